@@ -1,0 +1,81 @@
+//! Who leads whom. Only this module writes a unit's `leader` and `banner`.
+//!
+//! Both are kept in the [`Battlefield`], not on entities, because a banner's fall is a rule that a
+//! preview must show.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+
+use super::polling_station::PollingStation;
+use crate::content::{Content, Rulebook};
+use crate::step::Queue;
+use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
+
+/// Forms the packs of a battle that has not begun, and gives each its banner.
+pub(crate) fn muster(field: &mut Battlefield, content: &Content) {
+    let enemies: Vec<_> = field.enemies().map(|unit| unit.id).collect();
+    elect(field, content, &mut PollingStation::default(), &enemies);
+
+    let followed: BTreeSet<_> = field
+        .enemies()
+        .filter(|unit| !unit.is_leader())
+        .map(|unit| unit.leader)
+        .collect();
+    let alert: BTreeSet<_> = field
+        .enemies()
+        .filter(|unit| unit.alert)
+        .map(|unit| unit.leader)
+        .collect();
+    for id in enemies {
+        let unit = &mut field[id];
+        unit.alert = alert.contains(&unit.leader);
+        unit.banner = unit.is_leader();
+        if followed.contains(&id) {
+            unit.max_health += content.tuning().packs.bearer_health;
+            unit.health = unit.max_health;
+        }
+    }
+}
+
+/// The followers of a fallen leader choose again. A leader chosen now has no banner.
+pub(super) fn replace_fallen(
+    mut field: ResMut<Battlefield>,
+    content: Res<Rulebook>,
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    let orphans: Vec<_> = field
+        .enemies()
+        .filter(|unit| !field[unit.leader].is_standing())
+        .map(|unit| unit.id)
+        .collect();
+    if orphans.is_empty() {
+        return;
+    }
+    let mut station = PollingStation::of(&field);
+    elect(&mut field, &content, &mut station, &orphans);
+
+    // They are engaged, and rouse any sleeping pack that they join.
+    let joined: BTreeSet<_> = orphans.iter().map(|&id| field[id].leader).collect();
+    let mut resolver = Resolver::new(&mut field, &content);
+    for leader in joined {
+        resolver.wake_pack(leader);
+    }
+    outcomes.extend(resolver.finish());
+}
+
+fn elect(
+    field: &mut Battlefield,
+    content: &Content,
+    station: &mut PollingStation,
+    voters: &[UnitId],
+) {
+    let range = content.tuning().packs.leader_range;
+    for &id in voters {
+        let leader = station.nearest_leader(&field.grid, field[id].cell(), range);
+        field[id].leader = leader.unwrap_or(id);
+        if leader.is_none() {
+            station.register(&field[id]);
+        }
+    }
+}

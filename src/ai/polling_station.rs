@@ -1,0 +1,62 @@
+//! The polling station: one shared index of leaders and heroes, so that no enemy scans the field.
+
+use bevy::math::IVec2;
+use bevy::platform::collections::HashMap;
+
+use crate::grid::{Cell, Grid, in_disc};
+use crate::tactics::{Battlefield, Unit, UnitId};
+
+/// The side of a square of cells that shares a list of leaders.
+const DISTRICT: i32 = 16;
+
+#[derive(Default)]
+pub(crate) struct PollingStation {
+    leaders: HashMap<IVec2, Vec<(UnitId, Cell)>>,
+    heroes: Vec<Cell>,
+}
+
+impl PollingStation {
+    pub fn of(field: &Battlefield) -> Self {
+        let mut station = Self {
+            heroes: field.heroes().map(Unit::cell).collect(),
+            ..Self::default()
+        };
+        for leader in field.enemies().filter(|unit| unit.is_leader()) {
+            station.register(leader);
+        }
+        station
+    }
+
+    pub fn register(&mut self, leader: &Unit) {
+        self.leaders
+            .entry(district(leader.cell()))
+            .or_default()
+            .push((leader.id, leader.cell()));
+    }
+
+    /// The nearest leader that is within `range` of `cell`, and in sight of it.
+    pub fn nearest_leader(&self, grid: &Grid, cell: Cell, range: u32) -> Option<UnitId> {
+        let reach = IVec2::splat(range as i32);
+        let (low, high) = (district(cell + -reach), district(cell + reach));
+        let districts =
+            (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        districts
+            .filter_map(|district| self.leaders.get(&district))
+            .flatten()
+            .filter(|&&(_, at)| in_disc(at - cell, range) && grid.in_sight(cell, at))
+            .min_by_key(|&&(id, at)| (at.distance_squared(cell), id))
+            .map(|&(id, _)| id)
+    }
+
+    /// The cells of the heroes within `range` of `cell`, walls or no walls.
+    pub fn heroes_near(&self, cell: Cell, range: u32) -> impl Iterator<Item = Cell> {
+        self.heroes
+            .iter()
+            .copied()
+            .filter(move |&hero| in_disc(hero - cell, range))
+    }
+}
+
+fn district(cell: Cell) -> IVec2 {
+    IVec2::new(cell.x, cell.y).div_euclid(IVec2::splat(DISTRICT))
+}

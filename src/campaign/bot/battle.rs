@@ -1,0 +1,204 @@
+//! The bot in battle: each hero in turn weighs the harm that it could do from each cell in range
+//! against the blows that it would take there.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+
+use super::Bot;
+use crate::content::{ActionEvent, Affects, Content, Side, Skill};
+use crate::grid::{Cell, Cost, CostMap, Search, in_disc};
+use crate::tactics::{
+    BattleOrder, Battlefield, Outcome, Unit, UnitId, aim, aims, open_slots, preview,
+};
+
+// Scores are in tenths of a point of damage.
+const DAMAGE: i64 = 10;
+const KILL: i64 = 15;
+const STATUS: i64 = 8;
+const STEP_CLOSER: i64 = 3;
+const WHIM: i64 = 8;
+/// For each blow that a hero at full health would be open to.
+const BLOW: i64 = 10;
+/// After this many rounds in which no enemy was hurt, it stops hanging back.
+const PATIENCE: u32 = 3;
+/// How many of the likeliest aims from a cell are played out in full.
+const AIMS_TRIED: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    round: u32,
+    /// The heroes that have done all that they want to this round.
+    finished: Vec<UnitId>,
+    enemy_health: u64,
+    quiet_rounds: u32,
+}
+
+impl Bot {
+    pub(super) fn next_in_battle(&mut self, field: &Battlefield, content: &Content) -> BattleOrder {
+        if self.memory.round != field.round() {
+            let enemy_health = field.enemies().map(|unit| u64::from(unit.health)).sum();
+            let quiet_rounds = if enemy_health == self.memory.enemy_health {
+                self.memory.quiet_rounds + 1
+            } else {
+                0
+            };
+            self.memory = Memory {
+                round: field.round(),
+                finished: Vec::new(),
+                enemy_health,
+                quiet_rounds,
+            };
+        }
+        for hero in field.heroes() {
+            if !self.memory.finished.contains(&hero.id) {
+                match self.best_order(field, content, hero) {
+                    Some(order) => return order,
+                    None => self.memory.finished.push(hero.id),
+                }
+            }
+        }
+        BattleOrder::EndTurn
+    }
+
+    fn best_order(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+    ) -> Option<BattleOrder> {
+        let cells = match hero.may_move(content) {
+            Ok(()) => field.destinations(hero),
+            Err(_) => vec![(hero.cell(), Cost::ZERO)],
+        };
+        let distances = distances_to_enemies(field, hero);
+        let cautious = self.memory.quiet_rounds < PATIENCE;
+        let mut trial = field.clone();
+        let mut plans = Vec::new();
+        for (cell, _) in cells {
+            trial.place(hero.id, cell);
+            let danger = |field: &Battlefield| {
+                if cautious {
+                    danger(field, &field[hero.id])
+                } else {
+                    0
+                }
+            };
+            let steps = distances.get(cell).map_or(i64::from(u16::MAX), |cost| {
+                i64::from(cost.0 / field.grid.rules().straight)
+            });
+            let place = self.whims.random_range(0..WHIM)
+                - STEP_CLOSER * steps * if cautious { 1 } else { WHIM };
+            let walk = (cell != hero.cell()).then(|| BattleOrder::Move {
+                unit: hero.id,
+                via: vec![cell],
+            });
+
+            plans.push((place - danger(&trial), walk.clone()));
+            for order in likely_uses(&trial, content, &trial[hero.id]) {
+                let Ok((after, outcomes)) = preview(&trial, content, &order) else {
+                    continue;
+                };
+                let gain = worth(&trial, &outcomes);
+                if gain > 0 {
+                    plans.push((place + gain - danger(&after), walk.clone().or(Some(order))));
+                }
+            }
+        }
+        plans.into_iter().max_by_key(|&(score, _)| score)?.1
+    }
+}
+
+/// Final for every cell up to the hero's own, which is all that coming closer needs.
+fn distances_to_enemies(field: &Battlefield, hero: &Unit) -> CostMap {
+    let mut search = Search::towards(
+        field.grid.ground(hero.mover),
+        field.enemies().map(|enemy| (enemy.cell(), Cost::ZERO)),
+    );
+    if let Some(here) = search.settle(hero.cell()) {
+        let margin = Cost(field.grid.rules().diagonal) * (2 * hero.speed);
+        search.find(|&(_, cost)| cost > here + margin);
+    }
+    search.into_costs()
+}
+
+/// The blows that the hero would be open to, weighed more the nearer it is to falling.
+fn danger(field: &Battlefield, hero: &Unit) -> i64 {
+    let threats = field
+        .enemies()
+        .filter(|enemy| enemy.alert && in_disc(enemy.cell() - hero.cell(), enemy.speed + 1))
+        .count();
+    if threats == 0 || !hero.is_standing() {
+        return 0;
+    }
+    let blows = threats.min(open_slots(field, hero, &mut 0).len()) as i64;
+    blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
+        / i64::from(hero.max_health)
+}
+
+/// For each ready skill, the aims that catch the most, a banner counting for several.
+fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<BattleOrder> {
+    let weight = |skill: &Skill, unit: &Unit| match skill.affects {
+        Affects::Foes => 1 + 3 * u32::from(unit.banner),
+        Affects::Friends => 1 + unit.max_health - unit.health,
+    };
+    let mut uses = Vec::new();
+    for known in hero
+        .skills
+        .iter()
+        .filter(|known| field.may_use(content, hero, &known.id).is_ok())
+    {
+        let skill = &content.skills[&known.id];
+        let lands = skill.sequence.contains(&ActionEvent::Leap);
+        let mut tried: Vec<(Reverse<u32>, Cell)> = aims(field, hero, skill)
+            .filter(|&cell| lands || field.unit_at(cell).is_some())
+            .filter_map(|cell| {
+                let targets = aim(field, hero, skill, cell).ok()?.targets;
+                Some((
+                    Reverse(targets.iter().map(|&id| weight(skill, &field[id])).sum()),
+                    cell,
+                ))
+            })
+            .filter(|&(Reverse(caught), _)| caught > 0)
+            .collect();
+        tried.sort_unstable();
+        let order = |(_, aim)| BattleOrder::UseSkill {
+            unit: hero.id,
+            skill: skill.id.clone(),
+            aim,
+        };
+        uses.extend(tried.into_iter().take(AIMS_TRIED).map(order));
+    }
+    uses
+}
+
+fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
+    let sign = |id: UnitId| {
+        if before[id].side == Side::Enemy {
+            1
+        } else {
+            -1
+        }
+    };
+    let threatened = |hero: &Unit| {
+        before
+            .enemies()
+            .any(|enemy| in_disc(enemy.cell() - hero.cell(), 2))
+    };
+    let score = |outcome: &Outcome| match *outcome {
+        Outcome::Wounded { unit, amount, .. } => {
+            let banner = if before[unit].banner { 3 } else { 1 };
+            sign(unit) * DAMAGE * banner * i64::from(amount.min(before[unit].health))
+        }
+        Outcome::Fell { unit, .. } => sign(unit) * (KILL + DAMAGE),
+        Outcome::Healed { unit, amount, .. }
+            if before[unit].health * 2 < before[unit].max_health =>
+        {
+            DAMAGE * i64::from(amount)
+        }
+        Outcome::Afflicted { unit, .. } if before[unit].side == Side::Enemy => STATUS,
+        Outcome::Afflicted { unit, .. } if threatened(&before[unit]) => 3 * STATUS,
+        _ => 0,
+    };
+    outcomes.iter().map(score).sum()
+}

@@ -1,0 +1,84 @@
+//! A player that plays to win. It sees what a player sees, and gives the same orders.
+
+mod battle;
+
+use bevy::prelude::*;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{Campaign, Order, Playing, Stage};
+use crate::content::Rulebook;
+use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
+use crate::tactics::{Battlefield, Phase, Verdict};
+
+pub(crate) struct Bot {
+    /// Battles roll no dice, so it is the bot's whims that make one run differ from the next.
+    whims: Xoshiro256PlusPlus,
+    memory: battle::Memory,
+}
+
+impl Bot {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            whims: Xoshiro256PlusPlus::seed_from_u64(seed),
+            memory: default(),
+        }
+    }
+
+    /// `None` while it waits, and when there is nothing left that it can do.
+    pub fn next_order(&mut self, world: &World) -> Option<Order> {
+        match world.resource::<Campaign>().stage {
+            Stage::Won => None,
+            Stage::Overworld => {
+                self.memory = default();
+                next_on_the_road(world)
+            }
+            Stage::Battle(_) => {
+                let field = world.resource::<Battlefield>();
+                match field.phase {
+                    Phase::Party => Some(Order::Battle(
+                        self.next_in_battle(field, world.resource::<Rulebook>()),
+                    )),
+                    Phase::Over(Verdict::Victory) => Some(Order::MoveOn),
+                    _ => None,
+                }
+            }
+        }
+    }
+}
+
+/// Rests when hurt, and otherwise makes for the nearest site that is not cleared.
+fn next_on_the_road(world: &World) -> Option<Order> {
+    let (campaign, journey, atlas) = (
+        world.resource::<Campaign>(),
+        world.resource::<Journey>(),
+        world.resource::<Atlas>(),
+    );
+    let content = world.resource::<Rulebook>();
+    if !matches!(
+        journey.navigation,
+        Navigation::OnLocation | Navigation::Stopped
+    ) {
+        return None;
+    }
+    if campaign
+        .party
+        .iter()
+        .any(|hero| hero.health < content.units[&hero.kind].health)
+    {
+        return Some(Order::Travel(TravelOrder::Camp));
+    }
+    if campaign
+        .site_to_enter(world.resource::<Playing>(), journey)
+        .is_some()
+    {
+        return Some(Order::EnterSite);
+    }
+    let left = atlas
+        .world
+        .sites()
+        .filter(|site| !campaign.cleared.contains(site));
+    let timed = left.filter_map(|site| Some((site, atlas.route(journey.place, site)?.hours)));
+    let (nearest, _) = timed.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    Some(Order::Travel(TravelOrder::GoTo(nearest)))
+}

@@ -1,0 +1,56 @@
+//! `barrowmarch shot`.
+
+use std::path::PathBuf;
+
+use bevy::math::UVec2;
+use clap::Args;
+
+use super::{Failure, open};
+
+const SIDES: std::ops::RangeInclusive<u32> = 16..=4096;
+
+#[derive(Args)]
+pub(crate) struct Shot {
+    /// A level or a world
+    path: PathBuf,
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png", value_parser = png)]
+    out: PathBuf,
+    /// Its size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = size)]
+    size: UVec2,
+}
+
+impl Shot {
+    #[cfg(feature = "client")]
+    pub fn run(self) -> Result<(), Failure> {
+        crate::client::shoot(&open(&self.path)?, self.size, &self.out).map_err(Failure::new)
+    }
+
+    #[cfg(not(feature = "client"))]
+    pub fn run(self) -> Result<(), Failure> {
+        open(&self.path).and(Err(super::no_client()))
+    }
+}
+
+fn png(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_png = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png
+        .then_some(path)
+        .ok_or("the picture is a PNG, so its name must end in .png")
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| SIDES.contains(side));
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(format!(
+        "write a size as 1600x900, each side from {} to {}",
+        SIDES.start(),
+        SIDES.end()
+    ))
+}

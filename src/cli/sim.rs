@@ -1,0 +1,178 @@
+//! `barrowmarch sim`: the real game, played by the bot or by nobody.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+use serde::Serialize;
+use serde_json::json;
+
+use super::trace::Trace;
+use super::{Failure, answer, open};
+use crate::ai::Effort;
+use crate::campaign::{Bot, Order, Session, Stage};
+use crate::content::{Loaded, Scenario, Side};
+use crate::overworld::{Journey, Navigation};
+use crate::tactics::{BattleOrder, Outcome, Phase, Verdict};
+
+#[derive(Args)]
+pub(crate) struct Sim {
+    /// A level or a world
+    path: PathBuf,
+    /// The first run's seed. Each further run uses the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many runs to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    runs: u64,
+    /// Stop a run after this many rounds, over all its battles
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    rounds: u32,
+    /// Who plays the heroes
+    #[arg(long, value_enum, default_value_t = Party::Bot)]
+    party: Party,
+    /// Write all that happens in battle to this file, one JSON object a line
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Party {
+    /// Plays to win
+    Bot,
+    /// Does nothing
+    Idle,
+}
+
+#[derive(Default, Serialize)]
+struct Run {
+    seed: u64,
+    outcome: &'static str,
+    rounds: u32,
+    hash: String,
+    enemies: usize,
+    leaders: usize,
+    /// Blows and burns that the heroes took, in health.
+    damage_taken: u64,
+    #[serde(flatten)]
+    effort: Effort,
+}
+
+impl Sim {
+    pub fn run(self) -> Result<(), Failure> {
+        let loaded = open(&self.path)?;
+        let mut trace = self
+            .trace
+            .as_deref()
+            .map(|file| Trace::create(file, &self.path))
+            .transpose()?;
+        let seeds = (0..self.runs).map(|k| self.seed.wrapping_add(k));
+        let runs: Vec<Run> = seeds
+            .map(|seed| self.play(&loaded, seed, trace.as_mut()))
+            .collect::<Result<_, _>>()?;
+        trace.map(Trace::finish).transpose()?;
+        answer(self.json, &json!({ "runs": runs }), || table(&runs))
+    }
+
+    fn play(
+        &self,
+        loaded: &Loaded,
+        seed: u64,
+        mut trace: Option<&mut Trace>,
+    ) -> Result<Run, Failure> {
+        let (mut session, mut bot) = (Session::new(loaded, seed), Bot::new(seed));
+        let mut run = Run {
+            seed,
+            ..Run::default()
+        };
+        let (mut order, mut heroes) = (None, 0);
+        run.outcome = loop {
+            for outcome in session.step(order) {
+                match &outcome {
+                    Outcome::Began(field) => {
+                        heroes = field.heroes().count() as u32;
+                        run.enemies += field.enemies().count();
+                        run.leaders += field.enemies().filter(|unit| unit.is_leader()).count();
+                    }
+                    Outcome::Wounded { unit, amount, .. } if unit.0 < heroes => {
+                        run.damage_taken += u64::from(*amount)
+                    }
+                    _ => {}
+                }
+                trace
+                    .as_mut()
+                    .map(|trace| trace.write(seed, &outcome))
+                    .transpose()?;
+            }
+
+            let phase = session.field().map(|field| field.phase);
+            run.rounds =
+                session.campaign().tally.rounds + session.field().map_or(0, |field| field.round());
+            match (phase, &loaded.scenario) {
+                _ if session.campaign().stage == Stage::Won => break "victory",
+                _ if run.rounds > self.rounds => break "unfinished",
+                (Some(Phase::Over(Verdict::Victory)), Scenario::Level(_)) => break "victory",
+                (Some(Phase::Over(Verdict::Defeat)), _) => break "defeat",
+                _ => {}
+            }
+
+            order = match self.party {
+                Party::Bot => bot.next_order(session.world()),
+                Party::Idle => (phase.and_then(Phase::side) == Some(Side::Party))
+                    .then_some(Order::Battle(BattleOrder::EndTurn)),
+            };
+            let standing_still = |journey: &Journey| {
+                matches!(
+                    journey.navigation,
+                    Navigation::OnLocation | Navigation::Stopped
+                )
+            };
+            if order.is_none()
+                && phase.is_none()
+                && session.world().get_resource().is_none_or(standing_still)
+            {
+                break "unfinished";
+            }
+            if order.is_none() && phase.is_none() {
+                session.skip_travel();
+            }
+        };
+        run.rounds = run.rounds.min(self.rounds);
+        run.hash = session.snapshot().hash();
+        run.effort = *session.world().resource();
+        Ok(run)
+    }
+}
+
+fn table(runs: &[Run]) -> String {
+    let mut text = format!(
+        "{:>6}  {:<10}  {:>6}  {:>7}  {:>7}  {:>12}\n",
+        "seed", "outcome", "rounds", "enemies", "leaders", "damage taken"
+    );
+    for Run {
+        seed,
+        outcome,
+        rounds,
+        enemies,
+        leaders,
+        damage_taken,
+        ..
+    } in runs
+    {
+        text += &format!(
+            "{seed:>6}  {outcome:<10}  {rounds:>6}  {enemies:>7}  {leaders:>7}  {damage_taken:>12}\n"
+        );
+    }
+    let won = runs.iter().filter(|run| run.outcome == "victory").count();
+    let mean = |figure: fn(&Run) -> f64| runs.iter().map(figure).sum::<f64>() / runs.len() as f64;
+    let (rounds, damage) = (
+        mean(|run| run.rounds.into()),
+        mean(|run| run.damage_taken as f64),
+    );
+    text + &format!(
+        "\nwon {won} of {}; on average {rounds:.1} rounds and {damage:.0} damage taken",
+        runs.len()
+    )
+}

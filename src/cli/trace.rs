@@ -1,0 +1,109 @@
+//! `sim --trace`: outcomes as lines of JSON.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::Failure;
+use crate::tactics::Outcome;
+
+pub(crate) struct Trace {
+    path: PathBuf,
+    file: BufWriter<File>,
+    round: u32,
+}
+
+impl Trace {
+    /// Refuses to write over `input`, the file that is being played.
+    pub fn create(path: &Path, input: &Path) -> Result<Self, Failure> {
+        if fs::canonicalize(path)
+            .is_ok_and(|path| fs::canonicalize(input).is_ok_and(|input| input == path))
+        {
+            return Err(Failure::new(format!(
+                "the trace would overwrite {}",
+                input.display()
+            )));
+        }
+        let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+        Ok(Self {
+            path: path.to_owned(),
+            file: BufWriter::new(file),
+            round: 0,
+        })
+    }
+
+    pub fn write(&mut self, seed: u64, outcome: &Outcome) -> Result<(), Failure> {
+        match outcome {
+            Outcome::Began(_) => self.round = 0,
+            Outcome::PhaseBegan { round, .. } => self.round = *round,
+            _ => {}
+        }
+        for mut line in lines(outcome) {
+            line["round"] = self.round.into();
+            line["seed"] = seed.into();
+            writeln!(self.file, "{line}").map_err(|error| cannot_write(&self.path, error))?;
+        }
+        self.round = self.round.max(1);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(), Failure> {
+        self.file
+            .flush()
+            .map_err(|error| cannot_write(&self.path, error))
+    }
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> Failure {
+    Failure::new(format!("cannot write {}: {error}", path.display()))
+}
+
+fn lines(outcome: &Outcome) -> Vec<Value> {
+    let line = match outcome {
+        Outcome::Began(field) => {
+            let spawns = field.standing().map(|unit| json!({ "event": "spawn", "unit": unit.id, "kind": unit.kind, "side": unit.side, "at": unit.cell() }));
+            return spawns.collect();
+        }
+        Outcome::UsedSkill {
+            unit,
+            skill,
+            from,
+            targets,
+            melee,
+            ..
+        } => {
+            let attacks = targets.iter().map(|(target, at)| {
+                json!({ "event": "attack", "unit": unit, "skill": skill, "from": from, "target": target, "at": at, "melee": melee })
+            });
+            return attacks.collect();
+        }
+        Outcome::Moved { unit, path } => json!({ "event": "move", "unit": unit, "path": path }),
+        Outcome::Dashed { unit, path } => json!({ "event": "dash", "unit": unit, "path": path }),
+        Outcome::Leapt { unit, from, to } => {
+            json!({ "event": "leap", "unit": unit, "from": from, "to": to })
+        }
+        Outcome::Knocked { unit, from, to } => {
+            json!({ "event": "knock", "unit": unit, "from": from, "to": to })
+        }
+        Outcome::Wounded { unit, amount, left } => {
+            json!({ "event": "wound", "unit": unit, "amount": amount, "left": left })
+        }
+        Outcome::Healed { unit, amount, left } => {
+            json!({ "event": "heal", "unit": unit, "amount": amount, "left": left })
+        }
+        Outcome::Afflicted { unit, status } => {
+            json!({ "event": "status", "unit": unit, "status": status })
+        }
+        Outcome::Fell { unit, fate } => json!({ "event": "fall", "unit": unit, "fate": fate }),
+        Outcome::Woke { units } => json!({ "event": "wake", "units": units }),
+        Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
+        Outcome::PhaseBegan { .. }
+        | Outcome::MoveUndone { .. }
+        | Outcome::Cued(_)
+        | Outcome::Recovered { .. }
+        | Outcome::Refused(_) => return Vec::new(),
+    };
+    vec![line]
+}

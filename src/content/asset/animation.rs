@@ -1,0 +1,70 @@
+//! Key poses for a model's limbs. Any animation fits any model.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec3;
+use serde::Deserialize;
+
+use super::model::check_vector;
+use super::{Definition, Limb};
+use crate::content::read::{Report, Version};
+use crate::content::{Content, Id};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Animation {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    pub id: Id,
+    pub seconds: f32,
+    /// The share of it that plays before a skill's next event is shown.
+    #[serde(default)]
+    pub impact: f32,
+    /// A limb starts and ends at rest, unless it has a key at 0 or at 1.
+    pub limbs: BTreeMap<Limb, Vec<Key>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Key {
+    /// From 0 to 1.
+    pub at: f32,
+    /// Degrees about x, y and z.
+    #[serde(default)]
+    pub turn: Vec3,
+    #[serde(default)]
+    pub shift: Vec3,
+}
+
+impl Definition for Animation {
+    const NOUN: &str = "animation";
+
+    fn id(&self) -> &Id {
+        &self.id
+    }
+
+    fn validate(&self, _: &Content, report: &mut Report) {
+        report.within("seconds", self.seconds, 0.05..=10.0);
+        report.within("impact", self.impact, 0.0..=1.0);
+        for (limb, keys) in &self.limbs {
+            let mut earliest = 0.0;
+            for (i, key) in keys.iter().enumerate() {
+                if report.within(format!("limbs.{limb:?}.{i}.at"), key.at, earliest..=1.0) {
+                    earliest = key.at;
+                }
+                check_vector(
+                    &format!("limbs.{limb:?}.{i}.turn"),
+                    key.turn,
+                    1440.0,
+                    report,
+                );
+                check_vector(
+                    &format!("limbs.{limb:?}.{i}.shift"),
+                    key.shift,
+                    16.0,
+                    report,
+                );
+            }
+        }
+    }
+}

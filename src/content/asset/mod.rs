@@ -1,0 +1,34 @@
+//! The formats under `assets/`: one definition a file, known by its id.
+
+mod animation;
+mod model;
+mod particles;
+mod skill;
+mod status;
+mod tree;
+mod tuning;
+mod unit_kind;
+
+use serde::de::DeserializeOwned;
+
+pub(crate) use animation::{Animation, Key};
+pub(crate) use model::{Limb, Model, Part, Rgb, Shape};
+pub(crate) use particles::Particles;
+pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Skill, Targeting};
+pub(crate) use status::{Status, StatusEffect};
+pub(crate) use tree::{Condition, Intent, Node, Tree};
+pub(crate) use tuning::{Tuning, check_step_rules};
+pub(crate) use unit_kind::{Side, UnitKind};
+
+use super::read::Report;
+use super::{Content, Id};
+
+pub(crate) trait Definition: DeserializeOwned {
+    /// `skill` for a file named `*.skill.ron`. Messages use it too.
+    const NOUN: &str;
+
+    fn id(&self) -> &Id;
+
+    /// Called once every file has been read, so that ids can be resolved.
+    fn validate(&self, content: &Content, report: &mut Report);
+}

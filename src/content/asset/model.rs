@@ -1,0 +1,155 @@
+//! A low-poly model, built from a few simple solids. One unit is one cell; it faces +z, with y up.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec3;
+use serde::Deserialize;
+
+use super::Definition;
+use crate::content::read::{Report, Version};
+use crate::content::{Content, Id};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Model {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    pub id: Id,
+    /// The point that each limb turns about. A left limb mirrors the right one unless it is given.
+    #[serde(default)]
+    pub joints: BTreeMap<Limb, Vec3>,
+    /// Where it casts firelight from, if it does.
+    #[serde(default)]
+    pub light: Option<Vec3>,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Part {
+    #[serde(default)]
+    pub shape: Shape,
+    pub size: Vec3,
+    /// Its centre.
+    pub at: Vec3,
+    /// Degrees about x, y and z.
+    #[serde(default)]
+    pub turn: Vec3,
+    /// The top's width over the bottom's: 0 makes a point.
+    #[serde(default = "untapered")]
+    pub taper: f32,
+    pub color: Rgb,
+    #[serde(default)]
+    pub glow: bool,
+    #[serde(default)]
+    pub limb: Limb,
+    /// Adds its twin on the other side of x = 0, on the opposite limb.
+    #[serde(default)]
+    pub mirror: bool,
+}
+
+fn untapered() -> f32 {
+    1.0
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub(crate) enum Shape {
+    #[default]
+    Box,
+    /// Upright, with this many sides.
+    Prism(u8),
+    Ball,
+}
+
+/// The others hang from `Body`, and move with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(crate) enum Limb {
+    #[default]
+    Body,
+    RightArm,
+    LeftArm,
+    RightLeg,
+    LeftLeg,
+}
+
+impl Limb {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Body => Self::Body,
+            Self::RightArm => Self::LeftArm,
+            Self::LeftArm => Self::RightArm,
+            Self::RightLeg => Self::LeftLeg,
+            Self::LeftLeg => Self::RightLeg,
+        }
+    }
+}
+
+/// sRGB, written `"#dfe8ee"`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Rgb(pub [u8; 3]);
+
+impl Rgb {
+    pub const fn hex(digits: u32) -> Self {
+        let [_, red, green, blue] = digits.to_be_bytes();
+        Self([red, green, blue])
+    }
+}
+
+impl TryFrom<String> for Rgb {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.strip_prefix('#')
+            .filter(|digits| digits.len() == 6)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(Self::hex)
+            .ok_or("a colour is written as `#` and six hex digits, such as \"#ffab47\"")
+    }
+}
+
+impl Model {
+    pub fn joint(&self, limb: Limb) -> Vec3 {
+        let mirrored = || Some(*self.joints.get(&limb.opposite())? * Vec3::new(-1.0, 1.0, 1.0));
+        self.joints
+            .get(&limb)
+            .copied()
+            .or_else(mirrored)
+            .unwrap_or_default()
+    }
+}
+
+impl Definition for Model {
+    const NOUN: &str = "model";
+
+    fn id(&self) -> &Id {
+        &self.id
+    }
+
+    fn validate(&self, _: &Content, report: &mut Report) {
+        if self.parts.is_empty() {
+            report.error("parts", "a model needs at least one part");
+        }
+        for &joint in self.joints.values() {
+            check_vector("joints", joint, 16.0, report);
+        }
+        check_vector("light", self.light.unwrap_or_default(), 16.0, report);
+        for (i, part) in self.parts.iter().enumerate() {
+            for (axis, size) in part.size.to_array().into_iter().enumerate() {
+                report.within(format!("parts.{i}.size.{axis}"), size, 0.001..=16.0);
+            }
+            check_vector(&format!("parts.{i}.at"), part.at, 16.0, report);
+            check_vector(&format!("parts.{i}.turn"), part.turn, 360.0, report);
+            report.within(format!("parts.{i}.taper"), part.taper, 0.0..=16.0);
+            if let Shape::Prism(sides) = part.shape {
+                report.within(format!("parts.{i}.shape"), sides, 3..=32);
+            }
+        }
+    }
+}
+
+pub(super) fn check_vector(path: &str, vector: Vec3, most: f32, report: &mut Report) {
+    for (axis, value) in vector.to_array().into_iter().enumerate() {
+        report.within(format!("{path}.{axis}"), value, -most..=most);
+    }
+}

@@ -1,0 +1,215 @@
+//! A skill: a targeting, and a sequence of events.
+
+use serde::Deserialize;
+
+use super::Definition;
+use crate::content::read::{Report, Version};
+use crate::content::{Content, Id, limits};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Skill {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    pub id: Id,
+    pub name: String,
+    #[serde(default)]
+    pub about: String,
+    #[serde(default)]
+    pub icon: String,
+    /// Rounds from one use to the next.
+    #[serde(default)]
+    pub cooldown: u32,
+    /// Uses from one camp to the next, where they are limited.
+    #[serde(default)]
+    pub uses: Option<u32>,
+    pub targeting: Targeting,
+    #[serde(default)]
+    pub affects: Affects,
+    pub sequence: Vec<ActionEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Targeting {
+    #[serde(rename = "Self")]
+    Oneself,
+    /// One unit, from one of its attack slots.
+    Melee {
+        #[serde(default)]
+        reach: Reach,
+    },
+    Unit {
+        range: u32,
+    },
+    Around {
+        radius: u32,
+    },
+    Burst {
+        range: u32,
+        radius: u32,
+    },
+    Cone {
+        range: u32,
+        angle: u32,
+    },
+    Line {
+        range: u32,
+        #[serde(default)]
+        blocked_by: Vec<Blocker>,
+    },
+    /// A free cell to land on, and a burst around it.
+    Landing {
+        range: u32,
+        #[serde(default)]
+        radius: u32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(crate) enum Reach {
+    /// The eight inner slots.
+    #[default]
+    Short,
+    /// All twelve.
+    Long,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub(crate) enum Blocker {
+    Friend,
+    Foe,
+    Wall,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub(crate) enum Affects {
+    #[default]
+    Foes,
+    /// The user counts as its own friend.
+    Friends,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum ActionEvent {
+    Damage {
+        amount: u32,
+    },
+    Heal {
+        amount: u32,
+    },
+    Status {
+        id: Id,
+        rounds: u32,
+    },
+    Knock {
+        cells: u32,
+        #[serde(default)]
+        direction: KnockDirection,
+    },
+    Dash,
+    Leap,
+    Projectile(Id),
+    Animate(Id),
+    Sound(Id),
+    Particles(Id),
+    Shake(f32),
+    /// Seconds.
+    Wait(f32),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub(crate) enum KnockDirection {
+    #[default]
+    Away,
+    Aside,
+}
+
+impl Targeting {
+    /// How far from its user the aim can lie.
+    pub fn range(&self) -> u32 {
+        match *self {
+            Self::Oneself | Self::Around { .. } => 0,
+            Self::Melee {
+                reach: Reach::Short,
+            } => 1,
+            Self::Melee { reach: Reach::Long } => 2,
+            Self::Unit { range }
+            | Self::Burst { range, .. }
+            | Self::Cone { range, .. }
+            | Self::Line { range, .. }
+            | Self::Landing { range, .. } => range,
+        }
+    }
+
+    pub fn needs_aim(&self) -> bool {
+        !matches!(self, Self::Oneself | Self::Around { .. })
+    }
+}
+
+impl Skill {
+    pub fn melee_reach(&self) -> Option<Reach> {
+        match self.targeting {
+            Targeting::Melee { reach } => Some(reach),
+            _ => None,
+        }
+    }
+}
+
+impl Definition for Skill {
+    const NOUN: &str = "skill";
+
+    fn id(&self) -> &Id {
+        &self.id
+    }
+
+    fn validate(&self, content: &Content, report: &mut Report) {
+        report.within("cooldown", self.cooldown, 0..=limits::ROUNDS);
+        if self.targeting.needs_aim() {
+            report.within("targeting.range", self.targeting.range(), 1..=limits::REACH);
+        }
+        match self.targeting {
+            Targeting::Around { radius }
+            | Targeting::Burst { radius, .. }
+            | Targeting::Landing { radius, .. } => {
+                report.within("targeting.radius", radius, 0..=limits::REACH);
+            }
+            Targeting::Cone { angle, .. } => {
+                report.within("targeting.angle", angle, 1..=180);
+            }
+            _ => {}
+        }
+        for (i, event) in self.sequence.iter().enumerate() {
+            let at = format!("sequence.{i}");
+            match event {
+                ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
+                    report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
+                }
+                ActionEvent::Status { id, rounds } => {
+                    content.statuses.resolve(id, format!("{at}.id"), report);
+                    report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
+                }
+                ActionEvent::Knock { cells, .. } => {
+                    report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
+                }
+                ActionEvent::Dash if !matches!(self.targeting, Targeting::Line { .. }) => {
+                    report.error(at, "`Dash` needs the targeting `Line`");
+                }
+                ActionEvent::Leap if !matches!(self.targeting, Targeting::Landing { .. }) => {
+                    report.error(at, "`Leap` needs the targeting `Landing`");
+                }
+                ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
+                    content.particles.resolve(id, at, report);
+                }
+                ActionEvent::Animate(id) => {
+                    content.animations.resolve(id, at, report);
+                }
+                ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
+                    report.within(at, *amount, 0.0..=3.0);
+                }
+                ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Sound(_) => {}
+            }
+        }
+    }
+}

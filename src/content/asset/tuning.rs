@@ -1,0 +1,104 @@
+//! The numbers and defaults that belong to no one skill, unit or level.
+
+use serde::Deserialize;
+
+use super::Definition;
+use crate::content::read::{Report, Version};
+use crate::content::{Content, Id, limits};
+use crate::grid::StepRules;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tuning {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    pub id: Id,
+    pub campaign: Id,
+    pub title_level: Id,
+    pub party: Vec<Id>,
+    pub rules: StepRules,
+    pub packs: Packs,
+    pub knocks: Knocks,
+    pub camp_hours: f64,
+    /// The share of its health, in hundredths, with which a fallen hero gets up after a victory.
+    pub revive_percent: u32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Packs {
+    pub leader_range: u32,
+    pub crumble_range: u32,
+    /// Added to the health of a banner's bearer, if it has followers.
+    pub bearer_health: u32,
+    /// The status of followers who see their banner fall.
+    pub shaken: Id,
+}
+
+/// Damage.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Knocks {
+    pub collision: u32,
+    pub fall_per_level: u32,
+    pub brink: u32,
+}
+
+impl Tuning {
+    /// The id of the one that the game reads.
+    pub const GAME: &str = "game";
+}
+
+impl Definition for Tuning {
+    const NOUN: &str = "tuning";
+
+    fn id(&self) -> &Id {
+        &self.id
+    }
+
+    fn validate(&self, content: &Content, report: &mut Report) {
+        content.check_party(&self.party, report);
+        check_step_rules(self.rules, report);
+        report.within(
+            "packs.leader_range",
+            self.packs.leader_range,
+            1..=limits::REACH,
+        );
+        report.within(
+            "packs.crumble_range",
+            self.packs.crumble_range,
+            0..=limits::REACH,
+        );
+        report.within(
+            "packs.bearer_health",
+            self.packs.bearer_health,
+            0..=limits::HEALTH,
+        );
+        content
+            .statuses
+            .resolve(&self.packs.shaken, "packs.shaken", report);
+        report.within(
+            "knocks.collision",
+            self.knocks.collision,
+            0..=limits::HEALTH,
+        );
+        report.within(
+            "knocks.fall_per_level",
+            self.knocks.fall_per_level,
+            0..=limits::HEALTH,
+        );
+        report.within("knocks.brink", self.knocks.brink, 0..=limits::HEALTH);
+        report.within("camp_hours", self.camp_hours, 0.1..=240.0);
+        report.within("revive_percent", self.revive_percent, 1..=100);
+    }
+}
+
+/// Outside these bounds a diagonal would be no shortcut, or a zigzag would beat a straight line.
+pub(crate) fn check_step_rules(rules: StepRules, report: &mut Report) -> bool {
+    report.within("rules.straight", rules.straight, 1..=255)
+        && report.within(
+            "rules.diagonal",
+            rules.diagonal,
+            rules.straight..=(2 * rules.straight).min(255),
+        )
+}

@@ -1,0 +1,97 @@
+//! `*.level.ron`, field for field as it is written.
+
+use bevy::math::Vec2;
+use serde::Deserialize;
+
+use crate::content::Id;
+use crate::content::read::Version;
+use crate::grid::{Cell, Edge};
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Level", deny_unknown_fields)]
+pub(crate) struct LevelFile {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub briefing: String,
+    pub map: Vec<String>,
+    #[serde(default)]
+    pub heights: Option<Vec<String>>,
+    pub party: Vec<HeroEntry>,
+    #[serde(default)]
+    pub enemies: Vec<EnemyEntry>,
+    #[serde(default)]
+    pub rules: RulesEntry,
+    #[serde(default)]
+    pub combat: Combat,
+    #[serde(default)]
+    pub edge: Edge,
+    #[serde(default = "masonry")]
+    pub walls: Vec<Id>,
+    #[serde(default)]
+    pub props: Vec<Prop>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Hero", deny_unknown_fields)]
+pub(crate) struct HeroEntry {
+    pub kind: Id,
+    pub at: Cell,
+    #[serde(default)]
+    pub health: Option<u32>,
+    #[serde(default)]
+    pub skills: Option<Vec<Id>>,
+    #[serde(default)]
+    pub feats: Vec<Id>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Enemy", deny_unknown_fields)]
+pub(crate) struct EnemyEntry {
+    pub kind: Id,
+    pub at: Cell,
+    #[serde(default = "one")]
+    pub count: u64,
+    #[serde(default)]
+    pub alert: bool,
+}
+
+/// What is left out comes from the tuning.
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename = "Rules", default, deny_unknown_fields)]
+pub(crate) struct RulesEntry {
+    pub straight: Option<u32>,
+    pub diagonal: Option<u32>,
+    pub cliff: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub(crate) enum Combat {
+    #[default]
+    Turns,
+    Live,
+}
+
+/// Scenery. On a wall cell it stands in place of the wall's own model.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Prop {
+    pub model: Id,
+    /// In cells, but not tied to them.
+    pub at: Vec2,
+    /// Degrees.
+    #[serde(default)]
+    pub turn: f32,
+    #[serde(default = "one")]
+    pub scale: f32,
+}
+
+fn one<T: From<u8>>() -> T {
+    1.into()
+}
+
+fn masonry() -> Vec<Id> {
+    vec!["masonry".into()]
+}

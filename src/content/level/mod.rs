@@ -1,0 +1,95 @@
+//! A level: checked, with its grid baked and every unit given a cell.
+
+mod file;
+mod map;
+mod units;
+
+use std::sync::Arc;
+
+pub(crate) use file::Prop;
+use file::{Combat, LevelFile};
+pub(crate) use units::Spawn;
+use units::nearest_free;
+
+use super::read::{Diagnostics, Report, Source};
+use super::{Content, Id, limits};
+use crate::grid::{Cell, Grid, Mover};
+
+#[derive(Debug)]
+pub(crate) struct Level {
+    pub name: String,
+    pub briefing: String,
+    pub grid: Arc<Grid>,
+    pub party: Vec<Spawn>,
+    pub enemies: Vec<Spawn>,
+    /// The models that stand on wall cells. Never empty.
+    pub walls: Vec<Id>,
+    pub props: Vec<Prop>,
+}
+
+impl Level {
+    pub fn read(source: &Source, content: &Content, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let file: LevelFile = diagnostics.keep(source.parse())?;
+        let mut report = Report::default();
+        let grid = map::bake(&file, content, &mut report);
+        let (party, enemies) = units::place(&file, grid.as_ref(), content, &mut report);
+        check_scenery(&file, content, &mut report);
+        if file.combat == Combat::Live {
+            report.warning(
+                "combat",
+                "this version has no live clock, so the level is played in turns",
+            );
+        }
+        report.finish(source, diagnostics).then_some(Self {
+            name: file.name.unwrap_or_else(|| source.stem()),
+            briefing: file.briefing,
+            grid: Arc::new(grid?),
+            party,
+            enemies,
+            walls: file.walls,
+            props: file.props,
+        })
+    }
+
+    /// Where a world's party stands: on the level's own party cells, then on the free ones nearest
+    /// to them. There are fewer than `heroes` if the level has too little room.
+    pub fn party_cells(&self, heroes: usize) -> Vec<Cell> {
+        let mut taken = self
+            .enemies
+            .iter()
+            .flat_map(|enemy| enemy.cell.body(enemy.size))
+            .collect();
+        // A cell meant for a flyer may not carry whoever comes, so each is claimed as a walker's.
+        let own = self
+            .party
+            .iter()
+            .map(|hero| hero.cell)
+            .filter(|&cell| self.grid.carries(cell, Mover::WALKER));
+        let mut cells = Vec::new();
+        for at in own.cycle().take(heroes * self.party.len()) {
+            if cells.len() < heroes {
+                cells.extend(nearest_free(&self.grid, Mover::WALKER, at, 1, &mut taken));
+            }
+        }
+        cells
+    }
+}
+
+fn check_scenery(file: &LevelFile, content: &Content, report: &mut Report) {
+    if file.walls.is_empty() {
+        report.error("walls", "`walls` needs at least one model");
+    }
+    for (i, model) in file.walls.iter().enumerate() {
+        content.models.resolve(model, format!("walls.{i}"), report);
+    }
+    let span = 2.0 * limits::MAP_SIDE as f32;
+    for (i, prop) in file.props.iter().enumerate() {
+        content
+            .models
+            .resolve(&prop.model, format!("props.{i}.model"), report);
+        report.within(format!("props.{i}.at.0"), prop.at.x, -span..=span);
+        report.within(format!("props.{i}.at.1"), prop.at.y, -span..=span);
+        report.within(format!("props.{i}.turn"), prop.turn, -360.0..=360.0);
+        report.within(format!("props.{i}.scale"), prop.scale, 0.05..=10.0);
+    }
+}

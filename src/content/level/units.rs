@@ -1,0 +1,156 @@
+//! Gives each of a level's heroes and enemies a cell of its own.
+
+use bevy::platform::collections::HashSet;
+
+use super::file::{HeroEntry, LevelFile};
+use crate::content::library::check_party_size;
+use crate::content::read::Report;
+use crate::content::{Content, Id, Side, UnitKind, limits, unknown};
+use crate::grid::{Cell, Cost, Grid, Mover, Search};
+
+/// One unit as a battle begins.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Spawn {
+    pub kind: Id,
+    pub cell: Cell,
+    pub size: u8,
+    pub health: u32,
+    pub skills: Vec<Id>,
+    pub alert: bool,
+}
+
+impl Spawn {
+    pub fn new(kind: &UnitKind, cell: Cell) -> Self {
+        Self {
+            kind: kind.id.clone(),
+            cell,
+            size: kind.size,
+            health: kind.health,
+            skills: kind.skills.clone(),
+            alert: false,
+        }
+    }
+}
+
+/// Takes up to `count` free cells, the nearest to `at` by walking, past any units there.
+pub(crate) fn nearest_free(
+    grid: &Grid,
+    mover: Mover,
+    at: Cell,
+    count: usize,
+    taken: &mut HashSet<Cell>,
+) -> Vec<Cell> {
+    let mut claim = |cell: &Cell| {
+        let free =
+            grid.carries(*cell, mover) && !cell.body(mover.size).any(|part| taken.contains(&part));
+        if free {
+            taken.extend(cell.body(mover.size));
+        }
+        free
+    };
+    // Most entries are one unit on a free cell, which needs no search.
+    if count == 1 && claim(&at) {
+        return vec![at];
+    }
+    Search::from(grid.ground(mover), at, Cost::UNLIMITED)
+        .map(|(cell, _)| cell)
+        .filter(claim)
+        .take(count)
+        .collect()
+}
+
+/// The party and the enemies. Without a grid, it still checks all that does not need one.
+pub(crate) fn place(
+    file: &LevelFile,
+    grid: Option<&Grid>,
+    content: &Content,
+    report: &mut Report,
+) -> (Vec<Spawn>, Vec<Spawn>) {
+    check_party_size(file.party.len(), report);
+    let (mut party, mut enemies, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    for (i, entry) in file.party.iter().enumerate().take(limits::HEROES) {
+        let path = format!("party.{i}");
+        let kind = content.resolve_kind(&entry.kind, Side::Party, format!("{path}.kind"), report);
+        check_hero(entry, &path, content, report);
+        if stands(grid, entry.at, kind, &path, report) && !taken.insert(entry.at) {
+            report.error(
+                format!("{path}.at"),
+                format!("another hero already stands on {}", entry.at),
+            );
+        }
+        party.extend(kind.map(|kind| Spawn {
+            health: entry.health.unwrap_or(kind.health),
+            skills: entry.skills.clone().unwrap_or_else(|| kind.skills.clone()),
+            ..Spawn::new(kind, entry.at)
+        }));
+    }
+
+    let mut units = file.party.len() as u64;
+    for (i, entry) in file.enemies.iter().enumerate() {
+        let path = format!("enemies.{i}");
+        units = units.saturating_add(entry.count);
+        if units > limits::UNITS {
+            report.error(
+                format!("{path}.count"),
+                format!("this makes more units than the limit of {}", limits::UNITS),
+            );
+            break;
+        }
+        let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
+        let stands = stands(grid, entry.at, kind, &path, report);
+        let (Some(grid), Some(kind), true) = (grid, kind, stands && !report.is_full()) else {
+            continue;
+        };
+        let cells = nearest_free(
+            grid,
+            kind.mover(),
+            entry.at,
+            entry.count as usize,
+            &mut taken,
+        );
+        if cells.len() < entry.count as usize {
+            let (room, at, count) = (cells.len(), entry.at, entry.count);
+            report.error(
+                format!("{path}.count"),
+                format!("there is room for only {room} within a walk of {at}, not for {count}"),
+            );
+        }
+        enemies.extend(cells.into_iter().map(|cell| Spawn {
+            alert: entry.alert,
+            ..Spawn::new(kind, cell)
+        }));
+    }
+    (party, enemies)
+}
+
+fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Report) {
+    if let Some(health) = entry.health {
+        report.within(format!("{path}.health"), health, 1..=limits::HEALTH);
+    }
+    for (i, skill) in entry.skills.iter().flatten().enumerate() {
+        content
+            .skills
+            .resolve(skill, format!("{path}.skills.{i}"), report);
+    }
+    for (i, feat) in entry.feats.iter().enumerate() {
+        report.error(
+            format!("{path}.feats.{i}"),
+            unknown("feat", feat.as_str(), []) + "; this version has no feats",
+        );
+    }
+}
+
+fn stands(
+    grid: Option<&Grid>,
+    at: Cell,
+    kind: Option<&UnitKind>,
+    path: &str,
+    report: &mut Report,
+) -> bool {
+    let Some(grid) = grid else { return false };
+    let fault = grid.why_not_carried(at, kind.map_or(Mover::WALKER, UnitKind::mover));
+    if let Some(fault) = &fault {
+        report.error(format!("{path}.at"), fault);
+    }
+    fault.is_none()
+}

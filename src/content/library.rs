@@ -1,0 +1,186 @@
+//! Every definition under `assets/`, read, resolved and ready to look up.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::ops::Index;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::{Deref, Resource};
+
+use super::files::{self, File};
+use super::read::{Diagnostics, Report, Source};
+use super::{
+    Animation, Definition, Id, Model, Particles, Side, Skill, Status, Tree, Tuning, UnitKind,
+    limits, unknown,
+};
+
+/// The content that the running game plays by. It never changes in place.
+#[derive(Resource, Clone, Deref)]
+pub(crate) struct Rulebook(pub Arc<Content>);
+
+#[derive(Debug)]
+pub(crate) struct Content {
+    pub skills: Catalog<Skill>,
+    pub statuses: Catalog<Status>,
+    pub units: Catalog<UnitKind>,
+    pub trees: Catalog<Tree>,
+    pub models: Catalog<Model>,
+    pub animations: Catalog<Animation>,
+    pub particles: Catalog<Particles>,
+    tunings: Catalog<Tuning>,
+}
+
+impl Content {
+    /// The embedded assets, overridden by id by those under `assets/` in each of `roots`.
+    pub fn load(roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<Self> {
+        let layers = files::asset_layers(roots);
+        let content = Self {
+            skills: Catalog::read(&layers, diagnostics),
+            statuses: Catalog::read(&layers, diagnostics),
+            units: Catalog::read(&layers, diagnostics),
+            trees: Catalog::read(&layers, diagnostics),
+            models: Catalog::read(&layers, diagnostics),
+            animations: Catalog::read(&layers, diagnostics),
+            particles: Catalog::read(&layers, diagnostics),
+            tunings: Catalog::read(&layers, diagnostics),
+        };
+        // A file that did not parse would make every mention of its id a second, false error.
+        if diagnostics.has_errors() {
+            return None;
+        }
+        content.skills.validate(&content, diagnostics);
+        content.statuses.validate(&content, diagnostics);
+        content.units.validate(&content, diagnostics);
+        content.trees.validate(&content, diagnostics);
+        content.models.validate(&content, diagnostics);
+        content.animations.validate(&content, diagnostics);
+        content.particles.validate(&content, diagnostics);
+        content.tunings.validate(&content, diagnostics);
+        (!diagnostics.has_errors()).then_some(content)
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.tunings[&Tuning::GAME.into()]
+    }
+
+    /// The kind of hero or of enemy that `id` names.
+    pub(super) fn resolve_kind(
+        &self,
+        id: &Id,
+        side: Side,
+        path: impl Display,
+        report: &mut Report,
+    ) -> Option<&UnitKind> {
+        match (self.units.get(id), side) {
+            (Some(kind), _) if kind.side() == side => return Some(kind),
+            (Some(_), Side::Party) => report.error(path, format!("`{id}` is an enemy, not a hero")),
+            (Some(_), Side::Enemy) => report.error(path, format!("`{id}` is a hero, not an enemy")),
+            (None, _) => {
+                let known = self
+                    .units
+                    .iter()
+                    .filter(|kind| kind.side() == side)
+                    .map(|kind| kind.id.as_str());
+                report.error(path, unknown("kind", id.as_str(), known));
+            }
+        }
+        None
+    }
+
+    /// Checks the `party` field of a world or of the tuning.
+    pub(super) fn check_party(&self, party: &[Id], report: &mut Report) {
+        check_party_size(party.len(), report);
+        for (i, kind) in party.iter().enumerate() {
+            self.resolve_kind(kind, Side::Party, format!("party.{i}"), report);
+        }
+    }
+}
+
+pub(super) fn check_party_size(heroes: usize, report: &mut Report) {
+    if heroes == 0 {
+        report.error("party", "the party needs at least one hero");
+    } else if heroes > limits::HEROES {
+        report.error(
+            "party",
+            format!(
+                "the party has {heroes} heroes; the limit is {}",
+                limits::HEROES
+            ),
+        );
+    }
+}
+
+/// The definitions of one sort, each with the text that it came from.
+#[derive(Debug)]
+pub(crate) struct Catalog<T>(BTreeMap<Id, (T, Source)>);
+
+impl<T: Definition> Catalog<T> {
+    pub fn get(&self, id: &Id) -> Option<&T> {
+        self.0.get(id).map(|(definition, _)| definition)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.values().map(|(definition, _)| definition)
+    }
+
+    pub(super) fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
+        if !self.0.contains_key(id) && !report.is_full() {
+            report.error(
+                path,
+                unknown(T::NOUN, id.as_str(), self.0.keys().map(Id::as_str)),
+            );
+        }
+        self.get(id)
+    }
+
+    fn read(layers: &[Vec<File>], diagnostics: &mut Diagnostics) -> Self {
+        let suffix = format!(".{}.ron", T::NOUN);
+        let mut catalog: BTreeMap<Id, (T, Source)> = BTreeMap::new();
+        for layer in layers {
+            let mut in_layer = BTreeSet::new();
+            for file in layer
+                .iter()
+                .filter(|file| file.lowercase_name().ends_with(&suffix))
+            {
+                let Some(source) = diagnostics.keep(file.read()) else {
+                    continue;
+                };
+                let Some(definition) = diagnostics.keep(source.parse::<T>()) else {
+                    continue;
+                };
+                let id = definition.id().clone();
+                if !in_layer.insert(id.clone()) {
+                    let mut report = Report::default();
+                    report.error(
+                        "id",
+                        format!(
+                            "the {} `{id}` is already defined in {}",
+                            T::NOUN,
+                            catalog[&id].1.name
+                        ),
+                    );
+                    report.finish(&source, diagnostics);
+                }
+                catalog.insert(id, (definition, source));
+            }
+        }
+        Self(catalog)
+    }
+
+    fn validate(&self, content: &Content, diagnostics: &mut Diagnostics) {
+        for (definition, source) in self.0.values() {
+            let mut report = Report::default();
+            definition.validate(content, &mut report);
+            report.finish(source, diagnostics);
+        }
+    }
+}
+
+impl<T: Definition> Index<&Id> for Catalog<T> {
+    type Output = T;
+
+    fn index(&self, id: &Id) -> &T {
+        self.get(id).expect("validation resolves every id")
+    }
+}

@@ -1,0 +1,16 @@
+//! The most that a file may ask for. Past these, input is refused before any work is done on it.
+
+pub(crate) const FILE_BYTES: u64 = 16 << 20;
+pub(crate) const NESTING: usize = 128;
+pub(crate) const MAP_SIDE: usize = 1024;
+pub(crate) const UNITS: u64 = 20_000;
+pub(crate) const HEROES: usize = 16;
+pub(crate) const HEALTH: u32 = 1_000_000;
+pub(crate) const LOCATIONS: usize = 10_000;
+/// Over all roads, their ends included.
+pub(crate) const ROAD_POINTS: usize = 200_000;
+/// How far from the origin a point of a world may lie.
+pub(crate) const COORDINATE: f32 = 1_000_000.0;
+/// Any speed, range or radius, in cells.
+pub(crate) const REACH: u32 = 64;
+pub(crate) const ROUNDS: u32 = 1_000;

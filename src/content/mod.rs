@@ -1,0 +1,26 @@
+//! The file formats, their validation and their diagnostics.
+//!
+//! Text becomes a serde type that mirrors the file, and validation turns that into the only thing
+//! that the simulation accepts. Bad data is a [`Diagnostic`], never a panic.
+
+mod asset;
+mod files;
+mod id;
+mod level;
+mod library;
+mod limits;
+mod read;
+mod scenario;
+#[cfg(test)]
+mod tests;
+mod world;
+
+pub(crate) use asset::*;
+pub(crate) use id::{Id, unknown};
+pub(crate) use level::{Level, Prop, Spawn};
+pub(crate) use library::{Content, Rulebook};
+#[cfg(test)]
+pub(crate) use read::Source;
+pub(crate) use read::{Diagnostic, Diagnostics};
+pub(crate) use scenario::{Loaded, Scenario};
+pub(crate) use world::{Feature, LocationId, RoadId, WorldMap};

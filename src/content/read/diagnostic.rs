@@ -1,0 +1,139 @@
+//! What is wrong with a file and where, as data and as a message like rustc's.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::Serialize;
+
+use super::Source;
+
+/// Characters of a long line that are kept on each side of the fault.
+const CONTEXT: usize = 120;
+const MOST_PRINTED: usize = 25;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Diagnostic {
+    pub severity: Severity,
+    pub file: String,
+    /// From 1. A fault of the whole file is at its start.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    pub message: String,
+    #[serde(skip)]
+    excerpt: Option<Box<Excerpt>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Excerpt {
+    line: String,
+    fault: Range<usize>,
+}
+
+impl Diagnostic {
+    /// An error in a file as a whole.
+    pub fn about(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            file: file.to_owned(),
+            line: 1,
+            column: 1,
+            message: message.into(),
+            excerpt: None,
+        }
+    }
+
+    /// `span` is in bytes of the source's text.
+    pub(super) fn at(
+        source: &Source,
+        span: Range<usize>,
+        severity: Severity,
+        message: String,
+    ) -> Self {
+        let (before, after) = source
+            .text
+            .split_at(source.text.floor_char_boundary(span.start));
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let rest = after.split('\n').next().unwrap_or_default();
+        let kept_lead = &lead[lead.floor_char_boundary(lead.len().saturating_sub(CONTEXT))..];
+        let kept_rest = &rest[..rest.floor_char_boundary(CONTEXT)];
+        let fault = kept_lead.len()..kept_lead.len() + kept_rest.ceil_char_boundary(span.len());
+        Self {
+            severity,
+            file: source.name.clone(),
+            line: before.matches('\n').count() + 1,
+            column: lead.chars().count() + 1,
+            message,
+            excerpt: Some(Box::new(Excerpt {
+                line: format!("{kept_lead}{kept_rest}"),
+                fault,
+            })),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let level = if self.is_error() {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        // The place is given apart from the snippet, whose columns are off once its line is clipped.
+        group = match &self.excerpt {
+            None => group.element(Origin::path(&self.file)),
+            Some(excerpt) => group
+                .element(
+                    Origin::path(&self.file)
+                        .line(self.line)
+                        .char_column(self.column),
+                )
+                .element(
+                    Snippet::source(&excerpt.line)
+                        .line_start(self.line)
+                        .annotation(AnnotationKind::Primary.span(excerpt.fault.clone())),
+                ),
+        };
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+/// All that one load found, in the order that it was found.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Diagnostics(pub Vec<Diagnostic>);
+
+impl Diagnostics {
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(Diagnostic::is_error)
+    }
+
+    /// Keeps the fault of a step that failed, so that the steps after it can add theirs.
+    pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|fault| self.0.push(fault)).ok()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for diagnostic in self.0.iter().take(MOST_PRINTED) {
+            writeln!(f, "{diagnostic}\n")?;
+        }
+        match self.0.len().saturating_sub(MOST_PRINTED) {
+            0 => Ok(()),
+            more => writeln!(f, "and {more} more, which `barrowmarch check --json` lists"),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Collects all the mistakes in one file's content, by field path, and turns them into diagnostics.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::diagnostic::Severity;
+use super::spans::Spans;
+use super::{Diagnostic, Diagnostics, Source};
+
+/// Finding a line costs a pass over the text, and nobody mends more than this in one sitting.
+const MOST_KEPT: usize = 500;
+
+struct Fault {
+    severity: Severity,
+    path: String,
+    /// A character within the string at `path`.
+    character: Option<usize>,
+    message: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Report {
+    faults: Vec<Fault>,
+    failed: bool,
+}
+
+impl Report {
+    /// `path` names a field as in `party.0.at`.
+    pub fn error(&mut self, path: impl Display, message: impl Into<String>) {
+        self.add(Severity::Error, path, None, message.into());
+    }
+
+    pub fn error_in_string(&mut self, path: impl Display, character: usize, message: String) {
+        self.add(Severity::Error, path, Some(character), message);
+    }
+
+    pub fn warning(&mut self, path: impl Display, message: impl Into<String>) {
+        self.add(Severity::Warning, path, None, message.into());
+    }
+
+    /// Reports a number that is out of range, or is no number at all, and says whether it was fine.
+    pub fn within<T: PartialOrd + Display>(
+        &mut self,
+        path: impl Display,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> bool {
+        let fine = range.contains(&value);
+        if !fine {
+            let path = path.to_string();
+            let field = path
+                .rsplit('.')
+                .find(|part| part.parse::<usize>().is_err())
+                .unwrap_or(&path);
+            let (low, high) = range.into_inner();
+            self.error(
+                &path,
+                format!("`{field}` must be a number from {low} to {high}, not {value}"),
+            );
+        }
+        fine
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.faults.len() >= MOST_KEPT
+    }
+
+    /// Adds the faults to `diagnostics`, in the file's order, and says whether none was an error.
+    pub fn finish(self, source: &Source, diagnostics: &mut Diagnostics) -> bool {
+        if self.faults.is_empty() {
+            return true;
+        }
+        let spans = Spans::new(&source.text);
+        let mut found: Vec<_> = self
+            .faults
+            .into_iter()
+            .map(|fault| {
+                let mut span = spans.nearest(&fault.path);
+                let written = source.text.get(span.clone()).unwrap_or_default();
+                let inside = written
+                    .char_indices()
+                    .skip_while(|&(_, c)| c != '"')
+                    .skip(1);
+                if let Some((i, _)) = fault.character.and_then(|n| inside.clone().nth(n)) {
+                    span = span.start + i..span.start + i + 1;
+                }
+                Diagnostic::at(source, span, fault.severity, fault.message)
+            })
+            .collect();
+        found.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+        diagnostics.0.extend(found);
+        !self.failed
+    }
+
+    fn add(
+        &mut self,
+        severity: Severity,
+        path: impl Display,
+        character: Option<usize>,
+        message: String,
+    ) {
+        self.failed |= severity == Severity::Error;
+        if !self.is_full() {
+            self.faults.push(Fault {
+                severity,
+                path: path.to_string(),
+                character,
+                message,
+            });
+        }
+    }
+}

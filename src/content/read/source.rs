@@ -1,0 +1,88 @@
+//! A file's text, however it was saved.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
+use super::Diagnostic;
+use crate::content::limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// As the user gave it, for messages.
+    pub name: String,
+    /// Every line ends in `\n`.
+    pub text: String,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        // One byte past the limit is enough to tell, and a device that never ends is not read whole.
+        match File::open(path)
+            .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        {
+            Ok(_) => Self::decode(&name, &bytes),
+            Err(_) if path.is_dir() => Err(Diagnostic::about(
+                &name,
+                "this is a folder; name a level or world file in it",
+            )),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(Diagnostic::about(&name, "there is no such file"))
+            }
+            Err(error) => Err(Diagnostic::about(
+                &name,
+                format!("the file cannot be read: {error}"),
+            )),
+        }
+    }
+
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            let limit = limits::FILE_BYTES >> 20;
+            return Err(Diagnostic::about(
+                name,
+                format!("the file is larger than the limit of {limit} MiB"),
+            ));
+        }
+        // `decode` lets a byte-order mark overrule this guess.
+        let guess = if str::from_utf8(bytes).is_ok() {
+            UTF_8
+        } else {
+            WINDOWS_1252
+        };
+        let mut text = guess
+            .decode(bytes)
+            .0
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        if text.contains('\0') {
+            return Err(Diagnostic::about(
+                name,
+                "this is not a text file; save it as plain text in UTF-8",
+            ));
+        }
+        if text.trim().is_empty() {
+            return Err(Diagnostic::about(name, "the file is empty"));
+        }
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            text,
+        })
+    }
+
+    /// The file's name up to its first dot, for a level or world that gives no name of its own.
+    pub fn stem(&self) -> String {
+        let name = Path::new(&self.name)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        name.split('.').next().unwrap_or_default().to_owned()
+    }
+}

@@ -1,0 +1,68 @@
+//! Where in its file a field stands. Serde keeps no spans, so a lossless parser is asked, and only
+//! when there is something to point at.
+
+use std::ops::Range;
+
+use ron2::ast::{Expr, StructBody, StructField, TupleElement, parse_document_lossy};
+
+pub(crate) struct Spans<'a> {
+    root: Option<Expr<'a>>,
+}
+
+impl<'a> Spans<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            root: parse_document_lossy(text).0.value,
+        }
+    }
+
+    /// The bytes of the value at a path such as `party.0.at`, if the file spells it out.
+    pub fn find(&self, path: &str) -> Option<Range<usize>> {
+        let value = path.split('.').try_fold(self.root.as_ref()?, child)?;
+        Some(value.span().start_offset..value.span().end_offset)
+    }
+
+    /// The same, but a field left to its default falls back on the value that would hold it.
+    pub fn nearest(&self, mut path: &str) -> Range<usize> {
+        loop {
+            if let Some(span) = self.find(path) {
+                return span;
+            }
+            let Some((parent, _)) = path.rsplit_once('.') else {
+                let start = self
+                    .root
+                    .as_ref()
+                    .map_or(0, |root| root.span().start_offset);
+                return start..start + 1;
+            };
+            path = parent;
+        }
+    }
+
+    /// `World` for `World(...)`.
+    pub fn root_name(&self) -> Option<&str> {
+        match &self.root {
+            Some(Expr::Struct(root)) => Some(&root.name.name),
+            _ => None,
+        }
+    }
+}
+
+fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
+    let field = |fields: &'e [StructField<'a>]| {
+        Some(&fields.iter().find(|field| field.name.name == key)?.value)
+    };
+    let element =
+        |elements: &'e [TupleElement<'a>]| Some(&elements.get(key.parse::<usize>().ok()?)?.expr);
+    match value {
+        Expr::Option(option) => child(&option.value.as_ref()?.expr, key),
+        Expr::Seq(list) => Some(&list.items.get(key.parse::<usize>().ok()?)?.expr),
+        Expr::Tuple(tuple) => element(&tuple.elements),
+        Expr::AnonStruct(value) => field(&value.fields),
+        Expr::Struct(value) => match value.body.as_ref()? {
+            StructBody::Tuple(body) => element(&body.elements),
+            StructBody::Fields(body) => field(&body.fields),
+        },
+        _ => None,
+    }
+}

@@ -1,0 +1,132 @@
+//! Text to serde value, with `ron`'s errors put into a level maker's words.
+
+use std::ops::Range;
+
+use ron::error::{Error, Position, SpannedError};
+use ron::extensions::Extensions;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::diagnostic::Severity;
+use super::spans::Spans;
+use super::{Diagnostic, Source};
+use crate::content::{limits, unknown};
+
+const CUT_SHORT: &str = "the file ends too soon; is a closing `)` or `]` missing?";
+
+/// A file's `version` field. It can only be one that this build reads.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "u64")]
+pub(crate) struct Version;
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        match version {
+            0 => Err("versions count from 1".into()),
+            1 => Ok(Self),
+            _ => Err(format!(
+                "this file is version {version}, from a newer Barrowmarch; this one reads version 1"
+            )),
+        }
+    }
+}
+
+impl Source {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        ron::Options::default()
+            .with_default_extension(Extensions::IMPLICIT_SOME)
+            .with_recursion_limit(limits::NESTING)
+            .from_str(&self.text)
+            .map_err(|error| {
+                let (span, message) = self.version_fault().unwrap_or_else(|| self.explain(error));
+                Diagnostic::at(self, span, Severity::Error, message)
+            })
+    }
+
+    /// Whether a file whose name does not say so holds a world.
+    pub fn looks_like_world(&self) -> bool {
+        let spans = Spans::new(&self.text);
+        spans.root_name() == Some("World") || spans.find("locations").is_some()
+    }
+
+    /// A newer file's new fields are not mistakes, so its version is named instead of them.
+    fn version_fault(&self) -> Option<(Range<usize>, String)> {
+        let span = Spans::new(&self.text).find("version")?;
+        let version: u64 = self.text.get(span.clone())?.parse().ok()?;
+        Some((span, Version::try_from(version).err()?))
+    }
+
+    fn explain(&self, error: SpannedError) -> (Range<usize>, String) {
+        let (start, end) = (self.offset(error.span.start), self.offset(error.span.end));
+        // `ron` stops just after a token that it rejects, and just before one that it cannot read.
+        let (token, next) = (start..end, end..end + 1);
+        let rest = &self.text[end..];
+        let last = self.text.trim_end().len();
+        match error.code {
+            _ if rest.trim().is_empty() && !self.text[start..].contains(')') => {
+                (last..last, CUT_SHORT.into())
+            }
+            Error::NoSuchStructField {
+                expected, found, ..
+            } => (token, unknown("field", &found, expected.iter().copied())),
+            Error::NoSuchEnumVariant {
+                expected, found, ..
+            } => (token, unknown("name", &found, expected.iter().copied())),
+            Error::MissingStructField { field, .. } => {
+                (next, format!("the field `{field}` is missing"))
+            }
+            Error::DuplicateStructField { field, .. } => {
+                (token, format!("the field `{field}` is given twice"))
+            }
+            Error::ExpectedDifferentStructName { expected, .. } => {
+                (token, format!("expected `{expected}(` here"))
+            }
+            Error::IntegerOutOfBounds => (
+                token,
+                "this number is negative or too large for its field".into(),
+            ),
+            Error::ExceededRecursionLimit => (
+                next,
+                format!(
+                    "the nesting is deeper than the limit of {}",
+                    limits::NESTING
+                ),
+            ),
+            Error::Message(message) => (token, message),
+            _ if rest.starts_with(['“', '”', '„', '‘', '’']) => {
+                (next, "this is a curly quote; use a straight one: \"".into())
+            }
+            Error::ExpectedStringEnd => (
+                next,
+                "this string has no closing quote, or the file ends too soon".into(),
+            ),
+            Error::UnclosedBlockComment => (next, "the file ends inside a `/*` comment".into()),
+            _ if rest.trim().is_empty() => (last..last, CUT_SHORT.into()),
+            Error::ExpectedComma => (next, "expected a comma `,` before this".into()),
+            Error::ExpectedString => (next, "expected text in double quotes".into()),
+            Error::ExpectedInteger => (next, "expected a whole number".into()),
+            Error::TrailingCharacters => (next, "there is more text after the closing `)`".into()),
+            other => {
+                let mut message = other.to_string();
+                message.truncate(message.floor_char_boundary(200));
+                message.get_mut(..1).map(str::make_ascii_lowercase);
+                (next, message)
+            }
+        }
+    }
+
+    fn offset(&self, position: Position) -> usize {
+        let line: usize = self
+            .text
+            .split_inclusive('\n')
+            .take(position.line - 1)
+            .map(str::len)
+            .sum();
+        self.text[line..]
+            .char_indices()
+            .nth(position.col - 1)
+            .map_or(self.text.len(), |(i, _)| line + i)
+    }
+}

@@ -1,0 +1,83 @@
+//! `*.world.ron`, field for field as it is written.
+
+use bevy::math::Vec2;
+use serde::Deserialize;
+
+use crate::content::Id;
+use crate::content::read::Version;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "World", deny_unknown_fields)]
+pub(crate) struct WorldFile {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub ending: String,
+    pub start: Id,
+    #[serde(default)]
+    pub party: Option<Vec<Id>>,
+    #[serde(default)]
+    pub pace: Option<f64>,
+    pub locations: Vec<LocationEntry>,
+    #[serde(default)]
+    pub roads: Vec<RoadEntry>,
+    #[serde(default)]
+    pub scenery: Vec<Feature>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Location", deny_unknown_fields)]
+pub(crate) struct LocationEntry {
+    pub id: Id,
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub about: String,
+    pub at: Vec2,
+    #[serde(default)]
+    pub level: Option<String>,
+    #[serde(default)]
+    pub landmark: Option<Id>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Road", deny_unknown_fields)]
+pub(crate) struct RoadEntry {
+    pub from: Id,
+    pub to: Id,
+    #[serde(default)]
+    pub via: Vec<Vec2>,
+    #[serde(default)]
+    pub speed: Option<f64>,
+    #[serde(default)]
+    pub encounters: Vec<EncounterEntry>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum EncounterEntry {
+    /// Met once, at this fraction of the road's length.
+    Placed { at: f64, level: String },
+    /// Met once in this distance, on average.
+    Rolled { every: f64, level: String },
+}
+
+/// Shapes the relief map, and nothing else.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Feature {
+    Mountain { at: Vec2, radius: f32 },
+    Forest { at: Vec2, radius: f32 },
+    Water { at: Vec2, radius: f32 },
+}
+
+impl Feature {
+    pub fn circle(self) -> (Vec2, f32) {
+        let (Self::Mountain { at, radius }
+        | Self::Forest { at, radius }
+        | Self::Water { at, radius }) = self;
+        (at, radius)
+    }
+}

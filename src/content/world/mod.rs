@@ -1,0 +1,338 @@
+//! A world: checked, with every place and level resolved.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::sync::Arc;
+
+use bevy::math::Vec2;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use file::Feature;
+use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
+
+use super::read::{Diagnostics, Report, Source};
+use super::{Content, Id, Level, limits, unknown};
+
+/// Hours that pass in a second of travel, where a world does not say.
+const USUAL_PACE: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct LocationId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct RoadId(pub usize);
+
+#[derive(Debug)]
+pub(crate) struct WorldMap {
+    pub name: String,
+    pub ending: String,
+    pub start: LocationId,
+    pub party: Vec<Id>,
+    /// Hours that pass in a second of travel.
+    pub pace: f64,
+    pub locations: Vec<Location>,
+    pub roads: Vec<Road>,
+    pub scenery: Vec<Feature>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Location {
+    pub id: Id,
+    pub name: String,
+    pub about: String,
+    pub at: Vec2,
+    /// A location with a level is a site.
+    pub level: Option<Arc<Level>>,
+    pub landmark: Id,
+}
+
+#[derive(Debug)]
+pub(crate) struct Road {
+    pub from: LocationId,
+    pub to: LocationId,
+    /// Both ends included.
+    pub points: Vec<Vec2>,
+    pub speed: f64,
+    pub encounters: Vec<Encounter>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Encounter {
+    /// The fraction of the road's length at which it is placed, or else it is rolled.
+    pub at: Option<f64>,
+    /// Meetings for each unit of distance. Zero for one that is placed.
+    pub rate: f64,
+    pub level: Arc<Level>,
+}
+
+/// Finds and reads a level by the name that a world gives it. `Ok(None)` is a level with errors of
+/// its own, and `Err` says why there is none.
+pub(crate) type FindLevel<'a> =
+    dyn FnMut(&str, &mut Diagnostics) -> Result<Option<Arc<Level>>, String> + 'a;
+
+impl WorldMap {
+    pub fn read(
+        source: &Source,
+        content: &Content,
+        find_level: &mut FindLevel,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let file: WorldFile = diagnostics.keep(source.parse())?;
+        let mut check = Check {
+            content,
+            find_level,
+            diagnostics,
+            report: Report::default(),
+            ids: BTreeMap::new(),
+        };
+        let world = check.world(file, source);
+        let fine = check.report.finish(source, diagnostics) && !diagnostics.has_errors();
+        world.filter(|_| fine)
+    }
+
+    pub fn find(&self, id: &Id) -> Option<LocationId> {
+        self.location_ids()
+            .find(|&location| self[location].id == *id)
+    }
+
+    pub fn location_ids(&self) -> impl Iterator<Item = LocationId> + use<> {
+        (0..self.locations.len()).map(LocationId)
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = LocationId> {
+        self.location_ids().filter(|&id| self[id].level.is_some())
+    }
+}
+
+impl Index<LocationId> for WorldMap {
+    type Output = Location;
+
+    fn index(&self, id: LocationId) -> &Location {
+        &self.locations[id.0]
+    }
+}
+
+impl Index<RoadId> for WorldMap {
+    type Output = Road;
+
+    fn index(&self, id: RoadId) -> &Road {
+        &self.roads[id.0]
+    }
+}
+
+struct Check<'a, 'f> {
+    content: &'a Content,
+    find_level: &'a mut FindLevel<'f>,
+    diagnostics: &'a mut Diagnostics,
+    report: Report,
+    ids: BTreeMap<Id, LocationId>,
+}
+
+impl Check<'_, '_> {
+    fn world(&mut self, file: WorldFile, source: &Source) -> Option<WorldMap> {
+        if file.locations.len() > limits::LOCATIONS {
+            self.report.error(
+                "locations",
+                format!(
+                    "there are more locations than the limit of {}",
+                    limits::LOCATIONS
+                ),
+            );
+            return None;
+        }
+        if file
+            .roads
+            .iter()
+            .map(|road| road.via.len() + 2)
+            .sum::<usize>()
+            > limits::ROAD_POINTS
+        {
+            self.report.error(
+                "roads",
+                format!(
+                    "the roads have more points than the limit of {}",
+                    limits::ROAD_POINTS
+                ),
+            );
+            return None;
+        }
+        let party = file
+            .party
+            .unwrap_or_else(|| self.content.tuning().party.clone());
+        self.content.check_party(&party, &mut self.report);
+        let pace = file.pace.unwrap_or(USUAL_PACE);
+        self.report.within("pace", pace, 0.01..=1e6);
+        let locations: Vec<_> = file
+            .locations
+            .into_iter()
+            .enumerate()
+            .map(|(i, entry)| self.location(i, entry, party.len()))
+            .collect();
+        let roads = file
+            .roads
+            .iter()
+            .enumerate()
+            .filter_map(|(i, entry)| self.road(i, entry, &locations, party.len()))
+            .collect();
+        for (i, feature) in file.scenery.iter().enumerate() {
+            let (at, radius) = feature.circle();
+            self.point(format!("scenery.{i}.at"), at);
+            self.report.within(
+                format!("scenery.{i}.radius"),
+                radius,
+                0.001..=limits::COORDINATE,
+            );
+        }
+        Some(WorldMap {
+            name: file.name.unwrap_or_else(|| source.stem()),
+            ending: file.ending,
+            start: self.place("start".into(), &file.start)?,
+            party,
+            pace,
+            locations,
+            roads,
+            scenery: file.scenery,
+        })
+    }
+
+    fn location(&mut self, i: usize, entry: LocationEntry, heroes: usize) -> Location {
+        let path = format!("locations.{i}");
+        if self.ids.insert(entry.id.clone(), LocationId(i)).is_some() {
+            self.report.error(
+                format!("{path}.id"),
+                format!("another location is already called `{}`", entry.id),
+            );
+        }
+        self.point(format!("{path}.at"), entry.at);
+        let landmark = entry.landmark.unwrap_or_else(|| {
+            if entry.level.is_some() {
+                "barrow"
+            } else {
+                "village"
+            }
+            .into()
+        });
+        self.content
+            .models
+            .resolve(&landmark, format!("{path}.landmark"), &mut self.report);
+        Location {
+            name: entry.name.unwrap_or_else(|| entry.id.to_string()),
+            id: entry.id,
+            about: entry.about,
+            at: entry.at,
+            level: entry
+                .level
+                .and_then(|name| self.level(format!("{path}.level"), &name, heroes)),
+            landmark,
+        }
+    }
+
+    fn road(
+        &mut self,
+        i: usize,
+        entry: &RoadEntry,
+        locations: &[Location],
+        heroes: usize,
+    ) -> Option<Road> {
+        let path = format!("roads.{i}");
+        let speed = entry.speed.unwrap_or(1.0);
+        self.report
+            .within(format!("{path}.speed"), speed, 0.001..=1e6);
+        for (j, &point) in entry.via.iter().enumerate() {
+            self.point(format!("{path}.via.{j}"), point);
+        }
+        let encounters = entry
+            .encounters
+            .iter()
+            .enumerate()
+            .filter_map(|(j, encounter)| {
+                self.encounter(format!("{path}.encounters.{j}"), encounter, heroes)
+            })
+            .collect();
+        let (from, to) = (
+            self.place(format!("{path}.from"), &entry.from),
+            self.place(format!("{path}.to"), &entry.to),
+        );
+        let (from, to) = (from?, to?);
+        let points = [
+            &[locations[from.0].at],
+            &entry.via[..],
+            &[locations[to.0].at],
+        ]
+        .concat();
+        if points.iter().all(|&point| point == points[0]) {
+            self.report.error(
+                path,
+                "this road has no length; move one of its ends, or give it a `via` point",
+            );
+        }
+        Some(Road {
+            from,
+            to,
+            points,
+            speed,
+            encounters,
+        })
+    }
+
+    fn encounter(
+        &mut self,
+        path: String,
+        entry: &EncounterEntry,
+        heroes: usize,
+    ) -> Option<Encounter> {
+        let (at, rate, level) = match entry {
+            EncounterEntry::Placed { at, level } => {
+                self.report.within(format!("{path}.at"), *at, 0.0..=1.0);
+                (Some(*at), 0.0, level)
+            }
+            EncounterEntry::Rolled { every, level } => {
+                self.report
+                    .within(format!("{path}.every"), *every, 0.001..=1e9);
+                (None, every.recip(), level)
+            }
+        };
+        Some(Encounter {
+            at,
+            rate,
+            level: self.level(format!("{path}.level"), level, heroes)?,
+        })
+    }
+
+    fn level(&mut self, path: String, name: &str, heroes: usize) -> Option<Arc<Level>> {
+        let found = (self.find_level)(name, self.diagnostics);
+        let level = found
+            .map_err(|fault| self.report.error(&path, fault))
+            .ok()??;
+        let room = level.party_cells(heroes).len();
+        if room < heroes {
+            self.report.error(
+                path,
+                format!("this level has room for only {room} of the world's {heroes} heroes"),
+            );
+        }
+        Some(level)
+    }
+
+    fn place(&mut self, path: String, id: &Id) -> Option<LocationId> {
+        if !self.ids.contains_key(id) && !self.report.is_full() {
+            self.report.error(
+                path,
+                unknown("location", id.as_str(), self.ids.keys().map(Id::as_str)),
+            );
+        }
+        self.ids.get(id).copied()
+    }
+
+    fn point(&mut self, path: String, point: Vec2) {
+        for (axis, value) in point.to_array().into_iter().enumerate() {
+            self.report.within(
+                format!("{path}.{axis}"),
+                value,
+                -limits::COORDINATE..=limits::COORDINATE,
+            );
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The baked grid, and the one cost function that ranges, paths and slots all use.
+
+use bevy::math::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Cost, DIRECTIONS, Terrain};
+
+/// What the grid needs to know about whoever is asking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Mover {
+    /// The side of the square that the body covers, in cells.
+    pub size: u8,
+    pub flies: bool,
+}
+
+impl Mover {
+    pub const WALKER: Self = Self {
+        size: 1,
+        flies: false,
+    };
+
+    /// The middle of the body, when `cell` is its top left one.
+    pub fn position_on(self, cell: Cell) -> Vec2 {
+        cell.centre() + f32::from(self.size - 1) / 2.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StepRules {
+    pub straight: u32,
+    pub diagonal: u32,
+    /// The greatest difference in height that a walker can step across.
+    pub cliff: u32,
+}
+
+/// What lies beyond the map, for a unit that is pushed at it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Edge {
+    #[default]
+    Wall,
+    Cliff,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Grid {
+    width: i32,
+    terrain: Vec<Terrain>,
+    heights: Vec<u8>,
+    rules: StepRules,
+    edge: Edge,
+    /// For each cell, a bit for each of [`DIRECTIONS`] that is a legal step: walkers, then flyers.
+    exits: Vec<[u8; 2]>,
+}
+
+impl Grid {
+    /// `terrain` and `heights` are whole rows of `width` cells, from the top.
+    pub fn bake(
+        width: usize,
+        terrain: Vec<Terrain>,
+        heights: Vec<u8>,
+        rules: StepRules,
+        edge: Edge,
+    ) -> Self {
+        let mut grid = Self {
+            width: width as i32,
+            terrain,
+            heights,
+            rules,
+            edge,
+            exits: Vec::new(),
+        };
+        grid.exits = grid
+            .cells()
+            .map(|cell| [false, true].map(|flies| grid.exits_from(cell, flies)))
+            .collect();
+        grid
+    }
+
+    pub fn size(&self) -> IVec2 {
+        IVec2::new(self.width, self.terrain.len() as i32 / self.width)
+    }
+
+    pub fn rules(&self) -> StepRules {
+        self.rules
+    }
+
+    pub fn edge(&self) -> Edge {
+        self.edge
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let size = self.size();
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Cell::new(x, y)))
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.index(cell).is_some()
+    }
+
+    /// Beyond the map, all is wall.
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        self.index(cell).map_or(Terrain::Wall, |i| self.terrain[i])
+    }
+
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        self.terrain(cell) == Terrain::Wall
+    }
+
+    pub fn height(&self, cell: Cell) -> u8 {
+        self.index(cell).map_or(0, |i| self.heights[i])
+    }
+
+    pub fn has_cliff_between(&self, a: Cell, b: Cell) -> bool {
+        u32::from(self.height(a).abs_diff(self.height(b))) > self.rules.cliff
+    }
+
+    pub fn carries(&self, cell: Cell, mover: Mover) -> bool {
+        self.contains(cell)
+            && cell
+                .body(mover.size)
+                .all(|part| self.terrain(part).carries(mover.flies))
+    }
+
+    /// In words, why `mover` cannot stand on `cell`.
+    pub fn why_not_carried(&self, cell: Cell, mover: Mover) -> Option<String> {
+        if !self.contains(cell) {
+            let last = self.size() - 1;
+            return Some(format!(
+                "{cell} is outside the map, which runs from (0, 0) to ({}, {})",
+                last.x, last.y
+            ));
+        }
+        let part = cell
+            .body(mover.size)
+            .find(|&part| !self.terrain(part).carries(mover.flies))?;
+        Some(format!(
+            "{part} is {}, which cannot be stood on",
+            self.terrain(part).name()
+        ))
+    }
+
+    /// The cost of one step to a neighbour, or `None` where it is not legal.
+    pub fn step(&self, from: Cell, to: Cell, mover: Mover) -> Option<Cost> {
+        let direction = DIRECTIONS.iter().position(|&offset| offset == to - from)?;
+        self.step_in(from, direction, mover)
+    }
+
+    /// The same, for an index into [`DIRECTIONS`].
+    pub(super) fn step_in(&self, from: Cell, direction: usize, mover: Mover) -> Option<Cost> {
+        let mut difficult = false;
+        for part in from.body(mover.size) {
+            if self.exits[self.index(part)?][usize::from(mover.flies)] & (1 << direction) == 0 {
+                return None;
+            }
+            difficult |= self.terrain(part + DIRECTIONS[direction]) == Terrain::Difficult;
+        }
+        let cost = self.open_cost(DIRECTIONS[direction]);
+        Some(if difficult && !mover.flies {
+            cost * 2
+        } else {
+            cost
+        })
+    }
+
+    /// The cost of crossing `offset` over open floor.
+    pub fn open_cost(&self, offset: IVec2) -> Cost {
+        let (long, short) = (
+            offset.abs().max_element() as u32,
+            offset.abs().min_element() as u32,
+        );
+        Cost(self.rules.diagonal * short + self.rules.straight * (long - short))
+    }
+
+    /// Whether a walker could step from `from` to its neighbour `to`, if `to` were floor.
+    pub fn would_step(&self, from: Cell, to: Cell) -> bool {
+        self.is_legal(from, to, false, |cell| {
+            cell == to || self.terrain(cell).carries(false)
+        })
+    }
+
+    fn exits_from(&self, from: Cell, flies: bool) -> u8 {
+        let carried = |cell| self.terrain(cell).carries(flies);
+        (0..8)
+            .filter(|&i| self.is_legal(from, from + DIRECTIONS[i], flies, carried))
+            .map(|i| 1 << i)
+            .sum()
+    }
+
+    fn is_legal(&self, from: Cell, to: Cell, flies: bool, carried: impl Fn(Cell) -> bool) -> bool {
+        let joined = |a, b| carried(a) && carried(b) && (flies || !self.has_cliff_between(a, b));
+        // On a straight step the two corners are the step's own ends.
+        let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        joined(from, to)
+            && corners
+                .into_iter()
+                .all(|corner| joined(from, corner) && joined(corner, to))
+    }
+
+    fn index(&self, cell: Cell) -> Option<usize> {
+        let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
+        let index = y.checked_mul(self.width as usize)? + x;
+        (cell.x < self.width && index < self.terrain.len()).then_some(index)
+    }
+}

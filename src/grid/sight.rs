@@ -1,0 +1,29 @@
+//! Line of sight.
+
+use std::cmp::Ordering;
+
+use bevy::math::IVec2;
+
+use super::{Cell, Grid};
+
+impl Grid {
+    /// Whether the line between the two cells' centres is clear of walls.
+    ///
+    /// The line is followed exactly, so sight is symmetric. It grazes one wall's corner, but does
+    /// not slip between two walls that touch there.
+    pub fn in_sight(&self, from: Cell, to: Cell) -> bool {
+        let (span, step) = ((to - from).abs(), (to - from).signum());
+        let mut cell = from;
+        while cell != to && !self.is_wall(cell) {
+            let done = (cell - from).abs();
+            let (across, down) = (cell + IVec2::new(step.x, 0), cell + IVec2::new(0, step.y));
+            cell = match ((2 * done.x + 1) * span.y).cmp(&((2 * done.y + 1) * span.x)) {
+                Ordering::Less => across,
+                Ordering::Greater => down,
+                Ordering::Equal if self.is_wall(across) && self.is_wall(down) => return false,
+                Ordering::Equal => cell + step,
+            };
+        }
+        !self.is_wall(cell)
+    }
+}

@@ -1,0 +1,28 @@
+//! Barrowmarch: a tactics and overworld game.
+//!
+//! ```text
+//! RON file → content → simulation (tactics, ai, overworld, campaign) → outcomes → client
+//!                          ↑ orders, from the player, a behaviour tree or the bot
+//! ```
+//!
+//! The simulation is the whole game, and runs with no window. Each module imports only from those
+//! that follow it here: `cli`, `client`, `campaign`, `overworld`, `ai`, `tactics`, `content`,
+//! `grid`, `step`.
+
+// Much of what the rules report is read only by the client.
+#![cfg_attr(not(feature = "client"), allow(dead_code, unused_imports))]
+
+mod ai;
+mod campaign;
+mod cli;
+#[cfg(feature = "client")]
+mod client;
+mod content;
+mod grid;
+mod overworld;
+mod step;
+mod tactics;
+#[cfg(test)]
+mod testing;
+
+pub use cli::run;

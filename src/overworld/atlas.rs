@@ -1,0 +1,181 @@
+//! A world with its roads measured, and the quickest routes over them.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use petgraph::algo::astar;
+use petgraph::graph::{DiGraph, NodeIndex};
+use serde::{Deserialize, Serialize};
+
+use super::spline::Spline;
+use crate::content::{LocationId, RoadId, WorldMap};
+
+/// Where the party is. This is what it returns to after a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Place {
+    At(LocationId),
+    /// `t` is the spline's parameter: 0 at the road's `from`, and one more at each point after it.
+    OnRoad {
+        road: RoadId,
+        t: f64,
+    },
+}
+
+/// A road, in one of its two directions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Leg {
+    pub road: RoadId,
+    pub forward: bool,
+}
+
+impl Leg {
+    pub fn reversed(self) -> Self {
+        Self {
+            forward: !self.forward,
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Route {
+    /// From the middle of a road, the first is the rest of that road.
+    pub legs: Vec<Leg>,
+    pub hours: f64,
+}
+
+#[derive(Resource, Debug)]
+pub(crate) struct Atlas {
+    pub world: Arc<WorldMap>,
+    splines: Vec<Spline>,
+    graph: DiGraph<(), Leg>,
+    top_speed: f64,
+}
+
+impl Atlas {
+    pub fn new(world: Arc<WorldMap>) -> Self {
+        let mut graph = DiGraph::new();
+        for _ in &world.locations {
+            graph.add_node(());
+        }
+        for (i, road) in world.roads.iter().enumerate() {
+            let leg = Leg {
+                road: RoadId(i),
+                forward: true,
+            };
+            graph.add_edge(node(road.from), node(road.to), leg);
+            graph.add_edge(node(road.to), node(road.from), leg.reversed());
+        }
+        Self {
+            splines: world
+                .roads
+                .iter()
+                .map(|road| Spline::through(&road.points))
+                .collect(),
+            top_speed: world
+                .roads
+                .iter()
+                .map(|road| road.speed)
+                .fold(f64::MIN_POSITIVE, f64::max),
+            graph,
+            world,
+        }
+    }
+
+    pub fn spline(&self, road: RoadId) -> &Spline {
+        &self.splines[road.0]
+    }
+
+    pub fn position(&self, place: Place) -> Vec2 {
+        match place {
+            Place::At(location) => self.world[location].at,
+            Place::OnRoad { road, t } => self.spline(road).position(t),
+        }
+    }
+
+    pub fn legs_from(&self, location: LocationId) -> impl Iterator<Item = Leg> {
+        self.graph.edges(node(location)).map(|edge| *edge.weight())
+    }
+
+    pub fn end_of(&self, leg: Leg) -> LocationId {
+        let road = &self.world[leg.road];
+        if leg.forward { road.to } else { road.from }
+    }
+
+    /// The distances along its road at which `leg` starts and ends, for a party at `place`.
+    pub fn span(&self, leg: Leg, place: Option<Place>) -> (f64, f64) {
+        let spline = self.spline(leg.road);
+        let (start, end) = if leg.forward {
+            (0.0, spline.length())
+        } else {
+            (spline.length(), 0.0)
+        };
+        match place {
+            Some(Place::OnRoad { road, t }) if road == leg.road => (spline.distance_at(t), end),
+            _ => (start, end),
+        }
+    }
+
+    /// The time that `legs` take from `place`.
+    pub fn hours(&self, place: Place, legs: &[Leg]) -> f64 {
+        let hours = legs
+            .iter()
+            .enumerate()
+            .map(|(i, &leg)| self.leg_hours(leg, (i == 0).then_some(place)));
+        hours.fold(0.0, |sum, hours| sum + hours)
+    }
+
+    /// The quickest way. From the middle of a road it can set out in either direction.
+    pub fn route(&self, from: Place, goal: LocationId) -> Option<Route> {
+        let candidates = match from {
+            Place::At(start) => vec![self.quickest_legs(start, goal)],
+            Place::OnRoad { road, .. } => [true, false]
+                .map(|forward| {
+                    let first = Leg { road, forward };
+                    Some([vec![first], self.quickest_legs(self.end_of(first), goal)?].concat())
+                })
+                .into(),
+        };
+        let routes = candidates.into_iter().flatten().map(|legs| Route {
+            hours: self.hours(from, &legs),
+            legs,
+        });
+        routes.min_by(|a, b| a.hours.total_cmp(&b.hours))
+    }
+
+    fn leg_hours(&self, leg: Leg, place: Option<Place>) -> f64 {
+        let (start, end) = self.span(leg, place);
+        (end - start).abs() / self.world[leg.road].speed
+    }
+
+    fn quickest_legs(&self, start: LocationId, goal: LocationId) -> Option<Vec<Leg>> {
+        let hours = |leg: &Leg| self.leg_hours(*leg, None);
+        // No road is straighter than a ruled line or faster than the fastest, so this never overrates.
+        let at_best = |from: NodeIndex| {
+            f64::from(
+                self.world[LocationId(from.index())]
+                    .at
+                    .distance(self.world[goal].at),
+            ) / self.top_speed
+        };
+        let (_, stops) = astar(
+            &self.graph,
+            node(start),
+            |at| at == node(goal),
+            |edge| hours(edge.weight()),
+            at_best,
+        )?;
+        // Two roads may join the same two places.
+        let quickest = |pair: &[NodeIndex]| {
+            self.graph
+                .edges_connecting(pair[0], pair[1])
+                .map(|edge| *edge.weight())
+                .min_by(|a, b| hours(a).total_cmp(&hours(b)))
+        };
+        stops.windows(2).map(quickest).collect()
+    }
+}
+
+fn node(location: LocationId) -> NodeIndex {
+    NodeIndex::new(location.0)
+}

@@ -1,0 +1,122 @@
+//! Where the party is and where it is bound, and how time moves it.
+
+use bevy::prelude::Resource;
+use serde::{Deserialize, Serialize};
+
+use super::encounters::Fortune;
+use super::navigation::TravelRefusal;
+use super::{Atlas, EncounterId, Leg, Navigation, Place};
+use crate::content::LocationId;
+
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Journey {
+    pub place: Place,
+    pub navigation: Navigation,
+    /// The roads still to travel. On a road, that road is always the first.
+    pub legs: Vec<Leg>,
+    /// Since the journey began.
+    pub hours: f64,
+    fortune: Fortune,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TravelOutcome {
+    Arrived(LocationId),
+    Ambushed(EncounterId),
+    Rested,
+    Refused(TravelRefusal),
+}
+
+impl Journey {
+    pub fn new(start: LocationId, seed: u64) -> Self {
+        Self {
+            place: Place::At(start),
+            navigation: Navigation::OnLocation,
+            legs: Vec::new(),
+            hours: 0.0,
+            fortune: Fortune::new(seed),
+        }
+    }
+
+    pub fn goal(&self, atlas: &Atlas) -> Option<LocationId> {
+        self.legs.last().map(|&leg| atlas.end_of(leg))
+    }
+
+    pub fn is_travelling(&self) -> bool {
+        matches!(
+            self.navigation,
+            Navigation::TravelingConnection | Navigation::TravelingPath
+        )
+    }
+
+    /// Lets up to `hours` go by. Time stops at the first thing that the player must answer, so
+    /// nothing depends on how it is cut into steps.
+    pub fn pass(&mut self, atlas: &Atlas, hours: f64) -> Option<TravelOutcome> {
+        match self.navigation {
+            Navigation::OnLocation | Navigation::Stopped => None,
+            Navigation::TravelingConnection | Navigation::TravelingPath => {
+                self.travel(atlas, hours)
+            }
+            Navigation::PartyResting { until } => {
+                self.hours = until.min(self.hours + hours);
+                (self.hours == until).then(|| {
+                    self.navigation = if self.legs.is_empty() {
+                        Navigation::OnLocation
+                    } else {
+                        Navigation::Stopped
+                    };
+                    TravelOutcome::Rested
+                })
+            }
+        }
+    }
+
+    fn travel(&mut self, atlas: &Atlas, mut hours: f64) -> Option<TravelOutcome> {
+        loop {
+            let leg = self.legs[0];
+            let speed = atlas.world[leg.road].speed;
+            let (from, end) = atlas.span(leg, Some(self.place));
+            let reaches_end = hours * speed >= (end - from).abs();
+            let to = if reaches_end {
+                end
+            } else {
+                from + (hours * speed).copysign(end - from)
+            };
+            let met = self.fortune.cross(atlas, leg.road, from, to);
+            let to = met.map_or(to, |(_, at)| at);
+
+            let spent = (to - from).abs() / speed;
+            self.hours += spent;
+            hours = (hours - spent).max(0.0);
+            self.place = Place::OnRoad {
+                road: leg.road,
+                t: atlas.spline(leg.road).t_at(to),
+            };
+            if let Some((encounter, _)) = met {
+                self.navigation = Navigation::Stopped;
+                return Some(TravelOutcome::Ambushed(encounter));
+            }
+            if !reaches_end {
+                return None;
+            }
+            self.legs.remove(0);
+            self.place = Place::At(atlas.end_of(leg));
+            if self.legs.is_empty() {
+                self.navigation = Navigation::OnLocation;
+                return Some(TravelOutcome::Arrived(atlas.end_of(leg)));
+            }
+            self.step_onto_road(atlas);
+        }
+    }
+
+    /// From a location, onto the start of the first leg.
+    pub(super) fn step_onto_road(&mut self, atlas: &Atlas) {
+        if let Place::At(_) = self.place {
+            let leg = self.legs[0];
+            self.place = Place::OnRoad {
+                road: leg.road,
+                t: atlas.spline(leg.road).t_at(atlas.span(leg, None).0),
+            };
+        }
+    }
+}

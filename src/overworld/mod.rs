@@ -1,0 +1,56 @@
+//! Travel between locations: roads, routes, the navigation states and encounters.
+//!
+//! It does not know that battles exist. An encounter stops the party and is reported.
+
+mod atlas;
+mod encounters;
+mod journey;
+mod navigation;
+mod spline;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::*;
+
+pub(crate) use atlas::{Atlas, Leg, Place, Route};
+pub(crate) use encounters::EncounterId;
+pub(crate) use journey::{Journey, TravelOutcome};
+pub(crate) use navigation::{Navigation, TravelOrder};
+
+use crate::content::Rulebook;
+use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};
+
+/// How long a camp takes to watch, whatever its hours.
+const REST_SECONDS: f64 = 2.0;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Queue<TravelOrder>>()
+        .init_resource::<Queue<TravelOutcome>>()
+        .add_systems(
+            Step,
+            travel
+                .run_if(resource_exists::<Journey>)
+                .in_set(StepSystems::Travel),
+        );
+}
+
+fn travel(
+    mut journey: ResMut<Journey>,
+    atlas: Res<Atlas>,
+    content: Res<Rulebook>,
+    mut orders: ResMut<Queue<TravelOrder>>,
+    mut outcomes: ResMut<Queue<TravelOutcome>>,
+) {
+    let camp_hours = content.tuning().camp_hours;
+    for order in orders.drain(..) {
+        if let Err(refusal) = journey.obey(&atlas, order, camp_hours) {
+            outcomes.push_back(TravelOutcome::Refused(refusal));
+        }
+    }
+    let hours_a_second = match journey.navigation {
+        Navigation::OnLocation | Navigation::Stopped => return,
+        Navigation::TravelingConnection | Navigation::TravelingPath => atlas.world.pace,
+        Navigation::PartyResting { .. } => camp_hours / REST_SECONDS,
+    };
+    outcomes.extend(journey.pass(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));
+}

@@ -1,0 +1,98 @@
+//! The navigation state machine: which orders each state takes, and where they lead.
+//!
+//! The changes that time brings about (arrival, an ambush, the end of a rest) are in `journey`.
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use super::{Atlas, Journey, Leg, Place};
+use crate::content::LocationId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Navigation {
+    OnLocation,
+    /// Along one road.
+    TravelingConnection,
+    /// Along a route of several.
+    TravelingPath,
+    /// On a road, with the goal remembered.
+    Stopped,
+    PartyResting {
+        until: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TravelOrder {
+    TakeRoad(Leg),
+    GoTo(LocationId),
+    Stop,
+    GoOn,
+    TurnBack,
+    Camp,
+}
+
+/// The text of each is shown to the player.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+pub(crate) enum TravelRefusal {
+    #[error("No road leads there")]
+    NoRoad,
+    #[error("The party is already there")]
+    AlreadyThere,
+    #[error("The party is resting")]
+    Resting,
+    #[error("The party cannot do that now")]
+    NotNow,
+}
+
+impl Journey {
+    /// A refused order changes nothing.
+    pub fn obey(
+        &mut self,
+        atlas: &Atlas,
+        order: TravelOrder,
+        camp_hours: f64,
+    ) -> Result<(), TravelRefusal> {
+        use Navigation::*;
+        use TravelOrder::*;
+
+        self.navigation = match (self.navigation, order) {
+            (PartyResting { .. }, _) => return Err(TravelRefusal::Resting),
+            (OnLocation, TakeRoad(leg)) => {
+                let starts_here = matches!(self.place, Place::At(here) if atlas.legs_from(here).any(|from_here| from_here == leg));
+                if !starts_here {
+                    return Err(TravelRefusal::NoRoad);
+                }
+                self.set_out(atlas, vec![leg])
+            }
+            (OnLocation, GoTo(goal)) if self.place == Place::At(goal) => {
+                return Err(TravelRefusal::AlreadyThere);
+            }
+            (OnLocation | TravelingConnection | TravelingPath | Stopped, GoTo(goal)) => {
+                let known = goal.0 < atlas.world.locations.len();
+                let route = known.then(|| atlas.route(self.place, goal)).flatten();
+                self.set_out(atlas, route.ok_or(TravelRefusal::NoRoad)?.legs)
+            }
+            (TravelingConnection | TravelingPath, Stop) => Stopped,
+            (Stopped, GoOn) => self.set_out(atlas, self.legs.clone()),
+            (Stopped, TurnBack) => self.set_out(atlas, vec![self.legs[0].reversed()]),
+            (OnLocation | Stopped, Camp) => PartyResting {
+                until: self.hours + camp_hours,
+            },
+            (OnLocation, Stop | GoOn | TurnBack)
+            | (TravelingConnection | TravelingPath, TakeRoad(_) | GoOn | TurnBack | Camp)
+            | (Stopped, TakeRoad(_) | Stop) => return Err(TravelRefusal::NotNow),
+        };
+        Ok(())
+    }
+
+    fn set_out(&mut self, atlas: &Atlas, legs: Vec<Leg>) -> Navigation {
+        self.legs = legs;
+        self.step_onto_road(atlas);
+        if self.legs.len() == 1 {
+            Navigation::TravelingConnection
+        } else {
+            Navigation::TravelingPath
+        }
+    }
+}

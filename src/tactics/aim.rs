@@ -1,0 +1,185 @@
+//! Targeting: whether an aim is legal, the area that it covers and who is in it.
+
+use super::slots::reach_needed;
+use super::{Battlefield, Refusal, Unit, UnitId};
+use crate::content::{ActionEvent, Affects, Blocker, Reach, Skill, Targeting};
+use crate::grid::{Cell, Cone, Grid, disc, in_disc, line};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Aimed {
+    /// For a line, in order from the user.
+    pub area: Vec<Cell>,
+    /// In the order of their ids.
+    pub targets: Vec<UnitId>,
+}
+
+/// The cells near enough to aim at. Not every one of them need be legal.
+pub(crate) fn aims<'a>(
+    field: &'a Battlefield,
+    user: &Unit,
+    skill: &Skill,
+) -> impl Iterator<Item = Cell> + use<'a> {
+    disc(user.cell(), skill.targeting.range()).filter(|&cell| !field.grid.is_wall(cell))
+}
+
+pub(crate) fn aim(
+    field: &Battlefield,
+    user: &Unit,
+    skill: &Skill,
+    at: Cell,
+) -> Result<Aimed, Refusal> {
+    let (grid, from) = (&*field.grid, user.cell());
+    let affected = |unit: &Unit| (unit.side == user.side) == (skill.affects == Affects::Friends);
+    let single = || {
+        let wanted = if skill.affects == Affects::Foes {
+            Refusal::NeedsFoe
+        } else {
+            Refusal::NeedsFriend
+        };
+        field
+            .unit_at(at)
+            .filter(|unit| affected(unit))
+            .ok_or(wanted)
+    };
+    let visible = |range| {
+        in_disc(at - from, range)
+            .then_some(())
+            .ok_or(Refusal::OutOfRange)?;
+        grid.in_sight(from, at)
+            .then_some(())
+            .ok_or(Refusal::OutOfSight)
+    };
+    if skill.targeting.needs_aim() && !grid.contains(at) {
+        return Err(Refusal::OutOfRange);
+    }
+
+    let area = match &skill.targeting {
+        Targeting::Oneself => {
+            return Ok(Aimed {
+                area: vec![from],
+                targets: vec![user.id],
+            });
+        }
+        Targeting::Melee { reach } => {
+            let target = single()?;
+            if !in_melee(field, user, target, *reach) {
+                return Err(Refusal::OutOfReach);
+            }
+            vec![at]
+        }
+        Targeting::Unit { range } => {
+            single()?;
+            visible(*range)?;
+            vec![at]
+        }
+        Targeting::Around { radius } => burst(grid, from, *radius).collect(),
+        Targeting::Burst { range, radius } => {
+            visible(*range)?;
+            burst(grid, at, *radius).collect()
+        }
+        Targeting::Landing { range, radius } => {
+            visible(*range)?;
+            if !grid.carries(at, user.mover) {
+                return Err(Refusal::NoFooting);
+            }
+            if at == from || field.obstructing(user, at).is_some() {
+                return Err(Refusal::Taken);
+            }
+            burst(grid, at, *radius).collect()
+        }
+        Targeting::Cone { .. } | Targeting::Line { .. } if at == from => {
+            return Err(Refusal::NeedsDirection);
+        }
+        Targeting::Cone { range, angle } => {
+            let cone = Cone::new(from, at, *angle);
+            let near: Vec<_> = burst(grid, from, *range)
+                .filter(|&cell| cell != from)
+                .collect();
+            let clipped = |unit: &Unit| affected(unit) && cone.clips(unit.cell(), unit.mover.size);
+            let targets = units_in(field, &near, clipped);
+            return Ok(Aimed {
+                area: near
+                    .into_iter()
+                    .filter(|&cell| cone.clips(cell, 1))
+                    .collect(),
+                targets,
+            });
+        }
+        Targeting::Line { range, blocked_by } => {
+            if !in_disc(at - from, *range) {
+                return Err(Refusal::OutOfRange);
+            }
+            let cells: Vec<_> = line(from, at).collect();
+            let runs = skill.sequence.contains(&ActionEvent::Dash);
+            for step in cells.windows(2) {
+                check_line_step(field, user, step[0], step[1], blocked_by, runs)?;
+            }
+            cells[1..].to_vec()
+        }
+    };
+    Ok(Aimed {
+        targets: units_in(field, &area, affected),
+        area,
+    })
+}
+
+/// Melee goes by the slots round the target, for heroes and enemies alike.
+fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: Reach) -> bool {
+    let reaches =
+        |from, to| reach_needed(field, from, to, target.side).is_some_and(|needed| needed <= reach);
+    user.body()
+        .any(|from| target.body().any(|to| reaches(from, to)))
+}
+
+fn burst(grid: &Grid, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
+    disc(centre, radius).filter(move |&cell| grid.in_sight(centre, cell))
+}
+
+fn units_in(field: &Battlefield, area: &[Cell], wanted: impl Fn(&Unit) -> bool) -> Vec<UnitId> {
+    let mut units: Vec<_> = area
+        .iter()
+        .filter_map(|&cell| field.unit_at(cell))
+        .filter(|unit| wanted(unit))
+        .map(|unit| unit.id)
+        .collect();
+    units.sort_unstable();
+    units.dedup();
+    units
+}
+
+/// A user who `runs` the line needs every step of it to be legal, whatever the skill lists.
+fn check_line_step(
+    field: &Battlefield,
+    user: &Unit,
+    from: Cell,
+    to: Cell,
+    blocked_by: &[Blocker],
+    runs: bool,
+) -> Result<(), Refusal> {
+    let grid = &field.grid;
+    let blocks = |blocker| blocked_by.contains(&blocker);
+    if (runs || blocks(Blocker::Wall)) && !grid.in_sight(from, to) {
+        return Err(Refusal::WallInTheWay);
+    }
+    if runs && grid.step(from, to, user.mover).is_none() {
+        let corners = [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        return Err(
+            match corners
+                .into_iter()
+                .find(|&cell| !grid.carries(cell, user.mover))
+            {
+                Some(cell) if grid.is_wall(cell) => Refusal::WallInTheWay,
+                Some(_) => Refusal::GapInTheWay,
+                None => Refusal::CliffInTheWay,
+            },
+        );
+    }
+    match field
+        .obstructing(user, to)
+        .map(|other| other.side == user.side)
+    {
+        Some(true) if blocks(Blocker::Friend) => Err(Refusal::FriendInTheWay),
+        Some(false) if blocks(Blocker::Foe) => Err(Refusal::FoeInTheWay),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,162 @@
+//! The whole state of a battle.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use bevy::platform::collections::HashMap;
+use bevy::prelude::Resource;
+use serde::{Deserialize, Serialize};
+
+use super::movement::MoveHistory;
+use super::{Phase, Unit, UnitId};
+use crate::content::{Content, Side, Spawn};
+use crate::grid::{Cell, Grid, Ground, Mover};
+use crate::step::Ticks;
+
+/// Cheap to clone, which is how a preview is made.
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Battlefield {
+    pub grid: Arc<Grid>,
+    pub phase: Phase,
+    pub now: Ticks,
+    pub(super) history: MoveHistory,
+    roster: Roster,
+}
+
+/// The units by id, the fallen included, and an index of those that stand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Unit>", into = "Vec<Unit>")]
+struct Roster {
+    units: Vec<Unit>,
+    by_cell: HashMap<Cell, UnitId>,
+}
+
+impl From<Vec<Unit>> for Roster {
+    fn from(units: Vec<Unit>) -> Self {
+        let standing = units.iter().filter(|unit| unit.is_standing());
+        let by_cell = standing
+            .flat_map(|unit| unit.body().map(|cell| (cell, unit.id)))
+            .collect();
+        Self { units, by_cell }
+    }
+}
+
+impl From<Roster> for Vec<Unit> {
+    fn from(roster: Roster) -> Self {
+        roster.units
+    }
+}
+
+impl Battlefield {
+    pub fn new(grid: Arc<Grid>, party: &[Spawn], enemies: &[Spawn], content: &Content) -> Self {
+        let spawns = party.iter().chain(enemies).zip(0..);
+        let units: Vec<_> = spawns
+            .map(|(spawn, id)| Unit::new(UnitId(id), spawn, content))
+            .collect();
+        Self {
+            grid,
+            phase: Phase::Party,
+            now: Ticks(0),
+            history: MoveHistory::default(),
+            roster: units.into(),
+        }
+    }
+
+    /// From 1.
+    pub fn round(&self) -> u32 {
+        self.now.0 / Ticks::ROUND.0 + 1
+    }
+
+    /// Everyone who has taken part, in the order of their ids.
+    pub fn everyone(&self) -> &[Unit] {
+        &self.roster.units
+    }
+
+    pub fn get(&self, id: UnitId) -> Option<&Unit> {
+        self.roster.units.get(id.0 as usize)
+    }
+
+    pub fn standing(&self) -> impl Iterator<Item = &Unit> {
+        self.roster.units.iter().filter(|unit| unit.is_standing())
+    }
+
+    pub fn heroes(&self) -> impl Iterator<Item = &Unit> {
+        let party = self
+            .roster
+            .units
+            .iter()
+            .take_while(|unit| unit.side == Side::Party);
+        party.filter(|unit| unit.is_standing())
+    }
+
+    pub fn enemies(&self) -> impl Iterator<Item = &Unit> {
+        self.standing().filter(|unit| unit.side == Side::Enemy)
+    }
+
+    /// The standing members of a pack, its leader among them.
+    pub fn pack(&self, leader: UnitId) -> impl Iterator<Item = &Unit> {
+        self.enemies().filter(move |unit| unit.leader == leader)
+    }
+
+    pub fn unit_at(&self, cell: Cell) -> Option<&Unit> {
+        self.roster.by_cell.get(&cell).map(|&id| &self[id])
+    }
+
+    pub fn side_at(&self, cell: Cell) -> Option<Side> {
+        self.unit_at(cell).map(|unit| unit.side)
+    }
+
+    /// Someone other than `unit` who is in the way of its stopping on `cell`.
+    pub fn obstructing(&self, unit: &Unit, cell: Cell) -> Option<&Unit> {
+        cell.body(unit.mover.size)
+            .filter_map(|part| self.unit_at(part))
+            .find(|other| other.id != unit.id)
+    }
+
+    /// The grid as `side` meets it: friends can be passed through, and foes cannot.
+    pub fn ground(
+        &self,
+        side: Side,
+        mover: Mover,
+    ) -> Ground<'_, impl Fn(Cell) -> bool + Copy + use<'_>> {
+        let barred = move |cell| self.side_at(cell).is_some_and(|other| other != side);
+        Ground {
+            grid: &self.grid,
+            mover,
+            barred,
+        }
+    }
+
+    /// Puts a unit on a free cell, whatever lies between.
+    pub fn place(&mut self, id: UnitId, cell: Cell) {
+        self.lift(id);
+        let unit = &mut self.roster.units[id.0 as usize];
+        unit.cell = cell;
+        unit.position = unit.mover.position_on(cell);
+        for part in unit.body() {
+            let before = self.roster.by_cell.insert(part, id);
+            assert_eq!(before, None, "two units never share a cell");
+        }
+    }
+
+    /// Frees the cells that a unit covers.
+    pub(super) fn lift(&mut self, id: UnitId) {
+        for part in self[id].body() {
+            self.roster.by_cell.remove(&part);
+        }
+    }
+}
+
+impl Index<UnitId> for Battlefield {
+    type Output = Unit;
+
+    fn index(&self, id: UnitId) -> &Unit {
+        &self.roster.units[id.0 as usize]
+    }
+}
+
+impl IndexMut<UnitId> for Battlefield {
+    fn index_mut(&mut self, id: UnitId) -> &mut Unit {
+        &mut self.roster.units[id.0 as usize]
+    }
+}

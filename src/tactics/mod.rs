@@ -1,0 +1,73 @@
+//! The rules of battle: units, orders, movement, skills and the turn clock.
+//!
+//! [`Battlefield`] is the one owner of their state, and [`apply`] the one way that an order changes
+//! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
+
+mod aim;
+mod battlefield;
+mod knocks;
+mod movement;
+mod order;
+mod outcome;
+mod resolver;
+mod rounds;
+mod skills;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+use bevy::prelude::*;
+
+pub(crate) use aim::{aim, aims};
+pub(crate) use battlefield::Battlefield;
+pub(crate) use order::{BattleOrder, Refusal, apply, preview};
+pub(crate) use outcome::{Cue, Fate, Outcome};
+pub(crate) use resolver::Resolver;
+pub(crate) use rounds::{Phase, Verdict};
+pub(crate) use slots::{open_slots, slots_around};
+pub(crate) use unit::{Unit, UnitId};
+
+use crate::content::{Rulebook, Side};
+use crate::step::{Queue, Step, StepSystems};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Queue<BattleOrder>>()
+        .init_resource::<Queue<Outcome>>()
+        .add_systems(
+            Step,
+            (
+                obey_party.in_set(StepSystems::Orders),
+                end_horde_beat.in_set(StepSystems::Conclude),
+            )
+                .run_if(resource_exists::<Battlefield>),
+        );
+}
+
+/// One order a step, so that the horde senses each before the next is carried out.
+fn obey_party(
+    mut field: ResMut<Battlefield>,
+    content: Res<Rulebook>,
+    mut orders: ResMut<Queue<BattleOrder>>,
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    let Some(order) = orders.pop_front() else {
+        return;
+    };
+    match apply(&mut field, &content, Side::Party, &order) {
+        Ok(results) => outcomes.extend(results),
+        Err(refusal) => outcomes.push_back(Outcome::Refused(refusal)),
+    }
+}
+
+fn end_horde_beat(
+    mut field: ResMut<Battlefield>,
+    content: Res<Rulebook>,
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    if field.phase.side() == Some(Side::Enemy) {
+        let mut resolver = Resolver::new(&mut field, &content);
+        resolver.next_phase();
+        outcomes.extend(resolver.finish());
+    }
+}

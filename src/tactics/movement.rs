@@ -1,0 +1,118 @@
+//! Walking on the turn clock, and taking it back.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Battlefield, Outcome, Refusal, Resolver, Unit, UnitId};
+use crate::content::{Content, Side, StatusEffect};
+use crate::grid::{Cell, Cost, Path, Range, budget, find_path, in_disc};
+
+/// The party's moves that can still be undone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct MoveHistory {
+    /// Who moved, and from where.
+    moves: Vec<(UnitId, Cell)>,
+    /// What put the moves before those beyond recall.
+    seal: Option<Seal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Seal {
+    Skill,
+    Waking,
+}
+
+impl MoveHistory {
+    pub fn seal(&mut self, seal: Seal) {
+        if !self.moves.is_empty() {
+            *self = Self {
+                moves: Vec::new(),
+                seal: Some(seal),
+            };
+        }
+    }
+}
+
+impl Unit {
+    pub fn may_move(&self, content: &Content) -> Result<(), Refusal> {
+        if self.speed == 0
+            || self
+                .effects(content)
+                .any(|effect| effect == StatusEffect::NoMove)
+        {
+            Err(Refusal::Hindered)
+        } else if self.moves_left == 0 {
+            Err(Refusal::NoMoveLeft)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Battlefield {
+    /// Where a move of `unit` could end, with the cost: its own cell, and the free ones in range.
+    pub fn destinations(&self, unit: &Unit) -> Vec<(Cell, Cost)> {
+        let mut cells =
+            Range::new(self.ground(unit.side, unit.mover), unit.cell(), unit.speed).cells;
+        cells.retain(|&(cell, _)| self.obstructing(unit, cell).is_none());
+        cells
+    }
+
+    /// The path that a move through `via` would take.
+    pub fn plan_move(&self, content: &Content, unit: &Unit, via: &[Cell]) -> Result<Path, Refusal> {
+        unit.may_move(content)?;
+        let end = via.last().copied().unwrap_or(unit.cell());
+        if !via.iter().all(|&cell| self.grid.carries(cell, unit.mover)) {
+            return Err(Refusal::NoFooting);
+        }
+        if end == unit.cell() || self.obstructing(unit, end).is_some() {
+            return Err(Refusal::Taken);
+        }
+        if !in_disc(end - unit.cell(), unit.speed) {
+            return Err(Refusal::OutOfRange);
+        }
+        find_path(
+            self.ground(unit.side, unit.mover),
+            unit.cell(),
+            via,
+            budget(&self.grid, unit.speed),
+        )
+        .ok_or(Refusal::OutOfRange)
+    }
+
+    pub fn may_undo(&self) -> Result<(UnitId, Cell), Refusal> {
+        self.history
+            .moves
+            .last()
+            .copied()
+            .ok_or(match self.history.seal {
+                None => Refusal::NothingToUndo,
+                Some(Seal::Skill) => Refusal::SealedBySkill,
+                Some(Seal::Waking) => Refusal::SealedByWaking,
+            })
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn walk(&mut self, id: UnitId, via: &[Cell]) -> Result<(), Refusal> {
+        let path = self
+            .field
+            .plan_move(self.content, &self.field[id], via)?
+            .cells;
+        if self.field[id].side == Side::Party {
+            self.field.history.moves.push((id, path[0]));
+        }
+        self.field[id].moves_left -= 1;
+        self.field.place(id, path[path.len() - 1]);
+        self.outcomes.push(Outcome::Moved { unit: id, path });
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
+        let (unit, to) = self.field.may_undo()?;
+        self.field.history.moves.pop();
+        self.field[unit].moves_left += 1;
+        self.field.place(unit, to);
+        self.outcomes.push(Outcome::MoveUndone { unit, to });
+        Ok(())
+    }
+}

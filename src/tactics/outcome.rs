@@ -1,0 +1,97 @@
+//! What came of orders. Each outcome holds all that a view needs, because the rules have moved on
+//! by the time that it is shown.
+
+use super::{Battlefield, Refusal, UnitId, Verdict};
+use crate::content::{Id, Side};
+use crate::grid::Cell;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    /// A battle opened, or started over.
+    Began(Box<Battlefield>),
+    PhaseBegan {
+        round: u32,
+        side: Side,
+    },
+    Moved {
+        unit: UnitId,
+        path: Vec<Cell>,
+    },
+    MoveUndone {
+        unit: UnitId,
+        to: Cell,
+    },
+    /// What follows, up to the next order's outcomes, came of this use.
+    UsedSkill {
+        unit: UnitId,
+        skill: Id,
+        from: Cell,
+        aim: Cell,
+        targets: Vec<(UnitId, Cell)>,
+        melee: bool,
+    },
+    Cued(Cue),
+    Dashed {
+        unit: UnitId,
+        path: Vec<Cell>,
+    },
+    Leapt {
+        unit: UnitId,
+        from: Cell,
+        to: Cell,
+    },
+    /// `to` can be a cell that it does not survive, or one just off the map.
+    Knocked {
+        unit: UnitId,
+        from: Cell,
+        to: Cell,
+    },
+    Wounded {
+        unit: UnitId,
+        amount: u32,
+        left: u32,
+    },
+    Healed {
+        unit: UnitId,
+        amount: u32,
+        left: u32,
+    },
+    Afflicted {
+        unit: UnitId,
+        status: Id,
+    },
+    Recovered {
+        unit: UnitId,
+        status: Id,
+    },
+    Fell {
+        unit: UnitId,
+        fate: Fate,
+    },
+    Woke {
+        units: Vec<UnitId>,
+    },
+    Ended(Verdict),
+    Refused(Refusal),
+}
+
+/// How a skill is shown. Cues change nothing in the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cue {
+    Animate { unit: UnitId, animation: Id },
+    Projectile { particles: Id, from: Cell, to: Cell },
+    Particles { particles: Id, cells: Vec<Cell> },
+    Sound(Id),
+    Shake(f32),
+    Wait(f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Fate {
+    Slain,
+    /// Its banner fell beside it.
+    Crumbled,
+    /// Into water or a chasm.
+    Plunged,
+}

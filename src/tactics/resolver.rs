@@ -1,0 +1,144 @@
+//! Changes to a battlefield, each noted as an outcome. This file holds what happens to a unit's
+//! health and statuses; movement, skills, knocks and rounds add their own methods.
+
+use super::movement::Seal;
+use super::unit::ActiveStatus;
+use super::{Battlefield, Fate, Outcome, UnitId};
+use crate::content::{Content, Id, Side, StatusEffect};
+use crate::grid::in_disc;
+use crate::step::Ticks;
+
+pub(crate) struct Resolver<'a> {
+    pub(super) field: &'a mut Battlefield,
+    pub(super) content: &'a Content,
+    pub(super) outcomes: Vec<Outcome>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(field: &'a mut Battlefield, content: &'a Content) -> Self {
+        Self {
+            field,
+            content,
+            outcomes: Vec::new(),
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Outcome> {
+        if self
+            .outcomes
+            .iter()
+            .any(|outcome| matches!(outcome, Outcome::Fell { .. }))
+        {
+            self.judge();
+        }
+        self.outcomes
+    }
+
+    /// Alerts the whole pack that `leader` leads, or led.
+    pub fn wake_pack(&mut self, leader: UnitId) {
+        let units: Vec<_> = self
+            .field
+            .pack(leader)
+            .filter(|unit| !unit.alert)
+            .map(|unit| unit.id)
+            .collect();
+        if units.is_empty() {
+            return;
+        }
+        for &unit in &units {
+            self.field[unit].alert = true;
+        }
+        self.field.history.seal(Seal::Waking);
+        self.outcomes.push(Outcome::Woke { units });
+    }
+
+    /// A packmate that is touched at all wakes its pack.
+    pub(super) fn disturb(&mut self, id: UnitId) {
+        if !self.field[id].alert {
+            self.wake_pack(self.field[id].leader);
+        }
+    }
+
+    /// A blow, less what the unit's guard takes off it.
+    pub(super) fn strike(&mut self, id: UnitId, amount: u32) {
+        let guard = self.field[id]
+            .effects(self.content)
+            .fold(0, |sum: u32, effect| match effect {
+                StatusEffect::Guard(amount) => sum.saturating_add(amount),
+                _ => sum,
+            });
+        self.wound(id, amount.saturating_sub(guard));
+    }
+
+    pub(super) fn wound(&mut self, id: UnitId, amount: u32) {
+        if !self.field[id].is_standing() {
+            return;
+        }
+        self.disturb(id);
+        let left = self.field[id].health.saturating_sub(amount);
+        self.outcomes.push(Outcome::Wounded {
+            unit: id,
+            amount,
+            left,
+        });
+        if left == 0 {
+            self.fell(id, Fate::Slain);
+        } else {
+            self.field[id].health = left;
+        }
+    }
+
+    pub(super) fn heal(&mut self, id: UnitId, amount: u32) {
+        let unit = &mut self.field[id];
+        let amount = amount.min(unit.max_health - unit.health);
+        unit.health += amount;
+        self.outcomes.push(Outcome::Healed {
+            unit: id,
+            amount,
+            left: unit.health,
+        });
+    }
+
+    /// A status does not stack with itself: the longer of the two holds.
+    pub(super) fn afflict(&mut self, id: UnitId, status: &Id, rounds: u32) {
+        let until = self.field.now + Ticks::rounds(rounds);
+        let statuses = &mut self.field[id].statuses;
+        match statuses.iter_mut().find(|active| active.id == *status) {
+            Some(active) => active.until = active.until.max(until),
+            None => statuses.push(ActiveStatus {
+                id: status.clone(),
+                until,
+            }),
+        }
+        self.outcomes.push(Outcome::Afflicted {
+            unit: id,
+            status: status.clone(),
+        });
+    }
+
+    pub(super) fn fell(&mut self, id: UnitId, fate: Fate) {
+        self.field.lift(id);
+        let unit = &mut self.field[id];
+        unit.health = 0;
+        unit.statuses.clear();
+        self.outcomes.push(Outcome::Fell { unit: id, fate });
+        if unit.side == Side::Enemy && unit.banner {
+            self.break_pack(id);
+        }
+    }
+
+    fn break_pack(&mut self, bearer: UnitId) {
+        let packs = &self.content.tuning().packs;
+        let followers: Vec<_> = self.field.pack(bearer).map(|unit| unit.id).collect();
+        for follower in followers {
+            if in_disc(
+                self.field[follower].cell() - self.field[bearer].cell(),
+                packs.crumble_range,
+            ) {
+                self.fell(follower, Fate::Crumbled);
+            } else {
+                self.afflict(follower, &packs.shaken, 1);
+            }
+        }
+    }
+}

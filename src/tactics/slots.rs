@@ -1,0 +1,81 @@
+//! Where the twelve attack slots lie, and which are open. Who holds them is the AI's business.
+//!
+//! ```text
+//! . . s . .
+//! . s s s .
+//! s s H s s
+//! . s s s .
+//! . . s . .
+//! ```
+
+use super::{Battlefield, Unit};
+use crate::content::{Reach, Side};
+use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search};
+
+/// The reach that it takes to strike a unit of `side` on `target` from `from`, if that is a slot
+/// which neither the ground nor the unit's friends close.
+pub(super) fn reach_needed(
+    field: &Battlefield,
+    from: Cell,
+    target: Cell,
+    side: Side,
+) -> Option<Reach> {
+    let (grid, offset) = (&field.grid, target - from);
+    let friend_on = |cell| field.side_at(cell) == Some(side);
+    match offset.length_squared() {
+        _ if friend_on(from) => None,
+        1 | 2 => grid.would_step(from, target).then_some(Reach::Short),
+        4 => {
+            let between = from + offset / 2;
+            let barred = grid.is_wall(between)
+                || grid.has_cliff_between(from, between)
+                || grid.has_cliff_between(between, target)
+                || friend_on(between);
+            (grid.carries(from, Mover::WALKER) && !barred).then_some(Reach::Long)
+        }
+        _ => None,
+    }
+}
+
+/// The slots round a hero, inner ones first, whether or not an enemy can get to them.
+pub(crate) fn slots_around<'a>(
+    field: &'a Battlefield,
+    hero: &Unit,
+) -> impl Iterator<Item = (Cell, Reach)> + use<'a> {
+    let at = hero.cell();
+    let outer = DIRECTIONS.into_iter().take(4).map(|offset| offset * 2);
+    DIRECTIONS
+        .into_iter()
+        .chain(outer)
+        .filter_map(move |offset| {
+            Some((
+                at + offset,
+                reach_needed(field, at + offset, at, Side::Party)?,
+            ))
+        })
+}
+
+/// Those of [`slots_around`] that some enemy can walk to. Adds the searches made to `searches`.
+pub(crate) fn open_slots(
+    field: &Battlefield,
+    hero: &Unit,
+    searches: &mut u64,
+) -> Vec<(Cell, Reach)> {
+    let mut undecided: Vec<_> = slots_around(field, hero).collect();
+    let mut open = Vec::new();
+    while let Some(&(slot, _)) = undecided.first() {
+        *searches += 1;
+        let mut search = Search::from(
+            field.ground(Side::Enemy, Mover::WALKER),
+            slot,
+            Cost::UNLIMITED,
+        );
+        let reachable = search.any(|(cell, _)| {
+            field.side_at(cell) == Some(Side::Enemy) || open.iter().any(|&(known, _)| known == cell)
+        });
+        // Every slot that this search touched is joined to the first, and shares its answer.
+        let joined = undecided.extract_if(.., |&mut (cell, _)| search.costs().get(cell).is_some());
+        open.extend(joined.filter(|_| reachable));
+    }
+    open
+}

@@ -1,0 +1,116 @@
+//! One hero or enemy in a battle.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::content::{Content, Id, Reach, Side, Spawn, StatusEffect};
+use crate::grid::{Cell, Mover};
+use crate::step::Ticks;
+
+/// Counts from 0 in each battle, heroes first, and is never used twice. It breaks every tie.
+#[derive(
+    Component, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+pub(crate) struct UnitId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Unit {
+    pub id: UnitId,
+    pub kind: Id,
+    pub side: Side,
+    pub mover: Mover,
+    pub speed: u32,
+    /// The top left cell of its body. Only [`Battlefield::place`](super::Battlefield::place) writes it.
+    pub(super) cell: Cell,
+    /// The middle of its body. On the turn clock it follows from the cell.
+    pub(super) position: Vec2,
+    pub health: u32,
+    pub max_health: u32,
+    pub skills: Vec<KnownSkill>,
+    pub statuses: Vec<ActiveStatus>,
+    pub moves_left: u8,
+    pub has_acted: bool,
+    /// A leader follows itself, and so does a hero.
+    pub leader: UnitId,
+    pub banner: bool,
+    /// Heroes always are. An enemy that is not is dormant.
+    pub alert: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KnownSkill {
+    pub id: Id,
+    pub ready_at: Ticks,
+    pub uses_left: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ActiveStatus {
+    pub id: Id,
+    pub until: Ticks,
+}
+
+impl Unit {
+    pub(super) fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
+        let kind = &content.units[&spawn.kind];
+        let learn = |id: &Id| KnownSkill {
+            id: id.clone(),
+            ready_at: Ticks(0),
+            uses_left: content.skills[id].uses,
+        };
+        let hero = kind.side() == Side::Party;
+        Self {
+            id,
+            kind: spawn.kind.clone(),
+            side: kind.side(),
+            mover: kind.mover(),
+            speed: kind.speed,
+            cell: spawn.cell,
+            position: kind.mover().position_on(spawn.cell),
+            health: spawn.health,
+            max_health: spawn.health,
+            skills: spawn.skills.iter().map(learn).collect(),
+            statuses: Vec::new(),
+            // In the first round a hero has a second move, to take its ground.
+            moves_left: if hero { 2 } else { 0 },
+            has_acted: !hero,
+            leader: id,
+            banner: false,
+            alert: hero || spawn.alert,
+        }
+    }
+
+    pub fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    pub fn body(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.cell.body(self.mover.size)
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.health > 0
+    }
+
+    pub fn is_leader(&self) -> bool {
+        self.side == Side::Enemy && self.leader == self.id
+    }
+
+    pub fn effects<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusEffect> + 'a {
+        self.statuses
+            .iter()
+            .flat_map(|status| content.statuses[&status.id].effects.iter().copied())
+    }
+
+    /// The longest reach among its melee skills.
+    pub fn reach(&self, content: &Content) -> Option<Reach> {
+        self.skills
+            .iter()
+            .filter_map(|skill| content.skills[&skill.id].melee_reach())
+            .max()
+    }
+}

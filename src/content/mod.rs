@@ -19,8 +19,8 @@ pub(crate) use asset::*;
 pub(crate) use id::{Id, unknown};
 pub(crate) use level::{Level, Prop, Spawn};
 pub(crate) use library::{Content, Rulebook};
+pub(crate) use read::Diagnostics;
 #[cfg(test)]
 pub(crate) use read::Source;
-pub(crate) use read::{Diagnostic, Diagnostics};
 pub(crate) use scenario::{Loaded, Scenario};
 pub(crate) use world::{Feature, LocationId, RoadId, WorldMap};

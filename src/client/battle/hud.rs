@@ -1,0 +1,234 @@
+//! The battle's panels: the goal, the party, the skills, and a line that says what to do next.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Context, RichText, Ui, vec2};
+
+use super::command::has_orders_left;
+use super::{Playback, Selection, Token};
+use crate::campaign::{Campaign, Fight, Order, Playing, Stage};
+use crate::client::input::{Action, Taps};
+use crate::client::ui::widgets::{self, Button, HeroCard};
+use crate::client::ui::{counted, skill_text, theme};
+use crate::content::{Content, Level, Rulebook, Side};
+use crate::step::Queue;
+use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (campaign, playing): (Res<Campaign>, Res<Playing>),
+    (selection, playback): (Res<Selection>, Res<Playback>),
+    tokens: Query<&Token>,
+    mut taps: ResMut<Taps>,
+    mut orders: ResMut<Queue<Order>>,
+) -> Result {
+    let Stage::Battle(fight) = campaign.stage else {
+        return Ok(());
+    };
+    let ctx = egui.ctx_mut()?;
+    let mut tokens: Vec<&Token> = tokens.iter().collect();
+    tokens.sort_unstable_by_key(|token| token.id);
+    let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
+
+    goal(ctx, playing.level(fight), &playback, &tokens);
+    widgets::party_panel(ctx, |ui| {
+        for token in tokens.iter().filter(|token| token.side == Side::Party) {
+            let hero = &field[token.id];
+            let moves = if hero.may_move(&content).is_ok() {
+                hero.moves_left
+            } else {
+                0
+            };
+            let card = HeroCard {
+                kind: &content.units[&hero.kind],
+                health: (token.health, token.max_health),
+                selected: partys_turn && selection.hero == Some(hero.id),
+                left: (partys_turn && hero.is_standing())
+                    .then_some((moves, hero.may_act(&content).is_ok())),
+            };
+            if ui.add(card).clicked() {
+                taps.press(Action::Hero(token.id.0 as u8));
+            }
+        }
+    });
+
+    if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
+        orders.extend(result(ctx, verdict, fight, &field));
+        return Ok(());
+    }
+    let hero = selection.hero.map(|id| &field[id]);
+    let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
+    let hint = match hero {
+        Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
+        _ if partys_turn => "Everyone has acted. End the turn.".into(),
+        _ if playback.horde_is_unseen() => "The dead are moving. Click to hurry them.".into(),
+        _ => "The battle is over.".into(),
+    };
+    widgets::action_bar(ctx, &hint, |ui| {
+        ui.add_enabled_ui(partys_turn, |ui| {
+            if let Some(hero) = hero {
+                skills(ui, hero, &field, &content, &selection, &mut taps);
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                Button::new("hourglass", "End turn")
+                    .primary(all_done)
+                    .tip("The whole horde acts.")
+                    .tap(ui, Action::Confirm, &mut taps);
+                let undo = field
+                    .may_undo()
+                    .map(|_| "Take back the last move.".to_owned());
+                Button::new("arrow_u_up_left", "Undo")
+                    .dimmed(undo.is_err())
+                    .tip(undo.unwrap_or_else(|why| why.to_string()))
+                    .tap(ui, Action::Undo, &mut taps);
+            });
+        });
+    });
+    Ok(())
+}
+
+pub(crate) fn order_after(verdict: Verdict) -> Order {
+    match verdict {
+        Verdict::Victory => Order::MoveOn,
+        Verdict::Defeat => Order::Retry,
+    }
+}
+
+fn goal(ctx: &Context, level: &Level, playback: &Playback, tokens: &[&Token]) {
+    let enemies = || {
+        tokens
+            .iter()
+            .filter(|token| token.side == Side::Enemy && token.health > 0)
+    };
+    let facts = [
+        ("hourglass", format!("Round {}", playback.round)),
+        ("skull", format!("{} to defeat", enemies().count())),
+        (
+            "flag_banner",
+            counted(
+                enemies().filter(|token| token.banner).count() as u32,
+                "banner",
+            ),
+        ),
+    ];
+    let briefing = Some(level.briefing.as_str())
+        .filter(|briefing| !briefing.is_empty() && !playback.under_way);
+    widgets::top_bar(ctx, &level.name, &facts, briefing);
+}
+
+fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
+    let name = &content.units[&hero.kind].name;
+    match (
+        &selection.skill,
+        hero.may_move(content).is_ok(),
+        hero.may_act(content).is_ok(),
+    ) {
+        (Some(skill), ..) => {
+            let skill = &content.skills[skill];
+            let how = if skill.targeting.needs_aim() {
+                "point to aim, and click to use it"
+            } else {
+                "click on the map to use it"
+            };
+            format!("{}: {how}. Right click cancels.", skill.name)
+        }
+        (None, true, true) if hero.moves_left > 1 => format!(
+            "{name}: click in the blue range to move (twice in round 1), or pick a skill. Tab: next hero."
+        ),
+        (None, true, true) => format!(
+            "{name}: click in the blue range to move, click an enemy to attack, or pick a skill. Tab: next hero."
+        ),
+        (None, true, false) => format!("{name} has acted, and can still move. Tab: next hero."),
+        (None, false, true) => {
+            format!("{name} has moved. Click an enemy to attack, or pick a skill. Tab: next hero.")
+        }
+        (None, false, false) => format!("{name} is done for this round. Tab: next hero."),
+    }
+}
+
+fn skills(
+    ui: &mut Ui,
+    hero: &Unit,
+    field: &Battlefield,
+    content: &Content,
+    selection: &Selection,
+    taps: &mut Taps,
+) {
+    // Names are dropped where a hero knows more skills than the bar has room to spell out.
+    let roomy = hero.skills.len() <= 4;
+    for (known, index) in hero.skills.iter().zip(0..=u8::MAX) {
+        let skill = &content.skills[&known.id];
+        let usable = field.may_use(content, hero, &known.id);
+        let note = match (usable, known.uses_left) {
+            (Err(Refusal::CoolingDown(rounds)), _) => {
+                Some(format!("in {}", counted(rounds, "round")))
+            }
+            (_, Some(uses)) => Some(format!("{uses} left")),
+            _ => None,
+        };
+        Button::new(&skill.icon, if roomy { &skill.name } else { "" })
+            .primary(selection.skill.as_ref() == Some(&known.id))
+            .dimmed(usable.is_err())
+            .note(note.filter(|_| roomy))
+            .tip(skill_text::describe(skill, content))
+            .tap(ui, Action::Skill(index), taps);
+    }
+}
+
+fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) -> Option<Order> {
+    let mut order = None;
+    widgets::panel(
+        ctx,
+        "result",
+        Align2::CENTER_BOTTOM,
+        vec2(0.0, -40.0),
+        |ui| {
+            ui.set_width(380.0);
+            ui.vertical_centered(|ui| {
+                let slain = field
+                    .everyone()
+                    .iter()
+                    .filter(|unit| unit.side == Side::Enemy && !unit.is_standing())
+                    .count();
+                let rounds = counted(field.round(), "round");
+                let (title, text, button) = match verdict {
+                    Verdict::Victory => (
+                        "The field is yours",
+                        format!("{slain} laid to rest in {rounds}."),
+                        Button::new("footprints", "Continue"),
+                    ),
+                    Verdict::Defeat => (
+                        "The party has fallen",
+                        "Walls and friends close slots. Choose your ground.".into(),
+                        Button::new("arrow_counter_clockwise", "Try again"),
+                    ),
+                };
+                ui.add_space(6.0);
+                ui.label(RichText::new(title).font(theme::heading(28.0)).color(
+                    if verdict == Verdict::Victory {
+                        theme::AMBER
+                    } else {
+                        theme::DANGER
+                    },
+                ));
+                ui.label(text);
+                ui.add_space(6.0);
+                if ui
+                    .add(button.primary(true).key(Action::Confirm).wide())
+                    .clicked()
+                {
+                    order = Some(order_after(verdict));
+                }
+                if verdict == Verdict::Defeat
+                    && fight != Fight::Level
+                    && ui.add(widgets::fall_back_button()).clicked()
+                {
+                    order = Some(Order::FallBack);
+                }
+                ui.add_space(6.0);
+            });
+        },
+    );
+    order
+}

@@ -1,0 +1,169 @@
+//! The shape of a level's ground, and of the wild country round it, and what stands on both.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use fastnoise_lite::FastNoiseLite;
+
+use crate::client::diorama::scatter;
+use crate::content::{Id, Level, Prop};
+use crate::grid::{Cell, Edge, Grid, Terrain};
+
+/// The height in the scene of one level of the grid.
+pub(crate) const LEVEL_HEIGHT: f32 = 0.3;
+/// Cells of wild country on each side of the map. The fog is total by then.
+pub(crate) const SURROUND: i32 = 13;
+const WATER_DEPTH: f32 = 0.2;
+pub(crate) const CHASM_FLOOR: f32 = -2.6;
+/// The map lies in a hollow, so that its edge looks like the wall that it is.
+const BANK: f32 = 0.16;
+
+/// The middle of a cell, where feet go.
+pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
+    Vec3::new(
+        cell.x as f32,
+        f32::from(grid.height(cell)) * LEVEL_HEIGHT,
+        cell.y as f32,
+    )
+}
+
+/// The middle of a body whose top left cell is `cell`.
+pub(crate) fn stance(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
+    footing(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
+}
+
+pub(crate) struct Land {
+    pub level: Arc<Level>,
+    props: HashMap<Cell, Vec<Prop>>,
+    noise: FastNoiseLite,
+}
+
+impl Land {
+    pub fn new(level: Arc<Level>) -> Self {
+        let mut props: HashMap<Cell, Vec<Prop>> = HashMap::new();
+        for prop in &level.props {
+            props
+                .entry(Cell::containing(prop.at))
+                .or_default()
+                .push(prop.clone());
+        }
+        let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
+        noise.set_frequency(Some(0.13));
+        Self {
+            level,
+            props,
+            noise,
+        }
+    }
+
+    /// How far outside the map a point lies.
+    pub fn wildness(&self, point: Vec2) -> f32 {
+        point.distance(point.clamp(Vec2::splat(-0.5), self.level.grid.size().as_vec2() - 0.5))
+    }
+
+    /// A cell's terrain, and the height of its surface. Rivers and chasms wind on past the edge.
+    pub fn column(&self, cell: Cell) -> (Terrain, f32) {
+        let grid = &self.level.grid;
+        let wildness = self.wildness(cell.centre());
+        let (x, y) = cell.centre().into();
+        let drift = Vec2::new(
+            self.noise.get_noise_2d(x * 0.2, y),
+            self.noise.get_noise_2d(x, y * 0.2 + 40.0),
+        );
+        let source = Cell::containing(
+            (cell.centre() + drift * (wildness * 0.6).min(2.5))
+                .clamp(Vec2::ZERO, grid.size().as_vec2() - 1.0),
+        );
+        let height = footing(grid, source).y;
+        match grid.terrain(source) {
+            _ if wildness > 0.0 && grid.edge() == Edge::Cliff => (Terrain::Chasm, CHASM_FLOOR),
+            Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
+            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            _ if wildness > 0.0 => (Terrain::Floor, height + BANK),
+            terrain => (terrain, height),
+        }
+    }
+
+    /// How far a corner of the wild ground strays from its place on the grid.
+    pub fn roughness(&self, corner: Vec2) -> Vec3 {
+        let wild = (self.wildness(corner) / 2.5).min(1.0);
+        let stray = |salt| scatter(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
+        let swell = 0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.2 * stray(1);
+        Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
+    }
+
+    pub fn props(&self) -> impl Iterator<Item = (&Id, Transform)> {
+        self.level
+            .props
+            .iter()
+            .map(|prop| (&prop.model, self.place(prop)))
+    }
+
+    /// The models that stand on a cell.
+    pub fn standing_on(&self, cell: Cell) -> Vec<(Id, Transform)> {
+        if let Some(props) = self.props.get(&cell) {
+            return props
+                .iter()
+                .map(|prop| (prop.model.clone(), self.place(prop)))
+                .collect();
+        }
+        let dice = |salt| scatter(cell.x, cell.y, salt);
+        let (terrain, height) = self.column(cell);
+        let on_cell = Transform::from_xyz(cell.x as f32, height, cell.y as f32);
+        let squared =
+            on_cell.with_rotation(Quat::from_rotation_y((dice(4) * 4.0).floor() * FRAC_PI_2));
+        match terrain {
+            Terrain::Wall => {
+                let model = &self.level.walls[(dice(5) * self.level.walls.len() as f32) as usize];
+                vec![(
+                    model.clone(),
+                    squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * dice(6), 1.0)),
+                )]
+            }
+            Terrain::Difficult => vec![("reeds".into(), squared)],
+            Terrain::Floor if !self.level.grid.contains(cell) => {
+                self.wild_growth(cell, on_cell).into_iter().collect()
+            }
+            Terrain::Floor | Terrain::Water | Terrain::Chasm => Vec::new(),
+        }
+    }
+
+    fn wild_growth(&self, cell: Cell, mut place: Transform) -> Option<(Id, Transform)> {
+        let dice = |salt| scatter(cell.x, cell.y, salt);
+        let wildness = self.wildness(cell.centre());
+        let woods = 0.1 + 0.3 * self.noise.get_noise_2d(cell.x as f32 - 70.0, cell.y as f32);
+        // Trees keep back from the map, the more so on the camera's side, where they would hide it.
+        let tree_line = if cell.y >= self.level.grid.size().y {
+            3.0
+        } else {
+            1.0
+        };
+        let (model, scale) = if (tree_line..9.0).contains(&wildness) && dice(7) < woods {
+            ("pine", 0.85 + 0.6 * dice(8))
+        } else if dice(9) < if wildness < 1.0 { 0.2 } else { 0.02 } {
+            ("boulder", 0.35 + 0.45 * dice(8))
+        } else {
+            return None;
+        };
+        let near_prop = crate::grid::disc(cell, 2)
+            .any(|near| self.props.contains_key(&near) && !self.level.grid.contains(near));
+        place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
+        (!near_prop).then(|| {
+            (
+                model.into(),
+                place
+                    .with_rotation(Quat::from_rotation_y(dice(4) * TAU))
+                    .with_scale(Vec3::splat(scale)),
+            )
+        })
+    }
+
+    fn place(&self, prop: &Prop) -> Transform {
+        let height = self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8;
+        Transform::from_xyz(prop.at.x, height, prop.at.y)
+            .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
+            .with_scale(Vec3::splat(prop.scale))
+    }
+}

@@ -1,0 +1,153 @@
+//! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
+
+mod command;
+mod hud;
+mod labels;
+mod land;
+mod overlay;
+mod plan;
+mod playback;
+mod terrain;
+mod timeline;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+pub(crate) use command::Selection;
+pub(crate) use land::footing;
+pub(crate) use plan::Plan;
+pub(crate) use playback::Playback;
+
+use super::FrameSystems;
+use super::camera::{Framing, Rig};
+use super::diorama::{Atmosphere, Figure, clear_scene, spawn_figure};
+use super::screens::Screen;
+use super::ui::{HudSystems, in_play};
+use crate::content::{Id, Level, Rulebook, Side};
+use crate::tactics::{Battlefield, Unit, UnitId};
+
+pub(crate) fn scene_plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        terrain::mesh_chunks_in_view.in_set(FrameSystems::Camera),
+    );
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let in_battle = || in_state(Screen::Battle);
+    app.init_resource::<Playback>()
+        .init_resource::<Selection>()
+        .init_resource::<Plan>()
+        .init_resource::<labels::Floaters>()
+        .add_systems(
+            Update,
+            (
+                (
+                    playback::take_outcomes,
+                    playback::play,
+                    playback::clear_fallen,
+                )
+                    .chain()
+                    .in_set(FrameSystems::Follow),
+                (
+                    command::point,
+                    command::keep_a_hero_selected,
+                    plan::update,
+                    command::obey.run_if(in_play),
+                    overlay::draw,
+                )
+                    .chain()
+                    .in_set(FrameSystems::Command),
+            )
+                .distributive_run_if(in_battle()),
+        )
+        .add_systems(
+            bevy_egui::EguiPrimaryContextPass,
+            (labels::draw, hud::draw)
+                .chain()
+                .run_if(in_battle())
+                .in_set(HudSystems),
+        );
+}
+
+/// A unit as the player has seen it so far.
+#[derive(Component)]
+struct Token {
+    id: UnitId,
+    side: Side,
+    health: u32,
+    max_health: u32,
+    size: u8,
+    banner: bool,
+    statuses: Vec<Id>,
+}
+
+/// The entity of each unit's figure, by id.
+#[derive(Resource)]
+struct Cast(Vec<Entity>);
+
+impl Cast {
+    fn of(&self, unit: UnitId) -> Entity {
+        self.0[unit.0 as usize]
+    }
+}
+
+/// Replaces the scene with a level and the units on it.
+pub(crate) fn build_scene(
+    world: &mut World,
+    level: &Arc<Level>,
+    field: &Battlefield,
+    framing: Framing,
+) {
+    clear_scene(world);
+    let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
+    let heart = footing(&field.grid, field.everyone()[0].cell());
+    Rig::edit(world, |rig| *rig = Rig::framing(board, heart, framing));
+    world.insert_resource(Atmosphere {
+        clearing: board,
+        fog_depth: land::SURROUND as f32 - 1.0,
+    });
+    terrain::spawn(world, level.clone());
+
+    let content = world.resource::<Rulebook>().clone();
+    let first_of = |side| {
+        field
+            .standing()
+            .find(|unit| unit.side != side)
+            .map(Unit::position)
+    };
+    let cast = field.everyone().iter().map(|unit| {
+        let at = land::stance(&field.grid, unit.cell(), unit.mover.size);
+        let towards = first_of(unit.side).map_or(Vec2::Y, |foe| foe - unit.position());
+        let mut figure = spawn_figure(
+            world,
+            &content.units[&unit.kind],
+            unit.banner.then(|| "banner".into()).as_ref(),
+            at,
+            towards,
+        );
+        figure.get_mut::<Figure>().expect("it was just made").asleep = !unit.alert;
+        let Unit {
+            id,
+            side,
+            health,
+            max_health,
+            banner,
+            ..
+        } = *unit;
+        figure
+            .insert(Token {
+                id,
+                side,
+                health,
+                max_health,
+                size: unit.mover.size,
+                banner,
+                statuses: Vec::new(),
+            })
+            .id()
+    });
+    let cast = Cast(cast.collect());
+    world.insert_resource(cast);
+}

@@ -1,0 +1,158 @@
+//! Draws the plan on the ground: range, path, slots, and a skill's reach and area.
+
+use std::collections::HashSet;
+
+use bevy::prelude::*;
+
+use super::land::footing;
+use super::{Plan, Playback, Selection};
+use crate::client::diorama::palette::{self, linear};
+use crate::client::diorama::{MarkPainter, MeshBuilder};
+use crate::content::{Affects, Rgb, Rulebook};
+use crate::grid::{Cell, DIRECTIONS, Grid};
+use crate::tactics::Battlefield;
+
+/// Just clear of the ground.
+const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
+
+pub(crate) fn draw(
+    (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
+    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    mut painter: MarkPainter,
+    mut was_shown: Local<bool>,
+) {
+    // The plan is of the rules' board, which the view matches only once it has caught up.
+    let shown = playback.is_idle();
+    if shown == std::mem::replace(&mut *was_shown, shown) && !(shown && plan.is_changed()) {
+        return;
+    }
+    let mut marks = MeshBuilder::default();
+    if !shown {
+        return painter.replace(marks);
+    }
+    let grid = &field.grid;
+    let at = |cell| footing(grid, cell) + LIFT;
+
+    // Friends can be walked through, so they are no holes in the range.
+    let enclosed = |cell: &Cell| {
+        DIRECTIONS
+            .iter()
+            .take(4)
+            .filter(|&&side| plan.range.contains(&(*cell + side)))
+            .count()
+            >= 2
+    };
+    let range: Vec<_> = plan
+        .range
+        .iter()
+        .copied()
+        .chain(field.heroes().map(|hero| hero.cell()).filter(enclosed))
+        .collect();
+    region(&mut marks, grid, &range, palette::RANGE, 0.2);
+    region(&mut marks, grid, &plan.aims, Rgb::hex(0xc9761a), 0.16);
+    let helps = selection
+        .skill
+        .as_ref()
+        .is_some_and(|skill| content.skills[skill].affects == Affects::Friends);
+    region(
+        &mut marks,
+        grid,
+        &plan.area,
+        if helps {
+            Rgb::hex(0x2f8f3a)
+        } else {
+            Rgb::hex(0xd1301f)
+        },
+        0.5,
+    );
+
+    for &slot in &plan.slots {
+        marks.disc(at(slot), 0.17, 4, palette::NIGHT, 0.85);
+        marks.disc(at(slot), 0.12, 4, palette::DANGER, 1.0);
+    }
+    if let Some(path) = &plan.path {
+        arrow(
+            &mut marks,
+            over_steps(path.cells.iter().map(|&cell| at(cell))),
+            0.11,
+            palette::FIRE,
+        );
+    }
+    for (&unit, forecast) in &plan.forecast {
+        if let Some(to) = forecast.moved_to {
+            arrow(
+                &mut marks,
+                over_steps([at(field[unit].cell()), at(to)].into_iter()),
+                0.07,
+                palette::WHITE,
+            );
+        }
+    }
+    if let Some(hero) = plan
+        .hero
+        .map(|id| &field[id])
+        .filter(|hero| hero.is_standing())
+    {
+        marks.ring(at(hero.cell()), 0.45, 0.14, palette::NIGHT);
+        marks.ring(at(hero.cell()), 0.45, 0.08, palette::FIRE);
+    }
+    if let Some(cursor) = selection.cursor.filter(|&cell| !grid.is_wall(cell)) {
+        region(&mut marks, grid, &[cursor], palette::NIGHT, 0.0);
+    }
+    painter.replace(marks);
+}
+
+/// A soft fill with a crisp outline.
+fn region(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
+    const OUTLINE: f32 = 0.06;
+
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    for &cell in &inside {
+        let centre = footing(grid, cell) + LIFT;
+        marks.patch(
+            &[(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
+                .map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+            color,
+            opacity,
+        );
+        for side in DIRECTIONS
+            .into_iter()
+            .take(4)
+            .filter(|&side| !inside.contains(&(cell + side)))
+        {
+            let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
+            let (middle, along) = (
+                centre + out * (0.5 - OUTLINE / 2.0),
+                out.cross(Vec3::Y) / 2.0,
+            );
+            marks.ribbon(
+                &[middle - along, middle + along],
+                OUTLINE,
+                linear(color).extend(1.0),
+            );
+        }
+    }
+}
+
+/// Adds points where the height changes, so that a line goes over a step and not through it.
+fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
+    let mut line: Vec<Vec3> = Vec::new();
+    for point in points {
+        if let Some(&last) = line.last().filter(|last| last.y != point.y) {
+            line.extend(
+                [0.42, 0.58].map(|share| last.lerp(point, share).with_y(last.y.max(point.y))),
+            );
+        }
+        line.push(point);
+    }
+    line
+}
+
+/// Edged in dark, so that it shows on snow and without colour.
+fn arrow(marks: &mut MeshBuilder, line: Vec<Vec3>, width: f32, color: Rgb) {
+    let [.., before, end] = line[..] else { return };
+    for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
+        marks.ribbon(&line, width + edge, linear(color).extend(1.0));
+        marks.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
+    }
+}

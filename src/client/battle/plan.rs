@@ -1,0 +1,185 @@
+//! What a click would do right now. It only asks the rules, so what is shown is what will happen.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::Selection;
+use crate::content::{Content, Rulebook, Side, Skill, Targeting};
+use crate::grid::{Cell, Path};
+use crate::tactics::{
+    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots, preview,
+};
+
+#[derive(Resource, Default)]
+pub(crate) struct Plan {
+    pub hero: Option<UnitId>,
+    pub click: Click,
+    /// Where the hero can move to.
+    pub range: Vec<Cell>,
+    pub path: Option<Path>,
+    /// The hero's open slots, where it stands or at the end of the path.
+    pub slots: Vec<Cell>,
+    /// Where the chosen skill can be aimed.
+    pub aims: Vec<Cell>,
+    /// What the skill would cover.
+    pub area: Vec<Cell>,
+    pub forecast: BTreeMap<UnitId, Forecast>,
+}
+
+#[derive(Default)]
+pub(crate) enum Click {
+    #[default]
+    Nothing,
+    Select(UnitId),
+    Order(BattleOrder),
+    Refused(Refusal),
+}
+
+#[derive(Default)]
+pub(crate) struct Forecast {
+    /// The change in health.
+    pub change: i64,
+    pub falls: bool,
+    pub moved_to: Option<Cell>,
+}
+
+pub(crate) fn update(
+    field: Res<Battlefield>,
+    content: Res<Rulebook>,
+    selection: Res<Selection>,
+    mut plan: ResMut<Plan>,
+) {
+    if !field.is_changed() && !selection.is_changed() {
+        return;
+    }
+    *plan = Plan {
+        hero: selection.hero,
+        ..default()
+    };
+    let Some(hero) = selection
+        .hero
+        .map(|id| &field[id])
+        .filter(|_| field.phase == Phase::Party)
+    else {
+        return;
+    };
+    match &selection.skill {
+        Some(skill) => plan.aim(
+            &field,
+            &content,
+            hero,
+            &content.skills[skill],
+            selection.cursor,
+        ),
+        None => plan.point(&field, &content, hero, selection.cursor),
+    }
+}
+
+impl Plan {
+    fn aim(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+        skill: &Skill,
+        cursor: Option<Cell>,
+    ) {
+        if !skill.targeting.needs_aim() {
+            return self.try_skill(field, content, hero, skill, hero.cell());
+        }
+        let single = matches!(skill.targeting, Targeting::Unit { .. });
+        // An empty cell is no target for a single-unit skill, but it shows how far the skill reaches.
+        let worth_showing = |&cell: &Cell| match aim(field, hero, skill, cell) {
+            Ok(_) => true,
+            Err(Refusal::NeedsFoe | Refusal::NeedsFriend) => {
+                !single || field.grid.in_sight(hero.cell(), cell)
+            }
+            Err(refusal) => refusal == Refusal::NeedsDirection || cell == hero.cell(),
+        };
+        self.aims = aims(field, hero, skill).filter(worth_showing).collect();
+        if let Some(cursor) = cursor {
+            self.try_skill(field, content, hero, skill, cursor);
+        }
+    }
+
+    fn point(&mut self, field: &Battlefield, content: &Content, hero: &Unit, cursor: Option<Cell>) {
+        if hero.may_move(content).is_ok() {
+            self.range = field
+                .destinations(hero)
+                .into_iter()
+                .map(|(cell, _)| cell)
+                .collect();
+        }
+        let mut after_move = None;
+        match cursor.map(|cell| (cell, field.unit_at(cell))) {
+            None => {}
+            Some((_, Some(friend))) if friend.side == Side::Party => {
+                self.click = Click::Select(friend.id)
+            }
+            Some((cell, Some(_))) => {
+                if let Some(first) = hero.skills.first() {
+                    self.try_skill(field, content, hero, &content.skills[&first.id], cell);
+                }
+            }
+            Some((cell, None)) => match field.plan_move(content, hero, &[cell]) {
+                Err(refusal) => self.click = Click::Refused(refusal),
+                Ok(path) => {
+                    let order = BattleOrder::Move {
+                        unit: hero.id,
+                        via: vec![cell],
+                    };
+                    after_move = preview(field, content, &order).ok().map(|(after, _)| after);
+                    self.path = Some(path);
+                    self.click = Click::Order(order);
+                }
+            },
+        }
+        let field = after_move.as_ref().unwrap_or(field);
+        self.slots = open_slots(field, &field[hero.id], &mut 0)
+            .into_iter()
+            .map(|(cell, _)| cell)
+            .collect();
+    }
+
+    fn try_skill(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+        skill: &Skill,
+        at: Cell,
+    ) {
+        let order = BattleOrder::UseSkill {
+            unit: hero.id,
+            skill: skill.id.clone(),
+            aim: at,
+        };
+        let outcomes = match preview(field, content, &order) {
+            Ok((_, outcomes)) => outcomes,
+            Err(refusal) => return self.click = Click::Refused(refusal),
+        };
+        self.click = Click::Order(order);
+        self.area = aim(field, hero, skill, at)
+            .map(|aimed| aimed.area)
+            .unwrap_or_default();
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Wounded { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
+                Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
+                Outcome::Fell { unit, .. } => self.of(unit).falls = true,
+                Outcome::Knocked { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
+                    self.of(unit).moved_to = Some(to)
+                }
+                Outcome::Dashed { unit, path } if path.len() > 1 => {
+                    self.of(unit).moved_to = path.last().copied()
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn of(&mut self, unit: UnitId) -> &mut Forecast {
+        self.forecast.entry(unit).or_default()
+    }
+}

@@ -1,0 +1,190 @@
+//! Meshes the land in chunks, as the camera comes near them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::land::{CHASM_FLOOR, LEVEL_HEIGHT, Land, SURROUND};
+use crate::client::camera::Rig;
+use crate::client::diorama::palette::{self, linear};
+use crate::client::diorama::{Finish, InScene, Lamp, MeshBuilder, Models, Paints, Shade, scatter};
+use crate::content::Level;
+use crate::grid::{Cell, DIRECTIONS, Terrain};
+
+const CHUNK: i32 = 12;
+/// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
+const CHUNKS_IN_VIEW: i32 = 5;
+
+#[derive(Component)]
+#[require(InScene, Transform, Visibility)]
+pub(crate) struct TerrainView {
+    land: Land,
+    meshed: HashSet<IVec2>,
+}
+
+pub(crate) fn spawn(world: &mut World, level: Arc<Level>) {
+    let land = Land::new(level);
+    let models = world.resource::<Models>();
+    let lamps: Vec<_> = land
+        .props()
+        .filter_map(|(model, place)| Some(place.transform_point(models[model].light?)))
+        .collect();
+    world.spawn_batch(
+        lamps
+            .into_iter()
+            .map(|at| (Lamp, InScene, Transform::from_translation(at))),
+    );
+    world.spawn(TerrainView {
+        land,
+        meshed: HashSet::new(),
+    });
+}
+
+pub(crate) fn mesh_chunks_in_view(
+    mut commands: Commands,
+    terrain: Single<(Entity, &mut TerrainView)>,
+    camera: Single<(&Rig, &Transform)>,
+    (models, paints): (Res<Models>, Res<Paints>),
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let (entity, mut view) = terrain.into_inner();
+    let chunk_of = |point: IVec2| (point + SURROUND).div_euclid(IVec2::splat(CHUNK));
+    let last = chunk_of(view.land.level.grid.size() + SURROUND - 1);
+    // The free camera can be far from the rig's focus.
+    for (centre, reach) in [(camera.0.focus, CHUNKS_IN_VIEW), (camera.1.translation, 2)] {
+        let centre = chunk_of(
+            centre
+                .xz()
+                .clamp(Vec2::splat(-1e6), Vec2::splat(1e6))
+                .as_ivec2(),
+        );
+        let (low, high) = (
+            (centre - reach).max(IVec2::ZERO),
+            (centre + reach).min(last),
+        );
+        for chunk in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+        {
+            if view.meshed.insert(chunk) {
+                let mesh = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
+                if !mesh.is_empty() {
+                    commands.spawn((
+                        Mesh3d(meshes.add(mesh.build())),
+                        paints.solid.clone(),
+                        ChildOf(entity),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
+    let margin = Shade::MARGIN as i32;
+    let cells = |margin: i32| {
+        (-margin..CHUNK + margin).flat_map(move |y| {
+            (-margin..CHUNK + margin).map(move |x| Cell::new(corner.x + x, corner.y + y))
+        })
+    };
+    let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
+        .inflate(Shade::MARGIN);
+    let mut shade = Shade::of_ground(area, 1.0 / 3.0, |point| {
+        land.column(Cell::containing(point)).1
+    });
+    for (model, place) in cells(margin)
+        .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
+        .flat_map(|cell| land.standing_on(cell))
+    {
+        shade.add(models[&model].outline, place);
+    }
+
+    let mut mesh = MeshBuilder::default();
+    for cell in cells(0).filter(|&cell| land.wildness(cell.centre()) < SURROUND as f32) {
+        for (model, place) in land.standing_on(cell) {
+            let model = &models[&model];
+            mesh.stamp(&model.still, place, |point| {
+                shade.sunlight(point, 2.0 * model.outline.foot_radius * place.scale.x)
+            });
+        }
+        add_top(&mut mesh, land, &shade, cell);
+        for side in DIRECTIONS.into_iter().take(4) {
+            add_side(&mut mesh, land, &shade, cell, side);
+        }
+    }
+    mesh
+}
+
+fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
+    let (terrain, height) = land.column(cell);
+    let on_map = land.level.grid.contains(cell);
+    // A faint chequer shows the cells without ruling lines on the snow.
+    let chequer = if on_map && (cell.x + cell.y) % 2 == 0 {
+        0.925
+    } else {
+        1.0
+    };
+    let grain = chequer * (0.98 + 0.04 * scatter(cell.x, cell.y, 0));
+    let color = match terrain {
+        Terrain::Floor | Terrain::Wall if on_map => {
+            linear(palette::SNOW) * grain * (0.95 + 0.05 * height).min(1.05)
+        }
+        Terrain::Floor | Terrain::Wall => {
+            linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.36) * grain
+        }
+        Terrain::Difficult => linear(palette::MARSH) * grain,
+        Terrain::Water => linear(palette::WATER) * grain,
+        Terrain::Chasm => linear(palette::NIGHT),
+    };
+    let lit = |point: Vec3| {
+        color.extend(if terrain == Terrain::Water {
+            Finish::WATER
+        } else {
+            shade.sunlight(point, 0.0)
+        })
+    };
+    if on_map {
+        let cuts = if matches!(terrain, Terrain::Floor | Terrain::Difficult) {
+            2
+        } else {
+            1
+        };
+        return mesh.tile(Vec3::new(cell.x as f32, height, cell.y as f32), cuts, lit);
+    }
+    let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
+        .map(|offset| corner(land, cell.centre() + Vec2::from(offset), terrain, height));
+    mesh.face(&[a, b, c], lit);
+    mesh.face(&[a, c, d], lit);
+}
+
+/// The face between a cell and a lower neighbour: rock if it is a cliff, and snow if it is a step.
+fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side: IVec2) {
+    let ((terrain, top), (terrain_below, bottom)) = (land.column(cell), land.column(cell + side));
+    if bottom >= top {
+        return;
+    }
+    let ends =
+        [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
+    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top));
+    let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
+    let is_cliff = terrain_below == Terrain::Chasm
+        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
+    let color = match (terrain, terrain_below) {
+        (Terrain::Water, _) | (_, Terrain::Water) => linear(palette::ICE) * 0.8,
+        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * scatter(cell.x, cell.y, 10)),
+        _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
+    };
+    mesh.face(&[top_left, bottom_left, bottom_right, top_right], |point| {
+        let color = if point.y <= CHASM_FLOOR {
+            linear(palette::NIGHT) * 0.5
+        } else {
+            color
+        };
+        color.extend(shade.sunlight(point, 0.3))
+    });
+}
+
+/// Water and the floors of chasms stay level, however rough the land beside them.
+fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
+    let lift = if terrain.carries(false) { 1.0 } else { 0.0 };
+    Vec3::new(at.x, height, at.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
+}

@@ -1,0 +1,226 @@
+//! Gives each outcome its moment on the screen.
+//!
+//! The party's orders are shown one after another. The horde resolves in sequence too, but is shown
+//! together: all of it walks at once, then its blows land in one quick volley.
+
+use std::collections::HashMap;
+
+use crate::content::{Content, Side};
+use crate::grid::Cell;
+use crate::tactics::{Cue, Outcome, UnitId};
+
+/// With the frames that it takes to start and stop, this keeps the horde's phase under three seconds.
+pub(crate) const LONGEST_HORDE_PHASE: f32 = 2.6;
+const SECONDS_PER_STEP: f32 = 0.13;
+const HORDE_SECONDS_PER_STEP: f32 = 0.26;
+const LONGEST_VOLLEY: f32 = 0.7;
+
+#[derive(Debug)]
+pub(crate) struct Beat {
+    pub at: f32,
+    /// How long its motion takes.
+    pub seconds: f32,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Timeline {
+    /// In the order that they are shown.
+    pub beats: Vec<Beat>,
+    pub seconds: f32,
+    pub is_horde: bool,
+}
+
+pub(crate) fn starts_horde_phase(outcome: &Outcome) -> bool {
+    matches!(
+        outcome,
+        Outcome::PhaseBegan {
+            side: Side::Enemy,
+            ..
+        }
+    )
+}
+
+pub(crate) fn ends_horde_phase(outcome: &Outcome) -> bool {
+    matches!(
+        outcome,
+        Outcome::PhaseBegan {
+            side: Side::Party,
+            ..
+        } | Outcome::Ended(_)
+    )
+}
+
+impl Timeline {
+    /// `outcomes` is either one whole phase of the horde, or has none of one.
+    pub fn new(outcomes: Vec<Outcome>, content: &Content) -> Self {
+        let is_horde = outcomes.first().is_some_and(starts_horde_phase);
+        let blows = outcomes
+            .iter()
+            .filter(|outcome| matches!(outcome, Outcome::UsedSkill { .. }))
+            .count();
+        let between_blows = (LONGEST_VOLLEY / blows as f32).min(0.12);
+
+        let mut timeline = Self {
+            is_horde,
+            ..Self::default()
+        };
+        let mut clock = 0.0;
+        let mut next_blow = None;
+        // Nothing is shown happening to a unit before what happened to it earlier.
+        let mut free_at: HashMap<UnitId, f32> = HashMap::new();
+        for outcome in outcomes {
+            let (seconds, pause) = duration(&outcome, is_horde, content);
+            let mut at = match outcome {
+                Outcome::Moved { unit, .. } if is_horde => clock + 0.04 * (unit.0 % 7) as f32,
+                Outcome::UsedSkill { .. } if is_horde => {
+                    clock = next_blow.unwrap_or(timeline.seconds);
+                    next_blow = Some(clock + between_blows);
+                    clock
+                }
+                Outcome::Moved { .. }
+                | Outcome::UsedSkill { .. }
+                | Outcome::PhaseBegan { .. }
+                | Outcome::Ended(_) => {
+                    clock = timeline.seconds;
+                    clock
+                }
+                _ => clock,
+            };
+            if let Some(unit) = subject(&outcome) {
+                at = free_at.get(&unit).map_or(at, |free| free.max(at));
+                free_at.insert(unit, at + seconds);
+            }
+            clock += pause;
+            timeline.seconds = timeline.seconds.max(at + seconds).max(clock);
+            timeline.beats.push(Beat {
+                at,
+                seconds,
+                outcome,
+            });
+        }
+        if is_horde && timeline.seconds > LONGEST_HORDE_PHASE {
+            timeline.squeeze_into(LONGEST_HORDE_PHASE);
+        }
+        timeline.beats.sort_by(|a, b| a.at.total_cmp(&b.at));
+        timeline
+    }
+
+    fn squeeze_into(&mut self, seconds: f32) {
+        for beat in &mut self.beats {
+            beat.at = (beat.at * seconds / self.seconds).min(seconds);
+            beat.seconds *= seconds / self.seconds;
+        }
+        self.seconds = seconds;
+    }
+}
+
+/// How long an outcome's motion takes, and how long the next waits for it.
+fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) {
+    let steps = |path: &[Cell]| (path.len() - 1) as f32;
+    let waited_for = |seconds| (seconds, seconds);
+    match outcome {
+        Outcome::PhaseBegan {
+            side: Side::Enemy, ..
+        } => (0.0, 0.25),
+        Outcome::Moved { path, .. } if is_horde => {
+            ((steps(path) * HORDE_SECONDS_PER_STEP).min(0.9), 0.0)
+        }
+        Outcome::Moved { path, .. } => waited_for((steps(path) * SECONDS_PER_STEP).min(1.5)),
+        Outcome::MoveUndone { .. } => waited_for(0.15),
+        // Foes start to fly while the dash is still passing them.
+        Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
+        Outcome::Leapt { .. } => waited_for(0.45),
+        Outcome::Knocked { .. } => (0.18, 0.0),
+        Outcome::Fell { .. } => (0.35, 0.0),
+        Outcome::Ended(_) => (0.0, 0.6),
+        Outcome::Cued(Cue::Animate { animation, .. }) => {
+            let animation = &content.animations[animation];
+            (animation.seconds, animation.seconds * animation.impact)
+        }
+        Outcome::Cued(Cue::Projectile { from, to, .. }) => {
+            waited_for(0.12 + 0.04 * from.centre().distance(to.centre()))
+        }
+        Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),
+        _ => (0.0, 0.0),
+    }
+}
+
+/// The unit that an outcome happens to.
+pub(crate) fn subject(outcome: &Outcome) -> Option<UnitId> {
+    use Outcome::*;
+
+    match *outcome {
+        Moved { unit, .. }
+        | MoveUndone { unit, .. }
+        | Dashed { unit, .. }
+        | Leapt { unit, .. }
+        | Knocked { unit, .. }
+        | Wounded { unit, .. }
+        | Healed { unit, .. }
+        | Afflicted { unit, .. }
+        | Recovered { unit, .. }
+        | Fell { unit, .. } => Some(unit),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Battle, content};
+
+    fn horde_phase(draugr: u32) -> Timeline {
+        let rows = format!("\"{}\",", ".".repeat(50)).repeat(50);
+        let party = r#"(kind: "warden", at: (25, 25), health: 1000), (kind: "reaver", at: (20, 25), health: 1000)"#;
+        let level = format!(
+            r#"(map: [{rows}], party: [{party}], enemies: [(kind: "draugr", at: (25, 22), count: {draugr}, alert: true)])"#
+        );
+        Timeline::new(Battle::from_text(&level).pass_rounds(1), &content())
+    }
+
+    #[test]
+    fn the_horde_takes_under_three_seconds_whatever_its_size() {
+        for draugr in [10, 60, 1000] {
+            let timeline = horde_phase(draugr);
+            assert!(
+                timeline.is_horde && (1.0..=LONGEST_HORDE_PHASE).contains(&timeline.seconds),
+                "{draugr} took {}",
+                timeline.seconds
+            );
+            assert!(
+                timeline
+                    .beats
+                    .iter()
+                    .all(|beat| beat.at + beat.seconds <= timeline.seconds + 1e-3)
+            );
+        }
+    }
+
+    #[test]
+    fn the_horde_has_arrived_before_its_first_blow_and_health_only_falls() {
+        let beats = horde_phase(60).beats;
+        let first_blow = beats
+            .iter()
+            .find(|beat| matches!(beat.outcome, Outcome::UsedSkill { .. }))
+            .unwrap()
+            .at;
+        let mut walks = beats
+            .iter()
+            .filter(|beat| matches!(beat.outcome, Outcome::Moved { .. }));
+        assert!(walks.all(|walk| walk.at + walk.seconds <= first_blow + 1e-3));
+        let health = beats.iter().filter_map(|beat| match beat.outcome {
+            Outcome::Wounded {
+                unit: UnitId(0),
+                left,
+                ..
+            } => Some(left),
+            _ => None,
+        });
+        let health: Vec<_> = health.collect();
+        assert!(
+            health.len() > 1 && health.is_sorted_by(|a, b| a > b),
+            "{health:?}"
+        );
+    }
+}

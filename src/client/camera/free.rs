@@ -1,0 +1,76 @@
+//! F1: the debug camera. It moves the transform and leaves the rig alone, so coming back is exact.
+//!
+//! Bevy's own free camera reads raw input, and so would go round leafwing.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::*;
+
+use super::Rig;
+use crate::client::FrameSystems;
+use crate::client::input::{Action, Taps};
+use crate::client::screens::Screen;
+
+const RADIANS_PER_DOT: f32 = 0.003;
+/// Cells a second.
+const USUAL_SPEED: f32 = 12.0;
+
+#[derive(Component)]
+pub(crate) struct FreeCamera {
+    speed: f32,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, toggle.in_set(FrameSystems::Menus))
+        .add_systems(Update, fly.in_set(FrameSystems::Camera));
+}
+
+fn toggle(
+    mut commands: Commands,
+    mut taps: ResMut<Taps>,
+    screen: Res<State<Screen>>,
+    camera: Single<(Entity, Has<FreeCamera>), With<Rig>>,
+) {
+    let (camera, free) = *camera;
+    let toggled = taps.take(Action::FreeCamera);
+    // In a new scene the old place means nothing.
+    if free && (toggled || taps.take(Action::Escape) || screen.is_changed()) {
+        commands.entity(camera).remove::<FreeCamera>();
+    } else if toggled {
+        commands
+            .entity(camera)
+            .insert(FreeCamera { speed: USUAL_SPEED });
+    }
+}
+
+fn fly(
+    time: Res<Time<Real>>,
+    actions: Single<&ActionState<Action>>,
+    camera: Single<(&mut FreeCamera, &mut Transform)>,
+) {
+    let (mut free, mut transform) = camera.into_inner();
+    if actions.pressed(&Action::Cancel) || actions.pressed(&Action::Click) {
+        let look = actions.axis_pair(&Action::Look) * RADIANS_PER_DOT;
+        let (yaw, pitch, _) = transform.rotation.to_euler(EulerRot::YXZ);
+        let limit = FRAC_PI_2 - 0.01;
+        transform.rotation = Quat::from_euler(
+            EulerRot::YXZ,
+            yaw - look.x,
+            (pitch - look.y).clamp(-limit, limit),
+            0.0,
+        );
+    }
+    free.speed = (free.speed * 1.2_f32.powf(actions.value(&Action::Zoom).clamp(-3.0, 3.0)))
+        .clamp(1.0, 200.0);
+    let pan = actions.clamped_axis_pair(&Action::Pan);
+    let direction = transform.right() * pan.x
+        + transform.forward() * pan.y
+        + Vec3::Y * actions.value(&Action::Turn);
+    let sprint = if actions.pressed(&Action::Sprint) {
+        3.0
+    } else {
+        1.0
+    };
+    transform.translation += direction * free.speed * sprint * time.delta_secs().min(0.25);
+}

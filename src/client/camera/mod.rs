@@ -1,0 +1,113 @@
+//! The one camera. Its transform follows from its [`Rig`], except while it flies free.
+
+mod free;
+mod rig;
+
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::ecs::system::SystemParam;
+use bevy::light::ShadowFilteringMethod;
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::*;
+
+pub(crate) use free::FreeCamera;
+pub(crate) use rig::{Framing, Rig};
+
+use super::input::{Action, Pointer};
+use super::ui::Menu;
+use super::{FrameSystems, Quality};
+
+/// Screen heights a second.
+const PAN_SPEED: f32 = 0.8;
+/// Radians a second.
+const TURN_SPEED: f32 = 1.8;
+const ZOOM_PER_NOTCH: f32 = 0.88;
+
+pub(crate) fn plugin(app: &mut App) {
+    let msaa = match app.world().resource::<Quality>() {
+        Quality::Low => Msaa::Off,
+        Quality::High => Msaa::Sample4,
+    };
+    app.world_mut().spawn((
+        Camera3d::default(),
+        Projection::from(PerspectiveProjection {
+            fov: rig::FIELD_OF_VIEW,
+            near: 0.3,
+            ..default()
+        }),
+        Rig::default(),
+        msaa,
+        // The diorama's material does its own lighting, in the palette's own colours.
+        Tonemapping::None,
+        DebandDither::Disabled,
+        ClusterConfig::Single,
+        ShadowFilteringMethod::Gaussian,
+    ));
+    app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
+        clusters.gpu_clustering = None
+    })
+    .add_systems(Update, follow_rig.in_set(FrameSystems::Camera));
+}
+
+pub(crate) fn controls_plugin(app: &mut App) {
+    app.add_plugins(free::plugin).add_systems(
+        Update,
+        steer
+            .run_if(resource_equals(Menu::Closed))
+            .in_set(FrameSystems::Animate),
+    );
+}
+
+/// Between the scene and the window's logical pixels.
+#[derive(SystemParam)]
+pub(crate) struct Viewer<'w, 's> {
+    camera: Single<'w, 's, (&'static Camera, &'static Transform)>,
+}
+
+impl Viewer<'_, '_> {
+    pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
+        let (camera, &transform) = *self.camera;
+        camera.world_to_viewport(&transform.into(), point).ok()
+    }
+
+    /// Where the ray under a pixel is at a given height.
+    pub fn point_under(&self, pixel: Vec2, height: f32) -> Option<Vec3> {
+        let (camera, &transform) = *self.camera;
+        let ray = camera.viewport_to_world(&transform.into(), pixel).ok()?;
+        ray.plane_intersection_point(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y))
+    }
+}
+
+fn follow_rig(
+    time: Res<Time<Real>>,
+    camera: Single<(&mut Rig, &mut Transform), Without<FreeCamera>>,
+) {
+    let (mut rig, mut transform) = camera.into_inner();
+    rig.advance(time.delta_secs().min(0.1));
+    transform.set_if_neq(rig.transform());
+}
+
+fn steer(
+    time: Res<Time<Real>>,
+    actions: Single<&ActionState<Action>>,
+    pointer: Res<Pointer>,
+    window: Single<&Window>,
+    mut rig: Single<&mut Rig, Without<FreeCamera>>,
+    mut last_pointer: Local<Option<Vec2>>,
+) {
+    let seconds = time.delta_secs().min(0.1);
+    let mut pan = actions.clamped_axis_pair(&Action::Pan) * PAN_SPEED * seconds;
+    if let (true, Some(now), Some(before)) =
+        (actions.pressed(&Action::Drag), pointer.at, *last_pointer)
+    {
+        pan += (now - before) * Vec2::new(-1.0, 1.0) / window.height();
+    }
+    *last_pointer = pointer.at;
+    // A touchpad reports pixels where a wheel reports notches.
+    let notches = actions.value(&Action::Zoom).clamp(-3.0, 3.0);
+    rig.steer(
+        pan,
+        actions.value(&Action::Turn) * TURN_SPEED * seconds,
+        ZOOM_PER_NOTCH.powf(notches),
+    );
+}

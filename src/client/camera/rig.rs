@@ -1,0 +1,185 @@
+//! The game's camera as a point that it looks at, a bearing and a distance.
+
+use bevy::prelude::*;
+
+pub(super) const FIELD_OF_VIEW: f32 = 0.52;
+/// Radians below level.
+const PITCH: f32 = 0.88;
+const NEAREST: f32 = 10.0;
+/// Beyond this a figure is too small to click, so a larger scene is not shown whole.
+const FARTHEST: f32 = 84.0;
+
+#[derive(Component, Clone, Debug, Default)]
+pub(crate) struct Rig {
+    pub focus: Vec3,
+    yaw: f32,
+    pitch: f32,
+    distance: f32,
+    /// The focus stays over this part of the ground, and the distance under `farthest`.
+    bounds: Rect,
+    farthest: f32,
+    gliding_to: Option<Vec3>,
+    shake: f32,
+    /// How long it has swayed, on a screen that only shows its scene off.
+    sway: Option<f32>,
+}
+
+/// The part of the picture that a scene should fit in.
+#[derive(Clone, Copy)]
+pub(crate) struct Framing {
+    aspect: f32,
+    /// From -1 to 1, with y up.
+    area: Rect,
+}
+
+impl Framing {
+    pub fn whole(aspect: f32) -> Self {
+        Self {
+            aspect,
+            area: Rect::new(-0.94, -0.86, 0.94, 0.8),
+        }
+    }
+
+    /// Leaves room for the HUD above and below.
+    pub fn of_window(world: &mut World) -> Self {
+        let size = world
+            .query::<&Window>()
+            .single(world)
+            .map_or(Vec2::new(1280.0, 720.0), Window::size)
+            .max(Vec2::splat(600.0));
+        Self {
+            aspect: size.x / size.y,
+            area: Rect::new(-0.96, -1.0 + 250.0 / size.y, 0.96, 1.0 - 190.0 / size.y),
+        }
+    }
+}
+
+impl Rig {
+    /// Shows all of `ground`, or if that is too large, as much as it can round `heart`.
+    pub fn framing(ground: Rect, heart: Vec3, framing: Framing) -> Self {
+        let centre = Vec3::new(ground.center().x, heart.y, ground.center().y);
+        let mut rig = Self {
+            focus: centre,
+            pitch: PITCH,
+            distance: 1.6 * NEAREST,
+            bounds: ground.inflate(2.0),
+            ..default()
+        };
+        while rig.distance < FARTHEST {
+            let seen = rig.project(ground, framing.aspect);
+            rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
+                * rig.view_height()
+                / 2.0;
+            if framing.area.inflate(0.01).contains(seen.min)
+                && framing.area.inflate(0.01).contains(seen.max)
+            {
+                rig.bounds = rig.bounds.union_point(rig.focus.xz());
+                return Self {
+                    farthest: rig.distance * 1.25,
+                    ..rig
+                };
+            }
+            rig.distance *= 1.01;
+        }
+        Self {
+            focus: heart,
+            distance: FARTHEST / 2.0,
+            farthest: FARTHEST,
+            ..rig
+        }
+    }
+
+    pub fn edit(world: &mut World, change: impl FnOnce(&mut Self)) {
+        change(
+            &mut world
+                .query::<&mut Self>()
+                .single_mut(world)
+                .expect("there is one camera"),
+        );
+    }
+
+    /// A low, close view that sways slowly.
+    pub fn show_off(&mut self, yaw: f32, closeness: f32) {
+        *self = Self {
+            yaw: -yaw,
+            pitch: 0.5,
+            distance: self.distance * closeness,
+            sway: Some(0.0),
+            ..self.clone()
+        };
+    }
+
+    /// Glides towards a point that is off the screen, or nearly so.
+    pub fn keep_in_view(&mut self, point: Vec3) {
+        let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);
+        if self.project(seen, 1.6).center().abs().max_element() > 0.85 {
+            self.gliding_to = Some(point);
+        }
+    }
+
+    pub fn shake(&mut self, strength: f32) {
+        self.shake = self.shake.max(strength);
+    }
+
+    /// `pan` is in screen heights, and `zoom` multiplies the distance.
+    pub(super) fn steer(&mut self, pan: Vec2, turn: f32, zoom: f32) {
+        if self.sway.is_some() {
+            return;
+        }
+        if pan != Vec2::ZERO {
+            let step = Quat::from_rotation_y(self.yaw)
+                * Vec3::new(pan.x, 0.0, -pan.y / self.pitch.sin())
+                * self.view_height();
+            let at = (self.focus + step)
+                .xz()
+                .clamp(self.bounds.min, self.bounds.max);
+            self.focus = Vec3::new(at.x, self.focus.y, at.y);
+            self.gliding_to = None;
+        }
+        self.yaw += turn;
+        self.distance = (self.distance * zoom).min(self.farthest).max(NEAREST);
+    }
+
+    pub(super) fn advance(&mut self, seconds: f32) {
+        self.shake = (self.shake - seconds).max(0.0);
+        self.sway = self.sway.map(|swayed| swayed + seconds);
+        if let Some(goal) = self
+            .gliding_to
+            .take_if(|goal| goal.distance(self.focus) < 0.1)
+            .or(self.gliding_to)
+        {
+            self.focus.smooth_nudge(&goal, 4.0, seconds);
+        }
+    }
+
+    pub(super) fn transform(&self) -> Transform {
+        let yaw = self.yaw + self.sway.map_or(0.0, |swayed| 0.14 * (0.15 * swayed).sin());
+        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -self.pitch, 0.0);
+        let jolt =
+            Vec3::new((self.shake * 90.0).sin(), (self.shake * 71.0).cos(), 0.0) * self.shake * 0.5;
+        Transform::from_translation(self.focus + rotation * (Vec3::Z * self.distance + jolt))
+            .with_rotation(rotation)
+    }
+
+    fn view_height(&self) -> f32 {
+        2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
+    }
+
+    /// The part of the picture that a rectangle of ground takes up.
+    fn project(&self, ground: Rect, aspect: f32) -> Rect {
+        let to_view = self.transform().compute_affine().inverse();
+        let corners = [
+            ground.min,
+            ground.max,
+            ground.min.with_x(ground.max.x),
+            ground.max.with_x(ground.min.x),
+        ];
+        corners.into_iter().fold(Rect::EMPTY, |seen, corner| {
+            let point = to_view.transform_point3(Vec3::new(corner.x, self.focus.y, corner.y));
+            seen.union_point(
+                point.xy()
+                    / ((-point.z).max(0.1) * (FIELD_OF_VIEW / 2.0).tan() * Vec2::new(aspect, 1.0)),
+            )
+        })
+    }
+}

@@ -1,0 +1,103 @@
+// Faces are flat and small, so all lighting is done for each vertex. That leaves next to nothing
+// for each pixel, which is what a software renderer is slow at.
+
+#import bevy_pbr::{
+    mesh_functions,
+    mesh_view_bindings::{globals, view},
+    view_transformations::{position_world_to_clip, position_world_to_view},
+}
+#ifdef SHADOW_MAPS
+#import bevy_pbr::shadows::fetch_directional_shadow
+#endif
+
+struct Lighting {
+    to_sun: vec3<f32>,
+    sun: vec3<f32>,
+    sky: vec3<f32>,
+    fire: vec3<f32>,
+    fog: vec3<f32>,
+    // The ground that is clear of fog, as (low x, low z, high x, high z).
+    clearing: vec4<f32>,
+    fog_depth: f32,
+    // Place and strength.
+    lamps: array<vec4<f32>, 4>,
+}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
+
+struct Vertex {
+    @builtin(instance_index) instance: u32,
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    // Alpha is a mark's opacity, or else the finish: 0 to 1 baked sunlight, 2 glow, 3 water.
+    @location(5) color: vec4<f32>,
+}
+
+struct Varying {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) color: vec4<f32>,
+#ifdef SHADOW_MAPS
+    @location(1) sunlight: vec3<f32>,
+    @location(2) world: vec4<f32>,
+    @location(3) normal: vec3<f32>,
+#endif
+}
+
+@vertex
+fn vertex(in: Vertex) -> Varying {
+    let to_world = mesh_functions::get_world_from_local(in.instance);
+    let world = to_world * vec4(in.position, 1.0);
+    var out: Varying;
+    out.clip = position_world_to_clip(world.xyz);
+
+#ifdef MARKS
+    out.color = in.color;
+#else
+    let normal = normalize((to_world * vec4(in.normal, 0.0)).xyz);
+    var light = lighting.sky * (0.84 + 0.16 * normal.y);
+    for (var i = 0; i < 4; i++) {
+        let to_lamp = lighting.lamps[i].xyz - world.xyz;
+        let near = max(0.0, 1.0 - dot(to_lamp, to_lamp) / 9.0);
+        light += lighting.fire * lighting.lamps[i].w * near * near;
+    }
+    var sun = lighting.sun * smoothstep(-0.1, 0.9, dot(normal, lighting.to_sun));
+#ifndef SHADOW_MAPS
+    sun *= min(in.color.a, 1.0);
+#endif
+
+    let phase = world.x * 1.7 + world.z * 2.3;
+    if in.color.a > 2.5 {
+        light *= 1.0 + 0.22 * sin(globals.time * 1.3 + phase) * sin(globals.time * 0.7 + world.x - world.z);
+    } else if in.color.a > 1.5 {
+        light = vec3(0.95 + 0.12 * sin(globals.time * 7.0 + 5.0 * phase));
+        sun = vec3(0.0);
+    }
+
+    // The tag is a tint for this one instance: an sRGB colour, and how much of it to take.
+    let tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
+    let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));
+    let haze = min(distance(world.xyz, view.world_position) / 900.0, 0.2);
+    let fog = max(haze, smoothstep(0.0, lighting.fog_depth, length(outside)));
+    let unshadowed = mix(in.color.rgb * light, pow(tint.rgb, vec3(2.2)), tint.a);
+    let sunlight = in.color.rgb * sun * (1.0 - tint.a) * (1.0 - fog);
+    out.color = vec4(mix(unshadowed, lighting.fog, fog), 1.0);
+#ifdef SHADOW_MAPS
+    out.sunlight = sunlight;
+    out.world = world;
+    out.normal = normal;
+#else
+    out.color += vec4(sunlight, 0.0);
+#endif
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Varying) -> @location(0) vec4<f32> {
+#ifdef SHADOW_MAPS
+    let lit = fetch_directional_shadow(0u, in.world, in.normal, position_world_to_view(in.world.xyz).z, in.clip.xy);
+    return in.color + vec4(in.sunlight * lit, 0.0);
+#else
+    return in.color;
+#endif
+}

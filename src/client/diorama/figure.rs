@@ -1,0 +1,259 @@
+//! A model that moves: it glides along paths, turns, plays animations and flashes when hit.
+
+use std::f32::consts::PI;
+
+use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::material::tint;
+use super::models::rotation;
+use super::{InScene, Models, Paints, palette};
+use crate::client::FrameSystems;
+use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind};
+
+/// Chunky figures read better from the game's distance than true-to-scale ones.
+const SCALE: f32 = 1.08;
+const FLASH_SECONDS: f32 = 0.22;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, (glide, pose).chain().in_set(FrameSystems::Animate));
+}
+
+#[derive(Component)]
+#[require(InScene, Visibility)]
+pub(crate) struct Figure {
+    /// Radians about y. The figure turns towards it.
+    pub facing: f32,
+    pub asleep: bool,
+    /// Strides without gliding, for one that something else moves.
+    pub marching: bool,
+    flies: bool,
+    limbs: Vec<(Limb, Vec3, Entity)>,
+    /// The animation that is playing once through, and for how long it has.
+    playing: Option<(Id, f32)>,
+    /// Keeps the last pose of what is playing.
+    hold: bool,
+    /// Out of step with its neighbours', so that a crowd does not move as one.
+    clock: f32,
+    flash: f32,
+}
+
+#[derive(Component)]
+pub(crate) struct Glide {
+    pub points: Vec<Vec3>,
+    pub seconds: f32,
+    /// The height of a jump over the whole way.
+    pub arc: f32,
+    /// Faces the way that it goes, and strides.
+    pub on_foot: bool,
+    pub elapsed: f32,
+}
+
+impl Glide {
+    pub fn thrown(from: Vec3, to: Vec3, seconds: f32, arc: f32) -> Self {
+        Self {
+            points: vec![from, to],
+            seconds,
+            arc,
+            on_foot: false,
+            elapsed: 0.0,
+        }
+    }
+
+    pub fn walk(points: Vec<Vec3>, seconds: f32) -> Self {
+        Self {
+            points,
+            seconds,
+            arc: 0.0,
+            on_foot: true,
+            elapsed: 0.0,
+        }
+    }
+}
+
+impl Figure {
+    pub fn play(&mut self, animation: Id) {
+        if !self.hold {
+            self.playing = Some((animation, 0.0));
+        }
+    }
+
+    pub fn flinch(&mut self) {
+        self.flash = FLASH_SECONDS;
+        self.play("hit".into());
+    }
+
+    pub fn collapse(&mut self) {
+        self.play("fall".into());
+        self.hold = true;
+    }
+
+    pub fn face(&mut self, direction: Vec2) {
+        if direction.length_squared() > 1e-6 {
+            self.facing = direction.x.atan2(direction.y);
+        }
+    }
+}
+
+/// `carried` is a further model, such as a banner, that moves with the body.
+pub(crate) fn spawn_figure<'w>(
+    world: &'w mut World,
+    kind: &UnitKind,
+    carried: Option<&Id>,
+    at: Vec3,
+    towards: Vec2,
+) -> EntityWorldMut<'w> {
+    let (models, paints) = (world.resource::<Models>(), world.resource::<Paints>());
+    let (solid, parts) = (paints.solid.clone(), models[&kind.model].limbs.clone());
+    let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
+    let shadow = (
+        Mesh3d(models.blob_shadow.clone()),
+        paints.marks.clone(),
+        NotShadowCaster,
+        Transform::from_xyz(0.06, 0.02, -0.04),
+    );
+
+    let root = world.spawn((Visibility::default(), children![shadow])).id();
+    let mut limbs: Vec<(Limb, Vec3, Entity)> = Vec::new();
+    for (limb, joint, mesh) in parts {
+        let (parent, origin) = limbs
+            .first()
+            .map_or((root, Vec3::ZERO), |&(_, joint, body)| (body, joint));
+        let entity = world
+            .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(parent)))
+            .id();
+        limbs.push((limb, joint - origin, entity));
+    }
+    if let Some(mesh) = carried {
+        world.spawn((mesh, solid, ChildOf(limbs[0].2)));
+    }
+
+    let clock = 10.0 * super::scatter((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
+    let mut figure = Figure {
+        facing: 0.0,
+        asleep: false,
+        marching: false,
+        flies: kind.flies,
+        limbs,
+        playing: None,
+        hold: false,
+        clock,
+        flash: 0.0,
+    };
+    figure.face(towards);
+    let scale = Vec3::splat(SCALE * f32::from(kind.size));
+    let mut root = world.entity_mut(root);
+    root.insert((
+        Transform {
+            translation: at,
+            rotation: Quat::from_rotation_y(figure.facing),
+            scale,
+        },
+        figure,
+    ));
+    root
+}
+
+fn glide(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut gliders: Query<(Entity, &mut Glide, &mut Transform, Option<&mut Figure>)>,
+) {
+    for (entity, mut glide, mut transform, figure) in &mut gliders {
+        glide.elapsed += time.delta_secs();
+        let done = (glide.elapsed / glide.seconds.max(0.001)).min(1.0);
+        let last = glide.points.len() - 1;
+        let along = done * last as f32;
+        let (from, to) = (
+            glide.points[along as usize],
+            glide.points[(along as usize + 1).min(last)],
+        );
+        transform.translation =
+            from.lerp(to, along.fract()) + Vec3::Y * glide.arc * (done * PI).sin();
+        if let Some(mut figure) = figure.filter(|_| glide.on_foot) {
+            figure.face((to - from).xz());
+        }
+        if done == 1.0 {
+            commands.entity(entity).try_remove::<Glide>();
+        }
+    }
+}
+
+fn pose(
+    time: Res<Time>,
+    content: Res<Rulebook>,
+    mut figures: Query<(&mut Figure, &mut Transform, Option<&Glide>)>,
+    mut limbs: Query<(&mut Transform, &mut MeshTag), Without<Figure>>,
+) {
+    let seconds = time.delta_secs();
+    let [idle, hover, sleep, walk] =
+        ["idle", "hover", "sleep", "walk"].map(|id| &content.animations[&id.into()]);
+    for (figure, mut transform, glide) in &mut figures {
+        let figure = figure.into_inner();
+        transform
+            .rotation
+            .smooth_nudge(&Quat::from_rotation_y(figure.facing), 16.0, seconds);
+        figure.clock += seconds;
+        figure.flash = (figure.flash - seconds).max(0.0);
+
+        let once = figure.playing.as_mut().map(|(id, elapsed)| {
+            *elapsed += seconds;
+            (
+                &content.animations[id],
+                *elapsed / content.animations[id].seconds,
+            )
+        });
+        let striding = figure.marching || glide.is_some_and(|glide| glide.on_foot);
+        let (animation, at) = once
+            .filter(|&(_, at)| at < 1.0 || figure.hold)
+            .unwrap_or_else(|| {
+                figure.playing = None;
+                let looped = if figure.asleep {
+                    sleep
+                } else if figure.flies {
+                    hover
+                } else if striding {
+                    walk
+                } else {
+                    idle
+                };
+                (looped, (figure.clock / looped.seconds).fract())
+            });
+
+        let wash = if figure.asleep {
+            tint(palette::SHADOW, 0.3)
+        } else {
+            tint(palette::WHITE, 0.85 * figure.flash / FLASH_SECONDS)
+        };
+        for &(limb, joint, entity) in &figure.limbs {
+            let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
+                continue;
+            };
+            let key = sample(animation, limb, at.min(1.0));
+            transform.translation = joint + key.shift;
+            transform.rotation = rotation(key.turn);
+            tag.set_if_neq(wash.clone());
+        }
+    }
+}
+
+fn sample(animation: &Animation, limb: Limb, at: f32) -> Key {
+    let keys = animation.limbs.get(&limb).map_or(&[][..], Vec::as_slice);
+    let before = keys
+        .iter()
+        .rfind(|key| key.at <= at)
+        .copied()
+        .unwrap_or_default();
+    let after = keys.iter().find(|key| key.at > at).copied().unwrap_or(Key {
+        at: 1.0,
+        ..default()
+    });
+    let share = EaseFunction::SmoothStep
+        .sample_clamped((at - before.at) / (after.at - before.at).max(0.001));
+    Key {
+        at,
+        turn: before.turn.lerp(after.turn, share),
+        shift: before.shift.lerp(after.shift, share),
+    }
+}

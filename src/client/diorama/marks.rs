@@ -1,0 +1,36 @@
+//! The one translucent mesh that holds a scene's marks on the ground: ranges, paths, routes.
+
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::{InScene, MeshBuilder, Paints};
+
+#[derive(Component)]
+#[require(InScene, NotShadowCaster, NoFrustumCulling)]
+pub(crate) struct Marks;
+
+#[derive(SystemParam)]
+pub(crate) struct MarkPainter<'w, 's> {
+    commands: Commands<'w, 's>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    paints: Res<'w, Paints>,
+    old: Query<'w, 's, Entity, With<Marks>>,
+}
+
+impl MarkPainter<'_, '_> {
+    /// Later faces are drawn over earlier ones.
+    pub fn replace(&mut self, marks: MeshBuilder) {
+        for old in &self.old {
+            self.commands.entity(old).despawn();
+        }
+        if !marks.is_empty() {
+            self.commands.spawn((
+                Marks,
+                Mesh3d(self.meshes.add(marks.build())),
+                self.paints.marks.clone(),
+            ));
+        }
+    }
+}

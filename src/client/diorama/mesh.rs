@@ -1,0 +1,176 @@
+//! Builds flat-shaded, vertex-coloured meshes, a face at a time.
+
+use std::f32::consts::TAU;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+
+use super::palette::linear;
+use crate::content::Rgb;
+
+/// How a face takes the light. It travels in the vertex colour's alpha.
+pub(crate) struct Finish;
+
+impl Finish {
+    pub const SUNLIT: f32 = 1.0;
+    pub const GLOW: f32 = 2.0;
+    pub const WATER: f32 = 3.0;
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct MeshBuilder {
+    pub(super) positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    colors: Vec<Vec4>,
+    indices: Vec<u32>,
+}
+
+impl MeshBuilder {
+    pub fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// A flat, convex face, anticlockwise as seen from outside.
+    pub fn face(&mut self, corners: &[Vec3], color: impl Fn(Vec3) -> Vec4) {
+        let first = self.positions.len() as u32;
+        let normal = normal_of(corners);
+        for &corner in corners {
+            self.positions.push(corner);
+            self.normals.push(normal);
+            self.colors.push(color(corner));
+        }
+        self.indices
+            .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
+    }
+
+    /// A level square in `cuts` × `cuts` parts that share their corners, so shade can vary over it.
+    pub fn tile(&mut self, centre: Vec3, cuts: u32, color: impl Fn(Vec3) -> Vec4) {
+        let (first, side) = (self.positions.len() as u32, cuts + 1);
+        for i in 0..side * side {
+            let (x, z) = (i % side, i / side);
+            let corner = centre
+                + Vec3::new(
+                    x as f32 / cuts as f32 - 0.5,
+                    0.0,
+                    z as f32 / cuts as f32 - 0.5,
+                );
+            self.positions.push(corner);
+            self.normals.push(Vec3::Y);
+            self.colors.push(color(corner));
+            if x < cuts && z < cuts {
+                self.indices
+                    .extend([0, side, side + 1, 0, side + 1, 1].map(|offset| first + i + offset));
+            }
+        }
+    }
+
+    /// Adds a copy of `other`, with `sunlight` baked into the faces that take it.
+    pub fn stamp(&mut self, other: &Self, place: Transform, sunlight: impl Fn(Vec3) -> f32) {
+        let first = self.positions.len() as u32;
+        for ((&position, &normal), &color) in other
+            .positions
+            .iter()
+            .zip(&other.normals)
+            .zip(&other.colors)
+        {
+            let position = place.transform_point(position);
+            self.positions.push(position);
+            self.normals.push(place.rotation * normal);
+            self.colors.push(if color.w == Finish::SUNLIT {
+                color.with_w(sunlight(position))
+            } else {
+                color
+            });
+        }
+        self.indices
+            .extend(other.indices.iter().map(|index| first + index));
+    }
+
+    /// A level mark.
+    pub fn patch(&mut self, corners: &[Vec3], color: Rgb, opacity: f32) {
+        let color = linear(color).extend(opacity);
+        self.face(corners, |_| color);
+    }
+
+    /// A level mark with `sides` corners. Four make a diamond.
+    pub fn disc(&mut self, centre: Vec3, radius: f32, sides: u32, color: Rgb, opacity: f32) {
+        self.patch(
+            &circle(centre, radius, sides).collect::<Vec<_>>(),
+            color,
+            opacity,
+        );
+    }
+
+    pub fn ring(&mut self, centre: Vec3, radius: f32, width: f32, color: Rgb) {
+        let points: Vec<_> = circle(centre, radius, 24).cycle().take(26).collect();
+        self.ribbon(&points, width, linear(color).extend(1.0));
+    }
+
+    /// A level strip along `points`, mitred at its bends.
+    pub fn ribbon(&mut self, points: &[Vec3], width: f32, color: Vec4) {
+        let across =
+            |from: Vec3, to: Vec3| (to - from).with_y(0.0).normalize_or_zero().cross(Vec3::Y);
+        let edge = |i: usize| {
+            let before = across(points[i.saturating_sub(1)], points[i]);
+            let after = across(points[i], points[(i + 1).min(points.len() - 1)]);
+            let side = (before + after).normalize_or_zero();
+            side * width / 2.0 / side.dot(before).max(side.dot(after)).max(0.5)
+        };
+        for i in 1..points.len() {
+            let (from, to) = (points[i - 1], points[i]);
+            self.face(
+                &[
+                    from - edge(i - 1),
+                    from + edge(i - 1),
+                    to + edge(i),
+                    to - edge(i),
+                ],
+                |_| color,
+            );
+        }
+    }
+
+    /// A level arrowhead that points along `direction`.
+    pub fn arrowhead(&mut self, centre: Vec3, direction: Vec3, size: f32, color: Rgb) {
+        let ahead = direction.with_y(0.0).normalize_or_zero() * size;
+        let side = ahead.cross(Vec3::Y) * 0.8;
+        self.patch(
+            &[
+                centre + ahead,
+                centre - ahead * 0.6 - side,
+                centre - ahead * 0.25,
+                centre - ahead * 0.6 + side,
+            ],
+            color,
+            1.0,
+        );
+    }
+
+    pub fn build(self) -> Mesh {
+        Mesh::new(
+            PrimitiveTopology::TriangleList,
+            RenderAssetUsages::default(),
+        )
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+        .with_inserted_indices(Indices::U32(self.indices))
+    }
+}
+
+/// Sums over every edge, so that a corner given twice does no harm.
+pub(super) fn normal_of(corners: &[Vec3]) -> Vec3 {
+    let fan = corners
+        .windows(2)
+        .map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0]));
+    fan.sum::<Vec3>().normalize_or(Vec3::Y)
+}
+
+/// Anticlockwise as seen from above, from +z.
+pub(super) fn circle(centre: Vec3, radius: f32, sides: u32) -> impl Iterator<Item = Vec3> + Clone {
+    (0..sides).map(move |i| {
+        let (sin, cos) = (TAU * i as f32 / sides as f32).sin_cos();
+        centre + Vec3::new(sin, 0.0, cos) * radius
+    })
+}

@@ -1,0 +1,49 @@
+//! What every scene is made of: one material, flat-shaded meshes, models, figures and particles.
+
+mod figure;
+mod marks;
+mod material;
+mod mesh;
+mod models;
+pub(crate) mod palette;
+mod particles;
+mod shade;
+
+use bevy::prelude::*;
+
+pub(crate) use figure::{Figure, Glide, spawn_figure};
+pub(crate) use marks::MarkPainter;
+pub(crate) use material::{Atmosphere, Lamp, Paints};
+pub(crate) use mesh::{Finish, MeshBuilder};
+pub(crate) use models::Models;
+pub(crate) use particles::Emitter;
+pub(crate) use shade::Shade;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((
+        material::plugin,
+        models::plugin,
+        figure::plugin,
+        particles::plugin,
+    ));
+}
+
+/// Goes when the next scene is built.
+#[derive(Component, Default)]
+pub(crate) struct InScene;
+
+pub(crate) fn clear_scene(world: &mut World) {
+    let old: Vec<Entity> = world
+        .query_filtered::<Entity, With<InScene>>()
+        .iter(world)
+        .collect();
+    for entity in old {
+        world.despawn(entity);
+    }
+}
+
+/// A number from 0 to 1 that is always the same for a place and a `salt`, so scenery never shifts.
+pub(crate) fn scatter(x: i32, y: i32, salt: u64) -> f32 {
+    let place = (u64::from(x as u32) << 32 | u64::from(y as u32)).to_le_bytes();
+    (xxhash_rust::xxh3::xxh3_64_with_seed(&place, salt) >> 40) as f32 / (1 << 24) as f32
+}

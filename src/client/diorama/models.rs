@@ -1,0 +1,205 @@
+//! Turns each model's parts into meshes, once, so that all who wear it are drawn as instances.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use bevy::prelude::*;
+
+use super::mesh::{Finish, MeshBuilder, circle, normal_of};
+use super::palette::{self, linear};
+use crate::content::{Id, Limb, Model, Part, Rulebook, Shape};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Models>();
+}
+
+#[derive(Resource)]
+pub(crate) struct Models {
+    built: BTreeMap<Id, BuiltModel>,
+    pub(super) blob_shadow: Handle<Mesh>,
+    pub(super) shard: Handle<Mesh>,
+}
+
+pub(crate) struct BuiltModel {
+    /// In one piece, to be stamped into scenery.
+    pub still: MeshBuilder,
+    /// Each with its joint, about which its mesh is centred. The body is always first.
+    pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
+    pub light: Option<Vec3>,
+    pub outline: Outline,
+}
+
+/// A model as a tapering column, which is near enough for its shadow.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub height: f32,
+    pub foot_radius: f32,
+    pub top_radius: f32,
+}
+
+impl Index<&Id> for Models {
+    type Output = BuiltModel;
+
+    fn index(&self, id: &Id) -> &BuiltModel {
+        &self.built[id]
+    }
+}
+
+impl FromWorld for Models {
+    fn from_world(world: &mut World) -> Self {
+        let content = world.resource::<Rulebook>().clone();
+        let mut meshes = world.resource_mut::<Assets<Mesh>>();
+        let built = content
+            .models
+            .iter()
+            .map(|model| (model.id.clone(), build(model, &mut meshes)))
+            .collect();
+
+        let mut blob = MeshBuilder::default();
+        let rim: Vec<_> = circle(Vec3::ZERO, 0.46, 8).cycle().take(9).collect();
+        let fading = |corner: Vec3| {
+            linear(palette::NIGHT).extend(if corner == Vec3::ZERO { 0.75 } else { 0.0 })
+        };
+        blob.face(&[&[Vec3::ZERO], &rim[..]].concat(), fading);
+
+        let mut shard = MeshBuilder::default();
+        for face in faces(Shape::Prism(3), 0.0) {
+            shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
+        }
+        Self {
+            built,
+            blob_shadow: meshes.add(blob.build()),
+            shard: meshes.add(shard.build()),
+        }
+    }
+}
+
+fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
+    let mut still = MeshBuilder::default();
+    let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
+    for part in &model.parts {
+        let color = linear(part.color).extend(if part.glow {
+            Finish::GLOW
+        } else {
+            Finish::SUNLIT
+        });
+        for (limb, face) in placed_faces(part) {
+            let about_joint: Vec<_> = face
+                .iter()
+                .map(|&corner| corner - model.joint(limb))
+                .collect();
+            limbs.entry(limb).or_default().face(&about_joint, |_| color);
+            // Scenery is never seen from below.
+            if normal_of(&face).y > -0.9 {
+                still.face(&face, |_| color);
+            }
+        }
+    }
+    let height = still
+        .positions
+        .iter()
+        .map(|corner| corner.y)
+        .fold(0.0, f32::max);
+    let radius_above = |level: f32| {
+        let corners = still
+            .positions
+            .iter()
+            .filter(|corner| corner.y >= level * height);
+        corners
+            .map(|corner| corner.xz().abs().max_element())
+            .fold(0.0, f32::max)
+    };
+    BuiltModel {
+        outline: Outline {
+            height,
+            foot_radius: radius_above(0.0),
+            top_radius: radius_above(0.85),
+        },
+        limbs: limbs
+            .into_iter()
+            .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
+            .collect(),
+        light: model.light,
+        still,
+    }
+}
+
+/// From degrees about each axis, as files write them. The turn about z comes first, then x, then y.
+pub(super) fn rotation(degrees: Vec3) -> Quat {
+    Quat::from_euler(
+        EulerRot::YXZ,
+        degrees.y.to_radians(),
+        degrees.x.to_radians(),
+        degrees.z.to_radians(),
+    )
+}
+
+fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {
+    let place = Transform {
+        translation: part.at,
+        rotation: rotation(part.turn),
+        scale: part.size,
+    };
+    let mut placed = Vec::new();
+    for face in faces(part.shape, part.taper) {
+        let face: Vec<_> = face
+            .into_iter()
+            .map(|corner| place.transform_point(corner))
+            .collect();
+        if part.mirror {
+            placed.push((
+                part.limb.opposite(),
+                face.iter()
+                    .rev()
+                    .map(|corner| corner.with_x(-corner.x))
+                    .collect(),
+            ));
+        }
+        placed.push((part.limb, face));
+    }
+    placed
+}
+
+/// A solid that fills the unit cube about the origin, as rings of corners from the bottom up.
+fn faces(shape: Shape, taper: f32) -> Vec<Vec<Vec3>> {
+    let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
+        Shape::Box => (
+            [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]
+                .map(|(x, z)| Vec3::new(x, 0.0, z))
+                .into(),
+            &[(-0.5, 1.0), (0.5, taper)],
+        ),
+        Shape::Prism(sides) => (
+            circle(Vec3::ZERO, 0.5, sides.into()).collect(),
+            &[(-0.5, 1.0), (0.5, taper)],
+        ),
+        Shape::Ball => (
+            circle(Vec3::ZERO, 0.5, 6).collect(),
+            &[(-0.5, 0.5), (-0.2, 1.0), (0.2, 1.0), (0.5, 0.5)],
+        ),
+    };
+    let rings: Vec<Vec<Vec3>> = rings
+        .iter()
+        .map(|&(y, scale)| {
+            outline
+                .iter()
+                .map(|&corner| (corner * scale).with_y(y))
+                .collect()
+        })
+        .collect();
+    let mut faces = vec![
+        rings[0].iter().rev().copied().collect(),
+        rings[rings.len() - 1].clone(),
+    ];
+    for pair in rings.windows(2) {
+        for i in 0..outline.len() {
+            let next = (i + 1) % outline.len();
+            faces.push(vec![pair[0][i], pair[0][next], pair[1][next], pair[1][i]]);
+        }
+    }
+    for face in &mut faces {
+        face.dedup();
+    }
+    faces.retain(|face| face.len() >= 3);
+    faces
+}

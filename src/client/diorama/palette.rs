@@ -1,0 +1,28 @@
+//! A cold world and a warm party.
+
+use bevy::color::{Color, ColorToComponents, LinearRgba};
+use bevy::math::Vec3;
+
+use crate::content::Rgb;
+
+pub(crate) const SNOW: Rgb = Rgb::hex(0xdfe8ee);
+pub(crate) const SHADOW: Rgb = Rgb::hex(0x7f93ad);
+pub(crate) const PINE: Rgb = Rgb::hex(0x27443f);
+pub(crate) const ROCK: Rgb = Rgb::hex(0x5a6270);
+pub(crate) const WATER: Rgb = Rgb::hex(0x2f6680);
+pub(crate) const FIRE: Rgb = Rgb::hex(0xffab47);
+pub(crate) const GLOW: Rgb = Rgb::hex(0x63f2dc);
+pub(crate) const DANGER: Rgb = Rgb::hex(0xe2574c);
+
+pub(crate) const ICE: Rgb = Rgb::hex(0xa9d3e0);
+pub(crate) const MARSH: Rgb = Rgb::hex(0xa9a88f);
+pub(crate) const EARTH: Rgb = Rgb::hex(0x8a6f55);
+pub(crate) const NIGHT: Rgb = Rgb::hex(0x111823);
+pub(crate) const RANGE: Rgb = Rgb::hex(0x1f66c2);
+pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);
+pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
+
+/// As vertex colours and the shader want it.
+pub(crate) fn linear(Rgb([red, green, blue]): Rgb) -> Vec3 {
+    LinearRgba::from(Color::srgb_u8(red, green, blue)).to_vec3()
+}

@@ -1,0 +1,75 @@
+//! The scenery's shadows, worked out once and baked into vertex colours, so that low quality has
+//! them too.
+
+use bevy::prelude::*;
+
+use super::material::TO_SUN;
+use super::models::Outline;
+
+/// How far towards the sun a shadow is looked for.
+const REACH: f32 = 5.0;
+
+/// The height of whatever stands on each small square of an area.
+pub(crate) struct Shade {
+    area: Rect,
+    square: f32,
+    columns: usize,
+    tops: Vec<f32>,
+}
+
+impl Shade {
+    /// The area must reach this far past whatever is shaded.
+    pub const MARGIN: f32 = REACH + 1.0;
+
+    pub fn of_ground(area: Rect, square: f32, ground: impl Fn(Vec2) -> f32) -> Self {
+        let size = (area.size() / square).ceil().as_uvec2();
+        let centre =
+            |i: u32| area.min + (UVec2::new(i % size.x, i / size.x).as_vec2() + 0.5) * square;
+        Self {
+            area,
+            square,
+            columns: size.x as usize,
+            tops: (0..size.element_product())
+                .map(|i| ground(centre(i)))
+                .collect(),
+        }
+    }
+
+    pub fn add(&mut self, outline: Outline, place: Transform) {
+        let (foot, top) = (
+            outline.foot_radius * place.scale.x,
+            outline.top_radius * place.scale.x,
+        );
+        let steps = (foot / self.square).ceil() as i32;
+        for (x, y) in (-steps..=steps).flat_map(|x| (-steps..=steps).map(move |y| (x, y))) {
+            let offset = Vec2::new(x as f32, y as f32) * self.square;
+            let share = ((foot - offset.length()) / (foot - top).max(0.001)).min(1.0);
+            if let Some(index) = self
+                .index(place.translation.xz() + offset)
+                .filter(|_| share >= 0.0)
+            {
+                self.tops[index] = self.tops[index]
+                    .max(place.translation.y + share * outline.height * place.scale.y);
+            }
+        }
+    }
+
+    /// From 0 in full shadow to 1 in the open. Whatever is within `own_radius` is the thing itself.
+    pub fn sunlight(&self, point: Vec3, own_radius: f32) -> f32 {
+        let steps = (0..)
+            .map(|i| own_radius + (i as f32 + 1.0) * self.square)
+            .take_while(|&along| along < REACH);
+        let ray = steps.map(|along| point + TO_SUN * along);
+        let sunk = ray
+            .filter_map(|at| Some(self.tops[self.index(at.xz())?] - at.y))
+            .fold(f32::MIN, f32::max);
+        (0.6 - sunk * 4.0).clamp(0.0, 1.0)
+    }
+
+    fn index(&self, point: Vec2) -> Option<usize> {
+        let at = ((point - self.area.min) / self.square).floor();
+        let index = at.y as usize * self.columns + at.x as usize;
+        (at.min_element() >= 0.0 && (at.x as usize) < self.columns && index < self.tops.len())
+            .then_some(index)
+    }
+}

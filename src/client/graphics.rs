@@ -1,0 +1,126 @@
+//! Starting the renderer and the window, or saying what is missing for them.
+
+use std::panic::{self, AssertUnwindSafe};
+
+use bevy::app::PluginGroupBuilder;
+use bevy::audio::AudioPlugin;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::{InstanceFlags, WgpuSettings};
+use bevy::window::{ExitCondition, WindowResizeConstraints};
+use bevy::winit::WinitPlugin;
+
+const NO_DRIVER: &str = "no graphics driver was found
+  Install your graphics card's Vulkan driver. Without a card, a software one will do; on Debian or Ubuntu:
+    sudo apt-get install libvulkan1 mesa-vulkan-drivers
+  `check`, `inspect` and `sim` work without one.";
+
+const NO_WINDOW_HELP: &str = "
+  Start the game from a desktop, where DISPLAY or WAYLAND_DISPLAY is set. On Debian or Ubuntu it needs:
+    sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
+  Without a desktop, install xvfb and use `xvfb-run`. `check`, `inspect`, `sim` and `shot` need no display.";
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Quality {
+    /// Baked shade, and blob shadows. Made for a software renderer.
+    Low,
+    /// Shadow maps and MSAA.
+    High,
+}
+
+/// Without a `quality`, a software renderer gets the low one.
+pub(crate) fn windowed_app(quality: Option<Quality>) -> Result<App, String> {
+    let suited = if find_adapter()?.device_type == wgpu::DeviceType::Cpu {
+        Quality::Low
+    } else {
+        Quality::High
+    };
+    let window = Window {
+        title: "Barrowmarch".into(),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: 1024.0,
+            min_height: 640.0,
+            ..default()
+        },
+        ..default()
+    };
+    let mut app = App::new();
+    app.insert_resource(quality.unwrap_or(suited));
+
+    // Bevy and winit panic when there is no display or a library is missing, and offer no way to ask.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let opened = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(plugins().set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        }));
+    }));
+    panic::set_hook(usual_hook);
+    opened.map(|()| app).map_err(|cause| {
+        let cause = cause.downcast_ref::<String>().map_or("", String::as_str);
+        let missing = cause
+            .split([' ', '"', ':'])
+            .find(|word| word.starts_with("lib") && word.contains(".so"));
+        let reason = missing.map_or("there is no display to open it on".into(), |library| {
+            format!("{library} is missing")
+        });
+        format!("the window cannot be opened: {reason}{NO_WINDOW_HELP}")
+    })
+}
+
+/// Its caller runs the frames.
+pub(crate) fn offscreen_app() -> Result<App, String> {
+    find_adapter()?;
+    let no_window = WindowPlugin {
+        primary_window: None,
+        exit_condition: ExitCondition::DontExit,
+        ..default()
+    };
+    let mut app = App::new();
+    app.insert_resource(Quality::High).add_plugins(
+        plugins()
+            .set(no_window)
+            .disable::<WinitPlugin>()
+            .disable::<PipelinedRenderingPlugin>()
+            .disable::<GilrsPlugin>(),
+    );
+    Ok(app)
+}
+
+fn plugins() -> PluginGroupBuilder {
+    // A debug build would otherwise turn on the driver's validation, which players do not need.
+    let settings = WgpuSettings {
+        instance_flags: InstanceFlags::empty().with_env(),
+        ..default()
+    };
+    DefaultPlugins
+        .set(LogPlugin {
+            level: Level::WARN,
+            filter: "wgpu=error,naga=warn,bevy_render=error,winit=error".into(),
+            ..default()
+        })
+        // There are few pipelines, and waiting for them means that no frame lacks its objects.
+        .set(RenderPlugin {
+            render_creation: settings.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
+        .disable::<AudioPlugin>()
+}
+
+/// Asks for an adapter as Bevy will, because Bevy panics if there is none.
+fn find_adapter() -> Result<wgpu::AdapterInfo, String> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: WgpuSettings::default().power_preference,
+        ..default()
+    };
+    let adapter =
+        bevy::tasks::block_on(instance.request_adapter(&options)).map_err(|_| NO_DRIVER)?;
+    Ok(adapter.get_info())
+}

@@ -1,0 +1,145 @@
+//! Keys and mouse buttons as leafwing actions, and the pointer's place.
+
+mod pacing;
+#[cfg(test)]
+mod tests;
+
+use bevy::prelude::*;
+use leafwing_input_manager::plugin::InputManagerSystem;
+use leafwing_input_manager::prelude::*;
+
+pub(crate) use pacing::Pointer;
+
+#[derive(Actionlike, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+pub(crate) enum Action {
+    /// On the map. A click on the interface is never this.
+    Click,
+    Cancel,
+    /// Cancels too, and opens the menu if there is nothing to cancel.
+    Escape,
+    /// Ends the turn, enters the site, or presses a menu's main button.
+    Confirm,
+    Skill(u8),
+    Hero(u8),
+    NextHero,
+    Undo,
+    StopOrGo,
+    TurnBack,
+    Camp,
+    Hasten,
+    OpenMenu,
+    FreeCamera,
+    Screenshot,
+    #[actionlike(DualAxis)]
+    Pan,
+    /// Turns the game's camera, and raises or lowers the free one.
+    #[actionlike(Axis)]
+    Turn,
+    #[actionlike(Axis)]
+    Zoom,
+    Drag,
+    Sprint,
+    #[actionlike(DualAxis)]
+    Look,
+}
+
+impl Action {
+    /// The key that a button shows for it.
+    pub fn key_name(self) -> String {
+        match self {
+            Self::Skill(index) if usize::from(index) < SKILL_KEYS.len() => {
+                return (index + 1).to_string();
+            }
+            Self::Confirm => "Enter",
+            Self::Escape | Self::OpenMenu => "Esc",
+            Self::NextHero => "Tab",
+            Self::Undo => "Z",
+            Self::StopOrGo => "Space",
+            Self::TurnBack => "B",
+            Self::Camp => "R",
+            Self::Hasten => "F",
+            _ => "",
+        }
+        .to_owned()
+    }
+}
+
+const SKILL_KEYS: [KeyCode; 6] = [
+    KeyCode::Digit1,
+    KeyCode::Digit2,
+    KeyCode::Digit3,
+    KeyCode::Digit4,
+    KeyCode::Digit5,
+    KeyCode::Digit6,
+];
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((InputManagerPlugin::<Action>::default(), pacing::plugin))
+        .init_resource::<Taps>()
+        .add_systems(
+            PreUpdate,
+            gather_taps.after(InputManagerSystem::ManualControl),
+        )
+        .world_mut()
+        .spawn(bindings());
+}
+
+fn bindings() -> InputMap<Action> {
+    let mut map = InputMap::new([
+        (Action::Escape, KeyCode::Escape),
+        (Action::Confirm, KeyCode::Enter),
+        (Action::Confirm, KeyCode::NumpadEnter),
+        (Action::NextHero, KeyCode::Tab),
+        (Action::Undo, KeyCode::KeyZ),
+        (Action::StopOrGo, KeyCode::Space),
+        (Action::TurnBack, KeyCode::KeyB),
+        (Action::Camp, KeyCode::KeyR),
+        (Action::Hasten, KeyCode::KeyF),
+        (Action::FreeCamera, KeyCode::F1),
+        (Action::Screenshot, KeyCode::F12),
+        (Action::Sprint, KeyCode::ShiftLeft),
+    ]);
+    map.insert_multiple((0..).map(Action::Skill).zip(SKILL_KEYS));
+    map.with(Action::Click, MouseButton::Left)
+        .with(Action::Cancel, MouseButton::Right)
+        .with(Action::Drag, MouseButton::Middle)
+        .with_dual_axis(Action::Pan, VirtualDPad::wasd())
+        .with_dual_axis(Action::Pan, VirtualDPad::arrow_keys())
+        .with_axis(Action::Turn, VirtualAxis::new(KeyCode::KeyQ, KeyCode::KeyE))
+        .with_axis(Action::Zoom, MouseScrollAxis::Y)
+        .with_dual_axis(Action::Look, MouseMove::default())
+}
+
+/// The actions pressed this frame, by key or by a button of the interface. Whoever takes one uses
+/// it up, so one press never does two things.
+#[derive(Resource, Default)]
+pub(crate) struct Taps {
+    now: Vec<Action>,
+    next_frame: Vec<Action>,
+}
+
+impl Taps {
+    pub fn take(&mut self, action: Action) -> bool {
+        let before = self.now.len();
+        self.now.retain(|&other| other != action);
+        self.now.len() < before
+    }
+
+    pub fn peek(&self) -> Vec<Action> {
+        self.now.clone()
+    }
+
+    pub fn clear(&mut self) {
+        self.now.clear();
+    }
+
+    /// For the interface, which is drawn after this frame's taps have been taken.
+    pub fn press(&mut self, action: Action) {
+        self.next_frame.push(action);
+    }
+}
+
+fn gather_taps(mut taps: ResMut<Taps>, actions: Single<&ActionState<Action>>) {
+    taps.now = std::mem::take(&mut taps.next_frame);
+    taps.now.extend(actions.get_just_pressed());
+}

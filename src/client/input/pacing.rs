@@ -1,0 +1,145 @@
+//! Feeds presses to leafwing and to egui one a frame, in the order that they came.
+//!
+//! Both look at the buttons once a frame. On a slow renderer a whole tap fits between two looks, or
+//! two taps do, or the pointer has moved on from where it clicked. Pacing loses none of that.
+
+use std::collections::VecDeque;
+
+use bevy::input::{ButtonState, InputSystems};
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+use leafwing_input_manager::plugin::InputManagerSystem;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Pointer>()
+        .init_resource::<Backlog>()
+        .add_systems(
+            PreUpdate,
+            (
+                (note_events, feed_buttons)
+                    .chain()
+                    .after(InputSystems)
+                    .before(InputManagerSystem::Unify)
+                    .before(EguiPreUpdateSet::InitContexts),
+                feed_interface
+                    .after(EguiPreUpdateSet::ProcessInput)
+                    .before(EguiPreUpdateSet::BeginPass),
+            ),
+        );
+}
+
+/// In the frame of a click, this is where the click was made.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pointer {
+    pub at: Option<Vec2>,
+    pub over_interface: bool,
+}
+
+impl Pointer {
+    pub fn on_map(self) -> Option<Vec2> {
+        self.at.filter(|_| !self.over_interface)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Button {
+    Key(KeyCode),
+    Mouse(MouseButton),
+}
+
+#[derive(Resource, Default)]
+struct Backlog {
+    changes: VecDeque<(Button, ButtonState, Pointer)>,
+    latest: Pointer,
+    keys: ButtonInput<KeyCode>,
+    mouse: ButtonInput<MouseButton>,
+}
+
+fn note_events(
+    mut backlog: ResMut<Backlog>,
+    mut events: MessageReader<WindowEvent>,
+    mut egui: Query<&mut EguiContext>,
+) {
+    // egui still holds the last frame's layout, which is what the player was looking at.
+    let mut pointer_at = |at: Option<Vec2>| {
+        let layer = at.and_then(|at| {
+            egui.single_mut()
+                .ok()?
+                .get_mut()
+                .layer_id_at(egui::pos2(at.x, at.y))
+        });
+        Pointer {
+            at,
+            over_interface: layer.is_some_and(|layer| layer.order != egui::Order::Background),
+        }
+    };
+    backlog.latest = pointer_at(backlog.latest.at);
+    for event in events.read() {
+        let pointer = backlog.latest;
+        match event {
+            WindowEvent::CursorMoved(moved) => backlog.latest = pointer_at(Some(moved.position)),
+            WindowEvent::CursorLeft(_) => backlog.latest = Pointer::default(),
+            WindowEvent::KeyboardInput(key) if !key.repeat => {
+                backlog
+                    .changes
+                    .push_back((Button::Key(key.key_code), key.state, pointer))
+            }
+            WindowEvent::MouseButtonInput(click)
+                if !(click.state.is_pressed() && pointer.over_interface) =>
+            {
+                backlog
+                    .changes
+                    .push_back((Button::Mouse(click.button), click.state, pointer));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn feed_buttons(
+    backlog: ResMut<Backlog>,
+    mut pointer: ResMut<Pointer>,
+    mut keys: ResMut<ButtonInput<KeyCode>>,
+    mut mouse: ResMut<ButtonInput<MouseButton>>,
+) {
+    let backlog = backlog.into_inner();
+    backlog.keys.clear();
+    backlog.mouse.clear();
+    let mut now = backlog.latest;
+    let mut changed = Vec::new();
+    while let Some((button, state, then)) = backlog
+        .changes
+        .pop_front_if(|(button, ..)| !changed.contains(button))
+    {
+        changed.push(button);
+        match (button, state) {
+            (Button::Key(key), ButtonState::Pressed) => backlog.keys.press(key),
+            (Button::Key(key), ButtonState::Released) => backlog.keys.release(key),
+            (Button::Mouse(button), ButtonState::Pressed) => backlog.mouse.press(button),
+            (Button::Mouse(button), ButtonState::Released) => backlog.mouse.release(button),
+        }
+        if state.is_pressed() {
+            now = then;
+            break;
+        }
+    }
+    pointer.set_if_neq(now);
+    *keys = backlog.keys.clone();
+    *mouse = backlog.mouse.clone();
+}
+
+/// Keys are kept from egui, whose own use of Tab, Enter and Space would double the game's.
+fn feed_interface(mut input: Single<&mut EguiInput>, mut held_back: Local<Vec<egui::Event>>) {
+    held_back.extend(
+        input
+            .events
+            .drain(..)
+            .filter(|event| !matches!(event, egui::Event::Key { .. } | egui::Event::Text(_))),
+    );
+    let first_release = held_back
+        .iter()
+        .position(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));
+    let due = first_release.map_or(held_back.len(), |i| i + 1);
+    input.events.extend(held_back.drain(..due));
+}

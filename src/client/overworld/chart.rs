@@ -1,0 +1,102 @@
+//! From a world's own units to the scene's, so that any world comes out at a size that looks right.
+
+use bevy::prelude::*;
+
+use crate::content::{LocationId, RoadId};
+use crate::overworld::{Atlas, Leg};
+
+/// The height of all roads. The land is levelled to meet them.
+pub(crate) const ROAD_LEVEL: f32 = 0.35;
+/// The longer side of a world with a handful of locations.
+const SMALL_WORLD: f32 = 42.0;
+const LARGEST_WORLD: f32 = 400.0;
+
+#[derive(Resource)]
+pub(crate) struct Chart {
+    centre: Vec2,
+    pub scale: f32,
+    /// Round all the roads and locations, in the scene.
+    pub bounds: Rect,
+}
+
+impl Chart {
+    pub fn new(atlas: &Atlas) -> Self {
+        let world = &atlas.world;
+        let points = world.locations.iter().map(|location| location.at).chain(
+            world
+                .roads
+                .iter()
+                .flat_map(|road| road.points.iter().copied()),
+        );
+        let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
+        let side = (SMALL_WORLD * (world.locations.len() as f32 / 8.0).sqrt())
+            .clamp(SMALL_WORLD, LARGEST_WORLD);
+        let scale = side / bounds.size().max_element().max(1e-3);
+        Self {
+            centre: bounds.center(),
+            scale,
+            bounds: Rect::from_center_size(
+                Vec2::ZERO,
+                (bounds.size() * scale).max(Vec2::splat(10.0)),
+            ),
+        }
+    }
+
+    pub fn point(&self, at: Vec2) -> Vec3 {
+        let at = (at - self.centre) * self.scale;
+        Vec3::new(at.x, ROAD_LEVEL, at.y)
+    }
+
+    /// Points along a road, between two distances, about `spacing` apart in the scene.
+    pub fn along(
+        &self,
+        atlas: &Atlas,
+        road: RoadId,
+        (from, to): (f64, f64),
+        spacing: f32,
+    ) -> Vec<Vec3> {
+        let most = (200_000 / atlas.world.roads.len()).clamp(4, 600);
+        let steps = (((to - from).abs() as f32 * self.scale / spacing) as usize).clamp(1, most);
+        let distance = |i: usize| from + (to - from) * i as f64 / steps as f64;
+        (0..=steps)
+            .map(|i| self.point(atlas.spline(road).position_at_distance(distance(i))))
+            .collect()
+    }
+
+    /// The point `distance` along a leg, in the scene, but never past its middle.
+    pub fn out_along(&self, atlas: &Atlas, leg: Leg, distance: f32) -> Vec3 {
+        let (start, end) = atlas.span(leg, None);
+        let distance = f64::from(distance / self.scale).min((end - start).abs() / 2.0);
+        self.point(
+            atlas
+                .spline(leg.road)
+                .position_at_distance(start + distance.copysign(end - start)),
+        )
+    }
+
+    /// Beside the location, clear of its roads, and behind the party where it can be.
+    pub fn landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
+        const DISTANCE: f32 = 2.7;
+
+        let at = self.point(atlas.world[location].at);
+        let roads: Vec<_> = atlas
+            .legs_from(location)
+            .map(|leg| self.out_along(atlas, leg, DISTANCE))
+            .collect();
+        let merit = |spot: &Vec3| {
+            roads
+                .iter()
+                .map(|road| road.distance(*spot))
+                .fold(3.0, f32::min)
+                - 0.22 * (spot.z - at.z)
+        };
+        let spots = (0..16).map(|i| {
+            at + Quat::from_rotation_y(i as f32 * std::f32::consts::FRAC_PI_8)
+                * Vec3::NEG_Z
+                * DISTANCE
+        });
+        spots
+            .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+            .unwrap_or(at)
+    }
+}

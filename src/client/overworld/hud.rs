@@ -1,0 +1,194 @@
+//! The overworld's panels and labels.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, vec2};
+
+use super::Chart;
+use super::command::{Hover, Target};
+use crate::campaign::{Campaign, News, Playing};
+use crate::client::camera::Viewer;
+use crate::client::input::{Action, Pointer, Taps};
+use crate::client::ui::paint::{self, Line};
+use crate::client::ui::widgets::{self, Button, HeroCard};
+use crate::client::ui::{Haste, Notice, theme};
+use crate::content::Rulebook;
+use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
+use crate::step::Queue;
+
+/// Journeys begin in the morning.
+const FIRST_HOUR: f64 = 8.0;
+/// More than this could not be read.
+const MOST_LABELS: usize = 120;
+
+pub(crate) fn tell_news(mut news: ResMut<Queue<News>>, mut notice: ResMut<Notice>) {
+    for News(outcome) in news.drain(..) {
+        match outcome {
+            TravelOutcome::Rested => notice.tell("The party is rested, and its wounds are healed"),
+            TravelOutcome::Refused(refusal) => notice.warn(refusal),
+            TravelOutcome::Arrived(_) | TravelOutcome::Ambushed(_) => {}
+        }
+    }
+}
+
+pub(crate) fn label_locations(
+    mut egui: EguiContexts,
+    (viewer, pointer): (Viewer, Res<Pointer>),
+    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+    (campaign, hover): (Res<Campaign>, Res<Hover>),
+) -> Result {
+    let painter = paint::under_panels(egui.ctx_mut()?);
+    let world = &atlas.world;
+    let placed = world.location_ids().filter_map(|id| {
+        Some((
+            id,
+            paint::pos(viewer.pixel_of(chart.point(world[id].at) + Vec3::Z * 1.5)?),
+        ))
+    });
+    for (id, at) in placed
+        .filter(|&(_, at)| painter.clip_rect().contains(at))
+        .take(MOST_LABELS)
+    {
+        let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
+            (true, false) => ("skull", theme::DANGER),
+            (true, true) => ("check_circle", theme::GOOD),
+            (false, _) => ("campfire", theme::AMBER),
+        };
+        paint::name_plate(&painter, at + vec2(0.0, 14.0), icon, &world[id].name);
+    }
+
+    let (Some(target), Some(at)) = (hover.target, pointer.on_map()) else {
+        return Ok(());
+    };
+    let goal = match target {
+        Target::Road(leg) => atlas.end_of(leg),
+        Target::Location(location) => location,
+    };
+    let mut lines = vec![Line::title(&world[goal].name)];
+    if campaign.cleared.contains(&goal) {
+        lines.push(Line::plain("Cleared."));
+    } else if !world[goal].about.is_empty() {
+        lines.push(Line::plain(&world[goal].about));
+    }
+    lines.push(match &hover.route {
+        Some(route) => {
+            let via: Vec<_> = route.legs[..route.legs.len() - 1]
+                .iter()
+                .map(|&leg| world[atlas.end_of(leg)].name.as_str())
+                .collect();
+            let by = if (1..=3).contains(&via.len()) {
+                format!(", by {}", via.join(" and "))
+            } else {
+                String::new()
+            };
+            Line::accent(format!("{:.1} hours{by}", route.hours))
+        }
+        None if journey.place == Place::At(goal) => Line::accent("The party is here"),
+        None => Line::warning("No road leads there"),
+    });
+    paint::card(&painter, paint::pos(at), &lines);
+    Ok(())
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (journey, atlas): (Res<Journey>, Res<Atlas>),
+    (campaign, playing, content): (Res<Campaign>, Res<Playing>, Res<Rulebook>),
+    haste: Res<Haste>,
+    mut taps: ResMut<Taps>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let world = &atlas.world;
+    let clock = FIRST_HOUR + journey.hours;
+    let facts = [
+        (
+            "clock",
+            format!(
+                "Day {}, {:02}:00",
+                (clock / 24.0) as u64 + 1,
+                clock as u64 % 24
+            ),
+        ),
+        (
+            "skull",
+            format!(
+                "{} of {} sites cleared",
+                campaign.cleared.len(),
+                world.sites().count()
+            ),
+        ),
+    ];
+    widgets::top_bar(ctx, &world.name, &facts, None);
+    widgets::party_panel(ctx, |ui| {
+        for hero in &campaign.party {
+            let kind = &content.units[&hero.kind];
+            ui.add(HeroCard {
+                kind,
+                health: (hero.health, kind.health),
+                selected: false,
+                left: None,
+            });
+        }
+    });
+
+    let site = campaign.site_to_enter(&playing, &journey);
+    let hurt = campaign
+        .party
+        .iter()
+        .any(|hero| hero.health < content.units[&hero.kind].health);
+    let goal = journey.goal(&atlas).map_or("", |goal| &world[goal].name);
+    let left = atlas.hours(journey.place, &journey.legs);
+    let hint = match (journey.navigation, site) {
+        (Navigation::OnLocation, Some(site)) if hurt => format!(
+            "The dead hold {}. The party is wounded: camp first, or enter and fight.",
+            world[site].name
+        ),
+        (Navigation::OnLocation, Some(site)) => {
+            format!("The dead hold {}. Enter to fight them.", world[site].name)
+        }
+        (Navigation::OnLocation, None) => {
+            "Click a place or an arrow to travel. Clear every site that is marked with a skull."
+                .into()
+        }
+        (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {
+            format!("On the way to {goal}: {left:.1} hours to go.")
+        }
+        (Navigation::Stopped, _) => format!(
+            "Stopped on the road, {left:.1} hours from {goal}. Go on, turn back, camp, or click a new goal."
+        ),
+        (Navigation::PartyResting { .. }, _) => "The party rests by the fire.".into(),
+    };
+    widgets::action_bar(ctx, &hint, |ui| {
+        if site.is_some() {
+            Button::new("sword", "Enter")
+                .primary(true)
+                .tap(ui, Action::Confirm, &mut taps);
+        }
+        if journey.is_travelling() {
+            Button::new("hand_palm", "Stop").tap(ui, Action::StopOrGo, &mut taps);
+        } else if journey.navigation == Navigation::Stopped {
+            Button::new("footprints", "Go on")
+                .primary(true)
+                .tap(ui, Action::StopOrGo, &mut taps);
+        }
+        let resting = matches!(journey.navigation, Navigation::PartyResting { .. });
+        if !journey.legs.is_empty() && !resting {
+            Button::new("arrow_u_up_left", "Turn back").tap(ui, Action::TurnBack, &mut taps);
+        }
+        let camp = format!(
+            "Heals every wound, and takes {} hours.",
+            content.tuning().camp_hours
+        );
+        Button::new("campfire", "Camp")
+            .dimmed(resting)
+            .tip(camp)
+            .tap(ui, Action::Camp, &mut taps);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            Button::new("fast_forward", "Faster")
+                .primary(haste.0)
+                .tip("Time passes four times as fast.")
+                .tap(ui, Action::Hasten, &mut taps);
+        });
+    });
+    Ok(())
+}

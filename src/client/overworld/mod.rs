@@ -1,0 +1,72 @@
+//! The overworld screen: a relief map, the party on it, and the routes that it could take.
+
+mod chart;
+mod command;
+mod hud;
+mod party;
+mod relief;
+mod routes;
+mod scenery;
+
+use bevy::prelude::*;
+
+pub(crate) use chart::Chart;
+pub(crate) use command::Hover;
+pub(crate) use routes::arrows;
+
+use super::FrameSystems;
+use super::camera::{Framing, Rig};
+use super::diorama::{Atmosphere, clear_scene};
+use super::screens::Screen;
+use super::ui::{HudSystems, in_play};
+use crate::overworld::{Atlas, Journey, Place};
+
+pub(crate) fn plugin(app: &mut App) {
+    let on_map = || in_state(Screen::Overworld);
+    app.init_resource::<Hover>()
+        .add_systems(OnEnter(Screen::Overworld), |world: &mut World| {
+            let framing = Framing::of_window(world);
+            build_scene(world, framing);
+            world.insert_resource(Hover::default());
+        })
+        .add_systems(
+            Update,
+            (
+                (party::follow_journey, party::pitch_camp, hud::tell_news)
+                    .in_set(FrameSystems::Follow),
+                (command::point, command::obey.run_if(in_play), routes::draw)
+                    .chain()
+                    .in_set(FrameSystems::Command),
+            )
+                .distributive_run_if(on_map()),
+        )
+        .add_systems(
+            bevy_egui::EguiPrimaryContextPass,
+            (hud::label_locations, hud::draw)
+                .chain()
+                .run_if(on_map())
+                .in_set(HudSystems),
+        );
+}
+
+/// Replaces the scene with the world of the [`Atlas`], and the party on it.
+pub(crate) fn build_scene(world: &mut World, framing: Framing) {
+    clear_scene(world);
+    let atlas = world.resource::<Atlas>();
+    let chart = Chart::new(atlas);
+    let place = world
+        .get_resource::<Journey>()
+        .map_or(Place::At(atlas.world.start), |journey| journey.place);
+    let party_at = chart.point(atlas.position(place));
+
+    Rig::edit(world, |rig| {
+        *rig = Rig::framing(chart.bounds.inflate(3.0), party_at, framing)
+    });
+    world.insert_resource(Atmosphere {
+        clearing: chart.bounds.inflate(5.0),
+        fog_depth: relief::MARGIN - 6.0,
+    });
+    scenery::spawn(world, &chart);
+    party::spawn(world, party_at);
+    world.insert_resource(chart);
+}

@@ -1,0 +1,94 @@
+//! The party's figures on the map, and its camp.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::Chart;
+use crate::client::camera::{FreeCamera, Rig};
+use crate::client::diorama::{Figure, InScene, Lamp, Models, Paints, spawn_figure};
+use crate::content::Rulebook;
+use crate::overworld::{Atlas, Journey, Navigation};
+
+/// Where a hero stands, from the middle of the party.
+#[derive(Component)]
+pub(crate) struct Traveller(Vec3);
+
+#[derive(Component)]
+#[require(InScene)]
+pub(crate) struct Camp;
+
+pub(crate) fn spawn(world: &mut World, at: Vec3) {
+    let (content, party) = (
+        world.resource::<Rulebook>().clone(),
+        world.resource::<Atlas>().world.party.clone(),
+    );
+    for (i, kind) in party.iter().enumerate() {
+        let turn = Quat::from_rotation_y(0.5 + TAU * i as f32 / party.len() as f32);
+        let offset = turn * Vec3::Z * 0.2 * (party.len() as f32).min(6.0) + Vec3::Y * 0.06;
+        let mut figure = spawn_figure(world, &content.units[kind], None, at + offset, Vec2::Y);
+        figure
+            .get_mut::<Transform>()
+            .expect("it was just made")
+            .scale *= 1.3;
+        figure.insert(Traveller(offset));
+    }
+}
+
+pub(crate) fn follow_journey(
+    time: Res<Time>,
+    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+    mut travellers: Query<(&Traveller, &mut Figure, &mut Transform)>,
+    rig: Option<Single<&mut Rig, Without<FreeCamera>>>,
+) {
+    let at = chart.point(atlas.position(journey.place));
+    for (Traveller(offset), mut figure, mut transform) in &mut travellers {
+        let to_go = at + *offset - transform.translation;
+        figure.marching = journey.is_travelling();
+        if to_go.length() > 0.03 {
+            figure.face(to_go.xz());
+        } else if !figure.marching {
+            figure.face(Vec2::Y);
+        }
+        // The rules move in ticks, and this hides them at any frame rate.
+        transform
+            .translation
+            .smooth_nudge(&(at + *offset), 14.0, time.delta_secs());
+    }
+    if let Some(mut rig) = rig.filter(|_| journey.is_travelling()) {
+        rig.keep_in_view(at);
+    }
+}
+
+pub(crate) fn pitch_camp(
+    mut commands: Commands,
+    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+    (models, paints): (Res<Models>, Res<Paints>),
+    pitched: Query<Entity, With<Camp>>,
+) {
+    if !matches!(journey.navigation, Navigation::PartyResting { .. }) {
+        return pitched
+            .iter()
+            .for_each(|entity| commands.entity(entity).despawn());
+    }
+    if pitched.is_empty() {
+        let camp = &models[&"camp".into()];
+        let place = Transform::from_translation(
+            chart.point(atlas.position(journey.place)) + Vec3::new(-1.5, 0.05, 1.0),
+        )
+        .with_scale(Vec3::splat(1.4));
+        commands.spawn((
+            Camp,
+            Mesh3d(camp.limbs[0].2.clone()),
+            paints.solid.clone(),
+            place,
+        ));
+        commands.spawn_batch(camp.light.map(|light| {
+            (
+                Camp,
+                Lamp,
+                Transform::from_translation(place.transform_point(light)),
+            )
+        }));
+    }
+}

@@ -1,0 +1,173 @@
+//! The lie of the land round a world's roads: coast, mountains and woods.
+//!
+//! A world's `scenery` places them. Where it has none, noise does.
+
+use bevy::prelude::*;
+use fastnoise_lite::FastNoiseLite;
+
+use super::chart::{Chart, ROAD_LEVEL};
+use crate::client::diorama::scatter;
+use crate::content::{Feature, RoadId};
+use crate::overworld::{Atlas, Leg};
+
+/// Land and sea on each side of the roads. The fog is total by then.
+pub(crate) const MARGIN: f32 = 24.0;
+const MOST_POSTS_A_SIDE: f32 = 160.0;
+/// How far the coast lies from the roads, give or take the noise.
+const HINTERLAND: f32 = 7.5;
+
+/// A lattice of posts, each with the land's height there.
+pub(crate) struct Relief {
+    pub area: Rect,
+    pub spacing: f32,
+    pub size: IVec2,
+    posts: Vec<Post>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Post {
+    /// The sea is at a height of 0.
+    pub at: Vec3,
+    /// The chance of a tree.
+    pub woods: f32,
+}
+
+impl Relief {
+    pub fn new(atlas: &Atlas, chart: &Chart) -> Self {
+        let area = chart.bounds.inflate(MARGIN);
+        let spacing = (area.size().max_element() / MOST_POSTS_A_SIDE).max(1.1);
+        let mut relief = Self {
+            area,
+            spacing,
+            size: (area.size() / spacing).as_ivec2() + 2,
+            posts: Vec::new(),
+        };
+        let from_roads = relief.distances_from_roads(atlas, chart);
+        let mut noise = FastNoiseLite::with_seed(atlas.world.locations.len() as i32);
+        noise.set_frequency(Some(0.07));
+        relief.posts = relief
+            .lattice()
+            .zip(from_roads)
+            .map(|(post, from_road)| relief.post_at(post, from_road, &noise, atlas, chart))
+            .collect();
+        relief
+    }
+
+    pub fn lattice(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let size = self.size;
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub fn post(&self, post: IVec2) -> Post {
+        self.posts[self.index(post)]
+    }
+
+    pub fn height_near(&self, point: Vec2) -> f32 {
+        self.post(self.nearest(point)).at.y
+    }
+
+    fn index(&self, post: IVec2) -> usize {
+        let post = post.clamp(IVec2::ZERO, self.size - 1);
+        (post.y * self.size.x + post.x) as usize
+    }
+
+    fn nearest(&self, point: Vec2) -> IVec2 {
+        ((point - self.area.min) / self.spacing).round().as_ivec2()
+    }
+
+    fn post_at(
+        &self,
+        post: IVec2,
+        from_road: f32,
+        noise: &FastNoiseLite,
+        atlas: &Atlas,
+        chart: &Chart,
+    ) -> Post {
+        let dice = |salt| scatter(post.x, post.y, salt) - 0.5;
+        let at =
+            self.area.min + (post.as_vec2() + Vec2::new(dice(1), dice(2)) * 0.55) * self.spacing;
+        let wave =
+            |scale: f32, offset: f32| noise.get_noise_2d(at.x * scale + offset, at.y * scale);
+
+        let mut inland = HINTERLAND + 3.5 * wave(1.0, 0.0) + 1.2 * wave(3.0, 50.0) - from_road;
+        let (mut lake, mut peak, mut woods) = (f32::MIN, 0.0_f32, 0.25 * wave(1.6, 200.0) - 0.02);
+        if atlas.world.scenery.is_empty() {
+            peak = 7.0 * (wave(1.2, 300.0) - 0.15).max(0.0) * (inland / 3.0).clamp(0.0, 1.0);
+            woods *= 3.0;
+        }
+        for &feature in &atlas.world.scenery {
+            let (centre, radius) = feature.circle();
+            let depth = radius * chart.scale - at.distance(chart.point(centre).xz())
+                + 0.9 * wave(3.5, 100.0);
+            match feature {
+                Feature::Water { .. } => lake = lake.max(depth),
+                Feature::Mountain { .. } => {
+                    peak = peak.max(
+                        depth.min(9.0) * (0.85 - 0.45 * wave(2.8, 400.0).abs() + 0.2 * dice(3)),
+                    )
+                }
+                Feature::Forest { .. } => woods = woods.max((depth * 0.3).min(0.62)),
+            }
+            if !matches!(feature, Feature::Water { .. }) {
+                inland = inland.max(depth + 2.5);
+            }
+        }
+
+        let wild = ((from_road - 1.4 * self.spacing) / 1.6).clamp(0.0, 1.0);
+        let land = ROAD_LEVEL + 0.18 * wave(2.5, 500.0) + 0.14 * dice(4) + peak * wild;
+        let height = land.min(0.5 * inland.min(-lake) + peak).max(-2.0);
+        let wooded = from_road > 1.3 && (0.15..1.7).contains(&height);
+        Post {
+            at: Vec3::new(at.x, (ROAD_LEVEL - 0.05).lerp(height, wild.sqrt()), at.y),
+            woods: if wooded { woods } else { 0.0 },
+        }
+    }
+
+    /// Exact beside the roads, and spread from there in two sweeps.
+    fn distances_from_roads(&self, atlas: &Atlas, chart: &Chart) -> Vec<f32> {
+        let mut distances = vec![f32::MAX; self.size.element_product() as usize];
+        let whole = |road| {
+            chart.along(
+                atlas,
+                road,
+                atlas.span(
+                    Leg {
+                        road,
+                        forward: true,
+                    },
+                    None,
+                ),
+                self.spacing / 2.0,
+            )
+        };
+        let roads = (0..atlas.world.roads.len())
+            .flat_map(|road| whole(RoadId(road)))
+            .map(|point| (point, 0.0));
+        let places = atlas.world.location_ids().flat_map(|id| {
+            [
+                (chart.point(atlas.world[id].at), 0.4),
+                (chart.landmark(atlas, id), 1.3),
+            ]
+        });
+        for (point, radius) in roads.chain(places) {
+            let post = self.nearest(point.xz());
+            let distance = &mut distances[self.index(post)];
+            *distance = distance.min(
+                point
+                    .xz()
+                    .distance(self.area.min + post.as_vec2() * self.spacing)
+                    * 0.5
+                    - radius,
+            );
+        }
+        let posts: Vec<_> = self.lattice().collect();
+        for &post in posts.iter().chain(posts.iter().rev()) {
+            for side in crate::grid::DIRECTIONS {
+                let through =
+                    distances[self.index(post + side)] + side.as_vec2().length() * self.spacing;
+                distances[self.index(post)] = distances[self.index(post)].min(through);
+            }
+        }
+        distances
+    }
+}

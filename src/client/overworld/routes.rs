@@ -1,0 +1,102 @@
+//! Marks on the map: an arrow for each road out, the route under way, and the one pointed at.
+
+use bevy::prelude::*;
+
+use super::Chart;
+use super::command::{Hover, Target};
+use crate::client::diorama::palette::{self, linear};
+use crate::client::diorama::{MarkPainter, MeshBuilder};
+use crate::content::Rgb;
+use crate::overworld::{Atlas, Journey, Leg, Navigation, Place};
+
+const ARROW_DISTANCE: f32 = 3.0;
+/// Just clear of the road.
+const LIFT: Vec3 = Vec3::new(0.0, 0.07, 0.0);
+
+pub(crate) struct Arrow {
+    pub leg: Leg,
+    pub at: Vec3,
+    direction: Vec3,
+}
+
+/// The roads that can be taken from where the party stands.
+pub(crate) fn arrows<'a>(
+    journey: &Journey,
+    atlas: &'a Atlas,
+    chart: &'a Chart,
+) -> impl Iterator<Item = Arrow> + use<'a> {
+    let here = match (journey.place, journey.navigation) {
+        (Place::At(here), Navigation::OnLocation) => Some(here),
+        _ => None,
+    };
+    here.into_iter()
+        .flat_map(|here| atlas.legs_from(here))
+        .map(|leg| {
+            let at = chart.out_along(atlas, leg, ARROW_DISTANCE);
+            Arrow {
+                leg,
+                at,
+                direction: at
+                    - chart
+                        .out_along(atlas, leg, ARROW_DISTANCE - 1.0)
+                        .move_towards(chart.out_along(atlas, leg, 0.0), 0.01),
+            }
+        })
+}
+
+pub(crate) fn draw(
+    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+    hover: Res<Hover>,
+    mut painter: MarkPainter,
+) {
+    if !(journey.is_changed() || hover.is_changed()) {
+        return;
+    }
+    let mut marks = MeshBuilder::default();
+    let mut line = |legs: &[Leg], color: Rgb| {
+        for (i, &leg) in legs.iter().enumerate() {
+            let span = atlas.span(leg, (i == 0).then_some(journey.place));
+            let points: Vec<_> = chart
+                .along(&atlas, leg.road, span, 0.7)
+                .into_iter()
+                .map(|point| point + LIFT)
+                .collect();
+            marks.ribbon(&points, 0.46, linear(palette::NIGHT).extend(1.0));
+            marks.ribbon(&points, 0.3, linear(color).extend(1.0));
+        }
+    };
+    line(&journey.legs, palette::FIRE);
+    if let Some(route) = &hover.route {
+        line(&route.legs, palette::WHITE);
+    }
+
+    let pointed_at = match hover.target {
+        Some(Target::Location(location)) => Some((location, palette::WHITE)),
+        _ => None,
+    };
+    for (location, color) in journey
+        .goal(&atlas)
+        .map(|goal| (goal, palette::FIRE))
+        .into_iter()
+        .chain(pointed_at)
+    {
+        let at = chart.point(atlas.world[location].at) + LIFT;
+        marks.ring(at, 1.3, 0.36, palette::NIGHT);
+        marks.ring(at, 1.3, 0.2, color);
+    }
+    for arrow in arrows(&journey, &atlas, &chart) {
+        let (size, color) = if hover.target == Some(Target::Road(arrow.leg)) {
+            (1.05, palette::WHITE)
+        } else {
+            (0.85, palette::FIRE)
+        };
+        marks.arrowhead(
+            arrow.at + LIFT,
+            arrow.direction,
+            size + 0.24,
+            palette::NIGHT,
+        );
+        marks.arrowhead(arrow.at + LIFT, arrow.direction, size, color);
+    }
+    painter.replace(marks);
+}

@@ -1,0 +1,147 @@
+//! `--probe FILE`: what is on the screen and where, as JSON, so that a test outside the process can
+//! click on things and wait for what comes of it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use serde_json::{Map, Value, json};
+
+use super::camera::{FreeCamera, Viewer};
+use super::screens::Screen;
+use super::ui::{Menu, widgets};
+use super::{Quality, battle, overworld};
+use crate::overworld::{Atlas, Journey};
+use crate::tactics::Battlefield;
+
+#[derive(Resource, Clone)]
+pub(crate) struct Probe(pub PathBuf);
+
+#[derive(Resource, Default, Deref, DerefMut)]
+struct Findings(Map<String, Value>);
+
+impl Plugin for Probe {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(self.clone())
+            .init_resource::<Findings>()
+            .add_systems(
+                Last,
+                (
+                    note_journey
+                        .run_if(in_state(Screen::Overworld).and_then(resource_exists::<Journey>)),
+                    note_battle
+                        .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
+                    write,
+                )
+                    .chain(),
+            );
+    }
+}
+
+fn note_journey(
+    mut findings: ResMut<Findings>,
+    viewer: Viewer,
+    journey: Res<Journey>,
+    atlas: Res<Atlas>,
+    chart: Res<overworld::Chart>,
+    hover: Res<overworld::Hover>,
+) {
+    let world = &atlas.world;
+    let locations: Map<_, _> = world
+        .locations
+        .iter()
+        .map(|place| {
+            (
+                place.id.to_string(),
+                json!(viewer.pixel_of(chart.point(place.at))),
+            )
+        })
+        .collect();
+    let arrows: Map<_, _> = overworld::arrows(&journey, &atlas, &chart)
+        .map(|arrow| {
+            (
+                world[atlas.end_of(arrow.leg)].id.to_string(),
+                json!(viewer.pixel_of(arrow.at)),
+            )
+        })
+        .collect();
+    let journey = json!({
+        "navigation": journey.navigation,
+        "place": journey.place,
+        "goal": journey.goal(&atlas).map(|goal| &world[goal].id),
+        "hovered_hours": hover.route.as_ref().map(|route| route.hours),
+        "locations": locations,
+        "arrows": arrows,
+    });
+    findings.insert("journey".into(), journey);
+}
+
+fn note_battle(
+    mut findings: ResMut<Findings>,
+    viewer: Viewer,
+    field: Res<Battlefield>,
+    playback: Res<battle::Playback>,
+    selection: Res<battle::Selection>,
+    plan: Res<battle::Plan>,
+) {
+    let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
+    let units = field.everyone().iter().map(|unit| {
+        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "pixel": pixel(unit.cell()) })
+    });
+    let placed = |cells: &[_]| {
+        cells
+            .iter()
+            .map(|&cell| json!({ "cell": cell, "pixel": pixel(cell) }))
+            .collect::<Value>()
+    };
+    let battle = json!({
+        "round": field.round(),
+        "phase": field.phase,
+        "playing": !playback.is_idle(),
+        "hero": selection.hero,
+        "skill": selection.skill,
+        "cursor": selection.cursor,
+        "units": units.collect::<Value>(),
+        "range": placed(&plan.range),
+        "aims": placed(&plan.aims),
+        "path": plan.path.as_ref().map(|path| &path.cells),
+        "area": plan.area,
+    });
+    findings.insert("battle".into(), battle);
+}
+
+fn write(
+    probe: Res<Probe>,
+    mut findings: ResMut<Findings>,
+    mut egui: EguiContexts,
+    (frame, time): (Res<FrameCount>, Res<Time<Real>>),
+    (screen, menu, quality): (Res<State<Screen>>, Res<Menu>, Res<Quality>),
+    camera: Single<(&Transform, Has<FreeCamera>), With<Camera3d>>,
+) -> Result {
+    let (transform, free) = *camera;
+    let buttons: Map<_, _> = widgets::take_drawn_buttons(egui.ctx_mut()?)
+        .into_iter()
+        .map(|(label, at)| (label, json!([at.x, at.y])))
+        .collect();
+    let mut report = json!({
+        "frame": frame.0,
+        "seconds": time.elapsed_secs_f64(),
+        "screen": format!("{:?}", screen.get()),
+        "menu": format!("{:?}", *menu),
+        "quality": format!("{:?}", *quality),
+        "free_camera": free,
+        "camera": [json!(transform.translation), json!(transform.rotation)],
+        "buttons": buttons,
+    });
+    for (key, value) in std::mem::take(&mut findings.0) {
+        report[key] = value;
+    }
+    // Renaming means that a reader never sees half a report.
+    let draft = probe.0.with_extension("draft");
+    fs::write(&draft, report.to_string())
+        .and_then(|()| fs::rename(&draft, &probe.0))
+        .with_severity(Severity::Warning)?;
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! The interface: its theme and widgets, the menus, and what is shown on every screen.
+
+mod ending;
+mod menu;
+mod notice;
+pub(crate) mod paint;
+pub(crate) mod skill_text;
+pub(crate) mod theme;
+mod title;
+pub(crate) mod widgets;
+
+use bevy::prelude::*;
+use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+
+pub(crate) use menu::Menu;
+pub(crate) use notice::Notice;
+
+use super::FrameSystems;
+use super::camera::{FreeCamera, Rig};
+use super::screens::{Screen, screen_is_current};
+
+const HASTE: f32 = 4.0;
+
+/// A screen's own panels. They give way to the menu and to the free camera.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HudSystems;
+
+/// Fast-forward. It runs more steps, never longer ones.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Haste(pub bool);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin {
+        bindless_mode_array_size: None,
+    })
+    .insert_resource(EguiGlobalSettings {
+        auto_create_primary_context: false,
+        enable_ime: false,
+        ..default()
+    })
+    .init_resource::<Haste>()
+    .init_resource::<Menu>()
+    .init_resource::<Notice>()
+    .add_systems(
+        Startup,
+        |mut commands: Commands, camera: Single<Entity, With<Rig>>| {
+            commands.entity(*camera).insert(PrimaryEguiContext);
+        },
+    )
+    .add_systems(
+        Update,
+        (
+            (
+                menu::take_keys,
+                title::take_keys.run_if(in_state(Screen::Title)),
+                ending::take_keys.run_if(in_state(Screen::Victory)),
+            )
+                .chain()
+                .distributive_run_if(not(flying_free))
+                .in_set(FrameSystems::Menus),
+            (menu::open.run_if(not(flying_free)), set_speed)
+                .chain()
+                .in_set(FrameSystems::Leftovers),
+        ),
+    )
+    .configure_sets(
+        EguiPrimaryContextPass,
+        HudSystems.run_if(in_play.and_then(screen_is_current)),
+    )
+    .add_systems(
+        EguiPrimaryContextPass,
+        (
+            theme::install.run_if(run_once),
+            (
+                title::draw.run_if(in_state(Screen::Title)),
+                ending::draw.run_if(in_state(Screen::Victory)),
+                menu::draw_opener,
+            )
+                .in_set(HudSystems),
+            menu::draw.run_if(not(flying_free)),
+            (
+                notice::draw_free_camera_hint.run_if(flying_free),
+                notice::draw,
+                notice::fade_in,
+            )
+                .run_if(not(in_state(Screen::Starting))),
+        )
+            .chain(),
+    );
+}
+
+/// Whether the player's input is for the game.
+pub(crate) fn in_play(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> bool {
+    *menu == Menu::Closed && free.is_empty()
+}
+
+fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
+    !free.is_empty()
+}
+
+/// "1 round", "2 rounds".
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn set_speed(
+    mut haste: ResMut<Haste>,
+    menu: Res<Menu>,
+    screen: Res<State<Screen>>,
+    mut time: ResMut<Time<Virtual>>,
+) {
+    if screen.is_changed() {
+        haste.0 = false;
+    }
+    time.set_relative_speed(if haste.0 { HASTE } else { 1.0 });
+    if *menu == Menu::Closed {
+        time.unpause()
+    } else {
+        time.pause()
+    }
+}

@@ -1,0 +1,127 @@
+//! What is laid over any screen: a passing message, the free camera's hint, and the fade-in.
+
+use std::fmt::Display;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
+
+use super::{paint, theme, widgets};
+use crate::campaign::{Campaign, Fight, Stage};
+use crate::client::screens::Screen;
+
+const NOTICE_SECONDS: f32 = 2.2;
+const FADE_SECONDS: f32 = 0.45;
+
+/// One short message. A newer one takes its place.
+#[derive(Resource, Default)]
+pub(crate) struct Notice {
+    text: String,
+    color: Color32,
+    seconds_left: f32,
+}
+
+impl Notice {
+    pub fn tell(&mut self, text: impl Display) {
+        *self = Self {
+            text: text.to_string(),
+            color: theme::TEXT,
+            seconds_left: NOTICE_SECONDS,
+        };
+    }
+
+    pub fn warn(&mut self, text: impl Display) {
+        self.tell(text);
+        self.color = theme::DANGER;
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    time: Res<Time<Real>>,
+    mut notice: ResMut<Notice>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    if notice.seconds_left > 0.0 {
+        let at = ctx.content_rect().center_bottom() - vec2(0.0, 132.0);
+        let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
+        paint::outlined(
+            &painter,
+            at,
+            &notice.text,
+            theme::bold(19.0),
+            notice.color,
+            (notice.seconds_left * 3.0).min(1.0),
+        );
+        if ctx.current_pass_index() == 0 {
+            notice.seconds_left -= time.delta_secs().min(0.2);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn draw_free_camera_hint(mut egui: EguiContexts) -> Result {
+    widgets::panel(
+        egui.ctx_mut()?,
+        "free camera",
+        Align2::CENTER_BOTTOM,
+        vec2(0.0, -10.0),
+        |ui| {
+            ui.horizontal(|ui| {
+                ui.label(
+                    RichText::new("Free camera")
+                        .font(theme::heading(16.0))
+                        .color(theme::AMBER),
+                );
+                for (keys, does) in [
+                    ("WASD", "fly"),
+                    ("Q / E", "down, up"),
+                    ("Drag", "look"),
+                    ("Wheel, Shift", "speed"),
+                    ("F1", "back to the game"),
+                ] {
+                    ui.add_space(8.0);
+                    ui.label(RichText::new(keys).font(theme::bold(14.0)));
+                    ui.label(RichText::new(does).color(theme::MUTED).size(14.0));
+                }
+            });
+        },
+    );
+    Ok(())
+}
+
+/// Each screen comes up out of the dark. An ambush is announced first, since nobody asked for it.
+pub(crate) fn fade_in(
+    mut egui: EguiContexts,
+    time: Res<Time<Real>>,
+    screen: Res<State<Screen>>,
+    campaign: Option<Res<Campaign>>,
+    mut left: Local<f32>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let ambush =
+        campaign.is_some_and(|campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_))));
+    if screen.is_changed() {
+        *left = FADE_SECONDS + if ambush { 0.7 } else { 0.0 };
+    }
+    if *left > 0.0 {
+        let opacity = (*left / FADE_SECONDS).min(1.0);
+        let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "fade".into()));
+        painter.rect_filled(
+            ctx.content_rect(),
+            0.0,
+            theme::SLATE.gamma_multiply(opacity),
+        );
+        if ambush {
+            painter.text(
+                ctx.content_rect().center(),
+                Align2::CENTER_CENTER,
+                "Ambush!",
+                theme::heading(56.0),
+                theme::DANGER.gamma_multiply(opacity),
+            );
+        }
+        *left -= time.delta_secs().min(0.1);
+    }
+    Ok(())
+}

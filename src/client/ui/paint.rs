@@ -1,0 +1,140 @@
+//! Things painted over the scene. They take no clicks.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{
+    Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2,
+};
+
+use super::theme;
+
+pub(crate) fn under_panels(ctx: &Context) -> Painter {
+    ctx.layer_painter(LayerId::background())
+}
+
+pub(crate) fn pos(pixel: Vec2) -> Pos2 {
+    pos2(pixel.x, pixel.y)
+}
+
+pub(crate) fn bar(painter: &Painter, rect: Rect, value: u32, most: u32, color: Color32) {
+    painter.rect_filled(rect.expand(1.5), 2.0, Color32::from_rgb(0x0c, 0x11, 0x18));
+    painter.rect_filled(
+        rect.with_max_x(rect.left() + rect.width() * value as f32 / most as f32),
+        1.0,
+        color,
+    );
+}
+
+/// Readable on snow and on water alike.
+pub(crate) fn outlined(
+    painter: &Painter,
+    at: Pos2,
+    text: &str,
+    font: FontId,
+    color: Color32,
+    opacity: f32,
+) {
+    let galley = painter.layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
+    let corner = at - galley.size() / 2.0;
+    for side in crate::grid::DIRECTIONS {
+        let offset = side.as_vec2().normalize() * 2.0;
+        painter.galley(
+            corner + vec2(offset.x, offset.y),
+            galley.clone(),
+            theme::SLATE.gamma_multiply(opacity * opacity),
+        );
+    }
+    painter.galley(corner, galley, color.gamma_multiply(opacity));
+}
+
+pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, font: FontId, fill: Color32) {
+    let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
+    let rect = Rect::from_center_size(at, vec2(galley.size().x + 7.0, 19.0));
+    painter.rect(
+        rect,
+        9.0,
+        fill,
+        Stroke::new(1.0, Color32::WHITE),
+        StrokeKind::Outside,
+    );
+    painter.galley(at - galley.size() / 2.0, galley, Color32::WHITE);
+}
+
+pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color32), name: &str) {
+    let galley = painter.layout_no_wrap(name.to_owned(), theme::heading(14.0), theme::TEXT);
+    let rect = Rect::from_center_size(at, vec2(galley.size().x + 38.0, 24.0));
+    painter.rect(
+        rect,
+        12.0,
+        theme::SLATE,
+        Stroke::new(1.0, theme::BORDER),
+        StrokeKind::Inside,
+    );
+    painter.text(
+        rect.left_center() + vec2(15.0, 0.0),
+        Align2::CENTER_CENTER,
+        theme::icon(icon),
+        theme::icons(15.0),
+        tint,
+    );
+    painter.galley(
+        pos2(rect.left() + 27.0, at.y - galley.size().y / 2.0),
+        galley,
+        theme::TEXT,
+    );
+}
+
+pub(crate) struct Line(String, FontId, Color32);
+
+impl Line {
+    pub fn title(text: impl Into<String>) -> Self {
+        Self(text.into(), theme::bold(14.0), theme::TEXT)
+    }
+
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self(text.into(), theme::body(13.0), theme::MUTED)
+    }
+
+    pub fn accent(text: impl Into<String>) -> Self {
+        Self(text.into(), theme::bold(13.0), theme::AMBER)
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self(text.into(), theme::bold(13.0), theme::DANGER)
+    }
+}
+
+/// A few lines above the pointer, and to whichever side has room.
+pub(crate) fn card(painter: &Painter, pointer: Pos2, lines: &[Line]) {
+    const PADDING: f32 = 8.0;
+    const GAP: f32 = 34.0;
+
+    if lines.is_empty() {
+        return;
+    }
+    let galleys: Vec<_> = lines
+        .iter()
+        .map(|Line(text, font, color)| painter.layout(text.clone(), font.clone(), *color, 220.0))
+        .collect();
+    let size = galleys.iter().fold(vec2(0.0, -2.0), |size, galley| {
+        vec2(size.x.max(galley.size().x), size.y + galley.size().y + 2.0)
+    }) + vec2(2.0, 2.0) * PADDING;
+    let left = if pointer.x + GAP + size.x < painter.clip_rect().right() {
+        pointer.x + GAP
+    } else {
+        pointer.x - GAP - size.x
+    };
+    let rect = Rect::from_min_size(pos2(left, (pointer.y - GAP - size.y).max(64.0)), size);
+    painter.rect(
+        rect,
+        5.0,
+        theme::SLATE,
+        Stroke::new(1.0, theme::BORDER),
+        StrokeKind::Inside,
+    );
+    let mut at = rect.min + vec2(PADDING, PADDING);
+    for galley in galleys {
+        let height = galley.size().y;
+        painter.galley(at, galley, theme::TEXT);
+        at.y += height + 2.0;
+    }
+}

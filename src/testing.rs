@@ -1,1 +1,196 @@
+//! What tests are made of: a situation is drawn or written, and the real plugins are driven.
 
+use std::sync::{Arc, LazyLock};
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::campaign::{Order, Session};
+use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Side, Source, WorldMap};
+use crate::grid::Cell;
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Refusal, Unit, UnitId};
+
+/// The embedded assets, with nothing on disk overriding them.
+pub(crate) fn content() -> Arc<Content> {
+    static CONTENT: LazyLock<Arc<Content>> =
+        LazyLock::new(|| Arc::new(valid(|found| Content::load(&[], found))));
+    CONTENT.clone()
+}
+
+/// Property tests try the same cases every time.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+pub(crate) fn valid<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> T {
+    let mut found = Diagnostics::default();
+    load(&mut found).unwrap_or_else(|| panic!("{found}"))
+}
+
+pub(crate) fn source(text: &str) -> Source {
+    Source::decode("test.ron", text.as_bytes()).unwrap()
+}
+
+pub(crate) fn level(text: &str) -> Arc<Level> {
+    Arc::new(valid(|found| Level::read(&source(text), &content(), found)))
+}
+
+/// Whatever level it names is `every_level`.
+pub(crate) fn world(text: &str, every_level: &str) -> Arc<WorldMap> {
+    let level = level(every_level);
+    Arc::new(valid(|found| {
+        WorldMap::read(
+            &source(text),
+            &content(),
+            &mut |_, _| Ok(Some(level.clone())),
+            found,
+        )
+    }))
+}
+
+pub(crate) struct Battle {
+    pub session: Session,
+}
+
+impl Battle {
+    pub fn from_text(text: &str) -> Self {
+        Self::new(Loaded {
+            content: content(),
+            scenario: Scenario::Level(level(text)),
+        })
+    }
+
+    pub fn new(loaded: Loaded) -> Self {
+        let mut session = Session::new(&loaded, 1);
+        session.step(None);
+        Self { session }
+    }
+
+    pub fn from_picture(picture: &str) -> Self {
+        Self::from_text(&Self::level_text(picture, ""))
+    }
+
+    /// Terrain as in a level; a digit is floor of that height. Units stand on floor as high as the
+    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, and `z` a sleeping
+    /// draugr. `B` is a draugr that is listed first, and so leads. Heroes are too sturdy to fall.
+    pub fn level_text(picture: &str, further_fields: &str) -> String {
+        let (mut map, mut heights, mut party, mut enemies) =
+            (String::new(), String::new(), String::new(), String::new());
+        for (y, row) in picture.split_whitespace().enumerate() {
+            let (mut terrain, mut levels, mut height) = (String::new(), String::new(), '0');
+            for (x, glyph) in row.chars().enumerate() {
+                height = if glyph.is_ascii_digit() {
+                    glyph
+                } else if glyph.is_alphabetic() {
+                    height
+                } else {
+                    '0'
+                };
+                terrain.push(if glyph.is_alphanumeric() { '.' } else { glyph });
+                levels.push(height);
+                let hero = |kind| format!("(kind: \"{kind}\", at: ({x}, {y}), health: 1000),");
+                let enemy = |kind| {
+                    format!(
+                        "(kind: \"{kind}\", at: ({x}, {y}), alert: {}),",
+                        glyph != 'z'
+                    )
+                };
+                match glyph {
+                    'W' => party += &hero("warden"),
+                    'R' => party += &hero("reaver"),
+                    'E' => party += &hero("ember"),
+                    'G' => party += &hero("gale"),
+                    'B' => enemies.insert_str(0, &enemy("draugr")),
+                    'd' | 'z' => enemies += &enemy("draugr"),
+                    'w' => enemies += &enemy("wolf"),
+                    _ => {}
+                }
+            }
+            map += &format!("\"{terrain}\",");
+            heights += &format!("\"{levels}\",");
+        }
+        format!(
+            "Level(map: [{map}], heights: [{heights}], party: [{party}], enemies: [{enemies}], {further_fields})"
+        )
+    }
+
+    pub fn field(&self) -> &Battlefield {
+        self.session.field().unwrap()
+    }
+
+    pub fn edit(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) {
+        change(&mut self.session.world_mut().resource_mut::<Battlefield>()[id]);
+    }
+
+    pub fn at(&self, x: i32, y: i32) -> UnitId {
+        self.field()
+            .unit_at(Cell::new(x, y))
+            .expect("nobody stands there")
+            .id
+    }
+
+    pub fn cell_of(&self, id: UnitId) -> (i32, i32) {
+        self.field()[id].cell().into()
+    }
+
+    pub fn health_lost(&self, id: UnitId) -> u32 {
+        self.field()[id].max_health - self.field()[id].health
+    }
+
+    pub fn order(&mut self, order: BattleOrder) -> Result<Vec<Outcome>, Refusal> {
+        let outcomes = self.session.step(Some(Order::Battle(order)));
+        match outcomes.first() {
+            Some(&Outcome::Refused(refusal)) => Err(refusal),
+            _ => Ok(outcomes),
+        }
+    }
+
+    /// For the first hero.
+    pub fn walk(&mut self, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
+        self.order(BattleOrder::Move {
+            unit: UnitId(0),
+            via: vec![Cell::new(x, y)],
+        })
+    }
+
+    /// For the first hero that knows the skill.
+    pub fn use_skill(&mut self, skill: &str, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
+        let knows = |hero: &&Unit| hero.skills.iter().any(|known| known.id == skill.into());
+        let unit = self
+            .field()
+            .heroes()
+            .find(knows)
+            .expect("no hero knows it")
+            .id;
+        self.order(BattleOrder::UseSkill {
+            unit,
+            skill: skill.into(),
+            aim: Cell::new(x, y),
+        })
+    }
+
+    /// Ends the turn that many times, and gives the outcomes of the last.
+    pub fn pass_rounds(&mut self, rounds: u32) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        for _ in 0..rounds {
+            outcomes = self.order(BattleOrder::EndTurn).unwrap_or_default();
+            while self.field().phase.side() == Some(Side::Enemy) {
+                outcomes.extend(self.session.step(None));
+            }
+        }
+        outcomes
+    }
+
+    /// The blows that the first hero takes in the last of that many rounds.
+    pub fn blows_after(&mut self, rounds: u32) -> usize {
+        let on_first_hero = |outcome: &&Outcome| matches!(outcome, Outcome::UsedSkill { targets, .. } if targets[0].0 == UnitId(0));
+        self.pass_rounds(rounds)
+            .iter()
+            .filter(on_first_hero)
+            .count()
+    }
+}

@@ -1,1 +1,216 @@
+use proptest::prelude::*;
 
+use super::Effort;
+use crate::content::Side;
+use crate::tactics::{Fate, Outcome, UnitId, open_slots};
+use crate::testing::{Battle, seeded};
+
+const HERO: UnitId = UnitId(0);
+
+fn leaders(battle: &Battle) -> Vec<UnitId> {
+    battle
+        .field()
+        .enemies()
+        .filter(|unit| unit.is_leader())
+        .map(|unit| unit.id)
+        .collect()
+}
+
+fn is_alert(battle: &Battle, x: i32, y: i32) -> bool {
+    battle.field()[battle.at(x, y)].alert
+}
+
+/// A picture, with a pack of `count` round its bottom right corner.
+fn besieged(picture: &str, count: usize, kind: &str) -> Battle {
+    let rows: Vec<_> = picture.split_whitespace().collect();
+    let pack = format!(
+        "enemies: [(kind: \"{kind}\", at: ({}, {}), count: {count}, alert: true),",
+        rows[0].len() - 1,
+        rows.len() - 1
+    );
+    Battle::from_text(&Battle::level_text(picture, "").replace("enemies: [", &pack))
+}
+
+fn open_field(hero: usize, side: usize) -> String {
+    (0..side * side)
+        .map(|i| {
+            format!(
+                "{}{}",
+                if i == hero * side + hero { 'W' } else { '.' },
+                if i % side == side - 1 { " " } else { "" }
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn a_doorway_leaves_two_slots() {
+    let mut battle = Battle::from_picture(
+        "
+        .#.ddd
+        .W.ddd
+        .#.ddd",
+    );
+    assert_eq!(battle.blows_after(3), 2);
+}
+
+#[test]
+fn twelve_reach_a_hero_in_the_open_and_the_rest_come_to_rest() {
+    let mut battle = besieged(&open_field(6, 15), 50, "draugr");
+    assert_eq!(battle.blows_after(15), 12);
+    assert!(
+        !battle
+            .pass_rounds(1)
+            .iter()
+            .any(|outcome| matches!(outcome, Outcome::Moved { .. }))
+    );
+}
+
+#[test]
+fn short_reach_uses_only_the_inner_eight() {
+    assert_eq!(besieged(&open_field(6, 15), 30, "wolf").blows_after(10), 8);
+}
+
+#[test]
+fn a_friend_closes_its_own_slot_and_the_one_behind_it() {
+    let battle = besieged("..... ..... ..WR. ..... .....", 1, "draugr");
+    assert_eq!(
+        open_slots(battle.field(), &battle.field()[HERO], &mut 0).len(),
+        10
+    );
+}
+
+#[test]
+fn a_spear_reaches_over_water_but_not_up_a_cliff() {
+    assert_eq!(Battle::from_picture("W~.d").blows_after(2), 1);
+    assert_eq!(Battle::from_picture("2W..d").blows_after(2), 0);
+}
+
+#[test]
+fn holders_move_up_so_that_no_slot_stays_empty_behind_their_backs() {
+    let mut battle = Battle::from_picture(
+        "
+        ..W..ddddd
+        ,,,,,ddddd",
+    );
+    assert_eq!(battle.blows_after(14), 7);
+}
+
+#[test]
+fn a_slot_freed_by_a_death_is_filled_in_the_same_round() {
+    let mut battle = Battle::from_picture("Wdddd.B");
+    battle.use_skill("strike", 1, 0).unwrap();
+    assert_eq!(battle.blows_after(1), 2);
+}
+
+#[test]
+fn the_horde_goes_round_to_a_slot_that_it_can_walk_to() {
+    let mut battle = Battle::from_picture(
+        "
+        .........
+        .#######.
+        ...W..ddd
+        ######ddd",
+    );
+    assert_eq!(battle.blows_after(12), 4);
+}
+
+#[test]
+fn neighbours_share_a_leader_and_a_wall_or_distance_splits_them() {
+    assert_eq!(leaders(&Battle::from_picture("W.d.......d")).len(), 1);
+    assert_eq!(leaders(&Battle::from_picture("W.d........d")).len(), 2);
+    assert_eq!(leaders(&Battle::from_picture("W.d#d")).len(), 2);
+}
+
+#[test]
+fn a_banner_keeps_behind_while_its_followers_can_fill_the_slots() {
+    let mut battle = Battle::from_picture("W....Bdd");
+    let bearer = battle.at(5, 0);
+    battle.pass_rounds(4);
+    assert_eq!(battle.cell_of(bearer), (3, 0));
+    battle.use_skill("strike", 1, 0).unwrap();
+    assert_eq!(
+        battle.blows_after(1),
+        2,
+        "with one follower left, it steps up"
+    );
+}
+
+#[test]
+fn a_falling_banner_crumbles_the_near_and_shakes_the_rest() {
+    let mut battle = Battle::from_picture("WBddd");
+    let [bearer, near, far] = [1, 3, 4].map(|x| battle.at(x, 0));
+    battle.edit(bearer, |unit| unit.health = 1);
+    let outcomes = battle.use_skill("strike", 1, 0).unwrap();
+    assert!(outcomes.contains(&Outcome::Fell {
+        unit: near,
+        fate: Fate::Crumbled
+    }));
+    assert_eq!(leaders(&battle), [far]);
+    assert!(!battle.field()[far].banner);
+    assert_eq!([battle.blows_after(1), battle.blows_after(1)], [0, 1]);
+}
+
+#[test]
+fn only_the_leader_of_a_sleeping_pack_looks() {
+    // The minion is three cells from the hero, and its leader is out of range.
+    let mut battle = Battle::from_picture("z.....z..W");
+    battle.pass_rounds(3);
+    assert!(!is_alert(&battle, 6, 0));
+    assert_eq!(battle.session.world().resource::<Effort>().sight_checks, 0);
+}
+
+#[test]
+fn a_pack_wakes_when_a_minion_is_touched_or_hit() {
+    let mut touched = Battle::from_picture("z.......z..W");
+    touched.walk(9, 0).unwrap();
+    assert!(is_alert(&touched, 0, 0));
+
+    let mut hit = Battle::from_picture("z.......z..E");
+    hit.use_skill("fire_bolt", 8, 0).unwrap();
+    assert!(is_alert(&hit, 0, 0));
+}
+
+#[test]
+fn a_wall_hides_the_party_from_a_leader() {
+    assert!(!is_alert(&Battle::from_picture("z#.W"), 0, 0));
+    assert!(is_alert(&Battle::from_picture("z~.W"), 0, 0));
+}
+
+#[test]
+fn searches_do_not_grow_with_the_number_of_minions() {
+    let searches = |count| {
+        let mut battle = besieged(&open_field(10, 30), count, "draugr");
+        battle.pass_rounds(15);
+        battle.session.world().resource::<Effort>().path_searches
+    };
+    let (few, many) = (searches(20), searches(400));
+    assert!(
+        few > 0 && many <= 2 * few,
+        "{few} searches for 20, and {many} for 400"
+    );
+}
+
+#[test]
+fn each_standing_enemy_has_one_entity() {
+    let mut battle = Battle::from_picture("Wd.Bd");
+    battle.use_skill("strike", 1, 0).unwrap();
+    let world = battle.session.world_mut();
+    assert_eq!(world.query::<&UnitId>().iter(world).count(), 2);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn on_rough_ground_every_open_slot_is_filled_and_strikes_once(mut glyphs in prop::collection::vec(prop::sample::select(vec!['.', '.', '.', '.', '.', '.', ',', '#']), 64)) {
+        glyphs[27] = 'W';
+        let rough: String = glyphs.chunks(8).map(|row| String::from_iter(row) + "..... ").collect();
+        let mut battle = besieged(&rough, 36, "draugr");
+        let blows = battle.blows_after(30);
+        let field = battle.field();
+        let open = open_slots(field, &field[HERO], &mut 0);
+        prop_assert_eq!(blows, open.len(), "{}", rough);
+        prop_assert!(open.iter().all(|&(cell, _)| field.side_at(cell) == Some(Side::Enemy)));
+    }
+}

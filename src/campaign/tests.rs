@@ -1,1 +1,181 @@
+use std::path::Path;
 
+use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
+use bevy::prelude::*;
+
+use super::snapshot::Snapshot;
+use super::*;
+use crate::content::LocationId;
+use crate::grid::Cell;
+use crate::overworld::{Navigation, Place};
+use crate::tactics::{Phase, UnitId, Verdict};
+use crate::testing::{Battle, content, valid, world};
+
+const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],
+    locations: [(id: "home", at: (0, 0)), (id: "barrow", at: (20, 0), level: "a")],
+    roads: [(from: "home", to: "barrow", via: [(6, 3)], encounters: [Placed(at: 0.4, level: "a")])])"#;
+const HOME: LocationId = LocationId(0);
+const BARROW: LocationId = LocationId(1);
+
+fn journey(run: &Battle) -> Journey {
+    run.session.world().resource::<Journey>().clone()
+}
+
+fn stage(run: &Battle) -> Stage {
+    run.session.campaign().stage
+}
+
+/// Gives an order, and steps until the party is neither travelling nor resting.
+fn travel(run: &mut Battle, order: TravelOrder) {
+    run.session.step(Some(Order::Travel(order)));
+    while !matches!(
+        journey(run).navigation,
+        Navigation::OnLocation | Navigation::Stopped
+    ) {
+        run.session.step(None);
+    }
+}
+
+/// Every battle is one draugr, beside the warden.
+fn ambushed() -> Battle {
+    let scenario = Scenario::World(world(WORLD, &Battle::level_text("..Wd", "")));
+    let mut run = Battle::new(Loaded {
+        content: content(),
+        scenario,
+    });
+    travel(&mut run, TravelOrder::GoTo(BARROW));
+    run
+}
+
+fn win(run: &mut Battle) {
+    run.use_skill("strike", 3, 0).unwrap();
+    run.session.step(Some(Order::MoveOn));
+}
+
+#[test]
+fn the_step_has_no_ambiguous_order() {
+    let mut app = App::new();
+    app.add_plugins(plugin);
+    let built = app.world_mut().schedule_scope(Step, |world, schedule| {
+        schedule.set_build_settings(ScheduleBuildSettings {
+            ambiguity_detection: LogLevel::Error,
+            ..default()
+        });
+        schedule.initialize(world).map(|_| ())
+    });
+    assert!(built.is_ok(), "{built:?}");
+}
+
+#[test]
+fn after_an_ambush_the_party_stands_at_the_same_t_with_its_goal_remembered() {
+    let mut run = ambushed();
+    assert!(matches!(stage(&run), Stage::Battle(Fight::Ambush(_))));
+    let before = journey(&run);
+    assert!(matches!(before.place, Place::OnRoad { t, .. } if t > 0.0));
+
+    // Nothing moves the party while it fights.
+    run.session.step(Some(Order::Travel(TravelOrder::GoOn)));
+    win(&mut run);
+    assert_eq!((stage(&run), journey(&run)), (Stage::Overworld, before));
+    travel(&mut run, TravelOrder::GoOn);
+    assert_eq!(journey(&run).place, Place::At(BARROW));
+}
+
+#[test]
+fn the_worlds_party_takes_the_levels_cells_and_the_nearest_free_ones() {
+    let run = ambushed();
+    let heroes: Vec<_> = run
+        .field()
+        .heroes()
+        .map(|hero| (hero.kind.as_str(), hero.cell()))
+        .collect();
+    assert_eq!(
+        heroes,
+        [("warden", Cell::new(2, 0)), ("gale", Cell::new(1, 0))]
+    );
+}
+
+#[test]
+fn wounds_and_spent_uses_last_until_a_camp_and_the_fallen_get_up() {
+    let mut run = ambushed();
+    run.use_skill("mend", 2, 0).unwrap();
+    run.edit(UnitId(0), |warden| warden.health = 9);
+    run.edit(UnitId(1), |gale| gale.health = 0);
+    win(&mut run);
+    travel(&mut run, TravelOrder::GoOn);
+
+    let on_entering = |run: &mut Battle| {
+        run.session.step(Some(Order::EnterSite));
+        let [warden, gale] = [0, 1].map(|id| run.field()[UnitId(id)].clone());
+        run.session.step(Some(Order::FallBack));
+        (warden.health, gale.health, gale.skills[1].uses_left)
+    };
+    assert_eq!(on_entering(&mut run), (9, 7, Some(2)));
+    travel(&mut run, TravelOrder::Camp);
+    assert_eq!(on_entering(&mut run), (56, 26, Some(3)));
+}
+
+#[test]
+fn a_defeat_can_be_retried_from_the_start_of_the_battle() {
+    let mut run = ambushed();
+    let start = run.session.snapshot();
+    run.pass_rounds(100);
+    assert_eq!(run.field().phase, Phase::Over(Verdict::Defeat));
+    run.session.step(Some(Order::MoveOn));
+    assert!(
+        matches!(stage(&run), Stage::Battle(_)),
+        "a defeat cannot be walked away from"
+    );
+    run.session.step(Some(Order::Retry));
+    assert_eq!(run.session.snapshot(), start);
+}
+
+#[test]
+fn falling_back_returns_to_the_last_location_and_the_ambush_still_waits() {
+    let mut run = ambushed();
+    run.session.step(Some(Order::FallBack));
+    assert_eq!(
+        (stage(&run), journey(&run).place),
+        (Stage::Overworld, Place::At(HOME))
+    );
+    travel(&mut run, TravelOrder::GoTo(BARROW));
+    assert!(matches!(stage(&run), Stage::Battle(Fight::Ambush(_))));
+}
+
+#[test]
+fn clearing_every_site_wins_the_world() {
+    let mut run = ambushed();
+    win(&mut run);
+    travel(&mut run, TravelOrder::GoOn);
+    run.session.step(Some(Order::EnterSite));
+    win(&mut run);
+    assert_eq!(
+        (stage(&run), run.session.campaign().tally.battles),
+        (Stage::Won, 2)
+    );
+}
+
+#[test]
+fn a_snapshot_survives_being_written_and_read() {
+    let mut run = ambushed();
+    run.pass_rounds(2);
+    let snapshot = run.session.snapshot();
+    let read: Snapshot = ron::from_str(&ron::to_string(&snapshot).unwrap()).unwrap();
+    assert_eq!((read.hash(), &read), (snapshot.hash(), &snapshot));
+}
+
+#[test]
+fn the_bot_wins_the_campaign_and_a_seed_always_plays_the_same() {
+    let loaded = valid(|found| Loaded::open(Path::new("builtin:march"), found));
+    let play = |seed| {
+        let (mut session, mut bot) = (Session::new(&loaded, seed), Bot::new(seed));
+        let won = (0..20_000).any(|_| {
+            session.step(bot.next_order(session.world()));
+            session.campaign().stage == Stage::Won
+        });
+        assert!(won, "seed {seed}");
+        session.snapshot().hash()
+    };
+    assert_eq!(play(1), play(1));
+    assert_ne!(play(1), play(2));
+}

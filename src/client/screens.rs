@@ -78,7 +78,11 @@ fn build_title(world: &mut World) {
     let field = opening(&level, &[], &launch.loaded.content);
     let framing = Framing::of_window(world);
     battle::build_scene(world, &level, &field, framing);
-    Rig::edit(world, |rig| rig.show_off(0.95, 0.68));
+    let leader = battle::footing(&field.grid, field.everyone()[0].cell());
+    Rig::edit(world, |rig| {
+        rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
+        rig.show_off(0.9, 0.62);
+    });
 }
 
 fn build_victory(world: &mut World) {

@@ -1,1 +1,349 @@
+use std::fs;
 
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::*;
+use crate::grid::Cell;
+use crate::tactics::UnitId;
+use crate::testing::{Battle, content, level, seeded, source, valid};
+
+const LEVEL: &str = r###"Level(
+    name: "Ærø",
+    map: [
+        "#......#",
+        "#..,,..#",
+    ],
+    party: [(kind: "warden", at: (1, 1))],
+    enemies: [(kind: "draugr", at: (6, 1), count: 3)],
+)
+"###;
+
+const WORLD: &str = r#"World(
+    start: "harbor",
+    locations: [(id: "harbor", at: (0, 0)), (id: "barrow", at: (40, 0))],
+    roads: [(from: "harbor", to: "barrow", via: [(20, 5)], speed: 2)],
+)
+"#;
+
+fn read(bytes: &[u8], found: &mut Diagnostics) -> Option<Level> {
+    let source = found.keep(Source::decode("test.ron", bytes))?;
+    Level::read(&source, &content(), found)
+}
+
+fn read_world(text: &str, found: &mut Diagnostics) -> Option<WorldMap> {
+    let source = found.keep(Source::decode("test.ron", text.as_bytes()))?;
+    WorldMap::read(
+        &source,
+        &content(),
+        &mut |_, _| Err("no such level".into()),
+        found,
+    )
+}
+
+/// Each as `line:column message`.
+fn faults<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> Vec<String> {
+    let mut found = Diagnostics::default();
+    assert!(load(&mut found).is_none());
+    found
+        .0
+        .iter()
+        .map(|fault| format!("{}:{} {}", fault.line, fault.column, fault.message))
+        .collect()
+}
+
+fn with_assets(files: &[(&str, &str)], found: &mut Diagnostics) -> Option<Content> {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("assets")).unwrap();
+    for (name, text) in files {
+        fs::write(root.path().join("assets").join(name), text).unwrap();
+    }
+    Content::load(&[root.path().to_owned()], found)
+}
+
+#[test]
+fn a_level_reads_the_same_however_it_was_saved() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{LEVEL}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
+    let variants: [Vec<u8>; 9] = [
+        format!("\u{feff}{LEVEL}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        encoding_rs::WINDOWS_1252.encode(LEVEL).0.into(),
+        format!("// notes\n{LEVEL}// the end")
+            .replace('\n', "\r")
+            .into(),
+        LEVEL.replacen("Level", "", 1).into(),
+        LEVEL.replace("warden", " WARDEN").into(),
+        LEVEL
+            .replace("map: [", "map: [\"\",")
+            .replace("\"#..,", "\" #..,")
+            .into(),
+        LEVEL.replace("\"Ærø\"", "Some(\"Ærø\")").into(),
+    ];
+    let expected = format!("{:?}", level(LEVEL));
+    for bytes in variants {
+        assert_eq!(
+            format!("{:?}", valid(|found| read(&bytes, found))),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_count_fills_the_nearest_free_cells() {
+    let cells: Vec<_> = level(LEVEL)
+        .enemies
+        .iter()
+        .map(|enemy| enemy.cell)
+        .collect();
+    assert_eq!(cells, [(6, 1), (5, 1), (6, 0)].map(Cell::from));
+}
+
+#[test]
+fn a_mistake_in_a_level_is_named_with_its_place() {
+    for (from, to, fault) in [
+        (
+            "enemies",
+            "enemys",
+            "8:5 unknown field `enemys`; did you mean `enemies`?",
+        ),
+        (
+            "draugr",
+            "draugur",
+            "8:22 unknown kind `draugur`; did you mean `draugr`?",
+        ),
+        ("draugr", "gale", "8:22 `gale` is a hero, not an enemy"),
+        ("\"Ærø\",", "\"Ærø\"", "3:5 expected a comma"),
+        ("\"warden\"", "“warden”", "7:20 this is a curly quote"),
+        (
+            "\"warden\"",
+            "warden",
+            "7:20 expected text in double quotes",
+        ),
+        ("#..,,", "#..é,", "5:13 `é` means nothing in `map`"),
+        (
+            ",,..#",
+            ",,..",
+            "5:9 this row of `map` has 7 cells, but the map is 8 wide",
+        ),
+        ("(1, 1)", "(0, 1)", "7:34 (0, 1) is a wall"),
+        ("(6, 1)", "(6, -1)", "8:36 (6, -1) is outside the map"),
+        ("count: 3", "count: 12", "8:51 there is room for only 11"),
+        (
+            "count: 3",
+            "count: 20000",
+            "8:51 this makes more units than the limit of 20000",
+        ),
+        ("count: 3", "count: -3", "8:51 "),
+        (
+            "(1, 1))",
+            "(1, 1), health: 0)",
+            "7:50 `health` must be a number from 1 to 1000000",
+        ),
+        (
+            "name:",
+            "rules: (diagonal: 7), name:",
+            "2:23 `diagonal` must be a number from 3 to 6",
+        ),
+        (
+            "name:",
+            "weather: Fog, version: 2, name:",
+            "2:28 this file is version 2, from a newer",
+        ),
+        ("3)],\n)", "3)],", "8:55 the file ends too soon"),
+        (LEVEL, " \n", "1:1 the file is empty"),
+        (LEVEL, "PK\0\0", "1:1 this is not a text file"),
+    ] {
+        let found = faults(|found| read(LEVEL.replace(from, to).as_bytes(), found));
+        assert!(
+            found.len() == 1 && found[0].starts_with(fault),
+            "{to}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn all_mistakes_in_content_are_reported_at_once() {
+    let text = LEVEL
+        .replace("draugr", "dragon")
+        .replace("(1, 1)", "(0, 0)")
+        .replace(",,", "?,");
+    let lines: Vec<_> = faults(|found| read(text.as_bytes(), found))
+        .iter()
+        .map(|fault| fault[..1].to_owned())
+        .collect();
+    assert_eq!(lines, ["5", "7", "8"]);
+}
+
+#[test]
+fn a_mistake_in_a_world_is_named_with_its_place() {
+    for (from, to, fault) in [
+        (
+            "to: \"barrow\"",
+            "to: \"barow\"",
+            "4:34 unknown location `barow`; did you mean `barrow`?",
+        ),
+        ("speed: 2", "speed: 0", "4:67 `speed` must be a number"),
+        ("(20, 5)", "(NaN, 5)", "4:51 `via` must be a number"),
+        ("(40, 0))", "(40, 0), level: \"x\")", "3:80 no such level"),
+        (
+            "to: \"barrow\", via: [(20, 5)]",
+            "to: \"harbor\"",
+            "4:13 this road has no length",
+        ),
+        (
+            "start:",
+            "party: [], start:",
+            "2:12 the party needs at least one hero",
+        ),
+    ] {
+        let found = faults(|found| read_world(&WORLD.replace(from, to), found));
+        assert!(
+            found.len() == 1 && found[0].starts_with(fault),
+            "{to}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_long_line_is_clipped_but_its_column_is_true() {
+    let mut found = Diagnostics::default();
+    read(
+        format!(
+            "(map: [\"{}?\"], party: [(kind: \"warden\", at: (0, 0))])",
+            ".".repeat(900)
+        )
+        .as_bytes(),
+        &mut found,
+    );
+    let message = found.to_string();
+    assert!(
+        message.contains("test.ron:1:909") && message.len() < 700,
+        "{message}"
+    );
+}
+
+#[test]
+fn a_new_skill_and_a_new_enemy_need_only_ron() {
+    let files = [
+        (
+            "drain.skill.ron",
+            r#"(id: "drain", name: "Drain", targeting: Melee(reach: Long), sequence: [Damage(amount: 7), Wait(0.1)])"#,
+        ),
+        (
+            "ghoul.unit.ron",
+            r#"(id: "ghoul", name: "Ghoul", model: "wolf", health: 3, speed: 2, skills: ["drain"], brain: (sight: 3, dormant: "sleep", engaged: "lurk"))"#,
+        ),
+        (
+            "lurk.tree.ron",
+            r#"(id: "lurk", root: Select([Sequence([Unless(InSlot), Do(Wait)]), Do(Attack)]))"#,
+        ),
+    ];
+    let content = valid(|found| with_assets(&files, found));
+    let text = Battle::level_text("W.d..d", "").replace("draugr", "ghoul");
+    let level = valid(|found| Level::read(&source(&text), &content, found));
+    let mut battle = Battle::new(Loaded {
+        content: content.into(),
+        scenario: Scenario::Level(level.into()),
+    });
+    battle.pass_rounds(3);
+    assert_eq!(
+        battle.health_lost(UnitId(0)),
+        21,
+        "one strikes each round, and the other lurks"
+    );
+}
+
+#[test]
+fn a_file_on_disk_overrides_an_embedded_one_by_id() {
+    let skill = r#"(id: "Strike", name: "Smite", targeting: Self, sequence: [])"#;
+    let content = valid(|found| {
+        with_assets(
+            &[("mine.skill.ron", skill), ("notes.ron", "not ours")],
+            found,
+        )
+    });
+    assert_eq!(content.skills[&"strike".into()].name, "Smite");
+}
+
+#[test]
+fn a_mistake_in_an_asset_is_named_with_its_place() {
+    let skill = r#"(id: "x", name: "X", targeting: Self, sequence: [Dash, Status(id: "stuned", rounds: 1)])"#;
+    assert_eq!(
+        faults(|found| with_assets(&[("x.skill.ron", skill)], found)),
+        [
+            "1:50 `Dash` needs the targeting `Line`",
+            "1:67 unknown status `stuned`; did you mean `stunned`?"
+        ]
+    );
+    let twice =
+        faults(|found| with_assets(&[("a.skill.ron", skill), ("b.skill.ron", skill)], found));
+    assert!(twice[0].contains("already defined in"), "{twice:?}");
+}
+
+fn mutations(text: &'static str) -> impl Strategy<Value = String> {
+    let pieces = [
+        "",
+        "",
+        "0",
+        "9",
+        "-",
+        "99999999999",
+        "(",
+        ")",
+        "[",
+        "]",
+        "\"",
+        ",",
+        ".",
+        "é",
+        "\\",
+        "/*",
+        "\n",
+        "1e39",
+        "#",
+    ];
+    prop::collection::vec(
+        (
+            any::<Index>(),
+            0..3usize,
+            prop::sample::select(pieces.to_vec()),
+        ),
+        1..3,
+    )
+    .prop_map(move |edits| {
+        let mut chars: Vec<char> = text.chars().collect();
+        for (at, cut, piece) in edits {
+            let at = at.index(chars.len());
+            chars.splice(at..(at + cut).min(chars.len()), piece.chars());
+        }
+        chars.into_iter().collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn a_mangled_level_either_plays_or_says_what_is_wrong(text in mutations(LEVEL)) {
+        let mut found = Diagnostics::default();
+        match read(text.as_bytes(), &mut found) {
+            Some(_) => prop_assert!(!Battle::from_text(&text).pass_rounds(1).is_empty()),
+            None => prop_assert!(found.to_string().contains("test.ron")),
+        }
+    }
+
+    #[test]
+    fn a_mangled_world_either_measures_or_says_what_is_wrong(text in mutations(WORLD)) {
+        let mut found = Diagnostics::default();
+        match read_world(&text, &mut found) {
+            Some(world) => prop_assert!(world.roads.iter().all(|road| road.speed > 0.0 && road.points.iter().all(|point| point.is_finite()))),
+            None => prop_assert!(found.to_string().contains("test.ron")),
+        }
+    }
+}

@@ -1,1 +1,202 @@
+use std::collections::{BTreeMap, BTreeSet};
 
+use bevy::math::IVec2;
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+const USUAL: StepRules = StepRules {
+    straight: 3,
+    diagonal: 5,
+    cliff: 1,
+};
+const FLYER: Mover = Mover {
+    size: 1,
+    flies: true,
+};
+const SIDE: i32 = 12;
+
+/// A digit is floor of that height.
+fn grid(picture: &str) -> Grid {
+    let rows: Vec<_> = picture.split_whitespace().collect();
+    let glyphs = rows.concat();
+    let terrain = glyphs
+        .chars()
+        .map(|glyph| Terrain::from_glyph(glyph).unwrap_or(Terrain::Floor));
+    let heights = glyphs
+        .chars()
+        .map(|glyph| glyph.to_digit(10).unwrap_or(0) as u8);
+    Grid::bake(
+        rows[0].len(),
+        terrain.collect(),
+        heights.collect(),
+        USUAL,
+        Edge::Wall,
+    )
+}
+
+fn open(side: usize) -> Grid {
+    grid(&format!("{} ", ".".repeat(side)).repeat(side))
+}
+
+fn path(grid: &Grid, mover: Mover, stops: &[(i32, i32)]) -> Option<Path> {
+    let stops: Vec<Cell> = stops.iter().map(|&stop| stop.into()).collect();
+    find_path(grid.ground(mover), stops[0], &stops[1..], Cost::UNLIMITED)
+}
+
+fn cost(picture: &str, mover: Mover, stops: &[(i32, i32)]) -> Option<u32> {
+    path(&grid(picture), mover, stops).map(|path| path.cost.0)
+}
+
+fn rough_ground() -> impl Strategy<Value = Grid> {
+    let glyph = prop::sample::select("......11122,,#~_".chars().collect::<Vec<_>>());
+    prop::collection::vec(glyph, (SIDE * SIDE) as usize).prop_map(|glyphs| {
+        grid(
+            &glyphs
+                .chunks(SIDE as usize)
+                .map(|row| String::from_iter(row) + " ")
+                .collect::<String>(),
+        )
+    })
+}
+
+fn any_cell() -> impl Strategy<Value = Cell> {
+    (0..SIDE, 0..SIDE).prop_map(Cell::from)
+}
+
+#[test]
+fn open_ground_gives_a_circle() {
+    let grid = open(15);
+    for (speed, cells, budget) in [
+        (1, 9, 5),
+        (2, 21, 8),
+        (3, 37, 11),
+        (4, 69, 16),
+        (5, 97, 19),
+        (6, 137, 23),
+    ] {
+        let range = Range::new(grid.ground(Mover::WALKER), Cell::new(7, 7), speed);
+        assert_eq!((range.cells.len(), range.budget), (cells, Cost(budget)));
+    }
+}
+
+#[test]
+fn difficult_ground_is_paid_for_on_entering_and_only_by_walkers() {
+    assert_eq!(cost(".,", Mover::WALKER, &[(0, 0), (1, 0)]), Some(6));
+    assert_eq!(cost(".,", Mover::WALKER, &[(1, 0), (0, 0)]), Some(3));
+    assert_eq!(cost(".,", FLYER, &[(0, 0), (1, 0)]), Some(3));
+}
+
+#[test]
+fn flyers_cross_all_but_walls() {
+    for (barrier, by_air) in [('~', Some(6)), ('_', Some(6)), ('2', Some(6)), ('#', None)] {
+        let picture = format!(".{barrier}.");
+        assert_eq!(cost(&picture, Mover::WALKER, &[(0, 0), (2, 0)]), None);
+        assert_eq!(cost(&picture, FLYER, &[(0, 0), (2, 0)]), by_air);
+    }
+}
+
+#[test]
+fn no_corner_is_cut() {
+    for corner in ['#', '~', '2'] {
+        assert_eq!(
+            cost(&format!(".{corner} .."), Mover::WALKER, &[(0, 0), (1, 1)]),
+            Some(6)
+        );
+    }
+}
+
+#[test]
+fn a_large_body_does_not_fit_through_a_door() {
+    let giant = Mover {
+        size: 2,
+        flies: false,
+    };
+    assert_eq!(cost("..#.. ..... ..#..", giant, &[(0, 0), (3, 0)]), None);
+    assert_eq!(cost("..... ..... ..#..", giant, &[(0, 0), (3, 0)]), Some(9));
+}
+
+#[test]
+fn waypoints_carry_their_cost_and_never_reuse_a_cell() {
+    assert_eq!(
+        cost("... ... ...", Mover::WALKER, &[(0, 0), (2, 0), (2, 2)]),
+        Some(12)
+    );
+    assert_eq!(cost("....", Mover::WALKER, &[(0, 0), (3, 0), (1, 0)]), None);
+}
+
+#[test]
+fn the_straightest_of_equal_paths_is_chosen() {
+    let cells = path(&open(9), Mover::WALKER, &[(0, 0), (8, 4)])
+        .unwrap()
+        .cells;
+    let bends = cells
+        .windows(3)
+        .filter(|run| run[1] - run[0] != run[2] - run[1])
+        .count();
+    assert_eq!(bends, 1, "{cells:?}");
+}
+
+#[test]
+fn sight_does_not_slip_between_walls_that_touch() {
+    let (near, far) = (Cell::new(0, 0), Cell::new(1, 1));
+    assert!(!grid(".# #.").in_sight(near, far));
+    assert!(grid(".# ..").in_sight(near, far));
+    assert!(grid(".~ _.").in_sight(near, far));
+}
+
+#[test]
+fn a_cone_clips_a_large_body_whose_centre_is_outside_it() {
+    let cone = Cone::new(Cell::new(0, 0), Cell::new(5, 0), 60);
+    assert!(!cone.clips(Cell::new(4, 3), 1));
+    assert!(
+        cone.clips(Cell::new(3, 2), 3),
+        "its centre is on (4, 3) too"
+    );
+    assert!(!cone.clips(Cell::new(-3, 0), 1));
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn the_path_to_a_cell_costs_what_the_range_said(grid in rough_ground(), start in any_cell(), speed in 1..7u32, flies: bool) {
+        let mover = Mover { size: 1, flies };
+        let range = Range::new(grid.ground(mover), start, speed);
+        for &(cell, cost) in &range.cells {
+            let path = find_path(grid.ground(mover), start, &[cell], range.budget).unwrap();
+            let walked = path.cells.windows(2).map(|step| grid.step(step[0], step[1], mover).unwrap().0).sum();
+            prop_assert_eq!((path.cost, Cost(walked), path.cells[0]), (cost, cost, start));
+        }
+    }
+
+    #[test]
+    fn a_search_towards_a_goal_agrees_with_one_from_the_start(grid in rough_ground(), start in any_cell()) {
+        let outward: BTreeMap<_, _> = Search::from(grid.ground(Mover::WALKER), start, Cost::UNLIMITED).collect();
+        for goal in grid.cells().step_by(7) {
+            let inward = Search::towards(grid.ground(Mover::WALKER), [(goal, Cost::ZERO)]).settle(start);
+            prop_assert_eq!(inward, outward.get(&goal).copied());
+        }
+    }
+
+    #[test]
+    fn sight_is_symmetric(grid in rough_ground(), from in any_cell()) {
+        for to in grid.cells() {
+            prop_assert_eq!(grid.in_sight(from, to), grid.in_sight(to, from));
+        }
+    }
+
+    #[test]
+    fn a_cone_is_the_same_under_all_rotations_and_reflections(x in 1..7, y in 0..7, degrees in 1..=180u32) {
+        let origin = Cell::new(0, 0);
+        let covered = |aim| -> BTreeSet<Cell> {
+            disc(origin, 6).filter(|&cell| Cone::new(origin, origin + aim, degrees).clips(cell, 1)).collect()
+        };
+        for (turn, mirrored) in DIRECTIONS.into_iter().take(4).flat_map(|turn| [(turn, 1), (turn, -1)]) {
+            let moved = |offset: IVec2| turn.rotate(offset * IVec2::new(1, mirrored));
+            let expected: BTreeSet<_> = covered(IVec2::new(x, y)).into_iter().map(|cell| origin + moved(cell - origin)).collect();
+            prop_assert_eq!(covered(moved(IVec2::new(x, y))), expected);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Context, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, RichText, Ui, vec2};
 
 use super::command::has_orders_left;
 use super::{Playback, Selection, Token};
@@ -65,25 +65,27 @@ pub(crate) fn draw(
         _ if playback.horde_is_unseen() => "The dead are moving. Click to hurry them.".into(),
         _ => "The battle is over.".into(),
     };
-    widgets::action_bar(ctx, &hint, |ui| {
-        ui.add_enabled_ui(partys_turn, |ui| {
-            if let Some(hero) = hero {
-                skills(ui, hero, &field, &content, &selection, &mut taps);
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                Button::new("hourglass", "End turn")
-                    .primary(all_done)
-                    .tip("The whole horde acts.")
-                    .tap(ui, Action::Confirm, &mut taps);
-                let undo = field
-                    .may_undo()
-                    .map(|_| "Take back the last move.".to_owned());
-                Button::new("arrow_u_up_left", "Undo")
-                    .dimmed(undo.is_err())
-                    .tip(undo.unwrap_or_else(|why| why.to_string()))
-                    .tap(ui, Action::Undo, &mut taps);
-            });
-        });
+    widgets::hint(ctx, &hint);
+    let Some(hero) = hero.filter(|_| partys_turn) else {
+        return Ok(());
+    };
+    widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
+        skills(ui, hero, &field, &content, &selection, &mut taps)
+    });
+    widgets::button_row(ctx, Align2::LEFT_BOTTOM, |ui| {
+        let undo = field
+            .may_undo()
+            .map(|_| "Take back the last move.".to_owned());
+        Button::new("arrow_u_up_left", "Undo")
+            .dimmed(undo.is_err())
+            .tip(undo.unwrap_or_else(|why| why.to_string()))
+            .tap(ui, Action::Undo, &mut taps);
+    });
+    widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
+        Button::new("hourglass", "End turn")
+            .primary(all_done)
+            .tip("The whole horde acts.")
+            .tap(ui, Action::Confirm, &mut taps);
     });
     Ok(())
 }
@@ -105,7 +107,7 @@ fn goal(ctx: &Context, level: &Level, playback: &Playback, tokens: &[&Token]) {
         ("hourglass", format!("Round {}", playback.round)),
         ("skull", format!("{} to defeat", enemies().count())),
         (
-            "flag_banner",
+            "flag",
             counted(
                 enemies().filter(|token| token.banner).count() as u32,
                 "banner",

@@ -90,7 +90,7 @@ pub(crate) fn draw(
     };
 
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
-        let height = if token.banner { 2.5 } else { 1.5 } * f32::from(token.size);
+        let height = if token.banner { 3.2 } else { 1.5 } * f32::from(token.size);
         let Some(at) = pixel(transform.translation + Vec3::Y * height) else {
             continue;
         };

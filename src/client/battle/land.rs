@@ -12,7 +12,7 @@ use crate::content::{Id, Level, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The height in the scene of one level of the grid.
-pub(crate) const LEVEL_HEIGHT: f32 = 0.3;
+pub(crate) const LEVEL_HEIGHT: f32 = 0.36;
 /// Cells of wild country on each side of the map. The fog is total by then.
 pub(crate) const SURROUND: i32 = 13;
 const WATER_DEPTH: f32 = 0.2;

@@ -12,9 +12,9 @@ use crate::client::diorama::{Finish, InScene, Lamp, MeshBuilder, Models, Paints,
 use crate::content::Level;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
-const CHUNK: i32 = 12;
+const CHUNK: i32 = 10;
 /// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
-const CHUNKS_IN_VIEW: i32 = 5;
+const CHUNKS_IN_VIEW: i32 = 6;
 
 #[derive(Component)]
 #[require(InScene, Transform, Visibility)]
@@ -88,9 +88,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
     };
     let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
         .inflate(Shade::MARGIN);
-    let mut shade = Shade::of_ground(area, 1.0 / 3.0, |point| {
-        land.column(Cell::containing(point)).1
-    });
+    let mut shade = Shade::of_ground(area, 0.25, |point| land.column(Cell::containing(point)).1);
     for (model, place) in cells(margin)
         .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
         .flat_map(|cell| land.standing_on(cell))
@@ -119,14 +117,14 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     let on_map = land.level.grid.contains(cell);
     // A faint chequer shows the cells without ruling lines on the snow.
     let chequer = if on_map && (cell.x + cell.y) % 2 == 0 {
-        0.925
+        0.94
     } else {
         1.0
     };
     let grain = chequer * (0.98 + 0.04 * scatter(cell.x, cell.y, 0));
     let color = match terrain {
         Terrain::Floor | Terrain::Wall if on_map => {
-            linear(palette::SNOW) * grain * (0.95 + 0.05 * height).min(1.05)
+            linear(palette::SNOW) * grain * (0.94 + 0.09 * height).min(1.1)
         }
         Terrain::Floor | Terrain::Wall => {
             linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.36) * grain
@@ -173,6 +171,14 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
         _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * scatter(cell.x, cell.y, 10)),
         _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
     };
+    // The camera sees only some of the faces, so a rim marks the edge from every side.
+    if land.level.grid.contains(cell) && terrain.carries(false) && terrain_below != Terrain::Water {
+        let inward =
+            Vec3::new(-side.x as f32, 0.0, -side.y as f32) * if is_cliff { 0.09 } else { 0.05 };
+        let rim = [top_left + inward, top_left, top_right, top_right + inward]
+            .map(|point| point + Vec3::Y * 0.012);
+        mesh.face(&rim, |_| (color * 0.85).extend(0.6));
+    }
     mesh.face(&[top_left, bottom_left, bottom_right, top_right], |point| {
         let color = if point.y <= CHASM_FLOOR {
             linear(palette::NIGHT) * 0.5

@@ -49,7 +49,7 @@ impl Framing {
             .max(Vec2::splat(600.0));
         Self {
             aspect: size.x / size.y,
-            area: Rect::new(-0.96, -1.0 + 250.0 / size.y, 0.96, 1.0 - 190.0 / size.y),
+            area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
         }
     }
 }

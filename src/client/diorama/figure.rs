@@ -17,7 +17,12 @@ const SCALE: f32 = 1.08;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, (glide, pose).chain().in_set(FrameSystems::Animate));
+    app.add_systems(
+        Update,
+        (glide, pose, show_standards)
+            .chain()
+            .in_set(FrameSystems::Animate),
+    );
 }
 
 #[derive(Component)]
@@ -96,7 +101,11 @@ impl Figure {
     }
 }
 
-/// `carried` is a further model, such as a banner, that moves with the body.
+/// A banner. Seen edge on it would vanish, so it turns to the camera whichever way its bearer faces.
+#[derive(Component)]
+struct Standard;
+
+/// `carried` is the model of a banner that it bears.
 pub(crate) fn spawn_figure<'w>(
     world: &'w mut World,
     kind: &UnitKind,
@@ -126,7 +135,7 @@ pub(crate) fn spawn_figure<'w>(
         limbs.push((limb, joint - origin, entity));
     }
     if let Some(mesh) = carried {
-        world.spawn((mesh, solid, ChildOf(limbs[0].2)));
+        world.spawn((Standard, mesh, solid, ChildOf(root)));
     }
 
     let clock = 10.0 * super::scatter((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
@@ -235,6 +244,31 @@ fn pose(
             transform.rotation = rotation(key.turn);
             tag.set_if_neq(wash.clone());
         }
+    }
+}
+
+fn show_standards(
+    camera: Single<&Transform, (With<Camera>, Without<Standard>)>,
+    bearers: Query<(&Figure, &Transform), Without<Standard>>,
+    mut standards: Query<(&ChildOf, &mut Transform), With<Standard>>,
+) {
+    let (yaw, ..) = camera.rotation.to_euler(EulerRot::YXZ);
+    for (child_of, mut transform) in &mut standards {
+        let Ok((figure, bearer)) = bearers.get(child_of.parent()) else {
+            continue;
+        };
+        let toppled = figure
+            .playing
+            .as_ref()
+            .filter(|_| figure.hold)
+            .map_or(0.0, |(_, elapsed)| (4.0 * elapsed * elapsed).min(1.5));
+        transform.rotation = bearer.rotation.inverse()
+            * Quat::from_euler(
+                EulerRot::YXZ,
+                yaw,
+                -0.3,
+                0.04 * figure.clock.sin() - toppled,
+            );
     }
 }
 

@@ -191,8 +191,8 @@ fn relight(
     let lighting = Lighting {
         to_sun: TO_SUN,
         // Level snow in the sun comes out as the palette's snow, and in the shade near its shadow.
-        sun: Vec3::new(0.92, 0.74, 0.46),
-        sky: Vec3::new(0.36, 0.45, 0.62),
+        sun: Vec3::new(0.98, 0.82, 0.55),
+        sky: Vec3::new(0.38, 0.48, 0.67),
         fire: linear(palette::FIRE) * Vec3::new(0.55, 0.4, 0.0) - Vec3::Z * 0.12,
         fog: linear(palette::SHADOW),
         clearing: Vec4::new(min.x, min.y, max.x, max.y),

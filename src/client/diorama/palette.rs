@@ -7,7 +7,7 @@ use crate::content::Rgb;
 
 pub(crate) const SNOW: Rgb = Rgb::hex(0xdfe8ee);
 pub(crate) const SHADOW: Rgb = Rgb::hex(0x7f93ad);
-pub(crate) const PINE: Rgb = Rgb::hex(0x27443f);
+
 pub(crate) const ROCK: Rgb = Rgb::hex(0x5a6270);
 pub(crate) const WATER: Rgb = Rgb::hex(0x2f6680);
 pub(crate) const FIRE: Rgb = Rgb::hex(0xffab47);
@@ -17,6 +17,7 @@ pub(crate) const DANGER: Rgb = Rgb::hex(0xe2574c);
 pub(crate) const ICE: Rgb = Rgb::hex(0xa9d3e0);
 pub(crate) const MARSH: Rgb = Rgb::hex(0xa9a88f);
 pub(crate) const EARTH: Rgb = Rgb::hex(0x8a6f55);
+pub(crate) const PAVING: Rgb = Rgb::hex(0xc2c3c0);
 pub(crate) const NIGHT: Rgb = Rgb::hex(0x111823);
 pub(crate) const RANGE: Rgb = Rgb::hex(0x1f66c2);
 pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);

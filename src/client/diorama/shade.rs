@@ -38,11 +38,14 @@ impl Shade {
     pub fn add(&mut self, outline: Outline, place: Transform) {
         let (foot, top) = (
             outline.foot_radius * place.scale.x,
-            outline.top_radius * place.scale.x,
+            (outline.top_radius * place.scale.x).max(self.square * 0.75),
         );
+        let foot = foot.max(top);
         let steps = (foot / self.square).ceil() as i32;
         for (x, y) in (-steps..=steps).flat_map(|x| (-steps..=steps).map(move |y| (x, y))) {
-            let offset = Vec2::new(x as f32, y as f32) * self.square;
+            let square = ((place.translation.xz() - self.area.min) / self.square).floor()
+                + Vec2::new(x as f32, y as f32);
+            let offset = self.area.min + (square + 0.5) * self.square - place.translation.xz();
             let share = ((foot - offset.length()) / (foot - top).max(0.001)).min(1.0);
             if let Some(index) = self
                 .index(place.translation.xz() + offset)
@@ -56,14 +59,24 @@ impl Shade {
 
     /// From 0 in full shadow to 1 in the open. Whatever is within `own_radius` is the thing itself.
     pub fn sunlight(&self, point: Vec3, own_radius: f32) -> f32 {
-        let steps = (0..)
-            .map(|i| own_radius + (i as f32 + 1.0) * self.square)
+        // Vertices are farther apart than a thin shadow is wide, so each looks to its sides as well.
+        let aside = TO_SUN.cross(Vec3::Y).normalize() * self.square * 0.7;
+        [-aside, Vec3::ZERO, aside]
+            .map(|offset| self.along_one_ray(point + offset, own_radius))
+            .iter()
+            .sum::<f32>()
+            / 3.0
+    }
+
+    fn along_one_ray(&self, point: Vec3, own_radius: f32) -> f32 {
+        let steps = (1..)
+            .map(|i| own_radius + i as f32 * self.square)
             .take_while(|&along| along < REACH);
         let ray = steps.map(|along| point + TO_SUN * along);
         let sunk = ray
             .filter_map(|at| Some(self.tops[self.index(at.xz())?] - at.y))
             .fold(f32::MIN, f32::max);
-        (0.6 - sunk * 4.0).clamp(0.0, 1.0)
+        (0.6 - sunk * 5.0).clamp(0.0, 1.0)
     }
 
     fn index(&self, point: Vec2) -> Option<usize> {

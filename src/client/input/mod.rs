@@ -129,10 +129,6 @@ impl Taps {
         self.now.clone()
     }
 
-    pub fn clear(&mut self) {
-        self.now.clear();
-    }
-
     /// For the interface, which is drawn after this frame's taps have been taken.
     pub fn press(&mut self, action: Action) {
         self.next_frame.push(action);

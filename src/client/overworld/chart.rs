@@ -76,7 +76,7 @@ impl Chart {
 
     /// Beside the location, clear of its roads, and behind the party where it can be.
     pub fn landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
-        const DISTANCE: f32 = 2.7;
+        const DISTANCE: f32 = 3.2;
 
         let at = self.point(atlas.world[location].at);
         let roads: Vec<_> = atlas
@@ -87,7 +87,7 @@ impl Chart {
             roads
                 .iter()
                 .map(|road| road.distance(*spot))
-                .fold(3.0, f32::min)
+                .fold(4.0, f32::min)
                 - 0.22 * (spot.z - at.z)
         };
         let spots = (0..16).map(|i| {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, vec2};
+use bevy_egui::egui::{Align2, vec2};
 
 use super::Chart;
 use super::command::{Hover, Target};
@@ -158,7 +158,8 @@ pub(crate) fn draw(
         ),
         (Navigation::PartyResting { .. }, _) => "The party rests by the fire.".into(),
     };
-    widgets::action_bar(ctx, &hint, |ui| {
+    widgets::hint(ctx, &hint);
+    widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
         if site.is_some() {
             Button::new("sword", "Enter")
                 .primary(true)
@@ -183,12 +184,12 @@ pub(crate) fn draw(
             .dimmed(resting)
             .tip(camp)
             .tap(ui, Action::Camp, &mut taps);
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            Button::new("fast_forward", "Faster")
-                .primary(haste.0)
-                .tip("Time passes four times as fast.")
-                .tap(ui, Action::Hasten, &mut taps);
-        });
+    });
+    widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
+        Button::new("fast_forward", "Faster")
+            .primary(haste.0)
+            .tip("Time passes four times as fast.")
+            .tap(ui, Action::Hasten, &mut taps);
     });
     Ok(())
 }

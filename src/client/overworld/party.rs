@@ -25,7 +25,7 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
     );
     for (i, kind) in party.iter().enumerate() {
         let turn = Quat::from_rotation_y(0.5 + TAU * i as f32 / party.len() as f32);
-        let offset = turn * Vec3::Z * 0.2 * (party.len() as f32).min(6.0) + Vec3::Y * 0.06;
+        let offset = turn * Vec3::Z * 0.23 * (party.len() as f32).min(6.0) + Vec3::Y * 0.06;
         let mut figure = spawn_figure(world, &content.units[kind], None, at + offset, Vec2::Y);
         figure
             .get_mut::<Transform>()

@@ -102,9 +102,8 @@ impl Relief {
             match feature {
                 Feature::Water { .. } => lake = lake.max(depth),
                 Feature::Mountain { .. } => {
-                    peak = peak.max(
-                        depth.min(9.0) * (0.85 - 0.45 * wave(2.8, 400.0).abs() + 0.2 * dice(3)),
-                    )
+                    peak = peak
+                        .max(depth.min(9.0) * (0.95 - 0.4 * wave(2.2, 400.0).abs() + 0.1 * dice(3)))
                 }
                 Feature::Forest { .. } => woods = woods.max((depth * 0.3).min(0.62)),
             }
@@ -114,7 +113,7 @@ impl Relief {
         }
 
         let wild = ((from_road - 1.4 * self.spacing) / 1.6).clamp(0.0, 1.0);
-        let land = ROAD_LEVEL + 0.18 * wave(2.5, 500.0) + 0.14 * dice(4) + peak * wild;
+        let land = ROAD_LEVEL + 0.18 * wave(2.5, 500.0) + 0.08 * dice(4) + peak * wild;
         let height = land.min(0.5 * inland.min(-lake) + peak).max(-2.0);
         let wooded = from_road > 1.3 && (0.15..1.7).contains(&height);
         Post {

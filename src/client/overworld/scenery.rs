@@ -99,7 +99,7 @@ fn add_land_and_sea(pieces: &mut Pieces, relief: &Relief, shade: &Shade) {
                     .cross(corners[2] - corners[0])
                     .normalize_or(Vec3::Y)
                     .y;
-                let bare = (0.7..2.7).contains(&(height * grain.powi(4))) && slope < 0.84;
+                let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.93;
                 let color = linear(if bare { palette::ROCK } else { palette::SNOW })
                     * grain
                     * if bare { 1.35 } else { 0.95 };
@@ -148,6 +148,13 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
         let at = chart.point(location.at) + Vec3::Y * 0.035;
         pieces
             .at(at)
-            .disc(at, 1.25, 12, palette::EARTH, Finish::SUNLIT);
+            .disc(at, 1.45, 12, palette::EARTH, Finish::SUNLIT);
+        pieces.at(at).disc(
+            at + Vec3::Y * 0.015,
+            1.2,
+            12,
+            palette::PAVING,
+            Finish::SUNLIT,
+        );
     }
 }

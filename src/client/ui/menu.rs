@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Area, Color32, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, RichText, Ui, vec2};
 
 use super::theme;
 use super::widgets::{self, Button};
@@ -13,7 +13,7 @@ use crate::step::Queue;
 
 const RULES: [(&str, &str); 4] = [
     (
-        "boot",
+        "footprints",
         "Each round every hero has one move and one action, in any order. Then the whole horde acts.",
     ),
     (
@@ -21,7 +21,7 @@ const RULES: [(&str, &str); 4] = [
         "Only an enemy in one of the twelve slots round a hero can strike. Red pips show the open ones. Walls, cliffs and friends close them.",
     ),
     (
-        "flag_banner",
+        "flag",
         "Cut down a pack's banner: the dead near it crumble, and the rest lose a round.",
     ),
     (
@@ -84,12 +84,9 @@ pub(crate) fn draw_opener(
     mut taps: ResMut<Taps>,
 ) -> Result {
     if can_pause(&screen) {
-        Area::new("menu opener".into())
-            .anchor(Align2::RIGHT_TOP, vec2(-10.0, 10.0))
-            .fade_in(false)
-            .show(egui.ctx_mut()?, |ui| {
-                Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps);
-            });
+        widgets::button_row(egui.ctx_mut()?, Align2::RIGHT_TOP, |ui| {
+            Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps)
+        });
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ pub(crate) fn draw(
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     if notice.seconds_left > 0.0 {
-        let at = ctx.content_rect().center_bottom() - vec2(0.0, 132.0);
+        let at = ctx.content_rect().center_bottom() - vec2(0.0, 118.0);
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
         paint::outlined(
             &painter,

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Area, Context, RichText, Ui, vec2};
 
 use super::widgets::Button;
 use super::{Menu, paint, theme};
@@ -51,17 +51,18 @@ pub(crate) fn draw(
 
 /// A heading and a column of text, on a shadow that fades into the scene on its right.
 pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui)) {
+    const WIDTH: f32 = 700.0;
+    const STOPS: u32 = 24;
+
     let screen = ctx.content_rect();
     let mut shadow = egui::Mesh::default();
-    for (x, color) in [
-        (0.0, theme::SLATE.gamma_multiply(0.96)),
-        (400.0, theme::SLATE.gamma_multiply(0.88)),
-        (680.0, Color32::TRANSPARENT),
-    ] {
-        shadow.colored_vertex(screen.left_top() + vec2(x, 0.0), color);
-        shadow.colored_vertex(screen.left_bottom() + vec2(x, 0.0), color);
+    for stop in 0..=STOPS {
+        let share = stop as f32 / STOPS as f32;
+        let color = theme::SLATE.gamma_multiply(0.97 * (1.0 - share.powi(5)).powi(2));
+        shadow.colored_vertex(screen.left_top() + vec2(WIDTH * share, 0.0), color);
+        shadow.colored_vertex(screen.left_bottom() + vec2(WIDTH * share, 0.0), color);
     }
-    for corner in 0..4 {
+    for corner in 0..2 * STOPS {
         shadow.add_triangle(corner, corner + 1, corner + 2);
     }
     paint::under_panels(ctx).add(shadow);

@@ -12,7 +12,7 @@ use crate::client::input::{Action, Taps};
 use crate::content::UnitKind;
 
 const EDGE: f32 = 10.0;
-const BAR_WIDTH: f32 = 820.0;
+
 const MENU_BUTTON_WIDTH: f32 = 270.0;
 
 pub(crate) fn panel(
@@ -64,27 +64,35 @@ pub(crate) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
         });
 }
 
-/// A line that says what can be done next, over the buttons that do it.
-pub(crate) fn action_bar(ctx: &Context, hint: &str, buttons: impl FnOnce(&mut Ui)) {
-    panel(
-        ctx,
-        "actions",
-        Align2::CENTER_BOTTOM,
-        vec2(0.0, -EDGE),
-        |ui| {
-            ui.set_width(BAR_WIDTH);
-            ui.add(egui::Label::new(hint).truncate());
-            ui.allocate_ui_with_layout(
-                vec2(BAR_WIDTH, Button::HEIGHT),
-                egui::Layout::left_to_right(egui::Align::Center),
-                buttons,
-            );
-        },
-    );
+/// A line that says what can be done next.
+pub(crate) fn hint(ctx: &Context, text: &str) {
+    let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
+    Area::new("hint".into())
+        .anchor(Align2::CENTER_BOTTOM, above_buttons)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            let text = egui::Label::new(RichText::new(text).size(15.0)).extend();
+            theme::panel_frame()
+                .corner_radius(14)
+                .inner_margin(vec2(14.0, 5.0))
+                .show(ui, |ui| ui.add(text));
+        });
+}
+
+/// Buttons side by side, against an edge of the screen.
+pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
+    let offset = -anchor.to_sign() * EDGE;
+    Area::new(egui::Id::new(("buttons", anchor)))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            ui.horizontal(buttons);
+        });
 }
 
 pub(crate) fn fall_back_button() -> Button<'static> {
-    Button::new("flag", "Fall back")
+    Button::new("signpost", "Fall back")
         .wide()
         .tip("Return to the last place where the party stood, as it was then.")
 }
@@ -336,7 +344,7 @@ impl Widget for HeroCard<'_> {
         let tokens = can_act
             .then_some("sword")
             .into_iter()
-            .chain((0..moves).map(|_| "boot"));
+            .chain((0..moves).map(|_| "footprints"));
         for (i, icon) in tokens.enumerate() {
             painter.text(
                 at(161.0 - 16.0 * i as f32, 14.0),

@@ -1,0 +1,130 @@
+//! What must hold over random boards and random orders.
+
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use crate::grid::Cell;
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, UnitId, aims, preview};
+use crate::testing::{Battle, content, seeded};
+
+const SIDE: usize = 9;
+
+fn boards() -> impl Strategy<Value = Battle> {
+    let glyph = prop::sample::select("..........112,#~_ddddzw".chars().collect::<Vec<_>>());
+    let places = prop::sample::subsequence((0..SIDE * SIDE).collect::<Vec<_>>(), 4);
+    (
+        prop::collection::vec(glyph, SIDE * SIDE),
+        places,
+        any::<bool>(),
+    )
+        .prop_map(|(mut glyphs, places, cliff)| {
+            for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
+                glyphs[place] = hero;
+            }
+            let picture: String = glyphs
+                .chunks(SIDE)
+                .map(|row| String::from_iter(row) + " ")
+                .collect();
+            Battle::from_text(&Battle::level_text(
+                &picture,
+                if cliff { "edge: Cliff" } else { "" },
+            ))
+        })
+}
+
+impl std::fmt::Debug for Battle {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.field().fmt(f)
+    }
+}
+
+/// Mostly legal, because few orders picked blindly would be.
+fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> BattleOrder {
+    let content = content();
+    let hero = *who.get(&field.heroes().collect::<Vec<_>>());
+    match what.index(10) {
+        0 => BattleOrder::EndTurn,
+        1 => BattleOrder::Undo,
+        2..=4 => BattleOrder::Move {
+            unit: hero.id,
+            via: vec![at.get(&field.destinations(hero)).0],
+        },
+        _ => {
+            let skill = &content.skills[&which.get(&hero.skills).id];
+            let order = |aim| BattleOrder::UseSkill {
+                unit: hero.id,
+                skill: skill.id.clone(),
+                aim,
+            };
+            let legal: Vec<_> = aims(field, hero, skill)
+                .map(order)
+                .filter(|order| preview(field, &content, order).is_ok())
+                .collect();
+            if legal.is_empty() {
+                order(hero.cell())
+            } else {
+                at.get(&legal).clone()
+            }
+        }
+    }
+}
+
+/// What a view that follows only outcomes would believe: each standing unit's cell and health.
+type View = BTreeMap<UnitId, (Cell, u32)>;
+
+fn view_of(field: &Battlefield) -> View {
+    field
+        .standing()
+        .map(|unit| (unit.id, (unit.cell(), unit.health)))
+        .collect()
+}
+
+fn follow(view: &mut View, outcome: &Outcome) {
+    match outcome {
+        Outcome::Moved { unit, path } | Outcome::Dashed { unit, path } => {
+            view.get_mut(unit).unwrap().0 = path[path.len() - 1]
+        }
+        Outcome::MoveUndone { unit, to }
+        | Outcome::Leapt { unit, to, .. }
+        | Outcome::Knocked { unit, to, .. } => view.get_mut(unit).unwrap().0 = *to,
+        Outcome::Wounded { unit, left, .. } | Outcome::Healed { unit, left, .. } => {
+            view.get_mut(unit).unwrap().1 = *left
+        }
+        Outcome::Fell { unit, .. } => assert!(view.remove(unit).is_some(), "nobody falls twice"),
+        _ => {}
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn previews_are_right_units_stand_where_they_can_and_outcomes_tell_all(mut battle in boards(), picks in prop::collection::vec(any::<[Index; 4]>(), 40)) {
+        let mut view = view_of(battle.field());
+        for pick in picks {
+            let before = battle.field().clone();
+            if before.phase != Phase::Party {
+                break;
+            }
+            let order = pick_order(&before, pick);
+            let foreseen = preview(&before, &content(), &order);
+            let result = if order == BattleOrder::EndTurn { Ok(battle.pass_rounds(1)) } else { battle.order(order) };
+            match (&foreseen, &result) {
+                // The horde's own doings follow those of the order.
+                (Ok((_, foreseen)), Ok(outcomes)) => prop_assert!(outcomes.starts_with(foreseen)),
+                (Err(foreseen), Err(refusal)) => prop_assert_eq!((foreseen, &before), (refusal, battle.field())),
+                _ => prop_assert!(false, "foresaw {foreseen:?}, got {result:?}"),
+            }
+
+            let field = battle.field();
+            result.iter().flatten().for_each(|outcome| follow(&mut view, outcome));
+            prop_assert_eq!(&view, &view_of(field));
+            for unit in field.standing() {
+                prop_assert!(field.grid.carries(unit.cell(), unit.mover));
+                prop_assert_eq!(field.unit_at(unit.cell()).map(|unit| unit.id), Some(unit.id));
+            }
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod invariants;
+mod knocks;
+mod skills;
+mod turns;

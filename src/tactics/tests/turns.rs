@@ -1,0 +1,96 @@
+use crate::grid::Cell;
+use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
+use crate::testing::Battle;
+
+#[test]
+fn a_hero_has_two_moves_in_the_first_round_and_one_after() {
+    let mut battle = Battle::from_picture("W....#d");
+    assert!(battle.walk(1, 0).is_ok() && battle.walk(2, 0).is_ok());
+    assert_eq!(battle.walk(3, 0), Err(Refusal::NoMoveLeft));
+    battle.pass_rounds(1);
+    assert!(battle.walk(3, 0).is_ok());
+    assert_eq!(battle.walk(4, 0), Err(Refusal::NoMoveLeft));
+}
+
+#[test]
+fn units_pass_through_friends_but_not_foes_and_stop_on_neither() {
+    let mut battle = Battle::from_picture("WR.d.");
+    assert_eq!(battle.walk(1, 0), Err(Refusal::Taken));
+    assert_eq!(battle.walk(4, 0), Err(Refusal::OutOfRange));
+    assert!(battle.walk(2, 0).is_ok());
+}
+
+#[test]
+fn undo_restores_the_state_hash() {
+    let mut battle = Battle::from_picture("W.......d");
+    let before = battle.session.snapshot().hash();
+    battle.walk(2, 0).unwrap();
+    assert_ne!(battle.session.snapshot().hash(), before);
+    battle.order(BattleOrder::Undo).unwrap();
+    assert_eq!(battle.session.snapshot().hash(), before);
+    assert_eq!(battle.order(BattleOrder::Undo), Err(Refusal::NothingToUndo));
+}
+
+#[test]
+fn a_skill_or_a_waking_pack_seals_the_move_before_it() {
+    let mut battle = Battle::from_picture("W..dB");
+    battle.walk(2, 0).unwrap();
+    battle.use_skill("strike", 3, 0).unwrap();
+    assert_eq!(battle.order(BattleOrder::Undo), Err(Refusal::SealedBySkill));
+
+    let mut battle = Battle::from_picture("W........z");
+    battle.walk(3, 0).unwrap();
+    assert_eq!(
+        battle.order(BattleOrder::Undo),
+        Err(Refusal::SealedByWaking)
+    );
+}
+
+#[test]
+fn the_party_cannot_order_enemies_or_units_that_do_not_exist() {
+    let mut battle = Battle::from_picture("W...d");
+    for unit in [UnitId(1), UnitId(99)] {
+        assert_eq!(
+            battle.order(BattleOrder::Move {
+                unit,
+                via: vec![Cell::new(3, 0)]
+            }),
+            Err(Refusal::NotYours)
+        );
+    }
+    assert_eq!(battle.walk(i32::MAX, i32::MIN), Err(Refusal::NoFooting));
+    assert_eq!(
+        battle.use_skill("charge", i32::MIN, 0),
+        Err(Refusal::OutOfRange)
+    );
+}
+
+#[test]
+fn ending_the_turn_twice_at_once_passes_one_round() {
+    let mut battle = Battle::from_picture("W...d");
+    battle.order(BattleOrder::EndTurn).unwrap();
+    assert_eq!(battle.order(BattleOrder::EndTurn), Err(Refusal::OutOfTurn));
+    assert_eq!(
+        (battle.field().round(), battle.field().phase),
+        (2, Phase::Party)
+    );
+}
+
+#[test]
+fn the_last_enemy_falling_is_victory_and_the_last_hero_defeat() {
+    let mut battle = Battle::from_picture("Wd");
+    assert!(
+        battle
+            .use_skill("strike", 1, 0)
+            .unwrap()
+            .contains(&Outcome::Ended(Verdict::Victory))
+    );
+
+    let mut battle = Battle::from_picture("dWd");
+    battle.edit(UnitId(0), |hero| hero.health = 1);
+    let ends = battle
+        .pass_rounds(1)
+        .into_iter()
+        .filter(|outcome| matches!(outcome, Outcome::Ended(_)));
+    assert_eq!(ends.collect::<Vec<_>>(), [Outcome::Ended(Verdict::Defeat)]);
+}

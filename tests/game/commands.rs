@@ -1,0 +1,246 @@
+//! The command line.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::{ask, complaint, in_project, run};
+
+#[test]
+fn files_of_version_1_open_whole() {
+    let folder = in_project("tests/fixtures/v1");
+    assert_eq!(
+        ask(&folder, &["check", "keep.level.ron", "vale.world.ron"]),
+        json!({ "diagnostics": [] })
+    );
+    let path = ask(
+        &folder,
+        &[
+            "inspect",
+            "path",
+            "keep.level.ron",
+            "--from",
+            "1,1",
+            "--via",
+            "3,2",
+            "--to",
+            "6,2",
+        ],
+    );
+    assert_eq!(path["cost"], 11);
+    let route = ask(
+        &folder,
+        &[
+            "inspect",
+            "route",
+            "vale.world.ron",
+            "--from",
+            "HOME",
+            "--to",
+            "keep",
+        ],
+    );
+    assert_eq!(
+        (&route["locations"], route["time"].as_f64().map(f64::round)),
+        (&json!(["home", "keep"]), Some(10.0))
+    );
+    for file in ["keep.level.ron", "vale.world.ron"] {
+        assert_eq!(
+            ask(&folder, &["sim", file])["runs"][0]["outcome"],
+            "victory"
+        );
+    }
+}
+
+#[test]
+fn the_games_own_files_are_embedded_and_those_on_disk_override_them() {
+    let folder = tempdir().unwrap();
+    let enemies = || {
+        ask(
+            folder.path(),
+            &["sim", "builtin:doorway", "--rounds", "1", "--party", "idle"],
+        )["runs"][0]["enemies"]
+            .clone()
+    };
+    assert_eq!(enemies(), 60);
+    fs::create_dir(folder.path().join("levels")).unwrap();
+    let level = r#"(map: ["....."], party: [(kind: "warden", at: (0, 0))], enemies: [(kind: "wolf", at: (4, 0))])"#;
+    fs::write(folder.path().join("levels/doorway.level.ron"), level).unwrap();
+    assert_eq!(enemies(), 1);
+}
+
+#[test]
+fn every_shipped_battle_is_won_by_the_bot_and_not_by_an_idle_party() {
+    let folder = in_project("levels");
+    let names = fs::read_dir(&folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    for name in names.filter(|name| name.ends_with(".level.ron")) {
+        assert_eq!(ask(&folder, &["check", &name])["diagnostics"], json!([]));
+        assert_eq!(
+            ask(&folder, &["sim", &name])["runs"][0]["outcome"],
+            "victory",
+            "{name}"
+        );
+        assert_eq!(
+            ask(&folder, &["sim", &name, "--party", "idle"])["runs"][0]["outcome"],
+            "defeat",
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_broken_file_gives_file_line_and_cause_from_every_command() {
+    let folder = tempdir().unwrap();
+    fs::write(
+        folder.path().join("bad.ron"),
+        "(\n  map: [\"..\"],\n  party: [(kind: \"wardn\", at: (0, 0))],\n)",
+    )
+    .unwrap();
+    let commands: [&[&str]; 5] = [
+        &["bad.ron"],
+        &["check", "bad.ron"],
+        &["sim", "bad.ron"],
+        &["shot", "bad.ron", "--out", "bad.png"],
+        &[
+            "inspect", "range", "bad.ron", "--from", "0,0", "--speed", "1",
+        ],
+    ];
+    for args in commands {
+        let said = complaint(run(folder.path(), args));
+        assert!(
+            said.contains("bad.ron:3:18") && said.contains("did you mean `warden`?"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn inspect_draws_its_answer_and_no_way_through_is_an_answer() {
+    let folder = tempdir().unwrap();
+    fs::write(
+        folder.path().join("a.ron"),
+        r#"(map: ["...#.", ".,.#."], party: [(kind: "warden", at: (0, 0))])"#,
+    )
+    .unwrap();
+    let drawn = run(
+        folder.path(),
+        &["inspect", "range", "a.ron", "--from", "0,0", "--speed", "1"],
+    )
+    .stdout;
+    assert!(drawn.starts_with(b"@o.#.\no,.#.\n"));
+    assert_eq!(
+        ask(
+            folder.path(),
+            &["inspect", "path", "a.ron", "--from", "0,0", "--to", "4,0"]
+        ),
+        Value::Null
+    );
+    assert!(
+        complaint(run(
+            folder.path(),
+            &["inspect", "path", "a.ron", "--from", "0,0", "--to", "-4,0"]
+        ))
+        .contains("outside the map")
+    );
+    assert_eq!(
+        run(
+            folder.path(),
+            &["inspect", "path", "a.ron", "--from", "here"]
+        )
+        .status
+        .code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn a_trace_lists_what_happened_and_never_overwrites_the_level() {
+    let folder = tempdir().unwrap();
+    let level = r#"(map: ["....."], party: [(kind: "warden", at: (0, 0))], enemies: [(kind: "draugr", at: (4, 0), alert: true)])"#;
+    fs::write(folder.path().join("a.ron"), level).unwrap();
+    assert!(
+        complaint(run(folder.path(), &["sim", "a.ron", "--trace", "./a.ron"]))
+            .contains("would overwrite")
+    );
+
+    ask(
+        folder.path(),
+        &[
+            "sim",
+            "a.ron",
+            "--party",
+            "idle",
+            "--rounds",
+            "1",
+            "--trace",
+            "trace.jsonl",
+        ],
+    );
+    let trace = fs::read_to_string(folder.path().join("trace.jsonl")).unwrap();
+    let events = trace
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .map(|line| json!([line["round"], line["event"]]));
+    assert_eq!(
+        events.collect::<Value>(),
+        json!([
+            [0, "spawn"],
+            [0, "spawn"],
+            [1, "move"],
+            [1, "attack"],
+            [1, "wound"]
+        ])
+    );
+}
+
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod drawing {
+    use super::*;
+    use crate::game;
+
+    #[test]
+    fn a_missing_display_or_driver_gets_a_message_that_says_what_to_install() {
+        let folder = tempdir().unwrap();
+        let no_display = complaint(run(folder.path(), &[]));
+        assert!(
+            no_display.contains("no display") && no_display.contains("xvfb"),
+            "{no_display}"
+        );
+        for args in [&[][..], &["shot", "builtin:ford", "--out", "a.png"]] {
+            let output = game(folder.path(), args)
+                .env("VK_ICD_FILENAMES", "none")
+                .env("VK_DRIVER_FILES", "none")
+                .output();
+            let no_driver = complaint(output.unwrap());
+            assert!(
+                no_driver.contains("mesa-vulkan-drivers") && !no_driver.contains("panicked"),
+                "{no_driver}"
+            );
+        }
+    }
+
+    #[test]
+    fn shot_renders_a_level_and_a_world_with_no_display() {
+        let folder = tempdir().unwrap();
+        for name in ["builtin:doorway", "builtin:march"] {
+            assert!(
+                run(
+                    folder.path(),
+                    &["shot", name, "--out", "a.png", "--size", "320x180"]
+                )
+                .status
+                .success()
+            );
+            let png = fs::read(folder.path().join("a.png")).unwrap();
+            assert_eq!(png[16..24], [0, 0, 1, 64, 0, 0, 0, 180]);
+            assert!(
+                png.len() > 30_000,
+                "a blank picture would pack far smaller than {} bytes",
+                png.len()
+            );
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The real game in a real window, on a display of its own, driven by real clicks and keys.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::game;
+
+/// Only so that a broken game fails and does not hang. Nothing here waits for a fixed time.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A software renderer takes every core, so one window is open at a time.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    game: Process,
+    _server: Process,
+    display: String,
+    pub folder: TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    /// With a `level`, that is played in place of the campaign.
+    pub fn start(level: Option<&str>) -> Self {
+        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24"])
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut server = Process(server.expect("Xvfb is needed; scripts/test installs it"));
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.take().unwrap())
+                .lines()
+                .next()
+                .unwrap()
+                .unwrap()
+        );
+
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = game(folder.path(), &["--seed", "1", "--probe", "probe.json"]);
+        if let Some(level) = level {
+            fs::write(folder.path().join("mine.level.ron"), level).unwrap();
+            command.arg("mine.level.ron");
+        }
+        let game = Process(
+            command
+                .env("DISPLAY", &display)
+                .env("XDG_RUNTIME_DIR", folder.path())
+                .spawn()
+                .unwrap(),
+        );
+        let mut desktop = Self {
+            game,
+            _server: server,
+            display,
+            folder,
+            _turn: turn,
+        };
+        desktop.until("the window opens", |seen| seen["frame"].as_u64() > Some(5));
+        // There is no window manager to give it the keyboard.
+        desktop.xdotool("search --sync --name Barrowmarch windowfocus --sync");
+        desktop
+    }
+
+    pub fn xdotool(&self, commands: &str) {
+        let status = Command::new("xdotool")
+            .args(commands.split(' '))
+            .env("DISPLAY", &self.display)
+            .status();
+        assert!(
+            status
+                .expect("xdotool is needed; scripts/test installs it")
+                .success()
+        );
+    }
+
+    /// Each goes down and up with no delay, and so within one frame.
+    pub fn press(&self, keys: &str) {
+        self.xdotool(&format!("key --delay 0 {keys}"));
+    }
+
+    pub fn point(&self, pixel: &Value) {
+        self.xdotool(&move_to(pixel));
+    }
+
+    /// The pointer is off again at once, as a quick hand's would be.
+    pub fn click(&self, pixel: &Value) {
+        self.xdotool(&format!(
+            "{} mousedown 1 mouseup 1 mousemove 640 2",
+            move_to(pixel)
+        ));
+    }
+
+    pub fn click_button(&mut self, label: &str) {
+        self.until(label, |seen| seen["buttons"][label].is_array());
+        let seen = self.settled();
+        self.click(&seen["buttons"][label]);
+    }
+
+    /// Waits for what the game reports to satisfy `holds`, and gives that report.
+    pub fn until(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        let start = Instant::now();
+        loop {
+            let text =
+                fs::read_to_string(self.folder.path().join("probe.json")).unwrap_or_default();
+            let seen = serde_json::from_str(&text).unwrap_or_default();
+            if holds(&seen) {
+                return seen;
+            }
+            assert_eq!(
+                self.game.0.try_wait().unwrap(),
+                None,
+                "the game ended before: {what}"
+            );
+            assert!(
+                start.elapsed() < PATIENCE,
+                "never saw: {what}\nlast saw: {text}"
+            );
+            sleep(Duration::from_millis(10));
+        }
+    }
+
+    /// The report once all input so far has had frames and ticks enough to take effect.
+    pub fn settled(&mut self) -> Value {
+        let now = self.until("a frame", Value::is_object);
+        let (frame, seconds) = (
+            now["frame"].as_u64().unwrap(),
+            now["seconds"].as_f64().unwrap(),
+        );
+        self.until("more frames", |seen| {
+            seen["frame"].as_u64() > Some(frame + 8)
+                && seen["seconds"].as_f64() > Some(seconds + 0.2)
+        })
+    }
+}
+
+fn move_to(pixel: &Value) -> String {
+    let [x, y] = [0, 1].map(|axis| pixel[axis].as_f64().expect("it is on the screen").round());
+    format!("mousemove {x} {y}")
+}

@@ -1,0 +1,182 @@
+//! Playing the game as a person does.
+
+use serde_json::{Value, json};
+
+use crate::desktop::Desktop;
+
+/// The pixel of a cell in one of the battle's lists, such as `range`.
+fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
+    let listed = seen["battle"][list]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["cell"] == json!(cell));
+    listed.unwrap_or_else(|| panic!("{cell:?} is not in the {list}"))["pixel"].clone()
+}
+
+fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
+    move |seen| {
+        seen["battle"]["round"] == round
+            && seen["battle"]["playing"] == false
+            && seen["battle"]["hero"].is_number()
+    }
+}
+
+/// Flies off, presses `game_keys` on the way, and comes back. Gives the report from before and after.
+fn fly_and_return(desktop: &mut Desktop, game_keys: &str) -> (Value, Value) {
+    let before = desktop.settled();
+    desktop.press("F1");
+    desktop.until("the free camera", |seen| seen["free_camera"] == true);
+    desktop.press(game_keys);
+    desktop.xdotool("keydown w");
+    let flown = desktop.until("it flies", |seen| seen["camera"][0] != before["camera"][0]);
+    desktop.xdotool("keyup w mousemove 640 300 mousedown 3");
+    desktop.settled();
+    desktop.xdotool("mousemove_relative 60 10");
+    desktop.until("it looks round", |seen| {
+        seen["camera"][1] != flown["camera"][1]
+    });
+    desktop.xdotool("mouseup 3 mousemove 640 2");
+    desktop.press("F1");
+    desktop.until("the game's camera", |seen| seen["free_camera"] == false);
+    let after = desktop.settled();
+    assert_eq!(after["camera"], before["camera"]);
+    (before, after)
+}
+
+#[test]
+fn from_the_title_along_a_road_and_into_battle() {
+    let mut desktop = Desktop::start(None);
+    desktop.until("the title", |seen| seen["screen"] == "Title");
+    desktop.click_button("New game");
+    desktop.until("the overworld", |seen| {
+        seen["journey"]["navigation"] == "OnLocation"
+    });
+    let map = desktop.settled();
+
+    desktop.point(&map["journey"]["locations"]["barrow"]);
+    desktop.until("a route and its hours", |seen| {
+        seen["journey"]["hovered_hours"].as_f64() > Some(10.0)
+    });
+
+    desktop.click(&map["journey"]["arrows"]["ford"]);
+    desktop.until("travel", |seen| {
+        seen["journey"]["place"]["OnRoad"]["t"].as_f64() > Some(0.1)
+    });
+    desktop.press("space");
+    let stopped = desktop.until("a stop", |seen| seen["journey"]["navigation"] == "Stopped");
+    let (_, after) = fly_and_return(&mut desktop, "space");
+    assert_eq!(
+        (&after["journey"]["place"], &after["journey"]["goal"]),
+        (&stopped["journey"]["place"], &json!("ford"))
+    );
+
+    desktop.click_button("Go on");
+    desktop.until("arrival", |seen| {
+        seen["journey"]["place"] == json!({ "At": 1 })
+    });
+    desktop.press("Return");
+    desktop.until("the battle", at_rest_in_round(1));
+    let start = desktop.settled();
+
+    desktop.point(&pixel_in(&start, "range", [9, 5]));
+    desktop.until("the path", |seen| {
+        seen["battle"]["path"] == json!([[6, 5], [7, 5], [8, 5], [9, 5]])
+    });
+    desktop.click(&pixel_in(&start, "range", [9, 5]));
+    // The skill is picked while the warden is still walking.
+    desktop.press("3");
+    let aiming = desktop.until("charge is being aimed", |seen| {
+        seen["battle"]["skill"] == "charge" && seen["battle"]["playing"] == false
+    });
+    assert_eq!(aiming["battle"]["units"][0]["cell"], json!([9, 5]));
+
+    desktop.point(&pixel_in(&aiming, "aims", [12, 5]));
+    desktop.until("its area", |seen| {
+        seen["battle"]["area"] == json!([[10, 5], [11, 5], [12, 5]])
+    });
+    desktop.click(&pixel_in(&aiming, "aims", [12, 5]));
+    let charged = desktop.until("the charge", |seen| {
+        seen["battle"]["units"][0]["acted"] == true
+    });
+    assert_eq!(charged["battle"]["units"][0]["cell"], json!([12, 5]));
+
+    // An impatient second and third press must not end the next turn too.
+    desktop.press("Return Return Return");
+    desktop.until("the horde has acted", at_rest_in_round(2));
+    let (before, after) = fly_and_return(&mut desktop, "Return");
+    assert_eq!(
+        (&before["battle"]["round"], &after["battle"]["units"]),
+        (&json!(2), &before["battle"]["units"])
+    );
+    assert_ne!(
+        after["battle"]["units"][4]["cell"],
+        start["battle"]["units"][4]["cell"]
+    );
+
+    desktop.press("Tab Tab Tab");
+    desktop.until("every quick tap arrived", |seen| {
+        seen["battle"]["hero"] == 3
+    });
+}
+
+#[test]
+fn a_level_of_ones_own_is_lost_retried_and_won() {
+    let level = r#"Level(
+        map: [".....", ".....", "....."],
+        party: [(kind: "warden", at: (1, 1), health: 1)],
+        enemies: [(kind: "draugr", at: (2, 1), alert: true)],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    desktop.until("the battle", at_rest_in_round(1));
+    desktop.click_button("End turn");
+    desktop.click_button("Try again");
+    desktop.until("a fresh start", |seen| {
+        seen["battle"]["phase"] == "Party" && at_rest_in_round(1)(seen)
+    });
+
+    let start = desktop.settled();
+    desktop.click(&start["battle"]["units"][1]["pixel"]);
+    desktop.click_button("Continue");
+    desktop.until("the victory screen", |seen| seen["screen"] == "Victory");
+    desktop.press("F12");
+    let picture = desktop.folder.path().join("barrowmarch-1.png");
+    desktop.until("a screenshot", |_| picture.exists());
+    desktop.click_button("Back to title");
+    desktop.until("the title", |seen| seen["screen"] == "Title");
+}
+
+#[test]
+fn a_click_on_the_interface_never_reaches_the_map() {
+    let rows = format!("\"{}\",", ".".repeat(15)).repeat(9);
+    let level = format!(
+        r#"Level(map: [{rows}], party: [(kind: "gale", at: (7, 4))], enemies: [(kind: "draugr", at: (0, 0))])"#
+    );
+    let mut desktop = Desktop::start(Some(&level));
+    desktop.until("the battle", at_rest_in_round(1));
+    let start = desktop.settled();
+    assert_eq!(start["quality"], "Low", "Xvfb has only a software renderer");
+
+    // The menu stands over the hero's range, and closes with the very click that is tested.
+    desktop.press("Escape");
+    desktop.click_button("Resume");
+    desktop.until("the menu closes", |seen| seen["menu"] == "Closed");
+    // Zoomed in, the range lies under the skill buttons too.
+    desktop.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
+    let zoomed = desktop.settled();
+    let button = &zoomed["buttons"]["Mend"];
+    let beneath = |cell: &Value| (0..2).all(|axis| (cell["pixel"][axis].as_f64().unwrap_or(-1e3) - button[axis].as_f64().unwrap()).abs() < 70.0);
+    assert!(zoomed["battle"]["range"].as_array().unwrap().iter().any(beneath));
+    desktop.click(button);
+    desktop.until("the skill is picked", |seen| {
+        seen["battle"]["skill"] == "mend"
+    });
+    let after = desktop.settled();
+    assert_eq!(
+        (
+            &after["battle"]["units"][0]["cell"],
+            &after["battle"]["units"][0]["moves"]
+        ),
+        (&json!([7, 4]), &json!(2))
+    );
+}

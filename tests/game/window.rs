@@ -165,8 +165,19 @@ fn a_click_on_the_interface_never_reaches_the_map() {
     desktop.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
     let zoomed = desktop.settled();
     let button = &zoomed["buttons"]["Mend"];
-    let beneath = |cell: &Value| (0..2).all(|axis| (cell["pixel"][axis].as_f64().unwrap_or(-1e3) - button[axis].as_f64().unwrap()).abs() < 70.0);
-    assert!(zoomed["battle"]["range"].as_array().unwrap().iter().any(beneath));
+    let beneath = |cell: &Value| {
+        (0..2).all(|axis| {
+            (cell["pixel"][axis].as_f64().unwrap_or(-1e3) - button[axis].as_f64().unwrap()).abs()
+                < 70.0
+        })
+    };
+    assert!(
+        zoomed["battle"]["range"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(beneath)
+    );
     desktop.click(button);
     desktop.until("the skill is picked", |seen| {
         seen["battle"]["skill"] == "mend"

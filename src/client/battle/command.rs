@@ -26,7 +26,8 @@ pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
     hero.may_move(content).is_ok() || hero.may_act(content).is_ok()
 }
 
-/// Follows the ray under the pointer down, until it meets a body or the ground.
+/// Follows the ray under the pointer down to the ground. If it passes through bodies on the way, the
+/// cursor is on the one whose middle is nearest to the pointer.
 pub(crate) fn point(
     pointer: Res<Pointer>,
     viewer: Viewer,
@@ -42,21 +43,33 @@ pub(crate) fn point(
         .on_map()
         .filter(|_| free.is_empty())
         .and_then(|pixel| {
-            (0..=top)
+            let mut bodies = Vec::new();
+            let ground = (0..=top)
                 .rev()
                 .filter_map(|i| viewer.point_under(pixel, i as f32 * STEP))
                 .find_map(|point| {
                     let cell = Cell::containing(point.xz());
                     let above = point.y - footing(&field.grid, cell).y;
+                    let landed = field.grid.contains(cell) && above < STEP / 2.0;
                     let in_body = |unit: &Unit| {
                         above < BODY.y
                             && unit.position().distance(point.xz())
                                 < BODY.x * f32::from(unit.mover.size)
                     };
-                    (field.grid.contains(cell)
-                        && (above < STEP / 2.0 || field.unit_at(cell).is_some_and(in_body)))
-                    .then_some(cell)
-                })
+                    if field
+                        .unit_at(cell)
+                        .is_some_and(|unit| landed || in_body(unit))
+                    {
+                        bodies.push(cell);
+                    }
+                    landed.then_some(cell)
+                });
+            let miss = |&cell: &Cell| {
+                viewer
+                    .pixel_of(footing(&field.grid, cell) + Vec3::Y * 0.4)
+                    .map(|middle| middle.distance(pixel) as u32)
+            };
+            bodies.into_iter().min_by_key(miss).or(ground)
         });
     if selection.cursor != cursor {
         selection.cursor = cursor;

@@ -193,7 +193,7 @@ fn relight(
         // Level snow in the sun comes out as the palette's snow, and in the shade near its shadow.
         sun: Vec3::new(0.98, 0.82, 0.55),
         sky: Vec3::new(0.38, 0.48, 0.67),
-        fire: linear(palette::FIRE) * Vec3::new(0.55, 0.4, 0.0) - Vec3::Z * 0.12,
+        fire: linear(palette::FIRE) * Vec3::new(0.36, 0.16, 0.0) - Vec3::Z * 0.2,
         fog: linear(palette::SHADOW),
         clearing: Vec4::new(min.x, min.y, max.x, max.y),
         fog_depth: atmosphere.fog_depth,

@@ -198,8 +198,10 @@ fn how_to_play(ui: &mut Ui) {
                         .font(theme::icons(22.0))
                         .color(theme::AMBER),
                 );
-                ui.set_max_width(320.0);
-                ui.add(egui::Label::new(rule).wrap());
+                ui.vertical(|ui| {
+                    ui.set_width(320.0);
+                    ui.label(rule);
+                });
             });
             rules.add_space(10.0);
         }

@@ -5,11 +5,7 @@ use crate::content::{ActionEvent, Content, KnockDirection, Reach, Skill, StatusE
 
 /// Its name, then one fact a line.
 pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
-    let mut lines = vec![
-        skill.name.clone(),
-        skill.about.clone(),
-        targeting(&skill.targeting),
-    ];
+    let mut lines = vec![targeting(&skill.targeting)];
     lines.extend(
         skill
             .sequence
@@ -24,8 +20,7 @@ pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
             .uses
             .map(|uses| format!("{} between camps", counted(uses, "use"))),
     );
-    lines.retain(|line| !line.is_empty());
-    lines.join("\n")
+    format!("{}\n{}\n• {}", skill.name, skill.about, lines.join("\n• "))
 }
 
 fn targeting(targeting: &Targeting) -> String {

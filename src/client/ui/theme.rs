@@ -91,6 +91,7 @@ pub(super) fn install(mut egui: EguiContexts) -> Result {
     ctx.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Body, body(15.0));
         style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.15;
         style.visuals.override_text_color = Some(TEXT);

@@ -253,7 +253,7 @@ impl Widget for Button<'_> {
 
         let Some(tip) = self.tip else { return response };
         response.on_hover_ui(|ui| {
-            ui.set_max_width(300.0);
+            ui.set_max_width(380.0);
             let (heading, rest) = tip.split_once('\n').unwrap_or(("", &tip));
             if !heading.is_empty() {
                 ui.label(

@@ -1,5 +1,6 @@
 //! What tests are made of: a situation is drawn or written, and the real plugins are driven.
 
+use std::fs;
 use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
@@ -24,6 +25,16 @@ pub(crate) fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// The embedded assets, and these files as if they lay under `assets/`.
+pub(crate) fn with_assets(files: &[(&str, &str)], found: &mut Diagnostics) -> Option<Content> {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("assets")).unwrap();
+    for (name, text) in files {
+        fs::write(root.path().join("assets").join(name), text).unwrap();
+    }
+    Content::load(&[root.path().to_owned()], found)
 }
 
 pub(crate) fn valid<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> T {
@@ -64,6 +75,20 @@ impl Battle {
         })
     }
 
+    pub fn with_assets(files: &[(&str, &str)], text: &str) -> Self {
+        let content = valid(|found| with_assets(files, found));
+        let level = valid(|found| Level::read(&source(text), &content, found));
+        Self::new(Loaded {
+            content: content.into(),
+            scenario: Scenario::Level(level.into()),
+        })
+    }
+
+    /// A picture, in a level that has further fields.
+    pub fn with_fields(picture: &str, fields: &str) -> Self {
+        Self::from_text(&Self::level_text(picture, fields))
+    }
+
     pub fn new(loaded: Loaded) -> Self {
         let mut session = Session::new(&loaded, 1);
         session.step(None);
@@ -75,7 +100,7 @@ impl Battle {
     }
 
     /// Terrain as in a level; a digit is floor of that height. Units stand on floor as high as the
-    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, and `z` a sleeping
+    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, `X` a wight, and `z` a sleeping
     /// draugr. `B` is a draugr that is listed first, and so leads. Heroes are too sturdy to fall.
     pub fn level_text(picture: &str, further_fields: &str) -> String {
         let (mut map, mut heights, mut party, mut enemies) =
@@ -107,6 +132,7 @@ impl Battle {
                     'B' => enemies.insert_str(0, &enemy("draugr")),
                     'd' | 'z' => enemies += &enemy("draugr"),
                     'w' => enemies += &enemy("wolf"),
+                    'X' => enemies += &enemy("wight"),
                     _ => {}
                 }
             }
@@ -185,9 +211,9 @@ impl Battle {
         outcomes
     }
 
-    /// The blows that the first hero takes in the last of that many rounds.
+    /// The melee blows that the first hero takes in the last of that many rounds.
     pub fn blows_after(&mut self, rounds: u32) -> usize {
-        let on_first_hero = |outcome: &&Outcome| matches!(outcome, Outcome::UsedSkill { targets, .. } if targets[0].0 == UnitId(0));
+        let on_first_hero = |outcome: &&Outcome| matches!(outcome, Outcome::UsedSkill { targets, melee: true, .. } if targets[0].0 == UnitId(0));
         self.pass_rounds(rounds)
             .iter()
             .filter(on_first_hero)

@@ -1,140 +1,188 @@
 //! Turns the horde's intents into orders, which go through the same check as the player's.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
+use super::Mind;
+use super::approach::Approach;
 use super::slots::Slot;
-use super::{Effort, Mind};
-use crate::content::{Intent, Rulebook, Side};
-use crate::grid::{Cell, Cost, CostMap, Mover, Search};
+use crate::content::{Content, Intent, Rulebook, Side};
+use crate::grid::{Cell, Cost};
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Unit, UnitId, apply, slots_around};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Unit, UnitId, aim, apply};
+
+type Member<'a> = (UnitId, Intent, Option<&'a Slot>);
 
 pub(super) fn act(
     mut field: ResMut<Battlefield>,
     content: Res<Rulebook>,
-    mut effort: ResMut<Effort>,
+    approach: Res<Approach>,
     mut outcomes: ResMut<Queue<Outcome>>,
     minds: Query<(&UnitId, &Mind, Option<&Slot>)>,
 ) {
-    let mut horde: Vec<_> = minds
+    let mut horde: Vec<Member> = minds
         .iter()
         .map(|(&id, mind, slot)| (id, mind.intent, slot))
         .collect();
     horde.sort_unstable_by_key(|&(id, ..)| id);
-    // An earlier blow can spoil a later one, by felling or moving its hero. That one is let go.
-    let mut obey = |field: &mut Battlefield, order: BattleOrder| {
-        apply(field, &content, Side::Enemy, &order)
-            .map(|results| outcomes.extend(results))
-            .is_ok()
+    let mut actor = Actor {
+        field: &mut field,
+        content: &content,
+        outcomes: &mut outcomes,
     };
+    if actor.field.phase == Phase::HordeStrikes {
+        actor.strike(&horde);
+        actor.shoot(&horde);
+    } else {
+        horde.retain(|&(id, ..)| actor.field[id].may_move(&content).is_ok());
+        actor.take_slots(&horde);
+        actor.close_in(&horde, &approach);
+    }
+}
 
-    if field.phase == Phase::HordeStrikes {
-        for (unit, intent, slot) in horde {
+/// The use of a skill other than melee that `unit` could make now, on the nearest hero that it can.
+pub(super) fn shot(field: &Battlefield, content: &Content, unit: &Unit) -> Option<BattleOrder> {
+    let mut heroes: Vec<_> = field.heroes().collect();
+    heroes.sort_by_key(|hero| hero.cell().distance_squared(unit.cell()));
+    let ready = unit
+        .skills
+        .iter()
+        .filter(|known| field.may_use(content, unit, &known.id).is_ok());
+    ready
+        .map(|known| unit.skill(content, &known.id))
+        .filter(|skill| skill.melee_reach().is_none())
+        .find_map(|skill| {
+            let tells = |hero: &&&Unit| {
+                aim(field, unit, &skill, hero.cell()).is_ok_and(|aimed| !aimed.targets.is_empty())
+            };
+            let hero = heroes.iter().find(tells)?;
+            Some(BattleOrder::UseSkill {
+                unit: unit.id,
+                skill: skill.id.clone(),
+                aim: hero.cell(),
+            })
+        })
+}
+
+struct Actor<'a> {
+    field: &'a mut Battlefield,
+    content: &'a Content,
+    outcomes: &'a mut Queue<Outcome>,
+}
+
+impl Actor<'_> {
+    /// An earlier blow can spoil a later one, by felling or moving its hero. That one is let go.
+    fn obey(&mut self, order: &BattleOrder) -> bool {
+        apply(self.field, self.content, Side::Enemy, order)
+            .map(|outcomes| self.outcomes.extend(outcomes))
+            .is_ok()
+    }
+
+    fn strike(&mut self, horde: &[Member]) {
+        for &(unit, intent, slot) in horde {
             let (Intent::Attack, Some(slot)) = (intent, slot) else {
                 continue;
             };
-            let (aim, skills) = (field[slot.hero].cell(), field[unit].skills.clone());
-            skills.into_iter().any(|skill| {
-                obey(
-                    &mut field,
-                    BattleOrder::UseSkill {
-                        unit,
-                        skill: skill.id,
-                        aim,
-                    },
-                )
+            let (aim, content) = (self.field[slot.hero].cell(), self.content);
+            let mut melee = self.field[unit]
+                .skills
+                .clone()
+                .into_iter()
+                .filter(|known| content.skills[&known.id].melee_reach().is_some());
+            melee.any(|known| {
+                self.obey(&BattleOrder::UseSkill {
+                    unit,
+                    skill: known.id,
+                    aim,
+                })
             });
         }
-        return;
     }
 
-    horde.retain(|&(id, ..)| field[id].may_move(&content).is_ok());
-    let mut holders: Vec<_> = horde
-        .iter()
-        .filter(|(_, intent, _)| *intent == Intent::GoToSlot)
-        .filter_map(|&(id, _, slot)| Some((id, slot?.way.as_ref()?)))
-        .collect();
-    holders.sort_by_key(|(_, way)| way.turn);
-    for (id, way) in holders {
-        if let Some(order) = best_move(&field, &field[id], |cell| way.costs.get(cell)) {
-            obey(&mut field, order);
-        }
-    }
-
-    let straight = Cost(field.grid.rules().straight);
-    let mut crowd: Vec<(UnitId, Cost)> = horde
-        .iter()
-        .filter_map(|&(id, intent, _)| match intent {
-            Intent::ComeCloser => Some((id, Cost::ZERO)),
-            Intent::KeepBack { cells } => Some((id, straight * cells)),
-            Intent::Attack | Intent::GoToSlot | Intent::Wait => None,
-        })
-        .collect();
-    let approaches = approaches(&field, &crowd, &mut effort);
-    // Those who keep back take their places first. The rest go from the front, and so leave no gaps.
-    crowd.sort_by_cached_key(|&(id, kept)| {
-        (
-            kept == Cost::ZERO,
-            approaches[&field[id].mover].get(field[id].cell()),
-        )
-    });
-    for (id, kept) in crowd {
-        let costs = &approaches[&field[id].mover];
-        let badness = |cell| {
-            costs
-                .get(cell)
-                .map(|cost| (kept.0.saturating_sub(cost.0), cost))
-        };
-        if let Some(order) = best_move(&field, &field[id], badness) {
-            obey(&mut field, order);
-        }
-    }
-}
-
-/// The cost of getting to the party: one search for each sort of mover, however large the crowd.
-fn approaches(
-    field: &Battlefield,
-    crowd: &[(UnitId, Cost)],
-    effort: &mut Effort,
-) -> BTreeMap<Mover, CostMap> {
-    let mut searches = BTreeMap::new();
-    for &(id, kept) in crowd {
-        let unit = &field[id];
-        let search = searches.entry(unit.mover).or_insert_with(|| {
-            effort.path_searches += 1;
-            let goals = field.heroes().flat_map(|hero| {
-                slots_around(field, hero)
-                    .map(|(cell, _)| (cell, field.grid.open_cost(cell - hero.cell())))
-            });
-            Search::towards(field.ground(Side::Enemy, unit.mover), goals)
+    /// Those nearest to the party shoot first.
+    fn shoot(&mut self, horde: &[Member]) {
+        let mut shooters: Vec<_> = horde
+            .iter()
+            .filter_map(|&(id, intent, _)| match intent {
+                Intent::Shoot { most_in_pack } => Some((id, most_in_pack)),
+                _ => None,
+            })
+            .collect();
+        let field = &*self.field;
+        shooters.sort_by_cached_key(|&(id, _)| {
+            field
+                .heroes()
+                .map(|hero| hero.cell().distance_squared(field[id].cell()))
+                .min()
         });
-        // One that is too close needs costs for the cells behind it as well.
-        if search.settle(unit.cell()).is_some_and(|cost| cost < kept) {
-            search.find(|&(_, cost)| cost > kept * 2);
+        let mut shots: BTreeMap<_, u32> = BTreeMap::new();
+        for (id, most_in_pack) in shooters {
+            let unit = &self.field[id];
+            let taken = shots.entry((unit.leader, unit.kind.clone())).or_default();
+            if *taken < most_in_pack
+                && let Some(order) = shot(self.field, self.content, unit)
+            {
+                *taken += u32::from(self.obey(&order));
+            }
         }
     }
-    searches
-        .into_iter()
-        .map(|(mover, search)| (mover, search.into_costs()))
-        .collect()
-}
 
-/// The move to the least bad cell in range. Staying wins a tie, so a crowd comes to rest.
-fn best_move<Badness: Ord>(
-    field: &Battlefield,
-    unit: &Unit,
-    badness: impl Fn(Cell) -> Option<Badness>,
-) -> Option<BattleOrder> {
-    badness(unit.cell())?;
-    let (_, _, best) = field
-        .destinations(unit)
-        .into_iter()
-        .filter_map(|(cell, cost)| Some((badness(cell)?, cost, cell)))
-        .min()?;
-    (best != unit.cell()).then(|| BattleOrder::Move {
-        unit: unit.id,
-        via: vec![best],
-    })
+    fn take_slots(&mut self, horde: &[Member]) {
+        let going = horde
+            .iter()
+            .filter(|(_, intent, _)| *intent == Intent::GoToSlot);
+        let mut holders: Vec<_> = going
+            .filter_map(|&(id, _, slot)| Some((id, slot?.way.as_ref()?)))
+            .collect();
+        holders.sort_by_key(|(_, way)| way.turn);
+        for (id, way) in holders {
+            self.walk(id, |_, cell| way.costs.get(cell));
+        }
+    }
+
+    fn close_in(&mut self, horde: &[Member], approach: &Approach) {
+        let field = &*self.field;
+        let mut crowd: Vec<(UnitId, Cost)> = horde
+            .iter()
+            .filter_map(|&(id, intent, _)| match intent {
+                Intent::ComeCloser => Some((id, Cost::ZERO)),
+                Intent::KeepBack { cells } => Some((id, Cost(field.grid.rules().straight) * cells)),
+                _ => None,
+            })
+            .collect();
+        // Those who keep back take their places first. The rest go from the front, and so leave no gaps.
+        crowd.sort_by_cached_key(|&(id, kept)| {
+            (Reverse(kept), approach.cost(&field[id], field[id].cell()))
+        });
+        for (id, kept) in crowd {
+            self.walk(id, |unit, cell| {
+                approach
+                    .cost(unit, cell)
+                    .map(|cost| (kept.0.saturating_sub(cost.0), cost))
+            });
+        }
+    }
+
+    /// To the least bad cell in range. Staying wins a tie, so a crowd comes to rest.
+    fn walk<Badness: Ord>(&mut self, id: UnitId, badness: impl Fn(&Unit, Cell) -> Option<Badness>) {
+        let unit = &self.field[id];
+        // Walking would break a mark that it has yet to land.
+        if badness(unit, unit.cell()).is_none()
+            || self.field.marks.iter().any(|mark| mark.user == id)
+        {
+            return;
+        }
+        let cells = self.field.destinations(self.content, unit).into_iter();
+        let best = cells
+            .filter_map(|(cell, cost)| Some((badness(unit, cell)?, cost, cell)))
+            .min();
+        if let Some((.., cell)) = best.filter(|&(.., cell)| cell != unit.cell()) {
+            self.obey(&BattleOrder::Move {
+                unit: id,
+                via: vec![cell],
+            });
+        }
+    }
 }

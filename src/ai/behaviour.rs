@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 
 use super::Mind;
+use super::actor::shot;
+use super::approach::Approach;
 use super::slots::{Screened, Slot};
 use crate::content::{Condition, Intent, Node, Rulebook};
 use crate::tactics::{Battlefield, UnitId};
@@ -18,6 +20,7 @@ pub(super) fn decide(
     field: Res<Battlefield>,
     content: Res<Rulebook>,
     screened: Res<Screened>,
+    approach: Res<Approach>,
     mut minds: Query<(&UnitId, &mut Mind, Option<&Slot>)>,
 ) {
     for (&id, mut mind, slot) in &mut minds {
@@ -35,6 +38,8 @@ pub(super) fn decide(
             Condition::InSlot => slot.is_some_and(|slot| slot.cell == unit.cell()),
             Condition::HasSlot => slot.is_some(),
             Condition::Screened => screened.contains(&id),
+            Condition::CutOff => approach.is_cut_off(unit),
+            Condition::CanShoot => shot(&field, &content, unit).is_some(),
         };
         mind.intent = match run(&tree.root, &holds) {
             Tick::Chose(intent) => intent,

@@ -10,24 +10,43 @@ use bevy::prelude::*;
 use super::polling_station::PollingStation;
 use crate::content::{Content, Rulebook};
 use crate::step::Queue;
-use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
+use crate::tactics::{Battlefield, Outcome, Phase, Resolver, UnitId};
 
-/// Forms the packs of a battle that has not begun, and gives each its banner.
+/// Forms the packs of a battle that has not begun.
 pub(crate) fn muster(field: &mut Battlefield, content: &Content) {
     let enemies: Vec<_> = field.enemies().map(|unit| unit.id).collect();
-    elect(field, content, &mut PollingStation::default(), &enemies);
+    form_packs(field, content, &enemies);
+}
 
-    let followed: BTreeSet<_> = field
-        .enemies()
+/// A wave lands as the horde's phase ends, so that the party has its turn before the wave has one.
+pub(super) fn bring_waves(
+    mut field: ResMut<Battlefield>,
+    content: Res<Rulebook>,
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    if field.phase == Phase::HordeStrikes && field.announced_waves().next().is_some() {
+        let newcomers = field.land_waves(&content);
+        form_packs(&mut field, &content, &newcomers);
+        outcomes.push_back(Outcome::Arrived(
+            newcomers.into_iter().map(|id| field[id].clone()).collect(),
+        ));
+    }
+}
+
+/// Those who have just spawned choose leaders among themselves, and each leader gets a banner.
+fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) {
+    elect(field, content, &mut PollingStation::default(), newcomers);
+
+    let units = || newcomers.iter().map(|&id| &field[id]);
+    let followed: BTreeSet<_> = units()
         .filter(|unit| !unit.is_leader())
         .map(|unit| unit.leader)
         .collect();
-    let alert: BTreeSet<_> = field
-        .enemies()
+    let alert: BTreeSet<_> = units()
         .filter(|unit| unit.alert)
         .map(|unit| unit.leader)
         .collect();
-    for id in enemies {
+    for &id in newcomers {
         let unit = &mut field[id];
         unit.alert = alert.contains(&unit.leader);
         unit.banner = unit.is_leader();
@@ -49,7 +68,7 @@ pub(super) fn replace_fallen(
         .filter(|unit| !field[unit.leader].is_standing())
         .map(|unit| unit.id)
         .collect();
-    if orphans.is_empty() {
+    if orphans.is_empty() || field.phase.side().is_none() {
         return;
     }
     let mut station = PollingStation::of(&field);

@@ -4,6 +4,7 @@
 //! worked out afresh from the [`Battlefield`] whenever the horde acts, so neither needs saving.
 
 mod actor;
+mod approach;
 mod behaviour;
 mod leaders;
 mod polling_station;
@@ -25,6 +26,7 @@ use crate::tactics::{Battlefield, UnitId};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Effort>()
         .init_resource::<slots::Screened>()
+        .init_resource::<approach::Approach>()
         .add_systems(
             Step,
             (
@@ -38,9 +40,13 @@ pub(crate) fn plugin(app: &mut App) {
                     .run_if(resource_exists_and_changed::<Battlefield>)
                     .in_set(StepSystems::Sense),
                 (
-                    slots::assign.in_set(StepSystems::AssignSlots),
+                    (approach::survey, slots::assign)
+                        .chain()
+                        .in_set(StepSystems::AssignSlots),
                     behaviour::decide.in_set(StepSystems::Decide),
-                    actor::act.in_set(StepSystems::Act),
+                    (actor::act, leaders::bring_waves)
+                        .chain()
+                        .in_set(StepSystems::Act),
                 )
                     .distributive_run_if(in_horde_phase),
             ),

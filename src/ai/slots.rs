@@ -232,7 +232,7 @@ impl<'a> Assignment<'a> {
         let here = costs.get(seeker.cell());
         let nearer = |cell| costs.get(cell).is_some_and(|cost| Some(cost) < here);
         if field
-            .destinations(seeker)
+            .destinations(self.content, seeker)
             .into_iter()
             .any(|(cell, _)| nearer(cell))
         {

@@ -13,12 +13,13 @@ mod tests;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use bot::Bot;
+pub(crate) use bot::{Bot, Style};
+pub(crate) use party::Hero;
 pub(crate) use progress::{Campaign, Fight, Playing, Stage, opening};
 pub(crate) use session::Session;
 
 use crate::ai;
-use crate::content::{Loaded, Rulebook, Scenario};
+use crate::content::{Id, Loaded, Rulebook, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
 use crate::step::{self, Queue, Step, StepSystems};
 use crate::tactics::{self, BattleOrder, Battlefield, Outcome};
@@ -43,6 +44,12 @@ pub(crate) enum Order {
     Travel(TravelOrder),
     EnterSite,
     Battle(BattleOrder),
+    /// Spends a point on a feat, or takes the point back. `hero` is a place in the party.
+    SetFeat {
+        hero: usize,
+        feat: Id,
+        taken: bool,
+    },
     /// Starts the battle over.
     Retry,
     /// Gives the battle up, and goes back to the last location that the party stood on.

@@ -5,28 +5,41 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Id};
-use crate::tactics::Unit;
+use crate::tactics::{KnownSkill, Unit};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hero {
     pub kind: Id,
     pub health: u32,
-    /// For each limited skill that has been into battle since the last camp.
-    uses_left: BTreeMap<Id, u32>,
+    pub feats: Vec<Id>,
+    /// Of each limited skill, since the last camp.
+    uses_spent: BTreeMap<Id, u32>,
 }
 
 impl Hero {
-    pub fn rested(kind: &Id, content: &Content) -> Self {
+    pub fn new(kind: &Id, content: &Content) -> Self {
         Self {
             kind: kind.clone(),
             health: content.units[kind].health,
-            uses_left: BTreeMap::new(),
+            feats: Vec::new(),
+            uses_spent: BTreeMap::new(),
         }
+    }
+
+    pub fn rest(&mut self, content: &Content) {
+        self.health = content.units[&self.kind].health;
+        self.uses_spent.clear();
     }
 
     /// A hero who fell gets up again, since the battle was won.
     pub fn after_victory(unit: &Unit, content: &Content) -> Self {
         let revived = (unit.max_health * content.tuning().revive_percent).div_ceil(100);
+        let spent = |known: &KnownSkill| {
+            Some((
+                known.id.clone(),
+                unit.skill(content, &known.id).uses? - known.uses_left?,
+            ))
+        };
         Self {
             kind: unit.kind.clone(),
             health: if unit.is_standing() {
@@ -34,18 +47,16 @@ impl Hero {
             } else {
                 revived
             },
-            uses_left: unit
-                .skills
-                .iter()
-                .filter_map(|skill| Some((skill.id.clone(), skill.uses_left?)))
-                .collect(),
+            feats: unit.feats.clone(),
+            uses_spent: unit.skills.iter().filter_map(spent).collect(),
         }
     }
 
     pub fn carry_into(&self, unit: &mut Unit) {
         unit.health = self.health;
         for skill in &mut unit.skills {
-            skill.uses_left = self.uses_left.get(&skill.id).copied().or(skill.uses_left);
+            let spent = self.uses_spent.get(&skill.id).copied().unwrap_or(0);
+            skill.uses_left = skill.uses_left.map(|uses| uses.saturating_sub(spent));
         }
     }
 }

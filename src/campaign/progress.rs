@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::party::Hero;
 use super::{News, Order};
 use crate::ai::muster;
-use crate::content::{Content, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn};
+use crate::content::{Content, Id, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn};
 use crate::overworld::{EncounterId, Journey, Navigation, Place, TravelOrder, TravelOutcome};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
@@ -72,7 +72,7 @@ impl Campaign {
             Scenario::World(world) => world
                 .party
                 .iter()
-                .map(|kind| Hero::rested(kind, &loaded.content))
+                .map(|kind| Hero::new(kind, &loaded.content))
                 .collect(),
             Scenario::Level(_) => Vec::new(),
         };
@@ -95,6 +95,21 @@ impl Campaign {
         (world[here].level.is_some() && !self.cleared.contains(&here)).then_some(here)
     }
 
+    /// The points that have been earned and not spent.
+    pub fn feat_points(&self, content: &Content) -> usize {
+        let points = &content.tuning().feat_points;
+        let earned =
+            usize::from(points.at_start) + usize::from(points.per_site) * self.cleared.len();
+        earned.saturating_sub(self.party.iter().map(|hero| hero.feats.len()).sum())
+    }
+
+    pub fn may_take_feat(&self, hero: usize, feat: &Id, content: &Content) -> bool {
+        let open_to = |hero: &Hero| {
+            content.units[&hero.kind].feats.contains(feat) && !hero.feats.contains(feat)
+        };
+        self.feat_points(content) > 0 && self.party.get(hero).is_some_and(open_to)
+    }
+
     fn take_victory(
         &mut self,
         fight: Fight,
@@ -112,7 +127,7 @@ impl Campaign {
             .collect();
         self.tally.battles += 1;
         self.tally.rounds += field.round();
-        self.tally.slain += enemies.len() as u32;
+        self.tally.slain += enemies.iter().filter(|enemy| !enemy.is_standing()).count() as u32;
         let won = match (&playing.0, fight) {
             (Scenario::World(world), Fight::Site(site)) => {
                 self.cleared.insert(site);
@@ -131,14 +146,17 @@ pub(crate) fn opening(level: &Level, party: &[Hero], content: &Content) -> Battl
     let visitors: Vec<_> = party
         .iter()
         .zip(cells)
-        .map(|(hero, cell)| Spawn::new(&content.units[&hero.kind], cell))
+        .map(|(hero, cell)| Spawn {
+            feats: hero.feats.clone(),
+            ..Spawn::new(&content.units[&hero.kind], cell)
+        })
         .collect();
     let heroes = if party.is_empty() {
         &level.party
     } else {
         &visitors
     };
-    let mut field = Battlefield::new(level.grid.clone(), heroes, &level.enemies, content);
+    let mut field = Battlefield::new(level, heroes, &level.enemies, content);
     let ids: Vec<_> = field.heroes().map(|unit| unit.id).collect();
     for (hero, id) in party.iter().zip(ids) {
         hero.carry_into(&mut field[id]);
@@ -191,6 +209,13 @@ pub(super) fn dispatch(
                 commands.queue(move |world: &mut World| begin_battle(world, Fight::Site(site)));
             }
         }
+        (Stage::Overworld, Order::SetFeat { hero, feat, taken }, ..) => {
+            if taken && campaign.may_take_feat(hero, &feat, &content) {
+                campaign.party[hero].feats.push(feat);
+            } else if let Some(hero) = campaign.party.get_mut(hero).filter(|_| !taken) {
+                hero.feats.retain(|other| *other != feat);
+            }
+        }
         (Stage::Battle(_), Order::Battle(order), ..) => battle_orders.push_back(order),
         (Stage::Battle(fight), Order::Retry, ..) => {
             commands.queue(move |world: &mut World| begin_battle(world, fight))
@@ -227,7 +252,7 @@ pub(super) fn follow_travel(
             }
             TravelOutcome::Rested => {
                 for hero in &mut campaign.party {
-                    *hero = Hero::rested(&hero.kind, &content);
+                    hero.rest(&content);
                 }
             }
             TravelOutcome::Arrived(_) | TravelOutcome::Refused(_) => {}

@@ -168,7 +168,7 @@ fn a_snapshot_survives_being_written_and_read() {
 fn the_bot_wins_the_campaign_and_a_seed_always_plays_the_same() {
     let loaded = valid(|found| Loaded::open(Path::new("builtin:march"), found));
     let play = |seed| {
-        let (mut session, mut bot) = (Session::new(&loaded, seed), Bot::new(seed));
+        let (mut session, mut bot) = (Session::new(&loaded, seed), Bot::new(Style::Fight, seed));
         let won = (0..20_000).any(|_| {
             session.step(bot.next_order(session.world()));
             session.campaign().stage == Stage::Won
@@ -178,4 +178,31 @@ fn the_bot_wins_the_campaign_and_a_seed_always_plays_the_same() {
     };
     assert_eq!(play(1), play(1));
     assert_ne!(play(1), play(2));
+}
+
+#[test]
+fn points_buy_feats_that_go_into_battle_and_can_be_taken_back() {
+    let mut run = ambushed();
+    run.session.step(Some(Order::FallBack));
+    let mut set = |hero, feat: &str, taken| {
+        run.session.step(Some(Order::SetFeat {
+            hero,
+            feat: feat.into(),
+            taken,
+        }));
+        run.session
+            .campaign()
+            .party
+            .iter()
+            .map(|hero| hero.feats.len())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(set(0, "squall", true), [0, 0], "it is not the warden's");
+    assert_eq!(set(9, "squall", true), [0, 0]);
+    assert_eq!(set(0, "thunderclap", true), [1, 0]);
+    assert_eq!(set(1, "second_wind", true), [1, 0], "there was one point");
+    assert_eq!(set(0, "thunderclap", false), [0, 0]);
+    assert_eq!(set(1, "second_wind", true), [0, 1]);
+    travel(&mut run, TravelOrder::GoTo(BARROW));
+    assert_eq!(run.field()[UnitId(1)].skills[1].uses_left, Some(5));
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::trace::Trace;
 use super::{Failure, answer, open};
 use crate::ai::Effort;
-use crate::campaign::{Bot, Order, Session, Stage};
+use crate::campaign::{Bot, Order, Session, Stage, Style};
 use crate::content::{Loaded, Scenario, Side};
 use crate::overworld::{Journey, Navigation};
 use crate::tactics::{BattleOrder, Outcome, Phase, Verdict};
@@ -44,6 +44,10 @@ enum Party {
     Bot,
     /// Does nothing
     Idle,
+    /// Gets out of reach where it can, and attacks only from there
+    Perch,
+    /// Only runs away
+    Flee,
 }
 
 #[derive(Default, Serialize)]
@@ -82,7 +86,16 @@ impl Sim {
         seed: u64,
         mut trace: Option<&mut Trace>,
     ) -> Result<Run, Failure> {
-        let (mut session, mut bot) = (Session::new(loaded, seed), Bot::new(seed));
+        let style = match self.party {
+            Party::Bot => Some(Style::Fight),
+            Party::Perch => Some(Style::Perch),
+            Party::Flee => Some(Style::Flee),
+            Party::Idle => None,
+        };
+        let (mut session, mut bot) = (
+            Session::new(loaded, seed),
+            style.map(|style| Bot::new(style, seed)),
+        );
         let mut run = Run {
             seed,
             ..Run::default()
@@ -118,9 +131,9 @@ impl Sim {
                 _ => {}
             }
 
-            order = match self.party {
-                Party::Bot => bot.next_order(session.world()),
-                Party::Idle => (phase.and_then(Phase::side) == Some(Side::Party))
+            order = match &mut bot {
+                Some(bot) => bot.next_order(session.world()),
+                None => (phase.and_then(Phase::side) == Some(Side::Party))
                     .then_some(Order::Battle(BattleOrder::EndTurn)),
             };
             let standing_still = |journey: &Journey| {

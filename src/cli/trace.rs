@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Failure;
-use crate::tactics::Outcome;
+use crate::tactics::{Outcome, Unit};
 
 pub(crate) struct Trace {
     path: PathBuf,
@@ -60,24 +60,29 @@ fn cannot_write(path: &Path, error: io::Error) -> Failure {
     Failure::new(format!("cannot write {}: {error}", path.display()))
 }
 
+fn spawns(units: &[Unit]) -> Vec<Value> {
+    units.iter().map(|unit| json!({ "event": "spawn", "unit": unit.id, "kind": unit.kind, "side": unit.side, "at": unit.cell() })).collect()
+}
+
 fn lines(outcome: &Outcome) -> Vec<Value> {
     let line = match outcome {
-        Outcome::Began(field) => {
-            let spawns = field.standing().map(|unit| json!({ "event": "spawn", "unit": unit.id, "kind": unit.kind, "side": unit.side, "at": unit.cell() }));
-            return spawns.collect();
-        }
+        Outcome::Began(field) => return spawns(field.everyone()),
+        Outcome::Arrived(units) => return spawns(units),
         Outcome::UsedSkill {
             unit,
             skill,
             from,
+            aim,
             targets,
             melee,
-            ..
         } => {
             let attacks = targets.iter().map(|(target, at)| {
                 json!({ "event": "attack", "unit": unit, "skill": skill, "from": from, "target": target, "at": at, "melee": melee })
             });
-            return attacks.collect();
+            return [json!({ "event": "use", "unit": unit, "skill": skill, "aim": aim })]
+                .into_iter()
+                .chain(attacks)
+                .collect();
         }
         Outcome::Moved { unit, path } => json!({ "event": "move", "unit": unit, "path": path }),
         Outcome::Dashed { unit, path } => json!({ "event": "dash", "unit": unit, "path": path }),
@@ -97,6 +102,17 @@ fn lines(outcome: &Outcome) -> Vec<Value> {
             json!({ "event": "status", "unit": unit, "status": status })
         }
         Outcome::Fell { unit, fate } => json!({ "event": "fall", "unit": unit, "fate": fate }),
+        Outcome::Marked { unit, skill, cells } => {
+            json!({ "event": "mark", "unit": unit, "skill": skill, "cells": cells })
+        }
+        Outcome::MarkBroken { unit } => json!({ "event": "unmark", "unit": unit }),
+        Outcome::TerrainChanged { cells, terrain } => {
+            json!({ "event": "terrain", "cells": cells, "terrain": terrain.glyph() })
+        }
+        Outcome::TrailLaid { cells, status } => {
+            json!({ "event": "trail", "cells": cells, "status": status })
+        }
+        Outcome::WaveAnnounced { enemies } => json!({ "event": "wave", "enemies": enemies }),
         Outcome::Woke { units } => json!({ "event": "wake", "units": units }),
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }

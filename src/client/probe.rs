@@ -13,6 +13,7 @@ use super::camera::{FreeCamera, Viewer};
 use super::screens::Screen;
 use super::ui::{Menu, widgets};
 use super::{Quality, battle, overworld};
+use crate::campaign::Campaign;
 use crate::overworld::{Atlas, Journey};
 use crate::tactics::Battlefield;
 
@@ -47,6 +48,7 @@ fn note_journey(
     atlas: Res<Atlas>,
     chart: Res<overworld::Chart>,
     hover: Res<overworld::Hover>,
+    campaign: Res<Campaign>,
 ) {
     let world = &atlas.world;
     let locations: Map<_, _> = world
@@ -71,7 +73,8 @@ fn note_journey(
         "navigation": journey.navigation,
         "place": journey.place,
         "goal": journey.goal(&atlas).map(|goal| &world[goal].id),
-        "hovered_hours": hover.route.as_ref().map(|route| route.hours),
+        "feats": campaign.party.iter().map(|hero| &hero.feats).collect::<Vec<_>>(),
+    "hovered_hours": hover.route.as_ref().map(|route| route.hours),
         "locations": locations,
         "arrows": arrows,
     });
@@ -108,6 +111,10 @@ fn note_battle(
         "aims": placed(&plan.aims),
         "path": plan.path.as_ref().map(|path| &path.cells),
         "area": plan.area,
+    "waypoints": selection.waypoints,
+    "threatened": plan.threatened.len(),
+    "confirming_end": selection.confirming_end,
+    "marks": field.marks,
     });
     findings.insert("battle".into(), battle);
 }

@@ -93,8 +93,7 @@ fn build_victory(world: &mut World) {
     match &loaded.scenario {
         Scenario::World(_) => overworld::build_scene(world, framing),
         Scenario::Level(level) => {
-            let party_alone =
-                Battlefield::new(level.grid.clone(), &level.party, &[], &loaded.content);
+            let party_alone = Battlefield::new(level, &level.party, &[], &loaded.content);
             battle::build_scene(world, level, &party_alone, framing);
         }
     }

@@ -1,5 +1,6 @@
 //! Every definition under `assets/`, read, resolved and ready to look up.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::Index;
@@ -11,7 +12,7 @@ use bevy::prelude::{Deref, Resource};
 use super::files::{self, File};
 use super::read::{Diagnostics, Report, Source};
 use super::{
-    Animation, Definition, Id, Model, Particles, Side, Skill, Status, Tree, Tuning, UnitKind,
+    Animation, Definition, Feat, Id, Model, Particles, Side, Skill, Status, Tree, Tuning, UnitKind,
     limits, unknown,
 };
 
@@ -22,6 +23,7 @@ pub(crate) struct Rulebook(pub Arc<Content>);
 #[derive(Debug)]
 pub(crate) struct Content {
     pub skills: Catalog<Skill>,
+    pub feats: Catalog<Feat>,
     pub statuses: Catalog<Status>,
     pub units: Catalog<UnitKind>,
     pub trees: Catalog<Tree>,
@@ -37,6 +39,7 @@ impl Content {
         let layers = files::asset_layers(roots);
         let content = Self {
             skills: Catalog::read(&layers, diagnostics),
+            feats: Catalog::read(&layers, diagnostics),
             statuses: Catalog::read(&layers, diagnostics),
             units: Catalog::read(&layers, diagnostics),
             trees: Catalog::read(&layers, diagnostics),
@@ -50,6 +53,7 @@ impl Content {
             return None;
         }
         content.skills.validate(&content, diagnostics);
+        content.feats.validate(&content, diagnostics);
         content.statuses.validate(&content, diagnostics);
         content.units.validate(&content, diagnostics);
         content.trees.validate(&content, diagnostics);
@@ -62,6 +66,21 @@ impl Content {
 
     pub fn tuning(&self) -> &Tuning {
         &self.tunings[&Tuning::GAME.into()]
+    }
+
+    /// A skill as it plays for someone with these feats.
+    pub fn skill_with(&self, id: &Id, feats: &[Id]) -> Cow<'_, Skill> {
+        let mut skill = Cow::Borrowed(&self.skills[id]);
+        for feat in feats
+            .iter()
+            .map(|feat| &self.feats[feat])
+            .filter(|feat| feat.skill == *id)
+        {
+            for change in &feat.changes {
+                change.apply(skill.to_mut());
+            }
+        }
+        skill
     }
 
     /// The kind of hero or of enemy that `id` names.

@@ -13,4 +13,6 @@ pub(crate) const ROAD_POINTS: usize = 200_000;
 pub(crate) const COORDINATE: f32 = 1_000_000.0;
 /// Any speed, range or radius, in cells.
 pub(crate) const REACH: u32 = 64;
+/// Cells that props, volumes and ground shapes may cover, summed over all of them.
+pub(crate) const SHAPED_CELLS: usize = 50_000_000;
 pub(crate) const ROUNDS: u32 = 1_000;

@@ -8,7 +8,7 @@ mod files;
 mod id;
 mod level;
 mod library;
-mod limits;
+pub(crate) mod limits;
 mod read;
 mod scenario;
 #[cfg(test)]
@@ -17,7 +17,7 @@ mod world;
 
 pub(crate) use asset::*;
 pub(crate) use id::{Id, unknown};
-pub(crate) use level::{Level, Prop, Spawn};
+pub(crate) use level::{Level, Objective, Prop, Spawn, Wave, When, nearest_free};
 pub(crate) use library::{Content, Rulebook};
 pub(crate) use read::Diagnostics;
 #[cfg(test)]

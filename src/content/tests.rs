@@ -1,12 +1,10 @@
-use std::fs;
-
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
 use crate::grid::Cell;
 use crate::tactics::UnitId;
-use crate::testing::{Battle, content, level, seeded, source, valid};
+use crate::testing::{Battle, content, level, seeded, valid, with_assets};
 
 const LEVEL: &str = r###"Level(
     name: "Ærø",
@@ -50,15 +48,6 @@ fn faults<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> Vec<String> {
         .iter()
         .map(|fault| format!("{}:{} {}", fault.line, fault.column, fault.message))
         .collect()
-}
-
-fn with_assets(files: &[(&str, &str)], found: &mut Diagnostics) -> Option<Content> {
-    let root = tempfile::tempdir().unwrap();
-    fs::create_dir(root.path().join("assets")).unwrap();
-    for (name, text) in files {
-        fs::write(root.path().join("assets").join(name), text).unwrap();
-    }
-    Content::load(&[root.path().to_owned()], found)
 }
 
 #[test]
@@ -139,7 +128,7 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
             "count: 20000",
             "8:51 this makes more units than the limit of 20000",
         ),
-        ("count: 3", "count: -3", "8:51 "),
+        ("count: 3", "count: -3", "8:52 this number is negative"),
         (
             "(1, 1))",
             "(1, 1), health: 0)",
@@ -156,6 +145,31 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
             "2:28 this file is version 2, from a newer",
         ),
         ("3)],\n)", "3)],", "8:55 the file ends too soon"),
+        (
+            "name:",
+            "waves: [(when: Round(1), enemies: [])], name:",
+            "2:20 `when` must be a number from 2",
+        ),
+        (
+            "name:",
+            "objective: ReachExit(at: (0, 0)), name:",
+            "2:30 (0, 0) is a wall",
+        ),
+        (
+            "name:",
+            "volumes: [Sphere(at: (1, 1), radius: NaN)], name:",
+            "2:15 its `size` or `radius` must be",
+        ),
+        (
+            "name:",
+            "volumes: [Sphere(at: (1, 1), radius: 0.5)], name:",
+            "7:34 (1, 1) is a wall",
+        ),
+        (
+            "(1, 1))",
+            "(1, 1), feats: [\"wide_ark\"])",
+            "7:50 unknown feat `wide_ark`; did you mean `wide_arc`?",
+        ),
         (LEVEL, " \n", "1:1 the file is empty"),
         (LEVEL, "PK\0\0", "1:1 this is not a text file"),
     ] {
@@ -244,13 +258,10 @@ fn a_new_skill_and_a_new_enemy_need_only_ron() {
             r#"(id: "lurk", root: Select([Sequence([Unless(InSlot), Do(Wait)]), Do(Attack)]))"#,
         ),
     ];
-    let content = valid(|found| with_assets(&files, found));
-    let text = Battle::level_text("W.d..d", "").replace("draugr", "ghoul");
-    let level = valid(|found| Level::read(&source(&text), &content, found));
-    let mut battle = Battle::new(Loaded {
-        content: content.into(),
-        scenario: Scenario::Level(level.into()),
-    });
+    let mut battle = Battle::with_assets(
+        &files,
+        &Battle::level_text("W.d..d", "").replace("draugr", "ghoul"),
+    );
     battle.pass_rounds(3);
     assert_eq!(
         battle.health_lost(UnitId(0)),
@@ -284,6 +295,64 @@ fn a_mistake_in_an_asset_is_named_with_its_place() {
     let twice =
         faults(|found| with_assets(&[("a.skill.ron", skill), ("b.skill.ron", skill)], found));
     assert!(twice[0].contains("already defined in"), "{twice:?}");
+}
+
+/// The terrain and the heights that a blank 7 × 5 map bakes to, given `fields`.
+fn baked(fields: &str) -> (String, String) {
+    let grid = level(&Battle::level_text(
+        "W...... ....... ....... ....... .......",
+        fields,
+    ))
+    .grid
+    .clone();
+    let rows = |glyph: &dyn Fn(Cell) -> String| {
+        (0..5)
+            .map(|y| (0..7).map(|x| glyph(Cell::new(x, y))).collect::<String>())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    (
+        rows(&|cell| grid.terrain(cell).glyph().into()),
+        rows(&|cell| grid.height(cell).to_string()),
+    )
+}
+
+#[test]
+fn volumes_are_baked_into_terrain_and_a_later_one_wins() {
+    let volumes = "volumes: [Sphere(at: (2, 2), radius: 1.2, terrain: Water), Box(at: (4, 2), size: (4.4, 0.5), turn: 45)]";
+    assert_eq!(baked(volumes).0, "....... ..~..#. .~~~#.. ..~#... .......");
+}
+
+#[test]
+fn shapes_of_ground_add_up_and_a_volume_can_keep_to_some_levels() {
+    let ground = "ground: [Ramp(at: (3, 2), size: (6, 5), height: 6), Plateau(at: (5.5, 0.5), size: (2, 2), height: 4)]";
+    assert_eq!(baked(ground).1, "0123499 0123499 0123456 0123456 0123456");
+    let pond = "ground: [Hill(at: (3, 2), radius: 3, height: 4)], volumes: [Box(at: (3, 2), size: (9, 9), terrain: Chasm, levels: (3, 9))]";
+    assert_eq!(
+        baked(pond),
+        (
+            "....... ..._... ..___.. ..._... .......".into(),
+            "0011100 0123210 0134310 0123210 0011100".into()
+        )
+    );
+}
+
+#[test]
+fn a_prop_blocks_the_cells_under_it_as_it_is_placed_turned_and_scaled() {
+    let stone = |fields: &str| baked(&format!("props: [(model: \"runestone\", {fields})]")).0;
+    assert_eq!(
+        stone("at: (3.3, 1.8), scale: 0.2"),
+        "....... ....... ...#... ....... ......."
+    );
+    assert_eq!(
+        stone("at: (3.5, 2), scale: 1.3"),
+        "....... ....... ...##.. ....... ......."
+    );
+    assert_eq!(
+        stone("at: (3, 2), scale: 2.4, turn: 90"),
+        "....... ...#... ...#... ...#... ......."
+    );
+    assert!(!stone("at: (3, 2), blocks: false").contains('#'));
 }
 
 fn mutations(text: &'static str) -> impl Strategy<Value = String> {

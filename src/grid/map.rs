@@ -3,7 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Cost, DIRECTIONS, Terrain};
+use super::{Cell, Cost, DIRECTIONS, Terrain, disc};
 
 /// What the grid needs to know about whoever is asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -75,6 +75,19 @@ impl Grid {
             .map(|cell| [false, true].map(|flies| grid.exits_from(cell, flies)))
             .collect();
         grid
+    }
+
+    /// Bakes again only the cells whose steps can involve this one.
+    pub fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
+        let Some(index) = self.index(cell) else {
+            return;
+        };
+        self.terrain[index] = terrain;
+        for near in disc(cell, 1) {
+            if let Some(index) = self.index(near) {
+                self.exits[index] = [false, true].map(|flies| self.exits_from(near, flies));
+            }
+        }
     }
 
     pub fn size(&self) -> IVec2 {

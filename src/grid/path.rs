@@ -16,6 +16,45 @@ pub(crate) struct Path {
     pub cells: Vec<Cell>,
 }
 
+impl Path {
+    pub fn standing_on(cell: Cell) -> Self {
+        Self {
+            cost: Cost::ZERO,
+            cells: vec![cell],
+        }
+    }
+
+    pub fn end(&self) -> Cell {
+        self.cells[self.cells.len() - 1]
+    }
+
+    /// Searches on from its end, with what is left of `limit`, and never back onto itself.
+    pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool>(
+        &self,
+        ground: Ground<'a, Barred>,
+        limit: Cost,
+    ) -> Search<'a, impl Fn(Cell) -> bool + use<'a, Barred>> {
+        let Ground {
+            grid,
+            mover,
+            barred,
+        } = ground;
+        // A large body overlaps its own track, so only cells that it has left count as used.
+        let left = |cell: &Cell| !self.end().body(mover.size).any(|part| part == *cell);
+        let used: HashSet<Cell> = self.cells.iter().copied().filter(left).collect();
+        let barred = move |cell| barred(cell) || used.contains(&cell);
+        Search::from(
+            Ground {
+                grid,
+                mover,
+                barred,
+            },
+            self.end(),
+            Cost(limit.0 - self.cost.0),
+        )
+    }
+}
+
 /// The path from `start` through each of `stops` in turn, if one costs at most `limit`.
 /// It never enters a cell twice.
 pub(crate) fn find_path(
@@ -24,34 +63,20 @@ pub(crate) fn find_path(
     stops: &[Cell],
     limit: Cost,
 ) -> Option<Path> {
-    let Ground {
-        grid,
-        mover,
-        barred,
-    } = ground;
-    let mut path = Path {
-        cost: Cost::ZERO,
-        cells: vec![start],
-    };
-    let mut from = start;
+    let (grid, mover) = (ground.grid, ground.mover);
+    let mut path = Path::standing_on(start);
     for &stop in stops {
-        // A large body overlaps its own track, so only cells that it has left count as used.
-        let used: HashSet<Cell> = path
-            .cells
-            .iter()
-            .copied()
-            .filter(|&cell| !from.body(mover.size).any(|part| part == cell))
-            .collect();
-        let leg = Ground {
-            grid,
-            mover,
-            barred: |cell| barred(cell) || used.contains(&cell),
-        };
-        let mut search = Search::from(leg, from, Cost(limit.0 - path.cost.0));
+        let mut search = path.search_on(
+            Ground {
+                grid,
+                mover,
+                barred: &ground.barred,
+            },
+            limit,
+        );
         path.cost = path.cost + search.settle(stop)?;
         path.cells
-            .extend(straightest(grid, mover, search.costs(), from, stop).skip(1));
-        from = stop;
+            .extend(straightest(grid, mover, search.costs(), path.end(), stop).skip(1));
     }
     Some(path)
 }

@@ -2,7 +2,7 @@
 
 use bevy::math::IVec2;
 
-use super::{Cell, Cost, Grid, Ground, Search, in_disc};
+use super::{Cell, Cost, Grid, Ground, Path, in_disc};
 
 /// The cost of reaching the dearest cell of the disc over open floor.
 pub(crate) fn budget(grid: &Grid, speed: u32) -> Cost {
@@ -22,10 +22,20 @@ pub(crate) struct Range {
 
 impl Range {
     pub fn new(ground: Ground<impl Fn(Cell) -> bool>, start: Cell, speed: u32) -> Self {
+        Self::after(ground, &Path::standing_on(start), speed)
+    }
+
+    /// What is left of a range once `walked` has been: where it can still end, with the whole cost.
+    pub fn after(ground: Ground<impl Fn(Cell) -> bool>, walked: &Path, speed: u32) -> Self {
         let budget = budget(ground.grid, speed);
-        let cells = Search::from(ground, start, budget)
-            .filter(|&(cell, _)| in_disc(cell - start, speed))
-            .collect();
-        Self { budget, cells }
+        let onward = walked
+            .search_on(ground, budget)
+            .map(|(cell, cost)| (cell, walked.cost + cost));
+        Self {
+            budget,
+            cells: onward
+                .filter(|&(cell, _)| in_disc(cell - walked.cells[0], speed))
+                .collect(),
+        }
     }
 }

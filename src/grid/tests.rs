@@ -181,6 +181,26 @@ proptest! {
     }
 
     #[test]
+    fn changing_one_cell_gives_the_grid_that_baking_afresh_would(mut grid in rough_ground(), cell in any_cell(), terrain in prop::sample::select(&Terrain::ALL)) {
+        grid.set_terrain(cell, terrain);
+        let (terrains, heights) = grid.cells().map(|cell| (grid.terrain(cell), grid.height(cell))).unzip();
+        prop_assert_eq!(Grid::bake(SIDE as usize, terrains, heights, USUAL, Edge::Wall), grid);
+    }
+
+    #[test]
+    fn the_range_left_after_a_waypoint_is_just_where_a_path_through_it_can_end(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
+        let ground = grid.ground(Mover::WALKER);
+        let whole = Range::new(ground, start, 5);
+        let waypoint = pick.get(&whole.cells).0;
+        let walked = find_path(ground, start, &[waypoint], whole.budget).unwrap();
+        let left: BTreeMap<_, _> = Range::after(ground, &walked, 5).cells.into_iter().collect();
+        for end in disc(start, 5) {
+            let through = find_path(ground, start, &[waypoint, end], whole.budget);
+            prop_assert_eq!(through.map(|path| path.cost), left.get(&end).copied());
+        }
+    }
+
+    #[test]
     fn sight_is_symmetric(grid in rough_ground(), from in any_cell()) {
         for to in grid.cells() {
             prop_assert_eq!(grid.in_sight(from, to), grid.in_sight(to, from));

@@ -3,7 +3,7 @@
 use super::slots::reach_needed;
 use super::{Battlefield, Refusal, Unit, UnitId};
 use crate::content::{ActionEvent, Affects, Blocker, Reach, Skill, Targeting};
-use crate::grid::{Cell, Cone, Grid, disc, in_disc, line};
+use crate::grid::{Cell, Cone, Grid, Mover, disc, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Aimed {
@@ -29,12 +29,12 @@ pub(crate) fn aim(
     at: Cell,
 ) -> Result<Aimed, Refusal> {
     let (grid, from) = (&*field.grid, user.cell());
-    let affected = |unit: &Unit| (unit.side == user.side) == (skill.affects == Affects::Friends);
+    let affected = |unit: &Unit| affects(skill, user, unit);
     let single = || {
-        let wanted = if skill.affects == Affects::Foes {
-            Refusal::NeedsFoe
-        } else {
-            Refusal::NeedsFriend
+        let wanted = match skill.affects {
+            Affects::Foes => Refusal::NeedsFoe,
+            Affects::Friends => Refusal::NeedsFriend,
+            Affects::All => Refusal::NeedsUnit,
         };
         field
             .unit_at(at)
@@ -87,6 +87,13 @@ pub(crate) fn aim(
             }
             burst(grid, at, *radius).collect()
         }
+        Targeting::Ledge { range } => {
+            visible(*range)?;
+            return Ok(Aimed {
+                area: vec![at],
+                targets: vec![below_ledge(field, at, affected)?],
+            });
+        }
         Targeting::Cone { .. } | Targeting::Line { .. } if at == from => {
             return Err(Refusal::NeedsDirection);
         }
@@ -123,6 +130,39 @@ pub(crate) fn aim(
     })
 }
 
+pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
+    match skill.affects {
+        Affects::Foes => other.side != user.side,
+        Affects::Friends => other.side == user.side,
+        Affects::All => other.id != user.id,
+    }
+}
+
+/// The nearest walker within two cells of `ledge` that has a cliff to climb to it.
+fn below_ledge(
+    field: &Battlefield,
+    ledge: Cell,
+    wanted: impl Fn(&Unit) -> bool,
+) -> Result<UnitId, Refusal> {
+    let grid = &field.grid;
+    if !grid.carries(ledge, Mover::WALKER) {
+        return Err(Refusal::NoFooting);
+    }
+    if field.unit_at(ledge).is_some() {
+        return Err(Refusal::Taken);
+    }
+    let below = burst(grid, ledge, 2).filter(|&cell| {
+        grid.has_cliff_between(cell, ledge) && grid.height(cell) < grid.height(ledge)
+    });
+    let walkers = below
+        .filter_map(|cell| field.unit_at(cell))
+        .filter(|unit| unit.mover == Mover::WALKER && wanted(unit));
+    walkers
+        .min_by_key(|unit| (unit.cell().distance_squared(ledge), unit.id))
+        .map(|unit| unit.id)
+        .ok_or(Refusal::NeedsLedge)
+}
+
 /// Melee goes by the slots round the target, for heroes and enemies alike.
 fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: Reach) -> bool {
     let reaches =
@@ -135,7 +175,11 @@ fn burst(grid: &Grid, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
     disc(centre, radius).filter(move |&cell| grid.in_sight(centre, cell))
 }
 
-fn units_in(field: &Battlefield, area: &[Cell], wanted: impl Fn(&Unit) -> bool) -> Vec<UnitId> {
+pub(super) fn units_in(
+    field: &Battlefield,
+    area: &[Cell],
+    wanted: impl Fn(&Unit) -> bool,
+) -> Vec<UnitId> {
     let mut units: Vec<_> = area
         .iter()
         .filter_map(|&cell| field.unit_at(cell))

@@ -7,9 +7,11 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
+use super::ground::Hazard;
+use super::marks::Mark;
 use super::movement::MoveHistory;
 use super::{Phase, Unit, UnitId};
-use crate::content::{Content, Side, Spawn};
+use crate::content::{Content, Level, Objective, Side, Spawn, Wave};
 use crate::grid::{Cell, Grid, Ground, Mover};
 use crate::step::Ticks;
 
@@ -19,6 +21,15 @@ pub(crate) struct Battlefield {
     pub grid: Arc<Grid>,
     pub phase: Phase,
     pub now: Ticks,
+    pub objective: Objective,
+    /// Those yet to arrive.
+    pub waves: Vec<Wave>,
+    pub marks: Vec<Mark>,
+    pub hazards: Vec<Hazard>,
+    /// When anyone was last hurt.
+    pub(super) last_blow: Ticks,
+    /// The cells that the party started on.
+    pub(super) home: Vec<Cell>,
     pub(super) history: MoveHistory,
     roster: Roster,
 }
@@ -48,18 +59,34 @@ impl From<Roster> for Vec<Unit> {
 }
 
 impl Battlefield {
-    pub fn new(grid: Arc<Grid>, party: &[Spawn], enemies: &[Spawn], content: &Content) -> Self {
-        let spawns = party.iter().chain(enemies).zip(0..);
-        let units: Vec<_> = spawns
-            .map(|(spawn, id)| Unit::new(UnitId(id), spawn, content))
-            .collect();
-        Self {
-            grid,
+    pub fn new(level: &Level, party: &[Spawn], enemies: &[Spawn], content: &Content) -> Self {
+        let mut field = Self {
+            grid: level.grid.clone(),
             phase: Phase::Party,
             now: Ticks(0),
+            objective: level.objective,
+            waves: level.waves.clone(),
+            marks: Vec::new(),
+            hazards: Vec::new(),
+            last_blow: Ticks(0),
+            home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
-            roster: units.into(),
+            roster: Vec::new().into(),
+        };
+        for spawn in party.iter().chain(enemies) {
+            field.enrol(spawn, content);
         }
+        field
+    }
+
+    /// Adds a unit, on cells that are free. Every hero comes before the first enemy.
+    pub(super) fn enrol(&mut self, spawn: &Spawn, content: &Content) -> UnitId {
+        let unit = Unit::new(UnitId(self.roster.units.len() as u32), spawn, content);
+        self.roster
+            .by_cell
+            .extend(unit.body().map(|cell| (cell, unit.id)));
+        self.roster.units.push(unit);
+        UnitId(self.roster.units.len() as u32 - 1)
     }
 
     /// From 1.
@@ -131,6 +158,10 @@ impl Battlefield {
     pub fn place(&mut self, id: UnitId, cell: Cell) {
         self.lift(id);
         let unit = &mut self.roster.units[id.0 as usize];
+        assert!(
+            self.grid.carries(cell, unit.mover),
+            "a unit only stands where it can"
+        );
         unit.cell = cell;
         unit.position = unit.mover.position_on(cell);
         for part in unit.body() {

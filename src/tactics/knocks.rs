@@ -61,6 +61,10 @@ impl Resolver<'_> {
         let mut met = Vec::new();
         let mut stop = 0;
         for cell in using.aimed.area.clone() {
+            // An earlier event of the same skill may have changed the ground.
+            if !self.field.grid.carries(cell, self.field[user].mover) {
+                break;
+            }
             let blocker = self.field.obstructing(&self.field[user], cell);
             if let Some(foe) = blocker.filter(|other| other.side != self.field[user].side) {
                 let (id, towards) = (foe.id, self.aside(foe, using));
@@ -82,6 +86,9 @@ impl Resolver<'_> {
         using.aimed.area.truncate(stop + 1);
         let passed = |id: &UnitId| met.contains(id) || path.contains(&self.field[*id].cell());
         using.aimed.targets.retain(passed);
+        if !self.field[user].is_standing() {
+            return;
+        }
         // A foe that was pushed from farther on may have landed on the line behind it.
         while path.len() > 1
             && self
@@ -92,8 +99,14 @@ impl Resolver<'_> {
             path.pop();
         }
         self.field.place(user, path[path.len() - 1]);
-        self.outcomes
-            .insert(reported_at, Outcome::Dashed { unit: user, path });
+        self.outcomes.insert(
+            reported_at,
+            Outcome::Dashed {
+                unit: user,
+                path: path.clone(),
+            },
+        );
+        self.tread(user, &path[1..]);
     }
 
     /// Square to the skill's line: to the side that the unit is on, or else the one with room.
@@ -127,6 +140,7 @@ impl Resolver<'_> {
         let to = self.field[id].cell() + if plunges { towards } else { IVec2::ZERO };
         if to != from {
             self.outcomes.push(Outcome::Knocked { unit: id, from, to });
+            self.tread(id, &[self.field[id].cell()]);
         }
         match met {
             Ahead::Clear => {}

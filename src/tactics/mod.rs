@@ -5,16 +5,21 @@
 
 mod aim;
 mod battlefield;
+mod ground;
 mod knocks;
+mod marks;
 mod movement;
+mod objectives;
 mod order;
 mod outcome;
+mod reinforcements;
 mod resolver;
 mod rounds;
 mod skills;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod threat;
 mod unit;
 
 use bevy::prelude::*;
@@ -26,7 +31,8 @@ pub(crate) use outcome::{Cue, Fate, Outcome};
 pub(crate) use resolver::Resolver;
 pub(crate) use rounds::{Phase, Verdict};
 pub(crate) use slots::{open_slots, slots_around};
-pub(crate) use unit::{Unit, UnitId};
+pub(crate) use threat::{threatened, watched};
+pub(crate) use unit::{ActiveStatus, KnownSkill, Unit, UnitId};
 
 use crate::content::{Rulebook, Side};
 use crate::step::{Queue, Step, StepSystems};

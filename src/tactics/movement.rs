@@ -19,6 +19,7 @@ pub(super) struct MoveHistory {
 pub(super) enum Seal {
     Skill,
     Waking,
+    Trigger,
 }
 
 impl MoveHistory {
@@ -50,9 +51,23 @@ impl Unit {
 
 impl Battlefield {
     /// Where a move of `unit` could end, with the cost: its own cell, and the free ones in range.
-    pub fn destinations(&self, unit: &Unit) -> Vec<(Cell, Cost)> {
-        let mut cells =
-            Range::new(self.ground(unit.side, unit.mover), unit.cell(), unit.speed).cells;
+    pub fn destinations(&self, content: &Content, unit: &Unit) -> Vec<(Cell, Cost)> {
+        self.destinations_after(content, unit, &Path::standing_on(unit.cell()))
+    }
+
+    /// The same, for a move that begins with `walked`.
+    pub fn destinations_after(
+        &self,
+        content: &Content,
+        unit: &Unit,
+        walked: &Path,
+    ) -> Vec<(Cell, Cost)> {
+        let mut cells = Range::after(
+            self.ground(unit.side, unit.mover),
+            walked,
+            unit.pace(content),
+        )
+        .cells;
         cells.retain(|&(cell, _)| self.obstructing(unit, cell).is_none());
         cells
     }
@@ -67,14 +82,14 @@ impl Battlefield {
         if end == unit.cell() || self.obstructing(unit, end).is_some() {
             return Err(Refusal::Taken);
         }
-        if !in_disc(end - unit.cell(), unit.speed) {
+        if !in_disc(end - unit.cell(), unit.pace(content)) {
             return Err(Refusal::OutOfRange);
         }
         find_path(
             self.ground(unit.side, unit.mover),
             unit.cell(),
             via,
-            budget(&self.grid, unit.speed),
+            budget(&self.grid, unit.pace(content)),
         )
         .ok_or(Refusal::OutOfRange)
     }
@@ -88,6 +103,7 @@ impl Battlefield {
                 None => Refusal::NothingToUndo,
                 Some(Seal::Skill) => Refusal::SealedBySkill,
                 Some(Seal::Waking) => Refusal::SealedByWaking,
+                Some(Seal::Trigger) => Refusal::SealedByTrigger,
             })
     }
 }
@@ -103,7 +119,11 @@ impl Resolver<'_> {
         }
         self.field[id].moves_left -= 1;
         self.field.place(id, path[path.len() - 1]);
-        self.outcomes.push(Outcome::Moved { unit: id, path });
+        self.outcomes.push(Outcome::Moved {
+            unit: id,
+            path: path.clone(),
+        });
+        self.tread(id, &path[1..]);
         Ok(())
     }
 

@@ -20,6 +20,8 @@ pub(crate) enum BattleOrder {
         aim: Cell,
     },
     Undo,
+    /// Every move that can still be taken back.
+    UndoAll,
     EndTurn,
 }
 
@@ -56,6 +58,10 @@ pub(crate) enum Refusal {
     NeedsFoe,
     #[error("Aim at a friend")]
     NeedsFriend,
+    #[error("Aim at a unit")]
+    NeedsUnit,
+    #[error("Aim at the top of a cliff, with a friend at its foot")]
+    NeedsLedge,
     #[error("Aim away from the hero")]
     NeedsDirection,
     #[error("A friend is in the way")]
@@ -74,6 +80,8 @@ pub(crate) enum Refusal {
     SealedBySkill,
     #[error("That move woke a pack, and cannot be taken back")]
     SealedByWaking,
+    #[error("That move set something off, and cannot be taken back")]
+    SealedByTrigger,
 }
 
 /// Checks an order from `side`, then carries it out. A refused order changes nothing.
@@ -98,6 +106,10 @@ pub(crate) fn apply(
         BattleOrder::Move { unit, via } => resolver.walk(*unit, via)?,
         BattleOrder::UseSkill { unit, skill, aim } => resolver.use_skill(*unit, skill, *aim)?,
         BattleOrder::Undo => resolver.undo()?,
+        BattleOrder::UndoAll => {
+            resolver.undo()?;
+            while resolver.undo().is_ok() {}
+        }
         BattleOrder::EndTurn => resolver.next_phase(),
     }
     Ok(resolver.finish())

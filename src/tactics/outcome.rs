@@ -1,9 +1,9 @@
 //! What came of orders. Each outcome holds all that a view needs, because the rules have moved on
 //! by the time that it is shown.
 
-use super::{Battlefield, Refusal, UnitId, Verdict};
+use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
 use crate::content::{Id, Side};
-use crate::grid::Cell;
+use crate::grid::{Cell, Terrain};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
@@ -29,6 +29,15 @@ pub(crate) enum Outcome {
         aim: Cell,
         targets: Vec<(UnitId, Cell)>,
         melee: bool,
+    },
+    /// A skill with a delay was begun. `UsedSkill` follows when it falls due.
+    Marked {
+        unit: UnitId,
+        skill: Id,
+        cells: Vec<Cell>,
+    },
+    MarkBroken {
+        unit: UnitId,
     },
     Cued(Cue),
     Dashed {
@@ -71,6 +80,19 @@ pub(crate) enum Outcome {
     Woke {
         units: Vec<UnitId>,
     },
+    TerrainChanged {
+        cells: Vec<Cell>,
+        terrain: Terrain,
+    },
+    TrailLaid {
+        cells: Vec<Cell>,
+        status: Id,
+    },
+    WaveAnnounced {
+        enemies: u64,
+    },
+    /// In a wave, or by a summons.
+    Arrived(Vec<Unit>),
     Ended(Verdict),
     Refused(Refusal),
 }
@@ -90,7 +112,7 @@ pub(crate) enum Cue {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Fate {
     Slain,
-    /// Its banner fell beside it.
+    /// Its banner fell beside it, it was sealed away, or the battle was won.
     Crumbled,
     /// Into water or a chasm.
     Plunged,

@@ -4,7 +4,7 @@
 use super::movement::Seal;
 use super::unit::ActiveStatus;
 use super::{Battlefield, Fate, Outcome, UnitId};
-use crate::content::{Content, Id, Side, StatusEffect};
+use crate::content::{Content, Id, Objective, Side, Stacking, StatusEffect};
 use crate::grid::in_disc;
 use crate::step::Ticks;
 
@@ -24,10 +24,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Outcome> {
-        if self
-            .outcomes
-            .iter()
-            .any(|outcome| matches!(outcome, Outcome::Fell { .. }))
+        self.break_spoilt_marks();
+        let decisive = |outcome: &Outcome| matches!(outcome, Outcome::Fell { .. });
+        if self.outcomes.iter().any(decisive)
+            || matches!(self.field.objective, Objective::ReachExit { .. })
         {
             self.judge();
         }
@@ -75,6 +75,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         self.disturb(id);
+        self.field.last_blow = self.field.now;
         let left = self.field[id].health.saturating_sub(amount);
         self.outcomes.push(Outcome::Wounded {
             unit: id,
@@ -99,16 +100,23 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    /// A status does not stack with itself: the longer of the two holds.
     pub(super) fn afflict(&mut self, id: UnitId, status: &Id, rounds: u32) {
         let until = self.field.now + Ticks::rounds(rounds);
         let statuses = &mut self.field[id].statuses;
-        match statuses.iter_mut().find(|active| active.id == *status) {
-            Some(active) => active.until = active.until.max(until),
-            None => statuses.push(ActiveStatus {
+        match (
+            statuses.iter_mut().find(|active| active.id == *status),
+            self.content.statuses[status].stacking,
+        ) {
+            (None, _) => statuses.push(ActiveStatus {
                 id: status.clone(),
                 until,
+                doses: 1,
             }),
+            (Some(active), Stacking::Refresh) => active.until = active.until.max(until),
+            (Some(active), Stacking::Extend) => active.until = active.until + Ticks::rounds(rounds),
+            (Some(active), Stacking::Stack(most)) => {
+                (active.until, active.doses) = (active.until.max(until), most.min(active.doses + 1))
+            }
         }
         self.outcomes.push(Outcome::Afflicted {
             unit: id,

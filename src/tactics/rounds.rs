@@ -9,7 +9,7 @@ use crate::step::Ticks;
 
 /// The horde acts half way through a round, so that "for one round" always takes in exactly one
 /// phase of each side, whichever side began it.
-const HORDE_DELAY: Ticks = Ticks(Ticks::ROUND.0 / 2);
+pub(super) const HORDE_DELAY: Ticks = Ticks(Ticks::ROUND.0 / 2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Phase {
@@ -49,23 +49,13 @@ impl Resolver<'_> {
             ),
             Phase::HordeAdvances => self.field.phase = Phase::HordeStrikes,
             Phase::HordeStrikes => {
-                self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()))
+                self.end_round();
+                if self.field.phase == Phase::HordeStrikes {
+                    self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
+                    self.announce_waves();
+                }
             }
             Phase::Over(_) => {}
-        }
-    }
-
-    pub(super) fn judge(&mut self) {
-        let verdict = if self.field.heroes().next().is_none() {
-            Verdict::Defeat
-        } else if self.field.enemies().next().is_none() {
-            Verdict::Victory
-        } else {
-            return;
-        };
-        if self.field.phase.side().is_some() {
-            self.field.phase = Phase::Over(verdict);
-            self.outcomes.push(Outcome::Ended(verdict));
         }
     }
 
@@ -73,6 +63,7 @@ impl Resolver<'_> {
         self.field.phase = phase;
         self.field.now = now;
         self.field.history = MoveHistory::default();
+        self.field.hazards.retain(|hazard| hazard.until > now);
         self.outcomes.push(Outcome::PhaseBegan {
             round: self.field.round(),
             side,
@@ -92,6 +83,7 @@ impl Resolver<'_> {
                 self.burn(id);
             }
         }
+        self.land_marks(side);
     }
 
     fn burn(&mut self, id: UnitId) {

@@ -66,7 +66,7 @@ impl Battlefield {
 impl Resolver<'_> {
     pub(super) fn use_skill(&mut self, user: UnitId, id: &Id, at: Cell) -> Result<(), Refusal> {
         let index = self.field.may_use(self.content, &self.field[user], id)?;
-        let skill = &self.content.skills[id];
+        let skill = &*self.field[user].skill(self.content, id);
         let from = self.field[user].cell();
         let at = if skill.targeting.needs_aim() {
             at
@@ -82,6 +82,16 @@ impl Resolver<'_> {
         unit.skills[index].uses_left = unit.skills[index].uses_left.map(|uses| uses - 1);
         self.field.history.seal(Seal::Skill);
 
+        if skill.delay > 0 {
+            self.mark(user, skill, at, aimed.area);
+        } else {
+            self.take_effect(user, skill, at, aimed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_effect(&mut self, user: UnitId, skill: &Skill, at: Cell, aimed: Aimed) {
+        let from = self.field[user].cell();
         let targets = aimed
             .targets
             .iter()
@@ -90,7 +100,7 @@ impl Resolver<'_> {
         let melee = skill.melee_reach().is_some();
         self.outcomes.push(Outcome::UsedSkill {
             unit: user,
-            skill: id.clone(),
+            skill: skill.id.clone(),
             from,
             aim: at,
             targets,
@@ -110,7 +120,6 @@ impl Resolver<'_> {
         for target in using.aimed.targets {
             self.disturb(target);
         }
-        Ok(())
     }
 
     fn play(&mut self, event: &ActionEvent, using: &mut Use) {
@@ -129,6 +138,16 @@ impl Resolver<'_> {
             }
             ActionEvent::Dash => return self.dash(using),
             ActionEvent::Leap => return self.leap(using.user, using.at),
+            ActionEvent::Lift => {
+                return self.for_targets(using, |this, id| this.leap(id, using.at));
+            }
+            ActionEvent::Summon { kind, count } => {
+                return self.summon(using.user, kind, using.at, *count);
+            }
+            ActionEvent::ChangeTerrain { from, to } => {
+                return self.change_terrain(&using.aimed.area, *from, *to);
+            }
+            ActionEvent::Trail { status, rounds } => return self.lay_trail(using, status, *rounds),
             ActionEvent::Animate(animation) => Cue::Animate {
                 unit: using.user,
                 animation: animation.clone(),
@@ -159,15 +178,19 @@ impl Resolver<'_> {
     }
 
     fn leap(&mut self, id: UnitId, to: Cell) {
-        // An earlier event of the same skill may have knocked someone onto the landing cell.
+        // An earlier event of the same skill may have filled the landing cell, or flooded it.
         let unit = &self.field[id];
-        if unit.is_standing() && self.field.obstructing(unit, to).is_none() {
+        if unit.is_standing()
+            && self.field.obstructing(unit, to).is_none()
+            && self.field.grid.carries(to, unit.mover)
+        {
             self.outcomes.push(Outcome::Leapt {
                 unit: id,
                 from: unit.cell(),
                 to,
             });
             self.field.place(id, to);
+            self.tread(id, &[to]);
         }
     }
 }

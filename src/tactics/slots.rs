@@ -8,6 +8,8 @@
 //! . . s . .
 //! ```
 
+use bevy::math::IVec2;
+
 use super::{Battlefield, Unit};
 use crate::content::{Reach, Side};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search};
@@ -37,22 +39,25 @@ pub(super) fn reach_needed(
     }
 }
 
-/// The slots round a hero, inner ones first, whether or not an enemy can get to them.
+/// Inner ones first.
+pub(super) fn slot_offsets() -> impl Iterator<Item = IVec2> {
+    DIRECTIONS
+        .into_iter()
+        .chain(DIRECTIONS.into_iter().take(4).map(|offset| offset * 2))
+}
+
+/// The slots round a hero, whether or not an enemy can get to them.
 pub(crate) fn slots_around<'a>(
     field: &'a Battlefield,
     hero: &Unit,
 ) -> impl Iterator<Item = (Cell, Reach)> + use<'a> {
     let at = hero.cell();
-    let outer = DIRECTIONS.into_iter().take(4).map(|offset| offset * 2);
-    DIRECTIONS
-        .into_iter()
-        .chain(outer)
-        .filter_map(move |offset| {
-            Some((
-                at + offset,
-                reach_needed(field, at + offset, at, Side::Party)?,
-            ))
-        })
+    slot_offsets().filter_map(move |offset| {
+        Some((
+            at + offset,
+            reach_needed(field, at + offset, at, Side::Party)?,
+        ))
+    })
 }
 
 /// Those of [`slots_around`] that some enemy can walk to. Adds the searches made to `searches`.

@@ -1,9 +1,11 @@
 //! One hero or enemy in a battle.
 
+use std::borrow::Cow;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id, Reach, Side, Spawn, StatusEffect};
+use crate::content::{Content, Id, Reach, Side, Skill, Spawn, StatusEffect};
 use crate::grid::{Cell, Mover};
 use crate::step::Ticks;
 
@@ -19,6 +21,7 @@ pub(crate) struct Unit {
     pub kind: Id,
     pub side: Side,
     pub mover: Mover,
+    /// Before statuses: see [`Unit::pace`].
     pub speed: u32,
     /// The top left cell of its body. Only [`Battlefield::place`](super::Battlefield::place) writes it.
     pub(super) cell: Cell,
@@ -27,6 +30,7 @@ pub(crate) struct Unit {
     pub health: u32,
     pub max_health: u32,
     pub skills: Vec<KnownSkill>,
+    pub feats: Vec<Id>,
     pub statuses: Vec<ActiveStatus>,
     pub moves_left: u8,
     pub has_acted: bool,
@@ -48,6 +52,7 @@ pub(crate) struct KnownSkill {
 pub(crate) struct ActiveStatus {
     pub id: Id,
     pub until: Ticks,
+    pub doses: u32,
 }
 
 impl Unit {
@@ -56,7 +61,7 @@ impl Unit {
         let learn = |id: &Id| KnownSkill {
             id: id.clone(),
             ready_at: Ticks(0),
-            uses_left: content.skills[id].uses,
+            uses_left: content.skill_with(id, &spawn.feats).uses,
         };
         let hero = kind.side() == Side::Party;
         Self {
@@ -70,6 +75,7 @@ impl Unit {
             health: spawn.health,
             max_health: spawn.health,
             skills: spawn.skills.iter().map(learn).collect(),
+            feats: spawn.feats.clone(),
             statuses: Vec::new(),
             // In the first round a hero has a second move, to take its ground.
             moves_left: if hero { 2 } else { 0 },
@@ -101,9 +107,26 @@ impl Unit {
     }
 
     pub fn effects<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusEffect> + 'a {
-        self.statuses
-            .iter()
-            .flat_map(|status| content.statuses[&status.id].effects.iter().copied())
+        self.statuses.iter().flat_map(|status| {
+            content.statuses[&status.id]
+                .effects
+                .iter()
+                .map(|effect| effect.times(status.doses))
+        })
+    }
+
+    /// Its speed as it is now.
+    pub fn pace(&self, content: &Content) -> u32 {
+        self.effects(content)
+            .fold(self.speed, |speed, effect| match effect {
+                StatusEffect::Slow(by) => speed.saturating_sub(by).max(speed.min(1)),
+                _ => speed,
+            })
+    }
+
+    /// A skill as its feats have changed it.
+    pub fn skill<'a>(&self, content: &'a Content, id: &Id) -> Cow<'a, Skill> {
+        content.skill_with(id, &self.feats)
     }
 
     /// The longest reach among its melee skills.

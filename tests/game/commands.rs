@@ -71,23 +71,28 @@ fn the_games_own_files_are_embedded_and_those_on_disk_override_them() {
 }
 
 #[test]
-fn every_shipped_battle_is_won_by_the_bot_and_not_by_an_idle_party() {
+fn every_shipped_battle_is_won_by_fighting_in_6_to_12_rounds_and_by_nothing_cheaper() {
     let folder = in_project("levels");
     let names = fs::read_dir(&folder)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     for name in names.filter(|name| name.ends_with(".level.ron")) {
         assert_eq!(ask(&folder, &["check", &name])["diagnostics"], json!([]));
-        assert_eq!(
-            ask(&folder, &["sim", &name])["runs"][0]["outcome"],
-            "victory",
-            "{name}"
-        );
-        assert_eq!(
-            ask(&folder, &["sim", &name, "--party", "idle"])["runs"][0]["outcome"],
-            "defeat",
-            "{name}"
-        );
+        let runs = ask(&folder, &["sim", &name, "--runs", "5"])["runs"]
+            .as_array()
+            .unwrap()
+            .clone();
+        let good = |run: &&Value| {
+            run["outcome"] == "victory" && (6..=12).contains(&run["rounds"].as_u64().unwrap())
+        };
+        assert!(runs.iter().filter(good).count() >= 3, "{name}: {runs:?}");
+        for party in ["idle", "perch", "flee"] {
+            assert_ne!(
+                ask(&folder, &["sim", &name, "--party", party, "--rounds", "60"])["runs"][0]["outcome"],
+                "victory",
+                "{name}, {party}"
+            );
+        }
     }
 }
 
@@ -190,6 +195,7 @@ fn a_trace_lists_what_happened_and_never_overwrites_the_level() {
             [0, "spawn"],
             [0, "spawn"],
             [1, "move"],
+            [1, "use"],
             [1, "attack"],
             [1, "wound"]
         ])

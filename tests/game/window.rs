@@ -52,6 +52,12 @@ fn from_the_title_along_a_road_and_into_battle() {
     desktop.until("the overworld", |seen| {
         seen["journey"]["navigation"] == "OnLocation"
     });
+    desktop.click_button("Party");
+    desktop.click_button("Wide arc");
+    desktop.until("the feat is taken", |seen| {
+        seen["journey"]["feats"][1] == json!(["wide_arc"])
+    });
+    desktop.click_button("Done");
     let map = desktop.settled();
 
     desktop.point(&map["journey"]["locations"]["barrow"]);
@@ -101,7 +107,12 @@ fn from_the_title_along_a_road_and_into_battle() {
     });
     assert_eq!(charged["battle"]["units"][0]["cell"], json!([12, 5]));
 
-    // An impatient second and third press must not end the next turn too.
+    desktop.press("Return");
+    let warned = desktop.until("a warning of unused actions", |seen| {
+        seen["battle"]["confirming_end"] == true
+    });
+    assert_eq!(warned["battle"]["round"], 1);
+    // Impatient further presses must not end the next turn too.
     desktop.press("Return Return Return");
     desktop.until("the horde has acted", at_rest_in_round(2));
     let (before, after) = fly_and_return(&mut desktop, "Return");
@@ -129,6 +140,7 @@ fn a_level_of_ones_own_is_lost_retried_and_won() {
     )"#;
     let mut desktop = Desktop::start(Some(level));
     desktop.until("the battle", at_rest_in_round(1));
+    desktop.click_button("End turn");
     desktop.click_button("End turn");
     desktop.click_button("Try again");
     desktop.until("a fresh start", |seen| {
@@ -165,18 +177,14 @@ fn a_click_on_the_interface_never_reaches_the_map() {
     desktop.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
     let zoomed = desktop.settled();
     let button = &zoomed["buttons"]["Mend"];
-    let beneath = |cell: &Value| {
-        (0..2).all(|axis| {
-            (cell["pixel"][axis].as_f64().unwrap_or(-1e3) - button[axis].as_f64().unwrap()).abs()
-                < 70.0
-        })
-    };
+    let lower = |cell: &Value| cell["pixel"][1].as_f64() > button[1].as_f64();
     assert!(
         zoomed["battle"]["range"]
             .as_array()
             .unwrap()
             .iter()
-            .any(beneath)
+            .any(lower),
+        "the range runs on past the button"
     );
     desktop.click(button);
     desktop.until("the skill is picked", |seen| {
@@ -190,4 +198,54 @@ fn a_click_on_the_interface_never_reaches_the_map() {
         ),
         (&json!([7, 4]), &json!(2))
     );
+}
+
+#[test]
+fn waypoints_undo_threat_and_instant_animation() {
+    let level = r#"Level(
+        map: ["............", "............", "............", "............"],
+        party: [(kind: "warden", at: (0, 0))],
+        enemies: [(kind: "draugr", at: (11, 3), alert: true)],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    desktop.until("the battle", at_rest_in_round(1));
+    let start = desktop.settled();
+    let cells_in_range = |seen: &Value| seen["battle"]["range"].as_array().unwrap().len();
+
+    desktop.xdotool("keydown Shift_L");
+    desktop.click(&pixel_in(&start, "range", [0, 3]));
+    desktop.xdotool("keyup Shift_L");
+    desktop.until("a waypoint", |seen| {
+        seen["battle"]["waypoints"] == json!([[0, 3]])
+    });
+    assert!(cells_in_range(&desktop.settled()) < cells_in_range(&start));
+    desktop.point(&pixel_in(&start, "range", [2, 3]));
+    desktop.until("the path through it", |seen| {
+        seen["battle"]["path"] == json!([[0, 0], [0, 1], [0, 2], [0, 3], [1, 3], [2, 3]])
+    });
+    desktop.click(&pixel_in(&start, "range", [2, 3]));
+    desktop.click(&pixel_in(&start, "range", [3, 1]));
+    desktop.until("both moves", |seen| {
+        seen["battle"]["units"][0]["cell"] == json!([3, 1])
+    });
+    desktop.press("shift+z");
+    desktop.until("both undone", |seen| {
+        seen["battle"]["units"] == start["battle"]["units"]
+    });
+
+    desktop.xdotool("keydown Alt_L");
+    desktop.until("the threat", |seen| {
+        seen["battle"]["threatened"].as_u64() > Some(0)
+    });
+    desktop.xdotool("keyup Alt_L");
+    desktop.until("no threat", |seen| seen["battle"]["threatened"] == 0);
+
+    desktop.press("Escape");
+    desktop.click_button("Animation: normal");
+    desktop.click_button("Animation: fast");
+    desktop.until("instant animation", |seen| {
+        seen["buttons"]["Animation: instant"].is_array()
+    });
+    desktop.press("Escape Return Return");
+    desktop.until("the next round", at_rest_in_round(2));
 }

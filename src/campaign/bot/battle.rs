@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 
 use rand::RngExt;
 
-use super::Bot;
-use crate::content::{ActionEvent, Affects, Content, Side, Skill};
+use super::{Bot, Style, shirking};
+use crate::content::{ActionEvent, Affects, Content, Objective, Side, Skill};
 use crate::grid::{Cell, Cost, CostMap, Search, in_disc};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Unit, UnitId, aim, aims, open_slots, preview,
@@ -17,6 +17,10 @@ const DAMAGE: i64 = 10;
 const KILL: i64 = 15;
 const STATUS: i64 = 8;
 const STEP_CLOSER: i64 = 3;
+/// How much more a step towards an exit counts than one towards an enemy.
+const EXIT_PULL: i64 = 10;
+/// For standing on a marked cell.
+const MARKED: i64 = 45;
 const WHIM: i64 = 8;
 /// For each blow that a hero at full health would be open to.
 const BLOW: i64 = 10;
@@ -52,7 +56,12 @@ impl Bot {
         }
         for hero in field.heroes() {
             if !self.memory.finished.contains(&hero.id) {
-                match self.best_order(field, content, hero) {
+                let order = match self.style {
+                    Style::Fight => self.best_order(field, content, hero),
+                    Style::Perch => shirking::perch(field, content, hero),
+                    Style::Flee => shirking::flee(field, content, hero),
+                };
+                match order {
                     Some(order) => return order,
                     None => self.memory.finished.push(hero.id),
                 }
@@ -68,10 +77,14 @@ impl Bot {
         hero: &Unit,
     ) -> Option<BattleOrder> {
         let cells = match hero.may_move(content) {
-            Ok(()) => field.destinations(hero),
+            Ok(()) => field.destinations(content, hero),
             Err(_) => vec![(hero.cell(), Cost::ZERO)],
         };
-        let distances = distances_to_enemies(field, hero);
+        let (goals, pull): (Vec<_>, _) = match field.objective {
+            Objective::ReachExit { at, .. } => (vec![at], EXIT_PULL),
+            _ => (field.quarry().map(Unit::cell).collect(), 1),
+        };
+        let distances = distances_to(field, hero, goals);
         let cautious = self.memory.quiet_rounds < PATIENCE;
         let mut trial = field.clone();
         let mut plans = Vec::new();
@@ -88,7 +101,7 @@ impl Bot {
                 i64::from(cost.0 / field.grid.rules().straight)
             });
             let place = self.whims.random_range(0..WHIM)
-                - STEP_CLOSER * steps * if cautious { 1 } else { WHIM };
+                - STEP_CLOSER * pull * steps * if cautious { 1 } else { WHIM };
             let walk = (cell != hero.cell()).then(|| BattleOrder::Move {
                 unit: hero.id,
                 via: vec![cell],
@@ -110,10 +123,10 @@ impl Bot {
 }
 
 /// Final for every cell up to the hero's own, which is all that coming closer needs.
-fn distances_to_enemies(field: &Battlefield, hero: &Unit) -> CostMap {
+pub(super) fn distances_to(field: &Battlefield, hero: &Unit, goals: Vec<Cell>) -> CostMap {
     let mut search = Search::towards(
         field.grid.ground(hero.mover),
-        field.enemies().map(|enemy| (enemy.cell(), Cost::ZERO)),
+        goals.into_iter().map(|goal| (goal, Cost::ZERO)),
     );
     if let Some(here) = search.settle(hero.cell()) {
         let margin = Cost(field.grid.rules().diagonal) * (2 * hero.speed);
@@ -128,18 +141,25 @@ fn danger(field: &Battlefield, hero: &Unit) -> i64 {
         .enemies()
         .filter(|enemy| enemy.alert && in_disc(enemy.cell() - hero.cell(), enemy.speed + 1))
         .count();
+    let marked = MARKED
+        * field
+            .marks
+            .iter()
+            .filter(|mark| mark.cells.contains(&hero.cell()))
+            .count() as i64;
     if threats == 0 || !hero.is_standing() {
-        return 0;
+        return marked;
     }
     let blows = threats.min(open_slots(field, hero, &mut 0).len()) as i64;
-    blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
-        / i64::from(hero.max_health)
+    marked
+        + blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
+            / i64::from(hero.max_health)
 }
 
 /// For each ready skill, the aims that catch the most, a banner counting for several.
-fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<BattleOrder> {
+pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<BattleOrder> {
     let weight = |skill: &Skill, unit: &Unit| match skill.affects {
-        Affects::Foes => 1 + 3 * u32::from(unit.banner),
+        Affects::Foes | Affects::All => 1 + 3 * u32::from(unit.banner),
         Affects::Friends => 1 + unit.max_health - unit.health,
     };
     let mut uses = Vec::new();
@@ -148,7 +168,7 @@ fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<Battl
         .iter()
         .filter(|known| field.may_use(content, hero, &known.id).is_ok())
     {
-        let skill = &content.skills[&known.id];
+        let skill = &*hero.skill(content, &known.id);
         let lands = skill.sequence.contains(&ActionEvent::Leap);
         let mut tried: Vec<(Reverse<u32>, Cell)> = aims(field, hero, skill)
             .filter(|&cell| lands || field.unit_at(cell).is_some())
@@ -172,7 +192,7 @@ fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<Battl
     uses
 }
 
-fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
+pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
     let sign = |id: UnitId| {
         if before[id].side == Side::Enemy {
             1

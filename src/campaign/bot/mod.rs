@@ -1,6 +1,7 @@
 //! A player that plays to win. It sees what a player sees, and gives the same orders.
 
 mod battle;
+mod shirking;
 
 use bevy::prelude::*;
 use rand::SeedableRng;
@@ -11,15 +12,27 @@ use crate::content::Rulebook;
 use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
 use crate::tactics::{Battlefield, Phase, Verdict};
 
+/// The last two are there to show that a level cannot be won by them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Style {
+    Fight,
+    /// Makes for a cell that no enemy can strike, stays on it, and attacks only from there.
+    Perch,
+    /// Keeps as far from the enemy as it can, and never attacks.
+    Flee,
+}
+
 pub(crate) struct Bot {
+    style: Style,
     /// Battles roll no dice, so it is the bot's whims that make one run differ from the next.
     whims: Xoshiro256PlusPlus,
     memory: battle::Memory,
 }
 
 impl Bot {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(style: Style, seed: u64) -> Self {
         Self {
+            style,
             whims: Xoshiro256PlusPlus::seed_from_u64(seed),
             memory: default(),
         }
@@ -47,7 +60,7 @@ impl Bot {
     }
 }
 
-/// Rests when hurt, and otherwise makes for the nearest site that is not cleared.
+/// Spends its points, rests when hurt, and otherwise makes for the nearest site that is not cleared.
 fn next_on_the_road(world: &World) -> Option<Order> {
     let (campaign, journey, atlas) = (
         world.resource::<Campaign>(),
@@ -60,6 +73,20 @@ fn next_on_the_road(world: &World) -> Option<Order> {
         Navigation::OnLocation | Navigation::Stopped
     ) {
         return None;
+    }
+    let feats = campaign.party.iter().enumerate().flat_map(|(i, hero)| {
+        content.units[&hero.kind]
+            .feats
+            .iter()
+            .map(move |feat| (i, feat))
+    });
+    let open = feats.filter(|&(hero, feat)| campaign.may_take_feat(hero, feat, content));
+    if let Some((hero, feat)) = open.min_by_key(|&(hero, _)| campaign.party[hero].feats.len()) {
+        return Some(Order::SetFeat {
+            hero,
+            feat: feat.clone(),
+            taken: true,
+        });
     }
     if campaign
         .party

@@ -1,6 +1,7 @@
 //! The player's selection, and the clicks and keys that turn it into orders.
 
 use bevy::prelude::*;
+use leafwing_input_manager::prelude::ActionState;
 
 use super::Playback;
 use super::land::{LEVEL_HEIGHT, footing};
@@ -12,7 +13,7 @@ use crate::client::ui::{Haste, Notice};
 use crate::content::{Content, Id, Rulebook};
 use crate::grid::Cell;
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Phase, Unit, UnitId};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Selection {
@@ -20,6 +21,21 @@ pub(crate) struct Selection {
     /// The skill that is being aimed.
     pub skill: Option<Id>,
     pub cursor: Option<Cell>,
+    /// Those set so far, for the move that is being drawn.
+    pub waypoints: Vec<Cell>,
+    /// The turn was ended with actions unused, and waits to be ended again.
+    pub confirming_end: bool,
+    pub threat_held: bool,
+    pub threat_pinned: bool,
+}
+
+impl Selection {
+    /// Drops whatever order was half given.
+    fn start_over(&mut self) {
+        self.skill = None;
+        self.waypoints.clear();
+        self.confirming_end = false;
+    }
 }
 
 pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
@@ -33,6 +49,7 @@ pub(crate) fn point(
     viewer: Viewer,
     field: Res<Battlefield>,
     free: Query<(), With<FreeCamera>>,
+    actions: Single<&ActionState<Action>>,
     mut selection: ResMut<Selection>,
 ) {
     const STEP: f32 = LEVEL_HEIGHT / 4.0;
@@ -71,8 +88,9 @@ pub(crate) fn point(
             };
             bodies.into_iter().min_by_key(miss).or(ground)
         });
-    if selection.cursor != cursor {
-        selection.cursor = cursor;
+    let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
+    if (selection.cursor, selection.threat_held) != (cursor, threat_held) {
+        (selection.cursor, selection.threat_held) = (cursor, threat_held);
     }
 }
 
@@ -100,11 +118,10 @@ pub(crate) fn keep_a_hero_selected(
             selection.hero.filter(|_| field.phase == Phase::Party),
         )
         .or(fallback);
-        selection.set_if_neq(Selection {
-            hero,
-            skill: None,
-            cursor: selection.cursor,
-        });
+        if selection.hero != hero {
+            selection.hero = hero;
+            selection.start_over();
+        }
     }
 }
 
@@ -124,6 +141,7 @@ pub(crate) fn obey(
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     (mut notice, mut haste): (ResMut<Notice>, ResMut<Haste>),
+    actions: Single<&ActionState<Action>>,
     mut rig: Single<&mut Rig>,
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
@@ -142,54 +160,82 @@ pub(crate) fn obey(
         return;
     }
 
-    let mut send = |order| orders.push_back(Order::Battle(order));
+    let modified = actions.pressed(&Action::Modify);
     for action in taps.peek() {
-        let mut chosen = None;
-        match action {
-            Action::Click => match &plan.click {
-                Click::Nothing => {}
-                Click::Select(hero) => chosen = Some(*hero),
-                Click::Refused(refusal) => notice.warn(refusal),
-                Click::Order(order) => {
-                    send(order.clone());
-                    selection.skill = None;
-                }
-            },
-            Action::Hero(index) => chosen = Some(UnitId(index.into())),
-            Action::NextHero => chosen = next_hero(&field, &content, selection.hero),
-            Action::Skill(index) => {
-                let Some(hero) = selection.hero.map(|id| &field[id]) else {
-                    continue;
-                };
-                let Some(known) = hero.skills.get(usize::from(index)) else {
-                    continue;
-                };
-                match field.may_use(&content, hero, &known.id) {
-                    Ok(_) if selection.skill.as_ref() == Some(&known.id) => selection.skill = None,
-                    Ok(_) if selection.skill.as_ref() == Some(&known.id) => selection.skill = None,
-                    Ok(_) => selection.skill = Some(known.id.clone()),
-                    Err(refusal) => notice.warn(refusal),
+        let (mut chosen, mut order) = (None, None);
+        match (action, &plan.click) {
+            (Action::Click, Click::Select(hero)) => chosen = Some(*hero),
+            (Action::Click, Click::Refused(refusal)) => notice.warn(refusal),
+            (Action::Click, Click::Order(BattleOrder::Move { via, .. })) if modified => {
+                selection.waypoints = via.clone()
+            }
+            (Action::Click, Click::Order(planned)) => order = Some(planned.clone()),
+            (Action::Hero(index), _) => chosen = Some(UnitId(index.into())),
+            (Action::NextHero, _) => chosen = next_hero(&field, &content, selection.hero),
+            (Action::Skill(index), _) => {
+                if let Err(refusal) = pick_skill(&mut selection, &field, &content, index) {
+                    notice.warn(refusal);
                 }
             }
-            Action::Cancel | Action::Escape if selection.skill.is_some() => selection.skill = None,
-            Action::Undo => {
+            (Action::ShowThreat, _) => selection.threat_pinned ^= true,
+            (Action::Cancel | Action::Escape, _) if !selection.waypoints.is_empty() => {
+                selection.waypoints.pop();
+            }
+            (Action::Cancel | Action::Escape, _)
+                if selection.skill.is_some() || selection.confirming_end =>
+            {
+                selection.start_over()
+            }
+            (Action::Undo | Action::UndoAll, _) => {
                 chosen = field.may_undo().ok().map(|(hero, _)| hero);
-                send(BattleOrder::Undo);
+                order = Some(if modified || action == Action::UndoAll {
+                    BattleOrder::UndoAll
+                } else {
+                    BattleOrder::Undo
+                });
             }
-            Action::Confirm => {
-                selection.skill = None;
-                send(BattleOrder::EndTurn);
+            (Action::Confirm, _)
+                if !selection.confirming_end
+                    && field.heroes().any(|hero| hero.may_act(&content).is_ok()) =>
+            {
+                selection.start_over();
+                selection.confirming_end = true;
             }
+            (Action::Confirm, _) => order = Some(BattleOrder::EndTurn),
             _ => continue,
         }
         taps.take(action);
+        if let Some(order) = order {
+            orders.push_back(Order::Battle(order));
+            selection.start_over();
+        }
         if let Some(hero) = chosen
             .and_then(|id| field.get(id))
             .filter(|hero| hero.is_standing())
         {
             rig.keep_in_view(footing(&field.grid, hero.cell()));
             selection.hero = Some(hero.id);
-            selection.skill = None;
+            selection.start_over();
         }
     }
+}
+
+/// Picking the skill that is already picked puts it away.
+fn pick_skill(
+    selection: &mut Selection,
+    field: &Battlefield,
+    content: &Content,
+    index: u8,
+) -> Result<(), Refusal> {
+    let hero = &field[selection.hero.ok_or(Refusal::NotYours)?];
+    let skill = &hero
+        .skills
+        .get(usize::from(index))
+        .ok_or(Refusal::UnknownSkill)?
+        .id;
+    field.may_use(content, hero, skill)?;
+    let was_picked = selection.skill.as_ref() == Some(skill);
+    selection.start_over();
+    selection.skill = (!was_picked).then(|| skill.clone());
+    Ok(())
 }

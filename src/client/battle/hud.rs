@@ -10,7 +10,7 @@ use crate::campaign::{Campaign, Fight, Order, Playing, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{counted, skill_text, theme};
-use crate::content::{Content, Level, Rulebook, Side};
+use crate::content::{Content, Level, Objective, Rulebook, Side, When};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
@@ -31,7 +31,7 @@ pub(crate) fn draw(
     tokens.sort_unstable_by_key(|token| token.id);
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
 
-    goal(ctx, playing.level(fight), &playback, &tokens);
+    goal(ctx, playing.level(fight), &field, &playback, &tokens);
     widgets::party_panel(ctx, |ui| {
         for token in tokens.iter().filter(|token| token.side == Side::Party) {
             let hero = &field[token.id];
@@ -44,6 +44,11 @@ pub(crate) fn draw(
                 kind: &content.units[&hero.kind],
                 health: (token.health, token.max_health),
                 selected: partys_turn && selection.hero == Some(hero.id),
+                statuses: hero
+                    .statuses
+                    .iter()
+                    .map(|status| skill_text::active_status(status, field.now, &content))
+                    .collect(),
                 left: (partys_turn && hero.is_standing())
                     .then_some((moves, hero.may_act(&content).is_ok())),
             };
@@ -60,12 +65,13 @@ pub(crate) fn draw(
     let hero = selection.hero.map(|id| &field[id]);
     let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
     let hint = match hero {
+        _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. End the turn.".into(),
         _ if playback.horde_is_unseen() => "The dead are moving. Click to hurry them.".into(),
         _ => "The battle is over.".into(),
     };
-    widgets::hint(ctx, &hint);
+    widgets::hint(ctx, &hint, partys_turn && selection.confirming_end);
     let Some(hero) = hero.filter(|_| partys_turn) else {
         return Ok(());
     };
@@ -73,21 +79,48 @@ pub(crate) fn draw(
         skills(ui, hero, &field, &content, &selection, &mut taps)
     });
     widgets::button_row(ctx, Align2::LEFT_BOTTOM, |ui| {
-        let undo = field
-            .may_undo()
-            .map(|_| "Take back the last move.".to_owned());
-        Button::new("arrow_u_up_left", "Undo")
-            .dimmed(undo.is_err())
-            .tip(undo.unwrap_or_else(|why| why.to_string()))
-            .tap(ui, Action::Undo, &mut taps);
+        for (label, does, action) in [
+            ("Undo", "Take back the last move.", Action::Undo),
+            ("All", "Take back every move that can be.", Action::UndoAll),
+        ] {
+            let undo = field.may_undo().map(|_| does.to_owned());
+            let icon = if action == Action::Undo {
+                "arrow_u_up_left"
+            } else {
+                "rewind"
+            };
+            Button::new(icon, label)
+                .dimmed(undo.is_err())
+                .tip(undo.unwrap_or_else(|why| why.to_string()))
+                .tap(ui, action, &mut taps);
+        }
     });
     widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
+        let threat = "Red stripes: where enemies can strike next round. Violet: where sleepers would see you.";
+        Button::new("eye", "Threat")
+            .primary(selection.threat_held || selection.threat_pinned)
+            .tip(threat)
+            .tap(ui, Action::ShowThreat, &mut taps);
         Button::new("hourglass", "End turn")
-            .primary(all_done)
+            .primary(all_done || selection.confirming_end)
             .tip("The whole horde acts.")
             .tap(ui, Action::Confirm, &mut taps);
     });
     Ok(())
+}
+
+fn unused_actions(field: &Battlefield, content: &Content) -> String {
+    let idle: Vec<_> = field
+        .heroes()
+        .filter(|hero| hero.may_act(content).is_ok())
+        .map(|hero| content.units[&hero.kind].name.as_str())
+        .collect();
+    let who = if idle.len() <= 4 {
+        idle.join(", ")
+    } else {
+        format!("{} heroes", idle.len())
+    };
+    format!("{who} can still act. End the turn again to go on anyway.")
 }
 
 pub(crate) fn order_after(verdict: Verdict) -> Order {
@@ -97,23 +130,36 @@ pub(crate) fn order_after(verdict: Verdict) -> Order {
     }
 }
 
-fn goal(ctx: &Context, level: &Level, playback: &Playback, tokens: &[&Token]) {
+fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, tokens: &[&Token]) {
     let enemies = || {
         tokens
             .iter()
             .filter(|token| token.side == Side::Enemy && token.health > 0)
     };
-    let facts = [
-        ("hourglass", format!("Round {}", playback.round)),
-        ("skull", format!("{} to defeat", enemies().count())),
-        (
+    let aim = match field.objective {
+        Objective::DefeatAll => ("skull", format!("Defeat all: {} left", enemies().count())),
+        Objective::Banners => (
             "flag",
-            counted(
-                enemies().filter(|token| token.banner).count() as u32,
-                "banner",
+            format!(
+                "Cut down the banners: {} left",
+                enemies().filter(|token| token.banner).count()
             ),
         ),
-    ];
+        Objective::Survive { rounds } => {
+            ("shield", format!("Survive {}", counted(rounds, "round")))
+        }
+        Objective::ReachExit { .. } => ("door_open", "Bring everyone to the exit".into()),
+    };
+    let waves = field
+        .waves
+        .iter()
+        .filter(|wave| matches!(wave.when, When::Round(_)))
+        .count() as u32;
+    let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
+    let facts: Vec<_> = [("hourglass", format!("Round {}", playback.round)), aim]
+        .into_iter()
+        .chain(coming)
+        .collect();
     let briefing = Some(level.briefing.as_str())
         .filter(|briefing| !briefing.is_empty() && !playback.under_way);
     widgets::top_bar(ctx, &level.name, &facts, briefing);
@@ -134,6 +180,10 @@ fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
                 "click on the map to use it"
             };
             format!("{}: {how}. Right click cancels.", skill.name)
+        }
+        (None, ..) if !selection.waypoints.is_empty() => {
+            "Click to walk the path. Shift + click adds a waypoint, and right click takes one back."
+                .into()
         }
         (None, true, true) if hero.moves_left > 1 => format!(
             "{name}: click in the blue range to move (twice in round 1), or pick a skill. Tab: next hero."
@@ -160,7 +210,7 @@ fn skills(
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
     let roomy = hero.skills.len() <= 4;
     for (known, index) in hero.skills.iter().zip(0..=u8::MAX) {
-        let skill = &content.skills[&known.id];
+        let skill = hero.skill(content, &known.id);
         let usable = field.may_use(content, hero, &known.id);
         let note = match (usable, known.uses_left) {
             (Err(Refusal::CoolingDown(rounds)), _) => {
@@ -173,7 +223,7 @@ fn skills(
             .primary(selection.skill.as_ref() == Some(&known.id))
             .dimmed(usable.is_err())
             .note(note.filter(|_| roomy))
-            .tip(skill_text::describe(skill, content))
+            .tip(skill_text::describe(&skill, content))
             .tap(ui, Action::Skill(index), taps);
     }
 }

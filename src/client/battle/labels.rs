@@ -1,20 +1,17 @@
-//! What is written over the scene: health bars, statuses, forecasts, damage numbers, and the card
-//! beside the pointer.
+//! What is written over the scene: health bars, statuses, forecasts, damage numbers and signposts.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Painter, Pos2, vec2};
 
-use super::plan::Click;
-use super::{Plan, Playback, Selection, Token};
+use super::{Plan, Playback, Token, footing};
 use crate::client::camera::Viewer;
 use crate::client::diorama::palette;
-use crate::client::input::Pointer;
-use crate::client::ui::paint::{self, Line};
+use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
-use crate::content::{Content, Rgb, Rulebook, Side};
-use crate::grid::{Terrain, budget};
-use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId};
+use crate::content::{Content, Id, Objective, Rgb, Rulebook, Side};
+use crate::grid::Cell;
+use crate::tactics::{Battlefield, UnitId};
 
 const FLOAT_SECONDS: f32 = 1.1;
 
@@ -75,9 +72,9 @@ fn signed(change: i64) -> String {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     viewer: Viewer,
-    (time, pointer): (Res<Time>, Res<Pointer>),
+    time: Res<Time<Real>>,
     (field, content): (Res<Battlefield>, Res<Rulebook>),
-    (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
+    (plan, playback): (Res<Plan>, Res<Playback>),
     tokens: Query<(&Token, &Transform)>,
     mut floaters: ResMut<Floaters>,
 ) -> Result {
@@ -94,11 +91,12 @@ pub(crate) fn draw(
         let Some(at) = pixel(transform.translation + Vec3::Y * height) else {
             continue;
         };
-        over_head(&painter, &content, token, at);
-        let forecast = plan
-            .forecast
-            .get(&token.id)
-            .filter(|forecast| playback.is_idle() && (forecast.falls || forecast.change != 0));
+        let forecast = plan.forecast.get(&token.id).filter(|_| playback.is_idle());
+        let coming = forecast
+            .filter(|forecast| !forecast.falls)
+            .map_or(&[][..], |forecast| &forecast.statuses);
+        over_head(&painter, &content, token, coming, at);
+        let forecast = forecast.filter(|forecast| forecast.falls || forecast.change != 0);
         if let (Some(forecast), Some(at)) = (forecast, pixel(transform.translation + Vec3::Y * 0.8))
         {
             let fill = if forecast.change > 0 {
@@ -136,21 +134,17 @@ pub(crate) fn draw(
         }
     }
 
-    if let Some(at) = pointer
-        .on_map()
-        .filter(|_| playback.is_idle() && playback.verdict.is_none())
-    {
-        paint::card(
-            &painter,
-            paint::pos(at),
-            &pointer_card(&field, &content, &plan, &selection),
-        );
+    if playback.is_idle() {
+        signposts(&painter, &field, &content, |cell| {
+            pixel(footing(&field.grid, cell))
+        });
     }
     Ok(())
 }
 
-/// A crowd at full health shows no bars, or there would be nothing to see but bars.
-fn over_head(painter: &Painter, content: &Content, token: &Token, at: Pos2) {
+/// A crowd at full health shows no bars, or there would be nothing to see but bars. `coming` are the
+/// statuses that the skill being aimed would give.
+fn over_head(painter: &Painter, content: &Content, token: &Token, coming: &[Id], at: Pos2) {
     let hero = token.side == Side::Party;
     if hero || token.banner || token.health < token.max_health {
         let rect = egui::Rect::from_center_size(
@@ -165,17 +159,13 @@ fn over_head(painter: &Painter, content: &Content, token: &Token, at: Pos2) {
             color(if hero { palette::FIRE } else { palette::GLOW }),
         );
     }
-    for (i, status) in token
+    let statuses: Vec<_> = token
         .statuses
         .iter()
-        .map(|id| &content.statuses[id])
-        .enumerate()
-    {
-        let at = at
-            + vec2(
-                15.0 * (i as f32 - (token.statuses.len() - 1) as f32 / 2.0),
-                -11.0,
-            );
+        .chain(coming.iter().filter(|id| !token.statuses.contains(id)))
+        .collect();
+    for (i, status) in statuses.iter().map(|id| &content.statuses[id]).enumerate() {
+        let at = at + vec2(15.0 * (i as f32 - (statuses.len() - 1) as f32 / 2.0), -11.0);
         painter.circle_filled(at, 7.5, theme::SLATE);
         painter.text(
             at,
@@ -187,73 +177,50 @@ fn over_head(painter: &Painter, content: &Content, token: &Token, at: Pos2) {
     }
 }
 
-fn pointer_card(
+/// Names what the overlay marks on the ground.
+fn signposts(
+    painter: &Painter,
     field: &Battlefield,
     content: &Content,
-    plan: &Plan,
-    selection: &Selection,
-) -> Vec<Line> {
-    let Some(cursor) = selection.cursor else {
-        return Vec::new();
-    };
-    let mut lines = Vec::new();
-    if let Some(unit) = field.unit_at(cursor).filter(|_| selection.skill.is_none()) {
-        describe_unit(unit, field, content, &mut lines);
-    }
-    if let (Some(path), Some(hero)) = (&plan.path, plan.hero) {
-        lines.push(Line::title(format!(
-            "Move: {} of {}",
-            path.cost,
-            budget(&field.grid, field[hero].speed)
-        )));
-        lines.push(Line::plain(match plan.slots.len() {
-            0 => "No enemy can reach you here".into(),
-            slots => format!("{slots} can reach you here"),
-        }));
-    }
-    let terrain = field.grid.terrain(cursor);
-    if selection.skill.is_none() && !matches!(terrain, Terrain::Floor | Terrain::Wall) {
-        lines.push(Line::plain(match terrain {
-            Terrain::Difficult => "Difficult ground: twice the cost",
-            Terrain::Water => "Deep water: only flyers cross",
-            _ => "Chasm: only flyers cross",
-        }));
-    }
-    match &plan.click {
-        Click::Refused(refusal) if selection.skill.is_some() || field.unit_at(cursor).is_some() => {
-            lines.push(Line::warning(refusal.to_string()))
+    pixel: impl Fn(Cell) -> Option<Pos2>,
+) {
+    let exit = match field.objective {
+        Objective::ReachExit { at, .. } => {
+            Some((at, ("door_open", theme::GOOD), "Exit".to_owned()))
         }
-        Click::Order(BattleOrder::UseSkill { skill, .. }) if selection.skill.is_none() => lines
-            .push(Line::accent(format!(
-                "Click: {}",
-                content.skills[skill].name
-            ))),
-        _ => {}
+        _ => None,
+    };
+    let waves = field
+        .announced_waves()
+        .flat_map(|wave| &wave.enemies)
+        .map(|entry| {
+            (
+                entry.at,
+                ("warning", theme::DANGER),
+                format!("{} × {}", content.units[&entry.kind].name, entry.count),
+            )
+        });
+    let mut signed: Vec<Pos2> = Vec::new();
+    for (cell, icon, words) in exit.into_iter().chain(waves) {
+        let Some(mut at) = pixel(cell) else { continue };
+        while signed
+            .iter()
+            .any(|other| (other.x - at.x).abs() < 110.0 && (other.y - at.y).abs() < 25.0)
+        {
+            at.y += 5.0;
+        }
+        paint::name_plate(painter, at, icon, &words);
+        signed.push(at);
     }
-    lines
-}
-
-fn describe_unit(unit: &Unit, field: &Battlefield, content: &Content, lines: &mut Vec<Line>) {
-    let kind = &content.units[&unit.kind];
-    lines.push(Line::title(format!(
-        "{}   {} / {}",
-        kind.name, unit.health, unit.max_health
-    )));
-    lines.push(Line::plain(if unit.banner {
-        "Bears the banner. If it falls, the dead near it crumble."
-    } else {
-        &kind.about
-    }));
-    if !unit.alert {
-        lines.push(Line::plain(
-            "Asleep, until its leader sees you or you touch it.",
-        ));
-    }
-    for status in &unit.statuses {
-        let rounds = crate::client::ui::counted(status.until.rounds_after(field.now), "round");
-        lines.push(Line::accent(format!(
-            "{} for {rounds}",
-            content.statuses[&status.id].name
-        )));
+    for hazard in &field.hazards {
+        if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
+            painter.text(
+                at,
+                egui::Align2::CENTER_CENTER,
+                theme::icon(&content.statuses[&hazard.status].icon),
+                theme::icons(20.0),
+                theme::DANGER_FILL,
+            );
+        }
     }
 }

@@ -36,6 +36,8 @@ pub(crate) fn stance(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
 
 pub(crate) struct Land {
     pub level: Arc<Level>,
+    /// The level's grid, with the changes that have been shown so far.
+    pub grid: Arc<Grid>,
     props: HashMap<Cell, Vec<Prop>>,
     noise: FastNoiseLite,
 }
@@ -52,6 +54,7 @@ impl Land {
         let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
         noise.set_frequency(Some(0.13));
         Self {
+            grid: level.grid.clone(),
             level,
             props,
             noise,
@@ -77,7 +80,11 @@ impl Land {
                 .clamp(Vec2::ZERO, grid.size().as_vec2() - 1.0),
         );
         let height = footing(grid, source).y;
-        match grid.terrain(source) {
+        match if wildness > 0.0 {
+            grid.terrain(source)
+        } else {
+            self.grid.terrain(cell)
+        } {
             _ if wildness > 0.0 && grid.edge() == Edge::Cliff => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
@@ -104,8 +111,11 @@ impl Land {
     /// The models that stand on a cell.
     pub fn standing_on(&self, cell: Cell) -> Vec<(Id, Transform)> {
         if let Some(props) = self.props.get(&cell) {
+            // A prop that made a wall goes with it.
+            let razed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
             return props
                 .iter()
+                .filter(|_| !razed)
                 .map(|prop| (prop.model.clone(), self.place(prop)))
                 .collect();
         }
@@ -115,6 +125,7 @@ impl Land {
         let squared =
             on_cell.with_rotation(Quat::from_rotation_y((dice(4) * 4.0).floor() * FRAC_PI_2));
         match terrain {
+            Terrain::Wall if self.level.under_props.contains(&cell) => Vec::new(),
             Terrain::Wall => {
                 let model = &self.level.walls[(dice(5) * self.level.walls.len() as f32) as usize];
                 vec![(
@@ -161,7 +172,8 @@ impl Land {
     }
 
     fn place(&self, prop: &Prop) -> Transform {
-        let height = self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8;
+        let height =
+            self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8 + prop.lift;
         Transform::from_xyz(prop.at.x, height, prop.at.y)
             .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
             .with_scale(Vec3::splat(prop.scale))

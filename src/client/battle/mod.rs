@@ -2,8 +2,10 @@
 
 mod command;
 mod hud;
+mod inspect;
 mod labels;
 mod land;
+mod log;
 mod overlay;
 mod plan;
 mod playback;
@@ -39,6 +41,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
         .init_resource::<Selection>()
         .init_resource::<Plan>()
+        .init_resource::<log::Log>()
         .init_resource::<labels::Floaters>()
         .add_systems(
             Update,
@@ -54,7 +57,7 @@ pub(crate) fn plugin(app: &mut App) {
                     command::point,
                     command::keep_a_hero_selected,
                     plan::update,
-                    command::obey.run_if(in_play),
+                    (log::toggle, command::obey).chain().run_if(in_play),
                     overlay::draw,
                 )
                     .chain()
@@ -64,7 +67,7 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
-            (labels::draw, hud::draw)
+            (labels::draw, inspect::draw, hud::draw, log::draw)
                 .chain()
                 .run_if(in_battle())
                 .in_set(HudSystems),
@@ -110,44 +113,45 @@ pub(crate) fn build_scene(
     });
     terrain::spawn(world, level.clone());
 
+    world.insert_resource(Cast(Vec::new()));
+    for unit in field.everyone() {
+        cast(world, field, unit);
+    }
+}
+
+/// Gives the next unit its figure.
+fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWorldMut<'w> {
     let content = world.resource::<Rulebook>().clone();
-    let first_of = |side| {
-        field
-            .standing()
-            .find(|unit| unit.side != side)
-            .map(Unit::position)
-    };
-    let cast = field.everyone().iter().map(|unit| {
-        let at = land::stance(&field.grid, unit.cell(), unit.mover.size);
-        let towards = first_of(unit.side).map_or(Vec2::Y, |foe| foe - unit.position());
-        let mut figure = spawn_figure(
-            world,
-            &content.units[&unit.kind],
-            unit.banner.then(|| "banner".into()).as_ref(),
-            at,
-            towards,
-        );
-        figure.get_mut::<Figure>().expect("it was just made").asleep = !unit.alert;
-        let Unit {
+    let at = land::stance(&field.grid, unit.cell(), unit.mover.size);
+    let foe = field.standing().find(|other| other.side != unit.side);
+    let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
+    let mut figure = spawn_figure(
+        world,
+        &content.units[&unit.kind],
+        unit.banner.then(|| "banner".into()).as_ref(),
+        at,
+        towards,
+    );
+    figure.get_mut::<Figure>().expect("it was just made").asleep = !unit.alert;
+    let Unit {
+        id,
+        side,
+        health,
+        max_health,
+        banner,
+        ..
+    } = *unit;
+    let entity = figure
+        .insert(Token {
             id,
             side,
             health,
             max_health,
+            size: unit.mover.size,
             banner,
-            ..
-        } = *unit;
-        figure
-            .insert(Token {
-                id,
-                side,
-                health,
-                max_health,
-                size: unit.mover.size,
-                banner,
-                statuses: Vec::new(),
-            })
-            .id()
-    });
-    let cast = Cast(cast.collect());
-    world.insert_resource(cast);
+            statuses: Vec::new(),
+        })
+        .id();
+    figure.resource_mut::<Cast>().0.push(entity);
+    figure
 }

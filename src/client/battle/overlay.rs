@@ -8,8 +8,8 @@ use super::land::footing;
 use super::{Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
-use crate::content::{Affects, Rgb, Rulebook};
-use crate::grid::{Cell, DIRECTIONS, Grid};
+use crate::content::{Affects, Content, Objective, Rgb, Rulebook};
+use crate::grid::{Cell, DIRECTIONS, Grid, disc};
 use crate::tactics::Battlefield;
 
 /// Just clear of the ground.
@@ -20,18 +20,24 @@ pub(crate) fn draw(
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     mut painter: MarkPainter,
     mut was_shown: Local<bool>,
+    mut lasting: Local<MeshBuilder>,
 ) {
     // The plan is of the rules' board, which the view matches only once it has caught up.
     let shown = playback.is_idle();
     if shown == std::mem::replace(&mut *was_shown, shown) && !(shown && plan.is_changed()) {
         return;
     }
-    let mut marks = MeshBuilder::default();
     if !shown {
-        return painter.replace(marks);
+        return painter.replace(lasting.clone());
     }
+    *lasting = lasting_marks(&field, &content);
+    let mut marks = lasting.clone();
     let grid = &field.grid;
     let at = |cell| footing(grid, cell) + LIFT;
+
+    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.14);
+    region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
+    hatch(&mut marks, grid, &plan.threatened, palette::HARM);
 
     // Friends can be walked through, so they are no holes in the range.
     let enclosed = |cell: &Cell| {
@@ -49,7 +55,7 @@ pub(crate) fn draw(
         .chain(field.heroes().map(|hero| hero.cell()).filter(enclosed))
         .collect();
     region(&mut marks, grid, &range, palette::RANGE, 0.2);
-    region(&mut marks, grid, &plan.aims, Rgb::hex(0xc9761a), 0.16);
+    region(&mut marks, grid, &plan.aims, palette::AIM, 0.16);
     let helps = selection
         .skill
         .as_ref()
@@ -58,11 +64,7 @@ pub(crate) fn draw(
         &mut marks,
         grid,
         &plan.area,
-        if helps {
-            Rgb::hex(0x2f8f3a)
-        } else {
-            Rgb::hex(0xd1301f)
-        },
+        if helps { palette::HELP } else { palette::HARM },
         0.5,
     );
 
@@ -77,6 +79,10 @@ pub(crate) fn draw(
             0.11,
             palette::FIRE,
         );
+    }
+    for &waypoint in &selection.waypoints {
+        marks.disc(at(waypoint), 0.21, 12, palette::NIGHT, 1.0);
+        marks.disc(at(waypoint), 0.15, 12, palette::FIRE, 1.0);
     }
     for (&unit, forecast) in &plan.forecast {
         if let Some(to) = forecast.moved_to {
@@ -100,6 +106,63 @@ pub(crate) fn draw(
         region(&mut marks, grid, &[cursor], palette::NIGHT, 0.0);
     }
     painter.replace(marks);
+}
+
+/// What stays on the ground while orders are being shown: the exit, fires, marks and coming waves.
+fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
+    let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
+    if let Objective::ReachExit { at, radius } = field.objective {
+        let exit: Vec<_> = disc(at, radius)
+            .filter(|&cell| !grid.is_wall(cell))
+            .collect();
+        region(&mut marks, grid, &exit, palette::HELP, 0.3);
+    }
+    for hazard in &field.hazards {
+        marks.disc(
+            footing(grid, hazard.cell) + LIFT,
+            0.44,
+            7,
+            content.statuses[&hazard.status].color,
+            0.8,
+        );
+    }
+    let marked: Vec<_> = field
+        .marks
+        .iter()
+        .flat_map(|mark| mark.cells.iter().copied())
+        .collect();
+    region(&mut marks, grid, &marked, palette::OMEN, 0.45);
+    hatch(&mut marks, grid, &marked, palette::OMEN);
+    for mark in &field.marks {
+        let (from, to) = (footing(grid, mark.from), footing(grid, mark.at));
+        let dashes = (from.distance(to) * 2.0) as u32;
+        for dash in 1..dashes {
+            let ends = [0.0, 0.55].map(|end| {
+                from.lerp(to, (dash as f32 + end) / dashes as f32)
+                    .with_y(from.y.max(to.y))
+                    + LIFT
+            });
+            marks.ribbon(&ends, 0.08, linear(palette::OMEN).extend(1.0));
+        }
+    }
+    for entry in field.announced_waves().flat_map(|wave| &wave.enemies) {
+        for radius in [0.55, 0.95] {
+            marks.ring(footing(grid, entry.at) + LIFT, radius, 0.1, palette::OMEN);
+        }
+    }
+    marks
+}
+
+/// Stripes, so that danger does not rest on colour alone.
+fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    let diagonal = Vec3::new(0.5, 0.0, -0.5);
+    for centre in cells.iter().map(|&cell| footing(grid, cell) + LIFT) {
+        marks.ribbon(
+            &[centre - diagonal, centre + diagonal],
+            0.05,
+            linear(color).extend(0.8),
+        );
+    }
 }
 
 /// A soft fill with a crisp outline.

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::Selection;
-use crate::content::{Content, Rulebook, Side, Skill, Targeting};
+use crate::content::{Content, Id, Rulebook, Side, Skill, Targeting};
 use crate::grid::{Cell, Path};
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots, preview,
+    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots,
+    preview, threatened, watched,
 };
 
 #[derive(Resource, Default)]
@@ -25,6 +26,9 @@ pub(crate) struct Plan {
     /// What the skill would cover.
     pub area: Vec<Cell>,
     pub forecast: BTreeMap<UnitId, Forecast>,
+    /// Empty unless the player asks to see them.
+    pub threatened: Vec<Cell>,
+    pub watched: Vec<Cell>,
 }
 
 #[derive(Default)]
@@ -41,6 +45,7 @@ pub(crate) struct Forecast {
     /// The change in health.
     pub change: i64,
     pub falls: bool,
+    pub statuses: Vec<Id>,
     pub moved_to: Option<Cell>,
 }
 
@@ -53,10 +58,26 @@ pub(crate) fn update(
     if !field.is_changed() && !selection.is_changed() {
         return;
     }
+    // Threat takes a look from every enemy, so it is kept while only the pointer moves.
+    let kept = (
+        std::mem::take(&mut plan.threatened),
+        std::mem::take(&mut plan.watched),
+    );
     *plan = Plan {
         hero: selection.hero,
         ..default()
     };
+    if selection.threat_held || selection.threat_pinned {
+        let stale = field.is_changed() || (kept.0.is_empty() && kept.1.is_empty());
+        (plan.threatened, plan.watched) = if stale {
+            (
+                Vec::from_iter(threatened(&field, &content)),
+                Vec::from_iter(watched(&field, &content)),
+            )
+        } else {
+            kept
+        };
+    }
     let Some(hero) = selection
         .hero
         .map(|id| &field[id])
@@ -69,10 +90,16 @@ pub(crate) fn update(
             &field,
             &content,
             hero,
-            &content.skills[skill],
+            &hero.skill(&content, skill),
             selection.cursor,
         ),
-        None => plan.point(&field, &content, hero, selection.cursor),
+        None => plan.point(
+            &field,
+            &content,
+            hero,
+            &selection.waypoints,
+            selection.cursor,
+        ),
     }
 }
 
@@ -92,7 +119,7 @@ impl Plan {
         // An empty cell is no target for a single-unit skill, but it shows how far the skill reaches.
         let worth_showing = |&cell: &Cell| match aim(field, hero, skill, cell) {
             Ok(_) => true,
-            Err(Refusal::NeedsFoe | Refusal::NeedsFriend) => {
+            Err(Refusal::NeedsFoe | Refusal::NeedsFriend | Refusal::NeedsUnit) => {
                 !single || field.grid.in_sight(hero.cell(), cell)
             }
             Err(refusal) => refusal == Refusal::NeedsDirection || cell == hero.cell(),
@@ -103,10 +130,19 @@ impl Plan {
         }
     }
 
-    fn point(&mut self, field: &Battlefield, content: &Content, hero: &Unit, cursor: Option<Cell>) {
+    fn point(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+        waypoints: &[Cell],
+        cursor: Option<Cell>,
+    ) {
+        self.path = field.plan_move(content, hero, waypoints).ok();
         if hero.may_move(content).is_ok() {
+            let walked = self.path.clone().unwrap_or(Path::standing_on(hero.cell()));
             self.range = field
-                .destinations(hero)
+                .destinations_after(content, hero, &walked)
                 .into_iter()
                 .map(|(cell, _)| cell)
                 .collect();
@@ -119,21 +155,22 @@ impl Plan {
             }
             Some((cell, Some(_))) => {
                 if let Some(first) = hero.skills.first() {
-                    self.try_skill(field, content, hero, &content.skills[&first.id], cell);
+                    self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
                 }
             }
-            Some((cell, None)) => match field.plan_move(content, hero, &[cell]) {
-                Err(refusal) => self.click = Click::Refused(refusal),
-                Ok(path) => {
-                    let order = BattleOrder::Move {
-                        unit: hero.id,
-                        via: vec![cell],
-                    };
-                    after_move = preview(field, content, &order).ok().map(|(after, _)| after);
-                    self.path = Some(path);
-                    self.click = Click::Order(order);
+            Some((cell, None)) => {
+                let mut via = [waypoints, &[cell]].concat();
+                via.dedup();
+                match field.plan_move(content, hero, &via) {
+                    Err(refusal) => self.click = Click::Refused(refusal),
+                    Ok(path) => {
+                        let order = BattleOrder::Move { unit: hero.id, via };
+                        after_move = preview(field, content, &order).ok().map(|(after, _)| after);
+                        self.path = Some(path);
+                        self.click = Click::Order(order);
+                    }
                 }
-            },
+            }
         }
         let field = after_move.as_ref().unwrap_or(field);
         self.slots = open_slots(field, &field[hero.id], &mut 0)
@@ -167,6 +204,7 @@ impl Plan {
             match outcome {
                 Outcome::Wounded { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
                 Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
+                Outcome::Afflicted { unit, status } => self.of(unit).statuses.push(status),
                 Outcome::Fell { unit, .. } => self.of(unit).falls = true,
                 Outcome::Knocked { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
                     self.of(unit).moved_to = Some(to)

@@ -7,15 +7,17 @@ use bevy::prelude::*;
 
 use super::labels::Floaters;
 use super::land::{footing, stance};
+use super::log::Log;
+use super::terrain::TerrainView;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
-use super::{Cast, Selection, Token, build_scene};
+use super::{Cast, Selection, Token, build_scene, cast};
 use crate::campaign::{Campaign, Playing, Stage};
 use crate::client::camera::{Framing, FreeCamera, Rig};
 use crate::client::diorama::{Emitter, Figure, Glide, palette};
-use crate::client::ui::{Haste, Notice};
+use crate::client::ui::{Haste, Notice, Tempo};
 use crate::content::{Rulebook, Side};
 use crate::step::Queue;
-use crate::tactics::{Battlefield, Cue, Fate, Outcome, UnitId, Verdict};
+use crate::tactics::{Battlefield, Cue, Fate, Outcome, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
@@ -64,6 +66,10 @@ impl Playback {
 #[derive(Component)]
 pub(crate) struct Fallen(Timer);
 
+/// Goes down at once, and far.
+#[derive(Component)]
+pub(crate) struct Plunging;
+
 pub(crate) fn take_outcomes(world: &mut World) {
     while let Some(outcome) = world.resource_mut::<Queue<Outcome>>().pop_front() {
         match (outcome, world.resource::<Campaign>().stage) {
@@ -79,6 +85,22 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
+                world.resource_mut::<Log>().restart();
+            }
+            (Outcome::Arrived(units), _) => {
+                // Their figures wait unseen, so that every later outcome has one to happen to.
+                let field = world.resource::<Battlefield>().clone();
+                for unit in &units {
+                    cast(world, &field, unit)
+                        .insert(Visibility::Hidden)
+                        .get_mut::<Token>()
+                        .expect("it was just cast")
+                        .health = 0;
+                }
+                world
+                    .resource_mut::<Playback>()
+                    .waiting
+                    .push_back(Outcome::Arrived(units));
             }
             (Outcome::Refused(refusal), _) => world.resource_mut::<Notice>().warn(refusal),
             (outcome, _) => world.resource_mut::<Playback>().waiting.push_back(outcome),
@@ -89,7 +111,9 @@ pub(crate) fn take_outcomes(world: &mut World) {
 pub(crate) fn play(
     time: Res<Time>,
     mut playback: ResMut<Playback>,
+    tempo: Res<Tempo>,
     mut haste: ResMut<Haste>,
+    mut log: ResMut<Log>,
     mut stage: StageHands,
 ) {
     if playback.is_idle() {
@@ -100,9 +124,15 @@ pub(crate) fn play(
     if !playback.is_showing()
         && let Some(batch) = playback.next_batch()
     {
+        log.write(&batch, &stage.field, &stage.content);
         playback.timeline = Timeline::new(batch, &stage.content);
         playback.timeline.beats.reverse();
-        playback.elapsed = 0.0;
+        // Starting long after the end shows every beat at once, with its motion already over.
+        playback.elapsed = if *tempo == Tempo::Instant {
+            playback.timeline.seconds + 1.0
+        } else {
+            0.0
+        };
         playback.under_way = true;
     }
     let now = playback.elapsed;
@@ -119,12 +149,14 @@ pub(crate) fn play(
 pub(crate) struct StageHands<'w, 's> {
     commands: Commands<'w, 's>,
     content: Res<'w, Rulebook>,
-    /// Read only for its grid.
+    /// Read only for what never changes: heights, and the kinds of units.
     field: Res<'w, Battlefield>,
     cast: Res<'w, Cast>,
     figures: Query<'w, 's, (&'static mut Token, &'static mut Figure, &'static Transform)>,
     emitter: Emitter<'w, 's>,
     floaters: ResMut<'w, Floaters>,
+    notice: ResMut<'w, Notice>,
+    terrain: Query<'w, 's, &'static mut TerrainView>,
     rig: Query<'w, 's, &'static mut Rig, Without<FreeCamera>>,
 }
 
@@ -141,7 +173,18 @@ impl StageHands<'_, '_> {
         let unit = match outcome {
             Outcome::Cued(cue) => return self.cue(cue, seconds),
             Outcome::Woke { units } => return self.wake(&units),
-            Outcome::UsedSkill { unit, .. } => unit,
+            Outcome::Arrived(units) => return self.arrive(&units, now - at, seconds),
+            Outcome::WaveAnnounced { enemies } => {
+                return self
+                    .notice
+                    .warn(format!("{enemies} more will come next round"));
+            }
+            Outcome::TerrainChanged { cells, terrain } => {
+                return self.terrain.iter_mut().for_each(|mut view| {
+                    cells.iter().for_each(|&cell| view.change(cell, terrain))
+                });
+            }
+            Outcome::UsedSkill { unit, .. } | Outcome::Marked { unit, .. } => unit,
             _ => match super::timeline::subject(&outcome) {
                 Some(unit) => unit,
                 None => return,
@@ -179,6 +222,14 @@ impl StageHands<'_, '_> {
                 glide(Glide::thrown(place(from), place(to), seconds, 0.3))
             }
             Outcome::UsedSkill { from, aim, .. } => figure.face((aim - from).as_vec2()),
+            Outcome::Marked { cells, .. } => {
+                figure.face(
+                    cells
+                        .first()
+                        .map_or(Vec2::ZERO, |cell| cell.centre() - here.xz()),
+                );
+                figure.play("brace".into());
+            }
             Outcome::Wounded { amount, left, .. } => {
                 token.health = left;
                 figure.flinch();
@@ -202,7 +253,7 @@ impl StageHands<'_, '_> {
                 token.health = 0;
                 figure.collapse();
                 if fate == Fate::Plunged {
-                    glide(Glide::thrown(here, here - Vec3::Y * 2.0, 0.5, 0.5));
+                    self.commands.entity(entity).insert(Plunging);
                 }
                 if token.banner {
                     self.floaters
@@ -247,6 +298,29 @@ impl StageHands<'_, '_> {
         }
     }
 
+    /// They rise out of the ground.
+    fn arrive(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
+        let mut places = Vec::new();
+        for unit in units {
+            let entity = self.cast.of(unit.id);
+            let Ok((mut token, _, transform)) = self.figures.get_mut(entity) else {
+                continue;
+            };
+            token.health = unit.health;
+            let at = transform.translation;
+            let rising = Glide {
+                elapsed,
+                ..Glide::thrown(at - Vec3::Y * 1.4, at, seconds, 0.0)
+            };
+            self.commands
+                .entity(entity)
+                .insert((Visibility::Inherited, rising));
+            places.push(at);
+        }
+        self.emitter
+            .burst(&self.content.particles[&"snow_burst".into()], places);
+    }
+
     fn wake(&mut self, units: &[UnitId]) {
         for (i, &unit) in units.iter().enumerate() {
             let Ok((_, mut figure, transform)) = self.figures.get_mut(self.cast.of(unit)) else {
@@ -264,11 +338,13 @@ impl StageHands<'_, '_> {
 pub(crate) fn clear_fallen(
     mut commands: Commands,
     time: Res<Time>,
-    mut fallen: Query<(Entity, &mut Fallen, &mut Transform)>,
+    mut fallen: Query<(Entity, &mut Fallen, &mut Transform, Has<Plunging>)>,
 ) {
-    for (entity, mut fallen, mut transform) in &mut fallen {
+    for (entity, mut fallen, mut transform, plunging) in &mut fallen {
         if fallen.0.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
+        } else if plunging {
+            transform.translation.y -= 7.0 * fallen.0.elapsed_secs() * time.delta_secs();
         } else if fallen.0.fraction() > 0.5 {
             transform.translation.y -= 0.9 * time.delta_secs();
         }

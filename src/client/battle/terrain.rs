@@ -1,6 +1,6 @@
 //! Meshes the land in chunks, as the camera comes near them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -10,7 +10,7 @@ use crate::client::camera::Rig;
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{Finish, InScene, Lamp, MeshBuilder, Models, Paints, Shade, scatter};
 use crate::content::Level;
-use crate::grid::{Cell, DIRECTIONS, Terrain};
+use crate::grid::{Cell, DIRECTIONS, Terrain, disc};
 
 const CHUNK: i32 = 10;
 /// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
@@ -20,7 +20,22 @@ const CHUNKS_IN_VIEW: i32 = 6;
 #[require(InScene, Transform, Visibility)]
 pub(crate) struct TerrainView {
     land: Land,
-    meshed: HashSet<IVec2>,
+    meshed: HashMap<IVec2, Entity>,
+    /// Meshed, but from before a change.
+    stale: HashSet<IVec2>,
+}
+
+impl TerrainView {
+    pub fn change(&mut self, cell: Cell, terrain: Terrain) {
+        Arc::make_mut(&mut self.land.grid).set_terrain(cell, terrain);
+        // A neighbour's side faces it, and may lie in the next chunk.
+        self.stale
+            .extend(disc(cell, 1).map(|near| chunk_of(IVec2::new(near.x, near.y))));
+    }
+}
+
+fn chunk_of(point: IVec2) -> IVec2 {
+    (point + SURROUND).div_euclid(IVec2::splat(CHUNK))
 }
 
 pub(crate) fn spawn(world: &mut World, level: Arc<Level>) {
@@ -37,7 +52,8 @@ pub(crate) fn spawn(world: &mut World, level: Arc<Level>) {
     );
     world.spawn(TerrainView {
         land,
-        meshed: HashSet::new(),
+        meshed: HashMap::new(),
+        stale: HashSet::new(),
     });
 }
 
@@ -49,7 +65,11 @@ pub(crate) fn mesh_chunks_in_view(
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (entity, mut view) = terrain.into_inner();
-    let chunk_of = |point: IVec2| (point + SURROUND).div_euclid(IVec2::splat(CHUNK));
+    for chunk in std::mem::take(&mut view.stale) {
+        if let Some(old) = view.meshed.remove(&chunk) {
+            commands.entity(old).despawn();
+        }
+    }
     let last = chunk_of(view.land.level.grid.size() + SURROUND - 1);
     // The free camera can be far from the rig's focus.
     for (centre, reach) in [(camera.0.focus, CHUNKS_IN_VIEW), (camera.1.translation, 2)] {
@@ -65,15 +85,13 @@ pub(crate) fn mesh_chunks_in_view(
         );
         for chunk in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
         {
-            if view.meshed.insert(chunk) {
+            if !view.meshed.contains_key(&chunk) {
                 let mesh = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
+                let mut piece = commands.spawn(ChildOf(entity));
                 if !mesh.is_empty() {
-                    commands.spawn((
-                        Mesh3d(meshes.add(mesh.build())),
-                        paints.solid.clone(),
-                        ChildOf(entity),
-                    ));
+                    piece.insert((Mesh3d(meshes.add(mesh.build())), paints.solid.clone()));
                 }
+                view.meshed.insert(chunk, piece.id());
             }
         }
     }
@@ -123,6 +141,9 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     };
     let grain = chequer * (0.98 + 0.04 * scatter(cell.x, cell.y, 0));
     let color = match terrain {
+        Terrain::Floor if land.level.grid.terrain(cell) == Terrain::Water => {
+            linear(palette::ICE) * grain
+        }
         Terrain::Floor | Terrain::Wall if on_map => {
             linear(palette::SNOW) * grain * (0.94 + 0.09 * height).min(1.1)
         }

@@ -57,7 +57,7 @@ impl Timeline {
         let is_horde = outcomes.first().is_some_and(starts_horde_phase);
         let blows = outcomes
             .iter()
-            .filter(|outcome| matches!(outcome, Outcome::UsedSkill { .. }))
+            .filter(|outcome| matches!(outcome, Outcome::UsedSkill { .. } | Outcome::Marked { .. }))
             .count();
         let between_blows = (LONGEST_VOLLEY / blows as f32).min(0.12);
 
@@ -72,8 +72,14 @@ impl Timeline {
         for outcome in outcomes {
             let (seconds, pause) = duration(&outcome, is_horde, content);
             let mut at = match outcome {
-                Outcome::Moved { unit, .. } if is_horde => clock + 0.04 * (unit.0 % 7) as f32,
-                Outcome::UsedSkill { .. } if is_horde => {
+                Outcome::Moved { unit, .. } if is_horde => {
+                    // Marks that fell due are seen to land before the horde sets off.
+                    if next_blow.take().is_some() {
+                        clock = timeline.seconds;
+                    }
+                    clock + 0.04 * (unit.0 % 7) as f32
+                }
+                Outcome::UsedSkill { .. } | Outcome::Marked { .. } if is_horde => {
                     clock = next_blow.unwrap_or(timeline.seconds);
                     next_blow = Some(clock + between_blows);
                     clock
@@ -85,6 +91,7 @@ impl Timeline {
                     clock = timeline.seconds;
                     clock
                 }
+                Outcome::Arrived(_) if is_horde => timeline.seconds,
                 _ => clock,
             };
             if let Some(unit) = subject(&outcome) {
@@ -132,7 +139,8 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } => waited_for(0.45),
         Outcome::Knocked { .. } => (0.18, 0.0),
-        Outcome::Fell { .. } => (0.35, 0.0),
+        Outcome::Fell { .. } | Outcome::Marked { .. } => (0.35, 0.0),
+        Outcome::Arrived(_) => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
         Outcome::Cued(Cue::Animate { animation, .. }) => {
             let animation = &content.animations[animation];

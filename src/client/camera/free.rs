@@ -67,7 +67,7 @@ fn fly(
     let direction = transform.right() * pan.x
         + transform.forward() * pan.y
         + Vec3::Y * actions.value(&Action::Turn);
-    let sprint = if actions.pressed(&Action::Sprint) {
+    let sprint = if actions.pressed(&Action::Modify) {
         3.0
     } else {
         1.0

@@ -18,6 +18,7 @@ pub(crate) struct Rig {
     /// The focus stays over this part of the ground, and the distance under `farthest`.
     bounds: Rect,
     farthest: f32,
+    aspect: f32,
     gliding_to: Option<Vec3>,
     shake: f32,
     /// How long it has swayed, on a screen that only shows its scene off.
@@ -63,10 +64,11 @@ impl Rig {
             pitch: PITCH,
             distance: 1.6 * NEAREST,
             bounds: ground.inflate(2.0),
+            aspect: framing.aspect,
             ..default()
         };
         while rig.distance < FARTHEST {
-            let seen = rig.project(ground, framing.aspect);
+            let seen = rig.project(ground);
             rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
                 * rig.view_height()
                 / 2.0;
@@ -109,10 +111,10 @@ impl Rig {
         };
     }
 
-    /// Glides towards a point that is off the screen, or nearly so.
+    /// Glides to a point that is off the screen, or under the HUD.
     pub fn keep_in_view(&mut self, point: Vec3) {
         let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);
-        if self.project(seen, 1.6).center().abs().max_element() > 0.85 {
+        if (self.project(seen).center().abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
             self.gliding_to = Some(point);
         }
     }
@@ -166,7 +168,7 @@ impl Rig {
     }
 
     /// The part of the picture that a rectangle of ground takes up.
-    fn project(&self, ground: Rect, aspect: f32) -> Rect {
+    fn project(&self, ground: Rect) -> Rect {
         let to_view = self.transform().compute_affine().inverse();
         let corners = [
             ground.min,
@@ -178,7 +180,9 @@ impl Rig {
             let point = to_view.transform_point3(Vec3::new(corner.x, self.focus.y, corner.y));
             seen.union_point(
                 point.xy()
-                    / ((-point.z).max(0.1) * (FIELD_OF_VIEW / 2.0).tan() * Vec2::new(aspect, 1.0)),
+                    / ((-point.z).max(0.1)
+                        * (FIELD_OF_VIEW / 2.0).tan()
+                        * Vec2::new(self.aspect, 1.0)),
             )
         })
     }

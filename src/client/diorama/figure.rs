@@ -7,10 +7,10 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::material::tint;
-use super::models::rotation;
+
 use super::{InScene, Models, Paints, palette};
 use crate::client::FrameSystems;
-use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind};
+use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind, rotation};
 
 /// Chunky figures read better from the game's distance than true-to-scale ones.
 const SCALE: f32 = 1.08;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::{self, linear};
-use crate::content::{Id, Limb, Model, Part, Rulebook, Shape};
+use crate::content::{Id, Limb, Model, Part, Rulebook, Shape, rotation};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -122,16 +122,6 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
         light: model.light,
         still,
     }
-}
-
-/// From degrees about each axis, as files write them. The turn about z comes first, then x, then y.
-pub(super) fn rotation(degrees: Vec3) -> Quat {
-    Quat::from_euler(
-        EulerRot::YXZ,
-        degrees.y.to_radians(),
-        degrees.x.to_radians(),
-        degrees.z.to_radians(),
-    )
 }
 
 fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {

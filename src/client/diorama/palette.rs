@@ -20,6 +20,11 @@ pub(crate) const EARTH: Rgb = Rgb::hex(0x8a6f55);
 pub(crate) const PAVING: Rgb = Rgb::hex(0xc2c3c0);
 pub(crate) const NIGHT: Rgb = Rgb::hex(0x111823);
 pub(crate) const RANGE: Rgb = Rgb::hex(0x1f66c2);
+pub(crate) const AIM: Rgb = Rgb::hex(0xc9761a);
+pub(crate) const HARM: Rgb = Rgb::hex(0xd1301f);
+pub(crate) const HELP: Rgb = Rgb::hex(0x2f8f3a);
+/// What the horde will do next round.
+pub(crate) const OMEN: Rgb = Rgb::hex(0x7a3fd1);
 pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 

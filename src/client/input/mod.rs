@@ -23,6 +23,10 @@ pub(crate) enum Action {
     Hero(u8),
     NextHero,
     Undo,
+    UndoAll,
+    ShowThreat,
+    Log,
+    Party,
     StopOrGo,
     TurnBack,
     Camp,
@@ -38,7 +42,8 @@ pub(crate) enum Action {
     #[actionlike(Axis)]
     Zoom,
     Drag,
-    Sprint,
+    /// Makes a click a waypoint and an undo a whole one, and speeds the free camera up.
+    Modify,
     #[actionlike(DualAxis)]
     Look,
 }
@@ -54,6 +59,10 @@ impl Action {
             Self::Escape | Self::OpenMenu => "Esc",
             Self::NextHero => "Tab",
             Self::Undo => "Z",
+            Self::UndoAll => "Shift Z",
+            Self::ShowThreat => "Hold Alt",
+            Self::Log => "L",
+            Self::Party => "P",
             Self::StopOrGo => "Space",
             Self::TurnBack => "B",
             Self::Camp => "R",
@@ -97,7 +106,12 @@ fn bindings() -> InputMap<Action> {
         (Action::Hasten, KeyCode::KeyF),
         (Action::FreeCamera, KeyCode::F1),
         (Action::Screenshot, KeyCode::F12),
-        (Action::Sprint, KeyCode::ShiftLeft),
+        (Action::Modify, KeyCode::ShiftLeft),
+        (Action::Modify, KeyCode::ShiftRight),
+        (Action::ShowThreat, KeyCode::AltLeft),
+        (Action::ShowThreat, KeyCode::AltRight),
+        (Action::Log, KeyCode::KeyL),
+        (Action::Party, KeyCode::KeyP),
     ]);
     map.insert_multiple((0..).map(Action::Skill).zip(SKILL_KEYS));
     map.with(Action::Click, MouseButton::Left)
@@ -137,5 +151,11 @@ impl Taps {
 
 fn gather_taps(mut taps: ResMut<Taps>, actions: Single<&ActionState<Action>>) {
     taps.now = std::mem::take(&mut taps.next_frame);
-    taps.now.extend(actions.get_just_pressed());
+    // It is held, and only its button toggles it.
+    taps.now.extend(
+        actions
+            .get_just_pressed()
+            .into_iter()
+            .filter(|&action| action != Action::ShowThreat),
+    );
 }

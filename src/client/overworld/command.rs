@@ -104,6 +104,7 @@ pub(crate) fn obey(
             }
             (Action::TurnBack, _) => Order::Travel(TravelOrder::TurnBack),
             (Action::Camp, _) => Order::Travel(TravelOrder::Camp),
+            (Action::Party, _) if journey.is_travelling() => Order::Travel(TravelOrder::Stop),
             (Action::Hasten, _) => {
                 haste.0 = !haste.0;
                 continue;

@@ -11,7 +11,7 @@ use crate::client::camera::Viewer;
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::widgets::{self, Button, HeroCard};
-use crate::client::ui::{Haste, Notice, theme};
+use crate::client::ui::{Haste, Notice, counted, theme};
 use crate::content::Rulebook;
 use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
 use crate::step::Queue;
@@ -126,6 +126,7 @@ pub(crate) fn draw(
                 kind,
                 health: (hero.health, kind.health),
                 selected: false,
+                statuses: Vec::new(),
                 left: None,
             });
         }
@@ -158,7 +159,15 @@ pub(crate) fn draw(
         ),
         (Navigation::PartyResting { .. }, _) => "The party rests by the fire.".into(),
     };
-    widgets::hint(ctx, &hint);
+    widgets::hint(ctx, &hint, false);
+    widgets::button_row(ctx, Align2::LEFT_BOTTOM, |ui| {
+        let points = campaign.feat_points(&content) as u32;
+        let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
+        Button::new("star", "Party")
+            .primary(points > 0)
+            .note(note)
+            .tap(ui, Action::Party, &mut taps);
+    });
     widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
         if site.is_some() {
             Button::new("sword", "Enter")

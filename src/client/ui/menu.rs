@@ -2,16 +2,16 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Align2, RichText, Ui, vec2};
 
-use super::theme;
 use super::widgets::{self, Button};
+use super::{Tempo, theme};
 use crate::campaign::{self, Campaign, Fight, Order, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::screens::Screen;
 use crate::step::Queue;
 
-const RULES: [(&str, &str); 4] = [
+const RULES: [(&str, &str); 5] = [
     (
         "footprints",
         "Each round every hero has one move and one action, in any order. Then the whole horde acts.",
@@ -25,17 +25,24 @@ const RULES: [(&str, &str); 4] = [
         "Cut down a pack's banner: the dead near it crumble, and the rest lose a round.",
     ),
     (
+        "crosshair",
+        "A violet cell is marked: it will be hit next round. Step off it, or stun, push or kill whoever marked it.",
+    ),
+    (
         "campfire",
         "Wounds last from one fight to the next. Camp on the map to heal them.",
     ),
 ];
 
-const CONTROLS: [(&str, &str); 10] = [
+const CONTROLS: [(&str, &str); 13] = [
     ("Left click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
     ("1 to 4, Tab", "pick a skill, next hero"),
     ("Enter", "end the turn, enter a site"),
-    ("Z", "undo a move"),
+    ("Shift + click", "add a waypoint"),
+    ("Z, Shift + Z", "undo a move, or all of them"),
+    ("Alt (held)", "show where enemies can strike"),
+    ("L, P", "combat log, party and feats"),
     ("Space, B, R", "stop or go on, turn back, camp"),
     ("WASD, middle drag", "pan"),
     ("Q / E, wheel", "turn, zoom"),
@@ -43,13 +50,14 @@ const CONTROLS: [(&str, &str); 10] = [
     ("F12", "screenshot"),
 ];
 
-/// The game stands still unless this is `Closed`.
+/// The game takes no input unless this is `Closed`.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Menu {
     #[default]
     Closed,
     Paused,
     HowToPlay,
+    Party,
     /// There are no saves, so leaving a run loses it.
     ConfirmLeaving,
 }
@@ -63,8 +71,11 @@ pub(crate) fn take_keys(
     mut menu: ResMut<Menu>,
     screen: Res<State<Screen>>,
 ) {
+    if *menu == Menu::Party && (taps.take(Action::Party) || *screen.get() != Screen::Overworld) {
+        *menu = Menu::Closed;
+    }
     if *menu != Menu::Closed && (taps.take(Action::Escape) || taps.take(Action::Confirm)) {
-        *menu = if *menu != Menu::Paused && can_pause(&screen) {
+        *menu = if matches!(*menu, Menu::HowToPlay | Menu::ConfirmLeaving) && can_pause(&screen) {
             Menu::Paused
         } else {
             Menu::Closed
@@ -73,6 +84,9 @@ pub(crate) fn take_keys(
 }
 
 pub(crate) fn open(mut taps: ResMut<Taps>, mut menu: ResMut<Menu>, screen: Res<State<Screen>>) {
+    if *menu == Menu::Closed && *screen.get() == Screen::Overworld && taps.take(Action::Party) {
+        *menu = Menu::Party;
+    }
     if can_pause(&screen) && (taps.take(Action::Escape) || taps.take(Action::OpenMenu)) {
         *menu = Menu::Paused;
     }
@@ -85,7 +99,10 @@ pub(crate) fn draw_opener(
 ) -> Result {
     if can_pause(&screen) {
         widgets::button_row(egui.ctx_mut()?, Align2::RIGHT_TOP, |ui| {
-            Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps)
+            if *screen.get() == Screen::Battle {
+                Button::new("scroll", "Log").tap(ui, Action::Log, &mut taps);
+            }
+            Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps);
         });
     }
     Ok(())
@@ -96,50 +113,39 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     mut menu: ResMut<Menu>,
     campaign: Option<Res<Campaign>>,
+    mut tempo: ResMut<Tempo>,
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
 ) -> Result {
     let title = match *menu {
-        Menu::Closed => return Ok(()),
+        Menu::Closed | Menu::Party => return Ok(()),
         Menu::Paused => "Paused",
         Menu::HowToPlay => "How to play",
         Menu::ConfirmLeaving => "Give up this run?",
     };
-    let modal = egui::Modal::new(title.into())
-        .frame(theme::panel_frame().inner_margin(22))
-        .backdrop_color(Color32::from_black_alpha(110));
-    modal.show(egui.ctx_mut()?, |ui| {
-        ui.set_width(if *menu == Menu::HowToPlay {
-            780.0
-        } else {
-            270.0
-        });
-        ui.vertical_centered(|ui| {
-            ui.label(
-                RichText::new(title)
-                    .font(theme::heading(26.0))
-                    .color(theme::AMBER),
-            );
-            ui.add_space(8.0);
-            match *menu {
-                Menu::HowToPlay => how_to_play(ui),
-                Menu::ConfirmLeaving => {
-                    ui.label("It cannot be taken up again.");
-                    if ui.add(Button::new("sign_out", "Give up").wide()).clicked() {
-                        commands.queue(campaign::stop);
-                        *menu = Menu::Closed;
-                    }
-                }
-                Menu::Paused | Menu::Closed => {
-                    return pause_buttons(ui, &mut menu, campaign.as_deref(), &mut orders);
+    let width = if *menu == Menu::HowToPlay {
+        820.0
+    } else {
+        270.0
+    };
+    widgets::modal(egui.ctx_mut()?, title, width, |ui| {
+        match *menu {
+            Menu::HowToPlay => how_to_play(ui),
+            Menu::ConfirmLeaving => {
+                ui.label("It cannot be taken up again.");
+                if ui.add(Button::new("sign_out", "Give up").wide()).clicked() {
+                    commands.queue(campaign::stop);
+                    *menu = Menu::Closed;
                 }
             }
-            Button::new("arrow_left", "Back").primary(true).wide().tap(
-                ui,
-                Action::Escape,
-                &mut taps,
-            );
-        });
+            _ => {
+                return pause_buttons(ui, &mut menu, &mut tempo, campaign.as_deref(), &mut orders);
+            }
+        }
+        Button::new("arrow_left", "Back")
+            .primary(true)
+            .wide()
+            .tap(ui, Action::Escape, &mut taps);
     });
     Ok(())
 }
@@ -147,6 +153,7 @@ pub(crate) fn draw(
 fn pause_buttons(
     ui: &mut Ui,
     menu: &mut Menu,
+    tempo: &mut Tempo,
     campaign: Option<&Campaign>,
     orders: &mut Queue<Order>,
 ) {
@@ -187,6 +194,23 @@ fn pause_buttons(
         Menu::ConfirmLeaving,
         None,
     );
+
+    ui.add_space(6.0);
+    let (label, next) = match tempo {
+        Tempo::Normal => ("Animation: normal", Tempo::Fast),
+        Tempo::Fast => ("Animation: fast", Tempo::Instant),
+        Tempo::Instant => ("Animation: instant", Tempo::Normal),
+    };
+    if ui
+        .add(
+            Button::new("gauge", label)
+                .wide()
+                .tip("Normal, fast or instant."),
+        )
+        .clicked()
+    {
+        *tempo = next;
+    }
 }
 
 fn how_to_play(ui: &mut Ui) {

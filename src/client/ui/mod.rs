@@ -4,6 +4,7 @@ mod ending;
 mod menu;
 mod notice;
 pub(crate) mod paint;
+mod party;
 pub(crate) mod skill_text;
 pub(crate) mod theme;
 mod title;
@@ -20,6 +21,7 @@ use super::camera::{FreeCamera, Rig};
 use super::screens::{Screen, screen_is_current};
 
 const HASTE: f32 = 4.0;
+const FAST_TEMPO: f32 = 2.5;
 
 /// A screen's own panels. They give way to the menu and to the free camera.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +30,15 @@ pub(crate) struct HudSystems;
 /// Fast-forward. It runs more steps, never longer ones.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Haste(pub bool);
+
+/// How fast a battle's outcomes are shown.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Tempo {
+    #[default]
+    Normal,
+    Fast,
+    Instant,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin {
@@ -39,6 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
         ..default()
     })
     .init_resource::<Haste>()
+    .init_resource::<Tempo>()
     .init_resource::<Menu>()
     .init_resource::<Notice>()
     .add_systems(
@@ -77,7 +89,8 @@ pub(crate) fn plugin(app: &mut App) {
                 menu::draw_opener,
             )
                 .in_set(HudSystems),
-            menu::draw.run_if(not(flying_free)),
+            (menu::draw, party::draw.run_if(resource_equals(Menu::Party)))
+                .distributive_run_if(not(flying_free)),
             (
                 notice::draw_free_camera_hint.run_if(flying_free),
                 notice::draw,
@@ -105,6 +118,7 @@ pub(crate) fn counted(count: u32, noun: &str) -> String {
 
 fn set_speed(
     mut haste: ResMut<Haste>,
+    tempo: Res<Tempo>,
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
     mut time: ResMut<Time<Virtual>>,
@@ -112,8 +126,14 @@ fn set_speed(
     if screen.is_changed() {
         haste.0 = false;
     }
-    time.set_relative_speed(if haste.0 { HASTE } else { 1.0 });
-    if *menu == Menu::Closed {
+    let usual = if *tempo != Tempo::Normal && *screen.get() == Screen::Battle {
+        FAST_TEMPO
+    } else {
+        1.0
+    };
+    time.set_relative_speed(if haste.0 { HASTE } else { usual });
+    // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
+    if matches!(*menu, Menu::Closed | Menu::Party) {
         time.unpause()
     } else {
         time.pause()

@@ -39,9 +39,13 @@ impl Notice {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     time: Res<Time<Real>>,
+    screen: Res<State<Screen>>,
     mut notice: ResMut<Notice>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
+    if screen.is_changed() {
+        *notice = Notice::default();
+    }
     if notice.seconds_left > 0.0 {
         let at = ctx.content_rect().center_bottom() - vec2(0.0, 118.0);
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));

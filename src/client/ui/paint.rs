@@ -7,6 +7,8 @@ use bevy_egui::egui::{
 
 use super::theme;
 
+const CARD_WIDTH: f32 = 290.0;
+
 pub(crate) fn under_panels(ctx: &Context) -> Painter {
     ctx.layer_painter(LayerId::background())
 }
@@ -105,25 +107,40 @@ impl Line {
 
 /// A few lines above the pointer, and to whichever side has room.
 pub(crate) fn card(painter: &Painter, pointer: Pos2, lines: &[Line]) {
-    const PADDING: f32 = 8.0;
     const GAP: f32 = 34.0;
+
+    let leftward = pointer.x + GAP + CARD_WIDTH > painter.clip_rect().right();
+    let (side, corner) = if leftward {
+        (-GAP, Align2::RIGHT_BOTTOM)
+    } else {
+        (GAP, Align2::LEFT_BOTTOM)
+    };
+    card_at(painter, pointer + vec2(side, -GAP), corner, lines);
+}
+
+/// With that corner of it on `at`, unless that would put it under the top bar.
+pub(crate) fn card_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[Line]) {
+    const PADDING: f32 = 8.0;
 
     if lines.is_empty() {
         return;
     }
     let galleys: Vec<_> = lines
         .iter()
-        .map(|Line(text, font, color)| painter.layout(text.clone(), font.clone(), *color, 220.0))
+        .map(|Line(text, font, color)| {
+            painter.layout(
+                text.clone(),
+                font.clone(),
+                *color,
+                CARD_WIDTH - 2.0 * PADDING,
+            )
+        })
         .collect();
     let size = galleys.iter().fold(vec2(0.0, -2.0), |size, galley| {
         vec2(size.x.max(galley.size().x), size.y + galley.size().y + 2.0)
     }) + vec2(2.0, 2.0) * PADDING;
-    let left = if pointer.x + GAP + size.x < painter.clip_rect().right() {
-        pointer.x + GAP
-    } else {
-        pointer.x - GAP - size.x
-    };
-    let rect = Rect::from_min_size(pos2(left, (pointer.y - GAP - size.y).max(64.0)), size);
+    let rect = corner.anchor_size(at, size);
+    let rect = rect.translate(vec2(0.0, (64.0 - rect.top()).max(0.0)));
     painter.rect(
         rect,
         5.0,

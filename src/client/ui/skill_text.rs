@@ -1,7 +1,12 @@
-//! A skill in words. The numbers come from its data, so they cannot go stale.
+//! Skills, feats and statuses in words. The numbers come from their data, so they cannot go stale.
 
 use super::counted;
-use crate::content::{ActionEvent, Content, KnockDirection, Reach, Skill, StatusEffect, Targeting};
+use crate::content::{
+    ActionEvent, Change, Content, Feat, KnockDirection, Reach, Skill, Stacking, Status,
+    StatusEffect, Targeting,
+};
+use crate::step::Ticks;
+use crate::tactics::ActiveStatus;
 
 /// Its name, then one fact a line.
 pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
@@ -12,6 +17,12 @@ pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
             .iter()
             .filter_map(|event| effect(event, content)),
     );
+    if skill.delay > 0 {
+        lines.push(format!(
+            "Marks its cells {} ahead",
+            counted(skill.delay, "round")
+        ));
+    }
     if skill.cooldown > 1 {
         lines.push(format!("Once in {}", counted(skill.cooldown, "round")));
     }
@@ -21,6 +32,66 @@ pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
             .map(|uses| format!("{} between camps", counted(uses, "use"))),
     );
     format!("{}\n{}\n• {}", skill.name, skill.about, lines.join("\n• "))
+}
+
+/// Its effects in a few words each.
+pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
+    let effects = skill.sequence.iter().filter_map(|event| match event {
+        ActionEvent::Status { id, .. } => Some(content.statuses[id].name.clone()),
+        ActionEvent::Trail { .. } => Some("Leaves a trail".into()),
+        other => effect(other, content),
+    });
+    effects.collect::<Vec<_>>().join(", ").to_lowercase()
+}
+
+pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
+    let changes = feat.changes.iter().filter_map(|change| match change {
+        Change::Range(by) => Some(format!("{by:+} range")),
+        Change::Radius(by) => Some(format!("{by:+} radius")),
+        Change::Angle(by) => Some(format!("{by:+}° wide")),
+        Change::Cooldown(by) => Some(format!("{by:+} to its cooldown")),
+        Change::Uses(by) => Some(format!("{by:+} uses")),
+        Change::Amount(by) => Some(format!("{by:+} strength")),
+        Change::Knock(by) => Some(format!("{by:+} to its knock")),
+        Change::Add(ActionEvent::Status { id, rounds }) => Some(format!(
+            "{} for {}",
+            content.statuses[id].name,
+            counted(*rounds, "round")
+        )),
+        Change::Add(event) => effect(event, content),
+    });
+    format!(
+        "{}: {}",
+        content.skills[&feat.skill].name,
+        changes.collect::<Vec<_>>().join(", ").to_lowercase()
+    )
+}
+
+pub(crate) fn active_status(active: &ActiveStatus, now: Ticks, content: &Content) -> String {
+    status(
+        &content.statuses[&active.id],
+        active.until.rounds_after(now),
+        active.doses,
+    )
+}
+
+fn status(status: &Status, rounds: u32, doses: u32) -> String {
+    let effects: Vec<_> = status
+        .effects
+        .iter()
+        .map(|effect| status_effect(effect.times(doses)))
+        .collect();
+    let stacking = match status.stacking {
+        Stacking::Refresh => "does not stack".into(),
+        Stacking::Extend => "rounds add up".into(),
+        Stacking::Stack(most) => format!("stacks: {doses} of {most}"),
+    };
+    format!(
+        "{} for {}: {} ({stacking})",
+        status.name,
+        counted(rounds, "round"),
+        effects.join(", ")
+    )
 }
 
 fn targeting(targeting: &Targeting) -> String {
@@ -37,6 +108,10 @@ fn targeting(targeting: &Targeting) -> String {
         }
         Targeting::Cone { range, angle } => format!("A {angle}° cone, {range} long"),
         Targeting::Line { range, .. } => format!("A line up to {range} long"),
+        Targeting::Ledge { range } => {
+            format!("The top of a cliff within {range}, and the friend at its foot")
+        }
+        Targeting::Landing { range, radius: 0 } => format!("Land up to {range} away"),
         Targeting::Landing { range, radius } => {
             format!("Land up to {range} away, on all within {radius}")
         }
@@ -58,19 +133,17 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
                 }
             )
         }
-        ActionEvent::Status { id, rounds } => {
-            let status = &content.statuses[id];
-            let effects: Vec<_> = status
-                .effects
-                .iter()
-                .map(|&effect| status_effect(effect))
-                .collect();
-            format!(
-                "{} for {}: {}",
-                status.name,
-                counted(*rounds, "round"),
-                effects.join(", ")
-            )
+        ActionEvent::Status { id, rounds } => status(&content.statuses[id], *rounds, 1),
+        ActionEvent::Trail { status: id, rounds } => format!(
+            "Leaves a trail. {}",
+            status(&content.statuses[id], *rounds, 1)
+        ),
+        ActionEvent::Lift => "Lifts a friend".into(),
+        ActionEvent::Summon { kind, count } => {
+            format!("Raises {} × {count}", content.units[kind].name)
+        }
+        ActionEvent::ChangeTerrain { from, to } => {
+            format!("Turns {} to {}", from.name(), to.name())
         }
         _ => return None,
     })
@@ -81,6 +154,7 @@ fn status_effect(effect: StatusEffect) -> String {
         StatusEffect::NoMove => "cannot move".into(),
         StatusEffect::NoAction => "cannot attack".into(),
         StatusEffect::Burn(amount) => format!("{amount} damage a round"),
+        StatusEffect::Slow(amount) => format!("{amount} less speed"),
         StatusEffect::Guard(amount) => format!("{amount} less from each blow"),
     }
 }

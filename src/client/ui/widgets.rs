@@ -28,6 +28,25 @@ pub(crate) fn panel(
         .show(ctx, |ui| theme::panel_frame().show(ui, contents));
 }
 
+/// Dims the scene, and takes every click.
+pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let modal = egui::Modal::new(egui::Id::new(title)).frame(theme::panel_frame().inner_margin(22));
+    modal
+        .backdrop_color(Color32::from_black_alpha(110))
+        .show(ctx, |ui| {
+            ui.set_width(width);
+            ui.vertical_centered(|ui| {
+                ui.label(
+                    RichText::new(title)
+                        .font(theme::heading(26.0))
+                        .color(theme::AMBER),
+                );
+                ui.add_space(8.0);
+                contents(ui);
+            });
+        });
+}
+
 /// A name, some facts with their icons, and perhaps a few words under them.
 pub(crate) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
     panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
@@ -65,7 +84,7 @@ pub(crate) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
 }
 
 /// A line that says what can be done next.
-pub(crate) fn hint(ctx: &Context, text: &str) {
+pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
     let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
     Area::new("hint".into())
         .anchor(Align2::CENTER_BOTTOM, above_buttons)
@@ -73,6 +92,11 @@ pub(crate) fn hint(ctx: &Context, text: &str) {
         .show(ctx, |ui| {
             let text = egui::Label::new(RichText::new(text).size(15.0)).extend();
             theme::panel_frame()
+                .fill(if warning {
+                    theme::DANGER_FILL
+                } else {
+                    theme::SLATE
+                })
                 .corner_radius(14)
                 .inner_margin(vec2(14.0, 5.0))
                 .show(ui, |ui| ui.add(text));
@@ -105,7 +129,7 @@ pub(crate) fn take_drawn_buttons(ctx: &Context) -> DrawnButtons {
 
 type DrawnButtons = std::collections::BTreeMap<String, Pos2>;
 
-fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
+pub(super) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
     if ui.is_visible() && !ui.is_sizing_pass() {
         ui.data_mut(|data| {
             data.get_temp_mut_or_default::<DrawnButtons>(egui::Id::NULL)
@@ -272,6 +296,8 @@ pub(crate) struct HeroCard<'a> {
     /// Now, and at most.
     pub health: (u32, u32),
     pub selected: bool,
+    /// In words, for its tooltip.
+    pub statuses: Vec<String>,
     /// The moves that it has left, and whether it can act. `None` outside the party's turn.
     pub left: Option<(u8, bool)>,
 }
@@ -338,8 +364,11 @@ impl Widget for HeroCard<'_> {
             },
         );
 
+        let about = [vec![self.kind.about.clone()], self.statuses]
+            .concat()
+            .join("\n");
         let Some((moves, can_act)) = self.left else {
-            return response.on_hover_text(&self.kind.about);
+            return response.on_hover_text(about);
         };
         let tokens = can_act
             .then_some("sword")
@@ -356,8 +385,7 @@ impl Widget for HeroCard<'_> {
         }
         let action = if can_act { "its action" } else { "no action" };
         response.on_hover_text(format!(
-            "{}\nHas {} and {action} left.",
-            self.kind.about,
+            "{about}\nHas {} and {action} left.",
             super::counted(moves.into(), "move")
         ))
     }

@@ -1,6 +1,7 @@
 //! The formats under `assets/`: one definition a file, known by its id.
 
 mod animation;
+mod feat;
 mod model;
 mod particles;
 mod skill;
@@ -12,10 +13,11 @@ mod unit_kind;
 use serde::de::DeserializeOwned;
 
 pub(crate) use animation::{Animation, Key};
-pub(crate) use model::{Limb, Model, Part, Rgb, Shape};
+pub(crate) use feat::{Change, Feat};
+pub(crate) use model::{Limb, Model, Part, Rgb, Shape, rotation};
 pub(crate) use particles::Particles;
 pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Skill, Targeting};
-pub(crate) use status::{Status, StatusEffect};
+pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{Condition, Intent, Node, Tree};
 pub(crate) use tuning::{Tuning, check_step_rules};
 pub(crate) use unit_kind::{Side, UnitKind};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::Vec3;
+use bevy::math::{EulerRot, Mat3, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::Definition;
@@ -108,7 +108,39 @@ impl TryFrom<String> for Rgb {
     }
 }
 
+/// From degrees about each axis, as files write them. The turn about z comes first, then x, then y.
+pub(crate) fn rotation(degrees: Vec3) -> Quat {
+    Quat::from_euler(
+        EulerRot::YXZ,
+        degrees.y.to_radians(),
+        degrees.x.to_radians(),
+        degrees.z.to_radians(),
+    )
+}
+
 impl Model {
+    /// The ground under each part that is low enough to be in a walker's way.
+    pub fn footprint(&self) -> Vec<Rect> {
+        const HEADROOM: f32 = 0.8;
+
+        let mut footprint = Vec::new();
+        for part in &self.parts {
+            let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;
+            let sides = if part.mirror {
+                &[1.0, -1.0][..]
+            } else {
+                &[1.0]
+            };
+            if part.at.y - half.y < HEADROOM {
+                let under = |side: &f32| {
+                    Rect::from_center_half_size(Vec2::new(side * part.at.x, part.at.z), half.xz())
+                };
+                footprint.extend(sides.iter().map(under));
+            }
+        }
+        footprint
+    }
+
     pub fn joint(&self, limb: Limb) -> Vec3 {
         let mirrored = || Some(*self.joints.get(&limb.opposite())? * Vec3::new(-1.0, 1.0, 1.0));
         self.joints

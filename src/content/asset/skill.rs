@@ -4,9 +4,10 @@ use serde::Deserialize;
 
 use super::Definition;
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, Id, Side, limits};
+use crate::grid::Terrain;
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Skill {
     #[serde(default, rename = "version")]
@@ -23,6 +24,9 @@ pub(crate) struct Skill {
     /// Uses from one camp to the next, where they are limited.
     #[serde(default)]
     pub uses: Option<u32>,
+    /// Rounds for which its cells are marked before it takes effect.
+    #[serde(default)]
+    pub delay: u32,
     pub targeting: Targeting,
     #[serde(default)]
     pub affects: Affects,
@@ -64,6 +68,10 @@ pub(crate) enum Targeting {
         #[serde(default)]
         radius: u32,
     },
+    /// A free cell at the top of a cliff, and the walker nearest to its foot.
+    Ledge {
+        range: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -88,6 +96,8 @@ pub(crate) enum Affects {
     Foes,
     /// The user counts as its own friend.
     Friends,
+    /// Everyone but the user.
+    All,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -110,6 +120,20 @@ pub(crate) enum ActionEvent {
     },
     Dash,
     Leap,
+    Lift,
+    Summon {
+        kind: Id,
+        count: u32,
+    },
+    ChangeTerrain {
+        from: Terrain,
+        to: Terrain,
+    },
+    /// On the cells between the user and its aim.
+    Trail {
+        status: Id,
+        rounds: u32,
+    },
     Projectile(Id),
     Animate(Id),
     Sound(Id),
@@ -139,7 +163,18 @@ impl Targeting {
             | Self::Burst { range, .. }
             | Self::Cone { range, .. }
             | Self::Line { range, .. }
-            | Self::Landing { range, .. } => range,
+            | Self::Landing { range, .. }
+            | Self::Ledge { range } => range,
+        }
+    }
+
+    /// How far from its user it can hit.
+    pub fn extent(&self) -> u32 {
+        match *self {
+            Self::Around { radius } | Self::Burst { radius, .. } | Self::Landing { radius, .. } => {
+                self.range() + radius
+            }
+            _ => self.range(),
         }
     }
 
@@ -166,6 +201,7 @@ impl Definition for Skill {
 
     fn validate(&self, content: &Content, report: &mut Report) {
         report.within("cooldown", self.cooldown, 0..=limits::ROUNDS);
+        report.within("delay", self.delay, 0..=limits::ROUNDS);
         if self.targeting.needs_aim() {
             report.within("targeting.range", self.targeting.range(), 1..=limits::REACH);
         }
@@ -181,35 +217,63 @@ impl Definition for Skill {
             _ => {}
         }
         for (i, event) in self.sequence.iter().enumerate() {
-            let at = format!("sequence.{i}");
-            match event {
-                ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
-                    report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
-                }
-                ActionEvent::Status { id, rounds } => {
-                    content.statuses.resolve(id, format!("{at}.id"), report);
-                    report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
-                }
-                ActionEvent::Knock { cells, .. } => {
-                    report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
-                }
-                ActionEvent::Dash if !matches!(self.targeting, Targeting::Line { .. }) => {
-                    report.error(at, "`Dash` needs the targeting `Line`");
-                }
-                ActionEvent::Leap if !matches!(self.targeting, Targeting::Landing { .. }) => {
-                    report.error(at, "`Leap` needs the targeting `Landing`");
-                }
-                ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
-                    content.particles.resolve(id, at, report);
-                }
-                ActionEvent::Animate(id) => {
-                    content.animations.resolve(id, at, report);
-                }
-                ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
-                    report.within(at, *amount, 0.0..=3.0);
-                }
-                ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Sound(_) => {}
+            self.check_event(event, format!("sequence.{i}"), content, report);
+        }
+    }
+}
+
+impl Skill {
+    pub(super) fn check_event(
+        &self,
+        event: &ActionEvent,
+        at: String,
+        content: &Content,
+        report: &mut Report,
+    ) {
+        match event {
+            ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
+                report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
             }
+            ActionEvent::Status { id, rounds } | ActionEvent::Trail { status: id, rounds } => {
+                content.statuses.resolve(id, format!("{at}.id"), report);
+                report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
+            }
+            ActionEvent::Knock { cells, .. } => {
+                report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
+            }
+            ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Lift if self.delay > 0 => {
+                report.error(
+                    at,
+                    "a skill with a `delay` cannot use `Dash`, `Leap` or `Lift`",
+                );
+            }
+            ActionEvent::Dash if !matches!(self.targeting, Targeting::Line { .. }) => {
+                report.error(at, "`Dash` needs the targeting `Line`")
+            }
+            ActionEvent::Leap if !matches!(self.targeting, Targeting::Landing { .. }) => {
+                report.error(at, "`Leap` needs the targeting `Landing`")
+            }
+            ActionEvent::Lift if !matches!(self.targeting, Targeting::Ledge { .. }) => {
+                report.error(at, "`Lift` needs the targeting `Ledge`")
+            }
+            ActionEvent::Summon { kind, count } => {
+                content.resolve_kind(kind, Side::Enemy, format!("{at}.kind"), report);
+                report.within(format!("{at}.count"), *count, 1..=100);
+            }
+            ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
+                content.particles.resolve(id, at, report);
+            }
+            ActionEvent::Animate(id) => {
+                content.animations.resolve(id, at, report);
+            }
+            ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
+                report.within(at, *amount, 0.0..=3.0);
+            }
+            ActionEvent::Dash
+            | ActionEvent::Leap
+            | ActionEvent::Lift
+            | ActionEvent::ChangeTerrain { .. }
+            | ActionEvent::Sound(_) => {}
         }
     }
 }

@@ -17,6 +17,20 @@ pub(crate) struct Status {
     pub icon: String,
     pub color: Rgb,
     pub effects: Vec<StatusEffect>,
+    #[serde(default)]
+    pub stacking: Stacking,
+}
+
+/// What a second dose does while the first still lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub(crate) enum Stacking {
+    /// The longer of the two holds.
+    #[default]
+    Refresh,
+    /// Their rounds add up.
+    Extend,
+    /// As `Refresh`, and their numbers add up, to this many doses.
+    Stack(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -27,6 +41,19 @@ pub(crate) enum StatusEffect {
     Burn(u32),
     /// Taken off every blow.
     Guard(u32),
+    /// Taken off its speed, down to 1.
+    Slow(u32),
+}
+
+impl StatusEffect {
+    pub fn times(self, doses: u32) -> Self {
+        match self {
+            Self::Burn(amount) => Self::Burn(amount * doses),
+            Self::Guard(amount) => Self::Guard(amount * doses),
+            Self::Slow(amount) => Self::Slow(amount * doses),
+            Self::NoMove | Self::NoAction => self,
+        }
+    }
 }
 
 impl Definition for Status {
@@ -37,8 +64,14 @@ impl Definition for Status {
     }
 
     fn validate(&self, _: &Content, report: &mut Report) {
+        if let Stacking::Stack(most) = self.stacking {
+            report.within("stacking", most, 1..=100);
+        }
         for (i, effect) in self.effects.iter().enumerate() {
-            if let StatusEffect::Burn(amount) | StatusEffect::Guard(amount) = *effect {
+            if let StatusEffect::Burn(amount)
+            | StatusEffect::Guard(amount)
+            | StatusEffect::Slow(amount) = *effect
+            {
                 report.within(format!("effects.{i}"), amount, 1..=limits::HEALTH);
             }
         }

@@ -33,13 +33,21 @@ pub(crate) enum Condition {
     HasSlot,
     /// It carries a banner, and has followers enough to fill the slots.
     Screened,
+    /// Nobody in its pack has a way to any hero.
+    CutOff,
+    /// It has a skill other than melee that it could use on a hero now.
+    CanShoot,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Intent {
-    /// Use its first ready skill on the hero whose slot it holds.
+    /// Use its first ready melee skill on the hero whose slot it holds.
     Attack,
+    /// Use another skill on the nearest hero that it can. Only so many of a pack do in a round.
+    Shoot {
+        most_in_pack: u32,
+    },
     GoToSlot,
     /// Walk towards the party, or wait where there is no free cell nearer to it.
     ComeCloser,

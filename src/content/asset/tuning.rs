@@ -22,6 +22,9 @@ pub(crate) struct Tuning {
     pub camp_hours: f64,
     /// The share of its health, in hundredths, with which a fallen hero gets up after a victory.
     pub revive_percent: u32,
+    pub feat_points: FeatPoints,
+    /// Rounds in which nobody is hurt before enemies that are sealed away crumble.
+    pub stalemate_rounds: u32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -33,6 +36,13 @@ pub(crate) struct Packs {
     pub bearer_health: u32,
     /// The status of followers who see their banner fall.
     pub shaken: Id,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FeatPoints {
+    pub at_start: u8,
+    pub per_site: u8,
 }
 
 /// Damage.
@@ -88,6 +98,11 @@ impl Definition for Tuning {
             0..=limits::HEALTH,
         );
         report.within("knocks.brink", self.knocks.brink, 0..=limits::HEALTH);
+        report.within(
+            "stalemate_rounds",
+            self.stalemate_rounds,
+            1..=limits::ROUNDS,
+        );
         report.within("camp_hours", self.camp_hours, 0.1..=240.0);
         report.within("revive_percent", self.revive_percent, 1..=100);
     }

@@ -33,6 +33,9 @@ pub(crate) struct UnitKind {
     #[serde(default)]
     pub flies: bool,
     pub skills: Vec<Id>,
+    /// Those that it can spend points on.
+    #[serde(default)]
+    pub feats: Vec<Id>,
     /// A kind with a brain is an enemy, and one without is a hero.
     #[serde(default)]
     pub brain: Option<Brain>,
@@ -88,6 +91,9 @@ impl Definition for UnitKind {
         );
         for (i, skill) in self.skills.iter().enumerate() {
             content.skills.resolve(skill, format!("skills.{i}"), report);
+        }
+        for (i, feat) in self.feats.iter().enumerate() {
+            content.feats.resolve(feat, format!("feats.{i}"), report);
         }
         if let Some(brain) = &self.brain {
             report.within("brain.sight", brain.sight, 0..=limits::REACH);

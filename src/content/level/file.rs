@@ -3,6 +3,8 @@
 use bevy::math::Vec2;
 use serde::Deserialize;
 
+use super::goals::{Objective, Wave};
+use super::shaping::{GroundShape, Volume};
 use crate::content::Id;
 use crate::content::read::Version;
 use crate::grid::{Cell, Edge};
@@ -32,6 +34,14 @@ pub(crate) struct LevelFile {
     pub walls: Vec<Id>,
     #[serde(default)]
     pub props: Vec<Prop>,
+    #[serde(default)]
+    pub ground: Vec<GroundShape>,
+    #[serde(default)]
+    pub volumes: Vec<Volume>,
+    #[serde(default)]
+    pub objective: Objective,
+    #[serde(default)]
+    pub waves: Vec<Wave>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -74,7 +84,7 @@ pub(crate) enum Combat {
     Live,
 }
 
-/// Scenery. On a wall cell it stands in place of the wall's own model.
+/// A model placed freely. On a wall cell it stands in place of the wall's own model.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
@@ -86,9 +96,19 @@ pub(crate) struct Prop {
     pub turn: f32,
     #[serde(default = "one")]
     pub scale: f32,
+    /// Above the ground, in cells.
+    #[serde(default)]
+    pub lift: f32,
+    /// Whether the cells under it are baked as walls.
+    #[serde(default = "yes")]
+    pub blocks: bool,
 }
 
-fn one<T: From<u8>>() -> T {
+fn yes() -> bool {
+    true
+}
+
+pub(super) fn one<T: From<u8>>() -> T {
     1.into()
 }
 

@@ -1,12 +1,22 @@
 //! Bakes a level's rows of glyphs and digits into a grid.
 
+use std::collections::BTreeSet;
+
+use bevy::math::IVec2;
+
 use super::file::LevelFile;
+use super::shaping::{Canvas, shape};
 use crate::content::read::Report;
 use crate::content::{Content, check_step_rules, limits};
-use crate::grid::{Grid, StepRules, Terrain};
+use crate::grid::{Cell, Grid, StepRules, Terrain};
 
-/// Gives a grid even for a map with mistakes, where it can, so that the units can be checked too.
-pub(crate) fn bake(file: &LevelFile, content: &Content, report: &mut Report) -> Option<Grid> {
+/// The grid, and the cells that props block. It gives them even for a map with mistakes, where it
+/// can, so that the units can be checked too.
+pub(crate) fn bake(
+    file: &LevelFile,
+    content: &Content,
+    report: &mut Report,
+) -> Option<(Grid, BTreeSet<Cell>)> {
     let rules = step_rules(file, content, report);
     let map = Rows::new("map", &file.map);
     let (width, height) = (map.usual_width(), map.rows.len());
@@ -44,7 +54,16 @@ pub(crate) fn bake(file: &LevelFile, content: &Content, report: &mut Report) -> 
             );
         }
     }
-    Some(Grid::bake(width, terrain, heights, rules, file.edge))
+    let mut canvas = Canvas {
+        size: IVec2::new(width as i32, height as i32),
+        terrain,
+        heights,
+    };
+    let under_props = shape(&mut canvas, file, content, report);
+    Some((
+        Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge),
+        under_props,
+    ))
 }
 
 fn step_rules(file: &LevelFile, content: &Content, report: &mut Report) -> StepRules {

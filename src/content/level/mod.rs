@@ -1,18 +1,21 @@
 //! A level: checked, with its grid baked and every unit given a cell.
 
 mod file;
+mod goals;
 mod map;
+mod shaping;
 mod units;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use file::Prop;
 use file::{Combat, LevelFile};
-pub(crate) use units::Spawn;
-use units::nearest_free;
+pub(crate) use goals::{Objective, Wave, When};
+pub(crate) use units::{Spawn, nearest_free};
 
 use super::read::{Diagnostics, Report, Source};
-use super::{Content, Id, limits};
+use super::{Content, Id};
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Debug)]
@@ -25,15 +28,26 @@ pub(crate) struct Level {
     /// The models that stand on wall cells. Never empty.
     pub walls: Vec<Id>,
     pub props: Vec<Prop>,
+    /// The wall cells that a prop makes, and so stands for.
+    pub under_props: BTreeSet<Cell>,
+    pub objective: Objective,
+    pub waves: Vec<Wave>,
 }
 
 impl Level {
     pub fn read(source: &Source, content: &Content, diagnostics: &mut Diagnostics) -> Option<Self> {
         let file: LevelFile = diagnostics.keep(source.parse())?;
         let mut report = Report::default();
-        let grid = map::bake(&file, content, &mut report);
+        let (grid, under_props) = map::bake(&file, content, &mut report).unzip();
         let (party, enemies) = units::place(&file, grid.as_ref(), content, &mut report);
-        check_scenery(&file, content, &mut report);
+        goals::check(
+            &file,
+            grid.as_ref(),
+            (party.len() + enemies.len()) as u64,
+            content,
+            &mut report,
+        );
+        check_walls(&file, content, &mut report);
         if file.combat == Combat::Live {
             report.warning(
                 "combat",
@@ -48,7 +62,21 @@ impl Level {
             enemies,
             walls: file.walls,
             props: file.props,
+            under_props: under_props?,
+            objective: file.objective,
+            waves: file.waves,
         })
+    }
+
+    /// How many heroes can both start here and, where there is an exit, stand in it.
+    pub fn room_for(&self, heroes: usize) -> usize {
+        let at_start = self.party_cells(heroes).len();
+        match self.objective {
+            Objective::ReachExit { at, radius } => {
+                at_start.min(goals::exit_room(&self.grid, at, radius))
+            }
+            _ => at_start,
+        }
     }
 
     /// Where a world's party stands: on the level's own party cells, then on the free ones nearest
@@ -75,21 +103,11 @@ impl Level {
     }
 }
 
-fn check_scenery(file: &LevelFile, content: &Content, report: &mut Report) {
+fn check_walls(file: &LevelFile, content: &Content, report: &mut Report) {
     if file.walls.is_empty() {
         report.error("walls", "`walls` needs at least one model");
     }
     for (i, model) in file.walls.iter().enumerate() {
         content.models.resolve(model, format!("walls.{i}"), report);
-    }
-    let span = 2.0 * limits::MAP_SIDE as f32;
-    for (i, prop) in file.props.iter().enumerate() {
-        content
-            .models
-            .resolve(&prop.model, format!("props.{i}.model"), report);
-        report.within(format!("props.{i}.at.0"), prop.at.x, -span..=span);
-        report.within(format!("props.{i}.at.1"), prop.at.y, -span..=span);
-        report.within(format!("props.{i}.turn"), prop.turn, -360.0..=360.0);
-        report.within(format!("props.{i}.scale"), prop.scale, 0.05..=10.0);
     }
 }

@@ -5,7 +5,7 @@ use bevy::platform::collections::HashSet;
 use super::file::{HeroEntry, LevelFile};
 use crate::content::library::check_party_size;
 use crate::content::read::Report;
-use crate::content::{Content, Id, Side, UnitKind, limits, unknown};
+use crate::content::{Content, Id, Side, UnitKind, limits};
 use crate::grid::{Cell, Cost, Grid, Mover, Search};
 
 /// One unit as a battle begins.
@@ -16,6 +16,7 @@ pub(crate) struct Spawn {
     pub size: u8,
     pub health: u32,
     pub skills: Vec<Id>,
+    pub feats: Vec<Id>,
     pub alert: bool,
 }
 
@@ -27,6 +28,7 @@ impl Spawn {
             size: kind.size,
             health: kind.health,
             skills: kind.skills.clone(),
+            feats: Vec::new(),
             alert: false,
         }
     }
@@ -81,6 +83,7 @@ pub(crate) fn place(
         party.extend(kind.map(|kind| Spawn {
             health: entry.health.unwrap_or(kind.health),
             skills: entry.skills.clone().unwrap_or_else(|| kind.skills.clone()),
+            feats: entry.feats.clone(),
             ..Spawn::new(kind, entry.at)
         }));
     }
@@ -132,15 +135,21 @@ fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Rep
             .skills
             .resolve(skill, format!("{path}.skills.{i}"), report);
     }
+    let mut taken = HashSet::new();
     for (i, feat) in entry.feats.iter().enumerate() {
-        report.error(
-            format!("{path}.feats.{i}"),
-            unknown("feat", feat.as_str(), []) + "; this version has no feats",
-        );
+        content
+            .feats
+            .resolve(feat, format!("{path}.feats.{i}"), report);
+        if !taken.insert(feat) {
+            report.error(
+                format!("{path}.feats.{i}"),
+                format!("the feat `{feat}` is given twice"),
+            );
+        }
     }
 }
 
-fn stands(
+pub(super) fn stands(
     grid: Option<&Grid>,
     at: Cell,
     kind: Option<&UnitKind>,

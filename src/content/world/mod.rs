@@ -306,7 +306,7 @@ impl Check<'_, '_> {
         let level = found
             .map_err(|fault| self.report.error(&path, fault))
             .ok()??;
-        let room = level.party_cells(heroes).len();
+        let room = level.room_for(heroes);
         if room < heroes {
             self.report.error(
                 path,

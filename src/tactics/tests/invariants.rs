@@ -6,13 +6,13 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::grid::Cell;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, UnitId, aims, preview};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, UnitId, aims, preview, threatened};
 use crate::testing::{Battle, content, seeded};
 
 const SIDE: usize = 9;
 
 fn boards() -> impl Strategy<Value = Battle> {
-    let glyph = prop::sample::select("..........112,#~_ddddzw".chars().collect::<Vec<_>>());
+    let glyph = prop::sample::select("..........112,#~_ddddzwX".chars().collect::<Vec<_>>());
     let places = prop::sample::subsequence((0..SIDE * SIDE).collect::<Vec<_>>(), 4);
     (
         prop::collection::vec(glyph, SIDE * SIDE),
@@ -20,17 +20,17 @@ fn boards() -> impl Strategy<Value = Battle> {
         any::<bool>(),
     )
         .prop_map(|(mut glyphs, places, cliff)| {
-            for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
+            let first_hero = places[0];
+for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
                 glyphs[place] = hero;
             }
             let picture: String = glyphs
                 .chunks(SIDE)
                 .map(|row| String::from_iter(row) + " ")
                 .collect();
-            Battle::from_text(&Battle::level_text(
-                &picture,
-                if cliff { "edge: Cliff" } else { "" },
-            ))
+            let (x, y) = (first_hero % SIDE, first_hero / SIDE);
+            let wave = format!(r#"waves: [(when: Round(3), enemies: [(kind: "draugr", at: ({x}, {y}), count: 4)])]"#);
+            Battle::with_fields(&picture, &format!("edge: {}, {wave}", if cliff { "Cliff" } else { "Wall" }))
         })
 }
 
@@ -49,7 +49,7 @@ fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> Battle
         1 => BattleOrder::Undo,
         2..=4 => BattleOrder::Move {
             unit: hero.id,
-            via: vec![at.get(&field.destinations(hero)).0],
+            via: vec![at.get(&field.destinations(&content, hero)).0],
         },
         _ => {
             let skill = &content.skills[&which.get(&hero.skills).id];
@@ -92,6 +92,11 @@ fn follow(view: &mut View, outcome: &Outcome) {
         Outcome::Wounded { unit, left, .. } | Outcome::Healed { unit, left, .. } => {
             view.get_mut(unit).unwrap().1 = *left
         }
+        Outcome::Arrived(units) => view.extend(
+            units
+                .iter()
+                .map(|unit| (unit.id, (unit.cell(), unit.health))),
+        ),
         Outcome::Fell { unit, .. } => assert!(view.remove(unit).is_some(), "nobody falls twice"),
         _ => {}
     }
@@ -124,6 +129,33 @@ proptest! {
             for unit in field.standing() {
                 prop_assert!(field.grid.carries(unit.cell(), unit.mover));
                 prop_assert_eq!(field.unit_at(unit.cell()).map(|unit| unit.id), Some(unit.id));
+            }
+        }
+    }
+
+    #[test]
+    fn undoing_random_moves_restores_the_state_hash(mut battle in boards(), picks in prop::collection::vec(any::<[Index; 2]>(), 1..6)) {
+        let before = battle.session.snapshot().hash();
+        let mut outcomes = Vec::new();
+        for [who, at] in picks {
+            let hero = *who.get(&battle.field().heroes().collect::<Vec<_>>());
+            let order = BattleOrder::Move { unit: hero.id, via: vec![at.get(&battle.field().destinations(&content(), hero)).0] };
+            outcomes.extend(battle.order(order).unwrap_or_default());
+        }
+        let _ = battle.order(BattleOrder::UndoAll);
+        let woke = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Woke { .. }));
+        prop_assert_eq!(battle.session.snapshot().hash() == before, !woke);
+    }
+
+    #[test]
+    fn no_blow_falls_outside_the_threat_that_was_shown(mut battle in boards()) {
+        for _ in 0..4 {
+            let shown = threatened(battle.field(), &content());
+            // A shove moves a hero, and so changes where the horde can go.
+            for outcome in battle.pass_rounds(1).into_iter().take_while(|outcome| !matches!(outcome, Outcome::Knocked { .. })) {
+                if let Outcome::UsedSkill { targets, .. } = outcome {
+                    prop_assert!(targets.iter().all(|(_, cell)| shown.contains(cell)));
+                }
             }
         }
     }

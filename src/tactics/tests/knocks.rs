@@ -6,7 +6,7 @@ const BASH: u32 = 2;
 
 /// A battle in which no enemy falls to plain damage.
 fn sturdy(picture: &str, further_fields: &str) -> Battle {
-    let mut battle = Battle::from_text(&Battle::level_text(picture, further_fields));
+    let mut battle = Battle::with_fields(picture, further_fields);
     for id in battle
         .field()
         .enemies()
@@ -144,6 +144,40 @@ fn a_charge_says_what_is_in_its_way() {
         assert_eq!(
             sturdy(&format!("W.{obstacle}.d"), "").use_skill("charge", 4, 0),
             Err(refusal)
+        );
+    }
+}
+
+#[test]
+fn a_charge_along_a_cliff_throws_its_foe_off_it() {
+    let mut battle = sturdy(
+        "
+        ####
+        3Wd3
+        ....
+        ....",
+        "",
+    );
+    let foe = battle.at(2, 1);
+    battle.use_skill("charge", 3, 1).unwrap();
+    assert_eq!(
+        (battle.cell_of(foe), battle.health_lost(foe)),
+        ((2, 3), 4 + 3 * content().tuning().knocks.fall_per_level)
+    );
+}
+
+#[test]
+fn a_charge_along_the_maps_edge_is_stopped_by_a_wall_and_not_by_a_cliff() {
+    for (edge, ends_on, foe_stands) in [("Wall", (1, 0), true), ("Cliff", (3, 0), false)] {
+        let mut battle = sturdy("W.d.", &format!("edge: {edge}"));
+        battle.use_skill("charge", 3, 0).unwrap();
+        assert_eq!(
+            (
+                battle.cell_of(HERO),
+                battle.field()[UnitId(1)].is_standing()
+            ),
+            (ends_on, foe_stands),
+            "{edge}"
         );
     }
 }

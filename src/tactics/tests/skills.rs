@@ -1,5 +1,5 @@
 use crate::tactics::{Cue, Outcome, Refusal, UnitId};
-use crate::testing::Battle;
+use crate::testing::{Battle, content};
 
 const HERO: UnitId = UnitId(0);
 
@@ -104,27 +104,78 @@ fn mending_stops_at_full_health_and_runs_out() {
 }
 
 #[test]
-fn a_stun_costs_exactly_one_phase() {
-    let mut battle = Battle::from_picture("WB.....d");
-    battle.use_skill("bash", 1, 0).unwrap();
-    assert_eq!([battle.blows_after(1), battle.blows_after(1)], [0, 2]);
+fn an_updraft_lifts_a_friend_up_a_cliff_and_nowhere_else() {
+    let mut battle = Battle::from_picture("G.W3..#d");
+    assert_eq!(battle.use_skill("updraft", 1, 0), Err(Refusal::NeedsLedge));
+    battle.use_skill("updraft", 3, 0).unwrap();
+    assert_eq!(battle.cell_of(UnitId(1)), (3, 0));
 }
 
 #[test]
-fn burning_hurts_once_in_each_of_its_rounds() {
-    let mut battle = Battle::from_picture("E~~B...d");
-    let bearer = battle.at(3, 0);
-    battle.use_skill("flame_fan", 3, 0).unwrap();
-    let lost = [0, 1, 1, 1].map(|rounds| {
-        battle.pass_rounds(rounds);
-        battle.health_lost(bearer)
-    });
-    assert_eq!(lost, [2, 4, 6, 6]);
+fn a_summons_raises_enemies_into_the_summoners_pack() {
+    let files = [
+        (
+            "raise.skill.ron",
+            r#"(id: "raise", name: "Raise", cooldown: 9, targeting: Self, sequence: [Summon(kind: "wolf", count: 2)])"#,
+        ),
+        (
+            "shove.unit.ron",
+            r#"(id: "wight", name: "Caller", model: "wight", health: 9, speed: 0, skills: ["raise"], brain: (sight: 1, dormant: "sleep", engaged: "breaker"))"#,
+        ),
+    ];
+    let mut battle = Battle::with_assets(&files, &Battle::level_text("W......X.", ""));
+    battle.pass_rounds(1);
+    let pack: Vec<_> = battle
+        .field()
+        .pack(UnitId(1))
+        .map(|unit| (unit.kind.as_str(), unit.cell().x))
+        .collect();
+    assert_eq!(pack, [("wight", 7), ("wolf", 6), ("wolf", 8)]);
+    assert_eq!(battle.blows_after(2), 1, "they join the fight");
 }
 
 #[test]
-fn a_guard_comes_off_every_blow() {
-    let mut battle = Battle::from_picture("dWd");
-    battle.use_skill("shield_wall", 0, 0).unwrap();
-    assert_eq!((battle.blows_after(1), battle.health_lost(HERO)), (2, 2));
+fn a_feat_changes_how_its_skill_plays() {
+    let with_feat = |picture, feat: &str| {
+        Battle::from_text(
+            &Battle::level_text(picture, "").replace("health: 1000", &format!("feats: [{feat}]")),
+        )
+    };
+    let felled = |feat| {
+        let outcomes = with_feat("..d..#B ..d..#. .Rd..#. .....#.", feat)
+            .use_skill("cleave", 2, 2)
+            .unwrap();
+        outcomes
+            .iter()
+            .filter(|outcome| matches!(outcome, Outcome::Fell { .. }))
+            .count()
+    };
+    assert_eq!([felled(""), felled("\"wide_arc\"")], [2, 3]);
+
+    let blows = |feat| {
+        let mut battle = with_feat("....#. WB..#d ....#.", feat);
+        battle.edit(UnitId(1), |bearer| bearer.health = 99);
+        battle.use_skill("charge", 2, 1).unwrap();
+        battle.blows_after(1)
+    };
+    assert_eq!([blows(""), blows("\"thunderclap\"")], [1, 0]);
+}
+
+#[test]
+fn every_hero_has_three_feats_and_each_changes_a_skill_that_it_knows() {
+    let content = content();
+    for kind in content.tuning().party.iter().map(|id| &content.units[id]) {
+        assert!(kind.feats.len() >= 3);
+        for feat in &kind.feats {
+            let skill = &content.feats[feat].skill;
+            assert!(kind.skills.contains(skill));
+            assert_ne!(
+                format!(
+                    "{:?}",
+                    content.skill_with(skill, std::slice::from_ref(feat))
+                ),
+                format!("{:?}", content.skills[skill])
+            );
+        }
+    }
 }

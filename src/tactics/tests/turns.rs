@@ -94,3 +94,46 @@ fn the_last_enemy_falling_is_victory_and_the_last_hero_defeat() {
         .filter(|outcome| matches!(outcome, Outcome::Ended(_)));
     assert_eq!(ends.collect::<Vec<_>>(), [Outcome::Ended(Verdict::Defeat)]);
 }
+
+#[test]
+fn undoing_all_takes_back_every_move_since_the_last_skill() {
+    let mut battle = Battle::from_picture("W...R......d");
+    battle.walk(1, 0).unwrap();
+    battle.use_skill("whirlwind", 0, 0).unwrap();
+    let after_the_skill = battle.session.snapshot().hash();
+    battle.walk(2, 0).unwrap();
+    battle
+        .order(BattleOrder::Move {
+            unit: UnitId(1),
+            via: vec![Cell::new(1, 0)],
+        })
+        .unwrap();
+    battle.order(BattleOrder::UndoAll).unwrap();
+    assert_eq!(battle.session.snapshot().hash(), after_the_skill);
+    assert_eq!(
+        battle.order(BattleOrder::UndoAll),
+        Err(Refusal::SealedBySkill)
+    );
+}
+
+#[test]
+fn a_move_goes_through_its_waypoints_and_pays_for_them() {
+    let mut battle = Battle::from_picture("W...#d ....#. ....#. ....#.");
+    let mut through = |via: [(i32, i32); 2]| {
+        battle.order(BattleOrder::Move {
+            unit: UnitId(0),
+            via: via.map(Cell::from).into(),
+        })
+    };
+    assert_eq!(through([(0, 3), (3, 0)]), Err(Refusal::OutOfRange));
+    let path = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2)]
+        .map(Cell::from)
+        .into();
+    assert_eq!(
+        through([(0, 2), (2, 2)]),
+        Ok(vec![Outcome::Moved {
+            unit: UnitId(0),
+            path
+        }])
+    );
+}

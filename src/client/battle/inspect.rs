@@ -1,0 +1,173 @@
+//! The card for the unit under the pointer, and the note beside the pointer on what a click would do.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, pos2, vec2};
+
+use super::plan::Click;
+use super::{Plan, Playback, Selection};
+use crate::client::input::Pointer;
+use crate::client::ui::paint::{self, Line};
+use crate::client::ui::{counted, skill_text};
+use crate::content::{Content, Rulebook};
+use crate::grid::{Cell, Terrain, budget};
+use crate::tactics::{BattleOrder, Battlefield, Unit};
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    pointer: Res<Pointer>,
+    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
+) -> Result {
+    let (Some(pixel), Some(cell), true) = (
+        pointer.on_map(),
+        selection.cursor,
+        playback.is_idle() && playback.verdict.is_none(),
+    ) else {
+        return Ok(());
+    };
+    let painter = paint::under_panels(egui.ctx_mut()?);
+    if let Some(unit) = field.unit_at(cell) {
+        // In a corner, clear of the fight, and never under the pointer.
+        let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
+        let (at, corner) = if pixel.x < 330.0 {
+            (screen.right(), Align2::RIGHT_BOTTOM)
+        } else {
+            (screen.left(), Align2::LEFT_BOTTOM)
+        };
+        paint::card_at(
+            &painter,
+            pos2(at, screen.bottom()),
+            corner,
+            &unit_card(unit, &field, &content),
+        );
+    }
+    paint::card(
+        &painter,
+        paint::pos(pixel),
+        &pointer_note(cell, &field, &content, &plan, &selection),
+    );
+    Ok(())
+}
+
+fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
+    let kind = &content.units[&unit.kind];
+    let mut lines = vec![
+        Line::title(&kind.name),
+        Line::accent(format!(
+            "Health {} of {}, speed {}",
+            unit.health,
+            unit.max_health,
+            unit.pace(content)
+        )),
+        Line::plain(&kind.about),
+    ];
+    if unit.banner {
+        lines.push(Line::warning(format!(
+            "Bears the banner of a pack of {}. If it falls, those near it crumble.",
+            field.pack(unit.id).count()
+        )));
+    }
+    if !unit.alert {
+        lines.push(Line::warning(
+            "Asleep, until its leader sees a hero or it is touched.",
+        ));
+    }
+    for known in &unit.skills {
+        let wait = Some(known.ready_at.rounds_after(field.now)).filter(|&rounds| rounds > 0);
+        let wait = wait.map_or(String::new(), |rounds| {
+            format!(" (ready in {})", counted(rounds, "round"))
+        });
+        let skill = unit.skill(content, &known.id);
+        lines.push(Line::plain(format!(
+            "• {}: {}{wait}",
+            skill.name,
+            skill_text::in_brief(&skill, content)
+        )));
+    }
+    lines.extend(
+        unit.feats
+            .iter()
+            .map(|feat| Line::plain(format!("Feat: {}", content.feats[feat].name))),
+    );
+    lines.extend(
+        unit.statuses
+            .iter()
+            .map(|status| Line::accent(skill_text::active_status(status, field.now, content))),
+    );
+    lines
+}
+
+fn pointer_note(
+    cell: Cell,
+    field: &Battlefield,
+    content: &Content,
+    plan: &Plan,
+    selection: &Selection,
+) -> Vec<Line> {
+    let mut lines = Vec::new();
+    match (&plan.click, &plan.path) {
+        (Click::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
+            lines.push(Line::title(format!(
+                "Move: {} of {}",
+                path.cost,
+                budget(&field.grid, field[*unit].pace(content))
+            )));
+            lines.push(Line::plain(format!(
+                "{} open here",
+                counted(plan.slots.len() as u32, "slot")
+            )));
+        }
+        (Click::Order(BattleOrder::UseSkill { skill, .. }), _) if selection.skill.is_none() => {
+            lines.push(Line::accent(format!(
+                "Click: {}",
+                content.skills[skill].name
+            )));
+        }
+        (Click::Refused(refusal), _)
+            if selection.skill.is_some() || field.unit_at(cell).is_some() =>
+        {
+            lines.push(Line::warning(refusal.to_string()))
+        }
+        _ => {}
+    }
+    let mut marks: Vec<_> = field
+        .marks
+        .iter()
+        .filter(|mark| mark.cells.contains(&cell))
+        .map(|mark| &mark.skill)
+        .collect();
+    marks.sort();
+    for same in marks.chunk_by(|a, b| a == b) {
+        let skill = &content.skills[same[0]];
+        let times = if same.len() > 1 {
+            format!(" × {}", same.len())
+        } else {
+            String::new()
+        };
+        lines.push(Line::warning(format!(
+            "Marked for {}{times}: {}",
+            skill.name,
+            skill_text::in_brief(skill, content)
+        )));
+    }
+    if let Some(hazard) = field.hazards.iter().find(|hazard| hazard.cell == cell) {
+        let rounds = counted(hazard.until.rounds_after(field.now), "round");
+        lines.push(Line::plain(format!(
+            "{} for foes who cross, {rounds} more",
+            content.statuses[&hazard.status].name
+        )));
+    }
+    let terrain = match field.grid.terrain(cell) {
+        Terrain::Difficult => Some("Difficult ground: twice the cost"),
+        Terrain::Water => Some("Deep water: only flyers cross"),
+        Terrain::Chasm => Some("Chasm: only flyers cross"),
+        Terrain::Floor | Terrain::Wall => None,
+    };
+    lines.extend(
+        terrain
+            .filter(|_| selection.skill.is_none())
+            .map(Line::plain),
+    );
+    lines
+}

@@ -1,0 +1,118 @@
+//! How a level is won, and the reinforcements that come against it.
+
+use serde::{Deserialize, Serialize};
+
+use super::file::{LevelFile, one};
+use super::units::stands;
+use crate::content::read::Report;
+use crate::content::{Content, Id, Side, limits};
+use crate::grid::{Cell, Grid, Mover, disc};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Objective {
+    #[default]
+    DefeatAll,
+    Banners,
+    Survive {
+        rounds: u32,
+    },
+    /// Every hero who stands must be within `radius` of `at`.
+    ReachExit {
+        at: Cell,
+        #[serde(default = "one")]
+        radius: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Wave {
+    pub when: When,
+    pub enemies: Vec<Reinforcement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum When {
+    /// It is there as this round begins.
+    Round(u32),
+    /// A trigger: it is there the round after a hero first comes within `radius` of `at`.
+    Entering {
+        at: Cell,
+        #[serde(default = "one")]
+        radius: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Enemy", deny_unknown_fields)]
+pub(crate) struct Reinforcement {
+    pub kind: Id,
+    pub at: Cell,
+    #[serde(default = "one")]
+    pub count: u64,
+}
+
+/// `units` is how many the level starts with.
+pub(crate) fn check(
+    file: &LevelFile,
+    grid: Option<&Grid>,
+    mut units: u64,
+    content: &Content,
+    report: &mut Report,
+) {
+    match file.objective {
+        Objective::DefeatAll | Objective::Banners => {}
+        Objective::Survive { rounds } => {
+            report.within("objective.rounds", rounds, 1..=limits::ROUNDS);
+        }
+        Objective::ReachExit { at, radius } => {
+            let grid = grid.filter(|_| check_area(grid, at, radius, "objective", report));
+            let room = grid.map(|grid| exit_room(grid, at, radius));
+            if let Some(room) = room.filter(|&room| room < file.party.len()) {
+                report.error(
+                    "objective",
+                    format!(
+                        "the exit has room for only {room} of the party; give it a larger `radius`"
+                    ),
+                );
+            }
+        }
+    }
+    for (i, wave) in file.waves.iter().enumerate() {
+        match wave.when {
+            // Round 2 is the first that can be announced a round ahead.
+            When::Round(round) => {
+                report.within(format!("waves.{i}.when"), round, 2..=limits::ROUNDS)
+            }
+            When::Entering { at, radius } => {
+                check_area(grid, at, radius, &format!("waves.{i}.when"), report)
+            }
+        };
+        for (j, entry) in wave.enemies.iter().enumerate() {
+            let path = format!("waves.{i}.enemies.{j}");
+            let kind =
+                content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
+            stands(grid, entry.at, kind, &path, report);
+            units = units.saturating_add(entry.count);
+            if units > limits::UNITS {
+                return report.error(
+                    format!("{path}.count"),
+                    format!("this makes more units than the limit of {}", limits::UNITS),
+                );
+            }
+        }
+    }
+}
+
+pub(crate) fn exit_room(grid: &Grid, at: Cell, radius: u32) -> usize {
+    disc(at, radius)
+        .filter(|&cell| grid.carries(cell, Mover::WALKER))
+        .count()
+}
+
+fn check_area(grid: Option<&Grid>, at: Cell, radius: u32, path: &str, report: &mut Report) -> bool {
+    report.within(format!("{path}.radius"), radius, 0..=limits::REACH)
+        && stands(grid, at, None, path, report)
+}

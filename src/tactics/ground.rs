@@ -1,0 +1,90 @@
+//! What skills do to the ground, and what the ground does to those who tread on it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::movement::Seal;
+use super::skills::Use;
+use super::{Outcome, Resolver, UnitId};
+use crate::content::{Id, Side};
+use crate::grid::{Cell, Terrain, line};
+use crate::step::Ticks;
+
+/// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hazard {
+    pub cell: Cell,
+    pub status: Id,
+    /// Of the status that it gives.
+    pub rounds: u32,
+    pub laid_by: Side,
+    pub until: Ticks,
+}
+
+impl Resolver<'_> {
+    /// A cell is left as it is if the change would leave someone without footing.
+    pub(super) fn change_terrain(&mut self, area: &[Cell], from: Terrain, to: Terrain) {
+        let field = &*self.field;
+        let changes = |&cell: &Cell| {
+            field.grid.terrain(cell) == from
+                && field
+                    .unit_at(cell)
+                    .is_none_or(|unit| to.carries(unit.mover.flies))
+        };
+        let cells: Vec<_> = area.iter().copied().filter(changes).collect();
+        for &cell in &cells {
+            Arc::make_mut(&mut self.field.grid).set_terrain(cell, to);
+        }
+        if !cells.is_empty() {
+            self.outcomes
+                .push(Outcome::TerrainChanged { cells, terrain: to });
+        }
+    }
+
+    pub(super) fn lay_trail(&mut self, using: &Use, status: &Id, rounds: u32) {
+        let (laid_by, until) = (
+            self.field[using.user].side,
+            self.field.now + Ticks::rounds(rounds),
+        );
+        let on_ground =
+            |&cell: &Cell| cell != using.at && self.field.grid.terrain(cell).carries(false);
+        let cells: Vec<_> = line(using.from, using.at).filter(on_ground).collect();
+        self.field
+            .hazards
+            .retain(|hazard| !cells.contains(&hazard.cell));
+        self.field.hazards.extend(cells.iter().map(|&cell| Hazard {
+            cell,
+            status: status.clone(),
+            rounds,
+            laid_by,
+            until,
+        }));
+        self.outcomes.push(Outcome::TrailLaid {
+            cells: cells.clone(),
+            status: status.clone(),
+        });
+        for cell in cells {
+            if let Some(unit) = self.field.unit_at(cell).filter(|unit| unit.side != laid_by) {
+                self.tread(unit.id, &[cell]);
+            }
+        }
+    }
+
+    /// A unit has come by these cells. However long a trail it crosses, it gets one dose.
+    pub(super) fn tread(&mut self, id: UnitId, cells: &[Cell]) {
+        let unit = &self.field[id];
+        let side = unit.side;
+        let harmful = |hazard: &&Hazard| {
+            hazard.laid_by != side && !unit.mover.flies && cells.contains(&hazard.cell)
+        };
+        if let Some(hazard) = self.field.hazards.iter().find(harmful).cloned() {
+            self.disturb(id);
+            self.afflict(id, &hazard.status, hazard.rounds);
+            self.field.history.seal(Seal::Trigger);
+        }
+        if side == Side::Party {
+            self.fire_triggers(cells);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Enemies that join a battle under way: waves, and summons.
+
+use super::movement::Seal;
+use super::{Battlefield, Outcome, Resolver, UnitId};
+use crate::content::{Content, Id, Side, Spawn, Wave, When, limits, nearest_free};
+use crate::grid::{Cell, in_disc};
+
+impl Battlefield {
+    /// The waves that will be there as the next round begins.
+    pub fn announced_waves(&self) -> impl Iterator<Item = &Wave> {
+        self.waves.iter().filter(|wave| self.is_announced(wave))
+    }
+
+    /// A wave that waits for a trigger may never come, and so holds up no victory.
+    pub fn expects_waves(&self) -> bool {
+        self.waves
+            .iter()
+            .any(|wave| matches!(wave.when, When::Round(_)))
+    }
+
+    /// Puts the announced waves on the field, each enemy as its own leader.
+    pub fn land_waves(&mut self, content: &Content) -> Vec<UnitId> {
+        let (due, later): (Vec<_>, _) = std::mem::take(&mut self.waves)
+            .into_iter()
+            .partition(|wave| self.is_announced(wave));
+        self.waves = later;
+        let entries = due.into_iter().flat_map(|wave| wave.enemies);
+        entries
+            .flat_map(|entry| self.land(content, &entry.kind, entry.at, entry.count))
+            .collect()
+    }
+
+    fn is_announced(&self, wave: &Wave) -> bool {
+        matches!(wave.when, When::Round(round) if round <= self.round() + 1)
+    }
+
+    /// On the free cells nearest to `at`. Those for whom there is no room do not come.
+    fn land(&mut self, content: &Content, kind: &Id, at: Cell, count: u64) -> Vec<UnitId> {
+        let kind = &content.units[kind];
+        let count = count.min(limits::UNITS.saturating_sub(self.everyone().len() as u64));
+        let mut taken = self.standing().flat_map(|unit| unit.body()).collect();
+        let cells = nearest_free(&self.grid, kind.mover(), at, count as usize, &mut taken);
+        cells
+            .into_iter()
+            .map(|cell| {
+                self.enrol(
+                    &Spawn {
+                        alert: true,
+                        ..Spawn::new(kind, cell)
+                    },
+                    content,
+                )
+            })
+            .collect()
+    }
+}
+
+impl Resolver<'_> {
+    /// They join the summoner's pack.
+    pub(super) fn summon(&mut self, user: UnitId, kind: &Id, at: Cell, count: u32) {
+        let summoned = self.field.land(self.content, kind, at, count.into());
+        let Some(&first) = summoned.first() else {
+            return;
+        };
+        let leader = if self.field[user].side == Side::Enemy {
+            self.field[user].leader
+        } else {
+            first
+        };
+        for &id in &summoned {
+            self.field[id].leader = leader;
+        }
+        self.outcomes.push(Outcome::Arrived(
+            summoned
+                .into_iter()
+                .map(|id| self.field[id].clone())
+                .collect(),
+        ));
+    }
+
+    pub(super) fn announce_waves(&mut self) {
+        self.outcomes
+            .extend(self.field.announced_waves().map(announcement));
+    }
+
+    /// A hero has come by these cells.
+    pub(super) fn fire_triggers(&mut self, cells: &[Cell]) {
+        // One set off in the horde's phase must still give the party a turn's warning.
+        let round = self.field.round()
+            + if self.field.phase.side() == Some(Side::Party) {
+                1
+            } else {
+                2
+            };
+        for wave in &mut self.field.waves {
+            if matches!(wave.when, When::Entering { at, radius } if cells.iter().any(|&cell| in_disc(cell - at, radius)))
+            {
+                wave.when = When::Round(round);
+                self.field.history.seal(Seal::Trigger);
+                self.outcomes.extend(
+                    (self.field.phase.side() == Some(Side::Party)).then(|| announcement(wave)),
+                );
+            }
+        }
+    }
+}
+
+fn announcement(wave: &Wave) -> Outcome {
+    Outcome::WaveAnnounced {
+        enemies: wave.enemies.iter().map(|entry| entry.count).sum(),
+    }
+}

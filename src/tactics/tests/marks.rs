@@ -1,0 +1,82 @@
+use crate::grid::Cell;
+use crate::tactics::{Outcome, UnitId};
+use crate::testing::Battle;
+
+const HERO: UnitId = UnitId(0);
+
+fn marked_cells(battle: &Battle) -> Vec<Cell> {
+    battle
+        .field()
+        .marks
+        .iter()
+        .flat_map(|mark| mark.cells.clone())
+        .collect()
+}
+
+/// The wight has just marked the warden's cell.
+fn marked() -> Battle {
+    let mut battle = Battle::from_picture("...W.X ...R..");
+    battle.pass_rounds(1);
+    battle
+}
+
+#[test]
+fn a_wight_marks_a_cell_and_shoves_a_round_later() {
+    let mut battle = marked();
+    assert_eq!(
+        (marked_cells(&battle), battle.health_lost(HERO)),
+        (vec![Cell::new(3, 0)], 0)
+    );
+    battle.pass_rounds(1);
+    assert_eq!(
+        (battle.cell_of(HERO), battle.health_lost(HERO)),
+        ((1, 0), 3)
+    );
+}
+
+#[test]
+fn a_mark_hits_whoever_stands_there_by_then() {
+    let mut battle = marked();
+    battle.walk(0, 1).unwrap();
+    battle.use_skill("leap", 3, 0).unwrap();
+    battle.pass_rounds(1);
+    assert_eq!([HERO, UnitId(1)].map(|id| battle.health_lost(id)), [0, 3]);
+}
+
+#[test]
+fn stunning_the_wight_breaks_its_mark() {
+    let mut battle = marked();
+    battle.walk(4, 0).unwrap();
+    assert!(
+        battle
+            .use_skill("bash", 5, 0)
+            .unwrap()
+            .contains(&Outcome::MarkBroken { unit: UnitId(2) })
+    );
+    assert_eq!(marked_cells(&battle), []);
+}
+
+#[test]
+fn a_pack_that_can_reach_nobody_throws_three_marked_spears_a_round() {
+    let mut battle = Battle::from_picture("W~~ddddddd");
+    battle.pass_rounds(1);
+    assert_eq!(
+        (marked_cells(&battle), battle.health_lost(HERO)),
+        (vec![Cell::new(0, 0); 3], 0)
+    );
+    battle.pass_rounds(2);
+    assert_eq!(battle.health_lost(HERO), 2 * 3 * 4);
+}
+
+#[test]
+fn a_pack_throws_nothing_while_it_can_reach_anyone_or_is_asleep() {
+    for picture in ["G~~Wddddd", "W~~......zzz"] {
+        let mut battle = Battle::from_picture(picture);
+        battle.pass_rounds(2);
+        assert_eq!(
+            (marked_cells(&battle), battle.health_lost(HERO)),
+            (vec![], 0),
+            "{picture}"
+        );
+    }
+}

@@ -1,0 +1,150 @@
+use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
+use crate::testing::{Battle, content};
+
+const WON: Phase = Phase::Over(Verdict::Victory);
+
+fn wave(when: &str, at: &str, count: u32) -> String {
+    format!(r#"waves: [(when: {when}, enemies: [(kind: "draugr", at: {at}, count: {count})])]"#)
+}
+
+#[test]
+fn cutting_down_the_last_banner_wins_with_enemies_left() {
+    let mut battle = Battle::with_fields("WB.....d", "objective: Banners");
+    battle.edit(UnitId(1), |bearer| bearer.health = 1);
+    battle.use_skill("strike", 1, 0).unwrap();
+    assert_eq!(
+        (battle.field().phase, battle.field().enemies().count()),
+        (WON, 0)
+    );
+}
+
+#[test]
+fn surviving_is_won_as_the_last_round_ends() {
+    let mut battle = Battle::with_fields("Wd", "objective: Survive(rounds: 3)");
+    battle.pass_rounds(2);
+    assert_eq!(battle.field().phase, Phase::Party);
+    battle.pass_rounds(1);
+    assert_eq!((battle.field().phase, battle.field().round()), (WON, 3));
+}
+
+#[test]
+fn the_exit_is_reached_when_every_standing_hero_is_in_it() {
+    let mut battle = Battle::with_fields("W..R.#d", "objective: ReachExit(at: (3, 0))");
+    battle.walk(1, 0).unwrap();
+    assert_eq!(battle.field().phase, Phase::Party);
+    assert!(
+        battle
+            .walk(2, 0)
+            .unwrap()
+            .contains(&Outcome::Ended(Verdict::Victory))
+    );
+}
+
+#[test]
+fn a_wave_is_announced_a_round_ahead_and_holds_up_victory() {
+    let mut battle = Battle::with_fields("Wd.......", &wave("Round(3)", "(8, 0)", 2));
+    battle.use_skill("strike", 1, 0).unwrap();
+    assert!(
+        battle
+            .pass_rounds(1)
+            .contains(&Outcome::WaveAnnounced { enemies: 2 })
+    );
+    assert_eq!(
+        (battle.field().phase, battle.field().enemies().count()),
+        (Phase::Party, 0)
+    );
+    battle.pass_rounds(1);
+    let arrivals: Vec<_> = battle
+        .field()
+        .enemies()
+        .map(|unit| (unit.cell().x, unit.banner))
+        .collect();
+    assert_eq!(
+        (battle.field().round(), arrivals),
+        (3, vec![(8, true), (7, false)])
+    );
+}
+
+#[test]
+fn a_wave_whose_cells_are_taken_lands_on_the_nearest_free_ones() {
+    let mut battle = Battle::with_fields("...WR#..", &wave("Round(2)", "(4, 0)", 9));
+    battle.pass_rounds(1);
+    assert_eq!(
+        battle
+            .field()
+            .enemies()
+            .map(|unit| unit.cell().x)
+            .collect::<Vec<_>>(),
+        [2, 1, 0]
+    );
+}
+
+#[test]
+fn a_move_through_a_trigger_calls_its_wave_and_cannot_be_undone() {
+    let mut battle = Battle::with_fields(
+        "W........d",
+        &wave("Entering(at: (2, 0), radius: 0)", "(9, 0)", 1),
+    );
+    assert!(
+        battle
+            .walk(3, 0)
+            .unwrap()
+            .contains(&Outcome::WaveAnnounced { enemies: 1 })
+    );
+    assert_eq!(
+        battle.order(BattleOrder::Undo),
+        Err(Refusal::SealedByTrigger)
+    );
+    battle.pass_rounds(1);
+    assert_eq!(battle.field().enemies().count(), 2);
+}
+
+#[test]
+fn an_enemy_does_not_fire_a_trigger() {
+    let mut battle = Battle::with_fields(
+        "W.....d",
+        &wave("Entering(at: (4, 0), radius: 0)", "(6, 0)", 1),
+    );
+    battle.pass_rounds(3);
+    assert_eq!(battle.field().enemies().count(), 1);
+}
+
+#[test]
+fn killing_a_leader_and_a_slot_holder_with_the_last_action_still_hands_over_the_turn() {
+    let mut battle = Battle::from_picture("BRd......d");
+    battle.pass_rounds(1);
+    battle.edit(UnitId(1), |bearer| bearer.health = 1);
+    battle.use_skill("whirlwind", 0, 0).unwrap();
+    assert_eq!(battle.field().enemies().count(), 1);
+    battle.pass_rounds(1);
+    assert_eq!(
+        (battle.field().round(), battle.field().phase),
+        (3, Phase::Party)
+    );
+    assert_eq!(battle.blows_after(2), 1);
+}
+
+#[test]
+fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
+    let patience = content().tuning().stalemate_rounds;
+    let mut battle = Battle::from_picture("W..5w");
+    battle.pass_rounds(patience);
+    assert_eq!(battle.field().phase, Phase::Party);
+    battle.pass_rounds(1);
+    assert_eq!(battle.field().phase, WON);
+}
+
+#[test]
+fn waiting_wins_nothing_against_an_enemy_that_could_be_fought() {
+    // A flyer could get to it; the party has climbed out of its reach; it is asleep down the road.
+    let mut perched = Battle::from_picture("5.R....w");
+    perched.use_skill("leap", 0, 0).unwrap();
+    for mut battle in [
+        Battle::from_picture("G..5w"),
+        perched,
+        Battle::from_picture("W.........z"),
+    ] {
+        battle.pass_rounds(12);
+        assert_eq!(battle.field().phase, Phase::Party);
+    }
+}

@@ -1,0 +1,86 @@
+//! Where the horde could strike in its next phase, and where its sleepers would see a hero.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::rounds::HORDE_DELAY;
+use super::slots::{reach_needed, slot_offsets};
+use super::{Battlefield, Unit};
+use crate::content::{Content, Side};
+use crate::grid::{Cell, Range, disc};
+
+/// The cells on which a hero could be struck, with the party blocking the way as it stands now.
+pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
+    let then = field.now + HORDE_DELAY;
+    let due = field
+        .marks
+        .iter()
+        .filter(|mark| mark.due <= then && field[mark.user].side == Side::Enemy);
+    let mut threatened: BTreeSet<Cell> = due.flat_map(|mark| mark.cells.iter().copied()).collect();
+
+    // For each cell that an enemy could strike from: the longest melee reach, and the longest range.
+    let mut posts = BTreeMap::new();
+    for enemy in field.enemies().filter(|enemy| enemy.alert) {
+        let mut enemy = Unit {
+            moves_left: 1,
+            has_acted: false,
+            ..enemy.clone()
+        };
+        enemy.statuses.retain(|status| status.until > then);
+        if enemy.may_act(content).is_err() {
+            continue;
+        }
+        let ready = enemy
+            .skills
+            .iter()
+            .filter(|known| known.ready_at <= then)
+            .map(|known| enemy.skill(content, &known.id));
+        let at_once = ready.filter(|skill| skill.delay == 0 && skill.melee_reach().is_none());
+        let arms = (
+            enemy.reach(content),
+            at_once.map(|skill| skill.targeting.extent()).max(),
+        );
+        let pace = if enemy.may_move(content).is_ok() {
+            enemy.pace(content)
+        } else {
+            0
+        };
+        for (cell, _) in
+            Range::new(field.ground(Side::Enemy, enemy.mover), enemy.cell(), pace).cells
+        {
+            let longest = posts.entry(cell).or_insert(arms);
+            *longest = (arms.0.max(longest.0), arms.1.max(longest.1));
+        }
+    }
+    for (post, (reach, range)) in posts {
+        let struck = |&cell: &Cell| {
+            reach_needed(field, post, cell, Side::Party).is_some_and(|needed| Some(needed) <= reach)
+        };
+        threatened.extend(slot_offsets().map(|offset| post + offset).filter(struck));
+        threatened.extend(
+            range
+                .into_iter()
+                .flat_map(|range| disc(post, range))
+                .filter(|&cell| field.grid.in_sight(post, cell)),
+        );
+    }
+    threatened.retain(|&cell| !field.grid.is_wall(cell));
+    threatened
+}
+
+/// The cells on which the leader of a sleeping pack would see a hero.
+pub(crate) fn watched(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
+    let sentries = field
+        .enemies()
+        .filter(|enemy| enemy.is_leader() && !enemy.alert);
+    let seen_by = |sentry: &Unit| {
+        let (at, sight) = (
+            sentry.cell(),
+            content.units[&sentry.kind]
+                .brain
+                .as_ref()
+                .map_or(0, |brain| brain.sight),
+        );
+        disc(at, sight).filter(move |&cell| field.grid.in_sight(at, cell))
+    };
+    sentries.flat_map(seen_by).collect()
+}

@@ -143,7 +143,7 @@ impl Actor<'_> {
     }
 
     fn close_in(&mut self, horde: &[Member], approach: &Approach) {
-        let field = &*self.field;
+        let (field, content) = (&*self.field, self.content);
         let mut crowd: Vec<(UnitId, Cost)> = horde
             .iter()
             .filter_map(|&(id, intent, _)| match intent {
@@ -154,13 +154,30 @@ impl Actor<'_> {
             .collect();
         // Those who keep back take their places first. The rest go from the front, and so leave no gaps.
         crowd.sort_by_cached_key(|&(id, kept)| {
-            (Reverse(kept), approach.cost(&field[id], field[id].cell()))
+            (
+                Reverse(kept),
+                approach
+                    .costs(&field[id], content)
+                    .and_then(|costs| costs.get(field[id].cell())),
+            )
         });
         for (id, kept) in crowd {
+            let Some(costs) = approach.costs(&self.field[id], content) else {
+                continue;
+            };
+            // One with no way to the party stays put, unless it can get out of a packmate's way.
+            let stranded = costs.get(self.field[id].cell()).is_none();
+            if stranded && !approach.is_in_the_way(&self.field[id], content, self.field[id].cell())
+            {
+                continue;
+            }
             self.walk(id, |unit, cell| {
-                approach
-                    .cost(unit, cell)
-                    .map(|cost| (kept.0.saturating_sub(cost.0), cost))
+                let cost = if stranded { kept } else { costs.get(cell)? };
+                Some((
+                    approach.is_in_the_way(unit, content, cell),
+                    kept.0.saturating_sub(cost.0),
+                    cost,
+                ))
             });
         }
     }

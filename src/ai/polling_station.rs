@@ -43,7 +43,7 @@ impl PollingStation {
         districts
             .filter_map(|district| self.leaders.get(&district))
             .flatten()
-            .filter(|&&(_, at)| in_disc(at - cell, range) && grid.in_sight(cell, at))
+            .filter(|&&(_, at)| grid.is_around(cell, range, at))
             .min_by_key(|&&(id, at)| (at.distance_squared(cell), id))
             .map(|&(id, _)| id)
     }

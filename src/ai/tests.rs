@@ -87,6 +87,45 @@ fn a_spear_reaches_over_water_but_not_up_a_cliff() {
 }
 
 #[test]
+fn a_short_reach_keeps_out_of_an_outer_slot_that_a_spear_could_use() {
+    for picture in ["G~w..wd", "Www.w.d"] {
+        let mut battle = Battle::from_picture(picture);
+        battle.pass_rounds(4);
+        assert_eq!(
+            battle.field()[battle.at(2, 0)].kind,
+            "draugr".into(),
+            "{picture}"
+        );
+    }
+}
+
+fn with_a_giant(picture: &str) -> Battle {
+    let giant = r#"(id: "wolf", name: "Giant", model: "wolf", health: 50, speed: 3, size: 2, skills: [], brain: (sight: 1, dormant: "sleep", engaged: "horde"))"#;
+    Battle::with_assets(
+        &[("giant.unit.ron", giant)],
+        &Battle::level_text(picture, ""),
+    )
+}
+
+#[test]
+fn a_large_enemy_comes_to_a_hero_in_any_corner() {
+    let mut battle = with_a_giant("w....... ........ .......W");
+    battle.pass_rounds(3);
+    assert!(
+        battle.field()[UnitId(1)]
+            .body()
+            .any(|part| part.distance_squared(battle.field()[HERO].cell()) <= 2)
+    );
+}
+
+#[test]
+fn a_large_enemy_is_never_pushed_half_over_a_cliff() {
+    let mut battle = with_a_giant("3Ww3.. 3333..");
+    battle.use_skill("bash", 2, 0).unwrap();
+    assert_eq!(battle.cell_of(UnitId(1)), (2, 0));
+}
+
+#[test]
 fn holders_move_up_so_that_no_slot_stays_empty_behind_their_backs() {
     let mut battle = Battle::from_picture(
         "

@@ -52,7 +52,7 @@ pub(crate) enum Order {
     },
     /// Starts the battle over.
     Retry,
-    /// Gives the battle up, and goes back to the last location that the party stood on.
+    /// Gives the battle up, and goes back to the last location that the party stopped on.
     FallBack,
     /// Leaves a battle that has been won.
     MoveOn,

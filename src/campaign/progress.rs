@@ -25,8 +25,15 @@ pub(crate) struct Campaign {
     pub party: Vec<Hero>,
     pub cleared: BTreeSet<LocationId>,
     pub tally: Tally,
-    /// The journey as it was when the party last stood on a location.
-    haven: Option<Journey>,
+    haven: Option<Haven>,
+}
+
+/// The run as it was when the party last stopped on a location.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Haven {
+    journey: Journey,
+    party: Vec<Hero>,
+    tally: Tally,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,9 +181,10 @@ pub(super) fn begin_battle(world: &mut World, fight: Fight) {
     );
     world.resource_mut::<Campaign>().stage = Stage::Battle(fight);
     world.resource_mut::<Queue<BattleOrder>>().clear();
+    let began = Outcome::Began(Box::new(field.clone()));
     world
         .resource_mut::<Queue<Outcome>>()
-        .push_back(Outcome::Began(Box::new(field.clone())));
+        .extend([began].into_iter().chain(field.announcements()));
     world.insert_resource(field);
 }
 
@@ -196,11 +204,14 @@ pub(super) fn dispatch(
     let Some(order) = orders.pop_front() else {
         return;
     };
-    if let Some(journey) = journey
-        .as_deref()
-        .filter(|journey| journey.navigation == Navigation::OnLocation)
+    if let (Stage::Overworld, Some(journey)) = (campaign.stage, journey.as_deref())
+        && journey.navigation == Navigation::OnLocation
     {
-        campaign.haven = Some(journey.clone());
+        campaign.haven = Some(Haven {
+            journey: journey.clone(),
+            party: campaign.party.clone(),
+            tally: campaign.tally,
+        });
     }
     match (campaign.stage, order, journey, field) {
         (Stage::Overworld, Order::Travel(order), ..) => travel_orders.push_back(order),
@@ -221,10 +232,11 @@ pub(super) fn dispatch(
             commands.queue(move |world: &mut World| begin_battle(world, fight))
         }
         (Stage::Battle(_), Order::FallBack, Some(mut journey), _) => {
-            *journey = campaign
+            let haven = campaign
                 .haven
                 .clone()
                 .expect("the party set out from a location");
+            (*journey, campaign.party, campaign.tally) = (haven.journey, haven.party, haven.tally);
             campaign.stage = Stage::Overworld;
             commands.remove_resource::<Battlefield>();
         }

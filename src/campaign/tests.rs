@@ -206,3 +206,41 @@ fn points_buy_feats_that_go_into_battle_and_can_be_taken_back() {
     travel(&mut run, TravelOrder::GoTo(BARROW));
     assert_eq!(run.field()[UnitId(1)].skills[1].uses_left, Some(5));
 }
+
+#[test]
+fn the_bot_can_weigh_a_skill_that_hits_what_it_summons() {
+    let skill = r#"(id: "strike", name: "Call", targeting: Cone(range: 3, angle: 90), sequence: [Summon(kind: "wolf", count: 2), Knock(cells: 2)])"#;
+    let run = Battle::with_assets(
+        &[("a.skill.ron", skill)],
+        &Battle::level_text("Wd.....", ""),
+    );
+    assert!(
+        Bot::new(Style::Fight, 1)
+            .next_order(run.session.world())
+            .is_some()
+    );
+}
+
+#[test]
+fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
+    let twice = WORLD.replace(
+        "encounters: [",
+        "encounters: [Placed(at: 0.2, level: \"a\"), ",
+    );
+    let scenario = Scenario::World(world(&twice, &Battle::level_text("..Wd", "")));
+    let mut run = Battle::new(Loaded {
+        content: content(),
+        scenario,
+    });
+    let rested = run.session.campaign().party.clone();
+    travel(&mut run, TravelOrder::GoTo(BARROW));
+    run.pass_rounds(1);
+    win(&mut run);
+    travel(&mut run, TravelOrder::GoOn);
+    run.session.step(Some(Order::FallBack));
+    let campaign = run.session.campaign();
+    assert_eq!(
+        (&campaign.party, campaign.tally.battles, journey(&run).place),
+        (&rested, 0, Place::At(HOME))
+    );
+}

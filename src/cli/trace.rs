@@ -13,6 +13,8 @@ pub(crate) struct Trace {
     path: PathBuf,
     file: BufWriter<File>,
     round: u32,
+    /// They have the lowest ids.
+    heroes: u32,
 }
 
 impl Trace {
@@ -31,16 +33,17 @@ impl Trace {
             path: path.to_owned(),
             file: BufWriter::new(file),
             round: 0,
+            heroes: 0,
         })
     }
 
     pub fn write(&mut self, seed: u64, outcome: &Outcome) -> Result<(), Failure> {
         match outcome {
-            Outcome::Began(_) => self.round = 0,
+            Outcome::Began(field) => (self.round, self.heroes) = (0, field.heroes().count() as u32),
             Outcome::PhaseBegan { round, .. } => self.round = *round,
             _ => {}
         }
-        for mut line in lines(outcome) {
+        for mut line in lines(outcome, self.heroes) {
             line["round"] = self.round.into();
             line["seed"] = seed.into();
             writeln!(self.file, "{line}").map_err(|error| cannot_write(&self.path, error))?;
@@ -64,7 +67,7 @@ fn spawns(units: &[Unit]) -> Vec<Value> {
     units.iter().map(|unit| json!({ "event": "spawn", "unit": unit.id, "kind": unit.kind, "side": unit.side, "at": unit.cell() })).collect()
 }
 
-fn lines(outcome: &Outcome) -> Vec<Value> {
+fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
     let line = match outcome {
         Outcome::Began(field) => return spawns(field.everyone()),
         Outcome::Arrived(units) => return spawns(units),
@@ -76,7 +79,10 @@ fn lines(outcome: &Outcome) -> Vec<Value> {
             targets,
             melee,
         } => {
-            let attacks = targets.iter().map(|(target, at)| {
+            let foes = targets
+                .iter()
+                .filter(|(target, _)| (target.0 < heroes) != (unit.0 < heroes));
+            let attacks = foes.map(|(target, at)| {
                 json!({ "event": "attack", "unit": unit, "skill": skill, "from": from, "target": target, "at": at, "melee": melee })
             });
             return [json!({ "event": "use", "unit": unit, "skill": skill, "aim": aim })]

@@ -152,6 +152,11 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
         ),
         (
             "name:",
+            "waves: [(when: Round(2), enemies: [(kind: \"wolf\", at: (1, 1), count: 13)])], name:",
+            "2:74 there is room for only 12",
+        ),
+        (
+            "name:",
             "objective: ReachExit(at: (0, 0)), name:",
             "2:30 (0, 0) is a wall",
         ),
@@ -222,6 +227,20 @@ fn a_mistake_in_a_world_is_named_with_its_place() {
             "{to}: {found:?}"
         );
     }
+}
+
+#[test]
+fn a_message_is_laid_out_like_rustcs() {
+    let mut found = Diagnostics::default();
+    read(LEVEL.replace("warden", "wardn").as_bytes(), &mut found);
+    let expected = [
+        "error: unknown kind `wardn`; did you mean `warden`?",
+        " --> test.ron:7:20",
+        "  |",
+        "7 |     party: [(kind: \"wardn\", at: (1, 1))],",
+        "  |                    ^^^^^^^",
+    ];
+    assert_eq!(found.to_string().trim_end(), expected.join("\n"));
 }
 
 #[test]

@@ -133,6 +133,15 @@ impl Grid {
             && cell
                 .body(mover.size)
                 .all(|part| self.terrain(part).carries(mover.flies))
+            && !self.straddles_cliff(cell, mover)
+    }
+
+    pub fn straddles_cliff(&self, cell: Cell, mover: Mover) -> bool {
+        let split = |a: Cell| {
+            cell.body(mover.size)
+                .any(|b| a.distance_squared(b) == 1 && self.has_cliff_between(a, b))
+        };
+        mover.size > 1 && !mover.flies && cell.body(mover.size).any(split)
     }
 
     /// In words, why `mover` cannot stand on `cell`.
@@ -142,6 +151,11 @@ impl Grid {
             return Some(format!(
                 "{cell} is outside the map, which runs from (0, 0) to ({}, {})",
                 last.x, last.y
+            ));
+        }
+        if self.straddles_cliff(cell, mover) {
+            return Some(format!(
+                "a body this large on {cell} would stand across a cliff"
             ));
         }
         let part = cell
@@ -167,6 +181,9 @@ impl Grid {
                 return None;
             }
             difficult |= self.terrain(part + DIRECTIONS[direction]) == Terrain::Difficult;
+        }
+        if self.straddles_cliff(from + DIRECTIONS[direction], mover) {
+            return None;
         }
         let cost = self.open_cost(DIRECTIONS[direction]);
         Some(if difficult && !mover.flies {

@@ -4,9 +4,18 @@ use std::cmp::Ordering;
 
 use bevy::math::IVec2;
 
-use super::{Cell, Grid};
+use super::{Cell, Grid, disc, in_disc};
 
 impl Grid {
+    /// Whether `cell` is within `radius` of `centre`, with no wall between.
+    pub fn is_around(&self, centre: Cell, radius: u32, cell: Cell) -> bool {
+        in_disc(cell - centre, radius) && self.in_sight(centre, cell)
+    }
+
+    pub fn around(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
+        disc(centre, radius).filter(move |&cell| self.in_sight(centre, cell))
+    }
+
     /// Whether the line between the two cells' centres is clear of walls.
     ///
     /// The line is followed exactly, so sight is symmetric. It grazes one wall's corner, but does

@@ -3,7 +3,7 @@
 use super::slots::reach_needed;
 use super::{Battlefield, Refusal, Unit, UnitId};
 use crate::content::{ActionEvent, Affects, Blocker, Reach, Skill, Targeting};
-use crate::grid::{Cell, Cone, Grid, Mover, disc, in_disc, line};
+use crate::grid::{Cell, Cone, Mover, disc, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Aimed {
@@ -72,10 +72,10 @@ pub(crate) fn aim(
             visible(*range)?;
             vec![at]
         }
-        Targeting::Around { radius } => burst(grid, from, *radius).collect(),
+        Targeting::Around { radius } => grid.around(from, *radius).collect(),
         Targeting::Burst { range, radius } => {
             visible(*range)?;
-            burst(grid, at, *radius).collect()
+            grid.around(at, *radius).collect()
         }
         Targeting::Landing { range, radius } => {
             visible(*range)?;
@@ -85,7 +85,7 @@ pub(crate) fn aim(
             if at == from || field.obstructing(user, at).is_some() {
                 return Err(Refusal::Taken);
             }
-            burst(grid, at, *radius).collect()
+            grid.around(at, *radius).collect()
         }
         Targeting::Ledge { range } => {
             visible(*range)?;
@@ -99,7 +99,8 @@ pub(crate) fn aim(
         }
         Targeting::Cone { range, angle } => {
             let cone = Cone::new(from, at, *angle);
-            let near: Vec<_> = burst(grid, from, *range)
+            let near: Vec<_> = grid
+                .around(from, *range)
                 .filter(|&cell| cell != from)
                 .collect();
             let clipped = |unit: &Unit| affected(unit) && cone.clips(unit.cell(), unit.mover.size);
@@ -132,6 +133,7 @@ pub(crate) fn aim(
 
 pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
     match skill.affects {
+        _ if skill.targeting == Targeting::Oneself => other.id == user.id,
         Affects::Foes => other.side != user.side,
         Affects::Friends => other.side == user.side,
         Affects::All => other.id != user.id,
@@ -151,7 +153,7 @@ fn below_ledge(
     if field.unit_at(ledge).is_some() {
         return Err(Refusal::Taken);
     }
-    let below = burst(grid, ledge, 2).filter(|&cell| {
+    let below = grid.around(ledge, 2).filter(|&cell| {
         grid.has_cliff_between(cell, ledge) && grid.height(cell) < grid.height(ledge)
     });
     let walkers = below
@@ -169,10 +171,6 @@ fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: Reach) -> bo
         |from, to| reach_needed(field, from, to, target.side).is_some_and(|needed| needed <= reach);
     user.body()
         .any(|from| target.body().any(|to| reaches(from, to)))
-}
-
-fn burst(grid: &Grid, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
-    disc(centre, radius).filter(move |&cell| grid.in_sight(centre, cell))
 }
 
 pub(super) fn units_in(

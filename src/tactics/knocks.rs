@@ -170,7 +170,10 @@ impl Resolver<'_> {
             };
         }
         let cliff = !flies && grid.has_cliff_between(from, to);
-        if unit.body().any(|part| !grid.in_sight(part, part + towards)) || (cliff && rise(to) > 0) {
+        if unit.body().any(|part| !grid.in_sight(part, part + towards))
+            || (cliff && rise(to) > 0)
+            || grid.straddles_cliff(to, unit.mover)
+        {
             Ahead::Wall
         } else if let Some(other) = self.field.obstructing(unit, to) {
             Ahead::Unit(other.id)

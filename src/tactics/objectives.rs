@@ -1,8 +1,10 @@
 //! How a battle ends.
 
+use bevy::platform::collections::HashSet;
+
 use super::{Battlefield, Fate, Outcome, Phase, Resolver, Unit, Verdict};
-use crate::content::{ActionEvent, Content, Objective};
-use crate::grid::{Cell, Cost, Mover, Search, in_disc};
+use crate::content::{ActionEvent, Content, Objective, Skill};
+use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, disc};
 use crate::step::Ticks;
 
 impl Battlefield {
@@ -14,35 +16,88 @@ impl Battlefield {
 
     fn is_won(&self) -> bool {
         match self.objective {
-            Objective::ReachExit { at, radius } => {
-                self.heroes().all(|hero| in_disc(hero.cell() - at, radius))
-            }
+            Objective::ReachExit { at, radius } => self
+                .heroes()
+                .all(|hero| self.grid.is_around(at, radius, hero.cell())),
             Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
                 !self.expects_waves() && self.quarry().next().is_none()
             }
         }
     }
 
-    /// Whether no quarry lies where a hero that could hurt it can get to, nor on the ground where
-    /// the party began. The second keeps a party from winning by climbing out of the fight.
+    /// Whether no quarry can be fought, nor stands on the ground where the party began. The second
+    /// keeps a party from winning by climbing out of the fight.
     fn quarry_is_sealed_away(&self, content: &Content) -> bool {
-        let armed = |hero: &&Unit| {
-            let hurts = |event: &ActionEvent| matches!(event, ActionEvent::Damage { .. });
-            hero.skills
+        let quarry: HashSet<Cell> = self.quarry().flat_map(Unit::body).collect();
+        let mut from_home = Search::towards(
+            self.grid.ground(Mover::WALKER),
+            self.home.iter().map(|&cell| (cell, Cost::ZERO)),
+        );
+        !from_home.any(|(cell, _)| quarry.contains(&cell))
+            && !self
+                .heroes()
+                .any(|hero| self.could_come_at(hero, &quarry, content))
+    }
+
+    /// Whether, by moving and leaping for as long as it took, a hero could hurt someone on `cells`.
+    fn could_come_at(&self, hero: &Unit, cells: &HashSet<Cell>, content: &Content) -> bool {
+        let skills: Vec<_> = hero
+            .skills
+            .iter()
+            .map(|known| hero.skill(content, &known.id))
+            .collect();
+        let longest = |has: fn(&ActionEvent) -> bool, length: fn(&Skill) -> u32| {
+            skills
                 .iter()
-                .any(|known| hero.skill(content, &known.id).sequence.iter().any(hurts))
+                .filter(|skill| skill.sequence.iter().any(has))
+                .map(|skill| length(skill))
+                .max()
         };
-        let quarry: Vec<Cell> = self.quarry().map(Unit::cell).collect();
-        let starts = self
-            .heroes()
-            .filter(armed)
-            .map(|hero| (hero.mover, hero.cell()));
-        !starts
-            .chain(self.home.iter().map(|&cell| (Mover::WALKER, cell)))
-            .any(|(mover, start)| {
-                let mut reachable = Search::from(self.grid.ground(mover), start, Cost::UNLIMITED);
-                reachable.any(|(cell, _)| self.unit_at(cell).is_some() && quarry.contains(&cell))
-            })
+        let from_afar = |skill: &Skill| {
+            if skill.melee_reach().is_some() || skill.sequence.contains(&ActionEvent::Dash) {
+                0
+            } else {
+                skill.targeting.extent()
+            }
+        };
+        let Some(range) = longest(
+            |event| matches!(event, ActionEvent::Damage { .. }),
+            from_afar,
+        ) else {
+            return false;
+        };
+        let leap = longest(
+            |event| *event == ActionEvent::Leap,
+            |skill| skill.targeting.range(),
+        )
+        .unwrap_or(0);
+
+        let (mut seen, mut open) = (HashSet::from([hero.cell()]), vec![hero.cell()]);
+        while let Some(cell) = open.pop() {
+            let mut onward: Vec<_> = disc(cell, 1)
+                .filter(|&next| self.grid.step(cell, next, hero.mover).is_some())
+                .collect();
+            // Whatever lies beyond its own ground is nearest from the border of it.
+            let on_border = onward.len() < DIRECTIONS.len();
+            if cells.contains(&cell)
+                || (on_border
+                    && self
+                        .grid
+                        .around(cell, range)
+                        .any(|near| cells.contains(&near)))
+            {
+                return true;
+            }
+            if on_border {
+                onward.extend(
+                    self.grid
+                        .around(cell, leap)
+                        .filter(|&landing| self.grid.carries(landing, hero.mover)),
+                );
+            }
+            open.extend(onward.into_iter().filter(|&next| seen.insert(next)));
+        }
+        false
     }
 }
 

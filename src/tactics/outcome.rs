@@ -97,6 +97,27 @@ pub(crate) enum Outcome {
     Refused(Refusal),
 }
 
+impl Outcome {
+    /// The one unit that it happens to.
+    pub fn subject(&self) -> Option<UnitId> {
+        use Outcome::*;
+
+        match *self {
+            Moved { unit, .. }
+            | MoveUndone { unit, .. }
+            | Dashed { unit, .. }
+            | Leapt { unit, .. }
+            | Knocked { unit, .. }
+            | Wounded { unit, .. }
+            | Healed { unit, .. }
+            | Afflicted { unit, .. }
+            | Recovered { unit, .. }
+            | Fell { unit, .. } => Some(unit),
+            _ => None,
+        }
+    }
+}
+
 /// How a skill is shown. Cues change nothing in the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cue {

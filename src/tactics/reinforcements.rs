@@ -3,12 +3,16 @@
 use super::movement::Seal;
 use super::{Battlefield, Outcome, Resolver, UnitId};
 use crate::content::{Content, Id, Side, Spawn, Wave, When, limits, nearest_free};
-use crate::grid::{Cell, in_disc};
+use crate::grid::Cell;
 
 impl Battlefield {
     /// The waves that will be there as the next round begins.
     pub fn announced_waves(&self) -> impl Iterator<Item = &Wave> {
         self.waves.iter().filter(|wave| self.is_announced(wave))
+    }
+
+    pub fn announcements(&self) -> impl Iterator<Item = Outcome> {
+        self.announced_waves().map(announcement)
     }
 
     /// A wave that waits for a trigger may never come, and so holds up no victory.
@@ -78,11 +82,6 @@ impl Resolver<'_> {
         ));
     }
 
-    pub(super) fn announce_waves(&mut self) {
-        self.outcomes
-            .extend(self.field.announced_waves().map(announcement));
-    }
-
     /// A hero has come by these cells.
     pub(super) fn fire_triggers(&mut self, cells: &[Cell]) {
         // One set off in the horde's phase must still give the party a turn's warning.
@@ -93,7 +92,7 @@ impl Resolver<'_> {
                 2
             };
         for wave in &mut self.field.waves {
-            if matches!(wave.when, When::Entering { at, radius } if cells.iter().any(|&cell| in_disc(cell - at, radius)))
+            if matches!(wave.when, When::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
             {
                 wave.when = When::Round(round);
                 self.field.history.seal(Seal::Trigger);

@@ -52,7 +52,7 @@ impl Resolver<'_> {
                 self.end_round();
                 if self.field.phase == Phase::HordeStrikes {
                     self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
-                    self.announce_waves();
+                    self.outcomes.extend(self.field.announcements());
                 }
             }
             Phase::Over(_) => {}

@@ -6,7 +6,7 @@ use super::rounds::HORDE_DELAY;
 use super::slots::{reach_needed, slot_offsets};
 use super::{Battlefield, Unit};
 use crate::content::{Content, Side};
-use crate::grid::{Cell, Range, disc};
+use crate::grid::{Cell, Range};
 
 /// The cells on which a hero could be struck, with the party blocking the way as it stands now.
 pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
@@ -59,8 +59,7 @@ pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cel
         threatened.extend(
             range
                 .into_iter()
-                .flat_map(|range| disc(post, range))
-                .filter(|&cell| field.grid.in_sight(post, cell)),
+                .flat_map(|range| field.grid.around(post, range)),
         );
     }
     threatened.retain(|&cell| !field.grid.is_wall(cell));
@@ -80,7 +79,7 @@ pub(crate) fn watched(field: &Battlefield, content: &Content) -> BTreeSet<Cell> 
                 .as_ref()
                 .map_or(0, |brain| brain.sight),
         );
-        disc(at, sight).filter(move |&cell| field.grid.in_sight(at, cell))
+        field.grid.around(at, sight)
     };
     sentries.flat_map(seen_by).collect()
 }

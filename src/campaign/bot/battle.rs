@@ -20,7 +20,7 @@ const STEP_CLOSER: i64 = 3;
 /// How much more a step towards an exit counts than one towards an enemy.
 const EXIT_PULL: i64 = 10;
 /// For standing on a marked cell.
-const MARKED: i64 = 45;
+const MARKED: i64 = 60;
 const WHIM: i64 = 8;
 /// For each blow that a hero at full health would be open to.
 const BLOW: i64 = 10;
@@ -91,11 +91,16 @@ impl Bot {
         for (cell, _) in cells {
             trial.place(hero.id, cell);
             let danger = |field: &Battlefield| {
-                if cautious {
-                    danger(field, &field[hero.id])
-                } else {
-                    0
-                }
+                let marks = field
+                    .marks
+                    .iter()
+                    .filter(|mark| mark.cells.contains(&field[hero.id].cell()));
+                MARKED * marks.count() as i64
+                    + if cautious {
+                        exposure(field, &field[hero.id])
+                    } else {
+                        0
+                    }
             };
             let steps = distances.get(cell).map_or(i64::from(u16::MAX), |cost| {
                 i64::from(cost.0 / field.grid.rules().straight)
@@ -136,24 +141,17 @@ pub(super) fn distances_to(field: &Battlefield, hero: &Unit, goals: Vec<Cell>) -
 }
 
 /// The blows that the hero would be open to, weighed more the nearer it is to falling.
-fn danger(field: &Battlefield, hero: &Unit) -> i64 {
+fn exposure(field: &Battlefield, hero: &Unit) -> i64 {
     let threats = field
         .enemies()
         .filter(|enemy| enemy.alert && in_disc(enemy.cell() - hero.cell(), enemy.speed + 1))
         .count();
-    let marked = MARKED
-        * field
-            .marks
-            .iter()
-            .filter(|mark| mark.cells.contains(&hero.cell()))
-            .count() as i64;
     if threats == 0 || !hero.is_standing() {
-        return marked;
+        return 0;
     }
     let blows = threats.min(open_slots(field, hero, &mut 0).len()) as i64;
-    marked
-        + blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
-            / i64::from(hero.max_health)
+    blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
+        / i64::from(hero.max_health)
 }
 
 /// For each ready skill, the aims that catch the most, a banner counting for several.
@@ -220,5 +218,11 @@ pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
         Outcome::Afflicted { unit, .. } if threatened(&before[unit]) => 3 * STATUS,
         _ => 0,
     };
-    outcomes.iter().map(score).sum()
+    // Whoever the skill summoned was not there before, and counts for nothing.
+    let known = |outcome: &&Outcome| {
+        outcome
+            .subject()
+            .is_some_and(|unit| before.get(unit).is_some())
+    };
+    outcomes.iter().filter(known).map(score).sum()
 }

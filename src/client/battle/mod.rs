@@ -27,6 +27,7 @@ use super::diorama::{Atmosphere, Figure, clear_scene, spawn_figure};
 use super::screens::Screen;
 use super::ui::{HudSystems, in_play};
 use crate::content::{Id, Level, Rulebook, Side};
+use crate::grid::Cell;
 use crate::tactics::{Battlefield, Unit, UnitId};
 
 pub(crate) fn scene_plugin(app: &mut App) {
@@ -106,7 +107,12 @@ pub(crate) fn build_scene(
     clear_scene(world);
     let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
     let heart = footing(&field.grid, field.everyone()[0].cell());
-    Rig::edit(world, |rig| *rig = Rig::framing(board, heart, framing));
+    // High ground at the back stands up into the picture as if the board were that much deeper.
+    let back_row = (0..level.grid.size().x)
+        .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
+        .fold(0.0, f32::max);
+    let seen = board.union_point(board.min - Vec2::Y * back_row);
+    Rig::edit(world, |rig| *rig = Rig::framing(seen, heart, framing));
     world.insert_resource(Atmosphere {
         clearing: board,
         fog_depth: land::SURROUND as f32 - 1.0,

@@ -9,7 +9,7 @@ use super::{Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
 use crate::content::{Affects, Content, Objective, Rgb, Rulebook};
-use crate::grid::{Cell, DIRECTIONS, Grid, disc};
+use crate::grid::{Cell, DIRECTIONS, Grid};
 use crate::tactics::Battlefield;
 
 /// Just clear of the ground.
@@ -112,9 +112,7 @@ pub(crate) fn draw(
 fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
-        let exit: Vec<_> = disc(at, radius)
-            .filter(|&cell| !grid.is_wall(cell))
-            .collect();
+        let exit: Vec<_> = grid.around(at, radius).collect();
         region(&mut marks, grid, &exit, palette::HELP, 0.3);
     }
     for hazard in &field.hazards {

@@ -215,6 +215,8 @@ impl Plan {
                 _ => {}
             }
         }
+        // Whoever the skill would summon has no figure to show a forecast on.
+        self.forecast.retain(|&unit, _| field.get(unit).is_some());
     }
 
     fn of(&mut self, unit: UnitId) -> &mut Forecast {

@@ -30,7 +30,7 @@ pub(crate) struct Playback {
     /// As shown so far.
     pub round: u32,
     pub verdict: Option<Verdict>,
-    /// Whether anything has been shown at all. Until then the briefing stays up.
+    /// Whether any order has been shown. Until then the briefing stays up.
     pub under_way: bool,
 }
 
@@ -124,6 +124,7 @@ pub(crate) fn play(
     if !playback.is_showing()
         && let Some(batch) = playback.next_batch()
     {
+        playback.under_way |= !matches!(batch[..], [Outcome::WaveAnnounced { .. }, ..]);
         log.write(&batch, &stage.field, &stage.content);
         playback.timeline = Timeline::new(batch, &stage.content);
         playback.timeline.beats.reverse();
@@ -133,7 +134,6 @@ pub(crate) fn play(
         } else {
             0.0
         };
-        playback.under_way = true;
     }
     let now = playback.elapsed;
     while let Some(beat) = playback.timeline.beats.pop_if(|beat| beat.at <= now) {
@@ -185,7 +185,7 @@ impl StageHands<'_, '_> {
                 });
             }
             Outcome::UsedSkill { unit, .. } | Outcome::Marked { unit, .. } => unit,
-            _ => match super::timeline::subject(&outcome) {
+            _ => match outcome.subject() {
                 Some(unit) => unit,
                 None => return,
             },

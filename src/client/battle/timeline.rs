@@ -94,7 +94,7 @@ impl Timeline {
                 Outcome::Arrived(_) if is_horde => timeline.seconds,
                 _ => clock,
             };
-            if let Some(unit) = subject(&outcome) {
+            if let Some(unit) = outcome.subject() {
                 at = free_at.get(&unit).map_or(at, |free| free.max(at));
                 free_at.insert(unit, at + seconds);
             }
@@ -151,25 +151,6 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         }
         Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),
         _ => (0.0, 0.0),
-    }
-}
-
-/// The unit that an outcome happens to.
-pub(crate) fn subject(outcome: &Outcome) -> Option<UnitId> {
-    use Outcome::*;
-
-    match *outcome {
-        Moved { unit, .. }
-        | MoveUndone { unit, .. }
-        | Dashed { unit, .. }
-        | Leapt { unit, .. }
-        | Knocked { unit, .. }
-        | Wounded { unit, .. }
-        | Healed { unit, .. }
-        | Afflicted { unit, .. }
-        | Recovered { unit, .. }
-        | Fell { unit, .. } => Some(unit),
-        _ => None,
     }
 }
 

@@ -31,6 +31,8 @@ pub(crate) struct Framing {
     aspect: f32,
     /// From -1 to 1, with y up.
     area: Rect,
+    /// The scene's far left corner stays to the right of this, clear of the party's cards.
+    cards: f32,
 }
 
 impl Framing {
@@ -38,6 +40,7 @@ impl Framing {
         Self {
             aspect,
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
+            cards: -1.0,
         }
     }
 
@@ -51,6 +54,7 @@ impl Framing {
         Self {
             aspect: size.x / size.y,
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
+            cards: -1.0 + 360.0 / size.x,
         }
     }
 }
@@ -72,8 +76,14 @@ impl Rig {
             rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
                 * rig.view_height()
                 / 2.0;
-            if framing.area.inflate(0.01).contains(seen.min)
-                && framing.area.inflate(0.01).contains(seen.max)
+            let far_left = rig
+                .project(Rect::from_center_size(ground.min, Vec2::ZERO))
+                .min
+                .x;
+            if [seen.min, seen.max]
+                .iter()
+                .all(|&corner| framing.area.inflate(0.01).contains(corner))
+                && far_left > framing.cards
             {
                 rig.bounds = rig.bounds.union_point(rig.focus.xz());
                 return Self {

@@ -2,7 +2,7 @@
 
 use super::counted;
 use crate::content::{
-    ActionEvent, Change, Content, Feat, KnockDirection, Reach, Skill, Stacking, Status,
+    ActionEvent, Affects, Change, Content, Feat, KnockDirection, Reach, Skill, Stacking, Status,
     StatusEffect, Targeting,
 };
 use crate::step::Ticks;
@@ -45,14 +45,34 @@ pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
 }
 
 pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
+    let skill = &content.skills[&feat.skill];
     let changes = feat.changes.iter().filter_map(|change| match change {
         Change::Range(by) => Some(format!("{by:+} range")),
         Change::Radius(by) => Some(format!("{by:+} radius")),
-        Change::Angle(by) => Some(format!("{by:+}° wide")),
-        Change::Cooldown(by) => Some(format!("{by:+} to its cooldown")),
+        Change::Angle(by) => Some(format!(
+            "{}° {}",
+            by.abs(),
+            if *by < 0 { "narrower" } else { "wider" }
+        )),
+        Change::Cooldown(by) => Some(format!(
+            "ready {} {}",
+            counted(by.unsigned_abs(), "round"),
+            if *by < 0 { "sooner" } else { "later" }
+        )),
         Change::Uses(by) => Some(format!("{by:+} uses")),
-        Change::Amount(by) => Some(format!("{by:+} strength")),
-        Change::Knock(by) => Some(format!("{by:+} to its knock")),
+        Change::Amount(by) => Some(format!(
+            "{by:+} {}",
+            if skill.affects == Affects::Friends {
+                "healing"
+            } else {
+                "damage"
+            }
+        )),
+        Change::Knock(by) => Some(format!(
+            "knocks {} {}",
+            counted(by.unsigned_abs(), "cell"),
+            if *by < 0 { "less" } else { "farther" }
+        )),
         Change::Add(ActionEvent::Status { id, rounds }) => Some(format!(
             "{} for {}",
             content.statuses[id].name,
@@ -62,7 +82,7 @@ pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
     });
     format!(
         "{}: {}",
-        content.skills[&feat.skill].name,
+        skill.name,
         changes.collect::<Vec<_>>().join(", ").to_lowercase()
     )
 }

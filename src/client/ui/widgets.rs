@@ -118,7 +118,7 @@ pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mu
 pub(crate) fn fall_back_button() -> Button<'static> {
     Button::new("signpost", "Fall back")
         .wide()
-        .tip("Return to the last place where the party stood, as it was then.")
+        .tip("Return to the last place where the party stopped, as it was then.")
 }
 
 /// The label and the centre of each button drawn since this was last called.

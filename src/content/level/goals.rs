@@ -1,12 +1,13 @@
 //! How a level is won, and the reinforcements that come against it.
 
+use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::file::{LevelFile, one};
-use super::units::stands;
+use super::file::{EnemyEntry, LevelFile, one};
+use super::units::{place_enemies, stands};
 use crate::content::read::Report;
-use crate::content::{Content, Id, Side, limits};
-use crate::grid::{Cell, Grid, Mover, disc};
+use crate::content::{Content, Id, limits};
+use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -80,34 +81,47 @@ pub(crate) fn check(
             }
         }
     }
+    let last_round = match file.objective {
+        Objective::Survive { rounds } => rounds.min(limits::ROUNDS),
+        _ => limits::ROUNDS,
+    };
     for (i, wave) in file.waves.iter().enumerate() {
         match wave.when {
             // Round 2 is the first that can be announced a round ahead.
-            When::Round(round) => {
-                report.within(format!("waves.{i}.when"), round, 2..=limits::ROUNDS)
-            }
+            When::Round(round) => report.within(format!("waves.{i}.when"), round, 2..=last_round),
             When::Entering { at, radius } => {
                 check_area(grid, at, radius, &format!("waves.{i}.when"), report)
             }
         };
         for (j, entry) in wave.enemies.iter().enumerate() {
             let path = format!("waves.{i}.enemies.{j}");
-            let kind =
-                content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
-            stands(grid, entry.at, kind, &path, report);
-            units = units.saturating_add(entry.count);
-            if units > limits::UNITS {
-                return report.error(
-                    format!("{path}.count"),
-                    format!("this makes more units than the limit of {}", limits::UNITS),
-                );
+
+            // Who will be in its way cannot be known, but the ground must have room for it.
+            let entry = EnemyEntry {
+                kind: entry.kind.clone(),
+                at: entry.at,
+                count: entry.count,
+                alert: true,
+            };
+            if place_enemies(
+                &entry,
+                &path,
+                grid,
+                content,
+                &mut units,
+                &mut HashSet::new(),
+                report,
+            )
+            .is_none()
+            {
+                return;
             }
         }
     }
 }
 
 pub(crate) fn exit_room(grid: &Grid, at: Cell, radius: u32) -> usize {
-    disc(at, radius)
+    grid.around(at, radius)
         .filter(|&cell| grid.carries(cell, Mover::WALKER))
         .count()
 }

@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::HashSet;
 
-use super::file::{HeroEntry, LevelFile};
+use super::file::{EnemyEntry, HeroEntry, LevelFile};
 use crate::content::library::check_party_size;
 use crate::content::read::Report;
 use crate::content::{Content, Id, Side, UnitKind, limits};
@@ -90,40 +90,62 @@ pub(crate) fn place(
 
     let mut units = file.party.len() as u64;
     for (i, entry) in file.enemies.iter().enumerate() {
-        let path = format!("enemies.{i}");
-        units = units.saturating_add(entry.count);
-        if units > limits::UNITS {
-            report.error(
-                format!("{path}.count"),
-                format!("this makes more units than the limit of {}", limits::UNITS),
-            );
-            break;
-        }
-        let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
-        let stands = stands(grid, entry.at, kind, &path, report);
-        let (Some(grid), Some(kind), true) = (grid, kind, stands && !report.is_full()) else {
-            continue;
-        };
-        let cells = nearest_free(
+        let Some(placed) = place_enemies(
+            entry,
+            &format!("enemies.{i}"),
             grid,
-            kind.mover(),
-            entry.at,
-            entry.count as usize,
+            content,
+            &mut units,
             &mut taken,
-        );
-        if cells.len() < entry.count as usize {
-            let (room, at, count) = (cells.len(), entry.at, entry.count);
-            report.error(
-                format!("{path}.count"),
-                format!("there is room for only {room} within a walk of {at}, not for {count}"),
-            );
-        }
-        enemies.extend(cells.into_iter().map(|cell| Spawn {
-            alert: entry.alert,
-            ..Spawn::new(kind, cell)
-        }));
+            report,
+        ) else {
+            break;
+        };
+        enemies.extend(placed);
     }
     (party, enemies)
+}
+
+/// Adds the entry's count to `units`, and gives `None` once that is past the limit.
+pub(super) fn place_enemies(
+    entry: &EnemyEntry,
+    path: &str,
+    grid: Option<&Grid>,
+    content: &Content,
+    units: &mut u64,
+    taken: &mut HashSet<Cell>,
+    report: &mut Report,
+) -> Option<Vec<Spawn>> {
+    *units = units.saturating_add(entry.count);
+    if *units > limits::UNITS {
+        report.error(
+            format!("{path}.count"),
+            format!("this makes more units than the limit of {}", limits::UNITS),
+        );
+        return None;
+    }
+    let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
+    let stands = stands(grid, entry.at, kind, path, report);
+    let (Some(grid), Some(kind), true) = (grid, kind, stands && !report.is_full()) else {
+        return Some(Vec::new());
+    };
+    let cells = nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken);
+    if cells.len() < entry.count as usize {
+        let (room, at, count) = (cells.len(), entry.at, entry.count);
+        report.error(
+            format!("{path}.count"),
+            format!("there is room for only {room} within a walk of {at}, not for {count}"),
+        );
+    }
+    Some(
+        cells
+            .into_iter()
+            .map(|cell| Spawn {
+                alert: entry.alert,
+                ..Spawn::new(kind, cell)
+            })
+            .collect(),
+    )
 }
 
 fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Report) {

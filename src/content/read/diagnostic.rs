@@ -91,23 +91,20 @@ impl fmt::Display for Diagnostic {
         } else {
             Level::WARNING
         };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        // The place is given apart from the snippet, whose columns are off once its line is clipped.
-        group = match &self.excerpt {
-            None => group.element(Origin::path(&self.file)),
-            Some(excerpt) => group
-                .element(
-                    Origin::path(&self.file)
-                        .line(self.line)
-                        .char_column(self.column),
-                )
-                .element(
-                    Snippet::source(&excerpt.line)
-                        .line_start(self.line)
-                        .annotation(AnnotationKind::Primary.span(excerpt.fault.clone())),
-                ),
+        let title = Group::with_title(level.primary_title(&self.message));
+        let Some(excerpt) = &self.excerpt else {
+            return f
+                .write_str(&Renderer::plain().render(&[title.element(Origin::path(&self.file))]));
         };
-        f.write_str(&Renderer::plain().render(&[group]))
+        let snippet = Snippet::source(&excerpt.line)
+            .path(&self.file)
+            .line_start(self.line);
+        let fault = AnnotationKind::Primary.span(excerpt.fault.clone());
+        let text = Renderer::plain().render(&[title.element(snippet.annotation(fault))]);
+        // The renderer counts the column within the excerpt, which may have lost the line's start.
+        let place = |column| format!(":{}:{column}\n", self.line);
+        let in_excerpt = excerpt.line[..excerpt.fault.start].chars().count() + 1;
+        f.write_str(&text.replacen(&place(in_excerpt), &place(self.column), 1))
     }
 }
 

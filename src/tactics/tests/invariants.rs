@@ -21,7 +21,7 @@ fn boards() -> impl Strategy<Value = Battle> {
     )
         .prop_map(|(mut glyphs, places, cliff)| {
             let first_hero = places[0];
-for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
+            for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
                 glyphs[place] = hero;
             }
             let picture: String = glyphs
@@ -29,8 +29,12 @@ for (place, hero) in places.into_iter().zip(['W', 'R', 'E', 'G']) {
                 .map(|row| String::from_iter(row) + " ")
                 .collect();
             let (x, y) = (first_hero % SIDE, first_hero / SIDE);
-            let wave = format!(r#"waves: [(when: Round(3), enemies: [(kind: "draugr", at: ({x}, {y}), count: 4)])]"#);
-            Battle::with_fields(&picture, &format!("edge: {}, {wave}", if cliff { "Cliff" } else { "Wall" }))
+            let one = format!(r#"(kind: "draugr", at: ({x}, {y})),"#);
+            let wave = format!("waves: [(when: Round(3), enemies: [{}])]", one.repeat(4));
+            Battle::with_fields(
+                &picture,
+                &format!("edge: {}, {wave}", if cliff { "Cliff" } else { "Wall" }),
+            )
         })
 }
 

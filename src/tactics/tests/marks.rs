@@ -80,3 +80,23 @@ fn a_pack_throws_nothing_while_it_can_reach_anyone_or_is_asleep() {
         );
     }
 }
+
+#[test]
+fn wolves_answer_a_perch_too() {
+    let mut battle = Battle::from_picture("G~ww");
+    battle.pass_rounds(2);
+    assert_eq!(battle.health_lost(HERO), 2 * 4);
+}
+
+#[test]
+fn a_delayed_skill_on_oneself_lands_on_its_user() {
+    let skill = r#"(id: "strike", name: "Bleed", delay: 1, targeting: Self, sequence: [Damage(amount: 5)])"#;
+    let mut battle = Battle::with_assets(
+        &[("a.skill.ron", skill)],
+        &Battle::level_text("W.........z", ""),
+    );
+    battle.use_skill("strike", 0, 0).unwrap();
+    assert_eq!(battle.health_lost(HERO), 0);
+    battle.pass_rounds(1);
+    assert_eq!(battle.health_lost(HERO), 5);
+}

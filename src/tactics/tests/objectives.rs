@@ -1,3 +1,4 @@
+use crate::campaign::Order;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
 use crate::testing::{Battle, content};
 
@@ -67,7 +68,7 @@ fn a_wave_is_announced_a_round_ahead_and_holds_up_victory() {
 
 #[test]
 fn a_wave_whose_cells_are_taken_lands_on_the_nearest_free_ones() {
-    let mut battle = Battle::with_fields("...WR#..", &wave("Round(2)", "(4, 0)", 9));
+    let mut battle = Battle::with_fields("...WR#..", &wave("Round(2)", "(4, 0)", 5));
     battle.pass_rounds(1);
     assert_eq!(
         battle
@@ -127,7 +128,7 @@ fn killing_a_leader_and_a_slot_holder_with_the_last_action_still_hands_over_the_
 #[test]
 fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
     let patience = content().tuning().stalemate_rounds;
-    let mut battle = Battle::from_picture("W..5w");
+    let mut battle = Battle::from_picture("W.......5z");
     battle.pass_rounds(patience);
     assert_eq!(battle.field().phase, Phase::Party);
     battle.pass_rounds(1);
@@ -136,15 +137,31 @@ fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
 
 #[test]
 fn waiting_wins_nothing_against_an_enemy_that_could_be_fought() {
-    // A flyer could get to it; the party has climbed out of its reach; it is asleep down the road.
-    let mut perched = Battle::from_picture("5.R....w");
-    perched.use_skill("leap", 0, 0).unwrap();
-    for mut battle in [
-        Battle::from_picture("G..5w"),
-        perched,
-        Battle::from_picture("W.........z"),
-    ] {
+    let mut climbed_away = Battle::from_picture("5.R.........z");
+    climbed_away.use_skill("leap", 0, 0).unwrap();
+    // It can be flown to, leapt to, shot at, and walked to.
+    let within_reach =
+        ["G.......5z", "R......._z", "E......~~~~z", "W.........z"].map(Battle::from_picture);
+    for mut battle in within_reach.into_iter().chain([climbed_away]) {
         battle.pass_rounds(12);
         assert_eq!(battle.field().phase, Phase::Party);
     }
+}
+
+#[test]
+fn the_exit_is_not_reached_through_a_wall() {
+    let mut battle = Battle::with_fields("W..#..#d", "objective: ReachExit(at: (4, 0), radius: 2)");
+    battle.walk(2, 0).unwrap();
+    assert_eq!(battle.field().phase, Phase::Party);
+}
+
+#[test]
+fn a_wave_of_round_2_is_announced_as_the_battle_begins() {
+    let mut battle = Battle::with_fields("W...d", &wave("Round(2)", "(4, 0)", 2));
+    assert!(
+        battle
+            .session
+            .step(Some(Order::Retry))
+            .contains(&Outcome::WaveAnnounced { enemies: 2 })
+    );
 }

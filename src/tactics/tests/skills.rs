@@ -141,16 +141,16 @@ fn a_feat_changes_how_its_skill_plays() {
             &Battle::level_text(picture, "").replace("health: 1000", &format!("feats: [{feat}]")),
         )
     };
-    let felled = |feat| {
+    let hit = |feat| {
         let outcomes = with_feat("..d..#B ..d..#. .Rd..#. .....#.", feat)
             .use_skill("cleave", 2, 2)
             .unwrap();
         outcomes
             .iter()
-            .filter(|outcome| matches!(outcome, Outcome::Fell { .. }))
+            .filter(|outcome| matches!(outcome, Outcome::Wounded { .. }))
             .count()
     };
-    assert_eq!([felled(""), felled("\"wide_arc\"")], [2, 3]);
+    assert_eq!([hit(""), hit("\"wide_arc\"")], [2, 3]);
 
     let blows = |feat| {
         let mut battle = with_feat("....#. WB..#d ....#.", feat);

@@ -89,7 +89,7 @@ pub(crate) fn mesh_chunks_in_view(
                 let mesh = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
                 let mut piece = commands.spawn(ChildOf(entity));
                 if !mesh.is_empty() {
-                    piece.insert((Mesh3d(meshes.add(mesh.build())), paints.solid.clone()));
+                    piece.insert((Mesh3d(meshes.add(mesh.build())), paints.scenery.clone()));
                 }
                 view.meshed.insert(chunk, piece.id());
             }
@@ -162,12 +162,15 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
         })
     };
     if on_map {
-        let cuts = if matches!(terrain, Terrain::Floor | Terrain::Difficult) {
-            2
-        } else {
-            1
+        // Small triangles are dear on a software renderer, so only a cell that a shadow crosses is cut.
+        let centre = Vec3::new(cell.x as f32, height, cell.y as f32);
+        let unlike = |offset: &IVec2| {
+            (lit(centre + Vec3::new(offset.x as f32, 0.0, offset.y as f32) / 2.0).w - lit(centre).w)
+                .abs()
+                > 0.1
         };
-        return mesh.tile(Vec3::new(cell.x as f32, height, cell.y as f32), cuts, lit);
+        let crossed = terrain.carries(false) && DIRECTIONS.iter().any(unlike);
+        return mesh.tile(centre, if crossed { 2 } else { 1 }, lit);
     }
     let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
         .map(|offset| corner(land, cell.centre() + Vec2::from(offset), terrain, height));

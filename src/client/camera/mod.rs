@@ -8,6 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::light::ShadowFilteringMethod;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::prelude::*;
+use bevy::render::view::NoIndirectDrawing;
 use leafwing_input_manager::prelude::*;
 
 pub(crate) use free::FreeCamera;
@@ -24,11 +25,8 @@ const TURN_SPEED: f32 = 1.8;
 const ZOOM_PER_NOTCH: f32 = 0.88;
 
 pub(crate) fn plugin(app: &mut App) {
-    let msaa = match app.world().resource::<Quality>() {
-        Quality::Low => Msaa::Off,
-        Quality::High => Msaa::Sample4,
-    };
-    app.world_mut().spawn((
+    let quality = *app.world().resource::<Quality>();
+    let mut camera = app.world_mut().spawn((
         Camera3d::default(),
         Projection::from(PerspectiveProjection {
             fov: rig::FIELD_OF_VIEW,
@@ -36,13 +34,15 @@ pub(crate) fn plugin(app: &mut App) {
             ..default()
         }),
         Rig::default(),
-        msaa,
         // The diorama's material does its own lighting, in the palette's own colours.
         Tonemapping::None,
         DebandDither::Disabled,
         ClusterConfig::Single,
-        ShadowFilteringMethod::Gaussian,
     ));
+    match quality {
+        Quality::Low => camera.insert((Msaa::Off, NoIndirectDrawing)),
+        Quality::High => camera.insert((Msaa::Sample4, ShadowFilteringMethod::Gaussian)),
+    };
     app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
         clusters.gpu_clustering = None
     })

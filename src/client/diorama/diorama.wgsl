@@ -45,15 +45,24 @@ struct Varying {
 
 @vertex
 fn vertex(in: Vertex) -> Varying {
+#ifdef SCENERY
+    // Looking an instance up is most of a software renderer's work for a vertex.
+    let world = vec4(in.position, 1.0);
+    let normal = in.normal;
+    let tint = vec4(0.0);
+#else
     let to_world = mesh_functions::get_world_from_local(in.instance);
     let world = to_world * vec4(in.position, 1.0);
+    let normal = normalize((to_world * vec4(in.normal, 0.0)).xyz);
+    // The tag is a tint for this one instance: a linear colour, and how much of it to take.
+    let tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
+#endif
     var out: Varying;
     out.clip = position_world_to_clip(world.xyz);
 
 #ifdef MARKS
     out.color = in.color;
 #else
-    let normal = normalize((to_world * vec4(in.normal, 0.0)).xyz);
     var light = lighting.sky * (0.84 + 0.16 * normal.y);
     for (var i = 0; i < 4; i++) {
         let to_lamp = lighting.lamps[i].xyz - world.xyz;
@@ -73,12 +82,10 @@ fn vertex(in: Vertex) -> Varying {
         sun = vec3(0.0);
     }
 
-    // The tag is a tint for this one instance: an sRGB colour, and how much of it to take.
-    let tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
     let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));
     let haze = min(distance(world.xyz, view.world_position) / 900.0, 0.2);
     let fog = max(haze, smoothstep(0.0, lighting.fog_depth, length(outside)));
-    let unshadowed = mix(in.color.rgb * light, pow(tint.rgb, vec3(2.2)), tint.a);
+    let unshadowed = mix(in.color.rgb * light, tint.rgb, tint.a);
     let sunlight = in.color.rgb * sun * (1.0 - tint.a) * (1.0 - fog);
     out.color = vec4(mix(unshadowed, lighting.fog, fog), 1.0);
 #ifdef SHADOW_MAPS

@@ -49,35 +49,42 @@ pub(crate) struct Lamp;
 #[derive(Resource)]
 pub(crate) struct Paints {
     pub solid: MeshMaterial3d<DioramaMaterial>,
+    /// The same, for meshes that are built where they stand, and are never moved or tinted.
+    pub scenery: MeshMaterial3d<DioramaMaterial>,
     /// Unlit and translucent: ranges, paths and blob shadows.
     pub marks: MeshMaterial3d<DioramaMaterial>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
-        let solid = if *world.resource::<Quality>() == Quality::High {
-            Pass::ShadowMapped
-        } else {
-            Pass::Baked
-        };
-        let [solid, marks] = [solid, Pass::Marks].map(|pass| {
+        let shadow_maps = *world.resource::<Quality>() == Quality::High;
+        let passes = [
+            Pass::Solid { shadow_maps },
+            Pass::Scenery { shadow_maps },
+            Pass::Marks,
+        ];
+        let [solid, scenery, marks] = passes.map(|pass| {
             MeshMaterial3d(world.add_asset(DioramaMaterial {
                 lighting: default(),
                 pass,
             }))
         });
-        Self { solid, marks }
+        Self {
+            solid,
+            scenery,
+            marks,
+        }
     }
 }
 
 /// Washes one instance with a colour, without a material of its own.
-pub(super) fn tint(Rgb([red, green, blue]): Rgb, amount: f32) -> MeshTag {
-    MeshTag(u32::from_le_bytes([
-        red,
-        green,
-        blue,
-        (amount * 255.0) as u8,
-    ]))
+pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
+    MeshTag(u32::from_le_bytes(
+        linear(color)
+            .extend(amount)
+            .to_array()
+            .map(|share| (share * 255.0) as u8),
+    ))
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -90,8 +97,8 @@ pub(crate) struct DioramaMaterial {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Pass {
-    Baked,
-    ShadowMapped,
+    Solid { shadow_maps: bool },
+    Scenery { shadow_maps: bool },
     Marks,
 }
 
@@ -140,17 +147,28 @@ impl Material for DioramaMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let name = match key.bind_group_data {
-            Pass::Baked => return Ok(()),
-            Pass::ShadowMapped => "SHADOW_MAPS",
-            Pass::Marks => {
-                descriptor.primitive.cull_mode = None;
-                "MARKS"
-            }
-        };
-        descriptor.vertex.shader_defs.push(name.into());
+        let pass = key.bind_group_data;
+        let switches = [
+            ("MARKS", pass == Pass::Marks),
+            ("SCENERY", matches!(pass, Pass::Scenery { .. })),
+            (
+                "SHADOW_MAPS",
+                matches!(
+                    pass,
+                    Pass::Solid { shadow_maps: true } | Pass::Scenery { shadow_maps: true }
+                ),
+            ),
+        ];
+        let defined = switches
+            .into_iter()
+            .filter(|&(_, on)| on)
+            .map(|(name, _)| name.into());
+        descriptor.vertex.shader_defs.extend(defined.clone());
         if let Some(fragment) = &mut descriptor.fragment {
-            fragment.shader_defs.push(name.into());
+            fragment.shader_defs.extend(defined);
+        }
+        if pass == Pass::Marks {
+            descriptor.primitive.cull_mode = None;
         }
         Ok(())
     }
@@ -199,11 +217,13 @@ fn relight(
         fog_depth: atmosphere.fog_depth,
         lamps: std::array::from_fn(|i| places.get(i).map_or(Vec4::ZERO, |place| place.extend(1.0))),
     };
-    if materials
-        .get(&paints.solid.0)
-        .is_some_and(|material| material.lighting != lighting)
-        && let Some(mut material) = materials.get_mut(&paints.solid.0)
-    {
-        material.lighting = lighting;
+    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
+        if materials
+            .get(handle)
+            .is_some_and(|material| material.lighting != lighting)
+            && let Some(mut material) = materials.get_mut(handle)
+        {
+            material.lighting = lighting.clone();
+        }
     }
 }

@@ -6,6 +6,7 @@ use bevy_egui::egui::{Align2, vec2};
 
 use super::Chart;
 use super::command::{Hover, Target};
+use super::routes::ARROW_DISTANCE;
 use crate::campaign::{Campaign, News, Playing};
 use crate::client::camera::Viewer;
 use crate::client::input::{Action, Pointer, Taps};
@@ -54,7 +55,20 @@ pub(crate) fn label_locations(
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) => ("campfire", theme::AMBER),
         };
-        paint::name_plate(&painter, at + vec2(0.0, 14.0), icon, &world[id].name);
+        // Aside from any road that leaves towards the camera, whose arrow it would hide.
+        let roads = atlas
+            .legs_from(id)
+            .map(|leg| chart.out_along(&atlas, leg, ARROW_DISTANCE) - chart.point(world[id].at));
+        let aside: f32 = roads
+            .filter(|road| road.z > 1.2)
+            .map(|road| -road.x.signum() * (62.0 - 10.0 * road.x.abs()))
+            .sum();
+        paint::name_plate(
+            &painter,
+            at + vec2(aside.clamp(-62.0, 62.0), 14.0),
+            icon,
+            &world[id].name,
+        );
     }
 
     let (Some(target), Some(at)) = (hover.target, pointer.on_map()) else {

@@ -9,7 +9,7 @@ use crate::client::diorama::{MarkPainter, MeshBuilder};
 use crate::content::Rgb;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, Place};
 
-const ARROW_DISTANCE: f32 = 3.6;
+pub(super) const ARROW_DISTANCE: f32 = 3.6;
 /// Just clear of the road.
 const LIFT: Vec3 = Vec3::new(0.0, 0.09, 0.0);
 

@@ -51,7 +51,7 @@ pub(crate) fn spawn(world: &mut World, chart: &Chart) {
     }
     for piece in pieces.0.into_values() {
         let mesh = Mesh3d(world.add_asset(piece.build()));
-        world.spawn((mesh, world.resource::<Paints>().solid.clone(), InScene));
+        world.spawn((mesh, world.resource::<Paints>().scenery.clone(), InScene));
     }
 }
 

@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -70,6 +71,19 @@ pub(crate) fn windowed_app(quality: Option<Quality>) -> Result<App, String> {
         });
         format!("the window cannot be opened: {reason}{NO_WINDOW_HELP}")
     })
+}
+
+/// A software renderer wants every core, and the game's systems are too small to repay being handed
+/// between threads. Call it once every plugin has been added.
+pub fn spare_threads_for_rasterising(app: &mut App) {
+    if *app.world().resource::<Quality>() == Quality::High {
+        return;
+    }
+    for sub_app in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in sub_app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
 }
 
 /// Its caller runs the frames.

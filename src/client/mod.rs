@@ -75,6 +75,7 @@ pub(crate) fn play(
     if let Some(path) = probe {
         app.add_plugins(probe::Probe(path));
     }
+    graphics::spare_threads_for_rasterising(&mut app);
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err("the game stopped because of the error above".into()),

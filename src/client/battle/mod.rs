@@ -9,6 +9,7 @@ mod log;
 mod overlay;
 mod plan;
 mod playback;
+mod staging;
 mod terrain;
 mod timeline;
 
@@ -50,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     playback::take_outcomes,
                     playback::play,
-                    playback::clear_fallen,
+                    staging::clear_fallen,
                 )
                     .chain()
                     .in_set(FrameSystems::Follow),

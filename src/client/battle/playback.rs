@@ -1,25 +1,19 @@
-//! Plays outcomes on the figures, each at its moment.
+//! Takes outcomes from the rules, and hands each on to be shown at its moment.
 
 use std::collections::VecDeque;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::labels::Floaters;
-use super::land::{footing, stance};
 use super::log::Log;
-use super::terrain::TerrainView;
-use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
-use super::{Cast, Selection, Token, build_scene, cast};
+use super::staging::StageHands;
+use super::timeline::{Timeline, ends_horde_phase, starts_horde_phase};
+use super::{Selection, Token, build_scene, cast};
 use crate::campaign::{Campaign, Playing, Stage};
-use crate::client::camera::{Framing, FreeCamera, Rig};
-use crate::client::diorama::{Emitter, Figure, Glide, palette};
+use crate::client::camera::Framing;
 use crate::client::ui::{Haste, Notice, Tempo};
-use crate::content::{Rulebook, Side};
 use crate::step::Queue;
-use crate::tactics::{Battlefield, Cue, Fate, Outcome, Unit, UnitId, Verdict};
-
-const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
+use crate::tactics::{Battlefield, Outcome, Verdict};
 
 #[derive(Resource, Default)]
 pub(crate) struct Playback {
@@ -61,14 +55,6 @@ impl Playback {
         Some(self.waiting.drain(..length).collect())
     }
 }
-
-/// A fallen enemy sinks away after a moment. A fallen hero lies where it fell.
-#[derive(Component)]
-pub(crate) struct Fallen(Timer);
-
-/// Goes down at once, and far.
-#[derive(Component)]
-pub(crate) struct Plunging;
 
 pub(crate) fn take_outcomes(world: &mut World) {
     while let Some(outcome) = world.resource_mut::<Queue<Outcome>>().pop_front() {
@@ -141,212 +127,6 @@ pub(crate) fn play(
             Outcome::PhaseBegan { round, .. } => playback.round = round,
             Outcome::Ended(verdict) => playback.verdict = Some(verdict),
             _ => stage.show(beat, now),
-        }
-    }
-}
-
-#[derive(SystemParam)]
-pub(crate) struct StageHands<'w, 's> {
-    commands: Commands<'w, 's>,
-    content: Res<'w, Rulebook>,
-    /// Read only for what never changes: heights, and the kinds of units.
-    field: Res<'w, Battlefield>,
-    cast: Res<'w, Cast>,
-    figures: Query<'w, 's, (&'static mut Token, &'static mut Figure, &'static Transform)>,
-    emitter: Emitter<'w, 's>,
-    floaters: ResMut<'w, Floaters>,
-    notice: ResMut<'w, Notice>,
-    terrain: Query<'w, 's, &'static mut TerrainView>,
-    rig: Query<'w, 's, &'static mut Rig, Without<FreeCamera>>,
-}
-
-impl StageHands<'_, '_> {
-    fn show(
-        &mut self,
-        Beat {
-            at,
-            seconds,
-            outcome,
-        }: Beat,
-        now: f32,
-    ) {
-        let unit = match outcome {
-            Outcome::Cued(cue) => return self.cue(cue, seconds),
-            Outcome::Woke { units } => return self.wake(&units),
-            Outcome::Arrived(units) => return self.arrive(&units, now - at, seconds),
-            Outcome::WaveAnnounced { enemies } => {
-                return self
-                    .notice
-                    .warn(format!("{enemies} more will come next round"));
-            }
-            Outcome::TerrainChanged { cells, terrain } => {
-                return self.terrain.iter_mut().for_each(|mut view| {
-                    cells.iter().for_each(|&cell| view.change(cell, terrain))
-                });
-            }
-            Outcome::UsedSkill { unit, .. } | Outcome::Marked { unit, .. } => unit,
-            _ => match outcome.subject() {
-                Some(unit) => unit,
-                None => return,
-            },
-        };
-        let entity = self.cast.of(unit);
-        let Ok((
-            mut token,
-            mut figure,
-            &Transform {
-                translation: here, ..
-            },
-        )) = self.figures.get_mut(entity)
-        else {
-            return;
-        };
-        let (grid, size) = (&self.field.grid, token.size);
-        let place = |cell| stance(grid, cell, size);
-        // A slow frame starts a beat late, and its motion makes that up.
-        let mut glide = |glide: Glide| {
-            self.commands.entity(entity).insert(Glide {
-                elapsed: now - at,
-                ..glide
-            });
-        };
-        match outcome {
-            Outcome::Moved { path, .. } | Outcome::Dashed { path, .. } => {
-                glide(Glide::walk(path.into_iter().map(place).collect(), seconds))
-            }
-            Outcome::MoveUndone { to, .. } => glide(Glide::thrown(here, place(to), seconds, 0.2)),
-            Outcome::Leapt { from, to, .. } => {
-                glide(Glide::thrown(place(from), place(to), seconds, 1.7))
-            }
-            Outcome::Knocked { from, to, .. } => {
-                glide(Glide::thrown(place(from), place(to), seconds, 0.3))
-            }
-            Outcome::UsedSkill { from, aim, .. } => figure.face((aim - from).as_vec2()),
-            Outcome::Marked { cells, .. } => {
-                figure.face(
-                    cells
-                        .first()
-                        .map_or(Vec2::ZERO, |cell| cell.centre() - here.xz()),
-                );
-                figure.play("brace".into());
-            }
-            Outcome::Wounded { amount, left, .. } => {
-                token.health = left;
-                figure.flinch();
-                let color = if token.side == Side::Party {
-                    palette::DANGER
-                } else {
-                    palette::WHITE
-                };
-                self.floaters.number(unit, here, -i64::from(amount), color);
-            }
-            Outcome::Healed { amount, left, .. } => {
-                token.health = left;
-                self.floaters
-                    .number(unit, here, amount.into(), palette::MENDING);
-            }
-            Outcome::Afflicted { status, .. } if !token.statuses.contains(&status) => {
-                token.statuses.push(status)
-            }
-            Outcome::Recovered { status, .. } => token.statuses.retain(|other| *other != status),
-            Outcome::Fell { fate, .. } => {
-                token.health = 0;
-                figure.collapse();
-                if fate == Fate::Plunged {
-                    self.commands.entity(entity).insert(Plunging);
-                }
-                if token.banner {
-                    self.floaters
-                        .words(here, "The banner falls!", palette::GLOW);
-                }
-                if token.side == Side::Enemy {
-                    self.emitter
-                        .burst(&self.content.particles[&"bone_dust".into()], [here + CHEST]);
-                    self.commands
-                        .entity(entity)
-                        .insert(Fallen(Timer::from_seconds(1.0, TimerMode::Once)));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn cue(&mut self, cue: Cue, seconds: f32) {
-        let chest = |cell| footing(&self.field.grid, cell) + CHEST;
-        match cue {
-            Cue::Animate { unit, animation } => {
-                if let Ok((_, mut figure, _)) = self.figures.get_mut(self.cast.of(unit)) {
-                    figure.play(animation);
-                }
-            }
-            Cue::Projectile {
-                particles,
-                from,
-                to,
-            } => self.emitter.projectile(
-                &self.content.particles[&particles],
-                chest(from),
-                chest(to),
-                seconds,
-            ),
-            Cue::Particles { particles, cells } => self.emitter.burst(
-                &self.content.particles[&particles],
-                cells.into_iter().map(chest),
-            ),
-            Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
-            Cue::Sound(_) | Cue::Wait(_) => {}
-        }
-    }
-
-    /// They rise out of the ground.
-    fn arrive(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
-        let mut places = Vec::new();
-        for unit in units {
-            let entity = self.cast.of(unit.id);
-            let Ok((mut token, _, transform)) = self.figures.get_mut(entity) else {
-                continue;
-            };
-            token.health = unit.health;
-            let at = transform.translation;
-            let rising = Glide {
-                elapsed,
-                ..Glide::thrown(at - Vec3::Y * 1.4, at, seconds, 0.0)
-            };
-            self.commands
-                .entity(entity)
-                .insert((Visibility::Inherited, rising));
-            places.push(at);
-        }
-        self.emitter
-            .burst(&self.content.particles[&"snow_burst".into()], places);
-    }
-
-    fn wake(&mut self, units: &[UnitId]) {
-        for (i, &unit) in units.iter().enumerate() {
-            let Ok((_, mut figure, transform)) = self.figures.get_mut(self.cast.of(unit)) else {
-                continue;
-            };
-            figure.asleep = false;
-            if i == 0 {
-                self.floaters
-                    .words(transform.translation, "The pack wakes!", palette::GLOW);
-            }
-        }
-    }
-}
-
-pub(crate) fn clear_fallen(
-    mut commands: Commands,
-    time: Res<Time>,
-    mut fallen: Query<(Entity, &mut Fallen, &mut Transform, Has<Plunging>)>,
-) {
-    for (entity, mut fallen, mut transform, plunging) in &mut fallen {
-        if fallen.0.tick(time.delta()).is_finished() {
-            commands.entity(entity).despawn();
-        } else if plunging {
-            transform.translation.y -= 7.0 * fallen.0.elapsed_secs() * time.delta_secs();
-        } else if fallen.0.fraction() > 0.5 {
-            transform.translation.y -= 0.9 * time.delta_secs();
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::grid::Cell;
 use crate::tactics::{Cue, Outcome, UnitId};
 
 /// With the frames that it takes to start and stop, this keeps the horde's phase under three seconds.
-pub(crate) const LONGEST_HORDE_PHASE: f32 = 2.6;
+pub(crate) const LONGEST_HORDE_PHASE: f32 = 2.4;
 const SECONDS_PER_STEP: f32 = 0.13;
 const HORDE_SECONDS_PER_STEP: f32 = 0.26;
 const LONGEST_VOLLEY: f32 = 0.7;
@@ -184,6 +184,20 @@ mod tests {
                     .all(|beat| beat.at + beat.seconds <= timeline.seconds + 1e-3)
             );
         }
+    }
+
+    #[test]
+    fn each_event_of_a_skill_waits_for_the_one_before_it() {
+        let skill = r#"(id: "strike", name: "Slow", targeting: Unit(range: 5),
+            sequence: [Animate("cast"), Wait(0.5), Projectile("flames"), Knock(cells: 1), Damage(amount: 1)])"#;
+        let mut battle = Battle::with_assets(
+            &[("a.skill.ron", skill)],
+            &Battle::level_text("W....d.", ""),
+        );
+        let beats = Timeline::new(battle.use_skill("strike", 5, 0).unwrap(), &content()).beats;
+        let hundredths: Vec<_> = beats.iter().map(|beat| (beat.at * 100.0) as u32).collect();
+        // The use and its animation; the wait, from the cast's impact; the flight; the knock; the wound.
+        assert_eq!(hundredths, [0, 0, 27, 77, 109, 127]);
     }
 
     #[test]

@@ -1,0 +1,164 @@
+//! The one button.
+
+use bevy_egui::egui::{
+    Align2, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
+};
+
+use super::note_drawn;
+use crate::client::input::{Action, Taps};
+use crate::client::ui::theme;
+
+const MENU_BUTTON_WIDTH: f32 = 270.0;
+
+/// An icon and a label, with its key beneath or beside them.
+#[derive(Default)]
+pub(crate) struct Button<'a> {
+    icon: &'a str,
+    label: &'a str,
+    key: String,
+    note: Option<String>,
+    tip: Option<String>,
+    primary: bool,
+    dimmed: bool,
+    wide: bool,
+}
+
+impl<'a> Button<'a> {
+    pub(super) const HEIGHT: f32 = 44.0;
+
+    pub fn new(icon: &'a str, label: &'a str) -> Self {
+        Self {
+            icon,
+            label,
+            ..Self::default()
+        }
+    }
+
+    pub fn key(self, action: Action) -> Self {
+        Self {
+            key: action.key_name(),
+            ..self
+        }
+    }
+
+    pub fn note(self, note: Option<String>) -> Self {
+        Self { note, ..self }
+    }
+
+    /// Its first line is the heading, if it has several.
+    pub fn tip(self, tip: impl Into<String>) -> Self {
+        Self {
+            tip: Some(tip.into()),
+            ..self
+        }
+    }
+
+    pub fn primary(self, primary: bool) -> Self {
+        Self { primary, ..self }
+    }
+
+    /// It still takes a click, so that the game can say why not.
+    pub fn dimmed(self, dimmed: bool) -> Self {
+        Self { dimmed, ..self }
+    }
+
+    /// For a column of buttons in a menu.
+    pub fn wide(self) -> Self {
+        Self { wide: true, ..self }
+    }
+
+    /// Adds it as another way to press `action`.
+    pub fn tap(self, ui: &mut Ui, action: Action, taps: &mut Taps) {
+        if ui.add(self.key(action)).clicked() {
+            taps.press(action);
+        }
+    }
+}
+
+impl Widget for Button<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let (ink, faint, accent) = match (self.primary, self.dimmed) {
+            (true, _) => (theme::SLATE, theme::SLATE, theme::SLATE),
+            (false, true) => (
+                theme::MUTED.gamma_multiply(0.7),
+                theme::MUTED.gamma_multiply(0.8),
+                theme::BORDER,
+            ),
+            (false, false) => (theme::TEXT, theme::MUTED, theme::AMBER),
+        };
+        let small = self
+            .note
+            .as_ref()
+            .map_or(self.key.clone(), |note| format!("{} · {note}", self.key));
+        let label = ui.painter().layout_no_wrap(
+            self.label.to_owned(),
+            theme::bold(if self.wide { 16.0 } else { 14.0 }),
+            ink,
+        );
+        let small = ui.painter().layout_no_wrap(small, theme::body(12.0), faint);
+        let width = if self.wide {
+            MENU_BUTTON_WIDTH
+        } else {
+            52.0 + label.size().x.max(small.size().x)
+        };
+        let (rect, response) = ui.allocate_exact_size(vec2(width, Self::HEIGHT), Sense::CLICK);
+        note_drawn(ui, self.label, rect);
+
+        let fill = if self.primary {
+            theme::AMBER
+        } else if self.dimmed {
+            theme::SLATE
+        } else {
+            theme::RAISED
+        };
+        let (fill, border) = if response.hovered() {
+            (fill.lerp_to_gamma(Color32::WHITE, 0.12), theme::AMBER)
+        } else {
+            (fill, theme::BORDER)
+        };
+        let painter = ui.painter();
+        painter.rect(
+            rect,
+            5.0,
+            fill,
+            Stroke::new(1.0, border),
+            StrokeKind::Inside,
+        );
+        painter.text(
+            rect.left_center() + vec2(21.0, 0.0),
+            Align2::CENTER_CENTER,
+            theme::icon(self.icon),
+            theme::icons(22.0),
+            accent,
+        );
+        let (left, middle) = (rect.left() + 41.0, rect.center().y);
+        if self.wide || self.key.is_empty() {
+            painter.galley(pos2(left + 4.0, middle - label.size().y / 2.0), label, ink);
+            painter.galley(
+                pos2(
+                    rect.right() - 12.0 - small.size().x,
+                    middle - small.size().y / 2.0,
+                ),
+                small,
+                faint,
+            );
+        } else {
+            painter.galley(pos2(left, middle - label.size().y), label, ink);
+            painter.galley(pos2(left, middle + 2.0), small, faint);
+        }
+
+        let Some(tip) = self.tip else { return response };
+        response.on_hover_ui(|ui| {
+            ui.set_max_width(380.0);
+            let (heading, rest) = tip.split_once('\n').unwrap_or(("", &tip));
+            if !heading.is_empty() {
+                ui.label(
+                    RichText::new(heading)
+                        .font(theme::heading(16.0))
+                        .color(theme::AMBER),
+                );
+            }
+            ui.label(RichText::new(rest).size(14.0));
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! The panels that every screen is made of, and what goes in them.
+//!
+//! Panels are egui areas, since only those can be told from the map beneath them.
+
+mod button;
+mod hero_card;
+
+use bevy_egui::egui::{self, Align2, Area, Color32, Context, Pos2, Rect, RichText, Ui, Vec2, vec2};
+
+pub(crate) use button::Button;
+pub(crate) use hero_card::HeroCard;
+
+use super::theme;
+
+const EDGE: f32 = 10.0;
+
+pub(crate) fn panel(
+    ctx: &Context,
+    id: &str,
+    anchor: Align2,
+    offset: Vec2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    Area::new(egui::Id::new(id))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .show(ctx, |ui| theme::panel_frame().show(ui, contents));
+}
+
+/// Dims the scene, and takes every click.
+pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let modal = egui::Modal::new(egui::Id::new(title)).frame(theme::panel_frame().inner_margin(22));
+    modal
+        .backdrop_color(Color32::from_black_alpha(110))
+        .show(ctx, |ui| {
+            ui.set_width(width);
+            ui.vertical_centered(|ui| {
+                ui.label(
+                    RichText::new(title)
+                        .font(theme::heading(26.0))
+                        .color(theme::AMBER),
+                );
+                ui.add_space(8.0);
+                contents(ui);
+            });
+        });
+}
+
+/// A name, some facts with their icons, and perhaps a few words under them.
+pub(crate) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
+    panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
+        let row = ui.horizontal(|ui| {
+            ui.label(
+                RichText::new(name.chars().take(32).collect::<String>())
+                    .font(theme::heading(18.0))
+                    .color(theme::AMBER),
+            );
+            for (icon, fact) in facts {
+                ui.add_space(10.0);
+                ui.label(
+                    RichText::new(theme::icon(icon))
+                        .font(theme::icons(16.0))
+                        .color(theme::MUTED),
+                );
+                ui.label(fact);
+            }
+        });
+        if let Some(words) = words {
+            ui.set_max_width(row.response.rect.width());
+            ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED).size(14.0)).wrap());
+        }
+    });
+}
+
+pub(crate) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
+    Area::new("party".into())
+        .anchor(Align2::LEFT_TOP, vec2(EDGE, EDGE))
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            cards(ui);
+        });
+}
+
+/// A line that says what can be done next.
+pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
+    let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
+    Area::new("hint".into())
+        .anchor(Align2::CENTER_BOTTOM, above_buttons)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            let text = egui::Label::new(RichText::new(text).size(15.0)).extend();
+            theme::panel_frame()
+                .fill(if warning {
+                    theme::DANGER_FILL
+                } else {
+                    theme::SLATE
+                })
+                .corner_radius(14)
+                .inner_margin(vec2(14.0, 5.0))
+                .show(ui, |ui| ui.add(text));
+        });
+}
+
+/// Buttons side by side, against an edge of the screen.
+pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
+    let offset = -anchor.to_sign() * EDGE;
+    Area::new(egui::Id::new(("buttons", anchor)))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            ui.horizontal(buttons);
+        });
+}
+
+pub(crate) fn fall_back_button() -> Button<'static> {
+    Button::new("signpost", "Fall back")
+        .wide()
+        .tip("Return to the last place where the party stopped, as it was then.")
+}
+
+/// The label and the centre of each button drawn since this was last called.
+pub(crate) fn take_drawn_buttons(ctx: &Context) -> DrawnButtons {
+    ctx.data_mut(|data| data.remove_temp(egui::Id::NULL))
+        .unwrap_or_default()
+}
+
+type DrawnButtons = std::collections::BTreeMap<String, Pos2>;
+
+pub(super) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
+    if ui.is_visible() && !ui.is_sizing_pass() {
+        ui.data_mut(|data| {
+            data.get_temp_mut_or_default::<DrawnButtons>(egui::Id::NULL)
+                .insert(label.to_owned(), rect.center())
+        });
+    }
+}

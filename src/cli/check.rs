@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Failure, answer};
-use crate::content::{Diagnostics, Loaded};
+use crate::content::{Diagnostics, Loaded, counted};
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -33,17 +33,14 @@ impl Check {
             .iter()
             .filter(|diagnostic| diagnostic.is_error())
             .count();
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
         answer(self.json, &json!({ "diagnostics": all }), || {
             let (files, warnings) = (
-                counted(self.paths.len(), "file"),
-                counted(all.0.len() - errors, "warning"),
+                counted(self.paths.len() as u32, "file"),
+                counted((all.0.len() - errors) as u32, "warning"),
             );
             format!(
                 "{all}checked {files}: {}, {warnings}",
-                counted(errors, "error")
+                counted(errors as u32, "error")
             )
         })?;
         if errors == 0 {

@@ -39,28 +39,3 @@ impl fmt::Display for Id {
         self.0.fmt(f)
     }
 }
-
-/// The message for a name that is not among `known`: the likely one, or else the choices.
-pub(crate) fn unknown<'a>(
-    noun: &str,
-    name: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> String {
-    const MOST_LISTED: usize = 16;
-    const LONGEST_COMPARED: usize = 64;
-
-    let name: String = name.chars().take(LONGEST_COMPARED).collect();
-    let known: Vec<&str> = known.into_iter().collect();
-    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
-    let closest = known.iter().map(|other| (distance(other), other)).min();
-    let help = match closest {
-        Some((edits, other)) if edits <= name.len().div_ceil(3) => {
-            format!("; did you mean `{other}`?")
-        }
-        Some(_) if known.len() <= MOST_LISTED => {
-            format!("; expected one of `{}`", known.join("`, `"))
-        }
-        _ => String::new(),
-    };
-    format!("unknown {noun} `{name}`{help}")
-}

@@ -13,14 +13,16 @@ mod read;
 mod scenario;
 #[cfg(test)]
 mod tests;
+mod wording;
 mod world;
 
 pub(crate) use asset::*;
-pub(crate) use id::{Id, unknown};
+pub(crate) use id::Id;
 pub(crate) use level::{Level, Objective, Prop, Spawn, Wave, When, nearest_free};
 pub(crate) use library::{Content, Rulebook};
 pub(crate) use read::Diagnostics;
 #[cfg(test)]
 pub(crate) use read::Source;
 pub(crate) use scenario::{Loaded, Scenario};
+pub(crate) use wording::{counted, unknown};
 pub(crate) use world::{Feature, LocationId, RoadId, WorldMap};

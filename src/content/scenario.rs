@@ -27,32 +27,31 @@ impl Loaded {
     /// `path` is a file, or `builtin:NAME`.
     pub fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
         let roots = files::override_roots();
-        let file = match builtin_name(&path.to_string_lossy()) {
-            Some(name) => {
-                let found = find(
-                    &files::builtin_levels(&roots),
-                    name,
-                    &[".level.ron", ".world.ron"],
-                    "level or world",
-                );
-                diagnostics.keep(
-                    found.map_err(|fault| Diagnostic::about(&path.to_string_lossy(), fault)),
-                )?
-            }
-            None => File::OnDisk(path.to_owned()),
-        };
-        let content = Arc::new(Content::load(&roots, diagnostics)?);
-        let scenario = read(&file, &roots, &content, diagnostics)?;
-        Some(Self { content, scenario })
+        let file = locate(path, &roots, diagnostics)?;
+        let content = Content::load(&roots, diagnostics)?;
+        Self::of(&file, &roots, content, diagnostics)
     }
 
     /// The game's own world.
     pub fn campaign(diagnostics: &mut Diagnostics) -> Option<Self> {
-        let content = Content::load(&files::override_roots(), diagnostics)?;
-        Self::open(
-            Path::new(&format!("{BUILTIN}{}", content.tuning().campaign)),
-            diagnostics,
-        )
+        let roots = files::override_roots();
+        let content = Content::load(&roots, diagnostics)?;
+        let name = format!("{BUILTIN}{}", content.tuning().campaign);
+        let file = locate(Path::new(&name), &roots, diagnostics)?;
+        Self::of(&file, &roots, content, diagnostics)
+    }
+
+    fn of(
+        file: &File,
+        roots: &[PathBuf],
+        content: Content,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let scenario = read(file, roots, &content, diagnostics)?;
+        Some(Self {
+            content: Arc::new(content),
+            scenario,
+        })
     }
 
     /// The level that stands behind the title screen.
@@ -62,6 +61,20 @@ impl Loaded {
             .find(&name, diagnostics);
         diagnostics.keep(found.map_err(|fault| Diagnostic::about(&name, fault)))?
     }
+}
+
+fn locate(path: &Path, roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<File> {
+    let given = path.to_string_lossy();
+    let Some(name) = builtin_name(&given) else {
+        return Some(File::OnDisk(path.to_owned()));
+    };
+    let found = find(
+        &files::builtin_levels(roots),
+        name,
+        &[".level.ron", ".world.ron"],
+        "level or world",
+    );
+    diagnostics.keep(found.map_err(|fault| Diagnostic::about(&given, fault)))
 }
 
 fn read(

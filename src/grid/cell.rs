@@ -18,6 +18,9 @@ pub(crate) const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(-1, 1),
 ];
 
+/// The four of [`DIRECTIONS`] that are not diagonal.
+pub(crate) const SIDES: [IVec2; 4] = *DIRECTIONS.first_chunk().unwrap();
+
 /// `x` runs to the right and `y` down, from the first character of a map's first row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]

@@ -11,7 +11,7 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cell::{Cell, Cost, DIRECTIONS, heading};
+pub(crate) use cell::{Cell, Cost, DIRECTIONS, SIDES, heading};
 pub(crate) use map::{Edge, Grid, Mover, StepRules};
 pub(crate) use path::{Path, find_path};
 pub(crate) use range::{Range, budget};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aim::{Aimed, affects, units_in};
 use super::movement::Seal;
-use super::{Outcome, Resolver, UnitId};
+use super::{Battlefield, Outcome, Resolver, UnitId};
 use crate::content::{Id, Side, Skill, StatusEffect};
 use crate::grid::Cell;
 use crate::step::Ticks;
@@ -18,6 +18,14 @@ pub(crate) struct Mark {
     pub at: Cell,
     pub cells: Vec<Cell>,
     pub due: Ticks,
+}
+
+impl Battlefield {
+    pub fn marks_on(&self, cell: Cell) -> impl Iterator<Item = &Mark> {
+        self.marks
+            .iter()
+            .filter(move |mark| mark.cells.contains(&cell))
+    }
 }
 
 impl Resolver<'_> {
@@ -79,9 +87,7 @@ impl Resolver<'_> {
             let user = &self.field[mark.user];
             !user.is_standing()
                 || user.cell() != mark.from
-                || user
-                    .effects(self.content)
-                    .any(|effect| effect == StatusEffect::NoAction)
+                || user.is_under(StatusEffect::NoAction, self.content)
         });
         let broken: Vec<_> = spoilt
             .map(|mark| Outcome::MarkBroken { unit: mark.user })

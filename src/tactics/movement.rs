@@ -35,11 +35,7 @@ impl MoveHistory {
 
 impl Unit {
     pub fn may_move(&self, content: &Content) -> Result<(), Refusal> {
-        if self.speed == 0
-            || self
-                .effects(content)
-                .any(|effect| effect == StatusEffect::NoMove)
-        {
+        if self.speed == 0 || self.is_under(StatusEffect::NoMove, content) {
             Err(Refusal::Hindered)
         } else if self.moves_left == 0 {
             Err(Refusal::NoMoveLeft)

@@ -20,7 +20,7 @@ impl Battlefield {
                 .heroes()
                 .all(|hero| self.grid.is_around(at, radius, hero.cell())),
             Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
-                !self.expects_waves() && self.quarry().next().is_none()
+                self.waves_to_come() == 0 && self.quarry().next().is_none()
             }
         }
     }
@@ -118,7 +118,7 @@ impl Resolver<'_> {
         let won = match field.objective {
             Objective::Survive { rounds } => field.round() >= rounds,
             Objective::DefeatAll | Objective::Banners => {
-                quiet && !field.expects_waves() && field.quarry_is_sealed_away(self.content)
+                quiet && field.waves_to_come() == 0 && field.quarry_is_sealed_away(self.content)
             }
             Objective::ReachExit { .. } => false,
         };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Battlefield, Outcome, Resolver, UnitId};
-use crate::content::{Content, Id, Side};
+use crate::content::{Content, Id, Side, counted};
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub(crate) enum Refusal {
     Hindered,
     #[error("This hero does not know that skill")]
     UnknownSkill,
-    #[error("Ready in {0} {rounds}", rounds = if *.0 == 1 { "round" } else { "rounds" })]
+    #[error("Ready in {}", counted(*.0, "round"))]
     CoolingDown(u32),
     #[error("No uses left until the party camps")]
     UsedUp,

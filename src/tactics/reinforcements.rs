@@ -16,10 +16,11 @@ impl Battlefield {
     }
 
     /// A wave that waits for a trigger may never come, and so holds up no victory.
-    pub fn expects_waves(&self) -> bool {
+    pub fn waves_to_come(&self) -> usize {
         self.waves
             .iter()
-            .any(|wave| matches!(wave.when, When::Round(_)))
+            .filter(|wave| matches!(wave.when, When::Round(_)))
+            .count()
     }
 
     /// Puts the announced waves on the field, each enemy as its own leader.

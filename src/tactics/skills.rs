@@ -31,10 +31,7 @@ impl Use<'_> {
 
 impl Unit {
     pub fn may_act(&self, content: &Content) -> Result<(), Refusal> {
-        if self
-            .effects(content)
-            .any(|effect| effect == StatusEffect::NoAction)
-        {
+        if self.is_under(StatusEffect::NoAction, content) {
             Err(Refusal::Hindered)
         } else if self.has_acted {
             Err(Refusal::NoActionLeft)

@@ -12,7 +12,7 @@ use bevy::math::IVec2;
 
 use super::{Battlefield, Unit};
 use crate::content::{Reach, Side};
-use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search};
+use crate::grid::{Cell, Cost, DIRECTIONS, Mover, SIDES, Search};
 
 /// The reach that it takes to strike a unit of `side` on `target` from `from`, if that is a slot
 /// which neither the ground nor the unit's friends close.
@@ -41,9 +41,7 @@ pub(super) fn reach_needed(
 
 /// Inner ones first.
 pub(super) fn slot_offsets() -> impl Iterator<Item = IVec2> {
-    DIRECTIONS
-        .into_iter()
-        .chain(DIRECTIONS.into_iter().take(4).map(|offset| offset * 2))
+    DIRECTIONS.into_iter().chain(SIDES.map(|offset| offset * 2))
 }
 
 /// The slots round a hero, whether or not an enemy can get to them.

@@ -115,6 +115,10 @@ impl Unit {
         })
     }
 
+    pub fn is_under(&self, effect: StatusEffect, content: &Content) -> bool {
+        self.effects(content).any(|other| other == effect)
+    }
+
     /// Its speed as it is now.
     pub fn pace(&self, content: &Content) -> u32 {
         self.effects(content)

@@ -91,10 +91,7 @@ impl Bot {
         for (cell, _) in cells {
             trial.place(hero.id, cell);
             let danger = |field: &Battlefield| {
-                let marks = field
-                    .marks
-                    .iter()
-                    .filter(|mark| mark.cells.contains(&field[hero.id].cell()));
+                let marks = field.marks_on(field[hero.id].cell());
                 MARKED * marks.count() as i64
                     + if cautious {
                         exposure(field, &field[hero.id])

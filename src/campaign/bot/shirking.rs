@@ -30,8 +30,10 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
         };
         return likely_uses(field, content, hero)
             .into_iter()
-            .filter(|order| gain(order) > 0)
-            .max_by_key(gain);
+            .map(|order| (gain(&order), order))
+            .filter(|&(gain, _)| gain > 0)
+            .max_by_key(|&(gain, _)| gain)
+            .map(|(_, order)| order);
     }
 
     // A leap, or a friend's lift, may reach a perch that walking does not.

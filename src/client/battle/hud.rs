@@ -9,8 +9,8 @@ use super::{Playback, Selection, Token};
 use crate::campaign::{Campaign, Fight, Order, Playing, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::ui::widgets::{self, Button, HeroCard};
-use crate::client::ui::{counted, skill_text, theme};
-use crate::content::{Content, Level, Objective, Rulebook, Side, When};
+use crate::client::ui::{skill_text, theme};
+use crate::content::{Content, Level, Objective, Rulebook, Side, counted};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
@@ -150,11 +150,7 @@ fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, 
         }
         Objective::ReachExit { .. } => ("door_open", "Bring everyone to the exit".into()),
     };
-    let waves = field
-        .waves
-        .iter()
-        .filter(|wave| matches!(wave.when, When::Round(_)))
-        .count() as u32;
+    let waves = field.waves_to_come() as u32;
     let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
     let facts: Vec<_> = [("hourglass", format!("Round {}", playback.round)), aim]
         .into_iter()

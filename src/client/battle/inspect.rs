@@ -8,8 +8,8 @@ use super::plan::Click;
 use super::{Plan, Playback, Selection};
 use crate::client::input::Pointer;
 use crate::client::ui::paint::{self, Line};
-use crate::client::ui::{counted, skill_text};
-use crate::content::{Content, Rulebook};
+use crate::client::ui::skill_text;
+use crate::content::{Content, Rulebook, counted};
 use crate::grid::{Cell, Terrain, budget};
 use crate::tactics::{BattleOrder, Battlefield, Unit};
 
@@ -131,12 +131,7 @@ fn pointer_note(
         }
         _ => {}
     }
-    let mut marks: Vec<_> = field
-        .marks
-        .iter()
-        .filter(|mark| mark.cells.contains(&cell))
-        .map(|mark| &mark.skill)
-        .collect();
+    let mut marks: Vec<_> = field.marks_on(cell).map(|mark| &mark.skill).collect();
     marks.sort();
     for same in marks.chunk_by(|a, b| a == b) {
         let skill = &content.skills[same[0]];

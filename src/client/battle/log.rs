@@ -7,8 +7,8 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
 use crate::client::input::{Action, Taps};
-use crate::client::ui::{counted, theme, widgets};
-use crate::content::{Content, Side};
+use crate::client::ui::{theme, widgets};
+use crate::content::{Content, Side, counted};
 use crate::tactics::{Battlefield, Fate, Outcome, UnitId, Verdict};
 
 const MOST_KEPT: usize = 400;

@@ -9,7 +9,7 @@ use super::{Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
 use crate::content::{Affects, Content, Objective, Rgb, Rulebook};
-use crate::grid::{Cell, DIRECTIONS, Grid};
+use crate::grid::{Cell, Grid, SIDES};
 use crate::tactics::Battlefield;
 
 /// Just clear of the ground.
@@ -41,9 +41,8 @@ pub(crate) fn draw(
 
     // Friends can be walked through, so they are no holes in the range.
     let enclosed = |cell: &Cell| {
-        DIRECTIONS
+        SIDES
             .iter()
-            .take(4)
             .filter(|&&side| plan.range.contains(&(*cell + side)))
             .count()
             >= 2
@@ -94,7 +93,7 @@ pub(crate) fn draw(
             );
         }
     }
-    if let Some(hero) = plan
+    if let Some(hero) = selection
         .hero
         .map(|id| &field[id])
         .filter(|hero| hero.is_standing())
@@ -176,9 +175,8 @@ fn region(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opac
             color,
             opacity,
         );
-        for side in DIRECTIONS
+        for side in SIDES
             .into_iter()
-            .take(4)
             .filter(|&side| !inside.contains(&(cell + side)))
         {
             let out = Vec3::new(side.x as f32, 0.0, side.y as f32);

@@ -14,7 +14,6 @@ use crate::tactics::{
 
 #[derive(Resource, Default)]
 pub(crate) struct Plan {
-    pub hero: Option<UnitId>,
     pub click: Click,
     /// Where the hero can move to.
     pub range: Vec<Cell>,
@@ -63,10 +62,7 @@ pub(crate) fn update(
         std::mem::take(&mut plan.threatened),
         std::mem::take(&mut plan.watched),
     );
-    *plan = Plan {
-        hero: selection.hero,
-        ..default()
-    };
+    *plan = Plan::default();
     if selection.threat_held || selection.threat_pinned {
         let stale = field.is_changed() || (kept.0.is_empty() && kept.1.is_empty());
         (plan.threatened, plan.watched) = if stale {

@@ -10,7 +10,7 @@ use crate::client::camera::Rig;
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{Finish, InScene, Lamp, MeshBuilder, Models, Paints, Shade, scatter};
 use crate::content::Level;
-use crate::grid::{Cell, DIRECTIONS, Terrain, disc};
+use crate::grid::{Cell, DIRECTIONS, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
 /// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
@@ -123,7 +123,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
             });
         }
         add_top(&mut mesh, land, &shade, cell);
-        for side in DIRECTIONS.into_iter().take(4) {
+        for side in SIDES {
             add_side(&mut mesh, land, &shade, cell, side);
         }
     }

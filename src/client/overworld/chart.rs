@@ -63,6 +63,10 @@ impl Chart {
             .collect()
     }
 
+    pub fn whole_road(&self, atlas: &Atlas, road: RoadId, spacing: f32) -> Vec<Vec3> {
+        self.along(atlas, road, (0.0, atlas.spline(road).length()), spacing)
+    }
+
     /// The point `distance` along a leg, in the scene, but never past its middle.
     pub fn out_along(&self, atlas: &Atlas, leg: Leg, distance: f32) -> Vec3 {
         let (start, end) = atlas.span(leg, None);

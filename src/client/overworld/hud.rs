@@ -12,8 +12,8 @@ use crate::client::camera::Viewer;
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::widgets::{self, Button, HeroCard};
-use crate::client::ui::{Haste, Notice, counted, theme};
-use crate::content::Rulebook;
+use crate::client::ui::{Haste, Notice, theme};
+use crate::content::{Rulebook, counted};
 use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
 use crate::step::Queue;
 

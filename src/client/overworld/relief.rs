@@ -8,7 +8,7 @@ use fastnoise_lite::FastNoiseLite;
 use super::chart::{Chart, ROAD_LEVEL};
 use crate::client::diorama::scatter;
 use crate::content::{Feature, RoadId};
-use crate::overworld::{Atlas, Leg};
+use crate::overworld::Atlas;
 
 /// Land and sea on each side of the roads. The fog is total by then.
 pub(crate) const MARGIN: f32 = 24.0;
@@ -125,22 +125,8 @@ impl Relief {
     /// Exact beside the roads, and spread from there in two sweeps.
     fn distances_from_roads(&self, atlas: &Atlas, chart: &Chart) -> Vec<f32> {
         let mut distances = vec![f32::MAX; self.size.element_product() as usize];
-        let whole = |road| {
-            chart.along(
-                atlas,
-                road,
-                atlas.span(
-                    Leg {
-                        road,
-                        forward: true,
-                    },
-                    None,
-                ),
-                self.spacing / 2.0,
-            )
-        };
         let roads = (0..atlas.world.roads.len())
-            .flat_map(|road| whole(RoadId(road)))
+            .flat_map(|road| chart.whole_road(atlas, RoadId(road), self.spacing / 2.0))
             .map(|point| (point, 0.0));
         let places = atlas.world.location_ids().flat_map(|id| {
             [

@@ -10,7 +10,7 @@ use super::relief::Relief;
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter};
 use crate::content::{Id, RoadId};
-use crate::overworld::{Atlas, Leg};
+use crate::overworld::Atlas;
 
 /// The side of the squares into which the map is cut, so that those out of view are not drawn.
 const PIECE: f32 = 20.0;
@@ -125,18 +125,7 @@ fn add_land_and_sea(pieces: &mut Pieces, relief: &Relief, shade: &Shade) {
 fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
     let earth = linear(palette::EARTH);
     for road in (0..atlas.world.roads.len()).map(RoadId) {
-        let mut points = chart.along(
-            atlas,
-            road,
-            atlas.span(
-                Leg {
-                    road,
-                    forward: true,
-                },
-                None,
-            ),
-            0.7,
-        );
+        let mut points = chart.whole_road(atlas, road, 0.7);
         for (width, color) in [(0.95, earth.lerp(linear(palette::SNOW), 0.5)), (0.6, earth)] {
             pieces
                 .at(points[0])

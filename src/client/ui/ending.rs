@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::RichText;
 
+use super::theme;
 use super::title::side_page;
 use super::widgets::Button;
-use super::{counted, theme};
 use crate::campaign::{self, Campaign, Playing};
 use crate::client::input::{Action, Taps};
-use crate::content::Scenario;
+use crate::content::{Scenario, counted};
 use crate::overworld::Journey;
 
 pub(crate) fn take_keys(mut commands: Commands, mut taps: ResMut<Taps>) {

@@ -111,11 +111,6 @@ fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
     !free.is_empty()
 }
 
-/// "1 round", "2 rounds".
-pub(crate) fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn set_speed(
     mut haste: ResMut<Haste>,
     tempo: Res<Tempo>,

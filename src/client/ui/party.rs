@@ -5,10 +5,10 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Response, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::widgets::{self, Button};
-use super::{counted, skill_text, theme};
+use super::{skill_text, theme};
 use crate::campaign::{Campaign, Hero, Order};
 use crate::client::input::{Action, Taps};
-use crate::content::{Content, Feat, Rulebook};
+use crate::content::{Content, Feat, Rulebook, counted};
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;

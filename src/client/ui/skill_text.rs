@@ -1,9 +1,8 @@
 //! Skills, feats and statuses in words. The numbers come from their data, so they cannot go stale.
 
-use super::counted;
 use crate::content::{
     ActionEvent, Affects, Change, Content, Feat, KnockDirection, Reach, Skill, Stacking, Status,
-    StatusEffect, Targeting,
+    StatusEffect, Targeting, counted,
 };
 use crate::step::Ticks;
 use crate::tactics::ActiveStatus;

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2};
 
 use super::note_drawn;
-use crate::client::ui::{counted, paint, theme};
-use crate::content::UnitKind;
+use crate::client::ui::{paint, theme};
+use crate::content::{UnitKind, counted};
 
 pub(crate) struct HeroCard<'a> {
     pub kind: &'a UnitKind,

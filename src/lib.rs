@@ -7,7 +7,7 @@
 //!
 //! The simulation is the whole game, and runs with no window. Each module imports only from those
 //! that follow it here: `cli`, `client`, `campaign`, `overworld`, `ai`, `tactics`, `content`,
-//! `grid`, `step`.
+//! `debug_draw`, `grid`, `step`.
 
 // Much of what the rules report is read only by the client.
 #![cfg_attr(not(feature = "client"), allow(dead_code, unused_imports))]
@@ -18,6 +18,7 @@ mod cli;
 #[cfg(feature = "client")]
 mod client;
 mod content;
+mod debug_draw;
 mod grid;
 mod overworld;
 mod step;

@@ -25,6 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
                 AssignSlots,
                 Decide,
                 Act,
+                Steer,
                 Conclude,
                 Progress,
             )
@@ -32,6 +33,19 @@ pub(crate) fn plugin(app: &mut App) {
         );
     });
 }
+
+/// Runs [`Step`] by the wall clock, [`TICKS_PER_SECOND`] times a second whatever the frame rate.
+pub(crate) fn real_time_plugin(app: &mut App) {
+    app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND.into()))
+        .add_systems(
+            FixedUpdate,
+            (|world: &mut World| world.run_schedule(Step)).in_set(Stepping),
+        );
+}
+
+/// Where [`real_time_plugin`] steps, so that a view can hold the game still.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stepping;
 
 /// One tick. The client runs it from `FixedUpdate`; everything else runs it in a plain loop.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +63,7 @@ pub(crate) enum StepSystems {
     AssignSlots,
     Decide,
     Act,
+    Steer,
     Conclude,
     /// The campaign takes in what came of the step.
     Progress,
@@ -63,6 +78,10 @@ impl Ticks {
 
     pub fn rounds(rounds: u32) -> Self {
         Self(rounds * Self::ROUND.0)
+    }
+
+    pub fn seconds_after(self, now: Self) -> f32 {
+        self.0.saturating_sub(now.0) as f32 / TICKS_PER_SECOND as f32
     }
 
     /// The rounds from `now` until this time, a part counting as one.

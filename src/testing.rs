@@ -6,9 +6,10 @@ use std::sync::{Arc, LazyLock};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::campaign::{Order, Session};
-use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Side, Source, WorldMap};
+use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Source, WorldMap};
 use crate::grid::Cell;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Refusal, Unit, UnitId};
+use crate::step::Ticks;
+use crate::tactics::{BattleOrder, Battlefield, Errand, Outcome, Phase, Refusal, Unit, UnitId};
 
 /// The embedded assets, with nothing on disk overriding them.
 pub(crate) fn content() -> Arc<Content> {
@@ -70,6 +71,7 @@ pub(crate) struct Battle {
 impl Battle {
     pub fn from_text(text: &str) -> Self {
         Self::new(Loaded {
+            combat: None,
             content: content(),
             scenario: Scenario::Level(level(text)),
         })
@@ -79,6 +81,7 @@ impl Battle {
         let content = valid(|found| with_assets(files, found));
         let level = valid(|found| Level::read(&source(text), &content, found));
         Self::new(Loaded {
+            combat: None,
             content: content.into(),
             scenario: Scenario::Level(level.into()),
         })
@@ -100,7 +103,7 @@ impl Battle {
     }
 
     /// Terrain as in a level; a digit is floor of that height. Units stand on floor as high as the
-    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, `X` a wight, and `z` a sleeping
+    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, `X` a wight, `a`rcher, `J`ötunn, and `z` a sleeping
     /// draugr. `B` is a draugr that is listed first, and so leads. Heroes are too sturdy to fall.
     pub fn level_text(picture: &str, further_fields: &str) -> String {
         let (mut map, mut heights, mut party, mut enemies) =
@@ -133,6 +136,8 @@ impl Battle {
                     'd' | 'z' => enemies += &enemy("draugr"),
                     'w' => enemies += &enemy("wolf"),
                     'X' => enemies += &enemy("wight"),
+                    'a' => enemies += &enemy("archer"),
+                    'J' => enemies += &enemy("jotunn"),
                     _ => {}
                 }
             }
@@ -175,12 +180,33 @@ impl Battle {
         }
     }
 
-    /// For the first hero.
+    /// For the first hero. In real time it runs until the hero is there, or has stopped.
     pub fn walk(&mut self, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
+        let (unit, cell) = (UnitId(0), Cell::new(x, y));
+        if self.field().phase == Phase::Live {
+            return self.send(Errand::WalkTo(cell));
+        }
         self.order(BattleOrder::Move {
-            unit: UnitId(0),
-            via: vec![Cell::new(x, y)],
+            unit,
+            via: vec![cell],
         })
+    }
+
+    /// Sends the first hero, and runs until its errand is over.
+    pub fn send(&mut self, errand: Errand) -> Result<Vec<Outcome>, Refusal> {
+        let unit = UnitId(0);
+        let mut outcomes = self.order(BattleOrder::Send { unit, errand })?;
+        for _ in 0..Ticks::rounds(100).0 {
+            if self.field()[unit].motion.errand.is_none() || self.field().phase != Phase::Live {
+                return Ok(outcomes);
+            }
+            outcomes.extend(self.session.step(None));
+        }
+        panic!("the errand never ended");
+    }
+
+    pub fn tick(&mut self, ticks: u32) -> Vec<Outcome> {
+        (0..ticks).flat_map(|_| self.session.step(None)).collect()
     }
 
     /// For the first hero that knows the skill.
@@ -199,16 +225,27 @@ impl Battle {
         })
     }
 
-    /// Ends the turn that many times, and gives the outcomes of the last.
+    /// Lets that many rounds go by on whichever clock runs, and gives the outcomes of the last.
     pub fn pass_rounds(&mut self, rounds: u32) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         for _ in 0..rounds {
-            outcomes = self.order(BattleOrder::EndTurn).unwrap_or_default();
-            while self.field().phase.side() == Some(Side::Enemy) {
+            let round = self.field().round();
+            outcomes = match self.field().phase {
+                Phase::Party => self.order(BattleOrder::EndTurn).unwrap_or_default(),
+                _ => Vec::new(),
+            };
+            while self.field().round() == round
+                && !matches!(self.field().phase, Phase::Party | Phase::Over(_))
+            {
                 outcomes.extend(self.session.step(None));
             }
         }
         outcomes
+    }
+
+    /// The same, with the outcomes of them all.
+    pub fn watch_rounds(&mut self, rounds: u32) -> Vec<Outcome> {
+        (0..rounds).flat_map(|_| self.pass_rounds(1)).collect()
     }
 
     /// The melee blows that the first hero takes in the last of that many rounds.

@@ -6,13 +6,16 @@ use bevy::prelude::*;
 
 use super::Effort;
 use crate::content::{Content, Reach, Rulebook, Side};
-use crate::grid::{Cell, Cost, CostMap, Mover, Search};
+use crate::grid::{Cell, Cost, CostMap, Mover, Search, disc};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
 /// Steps from the party that are always surveyed, so that one who is too close can back away.
 const LEAST_SURVEYED: u32 = 12;
 
-/// A mover, and whether the outer slots are any use to it.
+/// Steps beyond the last enemy that are surveyed on the live clock, for the way round the crowd.
+pub(super) const RIM: u32 = 3;
+
+/// A mover, and whether its reach is too short for the outer slots.
 type Sort = (Mover, bool);
 
 #[derive(Resource, Default)]
@@ -20,27 +23,58 @@ pub(super) struct Approach {
     costs: BTreeMap<Sort, CostMap>,
     /// The leaders of the packs in which someone has a way to a hero.
     connected: BTreeSet<UnitId>,
-    outer_slots: BTreeSet<Cell>,
+    /// Each with the least reach that it takes to strike someone from it.
+    slots: BTreeMap<Cell, Reach>,
 }
 
 impl Approach {
-    /// What it would cost `unit` to get from each cell to the party.
-    pub fn costs(&self, unit: &Unit, content: &Content) -> Option<&CostMap> {
-        self.costs.get(&sort_of(unit, content))
+    /// What it would cost `unit` to get from each cell to the party, and whether its reach is short.
+    pub fn costs(&self, unit: &Unit, content: &Content) -> Option<(&CostMap, bool)> {
+        let sort = sort_of(unit, content);
+        Some((self.costs.get(&sort)?, sort.1))
     }
 
     pub fn is_cut_off(&self, unit: &Unit) -> bool {
         !self.connected.contains(&unit.leader)
     }
 
-    /// Whether on `cell` it would keep a longer reach than its own out of a slot.
-    pub fn is_in_the_way(&self, unit: &Unit, content: &Content, cell: Cell) -> bool {
-        self.outer_slots.contains(&cell) && !sort_of(unit, content).1
+    /// A short reach on such a cell would keep a longer one out of it.
+    pub fn is_outer_slot(&self, cell: Cell) -> bool {
+        self.slots.get(&cell) == Some(&Reach::Long)
+    }
+
+    pub fn is_slot(&self, cell: Cell) -> bool {
+        self.slots.contains_key(&cell)
+    }
+
+    /// Whether a hero is within `cells`, and a free neighbouring cell is farther off and still sees it.
+    pub fn can_back_away(
+        &self,
+        field: &Battlefield,
+        content: &Content,
+        unit: &Unit,
+        cells: u32,
+    ) -> bool {
+        let at = unit.cell();
+        let near = field
+            .heroes()
+            .find(|hero| field.grid.is_around(at, cells, hero.cell()));
+        let (Some(hero), Some((costs, _)), Ok(())) =
+            (near, self.costs(unit, content), unit.may_move(content))
+        else {
+            return false;
+        };
+        disc(at, 1).any(|cell| {
+            costs.get(cell) > costs.get(at)
+                && field.grid.step(at, cell, unit.mover).is_some()
+                && field.obstructing(unit, cell).is_none()
+                && field.grid.in_sight(cell, hero.cell())
+        })
     }
 }
 
 fn sort_of(unit: &Unit, content: &Content) -> Sort {
-    (unit.mover, unit.reach(content) != Some(Reach::Short))
+    (unit.mover, unit.reach(content) == Some(Reach::Short))
 }
 
 pub(super) fn survey(
@@ -49,7 +83,7 @@ pub(super) fn survey(
     mut approach: ResMut<Approach>,
     mut effort: ResMut<Effort>,
 ) {
-    if field.phase != Phase::HordeAdvances {
+    if field.phase == Phase::HordeStrikes {
         return;
     }
     let slots: Vec<(Cell, Reach, Cost)> = field
@@ -59,28 +93,27 @@ pub(super) fn survey(
                 .map(|(cell, reach)| (cell, reach, field.grid.open_cost(cell - hero.cell())))
         })
         .collect();
-    let outer = slots.iter().filter(|&&(cell, ..)| {
-        slots
-            .iter()
-            .all(|&(other, reach, _)| other != cell || reach == Reach::Long)
-    });
-    approach.outer_slots = outer.map(|&(cell, ..)| cell).collect();
+    approach.slots.clear();
+    for &(cell, reach, _) in &slots {
+        let least = approach.slots.entry(cell).or_insert(reach);
+        *least = reach.min(*least);
+    }
 
     let mut searches = BTreeMap::new();
     approach.connected.clear();
-    for unit in field.enemies().filter(|unit| unit.alert) {
+    for unit in field.engaged() {
         let search =
             searches
                 .entry(sort_of(unit, &content))
-                .or_insert_with_key(|&(mover, uses_outer)| {
+                .or_insert_with_key(|&(mover, is_short)| {
                     effort.path_searches += 1;
                     let useful = slots
                         .iter()
-                        .filter(|&&(_, reach, _)| uses_outer || reach == Reach::Short);
+                        .filter(|&&(_, reach, _)| !is_short || reach == Reach::Short);
                     // A large body is at a slot when any part of it is.
                     let corners = useful.flat_map(|&(cell, _, cost)| {
-                        (cell + IVec2::splat(1 - i32::from(mover.size)))
-                            .body(mover.size)
+                        mover
+                            .corners_covering(cell)
                             .map(move |corner| (corner, cost))
                     });
                     let goals = corners.filter(|&(corner, _)| field.grid.carries(corner, mover));
@@ -96,6 +129,13 @@ pub(super) fn survey(
     }
     approach.costs = searches
         .into_iter()
-        .map(|(sort, search)| (sort, search.into_costs()))
+        .map(|(sort, mut search)| {
+            if field.phase == Phase::Live
+                && let Some((_, last)) = search.next()
+            {
+                search.find(|&(_, cost)| cost > last + Cost(field.grid.rules().diagonal) * RIM);
+            }
+            (sort, search.into_costs())
+        })
         .collect();
 }

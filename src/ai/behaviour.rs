@@ -1,67 +1,74 @@
-//! Runs each enemy's behaviour tree, which leaves an intent in its mind.
+//! Runs a behaviour tree. A tree remembers nothing, and only chooses an intent.
 
-use bevy::prelude::*;
+use crate::content::{Condition, Intent, Node};
 
-use super::Mind;
-use super::actor::shot;
-use super::approach::Approach;
-use super::slots::{Screened, Slot};
-use crate::content::{Condition, Intent, Node, Rulebook};
-use crate::tactics::{Battlefield, UnitId};
-
-#[derive(Debug, PartialEq)]
-enum Tick {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict<'a> {
     Failed,
     Passed,
-    Chose(Intent),
+    Chose(&'a Intent),
 }
 
-pub(super) fn decide(
-    field: Res<Battlefield>,
-    content: Res<Rulebook>,
-    screened: Res<Screened>,
-    approach: Res<Approach>,
-    mut minds: Query<(&UnitId, &mut Mind, Option<&Slot>)>,
-) {
-    for (&id, mut mind, slot) in &mut minds {
-        let unit = &field[id];
-        let brain = content.units[&unit.kind]
-            .brain
-            .as_ref()
-            .expect("only enemies have minds");
-        let tree = &content.trees[if unit.alert {
-            &brain.engaged
-        } else {
-            &brain.dormant
-        }];
-        let holds = |condition| match condition {
-            Condition::InSlot => slot.is_some_and(|slot| slot.cell == unit.cell()),
-            Condition::HasSlot => slot.is_some(),
-            Condition::Screened => screened.contains(&id),
-            Condition::CutOff => approach.is_cut_off(unit),
-            Condition::CanShoot => shot(&field, &content, unit).is_some(),
-        };
-        mind.intent = match run(&tree.root, &holds) {
-            Tick::Chose(intent) => intent,
-            Tick::Failed | Tick::Passed => Intent::Wait,
-        };
-    }
-}
-
-fn run(node: &Node, holds: &impl Fn(Condition) -> bool) -> Tick {
-    let first_that_is_not = |children: &[Node], usual: Tick| {
-        let unusual = children
-            .iter()
-            .map(|child| run(child, holds))
-            .find(|tick| *tick != usual);
-        unusual.unwrap_or(usual)
+/// The intent, and the answers that led to it: see [`Mind::answers`](super::Mind::answers).
+pub(super) fn run(root: &Node, holds: impl Fn(&Condition) -> bool) -> (Intent, u64) {
+    let (mut answers, mut bit) = (0, 1_u64);
+    let mut ask = |condition: &Condition| {
+        let answer = holds(condition);
+        answers |= if answer { bit } else { 0 };
+        bit <<= 1;
+        answer
     };
-    match node {
-        Node::Select(children) => first_that_is_not(children, Tick::Failed),
-        Node::Sequence(children) => first_that_is_not(children, Tick::Passed),
-        Node::If(condition) if holds(*condition) => Tick::Passed,
-        Node::Unless(condition) if !holds(*condition) => Tick::Passed,
-        Node::If(_) | Node::Unless(_) => Tick::Failed,
-        Node::Do(intent) => Tick::Chose(*intent),
+    match visit(root, &mut ask, &mut |_, _| {}) {
+        Verdict::Chose(intent) => (intent.clone(), answers),
+        Verdict::Failed | Verdict::Passed => (Intent::Wait, answers),
     }
+}
+
+/// Every node from the top down, with its depth and what came of it if the run got to it.
+pub(crate) fn retrace(root: &Node, mut answers: u64) -> Vec<(usize, &Node, Option<Verdict<'_>>)> {
+    let mut visited = Vec::new();
+    let mut recall = |_: &Condition| {
+        let answer = answers & 1 == 1;
+        answers >>= 1;
+        answer
+    };
+    visit(root, &mut recall, &mut |node, verdict| {
+        visited.push((node, verdict))
+    });
+
+    let (mut rows, mut open) = (Vec::new(), vec![(0, root)]);
+    while let Some((depth, node)) = open.pop() {
+        let visit = visited.iter().find(|(other, _)| std::ptr::eq(*other, node));
+        rows.push((depth, node, visit.map(|&(_, verdict)| verdict)));
+        if let Node::Select(children) | Node::Sequence(children) = node {
+            open.extend(children.iter().rev().map(|child| (depth + 1, child)));
+        }
+    }
+    rows
+}
+
+fn visit<'a>(
+    node: &'a Node,
+    holds: &mut impl FnMut(&Condition) -> bool,
+    note: &mut impl FnMut(&'a Node, Verdict<'a>),
+) -> Verdict<'a> {
+    let passed_if = |passed| {
+        if passed {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
+        }
+    };
+    let verdict = match node {
+        Node::Select(children) | Node::Sequence(children) => {
+            let usual = passed_if(matches!(node, Node::Sequence(_)));
+            let mut verdicts = children.iter().map(|child| visit(child, holds, note));
+            verdicts.find(|&verdict| verdict != usual).unwrap_or(usual)
+        }
+        Node::If(condition) => passed_if(holds(condition)),
+        Node::Unless(condition) => passed_if(!holds(condition)),
+        Node::Do(intent) => Verdict::Chose(intent),
+    };
+    note(node, verdict);
+    verdict
 }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use super::polling_station::PollingStation;
 use crate::content::{Content, Rulebook};
 use crate::step::Queue;
-use crate::tactics::{Battlefield, Outcome, Phase, Resolver, UnitId};
+use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
 
 /// Forms the packs of a battle that has not begun.
 pub(crate) fn muster(field: &mut Battlefield, content: &Content) {
@@ -18,13 +18,13 @@ pub(crate) fn muster(field: &mut Battlefield, content: &Content) {
     form_packs(field, content, &enemies);
 }
 
-/// A wave lands as the horde's phase ends, so that the party has its turn before the wave has one.
+/// A wave lands as the round ends, so that the party has its turn before the wave has one.
 pub(super) fn bring_waves(
     mut field: ResMut<Battlefield>,
     content: Res<Rulebook>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
-    if field.phase == Phase::HordeStrikes && field.announced_waves().next().is_some() {
+    if field.round_is_ending() && field.announced_waves().next().is_some() {
         let newcomers = field.land_waves(&content);
         form_packs(&mut field, &content, &newcomers);
         outcomes.push_back(Outcome::Arrived(
@@ -47,6 +47,9 @@ fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) 
         .map(|unit| unit.leader)
         .collect();
     for &id in newcomers {
+        // A pack walks the first patrol that any of it was given.
+        let (leader, patrol) = (field[id].leader, field[id].patrol.take());
+        field[leader].patrol = field[leader].patrol.take().or(patrol);
         let unit = &mut field[id];
         unit.alert = alert.contains(&unit.leader);
         unit.banner = unit.is_leader();
@@ -68,17 +71,17 @@ pub(super) fn replace_fallen(
         .filter(|unit| !field[unit.leader].is_standing())
         .map(|unit| unit.id)
         .collect();
-    if orphans.is_empty() || field.phase.side().is_none() {
+    if orphans.is_empty() {
         return;
     }
-    let mut station = PollingStation::of(&field);
+    let mut station = PollingStation::of_leaders(&field);
     elect(&mut field, &content, &mut station, &orphans);
 
     // They are engaged, and rouse any sleeping pack that they join.
     let joined: BTreeSet<_> = orphans.iter().map(|&id| field[id].leader).collect();
     let mut resolver = Resolver::new(&mut field, &content);
     for leader in joined {
-        resolver.wake_pack(leader);
+        resolver.wake_pack(leader, None);
     }
     outcomes.extend(resolver.finish());
 }

@@ -1,62 +1,86 @@
-//! The horde: leaders, senses, attack slots, behaviour trees, and the one system that acts on them.
+//! All that acts by itself: leaders, senses, attack slots, behaviour trees, the one system that acts
+//! on intents, and steering.
 //!
-//! Each standing enemy has an entity with its [`UnitId`], a [`Mind`] and perhaps a slot. Both are
-//! worked out afresh from the [`Battlefield`] whenever the horde acts, so neither needs saving.
+//! Each standing unit has an entity with its [`UnitId`](crate::tactics::UnitId), a [`Mind`] and
+//! perhaps a slot. Both are worked out afresh from the [`Battlefield`] whenever the unit decides, so
+//! neither needs saving.
 
 mod actor;
 mod approach;
 mod behaviour;
+mod choices;
+mod controllers;
 mod leaders;
+mod mind;
+mod overlays;
 mod polling_station;
 mod senses;
 mod slots;
+mod steering;
 #[cfg(test)]
 mod tests;
 
-use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use serde::Serialize;
 
+pub(crate) use behaviour::{Verdict as NodeVerdict, retrace};
+pub(crate) use choices::best_use;
+pub(crate) use controllers::Controller;
 pub(crate) use leaders::muster;
+pub(crate) use mind::Mind;
+pub(crate) use overlays::draw_overlays;
 
-use crate::content::{Intent, Side};
+use crate::content::Side;
 use crate::step::{Step, StepSystems};
-use crate::tactics::{Battlefield, UnitId};
+use crate::tactics::{Battlefield, Phase, Unit};
+
+/// On the live clock, the ticks from one decision to the next. It divides a round.
+const TICKS_PER_DECISION: u32 = 5;
 
 pub(crate) fn plugin(app: &mut App) {
+    let when = |holds: fn(&Battlefield) -> bool| {
+        move |field: Option<Res<Battlefield>>| field.is_some_and(|field| holds(&field))
+    };
+    // In turns the horde takes in each order at once, and in real time only as it decides.
+    let takes_stock = || {
+        resource_exists_and_changed::<Battlefield>.and_then(when(|field| {
+            field.phase.side().is_some() || is_decision_tick(field)
+        }))
+    };
     app.init_resource::<Effort>()
         .init_resource::<slots::Screened>()
         .init_resource::<approach::Approach>()
+        .init_resource::<steering::Crowd>()
         .add_systems(
             Step,
             (
                 (
-                    enlist.run_if(resource_changed_or_removed::<Battlefield>),
-                    leaders::replace_fallen.run_if(resource_exists_and_changed::<Battlefield>),
+                    mind::enlist.run_if(resource_changed_or_removed::<Battlefield>),
+                    leaders::replace_fallen.run_if(takes_stock()),
                 )
                     .chain()
                     .in_set(StepSystems::Regroup),
-                senses::wake_packs
-                    .run_if(resource_exists_and_changed::<Battlefield>)
+                senses::look
+                    .run_if(takes_stock())
                     .in_set(StepSystems::Sense),
+                (approach::survey, slots::assign)
+                    .chain()
+                    .distributive_run_if(when(horde_is_due))
+                    .in_set(StepSystems::AssignSlots),
                 (
-                    (approach::survey, slots::assign)
-                        .chain()
-                        .in_set(StepSystems::AssignSlots),
-                    behaviour::decide.in_set(StepSystems::Decide),
+                    controllers::decide.in_set(StepSystems::Decide),
                     (actor::act, leaders::bring_waves)
                         .chain()
                         .in_set(StepSystems::Act),
                 )
-                    .distributive_run_if(in_horde_phase),
+                    .distributive_run_if(when(|field| {
+                        field.phase == Phase::Live || horde_is_due(field)
+                    })),
+                steering::steer
+                    .run_if(when(|field| field.phase == Phase::Live))
+                    .in_set(StepSystems::Steer),
             ),
         );
-}
-
-/// What an enemy means to do, as its behaviour tree last chose.
-#[derive(Component, Default)]
-struct Mind {
-    intent: Intent,
 }
 
 /// The horde's costly work. It follows the number of heroes and leaders, never that of minions.
@@ -68,31 +92,23 @@ pub(crate) struct Effort {
     pub sight_checks: u64,
 }
 
-fn in_horde_phase(field: Option<Res<Battlefield>>) -> bool {
-    field.is_some_and(|field| field.phase.side() == Some(Side::Enemy))
+pub(crate) fn is_decision_tick(field: &Battlefield) -> bool {
+    field.phase == Phase::Live && field.now.0.is_multiple_of(TICKS_PER_DECISION)
 }
 
-/// Keeps one entity for each standing enemy.
-fn enlist(
-    mut commands: Commands,
-    field: Option<Res<Battlefield>>,
-    minds: Query<(Entity, &UnitId), With<Mind>>,
-) {
-    let enemies = || {
-        field
-            .iter()
-            .flat_map(|field| field.enemies())
-            .map(|unit| unit.id)
-    };
-    let mut lacking: HashSet<UnitId> = enemies().collect();
-    for (entity, id) in &minds {
-        if !lacking.remove(id) {
-            commands.entity(entity).despawn();
-        }
+/// A pack that has just been alerted does nothing more before the turns begin.
+fn horde_is_due(field: &Battlefield) -> bool {
+    field.phase.side() == Some(Side::Enemy) || (is_decision_tick(field) && !field.turns_are_due())
+}
+
+/// Tells who decides and acts in this step. A player's order waits for no decision tick.
+fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool + use<> {
+    let (horde, followers) = (horde_is_due(field), is_decision_tick(field));
+    move |unit| {
+        unit.is_standing()
+            && match unit.side {
+                Side::Enemy => horde,
+                Side::Party => followers || unit.motion.errand.is_some(),
+            }
     }
-    let recruits: Vec<_> = enemies()
-        .filter(|id| lacking.contains(id))
-        .map(|id| (id, Mind::default()))
-        .collect();
-    commands.spawn_batch(recruits);
 }

@@ -16,11 +16,15 @@ pub(crate) struct PollingStation {
 }
 
 impl PollingStation {
-    pub fn of(field: &Battlefield) -> Self {
-        let mut station = Self {
+    pub fn of_heroes(field: &Battlefield) -> Self {
+        Self {
             heroes: field.heroes().map(Unit::cell).collect(),
             ..Self::default()
-        };
+        }
+    }
+
+    pub fn of_leaders(field: &Battlefield) -> Self {
+        let mut station = Self::default();
         for leader in field.enemies().filter(|unit| unit.is_leader()) {
             station.register(leader);
         }
@@ -48,12 +52,16 @@ impl PollingStation {
             .map(|&(id, _)| id)
     }
 
-    /// The cells of the heroes within `range` of `cell`, walls or no walls.
+    /// The cells of the heroes within `range` of `cell`, walls or no walls, nearest first.
     pub fn heroes_near(&self, cell: Cell, range: u32) -> impl Iterator<Item = Cell> {
-        self.heroes
+        let near = self
+            .heroes
             .iter()
             .copied()
-            .filter(move |&hero| in_disc(hero - cell, range))
+            .filter(|&hero| in_disc(hero - cell, range));
+        let mut near: Vec<_> = near.collect();
+        near.sort_by_key(|hero| hero.distance_squared(cell));
+        near.into_iter()
     }
 }
 

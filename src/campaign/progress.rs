@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::party::Hero;
 use super::{News, Order};
 use crate::ai::muster;
-use crate::content::{Content, Id, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn};
+use crate::content::{
+    Combat, Content, Id, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn,
+};
 use crate::overworld::{EncounterId, Journey, Navigation, Place, TravelOrder, TravelOutcome};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
@@ -25,6 +27,8 @@ pub(crate) struct Campaign {
     pub party: Vec<Hero>,
     pub cleared: BTreeSet<LocationId>,
     pub tally: Tally,
+    /// Overrules that of every level.
+    combat: Option<Combat>,
     haven: Option<Haven>,
 }
 
@@ -88,6 +92,7 @@ impl Campaign {
             party,
             cleared: BTreeSet::new(),
             tally: Tally::default(),
+            combat: loaded.combat,
             haven: None,
         }
     }
@@ -148,7 +153,12 @@ impl Campaign {
 }
 
 /// A level as its battle begins: with a world's `party`, or with its own if that is empty.
-pub(crate) fn opening(level: &Level, party: &[Hero], content: &Content) -> Battlefield {
+pub(crate) fn opening(
+    level: &Level,
+    combat: Combat,
+    party: &[Hero],
+    content: &Content,
+) -> Battlefield {
     let cells = level.party_cells(party.len());
     let visitors: Vec<_> = party
         .iter()
@@ -163,7 +173,7 @@ pub(crate) fn opening(level: &Level, party: &[Hero], content: &Content) -> Battl
     } else {
         &visitors
     };
-    let mut field = Battlefield::new(level, heroes, &level.enemies, content);
+    let mut field = Battlefield::new(level, combat, heroes, &level.enemies, content);
     let ids: Vec<_> = field.heroes().map(|unit| unit.id).collect();
     for (hero, id) in party.iter().zip(ids) {
         hero.carry_into(&mut field[id]);
@@ -174,9 +184,11 @@ pub(crate) fn opening(level: &Level, party: &[Hero], content: &Content) -> Battl
 
 pub(super) fn begin_battle(world: &mut World, fight: Fight) {
     let level = world.resource::<Playing>().level(fight);
+    let campaign = world.resource::<Campaign>();
     let field = opening(
         level,
-        &world.resource::<Campaign>().party,
+        campaign.combat.unwrap_or(level.combat),
+        &campaign.party,
         world.resource::<Rulebook>(),
     );
     world.resource_mut::<Campaign>().stage = Stage::Battle(fight);

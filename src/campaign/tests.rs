@@ -1,7 +1,9 @@
 use std::path::Path;
+use std::time::Duration;
 
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
 use super::snapshot::Snapshot;
 use super::*;
@@ -9,7 +11,7 @@ use crate::content::LocationId;
 use crate::grid::Cell;
 use crate::overworld::{Navigation, Place};
 use crate::tactics::{Phase, UnitId, Verdict};
-use crate::testing::{Battle, content, valid, world};
+use crate::testing::{Battle, content, level, valid, world};
 
 const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],
     locations: [(id: "home", at: (0, 0)), (id: "barrow", at: (20, 0), level: "a")],
@@ -40,6 +42,7 @@ fn travel(run: &mut Battle, order: TravelOrder) {
 fn ambushed() -> Battle {
     let scenario = Scenario::World(world(WORLD, &Battle::level_text("..Wd", "")));
     let mut run = Battle::new(Loaded {
+        combat: None,
         content: content(),
         scenario,
     });
@@ -229,6 +232,7 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
     );
     let scenario = Scenario::World(world(&twice, &Battle::level_text("..Wd", "")));
     let mut run = Battle::new(Loaded {
+        combat: None,
         content: content(),
         scenario,
     });
@@ -243,4 +247,72 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
         (&campaign.party, campaign.tally.battles, journey(&run).place),
         (&rested, 0, Place::At(HOME))
     );
+}
+
+#[test]
+fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
+    const TICKS: u32 = 300;
+
+    #[derive(Resource)]
+    struct Ending(Snapshot);
+
+    let picture = ".....#...ddd.. WR.......ddwJ. EG...#...dda..";
+    let loaded = Loaded {
+        combat: None,
+        content: content(),
+        scenario: Scenario::Level(level(&Battle::level_text(picture, "combat: Live"))),
+    };
+    let play_at = |frames_a_second: u32| {
+        let (mut app, mut bot, mut steps) = (App::new(), Bot::new(Style::Fight, 1), 0);
+        let before_a_step = move |world: &mut World| {
+            steps += 1;
+            if steps == TICKS + 1 {
+                world.insert_resource(Ending(Snapshot::of(world)));
+            }
+            let order = bot.next_order(world);
+            world.resource_mut::<Queue<Order>>().extend(order);
+        };
+        app.add_plugins((TimePlugin, plugin, step::real_time_plugin))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(
+                Duration::from_secs(1) / frames_a_second,
+            ))
+            .add_systems(FixedPreUpdate, before_a_step);
+        start(app.world_mut(), &loaded, 1);
+        let mut frames = 0_u32;
+        while !app.world().contains_resource::<Ending>() {
+            app.update();
+            frames += 1;
+        }
+        assert!(
+            frames.abs_diff(10 * frames_a_second) < 10,
+            "{frames} frames"
+        );
+        app.world_mut().remove_resource::<Ending>().unwrap().0
+    };
+    let endings = [30, 60, 144, 7].map(play_at);
+    let field = endings[0].battle.as_ref().unwrap();
+    assert!(field.now.0 == TICKS && field.everyone().iter().any(|unit| !unit.is_standing()));
+    assert!(
+        endings
+            .iter()
+            .all(|ending| ending.hash() == endings[0].hash())
+    );
+}
+
+#[test]
+fn a_live_fight_needs_nothing_but_its_snapshot_to_go_on() {
+    let text = Battle::level_text(".....#...ddd WR.......ddw EG...#...dXa", "combat: Live");
+    let mut run = Battle::from_text(&text);
+    run.order(BattleOrder::Lead(UnitId(0))).unwrap();
+    for ticks in [13, 61, 47] {
+        run.tick(ticks);
+        let mut resumed = Battle::from_text(&text);
+        let saved = postcard::to_allocvec(run.field()).unwrap();
+        resumed
+            .session
+            .world_mut()
+            .insert_resource::<Battlefield>(postcard::from_bytes(&saved).unwrap());
+        assert_eq!(resumed.tick(40), run.tick(40));
+        assert_eq!(resumed.field(), run.field());
+    }
 }

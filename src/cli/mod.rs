@@ -12,10 +12,10 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
-use crate::content::{Diagnostics, Loaded};
+use crate::content::{Combat, Diagnostics, Loaded};
 
 /// A tactics and overworld game. With no command, it plays the campaign or the file at PATH.
 #[derive(Parser)]
@@ -38,6 +38,29 @@ enum Command {
     Sim(sim::Sim),
     /// Render a level or a world to a picture
     Shot(shot::Shot),
+}
+
+#[derive(Args)]
+struct CombatFlag {
+    /// The clock that every fight is on [default: as each level says]
+    #[arg(long, value_enum)]
+    combat: Option<Clock>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Clock {
+    Turns,
+    Live,
+}
+
+impl CombatFlag {
+    fn apply_to(&self, loaded: Loaded) -> Loaded {
+        let combat = self.combat.map(|clock| match clock {
+            Clock::Turns => Combat::Turns,
+            Clock::Live => Combat::Live,
+        });
+        Loaded { combat, ..loaded }
+    }
 }
 
 /// Why a command ends with status 1. The text goes to standard error as it is.

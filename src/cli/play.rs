@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{Failure, open, reporting};
+use super::{CombatFlag, Failure, open, reporting};
 use crate::content::Loaded;
 
 #[derive(Args)]
@@ -14,6 +14,8 @@ pub(crate) struct Play {
     /// Decides the ambushes that are rolled on the road [default: a new one each run]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    combat: CombatFlag,
     /// Graphics quality [default: low on a software renderer, else high]
     #[arg(long, value_enum)]
     quality: Option<QualityChoice>,
@@ -34,6 +36,7 @@ impl Play {
             Some(path) => open(path)?,
             None => reporting(Loaded::campaign)?,
         };
+        let loaded = self.combat.apply_to(loaded);
         self.open_window(loaded)
     }
 

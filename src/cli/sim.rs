@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::trace::Trace;
-use super::{Failure, answer, open};
+use super::{CombatFlag, Failure, answer, open};
 use crate::ai::Effort;
 use crate::campaign::{Bot, Order, Session, Stage, Style};
 use crate::content::{Loaded, Scenario, Side};
@@ -24,12 +24,14 @@ pub(crate) struct Sim {
     /// How many runs to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     runs: u64,
-    /// Stop a run after this many rounds, over all its battles
+    /// Stop a run after this many rounds, over all its battles. In real time a round is 1.5 seconds
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     rounds: u32,
     /// Who plays the heroes
     #[arg(long, value_enum, default_value_t = Party::Bot)]
     party: Party,
+    #[command(flatten)]
+    combat: CombatFlag,
     /// Write all that happens in battle to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -55,6 +57,8 @@ struct Run {
     seed: u64,
     outcome: &'static str,
     rounds: u32,
+    /// Those of `rounds` in which no enemy was alert.
+    rounds_explored: u32,
     hash: String,
     enemies: usize,
     leaders: usize,
@@ -66,7 +70,7 @@ struct Run {
 
 impl Sim {
     pub fn run(self) -> Result<(), Failure> {
-        let loaded = open(&self.path)?;
+        let loaded = self.combat.apply_to(open(&self.path)?);
         let mut trace = self
             .trace
             .as_deref()
@@ -100,12 +104,13 @@ impl Sim {
             seed,
             ..Run::default()
         };
-        let (mut order, mut heroes) = (None, 0);
+        let (mut order, mut heroes, mut explored_before) = (None, 0, 0);
         run.outcome = loop {
             for outcome in session.step(order) {
                 match &outcome {
                     Outcome::Began(field) => {
                         heroes = field.heroes().count() as u32;
+                        explored_before = run.rounds_explored;
                         run.enemies += field.enemies().count();
                         run.leaders += field.enemies().filter(|unit| unit.is_leader()).count();
                     }
@@ -121,6 +126,9 @@ impl Sim {
             }
 
             let phase = session.field().map(|field| field.phase);
+            if let Some(field) = session.field() {
+                run.rounds_explored = explored_before + field.lull;
+            }
             run.rounds =
                 session.campaign().tally.rounds + session.field().map_or(0, |field| field.round());
             match (phase, &loaded.scenario) {

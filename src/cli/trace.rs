@@ -120,6 +120,15 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         }
         Outcome::WaveAnnounced { enemies } => json!({ "event": "wave", "enemies": enemies }),
         Outcome::Woke { units } => json!({ "event": "wake", "units": units }),
+        Outcome::LostSight { leader } => json!({ "event": "search", "unit": leader }),
+        Outcome::GaveUp { units } => json!({ "event": "calm", "units": units }),
+        Outcome::Enraged { unit, phase } => {
+            json!({ "event": "phase", "unit": unit, "phase": phase + 2 })
+        }
+        Outcome::TurnsBegan => json!({ "event": "clock", "clock": "turns" }),
+        Outcome::TurnsEnded => json!({ "event": "clock", "clock": "live" }),
+        Outcome::CheckpointReached(at) => json!({ "event": "checkpoint", "at": at }),
+        Outcome::Rose { unit, at } => json!({ "event": "rise", "unit": unit, "at": at }),
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }

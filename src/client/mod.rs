@@ -2,6 +2,7 @@
 
 mod battle;
 mod camera;
+mod debug;
 mod diorama;
 mod graphics;
 mod input;
@@ -22,7 +23,7 @@ pub(crate) use shot::shoot;
 
 use crate::campaign;
 use crate::content::{Level, Loaded, Rulebook};
-use crate::step::{Step, TICKS_PER_SECOND};
+use crate::step;
 
 /// What the window was opened for.
 #[derive(Resource)]
@@ -57,9 +58,9 @@ pub(crate) fn play(
     let mut app = graphics::windowed_app(quality)?;
     app.insert_resource(Rulebook(launch.loaded.content.clone()))
         .insert_resource(launch)
-        .insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND.into()))
         .add_plugins((
             campaign::plugin,
+            step::real_time_plugin,
             scene_plugin,
             input::plugin,
             camera::controls_plugin,
@@ -70,8 +71,8 @@ pub(crate) fn play(
             overworld::plugin,
             battle::plugin,
             screenshot::plugin,
-        ))
-        .add_systems(FixedUpdate, |world: &mut World| world.run_schedule(Step));
+            debug::plugin,
+        ));
     if let Some(path) = probe {
         app.add_plugins(probe::Probe(path));
     }

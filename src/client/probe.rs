@@ -17,6 +17,9 @@ use crate::campaign::Campaign;
 use crate::overworld::{Atlas, Journey};
 use crate::tactics::Battlefield;
 
+/// Reporting a whole horde would slow the frames that are being timed.
+const MOST_UNITS: usize = 120;
+
 #[derive(Resource, Clone)]
 pub(crate) struct Probe(pub PathBuf);
 
@@ -90,8 +93,8 @@ fn note_battle(
     plan: Res<battle::Plan>,
 ) {
     let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
-    let units = field.everyone().iter().map(|unit| {
-        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "pixel": pixel(unit.cell()) })
+    let units = field.everyone().iter().take(MOST_UNITS).map(|unit| {
+        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
     });
     let placed = |cells: &[_]| {
         cells
@@ -102,6 +105,9 @@ fn note_battle(
     let battle = json!({
         "round": field.round(),
         "phase": field.phase,
+        "tick": field.now,
+        "led": field.led,
+        "checkpoints": placed(&field.checkpoints.ahead),
         "playing": !playback.is_idle(),
         "hero": selection.hero,
         "skill": selection.skill,

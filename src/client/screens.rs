@@ -75,7 +75,7 @@ fn follow_stage(
 fn build_title(world: &mut World) {
     let launch = world.resource::<Launch>();
     let level = launch.title_level.clone();
-    let field = opening(&level, &[], &launch.loaded.content);
+    let field = opening(&level, level.combat, &[], &launch.loaded.content);
     let framing = Framing::of_window(world);
     battle::build_scene(world, &level, &field, framing);
     let leader = battle::footing(&field.grid, field.everyone()[0].cell());
@@ -93,7 +93,8 @@ fn build_victory(world: &mut World) {
     match &loaded.scenario {
         Scenario::World(_) => overworld::build_scene(world, framing),
         Scenario::Level(level) => {
-            let party_alone = Battlefield::new(level, &level.party, &[], &loaded.content);
+            let party_alone =
+                Battlefield::new(level, level.combat, &level.party, &[], &loaded.content);
             battle::build_scene(world, level, &party_alone, framing);
         }
     }

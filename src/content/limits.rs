@@ -16,3 +16,5 @@ pub(crate) const REACH: u32 = 64;
 /// Cells that props, volumes and ground shapes may cover, summed over all of them.
 pub(crate) const SHAPED_CELLS: usize = 50_000_000;
 pub(crate) const ROUNDS: u32 = 1_000;
+/// In one patrol, and among a level's checkpoints.
+pub(crate) const STOPS: usize = 256;

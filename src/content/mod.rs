@@ -18,7 +18,7 @@ mod world;
 
 pub(crate) use asset::*;
 pub(crate) use id::Id;
-pub(crate) use level::{Level, Objective, Prop, Spawn, Wave, When, nearest_free};
+pub(crate) use level::{Combat, Level, Objective, Prop, Spawn, Wave, When, nearest_free};
 pub(crate) use library::{Content, Rulebook};
 pub(crate) use read::Diagnostics;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::{self, File};
 use super::read::{Diagnostic, Diagnostics, Source};
-use super::{Content, Level, WorldMap, unknown};
+use super::{Combat, Content, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";
 const LEVEL_ENDINGS: [&str; 3] = [".level.ron", ".ron", ""];
@@ -21,6 +21,8 @@ pub(crate) enum Scenario {
 pub(crate) struct Loaded {
     pub content: Arc<Content>,
     pub scenario: Scenario,
+    /// Overrules that of every level.
+    pub combat: Option<Combat>,
 }
 
 impl Loaded {
@@ -51,6 +53,7 @@ impl Loaded {
         Some(Self {
             content: Arc::new(content),
             scenario,
+            combat: None,
         })
     }
 

@@ -23,6 +23,16 @@ impl Mover {
     pub fn position_on(self, cell: Cell) -> Vec2 {
         cell.centre() + f32::from(self.size - 1) / 2.0
     }
+
+    /// The top left cell of the body, when `position` is its middle.
+    pub fn cell_under(self, position: Vec2) -> Cell {
+        Cell::containing(position - f32::from(self.size - 1) / 2.0)
+    }
+
+    /// The top left cells of all the bodies that would cover `cell`.
+    pub fn corners_covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        (cell + IVec2::splat(1 - i32::from(self.size))).body(self.size)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

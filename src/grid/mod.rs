@@ -1,5 +1,6 @@
 //! Cells, terrain and the geometry on them: ranges, paths, sight and shapes. There is no ECS here.
 
+mod any_angle;
 mod cell;
 mod map;
 mod path;
@@ -7,14 +8,17 @@ mod range;
 mod search;
 mod shapes;
 mod sight;
+mod spatial;
 mod terrain;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use any_angle::pull_taut;
 pub(crate) use cell::{Cell, Cost, DIRECTIONS, SIDES, heading};
 pub(crate) use map::{Edge, Grid, Mover, StepRules};
 pub(crate) use path::{Path, find_path};
 pub(crate) use range::{Range, budget};
 pub(crate) use search::{CostMap, Ground, Search};
 pub(crate) use shapes::{Cone, disc, in_disc, line};
+pub(crate) use spatial::{Body, SpatialGrid};
 pub(crate) use terrain::Terrain;

@@ -28,7 +28,7 @@ pub(crate) fn aim(
     skill: &Skill,
     at: Cell,
 ) -> Result<Aimed, Refusal> {
-    let (grid, from) = (&*field.grid, user.cell());
+    let (grid, from) = (&*field.grid, user.part_nearest(at));
     let affected = |unit: &Unit| affects(skill, user, unit);
     let single = || {
         let wanted = match skill.affects {
@@ -72,7 +72,15 @@ pub(crate) fn aim(
             visible(*range)?;
             vec![at]
         }
-        Targeting::Around { radius } => grid.around(from, *radius).collect(),
+        Targeting::Around { radius } => {
+            let mut cells: Vec<_> = user
+                .body()
+                .flat_map(|part| grid.around(part, *radius))
+                .collect();
+            cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+            cells.dedup();
+            cells
+        }
         Targeting::Burst { range, radius } => {
             visible(*range)?;
             grid.around(at, *radius).collect()
@@ -82,7 +90,7 @@ pub(crate) fn aim(
             if !grid.carries(at, user.mover) {
                 return Err(Refusal::NoFooting);
             }
-            if at == from || field.obstructing(user, at).is_some() {
+            if at == user.cell() || field.obstructing(user, at).is_some() {
                 return Err(Refusal::Taken);
             }
             grid.around(at, *radius).collect()
@@ -117,8 +125,8 @@ pub(crate) fn aim(
             if !in_disc(at - from, *range) {
                 return Err(Refusal::OutOfRange);
             }
-            let cells: Vec<_> = line(from, at).collect();
             let runs = skill.sequence.contains(&ActionEvent::Dash);
+            let cells: Vec<_> = line(if runs { user.cell() } else { from }, at).collect();
             for step in cells.windows(2) {
                 check_line_step(field, user, step[0], step[1], blocked_by, runs)?;
             }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::ground::Hazard;
 use super::marks::Mark;
 use super::movement::MoveHistory;
-use super::{Phase, Unit, UnitId};
-use crate::content::{Content, Level, Objective, Side, Spawn, Wave};
+use super::slots::SpentSlot;
+use super::{Checkpoints, Phase, Unit, UnitId};
+use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave};
 use crate::grid::{Cell, Grid, Ground, Mover};
 use crate::step::Ticks;
 
@@ -19,8 +20,14 @@ use crate::step::Ticks;
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Battlefield {
     pub grid: Arc<Grid>,
+    pub combat: Combat,
     pub phase: Phase,
     pub now: Ticks,
+    /// The rounds that went by in exploring, which waves do not count.
+    pub lull: u32,
+    /// The hero that the others follow on the live clock. Until there is one, they stand idle.
+    pub led: Option<UnitId>,
+    pub checkpoints: Checkpoints,
     pub objective: Objective,
     /// Those yet to arrive.
     pub waves: Vec<Wave>,
@@ -31,6 +38,7 @@ pub(crate) struct Battlefield {
     /// The cells that the party started on.
     pub(super) home: Vec<Cell>,
     pub(super) history: MoveHistory,
+    pub(super) spent_slots: Vec<SpentSlot>,
     roster: Roster,
 }
 
@@ -59,11 +67,22 @@ impl From<Roster> for Vec<Unit> {
 }
 
 impl Battlefield {
-    pub fn new(level: &Level, party: &[Spawn], enemies: &[Spawn], content: &Content) -> Self {
+    pub fn new(
+        level: &Level,
+        combat: Combat,
+        party: &[Spawn],
+        enemies: &[Spawn],
+        content: &Content,
+    ) -> Self {
+        let in_turns = combat == Combat::Turns && enemies.iter().any(|enemy| enemy.alert);
         let mut field = Self {
             grid: level.grid.clone(),
-            phase: Phase::Party,
+            combat,
+            phase: if in_turns { Phase::Party } else { Phase::Live },
             now: Ticks(0),
+            lull: 0,
+            led: None,
+            checkpoints: Checkpoints::new(&level.checkpoints),
             objective: level.objective,
             waves: level.waves.clone(),
             marks: Vec::new(),
@@ -71,10 +90,14 @@ impl Battlefield {
             last_blow: Ticks(0),
             home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
+            spent_slots: Vec::new(),
             roster: Vec::new().into(),
         };
         for spawn in party.iter().chain(enemies) {
             field.enrol(spawn, content);
+        }
+        if !in_turns {
+            field.recover();
         }
         field
     }
@@ -94,9 +117,21 @@ impl Battlefield {
         self.now.0 / Ticks::ROUND.0 + 1
     }
 
+    /// From 1, without the rounds of exploring.
+    pub fn round_of_battle(&self) -> u32 {
+        self.round() - self.lull
+    }
+
     /// Everyone who has taken part, in the order of their ids.
     pub fn everyone(&self) -> &[Unit] {
         &self.roster.units
+    }
+
+    pub(super) fn standing_mut(&mut self) -> impl Iterator<Item = &mut Unit> {
+        self.roster
+            .units
+            .iter_mut()
+            .filter(|unit| unit.is_standing())
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Unit> {
@@ -107,13 +142,14 @@ impl Battlefield {
         self.roster.units.iter().filter(|unit| unit.is_standing())
     }
 
+    /// The heroes, the fallen included.
+    pub fn party(&self) -> impl Iterator<Item = &Unit> {
+        let units = self.roster.units.iter();
+        units.take_while(|unit| unit.side == Side::Party)
+    }
+
     pub fn heroes(&self) -> impl Iterator<Item = &Unit> {
-        let party = self
-            .roster
-            .units
-            .iter()
-            .take_while(|unit| unit.side == Side::Party);
-        party.filter(|unit| unit.is_standing())
+        self.party().filter(|unit| unit.is_standing())
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Unit> {
@@ -154,16 +190,22 @@ impl Battlefield {
         }
     }
 
-    /// Puts a unit on a free cell, whatever lies between.
+    /// Puts a unit in the middle of a free cell, whatever lies between.
     pub fn place(&mut self, id: UnitId, cell: Cell) {
         self.lift(id);
+        self.set_down(id, cell);
+        self[id].halt_in_the_middle();
+    }
+
+    /// Gives a unit that holds no cell a free one, and leaves its position as it is.
+    pub(super) fn set_down(&mut self, id: UnitId, cell: Cell) {
         let unit = &mut self.roster.units[id.0 as usize];
         assert!(
             self.grid.carries(cell, unit.mover),
             "a unit only stands where it can"
         );
         unit.cell = cell;
-        unit.position = unit.mover.position_on(cell);
+
         for part in unit.body() {
             let before = self.roster.by_cell.insert(part, id);
             assert_eq!(before, None, "two units never share a cell");

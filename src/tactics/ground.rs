@@ -73,6 +73,24 @@ impl Resolver<'_> {
 
     /// A unit has come by these cells. However long a trail it crosses, it gets one dose.
     pub(super) fn tread(&mut self, id: UnitId, cells: &[Cell]) {
+        self.meet_hazards(id, cells);
+        if self.field[id].side == Side::Party {
+            self.fire_triggers(cells);
+        }
+    }
+
+    /// The same for one step on the live clock, where a trail is crossed a cell at a time.
+    pub(super) fn tread_on_from(&mut self, id: UnitId, left: Cell) {
+        let entered = [self.field[id].cell()];
+        if !self.field.hazards.iter().any(|hazard| hazard.cell == left) {
+            self.meet_hazards(id, &entered);
+        }
+        if self.field[id].side == Side::Party {
+            self.fire_triggers(&entered);
+        }
+    }
+
+    fn meet_hazards(&mut self, id: UnitId, cells: &[Cell]) {
         let unit = &self.field[id];
         let side = unit.side;
         let harmful = |hazard: &&Hazard| {
@@ -82,9 +100,6 @@ impl Resolver<'_> {
             self.disturb(id);
             self.afflict(id, &hazard.status, hazard.rounds);
             self.field.history.seal(Seal::Trigger);
-        }
-        if side == Side::Party {
-            self.fire_triggers(cells);
         }
     }
 }

@@ -53,7 +53,9 @@ impl Resolver<'_> {
     pub(super) fn dash(&mut self, using: &mut Use) {
         let user = using.user;
         let mut path = vec![self.field[user].cell()];
-        if path[0] != using.from || !self.field[user].is_standing() {
+        if !self.field[user].body().any(|part| part == using.from)
+            || !self.field[user].is_standing()
+        {
             return;
         }
         // The run is reported before the pushes that it causes, though its end depends on them.
@@ -124,6 +126,9 @@ impl Resolver<'_> {
     }
 
     fn knock(&mut self, id: UnitId, towards: IVec2, cells: u32) {
+        if self.content.units[&self.field[id].kind].anchored {
+            return;
+        }
         let harm = &self.content.tuning().knocks;
         let from = self.field[id].cell();
         let mut met = Ahead::Clear;

@@ -21,6 +21,10 @@ pub(crate) struct Mark {
 }
 
 impl Battlefield {
+    pub fn is_marked_against(&self, side: Side, cell: Cell) -> bool {
+        self.marks_on(cell).any(|mark| self[mark.user].side != side)
+    }
+
     pub fn marks_on(&self, cell: Cell) -> impl Iterator<Item = &Mark> {
         self.marks
             .iter()

@@ -1,10 +1,13 @@
-//! The rules of battle: units, orders, movement, skills and the turn clock.
+//! The rules of battle: units, orders, movement, skills and the two clocks.
 //!
 //! [`Battlefield`] is the one owner of their state, and [`apply`] the one way that an order changes
 //! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
 
 mod aim;
+mod awareness;
 mod battlefield;
+mod checkpoints;
+mod clocks;
 mod ground;
 mod knocks;
 mod marks;
@@ -17,6 +20,7 @@ mod resolver;
 mod rounds;
 mod skills;
 mod slots;
+mod strides;
 #[cfg(test)]
 mod tests;
 mod threat;
@@ -25,12 +29,15 @@ mod unit;
 use bevy::prelude::*;
 
 pub(crate) use aim::{aim, aims};
+pub(crate) use awareness::{EnemyState, Patrol, Sighting};
 pub(crate) use battlefield::Battlefield;
+pub(crate) use checkpoints::Checkpoints;
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, Fate, Outcome};
 pub(crate) use resolver::Resolver;
 pub(crate) use rounds::{Phase, Verdict};
 pub(crate) use slots::{open_slots, slots_around};
+pub(crate) use strides::{Errand, Motion, REST_ZONE, Target};
 pub(crate) use threat::{threatened, watched};
 pub(crate) use unit::{ActiveStatus, KnownSkill, Unit, UnitId};
 
@@ -44,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
             Step,
             (
                 obey_party.in_set(StepSystems::Orders),
-                end_horde_beat.in_set(StepSystems::Conclude),
+                keep_time.in_set(StepSystems::Conclude),
             )
                 .run_if(resource_exists::<Battlefield>),
         );
@@ -66,14 +73,16 @@ fn obey_party(
     }
 }
 
-fn end_horde_beat(
+fn keep_time(
     mut field: ResMut<Battlefield>,
     content: Res<Rulebook>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
-    if field.phase.side() == Some(Side::Enemy) {
-        let mut resolver = Resolver::new(&mut field, &content);
-        resolver.next_phase();
-        outcomes.extend(resolver.finish());
+    // The party's phase waits for the player, and the field must not seem to change meanwhile.
+    if field.phase.is_over() || (field.phase == Phase::Party && !field.is_calm()) {
+        return;
     }
+    let mut resolver = Resolver::new(&mut field, &content);
+    resolver.pass_time();
+    outcomes.extend(resolver.finish());
 }

@@ -128,7 +128,7 @@ impl Resolver<'_> {
     }
 
     fn end(&mut self, verdict: Verdict) {
-        if self.field.phase.side().is_none() {
+        if self.field.phase.is_over() {
             return;
         }
         // A party that only gets away leaves them standing.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Battlefield, Outcome, Resolver, UnitId};
+use super::{Battlefield, Errand, Outcome, Phase, Resolver, UnitId};
 use crate::content::{Content, Id, Side, counted};
 use crate::grid::Cell;
 
@@ -23,6 +23,15 @@ pub(crate) enum BattleOrder {
     /// Every move that can still be taken back.
     UndoAll,
     EndTurn,
+    /// On the live clock: what a hero is to do, however many ticks it takes.
+    Send {
+        unit: UnitId,
+        errand: Errand,
+    },
+    /// Makes a hero the one that the others follow.
+    Lead(UnitId),
+    /// After a defeat in real time: the party rises at its last checkpoint.
+    Respawn,
 }
 
 /// The text of each is shown to the player.
@@ -30,6 +39,14 @@ pub(crate) enum BattleOrder {
 pub(crate) enum Refusal {
     #[error("It is not your turn")]
     OutOfTurn,
+    #[error("That is for a fight in turns")]
+    NotInTurns,
+    #[error("That is for real time")]
+    NotLive,
+    #[error("There is no way there")]
+    NoWay,
+    #[error("That slot has struck this round")]
+    SlotSpent,
     #[error("That unit takes no orders from you")]
     NotYours,
     #[error("No move left this round")]
@@ -42,6 +59,8 @@ pub(crate) enum Refusal {
     UnknownSkill,
     #[error("Ready in {}", counted(*.0, "round"))]
     CoolingDown(u32),
+    #[error("Ready in {0:.1} s")]
+    Recharging(f32),
     #[error("No uses left until the party camps")]
     UsedUp,
     #[error("Out of range")]
@@ -91,16 +110,7 @@ pub(crate) fn apply(
     side: Side,
     order: &BattleOrder,
 ) -> Result<Vec<Outcome>, Refusal> {
-    if field.phase.side() != Some(side) {
-        return Err(Refusal::OutOfTurn);
-    }
-    if let BattleOrder::Move { unit, .. } | BattleOrder::UseSkill { unit, .. } = order
-        && !field
-            .get(*unit)
-            .is_some_and(|unit| unit.side == side && unit.is_standing())
-    {
-        return Err(Refusal::NotYours);
-    }
+    check_standing(field, side, order)?;
     let mut resolver = Resolver::new(field, content);
     match order {
         BattleOrder::Move { unit, via } => resolver.walk(*unit, via)?,
@@ -111,8 +121,32 @@ pub(crate) fn apply(
             while resolver.undo().is_ok() {}
         }
         BattleOrder::EndTurn => resolver.next_phase(),
+        BattleOrder::Send { unit, errand } => resolver.send(*unit, errand)?,
+        BattleOrder::Lead(unit) => resolver.field.led = Some(*unit),
+        BattleOrder::Respawn => resolver.respawn(),
     }
     Ok(resolver.finish())
+}
+
+/// Whether `side` may give an order of this sort now, and to that unit.
+fn check_standing(field: &Battlefield, side: Side, order: &BattleOrder) -> Result<(), Refusal> {
+    use BattleOrder::*;
+
+    let live = field.phase == Phase::Live;
+    match order {
+        Respawn => return field.may_respawn().then_some(()).ok_or(Refusal::OutOfTurn),
+        _ if !live && field.phase.side() != Some(side) => return Err(Refusal::OutOfTurn),
+        Move { .. } | Undo | UndoAll | EndTurn if live => return Err(Refusal::NotInTurns),
+        Send { .. } if !live => return Err(Refusal::NotLive),
+        _ => {}
+    }
+    let (Move { unit, .. } | UseSkill { unit, .. } | Send { unit, .. } | Lead(unit)) = order else {
+        return Ok(());
+    };
+    let own = field
+        .get(*unit)
+        .filter(|unit| unit.side == side && unit.is_standing());
+    own.map(|_| ()).ok_or(Refusal::NotYours)
 }
 
 /// What the party's order would do. It is the real thing, done to a copy, so it cannot be wrong.

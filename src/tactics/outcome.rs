@@ -9,10 +9,15 @@ use crate::grid::{Cell, Terrain};
 pub(crate) enum Outcome {
     /// A battle opened, or started over.
     Began(Box<Battlefield>),
+    /// On the live clock, each round begins as the party's.
     PhaseBegan {
         round: u32,
         side: Side,
     },
+    /// Everyone has settled on a cell, and the party's phase follows.
+    TurnsBegan,
+    /// No enemy is alert, so the live clock runs again.
+    TurnsEnded,
     Moved {
         unit: UnitId,
         path: Vec<Cell>,
@@ -80,6 +85,23 @@ pub(crate) enum Outcome {
     Woke {
         units: Vec<UnitId>,
     },
+    LostSight {
+        leader: UnitId,
+    },
+    GaveUp {
+        units: Vec<UnitId>,
+    },
+    /// `phase` is an index into those of its brain.
+    Enraged {
+        unit: UnitId,
+        phase: usize,
+    },
+    CheckpointReached(Cell),
+    /// A hero is back on its feet, and whole.
+    Rose {
+        unit: UnitId,
+        at: Cell,
+    },
     TerrainChanged {
         cells: Vec<Cell>,
         terrain: Terrain,
@@ -112,6 +134,8 @@ impl Outcome {
             | Healed { unit, .. }
             | Afflicted { unit, .. }
             | Recovered { unit, .. }
+            | Enraged { unit, .. }
+            | Rose { unit, .. }
             | Fell { unit, .. } => Some(unit),
             _ => None,
         }

@@ -35,6 +35,18 @@ impl Battlefield {
             .collect()
     }
 
+    /// Puts off every wave that has not been announced by a round.
+    pub(super) fn delay_waves(&mut self) {
+        let announced = self.round() + 1;
+        for wave in &mut self.waves {
+            if let When::Round(round) = &mut wave.when
+                && *round > announced
+            {
+                *round += 1;
+            }
+        }
+    }
+
     fn is_announced(&self, wave: &Wave) -> bool {
         matches!(wave.when, When::Round(round) if round <= self.round() + 1)
     }
@@ -85,21 +97,16 @@ impl Resolver<'_> {
 
     /// A hero has come by these cells.
     pub(super) fn fire_triggers(&mut self, cells: &[Cell]) {
+        let in_horde_phase = self.field.phase.side() == Some(Side::Enemy);
         // One set off in the horde's phase must still give the party a turn's warning.
-        let round = self.field.round()
-            + if self.field.phase.side() == Some(Side::Party) {
-                1
-            } else {
-                2
-            };
+        let round = self.field.round() + if in_horde_phase { 2 } else { 1 };
         for wave in &mut self.field.waves {
             if matches!(wave.when, When::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
             {
                 wave.when = When::Round(round);
                 self.field.history.seal(Seal::Trigger);
-                self.outcomes.extend(
-                    (self.field.phase.side() == Some(Side::Party)).then(|| announcement(wave)),
-                );
+                self.outcomes
+                    .extend((!in_horde_phase).then(|| announcement(wave)));
             }
         }
     }

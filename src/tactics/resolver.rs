@@ -1,9 +1,8 @@
 //! Changes to a battlefield, each noted as an outcome. This file holds what happens to a unit's
 //! health and statuses; movement, skills, knocks and rounds add their own methods.
 
-use super::movement::Seal;
 use super::unit::ActiveStatus;
-use super::{Battlefield, Fate, Outcome, UnitId};
+use super::{Battlefield, Fate, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Objective, Side, Stacking, StatusEffect};
 use crate::grid::in_disc;
 use crate::step::Ticks;
@@ -34,31 +33,6 @@ impl<'a> Resolver<'a> {
         self.outcomes
     }
 
-    /// Alerts the whole pack that `leader` leads, or led.
-    pub fn wake_pack(&mut self, leader: UnitId) {
-        let units: Vec<_> = self
-            .field
-            .pack(leader)
-            .filter(|unit| !unit.alert)
-            .map(|unit| unit.id)
-            .collect();
-        if units.is_empty() {
-            return;
-        }
-        for &unit in &units {
-            self.field[unit].alert = true;
-        }
-        self.field.history.seal(Seal::Waking);
-        self.outcomes.push(Outcome::Woke { units });
-    }
-
-    /// A packmate that is touched at all wakes its pack.
-    pub(super) fn disturb(&mut self, id: UnitId) {
-        if !self.field[id].alert {
-            self.wake_pack(self.field[id].leader);
-        }
-    }
-
     /// A blow, less what the unit's guard takes off it.
     pub(super) fn strike(&mut self, id: UnitId, amount: u32) {
         let guard = self.field[id]
@@ -85,7 +59,19 @@ impl<'a> Resolver<'a> {
         if left == 0 {
             self.fell(id, Fate::Slain);
         } else {
-            self.field[id].health = left;
+            let was = std::mem::replace(&mut self.field[id].health, left);
+            self.announce_phase(id, was);
+        }
+    }
+
+    fn announce_phase(&mut self, id: UnitId, health_before: u32) {
+        let unit = &self.field[id];
+        let brain = self.content.units[&unit.kind].brain.as_ref();
+        let phase_at = |health| brain?.phase_at(health, unit.max_health);
+        if let Some(phase) =
+            phase_at(unit.health).filter(|&now| Some(now) != phase_at(health_before))
+        {
+            self.outcomes.push(Outcome::Enraged { unit: id, phase });
         }
     }
 
@@ -129,6 +115,7 @@ impl<'a> Resolver<'a> {
         let unit = &mut self.field[id];
         unit.health = 0;
         unit.statuses.clear();
+        unit.motion = Motion::default();
         self.outcomes.push(Outcome::Fell { unit: id, fate });
         if unit.side == Side::Enemy && unit.banner {
             self.break_pack(id);

@@ -1,4 +1,4 @@
-//! The turn clock: whose phase it is, what happens as one begins, and how a battle ends.
+//! The turn clock: whose phase it is, and what happens as one begins.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,8 @@ pub(super) const HORDE_DELAY: Ticks = Ticks(Ticks::ROUND.0 / 2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Phase {
+    /// The live clock, on which both sides act at once.
+    Live,
     Party,
     /// The horde's phase takes two steps: all of it moves, then all of it strikes.
     HordeAdvances,
@@ -28,12 +30,16 @@ pub(crate) enum Verdict {
 }
 
 impl Phase {
-    /// Who may give orders.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Over(_))
+    }
+
+    /// Whose turn it is.
     pub fn side(self) -> Option<Side> {
         match self {
             Self::Party => Some(Side::Party),
             Self::HordeAdvances | Self::HordeStrikes => Some(Side::Enemy),
-            Self::Over(_) => None,
+            Self::Live | Self::Over(_) => None,
         }
     }
 }
@@ -55,35 +61,48 @@ impl Resolver<'_> {
                     self.outcomes.extend(self.field.announcements());
                 }
             }
-            Phase::Over(_) => {}
+            Phase::Live | Phase::Over(_) => {}
         }
     }
 
-    fn begin(&mut self, phase: Phase, side: Side, now: Ticks) {
+    pub(super) fn begin(&mut self, phase: Phase, side: Side, now: Ticks) {
         self.field.phase = phase;
         self.field.now = now;
         self.field.history = MoveHistory::default();
-        self.field.hazards.retain(|hazard| hazard.until > now);
         self.outcomes.push(Outcome::PhaseBegan {
             round: self.field.round(),
             side,
         });
-        let standing: Vec<UnitId> = self.field.standing().map(|unit| unit.id).collect();
-        for id in standing {
-            let unit = &mut self.field[id];
-            let own_phase = unit.side == side;
-            unit.moves_left = u8::from(own_phase);
-            unit.has_acted = !own_phase;
+        for unit in self.field.standing_mut() {
+            unit.moves_left = u8::from(unit.side == side);
+            unit.has_acted = unit.side != side;
+        }
+        self.wear_off();
+        self.burn_all(side);
+        self.land_marks(side);
+    }
+
+    /// Ends the statuses and hazards whose time is up.
+    pub(super) fn wear_off(&mut self) {
+        let now = self.field.now;
+        self.field.hazards.retain(|hazard| hazard.until > now);
+        for unit in self.field.standing_mut() {
             let over = unit.statuses.extract_if(.., |status| status.until <= now);
             self.outcomes.extend(over.map(|status| Outcome::Recovered {
-                unit: id,
+                unit: unit.id,
                 status: status.id,
             }));
-            if own_phase {
-                self.burn(id);
-            }
         }
-        self.land_marks(side);
+    }
+
+    pub(super) fn burn_all(&mut self, side: Side) {
+        let afflicted = self
+            .field
+            .standing()
+            .filter(|unit| unit.side == side && !unit.statuses.is_empty());
+        for id in afflicted.map(|unit| unit.id).collect::<Vec<_>>() {
+            self.burn(id);
+        }
     }
 
     fn burn(&mut self, id: UnitId) {

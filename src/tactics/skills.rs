@@ -2,8 +2,8 @@
 
 use super::aim::{Aimed, aim};
 use super::movement::Seal;
-use super::{Battlefield, Cue, Outcome, Refusal, Resolver, Unit, UnitId};
-use crate::content::{ActionEvent, Content, Id, Skill, StatusEffect, Targeting};
+use super::{Battlefield, Cue, Outcome, Phase, Refusal, Resolver, Unit, UnitId};
+use crate::content::{ActionEvent, Content, Id, Side, Skill, StatusEffect, Targeting};
 use crate::grid::Cell;
 use crate::step::Ticks;
 
@@ -44,6 +44,12 @@ impl Unit {
 impl Battlefield {
     /// Whether `unit` could use the skill now, given a legal aim. Gives its index among its skills.
     pub fn may_use(&self, content: &Content, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
+        let index = self.has_ready(unit, skill)?;
+        unit.may_act(content).map(|()| index)
+    }
+
+    /// The same, of the skill alone: whatever state its user is in.
+    pub fn has_ready(&self, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
         let index = unit
             .skills
             .iter()
@@ -53,10 +59,11 @@ impl Battlefield {
         if known.uses_left == Some(0) {
             return Err(Refusal::UsedUp);
         }
-        if known.ready_at > self.now {
-            return Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now)));
+        match self.phase {
+            _ if known.ready_at <= self.now => Ok(index),
+            Phase::Live => Err(Refusal::Recharging(known.ready_at.seconds_after(self.now))),
+            _ => Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now))),
         }
-        unit.may_act(content).map(|()| index)
     }
 }
 
@@ -72,6 +79,17 @@ impl Resolver<'_> {
         };
         let aimed = aim(self.field, &self.field[user], skill, at)?;
 
+        if self.field.phase == Phase::Live {
+            let recovery = match self.field[user].side {
+                Side::Party => Ticks(self.content.tuning().live.hero_recovery_ticks),
+                Side::Enemy if skill.melee_reach().is_some() => {
+                    self.field.spend_slot(aimed.targets[0], from)?;
+                    Ticks::ROUND
+                }
+                Side::Enemy => Ticks::ROUND,
+            };
+            self.field[user].motion.recovered_at = self.field.now + recovery;
+        }
         let ready_at = self.field.now + Ticks::rounds(skill.cooldown);
         let unit = &mut self.field[user];
         unit.has_acted = true;
@@ -80,6 +98,8 @@ impl Resolver<'_> {
         self.field.history.seal(Seal::Skill);
 
         if skill.delay > 0 {
+            // Walking on would break the mark.
+            self.field[user].motion.course.clear();
             self.mark(user, skill, at, aimed.area);
         } else {
             self.take_effect(user, skill, at, aimed);
@@ -88,7 +108,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn take_effect(&mut self, user: UnitId, skill: &Skill, at: Cell, aimed: Aimed) {
-        let from = self.field[user].cell();
+        let from = self.field[user].part_nearest(at);
         let targets = aimed
             .targets
             .iter()

@@ -9,10 +9,42 @@
 //! ```
 
 use bevy::math::IVec2;
+use serde::{Deserialize, Serialize};
 
-use super::{Battlefield, Unit};
+use super::{Battlefield, Refusal, Unit, UnitId};
 use crate::content::{Reach, Side};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, SIDES, Search};
+use crate::step::Ticks;
+
+/// A slot that has struck on the live clock. In turns nobody can step into one in time to strike again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SpentSlot {
+    hero: UnitId,
+    /// From the hero, so that walking about brings it no more blows than standing.
+    offset: IVec2,
+    until: Ticks,
+}
+
+impl Battlefield {
+    pub(super) fn spend_slot(&mut self, hero: UnitId, slot: Cell) -> Result<(), Refusal> {
+        let (now, offset) = (self.now, slot - self[hero].cell());
+        let same = |spent: &SpentSlot| (spent.hero, spent.offset) == (hero, offset);
+        if self
+            .spent_slots
+            .iter()
+            .any(|spent| same(spent) && spent.until > now)
+        {
+            return Err(Refusal::SlotSpent);
+        }
+        self.spent_slots.retain(|spent| spent.until > now);
+        self.spent_slots.push(SpentSlot {
+            hero,
+            offset,
+            until: now + Ticks::ROUND,
+        });
+        Ok(())
+    }
+}
 
 /// The reach that it takes to strike a unit of `side` on `target` from `from`, if that is a slot
 /// which neither the ground nor the unit's friends close.

@@ -6,7 +6,10 @@ use super::rounds::HORDE_DELAY;
 use super::slots::{reach_needed, slot_offsets};
 use super::{Battlefield, Unit};
 use crate::content::{Content, Side};
-use crate::grid::{Cell, Range};
+use crate::grid::{Cell, Range, in_disc};
+
+/// How near to the party a leader must be, for its sight to be worth showing.
+const WATCHED_NEAR: u32 = 64;
 
 /// The cells on which a hero could be struck, with the party blocking the way as it stands now.
 pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
@@ -66,20 +69,20 @@ pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cel
     threatened
 }
 
-/// The cells on which the leader of a sleeping pack would see a hero.
+/// The cells on which the leader of an unaware pack would see a hero.
 pub(crate) fn watched(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
     let sentries = field
         .enemies()
-        .filter(|enemy| enemy.is_leader() && !enemy.alert);
+        .filter(|enemy| enemy.is_leader() && !enemy.alert)
+        .filter(|enemy| {
+            field
+                .heroes()
+                .any(|hero| in_disc(hero.cell() - enemy.cell(), WATCHED_NEAR))
+        });
     let seen_by = |sentry: &Unit| {
-        let (at, sight) = (
-            sentry.cell(),
-            content.units[&sentry.kind]
-                .brain
-                .as_ref()
-                .map_or(0, |brain| brain.sight),
-        );
-        field.grid.around(at, sight)
+        field
+            .grid
+            .around(sentry.cell(), sentry.brain(content).sight)
     };
     sentries.flat_map(seen_by).collect()
 }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id, Reach, Side, Skill, Spawn, StatusEffect};
+use super::{Motion, Patrol, Sighting};
+use crate::content::{Brain, Content, Id, Reach, Side, Skill, Spawn, StatusEffect};
 use crate::grid::{Cell, Mover};
 use crate::step::Ticks;
 
@@ -23,9 +24,10 @@ pub(crate) struct Unit {
     pub mover: Mover,
     /// Before statuses: see [`Unit::pace`].
     pub speed: u32,
-    /// The top left cell of its body. Only [`Battlefield::place`](super::Battlefield::place) writes it.
+    /// The top left cell of its body, which it alone holds. Only the `Battlefield` writes it.
     pub(super) cell: Cell,
-    /// The middle of its body. On the turn clock it follows from the cell.
+    /// The middle of its body. On the turn clock it follows from the cell, and on the live one it
+    /// is never far from it.
     pub(super) position: Vec2,
     pub health: u32,
     pub max_health: u32,
@@ -37,8 +39,15 @@ pub(crate) struct Unit {
     /// A leader follows itself, and so does a hero.
     pub leader: UnitId,
     pub banner: bool,
-    /// Heroes always are. An enemy that is not is dormant.
+    /// Heroes always are. An enemy that is not is dormant, or on patrol.
     pub alert: bool,
+    /// Only a leader's counts. An alert pack without one always knows where the party is.
+    pub sighting: Option<Sighting>,
+    /// Only a leader's counts.
+    pub patrol: Option<Patrol>,
+    /// It meant to come closer, and the crowd was in its way.
+    pub waiting: bool,
+    pub motion: Motion,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +92,10 @@ impl Unit {
             leader: id,
             banner: false,
             alert: hero || spawn.alert,
+            sighting: None,
+            patrol: Patrol::along(&spawn.patrol),
+            waiting: false,
+            motion: Motion::default(),
         }
     }
 
@@ -96,6 +109,25 @@ impl Unit {
 
     pub fn body(&self) -> impl Iterator<Item = Cell> + use<> {
         self.cell.body(self.mover.size)
+    }
+
+    /// The cell of its body that is nearest to `other`.
+    pub fn part_nearest(&self, other: Cell) -> Cell {
+        let last = i32::from(self.mover.size) - 1;
+        self.cell + (other - self.cell).clamp(IVec2::ZERO, IVec2::splat(last))
+    }
+
+    /// A copy that stands on `cell`, to ask the rules what it could do from there.
+    pub fn supposed_on(&self, cell: Cell) -> Self {
+        Self {
+            cell,
+            ..self.clone()
+        }
+    }
+
+    pub fn brain<'a>(&self, content: &'a Content) -> &'a Brain {
+        let kind = &content.units[&self.kind];
+        kind.brain.as_ref().expect("every enemy has a brain")
     }
 
     pub fn is_standing(&self) -> bool {

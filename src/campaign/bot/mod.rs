@@ -1,6 +1,7 @@
 //! A player that plays to win. It sees what a player sees, and gives the same orders.
 
 mod battle;
+mod live;
 mod shirking;
 
 use bevy::prelude::*;
@@ -9,8 +10,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Campaign, Order, Playing, Stage};
 use crate::content::Rulebook;
+use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
-use crate::tactics::{Battlefield, Phase, Verdict};
+use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
 
 /// The last two are there to show that a level cannot be won by them.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,8 @@ pub(crate) struct Bot {
     /// Battles roll no dice, so it is the bot's whims that make one run differ from the next.
     whims: Xoshiro256PlusPlus,
     memory: battle::Memory,
+    /// On the live clock: who was last sent from where, at whom, with how much health left.
+    last_sent: Option<(UnitId, Cell, UnitId, u32)>,
 }
 
 impl Bot {
@@ -35,6 +39,7 @@ impl Bot {
             style,
             whims: Xoshiro256PlusPlus::seed_from_u64(seed),
             memory: default(),
+            last_sent: None,
         }
     }
 
@@ -52,6 +57,9 @@ impl Bot {
                     Phase::Party => Some(Order::Battle(
                         self.next_in_battle(field, world.resource::<Rulebook>()),
                     )),
+                    Phase::Live => self
+                        .next_in_real_time(field, world.resource::<Rulebook>())
+                        .map(Order::Battle),
                     Phase::Over(Verdict::Victory) => Some(Order::MoveOn),
                     _ => None,
                 }

@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::Playback;
-use super::land::{LEVEL_HEIGHT, footing};
+use super::land::{LEVEL_HEIGHT, footing, ground_at};
 use super::plan::{Click, Plan};
 use crate::campaign::Order;
 use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
 use crate::content::{Content, Id, Rulebook};
-use crate::grid::Cell;
+use crate::grid::{Cell, disc};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId};
 
@@ -42,8 +42,51 @@ pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
     hero.may_move(content).is_ok() || hero.may_act(content).is_ok()
 }
 
-/// Follows the ray under the pointer down to the ground. If it passes through bodies on the way, the
-/// cursor is on the one whose middle is nearest to the pointer.
+/// Follows the ray under a pixel down to the ground. If it passes through bodies on the way, it gives
+/// the cell of the one whose middle is nearest to the pixel.
+pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> Option<Cell> {
+    const STEP: f32 = LEVEL_HEIGHT / 4.0;
+    /// Radius and height, for each cell of a unit's size.
+    const BODY: Vec2 = Vec2::new(0.26, 1.05);
+
+    let top = ((9.0 * LEVEL_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
+    let mut bodies = Vec::new();
+    let mut ray = (0..=top)
+        .rev()
+        .filter_map(|i| viewer.point_under(pixel, i as f32 * STEP));
+    let ground = ray.find_map(|point| {
+        let cell = Cell::containing(point.xz());
+        let above = point.y - footing(&field.grid, cell).y;
+        let landed = field.grid.contains(cell) && above < STEP / 2.0;
+        let in_body = |unit: &Unit| {
+            let body = BODY * f32::from(unit.mover.size);
+            above < body.y && unit.position().distance(point.xz()) < body.x
+        };
+        // On the live clock a body can stand partly over its neighbour's cell.
+        let near = disc(cell, 1).filter_map(|near| field.unit_at(near));
+        bodies.extend(
+            near.filter(|unit| in_body(unit))
+                .map(|unit| (unit.part_nearest(cell), unit.position())),
+        );
+        bodies.extend(
+            field
+                .unit_at(cell)
+                .filter(|_| landed)
+                .map(|unit| (cell, unit.position())),
+        );
+        landed.then_some(cell)
+    });
+    let miss = |&(_, position): &(Cell, Vec2)| {
+        let middle = viewer.pixel_of(ground_at(&field.grid, position) + Vec3::Y * 0.4);
+        middle.map(|middle| middle.distance(pixel) as u32)
+    };
+    bodies
+        .into_iter()
+        .min_by_key(miss)
+        .map(|(cell, _)| cell)
+        .or(ground)
+}
+
 pub(crate) fn point(
     pointer: Res<Pointer>,
     viewer: Viewer,
@@ -52,42 +95,8 @@ pub(crate) fn point(
     actions: Single<&ActionState<Action>>,
     mut selection: ResMut<Selection>,
 ) {
-    const STEP: f32 = LEVEL_HEIGHT / 4.0;
-    const BODY: Vec2 = Vec2::new(0.26, 1.05);
-
-    let top = ((9.0 * LEVEL_HEIGHT + BODY.y) / STEP) as u32;
-    let cursor = pointer
-        .on_map()
-        .filter(|_| free.is_empty())
-        .and_then(|pixel| {
-            let mut bodies = Vec::new();
-            let ground = (0..=top)
-                .rev()
-                .filter_map(|i| viewer.point_under(pixel, i as f32 * STEP))
-                .find_map(|point| {
-                    let cell = Cell::containing(point.xz());
-                    let above = point.y - footing(&field.grid, cell).y;
-                    let landed = field.grid.contains(cell) && above < STEP / 2.0;
-                    let in_body = |unit: &Unit| {
-                        above < BODY.y
-                            && unit.position().distance(point.xz())
-                                < BODY.x * f32::from(unit.mover.size)
-                    };
-                    if field
-                        .unit_at(cell)
-                        .is_some_and(|unit| landed || in_body(unit))
-                    {
-                        bodies.push(cell);
-                    }
-                    landed.then_some(cell)
-                });
-            let miss = |&cell: &Cell| {
-                viewer
-                    .pixel_of(footing(&field.grid, cell) + Vec3::Y * 0.4)
-                    .map(|middle| middle.distance(pixel) as u32)
-            };
-            bodies.into_iter().min_by_key(miss).or(ground)
-        });
+    let pixel = pointer.on_map().filter(|_| free.is_empty());
+    let cursor = pixel.and_then(|pixel| cell_under(&viewer, &field, pixel));
     let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
     if (selection.cursor, selection.threat_held) != (cursor, threat_held) {
         (selection.cursor, selection.threat_held) = (cursor, threat_held);
@@ -96,6 +105,7 @@ pub(crate) fn point(
 
 /// Moves on from a hero who has just run out of things to do, and starts each round on the first.
 pub(crate) fn keep_a_hero_selected(
+    orders: Res<Queue<Order>>,
     field: Res<Battlefield>,
     content: Res<Rulebook>,
     mut selection: ResMut<Selection>,
@@ -107,7 +117,17 @@ pub(crate) fn keep_a_hero_selected(
         .hero
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_standing());
-    if !current.is_some_and(|hero| has_orders_left(hero, &content)) {
+    if field.phase == Phase::Live {
+        // The rules' leader is the selected hero, once the orders on their way have got there.
+        let led = field
+            .led
+            .filter(|&led| orders.is_empty() && field[led].is_standing());
+        let hero = led.or(current.or(field.heroes().next()).map(|hero| hero.id));
+        if selection.hero != hero {
+            selection.hero = hero;
+            selection.start_over();
+        }
+    } else if !current.is_some_and(|hero| has_orders_left(hero, &content)) {
         let fallback = current
             .filter(|_| field.phase == Phase::Party)
             .or(field.heroes().next())
@@ -146,8 +166,11 @@ pub(crate) fn obey(
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
-            orders.push_back(super::hud::order_after(verdict));
+            orders.push_back(super::hud::order_after(verdict, &field));
         }
+        return;
+    }
+    if playback.is_live {
         return;
     }
     // An order given while a hero is still moving is taken, and shown next. One given before the

@@ -5,14 +5,15 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Context, RichText, Ui, vec2};
 
 use super::command::has_orders_left;
+use super::playback::waits_to_begin;
 use super::{Playback, Selection, Token};
 use crate::campaign::{Campaign, Fight, Order, Playing, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{skill_text, theme};
-use crate::content::{Content, Level, Objective, Rulebook, Side, counted};
-use crate::step::Queue;
-use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
+use crate::content::{Combat, Content, Level, Objective, Rulebook, Side, counted};
+use crate::step::{Queue, Ticks};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, Verdict};
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
@@ -29,6 +30,7 @@ pub(crate) fn draw(
     let ctx = egui.ctx_mut()?;
     let mut tokens: Vec<&Token> = tokens.iter().collect();
     tokens.sort_unstable_by_key(|token| token.id);
+    let is_live = field.phase == Phase::Live && playback.is_live;
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
 
     goal(ctx, playing.level(fight), &field, &playback, &tokens);
@@ -43,11 +45,11 @@ pub(crate) fn draw(
             let card = HeroCard {
                 kind: &content.units[&hero.kind],
                 health: (token.health, token.max_health),
-                selected: partys_turn && selection.hero == Some(hero.id),
+                selected: (partys_turn || is_live) && selection.hero == Some(hero.id),
                 statuses: hero
                     .statuses
                     .iter()
-                    .map(|status| skill_text::active_status(status, field.now, &content))
+                    .map(|status| skill_text::active_status(status, &field, &content))
                     .collect(),
                 left: (partys_turn && hero.is_standing())
                     .then_some((moves, hero.may_act(&content).is_ok())),
@@ -63,12 +65,24 @@ pub(crate) fn draw(
         return Ok(());
     }
     let hero = selection.hero.map(|id| &field[id]);
+    if let Some(hero) = hero.filter(|_| is_live) {
+        widgets::hint(
+            ctx,
+            &in_real_time(hero, &field, &selection, &content),
+            false,
+        );
+        widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
+            skills(ui, hero, &field, &content, &selection, &mut taps)
+        });
+        return Ok(());
+    }
     let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
     let hint = match hero {
         _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. End the turn.".into(),
         _ if playback.horde_is_unseen() => "The dead are moving. Click to hurry them.".into(),
+        _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
         _ => "The battle is over.".into(),
     };
     widgets::hint(ctx, &hint, partys_turn && selection.confirming_end);
@@ -123,8 +137,9 @@ fn unused_actions(field: &Battlefield, content: &Content) -> String {
     format!("{who} can still act. End the turn again to go on anyway.")
 }
 
-pub(crate) fn order_after(verdict: Verdict) -> Order {
+pub(crate) fn order_after(verdict: Verdict, field: &Battlefield) -> Order {
     match verdict {
+        Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
         Verdict::Victory => Order::MoveOn,
         Verdict::Defeat => Order::Retry,
     }
@@ -152,13 +167,36 @@ fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, 
     };
     let waves = field.waves_to_come() as u32;
     let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
-    let facts: Vec<_> = [("hourglass", format!("Round {}", playback.round)), aim]
-        .into_iter()
-        .chain(coming)
-        .collect();
+    let clock = match (playback.is_live, field.combat, field.objective) {
+        (false, ..) | (_, _, Objective::Survive { .. }) => {
+            ("hourglass", format!("Round {}", playback.round))
+        }
+        (true, Combat::Turns, _) => ("footprints", "Exploring".into()),
+        (true, Combat::Live, _) => ("lightning", "Real time".into()),
+    };
+    let facts: Vec<_> = [clock, aim].into_iter().chain(coming).collect();
     let briefing = Some(level.briefing.as_str())
         .filter(|briefing| !briefing.is_empty() && !playback.under_way);
     widgets::top_bar(ctx, &level.name, &facts, briefing);
+}
+
+fn in_real_time(
+    hero: &Unit,
+    field: &Battlefield,
+    selection: &Selection,
+    content: &Content,
+) -> String {
+    let skill = |index: usize| {
+        hero.skills
+            .get(index)
+            .map_or("nothing", |known| &content.skills[&known.id].name)
+    };
+    match field.combat {
+        _ if selection.skill.is_some() => next_step(hero, selection, content),
+        _ if waits_to_begin(field) => "This fight is in real time. It begins with your first click, or Enter.".into(),
+        Combat::Turns => "Click to walk. Leaders see inside the violet line. Click an unaware enemy to strike first.".into(),
+        Combat::Live => format!("Click to walk. Hold left on an enemy: {}. Hold right: {}. 1 to 4: use a skill at the pointer.", skill(0), skill(1)),
+    }
 }
 
 fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
@@ -207,11 +245,16 @@ fn skills(
     let roomy = hero.skills.len() <= 4;
     for (known, index) in hero.skills.iter().zip(0..=u8::MAX) {
         let skill = hero.skill(content, &known.id);
-        let usable = field.may_use(content, hero, &known.id);
+        // In real time an order waits for its hero to recover.
+        let usable = match field.phase {
+            Phase::Live => field.has_ready(hero, &known.id),
+            _ => field.may_use(content, hero, &known.id),
+        };
         let note = match (usable, known.uses_left) {
-            (Err(Refusal::CoolingDown(rounds)), _) => {
-                Some(format!("in {}", counted(rounds, "round")))
-            }
+            (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => Some(format!(
+                "in {}",
+                skill_text::time_until(known.ready_at, field)
+            )),
             (_, Some(uses)) => Some(format!("{uses} left")),
             _ => None,
         };
@@ -219,7 +262,11 @@ fn skills(
             .primary(selection.skill.as_ref() == Some(&known.id))
             .dimmed(usable.is_err())
             .note(note.filter(|_| roomy))
-            .tip(skill_text::describe(&skill, content))
+            .tip(skill_text::describe(
+                &skill,
+                content,
+                field.phase == Phase::Live,
+            ))
             .tap(ui, Action::Skill(index), taps);
     }
 }
@@ -239,12 +286,20 @@ fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) ->
                     .iter()
                     .filter(|unit| unit.side == Side::Enemy && !unit.is_standing())
                     .count();
-                let rounds = counted(field.round(), "round");
+                let rounds = match field.combat {
+                    Combat::Turns => counted(field.round_of_battle(), "round"),
+                    Combat::Live => counted(field.now.seconds_after(Ticks(0)) as u32, "second"),
+                };
                 let (title, text, button) = match verdict {
                     Verdict::Victory => (
                         "The field is yours",
                         format!("{slain} laid to rest in {rounds}."),
                         Button::new("footprints", "Continue"),
+                    ),
+                    Verdict::Defeat if field.may_respawn() => (
+                        "The party has fallen",
+                        "The slain stay slain, but the wounded mend.".into(),
+                        Button::new("flag_checkered", "Rise again"),
                     ),
                     Verdict::Defeat => (
                         "The party has fallen",
@@ -266,7 +321,7 @@ fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) ->
                     .add(button.primary(true).key(Action::Confirm).wide())
                     .clicked()
                 {
-                    order = Some(order_after(verdict));
+                    order = Some(order_after(verdict, field));
                 }
                 if verdict == Verdict::Defeat
                     && fight != Fight::Level

@@ -6,28 +6,30 @@ use bevy_egui::egui::{Align2, pos2, vec2};
 
 use super::plan::Click;
 use super::{Plan, Playback, Selection};
+use crate::client::debug::Inspector;
 use crate::client::input::Pointer;
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::skill_text;
 use crate::content::{Content, Rulebook, counted};
 use crate::grid::{Cell, Terrain, budget};
-use crate::tactics::{BattleOrder, Battlefield, Unit};
+use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit};
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    pointer: Res<Pointer>,
+    (pointer, inspector): (Res<Pointer>, Res<Inspector>),
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
 ) -> Result {
     let (Some(pixel), Some(cell), true) = (
         pointer.on_map(),
         selection.cursor,
-        playback.is_idle() && playback.verdict.is_none(),
+        playback.is_caught_up() && playback.verdict.is_none(),
     ) else {
         return Ok(());
     };
     let painter = paint::under_panels(egui.ctx_mut()?);
-    if let Some(unit) = field.unit_at(cell) {
+    // The debug panel puts its own card there.
+    if let Some(unit) = field.unit_at(cell).filter(|_| !inspector.open) {
         // In a corner, clear of the fight, and never under the pointer.
         let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
         let (at, corner) = if pixel.x < 330.0 {
@@ -68,15 +70,17 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
             field.pack(unit.id).count()
         )));
     }
-    if !unit.alert {
-        lines.push(Line::warning(
-            "Asleep, until its leader sees a hero or it is touched.",
-        ));
-    }
+    let state = match field.state_of(unit) {
+        EnemyState::Dormant => Some("Asleep, until its leader sees a hero or it is touched."),
+        EnemyState::Patrolling => Some("On patrol. Only its leader looks."),
+        EnemyState::Searching => Some("Making for where it last saw a hero."),
+        EnemyState::Engaged | EnemyState::Waiting => None,
+    };
+    lines.extend(state.map(Line::warning));
     for known in &unit.skills {
-        let wait = Some(known.ready_at.rounds_after(field.now)).filter(|&rounds| rounds > 0);
-        let wait = wait.map_or(String::new(), |rounds| {
-            format!(" (ready in {})", counted(rounds, "round"))
+        let wait = Some(known.ready_at).filter(|&time| time > field.now);
+        let wait = wait.map_or(String::new(), |time| {
+            format!(" (ready in {})", skill_text::time_until(time, field))
         });
         let skill = unit.skill(content, &known.id);
         lines.push(Line::plain(format!(
@@ -93,7 +97,7 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
     lines.extend(
         unit.statuses
             .iter()
-            .map(|status| Line::accent(skill_text::active_status(status, field.now, content))),
+            .map(|status| Line::accent(skill_text::active_status(status, field, content))),
     );
     lines
 }
@@ -107,6 +111,11 @@ fn pointer_note(
 ) -> Vec<Line> {
     let mut lines = Vec::new();
     match (&plan.click, &plan.path) {
+        (Click::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight), _)
+            if field.phase == Phase::Live =>
+        {
+            lines.push(Line::accent("Click: walk up and attack"))
+        }
         (Click::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
             lines.push(Line::title(format!(
                 "Move: {} of {}",
@@ -147,7 +156,7 @@ fn pointer_note(
         )));
     }
     if let Some(hazard) = field.hazards.iter().find(|hazard| hazard.cell == cell) {
-        let rounds = counted(hazard.until.rounds_after(field.now), "round");
+        let rounds = skill_text::time_until(hazard.until, field);
         lines.push(Line::plain(format!(
             "{} for foes who cross, {rounds} more",
             content.statuses[&hazard.status].name

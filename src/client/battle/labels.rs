@@ -9,7 +9,7 @@ use crate::client::camera::Viewer;
 use crate::client::diorama::palette;
 use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
-use crate::content::{Content, Id, Objective, Rgb, Rulebook, Side};
+use crate::content::{Combat, Content, Id, Objective, Rgb, Rulebook, Side};
 use crate::grid::Cell;
 use crate::tactics::{Battlefield, UnitId};
 
@@ -87,11 +87,18 @@ pub(crate) fn draw(
     };
 
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
-        let height = if token.banner { 3.2 } else { 1.5 } * f32::from(token.size);
+        let height = match token.size {
+            1 if token.banner => 3.2,
+            1 => 1.5,
+            size => 2.0 * f32::from(size),
+        };
         let Some(at) = pixel(transform.translation + Vec3::Y * height) else {
             continue;
         };
-        let forecast = plan.forecast.get(&token.id).filter(|_| playback.is_idle());
+        let forecast = plan
+            .forecast
+            .get(&token.id)
+            .filter(|_| playback.is_caught_up());
         let coming = forecast
             .filter(|forecast| !forecast.falls)
             .map_or(&[][..], |forecast| &forecast.statuses);
@@ -134,7 +141,7 @@ pub(crate) fn draw(
         }
     }
 
-    if playback.is_idle() {
+    if playback.is_caught_up() {
         signposts(&painter, &field, &content, |cell| {
             pixel(footing(&field.grid, cell))
         });
@@ -149,7 +156,7 @@ fn over_head(painter: &Painter, content: &Content, token: &Token, coming: &[Id],
     if hero || token.banner || token.health < token.max_health {
         let rect = egui::Rect::from_center_size(
             at,
-            vec2(if hero || token.banner { 32.0 } else { 20.0 }, 4.0),
+            vec2(if hero || token.banner { 32.0 } else { 20.0 }, 4.0) * f32::from(token.size),
         );
         paint::bar(
             painter,
@@ -200,8 +207,15 @@ fn signposts(
                 format!("{} × {}", content.units[&entry.kind].name, entry.count),
             )
         });
+    let checkpoints = field
+        .checkpoints
+        .ahead
+        .iter()
+        .filter(|_| field.combat == Combat::Live);
+    let checkpoints =
+        checkpoints.map(|&at| (at, ("flag_checkered", theme::GOOD), "Checkpoint".to_owned()));
     let mut signed: Vec<Pos2> = Vec::new();
-    for (cell, icon, words) in exit.into_iter().chain(waves) {
+    for (cell, icon, words) in exit.into_iter().chain(checkpoints).chain(waves) {
         let Some(mut at) = pixel(cell) else { continue };
         while signed
             .iter()

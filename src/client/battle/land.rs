@@ -29,6 +29,15 @@ pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
     )
 }
 
+/// Where feet go, at any position.
+pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
+    Vec3::new(
+        position.x,
+        footing(grid, Cell::containing(position)).y,
+        position.y,
+    )
+}
+
 /// The middle of a body whose top left cell is `cell`.
 pub(crate) fn stance(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
     footing(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0

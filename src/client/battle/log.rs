@@ -37,11 +37,18 @@ struct Tally {
 }
 
 impl Log {
-    pub fn restart(&mut self) {
-        self.lines = vec![Line::Heading("Round 1".into())];
+    pub fn restart(&mut self, is_live: bool) {
+        let heading = if is_live { "Real time" } else { "Round 1" };
+        self.lines = vec![Line::Heading(heading.into())];
     }
 
-    pub fn write(&mut self, outcomes: &[Outcome], field: &Battlefield, content: &Content) {
+    pub fn write(
+        &mut self,
+        outcomes: &[Outcome],
+        field: &Battlefield,
+        content: &Content,
+        is_live: bool,
+    ) {
         let name = |id: UnitId| content.units[&field[id].kind].name.clone();
         let is_hero = |id: UnitId| field[id].side == Side::Party;
         let mut tally = Tally::default();
@@ -53,10 +60,11 @@ impl Log {
                     .or_default() += 1
             };
             let line = match outcome {
+                Outcome::PhaseBegan { .. } if is_live => continue,
                 Outcome::PhaseBegan {
                     round,
                     side: Side::Party,
-                } => Line::Heading(format!("Round {round}")),
+                } => Line::Heading(format!("Round {}", round.saturating_sub(field.lull))),
                 Outcome::PhaseBegan {
                     side: Side::Enemy, ..
                 } => Line::Deed("The horde acts".into()),
@@ -74,6 +82,16 @@ impl Log {
                     content.skills[skill].name
                 )),
                 Outcome::Woke { units } => Line::Result(format!("A pack of {} wakes", units.len())),
+                Outcome::TurnsEnded => Line::Heading("Real time".into()),
+                Outcome::LostSight { .. } => Line::Result("A pack loses sight of the party".into()),
+                Outcome::GaveUp { units } => {
+                    Line::Result(format!("A pack of {} gives up", units.len()))
+                }
+                Outcome::Enraged { unit, phase } => {
+                    Line::Deed(format!("{} enters phase {}", name(*unit), phase + 2))
+                }
+                Outcome::CheckpointReached(_) => Line::Heading("Checkpoint".into()),
+                Outcome::Rose { unit, .. } => Line::Result(format!("{} rises", name(*unit))),
                 Outcome::WaveAnnounced { enemies } => {
                     Line::Deed(format!("{enemies} more are coming"))
                 }
@@ -226,7 +244,7 @@ mod tests {
         ]
         .concat();
         let mut log = Log::default();
-        log.write(&outcomes, battle.field(), &content());
+        log.write(&outcomes, battle.field(), &content(), false);
         let expected = [
             Line::Deed("Reaver uses Cleave".into()),
             Line::Result("Draugr: 12 damage in 3 hits".into()),

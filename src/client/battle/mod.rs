@@ -9,16 +9,18 @@ mod log;
 mod overlay;
 mod plan;
 mod playback;
+mod real_time;
 mod staging;
 mod terrain;
 mod timeline;
+mod tracking;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-pub(crate) use command::Selection;
-pub(crate) use land::footing;
+pub(crate) use command::{Selection, cell_under};
+pub(crate) use land::{footing, ground_at};
 pub(crate) use plan::Plan;
 pub(crate) use playback::Playback;
 
@@ -29,7 +31,8 @@ use super::screens::Screen;
 use super::ui::{HudSystems, in_play};
 use crate::content::{Id, Level, Rulebook, Side};
 use crate::grid::Cell;
-use crate::tactics::{Battlefield, Unit, UnitId};
+use crate::step::Stepping;
+use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
 pub(crate) fn scene_plugin(app: &mut App) {
     app.add_systems(
@@ -45,6 +48,15 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Plan>()
         .init_resource::<log::Log>()
         .init_resource::<labels::Floaters>()
+        .init_resource::<tracking::PositionsBeforeStep>()
+        .configure_sets(
+            FixedUpdate,
+            Stepping.run_if(not(playback::holds_the_live_clock)),
+        )
+        .add_systems(
+            FixedPreUpdate,
+            tracking::note_positions.run_if(resource_exists::<Battlefield>),
+        )
         .add_systems(
             Update,
             (
@@ -52,6 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
                     playback::take_outcomes,
                     playback::play,
                     staging::clear_fallen,
+                    tracking::follow_units,
                 )
                     .chain()
                     .in_set(FrameSystems::Follow),
@@ -59,7 +72,9 @@ pub(crate) fn plugin(app: &mut App) {
                     command::point,
                     command::keep_a_hero_selected,
                     plan::update,
-                    (log::toggle, command::obey).chain().run_if(in_play),
+                    (log::toggle, real_time::obey, command::obey)
+                        .chain()
+                        .run_if(in_play),
                     overlay::draw,
                 )
                     .chain()
@@ -135,11 +150,15 @@ fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWor
     let mut figure = spawn_figure(
         world,
         &content.units[&unit.kind],
-        unit.banner.then(|| "banner".into()).as_ref(),
+        // A giant is its own banner.
+        (unit.banner && unit.mover.size == 1)
+            .then(|| "banner".into())
+            .as_ref(),
         at,
         towards,
     );
-    figure.get_mut::<Figure>().expect("it was just made").asleep = !unit.alert;
+    figure.get_mut::<Figure>().expect("it was just made").asleep =
+        field.state_of(unit) == EnemyState::Dormant;
     let Unit {
         id,
         side,

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-use super::land::footing;
-use super::{Plan, Playback, Selection};
+use super::land::{footing, ground_at};
+use super::{Cast, Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
-use crate::content::{Affects, Content, Objective, Rgb, Rulebook};
+use crate::content::{Affects, Combat, Content, Objective, Rgb, Rulebook};
 use crate::grid::{Cell, Grid, SIDES};
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Checkpoints};
 
 /// Just clear of the ground.
 const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
@@ -18,13 +18,16 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (cast, figures): (Res<Cast>, Query<&Transform>),
     mut painter: MarkPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
     // The plan is of the rules' board, which the view matches only once it has caught up.
-    let shown = playback.is_idle();
-    if shown == std::mem::replace(&mut *was_shown, shown) && !(shown && plan.is_changed()) {
+    let shown = playback.is_caught_up();
+    if shown == std::mem::replace(&mut *was_shown, shown)
+        && !(shown && (plan.is_changed() || playback.is_live))
+    {
         return;
     }
     if !shown {
@@ -35,7 +38,13 @@ pub(crate) fn draw(
     let grid = &field.grid;
     let at = |cell| footing(grid, cell) + LIFT;
 
-    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.14);
+    region(
+        &mut marks,
+        grid,
+        &plan.watched,
+        palette::OMEN,
+        if playback.is_live { 0.0 } else { 0.14 },
+    );
     region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
     hatch(&mut marks, grid, &plan.threatened, palette::HARM);
 
@@ -98,8 +107,19 @@ pub(crate) fn draw(
         .map(|id| &field[id])
         .filter(|hero| hero.is_standing())
     {
-        marks.ring(at(hero.cell()), 0.45, 0.14, palette::NIGHT);
-        marks.ring(at(hero.cell()), 0.45, 0.08, palette::FIRE);
+        let figure = figures
+            .get(cast.of(hero.id))
+            .ok()
+            .filter(|_| playback.is_live);
+        let feet = figure.map_or(at(hero.cell()), |figure| {
+            ground_at(grid, figure.translation.xz()) + LIFT
+        });
+        marks.ring(feet, 0.45, 0.14, palette::NIGHT);
+        marks.ring(feet, 0.45, 0.08, palette::FIRE);
+        if let Some(&goal) = hero.motion.course.first() {
+            marks.disc(ground_at(grid, goal) + LIFT, 0.21, 12, palette::NIGHT, 1.0);
+            marks.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
+        }
     }
     if let Some(cursor) = selection.cursor.filter(|&cell| !grid.is_wall(cell)) {
         region(&mut marks, grid, &[cursor], palette::NIGHT, 0.0);
@@ -107,12 +127,26 @@ pub(crate) fn draw(
     painter.replace(marks);
 }
 
-/// What stays on the ground while orders are being shown: the exit, fires, marks and coming waves.
+/// What stays on the ground while orders are being shown: the exit, checkpoints, fires, marks and coming waves.
 fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
         let exit: Vec<_> = grid.around(at, radius).collect();
         region(&mut marks, grid, &exit, palette::HELP, 0.3);
+    }
+    let checkpoints = field
+        .checkpoints
+        .ahead
+        .iter()
+        .chain(&field.checkpoints.last);
+    for &at in checkpoints.filter(|_| field.combat == Combat::Live) {
+        let cells: Vec<_> = grid.around(at, Checkpoints::RADIUS).collect();
+        let color = if field.checkpoints.last == Some(at) {
+            palette::AIM
+        } else {
+            palette::HELP
+        };
+        region(&mut marks, grid, &cells, color, 0.18);
     }
     for hazard in &field.hazards {
         marks.disc(
@@ -169,12 +203,14 @@ fn region(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opac
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     for &cell in &inside {
         let centre = footing(grid, cell) + LIFT;
-        marks.patch(
-            &[(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
-                .map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
-            color,
-            opacity,
-        );
+        if opacity > 0.0 {
+            let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
+            marks.patch(
+                &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+                color,
+                opacity,
+            );
+        }
         for side in SIDES
             .into_iter()
             .filter(|&side| !inside.contains(&(cell + side)))

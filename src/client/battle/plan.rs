@@ -9,7 +9,7 @@ use crate::content::{Content, Id, Rulebook, Side, Skill, Targeting};
 use crate::grid::{Cell, Path};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots,
-    preview, threatened, watched,
+    preview, slots_around, threatened, watched,
 };
 
 #[derive(Resource, Default)]
@@ -25,7 +25,7 @@ pub(crate) struct Plan {
     /// What the skill would cover.
     pub area: Vec<Cell>,
     pub forecast: BTreeMap<UnitId, Forecast>,
-    /// Empty unless the player asks to see them.
+    /// In turns, empty unless the player asks to see them.
     pub threatened: Vec<Cell>,
     pub watched: Vec<Cell>,
 }
@@ -63,7 +63,10 @@ pub(crate) fn update(
         std::mem::take(&mut plan.watched),
     );
     *plan = Plan::default();
-    if selection.threat_held || selection.threat_pinned {
+    let is_live = field.phase == Phase::Live;
+    if is_live {
+        plan.watched = Vec::from_iter(watched(&field, &content));
+    } else if selection.threat_held || selection.threat_pinned {
         let stale = field.is_changed() || (kept.0.is_empty() && kept.1.is_empty());
         (plan.threatened, plan.watched) = if stale {
             (
@@ -77,7 +80,7 @@ pub(crate) fn update(
     let Some(hero) = selection
         .hero
         .map(|id| &field[id])
-        .filter(|_| field.phase == Phase::Party)
+        .filter(|hero| hero.is_standing() && (is_live || field.phase == Phase::Party))
     else {
         return;
     };
@@ -89,6 +92,7 @@ pub(crate) fn update(
             &hero.skill(&content, skill),
             selection.cursor,
         ),
+        None if is_live => plan.point_in_real_time(&field, &content, hero, selection.cursor),
         None => plan.point(
             &field,
             &content,
@@ -173,6 +177,25 @@ impl Plan {
             .into_iter()
             .map(|(cell, _)| cell)
             .collect();
+    }
+
+    fn point_in_real_time(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+        cursor: Option<Cell>,
+    ) {
+        let foe = cursor.filter(|&cell| field.side_at(cell) == Some(Side::Enemy));
+        // In a fight a forecast would be out of date before it was read.
+        if let (Some(cell), Some(first), false) =
+            (foe, hero.skills.first(), field.is_anyone_alert())
+        {
+            self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
+        }
+        if field.is_anyone_alert() && hero.motion.course.is_empty() {
+            self.slots = slots_around(field, hero).map(|(cell, _)| cell).collect();
+        }
     }
 
     fn try_skill(

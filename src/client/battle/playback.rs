@@ -7,13 +7,14 @@ use bevy::prelude::*;
 use super::labels::Floaters;
 use super::log::Log;
 use super::staging::StageHands;
-use super::timeline::{Timeline, ends_horde_phase, starts_horde_phase};
+use super::timeline::{Beat, LiveBeats, Timeline, ends_horde_phase, starts_horde_phase};
 use super::{Selection, Token, build_scene, cast};
-use crate::campaign::{Campaign, Playing, Stage};
+use crate::campaign::{Campaign, Order, Playing, Stage};
 use crate::client::camera::Framing;
 use crate::client::ui::{Haste, Notice, Tempo};
+use crate::content::Combat;
 use crate::step::Queue;
-use crate::tactics::{Battlefield, Outcome, Verdict};
+use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 
 #[derive(Resource, Default)]
 pub(crate) struct Playback {
@@ -21,7 +22,10 @@ pub(crate) struct Playback {
     /// The beats yet to be shown, the next one last.
     timeline: Timeline,
     elapsed: f32,
+    live: LiveBeats,
     /// As shown so far.
+    pub is_live: bool,
+    /// Without those of exploring.
     pub round: u32,
     pub verdict: Option<Verdict>,
     /// Whether any order has been shown. Until then the briefing stays up.
@@ -30,7 +34,17 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && !self.is_showing()
+        self.waiting.is_empty() && !self.is_showing() && self.live.is_empty()
+    }
+
+    /// Whether units are shown where the rules have them. In real time only skills trail a little.
+    pub fn is_caught_up(&self) -> bool {
+        self.is_live || self.is_idle()
+    }
+
+    /// Whether a knock or a leap of this unit waits for its moment.
+    pub fn has_yet_to_move(&self, unit: UnitId) -> bool {
+        self.live.will_move(unit)
     }
 
     /// While this holds, the player has not yet seen the board that an order would apply to.
@@ -47,13 +61,50 @@ impl Playback {
         let length = if starts_horde_phase(self.waiting.front()?) {
             self.waiting.iter().position(ends_horde_phase)? + 1
         } else {
-            self.waiting
-                .iter()
-                .position(starts_horde_phase)
-                .unwrap_or(self.waiting.len())
+            let until_the_horde = self.waiting.iter().position(starts_horde_phase);
+            self.up_to(&Outcome::TurnsEnded)
+                .min(until_the_horde.unwrap_or(usize::MAX))
         };
         Some(self.waiting.drain(..length).collect())
     }
+
+    fn show(&mut self, beat: Beat, now: f32, stage: &mut StageHands) {
+        match beat.outcome {
+            Outcome::PhaseBegan { round, .. } => {
+                self.round = round.saturating_sub(stage.field.lull)
+            }
+            Outcome::TurnsEnded => self.is_live = true,
+            Outcome::Ended(verdict) => self.verdict = Some(verdict),
+            Outcome::Rose { .. } => self.verdict = None,
+            _ => {}
+        }
+        stage.show(beat, now);
+    }
+
+    /// How many are waiting, as far as and with `last`.
+    fn up_to(&self, last: &Outcome) -> usize {
+        let position = self.waiting.iter().position(|outcome| outcome == last);
+        position.map_or(self.waiting.len(), |i| i + 1)
+    }
+}
+
+/// Real time waits until the last turn has been seen, and a fight in it for the player's first order.
+pub(crate) fn holds_the_live_clock(
+    field: Option<Res<Battlefield>>,
+    playback: Res<Playback>,
+    orders: Res<Queue<Order>>,
+) -> bool {
+    field.is_some_and(|field| {
+        field.phase == Phase::Live
+            && (!playback.is_live || (waits_to_begin(&field) && orders.is_empty()))
+    })
+}
+
+pub(crate) fn waits_to_begin(field: &Battlefield) -> bool {
+    field.now.0 <= 1
+        && field.led.is_none()
+        && field.combat == Combat::Live
+        && field.is_anyone_alert()
 }
 
 pub(crate) fn take_outcomes(world: &mut World) {
@@ -67,11 +118,14 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 build_scene(world, &level, &field, framing);
                 world.insert_resource(Playback {
                     round: 1,
+                    is_live: field.phase == Phase::Live,
                     ..default()
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
-                world.resource_mut::<Log>().restart();
+                world
+                    .resource_mut::<Log>()
+                    .restart(field.phase == Phase::Live);
             }
             (Outcome::Arrived(units), _) => {
                 // Their figures wait unseen, so that every later outcome has one to happen to.
@@ -102,16 +156,31 @@ pub(crate) fn play(
     mut log: ResMut<Log>,
     mut stage: StageHands,
 ) {
-    if playback.is_idle() {
+    playback.under_way |= stage.field.led.is_some();
+    if playback.is_caught_up() {
         haste.set_if_neq(Haste(false));
+    }
+    if playback.is_live {
+        let length = playback.up_to(&Outcome::TurnsBegan);
+        let batch: Vec<_> = playback.waiting.drain(..length).collect();
+        playback.is_live = batch.last() != Some(&Outcome::TurnsBegan);
+        log.write(&batch, &stage.field, &stage.content, true);
+        playback.live.add(batch, &stage.content);
+    }
+    let (beats, now) = playback.live.advance(time.delta_secs());
+    for beat in beats {
+        playback.show(beat, now, &mut stage);
+    }
+    if playback.is_caught_up() || !playback.live.is_empty() {
         return;
     }
+
     playback.elapsed += time.delta_secs();
     if !playback.is_showing()
         && let Some(batch) = playback.next_batch()
     {
         playback.under_way |= !matches!(batch[..], [Outcome::WaveAnnounced { .. }, ..]);
-        log.write(&batch, &stage.field, &stage.content);
+        log.write(&batch, &stage.field, &stage.content, false);
         playback.timeline = Timeline::new(batch, &stage.content);
         playback.timeline.beats.reverse();
         // Starting long after the end shows every beat at once, with its motion already over.
@@ -123,10 +192,6 @@ pub(crate) fn play(
     }
     let now = playback.elapsed;
     while let Some(beat) = playback.timeline.beats.pop_if(|beat| beat.at <= now) {
-        match beat.outcome {
-            Outcome::PhaseBegan { round, .. } => playback.round = round,
-            Outcome::Ended(verdict) => playback.verdict = Some(verdict),
-            _ => stage.show(beat, now),
-        }
+        playback.show(beat, now, &mut stage);
     }
 }

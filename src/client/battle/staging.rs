@@ -28,7 +28,7 @@ pub(crate) struct Plunging;
 pub(crate) struct StageHands<'w, 's> {
     commands: Commands<'w, 's>,
     pub content: Res<'w, Rulebook>,
-    /// Read only for what never changes: heights, and the kinds of units.
+    /// Ahead of what is shown, so not for where units are or how they fare.
     pub field: Res<'w, Battlefield>,
     cast: Res<'w, Cast>,
     figures: Query<'w, 's, (&'static mut Token, &'static mut Figure, &'static Transform)>,
@@ -53,6 +53,26 @@ impl StageHands<'_, '_> {
         let unit = match outcome {
             Outcome::Cued(cue) => return self.cue(cue, seconds),
             Outcome::Woke { units } => return self.wake(&units),
+            Outcome::LostSight { leader } => return self.say(leader, "?"),
+            Outcome::GaveUp { units } => {
+                return units
+                    .first()
+                    .map_or((), |&unit| self.say(unit, "It gives up"));
+            }
+            Outcome::TurnsBegan => {
+                return self.notice.warn("They know you are here. The turns begin.");
+            }
+            Outcome::TurnsEnded => return self.notice.tell("All is quiet. Walk on."),
+            Outcome::CheckpointReached(_) => {
+                return self.notice.tell("Checkpoint: the fallen rise here");
+            }
+            Outcome::Enraged { unit, phase } => {
+                let cry = self.field[unit].brain(&self.content).phases[phase]
+                    .cry
+                    .clone();
+                self.cue(Cue::Shake(0.5), 0.0);
+                return self.say(unit, &cry);
+            }
             Outcome::Arrived(units) => return self.arrive(&units, now - at, seconds),
             Outcome::WaveAnnounced { enemies } => {
                 return self
@@ -129,13 +149,33 @@ impl StageHands<'_, '_> {
                 token.statuses.push(status)
             }
             Outcome::Recovered { status, .. } => token.statuses.retain(|other| *other != status),
+            Outcome::Rose { at, .. } => {
+                token.health = token.max_health;
+                token.statuses.clear();
+                figure.rise();
+                glide(Glide::thrown(
+                    place(at) - Vec3::Y * 1.4,
+                    place(at),
+                    seconds,
+                    0.0,
+                ));
+                self.emitter.burst(
+                    &self.content.particles[&"mending".into()],
+                    [place(at) + CHEST],
+                );
+                if self.field.led.is_none_or(|led| led == unit)
+                    && let Ok(mut rig) = self.rig.single_mut()
+                {
+                    rig.follow(place(at));
+                }
+            }
             Outcome::Fell { fate, .. } => {
                 token.health = 0;
                 figure.collapse();
                 if fate == Fate::Plunged {
                     self.commands.entity(entity).insert(Plunging);
                 }
-                if token.banner {
+                if token.banner && size == 1 {
                     self.floaters
                         .words(here, "The banner falls!", palette::GLOW);
                 }
@@ -202,15 +242,18 @@ impl StageHands<'_, '_> {
     }
 
     fn wake(&mut self, units: &[UnitId]) {
-        for (i, &unit) in units.iter().enumerate() {
-            let Ok((_, mut figure, transform)) = self.figures.get_mut(self.cast.of(unit)) else {
-                continue;
-            };
-            figure.asleep = false;
-            if i == 0 {
-                self.floaters
-                    .words(transform.translation, "The pack wakes!", palette::GLOW);
+        for &unit in units {
+            if let Ok((_, mut figure, _)) = self.figures.get_mut(self.cast.of(unit)) {
+                figure.asleep = false;
             }
+        }
+        self.say(units[0], "The pack wakes!");
+    }
+
+    fn say(&mut self, unit: UnitId, words: &str) {
+        if let Ok((token, _, transform)) = self.figures.get(self.cast.of(unit)) {
+            let at = transform.translation + Vec3::Y * f32::from(token.size - 1);
+            self.floaters.words(at, words, palette::GLOW);
         }
     }
 }

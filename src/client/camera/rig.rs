@@ -18,6 +18,8 @@ pub(crate) struct Rig {
     /// The focus stays over this part of the ground, and the distance under `farthest`.
     bounds: Rect,
     farthest: f32,
+    /// The distance from which the whole scene shows, if there is one.
+    shows_all_from: Option<f32>,
     aspect: f32,
     gliding_to: Option<Vec3>,
     shake: f32,
@@ -88,6 +90,7 @@ impl Rig {
                 rig.bounds = rig.bounds.union_point(rig.focus.xz());
                 return Self {
                     farthest: rig.distance * 1.25,
+                    shows_all_from: Some(rig.distance),
                     ..rig
                 };
             }
@@ -125,6 +128,18 @@ impl Rig {
     pub fn keep_in_view(&mut self, point: Vec3) {
         let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);
         if (self.project(seen).center().abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
+            self.gliding_to = Some(point);
+        }
+    }
+
+    /// Keeps a walker in the middle, unless the whole scene shows anyway.
+    pub fn follow(&mut self, point: Vec3) {
+        if self
+            .shows_all_from
+            .is_some_and(|distance| self.distance >= 0.95 * distance)
+        {
+            self.keep_in_view(point);
+        } else {
             self.gliding_to = Some(point);
         }
     }

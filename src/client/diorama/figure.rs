@@ -94,6 +94,15 @@ impl Figure {
         self.hold = true;
     }
 
+    pub fn rise(&mut self) {
+        (self.playing, self.hold) = (None, false);
+    }
+
+    /// Whether it is in the middle of an animation that plays once.
+    pub fn is_acting(&self) -> bool {
+        self.playing.is_some()
+    }
+
     pub fn face(&mut self, direction: Vec2) {
         if direction.length_squared() > 1e-6 {
             self.facing = direction.x.atan2(direction.y);

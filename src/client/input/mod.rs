@@ -14,6 +14,7 @@ pub(crate) use pacing::Pointer;
 pub(crate) enum Action {
     /// On the map. A click on the interface is never this.
     Click,
+    /// In a fight in real time, with nothing to cancel, it is the second attack.
     Cancel,
     /// Cancels too, and opens the menu if there is nothing to cancel.
     Escape,
@@ -33,6 +34,9 @@ pub(crate) enum Action {
     Hasten,
     OpenMenu,
     FreeCamera,
+    Inspect,
+    Pause,
+    SingleStep,
     Screenshot,
     #[actionlike(DualAxis)]
     Pan,
@@ -67,6 +71,8 @@ impl Action {
             Self::TurnBack => "B",
             Self::Camp => "R",
             Self::Hasten => "F",
+            Self::Pause => "F7",
+            Self::SingleStep => "F8",
             _ => "",
         }
         .to_owned()
@@ -105,6 +111,9 @@ fn bindings() -> InputMap<Action> {
         (Action::Camp, KeyCode::KeyR),
         (Action::Hasten, KeyCode::KeyF),
         (Action::FreeCamera, KeyCode::F1),
+        (Action::Inspect, KeyCode::F3),
+        (Action::Pause, KeyCode::F7),
+        (Action::SingleStep, KeyCode::F8),
         (Action::Screenshot, KeyCode::F12),
         (Action::Modify, KeyCode::ShiftLeft),
         (Action::Modify, KeyCode::ShiftRight),

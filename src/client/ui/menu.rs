@@ -11,7 +11,7 @@ use crate::client::input::{Action, Taps};
 use crate::client::screens::Screen;
 use crate::step::Queue;
 
-const RULES: [(&str, &str); 5] = [
+const RULES: [(&str, &str); 6] = [
     (
         "footprints",
         "Each round every hero has one move and one action, in any order. Then the whole horde acts.",
@@ -29,14 +29,19 @@ const RULES: [(&str, &str); 5] = [
         "A violet cell is marked: it will be hit next round. Step off it, or stun, push or kill whoever marked it.",
     ),
     (
+        "eye",
+        "Until a pack is alerted, you walk in real time. Keep outside the violet line to stay unseen, or strike first.",
+    ),
+    (
         "campfire",
         "Wounds last from one fight to the next. Camp on the map to heal them.",
     ),
 ];
 
-const CONTROLS: [(&str, &str); 13] = [
+const CONTROLS: [(&str, &str); 15] = [
     ("Left click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
+    ("Hold left, right", "in real time: repeat skill 1, skill 2"),
     ("1 to 4, Tab", "pick a skill, next hero"),
     ("Enter", "end the turn, enter a site"),
     ("Shift + click", "add a waypoint"),
@@ -47,6 +52,7 @@ const CONTROLS: [(&str, &str); 13] = [
     ("WASD, middle drag", "pan"),
     ("Q / E, wheel", "turn, zoom"),
     ("F1", "free camera"),
+    ("F3", "overlays, pause and single step"),
     ("F12", "screenshot"),
 ];
 

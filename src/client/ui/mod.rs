@@ -17,6 +17,7 @@ pub(crate) use menu::Menu;
 pub(crate) use notice::Notice;
 
 use super::FrameSystems;
+use super::battle::Playback;
 use super::camera::{FreeCamera, Rig};
 use super::screens::{Screen, screen_is_current};
 
@@ -31,7 +32,7 @@ pub(crate) struct HudSystems;
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Haste(pub bool);
 
-/// How fast a battle's outcomes are shown.
+/// How fast a battle's turns are shown.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Tempo {
     #[default]
@@ -116,12 +117,13 @@ fn set_speed(
     tempo: Res<Tempo>,
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
+    playback: Res<Playback>,
     mut time: ResMut<Time<Virtual>>,
 ) {
     if screen.is_changed() {
         haste.0 = false;
     }
-    let usual = if *tempo != Tempo::Normal && *screen.get() == Screen::Battle {
+    let usual = if *tempo != Tempo::Normal && *screen.get() == Screen::Battle && !playback.is_live {
         FAST_TEMPO
     } else {
         1.0

@@ -92,7 +92,7 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
             .map(|skill| content.skill_with(skill, &hero.feats))
         {
             ui.label(RichText::new(theme::icon(&skill.icon)).font(theme::icons(24.0)))
-                .on_hover_text(skill_text::describe(&skill, content));
+                .on_hover_text(skill_text::describe(&skill, content, false));
         }
     });
 }
@@ -149,5 +149,5 @@ fn feat_card(ui: &mut Ui, feat: &Feat, content: &Content, taken: bool, open: boo
     );
     painter.galley(rect.min + vec2(10.0, 32.0), words, theme::MUTED);
     let changed = content.skill_with(&feat.skill, std::slice::from_ref(&feat.id));
-    response.on_hover_text(skill_text::describe(&changed, content))
+    response.on_hover_text(skill_text::describe(&changed, content, false))
 }

@@ -5,10 +5,26 @@ use crate::content::{
     StatusEffect, Targeting, counted,
 };
 use crate::step::Ticks;
-use crate::tactics::ActiveStatus;
+use crate::tactics::{ActiveStatus, Battlefield, Phase};
+
+/// In the unit of the clock that is running.
+pub(crate) fn time_until(time: Ticks, field: &Battlefield) -> String {
+    if field.phase == Phase::Live {
+        format!("{:.1} s", time.seconds_after(field.now))
+    } else {
+        counted(time.rounds_after(field.now), "round")
+    }
+}
 
 /// Its name, then one fact a line.
-pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
+pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> String {
+    let lasting = |rounds| {
+        if in_seconds {
+            format!("{} s", Ticks::rounds(rounds).seconds_after(Ticks(0)))
+        } else {
+            counted(rounds, "round")
+        }
+    };
     let mut lines = vec![targeting(&skill.targeting)];
     lines.extend(
         skill
@@ -17,13 +33,10 @@ pub(crate) fn describe(skill: &Skill, content: &Content) -> String {
             .filter_map(|event| effect(event, content)),
     );
     if skill.delay > 0 {
-        lines.push(format!(
-            "Marks its cells {} ahead",
-            counted(skill.delay, "round")
-        ));
+        lines.push(format!("Marks its cells {} ahead", lasting(skill.delay)));
     }
-    if skill.cooldown > 1 {
-        lines.push(format!("Once in {}", counted(skill.cooldown, "round")));
+    if skill.cooldown > u32::from(!in_seconds) {
+        lines.push(format!("Once in {}", lasting(skill.cooldown)));
     }
     lines.extend(
         skill
@@ -86,15 +99,19 @@ pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
     )
 }
 
-pub(crate) fn active_status(active: &ActiveStatus, now: Ticks, content: &Content) -> String {
+pub(crate) fn active_status(
+    active: &ActiveStatus,
+    field: &Battlefield,
+    content: &Content,
+) -> String {
     status(
         &content.statuses[&active.id],
-        active.until.rounds_after(now),
+        &time_until(active.until, field),
         active.doses,
     )
 }
 
-fn status(status: &Status, rounds: u32, doses: u32) -> String {
+fn status(status: &Status, lasting: &str, doses: u32) -> String {
     let effects: Vec<_> = status
         .effects
         .iter()
@@ -108,7 +125,7 @@ fn status(status: &Status, rounds: u32, doses: u32) -> String {
     format!(
         "{} for {}: {} ({stacking})",
         status.name,
-        counted(rounds, "round"),
+        lasting,
         effects.join(", ")
     )
 }
@@ -152,10 +169,12 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
                 }
             )
         }
-        ActionEvent::Status { id, rounds } => status(&content.statuses[id], *rounds, 1),
+        ActionEvent::Status { id, rounds } => {
+            status(&content.statuses[id], &counted(*rounds, "round"), 1)
+        }
         ActionEvent::Trail { status: id, rounds } => format!(
             "Leaves a trail. {}",
-            status(&content.statuses[id], *rounds, 1)
+            status(&content.statuses[id], &counted(*rounds, "round"), 1)
         ),
         ActionEvent::Lift => "Lifts a friend".into(),
         ActionEvent::Summon { kind, count } => {

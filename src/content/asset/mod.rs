@@ -20,7 +20,7 @@ pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Ski
 pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{Condition, Intent, Node, Tree};
 pub(crate) use tuning::{Tuning, check_step_rules};
-pub(crate) use unit_kind::{Side, UnitKind};
+pub(crate) use unit_kind::{Brain, Side, UnitKind};
 
 use super::read::Report;
 use super::{Content, Id};

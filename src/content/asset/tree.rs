@@ -26,7 +26,7 @@ pub(crate) enum Node {
     Do(Intent),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(crate) enum Condition {
     /// It stands in the slot that it holds.
     InSlot,
@@ -37,9 +37,20 @@ pub(crate) enum Condition {
     CutOff,
     /// It has a skill other than melee that it could use on a hero now.
     CanShoot,
+    /// It could use this skill on a foe now.
+    CanUse(Id),
+    /// It has a skill that is worth using from where it stands.
+    CanFight,
+    /// A hero is within this many cells, and it could step farther off now.
+    CanBackAway(u32),
+    /// Its pack has fewer members than this.
+    PackUnder(u32),
+    Leads,
+    /// A foe has marked its cell.
+    OnMark,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Intent {
     /// Use its first ready melee skill on the hero whose slot it holds.
@@ -48,13 +59,33 @@ pub(crate) enum Intent {
     Shoot {
         most_in_pack: u32,
     },
+    /// Use this skill on its target, which for a tree is the nearest foe that it can.
+    Use(Id),
+    /// Use the skill that does the most from where it stands.
+    Fight,
     GoToSlot,
-    /// Walk towards the party, or wait where there is no free cell nearer to it.
+    /// Walk towards the party, and round the crowd that is there already.
     ComeCloser,
+    /// Keep its place in the crowd, until a much better one opens or the one ahead does.
+    MoveUp,
     /// Come as close as it can while staying this many steps from the party.
     KeepBack {
         cells: u32,
     },
+    /// Get a hero in sight within this many cells, from as far off as it can.
+    KeepInSight {
+        cells: u32,
+    },
+    /// Walk to its goal: where its pack last saw a hero, its patrol's next stop, or a player's click.
+    Walk,
+    /// Keep just behind its leader.
+    Trail,
+    /// A hero's: walk up to a foe within this many cells of its leader, and else trail.
+    Guard {
+        cells: u32,
+    },
+    /// A hero's: step off marked cells.
+    Dodge,
     #[default]
     Wait,
 }
@@ -66,20 +97,29 @@ impl Definition for Tree {
         &self.id
     }
 
-    fn validate(&self, _: &Content, report: &mut Report) {
-        validate(&self.root, "root", report);
+    fn validate(&self, content: &Content, report: &mut Report) {
+        validate(&self.root, "root", content, report);
     }
 }
 
-fn validate(node: &Node, path: &str, report: &mut Report) {
+fn validate(node: &Node, path: &str, content: &Content, report: &mut Report) {
+    use Condition::*;
+    use Intent::*;
+
     match node {
         Node::Select(children) | Node::Sequence(children) => {
             for (i, child) in children.iter().enumerate() {
-                validate(child, &format!("{path}.0.{i}"), report);
+                validate(child, &format!("{path}.0.{i}"), content, report);
             }
         }
-        Node::Do(Intent::KeepBack { cells }) => {
+        Node::Do(KeepBack { cells } | KeepInSight { cells } | Guard { cells }) => {
             report.within(format!("{path}.0.cells"), *cells, 1..=limits::REACH);
+        }
+        Node::If(CanBackAway(cells)) | Node::Unless(CanBackAway(cells)) => {
+            report.within(format!("{path}.0.cells"), *cells, 1..=limits::REACH);
+        }
+        Node::If(CanUse(skill)) | Node::Unless(CanUse(skill)) | Node::Do(Use(skill)) => {
+            content.skills.resolve(skill, format!("{path}.0.0"), report);
         }
         Node::If(_) | Node::Unless(_) | Node::Do(_) => {}
     }

@@ -25,6 +25,52 @@ pub(crate) struct Tuning {
     pub feat_points: FeatPoints,
     /// Rounds in which nobody is hurt before enemies that are sealed away crumble.
     pub stalemate_rounds: u32,
+    #[serde(default)]
+    pub senses: Senses,
+    #[serde(default)]
+    pub live: Live,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Senses {
+    /// How far the cry of an enemy that sees a hero carries.
+    pub alarm_range: u32,
+    /// For which a pack looks round, where it last saw a hero.
+    pub look_rounds: u32,
+    /// After which it gives up, even if it has not got there.
+    pub search_rounds: u32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Live {
+    /// From a hero's skill to its next. An enemy takes a whole round.
+    pub hero_recovery_ticks: u32,
+    /// Hundredths of its speed: for a hero while no enemy is alert, and for an unaware enemy.
+    pub exploring_pace: u32,
+    pub patrolling_pace: u32,
+}
+
+// These two are for a tuning that leaves them out.
+impl Default for Senses {
+    fn default() -> Self {
+        Self {
+            alarm_range: 6,
+            look_rounds: 2,
+            search_rounds: 8,
+        }
+    }
+}
+
+impl Default for Live {
+    fn default() -> Self {
+        Self {
+            hero_recovery_ticks: 20,
+            exploring_pace: 160,
+            patrolling_pace: 50,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -103,6 +149,28 @@ impl Definition for Tuning {
             self.stalemate_rounds,
             1..=limits::ROUNDS,
         );
+        for (field, value, most) in [
+            ("senses.alarm_range", self.senses.alarm_range, limits::REACH),
+            (
+                "senses.look_rounds",
+                self.senses.look_rounds,
+                limits::ROUNDS,
+            ),
+            (
+                "senses.search_rounds",
+                self.senses.search_rounds,
+                limits::ROUNDS,
+            ),
+            (
+                "live.hero_recovery_ticks",
+                self.live.hero_recovery_ticks,
+                300,
+            ),
+            ("live.exploring_pace", self.live.exploring_pace, 400),
+            ("live.patrolling_pace", self.live.patrolling_pace, 400),
+        ] {
+            report.within(field, value, 1..=most);
+        }
         report.within("camp_hours", self.camp_hours, 0.1..=240.0);
         report.within("revive_percent", self.revive_percent, 1..=100);
     }

@@ -32,6 +32,9 @@ pub(crate) struct UnitKind {
     pub size: u8,
     #[serde(default)]
     pub flies: bool,
+    /// No knock moves it.
+    #[serde(default)]
+    pub anchored: bool,
     pub skills: Vec<Id>,
     /// Those that it can spend points on.
     #[serde(default)]
@@ -39,16 +42,92 @@ pub(crate) struct UnitKind {
     /// A kind with a brain is an enemy, and one without is a hero.
     #[serde(default)]
     pub brain: Option<Brain>,
+    /// The behaviour tree of a hero that follows another on the live clock.
+    #[serde(default = "follower")]
+    pub following: Id,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Brain {
-    /// How far it sees while it leads a dormant pack, in cells.
+    /// In cells.
     pub sight: u32,
     /// The behaviour tree for each state.
     pub dormant: Id,
+    #[serde(default = "patrol")]
+    pub patrolling: Id,
+    #[serde(default = "search")]
+    pub searching: Id,
     pub engaged: Id,
+    /// Without one, it waits by the tree that it fights by.
+    #[serde(default)]
+    pub waiting: Option<Id>,
+    /// It takes the slots of the most wounded hero first, on the side away from the horde.
+    #[serde(default)]
+    pub flanks: bool,
+    /// In the order that they come.
+    #[serde(default)]
+    pub phases: Vec<BossPhase>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Phase", deny_unknown_fields)]
+pub(crate) struct BossPhase {
+    /// Hundredths of its health.
+    pub below: u32,
+    /// Takes the place of the trees that it fights and waits by.
+    pub tree: Id,
+    /// Shown over it as the phase begins.
+    #[serde(default)]
+    pub cry: String,
+}
+
+impl Brain {
+    /// The index in `phases` of the one that this much health has brought on.
+    pub fn phase_at(&self, health: u32, max_health: u32) -> Option<usize> {
+        let has_begun = |phase: &BossPhase| health * 100 < phase.below * max_health;
+        self.phases.iter().rposition(has_begun)
+    }
+
+    fn validate(&self, content: &Content, report: &mut Report) {
+        report.within("brain.sight", self.sight, 0..=limits::REACH);
+        let trees = [
+            ("dormant", Some(&self.dormant)),
+            ("patrolling", Some(&self.patrolling)),
+            ("searching", Some(&self.searching)),
+            ("engaged", Some(&self.engaged)),
+            ("waiting", self.waiting.as_ref()),
+        ];
+        for (state, tree) in trees {
+            tree.and_then(|tree| {
+                content
+                    .trees
+                    .resolve(tree, format!("brain.{state}"), report)
+            });
+        }
+        let mut most = 100;
+        for (i, phase) in self.phases.iter().enumerate() {
+            let path = format!("brain.phases.{i}");
+            content
+                .trees
+                .resolve(&phase.tree, format!("{path}.tree"), report);
+            if report.within(format!("{path}.below"), phase.below, 1..=most) {
+                most = phase.below;
+            }
+        }
+    }
+}
+
+fn follower() -> Id {
+    "follower".into()
+}
+
+fn patrol() -> Id {
+    "patrol".into()
+}
+
+fn search() -> Id {
+    "search".into()
 }
 
 fn one_cell() -> u8 {
@@ -90,19 +169,18 @@ impl Definition for UnitKind {
             1..=if self.brain.is_some() { 4 } else { 1 },
         );
         for (i, skill) in self.skills.iter().enumerate() {
-            content.skills.resolve(skill, format!("skills.{i}"), report);
+            let path = format!("skills.{i}");
+            let skill = content.skills.resolve(skill, &path, report);
+            if self.size > 1 && skill.is_some_and(|skill| skill.melee_reach().is_some()) {
+                report.warning(path, "a large enemy takes no slot, and so never uses a melee skill; give it one with a `delay`");
+            }
         }
         for (i, feat) in self.feats.iter().enumerate() {
             content.feats.resolve(feat, format!("feats.{i}"), report);
         }
+        content.trees.resolve(&self.following, "following", report);
         if let Some(brain) = &self.brain {
-            report.within("brain.sight", brain.sight, 0..=limits::REACH);
-            content
-                .trees
-                .resolve(&brain.dormant, "brain.dormant", report);
-            content
-                .trees
-                .resolve(&brain.engaged, "brain.engaged", report);
+            brain.validate(content, report);
         }
     }
 }

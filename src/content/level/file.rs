@@ -1,7 +1,7 @@
 //! `*.level.ron`, field for field as it is written.
 
 use bevy::math::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::goals::{Objective, Wave};
 use super::shaping::{GroundShape, Volume};
@@ -42,6 +42,8 @@ pub(crate) struct LevelFile {
     pub objective: Objective,
     #[serde(default)]
     pub waves: Vec<Wave>,
+    #[serde(default)]
+    pub checkpoints: Vec<Cell>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -66,6 +68,8 @@ pub(crate) struct EnemyEntry {
     pub count: u64,
     #[serde(default)]
     pub alert: bool,
+    #[serde(default)]
+    pub patrol: Vec<Cell>,
 }
 
 /// What is left out comes from the tuning.
@@ -77,7 +81,8 @@ pub(crate) struct RulesEntry {
     pub cliff: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+/// The clock that fights are on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Combat {
     #[default]
     Turns,

@@ -4,7 +4,7 @@ use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::file::{EnemyEntry, LevelFile, one};
-use super::units::{place_enemies, stands};
+use super::units::{check_stops, place_enemies, stands};
 use crate::content::read::Report;
 use crate::content::{Content, Id, limits};
 use crate::grid::{Cell, Grid, Mover};
@@ -81,6 +81,13 @@ pub(crate) fn check(
             }
         }
     }
+    check_stops(
+        &file.checkpoints,
+        "checkpoints",
+        grid,
+        Mover::WALKER,
+        report,
+    );
     let last_round = match file.objective {
         Objective::Survive { rounds } => rounds.min(limits::ROUNDS),
         _ => limits::ROUNDS,
@@ -102,6 +109,7 @@ pub(crate) fn check(
                 at: entry.at,
                 count: entry.count,
                 alert: true,
+                patrol: Vec::new(),
             };
             if place_enemies(
                 &entry,

@@ -9,8 +9,8 @@ mod units;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub(crate) use file::Prop;
-use file::{Combat, LevelFile};
+use file::LevelFile;
+pub(crate) use file::{Combat, Prop};
 pub(crate) use goals::{Objective, Wave, When};
 pub(crate) use units::{Spawn, nearest_free};
 
@@ -32,6 +32,8 @@ pub(crate) struct Level {
     pub under_props: BTreeSet<Cell>,
     pub objective: Objective,
     pub waves: Vec<Wave>,
+    pub combat: Combat,
+    pub checkpoints: Vec<Cell>,
 }
 
 impl Level {
@@ -48,12 +50,6 @@ impl Level {
             &mut report,
         );
         check_walls(&file, content, &mut report);
-        if file.combat == Combat::Live {
-            report.warning(
-                "combat",
-                "this version has no live clock, so the level is played in turns",
-            );
-        }
         report.finish(source, diagnostics).then_some(Self {
             name: file.name.unwrap_or_else(|| source.stem()),
             briefing: file.briefing,
@@ -65,6 +61,8 @@ impl Level {
             under_props: under_props?,
             objective: file.objective,
             waves: file.waves,
+            combat: file.combat,
+            checkpoints: file.checkpoints,
         })
     }
 

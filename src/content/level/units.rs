@@ -1,5 +1,7 @@
 //! Gives each of a level's heroes and enemies a cell of its own.
 
+use std::sync::Arc;
+
 use bevy::platform::collections::HashSet;
 
 use super::file::{EnemyEntry, HeroEntry, LevelFile};
@@ -18,6 +20,8 @@ pub(crate) struct Spawn {
     pub skills: Vec<Id>,
     pub feats: Vec<Id>,
     pub alert: bool,
+    /// Empty for one that keeps its place.
+    pub patrol: Arc<[Cell]>,
 }
 
 impl Spawn {
@@ -30,6 +34,7 @@ impl Spawn {
             skills: kind.skills.clone(),
             feats: Vec::new(),
             alert: false,
+            patrol: Arc::default(),
         }
     }
 }
@@ -126,6 +131,14 @@ pub(super) fn place_enemies(
     }
     let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
     let stands = stands(grid, entry.at, kind, path, report);
+    let mover = kind.map_or(Mover::WALKER, UnitKind::mover);
+    check_stops(
+        &entry.patrol,
+        &format!("{path}.patrol"),
+        grid,
+        mover,
+        report,
+    );
     let (Some(grid), Some(kind), true) = (grid, kind, stands && !report.is_full()) else {
         return Some(Vec::new());
     };
@@ -137,15 +150,42 @@ pub(super) fn place_enemies(
             format!("there is room for only {room} within a walk of {at}, not for {count}"),
         );
     }
+    let patrol: Arc<[Cell]> = entry.patrol.as_slice().into();
     Some(
         cells
             .into_iter()
             .map(|cell| Spawn {
                 alert: entry.alert,
+                patrol: patrol.clone(),
                 ..Spawn::new(kind, cell)
             })
             .collect(),
     )
+}
+
+/// For a list of cells that `mover` is to walk to.
+pub(super) fn check_stops(
+    stops: &[Cell],
+    path: &str,
+    grid: Option<&Grid>,
+    mover: Mover,
+    report: &mut Report,
+) {
+    if stops.len() > limits::STOPS {
+        return report.error(
+            path,
+            format!(
+                "this lists {} cells; the limit is {}",
+                stops.len(),
+                limits::STOPS
+            ),
+        );
+    }
+    for (i, &stop) in stops.iter().enumerate() {
+        if let Some(fault) = grid.and_then(|grid| grid.why_not_carried(stop, mover)) {
+            report.error(format!("{path}.{i}"), fault);
+        }
+    }
 }
 
 fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Report) {

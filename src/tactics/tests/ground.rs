@@ -25,7 +25,7 @@ fn mason(from: &str, to: &str, picture: &str) -> Battle {
 
 #[test]
 fn a_wall_that_falls_opens_sight_at_once() {
-    let mut battle = mason("Wall", "Floor", "EW#.z");
+    let mut battle = mason("Wall", "Floor", "EW#.z ##### d####");
     assert_eq!(
         battle.use_skill("fire_bolt", 4, 0),
         Err(Refusal::OutOfSight)

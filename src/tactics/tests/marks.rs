@@ -93,7 +93,7 @@ fn a_delayed_skill_on_oneself_lands_on_its_user() {
     let skill = r#"(id: "strike", name: "Bleed", delay: 1, targeting: Self, sequence: [Damage(amount: 5)])"#;
     let mut battle = Battle::with_assets(
         &[("a.skill.ron", skill)],
-        &Battle::level_text("W.........z", ""),
+        &Battle::level_text("W.........d", ""),
     );
     battle.use_skill("strike", 0, 0).unwrap();
     assert_eq!(battle.health_lost(HERO), 0);

@@ -1,3 +1,4 @@
+mod clocks;
 mod ground;
 mod invariants;
 mod knocks;

@@ -52,7 +52,7 @@ fn a_wave_is_announced_a_round_ahead_and_holds_up_victory() {
     );
     assert_eq!(
         (battle.field().phase, battle.field().enemies().count()),
-        (Phase::Party, 0)
+        (Phase::Live, 0)
     );
     battle.pass_rounds(1);
     let arrivals: Vec<_> = battle
@@ -130,7 +130,7 @@ fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
     let patience = content().tuning().stalemate_rounds;
     let mut battle = Battle::from_picture("W.......5z");
     battle.pass_rounds(patience);
-    assert_eq!(battle.field().phase, Phase::Party);
+    assert!(!battle.field().phase.is_over());
     battle.pass_rounds(1);
     assert_eq!(battle.field().phase, WON);
 }
@@ -144,7 +144,7 @@ fn waiting_wins_nothing_against_an_enemy_that_could_be_fought() {
         ["G.......5z", "R......._z", "E......~~~~z", "W.........z"].map(Battle::from_picture);
     for mut battle in within_reach.into_iter().chain([climbed_away]) {
         battle.pass_rounds(12);
-        assert_eq!(battle.field().phase, Phase::Party);
+        assert!(!battle.field().phase.is_over());
     }
 }
 

@@ -38,7 +38,7 @@ fn a_skill_or_a_waking_pack_seals_the_move_before_it() {
     battle.use_skill("strike", 3, 0).unwrap();
     assert_eq!(battle.order(BattleOrder::Undo), Err(Refusal::SealedBySkill));
 
-    let mut battle = Battle::from_picture("W........z");
+    let mut battle = Battle::from_picture("W........z#d");
     battle.walk(3, 0).unwrap();
     assert_eq!(
         battle.order(BattleOrder::Undo),

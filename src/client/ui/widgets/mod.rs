@@ -114,6 +114,39 @@ pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mu
         });
 }
 
+/// A small row that is ticked or not.
+pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 20.0), egui::Sense::CLICK);
+    note_drawn(ui, label, rect);
+    *on ^= response.clicked();
+    let (icon, tint) = if *on {
+        ("check_square", theme::AMBER)
+    } else {
+        ("square", theme::BORDER)
+    };
+    let ink = if response.hovered() {
+        theme::AMBER
+    } else {
+        theme::TEXT
+    };
+    let (painter, left) = (ui.painter(), rect.left_center());
+    painter.text(
+        left,
+        Align2::LEFT_CENTER,
+        theme::icon(icon),
+        theme::icons(17.0),
+        tint,
+    );
+    painter.text(
+        left + vec2(23.0, 0.0),
+        Align2::LEFT_CENTER,
+        label,
+        theme::body(13.5),
+        ink,
+    );
+}
+
 pub(crate) fn fall_back_button() -> Button<'static> {
     Button::new("signpost", "Fall back")
         .wide()

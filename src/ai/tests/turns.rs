@@ -1,11 +1,12 @@
+//! Slots, leaders and the horde's phase, on the turn clock.
+
 use proptest::prelude::*;
 
-use super::Effort;
+use super::{HERO, besieged, open_field};
+use crate::ai::Effort;
 use crate::content::Side;
 use crate::tactics::{Fate, Outcome, UnitId, open_slots};
 use crate::testing::{Battle, seeded};
-
-const HERO: UnitId = UnitId(0);
 
 fn leaders(battle: &Battle) -> Vec<UnitId> {
     battle
@@ -13,33 +14,6 @@ fn leaders(battle: &Battle) -> Vec<UnitId> {
         .enemies()
         .filter(|unit| unit.is_leader())
         .map(|unit| unit.id)
-        .collect()
-}
-
-fn is_alert(battle: &Battle, x: i32, y: i32) -> bool {
-    battle.field()[battle.at(x, y)].alert
-}
-
-/// A picture, with a pack of `count` round its bottom right corner.
-fn besieged(picture: &str, count: usize, kind: &str) -> Battle {
-    let rows: Vec<_> = picture.split_whitespace().collect();
-    let pack = format!(
-        "enemies: [(kind: \"{kind}\", at: ({}, {}), count: {count}, alert: true),",
-        rows[0].len() - 1,
-        rows.len() - 1
-    );
-    Battle::from_text(&Battle::level_text(picture, "").replace("enemies: [", &pack))
-}
-
-fn open_field(hero: usize, side: usize) -> String {
-    (0..side * side)
-        .map(|i| {
-            format!(
-                "{}{}",
-                if i == hero * side + hero { 'W' } else { '.' },
-                if i % side == side - 1 { " " } else { "" }
-            )
-        })
         .collect()
 }
 
@@ -191,32 +165,6 @@ fn a_falling_banner_crumbles_the_near_and_shakes_the_rest() {
 }
 
 #[test]
-fn only_the_leader_of_a_sleeping_pack_looks() {
-    // The minion is three cells from the hero, and its leader is out of range.
-    let mut battle = Battle::from_picture("z.....z..W");
-    battle.pass_rounds(3);
-    assert!(!is_alert(&battle, 6, 0));
-    assert_eq!(battle.session.world().resource::<Effort>().sight_checks, 0);
-}
-
-#[test]
-fn a_pack_wakes_when_a_minion_is_touched_or_hit() {
-    let mut touched = Battle::from_picture("z.......z..W");
-    touched.walk(9, 0).unwrap();
-    assert!(is_alert(&touched, 0, 0));
-
-    let mut hit = Battle::from_picture("z.......z..E");
-    hit.use_skill("fire_bolt", 8, 0).unwrap();
-    assert!(is_alert(&hit, 0, 0));
-}
-
-#[test]
-fn a_wall_hides_the_party_from_a_leader() {
-    assert!(!is_alert(&Battle::from_picture("z#.W"), 0, 0));
-    assert!(is_alert(&Battle::from_picture("z~.W"), 0, 0));
-}
-
-#[test]
 fn searches_do_not_grow_with_the_number_of_minions() {
     let searches = |count| {
         let mut battle = besieged(&open_field(10, 30), count, "draugr");
@@ -231,11 +179,11 @@ fn searches_do_not_grow_with_the_number_of_minions() {
 }
 
 #[test]
-fn each_standing_enemy_has_one_entity() {
+fn each_standing_unit_has_one_entity() {
     let mut battle = Battle::from_picture("Wd.Bd");
     battle.use_skill("strike", 1, 0).unwrap();
     let world = battle.session.world_mut();
-    assert_eq!(world.query::<&UnitId>().iter(world).count(), 2);
+    assert_eq!(world.query::<&UnitId>().iter(world).count(), 3);
 }
 
 proptest! {

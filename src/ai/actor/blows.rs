@@ -1,0 +1,91 @@
+//! The horde's skills: melee from the slots, and then all that is thrown, shot or cast.
+
+use std::collections::BTreeMap;
+
+use super::{Actor, Member};
+use crate::ai::choices::{shot, use_on_nearest};
+use crate::ai::slots::Slot;
+use crate::content::Intent;
+use crate::tactics::{BattleOrder, UnitId};
+
+impl Actor<'_> {
+    pub(super) fn deal_blows(&mut self, horde: &[Member]) {
+        for member in horde {
+            match (member.intent, member.slot) {
+                (Intent::Attack, Some(slot)) => self.strike(member.id, slot),
+                (Intent::Use(skill), _) => {
+                    let order =
+                        use_on_nearest(self.field, self.content, &self.field[member.id], skill);
+                    order.inspect(|order| _ = self.obey(member.id, order));
+                }
+                _ => {}
+            }
+        }
+        self.shoot(horde);
+    }
+
+    fn strike(&mut self, id: UnitId, slot: &Slot) {
+        let (unit, aim) = (&self.field[id], self.field[slot.hero].cell());
+        if unit.has_acted || !unit.is_on_its_cell() || unit.cell() != slot.cell {
+            return;
+        }
+        for skill in unit
+            .skills
+            .iter()
+            .map(|known| known.id.clone())
+            .collect::<Vec<_>>()
+        {
+            if self.content.skills[&skill].melee_reach().is_some()
+                && self.obey(
+                    id,
+                    &BattleOrder::UseSkill {
+                        unit: id,
+                        skill,
+                        aim,
+                    },
+                )
+            {
+                return;
+            }
+        }
+    }
+
+    /// Those nearest to the party shoot first.
+    fn shoot(&mut self, horde: &[Member]) {
+        let field = &*self.field;
+        let mut shooters: Vec<_> = horde
+            .iter()
+            .filter_map(|member| match *member.intent {
+                Intent::Shoot { most_in_pack } => Some((member.id, most_in_pack)),
+                _ => None,
+            })
+            .collect();
+        if shooters.is_empty() {
+            return;
+        }
+        shooters.sort_by_cached_key(|&(id, _)| {
+            let heroes = field.heroes();
+            heroes
+                .map(|hero| hero.cell().distance_squared(field[id].cell()))
+                .min()
+        });
+        // On the live clock a round's shots are spread over its ticks, and the earlier ones count.
+        let mut shots: BTreeMap<_, u32> = BTreeMap::new();
+        let earlier = horde.iter().filter(|member| member.slot.is_none());
+        for unit in earlier
+            .map(|member| &field[member.id])
+            .filter(|unit| unit.has_acted)
+        {
+            *shots.entry((unit.leader, unit.kind.clone())).or_default() += 1;
+        }
+        for (id, most_in_pack) in shooters {
+            let unit = &self.field[id];
+            let taken = shots.entry((unit.leader, unit.kind.clone())).or_default();
+            if *taken < most_in_pack
+                && let Some(order) = shot(self.field, self.content, unit)
+            {
+                *taken += u32::from(self.obey(id, &order));
+            }
+        }
+    }
+}

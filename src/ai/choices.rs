@@ -1,0 +1,123 @@
+//! Which skill to use, and where to aim it. Trees ask whether there is a choice, and the actor makes it.
+
+use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
+use crate::grid::{Cell, disc, in_disc};
+use crate::tactics::{BattleOrder, Battlefield, Unit, aim};
+
+/// How many of the nearest units a follower thinks of aiming at.
+const AIMS_TRIED: usize = 12;
+
+/// A skill other than melee that `unit` could use now, on the nearest foe that it can.
+pub(super) fn shot(field: &Battlefield, content: &Content, unit: &Unit) -> Option<BattleOrder> {
+    let from_afar = |id: &&Id| content.skills[id].melee_reach().is_none();
+    let mut skills = unit.skills.iter().map(|known| &known.id).filter(from_afar);
+    skills.find_map(|skill| use_on_nearest(field, content, unit, skill))
+}
+
+pub(super) fn use_on_nearest(
+    field: &Battlefield,
+    content: &Content,
+    unit: &Unit,
+    skill: &Id,
+) -> Option<BattleOrder> {
+    field.may_use(content, unit, skill).ok()?;
+    let skill = unit.skill(content, skill);
+    let mut foes: Vec<&Unit> = match unit.side {
+        // An enemy's melee is for the holders of slots alone.
+        Side::Enemy if skill.melee_reach().is_some() => return None,
+        Side::Enemy => field.heroes().collect(),
+        Side::Party => units_near(field, unit, &skill)
+            .filter(|other| other.side == Side::Enemy)
+            .collect(),
+    };
+    foes.sort_by_key(|foe| foe.cell().distance_squared(unit.cell()));
+    let mut cells = foes.into_iter().map(|foe| foe.part_nearest(unit.cell()));
+    let tells =
+        |&at: &Cell| aim(field, unit, &skill, at).is_ok_and(|aimed| !aimed.targets.is_empty());
+    Some(BattleOrder::UseSkill {
+        unit: unit.id,
+        skill: skill.id.clone(),
+        aim: cells.find(tells)?,
+    })
+}
+
+/// A hero's use that does the most from where it stands. It leaves sleepers be, and leaves to the
+/// player every skill that moves a hero or changes the ground.
+pub(crate) fn best_use(field: &Battlefield, content: &Content, hero: &Unit) -> Option<BattleOrder> {
+    use ActionEvent::*;
+
+    let ready = hero.skills.iter().filter(|known| {
+        hero.side == Side::Party && field.may_use(content, hero, &known.id).is_ok()
+    });
+    let is_drastic = |event: &ActionEvent| {
+        matches!(
+            event,
+            Dash | Leap | Lift | ChangeTerrain { .. } | Summon { .. }
+        )
+    };
+    let mut uses = Vec::new();
+    for skill in ready.map(|known| hero.skill(content, &known.id)) {
+        if skill.sequence.iter().any(is_drastic) {
+            continue;
+        }
+        let mut near: Vec<_> = units_near(field, hero, &skill)
+            .filter(|other| {
+                other.alert && (other.side == hero.side) == (skill.affects == Affects::Friends)
+            })
+            .collect();
+        near.sort_by_key(|other| (!other.banner, other.cell().distance_squared(hero.cell())));
+        for at in near
+            .into_iter()
+            .take(AIMS_TRIED)
+            .map(|other| other.part_nearest(hero.cell()))
+        {
+            let targets = aim(field, hero, &skill, at).map_or(Vec::new(), |aimed| aimed.targets);
+            let worth: i64 = targets
+                .iter()
+                .map(|&id| worth(field, &skill, &field[id]))
+                .sum();
+            // Of two that do as much, the one that is sooner ready again.
+            uses.push(((-worth, skill.cooldown), skill.id.clone(), at));
+        }
+    }
+    let ((loss, _), skill, aim) = uses.into_iter().min_by_key(|&(rank, ..)| rank)?;
+    (loss < 0).then_some(BattleOrder::UseSkill {
+        unit: hero.id,
+        skill,
+        aim,
+    })
+}
+
+fn units_near<'a>(
+    field: &'a Battlefield,
+    user: &Unit,
+    skill: &Skill,
+) -> impl Iterator<Item = &'a Unit> + use<'a> {
+    disc(user.cell(), skill.targeting.extent()).filter_map(|cell| field.unit_at(cell))
+}
+
+/// To the party, in points of damage.
+fn worth(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
+    let is_pressed = || {
+        field
+            .enemies()
+            .any(|foe| foe.alert && in_disc(foe.cell() - target.cell(), 2))
+    };
+    let of_event = |event: &ActionEvent| match (event, target.side) {
+        (ActionEvent::Damage { amount }, Side::Enemy) => {
+            i64::from(target.health.min(*amount)) * if target.banner { 3 } else { 1 }
+        }
+        (ActionEvent::Damage { amount }, Side::Party) => -2 * i64::from(*amount),
+        (ActionEvent::Heal { amount }, Side::Party) if target.health * 2 < target.max_health => {
+            i64::from(*amount)
+        }
+        (ActionEvent::Status { .. } | ActionEvent::Knock { .. }, Side::Enemy) => 1,
+        (ActionEvent::Status { .. }, Side::Party)
+            if skill.affects == Affects::Friends && is_pressed() =>
+        {
+            3
+        }
+        _ => 0,
+    };
+    skill.sequence.iter().map(of_event).sum()
+}

@@ -1,0 +1,116 @@
+//! Who decides for each unit. Player, follower, enemy and boss all leave an intent in its mind.
+
+use bevy::prelude::*;
+
+use super::approach::Approach;
+use super::slots::{Screened, Slot};
+use super::{Mind, behaviour, choices, who_is_due};
+use crate::content::{Condition, Content, Id, Intent, Rulebook, Side};
+use crate::tactics::{Battlefield, EnemyState, Errand, Target, Unit, UnitId};
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Controller<'a> {
+    /// With the errand that it was last given, if it is still on it.
+    Player(Option<&'a Errand>),
+    Follower {
+        tree: &'a Id,
+    },
+    Enemy {
+        state: EnemyState,
+        tree: &'a Id,
+    },
+    /// `phase` is an index into those of its brain.
+    Boss {
+        phase: usize,
+        tree: &'a Id,
+    },
+}
+
+impl<'a> Controller<'a> {
+    pub fn of(unit: &'a Unit, field: &Battlefield, content: &'a Content) -> Self {
+        if unit.side == Side::Party {
+            let errand = unit.motion.errand.as_ref();
+            let follows = errand.is_none() && field.led.is_some_and(|led| led != unit.id);
+            let tree = &content.units[&unit.kind].following;
+            return if follows {
+                Self::Follower { tree }
+            } else {
+                Self::Player(errand)
+            };
+        }
+        let (brain, state) = (unit.brain(content), field.state_of(unit));
+        let tree = match (state, brain.phase_at(unit.health, unit.max_health)) {
+            (EnemyState::Dormant, _) => &brain.dormant,
+            (EnemyState::Patrolling, _) => &brain.patrolling,
+            (EnemyState::Searching, _) => &brain.searching,
+            (_, Some(phase)) => {
+                return Self::Boss {
+                    phase,
+                    tree: &brain.phases[phase].tree,
+                };
+            }
+            (EnemyState::Engaged, None) => &brain.engaged,
+            (EnemyState::Waiting, None) => brain.waiting.as_ref().unwrap_or(&brain.engaged),
+        };
+        Self::Enemy { state, tree }
+    }
+}
+
+pub(super) fn decide(
+    field: Res<Battlefield>,
+    content: Res<Rulebook>,
+    screened: Res<Screened>,
+    approach: Res<Approach>,
+    mut minds: Query<(&UnitId, &mut Mind, Option<&Slot>)>,
+) {
+    let is_due = who_is_due(&field);
+    for (&id, mut mind, slot) in &mut minds {
+        let unit = &field[id];
+        if !is_due(unit) {
+            continue;
+        }
+        let holds = |condition: &Condition| match condition {
+            Condition::InSlot => slot.is_some_and(|slot| slot.cell == unit.cell()),
+            Condition::HasSlot => slot.is_some(),
+            Condition::Screened => screened.contains(&id),
+            Condition::CutOff => approach.is_cut_off(unit),
+            Condition::CanShoot => choices::shot(&field, &content, unit).is_some(),
+            Condition::CanUse(skill) => {
+                choices::use_on_nearest(&field, &content, unit, skill).is_some()
+            }
+            Condition::CanFight => choices::best_use(&field, &content, unit).is_some(),
+            Condition::CanBackAway(cells) => approach.can_back_away(&field, &content, unit, *cells),
+            Condition::PackUnder(size) => {
+                field.pack(unit.leader).take(*size as usize).count() < *size as usize
+            }
+            Condition::Leads => unit.is_leader(),
+            Condition::OnMark => field.is_marked_against(unit.side, unit.cell()),
+        };
+        *mind = match Controller::of(unit, &field, &content) {
+            Controller::Player(errand) => errand.map(as_told).unwrap_or_default(),
+            Controller::Follower { tree }
+            | Controller::Enemy { tree, .. }
+            | Controller::Boss { tree, .. } => {
+                let (intent, answers) = behaviour::run(&content.trees[tree].root, holds);
+                Mind {
+                    intent,
+                    answers,
+                    target: None,
+                    tree: Some(tree.clone()),
+                }
+            }
+        };
+    }
+}
+
+fn as_told(errand: &Errand) -> Mind {
+    let (intent, target) = match errand {
+        Errand::WalkTo(cell) => (Intent::Walk, Target::Cell(*cell)),
+        Errand::Use { skill, target } => (Intent::Use(skill.clone()), *target),
+    };
+    Mind {
+        intent,
+        target: Some(target),
+        ..default()
+    }
+}

@@ -1,0 +1,263 @@
+//! Matches enemies to the open slots: those who hold one keep it, and the nearest get the rest.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use bevy::math::{I64Vec2, IVec2};
+
+use super::{Opening, Screened, Slot, Way};
+use crate::ai::Effort;
+use crate::content::{Content, Reach, Side};
+use crate::grid::{Cell, Cost, CostMap, Mover, Search, heading, in_disc};
+use crate::tactics::{Battlefield, Phase, Unit, UnitId};
+
+/// How many of its moves a flanker will make, to get to a slot that it likes.
+const FLANKING_MOVES: u32 = 2;
+
+/// Lower is handed out sooner, however far its seeker has to come.
+type Liking = (u32, i32);
+
+pub(super) struct Assignment<'a> {
+    field: &'a Battlefield,
+    content: &'a Content,
+    pub slots: BTreeMap<UnitId, Slot>,
+    /// The holders that stand in their slots, and have not been asked to move up.
+    in_place: BTreeMap<UnitId, Opening>,
+}
+
+impl<'a> Assignment<'a> {
+    /// Whoever stands in a slot holds it, unless it is passing through to another. So a slot is kept
+    /// while it stays valid, is taken over from a holder that has not arrived, and is lost at once on
+    /// death, a knock or a stun.
+    pub fn of_holders(
+        field: &'a Battlefield,
+        content: &'a Content,
+        openings: &[Opening],
+        effort: &mut Effort,
+    ) -> Self {
+        let mut this = Self {
+            field,
+            content,
+            slots: BTreeMap::new(),
+            in_place: BTreeMap::new(),
+        };
+        let bound: BTreeMap<UnitId, Opening> = field
+            .enemies()
+            .filter_map(|unit| {
+                let cell = unit.motion.bound_for.filter(|&cell| cell != unit.cell())?;
+                let &opening = openings.iter().find(|opening| opening.cell == cell)?;
+                (this.fits(unit, opening) && unit.may_move(content).is_ok())
+                    .then_some((unit.id, opening))
+            })
+            .collect();
+        for &opening in openings {
+            let holds = |unit: &&Unit| {
+                let able = unit.may_act(content).is_ok() || unit.may_move(content).is_ok();
+                able && this.fits(unit, opening) && !bound.contains_key(&unit.id)
+            };
+            if let Some(unit) = field.unit_at(opening.cell).filter(holds) {
+                this.give(unit.id, opening, None);
+                this.in_place.insert(unit.id, opening);
+            }
+        }
+        for (id, opening) in bound {
+            if !this.is_held(opening) {
+                let mut search = this.search_to(opening, effort);
+                if search.settle(field[id].cell()).is_some() {
+                    this.give(
+                        id,
+                        opening,
+                        Some((search.into_costs(), Some(opening.reach))),
+                    );
+                }
+            }
+        }
+        this
+    }
+
+    /// Flankers choose first.
+    pub fn hand_out_all(&mut self, openings: &[Opening], screened: &Screened, effort: &mut Effort) {
+        let (field, content) = (self.field, self.content);
+        if !openings.iter().any(|&opening| self.is_vacant(opening)) {
+            return;
+        }
+        let (mut flankers, others): (Vec<_>, Vec<_>) =
+            field.engaged().partition(|unit| unit.brain(content).flanks);
+        let seekers = |units: &[&Unit], this: &Self| {
+            let free = |unit: &&&Unit| {
+                unit.may_move(content).is_ok()
+                    && !this.slots.contains_key(&unit.id)
+                    && !screened.contains(&unit.id)
+            };
+            units.iter().filter(free).map(|unit| unit.id).collect()
+        };
+        if let Some(speed) = flankers.iter().map(|unit| unit.speed).max() {
+            let places: I64Vec2 = others
+                .iter()
+                .map(|unit| (unit.cell() - Cell::new(0, 0)).as_i64vec2())
+                .sum();
+            let main_body = (!others.is_empty())
+                .then(|| Cell::new(0, 0) + (places / others.len() as i64).as_ivec2());
+            let liking = |opening: Opening| {
+                let hero = &field[opening.hero];
+                let front = main_body.map_or(IVec2::ZERO, |body| heading(body - hero.cell()));
+                (
+                    hero.health * 8 / hero.max_health,
+                    front.dot(opening.cell - hero.cell()).signum(),
+                )
+            };
+            let limit = Cost(field.grid.rules().straight) * speed * FLANKING_MOVES;
+            // From farther off it would fix on the first hero to come within the limit.
+            flankers.retain(|unit| {
+                field
+                    .heroes()
+                    .any(|hero| in_disc(hero.cell() - unit.cell(), unit.speed + 1))
+            });
+            self.hand_out(openings, seekers(&flankers, self), liking, limit, effort);
+        }
+        self.hand_out(
+            openings,
+            seekers(&others, self),
+            |_| Liking::default(),
+            Cost::UNLIMITED,
+            effort,
+        );
+    }
+
+    /// Gives out the vacant slots, the nearest pair of slot and seeker first.
+    fn hand_out(
+        &mut self,
+        openings: &[Opening],
+        mut seekers: BTreeSet<UnitId>,
+        liking: impl Fn(Opening) -> Liking,
+        limit: Cost,
+        effort: &mut Effort,
+    ) {
+        let (field, content) = (self.field, self.content);
+        seekers.retain(|&id| field[id].mover.size == 1 && field[id].reach(content).is_some());
+        let longest = seekers
+            .iter()
+            .map(|&id| field[id].reach(content))
+            .max()
+            .flatten();
+        let mut searches = BTreeMap::new();
+        // Each vacant slot, with the nearest seeker found for it so far and the cost between them.
+        let bid = |opening: Opening, cost: Cost, seeker: Option<UnitId>| {
+            Reverse((liking(opening), cost, opening.reach, opening, seeker))
+        };
+        let mut bids: BinaryHeap<_> = openings
+            .iter()
+            .filter(|&&opening| self.is_vacant(opening) && Some(opening.reach) <= longest)
+            .map(|&opening| bid(opening, Cost::ZERO, None))
+            .collect();
+
+        while let Some(Reverse((.., opening, bidder))) = bids.pop().filter(|_| !seekers.is_empty())
+        {
+            let mut search = searches
+                .remove(&opening)
+                .unwrap_or_else(|| self.search_to(opening, effort));
+            let Some(seeker) = bidder.filter(|id| seekers.contains(id)) else {
+                let nearest = search
+                    .by_ref()
+                    .take_while(|&(_, cost)| cost <= limit)
+                    .find_map(|(cell, cost)| {
+                        let unit = field.unit_at(cell)?;
+                        (seekers.contains(&unit.id) && self.fits(unit, opening))
+                            .then_some((cost, unit.id))
+                    });
+                bids.extend(nearest.map(|(cost, id)| bid(opening, cost, Some(id))));
+                searches.insert(opening, search);
+                continue;
+            };
+
+            let costs = search.into_costs();
+            let (holder, rank) = match self.holder_to_move_up(&field[seeker], opening, &costs) {
+                Some((holder, left)) => {
+                    bids.push(bid(left, Cost::ZERO, None));
+                    (holder, None)
+                }
+                None => (seeker, Some(opening.reach)),
+            };
+            seekers.remove(&holder);
+            self.in_place.remove(&holder);
+            self.give(holder, opening, Some((costs, rank)));
+        }
+    }
+
+    /// `way` is the costs to the slot, and the rank of the holder's turn to go.
+    fn give(&mut self, holder: UnitId, opening: Opening, way: Option<(CostMap, Option<Reach>)>) {
+        let sequence = self
+            .slots
+            .values()
+            .filter(|slot| slot.way.is_some())
+            .count();
+        let way = way.map(|(costs, rank)| Way {
+            costs,
+            turn: (rank, sequence),
+        });
+        self.slots.insert(
+            holder,
+            Slot {
+                hero: opening.hero,
+                cell: opening.cell,
+                way,
+            },
+        );
+    }
+
+    fn fits(&self, unit: &Unit, opening: Opening) -> bool {
+        unit.side == Side::Enemy
+            && self.field.is_engaged(unit)
+            && unit.mover.size == 1
+            && unit.reach(self.content) >= Some(opening.reach)
+    }
+
+    fn is_held(&self, opening: Opening) -> bool {
+        self.slots.values().any(|slot| slot.cell == opening.cell)
+    }
+
+    /// On the live clock, a friend that stands in a slot and does not hold it can be shouldered out.
+    fn is_vacant(&self, opening: Opening) -> bool {
+        let can_be_moved = |unit: &Unit| self.field.phase == Phase::Live && unit.mover.size == 1;
+        !self.is_held(opening) && self.field.unit_at(opening.cell).is_none_or(can_be_moved)
+    }
+
+    fn search_to(
+        &self,
+        opening: Opening,
+        effort: &mut Effort,
+    ) -> Search<'a, impl Fn(Cell) -> bool + use<'a>> {
+        effort.path_searches += 1;
+        Search::towards(
+            self.field.ground(Side::Enemy, Mover::WALKER),
+            [(opening.cell, Cost::ZERO)],
+        )
+    }
+
+    /// Where holders stand in the way to a vacant slot, the one at the head of that line moves up, and
+    /// its own slot falls to those behind. In turns a seeker passes through them if it can.
+    fn holder_to_move_up(
+        &self,
+        seeker: &Unit,
+        opening: Opening,
+        costs: &CostMap,
+    ) -> Option<(UnitId, Opening)> {
+        let field = self.field;
+        let here = costs.get(seeker.cell());
+        let nearer = |cell| costs.get(cell).is_some_and(|cost| Some(cost) < here);
+        if field.phase != Phase::Live
+            && field
+                .destinations(self.content, seeker)
+                .into_iter()
+                .any(|(cell, _)| nearer(cell))
+        {
+            return None;
+        }
+        costs
+            .downhill(&field.grid, Mover::WALKER, seeker.cell())
+            .filter_map(|cell| field.unit_at(cell))
+            .filter(|unit| unit.may_move(self.content).is_ok() && self.fits(unit, opening))
+            .filter_map(|unit| Some((unit.id, *self.in_place.get(&unit.id)?)))
+            .last()
+    }
+}

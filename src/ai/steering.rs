@@ -1,0 +1,145 @@
+//! Carries each unit a tick's way along its course, and round the bodies in its path.
+//!
+//! Steering only bends and slows a walk. Who may enter which cell is settled elsewhere, so it never has
+//! to break a tie, and a unit at rest is never pushed.
+
+use bevy::prelude::*;
+
+use crate::content::{Content, Rulebook, Side};
+use crate::grid::{Body, Cell, SpatialGrid, Terrain};
+use crate::step::{Queue, Ticks};
+use crate::tactics::{Battlefield, Outcome, REST_ZONE, Resolver, Unit, UnitId};
+
+/// Cells a tick. Any longer, and a stride could skip a cell.
+const LONGEST_STRIDE: f32 = 0.45;
+/// Kept behind whoever has yet to leave the cell that a unit is making for.
+const FOLLOWING_GAP: f32 = 0.25;
+/// The share of a stride that one squeezing between bodies still makes.
+const SQUEEZE: f32 = 0.3;
+/// The share of what a body keeps a unit from, that goes into stepping round it.
+const SIDESTEP: f32 = 0.7;
+/// A little inside the rest zone, so that rounding leaves nobody just outside it.
+pub(super) const SETTLED: f32 = REST_ZONE - 0.01;
+
+/// Every body, as of the last tick in which anyone moved.
+#[derive(Resource, Default, Deref)]
+pub(crate) struct Crowd(SpatialGrid<UnitId>);
+
+impl Crowd {
+    pub(super) fn gather(&mut self, field: &Battlefield) {
+        let body = |unit: &Unit| Body {
+            owner: unit.id,
+            position: unit.position(),
+            radius: unit.radius(),
+        };
+        self.0.refill(field.grid.size(), field.standing().map(body));
+    }
+}
+
+pub(super) fn steer(
+    mut field: ResMut<Battlefield>,
+    content: Res<Rulebook>,
+    mut crowd: ResMut<Crowd>,
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    let exploring = !field.is_anyone_alert();
+    let walkers: Vec<_> = field
+        .standing()
+        .filter_map(|unit| Some((unit.id, next_point(unit)?)))
+        .collect();
+    if walkers.is_empty() {
+        return;
+    }
+    crowd.gather(&field);
+    for (id, goal) in walkers {
+        let unit = &field[id];
+        // An earlier walker has traded places with it.
+        if next_point(unit) != Some(goal) {
+            continue;
+        }
+        let (length, before) = (
+            stride_length(&field, &content, unit, exploring),
+            unit.position().distance(goal),
+        );
+        let wish = (goal - unit.position()).clamp_length_max(length);
+        let stride = avoiding(&field, &crowd, unit, goal, wish);
+
+        let mut resolver = Resolver::new(&mut field, &content);
+        resolver.stride(id, stride);
+        outcomes.extend(resolver.finish());
+
+        let unit = &mut field[id];
+        let left = unit.position().distance(goal);
+        if left < length / 2.0 {
+            unit.motion.course.pop();
+        } else if unit.side == Side::Party && before - left < length * SQUEEZE / 3.0 {
+            // It is held up, and must find another way.
+            unit.motion.course.clear();
+        }
+    }
+}
+
+/// With no course, a unit that has strayed goes back to rest on its cell.
+fn next_point(unit: &Unit) -> Option<Vec2> {
+    let (stray, course) = (unit.stray(), &unit.motion.course);
+    let rest =
+        || unit.position() - stray + stray.clamp(Vec2::splat(-SETTLED), Vec2::splat(SETTLED));
+    course
+        .last()
+        .copied()
+        .or_else(|| (stray.abs().max_element() > REST_ZONE).then(rest))
+}
+
+fn stride_length(field: &Battlefield, content: &Content, unit: &Unit, exploring: bool) -> f32 {
+    let percent = match unit.side {
+        Side::Party if exploring => content.tuning().live.exploring_pace,
+        Side::Enemy if !unit.alert => content.tuning().live.patrolling_pace,
+        _ => 100,
+    };
+    let wades = !unit.mover.flies && field.grid.terrain(unit.cell()) == Terrain::Difficult;
+    let cells_a_round =
+        (unit.pace(content).max(1) * percent) as f32 / if wades { 200.0 } else { 100.0 };
+    (cells_a_round / Ticks::ROUND.0 as f32).min(LONGEST_STRIDE)
+}
+
+/// As much of `wish` as closes on no neighbour, with the rest turned aside.
+fn avoiding(field: &Battlefield, crowd: &Crowd, unit: &Unit, goal: Vec2, wish: Vec2) -> Vec2 {
+    let (at, length) = (unit.position(), wish.length());
+    let making_for: Cell = unit.mover.cell_under(goal);
+    let ahead = field.obstructing(unit, making_for);
+    if let Some(ahead) = ahead.filter(|_| unit.side == Side::Enemy) {
+        let room = at.distance(ahead.position()) - unit.radius() - ahead.radius() - FOLLOWING_GAP;
+        return wish.clamp_length_max(room.max(0.0));
+    }
+
+    let (mut stride, mut only_friends) = (wish, true);
+    for other in crowd
+        .near(at, unit.radius() + 2.0 * length)
+        .filter(|other| other.owner != unit.id)
+    {
+        let (towards, distance) = (other.position - at).normalize_and_length();
+        // Half, because the other may be closing too.
+        let room = (distance - unit.radius() - other.radius).max(0.0) / 2.0;
+        let excess = stride.dot(towards) - room;
+        if excess > 0.0 {
+            let side = if wish.dot(towards.perp()) < 0.0 {
+                -towards.perp()
+            } else {
+                towards.perp()
+            };
+            stride += (side * SIDESTEP - towards) * excess;
+            only_friends &= field[other.owner].side == unit.side;
+        }
+    }
+    let stride = stride.clamp_length_max(length);
+    // A legal step is always made in the end, however narrow the gap. So nothing ever jams.
+    let is_a_step = ahead.is_none() && making_for.distance_squared(unit.cell()) <= 2;
+    if !is_a_step && !only_friends {
+        return stride;
+    }
+    let least = wish * SQUEEZE;
+    let falls_short = (stride * wish.signum()).cmplt(least.abs());
+    // Only the lesser axis of a straight walk is left free, to step aside along.
+    let counts = wish.abs().cmpge(Vec2::splat(length / 8.0));
+    Vec2::select(falls_short & counts, least, stride)
+}

@@ -1,0 +1,45 @@
+mod crowds;
+mod heroes;
+mod kinds;
+mod senses;
+mod turns;
+
+use crate::tactics::UnitId;
+use crate::testing::Battle;
+
+const HERO: UnitId = UnitId(0);
+const LIVE: &str = "combat: Live";
+/// The fields that put a level on each clock.
+const BOTH_CLOCKS: [&str; 2] = ["", LIVE];
+
+fn is_alert(battle: &Battle, x: i32, y: i32) -> bool {
+    battle.field()[battle.at(x, y)].alert
+}
+
+/// A picture, with a pack of `count` round its bottom right corner.
+fn besieged(picture: &str, count: usize, kind: &str) -> Battle {
+    besieged_with(picture, count, kind, "")
+}
+
+fn besieged_with(picture: &str, count: usize, kind: &str, fields: &str) -> Battle {
+    let rows: Vec<_> = picture.split_whitespace().collect();
+    let pack = format!(
+        "enemies: [(kind: \"{kind}\", at: ({}, {}), count: {count}, alert: true),",
+        rows[0].len() - 1,
+        rows.len() - 1
+    );
+    let text = Battle::level_text(picture, fields).replace("health: 1000", "health: 1000000");
+    Battle::from_text(&text.replacen("enemies: [", &pack, 1))
+}
+
+fn open_field(hero: usize, side: usize) -> String {
+    (0..side * side)
+        .map(|i| {
+            format!(
+                "{}{}",
+                if i == hero * side + hero { 'W' } else { '.' },
+                if i % side == side - 1 { " " } else { "" }
+            )
+        })
+        .collect()
+}

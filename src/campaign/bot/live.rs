@@ -1,0 +1,159 @@
+//! The bot on the live clock. It leads one hero, as a player does, and the others follow.
+
+use rand::RngExt;
+
+use super::{Bot, Style, shirking};
+use crate::ai::{best_use, is_decision_tick};
+use crate::content::{Combat, Content, Objective};
+use crate::grid::{Cell, Cost, Search};
+use crate::tactics::{BattleOrder, Battlefield, Errand, Target, Unit};
+
+/// The share of its chances to act that the bot lets go by, as a slow hand would.
+const DAWDLING: f64 = 0.2;
+/// How many cells of walking it would go farther, to get at a banner.
+const BANNER_PULL: u32 = 6;
+
+impl Bot {
+    pub(super) fn next_in_real_time(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+    ) -> Option<BattleOrder> {
+        if !is_decision_tick(field) {
+            return None;
+        }
+        if self.style != Style::Fight {
+            return self.shirk(field, content);
+        }
+        let Some(hero) = field
+            .led
+            .map(|led| &field[led])
+            .filter(|hero| hero.is_standing())
+        else {
+            return Some(BattleOrder::Lead(field.heroes().next()?.id));
+        };
+        if self.whims.random_bool(DAWDLING) {
+            return None;
+        }
+        let send = |errand| {
+            Some(BattleOrder::Send {
+                unit: hero.id,
+                errand,
+            })
+        };
+        let mut near = Search::from(
+            field.ground(hero.side, hero.mover),
+            hero.cell(),
+            Cost::UNLIMITED,
+        );
+        if field.is_marked_against(hero.side, hero.cell()) {
+            let is_safe =
+                |cell| field.unit_at(cell).is_none() && !field.is_marked_against(hero.side, cell);
+            return send(Errand::WalkTo(near.find(|&(cell, _)| is_safe(cell))?.0));
+        }
+        if let Some(order) = best_use(field, content, hero).filter(|_| field.combat == Combat::Live)
+        {
+            return Some(order);
+        }
+        // It waits for a blow that is about to fall, rather than walk back under it.
+        let is_close = |cell: &Cell| cell.distance_squared(hero.cell()) <= 2;
+        if field
+            .marks
+            .iter()
+            .any(|mark| mark.cells.iter().any(is_close))
+        {
+            return None;
+        }
+        if let Objective::ReachExit { at, radius } = field.objective {
+            return to_the_exit(field, at, radius);
+        }
+        let (Some(prey), Some(skill)) = (prey(field, hero), hero.skills.first()) else {
+            return None;
+        };
+        let errand = Errand::Use {
+            skill: skill.id.clone(),
+            target: Target::Unit(prey.id),
+        };
+        match &hero.motion.errand {
+            Some(running) if *running == errand => None,
+            // The last errand came to nothing, so another hero may do better.
+            None if self
+                .last_sent
+                .replace((hero.id, hero.cell(), prey.id, prey.health))
+                == self.last_sent
+                && !hero.has_acted
+                && !prey.alert =>
+            {
+                let next = field
+                    .heroes()
+                    .min_by_key(|other| (other.id <= hero.id, other.id))?;
+                self.last_sent = None;
+                Some(BattleOrder::Lead(next.id))
+            }
+            _ => field
+                .has_ready(hero, &skill.id)
+                .ok()
+                .and_then(|_| send(errand)),
+        }
+    }
+
+    /// Each hero in turn does what it would in turns. Nobody leads, so nobody fights by itself.
+    fn shirk(&mut self, field: &Battlefield, content: &Content) -> Option<BattleOrder> {
+        let idle: Vec<_> = field
+            .heroes()
+            .filter(|hero| hero.motion.errand.is_none())
+            .collect();
+        let hero = idle.get(self.whims.random_range(0..idle.len().max(1)))?;
+        let order = match self.style {
+            _ if !field.is_anyone_alert() => None,
+            Style::Perch => shirking::perch(field, content, hero),
+            _ => shirking::flee(field, content, hero),
+        };
+        Some(match order? {
+            BattleOrder::Move { unit, via } => BattleOrder::Send {
+                unit,
+                errand: Errand::WalkTo(*via.last()?),
+            },
+            order => order,
+        })
+    }
+}
+
+/// The nearest enemy that must fall: by walking, or else as the crow flies.
+fn prey<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
+    field.quarry().next()?;
+    let wanted = |unit: &&Unit| {
+        unit.side != hero.side && (unit.banner || field.objective != Objective::Banners)
+    };
+    let mut met = Search::from(field.grid.ground(hero.mover), hero.cell(), Cost::UNLIMITED)
+        .map(|(cell, cost)| (field.unit_at(cell).filter(wanted), cost));
+    let Some((nearest, cost)) = met.find_map(|(unit, cost)| Some((unit?, cost))) else {
+        return field
+            .quarry()
+            .min_by_key(|enemy| enemy.cell().distance_squared(hero.cell()));
+    };
+    let pull = cost + Cost(field.grid.rules().straight) * BANNER_PULL;
+    let mut farther = met
+        .take_while(|&(_, cost)| cost <= pull && !nearest.banner)
+        .filter_map(|(unit, _)| unit);
+    farther
+        .find(|unit| unit.banner && unit.alert)
+        .or(Some(nearest))
+}
+
+fn to_the_exit(field: &Battlefield, at: Cell, radius: u32) -> Option<BattleOrder> {
+    let is_outside = |hero: &&Unit| !field.grid.is_around(at, radius, hero.cell());
+    let hero = field
+        .heroes()
+        .filter(is_outside)
+        .find(|hero| hero.motion.errand.is_none())?;
+    let free = field
+        .grid
+        .around(at, radius)
+        .filter(|&cell| field.grid.carries(cell, hero.mover) && field.unit_at(cell).is_none());
+    let cell = free.max_by_key(|cell| cell.distance_squared(hero.cell()))?;
+    Some(BattleOrder::Send {
+        unit: hero.id,
+        errand: Errand::WalkTo(cell),
+    })
+}

@@ -1,0 +1,203 @@
+//! The player's clicks and keys on the live clock, as errands for the hero who leads.
+
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::ActionState;
+
+use super::land::footing;
+use super::{Playback, Selection};
+use crate::campaign::Order;
+use crate::client::camera::Rig;
+use crate::client::input::{Action, Taps};
+use crate::client::ui::Notice;
+use crate::content::{Affects, Combat, Content, Id, Rulebook, Side, Targeting};
+use crate::grid::{Cell, disc};
+use crate::step::{Queue, Ticks};
+use crate::tactics::{BattleOrder, Battlefield, Errand, Phase, Refusal, Target, Unit, UnitId};
+
+/// How far from the pointer a held attack looks for its next foe.
+const NEXT_FOE: u32 = 2;
+/// A held attack is asked for this long before the hero has recovered, so a slow frame loses no time.
+const EAGERNESS: Ticks = Ticks(3);
+
+/// What a button that is still down goes on doing.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Hold {
+    /// The cell that the hero was last sent to.
+    Walk(Cell),
+    Attack {
+        button: Action,
+        skill: Id,
+    },
+}
+
+pub(crate) fn obey(
+    mut taps: ResMut<Taps>,
+    (field, content, playback): (Res<Battlefield>, Res<Rulebook>, Res<Playback>),
+    mut selection: ResMut<Selection>,
+    mut orders: ResMut<Queue<Order>>,
+    mut notice: ResMut<Notice>,
+    actions: Single<&ActionState<Action>>,
+    mut rig: Single<&mut Rig>,
+    mut hold: Local<Option<Hold>>,
+) {
+    let hero = selection
+        .hero
+        .and_then(|id| field.get(id))
+        .filter(|hero| hero.is_standing());
+    let Some(hero) = hero.filter(|_| field.phase == Phase::Live && playback.is_live) else {
+        return *hold = None;
+    };
+    let hands = Hands {
+        field: &field,
+        content: &content,
+        hero,
+        cursor: selection.cursor,
+    };
+    let fights = field.combat == Combat::Live;
+    let (mut errand, mut chosen) = (None, None);
+
+    for action in taps.peek() {
+        let pointed_at = hands.cursor.and_then(|cell| field.unit_at(cell));
+        match (action, hands.cursor, selection.skill.clone()) {
+            (Action::Click, Some(_), Some(skill)) => {
+                errand = hands.attack(&skill);
+                selection.skill = None;
+            }
+            (Action::Click, Some(cell), None) => match pointed_at {
+                Some(friend) if friend.side == Side::Party => chosen = Some(friend.id),
+                Some(_) => (errand, *hold) = hands.begin_attack(action, 0),
+                None => (errand, *hold) = (Some(Errand::WalkTo(cell)), Some(Hold::Walk(cell))),
+            },
+            (Action::Cancel | Action::Escape, _, Some(_)) => selection.skill = None,
+            (Action::Cancel, Some(_), None) if fights => {
+                (errand, *hold) = hands.begin_attack(action, 1)
+            }
+            (Action::Skill(index), cursor, picked) => match hands.ready_skill(index.into()) {
+                Err(refusal) => notice.warn(refusal),
+                // In a fight there is no time to aim twice.
+                Ok(skill)
+                    if fights
+                        && (cursor.is_some() || !content.skills[skill].targeting.needs_aim()) =>
+                {
+                    errand = hands.attack(skill)
+                }
+                Ok(skill) => {
+                    selection.skill =
+                        Some(skill.clone()).filter(|skill| picked.as_ref() != Some(skill))
+                }
+            },
+            (Action::Hero(index), ..) => chosen = Some(UnitId(index.into())),
+            (Action::NextHero, ..) => {
+                chosen = field
+                    .heroes()
+                    .map(|other| other.id)
+                    .min_by_key(|&id| (id <= hero.id, id))
+            }
+            (Action::Confirm, ..) if field.led.is_none() => chosen = Some(hero.id),
+            _ => continue,
+        }
+        taps.take(action);
+    }
+
+    hold.take_if(|hold| match hold {
+        Hold::Walk(_) => !actions.pressed(&Action::Click),
+        Hold::Attack { button, .. } => !fights || !actions.pressed(button),
+    });
+    if let Some(hold) = hold
+        .as_mut()
+        .filter(|_| errand.is_none() && orders.is_empty())
+    {
+        errand = hands.repeat(hold);
+    }
+
+    let chosen = chosen
+        .and_then(|id| field.get(id))
+        .filter(|hero| hero.is_standing());
+    if let Some(hero) = chosen {
+        rig.keep_in_view(footing(&field.grid, hero.cell()));
+        (selection.hero, selection.skill, *hold) = (Some(hero.id), None, None);
+        orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
+    } else if let Some(errand) = errand {
+        let lead = (field.led != Some(hero.id)).then_some(BattleOrder::Lead(hero.id));
+        let send = BattleOrder::Send {
+            unit: hero.id,
+            errand,
+        };
+        orders.extend(lead.into_iter().chain([send]).map(Order::Battle));
+    }
+}
+
+struct Hands<'a> {
+    field: &'a Battlefield,
+    content: &'a Content,
+    hero: &'a Unit,
+    cursor: Option<Cell>,
+}
+
+impl Hands<'_> {
+    fn ready_skill(&self, index: usize) -> Result<&Id, Refusal> {
+        let skill = &self.hero.skills.get(index).ok_or(Refusal::UnknownSkill)?.id;
+        self.field.has_ready(self.hero, skill).map(|_| skill)
+    }
+
+    fn begin_attack(&self, button: Action, index: usize) -> (Option<Errand>, Option<Hold>) {
+        let skill = self.hero.skills.get(index).map(|known| known.id.clone());
+        (
+            skill.as_ref().and_then(|skill| self.attack(skill)),
+            skill.map(|skill| Hold::Attack { button, skill }),
+        )
+    }
+
+    /// At what the pointer is on.
+    fn attack(&self, skill: &Id) -> Option<Errand> {
+        let (field, here) = (self.field, self.hero.cell());
+        let target = match &self.content.skills[skill].targeting {
+            targeting if !targeting.needs_aim() => Target::Cell(here),
+            // A leap at a foe lands beside it.
+            Targeting::Landing { .. } => {
+                let cursor = self.cursor?;
+                let free = disc(cursor, 1).filter(|&cell| {
+                    field.unit_at(cell).is_none() && field.grid.carries(cell, self.hero.mover)
+                });
+                Target::Cell(
+                    free.min_by_key(|cell| (*cell != cursor, cell.distance_squared(here)))
+                        .unwrap_or(cursor),
+                )
+            }
+            _ => field
+                .unit_at(self.cursor?)
+                .map_or(Target::Cell(self.cursor?), |unit| Target::Unit(unit.id)),
+        };
+        Some(Errand::Use {
+            skill: skill.clone(),
+            target,
+        })
+    }
+
+    fn repeat(&self, hold: &mut Hold) -> Option<Errand> {
+        let (field, cursor) = (self.field, self.cursor?);
+        let skill = match hold {
+            Hold::Walk(last) => {
+                return (std::mem::replace(last, cursor) != cursor)
+                    .then_some(Errand::WalkTo(cursor));
+            }
+            Hold::Attack { skill, .. } => skill,
+        };
+        let motion = &self.hero.motion;
+        if motion.errand.is_some()
+            || motion.recovered_at > field.now + EAGERNESS
+            || field.has_ready(self.hero, skill).is_err()
+        {
+            return None;
+        }
+        let side = if self.content.skills[skill].affects == Affects::Friends {
+            Side::Party
+        } else {
+            Side::Enemy
+        };
+        let near = disc(cursor, NEXT_FOE).filter(|&cell| field.side_at(cell) == Some(side));
+        let cursor =
+            near.min_by_key(|cell| (*cell != cursor, cell.distance_squared(self.hero.cell())));
+        cursor.and_then(|_| Hands { cursor, ..*self }.attack(skill))
+    }
+}

@@ -1,0 +1,88 @@
+//! On the live clock, figures follow their units' positions, between one tick and the next.
+
+use bevy::prelude::*;
+
+use super::land::ground_at;
+use super::{Playback, Token};
+use crate::client::camera::{FreeCamera, Rig};
+use crate::client::diorama::{Figure, Glide};
+use crate::content::Side;
+use crate::tactics::{Battlefield, EnemyState, Unit};
+
+/// Cells a second, for a figure that has fallen behind its unit or is settling on a cell.
+const CATCHING_UP: f32 = 16.0;
+/// How quickly feet find a new height.
+const STEPPING_UP: f32 = 14.0;
+/// Radians a second, for a searcher that has stopped.
+const LOOKING_ROUND: f32 = 2.2;
+
+/// By id.
+#[derive(Resource, Default)]
+pub(crate) struct PositionsBeforeStep(Vec<Vec2>);
+
+pub(crate) fn note_positions(field: Res<Battlefield>, mut before: ResMut<PositionsBeforeStep>) {
+    before.0.clear();
+    before.0.extend(field.everyone().iter().map(Unit::position));
+}
+
+pub(crate) fn follow_units(
+    (time, ticks): (Res<Time>, Res<Time<Fixed>>),
+    (field, before): (Res<Battlefield>, Res<PositionsBeforeStep>),
+    playback: Res<Playback>,
+    mut figures: Query<(&Token, &mut Figure, &mut Transform), Without<Glide>>,
+    mut rig: Query<&mut Rig, Without<FreeCamera>>,
+) {
+    let seconds = time.delta_secs();
+    for (token, mut figure, mut transform) in &mut figures {
+        let unit = &field[token.id];
+        if !playback.is_caught_up() || !unit.is_standing() || playback.has_yet_to_move(unit.id) {
+            figure.marching = false;
+            continue;
+        }
+        // A longer way than a stride is a leap or a new battle, and is not passed through.
+        let was = before
+            .0
+            .get(unit.id.0 as usize)
+            .copied()
+            .filter(|was| was.distance(unit.position()) < 1.0);
+        let was = was.filter(|_| playback.is_live).unwrap_or(unit.position());
+        let (here, due) = (
+            transform.translation,
+            was.lerp(unit.position(), ticks.overstep_fraction()),
+        );
+        let at = here.xz().move_towards(due, CATCHING_UP * seconds);
+        let mut height = here.y;
+        height.smooth_nudge(&ground_at(&field.grid, at).y, STEPPING_UP, seconds);
+        let next = Vec3::new(at.x, height, at.y);
+        if next.distance_squared(here) > 1e-8 {
+            transform.translation = next;
+        }
+
+        let stride = unit.position() - was;
+        let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
+        figure.marching = stride != Vec2::ZERO;
+        figure.asleep = state == Some(EnemyState::Dormant);
+        match state {
+            _ if figure.is_acting() => {}
+            _ if figure.marching => figure.face(stride),
+            Some(EnemyState::Searching) if playback.is_live => {
+                figure.facing += LOOKING_ROUND * seconds
+            }
+            Some(EnemyState::Engaged | EnemyState::Waiting) if playback.is_live => {
+                let heroes = field.heroes().map(|hero| hero.position() - at);
+                figure.face(
+                    heroes
+                        .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+                        .unwrap_or_default(),
+                );
+            }
+            _ => {}
+        }
+        if field.led == Some(unit.id)
+            && figure.marching
+            && let Ok(mut rig) = rig.single_mut()
+        {
+            rig.follow(next);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The live clock, and the passage between it and the turn clock.
+
+use super::movement::MoveHistory;
+use super::rounds::HORDE_DELAY;
+use super::{Battlefield, Motion, Outcome, Phase, Resolver};
+use crate::content::{Combat, Objective, Side};
+use crate::step::Ticks;
+
+impl Battlefield {
+    /// Whether this live tick is the last, because a pack was alerted in it.
+    pub fn turns_are_due(&self) -> bool {
+        self.phase == Phase::Live && self.combat == Combat::Turns && self.is_anyone_alert()
+    }
+
+    /// Whether this step is a round's last, on either clock.
+    pub fn round_is_ending(&self) -> bool {
+        match self.phase {
+            Phase::Live => (self.now.0 + 1).is_multiple_of(Ticks::ROUND.0),
+            phase => phase == Phase::HordeStrikes,
+        }
+    }
+
+    /// On the live clock everyone may move, and may act once it has recovered from its last skill.
+    pub(super) fn recover(&mut self) {
+        let now = self.now;
+        for unit in self.standing_mut() {
+            unit.moves_left = 1;
+            unit.has_acted = now < unit.motion.recovered_at;
+        }
+    }
+
+    /// Whether there is nothing to take turns with. A wave that is about to land counts as something.
+    pub(super) fn is_calm(&self) -> bool {
+        !self.is_anyone_alert() && self.announced_waves().next().is_none()
+    }
+}
+
+impl Resolver<'_> {
+    /// Ends a step.
+    pub(super) fn pass_time(&mut self) {
+        match self.field.phase {
+            Phase::Live if self.field.turns_are_due() => self.begin_turns(),
+            Phase::Live => self.tick(),
+            Phase::HordeAdvances | Phase::HordeStrikes => self.next_phase(),
+            Phase::Party | Phase::Over(_) => {}
+        }
+        if self.field.phase == Phase::Party && self.field.is_calm() {
+            self.end_turns();
+        }
+    }
+
+    fn begin_turns(&mut self) {
+        // Each unit holds a cell of its own on the live clock too, so there is always one to settle on.
+        for unit in self.field.standing_mut() {
+            unit.halt_in_the_middle();
+            unit.motion = Motion::default();
+        }
+        self.outcomes.push(Outcome::TurnsBegan);
+        let next_round = Ticks::rounds(self.field.now.rounds_after(Ticks(0)));
+        if next_round != self.field.now {
+            self.count_lull();
+        }
+        self.begin(Phase::Party, Side::Party, next_round);
+        self.outcomes.extend(self.field.announcements());
+        // As at the start of a battle, to take their ground.
+        for hero in self
+            .field
+            .standing_mut()
+            .filter(|unit| unit.side == Side::Party)
+        {
+            hero.moves_left = 2;
+        }
+        self.judge();
+    }
+
+    fn end_turns(&mut self) {
+        self.field.phase = Phase::Live;
+        self.field.history = MoveHistory::default();
+        self.outcomes.push(Outcome::TurnsEnded);
+        self.field.recover();
+    }
+
+    fn tick(&mut self) {
+        let new_round = self.field.round_is_ending();
+        if new_round {
+            self.judge();
+            self.end_round();
+            if self.field.phase.is_over() {
+                return;
+            }
+            if !self.field.is_anyone_alert() {
+                self.count_lull();
+            }
+        }
+        self.field.now = self.field.now + Ticks(1);
+        self.wear_off();
+        self.field.recover();
+        // Each side burns at the moment that its phase would begin.
+        if new_round {
+            let (round, side) = (self.field.round(), Side::Party);
+            self.outcomes.push(Outcome::PhaseBegan { round, side });
+            self.outcomes.extend(self.field.announcements());
+            self.burn_all(Side::Party);
+        } else if self.field.now.0 % Ticks::ROUND.0 == HORDE_DELAY.0 {
+            self.burn_all(Side::Enemy);
+        }
+        self.land_marks(Side::Party);
+        self.land_marks(Side::Enemy);
+        self.pass_checkpoints();
+        if self
+            .field
+            .led
+            .is_some_and(|led| !self.field[led].is_standing())
+        {
+            let heir = self.field.heroes().next().map(|hero| hero.id);
+            self.field.led = heir;
+        }
+    }
+
+    /// A round of exploring is over. Waves wait for the fight, or a player who stopped to read would
+    /// find them all on the field; but not where only time or a wave can bring the level on.
+    fn count_lull(&mut self) {
+        let field = &mut *self.field;
+        let timed = matches!(field.objective, Objective::Survive { .. });
+        if !timed && field.quarry().next().is_some() {
+            field.lull += 1;
+            field.delay_waves();
+        }
+    }
+}

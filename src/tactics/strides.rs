@@ -1,0 +1,203 @@
+//! Walking on the live clock.
+//!
+//! A unit's position is continuous, but it still holds one cell that nobody else does, and may not
+//! stray far from it. So skills and slots work the same on both clocks, and no crowd can be pressed
+//! denser than one to a cell.
+
+use bevy::math::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Battlefield, Refusal, Resolver, Unit, UnitId, aim};
+use crate::content::{Id, Side};
+use crate::grid::Cell;
+use crate::step::Ticks;
+
+/// How far from the middle of its cell a unit may come to rest, along each axis.
+pub(crate) const REST_ZONE: f32 = 0.15;
+/// How far it may stray in passing, which is enough to cut across the corner of another's cell.
+const TETHER: f32 = 0.85;
+
+/// What a unit has only on the live clock.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    /// The positions that it is walking through, the next one last.
+    pub course: Vec<Vec2>,
+    pub errand: Option<Errand>,
+    /// The attack slot that it holds, and has yet to reach.
+    pub bound_for: Option<Cell>,
+    pub wavering: Wavering,
+    /// When it can act again.
+    pub recovered_at: Ticks,
+}
+
+/// How often an enemy has turned about, in looking for a place in the crowd.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Wavering {
+    pub last_step: IVec2,
+    pub turnabouts: u32,
+    /// A digest of how things stood while they were counted.
+    pub situation: u32,
+}
+
+/// A player's standing order to a hero.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Errand {
+    WalkTo(Cell),
+    /// Walk up, and use it once.
+    Use {
+        skill: Id,
+        target: Target,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Target {
+    /// Wherever it goes.
+    Unit(UnitId),
+    Cell(Cell),
+}
+
+impl Unit {
+    /// Such that two at rest never overlap.
+    pub fn radius(&self) -> f32 {
+        f32::from(self.mover.size) / 2.0 - REST_ZONE
+    }
+
+    /// From the middle of the cell that it holds to where it is.
+    pub fn stray(&self) -> Vec2 {
+        self.position - self.mover.position_on(self.cell)
+    }
+
+    /// False while it is still on its way into the cell that it holds.
+    pub fn is_on_its_cell(&self) -> bool {
+        self.stray().abs().max_element() <= 0.5
+    }
+
+    pub(super) fn halt_in_the_middle(&mut self) {
+        self.position = self.mover.position_on(self.cell);
+        self.motion.course.clear();
+        self.motion.bound_for = None;
+    }
+}
+
+impl Battlefield {
+    /// Where a skill is aimed, to hit `target`. `None` once that has fallen.
+    pub fn aim_at(&self, user: &Unit, target: Target) -> Option<Cell> {
+        match target {
+            Target::Cell(cell) => Some(cell),
+            Target::Unit(id) => {
+                let unit = self.get(id).filter(|unit| unit.is_standing())?;
+                Some(unit.part_nearest(user.cell))
+            }
+        }
+    }
+
+    /// Whether two units could pass through each other, and so change cells.
+    pub fn may_trade_places(&self, a: &Unit, b: &Unit) -> bool {
+        let steps = |from: &Unit, to: &Unit| {
+            from.mover.size == 1 && self.grid.step(from.cell, to.cell, from.mover).is_some()
+        };
+        // One that has marked its blow must keep its ground.
+        let is_rooted = b.speed == 0 || self.marks.iter().any(|mark| mark.user == b.id);
+        a.side == b.side && !is_rooted && b.is_on_its_cell() && steps(a, b) && steps(b, a)
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn send(&mut self, id: UnitId, errand: &Errand) -> Result<(), Refusal> {
+        use Refusal::*;
+
+        let (field, unit) = (&*self.field, &self.field[id]);
+        match errand {
+            Errand::WalkTo(cell) if !field.grid.contains(*cell) => return Err(Refusal::NoFooting),
+            Errand::WalkTo(_) => {}
+            Errand::Use { skill, target } => {
+                field.has_ready(unit, skill)?;
+                let on_map = field
+                    .aim_at(unit, *target)
+                    .filter(|&at| field.grid.contains(at));
+                let aimed = aim(
+                    field,
+                    unit,
+                    &unit.skill(self.content, skill),
+                    on_map.ok_or(Refusal::NeedsUnit)?,
+                );
+                // Walking can mend a distance or a line, but not the wrong sort of target.
+                if let Err(
+                    refusal @ (NeedsFoe | NeedsFriend | NeedsUnit | NeedsDirection | NeedsLedge
+                    | NoFooting | Taken),
+                ) = aimed
+                {
+                    return Err(refusal);
+                }
+            }
+        }
+        let motion = &mut self.field[id].motion;
+        motion.errand = Some(errand.clone());
+        motion.course.clear();
+        Ok(())
+    }
+
+    /// Each is left to walk into its new cell.
+    pub fn trade_places(&mut self, a: UnitId, b: UnitId) {
+        let (a_was, b_was) = (self.field[a].cell, self.field[b].cell);
+        self.field.lift(a);
+        self.field.lift(b);
+        self.field.set_down(a, b_was);
+        self.field.set_down(b, a_was);
+        self.field[b].motion.course.clear();
+        self.tread_on_from(a, a_was);
+        self.tread_on_from(b, b_was);
+    }
+
+    /// Moves a unit by less than a cell, or as much of that as the ground and its neighbours' cells allow.
+    pub fn stride(&mut self, id: UnitId, by: Vec2) {
+        let unit = &self.field[id];
+        let (held, stray) = (unit.cell, unit.stray());
+        let cell_at = |stray: Vec2| Cell::containing(held.centre() + stray);
+        let is_legal = |by: &Vec2| {
+            let (from, to) = (cell_at(stray), cell_at(stray + *by));
+            from == to || to == held || self.field.grid.step(from, to, unit.mover).is_some()
+        };
+        let Some(by) = [by, by * Vec2::X, by * Vec2::Y].into_iter().find(is_legal) else {
+            return;
+        };
+        let (under, start) = (cell_at(stray + by), unit.position);
+        // After a trade it starts from beyond its tether.
+        let slack = stray.abs().max(Vec2::splat(TETHER));
+        let tethered = (stray + by).clamp(-slack, slack) - stray;
+        let moved_in = under != held && self.move_in(id, under);
+        self.field[id].position = start + if moved_in { by } else { tethered };
+    }
+
+    /// Takes the cell that a unit has walked onto, if it means to and can.
+    fn move_in(&mut self, id: UnitId, cell: Cell) -> bool {
+        let (field, unit) = (&*self.field, &self.field[id]);
+        let (left, Some(&next)) = (unit.cell, unit.motion.course.last()) else {
+            return false;
+        };
+        let heading_for = unit.mover.cell_under(next);
+        let cuts_a_corner = heading_for != cell && heading_for.distance_squared(left) <= 2;
+        if cuts_a_corner || field.grid.step(left, cell, unit.mover).is_none() {
+            return false;
+        }
+        match field.obstructing(unit, cell) {
+            None => {
+                self.field.lift(id);
+                self.field.set_down(id, cell);
+                self.tread_on_from(id, left);
+            }
+            Some(friend) if gives_way(field, friend, unit) => self.trade_places(id, friend.id),
+            Some(_) => return false,
+        }
+        true
+    }
+}
+
+/// A hero at rest lets a friend by, but no follower shoulders the leader aside.
+fn gives_way(field: &Battlefield, friend: &Unit, to: &Unit) -> bool {
+    friend.side == Side::Party
+        && friend.motion.course.is_empty()
+        && (field.led != Some(friend.id) || to.motion.errand.is_some())
+        && field.may_trade_places(to, friend)
+}

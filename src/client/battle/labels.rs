@@ -5,7 +5,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Painter, Pos2, vec2};
 
 use super::{Plan, Playback, Token, footing};
-use crate::client::camera::Viewer;
+use crate::client::camera::{Rig, Viewer};
 use crate::client::diorama::palette;
 use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
@@ -71,7 +71,7 @@ fn signed(change: i64) -> String {
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    viewer: Viewer,
+    (viewer, rig): (Viewer, Single<&Rig>),
     time: Res<Time<Real>>,
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, playback): (Res<Plan>, Res<Playback>),
@@ -86,6 +86,8 @@ pub(crate) fn draw(
             .filter(|&at| painter.clip_rect().contains(at))
     };
 
+    // From far off, labels at full size would hide the fight. Whole steps keep the fonts few.
+    let scale = (rig.nearness().max(0.6) * 5.0).round() / 5.0;
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
         let height = match token.size {
             1 if token.banner => 3.2,
@@ -102,7 +104,7 @@ pub(crate) fn draw(
         let coming = forecast
             .filter(|forecast| !forecast.falls)
             .map_or(&[][..], |forecast| &forecast.statuses);
-        over_head(&painter, &content, token, coming, at);
+        over_head(&painter, &content, token, coming, at, scale);
         let forecast = forecast.filter(|forecast| forecast.falls || forecast.change != 0);
         if let (Some(forecast), Some(at)) = (forecast, pixel(transform.translation + Vec3::Y * 0.8))
         {
@@ -134,7 +136,7 @@ pub(crate) fn draw(
                 &painter,
                 at - vec2(0.0, 8.0 + 26.0 * age),
                 &floater.text,
-                theme::bold(20.0),
+                theme::bold(20.0 * scale),
                 color(floater.color),
                 opacity,
             );
@@ -151,12 +153,21 @@ pub(crate) fn draw(
 
 /// A crowd at full health shows no bars, or there would be nothing to see but bars. `coming` are the
 /// statuses that the skill being aimed would give.
-fn over_head(painter: &Painter, content: &Content, token: &Token, coming: &[Id], at: Pos2) {
+fn over_head(
+    painter: &Painter,
+    content: &Content,
+    token: &Token,
+    coming: &[Id],
+    at: Pos2,
+    scale: f32,
+) {
     let hero = token.side == Side::Party;
     if hero || token.banner || token.health < token.max_health {
         let rect = egui::Rect::from_center_size(
             at,
-            vec2(if hero || token.banner { 32.0 } else { 20.0 }, 4.0) * f32::from(token.size),
+            vec2(if hero || token.banner { 32.0 } else { 20.0 }, 4.0)
+                * f32::from(token.size)
+                * scale,
         );
         paint::bar(
             painter,

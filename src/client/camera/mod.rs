@@ -105,9 +105,12 @@ fn steer(
     *last_pointer = pointer.at;
     // A touchpad reports pixels where a wheel reports notches.
     let notches = actions.value(&Action::Zoom).clamp(-3.0, 3.0);
-    rig.steer(
-        pan,
-        actions.value(&Action::Turn) * TURN_SPEED * seconds,
+    let from_middle = pointer.on_map().map_or(Vec2::ZERO, |at| {
+        (at - window.size() / 2.0) / window.height()
+    });
+    rig.steer(pan, actions.value(&Action::Turn) * TURN_SPEED * seconds);
+    rig.zoom(
         ZOOM_PER_NOTCH.powf(notches),
+        from_middle * Vec2::new(1.0, -1.0),
     );
 }

@@ -148,8 +148,8 @@ impl Rig {
         self.shake = self.shake.max(strength);
     }
 
-    /// `pan` is in screen heights, and `zoom` multiplies the distance.
-    pub(super) fn steer(&mut self, pan: Vec2, turn: f32, zoom: f32) {
+    /// `pan` is in screen heights.
+    pub(super) fn steer(&mut self, pan: Vec2, turn: f32) {
         if self.sway.is_some() {
             return;
         }
@@ -164,7 +164,20 @@ impl Rig {
             self.gliding_to = None;
         }
         self.yaw += turn;
-        self.distance = (self.distance * zoom).min(self.farthest).max(NEAREST);
+    }
+
+    /// Multiplies the distance. What lies `towards`, in screen heights from the middle, stays there.
+    pub(super) fn zoom(&mut self, by: f32, towards: Vec2) {
+        let distance = (self.distance * by).min(self.farthest).max(NEAREST);
+        if self.sway.is_none() && by != 1.0 {
+            self.steer(towards * (1.0 - distance / self.distance), 0.0);
+            self.distance = distance;
+        }
+    }
+
+    /// How large a thing on the ground looks, as a share of its size from a usual distance.
+    pub fn nearness(&self) -> f32 {
+        (FARTHEST / 2.0 / self.distance).min(1.0)
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {

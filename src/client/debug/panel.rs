@@ -55,7 +55,8 @@ pub(super) fn draw(
             ui.add_space(6.0);
             egui::Grid::new("counters")
                 .min_row_height(0.0)
-                .min_col_width(96.0)
+                .min_col_width(70.0)
+                .spacing(vec2(12.0, 1.0))
                 .show(ui, |ui| {
                     for (name, value) in counters {
                         ui.label(RichText::new(name).size(12.5).color(theme::MUTED));

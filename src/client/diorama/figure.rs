@@ -6,8 +6,8 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::detail::Detail;
 use super::material::tint;
-
 use super::{InScene, Models, Paints, palette};
 use crate::client::FrameSystems;
 use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind, rotation};
@@ -124,6 +124,10 @@ pub(crate) fn spawn_figure<'w>(
 ) -> EntityWorldMut<'w> {
     let (models, paints) = (world.resource::<Models>(), world.resource::<Paints>());
     let (solid, parts) = (paints.solid.clone(), models[&kind.model].limbs.clone());
+    let (rough, is_common) = (
+        models[&kind.model].rough.clone(),
+        kind.brain.is_some() && kind.size == 1 && carried.is_none(),
+    );
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
     let shadow = (
         Mesh3d(models.blob_shadow.clone()),
@@ -132,7 +136,8 @@ pub(crate) fn spawn_figure<'w>(
         Transform::from_xyz(0.06, 0.02, -0.04),
     );
 
-    let root = world.spawn((Visibility::default(), children![shadow])).id();
+    let root = world.spawn(Visibility::default()).id();
+    let shadow = world.spawn((shadow, ChildOf(root))).id();
     let mut limbs: Vec<(Limb, Vec3, Entity)> = Vec::new();
     for (limb, joint, mesh) in parts {
         let (parent, origin) = limbs
@@ -145,6 +150,20 @@ pub(crate) fn spawn_figure<'w>(
     }
     if let Some(mesh) = carried {
         world.spawn((Standard, mesh, solid, ChildOf(root)));
+    }
+
+    if is_common {
+        let trimmings = limbs[1..]
+            .iter()
+            .map(|&(.., limb)| limb)
+            .chain([shadow])
+            .collect();
+        world.entity_mut(root).insert(Detail {
+            is_rough: false,
+            body: limbs[0].2,
+            other_mesh: rough,
+            trimmings,
+        });
     }
 
     let clock = 10.0 * super::scatter((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
@@ -201,13 +220,13 @@ fn glide(
 fn pose(
     time: Res<Time>,
     content: Res<Rulebook>,
-    mut figures: Query<(&mut Figure, &mut Transform, Option<&Glide>)>,
+    mut figures: Query<(&mut Figure, &mut Transform, Option<&Glide>, Option<&Detail>)>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<Figure>>,
 ) {
     let seconds = time.delta_secs();
     let [idle, hover, sleep, walk] =
         ["idle", "hover", "sleep", "walk"].map(|id| &content.animations[&id.into()]);
-    for (figure, mut transform, glide) in &mut figures {
+    for (figure, mut transform, glide, detail) in &mut figures {
         let figure = figure.into_inner();
         transform
             .rotation
@@ -244,7 +263,12 @@ fn pose(
         } else {
             tint(palette::WHITE, 0.85 * figure.flash / FLASH_SECONDS)
         };
-        for &(limb, joint, entity) in &figure.limbs {
+        let posed = if detail.is_some_and(|detail| detail.is_rough) {
+            1
+        } else {
+            figure.limbs.len()
+        };
+        for &(limb, joint, entity) in &figure.limbs[..posed] {
             let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
                 continue;
             };

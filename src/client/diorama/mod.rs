@@ -1,5 +1,6 @@
 //! What every scene is made of: one material, flat-shaded meshes, models, figures and particles.
 
+mod detail;
 mod figure;
 mod marks;
 mod material;
@@ -24,6 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
         material::plugin,
         models::plugin,
         figure::plugin,
+        detail::plugin,
         particles::plugin,
     ));
 }

@@ -25,6 +25,8 @@ pub(crate) struct BuiltModel {
     pub still: MeshBuilder,
     /// Each with its joint, about which its mesh is centred. The body is always first.
     pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
+    /// Its main parts in one piece and few triangles, to stand in for the body in a crowd.
+    pub rough: Handle<Mesh>,
     pub light: Option<Vec3>,
     pub outline: Outline,
 }
@@ -78,11 +80,7 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
     let mut still = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in &model.parts {
-        let color = linear(part.color).extend(if part.glow {
-            Finish::GLOW
-        } else {
-            Finish::SUNLIT
-        });
+        let color = color_of(part);
         for (limb, face) in placed_faces(part) {
             let about_joint: Vec<_> = face
                 .iter()
@@ -119,9 +117,61 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             .into_iter()
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
             .collect(),
+        rough: meshes.add(rough(model).build()),
         light: model.light,
         still,
     }
+}
+
+/// The bulkiest parts, the longest one and the largest that glows. The lowest reaches to the ground,
+/// in place of legs.
+fn rough(model: &Model) -> MeshBuilder {
+    const BULKY_PARTS: usize = 3;
+
+    let mut parts = model.parts.clone();
+    parts.sort_by(|a, b| {
+        b.size
+            .element_product()
+            .total_cmp(&a.size.element_product())
+    });
+    let mut rest = parts.split_off(BULKY_PARTS.min(parts.len()));
+    let lowest = parts.iter_mut().min_by(|a, b| a.at.y.total_cmp(&b.at.y));
+    if let Some(part) = lowest.filter(|part| part.turn == Vec3::ZERO) {
+        part.size.y = part.at.y + part.size.y / 2.0;
+        part.at.y = part.size.y / 2.0;
+    }
+    parts.extend(rest.extract_if(.., |part| part.glow).take(1));
+    parts.extend(
+        rest.into_iter()
+            .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element())),
+    );
+
+    let mut mesh = MeshBuilder::default();
+    for mut part in parts {
+        part.shape = match part.shape {
+            Shape::Prism(sides) => Shape::Prism(sides.min(4)),
+            Shape::Box | Shape::Ball => Shape::Box,
+        };
+        for (_, face) in placed_faces(&part)
+            .into_iter()
+            .filter(|(_, face)| normal_of(face).y > -0.7)
+        {
+            let about_joint: Vec<_> = face
+                .iter()
+                .map(|&corner| corner - model.joint(Limb::Body))
+                .collect();
+            mesh.face(&about_joint, |_| color_of(&part));
+        }
+    }
+    mesh
+}
+
+fn color_of(part: &Part) -> Vec4 {
+    linear(part.color).extend(if part.glow {
+        Finish::GLOW
+    } else {
+        Finish::SUNLIT
+    })
 }
 
 fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {

@@ -1,0 +1,72 @@
+//! At low quality, the rank and file of a large crowd are drawn in one rough piece each.
+//!
+//! A software renderer's time goes by triangles and by entities, and this spares most of both.
+
+use bevy::prelude::*;
+
+use crate::client::camera::Rig;
+use crate::client::{FrameSystems, Quality};
+
+/// A crowd of no more than this is drawn in full.
+const SMALL_CROWD: usize = 80;
+/// Of a larger one, those nearest to the middle of the view.
+const DRAWN_IN_FULL: usize = 40;
+/// Cells. It keeps those on the border from changing back and forth.
+const MARGIN: f32 = 0.6;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        choose
+            .run_if(resource_equals(Quality::Low))
+            .in_set(FrameSystems::Camera),
+    );
+}
+
+/// On a figure that may be drawn roughly.
+#[derive(Component)]
+pub(crate) struct Detail {
+    pub is_rough: bool,
+    pub body: Entity,
+    /// The one that its body is not wearing.
+    pub other_mesh: Handle<Mesh>,
+    /// Its limbs and its shadow.
+    pub trimmings: Vec<Entity>,
+}
+
+fn choose(
+    rig: Single<&Rig>,
+    mut figures: Query<(&mut Detail, &Transform)>,
+    mut parts: Query<(&mut Mesh3d, &mut Visibility)>,
+) {
+    let distance = |transform: &Transform| transform.translation.xz().distance(rig.focus.xz());
+    let mut distances: Vec<f32> = figures
+        .iter()
+        .map(|(_, transform)| distance(transform))
+        .collect();
+    let border = if distances.len() > SMALL_CROWD {
+        *distances
+            .select_nth_unstable_by(DRAWN_IN_FULL, f32::total_cmp)
+            .1
+    } else {
+        f32::INFINITY
+    };
+    for (mut detail, transform) in &mut figures {
+        let is_rough = distance(transform) > border + if detail.is_rough { 0.0 } else { MARGIN };
+        if is_rough == detail.is_rough {
+            continue;
+        }
+        detail.is_rough = is_rough;
+        if let Ok((mut mesh, _)) = parts.get_mut(detail.body) {
+            std::mem::swap(&mut mesh.0, &mut detail.other_mesh);
+        }
+        let mut trimmings = parts.iter_many_mut(&detail.trimmings);
+        while let Some((_, mut visibility)) = trimmings.fetch_next() {
+            *visibility = if is_rough {
+                Visibility::Hidden
+            } else {
+                Visibility::Inherited
+            };
+        }
+    }
+}

@@ -10,6 +10,7 @@ use bevy_egui::EguiContexts;
 use serde_json::{Map, Value, json};
 
 use super::camera::{FreeCamera, Viewer};
+use super::debug::Inspector;
 use super::screens::Screen;
 use super::ui::{Menu, widgets};
 use super::{Quality, battle, overworld};
@@ -131,6 +132,7 @@ fn write(
     mut egui: EguiContexts,
     (frame, time): (Res<FrameCount>, Res<Time<Real>>),
     (screen, menu, quality): (Res<State<Screen>>, Res<Menu>, Res<Quality>),
+    inspector: Res<Inspector>,
     camera: Single<(&Transform, Has<FreeCamera>), With<Camera3d>>,
 ) -> Result {
     let (transform, free) = *camera;
@@ -147,6 +149,7 @@ fn write(
         "free_camera": free,
         "camera": [json!(transform.translation), json!(transform.rotation)],
         "buttons": buttons,
+        "debug_shapes": inspector.shapes,
     });
     for (key, value) in std::mem::take(&mut findings.0) {
         report[key] = value;

@@ -162,7 +162,7 @@ fn a_level_of_ones_own_is_lost_retried_and_won() {
 fn a_click_on_the_interface_never_reaches_the_map() {
     let rows = format!("\"{}\",", ".".repeat(15)).repeat(9);
     let level = format!(
-        r#"Level(map: [{rows}], party: [(kind: "gale", at: (7, 4))], enemies: [(kind: "draugr", at: (0, 0))])"#
+        r#"Level(map: [{rows}], party: [(kind: "gale", at: (7, 4))], enemies: [(kind: "draugr", at: (0, 0), alert: true)])"#
     );
     let mut desktop = Desktop::start(Some(&level));
     desktop.until("the battle", at_rest_in_round(1));
@@ -248,4 +248,102 @@ fn waypoints_undo_threat_and_instant_animation() {
     });
     desktop.press("Escape Return Return");
     desktop.until("the next round", at_rest_in_round(2));
+}
+
+#[test]
+fn exploring_turns_into_turns_and_back() {
+    let level = r#"Level(
+        map: ["...............#..", "...............#..", "...............#.."],
+        party: [(kind: "ember", at: (0, 1)), (kind: "gale", at: (0, 0))],
+        enemies: [(kind: "draugr", at: (14, 1)), (kind: "draugr", at: (17, 1), patrol: [(16, 0), (17, 2)])],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    let start = desktop.until("real time", |seen| {
+        seen["battle"]["tick"].as_u64() > Some(5)
+    });
+    desktop.click(&start["battle"]["units"][2]["pixel"]);
+    let alerted = desktop.until("the turns", |seen| {
+        seen["battle"]["phase"] == "Party"
+            && seen["battle"]["playing"] == false
+            && seen["battle"]["range"][0].is_object()
+    });
+    assert_eq!(alerted["battle"]["units"][0]["moves"], 2);
+    assert!(
+        alerted["battle"]["units"][1]["cell"][0].as_u64() > Some(3),
+        "the gale followed"
+    );
+
+    let range = alerted["battle"]["range"].as_array().unwrap();
+    let nearest = range
+        .iter()
+        .max_by_key(|entry| entry["cell"][0].as_u64())
+        .unwrap();
+    desktop.click(&nearest["pixel"]);
+    desktop.click(&alerted["battle"]["units"][2]["pixel"]);
+    let calm = desktop.until("real time again", |seen| seen["battle"]["phase"] == "Live");
+    desktop.until("the patrol walks on", |seen| {
+        seen["battle"]["units"][3]["cell"] != calm["battle"]["units"][3]["cell"]
+    });
+}
+
+#[test]
+fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
+    let level = r#"Level(
+        combat: Live,
+        map: [".........", ".........", "........."],
+        party: [(kind: "warden", at: (0, 1), health: 2)],
+        enemies: [(kind: "draugr", at: (8, 1), alert: true)],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let tick = |seen: &Value| seen["battle"]["tick"].as_u64().unwrap();
+    let waiting = desktop.settled();
+    assert_eq!(
+        tick(&desktop.settled()),
+        tick(&waiting),
+        "it waits for the player"
+    );
+
+    desktop.press("F3 F7 Return F1");
+    desktop.click_button("Attack slots");
+    desktop.click_button("Step");
+    desktop.press("F8 F8");
+    desktop.until("three steps", |seen| tick(seen) == tick(&waiting) + 3);
+    let paused = desktop.settled();
+    assert_eq!(
+        (tick(&paused), &paused["free_camera"]),
+        (tick(&waiting) + 3, &json!(true))
+    );
+    // Two squares for each of five inner slots, one for the outer slot, and a label.
+    assert!(paused["debug_shapes"].as_u64() >= Some(12));
+    desktop.press("F1 F3");
+
+    desktop.click_button("Rise again");
+    let risen = desktop.until("the warden rises", |seen| {
+        seen["battle"]["units"][0]["health"] == 2
+    });
+    assert_eq!(
+        (&risen["battle"]["units"][0]["cell"], &risen["debug_shapes"]),
+        (&json!([0, 1]), &json!(0))
+    );
+}
+
+#[test]
+fn holding_the_button_repeats_an_attack() {
+    let level = r#"Level(
+        combat: Live,
+        map: ["........"],
+        party: [(kind: "warden", at: (0, 0), health: 1000)],
+        enemies: [(kind: "wolf", at: (1, 0), alert: true)],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let start = desktop.settled();
+    desktop.point(&start["battle"]["units"][1]["pixel"]);
+    desktop.settled();
+    // A wolf takes two strikes.
+    desktop.xdotool("mousedown 1");
+    desktop.until("victory", |seen| {
+        seen["battle"]["phase"] == json!({ "Over": "victory" })
+    });
 }

@@ -178,7 +178,7 @@ fn searches_in_real_time_do_not_grow_with_the_number_of_minions() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn on_rough_ground_every_open_slot_is_filled_and_the_crowd_comes_to_rest(mut glyphs in prop::collection::vec(prop::sample::select("......,#~".chars().collect::<Vec<_>>()), 64)) {

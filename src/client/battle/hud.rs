@@ -193,9 +193,18 @@ fn in_real_time(
     };
     match field.combat {
         _ if selection.skill.is_some() => next_step(hero, selection, content),
-        _ if waits_to_begin(field) => "This fight is in real time. It begins with your first click, or Enter.".into(),
-        Combat::Turns => "Click to walk. Leaders see inside the violet line. Click an unaware enemy to strike first.".into(),
-        Combat::Live => format!("Click to walk. Hold left on an enemy: {}. Hold right: {}. 1 to 4: use a skill at the pointer.", skill(0), skill(1)),
+        _ if waits_to_begin(field) => {
+            "This fight is in real time. It begins with your first click, or Enter.".into()
+        }
+        Combat::Turns => {
+            "Click to walk. Leaders see the violet ground. Click an unaware enemy to strike first."
+                .into()
+        }
+        Combat::Live => format!(
+            "Click to walk. Hold left on an enemy: {}. Hold right: {}. 1 to 4: use a skill at the pointer.",
+            skill(0),
+            skill(1)
+        ),
     }
 }
 
@@ -220,7 +229,7 @@ fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
                 .into()
         }
         (None, true, true) if hero.moves_left > 1 => format!(
-            "{name}: click in the blue range to move (twice in round 1), or pick a skill. Tab: next hero."
+            "{name}: click in the blue range to move (twice as a fight begins), or pick a skill. Tab: next hero."
         ),
         (None, true, true) => format!(
             "{name}: click in the blue range to move, click an enemy to attack, or pick a skill. Tab: next hero."
@@ -251,10 +260,9 @@ fn skills(
             _ => field.may_use(content, hero, &known.id),
         };
         let note = match (usable, known.uses_left) {
-            (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => Some(format!(
-                "in {}",
-                skill_text::time_until(known.ready_at, field)
-            )),
+            (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
+                Some(skill_text::time_until(known.ready_at, field))
+            }
             (_, Some(uses)) => Some(format!("{uses} left")),
             _ => None,
         };

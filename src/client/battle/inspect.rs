@@ -27,8 +27,13 @@ pub(crate) fn draw(
     ) else {
         return Ok(());
     };
+    // A fight in real time leaves no time to read.
+    if playback.is_live && field.is_anyone_alert() && selection.skill.is_none() {
+        return Ok(());
+    }
     let painter = paint::under_panels(egui.ctx_mut()?);
-    // The debug panel puts its own card there.
+    // The debug panel has a card of its own.
+
     if let Some(unit) = field.unit_at(cell).filter(|_| !inspector.open) {
         // In a corner, clear of the fight, and never under the pointer.
         let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));

@@ -13,7 +13,9 @@ use crate::content::{Combat, Content, Id, Objective, Rgb, Rulebook, Side};
 use crate::grid::Cell;
 use crate::tactics::{Battlefield, UnitId};
 
-const FLOAT_SECONDS: f32 = 1.1;
+const FLOAT_SECONDS: f32 = 1.2;
+/// As a share of that.
+const FADES_FROM: f32 = 0.67;
 
 /// Numbers and words that rise from a unit and fade.
 #[derive(Resource, Default)]
@@ -24,29 +26,30 @@ struct Floater {
     text: String,
     at: Vec3,
     color: Rgb,
-    /// `None` until it is first drawn.
-    since: Option<f32>,
+    /// From 0 to 1.
+    age: f32,
 }
 
 impl Floaters {
-    /// Blows on one unit add up in one number, so that a volley stays readable.
+    /// Blows on one unit add up in one number, so that a volley stays readable. The number goes on
+    /// ageing, or under a steady rain of blows it would never end.
     pub fn number(&mut self, unit: UnitId, at: Vec3, change: i64, color: Rgb) {
         let same = |floater: &mut Floater| {
-            floater.color == color && floater.tally.is_some_and(|(other, _)| other == unit)
+            floater.color == color
+                && floater.age < FADES_FROM
+                && floater.tally.is_some_and(|(other, _)| other == unit)
         };
-        let earlier: i64 = self
-            .0
-            .extract_if(.., same)
-            .filter_map(|floater| floater.tally)
-            .map(|(_, sum)| sum)
-            .sum();
-        let total = earlier + change;
+        let earlier = self.0.extract_if(.., same).next();
+        let (sum, age) = earlier
+            .and_then(|floater| Some((floater.tally?.1, floater.age)))
+            .unwrap_or_default();
+        let total = sum + change;
         self.0.push(Floater {
             tally: Some((unit, total)),
             text: signed(total),
             at: at + Vec3::Y * 1.3,
             color,
-            since: None,
+            age,
         });
     }
 
@@ -56,7 +59,7 @@ impl Floaters {
             text: text.into(),
             at: at + Vec3::Y * 2.4,
             color,
-            since: None,
+            age: 0.0,
         });
     }
 }
@@ -89,10 +92,11 @@ pub(crate) fn draw(
     // From far off, labels at full size would hide the fight. Whole steps keep the fonts few.
     let scale = (rig.nearness().max(0.6) * 5.0).round() / 5.0;
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
-        let height = match token.size {
-            1 if token.banner => 3.2,
-            1 => 1.5,
-            size => 2.0 * f32::from(size),
+        let size = f32::from(token.size);
+        let height = if token.banner {
+            3.2 * size.powf(0.6)
+        } else {
+            1.5 * size
         };
         let Some(at) = pixel(transform.translation + Vec3::Y * height) else {
             continue;
@@ -122,16 +126,14 @@ pub(crate) fn draw(
         }
     }
 
-    let now = time.elapsed_secs();
-    floaters.0.retain(|floater| {
-        floater
-            .since
-            .is_none_or(|since| now - since < FLOAT_SECONDS)
-    });
+    floaters.0.retain(|floater| floater.age < 1.0);
     for floater in &mut floaters.0 {
-        let age = (now - *floater.since.get_or_insert(now)) / FLOAT_SECONDS;
+        let age = floater.age;
+        if painter.ctx().current_pass_index() == 0 {
+            floater.age += time.delta_secs() / FLOAT_SECONDS;
+        }
         if let Some(at) = pixel(floater.at) {
-            let opacity = (3.0 - 3.0 * age).min(1.0);
+            let opacity = ((1.0 - age) / (1.0 - FADES_FROM)).min(1.0);
             paint::outlined(
                 &painter,
                 at - vec2(0.0, 8.0 + 26.0 * age),

@@ -128,7 +128,12 @@ pub(crate) fn build_scene(
         .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
         .fold(0.0, f32::max);
     let seen = board.union_point(board.min - Vec2::Y * back_row);
-    Rig::edit(world, |rig| *rig = Rig::framing(seen, heart, framing));
+    Rig::edit(world, |rig| {
+        *rig = Rig::framing(seen, heart, framing);
+        if framing.is_for_playing() && !field.is_anyone_alert() {
+            rig.close_in_on(heart);
+        }
+    });
     world.insert_resource(Atmosphere {
         clearing: board,
         fog_depth: land::SURROUND as f32 - 1.0,
@@ -150,10 +155,7 @@ fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWor
     let mut figure = spawn_figure(
         world,
         &content.units[&unit.kind],
-        // A giant is its own banner.
-        (unit.banner && unit.mover.size == 1)
-            .then(|| "banner".into())
-            .as_ref(),
+        unit.banner.then(|| "banner".into()).as_ref(),
         at,
         towards,
     );

@@ -38,13 +38,7 @@ pub(crate) fn draw(
     let grid = &field.grid;
     let at = |cell| footing(grid, cell) + LIFT;
 
-    region(
-        &mut marks,
-        grid,
-        &plan.watched,
-        palette::OMEN,
-        if playback.is_live { 0.0 } else { 0.14 },
-    );
+    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.12);
     region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
     hatch(&mut marks, grid, &plan.threatened, palette::HARM);
 
@@ -116,7 +110,12 @@ pub(crate) fn draw(
         });
         marks.ring(feet, 0.45, 0.14, palette::NIGHT);
         marks.ring(feet, 0.45, 0.08, palette::FIRE);
-        if let Some(&goal) = hero.motion.course.first() {
+        if let Some(&goal) = hero
+            .motion
+            .course
+            .first()
+            .filter(|_| !field.phase.is_over())
+        {
             marks.disc(ground_at(grid, goal) + LIFT, 0.21, 12, palette::NIGHT, 1.0);
             marks.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
         }

@@ -175,7 +175,7 @@ impl StageHands<'_, '_> {
                 if fate == Fate::Plunged {
                     self.commands.entity(entity).insert(Plunging);
                 }
-                if token.banner && size == 1 {
+                if token.banner {
                     self.floaters
                         .words(here, "The banner falls!", palette::GLOW);
                 }

@@ -46,6 +46,10 @@ impl Framing {
         }
     }
 
+    pub fn is_for_playing(self) -> bool {
+        self.cards > -1.0
+    }
+
     /// Leaves room for the HUD above and below.
     pub fn of_window(world: &mut World) -> Self {
         let size = world
@@ -111,6 +115,13 @@ impl Rig {
                 .single_mut(world)
                 .expect("there is one camera"),
         );
+    }
+
+    /// For a scene that is to be explored, and is too large to make much of when shown whole.
+    pub fn close_in_on(&mut self, point: Vec3) {
+        if self.distance > FARTHEST * 0.6 {
+            (self.focus, self.distance) = (point, FARTHEST * 0.42);
+        }
     }
 
     /// A low, close view that sways slowly.

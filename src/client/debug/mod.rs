@@ -33,6 +33,8 @@ const SMOOTHING: f32 = 0.05;
 pub(crate) struct Inspector {
     pub open: bool,
     pub paused: bool,
+    /// How many are on the screen.
+    pub shapes: usize,
     /// In the order of `LAYERS`. Closing the panel turns them off, and keeps the choice.
     chosen: [bool; LAYERS.len()],
     shows_thoughts: bool,

@@ -28,6 +28,7 @@ pub(super) fn draw(
             "A step takes".to_owned(),
             format!("{:.2} ms", 1000.0 * inspector.step_seconds),
         ),
+        ("Shapes drawn".to_owned(), inspector.shapes.to_string()),
     ];
     counters.extend(
         field

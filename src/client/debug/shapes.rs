@@ -51,7 +51,7 @@ pub(super) fn keep_those_of_the_step(mut drawn: ResMut<Drawn>) {
 fn draw(
     mut gizmos: Gizmos,
     time: Res<Time>,
-    inspector: Res<Inspector>,
+    mut inspector: ResMut<Inspector>,
     field: Option<Res<Battlefield>>,
     drawn: ResMut<Drawn>,
 ) {
@@ -69,11 +69,12 @@ fn draw(
         ground + Vec3::Y * height
     };
     let flat = Quat::from_rotation_x(FRAC_PI_2);
-    for shape in of_the_step
-        .iter()
-        .chain(&*lasting)
-        .filter(|_| inspector.open)
-    {
+    inspector.shapes = if inspector.open {
+        of_the_step.len() + lasting.len()
+    } else {
+        0
+    };
+    for shape in of_the_step.iter().chain(&*lasting).take(inspector.shapes) {
         let (at, rgb @ Rgb([red, green, blue])) = (point(shape.spot), Rgb::hex(shape.color));
         let color = Color::srgb_u8(red, green, blue);
         match shape.form {

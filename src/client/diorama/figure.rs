@@ -149,7 +149,9 @@ pub(crate) fn spawn_figure<'w>(
         limbs.push((limb, joint - origin, entity));
     }
     if let Some(mesh) = carried {
-        world.spawn((Standard, mesh, solid, ChildOf(root)));
+        // At a giant's own scale it would tower over the whole scene.
+        let scale = Transform::from_scale(Vec3::splat(f32::from(kind.size).powf(-0.4)));
+        world.spawn((Standard, mesh, solid, scale, ChildOf(root)));
     }
 
     if is_common {

@@ -30,7 +30,7 @@ const RULES: [(&str, &str); 6] = [
     ),
     (
         "eye",
-        "Until a pack is alerted, you walk in real time. Keep outside the violet line to stay unseen, or strike first.",
+        "Until a pack is alerted, you walk in real time. Keep off the violet ground to stay unseen, or strike first.",
     ),
     (
         "campfire",

@@ -11,6 +11,7 @@ use super::timeline::{Beat, LiveBeats, Timeline, ends_horde_phase, starts_horde_
 use super::{Selection, Token, build_scene, cast};
 use crate::campaign::{Campaign, Order, Playing, Stage};
 use crate::client::camera::Framing;
+use crate::client::debug::Inspector;
 use crate::client::ui::{Haste, Notice, Tempo};
 use crate::content::Combat;
 use crate::step::Queue;
@@ -93,15 +94,16 @@ pub(crate) fn holds_the_live_clock(
     field: Option<Res<Battlefield>>,
     playback: Res<Playback>,
     orders: Res<Queue<Order>>,
+    inspector: Res<Inspector>,
 ) -> bool {
+    let is_asked = !orders.is_empty() || inspector.steps_owed > 0;
     field.is_some_and(|field| {
-        field.phase == Phase::Live
-            && (!playback.is_live || (waits_to_begin(&field) && orders.is_empty()))
+        field.phase == Phase::Live && (!playback.is_live || (waits_to_begin(&field) && !is_asked))
     })
 }
 
 pub(crate) fn waits_to_begin(field: &Battlefield) -> bool {
-    field.now.0 <= 1
+    field.now.0 == 0
         && field.led.is_none()
         && field.combat == Combat::Live
         && field.is_anyone_alert()

@@ -13,6 +13,8 @@ use crate::client::input::{Action, Taps};
 use crate::client::screens::Screen;
 
 const RADIANS_PER_DOT: f32 = 0.003;
+/// Straight up or down, there would be no telling which way it faces.
+const STEEPEST: f32 = FRAC_PI_2 - 0.01;
 /// Cells a second.
 const USUAL_SPEED: f32 = 12.0;
 
@@ -30,9 +32,17 @@ fn toggle(
     mut commands: Commands,
     mut taps: ResMut<Taps>,
     screen: Res<State<Screen>>,
-    camera: Single<(Entity, Has<FreeCamera>), With<Rig>>,
+    camera: Single<(Entity, &Rig, &mut Transform, Has<FreeCamera>)>,
 ) {
-    let (camera, free) = *camera;
+    let (camera, rig, mut transform, free) = camera.into_inner();
+    if taps.take(Action::FromAbove) {
+        let height = rig.transform().translation.distance(rig.focus);
+        *transform = Transform::from_translation(rig.focus + Vec3::Y * height)
+            .with_rotation(Quat::from_rotation_x(-STEEPEST));
+        commands
+            .entity(camera)
+            .insert(FreeCamera { speed: USUAL_SPEED });
+    }
     let toggled = taps.take(Action::FreeCamera);
     // In a new scene the old place means nothing.
     if free && (toggled || taps.take(Action::Escape) || screen.is_changed()) {
@@ -53,11 +63,11 @@ fn fly(
     if actions.pressed(&Action::Cancel) || actions.pressed(&Action::Click) {
         let look = actions.axis_pair(&Action::Look) * RADIANS_PER_DOT;
         let (yaw, pitch, _) = transform.rotation.to_euler(EulerRot::YXZ);
-        let limit = FRAC_PI_2 - 0.01;
+
         transform.rotation = Quat::from_euler(
             EulerRot::YXZ,
             yaw - look.x,
-            (pitch - look.y).clamp(-limit, limit),
+            (pitch - look.y).clamp(-STEEPEST, STEEPEST),
             0.0,
         );
     }

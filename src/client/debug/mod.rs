@@ -38,7 +38,7 @@ pub(crate) struct Inspector {
     /// In the order of `LAYERS`. Closing the panel turns them off, and keeps the choice.
     chosen: [bool; LAYERS.len()],
     shows_thoughts: bool,
-    steps_owed: u32,
+    pub steps_owed: u32,
     step_began: Option<Instant>,
     /// Running means.
     step_seconds: f32,

@@ -76,6 +76,8 @@ pub(super) fn draw(
                     .tip("One tick, one order, or half of the horde's phase.")
                     .tap(ui, Action::SingleStep, &mut taps);
             });
+            ui.add_space(3.0);
+            Button::new("arrow_fat_line_down", "From above").tap(ui, Action::FromAbove, &mut taps);
         },
     );
     Ok(())

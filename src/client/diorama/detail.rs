@@ -4,7 +4,6 @@
 
 use bevy::prelude::*;
 
-use crate::client::camera::Rig;
 use crate::client::{FrameSystems, Quality};
 
 /// A crowd of no more than this is drawn in full.
@@ -35,11 +34,14 @@ pub(crate) struct Detail {
 }
 
 fn choose(
-    rig: Single<&Rig>,
+    camera: Single<&Transform, With<Camera3d>>,
     mut figures: Query<(&mut Detail, &Transform)>,
     mut parts: Query<(&mut Mesh3d, &mut Visibility)>,
 ) {
-    let distance = |transform: &Transform| transform.translation.xz().distance(rig.focus.xz());
+    let view = Ray3d::new(camera.translation, camera.forward());
+    let middle = view.plane_intersection_point(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y));
+    let middle = middle.unwrap_or(camera.translation).xz();
+    let distance = |transform: &Transform| transform.translation.xz().distance(middle);
     let mut distances: Vec<f32> = figures
         .iter()
         .map(|(_, transform)| distance(transform))

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 
 use super::Effort;
+use super::surveys::Surveys;
 use crate::content::{Content, Reach, Rulebook, Side};
-use crate::grid::{Cell, Cost, CostMap, Mover, Search, disc};
+use crate::grid::{Cell, Cost, CostMap, Mover, Search};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
 /// Steps from the party that are always surveyed, so that one who is too close can back away.
@@ -16,7 +17,7 @@ const LEAST_SURVEYED: u32 = 12;
 pub(super) const RIM: u32 = 3;
 
 /// A mover, and whether its reach is too short for the outer slots.
-type Sort = (Mover, bool);
+pub(super) type Sort = (Mover, bool);
 
 #[derive(Resource, Default)]
 pub(super) struct Approach {
@@ -64,9 +65,8 @@ impl Approach {
         else {
             return false;
         };
-        disc(at, 1).any(|cell| {
+        field.grid.steps_from(at, unit.mover).any(|(cell, _)| {
             costs.get(cell) > costs.get(at)
-                && field.grid.step(at, cell, unit.mover).is_some()
                 && field.obstructing(unit, cell).is_none()
                 && field.grid.in_sight(cell, hero.cell())
         })
@@ -81,6 +81,7 @@ pub(super) fn survey(
     field: Res<Battlefield>,
     content: Res<Rulebook>,
     mut approach: ResMut<Approach>,
+    mut surveys: ResMut<Surveys>,
     mut effort: ResMut<Effort>,
 ) {
     if field.phase == Phase::HordeStrikes {
@@ -99,37 +100,48 @@ pub(super) fn survey(
         *least = reach.min(*least);
     }
 
+    let goals_of = |(mover, is_short): Sort| {
+        let useful = slots
+            .iter()
+            .filter(|&&(_, reach, _)| !is_short || reach == Reach::Short);
+        // A large body is at a slot when any part of it is.
+        let corners = useful.flat_map(|&(cell, _, cost)| {
+            mover
+                .corners_covering(cell)
+                .map(move |corner| (corner, cost))
+        });
+        corners
+            .filter(|&(corner, _)| field.grid.carries(corner, mover))
+            .collect::<Vec<_>>()
+    };
     let mut searches = BTreeMap::new();
     approach.connected.clear();
     for unit in field.engaged() {
-        let search =
-            searches
-                .entry(sort_of(unit, &content))
-                .or_insert_with_key(|&(mover, is_short)| {
-                    effort.path_searches += 1;
-                    let useful = slots
-                        .iter()
-                        .filter(|&&(_, reach, _)| !is_short || reach == Reach::Short);
-                    // A large body is at a slot when any part of it is.
-                    let corners = useful.flat_map(|&(cell, _, cost)| {
-                        mover
-                            .corners_covering(cell)
-                            .map(move |corner| (corner, cost))
-                    });
-                    let goals = corners.filter(|&(corner, _)| field.grid.carries(corner, mover));
-                    let mut search = Search::towards(field.ground(Side::Enemy, mover), goals);
-                    search.find(|&(_, cost)| {
-                        cost > Cost(field.grid.rules().straight) * LEAST_SURVEYED
-                    });
-                    search
-                });
-        if search.settle(unit.cell()).is_some() {
+        let (goals, search) = searches
+            .entry(sort_of(unit, &content))
+            .or_insert_with_key(|&sort| {
+                effort.path_searches += 1;
+                let goals = goals_of(sort);
+                let mut search =
+                    Search::towards(field.ground(Side::Enemy, unit.mover), goals.iter().copied());
+                search.find(|&(_, cost)| cost > Cost(field.grid.rules().straight) * LEAST_SURVEYED);
+                (goals, search)
+            });
+        let mut may_have_a_way = || {
+            let regions = surveys.regions(&field.grid, unit.mover);
+            goals
+                .iter()
+                .any(|&(goal, _)| regions.joins(goal, unit.cell()))
+        };
+        if (search.costs().get(unit.cell()).is_some() || may_have_a_way())
+            && search.settle(unit.cell()).is_some()
+        {
             approach.connected.insert(unit.leader);
         }
     }
     approach.costs = searches
         .into_iter()
-        .map(|(sort, mut search)| {
+        .map(|(sort, (_, mut search))| {
             if field.phase == Phase::Live
                 && let Some((_, last)) = search.next()
             {

@@ -17,6 +17,7 @@ mod polling_station;
 mod senses;
 mod slots;
 mod steering;
+mod surveys;
 #[cfg(test)]
 mod tests;
 
@@ -51,6 +52,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<slots::Screened>()
         .init_resource::<approach::Approach>()
         .init_resource::<steering::Crowd>()
+        .init_resource::<surveys::Surveys>()
         .add_systems(
             Step,
             (
@@ -96,14 +98,17 @@ pub(crate) fn is_decision_tick(field: &Battlefield) -> bool {
     field.phase == Phase::Live && field.now.0.is_multiple_of(TICKS_PER_DECISION)
 }
 
-/// A pack that has just been alerted does nothing more before the turns begin.
+/// Once a pack is alerted, nothing acts by itself before the turns begin.
 fn horde_is_due(field: &Battlefield) -> bool {
     field.phase.side() == Some(Side::Enemy) || (is_decision_tick(field) && !field.turns_are_due())
 }
 
 /// Tells who decides and acts in this step. A player's order waits for no decision tick.
 fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool + use<> {
-    let (horde, followers) = (horde_is_due(field), is_decision_tick(field));
+    let (horde, followers) = (
+        horde_is_due(field),
+        is_decision_tick(field) && !field.turns_are_due(),
+    );
     move |unit| {
         unit.is_standing()
             && match unit.side {

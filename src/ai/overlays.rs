@@ -109,7 +109,7 @@ fn slots<'a>(
         .collect();
     for hero in field.heroes() {
         let open = open_slots(field, hero, &mut 0);
-        let mut held = 0;
+
         for (cell, reach) in slots_around(field, hero) {
             let strikes = field
                 .unit_at(cell)
@@ -123,16 +123,12 @@ fn slots<'a>(
                 }
                 None => GREEN,
             };
-            held += u32::from(color == RED);
+
             debug_draw!(Slots, Shape::square(cell, 0.86).color(color));
             if reach == Reach::Short {
                 debug_draw!(Slots, Shape::square(cell, 0.62).color(color));
             }
         }
-        debug_draw!(
-            Slots,
-            Shape::label(hero.position(), format!("{held}/{}", open.len())).color(RED)
-        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the horde sees and hears.
 //!
-//! Of an unaware pack only the leader looks. Of an alert one, so do the few who are nearest to a hero.
+//! Of an unaware pack only the leader looks. Of an alert one, so does whoever has a hero in range.
 //! Whoever sees a hero cries out, and the packs that hear it know as much.
 
 use std::collections::BTreeMap;
@@ -9,14 +9,11 @@ use bevy::prelude::*;
 
 use super::Effort;
 use super::polling_station::PollingStation;
-use crate::content::{Content, Rulebook};
+use crate::content::Rulebook;
 use crate::debug_draw::{ORANGE, RED, Shape, debug_draw};
 use crate::grid::{Cell, disc};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Sighting, Unit, UnitId};
-
-/// Besides its leader.
-const LOOKOUTS_PER_PACK: usize = 4;
 
 pub(super) fn look(
     mut field: ResMut<Battlefield>,
@@ -38,9 +35,15 @@ pub(super) fn look(
     }
 
     let station = PollingStation::of_heroes(&field);
-    let lookouts = lookouts(&field, &content, &station, alert_ones_look);
+    let looks = |unit: &&Unit| {
+        if unit.alert {
+            alert_ones_look
+        } else {
+            unit.is_leader()
+        }
+    };
     let mut cries = touches(&field);
-    cries.extend(lookouts.into_iter().filter_map(|lookout| {
+    cries.extend(field.enemies().filter(looks).filter_map(|lookout| {
         let mut heroes = station.heroes_near(lookout.cell(), lookout.brain(&content).sight);
         let hero = heroes.find(|&hero| {
             effort.sight_checks += 1;
@@ -48,7 +51,7 @@ pub(super) fn look(
         })?;
         debug_draw!(
             Sight,
-            Shape::arrow((lookout.position(), 1.0), (hero.centre(), 1.0))
+            Shape::line(lookout.position(), hero)
                 .color(RED)
                 .seconds(0.2)
         );
@@ -60,14 +63,15 @@ pub(super) fn look(
             .entry(crier.leader)
             .and_modify(|seen| *seen = seen.or(Some(hero)));
     }
-    for (crier, hero) in cries {
+    let anyone_to_tell = packs.values().any(Option::is_none);
+    for (crier, hero) in cries.into_iter().filter(|_| anyone_to_tell) {
         for hearer in disc(crier.cell(), range).filter_map(|cell| field.unit_at(cell)) {
             if let Some(seen @ None) = packs.get_mut(&hearer.leader)
                 && field.grid.in_sight(crier.cell(), hearer.cell())
             {
                 debug_draw!(
                     Sight,
-                    Shape::arrow((crier.position(), 1.0), (hearer.position(), 1.0))
+                    Shape::arrow(crier.position(), hearer.position())
                         .color(ORANGE)
                         .seconds(2.0)
                 );
@@ -99,43 +103,5 @@ fn touches(field: &Battlefield) -> Vec<(&Unit, Cell)> {
     let touched = field.heroes().map(Unit::cell).flat_map(beside);
     touched
         .filter(|(unit, _)| field[unit.leader].is_leader())
-        .collect()
-}
-
-/// Those with a hero in range who take the trouble to look.
-fn lookouts<'a>(
-    field: &'a Battlefield,
-    content: &Content,
-    station: &PollingStation,
-    alert_ones_look: bool,
-) -> Vec<&'a Unit> {
-    let looks = |unit: &&Unit| {
-        if unit.alert {
-            alert_ones_look
-        } else {
-            unit.is_leader()
-        }
-    };
-    let mut near: Vec<_> = field
-        .enemies()
-        .filter(looks)
-        .filter_map(|unit| {
-            let hero = station
-                .heroes_near(unit.cell(), unit.brain(content).sight)
-                .next()?;
-            Some((
-                (
-                    unit.leader,
-                    !unit.is_leader(),
-                    unit.cell().distance_squared(hero),
-                ),
-                unit,
-            ))
-        })
-        .collect();
-    near.sort_by_key(|&(rank, _)| rank);
-    near.chunk_by(|(_, a), (_, b)| a.leader == b.leader)
-        .flat_map(|pack| pack.iter().take(1 + LOOKOUTS_PER_PACK))
-        .map(|&(_, unit)| unit)
         .collect()
 }

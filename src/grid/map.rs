@@ -183,7 +183,14 @@ impl Grid {
         self.step_in(from, direction, mover)
     }
 
-    /// The same, for an index into [`DIRECTIONS`].
+    /// The neighbours that can be stepped to, each with the cost.
+    pub fn steps_from(&self, from: Cell, mover: Mover) -> impl Iterator<Item = (Cell, Cost)> {
+        let directions = DIRECTIONS.into_iter().enumerate();
+        directions
+            .filter_map(move |(i, offset)| Some((from + offset, self.step_in(from, i, mover)?)))
+    }
+
+    /// [`Grid::step`], for an index into [`DIRECTIONS`].
     pub(super) fn step_in(&self, from: Cell, direction: usize, mover: Mover) -> Option<Cost> {
         let mut difficult = false;
         for part in from.body(mover.size) {

@@ -96,7 +96,9 @@ impl Battlefield {
         for spawn in party.iter().chain(enemies) {
             field.enrol(spawn, content);
         }
-        if !in_turns {
+        if in_turns {
+            field.standing_mut().for_each(Unit::give_first_turn);
+        } else {
             field.recover();
         }
         field

@@ -15,6 +15,8 @@ impl Battlefield {
     /// Whether this step is a round's last, on either clock.
     pub fn round_is_ending(&self) -> bool {
         match self.phase {
+            // The turns begin with a new round, and cut short the one that is under way.
+            Phase::Live if self.turns_are_due() => !self.now.0.is_multiple_of(Ticks::ROUND.0),
             Phase::Live => (self.now.0 + 1).is_multiple_of(Ticks::ROUND.0),
             phase => phase == Phase::HordeStrikes,
         }
@@ -56,21 +58,20 @@ impl Resolver<'_> {
             unit.motion = Motion::default();
         }
         self.outcomes.push(Outcome::TurnsBegan);
-        let next_round = Ticks::rounds(self.field.now.rounds_after(Ticks(0)));
-        if next_round != self.field.now {
+        if self.field.round_is_ending() {
+            self.end_round();
+            if self.field.phase.is_over() {
+                return;
+            }
             self.count_lull();
+            self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
+            self.outcomes.extend(self.field.announcements());
+        } else {
+            self.field.phase = Phase::Party;
         }
-        self.begin(Phase::Party, Side::Party, next_round);
-        self.outcomes.extend(self.field.announcements());
-        // As at the start of a battle, to take their ground.
-        for hero in self
-            .field
-            .standing_mut()
-            .filter(|unit| unit.side == Side::Party)
-        {
-            hero.moves_left = 2;
+        for unit in self.field.standing_mut() {
+            unit.give_first_turn();
         }
-        self.judge();
     }
 
     fn end_turns(&mut self) {
@@ -122,7 +123,8 @@ impl Resolver<'_> {
     fn count_lull(&mut self) {
         let field = &mut *self.field;
         let timed = matches!(field.objective, Objective::Survive { .. });
-        if !timed && field.quarry().next().is_some() {
+        let is_stalled = || field.waves_to_come() > 0 && field.quarry_is_sealed_away(self.content);
+        if !timed && field.quarry().next().is_some() && !is_stalled() {
             field.lull += 1;
             field.delay_waves();
         }

@@ -27,7 +27,7 @@ impl Battlefield {
 
     /// Whether no quarry can be fought, nor stands on the ground where the party began. The second
     /// keeps a party from winning by climbing out of the fight.
-    fn quarry_is_sealed_away(&self, content: &Content) -> bool {
+    pub(super) fn quarry_is_sealed_away(&self, content: &Content) -> bool {
         let quarry: HashSet<Cell> = self.quarry().flat_map(Unit::body).collect();
         let mut from_home = Search::towards(
             self.grid.ground(Mover::WALKER),

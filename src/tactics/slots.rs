@@ -11,10 +11,13 @@
 use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Battlefield, Refusal, Unit, UnitId};
+use super::{Battlefield, Phase, Refusal, Unit, UnitId};
 use crate::content::{Reach, Side};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, SIDES, Search};
 use crate::step::Ticks;
+
+/// In steps.
+const LONGEST_LIVE_WAY: u32 = 48;
 
 /// A slot that has struck on the live clock. In turns nobody can step into one in time to strike again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,14 @@ pub(super) struct SpentSlot {
 }
 
 impl Battlefield {
+    /// In real time slots are looked at six times a second, so the look must not cross a large map.
+    pub fn longest_way_to_a_slot(&self) -> Cost {
+        match self.phase {
+            Phase::Live => Cost(self.grid.rules().straight) * LONGEST_LIVE_WAY,
+            _ => Cost::UNLIMITED,
+        }
+    }
+
     pub(super) fn spend_slot(&mut self, hero: UnitId, slot: Cell) -> Result<(), Refusal> {
         let (now, offset) = (self.now, slot - self[hero].cell());
         let same = |spent: &SpentSlot| (spent.hero, spent.offset) == (hero, offset);
@@ -103,7 +114,7 @@ pub(crate) fn open_slots(
         let mut search = Search::from(
             field.ground(Side::Enemy, Mover::WALKER),
             slot,
-            Cost::UNLIMITED,
+            field.longest_way_to_a_slot(),
         );
         let reachable = search.any(|(cell, _)| {
             field.side_at(cell) == Some(Side::Enemy) || open.iter().any(|&(known, _)| known == cell)

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Battlefield, Refusal, Resolver, Unit, UnitId, aim};
 use crate::content::{Id, Side};
-use crate::grid::Cell;
+use crate::grid::{Cell, line};
 use crate::step::Ticks;
 
 /// How far from the middle of its cell a unit may come to rest, along each axis.
@@ -92,14 +92,44 @@ impl Battlefield {
         }
     }
 
-    /// Whether two units could pass through each other, and so change cells.
-    pub fn may_trade_places(&self, a: &Unit, b: &Unit) -> bool {
-        let steps = |from: &Unit, to: &Unit| {
-            from.mover.size == 1 && self.grid.step(from.cell, to.cell, from.mover).is_some()
+    /// Whether `unit` could step to `cell` by passing through the friends on it, who would take the
+    /// cells that it leaves.
+    pub fn may_shoulder_into(&self, unit: &Unit, cell: Cell) -> bool {
+        let gives_way = |(friend, to): (&Unit, Cell)| {
+            // One that has marked its blow must keep its ground.
+            let is_rooted =
+                friend.speed == 0 || self.marks.iter().any(|mark| mark.user == friend.id);
+            let way: Vec<_> = line(friend.cell, to).collect();
+            let can_walk = way
+                .windows(2)
+                .all(|step| self.grid.step(step[0], step[1], friend.mover).is_some());
+            friend.side == unit.side
+                && friend.mover.size == 1
+                && friend.is_on_its_cell()
+                && !is_rooted
+                && can_walk
         };
-        // One that has marked its blow must keep its ground.
-        let is_rooted = b.speed == 0 || self.marks.iter().any(|mark| mark.user == b.id);
-        a.side == b.side && !is_rooted && b.is_on_its_cell() && steps(a, b) && steps(b, a)
+        self.grid.step(unit.cell, cell, unit.mover).is_some()
+            && self.displaced_by(unit, cell).all(gives_way)
+    }
+
+    /// Whether a hero at rest stands aside for another. No follower moves the leader, and among
+    /// followers the first goes first, so that two never take one place from each other in turn.
+    pub fn lets_by(&self, friend: &Unit, hero: &Unit) -> bool {
+        hero.motion.errand.is_some() || (self.led != Some(friend.id) && hero.id < friend.id)
+    }
+
+    /// Those in the way of a step, each with the cell opposite it that the step frees.
+    pub fn displaced_by<'a>(
+        &'a self,
+        unit: &'a Unit,
+        cell: Cell,
+    ) -> impl Iterator<Item = (&'a Unit, Cell)> {
+        let far_corner = unit.cell + IVec2::splat(i32::from(unit.mover.size) - 1);
+        cell.body(unit.mover.size).filter_map(move |part| {
+            let other = self.unit_at(part).filter(|other| other.id != unit.id)?;
+            Some((other, far_corner + (cell - part)))
+        })
     }
 }
 
@@ -138,16 +168,28 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Each is left to walk into its new cell.
-    pub fn trade_places(&mut self, a: UnitId, b: UnitId) {
-        let (a_was, b_was) = (self.field[a].cell, self.field[b].cell);
-        self.field.lift(a);
-        self.field.lift(b);
-        self.field.set_down(a, b_was);
-        self.field.set_down(b, a_was);
-        self.field[b].motion.course.clear();
-        self.tread_on_from(a, a_was);
-        self.tread_on_from(b, b_was);
+    /// Only cells change hands, and each is left to walk into its new one.
+    pub fn shoulder_into(&mut self, id: UnitId, cell: Cell) {
+        let displaced = self
+            .field
+            .displaced_by(&self.field[id], cell)
+            .map(|(friend, to)| (friend.id, to));
+        let moves: Vec<_> = displaced
+            .chain([(id, cell)])
+            .map(|(id, to)| (id, self.field[id].cell, to))
+            .collect();
+        for &(id, ..) in &moves {
+            self.field.lift(id);
+        }
+        for &(id, _, to) in &moves {
+            self.field.set_down(id, to);
+        }
+        for (moved, from, _) in moves {
+            if moved != id {
+                self.field[moved].motion.course.clear();
+            }
+            self.tread_on_from(moved, from);
+        }
     }
 
     /// Moves a unit by less than a cell, or as much of that as the ground and its neighbours' cells allow.
@@ -157,7 +199,10 @@ impl Resolver<'_> {
         let cell_at = |stray: Vec2| Cell::containing(held.centre() + stray);
         let is_legal = |by: &Vec2| {
             let (from, to) = (cell_at(stray), cell_at(stray + *by));
-            from == to || to == held || self.field.grid.step(from, to, unit.mover).is_some()
+            let steps = |from, to| self.field.grid.step(from, to, unit.mover).is_some();
+            // Nothing keeps it from going back to its own cell, or lets it go where it could take none.
+            let returns = unit.motion.course.is_empty() && from != held;
+            from == to || to == held || returns || (steps(from, to) && steps(held, to))
         };
         let Some(by) = [by, by * Vec2::X, by * Vec2::Y].into_iter().find(is_legal) else {
             return;
@@ -177,27 +222,20 @@ impl Resolver<'_> {
             return false;
         };
         let heading_for = unit.mover.cell_under(next);
-        let cuts_a_corner = heading_for != cell && heading_for.distance_squared(left) <= 2;
+        let cuts_a_corner =
+            heading_for != cell && field.grid.step(left, heading_for, unit.mover).is_some();
         if cuts_a_corner || field.grid.step(left, cell, unit.mover).is_none() {
             return false;
         }
-        match field.obstructing(unit, cell) {
-            None => {
-                self.field.lift(id);
-                self.field.set_down(id, cell);
-                self.tread_on_from(id, left);
-            }
-            Some(friend) if gives_way(field, friend, unit) => self.trade_places(id, friend.id),
-            Some(_) => return false,
+        let moves_in = field.obstructing(unit, cell).is_none_or(|friend| {
+            friend.side == Side::Party
+                && friend.motion.course.is_empty()
+                && field.lets_by(friend, unit)
+                && field.may_shoulder_into(unit, cell)
+        });
+        if moves_in {
+            self.shoulder_into(id, cell);
         }
-        true
+        moves_in
     }
-}
-
-/// A hero at rest lets a friend by, but no follower shoulders the leader aside.
-fn gives_way(field: &Battlefield, friend: &Unit, to: &Unit) -> bool {
-    friend.side == Side::Party
-        && friend.motion.course.is_empty()
-        && (field.led != Some(friend.id) || to.motion.errand.is_some())
-        && field.may_trade_places(to, friend)
 }

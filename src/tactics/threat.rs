@@ -9,7 +9,7 @@ use crate::content::{Content, Side};
 use crate::grid::{Cell, Range, in_disc};
 
 /// How near to the party a leader must be, for its sight to be worth showing.
-const WATCHED_NEAR: u32 = 64;
+const WATCHED_NEAR: u32 = 40;
 
 /// The cells on which a hero could be struck, with the party blocking the way as it stands now.
 pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {

@@ -86,9 +86,8 @@ impl Unit {
             skills: spawn.skills.iter().map(learn).collect(),
             feats: spawn.feats.clone(),
             statuses: Vec::new(),
-            // In the first round a hero has a second move, to take its ground.
-            moves_left: if hero { 2 } else { 0 },
-            has_acted: !hero,
+            moves_left: 0,
+            has_acted: true,
             leader: id,
             banner: false,
             alert: hero || spawn.alert,
@@ -97,6 +96,12 @@ impl Unit {
             waiting: false,
             motion: Motion::default(),
         }
+    }
+
+    /// As a fight in turns begins. A hero has a second move, to take its ground.
+    pub(super) fn give_first_turn(&mut self) {
+        let hero = self.side == Side::Party;
+        (self.moves_left, self.has_acted) = (if hero { 2 } else { 0 }, !hero);
     }
 
     pub fn cell(&self) -> Cell {

@@ -314,8 +314,8 @@ fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
         (tick(&paused), &paused["free_camera"]),
         (tick(&waiting) + 3, &json!(true))
     );
-    // Two squares for each of five inner slots, one for the outer slot, and a label.
-    assert!(paused["debug_shapes"].as_u64() >= Some(12));
+    // Two squares for each of five inner slots, and one for the outer slot.
+    assert!(paused["debug_shapes"].as_u64() >= Some(11));
     desktop.press("F1 F3");
 
     desktop.click_button("Rise again");

@@ -1,9 +1,11 @@
 //! Heroes on the live clock: a player's errands, and what the others do meanwhile.
 
+use bevy::math::Vec2;
+
 use super::{Actor, Member};
 use crate::ai::choices::{best_use, use_on_nearest};
 use crate::ai::is_decision_tick;
-use crate::content::{Id, Intent, Objective};
+use crate::content::{Id, Intent, Objective, Side};
 use crate::grid::{Cell, Cost, Ground, Search, disc, find_path, in_disc, pull_taut};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Phase, Refusal, Target, Unit, UnitId, aim,
@@ -16,7 +18,7 @@ const SORTIE: u32 = 8;
 /// The most steps that it goes out of its way to get to its leader.
 const DETOUR: u32 = 40;
 /// The steps that a hero goes out of its way, rather than make a friend stand aside.
-const COURTESY: u32 = 3;
+const COURTESY: u32 = 4;
 
 #[derive(PartialEq)]
 enum Progress {
@@ -176,7 +178,9 @@ impl Actor<'_> {
     ) -> Progress {
         let (field, hero) = (&*self.field, &self.field[id]);
         let end = hero.motion.course.first().map(|&end| Cell::containing(end));
-        let (progress, course) = if will_do(field, hero.cell()) {
+        // A follower that stopped on the cell of a friend whom it is passing would only be passed in turn.
+        let walks_on = hero.motion.errand.is_none() && end.is_some_and(|end| will_do(field, end));
+        let (progress, course) = if !walks_on && will_do(field, hero.cell()) {
             (Progress::Arrived, Vec::new())
         } else if !self.is_free_to_walk(id) {
             (
@@ -205,20 +209,21 @@ impl Actor<'_> {
         goal: Cell,
         limit: Cost,
         will_do: impl Fn(&Battlefield, Cell) -> bool,
-    ) -> Option<Vec<bevy::math::Vec2>> {
+    ) -> Option<Vec<Vec2>> {
         let (field, start) = (&*self.field, hero.cell());
-        let follows = hero.motion.errand.is_none();
-        let shuns_marks = follows && !field.is_marked_against(hero.side, start);
+        let shuns_marks =
+            hero.motion.errand.is_none() && !field.is_marked_against(hero.side, start);
+        let resting_friend = |cell| {
+            field
+                .obstructing(hero, cell)
+                .filter(|other| other.motion.course.is_empty())
+        };
         let ground = |round_friends: bool| Ground {
             grid: &field.grid,
             mover: hero.mover,
             barred: move |cell| {
-                let bars = |other: &Unit| {
-                    let stands_firm = other.motion.course.is_empty()
-                        && (round_friends || (follows && field.led == Some(other.id)));
-                    other.side != hero.side || stands_firm
-                };
-                field.obstructing(hero, cell).is_some_and(bars)
+                field.side_at(cell) == Some(Side::Enemy)
+                    || (round_friends && resting_friend(cell).is_some())
                     || (shuns_marks && field.is_marked_against(hero.side, cell))
             },
         };
@@ -235,24 +240,34 @@ impl Actor<'_> {
                 break;
             }
         }
-        let mut course = [true, false]
-            .into_iter()
-            .filter(|_| end != start)
-            .find_map(|round_friends| {
-                let path = find_path(
-                    ground(round_friends),
-                    start,
-                    &[end],
-                    cost + self.steps_cost(COURTESY),
-                )?;
-                Some(pull_taut(
-                    &ground(round_friends),
-                    hero.position(),
-                    &path.cells,
-                ))
-            })?;
-        course.reverse();
-        Some(course)
+        let (ground, mut path) = [true, false].map(ground).into_iter().find_map(|ground| {
+            Some((
+                ground,
+                find_path(ground, start, &[end], cost + self.steps_cost(COURTESY))?.cells,
+            ))
+        })?;
+        // It waits behind a friend that will not stand aside.
+        let stands_firm =
+            |&cell: &Cell| resting_friend(cell).is_some_and(|friend| !field.lets_by(friend, hero));
+        if let Some(blocked) = path.iter().position(stands_firm) {
+            let last_free = path[..blocked]
+                .iter()
+                .rposition(|&cell| is_free_for(field, hero.id, cell))?;
+            path.truncate(last_free + 1);
+        }
+        if path.len() < 2 {
+            return None;
+        }
+
+        // One that was held up astray would only be held up again on the same line.
+        let goes_back = hero.motion.course.is_empty() && !hero.is_on_its_cell();
+        let from = if goes_back {
+            start.centre()
+        } else {
+            hero.position()
+        };
+        let onward = pull_taut(&ground, from, &path).into_iter().rev();
+        Some(onward.chain(goes_back.then_some(from)).collect())
     }
 
     fn steps_cost(&self, steps: u32) -> Cost {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use super::{Actor, Member};
 use crate::ai::slots::Way;
+use crate::ai::surveys::{Goal, Surveys};
 use crate::content::Intent;
-use crate::grid::{Cell, Cost, CostMap, Mover, Search};
+use crate::grid::{Cell, Cost, CostMap};
 use crate::tactics::{BattleOrder, Phase, Unit, UnitId};
 
 /// Of two that want one cell, the more urgent gets it.
@@ -62,17 +63,14 @@ pub(super) enum Progress {
 /// Of standing on a cell. In order: it is the wrong sort of cell, it is so much too near, it is so far.
 pub(super) type Badness = (bool, Cost, Cost);
 
-/// For each pack that is going somewhere, the one search that all of its sort share.
-type Routes = BTreeMap<(UnitId, Mover), CostMap>;
-
 impl<'a> Actor<'a> {
-    pub(super) fn march(&mut self, horde: &[Member]) {
-        let routes = self.routes(horde);
+    pub(super) fn march(&mut self, horde: &[Member], surveys: &mut Surveys) {
+        surveys.find_routes(&self.field.grid, &self.routes_wanted(horde), self.effort);
         let walkers = horde
             .iter()
             .filter(|member| self.is_free_to_walk(member.id));
         let marchers: Vec<_> = walkers
-            .filter_map(|member| self.marcher(member, &routes))
+            .filter_map(|member| self.marcher(member, surveys))
             .collect();
         let progress = if self.field.phase == Phase::Live {
             self.file_onward(horde, &marchers)
@@ -107,7 +105,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    fn marcher<'m>(&self, member: &Member<'m>, routes: &'m Routes) -> Option<Marcher<'m>>
+    fn marcher<'m>(&self, member: &Member<'m>, surveys: &'m Surveys) -> Option<Marcher<'m>>
     where
         'a: 'm,
     {
@@ -118,7 +116,7 @@ impl<'a> Actor<'a> {
             .filter(|_| urgency == Urgency::Claiming);
         let (costs, is_short) = match member.intent {
             Intent::GoToSlot => (&way?.costs, false),
-            Intent::Walk | Intent::Trail => (routes.get(&(unit.leader, unit.mover))?, false),
+            Intent::Walk | Intent::Trail => (surveys.route(self.goal_of(unit))?, false),
             Intent::ComeCloser
             | Intent::MoveUp
             | Intent::KeepBack { .. }
@@ -136,33 +134,28 @@ impl<'a> Actor<'a> {
     }
 
     /// A pack with no goal gathers on its leader.
-    fn routes(&mut self, horde: &[Member]) -> Routes {
-        let (field, mut searches) = (&*self.field, BTreeMap::new());
+    fn goal_of(&self, unit: &Unit) -> Goal {
+        let leader = &self.field[unit.leader];
+        (
+            self.field.goal_of(leader).unwrap_or(leader.cell()),
+            unit.mover,
+        )
+    }
+
+    /// One route serves a whole pack. A minion also needs to know how far along it the leader is.
+    fn routes_wanted(&self, horde: &[Member]) -> BTreeMap<Goal, Vec<Cell>> {
+        let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for member in horde
             .iter()
             .filter(|member| matches!(member.intent, Intent::Walk | Intent::Trail))
         {
-            let unit = &field[member.id];
-            let leader = &field[unit.leader];
-            let search = searches.entry((leader.id, unit.mover)).or_insert_with(|| {
-                self.effort.path_searches += 1;
-                let corners = unit
-                    .mover
-                    .corners_covering(field.goal_of(leader).unwrap_or(leader.cell()));
-                let goals = corners.filter(|&corner| field.grid.carries(corner, unit.mover));
-                let mut search = Search::towards(
-                    field.grid.ground(unit.mover),
-                    goals.map(|goal| (goal, Cost::ZERO)),
-                );
-                search.settle(leader.cell());
-                search
-            });
-            search.settle(unit.cell());
+            let unit = &self.field[member.id];
+            wanted
+                .entry(self.goal_of(unit))
+                .or_default()
+                .extend([unit.cell(), self.field[unit.leader].cell()]);
         }
-        searches
-            .into_iter()
-            .map(|(key, search)| (key, search.into_costs()))
-            .collect()
+        wanted
     }
 
     /// `None` for a cell that leads nowhere.

@@ -7,11 +7,13 @@ mod blows;
 mod errands;
 mod march;
 mod queue;
+mod rings;
 
 use bevy::prelude::*;
 
 use super::approach::Approach;
 use super::slots::Slot;
+use super::surveys::Surveys;
 use super::{Effort, Mind, who_is_due};
 use crate::content::{Content, Intent, Rulebook, Side};
 use crate::step::Queue;
@@ -37,6 +39,7 @@ pub(super) fn act(
     mut field: ResMut<Battlefield>,
     content: Res<Rulebook>,
     approach: Res<Approach>,
+    mut surveys: ResMut<Surveys>,
     mut effort: ResMut<Effort>,
     mut outcomes: ResMut<Queue<Outcome>>,
     minds: Query<(&UnitId, &Mind, Option<&Slot>)>,
@@ -65,13 +68,18 @@ pub(super) fn act(
         outcomes: &mut outcomes,
     };
     for &hero in party {
+        let could_act = !actor.field[hero.id].has_acted;
         actor.serve(hero);
+        // An unaware pack is struck once, whoever else was about to.
+        if could_act && actor.field[hero.id].has_acted && actor.field.turns_are_due() {
+            break;
+        }
     }
     if phase != Phase::HordeAdvances {
         actor.deal_blows(horde);
     }
     if phase != Phase::HordeStrikes && !horde.is_empty() {
-        actor.march(horde);
+        actor.march(horde, &mut surveys);
     }
 }
 

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use bevy::math::{I64Vec2, IVec2};
 
-use super::{Opening, Screened, Slot, Way};
+use super::{MOVES_AWAY, Opening, Screened, Slot, Way};
 use crate::ai::Effort;
+use crate::ai::approach::Approach;
 use crate::content::{Content, Reach, Side};
 use crate::grid::{Cell, Cost, CostMap, Mover, Search, heading, in_disc};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId};
@@ -63,7 +64,10 @@ impl<'a> Assignment<'a> {
         for (id, opening) in bound {
             if !this.is_held(opening) {
                 let mut search = this.search_to(opening, effort);
-                if search.settle(field[id].cell()).is_some() {
+                let mut near = search
+                    .by_ref()
+                    .take_while(|&(_, cost)| cost <= field.longest_way_to_a_slot());
+                if near.any(|(cell, _)| cell == field[id].cell()) {
                     this.give(
                         id,
                         opening,
@@ -76,18 +80,33 @@ impl<'a> Assignment<'a> {
     }
 
     /// Flankers choose first.
-    pub fn hand_out_all(&mut self, openings: &[Opening], screened: &Screened, effort: &mut Effort) {
+    pub fn hand_out_all(
+        &mut self,
+        openings: &[Opening],
+        screened: &Screened,
+        approach: &Approach,
+        effort: &mut Effort,
+    ) {
         let (field, content) = (self.field, self.content);
         if !openings.iter().any(|&opening| self.is_vacant(opening)) {
             return;
         }
         let (mut flankers, others): (Vec<_>, Vec<_>) =
             field.engaged().partition(|unit| unit.brain(content).flanks);
+        // A search for one with no way, or a very long one, would flood the map.
+        let is_near = |unit: &Unit| {
+            let cost = approach
+                .costs(unit, content)
+                .and_then(|(costs, _)| costs.get(unit.cell()));
+            let steps = Cost(field.grid.rules().straight) * (2 + MOVES_AWAY * unit.speed);
+            cost.is_some_and(|cost| field.phase != Phase::Live || cost <= steps)
+        };
         let seekers = |units: &[&Unit], this: &Self| {
             let free = |unit: &&&Unit| {
                 unit.may_move(content).is_ok()
                     && !this.slots.contains_key(&unit.id)
                     && !screened.contains(&unit.id)
+                    && is_near(unit)
             };
             units.iter().filter(free).map(|unit| unit.id).collect()
         };
@@ -119,7 +138,7 @@ impl<'a> Assignment<'a> {
             openings,
             seekers(&others, self),
             |_| Liking::default(),
-            Cost::UNLIMITED,
+            field.longest_way_to_a_slot(),
             effort,
         );
     }

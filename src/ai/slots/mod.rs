@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 
 use self::assignment::Assignment;
+use super::approach::Approach;
 use super::{Effort, Mind};
 use crate::content::{Reach, Rulebook};
 use crate::grid::{Cell, CostMap, in_disc};
@@ -50,6 +51,7 @@ pub(super) fn assign(
     field: Res<Battlefield>,
     content: Res<Rulebook>,
     mut effort: ResMut<Effort>,
+    approach: Res<Approach>,
     mut screened: ResMut<Screened>,
     minds: Query<(Entity, &UnitId, Has<Slot>), With<Mind>>,
 ) {
@@ -57,7 +59,7 @@ pub(super) fn assign(
     screened.0 = screened_bearers(&field, most_for_one_hero);
     let mut assignment = Assignment::of_holders(&field, &content, &openings, &mut effort);
     if field.phase != Phase::HordeStrikes {
-        assignment.hand_out_all(&openings, &screened, &mut effort);
+        assignment.hand_out_all(&openings, &screened, &approach, &mut effort);
     }
     for (entity, id, had_slot) in &minds {
         if let Some(slot) = assignment.slots.remove(id) {

@@ -121,6 +121,17 @@ fn two_hundred_with_no_way_to_the_party_do_little_work_and_do_not_mill_about() {
 }
 
 #[test]
+fn no_slot_is_searched_for_on_behalf_of_those_with_no_way() {
+    let row = |y| format!("{}.......~..... ", if y == 4 { "..Wd" } else { "...." });
+    let mut battle = besieged_with(&(0..9).map(row).collect::<String>(), 30, "draugr", LIVE);
+    battle.pass_rounds(1);
+    let searches = |battle: &Battle| battle.session.world().resource::<Effort>().path_searches;
+    let before = searches(&battle);
+    battle.tick(5);
+    assert!(searches(&battle) - before < 11, "eleven slots are empty");
+}
+
+#[test]
 fn a_slot_freed_by_a_death_is_filled_and_still_strikes_only_once_a_round() {
     let mut battle = besieged_with("W.........", 6, "draugr", LIVE);
     assert_eq!(battle.blows_after(5), 2);

@@ -1,12 +1,13 @@
 //! A player's errands, and the heroes who follow.
 
 use bevy::math::Vec2;
+use proptest::prelude::*;
 
 use super::{HERO, LIVE};
 use crate::content::Side;
-use crate::grid::{Cell, in_disc};
-use crate::tactics::{BattleOrder, Errand, Outcome, Refusal, Target, UnitId};
-use crate::testing::Battle;
+use crate::grid::{Cell, Cost, Mover, Search, in_disc};
+use crate::tactics::{BattleOrder, Errand, Outcome, Refusal, Target, Unit, UnitId};
+use crate::testing::{Battle, seeded};
 
 /// A level with no enemy is won at once, unless it is to be survived.
 const EMPTY: &str = "objective: Survive(rounds: 99), waves: [(when: Round(99), enemies: [])]";
@@ -121,7 +122,7 @@ fn the_others_follow_through_a_door_and_let_the_leader_back_out() {
             battle
                 .field()
                 .heroes()
-                .all(|hero| in_disc(hero.cell() - Cell::new(x, y), 3)
+                .all(|hero| in_disc(hero.cell() - Cell::new(x, y), 4)
                     && hero.motion.course.is_empty())
         );
     }
@@ -175,4 +176,65 @@ fn the_party_gathers_in_an_exit() {
     battle.walk(7, 1).unwrap();
     battle.pass_rounds(3);
     assert!(battle.field().phase.is_over());
+}
+
+proptest! {
+#![proptest_config(seeded(100))]
+
+#[test]
+fn nobody_is_left_behind_among_pillars(pillars in prop::collection::vec((1..7_usize, 0..4_usize), 3..9)) {
+        // Pillars stand apart, so that they close nothing off.
+        let mut rows = vec![['.'; 18]; 9];
+        for (x, y) in pillars {
+            rows[2 * y + 1][2 * x] = '#';
+        }
+        (rows[4][0], rows[3][0], rows[5][0], rows[4][1]) = ('G', 'W', 'R', 'E');
+        let picture: String = rows.iter().map(|row| String::from_iter(row) + " ").collect();
+        let mut battle = Battle::with_fields(&picture, EMPTY);
+        for unit in (0..4).map(UnitId) {
+            let errand = Errand::WalkTo(Cell::new(17, 1 + 2 * unit.0 as i32));
+            battle.order(BattleOrder::Send { unit, errand }).unwrap();
+        }
+        battle.pass_rounds(8);
+        prop_assert!(battle.field().heroes().all(|hero| hero.cell().x == 17), "{picture}");
+    }
+}
+
+#[test]
+fn followers_get_no_free_blows_as_the_turns_begin() {
+    for start in 8..14 {
+        let mut battle = led(
+            &format!("W{0}.... .E{0}zz", ".".repeat(start)).replace("W.", "W"),
+            "",
+        );
+        battle.tick(start as u32);
+        let outcomes = battle.walk(start as i32, 0).unwrap();
+        assert!(outcomes.contains(&Outcome::TurnsBegan));
+        assert!(
+            !outcomes
+                .iter()
+                .any(|outcome| matches!(outcome, Outcome::UsedSkill { .. }))
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn on_rough_ground_the_others_keep_up_and_come_to_rest(mut glyphs in prop::collection::vec(prop::sample::select(".....,##".chars().collect::<Vec<_>>()), 80), goal in (0..10, 0..8)) {
+        glyphs[..4].copy_from_slice(&['W', 'R', 'E', 'G']);
+        let picture: String = glyphs.chunks(10).map(|row| String::from_iter(row) + " ").collect();
+        let mut battle = led(&picture, EMPTY);
+        // It may well have no way there.
+        _ = battle.walk(goal.0, goal.1);
+        battle.pass_rounds(8);
+        let places = |battle: &Battle| battle.field().heroes().map(Unit::position).collect::<Vec<_>>();
+let rested = places(&battle);
+        battle.tick(20);
+        let field = battle.field();
+        prop_assert_eq!(places(&battle), rested, "{}", picture);
+        let near = Search::from(field.grid.ground(Mover::WALKER), field[HERO].cell(), Cost(45));
+        prop_assert_eq!(near.filter(|&(cell, _)| field.unit_at(cell).is_some()).count(), 4, "{}", picture);
+    }
 }

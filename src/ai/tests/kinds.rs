@@ -121,6 +121,36 @@ fn the_jotunn_covers_four_cells_and_hits_only_what_it_marked_a_round_before() {
 }
 
 #[test]
+fn sleepers_do_not_stop_a_jotunn_nor_a_sleeping_jotunn_the_rest() {
+    let corridor = |near: &str, far: &str| {
+        let (row, gap) = (".".repeat(40), ".".repeat(18));
+        format!(
+            "W{gap}{near}{gap}{far} {}",
+            &row[..37 + near.len() + far.len()]
+        )
+    };
+    for clock in BOTH_CLOCKS {
+        let mut battle = Battle::with_fields(&corridor("z", "J."), clock);
+        battle.pass_rounds(16);
+        let giant = battle
+            .field()
+            .enemies()
+            .find(|unit| unit.mover.size == 2)
+            .unwrap();
+        assert!(giant.cell().x < 19, "{clock}");
+
+        let text = Battle::level_text(&corridor("J.", "d"), clock).replacen(
+            "alert: true",
+            "alert: false",
+            1,
+        );
+        let mut battle = Battle::from_text(&text);
+        battle.pass_rounds(16);
+        assert!(battle.health_lost(HERO) > 0, "{clock}");
+    }
+}
+
+#[test]
 fn the_jotunn_cannot_be_pushed() {
     let mut battle = Battle::from_picture("WJ.... ......");
     battle.use_skill("bash", 1, 0).unwrap();

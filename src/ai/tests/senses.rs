@@ -152,7 +152,8 @@ fn a_patrol_goes_round_its_stops_with_its_minions_behind_it_and_one_search_betwe
         assert_eq!(stops[..4], [(11, 0), (11, 2), (0, 2), (11, 0)]);
         battle.session.world().resource::<Effort>().path_searches
     };
-    assert_eq!(walk(1), walk(6));
+    // One for each stop that it has made for.
+    assert!(walk(1) == walk(6) && walk(1) < 10);
 }
 
 #[test]

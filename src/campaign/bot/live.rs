@@ -10,6 +10,8 @@ use crate::tactics::{BattleOrder, Battlefield, Errand, Target, Unit};
 
 /// The share of its chances to act that the bot lets go by, as a slow hand would.
 const DAWDLING: f64 = 0.2;
+/// The chance that it waits a moment longer beside a mark. Marks can come without end.
+const CAUTION: f64 = 0.9;
 /// How many cells of walking it would go farther, to get at a banner.
 const BANNER_PULL: u32 = 6;
 
@@ -61,10 +63,13 @@ impl Bot {
             .marks
             .iter()
             .any(|mark| mark.cells.iter().any(is_close))
+            && self.whims.random_bool(CAUTION)
         {
             return None;
         }
-        if let Objective::ReachExit { at, radius } = field.objective {
+        if let Objective::ReachExit { at, radius } = field.objective
+            && exit_is_open(field, at, radius)
+        {
             return to_the_exit(field, at, radius);
         }
         let (Some(prey), Some(skill)) = (prey(field, hero), hero.skills.first()) else {
@@ -139,6 +144,20 @@ fn prey<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
     farther
         .find(|unit| unit.banner && unit.alert)
         .or(Some(nearest))
+}
+
+/// Whether each hero could walk to a place in it, with no enemy in the way.
+fn exit_is_open(field: &Battlefield, at: Cell, radius: u32) -> bool {
+    field.heroes().all(|hero| {
+        let reached = Search::from(
+            field.ground(hero.side, hero.mover),
+            hero.cell(),
+            Cost::UNLIMITED,
+        );
+        let places = reached.filter(|&(cell, _)| field.grid.is_around(at, radius, cell));
+        let party = field.heroes().count();
+        places.take(party).count() == party
+    })
 }
 
 fn to_the_exit(field: &Battlefield, at: Cell, radius: u32) -> Option<BattleOrder> {

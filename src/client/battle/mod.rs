@@ -1,10 +1,12 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
 mod command;
+mod hints;
 mod hud;
 mod inspect;
 mod labels;
 mod land;
+mod live_beats;
 mod log;
 mod overlay;
 mod plan;

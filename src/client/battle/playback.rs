@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::labels::Floaters;
+use super::live_beats::LiveBeats;
 use super::log::Log;
 use super::staging::StageHands;
-use super::timeline::{Beat, LiveBeats, Timeline, ends_horde_phase, starts_horde_phase};
+use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 use super::{Selection, Token, build_scene, cast};
 use crate::campaign::{Campaign, Order, Playing, Stage};
 use crate::client::camera::Framing;

@@ -1,8 +1,7 @@
 //! Gives each outcome its moment on the screen.
 //!
 //! The party's orders are shown one after another. The horde resolves in sequence too, but is shown
-//! together: all of it walks at once, then its blows land in one quick volley. On the live clock each
-//! skill is shown from the moment that it is used, beside whatever else is going on.
+//! together: all of it walks at once, then its blows land in one quick volley.
 
 use std::collections::HashMap;
 
@@ -124,63 +123,6 @@ impl Timeline {
     }
 }
 
-/// What has happened on the live clock, and is yet to be shown.
-#[derive(Default)]
-pub(crate) struct LiveBeats {
-    clock: f32,
-    /// The next one first.
-    beats: Vec<Beat>,
-}
-
-impl LiveBeats {
-    pub fn is_empty(&self) -> bool {
-        self.beats.is_empty()
-    }
-
-    pub fn will_move(&self, unit: UnitId) -> bool {
-        use Outcome::*;
-
-        let moves = |beat: &Beat| matches!(beat.outcome, Knocked { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Rose { unit: id, .. } if id == unit);
-        self.beats.iter().any(moves)
-    }
-
-    pub fn add(&mut self, outcomes: Vec<Outcome>, content: &Content) {
-        let stands_alone =
-            |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
-        for deed in outcomes.chunk_by(|_, next| !stands_alone(next)) {
-            for mut beat in Timeline::new(deed.to_vec(), content).beats {
-                // A quick blow must not be shown before a slow one that came first, or health would go up.
-                let comes_first = |earlier: &&Beat| match beat.outcome {
-                    Outcome::Ended(_) => true,
-                    _ => beat
-                        .outcome
-                        .subject()
-                        .is_some_and(|unit| earlier.outcome.subject() == Some(unit)),
-                };
-                let after = self
-                    .beats
-                    .iter()
-                    .rfind(comes_first)
-                    .map_or(0.0, |earlier| earlier.at);
-                beat.at = (self.clock + beat.at).max(after);
-                let place = self.beats.partition_point(|other| other.at <= beat.at);
-                self.beats.insert(place, beat);
-            }
-        }
-    }
-
-    /// The beats that have fallen due, and the time on their clock.
-    pub fn advance(&mut self, seconds: f32) -> (Vec<Beat>, f32) {
-        self.clock = if self.is_empty() {
-            0.0
-        } else {
-            self.clock + seconds
-        };
-        let due = self.beats.partition_point(|beat| beat.at <= self.clock);
-        (self.beats.drain(..due).collect(), self.clock)
-    }
-}
-
 /// How long an outcome's motion takes, and how long the next waits for it.
 fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) {
     let steps = |path: &[Cell]| (path.len() - 1) as f32;
@@ -257,30 +199,6 @@ mod tests {
         let hundredths: Vec<_> = beats.iter().map(|beat| (beat.at * 100.0) as u32).collect();
         // The use and its animation; the wait, from the cast's impact; the flight; the knock; the wound.
         assert_eq!(hundredths, [0, 0, 27, 77, 109, 127]);
-    }
-
-    #[test]
-    fn in_real_time_a_quick_blow_waits_for_a_slow_one_that_came_first() {
-        let mut battle = Battle::with_fields("E....XW", "combat: Live");
-        let outcomes = [
-            battle.use_skill("fire_bolt", 5, 0).unwrap(),
-            battle.use_skill("strike", 5, 0).unwrap(),
-        ];
-        let mut live = LiveBeats::default();
-        live.add(outcomes.concat(), &content());
-        let health = live
-            .advance(5.0)
-            .0
-            .into_iter()
-            .filter_map(|beat| match beat.outcome {
-                Outcome::Wounded {
-                    unit: UnitId(2),
-                    left,
-                    ..
-                } => Some(left),
-                _ => None,
-            });
-        assert_eq!(health.collect::<Vec<_>>(), [8, 3]);
     }
 
     #[test]

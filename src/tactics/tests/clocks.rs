@@ -106,6 +106,14 @@ fn a_wave_waits_while_the_party_explores() {
 }
 
 #[test]
+fn a_wave_does_not_wait_for_a_fight_that_cannot_be_had() {
+    let wave = r#"waves: [(when: Round(4), enemies: [(kind: "wolf", at: (3, 0))])]"#;
+    let mut battle = Battle::with_fields("W...#z", wave);
+    battle.pass_rounds(3);
+    assert_eq!(battle.field().enemies().count(), 2);
+}
+
+#[test]
 fn a_fallen_party_rises_at_its_last_checkpoint_and_the_slain_stay_slain() {
     let mut battle =
         Battle::with_fields("W..............zzz", "combat: Live, checkpoints: [(4, 0)]");

@@ -1,0 +1,98 @@
+//! On the live clock each skill is shown from the moment that it is used, beside whatever else is
+//! going on.
+
+use super::timeline::{Beat, Timeline};
+use crate::content::Content;
+use crate::tactics::{Outcome, UnitId};
+
+/// What has happened on the live clock, and is yet to be shown.
+#[derive(Default)]
+pub(crate) struct LiveBeats {
+    clock: f32,
+    /// The next one first.
+    beats: Vec<Beat>,
+}
+
+impl LiveBeats {
+    pub fn is_empty(&self) -> bool {
+        self.beats.is_empty()
+    }
+
+    pub fn will_move(&self, unit: UnitId) -> bool {
+        use Outcome::*;
+
+        let moves = |beat: &Beat| matches!(beat.outcome, Knocked { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Rose { unit: id, .. } if id == unit);
+        self.beats.iter().any(moves)
+    }
+
+    pub fn add(&mut self, outcomes: Vec<Outcome>, content: &Content) {
+        let stands_alone =
+            |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
+        for deed in outcomes.chunk_by(|_, next| !stands_alone(next)) {
+            for mut beat in Timeline::new(deed.to_vec(), content).beats {
+                // A quick blow must not be shown before a slow one that came first, or health would go up.
+                let comes_first = |earlier: &&Beat| match beat.outcome {
+                    Outcome::Ended(_) => true,
+                    _ => beat
+                        .outcome
+                        .subject()
+                        .is_some_and(|unit| match &earlier.outcome {
+                            Outcome::Arrived(units) => {
+                                units.iter().any(|arrival| arrival.id == unit)
+                            }
+                            other => other.subject() == Some(unit),
+                        }),
+                };
+                let after = self
+                    .beats
+                    .iter()
+                    .rfind(comes_first)
+                    .map_or(0.0, |earlier| earlier.at);
+                beat.at = (self.clock + beat.at).max(after);
+                let place = self.beats.partition_point(|other| other.at <= beat.at);
+                self.beats.insert(place, beat);
+            }
+        }
+    }
+
+    /// The beats that have fallen due, and the time on their clock.
+    pub fn advance(&mut self, seconds: f32) -> (Vec<Beat>, f32) {
+        self.clock = if self.is_empty() {
+            0.0
+        } else {
+            self.clock + seconds
+        };
+        let due = self.beats.partition_point(|beat| beat.at <= self.clock);
+        (self.beats.drain(..due).collect(), self.clock)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Battle, content};
+
+    #[test]
+    fn in_real_time_a_quick_blow_waits_for_a_slow_one_that_came_first() {
+        let mut battle = Battle::with_fields("E....XW", "combat: Live");
+        let outcomes = [
+            battle.use_skill("fire_bolt", 5, 0).unwrap(),
+            battle.use_skill("strike", 5, 0).unwrap(),
+        ];
+        let mut live = LiveBeats::default();
+        live.add(outcomes.concat(), &content());
+        let health = live
+            .advance(5.0)
+            .0
+            .into_iter()
+            .filter_map(|beat| match beat.outcome {
+                Outcome::Wounded {
+                    unit: UnitId(2),
+                    left,
+                    ..
+                } => Some(left),
+                _ => None,
+            });
+        assert_eq!(health.collect::<Vec<_>>(), [8, 3]);
+    }
+}

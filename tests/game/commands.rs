@@ -54,6 +54,35 @@ fn files_of_version_1_open_whole() {
 }
 
 #[test]
+fn files_of_version_1_for_the_live_clock_open_whole() {
+    let (folder, scratch) = (in_project("tests/fixtures/v1-live"), tempdir().unwrap());
+    assert_eq!(
+        ask(&folder, &["check", "watch.level.ron"]),
+        json!({ "diagnostics": [] })
+    );
+    let trace = scratch.path().join("trace.jsonl");
+    let runs = ask(
+        &folder,
+        &["sim", "watch.level.ron", "--trace", trace.to_str().unwrap()],
+    );
+    assert_eq!(runs["runs"][0]["outcome"], "victory");
+    let trace = fs::read_to_string(trace).unwrap();
+    for (event, is_there) in [
+        ("checkpoint", true),
+        ("wake", true),
+        ("phase", true),
+        ("clock", false),
+        ("move", false),
+    ] {
+        assert_eq!(
+            trace.contains(&format!(r#""event":"{event}""#)),
+            is_there,
+            "{event}"
+        );
+    }
+}
+
+#[test]
 fn the_games_own_files_are_embedded_and_those_on_disk_override_them() {
     let folder = tempdir().unwrap();
     let enemies = || {

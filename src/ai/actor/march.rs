@@ -79,9 +79,13 @@ impl<'a> Actor<'a> {
         };
 
         for member in horde {
-            let unit = &mut self.field[member.id];
-            unit.waiting = Urgency::of(member.intent) == Urgency::Queueing
-                && progress[member.id.0 as usize] == Progress::Stood;
+            self.field[member.id].waiting = false;
+        }
+        for marcher in marchers
+            .iter()
+            .filter(|marcher| marcher.urgency == Urgency::Queueing)
+        {
+            self.field[marcher.id].waiting = progress[marcher.id.0 as usize] == Progress::Stood;
         }
         for marcher in marchers
             .iter()

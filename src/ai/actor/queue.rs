@@ -155,8 +155,12 @@ impl Actor<'_> {
             vec![None; count],
         );
         for member in horde {
-            let (index, motion) = (member.id.0 as usize, &mut self.field[member.id].motion);
-            units[index].0 = Urgency::of(member.intent);
+            let (index, urgency) = (member.id.0 as usize, Urgency::of(member.intent));
+            // One that cannot walk is no part of the queue, which goes round it or through it.
+            if urgency != Urgency::Queueing || self.is_free_to_walk(member.id) {
+                units[index].0 = urgency;
+            }
+            let motion = &mut self.field[member.id].motion;
             courses[index] = motion.course.pop();
             if std::mem::replace(&mut motion.wavering.situation, situation) != situation {
                 motion.wavering.turnabouts = 0;

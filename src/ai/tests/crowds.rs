@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 use proptest::prelude::*;
 
-use super::{BOTH_CLOCKS, HERO, LIVE, besieged_with, open_field};
+use super::{BOTH_CLOCKS, HERO, LIVE, besieged_with, open_field, rough_ground};
 use crate::ai::Effort;
 use crate::grid::{Cell, disc};
 use crate::step::Ticks;
@@ -192,9 +192,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn on_rough_ground_every_open_slot_is_filled_and_the_crowd_comes_to_rest(mut glyphs in prop::collection::vec(prop::sample::select("......,#~".chars().collect::<Vec<_>>()), 64)) {
-        glyphs[27] = 'W';
-        let rough: String = glyphs.chunks(8).map(|row| String::from_iter(row) + "..... ").collect();
+    fn on_rough_ground_every_open_slot_is_filled_and_the_crowd_comes_to_rest(rough in rough_ground("......,#~")) {
         let mut battle = besieged_with(&rough, 36, "draugr", LIVE);
         let blows = battle.blows_after(40);
         prop_assert_eq!(blows, open_slots(battle.field(), &battle.field()[HERO], &mut 0).len(), "{}", rough);

@@ -4,6 +4,8 @@ mod kinds;
 mod senses;
 mod turns;
 
+use proptest::prelude::*;
+
 use crate::tactics::UnitId;
 use crate::testing::Battle;
 
@@ -30,6 +32,18 @@ fn besieged_with(picture: &str, count: usize, kind: &str, fields: &str) -> Battl
     );
     let text = Battle::level_text(picture, fields).replace("health: 1000", "health: 1000000");
     Battle::from_text(&text.replacen("enemies: [", &pack, 1))
+}
+
+/// Eight cells square and drawn from `glyphs`, with a hero in it and open ground to its right.
+fn rough_ground(glyphs: &str) -> impl Strategy<Value = String> {
+    let glyph = prop::sample::select(glyphs.chars().collect::<Vec<_>>());
+    prop::collection::vec(glyph, 64).prop_map(|mut glyphs| {
+        glyphs[27] = 'W';
+        glyphs
+            .chunks(8)
+            .map(|row| String::from_iter(row) + "..... ")
+            .collect()
+    })
 }
 
 fn open_field(hero: usize, side: usize) -> String {

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{HERO, besieged, open_field};
+use super::{HERO, besieged, open_field, rough_ground};
 use crate::ai::Effort;
 use crate::content::Side;
 use crate::tactics::{Fate, Outcome, UnitId, open_slots};
@@ -190,9 +190,7 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn on_rough_ground_every_open_slot_is_filled_and_strikes_once(mut glyphs in prop::collection::vec(prop::sample::select(vec!['.', '.', '.', '.', '.', '.', ',', '#']), 64)) {
-        glyphs[27] = 'W';
-        let rough: String = glyphs.chunks(8).map(|row| String::from_iter(row) + "..... ").collect();
+    fn on_rough_ground_every_open_slot_is_filled_and_strikes_once(rough in rough_ground("......,#")) {
         let mut battle = besieged(&rough, 36, "draugr");
         let blows = battle.blows_after(30);
         let field = battle.field();

@@ -185,7 +185,13 @@ fn skills(
         };
         let note = match (usable, known.uses_left) {
             (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
-                Some(skill_text::time_until(known.ready_at, field))
+                let wait = skill_text::time_until(known.ready_at, field);
+                // Any longer, and the buttons would change their width as it counts down.
+                Some(if field.phase == Phase::Live {
+                    wait
+                } else {
+                    format!("in {wait}")
+                })
             }
             (_, Some(uses)) => Some(format!("{uses} left")),
             _ => None,

@@ -24,7 +24,7 @@ pub(super) fn bring_waves(
     content: Res<Rulebook>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
-    if field.round_is_ending() && field.announced_waves().next().is_some() {
+    if field.announced_waves().next().is_some() {
         let newcomers = field.land_waves(&content);
         form_packs(&mut field, &content, &newcomers);
         outcomes.push_back(Outcome::Arrived(

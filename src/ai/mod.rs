@@ -57,7 +57,10 @@ pub(crate) fn plugin(app: &mut App) {
             Step,
             (
                 (
-                    mind::enlist.run_if(resource_changed_or_removed::<Battlefield>),
+                    mind::enlist.run_if(
+                        resource_changed_or_removed::<Battlefield>
+                            .and_then(not(when(is_between_decisions))),
+                    ),
                     leaders::replace_fallen.run_if(takes_stock()),
                 )
                     .chain()
@@ -71,13 +74,13 @@ pub(crate) fn plugin(app: &mut App) {
                     .in_set(StepSystems::AssignSlots),
                 (
                     controllers::decide.in_set(StepSystems::Decide),
-                    (actor::act, leaders::bring_waves)
-                        .chain()
-                        .in_set(StepSystems::Act),
+                    actor::act.in_set(StepSystems::Act),
                 )
-                    .distributive_run_if(when(|field| {
-                        field.phase == Phase::Live || horde_is_due(field)
-                    })),
+                    .distributive_run_if(when(anyone_is_due)),
+                leaders::bring_waves
+                    .run_if(when(Battlefield::round_is_ending))
+                    .after(actor::act)
+                    .in_set(StepSystems::Act),
                 steering::steer
                     .run_if(when(|field| field.phase == Phase::Live))
                     .in_set(StepSystems::Steer),
@@ -98,17 +101,24 @@ pub(crate) fn is_decision_tick(field: &Battlefield) -> bool {
     field.phase == Phase::Live && field.now.0.is_multiple_of(TICKS_PER_DECISION)
 }
 
+fn is_between_decisions(field: &Battlefield) -> bool {
+    field.phase == Phase::Live && !is_decision_tick(field) && !anyone_is_due(field)
+}
+
 /// Once a pack is alerted, nothing acts by itself before the turns begin.
 fn horde_is_due(field: &Battlefield) -> bool {
     field.phase.side() == Some(Side::Enemy) || (is_decision_tick(field) && !field.turns_are_due())
 }
 
+fn anyone_is_due(field: &Battlefield) -> bool {
+    let has_errand = |hero: &Unit| hero.motion.errand.is_some();
+    horde_is_due(field) || (field.phase == Phase::Live && field.heroes().any(has_errand))
+}
+
 /// Tells who decides and acts in this step. A player's order waits for no decision tick.
 fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool + use<> {
-    let (horde, followers) = (
-        horde_is_due(field),
-        is_decision_tick(field) && !field.turns_are_due(),
-    );
+    let horde = horde_is_due(field);
+    let followers = horde && field.phase == Phase::Live;
     move |unit| {
         unit.is_standing()
             && match unit.side {

@@ -53,8 +53,8 @@ pub(super) fn steer(
     crowd.gather(&field);
     for (id, goal) in walkers {
         let unit = &field[id];
-        // An earlier walker has traded places with it.
-        if next_point(unit) != Some(goal) {
+        // An earlier hero has traded places with it.
+        if unit.side == Side::Party && next_point(unit) != Some(goal) {
             continue;
         }
         let (length, before) = (

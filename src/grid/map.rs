@@ -3,7 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Cost, DIRECTIONS, Terrain, disc};
+use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain, disc};
 
 /// What the grid needs to know about whoever is asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -192,17 +192,30 @@ impl Grid {
 
     /// [`Grid::step`], for an index into [`DIRECTIONS`].
     pub(super) fn step_in(&self, from: Cell, direction: usize, mover: Mover) -> Option<Cost> {
-        let mut difficult = false;
-        for part in from.body(mover.size) {
-            if self.exits[self.index(part)?][usize::from(mover.flies)] & (1 << direction) == 0 {
-                return None;
-            }
-            difficult |= self.terrain(part + DIRECTIONS[direction]) == Terrain::Difficult;
-        }
-        if self.straddles_cliff(from + DIRECTIONS[direction], mover) {
-            return None;
-        }
-        let cost = self.open_cost(DIRECTIONS[direction]);
+        let (offset, exit) = (DIRECTIONS[direction], 1 << direction);
+        let enters_difficult = |part: Cell| {
+            let index = self.index(part)?;
+            let is_legal = self.exits[index][usize::from(mover.flies)] & exit != 0;
+            // A legal step stays on the map.
+            is_legal.then(|| {
+                self.terrain[(index as i32 + offset.y * self.width + offset.x) as usize]
+                    == Terrain::Difficult
+            })
+        };
+        // Nearly every search is for one cell, and this is its innermost loop.
+        let difficult = match mover.size {
+            1 => enters_difficult(from)?,
+            _ if self.straddles_cliff(from + offset, mover) => return None,
+            size => from
+                .body(size)
+                .try_fold(false, |any, part| Some(enters_difficult(part)? || any))?,
+        };
+        // The straight directions come first.
+        let cost = Cost(if direction < SIDES.len() {
+            self.rules.straight
+        } else {
+            self.rules.diagonal
+        });
         Some(if difficult && !mover.flies {
             cost * 2
         } else {

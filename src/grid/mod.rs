@@ -9,6 +9,7 @@ mod regions;
 mod search;
 mod shapes;
 mod sight;
+mod sparse;
 mod spatial;
 mod terrain;
 #[cfg(test)]
@@ -22,5 +23,6 @@ pub(crate) use range::{Range, budget};
 pub(crate) use regions::Regions;
 pub(crate) use search::{CostMap, Ground, Search};
 pub(crate) use shapes::{Cone, disc, in_disc, line};
+pub(crate) use sparse::CellMap;
 pub(crate) use spatial::{Body, SpatialGrid};
 pub(crate) use terrain::Terrain;

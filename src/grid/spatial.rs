@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use bevy::math::{IVec2, Rect, Vec2};
+use bevy::math::{FloatPow, IVec2, Rect, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Body<T> {
@@ -60,7 +60,9 @@ impl<T> SpatialGrid<T> {
         (low.y..=high.y)
             .flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
             .flat_map(|bucket| self.within(self.index(bucket)))
-            .filter(move |body| body.position.distance(point) <= reach + body.radius)
+            .filter(move |body| {
+                body.position.distance_squared(point) <= (reach + body.radius).squared()
+            })
     }
 
     /// The ground that each bucket with anyone in it covers, and how many are.

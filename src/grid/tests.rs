@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::math::IVec2;
+use bevy::math::{IVec2, Vec2};
 use proptest::prelude::*;
 
 use super::*;
@@ -218,5 +218,54 @@ proptest! {
             let expected: BTreeSet<_> = covered(IVec2::new(x, y)).into_iter().map(|cell| origin + moved(cell - origin)).collect();
             prop_assert_eq!(covered(moved(IVec2::new(x, y))), expected);
         }
+    }
+
+    #[test]
+    fn a_region_holds_all_that_a_search_reaches(grid in rough_ground(), start in any_cell(), size in 1..3_u8, flies: bool) {
+        let mover = Mover { size, flies };
+        let regions = Regions::of(&grid, mover);
+        let reached: BTreeSet<_> = Search::from(grid.ground(mover), start, Cost::UNLIMITED).map(|(cell, _)| cell).collect();
+        for cell in grid.cells().filter(|&cell| grid.carries(cell, mover) && grid.carries(start, mover)) {
+            // A large body across a cliff can step off to either side, which may join two regions in name.
+            prop_assert!(regions.joins(start, cell) == reached.contains(&cell) || (size > 1 && !reached.contains(&cell)));
+        }
+    }
+
+    #[test]
+    fn a_taut_path_makes_only_legal_steps_and_is_no_longer(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
+        let ground = grid.ground(Mover::WALKER);
+        let reached: Vec<_> = Search::from(ground, start, Cost::UNLIMITED).collect();
+        let cells = find_path(ground, start, &[pick.get(&reached).0], Cost::UNLIMITED).unwrap().cells;
+        let taut = [vec![start.centre()], pull_taut(&ground, start.centre(), &cells)].concat();
+        let samples = taut.windows(2).flat_map(|leg| (0..=97).map(|i| Cell::containing(leg[0].lerp(leg[1], i as f32 / 97.0))));
+        let mut crossed: Vec<_> = [start].into_iter().chain(samples).collect();
+        crossed.dedup();
+        prop_assert!(crossed.windows(2).all(|step| grid.step(step[0], step[1], Mover::WALKER).is_some()));
+        prop_assert_eq!(crossed.last(), cells.last());
+        let length = |points: Vec<Vec2>| points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
+        prop_assert!(length(taut) <= length(cells.iter().map(|cell| cell.centre()).collect()) + 1e-3);
+    }
+
+    #[test]
+    fn a_cell_map_agrees_with_a_plain_map(changes in prop::collection::vec((0..20, 0..20, any::<Option<u8>>()), 0..200)) {
+        let (mut tiled, mut plain) = (CellMap::new(), BTreeMap::new());
+        for (x, y, value) in changes {
+            let cell = Cell::new(x, y);
+            prop_assert_eq!(tiled.replace(cell, value), plain.insert(cell, value).flatten());
+        }
+        prop_assert!(disc(Cell::new(10, 10), 20).all(|cell| tiled.get(cell) == plain.get(&cell).copied().flatten()));
+    }
+
+    #[test]
+    fn the_spatial_grid_finds_just_the_bodies_in_reach(bodies in prop::collection::vec((-0.5..19.5_f32, -0.5..9.5_f32, 0.3..1.9_f32), 1..60), reach in 0.0..3.0_f32) {
+        let bodies: Vec<_> = (0..).zip(bodies).map(|(owner, (x, y, radius))| Body { owner, position: Vec2::new(x, y), radius }).collect();
+        let mut grid = SpatialGrid::default();
+        grid.refill(IVec2::new(7, 30), bodies.iter().rev().copied());
+        grid.refill(IVec2::new(20, 10), bodies.iter().copied());
+        let point = bodies[0].position;
+        let mut found: Vec<u32> = grid.near(point, reach).map(|body| body.owner).collect();
+        found.sort_unstable();
+        let in_reach = bodies.iter().filter(|body| body.position.distance(point) <= reach + body.radius);
+        prop_assert_eq!(found, in_reach.map(|body| body.owner).collect::<Vec<_>>());
     }
 }

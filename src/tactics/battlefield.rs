@@ -3,7 +3,6 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use bevy::platform::collections::HashMap;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use super::movement::MoveHistory;
 use super::slots::SpentSlot;
 use super::{Checkpoints, Phase, Unit, UnitId};
 use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave};
-use crate::grid::{Cell, Grid, Ground, Mover};
+use crate::grid::{Cell, CellMap, Grid, Ground, Mover};
 use crate::step::Ticks;
 
 /// Cheap to clone, which is how a preview is made.
@@ -43,20 +42,38 @@ pub(crate) struct Battlefield {
 }
 
 /// The units by id, the fallen included, and an index of those that stand.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Vec<Unit>", into = "Vec<Unit>")]
 struct Roster {
     units: Vec<Unit>,
-    by_cell: HashMap<Cell, UnitId>,
+    by_cell: CellMap<UnitId>,
+}
+
+impl Roster {
+    fn push(&mut self, unit: Unit) {
+        for cell in unit.body().filter(|_| unit.is_standing()) {
+            self.by_cell.replace(cell, Some(unit.id));
+        }
+        self.units.push(unit);
+    }
+}
+
+impl PartialEq for Roster {
+    fn eq(&self, other: &Self) -> bool {
+        self.units == other.units
+    }
 }
 
 impl From<Vec<Unit>> for Roster {
     fn from(units: Vec<Unit>) -> Self {
-        let standing = units.iter().filter(|unit| unit.is_standing());
-        let by_cell = standing
-            .flat_map(|unit| unit.body().map(|cell| (cell, unit.id)))
-            .collect();
-        Self { units, by_cell }
+        let mut roster = Self {
+            units: Vec::new(),
+            by_cell: CellMap::new(),
+        };
+        for unit in units {
+            roster.push(unit);
+        }
+        roster
     }
 }
 
@@ -106,12 +123,9 @@ impl Battlefield {
 
     /// Adds a unit, on cells that are free. Every hero comes before the first enemy.
     pub(super) fn enrol(&mut self, spawn: &Spawn, content: &Content) -> UnitId {
-        let unit = Unit::new(UnitId(self.roster.units.len() as u32), spawn, content);
-        self.roster
-            .by_cell
-            .extend(unit.body().map(|cell| (cell, unit.id)));
-        self.roster.units.push(unit);
-        UnitId(self.roster.units.len() as u32 - 1)
+        let id = UnitId(self.roster.units.len() as u32);
+        self.roster.push(Unit::new(id, spawn, content));
+        id
     }
 
     /// From 1.
@@ -164,7 +178,7 @@ impl Battlefield {
     }
 
     pub fn unit_at(&self, cell: Cell) -> Option<&Unit> {
-        self.roster.by_cell.get(&cell).map(|&id| &self[id])
+        self.roster.by_cell.get(cell).map(|id| &self[id])
     }
 
     pub fn side_at(&self, cell: Cell) -> Option<Side> {
@@ -209,7 +223,7 @@ impl Battlefield {
         unit.cell = cell;
 
         for part in unit.body() {
-            let before = self.roster.by_cell.insert(part, id);
+            let before = self.roster.by_cell.replace(part, Some(id));
             assert_eq!(before, None, "two units never share a cell");
         }
     }
@@ -217,7 +231,7 @@ impl Battlefield {
     /// Frees the cells that a unit covers.
     pub(super) fn lift(&mut self, id: UnitId) {
         for part in self[id].body() {
-            self.roster.by_cell.remove(&part);
+            self.roster.by_cell.replace(part, None);
         }
     }
 }

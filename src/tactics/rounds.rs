@@ -86,7 +86,11 @@ impl Resolver<'_> {
     pub(super) fn wear_off(&mut self) {
         let now = self.field.now;
         self.field.hazards.retain(|hazard| hazard.until > now);
-        for unit in self.field.standing_mut() {
+        for unit in self
+            .field
+            .standing_mut()
+            .filter(|unit| !unit.statuses.is_empty())
+        {
             let over = unit.statuses.extract_if(.., |status| status.until <= now);
             self.outcomes.extend(over.map(|status| Outcome::Recovered {
                 unit: unit.id,

@@ -59,8 +59,9 @@ impl Resolver<'_> {
             self.heal(id, u32::MAX);
         }
         self.raise_fallen();
-        if self.field.heroes().next().is_some() {
-            self.field.phase = Phase::Live;
+        let first = self.field.heroes().next().map(|hero| hero.id);
+        if first.is_some() {
+            (self.field.phase, self.field.led) = (Phase::Live, first);
         }
     }
 

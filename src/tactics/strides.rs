@@ -200,7 +200,7 @@ impl Resolver<'_> {
         let is_legal = |by: &Vec2| {
             let (from, to) = (cell_at(stray), cell_at(stray + *by));
             let steps = |from, to| self.field.grid.step(from, to, unit.mover).is_some();
-            // Nothing keeps it from going back to its own cell, or lets it go where it could take none.
+            // It may always go back to its own cell, but go on only over one that it could take.
             let returns = unit.motion.course.is_empty() && from != held;
             from == to || to == held || returns || (steps(from, to) && steps(held, to))
         };

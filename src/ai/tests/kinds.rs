@@ -178,7 +178,7 @@ fn each_phase_of_the_jotunn_is_announced_once_and_brings_its_own_skills() {
 
         let most = battle.field()[JOTUNN].max_health;
         for (phase, (percent, new_skill)) in
-            [(70, "raise_dead"), (35, "stamp")].into_iter().enumerate()
+            [(70, "raise_dead"), (35, "tremor")].into_iter().enumerate()
         {
             battle.edit(JOTUNN, |unit| unit.health = most * percent / 100 + 1);
             let (x, y) = battle.field()[JOTUNN]

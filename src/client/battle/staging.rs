@@ -59,6 +59,8 @@ impl StageHands<'_, '_> {
                     .first()
                     .map_or((), |&unit| self.say(unit, "It gives up"));
             }
+            // The result takes the place where a notice would be.
+            Outcome::Ended(_) => return *self.notice = Notice::default(),
             Outcome::TurnsBegan => {
                 return self.notice.warn("They know you are here. The turns begin.");
             }

@@ -5,6 +5,7 @@
 
 use bevy::prelude::*;
 
+use super::{TICKS_PER_DECISION, is_decision_tick};
 use crate::content::{Content, Rulebook, Side};
 use crate::grid::{Body, Cell, SpatialGrid, Terrain};
 use crate::step::{Queue, Ticks};
@@ -21,18 +22,26 @@ const SIDESTEP: f32 = 0.7;
 /// A little inside the rest zone, so that rounding leaves nobody just outside it.
 pub(super) const SETTLED: f32 = REST_ZONE - 0.01;
 
-/// Every body, as of the last tick in which anyone moved.
+/// Cells from the party, which is about what the widest view shows. An enemy beyond this moves only
+/// as it decides, by all those ticks' strides at once.
+const SMOOTH_WITHIN: f32 = 36.0;
+
+/// The bodies that mattered in the last tick in which anyone moved.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct Crowd(SpatialGrid<UnitId>);
 
 impl Crowd {
-    pub(super) fn gather(&mut self, field: &Battlefield) {
+    pub(super) fn gather<'a>(
+        &mut self,
+        field: &Battlefield,
+        units: impl Iterator<Item = &'a Unit>,
+    ) {
         let body = |unit: &Unit| Body {
             owner: unit.id,
             position: unit.position(),
             radius: unit.radius(),
         };
-        self.0.refill(field.grid.size(), field.standing().map(body));
+        self.0.refill(field.grid.size(), units.map(body));
     }
 }
 
@@ -43,24 +52,38 @@ pub(super) fn steer(
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
     let exploring = !field.is_anyone_alert();
-    let walkers: Vec<_> = field
+    let party = field.heroes().fold(Rect::EMPTY, |party, hero| {
+        party.union_point(hero.position())
+    });
+    let smooth = Rect {
+        min: party.min - SMOOTH_WITHIN,
+        max: party.max + SMOOTH_WITHIN,
+    };
+
+    let is_near = |unit: &Unit| smooth.contains(unit.cell().centre());
+    let moves_all = is_decision_tick(&field);
+    let due: Vec<_> = field
         .standing()
+        .filter(|unit| moves_all || is_near(unit))
+        .collect();
+    let walkers: Vec<_> = due
+        .iter()
         .filter_map(|unit| Some((unit.id, next_point(unit)?)))
         .collect();
     if walkers.is_empty() {
         return;
     }
-    crowd.gather(&field);
+    crowd.gather(&field, due.into_iter());
     for (id, goal) in walkers {
         let unit = &field[id];
         // An earlier hero has traded places with it.
         if unit.side == Side::Party && next_point(unit) != Some(goal) {
             continue;
         }
-        let (length, before) = (
-            stride_length(&field, &content, unit, exploring),
-            unit.position().distance(goal),
-        );
+        let ticks = if is_near(unit) { 1 } else { TICKS_PER_DECISION };
+        let length =
+            (ticks as f32 * cells_a_tick(&field, &content, unit, exploring)).min(LONGEST_STRIDE);
+        let before = unit.position().distance(goal);
         let wish = (goal - unit.position()).clamp_length_max(length);
         let stride = avoiding(&field, &crowd, unit, goal, wish);
 
@@ -90,7 +113,7 @@ fn next_point(unit: &Unit) -> Option<Vec2> {
         .or_else(|| (stray.abs().max_element() > REST_ZONE).then(rest))
 }
 
-fn stride_length(field: &Battlefield, content: &Content, unit: &Unit, exploring: bool) -> f32 {
+fn cells_a_tick(field: &Battlefield, content: &Content, unit: &Unit, exploring: bool) -> f32 {
     let percent = match unit.side {
         Side::Party if exploring => content.tuning().live.exploring_pace,
         Side::Enemy if !unit.alert => content.tuning().live.patrolling_pace,
@@ -99,7 +122,7 @@ fn stride_length(field: &Battlefield, content: &Content, unit: &Unit, exploring:
     let wades = !unit.mover.flies && field.grid.terrain(unit.cell()) == Terrain::Difficult;
     let cells_a_round =
         (unit.pace(content).max(1) * percent) as f32 / if wades { 200.0 } else { 100.0 };
-    (cells_a_round / Ticks::ROUND.0 as f32).min(LONGEST_STRIDE)
+    cells_a_round / Ticks::ROUND.0 as f32
 }
 
 /// As much of `wish` as closes on no neighbour, with the rest turned aside.

@@ -92,6 +92,39 @@ fn a_crowd_files_through_a_door_without_jitter_or_deadlock() {
 }
 
 #[test]
+fn a_crowd_far_from_the_party_keeps_its_pace_and_gets_through_a_door() {
+    let row = |y| {
+        format!(
+            "{}{}{}........ ",
+            if y == 3 { 'W' } else { '.' },
+            ".".repeat(60),
+            if y == 3 { '.' } else { '#' }
+        )
+    };
+    let picture: String = (0..7).map(row).collect();
+    let mut alone = besieged_with(&picture, 1, "draugr", LIVE);
+    alone.pass_rounds(4);
+    let x = |battle: &Battle| {
+        battle
+            .field()
+            .enemies()
+            .map(|unit| unit.position().x)
+            .fold(0.0, f32::max)
+    };
+    let before = x(&alone);
+    alone.pass_rounds(5);
+    assert!(
+        (before - x(&alone) - 15.0).abs() < 1.0,
+        "{} cells in five rounds",
+        before - x(&alone)
+    );
+
+    let mut crowd = besieged_with(&picture, 30, "draugr", LIVE);
+    crowd.pass_rounds(25);
+    assert!(x(&crowd) < 61.0);
+}
+
+#[test]
 fn two_hundred_with_no_way_to_the_party_do_little_work_and_do_not_mill_about() {
     let row = |y| format!("{}.~~~{} ", if y == 10 { 'W' } else { '.' }, ".".repeat(20));
     for clock in BOTH_CLOCKS {

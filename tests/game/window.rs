@@ -307,6 +307,8 @@ fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
     desktop.press("F3 F7 Return F1");
     desktop.click_button("Attack slots");
     desktop.click_button("Step");
+    // A button and its key in one frame are one press.
+    desktop.until("one step", |seen| tick(seen) == tick(&waiting) + 1);
     desktop.press("F8 F8");
     desktop.until("three steps", |seen| tick(seen) == tick(&waiting) + 3);
     let paused = desktop.settled();

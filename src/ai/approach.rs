@@ -124,7 +124,7 @@ pub(super) fn survey(
                 let goals = goals_of(sort);
                 let mut search =
                     Search::towards(field.ground(Side::Enemy, unit.mover), goals.iter().copied());
-                search.find(|&(_, cost)| cost > Cost(field.grid.rules().straight) * LEAST_SURVEYED);
+                search.find(|&(_, cost)| cost > field.grid.straight_cost(LEAST_SURVEYED));
                 (goals, search)
             });
         let mut may_have_a_way = || {

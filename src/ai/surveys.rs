@@ -62,8 +62,7 @@ impl Surveys {
                 .filter_map(|&start| search.settle(start))
                 .max()
                 .unwrap_or_default();
-            let beyond =
-                search.find(|&(_, cost)| cost > farthest + Cost(grid.rules().straight) * MARGIN);
+            let beyond = search.find(|&(_, cost)| cost > farthest + grid.straight_cost(MARGIN));
             self.routes.insert(
                 (goal, mover),
                 (

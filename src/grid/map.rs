@@ -223,6 +223,11 @@ impl Grid {
         })
     }
 
+    /// The cost of that many straight steps over open floor.
+    pub fn straight_cost(&self, steps: u32) -> Cost {
+        Cost(self.rules.straight) * steps
+    }
+
     /// The cost of crossing `offset` over open floor.
     pub fn open_cost(&self, offset: IVec2) -> Cost {
         let (long, short) = (

@@ -168,6 +168,13 @@ impl Battlefield {
         self.party().filter(|unit| unit.is_standing())
     }
 
+    /// The next standing hero, going round.
+    pub fn hero_after(&self, hero: UnitId) -> Option<UnitId> {
+        self.heroes()
+            .map(|other| other.id)
+            .min_by_key(|&id| (id <= hero, id))
+    }
+
     pub fn enemies(&self) -> impl Iterator<Item = &Unit> {
         self.standing().filter(|unit| unit.side == Side::Enemy)
     }

@@ -25,6 +25,10 @@ impl Battlefield {
         self.marks_on(cell).any(|mark| self[mark.user].side != side)
     }
 
+    pub fn has_marked(&self, user: UnitId) -> bool {
+        self.marks.iter().any(|mark| mark.user == user)
+    }
+
     pub fn marks_on(&self, cell: Cell) -> impl Iterator<Item = &Mark> {
         self.marks
             .iter()

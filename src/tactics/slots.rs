@@ -32,7 +32,7 @@ impl Battlefield {
     /// In real time slots are looked at six times a second, so the look must not cross a large map.
     pub fn longest_way_to_a_slot(&self) -> Cost {
         match self.phase {
-            Phase::Live => Cost(self.grid.rules().straight) * LONGEST_LIVE_WAY,
+            Phase::Live => self.grid.straight_cost(LONGEST_LIVE_WAY),
             _ => Cost::UNLIMITED,
         }
     }

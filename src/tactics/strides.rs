@@ -97,8 +97,7 @@ impl Battlefield {
     pub fn may_shoulder_into(&self, unit: &Unit, cell: Cell) -> bool {
         let gives_way = |(friend, to): (&Unit, Cell)| {
             // One that has marked its blow must keep its ground.
-            let is_rooted =
-                friend.speed == 0 || self.marks.iter().any(|mark| mark.user == friend.id);
+            let is_rooted = friend.speed == 0 || self.has_marked(friend.id);
             let way: Vec<_> = line(friend.cell, to).collect();
             let can_walk = way
                 .windows(2)

@@ -16,7 +16,9 @@ impl Actor<'_> {
                 (Intent::Use(skill), _) => {
                     let order =
                         use_on_nearest(self.field, self.content, &self.field[member.id], skill);
-                    order.inspect(|order| _ = self.obey(member.id, order));
+                    if let Some(order) = order {
+                        self.obey(member.id, &order);
+                    }
                 }
                 _ => {}
             }

@@ -106,7 +106,7 @@ impl Actor<'_> {
                 self.reach_test(&hero, &skill.id, Target::Unit(foe.id)),
             );
             if in_disc(at - hero.cell(), SORTIE) {
-                self.walk_until(id, at, self.steps_cost(SORTIE), in_reach);
+                self.walk_until(id, at, self.field.grid.straight_cost(SORTIE), in_reach);
                 return;
             }
         }
@@ -126,7 +126,8 @@ impl Actor<'_> {
             _ if !leader.motion.course.is_empty() => (leader.cell(), 1),
             _ => (leader.cell(), FOLLOWING_DISTANCE),
         };
-        let limit = field.grid.open_cost(centre - hero.cell()) + self.steps_cost(DETOUR);
+        let limit =
+            field.grid.open_cost(centre - hero.cell()) + self.field.grid.straight_cost(DETOUR);
         self.walk_until(id, centre, limit, |field, cell| {
             field.grid.is_around(centre, radius, cell) && is_free_for(field, id, cell)
         });
@@ -134,9 +135,12 @@ impl Actor<'_> {
 
     fn dodge(&mut self, id: UnitId) {
         let (side, here) = (self.field[id].side, self.field[id].cell());
-        self.walk_until(id, here, self.steps_cost(SORTIE), |field, cell| {
-            !field.is_marked_against(side, cell) && is_free_for(field, id, cell)
-        });
+        self.walk_until(
+            id,
+            here,
+            self.field.grid.straight_cost(SORTIE),
+            |field, cell| !field.is_marked_against(side, cell) && is_free_for(field, id, cell),
+        );
     }
 
     /// Tells whether `hero` could stand on a cell, and use the skill on `target` from there.
@@ -148,12 +152,12 @@ impl Actor<'_> {
     ) -> impl Fn(&Battlefield, Cell) -> bool + use<> {
         let (hero, skill) = (hero.clone(), hero.skill(self.content, skill).into_owned());
         move |field, cell| {
-            let hero = || hero.supposed_on(cell);
+            let supposed = || hero.supposed_on(cell);
             let is_near = |at: &Cell| {
                 !skill.targeting.needs_aim() || in_disc(*at - cell, skill.targeting.range() + 4)
             };
             let lands = |at: Cell| {
-                aim(field, &hero(), &skill, at).is_ok_and(|aimed| match target {
+                aim(field, &supposed(), &skill, at).is_ok_and(|aimed| match target {
                     Target::Unit(id) => aimed.targets.contains(&id),
                     Target::Cell(_) => true,
                 })
@@ -163,8 +167,8 @@ impl Actor<'_> {
                 Target::Cell(at) => at,
             };
             is_near(&roughly)
-                && is_free_for(field, hero().id, cell)
-                && field.aim_at(&hero(), target).is_some_and(lands)
+                && is_free_for(field, hero.id, cell)
+                && field.aim_at(&supposed(), target).is_some_and(lands)
         }
     }
 
@@ -243,7 +247,13 @@ impl Actor<'_> {
         let (ground, mut path) = [true, false].map(ground).into_iter().find_map(|ground| {
             Some((
                 ground,
-                find_path(ground, start, &[end], cost + self.steps_cost(COURTESY))?.cells,
+                find_path(
+                    ground,
+                    start,
+                    &[end],
+                    cost + self.field.grid.straight_cost(COURTESY),
+                )?
+                .cells,
             ))
         })?;
         // It waits behind a friend that will not stand aside.
@@ -268,10 +278,6 @@ impl Actor<'_> {
         };
         let onward = pull_taut(&ground, from, &path).into_iter().rev();
         Some(onward.chain(goes_back.then_some(from)).collect())
-    }
-
-    fn steps_cost(&self, steps: u32) -> Cost {
-        Cost(self.field.grid.rules().straight) * steps
     }
 }
 

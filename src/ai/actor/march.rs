@@ -165,7 +165,7 @@ impl<'a> Actor<'a> {
     /// `None` for a cell that leads nowhere.
     pub(super) fn badness(&self, marcher: &Marcher, cell: Cell) -> Option<Badness> {
         let (field, unit) = (&*self.field, &self.field[marcher.id]);
-        let steps = |cells: u32| Cost(field.grid.rules().straight) * cells;
+        let steps = |cells: u32| field.grid.straight_cost(cells);
         let in_the_way = |cell| marcher.is_short && self.approach.is_outer_slot(cell);
         // One with no way to the party stays put, unless it can get out of a packmate's way.
         if in_the_way(unit.cell()) && marcher.costs.get(unit.cell()).is_none() {
@@ -222,7 +222,7 @@ impl<'a> Actor<'a> {
                     Some(Cost(
                         here?
                             .0
-                            .saturating_sub(self.field.grid.rules().straight * steps),
+                            .saturating_sub(self.field.grid.straight_cost(steps).0),
                     ))
                 };
                 order.extend(

@@ -100,8 +100,6 @@ impl Actor<'_> {
     /// Walking would break a mark that it has yet to land.
     fn is_free_to_walk(&self, id: UnitId) -> bool {
         let unit = &self.field[id];
-        unit.is_standing()
-            && unit.may_move(self.content).is_ok()
-            && !self.field.marks.iter().any(|mark| mark.user == id)
+        unit.is_standing() && unit.may_move(self.content).is_ok() && !self.field.has_marked(id)
     }
 }

@@ -51,7 +51,7 @@ impl Detours {
             .collect();
         ways.sort_unstable();
         let inertia = match marcher.intent {
-            Intent::MoveUp => worth(Cost(grid.rules().straight) * INERTIA),
+            Intent::MoveUp => worth(grid.straight_cost(INERTIA)),
             _ => Cost::ZERO,
         };
         let &(best, ..) = ways

@@ -98,7 +98,7 @@ impl<'a> Assignment<'a> {
             let cost = approach
                 .costs(unit, content)
                 .and_then(|(costs, _)| costs.get(unit.cell()));
-            let steps = Cost(field.grid.rules().straight) * (2 + MOVES_AWAY * unit.speed);
+            let steps = field.grid.straight_cost(2 + MOVES_AWAY * unit.speed);
             cost.is_some_and(|cost| field.phase != Phase::Live || cost <= steps)
         };
         let seekers = |units: &[&Unit], this: &Self| {
@@ -125,7 +125,7 @@ impl<'a> Assignment<'a> {
                     front.dot(opening.cell - hero.cell()).signum(),
                 )
             };
-            let limit = Cost(field.grid.rules().straight) * speed * FLANKING_MOVES;
+            let limit = field.grid.straight_cost(speed * FLANKING_MOVES);
             // From farther off it would fix on the first hero to come within the limit.
             flankers.retain(|unit| {
                 field

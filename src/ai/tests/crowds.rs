@@ -208,17 +208,19 @@ fn those_who_keep_back_do_not_stop_a_corridor() {
 }
 
 #[test]
-fn searches_in_real_time_do_not_grow_with_the_number_of_minions() {
-    let searches = |count| {
-        let mut battle = besieged_with(&open_field(10, 30), count, "draugr", LIVE);
-        battle.pass_rounds(15);
-        battle.session.world().resource::<Effort>().path_searches
-    };
-    let (few, many) = (searches(20), searches(400));
-    assert!(
-        few > 0 && many <= 2 * few,
-        "{few} searches for 20, and {many} for 400"
-    );
+fn searches_do_not_grow_with_the_number_of_minions() {
+    for clock in BOTH_CLOCKS {
+        let searches = |count| {
+            let mut battle = besieged_with(&open_field(10, 30), count, "draugr", clock);
+            battle.pass_rounds(15);
+            battle.session.world().resource::<Effort>().path_searches
+        };
+        let (few, many) = (searches(20), searches(400));
+        assert!(
+            few > 0 && many <= 2 * few,
+            "{clock}: {few} searches for 20, and {many} for 400"
+        );
+    }
 }
 
 proptest! {

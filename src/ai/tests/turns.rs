@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 
 use super::{HERO, besieged, open_field, rough_ground};
-use crate::ai::Effort;
 use crate::content::Side;
 use crate::tactics::{Fate, Outcome, UnitId, open_slots};
 use crate::testing::{Battle, seeded};
@@ -162,20 +161,6 @@ fn a_falling_banner_crumbles_the_near_and_shakes_the_rest() {
     assert_eq!(leaders(&battle), [far]);
     assert!(!battle.field()[far].banner);
     assert_eq!([battle.blows_after(1), battle.blows_after(1)], [0, 1]);
-}
-
-#[test]
-fn searches_do_not_grow_with_the_number_of_minions() {
-    let searches = |count| {
-        let mut battle = besieged(&open_field(10, 30), count, "draugr");
-        battle.pass_rounds(15);
-        battle.session.world().resource::<Effort>().path_searches
-    };
-    let (few, many) = (searches(20), searches(400));
-    assert!(
-        few > 0 && many <= 2 * few,
-        "{few} searches for 20, and {many} for 400"
-    );
 }
 
 #[test]

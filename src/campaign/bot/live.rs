@@ -43,12 +43,12 @@ impl Bot {
                 errand,
             })
         };
-        let mut near = Search::from(
-            field.ground(hero.side, hero.mover),
-            hero.cell(),
-            Cost::UNLIMITED,
-        );
         if field.is_marked_against(hero.side, hero.cell()) {
+            let mut near = Search::from(
+                field.ground(hero.side, hero.mover),
+                hero.cell(),
+                Cost::UNLIMITED,
+            );
             let is_safe =
                 |cell| field.unit_at(cell).is_none() && !field.is_marked_against(hero.side, cell);
             return send(Errand::WalkTo(near.find(|&(cell, _)| is_safe(cell))?.0));
@@ -80,26 +80,22 @@ impl Bot {
             target: Target::Unit(prey.id),
         };
         match &hero.motion.errand {
-            Some(running) if *running == errand => None,
-            // The last errand came to nothing, so another hero may do better.
-            None if self
-                .last_sent
-                .replace((hero.id, hero.cell(), prey.id, prey.health))
-                == self.last_sent
-                && !hero.has_acted
-                && !prey.alert =>
-            {
-                let next = field
-                    .heroes()
-                    .min_by_key(|other| (other.id <= hero.id, other.id))?;
-                self.last_sent = None;
-                Some(BattleOrder::Lead(next.id))
+            Some(running) if *running == errand => return None,
+            Some(_) => {}
+            None => {
+                let sent = (hero.id, hero.cell(), prey.id, prey.health);
+                let came_to_nothing = self.last_sent.replace(sent) == Some(sent);
+                // Another hero may do better.
+                if came_to_nothing && !hero.has_acted && !prey.alert {
+                    self.last_sent = None;
+                    return field.hero_after(hero.id).map(BattleOrder::Lead);
+                }
             }
-            _ => field
-                .has_ready(hero, &skill.id)
-                .ok()
-                .and_then(|_| send(errand)),
         }
+        field
+            .has_ready(hero, &skill.id)
+            .ok()
+            .and_then(|_| send(errand))
     }
 
     /// Each hero in turn does what it would in turns. Nobody leads, so nobody fights by itself.
@@ -137,7 +133,7 @@ fn prey<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
             .quarry()
             .min_by_key(|enemy| enemy.cell().distance_squared(hero.cell()));
     };
-    let pull = cost + Cost(field.grid.rules().straight) * BANNER_PULL;
+    let pull = cost + field.grid.straight_cost(BANNER_PULL);
     let mut farther = met
         .take_while(|&(_, cost)| cost <= pull && !nearest.banner)
         .filter_map(|(unit, _)| unit);

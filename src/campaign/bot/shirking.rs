@@ -2,7 +2,7 @@
 
 use super::battle::{distances_to, likely_uses, worth};
 use crate::content::Content;
-use crate::grid::{Cell, Cost, Search};
+use crate::grid::{Cell, Search};
 use crate::tactics::{BattleOrder, Battlefield, Unit, aims, open_slots, preview};
 
 /// How many steps away a perch is looked for.
@@ -61,7 +61,7 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
     let near = Search::from(
         field.ground(hero.side, hero.mover),
         hero.cell(),
-        Cost(field.grid.rules().straight) * PERCH_SEARCH,
+        field.grid.straight_cost(PERCH_SEARCH),
     );
     let perch = near
         .map(|(cell, _)| cell)

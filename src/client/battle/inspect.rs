@@ -32,8 +32,8 @@ pub(crate) fn draw(
         return Ok(());
     }
     let painter = paint::under_panels(egui.ctx_mut()?);
-    // The debug panel has a card of its own.
 
+    // The debug panel has a card of its own.
     if let Some(unit) = field.unit_at(cell).filter(|_| !inspector.open) {
         // In a corner, clear of the fight, and never under the pointer.
         let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));

@@ -87,12 +87,7 @@ pub(crate) fn obey(
                 }
             },
             (Action::Hero(index), ..) => chosen = Some(UnitId(index.into())),
-            (Action::NextHero, ..) => {
-                chosen = field
-                    .heroes()
-                    .map(|other| other.id)
-                    .min_by_key(|&id| (id <= hero.id, id))
-            }
+            (Action::NextHero, ..) => chosen = field.hero_after(hero.id),
             (Action::Confirm, ..) if field.led.is_none() => chosen = Some(hero.id),
             _ => continue,
         }

@@ -112,10 +112,9 @@ fn validate(node: &Node, path: &str, content: &Content, report: &mut Report) {
                 validate(child, &format!("{path}.0.{i}"), content, report);
             }
         }
-        Node::Do(KeepBack { cells } | KeepInSight { cells } | Guard { cells }) => {
-            report.within(format!("{path}.0.cells"), *cells, 1..=limits::REACH);
-        }
-        Node::If(CanBackAway(cells)) | Node::Unless(CanBackAway(cells)) => {
+        Node::Do(KeepBack { cells } | KeepInSight { cells } | Guard { cells })
+        | Node::If(CanBackAway(cells))
+        | Node::Unless(CanBackAway(cells)) => {
             report.within(format!("{path}.0.cells"), *cells, 1..=limits::REACH);
         }
         Node::If(CanUse(skill)) | Node::Unless(CanUse(skill)) | Node::Do(Use(skill)) => {

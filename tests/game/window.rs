@@ -349,3 +349,24 @@ fn holding_the_button_repeats_an_attack() {
         seen["battle"]["phase"] == json!({ "Over": "victory" })
     });
 }
+
+#[test]
+fn holding_the_right_button_repeats_the_second_attack() {
+    let level = r#"Level(
+        combat: Live,
+        map: ["........", "........"],
+        party: [(kind: "warden", at: (0, 0), health: 1000)],
+        enemies: [(kind: "jotunn", at: (1, 0), alert: true)],
+    )"#;
+    let mut desktop = Desktop::start(Some(level));
+    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let health = |seen: &Value| seen["battle"]["units"][1]["health"].as_u64().unwrap();
+    let start = desktop.settled();
+    desktop.point(&start["battle"]["units"][1]["pixel"]);
+    desktop.settled();
+    desktop.xdotool("mousedown 3");
+    // A bash deals 2, and a strike more.
+    for bashes in 1..=2 {
+        desktop.until("a bash", |seen| health(seen) == health(&start) - 2 * bashes);
+    }
+}

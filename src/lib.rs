@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The simulation is the whole game, and runs with no window. Each module imports only from those
-//! that follow it here: `cli`, `client`, `campaign`, `overworld`, `ai`, `tactics`, `content`,
+//! that follow it here: `cli`, `client`, `lint`, `campaign`, `overworld`, `ai`, `tactics`, `content`,
 //! `debug_draw`, `grid`, `step`.
 
 // Much of what the rules report is read only by the client.
@@ -20,6 +20,7 @@ mod client;
 mod content;
 mod debug_draw;
 mod grid;
+mod lint;
 mod overworld;
 mod step;
 mod tactics;

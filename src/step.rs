@@ -17,6 +17,7 @@ pub(crate) fn plugin(app: &mut App) {
         schedule.set_executor(SingleThreadedExecutor::new());
         schedule.configure_sets(
             (
+                Script,
                 Dispatch,
                 Travel,
                 Orders,
@@ -28,6 +29,8 @@ pub(crate) fn plugin(app: &mut App) {
                 Steer,
                 Conclude,
                 Progress,
+                Record,
+                Figures,
             )
                 .chain(),
         );
@@ -54,6 +57,8 @@ pub(crate) struct Step;
 /// The order of a step. No module orders itself against another's system.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum StepSystems {
+    /// A replay gives its order, or the order that was given is recorded.
+    Script,
     /// The campaign hands each order to the module that it is for.
     Dispatch,
     Travel,
@@ -67,10 +72,14 @@ pub(crate) enum StepSystems {
     Conclude,
     /// The campaign takes in what came of the step.
     Progress,
+    /// The result is recorded, or compared with a replay.
+    Record,
+    Figures,
 }
 
 /// A time or a duration in battle. Rules never read the wall clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Ticks(pub u32);
 
 impl Ticks {

@@ -77,6 +77,7 @@ fn sort_of(unit: &Unit, content: &Content) -> Sort {
     (unit.mover, unit.reach(content) == Some(Reach::Short))
 }
 
+/// Afresh for each step that reads it, since a run may be saved and loaded between any two.
 pub(super) fn survey(
     field: Res<Battlefield>,
     content: Res<Rulebook>,
@@ -84,9 +85,6 @@ pub(super) fn survey(
     mut surveys: ResMut<Surveys>,
     mut effort: ResMut<Effort>,
 ) {
-    if field.phase == Phase::HordeStrikes {
-        return;
-    }
     let slots: Vec<(Cell, Reach, Cost)> = field
         .heroes()
         .flat_map(|hero| {

@@ -91,7 +91,7 @@ pub(super) fn decide(
             Controller::Follower { tree }
             | Controller::Enemy { tree, .. }
             | Controller::Boss { tree, .. } => {
-                let (intent, answers) = behaviour::run(&content.trees[tree].root, holds);
+                let (intent, answers) = behaviour::run(&content.trees[tree].root, &content, holds);
                 Mind {
                     intent,
                     answers,

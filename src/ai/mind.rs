@@ -36,3 +36,14 @@ pub(super) fn enlist(
         .collect();
     commands.spawn_batch(recruits);
 }
+
+/// As a run ends. The next may not have the trees that these minds name.
+pub(crate) fn dismiss_all(world: &mut World) {
+    let minds: Vec<_> = world
+        .query_filtered::<Entity, With<Mind>>()
+        .iter(world)
+        .collect();
+    for mind in minds {
+        world.despawn(mind);
+    }
+}

@@ -28,7 +28,7 @@ pub(crate) use behaviour::{Verdict as NodeVerdict, retrace};
 pub(crate) use choices::best_use;
 pub(crate) use controllers::Controller;
 pub(crate) use leaders::muster;
-pub(crate) use mind::Mind;
+pub(crate) use mind::{Mind, dismiss_all};
 pub(crate) use overlays::draw_overlays;
 
 use crate::content::Side;

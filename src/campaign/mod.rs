@@ -3,8 +3,15 @@
 //! [`plugin`] is the whole simulation. Give it [`Order`]s, run [`Step`], and read the outcomes.
 
 mod bot;
+mod data_folder;
+mod figures;
+mod memory;
 mod party;
 mod progress;
+mod replay;
+mod restore;
+mod revision;
+mod save;
 mod session;
 mod snapshot;
 #[cfg(test)]
@@ -14,9 +21,14 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use bot::{Bot, Style};
+pub(crate) use data_folder::{DataFolder, Slot, peek};
+pub(crate) use figures::Figures;
 pub(crate) use party::Hero;
-pub(crate) use progress::{Campaign, Fight, Playing, Stage, opening};
+pub(crate) use progress::{Campaign, Fight, Playing, Stage, opening, visitors};
+pub(crate) use replay::{Projector, Recorder, Replay};
+pub(crate) use save::{Record, Save};
 pub(crate) use session::Session;
+pub(crate) use snapshot::Snapshot;
 
 use crate::ai;
 use crate::content::{Id, Loaded, Rulebook, Scenario};
@@ -25,17 +37,24 @@ use crate::step::{self, Queue, Step, StepSystems};
 use crate::tactics::{self, BattleOrder, Battlefield, Outcome};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((step::plugin, tactics::plugin, ai::plugin, overworld::plugin))
-        .init_resource::<Queue<Order>>()
-        .init_resource::<Queue<News>>()
-        .add_systems(
-            Step,
-            (
-                progress::dispatch.in_set(StepSystems::Dispatch),
-                progress::follow_travel.in_set(StepSystems::Progress),
-            )
-                .distributive_run_if(resource_exists::<Campaign>),
-        );
+    app.add_plugins((
+        step::plugin,
+        tactics::plugin,
+        ai::plugin,
+        overworld::plugin,
+        replay::plugin,
+        figures::plugin,
+    ))
+    .init_resource::<Queue<Order>>()
+    .init_resource::<Queue<News>>()
+    .add_systems(
+        Step,
+        (
+            progress::dispatch.in_set(StepSystems::Dispatch),
+            progress::follow_travel.in_set(StepSystems::Progress),
+        )
+            .distributive_run_if(resource_exists::<Campaign>),
+    );
 }
 
 /// All that a player, or the bot in a player's place, can ask for.
@@ -56,28 +75,89 @@ pub(crate) enum Order {
     FallBack,
     /// Leaves a battle that has been won.
     MoveOn,
+    /// Leaves a site while no enemy is alert. The slain stay slain.
+    Leave,
 }
 
 /// What happened on the road, once the campaign has taken it in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct News(pub TravelOutcome);
 
+/// What a run plays by.
+#[derive(Resource, Clone)]
+pub(crate) struct Setup {
+    pub loaded: Loaded,
+    pub seed: u64,
+}
+
+impl Snapshot {
+    fn outset(loaded: &Loaded, seed: u64) -> Self {
+        let journey = match &loaded.scenario {
+            Scenario::World(map) => Some(Journey::new(map.start, seed)),
+            Scenario::Level(_) => None,
+        };
+        Self {
+            campaign: Campaign::new(loaded),
+            journey,
+            battle: None,
+        }
+    }
+}
+
 /// Begins a run, in place of any that is under way.
 pub(crate) fn start(world: &mut World, loaded: &Loaded, seed: u64) {
+    run_from(
+        world,
+        &Setup {
+            loaded: loaded.clone(),
+            seed,
+        },
+        None,
+    );
+}
+
+/// The same, from a snapshot that suits the setup.
+pub(crate) fn resume(world: &mut World, setup: &Setup, snapshot: Snapshot) {
+    run_from(world, setup, Some(snapshot));
+}
+
+fn run_from(world: &mut World, setup: &Setup, snapshot: Option<Snapshot>) {
     stop(world);
+    if let Some(recorder) = world.get_resource::<Recorder>() {
+        recorder.begin(setup, snapshot.clone());
+    }
+    if let Some(mut figures) = world.get_resource_mut::<Figures>() {
+        figures.begin_run();
+    }
+    let Setup { loaded, seed } = setup;
+    let Snapshot {
+        campaign,
+        journey,
+        battle,
+    } = snapshot.unwrap_or_else(|| Snapshot::outset(loaded, *seed));
+    let stage = campaign.stage;
+    world.insert_resource(setup.clone());
     world.insert_resource(Rulebook(loaded.content.clone()));
     world.insert_resource(Playing(loaded.scenario.clone()));
-    world.insert_resource(Campaign::new(loaded));
-    match &loaded.scenario {
-        Scenario::World(map) => {
-            world.insert_resource(Atlas::new(map.clone()));
-            world.insert_resource(Journey::new(map.start, seed));
-        }
-        Scenario::Level(_) => progress::begin_battle(world, Fight::Level),
+    world.insert_resource(campaign);
+    if let (Scenario::World(map), Some(journey)) = (&loaded.scenario, journey) {
+        world.insert_resource(Atlas::new(map.clone()));
+        world.insert_resource(journey);
+    }
+    match (battle, stage) {
+        (Some(field), _) => progress::take_the_field(world, field),
+        (None, Stage::Battle(fight)) => progress::begin_battle(world, fight),
+        (None, _) => {}
     }
 }
 
 pub(crate) fn stop(world: &mut World) {
+    world
+        .get_resource::<Recorder>()
+        .inspect(|recorder| recorder.end());
+    ai::dismiss_all(world);
+    world.remove_resource::<Projector>();
+    world.remove_resource::<Setup>();
     world.remove_resource::<Campaign>();
     world.remove_resource::<Battlefield>();
     world.remove_resource::<Journey>();

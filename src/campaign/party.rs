@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Content, Id};
 use crate::tactics::{KnownSkill, Unit};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Hero {
     pub kind: Id,
     pub health: u32,
@@ -31,13 +32,15 @@ impl Hero {
         self.uses_spent.clear();
     }
 
-    /// A hero who fell gets up again, since the battle was won.
-    pub fn after_victory(unit: &Unit, content: &Content) -> Self {
+    /// A hero who fell gets up again, since the battle was won or left in peace.
+    pub fn after_battle(unit: &Unit, content: &Content) -> Self {
         let revived = (unit.max_health * content.tuning().revive_percent).div_ceil(100);
         let spent = |known: &KnownSkill| {
             Some((
                 known.id.clone(),
-                unit.skill(content, &known.id).uses? - known.uses_left?,
+                unit.skill(content, &known.id)
+                    .uses?
+                    .saturating_sub(known.uses_left?),
             ))
         };
         Self {
@@ -53,7 +56,7 @@ impl Hero {
     }
 
     pub fn carry_into(&self, unit: &mut Unit) {
-        unit.health = self.health;
+        unit.health = self.health.min(unit.max_health);
         for skill in &mut unit.skills {
             let spent = self.uses_spent.get(&skill.id).copied().unwrap_or(0);
             skill.uses_left = skill.uses_left.map(|uses| uses.saturating_sub(spent));

@@ -6,21 +6,23 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::memory::{Memory, Visit};
 use super::party::Hero;
 use super::{News, Order};
 use crate::ai::muster;
 use crate::content::{
-    Combat, Content, Id, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn,
+    Combat, Content, Id, Level, Loaded, LocationId, Rulebook, Scenario, Side, Spawn, WorldMap,
 };
 use crate::overworld::{EncounterId, Journey, Navigation, Place, TravelOrder, TravelOutcome};
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, UnitId, Verdict};
 
 /// The level or world of this run.
 #[derive(Resource, Deref)]
 pub(crate) struct Playing(pub Scenario);
 
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Campaign {
     pub stage: Stage,
     /// Empty when a level is played by itself, since it brings its own.
@@ -28,20 +30,24 @@ pub(crate) struct Campaign {
     pub cleared: BTreeSet<LocationId>,
     pub tally: Tally,
     /// Overrules that of every level.
-    combat: Option<Combat>,
-    haven: Option<Haven>,
+    pub(super) combat: Option<Combat>,
+    pub(super) haven: Option<Haven>,
+    pub(super) memory: Memory,
 }
 
 /// The run as it was when the party last stopped on a location.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Haven {
-    journey: Journey,
-    party: Vec<Hero>,
-    tally: Tally,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Haven {
+    pub journey: Journey,
+    pub party: Vec<Hero>,
+    pub tally: Tally,
+    pub memory: Memory,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Stage {
+    #[default]
     Overworld,
     Battle(Fight),
     Won,
@@ -55,8 +61,9 @@ pub(crate) enum Fight {
     Ambush(EncounterId),
 }
 
-/// Over the battles that were won.
+/// Over the battles that were won, and the sites that were left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Tally {
     pub battles: u32,
     pub rounds: u32,
@@ -75,26 +82,41 @@ impl Playing {
         }
         .expect("a fight is only begun where there is a level")
     }
+
+    fn visit(&self, fight: Fight) -> Visit<'_> {
+        let site = match (&self.0, fight) {
+            (Scenario::World(world), Fight::Site(site)) => Some(&world[site].id),
+            _ => None,
+        };
+        Visit {
+            level: self.level(fight),
+            site,
+        }
+    }
 }
 
 impl Campaign {
     pub(super) fn new(loaded: &Loaded) -> Self {
-        let party = match &loaded.scenario {
-            Scenario::World(world) => world
-                .party
+        let (stage, party) = match &loaded.scenario {
+            Scenario::World(world) => (Stage::Overworld, &world.party[..]),
+            Scenario::Level(_) => (Stage::Battle(Fight::Level), &[][..]),
+        };
+        Self {
+            stage,
+            party: party
                 .iter()
                 .map(|kind| Hero::new(kind, &loaded.content))
                 .collect(),
-            Scenario::Level(_) => Vec::new(),
-        };
-        Self {
-            stage: Stage::Overworld,
-            party,
-            cleared: BTreeSet::new(),
-            tally: Tally::default(),
             combat: loaded.combat,
-            haven: None,
+            ..default()
         }
+    }
+
+    /// Whether the party may walk out of a site that is not cleared.
+    pub fn may_leave(&self, field: &Battlefield) -> bool {
+        matches!(self.stage, Stage::Battle(Fight::Site(_)))
+            && field.phase == Phase::Live
+            && field.is_calm()
     }
 
     /// The site that the party stands on, if it has yet to be cleared.
@@ -122,7 +144,44 @@ impl Campaign {
         self.feat_points(content) > 0 && self.party.get(hero).is_some_and(open_to)
     }
 
-    fn take_victory(
+    pub(super) fn stage_between_battles(&self, world: &WorldMap) -> Stage {
+        let is_won =
+            !self.cleared.is_empty() && world.sites().all(|site| self.cleared.contains(&site));
+        if is_won { Stage::Won } else { Stage::Overworld }
+    }
+
+    /// A battle as it begins, without those who were slain on an earlier visit.
+    pub(super) fn opening(
+        &self,
+        fight: Fight,
+        playing: &Playing,
+        content: &Content,
+    ) -> Battlefield {
+        let visit = playing.visit(fight);
+        let (level, visitors) = (visit.level, visitors(visit.level, &self.party, content));
+        let heroes = if self.party.is_empty() {
+            &level.party
+        } else {
+            &visitors
+        };
+        let combat = self.combat.unwrap_or(level.combat);
+        let mut field = Battlefield::new(
+            level,
+            combat,
+            heroes,
+            &self.memory.enemies_left(&visit),
+            content,
+        );
+        field.waves = self.memory.waves_left(&visit);
+        for (hero, id) in self.party.iter().zip(0..) {
+            hero.carry_into(&mut field[UnitId(id)]);
+        }
+        muster(&mut field, content);
+        field
+    }
+
+    /// The party walks out, whether or not it has won.
+    fn leave_battle(
         &mut self,
         fight: Fight,
         field: &Battlefield,
@@ -135,64 +194,58 @@ impl Campaign {
             .partition(|unit| unit.side == Side::Party);
         self.party = heroes
             .into_iter()
-            .map(|unit| Hero::after_victory(unit, content))
+            .map(|unit| Hero::after_battle(unit, content))
             .collect();
-        self.tally.battles += 1;
+        let is_won = field.phase == Phase::Over(Verdict::Victory);
+        self.memory.take_in(&playing.visit(fight), field);
+        self.tally.battles += u32::from(is_won);
         self.tally.rounds += field.round();
         self.tally.slain += enemies.iter().filter(|enemy| !enemy.is_standing()).count() as u32;
-        let won = match (&playing.0, fight) {
-            (Scenario::World(world), Fight::Site(site)) => {
-                self.cleared.insert(site);
-                world.sites().all(|site| self.cleared.contains(&site))
-            }
-            (Scenario::World(_), _) => false,
-            (Scenario::Level(_), _) => true,
+        if let (Fight::Site(site), true) = (fight, is_won) {
+            self.cleared.insert(site);
+        }
+        self.stage = match &playing.0 {
+            Scenario::World(world) => self.stage_between_battles(world),
+            Scenario::Level(_) => Stage::Won,
         };
-        self.stage = if won { Stage::Won } else { Stage::Overworld };
     }
 }
 
-/// A level as its battle begins: with a world's `party`, or with its own if that is empty.
-pub(crate) fn opening(
-    level: &Level,
-    combat: Combat,
-    party: &[Hero],
-    content: &Content,
-) -> Battlefield {
-    let cells = level.party_cells(party.len());
-    let visitors: Vec<_> = party
-        .iter()
-        .zip(cells)
-        .map(|(hero, cell)| Spawn {
-            feats: hero.feats.clone(),
-            ..Spawn::new(&content.units[&hero.kind], cell)
-        })
-        .collect();
-    let heroes = if party.is_empty() {
-        &level.party
-    } else {
-        &visitors
+/// A level by itself, as its battle begins.
+pub(crate) fn opening(level: &Arc<Level>, content: &Content) -> Battlefield {
+    Campaign::default().opening(
+        Fight::Level,
+        &Playing(Scenario::Level(level.clone())),
+        content,
+    )
+}
+
+/// A world's party, on the cells that it takes in a level.
+pub(crate) fn visitors(level: &Level, party: &[Hero], content: &Content) -> Vec<Spawn> {
+    let spawn = |(hero, cell): (&Hero, _)| Spawn {
+        feats: hero.feats.clone(),
+        ..Spawn::new(&content.units[&hero.kind], cell)
     };
-    let mut field = Battlefield::new(level, combat, heroes, &level.enemies, content);
-    let ids: Vec<_> = field.heroes().map(|unit| unit.id).collect();
-    for (hero, id) in party.iter().zip(ids) {
-        hero.carry_into(&mut field[id]);
-    }
-    muster(&mut field, content);
-    field
+    party
+        .iter()
+        .zip(level.party_cells(party.len()))
+        .map(spawn)
+        .collect()
 }
 
 pub(super) fn begin_battle(world: &mut World, fight: Fight) {
-    let level = world.resource::<Playing>().level(fight);
-    let campaign = world.resource::<Campaign>();
-    let field = opening(
-        level,
-        campaign.combat.unwrap_or(level.combat),
-        &campaign.party,
-        world.resource::<Rulebook>(),
-    );
+    let field =
+        world
+            .resource::<Campaign>()
+            .opening(fight, world.resource(), world.resource::<Rulebook>());
     world.resource_mut::<Campaign>().stage = Stage::Battle(fight);
+    take_the_field(world, field);
+}
+
+pub(super) fn take_the_field(world: &mut World, field: Battlefield) {
     world.resource_mut::<Queue<BattleOrder>>().clear();
+    // A view that has not yet taken the last battle's would show them on this one.
+    world.resource_mut::<Queue<Outcome>>().clear();
     let began = Outcome::Began(Box::new(field.clone()));
     world
         .resource_mut::<Queue<Outcome>>()
@@ -223,6 +276,7 @@ pub(super) fn dispatch(
             journey: journey.clone(),
             party: campaign.party.clone(),
             tally: campaign.tally,
+            memory: campaign.memory.clone(),
         });
     }
     match (campaign.stage, order, journey, field) {
@@ -244,18 +298,20 @@ pub(super) fn dispatch(
             commands.queue(move |world: &mut World| begin_battle(world, fight))
         }
         (Stage::Battle(_), Order::FallBack, Some(mut journey), _) => {
-            let haven = campaign
-                .haven
-                .clone()
-                .expect("the party set out from a location");
-            (*journey, campaign.party, campaign.tally) = (haven.journey, haven.party, haven.tally);
+            // Only an edited save has none, since the party set out from a location.
+            let Some(haven) = campaign.haven.clone() else {
+                return;
+            };
+            (*journey, campaign.party) = (haven.journey, haven.party);
+            (campaign.tally, campaign.memory) = (haven.tally, haven.memory);
             campaign.stage = Stage::Overworld;
             commands.remove_resource::<Battlefield>();
         }
-        (Stage::Battle(fight), Order::MoveOn, _, Some(field))
-            if field.phase == Phase::Over(Verdict::Victory) =>
+        (Stage::Battle(fight), order, _, Some(field))
+            if (order == Order::MoveOn && field.phase == Phase::Over(Verdict::Victory))
+                || (order == Order::Leave && campaign.may_leave(&field)) =>
         {
-            campaign.take_victory(fight, &field, &playing, &content);
+            campaign.leave_battle(fight, &field, &playing, &content);
             commands.remove_resource::<Battlefield>();
         }
         _ => {}

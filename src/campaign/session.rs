@@ -2,10 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::snapshot::Snapshot;
-use super::{Campaign, News, Order};
-use crate::content::Loaded;
-use crate::overworld::{Journey, TravelOutcome};
+use super::replay::Divergence;
+use super::{Campaign, News, Order, Projector, Replay, Setup, Snapshot};
 use crate::step::{Queue, Step};
 use crate::tactics::{Battlefield, Outcome};
 
@@ -14,18 +12,24 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(loaded: &Loaded, seed: u64) -> Self {
+    /// With no run in it yet.
+    pub fn idle() -> Self {
         let mut app = App::new();
         app.add_plugins(super::plugin);
-        super::start(app.world_mut(), loaded, seed);
         Self { app }
+    }
+
+    #[cfg(test)]
+    pub fn new(loaded: &crate::content::Loaded, seed: u64) -> Self {
+        let mut session = Self::idle();
+        super::start(session.world_mut(), loaded, seed);
+        session
     }
 
     pub fn world(&self) -> &World {
         self.app.world()
     }
 
-    #[cfg(test)]
     pub fn world_mut(&mut self) -> &mut World {
         self.app.world_mut()
     }
@@ -42,15 +46,16 @@ impl Session {
         Snapshot::of(self.world())
     }
 
-    /// Goes straight to whatever ends the present stretch of travel or rest. That is the same as
-    /// stepping there, since nothing on the road depends on the length of a step.
-    pub fn skip_travel(&mut self) {
-        self.app
-            .world_mut()
-            .resource_scope(|world, mut journey: Mut<Journey>| {
-                let outcome = journey.pass(world.resource(), f64::INFINITY);
-                world.resource_mut::<Queue<TravelOutcome>>().extend(outcome);
-            });
+    /// Runs a replay to its end, or to the first step that differs.
+    pub fn verify(&mut self, replay: Replay, setup: &Setup) -> Option<Divergence> {
+        Projector::begin(self.world_mut(), replay, setup);
+        loop {
+            let projector = self.world().resource::<Projector>();
+            if projector.is_over() || projector.divergence.is_some() {
+                return projector.divergence.clone();
+            }
+            self.step(None);
+        }
     }
 
     /// Runs one step, and gives the battle's outcomes since the last.

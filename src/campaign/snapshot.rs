@@ -2,16 +2,18 @@
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::Campaign;
 use crate::overworld::Journey;
 use crate::tactics::Battlefield;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Snapshot {
     pub campaign: Campaign,
     pub journey: Option<Journey>,
+    /// Without one, a battle that the campaign is in begins anew.
     pub battle: Option<Battlefield>,
 }
 
@@ -26,7 +28,37 @@ impl Snapshot {
 
     /// Both the encoding and the hash function are fixed, so it is the same on every machine.
     pub fn hash(&self) -> String {
-        let bytes = postcard::to_allocvec(self).expect("a snapshot holds only plain data");
-        format!("{:016x}", xxh3_64(&bytes))
+        format!("{:016x}", xxh3_64(&encode(self)))
     }
+
+    /// A short hash of what changes most, cheap enough to take at every step.
+    pub(super) fn digest(world: &World) -> u16 {
+        let (campaign, mut hasher) = (world.resource::<Campaign>(), Xxh3Default::new());
+        let journey = world.get_resource::<Journey>();
+        hasher.update(&encode(&(
+            campaign.stage,
+            &campaign.party,
+            campaign.tally,
+            journey,
+        )));
+        if let Some(field) = world.get_resource::<Battlefield>() {
+            hasher.update(&encode(&(field.phase, field.now, field.led, &field.marks)));
+            for unit in field.standing() {
+                let flags = [
+                    unit.moves_left,
+                    unit.has_acted.into(),
+                    unit.alert.into(),
+                    unit.statuses.len() as u8,
+                ];
+                let [x, y] = unit.position().to_array().map(f32::to_bits);
+                let words = [x, y, unit.health, unit.leader.0, u32::from_le_bytes(flags)];
+                hasher.update(words.map(u32::to_le_bytes).as_flattened());
+            }
+        }
+        hasher.digest() as u16
+    }
+}
+
+fn encode(state: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(state).expect("a snapshot holds only plain data")
 }

@@ -1,16 +1,22 @@
 //! `barrowmarch check`.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::json;
 
 use super::{Failure, answer};
-use crate::content::{Diagnostics, Loaded, counted};
+use crate::campaign::{Record, Replay, Save};
+use crate::content::{
+    Content, Diagnostic, Diagnostics, Loaded, Sort, check_builtin_names, counted, owner_of_asset,
+    survey,
+};
+use crate::lint;
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// Levels and worlds. The assets that they play by are checked with them
+    /// Levels, worlds, assets, saves, replays, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON value
@@ -20,13 +26,32 @@ pub(crate) struct Check {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let mut all = Diagnostics::default();
-        for path in &self.paths {
+        let (mut all, mut files, mut owners) = (Diagnostics::default(), 0, BTreeSet::new());
+        let found: Vec<_> = self
+            .paths
+            .iter()
+            .flat_map(|path| files_at(path, &mut all))
+            .collect();
+        for (sort, path) in found {
+            files += 1;
             let mut found = Diagnostics::default();
-            Loaded::open(path, &mut found);
+            match sort {
+                // A folder's assets are checked together, since they name each other.
+                Sort::Asset if path.exists() && !owners.insert(owner_of_asset(&path)) => {}
+                Sort::Asset if path.exists() => {
+                    let content = Content::for_folder(Some(&owner_of_asset(&path)), &mut found);
+                    content.inspect(|content| check_further_ids(content, &mut found));
+                }
+                Sort::Save => drop(Save::open(&path, &mut found)),
+                Sort::Replay => drop(Replay::open(&path, &mut found)),
+                _ => check_playable(&path, &mut found),
+            }
             // Files share assets, and a world shares its levels.
-            found.0.retain(|diagnostic| !all.0.contains(diagnostic));
-            all.0.extend(found.0);
+            for diagnostic in found.0 {
+                if !all.0.contains(&diagnostic) {
+                    all.0.push(diagnostic);
+                }
+            }
         }
         let errors = all
             .0
@@ -34,14 +59,9 @@ impl Check {
             .filter(|diagnostic| diagnostic.is_error())
             .count();
         answer(self.json, &json!({ "diagnostics": all }), || {
-            let (files, warnings) = (
-                counted(self.paths.len() as u32, "file"),
-                counted((all.0.len() - errors) as u32, "warning"),
-            );
-            format!(
-                "{all}checked {files}: {}, {warnings}",
-                counted(errors as u32, "error")
-            )
+            let warnings = counted((all.0.len() - errors) as u32, "warning");
+            let (files, errors) = (counted(files, "file"), counted(errors as u32, "error"));
+            format!("{all}checked {files}: {errors}, {warnings}")
         })?;
         if errors == 0 {
             Ok(())
@@ -49,4 +69,32 @@ impl Check {
             Err(Failure(String::new()))
         }
     }
+}
+
+fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(Sort, PathBuf)> {
+    if !path.is_dir() {
+        return vec![(Sort::of_contents(path), path.to_owned())];
+    }
+    let files = survey(path);
+    if files.is_empty() {
+        let fault = "there is no level, world or asset in this folder";
+        diagnostics
+            .0
+            .push(Diagnostic::about(&path.display().to_string(), fault));
+    }
+    files
+}
+
+fn check_playable(path: &Path, diagnostics: &mut Diagnostics) {
+    if let Some(loaded) = Loaded::open(path, diagnostics) {
+        check_further_ids(&loaded.content, diagnostics);
+        lint::check(&loaded, diagnostics);
+    }
+}
+
+/// Those that loading has no need to resolve.
+fn check_further_ids(content: &Content, diagnostics: &mut Diagnostics) {
+    check_builtin_names(content, diagnostics);
+    #[cfg(feature = "client")]
+    crate::client::check_icons(content, diagnostics);
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use clap::{Args, Subcommand, value_parser};
 use serde_json::json;
 
-use super::{Failure, answer, open};
+use super::{Failure, answer, open, open_level};
 use crate::content::{Id, Scenario, unknown};
 use crate::grid::{Cell, Cost, Grid, Mover, Range, find_path};
 use crate::overworld::{Atlas, Place};
@@ -79,12 +79,7 @@ impl Inspect {
 
 impl Start {
     fn open(&self) -> Result<(Arc<Grid>, Mover), Failure> {
-        let Scenario::Level(level) = open(&self.level)?.scenario else {
-            return Err(Failure::new(format!(
-                "{} is a world, and this needs a level",
-                self.level.display()
-            )));
-        };
+        let level = open_level(&self.level)?;
         let mover = Mover {
             flies: self.fly,
             ..Mover::WALKER

@@ -1,21 +1,28 @@
 //! The command line: one file for each subcommand.
 
+mod bake;
 mod check;
 mod inspect;
+mod new;
 mod play;
+mod replay;
 mod shot;
 mod sim;
 mod trace;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use bevy::prelude::World;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
-use crate::content::{Combat, Diagnostics, Loaded};
+use crate::campaign::{DataFolder, Figures};
+use crate::content::{Combat, Diagnostics, Level, Loaded, Scenario};
 
 /// A tactics and overworld game. With no command, it plays the campaign or the file at PATH.
 #[derive(Parser)]
@@ -29,8 +36,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report every mistake in levels and worlds
+    /// Write a commented, playable level or world to start from
+    New(new::New),
+    /// Report every mistake in levels, worlds and folders
     Check(check::Check),
+    /// Write a level as a compact binary file, with its grid baked
+    Bake(bake::Bake),
+    /// Watch a recorded run, or verify it
+    Replay(replay::Replay),
     /// Ask about a level's terrain or a world's roads
     #[command(subcommand)]
     Inspect(inspect::Inspect),
@@ -54,12 +67,69 @@ enum Clock {
 }
 
 impl CombatFlag {
-    fn apply_to(&self, loaded: Loaded) -> Loaded {
-        let combat = self.combat.map(|clock| match clock {
+    fn choice(&self) -> Option<Combat> {
+        self.combat.map(|clock| match clock {
             Clock::Turns => Combat::Turns,
             Clock::Live => Combat::Live,
-        });
-        Loaded { combat, ..loaded }
+        })
+    }
+}
+
+#[derive(Args)]
+struct DataFlag {
+    /// The folder for saves, replays, settings and your own levels [default: the platform's data folder]
+    #[arg(
+        long,
+        value_name = "DIR",
+        env = "BARROWMARCH_DATA",
+        hide_env_values = true
+    )]
+    data: Option<OsString>,
+}
+
+impl DataFlag {
+    fn folder(&self) -> DataFolder {
+        // A variable that is set to nothing is not set.
+        DataFolder::new(
+            self.data
+                .clone()
+                .filter(|path| !path.is_empty())
+                .map(PathBuf::from),
+        )
+    }
+}
+
+#[derive(Args)]
+struct RecordFlag {
+    /// Write the party's and the battle's figures over time to this file, for a spreadsheet
+    #[arg(long, value_name = "FILE.csv", value_parser = with_ending("csv"))]
+    record: Option<PathBuf>,
+}
+
+impl RecordFlag {
+    fn create(&self) -> Result<Option<Figures>, Failure> {
+        self.record
+            .as_deref()
+            .map(Figures::create)
+            .transpose()
+            .map_err(Failure::new)
+    }
+
+    fn finish(world: &mut World) -> Result<(), Failure> {
+        let fault = world
+            .get_resource_mut::<Figures>()
+            .and_then(|mut figures| figures.take_fault());
+        fault.map_or(Ok(()), |fault| Err(Failure::new(fault)))
+    }
+}
+
+/// For a file that is to be written. The ending keeps a slip from writing over a level.
+fn with_ending(ending: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let has_it = text.to_lowercase().ends_with(&format!(".{ending}"));
+        has_it
+            .then(|| text.into())
+            .ok_or(format!("its name must end in .{ending}"))
     }
 }
 
@@ -70,6 +140,10 @@ impl Failure {
     fn new(message: impl Display) -> Self {
         Self(format!("error: {message}\n"))
     }
+
+    fn cannot_write(path: &Path, error: io::Error) -> Self {
+        Self::new(format!("cannot write {}: {error}", path.display()))
+    }
 }
 
 /// Runs the game, or the command that the process's arguments name.
@@ -79,7 +153,10 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         None => cli.play.run(),
+        Some(Command::New(new)) => new.run(),
         Some(Command::Check(check)) => check.run(),
+        Some(Command::Bake(bake)) => bake.run(),
+        Some(Command::Replay(replay)) => replay.run(),
         Some(Command::Inspect(inspect)) => inspect.run(),
         Some(Command::Sim(sim)) => sim.run(),
         Some(Command::Shot(shot)) => shot.run(),
@@ -95,6 +172,16 @@ pub fn run() -> ExitCode {
 
 fn open(path: &Path) -> Result<Loaded, Failure> {
     reporting(|diagnostics| Loaded::open(path, diagnostics))
+}
+
+fn open_level(path: &Path) -> Result<Arc<Level>, Failure> {
+    match open(path)?.scenario {
+        Scenario::Level(level) => Ok(level),
+        Scenario::World(_) => Err(Failure::new(format!(
+            "{} is a world, and this needs a level",
+            path.display()
+        ))),
+    }
 }
 
 /// Prints a load's warnings, or fails with its errors.
@@ -116,6 +203,10 @@ fn answer(
     } else {
         text()
     };
+    say(&output)
+}
+
+fn say(output: &str) -> Result<(), Failure> {
     match writeln!(io::stdout(), "{}", output.trim_end()) {
         // A reader such as `head` has had all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(error)),

@@ -4,18 +4,31 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{CombatFlag, Failure, open, reporting};
-use crate::content::Loaded;
+use super::{CombatFlag, DataFlag, Failure, RecordFlag};
+use crate::campaign::{Figures, Replay, Setup};
 
 #[derive(Args)]
 pub(crate) struct Play {
-    /// A level or a world, or builtin:NAME for one of the game's own
+    /// A level, a world, a folder of them or a save; or builtin:NAME for one of the game's own
     path: Option<PathBuf>,
     /// Decides the ambushes that are rolled on the road [default: a new one each run]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// List this folder's levels and worlds on the Levels screen too; give it again for each further one
+    #[arg(long, value_name = "DIR")]
+    levels: Vec<PathBuf>,
     #[command(flatten)]
     combat: CombatFlag,
+    #[command(flatten)]
+    record: RecordFlag,
+    #[command(flatten)]
+    window: WindowFlags,
+}
+
+#[derive(Args)]
+pub(super) struct WindowFlags {
+    #[command(flatten)]
+    data: DataFlag,
     /// Graphics quality [default: low on a software renderer, else high]
     #[arg(long, value_enum)]
     quality: Option<QualityChoice>,
@@ -30,35 +43,98 @@ enum QualityChoice {
     High,
 }
 
+#[cfg(feature = "client")]
+mod window {
+    use super::*;
+    use crate::campaign::{Record, Save};
+    use crate::cli::reporting;
+    use crate::client::{self, Launch, Opening, Quality, Request};
+    use crate::content::{Diagnostics, Loaded, Sort, is_builtin};
+
+    impl Play {
+        pub fn run(self) -> Result<(), Failure> {
+            if let Some(missing) = self.levels.iter().find(|folder| !folder.is_dir()) {
+                return Err(Failure::new(format!(
+                    "--levels: {} is not a folder",
+                    missing.display()
+                )));
+            }
+            let mut found = Diagnostics::default();
+            let request = match self.path {
+                None => None,
+                Some(path) => Some(match Sort::of_contents(&path) {
+                    Sort::Save => {
+                        reporting(|found| Save::open(&path, found))?;
+                        Request::Open(path)
+                    }
+                    Sort::Replay => {
+                        let (replay, setup) = reporting(|found| Replay::open(&path, found))?;
+                        Request::Watch(Box::new((replay, setup)))
+                    }
+                    // A broken file opens the window too, which waits for it to be mended.
+                    _ if Loaded::open(&path, &mut found).is_some() => Request::Open(path),
+                    _ if path.exists() && !is_builtin(&path) => Request::Open(path),
+                    _ => return Err(Failure(found.to_string())),
+                }),
+            };
+            eprint!("{found}");
+            let launch = Launch {
+                seed: self.seed,
+                combat: self.combat.choice(),
+                level_folders: self.levels,
+            };
+            self.window.open(launch, request, self.record.create()?)
+        }
+    }
+
+    impl WindowFlags {
+        pub fn watch(
+            self,
+            replay: Replay,
+            setup: Setup,
+            figures: Option<Figures>,
+        ) -> Result<(), Failure> {
+            self.open(
+                Launch::default(),
+                Some(Request::Watch(Box::new((replay, setup)))),
+                figures,
+            )
+        }
+
+        fn open(
+            self,
+            launch: Launch,
+            request: Option<Request>,
+            figures: Option<Figures>,
+        ) -> Result<(), Failure> {
+            let quality = self.quality.map(|choice| match choice {
+                QualityChoice::Low => Quality::Low,
+                QualityChoice::High => Quality::High,
+            });
+            let opening = Opening {
+                launch,
+                request,
+                figures,
+                quality,
+                data: self.data.folder(),
+                probe: self.probe,
+            };
+            client::play(opening).map_err(Failure::new)
+        }
+    }
+}
+
+#[cfg(not(feature = "client"))]
 impl Play {
     pub fn run(self) -> Result<(), Failure> {
-        let loaded = match &self.path {
-            Some(path) => open(path)?,
-            None => reporting(Loaded::campaign)?,
-        };
-        let loaded = self.combat.apply_to(loaded);
-        self.open_window(loaded)
+        self.path.as_deref().map(super::open).transpose()?;
+        Err(super::no_client())
     }
+}
 
-    #[cfg(feature = "client")]
-    fn open_window(self, loaded: Loaded) -> Result<(), Failure> {
-        use crate::client::{self, Launch, Quality};
-
-        let launch = Launch {
-            title_level: reporting(|diagnostics| loaded.title_level(diagnostics))?,
-            loaded,
-            skip_title: self.path.is_some(),
-            seed: self.seed,
-        };
-        let quality = self.quality.map(|choice| match choice {
-            QualityChoice::Low => Quality::Low,
-            QualityChoice::High => Quality::High,
-        });
-        client::play(launch, quality, self.probe).map_err(Failure::new)
-    }
-
-    #[cfg(not(feature = "client"))]
-    fn open_window(self, _: Loaded) -> Result<(), Failure> {
+#[cfg(not(feature = "client"))]
+impl WindowFlags {
+    pub fn watch(self, _: Replay, _: Setup, _: Option<Figures>) -> Result<(), Failure> {
         Err(super::no_client())
     }
 }

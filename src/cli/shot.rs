@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::math::UVec2;
 use clap::Args;
 
-use super::{Failure, open};
+use super::{Failure, open, with_ending};
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=4096;
 
@@ -14,7 +14,7 @@ pub(crate) struct Shot {
     /// A level or a world
     path: PathBuf,
     /// The picture to write
-    #[arg(long, value_name = "FILE.png", value_parser = png)]
+    #[arg(long, value_name = "FILE.png", value_parser = with_ending("png"))]
     out: PathBuf,
     /// Its size in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = size)]
@@ -31,16 +31,6 @@ impl Shot {
     pub fn run(self) -> Result<(), Failure> {
         open(&self.path).and(Err(super::no_client()))
     }
-}
-
-fn png(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let is_png = path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png
-        .then_some(path)
-        .ok_or("the picture is a PNG, so its name must end in .png")
 }
 
 fn size(text: &str) -> Result<UVec2, String> {

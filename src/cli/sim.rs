@@ -7,11 +7,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::trace::Trace;
-use super::{CombatFlag, Failure, answer, open};
+use super::{CombatFlag, DataFlag, Failure, RecordFlag, answer, open, with_ending};
 use crate::ai::Effort;
-use crate::campaign::{Bot, Order, Session, Stage, Style};
-use crate::content::{Loaded, Scenario, Side};
-use crate::overworld::{Journey, Navigation};
+use crate::campaign::{self, Bot, Order, Record, Recorder, Session, Stage, Style};
+use crate::content::{Loaded, Scenario, Side, write_whole};
+use crate::overworld::{Journey, Navigation, TravelOrder};
 use crate::tactics::{BattleOrder, Outcome, Phase, Verdict};
 
 #[derive(Args)]
@@ -35,6 +35,13 @@ pub(crate) struct Sim {
     /// Write all that happens in battle to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    #[command(flatten)]
+    record: RecordFlag,
+    /// Write the run to this file, for `replay`
+    #[arg(long, value_name = "FILE.replay.ron", value_parser = with_ending("replay.ron"), conflicts_with = "runs")]
+    replay: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataFlag,
     /// Print one JSON value
     #[arg(long)]
     json: bool,
@@ -70,7 +77,16 @@ struct Run {
 
 impl Sim {
     pub fn run(self) -> Result<(), Failure> {
-        let loaded = self.combat.apply_to(open(&self.path)?);
+        let loaded = Loaded {
+            combat: self.combat.choice(),
+            ..open(&self.path)?
+        };
+        let (mut session, recorder) = (Session::idle(), Recorder::default());
+        recorder.keep_on_panic(self.data.folder());
+        session.world_mut().insert_resource(recorder);
+        if let Some(figures) = self.record.create()? {
+            session.world_mut().insert_resource(figures);
+        }
         let mut trace = self
             .trace
             .as_deref()
@@ -78,14 +94,21 @@ impl Sim {
             .transpose()?;
         let seeds = (0..self.runs).map(|k| self.seed.wrapping_add(k));
         let runs: Vec<Run> = seeds
-            .map(|seed| self.play(&loaded, seed, trace.as_mut()))
+            .map(|seed| self.play(&mut session, &loaded, seed, trace.as_mut()))
             .collect::<Result<_, _>>()?;
         trace.map(Trace::finish).transpose()?;
+        RecordFlag::finish(session.world_mut())?;
+        if let Some(path) = &self.replay {
+            let replay = Recorder::replay_of(session.world()).expect("every run is recorded");
+            write_whole(path, replay.to_text().as_bytes())
+                .map_err(|error| Failure::cannot_write(path, error))?;
+        }
         answer(self.json, &json!({ "runs": runs }), || table(&runs))
     }
 
     fn play(
         &self,
+        session: &mut Session,
         loaded: &Loaded,
         seed: u64,
         mut trace: Option<&mut Trace>,
@@ -96,10 +119,9 @@ impl Sim {
             Party::Flee => Some(Style::Flee),
             Party::Idle => None,
         };
-        let (mut session, mut bot) = (
-            Session::new(loaded, seed),
-            style.map(|style| Bot::new(style, seed)),
-        );
+        campaign::start(session.world_mut(), loaded, seed);
+        session.world_mut().insert_resource(Effort::default());
+        let mut bot = style.map(|style| Bot::new(style, seed));
         let mut run = Run {
             seed,
             ..Run::default()
@@ -157,7 +179,7 @@ impl Sim {
                 break "unfinished";
             }
             if order.is_none() && phase.is_none() {
-                session.skip_travel();
+                order = Some(Order::Travel(TravelOrder::Skip));
             }
         };
         run.rounds = run.rounds.min(self.rounds);

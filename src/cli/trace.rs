@@ -1,7 +1,7 @@
 //! `sim --trace`: outcomes as lines of JSON.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ impl Trace {
                 input.display()
             )));
         }
-        let file = File::create(path).map_err(|error| cannot_write(path, error))?;
+        let file = File::create(path).map_err(|error| Failure::cannot_write(path, error))?;
         Ok(Self {
             path: path.to_owned(),
             file: BufWriter::new(file),
@@ -46,7 +46,8 @@ impl Trace {
         for mut line in lines(outcome, self.heroes) {
             line["round"] = self.round.into();
             line["seed"] = seed.into();
-            writeln!(self.file, "{line}").map_err(|error| cannot_write(&self.path, error))?;
+            writeln!(self.file, "{line}")
+                .map_err(|error| Failure::cannot_write(&self.path, error))?;
         }
         self.round = self.round.max(1);
         Ok(())
@@ -55,12 +56,8 @@ impl Trace {
     pub fn finish(mut self) -> Result<(), Failure> {
         self.file
             .flush()
-            .map_err(|error| cannot_write(&self.path, error))
+            .map_err(|error| Failure::cannot_write(&self.path, error))
     }
-}
-
-fn cannot_write(path: &Path, error: io::Error) -> Failure {
-    Failure::new(format!("cannot write {}: {error}", path.display()))
 }
 
 fn spawns(units: &[Unit]) -> Vec<Value> {

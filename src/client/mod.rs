@@ -8,30 +8,47 @@ mod graphics;
 mod input;
 mod overworld;
 mod probe;
+mod reload;
+mod runs;
+mod saving;
+mod screening;
 mod screens;
 mod screenshot;
+mod settings;
 mod shot;
 mod ui;
+mod watching;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bevy::prelude::*;
 
 pub(crate) use graphics::Quality;
+pub(crate) use runs::Request;
 pub(crate) use shot::shoot;
+pub(crate) use ui::theme::check_icons;
 
-use crate::campaign;
-use crate::content::{Level, Loaded, Rulebook};
-use crate::step;
+use crate::campaign::{self, DataFolder, Figures, Recorder};
+use crate::content::{Combat, Diagnostics, Loaded, Rulebook};
+use crate::step::{self, Queue};
 
-/// What the window was opened for.
-#[derive(Resource)]
+/// What the window is opened with.
+pub(crate) struct Opening {
+    pub launch: Launch,
+    /// Without one, it opens on the title.
+    pub request: Option<Request>,
+    pub data: DataFolder,
+    pub figures: Option<Figures>,
+    pub quality: Option<Quality>,
+    pub probe: Option<PathBuf>,
+}
+
+/// What the command line says about every run.
+#[derive(Resource, Default)]
 pub(crate) struct Launch {
-    pub loaded: Loaded,
-    pub title_level: Arc<Level>,
-    pub skip_title: bool,
     pub seed: Option<u64>,
+    pub combat: Option<Combat>,
+    pub level_folders: Vec<PathBuf>,
 }
 
 /// The order of a frame, in `Update`. The interface is drawn after it, in egui's own pass.
@@ -50,14 +67,17 @@ enum FrameSystems {
 }
 
 /// Opens the window, and returns when it is closed.
-pub(crate) fn play(
-    launch: Launch,
-    quality: Option<Quality>,
-    probe: Option<PathBuf>,
-) -> Result<(), String> {
-    let mut app = graphics::windowed_app(quality)?;
-    app.insert_resource(Rulebook(launch.loaded.content.clone()))
-        .insert_resource(launch)
+pub(crate) fn play(opening: Opening) -> Result<(), String> {
+    let mut app = graphics::windowed_app(opening.quality)?;
+    // Broken overrides are shown on the title, which the game's own files must then stand behind.
+    let home = |pristine| Loaded::title(pristine, &mut Diagnostics::default());
+    let home = home(false)
+        .or_else(|| home(true))
+        .expect("the game's own files are sound");
+    app.insert_resource(Rulebook(home.content.clone()))
+        .insert_resource(runs::Home(home))
+        .insert_resource(opening.launch)
+        .insert_resource(opening.data.clone())
         .add_plugins((
             campaign::plugin,
             step::real_time_plugin,
@@ -72,8 +92,21 @@ pub(crate) fn play(
             battle::plugin,
             screenshot::plugin,
             debug::plugin,
+            runs::plugin,
+            saving::plugin,
+            screening::plugin,
+            settings::plugin,
         ));
-    if let Some(path) = probe {
+    let world = app.world_mut();
+    reload::follow_home(world);
+    world.resource::<Recorder>().keep_on_panic(opening.data);
+    world
+        .resource_mut::<Queue<Request>>()
+        .extend(opening.request);
+    if let Some(figures) = opening.figures {
+        world.insert_resource(figures);
+    }
+    if let Some(path) = opening.probe {
         app.add_plugins(probe::Probe(path));
     }
     graphics::spare_threads_for_rasterising(&mut app);

@@ -12,9 +12,9 @@ use serde_json::{Map, Value, json};
 use super::camera::{FreeCamera, Viewer};
 use super::debug::Inspector;
 use super::screens::Screen;
-use super::ui::{Menu, widgets};
+use super::ui::{Banner, Menu, Message, widgets};
 use super::{Quality, battle, overworld};
-use crate::campaign::Campaign;
+use crate::campaign::{Campaign, Projector, Setup};
 use crate::overworld::{Atlas, Journey};
 use crate::tactics::Battlefield;
 
@@ -34,6 +34,7 @@ impl Plugin for Probe {
             .add_systems(
                 Last,
                 (
+                    note_run,
                     note_journey
                         .run_if(in_state(Screen::Overworld).and_then(resource_exists::<Journey>)),
                     note_battle
@@ -43,6 +44,29 @@ impl Plugin for Probe {
                     .chain(),
             );
     }
+}
+
+fn note_run(world: &mut World) {
+    let Banner { broken, message } = world.resource();
+    let words = |it: &Message| {
+        [&it.title]
+            .into_iter()
+            .chain(&it.excerpt)
+            .chain(&it.lines)
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let replay = world.get_resource::<Projector>().map(
+        |it| json!({ "step": it.step, "over": it.is_over(), "differs": it.divergence.is_some() }),
+    );
+    let run = json!({
+        "broken": broken.as_ref().map(words),
+        "message": message.as_ref().map(words),
+        "name": world.get_resource::<Setup>().map(|setup| setup.loaded.scenario.name()),
+        "replay": replay,
+    });
+    world.resource_mut::<Findings>().insert("run".into(), run);
 }
 
 fn note_journey(

@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 
 use super::camera::{Framing, Rig};
-use super::{FrameSystems, Launch, battle, overworld};
-use crate::campaign::{self, Campaign, Stage, opening};
-use crate::content::Scenario;
+use super::diorama::{Models, clear_scene};
+use super::runs::Home;
+use super::{FrameSystems, battle, overworld};
+use crate::campaign::{Campaign, Setup, Stage, opening};
+use crate::content::{Rulebook, Scenario};
 use crate::tactics::Battlefield;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,10 +23,6 @@ pub(crate) enum Screen {
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
-        .add_systems(
-            Startup,
-            new_game.run_if(|launch: Res<Launch>| launch.skip_title),
-        )
         .add_systems(Last, follow_stage)
         .add_systems(OnEnter(Screen::Title), build_title)
         .add_systems(OnEnter(Screen::Victory), build_victory)
@@ -34,13 +32,45 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-pub(crate) fn new_game(world: &mut World) {
-    let launch = world.resource::<Launch>();
-    let (loaded, seed) = (
-        launch.loaded.clone(),
-        launch.seed.unwrap_or_else(rand::random),
+#[derive(PartialEq)]
+pub(crate) enum View {
+    Kept,
+    Reset,
+}
+
+/// After the run or its content has been replaced, before any system looks at either.
+pub(crate) fn show_afresh(world: &mut World, view: View) {
+    let loaded = world
+        .get_resource::<Setup>()
+        .map_or(&world.resource::<Home>().0, |setup| &setup.loaded);
+    world.insert_resource(Rulebook(loaded.content.clone()));
+    clear_scene(world);
+    let models = Models::from_world(world);
+    world.insert_resource(models);
+
+    let (now, due) = (
+        *world.resource::<State<Screen>>().get(),
+        screen_for(world.get_resource()),
     );
-    campaign::start(world, &loaded, seed);
+    // The first frame must go by, for the window to have a size and the interface its fonts.
+    if now == Screen::Starting {
+        return;
+    }
+    if now != due {
+        return world.resource_mut::<NextState<Screen>>().set(due);
+    }
+    world.resource_mut::<NextState<Screen>>().reset();
+    let mut before = Rig::default();
+    Rig::edit(world, |rig| before = rig.clone());
+    match due {
+        Screen::Starting | Screen::Title => build_title(world),
+        Screen::Overworld => overworld::enter(world),
+        Screen::Battle => battle::take_outcomes(world),
+        Screen::Victory => build_victory(world),
+    }
+    if view == View::Kept {
+        Rig::edit(world, |rig| rig.keep_view(&before));
+    }
 }
 
 /// False for the frame in which the rules have left a stage and the screen has not, when the
@@ -73,9 +103,11 @@ fn follow_stage(
 }
 
 fn build_title(world: &mut World) {
-    let launch = world.resource::<Launch>();
-    let level = launch.title_level.clone();
-    let field = opening(&level, level.combat, &[], &launch.loaded.content);
+    let home = world.resource::<Home>();
+    let Scenario::Level(level) = home.scenario.clone() else {
+        return;
+    };
+    let field = opening(&level, &home.content);
     let framing = Framing::of_window(world);
     battle::build_scene(world, &level, &field, framing);
     let leader = battle::footing(&field.grid, field.everyone()[0].cell());
@@ -87,7 +119,7 @@ fn build_title(world: &mut World) {
 
 fn build_victory(world: &mut World) {
     let (loaded, framing) = (
-        world.resource::<Launch>().loaded.clone(),
+        world.resource::<Setup>().loaded.clone(),
         Framing::of_window(world),
     );
     match &loaded.scenario {

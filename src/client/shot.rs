@@ -40,12 +40,9 @@ pub(crate) fn shoot(loaded: &Loaded, size: UVec2, out: &Path) -> Result<(), Stri
         .insert(RenderTarget::from(target.clone()));
     let framing = Framing::whole(size.x as f32 / size.y as f32);
     match &loaded.scenario {
-        Scenario::Level(level) => battle::build_scene(
-            world,
-            level,
-            &opening(level, level.combat, &[], &loaded.content),
-            framing,
-        ),
+        Scenario::Level(level) => {
+            battle::build_scene(world, level, &opening(level, &loaded.content), framing)
+        }
         Scenario::World(map) => {
             world.insert_resource(Atlas::new(map.clone()));
             overworld::build_scene(world, framing);

@@ -1,11 +1,14 @@
-//! Finding files: the game's own, which are embedded, and those on disk that override them.
+//! Finding files: the game's own, which are embedded, and those on disk that add to them.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, fs};
 
 use include_dir::{Dir, include_dir};
 
-use super::read::{Diagnostic, Source};
+use super::read::{Diagnostic, Source, read_bytes};
+use super::{ASSET_NOUNS, limits};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -15,28 +18,92 @@ const DEEPEST_FOLDER: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum File {
-    Embedded { name: String, bytes: &'static [u8] },
+    /// Embedded in the program, or in a save.
+    Held {
+        name: String,
+        bytes: Cow<'static, [u8]>,
+    },
     OnDisk(PathBuf),
 }
 
+/// What a file's name says that it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sort {
+    World,
+    Level,
+    Baked,
+    Asset,
+    Save,
+    Replay,
+    /// Only its text can say.
+    OtherRon,
+    Other,
+}
+
+impl Sort {
+    pub fn of(path: &Path) -> Self {
+        let name = file_name(path).to_lowercase();
+        let mut parts = name.rsplit('.');
+        // `level.ron` is a name of its own, with a plain ending.
+        let (ending, noun) = (
+            parts.next(),
+            parts.next().filter(|_| parts.next().is_some()),
+        );
+        match (ending, noun.unwrap_or_default()) {
+            (Some("ron"), "world") => Self::World,
+            (Some("ron"), "level") => Self::Level,
+            (Some("bin"), "level") => Self::Baked,
+            (Some("ron"), "save") => Self::Save,
+            (Some("ron"), "replay") => Self::Replay,
+            (Some("ron"), noun) if ASSET_NOUNS.contains(&noun) => Self::Asset,
+            (Some("ron"), _) => Self::OtherRon,
+            _ => Self::Other,
+        }
+    }
+
+    /// The same, but the text of a plain `.ron` is asked.
+    pub fn of_contents(path: &Path) -> Self {
+        let by_text = || Source::open(path, limits::FILE_BYTES).ok()?.sort();
+        match Self::of(path) {
+            Self::OtherRon => by_text().unwrap_or(Self::OtherRon),
+            sort => sort,
+        }
+    }
+}
+
+pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
 impl File {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Held { name, .. } => Path::new(name),
+            Self::OnDisk(path) => path,
+        }
+    }
+
     /// In lower case, so that `SHOUTED.LEVEL.RON` is a level too.
     pub fn lowercase_name(&self) -> String {
-        let path = match self {
-            Self::Embedded { name, .. } => Path::new(name),
-            Self::OnDisk(path) => path,
-        };
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
+        file_name(self.path()).to_lowercase()
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Held { .. } => None,
+            Self::OnDisk(path) => path.parent(),
+        }
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        match self {
+            Self::Held { bytes, .. } => Ok(Cow::Borrowed(bytes)),
+            Self::OnDisk(path) => read_bytes(path, limits::FILE_BYTES).map(Cow::Owned),
+        }
     }
 
     pub fn read(&self) -> Result<Source, Diagnostic> {
-        match self {
-            Self::Embedded { name, bytes } => Source::decode(name, bytes),
-            Self::OnDisk(path) => Source::open(path),
-        }
+        Source::decode(&self.path().display().to_string(), &self.bytes()?)
     }
 }
 
@@ -48,15 +115,52 @@ pub(crate) fn override_roots() -> Vec<PathBuf> {
     beside_program.into_iter().chain([PathBuf::new()]).collect()
 }
 
-/// Every asset file, in layers: each layer overrides those before it.
-pub(crate) fn asset_layers(roots: &[PathBuf]) -> Vec<Vec<File>> {
-    let on_disk = roots
-        .iter()
-        .map(|root| in_folder(&root.join("assets"), DEEPEST_FOLDER));
-    [embedded(&ASSETS, "assets")]
+pub(crate) fn embedded_assets() -> Vec<File> {
+    embedded(&ASSETS, "assets")
+}
+
+/// Every asset file, in layers: each overrides those before it. The last are those that the folder
+/// `own` brings for its levels: in it, in its `assets/`, and in the `assets/` beside a `levels/`.
+pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<File>> {
+    let above = own
+        .filter(|own| real(own).file_name().is_some_and(|name| name == "levels"))
+        .map(parent_of);
+    let mut roots: Vec<PathBuf> = roots.iter().cloned().chain(above).collect();
+    roots.extend(own.map(Path::to_owned));
+    // A folder that comes twice would have each of its mistakes named twice.
+    let comes_again = |i: usize| {
+        roots[i + 1..]
+            .iter()
+            .any(|root| real(root) == real(&roots[i]))
+    };
+    let on_disk = (0..roots.len())
+        .filter(|&i| !comes_again(i))
+        .map(|i| in_folder(&roots[i].join("assets"), DEEPEST_FOLDER));
+    [embedded_assets()]
         .into_iter()
         .chain(on_disk)
+        .chain(own.map(|own| in_folder(own, 0)))
         .collect()
+}
+
+/// The folder whose levels an asset file is for.
+pub(crate) fn owner_of_asset(path: &Path) -> PathBuf {
+    let folder = path.parent().unwrap_or(path);
+    let mut above = std::iter::successors(Some(folder.to_owned()), |at| Some(parent_of(at)))
+        .take(DEEPEST_FOLDER + 1);
+    let assets = above.find(|at| real(at).file_name().is_some_and(|name| name == "assets"));
+    assets.map_or(folder.to_owned(), |assets| parent_of(&assets))
+}
+
+fn parent_of(folder: &Path) -> PathBuf {
+    match (folder.file_name(), folder.parent()) {
+        (Some(_), Some(parent)) => parent.to_owned(),
+        _ => folder.join(".."),
+    }
+}
+
+fn real(folder: &Path) -> PathBuf {
+    fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned())
 }
 
 /// The game's own levels and worlds, each override before the file that it hides.
@@ -66,6 +170,23 @@ pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<File> {
         .rev()
         .flat_map(|root| in_folder(&root.join("levels"), 0));
     on_disk.chain(embedded(&LEVELS, "levels")).collect()
+}
+
+/// The game's files in a folder and those below it. A plain `.ron` counts as what its text is.
+pub(crate) fn survey(folder: &Path) -> Vec<(Sort, PathBuf)> {
+    let files = in_folder(folder, DEEPEST_FOLDER).into_iter();
+    files
+        .map(|file| (Sort::of_contents(file.path()), file.path().to_owned()))
+        .filter(|(sort, _)| !matches!(sort, Sort::Other | Sort::OtherRon))
+        .collect()
+}
+
+/// The levels and worlds of [`survey`]: the uppermost first, and among those the worlds.
+pub(crate) fn playable_in(folder: &Path) -> Vec<PathBuf> {
+    let mut found = survey(folder);
+    found.retain(|(sort, _)| matches!(sort, Sort::World | Sort::Level | Sort::Baked));
+    found.sort_by_key(|(sort, path)| (path.parent().map(Path::to_owned), *sort));
+    found.into_iter().map(|(_, path)| path).collect()
 }
 
 /// Sorted, because the order of a listing differs between systems.
@@ -92,10 +213,39 @@ pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<File> {
 }
 
 fn embedded(folder: &'static Dir, root: &str) -> Vec<File> {
-    let own = folder.files().map(|file| File::Embedded {
+    let own = folder.files().map(|file| File::Held {
         name: format!("{root}/{}", file.path().display()),
-        bytes: file.contents(),
+        bytes: file.contents().into(),
     });
     own.chain(folder.dirs().flat_map(|inner| embedded(inner, root)))
         .collect()
+}
+
+/// When some files were last written, and their sizes. It goes by path, so it makes no difference
+/// whether an editor writes a file in place or renames another over it.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Stamps(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
+
+impl Stamps {
+    pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let stamp = |path: &Path| {
+            let facts = fs::metadata(path).ok()?;
+            Some((facts.modified().ok()?, facts.len()))
+        };
+        let stamped = paths.into_iter().map(|path| (stamp(&path), path));
+        Self(stamped.map(|(stamp, path)| (path, stamp)).collect())
+    }
+
+    /// Of everything in a folder that [`survey`] would look at.
+    pub fn of_folders(folders: &[PathBuf]) -> Self {
+        let files = folders.iter().flat_map(|at| in_folder(at, DEEPEST_FOLDER));
+        Self::of(ours_on_disk(files))
+    }
+}
+
+pub(super) fn ours_on_disk(files: impl IntoIterator<Item = File>) -> impl Iterator<Item = PathBuf> {
+    files.into_iter().filter_map(|file| match file {
+        File::OnDisk(path) if Sort::of(&path) != Sort::Other => Some(path),
+        _ => None,
+    })
 }

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::ops::Index;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::{Deref, Resource};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::asset::{check_subtrees, check_summonings};
 use super::files::{self, File};
 use super::read::{Diagnostics, Report, Source};
 use super::{
@@ -36,17 +38,28 @@ pub(crate) struct Content {
 impl Content {
     /// The embedded assets, overridden by id by those under `assets/` in each of `roots`.
     pub fn load(roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<Self> {
-        let layers = files::asset_layers(roots);
+        Self::of(&files::asset_layers(roots, None), diagnostics)
+    }
+
+    /// What the levels of a folder play by, or without one, the game's own.
+    pub fn for_folder(own: Option<&Path>, diagnostics: &mut Diagnostics) -> Option<Self> {
+        Self::of(
+            &files::asset_layers(&files::override_roots(), own),
+            diagnostics,
+        )
+    }
+
+    pub(super) fn of(layers: &[Vec<File>], diagnostics: &mut Diagnostics) -> Option<Self> {
         let content = Self {
-            skills: Catalog::read(&layers, diagnostics),
-            feats: Catalog::read(&layers, diagnostics),
-            statuses: Catalog::read(&layers, diagnostics),
-            units: Catalog::read(&layers, diagnostics),
-            trees: Catalog::read(&layers, diagnostics),
-            models: Catalog::read(&layers, diagnostics),
-            animations: Catalog::read(&layers, diagnostics),
-            particles: Catalog::read(&layers, diagnostics),
-            tunings: Catalog::read(&layers, diagnostics),
+            skills: Catalog::read(layers, diagnostics),
+            feats: Catalog::read(layers, diagnostics),
+            statuses: Catalog::read(layers, diagnostics),
+            units: Catalog::read(layers, diagnostics),
+            trees: Catalog::read(layers, diagnostics),
+            models: Catalog::read(layers, diagnostics),
+            animations: Catalog::read(layers, diagnostics),
+            particles: Catalog::read(layers, diagnostics),
+            tunings: Catalog::read(layers, diagnostics),
         };
         // A file that did not parse would make every mention of its id a second, false error.
         if diagnostics.has_errors() {
@@ -61,7 +74,44 @@ impl Content {
         content.animations.validate(&content, diagnostics);
         content.particles.validate(&content, diagnostics);
         content.tunings.validate(&content, diagnostics);
+        check_summonings(&content, diagnostics);
+        check_subtrees(&content, diagnostics);
         (!diagnostics.has_errors()).then_some(content)
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        (self.skills.sources())
+            .chain(self.feats.sources())
+            .chain(self.statuses.sources())
+            .chain(self.units.sources())
+            .chain(self.trees.sources())
+            .chain(self.models.sources())
+            .chain(self.animations.sources())
+            .chain(self.particles.sources())
+            .chain(self.tunings.sources())
+    }
+
+    /// Of all but the art. It goes by what the files mean, so a comment makes no difference.
+    pub fn rules_fingerprint(&self) -> String {
+        fn all<T: Definition + Debug>(catalog: &Catalog<T>) -> String {
+            catalog
+                .iter()
+                .map(|definition| format!("{definition:?}"))
+                .collect()
+        }
+        let rules = [
+            all(&self.skills),
+            all(&self.feats),
+            all(&self.statuses),
+            all(&self.units),
+            all(&self.trees),
+            all(&self.tunings),
+        ];
+        format!("{:016x}", xxh3_64(rules.concat().as_bytes()))
+    }
+
+    pub(super) fn tuning_source(&self) -> &Source {
+        self.tunings.source(&Tuning::GAME.into())
     }
 
     pub fn tuning(&self) -> &Tuning {
@@ -84,7 +134,7 @@ impl Content {
     }
 
     /// The kind of hero or of enemy that `id` names.
-    pub(super) fn resolve_kind(
+    pub fn resolve_kind(
         &self,
         id: &Id,
         side: Side,
@@ -143,7 +193,15 @@ impl<T: Definition> Catalog<T> {
         self.0.values().map(|(definition, _)| definition)
     }
 
-    pub(super) fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
+    pub fn source(&self, id: &Id) -> &Source {
+        &self.0[id].1
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.0.values().map(|(_, source)| source)
+    }
+
+    pub fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
         if !self.0.contains_key(id) && !report.is_full() {
             report.error(
                 path,

@@ -18,3 +18,16 @@ pub(crate) const SHAPED_CELLS: usize = 50_000_000;
 pub(crate) const ROUNDS: u32 = 1_000;
 /// In one patrol, and among a level's checkpoints.
 pub(crate) const STOPS: usize = 256;
+/// A save or a replay, which holds a whole battle and a copy of its files.
+pub(crate) const RECORD_BYTES: u64 = 256 << 20;
+/// The letters in a map, and the things that prefabs place.
+pub(crate) const PIECES: usize = 100_000;
+pub(crate) const SUNS: usize = 3;
+/// In one glTF file.
+pub(crate) const TRIANGLES: usize = 100_000;
+/// Over all of a level's glTF props, as often as each is placed.
+pub(crate) const PLACED_TRIANGLES: usize = 2_000_000;
+/// In a behaviour tree, with all those that it runs.
+pub(crate) const TREE_NODES: usize = 10_000;
+/// The side of an enemy's body, in cells.
+pub(crate) const BODY: u8 = 4;

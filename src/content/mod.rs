@@ -4,6 +4,8 @@
 //! that the simulation accepts. Bad data is a [`Diagnostic`], never a panic.
 
 mod asset;
+mod cycles;
+mod edition;
 mod files;
 mod id;
 mod level;
@@ -11,18 +13,28 @@ mod library;
 pub(crate) mod limits;
 mod read;
 mod scenario;
+mod sculpture;
+mod starters;
 #[cfg(test)]
 mod tests;
 mod wording;
 mod world;
+mod write;
 
 pub(crate) use asset::*;
+pub(crate) use edition::Edition;
+pub(crate) use files::{Sort, Stamps, file_name, owner_of_asset, playable_in, survey};
 pub(crate) use id::Id;
-pub(crate) use level::{Combat, Level, Objective, Prop, Spawn, Wave, When, nearest_free};
+pub(crate) use level::{
+    Combat, Level, Light, Objective, Prop, Sky, Spawn, Wave, When, nearest_free,
+};
 pub(crate) use library::{Content, Rulebook};
-pub(crate) use read::Diagnostics;
-#[cfg(test)]
-pub(crate) use read::Source;
-pub(crate) use scenario::{Loaded, Scenario};
+pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Source, Version};
+pub(crate) use scenario::{
+    Loaded, Scenario, Watched, builtin_path, builtin_paths, check_builtin_names, is_builtin,
+};
+pub(crate) use sculpture::Sculpture;
+pub(crate) use starters::Starter;
 pub(crate) use wording::{counted, unknown};
 pub(crate) use world::{Feature, LocationId, RoadId, WorldMap};
+pub(crate) use write::{to_ron, write_new, write_whole};

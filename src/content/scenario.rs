@@ -1,20 +1,33 @@
 //! From a path to something playable: a level or a world, with the content that it plays by.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, File};
-use super::read::{Diagnostic, Diagnostics, Source};
+use super::files::{self, File, Sort, Stamps};
+use super::level::is_baked;
+use super::read::{Diagnostic, Diagnostics, Report, Source};
+use super::sculpture::Companions;
 use super::{Combat, Content, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";
-const LEVEL_ENDINGS: [&str; 3] = [".level.ron", ".ron", ""];
+const LEVEL_ENDINGS: [&str; 4] = [".level.ron", ".level.bin", ".ron", ""];
+const BUILTIN_LEVEL_ENDINGS: [&str; 2] = [".level.ron", ".level.bin"];
+const BUILTIN_ENDINGS: [&str; 3] = [".level.ron", ".level.bin", ".world.ron"];
 
 #[derive(Clone, Debug)]
 pub(crate) enum Scenario {
     Level(Arc<Level>),
     World(Arc<WorldMap>),
+}
+
+impl Scenario {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Level(level) => &level.name,
+            Self::World(world) => &world.name,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,94 +36,141 @@ pub(crate) struct Loaded {
     pub scenario: Scenario,
     /// Overrules that of every level.
     pub combat: Option<Combat>,
+    /// What opens it again, from any folder.
+    pub origin: PathBuf,
 }
 
 impl Loaded {
-    /// `path` is a file, or `builtin:NAME`.
-    pub fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let roots = files::override_roots();
-        let file = locate(path, &roots, diagnostics)?;
-        let content = Content::load(&roots, diagnostics)?;
-        Self::of(&file, &roots, content, diagnostics)
-    }
-
-    /// The game's own world.
-    pub fn campaign(diagnostics: &mut Diagnostics) -> Option<Self> {
-        let roots = files::override_roots();
-        let content = Content::load(&roots, diagnostics)?;
-        let name = format!("{BUILTIN}{}", content.tuning().campaign);
-        let file = locate(Path::new(&name), &roots, diagnostics)?;
-        Self::of(&file, &roots, content, diagnostics)
-    }
-
-    fn of(
-        file: &File,
-        roots: &[PathBuf],
-        content: Content,
-        diagnostics: &mut Diagnostics,
-    ) -> Option<Self> {
-        let scenario = read(file, roots, &content, diagnostics)?;
-        Some(Self {
-            content: Arc::new(content),
+    pub fn new(content: impl Into<Arc<Content>>, scenario: Scenario, origin: &Path) -> Self {
+        Self {
+            content: content.into(),
             scenario,
             combat: None,
-        })
+            origin: origin.to_owned(),
+        }
     }
 
-    /// The level that stands behind the title screen.
-    pub fn title_level(&self, diagnostics: &mut Diagnostics) -> Option<Arc<Level>> {
-        let name = format!("{BUILTIN}{}", self.content.tuning().title_level);
-        let found = Levels::new(Vec::new(), &files::override_roots(), &self.content)
-            .find(&name, diagnostics);
-        diagnostics.keep(found.map_err(|fault| Diagnostic::about(&name, fault)))?
+    /// `path` is a file, a folder, or `builtin:NAME`.
+    pub fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
+        Watched::new(path).open(diagnostics)
     }
-}
 
-fn locate(path: &Path, roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<File> {
-    let given = path.to_string_lossy();
-    let Some(name) = builtin_name(&given) else {
-        return Some(File::OnDisk(path.to_owned()));
-    };
-    let found = find(
-        &files::builtin_levels(roots),
-        name,
-        &[".level.ron", ".world.ron"],
-        "level or world",
-    );
-    diagnostics.keep(found.map_err(|fault| Diagnostic::about(&given, fault)))
-}
-
-fn read(
-    file: &File,
-    roots: &[PathBuf],
-    content: &Content,
-    diagnostics: &mut Diagnostics,
-) -> Option<Scenario> {
-    let source = diagnostics.keep(file.read())?;
-    if !is_world(file, &source) {
-        return Some(Scenario::Level(Arc::new(Level::read(
-            &source,
-            content,
+    /// The level that stands behind the title screen. Nothing on disk overrides it in a `pristine` one.
+    pub fn title(pristine: bool, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let roots = if pristine {
+            Vec::new()
+        } else {
+            files::override_roots()
+        };
+        let content = Content::load(&roots, diagnostics)?;
+        let path = builtin_path(content.tuning().title_level.as_str());
+        let level = Reading::new(&content, &mut Vec::new()).named_level(
+            &Levels::of(None, &roots),
+            &path.to_string_lossy(),
             diagnostics,
-        )?)));
+        );
+        let level = level.map_err(|fault| Diagnostic::about(&path.to_string_lossy(), fault));
+        let level = Scenario::Level(diagnostics.keep(level)??);
+        Some(Self::new(content, level, &path))
     }
-    let beside = match file {
-        File::OnDisk(path) => files::in_folder(path.parent().unwrap_or(path), 0),
-        File::Embedded { .. } => files::builtin_levels(roots),
-    };
-    let mut levels = Levels::new(beside, roots, content);
-    let world = WorldMap::read(
-        &source,
-        content,
-        &mut |name, diagnostics| levels.find(name, diagnostics),
-        diagnostics,
-    )?;
-    Some(Scenario::World(Arc::new(world)))
 }
 
-fn is_world(file: &File, source: &Source) -> bool {
-    let name = file.lowercase_name();
-    name.ends_with(".world.ron") || (!name.ends_with(".level.ron") && source.looks_like_world())
+/// A level or world, and all the files on disk that could change it.
+pub(crate) struct Watched {
+    path: PathBuf,
+    /// The glTF files, and theirs, that the last reading asked for.
+    companions: Vec<PathBuf>,
+}
+
+impl Watched {
+    pub fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            companions: Vec::new(),
+        }
+    }
+
+    pub fn stamps(&self) -> Stamps {
+        let roots = files::override_roots();
+        let file = locate(&self.path, &roots).ok();
+        let layers = files::asset_layers(&roots, self.own_folder(file.as_ref()));
+        let files = layers.into_iter().flatten();
+        let ours = files::ours_on_disk(files.chain(files::builtin_levels(&roots)));
+        let ours = ours.filter(|path| !matches!(Sort::of(path), Sort::Save | Sort::Replay));
+        let main = file.map(|file| file.path().to_owned());
+        Stamps::of(ours.chain(main).chain(self.companions.clone()))
+    }
+
+    /// The folder that may bring assets. A built-in level has none, even where a file overrides it.
+    fn own_folder<'a>(&self, file: Option<&'a File>) -> Option<&'a Path> {
+        file.filter(|_| !is_builtin(&self.path))?.folder()
+    }
+
+    pub fn open(&mut self, diagnostics: &mut Diagnostics) -> Option<Loaded> {
+        let roots = files::override_roots();
+        let file = diagnostics.keep(locate(&self.path, &roots))?;
+        let own_folder = self.own_folder(Some(&file));
+        let content = Content::for_folder(own_folder, diagnostics)?;
+        self.companions.clear();
+        let levels = || Levels::of(own_folder, &roots);
+        let scenario =
+            Reading::new(&content, &mut self.companions).scenario(&file, levels, diagnostics)?;
+        let origin = own_folder.and_then(|_| path::absolute(file.path()).ok());
+        let origin = origin.as_ref().unwrap_or(&self.path);
+        Some(Loaded::new(content, scenario, origin))
+    }
+}
+
+pub(crate) fn is_builtin(path: &Path) -> bool {
+    builtin_name(&path.to_string_lossy()).is_some()
+}
+
+pub(crate) fn builtin_path(name: &str) -> PathBuf {
+    format!("{BUILTIN}{name}").into()
+}
+
+/// The game's own worlds, and then its levels.
+pub(crate) fn builtin_paths() -> Vec<PathBuf> {
+    let files = files::builtin_levels(&files::override_roots());
+    let stems = [&[".world.ron"][..], &BUILTIN_LEVEL_ENDINGS].map(|ends| stems(&files, ends));
+    stems
+        .concat()
+        .iter()
+        .map(|name| builtin_path(name))
+        .collect()
+}
+
+/// The ids of levels in the tuning, which only the title screen has a use for.
+pub(crate) fn check_builtin_names(content: &Content, diagnostics: &mut Diagnostics) {
+    let (builtin, tuning) = (
+        files::builtin_levels(&files::override_roots()),
+        content.tuning(),
+    );
+    let mut report = Report::default();
+    for (field, id, endings) in [
+        ("campaign", &tuning.campaign, &BUILTIN_ENDINGS[..]),
+        ("title_level", &tuning.title_level, &BUILTIN_LEVEL_ENDINGS),
+    ] {
+        if let Err(fault) = find(&builtin, id.as_str(), endings, "built-in level or world") {
+            report.error(field, fault);
+        }
+    }
+    report.finish(content.tuning_source(), diagnostics);
+}
+
+fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic> {
+    let given = path.to_string_lossy();
+    let found = if let Some(name) = builtin_name(&given) {
+        let builtin = files::builtin_levels(roots);
+        find(&builtin, name, &BUILTIN_ENDINGS, "level or world")
+    } else if path.is_dir() {
+        let first = files::playable_in(path).into_iter().next();
+        let none = "there is no level or world in this folder; `barrowmarch new` writes one";
+        first.map(File::OnDisk).ok_or(none.into())
+    } else {
+        Ok(File::OnDisk(path.to_owned()))
+    };
+    found.map_err(|fault| Diagnostic::about(&given, fault))
 }
 
 fn builtin_name(name: &str) -> Option<&str> {
@@ -127,57 +187,151 @@ fn find(among: &[File], name: &str, endings: &[&str], noun: &str) -> Result<File
             .iter()
             .position(|other| *other == format!("{name}{ending}"))
     });
-    position.map(|i| among[i].clone()).ok_or_else(|| {
-        let stem = |file: &'_ String| {
-            endings
-                .iter()
-                .filter(|ending| ending.len() > 4)
-                .find_map(|ending| file.strip_suffix(ending))
-                .map(str::to_owned)
-        };
-        let mut known: Vec<String> = names.iter().filter_map(stem).collect();
-        known.sort();
-        known.dedup();
-        unknown(noun, &name, known.iter().map(String::as_str))
-    })
+    let known = || stems(among, endings);
+    let file = position.map(|i| among[i].clone());
+    file.ok_or_else(|| unknown(noun, &name, known().iter().map(String::as_str)))
 }
 
-/// The levels that a world can name. Each is read once, however often it is named.
-struct Levels<'a> {
-    beside: Vec<File>,
-    builtin: Vec<File>,
-    content: &'a Content,
-    read: BTreeMap<File, Option<Arc<Level>>>,
+/// The names of the files that have one of the double `endings`, without it.
+fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
+    let stem = |name: String| {
+        let mut double = endings.iter().filter(|ending| ending.len() > ".ron".len());
+        double.find_map(|ending| Some(name.strip_suffix(ending)?.to_owned()))
+    };
+    let names = files.iter().map(File::lowercase_name);
+    let mut stems: Vec<_> = names.filter_map(stem).collect();
+    stems.sort();
+    stems.dedup();
+    stems
 }
 
-impl<'a> Levels<'a> {
-    fn new(beside: Vec<File>, roots: &[PathBuf], content: &'a Content) -> Self {
-        Self {
-            beside,
-            builtin: files::builtin_levels(roots),
-            content,
-            read: BTreeMap::new(),
+/// The levels that a world can name.
+pub(super) enum Levels {
+    Found {
+        beside: Vec<File>,
+        builtin: Vec<File>,
+    },
+    Copied(BTreeMap<String, File>),
+}
+
+impl Levels {
+    fn of(folder: Option<&Path>, roots: &[PathBuf]) -> Self {
+        let builtin = files::builtin_levels(roots);
+        Self::Found {
+            beside: folder.map_or_else(|| builtin.clone(), |folder| files::in_folder(folder, 0)),
+            builtin,
         }
     }
 
-    fn find(
+    fn find(&self, name: &str) -> Result<File, String> {
+        let (beside, builtin) = match self {
+            Self::Found { beside, builtin } => (beside, builtin),
+            Self::Copied(copies) => {
+                let none = || format!("there is no copy of the level `{name}`");
+                return copies.get(name).cloned().ok_or_else(none);
+            }
+        };
+        let own = |name| find(builtin, name, &BUILTIN_LEVEL_ENDINGS, "built-in level");
+        match builtin_name(name) {
+            Some(name) => own(name),
+            None => find(beside, name, &LEVEL_ENDINGS, "level").map_err(|fault| match own(name) {
+                Ok(_) => format!("there is no `{name}.level.ron` beside this world; did you mean `{BUILTIN}{name}`?"),
+                Err(_) => format!("{fault} (a level is a `.level.ron` file beside the world)"),
+            }),
+        }
+    }
+}
+
+/// One load. Each level is read once, however often it is named.
+pub(super) struct Reading<'a> {
+    content: &'a Content,
+    companions: &'a mut Vec<PathBuf>,
+    levels: BTreeMap<File, Option<Arc<Level>>>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(content: &'a Content, companions: &'a mut Vec<PathBuf>) -> Self {
+        Self {
+            content,
+            companions,
+            levels: BTreeMap::new(),
+        }
+    }
+
+    pub fn scenario(
         &mut self,
+        file: &File,
+        levels: impl FnOnce() -> Levels,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Scenario> {
+        let bytes = diagnostics.keep(file.bytes())?;
+        let name = file.path().display().to_string();
+        let text = || Source::decode(&name, &bytes);
+        let sort = match Sort::of(file.path()) {
+            sort @ (Sort::Level | Sort::Baked | Sort::World) => sort,
+            by_name => text()
+                .ok()
+                .and_then(|source| source.sort())
+                .unwrap_or(by_name),
+        };
+        let other = match sort {
+            Sort::Save => Some("a save; `barrowmarch FILE` goes on from it"),
+            Sort::Replay => Some("a replay; `barrowmarch replay FILE` shows it"),
+            Sort::Asset => Some("an asset; put it beside a level, and play that"),
+            _ => None,
+        };
+        if let Some(other) = other {
+            diagnostics.0.push(Diagnostic::about(
+                &name,
+                format!("this is no level or world, but {other}"),
+            ));
+            return None;
+        }
+        if sort != Sort::World {
+            return self.level(file, &bytes, diagnostics).map(Scenario::Level);
+        }
+        let (source, levels) = (diagnostics.keep(text())?, levels());
+        let world = WorldMap::read(
+            &source,
+            self.content,
+            &mut |name, diagnostics| self.named_level(&levels, name, diagnostics),
+            diagnostics,
+        )?;
+        Some(Scenario::World(Arc::new(world)))
+    }
+
+    fn named_level(
+        &mut self,
+        levels: &Levels,
         name: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Arc<Level>>, String> {
-        let file = match builtin_name(name) {
-            Some(name) => find(&self.builtin, name, &[".level.ron"], "built-in level")?,
-            None => find(&self.beside, name, &LEVEL_ENDINGS, "level").map_err(|fault| {
-                match find(&self.builtin, name, &[".level.ron"], "level") {
-                    Ok(_) => format!("there is no `{name}.level.ron` beside this world; did you mean `{BUILTIN}{name}`?"),
-                    Err(_) => format!("{fault} (a level is a `.level.ron` file beside the world)"),
-                }
-            })?,
+        let file = levels.find(name)?;
+        if !self.levels.contains_key(&file) {
+            let bytes = diagnostics.keep(file.bytes());
+            let level = bytes.and_then(|bytes| self.level(&file, &bytes, diagnostics));
+            self.levels.insert(file.clone(), level);
+        }
+        Ok(self.levels[&file].clone())
+    }
+
+    fn level(
+        &mut self,
+        file: &File,
+        bytes: &[u8],
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Arc<Level>> {
+        let name = file.path().display().to_string();
+        let level = if is_baked(bytes) || Sort::of(file.path()) == Sort::Baked {
+            Level::read_baked(&name, bytes, self.content, diagnostics)
+        } else {
+            let source = diagnostics.keep(Source::decode(&name, bytes))?;
+            let mut companions = Companions {
+                folder: file.folder(),
+                asked_for: self.companions,
+            };
+            Level::read_with(&source, self.content, &mut companions, diagnostics)
         };
-        let level = self.read.entry(file).or_insert_with_key(|file| {
-            let source = diagnostics.keep(file.read())?;
-            Level::read(&source, self.content, diagnostics).map(Arc::new)
-        });
-        Ok(level.clone())
+        level.map(Arc::new)
     }
 }

@@ -22,7 +22,9 @@ pub(crate) const DIRECTIONS: [IVec2; 8] = [
 pub(crate) const SIDES: [IVec2; 4] = *DIRECTIONS.first_chunk().unwrap();
 
 /// `x` runs to the right and `y` down, from the first character of a map's first row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
 pub(crate) struct Cell {
     pub x: i32,

@@ -3,14 +3,22 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::rows::Rows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain, disc};
 
 /// What the grid needs to know about whoever is asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Mover {
     /// The side of the square that the body covers, in cells.
     pub size: u8,
     pub flies: bool,
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self::WALKER
+    }
 }
 
 impl Mover {
@@ -44,6 +52,17 @@ pub(crate) struct StepRules {
     pub cliff: u32,
 }
 
+/// Only to stand in until the real ones are known, which are data.
+impl Default for StepRules {
+    fn default() -> Self {
+        Self {
+            straight: 1,
+            diagonal: 1,
+            cliff: 0,
+        }
+    }
+}
+
 /// What lies beyond the map, for a unit that is pushed at it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Edge {
@@ -53,6 +72,7 @@ pub(crate) enum Edge {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Rows", into = "Rows")]
 pub(crate) struct Grid {
     width: i32,
     terrain: Vec<Terrain>,

@@ -6,6 +6,7 @@ mod map;
 mod path;
 mod range;
 mod regions;
+mod rows;
 mod search;
 mod shapes;
 mod sight;

@@ -12,19 +12,23 @@ use crate::content::{LocationId, RoadId, WorldMap};
 
 /// Where the party is. This is what it returns to after a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) enum Place {
     At(LocationId),
     /// `t` is the spline's parameter: 0 at the road's `from`, and one more at each point after it.
     OnRoad {
         road: RoadId,
+        #[serde(default)]
         t: f64,
     },
 }
 
 /// A road, in one of its two directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Leg {
     pub road: RoadId,
+    #[serde(default)]
     pub forward: bool,
 }
 

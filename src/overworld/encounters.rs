@@ -11,6 +11,7 @@ use super::Atlas;
 use crate::content::RoadId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct EncounterId {
     pub road: RoadId,
     /// Among that road's encounters.
@@ -18,13 +19,20 @@ pub(crate) struct EncounterId {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Fortune {
     dice: Xoshiro256PlusPlus,
     /// Distance times danger that is left before the next rolled encounter. It is rolled once for
     /// each encounter, not for each step.
-    luck: f64,
+    pub luck: f64,
     /// The placed encounters that have been met.
-    spent: BTreeSet<EncounterId>,
+    pub spent: BTreeSet<EncounterId>,
+}
+
+impl Default for Fortune {
+    fn default() -> Self {
+        Self::new(0)
+    }
 }
 
 impl Fortune {

@@ -9,6 +9,7 @@ use super::{Atlas, EncounterId, Leg, Navigation, Place};
 use crate::content::LocationId;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Journey {
     pub place: Place,
     pub navigation: Navigation,
@@ -16,7 +17,7 @@ pub(crate) struct Journey {
     pub legs: Vec<Leg>,
     /// Since the journey began.
     pub hours: f64,
-    fortune: Fortune,
+    pub(super) fortune: Fortune,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,12 @@ pub(crate) enum TravelOutcome {
     Ambushed(EncounterId),
     Rested,
     Refused(TravelRefusal),
+}
+
+impl Default for Journey {
+    fn default() -> Self {
+        Self::new(LocationId(0), 0)
+    }
 }
 
 impl Journey {

@@ -6,6 +6,7 @@ mod atlas;
 mod encounters;
 mod journey;
 mod navigation;
+mod restore;
 mod spline;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,8 @@ pub(crate) use atlas::{Atlas, Leg, Place, Route};
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
 pub(crate) use navigation::{Navigation, TravelOrder};
+
+pub(crate) use restore::WorldEdit;
 
 use crate::content::Rulebook;
 use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};
@@ -43,6 +46,9 @@ fn travel(
 ) {
     let camp_hours = content.tuning().camp_hours;
     for order in orders.drain(..) {
+        if order == TravelOrder::Skip {
+            return outcomes.extend(journey.pass(&atlas, f64::INFINITY));
+        }
         if let Err(refusal) = journey.obey(&atlas, order, camp_hours) {
             outcomes.push_back(TravelOutcome::Refused(refusal));
         }

@@ -8,8 +8,10 @@ use thiserror::Error;
 use super::{Atlas, Journey, Leg, Place};
 use crate::content::LocationId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) enum Navigation {
+    #[default]
     OnLocation,
     /// Along one road.
     TravelingConnection,
@@ -18,6 +20,7 @@ pub(crate) enum Navigation {
     /// On a road, with the goal remembered.
     Stopped,
     PartyResting {
+        #[serde(default)]
         until: f64,
     },
 }
@@ -30,6 +33,8 @@ pub(crate) enum TravelOrder {
     GoOn,
     TurnBack,
     Camp,
+    /// Straight to whatever ends the present stretch of travel or rest.
+    Skip,
 }
 
 /// The text of each is shown to the player.
@@ -57,6 +62,7 @@ impl Journey {
         use TravelOrder::*;
 
         self.navigation = match (self.navigation, order) {
+            (navigation, Skip) => navigation,
             (PartyResting { .. }, _) => return Err(TravelRefusal::Resting),
             (OnLocation, TakeRoad(leg)) => {
                 let starts_here = matches!(self.place, Place::At(here) if atlas.legs_from(here).any(|from_here| from_here == leg));

@@ -22,7 +22,8 @@ pub(crate) enum EnemyState {
 }
 
 /// Where a pack last saw a hero.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Sighting {
     pub cell: Cell,
     /// `None` while the hero is still in sight.
@@ -39,10 +40,11 @@ impl Sighting {
 }
 
 /// Stops that are walked in turn, round and round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Patrol {
     pub stops: Arc<[Cell]>,
-    next: usize,
+    pub(super) next: usize,
 }
 
 impl Patrol {

@@ -4,19 +4,20 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::ground::Hazard;
 use super::marks::Mark;
 use super::movement::MoveHistory;
 use super::slots::SpentSlot;
 use super::{Checkpoints, Phase, Unit, UnitId};
-use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave};
+use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave, limits};
 use crate::grid::{Cell, CellMap, Grid, Ground, Mover};
 use crate::step::Ticks;
 
 /// Cheap to clone, which is how a preview is made.
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Battlefield {
     pub grid: Arc<Grid>,
     pub combat: Combat,
@@ -38,12 +39,13 @@ pub(crate) struct Battlefield {
     pub(super) home: Vec<Cell>,
     pub(super) history: MoveHistory,
     pub(super) spent_slots: Vec<SpentSlot>,
+    #[serde(rename = "units")]
     roster: Roster,
 }
 
 /// The units by id, the fallen included, and an index of those that stand.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "Vec<Unit>", into = "Vec<Unit>")]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Vec<Unit>")]
 struct Roster {
     units: Vec<Unit>,
     by_cell: CellMap<UnitId>,
@@ -51,8 +53,14 @@ struct Roster {
 
 impl Roster {
     fn push(&mut self, unit: Unit) {
-        for cell in unit.body().filter(|_| unit.is_standing()) {
-            self.by_cell.replace(cell, Some(unit.id));
+        // One that a file has put off any map is left out of the index, and refused when it is checked.
+        let on_a_map = |at| (0..limits::MAP_SIDE as i32).contains(&at);
+        let is_placed =
+            on_a_map(unit.cell.x) && on_a_map(unit.cell.y) && unit.mover.size <= limits::BODY;
+        if is_placed && unit.is_standing() {
+            for cell in unit.body() {
+                self.by_cell.replace(cell, Some(unit.id));
+            }
         }
         self.units.push(unit);
     }
@@ -77,9 +85,15 @@ impl From<Vec<Unit>> for Roster {
     }
 }
 
-impl From<Roster> for Vec<Unit> {
-    fn from(roster: Roster) -> Self {
-        roster.units
+impl Default for Roster {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl Serialize for Roster {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        self.units.serialize(writer)
     }
 }
 
@@ -108,7 +122,7 @@ impl Battlefield {
             home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
             spent_slots: Vec::new(),
-            roster: Vec::new().into(),
+            roster: Roster::default(),
         };
         for spawn in party.iter().chain(enemies) {
             field.enrol(spawn, content);
@@ -184,8 +198,16 @@ impl Battlefield {
         self.enemies().filter(move |unit| unit.leader == leader)
     }
 
+    pub(super) fn replace_units(&mut self, units: Vec<Unit>) {
+        self.roster = units.into();
+    }
+
+    pub(super) fn holder_of(&self, cell: Cell) -> Option<UnitId> {
+        self.roster.by_cell.get(cell)
+    }
+
     pub fn unit_at(&self, cell: Cell) -> Option<&Unit> {
-        self.roster.by_cell.get(cell).map(|id| &self[id])
+        self.holder_of(cell).map(|id| &self[id])
     }
 
     pub fn side_at(&self, cell: Cell) -> Option<Side> {

@@ -7,7 +7,8 @@ use crate::content::{Combat, nearest_free};
 use crate::grid::Cell;
 use crate::step::Ticks;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Checkpoints {
     /// Each counts once.
     pub ahead: Vec<Cell>,

@@ -32,7 +32,7 @@ impl Battlefield {
     }
 
     /// Whether there is nothing to take turns with. A wave that is about to land counts as something.
-    pub(super) fn is_calm(&self) -> bool {
+    pub fn is_calm(&self) -> bool {
         !self.is_anyone_alert() && self.announced_waves().next().is_none()
     }
 }

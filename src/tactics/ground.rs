@@ -12,7 +12,8 @@ use crate::grid::{Cell, Terrain, line};
 use crate::step::Ticks;
 
 /// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Hazard {
     pub cell: Cell,
     pub status: Id,

@@ -10,7 +10,8 @@ use crate::grid::Cell;
 use crate::step::Ticks;
 
 /// A pending use of a skill.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Mark {
     pub user: UnitId,
     pub skill: Id,

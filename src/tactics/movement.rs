@@ -8,6 +8,7 @@ use crate::grid::{Cell, Cost, Path, Range, budget, find_path, in_disc};
 
 /// The party's moves that can still be undone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct MoveHistory {
     /// Who moved, and from where.
     moves: Vec<(UnitId, Cell)>,
@@ -23,6 +24,10 @@ pub(super) enum Seal {
 }
 
 impl MoveHistory {
+    pub fn moves(&self) -> &[(UnitId, Cell)] {
+        &self.moves
+    }
+
     pub fn seal(&mut self, seal: Seal) {
         if !self.moves.is_empty() {
             *self = Self {

@@ -11,9 +11,10 @@ use crate::step::Ticks;
 /// phase of each side, whichever side began it.
 pub(super) const HORDE_DELAY: Ticks = Ticks(Ticks::ROUND.0 / 2);
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Phase {
     /// The live clock, on which both sides act at once.
+    #[default]
     Live,
     Party,
     /// The horde's phase takes two steps: all of it moves, then all of it strikes.

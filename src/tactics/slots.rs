@@ -20,7 +20,8 @@ use crate::step::Ticks;
 const LONGEST_LIVE_WAY: u32 = 48;
 
 /// A slot that has struck on the live clock. In turns nobody can step into one in time to strike again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct SpentSlot {
     hero: UnitId,
     /// From the hero, so that walking about brings it no more blows than standing.

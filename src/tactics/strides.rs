@@ -19,6 +19,7 @@ const TETHER: f32 = 0.85;
 
 /// What a unit has only on the live clock.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Motion {
     /// The positions that it is walking through, the next one last.
     pub course: Vec<Vec2>,
@@ -32,6 +33,7 @@ pub(crate) struct Motion {
 
 /// How often an enemy has turned about, in looking for a place in the crowd.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Wavering {
     pub last_step: IVec2,
     pub turnabouts: u32,

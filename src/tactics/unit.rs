@@ -12,11 +12,24 @@ use crate::step::Ticks;
 
 /// Counts from 0 in each battle, heroes first, and is never used twice. It breaks every tie.
 #[derive(
-    Component, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+    Component,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
 )]
+#[serde(transparent)]
 pub(crate) struct UnitId(pub u32);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Unit {
     pub id: UnitId,
     pub kind: Id,
@@ -50,7 +63,8 @@ pub(crate) struct Unit {
     pub motion: Motion,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct KnownSkill {
     pub id: Id,
     pub ready_at: Ticks,
@@ -58,10 +72,17 @@ pub(crate) struct KnownSkill {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ActiveStatus {
     pub id: Id,
+    #[serde(default)]
     pub until: Ticks,
+    #[serde(default = "one_dose")]
     pub doses: u32,
+}
+
+fn one_dose() -> u32 {
+    1
 }
 
 impl Unit {

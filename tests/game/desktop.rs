@@ -38,6 +38,18 @@ pub struct Desktop {
 impl Desktop {
     /// With a `level`, that is played in place of the campaign.
     pub fn start(level: Option<&str>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        level.inspect(|level| fs::write(folder.path().join("mine.level.ron"), level).unwrap());
+        let path = level.map(|_| "mine.level.ron");
+        Self::start_in(folder, &[&["--seed", "1"], path.as_slice()].concat())
+    }
+
+    /// Kills the game, and gives its folder back.
+    pub fn stop(self) -> TempDir {
+        self.folder
+    }
+
+    pub fn start_in(folder: TempDir, args: &[&str]) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", "1280x720x24"])
@@ -53,12 +65,8 @@ impl Desktop {
                 .unwrap()
         );
 
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = game(folder.path(), &["--seed", "1", "--probe", "probe.json"]);
-        if let Some(level) = level {
-            fs::write(folder.path().join("mine.level.ron"), level).unwrap();
-            command.arg("mine.level.ron");
-        }
+        let _ = fs::remove_file(folder.path().join("probe.json"));
+        let mut command = game(folder.path(), &[args, &["--probe", "probe.json"]].concat());
         let game = Process(
             command
                 .env("DISPLAY", &display)

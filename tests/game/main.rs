@@ -5,6 +5,9 @@ mod commands;
 mod desktop;
 mod documents;
 #[cfg(all(feature = "client", target_os = "linux"))]
+mod keeping;
+mod making;
+#[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +25,7 @@ fn game(folder: &Path, args: &[&str]) -> Command {
     command
         .args(args)
         .current_dir(folder)
+        .env("BARROWMARCH_DATA", "data")
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY");
     command

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::desktop::Desktop;
 
 /// The pixel of a cell in one of the battle's lists, such as `range`.
-fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
+pub fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
     let listed = seen["battle"][list]
         .as_array()
         .unwrap()
@@ -14,7 +14,7 @@ fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
     listed.unwrap_or_else(|| panic!("{cell:?} is not in the {list}"))["pixel"].clone()
 }
 
-fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
+pub fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
     move |seen| {
         seen["battle"]["round"] == round
             && seen["battle"]["playing"] == false
@@ -23,7 +23,7 @@ fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
 }
 
 /// Flies off, presses `game_keys` on the way, and comes back. Gives the report from before and after.
-fn fly_and_return(desktop: &mut Desktop, game_keys: &str) -> (Value, Value) {
+pub fn fly_and_return(desktop: &mut Desktop, game_keys: &str) -> (Value, Value) {
     let before = desktop.settled();
     desktop.press("F1");
     desktop.until("the free camera", |seen| seen["free_camera"] == true);

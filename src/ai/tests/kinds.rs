@@ -223,6 +223,7 @@ fn a_mind_holds_enough_to_retrace_its_tree() {
     let content = content();
     let rows = retrace(
         &content.trees[mind.tree.as_ref().unwrap()].root,
+        &content,
         mind.answers,
     );
     let leaves = rows

@@ -1,7 +1,6 @@
 //! The line that says what the player can do next.
 
-use super::Selection;
-use super::playback::waits_to_begin;
+use super::{Playback, Selection};
 use crate::content::{Combat, Content};
 use crate::tactics::{Battlefield, Unit};
 
@@ -23,6 +22,7 @@ pub(crate) fn in_real_time(
     hero: &Unit,
     field: &Battlefield,
     selection: &Selection,
+    playback: &Playback,
     content: &Content,
 ) -> String {
     let skill = |index: usize| {
@@ -32,8 +32,8 @@ pub(crate) fn in_real_time(
     };
     match field.combat {
         _ if selection.skill.is_some() => next_step(hero, selection, content),
-        _ if waits_to_begin(field) => {
-            "This fight is in real time. It begins with your first click, or Enter.".into()
+        _ if playback.waits_to_begin(field) => {
+            "This fight is in real time. It waits for your first click, or Enter.".into()
         }
         Combat::Turns => {
             "Click to walk. Leaders see the violet ground. Click an unaware enemy to strike first."

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, Context, RichText, Ui, vec2};
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
 use super::{Playback, Selection, Token};
-use crate::campaign::{Campaign, Fight, Order, Playing, Stage};
+use crate::campaign::{Campaign, Fight, Order, Playing, Projector, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{skill_text, theme};
@@ -20,7 +20,7 @@ pub(crate) fn draw(
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (campaign, playing): (Res<Campaign>, Res<Playing>),
     (selection, playback): (Res<Selection>, Res<Playback>),
-    tokens: Query<&Token>,
+    (tokens, replay): (Query<&Token>, Option<Res<Projector>>),
     mut taps: ResMut<Taps>,
     mut orders: ResMut<Queue<Order>>,
 ) -> Result {
@@ -60,6 +60,9 @@ pub(crate) fn draw(
         }
     });
 
+    if replay.is_some() {
+        return Ok(());
+    }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         orders.extend(result(ctx, verdict, fight, &field));
         return Ok(());
@@ -68,9 +71,19 @@ pub(crate) fn draw(
     if let Some(hero) = hero.filter(|_| is_live) {
         widgets::hint(
             ctx,
-            &in_real_time(hero, &field, &selection, &content),
+            &in_real_time(hero, &field, &selection, &playback, &content),
             false,
         );
+        if campaign.may_leave(&field) {
+            widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
+                let tip = "Go back to the map. The slain stay slain, and the rest will be here when you return.";
+                orders.extend(
+                    ui.add(Button::new("signpost", "Leave").tip(tip))
+                        .clicked()
+                        .then_some(Order::Leave),
+                );
+            });
+        }
         widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
             skills(ui, hero, &field, &content, &selection, &mut taps)
         });

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
-use crate::client::diorama::scatter;
-use crate::content::{Id, Level, Prop};
+use crate::client::diorama::palette::linear;
+use crate::client::diorama::{Lamp, Models, Still, scatter};
+use crate::content::{Id, Level, Light, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The height in the scene of one level of the grid.
@@ -48,11 +49,12 @@ pub(crate) struct Land {
     /// The level's grid, with the changes that have been shown so far.
     pub grid: Arc<Grid>,
     props: HashMap<Cell, Vec<Prop>>,
+    sculptures: HashMap<Id, Still>,
     noise: FastNoiseLite,
 }
 
 impl Land {
-    pub fn new(level: Arc<Level>) -> Self {
+    pub fn new(level: Arc<Level>, grid: Arc<Grid>) -> Self {
         let mut props: HashMap<Cell, Vec<Prop>> = HashMap::new();
         for prop in &level.props {
             props
@@ -62,12 +64,24 @@ impl Land {
         }
         let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
         noise.set_frequency(Some(0.13));
+        let sculptures = level
+            .sculptures
+            .iter()
+            .map(|(id, it)| (id.clone(), Still::of_sculpture(it)));
         Self {
-            grid: level.grid.clone(),
+            sculptures: sculptures.collect(),
+            grid,
             level,
             props,
             noise,
         }
+    }
+
+    /// The level's own glTF model, or else the game's.
+    pub fn still<'a>(&'a self, model: &Id, models: &'a Models) -> &'a Still {
+        self.sculptures
+            .get(model)
+            .unwrap_or_else(|| &models[model].still)
     }
 
     /// How far outside the map a point lies.
@@ -110,11 +124,54 @@ impl Land {
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
     }
 
-    pub fn props(&self) -> impl Iterator<Item = (&Id, Transform)> {
-        self.level
+    /// The level's own, and the fires of its props.
+    pub fn lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {
+        let above =
+            |at: Vec2, lift| Vec3::new(at.x, self.column(Cell::containing(at)).1 + lift, at.y);
+        let own = self.level.lights.iter().filter_map(|light| match *light {
+            Light::Directional { .. } => None,
+            Light::Point {
+                at,
+                lift,
+                range,
+                color,
+                strength,
+            } => Some((
+                Lamp {
+                    color: linear(color) * strength,
+                    range,
+                    cone: None,
+                },
+                above(at, lift),
+            )),
+            Light::Spot {
+                at,
+                lift,
+                aim,
+                angle,
+                range,
+                color,
+                strength,
+            } => {
+                let direction = (above(aim, 0.0) - above(at, lift)).normalize_or(Vec3::NEG_Y);
+                Some((
+                    Lamp {
+                        color: linear(color) * strength,
+                        range,
+                        cone: Some((direction, angle)),
+                    },
+                    above(at, lift),
+                ))
+            }
+        });
+        let props = self
+            .level
             .props
             .iter()
-            .map(|prop| (&prop.model, self.place(prop)))
+            .filter(|prop| !self.sculptures.contains_key(&prop.model));
+        let fires = props
+            .filter_map(|prop| Some(self.place(prop).transform_point(models[&prop.model].light?)));
+        own.chain(fires.map(|at| (Lamp::fire(), at))).collect()
     }
 
     /// The models that stand on a cell.

@@ -37,9 +37,13 @@ struct Tally {
 }
 
 impl Log {
-    pub fn restart(&mut self, is_live: bool) {
-        let heading = if is_live { "Real time" } else { "Round 1" };
-        self.lines = vec![Line::Heading(heading.into())];
+    pub fn restart(&mut self, is_live: bool, round: u32) {
+        let heading = if is_live {
+            "Real time".into()
+        } else {
+            format!("Round {round}")
+        };
+        self.lines = vec![Line::Heading(heading)];
     }
 
     pub fn write(

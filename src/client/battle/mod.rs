@@ -24,13 +24,14 @@ use bevy::prelude::*;
 pub(crate) use command::{Selection, cell_under};
 pub(crate) use land::{footing, ground_at};
 pub(crate) use plan::Plan;
-pub(crate) use playback::Playback;
+pub(crate) use playback::{Playback, take_outcomes};
 
 use super::FrameSystems;
 use super::camera::{Framing, Rig};
-use super::diorama::{Atmosphere, Figure, clear_scene, spawn_figure};
+use super::diorama::{Atmosphere, Daylight, Figure, clear_scene, spawn_figure};
+use super::saving::is_being_played;
 use super::screens::Screen;
-use super::ui::{HudSystems, in_play};
+use super::ui::{HudSystems, at_the_controls, in_play};
 use crate::content::{Id, Level, Rulebook, Side};
 use crate::grid::Cell;
 use crate::step::Stepping;
@@ -72,11 +73,12 @@ pub(crate) fn plugin(app: &mut App) {
                     .in_set(FrameSystems::Follow),
                 (
                     command::point,
-                    command::keep_a_hero_selected,
+                    command::keep_a_hero_selected.run_if(is_being_played),
                     plan::update,
-                    (log::toggle, real_time::obey, command::obey)
+                    log::toggle.run_if(in_play),
+                    (real_time::obey, command::obey)
                         .chain()
-                        .run_if(in_play),
+                        .run_if(at_the_controls),
                     overlay::draw,
                 )
                     .chain()
@@ -124,7 +126,8 @@ pub(crate) fn build_scene(
 ) {
     clear_scene(world);
     let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
-    let heart = footing(&field.grid, field.everyone()[0].cell());
+    let first = field.led.map(|led| &field[led]).or(field.heroes().next());
+    let heart = footing(&field.grid, first.unwrap_or(&field.everyone()[0]).cell());
     // High ground at the back stands up into the picture as if the board were that much deeper.
     let back_row = (0..level.grid.size().x)
         .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
@@ -139,12 +142,20 @@ pub(crate) fn build_scene(
     world.insert_resource(Atmosphere {
         clearing: board,
         fog_depth: land::SURROUND as f32 - 1.0,
+        daylight: Daylight::of(level),
     });
-    terrain::spawn(world, level.clone());
+    terrain::spawn(world, level.clone(), field.grid.clone());
 
     world.insert_resource(Cast(Vec::new()));
     for unit in field.everyone() {
-        cast(world, field, unit);
+        match (unit.side, unit.is_standing()) {
+            (_, true) => drop(cast(world, field, unit)),
+            (Side::Party, false) => cast(world, field, unit)
+                .get_mut::<Figure>()
+                .expect("it was just made")
+                .collapse(),
+            (Side::Enemy, false) => world.resource_mut::<Cast>().0.push(Entity::PLACEHOLDER),
+        }
     }
 }
 
@@ -179,7 +190,11 @@ fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWor
             max_health,
             size: unit.mover.size,
             banner,
-            statuses: Vec::new(),
+            statuses: unit
+                .statuses
+                .iter()
+                .map(|status| status.id.clone())
+                .collect(),
         })
         .id();
     figure.resource_mut::<Cast>().0.push(entity);

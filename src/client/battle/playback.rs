@@ -10,12 +10,12 @@ use super::log::Log;
 use super::staging::StageHands;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 use super::{Selection, Token, build_scene, cast};
-use crate::campaign::{Campaign, Order, Playing, Stage};
+use crate::campaign::{Campaign, Order, Playing, Projector, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
 use crate::client::ui::{Haste, Notice, Tempo};
 use crate::content::Combat;
-use crate::step::Queue;
+use crate::step::{Queue, Ticks};
 use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 
 #[derive(Resource, Default)]
@@ -32,9 +32,15 @@ pub(crate) struct Playback {
     pub verdict: Option<Verdict>,
     /// Whether any order has been shown. Until then the briefing stays up.
     pub under_way: bool,
+    /// When the scene was built: at the start, or on loading.
+    began_at: Ticks,
 }
 
 impl Playback {
+    pub fn waits_to_begin(&self, field: &Battlefield) -> bool {
+        field.now == self.began_at && field.combat == Combat::Live && field.is_anyone_alert()
+    }
+
     pub fn is_idle(&self) -> bool {
         self.waiting.is_empty() && !self.is_showing() && self.live.is_empty()
     }
@@ -96,18 +102,13 @@ pub(crate) fn holds_the_live_clock(
     playback: Res<Playback>,
     orders: Res<Queue<Order>>,
     inspector: Res<Inspector>,
+    replay: Option<Res<Projector>>,
 ) -> bool {
-    let is_asked = !orders.is_empty() || inspector.steps_owed > 0;
+    let is_asked = !orders.is_empty() || replay.is_some() || inspector.steps_owed > 0;
     field.is_some_and(|field| {
-        field.phase == Phase::Live && (!playback.is_live || (waits_to_begin(&field) && !is_asked))
+        field.phase == Phase::Live
+            && (!playback.is_live || (playback.waits_to_begin(&field) && !is_asked))
     })
-}
-
-pub(crate) fn waits_to_begin(field: &Battlefield) -> bool {
-    field.now.0 == 0
-        && field.led.is_none()
-        && field.combat == Combat::Live
-        && field.is_anyone_alert()
 }
 
 pub(crate) fn take_outcomes(world: &mut World) {
@@ -120,7 +121,13 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 );
                 build_scene(world, &level, &field, framing);
                 world.insert_resource(Playback {
-                    round: 1,
+                    round: field.round_of_battle(),
+                    began_at: field.now,
+                    under_way: field.now > Ticks(0),
+                    verdict: match field.phase {
+                        Phase::Over(verdict) => Some(verdict),
+                        _ => None,
+                    },
                     is_live: field.phase == Phase::Live,
                     ..default()
                 });
@@ -128,7 +135,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 world.insert_resource(Floaters::default());
                 world
                     .resource_mut::<Log>()
-                    .restart(field.phase == Phase::Live);
+                    .restart(field.phase == Phase::Live, field.round_of_battle());
             }
             (Outcome::Arrived(units), _) => {
                 // Their figures wait unseen, so that every later outcome has one to happen to.

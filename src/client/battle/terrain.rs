@@ -8,9 +8,11 @@ use bevy::prelude::*;
 use super::land::{CHASM_FLOOR, LEVEL_HEIGHT, Land, SURROUND};
 use crate::client::camera::Rig;
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{Finish, InScene, Lamp, MeshBuilder, Models, Paints, Shade, scatter};
-use crate::content::Level;
-use crate::grid::{Cell, DIRECTIONS, SIDES, Terrain, disc};
+use crate::client::diorama::{
+    Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter,
+};
+use crate::content::{Level, Light};
+use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
 /// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
@@ -38,17 +40,13 @@ fn chunk_of(point: IVec2) -> IVec2 {
     (point + SURROUND).div_euclid(IVec2::splat(CHUNK))
 }
 
-pub(crate) fn spawn(world: &mut World, level: Arc<Level>) {
-    let land = Land::new(level);
-    let models = world.resource::<Models>();
-    let lamps: Vec<_> = land
-        .props()
-        .filter_map(|(model, place)| Some(place.transform_point(models[model].light?)))
-        .collect();
+pub(crate) fn spawn(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) {
+    let land = Land::new(level, grid);
+    let lamps = land.lamps(world.resource());
     world.spawn_batch(
         lamps
             .into_iter()
-            .map(|at| (Lamp, InScene, Transform::from_translation(at))),
+            .map(|(lamp, at)| (lamp, InScene, Transform::from_translation(at))),
     );
     world.spawn(TerrainView {
         land,
@@ -106,23 +104,26 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
     };
     let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
         .inflate(Shade::MARGIN);
-    let mut shade = Shade::of_ground(area, 0.25, |point| land.column(Cell::containing(point)).1);
+    let mut shade = Shade::of_ground(Daylight::of(&land.level).to_sun(), area, 0.25, |point| {
+        land.column(Cell::containing(point)).1
+    });
     for (model, place) in cells(margin)
         .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
         .flat_map(|cell| land.standing_on(cell))
     {
-        shade.add(models[&model].outline, place);
+        shade.add(land.still(&model, models).outline, place);
     }
 
+    let cuts = cuts_for_lamps(&land.level, area);
     let mut mesh = MeshBuilder::default();
     for cell in cells(0).filter(|&cell| land.wildness(cell.centre()) < SURROUND as f32) {
         for (model, place) in land.standing_on(cell) {
-            let model = &models[&model];
-            mesh.stamp(&model.still, place, |point| {
+            let model = land.still(&model, models);
+            mesh.stamp(&model.mesh, place, |point| {
                 shade.sunlight(point, 2.0 * model.outline.foot_radius * place.scale.x)
             });
         }
-        add_top(&mut mesh, land, &shade, cell);
+        add_top(&mut mesh, land, &shade, cell, cuts);
         for side in SIDES {
             add_side(&mut mesh, land, &shade, cell, side);
         }
@@ -130,7 +131,17 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
     mesh
 }
 
-fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
+/// Light is worked out at corners, so ground under a level's own lamps needs more of them.
+fn cuts_for_lamps(level: &Level, area: Rect) -> u32 {
+    let cuts = |light: &Light| match *light {
+        Light::Spot { aim, .. } if area.contains(aim) => 4,
+        Light::Point { at, .. } | Light::Spot { at, .. } if area.contains(at) => 2,
+        _ => 1,
+    };
+    level.lights.iter().map(cuts).max().unwrap_or(1)
+}
+
+fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts: u32) {
     let (terrain, height) = land.column(cell);
     let on_map = land.level.grid.contains(cell);
     // A faint chequer shows the cells without ruling lines on the snow.
@@ -170,7 +181,7 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
                 > 0.1
         };
         let crossed = terrain.carries(false) && DIRECTIONS.iter().any(unlike);
-        return mesh.tile(centre, if crossed { 2 } else { 1 }, lit);
+        return mesh.tile(centre, cuts.max(if crossed { 2 } else { 1 }), lit);
     }
     let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
         .map(|offset| corner(land, cell.centre() + Vec2::from(offset), terrain, height));

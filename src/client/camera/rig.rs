@@ -117,6 +117,20 @@ impl Rig {
         );
     }
 
+    /// Looks from where `before` did, on a scene that has been built again.
+    pub fn keep_view(&mut self, before: &Self) {
+        let (bounds, farthest) = (
+            self.bounds.union_point(before.focus.xz()),
+            self.farthest.max(before.distance),
+        );
+        *self = Self {
+            bounds,
+            farthest,
+            shows_all_from: self.shows_all_from,
+            ..before.clone()
+        };
+    }
+
     /// For a scene that is to be explored, and is too large to make much of when shown whole.
     pub fn close_in_on(&mut self, point: Vec3) {
         if self.distance > FARTHEST * 0.6 {

@@ -75,7 +75,7 @@ fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Ve
     };
     lines.push(Line::title(format!("Tree \"{tree}\"")));
     lines.extend(
-        retrace(&content.trees[tree].root, mind.answers)
+        retrace(&content.trees[tree].root, content, mind.answers)
             .into_iter()
             .map(|(depth, node, verdict)| {
                 let name = match node {

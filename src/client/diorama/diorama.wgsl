@@ -10,17 +10,26 @@
 #import bevy_pbr::shadows::fetch_directional_shadow
 #endif
 
+struct Lamp {
+    // The last number is one over the square of its range.
+    place: vec4<f32>,
+    color: vec3<f32>,
+    // Its direction, and the cosine of the angle from that to its rim.
+    cone: vec4<f32>,
+}
+
 struct Lighting {
-    to_sun: vec3<f32>,
-    sun: vec3<f32>,
-    sky: vec3<f32>,
-    fire: vec3<f32>,
+    to_suns: array<vec4<f32>, 3>,
+    suns: array<vec4<f32>, 3>,
+    above: vec3<f32>,
+    below: vec3<f32>,
     fog: vec3<f32>,
     // The ground that is clear of fog, as (low x, low z, high x, high z).
     clearing: vec4<f32>,
     fog_depth: f32,
-    // Place and strength.
-    lamps: array<vec4<f32>, 4>,
+    sun_count: u32,
+    lamp_count: u32,
+    lamps: array<Lamp, 32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
@@ -43,6 +52,21 @@ struct Varying {
 #endif
 }
 
+fn sunshine(i: u32, normal: vec3<f32>) -> vec3<f32> {
+    return lighting.suns[i].rgb * smoothstep(-0.1, 0.9, dot(normal, lighting.to_suns[i].xyz));
+}
+
+fn lamplight(lamp: Lamp, at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    let offset = at - lamp.place.xyz;
+    let squared = max(dot(offset, offset), 1e-6);
+    let near = max(0.0, 1.0 - squared * lamp.place.w);
+    let ray = offset * inverseSqrt(squared);
+    let in_cone = saturate((dot(ray, lamp.cone.xyz) - lamp.cone.w) / (0.45 * (1.0 - lamp.cone.w)));
+    // A face that is turned away still gets some, as it would from the snow.
+    let facing = saturate(0.75 - 0.5 * dot(normal, ray));
+    return lamp.color * near * near * in_cone * facing;
+}
+
 @vertex
 fn vertex(in: Vertex) -> Varying {
 #ifdef SCENERY
@@ -63,13 +87,15 @@ fn vertex(in: Vertex) -> Varying {
 #ifdef MARKS
     out.color = in.color;
 #else
-    var light = lighting.sky * (0.84 + 0.16 * normal.y);
-    for (var i = 0; i < 4; i++) {
-        let to_lamp = lighting.lamps[i].xyz - world.xyz;
-        let near = max(0.0, 1.0 - dot(to_lamp, to_lamp) / 9.0);
-        light += lighting.fire * lighting.lamps[i].w * near * near;
+    var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y);
+    for (var i = 1u; i < lighting.sun_count; i++) {
+        light += sunshine(i, normal);
     }
-    var sun = lighting.sun * smoothstep(-0.1, 0.9, dot(normal, lighting.to_sun));
+    for (var i = 0u; i < lighting.lamp_count; i++) {
+        light += lamplight(lighting.lamps[i], world.xyz, normal);
+    }
+    light = max(light, vec3(0.0));
+    var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
     sun *= min(in.color.a, 1.0);
 #endif

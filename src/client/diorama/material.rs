@@ -1,9 +1,9 @@
-//! The one material, and the light that it is given: sun, sky, a few fires, and fog.
+//! The one material.
 //!
 //! `StandardMaterial` is over ten times slower without a GPU.
 
 use bevy::asset::embedded_asset;
-use bevy::light::CascadeShadowConfigBuilder;
+
 use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
@@ -12,39 +12,19 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 
-use super::palette::{self, linear};
-use crate::client::camera::Rig;
-use crate::client::{FrameSystems, Quality};
-use crate::content::Rgb;
+use super::palette::linear;
+use crate::client::Quality;
+use crate::content::{Rgb, limits};
 
-/// Low, and from the camera's left, so that shadows are long and faces are lit.
-pub(super) const TO_SUN: Vec3 = Vec3::new(-0.72, 0.53, 0.448);
+/// As many as the shader has room for. A scene pays only for those that it has.
+pub(super) const MOST_LAMPS: usize = 32;
 const SHADER: &str = "embedded://barrowmarch/client/diorama/diorama.wgsl";
 
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "diorama.wgsl");
-    let Rgb([red, green, blue]) = palette::SHADOW;
     app.add_plugins(MaterialPlugin::<DioramaMaterial>::default())
-        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
-        .init_resource::<Atmosphere>()
-        .init_resource::<Paints>()
-        .add_systems(
-            Startup,
-            spawn_shadow_caster.run_if(resource_equals(Quality::High)),
-        )
-        .add_systems(Update, relight.in_set(FrameSystems::Camera));
+        .init_resource::<Paints>();
 }
-
-/// Fog closes in round the scene, so that it has no visible end.
-#[derive(Resource, Default)]
-pub(crate) struct Atmosphere {
-    pub clearing: Rect,
-    pub fog_depth: f32,
-}
-
-/// Casts firelight. The four nearest to the camera's focus are lit.
-#[derive(Component)]
-pub(crate) struct Lamp;
 
 #[derive(Resource)]
 pub(crate) struct Paints {
@@ -91,7 +71,7 @@ pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
 #[bind_group_data(Pass)]
 pub(crate) struct DioramaMaterial {
     #[uniform(0)]
-    lighting: Lighting,
+    pub(super) lighting: Lighting,
     pass: Pass,
 }
 
@@ -103,15 +83,24 @@ pub(crate) enum Pass {
 }
 
 #[derive(ShaderType, Clone, Default, PartialEq)]
-struct Lighting {
-    to_sun: Vec3,
-    sun: Vec3,
-    sky: Vec3,
-    fire: Vec3,
-    fog: Vec3,
-    clearing: Vec4,
-    fog_depth: f32,
-    lamps: [Vec4; 4],
+pub(super) struct Lighting {
+    pub to_suns: [Vec4; limits::SUNS],
+    pub suns: [Vec4; limits::SUNS],
+    pub above: Vec3,
+    pub below: Vec3,
+    pub fog: Vec3,
+    pub clearing: Vec4,
+    pub fog_depth: f32,
+    pub sun_count: u32,
+    pub lamp_count: u32,
+    pub lamps: [LampUniform; MOST_LAMPS],
+}
+
+#[derive(ShaderType, Clone, Default, PartialEq)]
+pub(super) struct LampUniform {
+    pub place: Vec4,
+    pub color: Vec3,
+    pub cone: Vec4,
 }
 
 impl From<&DioramaMaterial> for Pass {
@@ -171,59 +160,5 @@ impl Material for DioramaMaterial {
             descriptor.primitive.cull_mode = None;
         }
         Ok(())
-    }
-}
-
-/// Only its shadow map is used. The light itself is the material's.
-fn spawn_shadow_caster(mut commands: Commands) {
-    commands.spawn((
-        DirectionalLight {
-            shadow_maps_enabled: true,
-            ..default()
-        },
-        Transform::default().looking_to(-TO_SUN, Vec3::Y),
-        CascadeShadowConfigBuilder {
-            num_cascades: 2,
-            minimum_distance: 1.0,
-            first_cascade_far_bound: 52.0,
-            maximum_distance: 130.0,
-            ..default()
-        }
-        .build(),
-    ));
-}
-
-fn relight(
-    atmosphere: Res<Atmosphere>,
-    rig: Single<&Rig>,
-    lamps: Query<&Transform, With<Lamp>>,
-    paints: Res<Paints>,
-    mut materials: ResMut<Assets<DioramaMaterial>>,
-) {
-    let mut places: Vec<Vec3> = lamps.iter().map(|lamp| lamp.translation).collect();
-    places.sort_by(|a, b| {
-        a.distance_squared(rig.focus)
-            .total_cmp(&b.distance_squared(rig.focus))
-    });
-    let Rect { min, max } = atmosphere.clearing;
-    let lighting = Lighting {
-        to_sun: TO_SUN,
-        // Level snow in the sun comes out as the palette's snow, and in the shade near its shadow.
-        sun: Vec3::new(0.98, 0.82, 0.55),
-        sky: Vec3::new(0.38, 0.48, 0.67),
-        fire: linear(palette::FIRE) * Vec3::new(0.36, 0.16, 0.0) - Vec3::Z * 0.2,
-        fog: linear(palette::SHADOW),
-        clearing: Vec4::new(min.x, min.y, max.x, max.y),
-        fog_depth: atmosphere.fog_depth,
-        lamps: std::array::from_fn(|i| places.get(i).map_or(Vec4::ZERO, |place| place.extend(1.0))),
-    };
-    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
-        if materials
-            .get(handle)
-            .is_some_and(|material| material.lighting != lighting)
-            && let Some(mut material) = materials.get_mut(handle)
-        {
-            material.lighting = lighting.clone();
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod detail;
 mod figure;
+mod lighting;
 mod marks;
 mod material;
 mod mesh;
@@ -13,16 +14,18 @@ mod shade;
 use bevy::prelude::*;
 
 pub(crate) use figure::{Figure, Glide, spawn_figure};
+pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;
-pub(crate) use material::{Atmosphere, Lamp, Paints};
+pub(crate) use material::Paints;
 pub(crate) use mesh::{Finish, MeshBuilder};
-pub(crate) use models::Models;
+pub(crate) use models::{Models, Still};
 pub(crate) use particles::Emitter;
 pub(crate) use shade::Shade;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         material::plugin,
+        lighting::plugin,
         models::plugin,
         figure::plugin,
         detail::plugin,

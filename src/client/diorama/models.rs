@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::{self, linear};
-use crate::content::{Id, Limb, Model, Part, Rulebook, Shape, rotation};
+use crate::content::{Id, Limb, Model, Part, Rgb, Rulebook, Sculpture, Shape, rotation};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -21,14 +21,53 @@ pub(crate) struct Models {
 }
 
 pub(crate) struct BuiltModel {
-    /// In one piece, to be stamped into scenery.
-    pub still: MeshBuilder,
+    pub still: Still,
     /// Each with its joint, about which its mesh is centred. The body is always first.
     pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
     /// Its main parts in one piece and few triangles, to stand in for the body in a crowd.
     pub rough: Handle<Mesh>,
     pub light: Option<Vec3>,
+}
+
+/// A model in one piece, to be stamped into scenery.
+pub(crate) struct Still {
+    pub mesh: MeshBuilder,
     pub outline: Outline,
+}
+
+impl Still {
+    pub fn of_sculpture(sculpture: &Sculpture) -> Self {
+        let mut mesh = MeshBuilder::default();
+        for facet in &sculpture.facets {
+            mesh.face(&facet.corners, |_| finished(Rgb(facet.color), facet.glow));
+        }
+        Self::new(mesh)
+    }
+
+    fn new(mesh: MeshBuilder) -> Self {
+        let height = mesh
+            .positions
+            .iter()
+            .map(|corner| corner.y)
+            .fold(0.0, f32::max);
+        let radius_above = |level: f32| {
+            let corners = mesh
+                .positions
+                .iter()
+                .filter(|corner| corner.y >= level * height);
+            corners
+                .map(|corner| corner.xz().abs().max_element())
+                .fold(0.0, f32::max)
+        };
+        Self {
+            outline: Outline {
+                height,
+                foot_radius: radius_above(0.0),
+                top_radius: radius_above(0.85),
+            },
+            mesh,
+        }
+    }
 }
 
 /// A model as a tapering column, which is near enough for its shadow.
@@ -80,7 +119,7 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
     let mut still = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in &model.parts {
-        let color = color_of(part);
+        let color = finished(part.color, part.glow);
         for (limb, face) in placed_faces(part) {
             let about_joint: Vec<_> = face
                 .iter()
@@ -93,33 +132,14 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             }
         }
     }
-    let height = still
-        .positions
-        .iter()
-        .map(|corner| corner.y)
-        .fold(0.0, f32::max);
-    let radius_above = |level: f32| {
-        let corners = still
-            .positions
-            .iter()
-            .filter(|corner| corner.y >= level * height);
-        corners
-            .map(|corner| corner.xz().abs().max_element())
-            .fold(0.0, f32::max)
-    };
     BuiltModel {
-        outline: Outline {
-            height,
-            foot_radius: radius_above(0.0),
-            top_radius: radius_above(0.85),
-        },
         limbs: limbs
             .into_iter()
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
             .collect(),
         rough: meshes.add(rough(model).build()),
         light: model.light,
-        still,
+        still: Still::new(still),
     }
 }
 
@@ -160,18 +180,14 @@ fn rough(model: &Model) -> MeshBuilder {
                 .iter()
                 .map(|&corner| corner - model.joint(Limb::Body))
                 .collect();
-            mesh.face(&about_joint, |_| color_of(&part));
+            mesh.face(&about_joint, |_| finished(part.color, part.glow));
         }
     }
     mesh
 }
 
-fn color_of(part: &Part) -> Vec4 {
-    linear(part.color).extend(if part.glow {
-        Finish::GLOW
-    } else {
-        Finish::SUNLIT
-    })
+fn finished(color: Rgb, glow: bool) -> Vec4 {
+    linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
 }
 
 fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {

@@ -3,7 +3,6 @@
 
 use bevy::prelude::*;
 
-use super::material::TO_SUN;
 use super::models::Outline;
 
 /// How far towards the sun a shadow is looked for.
@@ -11,6 +10,7 @@ const REACH: f32 = 5.0;
 
 /// The height of whatever stands on each small square of an area.
 pub(crate) struct Shade {
+    to_sun: Vec3,
     area: Rect,
     square: f32,
     columns: usize,
@@ -21,11 +21,12 @@ impl Shade {
     /// The area must reach this far past whatever is shaded.
     pub const MARGIN: f32 = REACH + 1.0;
 
-    pub fn of_ground(area: Rect, square: f32, ground: impl Fn(Vec2) -> f32) -> Self {
+    pub fn of_ground(to_sun: Vec3, area: Rect, square: f32, ground: impl Fn(Vec2) -> f32) -> Self {
         let size = (area.size() / square).ceil().as_uvec2();
         let centre =
             |i: u32| area.min + (UVec2::new(i % size.x, i / size.x).as_vec2() + 0.5) * square;
         Self {
+            to_sun,
             area,
             square,
             columns: size.x as usize,
@@ -60,7 +61,7 @@ impl Shade {
     /// From 0 in full shadow to 1 in the open. Whatever is within `own_radius` is the thing itself.
     pub fn sunlight(&self, point: Vec3, own_radius: f32) -> f32 {
         // Vertices are farther apart than a thin shadow is wide, so each looks to its sides as well.
-        let aside = TO_SUN.cross(Vec3::Y).normalize() * self.square * 0.7;
+        let aside = self.to_sun.cross(Vec3::Y).normalize_or_zero() * self.square * 0.7;
         [-aside, Vec3::ZERO, aside]
             .map(|offset| self.along_one_ray(point + offset, own_radius))
             .iter()
@@ -72,7 +73,7 @@ impl Shade {
         let steps = (1..)
             .map(|i| own_radius + i as f32 * self.square)
             .take_while(|&along| along < REACH);
-        let ray = steps.map(|along| point + TO_SUN * along);
+        let ray = steps.map(|along| point + self.to_sun * along);
         let sunk = ray
             .filter_map(|at| Some(self.tops[self.index(at.xz())?] - at.y))
             .fold(f32::MIN, f32::max);

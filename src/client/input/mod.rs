@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 
-pub(crate) use pacing::Pointer;
+pub(crate) use pacing::{Pointer, Typing};
 
 #[derive(Actionlike, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 pub(crate) enum Action {
@@ -40,6 +40,8 @@ pub(crate) enum Action {
     Pause,
     SingleStep,
     Screenshot,
+    QuickSave,
+    QuickLoad,
     #[actionlike(DualAxis)]
     Pan,
     /// Turns the game's camera, and raises or lowers the free one.
@@ -74,6 +76,7 @@ impl Action {
             Self::Camp => "R",
             Self::Hasten => "F",
             Self::FromAbove => "F4",
+            Self::FreeCamera => "F1",
             Self::Pause => "F7",
             Self::SingleStep => "F8",
             _ => "",
@@ -118,6 +121,8 @@ fn bindings() -> InputMap<Action> {
         (Action::FromAbove, KeyCode::F4),
         (Action::Pause, KeyCode::F7),
         (Action::SingleStep, KeyCode::F8),
+        (Action::QuickSave, KeyCode::F5),
+        (Action::QuickLoad, KeyCode::F9),
         (Action::Screenshot, KeyCode::F12),
         (Action::Modify, KeyCode::ShiftLeft),
         (Action::Modify, KeyCode::ShiftRight),

@@ -14,6 +14,7 @@ use leafwing_input_manager::plugin::InputManagerSystem;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
         .init_resource::<Backlog>()
+        .init_resource::<Typing>()
         .add_systems(
             PreUpdate,
             (
@@ -42,6 +43,10 @@ impl Pointer {
     }
 }
 
+/// While a text field is up, the keys are its own, but for those that confirm and cancel.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Typing(pub bool);
+
 #[derive(Clone, Copy, PartialEq)]
 enum Button {
     Key(KeyCode),
@@ -60,6 +65,7 @@ fn note_events(
     mut backlog: ResMut<Backlog>,
     mut events: MessageReader<WindowEvent>,
     mut egui: Query<&mut EguiContext>,
+    typing: Res<Typing>,
 ) {
     // egui still holds the last frame's layout, which is what the player was looking at.
     let mut pointer_at = |at: Option<Vec2>| {
@@ -80,6 +86,13 @@ fn note_events(
         match event {
             WindowEvent::CursorMoved(moved) => backlog.latest = pointer_at(Some(moved.position)),
             WindowEvent::CursorLeft(_) => backlog.latest = Pointer::default(),
+            WindowEvent::KeyboardInput(key)
+                if typing.0
+                    && key.state.is_pressed()
+                    && !matches!(
+                        key.key_code,
+                        KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape
+                    ) => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 backlog
                     .changes
@@ -129,14 +142,21 @@ fn feed_buttons(
     *mouse = backlog.mouse.clone();
 }
 
-/// Keys are kept from egui, whose own use of Tab, Enter and Space would double the game's.
-fn feed_interface(mut input: Single<&mut EguiInput>, mut held_back: Local<Vec<egui::Event>>) {
-    held_back.extend(
-        input
-            .events
-            .drain(..)
-            .filter(|event| !matches!(event, egui::Event::Key { .. } | egui::Event::Text(_))),
-    );
+/// Keys are otherwise kept from egui, whose own use of Tab, Enter and Space would double the game's.
+fn feed_interface(
+    mut input: Single<&mut EguiInput>,
+    typing: Res<Typing>,
+    mut held_back: Local<Vec<egui::Event>>,
+) {
+    use egui::Key::{Enter, Escape, Tab};
+    held_back.extend(input.events.drain(..).filter(|event| match event {
+        egui::Event::Key {
+            key: Enter | Escape | Tab,
+            ..
+        } => false,
+        egui::Event::Key { .. } | egui::Event::Text(_) => typing.0,
+        _ => true,
+    }));
     let first_release = held_back
         .iter()
         .position(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));

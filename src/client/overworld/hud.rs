@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, vec2};
 use super::Chart;
 use super::command::{Hover, Target};
 use super::routes::ARROW_DISTANCE;
-use crate::campaign::{Campaign, News, Playing};
+use crate::campaign::{Campaign, News, Playing, Projector};
 use crate::client::camera::Viewer;
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::paint::{self, Line};
@@ -108,7 +108,7 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     (journey, atlas): (Res<Journey>, Res<Atlas>),
     (campaign, playing, content): (Res<Campaign>, Res<Playing>, Res<Rulebook>),
-    haste: Res<Haste>,
+    (haste, replay): (Res<Haste>, Option<Res<Projector>>),
     mut taps: ResMut<Taps>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
@@ -145,6 +145,10 @@ pub(crate) fn draw(
             });
         }
     });
+
+    if replay.is_some() {
+        return Ok(());
+    }
 
     let site = campaign.site_to_enter(&playing, &journey);
     let hurt = campaign

@@ -18,23 +18,23 @@ use super::FrameSystems;
 use super::camera::{Framing, Rig};
 use super::diorama::{Atmosphere, clear_scene};
 use super::screens::Screen;
-use super::ui::{HudSystems, in_play};
+use super::ui::{HudSystems, at_the_controls};
 use crate::overworld::{Atlas, Journey, Place};
 
 pub(crate) fn plugin(app: &mut App) {
     let on_map = || in_state(Screen::Overworld);
     app.init_resource::<Hover>()
-        .add_systems(OnEnter(Screen::Overworld), |world: &mut World| {
-            let framing = Framing::of_window(world);
-            build_scene(world, framing);
-            world.insert_resource(Hover::default());
-        })
+        .add_systems(OnEnter(Screen::Overworld), enter)
         .add_systems(
             Update,
             (
                 (party::follow_journey, party::pitch_camp, hud::tell_news)
                     .in_set(FrameSystems::Follow),
-                (command::point, command::obey.run_if(in_play), routes::draw)
+                (
+                    command::point,
+                    command::obey.run_if(at_the_controls),
+                    routes::draw,
+                )
                     .chain()
                     .in_set(FrameSystems::Command),
             )
@@ -47,6 +47,12 @@ pub(crate) fn plugin(app: &mut App) {
                 .run_if(on_map())
                 .in_set(HudSystems),
         );
+}
+
+pub(crate) fn enter(world: &mut World) {
+    let framing = Framing::of_window(world);
+    build_scene(world, framing);
+    world.insert_resource(Hover::default());
 }
 
 /// Replaces the scene with the world of the [`Atlas`], and the party on it.
@@ -65,6 +71,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
     world.insert_resource(Atmosphere {
         clearing: chart.bounds.inflate(5.0),
         fog_depth: relief::MARGIN - 6.0,
+        ..default()
     });
     scenery::spawn(world, &chart);
     party::spawn(world, party_at);

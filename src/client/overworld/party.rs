@@ -86,7 +86,7 @@ pub(crate) fn pitch_camp(
         commands.spawn_batch(camp.light.map(|light| {
             (
                 Camp,
-                Lamp,
+                Lamp::fire(),
                 Transform::from_translation(place.transform_point(light)),
             )
         }));

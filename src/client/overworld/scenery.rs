@@ -8,7 +8,9 @@ use bevy::prelude::*;
 use super::chart::Chart;
 use super::relief::Relief;
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter};
+use crate::client::diorama::{
+    Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter,
+};
 use crate::content::{Id, RoadId};
 use crate::overworld::Atlas;
 
@@ -31,21 +33,24 @@ pub(crate) fn spawn(world: &mut World, chart: &Chart) {
     let (atlas, models) = (world.resource::<Atlas>(), world.resource::<Models>());
     let relief = Relief::new(atlas, chart);
     let standing = standing(atlas, chart, &relief);
-    let mut shade = Shade::of_ground(relief.area, relief.spacing / 2.0, |point| {
-        relief.height_near(point) - 0.15
-    });
+    let mut shade = Shade::of_ground(
+        Daylight::default().to_sun(),
+        relief.area,
+        relief.spacing / 2.0,
+        |point| relief.height_near(point) - 0.15,
+    );
     for (model, place) in &standing {
-        shade.add(models[model].outline, *place);
+        shade.add(models[model].still.outline, *place);
     }
 
     let mut pieces = Pieces::default();
     add_land_and_sea(&mut pieces, &relief, &shade);
     add_roads(&mut pieces, atlas, chart);
     for (model, place) in standing {
-        let own_radius = 2.0 * models[&model].outline.foot_radius * place.scale.x;
+        let own_radius = 2.0 * models[&model].still.outline.foot_radius * place.scale.x;
         pieces
             .at(place.translation)
-            .stamp(&models[&model].still, place, |point| {
+            .stamp(&models[&model].still.mesh, place, |point| {
                 shade.sunlight(point, own_radius)
             });
     }

@@ -7,14 +7,16 @@ use bevy_egui::egui::RichText;
 use super::theme;
 use super::title::side_page;
 use super::widgets::Button;
-use crate::campaign::{self, Campaign, Playing};
+use crate::campaign::{Campaign, Playing};
 use crate::client::input::{Action, Taps};
+use crate::client::runs::Request;
 use crate::content::{Scenario, counted};
 use crate::overworld::Journey;
+use crate::step::Queue;
 
-pub(crate) fn take_keys(mut commands: Commands, mut taps: ResMut<Taps>) {
+pub(crate) fn take_keys(mut requests: ResMut<Queue<Request>>, mut taps: ResMut<Taps>) {
     if taps.take(Action::Confirm) {
-        commands.queue(campaign::stop);
+        requests.push_back(Request::Leave);
     }
 }
 

@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Align2, RichText, Ui, vec2};
 
 use super::widgets::{self, Button};
 use super::{Tempo, theme};
-use crate::campaign::{self, Campaign, Fight, Order, Stage};
+use crate::campaign::{Campaign, Fight, Order, Projector, Stage};
 use crate::client::input::{Action, Taps};
+use crate::client::runs::Request;
 use crate::client::screens::Screen;
 use crate::step::Queue;
 
@@ -38,7 +39,7 @@ const RULES: [(&str, &str); 6] = [
     ),
 ];
 
-const CONTROLS: [(&str, &str); 15] = [
+const CONTROLS: [(&str, &str); 16] = [
     ("Left click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
     ("Hold left, right", "in real time: repeat skill 1, skill 2"),
@@ -53,6 +54,7 @@ const CONTROLS: [(&str, &str); 15] = [
     ("Q / E, wheel", "turn, zoom"),
     ("F1", "free camera"),
     ("F3", "overlays, pause and single step"),
+    ("F5, F9", "quick save, quick load"),
     ("F12", "screenshot"),
 ];
 
@@ -64,7 +66,11 @@ pub(crate) enum Menu {
     Paused,
     HowToPlay,
     Party,
-    /// There are no saves, so leaving a run loses it.
+    Saving,
+    Loading,
+    Replays,
+    Levels,
+    /// The run could not be saved, so leaving loses it.
     ConfirmLeaving,
 }
 
@@ -80,8 +86,15 @@ pub(crate) fn take_keys(
     if *menu == Menu::Party && (taps.take(Action::Party) || *screen.get() != Screen::Overworld) {
         *menu = Menu::Closed;
     }
-    if *menu != Menu::Closed && (taps.take(Action::Escape) || taps.take(Action::Confirm)) {
-        *menu = if matches!(*menu, Menu::HowToPlay | Menu::ConfirmLeaving) && can_pause(&screen) {
+    // These have a main button of their own.
+    let is_a_list = matches!(
+        *menu,
+        Menu::Saving | Menu::Loading | Menu::Replays | Menu::Levels
+    );
+    if *menu != Menu::Closed
+        && (taps.take(Action::Escape) || (!is_a_list && taps.take(Action::Confirm)))
+    {
+        *menu = if !matches!(*menu, Menu::Paused | Menu::Party) && can_pause(&screen) {
             Menu::Paused
         } else {
             Menu::Closed
@@ -89,8 +102,17 @@ pub(crate) fn take_keys(
     }
 }
 
-pub(crate) fn open(mut taps: ResMut<Taps>, mut menu: ResMut<Menu>, screen: Res<State<Screen>>) {
-    if *menu == Menu::Closed && *screen.get() == Screen::Overworld && taps.take(Action::Party) {
+pub(crate) fn open(
+    mut taps: ResMut<Taps>,
+    mut menu: ResMut<Menu>,
+    screen: Res<State<Screen>>,
+    replay: Option<Res<Projector>>,
+) {
+    if *menu == Menu::Closed
+        && replay.is_none()
+        && *screen.get() == Screen::Overworld
+        && taps.take(Action::Party)
+    {
         *menu = Menu::Party;
     }
     if can_pause(&screen) && (taps.take(Action::Escape) || taps.take(Action::OpenMenu)) {
@@ -115,19 +137,19 @@ pub(crate) fn draw_opener(
 }
 
 pub(crate) fn draw(
-    mut commands: Commands,
     mut egui: EguiContexts,
     mut menu: ResMut<Menu>,
-    campaign: Option<Res<Campaign>>,
+    (campaign, replay): (Option<Res<Campaign>>, Option<Res<Projector>>),
+    mut requests: ResMut<Queue<Request>>,
     mut tempo: ResMut<Tempo>,
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
 ) -> Result {
     let title = match *menu {
-        Menu::Closed | Menu::Party => return Ok(()),
         Menu::Paused => "Paused",
         Menu::HowToPlay => "How to play",
-        Menu::ConfirmLeaving => "Give up this run?",
+        Menu::ConfirmLeaving => "Leave unsaved?",
+        _ => return Ok(()),
     };
     let width = if *menu == Menu::HowToPlay {
         820.0
@@ -138,14 +160,24 @@ pub(crate) fn draw(
         match *menu {
             Menu::HowToPlay => how_to_play(ui),
             Menu::ConfirmLeaving => {
-                ui.label("It cannot be taken up again.");
-                if ui.add(Button::new("sign_out", "Give up").wide()).clicked() {
-                    commands.queue(campaign::stop);
-                    *menu = Menu::Closed;
+                ui.label("All since the last save will be lost.");
+                if ui
+                    .add(Button::new("sign_out", "Leave anyway").wide())
+                    .clicked()
+                {
+                    requests.push_back(Request::LeaveUnsaved);
                 }
             }
             _ => {
-                return pause_buttons(ui, &mut menu, &mut tempo, campaign.as_deref(), &mut orders);
+                let played = campaign.as_deref().filter(|_| replay.is_none());
+                return pause_buttons(
+                    ui,
+                    &mut menu,
+                    &mut tempo,
+                    played,
+                    &mut orders,
+                    &mut requests,
+                );
             }
         }
         Button::new("arrow_left", "Back")
@@ -162,6 +194,7 @@ fn pause_buttons(
     tempo: &mut Tempo,
     campaign: Option<&Campaign>,
     orders: &mut Queue<Order>,
+    requests: &mut Queue<Request>,
 ) {
     let mut choice = |button: Button, next: Menu, order: Option<Order>| {
         if ui.add(button.wide()).clicked() {
@@ -176,6 +209,14 @@ fn pause_buttons(
         Menu::Closed,
         None,
     );
+    if campaign.is_some() {
+        choice(
+            Button::new("floppy_disk", "Save").tip("F5 makes a quick save at any moment."),
+            Menu::Saving,
+            None,
+        );
+    }
+    choice(Button::new("folder_open", "Load"), Menu::Loading, None);
     choice(
         Button::new("book_open", "How to play"),
         Menu::HowToPlay,
@@ -195,12 +236,16 @@ fn pause_buttons(
             );
         }
     }
-    choice(
-        Button::new("sign_out", "Quit to title"),
-        Menu::ConfirmLeaving,
-        None,
-    );
-
+    if ui
+        .add(
+            Button::new("sign_out", "Quit to title")
+                .wide()
+                .tip("A run is saved as you leave it."),
+        )
+        .clicked()
+    {
+        requests.push_back(Request::Leave);
+    }
     ui.add_space(6.0);
     let (label, next) = match tempo {
         Tempo::Normal => ("Animation: normal", Tempo::Fast),

@@ -1,10 +1,13 @@
 //! The interface: its theme and widgets, the menus, and what is shown on every screen.
 
+mod banner;
 mod ending;
+mod levels;
 mod menu;
 mod notice;
 pub(crate) mod paint;
 mod party;
+mod saves;
 pub(crate) mod skill_text;
 pub(crate) mod theme;
 mod title;
@@ -12,14 +15,19 @@ pub(crate) mod widgets;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use serde::{Deserialize, Serialize};
 
+pub(crate) use banner::{Banner, Message};
 pub(crate) use menu::Menu;
 pub(crate) use notice::Notice;
 
 use super::FrameSystems;
 use super::battle::Playback;
 use super::camera::{FreeCamera, Rig};
+use super::input::Typing;
+use super::screening::Screening;
 use super::screens::{Screen, screen_is_current};
+use crate::campaign::Projector;
 
 const HASTE: f32 = 4.0;
 const FAST_TEMPO: f32 = 2.5;
@@ -33,7 +41,7 @@ pub(crate) struct HudSystems;
 pub(crate) struct Haste(pub bool);
 
 /// How fast a battle's turns are shown.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Tempo {
     #[default]
     Normal,
@@ -54,6 +62,7 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<Tempo>()
     .init_resource::<Menu>()
     .init_resource::<Notice>()
+    .init_resource::<Banner>()
     .add_systems(
         Startup,
         |mut commands: Commands, camera: Single<Entity, With<Rig>>| {
@@ -65,17 +74,24 @@ pub(crate) fn plugin(app: &mut App) {
         (
             (
                 menu::take_keys,
-                title::take_keys.run_if(in_state(Screen::Title)),
+                title::take_keys
+                    .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
                 ending::take_keys.run_if(in_state(Screen::Victory)),
             )
                 .chain()
                 .distributive_run_if(not(flying_free))
                 .in_set(FrameSystems::Menus),
-            (menu::open.run_if(not(flying_free)), set_speed)
+            (
+                menu::open.run_if(not(flying_free)),
+                set_speed,
+                saves::keep_listed,
+                levels::keep_listed,
+            )
                 .chain()
                 .in_set(FrameSystems::Leftovers),
         ),
     )
+    .add_systems(Last, hand_over_the_keys)
     .configure_sets(
         EguiPrimaryContextPass,
         HudSystems.run_if(in_play.and_then(screen_is_current)),
@@ -90,12 +106,18 @@ pub(crate) fn plugin(app: &mut App) {
                 menu::draw_opener,
             )
                 .in_set(HudSystems),
-            (menu::draw, party::draw.run_if(resource_equals(Menu::Party)))
+            (
+                menu::draw,
+                party::draw.run_if(resource_equals(Menu::Party)),
+                saves::draw.run_if(resource_exists::<saves::Records>),
+                levels::draw.run_if(resource_exists::<levels::Shelf>),
+            )
                 .distributive_run_if(not(flying_free)),
             (
                 notice::draw_free_camera_hint.run_if(flying_free),
                 notice::draw,
                 notice::fade_in,
+                banner::draw,
             )
                 .run_if(not(in_state(Screen::Starting))),
         )
@@ -108,6 +130,19 @@ pub(crate) fn in_play(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> boo
     *menu == Menu::Closed && free.is_empty()
 }
 
+/// The same, and there is no replay in the player's place.
+pub(crate) fn at_the_controls(
+    menu: Res<Menu>,
+    free: Query<(), With<FreeCamera>>,
+    replay: Option<Res<Projector>>,
+) -> bool {
+    in_play(menu, free) && replay.is_none()
+}
+
+fn hand_over_the_keys(menu: Res<Menu>, mut typing: ResMut<Typing>) {
+    typing.set_if_neq(Typing(*menu == Menu::Saving));
+}
+
 fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
     !free.is_empty()
 }
@@ -118,6 +153,7 @@ fn set_speed(
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
     playback: Res<Playback>,
+    (replay, screening): (Option<Res<Projector>>, Res<Screening>),
     mut time: ResMut<Time<Virtual>>,
 ) {
     if screen.is_changed() {
@@ -128,7 +164,8 @@ fn set_speed(
     } else {
         1.0
     };
-    time.set_relative_speed(if haste.0 { HASTE } else { usual });
+    let chosen = if haste.0 { HASTE } else { usual };
+    time.set_relative_speed(replay.map_or(chosen, |_| screening.speed()));
     // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
     if matches!(*menu, Menu::Closed | Menu::Party) {
         time.unpause()

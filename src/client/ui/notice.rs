@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 
-use super::{paint, theme, widgets};
+use super::{Menu, paint, theme, widgets};
 use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::screens::Screen;
 
@@ -39,15 +39,18 @@ impl Notice {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     time: Res<Time<Real>>,
-    screen: Res<State<Screen>>,
+    (screen, menu): (Res<State<Screen>>, Res<Menu>),
     mut notice: ResMut<Notice>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    if screen.is_changed() {
+    // One that was given just now is about the new screen.
+    if screen.is_changed() && notice.seconds_left < NOTICE_SECONDS {
         *notice = Notice::default();
     }
     if notice.seconds_left > 0.0 {
-        let at = ctx.content_rect().center_bottom() - vec2(0.0, 118.0);
+        // Above the buttons, or else below the menu.
+        let lift = if *menu == Menu::Closed { 118.0 } else { 22.0 };
+        let at = ctx.content_rect().center_bottom() - vec2(0.0, lift);
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
         paint::outlined(
             &painter,

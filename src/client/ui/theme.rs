@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 };
 
 use crate::client::diorama::palette;
-use crate::content::Rgb;
+use crate::content::{Content, Diagnostics, Report, Rgb, unknown};
 
 pub(crate) const SLATE: Color32 = Color32::from_rgb(0x19, 0x21, 0x2d);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(0x2a, 0x36, 0x47);
@@ -52,6 +52,36 @@ fn find_icon(name: &str) -> Option<&'static str> {
         .map(|&(_, glyph)| glyph)
 }
 
+/// Only a warning, since a star stands in.
+pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
+    let skills = content
+        .skills
+        .iter()
+        .map(|it| (&it.icon, content.skills.source(&it.id)));
+    let statuses = content
+        .statuses
+        .iter()
+        .map(|it| (&it.icon, content.statuses.source(&it.id)));
+    let units = content
+        .units
+        .iter()
+        .map(|it| (&it.icon, content.units.source(&it.id)));
+    for (icon, source) in skills.chain(statuses).chain(units) {
+        if !icon.is_empty() && find_icon(icon).is_none() {
+            let known: Vec<_> = egui_phosphor::fill::ICONS
+                .iter()
+                .map(|(name, _)| name.to_lowercase())
+                .collect();
+            let mut report = Report::default();
+            report.warning(
+                "icon",
+                unknown("icon", icon, known.iter().map(String::as_str)),
+            );
+            report.finish(source, diagnostics);
+        }
+    }
+}
+
 pub(crate) fn panel_frame() -> Frame {
     Frame::new()
         .fill(SLATE)
@@ -91,6 +121,12 @@ pub(super) fn install(mut egui: EguiContexts) -> Result {
     ctx.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Body, body(15.0));
         style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.visuals.extreme_bg_color = color(palette::NIGHT);
+        style.visuals.widgets.inactive.bg_fill = BORDER;
+        style.visuals.widgets.hovered.bg_fill = MUTED;
+        style.visuals.selection.stroke = Stroke::new(1.0, AMBER);
+        style.visuals.text_cursor.stroke = Stroke::new(2.0, AMBER);
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.15;

@@ -4,43 +4,81 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Area, Context, RichText, Ui, vec2};
 
+use super::saves::Records;
 use super::widgets::Button;
 use super::{Menu, paint, theme};
-use crate::client::Launch;
 use crate::client::input::{Action, Taps};
-use crate::client::screens::new_game;
-use crate::content::Scenario;
+use crate::client::runs::{LastPlayed, Request};
+use crate::step::Queue;
 
-pub(crate) fn take_keys(mut commands: Commands, mut taps: ResMut<Taps>) {
+pub(crate) fn take_keys(
+    mut requests: ResMut<Queue<Request>>,
+    records: If<Res<Records>>,
+    mut taps: ResMut<Taps>,
+) {
     if taps.take(Action::Confirm) {
-        commands.queue(new_game);
+        requests.push_back(if records.has_saves {
+            Request::Continue
+        } else {
+            Request::NewGame
+        });
     }
 }
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    launch: Res<Launch>,
-    mut taps: ResMut<Taps>,
-    mut menu: ResMut<Menu>,
+    (records, last_played): (If<Res<Records>>, Res<LastPlayed>),
+    (mut taps, mut menu): (ResMut<Taps>, ResMut<Menu>),
+    mut requests: ResMut<Queue<Request>>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     side_page(egui.ctx_mut()?, "Barrowmarch", |ui| {
         ui.label(RichText::new("The barrows have opened, and the dead come in hundreds. You are four. Choose your ground.").size(18.0));
-        ui.add_space(24.0);
-        let start = match &launch.loaded.scenario {
-            Scenario::Level(level) => &level.name,
-            Scenario::World(world) if launch.skip_title => &world.name,
-            Scenario::World(_) => "New game",
-        };
-        Button::new("play", &start.chars().take(20).collect::<String>())
-            .primary(true)
-            .wide()
-            .tap(ui, Action::Confirm, &mut taps);
-        if ui
-            .add(Button::new("book_open", "How to play").wide())
-            .clicked()
-        {
-            *menu = Menu::HowToPlay;
+        ui.add_space(16.0);
+        if records.has_saves {
+            Button::new("play", "Continue").primary(true).wide().tap(
+                ui,
+                Action::Confirm,
+                &mut taps,
+            );
+            let newest = records.list.items.iter().find(|save| !save.is_broken);
+            let words = newest.map_or(" ".into(), |save| {
+                format!("{} · {}", save.place, save.length)
+            });
+            ui.add(
+                egui::Label::new(RichText::new(words).color(theme::MUTED).size(13.0)).truncate(),
+            );
+            if ui.add(Button::new("sword", "New game").wide()).clicked() {
+                requests.push_back(Request::NewGame);
+            }
+        } else {
+            Button::new("play", "New game").primary(true).wide().tap(
+                ui,
+                Action::Confirm,
+                &mut taps,
+            );
+        }
+        if let Some((name, path)) = &last_played.0 {
+            let name = format!("{} again", name.chars().take(16).collect::<String>());
+            if ui
+                .add(
+                    Button::new("arrow_counter_clockwise", &name)
+                        .wide()
+                        .tip("Play it again, from the start."),
+                )
+                .clicked()
+            {
+                requests.push_back(Request::Open(path.clone()));
+            }
+        }
+        for (icon, label, page) in [
+            ("folder_open", "Load", Menu::Loading),
+            ("map_trifold", "Levels", Menu::Levels),
+            ("book_open", "How to play", Menu::HowToPlay),
+        ] {
+            if ui.add(Button::new(icon, label).wide()).clicked() {
+                *menu = page;
+            }
         }
         if ui.add(Button::new("sign_out", "Quit").wide()).clicked() {
             exit.write(AppExit::Success);

@@ -4,6 +4,7 @@ mod animation;
 mod feat;
 mod model;
 mod particles;
+mod references;
 mod skill;
 mod status;
 mod tree;
@@ -16,6 +17,7 @@ pub(crate) use animation::{Animation, Key};
 pub(crate) use feat::{Change, Feat};
 pub(crate) use model::{Limb, Model, Part, Rgb, Shape, rotation};
 pub(crate) use particles::Particles;
+pub(super) use references::{check_subtrees, check_summonings};
 pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Skill, Targeting};
 pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{Condition, Intent, Node, Tree};
@@ -24,6 +26,18 @@ pub(crate) use unit_kind::{Brain, Side, UnitKind};
 
 use super::read::Report;
 use super::{Content, Id};
+
+pub(super) const ASSET_NOUNS: [&str; 9] = [
+    Skill::NOUN,
+    Feat::NOUN,
+    Status::NOUN,
+    UnitKind::NOUN,
+    Tree::NOUN,
+    Model::NOUN,
+    Animation::NOUN,
+    Particles::NOUN,
+    Tuning::NOUN,
+];
 
 pub(crate) trait Definition: DeserializeOwned {
     /// `skill` for a file named `*.skill.ron`. Messages use it too.

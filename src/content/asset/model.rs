@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::math::{EulerRot, Mat3, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Definition;
 use crate::content::read::{Report, Version};
@@ -85,14 +85,20 @@ impl Limb {
 }
 
 /// sRGB, written `"#dfe8ee"`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct Rgb(pub [u8; 3]);
 
 impl Rgb {
     pub const fn hex(digits: u32) -> Self {
         let [_, red, green, blue] = digits.to_be_bytes();
         Self([red, green, blue])
+    }
+}
+
+impl From<Rgb> for String {
+    fn from(Rgb([red, green, blue]): Rgb) -> Self {
+        format!("#{red:02x}{green:02x}{blue:02x}")
     }
 }
 
@@ -119,10 +125,11 @@ pub(crate) fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Model {
+    /// A walker passes under whatever is higher than this.
+    pub const HEADROOM: f32 = 0.8;
+
     /// The ground under each part that is low enough to be in a walker's way.
     pub fn footprint(&self) -> Vec<Rect> {
-        const HEADROOM: f32 = 0.8;
-
         let mut footprint = Vec::new();
         for part in &self.parts {
             let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;
@@ -131,7 +138,7 @@ impl Model {
             } else {
                 &[1.0]
             };
-            if part.at.y - half.y < HEADROOM {
+            if part.at.y - half.y < Self::HEADROOM {
                 let under = |side: &f32| {
                     Rect::from_center_half_size(Vec2::new(side * part.at.x, part.at.z), half.xz())
                 };

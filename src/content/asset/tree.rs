@@ -24,6 +24,21 @@ pub(crate) enum Node {
     If(Condition),
     Unless(Condition),
     Do(Intent),
+    /// Another tree, as if it were written here.
+    Run(Id),
+}
+
+impl Node {
+    pub fn children<'a>(&'a self, content: &'a Content) -> &'a [Self] {
+        match self {
+            Self::Select(children) | Self::Sequence(children) => children,
+            Self::Run(tree) => content
+                .trees
+                .get(tree)
+                .map_or(&[], |tree| std::slice::from_ref(&tree.root)),
+            Self::If(_) | Self::Unless(_) | Self::Do(_) => &[],
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -119,6 +134,9 @@ fn validate(node: &Node, path: &str, content: &Content, report: &mut Report) {
         }
         Node::If(CanUse(skill)) | Node::Unless(CanUse(skill)) | Node::Do(Use(skill)) => {
             content.skills.resolve(skill, format!("{path}.0.0"), report);
+        }
+        Node::Run(tree) => {
+            content.trees.resolve(tree, format!("{path}.0"), report);
         }
         Node::If(_) | Node::Unless(_) | Node::Do(_) => {}
     }

@@ -7,10 +7,11 @@ use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 use crate::grid::Mover;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Side {
     Party,
+    #[default]
     Enemy,
 }
 
@@ -166,7 +167,11 @@ impl Definition for UnitKind {
         report.within(
             "size",
             self.size,
-            1..=if self.brain.is_some() { 4 } else { 1 },
+            1..=if self.brain.is_some() {
+                limits::BODY
+            } else {
+                1
+            },
         );
         for (i, skill) in self.skills.iter().enumerate() {
             let path = format!("skills.{i}");

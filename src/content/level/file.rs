@@ -1,19 +1,22 @@
 //! `*.level.ron`, field for field as it is written.
 
-use bevy::math::Vec2;
+use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::goals::{Objective, Wave};
+use super::goals::{Objective, WaveEntry};
+use super::legend::Legend;
+use super::lighting::{Environment, Light, Sky};
+use super::prefabs::{Placement, Prefab};
 use super::shaping::{GroundShape, Volume};
 use crate::content::Id;
 use crate::content::read::Version;
 use crate::grid::{Cell, Edge};
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Level", deny_unknown_fields)]
 pub(crate) struct LevelFile {
     #[serde(default, rename = "version")]
-    _version: Version,
+    pub(super) _version: Version,
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
@@ -21,6 +24,9 @@ pub(crate) struct LevelFile {
     pub map: Vec<String>,
     #[serde(default)]
     pub heights: Option<Vec<String>>,
+    #[serde(default, skip_serializing)]
+    pub legend: Legend,
+    #[serde(default)]
     pub party: Vec<HeroEntry>,
     #[serde(default)]
     pub enemies: Vec<EnemyEntry>,
@@ -41,12 +47,34 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub objective: Objective,
     #[serde(default)]
-    pub waves: Vec<Wave>,
+    pub waves: Vec<WaveEntry>,
     #[serde(default)]
     pub checkpoints: Vec<Cell>,
+    #[serde(default, skip_serializing)]
+    pub prefabs: Vec<Prefab>,
+    #[serde(default, skip_serializing)]
+    pub place: Vec<Placement>,
+    #[serde(default)]
+    pub lights: Vec<Light>,
+    #[serde(default)]
+    pub sky: Option<Sky>,
+    #[serde(default)]
+    pub environment: Option<Environment>,
+    #[serde(default)]
+    pub area: Option<Area>,
 }
 
-#[derive(Debug, Deserialize)]
+/// Levels of one area remember what happened in each other, where they overlap.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Area {
+    pub id: Id,
+    /// Where in the area the level's own (0, 0) lies.
+    #[serde(default)]
+    pub offset: IVec2,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Hero", deny_unknown_fields)]
 pub(crate) struct HeroEntry {
     pub kind: Id,
@@ -59,7 +87,7 @@ pub(crate) struct HeroEntry {
     pub feats: Vec<Id>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Enemy", deny_unknown_fields)]
 pub(crate) struct EnemyEntry {
     pub kind: Id,
@@ -73,7 +101,7 @@ pub(crate) struct EnemyEntry {
 }
 
 /// What is left out comes from the tuning.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename = "Rules", default, deny_unknown_fields)]
 pub(crate) struct RulesEntry {
     pub straight: Option<u32>,
@@ -90,9 +118,10 @@ pub(crate) enum Combat {
 }
 
 /// A model placed freely. On a wall cell it stands in place of the wall's own model.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
+    /// An id, or a glTF file beside the level.
     pub model: Id,
     /// In cells, but not tied to them.
     pub at: Vec2,
@@ -107,6 +136,19 @@ pub(crate) struct Prop {
     /// Whether the cells under it are baked as walls.
     #[serde(default = "yes")]
     pub blocks: bool,
+}
+
+impl Prop {
+    pub(super) fn new(model: Id, at: Vec2) -> Self {
+        Self {
+            model,
+            at,
+            turn: 0.0,
+            scale: one(),
+            lift: 0.0,
+            blocks: yes(),
+        }
+    }
 }
 
 fn yes() -> bool {

@@ -1,5 +1,7 @@
 //! How a level is won, and the reinforcements that come against it.
 
+use std::collections::BTreeMap;
+
 use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -28,9 +30,43 @@ pub(crate) enum Objective {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Wave {
+pub(crate) struct WaveEntry {
     pub when: When,
     pub enemies: Vec<Reinforcement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Wave {
+    pub when: When,
+    #[serde(default)]
+    pub enemies: Vec<Reinforcement>,
+    /// Among the level's waves that land on the same cell, from 0. It tells them apart.
+    #[serde(default)]
+    pub number: usize,
+}
+
+impl Wave {
+    pub(super) fn numbered(entries: &[WaveEntry]) -> Vec<Self> {
+        let mut landed = BTreeMap::new();
+        let number = |entry: &WaveEntry| {
+            let mut wave = Self {
+                when: entry.when,
+                enemies: entry.enemies.clone(),
+                number: 0,
+            };
+            let before = landed.entry(wave.landing()).or_default();
+            (wave.number, *before) = (*before, *before + 1);
+            wave
+        };
+        entries.iter().map(number).collect()
+    }
+
+    pub fn landing(&self) -> Cell {
+        self.enemies
+            .first()
+            .map_or(Cell::new(0, 0), |entry| entry.at)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,23 +1,17 @@
-//! Bakes a level's rows of glyphs and digits into a grid.
+//! Reads a level's rows of glyphs and digits.
 
 use std::collections::BTreeSet;
 
 use bevy::math::IVec2;
 
 use super::file::LevelFile;
-use super::shaping::{Canvas, shape};
+use super::shaping::Canvas;
 use crate::content::read::Report;
 use crate::content::{Content, check_step_rules, limits};
-use crate::grid::{Cell, Grid, StepRules, Terrain};
+use crate::grid::{StepRules, Terrain};
 
-/// The grid, and the cells that props block. It gives them even for a map with mistakes, where it
-/// can, so that the units can be checked too.
-pub(crate) fn bake(
-    file: &LevelFile,
-    content: &Content,
-    report: &mut Report,
-) -> Option<(Grid, BTreeSet<Cell>)> {
-    let rules = step_rules(file, content, report);
+/// It gives one even for a map with mistakes, where it can, so that the units can be checked too.
+pub(super) fn draw(file: &LevelFile, report: &mut Report) -> Option<Canvas> {
     let map = Rows::new("map", &file.map);
     let (width, height) = (map.usual_width(), map.rows.len());
     if width == 0 {
@@ -33,7 +27,8 @@ pub(crate) fn bake(
         return None;
     }
 
-    let glyphs = "use `.` floor, `,` difficult, `~` water, `_` chasm or `#` wall";
+    let glyphs =
+        "use `.` floor, `,` difficult, `~` water, `_` chasm or `#` wall, or put it in the `legend`";
     let terrain = map.cells(width, Terrain::from_glyph, Terrain::Floor, glyphs, report);
     let mut heights = vec![0; terrain.len()];
     if let Some(rows) = file
@@ -54,19 +49,15 @@ pub(crate) fn bake(
             );
         }
     }
-    let mut canvas = Canvas {
+    Some(Canvas {
         size: IVec2::new(width as i32, height as i32),
         terrain,
         heights,
-    };
-    let under_props = shape(&mut canvas, file, content, report);
-    Some((
-        Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge),
-        under_props,
-    ))
+        under_props: BTreeSet::new(),
+    })
 }
 
-fn step_rules(file: &LevelFile, content: &Content, report: &mut Report) -> StepRules {
+pub(super) fn step_rules(file: &LevelFile, content: &Content, report: &mut Report) -> StepRules {
     let usual = content.tuning().rules;
     let rules = StepRules {
         straight: file.rules.straight.unwrap_or(usual.straight),
@@ -81,14 +72,14 @@ fn step_rules(file: &LevelFile, content: &Content, report: &mut Report) -> StepR
 }
 
 /// The rows of a field, less any empty ones before and after them.
-struct Rows<'a> {
+pub(super) struct Rows<'a> {
     field: &'static str,
-    skipped: usize,
+    pub skipped: usize,
     rows: &'a [String],
 }
 
 impl<'a> Rows<'a> {
-    fn new(field: &'static str, rows: &'a [String]) -> Self {
+    pub fn new(field: &'static str, rows: &'a [String]) -> Self {
         let filled = |row: &String| !row.trim().is_empty();
         let skipped = rows.iter().position(filled).unwrap_or(0);
         let end = rows.iter().rposition(filled).map_or(0, |last| last + 1);

@@ -1,21 +1,32 @@
 //! A level: checked, with its grid baked and every unit given a cell.
 
+mod baked;
 mod file;
 mod goals;
+mod legend;
+mod lighting;
 mod map;
+mod prefabs;
 mod shaping;
 mod units;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::sync::Arc;
 
+pub(super) use baked::is_baked;
+#[cfg(test)]
+pub(super) use baked::{seal, unseal};
 use file::LevelFile;
-pub(crate) use file::{Combat, Prop};
+pub(crate) use file::{Area, Combat, Prop};
 pub(crate) use goals::{Objective, Wave, When};
+pub(crate) use lighting::{Environment, Light, Sky};
+use shaping::Canvas;
 pub(crate) use units::{Spawn, nearest_free};
 
-use super::read::{Diagnostics, Report, Source};
-use super::{Content, Id};
+use super::read::{Aliases, Diagnostics, Report, Source};
+use super::sculpture::Companions;
+use super::{Content, Id, Sculpture, limits};
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Debug)]
@@ -34,36 +45,72 @@ pub(crate) struct Level {
     pub waves: Vec<Wave>,
     pub combat: Combat,
     pub checkpoints: Vec<Cell>,
+    /// By the names that props give them.
+    pub sculptures: BTreeMap<Id, Sculpture>,
+    pub lights: Vec<Light>,
+    pub sky: Option<Sky>,
+    pub environment: Option<Environment>,
+    pub area: Option<Area>,
+    pub provenance: Provenance,
+}
+
+/// What a level was made from, so that it can be copied, baked, or pointed into.
+pub(crate) struct Provenance {
+    pub source: Source,
+    /// Whether the text is all that there is to it.
+    pub(super) is_whole: bool,
+    /// Without its terrain, and with its legend and prefabs spelt out.
+    pub file: LevelFile,
+    aliases: Arc<Aliases>,
+}
+
+impl Provenance {
+    /// For paths into `file`.
+    pub fn report(&self) -> Report {
+        let mut report = Report::default();
+        report.aliases = self.aliases.clone();
+        report
+    }
+}
+
+/// Two levels that play the same print the same, however they were written.
+impl fmt::Debug for Provenance {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Level {
+    /// For a level that names no glTF file.
+    #[cfg(test)]
     pub fn read(source: &Source, content: &Content, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let file: LevelFile = diagnostics.keep(source.parse())?;
-        let mut report = Report::default();
-        let (grid, under_props) = map::bake(&file, content, &mut report).unzip();
-        let (party, enemies) = units::place(&file, grid.as_ref(), content, &mut report);
-        goals::check(
-            &file,
-            grid.as_ref(),
-            (party.len() + enemies.len()) as u64,
-            content,
-            &mut report,
-        );
-        check_walls(&file, content, &mut report);
-        report.finish(source, diagnostics).then_some(Self {
-            name: file.name.unwrap_or_else(|| source.stem()),
-            briefing: file.briefing,
-            grid: Arc::new(grid?),
-            party,
-            enemies,
-            walls: file.walls,
-            props: file.props,
-            under_props: under_props?,
-            objective: file.objective,
-            waves: file.waves,
-            combat: file.combat,
-            checkpoints: file.checkpoints,
-        })
+        let mut none = Companions {
+            folder: None,
+            asked_for: &mut Vec::new(),
+        };
+        Self::read_with(source, content, &mut none, diagnostics)
+    }
+
+    pub(super) fn read_with(
+        source: &Source,
+        content: &Content,
+        companions: &mut Companions,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut file: LevelFile = diagnostics.keep(source.parse())?;
+        let (mut report, mut aliases) = (Report::default(), Aliases::default());
+        legend::expand(&mut file, content, &mut aliases, &mut report);
+        prefabs::expand(&mut file, content, &mut aliases, &mut report);
+        report.aliases = Arc::new(aliases);
+        let sculptures = read_sculptures(&file, companions, &mut report);
+        let draft = Draft {
+            canvas: map::draw(&file, &mut report),
+            is_whole: sculptures.is_empty(),
+            file,
+            sculptures,
+            report,
+        };
+        draft.finish(source, content, diagnostics)
     }
 
     /// How many heroes can both start here and, where there is an exit, stand in it.
@@ -98,6 +145,128 @@ impl Level {
             }
         }
         cells
+    }
+}
+
+/// A level from its text or from its baked file, before the checks that they share.
+struct Draft {
+    file: LevelFile,
+    canvas: Option<Canvas>,
+    sculptures: BTreeMap<Id, Sculpture>,
+    report: Report,
+    is_whole: bool,
+}
+
+impl Draft {
+    fn finish(
+        self,
+        source: &Source,
+        content: &Content,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Level> {
+        let Self {
+            mut file,
+            canvas,
+            sculptures,
+            mut report,
+            is_whole,
+        } = self;
+        let rules = map::step_rules(&file, content, &mut report);
+        let baked = canvas.map(|mut canvas| {
+            shaping::shape(&mut canvas, &file, &sculptures, content, &mut report);
+            let width = canvas.size.x as usize;
+            (
+                Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge),
+                canvas.under_props,
+            )
+        });
+        let (grid, under_props) = baked.unzip();
+        let (party, enemies) = units::place(&file, grid.as_ref(), content, &mut report);
+        let units = (party.len() + enemies.len()) as u64;
+        goals::check(&file, grid.as_ref(), units, content, &mut report);
+        check_walls(&file, content, &mut report);
+        check_sculptures(&file, &sculptures, &mut report);
+        lighting::check(&file, &mut report);
+        for (axis, offset) in file
+            .area
+            .iter()
+            .flat_map(|area| area.offset.to_array())
+            .enumerate()
+        {
+            let most = limits::COORDINATE as i32;
+            report.within(format!("area.offset.{axis}"), offset, -most..=most);
+        }
+        (file.map, file.heights, file.ground, file.volumes) = Default::default();
+        let aliases = report.aliases.clone();
+        report.finish(source, diagnostics).then_some(())?;
+        Some(Level {
+            name: file.name.clone().unwrap_or_else(|| source.stem()),
+            briefing: file.briefing.clone(),
+            grid: Arc::new(grid?),
+            party,
+            enemies,
+            walls: file.walls.clone(),
+            props: file.props.clone(),
+            under_props: under_props?,
+            objective: file.objective,
+            waves: Wave::numbered(&file.waves),
+            combat: file.combat,
+            checkpoints: file.checkpoints.clone(),
+            sculptures,
+            lights: file.lights.clone(),
+            sky: file.sky,
+            environment: file.environment,
+            area: file.area.clone(),
+            provenance: Provenance {
+                source: source.clone(),
+                is_whole,
+                file,
+                aliases,
+            },
+        })
+    }
+}
+
+fn read_sculptures(
+    file: &LevelFile,
+    companions: &mut Companions,
+    report: &mut Report,
+) -> BTreeMap<Id, Sculpture> {
+    let (mut sculptures, mut tried, mut triangles) = (BTreeMap::new(), BTreeSet::new(), 0);
+    for (i, Prop { model, .. }) in file.props.iter().enumerate() {
+        let is_new = Sculpture::is_named_by(model) && tried.insert(model);
+        if is_new && !report.is_full() && triangles <= limits::PLACED_TRIANGLES {
+            match Sculpture::read(model, companions) {
+                Ok(sculpture) => {
+                    triangles += sculpture.facets.len();
+                    sculptures.insert(model.clone(), sculpture);
+                }
+                Err(fault) => report.error(format!("props.{i}.model"), fault),
+            }
+        }
+    }
+    sculptures
+}
+
+fn check_sculptures(file: &LevelFile, sculptures: &BTreeMap<Id, Sculpture>, report: &mut Report) {
+    let mut triangles = 0;
+    for (i, Prop { model, .. }) in file.props.iter().enumerate() {
+        match sculptures.get(model) {
+            Some(sculpture) => triangles += sculpture.facets.len(),
+            // From text, this has been reported with its cause.
+            None if Sculpture::is_named_by(model) && !report.has_errors() => report.error(
+                format!("props.{i}.model"),
+                format!("`{model}` is not in this baked level"),
+            ),
+            None => {}
+        }
+        if triangles > limits::PLACED_TRIANGLES {
+            let most = limits::PLACED_TRIANGLES;
+            return report.error(
+                format!("props.{i}"),
+                format!("the glTF props have more triangles in all than the limit of {most}"),
+            );
+        }
     }
 }
 

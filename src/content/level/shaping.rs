@@ -2,23 +2,25 @@
 //!
 //! A cell belongs to a shape if its centre does.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::PI;
 
 use bevy::math::{IVec2, Rect, Vec2, ops};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::file::LevelFile;
 use crate::content::read::Report;
-use crate::content::{Content, limits};
+use crate::content::{Content, Id, Model, Sculpture, limits};
 use crate::grid::{Cell, Terrain};
 
 const HIGHEST: f32 = 9.0;
+/// Cells from its origin.
+const LARGEST_SCULPTURE: f32 = 32.0;
 /// How far from the origin anything may be placed, and how large it may be.
-const SPAN: f32 = 2.0 * limits::MAP_SIDE as f32;
+pub(super) const SPAN: f32 = 2.0 * limits::MAP_SIDE as f32;
 
 /// Each adds its `height`, in levels, to the ground. A negative one digs.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum GroundShape {
     /// Round, and sloping smoothly to nothing at its rim.
@@ -42,7 +44,7 @@ pub(crate) enum GroundShape {
 }
 
 /// Gives its `terrain` to the cells in it, or to those of them whose height lies within `levels`.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Volume {
     Box {
@@ -70,15 +72,28 @@ pub(crate) struct Canvas {
     pub size: IVec2,
     pub terrain: Vec<Terrain>,
     pub heights: Vec<u8>,
+    /// The wall cells that a prop makes, and so stands for.
+    pub under_props: BTreeSet<Cell>,
 }
 
-/// Shapes the canvas, and gives the cells that props block.
-pub(crate) fn shape(
+/// A glTF file is no id, and gives none.
+pub(super) fn resolve_model<'a>(
+    model: &Id,
+    path: &str,
+    content: &'a Content,
+    report: &mut Report,
+) -> Option<&'a Model> {
+    (!Sculpture::is_named_by(model)).then(|| content.models.resolve(model, path, report))?
+}
+
+/// `sculptures` lacks those that could not be read, which has been reported.
+pub(super) fn shape(
     canvas: &mut Canvas,
     file: &LevelFile,
+    sculptures: &BTreeMap<Id, Sculpture>,
     content: &Content,
     report: &mut Report,
-) -> BTreeSet<Cell> {
+) {
     let mut scan = Scan {
         size: canvas.size,
         cells_left: limits::SHAPED_CELLS,
@@ -87,20 +102,35 @@ pub(crate) fn shape(
     shape_ground(canvas, &file.ground, &mut scan);
     fill_volumes(canvas, &file.volumes, &mut scan);
 
-    let mut blocked = BTreeSet::new();
+    let extents: BTreeMap<_, _> = sculptures
+        .iter()
+        .map(|(id, it)| (id, it.extent()))
+        .collect();
     for (i, prop) in file.props.iter().enumerate() {
         let path = format!("props.{i}");
-        let model = content
-            .models
-            .resolve(&prop.model, format!("{path}.model"), scan.report);
         scan.report
             .within(format!("{path}.lift"), prop.lift, -16.0..=16.0);
+        // A glTF file may be in any unit.
+        let (footprint, scales) = match sculptures.get(&prop.model) {
+            Some(sculpture) => (
+                sculpture.footprint.clone(),
+                0.0001..=(LARGEST_SCULPTURE / extents[&prop.model]).min(1000.0),
+            ),
+            None if Sculpture::is_named_by(&prop.model) => continue,
+            None => {
+                let model =
+                    resolve_model(&prop.model, &format!("{path}.model"), content, scan.report);
+                (model.map_or(Vec::new(), Model::footprint), 0.05..=10.0)
+            }
+        };
         let scaled = scan
             .report
-            .within(format!("{path}.scale"), prop.scale, 0.05..=10.0);
-        let footprint = model
-            .filter(|_| prop.blocks && scaled)
-            .map_or(Vec::new(), |model| model.footprint());
+            .within(format!("{path}.scale"), prop.scale, scales);
+        let footprint = if prop.blocks && scaled {
+            footprint
+        } else {
+            Vec::new()
+        };
         let reach = footprint
             .iter()
             .map(|part| part.min.abs().max(part.max.abs()) * prop.scale)
@@ -112,11 +142,10 @@ pub(crate) fn shape(
             };
             if footprint.iter().any(under) {
                 canvas.terrain[index] = Terrain::Wall;
-                blocked.insert(cell);
+                canvas.under_props.insert(cell);
             }
         }
     }
-    blocked
 }
 
 fn shape_ground(canvas: &mut Canvas, shapes: &[GroundShape], scan: &mut Scan) {

@@ -73,7 +73,10 @@ pub(crate) fn place(
     content: &Content,
     report: &mut Report,
 ) -> (Vec<Spawn>, Vec<Spawn>) {
-    check_party_size(file.party.len(), report);
+    // A mistake in the legend may be why there is no hero, and has been named.
+    if !(file.party.is_empty() && file.legend.is_in_use() && report.has_errors()) {
+        check_party_size(file.party.len(), report);
+    }
     let (mut party, mut enemies, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     for (i, entry) in file.party.iter().enumerate().take(limits::HEROES) {
         let path = format!("party.{i}");
@@ -192,13 +195,24 @@ fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Rep
     if let Some(health) = entry.health {
         report.within(format!("{path}.health"), health, 1..=limits::HEALTH);
     }
-    for (i, skill) in entry.skills.iter().flatten().enumerate() {
+    let skills = entry.skills.as_deref().unwrap_or_default();
+    check_learning(skills, &entry.feats, path, content, report);
+}
+
+pub(super) fn check_learning(
+    skills: &[Id],
+    feats: &[Id],
+    path: &str,
+    content: &Content,
+    report: &mut Report,
+) {
+    for (i, skill) in skills.iter().enumerate() {
         content
             .skills
             .resolve(skill, format!("{path}.skills.{i}"), report);
     }
     let mut taken = HashSet::new();
-    for (i, feat) in entry.feats.iter().enumerate() {
+    for (i, feat) in feats.iter().enumerate() {
         content
             .feats
             .resolve(feat, format!("{path}.feats.{i}"), report);

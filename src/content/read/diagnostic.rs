@@ -109,12 +109,19 @@ impl fmt::Display for Diagnostic {
 }
 
 /// All that one load found, in the order that it was found.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(Diagnostic::is_error)
+    }
+
+    /// The first error, or else the first warning.
+    pub fn foremost(&self) -> Option<&Diagnostic> {
+        self.0
+            .iter()
+            .min_by_key(|diagnostic| !diagnostic.is_error())
     }
 
     /// Keeps the fault of a step that failed, so that the steps after it can add theirs.

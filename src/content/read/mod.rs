@@ -1,12 +1,16 @@
 //! The one reader that every data file goes through: bytes → text → serde value, with diagnostics.
 
+mod aliases;
 mod diagnostic;
+mod omissions;
 mod report;
 mod source;
 mod spans;
 mod syntax;
 
+pub(crate) use aliases::Aliases;
 pub(crate) use diagnostic::{Diagnostic, Diagnostics};
+pub(crate) use omissions::Omissions;
 pub(crate) use report::Report;
-pub(crate) use source::Source;
+pub(crate) use source::{Source, read_bytes};
 pub(crate) use syntax::Version;

@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
+use super::aliases::{Aliases, Spot};
 use super::diagnostic::Severity;
 use super::spans::Spans;
 use super::{Diagnostic, Diagnostics, Source};
@@ -10,11 +12,10 @@ use super::{Diagnostic, Diagnostics, Source};
 /// Finding a line costs a pass over the text, and nobody mends more than this in one sitting.
 const MOST_KEPT: usize = 500;
 
+#[derive(PartialEq)]
 struct Fault {
     severity: Severity,
-    path: String,
-    /// A character within the string at `path`.
-    character: Option<usize>,
+    spot: Spot,
     message: String,
 }
 
@@ -22,6 +23,7 @@ struct Fault {
 pub(crate) struct Report {
     faults: Vec<Fault>,
     failed: bool,
+    pub aliases: Arc<Aliases>,
 }
 
 impl Report {
@@ -61,6 +63,18 @@ impl Report {
         fine
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.failed
+    }
+
+    /// Reports `message` unless something `holds`, and says whether it does.
+    pub fn require(&mut self, holds: bool, path: impl Display, message: &str) -> bool {
+        if !holds {
+            self.error(path, message);
+        }
+        holds
+    }
+
     pub fn is_full(&self) -> bool {
         self.faults.len() >= MOST_KEPT
     }
@@ -75,13 +89,13 @@ impl Report {
             .faults
             .into_iter()
             .map(|fault| {
-                let mut span = spans.nearest(&fault.path);
+                let mut span = spans.nearest(&fault.spot.path);
                 let written = source.text.get(span.clone()).unwrap_or_default();
                 let inside = written
                     .char_indices()
                     .skip_while(|&(_, c)| c != '"')
                     .skip(1);
-                if let Some((i, _)) = fault.character.and_then(|n| inside.clone().nth(n)) {
+                if let Some((i, _)) = fault.spot.character.and_then(|n| inside.clone().nth(n)) {
                     span = span.start + i..span.start + i + 1;
                 }
                 Diagnostic::at(source, span, fault.severity, fault.message)
@@ -100,13 +114,19 @@ impl Report {
         message: String,
     ) {
         self.failed |= severity == Severity::Error;
-        if !self.is_full() {
-            self.faults.push(Fault {
-                severity,
-                path: path.to_string(),
-                character,
-                message,
-            });
+        if self.is_full() {
+            return;
+        }
+        let mut spot = self.aliases.resolve(&path.to_string());
+        spot.character = spot.character.or(character);
+        let fault = Fault {
+            severity,
+            spot,
+            message,
+        };
+        // One entry of a legend or a prefab can stand for many.
+        if !self.faults.contains(&fault) {
+            self.faults.push(fault);
         }
     }
 }

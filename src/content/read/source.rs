@@ -7,7 +7,6 @@ use std::path::Path;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use super::Diagnostic;
-use crate::content::limits;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -17,37 +16,27 @@ pub(crate) struct Source {
     pub text: String,
 }
 
+/// Refuses a file of more than `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough to tell, and a device that never ends is not read whole.
+    let fault = match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+    {
+        Ok(length) if length as u64 <= limit => return Ok(bytes),
+        Ok(_) => format!("the file is larger than the limit of {} MiB", limit >> 20),
+        Err(_) if path.is_dir() => "this is a folder; name a file in it".into(),
+        Err(error) if error.kind() == ErrorKind::NotFound => "there is no such file".into(),
+        Err(error) => format!("the file cannot be read: {error}"),
+    };
+    Err(Diagnostic::about(&path.display().to_string(), fault))
+}
+
 impl Source {
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough to tell, and a device that never ends is not read whole.
-        match File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
-        {
-            Ok(_) => Self::decode(&name, &bytes),
-            Err(_) if path.is_dir() => Err(Diagnostic::about(
-                &name,
-                "this is a folder; name a level or world file in it",
-            )),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(Diagnostic::about(&name, "there is no such file"))
-            }
-            Err(error) => Err(Diagnostic::about(
-                &name,
-                format!("the file cannot be read: {error}"),
-            )),
-        }
+    pub fn open(path: &Path, limit: u64) -> Result<Self, Diagnostic> {
+        Self::decode(&path.display().to_string(), &read_bytes(path, limit)?)
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            let limit = limits::FILE_BYTES >> 20;
-            return Err(Diagnostic::about(
-                name,
-                format!("the file is larger than the limit of {limit} MiB"),
-            ));
-        }
         // `decode` lets a byte-order mark overrule this guess.
         let guess = if str::from_utf8(bytes).is_ok() {
             UTF_8

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use ron2::ast::{Expr, StructBody, StructField, TupleElement, parse_document_lossy};
+use ron2::ast::{Expr, StructBody, StructExpr, StructField, TupleElement, parse_document_lossy};
 
 pub(crate) struct Spans<'a> {
     root: Option<Expr<'a>>,
@@ -39,6 +39,10 @@ impl<'a> Spans<'a> {
         }
     }
 
+    pub(super) fn root(&self) -> Option<&Expr<'a>> {
+        self.root.as_ref()
+    }
+
     /// `World` for `World(...)`.
     pub fn root_name(&self) -> Option<&str> {
         match &self.root {
@@ -48,7 +52,7 @@ impl<'a> Spans<'a> {
     }
 }
 
-fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
+pub(super) fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
     let field = |fields: &'e [StructField<'a>]| {
         Some(&fields.iter().find(|field| field.name.name == key)?.value)
     };
@@ -57,6 +61,15 @@ fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
     match value {
         Expr::Option(option) => child(&option.value.as_ref()?.expr, key),
         Expr::Seq(list) => Some(&list.items.get(key.parse::<usize>().ok()?)?.expr),
+        // By its place, or by a key that is a name.
+        Expr::Map(map) => {
+            let named = || {
+                map.entries
+                    .iter()
+                    .position(|entry| matches!(&entry.key, Expr::Struct(it) if it.name.name == key))
+            };
+            Some(&map.entries.get(key.parse().ok().or_else(named)?)?.value)
+        }
         Expr::Tuple(tuple) => element(&tuple.elements),
         Expr::AnonStruct(value) => field(&value.fields),
         Expr::Struct(value) => match value.body.as_ref()? {
@@ -64,5 +77,26 @@ fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
             StructBody::Fields(body) => field(&body.fields),
         },
         _ => None,
+    }
+}
+
+/// What [`child`] finds, each with its key.
+pub(super) fn children<'e, 'a>(value: &'e Expr<'a>) -> Vec<(String, &'e Expr<'a>)> {
+    let named = |fields: &'e [StructField<'a>]| {
+        fields
+            .iter()
+            .map(|field| (field.name.name.to_string(), &field.value))
+            .collect()
+    };
+    match value {
+        Expr::AnonStruct(value) => named(&value.fields),
+        Expr::Struct(StructExpr {
+            body: Some(StructBody::Fields(body)),
+            ..
+        }) => named(&body.fields),
+        _ => (0..)
+            .map(|i: usize| i.to_string())
+            .map_while(|key| Some((key.clone(), child(value, &key)?)))
+            .collect(),
     }
 }

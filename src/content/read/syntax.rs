@@ -4,20 +4,26 @@ use std::ops::Range;
 
 use ron::error::{Error, Position, SpannedError};
 use ron::extensions::Extensions;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::diagnostic::Severity;
 use super::spans::Spans;
 use super::{Diagnostic, Source};
-use crate::content::{limits, unknown};
+use crate::content::{Sort, limits, unknown};
 
 const CUT_SHORT: &str = "the file ends too soon; is a closing `)` or `]` missing?";
 
 /// A file's `version` field. It can only be one that this build reads.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "u64")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
 pub(crate) struct Version;
+
+impl From<Version> for u64 {
+    fn from(_: Version) -> Self {
+        1
+    }
+}
 
 impl TryFrom<u64> for Version {
     type Error = String;
@@ -45,10 +51,19 @@ impl Source {
             })
     }
 
-    /// Whether a file whose name does not say so holds a world.
-    pub fn looks_like_world(&self) -> bool {
+    /// What a file holds whose name does not say, if it is one of the game's.
+    pub fn sort(&self) -> Option<Sort> {
         let spans = Spans::new(&self.text);
-        spans.root_name() == Some("World") || spans.find("locations").is_some()
+        let signs = [
+            (Sort::World, "World", "locations"),
+            (Sort::Level, "Level", "map"),
+            (Sort::Replay, "Replay", "orders"),
+            (Sort::Save, "Save", "state"),
+        ];
+        let shows = |&(_, name, field): &(_, _, _)| {
+            spans.root_name() == Some(name) || spans.find(field).is_some()
+        };
+        signs.into_iter().find(shows).map(|(sort, ..)| sort)
     }
 
     /// A newer file's new fields are not mistakes, so its version is named instead of them.

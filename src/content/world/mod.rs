@@ -18,10 +18,14 @@ use super::{Content, Id, Level, limits, unknown};
 /// Hours that pass in a second of travel, where a world does not say.
 const USUAL_PACE: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(transparent)]
 pub(crate) struct LocationId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(crate) struct RoadId(pub usize);
 
 #[derive(Debug)]
@@ -35,6 +39,9 @@ pub(crate) struct WorldMap {
     pub locations: Vec<Location>,
     pub roads: Vec<Road>,
     pub scenery: Vec<Feature>,
+    /// By the names that it gives them.
+    pub levels: BTreeMap<String, Arc<Level>>,
+    pub source: Source,
 }
 
 #[derive(Debug)]
@@ -86,6 +93,7 @@ impl WorldMap {
             diagnostics,
             report: Report::default(),
             ids: BTreeMap::new(),
+            levels: BTreeMap::new(),
         };
         let world = check.world(file, source);
         let fine = check.report.finish(source, diagnostics) && !diagnostics.has_errors();
@@ -128,6 +136,7 @@ struct Check<'a, 'f> {
     diagnostics: &'a mut Diagnostics,
     report: Report,
     ids: BTreeMap<Id, LocationId>,
+    levels: BTreeMap<String, Arc<Level>>,
 }
 
 impl Check<'_, '_> {
@@ -194,6 +203,8 @@ impl Check<'_, '_> {
             locations,
             roads,
             scenery: file.scenery,
+            levels: std::mem::take(&mut self.levels),
+            source: source.clone(),
         })
     }
 
@@ -313,6 +324,7 @@ impl Check<'_, '_> {
                 format!("this level has room for only {room} of the world's {heroes} heroes"),
             );
         }
+        self.levels.insert(name.to_owned(), level.clone());
         Some(level)
     }
 

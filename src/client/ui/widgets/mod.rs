@@ -4,11 +4,13 @@
 
 mod button;
 mod hero_card;
+mod row;
 
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, Pos2, Rect, RichText, Ui, Vec2, vec2};
 
 pub(crate) use button::Button;
 pub(crate) use hero_card::HeroCard;
+pub(crate) use row::{Row, list};
 
 use super::theme;
 

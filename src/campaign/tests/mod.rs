@@ -1,3 +1,7 @@
+mod replays;
+mod saves;
+mod visits;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -5,13 +9,12 @@ use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
-use super::snapshot::Snapshot;
 use super::*;
-use crate::content::LocationId;
+use crate::content::{LocationId, Source};
 use crate::grid::Cell;
 use crate::overworld::{Navigation, Place};
 use crate::tactics::{Phase, UnitId, Verdict};
-use crate::testing::{Battle, content, level, valid, world};
+use crate::testing::{Battle, content, level, loaded, valid, world};
 
 const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],
     locations: [(id: "home", at: (0, 0)), (id: "barrow", at: (20, 0), level: "a")],
@@ -41,11 +44,7 @@ fn travel(run: &mut Battle, order: TravelOrder) {
 /// Every battle is one draugr, beside the warden.
 fn ambushed() -> Battle {
     let scenario = Scenario::World(world(WORLD, &Battle::level_text("..Wd", "")));
-    let mut run = Battle::new(Loaded {
-        combat: None,
-        content: content(),
-        scenario,
-    });
+    let mut run = Battle::new(loaded(content(), scenario));
     travel(&mut run, TravelOrder::GoTo(BARROW));
     run
 }
@@ -159,15 +158,6 @@ fn clearing_every_site_wins_the_world() {
 }
 
 #[test]
-fn a_snapshot_survives_being_written_and_read() {
-    let mut run = ambushed();
-    run.pass_rounds(2);
-    let snapshot = run.session.snapshot();
-    let read: Snapshot = ron::from_str(&ron::to_string(&snapshot).unwrap()).unwrap();
-    assert_eq!((read.hash(), &read), (snapshot.hash(), &snapshot));
-}
-
-#[test]
 fn the_bot_wins_the_campaign_and_a_seed_always_plays_the_same() {
     let loaded = valid(|found| Loaded::open(Path::new("builtin:march"), found));
     let play = |seed| {
@@ -231,11 +221,7 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
         "encounters: [Placed(at: 0.2, level: \"a\"), ",
     );
     let scenario = Scenario::World(world(&twice, &Battle::level_text("..Wd", "")));
-    let mut run = Battle::new(Loaded {
-        combat: None,
-        content: content(),
-        scenario,
-    });
+    let mut run = Battle::new(loaded(content(), scenario));
     let rested = run.session.campaign().party.clone();
     travel(&mut run, TravelOrder::GoTo(BARROW));
     run.pass_rounds(1);
@@ -257,11 +243,10 @@ fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
     struct Ending(Snapshot);
 
     let picture = ".....#...ddd.. WR.......ddwJ. EG...#...dda..";
-    let loaded = Loaded {
-        combat: None,
-        content: content(),
-        scenario: Scenario::Level(level(&Battle::level_text(picture, "combat: Live"))),
-    };
+    let loaded = loaded(
+        content(),
+        Scenario::Level(level(&Battle::level_text(picture, "combat: Live"))),
+    );
     let play_at = |frames_a_second: u32| {
         let (mut app, mut bot, mut steps) = (App::new(), Bot::new(Style::Fight, 1), 0);
         let before_a_step = move |world: &mut World| {
@@ -297,22 +282,4 @@ fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
             .iter()
             .all(|ending| ending.hash() == endings[0].hash())
     );
-}
-
-#[test]
-fn a_live_fight_needs_nothing_but_its_snapshot_to_go_on() {
-    let text = Battle::level_text(".....#...ddd WR.......ddw EG...#...dXa", "combat: Live");
-    let mut run = Battle::from_text(&text);
-    run.order(BattleOrder::Lead(UnitId(0))).unwrap();
-    for ticks in [13, 61, 47] {
-        run.tick(ticks);
-        let mut resumed = Battle::from_text(&text);
-        let saved = postcard::to_allocvec(run.field()).unwrap();
-        resumed
-            .session
-            .world_mut()
-            .insert_resource::<Battlefield>(postcard::from_bytes(&saved).unwrap());
-        assert_eq!(resumed.tick(40), run.tick(40));
-        assert_eq!(resumed.field(), run.field());
-    }
 }

@@ -1,11 +1,16 @@
 //! What tests are made of: a situation is drawn or written, and the real plugins are driven.
 
+mod mutations;
+
 use std::fs;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
 
-use crate::campaign::{Order, Session};
+pub(crate) use self::mutations::mutations;
+use crate::campaign::{Bot, Order, Session, Style};
 use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Source, WorldMap};
 use crate::grid::Cell;
 use crate::step::Ticks;
@@ -30,17 +35,43 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 /// The embedded assets, and these files as if they lay under `assets/`.
 pub(crate) fn with_assets(files: &[(&str, &str)], found: &mut Diagnostics) -> Option<Content> {
-    let root = tempfile::tempdir().unwrap();
-    fs::create_dir(root.path().join("assets")).unwrap();
-    for (name, text) in files {
-        fs::write(root.path().join("assets").join(name), text).unwrap();
-    }
+    let root = folder(&[]);
+    write_all(&root.path().join("assets"), files);
     Content::load(&[root.path().to_owned()], found)
+}
+
+pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
+    let root = tempfile::tempdir().unwrap();
+    write_all(root.path(), files);
+    root
+}
+
+fn write_all(folder: &Path, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
+}
+
+pub(crate) fn open(path: &Path) -> Loaded {
+    valid(|found| Loaded::open(path, found))
+}
+
+/// Lets the bot play that many steps.
+pub(crate) fn play_on(session: &mut Session, steps: usize) {
+    let mut bot = Bot::new(Style::Fight, 1);
+    for _ in 0..steps {
+        session.step(bot.next_order(session.world()));
+    }
 }
 
 pub(crate) fn valid<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> T {
     let mut found = Diagnostics::default();
     load(&mut found).unwrap_or_else(|| panic!("{found}"))
+}
+
+pub(crate) fn loaded(content: Arc<Content>, scenario: Scenario) -> Loaded {
+    Loaded::new(content, scenario, "test.ron".as_ref())
 }
 
 pub(crate) fn source(text: &str) -> Source {
@@ -70,21 +101,13 @@ pub(crate) struct Battle {
 
 impl Battle {
     pub fn from_text(text: &str) -> Self {
-        Self::new(Loaded {
-            combat: None,
-            content: content(),
-            scenario: Scenario::Level(level(text)),
-        })
+        Self::new(loaded(content(), Scenario::Level(level(text))))
     }
 
     pub fn with_assets(files: &[(&str, &str)], text: &str) -> Self {
         let content = valid(|found| with_assets(files, found));
         let level = valid(|found| Level::read(&source(text), &content, found));
-        Self::new(Loaded {
-            combat: None,
-            content: content.into(),
-            scenario: Scenario::Level(level.into()),
-        })
+        Self::new(loaded(content.into(), Scenario::Level(level.into())))
     }
 
     /// A picture, in a level that has further fields.

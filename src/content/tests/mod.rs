@@ -1,10 +1,16 @@
+mod binaries;
+mod conveniences;
+mod mangling;
+
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
 use crate::grid::Cell;
 use crate::tactics::UnitId;
-use crate::testing::{Battle, content, level, seeded, valid, with_assets};
+use crate::testing::{Battle, content, level, mutations, seeded, source, valid, with_assets};
 
 const LEVEL: &str = r###"Level(
     name: "Ærø",
@@ -372,66 +378,4 @@ fn a_prop_blocks_the_cells_under_it_as_it_is_placed_turned_and_scaled() {
         "....... ...#... ...#... ...#... ......."
     );
     assert!(!stone("at: (3, 2), blocks: false").contains('#'));
-}
-
-fn mutations(text: &'static str) -> impl Strategy<Value = String> {
-    let pieces = [
-        "",
-        "",
-        "0",
-        "9",
-        "-",
-        "99999999999",
-        "(",
-        ")",
-        "[",
-        "]",
-        "\"",
-        ",",
-        ".",
-        "é",
-        "\\",
-        "/*",
-        "\n",
-        "1e39",
-        "#",
-    ];
-    prop::collection::vec(
-        (
-            any::<Index>(),
-            0..3usize,
-            prop::sample::select(pieces.to_vec()),
-        ),
-        1..3,
-    )
-    .prop_map(move |edits| {
-        let mut chars: Vec<char> = text.chars().collect();
-        for (at, cut, piece) in edits {
-            let at = at.index(chars.len());
-            chars.splice(at..(at + cut).min(chars.len()), piece.chars());
-        }
-        chars.into_iter().collect()
-    })
-}
-
-proptest! {
-    #![proptest_config(seeded(1500))]
-
-    #[test]
-    fn a_mangled_level_either_plays_or_says_what_is_wrong(text in mutations(LEVEL)) {
-        let mut found = Diagnostics::default();
-        match read(text.as_bytes(), &mut found) {
-            Some(_) => prop_assert!(!Battle::from_text(&text).pass_rounds(1).is_empty()),
-            None => prop_assert!(found.to_string().contains("test.ron")),
-        }
-    }
-
-    #[test]
-    fn a_mangled_world_either_measures_or_says_what_is_wrong(text in mutations(WORLD)) {
-        let mut found = Diagnostics::default();
-        match read_world(&text, &mut found) {
-            Some(world) => prop_assert!(world.roads.iter().all(|road| road.speed > 0.0 && road.points.iter().all(|point| point.is_finite()))),
-            None => prop_assert!(found.to_string().contains("test.ron")),
-        }
-    }
 }

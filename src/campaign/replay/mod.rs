@@ -1,0 +1,136 @@
+//! `*.replay.ron`: how a run began, the orders that it was given, and checks of what came of them.
+
+mod projector;
+mod recorder;
+
+use bevy::prelude::*;
+use ron::value::RawValue;
+use serde::ser::Error;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub(crate) use projector::{Divergence, Projector};
+pub(crate) use recorder::Recorder;
+
+use super::save::SetupCopy;
+use super::{Campaign, Order, Record, Snapshot};
+use crate::content::{Report, Version};
+use crate::step::{Step, StepSystems};
+
+pub(super) fn plugin(app: &mut App) {
+    let (is_shown, is_recorded) = (resource_exists::<Projector>, resource_exists::<Recorder>);
+    app.add_systems(
+        Step,
+        (
+            (
+                projector::give_order.run_if(is_shown),
+                recorder::note_order.run_if(is_recorded),
+            )
+                .chain()
+                .in_set(StepSystems::Script),
+            (
+                projector::compare.run_if(is_shown),
+                recorder::note_result.run_if(is_recorded),
+            )
+                .chain()
+                .in_set(StepSystems::Record),
+        )
+            .run_if(resource_exists::<Campaign>),
+    );
+}
+
+/// Steps count from 1. Those in which the game only went on waiting for the player are left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Replay {
+    #[serde(default)]
+    version: Version,
+    #[serde(default)]
+    pub title: String,
+    /// What the game said as it broke, in the step after the last check.
+    #[serde(default)]
+    pub panic: Option<String>,
+    /// Each with the step that took it.
+    #[serde(serialize_with = "one_to_a_line")]
+    pub orders: Vec<(usize, Order)>,
+    /// The digest after each step.
+    #[serde(default)]
+    checks: Checks,
+    /// The whole hash, after some.
+    #[serde(default)]
+    hashes: Vec<(usize, String)>,
+    /// Where it did not begin at the beginning.
+    #[serde(default)]
+    pub start: Option<Snapshot>,
+    pub setup: SetupCopy,
+}
+
+impl Replay {
+    pub fn has_checks(&self) -> bool {
+        !self.checks.0.is_empty()
+    }
+
+    pub fn steps(&self) -> usize {
+        let last_order = self.orders.last().map_or(0, |&(step, _)| step);
+        last_order.max(self.checks.0.len() + usize::from(self.panic.is_some()))
+    }
+}
+
+impl Record for Replay {
+    const STATE: &str = "start";
+    const NAME: &str = "Replay";
+
+    fn parts(&mut self) -> (&SetupCopy, Option<&mut Snapshot>) {
+        (&self.setup, self.start.as_mut())
+    }
+
+    fn check(&self, report: &mut Report) {
+        // A replay that was written by hand has no checks, but it must still come to an end.
+        const LONGEST_UNCHECKED_WAIT: usize = 10_000;
+        let mut before = 0;
+        for (i, &(step, _)) in self.orders.iter().enumerate() {
+            let latest = before.max(self.checks.0.len()) + LONGEST_UNCHECKED_WAIT;
+            if !(before + 1..=latest).contains(&step) {
+                let message = format!("this order's step must be from {} to {latest}", before + 1);
+                return report.error(format!("orders.{i}.0"), message);
+            }
+            before = step;
+        }
+    }
+}
+
+fn one_to_a_line<S: Serializer>(orders: &[(usize, Order)], writer: S) -> Result<S::Ok, S::Error> {
+    let line = |order| RawValue::from_boxed_ron(crate::content::to_ron(order, 0).trim().into());
+    let lines: Result<Vec<_>, _> = orders.iter().map(line).collect();
+    lines.map_err(S::Error::custom)?.serialize(writer)
+}
+
+/// Written as lines of hex digits, four to a step.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+struct Checks(Vec<u16>);
+
+impl From<Checks> for Vec<String> {
+    fn from(checks: Checks) -> Self {
+        let line = |checks: &[u16]| checks.iter().map(|check| format!("{check:04x}")).collect();
+        checks.0.chunks(25).map(line).collect()
+    }
+}
+
+impl TryFrom<Vec<String>> for Checks {
+    type Error = &'static str;
+
+    fn try_from(lines: Vec<String>) -> Result<Self, Self::Error> {
+        let check = |digits: &[u8]| {
+            let digits = str::from_utf8(digits)
+                .ok()
+                .filter(|digits| digits.len() == 4)?;
+            u16::from_str_radix(digits, 16).ok()
+        };
+        let checks = lines
+            .iter()
+            .flat_map(|line| line.as_bytes().chunks(4))
+            .map(check);
+        let checks = checks.collect::<Option<_>>().map(Self);
+        checks.ok_or("`checks` must be hex digits, four to a step")
+    }
+}

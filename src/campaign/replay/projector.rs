@@ -1,0 +1,108 @@
+//! Gives a replay's orders to the real rules, and sees whether the same comes of them.
+
+use std::fmt;
+
+use bevy::prelude::*;
+
+use super::Replay;
+use crate::campaign::{self, Order, Recorder, Setup, Snapshot};
+use crate::content::to_ron;
+use crate::step::Queue;
+
+#[derive(Resource)]
+pub(crate) struct Projector {
+    pub replay: Replay,
+    /// How many have been run.
+    pub step: usize,
+    orders_given: usize,
+    pub divergence: Option<Divergence>,
+}
+
+/// The first step that came out otherwise than it was recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Divergence {
+    pub step: usize,
+    last_order: Option<(usize, Order)>,
+}
+
+impl Projector {
+    /// In place of any run that is under way.
+    pub fn begin(world: &mut World, replay: Replay, setup: &Setup) {
+        match replay.start.clone() {
+            Some(start) => campaign::resume(world, setup, start),
+            None => campaign::start(world, &setup.loaded, setup.seed),
+        }
+        // There is no call to record a recording.
+        world
+            .get_resource::<Recorder>()
+            .inspect(|recorder| recorder.end());
+        world.insert_resource(Self {
+            replay,
+            step: 0,
+            orders_given: 0,
+            divergence: None,
+        });
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.step >= self.replay.steps()
+    }
+
+    /// The order that the next step takes.
+    pub fn order_due(&self) -> Option<&Order> {
+        let (step, order) = self.replay.orders.get(self.orders_given)?;
+        (*step == self.step + 1).then_some(order)
+    }
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "step {} is the first that differs from the recording",
+            self.step
+        )?;
+        match &self.last_order {
+            Some((step, order)) => {
+                write!(
+                    f,
+                    "; the last order, at step {step}, was {}",
+                    to_ron(order, 0).trim()
+                )
+            }
+            None => f.write_str(", before any order"),
+        }
+    }
+}
+
+pub(super) fn give_order(mut projector: ResMut<Projector>, mut orders: ResMut<Queue<Order>>) {
+    // Nothing that a viewer does may change the run.
+    orders.clear();
+    orders.extend(projector.order_due().cloned());
+    projector.orders_given += orders.len();
+    projector.step += 1;
+}
+
+pub(super) fn compare(world: &mut World) {
+    let Projector {
+        replay,
+        step,
+        orders_given,
+        divergence: None,
+    } = world.resource()
+    else {
+        return;
+    };
+    let check = replay.checks.0.get(step - 1);
+    let hash = replay.hashes.binary_search_by_key(step, |&(step, _)| step);
+    if check.is_some_and(|&check| check != Snapshot::digest(world))
+        || hash.is_ok_and(|i| replay.hashes[i].1 != Snapshot::of(world).hash())
+    {
+        let last_order = replay.orders[..*orders_given].last().cloned();
+        let divergence = Some(Divergence {
+            step: *step,
+            last_order,
+        });
+        world.resource_mut::<Projector>().divergence = divergence;
+    }
+}

@@ -1,0 +1,125 @@
+//! Writes a run down as it is played.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{env, io, panic};
+
+use bevy::prelude::*;
+
+use super::{Checks, Replay};
+use crate::campaign::save::SetupCopy;
+use crate::campaign::{DataFolder, Order, Record, Setup, Snapshot};
+use crate::content::Version;
+use crate::step::Queue;
+
+/// Far longer than anything takes to settle, and a short pause to whoever watches.
+const IDLE_STEPS_KEPT: u32 = 12;
+const STEPS_BETWEEN_HASHES: usize = 300;
+
+/// While it is in the world, each run that begins is recorded in place of the last. Its clones share
+/// the recording, which is how that outlives a panic.
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Recorder(Arc<Mutex<Option<Tape>>>);
+
+struct Tape {
+    replay: Replay,
+    idle_steps: u32,
+}
+
+impl Recorder {
+    pub(crate) fn begin(&self, setup: &Setup, start: Option<Snapshot>) {
+        let replay = Replay {
+            version: Version,
+            title: setup.loaded.scenario.name().to_owned(),
+            panic: None,
+            orders: Vec::new(),
+            checks: Checks::default(),
+            hashes: Vec::new(),
+            start,
+            setup: SetupCopy::of(setup),
+        };
+        *self.tape() = Some(Tape {
+            replay,
+            idle_steps: 0,
+        });
+    }
+
+    pub(crate) fn end(&self) {
+        *self.tape() = None;
+    }
+
+    /// The run in `world` so far, ending on its hash.
+    pub fn replay_of(world: &World) -> Option<Replay> {
+        let mut replay = world
+            .get_resource::<Self>()?
+            .tape()
+            .as_ref()?
+            .replay
+            .clone();
+        let steps = replay.checks.0.len();
+        replay.hashes.retain(|&(step, _)| step < steps);
+        replay.hashes.push((steps, Snapshot::of(world).hash()));
+        Some(replay)
+    }
+
+    /// From now on, the first panic on any thread writes the recording out, and says where.
+    pub fn keep_on_panic(&self, data: DataFolder) {
+        let (recorder, usual) = (Arc::downgrade(&self.0), panic::take_hook());
+        panic::set_hook(Box::new(move |cause| {
+            usual(cause);
+            // It is locked only if the recorder itself is what broke.
+            let tape = recorder
+                .upgrade()
+                .and_then(|tape| tape.try_lock().ok()?.take());
+            let Some(Tape { mut replay, .. }) = tape else {
+                return;
+            };
+            replay.panic = Some(cause.payload_as_str().unwrap_or_default().to_owned());
+            let text = replay.to_text();
+            let elsewhere = |_: io::Error| {
+                DataFolder::new(Some(env::temp_dir().join("barrowmarch")))
+                    .add_replay("crash", &text)
+            };
+            match data.add_replay("crash", &text).or_else(elsewhere) {
+                Ok(path) => {
+                    eprintln!("\nThis run is kept. To see it again:\n  barrowmarch replay {path:?}")
+                }
+                Err(error) => eprintln!("\nA replay of this run could not be written: {error}"),
+            }
+        }));
+    }
+
+    fn tape(&self) -> MutexGuard<'_, Option<Tape>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Before the step, so that an order which brings on a panic is not lost.
+pub(super) fn note_order(recorder: Res<Recorder>, orders: Res<Queue<Order>>) {
+    if let (Some(tape), Some(order)) = (recorder.tape().as_mut(), orders.front()) {
+        let step = tape.replay.checks.0.len() + 1;
+        tape.replay.orders.push((step, order.clone()));
+        tape.idle_steps = 0;
+    }
+}
+
+pub(super) fn note_result(world: &mut World) {
+    let digest = Snapshot::digest(world);
+    let mut tape = world.resource::<Recorder>().tape();
+    let Some(Tape { replay, idle_steps }) = tape.as_mut() else {
+        return;
+    };
+    let is_idle = replay.checks.0.last() == Some(&digest);
+    *idle_steps = if is_idle {
+        idle_steps.saturating_add(1)
+    } else {
+        0
+    };
+    if *idle_steps > IDLE_STEPS_KEPT {
+        return;
+    }
+    replay.checks.0.push(digest);
+    let step = replay.checks.0.len();
+    if step.is_multiple_of(STEPS_BETWEEN_HASHES) {
+        replay.hashes.push((step, Snapshot::of(world).hash()));
+    }
+}

@@ -1,0 +1,177 @@
+//! A snapshot that was read from a file: filling in what is missing, and checking the rest.
+
+use super::progress::Haven;
+use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
+use crate::content::{Content, Loaded, Omissions, Report, Scenario, Side, WorldMap, limits};
+
+use crate::tactics::fill;
+
+/// Far from overflowing.
+const LARGEST_TALLY: u32 = u32::MAX / 2;
+
+impl Snapshot {
+    /// `path` is where it stands in its file. It is fit to resume if `report` then has no error.
+    pub(super) fn restore(
+        &mut self,
+        path: &str,
+        Setup { loaded, seed }: &Setup,
+        omissions: &Omissions,
+        report: &mut Report,
+    ) {
+        let lacks = |field: &str| omissions.contains(&format!("{path}.{field}"));
+        let outset = Self::outset(loaded, *seed);
+        if omissions.contains(path) || lacks("campaign") {
+            *self = outset;
+            return;
+        }
+        if !omissions.is_empty() {
+            self.fill_in(&lacks, &outset, loaded);
+        }
+        self.check_campaign(path, loaded, report);
+        let playing = Playing(loaded.scenario.clone());
+        let (Stage::Battle(fight), Some(field), false) =
+            (self.campaign.stage, &mut self.battle, report.has_errors())
+        else {
+            return;
+        };
+        let (path, party) = (format!("{path}.battle"), self.campaign.party.len());
+        if !omissions.is_empty() {
+            let opening = self.campaign.opening(fight, &playing, &loaded.content);
+            field.fill_in(
+                |it| lacks(&format!("battle.{it}")),
+                &opening,
+                &loaded.content,
+            );
+        }
+        field.check(&path, &playing.level(fight).grid, &loaded.content, report);
+        let is_the_party = party == 0 || party == field.party().count();
+        report.require(
+            is_the_party,
+            format!("{path}.units"),
+            "these heroes are not the party",
+        );
+    }
+
+    fn fill_in(&mut self, lacks: &impl Fn(&str) -> bool, outset: &Self, loaded: &Loaded) {
+        let (campaign, usual) = (&mut self.campaign, &outset.campaign);
+        let in_campaign = |field: &str| lacks(&format!("campaign.{field}"));
+        fill!(campaign, usual, in_campaign: stage, party);
+        if in_campaign("stage") && campaign.stage == Stage::Overworld {
+            self.battle = None;
+        }
+        fill_in_party(
+            &mut campaign.party,
+            &|it| in_campaign(&format!("party.{it}")),
+            &usual.party,
+        );
+        if in_campaign("haven.journey") || in_campaign("haven.party") {
+            campaign.haven = None;
+        }
+        let (Scenario::World(world), Some(start)) = (&loaded.scenario, &outset.journey) else {
+            return;
+        };
+        let journey = self.journey.get_or_insert_with(|| start.clone());
+        journey.fill_in(|it| lacks(&format!("journey.{it}")), start, world);
+        if let Some(haven) = &mut campaign.haven {
+            haven.journey.fill_in(
+                |it| in_campaign(&format!("haven.journey.{it}")),
+                start,
+                world,
+            );
+            fill_in_party(
+                &mut haven.party,
+                &|it| in_campaign(&format!("haven.party.{it}")),
+                &usual.party,
+            );
+        }
+    }
+
+    fn check_campaign(&self, path: &str, loaded: &Loaded, report: &mut Report) {
+        let Campaign {
+            stage,
+            party,
+            cleared,
+            tally,
+            haven,
+            ..
+        } = &self.campaign;
+        let at = |field| format!("{path}.campaign.{field}");
+        let is_possible = match (&loaded.scenario, *stage) {
+            (_, Stage::Won) | (Scenario::World(_), Stage::Overworld) => true,
+            (Scenario::Level(_), Stage::Battle(Fight::Level)) => party.is_empty(),
+            (Scenario::World(world), Stage::Battle(Fight::Site(site))) => {
+                world.sites().any(|other| other == site)
+            }
+            (Scenario::World(world), Stage::Battle(Fight::Ambush(id))) => {
+                let road = world.roads.get(id.road.0);
+                road.is_some_and(|road| id.index < road.encounters.len())
+            }
+            _ => false,
+        };
+        let has_its_battle = self.battle.is_none() || matches!(stage, Stage::Battle(_));
+        report.require(
+            is_possible && has_its_battle,
+            at("stage"),
+            "the run cannot be at this stage",
+        );
+        let tallies = [Some(tally), haven.as_ref().map(|haven| &haven.tally)];
+        for count in tallies
+            .into_iter()
+            .flatten()
+            .flat_map(|it| [it.battles, it.rounds, it.slain])
+        {
+            report.within(at("tally"), count, 0..=LARGEST_TALLY);
+        }
+        match (&loaded.scenario, &self.journey) {
+            (Scenario::Level(_), None) => {}
+            (Scenario::World(world), Some(journey)) => {
+                let are_places = cleared.iter().all(|id| id.0 < world.locations.len());
+                report.require(are_places, at("cleared"), "the world has no such location");
+                journey.check(&format!("{path}.journey"), world, report);
+                check_party(party, &at("party"), world, &loaded.content, report);
+                if let Some(Haven { journey, party, .. }) = haven {
+                    journey.check(&at("haven.journey"), world, report);
+                    check_party(party, &at("haven.party"), world, &loaded.content, report);
+                }
+            }
+            _ => report.error(
+                format!("{path}.journey"),
+                "a world has a journey, and a level has none",
+            ),
+        }
+    }
+}
+
+fn fill_in_party(party: &mut [Hero], lacks: &dyn Fn(&str) -> bool, usual: &[Hero]) {
+    for (i, (hero, usual)) in party.iter_mut().zip(usual).enumerate() {
+        let lacks = |field: &str| lacks(&format!("{i}.{field}"));
+        fill!(hero, usual, lacks: kind, health);
+    }
+}
+
+fn check_party(
+    party: &[Hero],
+    path: &str,
+    world: &WorldMap,
+    content: &Content,
+    report: &mut Report,
+) {
+    report.require(
+        party.len() == world.party.len(),
+        path,
+        "the world's party is of another size",
+    );
+    for (i, hero) in party.iter().enumerate() {
+        content.resolve_kind(&hero.kind, Side::Party, format!("{path}.{i}.kind"), report);
+        report.within(
+            format!("{path}.{i}.health"),
+            hero.health,
+            1..=2 * limits::HEALTH,
+        );
+        for (j, feat) in hero.feats.iter().enumerate() {
+            content
+                .feats
+                .resolve(feat, format!("{path}.{i}.feats.{j}"), report);
+        }
+    }
+}

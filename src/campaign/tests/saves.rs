@@ -1,0 +1,425 @@
+use std::collections::BTreeSet;
+use std::fs;
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::*;
+use crate::content::{Diagnostics, Edition, Omissions, Report};
+use crate::testing::{folder, mutations, open, play_on, seeded, source};
+
+/// A run by the bot that steps through its travel, and camps in the middle of each road.
+pub(super) struct Recorded {
+    pub setup: Setup,
+    pub orders: Vec<Option<Order>>,
+    /// After each step.
+    pub states: Vec<Snapshot>,
+    pub replay: Replay,
+}
+
+pub(super) fn record(loaded: Loaded, most_steps: usize) -> Recorded {
+    let (mut session, mut bot) = (Session::idle(), Bot::new(Style::Fight, 3));
+    session.world_mut().init_resource::<Recorder>();
+    start(session.world_mut(), &loaded, 3);
+    let (mut orders, mut states, mut planned) = (Vec::new(), Vec::new(), Vec::new());
+    while session.campaign().stage != Stage::Won && orders.len() < most_steps {
+        let journey = session.world().get_resource::<Journey>();
+        if journey.is_some_and(Journey::is_travelling) && orders.len() % 97 == 50 {
+            planned = vec![TravelOrder::Camp, TravelOrder::Stop];
+        }
+        let order = planned
+            .pop()
+            .map(Order::Travel)
+            .or_else(|| bot.next_order(session.world()));
+        session.step(order.clone());
+        orders.push(order);
+        states.push(session.snapshot());
+    }
+    let replay = Recorder::replay_of(session.world()).unwrap();
+    Recorded {
+        setup: Setup { loaded, seed: 3 },
+        orders,
+        states,
+        replay,
+    }
+}
+
+pub(super) static CAMPAIGN: LazyLock<Recorded> =
+    LazyLock::new(|| record(open("builtin:march".as_ref()), 20_000));
+
+/// Small, and with something of everything that a battle can hold.
+pub(super) static SKIRMISHES: LazyLock<[Recorded; 2]> = LazyLock::new(|| {
+    let level = |combat| {
+        format!(
+            r##"(combat: {combat}, checkpoints: [(6, 2)],
+            map: ["W...#..~~..p....", "R..........d..J.", "E...#..~~..X....", "G...#..~~.....a."],
+            legend: {{'W': "warden", 'R': "reaver", 'E': "ember", 'G': "gale", 'J': "jotunn", 'X': "wight", 'a': "archer",
+                'd': (kind: "draugr", count: 4), 'p': (kind: "wolf", patrol: [(9, 0), (12, 3)])}},
+            waves: [(when: Round(3), enemies: [(kind: "wolf", at: (0, 0))]), (when: Entering(at: (15, 0), radius: 0), enemies: [(kind: "wolf", at: (0, 0))])])"##
+        )
+    };
+    ["Turns", "Live"].map(|combat| {
+        let folder = folder(&[("a.world.ron", WORLD), ("a.level.ron", &level(combat))]);
+        record(open(folder.path()), 900)
+    })
+});
+
+fn resumed(setup: &Setup, state: Snapshot) -> Session {
+    let mut session = Session::idle();
+    resume(session.world_mut(), setup, state);
+    session
+}
+
+impl Recorded {
+    fn save_after(&self, step: usize) -> String {
+        let session = resumed(&self.setup, self.states[step].clone());
+        Save::of(session.world(), "Test", 75).to_text()
+    }
+
+    /// The first in which a blow is marked, so that the battle is well under way.
+    fn busy_step(&self) -> usize {
+        let is_busy = |field: &Battlefield| !field.marks.is_empty();
+        self.states
+            .iter()
+            .position(|state| state.battle.as_ref().is_some_and(is_busy))
+            .unwrap()
+    }
+}
+
+fn load(text: &str, found: &mut Diagnostics) -> Option<Session> {
+    let source = found.keep(Source::decode("test.save.ron", text.as_bytes()))?;
+    let (save, setup) = Save::read(&source, found)?;
+    Some(resumed(&setup, save.state))
+}
+
+fn faults(text: &str) -> String {
+    let mut found = Diagnostics::default();
+    assert!(load(text, &mut found).is_none());
+    found.0[0].message.clone()
+}
+
+#[test]
+fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
+    let mut moments = BTreeSet::new();
+    for run in SKIRMISHES.iter().chain([&*CAMPAIGN]) {
+        for (step, order) in run.orders.iter().enumerate().skip(1) {
+            let (mut state, mut report) = (run.states[step - 1].clone(), Report::default());
+            state.restore("state", &run.setup, &Omissions::default(), &mut report);
+            let mut found = Diagnostics::default();
+            assert!(
+                report.finish(&source("()"), &mut found),
+                "step {step}: {found}"
+            );
+
+            let phase = state
+                .battle
+                .as_ref()
+                .map(|field| (field.combat, field.phase));
+            let navigation = state.journey.as_ref().map(|journey| journey.navigation);
+            moments.insert(format!(
+                "{:?} {phase:?} {navigation:?}",
+                state.campaign.stage
+            ));
+            let mut session = resumed(&run.setup, state);
+            session.step(order.clone());
+            assert!(session.snapshot() == run.states[step], "step {step}");
+        }
+    }
+    for moment in [
+        "Traveling",
+        "PartyResting",
+        "Ambush",
+        "Party)",
+        "HordeStrikes",
+        "(Live, Live)",
+        "(Turns, Live)",
+        "Over",
+    ] {
+        assert!(
+            moments.iter().any(|seen| seen.contains(moment)),
+            "never {moment}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn a_run_that_is_cut_saved_and_loaded_ends_on_the_same_hash(run in 0..3usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
+        let run = SKIRMISHES.get(run).unwrap_or(&CAMPAIGN);
+        let cuts: BTreeSet<_> = cuts.iter().map(|cut| cut.index(run.orders.len())).collect();
+        let mut session = Session::new(&run.setup.loaded, run.setup.seed);
+        for (step, order) in run.orders.iter().enumerate() {
+            if cuts.contains(&step) {
+                let mut found = Diagnostics::default();
+                session = load(&Save::of(session.world(), "", 0).to_text(), &mut found).unwrap();
+                prop_assert_eq!(found, Diagnostics::default());
+            }
+            session.step(order.clone());
+        }
+        prop_assert_eq!(session.snapshot().hash(), run.states.last().unwrap().hash());
+    }
+}
+
+/// Only the state is mangled, since the copies of files are mangled by their own tests.
+fn mangled_saves() -> impl Strategy<Value = String> {
+    let [turns, live] = &*SKIRMISHES;
+    let undoable = |state: &Snapshot| {
+        state
+            .battle
+            .as_ref()
+            .is_some_and(|it| it.may_undo().is_ok())
+    };
+    let saves = [
+        turns.save_after(turns.busy_step()),
+        turns.save_after(turns.states.iter().position(undoable).unwrap()),
+        live.save_after(live.busy_step()),
+        turns.save_after(20),
+    ];
+    prop::strategy::Union::new(saves.map(|text| {
+        let (state, setup) = text.split_at(text.find("    setup: (").unwrap());
+        let setup = setup.to_owned();
+        mutations(state).prop_map(move |state| state + &setup)
+    }))
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_mangled_save_either_plays_on_or_says_what_is_wrong(text in mangled_saves()) {
+        let mut found = Diagnostics::default();
+        match load(&text, &mut found) {
+            Some(mut session) => {
+                session.step(Some(Order::Battle(BattleOrder::UndoAll)));
+                play_on(&mut session, 60);
+                for order in [Order::Retry, Order::FallBack, Order::Travel(TravelOrder::TurnBack)] {
+                    session.step(Some(order));
+                }
+                let again = Save::of(session.world(), "", 0).to_text();
+                prop_assert!(load(&again, &mut found).is_some(), "{}", found);
+            }
+            None => prop_assert!(found.to_string().contains("test.save.ron")),
+        }
+    }
+}
+
+#[test]
+fn a_missing_field_takes_its_default_with_a_note() {
+    let run = &SKIRMISHES[0];
+    let text = run.save_after(run.busy_step());
+    let lines: Vec<_> = text.lines().collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut tried = BTreeSet::new();
+    for (i, line) in lines.iter().enumerate() {
+        let field = line
+            .trim_start()
+            .split_once(':')
+            .map_or("", |(field, _)| field);
+        // What a copied file is called, and what it holds, can have no default.
+        if !field.starts_with(char::is_alphabetic)
+            || !tried.insert((indent(line), field))
+            || (indent(line) > 8 && text.find(line) > text.find("setup:"))
+        {
+            continue;
+        }
+        let length = match line.ends_with(',') {
+            true => 1,
+            false => {
+                2 + lines[i + 1..]
+                    .iter()
+                    .position(|it| indent(it) == indent(line))
+                    .unwrap()
+            }
+        };
+        let mut found = Diagnostics::default();
+        let session = load(
+            &[&lines[..i], &lines[i + length..]].concat().join("\n"),
+            &mut found,
+        );
+        if ["setup", "files", "road", "index"].contains(&field) {
+            assert!(
+                found
+                    .to_string()
+                    .contains(&format!("the field `{field}` is missing"))
+            );
+            continue;
+        }
+        play_on(
+            &mut session.unwrap_or_else(|| panic!("without {line}: {found}")),
+            5,
+        );
+        assert!(
+            found
+                .to_string()
+                .contains(&format!("{field}` is missing, and takes its default")),
+            "{line}: {found}"
+        );
+    }
+    assert!(tried.len() > 60, "{tried:?}");
+}
+
+#[test]
+fn a_unit_that_lacks_its_health_and_speed_has_those_of_its_kind() {
+    let run = &SKIRMISHES[0];
+    let text = run.save_after(run.busy_step());
+    let kept = |line: &&str| {
+        !["health:", "speed:"]
+            .iter()
+            .any(|it| line.trim_start().starts_with(it))
+    };
+    let text = text.lines().filter(kept).collect::<Vec<_>>().join("\n");
+    let warden = valid(|found| load(&text, found)).field().unwrap()[UnitId(0)].clone();
+    let kind = &run.setup.loaded.content.units[&warden.kind];
+    assert_eq!((warden.health, warden.speed), (kind.health, kind.speed));
+}
+
+#[test]
+fn a_save_that_is_newer_misspelt_or_impossible_is_refused_with_the_cause() {
+    let run = &SKIRMISHES[0];
+    let text = run.save_after(run.busy_step());
+    for (from, to, fault) in [
+        (
+            "version: 1,",
+            "version: 7, weather: Fog,",
+            "this file is version 7, from a newer Barrowmarch",
+        ),
+        ("lull:", "lul:", "unknown field `lul`; did you mean `lull`?"),
+        (
+            "kind: \"jotunn\"",
+            "kind: \"jotun\"",
+            "unknown kind `jotun`; did you mean `jotunn`?",
+        ),
+        (
+            "now: ",
+            "now: 40000000",
+            "`now` must be a number from 0 to 2147483647",
+        ),
+        (
+            "\"W...#",
+            "\"W..#",
+            "the copy of a level, world or asset in this file is damaged",
+        ),
+    ] {
+        let said = faults(&text.replacen(from, to, 1));
+        assert!(said.starts_with(fault), "{to}: {said}");
+    }
+}
+
+#[test]
+fn a_save_outlives_its_files_and_can_say_what_became_of_them() {
+    let ghoul = r#"(id: "ghoul", name: "Ghoul", model: "wolf", health: 30, speed: 2, skills: ["bite"], brain: (sight: 3, dormant: "sleep", engaged: "horde"))"#;
+    let level = Battle::level_text("..W..d", "").replace("draugr", "ghoul");
+    let files = folder(&[
+        ("a.world.ron", WORLD),
+        ("a.level.ron", &level),
+        ("assets/ghoul.unit.ron", ghoul),
+    ]);
+    let run = record(open(files.path()), 200);
+    let step = run
+        .states
+        .iter()
+        .position(|state| state.battle.is_some())
+        .unwrap()
+        + 2;
+    let (text, before) = (run.save_after(step), Edition::of(&run.setup.loaded));
+
+    fs::write(
+        files.path().join("a.level.ron"),
+        level.replace("ghoul", "wolf"),
+    )
+    .unwrap();
+    fs::remove_file(files.path().join("assets/ghoul.unit.ron")).unwrap();
+    assert_eq!(
+        before.changes(&Edition::of(&open(files.path()))),
+        [
+            "a.level.ron has been edited",
+            "ghoul.unit.ron is no longer used"
+        ]
+    );
+    drop(files);
+    let session = valid(|found| load(&text, found));
+    assert_eq!(session.snapshot(), run.states[step]);
+    assert_eq!(
+        session.field().unwrap().everyone()[2].kind.as_str(),
+        "ghoul"
+    );
+}
+
+#[test]
+fn a_save_names_its_place() {
+    let places: BTreeSet<_> = CAMPAIGN
+        .states
+        .iter()
+        .step_by(7)
+        .map(|state| Save::of(resumed(&CAMPAIGN.setup, state.clone()).world(), "", 0).place)
+        .collect();
+    for place in [
+        "The road from Skarvik to Cold Ford",
+        "The road from Skarvik to Cold Ford, camping",
+        "Cold Ford, round 2",
+        "Frost Hall, exploring",
+    ] {
+        assert!(places.contains(place), "{place} is not among {places:?}");
+    }
+}
+
+fn names_in(data: &DataFolder) -> Vec<String> {
+    let listing = fs::read_dir(data.saves_folder()).unwrap();
+    let mut names: Vec<_> = listing
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn autosaves_rotate_for_each_world_and_a_slot_keeps_to_its_folder() {
+    let root = folder(&[]);
+    let data = DataFolder::new(Some(root.path().into()));
+    let write = |slot: Slot, of: &str| {
+        let loaded = open(of.as_ref());
+        let save = Save::of(Session::new(&loaded, 1).world(), slot.name(), 0);
+        data.write_save(&slot, &save, &loaded).unwrap();
+    };
+    write(Slot::Auto, "builtin:march");
+    (0..11).for_each(|_| write(Slot::Auto, "builtin:ford"));
+    write(Slot::Named("../Ærø: 1".into()), "builtin:ford");
+    let names = names_in(&data);
+    let numbers = names
+        .iter()
+        .filter_map(|name| name.strip_prefix("auto-ford-")?.get(5..));
+    assert_eq!(
+        numbers.collect::<Vec<_>>(),
+        ["10.save.ron", "11.save.ron", "9.save.ron"]
+    );
+    assert!(
+        names[3].starts_with("auto-march-") && names[4] == "slot----ærø--1.save.ron",
+        "{names:?}"
+    );
+}
+
+#[test]
+fn a_save_that_cannot_be_written_leaves_the_others_as_they_were() {
+    let root = folder(&[
+        ("saves/quick.save.ron/in the way", "."),
+        ("saves/slot-old.save.ron", "old"),
+    ]);
+    let (data, loaded) = (
+        DataFolder::new(Some(root.path().into())),
+        open("builtin:ford".as_ref()),
+    );
+    let save = Save::of(Session::new(&loaded, 1).world(), "", 0);
+    assert!(data.write_save(&Slot::Quick, &save, &loaded).is_err());
+    assert_eq!(
+        names_in(&data),
+        ["quick.save.ron", "slot-old.save.ron"],
+        "no draft is left"
+    );
+    assert_eq!(
+        fs::read_to_string(data.saves_folder().join("slot-old.save.ron")).unwrap(),
+        "old"
+    );
+}

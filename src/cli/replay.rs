@@ -1,0 +1,80 @@
+//! `barrowmarch replay`.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::play::WindowFlags;
+use super::{Failure, RecordFlag, answer, reporting};
+use crate::campaign::{Projector, Record, Replay as Recording, Session};
+use crate::content::counted;
+
+#[derive(Args)]
+pub(crate) struct Replay {
+    file: PathBuf,
+    /// Run it without a window, and name the first step that differs from the recording
+    #[arg(long)]
+    verify: bool,
+    /// Print one JSON value
+    #[arg(long, requires = "verify")]
+    json: bool,
+    #[command(flatten)]
+    record: RecordFlag,
+    #[command(flatten)]
+    window: WindowFlags,
+}
+
+impl Replay {
+    pub fn run(self) -> Result<(), Failure> {
+        let (replay, setup) = reporting(|found| Recording::open(&self.file, found))?;
+        if !self.verify {
+            return self.window.watch(replay, setup, self.record.create()?);
+        }
+        let (steps, orders) = (replay.steps(), replay.orders.len());
+        let (is_checked, recorded_panic) = (replay.has_checks(), replay.panic.clone());
+        let mut session = Session::idle();
+        if let Some(figures) = self.record.create()? {
+            session.world_mut().insert_resource(figures);
+        }
+        let verified = panic::catch_unwind(AssertUnwindSafe(|| session.verify(replay, &setup)));
+        RecordFlag::finish(session.world_mut())?;
+
+        let step = session
+            .world()
+            .get_resource::<Projector>()
+            .map_or(0, |it| it.step);
+        let (outcome, words) = match &verified {
+            Ok(Some(divergence)) => ("differs", divergence.to_string()),
+            Err(_) if recorded_panic.is_some() && step == steps => (
+                "panic",
+                format!("the recorded panic comes again, at step {step}"),
+            ),
+            Err(_) => ("panic", format!("the game panics at step {step}")),
+            Ok(None) => {
+                let (steps, orders) = (
+                    counted(steps as u32, "step"),
+                    counted(orders as u32, "order"),
+                );
+                let verdict = if is_checked {
+                    "all as recorded"
+                } else {
+                    "with no checks to compare"
+                };
+                let panic = recorded_panic.map_or(String::new(), |cause| {
+                    format!("\nThe rules do not panic as the run did ({cause}); watch it, to try the window's part.")
+                });
+                ("same", format!("{steps} and {orders}, {verdict}{panic}"))
+            }
+        };
+        let hash = verified.is_ok().then(|| session.snapshot().hash());
+        let result = json!({ "outcome": outcome, "step": step, "steps": steps, "orders": orders, "hash": hash });
+        answer(self.json, &result, || words)?;
+        if outcome == "same" {
+            Ok(())
+        } else {
+            Err(Failure(String::new()))
+        }
+    }
+}

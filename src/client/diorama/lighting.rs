@@ -1,0 +1,273 @@
+//! What lights a scene: its suns, the light from all round, its lamps, and its sky and fog.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::prelude::*;
+
+use super::material::{DioramaMaterial, LampUniform, Lighting, MOST_LAMPS};
+use super::mesh::circle;
+use super::palette::{self, linear};
+use super::{MeshBuilder, Paints};
+use crate::client::camera::Rig;
+use crate::client::{FrameSystems, Quality};
+use crate::content::{Level, Light, Rgb, Sky};
+
+/// Beyond all that is drawn, and within the camera's reach.
+const SKY_RADIUS: f32 = 600.0;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Atmosphere>()
+        .add_systems(
+            Startup,
+            spawn_shadow_caster.run_if(resource_equals(Quality::High)),
+        )
+        .add_systems(
+            Update,
+            (
+                change_the_sky.run_if(resource_changed::<Atmosphere>),
+                carry_the_sky,
+                relight,
+            )
+                .in_set(FrameSystems::Camera),
+        );
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Atmosphere {
+    /// Fog closes in round this, so that the scene has no visible end.
+    pub clearing: Rect,
+    pub fog_depth: f32,
+    pub daylight: Daylight,
+}
+
+/// Colours are linear, with their strength in them.
+#[derive(Clone)]
+pub(crate) struct Daylight {
+    /// The way to each, and its colour. There is at least one, and the first casts the shadows.
+    suns: Vec<(Vec3, Vec3)>,
+    above: Vec3,
+    below: Vec3,
+    sky: Sky,
+}
+
+/// Level snow in the sun comes out as the palette's snow, and in the shade near its shadow.
+impl Default for Daylight {
+    fn default() -> Self {
+        let above = Vec3::new(0.38, 0.48, 0.67);
+        Self {
+            // Low, and from the camera's left, so that shadows are long and faces are lit.
+            suns: vec![(Vec3::new(-0.72, 0.53, 0.448), Vec3::new(0.98, 0.82, 0.55))],
+            above,
+            below: above * Self::BOUNCE,
+            sky: Sky {
+                horizon: palette::SHADOW,
+                zenith: None,
+            },
+        }
+    }
+}
+
+impl Daylight {
+    /// The share of the light from above that snow sends back up.
+    const BOUNCE: f32 = 0.68;
+
+    pub fn of(level: &Level) -> Self {
+        let mut daylight = Self::default();
+        let sun = |light: &Light| {
+            let Light::Directional {
+                bearing,
+                elevation,
+                color,
+                strength,
+            } = *light
+            else {
+                return None;
+            };
+            let turn = Quat::from_euler(
+                EulerRot::YXZ,
+                -bearing.to_radians(),
+                elevation.to_radians(),
+                0.0,
+            );
+            Some((turn * Vec3::NEG_Z, linear(color) * strength))
+        };
+        let suns: Vec<_> = level.lights.iter().filter_map(sun).collect();
+        if !suns.is_empty() {
+            daylight.suns = suns;
+        }
+        if let Some(environment) = level.environment {
+            daylight.above = linear(environment.above) * environment.strength;
+            let below = environment
+                .below
+                .map(|below| linear(below) * environment.strength);
+            daylight.below = below.unwrap_or(daylight.above * Self::BOUNCE);
+        }
+        daylight.sky = level.sky.unwrap_or(daylight.sky);
+        daylight
+    }
+
+    pub fn to_sun(&self) -> Vec3 {
+        self.suns[0].0
+    }
+}
+
+/// A light with a place. Those nearest to the camera's focus are lit.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct Lamp {
+    pub color: Vec3,
+    pub range: f32,
+    /// Its direction, and the degrees across it.
+    pub cone: Option<(Vec3, f32)>,
+}
+
+impl Lamp {
+    /// It takes blue away, or snow in daylight could look no warmer.
+    pub fn fire() -> Self {
+        let color = linear(palette::FIRE) * Vec3::new(0.36, 0.16, 0.0) - Vec3::Z * 0.2;
+        Self {
+            color,
+            range: 3.0,
+            cone: None,
+        }
+    }
+
+    fn uniform(self, at: Vec3) -> LampUniform {
+        // A cosine below -1 takes in every direction.
+        let cone = self
+            .cone
+            .map_or(Vec3::Y.extend(-4.0), |(direction, degrees)| {
+                direction.extend((degrees / 2.0).to_radians().cos())
+            });
+        LampUniform {
+            place: at.extend(self.range.powi(-2)),
+            color: self.color,
+            cone,
+        }
+    }
+}
+
+#[derive(Component)]
+#[require(Transform, NotShadowCaster, NoFrustumCulling)]
+struct Dome;
+
+/// Only its shadow map is used. The light itself is the material's.
+fn spawn_shadow_caster(mut commands: Commands) {
+    commands.spawn((
+        DirectionalLight {
+            shadow_maps_enabled: true,
+            ..default()
+        },
+        CascadeShadowConfigBuilder {
+            num_cascades: 2,
+            minimum_distance: 1.0,
+            first_cascade_far_bound: 52.0,
+            maximum_distance: 130.0,
+            ..default()
+        }
+        .build(),
+    ));
+}
+
+fn change_the_sky(
+    mut commands: Commands,
+    (atmosphere, paints): (Res<Atmosphere>, Res<Paints>),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut shadow_caster: Query<&mut Transform, With<DirectionalLight>>,
+    old: Query<Entity, With<Dome>>,
+) {
+    let Sky { horizon, zenith } = atmosphere.daylight.sky;
+    commands.insert_resource(ClearColor(Color::srgb_u8(
+        horizon.0[0],
+        horizon.0[1],
+        horizon.0[2],
+    )));
+    for mut transform in &mut shadow_caster {
+        transform.look_to(-atmosphere.daylight.to_sun(), Vec3::Y);
+    }
+    old.iter().for_each(|dome| commands.entity(dome).despawn());
+    if let Some(zenith) = zenith {
+        commands.spawn((
+            Dome,
+            Mesh3d(meshes.add(dome(horizon, zenith).build())),
+            paints.marks.clone(),
+        ));
+    }
+}
+
+/// Only the upper half, so that it costs the game's own camera, which looks down, nothing.
+fn dome(horizon: Rgb, zenith: Rgb) -> MeshBuilder {
+    const BANDS: u32 = 8;
+    let ring = |band: u32| -> Vec<Vec3> {
+        let (sin, cos) = (FRAC_PI_2 * band as f32 / BANDS as f32).sin_cos();
+        circle(Vec3::Y * sin * SKY_RADIUS, cos * SKY_RADIUS, 16)
+            .cycle()
+            .take(17)
+            .collect()
+    };
+    let color = |at: Vec3| {
+        linear(zenith)
+            .lerp(linear(horizon), (1.0 - at.y / SKY_RADIUS).powi(6))
+            .extend(1.0)
+    };
+    let mut mesh = MeshBuilder::default();
+    for (low, high) in (0..BANDS).map(|band| (ring(band), ring(band + 1))) {
+        for (low, high) in low.windows(2).zip(high.windows(2)) {
+            mesh.face(&[low[0], low[1], high[1], high[0]], color);
+        }
+    }
+    mesh
+}
+
+fn carry_the_sky(
+    camera: Single<&Transform, (With<Rig>, Without<Dome>)>,
+    mut dome: Single<&mut Transform, With<Dome>>,
+) {
+    dome.translation = camera.translation;
+}
+
+fn relight(
+    atmosphere: Res<Atmosphere>,
+    rig: Single<&Rig>,
+    lamps: Query<(&Lamp, &Transform)>,
+    paints: Res<Paints>,
+    mut materials: ResMut<Assets<DioramaMaterial>>,
+) {
+    let mut lamps: Vec<_> = lamps
+        .iter()
+        .map(|(&lamp, place)| (lamp, place.translation))
+        .collect();
+    if lamps.len() > MOST_LAMPS {
+        let gap = |&(lamp, at): &(Lamp, Vec3)| at.distance(rig.focus) - lamp.range;
+        lamps.select_nth_unstable_by(MOST_LAMPS, |a, b| gap(a).total_cmp(&gap(b)));
+        lamps.truncate(MOST_LAMPS);
+    }
+    let (Rect { min, max }, daylight) = (atmosphere.clearing, &atmosphere.daylight);
+    let sun = |i: usize| daylight.suns.get(i).copied().unwrap_or_default();
+    let lighting = Lighting {
+        to_suns: std::array::from_fn(|i| sun(i).0.extend(0.0)),
+        suns: std::array::from_fn(|i| sun(i).1.extend(0.0)),
+        above: daylight.above,
+        below: daylight.below,
+        fog: linear(daylight.sky.horizon),
+        clearing: Vec4::new(min.x, min.y, max.x, max.y),
+        fog_depth: atmosphere.fog_depth,
+        sun_count: daylight.suns.len() as u32,
+        lamp_count: lamps.len() as u32,
+        lamps: std::array::from_fn(|i| {
+            lamps
+                .get(i)
+                .map_or_else(default, |&(lamp, at)| lamp.uniform(at))
+        }),
+    };
+    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
+        if materials
+            .get(handle)
+            .is_some_and(|material| material.lighting != lighting)
+            && let Some(mut material) = materials.get_mut(handle)
+        {
+            material.lighting = lighting.clone();
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Beginning, replacing and leaving a run. It is done between frames, on request, so that no system
+//! meets one run's rules with another's scene.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::reload::{self, Following};
+use super::saving::{self, Sitting};
+use super::screening::Screening;
+use super::ui::{Banner, Menu, Message, Notice};
+use super::{Launch, screens};
+use crate::campaign::{self, DataFolder, Projector, Record, Replay, Save, Setup, Slot, Snapshot};
+use crate::content::{Diagnostics, Loaded, Sort, builtin_path, file_name};
+use crate::step::Queue;
+
+pub(crate) enum Request {
+    NewGame,
+    /// A level, a world, a folder, a save or a replay.
+    Open(PathBuf),
+    /// From the newest save that opens.
+    Continue,
+    Watch(Box<(Replay, Setup)>),
+    /// The run goes on by these files, in place of its own.
+    Revise(Loaded),
+    Save(Slot),
+    /// It is saved first, and if that fails the player is asked.
+    Leave,
+    LeaveUnsaved,
+}
+
+/// What stands behind the title screen.
+#[derive(Resource, Deref)]
+pub(crate) struct Home(pub Loaded);
+
+/// The name and place of the last thing played that was not the campaign.
+#[derive(Resource, Default)]
+pub(crate) struct LastPlayed(pub Option<(String, PathBuf)>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Queue<Request>>()
+        .init_resource::<LastPlayed>()
+        .add_systems(
+            PreUpdate,
+            (take_drops, reload::take_findings, carry_out).chain(),
+        );
+}
+
+fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Queue<Request>>) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
+        _ => None,
+    });
+    // Of a world that is dropped with its levels, the world.
+    let chosen = dropped.min_by_key(|path| Sort::of(path));
+    requests.extend(chosen.cloned().map(Request::Open));
+}
+
+fn carry_out(world: &mut World) {
+    while let Some(request) = world.resource_mut::<Queue<Request>>().pop_front() {
+        match request {
+            Request::NewGame => open(world, &campaign_path(world)),
+            Request::Open(path) => match Sort::of_contents(&path) {
+                Sort::Save => drop(load(world, &path)),
+                Sort::Replay => open_replay(world, &path),
+                _ => open(world, &path),
+            },
+            Request::Continue => go_on(world),
+            Request::Watch(replay) => watch(world, replay.0, &replay.1),
+            Request::Revise(loaded) => revise(world, loaded),
+            Request::Save(slot) => drop(saving::save(world, &slot)),
+            Request::Leave if !saving::save_on_leaving(world) => {
+                world.insert_resource(Menu::ConfirmLeaving)
+            }
+            Request::Leave | Request::LeaveUnsaved => {
+                replace_run(world, campaign::stop);
+                reload::follow_home(world);
+            }
+        }
+    }
+}
+
+fn campaign_path(world: &World) -> PathBuf {
+    builtin_path(world.resource::<Home>().content.tuning().campaign.as_str())
+}
+
+fn open(world: &mut World, path: &Path) {
+    let mut found = Diagnostics::default();
+    let Some(loaded) = Loaded::open(path, &mut found) else {
+        if world.contains_resource::<Setup>() {
+            return refuse(world, path, &found);
+        }
+        world.insert_resource(Menu::Closed);
+        return reload::follow(world, path, Following::UntilMended);
+    };
+    if !saving::save_on_leaving(world) {
+        return;
+    }
+    let mut launch = world.resource_mut::<Launch>();
+    if path.is_dir() && !launch.level_folders.iter().any(|listed| listed == path) {
+        launch.level_folders.push(path.to_owned());
+    }
+    let seed = launch.seed.unwrap_or_else(rand::random);
+    let loaded = Loaded {
+        combat: launch.combat,
+        ..loaded
+    };
+    if loaded.origin != campaign_path(world) {
+        let name = loaded.scenario.name().to_owned();
+        world.insert_resource(LastPlayed(Some((name, loaded.origin.clone()))));
+    }
+    replace_run(world, |world| campaign::start(world, &loaded, seed));
+    reload::follow(world, &loaded.origin, Following::Run);
+}
+
+/// Says whether it opened.
+fn load(world: &mut World, path: &Path) -> bool {
+    let mut found = Diagnostics::default();
+    let Some((save, setup)) = Save::open(path, &mut found) else {
+        refuse(world, path, &found);
+        return false;
+    };
+    replace_run(world, |world| campaign::resume(world, &setup, save.state));
+    world.insert_resource(Sitting::after(save.play_seconds, world));
+    world
+        .resource_mut::<Notice>()
+        .tell(format!("Loaded: {}", save.place));
+    note(world, "The save has opened, with notes", &found);
+    reload::follow(world, &setup.loaded.origin, Following::Save);
+    true
+}
+
+fn go_on(world: &mut World) {
+    let saves = world.resource::<DataFolder>().saves();
+    let opened = saves.iter().position(|(path, _)| load(world, path));
+    if let Some(damaged) = opened.filter(|&passed_over| passed_over > 0) {
+        let lines = saves[..damaged]
+            .iter()
+            .map(|(path, _)| format!("{} does not open.", file_name(path)));
+        let message = Message::note("This is the newest save that opens", lines);
+        world.resource_mut::<Banner>().message = Some(message);
+    }
+}
+
+fn open_replay(world: &mut World, path: &Path) {
+    let mut found = Diagnostics::default();
+    match Replay::open(path, &mut found) {
+        Some((replay, setup)) => {
+            watch(world, replay, &setup);
+            note(world, "The replay has opened, with notes", &found);
+        }
+        None => refuse(world, path, &found),
+    }
+}
+
+fn watch(world: &mut World, replay: Replay, setup: &Setup) {
+    if saving::save_on_leaving(world) {
+        replace_run(world, |world| Projector::begin(world, replay, setup));
+        reload::stop(world);
+        world.resource_mut::<Screening>().paused = false;
+    }
+}
+
+fn revise(world: &mut World, loaded: Loaded) {
+    let Some(before) = world.get_resource::<Setup>().cloned() else {
+        return;
+    };
+    let loaded = Loaded {
+        combat: before.loaded.combat,
+        ..loaded
+    };
+    let now = Snapshot::of(world);
+    let revised = now.carried_over(&before, &loaded);
+    let restarts = now.battle.is_some() && revised.battle.is_none();
+    saving::keep_replay(world);
+    campaign::resume(world, &Setup { loaded, ..before }, revised);
+    world.resource_mut::<Sitting>().begin_new_replay();
+    world.resource_mut::<Banner>().message = None;
+    screens::show_afresh(world, screens::View::Kept);
+    let words = if restarts {
+        "Reloaded. The battle begins anew."
+    } else {
+        "Reloaded"
+    };
+    world.resource_mut::<Notice>().tell(words);
+}
+
+fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
+    saving::keep_replay(world);
+    begin(world);
+    world.insert_resource(Sitting::after(0, world));
+    world.insert_resource(Banner::default());
+    world.insert_resource(Menu::Closed);
+    screens::show_afresh(world, screens::View::Reset);
+}
+
+fn refuse(world: &mut World, path: &Path, found: &Diagnostics) {
+    eprint!("{found}");
+    let message = Message::of_faults(format!("{} does not open", file_name(path)), found);
+    world.resource_mut::<Banner>().message = Some(message);
+}
+
+fn note(world: &mut World, title: &str, found: &Diagnostics) {
+    if !found.0.is_empty() {
+        eprint!("{found}");
+        let lines = found.0.iter().map(|note| note.message.clone());
+        world.resource_mut::<Banner>().message = Some(Message::note(title, lines));
+    }
+}

@@ -1,0 +1,224 @@
+//! When the game is saved and its replay written, and telling the player if that fails.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::ExitSystems;
+
+use super::FrameSystems;
+use super::input::{Action, Taps};
+use super::runs::Request;
+use super::ui::{Banner, Menu, Message, Notice};
+use crate::campaign::{
+    Campaign, DataFolder, Figures, Projector, Record, Recorder, Save, Setup, Slot, Snapshot, Stage,
+};
+use crate::content::write_whole;
+use crate::overworld::{Journey, Place};
+use crate::step::Queue;
+use crate::tactics::Battlefield;
+
+/// So that even a run that is killed leaves most of its replay.
+const BETWEEN_REPLAY_WRITES: Duration = Duration::from_secs(60);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Sitting>()
+        .init_resource::<Recorder>()
+        .add_systems(Update, take_keys.in_set(FrameSystems::Menus))
+        .add_systems(
+            Last,
+            (
+                (count_time, save_at_milestones).run_if(is_being_played),
+                tell_of_figures.run_if(resource_exists::<Figures>),
+                save_on_exit
+                    .run_if(on_message::<AppExit>)
+                    .after(ExitSystems),
+            )
+                .chain(),
+        );
+}
+
+/// What the client keeps about the run under way, and the rules do not.
+#[derive(Resource, Default)]
+pub(crate) struct Sitting {
+    played: Duration,
+    replay: Option<PathBuf>,
+    replay_written_at: Duration,
+    milestone: Option<Milestone>,
+    /// The hash as it began or was last saved.
+    safe: Option<String>,
+}
+
+/// The stage, and the last location that the party stopped on.
+type Milestone = (Stage, Option<Place>);
+
+impl Sitting {
+    /// For the run that has just been put in `world`.
+    pub fn after(play_seconds: u64, world: &World) -> Self {
+        // An edited save can say anything, and a century cannot overflow.
+        let played = Duration::from_secs(play_seconds.min(u32::MAX.into()));
+        let safe = world
+            .contains_resource::<Campaign>()
+            .then(|| Snapshot::of(world).hash());
+        Self {
+            played,
+            replay_written_at: played,
+            safe,
+            ..default()
+        }
+    }
+
+    pub fn begin_new_replay(&mut self) {
+        self.replay = None;
+    }
+}
+
+pub(crate) fn is_being_played(setup: Option<Res<Setup>>, replay: Option<Res<Projector>>) -> bool {
+    setup.is_some() && replay.is_none()
+}
+
+fn has_a_player(world: &World) -> bool {
+    world.contains_resource::<Setup>() && !world.contains_resource::<Projector>()
+}
+
+fn take_keys(
+    mut taps: ResMut<Taps>,
+    data: Res<DataFolder>,
+    mut requests: ResMut<Queue<Request>>,
+    mut notice: ResMut<Notice>,
+) {
+    if taps.take(Action::QuickSave) {
+        requests.push_back(Request::Save(Slot::Quick));
+    }
+    if taps.take(Action::QuickLoad) {
+        match data.path_of(&Slot::Quick).filter(|path| path.exists()) {
+            Some(path) => requests.push_back(Request::Open(path)),
+            None => notice.warn("There is no quick save yet. F5 makes one."),
+        }
+    }
+}
+
+fn count_time(time: Res<Time<Real>>, menu: Res<Menu>, mut sitting: ResMut<Sitting>) {
+    if matches!(*menu, Menu::Closed | Menu::Party) {
+        // A machine that has slept has not been played on.
+        sitting.played += time.delta().min(Duration::from_secs(1));
+    }
+}
+
+/// In a world: on coming to a halt on a location, and as each battle begins and is left.
+fn save_at_milestones(world: &mut World) {
+    let place = world.get_resource::<Journey>().map(|journey| journey.place);
+    let stage = world.resource::<Campaign>().stage;
+    let mut sitting = world.resource_mut::<Sitting>();
+    let before = sitting.milestone;
+    let stop = place.filter(|place| matches!(place, Place::At(_)));
+    sitting.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
+    if place.is_some() && before.is_some() && before != sitting.milestone {
+        save(world, &Slot::Auto);
+    } else if sitting.played > sitting.replay_written_at + BETWEEN_REPLAY_WRITES {
+        keep_replay(world);
+    }
+}
+
+fn save_on_exit(world: &mut World) {
+    save_on_leaving(world);
+    keep_replay(world);
+}
+
+/// False if there was something to save, and it could not be.
+pub(crate) fn save_on_leaving(world: &mut World) -> bool {
+    if !has_a_player(world) {
+        return true;
+    }
+    let is_over = |field: &Battlefield| field.phase.is_over() && !field.may_respawn();
+    let is_a_finished_level =
+        !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
+    is_a_finished_level
+        || world.resource::<Sitting>().safe == Some(Snapshot::of(world).hash())
+        || save(world, &Slot::Auto)
+}
+
+/// Says whether it was written.
+pub(crate) fn save(world: &mut World, slot: &Slot) -> bool {
+    if !has_a_player(world) {
+        world
+            .resource_mut::<Notice>()
+            .warn("There is no run to save");
+        return false;
+    }
+    let save = Save::of(
+        world,
+        slot.name(),
+        world.resource::<Sitting>().played.as_secs(),
+    );
+    let data = world.resource::<DataFolder>().clone();
+    if let Err(error) = data.write_save(slot, &save, &world.resource::<Setup>().loaded) {
+        let cause = format!("Cannot write in {}: {error}", data.saves_folder().display());
+        tell_of_failure(
+            world,
+            "The game was not saved",
+            [cause, "Your earlier saves are as they were.".into()],
+        );
+        return false;
+    }
+    world.resource_mut::<Sitting>().safe = Some(save.state.hash());
+    world
+        .resource_mut::<Banner>()
+        .message
+        .take_if(|message| message.is_fault);
+    if *slot != Slot::Auto {
+        world
+            .resource_mut::<Notice>()
+            .tell(format!("Saved: {}", save.place));
+    }
+    keep_replay(world);
+    true
+}
+
+/// A run in which nothing was ordered leaves none.
+pub(crate) fn keep_replay(world: &mut World) {
+    let replay = Recorder::replay_of(world).filter(|replay| !replay.orders.is_empty());
+    let data = world.resource::<DataFolder>().clone();
+    let mut sitting = world.resource_mut::<Sitting>();
+    sitting.replay_written_at = sitting.played;
+    let Some(text) = replay.map(|replay| replay.to_text()) else {
+        return;
+    };
+    let written = match sitting.replay.take() {
+        Some(path) => write_whole(&path, text.as_bytes()).map(|()| path),
+        None => data.add_replay("run", &text),
+    };
+    match written {
+        Ok(path) => sitting.replay = Some(path),
+        Err(error) => {
+            eprintln!(
+                "warning: cannot write in {}: {error}",
+                data.replays_folder().display()
+            );
+            world
+                .resource_mut::<Notice>()
+                .warn("The replay of this run could not be written");
+        }
+    }
+}
+
+fn tell_of_figures(world: &mut World) {
+    if let Some(fault) = world.resource_mut::<Figures>().take_fault() {
+        world.remove_resource::<Figures>();
+        tell_of_failure(world, "The figures are no longer being recorded", [fault]);
+    }
+}
+
+pub(crate) fn tell_of_failure(
+    world: &mut World,
+    title: &str,
+    lines: impl IntoIterator<Item = String>,
+) {
+    let message = Message {
+        is_fault: true,
+        ..Message::note(title, lines)
+    };
+    // The window may be closing.
+    eprintln!("error: {title}. {}", message.lines.join(". "));
+    world.resource_mut::<Banner>().message = Some(message);
+}

@@ -1,0 +1,117 @@
+//! Watching a replay: its pace, and the bar that controls it.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, vec2};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
+
+use super::FrameSystems;
+use super::battle::Playback;
+use super::input::{Action, Taps};
+use super::runs::Request;
+use super::screens::screen_is_current;
+use super::ui::widgets::{self, Button};
+use super::ui::{HudSystems, Menu, theme};
+use crate::campaign::{Projector, Setup};
+use crate::step::{Queue, Stepping};
+use crate::tactics::{Battlefield, Outcome, Phase};
+
+const SPEEDS: [f32; 5] = [1.0, 2.0, 4.0, 8.0, 0.5];
+
+#[derive(Resource, Default)]
+pub(crate) struct Screening {
+    pub paused: bool,
+    /// An index into `SPEEDS`.
+    speed: usize,
+}
+
+impl Screening {
+    pub fn speed(&self) -> f32 {
+        if self.paused { 0.0 } else { SPEEDS[self.speed] }
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let is_shown = resource_exists::<Projector>;
+    app.init_resource::<Screening>()
+        .configure_sets(
+            FixedUpdate,
+            Stepping.run_if(
+                not(is_shown).or_else(screen_is_current.and_then(not(holds_the_next_step))),
+            ),
+        )
+        .add_systems(
+            Update,
+            take_keys
+                .run_if(is_shown.and_then(resource_equals(Menu::Closed)))
+                .in_set(FrameSystems::Menus),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            draw.run_if(is_shown).in_set(HudSystems),
+        );
+}
+
+/// In turns each order waits until the last has been seen, as its player did.
+fn holds_the_next_step(
+    projector: Option<Res<Projector>>,
+    field: Option<Res<Battlefield>>,
+    (playback, outcomes): (Res<Playback>, Res<Queue<Outcome>>),
+) -> bool {
+    let is_unseen = field.is_some_and(|field| field.phase != Phase::Live)
+        && !(playback.is_idle() && outcomes.is_empty());
+    projector.is_some_and(|it| it.is_over() || (is_unseen && it.order_due().is_some()))
+}
+
+fn take_keys(
+    mut taps: ResMut<Taps>,
+    mut screening: ResMut<Screening>,
+    (projector, setup): (Res<Projector>, Res<Setup>),
+    mut requests: ResMut<Queue<Request>>,
+) {
+    screening.paused ^= taps.take(Action::StopOrGo);
+    screening.speed = (screening.speed + usize::from(taps.take(Action::Hasten))) % SPEEDS.len();
+    if taps.take(Action::TurnBack) {
+        requests.push_back(Request::Watch(Box::new((
+            projector.replay.clone(),
+            setup.clone(),
+        ))));
+    }
+}
+
+fn draw(
+    mut egui: EguiContexts,
+    (projector, screening): (Res<Projector>, Res<Screening>),
+    mut taps: ResMut<Taps>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let (step, steps) = (projector.step, projector.replay.steps());
+    let words = match &projector.divergence {
+        Some(divergence) => format!(
+            "From step {} this differs from what was recorded",
+            divergence.step
+        ),
+        None if projector.is_over() => format!("The replay is over, after {steps} steps"),
+        None => format!("Replay: step {step} of {steps}"),
+    };
+    widgets::hint(ctx, &words, projector.divergence.is_some());
+    widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
+        let (icon, label) = if screening.paused {
+            ("play", "Play")
+        } else {
+            ("pause", "Pause")
+        };
+        Button::new(icon, label)
+            .primary(screening.paused)
+            .tap(ui, Action::StopOrGo, &mut taps);
+        Button::new("fast_forward", "Speed")
+            .note(Some(format!("× {}", SPEEDS[screening.speed])))
+            .tap(ui, Action::Hasten, &mut taps);
+        Button::new("skip_back", "Start over").tap(ui, Action::TurnBack, &mut taps);
+        Button::new("video_camera", "Free camera").tap(ui, Action::FreeCamera, &mut taps);
+    });
+    let screen = ctx.content_rect();
+    let progress = vec2(screen.width() * step as f32 / steps.max(1) as f32, -4.0);
+    let bar = egui::Rect::from_two_pos(screen.left_bottom(), screen.left_bottom() + progress);
+    super::ui::paint::under_panels(ctx).rect_filled(bar, 0.0, theme::AMBER);
+    Ok(())
+}

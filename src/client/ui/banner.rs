@@ -1,0 +1,161 @@
+//! What the player must not miss: a broken file, a save that failed, files that have changed.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Area, FontId, Label, RichText, Stroke, Ui, vec2};
+
+use super::widgets::Button;
+use super::{Menu, theme};
+use crate::client::runs::Request;
+use crate::client::screens::Screen;
+use crate::content::{Diagnostics, Loaded, counted};
+use crate::step::Queue;
+
+const WIDTH: f32 = 640.0;
+const MOST_LINES: usize = 5;
+
+#[derive(Resource, Default)]
+pub(crate) struct Banner {
+    /// It stays until the file is mended.
+    pub broken: Option<Message>,
+    /// It stays until it is dismissed.
+    pub message: Option<Message>,
+}
+
+#[derive(Default)]
+pub(crate) struct Message {
+    pub title: String,
+    pub lines: Vec<String>,
+    /// A diagnostic, laid out as in the terminal.
+    pub excerpt: Option<String>,
+    pub is_fault: bool,
+    /// Edited files that the run could go on by.
+    pub offer: Option<Loaded>,
+}
+
+impl Message {
+    pub fn note(title: &str, lines: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            title: title.into(),
+            lines: lines.into_iter().collect(),
+            ..default()
+        }
+    }
+
+    pub fn of_faults(title: String, found: &Diagnostics) -> Self {
+        let more = found.0.iter().filter(|it| it.is_error()).skip(1).count() as u32;
+        let more = (more > 0).then(|| {
+            format!(
+                "{}; `barrowmarch check` lists them all",
+                counted(more, "more error")
+            )
+        });
+        let excerpt = found.foremost().map(ToString::to_string);
+        Self {
+            excerpt,
+            is_fault: true,
+            ..Self::note(&title, more)
+        }
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (screen, menu): (Res<State<Screen>>, Res<Menu>),
+    mut banner: ResMut<Banner>,
+    mut requests: ResMut<Queue<Request>>,
+) -> Result {
+    if banner.broken.is_none() && banner.message.is_none() {
+        return Ok(());
+    }
+    let has_a_top_bar =
+        *menu == Menu::Closed && matches!(screen.get(), Screen::Battle | Screen::Overworld);
+    // Above any menu, since a menu is often what brought it on.
+    let area = Area::new("banner".into())
+        .order(egui::Order::Tooltip)
+        .fade_in(false);
+    area.anchor(Align2::CENTER_TOP, vec2(0.0, if has_a_top_bar { 58.0 } else { 10.0 })).show(egui.ctx_mut()?, |ui| {
+        if let Some(broken) = &banner.broken {
+            frame(ui, broken, |_| {});
+        }
+        let mut is_done = false;
+        if let Some(message) = &banner.message {
+            frame(ui, message, |ui| {
+                ui.horizontal(|ui| {
+                    let keep = if message.offer.is_some() { "Keep the copy" } else { "Close" };
+                    is_done = ui.add(Button::new("check", keep)).clicked();
+                    let switch = Button::new("arrows_clockwise", "Use the edited files")
+                        .tip("The party keeps its progress. A battle whose level or rules have changed begins anew.");
+                    if let Some(edited) = &message.offer
+                        && ui.add(switch).clicked()
+                    {
+                        requests.push_back(Request::Revise(edited.clone()));
+                    }
+                });
+            });
+        }
+        banner.message.take_if(|_| is_done);
+    });
+    Ok(())
+}
+
+fn frame(ui: &mut Ui, message: &Message, buttons: impl FnOnce(&mut Ui)) {
+    let (icon, color) = match message.is_fault {
+        true => ("warning", theme::DANGER),
+        false => ("info", theme::AMBER),
+    };
+    theme::panel_frame()
+        .stroke(Stroke::new(2.0, color))
+        .show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.horizontal_top(|ui| {
+                ui.label(
+                    RichText::new(theme::icon(icon))
+                        .font(theme::icons(19.0))
+                        .color(color),
+                );
+                ui.add(Label::new(RichText::new(&message.title).font(theme::bold(15.0))).wrap());
+            });
+            if let Some(text) = &message.excerpt {
+                excerpt(ui, text);
+            }
+            let more = message
+                .lines
+                .len()
+                .checked_sub(MOST_LINES)
+                .filter(|&more| more > 0);
+            let lines = message.lines.iter().take(MOST_LINES).cloned();
+            for line in lines.chain(more.map(|more| format!("and {more} more"))) {
+                ui.add(Label::new(RichText::new(line).color(theme::MUTED).size(14.0)).wrap());
+            }
+            buttons(ui);
+        });
+}
+
+/// The cause and the place wrap. The lines of the file cannot, or the carets would miss.
+pub(crate) fn excerpt(ui: &mut Ui, diagnostic: &str) {
+    let font = FontId::monospace(12.5);
+    let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&font, 'x'));
+    let columns = (ui.available_width() / letter) as usize;
+    let carets = diagnostic.lines().last().filter(|line| line.ends_with('^'));
+    let (gutter, caret) = carets.map_or((0, 0), |it| {
+        (it.find('|').unwrap_or(0) + 1, it.find('^').unwrap_or(0))
+    });
+    let hidden = (caret + 24).saturating_sub(columns);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (i, line) in diagnostic.lines().enumerate() {
+            let text = |line: &str, color| RichText::new(line).font(font.clone()).color(color);
+            let shifted = || {
+                line.chars()
+                    .take(gutter)
+                    .chain(line.chars().skip(gutter + hidden))
+            };
+            ui.add(match i {
+                0 => Label::new(text(line, theme::DANGER)).wrap(),
+                1 => Label::new(text(line, theme::MUTED)).wrap(),
+                _ => Label::new(text(&shifted().collect::<String>(), theme::TEXT)).truncate(),
+            });
+        }
+    });
+}

@@ -1,0 +1,219 @@
+//! The Levels screen: the player's levels and worlds and the game's own, each with a preview.
+
+mod preview;
+mod shelf;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Image, Label, RichText, TextureOptions, Ui, vec2};
+
+use self::shelf::Entry;
+use super::widgets::{self, Button, Row};
+use super::{Menu, Notice, banner, theme};
+use crate::campaign::DataFolder;
+use crate::client::Launch;
+use crate::client::input::{Action, Taps};
+use crate::client::runs::Request;
+use crate::client::watching::LiveList;
+use crate::content::{Starter, counted};
+use crate::step::Queue;
+
+const HEIGHT: f32 = 440.0;
+const LIST_WIDTH: f32 = 410.0;
+
+/// It is there only while the screen is up.
+#[derive(Resource)]
+pub(crate) struct Shelf {
+    entries: LiveList<Entry>,
+    /// The player's own is the first.
+    folders: Vec<PathBuf>,
+    chosen: Option<PathBuf>,
+}
+
+pub(crate) fn keep_listed(
+    mut commands: Commands,
+    (menu, launch, data): (Res<Menu>, Res<Launch>, Res<DataFolder>),
+    shelf: Option<ResMut<Shelf>>,
+) {
+    match (shelf, *menu == Menu::Levels) {
+        (Some(mut shelf), true) => shelf.entries.refresh(),
+        (Some(_), false) => commands.remove_resource::<Shelf>(),
+        (None, true) => {
+            let folders = [&[data.levels()], &launch.level_folders[..]].concat();
+            commands.insert_resource(Shelf {
+                entries: shelf::of(folders.clone()),
+                folders,
+                chosen: None,
+            });
+        }
+        (None, false) => {}
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    shelf: ResMut<Shelf>,
+    (mut taps, mut notice): (ResMut<Taps>, ResMut<Notice>),
+    mut requests: ResMut<Queue<Request>>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let Shelf {
+        entries,
+        folders,
+        chosen,
+    } = shelf.into_inner();
+    for entry in &mut entries.items {
+        if let Some(preview) = entry.preview.take() {
+            entry.picture = Some(ctx.load_texture(&entry.name, preview, TextureOptions::LINEAR));
+        }
+    }
+    let entries = &entries.items;
+    let shown = entries
+        .iter()
+        .find(|entry| Some(&entry.path) == chosen.as_ref());
+    let shown = shown.or(entries.first());
+    let width = LIST_WIDTH + 16.0 + preview::SIZE[0] as f32;
+    widgets::modal(ctx, "Levels", width, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(LIST_WIDTH);
+                if let Some((entry, twice)) = list(ui, entries, folders, shown) {
+                    if twice && shown.is_some_and(|shown| shown.path == entry.path) {
+                        taps.press(Action::Confirm);
+                    }
+                    *chosen = Some(entry.path.clone());
+                }
+            });
+            ui.add_space(8.0);
+            ui.vertical(|ui| {
+                ui.set_width(preview::SIZE[0] as f32);
+                if let Some(entry) = shown {
+                    widgets::list(ui, "details", HEIGHT, |ui| details(ui, entry));
+                }
+            });
+        });
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            let is_broken = shown.is_some_and(|entry| entry.picture.is_none());
+            let play = if is_broken {
+                "Play once it is mended"
+            } else {
+                "Play"
+            };
+            Button::new("play", play)
+                .primary(!is_broken)
+                .tap(ui, Action::Confirm, &mut taps);
+            Button::new("arrow_left", "Back").tap(ui, Action::Escape, &mut taps);
+            let new = Button::new("note_pencil", "New level")
+                .tip("Writes a small level into your folder, for you to edit as you play it.");
+            if ui.add(new).clicked() {
+                let mut paths = (1..).map(|n: u32| {
+                    Starter::Level.path_for(&folders[0].join(format!("my_level_{n}")))
+                });
+                let path = paths
+                    .find(|path| !path.exists())
+                    .expect("the names never run out");
+                match Starter::Level.write(&path) {
+                    Ok(()) => *chosen = Some(path),
+                    Err(error) => notice.warn(format!("It cannot be written: {error}")),
+                }
+            }
+            ui.add_space(8.0);
+            ui.label(
+                RichText::new("Or drop a file or a folder on this window.")
+                    .color(theme::MUTED)
+                    .size(14.0),
+            );
+        });
+    });
+    let played = shown.filter(|_| taps.take(Action::Confirm));
+    requests.extend(played.map(|entry| Request::Open(entry.path.clone())));
+    Ok(())
+}
+
+/// Gives the entry that was clicked, and whether it was clicked twice.
+fn list<'a>(
+    ui: &mut Ui,
+    entries: &'a [Entry],
+    folders: &[PathBuf],
+    shown: Option<&Entry>,
+) -> Option<(&'a Entry, bool)> {
+    let mut clicked = None;
+    widgets::list(ui, "levels", HEIGHT, |ui| {
+        for folder in (0..folders.len()).map(Some).chain([None]) {
+            let heading = match folder {
+                None => "Built in".into(),
+                Some(0) => "Your folder".into(),
+                Some(i) => folders[i].display().to_string(),
+            };
+            ui.add(
+                Label::new(
+                    RichText::new(heading)
+                        .font(theme::heading(15.0))
+                        .color(theme::AMBER),
+                )
+                .truncate(),
+            );
+            let mut entries = entries
+                .iter()
+                .filter(|entry| entry.folder == folder)
+                .peekable();
+            if let (Some(i), None) = (folder, entries.peek()) {
+                let words = format!("There is nothing yet in {}", folders[i].display());
+                ui.add(Label::new(RichText::new(words).color(theme::MUTED).size(13.0)).wrap());
+            }
+            for entry in entries {
+                let row = ui.add(Row {
+                    picture: entry.picture.as_ref(),
+                    title: &entry.name,
+                    detail: &entry.facts,
+                    is_chosen: shown.is_some_and(|shown| std::ptr::eq(shown, entry)),
+                    is_broken: entry.picture.is_none(),
+                    ..default()
+                });
+                clicked = clicked.or(row.clicked().then(|| (entry, row.double_clicked())));
+            }
+            ui.add_space(6.0);
+        }
+    });
+    clicked
+}
+
+fn details(ui: &mut Ui, entry: &Entry) {
+    const MOST_SHOWN: usize = 8;
+    if let Some(picture) = &entry.picture {
+        let size = vec2(
+            ui.available_width(),
+            ui.available_width() / picture.aspect_ratio(),
+        );
+        ui.add(Image::new((picture.id(), size)).corner_radius(5));
+    }
+    ui.add(
+        Label::new(
+            RichText::new(&entry.name)
+                .font(theme::heading(20.0))
+                .color(theme::AMBER),
+        )
+        .truncate(),
+    );
+    if !entry.about.is_empty() {
+        ui.add(Label::new(RichText::new(&entry.about).size(14.0)).wrap());
+    }
+    ui.add(
+        Label::new(
+            RichText::new(entry.path.display().to_string())
+                .color(theme::MUTED)
+                .size(12.5),
+        )
+        .wrap(),
+    );
+    for diagnostic in entry.found.0.iter().take(MOST_SHOWN) {
+        ui.add_space(6.0);
+        banner::excerpt(ui, &diagnostic.to_string());
+    }
+    if let Some(more @ 1..) = entry.found.0.len().checked_sub(MOST_SHOWN) {
+        ui.label(format!("and {}", counted(more as u32, "other")));
+    }
+}

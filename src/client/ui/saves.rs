@@ -1,0 +1,344 @@
+//! The pages for saving, for loading, and for choosing a replay.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
+
+use super::widgets::{self, Button, Row};
+use super::{Menu, Notice, theme};
+use crate::campaign::{DataFolder, Replay, Save, Slot, peek};
+use crate::client::input::{Action, Taps};
+use crate::client::runs::Request;
+use crate::client::screens::Screen;
+use crate::client::watching::LiveList;
+use crate::content::{Diagnostic, Stamps, counted, file_name};
+use crate::step::{Queue, TICKS_PER_SECOND};
+
+const LONGEST_NAME: usize = 40;
+
+/// The saves or the replays, newest first. It is there only while a screen shows them.
+#[derive(Resource)]
+pub(crate) struct Records {
+    pub list: LiveList<Listed>,
+    /// Known at once, so that the title's buttons do not shift as the list is read.
+    pub has_saves: bool,
+    are_replays: bool,
+    chosen: Option<PathBuf>,
+    is_deleting: bool,
+    name: String,
+}
+
+pub(crate) struct Listed {
+    path: PathBuf,
+    written: SystemTime,
+    name: String,
+    /// Or why it cannot be read.
+    pub place: String,
+    pub length: String,
+    pub is_broken: bool,
+}
+
+impl Listed {
+    fn new(
+        (path, written): (PathBuf, SystemTime),
+        read: fn(&Path) -> Result<(String, String, u64), Diagnostic>,
+    ) -> Self {
+        let read = read(&path);
+        let is_broken = read.is_err();
+        let (name, place, length) = match read {
+            Ok((name, place, seconds)) => (name, place, play_time(seconds)),
+            Err(fault) => (String::new(), fault.message, String::new()),
+        };
+        let name = if name.is_empty() {
+            file_name(&path).into()
+        } else {
+            name
+        };
+        Self {
+            path,
+            written,
+            name,
+            place,
+            length,
+            is_broken,
+        }
+    }
+}
+
+fn read_save(path: &Path) -> Result<(String, String, u64), Diagnostic> {
+    let Save {
+        name,
+        title,
+        place,
+        play_seconds,
+        ..
+    } = peek(path)?;
+    let place = if place.starts_with(&title) {
+        place
+    } else {
+        format!("{title}: {place}")
+    };
+    Ok((name, place, play_seconds))
+}
+
+fn read_replay(path: &Path) -> Result<(String, String, u64), Diagnostic> {
+    let replay: Replay = peek(path)?;
+    let ending = if replay.panic.is_some() {
+        ", ending in a crash"
+    } else {
+        ""
+    };
+    let facts = format!(
+        "{}: {}{ending}",
+        file_name(path),
+        counted(replay.orders.len() as u32, "order")
+    );
+    Ok((
+        replay.title.clone(),
+        facts,
+        replay.steps() as u64 / u64::from(TICKS_PER_SECOND),
+    ))
+}
+
+fn play_time(seconds: u64) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes} min {seconds:02} s"),
+        (hours, minutes, _) => format!("{hours} h {minutes:02} min"),
+    }
+}
+
+fn ago(then: SystemTime) -> String {
+    match (then.elapsed().unwrap_or_default().as_secs() / 60) as u32 {
+        0 => "just now".into(),
+        minutes @ ..60 => format!("{} ago", counted(minutes, "minute")),
+        minutes @ ..2880 => format!("{} ago", counted(minutes / 60, "hour")),
+        minutes => format!("{} ago", counted(minutes / 1440, "day")),
+    }
+}
+
+pub(crate) fn keep_listed(
+    mut commands: Commands,
+    (menu, screen, data): (Res<Menu>, Res<State<Screen>>, Res<DataFolder>),
+    records: Option<ResMut<Records>>,
+) {
+    let are_replays = *menu == Menu::Replays;
+    let is_wanted = are_replays
+        || matches!(*menu, Menu::Saving | Menu::Loading)
+        || *screen.get() == Screen::Title;
+    match records {
+        Some(_) if !is_wanted => commands.remove_resource::<Records>(),
+        Some(mut records) if records.are_replays == are_replays => {
+            records.list.refresh();
+            if records.list.is_whole {
+                records.has_saves = !are_replays && !records.list.items.is_empty();
+            }
+        }
+        _ if is_wanted => commands.insert_resource(Records {
+            list: LiveList::new(
+                (data.clone(), are_replays),
+                |(data, _)| Stamps::of_folders(&[data.saves_folder(), data.replays_folder()]),
+                |(data, are_replays)| match are_replays {
+                    true => Box::new(
+                        data.replays()
+                            .into_iter()
+                            .map(|it| Listed::new(it, read_replay)),
+                    ),
+                    false => Box::new(
+                        data.saves()
+                            .into_iter()
+                            .map(|it| Listed::new(it, read_save)),
+                    ),
+                },
+            ),
+            has_saves: !data.saves().is_empty(),
+            are_replays,
+            chosen: None,
+            is_deleting: false,
+            name: String::new(),
+        }),
+        _ => {}
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (mut records, data): (ResMut<Records>, Res<DataFolder>),
+    (mut menu, mut notice): (ResMut<Menu>, ResMut<Notice>),
+    mut taps: ResMut<Taps>,
+    mut requests: ResMut<Queue<Request>>,
+) -> Result {
+    let (title, folder) = match *menu {
+        Menu::Saving => ("Save", data.saves_folder()),
+        Menu::Loading => ("Load", data.saves_folder()),
+        Menu::Replays => ("Replays", data.replays_folder()),
+        _ => return Ok(()),
+    };
+    widgets::modal(egui.ctx_mut()?, title, 700.0, |ui| {
+        if *menu == Menu::Saving {
+            if let Some(slot) = name_a_slot(ui, &mut records, &data, &mut taps) {
+                requests.push_back(Request::Save(slot));
+                *menu = Menu::Closed;
+            }
+        } else {
+            requests.extend(
+                choose_one(ui, &mut records, &mut menu, &mut taps, &mut notice).map(Request::Open),
+            );
+        }
+        let folder = RichText::new(format!("Kept in {}", folder.display()));
+        ui.add(Label::new(folder.size(12.5).color(theme::MUTED)).truncate());
+    });
+    Ok(())
+}
+
+/// Gives the index of the row that was clicked, and whether it was clicked twice.
+fn rows(
+    ui: &mut Ui,
+    records: &Records,
+    chosen: Option<&Path>,
+    none: &str,
+    height: f32,
+) -> Option<(usize, bool)> {
+    let mut clicked = None;
+    widgets::list(ui, none, height, |ui| {
+        if records.list.items.is_empty() && records.list.is_whole {
+            ui.add_space(height / 2.0 - 20.0);
+            ui.vertical_centered(|ui| ui.label(RichText::new(none).color(theme::MUTED)));
+        }
+        for (i, listed) in records.list.items.iter().enumerate() {
+            let icon = match listed.name.as_str() {
+                _ if records.are_replays => "film_strip",
+                name if name == Slot::Auto.name() => "clock_counter_clockwise",
+                name if name == Slot::Quick.name() => "lightning",
+                _ => "floppy_disk",
+            };
+            let row = ui.add(Row {
+                icon,
+                title: &listed.name,
+                detail: &listed.place,
+                asides: [&ago(listed.written), &listed.length],
+                is_chosen: chosen == Some(&listed.path),
+                is_broken: listed.is_broken,
+                picture: None,
+            });
+            clicked = clicked.or(row.clicked().then(|| (i, row.double_clicked())));
+        }
+    });
+    ui.add_space(6.0);
+    clicked
+}
+
+fn name_a_slot(
+    ui: &mut Ui,
+    records: &mut Records,
+    data: &DataFolder,
+    taps: &mut Taps,
+) -> Option<Slot> {
+    let file_of = |name: &str| {
+        data.path_of(&Slot::Named(name.into()))
+            .filter(|path| path.exists())
+    };
+    let mut spares = (1..).map(|n: u32| format!("Save {n}"));
+    let spare = spares
+        .find(|name| file_of(name).is_none())
+        .expect("the names never run out");
+    let field = TextEdit::singleline(&mut records.name)
+        .hint_text(
+            RichText::new(format!("Type a name, or leave it as \"{spare}\"")).color(theme::MUTED),
+        )
+        .char_limit(LONGEST_NAME)
+        .font(theme::body(17.0))
+        .margin(vec2(12.0, 10.0))
+        .desired_width(f32::INFINITY);
+    ui.add(field).request_focus();
+    ui.add_space(4.0);
+    let name = Some(records.name.trim())
+        .filter(|name| !name.is_empty())
+        .unwrap_or(&spare)
+        .to_owned();
+    let replaced = file_of(&name);
+    if let Some((i, _)) = rows(
+        ui,
+        records,
+        replaced.as_deref(),
+        "There are no saves yet.",
+        324.0,
+    ) {
+        records.name = records.list.items[i].name.clone();
+    }
+    ui.horizontal(|ui| {
+        let label = if replaced.is_some() {
+            "Replace that save"
+        } else {
+            "Save"
+        };
+        Button::new("floppy_disk", label)
+            .primary(true)
+            .tap(ui, Action::Confirm, taps);
+        Button::new("arrow_left", "Back").tap(ui, Action::Escape, taps);
+    });
+    taps.take(Action::Confirm).then_some(Slot::Named(name))
+}
+
+fn choose_one(
+    ui: &mut Ui,
+    records: &mut Records,
+    menu: &mut Menu,
+    taps: &mut Taps,
+    notice: &mut Notice,
+) -> Option<PathBuf> {
+    let (verb, none, other, other_label) = match records.are_replays {
+        true => (
+            "Watch",
+            "Every run that you play is recorded, and listed here.",
+            Menu::Loading,
+            "Saves",
+        ),
+        false => ("Load", "There are no saves yet.", Menu::Replays, "Replays"),
+    };
+    let items = &records.list.items;
+    let chosen = items
+        .iter()
+        .find(|it| Some(&it.path) == records.chosen.as_ref());
+    let chosen = chosen
+        .or(items.iter().find(|it| !it.is_broken))
+        .map(|it| it.path.clone());
+    if let Some((i, twice)) = rows(ui, records, chosen.as_deref(), none, 378.0) {
+        let path = records.list.items[i].path.clone();
+        if twice && chosen.as_ref() == Some(&path) {
+            taps.press(Action::Confirm);
+        }
+        (records.chosen, records.is_deleting) = (Some(path), false);
+    }
+    ui.horizontal(|ui| {
+        let is_empty = chosen.is_none();
+        Button::new("play", verb)
+            .primary(!is_empty)
+            .dimmed(is_empty)
+            .tap(ui, Action::Confirm, taps);
+        Button::new("arrow_left", "Back").tap(ui, Action::Escape, taps);
+        if ui.add(Button::new("list", other_label)).clicked() {
+            *menu = other;
+        }
+        let label = if records.is_deleting {
+            "Delete it for good?"
+        } else {
+            "Delete"
+        };
+        if let Some(path) = chosen
+            .as_ref()
+            .filter(|_| ui.add(Button::new("trash", label)).clicked())
+        {
+            if records.is_deleting
+                && let Err(error) = fs::remove_file(path)
+            {
+                notice.warn(format!("It cannot be deleted: {error}"));
+            }
+            (records.chosen, records.is_deleting) = (Some(path.clone()), !records.is_deleting);
+        }
+    });
+    chosen.filter(|_| taps.take(Action::Confirm))
+}

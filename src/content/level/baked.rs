@@ -1,0 +1,135 @@
+//! `*.level.bin`: a level with its grid baked and its glTF props inside it.
+//!
+//! ```text
+//! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`
+//! ```
+//!
+//! All that is small stays RON within it, so that a field added to levels needs no new version.
+
+use std::collections::BTreeMap;
+
+use bevy::math::IVec2;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::file::LevelFile;
+use super::shaping::Canvas;
+use super::{Draft, Level};
+use crate::content::read::{Diagnostic, Diagnostics, Report, Source, Version};
+use crate::content::{Content, Id, Sculpture, limits, to_ron};
+use crate::grid::{Cell, Terrain};
+
+/// Not text, and spoilt by anything that converts line endings.
+const MAGIC: &[u8; 8] = b"\x89BML\r\n\x1a\n";
+const VERSION: u16 = 1;
+const DAMAGED: &str =
+    "this baked level is cut short or damaged; bake it again from its `.level.ron`";
+const HEIGHTS: u8 = 10;
+const UNDER_A_PROP: u8 = 0x80;
+
+#[derive(Serialize, Deserialize)]
+struct Payload {
+    /// The level without its map, and with its legend and prefabs spelt out.
+    fields: String,
+    width: u16,
+    /// Each is ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
+    cells: Vec<u8>,
+    sculptures: BTreeMap<Id, Sculpture>,
+}
+
+pub(crate) fn is_baked(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
+impl Level {
+    pub fn bake(&self) -> Vec<u8> {
+        let mut file = LevelFile {
+            name: Some(self.name.clone()),
+            ..self.provenance.file.clone()
+        };
+        file.props.iter_mut().for_each(|prop| prop.blocks = false);
+        let pack = |cell| {
+            let is_it = |&terrain: &Terrain| terrain == self.grid.terrain(cell);
+            let terrain = Terrain::ALL.iter().position(is_it).unwrap_or_default() as u8;
+            let under_a_prop = u8::from(self.under_props.contains(&cell)) * UNDER_A_PROP;
+            terrain * HEIGHTS + self.grid.height(cell) + under_a_prop
+        };
+        let payload = Payload {
+            fields: to_ron(&file, 2),
+            width: self.grid.size().x as u16,
+            cells: self.grid.cells().map(pack).collect(),
+            sculptures: self.sculptures.clone(),
+        };
+        seal(&postcard::to_allocvec(&payload).expect("a level holds only plain data"))
+    }
+
+    pub(crate) fn read_baked(
+        name: &str,
+        bytes: &[u8],
+        content: &Content,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let opened = unseal(bytes).and_then(|payload| {
+            let payload: Payload = postcard::from_bytes(&payload).map_err(|_| DAMAGED)?;
+            Ok((canvas_of(&payload).ok_or(DAMAGED)?, payload))
+        });
+        let (canvas, payload) =
+            diagnostics.keep(opened.map_err(|fault| Diagnostic::about(name, fault)))?;
+        let source = diagnostics.keep(Source::decode(name, payload.fields.as_bytes()))?;
+        let draft = Draft {
+            file: diagnostics.keep(source.parse())?,
+            canvas: Some(canvas),
+            sculptures: payload.sculptures,
+            report: Report::default(),
+            is_whole: false,
+        };
+        draft.finish(&source, content, diagnostics)
+    }
+}
+
+pub(crate) fn seal(payload: &[u8]) -> Vec<u8> {
+    let body = compress_to_vec(payload, 6);
+    let (version, sum) = (VERSION.to_le_bytes(), xxh3_64(&body).to_le_bytes());
+    [MAGIC.as_slice(), &version, &sum, &body].concat()
+}
+
+pub(crate) fn unseal(bytes: &[u8]) -> Result<Vec<u8>, String> {
+    let Some(rest) = bytes.strip_prefix(MAGIC) else {
+        let foreign = "this is not a baked Barrowmarch level; `barrowmarch bake` writes those";
+        return Err(if MAGIC.starts_with(bytes) {
+            DAMAGED
+        } else {
+            foreign
+        }
+        .into());
+    };
+    let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    Version::try_from(u64::from(u16::from_le_bytes(*version)))?;
+    let (sum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    if u64::from_le_bytes(*sum) != xxh3_64(body) {
+        return Err(DAMAGED.into());
+    }
+    decompress_to_vec_with_limit(body, limits::RECORD_BYTES as usize).map_err(|_| DAMAGED.into())
+}
+
+fn canvas_of(payload: &Payload) -> Option<Canvas> {
+    let width = usize::from(payload.width);
+    let height = payload.cells.len().checked_div(width)?;
+    let fits = |side| (1..=limits::MAP_SIDE).contains(&side);
+    if !fits(width) || !fits(height) || width * height != payload.cells.len() {
+        return None;
+    }
+    let cells = payload.cells.iter().map(|cell| cell & !UNDER_A_PROP);
+    let terrain = |cell: u8| Terrain::ALL.get(usize::from(cell / HEIGHTS)).copied();
+    let under_props = (0..payload.cells.len()).filter(|&i| payload.cells[i] >= UNDER_A_PROP);
+    Some(Canvas {
+        size: IVec2::new(width as i32, height as i32),
+        terrain: cells.clone().map(terrain).collect::<Option<_>>()?,
+        heights: cells.map(|cell| cell % HEIGHTS).collect(),
+        under_props: under_props
+            .map(|i| Cell::new((i % width) as i32, (i / width) as i32))
+            .collect(),
+    })
+}

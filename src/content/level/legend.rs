@@ -1,0 +1,343 @@
+//! Letters in a level's map, turned into the entries that they stand for.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, Visitor};
+
+use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
+use super::map::Rows;
+use super::prefabs::Placement;
+use super::shaping::resolve_model;
+use super::units::check_learning;
+use crate::content::read::{Aliases, Report};
+use crate::content::{Content, Id, Side, limits};
+use crate::grid::{Cell, Terrain};
+
+/// In the file's order, and with any key that is given twice.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Legend(Vec<(String, Meaning)>);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Meaning {
+    kind: Option<Id>,
+    prop: Option<Id>,
+    prefab: Option<Id>,
+    /// The ground under it.
+    on: Option<Terrain>,
+    turn: Option<f32>,
+    count: Option<u64>,
+    alert: Option<bool>,
+    patrol: Option<Vec<Cell>>,
+    health: Option<u32>,
+    skills: Option<Vec<Id>>,
+    feats: Option<Vec<Id>>,
+}
+
+impl Legend {
+    pub(super) fn is_in_use(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// The prefabs that it names, each with its path.
+    pub(super) fn prefabs(&self) -> impl Iterator<Item = (&Id, String)> {
+        let meanings = self.0.iter().enumerate();
+        meanings
+            .filter_map(|(i, (_, it))| Some((it.prefab.as_ref()?, format!("legend.{i}.prefab"))))
+    }
+}
+
+/// Puts terrain in the place of each letter, and adds what it stood for to the file's lists.
+pub(super) fn expand(
+    file: &mut LevelFile,
+    content: &Content,
+    aliases: &mut Aliases,
+    report: &mut Report,
+) {
+    let legend = file.legend.clone();
+    let Some(drawn) = take_letters(file, &letters(&legend, report), report) else {
+        return;
+    };
+    // Those who are drawn come first, or a `count` could fill their cells.
+    let listed = std::mem::take(&mut file.enemies);
+    for (i, (_, meaning)) in legend.0.iter().enumerate() {
+        let path = format!("legend.{i}");
+        let side = check(meaning, &path, content, report);
+        for (at, row, column) in drawn.get(&i).into_iter().flatten().copied() {
+            let turn = meaning.turn.unwrap_or(0.0);
+            let (list, length) = match (meaning.clone(), side) {
+                (
+                    Meaning {
+                        kind: Some(kind),
+                        health,
+                        skills,
+                        feats,
+                        ..
+                    },
+                    Some(Side::Party),
+                ) => {
+                    let feats = feats.unwrap_or_default();
+                    file.party.push(HeroEntry {
+                        kind,
+                        at,
+                        health,
+                        skills,
+                        feats,
+                    });
+                    ("party", file.party.len())
+                }
+                (
+                    Meaning {
+                        kind: Some(kind),
+                        count,
+                        alert,
+                        patrol,
+                        ..
+                    },
+                    Some(Side::Enemy),
+                ) => {
+                    file.enemies.push(EnemyEntry {
+                        kind,
+                        at,
+                        count: count.unwrap_or_else(one),
+                        alert: alert.unwrap_or_default(),
+                        patrol: patrol.unwrap_or_default(),
+                    });
+                    ("enemies", file.enemies.len())
+                }
+                (
+                    Meaning {
+                        prop: Some(model), ..
+                    },
+                    _,
+                ) => {
+                    file.props.push(Prop {
+                        turn,
+                        ..Prop::new(model, at.centre())
+                    });
+                    ("props", file.props.len())
+                }
+                (
+                    Meaning {
+                        prefab: Some(prefab),
+                        ..
+                    },
+                    _,
+                ) => {
+                    file.place.push(Placement {
+                        prefab,
+                        at: at.centre(),
+                        turn,
+                    });
+                    ("place", file.place.len())
+                }
+                _ => break,
+            };
+            let entry = format!("{list}.{}", length - 1);
+            aliases.add_character(format!("{entry}.at"), format!("map.{row}"), column);
+            aliases.add(format!("{entry}.model"), format!("{path}.prop"));
+            aliases.add(entry, path.clone());
+        }
+    }
+    for i in (0..listed.len()).filter(|_| !file.enemies.is_empty()) {
+        aliases.add(
+            format!("enemies.{}", file.enemies.len() + i),
+            format!("enemies.{i}"),
+        );
+    }
+    file.enemies.extend(listed);
+}
+
+/// Each letter, with the index of its meaning.
+fn letters(legend: &Legend, report: &mut Report) -> BTreeMap<char, usize> {
+    let mut letters = BTreeMap::new();
+    for (i, (key, _)) in legend.0.iter().enumerate() {
+        let fault = match key.parse::<char>() {
+            Ok(letter) if letter.is_whitespace() => "a space cannot stand for anything".into(),
+            Ok(letter) if Terrain::from_glyph(letter).is_some() => {
+                format!("`{letter}` already means terrain; choose a letter")
+            }
+            Ok(letter) if letters.insert(letter, i).is_some() => {
+                format!("`{letter}` is in the legend twice")
+            }
+            Ok(_) => continue,
+            Err(_) => "a key of the legend is one character, such as 'd'".into(),
+        };
+        report.error(format!("legend.{i}"), fault);
+    }
+    letters
+}
+
+/// For each meaning, where it was drawn: the cell, and the row and column in the file.
+fn take_letters(
+    file: &mut LevelFile,
+    letters: &BTreeMap<char, usize>,
+    report: &mut Report,
+) -> Option<BTreeMap<usize, Vec<(Cell, usize, usize)>>> {
+    let (mut drawn, mut count) = (BTreeMap::<_, Vec<_>>::new(), 0);
+    let skipped = Rows::new("map", &file.map).skipped;
+    for (i, row) in file
+        .map
+        .iter_mut()
+        .enumerate()
+        .filter(|_| !letters.is_empty())
+    {
+        let indent = row.chars().take_while(|c| c.is_whitespace()).count();
+        let mut terrain = |(column, glyph): (usize, char)| {
+            let Some(&meaning) = letters.get(&glyph) else {
+                return glyph;
+            };
+            count += 1;
+            if count <= limits::PIECES {
+                let at = Cell::new((column - indent) as i32, (i - skipped) as i32);
+                drawn.entry(meaning).or_default().push((at, i, column));
+            }
+            file.legend.0[meaning]
+                .1
+                .on
+                .unwrap_or(Terrain::Floor)
+                .glyph()
+        };
+        *row = row.chars().enumerate().map(&mut terrain).collect();
+    }
+    if count > limits::PIECES {
+        let most = limits::PIECES;
+        report.error(
+            "map",
+            format!("the map has more letters than the limit of {most}"),
+        );
+        return None;
+    }
+    Some(drawn)
+}
+
+/// Whether or not it is drawn. Gives the side of a unit.
+fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) -> Option<Side> {
+    let things = [&meaning.kind, &meaning.prop, &meaning.prefab];
+    if things.into_iter().flatten().count() != 1 {
+        report.error(path, "a letter stands for one `kind`, `prop` or `prefab`");
+        return None;
+    }
+    if let Some(model) = &meaning.prop {
+        resolve_model(model, &format!("{path}.prop"), content, report);
+    }
+    let side = match &meaning.kind {
+        Some(kind) => Some(
+            content
+                .units
+                .resolve(kind, format!("{path}.kind"), report)?
+                .side(),
+        ),
+        None => None,
+    };
+    let (skills, feats) = (meaning.skills.as_deref(), meaning.feats.as_deref());
+    check_learning(
+        skills.unwrap_or_default(),
+        feats.unwrap_or_default(),
+        path,
+        content,
+        report,
+    );
+    for (field, is_given, suits) in [
+        ("turn", meaning.turn.is_some(), None),
+        ("count", meaning.count.is_some(), Some(Side::Enemy)),
+        ("alert", meaning.alert.is_some(), Some(Side::Enemy)),
+        ("patrol", meaning.patrol.is_some(), Some(Side::Enemy)),
+        ("health", meaning.health.is_some(), Some(Side::Party)),
+        ("skills", skills.is_some(), Some(Side::Party)),
+        ("feats", feats.is_some(), Some(Side::Party)),
+    ] {
+        let whom = match suits {
+            _ if !is_given || suits == side => continue,
+            None => "a prop or a prefab",
+            Some(Side::Enemy) => "an enemy",
+            Some(Side::Party) => "a hero",
+        };
+        report.error(
+            format!("{path}.{field}"),
+            format!("`{field}` is only for {whom}"),
+        );
+    }
+    side
+}
+
+impl<'de> Deserialize<'de> for Legend {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Entries;
+
+        impl<'de> Visitor<'de> for Entries {
+            type Value = Legend;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("letters and their meanings, such as {'d': \"draugr\"}")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Legend, A::Error> {
+                let mut entries = Vec::new();
+                while let Some((Key(key), Shorthand(meaning))) = map.next_entry()? {
+                    entries.push((key, meaning));
+                }
+                Ok(Legend(entries))
+            }
+        }
+
+        reader.deserialize_map(Entries)
+    }
+}
+
+/// In single quotes or in double.
+struct Key(String);
+
+impl<'de> Deserialize<'de> for Key {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Quoted;
+
+        impl Visitor<'_> for Quoted {
+            type Value = Key;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a letter in quotes, such as 'd'")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Key, E> {
+                Ok(Key(text.to_owned()))
+            }
+        }
+
+        reader.deserialize_any(Quoted)
+    }
+}
+
+/// A meaning, or only a kind. Serde's `untagged` would spoil the messages.
+struct Shorthand(Meaning);
+
+impl<'de> Deserialize<'de> for Shorthand {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = Meaning;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a kind such as \"draugr\", or (kind: \"draugr\", alert: true)")
+            }
+
+            fn visit_str<E>(self, kind: &str) -> Result<Meaning, E> {
+                let kind = Some(kind.into());
+                Ok(Meaning {
+                    kind,
+                    ..Meaning::default()
+                })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Meaning, A::Error> {
+                Meaning::deserialize(MapAccessDeserializer::new(fields))
+            }
+        }
+
+        reader.deserialize_any(Either).map(Self)
+    }
+}

@@ -1,0 +1,149 @@
+//! A level's own lights, sky and environment light. They change how it looks, and no rule.
+
+use bevy::math::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::file::{LevelFile, one};
+use super::shaping::SPAN;
+use crate::content::read::Report;
+use crate::content::{Rgb, limits};
+
+const BRIGHTEST: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Light {
+    /// A sun or a moon. The first takes the place of the usual sun, and casts the shadows.
+    Directional {
+        /// Where it stands, in degrees clockwise from the top of the map.
+        bearing: f32,
+        /// Degrees above the horizon.
+        elevation: f32,
+        #[serde(default = "white")]
+        color: Rgb,
+        #[serde(default = "one")]
+        strength: f32,
+    },
+    Point {
+        at: Vec2,
+        /// Above the ground, in cells.
+        #[serde(default = "one")]
+        lift: f32,
+        /// Where it has faded to nothing.
+        #[serde(default = "lamp_range")]
+        range: f32,
+        #[serde(default = "white")]
+        color: Rgb,
+        #[serde(default = "one")]
+        strength: f32,
+    },
+    Spot {
+        at: Vec2,
+        #[serde(default = "spot_lift")]
+        lift: f32,
+        /// The point on the ground that it shines at.
+        aim: Vec2,
+        /// Degrees across its cone.
+        #[serde(default = "spot_angle")]
+        angle: f32,
+        #[serde(default = "spot_range")]
+        range: f32,
+        #[serde(default = "white")]
+        color: Rgb,
+        #[serde(default = "one")]
+        strength: f32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sky {
+    /// Also that of the fog that closes in round the map.
+    pub horizon: Rgb,
+    #[serde(default)]
+    pub zenith: Option<Rgb>,
+}
+
+/// The light that comes from all round, and is all that reaches the shade.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Environment {
+    pub above: Rgb,
+    #[serde(default)]
+    pub below: Option<Rgb>,
+    #[serde(default = "one")]
+    pub strength: f32,
+}
+
+fn white() -> Rgb {
+    Rgb::hex(0xffffff)
+}
+
+fn lamp_range() -> f32 {
+    5.0
+}
+
+fn spot_lift() -> f32 {
+    4.0
+}
+
+fn spot_angle() -> f32 {
+    45.0
+}
+
+fn spot_range() -> f32 {
+    14.0
+}
+
+pub(super) fn check(file: &LevelFile, report: &mut Report) {
+    if let Some(environment) = file.environment {
+        report.within(
+            "environment.strength",
+            environment.strength,
+            0.0..=BRIGHTEST,
+        );
+    }
+    let mut suns = 0;
+    for (i, light) in file.lights.iter().enumerate() {
+        let mut within = |field: &str, value, range| {
+            report.within(format!("lights.{i}.{field}"), value, range);
+        };
+        let (Light::Directional { strength, .. }
+        | Light::Point { strength, .. }
+        | Light::Spot { strength, .. }) = *light;
+        within("strength", strength, 0.0..=BRIGHTEST);
+        if let Light::Point {
+            at, lift, range, ..
+        }
+        | Light::Spot {
+            at, lift, range, ..
+        } = *light
+        {
+            within("at.0", at.x, -SPAN..=SPAN);
+            within("at.1", at.y, -SPAN..=SPAN);
+            within("lift", lift, -16.0..=limits::REACH as f32);
+            within("range", range, 0.5..=limits::REACH as f32);
+        }
+        match *light {
+            Light::Point { .. } => {}
+            Light::Spot { aim, angle, .. } => {
+                within("aim.0", aim.x, -SPAN..=SPAN);
+                within("aim.1", aim.y, -SPAN..=SPAN);
+                within("angle", angle, 1.0..=179.0);
+            }
+            Light::Directional {
+                bearing, elevation, ..
+            } => {
+                within("bearing", bearing, -360.0..=360.0);
+                within("elevation", elevation, 1.0..=90.0);
+                suns += 1;
+                if suns == limits::SUNS + 1 {
+                    let most = limits::SUNS;
+                    let message =
+                        format!("this makes more directional lights than the limit of {most}");
+                    report.error(format!("lights.{i}"), message);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Groups of things that a level defines once, and places as often as it likes.
+
+use std::collections::BTreeMap;
+
+use bevy::math::Vec2;
+use serde::Deserialize;
+
+use super::file::{EnemyEntry, LevelFile, Prop};
+use super::lighting::Light;
+use super::shaping::{GroundShape, SPAN, Volume, resolve_model};
+use crate::content::cycles::loops;
+use crate::content::read::{Aliases, Report};
+use crate::content::{Content, Id, Side, limits, unknown};
+use crate::grid::Cell;
+
+/// Every place in it is measured from where it is put.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Prefab {
+    id: Id,
+    #[serde(default)]
+    ground: Vec<GroundShape>,
+    #[serde(default)]
+    volumes: Vec<Volume>,
+    #[serde(default)]
+    props: Vec<Prop>,
+    #[serde(default)]
+    lights: Vec<Light>,
+    #[serde(default)]
+    enemies: Vec<EnemyEntry>,
+    #[serde(default)]
+    place: Vec<Placement>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Placement {
+    pub prefab: Id,
+    pub at: Vec2,
+    /// Degrees, anticlockwise.
+    #[serde(default)]
+    pub turn: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    origin: Vec2,
+    turn: f32,
+}
+
+impl Frame {
+    fn point(self, local: Vec2) -> Vec2 {
+        // y runs down the map, so anticlockwise is the negative way round.
+        let turned = Vec2::from_angle(-self.turn.to_radians()).rotate(local);
+        // A quarter turn must land exactly, or a half would be rounded either way.
+        self.origin + (turned * 1024.0).round() / 1024.0
+    }
+
+    fn cell(self, local: Cell) -> Cell {
+        Cell::containing(self.point(local.centre()))
+    }
+
+    fn put(self, at: &mut Vec2, turn: Option<&mut f32>) {
+        *at = self.point(*at);
+        if let Some(turn) = turn {
+            *turn = (*turn + self.turn) % 360.0;
+        }
+    }
+}
+
+/// Adds the pieces of every prefab that is placed to the file's own lists.
+pub(super) fn expand(
+    file: &mut LevelFile,
+    content: &Content,
+    aliases: &mut Aliases,
+    report: &mut Report,
+) {
+    let (prefabs, placements) = (std::mem::take(&mut file.prefabs), file.place.clone());
+    let Some(ids) = check(&prefabs, file, content, aliases, report) else {
+        return;
+    };
+    let mut pieces = 0;
+    for (i, placement) in placements.iter().enumerate() {
+        let placed_at = aliases.resolve(&format!("place.{i}.at"));
+        let mut open = vec![(placement, Frame::default())];
+        while let Some((placement, outer)) = open.pop() {
+            let frame = Frame {
+                origin: outer.point(placement.at),
+                turn: (outer.turn + placement.turn) % 360.0,
+            };
+            let index = ids[&placement.prefab];
+            let prefab = &prefabs[index];
+            open.extend(prefab.place.iter().rev().map(|inner| (inner, frame)));
+            for (list, before, added) in stamp(prefab, frame, file) {
+                pieces += added;
+                for j in 0..added {
+                    let entry = format!("{list}.{}", before + j);
+                    aliases.add_place(format!("{entry}.at"), placed_at.clone());
+                    aliases.add(entry, format!("prefabs.{index}.{list}.{j}"));
+                }
+            }
+            let stops = prefab.enemies.iter().map(|enemy| enemy.patrol.len());
+            pieces += 1 + stops.sum::<usize>();
+            if pieces > limits::PIECES {
+                let most = limits::PIECES;
+                let message = format!("the prefabs place more things than the limit of {most}");
+                return report.error(aliases.resolve(&format!("place.{i}")).path, message);
+            }
+        }
+    }
+}
+
+/// Gives each list that it added to, with its length before and how many were added.
+fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str, usize, usize); 5] {
+    fn add<T: Clone>(
+        name: &'static str,
+        to: &mut Vec<T>,
+        pieces: &[T],
+        put: impl Fn(&mut T),
+    ) -> (&'static str, usize, usize) {
+        let before = to.len();
+        to.extend_from_slice(pieces);
+        to[before..].iter_mut().for_each(put);
+        (name, before, pieces.len())
+    }
+
+    [
+        add(
+            "ground",
+            &mut file.ground,
+            &prefab.ground,
+            |shape| match shape {
+                GroundShape::Hill { at, .. } => frame.put(at, None),
+                GroundShape::Plateau { at, turn, .. } | GroundShape::Ramp { at, turn, .. } => {
+                    frame.put(at, Some(turn))
+                }
+            },
+        ),
+        add(
+            "volumes",
+            &mut file.volumes,
+            &prefab.volumes,
+            |volume| match volume {
+                Volume::Sphere { at, .. } => frame.put(at, None),
+                Volume::Box { at, turn, .. } => frame.put(at, Some(turn)),
+            },
+        ),
+        add("props", &mut file.props, &prefab.props, |prop| {
+            frame.put(&mut prop.at, Some(&mut prop.turn))
+        }),
+        add(
+            "lights",
+            &mut file.lights,
+            &prefab.lights,
+            |light| match light {
+                Light::Directional { .. } => {}
+                Light::Point { at, .. } => frame.put(at, None),
+                Light::Spot { at, aim, .. } => (*at, *aim) = (frame.point(*at), frame.point(*aim)),
+            },
+        ),
+        add("enemies", &mut file.enemies, &prefab.enemies, |enemy| {
+            for cell in enemy.patrol.iter_mut().chain([&mut enemy.at]) {
+                *cell = frame.cell(*cell);
+            }
+        }),
+    ]
+}
+
+/// Placed or not. Gives the index of each, if all can be placed.
+fn check(
+    prefabs: &[Prefab],
+    file: &LevelFile,
+    content: &Content,
+    aliases: &Aliases,
+    report: &mut Report,
+) -> Option<BTreeMap<Id, usize>> {
+    let (mut ids, mut fine) = (BTreeMap::new(), true);
+    let placed = file.place.iter().enumerate();
+    let mut placements: Vec<_> = placed
+        .map(|(i, placement)| (placement, aliases.resolve(&format!("place.{i}")).path))
+        .collect();
+    for (i, prefab) in prefabs.iter().enumerate() {
+        let path = format!("prefabs.{i}");
+        if ids.insert(prefab.id.clone(), i).is_some() {
+            let message = format!("another prefab is already called `{}`", prefab.id);
+            report.error(format!("{path}.id"), message);
+        }
+        for (j, prop) in prefab.props.iter().enumerate() {
+            resolve_model(
+                &prop.model,
+                &format!("{path}.props.{j}.model"),
+                content,
+                report,
+            );
+        }
+        for (j, enemy) in prefab.enemies.iter().enumerate() {
+            content.resolve_kind(
+                &enemy.kind,
+                Side::Enemy,
+                format!("{path}.enemies.{j}.kind"),
+                report,
+            );
+        }
+        let inner = prefab.place.iter().enumerate();
+        placements.extend(inner.map(|(j, placement)| (placement, format!("{path}.place.{j}"))));
+    }
+    for (placement, path) in &placements {
+        fine &= report.within(format!("{path}.turn"), placement.turn, -360.0..=360.0);
+        for axis in 0..2 {
+            fine &= report.within(
+                format!("{path}.at.{axis}"),
+                placement.at[axis],
+                -SPAN..=SPAN,
+            );
+        }
+    }
+    let named = placements.iter();
+    let named = named.map(|(placement, path)| (&placement.prefab, format!("{path}.prefab")));
+    for (id, path) in named.chain(file.legend.prefabs()) {
+        fine &= ids.contains_key(id);
+        if !ids.contains_key(id) && !report.is_full() {
+            report.error(
+                path,
+                unknown("prefab", id.as_str(), ids.keys().map(Id::as_str)),
+            );
+        }
+    }
+    let holds = prefabs.iter().flat_map(|prefab| {
+        let inner = prefab.place.iter();
+        inner.map(|inner| (&prefab.id, &inner.prefab))
+    });
+    for (id, way) in loops(holds) {
+        let message = format!("the prefab `{id}` places itself{way}");
+        report.error(format!("prefabs.{}.place", ids[id]), message);
+        fine = false;
+    }
+    fine.then_some(ids)
+}

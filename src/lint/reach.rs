@@ -1,0 +1,134 @@
+//! Where a hero could get to, given all the time in the world and its friends' help.
+//!
+//! It errs towards reaching, so that a warning is never wrong about a clever way in.
+
+use std::rc::Rc;
+
+use crate::content::{ActionEvent, Content, Spawn};
+use crate::grid::{Cell, CellMap, DIRECTIONS, Grid, Mover, StepRules, Terrain, disc};
+
+/// A longer leap counts as flight, and a longer shot as this long. It bounds the work.
+const FARTHEST: u32 = 12;
+
+#[derive(Clone)]
+pub(super) struct Reach {
+    grid: Rc<Grid>,
+    cells: Rc<CellMap<()>>,
+    gait: (Mover, u32),
+    shot: u32,
+}
+
+impl Reach {
+    pub fn of_party(grid: &Grid, party: &[Spawn], content: &Content) -> Vec<Self> {
+        let skills_of = |hero: &Spawn| -> Vec<_> {
+            hero.skills
+                .iter()
+                .map(|id| content.skill_with(id, &hero.feats))
+                .collect()
+        };
+        let skills: Vec<_> = party.iter().map(skills_of).collect();
+        let events = skills.iter().flatten().flat_map(|skill| &skill.sequence);
+        let grid = Rc::new(opened(grid, &events.collect::<Vec<_>>()));
+        let mut reaches: Vec<Self> = Vec::new();
+        for (hero, skills) in party.iter().zip(&skills) {
+            let leaps = skills
+                .iter()
+                .filter(|skill| skill.sequence.contains(&ActionEvent::Leap));
+            let leap = leaps
+                .map(|skill| skill.targeting.range())
+                .max()
+                .unwrap_or(0);
+            let mover = content.units[&hero.kind].mover();
+            let gait = match leap {
+                _ if mover.flies || leap > FARTHEST => (
+                    Mover {
+                        flies: true,
+                        ..mover
+                    },
+                    0,
+                ),
+                _ => (mover, leap),
+            };
+            let shared = reaches
+                .iter()
+                .find(|it| it.gait == gait && it.has(hero.cell));
+            let shots = skills.iter().map(|skill| skill.targeting.extent());
+            reaches.push(Self {
+                cells: shared.map_or_else(
+                    || flood(&grid, hero.cell, gait).into(),
+                    |it| it.cells.clone(),
+                ),
+                grid: grid.clone(),
+                gait,
+                shot: shots.max().unwrap_or(0).min(FARTHEST),
+            });
+        }
+        reaches
+    }
+
+    pub fn comes_within(&self, at: Cell, radius: u32) -> bool {
+        self.has(at) || disc(at, radius).any(|cell| self.has(cell) && self.grid.in_sight(at, cell))
+    }
+
+    pub fn can_strike(&self, at: Cell) -> bool {
+        self.comes_within(at, self.shot)
+    }
+
+    fn has(&self, cell: Cell) -> bool {
+        self.cells.get(cell).is_some()
+    }
+}
+
+/// With all frozen that can be frozen, and no cliffs if anyone can be lifted up them.
+fn opened(grid: &Grid, events: &[&ActionEvent]) -> Grid {
+    let open = |terrain: Terrain| {
+        let opens = |event: &&ActionEvent| matches!(**event, ActionEvent::ChangeTerrain { from, to } if from == terrain && to.carries(false));
+        if events.iter().any(opens) {
+            Terrain::Floor
+        } else {
+            terrain
+        }
+    };
+    let openings = Terrain::ALL.map(open);
+    let mut rules: StepRules = grid.rules();
+    if events.contains(&&ActionEvent::Lift) {
+        rules.cliff = u32::MAX;
+    }
+    let terrain = grid
+        .cells()
+        .map(|cell| openings[grid.terrain(cell) as usize]);
+    let heights = grid.cells().map(|cell| grid.height(cell));
+    Grid::bake(
+        grid.size().x as usize,
+        terrain.collect(),
+        heights.collect(),
+        rules,
+        grid.edge(),
+    )
+}
+
+fn flood(grid: &Grid, start: Cell, (mover, leap): (Mover, u32)) -> CellMap<()> {
+    let (mut seen, mut open, mut borders) = (CellMap::new(), vec![start], Vec::new());
+    seen.replace(start, Some(()));
+    loop {
+        while let Some(cell) = open.pop() {
+            let steps: Vec<_> = grid.steps_from(cell, mover).map(|(next, _)| next).collect();
+            borders.extend((leap > 0 && steps.len() < DIRECTIONS.len()).then_some(cell));
+            open.extend(
+                steps
+                    .into_iter()
+                    .filter(|&next| seen.replace(next, Some(())).is_none()),
+            );
+        }
+        // Only once all that can be walked to is known, since few leaps are then left to try.
+        let Some(from) = borders.pop() else {
+            return seen;
+        };
+        for to in disc(from, leap) {
+            if seen.get(to).is_none() && grid.carries(to, mover) && grid.in_sight(from, to) {
+                seen.replace(to, Some(()));
+                open.push(to);
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+use crate::content::{Diagnostics, Scenario};
+use crate::testing::{Battle, content, level, loaded, world};
+
+fn warnings(scenario: Scenario) -> Vec<String> {
+    let mut found = Diagnostics::default();
+    super::check(&loaded(content(), scenario), &mut found);
+    assert!(!found.has_errors());
+    found.0.into_iter().map(|warning| warning.message).collect()
+}
+
+#[test]
+fn what_no_hero_can_get_to_is_warned_of() {
+    let exit = "objective: ReachExit(at: (8, 0), radius: 0)";
+    let trigger = r#"waves: [(when: Entering(at: (3, 0), radius: 0), enemies: [])]"#;
+    for (picture, fields, expected) in [
+        (
+            "W.#.d",
+            "",
+            &["no hero can get at the `draugr` on (4, 0)"][..],
+        ),
+        ("G.#.d", "", &["no hero can get at the `draugr` on (4, 0)"]),
+        ("W_______.", exit, &["`warden` has no way to the exit"]),
+        (
+            "W.#..",
+            "checkpoints: [(4, 0)]",
+            &["no hero can get to this checkpoint"],
+        ),
+        ("W.#..", trigger, &["no hero can get to this trigger"]),
+        // It can be shot, flown to, leapt to, frozen across or lifted up to.
+        ("E___d", "", &[]),
+        ("G_______.", exit, &[]),
+        ("R.__.__..", exit, &[]),
+        ("WG~~~~~..", "objective: ReachExit(at: (8, 0))", &[]),
+        ("WG.555555", "objective: ReachExit(at: (8, 0))", &[]),
+    ] {
+        let level = level(&Battle::level_text(picture, fields));
+        assert_eq!(warnings(Scenario::Level(level)), expected, "{picture}");
+    }
+}
+
+#[test]
+fn a_patrol_with_no_way_to_its_stop_is_warned_of() {
+    let text = Battle::level_text("G.d~.", "").replace("alert: true", "patrol: [(1, 0), (4, 0)]");
+    assert_eq!(
+        warnings(Scenario::Level(level(&text))),
+        ["the patrol has no way from (2, 0) to (4, 0)"]
+    );
+}
+
+#[test]
+fn a_world_is_checked_for_roads_and_its_levels_with_its_own_party() {
+    let text = r#"(start: "a", party: ["warden"], roads: [(from: "b", to: "c")],
+        locations: [(id: "a", at: (0, 0)), (id: "b", at: (9, 0), level: "x"), (id: "c", at: (0, 9))])"#;
+    assert_eq!(
+        warnings(Scenario::World(world(
+            text,
+            &Battle::level_text("G________d", "")
+        ))),
+        [
+            "no road leads from `a` to `b`, so the world cannot be won",
+            "no road leads from `a` to `c`",
+            "no hero can get at the `draugr` on (9, 0)"
+        ]
+    );
+}

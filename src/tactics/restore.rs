@@ -1,0 +1,374 @@
+//! A battlefield that was read from a file, which anyone may have edited: filling in what is
+//! missing, and checking all that the rules take for granted.
+
+use std::sync::Arc;
+
+use bevy::math::Vec2;
+
+use super::{Battlefield, Errand, Phase, Target, Unit, UnitId};
+use crate::content::{ActionEvent, Content, Objective, Report, Side, Spawn, When, limits};
+use crate::grid::{Cell, Grid};
+use crate::step::Ticks;
+
+/// Two years of play, and far from overflowing.
+const LATEST: u32 = u32::MAX / 2;
+/// Cells from the one that it holds. A large friend's step can displace it by that friend's size.
+const FARTHEST_STRAY: f32 = 8.0;
+
+impl Battlefield {
+    /// What a file lacks is as it is in `opening`, the same battle at its start, or as the unit's kind has it.
+    pub fn fill_in(&mut self, lacks: impl Fn(&str) -> bool, opening: &Self, content: &Content) {
+        let mut grid = Grid::clone(&opening.grid);
+        for cell in opening
+            .grid
+            .cells()
+            .filter(|_| !lacks("grid") && !lacks("grid.map"))
+        {
+            if grid.terrain(cell) != self.grid.terrain(cell) {
+                grid.set_terrain(cell, self.grid.terrain(cell));
+            }
+        }
+        self.grid = Arc::new(grid);
+        let field = &mut *self;
+        fill!(field, opening, lacks: combat, phase, objective, home, checkpoints);
+        if lacks("now") {
+            self.now = Ticks::rounds(self.lull.min(limits::ROUNDS));
+        }
+
+        let mut units = if lacks("units") { opening } else { &*self }
+            .everyone()
+            .to_vec();
+        for (id, unit) in (0..).map(UnitId).zip(&mut units) {
+            let lacks = |field: &str| lacks(&format!("units.{}.{field}", id.0));
+            let spawned = opening
+                .get(id)
+                .filter(|it| lacks("kind") || it.kind == unit.kind);
+            let of_its_kind = || {
+                let spawn = Spawn::new(content.units.get(&unit.kind)?, unit.cell);
+                Some(Unit::new(id, &spawn, content))
+            };
+            if let Some(usual) = spawned.cloned().or_else(of_its_kind) {
+                fill!(unit, usual, lacks: id, kind, side, mover, speed, cell, health, max_health, skills, feats, leader, banner, alert);
+            }
+            if lacks("position") || lacks("cell") {
+                unit.position = unit.mover.position_on(unit.cell);
+            }
+        }
+        self.replace_units(units);
+    }
+
+    /// `path` is where it stands in its file, and `level` the grid that it began on.
+    pub fn check(&self, path: &str, level: &Grid, content: &Content, report: &mut Report) {
+        let mut check = Check {
+            field: self,
+            content,
+            path,
+            report,
+        };
+        let is_the_levels = (self.grid.size(), self.grid.rules()) == (level.size(), level.rules());
+        check.require(
+            is_the_levels,
+            "grid",
+            "this is not the size of its level, or has other rules",
+        );
+        check.clocks();
+        check.roster();
+        for (i, unit) in self.everyone().iter().enumerate() {
+            check.unit(&format!("units.{i}"), unit);
+        }
+        check.goals();
+        check.what_is_pending();
+        if !check.report.has_errors() {
+            check.require(
+                self.can_undo_all(),
+                "history",
+                "these moves could not be taken back",
+            );
+        }
+    }
+}
+
+/// Takes each of the named fields from `$usual`, if the file `$lacks` it.
+macro_rules! fill {
+    ($value:ident, $usual:ident, $lacks:ident: $($field:ident),+) => {
+        $(if $lacks(stringify!($field)) {
+            $value.$field.clone_from(&$usual.$field);
+        })+
+    };
+}
+pub(crate) use fill;
+
+struct Check<'a> {
+    field: &'a Battlefield,
+    content: &'a Content,
+    path: &'a str,
+    report: &'a mut Report,
+}
+
+impl Check<'_> {
+    fn at(&self, field: &str) -> String {
+        format!("{}.{field}", self.path)
+    }
+
+    fn require(&mut self, holds: bool, field: &str, message: &str) -> bool {
+        holds || self.report.require(holds, self.at(field), message)
+    }
+
+    fn at_most(&mut self, field: &str, value: u32, most: u32) {
+        self.report.within(self.at(field), value, 0..=most);
+    }
+
+    fn on_map(&mut self, field: &str, cells: impl IntoIterator<Item = Cell>) {
+        let are_on_it = cells.into_iter().all(|cell| self.field.grid.contains(cell));
+        self.require(are_on_it, field, "this is outside the map");
+    }
+
+    fn is(&self, id: UnitId, side: Side) -> bool {
+        self.field.get(id).is_some_and(|unit| unit.side == side)
+    }
+
+    fn clocks(&mut self) {
+        let field = self.field;
+        self.at_most("now", field.now.0, LATEST);
+        self.at_most("lull", field.lull, field.round() - 1);
+        let is_fought = field.phase.is_over() || field.heroes().next().is_some();
+        self.require(
+            is_fought,
+            "phase",
+            "no hero stands, so the battle must be over",
+        );
+        let is_led = field.led.is_none_or(|led| self.is(led, Side::Party));
+        self.require(is_led, "led", "this is no hero");
+    }
+
+    fn roster(&mut self) {
+        let (field, heroes) = (self.field, self.field.party().count());
+        let is_in_order = field.everyone()[heroes..]
+            .iter()
+            .all(|unit| unit.side == Side::Enemy);
+        let is_a_party = is_in_order && (1..=limits::HEROES).contains(&heroes);
+        self.require(
+            is_a_party,
+            "units",
+            "the units must begin with the heroes, and there must be some",
+        );
+        self.require(
+            field.everyone().len() as u64 <= limits::UNITS,
+            "units",
+            "there are too many units",
+        );
+        self.require(
+            field.home.len() == heroes,
+            "home",
+            "this must have a cell for each hero",
+        );
+        self.on_map("home", field.home.iter().copied());
+        for (i, unit) in field.everyone().iter().enumerate() {
+            self.require(
+                unit.id.0 as usize == i,
+                &format!("units.{i}.id"),
+                "ids count up from 0",
+            );
+        }
+    }
+
+    fn unit(&mut self, path: &str, unit: &Unit) {
+        let (field, content) = (self.field, self.content);
+        let at = |name: &str| format!("{path}.{name}");
+        content.resolve_kind(&unit.kind, unit.side, self.at(&at("kind")), self.report);
+        self.at_most(&at("speed"), unit.speed, limits::REACH);
+        self.at_most(&at("moves_left"), unit.moves_left.into(), 2);
+        // A banner adds to it.
+        self.report.within(
+            self.at(&at("max_health")),
+            unit.max_health,
+            1..=2 * limits::HEALTH,
+        );
+        self.at_most(&at("health"), unit.health, unit.max_health);
+        for (i, known) in unit.skills.iter().enumerate() {
+            content.skills.resolve(
+                &known.id,
+                self.at(&at(&format!("skills.{i}.id"))),
+                self.report,
+            );
+        }
+        for feat in &unit.feats {
+            content
+                .feats
+                .resolve(feat, self.at(&at("feats")), self.report);
+        }
+        for status in &unit.statuses {
+            content
+                .statuses
+                .resolve(&status.id, self.at(&at("statuses")), self.report);
+            self.report
+                .within(self.at(&at("statuses.doses")), status.doses, 1..=100);
+        }
+        let is_led = match field.get(unit.leader) {
+            Some(leader) if unit.side == Side::Enemy => leader.is_leader(),
+            _ => unit.leader == unit.id,
+        };
+        self.require(is_led, &at("leader"), "this is no leader of its own side");
+        self.on_map(&at("sighting"), unit.sighting.map(|sighting| sighting.cell));
+        if let Some(patrol) = &unit.patrol {
+            self.on_map(&at("patrol"), patrol.stops.iter().copied());
+            self.require(
+                patrol.next < patrol.stops.len(),
+                &at("patrol"),
+                "it has no such stop",
+            );
+        }
+        self.body(path, unit);
+        self.motion(&at("motion"), unit);
+    }
+
+    fn body(&mut self, path: &str, unit: &Unit) {
+        let (field, cell) = (self.field, &format!("{path}.cell"));
+        let largest = if unit.side == Side::Party {
+            1
+        } else {
+            limits::BODY
+        };
+        let size = self.at(&format!("{path}.mover.size"));
+        if !self.report.within(size, unit.mover.size, 1..=largest)
+            || !self.require(
+                field.grid.contains(unit.cell),
+                cell,
+                "this is outside the map",
+            )
+        {
+            return;
+        }
+        if unit.is_standing() {
+            let is_alone = unit
+                .body()
+                .all(|part| field.holder_of(part) == Some(unit.id));
+            match field.grid.why_not_carried(unit.cell, unit.mover) {
+                Some(fault) => self.require(false, cell, &fault),
+                None => self.require(is_alone, cell, "another unit stands here too"),
+            };
+        }
+        let is_near = unit.stray().abs().cmple(Vec2::splat(FARTHEST_STRAY)).all();
+        self.require(
+            is_near,
+            &format!("{path}.position"),
+            "this is far from the unit's cell",
+        );
+    }
+
+    fn motion(&mut self, path: &str, unit: &Unit) {
+        let motion = &unit.motion;
+        let is_finite = motion.course.iter().all(|point| point.is_finite());
+        self.require(is_finite, path, "a course must be made of numbers");
+        let course = motion.course.iter().map(|&point| Cell::containing(point));
+        let goal = match &motion.errand {
+            Some(
+                Errand::WalkTo(cell)
+                | Errand::Use {
+                    target: Target::Cell(cell),
+                    ..
+                },
+            ) => Some(*cell),
+            _ => None,
+        };
+        self.on_map(path, course.chain(motion.bound_for).chain(goal));
+        if let Some(Errand::Use { skill, .. }) = &motion.errand {
+            let knows_it = unit.skills.iter().any(|known| known.id == *skill);
+            self.require(
+                knows_it,
+                path,
+                "the unit does not know the skill of its errand",
+            );
+        }
+        let step = motion.wavering.last_step.to_array();
+        let is_a_step = step
+            .iter()
+            .all(|by| by.unsigned_abs() as usize <= limits::MAP_SIDE);
+        self.require(is_a_step, path, "`last_step` is longer than the map");
+        self.at_most(
+            &format!("{path}.wavering.turnabouts"),
+            motion.wavering.turnabouts,
+            LATEST,
+        );
+    }
+
+    fn goals(&mut self) {
+        let field = self.field;
+        let checkpoints = field.checkpoints.ahead.iter().copied();
+        self.on_map("checkpoints", checkpoints.chain(field.checkpoints.last));
+        if let Objective::ReachExit { at, radius } = field.objective {
+            self.on_map("objective", [at]);
+            self.at_most("objective.radius", radius, limits::REACH);
+        }
+        for (i, wave) in field.waves.iter().enumerate() {
+            let path = &format!("waves.{i}");
+            match wave.when {
+                When::Round(round) => self.at_most(&format!("{path}.when"), round, LATEST),
+                When::Entering { at, radius } => {
+                    self.on_map(path, [at]);
+                    self.at_most(&format!("{path}.when.radius"), radius, limits::REACH);
+                }
+            }
+            for entry in &wave.enemies {
+                self.on_map(path, [entry.at]);
+                self.content
+                    .resolve_kind(&entry.kind, Side::Enemy, self.at(path), self.report);
+                self.report.within(
+                    self.at(&format!("{path}.count")),
+                    entry.count,
+                    0..=limits::UNITS,
+                );
+            }
+        }
+    }
+
+    fn what_is_pending(&mut self) {
+        let (field, content) = (self.field, self.content);
+        for (i, mark) in field.marks.iter().enumerate() {
+            let path = &format!("marks.{i}");
+            self.require(
+                field.get(mark.user).is_some(),
+                path,
+                "there is no such `user`",
+            );
+            self.on_map(path, mark.cells.iter().copied().chain([mark.from, mark.at]));
+            let skill = content
+                .skills
+                .resolve(&mark.skill, self.at(path), self.report);
+            let moves = |event: &ActionEvent| {
+                matches!(
+                    event,
+                    ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Lift
+                )
+            };
+            let can_wait = skill.is_none_or(|skill| !skill.sequence.iter().any(moves));
+            self.require(can_wait, path, "this skill cannot be marked ahead");
+        }
+        for (i, hazard) in field.hazards.iter().enumerate() {
+            let path = &format!("hazards.{i}");
+            self.on_map(path, [hazard.cell]);
+            content
+                .statuses
+                .resolve(&hazard.status, self.at(path), self.report);
+            self.at_most(&format!("{path}.rounds"), hazard.rounds, limits::ROUNDS);
+        }
+    }
+}
+
+impl Battlefield {
+    fn can_undo_all(&self) -> bool {
+        let (mut field, moves) = (self.clone(), self.history.moves());
+        let undo = |&(id, cell): &(UnitId, Cell)| {
+            let hero = field.heroes().find(|hero| hero.id == id);
+            let is_free = hero.is_some_and(|hero| {
+                field.grid.carries(cell, hero.mover) && field.obstructing(hero, cell).is_none()
+            });
+            is_free.then(|| field.place(id, cell)).is_some()
+        };
+        match self.phase {
+            Phase::Over(_) => true,
+            Phase::Party => moves.len() <= 2 * limits::HEROES && moves.iter().rev().all(undo),
+            _ => moves.is_empty(),
+        }
+    }
+}

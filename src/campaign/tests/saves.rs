@@ -239,7 +239,7 @@ fn a_missing_field_takes_its_default_with_a_note() {
             &[&lines[..i], &lines[i + length..]].concat().join("\n"),
             &mut found,
         );
-        if ["setup", "files", "road", "index"].contains(&field) {
+        if ["setup", "files", "road", "index", "s"].contains(&field) {
             assert!(
                 found
                     .to_string()
@@ -422,4 +422,25 @@ fn a_save_that_cannot_be_written_leaves_the_others_as_they_were() {
         fs::read_to_string(data.saves_folder().join("slot-old.save.ron")).unwrap(),
         "old"
     );
+}
+
+#[test]
+fn a_save_of_version_1_opens_whole_and_plays_on() {
+    let (text, mut found) = (
+        include_str!("../../../tests/fixtures/v1-made/ambushed.save.ron"),
+        Diagnostics::default(),
+    );
+    let mut session = load(text, &mut found).unwrap();
+    assert!(!found.to_string().contains("is missing"), "{found}");
+    let field = session.field().unwrap();
+    assert_eq!(
+        (
+            field.round(),
+            field.heroes().count(),
+            field.enemies().count()
+        ),
+        (2, 4, 6)
+    );
+    play_on(&mut session, 2000);
+    assert!(session.campaign().tally.battles > 0);
 }

@@ -88,12 +88,17 @@ fn vertex(in: Vertex) -> Varying {
     out.color = in.color;
 #else
     var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y);
+#ifdef MANY_LIGHTS
     for (var i = 1u; i < lighting.sun_count; i++) {
         light += sunshine(i, normal);
     }
     for (var i = 0u; i < lighting.lamp_count; i++) {
         light += lamplight(lighting.lamps[i], world.xyz, normal);
     }
+#else
+    light += lamplight(lighting.lamps[0], world.xyz, normal) + lamplight(lighting.lamps[1], world.xyz, normal)
+        + lamplight(lighting.lamps[2], world.xyz, normal) + lamplight(lighting.lamps[3], world.xyz, normal);
+#endif
     light = max(light, vec3(0.0));
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS

@@ -16,7 +16,9 @@ use super::palette::linear;
 use crate::client::Quality;
 use crate::content::{Rgb, limits};
 
-/// As many as the shader has room for. A scene pays only for those that it has.
+/// Up to this many, under one sun, need no loop, which costs a software renderer a sixth of its frames.
+const FEW_LAMPS: u32 = 4;
+/// As many as the shader has room for.
 pub(super) const MOST_LAMPS: usize = 32;
 const SHADER: &str = "embedded://barrowmarch/client/diorama/diorama.wgsl";
 
@@ -68,7 +70,7 @@ pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(Pass)]
+#[bind_group_data(Variant)]
 pub(crate) struct DioramaMaterial {
     #[uniform(0)]
     pub(super) lighting: Lighting,
@@ -103,9 +105,18 @@ pub(super) struct LampUniform {
     pub cone: Vec4,
 }
 
-impl From<&DioramaMaterial> for Pass {
-    fn from(material: &DioramaMaterial) -> Self {
-        material.pass
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    pass: Pass,
+    many_lights: bool,
+}
+
+impl From<&DioramaMaterial> for Variant {
+    fn from(DioramaMaterial { lighting, pass }: &DioramaMaterial) -> Self {
+        Self {
+            pass: *pass,
+            many_lights: lighting.sun_count > 1 || lighting.lamp_count > FEW_LAMPS,
+        }
     }
 }
 
@@ -136,8 +147,9 @@ impl Material for DioramaMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let pass = key.bind_group_data;
+        let Variant { pass, many_lights } = key.bind_group_data;
         let switches = [
+            ("MANY_LIGHTS", many_lights),
             ("MARKS", pass == Pass::Marks),
             ("SCENERY", matches!(pass, Pass::Scenery { .. })),
             (

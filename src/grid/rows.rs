@@ -9,8 +9,21 @@ use super::{Cell, Edge, Grid, StepRules, Terrain};
 pub(super) struct Rows {
     map: Vec<String>,
     heights: Vec<String>,
+    #[serde(with = "SavedRules")]
     rules: StepRules,
     edge: Edge,
+}
+
+/// Unlike a tuning's, these may lack a field, since whoever restores a grid then takes its level's.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "StepRules", deny_unknown_fields)]
+struct SavedRules {
+    #[serde(default)]
+    straight: u32,
+    #[serde(default)]
+    diagonal: u32,
+    #[serde(default)]
+    cliff: u32,
 }
 
 /// One cell of floor.

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const TICKS_PER_SECOND: u32 = 30;
+pub(crate) const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 pub(crate) fn plugin(app: &mut App) {
     use StepSystems::*;
@@ -27,6 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
                 Decide,
                 Act,
                 Steer,
+                Triggers,
                 Conclude,
                 Progress,
                 Record,
@@ -69,6 +71,8 @@ pub(crate) enum StepSystems {
     Decide,
     Act,
     Steer,
+    /// The things of a site answer to what the party has done.
+    Triggers,
     Conclude,
     /// The campaign takes in what came of the step.
     Progress,

@@ -106,6 +106,7 @@ pub(super) fn decide(
 fn as_told(errand: &Errand) -> Mind {
     let (intent, target) = match errand {
         Errand::WalkTo(cell) => (Intent::Walk, Target::Cell(*cell)),
+        Errand::Approach { at, .. } => (Intent::Walk, Target::Cell(*at)),
         Errand::Use { skill, target } => (Intent::Use(skill.clone()), *target),
     };
     Mind {

@@ -6,9 +6,9 @@
 use bevy::prelude::*;
 
 use super::{TICKS_PER_DECISION, is_decision_tick};
-use crate::content::{Content, Rulebook, Side};
-use crate::grid::{Body, Cell, SpatialGrid, Terrain};
-use crate::step::{Queue, Ticks};
+use crate::content::{Rulebook, Side};
+use crate::grid::{Body, Cell, SpatialGrid};
+use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, REST_ZONE, Resolver, Unit, UnitId};
 
 /// Cells a tick. Any longer, and a stride could skip a cell.
@@ -51,6 +51,12 @@ pub(super) fn steer(
     mut crowd: ResMut<Crowd>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
+    let driven = field.heroes().filter(|hero| hero.motion.drive.is_some());
+    for id in driven.map(|hero| hero.id).collect::<Vec<_>>() {
+        let mut resolver = Resolver::new(&mut field, &content);
+        resolver.drive(id);
+        outcomes.extend(resolver.finish());
+    }
     let exploring = !field.is_anyone_alert();
     let party = field.heroes().fold(Rect::EMPTY, |party, hero| {
         party.union_point(hero.position())
@@ -68,6 +74,7 @@ pub(super) fn steer(
         .collect();
     let walkers: Vec<_> = due
         .iter()
+        .filter(|unit| unit.motion.drive.is_none())
         .filter_map(|unit| Some((unit.id, next_point(unit)?)))
         .collect();
     if walkers.is_empty() {
@@ -82,7 +89,7 @@ pub(super) fn steer(
         }
         let ticks = if is_near(unit) { 1 } else { TICKS_PER_DECISION };
         let length =
-            (ticks as f32 * cells_a_tick(&field, &content, unit, exploring)).min(LONGEST_STRIDE);
+            (ticks as f32 * field.cells_a_tick(&content, unit, exploring)).min(LONGEST_STRIDE);
         let before = unit.position().distance(goal);
         let wish = (goal - unit.position()).clamp_length_max(length);
         let stride = avoiding(&field, &crowd, unit, goal, wish);
@@ -111,18 +118,6 @@ fn next_point(unit: &Unit) -> Option<Vec2> {
         .last()
         .copied()
         .or_else(|| (stray.abs().max_element() > REST_ZONE).then(rest))
-}
-
-fn cells_a_tick(field: &Battlefield, content: &Content, unit: &Unit, exploring: bool) -> f32 {
-    let percent = match unit.side {
-        Side::Party if exploring => content.tuning().live.exploring_pace,
-        Side::Enemy if !unit.alert => content.tuning().live.patrolling_pace,
-        _ => 100,
-    };
-    let wades = !unit.mover.flies && field.grid.terrain(unit.cell()) == Terrain::Difficult;
-    let cells_a_round =
-        (unit.pace(content).max(1) * percent) as f32 / if wades { 200.0 } else { 100.0 };
-    cells_a_round / Ticks::ROUND.0 as f32
 }
 
 /// As much of `wish` as closes on no neighbour, with the rest turned aside.

@@ -7,6 +7,7 @@ mod data_folder;
 mod figures;
 mod memory;
 mod party;
+mod passage;
 mod progress;
 mod replay;
 mod restore;
@@ -24,7 +25,8 @@ pub(crate) use bot::{Bot, Style};
 pub(crate) use data_folder::{DataFolder, Slot, peek};
 pub(crate) use figures::Figures;
 pub(crate) use party::Hero;
-pub(crate) use progress::{Campaign, Fight, Playing, Stage, opening, visitors};
+pub(crate) use passage::opening;
+pub(crate) use progress::{Campaign, Fight, Playing, Stage};
 pub(crate) use replay::{Projector, Recorder, Replay};
 pub(crate) use save::{Record, Save};
 pub(crate) use session::Session;
@@ -33,14 +35,16 @@ pub(crate) use snapshot::Snapshot;
 use crate::ai;
 use crate::content::{Id, Loaded, Rulebook, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
+use crate::site::{self, SiteOrder};
 use crate::step::{self, Queue, Step, StepSystems};
-use crate::tactics::{self, BattleOrder, Battlefield, Outcome};
+use crate::tactics::{self, BattleOrder, Outcome};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         step::plugin,
         tactics::plugin,
         ai::plugin,
+        site::plugin,
         overworld::plugin,
         replay::plugin,
         figures::plugin,
@@ -51,7 +55,14 @@ pub(crate) fn plugin(app: &mut App) {
         Step,
         (
             progress::dispatch.in_set(StepSystems::Dispatch),
-            progress::follow_travel.in_set(StepSystems::Progress),
+            (
+                progress::follow_travel,
+                passage::go_through_door.run_if(resource_exists::<site::Site>),
+                progress::lock_roads
+                    .run_if(resource_exists::<Atlas>.and_then(resource_changed::<Campaign>)),
+            )
+                .chain()
+                .in_set(StepSystems::Progress),
         )
             .distributive_run_if(resource_exists::<Campaign>),
     );
@@ -63,6 +74,7 @@ pub(crate) enum Order {
     Travel(TravelOrder),
     EnterSite,
     Battle(BattleOrder),
+    Site(SiteOrder),
     /// Spends a point on a feat, or takes the point back. `hero` is a place in the party.
     SetFeat {
         hero: usize,
@@ -73,7 +85,7 @@ pub(crate) enum Order {
     Retry,
     /// Gives the battle up, and goes back to the last location that the party stopped on.
     FallBack,
-    /// Leaves a battle that has been won.
+    /// Leaves a battle that has been won, or stays if its doors lead to more that are not.
     MoveOn,
     /// Leaves a site while no enemy is alert. The slain stay slain.
     Leave,
@@ -100,6 +112,7 @@ impl Snapshot {
             campaign: Campaign::new(loaded),
             journey,
             battle: None,
+            site: None,
         }
     }
 }
@@ -134,20 +147,23 @@ fn run_from(world: &mut World, setup: &Setup, snapshot: Option<Snapshot>) {
         campaign,
         journey,
         battle,
+        site,
     } = snapshot.unwrap_or_else(|| Snapshot::outset(loaded, *seed));
     let stage = campaign.stage;
     world.insert_resource(setup.clone());
     world.insert_resource(Rulebook(loaded.content.clone()));
-    world.insert_resource(Playing(loaded.scenario.clone()));
-    world.insert_resource(campaign);
+    world.insert_resource(Playing::of(loaded));
     if let (Scenario::World(map), Some(journey)) = (&loaded.scenario, journey) {
-        world.insert_resource(Atlas::new(map.clone()));
+        let mut atlas = Atlas::new(map.clone());
+        atlas.lock_roads(&campaign.story.flags);
+        world.insert_resource(atlas);
         world.insert_resource(journey);
     }
+    world.insert_resource(campaign);
     match (battle, stage) {
-        (Some(field), _) => progress::take_the_field(world, field),
-        (None, Stage::Battle(fight)) => progress::begin_battle(world, fight),
-        (None, _) => {}
+        (Some(field), Stage::Battle(fight)) => passage::take_the_field(world, fight, field, site),
+        (None, Stage::Battle(fight)) => passage::begin_battle(world, fight),
+        _ => {}
     }
 }
 
@@ -159,11 +175,11 @@ pub(crate) fn stop(world: &mut World) {
     world.remove_resource::<Projector>();
     world.remove_resource::<Setup>();
     world.remove_resource::<Campaign>();
-    world.remove_resource::<Battlefield>();
+    passage::quit_the_field(world);
     world.remove_resource::<Journey>();
     world.remove_resource::<Atlas>();
     world.resource_mut::<Queue<Order>>().clear();
-    world.resource_mut::<Queue<BattleOrder>>().clear();
+
     world.resource_mut::<Queue<Outcome>>().clear();
     world.resource_mut::<Queue<News>>().clear();
 }

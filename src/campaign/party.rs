@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id};
-use crate::tactics::{KnownSkill, Unit};
+use crate::content::{Content, Id, Spawn, WorldMap};
+use crate::grid::Cell;
+use crate::tactics::{KnownSkill, Unit, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +16,11 @@ pub(crate) struct Hero {
     pub feats: Vec<Id>,
     /// Of each limited skill, since the last camp.
     uses_spent: BTreeMap<Id, u32>,
+    /// Each of these two, only where it is not as its kind has it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skills: Option<Vec<Id>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_health: Option<u32>,
 }
 
 impl Hero {
@@ -22,8 +28,40 @@ impl Hero {
         Self {
             kind: kind.clone(),
             health: content.units[kind].health,
-            feats: Vec::new(),
-            uses_spent: BTreeMap::new(),
+            ..Self::default()
+        }
+    }
+
+    /// As they set out.
+    pub fn party_of(world: &WorldMap, content: &Content) -> Vec<Self> {
+        let novice = |kind: &Id| {
+            let all = &content.units[kind].skills;
+            let known: Vec<_> = all
+                .iter()
+                .filter(|skill| !world.unlearnt.contains(skill))
+                .cloned()
+                .collect();
+            Self {
+                skills: (known != *all).then_some(known),
+                ..Self::new(kind, content)
+            }
+        };
+        world.party.iter().map(novice).collect()
+    }
+
+    pub fn known_skills<'a>(&'a self, content: &'a Content) -> &'a [Id] {
+        self.skills
+            .as_ref()
+            .unwrap_or(&content.units[&self.kind].skills)
+    }
+
+    pub fn spawn(&self, cell: Cell, content: &Content) -> Spawn {
+        let kind = &content.units[&self.kind];
+        Spawn {
+            health: self.max_health.unwrap_or(kind.health),
+            skills: self.known_skills(content).to_vec(),
+            feats: self.feats.clone(),
+            ..Spawn::new(kind, cell)
         }
     }
 
@@ -43,6 +81,8 @@ impl Hero {
                     .saturating_sub(known.uses_left?),
             ))
         };
+        let kind = &content.units[&unit.kind];
+        let skills: Vec<_> = unit.skills.iter().map(|known| known.id.clone()).collect();
         Self {
             kind: unit.kind.clone(),
             health: if unit.is_standing() {
@@ -52,6 +92,8 @@ impl Hero {
             },
             feats: unit.feats.clone(),
             uses_spent: unit.skills.iter().filter_map(spent).collect(),
+            skills: (skills != kind.skills).then_some(skills),
+            max_health: (unit.max_health != kind.health).then_some(unit.max_health),
         }
     }
 

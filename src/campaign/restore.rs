@@ -4,6 +4,7 @@ use super::progress::Haven;
 use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
 use crate::content::{Content, Loaded, Omissions, Report, Scenario, Side, WorldMap, limits};
 
+use crate::site::Site;
 use crate::tactics::fill;
 
 /// Far from overflowing.
@@ -28,22 +29,43 @@ impl Snapshot {
             self.fill_in(&lacks, &outset, loaded);
         }
         self.check_campaign(path, loaded, report);
-        let playing = Playing(loaded.scenario.clone());
-        let (Stage::Battle(fight), Some(field), false) =
-            (self.campaign.stage, &mut self.battle, report.has_errors())
-        else {
+        let playing = Playing::of(loaded);
+        let (Stage::Battle(fight), false) = (self.campaign.stage, report.has_errors()) else {
             return;
         };
-        let (path, party) = (format!("{path}.battle"), self.campaign.party.len());
+        let (level, party) = (
+            self.campaign.level(fight, &playing),
+            self.campaign.party.len(),
+        );
+        let arrival = self.campaign.room.as_ref().and_then(|room| room.arrival);
+        let fits = report.require(
+            level.party_cells(party, arrival).len() == party,
+            format!("{path}.campaign.room"),
+            "the party has no room there",
+        );
+        let (Some(field), true) = (&mut self.battle, fits) else {
+            return self.site = None;
+        };
+        let (opening, usual_site) = self.campaign.opening(fight, &playing, &loaded.content);
         if !omissions.is_empty() {
-            let opening = self.campaign.opening(fight, &playing, &loaded.content);
             field.fill_in(
                 |it| lacks(&format!("battle.{it}")),
                 &opening,
                 &loaded.content,
             );
         }
-        field.check(&path, &playing.level(fight).grid, &loaded.content, report);
+        self.site = usual_site.map(|usual| {
+            let mut site = self.site.take().unwrap_or_else(|| usual.clone());
+            site.fill_in(|it| lacks(&format!("site.{it}")), &usual);
+            site.check(path, level, field, report);
+            site
+        });
+        if field.decks.is_empty() {
+            field.decks = opening.decks;
+        }
+        Site::check_decks(path, level, field, report);
+        let path = format!("{path}.battle");
+        field.check(&path, &level.grid, &loaded.content, report);
         let is_the_party = party == 0 || party == field.party().count();
         report.require(
             is_the_party,
@@ -93,12 +115,15 @@ impl Snapshot {
             cleared,
             tally,
             haven,
+            room,
             ..
         } = &self.campaign;
         let at = |field| format!("{path}.campaign.{field}");
         let is_possible = match (&loaded.scenario, *stage) {
             (_, Stage::Won) | (Scenario::World(_), Stage::Overworld) => true,
-            (Scenario::Level(_), Stage::Battle(Fight::Level)) => party.is_empty(),
+            (Scenario::Level(level), Stage::Battle(Fight::Level)) => {
+                party.len() == room.as_ref().map_or(0, |_| level.party.len())
+            }
             (Scenario::World(world), Stage::Battle(Fight::Site(site))) => {
                 world.sites().any(|other| other == site)
             }
@@ -114,6 +139,10 @@ impl Snapshot {
             at("stage"),
             "the run cannot be at this stage",
         );
+        let is_a_room = room.as_ref().is_none_or(|room| {
+            loaded.rooms.contains_key(&room.name) && matches!(stage, Stage::Battle(_))
+        });
+        report.require(is_a_room, at("room"), "no door leads to this level");
         let tallies = [Some(tally), haven.as_ref().map(|haven| &haven.tally)];
         for count in tallies
             .into_iter()
@@ -123,7 +152,9 @@ impl Snapshot {
             report.within(at("tally"), count, 0..=LARGEST_TALLY);
         }
         match (&loaded.scenario, &self.journey) {
-            (Scenario::Level(_), None) => {}
+            (Scenario::Level(_), None) => {
+                check_heroes(party, &at("party"), &loaded.content, report)
+            }
             (Scenario::World(world), Some(journey)) => {
                 let are_places = cleared.iter().all(|id| id.0 < world.locations.len());
                 report.require(are_places, at("cleared"), "the world has no such location");
@@ -161,6 +192,10 @@ fn check_party(
         path,
         "the world's party is of another size",
     );
+    check_heroes(party, path, content, report);
+}
+
+fn check_heroes(party: &[Hero], path: &str, content: &Content, report: &mut Report) {
     for (i, hero) in party.iter().enumerate() {
         content.resolve_kind(&hero.kind, Side::Party, format!("{path}.{i}.kind"), report);
         report.within(
@@ -168,6 +203,16 @@ fn check_party(
             hero.health,
             1..=2 * limits::HEALTH,
         );
+        report.within(
+            format!("{path}.{i}.max_health"),
+            hero.max_health.unwrap_or(1),
+            1..=2 * limits::HEALTH,
+        );
+        for (j, skill) in hero.skills.iter().flatten().enumerate() {
+            content
+                .skills
+                .resolve(skill, format!("{path}.{i}.skills.{j}"), report);
+        }
         for (j, feat) in hero.feats.iter().enumerate() {
             content
                 .feats

@@ -1,9 +1,11 @@
 //! Carries a run over to an edited form of its files.
 
+use super::passage::Room;
 use super::progress::Haven;
 use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
-use crate::content::{Content, Id, Loaded, Scenario};
+use crate::content::{Content, Id, Level, Loaded, Scenario};
 use crate::overworld::WorldEdit;
+use crate::site::Site;
 
 impl Snapshot {
     /// Progress through a world is kept. A battle is kept too, unless its rules or its opening have
@@ -16,18 +18,57 @@ impl Snapshot {
                 revised.journey = self.journey.as_ref().map(|it| it.carried_over(&edit));
                 revised.campaign = carry_campaign(&self.campaign, &edit, &after.content);
             }
-            (Scenario::Level(_), Scenario::Level(_)) => {}
+            (Scenario::Level(before), Scenario::Level(level)) => {
+                let kinds = |level: &Level| {
+                    level
+                        .party
+                        .iter()
+                        .map(|hero| hero.kind.clone())
+                        .collect::<Vec<_>>()
+                };
+                if self.campaign.room.is_some() && kinds(before) == kinds(level) {
+                    revised.campaign = Campaign {
+                        party: carry_party(&self.campaign.party, &kinds(level), &after.content),
+                        ..self.campaign.clone()
+                    };
+                }
+            }
             _ => return revised,
+        }
+        let campaign = &mut revised.campaign;
+        let is_there = |room: &Room| {
+            after.rooms.get(&room.name).is_some_and(|level| {
+                level.party_cells(campaign.party.len(), room.arrival).len() == campaign.party.len()
+            })
+        };
+        if campaign
+            .room
+            .as_ref()
+            .is_some_and(|room| !is_there(room) || !matches!(campaign.stage, Stage::Battle(_)))
+        {
+            campaign.room = None;
+            if campaign.stage == Stage::Battle(Fight::Level) {
+                campaign.party.clear();
+            }
         }
         let opening = |campaign: &Campaign, loaded: &Loaded| {
             let Stage::Battle(fight) = campaign.stage else {
                 return None;
             };
-            let field = campaign.opening(fight, &Playing(loaded.scenario.clone()), &loaded.content);
-            Some((field, loaded.content.rules_fingerprint()))
+            let playing = Playing::of(loaded);
+            let level = campaign.level(fight, &playing);
+            let fixtures = (level.things.clone(), level.triggers.clone());
+            Some((
+                campaign.opening(fight, &playing, &loaded.content),
+                fixtures,
+                loaded.content.rules_fingerprint(),
+            ))
         };
         if opening(&self.campaign, &before.loaded) == opening(&revised.campaign, after) {
             revised.battle.clone_from(&self.battle);
+            revised.site.clone_from(&self.site);
+            // Its lines may have been edited.
+            revised.site.iter_mut().for_each(Site::end_talk);
         }
         revised
     }
@@ -63,7 +104,10 @@ fn carry_party(heroes: &[Hero], kinds: &[Id], content: &Content) -> Vec<Hero> {
             return Hero::new(kind, content);
         };
         let (mut hero, kind) = (waiting.remove(place), &content.units[kind]);
-        hero.health = hero.health.min(kind.health);
+        hero.health = hero.health.min(hero.max_health.unwrap_or(kind.health));
+        if let Some(skills) = &mut hero.skills {
+            skills.retain(|skill| content.skills.get(skill).is_some());
+        }
         hero.feats.retain(|feat| kind.feats.contains(feat));
         hero
     };

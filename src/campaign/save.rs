@@ -176,7 +176,12 @@ fn describe_place(world: &World) -> String {
 }
 
 pub(super) fn name_of_place(world: &World) -> String {
-    let scenario = &world.resource::<Setup>().loaded.scenario;
+    let Loaded {
+        scenario, rooms, ..
+    } = &world.resource::<Setup>().loaded;
+    if let Some(room) = &world.resource::<Campaign>().room {
+        return rooms[&room.name].name.clone();
+    }
     let (Scenario::World(map), Some(journey)) = (scenario, world.get_resource::<Journey>()) else {
         return scenario.name().to_owned();
     };

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::replay::Divergence;
 use super::{Campaign, News, Order, Projector, Replay, Setup, Snapshot};
+use crate::site::Stir;
 use crate::step::{Queue, Step};
 use crate::tactics::{Battlefield, Outcome};
 
@@ -64,6 +65,7 @@ impl Session {
         world.resource_mut::<Queue<Order>>().extend(order);
         world.run_schedule(Step);
         world.resource_mut::<Queue<News>>().clear();
+        world.resource_mut::<Queue<Stir>>().clear();
         world.resource_mut::<Queue<Outcome>>().drain(..).collect()
     }
 }

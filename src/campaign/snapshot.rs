@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::Campaign;
 use crate::overworld::Journey;
+use crate::site::Site;
 use crate::tactics::Battlefield;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub(crate) struct Snapshot {
     pub journey: Option<Journey>,
     /// Without one, a battle that the campaign is in begins anew.
     pub battle: Option<Battlefield>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
 }
 
 impl Snapshot {
@@ -23,6 +26,7 @@ impl Snapshot {
             campaign: world.resource::<Campaign>().clone(),
             journey: world.get_resource().cloned(),
             battle: world.get_resource().cloned(),
+            site: world.get_resource().cloned(),
         }
     }
 
@@ -54,6 +58,9 @@ impl Snapshot {
                 let words = [x, y, unit.health, unit.leader.0, u32::from_le_bytes(flags)];
                 hasher.update(words.map(u32::to_le_bytes).as_flattened());
             }
+        }
+        if let Some(site) = world.get_resource::<Site>() {
+            hasher.update(&encode(site));
         }
         hasher.digest() as u16
     }

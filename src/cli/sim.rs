@@ -156,7 +156,12 @@ impl Sim {
             match (phase, &loaded.scenario) {
                 _ if session.campaign().stage == Stage::Won => break "victory",
                 _ if run.rounds > self.rounds => break "unfinished",
-                (Some(Phase::Over(Verdict::Victory)), Scenario::Level(_)) => break "victory",
+                (Some(Phase::Over(Verdict::Victory)), Scenario::Level(_))
+                    if loaded.rooms.is_empty() =>
+                {
+                    break "victory";
+                }
+                (Some(Phase::Over(Verdict::Victory)), _) if bot.is_none() => break "unfinished",
                 (Some(Phase::Over(Verdict::Defeat)), _) => break "defeat",
                 _ => {}
             }

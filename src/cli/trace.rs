@@ -125,11 +125,16 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         Outcome::TurnsBegan => json!({ "event": "clock", "clock": "turns" }),
         Outcome::TurnsEnded => json!({ "event": "clock", "clock": "live" }),
         Outcome::CheckpointReached(at) => json!({ "event": "checkpoint", "at": at }),
-        Outcome::Rose { unit, at } => json!({ "event": "rise", "unit": unit, "at": at }),
+        Outcome::Slipped { unit, from, to } => {
+            json!({ "event": "slip", "unit": unit, "from": from, "to": to })
+        }
+        Outcome::Rose { unit, at, .. } => json!({ "event": "rise", "unit": unit, "at": at }),
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }
         | Outcome::Cued(_)
+        | Outcome::Recoiled { .. }
+        | Outcome::FoundNoWay { .. }
         | Outcome::Recovered { .. }
         | Outcome::Refused(_) => return Vec::new(),
     };

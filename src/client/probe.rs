@@ -16,10 +16,12 @@ use super::ui::{Banner, Menu, Message, widgets};
 use super::{Quality, battle, overworld};
 use crate::campaign::{Campaign, Projector, Setup};
 use crate::overworld::{Atlas, Journey};
+use crate::site::{Setting, Site};
 use crate::tactics::Battlefield;
 
 /// Reporting a whole horde would slow the frames that are being timed.
 const MOST_UNITS: usize = 120;
+const MOST_CELLS: i32 = 800;
 
 #[derive(Resource, Clone)]
 pub(crate) struct Probe(pub PathBuf);
@@ -116,10 +118,11 @@ fn note_battle(
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
     plan: Res<battle::Plan>,
+    (site, level): (Option<Res<Site>>, Res<Setting>),
 ) {
     let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
     let units = field.everyone().iter().take(MOST_UNITS).map(|unit| {
-        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
+        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_under_way() || unit.motion.errand.is_some(), "skills": unit.skills.len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
     });
     let placed = |cells: &[_]| {
         cells
@@ -148,6 +151,25 @@ fn note_battle(
     "marks": field.marks,
     });
     findings.insert("battle".into(), battle);
+    if let Some(site) = site {
+        let things = level.things.iter().zip(&site.things).map(|(thing, state)| json!({ "name": thing.name(), "cell": state.cell, "on": state.on, "pixel": pixel(state.cell) }));
+        let size = field.grid.size();
+        let near = field
+            .grid
+            .cells()
+            .filter(|_| size.element_product() <= MOST_CELLS);
+        let site = json!({
+        "level": level.name,
+        "things": things.collect::<Value>(),
+        "hovered": selection.thing,
+        "asked": selection.asked,
+        "line": site.speech(&level).map(|speech| &speech.line.id),
+        "story": site.story,
+        "decks": field.decks,
+        "pixels": near.map(|cell| pixel(cell).map(|at| at.as_ivec2())).collect::<Vec<_>>().chunks(size.x as usize).collect::<Vec<_>>(),
+        });
+        findings.insert("site".into(), site);
+    }
 }
 
 fn write(

@@ -16,7 +16,7 @@ use super::{Content, Level, Loaded, Scenario};
 pub(crate) struct Edition {
     /// The level or the world.
     main: Copied,
-    /// A world's, by the names that it gives them.
+    /// By the names that a world or a door gives them.
     #[serde(default)]
     levels: BTreeMap<String, Copied>,
     /// Those that are not the game's own.
@@ -71,7 +71,7 @@ impl Copied {
 
 impl Edition {
     pub fn of(loaded: &Loaded) -> Self {
-        let (main, levels) = match &loaded.scenario {
+        let (main, mut levels) = match &loaded.scenario {
             Scenario::Level(level) => (Copied::of_level(level), BTreeMap::new()),
             Scenario::World(world) => {
                 let levels = world.levels.iter();
@@ -79,6 +79,12 @@ impl Edition {
                 (Copied::of_text(&world.source), levels.collect())
             }
         };
+        levels.extend(
+            loaded
+                .rooms
+                .iter()
+                .map(|(name, level)| (name.clone(), Copied::of_level(level))),
+        );
         let embedded = files::embedded_assets();
         let own: BTreeSet<_> = embedded
             .iter()
@@ -102,9 +108,12 @@ impl Edition {
         let levels = levels.map(|(name, level)| Some((name.clone(), level.file(diagnostics)?)));
         let levels = Levels::Copied(levels.collect::<Option<_>>()?);
         let main = self.main.file(diagnostics)?;
-        let scenario =
+        let (scenario, rooms) =
             Reading::new(&content, &mut Vec::new()).scenario(&main, || levels, diagnostics)?;
-        Some(Loaded::new(content, scenario, origin))
+        Some(Loaded {
+            rooms,
+            ..Loaded::new(content, scenario, origin)
+        })
     }
 
     /// What has become of each file by the `later` edition, in words.

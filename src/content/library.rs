@@ -157,6 +157,17 @@ impl Content {
         None
     }
 
+    /// A skill that is to be taught, which some kind of hero must have among its own.
+    pub(super) fn resolve_lesson(&self, skill: &Id, path: impl Display, report: &mut Report) {
+        let learns = |kind: &UnitKind| kind.side() == Side::Party && kind.may_learn(skill);
+        if self.skills.resolve(skill, &path, report).is_some() && !self.units.iter().any(learns) {
+            report.error(
+                path,
+                format!("no kind of hero has `{skill}` among its `skills`, so none can learn it"),
+            );
+        }
+    }
+
     /// Checks the `party` field of a world or of the tuning.
     pub(super) fn check_party(&self, party: &[Id], report: &mut Report) {
         check_party_size(party.len(), report);

@@ -31,3 +31,9 @@ pub(crate) const PLACED_TRIANGLES: usize = 2_000_000;
 pub(crate) const TREE_NODES: usize = 10_000;
 /// The side of an enemy's body, in cells.
 pub(crate) const BODY: u8 = 4;
+/// Each of a level's things, jump markers, triggers and lines of dialogue.
+pub(crate) const THINGS: usize = 2_000;
+/// In one line of dialogue: as many as there are keys for.
+pub(crate) const CHOICES: usize = 6;
+/// From one crystal or gift.
+pub(crate) const POINTS: u32 = 100;

@@ -26,15 +26,16 @@ pub(crate) use edition::Edition;
 pub(crate) use files::{Sort, Stamps, file_name, owner_of_asset, playable_in, survey};
 pub(crate) use id::Id;
 pub(crate) use level::{
-    Combat, Level, Light, Objective, Prop, Sky, Spawn, Wave, When, nearest_free,
+    Choice, Combat, Deed, Flags, Gift, Level, Light, Line, Objective, Prop, Reinforcement, Sky,
+    Spawn, Thing, ThingKind, Trigger, Wave, When, nearest_free,
 };
 pub(crate) use library::{Content, Rulebook};
 pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Source, Version};
 pub(crate) use scenario::{
-    Loaded, Scenario, Watched, builtin_path, builtin_paths, check_builtin_names, is_builtin,
+    Loaded, Rooms, Scenario, Watched, builtin_path, builtin_paths, check_builtin_names, is_builtin,
 };
 pub(crate) use sculpture::Sculpture;
 pub(crate) use starters::Starter;
 pub(crate) use wording::{counted, unknown};
-pub(crate) use world::{Feature, LocationId, RoadId, WorldMap};
+pub(crate) use world::{Feature, Location, LocationId, RoadId, WorldMap};
 pub(crate) use write::{to_ron, write_new, write_whole};

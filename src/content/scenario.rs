@@ -1,6 +1,8 @@
 //! From a path to something playable: a level or a world, with the content that it plays by.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,12 +30,24 @@ impl Scenario {
             Self::World(world) => &world.name,
         }
     }
+
+    /// Without those that only doors lead to.
+    pub fn levels(&self) -> Vec<Arc<Level>> {
+        match self {
+            Self::Level(level) => vec![level.clone()],
+            Self::World(world) => world.levels.values().cloned().collect(),
+        }
+    }
 }
+
+/// The levels that doors lead to, by the names that doors give them.
+pub(crate) type Rooms = BTreeMap<String, Arc<Level>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Loaded {
     pub content: Arc<Content>,
     pub scenario: Scenario,
+    pub rooms: Rooms,
     /// Overrules that of every level.
     pub combat: Option<Combat>,
     /// What opens it again, from any folder.
@@ -45,6 +59,7 @@ impl Loaded {
         Self {
             content: content.into(),
             scenario,
+            rooms: Rooms::new(),
             combat: None,
             origin: origin.to_owned(),
         }
@@ -113,11 +128,14 @@ impl Watched {
         let content = Content::for_folder(own_folder, diagnostics)?;
         self.companions.clear();
         let levels = || Levels::of(own_folder, &roots);
-        let scenario =
+        let (scenario, rooms) =
             Reading::new(&content, &mut self.companions).scenario(&file, levels, diagnostics)?;
         let origin = own_folder.and_then(|_| path::absolute(file.path()).ok());
         let origin = origin.as_ref().unwrap_or(&self.path);
-        Some(Loaded::new(content, scenario, origin))
+        Some(Loaded {
+            rooms,
+            ..Loaded::new(content, scenario, origin)
+        })
     }
 }
 
@@ -205,7 +223,7 @@ fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
     stems
 }
 
-/// The levels that a world can name.
+/// The levels that a world or a door can name.
 pub(super) enum Levels {
     Found {
         beside: Vec<File>,
@@ -235,8 +253,8 @@ impl Levels {
         match builtin_name(name) {
             Some(name) => own(name),
             None => find(beside, name, &LEVEL_ENDINGS, "level").map_err(|fault| match own(name) {
-                Ok(_) => format!("there is no `{name}.level.ron` beside this world; did you mean `{BUILTIN}{name}`?"),
-                Err(_) => format!("{fault} (a level is a `.level.ron` file beside the world)"),
+                Ok(_) => format!("there is no `{name}.level.ron` beside this file; did you mean `{BUILTIN}{name}`?"),
+                Err(_) => format!("{fault} (a level is a `.level.ron` file beside this one)"),
             }),
         }
     }
@@ -262,6 +280,57 @@ impl<'a> Reading<'a> {
         &mut self,
         file: &File,
         levels: impl FnOnce() -> Levels,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Scenario, Rooms)> {
+        // Listing a folder can be slow, and most levels name no other.
+        let levels = LazyCell::new(levels);
+        let scenario = self.main(file, &levels, diagnostics)?;
+        let rooms = self.rooms(&scenario, &levels, diagnostics);
+        (!diagnostics.has_errors()).then_some((scenario, rooms))
+    }
+
+    /// Follows every door, and the doors behind it.
+    fn rooms(
+        &mut self,
+        scenario: &Scenario,
+        levels: &impl Deref<Target = Levels>,
+        diagnostics: &mut Diagnostics,
+    ) -> Rooms {
+        let heroes = match scenario {
+            Scenario::Level(level) => level.party.len(),
+            Scenario::World(world) => world.party.len(),
+        };
+        let (mut rooms, mut open, mut seen) = (Rooms::new(), scenario.levels(), BTreeSet::new());
+        while let Some(level) = open.pop() {
+            if !seen.insert(level.provenance.source.name.clone()) {
+                continue;
+            }
+            let mut report = level.provenance.report();
+            for (i, name, arrival) in level.doors() {
+                match self.named_level(levels, name, diagnostics) {
+                    Err(fault) => report.error(format!("things.{i}.is.to"), fault),
+                    Ok(None) => {}
+                    Ok(Some(room)) => {
+                        let path = format!(
+                            "things.{i}.is.{}",
+                            if arrival.is_some() { "arrive" } else { "to" }
+                        );
+                        let message = format!("`{name}` has no room there for a party of {heroes}");
+                        report.require(room.room_for(heroes, arrival) >= heroes, path, &message);
+                        rooms.insert(name.clone(), room.clone());
+                        open.push(room);
+                    }
+                }
+            }
+            report.finish(&level.provenance.source, diagnostics);
+        }
+        rooms
+    }
+
+    fn main(
+        &mut self,
+        file: &File,
+        levels: &impl Deref<Target = Levels>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Scenario> {
         let bytes = diagnostics.keep(file.bytes())?;
@@ -290,11 +359,11 @@ impl<'a> Reading<'a> {
         if sort != Sort::World {
             return self.level(file, &bytes, diagnostics).map(Scenario::Level);
         }
-        let (source, levels) = (diagnostics.keep(text())?, levels());
+        let source = diagnostics.keep(text())?;
         let world = WorldMap::read(
             &source,
             self.content,
-            &mut |name, diagnostics| self.named_level(&levels, name, diagnostics),
+            &mut |name, diagnostics| self.named_level(levels, name, diagnostics),
             diagnostics,
         )?;
         Some(Scenario::World(Arc::new(world)))

@@ -243,6 +243,23 @@ impl Grid {
         })
     }
 
+    /// Whether it is the mouth of a passage that is one cell wide.
+    pub fn is_doorway(&self, cell: Cell) -> bool {
+        let leads = |from: Cell, side: IVec2| self.step(from, from + side, Mover::WALKER).is_some();
+        let is_narrow = |cell| {
+            [IVec2::X, IVec2::Y].into_iter().any(|way| {
+                leads(cell, way)
+                    && leads(cell, -way)
+                    && !leads(cell, way.perp())
+                    && !leads(cell, -way.perp())
+            })
+        };
+        is_narrow(cell)
+            && SIDES
+                .into_iter()
+                .any(|side| leads(cell, side) && !is_narrow(cell + side))
+    }
+
     /// The cost of that many straight steps over open floor.
     pub fn straight_cost(&self, steps: u32) -> Cost {
         Cost(self.rules.straight) * steps

@@ -2,6 +2,7 @@
 
 mod any_angle;
 mod cell;
+mod jump;
 mod map;
 mod path;
 mod range;
@@ -18,6 +19,9 @@ mod tests;
 
 pub(crate) use any_angle::pull_taut;
 pub(crate) use cell::{Cell, Cost, DIRECTIONS, SIDES, heading};
+pub(crate) use jump::{
+    Footing, Gait, Jump, JumpArc, Physics, Runner, Stride, Surface, TOP_SPEED, Urge,
+};
 pub(crate) use map::{Edge, Grid, Mover, StepRules};
 pub(crate) use path::{Path, find_path};
 pub(crate) use range::{Range, budget};

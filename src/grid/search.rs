@@ -137,7 +137,8 @@ impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
         self.costs
     }
 
-    fn offer(&mut self, cell: Cell, cost: Cost) {
+    /// Makes `cell` reachable at `cost`, which is no less than that of the last cell yielded.
+    pub fn offer(&mut self, cell: Cell, cost: Cost) {
         let Some(index) = self.costs.index(cell) else {
             return;
         };

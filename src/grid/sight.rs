@@ -21,6 +21,18 @@ impl Grid {
     /// The line is followed exactly, so sight is symmetric. It grazes one wall's corner, but does
     /// not slip between two walls that touch there.
     pub fn in_sight(&self, from: Cell, to: Cell) -> bool {
+        self.is_clear_up_to(from, to) && !self.is_wall(to)
+    }
+
+    /// Whether someone on `from` can use what stands on `to`, which may be solid. By hand, that is
+    /// with a `range` of 1, it does not reach over a cliff.
+    pub fn reaches(&self, from: Cell, to: Cell, range: u32) -> bool {
+        in_disc(to - from, range)
+            && self.is_clear_up_to(from, to)
+            && (range > 1 || !self.has_cliff_between(from, to))
+    }
+
+    fn is_clear_up_to(&self, from: Cell, to: Cell) -> bool {
         let (span, step) = ((to - from).abs(), (to - from).signum());
         let mut cell = from;
         while cell != to && !self.is_wall(cell) {
@@ -33,6 +45,6 @@ impl Grid {
                 Ordering::Equal => cell + step,
             };
         }
-        !self.is_wall(cell)
+        cell == to
     }
 }

@@ -1,20 +1,23 @@
-//! The enemies, exits, checkpoints, triggers and patrol stops that nobody can get to.
+//! The enemies, exits, checkpoints, triggers, patrol stops and things that nobody can get to, and
+//! the jumps that do not land.
 
 use std::collections::BTreeMap;
 
 use super::reach::Reach;
-use crate::content::{Content, Diagnostics, Id, Level, Objective, Report, Spawn, When};
-use crate::grid::{Cell, Regions};
-use crate::tactics::Checkpoints;
+use crate::content::{Content, Diagnostics, Id, Level, Objective, Report, Spawn, ThingKind, When};
+use crate::grid::{Cell, Jump, Regions};
+use crate::tactics::{Battlefield, Checkpoints};
 
 pub(super) fn check(
     level: &Level,
     party: &[Spawn],
+    arrivals: &[Cell],
     content: &Content,
     diagnostics: &mut Diagnostics,
 ) {
     let (file, mut report) = (&level.provenance.file, level.provenance.report());
-    let reaches = Reach::of_party(&level.grid, party, content);
+    let jumps = check_jumps(level, party, content, &mut report);
+    let reaches = Reach::of_party(level, party, arrivals, &jumps, content);
     let anyone_gets = |at, radius| reaches.iter().any(|reach| reach.comes_within(at, radius));
     let check_enemy = |kind: &Id, at: Cell, path: String, report: &mut Report| {
         if !report.is_full() && !reaches.iter().any(|reach| reach.can_strike(at)) {
@@ -82,5 +85,66 @@ pub(super) fn check(
             );
         }
     }
+    for (i, thing) in level.things.iter().enumerate() {
+        let is_reached = match thing.is {
+            ThingKind::Gate | ThingKind::Platform { .. } => true,
+            _ if thing.is.burns() => reaches.iter().any(|reach| reach.can_strike(thing.at)),
+            _ => anyone_gets(thing.at, 1),
+        };
+        if !is_reached {
+            report.warning(
+                format!("things.{i}.at"),
+                format!("no hero can get to the {} on {}", thing.is.noun(), thing.at),
+            );
+        }
+    }
+    for (i, trigger) in level.triggers.iter().enumerate() {
+        if trigger
+            .at
+            .is_some_and(|at| !anyone_gets(at, trigger.radius))
+        {
+            report.warning(
+                format!("triggers.{i}.at"),
+                "no hero can get to this trigger",
+            );
+        }
+    }
     report.finish(&level.provenance.source, diagnostics);
+}
+
+/// Gives those that some walker of the party lands.
+fn check_jumps(
+    level: &Level,
+    party: &[Spawn],
+    content: &Content,
+    report: &mut Report,
+) -> Vec<Jump> {
+    let (field, mut sound) = (
+        Battlefield::new(level, level.combat, party, &[], content),
+        Vec::new(),
+    );
+    for (i, marker) in level.jumps.iter().enumerate() {
+        for jump @ Jump(from, to) in marker.ways() {
+            let walkers = field.heroes().filter(|hero| !hero.mover.flies);
+            let (landing, missing): (Vec<_>, Vec<_>) =
+                walkers.partition(|hero| field.arc(content, hero, jump).lands);
+            sound.extend(landing.first().map(|_| jump));
+            if let Some(hero) = missing.first() {
+                let hint = if from == marker.to {
+                    "; `one_way: true` leaves out the way back"
+                } else {
+                    ""
+                };
+                report.warning(
+                    format!("jumps.{i}"),
+                    format!(
+                        "the arc of `{}` from {from} does not land on {to}{hint}",
+                        hero.kind
+                    ),
+                );
+                break;
+            }
+        }
+    }
+    sound
 }

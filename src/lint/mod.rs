@@ -2,36 +2,67 @@
 
 mod level;
 mod reach;
+mod script;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
-use crate::campaign::{Hero, visitors};
+use crate::campaign::Hero;
 use crate::content::{Diagnostics, Loaded, Report, Scenario, WorldMap};
+use crate::grid::Cell;
 use crate::overworld::Atlas;
 
 pub(crate) fn check(loaded: &Loaded, diagnostics: &mut Diagnostics) {
     let content = &loaded.content;
-    match &loaded.scenario {
-        Scenario::Level(level) => level::check(level, &level.party, content, diagnostics),
+    let mut levels = loaded.scenario.levels();
+    levels.extend(loaded.rooms.values().cloned());
+    let mut seen = BTreeSet::new();
+    levels.retain(|level| seen.insert(level.provenance.source.name.clone()));
+
+    // Whatever is taught anywhere may have been learnt by the time that it is needed.
+    let taught: Vec<_> = levels
+        .iter()
+        .flat_map(|level| script::lessons(level))
+        .collect();
+    let party: Vec<_> = match &loaded.scenario {
+        Scenario::Level(level) => level.party.clone(),
         Scenario::World(world) => {
             check_roads(&Atlas::new(world.clone()), diagnostics);
-            let party: Vec<_> = world
-                .party
+            let heroes = Hero::party_of(world, content);
+            heroes
                 .iter()
-                .map(|kind| Hero::new(kind, content))
-                .collect();
-            for level in world.levels.values() {
-                level::check(
-                    level,
-                    &visitors(level, &party, content),
-                    content,
-                    diagnostics,
-                );
-            }
+                .map(|hero| hero.spawn(Cell::default(), content))
+                .collect()
         }
+    };
+    for (i, level) in levels.iter().enumerate() {
+        let mut party = party.clone();
+        for hero in &mut party {
+            let kind = &content.units[&hero.kind];
+            hero.skills.extend(
+                taught
+                    .iter()
+                    .copied()
+                    .filter(|skill| kind.may_learn(skill))
+                    .cloned(),
+            );
+        }
+        if i > 0 || matches!(loaded.scenario, Scenario::World(_)) {
+            let cells = level.party_cells(party.len(), None);
+            party
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(hero, cell)| hero.cell = cell);
+        }
+        let doors = levels.iter().flat_map(|other| other.doors());
+        let arrivals: Vec<_> = doors
+            .filter(|&(_, name, _)| loaded.rooms[name].is(level))
+            .filter_map(|(.., arrival)| arrival)
+            .collect();
+        level::check(level, &party, &arrivals, content, diagnostics);
     }
+    script::check(&loaded.scenario, &levels, diagnostics);
 }
 
 fn check_roads(atlas: &Atlas, diagnostics: &mut Diagnostics) {

@@ -4,8 +4,8 @@
 
 use std::rc::Rc;
 
-use crate::content::{ActionEvent, Content, Spawn};
-use crate::grid::{Cell, CellMap, DIRECTIONS, Grid, Mover, StepRules, Terrain, disc};
+use crate::content::{ActionEvent, Content, Level, Spawn};
+use crate::grid::{Cell, CellMap, DIRECTIONS, Grid, Jump, Mover, StepRules, Terrain, disc};
 
 /// A longer leap counts as flight, and a longer shot as this long. It bounds the work.
 const FARTHEST: u32 = 12;
@@ -19,7 +19,14 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub fn of_party(grid: &Grid, party: &[Spawn], content: &Content) -> Vec<Self> {
+    /// A hero can also begin on any of `arrivals`, having come through a door.
+    pub fn of_party(
+        level: &Level,
+        party: &[Spawn],
+        arrivals: &[Cell],
+        jumps: &[Jump],
+        content: &Content,
+    ) -> Vec<Self> {
         let skills_of = |hero: &Spawn| -> Vec<_> {
             hero.skills
                 .iter()
@@ -28,7 +35,11 @@ impl Reach {
         };
         let skills: Vec<_> = party.iter().map(skills_of).collect();
         let events = skills.iter().flatten().flat_map(|skill| &skill.sequence);
-        let grid = Rc::new(opened(grid, &events.collect::<Vec<_>>()));
+        let mut grid = opened(&level.grid, &events.collect::<Vec<_>>());
+        for cell in level.platforms().flat_map(|(_, platform)| platform.cells()) {
+            grid.set_terrain(cell, Terrain::Floor);
+        }
+        let grid = Rc::new(grid);
         let mut reaches: Vec<Self> = Vec::new();
         for (hero, skills) in party.iter().zip(&skills) {
             let leaps = skills
@@ -55,7 +66,7 @@ impl Reach {
             let shots = skills.iter().map(|skill| skill.targeting.extent());
             reaches.push(Self {
                 cells: shared.map_or_else(
-                    || flood(&grid, hero.cell, gait).into(),
+                    || flood(&grid, [&[hero.cell], arrivals].concat(), gait, jumps).into(),
                     |it| it.cells.clone(),
                 ),
                 grid: grid.clone(),
@@ -107,9 +118,14 @@ fn opened(grid: &Grid, events: &[&ActionEvent]) -> Grid {
     )
 }
 
-fn flood(grid: &Grid, start: Cell, (mover, leap): (Mover, u32)) -> CellMap<()> {
-    let (mut seen, mut open, mut borders) = (CellMap::new(), vec![start], Vec::new());
-    seen.replace(start, Some(()));
+fn flood(
+    grid: &Grid,
+    mut open: Vec<Cell>,
+    (mover, leap): (Mover, u32),
+    jumps: &[Jump],
+) -> CellMap<()> {
+    let (mut seen, mut borders) = (CellMap::new(), Vec::new());
+    open.retain(|&start| seen.replace(start, Some(())).is_none());
     loop {
         while let Some(cell) = open.pop() {
             let steps: Vec<_> = grid.steps_from(cell, mover).map(|(next, _)| next).collect();
@@ -119,6 +135,12 @@ fn flood(grid: &Grid, start: Cell, (mover, leap): (Mover, u32)) -> CellMap<()> {
                     .into_iter()
                     .filter(|&next| seen.replace(next, Some(())).is_none()),
             );
+        }
+        let is_new = |jump: &&Jump| seen.get(jump.0).is_some() && seen.get(jump.1).is_none();
+        if let Some(&Jump(_, to)) = jumps.iter().find(is_new) {
+            seen.replace(to, Some(()));
+            open.push(to);
+            continue;
         }
         // Only once all that can be walked to is known, since few leaps are then left to try.
         let Some(from) = borders.pop() else {

@@ -63,3 +63,61 @@ fn a_world_is_checked_for_roads_and_its_levels_with_its_own_party() {
         ]
     );
 }
+
+#[test]
+fn arcs_that_do_not_land_things_out_of_reach_and_flags_that_nothing_sets_are_warned_of() {
+    for (picture, fields, expected) in [
+        (
+            "W__..",
+            "jumps: [(at: (0, 0), to: (3, 0))], things: [(is: Crystal(), at: (4, 0))]",
+            &[][..],
+        ),
+        (
+            "W___..",
+            "jumps: [(at: (0, 0), to: (4, 0))], things: [(is: Crystal(), at: (5, 0))]",
+            &[
+                "the arc of `warden` from (0, 0) does not land on (4, 0)",
+                "no hero can get to the crystal on (5, 0)",
+            ],
+        ),
+        (
+            "W#.",
+            "jumps: [(at: (0, 0), to: (2, 0))]",
+            &["the arc of `warden` from (0, 0) does not land on (2, 0)"],
+        ),
+        (
+            "3W0",
+            "jumps: [(at: (1, 0), to: (2, 0))]",
+            &[
+                "the arc of `warden` from (2, 0) does not land on (1, 0); `one_way: true` leaves out the way back",
+            ],
+        ),
+        (
+            "3W0",
+            "jumps: [(at: (1, 0), to: (2, 0), one_way: true)]",
+            &[],
+        ),
+        (
+            "W____..",
+            "things: [(is: Platform(by: (3, 0), size: 1), at: (1, 0)), (is: Crystal(), at: (6, 0))]",
+            &[],
+        ),
+        (
+            "W..",
+            r#"things: [(is: Lever(sets: "north"), at: (1, 0)), (is: Gate, at: (2, 0), when: ["!nroth"])]"#,
+            &["nothing sets this: unknown flag `nroth`; did you mean `north`?"],
+        ),
+        (
+            "W",
+            r#"dialogue: [(id: "a", text: "")]"#,
+            &["nothing leads to the line `a`"],
+        ),
+    ] {
+        let level = level(&Battle::level_text(picture, fields));
+        assert_eq!(
+            warnings(Scenario::Level(level)),
+            expected,
+            "{picture} {fields}"
+        );
+    }
+}

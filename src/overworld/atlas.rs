@@ -1,5 +1,6 @@
 //! A world with its roads measured, and the quickest routes over them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -8,7 +9,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::{Deserialize, Serialize};
 
 use super::spline::Spline;
-use crate::content::{LocationId, RoadId, WorldMap};
+use crate::content::{Id, LocationId, RoadId, WorldMap};
 
 /// Where the party is. This is what it returns to after a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,23 +54,12 @@ pub(crate) struct Atlas {
     pub world: Arc<WorldMap>,
     splines: Vec<Spline>,
     graph: DiGraph<(), Leg>,
+    locked: BTreeSet<RoadId>,
     top_speed: f64,
 }
 
 impl Atlas {
     pub fn new(world: Arc<WorldMap>) -> Self {
-        let mut graph = DiGraph::new();
-        for _ in &world.locations {
-            graph.add_node(());
-        }
-        for (i, road) in world.roads.iter().enumerate() {
-            let leg = Leg {
-                road: RoadId(i),
-                forward: true,
-            };
-            graph.add_edge(node(road.from), node(road.to), leg);
-            graph.add_edge(node(road.to), node(road.from), leg.reversed());
-        }
         Self {
             splines: world
                 .roads
@@ -81,9 +71,31 @@ impl Atlas {
                 .iter()
                 .map(|road| road.speed)
                 .fold(f64::MIN_POSITIVE, f64::max),
-            graph,
+            graph: graph_of(&world, &BTreeSet::new()),
+            locked: BTreeSet::new(),
             world,
         }
+    }
+
+    /// Shuts each road that is `locked` by a flag which is not among these.
+    pub fn lock_roads(&mut self, flags: &BTreeSet<Id>) {
+        let is_locked = |&road: &RoadId| {
+            self.world[road]
+                .locked
+                .as_ref()
+                .is_some_and(|key| !flags.contains(key))
+        };
+        let locked: BTreeSet<_> = (0..self.world.roads.len())
+            .map(RoadId)
+            .filter(is_locked)
+            .collect();
+        if locked != self.locked {
+            (self.graph, self.locked) = (graph_of(&self.world, &locked), locked);
+        }
+    }
+
+    pub fn is_locked(&self, road: RoadId) -> bool {
+        self.locked.contains(&road)
     }
 
     pub fn spline(&self, road: RoadId) -> &Spline {
@@ -178,6 +190,29 @@ impl Atlas {
         };
         stops.windows(2).map(quickest).collect()
     }
+}
+
+fn graph_of(world: &WorldMap, locked: &BTreeSet<RoadId>) -> DiGraph<(), Leg> {
+    let mut graph = DiGraph::new();
+    for _ in &world.locations {
+        graph.add_node(());
+    }
+    for road in (0..world.roads.len())
+        .map(RoadId)
+        .filter(|road| !locked.contains(road))
+    {
+        let (leg, from, to) = (
+            Leg {
+                road,
+                forward: true,
+            },
+            node(world[road].from),
+            node(world[road].to),
+        );
+        graph.add_edge(from, to, leg);
+        graph.add_edge(to, from, leg.reversed());
+    }
+    graph
 }
 
 fn node(location: LocationId) -> NodeIndex {

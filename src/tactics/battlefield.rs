@@ -1,18 +1,20 @@
 //! The whole state of a battle.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::decks::Deck;
 use super::ground::Hazard;
 use super::marks::Mark;
 use super::movement::MoveHistory;
 use super::slots::SpentSlot;
 use super::{Checkpoints, Phase, Unit, UnitId};
 use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave, limits};
-use crate::grid::{Cell, CellMap, Grid, Ground, Mover};
+use crate::grid::{Cell, CellMap, Grid, Ground, Jump, Mover};
 use crate::step::Ticks;
 
 /// Cheap to clone, which is how a preview is made.
@@ -33,6 +35,22 @@ pub(crate) struct Battlefield {
     pub waves: Vec<Wave>,
     pub marks: Vec<Mark>,
     pub hazards: Vec<Hazard>,
+    /// It was won, or asks nothing, and the party is free to stay.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub is_at_peace: bool,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub jumps: Vec<Jump>,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub decks: Vec<Deck>,
+    /// The walls that are really things, such as a shut gate.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub(super) filled: BTreeSet<Cell>,
+    /// The cells that a gate, brambles or a deck may yet make floor.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub openable: Vec<Cell>,
+    /// The cells that fire has touched, until the site has seen to them.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub kindled: Vec<Cell>,
     /// When anyone was last hurt.
     pub(super) last_blow: Ticks,
     /// The cells that the party started on.
@@ -118,6 +136,16 @@ impl Battlefield {
             waves: level.waves.clone(),
             marks: Vec::new(),
             hazards: Vec::new(),
+            is_at_peace: level.is_won_from_the_start,
+            jumps: level
+                .jumps
+                .iter()
+                .flat_map(|marker| marker.ways())
+                .collect(),
+            decks: Vec::new(),
+            filled: BTreeSet::new(),
+            openable: Vec::new(),
+            kindled: Vec::new(),
             last_blow: Ticks(0),
             home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
@@ -180,6 +208,11 @@ impl Battlefield {
 
     pub fn heroes(&self) -> impl Iterator<Item = &Unit> {
         self.party().filter(|unit| unit.is_standing())
+    }
+
+    pub(super) fn lead(&mut self, hero: UnitId) {
+        self.led = Some(hero);
+        self[hero].motion.post = None;
     }
 
     /// The next standing hero, going round.

@@ -46,7 +46,7 @@ impl Resolver<'_> {
             let at = self.field.checkpoints.ahead.remove(index);
             self.field.checkpoints.last = Some(at);
             self.outcomes.push(Outcome::CheckpointReached(at));
-            self.raise_fallen();
+            self.raise_fallen(self.field.checkpoints.last, 100);
         }
     }
 
@@ -59,32 +59,34 @@ impl Resolver<'_> {
         for id in wounded.map(|enemy| enemy.id).collect::<Vec<_>>() {
             self.heal(id, u32::MAX);
         }
-        self.raise_fallen();
+        self.raise_fallen(self.field.checkpoints.last, 100);
         let first = self.field.heroes().next().map(|hero| hero.id);
         if first.is_some() {
             (self.field.phase, self.field.led) = (Phase::Live, first);
         }
     }
 
-    fn raise_fallen(&mut self) {
+    /// Each with that share of its health, at `near` or else where it began.
+    pub(super) fn raise_fallen(&mut self, near: Option<Cell>, percent: u32) {
         let mut taken = self.field.standing().flat_map(Unit::body).collect();
         let fallen = self.field.party().filter(|hero| !hero.is_standing());
         for id in fallen.map(|hero| hero.id).collect::<Vec<UnitId>>() {
-            let near = self
-                .field
-                .checkpoints
-                .last
-                .unwrap_or(self.field.home[id.0 as usize]);
+            let near = near.unwrap_or(self.field.home[id.0 as usize]);
             let free = nearest_free(&self.field.grid, self.field[id].mover, near, 1, &mut taken);
             let Some(&at) = free.first() else { continue };
             self.field.set_down(id, at);
             let hero = &mut self.field[id];
             hero.halt_in_the_middle();
-            hero.health = hero.max_health;
+            hero.health = (hero.max_health * percent).div_ceil(100);
+            let health = hero.health;
             for skill in &mut hero.skills {
                 skill.ready_at = Ticks(0);
             }
-            self.outcomes.push(Outcome::Rose { unit: id, at });
+            self.outcomes.push(Outcome::Rose {
+                unit: id,
+                at,
+                health,
+            });
         }
     }
 }

@@ -1,14 +1,15 @@
 //! What skills do to the ground, and what the ground does to those who tread on it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::movement::Seal;
 use super::skills::Use;
-use super::{Outcome, Resolver, UnitId};
+use super::{Battlefield, Outcome, Resolver, UnitId};
 use crate::content::{Id, Side};
-use crate::grid::{Cell, Terrain, line};
+use crate::grid::{Cell, Grid, Terrain, line};
 use crate::step::Ticks;
 
 /// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
@@ -21,6 +22,21 @@ pub(crate) struct Hazard {
     pub rounds: u32,
     pub laid_by: Side,
     pub until: Ticks,
+}
+
+impl Battlefield {
+    /// The grid without what things and decks make of it. `bare` is the level's own.
+    pub fn scenery(&self, bare: &Grid) -> Arc<Grid> {
+        let mut grid = self.grid.clone();
+        let decks = self
+            .decks
+            .iter()
+            .flat_map(|deck| deck.corner.body(deck.size));
+        for cell in self.filled.iter().copied().chain(decks) {
+            Arc::make_mut(&mut grid).set_terrain(cell, bare.terrain(cell));
+        }
+        grid
+    }
 }
 
 impl Resolver<'_> {
@@ -38,9 +54,36 @@ impl Resolver<'_> {
             Arc::make_mut(&mut self.field.grid).set_terrain(cell, to);
         }
         if !cells.is_empty() {
+            self.field.rethink_courses();
             self.outcomes
                 .push(Outcome::TerrainChanged { cells, terrain: to });
         }
+    }
+
+    /// Makes walls of the cells that solid things are on, each as soon as nobody stands there, and gives
+    /// the others back the terrain of `bare`. Says whether any changed.
+    pub fn fill(&mut self, solid: &BTreeSet<Cell>, bare: &Grid) -> bool {
+        let field = &mut *self.field;
+        let changes = solid.symmetric_difference(&field.filled).copied();
+        let changes: Vec<_> = changes
+            .filter(|&cell| field.unit_at(cell).is_none())
+            .collect();
+        for &cell in &changes {
+            let is_filled = !field.filled.remove(&cell) && field.filled.insert(cell);
+            let terrain = if is_filled {
+                Terrain::Wall
+            } else {
+                bare.terrain(cell)
+            };
+            Arc::make_mut(&mut field.grid).set_terrain(cell, terrain);
+            field.history.seal(Seal::Trigger);
+        }
+        !changes.is_empty()
+    }
+
+    /// Something has been set off that undoing a move would not put back.
+    pub fn seal_moves(&mut self) {
+        self.field.history.seal(Seal::Trigger);
     }
 
     pub(super) fn lay_trail(&mut self, using: &Use, status: &Id, rounds: u32) {

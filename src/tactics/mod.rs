@@ -8,6 +8,9 @@ mod awareness;
 mod battlefield;
 mod checkpoints;
 mod clocks;
+mod controls;
+mod decks;
+mod fire;
 mod ground;
 mod knocks;
 mod marks;
@@ -33,6 +36,7 @@ pub(crate) use aim::{aim, aims};
 pub(crate) use awareness::{EnemyState, Patrol, Sighting};
 pub(crate) use battlefield::Battlefield;
 pub(crate) use checkpoints::Checkpoints;
+pub(crate) use controls::{Controls, Drive};
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, Fate, Outcome};
 pub(crate) use resolver::Resolver;
@@ -87,4 +91,9 @@ fn keep_time(
     let mut resolver = Resolver::new(&mut field, &content);
     resolver.pass_time();
     outcomes.extend(resolver.finish());
+}
+
+/// A field that is skipped while this holds is left out of saves, and changes no hash.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -1,10 +1,13 @@
 //! How a battle ends.
 
+use std::sync::Arc;
+
 use bevy::platform::collections::HashSet;
 
-use super::{Battlefield, Fate, Outcome, Phase, Resolver, Unit, Verdict};
+use super::movement::MoveHistory;
+use super::{Battlefield, Fate, Motion, Outcome, Phase, Resolver, Unit, Verdict};
 use crate::content::{ActionEvent, Content, Objective, Skill};
-use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, disc};
+use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, Terrain, disc};
 use crate::step::Ticks;
 
 impl Battlefield {
@@ -19,6 +22,7 @@ impl Battlefield {
             Objective::ReachExit { at, radius } => self
                 .heroes()
                 .all(|hero| self.grid.is_around(at, radius, hero.cell())),
+            Objective::Roam => false,
             Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
                 self.waves_to_come() == 0 && self.quarry().next().is_none()
             }
@@ -28,6 +32,13 @@ impl Battlefield {
     /// Whether no quarry can be fought, nor stands on the ground where the party began. The second
     /// keeps a party from winning by climbing out of the fight.
     pub(super) fn quarry_is_sealed_away(&self, content: &Content) -> bool {
+        if !self.openable.is_empty() {
+            let mut opened = self.clone();
+            for cell in std::mem::take(&mut opened.openable) {
+                Arc::make_mut(&mut opened.grid).set_terrain(cell, Terrain::Floor);
+            }
+            return opened.quarry_is_sealed_away(content);
+        }
         let quarry: HashSet<Cell> = self.quarry().flat_map(Unit::body).collect();
         let mut from_home = Search::towards(
             self.grid.ground(Mover::WALKER),
@@ -95,6 +106,11 @@ impl Battlefield {
                         .filter(|&landing| self.grid.carries(landing, hero.mover)),
                 );
             }
+            let jumps = self
+                .jumps
+                .iter()
+                .filter(|jump| jump.0 == cell && self.phase == Phase::Live);
+            onward.extend(jumps.map(|jump| jump.1));
             open.extend(onward.into_iter().filter(|&next| seen.insert(next)));
         }
         false
@@ -120,14 +136,30 @@ impl Resolver<'_> {
             Objective::DefeatAll | Objective::Banners => {
                 quiet && field.waves_to_come() == 0 && field.quarry_is_sealed_away(self.content)
             }
-            Objective::ReachExit { .. } => false,
+            Objective::ReachExit { .. } | Objective::Roam => false,
         };
         if won {
             self.end(Verdict::Victory);
         }
     }
 
-    fn end(&mut self, verdict: Verdict) {
+    /// The fallen get up, as they would on leaving.
+    pub(super) fn linger(&mut self) {
+        let field = &mut *self.field;
+        (field.phase, field.objective, field.is_at_peace) = (Phase::Live, Objective::Roam, true);
+        field.history = MoveHistory::default();
+        field.waves.clear();
+        for unit in field.standing_mut() {
+            unit.halt_in_the_middle();
+            unit.motion = Motion::default();
+        }
+        self.outcomes.push(Outcome::TurnsEnded);
+        let near = self.field.heroes().next().map(Unit::cell);
+        self.raise_fallen(near, self.content.tuning().revive_percent);
+        self.field.recover();
+    }
+
+    pub fn end(&mut self, verdict: Verdict) {
         if self.field.phase.is_over() {
             return;
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Battlefield, Errand, Outcome, Phase, Resolver, UnitId};
+use super::{Battlefield, Controls, Errand, Outcome, Phase, Resolver, UnitId, Verdict};
 use crate::content::{Content, Id, Side, counted};
 use crate::grid::Cell;
 
@@ -32,6 +32,18 @@ pub(crate) enum BattleOrder {
     Lead(UnitId),
     /// After a defeat in real time: the party rises at its last checkpoint.
     Respawn,
+    /// What the player holds down, from now on. The hero becomes the one that leads.
+    Steer {
+        unit: UnitId,
+        controls: Controls,
+    },
+    /// A follower is to go to a cell and wait there, or without one, to follow again.
+    Post {
+        unit: UnitId,
+        at: Option<Cell>,
+    },
+    /// After a victory: the party stays to look round.
+    Linger,
 }
 
 /// The text of each is shown to the player.
@@ -43,8 +55,7 @@ pub(crate) enum Refusal {
     NotInTurns,
     #[error("That is for real time")]
     NotLive,
-    #[error("There is no way there")]
-    NoWay,
+
     #[error("That slot has struck this round")]
     SlotSpent,
     #[error("That unit takes no orders from you")]
@@ -101,6 +112,18 @@ pub(crate) enum Refusal {
     SealedByWaking,
     #[error("That move set something off, and cannot be taken back")]
     SealedByTrigger,
+    #[error("Not while an enemy is alert")]
+    NotInPeace,
+    #[error("There is nothing to be done with that")]
+    NoUse,
+    #[error("It does not answer. Something else must be done first")]
+    Barred,
+    #[error("That takes fire")]
+    NeedsFire,
+    #[error("Nobody in the party has that to learn")]
+    NothingToLearn,
+    #[error("There is more to do here first")]
+    NotDone,
 }
 
 /// Checks an order from `side`, then carries it out. A refused order changes nothing.
@@ -122,8 +145,11 @@ pub(crate) fn apply(
         }
         BattleOrder::EndTurn => resolver.next_phase(),
         BattleOrder::Send { unit, errand } => resolver.send(*unit, errand)?,
-        BattleOrder::Lead(unit) => resolver.field.led = Some(*unit),
+        BattleOrder::Lead(unit) => resolver.field.lead(*unit),
         BattleOrder::Respawn => resolver.respawn(),
+        BattleOrder::Steer { unit, controls } => resolver.take_controls(*unit, *controls),
+        BattleOrder::Post { unit, at } => resolver.post(*unit, *at)?,
+        BattleOrder::Linger => resolver.linger(),
     }
     Ok(resolver.finish())
 }
@@ -135,12 +161,24 @@ fn check_standing(field: &Battlefield, side: Side, order: &BattleOrder) -> Resul
     let live = field.phase == Phase::Live;
     match order {
         Respawn => return field.may_respawn().then_some(()).ok_or(Refusal::OutOfTurn),
+        Linger => {
+            return (field.phase == Phase::Over(Verdict::Victory))
+                .then_some(())
+                .ok_or(Refusal::OutOfTurn);
+        }
+        Steer { .. } => {}
         _ if !live && field.phase.side() != Some(side) => return Err(Refusal::OutOfTurn),
         Move { .. } | Undo | UndoAll | EndTurn if live => return Err(Refusal::NotInTurns),
-        Send { .. } if !live => return Err(Refusal::NotLive),
+        Send { .. } | Post { .. } if !live => return Err(Refusal::NotLive),
         _ => {}
     }
-    let (Move { unit, .. } | UseSkill { unit, .. } | Send { unit, .. } | Lead(unit)) = order else {
+    let (Move { unit, .. }
+    | UseSkill { unit, .. }
+    | Send { unit, .. }
+    | Steer { unit, .. }
+    | Post { unit, .. }
+    | Lead(unit)) = order
+    else {
         return Ok(());
     };
     let own = field

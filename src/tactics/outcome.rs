@@ -16,7 +16,7 @@ pub(crate) enum Outcome {
     },
     /// Everyone has settled on a cell, and the party's phase follows.
     TurnsBegan,
-    /// No enemy is alert, so the live clock runs again.
+    /// No enemy is alert, or the party stays on after its victory, so the live clock runs again.
     TurnsEnded,
     Moved {
         unit: UnitId,
@@ -96,11 +96,27 @@ pub(crate) enum Outcome {
         unit: UnitId,
         phase: usize,
     },
+    /// Its own flame threw it back.
+    Recoiled {
+        unit: UnitId,
+    },
+    /// It fell into water or a chasm, and is back on safe ground.
+    Slipped {
+        unit: UnitId,
+        from: Cell,
+        to: Cell,
+    },
+    /// A hero cannot get to where it was sent, or to its leader.
+    FoundNoWay {
+        unit: UnitId,
+    },
+
     CheckpointReached(Cell),
-    /// A hero is back on its feet, and whole.
+    /// A hero is back on its feet.
     Rose {
         unit: UnitId,
         at: Cell,
+        health: u32,
     },
     TerrainChanged {
         cells: Vec<Cell>,
@@ -136,6 +152,8 @@ impl Outcome {
             | Recovered { unit, .. }
             | Enraged { unit, .. }
             | Rose { unit, .. }
+            | Recoiled { unit }
+            | Slipped { unit, .. }
             | Fell { unit, .. } => Some(unit),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use super::movement::Seal;
 use super::{Battlefield, Outcome, Resolver, UnitId};
-use crate::content::{Content, Id, Side, Spawn, Wave, When, limits, nearest_free};
+use crate::content::{Content, Id, Reinforcement, Side, Spawn, Wave, When, limits, nearest_free};
 use crate::grid::Cell;
 
 impl Battlefield {
@@ -97,18 +97,33 @@ impl Resolver<'_> {
 
     /// A hero has come by these cells.
     pub(super) fn fire_triggers(&mut self, cells: &[Cell]) {
+        for i in 0..self.field.waves.len() {
+            if matches!(self.field.waves[i].when, When::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
+            {
+                self.set_off(i);
+            }
+        }
+    }
+
+    pub fn call_wave(&mut self, enemies: &[Reinforcement]) {
+        // No level's own wave has this number, so none is taken to have landed.
+        self.field.waves.push(Wave {
+            when: When::Round(0),
+            enemies: enemies.to_vec(),
+            number: usize::from(u16::MAX),
+        });
+        self.set_off(self.field.waves.len() - 1);
+    }
+
+    fn set_off(&mut self, wave: usize) {
         let in_horde_phase = self.field.phase.side() == Some(Side::Enemy);
         // One set off in the horde's phase must still give the party a turn's warning.
         let round = self.field.round() + if in_horde_phase { 2 } else { 1 };
-        for wave in &mut self.field.waves {
-            if matches!(wave.when, When::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
-            {
-                wave.when = When::Round(round);
-                self.field.history.seal(Seal::Trigger);
-                self.outcomes
-                    .extend((!in_horde_phase).then(|| announcement(wave)));
-            }
-        }
+        let wave = &mut self.field.waves[wave];
+        wave.when = When::Round(round);
+        self.outcomes
+            .extend((!in_horde_phase).then(|| announcement(wave)));
+        self.field.history.seal(Seal::Trigger);
     }
 }
 

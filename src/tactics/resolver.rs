@@ -8,9 +8,9 @@ use crate::grid::in_disc;
 use crate::step::Ticks;
 
 pub(crate) struct Resolver<'a> {
-    pub(super) field: &'a mut Battlefield,
+    pub field: &'a mut Battlefield,
     pub(super) content: &'a Content,
-    pub(super) outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Outcome>,
 }
 
 impl<'a> Resolver<'a> {
@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn heal(&mut self, id: UnitId, amount: u32) {
+    pub fn heal(&mut self, id: UnitId, amount: u32) {
         let unit = &mut self.field[id];
         let amount = amount.min(unit.max_health - unit.health);
         unit.health += amount;
@@ -110,7 +110,7 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    pub(super) fn fell(&mut self, id: UnitId, fate: Fate) {
+    pub fn fell(&mut self, id: UnitId, fate: Fate) {
         self.field.lift(id);
         let unit = &mut self.field[id];
         unit.health = 0;

@@ -248,7 +248,12 @@ impl Check<'_> {
                 None => self.require(is_alone, cell, "another unit stands here too"),
             };
         }
-        let is_near = unit.stray().abs().cmple(Vec2::splat(FARTHEST_STRAY)).all();
+        let slack = if unit.altitude().is_some() {
+            limits::MAP_SIDE as f32
+        } else {
+            FARTHEST_STRAY
+        };
+        let is_near = unit.stray().abs().cmple(Vec2::splat(slack)).all();
         self.require(
             is_near,
             &format!("{path}.position"),
@@ -264,6 +269,7 @@ impl Check<'_> {
         let goal = match &motion.errand {
             Some(
                 Errand::WalkTo(cell)
+                | Errand::Approach { at: cell, .. }
                 | Errand::Use {
                     target: Target::Cell(cell),
                     ..
@@ -271,11 +277,38 @@ impl Check<'_> {
             ) => Some(*cell),
             _ => None,
         };
-        self.on_map(path, course.chain(motion.bound_for).chain(goal));
-        if let Some(Errand::Use { skill, .. }) = &motion.errand {
-            let knows_it = unit.skills.iter().any(|known| known.id == *skill);
+        self.on_map(
+            path,
+            course
+                .chain(motion.bound_for)
+                .chain(motion.post)
+                .chain(goal),
+        );
+        if let Some(Errand::Approach { range, .. }) = motion.errand {
+            self.at_most(&format!("{path}.errand.range"), range, limits::REACH);
+        }
+        if let Some(drive) = &motion.drive {
+            let air = drive
+                .runner
+                .air
+                .map_or([0.0; 3], |air| [air.height, air.rise, air.grace]);
+            let mut numbers = air.into_iter().chain(drive.runner.velocity.to_array());
+            let is_sound = unit.side == Side::Party
+                && drive.controls.are_sound()
+                && numbers.all(|it| it.abs() <= 1000.0);
             self.require(
-                knows_it,
+                is_sound,
+                &format!("{path}.drive"),
+                "no hero could move like this",
+            );
+            self.on_map(
+                path,
+                drive.marker.into_iter().flat_map(|jump| [jump.0, jump.1]),
+            );
+        }
+        if let Some(Errand::Use { skill, .. }) = &motion.errand {
+            self.require(
+                unit.knows(skill),
                 path,
                 "the unit does not know the skill of its errand",
             );
@@ -296,6 +329,12 @@ impl Check<'_> {
         let field = self.field;
         let checkpoints = field.checkpoints.ahead.iter().copied();
         self.on_map("checkpoints", checkpoints.chain(field.checkpoints.last));
+        self.on_map(
+            "jumps",
+            field.jumps.iter().flat_map(|jump| [jump.0, jump.1]),
+        );
+        self.on_map("openable", field.openable.iter().copied());
+        self.on_map("filled", field.filled.iter().copied());
         if let Objective::ReachExit { at, radius } = field.objective {
             self.on_map("objective", [at]);
             self.at_most("objective.radius", radius, limits::REACH);

@@ -27,6 +27,20 @@ impl Use<'_> {
             _ => self.from,
         }
     }
+
+    /// What a change of terrain covers. Nobody cuts a corner, so a line takes in its user's cell and a
+    /// corner of each slanting step, and a bridge along it can be walked.
+    fn ground(&self) -> Vec<Cell> {
+        let Targeting::Line { .. } = self.skill.targeting else {
+            return self.aimed.area.clone();
+        };
+        let mut cells = vec![self.from];
+        for &cell in &self.aimed.area {
+            cells.extend([Cell::new(cell.x, cells[cells.len() - 1].y), cell]);
+        }
+        cells.dedup();
+        cells
+    }
 }
 
 impl Unit {
@@ -162,9 +176,10 @@ impl Resolver<'_> {
                 return self.summon(using.user, kind, using.at, *count);
             }
             ActionEvent::ChangeTerrain { from, to } => {
-                return self.change_terrain(&using.aimed.area, *from, *to);
+                return self.change_terrain(&using.ground(), *from, *to);
             }
             ActionEvent::Trail { status, rounds } => return self.lay_trail(using, status, *rounds),
+            ActionEvent::Kindle => return self.kindle(&using.aimed.area),
             ActionEvent::Animate(animation) => Cue::Animate {
                 unit: using.user,
                 animation: animation.clone(),

@@ -7,9 +7,9 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Battlefield, Refusal, Resolver, Unit, UnitId, aim};
-use crate::content::{Id, Side};
-use crate::grid::{Cell, line};
+use super::{Battlefield, Drive, Refusal, Resolver, Unit, UnitId, aim};
+use crate::content::{Content, Id, Side, limits};
+use crate::grid::{Cell, Runner, Terrain, line};
 use crate::step::Ticks;
 
 /// How far from the middle of its cell a unit may come to rest, along each axis.
@@ -29,6 +29,14 @@ pub(crate) struct Motion {
     pub wavering: Wavering,
     /// When it can act again.
     pub recovered_at: Ticks,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub drive: Option<Box<Drive>>,
+    /// The cell that a follower has been told to keep to.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub post: Option<Cell>,
+    /// A follower has said that it finds no way, and will not say so again until it has found one.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub is_stranded: bool,
 }
 
 /// How often an enemy has turned about, in looking for a place in the crowd.
@@ -49,6 +57,11 @@ pub(crate) enum Errand {
     Use {
         skill: Id,
         target: Target,
+    },
+    /// Until what stands on `at` is within `range`.
+    Approach {
+        at: Cell,
+        range: u32,
     },
 }
 
@@ -79,10 +92,37 @@ impl Unit {
         self.position = self.mover.position_on(self.cell);
         self.motion.course.clear();
         self.motion.bound_for = None;
+        self.motion.drive.take_if(|drive| drive.marker.is_some());
+        if let Some(drive) = &mut self.motion.drive {
+            drive.runner = Runner::default();
+        }
     }
 }
 
 impl Battlefield {
+    /// `exploring` is whether no enemy is alert.
+    pub fn cells_a_tick(&self, content: &Content, unit: &Unit, exploring: bool) -> f32 {
+        let percent = match unit.side {
+            Side::Party if exploring => content.tuning().live.exploring_pace,
+            Side::Enemy if !unit.alert => content.tuning().live.patrolling_pace,
+            _ => 100,
+        };
+        let wades = !unit.mover.flies && self.grid.terrain(unit.cell()) == Terrain::Difficult;
+        let cells_a_round =
+            (unit.pace(content).max(1) * percent) as f32 / if wades { 200.0 } else { 100.0 };
+        cells_a_round / Ticks::ROUND.0 as f32
+    }
+
+    /// The ground has changed, and may offer each hero a shorter way.
+    pub fn rethink_courses(&mut self) {
+        for hero in self
+            .standing_mut()
+            .take_while(|unit| unit.side == Side::Party)
+        {
+            hero.motion.course.clear();
+        }
+    }
+
     /// Where a skill is aimed, to hit `target`. `None` once that has fallen.
     pub fn aim_at(&self, user: &Unit, target: Target) -> Option<Cell> {
         match target {
@@ -107,6 +147,7 @@ impl Battlefield {
             friend.side == unit.side
                 && friend.mover.size == 1
                 && friend.is_on_its_cell()
+                && friend.motion.drive.is_none()
                 && !is_rooted
                 && can_walk
         };
@@ -115,9 +156,13 @@ impl Battlefield {
     }
 
     /// Whether a hero at rest stands aside for another. No follower moves the leader, and among
-    /// followers the first goes first, so that two never take one place from each other in turn.
+    /// followers one with a post and then the first goes first,
+    /// so that two never take one place from each other in turn.
     pub fn lets_by(&self, friend: &Unit, hero: &Unit) -> bool {
-        hero.motion.errand.is_some() || (self.led != Some(friend.id) && hero.id < friend.id)
+        let goes_first =
+            (hero.motion.post.is_none(), hero.id) < (friend.motion.post.is_none(), friend.id);
+        friend.motion.drive.is_none()
+            && (hero.motion.errand.is_some() || (self.led != Some(friend.id) && goes_first))
     }
 
     /// Those in the way of a step, each with the cell opposite it that the step frees.
@@ -135,13 +180,16 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    pub(super) fn send(&mut self, id: UnitId, errand: &Errand) -> Result<(), Refusal> {
+    pub fn send(&mut self, id: UnitId, errand: &Errand) -> Result<(), Refusal> {
         use Refusal::*;
 
         let (field, unit) = (&*self.field, &self.field[id]);
         match errand {
-            Errand::WalkTo(cell) if !field.grid.contains(*cell) => return Err(Refusal::NoFooting),
-            Errand::WalkTo(_) => {}
+            Errand::WalkTo(at) | Errand::Approach { at, .. } if !field.grid.contains(*at) => {
+                return Err(NoFooting);
+            }
+            Errand::Approach { range, .. } if *range > limits::REACH => return Err(OutOfRange),
+            Errand::WalkTo(_) | Errand::Approach { .. } => {}
             Errand::Use { skill, target } => {
                 field.has_ready(unit, skill)?;
                 let on_map = field
@@ -165,6 +213,17 @@ impl Resolver<'_> {
         }
         let motion = &mut self.field[id].motion;
         motion.errand = Some(errand.clone());
+        motion.course.clear();
+        Ok(())
+    }
+
+    pub(super) fn post(&mut self, id: UnitId, post: Option<Cell>) -> Result<(), Refusal> {
+        let unit = &self.field[id];
+        if post.is_some_and(|cell| !self.field.grid.carries(cell, unit.mover)) {
+            return Err(Refusal::NoFooting);
+        }
+        let motion = &mut self.field[id].motion;
+        (motion.post, motion.errand, motion.is_stranded) = (post, None, false);
         motion.course.clear();
         Ok(())
     }

@@ -71,6 +71,16 @@ pub(crate) struct KnownSkill {
     pub uses_left: Option<u32>,
 }
 
+impl KnownSkill {
+    fn new(id: &Id, feats: &[Id], content: &Content) -> Self {
+        Self {
+            id: id.clone(),
+            ready_at: Ticks(0),
+            uses_left: content.skill_with(id, feats).uses,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ActiveStatus {
@@ -88,11 +98,7 @@ fn one_dose() -> u32 {
 impl Unit {
     pub(super) fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
         let kind = &content.units[&spawn.kind];
-        let learn = |id: &Id| KnownSkill {
-            id: id.clone(),
-            ready_at: Ticks(0),
-            uses_left: content.skill_with(id, &spawn.feats).uses,
-        };
+        let learn = |id: &Id| KnownSkill::new(id, &spawn.feats, content);
         let hero = kind.side() == Side::Party;
         Self {
             id,
@@ -117,6 +123,23 @@ impl Unit {
             waiting: false,
             motion: Motion::default(),
         }
+    }
+
+    /// In the order of its kind's own skills, so that each comes to lie on its usual key.
+    pub fn learn(&mut self, skill: &Id, content: &Content) {
+        let order = &content.units[&self.kind].skills;
+        self.skills
+            .push(KnownSkill::new(skill, &self.feats, content));
+        self.skills.sort_by_key(|known| {
+            order
+                .iter()
+                .position(|id| *id == known.id)
+                .unwrap_or(usize::MAX)
+        });
+    }
+
+    pub fn knows(&self, skill: &Id) -> bool {
+        self.skills.iter().any(|known| known.id == *skill)
     }
 
     /// As a fight in turns begins. A hero has a second move, to take its ground.

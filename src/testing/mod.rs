@@ -13,8 +13,11 @@ pub(crate) use self::mutations::mutations;
 use crate::campaign::{Bot, Order, Session, Style};
 use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Source, WorldMap};
 use crate::grid::Cell;
+use crate::site::{Site, SiteOrder};
 use crate::step::Ticks;
-use crate::tactics::{BattleOrder, Battlefield, Errand, Outcome, Phase, Refusal, Unit, UnitId};
+use crate::tactics::{
+    BattleOrder, Battlefield, Controls, Errand, Outcome, Phase, Refusal, Unit, UnitId,
+};
 
 /// The embedded assets, with nothing on disk overriding them.
 pub(crate) fn content() -> Arc<Content> {
@@ -226,6 +229,61 @@ impl Battle {
             outcomes.extend(self.session.step(None));
         }
         panic!("the errand never ended");
+    }
+
+    /// The first hero holds these down from now on. It takes a step.
+    pub fn steer(&mut self, controls: Controls) -> Vec<Outcome> {
+        self.order(BattleOrder::Steer {
+            unit: UnitId(0),
+            controls,
+        })
+        .unwrap()
+    }
+
+    /// Runs until something holds, and gives the outcomes on the way.
+    pub fn until(&mut self, holds: impl Fn(&Battlefield) -> bool) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        for _ in 0..Ticks::rounds(40).0 {
+            if holds(self.field()) {
+                return outcomes;
+            }
+            outcomes.extend(self.session.step(None));
+        }
+        panic!(
+            "it never came about: {:?}",
+            self.field().heroes().map(Unit::cell).collect::<Vec<_>>()
+        );
+    }
+
+    /// A level that asks nothing, with the first hero leading.
+    pub fn roaming(picture: &str, fields: &str) -> Self {
+        let mut battle = Self::with_fields(picture, &format!("objective: Roam, {fields}"));
+        battle.order(BattleOrder::Lead(UnitId(0))).unwrap();
+        battle
+    }
+
+    pub fn site(&self) -> &Site {
+        self.session.world().resource()
+    }
+
+    pub fn site_order(&mut self, order: SiteOrder) -> Vec<Outcome> {
+        self.session.step(Some(Order::Site(order)))
+    }
+
+    /// The first hero is asked to use a thing. Runs until whoever goes has done so, or given up.
+    pub fn use_thing(&mut self, thing: usize) -> Vec<Outcome> {
+        let mut outcomes = self.site_order(SiteOrder::Use {
+            unit: UnitId(0),
+            thing,
+        });
+        for _ in 0..Ticks::rounds(40).0 {
+            let is_sent =
+                |field: &Battlefield| field.heroes().any(|hero| hero.motion.errand.is_some());
+            if self.session.field().is_some_and(is_sent) {
+                outcomes.extend(self.session.step(None));
+            }
+        }
+        outcomes
     }
 
     pub fn tick(&mut self, ticks: u32) -> Vec<Outcome> {

@@ -8,6 +8,8 @@ mod documents;
 mod keeping;
 mod making;
 #[cfg(all(feature = "client", target_os = "linux"))]
+mod sites;
+#[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,9 @@
 //! walk becomes a course, for steering to follow.
 
 mod blows;
+mod courses;
 mod errands;
+mod following;
 mod march;
 mod queue;
 mod rings;

@@ -76,7 +76,7 @@ fn with_no_way_there_a_hero_goes_as_near_as_it_can_and_says_so() {
         battle
             .walk(7, 0)
             .unwrap()
-            .contains(&Outcome::Refused(Refusal::NoWay))
+            .contains(&Outcome::FoundNoWay { unit: UnitId(0) })
     );
     assert_eq!(battle.cell_of(HERO), (3, 0));
     assert_eq!(battle.walk(99, 0), Err(Refusal::NoFooting));

@@ -1,4 +1,5 @@
 mod crowds;
+mod followers;
 mod heroes;
 mod kinds;
 mod senses;

@@ -2,14 +2,17 @@
 
 mod battle;
 mod live;
+mod rummaging;
 mod shirking;
+
+use std::ops::ControlFlow;
 
 use bevy::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Campaign, Order, Playing, Stage};
-use crate::content::Rulebook;
+use crate::content::{LocationId, Rulebook};
 use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
 use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
@@ -31,6 +34,7 @@ pub(crate) struct Bot {
     memory: battle::Memory,
     /// On the live clock: who was last sent from where, at whom, with how much health left.
     last_sent: Option<(UnitId, Cell, UnitId, u32)>,
+    tried: rummaging::Tried,
 }
 
 impl Bot {
@@ -40,6 +44,7 @@ impl Bot {
             whims: Xoshiro256PlusPlus::seed_from_u64(seed),
             memory: default(),
             last_sent: None,
+            tried: default(),
         }
     }
 
@@ -53,6 +58,9 @@ impl Bot {
             }
             Stage::Battle(_) => {
                 let field = world.resource::<Battlefield>();
+                if let ControlFlow::Break(order) = self.rummage(world) {
+                    return order;
+                }
                 match field.phase {
                     Phase::Party => Some(Order::Battle(
                         self.next_in_battle(field, world.resource::<Rulebook>()),
@@ -103,17 +111,28 @@ fn next_on_the_road(world: &World) -> Option<Order> {
     {
         return Some(Order::Travel(TravelOrder::Camp));
     }
+    // A site that is not needed may still hold the key to a road.
+    let has_a_way = |site: &LocationId| atlas.route(journey.place, *site).is_some();
+    let is_left = |site: &LocationId| !campaign.cleared.contains(site);
+    let wants_any = !atlas
+        .world
+        .needed_sites()
+        .filter(is_left)
+        .any(|site| has_a_way(&site));
+    let left = || {
+        atlas
+            .world
+            .sites()
+            .filter(is_left)
+            .filter(|&site| wants_any || !atlas.world[site].optional)
+    };
     if campaign
         .site_to_enter(world.resource::<Playing>(), journey)
-        .is_some()
+        .is_some_and(|site| left().any(|other| other == site))
     {
         return Some(Order::EnterSite);
     }
-    let left = atlas
-        .world
-        .sites()
-        .filter(|site| !campaign.cleared.contains(site));
-    let timed = left.filter_map(|site| Some((site, atlas.route(journey.place, site)?.hours)));
+    let timed = left().filter_map(|site| Some((site, atlas.route(journey.place, site)?.hours)));
     let (nearest, _) = timed.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
     Some(Order::Travel(TravelOrder::GoTo(nearest)))
 }

@@ -1,5 +1,6 @@
 mod replays;
 mod saves;
+mod sites;
 mod visits;
 
 use std::path::Path;
@@ -13,7 +14,7 @@ use super::*;
 use crate::content::{LocationId, Source};
 use crate::grid::Cell;
 use crate::overworld::{Navigation, Place};
-use crate::tactics::{Phase, UnitId, Verdict};
+use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
 use crate::testing::{Battle, content, level, loaded, valid, world};
 
 const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],

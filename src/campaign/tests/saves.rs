@@ -4,9 +4,12 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::content::{Diagnostics, Edition, Omissions, Report};
+use crate::tactics::Controls;
 use crate::testing::{folder, mutations, open, play_on, seeded, source};
 
 /// A run by the bot that steps through its travel, and camps in the middle of each road.
@@ -19,6 +22,15 @@ pub(super) struct Recorded {
 }
 
 pub(super) fn record(loaded: Loaded, most_steps: usize) -> Recorded {
+    record_with(loaded, most_steps, |_| None)
+}
+
+/// `whim` may give an order in the bot's place.
+fn record_with(
+    loaded: Loaded,
+    most_steps: usize,
+    mut whim: impl FnMut(&World) -> Option<Order>,
+) -> Recorded {
     let (mut session, mut bot) = (Session::idle(), Bot::new(Style::Fight, 3));
     session.world_mut().init_resource::<Recorder>();
     start(session.world_mut(), &loaded, 3);
@@ -31,6 +43,7 @@ pub(super) fn record(loaded: Loaded, most_steps: usize) -> Recorded {
         let order = planned
             .pop()
             .map(Order::Travel)
+            .or_else(|| whim(session.world()))
             .or_else(|| bot.next_order(session.world()));
         session.step(order.clone());
         orders.push(order);
@@ -63,6 +76,36 @@ pub(super) static SKIRMISHES: LazyLock<[Recorded; 2]> = LazyLock::new(|| {
         let folder = folder(&[("a.world.ron", WORLD), ("a.level.ron", &level(combat))]);
         record(open(folder.path()), 900)
     })
+});
+
+/// A site with one of everything, in which the bot is jogged by orders of every sort.
+static HAMLET: LazyLock<Recorded> = LazyLock::new(|| {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let whim = |world: &World| {
+        let field = world.get_resource::<Battlefield>()?;
+        let (unit, thing) = (UnitId(dice.random_range(0..3)), dice.random_range(0..11));
+        let at = Cell::new(dice.random_range(0..12), dice.random_range(0..4));
+        let heading = (at.centre() - field[unit].position()).normalize_or_zero();
+        let controls = Controls {
+            heading,
+            jump: dice.random(),
+            fire: dice.random_bool(0.3).then_some(at.centre()),
+        };
+        Some(match dice.random_range(0..150) {
+            0..3 => Order::Battle(BattleOrder::Steer { unit, controls }),
+            3 => Order::Battle(BattleOrder::Post {
+                unit,
+                at: dice.random_bool(0.5).then_some(at),
+            }),
+            4 => Order::Site(SiteOrder::Use { unit, thing }),
+            _ => return None,
+        })
+    };
+    record_with(
+        open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1-site")),
+        3000,
+        whim,
+    )
 });
 
 fn resumed(setup: &Setup, state: Snapshot) -> Session {
@@ -102,7 +145,7 @@ fn faults(text: &str) -> String {
 #[test]
 fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
     let mut moments = BTreeSet::new();
-    for run in SKIRMISHES.iter().chain([&*CAMPAIGN]) {
+    for run in SKIRMISHES.iter().chain([&*CAMPAIGN, &*HAMLET]) {
         for (step, order) in run.orders.iter().enumerate().skip(1) {
             let (mut state, mut report) = (run.states[step - 1].clone(), Report::default());
             state.restore("state", &run.setup, &Omissions::default(), &mut report);
@@ -121,6 +164,14 @@ fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
                 "{:?} {phase:?} {navigation:?}",
                 state.campaign.stage
             ));
+            let units = state.battle.iter().flat_map(|field| field.heroes());
+            moments.extend(units.filter_map(|hero| {
+                Some(format!(
+                    "{:?}",
+                    hero.motion.drive.as_ref()?.runner.air.map(|_| "Air")
+                ))
+            }));
+            moments.extend(state.campaign.room.as_ref().map(|_| "Room".into()));
             let mut session = resumed(&run.setup, state);
             session.step(order.clone());
             assert!(session.snapshot() == run.states[step], "step {step}");
@@ -135,6 +186,8 @@ fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
         "(Live, Live)",
         "(Turns, Live)",
         "Over",
+        "Air",
+        "Room",
     ] {
         assert!(
             moments.iter().any(|seen| seen.contains(moment)),
@@ -147,8 +200,8 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn a_run_that_is_cut_saved_and_loaded_ends_on_the_same_hash(run in 0..3usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
-        let run = SKIRMISHES.get(run).unwrap_or(&CAMPAIGN);
+    fn a_run_that_is_cut_saved_and_loaded_ends_on_the_same_hash(run in 0..4usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
+        let run = [&SKIRMISHES[0], &SKIRMISHES[1], &*CAMPAIGN, &*HAMLET][run];
         let cuts: BTreeSet<_> = cuts.iter().map(|cut| cut.index(run.orders.len())).collect();
         let mut session = Session::new(&run.setup.loaded, run.setup.seed);
         for (step, order) in run.orders.iter().enumerate() {
@@ -172,11 +225,26 @@ fn mangled_saves() -> impl Strategy<Value = String> {
             .as_ref()
             .is_some_and(|it| it.may_undo().is_ok())
     };
+    let is_aloft = |state: &Snapshot| {
+        state
+            .battle
+            .iter()
+            .flat_map(Battlefield::heroes)
+            .any(|hero| hero.altitude().is_some())
+    };
     let saves = [
         turns.save_after(turns.busy_step()),
         turns.save_after(turns.states.iter().position(undoable).unwrap()),
         live.save_after(live.busy_step()),
         turns.save_after(20),
+        HAMLET.save_after(HAMLET.states.iter().position(is_aloft).unwrap()),
+        HAMLET.save_after(
+            HAMLET
+                .states
+                .iter()
+                .position(|state| state.campaign.room.is_some())
+                .unwrap(),
+        ),
     ];
     prop::strategy::Union::new(saves.map(|text| {
         let (state, setup) = text.split_at(text.find("    setup: (").unwrap());

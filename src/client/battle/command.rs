@@ -6,21 +6,27 @@ use leafwing_input_manager::prelude::ActionState;
 use super::Playback;
 use super::land::{LEVEL_HEIGHT, footing, ground_at};
 use super::plan::{Click, Plan};
+use super::site::pointing::thing_under;
 use crate::campaign::Order;
 use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
 use crate::content::{Content, Id, Rulebook};
 use crate::grid::{Cell, disc};
+use crate::site::{Setting, Site};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId};
 
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Selection {
     pub hero: Option<UnitId>,
+    /// The follower who has the cursor, for one order.
+    pub asked: Option<UnitId>,
     /// The skill that is being aimed.
     pub skill: Option<Id>,
     pub cursor: Option<Cell>,
+    /// The one under the pointer, as an index into the level's.
+    pub thing: Option<usize>,
     /// Those set so far, for the move that is being drawn.
     pub waypoints: Vec<Cell>,
     /// The turn was ended with actions unused, and waits to be ended again.
@@ -30,9 +36,14 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
+    /// The hero that a click is for.
+    pub fn actor(&self) -> Option<UnitId> {
+        self.asked.or(self.hero)
+    }
+
     /// Drops whatever order was half given.
-    fn start_over(&mut self) {
-        self.skill = None;
+    pub(super) fn start_over(&mut self) {
+        (self.skill, self.asked) = (None, None);
         self.waypoints.clear();
         self.confirming_end = false;
     }
@@ -90,16 +101,25 @@ pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> O
 pub(crate) fn point(
     pointer: Res<Pointer>,
     viewer: Viewer,
-    field: Res<Battlefield>,
+    (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<Setting>),
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
     mut selection: ResMut<Selection>,
 ) {
-    let pixel = pointer.on_map().filter(|_| free.is_empty());
+    let is_talking = site
+        .as_ref()
+        .is_some_and(|site| site.speech(&level).is_some());
+    let pixel = pointer.on_map().filter(|_| free.is_empty() && !is_talking);
     let cursor = pixel.and_then(|pixel| cell_under(&viewer, &field, pixel));
     let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
-    if (selection.cursor, selection.threat_held) != (cursor, threat_held) {
-        (selection.cursor, selection.threat_held) = (cursor, threat_held);
+    let is_taken =
+        selection.skill.is_some() || cursor.is_some_and(|cell| field.unit_at(cell).is_some());
+    let thing = site
+        .zip(pixel)
+        .filter(|_| !is_taken)
+        .and_then(|(site, pixel)| thing_under(&viewer, &site, &level, &field, pixel, cursor));
+    if (selection.cursor, selection.thing, selection.threat_held) != (cursor, thing, threat_held) {
+        (selection.cursor, selection.thing, selection.threat_held) = (cursor, thing, threat_held);
     }
 }
 
@@ -188,6 +208,7 @@ pub(crate) fn obey(
         let (mut chosen, mut order) = (None, None);
         match (action, &plan.click) {
             (Action::Click, Click::Select(hero)) => chosen = Some(*hero),
+            (Action::Click, &Click::Use(order)) => orders.push_back(Order::Site(order)),
             (Action::Click, Click::Refused(refusal)) => notice.warn(refusal),
             (Action::Click, Click::Order(BattleOrder::Move { via, .. })) if modified => {
                 selection.waypoints = via.clone()

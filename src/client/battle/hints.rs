@@ -24,7 +24,9 @@ pub(crate) fn in_real_time(
     selection: &Selection,
     playback: &Playback,
     content: &Content,
+    is_steering: bool,
 ) -> String {
+    let kind = &content.units[&hero.kind];
     let skill = |index: usize| {
         hero.skills
             .get(index)
@@ -32,8 +34,30 @@ pub(crate) fn in_real_time(
     };
     match field.combat {
         _ if selection.skill.is_some() => next_step(hero, selection, content),
+        _ if selection.asked.is_some() => format!(
+            "{} listens. Click a place to wait on or a thing to use, or pick a skill. X: next follower.",
+            kind.name
+        ),
         _ if playback.waits_to_begin(field) => {
             "This fight is in real time. It waits for your first click, or Enter.".into()
+        }
+        _ if is_steering && kind.flame.is_some() => {
+            "WASD: run. Space: jump. Hold right: fire. Fire at the ground beside you to fire-jump."
+                .into()
+        }
+        _ if is_steering && kind.flies => {
+            "WASD: fly. F: use what is near. C: back to clicking.".into()
+        }
+        _ if is_steering => {
+            "WASD: run. Space: jump. F: use what is near. C: back to clicking.".into()
+        }
+        _ if field.enemies().next().is_none() && kind.flame.is_some() => {
+            "Click to walk, or on a person or a thing. Hold right: fire. Tab: lead another hero."
+                .into()
+        }
+        _ if field.enemies().next().is_none() => {
+            "Click to walk, or on a person or a thing. X: ask a follower. Tab: lead another hero."
+                .into()
         }
         Combat::Turns => {
             "Click to walk. Leaders see the violet ground. Click an unaware enemy to strike first."

@@ -6,12 +6,13 @@ use bevy_egui::egui::{Align2, Context, RichText, Ui, vec2};
 
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
-use super::{Playback, Selection, Token};
+use super::{Playback, Selection, Token, companions};
 use crate::campaign::{Campaign, Fight, Order, Playing, Projector, Stage};
-use crate::client::input::{Action, Taps};
+use crate::client::input::{Action, Steering, Taps};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{skill_text, theme};
 use crate::content::{Combat, Content, Level, Objective, Rulebook, Side, counted};
+use crate::site::{Setting, Site};
 use crate::step::{Queue, Ticks};
 use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, Verdict};
 
@@ -21,6 +22,7 @@ pub(crate) fn draw(
     (campaign, playing): (Res<Campaign>, Res<Playing>),
     (selection, playback): (Res<Selection>, Res<Playback>),
     (tokens, replay): (Query<&Token>, Option<Res<Projector>>),
+    (level, site, steering): (Res<Setting>, Option<Res<Site>>, Res<Steering>),
     mut taps: ResMut<Taps>,
     mut orders: ResMut<Queue<Order>>,
 ) -> Result {
@@ -33,7 +35,9 @@ pub(crate) fn draw(
     let is_live = field.phase == Phase::Live && playback.is_live;
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
 
-    goal(ctx, playing.level(fight), &field, &playback, &tokens);
+    let is_talking = site.is_some_and(|site| site.speech(&level).is_some());
+
+    goal(ctx, &level, &field, &playback, &tokens);
     widgets::party_panel(ctx, |ui| {
         for token in tokens.iter().filter(|token| token.side == Side::Party) {
             let hero = &field[token.id];
@@ -45,7 +49,7 @@ pub(crate) fn draw(
             let card = HeroCard {
                 kind: &content.units[&hero.kind],
                 health: (token.health, token.max_health),
-                selected: (partys_turn || is_live) && selection.hero == Some(hero.id),
+                selected: (partys_turn || is_live) && selection.actor() == Some(hero.id),
                 statuses: hero
                     .statuses
                     .iter()
@@ -58,25 +62,45 @@ pub(crate) fn draw(
                 taps.press(Action::Hero(token.id.0 as u8));
             }
         }
+        if is_live && replay.is_none() && !is_talking {
+            companions::buttons(ui, &field, &selection, steering.is_chosen, &mut taps);
+        }
     });
 
-    if replay.is_some() {
+    if replay.is_some() || is_talking {
         return Ok(());
     }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
-        orders.extend(result(ctx, verdict, fight, &field));
+        orders.extend(result(
+            ctx,
+            verdict,
+            fight,
+            &field,
+            level.is_inhabited() && !campaign.has_more_to_win(fight, &playing),
+        ));
         return Ok(());
     }
-    let hero = selection.hero.map(|id| &field[id]);
+    let hero = selection.actor().map(|id| &field[id]);
     if let Some(hero) = hero.filter(|_| is_live) {
         widgets::hint(
             ctx,
-            &in_real_time(hero, &field, &selection, &playback, &content),
+            &in_real_time(
+                hero,
+                &field,
+                &selection,
+                &playback,
+                &content,
+                steering.has_the_keys,
+            ),
             false,
         );
-        if campaign.may_leave(&field) {
+        if campaign.may_leave(&field, &playing) {
             widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
-                let tip = "Go back to the map. The slain stay slain, and the rest will be here when you return.";
+                let tip = if matches!(fight, Fight::Site(_)) {
+                    "Go back to the map. What is done stays done, and the rest will be here when you return."
+                } else {
+                    "Move on from this place."
+                };
                 orders.extend(
                     ui.add(Button::new("signpost", "Leave").tip(tip))
                         .clicked()
@@ -162,6 +186,10 @@ fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, 
         Objective::Survive { rounds } => {
             ("shield", format!("Survive {}", counted(rounds, "round")))
         }
+        Objective::Roam if field.is_at_peace || level.goal.is_empty() => {
+            ("binoculars", "Look around".into())
+        }
+        Objective::Roam => ("scroll", level.goal.chars().take(48).collect()),
         Objective::ReachExit { .. } => ("door_open", "Bring everyone to the exit".into()),
     };
     let waves = field.waves_to_come() as u32;
@@ -222,7 +250,13 @@ fn skills(
     }
 }
 
-fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) -> Option<Order> {
+fn result(
+    ctx: &Context,
+    verdict: Verdict,
+    fight: Fight,
+    field: &Battlefield,
+    may_stay: bool,
+) -> Option<Order> {
     let mut order = None;
     widgets::panel(
         ctx,
@@ -242,6 +276,11 @@ fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) ->
                     Combat::Live => counted(field.now.seconds_after(Ticks(0)) as u32, "second"),
                 };
                 let (title, text, button) = match verdict {
+                    Verdict::Victory if field.objective == Objective::Roam => (
+                        "It is done",
+                        "The party has done what it came for.".into(),
+                        Button::new("footprints", "Continue"),
+                    ),
                     Verdict::Victory => (
                         "The field is yours",
                         format!("{slain} laid to rest in {rounds}."),
@@ -273,6 +312,14 @@ fn result(ctx: &Context, verdict: Verdict, fight: Fight, field: &Battlefield) ->
                     .clicked()
                 {
                     order = Some(order_after(verdict, field));
+                }
+                if verdict == Verdict::Victory
+                    && may_stay
+                    && ui
+                        .add(Button::new("binoculars", "Stay and look around").wide())
+                        .clicked()
+                {
+                    order = Some(Order::Battle(BattleOrder::Linger));
                 }
                 if verdict == Verdict::Defeat
                     && fight != Fight::Level

@@ -5,13 +5,16 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, pos2, vec2};
 
 use super::plan::Click;
+use super::site::pointing;
 use super::{Plan, Playback, Selection};
+use crate::campaign::Playing;
 use crate::client::debug::Inspector;
 use crate::client::input::Pointer;
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::skill_text;
 use crate::content::{Content, Rulebook, counted};
 use crate::grid::{Cell, Terrain, budget};
+use crate::site::{Setting, Site};
 use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit};
 
 pub(crate) fn draw(
@@ -19,6 +22,7 @@ pub(crate) fn draw(
     (pointer, inspector): (Res<Pointer>, Res<Inspector>),
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
+    (site, level, playing): (Option<Res<Site>>, Res<Setting>, Res<Playing>),
 ) -> Result {
     let (Some(pixel), Some(cell), true) = (
         pointer.on_map(),
@@ -49,11 +53,17 @@ pub(crate) fn draw(
             &unit_card(unit, &field, &content),
         );
     }
-    paint::card(
-        &painter,
-        paint::pos(pixel),
-        &pointer_note(cell, &field, &content, &plan, &selection),
-    );
+    let note = match (site, selection.thing, selection.actor()) {
+        (Some(site), Some(thing), Some(hero)) => pointing::note(
+            thing,
+            &field[hero],
+            (&site, &level, &playing.rooms),
+            &field,
+            &content,
+        ),
+        _ => pointer_note(cell, &field, &content, &plan, &selection),
+    };
+    paint::card(&painter, paint::pos(pixel), &note);
     Ok(())
 }
 
@@ -119,7 +129,11 @@ fn pointer_note(
         (Click::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight), _)
             if field.phase == Phase::Live =>
         {
-            lines.push(Line::accent("Click: walk up and attack"))
+            lines.push(Line::accent(if selection.skill.is_some() {
+                "Click: go nearer, and use it"
+            } else {
+                "Click: walk up and attack"
+            }))
         }
         (Click::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
             lines.push(Line::title(format!(
@@ -166,6 +180,9 @@ fn pointer_note(
             "{} for foes who cross, {rounds} more",
             content.statuses[&hazard.status].name
         )));
+    }
+    if field.jumps.iter().any(|jump| jump.0 == cell) {
+        lines.push(Line::plain("Jump marker: in real time, walkers cross here"));
     }
     let terrain = match field.grid.terrain(cell) {
         Terrain::Difficult => Some("Difficult ground: twice the cost"),

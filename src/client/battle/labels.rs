@@ -4,13 +4,15 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Painter, Pos2, vec2};
 
+use super::site::things::Fixture;
 use super::{Plan, Playback, Token, footing};
 use crate::client::camera::{Rig, Viewer};
-use crate::client::diorama::palette;
+use crate::client::diorama::{Figure, palette};
 use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
 use crate::content::{Combat, Content, Id, Objective, Rgb, Rulebook, Side};
 use crate::grid::Cell;
+use crate::site::Setting;
 use crate::tactics::{Battlefield, UnitId};
 
 const FLOAT_SECONDS: f32 = 1.2;
@@ -79,6 +81,7 @@ pub(crate) fn draw(
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, playback): (Res<Plan>, Res<Playback>),
     tokens: Query<(&Token, &Transform)>,
+    (level, people): (Res<Setting>, Query<(&Fixture, &Transform), With<Figure>>),
     mut floaters: ResMut<Floaters>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
@@ -123,6 +126,19 @@ pub(crate) fn draw(
                 (signed(forecast.change), theme::bold(13.0))
             };
             paint::badge(&painter, at, text, font, fill);
+        }
+    }
+
+    for (person, transform) in &people {
+        if let Some(at) = pixel(transform.translation + Vec3::Y * 1.75) {
+            paint::outlined(
+                &painter,
+                at,
+                &level.things[person.index].name(),
+                theme::bold(13.0),
+                theme::TEXT,
+                1.0,
+            );
         }
     }
 

@@ -21,7 +21,7 @@ impl LiveBeats {
     pub fn will_move(&self, unit: UnitId) -> bool {
         use Outcome::*;
 
-        let moves = |beat: &Beat| matches!(beat.outcome, Knocked { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Rose { unit: id, .. } if id == unit);
+        let moves = |beat: &Beat| matches!(beat.outcome, Knocked { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Rose { unit: id, .. } | Slipped { unit: id, .. } if id == unit);
         self.beats.iter().any(moves)
     }
 

@@ -1,6 +1,8 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
 mod command;
+mod companions;
+mod direct;
 mod hints;
 mod hud;
 mod inspect;
@@ -12,6 +14,7 @@ mod overlay;
 mod plan;
 mod playback;
 mod real_time;
+mod site;
 mod staging;
 mod terrain;
 mod timeline;
@@ -34,6 +37,7 @@ use super::screens::Screen;
 use super::ui::{HudSystems, at_the_controls, in_play};
 use crate::content::{Id, Level, Rulebook, Side};
 use crate::grid::Cell;
+use crate::site::Site;
 use crate::step::Stepping;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
@@ -68,6 +72,9 @@ pub(crate) fn plugin(app: &mut App) {
                     playback::play,
                     staging::clear_fallen,
                     tracking::follow_units,
+                    direct::show_flames,
+                    (site::things::follow, site::things::tell_of_stirs)
+                        .distributive_run_if(resource_exists::<Site>),
                 )
                     .chain()
                     .in_set(FrameSystems::Follow),
@@ -76,9 +83,17 @@ pub(crate) fn plugin(app: &mut App) {
                     command::keep_a_hero_selected.run_if(is_being_played),
                     plan::update,
                     log::toggle.run_if(in_play),
-                    (real_time::obey, command::obey)
+                    (
+                        site::dialogue::obey.run_if(site::dialogue::is_open),
+                        (companions::obey, real_time::obey)
+                            .chain()
+                            .run_if(not(site::dialogue::is_open)),
+                        command::obey,
+                    )
                         .chain()
                         .run_if(at_the_controls),
+                    direct::obey.run_if(is_being_played),
+                    site::pointing::outline,
                     overlay::draw,
                 )
                     .chain()
@@ -88,7 +103,13 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
-            (labels::draw, inspect::draw, hud::draw, log::draw)
+            (
+                labels::draw,
+                inspect::draw,
+                hud::draw,
+                site::dialogue::draw.run_if(site::dialogue::is_open),
+                log::draw,
+            )
                 .chain()
                 .run_if(in_battle())
                 .in_set(HudSystems),
@@ -144,7 +165,8 @@ pub(crate) fn build_scene(
         fog_depth: land::SURROUND as f32 - 1.0,
         daylight: Daylight::of(level),
     });
-    terrain::spawn(world, level.clone(), field.grid.clone());
+    terrain::spawn(world, level.clone(), field.scenery(&level.grid));
+    site::things::spawn(world, level);
 
     world.insert_resource(Cast(Vec::new()));
     for unit in field.everyone() {

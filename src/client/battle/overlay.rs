@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-use super::land::{footing, ground_at};
+use super::land::{LEVEL_HEIGHT, footing, ground_at};
 use super::{Cast, Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
 use crate::content::{Affects, Combat, Content, Objective, Rgb, Rulebook};
-use crate::grid::{Cell, Grid, SIDES};
+use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
 
 /// Just clear of the ground.
@@ -97,7 +97,7 @@ pub(crate) fn draw(
         }
     }
     if let Some(hero) = selection
-        .hero
+        .actor()
         .map(|id| &field[id])
         .filter(|hero| hero.is_standing())
     {
@@ -120,13 +120,17 @@ pub(crate) fn draw(
             marks.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
         }
     }
-    if let Some(cursor) = selection.cursor.filter(|&cell| !grid.is_wall(cell)) {
+    if let Some(cursor) = selection
+        .cursor
+        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
+    {
         region(&mut marks, grid, &[cursor], palette::NIGHT, 0.0);
     }
     painter.replace(marks);
 }
 
-/// What stays on the ground while orders are being shown: the exit, checkpoints, fires, marks and coming waves.
+/// What stays on the ground while orders are being shown: the exit, checkpoints, jump markers,
+/// fires, marks and coming waves.
 fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
@@ -146,6 +150,34 @@ fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
             palette::HELP
         };
         region(&mut marks, grid, &cells, color, 0.18);
+    }
+    let walker = field.party().find(|hero| !hero.mover.flies);
+    for (&jump, walker) in field.jumps.iter().filter_map(|jump| Some((jump, walker?))) {
+        let (from, to) = (footing(grid, jump.0) + LIFT, footing(grid, jump.1));
+        marks.disc(from, 0.4, 12, palette::RANGE, 0.35);
+        marks.ring(from, 0.4, 0.07, palette::RANGE);
+        marks.arrowhead(from, (to - from).with_y(0.0), 0.26, palette::NIGHT);
+        // Its two ways have much the same arc.
+        if jump.0 < jump.1 || !field.jumps.contains(&Jump(jump.1, jump.0)) {
+            for &(at, height) in field
+                .arc(content, walker, jump)
+                .points
+                .iter()
+                .skip(4)
+                .step_by(2)
+            {
+                marks.disc(
+                    Vec3::new(at.x, height * LEVEL_HEIGHT, at.y) + LIFT,
+                    0.07,
+                    6,
+                    palette::FIRE,
+                    1.0,
+                );
+            }
+        }
+    }
+    for post in field.heroes().filter_map(|hero| hero.motion.post) {
+        marks.ring(footing(grid, post) + LIFT, 0.36, 0.06, palette::AIM);
     }
     for hazard in &field.hazards {
         marks.disc(

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::Selection;
 use crate::content::{Content, Id, Rulebook, Side, Skill, Targeting};
 use crate::grid::{Cell, Path};
+use crate::site::{Setting, Site, SiteOrder};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots,
     preview, slots_around, threatened, watched,
@@ -36,6 +37,7 @@ pub(crate) enum Click {
     Nothing,
     Select(UnitId),
     Order(BattleOrder),
+    Use(SiteOrder),
     Refused(Refusal),
 }
 
@@ -52,6 +54,7 @@ pub(crate) fn update(
     field: Res<Battlefield>,
     content: Res<Rulebook>,
     selection: Res<Selection>,
+    (site, level): (Option<Res<Site>>, Res<Setting>),
     mut plan: ResMut<Plan>,
 ) {
     if !field.is_changed() && !selection.is_changed() {
@@ -78,12 +81,15 @@ pub(crate) fn update(
         };
     }
     let Some(hero) = selection
-        .hero
+        .actor()
         .map(|id| &field[id])
         .filter(|hero| hero.is_standing() && (is_live || field.phase == Phase::Party))
     else {
         return;
     };
+    let thing = selection
+        .thing
+        .filter(|&thing| site.is_some_and(|site| site.is_of_use(&level, thing)));
     match &selection.skill {
         Some(skill) => plan.aim(
             &field,
@@ -98,8 +104,14 @@ pub(crate) fn update(
             &content,
             hero,
             &selection.waypoints,
-            selection.cursor,
+            selection.cursor.filter(|_| thing.is_none()),
         ),
+    }
+    if let Some(thing) = thing {
+        plan.click = Click::Use(SiteOrder::Use {
+            unit: hero.id,
+            thing,
+        });
     }
 }
 
@@ -224,6 +236,7 @@ impl Plan {
                 Outcome::Wounded { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
                 Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
                 Outcome::Afflicted { unit, status } => self.of(unit).statuses.push(status),
+                Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
                 Outcome::Fell { unit, .. } => self.of(unit).falls = true,
                 Outcome::Knocked { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
                     self.of(unit).moved_to = Some(to)

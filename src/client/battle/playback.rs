@@ -10,11 +10,12 @@ use super::log::Log;
 use super::staging::StageHands;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 use super::{Selection, Token, build_scene, cast};
-use crate::campaign::{Campaign, Order, Playing, Projector, Stage};
+use crate::campaign::{Campaign, Order, Projector, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
 use crate::client::ui::{Haste, Notice, Tempo};
 use crate::content::Combat;
+use crate::site::Setting;
 use crate::step::{Queue, Ticks};
 use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 
@@ -81,7 +82,7 @@ impl Playback {
             Outcome::PhaseBegan { round, .. } => {
                 self.round = round.saturating_sub(stage.field.lull)
             }
-            Outcome::TurnsEnded => self.is_live = true,
+            Outcome::TurnsEnded => (self.is_live, self.verdict) = (true, None),
             Outcome::Ended(verdict) => self.verdict = Some(verdict),
             Outcome::Rose { .. } => self.verdict = None,
             _ => {}
@@ -114,9 +115,9 @@ pub(crate) fn holds_the_live_clock(
 pub(crate) fn take_outcomes(world: &mut World) {
     while let Some(outcome) = world.resource_mut::<Queue<Outcome>>().pop_front() {
         match (outcome, world.resource::<Campaign>().stage) {
-            (Outcome::Began(field), Stage::Battle(fight)) => {
+            (Outcome::Began(field), Stage::Battle(_)) => {
                 let (level, framing) = (
-                    world.resource::<Playing>().level(fight).clone(),
+                    world.resource::<Setting>().0.clone(),
                     Framing::of_window(world),
                 );
                 build_scene(world, &level, &field, framing);

@@ -1,21 +1,25 @@
-//! The player's clicks and keys on the live clock, as errands for the hero who leads.
+//! The player's clicks and keys on the live clock, as errands for the hero who leads or is asked.
 
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::land::footing;
-use super::{Playback, Selection};
+use super::plan::Click;
+use super::{Plan, Playback, Selection};
 use crate::campaign::Order;
 use crate::client::camera::Rig;
-use crate::client::input::{Action, Taps};
+use crate::client::input::{Action, Steering, Taps};
 use crate::client::ui::Notice;
-use crate::content::{Affects, Combat, Content, Id, Rulebook, Side, Targeting};
-use crate::grid::{Cell, disc};
+use crate::content::{Affects, Combat, Content, Id, Level, Rulebook, Side, Targeting};
+use crate::grid::{Cell, disc, in_disc};
+use crate::site::{Setting, Site, SiteOrder};
 use crate::step::{Queue, Ticks};
 use crate::tactics::{BattleOrder, Battlefield, Errand, Phase, Refusal, Target, Unit, UnitId};
 
 /// How far from the pointer a held attack looks for its next foe.
 const NEXT_FOE: u32 = 2;
+/// How far from the hero a thing can be used by a key.
+const NEAR_THING: u32 = 2;
 /// A held attack is asked for this long before the hero has recovered, so a slow frame loses no time.
 const EAGERNESS: Ticks = Ticks(3);
 
@@ -33,6 +37,8 @@ pub(crate) enum Hold {
 pub(crate) fn obey(
     mut taps: ResMut<Taps>,
     (field, content, playback): (Res<Battlefield>, Res<Rulebook>, Res<Playback>),
+    (plan, steering): (Res<Plan>, Res<Steering>),
+    (site, level): (Option<Res<Site>>, Res<Setting>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     mut notice: ResMut<Notice>,
@@ -41,7 +47,7 @@ pub(crate) fn obey(
     mut hold: Local<Option<Hold>>,
 ) {
     let hero = selection
-        .hero
+        .actor()
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_standing());
     let Some(hero) = hero.filter(|_| field.phase == Phase::Live && playback.is_live) else {
@@ -54,7 +60,8 @@ pub(crate) fn obey(
         cursor: selection.cursor,
     };
     let fights = field.combat == Combat::Live;
-    let (mut errand, mut chosen) = (None, None);
+    let breathes_fire = steering.has_the_keys && content.units[&hero.kind].flame.is_some();
+    let (mut errand, mut order, mut chosen) = (None, None, None);
 
     for action in taps.peek() {
         let pointed_at = hands.cursor.and_then(|cell| field.unit_at(cell));
@@ -63,13 +70,36 @@ pub(crate) fn obey(
                 errand = hands.attack(&skill);
                 selection.skill = None;
             }
+            (Action::Click, ..) if let Click::Use(using) = plan.click => {
+                order = Some(Order::Site(using))
+            }
+            (Action::UseNearest, ..) => {
+                let thing = site
+                    .as_ref()
+                    .and_then(|site| nearest_thing(site, &level, hero));
+                order = thing.map(|thing| {
+                    Order::Site(SiteOrder::Use {
+                        unit: hero.id,
+                        thing,
+                    })
+                });
+            }
             (Action::Click, Some(cell), None) => match pointed_at {
                 Some(friend) if friend.side == Side::Party => chosen = Some(friend.id),
                 Some(_) => (errand, *hold) = hands.begin_attack(action, 0),
+                None if selection.asked.is_some() => {
+                    order = Some(Order::Battle(BattleOrder::Post {
+                        unit: hero.id,
+                        at: Some(cell),
+                    }))
+                }
                 None => (errand, *hold) = (Some(Errand::WalkTo(cell)), Some(Hold::Walk(cell))),
             },
             (Action::Cancel | Action::Escape, _, Some(_)) => selection.skill = None,
-            (Action::Cancel, Some(_), None) if fights => {
+            (Action::Cancel | Action::Escape, ..) if selection.asked.is_some() => {
+                selection.start_over()
+            }
+            (Action::Cancel, Some(_), None) if fights && !breathes_fire => {
                 (errand, *hold) = hands.begin_attack(action, 1)
             }
             (Action::Skill(index), cursor, picked) => match hands.ready_skill(index.into()) {
@@ -108,18 +138,43 @@ pub(crate) fn obey(
     let chosen = chosen
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_standing());
-    if let Some(hero) = chosen {
-        rig.keep_in_view(footing(&field.grid, hero.cell()));
-        (selection.hero, selection.skill, *hold) = (Some(hero.id), None, None);
-        orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
-    } else if let Some(errand) = errand {
-        let lead = (field.led != Some(hero.id)).then_some(BattleOrder::Lead(hero.id));
-        let send = BattleOrder::Send {
+    let errand = errand.map(|errand| {
+        Order::Battle(BattleOrder::Send {
             unit: hero.id,
             errand,
-        };
-        orders.extend(lead.into_iter().chain([send]).map(Order::Battle));
+        })
+    });
+    match (chosen, order.or(errand)) {
+        (Some(chosen), _) if selection.asked.is_some() => {
+            selection.start_over();
+            selection.asked = Some(chosen.id).filter(|&id| Some(id) != selection.hero);
+        }
+        (Some(hero), _) => {
+            rig.keep_in_view(footing(&field.grid, hero.cell()));
+            (selection.hero, selection.skill, *hold) = (Some(hero.id), None, None);
+            orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
+        }
+        (None, Some(order)) => {
+            let lead = selection.hero.filter(|_| field.led != selection.hero);
+            orders.extend(
+                lead.map(|hero| Order::Battle(BattleOrder::Lead(hero)))
+                    .into_iter()
+                    .chain([order]),
+            );
+            if selection.asked.is_some() {
+                selection.start_over();
+                *hold = None;
+            }
+        }
+        (None, None) => {}
     }
+}
+
+fn nearest_thing(site: &Site, level: &Level, hero: &Unit) -> Option<usize> {
+    let offset = |thing: usize| site.things[thing].cell - hero.cell();
+    let near = (0..level.things.len())
+        .filter(|&thing| site.is_of_use(level, thing) && in_disc(offset(thing), NEAR_THING));
+    near.min_by_key(|&thing| offset(thing).length_squared())
 }
 
 struct Hands<'a> {

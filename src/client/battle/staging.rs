@@ -54,6 +54,7 @@ impl StageHands<'_, '_> {
             Outcome::Cued(cue) => return self.cue(cue, seconds),
             Outcome::Woke { units } => return self.wake(&units),
             Outcome::LostSight { leader } => return self.say(leader, "?"),
+            Outcome::FoundNoWay { unit } => return self.say(unit, "No way there"),
             Outcome::GaveUp { units } => {
                 return units
                     .first()
@@ -151,8 +152,18 @@ impl StageHands<'_, '_> {
                 token.statuses.push(status)
             }
             Outcome::Recovered { status, .. } => token.statuses.retain(|other| *other != status),
-            Outcome::Rose { at, .. } => {
-                token.health = token.max_health;
+            Outcome::Recoiled { .. } => self
+                .emitter
+                .burst(&self.content.particles[&"flames".into()], [here]),
+            Outcome::Slipped { from, to, .. } => {
+                glide(Glide::thrown(here, place(to), seconds, 1.4));
+                self.emitter.burst(
+                    &self.content.particles[&"snow_burst".into()],
+                    [place(from), place(to)],
+                );
+            }
+            Outcome::Rose { at, health, .. } => {
+                token.health = health;
                 token.statuses.clear();
                 figure.rise();
                 glide(Glide::thrown(
@@ -255,7 +266,12 @@ impl StageHands<'_, '_> {
     fn say(&mut self, unit: UnitId, words: &str) {
         if let Ok((token, _, transform)) = self.figures.get(self.cast.of(unit)) {
             let at = transform.translation + Vec3::Y * f32::from(token.size - 1);
-            self.floaters.words(at, words, palette::GLOW);
+            let color = if token.side == Side::Party {
+                palette::FIRE
+            } else {
+                palette::GLOW
+            };
+            self.floaters.words(at, words, color);
         }
     }
 }

@@ -138,7 +138,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         Outcome::MoveUndone { .. } => waited_for(0.15),
         // Foes start to fly while the dash is still passing them.
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
-        Outcome::Leapt { .. } => waited_for(0.45),
+        Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),
         Outcome::Knocked { .. } => (0.18, 0.0),
         Outcome::Fell { .. } | Outcome::Marked { .. } => (0.35, 0.0),
         Outcome::Arrived(_) | Outcome::Rose { .. } => (0.5, 0.0),

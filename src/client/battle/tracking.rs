@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::land::ground_at;
+use super::land::{LEVEL_HEIGHT, ground_at};
 use super::{Playback, Token};
 use crate::client::camera::{FreeCamera, Rig};
 use crate::client::diorama::{Figure, Glide};
 use crate::content::Side;
-use crate::tactics::{Battlefield, EnemyState, Unit};
+use crate::tactics::{Battlefield, EnemyState};
 
 /// Cells a second, for a figure that has fallen behind its unit or is settling on a cell.
 const CATCHING_UP: f32 = 16.0;
@@ -22,7 +22,12 @@ pub(crate) struct PositionsBeforeStep(Vec<Vec2>);
 
 pub(crate) fn note_positions(field: Res<Battlefield>, mut before: ResMut<PositionsBeforeStep>) {
     before.0.clear();
-    before.0.extend(field.everyone().iter().map(Unit::position));
+    before.0.extend(
+        field
+            .everyone()
+            .iter()
+            .map(|unit| field.true_position(unit)),
+    );
 }
 
 pub(crate) fn follow_units(
@@ -39,28 +44,35 @@ pub(crate) fn follow_units(
             figure.marching = false;
             continue;
         }
+        let position = field.true_position(unit);
         // A longer way than a stride is a leap or a new battle, and is not passed through.
         let was = before
             .0
             .get(unit.id.0 as usize)
             .copied()
-            .filter(|was| was.distance(unit.position()) < 1.0);
-        let was = was.filter(|_| playback.is_live).unwrap_or(unit.position());
+            .filter(|was| was.distance(position) < 1.0);
+        let was = was.filter(|_| playback.is_live).unwrap_or(position);
         let (here, due) = (
             transform.translation,
-            was.lerp(unit.position(), ticks.overstep_fraction()),
+            was.lerp(position, ticks.overstep_fraction()),
         );
         let at = here.xz().move_towards(due, CATCHING_UP * seconds);
         let mut height = here.y;
-        height.smooth_nudge(&ground_at(&field.grid, at).y, STEPPING_UP, seconds);
+        match unit.altitude() {
+            Some(levels) => {
+                height.smooth_nudge(&(levels * LEVEL_HEIGHT), 3.0 * STEPPING_UP, seconds)
+            }
+            None => height.smooth_nudge(&ground_at(&field.grid, at).y, STEPPING_UP, seconds),
+        }
         let next = Vec3::new(at.x, height, at.y);
         if next.distance_squared(here) > 1e-8 {
             transform.translation = next;
         }
 
-        let stride = unit.position() - was;
+        let stride = position - was;
+        let is_carried = field.deck_on(unit.cell()).is_some() && !unit.is_under_way();
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
-        figure.marching = stride != Vec2::ZERO;
+        figure.marching = stride != Vec2::ZERO && !is_carried;
         figure.asleep = state == Some(EnemyState::Dormant);
         match state {
             _ if figure.is_acting() => {}
@@ -79,7 +91,7 @@ pub(crate) fn follow_units(
             _ => {}
         }
         if field.led == Some(unit.id)
-            && figure.marching
+            && stride != Vec2::ZERO
             && let Ok(mut rig) = rig.single_mut()
         {
             rig.follow(next);

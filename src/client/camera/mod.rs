@@ -14,7 +14,8 @@ use leafwing_input_manager::prelude::*;
 pub(crate) use free::FreeCamera;
 pub(crate) use rig::{Framing, Rig};
 
-use super::input::{Action, Pointer};
+use super::input::{Action, Pointer, Steering};
+use super::screens::Screen;
 use super::ui::Menu;
 use super::{FrameSystems, Quality};
 
@@ -90,13 +91,18 @@ fn follow_rig(
 fn steer(
     time: Res<Time<Real>>,
     actions: Single<&ActionState<Action>>,
-    pointer: Res<Pointer>,
+    (pointer, steering, screen): (Res<Pointer>, Res<Steering>, Res<State<Screen>>),
     window: Single<&Window>,
     mut rig: Single<&mut Rig, Without<FreeCamera>>,
     mut last_pointer: Local<Option<Vec2>>,
 ) {
     let seconds = time.delta_secs().min(0.1);
-    let mut pan = actions.clamped_axis_pair(&Action::Pan) * PAN_SPEED * seconds;
+    let speed = if steering.has_the_keys && *screen.get() == Screen::Battle {
+        0.0
+    } else {
+        PAN_SPEED
+    };
+    let mut pan = actions.clamped_axis_pair(&Action::Pan) * speed * seconds;
     if let (true, Some(now), Some(before)) =
         (actions.pressed(&Action::Drag), pointer.at, *last_pointer)
     {

@@ -169,6 +169,11 @@ impl Rig {
         }
     }
 
+    /// From a direction on the screen, with y up, to the same on the map.
+    pub fn along_the_ground(&self, direction: Vec2) -> Vec2 {
+        (Quat::from_rotation_y(self.yaw) * Vec3::new(direction.x, 0.0, -direction.y)).xz()
+    }
+
     pub fn shake(&mut self, strength: f32) {
         self.shake = self.shake.max(strength);
     }

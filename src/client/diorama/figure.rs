@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::detail::Detail;
 use super::material::tint;
-use super::{InScene, Models, Paints, palette};
+use super::{InScene, Models, Paints, Wearing, palette};
 use crate::client::FrameSystems;
 use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind, rotation};
 
@@ -114,19 +114,39 @@ impl Figure {
 #[derive(Component)]
 struct Standard;
 
+pub(crate) struct Look {
+    pub model: Id,
+    pub size: u8,
+    pub flies: bool,
+    /// One of a crowd, which may be drawn roughly.
+    pub is_common: bool,
+}
+
+impl From<&UnitKind> for Look {
+    fn from(kind: &UnitKind) -> Self {
+        Self {
+            model: kind.model.clone(),
+            size: kind.size,
+            flies: kind.flies,
+            is_common: kind.brain.is_some() && kind.size == 1,
+        }
+    }
+}
+
 /// `carried` is the model of a banner that it bears.
 pub(crate) fn spawn_figure<'w>(
     world: &'w mut World,
-    kind: &UnitKind,
+    kind: impl Into<Look>,
     carried: Option<&Id>,
     at: Vec3,
     towards: Vec2,
 ) -> EntityWorldMut<'w> {
+    let kind: Look = kind.into();
     let (models, paints) = (world.resource::<Models>(), world.resource::<Paints>());
     let (solid, parts) = (paints.solid.clone(), models[&kind.model].limbs.clone());
     let (rough, is_common) = (
         models[&kind.model].rough.clone(),
-        kind.brain.is_some() && kind.size == 1 && carried.is_none(),
+        kind.is_common && carried.is_none(),
     );
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
     let shadow = (
@@ -168,6 +188,10 @@ pub(crate) fn spawn_figure<'w>(
         });
     }
 
+    let wearing = Wearing {
+        model: kind.model,
+        limbs: limbs.iter().map(|&(.., limb)| limb).collect(),
+    };
     let clock = 10.0 * super::scatter((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
     let mut figure = Figure {
         facing: 0.0,
@@ -190,6 +214,7 @@ pub(crate) fn spawn_figure<'w>(
             scale,
         },
         figure,
+        wearing,
     ));
     root
 }

@@ -7,18 +7,20 @@ mod marks;
 mod material;
 mod mesh;
 mod models;
+mod outline;
 pub(crate) mod palette;
 mod particles;
 mod shade;
 
 use bevy::prelude::*;
 
-pub(crate) use figure::{Figure, Glide, spawn_figure};
+pub(crate) use figure::{Figure, Glide, Look, spawn_figure};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;
 pub(crate) use material::Paints;
 pub(crate) use mesh::{Finish, MeshBuilder};
 pub(crate) use models::{Models, Still};
+pub(crate) use outline::{Outlined, Wearing};
 pub(crate) use particles::Emitter;
 pub(crate) use shade::Shade;
 
@@ -29,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         models::plugin,
         figure::plugin,
         detail::plugin,
+        outline::plugin,
         particles::plugin,
     ));
 }

@@ -24,6 +24,8 @@ pub(crate) struct BuiltModel {
     pub still: Still,
     /// Each with its joint, about which its mesh is centred. The body is always first.
     pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
+    /// For each limb, what outlines it.
+    pub hulls: Vec<Handle<Mesh>>,
     /// Its main parts in one piece and few triangles, to stand in for the body in a crowd.
     pub rough: Handle<Mesh>,
     pub light: Option<Vec3>,
@@ -137,10 +139,36 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             .into_iter()
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
             .collect(),
+        hulls: hulls(model).map(|hull| meshes.add(hull.build())).collect(),
         rough: meshes.add(rough(model).build()),
         light: model.light,
         still: Still::new(still),
     }
+}
+
+/// Each part a little larger, with only its far side showing.
+fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
+    const THICKNESS: f32 = 0.07;
+
+    let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
+    for part in &model.parts {
+        let grown = Part {
+            size: part.size + 2.0 * THICKNESS,
+            ..part.clone()
+        };
+        for (limb, face) in placed_faces(&grown) {
+            let inside_out: Vec<_> = face
+                .iter()
+                .rev()
+                .map(|&corner| corner - model.joint(limb))
+                .collect();
+            limbs
+                .entry(limb)
+                .or_default()
+                .face(&inside_out, |_| Vec3::ONE.extend(Finish::GLOW));
+        }
+    }
+    limbs.into_values()
 }
 
 /// The bulkiest parts, the longest one and the largest that glows. The lowest reaches to the ground,

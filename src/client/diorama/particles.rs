@@ -74,6 +74,27 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// One puff of a jet, which spreads as it goes.
+    pub fn puff(&mut self, particles: &Particles, from: Vec3, to: Vec3) {
+        for i in 0..(particles.count as usize).min(MOST_ALIVE.saturating_sub(self.alive.count())) {
+            let (spread, head_start) = (
+                Vec3::new(jitter(), jitter(), jitter()) * particles.speed,
+                0.15 * jitter().abs(),
+            );
+            let shard = Shard {
+                velocity: (to - from) / particles.seconds + spread,
+                gravity: particles.gravity,
+                size: particles.size * (1.4 + 0.4 * jitter()),
+                life: Timer::from_seconds(particles.seconds * (1.0 - head_start), TimerMode::Once),
+            };
+            self.spawn(
+                shard,
+                particles.colors[i % particles.colors.len()],
+                from.lerp(to, head_start),
+            );
+        }
+    }
+
     fn spawn(&mut self, shard: Shard, color: Rgb, at: Vec3) -> EntityCommands<'_> {
         let transform = Transform {
             translation: at,

@@ -32,6 +32,14 @@ pub(crate) enum Action {
     TurnBack,
     Camp,
     Hasten,
+    /// Gives the cursor to the next follower, for one order.
+    Ask,
+    /// Has the follower who is asked, or else all of them, wait or follow again.
+    Wait,
+    /// Switches the keys that pan to steering the hero, and back.
+    Steer,
+    Jump,
+    UseNearest,
     OpenMenu,
     FreeCamera,
     /// The free camera, looking straight down.
@@ -44,6 +52,10 @@ pub(crate) enum Action {
     QuickLoad,
     #[actionlike(DualAxis)]
     Pan,
+    #[actionlike(DualAxis)]
+    Run,
+    #[actionlike(DualAxis)]
+    AimFlame,
     /// Turns the game's camera, and raises or lowers the free one.
     #[actionlike(Axis)]
     Turn,
@@ -70,6 +82,9 @@ impl Action {
             Self::UndoAll => "Shift Z",
             Self::ShowThreat => "Hold Alt",
             Self::Log => "L",
+            Self::Ask => "X",
+            Self::Wait => "H",
+            Self::Steer => "C",
             Self::Party => "P",
             Self::StopOrGo => "Space",
             Self::TurnBack => "B",
@@ -97,6 +112,7 @@ const SKILL_KEYS: [KeyCode; 6] = [
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((InputManagerPlugin::<Action>::default(), pacing::plugin))
         .init_resource::<Taps>()
+        .init_resource::<Steering>()
         .add_systems(
             PreUpdate,
             gather_taps.after(InputManagerSystem::ManualControl),
@@ -130,16 +146,33 @@ fn bindings() -> InputMap<Action> {
         (Action::ShowThreat, KeyCode::AltRight),
         (Action::Log, KeyCode::KeyL),
         (Action::Party, KeyCode::KeyP),
+        (Action::Ask, KeyCode::KeyX),
+        (Action::Wait, KeyCode::KeyH),
+        (Action::Steer, KeyCode::KeyC),
+        (Action::Jump, KeyCode::Space),
+        (Action::UseNearest, KeyCode::KeyF),
     ]);
     map.insert_multiple((0..).map(Action::Skill).zip(SKILL_KEYS));
     map.with(Action::Click, MouseButton::Left)
         .with(Action::Cancel, MouseButton::Right)
         .with(Action::Drag, MouseButton::Middle)
+        .with(Action::Jump, GamepadButton::South)
+        .with(Action::UseNearest, GamepadButton::West)
+        .with_dual_axis(Action::Run, GamepadStick::LEFT)
+        .with_dual_axis(Action::AimFlame, GamepadStick::RIGHT)
         .with_dual_axis(Action::Pan, VirtualDPad::wasd())
         .with_dual_axis(Action::Pan, VirtualDPad::arrow_keys())
         .with_axis(Action::Turn, VirtualAxis::new(KeyCode::KeyQ, KeyCode::KeyE))
         .with_axis(Action::Zoom, MouseScrollAxis::Y)
         .with_dual_axis(Action::Look, MouseMove::default())
+}
+
+/// Whether the keys that pan the camera steer the hero instead.
+#[derive(Resource, Default)]
+pub(crate) struct Steering {
+    pub is_chosen: bool,
+    /// Only in real time.
+    pub has_the_keys: bool,
 }
 
 /// The actions pressed this frame, by key or by a button of the interface. Whoever takes one uses

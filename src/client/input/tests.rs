@@ -1,3 +1,7 @@
+use bevy::input::gamepad::{
+    GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
+    RawGamepadButtonChangedEvent, RawGamepadEvent,
+};
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::MouseButtonInput;
 use bevy::input::{ButtonState, InputPlugin};
@@ -85,5 +89,40 @@ fn clicks_and_keys_within_one_frame_keep_their_order_and_their_places() {
     assert_eq!(
         taps_from(events),
         expected.map(|(action, x)| (action, Some(x)))
+    );
+}
+
+#[test]
+fn a_stick_runs_and_a_button_jumps() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, InputPlugin, plugin))
+        .add_message::<WindowEvent>();
+    let pad = app.world_mut().spawn_empty().id();
+    let connection = GamepadConnection::Connected {
+        name: "Pad".into(),
+        vendor_id: None,
+        product_id: None,
+    };
+    app.world_mut()
+        .write_message(GamepadConnectionEvent::new(pad, connection));
+    app.update();
+    app.world_mut().write_message_batch([
+        RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(
+            pad,
+            GamepadAxis::LeftStickX,
+            1.0,
+        )),
+        RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(
+            pad,
+            GamepadButton::South,
+            1.0,
+        )),
+    ]);
+    app.update();
+    assert_eq!(app.world().resource::<Taps>().peek(), [Action::Jump]);
+    let mut actions = app.world_mut().query::<&ActionState<Action>>();
+    assert_eq!(
+        actions.single(app.world()).unwrap().axis_pair(&Action::Run),
+        Vec2::X
     );
 }

@@ -13,7 +13,7 @@ use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{Haste, Notice, theme};
-use crate::content::{Rulebook, counted};
+use crate::content::{Location, Objective, RoadId, Rulebook, counted};
 use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
 use crate::step::Queue;
 
@@ -21,6 +21,13 @@ use crate::step::Queue;
 const FIRST_HOUR: f64 = 8.0;
 /// More than this could not be read.
 const MOST_LABELS: usize = 120;
+
+fn is_peaceful(place: &Location) -> bool {
+    place
+        .level
+        .as_ref()
+        .is_some_and(|level| level.objective == Objective::Roam)
+}
 
 pub(crate) fn tell_news(mut news: ResMut<Queue<News>>, mut notice: ResMut<Notice>) {
     for News(outcome) in news.drain(..) {
@@ -51,6 +58,7 @@ pub(crate) fn label_locations(
         .take(MOST_LABELS)
     {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
+            (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
             (true, false) => ("skull", theme::DANGER),
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) => ("campfire", theme::AMBER),
@@ -69,6 +77,17 @@ pub(crate) fn label_locations(
             icon,
             &world[id].name,
         );
+    }
+
+    for road in (0..world.roads.len())
+        .map(RoadId)
+        .filter(|&road| atlas.is_locked(road))
+        .take(MOST_LABELS)
+    {
+        let points = chart.whole_road(&atlas, road, 0.7);
+        if let Some(at) = viewer.pixel_of(points[points.len() / 2]) {
+            paint::name_plate(&painter, paint::pos(at), ("lock", theme::MUTED), "Shut");
+        }
     }
 
     let (Some(target), Some(at)) = (hover.target, pointer.on_map()) else {
@@ -98,7 +117,7 @@ pub(crate) fn label_locations(
             Line::accent(format!("{:.1} hours{by}", route.hours))
         }
         None if journey.place == Place::At(goal) => Line::accent("The party is here"),
-        None => Line::warning("No road leads there"),
+        None => Line::warning("No open road leads there"),
     });
     paint::card(&painter, paint::pos(at), &lines);
     Ok(())
@@ -127,8 +146,11 @@ pub(crate) fn draw(
             "skull",
             format!(
                 "{} of {} sites cleared",
-                campaign.cleared.len(),
-                world.sites().count()
+                world
+                    .needed_sites()
+                    .filter(|site| campaign.cleared.contains(site))
+                    .count(),
+                world.needed_sites().count()
             ),
         ),
     ];
@@ -151,6 +173,7 @@ pub(crate) fn draw(
     }
 
     let site = campaign.site_to_enter(&playing, &journey);
+    let is_quiet = |site| campaign.cleared.contains(&site) || is_peaceful(&world[site]);
     let hurt = campaign
         .party
         .iter()
@@ -158,6 +181,10 @@ pub(crate) fn draw(
     let goal = journey.goal(&atlas).map_or("", |goal| &world[goal].name);
     let left = atlas.hours(journey.place, &journey.legs);
     let hint = match (journey.navigation, site) {
+        (Navigation::OnLocation, Some(site)) if is_quiet(site) => format!(
+            "Enter {} to look around, or click a place to travel.",
+            world[site].name
+        ),
         (Navigation::OnLocation, Some(site)) if hurt => format!(
             "The dead hold {}. The party is wounded: camp first, or enter and fight.",
             world[site].name
@@ -187,8 +214,8 @@ pub(crate) fn draw(
             .tap(ui, Action::Party, &mut taps);
     });
     widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
-        if site.is_some() {
-            Button::new("sword", "Enter")
+        if let Some(site) = site {
+            Button::new(if is_quiet(site) { "door_open" } else { "sword" }, "Enter")
                 .primary(true)
                 .tap(ui, Action::Confirm, &mut taps);
         }

@@ -131,6 +131,12 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
     let earth = linear(palette::EARTH);
     for road in (0..atlas.world.roads.len()).map(RoadId) {
         let mut points = chart.whole_road(atlas, road, 0.7);
+        // One that is locked lies under snow.
+        let earth = if atlas.is_locked(road) {
+            earth.lerp(linear(palette::SNOW), 0.55)
+        } else {
+            earth
+        };
         for (width, color) in [(0.95, earth.lerp(linear(palette::SNOW), 0.5)), (0.6, earth)] {
             pieces
                 .at(points[0])

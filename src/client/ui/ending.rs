@@ -28,7 +28,7 @@ pub(crate) fn draw(
     mut taps: ResMut<Taps>,
 ) -> Result {
     side_page(egui.ctx_mut()?, "Victory", |ui| {
-        let words = match &playing.0 {
+        let words = match &playing.scenario {
             Scenario::World(world) if !world.ending.is_empty() => world.ending.clone(),
             Scenario::World(world) => format!("Every site of {} is cleared.", world.name),
             Scenario::Level(level) => format!("{} is cleared.", level.name),

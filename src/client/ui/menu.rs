@@ -39,11 +39,13 @@ const RULES: [(&str, &str); 6] = [
     ),
 ];
 
-const CONTROLS: [(&str, &str); 16] = [
+const CONTROLS: [(&str, &str); 18] = [
     ("Left click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
     ("Hold left, right", "in real time: repeat skill 1, skill 2"),
     ("1 to 4, Tab", "pick a skill, next hero"),
+    ("X, H", "ask a follower; wait or follow"),
+    ("C, Space, F", "steer with WASD, jump, use"),
     ("Enter", "end the turn, enter a site"),
     ("Shift + click", "add a waypoint"),
     ("Z, Shift + Z", "undo a move, or all of them"),

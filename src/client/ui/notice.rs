@@ -50,7 +50,20 @@ pub(crate) fn draw(
     if notice.seconds_left > 0.0 {
         // Above the buttons, or else below the menu.
         let lift = if *menu == Menu::Closed { 118.0 } else { 22.0 };
-        let at = ctx.content_rect().center_bottom() - vec2(0.0, lift);
+        let mut at = ctx.content_rect().center_bottom() - vec2(0.0, lift);
+        for panel in ["talk", "result"].map(egui::Id::new) {
+            let is_up = ctx.memory(|memory| {
+                memory
+                    .areas()
+                    .visible_last_frame(&LayerId::new(egui::Order::Middle, panel))
+            });
+            if let Some(rect) = ctx
+                .memory(|memory| memory.area_rect(panel))
+                .filter(|_| is_up)
+            {
+                at.y = at.y.min(rect.top() - 20.0);
+            }
+        }
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
         paint::outlined(
             &painter,
@@ -103,12 +116,17 @@ pub(crate) fn fade_in(
     time: Res<Time<Real>>,
     screen: Res<State<Screen>>,
     campaign: Option<Res<Campaign>>,
-    mut left: Local<f32>,
+    (mut left, mut last_room): (Local<f32>, Local<Option<String>>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    let ambush =
-        campaign.is_some_and(|campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_))));
-    if screen.is_changed() {
+    let room = campaign
+        .as_ref()
+        .and_then(|campaign| Some(campaign.room.as_ref()?.name.clone()));
+    let ambush = room.is_none()
+        && last_room.is_none()
+        && campaign
+            .is_some_and(|campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_))));
+    if std::mem::replace(&mut *last_room, room.clone()) != room || screen.is_changed() {
         *left = FADE_SECONDS + if ambush { 0.7 } else { 0.0 };
     }
     if *left > 0.0 {

@@ -86,8 +86,8 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
         .color(theme::MUTED),
     );
     ui.horizontal_wrapped(|ui| {
-        for skill in kind
-            .skills
+        for skill in hero
+            .known_skills(content)
             .iter()
             .map(|skill| content.skill_with(skill, &hero.feats))
         {

@@ -177,6 +177,7 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
             status(&content.statuses[id], &counted(*rounds, "round"), 1)
         ),
         ActionEvent::Lift => "Lifts a friend".into(),
+        ActionEvent::Kindle => "Lights braziers, burns brambles".into(),
         ActionEvent::Summon { kind, count } => {
             format!("Raises {} × {count}", content.units[kind].name)
         }

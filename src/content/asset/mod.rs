@@ -22,7 +22,7 @@ pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Ski
 pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{Condition, Intent, Node, Tree};
 pub(crate) use tuning::{Tuning, check_step_rules};
-pub(crate) use unit_kind::{Brain, Side, UnitKind};
+pub(crate) use unit_kind::{Brain, Flame, Side, UnitKind};
 
 use super::read::Report;
 use super::{Content, Id};

@@ -134,6 +134,8 @@ pub(crate) enum ActionEvent {
         status: Id,
         rounds: u32,
     },
+    /// Lights the braziers and burns the brambles in its area, and beside it.
+    Kindle,
     Projectile(Id),
     Animate(Id),
     Sound(Id),
@@ -272,6 +274,7 @@ impl Skill {
             ActionEvent::Dash
             | ActionEvent::Leap
             | ActionEvent::Lift
+            | ActionEvent::Kindle
             | ActionEvent::ChangeTerrain { .. }
             | ActionEvent::Sound(_) => {}
         }

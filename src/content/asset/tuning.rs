@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::Definition;
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
-use crate::grid::StepRules;
+use crate::grid::{Physics, StepRules};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +29,8 @@ pub(crate) struct Tuning {
     pub senses: Senses,
     #[serde(default)]
     pub live: Live,
+    #[serde(default)]
+    pub physics: Physics,
 }
 
 #[derive(Debug, Deserialize)]
@@ -170,6 +172,16 @@ impl Definition for Tuning {
             ("live.patrolling_pace", self.live.patrolling_pace, 400),
         ] {
             report.within(field, value, 1..=most);
+        }
+        let physics = self.physics;
+        for (field, value, range) in [
+            ("acceleration", physics.acceleration, 1.0..=1000.0),
+            ("air_acceleration", physics.air_acceleration, 0.1..=1000.0),
+            ("gravity", physics.gravity, 5.0..=200.0),
+            ("jump_speed", physics.jump_speed, 1.0..=40.0),
+            ("coyote_seconds", physics.coyote_seconds, 0.0..=1.0),
+        ] {
+            report.within(format!("physics.{field}"), value, range);
         }
         report.within("camp_hours", self.camp_hours, 0.1..=240.0);
         report.within("revive_percent", self.revive_percent, 1..=100);

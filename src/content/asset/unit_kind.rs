@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Definition;
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
-use crate::grid::Mover;
+use crate::grid::{Mover, TOP_SPEED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +46,22 @@ pub(crate) struct UnitKind {
     /// The behaviour tree of a hero that follows another on the live clock.
     #[serde(default = "follower")]
     pub following: Id,
+    #[serde(default)]
+    pub flame: Option<Flame>,
+}
+
+/// A jet of fire that a hero aims freely in real time.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Flame {
+    /// In cells.
+    pub range: u32,
+    /// A surface within this many cells throws the hero back, at `push` cells a second.
+    pub near: f32,
+    pub push: f32,
+    /// Used on a foe in the jet, whenever it is ready.
+    pub skill: Id,
+    pub particles: Id,
 }
 
 #[derive(Debug, Deserialize)]
@@ -143,6 +159,10 @@ impl UnitKind {
         }
     }
 
+    pub fn may_learn(&self, skill: &Id) -> bool {
+        self.skills.contains(skill)
+    }
+
     pub fn side(&self) -> Side {
         if self.brain.is_some() {
             Side::Enemy
@@ -184,6 +204,15 @@ impl Definition for UnitKind {
             content.feats.resolve(feat, format!("feats.{i}"), report);
         }
         content.trees.resolve(&self.following, "following", report);
+        if let Some(flame) = &self.flame {
+            report.within("flame.range", flame.range, 1..=limits::REACH);
+            report.within("flame.near", flame.near, 0.0..=flame.range as f32);
+            report.within("flame.push", flame.push, 0.0..=TOP_SPEED);
+            content.skills.resolve(&flame.skill, "flame.skill", report);
+            content
+                .particles
+                .resolve(&flame.particles, "flame.particles", report);
+        }
         if let Some(brain) = &self.brain {
             brain.validate(content, report);
         }

@@ -7,7 +7,9 @@ use super::goals::{Objective, WaveEntry};
 use super::legend::Legend;
 use super::lighting::{Environment, Light, Sky};
 use super::prefabs::{Placement, Prefab};
+use super::script::{Line, Trigger};
 use super::shaping::{GroundShape, Volume};
+use super::things::{Marker, Thing};
 use crate::content::Id;
 use crate::content::read::Version;
 use crate::grid::{Cell, Edge};
@@ -62,6 +64,17 @@ pub(crate) struct LevelFile {
     pub environment: Option<Environment>,
     #[serde(default)]
     pub area: Option<Area>,
+    /// What a `Roam` level asks for, in a few words.
+    #[serde(default)]
+    pub goal: String,
+    #[serde(default)]
+    pub things: Vec<Thing>,
+    #[serde(default)]
+    pub jumps: Vec<Marker>,
+    #[serde(default)]
+    pub dialogue: Vec<Line>,
+    #[serde(default)]
+    pub triggers: Vec<Trigger>,
 }
 
 /// Levels of one area remember what happened in each other, where they overlap.
@@ -151,7 +164,7 @@ impl Prop {
     }
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }
 

@@ -26,6 +26,8 @@ pub(crate) enum Objective {
         #[serde(default = "one")]
         radius: u32,
     },
+    /// Only a `Win` deed ends it. A level that has none is won from the start.
+    Roam,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,12 +40,17 @@ pub(crate) struct WaveEntry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Wave {
+    #[serde(default = "at_once")]
     pub when: When,
     #[serde(default)]
     pub enemies: Vec<Reinforcement>,
     /// Among the level's waves that land on the same cell, from 0. It tells them apart.
     #[serde(default)]
     pub number: usize,
+}
+
+fn at_once() -> When {
+    When::Round(0)
 }
 
 impl Wave {
@@ -100,7 +107,7 @@ pub(crate) fn check(
     report: &mut Report,
 ) {
     match file.objective {
-        Objective::DefeatAll | Objective::Banners => {}
+        Objective::DefeatAll | Objective::Banners | Objective::Roam => {}
         Objective::Survive { rounds } => {
             report.within("objective.rounds", rounds, 1..=limits::ROUNDS);
         }
@@ -136,32 +143,48 @@ pub(crate) fn check(
                 check_area(grid, at, radius, &format!("waves.{i}.when"), report)
             }
         };
-        for (j, entry) in wave.enemies.iter().enumerate() {
-            let path = format!("waves.{i}.enemies.{j}");
-
-            // Who will be in its way cannot be known, but the ground must have room for it.
-            let entry = EnemyEntry {
-                kind: entry.kind.clone(),
-                at: entry.at,
-                count: entry.count,
-                alert: true,
-                patrol: Vec::new(),
-            };
-            if place_enemies(
-                &entry,
-                &path,
-                grid,
-                content,
-                &mut units,
-                &mut HashSet::new(),
-                report,
-            )
-            .is_none()
-            {
-                return;
-            }
+        if !check_reinforcements(
+            &wave.enemies,
+            &format!("waves.{i}.enemies"),
+            grid,
+            &mut units,
+            content,
+            report,
+        ) {
+            return;
         }
     }
+}
+
+/// Adds them to `units`, and says whether that is still within the limit.
+pub(super) fn check_reinforcements(
+    entries: &[Reinforcement],
+    path: &str,
+    grid: Option<&Grid>,
+    units: &mut u64,
+    content: &Content,
+    report: &mut Report,
+) -> bool {
+    entries.iter().enumerate().all(|(i, entry)| {
+        // Who will be in its way cannot be known, but the ground must have room for it.
+        let entry = EnemyEntry {
+            kind: entry.kind.clone(),
+            at: entry.at,
+            count: entry.count,
+            alert: true,
+            patrol: Vec::new(),
+        };
+        place_enemies(
+            &entry,
+            &format!("{path}.{i}"),
+            grid,
+            content,
+            units,
+            &mut HashSet::new(),
+            report,
+        )
+        .is_some()
+    })
 }
 
 pub(crate) fn exit_room(grid: &Grid, at: Cell, radius: u32) -> usize {
@@ -170,7 +193,13 @@ pub(crate) fn exit_room(grid: &Grid, at: Cell, radius: u32) -> usize {
         .count()
 }
 
-fn check_area(grid: Option<&Grid>, at: Cell, radius: u32, path: &str, report: &mut Report) -> bool {
+pub(super) fn check_area(
+    grid: Option<&Grid>,
+    at: Cell,
+    radius: u32,
+    path: &str,
+    report: &mut Report,
+) -> bool {
     report.within(format!("{path}.radius"), radius, 0..=limits::REACH)
         && stands(grid, at, None, path, report)
 }

@@ -11,9 +11,10 @@ use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
 use super::map::Rows;
 use super::prefabs::Placement;
 use super::shaping::resolve_model;
+use super::things::{Thing, ThingKind};
 use super::units::check_learning;
 use crate::content::read::{Aliases, Report};
-use crate::content::{Content, Id, Side, limits};
+use crate::content::{Content, Flags, Id, Side, limits};
 use crate::grid::{Cell, Terrain};
 
 /// In the file's order, and with any key that is given twice.
@@ -26,6 +27,8 @@ struct Meaning {
     kind: Option<Id>,
     prop: Option<Id>,
     prefab: Option<Id>,
+    thing: Option<ThingKind>,
+    when: Option<Flags>,
     /// The ground under it.
     on: Option<Terrain>,
     turn: Option<f32>,
@@ -134,11 +137,31 @@ pub(super) fn expand(
                     });
                     ("place", file.place.len())
                 }
+                (
+                    Meaning {
+                        thing: Some(is),
+                        when,
+                        ..
+                    },
+                    _,
+                ) => {
+                    let when = when.unwrap_or_default();
+                    file.things.push(Thing {
+                        is,
+                        at,
+                        turn,
+                        name: None,
+                        model: None,
+                        when,
+                    });
+                    ("things", file.things.len())
+                }
                 _ => break,
             };
             let entry = format!("{list}.{}", length - 1);
             aliases.add_character(format!("{entry}.at"), format!("map.{row}"), column);
             aliases.add(format!("{entry}.model"), format!("{path}.prop"));
+            aliases.add(format!("{entry}.is"), format!("{path}.thing"));
             aliases.add(entry, path.clone());
         }
     }
@@ -217,10 +240,18 @@ fn take_letters(
 /// Whether or not it is drawn. Gives the side of a unit.
 fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) -> Option<Side> {
     let things = [&meaning.kind, &meaning.prop, &meaning.prefab];
-    if things.into_iter().flatten().count() != 1 {
-        report.error(path, "a letter stands for one `kind`, `prop` or `prefab`");
+    if things.into_iter().flatten().count() + usize::from(meaning.thing.is_some()) != 1 {
+        report.error(
+            path,
+            "a letter stands for one `kind`, `prop`, `prefab` or `thing`",
+        );
         return None;
     }
+    report.require(
+        meaning.when.is_none() || meaning.thing.is_some(),
+        format!("{path}.when"),
+        "`when` is only for a thing",
+    );
     if let Some(model) = &meaning.prop {
         resolve_model(model, &format!("{path}.prop"), content, report);
     }
@@ -252,7 +283,7 @@ fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) 
     ] {
         let whom = match suits {
             _ if !is_given || suits == side => continue,
-            None => "a prop or a prefab",
+            None => "a prop, a prefab or a thing",
             Some(Side::Enemy) => "an enemy",
             Some(Side::Party) => "a hero",
         };

@@ -7,7 +7,9 @@ mod legend;
 mod lighting;
 mod map;
 mod prefabs;
+mod script;
 mod shaping;
+mod things;
 mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,9 +21,11 @@ pub(super) use baked::is_baked;
 pub(super) use baked::{seal, unseal};
 use file::LevelFile;
 pub(crate) use file::{Area, Combat, Prop};
-pub(crate) use goals::{Objective, Wave, When};
+pub(crate) use goals::{Objective, Reinforcement, Wave, When};
 pub(crate) use lighting::{Environment, Light, Sky};
+pub(crate) use script::{Choice, Deed, Flags, Gift, Line, Trigger};
 use shaping::Canvas;
+pub(crate) use things::{Marker, Thing, ThingKind};
 pub(crate) use units::{Spawn, nearest_free};
 
 use super::read::{Aliases, Diagnostics, Report, Source};
@@ -33,7 +37,10 @@ use crate::grid::{Cell, Grid, Mover};
 pub(crate) struct Level {
     pub name: String,
     pub briefing: String,
+    /// Without its things.
     pub grid: Arc<Grid>,
+    /// With each solid thing as a wall.
+    shut_grid: Arc<Grid>,
     pub party: Vec<Spawn>,
     pub enemies: Vec<Spawn>,
     /// The models that stand on wall cells. Never empty.
@@ -51,6 +58,13 @@ pub(crate) struct Level {
     pub sky: Option<Sky>,
     pub environment: Option<Environment>,
     pub area: Option<Area>,
+    pub goal: String,
+    pub things: Vec<Thing>,
+    pub jumps: Vec<Marker>,
+    pub dialogue: Vec<Line>,
+    pub triggers: Vec<Trigger>,
+    /// Whether it asks nothing of the party.
+    pub is_won_from_the_start: bool,
     pub provenance: Provenance,
 }
 
@@ -113,9 +127,34 @@ impl Level {
         draft.finish(source, content, diagnostics)
     }
 
+    /// The name of its file, which is the same whatever name led to it, and in a save's copy.
+    pub fn key(&self) -> Id {
+        self.provenance.source.stem().into()
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+
+    /// Whether there is more to do in it than fight, and so a reason to stay and to come back.
+    pub fn is_inhabited(&self) -> bool {
+        !self.things.is_empty() || !self.triggers.is_empty() || self.objective == Objective::Roam
+    }
+
+    /// Its doors to other levels: each one's index among the things, the level's name, and where it arrives.
+    pub fn doors(&self) -> impl Iterator<Item = (usize, &String, Option<Cell>)> {
+        self.things
+            .iter()
+            .enumerate()
+            .filter_map(|(i, thing)| match &thing.is {
+                ThingKind::Door { to, arrive } => Some((i, to.as_ref()?, *arrive)),
+                _ => None,
+            })
+    }
+
     /// How many heroes can both start here and, where there is an exit, stand in it.
-    pub fn room_for(&self, heroes: usize) -> usize {
-        let at_start = self.party_cells(heroes).len();
+    pub fn room_for(&self, heroes: usize, arrival: Option<Cell>) -> usize {
+        let at_start = self.party_cells(heroes, arrival).len();
         match self.objective {
             Objective::ReachExit { at, radius } => {
                 at_start.min(goals::exit_room(&self.grid, at, radius))
@@ -124,9 +163,9 @@ impl Level {
         }
     }
 
-    /// Where a world's party stands: on the level's own party cells, then on the free ones nearest
-    /// to them. There are fewer than `heroes` if the level has too little room.
-    pub fn party_cells(&self, heroes: usize) -> Vec<Cell> {
+    /// Where a party from elsewhere stands: on `arrival` or else the level's own party cells, then on the
+    /// free ones nearest to them. There are fewer than `heroes` if the level has too little room.
+    pub fn party_cells(&self, heroes: usize, arrival: Option<Cell>) -> Vec<Cell> {
         let mut taken = self
             .enemies
             .iter()
@@ -137,11 +176,20 @@ impl Level {
             .party
             .iter()
             .map(|hero| hero.cell)
-            .filter(|&cell| self.grid.carries(cell, Mover::WALKER));
+            .filter(|_| arrival.is_none());
+        let own = own
+            .chain(arrival)
+            .filter(|&cell| self.shut_grid.carries(cell, Mover::WALKER));
         let mut cells = Vec::new();
         for at in own.cycle().take(heroes * self.party.len()) {
             if cells.len() < heroes {
-                cells.extend(nearest_free(&self.grid, Mover::WALKER, at, 1, &mut taken));
+                cells.extend(nearest_free(
+                    &self.shut_grid,
+                    Mover::WALKER,
+                    at,
+                    1,
+                    &mut taken,
+                ));
             }
         }
         cells
@@ -181,9 +229,16 @@ impl Draft {
             )
         });
         let (grid, under_props) = baked.unzip();
-        let (party, enemies) = units::place(&file, grid.as_ref(), content, &mut report);
+        let shut_grid = things::check(&file, grid.as_ref(), content, &mut report);
+        let (party, enemies) = units::place(
+            &file,
+            shut_grid.as_ref().or(grid.as_ref()),
+            content,
+            &mut report,
+        );
         let units = (party.len() + enemies.len()) as u64;
         goals::check(&file, grid.as_ref(), units, content, &mut report);
+        script::check(&file, grid.as_ref(), units, content, &mut report);
         check_walls(&file, content, &mut report);
         check_sculptures(&file, &sculptures, &mut report);
         lighting::check(&file, &mut report);
@@ -199,10 +254,13 @@ impl Draft {
         (file.map, file.heights, file.ground, file.volumes) = Default::default();
         let aliases = report.aliases.clone();
         report.finish(source, diagnostics).then_some(())?;
+        let grid = Arc::new(grid?);
+        let can_be_won = file.deeds().any(|(_, deed)| *deed == Deed::Win);
         Some(Level {
             name: file.name.clone().unwrap_or_else(|| source.stem()),
             briefing: file.briefing.clone(),
-            grid: Arc::new(grid?),
+            shut_grid: shut_grid.map_or_else(|| grid.clone(), Arc::new),
+            grid,
             party,
             enemies,
             walls: file.walls.clone(),
@@ -217,6 +275,12 @@ impl Draft {
             sky: file.sky,
             environment: file.environment,
             area: file.area.clone(),
+            goal: file.goal.clone(),
+            things: file.things.clone(),
+            jumps: file.jumps.clone(),
+            dialogue: file.dialogue.clone(),
+            triggers: file.triggers.clone(),
+            is_won_from_the_start: file.objective == Objective::Roam && !can_be_won,
             provenance: Provenance {
                 source: source.clone(),
                 is_whole,

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::file::{EnemyEntry, LevelFile, Prop};
 use super::lighting::Light;
 use super::shaping::{GroundShape, SPAN, Volume, resolve_model};
+use super::things::{Thing, ThingKind};
 use crate::content::cycles::loops;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Id, Side, limits, unknown};
@@ -28,6 +29,8 @@ pub(crate) struct Prefab {
     lights: Vec<Light>,
     #[serde(default)]
     enemies: Vec<EnemyEntry>,
+    #[serde(default)]
+    things: Vec<Thing>,
     #[serde(default)]
     place: Vec<Placement>,
 }
@@ -111,7 +114,7 @@ pub(super) fn expand(
 }
 
 /// Gives each list that it added to, with its length before and how many were added.
-fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str, usize, usize); 5] {
+fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str, usize, usize); 6] {
     fn add<T: Clone>(
         name: &'static str,
         to: &mut Vec<T>,
@@ -161,6 +164,23 @@ fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str,
         add("enemies", &mut file.enemies, &prefab.enemies, |enemy| {
             for cell in enemy.patrol.iter_mut().chain([&mut enemy.at]) {
                 *cell = frame.cell(*cell);
+            }
+        }),
+        add("things", &mut file.things, &prefab.things, |thing| {
+            let mut corner = thing.at.centre();
+            thing.at = frame.cell(thing.at);
+            thing.turn = (thing.turn + frame.turn) % 360.0;
+            if let ThingKind::Platform { by, size, .. } = &mut thing.is {
+                // Turned, another of its corners is the top left one.
+                corner += f32::from(size.saturating_sub(1));
+                thing.at = Cell::containing(frame.point(corner).min(thing.at.centre()));
+                *by = Frame {
+                    origin: Vec2::ZERO,
+                    ..frame
+                }
+                .point(by.as_vec2())
+                .round()
+                .as_ivec2();
             }
         }),
     ]

@@ -7,6 +7,8 @@ use crate::testing::{loaded, play_on};
 
 const EVERY_FIELD: &str = include_str!("../../../tests/fixtures/v1-made/shrine.level.ron");
 
+const EVERY_THING: &str = include_str!("../../../tests/fixtures/v1-site/hamlet.level.ron");
+
 fn check_and_play(loaded: &Loaded, steps: usize) {
     lint::check(loaded, &mut Diagnostics::default());
     play_on(&mut Session::new(loaded, 1), steps);
@@ -16,7 +18,11 @@ fn mangled_levels() -> impl Strategy<Value = String> {
     let every_field = EVERY_FIELD
         .replace("models/obelisk.gltf", "runestone")
         .replace("\"imp\"", "\"wolf\"");
-    prop_oneof![mutations(LEVEL), mutations(&every_field)]
+    prop_oneof![
+        mutations(LEVEL),
+        mutations(&every_field),
+        mutations(&EVERY_THING.replace(r#"to: "crypt", arrive: (1, 0)"#, ""))
+    ]
 }
 
 fn mangled_assets() -> impl Strategy<Value = (String, String)> {

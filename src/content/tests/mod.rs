@@ -1,6 +1,7 @@
 mod binaries;
 mod conveniences;
 mod mangling;
+mod things;
 
 use std::sync::Arc;
 

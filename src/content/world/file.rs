@@ -18,6 +18,9 @@ pub(crate) struct WorldFile {
     pub start: Id,
     #[serde(default)]
     pub party: Option<Vec<Id>>,
+    /// Skills that the party starts without.
+    #[serde(default)]
+    pub unlearnt: Vec<Id>,
     #[serde(default)]
     pub pace: Option<f64>,
     pub locations: Vec<LocationEntry>,
@@ -40,6 +43,9 @@ pub(crate) struct LocationEntry {
     pub level: Option<String>,
     #[serde(default)]
     pub landmark: Option<Id>,
+    /// The world can be won without clearing it.
+    #[serde(default)]
+    pub optional: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -53,6 +59,9 @@ pub(crate) struct RoadEntry {
     pub speed: Option<f64>,
     #[serde(default)]
     pub encounters: Vec<EncounterEntry>,
+    /// The flag that opens it.
+    #[serde(default)]
+    pub locked: Option<Id>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -34,6 +34,7 @@ pub(crate) struct WorldMap {
     pub ending: String,
     pub start: LocationId,
     pub party: Vec<Id>,
+    pub unlearnt: Vec<Id>,
     /// Hours that pass in a second of travel.
     pub pace: f64,
     pub locations: Vec<Location>,
@@ -53,6 +54,7 @@ pub(crate) struct Location {
     /// A location with a level is a site.
     pub level: Option<Arc<Level>>,
     pub landmark: Id,
+    pub optional: bool,
 }
 
 #[derive(Debug)]
@@ -63,6 +65,7 @@ pub(crate) struct Road {
     pub points: Vec<Vec2>,
     pub speed: f64,
     pub encounters: Vec<Encounter>,
+    pub locked: Option<Id>,
 }
 
 #[derive(Debug)]
@@ -107,6 +110,11 @@ impl WorldMap {
 
     pub fn location_ids(&self) -> impl Iterator<Item = LocationId> + use<> {
         (0..self.locations.len()).map(LocationId)
+    }
+
+    /// Those that must be cleared to win.
+    pub fn needed_sites(&self) -> impl Iterator<Item = LocationId> {
+        self.sites().filter(|&id| !self[id].optional)
     }
 
     pub fn sites(&self) -> impl Iterator<Item = LocationId> {
@@ -171,6 +179,10 @@ impl Check<'_, '_> {
             .party
             .unwrap_or_else(|| self.content.tuning().party.clone());
         self.content.check_party(&party, &mut self.report);
+        for (i, skill) in file.unlearnt.iter().enumerate() {
+            self.content
+                .resolve_lesson(skill, format!("unlearnt.{i}"), &mut self.report);
+        }
         let pace = file.pace.unwrap_or(USUAL_PACE);
         self.report.within("pace", pace, 0.01..=1e6);
         let locations: Vec<_> = file
@@ -199,6 +211,7 @@ impl Check<'_, '_> {
             ending: file.ending,
             start: self.place("start".into(), &file.start)?,
             party,
+            unlearnt: file.unlearnt,
             pace,
             locations,
             roads,
@@ -237,6 +250,7 @@ impl Check<'_, '_> {
                 .level
                 .and_then(|name| self.level(format!("{path}.level"), &name, heroes)),
             landmark,
+            optional: entry.optional,
         }
     }
 
@@ -285,6 +299,7 @@ impl Check<'_, '_> {
             points,
             speed,
             encounters,
+            locked: entry.locked.clone(),
         })
     }
 
@@ -317,7 +332,7 @@ impl Check<'_, '_> {
         let level = found
             .map_err(|fault| self.report.error(&path, fault))
             .ok()??;
-        let room = level.room_for(heroes);
+        let room = level.room_for(heroes, None);
         if room < heroes {
             self.report.error(
                 path,

@@ -74,3 +74,13 @@ fn a_fire_jump_leaves_fire_that_burns_foes_and_then_goes_out() {
         status: "burning".into()
     }));
 }
+
+#[test]
+fn an_ice_bridge_can_be_walked_whichever_way_it_is_cast() {
+    for y in 0..4 {
+        let mut battle = Battle::roaming("W~~~~\nG~~~~\n~~~~~\n~~~~~", "");
+        battle.use_skill("ice_bridge", 3, y).unwrap();
+        battle.walk(3, y).unwrap();
+        assert_eq!(battle.cell_of(UnitId(0)), (3, y));
+    }
+}

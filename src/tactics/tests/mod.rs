@@ -1,4 +1,5 @@
 mod clocks;
+mod controls;
 mod ground;
 mod invariants;
 mod knocks;

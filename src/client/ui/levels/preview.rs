@@ -109,6 +109,13 @@ fn of_level(level: &Level) -> ColorImage {
             theme::GOOD.gamma_multiply(0.9),
         );
     }
+    for thing in &level.things {
+        sheet.dot(
+            thing.at.centre(),
+            (cell * 0.35).max(1.5),
+            color(palette::RANGE),
+        );
+    }
     for enemy in &level.enemies {
         let (size, at) = (f32::from(enemy.size), enemy.cell.centre());
         sheet.dot(

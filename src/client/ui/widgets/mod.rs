@@ -116,6 +116,45 @@ pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mu
         });
 }
 
+/// A numbered answer, as tall as its words need.
+pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
+    const INDENT: f32 = 32.0;
+
+    let words = ui.painter().layout(
+        text.to_owned(),
+        theme::body(15.0),
+        theme::TEXT,
+        ui.available_width() - INDENT - 8.0,
+    );
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(ui.available_width(), words.size().y + 12.0),
+        egui::Sense::CLICK,
+    );
+    note_drawn(ui, text, rect);
+    let border = if response.hovered() {
+        theme::AMBER
+    } else {
+        theme::BORDER
+    };
+    let painter = ui.painter();
+    painter.rect(
+        rect,
+        5.0,
+        theme::RAISED,
+        (1.0, border),
+        egui::StrokeKind::Inside,
+    );
+    painter.text(
+        rect.min + vec2(12.0, 6.0),
+        Align2::LEFT_TOP,
+        number,
+        theme::bold(15.0),
+        theme::AMBER,
+    );
+    painter.galley(rect.min + vec2(INDENT, 6.0), words, theme::TEXT);
+    response
+}
+
 /// A small row that is ticked or not.
 pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
     let (rect, response) =

@@ -1,0 +1,82 @@
+//! The bot in an inhabited level. It tries everything once, and again whenever something has changed,
+//! which gets it past levers and doors. It solves no puzzle.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use bevy::prelude::*;
+use rand::seq::IndexedRandom;
+
+use super::{Bot, Style};
+use crate::campaign::{Campaign, Order};
+use crate::content::{Id, Rulebook, ThingKind};
+use crate::site::{Setting, Site, SiteOrder};
+use crate::tactics::{Battlefield, Errand, Phase};
+
+/// Each a level, a thing in it, and how much had been done there.
+pub(super) type Tried = BTreeSet<(Id, usize, usize)>;
+
+impl Bot {
+    /// Breaks with an order, or with none to wait. Otherwise it is for the fight to go on.
+    pub(super) fn rummage(&mut self, world: &World) -> ControlFlow<Option<Order>> {
+        let (Some(site), Style::Fight) = (world.get_resource::<Site>(), self.style) else {
+            return Continue(());
+        };
+        let (level, field) = (world.resource::<Setting>(), world.resource::<Battlefield>());
+        if field.phase != Phase::Live || !field.is_calm() {
+            return Continue(());
+        }
+        if let Some(speech) = site.speech(level) {
+            let answer = speech
+                .choices
+                .choose(&mut self.whims)
+                .map(|&(i, _)| SiteOrder::Answer(i));
+            return Break(Some(Order::Site(answer.unwrap_or(SiteOrder::Skip))));
+        }
+        let Some(hero) = field.led.map(|led| &field[led]) else {
+            return Continue(());
+        };
+        if field
+            .heroes()
+            .any(|hero| matches!(hero.motion.errand, Some(Errand::Approach { .. })))
+        {
+            return Break(None);
+        }
+
+        let done = site.things.iter().filter(|thing| thing.on).count() + site.story.flags.len();
+        let may_leave = world
+            .resource::<Campaign>()
+            .may_leave(field, world.resource());
+        let is_worth_trying = |&i: &usize| {
+            let suits = match &level.things[i].is {
+                ThingKind::Door { to, .. } => {
+                    to.is_some() && (field.is_at_peace || field.quarry().next().is_none())
+                }
+                _ => !site.things[i].on,
+            };
+            let can = || {
+                site.user(level, i, hero, field, world.resource::<Rulebook>())
+                    .is_ok()
+            };
+            suits && !self.tried.contains(&(level.key(), i, done)) && can()
+        };
+        let is_a_door = |i: usize| matches!(level.things[i].is, ThingKind::Door { .. });
+        let untried = (0..level.things.len()).filter(is_worth_trying);
+        match untried.min_by_key(|&i| {
+            (
+                is_a_door(i),
+                site.things[i].cell.distance_squared(hero.cell()),
+            )
+        }) {
+            Some(thing) => {
+                self.tried.insert((level.key(), thing, done));
+                Break(Some(Order::Site(SiteOrder::Use {
+                    unit: hero.id,
+                    thing,
+                })))
+            }
+            None if field.is_at_peace && may_leave => Break(Some(Order::Leave)),
+            None => Continue(()),
+        }
+    }
+}

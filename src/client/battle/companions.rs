@@ -1,0 +1,90 @@
+//! Orders to followers in real time: asking one, and having them wait.
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+
+use super::{Playback, Selection};
+use crate::campaign::Order;
+use crate::client::input::{Action, Taps};
+use crate::client::ui::widgets::Button;
+use crate::step::Queue;
+use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
+
+/// The follower who is asked, or else all of them.
+fn addressed<'a>(
+    field: &'a Battlefield,
+    selection: &'a Selection,
+) -> impl Iterator<Item = &'a Unit> {
+    let followers = field
+        .heroes()
+        .filter(|hero| Some(hero.id) != selection.hero);
+    followers.filter(|hero| selection.asked.is_none_or(|asked| asked == hero.id))
+}
+
+fn are_waiting(field: &Battlefield, selection: &Selection) -> bool {
+    addressed(field, selection).any(|hero| hero.motion.post.is_some())
+}
+
+pub(crate) fn obey(
+    mut taps: ResMut<Taps>,
+    (field, playback): (Res<Battlefield>, Res<Playback>),
+    mut selection: ResMut<Selection>,
+    mut orders: ResMut<Queue<Order>>,
+) {
+    let is_live = field.phase == Phase::Live && playback.is_live;
+    if selection
+        .asked
+        .is_some_and(|asked| !is_live || !field[asked].is_standing())
+    {
+        selection.start_over();
+    }
+    let Some(leader) = selection.hero.filter(|_| is_live) else {
+        return;
+    };
+    if taps.take(Action::Ask) {
+        let next = field.hero_after(selection.asked.unwrap_or(leader));
+        selection.start_over();
+        selection.asked = next.filter(|&next| next != leader);
+    }
+    if taps.take(Action::Wait) {
+        let waits = !are_waiting(&field, &selection);
+        let posts = addressed(&field, &selection).map(|hero| BattleOrder::Post {
+            unit: hero.id,
+            at: waits.then_some(hero.cell()),
+        });
+        orders.extend(
+            field
+                .led
+                .is_none()
+                .then_some(BattleOrder::Lead(leader))
+                .into_iter()
+                .chain(posts)
+                .map(Order::Battle),
+        );
+        selection.start_over();
+    }
+}
+
+pub(crate) fn buttons(
+    ui: &mut Ui,
+    field: &Battlefield,
+    selection: &Selection,
+    is_steering: bool,
+    taps: &mut Taps,
+) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    if field.heroes().nth(1).is_some() {
+        ui.horizontal(|ui| {
+            Button::new("chat_circle_dots", "Ask")
+                .primary(selection.asked.is_some())
+                .tip("Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.")
+                .tap(ui, Action::Ask, taps);
+            let (icon, label) = if are_waiting(field, selection) { ("footprints", "Follow") } else { ("hand_palm", "Wait") };
+            Button::new(icon, label).tip("For the follower who is asked, or else for all.").tap(ui, Action::Wait, taps);
+        });
+    }
+    Button::new("game_controller", "Steer")
+        .primary(is_steering)
+        .tip("Steer directly\nWASD runs, Space jumps, and F uses what is near.")
+        .tap(ui, Action::Steer, taps);
+}

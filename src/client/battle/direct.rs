@@ -1,0 +1,140 @@
+//! Keys and sticks as the controls of the hero who leads, and the look of its flame.
+
+use bevy::prelude::*;
+use leafwing_input_manager::prelude::ActionState;
+
+use super::land::{LEVEL_HEIGHT, footing, ground_at};
+use super::{Cast, Playback, Selection};
+use crate::campaign::Order;
+use crate::client::camera::{FreeCamera, Rig, Viewer};
+use crate::client::diorama::{Emitter, Figure};
+use crate::client::input::{Action, Pointer, Steering, Taps};
+use crate::client::ui::Menu;
+use crate::content::Rulebook;
+use crate::site::{Setting, Site};
+use crate::step::Queue;
+use crate::tactics::{BattleOrder, Battlefield, Controls, Phase};
+
+/// How far a stick must lean to count.
+const DEAD_ZONE: f32 = 0.2;
+const SECONDS_BETWEEN_PUFFS: f32 = 0.05;
+
+#[derive(Default)]
+pub(crate) struct Presses {
+    /// Kept until an order has room for it.
+    jump: bool,
+    fire: bool,
+}
+
+/// Sends the controls whenever they differ from those that the rules have.
+pub(crate) fn obey(
+    (mut taps, mut steering, mut orders): (ResMut<Taps>, ResMut<Steering>, ResMut<Queue<Order>>),
+    (field, content, playback, selection): (
+        Res<Battlefield>,
+        Res<Rulebook>,
+        Res<Playback>,
+        Res<Selection>,
+    ),
+    (site, level, menu): (Option<Res<Site>>, Res<Setting>, Res<Menu>),
+    (viewer, pointer): (Viewer, Res<Pointer>),
+    (actions, rig): (
+        Single<&ActionState<Action>>,
+        Single<(&Rig, Has<FreeCamera>)>,
+    ),
+    mut presses: Local<Presses>,
+) {
+    let (rig, flies_free) = *rig;
+    let is_heard = *menu == Menu::Closed
+        && !flies_free
+        && site
+            .as_ref()
+            .is_none_or(|site| site.speech(&level).is_none());
+    let hero = selection
+        .hero
+        .map(|id| &field[id])
+        .filter(|hero| hero.is_standing() && field.phase == Phase::Live && playback.is_live);
+    steering.is_chosen ^= hero.is_some() && is_heard && taps.take(Action::Steer);
+    steering.has_the_keys = steering.is_chosen && hero.is_some();
+    let Some(hero) = hero else {
+        return *presses = default();
+    };
+
+    let flame = content.units[&hero.kind].flame.as_ref();
+    presses.jump |= is_heard && taps.take(Action::Jump);
+    let is_pressed = flame.is_some() && is_heard && taps.take(Action::Cancel);
+    presses.fire = is_pressed || (presses.fire && actions.pressed(&Action::Cancel));
+    let lean = |action| {
+        Some(
+            rig.along_the_ground(actions.clamped_axis_pair(&action))
+                .clamp_length_max(1.0),
+        )
+        .filter(|it| it.length() > DEAD_ZONE)
+    };
+    let at = field.true_position(hero);
+    let pointed_at = || match site.as_ref().zip(selection.thing) {
+        Some((site, thing)) if level.things[thing].is.burns() => {
+            Some(site.things[thing].cell.centre())
+        }
+        _ => Some(
+            viewer
+                .point_under(
+                    pointer.at?,
+                    footing(&field.grid, selection.cursor.unwrap_or(hero.cell())).y,
+                )?
+                .xz(),
+        ),
+    };
+    let aim = flame.and_then(|flame| {
+        let by_stick = lean(Action::AimFlame).map(|lean| at + lean * flame.range as f32);
+        by_stick.or_else(|| pointed_at().filter(|aim| presses.fire && aim.distance(at) < 200.0))
+    });
+    // Coarse numbers change less often, and keep a replay short.
+    let coarse = |value: Vec2, steps: f32| (value * steps).trunc() / steps;
+    let heading = lean(Action::Run).or(lean(Action::Pan).filter(|_| steering.has_the_keys));
+    let controls = Controls {
+        heading: heading
+            .filter(|_| is_heard)
+            .map_or(Vec2::ZERO, |heading| coarse(heading, 64.0)),
+        jump: presses.jump,
+        fire: aim.filter(|_| is_heard).map(|aim| coarse(aim, 16.0)),
+    };
+    let held = hero
+        .motion
+        .drive
+        .as_ref()
+        .map_or_else(default, |drive| drive.controls);
+    if orders.is_empty() && controls != held {
+        orders.push_back(Order::Battle(BattleOrder::Steer {
+            unit: hero.id,
+            controls,
+        }));
+        presses.jump = false;
+    }
+}
+
+pub(crate) fn show_flames(
+    (time, field, content, cast): (Res<Time>, Res<Battlefield>, Res<Rulebook>, Res<Cast>),
+    mut figures: Query<(&mut Figure, &Transform)>,
+    mut emitter: Emitter,
+    mut wait: Local<f32>,
+) {
+    *wait -= time.delta_secs();
+    for (hero, jet) in field
+        .heroes()
+        .filter_map(|hero| Some((hero, field.jet(&content, hero)?)))
+    {
+        let Ok((mut figure, transform)) = figures.get_mut(cast.of(hero.id)) else {
+            continue;
+        };
+        figure.face(jet.end - transform.translation.xz());
+        if *wait <= 0.0 && !field.phase.is_over() {
+            let (from, to) = (
+                transform.translation + Vec3::Y * 0.6,
+                ground_at(&field.grid, jet.end),
+            );
+            let to = to.with_y((to.y + LEVEL_HEIGHT).min(from.y + LEVEL_HEIGHT));
+            emitter.puff(&content.particles[&jet.flame.particles], from, to);
+            *wait = SECONDS_BETWEEN_PUFFS;
+        }
+    }
+}

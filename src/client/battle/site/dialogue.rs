@@ -1,0 +1,121 @@
+//! The panel of a talk, and its keys.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align, Align2, Layout, RichText, vec2};
+
+use crate::campaign::Order;
+use crate::client::input::{Action, Taps};
+use crate::client::ui::theme;
+use crate::client::ui::widgets::{self, Button};
+use crate::site::{Setting, Site, SiteOrder, Speech};
+use crate::step::Queue;
+
+const WIDTH: f32 = 620.0;
+
+pub(crate) fn is_open(site: Option<Res<Site>>, level: Res<Setting>) -> bool {
+    site.is_some_and(|site| site.speech(&level).is_some())
+}
+
+pub(crate) fn obey(
+    mut taps: ResMut<Taps>,
+    (site, level): (Res<Site>, Res<Setting>),
+    mut orders: ResMut<Queue<Order>>,
+) {
+    let Some(speech) = site.speech(&level) else {
+        return;
+    };
+    for action in taps.peek() {
+        let order = match action {
+            Action::Click | Action::Confirm | Action::Jump | Action::UseNearest => {
+                speech.choices.is_empty().then_some(SiteOrder::GoOn)
+            }
+            Action::Skill(key) => speech
+                .choices
+                .get(usize::from(key))
+                .map(|&(i, _)| SiteOrder::Answer(i)),
+            Action::Escape if speech.may_be_skipped() => Some(SiteOrder::Skip),
+            _ => continue,
+        };
+        taps.take(action);
+        // One that is already on its way was for this line, and the next has not been read.
+        if orders.is_empty() {
+            orders.extend(order.map(Order::Site));
+        }
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (site, level): (Res<Site>, Res<Setting>),
+    mut taps: ResMut<Taps>,
+    mut last_line: Local<Option<usize>>,
+) -> Result {
+    let Some(speech) = site.speech(&level) else {
+        return Ok(());
+    };
+    let Speech {
+        index,
+        line,
+        with,
+        choices,
+    } = &speech;
+    let ctx = egui.ctx_mut()?;
+    if last_line.replace(*index) != Some(*index) {
+        ctx.request_discard("the panel is placed by its last size");
+    }
+    let most_height = ctx.content_rect().height() * 0.22;
+    widgets::panel(ctx, "talk", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
+        ui.set_width(WIDTH);
+        let speaker = line
+            .speaker
+            .clone()
+            .or(with.map(|person| level.things[person].name()));
+        if let Some(speaker) = speaker.filter(|name| !name.is_empty()) {
+            ui.label(
+                RichText::new(speaker)
+                    .font(theme::heading(19.0))
+                    .color(theme::AMBER),
+            );
+        }
+        // Each line starts at its top.
+        let scrolled = |part| {
+            egui::ScrollArea::vertical()
+                .id_salt((part, index))
+                .max_height(most_height)
+                .min_scrolled_height(most_height)
+        };
+        scrolled("text").show(ui, |ui| {
+            ui.add(egui::Label::new(RichText::new(&line.text).size(16.0)).wrap())
+        });
+        ui.add_space(4.0);
+        scrolled("choices")
+            .max_height(1.6 * most_height)
+            .min_scrolled_height(1.6 * most_height)
+            .show(ui, |ui| {
+                for ((_, choice), key) in choices.iter().zip(0..) {
+                    if widgets::choice(ui, key + 1, &choice.text).clicked() {
+                        taps.press(Action::Skill(key));
+                    }
+                }
+            });
+        ui.allocate_ui_with_layout(vec2(WIDTH, 0.0), Layout::right_to_left(Align::Min), |ui| {
+            if choices.is_empty() {
+                Button::new("caret_right", "Go on").primary(true).tap(
+                    ui,
+                    Action::Confirm,
+                    &mut taps,
+                );
+            }
+            if speech.may_be_skipped() {
+                let (icon, label) = if choices.is_empty() {
+                    ("fast_forward", "Skip")
+                } else {
+                    ("hand_waving", "Farewell")
+                };
+                Button::new(icon, label).tap(ui, Action::Escape, &mut taps);
+            }
+        });
+    });
+    Ok(())
+}

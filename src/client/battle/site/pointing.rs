@@ -1,0 +1,139 @@
+//! The thing under the pointer: finding it, outlining it, and saying what a click would do with it.
+
+use bevy::prelude::*;
+
+use super::things::Fixture;
+use crate::client::battle::land::footing;
+use crate::client::battle::{Cast, Playback, Selection};
+use crate::client::camera::Viewer;
+use crate::client::diorama::{Outlined, palette};
+use crate::client::ui::paint::Line;
+use crate::content::{Content, Level, Rooms, Side, ThingKind, counted};
+use crate::grid::Cell;
+use crate::site::Site;
+use crate::tactics::{Battlefield, Phase, Unit};
+
+/// What stands up is met before the ground behind it. `cell` is the ground that the pixel is on.
+pub(crate) fn thing_under(
+    viewer: &Viewer,
+    site: &Site,
+    level: &Level,
+    field: &Battlefield,
+    pixel: Vec2,
+    cell: Option<Cell>,
+) -> Option<usize> {
+    const RADIUS: f32 = 0.42;
+    const HEIGHT: f32 = 1.0;
+
+    let is_there = |&i: &usize| match level.things[i].is {
+        ThingKind::Crystal { .. } | ThingKind::Brambles => !site.things[i].on,
+        _ => true,
+    };
+    let stands_up = |&i: &usize| match level.things[i].is {
+        ThingKind::Plate { .. } | ThingKind::Platform { .. } => false,
+        ThingKind::Gate => field.grid.is_wall(level.things[i].at),
+        _ => true,
+    };
+    let miss = |i: usize| {
+        let foot = footing(&field.grid, site.things[i].cell);
+        let [low, high] = [foot, foot + Vec3::Y * HEIGHT].map(|point| viewer.pixel_of(point));
+        let (low, high) = (low?, high?);
+        let across = [Vec3::X, Vec3::Z].map(|side| viewer.pixel_of(foot + side * RADIUS));
+        let radius = across
+            .into_iter()
+            .flatten()
+            .map(|edge| edge.distance(low))
+            .fold(0.0, f32::max);
+        let miss = Segment2d::new(low, high - Vec2::Y * 0.01)
+            .closest_point(pixel)
+            .distance(pixel);
+        (miss < radius).then_some((miss as u32, i))
+    };
+    let things = || (0..level.things.len()).filter(is_there);
+    let underfoot = || {
+        things().find(|&i| {
+            Some(site.things[i].cell) == cell
+                && matches!(level.things[i].is, ThingKind::Plate { .. })
+        })
+    };
+    let on_deck = || {
+        level
+            .platforms()
+            .zip(&field.decks)
+            .find(|(_, deck)| cell.is_some_and(|cell| deck.covers(cell)))
+    };
+    let standing = things()
+        .filter(stands_up)
+        .filter_map(miss)
+        .min()
+        .map(|(_, i)| i);
+    standing.or_else(underfoot).or_else(|| Some(on_deck()?.0.0))
+}
+
+pub(crate) fn outline(
+    (selection, field, playback, cast): (
+        Res<Selection>,
+        Res<Battlefield>,
+        Res<Playback>,
+        Res<Cast>,
+    ),
+    fixtures: Query<(Entity, &Fixture)>,
+    mut outlined: ResMut<Outlined>,
+) {
+    let thing = fixtures
+        .iter()
+        .find(|(_, fixture)| Some(fixture.index) == selection.thing);
+    let unit = selection.cursor.and_then(|cell| field.unit_at(cell));
+    let foe = unit.filter(|unit| unit.side == Side::Enemy && playback.is_caught_up());
+    let thing = thing.map(|(entity, _)| (entity, palette::AIM));
+    outlined.set_if_neq(Outlined(
+        thing.or(foe.map(|foe| (cast.of(foe.id), palette::HARM))),
+    ));
+}
+
+pub(crate) fn note(
+    index: usize,
+    hero: &Unit,
+    (site, level, rooms): (&Site, &Level, &Rooms),
+    field: &Battlefield,
+    content: &Content,
+) -> Vec<Line> {
+    let (thing, is_on) = (&level.things[index], site.things[index].on);
+    let words = match &thing.is {
+        ThingKind::Crystal { points } => format!("take it, for {}", counted(*points, "feat point")),
+        ThingKind::Altar { .. } if is_on => "It has taught all that it knew.".into(),
+        ThingKind::Altar { skill } => format!("learn {}", content.skills[skill].name),
+        ThingKind::Lever { .. } => if is_on { "push it back" } else { "pull it" }.into(),
+        ThingKind::Brazier { .. } => if is_on { "It burns." } else { "light it" }.into(),
+        ThingKind::Brambles => "burn them".into(),
+        ThingKind::Door { to: Some(name), .. } => format!("go through to {}", rooms[name].name),
+        ThingKind::Door { to: None, .. } => "leave this place".into(),
+        ThingKind::Person { .. } => "talk".into(),
+        ThingKind::Plate { .. } => {
+            "Works while a walker stands on it. A follower can wait there.".into()
+        }
+        ThingKind::Gate => "Shut. Something else opens it.".into(),
+        ThingKind::Platform { .. } if site.holds(level, &thing.when) => {
+            "Carries whoever stands on it.".into()
+        }
+        ThingKind::Platform { .. } => "Still. Something else sets it going.".into(),
+    };
+    let action = match site.user(level, index, hero, field, content) {
+        _ if !site.is_of_use(level, index) => Line::plain(words),
+        Err(refusal) => Line::warning(refusal.to_string()),
+        Ok((user, range))
+            if field.phase == Phase::Party
+                && !field
+                    .grid
+                    .reaches(user.cell(), site.things[index].cell, range) =>
+        {
+            Line::plain(format!("Move nearer to {words}. It takes the action."))
+        }
+        Ok((user, _)) if user.id != hero.id => Line::accent(format!(
+            "Click: have {} {words}",
+            content.units[&user.kind].name
+        )),
+        Ok(_) => Line::accent(format!("Click: {words}")),
+    };
+    vec![Line::title(thing.name()), action]
+}

@@ -1,0 +1,76 @@
+//! A rim round whatever the pointer is on: a slightly larger copy of it, turned inside out.
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::material::tint;
+use super::{Models, Paints};
+use crate::client::FrameSystems;
+use crate::content::{Id, Rgb};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Outlined>().add_systems(
+        Update,
+        (redraw.run_if(resource_changed::<Outlined>), keep_behind)
+            .chain()
+            .in_set(FrameSystems::Animate),
+    );
+}
+
+/// On the root of a model, with the entity of each of its limbs.
+#[derive(Component)]
+pub(crate) struct Wearing {
+    pub model: Id,
+    pub limbs: Vec<Entity>,
+}
+
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Outlined(pub Option<(Entity, Rgb)>);
+
+#[derive(Component)]
+#[require(NotShadowCaster)]
+struct Rim;
+
+fn redraw(
+    mut commands: Commands,
+    (outlined, models, paints): (Res<Outlined>, Res<Models>, Res<Paints>),
+    (wearers, old): (Query<&Wearing>, Query<Entity, With<Rim>>),
+) {
+    old.iter()
+        .for_each(|rim| commands.entity(rim).try_despawn());
+    let Some((Ok(wearing), color)) = outlined
+        .0
+        .map(|(entity, color)| (wearers.get(entity), color))
+    else {
+        return;
+    };
+    for (&limb, hull) in wearing.limbs.iter().zip(&models[&wearing.model].hulls) {
+        commands.spawn((
+            Rim,
+            Mesh3d(hull.clone()),
+            paints.solid.clone(),
+            tint(color, 1.0),
+            ChildOf(limb),
+        ));
+    }
+}
+
+/// Or each part would have a rim of its own, drawn over its neighbours.
+fn keep_behind(
+    camera: Single<&GlobalTransform, With<Camera3d>>,
+    limbs: Query<&GlobalTransform>,
+    mut rims: Query<(&ChildOf, &mut Transform), With<Rim>>,
+) {
+    const DEPTH: f32 = 0.3;
+
+    for (child_of, mut rim) in &mut rims {
+        if let Ok(limb) = limbs.get(child_of.parent()) {
+            let away = (limb.translation() - camera.translation()).normalize_or_zero();
+            rim.translation = limb
+                .affine()
+                .inverse()
+                .transform_vector3(away * DEPTH)
+                .clamp_length_max(1.0);
+        }
+    }
+}

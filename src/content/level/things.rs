@@ -1,0 +1,286 @@
+//! What a level places to be used: crystals, altars, switches, gates, doors, people and jump markers.
+
+use bevy::math::IVec2;
+use bevy::platform::collections::HashSet;
+use serde::{Deserialize, Serialize};
+
+use super::file::{LevelFile, one, yes};
+use super::script::Flags;
+use super::units::stands;
+use crate::content::read::Report;
+use crate::content::{Content, Id, limits};
+use crate::grid::{Cell, Grid, Jump, Mover, Terrain, in_disc, line};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Thing {
+    pub is: ThingKind,
+    pub at: Cell,
+    /// Degrees.
+    #[serde(default)]
+    pub turn: f32,
+    #[serde(default)]
+    pub name: Option<String>,
+    #[serde(default)]
+    pub model: Option<Id>,
+    /// While these hold, a gate is open, a platform moves, and anything else can be used.
+    #[serde(default)]
+    pub when: Flags,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum ThingKind {
+    Crystal {
+        #[serde(default = "one")]
+        points: u32,
+    },
+    Altar {
+        skill: Id,
+    },
+    Lever {
+        sets: Id,
+    },
+    Plate {
+        sets: Id,
+    },
+    Brazier {
+        #[serde(default)]
+        sets: Option<Id>,
+    },
+    Brambles,
+    Gate,
+    Platform {
+        /// From its near end to its far one.
+        by: IVec2,
+        #[serde(default = "two")]
+        size: u8,
+        /// Cells a second.
+        #[serde(default = "two")]
+        speed: f32,
+        /// Or else it stays at the far end.
+        #[serde(default = "yes")]
+        shuttles: bool,
+    },
+    Door {
+        /// A level, named as a world would. Without one, it leads out of the site.
+        #[serde(default)]
+        to: Option<String>,
+        #[serde(default)]
+        arrive: Option<Cell>,
+    },
+    Person {
+        /// The id of the line that a talk begins with.
+        talk: Id,
+    },
+}
+
+fn two<T: From<u8>>() -> T {
+    2.into()
+}
+
+impl ThingKind {
+    /// Also the id of its usual model.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Crystal { .. } => "crystal",
+            Self::Altar { .. } => "altar",
+            Self::Lever { .. } => "lever",
+            Self::Plate { .. } => "plate",
+            Self::Brazier { .. } => "brazier",
+            Self::Brambles => "brambles",
+            Self::Gate => "gate",
+            Self::Platform { .. } => "platform",
+            Self::Door { .. } => "door",
+            Self::Person { .. } => "person",
+        }
+    }
+
+    /// The flag that holds while it is pulled, trodden on or lit.
+    pub fn sets(&self) -> Option<&Id> {
+        match self {
+            Self::Lever { sets } | Self::Plate { sets } => Some(sets),
+            Self::Brazier { sets } => sets.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn burns(&self) -> bool {
+        matches!(self, Self::Brazier { .. } | Self::Brambles)
+    }
+
+    /// Whether it makes its cell a wall, until it is opened, burnt or walks off.
+    pub fn is_solid(&self) -> bool {
+        !matches!(
+            self,
+            Self::Crystal { .. } | Self::Plate { .. } | Self::Platform { .. }
+        )
+    }
+}
+
+impl Thing {
+    pub fn model(&self) -> Id {
+        self.model.clone().unwrap_or_else(|| self.is.noun().into())
+    }
+
+    pub fn name(&self) -> String {
+        let (initial, rest) = self.is.noun().split_at(1);
+        self.name
+            .clone()
+            .unwrap_or_else(|| initial.to_uppercase() + rest)
+    }
+
+    /// Its cell, or all that a platform passes over.
+    pub fn cells(&self) -> Vec<Cell> {
+        let ThingKind::Platform { by, size, .. } = self.is else {
+            return vec![self.at];
+        };
+        let mut cells: Vec<_> = line(self.at, self.at + by)
+            .flat_map(|corner| corner.body(size))
+            .collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename = "Jump", deny_unknown_fields)]
+pub(crate) struct Marker {
+    pub at: Cell,
+    pub to: Cell,
+    #[serde(default)]
+    pub one_way: bool,
+}
+
+impl Marker {
+    pub fn ways(self) -> impl Iterator<Item = Jump> {
+        let back = (!self.one_way).then_some(Jump(self.to, self.at));
+        [Jump(self.at, self.to)].into_iter().chain(back)
+    }
+}
+
+/// Gives the grid with every solid thing as a wall, which is what units are placed on.
+pub(super) fn check(
+    file: &LevelFile,
+    grid: Option<&Grid>,
+    content: &Content,
+    report: &mut Report,
+) -> Option<Grid> {
+    let (mut shut, mut taken) = (None, HashSet::new());
+    let starts: HashSet<_> = (file.party.iter().map(|hero| hero.at))
+        .chain(file.enemies.iter().map(|enemy| enemy.at))
+        .collect();
+    for (i, thing) in within_limit(&file.things, "things", report) {
+        let path = format!("things.{i}");
+        report.within(format!("{path}.turn"), thing.turn, -360.0..=360.0);
+        content
+            .models
+            .resolve(&thing.model(), format!("{path}.model"), report);
+        let is_placed = match &thing.is {
+            ThingKind::Platform { .. } => check_track(thing, &path, grid, report),
+            _ => stands(grid, thing.at, None, &path, report),
+        };
+        match &thing.is {
+            ThingKind::Crystal { points } => {
+                _ = report.within(format!("{path}.is.points"), *points, 0..=limits::POINTS)
+            }
+            ThingKind::Altar { skill } => {
+                content.resolve_lesson(skill, format!("{path}.is.skill"), report)
+            }
+            ThingKind::Door {
+                to: None,
+                arrive: Some(_),
+            } => report.error(
+                format!("{path}.is.arrive"),
+                "`arrive` is only for a door with a `to`",
+            ),
+            _ => {}
+        }
+        let Some(grid) = grid.filter(|_| is_placed) else {
+            continue;
+        };
+        if let Some(cell) = thing.cells().into_iter().find(|&cell| !taken.insert(cell)) {
+            report.error(
+                format!("{path}.at"),
+                format!("another thing is already on {cell}"),
+            );
+        } else if thing.is.is_solid() && starts.contains(&thing.at) {
+            report.error(
+                format!("{path}.at"),
+                format!("a unit starts on {}", thing.at),
+            );
+        } else if thing.is.is_solid() {
+            shut.get_or_insert_with(|| grid.clone())
+                .set_terrain(thing.at, Terrain::Wall);
+        }
+    }
+    for (i, marker) in within_limit(&file.jumps, "jumps", report) {
+        let path = format!("jumps.{i}");
+        let to = format!("{path}.to");
+        let fault = grid.map(|grid| grid.why_not_carried(marker.to, Mover::WALKER));
+        match (stands(grid, marker.at, None, &path, report), fault) {
+            (_, Some(Some(fault))) => report.error(to, fault),
+            (true, _)
+                if marker.at == marker.to || !in_disc(marker.to - marker.at, limits::REACH) =>
+            {
+                report.error(to, format!("a jump goes from 1 to {} cells", limits::REACH))
+            }
+            _ => {}
+        }
+    }
+    shut
+}
+
+/// The items with their indices, or none if there are too many.
+pub(super) fn within_limit<'a, T>(
+    items: &'a [T],
+    path: &str,
+    report: &mut Report,
+) -> impl Iterator<Item = (usize, &'a T)> + use<'a, T> {
+    let message = format!(
+        "there are more `{path}` than the limit of {}",
+        limits::THINGS
+    );
+    let fits = report.require(items.len() <= limits::THINGS, path, &message);
+    items.iter().enumerate().filter(move |_| fits)
+}
+
+fn check_track(thing: &Thing, path: &str, grid: Option<&Grid>, report: &mut Report) -> bool {
+    let ThingKind::Platform {
+        by, size, speed, ..
+    } = thing.is
+    else {
+        return false;
+    };
+    let is_straight = (by.x == 0) != (by.y == 0)
+        && by
+            .to_array()
+            .iter()
+            .all(|way| way.unsigned_abs() <= limits::REACH);
+    let along = format!(
+        "a platform goes along a row or a column, by 1 to {} cells",
+        limits::REACH
+    );
+    let fine = report.within(format!("{path}.is.size"), size, 1..=limits::BODY)
+        & report.within(format!("{path}.is.speed"), speed, 0.1..=6.0)
+        & report.require(is_straight, format!("{path}.is.by"), &along);
+    let Some(grid) = grid.filter(|_| fine) else {
+        return false;
+    };
+    let suits = |cell| {
+        matches!(grid.terrain(cell), Terrain::Water | Terrain::Chasm)
+            && grid.height(cell) == grid.height(thing.at)
+    };
+    let fault = if suits(thing.at) {
+        thing.cells().into_iter().find(|&cell| !suits(cell))
+    } else {
+        Some(thing.at)
+    };
+    if let Some(cell) = fault {
+        let message =
+            format!("a platform moves over water or a chasm of one height, and {cell} is not that");
+        report.error(format!("{path}.at"), message);
+    }
+    fault.is_none()
+}

@@ -1,0 +1,85 @@
+//! Flags that nothing sets, and lines that are never said.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::content::{Deed, Diagnostics, Gift, Id, Level, Report, Scenario, ThingKind, unknown};
+
+pub(super) fn lessons(level: &Level) -> impl Iterator<Item = &Id> {
+    let altars = level.things.iter().filter_map(|thing| match &thing.is {
+        ThingKind::Altar { skill } => Some(skill),
+        _ => None,
+    });
+    let gifts = level
+        .provenance
+        .file
+        .deeds()
+        .filter_map(|(_, deed)| match deed {
+            Deed::Give(Gift::Skill(skill)) => Some(skill),
+            _ => None,
+        });
+    altars.chain(gifts)
+}
+
+pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mut Diagnostics) {
+    let deeds = levels
+        .iter()
+        .flat_map(|level| level.provenance.file.deeds());
+    let story: BTreeSet<&str> = deeds
+        .filter_map(|(_, deed)| match deed {
+            Deed::Set(flag) | Deed::Unlock(flag) => Some(flag.as_str()),
+            _ => None,
+        })
+        .collect();
+    let check_flag = |flag: &str, known: &BTreeSet<&str>, path: String, report: &mut Report| {
+        if !known.contains(flag) && !report.is_full() {
+            report.warning(
+                path,
+                format!(
+                    "nothing sets this: {}",
+                    unknown("flag", flag, known.iter().copied())
+                ),
+            );
+        }
+    };
+    for level in levels {
+        let (file, mut report) = (&level.provenance.file, level.provenance.report());
+        let switches = level.things.iter().filter_map(|thing| thing.is.sets());
+        let known = switches
+            .map(Id::as_str)
+            .chain(story.iter().copied())
+            .collect();
+        for (path, flags) in file.conditions() {
+            for (i, (flag, _)) in flags.terms().enumerate() {
+                check_flag(flag, &known, format!("{path}.{i}"), &mut report);
+            }
+        }
+        let cued: BTreeSet<_> = file.cues().map(|(_, line)| line).collect();
+        for (i, line) in level
+            .dialogue
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| !cued.contains(&line.id))
+        {
+            report.warning(
+                format!("dialogue.{i}.id"),
+                format!("nothing leads to the line `{}`", line.id),
+            );
+        }
+        report.finish(&level.provenance.source, diagnostics);
+    }
+    if let Scenario::World(world) = scenario {
+        let mut report = Report::default();
+        for (i, road) in world.roads.iter().enumerate() {
+            road.locked.as_ref().inspect(|key| {
+                check_flag(
+                    key.as_str(),
+                    &story,
+                    format!("roads.{i}.locked"),
+                    &mut report,
+                )
+            });
+        }
+        report.finish(&world.source, diagnostics);
+    }
+}

@@ -1,0 +1,66 @@
+//! People who have been sent somewhere walk there, round whoever is in the way.
+
+use bevy::math::Vec2;
+
+use super::Keeper;
+use crate::grid::{Cell, Cost, Ground, Mover, Search};
+use crate::step::{TICK_SECONDS, Ticks};
+
+/// Cells a second.
+const PACE: f32 = 2.6;
+
+impl Keeper<'_> {
+    pub(super) fn move_people(&mut self) {
+        let now = self.rules.field.now;
+        for i in 0..self.site.things.len() {
+            let mut person = self.site.things[i];
+            person.bound_for.take_if(|goal| *goal == person.cell);
+            let is_ready = person.drift == Vec2::ZERO && person.rests_until <= now;
+            match person
+                .bound_for
+                .filter(|_| is_ready)
+                .map(|goal| self.next_step(person.cell, goal))
+            {
+                Some(Some(next)) => {
+                    (person.cell, person.drift) = (next, (person.cell - next).as_vec2())
+                }
+                Some(None) => person.rests_until = now + Ticks(Ticks::ROUND.0 / 3),
+                None => {}
+            }
+            person.drift = person.drift.move_towards(Vec2::ZERO, PACE * TICK_SECONDS);
+            self.site.things[i] = person;
+        }
+    }
+
+    /// The field's grid has the person's own cell as a wall, so the first step is checked on the level's.
+    fn next_step(&self, from: Cell, goal: Cell) -> Option<Cell> {
+        let (field, bare, mover) = (&*self.rules.field, &self.level.grid, Mover::WALKER);
+        let barred = |cell| field.unit_at(cell).is_some() || field.deck_on(cell).is_some();
+        let mut search = Search::towards(
+            Ground {
+                grid: &field.grid,
+                mover,
+                barred,
+            },
+            [(goal, Cost::ZERO)],
+        );
+        let is_open = |&(to, _): &(Cell, Cost)| {
+            let corners = [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+            let is_taken = self
+                .site
+                .things
+                .iter()
+                .zip(&self.level.things)
+                .any(|(it, thing)| it.cell == to && it.cell != thing.at);
+            !is_taken
+                && corners
+                    .into_iter()
+                    .all(|cell| cell == from || !field.grid.is_wall(cell))
+        };
+        let steps = bare.steps_from(from, mover).filter(is_open);
+        let (_, next) = steps
+            .filter_map(|(to, step)| Some((search.settle(to)? + step, to)))
+            .min()?;
+        Some(next)
+    }
+}

@@ -1,0 +1,74 @@
+//! The jet of flame that a hero aims freely, and the cells that fire has touched.
+
+use bevy::math::Vec2;
+
+use super::{Battlefield, Resolver, Unit, UnitId};
+use crate::content::{Content, Flame, Side, StatusEffect};
+use crate::grid::{Cell, SIDES};
+
+const SAMPLES_PER_CELL: f32 = 8.0;
+
+pub(crate) struct Jet<'a> {
+    pub flame: &'a Flame,
+    pub end: Vec2,
+    /// The one that stops it included.
+    cells: Vec<Cell>,
+    /// The velocity that it throws its hero back at, if it meets a surface near enough.
+    pub(super) recoil: Option<Vec2>,
+}
+
+impl Battlefield {
+    /// While a hero holds its flame's button down. It goes as far as the aim, a wall or a cliff's face.
+    pub fn jet<'a>(&self, content: &'a Content, hero: &Unit) -> Option<Jet<'a>> {
+        let aim = hero.motion.drive.as_ref()?.controls.fire?;
+        let flame = content.units[&hero.kind].flame.as_ref();
+        let flame = flame.filter(|_| !hero.is_under(StatusEffect::NoAction, content))?;
+        let (grid, from) = (&self.grid, self.true_position(hero));
+        let height = hero.altitude().unwrap_or(grid.height(hero.cell()).into());
+        let stops = |cell| {
+            grid.is_wall(cell) || f32::from(grid.height(cell)) > height + grid.rules().cliff as f32
+        };
+
+        let reach = (aim - from).clamp_length_max(flame.range as f32);
+        let samples = (reach.length() * SAMPLES_PER_CELL).ceil().max(1.0);
+        let (mut cells, mut end) = (Vec::new(), from);
+        for i in 1..=samples as u32 {
+            end = from + reach * (i as f32 / samples);
+            cells.push(Cell::containing(end));
+            if stops(Cell::containing(end)) {
+                break;
+            }
+        }
+        cells.dedup();
+        let met = Cell::containing(end);
+        let is_surface = stops(met) || grid.terrain(met).carries(false);
+        let recoil = -reach.normalize_or_zero() * flame.push;
+        Some(Jet {
+            flame,
+            end,
+            cells,
+            recoil: (is_surface && !hero.mover.flies && end.distance(from) <= flame.near)
+                .then_some(recoil),
+        })
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn scorch(&mut self, id: UnitId, jet: &Jet) {
+        self.field.kindled.extend(&jet.cells);
+        let is_foe = |cell: &&Cell| self.field.side_at(**cell) == Some(Side::Enemy);
+        if let Some(&foe) = jet.cells.iter().find(is_foe) {
+            // Refused while the hero recovers, which sets the pace.
+            let _ = self.use_skill(id, &jet.flame.skill, foe);
+        }
+    }
+
+    /// What burns is solid, and so in no skill's area.
+    pub(super) fn kindle(&mut self, area: &[Cell]) {
+        let beside = area.iter().flat_map(|&cell| SIDES.map(|side| cell + side));
+        let solid: Vec<_> = beside
+            .filter(|&cell| self.field.grid.is_wall(cell))
+            .collect();
+        self.field.kindled.extend(solid);
+    }
+}

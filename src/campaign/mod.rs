@@ -58,8 +58,9 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 progress::follow_travel,
                 passage::go_through_door.run_if(resource_exists::<site::Site>),
-                progress::lock_roads
-                    .run_if(resource_exists::<Atlas>.and_then(resource_changed::<Campaign>)),
+                progress::lock_roads.run_if(
+                    resource_exists::<Atlas>.and_then(resource_exists_and_changed::<Campaign>),
+                ),
             )
                 .chain()
                 .in_set(StepSystems::Progress),

@@ -254,6 +254,7 @@ pub(super) fn take_the_field(
 pub(super) fn quit_the_field(world: &mut World) {
     world.remove_resource::<Battlefield>();
     world.remove_resource::<Site>();
+    world.remove_resource::<Setting>();
     world.resource_mut::<Queue<BattleOrder>>().clear();
     world.resource_mut::<Queue<SiteOrder>>().clear();
     world.resource_mut::<Queue<Stir>>().clear();

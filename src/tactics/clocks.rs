@@ -124,7 +124,9 @@ impl Resolver<'_> {
         let field = &mut *self.field;
         let timed = matches!(field.objective, Objective::Survive { .. });
         let is_stalled = || field.waves_to_come() > 0 && field.quarry_is_sealed_away(self.content);
-        if !timed && field.quarry().next().is_some() && !is_stalled() {
+        let is_awaited = field.objective != Objective::Roam
+            || field.waves_to_come() > field.announced_waves().count();
+        if !timed && (field.quarry().next().is_some() || !is_awaited) && !is_stalled() {
             field.lull += 1;
             field.delay_waves();
         }

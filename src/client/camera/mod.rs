@@ -110,7 +110,11 @@ fn steer(
     }
     *last_pointer = pointer.at;
     // A touchpad reports pixels where a wheel reports notches.
-    let notches = actions.value(&Action::Zoom).clamp(-3.0, 3.0);
+    let notches = if pointer.over_interface {
+        0.0
+    } else {
+        actions.value(&Action::Zoom).clamp(-3.0, 3.0)
+    };
     let from_middle = pointer.on_map().map_or(Vec2::ZERO, |at| {
         (at - window.size() / 2.0) / window.height()
     });

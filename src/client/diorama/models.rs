@@ -154,6 +154,7 @@ fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
     for part in &model.parts {
         let grown = Part {
             size: part.size + 2.0 * THICKNESS,
+            taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),
             ..part.clone()
         };
         for (limb, face) in placed_faces(&grown) {

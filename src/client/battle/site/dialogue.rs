@@ -13,8 +13,9 @@ use crate::step::Queue;
 
 const WIDTH: f32 = 620.0;
 
-pub(crate) fn is_open(site: Option<Res<Site>>, level: Res<Setting>) -> bool {
-    site.is_some_and(|site| site.speech(&level).is_some())
+pub(crate) fn is_open(site: Option<Res<Site>>, level: Option<Res<Setting>>) -> bool {
+    site.zip(level)
+        .is_some_and(|(site, level)| site.speech(&level).is_some())
 }
 
 pub(crate) fn obey(

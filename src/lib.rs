@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The simulation is the whole game, and runs with no window. Each module imports only from those
-//! that follow it here: `cli`, `client`, `lint`, `campaign`, `overworld`, `site`, `ai`, `tactics`,
+//! that follow it here: `cli`, `client`, `edit`, `lint`, `campaign`, `overworld`, `site`, `ai`, `tactics`,
 //! `content`, `debug_draw`, `grid`, `step`.
 
 // Much of what the rules report is read only by the client.
@@ -19,6 +19,7 @@ mod cli;
 mod client;
 mod content;
 mod debug_draw;
+mod edit;
 mod grid;
 mod lint;
 mod overworld;

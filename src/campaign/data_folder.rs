@@ -60,6 +60,10 @@ impl DataFolder {
         self.0.join("saves")
     }
 
+    pub fn drafts_folder(&self) -> PathBuf {
+        self.0.join("drafts")
+    }
+
     pub fn replays_folder(&self) -> PathBuf {
         self.0.join("replays")
     }
@@ -165,7 +169,7 @@ fn add_to_series(
 }
 
 /// Fit for a file's name on every system.
-fn slug(name: &str) -> String {
+pub(crate) fn slug(name: &str) -> String {
     const LONGEST: usize = 40;
     let keep = |letter: char| {
         if letter.is_alphanumeric() {

@@ -42,8 +42,10 @@ enum Kind {
     Wave(usize),
     /// By its noun.
     Thing(Id),
-    /// With its number among those that have that cell, or none.
+    /// With its number among those that have that cell.
     Trigger(usize),
+    /// One with no cell lies in no overlap, so it goes by its level's key as well.
+    LevelTrigger(Id, usize),
     /// By its key.
     Level(Id),
 }
@@ -56,6 +58,8 @@ enum ObjectState {
     Used,
     /// By this much.
     Moved(IVec2),
+    /// Moved by the first, and bound for the second.
+    Walking(IVec2, IVec2),
     Won,
 }
 
@@ -121,10 +125,11 @@ impl Visit<'_> {
                 .iter()
                 .filter(|other| other.at == trigger.at)
                 .count();
-            Some((
-                i,
-                self.object(Kind::Trigger(number), trigger.at.unwrap_or(NOWHERE))?,
-            ))
+            let object = match trigger.at {
+                Some(cell) => self.object(Kind::Trigger(number), cell),
+                None => self.object(Kind::LevelTrigger(self.level.key(), number), NOWHERE),
+            };
+            Some((i, object?))
         })
     }
 
@@ -163,16 +168,22 @@ impl Memory {
                 &mut site.things[i],
                 matches!(visit.level.things[i].is, ThingKind::Person { .. }),
             );
+            let home = thing.cell;
+            // In another level of the area, or after an edit, there may be no ground there.
+            let ground = |by: IVec2| {
+                let cell = Cell::new(home.x.saturating_add(by.x), home.y.saturating_add(by.y));
+                visit
+                    .level
+                    .grid
+                    .carries(cell, Mover::WALKER)
+                    .then_some(cell)
+            };
             match self.0.get(&object) {
                 Some(&ObjectState::Moved(by)) if is_a_person => {
-                    // In another level of the area, or after an edit, there may be no ground there.
-                    let cell = Cell::new(
-                        thing.cell.x.saturating_add(by.x),
-                        thing.cell.y.saturating_add(by.y),
-                    );
-                    if visit.level.grid.carries(cell, Mover::WALKER) {
-                        thing.cell = cell;
-                    }
+                    thing.cell = ground(by).unwrap_or(home)
+                }
+                Some(&ObjectState::Walking(by, goal)) if is_a_person => {
+                    (thing.cell, thing.bound_for) = (ground(by).unwrap_or(home), ground(goal));
                 }
                 state => thing.on = state.is_some(),
             }
@@ -192,11 +203,12 @@ impl Memory {
 
     fn take_in_site(&mut self, visit: &Visit, site: &Site) {
         for (i, object) in visit.things() {
-            let thing = site.things[i];
-            match thing.bound_for.unwrap_or(thing.cell) - visit.level.things[i].at {
-                IVec2::ZERO if thing.on => self.0.insert(object, ObjectState::Used),
-                IVec2::ZERO => self.0.remove(&object),
-                by => self.0.insert(object, ObjectState::Moved(by)),
+            let (thing, home) = (site.things[i], visit.level.things[i].at);
+            match (thing.cell - home, thing.bound_for) {
+                (by, Some(goal)) => self.0.insert(object, ObjectState::Walking(by, goal - home)),
+                (IVec2::ZERO, None) if thing.on => self.0.insert(object, ObjectState::Used),
+                (IVec2::ZERO, None) => self.0.remove(&object),
+                (by, None) => self.0.insert(object, ObjectState::Moved(by)),
             };
         }
         let fired = visit.triggers().filter(|(i, _)| site.fired.contains(i));

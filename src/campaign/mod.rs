@@ -22,7 +22,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use bot::{Bot, Style};
-pub(crate) use data_folder::{DataFolder, Slot, peek};
+pub(crate) use data_folder::{DataFolder, Slot, peek, slug};
 pub(crate) use figures::Figures;
 pub(crate) use party::Hero;
 pub(crate) use passage::opening;

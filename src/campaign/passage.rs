@@ -39,9 +39,9 @@ impl Playing {
         .expect("a fight is only begun where there is a level")
     }
 
-    /// The entrance, and all that its doors lead to in the end.
-    fn levels(&self, fight: Fight) -> Vec<&Level> {
-        let (mut levels, mut seen, mut next) = (vec![&**self.entrance(fight)], BTreeSet::new(), 0);
+    /// A level, and all that its doors lead to in the end.
+    fn levels_from<'a>(&'a self, first: &'a Level) -> Vec<&'a Level> {
+        let (mut levels, mut seen, mut next) = (vec![first], BTreeSet::new(), 0);
         while let Some(level) = levels.get(next).copied() {
             levels.extend(
                 level
@@ -75,12 +75,12 @@ impl Campaign {
         )
     }
 
-    /// Whether this level has doors, and some other level of the site is yet to be won.
+    /// Whether the doors of this level lead to one that is yet to be won.
     pub fn has_more_to_win(&self, fight: Fight, playing: &Playing) -> bool {
         let here = self.level(fight, playing);
         let is_left =
             |level: &Level| !level.is(here) && !self.memory.is_won(&playing.visit(fight, level));
-        here.doors().next().is_some() && playing.levels(fight).into_iter().any(is_left)
+        playing.levels_from(here).into_iter().any(is_left)
     }
 
     /// Whether the party may walk out. Only a site can be left before it is won.
@@ -180,7 +180,13 @@ impl Campaign {
                 self.memory.is_won(&playing.visit(fight, level))
             }
         };
-        if let (Fight::Site(site), true) = (fight, playing.levels(fight).into_iter().all(is_done)) {
+        if let (Fight::Site(site), true) = (
+            fight,
+            playing
+                .levels_from(playing.entrance(fight))
+                .into_iter()
+                .all(is_done),
+        ) {
             self.cleared.insert(site);
         }
         self.memory.forget_what_was_passed();

@@ -67,8 +67,15 @@ impl Snapshot {
         if opening(&self.campaign, &before.loaded) == opening(&revised.campaign, after) {
             revised.battle.clone_from(&self.battle);
             revised.site.clone_from(&self.site);
-            // Its lines may have been edited.
-            revised.site.iter_mut().for_each(Site::end_talk);
+            let lines = |campaign: &Campaign, loaded: &Loaded| match campaign.stage {
+                Stage::Battle(fight) => {
+                    Some(campaign.level(fight, &Playing::of(loaded)).dialogue.clone())
+                }
+                _ => None,
+            };
+            if lines(&self.campaign, &before.loaded) != lines(&revised.campaign, after) {
+                revised.site.iter_mut().for_each(Site::end_talk);
+            }
         }
         revised
     }

@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 
 use super::replay::Divergence;
-use super::{Campaign, News, Order, Projector, Replay, Setup, Snapshot};
+use super::{Bot, Campaign, News, Order, Projector, Replay, Setup, Snapshot, Stage, Style};
+use crate::content::{Loaded, Scenario};
+use crate::overworld::{Journey, Navigation, TravelOrder};
 use crate::site::Stir;
 use crate::step::{Queue, Step};
-use crate::tactics::{Battlefield, Outcome};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
 
 pub(crate) struct Session {
     app: App,
@@ -21,7 +23,7 @@ impl Session {
     }
 
     #[cfg(test)]
-    pub fn new(loaded: &crate::content::Loaded, seed: u64) -> Self {
+    pub fn new(loaded: &Loaded, seed: u64) -> Self {
         let mut session = Self::idle();
         super::start(session.world_mut(), loaded, seed);
         session
@@ -57,6 +59,59 @@ impl Session {
             }
             self.step(None);
         }
+    }
+
+    /// Plays a run to its end, or for that many rounds. Without a `style` the party does nothing.
+    /// `watch` sees each step and its outcomes, and an error from it stops the run.
+    pub fn play_out<E>(
+        &mut self,
+        loaded: &Loaded,
+        seed: u64,
+        style: Option<Style>,
+        rounds: u32,
+        mut watch: impl FnMut(&Self, &[Outcome]) -> Result<(), E>,
+    ) -> Result<Option<Verdict>, E> {
+        super::start(self.world_mut(), loaded, seed);
+        let is_one_level = matches!(loaded.scenario, Scenario::Level(_)) && loaded.rooms.is_empty();
+        let (mut bot, mut order) = (style.map(|style| Bot::new(style, seed)), None);
+        loop {
+            let outcomes = self.step(order);
+            watch(self, &outcomes)?;
+            let phase = self.field().map(|field| field.phase);
+            match phase {
+                _ if self.campaign().stage == Stage::Won => return Ok(Some(Verdict::Victory)),
+                _ if self.rounds() > rounds => return Ok(None),
+                Some(Phase::Over(verdict)) if verdict == Verdict::Defeat || is_one_level => {
+                    return Ok(Some(verdict));
+                }
+                Some(Phase::Over(_)) if bot.is_none() => return Ok(None),
+                _ => {}
+            }
+            order = match &mut bot {
+                Some(bot) => bot.next_order(self.world()),
+                None => {
+                    (phase == Some(Phase::Party)).then_some(Order::Battle(BattleOrder::EndTurn))
+                }
+            };
+            if order.is_none() && phase.is_none() {
+                let navigation = self
+                    .world()
+                    .get_resource::<Journey>()
+                    .map(|journey| journey.navigation);
+                if matches!(
+                    navigation,
+                    None | Some(Navigation::OnLocation | Navigation::Stopped)
+                ) {
+                    return Ok(None);
+                }
+                order = Some(Order::Travel(TravelOrder::Skip));
+            }
+        }
+    }
+
+    /// Over all the run's battles so far.
+    pub fn rounds(&self) -> u32 {
+        self.campaign().tally.rounds + self.field().map_or(0, Battlefield::round)
     }
 
     /// Runs one step, and gives the battle's outcomes since the last.

@@ -38,6 +38,8 @@ struct Cli {
 enum Command {
     /// Write a commented, playable level or world to start from
     New(new::New),
+    /// Open the editors for levels, worlds and particles
+    Edit(play::Edit),
     /// Report every mistake in levels, worlds and folders
     Check(check::Check),
     /// Write a level as a compact binary file, with its grid baked
@@ -154,6 +156,7 @@ pub fn run() -> ExitCode {
     let result = match cli.command {
         None => cli.play.run(),
         Some(Command::New(new)) => new.run(),
+        Some(Command::Edit(edit)) => edit.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Bake(bake)) => bake.run(),
         Some(Command::Replay(replay)) => replay.run(),

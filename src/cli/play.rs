@@ -1,4 +1,4 @@
-//! `barrowmarch [PATH]`: opens the window.
+//! `barrowmarch [PATH]` and `barrowmarch edit [PATH]`: they open the window.
 
 use std::path::PathBuf;
 
@@ -26,6 +26,14 @@ pub(crate) struct Play {
 }
 
 #[derive(Args)]
+pub(crate) struct Edit {
+    /// A level, a world or a particles file, which need not exist yet; or builtin:NAME [default: choose in the window]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowFlags,
+}
+
+#[derive(Args)]
 pub(super) struct WindowFlags {
     #[command(flatten)]
     data: DataFlag,
@@ -48,8 +56,9 @@ mod window {
     use super::*;
     use crate::campaign::{Record, Save};
     use crate::cli::reporting;
-    use crate::client::{self, Launch, Opening, Quality, Request};
+    use crate::client::{self, Errand, Launch, Opening, Quality, Request};
     use crate::content::{Diagnostics, Loaded, Sort, is_builtin};
+    use crate::edit::Document;
 
     impl Play {
         pub fn run(self) -> Result<(), Failure> {
@@ -84,6 +93,16 @@ mod window {
                 level_folders: self.levels,
             };
             self.window.open(launch, request, self.record.create()?)
+        }
+    }
+
+    impl Edit {
+        pub fn run(self) -> Result<(), Failure> {
+            if let Some(path) = &self.path {
+                reporting(|found| Document::open(path, found))?;
+            }
+            let request = Request::Edit(self.path.map_or(Errand::Here, Errand::Open));
+            self.window.open(Launch::default(), Some(request), None)
         }
     }
 
@@ -135,6 +154,13 @@ impl Play {
 #[cfg(not(feature = "client"))]
 impl WindowFlags {
     pub fn watch(self, _: Replay, _: Setup, _: Option<Figures>) -> Result<(), Failure> {
+        Err(super::no_client())
+    }
+}
+
+#[cfg(not(feature = "client"))]
+impl Edit {
+    pub fn run(self) -> Result<(), Failure> {
         Err(super::no_client())
     }
 }

@@ -9,10 +9,9 @@ use serde_json::json;
 use super::trace::Trace;
 use super::{CombatFlag, DataFlag, Failure, RecordFlag, answer, open, with_ending};
 use crate::ai::Effort;
-use crate::campaign::{self, Bot, Order, Record, Recorder, Session, Stage, Style};
-use crate::content::{Loaded, Scenario, Side, write_whole};
-use crate::overworld::{Journey, Navigation, TravelOrder};
-use crate::tactics::{BattleOrder, Outcome, Phase, Verdict};
+use crate::campaign::{Record, Recorder, Session, Style};
+use crate::content::{Loaded, write_whole};
+use crate::tactics::{Outcome, Verdict};
 
 #[derive(Args)]
 pub(crate) struct Sim {
@@ -119,17 +118,15 @@ impl Sim {
             Party::Flee => Some(Style::Flee),
             Party::Idle => None,
         };
-        campaign::start(session.world_mut(), loaded, seed);
         session.world_mut().insert_resource(Effort::default());
-        let mut bot = style.map(|style| Bot::new(style, seed));
         let mut run = Run {
             seed,
             ..Run::default()
         };
-        let (mut order, mut heroes, mut explored_before) = (None, 0, 0);
-        run.outcome = loop {
-            for outcome in session.step(order) {
-                match &outcome {
+        let (mut heroes, mut explored_before) = (0, 0);
+        let verdict = session.play_out(loaded, seed, style, self.rounds, |session, outcomes| {
+            for outcome in outcomes {
+                match outcome {
                     Outcome::Began(field) => {
                         heroes = field.heroes().count() as u32;
                         explored_before = run.rounds_explored;
@@ -143,51 +140,20 @@ impl Sim {
                 }
                 trace
                     .as_mut()
-                    .map(|trace| trace.write(seed, &outcome))
+                    .map(|trace| trace.write(seed, outcome))
                     .transpose()?;
             }
-
-            let phase = session.field().map(|field| field.phase);
             if let Some(field) = session.field() {
                 run.rounds_explored = explored_before + field.lull;
             }
-            run.rounds =
-                session.campaign().tally.rounds + session.field().map_or(0, |field| field.round());
-            match (phase, &loaded.scenario) {
-                _ if session.campaign().stage == Stage::Won => break "victory",
-                _ if run.rounds > self.rounds => break "unfinished",
-                (Some(Phase::Over(Verdict::Victory)), Scenario::Level(_))
-                    if loaded.rooms.is_empty() =>
-                {
-                    break "victory";
-                }
-                (Some(Phase::Over(Verdict::Victory)), _) if bot.is_none() => break "unfinished",
-                (Some(Phase::Over(Verdict::Defeat)), _) => break "defeat",
-                _ => {}
-            }
-
-            order = match &mut bot {
-                Some(bot) => bot.next_order(session.world()),
-                None => (phase.and_then(Phase::side) == Some(Side::Party))
-                    .then_some(Order::Battle(BattleOrder::EndTurn)),
-            };
-            let standing_still = |journey: &Journey| {
-                matches!(
-                    journey.navigation,
-                    Navigation::OnLocation | Navigation::Stopped
-                )
-            };
-            if order.is_none()
-                && phase.is_none()
-                && session.world().get_resource().is_none_or(standing_still)
-            {
-                break "unfinished";
-            }
-            if order.is_none() && phase.is_none() {
-                order = Some(Order::Travel(TravelOrder::Skip));
-            }
+            Ok(())
+        })?;
+        run.outcome = match verdict {
+            Some(Verdict::Victory) => "victory",
+            Some(Verdict::Defeat) => "defeat",
+            None => "unfinished",
         };
-        run.rounds = run.rounds.min(self.rounds);
+        run.rounds = session.rounds().min(self.rounds);
         run.hash = session.snapshot().hash();
         run.effort = *session.world().resource();
         Ok(run)

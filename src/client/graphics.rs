@@ -57,6 +57,8 @@ pub(crate) fn windowed_app(quality: Option<Quality>) -> Result<App, String> {
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins().set(WindowPlugin {
             primary_window: Some(window),
+            // An editor asks first.
+            close_when_requested: false,
             ..default()
         }));
     }));

@@ -4,6 +4,7 @@ mod battle;
 mod camera;
 mod debug;
 mod diorama;
+mod editor;
 mod graphics;
 mod input;
 mod overworld;
@@ -23,6 +24,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+pub(crate) use editor::Errand;
 pub(crate) use graphics::Quality;
 pub(crate) use runs::Request;
 pub(crate) use shot::shoot;
@@ -92,6 +94,7 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
             battle::plugin,
             screenshot::plugin,
             debug::plugin,
+            editor::plugin,
             runs::plugin,
             saving::plugin,
             screening::plugin,

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use bevy::diagnostic::FrameCount;
+use bevy::ecs::resource::IsResource;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use serde_json::{Map, Value, json};
@@ -13,7 +14,7 @@ use super::camera::{FreeCamera, Viewer};
 use super::debug::Inspector;
 use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, widgets};
-use super::{Quality, battle, overworld};
+use super::{Quality, battle, editor, overworld};
 use crate::campaign::{Campaign, Projector, Setup};
 use crate::overworld::{Atlas, Journey};
 use crate::site::{Setting, Site};
@@ -41,6 +42,9 @@ impl Plugin for Probe {
                         .run_if(in_state(Screen::Overworld).and_then(resource_exists::<Journey>)),
                     note_battle
                         .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
+                    editor::describe.pipe(note_editor).run_if(
+                        in_state(Screen::Editor).and_then(resource_exists::<editor::Editor>),
+                    ),
                     write,
                 )
                     .chain(),
@@ -69,6 +73,18 @@ fn note_run(world: &mut World) {
         "replay": replay,
     });
     world.resource_mut::<Findings>().insert("run".into(), run);
+    // Resources are entities too, and some stay once they have been made.
+    let entities = world
+        .query_filtered::<(), Without<IsResource>>()
+        .iter(world)
+        .count();
+    world
+        .resource_mut::<Findings>()
+        .insert("entities".into(), entities.into());
+}
+
+fn note_editor(In(seen): In<Value>, mut findings: ResMut<Findings>) {
+    findings.insert("editor".into(), seen);
 }
 
 fn note_journey(

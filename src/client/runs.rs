@@ -4,7 +4,9 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
 
+use super::editor::{self, Errand};
 use super::reload::{self, Following};
 use super::saving::{self, Sitting};
 use super::screening::Screening;
@@ -27,6 +29,8 @@ pub(crate) enum Request {
     /// It is saved first, and if that fails the player is asked.
     Leave,
     LeaveUnsaved,
+    Edit(Errand),
+    Quit,
 }
 
 /// What stands behind the title screen.
@@ -42,7 +46,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<LastPlayed>()
         .add_systems(
             PreUpdate,
-            (take_drops, reload::take_findings, carry_out).chain(),
+            (take_drops, take_closing, reload::take_findings, carry_out).chain(),
         );
 }
 
@@ -56,9 +60,21 @@ fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Qu
     requests.extend(chosen.cloned().map(Request::Open));
 }
 
+fn take_closing(
+    mut closing: MessageReader<WindowCloseRequested>,
+    mut requests: ResMut<Queue<Request>>,
+) {
+    requests.extend(closing.read().last().map(|_| Request::Quit));
+}
+
 fn carry_out(world: &mut World) {
     while let Some(request) = world.resource_mut::<Queue<Request>>().pop_front() {
+        let Some(request) = editor::intercept(world, request) else {
+            continue;
+        };
         match request {
+            Request::Edit(errand) => editor::carry_out(world, errand),
+            Request::Quit => _ = world.write_message(AppExit::Success),
             Request::NewGame => open(world, &campaign_path(world)),
             Request::Open(path) => match Sort::of_contents(&path) {
                 Sort::Save => drop(load(world, &path)),
@@ -185,7 +201,7 @@ fn revise(world: &mut World, loaded: Loaded) {
     world.resource_mut::<Notice>().tell(words);
 }
 
-fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
+pub(super) fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
     saving::keep_replay(world);
     begin(world);
     world.insert_resource(Sitting::after(0, world));
@@ -194,7 +210,7 @@ fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
     screens::show_afresh(world, screens::View::Reset);
 }
 
-fn refuse(world: &mut World, path: &Path, found: &Diagnostics) {
+pub(super) fn refuse(world: &mut World, path: &Path, found: &Diagnostics) {
     eprint!("{found}");
     let message = Message::of_faults(format!("{} does not open", file_name(path)), found);
     world.resource_mut::<Banner>().message = Some(message);

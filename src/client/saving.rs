@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 
 use super::FrameSystems;
+use super::editor::Editor;
 use super::input::{Action, Taps};
 use super::runs::Request;
 use super::ui::{Banner, Menu, Message, Notice};
@@ -28,7 +29,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Last,
             (
-                (count_time, save_at_milestones).run_if(is_being_played),
+                (
+                    count_time,
+                    save_at_milestones.run_if(not(resource_exists::<Editor>)),
+                )
+                    .run_if(is_being_played),
                 tell_of_figures.run_if(resource_exists::<Figures>),
                 save_on_exit
                     .run_if(on_message::<AppExit>)
@@ -77,8 +82,11 @@ pub(crate) fn is_being_played(setup: Option<Res<Setup>>, replay: Option<Res<Proj
     setup.is_some() && replay.is_none()
 }
 
+/// A playtest has none: it would push real runs out of the autosaves.
 fn has_a_player(world: &World) -> bool {
-    world.contains_resource::<Setup>() && !world.contains_resource::<Projector>()
+    world.contains_resource::<Setup>()
+        && !world.contains_resource::<Editor>()
+        && !world.contains_resource::<Projector>()
 }
 
 fn take_keys(

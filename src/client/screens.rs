@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::camera::{Framing, Rig};
 use super::diorama::{Models, clear_scene};
+use super::editor::{self, Editor};
 use super::runs::Home;
 use super::{FrameSystems, battle, overworld};
 use crate::campaign::{Campaign, Setup, Stage, opening};
@@ -19,6 +20,7 @@ pub(crate) enum Screen {
     Overworld,
     Battle,
     Victory,
+    Editor,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -40,17 +42,21 @@ pub(crate) enum View {
 
 /// After the run or its content has been replaced, before any system looks at either.
 pub(crate) fn show_afresh(world: &mut World, view: View) {
-    let loaded = world
+    let played = world
         .get_resource::<Setup>()
-        .map_or(&world.resource::<Home>().0, |setup| &setup.loaded);
-    world.insert_resource(Rulebook(loaded.content.clone()));
+        .map(|setup| &setup.loaded.content);
+    let edited = world.get_resource::<Editor>().map(Editor::content);
+    let content = played
+        .or(edited)
+        .unwrap_or(&world.resource::<Home>().content);
+    world.insert_resource(Rulebook(content.clone()));
     clear_scene(world);
     let models = Models::from_world(world);
     world.insert_resource(models);
 
     let (now, due) = (
         *world.resource::<State<Screen>>().get(),
-        screen_for(world.get_resource()),
+        screen_for(world.get_resource(), world.contains_resource::<Editor>()),
     );
     // The first frame must go by, for the window to have a size and the interface its fonts.
     if now == Screen::Starting {
@@ -67,6 +73,7 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
         Screen::Overworld => overworld::enter(world),
         Screen::Battle => battle::take_outcomes(world),
         Screen::Victory => build_victory(world),
+        Screen::Editor => return editor::enter(world),
     }
     if view == View::Kept {
         Rig::edit(world, |rig| rig.keep_view(&before));
@@ -78,12 +85,14 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
 pub(crate) fn screen_is_current(
     screen: Res<State<Screen>>,
     campaign: Option<Res<Campaign>>,
+    editor: Option<Res<Editor>>,
 ) -> bool {
-    *screen.get() == screen_for(campaign.as_deref())
+    *screen.get() == screen_for(campaign.as_deref(), editor.is_some())
 }
 
-fn screen_for(campaign: Option<&Campaign>) -> Screen {
+fn screen_for(campaign: Option<&Campaign>, is_editing: bool) -> Screen {
     match campaign.map(|campaign| campaign.stage) {
+        None if is_editing => Screen::Editor,
         None => Screen::Title,
         Some(Stage::Overworld) => Screen::Overworld,
         Some(Stage::Battle(_)) => Screen::Battle,
@@ -94,9 +103,10 @@ fn screen_for(campaign: Option<&Campaign>) -> Screen {
 fn follow_stage(
     campaign: Option<Res<Campaign>>,
     screen: Res<State<Screen>>,
+    editor: Option<Res<Editor>>,
     mut next: ResMut<NextState<Screen>>,
 ) {
-    let due = screen_for(campaign.as_deref());
+    let due = screen_for(campaign.as_deref(), editor.is_some());
     if *screen.get() != due {
         next.set(due);
     }

@@ -24,6 +24,12 @@ pub(crate) enum File {
         bytes: Cow<'static, [u8]>,
     },
     OnDisk(PathBuf),
+    /// In an editor. `is_own` is whether it is one of the game's.
+    Unsaved {
+        path: PathBuf,
+        text: String,
+        is_own: bool,
+    },
 }
 
 /// What a file's name says that it holds.
@@ -79,7 +85,7 @@ impl File {
     pub fn path(&self) -> &Path {
         match self {
             Self::Held { name, .. } => Path::new(name),
-            Self::OnDisk(path) => path,
+            Self::OnDisk(path) | Self::Unsaved { path, .. } => path,
         }
     }
 
@@ -90,14 +96,15 @@ impl File {
 
     pub fn folder(&self) -> Option<&Path> {
         match self {
-            Self::Held { .. } => None,
-            Self::OnDisk(path) => path.parent(),
+            Self::Held { .. } | Self::Unsaved { is_own: true, .. } => None,
+            Self::OnDisk(path) | Self::Unsaved { path, .. } => path.parent(),
         }
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         match self {
             Self::Held { bytes, .. } => Ok(Cow::Borrowed(bytes)),
+            Self::Unsaved { text, .. } => Ok(Cow::Borrowed(text.as_bytes())),
             Self::OnDisk(path) => read_bytes(path, limits::FILE_BYTES).map(Cow::Owned),
         }
     }

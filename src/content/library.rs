@@ -91,6 +91,13 @@ impl Content {
             .chain(self.tunings.sources())
     }
 
+    /// Whether both were read from the same texts.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.sources()
+            .map(|source| &source.text)
+            .eq(other.sources().map(|source| &source.text))
+    }
+
     /// Of all but the art. It goes by what the files mean, so a comment makes no difference.
     pub fn rules_fingerprint(&self) -> String {
         fn all<T: Definition + Debug>(catalog: &Catalog<T>) -> String {

@@ -17,6 +17,7 @@ mod sculpture;
 mod starters;
 #[cfg(test)]
 mod tests;
+mod unsaved;
 mod wording;
 mod world;
 mod write;
@@ -30,12 +31,13 @@ pub(crate) use level::{
     Spawn, Thing, ThingKind, Trigger, Wave, When, nearest_free,
 };
 pub(crate) use library::{Content, Rulebook};
-pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Source, Version};
+pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Severity, Source, Version};
 pub(crate) use scenario::{
     Loaded, Rooms, Scenario, Watched, builtin_path, builtin_paths, check_builtin_names, is_builtin,
 };
 pub(crate) use sculpture::Sculpture;
 pub(crate) use starters::Starter;
+pub(crate) use unsaved::{Unsaved, read_original};
 pub(crate) use wording::{counted, unknown};
-pub(crate) use world::{Feature, Location, LocationId, RoadId, WorldMap};
+pub(crate) use world::{Feature, Location, LocationId, RoadId, RoadKind, WorldMap};
 pub(crate) use write::{to_ron, write_new, write_whole};

@@ -1,7 +1,7 @@
 //! From a path to something playable: a level or a world, with the content that it plays by.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::{Combat, Content, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";
 const LEVEL_ENDINGS: [&str; 4] = [".level.ron", ".level.bin", ".ron", ""];
-const BUILTIN_LEVEL_ENDINGS: [&str; 2] = [".level.ron", ".level.bin"];
+pub(super) const LEVEL_FILE_ENDINGS: [&str; 2] = [".level.ron", ".level.bin"];
 const BUILTIN_ENDINGS: [&str; 3] = [".level.ron", ".level.bin", ".world.ron"];
 
 #[derive(Clone, Debug)]
@@ -150,7 +150,7 @@ pub(crate) fn builtin_path(name: &str) -> PathBuf {
 /// The game's own worlds, and then its levels.
 pub(crate) fn builtin_paths() -> Vec<PathBuf> {
     let files = files::builtin_levels(&files::override_roots());
-    let stems = [&[".world.ron"][..], &BUILTIN_LEVEL_ENDINGS].map(|ends| stems(&files, ends));
+    let stems = [&[".world.ron"][..], &LEVEL_FILE_ENDINGS].map(|ends| stems(&files, ends));
     stems
         .concat()
         .iter()
@@ -167,7 +167,7 @@ pub(crate) fn check_builtin_names(content: &Content, diagnostics: &mut Diagnosti
     let mut report = Report::default();
     for (field, id, endings) in [
         ("campaign", &tuning.campaign, &BUILTIN_ENDINGS[..]),
-        ("title_level", &tuning.title_level, &BUILTIN_LEVEL_ENDINGS),
+        ("title_level", &tuning.title_level, &LEVEL_FILE_ENDINGS),
     ] {
         if let Err(fault) = find(&builtin, id.as_str(), endings, "built-in level or world") {
             report.error(field, fault);
@@ -176,7 +176,7 @@ pub(crate) fn check_builtin_names(content: &Content, diagnostics: &mut Diagnosti
     report.finish(content.tuning_source(), diagnostics);
 }
 
-fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic> {
+pub(super) fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic> {
     let given = path.to_string_lossy();
     let found = if let Some(name) = builtin_name(&given) {
         let builtin = files::builtin_levels(roots);
@@ -191,7 +191,7 @@ fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic> {
     found.map_err(|fault| Diagnostic::about(&given, fault))
 }
 
-fn builtin_name(name: &str) -> Option<&str> {
+pub(super) fn builtin_name(name: &str) -> Option<&str> {
     let (prefix, rest) = name.trim().split_at_checked(BUILTIN.len())?;
     prefix.eq_ignore_ascii_case(BUILTIN).then_some(rest)
 }
@@ -211,7 +211,7 @@ fn find(among: &[File], name: &str, endings: &[&str], noun: &str) -> Result<File
 }
 
 /// The names of the files that have one of the double `endings`, without it.
-fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
+pub(super) fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
     let stem = |name: String| {
         let mut double = endings.iter().filter(|ending| ending.len() > ".ron".len());
         double.find_map(|ending| Some(name.strip_suffix(ending)?.to_owned()))
@@ -233,7 +233,7 @@ pub(super) enum Levels {
 }
 
 impl Levels {
-    fn of(folder: Option<&Path>, roots: &[PathBuf]) -> Self {
+    pub(super) fn of(folder: Option<&Path>, roots: &[PathBuf]) -> Self {
         let builtin = files::builtin_levels(roots);
         Self::Found {
             beside: folder.map_or_else(|| builtin.clone(), |folder| files::in_folder(folder, 0)),
@@ -241,7 +241,18 @@ impl Levels {
         }
     }
 
-    fn find(&self, name: &str) -> Result<File, String> {
+    /// With an editor's text in place of its file, for a door that leads back to it.
+    pub(super) fn with(mut self, draft: &File) -> Self {
+        if let Self::Found { beside, builtin } = &mut self {
+            beside.insert(0, draft.clone());
+            if draft.folder().is_none() {
+                builtin.insert(0, draft.clone());
+            }
+        }
+        self
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<File, String> {
         let (beside, builtin) = match self {
             Self::Found { beside, builtin } => (beside, builtin),
             Self::Copied(copies) => {
@@ -249,7 +260,7 @@ impl Levels {
                 return copies.get(name).cloned().ok_or_else(none);
             }
         };
-        let own = |name| find(builtin, name, &BUILTIN_LEVEL_ENDINGS, "built-in level");
+        let own = |name| find(builtin, name, &LEVEL_FILE_ENDINGS, "built-in level");
         match builtin_name(name) {
             Some(name) => own(name),
             None => find(beside, name, &LEVEL_ENDINGS, "level").map_err(|fault| match own(name) {
@@ -300,11 +311,9 @@ impl<'a> Reading<'a> {
             Scenario::Level(level) => level.party.len(),
             Scenario::World(world) => world.party.len(),
         };
-        let (mut rooms, mut open, mut seen) = (Rooms::new(), scenario.levels(), BTreeSet::new());
+        let (mut rooms, mut open) = (Rooms::new(), scenario.levels());
+        let mut known = open.clone();
         while let Some(level) = open.pop() {
-            if !seen.insert(level.provenance.source.name.clone()) {
-                continue;
-            }
             let mut report = level.provenance.report();
             for (i, name, arrival) in level.doors() {
                 match self.named_level(levels, name, diagnostics) {
@@ -318,7 +327,22 @@ impl<'a> Reading<'a> {
                         let message = format!("`{name}` has no room there for a party of {heroes}");
                         report.require(room.room_for(heroes, arrival) >= heroes, path, &message);
                         rooms.insert(name.clone(), room.clone());
-                        open.push(room);
+                        // What the party has done in a level is remembered by the name of its file.
+                        match known.iter().find(|other| other.is(&room)) {
+                            Some(other)
+                                if other.provenance.source.text == room.provenance.source.text => {}
+                            Some(_) => report.error(
+                                format!("things.{i}.is.to"),
+                                format!(
+                                    "another level's file is called `{}` too: rename one of them",
+                                    room.key()
+                                ),
+                            ),
+                            None => {
+                                known.push(room.clone());
+                                open.push(room);
+                            }
+                        }
                     }
                 }
             }

@@ -19,6 +19,7 @@ pub(crate) use journey::{Journey, TravelOutcome};
 pub(crate) use navigation::{Navigation, TravelOrder};
 
 pub(crate) use restore::WorldEdit;
+pub(crate) use spline::Spline;
 
 use crate::content::Rulebook;
 use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};

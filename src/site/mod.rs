@@ -23,7 +23,7 @@ pub(crate) use talk::Speech;
 
 use crate::content::{Content, Id, Level, Rulebook};
 use crate::step::{Queue, Step, StepSystems};
-use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId};
+use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId, Verdict};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Queue<SiteOrder>>()
@@ -92,6 +92,8 @@ fn tend(
         keeper.finish_errands();
         keeper.move_platforms();
         keeper.move_people();
+    } else {
+        keeper.site.errands.clear();
     }
     keeper.burn();
     let has_changed = keeper.work_switches() | (!phase.is_over() && keeper.fire_triggers());
@@ -127,6 +129,8 @@ impl<'a> Keeper<'a> {
     fn obey(&mut self, order: SiteOrder) -> Result<(), Refusal> {
         match order {
             SiteOrder::Use { unit, thing } => return self.send_to_use(unit, thing),
+            // The talk waits until the party is up again, since its deeds could not be done.
+            _ if self.rules.field.phase == Phase::Over(Verdict::Defeat) => {}
             SiteOrder::GoOn => self.leave_line(None),
             SiteOrder::Answer(choice) => self.leave_line(Some(choice)),
             SiteOrder::Skip => self.skip(),

@@ -32,7 +32,7 @@ impl Site {
             .ok_or(Refusal::NoUse)?;
         match &it.is {
             _ if !self.holds(level, &it.when) => Err(Refusal::Barred),
-            ThingKind::Door { .. } | ThingKind::Person { .. } if field.is_anyone_alert() => {
+            ThingKind::Door { .. } | ThingKind::Person { .. } if !field.is_calm() => {
                 Err(Refusal::NotInPeace)
             }
             ThingKind::Altar { skill } if pupils(field, skill, content).is_empty() => {
@@ -58,6 +58,9 @@ pub(super) fn pupils(field: &Battlefield, skill: &Id, content: &Content) -> Vec<
 impl Keeper<'_> {
     /// In turns the hero must be in reach already, and it takes its action.
     pub(super) fn send_to_use(&mut self, unit: UnitId, thing: usize) -> Result<(), Refusal> {
+        if self.site.talk.is_some() {
+            return Err(Refusal::OutOfTurn);
+        }
         let field = &*self.rules.field;
         let hero = field
             .heroes()
@@ -89,6 +92,11 @@ impl Keeper<'_> {
 
     pub(super) fn finish_errands(&mut self) {
         for (id, thing) in std::mem::take(&mut self.site.errands) {
+            // A person or a door would cut the talk short, and its deeds would be lost.
+            if self.site.talk.is_some() {
+                self.site.errands.push((id, thing));
+                continue;
+            }
             let field = &*self.rules.field;
             let (hero, cell) = (&field[id], self.site.things[thing].cell);
             let range = match self.site.user(self.level, thing, hero, field, self.content) {

@@ -85,10 +85,19 @@ pub(crate) fn aim(
             visible(*range)?;
             grid.around(at, *radius).collect()
         }
-        Targeting::Landing { range, radius } => {
+        Targeting::Landing {
+            range,
+            radius,
+            rise,
+        } => {
             visible(*range)?;
             if !grid.carries(at, user.mover) {
                 return Err(Refusal::NoFooting);
+            }
+            if rise
+                .is_some_and(|rise| grid.height(at).saturating_sub(grid.height(user.cell())) > rise)
+            {
+                return Err(Refusal::OutOfReach);
             }
             if at == user.cell() || field.obstructing(user, at).is_some() {
                 return Err(Refusal::Taken);

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::content::Edition;
+use crate::content::{Diagnostics, Edition, Loaded};
 use crate::site::{Setting, SiteOrder};
 use crate::tactics::Refusal;
 use crate::testing::{folder, open, play_on, source};
@@ -87,6 +87,7 @@ fn levers_gates_people_triggers_and_lessons_last_but_a_retry_undoes_the_visit() 
         assert_eq!(state(&mut run), (vec![(5, 0), (6, 0)], 0, 3));
         run.use_thing(4);
         run.use_thing(0);
+        run.tick(120);
         run.session.step(Some(order));
     }
     run.session.step(Some(Order::EnterSite));
@@ -250,4 +251,68 @@ fn the_recorded_run_solves_the_village_with_both_sprites() {
     assert_eq!(session.verify(replay, &setup), None);
     assert_eq!(session.campaign().stage, Stage::Won);
     assert!(session.campaign().story.flags.contains(&"lake_road".into()));
+}
+
+#[test]
+fn two_levels_of_one_name_cannot_be_joined_by_a_door() {
+    let first = yard(r#"(is: Door(to: "builtin:village"), at: (7, 0))"#, "");
+    let files = folder(&[("village.level.ron", &first)]);
+    let mut found = Diagnostics::default();
+    assert!(Loaded::open(&files.path().join("village.level.ron"), &mut found).is_none());
+    let faults = found.to_string();
+    assert!(faults.contains("is called `village` too"), "{faults}");
+}
+
+#[test]
+fn a_talk_on_the_way_to_a_door_is_heard_out_first() {
+    let mut run = entered(&yard(
+        r#"(is: Door(to: "b"), at: (7, 0))"#,
+        r#"triggers: [(at: (4, 0), radius: 1, deeds: [Talk("a")])], dialogue: [(id: "a", text: "Wait", deeds: [Set("heard")])]"#,
+    ));
+    run.site_order(SiteOrder::Use {
+        unit: UnitId(0),
+        thing: 0,
+    });
+    run.tick(200);
+    assert_eq!(whereabouts(&run), "Yard");
+    run.site_order(SiteOrder::GoOn);
+    run.tick(5);
+    assert_eq!(whereabouts(&run), "Crypt");
+    assert!(run.site().story.flags.contains(&"heard".into()));
+}
+
+#[test]
+fn someone_with_no_way_to_their_goal_is_still_waiting_on_the_next_visit() {
+    let mut run = entered(&yard(
+        r#"(is: Person(talk: "a"), at: (3, 0)), (is: Gate, at: (5, 0)), (is: Gate, at: (5, 1))"#,
+        r#"dialogue: [(id: "a", text: "Off I go", deeds: [Walk(person: (3, 0), to: (7, 0))])]"#,
+    ));
+    run.use_thing(0);
+    run.site_order(SiteOrder::GoOn);
+    run.session.step(Some(Order::Leave));
+    run.session.step(Some(Order::EnterSite));
+    let person = run.site().things[0];
+    assert_eq!(
+        (person.cell.x, person.bound_for.map(|cell| cell.x)),
+        (3, Some(7))
+    );
+}
+
+#[test]
+fn levels_of_one_area_keep_their_own_triggers_that_have_no_cell() {
+    let level = |door: &str, flag: &str| {
+        yard(
+            door,
+            &format!(r#"area: (id: "farm"), triggers: [(deeds: [Set("{flag}")])]"#),
+        )
+    };
+    let (first, second) = (
+        level(r#"(is: Door(to: "b"), at: (7, 0))"#, "one"),
+        level("", "two"),
+    );
+    let files = folder(&[("a.level.ron", &first), ("b.level.ron", &second)]);
+    let mut run = Battle::new(open(&files.path().join("a.level.ron")));
+    run.use_thing(0);
+    run.session.step(None);
+    assert_eq!(run.site().story.flags.len(), 2);
 }

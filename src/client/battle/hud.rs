@@ -35,7 +35,8 @@ pub(crate) fn draw(
     let is_live = field.phase == Phase::Live && playback.is_live;
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
 
-    let is_talking = site.is_some_and(|site| site.speech(&level).is_some());
+    let is_talking = site.is_some_and(|site| site.speech(&level).is_some())
+        && field.phase != Phase::Over(Verdict::Defeat);
 
     goal(ctx, &level, &field, &playback, &tokens);
     widgets::party_panel(ctx, |ui| {

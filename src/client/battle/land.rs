@@ -77,6 +77,38 @@ impl Land {
         }
     }
 
+    /// The cells that look different from `old`'s. There is no such list if the whole does.
+    pub fn changes_since(&self, old: &Self) -> Option<Vec<Cell>> {
+        let whole = |Self { level, grid, .. }: &Self| {
+            (
+                grid.size(),
+                grid.edge(),
+                grid.rules().cliff,
+                level.name.len(),
+                level.walls.clone(),
+                level.lights.clone(),
+            )
+        };
+        let look = |land: &Self, cell| {
+            (
+                land.grid.terrain(cell),
+                land.level.grid.terrain(cell),
+                land.grid.height(cell),
+                land.level.under_props.contains(&cell),
+            )
+        };
+        (whole(self) == whole(old)).then(|| {
+            let with_props = self.props.keys().chain(old.props.keys()).copied();
+            let reshaped = self
+                .grid
+                .cells()
+                .filter(|&cell| look(self, cell) != look(old, cell));
+            reshaped
+                .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
+                .collect()
+        })
+    }
+
     /// The level's own glTF model, or else the game's.
     pub fn still<'a>(&'a self, model: &Id, models: &'a Models) -> &'a Still {
         self.sculptures

@@ -25,13 +25,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 pub(crate) use command::{Selection, cell_under};
-pub(crate) use land::{footing, ground_at};
+pub(crate) use land::{LEVEL_HEIGHT, footing, ground_at};
+pub(crate) use overlay::{LIFT, lasting_marks, region};
 pub(crate) use plan::Plan;
 pub(crate) use playback::{Playback, take_outcomes};
 
 use super::FrameSystems;
 use super::camera::{Framing, Rig};
-use super::diorama::{Atmosphere, Daylight, Figure, clear_scene, spawn_figure};
+use super::diorama::{Atmosphere, Daylight, Figure, spawn_figure};
 use super::saving::is_being_played;
 use super::screens::Screen;
 use super::ui::{HudSystems, at_the_controls, in_play};
@@ -145,10 +146,15 @@ pub(crate) fn build_scene(
     field: &Battlefield,
     framing: Framing,
 ) {
-    clear_scene(world);
+    terrain::replace_scene(world, level.clone(), field.scenery(&level.grid));
     let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
     let first = field.led.map(|led| &field[led]).or(field.heroes().next());
-    let heart = footing(&field.grid, first.unwrap_or(&field.everyone()[0]).cell());
+    let heart = footing(
+        &field.grid,
+        first
+            .or(field.everyone().first())
+            .map_or(Cell::new(0, 0), Unit::cell),
+    );
     // High ground at the back stands up into the picture as if the board were that much deeper.
     let back_row = (0..level.grid.size().x)
         .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
@@ -165,7 +171,7 @@ pub(crate) fn build_scene(
         fog_depth: land::SURROUND as f32 - 1.0,
         daylight: Daylight::of(level),
     });
-    terrain::spawn(world, level.clone(), field.scenery(&level.grid));
+
     site::things::spawn(world, level);
 
     world.insert_resource(Cast(Vec::new()));

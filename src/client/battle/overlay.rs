@@ -13,7 +13,7 @@ use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
 
 /// Just clear of the ground.
-const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
+pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
@@ -131,7 +131,7 @@ pub(crate) fn draw(
 
 /// What stays on the ground while orders are being shown: the exit, checkpoints, jump markers,
 /// fires, marks and coming waves.
-fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
+pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
         let exit: Vec<_> = grid.around(at, radius).collect();
@@ -228,7 +228,13 @@ fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
 }
 
 /// A soft fill with a crisp outline.
-fn region(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
+pub(crate) fn region(
+    marks: &mut MeshBuilder,
+    grid: &Grid,
+    cells: &[Cell],
+    color: Rgb,
+    opacity: f32,
+) {
     const OUTLINE: f32 = 0.06;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();

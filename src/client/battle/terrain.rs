@@ -9,7 +9,7 @@ use super::land::{CHASM_FLOOR, LEVEL_HEIGHT, Land, SURROUND};
 use crate::client::camera::Rig;
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{
-    Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter,
+    Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, clear_scene, scatter,
 };
 use crate::content::{Level, Light};
 use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
@@ -40,19 +40,49 @@ fn chunk_of(point: IVec2) -> IVec2 {
     (point + SURROUND).div_euclid(IVec2::splat(CHUNK))
 }
 
-pub(crate) fn spawn(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) {
+/// Replaces the scene with a level's land. Chunks of the last land that look the same are kept.
+pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) {
     let land = Land::new(level, grid);
+    let mut views = world.query::<(Entity, &TerrainView)>();
+    let kept = views
+        .iter(world)
+        .find_map(|(entity, view)| Some((entity, land.changes_since(&view.land)?)));
+    if let Some((entity, _)) = kept {
+        world.entity_mut(entity).remove::<InScene>();
+    }
+    clear_scene(world);
+
     let lamps = land.lamps(world.resource());
     world.spawn_batch(
         lamps
             .into_iter()
             .map(|(lamp, at)| (lamp, InScene, Transform::from_translation(at))),
     );
-    world.spawn(TerrainView {
-        land,
-        meshed: HashMap::new(),
-        stale: HashSet::new(),
-    });
+    let Some((entity, changes)) = kept else {
+        world.spawn(TerrainView {
+            land,
+            meshed: HashMap::new(),
+            stale: HashSet::new(),
+        });
+        return;
+    };
+    let mut entity = world.entity_mut(entity);
+    let mut view = entity
+        .insert(InScene)
+        .get_mut::<TerrainView>()
+        .expect("it was found by this");
+    for cell in changes {
+        // Its shadow falls on others, and the wild ground carries the map's rim on.
+        let is_on_rim = SIDES.iter().any(|&side| !land.grid.contains(cell + side));
+        let reach = Shade::MARGIN as i32 + if is_on_rim { SURROUND } else { 0 };
+        let [low, high] = [-reach, reach].map(|by| chunk_of(IVec2::new(cell.x, cell.y) + by));
+        view.stale.extend(chunks_between(low, high));
+    }
+    view.land = land;
+}
+
+fn chunks_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
+    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
 }
 
 pub(crate) fn mesh_chunks_in_view(
@@ -81,8 +111,7 @@ pub(crate) fn mesh_chunks_in_view(
             (centre - reach).max(IVec2::ZERO),
             (centre + reach).min(last),
         );
-        for chunk in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
-        {
+        for chunk in chunks_between(low, high) {
             if !view.meshed.contains_key(&chunk) {
                 let mesh = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
                 let mut piece = commands.spawn(ChildOf(entity));

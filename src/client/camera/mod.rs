@@ -97,7 +97,9 @@ fn steer(
     mut last_pointer: Local<Option<Vec2>>,
 ) {
     let seconds = time.delta_secs().min(0.1);
-    let speed = if steering.has_the_keys && *screen.get() == Screen::Battle {
+    let speed = if actions.pressed(&Action::Command)
+        || (steering.has_the_keys && *screen.get() == Screen::Battle)
+    {
         0.0
     } else {
         PAN_SPEED

@@ -50,19 +50,33 @@ impl Framing {
         self.cards > -1.0
     }
 
+    /// Clear of panels that reach this many pixels in from the top left and the bottom right.
+    pub fn between(world: &mut World, top_left: Vec2, bottom_right: Vec2) -> Self {
+        let size = window_size(world);
+        let (near, far) = (2.0 * top_left / size, 2.0 * bottom_right / size);
+        Self {
+            aspect: size.x / size.y,
+            area: Rect::new(near.x - 1.0, far.y - 1.0, 1.0 - far.x, 1.0 - near.y),
+            cards: -1.0,
+        }
+    }
+
     /// Leaves room for the HUD above and below.
     pub fn of_window(world: &mut World) -> Self {
-        let size = world
-            .query::<&Window>()
-            .single(world)
-            .map_or(Vec2::new(1280.0, 720.0), Window::size)
-            .max(Vec2::splat(600.0));
+        let size = window_size(world);
         Self {
             aspect: size.x / size.y,
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
             cards: -1.0 + 360.0 / size.x,
         }
     }
+}
+
+fn window_size(world: &mut World) -> Vec2 {
+    let window = world.query::<&Window>().single(world);
+    window
+        .map_or(Vec2::new(1280.0, 720.0), Window::size)
+        .max(Vec2::splat(600.0))
 }
 
 impl Rig {
@@ -82,6 +96,8 @@ impl Rig {
             rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
                 * rig.view_height()
                 / 2.0;
+            rig.focus.x =
+                centre.x - framing.area.center().x * rig.view_height() * framing.aspect * 0.45;
             let far_left = rig
                 .project(Rect::from_center_size(ground.min, Vec2::ZERO))
                 .min
@@ -155,6 +171,10 @@ impl Rig {
         if (self.project(seen).center().abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
             self.gliding_to = Some(point);
         }
+    }
+
+    pub fn glide_to(&mut self, point: Vec3) {
+        self.gliding_to = Some(point);
     }
 
     /// Keeps a walker in the middle, unless the whole scene shows anyway.

@@ -20,6 +20,10 @@ pub(crate) struct MarkPainter<'w, 's> {
 }
 
 impl MarkPainter<'_, '_> {
+    pub fn has_marks(&self) -> bool {
+        !self.old.is_empty()
+    }
+
     /// Later faces are drawn over earlier ones.
     pub fn replace(&mut self, marks: MeshBuilder) {
         for old in &self.old {

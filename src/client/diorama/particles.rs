@@ -1,7 +1,10 @@
 //! Bursts of tumbling shards, and projectiles that trail them.
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::material::tint;
@@ -20,9 +23,10 @@ pub(crate) fn plugin(app: &mut App) {
 #[require(InScene, NotShadowCaster)]
 pub(crate) struct Shard {
     velocity: Vec3,
-    gravity: f32,
     size: f32,
+    color: Rgb,
     life: Timer,
+    of: Arc<Particles>,
 }
 
 #[derive(SystemParam)]
@@ -35,79 +39,89 @@ pub(crate) struct Emitter<'w, 's> {
 
 impl Emitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
-        let room = MOST_ALIVE.saturating_sub(self.alive.count());
+        let (of, room) = (Arc::new(particles.clone()), self.room());
         let shards = places
             .into_iter()
             .flat_map(|at| (0..particles.count as usize).map(move |i| (at, i)));
         for (at, i) in shards.take(room) {
             let aside = Vec3::new(jitter(), 0.0, jitter());
-            let shard = Shard {
-                velocity: (aside + Vec3::Y * (0.7 + 0.4 * jitter())) * particles.speed,
-                gravity: particles.gravity,
-                size: particles.size * (1.4 + 0.4 * jitter()),
-                life: Timer::from_seconds(
-                    particles.seconds * (1.0 + 0.3 * jitter()),
-                    TimerMode::Once,
-                ),
-            };
+            let velocity = (aside * of.spread + Vec3::Y * (0.7 + 0.4 * jitter())) * of.speed;
             self.spawn(
-                shard,
-                particles.colors[i % particles.colors.len()],
-                at + aside * 0.35,
+                Shard::new(&of, i, velocity, of.seconds * (1.0 + 0.3 * jitter())),
+                at + aside * of.radius,
             );
         }
     }
 
     /// A head and its tail, each of the tail a little later and smaller.
     pub fn projectile(&mut self, particles: &Particles, from: Vec3, to: Vec3, seconds: f32) {
+        let mut weightless = particles.clone();
+        weightless.gravity = 0.0;
+        let of = Arc::new(weightless);
         for i in 0..6 {
             let seconds = seconds + 0.025 * i as f32;
-            let life = Timer::from_seconds(seconds, TimerMode::Once);
             let shard = Shard {
-                velocity: Vec3::ZERO,
-                gravity: 0.0,
-                size: particles.size * (2.6 - 0.3 * i as f32),
-                life,
+                size: of.size * (2.6 - 0.3 * i as f32),
+                ..Shard::new(&of, i, Vec3::ZERO, seconds)
             };
-            self.spawn(shard, particles.colors[i % particles.colors.len()], from)
+            self.spawn(shard, from)
                 .insert(Glide::thrown(from, to, seconds, 0.5));
         }
     }
 
     /// One puff of a jet, which spreads as it goes.
     pub fn puff(&mut self, particles: &Particles, from: Vec3, to: Vec3) {
-        for i in 0..(particles.count as usize).min(MOST_ALIVE.saturating_sub(self.alive.count())) {
-            let (spread, head_start) = (
-                Vec3::new(jitter(), jitter(), jitter()) * particles.speed,
+        let of = Arc::new(particles.clone());
+        for i in 0..(of.count as usize).min(self.room()) {
+            let (aside, head_start) = (
+                Vec3::new(jitter(), jitter(), jitter()),
                 0.15 * jitter().abs(),
             );
-            let shard = Shard {
-                velocity: (to - from) / particles.seconds + spread,
-                gravity: particles.gravity,
-                size: particles.size * (1.4 + 0.4 * jitter()),
-                life: Timer::from_seconds(particles.seconds * (1.0 - head_start), TimerMode::Once),
-            };
+            let velocity = (to - from) / of.seconds + aside * of.speed * of.spread;
             self.spawn(
-                shard,
-                particles.colors[i % particles.colors.len()],
+                Shard::new(&of, i, velocity, of.seconds * (1.0 - head_start)),
                 from.lerp(to, head_start),
             );
         }
     }
 
-    fn spawn(&mut self, shard: Shard, color: Rgb, at: Vec3) -> EntityCommands<'_> {
+    fn room(&self) -> usize {
+        MOST_ALIVE.saturating_sub(self.alive.count())
+    }
+
+    fn spawn(&mut self, shard: Shard, at: Vec3) -> EntityCommands<'_> {
         let transform = Transform {
             translation: at,
             rotation: Quat::from_scaled_axis(Vec3::new(jitter(), jitter(), jitter()) * 3.0),
-            scale: Vec3::splat(shard.size),
+            scale: shard.scale(),
         };
         self.commands.spawn((
+            shard.tint(),
             shard,
             transform,
-            tint(color, 1.0),
             Mesh3d(self.models.shard.clone()),
             self.paints.solid.clone(),
         ))
+    }
+}
+
+impl Shard {
+    fn new(of: &Arc<Particles>, index: usize, velocity: Vec3, seconds: f32) -> Self {
+        Self {
+            velocity,
+            size: of.size * (1.4 + 0.4 * jitter()),
+            color: of.colors[index % of.colors.len()],
+            life: Timer::from_seconds(seconds, TimerMode::Once),
+            of: of.clone(),
+        }
+    }
+
+    fn scale(&self) -> Vec3 {
+        Vec3::splat(self.size * self.of.size_at(self.life.fraction()).max(0.01))
+    }
+
+    fn tint(&self) -> MeshTag {
+        tint(self.of.color_at(self.color, self.life.fraction()), 1.0)
     }
 }
 
@@ -118,16 +132,18 @@ fn jitter() -> f32 {
 fn fly(
     mut commands: Commands,
     time: Res<Time>,
-    mut shards: Query<(Entity, &mut Shard, &mut Transform)>,
+    mut shards: Query<(Entity, &mut Shard, &mut Transform, &mut MeshTag)>,
 ) {
     let seconds = time.delta_secs();
-    for (entity, mut shard, mut transform) in &mut shards {
+    for (entity, mut shard, mut transform, mut tag) in &mut shards {
         if shard.life.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         }
-        shard.velocity.y -= shard.gravity * seconds;
+        shard.velocity = (shard.velocity - Vec3::Y * shard.of.gravity * seconds)
+            * (-shard.of.drag * seconds).exp();
         transform.translation += shard.velocity * seconds;
-        transform.rotate_local_x(6.0 * seconds);
-        transform.scale = Vec3::splat(shard.size * (1.0 - shard.life.fraction().powi(4)).max(0.01));
+        transform.rotate_local_x(shard.of.spin * seconds);
+        transform.scale = shard.scale();
+        tag.set_if_neq(shard.tint());
     }
 }

@@ -132,7 +132,8 @@ fn feed_buttons(
             (Button::Mouse(button), ButtonState::Pressed) => backlog.mouse.press(button),
             (Button::Mouse(button), ButtonState::Released) => backlog.mouse.release(button),
         }
-        if state.is_pressed() {
+        // A drag ends where the button was let go.
+        if state.is_pressed() || matches!(button, Button::Mouse(_)) {
             now = then;
             break;
         }

@@ -22,13 +22,7 @@ pub(crate) struct Chart {
 impl Chart {
     pub fn new(atlas: &Atlas) -> Self {
         let world = &atlas.world;
-        let points = world.locations.iter().map(|location| location.at).chain(
-            world
-                .roads
-                .iter()
-                .flat_map(|road| road.points.iter().copied()),
-        );
-        let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
+        let bounds = extent(atlas);
         let side = (SMALL_WORLD * (world.locations.len() as f32 / 8.0).sqrt())
             .clamp(SMALL_WORLD, LARGEST_WORLD);
         let scale = side / bounds.size().max_element().max(1e-3);
@@ -40,6 +34,31 @@ impl Chart {
                 (bounds.size() * scale).max(Vec2::splat(10.0)),
             ),
         }
+    }
+
+    /// For an editor: at the scale of `before`, so that nothing jumps, and with room to build on.
+    pub fn steady(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
+        let extent = extent(atlas);
+        let (centre, scale) = match before {
+            Some(before) => (before.centre, before.scale),
+            None if extent.size() == Vec2::ZERO => (extent.center(), 1.0),
+            None => (extent.center(), Self::new(atlas).scale),
+        };
+        let room = Rect::from_center_size(Vec2::ZERO, Vec2::new(SMALL_WORLD, SMALL_WORLD * 0.6));
+        let bounds = room.union(Rect::from_corners(
+            (extent.min - centre) * scale,
+            (extent.max - centre) * scale,
+        ));
+        (bounds.size().max_element() < 2.0 * LARGEST_WORLD).then_some(Self {
+            centre,
+            scale,
+            bounds,
+        })
+    }
+
+    /// The reverse of [`Self::point`].
+    pub fn place_of(&self, point: Vec3) -> Vec2 {
+        point.xz() / self.scale + self.centre
     }
 
     pub fn point(&self, at: Vec2) -> Vec3 {
@@ -103,4 +122,16 @@ impl Chart {
             .max_by(|a, b| merit(a).total_cmp(&merit(b)))
             .unwrap_or(at)
     }
+}
+
+fn extent(atlas: &Atlas) -> Rect {
+    let locations = atlas.world.locations.iter().map(|location| location.at);
+    let bends = atlas
+        .world
+        .roads
+        .iter()
+        .flat_map(|road| road.points.iter().copied());
+    locations
+        .chain(bends)
+        .fold(Rect::EMPTY, |bounds, point| bounds.union_point(point))
 }

@@ -57,7 +57,6 @@ pub(crate) fn enter(world: &mut World) {
 
 /// Replaces the scene with the world of the [`Atlas`], and the party on it.
 pub(crate) fn build_scene(world: &mut World, framing: Framing) {
-    clear_scene(world);
     let atlas = world.resource::<Atlas>();
     let chart = Chart::new(atlas);
     let place = world
@@ -68,12 +67,18 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
     Rig::edit(world, |rig| {
         *rig = Rig::framing(chart.bounds.inflate(3.0), party_at, framing)
     });
+    world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &chart));
+    party::spawn(world, party_at);
+    world.insert_resource(chart);
+}
+
+/// Replaces the scene with a world's land alone.
+pub(crate) fn build_land(world: &mut World, atlas: &Atlas, chart: &Chart) {
+    clear_scene(world);
     world.insert_resource(Atmosphere {
         clearing: chart.bounds.inflate(5.0),
         fog_depth: relief::MARGIN - 6.0,
         ..default()
     });
-    scenery::spawn(world, &chart);
-    party::spawn(world, party_at);
-    world.insert_resource(chart);
+    scenery::spawn(world, atlas, chart);
 }

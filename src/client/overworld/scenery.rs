@@ -11,7 +11,7 @@ use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{
     Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter,
 };
-use crate::content::{Id, RoadId};
+use crate::content::{Id, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// The side of the squares into which the map is cut, so that those out of view are not drawn.
@@ -29,8 +29,8 @@ impl Pieces {
     }
 }
 
-pub(crate) fn spawn(world: &mut World, chart: &Chart) {
-    let (atlas, models) = (world.resource::<Atlas>(), world.resource::<Models>());
+pub(crate) fn spawn(world: &mut World, atlas: &Atlas, chart: &Chart) {
+    let models = world.resource::<Models>();
     let relief = Relief::new(atlas, chart);
     let standing = standing(atlas, chart, &relief);
     let mut shade = Shade::of_ground(
@@ -128,9 +128,14 @@ fn add_land_and_sea(pieces: &mut Pieces, relief: &Relief, shade: &Shade) {
 }
 
 fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
-    let earth = linear(palette::EARTH);
     for road in (0..atlas.world.roads.len()).map(RoadId) {
         let mut points = chart.whole_road(atlas, road, 0.7);
+        let (earth, breadth) = match atlas.world[road].kind {
+            RoadKind::Dirt => (linear(palette::EARTH), 1.0),
+            RoadKind::Paved => (linear(palette::ROCK) * 1.7, 1.2),
+            RoadKind::Trail => (linear(palette::EARTH), 0.55),
+            RoadKind::Ice => (linear(palette::WATER).lerp(linear(palette::ICE), 0.45), 1.0),
+        };
         // One that is locked lies under snow.
         let earth = if atlas.is_locked(road) {
             earth.lerp(linear(palette::SNOW), 0.55)
@@ -140,7 +145,7 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
         for (width, color) in [(0.95, earth.lerp(linear(palette::SNOW), 0.5)), (0.6, earth)] {
             pieces
                 .at(points[0])
-                .ribbon(&points, width, color.extend(Finish::SUNLIT));
+                .ribbon(&points, width * breadth, color.extend(Finish::SUNLIT));
             points.iter_mut().for_each(|point| point.y += 0.02);
         }
     }

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Align2, RichText, Ui, vec2};
 use super::widgets::{self, Button};
 use super::{Tempo, theme};
 use crate::campaign::{Campaign, Fight, Order, Projector, Stage};
+use crate::client::editor::{Editor, Errand};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::screens::Screen;
@@ -39,7 +40,7 @@ const RULES: [(&str, &str); 6] = [
     ),
 ];
 
-const CONTROLS: [(&str, &str); 18] = [
+const CONTROLS: [(&str, &str); 19] = [
     ("Left click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
     ("Hold left, right", "in real time: repeat skill 1, skill 2"),
@@ -55,6 +56,7 @@ const CONTROLS: [(&str, &str); 18] = [
     ("WASD, middle drag", "pan"),
     ("Q / E, wheel", "turn, zoom"),
     ("F1", "free camera"),
+    ("F2", "edit this level or world"),
     ("F3", "overlays, pause and single step"),
     ("F5, F9", "quick save, quick load"),
     ("F12", "screenshot"),
@@ -72,6 +74,7 @@ pub(crate) enum Menu {
     Loading,
     Replays,
     Levels,
+    Editors,
     /// The run could not be saved, so leaving loses it.
     ConfirmLeaving,
 }
@@ -91,7 +94,7 @@ pub(crate) fn take_keys(
     // These have a main button of their own.
     let is_a_list = matches!(
         *menu,
-        Menu::Saving | Menu::Loading | Menu::Replays | Menu::Levels
+        Menu::Saving | Menu::Loading | Menu::Replays | Menu::Levels | Menu::Editors
     );
     if *menu != Menu::Closed
         && (taps.take(Action::Escape) || (!is_a_list && taps.take(Action::Confirm)))
@@ -125,11 +128,14 @@ pub(crate) fn open(
 pub(crate) fn draw_opener(
     mut egui: EguiContexts,
     screen: Res<State<Screen>>,
+    editor: Option<Res<Editor>>,
     mut taps: ResMut<Taps>,
 ) -> Result {
     if can_pause(&screen) {
         widgets::button_row(egui.ctx_mut()?, Align2::RIGHT_TOP, |ui| {
-            if *screen.get() == Screen::Battle {
+            if editor.is_some() {
+                Button::new("pencil_simple", "Editor").tap(ui, Action::Playtest, &mut taps);
+            } else if *screen.get() == Screen::Battle {
                 Button::new("scroll", "Log").tap(ui, Action::Log, &mut taps);
             }
             Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps);
@@ -141,7 +147,11 @@ pub(crate) fn draw_opener(
 pub(crate) fn draw(
     mut egui: EguiContexts,
     mut menu: ResMut<Menu>,
-    (campaign, replay): (Option<Res<Campaign>>, Option<Res<Projector>>),
+    (campaign, replay, editor): (
+        Option<Res<Campaign>>,
+        Option<Res<Projector>>,
+        Option<Res<Editor>>,
+    ),
     mut requests: ResMut<Queue<Request>>,
     mut tempo: ResMut<Tempo>,
     mut orders: ResMut<Queue<Order>>,
@@ -176,7 +186,7 @@ pub(crate) fn draw(
                     ui,
                     &mut menu,
                     &mut tempo,
-                    played,
+                    (played, editor.is_some()),
                     &mut orders,
                     &mut requests,
                 );
@@ -194,7 +204,7 @@ fn pause_buttons(
     ui: &mut Ui,
     menu: &mut Menu,
     tempo: &mut Tempo,
-    campaign: Option<&Campaign>,
+    (campaign, is_a_playtest): (Option<&Campaign>, bool),
     orders: &mut Queue<Order>,
     requests: &mut Queue<Request>,
 ) {
@@ -211,7 +221,7 @@ fn pause_buttons(
         Menu::Closed,
         None,
     );
-    if campaign.is_some() {
+    if campaign.is_some() && !is_a_playtest {
         choice(
             Button::new("floppy_disk", "Save").tip("F5 makes a quick save at any moment."),
             Menu::Saving,
@@ -238,14 +248,21 @@ fn pause_buttons(
             );
         }
     }
+    let edit = if is_a_playtest {
+        "Back to the editor"
+    } else {
+        "Edit this place"
+    };
     if ui
-        .add(
-            Button::new("sign_out", "Quit to title")
-                .wide()
-                .tip("A run is saved as you leave it."),
-        )
+        .add(Button::new("pencil_simple", edit).wide().key(Action::Edit))
         .clicked()
     {
+        requests.push_back(Request::Edit(Errand::Here));
+    }
+    let quit = Button::new("sign_out", "Quit to title")
+        .wide()
+        .tip("A run is saved as you leave it.");
+    if !is_a_playtest && ui.add(quit).clicked() {
         requests.push_back(Request::Leave);
     }
     ui.add_space(6.0);

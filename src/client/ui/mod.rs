@@ -14,7 +14,9 @@ mod title;
 pub(crate) mod widgets;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use banner::{Banner, Message};
@@ -139,11 +141,19 @@ pub(crate) fn at_the_controls(
     in_play(menu, free) && replay.is_none()
 }
 
-fn hand_over_the_keys(menu: Res<Menu>, mut typing: ResMut<Typing>) {
-    typing.set_if_neq(Typing(*menu == Menu::Saving));
+fn hand_over_the_keys(
+    mut egui: EguiContexts,
+    menu: Res<Menu>,
+    screen: Res<State<Screen>>,
+    mut typing: ResMut<Typing>,
+) -> Result {
+    let is_in_a_field = *screen.get() == Screen::Editor
+        && egui.ctx_mut()?.memory(|memory| memory.focused().is_some());
+    typing.set_if_neq(Typing(*menu == Menu::Saving || is_in_a_field));
+    Ok(())
 }
 
-fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
+pub(crate) fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
     !free.is_empty()
 }
 

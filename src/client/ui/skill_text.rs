@@ -147,8 +147,10 @@ fn targeting(targeting: &Targeting) -> String {
         Targeting::Ledge { range } => {
             format!("The top of a cliff within {range}, and the friend at its foot")
         }
-        Targeting::Landing { range, radius: 0 } => format!("Land up to {range} away"),
-        Targeting::Landing { range, radius } => {
+        Targeting::Landing {
+            range, radius: 0, ..
+        } => format!("Land up to {range} away"),
+        Targeting::Landing { range, radius, .. } => {
             format!("Land up to {range} away, on all within {radius}")
         }
     }

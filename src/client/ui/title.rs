@@ -74,6 +74,7 @@ pub(crate) fn draw(
         for (icon, label, page) in [
             ("folder_open", "Load", Menu::Loading),
             ("map_trifold", "Levels", Menu::Levels),
+            ("pencil_simple", "Editors", Menu::Editors),
             ("book_open", "How to play", Menu::HowToPlay),
         ] {
             if ui.add(Button::new(icon, label).wide()).clicked() {

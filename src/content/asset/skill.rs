@@ -67,6 +67,9 @@ pub(crate) enum Targeting {
         range: u32,
         #[serde(default)]
         radius: u32,
+        /// The most height levels that it goes up.
+        #[serde(default)]
+        rise: Option<u8>,
     },
     /// A free cell at the top of a cliff, and the walker nearest to its foot.
     Ledge {

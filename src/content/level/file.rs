@@ -131,7 +131,7 @@ pub(crate) enum Combat {
 }
 
 /// A model placed freely. On a wall cell it stands in place of the wall's own model.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
     /// An id, or a glTF file beside the level.

@@ -111,20 +111,57 @@ impl Level {
         companions: &mut Companions,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let mut file: LevelFile = diagnostics.keep(source.parse())?;
-        let (mut report, mut aliases) = (Report::default(), Aliases::default());
-        legend::expand(&mut file, content, &mut aliases, &mut report);
-        prefabs::expand(&mut file, content, &mut aliases, &mut report);
-        report.aliases = Arc::new(aliases);
-        let sculptures = read_sculptures(&file, companions, &mut report);
-        let draft = Draft {
-            canvas: map::draw(&file, &mut report),
-            is_whole: sculptures.is_empty(),
-            file,
-            sculptures,
-            report,
+        Draft::of_text(source, content, companions, diagnostics)?.finish(
+            source,
+            content,
+            diagnostics,
+        )
+    }
+
+    /// Whatever is wrong in it is left out, so it is fit to be drawn and no more.
+    pub(super) fn sketch(
+        source: &Source,
+        content: &Content,
+        companions: &mut Companions,
+    ) -> Option<Self> {
+        let draft = Draft::of_text(source, content, companions, &mut Diagnostics::default())?;
+        let (level, report) = draft.build(source, content);
+        let mut level = level?;
+        report.weed("props", &mut level.props);
+        report.weed("lights", &mut level.lights);
+        report.weed("things", &mut level.things);
+        report.weed("jumps", &mut level.jumps);
+        report.weed("waves", &mut level.waves);
+        level
+            .walls
+            .retain(|model| content.models.get(model).is_some());
+        level
+            .walls
+            .extend(level.walls.is_empty().then(|| "masonry".into()));
+        level.objective = match level.objective {
+            Objective::ReachExit { at, radius }
+                if !level.grid.contains(at) || radius > limits::REACH =>
+            {
+                Objective::Roam
+            }
+            objective => objective,
         };
-        draft.finish(source, content, diagnostics)
+        level.checkpoints.retain(|&cell| level.grid.contains(cell));
+        let mut taken = BTreeSet::new();
+        level.party.retain_mut(|hero| {
+            (hero.skills, hero.feats, hero.health) = (Vec::new(), Vec::new(), 1);
+            level
+                .shut_grid
+                .carries(hero.cell, content.units[&hero.kind].mover())
+                && taken.insert(hero.cell)
+        });
+        level.enemies.retain(|enemy| {
+            enemy
+                .cell
+                .body(enemy.size)
+                .all(|part| !taken.contains(&part))
+        });
+        Some(level)
     }
 
     /// The name of its file, which is the same whatever name led to it, and in a save's copy.
@@ -206,12 +243,39 @@ struct Draft {
 }
 
 impl Draft {
+    fn of_text(
+        source: &Source,
+        content: &Content,
+        companions: &mut Companions,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let mut file: LevelFile = diagnostics.keep(source.parse())?;
+        let (mut report, mut aliases) = (Report::default(), Aliases::default());
+        legend::expand(&mut file, content, &mut aliases, &mut report);
+        prefabs::expand(&mut file, content, &mut aliases, &mut report);
+        report.aliases = Arc::new(aliases);
+        let sculptures = read_sculptures(&file, companions, &mut report);
+        Some(Self {
+            canvas: map::draw(&file, &mut report),
+            is_whole: sculptures.is_empty(),
+            file,
+            sculptures,
+            report,
+        })
+    }
+
     fn finish(
         self,
         source: &Source,
         content: &Content,
         diagnostics: &mut Diagnostics,
     ) -> Option<Level> {
+        let (level, report) = self.build(source, content);
+        report.finish(source, diagnostics).then_some(level)?
+    }
+
+    /// There is a level wherever there is a map, but it is valid only if the report has no error.
+    fn build(self, source: &Source, content: &Content) -> (Option<Level>, Report) {
         let Self {
             mut file,
             canvas,
@@ -253,10 +317,11 @@ impl Draft {
         }
         (file.map, file.heights, file.ground, file.volumes) = Default::default();
         let aliases = report.aliases.clone();
-        report.finish(source, diagnostics).then_some(())?;
-        let grid = Arc::new(grid?);
+        let (Some(grid), Some(under_props)) = (grid.map(Arc::new), under_props) else {
+            return (None, report);
+        };
         let can_be_won = file.deeds().any(|(_, deed)| *deed == Deed::Win);
-        Some(Level {
+        let level = Level {
             name: file.name.clone().unwrap_or_else(|| source.stem()),
             briefing: file.briefing.clone(),
             shut_grid: shut_grid.map_or_else(|| grid.clone(), Arc::new),
@@ -265,7 +330,7 @@ impl Draft {
             enemies,
             walls: file.walls.clone(),
             props: file.props.clone(),
-            under_props: under_props?,
+            under_props,
             objective: file.objective,
             waves: Wave::numbered(&file.waves),
             combat: file.combat,
@@ -287,7 +352,8 @@ impl Draft {
                 file,
                 aliases,
             },
-        })
+        };
+        (Some(level), report)
     }
 }
 

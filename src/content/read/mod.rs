@@ -9,7 +9,7 @@ mod spans;
 mod syntax;
 
 pub(crate) use aliases::Aliases;
-pub(crate) use diagnostic::{Diagnostic, Diagnostics};
+pub(crate) use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub(crate) use omissions::Omissions;
 pub(crate) use report::Report;
 pub(crate) use source::{Source, read_bytes};

@@ -1,5 +1,6 @@
 //! Collects all the mistakes in one file's content, by field path, and turns them into diagnostics.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -23,6 +24,8 @@ struct Fault {
 pub(crate) struct Report {
     faults: Vec<Fault>,
     failed: bool,
+    /// The first two keys of each error's path, such as `props.3`, before any alias.
+    spoilt: BTreeSet<String>,
     pub aliases: Arc<Aliases>,
 }
 
@@ -75,6 +78,18 @@ impl Report {
         holds
     }
 
+    /// Takes the items that have errors out of the list called `field`.
+    pub fn weed<T>(&self, field: &str, items: &mut Vec<T>) {
+        let mut paths = (0..).map(|i: usize| format!("{field}.{i}"));
+        items.retain(|_| {
+            !self.is_full()
+                && !self.spoilt.contains(field)
+                && paths
+                    .next()
+                    .is_some_and(|path| !self.spoilt.contains(&path))
+        });
+    }
+
     pub fn is_full(&self) -> bool {
         self.faults.len() >= MOST_KEPT
     }
@@ -114,10 +129,15 @@ impl Report {
         message: String,
     ) {
         self.failed |= severity == Severity::Error;
+        let path = path.to_string();
+        if severity == Severity::Error {
+            self.spoilt
+                .insert(path.split('.').take(2).collect::<Vec<_>>().join("."));
+        }
         if self.is_full() {
             return;
         }
-        let mut spot = self.aliases.resolve(&path.to_string());
+        let mut spot = self.aliases.resolve(&path);
         spot.character = spot.character.or(character);
         let fault = Fault {
             severity,

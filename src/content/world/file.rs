@@ -56,12 +56,24 @@ pub(crate) struct RoadEntry {
     #[serde(default)]
     pub via: Vec<Vec2>,
     #[serde(default)]
+    pub kind: RoadKind,
+    #[serde(default)]
     pub speed: Option<f64>,
     #[serde(default)]
     pub encounters: Vec<EncounterEntry>,
     /// The flag that opens it.
     #[serde(default)]
     pub locked: Option<Id>,
+}
+
+/// Only how it looks. Its speed is its own.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub(crate) enum RoadKind {
+    #[default]
+    Dirt,
+    Paved,
+    Trail,
+    Ice,
 }
 
 #[derive(Debug, Deserialize)]

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use file::Feature;
 use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
+pub(crate) use file::{Feature, RoadKind};
 
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, limits, unknown};
@@ -63,6 +63,7 @@ pub(crate) struct Road {
     pub to: LocationId,
     /// Both ends included.
     pub points: Vec<Vec2>,
+    pub kind: RoadKind,
     pub speed: f64,
     pub encounters: Vec<Encounter>,
     pub locked: Option<Id>,
@@ -297,6 +298,7 @@ impl Check<'_, '_> {
             from,
             to,
             points,
+            kind: entry.kind,
             speed,
             encounters,
             locked: entry.locked.clone(),

@@ -84,3 +84,10 @@ fn an_ice_bridge_can_be_walked_whichever_way_it_is_cast() {
         assert_eq!(battle.cell_of(UnitId(0)), (3, y));
     }
 }
+
+#[test]
+fn a_fire_jump_lands_two_levels_up_and_not_three() {
+    let mut battle = Battle::from_picture("3.E222d");
+    assert!(battle.use_skill("fire_jump", 0, 0).is_err());
+    assert!(battle.use_skill("fire_jump", 3, 0).is_ok());
+}

@@ -10,12 +10,19 @@ use crate::client::ui::theme;
 use crate::client::ui::widgets::{self, Button};
 use crate::site::{Setting, Site, SiteOrder, Speech};
 use crate::step::Queue;
+use crate::tactics::{Battlefield, Phase, Verdict};
 
 const WIDTH: f32 = 620.0;
 
-pub(crate) fn is_open(site: Option<Res<Site>>, level: Option<Res<Setting>>) -> bool {
+/// A talk gives way to a defeat, and goes on once the party is up again.
+pub(crate) fn is_open(
+    site: Option<Res<Site>>,
+    level: Option<Res<Setting>>,
+    field: Option<Res<Battlefield>>,
+) -> bool {
     site.zip(level)
         .is_some_and(|(site, level)| site.speech(&level).is_some())
+        && field.is_some_and(|field| field.phase != Phase::Over(Verdict::Defeat))
 }
 
 pub(crate) fn obey(

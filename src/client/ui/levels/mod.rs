@@ -14,6 +14,7 @@ use super::widgets::{self, Button, Row};
 use super::{Menu, Notice, banner, theme};
 use crate::campaign::DataFolder;
 use crate::client::Launch;
+use crate::client::editor::Errand;
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::watching::LiveList;
@@ -105,6 +106,9 @@ pub(crate) fn draw(
             Button::new("play", play)
                 .primary(!is_broken)
                 .tap(ui, Action::Confirm, &mut taps);
+            if ui.add(Button::new("pencil_simple", "Edit")).clicked() {
+                requests.extend(shown.map(|entry| Request::Edit(Errand::Open(entry.path.clone()))));
+            }
             Button::new("arrow_left", "Back").tap(ui, Action::Escape, &mut taps);
             let new = Button::new("note_pencil", "New level")
                 .tip("Writes a small level into your folder, for you to edit as you play it.");

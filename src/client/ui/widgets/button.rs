@@ -41,6 +41,13 @@ impl<'a> Button<'a> {
         }
     }
 
+    pub fn shortcut(self, keys: &str) -> Self {
+        Self {
+            key: keys.into(),
+            ..self
+        }
+    }
+
     pub fn note(self, note: Option<String>) -> Self {
         Self { note, ..self }
     }

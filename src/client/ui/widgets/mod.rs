@@ -202,7 +202,7 @@ pub(crate) fn take_drawn_buttons(ctx: &Context) -> DrawnButtons {
 
 type DrawnButtons = std::collections::BTreeMap<String, Pos2>;
 
-pub(super) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
+pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
     if ui.is_visible() && !ui.is_sizing_pass() {
         ui.data_mut(|data| {
             data.get_temp_mut_or_default::<DrawnButtons>(egui::Id::NULL)

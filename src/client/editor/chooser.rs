@@ -1,0 +1,128 @@
+//! The page that asks what to edit.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+
+use super::{Editor, Errand, panels};
+use crate::campaign::DataFolder;
+use crate::client::input::{Action, Taps};
+use crate::client::runs::{Home, Request};
+use crate::client::ui::Menu;
+use crate::client::ui::widgets::{self, Button};
+use crate::content::{Content, builtin_path, file_name};
+use crate::edit::{Kind, Recovery};
+use crate::step::Queue;
+
+/// Read as the page opens. Each is a label and a path.
+#[derive(Resource)]
+pub(super) struct Choices {
+    particles: Vec<(String, PathBuf)>,
+    drafts: Vec<(String, PathBuf)>,
+}
+
+pub(super) fn keep_listed(
+    mut commands: Commands,
+    menu: Res<Menu>,
+    (data, home): (Res<DataFolder>, Res<Home>),
+    (choices, editor): (Option<Res<Choices>>, Option<Res<Editor>>),
+) {
+    match (*menu == Menu::Editors, choices) {
+        (false, Some(_)) => commands.remove_resource::<Choices>(),
+        (true, None) => {
+            let with_own = Content::for_folder(Some(&data.levels()), &mut default());
+            let all = &with_own.as_ref().unwrap_or(&home.content).particles;
+            let particles = all.iter().map(|it| {
+                let path = PathBuf::from(&all.source(&it.id).name);
+                let path = if path.starts_with(data.levels()) {
+                    path
+                } else {
+                    builtin_path(&file_name(&path))
+                };
+                (it.id.to_string(), path)
+            });
+            let is_open = |path: &PathBuf| {
+                std::iter::successors(editor.as_deref(), |it| it.outer.as_deref())
+                    .any(|it| it.document.path == *path)
+            };
+            let drafts = Recovery::all(&data)
+                .into_iter()
+                .map(|it| it.path)
+                .filter(|path| !is_open(path));
+            commands.insert_resource(Choices {
+                particles: particles.collect(),
+                drafts: drafts
+                    .map(|path| (file_name(&path).to_string(), path))
+                    .collect(),
+            });
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn draw(
+    mut egui: EguiContexts,
+    choices: If<Res<Choices>>,
+    (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
+    mut requests: ResMut<Queue<Request>>,
+) -> Result {
+    let mut errand = None;
+    widgets::modal(egui.ctx_mut()?, "Editors", 300.0, |ui| {
+        for (icon, label, kind, tip) in [
+            (
+                "map_trifold",
+                "New world",
+                Kind::World,
+                "Places and the roads between them. Each place can be given a level.",
+            ),
+            ("sword", "New level", Kind::Level, "One battle or site."),
+            (
+                "sparkle",
+                "New particles",
+                Kind::Particles,
+                "An effect for a skill to name.",
+            ),
+        ] {
+            if ui.add(Button::new(icon, label).tip(tip).wide()).clicked() {
+                errand = Some(Errand::New(kind));
+            }
+        }
+        if ui
+            .add(Button::new("folder_open", "A level or a world").wide())
+            .clicked()
+        {
+            *menu = Menu::Levels;
+        }
+        for (heading, files) in [
+            ("Unsaved work to recover", &choices.drafts),
+            ("Particles", &choices.particles),
+        ] {
+            if files.is_empty() {
+                continue;
+            }
+            panels::heading(ui, heading);
+            ui.scope(|ui| {
+                panels::compact(ui.style_mut());
+                bevy_egui::egui::ScrollArea::vertical()
+                    .id_salt(heading)
+                    .max_height(78.0)
+                    .show(ui, |ui| {
+                        let mut chosen = None;
+                        panels::chips(
+                            ui,
+                            &mut chosen,
+                            files.iter().map(|(label, path)| (label, Some(path))),
+                        );
+                        errand = chosen.cloned().map(Errand::Open).or(errand.take());
+                    });
+            });
+        }
+        ui.add_space(4.0);
+        Button::new("arrow_left", "Back")
+            .wide()
+            .tap(ui, Action::Escape, &mut taps);
+    });
+    requests.extend(errand.map(Request::Edit));
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! Into the editors, out to a playtest, and away. No way out goes past unsaved edits without asking.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::{Editor, Prompt};
+use crate::campaign::{self, DataFolder, Setup};
+use crate::client::camera::Rig;
+use crate::client::input::{Action, Taps};
+use crate::client::runs::{Request, refuse, replace_run};
+use crate::client::ui::{Menu, Notice};
+use crate::client::{Launch, reload, saving};
+use crate::content::{Diagnostics, Scenario, builtin_path, file_name, is_builtin};
+use crate::edit::{Document, Kind, Recovery};
+use crate::site::Setting;
+use crate::step::Queue;
+
+pub(crate) enum Errand {
+    /// Edits what is being played, or else offers a choice.
+    Here,
+    New(Kind),
+    Open(PathBuf),
+    /// The same, with the file that is being edited kept open behind it.
+    OpenWithin(PathBuf),
+    BackOut,
+    /// Begins one, or comes back from it.
+    Playtest,
+}
+
+pub(super) fn take_keys(mut taps: ResMut<Taps>, mut requests: ResMut<Queue<Request>>) {
+    for (action, errand) in [
+        (Action::Edit, Errand::Here),
+        (Action::Playtest, Errand::Playtest),
+    ] {
+        requests.extend(taps.take(action).then_some(Request::Edit(errand)));
+    }
+}
+
+/// Gives a request back if it may go ahead. One that leaves the editor has closed it by then.
+pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> {
+    let Some(editor) = world.get_resource::<Editor>() else {
+        return Some(request);
+    };
+    let is_a_playtest = world.contains_resource::<Setup>();
+    match request {
+        Request::Quit => {}
+        _ if editor.prompt.is_some() => return None,
+        Request::Revise(_) => return None,
+        Request::Save(_) => {
+            world
+                .resource_mut::<Notice>()
+                .warn("A playtest is not saved. In the editor, Ctrl+S saves the file.");
+            return None;
+        }
+        Request::Leave | Request::LeaveUnsaved | Request::Edit(Errand::Here) if is_a_playtest => {
+            return Some(Request::Edit(Errand::Playtest));
+        }
+        Request::Edit(Errand::Here | Errand::Playtest | Errand::OpenWithin(_)) => {
+            return Some(request);
+        }
+        _ => {}
+    }
+
+    let mut editor = take_editor(world)?;
+    let request = loop {
+        if editor.document.has_unsaved_edits() {
+            editor.prompt = Some(Prompt::Leaving(request));
+            break None;
+        }
+        match (editor.outer.take(), &request) {
+            (None, _) => break Some(request),
+            (Some(outer), Request::Edit(Errand::BackOut)) => {
+                editor = *outer;
+                break None;
+            }
+            (Some(outer), _) => editor = *outer,
+        }
+    };
+    match request {
+        None => show(world, editor),
+        Some(_) => {
+            replace_run(world, campaign::stop);
+            reload::follow_home(world);
+        }
+    }
+    request
+}
+
+pub(crate) fn carry_out(world: &mut World, errand: Errand) {
+    match errand {
+        Errand::Here => match file_in_play(world) {
+            Some(path) => open(world, &path, |found| Document::open(&path, found)),
+            None => world.insert_resource(Menu::Editors),
+        },
+        Errand::New(kind) => {
+            let data = world.resource::<DataFolder>().clone();
+            open(world, kind.noun().as_ref(), |found| {
+                Document::new(kind, &data, found)
+            });
+        }
+        Errand::Open(path) | Errand::OpenWithin(path) => {
+            open(world, &path, |found| Document::open(&path, found))
+        }
+        Errand::BackOut => {}
+        Errand::Playtest => playtest(world),
+    }
+}
+
+fn file_in_play(world: &World) -> Option<PathBuf> {
+    let loaded = &world.get_resource::<Setup>()?.loaded;
+    let is_the_whole =
+        |level: &Setting| matches!(&loaded.scenario, Scenario::Level(own) if own.is(level));
+    let Some(level) = world
+        .get_resource::<Setting>()
+        .filter(|level| !is_the_whole(level))
+    else {
+        return Some(loaded.origin.clone());
+    };
+    let beside = loaded
+        .origin
+        .with_file_name(&*file_name(level.provenance.source.name.as_ref()));
+    Some(if !is_builtin(&loaded.origin) && beside.is_file() {
+        beside
+    } else {
+        builtin_path(level.key().as_str())
+    })
+}
+
+fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> Option<Document>) {
+    let mut found = Diagnostics::default();
+    let Some(document) = read(&mut found) else {
+        return refuse(world, path, &found);
+    };
+    if saving::save_on_leaving(world) {
+        let prompt = Recovery::of(&document, world.resource()).map(Prompt::Recovering);
+        let outer = take_editor(world).map(Box::new);
+        show(
+            world,
+            Editor {
+                prompt,
+                outer,
+                ..Editor::new(document)
+            },
+        );
+    }
+}
+
+/// With the view that it had, and a recovery draft that is up to date.
+fn take_editor(world: &mut World) -> Option<Editor> {
+    let mut editor = world.remove_resource::<Editor>()?;
+    if editor.shown.take().is_some() {
+        Rig::edit(world, |rig| editor.view = Some(rig.clone()));
+    }
+    // A draft that is being offered is not written over before the answer.
+    if !matches!(editor.prompt, Some(Prompt::Recovering(_))) {
+        super::upkeep::keep_draft(&editor.document, world.resource());
+    }
+    Some(editor)
+}
+
+fn show(world: &mut World, mut editor: Editor) {
+    // The files that it names may have been edited meanwhile.
+    editor.upkeep.checked = None;
+    world.insert_resource(editor);
+    reload::stop(world);
+    replace_run(world, campaign::stop);
+}
+
+fn playtest(world: &mut World) {
+    let Some(editor) = world.get_resource::<Editor>() else {
+        return;
+    };
+    if world.contains_resource::<Setup>() {
+        return replace_run(world, campaign::stop);
+    }
+    let Some(loaded) = editor.document.check().0 else {
+        let words = match editor.document.kind {
+            Kind::Particles => "Particles are played all the time, in the preview",
+            _ => "It cannot be played until its errors are mended",
+        };
+        return world.resource_mut::<Notice>().warn(words);
+    };
+    if let Some(editor) = take_editor(world) {
+        world.insert_resource(editor);
+    }
+    let seed = world.resource::<Launch>().seed.unwrap_or_else(rand::random);
+    replace_run(world, |world| campaign::start(world, &loaded, seed));
+    world
+        .resource_mut::<Notice>()
+        .tell("Playtest. F6 goes back to the editor.");
+}

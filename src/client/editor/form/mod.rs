@@ -1,0 +1,261 @@
+//! The panel on the right: the fields of what is selected, or else the file's own, by the schema.
+
+mod curves;
+mod values;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Ui};
+
+use super::bar::Saver;
+use super::{Editor, Errand, panels};
+use crate::client::runs::Request;
+use crate::client::ui::theme;
+use crate::content::Content;
+use crate::edit::schema::{Field, MEANING, Shape};
+use crate::edit::{Kind, Node, Outline, Place, title};
+use crate::step::Queue;
+
+/// A list with more entries shows the first of them. The rest are picked on the map.
+const MOST_LISTED: usize = 100;
+
+/// An edit, which may give the path of what is to be selected after it.
+type Change = Box<dyn FnOnce(&mut Outline) -> Option<String>>;
+
+struct Form<'a> {
+    outline: &'a Outline,
+    fields: &'static [Field],
+    content: &'a Content,
+    level_names: &'a [String],
+    selected: &'a str,
+    /// Where a new value that has a place is put.
+    near: Vec2,
+    /// With the name of its gesture.
+    change: Option<(String, Change)>,
+    wish: Option<Wish>,
+}
+
+enum Wish {
+    Select(Option<String>),
+    Delete,
+    EditLevel(String),
+    NewLevel(usize),
+}
+
+pub(super) fn draw(
+    mut egui: EguiContexts,
+    mut editor: ResMut<Editor>,
+    mut requests: ResMut<Queue<Request>>,
+    mut saver: Saver,
+) -> Result {
+    let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
+    let (document, selected) = (&editor.document, editor.selected.as_deref().unwrap_or(""));
+    let (outline, owner) = (document.outline(), Place::owner_of(selected));
+    if !outline.is_sound {
+        return Ok(());
+    }
+    let own_place = outline
+        .get(owner)
+        .and_then(|entry| entry.get("at")?.point())
+        .filter(|_| !owner.is_empty());
+    let mut form = Form {
+        outline,
+        fields: document.kind.fields(),
+        content: &document.content,
+        level_names: &editor.upkeep.level_names,
+        selected,
+        near: own_place.map_or((outline.map_size() / 2).as_vec2(), |at| at + Vec2::ONE),
+        change: None,
+        wish: None,
+    };
+    panels::right(ctx, |ui| {
+        match outline.get(owner).filter(|_| owner.contains('.')) {
+            Some(entry) => form.entry(ui, owner, entry, document.kind),
+            None => form.whole(ui, document.kind),
+        }
+    });
+
+    let Form { change, wish, .. } = form;
+    let is_under_way = ctx.input(|input| input.pointer.any_down())
+        || ctx.memory(|memory| memory.focused().is_some());
+    if let Some(path) = change.and_then(|(name, change)| editor.document.draft.go_on(&name, change))
+    {
+        editor.select(Some(path));
+    }
+    if !is_under_way && !editor.pointing.is_dragging() {
+        editor.document.draft.end_gesture();
+    }
+    let level = match wish {
+        Some(Wish::EditLevel(name)) => Some(editor.document.as_unsaved().path_of_level(&name)),
+        Some(Wish::NewLevel(location)) => editor
+            .document
+            .add_level(location, &saver.data)
+            .inspect_err(|error| saver.tell_of_failure(error))
+            .ok(),
+        Some(Wish::Select(path)) => {
+            editor.select(path);
+            None
+        }
+        Some(Wish::Delete) => {
+            editor.delete_selected();
+            None
+        }
+        None => None,
+    };
+    requests.extend(level.map(|path| Request::Edit(Errand::OpenWithin(path))));
+    Ok(())
+}
+
+impl Form<'_> {
+    fn whole(&mut self, ui: &mut Ui, kind: Kind) {
+        panels::heading(ui, &title(kind.noun()));
+        for field in self.fields {
+            match field.shape {
+                Shape::List(Shape::Record(_) | Shape::OneOf(_) | Shape::Cell, new) => {
+                    self.contents(ui, field.name, new)
+                }
+                _ => self.field(ui, "", field, &self.outline.root),
+            }
+        }
+    }
+
+    /// One of the file's own lists, whose entries each have a page.
+    fn contents(&mut self, ui: &mut Ui, list: &'static str, new: &'static str) {
+        let (count, id) = (self.outline.items(list).len(), egui::Id::new("open list"));
+        let is_open = ui.data(|data| data.get_temp(id)) == Some(list);
+        if panels::fold(ui, &format!("{} ({count})", title(list)), is_open) {
+            ui.data_mut(|data| data.insert_temp(id, if is_open { "" } else { list }));
+        }
+        if !is_open {
+            return;
+        }
+        for path in (0..count.min(MOST_LISTED)).map(|i| format!("{list}.{i}")) {
+            if ui
+                .add(egui::Button::selectable(false, summary(self.outline, &path)).truncate())
+                .clicked()
+            {
+                self.wish = Some(Wish::Select(Some(path)));
+            }
+        }
+        if panels::chip(ui, "Add", false) {
+            self.add(list, new, true);
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, path: &str, entry: &Node, kind: Kind) {
+        ui.horizontal(|ui| {
+            if panels::chip(ui, &format!("‹ The whole {}", kind.noun()), false) {
+                self.wish = Some(Wish::Select(None));
+            }
+            if panels::chip(ui, "Delete", false) {
+                self.wish = Some(Wish::Delete);
+            }
+        });
+        panels::heading(ui, &summary(self.outline, path));
+        match self.outline.shape_at(self.fields, path) {
+            Some(shape) => self.value(ui, path, shape, entry),
+            None if path.starts_with("legend.") => self.meaning(ui, path, entry),
+            None => panels::aside(ui, "This has no form. Edit it in a text editor."),
+        }
+        if let Some(location) = path
+            .strip_prefix("locations.")
+            .and_then(|index| index.parse().ok())
+        {
+            ui.horizontal(|ui| {
+                let level = entry.word_at("level");
+                if !level.is_empty() && panels::chip(ui, "Edit its level", true) {
+                    self.wish = Some(Wish::EditLevel(level.into()));
+                }
+                if panels::chip(ui, "Make it a new level", level.is_empty()) {
+                    self.wish = Some(Wish::NewLevel(location));
+                }
+            });
+        }
+        let lines = self.outline.items("dialogue").iter();
+        for line in lines.filter(|line| line.word_at("id") == entry.word_at("is.talk")) {
+            let path = format!("dialogue.{}", line.key);
+            ui.separator();
+            panels::heading(ui, "Says");
+            self.outline
+                .shape_at(self.fields, &path)
+                .inspect(|&shape| self.value(ui, &path, shape, line));
+        }
+    }
+
+    fn meaning(&mut self, ui: &mut Ui, path: &str, entry: &Node) {
+        panels::aside(
+            ui,
+            &format!(
+                "It is the letter '{}' in the map. These fields are shared by every one of them.",
+                entry.label
+            ),
+        );
+        if !entry.holds {
+            return self.value(ui, path, MEANING[0].shape, entry);
+        }
+        for field in MEANING
+            .iter()
+            .filter(|field| entry.get(field.name).is_some())
+        {
+            self.field(ui, path, field, entry);
+        }
+    }
+
+    fn edit(&mut self, path: &str, change: impl FnOnce(&mut Outline, &str) + 'static) {
+        let own = path.to_owned();
+        let change = move |outline: &mut Outline| {
+            change(outline, &own);
+            None
+        };
+        self.change = Some((path.into(), Box::new(change)));
+    }
+
+    fn set(&mut self, path: &str, value: String) {
+        self.edit(path, move |outline, path| outline.set(path, &value));
+    }
+
+    fn add(&mut self, list: &str, item: &'static str, selects_it: bool) {
+        let (own, fields, near) = (list.to_owned(), self.fields, self.near);
+        let change = move |outline: &mut Outline| {
+            let path = outline.push(&own, item);
+            outline.settle(fields, &path, near);
+            selects_it.then_some(path)
+        };
+        self.change = Some((list.into(), Box::new(change)));
+    }
+
+    fn ink_for(&self, path: &str) -> egui::Color32 {
+        if self.selected == path {
+            theme::AMBER
+        } else {
+            theme::MUTED
+        }
+    }
+}
+
+/// A few words that tell an entry from the others.
+pub(super) fn summary(outline: &Outline, path: &str) -> String {
+    let Some(entry) = outline.get(path) else {
+        return String::new();
+    };
+    let list = title(path.split('.').next().unwrap_or_default());
+    if entry.get("from").is_some() {
+        return format!("{} – {}", entry.word_at("from"), entry.word_at("to"));
+    }
+    let words = [
+        "name", "kind", "is", "thing", "model", "prop", "prefab", "id", "",
+    ]
+    .map(|key| entry.word_at(key));
+    let number = entry
+        .key
+        .parse::<usize>()
+        .map_or(String::new(), |i| format!(" {}", i + 1));
+    let name = words
+        .into_iter()
+        .find(|word| !word.is_empty())
+        .map_or(format!("{}{number}", list.trim_end_matches('s')), title);
+    match entry.word_at("count") {
+        "" | "1" => name,
+        count => format!("{name} × {count}"),
+    }
+}

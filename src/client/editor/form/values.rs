@@ -1,0 +1,296 @@
+//! A widget for each shape of value.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::text::{CCursor, CCursorRange};
+use bevy_egui::egui::{self, DragValue, Response, RichText, TextEdit, Ui};
+
+use super::Form;
+use crate::client::editor::panels::{self, named};
+use crate::client::ui::theme;
+use crate::content::{Rgb, Side};
+use crate::edit::schema::{Absent, Field, Names, Shape, Variant};
+use crate::edit::{Node, Outline, number, quoted, title};
+
+const LABEL_WIDTH: f32 = 78.0;
+
+impl Form<'_> {
+    /// One field of `record`, which is at `outer`.
+    pub(super) fn field(&mut self, ui: &mut Ui, outer: &str, field: &Field, record: &Node) {
+        let path = &[outer, field.name].join(if outer.is_empty() { "" } else { "." });
+        let (written, usual) = (
+            record.get(field.name).filter(|node| !node.is_none()),
+            match field.absent {
+                Absent::Means(value) => Outline::new(format!("[{value}]")).root.children.pop(),
+                _ => None,
+            },
+        );
+        let node = written.or(usual.as_ref());
+        ui.horizontal(|ui| self.row(ui, path, field, node));
+        match (node, field.shape) {
+            (Some(node), Shape::Paragraph | Shape::Curve | Shape::Gradient) => {
+                self.simple(ui, path, field.shape, node)
+            }
+            (Some(node), shape) if has_parts(shape, node) => {
+                _ = ui.indent(path, |ui| self.parts(ui, path, shape, node))
+            }
+            _ => {}
+        }
+    }
+
+    /// A field's label, and as much of its value as fits beside that.
+    fn row(&mut self, ui: &mut Ui, path: &str, field: &Field, node: Option<&Node>) {
+        // The value of a variant such as `Round(3)` has no name.
+        let label = if field.name.starts_with(char::is_numeric) {
+            "Value".into()
+        } else {
+            title(field.name)
+        };
+        let label = ui.label(RichText::new(label).color(self.ink_for(path)));
+        ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
+        let adds = |ui: &mut Ui| named(ui.button("Add"), ui, &format!("add {path}")).clicked();
+        if let Absent::Nothing(first) = field.absent {
+            let (fields, near) = (self.fields, self.near);
+            match node {
+                Some(_) => self.remover(ui, path),
+                None if adds(ui) => {
+                    return self.edit(path, move |outline, path| {
+                        outline.set(path, first);
+                        outline.settle(fields, path, near);
+                    });
+                }
+                None => return,
+            }
+        }
+        match field.shape {
+            Shape::List(_, new) if adds(ui) => self.add(path, new, false),
+            Shape::Paragraph | Shape::Curve | Shape::Gradient if node.is_some() => {}
+            // A field that is needed and missing is shown empty, so that it can be filled in.
+            shape => self.simple(ui, path, shape, node.unwrap_or(&Node::default())),
+        }
+    }
+
+    pub(super) fn value(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+        self.simple(ui, path, shape, node);
+        self.parts(ui, path, shape, node);
+    }
+
+    fn parts(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+        let Shape::List(&shape, _) = shape else {
+            return shape
+                .fields_of(node)
+                .iter()
+                .for_each(|field| self.field(ui, path, field, node));
+        };
+        for item in &node.children {
+            let path = &format!("{path}.{}", item.key);
+            ui.horizontal(|ui| {
+                self.remover(ui, path);
+                self.simple(ui, path, shape, item);
+            });
+            self.parts(ui, path, shape, item);
+        }
+    }
+
+    fn remover(&mut self, ui: &mut Ui, path: &str) {
+        if named(
+            ui.button("×").on_hover_text("Remove"),
+            ui,
+            &format!("remove {path}"),
+        )
+        .clicked()
+        {
+            self.edit(path, Outline::remove);
+        }
+    }
+
+    /// The value itself, without its parts.
+    fn simple(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+        match shape {
+            Shape::Whole(low, high) => {
+                let mut value = node.number().unwrap_or(0.0) as i32;
+                if is_changed(
+                    ui,
+                    path,
+                    DragValue::new(&mut value).range(low..=high).speed(0.1),
+                ) {
+                    self.set(path, value.to_string());
+                }
+            }
+            Shape::Number(low, high) => {
+                let mut value = node.number().unwrap_or(0.0);
+                let speed =
+                    ((high - low) / 500.0).clamp(0.005, if low < -100.0 { 1.0 } else { 0.05 });
+                if is_changed(
+                    ui,
+                    path,
+                    DragValue::new(&mut value)
+                        .range(low..=high)
+                        .speed(speed)
+                        .max_decimals(2),
+                ) {
+                    self.set(path, number(value));
+                }
+            }
+            Shape::Flag => {
+                let mut is_on = node.word == "true";
+                if named(ui.checkbox(&mut is_on, ""), ui, path).changed() {
+                    self.set(path, is_on.to_string());
+                }
+            }
+            Shape::Text | Shape::Paragraph => self.text(ui, path, shape, node),
+            Shape::Color => _ = color(ui, path, node).map(|color| self.set(path, color)),
+            Shape::Cell | Shape::Spot | Shape::WholePair | Shape::Pair => {
+                self.pair(ui, path, shape, node)
+            }
+            Shape::Pick(names) => {
+                let names = self.names(names);
+                panels::pick(ui, path, &node.word, &names)
+                    .inspect(|&i| self.set(path, quoted(&names[i])));
+            }
+            Shape::OneOf(variants) => {
+                let names: Vec<_> = variants.iter().copied().map(Variant::name).collect();
+                if let Some(i) =
+                    panels::pick(ui, path, &node.word, &names).filter(|&i| names[i] != node.word)
+                {
+                    let (fields, near) = (self.fields, self.near);
+                    self.edit(path, move |outline, path| {
+                        outline.switch(fields, path, variants[i], near)
+                    });
+                }
+            }
+            Shape::Curve => {
+                _ = super::curves::curve(ui, path, node).map(|points| self.set(path, points))
+            }
+            Shape::Gradient => {
+                _ = super::curves::gradient(ui, path, node, self.outline.get("colors.0"))
+                    .map(|stops| self.set(path, stops))
+            }
+            Shape::List(..) | Shape::Record(_) => {}
+        }
+    }
+
+    fn text(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+        // What is typed can differ from the file, while it is an id that is refused.
+        let id = egui::Id::new(("typed", path));
+        let typed = ui
+            .data(|data| data.get_temp::<String>(id))
+            .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut text = typed.unwrap_or(node.word.clone());
+        let ink = if text == node.word {
+            theme::TEXT
+        } else {
+            theme::DANGER
+        };
+        let field = match shape {
+            Shape::Paragraph => TextEdit::multiline(&mut text).desired_rows(2),
+            _ => TextEdit::singleline(&mut text),
+        };
+        let response = named(
+            ui.add(field.id(id).text_color(ink).desired_width(f32::INFINITY)),
+            ui,
+            path,
+        );
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+        // So that typing replaces a stand-in such as "Place 2".
+        if response.gained_focus()
+            && let Some(mut state) =
+                TextEdit::load_state(ui.ctx(), id).filter(|_| matches!(shape, Shape::Text))
+        {
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                CCursor::new(0),
+                CCursor::new(text.chars().count()),
+            )));
+            state.store(ui.ctx(), id);
+        }
+        if !response.changed() {
+            return;
+        }
+        let location = path
+            .strip_prefix("locations.")
+            .and_then(|rest| rest.strip_suffix(".id")?.parse().ok());
+        match location {
+            Some(location) => self.edit(path, move |outline, _| {
+                _ = outline.rename_location(location, &text)
+            }),
+            None => self.set(path, quoted(&text)),
+        }
+    }
+
+    fn pair(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+        let is_whole = matches!(shape, Shape::Cell | Shape::WholePair);
+        let (mut pair, mut has_changed) = (node.point().unwrap_or_default().to_array(), false);
+        ui.horizontal(|ui| {
+            for (i, value) in pair.iter_mut().enumerate() {
+                let drag = DragValue::new(value)
+                    .range(-1e6..=1e6)
+                    .speed(0.05)
+                    .max_decimals(if is_whole { 0 } else { 2 });
+                has_changed |= is_changed(ui, &format!("{path}.{i}"), drag);
+            }
+        });
+        let (fields, to) = (
+            self.fields,
+            if is_whole {
+                Vec2::from(pair).round()
+            } else {
+                pair.into()
+            },
+        );
+        if has_changed {
+            self.edit(path, move |outline, path| {
+                outline.move_place(fields, path, to);
+                outline.set_point(path, to);
+            });
+        }
+    }
+
+    fn names(&self, names: Names) -> Vec<String> {
+        let content = self.content;
+        let units = |side: Option<Side>| {
+            let kinds = content
+                .units
+                .iter()
+                .filter(|kind| side.is_none_or(|side| kind.side() == side));
+            kinds.map(|kind| kind.id.to_string()).collect()
+        };
+        match names {
+            Names::Heroes => units(Some(Side::Party)),
+            Names::Enemies => units(Some(Side::Enemy)),
+            Names::Units => units(None),
+            Names::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
+            Names::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
+            Names::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
+            Names::Levels => self.level_names.to_vec(),
+            Names::Own(list) => self
+                .outline
+                .items(list)
+                .iter()
+                .map(|it| it.word_at("id").into())
+                .collect(),
+        }
+    }
+}
+
+fn has_parts(shape: Shape, node: &Node) -> bool {
+    match shape {
+        Shape::List(..) => !node.children.is_empty(),
+        _ => !shape.fields_of(node).is_empty(),
+    }
+}
+
+/// Merely showing a value that is out of range must not change the file.
+fn is_changed(ui: &mut Ui, name: &str, drag: DragValue) -> bool {
+    let response: Response = ui.add(drag.clamp_existing_to_range(false));
+    named(response, ui, name).changed()
+}
+
+pub(super) fn rgb_of(node: &Node) -> Rgb {
+    Rgb::try_from(node.word.clone()).unwrap_or(Rgb([255; 3]))
+}
+
+/// Gives the RON of a colour that has been picked.
+pub(super) fn color(ui: &mut Ui, name: &str, node: &Node) -> Option<String> {
+    let mut rgb = rgb_of(node);
+    named(ui.color_edit_button_srgb(&mut rgb.0), ui, name);
+    (rgb != rgb_of(node)).then(|| quoted(&String::from(rgb)))
+}

@@ -1,0 +1,149 @@
+//! Where the editors' panels lie, and the small widgets that fill them.
+
+use bevy::math::Vec2;
+use bevy_egui::egui::{
+    self, Align2, Context, Label, Response, RichText, ScrollArea, TextStyle, Ui, vec2,
+};
+
+use crate::client::ui::{theme, widgets};
+
+/// How far the panels reach in from each corner of the window.
+pub(super) const TOP_LEFT: Vec2 = Vec2::new(226.0, 66.0);
+pub(super) const BOTTOM_RIGHT: Vec2 = Vec2::new(306.0, 60.0);
+/// The gap at the window's edge, and a frame's margins.
+const BORDERS: f32 = 32.0;
+
+pub(super) fn left(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    side(ctx, "tools", Align2::LEFT_TOP, TOP_LEFT.x, contents);
+}
+
+pub(super) fn right(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    side(ctx, "form", Align2::RIGHT_TOP, BOTTOM_RIGHT.x, contents);
+}
+
+fn side(ctx: &Context, id: &str, anchor: Align2, reach: f32, contents: impl FnOnce(&mut Ui)) {
+    let height = ctx.content_rect().height() - TOP_LEFT.y - BORDERS;
+    widgets::panel(
+        ctx,
+        id,
+        anchor,
+        vec2(-10.0 * anchor.x().to_sign(), TOP_LEFT.y),
+        |ui| {
+            ui.set_width(reach - BORDERS);
+            ui.set_max_height(height);
+            compact(ui.style_mut());
+            ScrollArea::vertical()
+                .auto_shrink([false, true])
+                .max_height(height)
+                .show(ui, contents);
+        },
+    );
+}
+
+pub(super) fn compact(style: &mut egui::Style) {
+    for text in [TextStyle::Body, TextStyle::Button] {
+        style.text_styles.insert(text, theme::body(13.5));
+    }
+    style.spacing.item_spacing = vec2(4.0, 4.0);
+    style.spacing.button_padding = vec2(6.0, 3.0);
+    style.spacing.interact_size.y = 22.0;
+    style.spacing.indent = 12.0;
+    style.visuals.selection.bg_fill = theme::BORDER;
+    let widgets = &mut style.visuals.widgets;
+    widgets.inactive.weak_bg_fill = theme::RAISED;
+    for lit in [&mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        (lit.weak_bg_fill, lit.bg_stroke.color, lit.expansion) = (theme::BORDER, theme::AMBER, 0.0);
+    }
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.add(
+        Label::new(
+            RichText::new(text)
+                .font(theme::heading(15.0))
+                .color(theme::AMBER),
+        )
+        .truncate(),
+    );
+}
+
+pub(super) fn aside(ui: &mut Ui, text: &str) {
+    ui.add(Label::new(RichText::new(text).size(13.0).color(theme::MUTED)).wrap());
+}
+
+/// A small button, lit if it is the one chosen. Says whether it was clicked.
+pub(super) fn chip(ui: &mut Ui, label: &str, is_chosen: bool) -> bool {
+    let button = match is_chosen {
+        true => egui::Button::new(RichText::new(label).color(theme::SLATE)).fill(theme::AMBER),
+        false => egui::Button::new(label),
+    };
+    named(ui.add(button), ui, label).clicked()
+}
+
+/// Chips side by side, of which one is `chosen`.
+pub(super) fn chips<T: PartialEq>(
+    ui: &mut Ui,
+    chosen: &mut T,
+    all: impl IntoIterator<Item = (impl AsRef<str>, T)>,
+) {
+    ui.horizontal_wrapped(|ui| {
+        for (label, value) in all {
+            if chip(ui, label.as_ref(), *chosen == value) {
+                *chosen = value;
+            }
+        }
+    });
+}
+
+/// A drop-down list. Gives the index of the one that was picked.
+pub(super) fn pick(ui: &mut Ui, name: &str, shown: &str, all: &[impl AsRef<str>]) -> Option<usize> {
+    let list = egui::ComboBox::from_id_salt(name)
+        .selected_text(shown)
+        .width(ui.available_width())
+        .height(330.0)
+        .truncate();
+    let picked = list.popup_style(compact.into()).show_ui(ui, |ui| {
+        let mut row =
+            |label: &str| named(ui.selectable_label(label == shown, label), ui, label).clicked();
+        all.iter().enumerate().fold(None, |picked, (i, label)| {
+            row(label.as_ref()).then_some(i).or(picked)
+        })
+    });
+    named(picked.response, ui, name);
+    picked.inner.flatten()
+}
+
+/// So that a test can find it.
+pub(super) fn named(response: Response, ui: &Ui, name: &str) -> Response {
+    if ui.clip_rect().contains(response.rect.center()) {
+        widgets::note_drawn(ui, name, response.rect);
+    }
+    response
+}
+
+/// The heading of a part that opens and shuts. Says whether it was clicked.
+pub(super) fn fold(ui: &mut Ui, label: &str, is_open: bool) -> bool {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 22.0), egui::Sense::CLICK);
+    let ink = if is_open || response.hovered() {
+        theme::AMBER
+    } else {
+        theme::TEXT
+    };
+    let caret = theme::icon(if is_open { "caret_down" } else { "caret_right" });
+    ui.painter().text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        caret,
+        theme::icons(13.0),
+        theme::MUTED,
+    );
+    ui.painter().text(
+        rect.left_center() + vec2(18.0, 0.0),
+        Align2::LEFT_CENTER,
+        label,
+        theme::bold(14.0),
+        ink,
+    );
+    named(response, ui, label).clicked()
+}

@@ -1,0 +1,417 @@
+//! The pointer on the map: picking handles, dragging them, and drawing with the chosen tool.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Color32, Stroke};
+use leafwing_input_manager::prelude::*;
+
+use super::level_tools::{Brush, Tool};
+use super::scene::Scene;
+use super::{Editor, form, world_tools};
+use crate::client::camera::{Rig, Viewer};
+use crate::client::input::{Action, Pointer, Taps};
+use crate::client::ui::{Notice, paint, theme};
+use crate::edit::{Frame, Grip, Handle, Kind, Node, Place, map};
+use crate::grid::{Cell, line};
+
+/// In pixels: how near a handle the pointer must be, and how far it must go to begin a drag.
+const REACH: f32 = 14.0;
+const SLACK: f32 = 4.0;
+const GESTURE: &str = "drag";
+
+#[derive(Default)]
+pub(super) struct Pointing {
+    pub place: Option<Vec2>,
+    pub hovered: Option<Handle>,
+    /// Where a diagnostic that was clicked lies.
+    pub beacon: Option<Vec2>,
+    pub menu: Option<world_tools::ContextMenu>,
+    drag: Option<Drag>,
+}
+
+struct Drag {
+    handle: Option<Handle>,
+    pressed_on: Vec2,
+    /// It keeps to the height that it began at, since the ground may change under it.
+    height: f32,
+    from: Vec2,
+    to: Vec2,
+    /// Before it began.
+    selected: String,
+}
+
+impl Pointing {
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+}
+
+pub(super) fn obey(
+    mut egui: EguiContexts,
+    mut editor: ResMut<Editor>,
+    (pointer, mut taps, mut notice): (Res<Pointer>, ResMut<Taps>, ResMut<Notice>),
+    actions: Single<&ActionState<Action>>,
+    viewer: Viewer,
+    mut rig: Single<&mut Rig>,
+) -> Result {
+    let editor = &mut *editor;
+    let pixel = pointer
+        .on_map()
+        .filter(|_| editor.document.outline().is_sound);
+    let under = pixel.and_then(|pixel| editor.scene.place_under(&viewer, pixel));
+    editor.pointing.place = under.map(|(at, _)| at);
+    editor.pointing.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
+
+    // A click that closes a list or a menu does nothing else.
+    let is_busy = egui::Popup::is_any_open(egui.ctx_mut()?) || editor.pointing.menu.is_some();
+    let (clicked, cancelled) = (taps.take(Action::Click), taps.take(Action::Cancel));
+    let escaped = taps.take(Action::Escape);
+    if clicked || cancelled || escaped {
+        (editor.pointing.menu, editor.pointing.beacon) = (None, None);
+    }
+    if let Some(mut drag) = editor.pointing.drag.take() {
+        let moved = pointer
+            .at
+            .filter(|now| drag.to != drag.from || now.distance(drag.pressed_on) > SLACK);
+        let to = moved.and_then(|pixel| editor.scene.place_at_height(&viewer, pixel, drag.height));
+        if let Some(to) = to.filter(|&to| to != drag.to) {
+            let last = std::mem::replace(&mut drag.to, to);
+            go_on(editor, &drag, last);
+        }
+        if actions.pressed(&Action::Click) {
+            editor.pointing.drag = Some(drag);
+        } else {
+            rig.focus += finish(editor, &drag).extend(0.0).xzy();
+        }
+    } else if let (true, Some(pixel), Some((at, _))) = (
+        cancelled && editor.document.kind == Kind::World,
+        pixel,
+        under,
+    ) {
+        editor.pointing.menu = Some(world_tools::ContextMenu::new(editor, &viewer, pixel, at));
+    } else if (cancelled || escaped) && !is_busy {
+        match editor.tools.tool {
+            Tool::Select => editor.select(None),
+            _ => editor.tools.tool = Tool::Select,
+        }
+    } else if let (true, Some(pixel), Some(under)) = (clicked && !is_busy, pixel, under) {
+        let before = editor.revision();
+        begin(editor, &viewer, pixel, under);
+        if let (Tool::Place(stamp), None, true) = (
+            &editor.tools.tool,
+            &editor.pointing.hovered,
+            before == editor.revision(),
+        ) {
+            notice.warn(stamp.hint());
+        }
+    }
+    Ok(())
+}
+
+/// Or the one that places the unit or prop that is pointed at.
+fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> {
+    let is_selecting = editor.tools.tool == Tool::Select;
+    let is_offered = |handle: &&Handle| match editor.tools.tool {
+        Tool::Select => true,
+        Tool::Place(_) => is_selected(editor, handle),
+        _ => matches!(handle.grip, Grip::Edge(_)),
+    };
+    let miss = |handle: &Handle| {
+        let foot = editor.scene.point(handle.at);
+        let at_height = |lift: f32| {
+            viewer
+                .pixel_of(foot + Vec3::Y * lift)
+                .map_or(f32::INFINITY, |at| at.distance(pixel))
+        };
+        let has_a_body =
+            is_selecting && matches!(handle.grip, Grip::Cell | Grip::Spot | Grip::Letter);
+        at_height(0.0).min(if has_a_body {
+            at_height(0.7) + SLACK
+        } else {
+            f32::INFINITY
+        })
+    };
+    let offered = editor
+        .handles
+        .iter()
+        .filter(is_offered)
+        .map(|handle| (handle, miss(handle)));
+    let nearest = offered
+        .filter(|&(_, miss)| miss < REACH)
+        .min_by(|a, b| a.1.total_cmp(&b.1));
+    let of_a_pack = || {
+        let (Scene::Level(_, field), at) = (
+            &editor.scene,
+            editor.pointing.place.filter(|_| is_selecting)?,
+        ) else {
+            return None;
+        };
+        let kind = field.unit_at(Cell::containing(at))?.kind.as_str();
+        let is_its = |handle: &&Handle| {
+            !handle.path.contains("patrol")
+                && editor
+                    .document
+                    .outline()
+                    .root
+                    .word_at(&format!("{}.kind", Place::owner_of(&handle.path)))
+                    == kind
+        };
+        editor
+            .handles
+            .iter()
+            .filter(is_its)
+            .min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))
+    };
+    nearest
+        .map(|(handle, _)| handle)
+        .or_else(of_a_pack)
+        .cloned()
+}
+
+fn is_selected(editor: &Editor, handle: &Handle) -> bool {
+    match handle.grip {
+        Grip::Letter => editor.letter == Some(Cell::containing(handle.at)),
+        _ => editor
+            .selected
+            .as_deref()
+            .is_some_and(|path| Place::owner_of(path) == Place::owner_of(&handle.path)),
+    }
+}
+
+fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2, f32)) {
+    let handle = editor.pointing.hovered.clone();
+    let from = editor
+        .scene
+        .place_at_height(viewer, pixel, height)
+        .filter(|_| handle.is_some())
+        .unwrap_or(at);
+    let drag = Drag {
+        handle,
+        pressed_on: pixel,
+        height,
+        from,
+        to: from,
+        selected: editor.selected.clone().unwrap_or_default(),
+    };
+    editor.document.draft.end_gesture();
+    match &drag.handle {
+        Some(Handle {
+            grip: Grip::Edge(_),
+            ..
+        }) => {}
+        Some(handle) => {
+            editor.select(Some(handle.path.clone()));
+            editor.letter = (handle.grip == Grip::Letter).then(|| Cell::containing(handle.at));
+        }
+        None if editor.tools.tool == Tool::Select => editor.select(
+            world_tools::road_near(editor, viewer, pixel).map(|road| format!("roads.{road}")),
+        ),
+        None => go_on(editor, &drag, from),
+    }
+    editor.pointing.drag = Some(drag);
+}
+
+fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
+    let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
+    let [first, last, now] = [drag.from, last, drag.to].map(Cell::containing);
+    match (&drag.handle, &editor.tools.tool) {
+        // The map would move under the pointer, so an edge waits until it is let go.
+        (
+            Some(Handle {
+                grip: Grip::Edge(_),
+                ..
+            }),
+            _,
+        ) => {}
+        (Some(handle), _) => {
+            let to = handle.at + drag.to - drag.from;
+            draft.try_again(GESTURE, |outline| outline.pull(fields, handle, to));
+            if handle.grip == Grip::Letter {
+                let has_gone = draft
+                    .outline()
+                    .letters()
+                    .iter()
+                    .all(|&(cell, _)| cell != Cell::containing(handle.at));
+                editor.letter = Some(Cell::containing(if has_gone { to } else { handle.at }));
+            }
+        }
+        (None, &Tool::Paint(ink)) => match editor.tools.brush {
+            Brush::Pencil => draft.go_on(GESTURE, |outline| {
+                outline.paint(ink, line(last, now).chain([last, now]))
+            }),
+            Brush::Rectangle => draft.try_again(GESTURE, |outline| {
+                outline.paint(ink, map::rectangle(first, now))
+            }),
+            Brush::Fill => draft.try_again(GESTURE, |outline| outline.fill(ink, first)),
+        },
+        (None, Tool::Place(stamp)) => {
+            let path = draft.try_again(GESTURE, |outline| {
+                outline.stamp(stamp, drag.from, drag.to, &drag.selected)
+            });
+            editor.select(path);
+        }
+        (None, _) => {}
+    }
+}
+
+/// Gives how far the map has moved.
+fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
+    let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
+    draft.end_gesture();
+    let edge = drag
+        .handle
+        .as_ref()
+        .filter(|handle| matches!(handle.grip, Grip::Edge(_)));
+    edge.map_or(Vec2::ZERO, |edge| {
+        draft.edit(|outline| outline.pull(fields, edge, edge.at + drag.to - drag.from))
+    })
+}
+
+pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) -> Result {
+    let painter = paint::under_panels(egui.ctx_mut()?);
+    let outline = editor.document.outline();
+    let pos = |at| viewer.pixel_of(editor.scene.point(at)).map(paint::pos);
+    let trace = |points: &[Vec2], color: Color32| {
+        let points: Vec<_> = points.iter().copied().filter_map(pos).collect();
+        painter.line(points.clone(), Stroke::new(4.0, theme::SLATE));
+        painter.line(points, Stroke::new(2.0, color));
+    };
+    let rim = |rect: Rect| {
+        [
+            rect.min,
+            rect.min.with_x(rect.max.x),
+            rect.max,
+            rect.max.with_x(rect.min.x),
+            rect.min,
+        ]
+    };
+
+    for pack in outline.items("enemies") {
+        let stops: Vec<_> = pack
+            .get("patrol")
+            .iter()
+            .flat_map(|list| &list.children)
+            .filter_map(Node::point)
+            .collect();
+        trace(
+            &[&stops[..], &stops[..stops.len().min(1)]].concat(),
+            theme::DANGER,
+        );
+    }
+    let entry = editor
+        .selected
+        .as_deref()
+        .and_then(|path| outline.get(Place::owner_of(path)));
+    if let Some((entry, frame)) = entry.zip(entry.and_then(Frame::of)) {
+        if let Some(size) = entry.get("size").and_then(Node::point) {
+            trace(
+                &rim(Rect::from_center_size(Vec2::ZERO, size)).map(|corner| frame.on_map(corner)),
+                theme::AMBER,
+            );
+        } else if let Some(radius) = entry.get("radius").and_then(Node::number) {
+            let round = (0..=36)
+                .map(|i| frame.on_map(Vec2::from_angle((10.0 * i as f32).to_radians()) * radius));
+            trace(&round.collect::<Vec<_>>(), theme::AMBER);
+        }
+    }
+    if let Some(Drag {
+        handle: Some(Handle {
+            grip: Grip::Edge(side),
+            ..
+        }),
+        from,
+        to,
+        ..
+    }) = &editor.pointing.drag
+    {
+        let (side, size) = (side.as_vec2(), outline.map_size().as_vec2());
+        let moved = side
+            * (*to - *from)
+                .dot(side)
+                .round()
+                .max(1.0 - size.dot(side.abs()));
+        let is_low = f32::from(side.min_element() < 0.0);
+        let map = Rect::from_corners(moved * is_low - 0.5, size + moved * (1.0 - is_low) - 0.5);
+        trace(&rim(map), theme::AMBER);
+        let words = format!("{} × {}", map.width(), map.height());
+        pos(*to).inspect(|&at| {
+            paint::outlined(
+                &painter,
+                at - egui::vec2(0.0, 22.0),
+                &words,
+                theme::bold(16.0),
+                theme::TEXT,
+                1.0,
+            )
+        });
+    }
+
+    for handle in editor.handles.iter().rev() {
+        let (is_hovered, is_chosen) = (
+            editor.pointing.hovered.as_ref() == Some(handle),
+            is_selected(&editor, handle),
+        );
+        let Some(at) = pos(handle.at).filter(|&at| painter.clip_rect().contains(at)) else {
+            continue;
+        };
+        let icon = match handle.grip {
+            Grip::Letter if !is_hovered && !is_chosen => continue,
+            Grip::Edge(IVec2 { x: 0, .. }) => "arrows_vertical",
+            Grip::Edge(_) => "arrows_horizontal",
+            Grip::Turn => "arrow_clockwise",
+            Grip::Scale | Grip::Size | Grip::Radius => "arrows_out_simple",
+            _ => icon_of_the_unseen(&handle.path),
+        };
+        let radius = if icon.is_empty() { 4.5 } else { 10.0 } + if is_hovered { 2.0 } else { 0.0 };
+        let fill = if is_chosen || is_hovered {
+            theme::AMBER
+        } else {
+            theme::TEXT
+        };
+        painter.circle(at, radius, fill, Stroke::new(1.5, theme::SLATE));
+        if !icon.is_empty() {
+            painter.text(
+                at,
+                egui::Align2::CENTER_CENTER,
+                theme::icon(icon),
+                theme::icons(14.0),
+                theme::SLATE,
+            );
+        }
+        if is_hovered && !editor.pointing.is_dragging() {
+            let words = match handle.grip {
+                Grip::Edge(_) => "Drag to resize the map".into(),
+                Grip::Cell | Grip::Spot | Grip::Letter => {
+                    form::summary(outline, Place::owner_of(&handle.path))
+                }
+                grip => format!("{grip:?}"),
+            };
+            paint::outlined(
+                &painter,
+                at - egui::vec2(0.0, 24.0),
+                &words,
+                theme::bold(14.0),
+                theme::TEXT,
+                1.0,
+            );
+        }
+    }
+    if let Some(at) = editor.pointing.beacon.and_then(pos) {
+        painter.circle_stroke(at, 22.0, Stroke::new(4.0, theme::DANGER_FILL));
+    }
+    Ok(())
+}
+
+/// What has no model to show where it is.
+fn icon_of_the_unseen(path: &str) -> &'static str {
+    match path.split('.').next().unwrap_or_default() {
+        "waves" => "skull",
+        "lights" => "lightbulb",
+        "triggers" => "lightning",
+        "dialogue" => "chat",
+        "checkpoints" | "objective" => "flag",
+        "locations" => "map_pin",
+        _ if path.contains("patrol") => "footprints",
+        _ => "",
+    }
+}

@@ -1,0 +1,179 @@
+//! Builds the game's own scene from the draft, and goes between that scene and the file's places.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Editor, panels, particles};
+use crate::campaign::opening;
+use crate::client::battle::{self, LEVEL_HEIGHT};
+use crate::client::camera::{Framing, Rig, Viewer};
+use crate::client::diorama::clear_scene;
+use crate::client::overworld::{self, Chart};
+use crate::content::{Level, Unsaved};
+use crate::edit::Kind;
+use crate::overworld::Atlas;
+use crate::tactics::Battlefield;
+
+/// Of the last draft that could be drawn.
+#[derive(Default)]
+pub(super) enum Scene {
+    #[default]
+    Empty,
+    Level(Arc<Level>, Box<Battlefield>),
+    World(Atlas, Chart),
+}
+
+impl Scene {
+    pub fn point(&self, at: Vec2) -> Vec3 {
+        match self {
+            Self::Empty => at.extend(0.0).xzy(),
+            Self::Level(level, _) => battle::ground_at(&level.grid, at),
+            Self::World(_, chart) => chart.point(at),
+        }
+    }
+
+    /// How many of the file's units make that length of the scene.
+    pub fn units_in(&self, length: f32) -> f32 {
+        match self {
+            Self::World(_, chart) => length / chart.scale,
+            _ => length,
+        }
+    }
+
+    /// The place under a pixel, on a level plane at that height.
+    pub fn place_at_height(&self, viewer: &Viewer, pixel: Vec2, height: f32) -> Option<Vec2> {
+        // Near the horizon a pixel is a very long way.
+        let point = viewer.point_under(pixel, height)?.clamp_length_max(2000.0);
+        Some(match self {
+            Self::World(_, chart) => chart.place_of(point),
+            _ => point.xz(),
+        })
+    }
+
+    /// The same on the ground, with its height.
+    pub fn place_under(&self, viewer: &Viewer, pixel: Vec2) -> Option<(Vec2, f32)> {
+        let heights = (0..=36)
+            .rev()
+            .map(|quarters| quarters as f32 * LEVEL_HEIGHT / 4.0);
+        let mut ray = heights
+            .filter_map(|height| Some((self.place_at_height(viewer, pixel, height)?, height)));
+        let (at, _) = ray.find(|&(at, height)| self.point(at).y >= height - 0.01)?;
+        let height = self.point(at).y;
+        Some((
+            if matches!(self, Self::World(..)) {
+                self.place_at_height(viewer, pixel, height)?
+            } else {
+                at
+            },
+            height,
+        ))
+    }
+}
+
+pub(crate) fn enter(world: &mut World) {
+    let mut now = None;
+    Rig::edit(world, |rig| now = Some(rig.clone()));
+    if let Some(mut editor) = world.get_resource_mut::<Editor>()
+        && editor.shown.take().is_some()
+    {
+        editor.view = now;
+    }
+}
+
+pub(super) fn rebuild(world: &mut World) {
+    let editor = world.resource::<Editor>();
+    let revision = Some(editor.revision());
+    if editor.shown == revision {
+        return;
+    }
+    world.resource_scope(|world, mut editor: Mut<Editor>| {
+        editor.find_handles();
+        // A world's land is slow to make. Meanwhile the lines that are drawn over it follow the draft.
+        let must_wait = editor.upkeep.checked != revision || editor.pointing.is_dragging();
+        if editor.document.kind == Kind::World && editor.shown.is_some() && must_wait {
+            return;
+        }
+        let mut view = editor.view.take();
+        if editor.shown.is_some() {
+            Rig::edit(world, |rig| view = Some(rig.clone()));
+        } else {
+            clear_scene(world);
+        }
+        let framing = Framing::between(world, panels::TOP_LEFT, panels::BOTTOM_RIGHT);
+        match editor.document.kind {
+            Kind::Level => show_level(world, &mut editor, framing),
+            Kind::World => show_world(world, &mut editor, framing, &mut view),
+            Kind::Particles => show_particles(world, &mut editor, framing),
+        }
+        view.inspect(|view| Rig::edit(world, |rig| rig.keep_view(view)));
+        editor.shown = revision;
+    });
+}
+
+fn show_level(world: &mut World, editor: &mut Editor, framing: Framing) {
+    if let Some(level) = editor.document.as_unsaved().sketch_of_level().map(Arc::new) {
+        editor.scene = Scene::Level(level.clone(), Box::new(opening(&level, editor.content())));
+    }
+    match &editor.scene {
+        Scene::Level(level, field) => battle::build_scene(world, level, field, framing),
+        _ => frame_nothing(world, framing),
+    }
+}
+
+fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &mut Option<Rig>) {
+    if let Some(atlas) = editor
+        .document
+        .as_unsaved()
+        .sketch_of_world()
+        .map(|map| Atlas::new(Arc::new(map)))
+    {
+        let before = match &editor.scene {
+            Scene::World(_, chart) => Some(chart),
+            _ => None,
+        };
+        let chart = Chart::steady(&atlas, before).unwrap_or_else(|| {
+            *view = None;
+            Chart::new(&atlas)
+        });
+        editor.scene = Scene::World(atlas, chart);
+    }
+    let Scene::World(atlas, chart) = &editor.scene else {
+        return frame_nothing(world, framing);
+    };
+    overworld::build_land(world, atlas, chart);
+    Rig::edit(world, |rig| {
+        *rig = Rig::framing(
+            chart.bounds.inflate(1.0),
+            chart.point(atlas.world[atlas.world.start].at),
+            framing,
+        )
+    });
+}
+
+fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
+    let draft = editor.document.as_unsaved();
+    editor.preview.show(draft.particles(&mut default()));
+    let stage = Unsaved {
+        text: Kind::Level.blank(),
+        ..draft
+    }
+    .sketch_of_level();
+    if let Some(level) = stage.filter(|_| editor.shown.is_none()).map(Arc::new) {
+        battle::build_scene(world, &level, &opening(&level, editor.content()), framing);
+        let middle = particles::THROWER.midpoint(particles::TARGET).with_y(0.0);
+        Rig::edit(world, |rig| {
+            *rig = Rig::framing(
+                Rect::from_center_size(middle.xz(), Vec2::new(6.0, 3.0)),
+                middle,
+                framing,
+            )
+        });
+    }
+}
+
+fn frame_nothing(world: &mut World, framing: Framing) {
+    Rig::edit(world, |rig| {
+        *rig = Rig::framing(Rect::new(-0.5, -0.5, 20.0, 14.0), Vec3::ZERO, framing)
+    });
+}

@@ -1,0 +1,273 @@
+//! The overworld editor: its roads as they are written, its right-click menu, and the route tester.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Area, Color32, Context, Stroke, Ui};
+
+use super::scene::Scene;
+use super::{Editor, panels, trial};
+use crate::client::camera::Viewer;
+use crate::client::ui::{paint, theme};
+use crate::content::LocationId;
+use crate::edit::roads::Curve;
+use crate::edit::{Outline, Place, pair};
+use crate::overworld::{self, Atlas};
+
+/// In pixels.
+const ROAD_REACH: f32 = 12.0;
+
+/// An edit, which gives the path of what is to be selected after it.
+type Choice = Box<dyn Fn(&mut Outline) -> Option<String> + Send + Sync>;
+
+pub(super) struct ContextMenu {
+    pixel: Vec2,
+    /// After an edit its indexes would mean other things.
+    revision: u64,
+    choices: Vec<(String, Choice)>,
+}
+
+impl ContextMenu {
+    pub fn new(editor: &Editor, viewer: &Viewer, pixel: Vec2, at: Vec2) -> Self {
+        let (outline, at) = (editor.document.outline(), (at * 10.0).round() / 10.0);
+        let mut choices = Vec::new();
+        let mut offer = |label: String, choice: Choice| choices.push((label, choice));
+        let deleting = |path: String| -> Choice {
+            Box::new(move |outline| {
+                outline.delete(&path);
+                None
+            })
+        };
+        let (under, selected) = (
+            editor.pointing.hovered.as_ref().map_or("", |it| &it.path),
+            editor.selected.as_deref().unwrap_or(""),
+        );
+        let origin = index_in(selected, "locations");
+        let name = |location| {
+            outline
+                .name_of(location)
+                .chars()
+                .take(24)
+                .collect::<String>()
+        };
+
+        if let Some(location) = index_in(under, "locations") {
+            if let Some(origin) = origin.filter(|&origin| origin != location) {
+                offer(
+                    format!("Connect {} to this one", name(origin)),
+                    Box::new(move |it| Some(it.connect(origin, location))),
+                );
+            }
+            if outline.items("locations").len() > 1 {
+                offer("Remove location".into(), deleting(under.into()));
+            }
+        } else if let Some(road) = index_in(under, "roads") {
+            let number = under
+                .rsplit('.')
+                .next()
+                .and_then(|index| index.parse::<usize>().ok())
+                .unwrap_or(0)
+                + 1;
+            offer(
+                format!("Remove control point {number}"),
+                deleting(under.into()),
+            );
+            offer("Remove road".into(), deleting(format!("roads.{road}")));
+        } else if index_in(under, "scenery").is_some() {
+            offer("Remove scenery".into(), deleting(under.into()));
+        } else {
+            let pointed_at = road_near(editor, viewer, pixel);
+            if let Some(road) = pointed_at.or(index_in(selected, "roads")) {
+                offer(
+                    "New control point here".into(),
+                    Box::new(move |it| Some(it.add_control_point(road, at))),
+                );
+            }
+            pointed_at
+                .inspect(|road| offer("Remove road".into(), deleting(format!("roads.{road}"))));
+            offer(
+                "New location".into(),
+                Box::new(move |it| Some(it.add_location(at))),
+            );
+            if let Some(origin) = origin {
+                let joined = move |outline: &mut Outline| {
+                    let path = outline.add_location(at);
+                    outline.connect(origin, outline.items("locations").len() - 1);
+                    Some(path)
+                };
+                offer(
+                    format!("New location, with a road from {}", name(origin)),
+                    Box::new(joined),
+                );
+            }
+            let radius = crate::edit::number(editor.scene.units_in(5.0));
+            for feature in ["Forest", "Mountain", "Water"] {
+                let item = format!("{feature}(at: {}, radius: {radius})", pair(at));
+                offer(
+                    format!("New {}", feature.to_lowercase()),
+                    Box::new(move |it| Some(it.push("scenery", &item))),
+                );
+            }
+        }
+        Self {
+            pixel,
+            revision: editor.revision(),
+            choices,
+        }
+    }
+}
+
+fn index_in(path: &str, list: &str) -> Option<usize> {
+    Place::owner_of(path)
+        .strip_prefix(list)?
+        .strip_prefix('.')?
+        .parse()
+        .ok()
+}
+
+fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<Item = Curve> {
+    let outline = editor.document.outline();
+    (0..outline.items("roads").len())
+        .filter_map(|road| outline.curve(road))
+        .map(|curve| {
+            let samples = curve
+                .samples
+                .iter()
+                .filter_map(|&at| viewer.pixel_of(editor.scene.point(at)));
+            Curve {
+                samples: samples.collect(),
+                ..curve
+            }
+        })
+}
+
+pub(super) fn road_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<usize> {
+    let misses = roads_on_screen(editor, viewer).map(|curve| (curve.road, curve.nearest(pixel).0));
+    misses
+        .filter(|&(_, miss)| miss < ROAD_REACH)
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(road, _)| road)
+}
+
+/// Its two ends are indexes of locations.
+#[derive(Default)]
+pub(super) struct RouteTest {
+    ends: [Option<usize>; 2],
+    pub words: String,
+    roads: Vec<usize>,
+}
+
+impl RouteTest {
+    fn draw(&mut self, ui: &mut Ui, atlas: &Atlas) {
+        let names: Vec<_> = atlas.world.locations.iter().map(|it| &it.name).collect();
+        panels::heading(ui, "Route tester");
+        for (end, label) in self.ends.iter_mut().zip(["From", "To"]) {
+            *end = end.filter(|&end| end < names.len());
+            *end = panels::pick(ui, label, end.map_or(label, |end| names[end]), &names).or(*end);
+        }
+        self.roads.clear();
+        let [Some(from), Some(to)] = self.ends.map(|end| end.map(LocationId)) else {
+            return panels::aside(
+                ui,
+                "Choose two places to see the quickest way between them.",
+            );
+        };
+        self.words = match atlas.route(overworld::Place::At(from), to) {
+            None => "No road leads there.".into(),
+            Some(route) => {
+                self.roads.extend(route.legs.iter().map(|leg| leg.road.0));
+                let stops = [from]
+                    .into_iter()
+                    .chain(route.legs.iter().map(|&leg| atlas.end_of(leg)));
+                let stops: Vec<_> = stops.map(|stop| atlas.world[stop].name.as_str()).collect();
+                format!("{:.1} hours: {}", route.hours, stops.join(" → "))
+            }
+        };
+        ui.label(&self.words);
+    }
+}
+
+pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: Viewer) -> Result {
+    let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
+    let (painter, outline) = (paint::under_panels(ctx), editor.document.outline());
+    let selected = editor
+        .selected
+        .as_deref()
+        .and_then(|path| index_in(path, "roads"));
+    for Curve { road, samples } in roads_on_screen(editor, &viewer) {
+        let points: Vec<_> = samples.into_iter().map(paint::pos).collect();
+        let (width, color) = match road {
+            _ if selected == Some(road) => (3.0, theme::AMBER),
+            _ if editor.route.roads.contains(&road) => (4.0, theme::GOOD),
+            _ => (1.0, Color32::WHITE),
+        };
+        painter.line(points.clone(), Stroke::new(width + 2.0, theme::SLATE));
+        painter.line(points, Stroke::new(width, color));
+    }
+    for (i, location) in outline.items("locations").iter().enumerate() {
+        let pixel = location
+            .get("at")
+            .and_then(|at| viewer.pixel_of(editor.scene.point(at.point()?)));
+        let icon = if location.get("level").is_some() {
+            ("sword", theme::DANGER)
+        } else {
+            ("signpost", theme::MUTED)
+        };
+        pixel.inspect(|&pixel| {
+            paint::name_plate(
+                &painter,
+                paint::pos(pixel + Vec2::Y * 26.0),
+                icon,
+                outline.name_of(i),
+            )
+        });
+    }
+    panels::left(ctx, |ui| {
+        if let Scene::World(atlas, _) = &editor.scene {
+            editor.route.draw(ui, atlas);
+        }
+        trial::draw(ui, editor);
+    });
+    draw_menu(ctx, editor);
+    Ok(())
+}
+
+fn draw_menu(ctx: &Context, editor: &mut Editor) {
+    let Some(menu) = editor
+        .pointing
+        .menu
+        .take()
+        .filter(|menu| !menu.choices.is_empty() && menu.revision == editor.revision())
+    else {
+        return;
+    };
+    let mut chosen = None;
+    let id = egui::Id::new(("context", menu.pixel.to_array().map(f32::to_bits)));
+    Area::new(id)
+        .order(egui::Order::Foreground)
+        .fixed_pos(paint::pos(menu.pixel))
+        .fade_in(false)
+        .show(ctx, |ui| {
+            theme::panel_frame().inner_margin(5).show(ui, |ui| {
+                panels::compact(ui.style_mut());
+                ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
+                    for (label, choice) in &menu.choices {
+                        let row = ui.add(
+                            egui::Button::selectable(false, label)
+                                .wrap_mode(egui::TextWrapMode::Extend),
+                        );
+                        chosen = panels::named(row, ui, label)
+                            .clicked()
+                            .then_some(choice)
+                            .or(chosen);
+                    }
+                });
+            });
+        });
+    match chosen {
+        Some(choice) => {
+            let path = editor.document.draft.edit(choice);
+            editor.select(path);
+        }
+        None => editor.pointing.menu = Some(menu),
+    }
+}

@@ -1,0 +1,354 @@
+//! A draft and the file that it came from: opening it, reading it as the game would, and saving it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::draft::Draft;
+use super::schema::{self, Field};
+use super::{Outline, Recovery, quoted};
+use crate::campaign::{DataFolder, slug};
+use crate::content::{
+    Content, Diagnostic, Diagnostics, Loaded, Sort, Source, Unsaved, builtin_path, file_name,
+    is_builtin, owner_of_asset, read_original, write_new, write_whole,
+};
+use crate::lint;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Level,
+    World,
+    Particles,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Level => "level",
+            Self::World => "world",
+            Self::Particles => "particles",
+        }
+    }
+
+    pub fn fields(self) -> &'static [Field] {
+        match self {
+            Self::Level => schema::LEVEL,
+            Self::World => schema::WORLD,
+            Self::Particles => schema::PARTICLES,
+        }
+    }
+
+    fn named_by(path: &Path) -> Option<Self> {
+        let name = file_name(path).to_lowercase();
+        [Self::Level, Self::World, Self::Particles]
+            .into_iter()
+            .find(|kind| name.ends_with(&format!(".{}.ron", kind.noun())))
+    }
+
+    pub fn blank(self) -> &'static str {
+        match self {
+            Self::Level => include_str!("blanks/blank.level.ron"),
+            Self::World => include_str!("blanks/blank.world.ron"),
+            Self::Particles => include_str!("blanks/blank.particles.ron"),
+        }
+    }
+
+    /// Where in the player's folder files of this kind go.
+    fn home(self, data: &DataFolder) -> PathBuf {
+        if self == Self::Particles {
+            data.levels().join("assets")
+        } else {
+            data.levels()
+        }
+    }
+}
+
+pub(crate) struct Document {
+    pub kind: Kind,
+    /// `builtin:NAME` for one of the game's own, until a copy of it is saved.
+    pub path: PathBuf,
+    pub draft: Draft,
+    pub content: Arc<Content>,
+    /// The first save names the file after what is in it.
+    pub(super) is_unnamed: bool,
+    /// The file as it was last read or written, and the text of that.
+    bytes: Option<Vec<u8>>,
+    saved: String,
+}
+
+impl Document {
+    /// A file that is not there yet is begun blank, if its name says what it is to be.
+    pub fn open(path: &Path, found: &mut Diagnostics) -> Option<Self> {
+        let is_new = !is_builtin(path) && path.symlink_metadata().is_err();
+        let (file, bytes) = match Kind::named_by(path).filter(|_| is_new) {
+            Some(_) => (path.to_owned(), None),
+            None => found
+                .keep(read_original(path))
+                .map(|(file, bytes)| (file, Some(bytes)))?,
+        };
+        let refuse = |words| Diagnostic::about(&path.display().to_string(), words);
+        let kind = Kind::named_by(&file).map_or_else(
+            || match Sort::of_contents(&file) {
+                Sort::Level => Ok(Kind::Level),
+                Sort::World => Ok(Kind::World),
+                Sort::Baked => Err(refuse(
+                    "a baked level cannot be edited; open its `.level.ron`",
+                )),
+                _ => Err(refuse(
+                    "the editors are for levels, worlds and particles, and this is none of them",
+                )),
+            },
+            Ok,
+        );
+        let kind = found.keep(kind)?;
+        let saved = match &bytes {
+            Some(bytes) => {
+                found
+                    .keep(Source::decode(&file.display().to_string(), bytes))?
+                    .text
+            }
+            None => kind.blank().into(),
+        };
+        let path = if is_builtin(path) {
+            builtin_path(&file_name(&file))
+        } else {
+            std::path::absolute(&file).unwrap_or(file)
+        };
+        let content = content_for(&path, kind, found)?;
+        Some(Self {
+            kind,
+            path,
+            draft: Draft::new(saved.clone()),
+            content,
+            is_unnamed: false,
+            bytes,
+            saved,
+        })
+    }
+
+    pub fn new(kind: Kind, data: &DataFolder, found: &mut Diagnostics) -> Option<Self> {
+        let is_free = |path: &Path| !path.exists() && !Recovery::exists(path, data);
+        let path = free_name(
+            &kind.home(data),
+            &format!("my_{}", kind.noun()),
+            kind,
+            is_free,
+        );
+        Some(Self {
+            is_unnamed: true,
+            ..Self::open(&path, found)?
+        })
+    }
+
+    /// Writes a blank level beside a world, for one of its locations, and has the location name it.
+    pub fn add_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
+        if is_builtin(&self.path) {
+            self.save(data)?;
+        }
+        let stem = Some(slug(self.outline().name_of(location)).replace('-', "_"))
+            .filter(|stem| stem.starts_with(char::is_alphanumeric));
+        let folder = self.path.parent().unwrap_or("".as_ref());
+        let path = free_name(
+            folder,
+            stem.as_deref().unwrap_or("site"),
+            Kind::Level,
+            |path| !path.exists(),
+        );
+        let (entry, mut level) = (
+            format!("locations.{location}"),
+            Outline::new(Kind::Level.blank().into()),
+        );
+        level.set("name", &quoted(self.outline().name_of(location)));
+        write_new(&path, level.text.as_bytes())?;
+        let name = quoted(file_name(&path).trim_end_matches(".level.ron"));
+        self.draft
+            .edit(|outline| outline.set(&format!("{entry}.level"), &name));
+        Ok(path)
+    }
+
+    /// Goes back to the text that was last read or saved.
+    pub fn forget_edits(&mut self, data: &DataFolder) {
+        Recovery::discard(&self.path, data);
+        self.draft
+            .edit(|outline| *outline = Outline::new(self.saved.clone()));
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.draft.outline()
+    }
+
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.outline().text != self.saved
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        self.bytes.is_some() && !is_builtin(&self.path)
+    }
+
+    pub fn file_name(&self) -> String {
+        file_name(&self.path).replace("builtin:", "")
+    }
+
+    pub fn as_unsaved(&self) -> Unsaved<'_> {
+        Unsaved {
+            path: &self.path,
+            name: self.file_name(),
+            text: &self.outline().text,
+            content: &self.content,
+        }
+    }
+
+    /// All that `check` would say of it, and if it is a level or a world that can be played, that.
+    pub fn check(&self) -> (Option<Loaded>, Diagnostics) {
+        let mut found = Diagnostics::default();
+        if self.kind == Kind::Particles {
+            self.as_unsaved().particles(&mut found);
+            return (None, found);
+        }
+        let loaded = self.as_unsaved().load(&mut found);
+        loaded
+            .as_ref()
+            .inspect(|loaded| lint::check(loaded, &mut found));
+        (loaded, found)
+    }
+
+    /// Says whether the assets read differently now. Broken ones leave the last good ones in place.
+    pub fn reload_content(&mut self) -> bool {
+        let content = content_for(&self.path, self.kind, &mut Diagnostics::default());
+        content
+            .filter(|content| !content.reads_as(&self.content))
+            .map(|content| self.content = content)
+            .is_some()
+    }
+
+    /// Whether someone else has written the file since it was last read or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        self.read_again().is_some()
+    }
+
+    /// Takes note of what is on disk now, so that a save writes over it. The draft takes that text too,
+    /// as a step that can be undone, unless it is to be kept.
+    pub fn catch_up(&mut self, keep_draft: bool) {
+        let Some((bytes, text)) = self.read_again() else {
+            return;
+        };
+        if !keep_draft {
+            self.draft
+                .edit(|outline| *outline = Outline::new(text.clone()));
+        }
+        (self.bytes, self.saved) = (Some(bytes), text);
+    }
+
+    fn read_again(&self) -> Option<(Vec<u8>, String)> {
+        let (_, bytes) = read_original(&self.path)
+            .ok()
+            .filter(|_| !is_builtin(&self.path) && !self.is_unnamed)?;
+        let text = Source::decode("", &bytes).ok()?.text;
+        (self.bytes.as_ref() != Some(&bytes)).then_some((bytes, text))
+    }
+
+    /// One of the game's own is copied to the player's folder, and never over another file.
+    pub fn save(&mut self, data: &DataFolder) -> io::Result<()> {
+        self.draft.end_gesture();
+        let (bytes, old_path) = (self.encoded(), self.path.clone());
+        if is_builtin(&self.path) || self.is_unnamed {
+            let path = self.name_for_first_save(data)?;
+            write_new(&path, &bytes)?;
+            (self.path, self.is_unnamed) = (std::path::absolute(&path).unwrap_or(path), false);
+        } else {
+            // A link stays a link.
+            write_whole(
+                &fs::canonicalize(&self.path).unwrap_or(self.path.clone()),
+                &bytes,
+            )?;
+        }
+        (self.bytes, self.saved) = (Some(bytes), self.outline().text.clone());
+        Recovery::discard(&old_path, data);
+        Ok(())
+    }
+
+    /// The very same bytes if nothing has changed, and otherwise UTF-8 with the file's own line endings.
+    fn encoded(&self) -> Vec<u8> {
+        const MARK: &str = "\u{feff}";
+        let Some(bytes) = &self.bytes else {
+            return self.outline().text.clone().into();
+        };
+        if !self.has_unsaved_edits() {
+            return bytes.clone();
+        }
+        let ending = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
+        let mark = if bytes.starts_with(MARK.as_bytes()) {
+            MARK
+        } else {
+            ""
+        };
+        format!("{mark}{}", self.outline().text.replace('\n', ending)).into()
+    }
+
+    fn name_for_first_save(&self, data: &DataFolder) -> io::Result<PathBuf> {
+        let (own, root) = (self.file_name(), &self.outline().root);
+        let own = own.split('.').next().unwrap_or_default();
+        let title = slug(root.word_at(if self.kind == Kind::Particles {
+            "id"
+        } else {
+            "name"
+        }))
+        .replace('-', "_");
+        let is_titled = (self.is_unnamed || self.kind == Kind::Particles)
+            && title.starts_with(char::is_alphanumeric);
+        let (stem, home) = (if is_titled { &title } else { own }, self.kind.home(data));
+        if self.kind == Kind::Particles {
+            // A second file with that id would be an error, so a second copy is refused.
+            return Ok(home.join(format!("{stem}.particles.ron")));
+        }
+        if self.is_unnamed || self.kind == Kind::Level {
+            return Ok(free_name(&home, stem, self.kind, |path| !path.exists()));
+        }
+        // A built-in world names the levels beside it, so they are copied too, into a folder of its own.
+        let folder = numbered(stem)
+            .map(|name| home.join(name))
+            .find(|folder| !folder.exists())
+            .expect("the names never run out");
+        for (name, bytes) in self
+            .outline()
+            .level_names()
+            .iter()
+            .filter_map(|name| read_original(&builtin_path(name)).ok())
+        {
+            match write_new(&folder.join(&*file_name(&name)), &bytes) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(folder.join(format!("{stem}.world.ron")))
+    }
+}
+
+fn content_for(path: &Path, kind: Kind, found: &mut Diagnostics) -> Option<Arc<Content>> {
+    let folder = match kind {
+        _ if is_builtin(path) => None,
+        Kind::Particles => Some(owner_of_asset(path)),
+        _ => path.parent().map(Path::to_owned),
+    };
+    // Particles that are broken on disk are opened to be mended.
+    let own =
+        || Content::load(&[], &mut Diagnostics::default()).filter(|_| kind == Kind::Particles);
+    Content::for_folder(folder.as_deref(), found)
+        .or_else(own)
+        .map(Arc::new)
+}
+
+fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    [stem.to_owned()]
+        .into_iter()
+        .chain((2..).map(move |n: u32| format!("{stem}_{n}")))
+}
+
+fn free_name(folder: &Path, stem: &str, kind: Kind, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut paths = numbered(stem).map(|name| folder.join(format!("{name}.{}.ron", kind.noun())));
+    paths
+        .find(|path| is_free(path))
+        .expect("the names never run out")
+}

@@ -1,0 +1,243 @@
+//! Brushes for a level's rows of terrain and heights, its letters, and its size.
+
+use bevy::math::IVec2;
+
+use super::schema::LEVEL;
+use super::{Node, Outline, quoted};
+use crate::content::limits;
+use crate::grid::{Cell, SIDES, Terrain};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ink {
+    Terrain(Terrain),
+    Height(u8),
+}
+
+impl Ink {
+    fn field(self) -> &'static str {
+        match self {
+            Self::Terrain(_) => "map",
+            Self::Height(_) => "heights",
+        }
+    }
+
+    fn glyph(self) -> char {
+        match self {
+            Self::Terrain(terrain) => terrain.glyph(),
+            Self::Height(height) => char::from(b'0' + height),
+        }
+    }
+}
+
+/// The characters of a field's rows.
+struct Rows(Vec<Vec<char>>);
+
+impl Rows {
+    fn at(&mut self, cell: Cell) -> Option<&mut char> {
+        self.0
+            .get_mut(usize::try_from(cell.y).ok()?)?
+            .get_mut(usize::try_from(cell.x).ok()?)
+    }
+}
+
+pub(crate) fn rectangle(a: Cell, b: Cell) -> impl Iterator<Item = Cell> {
+    let span = |a: i32, b: i32| a.min(b).max(0)..=a.max(b).min(limits::MAP_SIDE as i32);
+    span(a.y, b.y).flat_map(move |y| span(a.x, b.x).map(move |x| Cell::new(x, y)))
+}
+
+impl Outline {
+    pub fn map_size(&self) -> IVec2 {
+        let rows = self.row_nodes("map");
+        IVec2::new(
+            rows.first()
+                .map_or(0, |row| row.word.trim().chars().count()) as i32,
+            rows.len() as i32,
+        )
+    }
+
+    /// Terrain never paints over a letter.
+    pub fn paint(&mut self, ink: Ink, cells: impl IntoIterator<Item = Cell>) {
+        let (mut rows, letters, mut has_changed) = (self.rows(ink.field()), self.legend(), false);
+        for cell in cells {
+            if let Some(glyph) = rows
+                .at(cell)
+                .filter(|glyph| ink.field() != "map" || !letters.contains(glyph))
+            {
+                has_changed |= std::mem::replace(glyph, ink.glyph()) != ink.glyph();
+            }
+        }
+        if has_changed {
+            self.write_rows(ink.field(), rows);
+        }
+    }
+
+    /// All that is joined to `start` side by side, and like it.
+    pub fn fill(&mut self, ink: Ink, start: Cell) {
+        let mut rows = self.rows(ink.field());
+        let Some(&mut like) = rows.at(start) else {
+            return;
+        };
+        let (mut filled, mut open) = (Vec::new(), vec![start]);
+        while let Some(cell) = open.pop() {
+            if let Some(glyph) = rows.at(cell).filter(|glyph| **glyph == like) {
+                *glyph = '\0';
+                filled.push(cell);
+                open.extend(SIDES.map(|side| cell + side));
+            }
+        }
+        self.paint(ink, filled);
+    }
+
+    /// Each letter in the map: its cell, and the index of its meaning in the legend.
+    pub fn letters(&self) -> Vec<(Cell, usize)> {
+        let legend = self.legend();
+        let rows = self
+            .row_nodes("map")
+            .iter()
+            .zip(0..)
+            .filter(|_| !legend.is_empty());
+        let glyphs = rows.flat_map(|(row, y)| {
+            row.word
+                .trim()
+                .chars()
+                .zip(0..)
+                .map(move |(glyph, x)| (Cell::new(x, y), glyph))
+        });
+        glyphs
+            .filter_map(|(cell, glyph)| {
+                Some((cell, legend.iter().position(|&letter| letter == glyph)?))
+            })
+            .collect()
+    }
+
+    /// Leaves the ground that it stood on. Without a `to`, it is only rubbed out. Says whether it went.
+    pub fn move_letter(&mut self, from: Cell, to: Option<Cell>) -> bool {
+        let (mut rows, legend) = (self.rows("map"), self.legend());
+        let Some(&mut letter) = rows.at(from) else {
+            return false;
+        };
+        let Some(meaning) = legend.iter().position(|&other| other == letter) else {
+            return false;
+        };
+        match to.map(|to| rows.at(to).filter(|glyph| !legend.contains(glyph))) {
+            Some(None) => return false,
+            Some(Some(glyph)) => *glyph = letter,
+            None => {}
+        }
+        let on = self.root.word_at(&format!("legend.{meaning}.on"));
+        let ground = Terrain::ALL
+            .into_iter()
+            .find(|terrain| format!("{terrain:?}") == on);
+        rows.at(from)
+            .into_iter()
+            .for_each(|glyph| *glyph = ground.unwrap_or(Terrain::Floor).glyph());
+        self.write_rows("map", rows);
+        true
+    }
+
+    /// Moves one edge out by that many cells, or in. Whatever is placed stays on its ground.
+    pub fn move_edge(&mut self, side: IVec2, cells: i32) -> IVec2 {
+        let size = self.map_size();
+        let along = size.dot(side.abs());
+        let grown = side.abs() * ((along + cells).clamp(1, limits::MAP_SIDE as i32) - along);
+        let shift = if side.min_element() < 0 {
+            grown
+        } else {
+            IVec2::ZERO
+        };
+        for field in ["map", "heights"] {
+            if self.row_nodes(field).is_empty() || grown == IVec2::ZERO {
+                continue;
+            }
+            let mut old = self.rows(field);
+            let mut glyph = |cell: IVec2| {
+                let nearest = cell.clamp(IVec2::ZERO, (size - 1).max(IVec2::ZERO));
+                let glyph = old
+                    .at(Cell::new(nearest.x, nearest.y))
+                    .map_or('0', |glyph| *glyph);
+                if nearest == cell || field == "heights" {
+                    glyph
+                } else {
+                    Terrain::Floor.glyph()
+                }
+            };
+            let rows = (0..size.y + grown.y).map(|y| {
+                (0..size.x + grown.x)
+                    .map(|x| glyph(IVec2::new(x, y) - shift))
+                    .collect()
+            });
+            let rows = Rows(rows.collect());
+            // Rows come and go at the edge that moved, so that a comment stays beside its own.
+            for _ in 0..grown.y.abs() {
+                let nodes = self.row_nodes(field);
+                let index = nodes[if shift.y == 0 { nodes.len() - 1 } else { 0 }]
+                    .key
+                    .parse::<usize>()
+                    .unwrap_or(0);
+                match grown.y > 0 {
+                    true => drop(self.insert(field, index + usize::from(shift.y == 0), "\".\"")),
+                    false if nodes.len() > 1 => self.remove(&format!("{field}.{index}")),
+                    false => {}
+                }
+            }
+            self.write_rows(field, rows);
+        }
+        self.move_places(LEVEL, |place| Some(place.at + shift.as_vec2()));
+        if self.get("area").is_some_and(|area| area.holds) && shift != IVec2::ZERO {
+            let offset = self
+                .get("area.offset")
+                .and_then(Node::point)
+                .unwrap_or_default();
+            self.set_point("area.offset", offset - shift.as_vec2());
+        }
+        shift
+    }
+
+    fn legend(&self) -> Vec<char> {
+        self.items("legend")
+            .iter()
+            .map(|meaning| meaning.label.chars().next().unwrap_or('\0'))
+            .collect()
+    }
+
+    /// Without the empty ones before and after.
+    fn row_nodes(&self, field: &str) -> &[Node] {
+        let (rows, is_filled) = (self.items(field), |row: &Node| !row.word.trim().is_empty());
+        &rows[rows.iter().position(is_filled).unwrap_or(0)
+            ..rows.iter().rposition(is_filled).map_or(0, |last| last + 1)]
+    }
+
+    /// Heights that are left out are all 0.
+    fn rows(&self, field: &str) -> Rows {
+        let size = self.map_size().as_uvec2();
+        Rows(match self.row_nodes(field) {
+            [] => vec![vec!['0'; size.x as usize]; size.y as usize],
+            rows => rows
+                .iter()
+                .map(|row| row.word.trim().chars().collect())
+                .collect(),
+        })
+    }
+
+    fn write_rows(&mut self, field: &str, rows: Rows) {
+        let rows = rows.0.into_iter().map(String::from_iter);
+        if self.row_nodes(field).is_empty() {
+            let lines: String = rows
+                .map(|row| format!("        {},\n", quoted(&row)))
+                .collect();
+            return self.set(field, &format!("[\n{lines}    ]"));
+        }
+        let changed = self
+            .row_nodes(field)
+            .iter()
+            .zip(rows)
+            .filter(|(node, row)| node.word.trim() != row);
+        let splices = changed.map(|(node, row)| {
+            (
+                node.span.clone(),
+                quoted(&node.word.replacen(node.word.trim(), &row, 1)),
+            )
+        });
+        self.splice(splices.collect());
+    }
+}

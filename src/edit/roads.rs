@@ -1,0 +1,176 @@
+//! Edits to a world that touch more than one value.
+
+use bevy::math::Vec2;
+
+use super::{Node, Outline, pair, quoted};
+use crate::content::Id;
+use crate::overworld::Spline;
+
+const SAMPLES_PER_SEGMENT: usize = 24;
+/// With a new road's length in tens of units, this makes it a few hours long.
+const NEW_ROAD_SPEED: u32 = 4;
+
+/// A road as it is written, whatever else is wrong with its world.
+pub(crate) struct Curve {
+    pub road: usize,
+    pub samples: Vec<Vec2>,
+}
+
+impl Curve {
+    pub fn middle(&self) -> Vec2 {
+        self.samples[self.samples.len() / 2]
+    }
+
+    /// The distance to its nearest point, and the index in `via` that a new point there should have.
+    pub fn nearest(&self, to: Vec2) -> (f32, usize) {
+        let distances = self
+            .samples
+            .windows(2)
+            .map(|pair| distance_to_segment(to, pair[0], pair[1]));
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        nearest.map_or((f32::INFINITY, 0), |(i, distance)| {
+            (distance, i / SAMPLES_PER_SEGMENT)
+        })
+    }
+}
+
+fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+    let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+    point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+}
+
+impl Outline {
+    pub fn location_called(&self, id: &str) -> Option<usize> {
+        self.items("locations")
+            .iter()
+            .position(|it| Id::from(it.word_at("id")) == Id::from(id))
+    }
+
+    pub fn id_of(&self, location: usize) -> &str {
+        self.root.word_at(&format!("locations.{location}.id"))
+    }
+
+    pub fn name_of(&self, location: usize) -> &str {
+        let name = self.root.word_at(&format!("locations.{location}.name"));
+        if name.is_empty() {
+            self.id_of(location)
+        } else {
+            name
+        }
+    }
+
+    pub fn curve(&self, road: usize) -> Option<Curve> {
+        let node = self.items("roads").get(road)?;
+        let end = |key| {
+            self.items("locations")[self.location_called(node.word_at(key))?]
+                .get("at")?
+                .point()
+        };
+        let via = node
+            .get("via")
+            .into_iter()
+            .flat_map(|via| &via.children)
+            .map(Node::point);
+        let points: Vec<_> = [end("from")]
+            .into_iter()
+            .chain(via)
+            .chain([end("to")])
+            .collect::<Option<_>>()?;
+        let spline = Spline::through(&points);
+        let samples = (0..=(points.len() - 1) * SAMPLES_PER_SEGMENT)
+            .map(|i| spline.position(i as f64 / SAMPLES_PER_SEGMENT as f64));
+        Some(Curve {
+            road,
+            samples: samples.collect(),
+        })
+    }
+
+    /// Each of these three gives the path of what it added.
+    pub fn add_location(&mut self, at: Vec2) -> String {
+        let number = (self.items("locations").len() + 1..)
+            .find(|n| self.location_called(&format!("place_{n}")).is_none());
+        let number = number.expect("the names never run out");
+        self.push(
+            "locations",
+            &format!(
+                r#"(id: "place_{number}", name: "Place {number}", at: {})"#,
+                pair(at)
+            ),
+        )
+    }
+
+    pub fn connect(&mut self, from: usize, to: usize) -> String {
+        let [from, to] = [from, to].map(|end| quoted(self.id_of(end)));
+        self.push(
+            "roads",
+            &format!("(from: {from}, to: {to}, speed: {NEW_ROAD_SPEED})"),
+        )
+    }
+
+    pub fn add_control_point(&mut self, road: usize, at: Vec2) -> String {
+        let segment = self
+            .curve(road)
+            .map_or(usize::MAX, |curve| curve.nearest(at).1);
+        self.insert(&format!("roads.{road}.via"), segment, &pair(at))
+    }
+
+    /// With its roads. The last location stays, since a world starts somewhere.
+    pub fn remove_location(&mut self, location: usize) {
+        if self.items("locations").len() < 2 || location >= self.items("locations").len() {
+            return;
+        }
+        let mut mentions = self.mentions_of(location);
+        mentions.dedup_by(|a, b| {
+            a.rsplit_once('.').map(|it| it.0) == b.rsplit_once('.').map(|it| it.0)
+        });
+        self.remove(&format!("locations.{location}"));
+        for path in mentions.iter().rev() {
+            match path.rsplit_once('.') {
+                Some((road, _)) => self.remove(road),
+                None => self.set(path, &quoted(self.id_of(0))),
+            }
+        }
+    }
+
+    /// An id that is empty or another's is refused, or their roads could never be told apart again.
+    pub fn rename_location(&mut self, location: usize, id: &str) -> bool {
+        let is_free = !id.trim().is_empty()
+            && self
+                .location_called(id)
+                .is_none_or(|other| other == location);
+        let paths = self
+            .mentions_of(location)
+            .into_iter()
+            .chain([format!("locations.{location}.id")]);
+        let splices = paths
+            .filter(|_| is_free)
+            .filter_map(|path| Some((self.get(&path)?.span.clone(), quoted(id))));
+        self.splice(splices.collect());
+        is_free
+    }
+
+    /// As its locations and encounters give them.
+    pub fn level_names(&self) -> Vec<String> {
+        let encounters = self
+            .items("roads")
+            .iter()
+            .filter_map(|road| road.get("encounters"))
+            .flat_map(|list| &list.children);
+        self.items("locations")
+            .iter()
+            .chain(encounters)
+            .filter_map(|it| Some(it.get("level")?.word.clone()))
+            .collect()
+    }
+
+    fn mentions_of(&self, location: usize) -> Vec<String> {
+        let id = Id::from(self.id_of(location));
+        let ends = (0..self.items("roads").len())
+            .flat_map(|road| ["from", "to"].map(|end| format!("roads.{road}.{end}")));
+        ["start".to_owned()]
+            .into_iter()
+            .chain(ends)
+            .filter(|path| Id::from(self.root.word_at(path)) == id)
+            .collect()
+    }
+}

@@ -108,6 +108,10 @@ impl Stamp {
         all
     }
 
+    pub fn shapes_the_ground(&self) -> bool {
+        self.field == "ground"
+    }
+
     pub fn hint(&self) -> &'static str {
         match self.field {
             "patrol" => "Select a pack, then click each place that it walks to.",

@@ -5,6 +5,8 @@ mod commands;
 mod desktop;
 mod documents;
 #[cfg(all(feature = "client", target_os = "linux"))]
+mod editors;
+#[cfg(all(feature = "client", target_os = "linux"))]
 mod keeping;
 mod making;
 #[cfg(all(feature = "client", target_os = "linux"))]

@@ -38,6 +38,9 @@ pub(super) fn draw(
             let rows = egui::ScrollArea::vertical()
                 .auto_shrink([false, true])
                 .max_height(84.0);
+            if findings.is_empty() {
+                return panels::aside(ui, hint(&editor));
+            }
             rows.min_scrolled_height(84.0).show(ui, |ui| {
                 for (i, finding) in findings.iter().take(MOST_SHOWN).enumerate() {
                     let (word, tint) = match finding.severity {

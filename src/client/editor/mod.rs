@@ -5,6 +5,7 @@ mod chooser;
 mod comings_and_goings;
 mod findings;
 mod form;
+mod handles;
 mod level_marks;
 mod level_tools;
 mod panels;
@@ -62,7 +63,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 (
                     world_tools::draw.run_if(edits(Kind::World)),
-                    pointing::draw,
+                    handles::draw,
                     level_tools::draw.run_if(edits(Kind::Level)),
                     particles::draw.run_if(edits(Kind::Particles)),
                     form::draw,

@@ -2,16 +2,17 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Color32, Stroke};
+use bevy_egui::egui;
 use leafwing_input_manager::prelude::*;
 
 use super::level_tools::{Brush, Tool};
 use super::scene::Scene;
-use super::{Editor, form, world_tools};
+use super::{Editor, world_tools};
 use crate::client::camera::{Rig, Viewer};
 use crate::client::input::{Action, Pointer, Taps};
-use crate::client::ui::{Notice, paint, theme};
-use crate::edit::{Frame, Grip, Handle, Kind, Node, Place, map};
+use crate::client::ui::Notice;
+use crate::edit::map::Ink;
+use crate::edit::{Grip, Handle, Kind, Place, map};
 use crate::grid::{Cell, line};
 
 /// In pixels: how near a handle the pointer must be, and how far it must go to begin a drag.
@@ -26,16 +27,16 @@ pub(super) struct Pointing {
     /// Where a diagnostic that was clicked lies.
     pub beacon: Option<Vec2>,
     pub menu: Option<world_tools::ContextMenu>,
-    drag: Option<Drag>,
+    pub drag: Option<Drag>,
 }
 
-struct Drag {
-    handle: Option<Handle>,
+pub(super) struct Drag {
+    pub handle: Option<Handle>,
     pressed_on: Vec2,
-    /// It keeps to the height that it began at, since the ground may change under it.
-    height: f32,
-    from: Vec2,
-    to: Vec2,
+    /// One that changes the ground, or goes off it, keeps to the height that it began at.
+    height: Option<f32>,
+    pub from: Vec2,
+    pub to: Vec2,
     /// Before it began.
     selected: String,
 }
@@ -73,7 +74,10 @@ pub(super) fn obey(
         let moved = pointer
             .at
             .filter(|now| drag.to != drag.from || now.distance(drag.pressed_on) > SLACK);
-        let to = moved.and_then(|pixel| editor.scene.place_at_height(&viewer, pixel, drag.height));
+        let to = moved.and_then(|pixel| match drag.height {
+            Some(height) => editor.scene.place_at_height(&viewer, pixel, height),
+            None => editor.scene.place_under(&viewer, pixel).map(|(at, _)| at),
+        });
         if let Some(to) = to.filter(|&to| to != drag.to) {
             let last = std::mem::replace(&mut drag.to, to);
             go_on(editor, &drag, last);
@@ -168,7 +172,7 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
         .cloned()
 }
 
-fn is_selected(editor: &Editor, handle: &Handle) -> bool {
+pub(super) fn is_selected(editor: &Editor, handle: &Handle) -> bool {
     match handle.grip {
         Grip::Letter => editor.letter == Some(Cell::containing(handle.at)),
         _ => editor
@@ -180,10 +184,18 @@ fn is_selected(editor: &Editor, handle: &Handle) -> bool {
 
 fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2, f32)) {
     let handle = editor.pointing.hovered.clone();
-    let from = editor
-        .scene
-        .place_at_height(viewer, pixel, height)
+    let follows_the_ground = match (&handle, &editor.tools.tool) {
+        (Some(handle), _) => {
+            matches!(handle.grip, Grip::Cell | Grip::Spot | Grip::Letter)
+                && !handle.path.starts_with("ground.")
+        }
+        (None, Tool::Paint(ink)) => matches!(ink, Ink::Terrain(_)),
+        (None, tool) => matches!(tool, Tool::Place(stamp) if !stamp.shapes_the_ground()),
+    };
+    let height = (!follows_the_ground).then_some(height);
+    let from = height
         .filter(|_| handle.is_some())
+        .and_then(|height| editor.scene.place_at_height(viewer, pixel, height))
         .unwrap_or(at);
     let drag = Drag {
         handle,
@@ -265,153 +277,4 @@ fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
     edge.map_or(Vec2::ZERO, |edge| {
         draft.edit(|outline| outline.pull(fields, edge, edge.at + drag.to - drag.from))
     })
-}
-
-pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) -> Result {
-    let painter = paint::under_panels(egui.ctx_mut()?);
-    let outline = editor.document.outline();
-    let pos = |at| viewer.pixel_of(editor.scene.point(at)).map(paint::pos);
-    let trace = |points: &[Vec2], color: Color32| {
-        let points: Vec<_> = points.iter().copied().filter_map(pos).collect();
-        painter.line(points.clone(), Stroke::new(4.0, theme::SLATE));
-        painter.line(points, Stroke::new(2.0, color));
-    };
-    let rim = |rect: Rect| {
-        [
-            rect.min,
-            rect.min.with_x(rect.max.x),
-            rect.max,
-            rect.max.with_x(rect.min.x),
-            rect.min,
-        ]
-    };
-
-    for pack in outline.items("enemies") {
-        let stops: Vec<_> = pack
-            .get("patrol")
-            .iter()
-            .flat_map(|list| &list.children)
-            .filter_map(Node::point)
-            .collect();
-        trace(
-            &[&stops[..], &stops[..stops.len().min(1)]].concat(),
-            theme::DANGER,
-        );
-    }
-    let entry = editor
-        .selected
-        .as_deref()
-        .and_then(|path| outline.get(Place::owner_of(path)));
-    if let Some((entry, frame)) = entry.zip(entry.and_then(Frame::of)) {
-        if let Some(size) = entry.get("size").and_then(Node::point) {
-            trace(
-                &rim(Rect::from_center_size(Vec2::ZERO, size)).map(|corner| frame.on_map(corner)),
-                theme::AMBER,
-            );
-        } else if let Some(radius) = entry.get("radius").and_then(Node::number) {
-            let round = (0..=36)
-                .map(|i| frame.on_map(Vec2::from_angle((10.0 * i as f32).to_radians()) * radius));
-            trace(&round.collect::<Vec<_>>(), theme::AMBER);
-        }
-    }
-    if let Some(Drag {
-        handle: Some(Handle {
-            grip: Grip::Edge(side),
-            ..
-        }),
-        from,
-        to,
-        ..
-    }) = &editor.pointing.drag
-    {
-        let (side, size) = (side.as_vec2(), outline.map_size().as_vec2());
-        let moved = side
-            * (*to - *from)
-                .dot(side)
-                .round()
-                .max(1.0 - size.dot(side.abs()));
-        let is_low = f32::from(side.min_element() < 0.0);
-        let map = Rect::from_corners(moved * is_low - 0.5, size + moved * (1.0 - is_low) - 0.5);
-        trace(&rim(map), theme::AMBER);
-        let words = format!("{} × {}", map.width(), map.height());
-        pos(*to).inspect(|&at| {
-            paint::outlined(
-                &painter,
-                at - egui::vec2(0.0, 22.0),
-                &words,
-                theme::bold(16.0),
-                theme::TEXT,
-                1.0,
-            )
-        });
-    }
-
-    for handle in editor.handles.iter().rev() {
-        let (is_hovered, is_chosen) = (
-            editor.pointing.hovered.as_ref() == Some(handle),
-            is_selected(&editor, handle),
-        );
-        let Some(at) = pos(handle.at).filter(|&at| painter.clip_rect().contains(at)) else {
-            continue;
-        };
-        let icon = match handle.grip {
-            Grip::Letter if !is_hovered && !is_chosen => continue,
-            Grip::Edge(IVec2 { x: 0, .. }) => "arrows_vertical",
-            Grip::Edge(_) => "arrows_horizontal",
-            Grip::Turn => "arrow_clockwise",
-            Grip::Scale | Grip::Size | Grip::Radius => "arrows_out_simple",
-            _ => icon_of_the_unseen(&handle.path),
-        };
-        let radius = if icon.is_empty() { 4.5 } else { 10.0 } + if is_hovered { 2.0 } else { 0.0 };
-        let fill = if is_chosen || is_hovered {
-            theme::AMBER
-        } else {
-            theme::TEXT
-        };
-        painter.circle(at, radius, fill, Stroke::new(1.5, theme::SLATE));
-        if !icon.is_empty() {
-            painter.text(
-                at,
-                egui::Align2::CENTER_CENTER,
-                theme::icon(icon),
-                theme::icons(14.0),
-                theme::SLATE,
-            );
-        }
-        if is_hovered && !editor.pointing.is_dragging() {
-            let words = match handle.grip {
-                Grip::Edge(_) => "Drag to resize the map".into(),
-                Grip::Cell | Grip::Spot | Grip::Letter => {
-                    form::summary(outline, Place::owner_of(&handle.path))
-                }
-                grip => format!("{grip:?}"),
-            };
-            paint::outlined(
-                &painter,
-                at - egui::vec2(0.0, 24.0),
-                &words,
-                theme::bold(14.0),
-                theme::TEXT,
-                1.0,
-            );
-        }
-    }
-    if let Some(at) = editor.pointing.beacon.and_then(pos) {
-        painter.circle_stroke(at, 22.0, Stroke::new(4.0, theme::DANGER_FILL));
-    }
-    Ok(())
-}
-
-/// What has no model to show where it is.
-fn icon_of_the_unseen(path: &str) -> &'static str {
-    match path.split('.').next().unwrap_or_default() {
-        "waves" => "skull",
-        "lights" => "lightbulb",
-        "triggers" => "lightning",
-        "dialogue" => "chat",
-        "checkpoints" | "objective" => "flag",
-        "locations" => "map_pin",
-        _ if path.contains("patrol") => "footprints",
-        _ => "",
-    }
 }

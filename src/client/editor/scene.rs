@@ -15,6 +15,11 @@ use crate::edit::Kind;
 use crate::overworld::Atlas;
 use crate::tactics::Battlefield;
 
+const ROOM_TO_BUILD: Rect = Rect {
+    min: Vec2::new(-24.0, -14.0),
+    max: Vec2::new(24.0, 14.0),
+};
+
 /// Of the last draft that could be drawn.
 #[derive(Default)]
 pub(super) enum Scene {
@@ -133,7 +138,7 @@ fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &m
             _ => None,
         };
         let chart = Chart::steady(&atlas, before).unwrap_or_else(|| {
-            *view = None;
+            view.take_if(|_| before.is_some());
             Chart::new(&atlas)
         });
         editor.scene = Scene::World(atlas, chart);
@@ -144,7 +149,7 @@ fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &m
     overworld::build_land(world, atlas, chart);
     Rig::edit(world, |rig| {
         *rig = Rig::framing(
-            chart.bounds.inflate(1.0),
+            chart.bounds.inflate(2.0).union(ROOM_TO_BUILD),
             chart.point(atlas.world[atlas.world.start].at),
             framing,
         )

@@ -225,6 +225,10 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: V
         if let Scene::World(atlas, _) = &editor.scene {
             editor.route.draw(ui, atlas);
         }
+        ui.separator();
+        if panels::chip(ui, "Fit it as the game does", false) {
+            (editor.scene, editor.shown) = (Scene::Empty, None);
+        }
         trial::draw(ui, editor);
     });
     draw_menu(ctx, editor);

@@ -10,6 +10,7 @@ pub(crate) const ROAD_LEVEL: f32 = 0.35;
 /// The longer side of a world with a handful of locations.
 const SMALL_WORLD: f32 = 42.0;
 const LARGEST_WORLD: f32 = 400.0;
+const LEAST_BOUNDS: Vec2 = Vec2::splat(10.0);
 
 #[derive(Resource)]
 pub(crate) struct Chart {
@@ -29,26 +30,23 @@ impl Chart {
         Self {
             centre: bounds.center(),
             scale,
-            bounds: Rect::from_center_size(
-                Vec2::ZERO,
-                (bounds.size() * scale).max(Vec2::splat(10.0)),
-            ),
+            bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(LEAST_BOUNDS)),
         }
     }
 
-    /// For an editor: at the scale of `before`, so that nothing jumps, and with room to build on.
+    /// For an editor: at the scale of `before`, so that nothing jumps as it is dragged.
+    /// There is none where the world is better fitted anew.
     pub fn steady(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
         let extent = extent(atlas);
         let (centre, scale) = match before {
             Some(before) => (before.centre, before.scale),
             None if extent.size() == Vec2::ZERO => (extent.center(), 1.0),
-            None => (extent.center(), Self::new(atlas).scale),
+            None => return None,
         };
-        let room = Rect::from_center_size(Vec2::ZERO, Vec2::new(SMALL_WORLD, SMALL_WORLD * 0.6));
-        let bounds = room.union(Rect::from_corners(
-            (extent.min - centre) * scale,
-            (extent.max - centre) * scale,
-        ));
+        let bounds = Rect::from_center_size(
+            (extent.center() - centre) * scale,
+            (extent.size() * scale).max(LEAST_BOUNDS),
+        );
         (bounds.size().max_element() < 2.0 * LARGEST_WORLD).then_some(Self {
             centre,
             scale,

@@ -2,9 +2,11 @@
 //!
 //! It only guides the editors. The reader alone says what is valid, and a test holds the two together.
 
+mod help;
 mod level;
 mod others;
 
+pub(crate) use help::help;
 pub(crate) use level::{GROUND, LEVEL, LIGHT, MEANING, NEW_REINFORCEMENT, THING, VOLUME};
 pub(crate) use others::{PARTICLES, WORLD};
 

@@ -129,14 +129,21 @@ fn drag_points(
         let at = graph.inverse() * graph.to().clamp(response.interact_pointer_pos()?);
         Some((at / STEP).round() * STEP)
     };
-    let mut plotted = under(area)
-        .filter(|at| {
-            area.clicked()
-                && points
-                    .iter()
-                    .all(|point| (point.x - at.x).abs() > STEP / 2.0)
-        })
-        .map(|at| Plotted::Added(points.partition_point(|point| point.x < at.x), at));
+    let mut plotted = None;
+    if let Some(at) = under(area).filter(|_| area.clicked()) {
+        match points
+            .iter_mut()
+            .find(|point| (point.x - at.x).abs() < 1.5 * STEP)
+        {
+            Some(point) => point.y = at.y,
+            None => {
+                plotted = Some(Plotted::Added(
+                    points.partition_point(|point| point.x < at.x),
+                    at,
+                ))
+            }
+        }
+    }
     for i in 0..points.len() {
         let rect = Rect::from_center_size(graph * points[i], vec2(14.0, 14.0));
         let response = named(

@@ -8,7 +8,7 @@ use super::Form;
 use crate::client::editor::panels::{self, named};
 use crate::client::ui::theme;
 use crate::content::{Rgb, Side};
-use crate::edit::schema::{Absent, Field, Names, Shape, Variant};
+use crate::edit::schema::{Absent, Field, Names, Shape, Variant, help};
 use crate::edit::{Node, Outline, number, quoted, title};
 
 const LABEL_WIDTH: f32 = 78.0;
@@ -47,6 +47,9 @@ impl Form<'_> {
         };
         let label = ui.label(RichText::new(label).color(self.ink_for(path)));
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
+        if let Some(help) = help(path) {
+            label.on_hover_text(help);
+        }
         let adds = |ui: &mut Ui| named(ui.button("Add"), ui, &format!("add {path}")).clicked();
         if let Absent::Nothing(first) = field.absent {
             let (fields, near) = (self.fields, self.near);

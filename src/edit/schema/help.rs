@@ -1,0 +1,49 @@
+//! A line of help for each field whose name does not say enough.
+
+/// By the path of a value, such as `waves.0.when`.
+pub(crate) fn help(path: &str) -> Option<&'static str> {
+    let (list, name) = (path.split('.').next()?, path.rsplit('.').next()?);
+    Some(match (list, name) {
+        (_, "briefing") => "Shown under the name as the level begins.",
+        (_, "goal") => "Words for the top bar, in place of the objective's own.",
+        (_, "combat") => "Whether fights are in turns, or in real time.",
+        (_, "edge") => "What lies past the map: a wall, or a drop that units can be pushed over.",
+        (_, "cliff") => "The most height levels that a walker can step. More is a cliff.",
+        (_, "straight" | "diagonal") => {
+            "The cost of such a step. Only the ratio of the two matters."
+        }
+        (_, "environment") => "The light that falls in shade.",
+        (_, "area") => "Levels with one area id share what has happened in their overlap.",
+        (_, "walls") => "The models that stand on wall cells.",
+        (_, "alert") => {
+            "Whether it knows of the party from the start. If not, it sleeps until it sees a hero."
+        }
+        (_, "patrol") => "The cells that its leader walks between, until it is alerted.",
+        ("waves", "when") => "The round in which it lands, or the place that calls it.",
+        (_, "when") => "Flags that must all be set. Write ! before one that must not be.",
+        (_, "sets") => "The flag that is set while it is on. A gate opens by naming it under When.",
+        (_, "talk") => "The line of dialogue that they begin with.",
+        (_, "next") => "The line that follows. Without one, the talk ends.",
+        (_, "deeds") => "What happens then.",
+        (_, "arrive") => "The cell of that level on which the party comes out.",
+        (_, "by") => "How many cells it travels, across and down.",
+        (_, "shuttles") => "Whether it goes to and fro, or only out.",
+        (_, "lift") => "Its height above the ground, in cells.",
+        (_, "blocks") => "Whether the cells under it are walls.",
+        (_, "levels") => "It fills only ground between these two heights.",
+        (_, "pace") => "How many hours of travel go by in a second.",
+        (_, "unlearnt") => "Skills that the heroes start without.",
+        (_, "optional") => "Whether the world can be won without clearing it.",
+        (_, "locked") => "The road is shut until a deed unlocks this flag.",
+        (_, "via") => "Its control points.",
+        (_, "every") => "The distance between ambushes, on average.",
+        ("roads", "speed") => "Map units an hour.",
+        ("roads", "at") => "How far along the road, from 0 to 1.",
+        ("spread", _) => "How far they fly sideways, beside how far they fly up.",
+        ("drag", _) => "How fast the air slows them.",
+        ("sizes", _) => "Its size over its life, from birth on the left.",
+        ("colors", _) => "Each particle starts with one of these.",
+        ("gradient", _) => "The colours that it turns to over its life.",
+        _ => return None,
+    })
+}

@@ -75,7 +75,7 @@ pub(crate) struct Document {
     pub(super) is_unnamed: bool,
     /// The file as it was last read or written, and the text of that.
     bytes: Option<Vec<u8>>,
-    saved: String,
+    pub(super) saved: String,
 }
 
 impl Document {
@@ -144,27 +144,44 @@ impl Document {
 
     /// Writes a blank level beside a world, for one of its locations, and has the location name it.
     pub fn add_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
+        let mut level = Outline::new(Kind::Level.blank().into());
+        level.set("name", &quoted(self.outline().name_of(location)));
+        self.give_level(location, level.text.as_bytes(), data)
+    }
+
+    /// Where a location's level can be edited. One of the game's own is copied beside the world first,
+    /// or the world would never see the edits.
+    pub fn own_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
         if is_builtin(&self.path) {
             self.save(data)?;
         }
-        let stem = Some(slug(self.outline().name_of(location)).replace('-', "_"))
-            .filter(|stem| stem.starts_with(char::is_alphanumeric));
+        let name = self
+            .outline()
+            .root
+            .word_at(&format!("locations.{location}.level"));
+        let path = self.as_unsaved().path_of_level(name);
+        match read_original(&path).ok().filter(|_| is_builtin(&path)) {
+            Some((_, bytes)) => self.give_level(location, &bytes, data),
+            None => Ok(path),
+        }
+    }
+
+    fn give_level(
+        &mut self,
+        location: usize,
+        level: &[u8],
+        data: &DataFolder,
+    ) -> io::Result<PathBuf> {
+        if is_builtin(&self.path) {
+            self.save(data)?;
+        }
+        let stem = stem_for(self.outline().name_of(location)).unwrap_or("site".into());
         let folder = self.path.parent().unwrap_or("".as_ref());
-        let path = free_name(
-            folder,
-            stem.as_deref().unwrap_or("site"),
-            Kind::Level,
-            |path| !path.exists(),
-        );
-        let (entry, mut level) = (
-            format!("locations.{location}"),
-            Outline::new(Kind::Level.blank().into()),
-        );
-        level.set("name", &quoted(self.outline().name_of(location)));
-        write_new(&path, level.text.as_bytes())?;
+        let path = free_name(folder, &stem, Kind::Level, |path| self.may_take(path, data));
+        write_new(&path, level)?;
         let name = quoted(file_name(&path).trim_end_matches(".level.ron"));
         self.draft
-            .edit(|outline| outline.set(&format!("{entry}.level"), &name));
+            .edit(|outline| outline.set(&format!("locations.{location}.level"), &name));
         Ok(path)
     }
 
@@ -287,24 +304,30 @@ impl Document {
         format!("{mark}{}", self.outline().text.replace('\n', ending)).into()
     }
 
+    /// Not the name of a file, nor of another's recovery draft, which saving would remove.
+    fn may_take(&self, path: &Path, data: &DataFolder) -> bool {
+        let is_own = std::path::absolute(path).is_ok_and(|path| path == self.path);
+        !path.exists() && (is_own || !Recovery::exists(path, data))
+    }
+
     fn name_for_first_save(&self, data: &DataFolder) -> io::Result<PathBuf> {
         let (own, root) = (self.file_name(), &self.outline().root);
         let own = own.split('.').next().unwrap_or_default();
-        let title = slug(root.word_at(if self.kind == Kind::Particles {
+        let title = stem_for(root.word_at(if self.kind == Kind::Particles {
             "id"
         } else {
             "name"
-        }))
-        .replace('-', "_");
-        let is_titled = (self.is_unnamed || self.kind == Kind::Particles)
-            && title.starts_with(char::is_alphanumeric);
-        let (stem, home) = (if is_titled { &title } else { own }, self.kind.home(data));
+        }));
+        let title = title.filter(|_| self.is_unnamed || self.kind == Kind::Particles);
+        let (stem, home) = (title.as_deref().unwrap_or(own), self.kind.home(data));
         if self.kind == Kind::Particles {
             // A second file with that id would be an error, so a second copy is refused.
             return Ok(home.join(format!("{stem}.particles.ron")));
         }
         if self.is_unnamed || self.kind == Kind::Level {
-            return Ok(free_name(&home, stem, self.kind, |path| !path.exists()));
+            return Ok(free_name(&home, stem, self.kind, |path| {
+                self.may_take(path, data)
+            }));
         }
         // A built-in world names the levels beside it, so they are copied too, into a folder of its own.
         let folder = numbered(stem)
@@ -338,6 +361,10 @@ fn content_for(path: &Path, kind: Kind, found: &mut Diagnostics) -> Option<Arc<C
     Content::for_folder(folder.as_deref(), found)
         .or_else(own)
         .map(Arc::new)
+}
+
+fn stem_for(title: &str) -> Option<String> {
+    Some(slug(title).replace('-', "_")).filter(|stem| stem.starts_with(char::is_alphanumeric))
 }
 
 fn numbered(stem: &str) -> impl Iterator<Item = String> {

@@ -41,12 +41,16 @@ impl Place {
 impl Outline {
     pub fn places(&self, fields: &'static [Field]) -> Vec<Place> {
         let mut places = Vec::new();
-        gather(
-            &self.root,
-            Shape::Record(fields),
-            String::new(),
-            &mut places,
-        );
+        self.visit(fields, &mut |path, shape, node| {
+            let at = node
+                .point()
+                .filter(|_| matches!(shape, Shape::Cell | Shape::Spot));
+            places.extend(at.map(|at| Place {
+                path: path.into(),
+                at,
+                snaps: matches!(shape, Shape::Cell),
+            }));
+        });
         places
     }
 
@@ -98,32 +102,5 @@ impl Outline {
             .into_iter()
             .filter_map(|place| Some(moving(self.get(&place.path)?, to(&place)?)));
         self.splice(moves.flatten().collect());
-    }
-}
-
-fn gather(node: &Node, shape: Shape, path: String, places: &mut Vec<Place>) {
-    let inner = |key: &str| {
-        if path.is_empty() {
-            key.to_owned()
-        } else {
-            format!("{path}.{key}")
-        }
-    };
-    match shape {
-        Shape::Cell | Shape::Spot => places.extend(node.point().map(|at| Place {
-            path,
-            at,
-            snaps: matches!(shape, Shape::Cell),
-        })),
-        Shape::List(item, _) => node
-            .children
-            .iter()
-            .for_each(|child| gather(child, *item, inner(&child.key), places)),
-        _ => {
-            for field in shape.fields_of(node) {
-                node.get(field.name)
-                    .inspect(|child| gather(child, field.shape, inner(field.name), places));
-            }
-        }
     }
 }

@@ -18,6 +18,9 @@ pub(crate) struct Recovery {
     pub path: PathBuf,
     #[serde(default)]
     is_unnamed: bool,
+    /// A hash of the text that the edits were made to.
+    #[serde(default)]
+    based_on: u64,
     lines: Vec<String>,
 }
 
@@ -32,6 +35,7 @@ impl Recovery {
             version: Version,
             path: document.path.to_string_lossy().into_owned().into(),
             is_unnamed: document.is_unnamed,
+            based_on: xxh3_64(document.saved.as_bytes()),
             lines: document.outline().text.lines().map(str::to_owned).collect(),
         };
         write_whole(
@@ -64,6 +68,11 @@ impl Recovery {
         all.sort_by(|a, b| a.path.cmp(&b.path));
         all.dedup_by(|a, b| a.path == b.path);
         all
+    }
+
+    /// Whether the file has been written since, so that recovering would take that back.
+    pub fn is_behind(&self, document: &Document) -> bool {
+        self.based_on != xxh3_64(document.saved.as_bytes())
     }
 
     /// As a step that can be undone.

@@ -2,6 +2,7 @@
 
 use bevy::math::Vec2;
 
+use super::schema::WORLD;
 use super::{Node, Outline, pair, quoted};
 use crate::content::Id;
 use crate::overworld::Spline;
@@ -164,13 +165,6 @@ impl Outline {
     }
 
     fn mentions_of(&self, location: usize) -> Vec<String> {
-        let id = Id::from(self.id_of(location));
-        let ends = (0..self.items("roads").len())
-            .flat_map(|road| ["from", "to"].map(|end| format!("roads.{road}.{end}")));
-        ["start".to_owned()]
-            .into_iter()
-            .chain(ends)
-            .filter(|path| Id::from(self.root.word_at(path)) == id)
-            .collect()
+        self.mentions(WORLD, "locations", self.id_of(location))
     }
 }

@@ -1,5 +1,6 @@
 //! Setting, adding and removing one value, in the layout of what lies round it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use bevy::math::Vec2;
@@ -61,6 +62,26 @@ impl Outline {
         });
         self.splice(splices.unwrap_or_default());
         format!("{path}.{index}")
+    }
+
+    /// Makes a list's one change from `before` to `after`, and leaves its other items as they were written.
+    pub fn change_items(&mut self, path: &str, before: &[String], after: &[String]) {
+        let i = before
+            .iter()
+            .zip(after)
+            .take_while(|(old, new)| old == new)
+            .count();
+        match after.len().cmp(&before.len()) {
+            _ if self.items(path).len() != before.len() => {
+                self.set(path, &format!("[{}]", after.join(", ")))
+            }
+            Ordering::Greater => _ = self.insert(path, i, &after[i]),
+            Ordering::Less => self.remove(&format!("{path}.{i}")),
+            Ordering::Equal => after
+                .get(i)
+                .into_iter()
+                .for_each(|item| self.set(&format!("{path}.{i}"), item)),
+        }
     }
 
     /// A comment beside it stays.

@@ -179,6 +179,25 @@ impl Outline {
         Some(path)
     }
 
+    /// What names the line follows it, unless another line has its old id or its new one.
+    pub fn rename_line(&mut self, line: usize, id: &str) {
+        let path = format!("dialogue.{line}.id");
+        let old = self.root.word_at(&path);
+        let sharing = self
+            .items("dialogue")
+            .iter()
+            .filter(|it| [old, id].contains(&it.word_at("id")));
+        let mentions = if sharing.count() == 1 {
+            self.mentions(LEVEL, "dialogue", old)
+        } else {
+            Vec::new()
+        };
+        mentions
+            .iter()
+            .chain([&path])
+            .for_each(|path| self.set(path, &quoted(id)));
+    }
+
     fn give_a_line(&mut self, person: &str) {
         let is_free = |id: &String| {
             self.items("dialogue")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::math::Vec2;
 
 use super::{Battlefield, Errand, Phase, Target, Unit, UnitId};
-use crate::content::{ActionEvent, Content, Objective, Report, Side, Spawn, When, limits};
+use crate::content::{ActionEvent, Content, Id, Objective, Report, Side, Spawn, When, limits};
 use crate::grid::{Cell, Grid};
 use crate::step::Ticks;
 
@@ -34,6 +34,9 @@ impl Battlefield {
         if lacks("now") {
             self.now = Ticks::rounds(self.lull.min(limits::ROUNDS));
         }
+
+        // A mark of no skill would do nothing.
+        self.marks.retain(|mark| mark.skill != Id::default());
 
         let mut units = if lacks("units") { opening } else { &*self }
             .everyone()

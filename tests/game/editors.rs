@@ -153,6 +153,8 @@ fn a_drag_is_one_step_typing_is_no_shortcut_and_a_fault_leads_to_its_place() {
     desktop.press("Escape");
     type_into(desktop, "name", "w a s d q e F6 F1 Delete");
     assert_eq!(text(desktop), moved.replace("Yard", "wasdqe"));
+    type_into(desktop, "goal", "ctrl+s");
+    assert_eq!(editor(desktop)["unsaved"], false);
     let seen = desktop.settled();
     assert_eq!(
         (&seen["camera"], &seen["free_camera"]),

@@ -8,6 +8,8 @@ const PITCH: f32 = 0.88;
 const NEAREST: f32 = 10.0;
 /// Beyond this a figure is too small to click, so a larger scene is not shown whole.
 const FARTHEST: f32 = 84.0;
+/// An editor's panels leave less room, and its handles do not shrink.
+const FARTHEST_FOR_EDITING: f32 = 130.0;
 
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct Rig {
@@ -35,6 +37,7 @@ pub(crate) struct Framing {
     area: Rect,
     /// The scene's far left corner stays to the right of this, clear of the party's cards.
     cards: f32,
+    farthest: f32,
 }
 
 impl Framing {
@@ -43,6 +46,7 @@ impl Framing {
             aspect,
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
             cards: -1.0,
+            farthest: FARTHEST,
         }
     }
 
@@ -58,6 +62,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(near.x - 1.0, far.y - 1.0, 1.0 - far.x, 1.0 - near.y),
             cards: -1.0,
+            farthest: FARTHEST_FOR_EDITING,
         }
     }
 
@@ -68,6 +73,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
             cards: -1.0 + 360.0 / size.x,
+            farthest: FARTHEST,
         }
     }
 }
@@ -91,7 +97,7 @@ impl Rig {
             aspect: framing.aspect,
             ..default()
         };
-        while rig.distance < FARTHEST {
+        while rig.distance < framing.farthest {
             let seen = rig.project(ground);
             rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
                 * rig.view_height()
@@ -118,8 +124,8 @@ impl Rig {
         }
         Self {
             focus: heart,
-            distance: FARTHEST / 2.0,
-            farthest: FARTHEST,
+            distance: framing.farthest / 2.0,
+            farthest: framing.farthest,
             ..rig
         }
     }

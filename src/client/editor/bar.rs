@@ -192,9 +192,14 @@ pub(super) fn ask(
                 ("arrow_left", "Keep editing"),
             ],
         ),
-        Some(Prompt::Recovering(_)) => (
+        Some(Prompt::Recovering(ref recovery)) => (
             "Recover your edits?",
-            format!("The editor stopped while {name} had unsaved edits."),
+            match recovery.is_behind(&editor.document) {
+                true => format!(
+                    "The editor stopped while {name} had unsaved edits. The file has changed since, and they do not have that change. Undo brings it back."
+                ),
+                false => format!("The editor stopped while {name} had unsaved edits."),
+            },
             &[("first_aid", "Recover them"), ("trash", "Discard them")],
         ),
         Some(Prompt::ChangedOnDisk) => (

@@ -1,6 +1,8 @@
 //! The page that asks what to edit.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -11,13 +13,16 @@ use crate::client::input::{Action, Taps};
 use crate::client::runs::{Home, Request};
 use crate::client::ui::Menu;
 use crate::client::ui::widgets::{self, Button};
-use crate::content::{Content, builtin_path, file_name};
+use crate::content::{builtin_path, file_name};
 use crate::edit::{Kind, Recovery};
 use crate::step::Queue;
 
-/// Read as the page opens. Each is a label and a path.
+const ENDING: &str = ".particles.ron";
+
+/// Read as the page opens. Each is a label and a path. They stay while the Levels screen is opened from
+/// it, which then edits what is chosen.
 #[derive(Resource)]
-pub(super) struct Choices {
+pub(crate) struct Choices {
     particles: Vec<(String, PathBuf)>,
     drafts: Vec<(String, PathBuf)>,
 }
@@ -29,19 +34,21 @@ pub(super) fn keep_listed(
     (choices, editor): (Option<Res<Choices>>, Option<Res<Editor>>),
 ) {
     match (*menu == Menu::Editors, choices) {
-        (false, Some(_)) => commands.remove_resource::<Choices>(),
+        (false, Some(_)) if *menu != Menu::Levels => commands.remove_resource::<Choices>(),
         (true, None) => {
-            let with_own = Content::for_folder(Some(&data.levels()), &mut default());
-            let all = &with_own.as_ref().unwrap_or(&home.content).particles;
-            let particles = all.iter().map(|it| {
-                let path = PathBuf::from(&all.source(&it.id).name);
-                let path = if path.starts_with(data.levels()) {
-                    path
-                } else {
-                    builtin_path(&file_name(&path))
-                };
-                (it.id.to_string(), path)
-            });
+            // The player's own are listed by their files, so that a broken one can be opened and mended.
+            let own = survey_particles(&data.levels().join("assets"));
+            let all = &home.content.particles;
+            let built_in = all
+                .iter()
+                .map(|it| builtin_path(&file_name(all.source(&it.id).name.as_ref())));
+            let mut particles = BTreeMap::new();
+            for path in built_in.chain(own) {
+                particles.insert(
+                    file_name(&path).replace("builtin:", "").replace(ENDING, ""),
+                    path,
+                );
+            }
             let is_open = |path: &PathBuf| {
                 std::iter::successors(editor.as_deref(), |it| it.outer.as_deref())
                     .any(|it| it.document.path == *path)
@@ -51,7 +58,7 @@ pub(super) fn keep_listed(
                 .map(|it| it.path)
                 .filter(|path| !is_open(path));
             commands.insert_resource(Choices {
-                particles: particles.collect(),
+                particles: particles.into_iter().collect(),
                 drafts: drafts
                     .map(|path| (file_name(&path).to_string(), path))
                     .collect(),
@@ -59,6 +66,17 @@ pub(super) fn keep_listed(
         }
         _ => {}
     }
+}
+
+fn survey_particles(assets: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = [assets.to_owned(), assets.join("particles")]
+        .into_iter()
+        .filter_map(|folder| fs::read_dir(folder).ok());
+    files
+        .flatten()
+        .flatten()
+        .map(|file| file.path())
+        .filter(|path| file_name(path).ends_with(ENDING))
 }
 
 pub(super) fn draw(

@@ -149,6 +149,8 @@ fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> O
 /// With the view that it had, and a recovery draft that is up to date.
 fn take_editor(world: &mut World) -> Option<Editor> {
     let mut editor = world.remove_resource::<Editor>()?;
+    editor.pointing = default();
+    editor.document.draft.end_gesture();
     if editor.shown.take().is_some() {
         Rig::edit(world, |rig| editor.view = Some(rig.clone()));
     }

@@ -23,6 +23,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use serde_json::{Value, json};
 
+pub(crate) use chooser::Choices;
 pub(crate) use comings_and_goings::{Errand, carry_out, intercept};
 pub(crate) use scene::enter;
 

@@ -43,7 +43,7 @@ impl Pointer {
     }
 }
 
-/// While a text field is up, the keys are its own, but for those that confirm and cancel.
+/// While a text field is up, the keys are its own, but for those that confirm, cancel and save.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Typing(pub bool);
 
@@ -59,6 +59,20 @@ struct Backlog {
     latest: Pointer,
     keys: ButtonInput<KeyCode>,
     mouse: ButtonInput<MouseButton>,
+    holds_control: bool,
+    /// In this frame. egui would take it for a letter if Ctrl is up again by the frame's end.
+    has_a_chord: bool,
+}
+
+impl Backlog {
+    fn passes_a_field(&self, key: KeyCode) -> bool {
+        use KeyCode::*;
+
+        matches!(
+            key,
+            Enter | NumpadEnter | Escape | ControlLeft | ControlRight
+        ) || (key == KeyS && self.holds_control)
+    }
 }
 
 fn note_events(
@@ -83,16 +97,18 @@ fn note_events(
     backlog.latest = pointer_at(backlog.latest.at);
     for event in events.read() {
         let pointer = backlog.latest;
+        if let WindowEvent::KeyboardInput(key) = event {
+            if matches!(key.key_code, KeyCode::ControlLeft | KeyCode::ControlRight) {
+                backlog.holds_control = key.state.is_pressed();
+            } else if key.state.is_pressed() {
+                backlog.has_a_chord |= backlog.holds_control;
+            }
+        }
         match event {
             WindowEvent::CursorMoved(moved) => backlog.latest = pointer_at(Some(moved.position)),
             WindowEvent::CursorLeft(_) => backlog.latest = Pointer::default(),
             WindowEvent::KeyboardInput(key)
-                if typing.0
-                    && key.state.is_pressed()
-                    && !matches!(
-                        key.key_code,
-                        KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape
-                    ) => {}
+                if typing.0 && key.state.is_pressed() && !backlog.passes_a_field(key.key_code) => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
                 backlog
                     .changes
@@ -147,9 +163,19 @@ fn feed_buttons(
 fn feed_interface(
     mut input: Single<&mut EguiInput>,
     typing: Res<Typing>,
+    mut backlog: ResMut<Backlog>,
     mut held_back: Local<Vec<egui::Event>>,
 ) {
     use egui::Key::{Enter, Escape, Tab};
+
+    if std::mem::take(&mut backlog.has_a_chord) {
+        input.events.retain_mut(|event| {
+            if let egui::Event::Key { modifiers, .. } = event {
+                *modifiers |= egui::Modifiers::COMMAND | egui::Modifiers::CTRL;
+            }
+            !matches!(event, egui::Event::Text(_))
+        });
+    }
     held_back.extend(input.events.drain(..).filter(|event| match event {
         egui::Event::Key {
             key: Enter | Escape | Tab,

@@ -11,6 +11,7 @@ pub(crate) use level::{GROUND, LEVEL, LIGHT, MEANING, NEW_REINFORCEMENT, THING, 
 pub(crate) use others::{PARTICLES, WORLD};
 
 use super::{Node, Outline};
+use crate::content::Id;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shape {
@@ -91,6 +92,24 @@ impl Shape {
 }
 
 impl Outline {
+    /// Shows `see` every value that the schema knows, with its path and shape.
+    pub fn visit(&self, fields: &'static [Field], see: &mut impl FnMut(&str, Shape, &Node)) {
+        visit(&self.root, Shape::Record(fields), "", see);
+    }
+
+    /// The paths of the values that name `id`, of the file's own `list`.
+    pub fn mentions(&self, fields: &'static [Field], list: &str, id: &str) -> Vec<String> {
+        let (mut paths, id) = (Vec::new(), Id::from(id));
+        self.visit(fields, &mut |path, shape, node| {
+            if matches!(shape, Shape::Pick(Names::Own(own)) if own == list)
+                && Id::from(node.word.as_str()) == id
+            {
+                paths.push(path.to_owned());
+            }
+        });
+        paths
+    }
+
     /// The shape of a value that the file has.
     pub fn shape_at(&self, fields: &'static [Field], path: &str) -> Option<Shape> {
         let (mut shape, mut node) = (Shape::Record(fields), &self.root);
@@ -108,6 +127,23 @@ impl Outline {
             node = node.get(key)?;
         }
         Some(shape)
+    }
+}
+
+fn visit(node: &Node, shape: Shape, path: &str, see: &mut impl FnMut(&str, Shape, &Node)) {
+    see(path, shape, node);
+    let inner = |key: &str| [path, key].join(if path.is_empty() { "" } else { "." });
+    match shape {
+        Shape::List(item, _) => node
+            .children
+            .iter()
+            .for_each(|child| visit(child, *item, &inner(&child.key), see)),
+        _ => {
+            for field in shape.fields_of(node) {
+                node.get(field.name)
+                    .inspect(|child| visit(child, field.shape, &inner(field.name), see));
+            }
+        }
     }
 }
 

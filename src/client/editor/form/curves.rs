@@ -1,4 +1,4 @@
-//! Widgets for what changes over a particle's life. Each gives the RON of its list, if it was edited.
+//! Widgets for what changes over a particle's life. Each gives the RON of its items, before and after.
 
 use bevy::math::Vec2;
 use bevy_egui::egui::emath::RectTransform;
@@ -10,7 +10,7 @@ use crate::client::ui::theme;
 use crate::content::Particles;
 use crate::edit::{Node, number, pair, quoted};
 
-pub(super) fn curve(ui: &mut Ui, path: &str, node: &Node) -> Option<String> {
+pub(super) fn curve(ui: &mut Ui, path: &str, node: &Node) -> [Vec<String>; 2] {
     let before: Vec<_> = node
         .children
         .iter()
@@ -40,11 +40,21 @@ pub(super) fn curve(ui: &mut Ui, path: &str, node: &Node) -> Option<String> {
         Some(Plotted::Removed(i)) if points.len() > 1 => _ = points.remove(i),
         _ => {}
     }
-    (points != before).then(|| list(points.iter().map(|at| pair(Vec2::new(at.x, at.y)))))
+    [before, points].map(|points| {
+        points
+            .iter()
+            .map(|at| pair(Vec2::new(at.x, at.y)))
+            .collect()
+    })
 }
 
 /// `own` is the colour that a particle starts with.
-pub(super) fn gradient(ui: &mut Ui, path: &str, node: &Node, own: Option<&Node>) -> Option<String> {
+pub(super) fn gradient(
+    ui: &mut Ui,
+    path: &str,
+    node: &Node,
+    own: Option<&Node>,
+) -> [Vec<String>; 2] {
     let stops: Vec<_> = node
         .children
         .iter()
@@ -86,17 +96,12 @@ pub(super) fn gradient(ui: &mut Ui, path: &str, node: &Node, own: Option<&Node>)
         Some(Plotted::Removed(i)) => _ = after.remove(i),
         None => {}
     }
-    (after != before).then(|| {
-        list(
-            after
-                .iter()
-                .map(|(age, color)| format!("({}, {color})", number(*age))),
-        )
+    [before, after].map(|stops| {
+        stops
+            .iter()
+            .map(|(age, color)| format!("({}, {color})", number(*age)))
+            .collect()
     })
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }
 
 /// With the way from an age and a value up to `top`, to the screen.

@@ -38,7 +38,7 @@ struct Form<'a> {
 enum Wish {
     Select(Option<String>),
     Delete,
-    EditLevel(String),
+    EditLevel(usize),
     NewLevel(usize),
 }
 
@@ -86,12 +86,8 @@ pub(super) fn draw(
         editor.document.draft.end_gesture();
     }
     let level = match wish {
-        Some(Wish::EditLevel(name)) => Some(editor.document.as_unsaved().path_of_level(&name)),
-        Some(Wish::NewLevel(location)) => editor
-            .document
-            .add_level(location, &saver.data)
-            .inspect_err(|error| saver.tell_of_failure(error))
-            .ok(),
+        Some(Wish::EditLevel(location)) => Some(editor.document.own_level(location, &saver.data)),
+        Some(Wish::NewLevel(location)) => Some(editor.document.add_level(location, &saver.data)),
         Some(Wish::Select(path)) => {
             editor.select(path);
             None
@@ -102,6 +98,7 @@ pub(super) fn draw(
         }
         None => None,
     };
+    let level = level.and_then(|path| path.inspect_err(|error| saver.tell_of_failure(error)).ok());
     requests.extend(level.map(|path| Request::Edit(Errand::OpenWithin(path))));
     Ok(())
 }
@@ -137,8 +134,16 @@ impl Form<'_> {
                 self.wish = Some(Wish::Select(Some(path)));
             }
         }
-        if panels::chip(ui, "Add", false) {
-            self.add(list, new, true);
+        match (panels::chip(ui, "Add", false), list) {
+            (false, _) => {}
+            (true, "locations") => {
+                let at = Vec2::new(6.0 * count as f32, 8.0);
+                self.change = Some((
+                    list.into(),
+                    Box::new(move |world| Some(world.add_location(at))),
+                ));
+            }
+            (true, _) => self.add(list, new, true),
         }
     }
 
@@ -164,7 +169,7 @@ impl Form<'_> {
             ui.horizontal(|ui| {
                 let level = entry.word_at("level");
                 if !level.is_empty() && panels::chip(ui, "Edit its level", true) {
-                    self.wish = Some(Wish::EditLevel(level.into()));
+                    self.wish = Some(Wish::EditLevel(location));
                 }
                 if panels::chip(ui, "Make it a new level", level.is_empty()) {
                     self.wish = Some(Wish::NewLevel(location));
@@ -172,7 +177,19 @@ impl Form<'_> {
             });
         }
         let lines = self.outline.items("dialogue").iter();
-        for line in lines.filter(|line| line.word_at("id") == entry.word_at("is.talk")) {
+        let is_being_renamed = |line: &Node| {
+            ui.memory(|memory| {
+                memory.has_focus(values::text_id(&format!("dialogue.{}.id", line.key)))
+            })
+        };
+        let lines: Vec<_> = lines
+            .filter(|line| {
+                entry
+                    .get("is.talk")
+                    .is_some_and(|talk| talk.word == line.word_at("id") || is_being_renamed(line))
+            })
+            .collect();
+        for line in lines {
             let path = format!("dialogue.{}", line.key);
             ui.separator();
             panels::heading(ui, "Says");

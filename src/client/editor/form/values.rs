@@ -4,7 +4,7 @@ use bevy::math::Vec2;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, DragValue, Response, RichText, TextEdit, Ui};
 
-use super::Form;
+use super::{Form, curves};
 use crate::client::editor::panels::{self, named};
 use crate::client::ui::theme;
 use crate::content::{Rgb, Side};
@@ -130,7 +130,8 @@ impl Form<'_> {
                         .range(low..=high)
                         .speed(speed)
                         .max_decimals(2),
-                ) {
+                ) && differs(value, node.number())
+                {
                     self.set(path, number(value));
                 }
             }
@@ -161,12 +162,16 @@ impl Form<'_> {
                     });
                 }
             }
-            Shape::Curve => {
-                _ = super::curves::curve(ui, path, node).map(|points| self.set(path, points))
-            }
-            Shape::Gradient => {
-                _ = super::curves::gradient(ui, path, node, self.outline.get("colors.0"))
-                    .map(|stops| self.set(path, stops))
+            Shape::Curve | Shape::Gradient => {
+                let [before, after] = match shape {
+                    Shape::Curve => curves::curve(ui, path, node),
+                    _ => curves::gradient(ui, path, node, self.outline.get("colors.0")),
+                };
+                if before != after {
+                    self.edit(path, move |outline, path| {
+                        outline.change_items(path, &before, &after)
+                    });
+                }
             }
             Shape::List(..) | Shape::Record(_) => {}
         }
@@ -174,7 +179,7 @@ impl Form<'_> {
 
     fn text(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
         // What is typed can differ from the file, while it is an id that is refused.
-        let id = egui::Id::new(("typed", path));
+        let id = text_id(path);
         let typed = ui
             .data(|data| data.get_temp::<String>(id))
             .filter(|_| ui.memory(|memory| memory.has_focus(id)));
@@ -208,14 +213,13 @@ impl Form<'_> {
         if !response.changed() {
             return;
         }
-        let location = path
-            .strip_prefix("locations.")
-            .and_then(|rest| rest.strip_suffix(".id")?.parse().ok());
-        match location {
-            Some(location) => self.edit(path, move |outline, _| {
+        let id_in = |list: &str| path.strip_prefix(list)?.strip_suffix(".id")?.parse().ok();
+        match (id_in("locations."), id_in("dialogue.")) {
+            (Some(location), _) => self.edit(path, move |outline, _| {
                 _ = outline.rename_location(location, &text)
             }),
-            None => self.set(path, quoted(&text)),
+            (_, Some(line)) => self.edit(path, move |outline, _| outline.rename_line(line, &text)),
+            _ => self.set(path, quoted(&text)),
         }
     }
 
@@ -228,7 +232,11 @@ impl Form<'_> {
                     .range(-1e6..=1e6)
                     .speed(0.05)
                     .max_decimals(if is_whole { 0 } else { 2 });
-                has_changed |= is_changed(ui, &format!("{path}.{i}"), drag);
+                if is_changed(ui, &format!("{path}.{i}"), drag)
+                    && differs(*value, node.point().map(|at| at[i]))
+                {
+                    has_changed = true;
+                }
             }
         });
         let (fields, to) = (
@@ -274,6 +282,10 @@ impl Form<'_> {
     }
 }
 
+pub(super) fn text_id(path: &str) -> egui::Id {
+    egui::Id::new(("typed", path))
+}
+
 fn has_parts(shape: Shape, node: &Node) -> bool {
     match shape {
         Shape::List(..) => !node.children.is_empty(),
@@ -285,6 +297,11 @@ fn has_parts(shape: Shape, node: &Node) -> bool {
 fn is_changed(ui: &mut Ui, name: &str, drag: DragValue) -> bool {
     let response: Response = ui.add(drag.clamp_existing_to_range(false));
     named(response, ui, name).changed()
+}
+
+/// Entering a field and leaving it gives back the number as it was shown, to two places.
+fn differs(value: f32, written: Option<f32>) -> bool {
+    written.is_none_or(|written| (value - written).abs() > 0.006)
 }
 
 pub(super) fn rgb_of(node: &Node) -> Rgb {

@@ -14,7 +14,7 @@ use super::widgets::{self, Button, Row};
 use super::{Menu, Notice, banner, theme};
 use crate::campaign::DataFolder;
 use crate::client::Launch;
-use crate::client::editor::Errand;
+use crate::client::editor::{Choices, Errand};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::watching::LiveList;
@@ -58,6 +58,7 @@ pub(crate) fn draw(
     shelf: ResMut<Shelf>,
     (mut taps, mut notice): (ResMut<Taps>, ResMut<Notice>),
     mut requests: ResMut<Queue<Request>>,
+    to_edit: Option<Res<Choices>>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     let Shelf {
@@ -103,11 +104,19 @@ pub(crate) fn draw(
             } else {
                 "Play"
             };
-            Button::new("play", play)
-                .primary(!is_broken)
-                .tap(ui, Action::Confirm, &mut taps);
-            if ui.add(Button::new("pencil_simple", "Edit")).clicked() {
-                requests.extend(shown.map(|entry| Request::Edit(Errand::Open(entry.path.clone()))));
+            let (first, second) = match to_edit {
+                Some(_) => (
+                    Button::new("pencil_simple", "Edit").primary(true),
+                    Button::new("play", play),
+                ),
+                None => (
+                    Button::new("play", play).primary(!is_broken),
+                    Button::new("pencil_simple", "Edit"),
+                ),
+            };
+            first.tap(ui, Action::Confirm, &mut taps);
+            if ui.add(second).clicked() {
+                requests.extend(shown.map(|entry| request_for(entry, to_edit.is_none())));
             }
             Button::new("arrow_left", "Back").tap(ui, Action::Escape, &mut taps);
             let new = Button::new("note_pencil", "New level")
@@ -126,15 +135,24 @@ pub(crate) fn draw(
             }
             ui.add_space(8.0);
             ui.label(
-                RichText::new("Or drop a file or a folder on this window.")
+                RichText::new("Or drop a file or a folder here.")
                     .color(theme::MUTED)
                     .size(14.0),
             );
         });
     });
-    let played = shown.filter(|_| taps.take(Action::Confirm));
-    requests.extend(played.map(|entry| Request::Open(entry.path.clone())));
+    let picked = shown.filter(|_| taps.take(Action::Confirm));
+    requests.extend(picked.map(|entry| request_for(entry, to_edit.is_some())));
     Ok(())
+}
+
+fn request_for(entry: &Entry, to_edit: bool) -> Request {
+    let path = entry.path.clone();
+    if to_edit {
+        Request::Edit(Errand::Open(path))
+    } else {
+        Request::Open(path)
+    }
 }
 
 /// Gives the entry that was clicked, and whether it was clicked twice.

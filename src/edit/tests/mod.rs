@@ -1,0 +1,51 @@
+mod anything;
+mod files;
+mod splices;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bevy::math::{IVec2, Vec2};
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::map::{Ink, rectangle};
+use super::schema::{Absent, Field, LEVEL, Shape, WORLD};
+use super::*;
+use crate::campaign::{DataFolder, opening};
+use crate::content::{Diagnostics, Loaded, Unsaved, builtin_path, file_name};
+use crate::grid::{Cell, Terrain};
+use crate::overworld::Atlas;
+use crate::testing::{content, folder, seeded, valid};
+
+const HAND_WRITTEN: &str = r###"// The yard behind the mill.
+Level(
+    name:   "Yard", // Kept short for the top bar.
+    map: [
+        "......", // The lane.
+        "..##..",
+        "....d.",
+    ],
+    legend: {'d': "draugr"},
+    party: [
+        (kind: "warden", at: ( 0,0 )), /* leads */
+        (kind: "gale", at: (0, 1)),
+    ],
+    props: [(model: "pine", at: (5.250, 0.0), scale: 0.50)],
+    things: [(is: Gate, at: (1, 2))],
+    triggers: [(at: (1, 0), deeds: [Open((1, 2))])],
+)
+"###;
+
+const THREE_PLACES: &str = r#"(start: "a",
+    locations: [(id: "a", at: (0, 0)), (id: "b", at: (30, 0)), (id: "c", at: (0, 30))],
+    roads: [(from: "a", to: "b", via: [(10, 5), (20, 5)]), (from: "c", to: "a"), (from: "b", to: "c")])"#;
+
+fn open(path: &Path) -> Document {
+    valid(|found| Document::open(path, found))
+}
+
+fn data_in(folder: &Path) -> DataFolder {
+    DataFolder::new(Some(folder.join("data")))
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id, Spawn, WorldMap};
+use crate::content::{Content, Id, Odds, Spawn, WorldMap};
 use crate::grid::Cell;
 use crate::tactics::{KnownSkill, Unit, is_default};
 
@@ -33,7 +33,7 @@ impl Hero {
     }
 
     /// As they set out.
-    pub fn party_of(world: &WorldMap, content: &Content) -> Vec<Self> {
+    pub fn party_of(world: &WorldMap, odds: Odds, content: &Content) -> Vec<Self> {
         let novice = |kind: &Id| {
             let all = &content.units[kind].skills;
             let known: Vec<_> = all
@@ -41,7 +41,11 @@ impl Hero {
                 .filter(|skill| !world.unlearnt.contains(skill))
                 .cloned()
                 .collect();
+            let usual = content.units[kind].health;
+            let health = odds.hero_health(usual);
             Self {
+                health,
+                max_health: (health != usual).then_some(health),
                 skills: (known != *all).then_some(known),
                 ..Self::new(kind, content)
             }
@@ -55,10 +59,18 @@ impl Hero {
             .unwrap_or(&content.units[&self.kind].skills)
     }
 
+    pub fn full_health(&self, content: &Content) -> u32 {
+        self.max_health.unwrap_or(content.units[&self.kind].health)
+    }
+
+    pub fn is_hurt(&self, content: &Content) -> bool {
+        self.health < self.full_health(content)
+    }
+
     pub fn spawn(&self, cell: Cell, content: &Content) -> Spawn {
         let kind = &content.units[&self.kind];
         Spawn {
-            health: self.max_health.unwrap_or(kind.health),
+            health: self.full_health(content),
             skills: self.known_skills(content).to_vec(),
             feats: self.feats.clone(),
             ..Spawn::new(kind, cell)
@@ -66,7 +78,7 @@ impl Hero {
     }
 
     pub fn rest(&mut self, content: &Content) {
-        self.health = content.units[&self.kind].health;
+        self.health = self.full_health(content);
         self.uses_spent.clear();
     }
 

@@ -12,6 +12,7 @@ use super::{Campaign, Fight, Playing, Stage};
 use crate::ai::muster;
 use crate::content::{Content, Level, Objective, Rulebook, Scenario, Side, Spawn, ThingKind};
 use crate::grid::Cell;
+use crate::overworld::Atlas;
 use crate::site::{Setting, Site, SiteOrder, Stir};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, UnitId, Verdict};
@@ -105,17 +106,19 @@ impl Campaign {
             playing.visit(fight, level),
             self.room.as_ref().and_then(|room| room.arrival),
         );
-        let visitors = visitors(level, &self.party, arrival, content);
-        let heroes = if self.party.is_empty() {
-            &level.party
-        } else {
-            &visitors
+        let own = |hero: &Spawn| Spawn {
+            health: content.odds(self.difficulty).hero_health(hero.health),
+            ..hero.clone()
+        };
+        let heroes = match self.party.is_empty() {
+            true => level.party.iter().map(own).collect(),
+            false => visitors(level, &self.party, arrival, content),
         };
         let combat = self.combat.unwrap_or(level.combat);
         let mut field = Battlefield::new(
             level,
             combat,
-            heroes,
+            &heroes,
             &self.memory.enemies_left(&visit),
             content,
         );
@@ -132,6 +135,7 @@ impl Campaign {
             site
         });
         muster(&mut field, content);
+        field.swell_packs(self.growth, content);
         (field, site)
     }
 
@@ -224,7 +228,18 @@ fn visitors(level: &Level, party: &[Hero], arrival: Option<Cell>, content: &Cont
 }
 
 pub(super) fn begin_battle(world: &mut World, fight: Fight) {
-    world.resource_mut::<Campaign>().stage = Stage::Battle(fight);
+    let growth = world
+        .get_resource()
+        .zip(world.get_resource::<Atlas>())
+        .map_or(0, |(journey, atlas)| {
+            world.resource::<Campaign>().growth_by(
+                journey,
+                &atlas.world,
+                world.resource::<Rulebook>(),
+            )
+        });
+    let mut campaign = world.resource_mut::<Campaign>();
+    (campaign.stage, campaign.growth) = (Stage::Battle(fight), growth);
     let (field, site) =
         world
             .resource::<Campaign>()

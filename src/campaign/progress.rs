@@ -10,7 +10,7 @@ use super::party::Hero;
 use super::passage::{Room, begin_battle, quit_the_field};
 use super::{News, Order};
 use crate::content::{
-    Combat, Content, Id, Loaded, LocationId, Rooms, Rulebook, Scenario, WorldMap,
+    Combat, Content, Difficulty, Id, Loaded, LocationId, Rooms, Rulebook, Scenario, WorldMap,
 };
 use crate::overworld::{
     Atlas, EncounterId, Journey, Navigation, Place, TravelOrder, TravelOutcome,
@@ -18,6 +18,9 @@ use crate::overworld::{
 use crate::site::{Site, SiteOrder, Story};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Verdict, is_default};
+
+/// Packs stop growing at twice their size.
+pub(super) const MOST_GROWTH: u32 = 100;
 
 /// The level or world of this run, and the levels behind its doors.
 #[derive(Resource)]
@@ -36,6 +39,11 @@ pub(crate) struct Campaign {
     pub tally: Tally,
     /// Overrules that of every level.
     pub(super) combat: Option<Combat>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub difficulty: Difficulty,
+    /// By how many hundredths the packs had grown as the last battle began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) growth: u32,
     pub(super) haven: Option<Haven>,
     pub(super) memory: Memory,
     #[serde(skip_serializing_if = "is_default")]
@@ -93,13 +101,21 @@ impl Playing {
 impl Campaign {
     pub(super) fn new(loaded: &Loaded) -> Self {
         let (stage, party) = match &loaded.scenario {
-            Scenario::World(world) => (Stage::Overworld, Hero::party_of(world, &loaded.content)),
+            Scenario::World(world) => (
+                Stage::Overworld,
+                Hero::party_of(
+                    world,
+                    loaded.content.odds(loaded.difficulty),
+                    &loaded.content,
+                ),
+            ),
             Scenario::Level(_) => (Stage::Battle(Fight::Level), Vec::new()),
         };
         Self {
             stage,
             party,
             combat: loaded.combat,
+            difficulty: loaded.difficulty,
             ..default()
         }
     }
@@ -111,8 +127,24 @@ impl Campaign {
         else {
             return None;
         };
-        (world[here].level.as_ref()?.is_inhabited() || !self.cleared.contains(&here))
-            .then_some(here)
+        let is_worth_it =
+            world[here].level.as_ref()?.is_inhabited() || !self.cleared.contains(&here);
+        (is_worth_it && self.seals_on(here, world).next().is_none()).then_some(here)
+    }
+
+    /// The sites that must yet be cleared before this one can be entered.
+    pub fn seals_on(&self, site: LocationId, world: &WorldMap) -> impl Iterator<Item = LocationId> {
+        world[site]
+            .after
+            .iter()
+            .copied()
+            .filter(|first| !self.cleared.contains(first))
+    }
+
+    /// By how many hundredths the packs have grown by now.
+    pub fn growth_by(&self, journey: &Journey, world: &WorldMap, content: &Content) -> u32 {
+        let daily = world.growth * content.odds(self.difficulty).growth;
+        (journey.daytime().day.saturating_mul(daily) / 100).min(MOST_GROWTH)
     }
 
     /// The points that have been earned and not spent.
@@ -126,7 +158,11 @@ impl Campaign {
 
     pub fn may_take_feat(&self, hero: usize, feat: &Id, content: &Content) -> bool {
         let open_to = |hero: &Hero| {
-            content.units[&hero.kind].feats.contains(feat) && !hero.feats.contains(feat)
+            content.units[&hero.kind].feats.contains(feat)
+                && !hero.feats.contains(feat)
+                && hero
+                    .known_skills(content)
+                    .contains(&content.feats[feat].skill)
         };
         self.feat_points(content) > 0 && self.party.get(hero).is_some_and(open_to)
     }

@@ -1,6 +1,6 @@
 //! A snapshot that was read from a file: filling in what is missing, and checking the rest.
 
-use super::progress::Haven;
+use super::progress::{Haven, MOST_GROWTH};
 use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
 use crate::content::{Content, Loaded, Omissions, Report, Scenario, Side, WorldMap, limits};
 
@@ -143,6 +143,7 @@ impl Snapshot {
             loaded.rooms.contains_key(&room.name) && matches!(stage, Stage::Battle(_))
         });
         report.require(is_a_room, at("room"), "no door leads to this level");
+        report.within(at("growth"), self.campaign.growth, 0..=MOST_GROWTH);
         let tallies = [Some(tally), haven.as_ref().map(|haven| &haven.tally)];
         for count in tallies
             .into_iter()

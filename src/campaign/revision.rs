@@ -111,7 +111,7 @@ fn carry_party(heroes: &[Hero], kinds: &[Id], content: &Content) -> Vec<Hero> {
             return Hero::new(kind, content);
         };
         let (mut hero, kind) = (waiting.remove(place), &content.units[kind]);
-        hero.health = hero.health.min(hero.max_health.unwrap_or(kind.health));
+        hero.health = hero.health.min(hero.full_health(content));
         if let Some(skills) = &mut hero.skills {
             skills.retain(|skill| content.skills.get(skill).is_some());
         }

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Campaign, Fight, Setup, Snapshot, Stage};
 use crate::content::{
-    Combat, Diagnostic, Diagnostics, Edition, Loaded, Omissions, Report, Scenario, Source, Version,
-    limits, to_ron,
+    Combat, Diagnostic, Diagnostics, Difficulty, Edition, Loaded, Omissions, Report, Scenario,
+    Source, Version, limits, to_ron,
 };
 use crate::overworld::{Journey, Navigation, Place};
-use crate::tactics::{Battlefield, Phase, Verdict};
+use crate::tactics::{Battlefield, Phase, Verdict, is_default};
 
 /// Down to each field of a unit, and each line of a world's levels.
 const DEPTH: usize = 5;
@@ -45,6 +45,8 @@ pub(crate) struct SetupCopy {
     pub seed: u64,
     #[serde(default)]
     combat: Option<Combat>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    difficulty: Difficulty,
     /// Where the files were. Only to say what has become of them.
     #[serde(default)]
     origin: String,
@@ -59,6 +61,7 @@ impl SetupCopy {
         Self {
             seed: *seed,
             combat: loaded.combat,
+            difficulty: loaded.difficulty,
             origin: loaded.origin.to_string_lossy().into(),
             rules: loaded.content.rules_fingerprint(),
             files: Edition::of(loaded),
@@ -75,6 +78,7 @@ impl SetupCopy {
         };
         let loaded = Loaded {
             combat: self.combat,
+            difficulty: self.difficulty,
             ..loaded
         };
         Some(Setup {

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod bake;
+mod balance;
 mod check;
 mod inspect;
 mod new;
@@ -22,7 +23,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
 use crate::campaign::{DataFolder, Figures};
-use crate::content::{Combat, Diagnostics, Level, Loaded, Scenario};
+use crate::content::{Combat, Diagnostics, Difficulty, Level, Loaded, Scenario};
 
 /// A tactics and overworld game. With no command, it plays the campaign or the file at PATH.
 #[derive(Parser)]
@@ -74,6 +75,30 @@ impl CombatFlag {
             Clock::Turns => Combat::Turns,
             Clock::Live => Combat::Live,
         })
+    }
+}
+
+#[derive(Args)]
+struct DifficultyFlag {
+    /// The heroes' health, and how fast a world's packs grow
+    #[arg(long, value_enum, default_value_t = Grade::Normal)]
+    difficulty: Grade,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Grade {
+    Easy,
+    Normal,
+    Hard,
+}
+
+impl DifficultyFlag {
+    fn choice(&self) -> Difficulty {
+        match self.difficulty {
+            Grade::Easy => Difficulty::Easy,
+            Grade::Normal => Difficulty::Normal,
+            Grade::Hard => Difficulty::Hard,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{CombatFlag, DataFlag, Failure, RecordFlag};
+use super::{CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag};
 use crate::campaign::{Figures, Replay, Setup};
 
 #[derive(Args)]
@@ -19,6 +19,8 @@ pub(crate) struct Play {
     levels: Vec<PathBuf>,
     #[command(flatten)]
     combat: CombatFlag,
+    #[command(flatten)]
+    difficulty: DifficultyFlag,
     #[command(flatten)]
     record: RecordFlag,
     #[command(flatten)]
@@ -90,6 +92,7 @@ mod window {
             let launch = Launch {
                 seed: self.seed,
                 combat: self.combat.choice(),
+                difficulty: self.difficulty.choice(),
                 level_folders: self.levels,
             };
             self.window.open(launch, request, self.record.create()?)

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
-use serde::Serialize;
 use serde_json::json;
 
+use super::balance::{self, Run};
 use super::trace::Trace;
-use super::{CombatFlag, DataFlag, Failure, RecordFlag, answer, open, with_ending};
+use super::{CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, with_ending};
 use crate::ai::Effort;
 use crate::campaign::{Record, Recorder, Session, Style};
 use crate::content::{Loaded, write_whole};
-use crate::tactics::{Outcome, Verdict};
 
 #[derive(Args)]
 pub(crate) struct Sim {
@@ -31,6 +30,8 @@ pub(crate) struct Sim {
     party: Party,
     #[command(flatten)]
     combat: CombatFlag,
+    #[command(flatten)]
+    difficulty: DifficultyFlag,
     /// Write all that happens in battle to this file, one JSON object a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -50,6 +51,10 @@ pub(crate) struct Sim {
 enum Party {
     /// Plays to win
     Bot,
+    /// Keeps to the ground where it began, while it is outnumbered
+    Hold,
+    /// Goes out to meet the enemy, careless of its slots
+    Rush,
     /// Does nothing
     Idle,
     /// Gets out of reach where it can, and attacks only from there
@@ -58,26 +63,11 @@ enum Party {
     Flee,
 }
 
-#[derive(Default, Serialize)]
-struct Run {
-    seed: u64,
-    outcome: &'static str,
-    rounds: u32,
-    /// Those of `rounds` in which no enemy was alert.
-    rounds_explored: u32,
-    hash: String,
-    enemies: usize,
-    leaders: usize,
-    /// Blows and burns that the heroes took, in health.
-    damage_taken: u64,
-    #[serde(flatten)]
-    effort: Effort,
-}
-
 impl Sim {
     pub fn run(self) -> Result<(), Failure> {
         let loaded = Loaded {
             combat: self.combat.choice(),
+            difficulty: self.difficulty.choice(),
             ..open(&self.path)?
         };
         let (mut session, recorder) = (Session::idle(), Recorder::default());
@@ -102,7 +92,9 @@ impl Sim {
             write_whole(path, replay.to_text().as_bytes())
                 .map_err(|error| Failure::cannot_write(path, error))?;
         }
-        answer(self.json, &json!({ "runs": runs }), || table(&runs))
+        answer(self.json, &json!({ "runs": runs }), || {
+            balance::tables(&runs)
+        })
     }
 
     fn play(
@@ -114,79 +106,26 @@ impl Sim {
     ) -> Result<Run, Failure> {
         let style = match self.party {
             Party::Bot => Some(Style::Fight),
+            Party::Hold => Some(Style::Hold),
+            Party::Rush => Some(Style::Rush),
             Party::Perch => Some(Style::Perch),
             Party::Flee => Some(Style::Flee),
             Party::Idle => None,
         };
         session.world_mut().insert_resource(Effort::default());
-        let mut run = Run {
-            seed,
-            ..Run::default()
-        };
-        let (mut heroes, mut explored_before) = (0, 0);
+        let mut run = Run::new(seed);
         let verdict = session.play_out(loaded, seed, style, self.rounds, |session, outcomes| {
-            for outcome in outcomes {
-                match outcome {
-                    Outcome::Began(field) => {
-                        heroes = field.heroes().count() as u32;
-                        explored_before = run.rounds_explored;
-                        run.enemies += field.enemies().count();
-                        run.leaders += field.enemies().filter(|unit| unit.is_leader()).count();
-                    }
-                    Outcome::Wounded { unit, amount, .. } if unit.0 < heroes => {
-                        run.damage_taken += u64::from(*amount)
-                    }
-                    _ => {}
-                }
-                trace
-                    .as_mut()
-                    .map(|trace| trace.write(seed, outcome))
-                    .transpose()?;
-            }
-            if let Some(field) = session.field() {
-                run.rounds_explored = explored_before + field.lull;
-            }
-            Ok(())
+            run.take_in(session, outcomes);
+            trace.iter_mut().try_for_each(|trace| {
+                outcomes
+                    .iter()
+                    .try_for_each(|outcome| trace.write(seed, outcome))
+            })
         })?;
-        run.outcome = match verdict {
-            Some(Verdict::Victory) => "victory",
-            Some(Verdict::Defeat) => "defeat",
-            None => "unfinished",
-        };
+        run.outcome = balance::word_for(verdict);
         run.rounds = session.rounds().min(self.rounds);
         run.hash = session.snapshot().hash();
         run.effort = *session.world().resource();
         Ok(run)
     }
-}
-
-fn table(runs: &[Run]) -> String {
-    let mut text = format!(
-        "{:>6}  {:<10}  {:>6}  {:>7}  {:>7}  {:>12}\n",
-        "seed", "outcome", "rounds", "enemies", "leaders", "damage taken"
-    );
-    for Run {
-        seed,
-        outcome,
-        rounds,
-        enemies,
-        leaders,
-        damage_taken,
-        ..
-    } in runs
-    {
-        text += &format!(
-            "{seed:>6}  {outcome:<10}  {rounds:>6}  {enemies:>7}  {leaders:>7}  {damage_taken:>12}\n"
-        );
-    }
-    let won = runs.iter().filter(|run| run.outcome == "victory").count();
-    let mean = |figure: fn(&Run) -> f64| runs.iter().map(figure).sum::<f64>() / runs.len() as f64;
-    let (rounds, damage) = (
-        mean(|run| run.rounds.into()),
-        mean(|run| run.damage_taken as f64),
-    );
-    text + &format!(
-        "\nwon {won} of {}; on average {rounds:.1} rounds and {damage:.0} damage taken",
-        runs.len()
-    )
 }

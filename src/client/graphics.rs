@@ -4,6 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
+use serde::{Deserialize, Serialize};
+
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -23,7 +25,25 @@ const NO_WINDOW_HELP: &str = "
     sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
   Without a desktop, install xvfb and use `xvfb-run`. `check`, `inspect`, `sim` and `shot` need no display.";
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+/// In logical pixels. Every screen fits in it.
+pub(crate) const LEAST_WINDOW: Vec2 = Vec2::new(1024.0, 640.0);
+
+#[derive(Resource, Clone, Copy, PartialEq)]
+pub(crate) enum Rasteriser {
+    Software,
+    Card,
+}
+
+impl Rasteriser {
+    pub fn suited_quality(self) -> Quality {
+        match self {
+            Self::Software => Quality::Low,
+            Self::Card => Quality::High,
+        }
+    }
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Quality {
     /// Baked shade, and blob shadows. Made for a software renderer.
     Low,
@@ -31,25 +51,24 @@ pub(crate) enum Quality {
     High,
 }
 
-/// Without a `quality`, a software renderer gets the low one.
-pub(crate) fn windowed_app(quality: Option<Quality>) -> Result<App, String> {
-    let suited = if find_adapter()?.device_type == wgpu::DeviceType::Cpu {
-        Quality::Low
-    } else {
-        Quality::High
+pub(crate) fn windowed_app() -> Result<App, String> {
+    let rasteriser = match find_adapter()?.device_type {
+        wgpu::DeviceType::Cpu => Rasteriser::Software,
+        _ => Rasteriser::Card,
     };
     let window = Window {
         title: "Barrowmarch".into(),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: 1024.0,
-            min_height: 640.0,
+            min_width: LEAST_WINDOW.x,
+            min_height: LEAST_WINDOW.y,
             ..default()
         },
         ..default()
     };
     let mut app = App::new();
-    app.insert_resource(quality.unwrap_or(suited));
+    app.insert_resource(rasteriser)
+        .insert_resource(rasteriser.suited_quality());
 
     // Bevy and winit panic when there is no display or a library is missing, and offer no way to ask.
     let usual_hook = panic::take_hook();
@@ -78,7 +97,7 @@ pub(crate) fn windowed_app(quality: Option<Quality>) -> Result<App, String> {
 /// A software renderer wants every core, and the game's systems are too small to repay being handed
 /// between threads. Call it once every plugin has been added.
 pub fn spare_threads_for_rasterising(app: &mut App) {
-    if *app.world().resource::<Quality>() == Quality::High {
+    if *app.world().resource::<Rasteriser>() == Rasteriser::Card {
         return;
     }
     for sub_app in app.sub_apps_mut().iter_mut() {
@@ -97,13 +116,16 @@ pub(crate) fn offscreen_app() -> Result<App, String> {
         ..default()
     };
     let mut app = App::new();
-    app.insert_resource(Quality::High).add_plugins(
-        plugins()
-            .set(no_window)
-            .disable::<WinitPlugin>()
-            .disable::<PipelinedRenderingPlugin>()
-            .disable::<GilrsPlugin>(),
-    );
+    app.insert_resource(Rasteriser::Card)
+        .insert_resource(Quality::High)
+        .add_plugins(
+            plugins()
+                .set(no_window)
+                .disable::<WinitPlugin>()
+                .disable::<PipelinedRenderingPlugin>()
+                .disable::<GilrsPlugin>()
+                .disable::<AudioPlugin>(),
+        );
     Ok(app)
 }
 
@@ -125,7 +147,6 @@ fn plugins() -> PluginGroupBuilder {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        .disable::<AudioPlugin>()
 }
 
 /// Asks for an adapter as Bevy will, because Bevy panics if there is none.

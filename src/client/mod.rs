@@ -1,5 +1,6 @@
-//! All that is seen and clicked. It reads the simulation, sends it orders, and decides nothing.
+//! All that is seen, heard and clicked. It reads the simulation, sends it orders, and decides nothing.
 
+mod audio;
 mod battle;
 mod camera;
 mod debug;
@@ -31,7 +32,7 @@ pub(crate) use shot::shoot;
 pub(crate) use ui::theme::check_icons;
 
 use crate::campaign::{self, DataFolder, Figures, Recorder};
-use crate::content::{Combat, Diagnostics, Loaded, Rulebook};
+use crate::content::{Combat, Diagnostics, Difficulty, Loaded, Rulebook};
 use crate::step::{self, Queue};
 
 /// What the window is opened with.
@@ -50,6 +51,7 @@ pub(crate) struct Opening {
 pub(crate) struct Launch {
     pub seed: Option<u64>,
     pub combat: Option<Combat>,
+    pub difficulty: Difficulty,
     pub level_folders: Vec<PathBuf>,
 }
 
@@ -70,7 +72,7 @@ enum FrameSystems {
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn play(opening: Opening) -> Result<(), String> {
-    let mut app = graphics::windowed_app(opening.quality)?;
+    let mut app = graphics::windowed_app()?;
     // Broken overrides are shown on the title, which the game's own files must then stand behind.
     let home = |pristine| Loaded::title(pristine, &mut Diagnostics::default());
     let home = home(false)
@@ -79,6 +81,7 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
     app.insert_resource(Rulebook(home.content.clone()))
         .insert_resource(runs::Home(home))
         .insert_resource(opening.launch)
+        .insert_resource(settings::QualityFlag(opening.quality))
         .insert_resource(opening.data.clone())
         .add_plugins((
             campaign::plugin,
@@ -99,6 +102,7 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
             saving::plugin,
             screening::plugin,
             settings::plugin,
+            audio::plugin,
         ));
     let world = app.world_mut();
     reload::follow_home(world);
@@ -127,5 +131,6 @@ fn scene_plugin(app: &mut App) {
         Update,
         (Menus, Follow, Command, Leftovers, Animate, Camera).chain(),
     )
+    .init_resource::<settings::Settings>()
     .add_plugins((diorama::plugin, camera::plugin, battle::scene_plugin));
 }

@@ -6,12 +6,17 @@ use std::path::PathBuf;
 
 use bevy::diagnostic::FrameCount;
 use bevy::ecs::resource::IsResource;
+use bevy::input::gamepad::{
+    GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
+    RawGamepadButtonChangedEvent, RawGamepadEvent,
+};
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
+
 use serde_json::{Map, Value, json};
 
 use super::camera::{FreeCamera, Viewer};
 use super::debug::Inspector;
+use super::input::{Device, Pointer};
 use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, widgets};
 use super::{Quality, battle, editor, overworld};
@@ -47,9 +52,45 @@ impl Plugin for Probe {
                     ),
                     write,
                 )
-                    .chain(),
-            );
+                    .chain()
+                    .after(widgets::take_drawn),
+            )
+            .add_systems(First, mock_a_gamepad);
     }
+}
+
+/// A file with the ending `pad` beside the probe's holds a line such as `South 1` or `LeftStickX -0.5`.
+fn mock_a_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
+    let path = world.resource::<Probe>().0.with_extension("pad");
+    let Ok(line) = fs::read_to_string(&path) else {
+        return;
+    };
+    let Some(pad) = *pad else {
+        let connection = GamepadConnection::Connected {
+            name: "Mock".into(),
+            vendor_id: None,
+            product_id: None,
+        };
+        let connected =
+            GamepadConnectionEvent::new(*pad.insert(world.spawn_empty().id()), connection);
+        world.write_message(connected);
+        return;
+    };
+    let Some((name, Ok(value))) = line
+        .trim()
+        .split_once(' ')
+        .map(|(name, value)| (name, value.parse()))
+    else {
+        return;
+    };
+    let button = ron::from_str(name).map(|button| {
+        RawGamepadEvent::Button(RawGamepadButtonChangedEvent::new(pad, button, value))
+    });
+    let axis = ron::from_str(name)
+        .map(|axis| RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(pad, axis, value)));
+    world.write_message_batch(button.or(axis));
+    // Its going is the answer that the line was taken.
+    let _ = fs::remove_file(path);
 }
 
 fn note_run(world: &mut World) {
@@ -133,7 +174,7 @@ fn note_battle(
     field: Res<Battlefield>,
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
-    plan: Res<battle::Plan>,
+    (plan, tips): (Res<battle::Plan>, Res<battle::Tips>),
     (site, level): (Option<Res<Site>>, Res<Setting>),
 ) {
     let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
@@ -165,6 +206,7 @@ fn note_battle(
     "threatened": plan.threatened.len(),
     "confirming_end": selection.confirming_end,
     "marks": field.marks,
+        "tip": tips.shown(&level).map(|tip| &tip.title),
     });
     findings.insert("battle".into(), battle);
     if let Some(site) = site {
@@ -191,16 +233,17 @@ fn note_battle(
 fn write(
     probe: Res<Probe>,
     mut findings: ResMut<Findings>,
-    mut egui: EguiContexts,
+    (drawn, pointer, device): (Res<widgets::Drawn>, Res<Pointer>, Res<Device>),
     (frame, time): (Res<FrameCount>, Res<Time<Real>>),
     (screen, menu, quality): (Res<State<Screen>>, Res<Menu>, Res<Quality>),
     inspector: Res<Inspector>,
     camera: Single<(&Transform, Has<FreeCamera>), With<Camera3d>>,
 ) -> Result {
     let (transform, free) = *camera;
-    let buttons: Map<_, _> = widgets::take_drawn_buttons(egui.ctx_mut()?)
-        .into_iter()
-        .map(|(label, at)| (label, json!([at.x, at.y])))
+    let buttons: Map<_, _> = drawn
+        .buttons
+        .iter()
+        .map(|(label, rect)| (label.clone(), json!([rect.center().x, rect.center().y])))
         .collect();
     let mut report = json!({
         "frame": frame.0,
@@ -211,6 +254,8 @@ fn write(
         "free_camera": free,
         "camera": [json!(transform.translation), json!(transform.rotation)],
         "buttons": buttons,
+        "pointer": pointer.at,
+        "device": format!("{:?}", *device),
         "debug_shapes": inspector.shapes,
     });
     for (key, value) in std::mem::take(&mut findings.0) {

@@ -10,14 +10,14 @@ use super::editor::{self, Errand};
 use super::reload::{self, Following};
 use super::saving::{self, Sitting};
 use super::screening::Screening;
-use super::ui::{Banner, Menu, Message, Notice};
+use super::ui::{Banner, Curtain, Menu, Message, Notice};
 use super::{Launch, screens};
 use crate::campaign::{self, DataFolder, Projector, Record, Replay, Save, Setup, Slot, Snapshot};
-use crate::content::{Diagnostics, Loaded, Sort, builtin_path, file_name};
+use crate::content::{Diagnostics, Difficulty, Loaded, Scenario, Sort, builtin_path, file_name};
 use crate::step::Queue;
 
 pub(crate) enum Request {
-    NewGame,
+    NewGame(Difficulty),
     /// A level, a world, a folder, a save or a replay.
     Open(PathBuf),
     /// From the newest save that opens.
@@ -67,19 +67,31 @@ fn take_closing(
     requests.extend(closing.read().last().map(|_| Request::Quit));
 }
 
+/// One that surely changes the scene waits for this one to fade.
+fn next_request(world: &mut World) -> Option<Request> {
+    let fades = matches!(
+        world.resource::<Queue<Request>>().front()?,
+        Request::NewGame(_) | Request::Continue | Request::Leave
+    );
+    let is_due = !fades || world.resource_mut::<Curtain>().lower();
+    world
+        .resource_mut::<Queue<Request>>()
+        .pop_front_if(|_| is_due)
+}
+
 fn carry_out(world: &mut World) {
-    while let Some(request) = world.resource_mut::<Queue<Request>>().pop_front() {
+    while let Some(request) = next_request(world) {
         let Some(request) = editor::intercept(world, request) else {
             continue;
         };
         match request {
             Request::Edit(errand) => editor::carry_out(world, errand),
             Request::Quit => _ = world.write_message(AppExit::Success),
-            Request::NewGame => open(world, &campaign_path(world)),
+            Request::NewGame(difficulty) => open(world, &campaign_path(world), difficulty),
             Request::Open(path) => match Sort::of_contents(&path) {
                 Sort::Save => drop(load(world, &path)),
                 Sort::Replay => open_replay(world, &path),
-                _ => open(world, &path),
+                _ => open(world, &path, world.resource::<Launch>().difficulty),
             },
             Request::Continue => go_on(world),
             Request::Watch(replay) => watch(world, replay.0, &replay.1),
@@ -100,7 +112,7 @@ fn campaign_path(world: &World) -> PathBuf {
     builtin_path(world.resource::<Home>().content.tuning().campaign.as_str())
 }
 
-fn open(world: &mut World, path: &Path) {
+fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     let mut found = Diagnostics::default();
     let Some(loaded) = Loaded::open(path, &mut found) else {
         if world.contains_resource::<Setup>() {
@@ -119,6 +131,7 @@ fn open(world: &mut World, path: &Path) {
     let seed = launch.seed.unwrap_or_else(rand::random);
     let loaded = Loaded {
         combat: launch.combat,
+        difficulty,
         ..loaded
     };
     if loaded.origin != campaign_path(world) {
@@ -126,6 +139,9 @@ fn open(world: &mut World, path: &Path) {
         world.insert_resource(LastPlayed(Some((name, loaded.origin.clone()))));
     }
     replace_run(world, |world| campaign::start(world, &loaded, seed));
+    if matches!(&loaded.scenario, Scenario::World(map) if !map.opening.is_empty()) {
+        world.insert_resource(Menu::Opening);
+    }
     reload::follow(world, &loaded.origin, Following::Run);
 }
 
@@ -183,6 +199,7 @@ fn revise(world: &mut World, loaded: Loaded) {
     };
     let loaded = Loaded {
         combat: before.loaded.combat,
+        difficulty: before.loaded.difficulty,
         ..loaded
     };
     let now = Snapshot::of(world);

@@ -10,6 +10,7 @@ use super::FrameSystems;
 use super::editor::Editor;
 use super::input::{Action, Taps};
 use super::runs::Request;
+use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, Notice};
 use crate::campaign::{
     Campaign, DataFolder, Figures, Projector, Record, Recorder, Save, Setup, Slot, Snapshot, Stage,
@@ -30,7 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
             Last,
             (
                 (
-                    count_time,
+                    count_time.run_if(not(in_state(Screen::Victory))),
                     save_at_milestones.run_if(not(resource_exists::<Editor>)),
                 )
                     .run_if(is_being_played),
@@ -73,6 +74,10 @@ impl Sitting {
         }
     }
 
+    pub fn seconds(&self) -> u64 {
+        self.played.as_secs()
+    }
+
     pub fn begin_new_replay(&mut self) {
         self.replay = None;
     }
@@ -101,7 +106,7 @@ fn take_keys(
     if taps.take(Action::QuickLoad) {
         match data.path_of(&Slot::Quick).filter(|path| path.exists()) {
             Some(path) => requests.push_back(Request::Open(path)),
-            None => notice.warn("There is no quick save yet. F5 makes one."),
+            None => notice.warn("There is no quick save yet. {QuickSave} makes one."),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::FrameSystems;
 use super::battle::Playback;
 use super::input::{Action, Taps};
 use super::runs::Request;
-use super::screens::screen_is_current;
+
 use super::ui::widgets::{self, Button};
 use super::ui::{HudSystems, Menu, theme};
 use crate::campaign::{Projector, Setup};
@@ -33,12 +33,7 @@ impl Screening {
 pub(crate) fn plugin(app: &mut App) {
     let is_shown = resource_exists::<Projector>;
     app.init_resource::<Screening>()
-        .configure_sets(
-            FixedUpdate,
-            Stepping.run_if(
-                not(is_shown).or_else(screen_is_current.and_then(not(holds_the_next_step))),
-            ),
-        )
+        .configure_sets(FixedUpdate, Stepping.run_if(not(holds_the_next_step)))
         .add_systems(
             Update,
             take_keys

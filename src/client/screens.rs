@@ -6,9 +6,11 @@ use super::camera::{Framing, Rig};
 use super::diorama::{Models, clear_scene};
 use super::editor::{self, Editor};
 use super::runs::Home;
+use super::ui::Curtain;
 use super::{FrameSystems, battle, overworld};
 use crate::campaign::{Campaign, Setup, Stage, opening};
 use crate::content::{Rulebook, Scenario};
+use crate::step::Stepping;
 use crate::tactics::Battlefield;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Last, follow_stage)
         .add_systems(OnEnter(Screen::Title), build_title)
         .add_systems(OnEnter(Screen::Victory), build_victory)
+        .configure_sets(FixedUpdate, Stepping.run_if(screen_is_current))
         .configure_sets(
             Update,
             (FrameSystems::Follow, FrameSystems::Command).distributive_run_if(screen_is_current),
@@ -80,7 +83,7 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
     }
 }
 
-/// False for the frame in which the rules have left a stage and the screen has not, when the
+/// False while the rules have left a stage and the screen is still fading, when the
 /// screen's resources may be gone.
 pub(crate) fn screen_is_current(
     screen: Res<State<Screen>>,
@@ -104,10 +107,10 @@ fn follow_stage(
     campaign: Option<Res<Campaign>>,
     screen: Res<State<Screen>>,
     editor: Option<Res<Editor>>,
-    mut next: ResMut<NextState<Screen>>,
+    (mut next, mut curtain): (ResMut<NextState<Screen>>, ResMut<Curtain>),
 ) {
     let due = screen_for(campaign.as_deref(), editor.is_some());
-    if *screen.get() != due {
+    if *screen.get() != due && (*screen.get() == Screen::Starting || curtain.lower()) {
         next.set(due);
     }
 }

@@ -14,8 +14,8 @@ use super::asset::{check_subtrees, check_summonings};
 use super::files::{self, File};
 use super::read::{Diagnostics, Report, Source};
 use super::{
-    Animation, Definition, Feat, Id, Model, Particles, Side, Skill, Status, Tree, Tuning, UnitKind,
-    limits, unknown,
+    Animation, Definition, Difficulty, Feat, Id, Model, Odds, Particles, Side, Skill, Sound,
+    Status, Tree, Tuning, UnitKind, limits, unknown,
 };
 
 /// The content that the running game plays by. It never changes in place.
@@ -32,6 +32,7 @@ pub(crate) struct Content {
     pub models: Catalog<Model>,
     pub animations: Catalog<Animation>,
     pub particles: Catalog<Particles>,
+    pub sounds: Catalog<Sound>,
     tunings: Catalog<Tuning>,
 }
 
@@ -59,6 +60,7 @@ impl Content {
             models: Catalog::read(layers, diagnostics),
             animations: Catalog::read(layers, diagnostics),
             particles: Catalog::read(layers, diagnostics),
+            sounds: Catalog::read(layers, diagnostics),
             tunings: Catalog::read(layers, diagnostics),
         };
         // A file that did not parse would make every mention of its id a second, false error.
@@ -73,6 +75,7 @@ impl Content {
         content.models.validate(&content, diagnostics);
         content.animations.validate(&content, diagnostics);
         content.particles.validate(&content, diagnostics);
+        content.sounds.validate(&content, diagnostics);
         content.tunings.validate(&content, diagnostics);
         check_summonings(&content, diagnostics);
         check_subtrees(&content, diagnostics);
@@ -88,6 +91,7 @@ impl Content {
             .chain(self.models.sources())
             .chain(self.animations.sources())
             .chain(self.particles.sources())
+            .chain(self.sounds.sources())
             .chain(self.tunings.sources())
     }
 
@@ -123,6 +127,10 @@ impl Content {
 
     pub fn tuning(&self) -> &Tuning {
         &self.tunings[&Tuning::GAME.into()]
+    }
+
+    pub fn odds(&self, difficulty: Difficulty) -> Odds {
+        self.tuning().difficulties.of(difficulty)
     }
 
     /// A skill as it plays for someone with these feats.

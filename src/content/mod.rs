@@ -27,8 +27,8 @@ pub(crate) use edition::Edition;
 pub(crate) use files::{Sort, Stamps, file_name, owner_of_asset, playable_in, survey};
 pub(crate) use id::Id;
 pub(crate) use level::{
-    Choice, Combat, Deed, Flags, Gift, Level, Light, Line, Objective, Prop, Reinforcement, Sky,
-    Spawn, Thing, ThingKind, Trigger, Wave, When, nearest_free,
+    Choice, Combat, Deed, Flags, Gift, Level, Light, Line, Moment, Objective, Prop, Reinforcement,
+    Sky, Spawn, Thing, ThingKind, Tip, Trigger, Wave, When, nearest_free,
 };
 pub(crate) use library::{Content, Rulebook};
 pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Severity, Source, Version};

@@ -10,7 +10,7 @@ use super::files::{self, File, Sort, Stamps};
 use super::level::is_baked;
 use super::read::{Diagnostic, Diagnostics, Report, Source};
 use super::sculpture::Companions;
-use super::{Combat, Content, Level, WorldMap, unknown};
+use super::{Combat, Content, Difficulty, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";
 const LEVEL_ENDINGS: [&str; 4] = [".level.ron", ".level.bin", ".ron", ""];
@@ -50,6 +50,7 @@ pub(crate) struct Loaded {
     pub rooms: Rooms,
     /// Overrules that of every level.
     pub combat: Option<Combat>,
+    pub difficulty: Difficulty,
     /// What opens it again, from any folder.
     pub origin: PathBuf,
 }
@@ -61,6 +62,7 @@ impl Loaded {
             scenario,
             rooms: Rooms::new(),
             combat: None,
+            difficulty: Difficulty::Normal,
             origin: origin.to_owned(),
         }
     }

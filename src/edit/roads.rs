@@ -120,17 +120,24 @@ impl Outline {
         if self.items("locations").len() < 2 || location >= self.items("locations").len() {
             return;
         }
+        // A road goes whole, and a seal loses only this one of its sites.
         let mut mentions = self.mentions_of(location);
-        mentions.dedup_by(|a, b| {
-            a.rsplit_once('.').map(|it| it.0) == b.rsplit_once('.').map(|it| it.0)
-        });
-        self.remove(&format!("locations.{location}"));
+        for path in mentions
+            .iter_mut()
+            .filter(|path| path.starts_with("roads."))
+        {
+            path.truncate(path.rfind('.').unwrap_or(path.len()));
+        }
+        mentions.dedup();
+        let other = quoted(self.id_of(usize::from(location == 0)));
         for path in mentions.iter().rev() {
-            match path.rsplit_once('.') {
-                Some((road, _)) => self.remove(road),
-                None => self.set(path, &quoted(self.id_of(0))),
+            if path == "start" {
+                self.set(path, &other)
+            } else {
+                self.remove(path)
             }
         }
+        self.remove(&format!("locations.{location}"));
     }
 
     /// An id that is empty or another's is refused, or their roads could never be told apart again.

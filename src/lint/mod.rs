@@ -29,7 +29,7 @@ pub(crate) fn check(loaded: &Loaded, diagnostics: &mut Diagnostics) {
         Scenario::Level(level) => level.party.clone(),
         Scenario::World(world) => {
             check_roads(&Atlas::new(world.clone()), diagnostics);
-            let heroes = Hero::party_of(world, content);
+            let heroes = Hero::party_of(world, content.odds(loaded.difficulty), content);
             heroes
                 .iter()
                 .map(|hero| hero.spawn(Cell::default(), content))

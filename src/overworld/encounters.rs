@@ -1,4 +1,4 @@
-//! What the party meets on a road. It depends on distance alone, never on time or step length.
+//! What the party meets on a road. It depends on distance and daylight, never on step length.
 
 use std::collections::BTreeSet;
 
@@ -46,13 +46,13 @@ impl Fortune {
     }
 
     /// Goes from one distance along a road to another, and gives the first encounter on the way
-    /// with the distance at which it is met.
+    /// with the distance at which it is met. `darkness` multiplies the chance of a rolled one.
     pub fn cross(
         &mut self,
         atlas: &Atlas,
         road: RoadId,
-        from: f64,
-        to: f64,
+        (from, to): (f64, f64),
+        darkness: f64,
     ) -> Option<(EncounterId, f64)> {
         let encounters = &atlas.world[road].encounters;
         let placed = encounters
@@ -70,14 +70,14 @@ impl Fortune {
             .min_by(|(_, a), (_, b)| (a - from).abs().total_cmp(&(b - from).abs()));
 
         let danger: f64 = encounters.iter().map(|encounter| encounter.rate).sum();
-        let risk = danger * (placed.map_or(to, |(_, at)| at) - from).abs();
+        let risk = danger * darkness * (placed.map_or(to, |(_, at)| at) - from).abs();
         if risk <= self.luck {
             self.luck -= risk;
             self.spent.extend(placed.map(|(id, _)| id));
             return placed;
         }
 
-        let at = from + (self.luck / danger).copysign(to - from);
+        let at = from + (self.luck / (danger * darkness)).copysign(to - from);
         self.luck = roll_luck(&mut self.dice);
         let mut pick = self.dice.random::<f64>() * danger;
         let mut index = 0;

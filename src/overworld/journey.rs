@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encounters::Fortune;
 use super::navigation::TravelRefusal;
-use super::{Atlas, EncounterId, Leg, Navigation, Place};
+use super::{Atlas, Daytime, EncounterId, Leg, Navigation, Place};
 use crate::content::LocationId;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +49,10 @@ impl Journey {
         self.legs.last().map(|&leg| atlas.end_of(leg))
     }
 
+    pub fn daytime(&self) -> Daytime {
+        Daytime::after(self.hours)
+    }
+
     pub fn is_travelling(&self) -> bool {
         matches!(
             self.navigation,
@@ -83,13 +87,16 @@ impl Journey {
             let leg = self.legs[0];
             let speed = atlas.world[leg.road].speed;
             let (from, end) = atlas.span(leg, Some(self.place));
-            let reaches_end = hours * speed >= (end - from).abs();
+            let to_go = (end - from).abs();
+            let (darkness, spell) = self.spell(atlas, to_go / speed);
+            let stretch = hours.min(spell) * speed;
+            let (reaches_end, goes_on) = (stretch >= to_go, spell < hours);
             let to = if reaches_end {
                 end
             } else {
-                from + (hours * speed).copysign(end - from)
+                from + stretch.copysign(end - from)
             };
-            let met = self.fortune.cross(atlas, leg.road, from, to);
+            let met = self.fortune.cross(atlas, leg.road, (from, to), darkness);
             let to = met.map_or(to, |(_, at)| at);
 
             let spent = (to - from).abs() / speed;
@@ -103,8 +110,10 @@ impl Journey {
                 self.navigation = Navigation::Stopped;
                 return Some(TravelOutcome::Ambushed(encounter));
             }
-            if !reaches_end {
-                return None;
+            match (reaches_end, goes_on) {
+                (true, _) => {}
+                (false, true) => continue,
+                (false, false) => return None,
             }
             self.legs.remove(0);
             self.place = Place::At(atlas.end_of(leg));
@@ -113,6 +122,20 @@ impl Journey {
                 return Some(TravelOutcome::Arrived(atlas.end_of(leg)));
             }
             self.step_onto_road(atlas);
+        }
+    }
+
+    /// How much likelier than usual an encounter is now, and for how many hours it stays so.
+    fn spell(&self, atlas: &Atlas, hours_to_go: f64) -> (f64, f64) {
+        /// A road that takes longer is not followed night by night, which could take for ever.
+        const A_YEAR: f64 = 365.0 * 24.0;
+        let (now, night_danger) = (self.daytime(), atlas.world.night_danger);
+        match now.is_night() {
+            _ if night_danger == 1.0 || hours_to_go > A_YEAR || self.hours > 1000.0 * A_YEAR => {
+                (1.0, f64::INFINITY)
+            }
+            true => (night_danger, now.hours_left()),
+            false => (1.0, now.hours_left()),
         }
     }
 

@@ -3,6 +3,7 @@
 //! It does not know that battles exist. An encounter stops the party and is reported.
 
 mod atlas;
+mod daytime;
 mod encounters;
 mod journey;
 mod navigation;
@@ -14,6 +15,7 @@ mod tests;
 use bevy::prelude::*;
 
 pub(crate) use atlas::{Atlas, Leg, Place, Route};
+pub(crate) use daytime::Daytime;
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
 pub(crate) use navigation::{Navigation, TravelOrder};

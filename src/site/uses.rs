@@ -1,7 +1,7 @@
 //! Walking up to a thing, and using it.
 
 use super::{Keeper, Site, Stir};
-use crate::content::{Content, Gift, Id, Level, ThingKind};
+use crate::content::{Content, Gift, Id, Level, Thing, ThingKind};
 use crate::tactics::{Battlefield, Cue, Errand, Outcome, Phase, Refusal, Unit, UnitId};
 
 impl Site {
@@ -14,6 +14,26 @@ impl Site {
             Lever { .. } | Door { .. } | Person { .. } => true,
             Plate { .. } | Gate | Platform { .. } => false,
         })
+    }
+
+    /// The first altar with something to teach this party, or else a crystal, that is yet to be used.
+    pub fn prize_left<'a>(
+        &self,
+        level: &'a Level,
+        field: &Battlefield,
+        content: &Content,
+    ) -> Option<&'a Thing> {
+        let things = level.things.iter().zip(&self.things);
+        let is_a_prize = |thing: &&Thing| match &thing.is {
+            ThingKind::Altar { skill } => !pupils(field, skill, content).is_empty(),
+            other => matches!(other, ThingKind::Crystal { .. }),
+        };
+        let unused = things
+            .filter(|(_, state)| !state.on)
+            .map(|(thing, _)| thing);
+        unused
+            .filter(is_a_prize)
+            .min_by_key(|thing| matches!(thing.is, ThingKind::Crystal { .. }))
     }
 
     /// Who would use it if `hero` were asked to, and from how far. One with no flame fetches a friend who has.

@@ -54,7 +54,7 @@ pub(crate) struct Battlefield {
     /// When anyone was last hurt.
     pub(super) last_blow: Ticks,
     /// The cells that the party started on.
-    pub(super) home: Vec<Cell>,
+    pub home: Vec<Cell>,
     pub(super) history: MoveHistory,
     pub(super) spent_slots: Vec<SpentSlot>,
     #[serde(rename = "units")]

@@ -1,7 +1,7 @@
 //! Enemies that join a battle under way: waves, and summons.
 
 use super::movement::Seal;
-use super::{Battlefield, Outcome, Resolver, UnitId};
+use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::content::{Content, Id, Reinforcement, Side, Spawn, Wave, When, limits, nearest_free};
 use crate::grid::Cell;
 
@@ -33,6 +33,32 @@ impl Battlefield {
         entries
             .flat_map(|entry| self.land(content, &entry.kind, entry.at, entry.count))
             .collect()
+    }
+
+    /// Adds hundredths to the rank and file of every pack and wave, before the battle begins.
+    pub fn swell_packs(&mut self, growth: u32, content: &Content) {
+        let followers: Vec<_> = self
+            .enemies()
+            .filter(|unit| !unit.is_leader())
+            .map(|unit| unit.id)
+            .collect();
+        let more = |count: u64| count * u64::from(growth) / 100;
+        for (i, id) in (0..).zip(followers) {
+            if more(i + 1) > more(i) {
+                let Unit {
+                    kind,
+                    leader,
+                    alert,
+                    ..
+                } = self[id].clone();
+                for twin in self.land(content, &kind, self[id].cell(), 1) {
+                    (self[twin].leader, self[twin].alert) = (leader, alert);
+                }
+            }
+        }
+        for entry in self.waves.iter_mut().flat_map(|wave| &mut wave.enemies) {
+            entry.count = (entry.count + more(entry.count)).min(limits::UNITS);
+        }
     }
 
     /// Puts off every wave that has not been announced by a round.

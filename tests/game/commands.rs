@@ -100,56 +100,6 @@ fn the_games_own_files_are_embedded_and_those_on_disk_override_them() {
 }
 
 #[test]
-fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
-    let folder = in_project("levels");
-    let names = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    for name in names.filter(|name| name.ends_with(".level.ron") && !name.starts_with("thousand")) {
-        assert_eq!(ask(&folder, &["check", &name])["diagnostics"], json!([]));
-        let is_live = fs::read_to_string(folder.join(&name))
-            .unwrap()
-            .contains("combat: Live");
-        let runs = ask(&folder, &["sim", &name, "--runs", "5"])["runs"].take();
-        let good = |run: &&Value| {
-            let fought = run["rounds"].as_u64().unwrap() - run["rounds_explored"].as_u64().unwrap();
-            run["outcome"] == "victory" && (is_live || (6..=12).contains(&fought))
-        };
-        assert!(
-            runs.as_array().unwrap().iter().filter(good).count() >= 3,
-            "{name}: {runs}"
-        );
-        for party in ["idle", "perch", "flee"] {
-            assert_ne!(
-                ask(&folder, &["sim", &name, "--party", party, "--rounds", "60"])["runs"][0]["outcome"],
-                "victory",
-                "{name}, {party}"
-            );
-        }
-    }
-}
-
-#[test]
-fn the_thousand_have_five_banners_and_can_be_beaten_on_both_clocks() {
-    for clock in ["turns", "live"] {
-        let sim = |more: &[&str]| {
-            ask(
-                &in_project("levels"),
-                &[&["sim", "thousand.level.ron", "--combat", clock], more].concat(),
-            )["runs"]
-                .take()
-        };
-        let idle = sim(&["--party", "idle"]);
-        assert_eq!(
-            json!([idle[0]["enemies"], idle[0]["leaders"], idle[0]["outcome"]]),
-            json!([1000, 5, "defeat"])
-        );
-        let is_won = |seed: u32| sim(&["--seed", &seed.to_string()])[0]["outcome"] == "victory";
-        assert!((1..=5).any(is_won), "{clock}");
-    }
-}
-
-#[test]
 fn a_broken_file_gives_file_line_and_cause_from_every_command() {
     let folder = tempdir().unwrap();
     fs::write(

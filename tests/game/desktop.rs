@@ -104,6 +104,17 @@ impl Desktop {
         self.xdotool(&format!("key --delay 0 {keys}"));
     }
 
+    /// Sets one button or axis of a mocked gamepad.
+    pub fn lean(&mut self, control: &str, value: f32) {
+        let (draft, file) = (
+            self.folder.path().join("pad.draft"),
+            self.folder.path().join("probe.pad"),
+        );
+        fs::write(&draft, format!("{control} {value}")).unwrap();
+        fs::rename(draft, &file).unwrap();
+        self.until("the gamepad is read", |_| !file.exists());
+    }
+
     pub fn point(&self, pixel: &Value) {
         self.xdotool(&move_to(pixel));
     }

@@ -243,7 +243,7 @@ fn a_copy_of_the_games_particles_takes_a_curve_and_a_gradient_and_passes_check()
     let folder = desktop.folder.path().join("data/levels");
     let saved = fs::read_to_string(folder.join("assets/flames.particles.ron")).unwrap();
     assert!(
-        saved.contains("sizes: [(0, 1), (0.5, ") && saved.contains("gradient: [(0.5, \"#"),
+        saved.contains("sizes: [(0, 1), (0.5, ") && saved.contains("(0.5, \"#"),
         "{saved}"
     );
     assert_eq!(

@@ -1,11 +1,16 @@
 //! Tests of the built program, from outside. They share one binary to keep linking short.
 
+mod balance;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod comfort;
 mod commands;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod desktop;
 mod documents;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod editors;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod gamepad;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod keeping;
 mod making;

@@ -49,6 +49,8 @@ fn from_the_title_along_a_road_and_into_battle() {
     let mut desktop = Desktop::start(None);
     desktop.until("the title", |seen| seen["screen"] == "Title");
     desktop.click_button("New game");
+    desktop.click_button("Normal");
+    desktop.click_button("Set out");
     desktop.until("the overworld", |seen| {
         seen["journey"]["navigation"] == "OnLocation"
     });
@@ -91,21 +93,20 @@ fn from_the_title_along_a_road_and_into_battle() {
     });
     desktop.click(&pixel_in(&start, "range", [9, 5]));
     // The skill is picked while the warden is still walking.
-    desktop.press("3");
-    let aiming = desktop.until("charge is being aimed", |seen| {
-        seen["battle"]["skill"] == "charge" && seen["battle"]["playing"] == false
+    desktop.press("2");
+    let aiming = desktop.until("a bash is being aimed", |seen| {
+        seen["battle"]["skill"] == "bash" && seen["battle"]["playing"] == false
     });
-    assert_eq!(aiming["battle"]["units"][0]["cell"], json!([9, 5]));
-
-    desktop.point(&pixel_in(&aiming, "aims", [12, 5]));
-    desktop.until("its area", |seen| {
-        seen["battle"]["area"] == json!([[10, 5], [11, 5], [12, 5]])
-    });
-    desktop.click(&pixel_in(&aiming, "aims", [12, 5]));
-    let charged = desktop.until("the charge", |seen| {
-        seen["battle"]["units"][0]["acted"] == true
-    });
-    assert_eq!(charged["battle"]["units"][0]["cell"], json!([12, 5]));
+    assert_eq!(
+        (
+            &aiming["battle"]["units"][0]["cell"],
+            &aiming["battle"]["units"][0]["skills"]
+        ),
+        (&json!([9, 5]), &json!(2))
+    );
+    desktop.press("Escape");
+    assert_eq!(start["battle"]["tip"], "Moving");
+    desktop.until("the next tip", |seen| seen["battle"]["tip"] == "Slots");
 
     desktop.press("Return");
     let warned = desktop.until("a warning of unused actions", |seen| {
@@ -241,11 +242,10 @@ fn waypoints_undo_threat_and_instant_animation() {
     desktop.until("no threat", |seen| seen["battle"]["threatened"] == 0);
 
     desktop.press("Escape");
-    desktop.click_button("Animation: normal");
-    desktop.click_button("Animation: fast");
-    desktop.until("instant animation", |seen| {
-        seen["buttons"]["Animation: instant"].is_array()
-    });
+    for button in ["Settings", "Animation: more", "Animation: more", "Done"] {
+        desktop.click_button(button);
+    }
+    desktop.until("the menu", |seen| seen["menu"] == "Paused");
     desktop.press("Escape Return Return");
     desktop.until("the next round", at_rest_in_round(2));
 }

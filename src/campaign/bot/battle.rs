@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use rand::RngExt;
 
 use super::{Bot, Style, shirking};
-use crate::content::{ActionEvent, Affects, Content, Objective, Side, Skill};
-use crate::grid::{Cell, Cost, CostMap, Search, in_disc};
+use crate::content::{ActionEvent, Affects, Content, Objective, Side, Skill, Targeting};
+use crate::grid::{Cell, Cost, CostMap, Search, disc, in_disc};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Unit, UnitId, aim, aims, open_slots, preview,
 };
@@ -26,6 +26,10 @@ const WHIM: i64 = 8;
 const BLOW: i64 = 10;
 /// After this many rounds in which no enemy was hurt, it stops hanging back.
 const PATIENCE: u32 = 3;
+/// A party that holds its ground keeps this near to where it began,
+const HELD_GROUND: u32 = 3;
+/// while there are more enemies than this for each hero.
+const OUTNUMBERED: usize = 3;
 /// How many of the likeliest aims from a cell are played out in full.
 const AIMS_TRIED: usize = 2;
 
@@ -57,7 +61,9 @@ impl Bot {
         for hero in field.heroes() {
             if !self.memory.finished.contains(&hero.id) {
                 let order = match self.style {
-                    Style::Fight => self.best_order(field, content, hero),
+                    Style::Fight | Style::Hold | Style::Rush => {
+                        self.best_order(field, content, hero)
+                    }
                     Style::Perch => shirking::perch(field, content, hero),
                     Style::Flee => shirking::flee(field, content, hero),
                 };
@@ -85,10 +91,22 @@ impl Bot {
             _ => (field.quarry().map(Unit::cell).collect(), 1),
         };
         let distances = distances_to(field, hero, goals);
-        let cautious = self.memory.quiet_rounds < PATIENCE;
+        let cautious = self.memory.quiet_rounds < PATIENCE && self.style != Style::Rush;
+        let holds = self.style == Style::Hold
+            && cautious
+            && field.enemies().count() > OUTNUMBERED * field.heroes().count();
+        let is_held = |cell: Cell| {
+            field
+                .home
+                .iter()
+                .any(|&home| in_disc(cell - home, HELD_GROUND))
+        };
         let mut trial = field.clone();
         let mut plans = Vec::new();
-        for (cell, _) in cells {
+        for (cell, _) in cells
+            .into_iter()
+            .filter(|&(cell, _)| !holds || is_held(cell) || cell == hero.cell())
+        {
             trial.place(hero.id, cell);
             let danger = |field: &Battlefield| {
                 let marks = field.marks_on(field[hero.id].cell());
@@ -165,14 +183,19 @@ pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -
     {
         let skill = &*hero.skill(content, &known.id);
         let lands = skill.sequence.contains(&ActionEvent::Leap);
+        let is_a_hop = matches!(skill.targeting, Targeting::Landing { radius: 0, .. });
         let mut tried: Vec<(Reverse<u32>, Cell)> = aims(field, hero, skill)
             .filter(|&cell| lands || field.unit_at(cell).is_some())
             .filter_map(|cell| {
                 let targets = aim(field, hero, skill, cell).ok()?.targets;
-                Some((
-                    Reverse(targets.iter().map(|&id| weight(skill, &field[id])).sum()),
-                    cell,
-                ))
+                let caught: u32 = targets.iter().map(|&id| weight(skill, &field[id])).sum();
+                // A hop that hits nobody is a way out of a crowd.
+                let shaken_off = if is_a_hop {
+                    foes_near(field, hero.cell()).saturating_sub(foes_near(field, cell))
+                } else {
+                    0
+                };
+                Some((Reverse(caught + shaken_off), cell))
             })
             .filter(|&(Reverse(caught), _)| caught > 0)
             .collect();
@@ -187,6 +210,12 @@ pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -
     uses
 }
 
+fn foes_near(field: &Battlefield, cell: Cell) -> u32 {
+    disc(cell, 2)
+        .filter(|&near| field.side_at(near) == Some(Side::Enemy))
+        .count() as u32
+}
+
 pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
     let sign = |id: UnitId| {
         if before[id].side == Side::Enemy {
@@ -195,11 +224,7 @@ pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
             -1
         }
     };
-    let threatened = |hero: &Unit| {
-        before
-            .enemies()
-            .any(|enemy| in_disc(enemy.cell() - hero.cell(), 2))
-    };
+    let threatened = |hero: &Unit| foes_near(before, hero.cell()) > 0;
     let score = |outcome: &Outcome| match *outcome {
         Outcome::Wounded { unit, amount, .. } => {
             let banner = if before[unit].banner { 3 } else { 1 };
@@ -221,5 +246,8 @@ pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
             .subject()
             .is_some_and(|unit| before.get(unit).is_some())
     };
-    outcomes.iter().filter(known).map(score).sum()
+    let trails = outcomes
+        .iter()
+        .filter(|outcome| matches!(outcome, Outcome::TrailLaid { .. }));
+    outcomes.iter().filter(known).map(score).sum::<i64>() + STATUS * trails.count() as i64
 }

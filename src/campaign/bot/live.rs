@@ -24,7 +24,7 @@ impl Bot {
         if !is_decision_tick(field) {
             return None;
         }
-        if self.style != Style::Fight {
+        if !self.style.fights() {
             return self.shirk(field, content);
         }
         let Some(hero) = field

@@ -15,16 +15,27 @@ use super::{Campaign, Order, Playing, Stage};
 use crate::content::{LocationId, Rulebook};
 use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
-use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
+use crate::site::{Setting, Site};
+use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};
 
-/// The last two are there to show that a level cannot be won by them.
+/// All but the first are there to show what a level rewards.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
     Fight,
+    /// Fights, but while it is outnumbered keeps near where it began, on the cells with the fewest slots.
+    Hold,
+    /// Fights, but goes out to meet the enemy, and takes no care of its slots.
+    Rush,
     /// Makes for a cell that no enemy can strike, stays on it, and attacks only from there.
     Perch,
     /// Keeps as far from the enemy as it can, and never attacks.
     Flee,
+}
+
+impl Style {
+    fn fights(self) -> bool {
+        !matches!(self, Self::Perch | Self::Flee)
+    }
 }
 
 pub(crate) struct Bot {
@@ -68,7 +79,16 @@ impl Bot {
                     Phase::Live => self
                         .next_in_real_time(field, world.resource::<Rulebook>())
                         .map(Order::Battle),
-                    Phase::Over(Verdict::Victory) => Some(Order::MoveOn),
+                    Phase::Over(Verdict::Victory) => {
+                        let prize = world.get_resource::<Site>().and_then(|site| {
+                            site.prize_left(
+                                world.resource::<Setting>(),
+                                field,
+                                world.resource::<Rulebook>(),
+                            )
+                        });
+                        Some(prize.map_or(Order::MoveOn, |_| Order::Battle(BattleOrder::Linger)))
+                    }
                     _ => None,
                 }
             }
@@ -104,16 +124,14 @@ fn next_on_the_road(world: &World) -> Option<Order> {
             taken: true,
         });
     }
-    if campaign
-        .party
-        .iter()
-        .any(|hero| hero.health < content.units[&hero.kind].health)
-    {
+    if campaign.party.iter().any(|hero| hero.is_hurt(content)) {
         return Some(Order::Travel(TravelOrder::Camp));
     }
     // A site that is not needed may still hold the key to a road.
     let has_a_way = |site: &LocationId| atlas.route(journey.place, *site).is_some();
-    let is_left = |site: &LocationId| !campaign.cleared.contains(site);
+    let is_left = |site: &LocationId| {
+        !campaign.cleared.contains(site) && campaign.seals_on(*site, &atlas.world).next().is_none()
+    };
     let wants_any = !atlas
         .world
         .needed_sites()

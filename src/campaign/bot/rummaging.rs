@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use bevy::prelude::*;
 use rand::seq::IndexedRandom;
 
-use super::{Bot, Style};
+use super::Bot;
 use crate::campaign::{Campaign, Order};
 use crate::content::{Id, Rulebook, ThingKind};
 use crate::site::{Setting, Site, SiteOrder};
@@ -19,7 +19,7 @@ pub(super) type Tried = BTreeSet<(Id, usize, usize)>;
 impl Bot {
     /// Breaks with an order, or with none to wait. Otherwise it is for the fight to go on.
     pub(super) fn rummage(&mut self, world: &World) -> ControlFlow<Option<Order>> {
-        let (Some(site), Style::Fight) = (world.get_resource::<Site>(), self.style) else {
+        let Some(site) = world.get_resource::<Site>().filter(|_| self.style.fights()) else {
             return Continue(());
         };
         let (level, field) = (world.resource::<Setting>(), world.resource::<Battlefield>());

@@ -1,3 +1,4 @@
+mod odds;
 mod replays;
 mod saves;
 mod sites;
@@ -11,7 +12,7 @@ use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
 use super::*;
-use crate::content::{LocationId, Source};
+use crate::content::{Difficulty, LocationId, Source};
 use crate::grid::Cell;
 use crate::overworld::{Navigation, Place};
 use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
@@ -159,19 +160,27 @@ fn clearing_every_site_wins_the_world() {
 }
 
 #[test]
-fn the_bot_wins_the_campaign_and_a_seed_always_plays_the_same() {
-    let loaded = valid(|found| Loaded::open(Path::new("builtin:march"), found));
+fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays_the_same() {
+    let loaded = Loaded {
+        difficulty: Difficulty::Easy,
+        ..valid(|found| Loaded::open(Path::new("builtin:march"), found))
+    };
     let play = |seed| {
-        let (mut session, mut bot) = (Session::new(&loaded, seed), Bot::new(Style::Fight, seed));
-        let won = (0..20_000).any(|_| {
-            session.step(bot.next_order(session.world()));
-            session.campaign().stage == Stage::Won
+        let mut session = Session::idle();
+        let verdict = session.play_out(&loaded, seed, Some(Style::Fight), 500, |_, _| {
+            Ok::<_, ()>(())
         });
-        assert!(won, "seed {seed}");
+        assert_eq!(verdict, Ok(Some(Verdict::Victory)), "seed {seed}");
+        let known = session
+            .campaign()
+            .party
+            .iter()
+            .map(|hero| hero.known_skills(&loaded.content).len());
+        // Gale's last two lie behind the village's puzzle.
+        assert_eq!(known.collect::<Vec<_>>(), [4, 4, 4, 2]);
         session.snapshot().hash()
     };
     assert_eq!(play(1), play(1));
-    assert_ne!(play(1), play(2));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn entered(yard: &str) -> Battle {
     run
 }
 
-fn save_and_load(run: &mut Battle) {
+pub(super) fn save_and_load(run: &mut Battle) {
     let text = Save::of(run.session.world(), "", 0).to_text();
     let (save, setup) = valid(|found| Save::read(&source(&text), found));
     run.session = Session::idle();
@@ -54,7 +54,7 @@ fn a_taken_crystal_is_still_gone_after_leaving_camping_saving_and_coming_back() 
     assert_eq!(stage(&run), Stage::Overworld);
     travel(&mut run, TravelOrder::Camp);
     save_and_load(&mut run);
-    assert_eq!(run.session.campaign().feat_points(&content()), 1 + 3 + 2);
+    assert_eq!(run.session.campaign().feat_points(&content()), 1 + 1 + 2);
 
     run.session.step(Some(Order::EnterSite));
     assert_eq!(run.use_thing(0), [Outcome::Refused(Refusal::NoUse)]);

@@ -8,8 +8,9 @@ use super::land::{LEVEL_HEIGHT, footing, ground_at};
 use super::plan::{Click, Plan};
 use super::site::pointing::thing_under;
 use crate::campaign::Order;
+use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::{FreeCamera, Rig, Viewer};
-use crate::client::input::{Action, Pointer, Taps};
+use crate::client::input::{Action, Device, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
 use crate::content::{Content, Id, Rulebook};
 use crate::grid::{Cell, disc};
@@ -41,6 +42,26 @@ impl Selection {
         self.asked.or(self.hero)
     }
 
+    pub(super) fn pick_next_skill(
+        &mut self,
+        field: &Battlefield,
+        is_ready: impl Fn(&Unit, &Id) -> bool,
+    ) {
+        let Some(hero) = self.actor().map(|id| &field[id]) else {
+            return;
+        };
+        let skills = hero.skills.iter().map(|known| &known.id);
+        let picked = skills
+            .clone()
+            .position(|skill| Some(skill) == self.skill.as_ref());
+        self.skill = skills
+            .skip(picked.map_or(0, |i| i + 1))
+            .find(|skill| is_ready(hero, skill))
+            .cloned();
+        self.waypoints.clear();
+        self.confirming_end = false;
+    }
+
     /// Drops whatever order was half given.
     pub(super) fn start_over(&mut self) {
         (self.skill, self.asked) = (None, None);
@@ -56,6 +77,15 @@ pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
 /// Follows the ray under a pixel down to the ground. If it passes through bodies on the way, it gives
 /// the cell of the one whose middle is nearest to the pixel.
 pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> Option<Cell> {
+    let (body, ground) = body_and_ground_under(viewer, field, pixel);
+    body.or(ground)
+}
+
+fn body_and_ground_under(
+    viewer: &Viewer,
+    field: &Battlefield,
+    pixel: Vec2,
+) -> (Option<Cell>, Option<Cell>) {
     const STEP: f32 = LEVEL_HEIGHT / 4.0;
     /// Radius and height, for each cell of a unit's size.
     const BODY: Vec2 = Vec2::new(0.26, 1.05);
@@ -91,15 +121,14 @@ pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> O
         let middle = viewer.pixel_of(ground_at(&field.grid, position) + Vec3::Y * 0.4);
         middle.map(|middle| middle.distance(pixel) as u32)
     };
-    bodies
-        .into_iter()
-        .min_by_key(miss)
-        .map(|(cell, _)| cell)
-        .or(ground)
+    (
+        bodies.into_iter().min_by_key(miss).map(|(cell, _)| cell),
+        ground,
+    )
 }
 
 pub(crate) fn point(
-    pointer: Res<Pointer>,
+    (pointer, device): (Res<Pointer>, Res<Device>),
     viewer: Viewer,
     (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<Setting>),
     free: Query<(), With<FreeCamera>>,
@@ -110,7 +139,13 @@ pub(crate) fn point(
         .as_ref()
         .is_some_and(|site| site.speech(&level).is_some());
     let pixel = pointer.on_map().filter(|_| free.is_empty() && !is_talking);
-    let cursor = pixel.and_then(|pixel| cell_under(&viewer, &field, pixel));
+    let cursor = pixel.and_then(|pixel| match *device {
+        // It steps from cell to cell, and must get to the one behind a figure.
+        Device::Gamepad if field.phase != Phase::Live => {
+            body_and_ground_under(&viewer, &field, pixel).1
+        }
+        _ => cell_under(&viewer, &field, pixel),
+    });
     let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
     let is_taken =
         selection.skill.is_some() || cursor.is_some_and(|cell| field.unit_at(cell).is_some());
@@ -121,6 +156,18 @@ pub(crate) fn point(
     if (selection.cursor, selection.thing, selection.threat_held) != (cursor, thing, threat_held) {
         (selection.cursor, selection.thing, selection.threat_held) = (cursor, thing, threat_held);
     }
+}
+
+pub(crate) fn chirp(
+    selection: Res<Selection>,
+    mut speaker: ResMut<Speaker>,
+    mut last: Local<(Option<UnitId>, Option<Id>)>,
+) {
+    let now = (selection.actor(), selection.skill.clone());
+    if now.0 != last.0 || (now.1 != last.1 && now.1.is_some()) {
+        speaker.play(OwnSound::Select);
+    }
+    *last = now;
 }
 
 /// Moves on from a hero who has just run out of things to do, and starts each round on the first.
@@ -178,6 +225,7 @@ pub(crate) fn obey(
     mut taps: ResMut<Taps>,
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, playback): (Res<Plan>, Res<Playback>),
+    (site, level): (Option<Res<Site>>, Res<Setting>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     (mut notice, mut haste): (ResMut<Notice>, ResMut<Haste>),
@@ -186,7 +234,8 @@ pub(crate) fn obey(
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
-            orders.push_back(super::hud::order_after(verdict, &field));
+            let prize = site.and_then(|site| site.prize_left(&level, &field, &content));
+            orders.push_back(super::result::order_after(verdict, &field, prize.is_some()));
         }
         return;
     }
@@ -216,6 +265,9 @@ pub(crate) fn obey(
             (Action::Click, Click::Order(planned)) => order = Some(planned.clone()),
             (Action::Hero(index), _) => chosen = Some(UnitId(index.into())),
             (Action::NextHero, _) => chosen = next_hero(&field, &content, selection.hero),
+            (Action::NextSkill, _) => selection.pick_next_skill(&field, |hero, skill| {
+                field.may_use(&content, hero, skill).is_ok()
+            }),
             (Action::Skill(index), _) => {
                 if let Err(refusal) = pick_skill(&mut selection, &field, &content, index) {
                     notice.warn(refusal);

@@ -5,7 +5,7 @@ use bevy_egui::egui::Ui;
 
 use super::{Playback, Selection};
 use crate::campaign::Order;
-use crate::client::input::{Action, Taps};
+use crate::client::input::{Action, Device, Prompts, Taps};
 use crate::client::ui::widgets::Button;
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
@@ -83,8 +83,12 @@ pub(crate) fn buttons(
             Button::new(icon, label).tip("For the follower who is asked, or else for all.").tap(ui, Action::Wait, taps);
         });
     }
+    // A stick always steers.
+    if Prompts::of(ui.ctx()).device == Device::Gamepad {
+        return;
+    }
     Button::new("game_controller", "Steer")
         .primary(is_steering)
-        .tip("Steer directly\nWASD runs, Space jumps, and F uses what is near.")
+        .tip("Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.")
         .tap(ui, Action::Steer, taps);
 }

@@ -8,15 +8,13 @@ use super::{Cast, Playback, Selection};
 use crate::campaign::Order;
 use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::diorama::{Emitter, Figure};
-use crate::client::input::{Action, Pointer, Steering, Taps};
+use crate::client::input::{Action, Pad, Pointer, Steering, Taps};
 use crate::client::ui::Menu;
 use crate::content::Rulebook;
 use crate::site::{Setting, Site};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Controls, Phase};
 
-/// How far a stick must lean to count.
-const DEAD_ZONE: f32 = 0.2;
 const SECONDS_BETWEEN_PUFFS: f32 = 0.05;
 
 #[derive(Default)]
@@ -36,7 +34,7 @@ pub(crate) fn obey(
         Res<Selection>,
     ),
     (site, level, menu): (Option<Res<Site>>, Res<Setting>, Res<Menu>),
-    (viewer, pointer): (Viewer, Res<Pointer>),
+    (viewer, pointer, pad): (Viewer, Res<Pointer>, Res<Pad>),
     (actions, rig): (
         Single<&ActionState<Action>>,
         Single<(&Rig, Has<FreeCamera>)>,
@@ -55,6 +53,7 @@ pub(crate) fn obey(
         .filter(|hero| hero.is_standing() && field.phase == Phase::Live && playback.is_live);
     steering.is_chosen ^= hero.is_some() && is_heard && taps.take(Action::Steer);
     steering.has_the_keys = steering.is_chosen && hero.is_some();
+    steering.has_the_stick = hero.is_some() && is_heard;
     let Some(hero) = hero else {
         return *presses = default();
     };
@@ -63,13 +62,7 @@ pub(crate) fn obey(
     presses.jump |= is_heard && taps.take(Action::Jump);
     let is_pressed = flame.is_some() && is_heard && taps.take(Action::Cancel);
     presses.fire = is_pressed || (presses.fire && actions.pressed(&Action::Cancel));
-    let lean = |action| {
-        Some(
-            rig.along_the_ground(actions.clamped_axis_pair(&action))
-                .clamp_length_max(1.0),
-        )
-        .filter(|it| it.length() > DEAD_ZONE)
-    };
+
     let at = field.true_position(hero);
     let pointed_at = || match site.as_ref().zip(selection.thing) {
         Some((site, thing)) if level.things[thing].is.burns() => {
@@ -84,17 +77,19 @@ pub(crate) fn obey(
                 .xz(),
         ),
     };
-    let aim = flame.and_then(|flame| {
-        let by_stick = lean(Action::AimFlame).map(|lean| at + lean * flame.range as f32);
-        by_stick.or_else(|| pointed_at().filter(|aim| presses.fire && aim.distance(at) < 200.0))
-    });
+    let aim = flame
+        .and_then(|_| pointed_at())
+        .filter(|aim| presses.fire && aim.distance(at) < 200.0);
     // Coarse numbers change less often, and keep a replay short.
     let coarse = |value: Vec2, steps: f32| (value * steps).trunc() / steps;
-    let heading = lean(Action::Run).or(lean(Action::Pan).filter(|_| steering.has_the_keys));
+    let keys = actions.clamped_axis_pair(&Action::Pan) * f32::from(steering.has_the_keys);
+    let heading = rig.along_the_ground(keys + pad.run).clamp_length_max(1.0);
     let controls = Controls {
-        heading: heading
-            .filter(|_| is_heard)
-            .map_or(Vec2::ZERO, |heading| coarse(heading, 64.0)),
+        heading: if is_heard {
+            coarse(heading, 64.0)
+        } else {
+            Vec2::ZERO
+        },
         jump: presses.jump,
         fire: aim.filter(|_| is_heard).map(|aim| coarse(aim, 16.0)),
     };

@@ -1,6 +1,7 @@
 //! The line that says what the player can do next.
 
 use super::{Playback, Selection};
+use crate::client::input::Device;
 use crate::content::{Combat, Content};
 use crate::tactics::{Battlefield, Unit};
 
@@ -24,7 +25,7 @@ pub(crate) fn in_real_time(
     selection: &Selection,
     playback: &Playback,
     content: &Content,
-    is_steering: bool,
+    (is_steering, device): (bool, Device),
 ) -> String {
     let kind = &content.units[&hero.kind];
     let skill = |index: usize| {
@@ -35,36 +36,37 @@ pub(crate) fn in_real_time(
     match field.combat {
         _ if selection.skill.is_some() => next_step(hero, selection, content),
         _ if selection.asked.is_some() => format!(
-            "{} listens. Click a place to wait on or a thing to use, or pick a skill. X: next follower.",
+            "{} listens. {{Click}}: a place to wait on, or a thing to use. {{NextSkill}}: a skill. {{Ask}}: next follower.",
             kind.name
         ),
         _ if playback.waits_to_begin(field) => {
-            "This fight is in real time. It waits for your first click, or Enter.".into()
+            "This fight is in real time. It waits for your first order, or for {Confirm}.".into()
         }
-        _ if is_steering && kind.flame.is_some() => {
-            "WASD: run. Space: jump. Hold right: fire. Fire at the ground beside you to fire-jump."
+        _ if device == Device::Gamepad && !field.is_anyone_alert() => "Left stick: run. {UseNearest}: use what is near. {Jump}: jump. Right stick and {Click}: go there. {NextHero}: lead another.".into(),
+_ if is_steering && kind.flame.is_some() => {
+            "{Pan}: run. {Jump}: jump. {Cancel}, held: fire. Fire at the ground beside you to fire-jump."
                 .into()
         }
         _ if is_steering && kind.flies => {
-            "WASD: fly. F: use what is near. C: back to clicking.".into()
+            "{Pan}: fly. {UseNearest}: use what is near. {Steer}: back to clicking.".into()
         }
         _ if is_steering => {
-            "WASD: run. Space: jump. F: use what is near. C: back to clicking.".into()
+            "{Pan}: run. {Jump}: jump. {UseNearest}: use what is near. {Steer}: back to clicking.".into()
         }
         _ if field.enemies().next().is_none() && kind.flame.is_some() => {
-            "Click to walk, or on a person or a thing. Hold right: fire. Tab: lead another hero."
+            "Click to walk, or on a person or a thing. {Cancel}, held: fire. {NextHero}: lead another hero."
                 .into()
         }
         _ if field.enemies().next().is_none() => {
-            "Click to walk, or on a person or a thing. X: ask a follower. Tab: lead another hero."
+            "Click to walk, or on a person or a thing. {Ask}: ask a follower. {NextHero}: lead another hero."
                 .into()
         }
         Combat::Turns => {
-            "Click to walk. Leaders see the violet ground. Click an unaware enemy to strike first."
+            "{Click}: walk, or strike an unaware enemy first. Leaders see the violet ground."
                 .into()
         }
         Combat::Live => format!(
-            "Click to walk. Hold left on an enemy: {}. Hold right: {}. 1 to 4: use a skill at the pointer.",
+            "{{Click}}: walk; held on an enemy, {}. {{Cancel}}, held: {}. {{NextSkill}}: a skill at the pointer.",
             skill(0),
             skill(1)
         ),
@@ -81,26 +83,29 @@ pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -
         (Some(skill), ..) => {
             let skill = &content.skills[skill];
             let how = if skill.targeting.needs_aim() {
-                "point to aim, and click to use it"
+                "point to aim. {Click}: use it"
             } else {
-                "click on the map to use it"
+                "point at the map. {Click}: use it"
             };
-            format!("{}: {how}. Right click cancels.", skill.name)
+            format!("{}: {how}. {{Cancel}}: put it away.", skill.name)
         }
         (None, ..) if !selection.waypoints.is_empty() => {
-            "Click to walk the path. Shift + click adds a waypoint, and right click takes one back."
-                .into()
+            "{Click}: walk the path. With {Modify}: add a waypoint. {Cancel}: take one back.".into()
         }
         (None, true, true) if hero.moves_left > 1 => format!(
-            "{name}: click in the blue range to move (twice as a fight begins), or pick a skill. Tab: next hero."
+            "{name}. {{Click}}: move in the blue range (twice as a fight begins). {{NextSkill}}: a skill. {{NextHero}}: next hero."
         ),
         (None, true, true) => format!(
-            "{name}: click in the blue range to move, click an enemy to attack, or pick a skill. Tab: next hero."
+            "{name}. {{Click}}: move in the blue range, or attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
         ),
-        (None, true, false) => format!("{name} has acted, and can still move. Tab: next hero."),
-        (None, false, true) => {
-            format!("{name} has moved. Click an enemy to attack, or pick a skill. Tab: next hero.")
+        (None, true, false) => {
+            format!("{name} has acted, and can still move. {{NextHero}}: next hero.")
         }
-        (None, false, false) => format!("{name} is done for this round. Tab: next hero."),
+        (None, false, true) => {
+            format!(
+                "{name} has moved. {{Click}}: attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+            )
+        }
+        (None, false, false) => format!("{name} is done for this round. {{NextHero}}: next hero."),
     }
 }

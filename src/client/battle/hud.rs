@@ -2,19 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Context, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Ui};
 
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
-use super::{Playback, Selection, Token, companions};
+use super::{Playback, Selection, Token, companions, result};
 use crate::campaign::{Campaign, Fight, Order, Playing, Projector, Stage};
-use crate::client::input::{Action, Steering, Taps};
+use crate::client::input::{Action, Device, Steering, Taps};
+use crate::client::ui::skill_text;
 use crate::client::ui::widgets::{self, Button, HeroCard};
-use crate::client::ui::{skill_text, theme};
 use crate::content::{Combat, Content, Level, Objective, Rulebook, Side, counted};
 use crate::site::{Setting, Site};
-use crate::step::{Queue, Ticks};
-use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, Verdict};
+use crate::step::Queue;
+use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
@@ -23,6 +23,7 @@ pub(crate) fn draw(
     (selection, playback): (Res<Selection>, Res<Playback>),
     (tokens, replay): (Query<&Token>, Option<Res<Projector>>),
     (level, site, steering): (Res<Setting>, Option<Res<Site>>, Res<Steering>),
+    device: Res<Device>,
     mut taps: ResMut<Taps>,
     mut orders: ResMut<Queue<Order>>,
 ) -> Result {
@@ -35,7 +36,9 @@ pub(crate) fn draw(
     let is_live = field.phase == Phase::Live && playback.is_live;
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
 
-    let is_talking = site.is_some_and(|site| site.speech(&level).is_some())
+    let is_talking = site
+        .as_ref()
+        .is_some_and(|site| site.speech(&level).is_some())
         && field.phase != Phase::Over(Verdict::Defeat);
 
     goal(ctx, &level, &field, &playback, &tokens);
@@ -72,12 +75,16 @@ pub(crate) fn draw(
         return Ok(());
     }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
-        orders.extend(result(
+        let prize = site
+            .as_ref()
+            .and_then(|site| site.prize_left(&level, &field, &content));
+        let may_stay = level.is_inhabited() && !campaign.has_more_to_win(fight, &playing);
+        orders.extend(result::draw(
             ctx,
-            verdict,
-            fight,
+            (verdict, fight),
             &field,
-            level.is_inhabited() && !campaign.has_more_to_win(fight, &playing),
+            (may_stay, prize),
+            &content,
         ));
         return Ok(());
     }
@@ -91,11 +98,15 @@ pub(crate) fn draw(
                 &selection,
                 &playback,
                 &content,
-                steering.has_the_keys,
+                (steering.has_the_keys, *device),
             ),
             false,
         );
         if campaign.may_leave(&field, &playing) {
+            let is_done = field.is_at_peace
+                && site
+                    .as_ref()
+                    .is_some_and(|site| site.prize_left(&level, &field, &content).is_none());
             widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
                 let tip = if matches!(fight, Fight::Site(_)) {
                     "Go back to the map. What is done stays done, and the rest will be here when you return."
@@ -103,9 +114,14 @@ pub(crate) fn draw(
                     "Move on from this place."
                 };
                 orders.extend(
-                    ui.add(Button::new("signpost", "Leave").tip(tip))
-                        .clicked()
-                        .then_some(Order::Leave),
+                    ui.add(
+                        Button::new("signpost", "Leave")
+                            .primary(is_done)
+                            .offered(is_done)
+                            .tip(tip),
+                    )
+                    .clicked()
+                    .then_some(Order::Leave),
                 );
             });
         }
@@ -118,8 +134,8 @@ pub(crate) fn draw(
     let hint = match hero {
         _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
-        _ if partys_turn => "Everyone has acted. End the turn.".into(),
-        _ if playback.horde_is_unseen() => "The dead are moving. Click to hurry them.".into(),
+        _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
+        _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
         _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
         _ => "The battle is over.".into(),
     };
@@ -148,7 +164,7 @@ pub(crate) fn draw(
         }
     });
     widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
-        let threat = "Red stripes: where enemies can strike next round. Violet: where sleepers would see you.";
+        let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
         Button::new("eye", "Threat")
             .primary(selection.threat_held || selection.threat_pinned)
             .tip(threat)
@@ -159,14 +175,6 @@ pub(crate) fn draw(
             .tap(ui, Action::Confirm, &mut taps);
     });
     Ok(())
-}
-
-pub(crate) fn order_after(verdict: Verdict, field: &Battlefield) -> Order {
-    match verdict {
-        Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
-        Verdict::Victory => Order::MoveOn,
-        Verdict::Defeat => Order::Retry,
-    }
 }
 
 fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, tokens: &[&Token]) {
@@ -249,88 +257,4 @@ fn skills(
             ))
             .tap(ui, Action::Skill(index), taps);
     }
-}
-
-fn result(
-    ctx: &Context,
-    verdict: Verdict,
-    fight: Fight,
-    field: &Battlefield,
-    may_stay: bool,
-) -> Option<Order> {
-    let mut order = None;
-    widgets::panel(
-        ctx,
-        "result",
-        Align2::CENTER_BOTTOM,
-        vec2(0.0, -40.0),
-        |ui| {
-            ui.set_width(380.0);
-            ui.vertical_centered(|ui| {
-                let slain = field
-                    .everyone()
-                    .iter()
-                    .filter(|unit| unit.side == Side::Enemy && !unit.is_standing())
-                    .count();
-                let rounds = match field.combat {
-                    Combat::Turns => counted(field.round_of_battle(), "round"),
-                    Combat::Live => counted(field.now.seconds_after(Ticks(0)) as u32, "second"),
-                };
-                let (title, text, button) = match verdict {
-                    Verdict::Victory if field.objective == Objective::Roam => (
-                        "It is done",
-                        "The party has done what it came for.".into(),
-                        Button::new("footprints", "Continue"),
-                    ),
-                    Verdict::Victory => (
-                        "The field is yours",
-                        format!("{slain} laid to rest in {rounds}."),
-                        Button::new("footprints", "Continue"),
-                    ),
-                    Verdict::Defeat if field.may_respawn() => (
-                        "The party has fallen",
-                        "The slain stay slain, but the wounded mend.".into(),
-                        Button::new("flag_checkered", "Rise again"),
-                    ),
-                    Verdict::Defeat => (
-                        "The party has fallen",
-                        "Walls and friends close slots. Choose your ground.".into(),
-                        Button::new("arrow_counter_clockwise", "Try again"),
-                    ),
-                };
-                ui.add_space(6.0);
-                ui.label(RichText::new(title).font(theme::heading(28.0)).color(
-                    if verdict == Verdict::Victory {
-                        theme::AMBER
-                    } else {
-                        theme::DANGER
-                    },
-                ));
-                ui.label(text);
-                ui.add_space(6.0);
-                if ui
-                    .add(button.primary(true).key(Action::Confirm).wide())
-                    .clicked()
-                {
-                    order = Some(order_after(verdict, field));
-                }
-                if verdict == Verdict::Victory
-                    && may_stay
-                    && ui
-                        .add(Button::new("binoculars", "Stay and look around").wide())
-                        .clicked()
-                {
-                    order = Some(Order::Battle(BattleOrder::Linger));
-                }
-                if verdict == Verdict::Defeat
-                    && fight != Fight::Level
-                    && ui.add(widgets::fall_back_button()).clicked()
-                {
-                    order = Some(Order::FallBack);
-                }
-                ui.add_space(6.0);
-            });
-        },
-    );
-    order
 }

@@ -130,9 +130,9 @@ fn pointer_note(
             if field.phase == Phase::Live =>
         {
             lines.push(Line::accent(if selection.skill.is_some() {
-                "Click: go nearer, and use it"
+                "{Click}: go nearer, and use it"
             } else {
-                "Click: walk up and attack"
+                "{Click}: walk up and attack"
             }))
         }
         (Click::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
@@ -148,7 +148,7 @@ fn pointer_note(
         }
         (Click::Order(BattleOrder::UseSkill { skill, .. }), _) if selection.skill.is_none() => {
             lines.push(Line::accent(format!(
-                "Click: {}",
+                "{{Click}}: {}",
                 content.skills[skill].name
             )));
         }

@@ -1,88 +1,30 @@
-//! What is written over the scene: health bars, statuses, forecasts, damage numbers and signposts.
+//! What is written over the scene: health bars, statuses, forecasts and signposts.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Painter, Pos2, vec2};
 
+use super::floaters::signed;
 use super::site::things::Fixture;
 use super::{Plan, Playback, Token, footing};
 use crate::client::camera::{Rig, Viewer};
 use crate::client::diorama::{Figure, palette};
 use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
-use crate::content::{Combat, Content, Id, Objective, Rgb, Rulebook, Side};
+use crate::content::{Combat, Content, Id, Objective, Rulebook, Side, ThingKind};
 use crate::grid::Cell;
-use crate::site::Setting;
-use crate::tactics::{Battlefield, UnitId};
-
-const FLOAT_SECONDS: f32 = 1.2;
-/// As a share of that.
-const FADES_FROM: f32 = 0.67;
-
-/// Numbers and words that rise from a unit and fade.
-#[derive(Resource, Default)]
-pub(crate) struct Floaters(Vec<Floater>);
-
-struct Floater {
-    tally: Option<(UnitId, i64)>,
-    text: String,
-    at: Vec3,
-    color: Rgb,
-    /// From 0 to 1.
-    age: f32,
-}
-
-impl Floaters {
-    /// Blows on one unit add up in one number, so that a volley stays readable. The number goes on
-    /// ageing, or under a steady rain of blows it would never end.
-    pub fn number(&mut self, unit: UnitId, at: Vec3, change: i64, color: Rgb) {
-        let same = |floater: &mut Floater| {
-            floater.color == color
-                && floater.age < FADES_FROM
-                && floater.tally.is_some_and(|(other, _)| other == unit)
-        };
-        let earlier = self.0.extract_if(.., same).next();
-        let (sum, age) = earlier
-            .and_then(|floater| Some((floater.tally?.1, floater.age)))
-            .unwrap_or_default();
-        let total = sum + change;
-        self.0.push(Floater {
-            tally: Some((unit, total)),
-            text: signed(total),
-            at: at + Vec3::Y * 1.3,
-            color,
-            age,
-        });
-    }
-
-    pub fn words(&mut self, at: Vec3, text: &str, color: Rgb) {
-        self.0.push(Floater {
-            tally: None,
-            text: text.into(),
-            at: at + Vec3::Y * 2.4,
-            color,
-            age: 0.0,
-        });
-    }
-}
-
-fn signed(change: i64) -> String {
-    match change.signum() {
-        -1 => format!("−{}", -change),
-        1 => format!("+{change}"),
-        _ => "0".into(),
-    }
-}
+use crate::site::{Setting, Site};
+use crate::tactics::Battlefield;
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (viewer, rig): (Viewer, Single<&Rig>),
-    time: Res<Time<Real>>,
+
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, playback): (Res<Plan>, Res<Playback>),
     tokens: Query<(&Token, &Transform)>,
     (level, people): (Res<Setting>, Query<(&Fixture, &Transform), With<Figure>>),
-    mut floaters: ResMut<Floaters>,
+    site: Option<Res<Site>>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let pixel = |point| {
@@ -92,8 +34,7 @@ pub(crate) fn draw(
             .filter(|&at| painter.clip_rect().contains(at))
     };
 
-    // From far off, labels at full size would hide the fight. Whole steps keep the fonts few.
-    let scale = (rig.nearness().max(0.6) * 5.0).round() / 5.0;
+    let scale = rig.label_scale();
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
         let size = f32::from(token.size);
         let height = if token.banner {
@@ -142,25 +83,24 @@ pub(crate) fn draw(
         }
     }
 
-    floaters.0.retain(|floater| floater.age < 1.0);
-    for floater in &mut floaters.0 {
-        let age = floater.age;
-        if painter.ctx().current_pass_index() == 0 {
-            floater.age += time.delta_secs() / FLOAT_SECONDS;
-        }
-        if let Some(at) = pixel(floater.at) {
-            let opacity = ((1.0 - age) / (1.0 - FADES_FROM)).min(1.0);
-            paint::outlined(
-                &painter,
-                at - vec2(0.0, 8.0 + 26.0 * age),
-                &floater.text,
-                theme::bold(20.0 * scale),
-                color(floater.color),
-                opacity,
-            );
+    let states = site
+        .iter()
+        .flat_map(|site| &site.things)
+        .filter(|_| playback.is_idle() && !field.is_anyone_alert());
+    for (thing, _) in level
+        .things
+        .iter()
+        .zip(states)
+        .filter(|(_, state)| !state.on)
+    {
+        if let (ThingKind::Altar { skill }, Some(at)) = (
+            &thing.is,
+            pixel(footing(&field.grid, thing.at) + Vec3::Y * 2.3),
+        ) {
+            let skill = &content.skills[skill];
+            paint::name_plate(&painter, at, (&skill.icon, theme::AMBER), &skill.name);
         }
     }
-
     if playback.is_caught_up() {
         signposts(&painter, &field, &content, |cell| {
             pixel(footing(&field.grid, cell))

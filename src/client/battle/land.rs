@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
-use crate::client::diorama::palette::linear;
+use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{Lamp, Models, Still, scatter};
 use crate::content::{Id, Level, Light, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
@@ -87,6 +87,7 @@ impl Land {
                 level.name.len(),
                 level.walls.clone(),
                 level.lights.clone(),
+                level.paving.clone(),
             )
         };
         let look = |land: &Self, cell| {
@@ -106,6 +107,22 @@ impl Land {
             reshaped
                 .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
                 .collect()
+        })
+    }
+
+    /// Snow, or whatever shows through it.
+    pub fn floor_color(&self, cell: Cell) -> Vec3 {
+        let (at, snow) = (cell.centre(), linear(palette::SNOW));
+        let paving = self
+            .level
+            .paving
+            .iter()
+            .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
+        paving.map_or(snow, |paving| {
+            let depth = 0.5
+                + 0.5 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
+                + 0.3 * scatter(cell.x, cell.y, 11);
+            linear(paving.color).lerp(snow, (1.6 * paving.drift * depth).clamp(0.0, 1.0))
         })
     }
 
@@ -173,6 +190,7 @@ impl Land {
                     color: linear(color) * strength,
                     range,
                     cone: None,
+                    flickers: false,
                 },
                 above(at, lift),
             )),
@@ -191,6 +209,7 @@ impl Land {
                         color: linear(color) * strength,
                         range,
                         cone: Some((direction, angle)),
+                        flickers: false,
                     },
                     above(at, lift),
                 ))

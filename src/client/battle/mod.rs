@@ -3,6 +3,7 @@
 mod command;
 mod companions;
 mod direct;
+mod floaters;
 mod hints;
 mod hud;
 mod inspect;
@@ -14,10 +15,14 @@ mod overlay;
 mod plan;
 mod playback;
 mod real_time;
+mod result;
+mod silhouettes;
 mod site;
 mod staging;
+mod stops;
 mod terrain;
 mod timeline;
+mod tips;
 mod tracking;
 
 use std::sync::Arc;
@@ -29,10 +34,12 @@ pub(crate) use land::{LEVEL_HEIGHT, footing, ground_at};
 pub(crate) use overlay::{LIFT, lasting_marks, region};
 pub(crate) use plan::Plan;
 pub(crate) use playback::{Playback, take_outcomes};
+pub(crate) use tips::Tips;
 
 use super::FrameSystems;
 use super::camera::{Framing, Rig};
 use super::diorama::{Atmosphere, Daylight, Figure, spawn_figure};
+use super::input::Device;
 use super::saving::is_being_played;
 use super::screens::Screen;
 use super::ui::{HudSystems, at_the_controls, in_play};
@@ -45,7 +52,9 @@ use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 pub(crate) fn scene_plugin(app: &mut App) {
     app.add_systems(
         Update,
-        terrain::mesh_chunks_in_view.in_set(FrameSystems::Camera),
+        (terrain::mesh_chunks_in_view, silhouettes::show_the_hidden)
+            .chain()
+            .in_set(FrameSystems::Camera),
     );
 }
 
@@ -55,7 +64,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Selection>()
         .init_resource::<Plan>()
         .init_resource::<log::Log>()
-        .init_resource::<labels::Floaters>()
+        .init_resource::<floaters::Floaters>()
+        .init_resource::<Tips>()
         .init_resource::<tracking::PositionsBeforeStep>()
         .configure_sets(
             FixedUpdate,
@@ -96,6 +106,9 @@ pub(crate) fn plugin(app: &mut App) {
                     direct::obey.run_if(is_being_played),
                     site::pointing::outline,
                     overlay::draw,
+                    tips::update,
+                    stops::offer.run_if(resource_equals(Device::Gamepad)),
+                    command::chirp,
                 )
                     .chain()
                     .in_set(FrameSystems::Command),
@@ -106,8 +119,10 @@ pub(crate) fn plugin(app: &mut App) {
             bevy_egui::EguiPrimaryContextPass,
             (
                 labels::draw,
+                floaters::draw,
                 inspect::draw,
                 hud::draw,
+                tips::draw.run_if(at_the_controls),
                 site::dialogue::draw.run_if(site::dialogue::is_open),
                 log::draw,
             )
@@ -170,6 +185,7 @@ pub(crate) fn build_scene(
         clearing: board,
         fog_depth: land::SURROUND as f32 - 1.0,
         daylight: Daylight::of(level),
+        snowfall: level.snowfall,
     });
 
     site::things::spawn(world, level);

@@ -26,7 +26,7 @@ pub(crate) fn draw(
     // The plan is of the rules' board, which the view matches only once it has caught up.
     let shown = playback.is_caught_up();
     if shown == std::mem::replace(&mut *was_shown, shown)
-        && !(shown && (plan.is_changed() || playback.is_live))
+        && !(shown && (plan.is_changed() || playback.is_live || painter.has_new_colours()))
     {
         return;
     }

@@ -4,16 +4,17 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::labels::Floaters;
+use super::floaters::Floaters;
 use super::live_beats::LiveBeats;
 use super::log::Log;
 use super::staging::StageHands;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
-use super::{Selection, Token, build_scene, cast};
+use super::{Selection, Tips, Token, build_scene, cast};
 use crate::campaign::{Campaign, Order, Projector, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
-use crate::client::ui::{Haste, Notice, Tempo};
+use crate::client::settings::{Settings, Tempo};
+use crate::client::ui::{Haste, Notice};
 use crate::content::Combat;
 use crate::site::Setting;
 use crate::step::{Queue, Ticks};
@@ -134,6 +135,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
+                world.insert_resource(Tips::for_battle(&field));
                 world
                     .resource_mut::<Log>()
                     .restart(field.phase == Phase::Live, field.round_of_battle());
@@ -162,7 +164,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
 pub(crate) fn play(
     time: Res<Time>,
     mut playback: ResMut<Playback>,
-    tempo: Res<Tempo>,
+    settings: Res<Settings>,
     mut haste: ResMut<Haste>,
     mut log: ResMut<Log>,
     mut stage: StageHands,
@@ -195,7 +197,7 @@ pub(crate) fn play(
         playback.timeline = Timeline::new(batch, &stage.content);
         playback.timeline.beats.reverse();
         // Starting long after the end shows every beat at once, with its motion already over.
-        playback.elapsed = if *tempo == Tempo::Instant {
+        playback.elapsed = if settings.animation == Tempo::Instant {
             playback.timeline.seconds + 1.0
         } else {
             0.0

@@ -118,6 +118,8 @@ pub(crate) fn obey(
             },
             (Action::Hero(index), ..) => chosen = Some(UnitId(index.into())),
             (Action::NextHero, ..) => chosen = field.hero_after(hero.id),
+            (Action::NextSkill, ..) => selection
+                .pick_next_skill(&field, |hero, skill| field.has_ready(hero, skill).is_ok()),
             (Action::Confirm, ..) if field.led.is_none() => chosen = Some(hero.id),
             _ => continue,
         }

@@ -3,16 +3,17 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::labels::Floaters;
+use super::floaters::Floaters;
 use super::land::{footing, stance};
 use super::terrain::TerrainView;
 use super::timeline::Beat;
 use super::{Cast, Token};
+use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::{FreeCamera, Rig};
 use crate::client::diorama::{Emitter, Figure, Glide, palette};
 use crate::client::ui::Notice;
 use crate::content::{Rulebook, Side};
-use crate::tactics::{Battlefield, Cue, Fate, Outcome, Unit, UnitId};
+use crate::tactics::{Battlefield, Cue, Fate, Outcome, Phase, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
@@ -35,6 +36,7 @@ pub(crate) struct StageHands<'w, 's> {
     emitter: Emitter<'w, 's>,
     floaters: ResMut<'w, Floaters>,
     notice: ResMut<'w, Notice>,
+    speaker: ResMut<'w, Speaker>,
     terrain: Query<'w, 's, &'static mut TerrainView>,
     rig: Query<'w, 's, &'static mut Rig, Without<FreeCamera>>,
 }
@@ -50,6 +52,9 @@ impl StageHands<'_, '_> {
         }: Beat,
         now: f32,
     ) {
+        if let Some(sound) = self.sound_of(&outcome) {
+            self.speaker.play(sound);
+        }
         let unit = match outcome {
             Outcome::Cued(cue) => return self.cue(cue, seconds),
             Outcome::Woke { units } => return self.wake(&units),
@@ -166,12 +171,7 @@ impl StageHands<'_, '_> {
                 token.health = health;
                 token.statuses.clear();
                 figure.rise();
-                glide(Glide::thrown(
-                    place(at) - Vec3::Y * 1.4,
-                    place(at),
-                    seconds,
-                    0.0,
-                ));
+                glide(Glide::thrown(place(at), place(at), seconds, 0.0));
                 self.emitter.burst(
                     &self.content.particles[&"mending".into()],
                     [place(at) + CHEST],
@@ -204,6 +204,33 @@ impl StageHands<'_, '_> {
         }
     }
 
+    fn sound_of(&self, outcome: &Outcome) -> Option<OwnSound> {
+        let is_a_hero = |unit: UnitId| self.field[unit].side == Side::Party;
+        Some(match *outcome {
+            Outcome::Wounded { unit, .. } if is_a_hero(unit) => OwnSound::Hurt,
+            Outcome::Fell {
+                fate: Fate::Plunged,
+                ..
+            }
+            | Outcome::Slipped { .. } => OwnSound::Splash,
+            Outcome::Fell { unit, .. } if is_a_hero(unit) || self.field[unit].banner => {
+                OwnSound::Banner
+            }
+            Outcome::Fell { .. } | Outcome::Arrived(_) => OwnSound::Crumble,
+            Outcome::Woke { .. } | Outcome::WaveAnnounced { .. } | Outcome::Enraged { .. } => {
+                OwnSound::Horn
+            }
+            Outcome::PhaseBegan {
+                side: Side::Party, ..
+            } if self.field.phase != Phase::Live => OwnSound::Turn,
+            Outcome::Rose { .. } | Outcome::CheckpointReached(_) => OwnSound::Chime,
+            Outcome::Recoiled { .. } => OwnSound::Fire,
+            Outcome::Ended(Verdict::Victory) => OwnSound::Victory,
+            Outcome::Ended(Verdict::Defeat) => OwnSound::Defeat,
+            _ => return None,
+        })
+    }
+
     fn cue(&mut self, cue: Cue, seconds: f32) {
         let chest = |cell| footing(&self.field.grid, cell) + CHEST;
         match cue {
@@ -227,7 +254,8 @@ impl StageHands<'_, '_> {
                 cells.into_iter().map(chest),
             ),
             Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
-            Cue::Sound(_) | Cue::Wait(_) => {}
+            Cue::Sound(sound) => self.speaker.play(sound),
+            Cue::Wait(_) => {}
         }
     }
 

@@ -22,12 +22,19 @@ const CHUNKS_IN_VIEW: i32 = 6;
 #[require(InScene, Transform, Visibility)]
 pub(crate) struct TerrainView {
     land: Land,
-    meshed: HashMap<IVec2, Entity>,
+    meshed: HashMap<IVec2, (Entity, Shade)>,
     /// Meshed, but from before a change.
     stale: HashSet<IVec2>,
 }
 
 impl TerrainView {
+    /// Whether scenery stands in the way of a ray.
+    pub fn blocks(&self, from: Vec3, direction: Vec3) -> bool {
+        self.meshed
+            .get(&chunk_of(from.xz().round().as_ivec2()))
+            .is_some_and(|(_, shade)| shade.blocks(from, direction))
+    }
+
     pub fn change(&mut self, cell: Cell, terrain: Terrain) {
         Arc::make_mut(&mut self.land.grid).set_terrain(cell, terrain);
         // A neighbour's side faces it, and may lie in the next chunk.
@@ -94,7 +101,7 @@ pub(crate) fn mesh_chunks_in_view(
 ) {
     let (entity, mut view) = terrain.into_inner();
     for chunk in std::mem::take(&mut view.stale) {
-        if let Some(old) = view.meshed.remove(&chunk) {
+        if let Some((old, _)) = view.meshed.remove(&chunk) {
             commands.entity(old).despawn();
         }
     }
@@ -113,18 +120,18 @@ pub(crate) fn mesh_chunks_in_view(
         );
         for chunk in chunks_between(low, high) {
             if !view.meshed.contains_key(&chunk) {
-                let mesh = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
+                let (mesh, shade) = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
                 let mut piece = commands.spawn(ChildOf(entity));
                 if !mesh.is_empty() {
                     piece.insert((Mesh3d(meshes.add(mesh.build())), paints.scenery.clone()));
                 }
-                view.meshed.insert(chunk, piece.id());
+                view.meshed.insert(chunk, (piece.id(), shade));
             }
         }
     }
 }
 
-fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
+fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shade) {
     let margin = Shade::MARGIN as i32;
     let cells = |margin: i32| {
         (-margin..CHUNK + margin).flat_map(move |y| {
@@ -157,7 +164,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> MeshBuilder {
             add_side(&mut mesh, land, &shade, cell, side);
         }
     }
-    mesh
+    (mesh, shade)
 }
 
 /// Light is worked out at corners, so ground under a level's own lamps needs more of them.
@@ -185,10 +192,10 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
             linear(palette::ICE) * grain
         }
         Terrain::Floor | Terrain::Wall if on_map => {
-            linear(palette::SNOW) * grain * (0.94 + 0.09 * height).min(1.1)
+            land.floor_color(cell) * grain * (0.94 + 0.09 * height).min(1.1)
         }
         Terrain::Floor | Terrain::Wall => {
-            linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.36) * grain
+            land.floor_color(cell).lerp(linear(palette::SHADOW), 0.36) * grain
         }
         Terrain::Difficult => linear(palette::MARSH) * grain,
         Terrain::Water => linear(palette::WATER) * grain,

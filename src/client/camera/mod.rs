@@ -14,8 +14,10 @@ use leafwing_input_manager::prelude::*;
 pub(crate) use free::FreeCamera;
 pub(crate) use rig::{Framing, Rig};
 
-use super::input::{Action, Pointer, Steering};
+use super::graphics::Rasteriser;
+use super::input::{Action, Pad, Pointer, Steering};
 use super::screens::Screen;
+use super::settings::Settings;
 use super::ui::Menu;
 use super::{FrameSystems, Quality};
 
@@ -24,9 +26,11 @@ const PAN_SPEED: f32 = 0.8;
 /// Radians a second.
 const TURN_SPEED: f32 = 1.8;
 const ZOOM_PER_NOTCH: f32 = 0.88;
+/// With a stick.
+const NOTCHES_A_SECOND: f32 = 7.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let quality = *app.world().resource::<Quality>();
+    let rasteriser = *app.world().resource::<Rasteriser>();
     let mut camera = app.world_mut().spawn((
         Camera3d::default(),
         Projection::from(PerspectiveProjection {
@@ -39,15 +43,25 @@ pub(crate) fn plugin(app: &mut App) {
         Tonemapping::None,
         DebandDither::Disabled,
         ClusterConfig::Single,
+        ShadowFilteringMethod::Gaussian,
     ));
-    match quality {
-        Quality::Low => camera.insert((Msaa::Off, NoIndirectDrawing)),
-        Quality::High => camera.insert((Msaa::Sample4, ShadowFilteringMethod::Gaussian)),
-    };
+    if rasteriser == Rasteriser::Software {
+        camera.insert(NoIndirectDrawing);
+    }
     app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
         clusters.gpu_clustering = None
     })
-    .add_systems(Update, follow_rig.in_set(FrameSystems::Camera));
+    .add_systems(
+        Update,
+        (follow_rig, smooth_edges.run_if(resource_changed::<Quality>)).in_set(FrameSystems::Camera),
+    );
+}
+
+fn smooth_edges(quality: Res<Quality>, mut msaa: Single<&mut Msaa, With<Rig>>) {
+    **msaa = match *quality {
+        Quality::Low => Msaa::Off,
+        Quality::High => Msaa::Sample4,
+    };
 }
 
 pub(crate) fn controls_plugin(app: &mut App) {
@@ -80,10 +94,13 @@ impl Viewer<'_, '_> {
 }
 
 fn follow_rig(
-    time: Res<Time<Real>>,
+    (time, settings): (Res<Time<Real>>, Res<Settings>),
     camera: Single<(&mut Rig, &mut Transform), Without<FreeCamera>>,
 ) {
     let (mut rig, mut transform) = camera.into_inner();
+    if !settings.shake {
+        rig.hold_steady();
+    }
     rig.advance(time.delta_secs().min(0.1));
     transform.set_if_neq(rig.transform());
 }
@@ -92,7 +109,7 @@ fn steer(
     time: Res<Time<Real>>,
     actions: Single<&ActionState<Action>>,
     (pointer, steering, screen): (Res<Pointer>, Res<Steering>, Res<State<Screen>>),
-    window: Single<&Window>,
+    (window, pad): (Single<&Window>, Res<Pad>),
     mut rig: Single<&mut Rig, Without<FreeCamera>>,
     mut last_pointer: Local<Option<Vec2>>,
 ) {
@@ -104,7 +121,7 @@ fn steer(
     } else {
         PAN_SPEED
     };
-    let mut pan = actions.clamped_axis_pair(&Action::Pan) * speed * seconds;
+    let mut pan = (actions.clamped_axis_pair(&Action::Pan) * speed + pad.pan * PAN_SPEED) * seconds;
     if let (true, Some(now), Some(before)) =
         (actions.pressed(&Action::Drag), pointer.at, *last_pointer)
     {
@@ -120,9 +137,12 @@ fn steer(
     let from_middle = pointer.on_map().map_or(Vec2::ZERO, |at| {
         (at - window.size() / 2.0) / window.height()
     });
-    rig.steer(pan, actions.value(&Action::Turn) * TURN_SPEED * seconds);
+    rig.steer(
+        pan,
+        (actions.value(&Action::Turn) + pad.turn_and_zoom.x) * TURN_SPEED * seconds,
+    );
     rig.zoom(
-        ZOOM_PER_NOTCH.powf(notches),
+        ZOOM_PER_NOTCH.powf(notches + pad.turn_and_zoom.y * NOTCHES_A_SECOND * seconds),
         from_middle * Vec2::new(1.0, -1.0),
     );
 }

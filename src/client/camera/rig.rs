@@ -204,6 +204,10 @@ impl Rig {
         self.shake = self.shake.max(strength);
     }
 
+    pub(super) fn hold_steady(&mut self) {
+        self.shake = 0.0;
+    }
+
     /// `pan` is in screen heights.
     pub(super) fn steer(&mut self, pan: Vec2, turn: f32) {
         if self.sway.is_some() {
@@ -231,9 +235,9 @@ impl Rig {
         }
     }
 
-    /// How large a thing on the ground looks, as a share of its size from a usual distance.
-    pub fn nearness(&self) -> f32 {
-        (FARTHEST / 2.0 / self.distance).min(1.0)
+    /// From far off, labels at full size would hide the fight. Whole steps keep the fonts few.
+    pub fn label_scale(&self) -> f32 {
+        ((FARTHEST / 2.0 / self.distance).clamp(0.6, 1.0) * 5.0).round() / 5.0
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {

@@ -14,12 +14,7 @@ const DRAWN_IN_FULL: usize = 40;
 const MARGIN: f32 = 0.6;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        choose
-            .run_if(resource_equals(Quality::Low))
-            .in_set(FrameSystems::Camera),
-    );
+    app.add_systems(Update, choose.in_set(FrameSystems::Camera));
 }
 
 /// On a figure that may be drawn roughly.
@@ -34,6 +29,7 @@ pub(crate) struct Detail {
 }
 
 fn choose(
+    quality: Res<Quality>,
     camera: Single<&Transform, With<Camera3d>>,
     mut figures: Query<(&mut Detail, &Transform)>,
     mut parts: Query<(&mut Mesh3d, &mut Visibility)>,
@@ -46,7 +42,7 @@ fn choose(
         .iter()
         .map(|(_, transform)| distance(transform))
         .collect();
-    let border = if distances.len() > SMALL_CROWD {
+    let border = if distances.len() > SMALL_CROWD && *quality == Quality::Low {
         *distances
             .select_nth_unstable_by(DRAWN_IN_FULL, f32::total_cmp)
             .1

@@ -13,7 +13,8 @@
 struct Lamp {
     // The last number is one over the square of its range.
     place: vec4<f32>,
-    color: vec3<f32>,
+    // The last number is how much it flickers.
+    color: vec4<f32>,
     // Its direction, and the cosine of the angle from that to its rim.
     cone: vec4<f32>,
 }
@@ -56,7 +57,8 @@ fn sunshine(i: u32, normal: vec3<f32>) -> vec3<f32> {
     return lighting.suns[i].rgb * smoothstep(-0.1, 0.9, dot(normal, lighting.to_suns[i].xyz));
 }
 
-fn lamplight(lamp: Lamp, at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+fn lamplight(i: u32, at: vec3<f32>, normal: vec3<f32>, flicker: f32) -> vec3<f32> {
+    let lamp = lighting.lamps[i];
     let offset = at - lamp.place.xyz;
     let squared = max(dot(offset, offset), 1e-6);
     let near = max(0.0, 1.0 - squared * lamp.place.w);
@@ -64,40 +66,64 @@ fn lamplight(lamp: Lamp, at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     let in_cone = saturate((dot(ray, lamp.cone.xyz) - lamp.cone.w) / (0.45 * (1.0 - lamp.cone.w)));
     // A face that is turned away still gets some, as it would from the snow.
     let facing = saturate(0.75 - 0.5 * dot(normal, ray));
-    return lamp.color * near * near * in_cone * facing;
+    return lamp.color.rgb * (1.0 + lamp.color.a * flicker) * near * near * in_cone * facing;
+}
+
+// `seed` is its place in the air, from 0 to 1, and how hard it snows. `corner` is in the picture's plane.
+fn snowflake(seed: vec4<f32>, corner: vec3<f32>, focus: vec3<f32>) -> vec3<f32> {
+    let air = vec3(72.0, 14.0, 56.0);
+    let sway = 0.4 * sin(globals.time * 0.9 + seed.z * 90.0);
+    let blown = seed.xyz * air + vec3(6.0 * seed.w * seed.w, -1.0 - seed.w, 0.2) * globals.time + vec3(sway, 0.0, 0.0);
+    let low = focus - air * vec3(0.5, 0.1, 0.4);
+    let at = low + fract((blown - low) / air) * air;
+    return at + (view.world_from_view * vec4(corner, 0.0)).xyz * 0.0014 * distance(at, view.world_position);
 }
 
 @vertex
 fn vertex(in: Vertex) -> Varying {
 #ifdef SCENERY
     // Looking an instance up is most of a software renderer's work for a vertex.
-    let world = vec4(in.position, 1.0);
+    var world = vec4(in.position, 1.0);
     let normal = in.normal;
     let tint = vec4(0.0);
 #else
     let to_world = mesh_functions::get_world_from_local(in.instance);
-    let world = to_world * vec4(in.position, 1.0);
+    var world = to_world * vec4(in.position, 1.0);
     let normal = normalize((to_world * vec4(in.normal, 0.0)).xyz);
     // The tag is a tint for this one instance: a linear colour, and how much of it to take.
     let tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
 #endif
     var out: Varying;
-    out.clip = position_world_to_clip(world.xyz);
 
 #ifdef MARKS
     out.color = in.color;
-#else
+#endif
+#ifdef SILHOUETTE
+    // Brought nearer, so that the figure does not count as hiding itself.
+    world += vec4(normalize(view.world_position - world.xyz) * 0.8 * length(to_world[0].xyz), 0.0);
+    out.color = vec4(tint.rgb * (0.6 + 0.3 * normal.y - 0.15 * normal.x), 1.0);
+#endif
+#ifdef SNOW
+    world = vec4(snowflake(in.color, in.position, to_world[3].xyz), 1.0);
+    out.color = vec4(min(1.3 * lighting.above + lighting.suns[0].rgb, vec3(1.0)), 1.0);
+#endif
+#ifdef LIT
+    let phase = world.x * 1.7 + world.z * 2.3;
+    // A swell for water, and something quicker and rougher for all that burns.
+    let is_water = in.color.a > 2.5;
+    let flicker = sin(globals.time * select(9.0, 1.3, is_water) + phase * select(0.2, 1.0, is_water))
+        * sin(globals.time * select(3.7, 0.7, is_water) + world.x - world.z);
     var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y);
 #ifdef MANY_LIGHTS
     for (var i = 1u; i < lighting.sun_count; i++) {
         light += sunshine(i, normal);
     }
     for (var i = 0u; i < lighting.lamp_count; i++) {
-        light += lamplight(lighting.lamps[i], world.xyz, normal);
+        light += lamplight(i, world.xyz, normal, flicker);
     }
 #else
-    light += lamplight(lighting.lamps[0], world.xyz, normal) + lamplight(lighting.lamps[1], world.xyz, normal)
-        + lamplight(lighting.lamps[2], world.xyz, normal) + lamplight(lighting.lamps[3], world.xyz, normal);
+    light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker)
+        + lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
 #endif
     light = max(light, vec3(0.0));
     var sun = sunshine(0u, normal);
@@ -105,11 +131,12 @@ fn vertex(in: Vertex) -> Varying {
     sun *= min(in.color.a, 1.0);
 #endif
 
-    let phase = world.x * 1.7 + world.z * 2.3;
-    if in.color.a > 2.5 {
-        light *= 1.0 + 0.22 * sin(globals.time * 1.3 + phase) * sin(globals.time * 0.7 + world.x - world.z);
+    if is_water {
+        light *= 1.0 + 0.3 * flicker;
+        // Only upwards, or a gap would open under the bank.
+        world.y += 0.045 * (1.0 + flicker);
     } else if in.color.a > 1.5 {
-        light = vec3(0.95 + 0.12 * sin(globals.time * 7.0 + 5.0 * phase));
+        light = vec3(0.95 + 0.2 * flicker);
         sun = vec3(0.0);
     }
 
@@ -127,6 +154,7 @@ fn vertex(in: Vertex) -> Varying {
     out.color += vec4(sunlight, 0.0);
 #endif
 #endif
+    out.clip = position_world_to_clip(world.xyz);
     return out;
 }
 

@@ -33,6 +33,8 @@ pub(crate) struct Figure {
     pub asleep: bool,
     /// Strides without gliding, for one that something else moves.
     pub marching: bool,
+    /// Whether its feet are on the move.
+    pub is_treading: bool,
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
     /// The animation that is playing once through, and for how long it has.
@@ -95,7 +97,8 @@ impl Figure {
     }
 
     pub fn rise(&mut self) {
-        (self.playing, self.hold) = (None, false);
+        self.hold = false;
+        self.play("rise".into());
     }
 
     /// Whether it is in the middle of an animation that plays once.
@@ -197,6 +200,7 @@ pub(crate) fn spawn_figure<'w>(
         facing: 0.0,
         asleep: false,
         marching: false,
+        is_treading: false,
         flies: kind.flies,
         limbs,
         playing: None,
@@ -247,13 +251,20 @@ fn glide(
 fn pose(
     time: Res<Time>,
     content: Res<Rulebook>,
-    mut figures: Query<(&mut Figure, &mut Transform, Option<&Glide>, Option<&Detail>)>,
+    mut figures: Query<(
+        &mut Figure,
+        &Wearing,
+        &mut Transform,
+        Option<&Glide>,
+        Option<&Detail>,
+    )>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<Figure>>,
 ) {
     let seconds = time.delta_secs();
-    let [idle, hover, sleep, walk] =
-        ["idle", "hover", "sleep", "walk"].map(|id| &content.animations[&id.into()]);
-    for (figure, mut transform, glide, detail) in &mut figures {
+    let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
+    for (figure, wearing, mut transform, glide, detail) in &mut figures {
+        let model = &content.models[&wearing.model];
+        let own = |usual: &Id| &content.animations[model.animation(usual)];
         let figure = figure.into_inner();
         transform
             .rotation
@@ -263,25 +274,21 @@ fn pose(
 
         let once = figure.playing.as_mut().map(|(id, elapsed)| {
             *elapsed += seconds;
-            (
-                &content.animations[id],
-                *elapsed / content.animations[id].seconds,
-            )
+            (own(id), *elapsed / own(id).seconds)
         });
         let striding = figure.marching || glide.is_some_and(|glide| glide.on_foot);
+        figure.is_treading = striding && !figure.flies;
         let (animation, at) = once
             .filter(|&(_, at)| at < 1.0 || figure.hold)
             .unwrap_or_else(|| {
                 figure.playing = None;
-                let looped = if figure.asleep {
-                    sleep
-                } else if figure.flies {
-                    hover
-                } else if striding {
-                    walk
-                } else {
-                    idle
-                };
+                let looped = own(match (figure.flies, striding) {
+                    _ if figure.asleep => &sleep,
+                    (true, true) => &fly,
+                    (true, false) => &hover,
+                    (false, true) => &walk,
+                    (false, false) => &idle,
+                });
                 (looped, (figure.clock / looped.seconds).fract())
             });
 

@@ -19,15 +19,13 @@ const SKY_RADIUS: f32 = 600.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Atmosphere>()
-        .add_systems(
-            Startup,
-            spawn_shadow_caster.run_if(resource_equals(Quality::High)),
-        )
+        .add_systems(Startup, spawn_shadow_caster)
         .add_systems(
             Update,
             (
                 change_the_sky.run_if(resource_changed::<Atmosphere>),
                 carry_the_sky,
+                cast_shadows.run_if(resource_changed::<Quality>),
                 relight,
             )
                 .in_set(FrameSystems::Camera),
@@ -40,6 +38,8 @@ pub(crate) struct Atmosphere {
     pub clearing: Rect,
     pub fog_depth: f32,
     pub daylight: Daylight,
+    /// From 0 for none to 1 for a blizzard.
+    pub snowfall: f32,
 }
 
 /// Colours are linear, with their strength in them.
@@ -108,6 +108,38 @@ impl Daylight {
         daylight
     }
 
+    /// The usual light at 1, dusk at a half, and moonlight at 0. The sun stays put, since shade is baked.
+    pub fn dimmed_to(brightness: f32) -> Self {
+        let day = Self::default();
+        let night = [
+            Vec3::new(0.1, 0.15, 0.28),
+            Vec3::new(0.07, 0.1, 0.22),
+            linear(Rgb::hex(0x1c2740)),
+        ];
+        let dusk = [
+            Vec3::new(0.9, 0.42, 0.22),
+            Vec3::new(0.24, 0.24, 0.42),
+            linear(Rgb::hex(0x76657f)),
+        ];
+        let noon = [day.suns[0].1, day.above, linear(day.sky.horizon)];
+        let (from, to, share) = if brightness < 0.5 {
+            (night, dusk, 2.0 * brightness)
+        } else {
+            (dusk, noon, 2.0 * brightness - 1.0)
+        };
+        let [sun, above, horizon] = [0, 1, 2].map(|i| from[i].lerp(to[i], share));
+        let horizon = Rgb(Srgba::from(LinearRgba::from_vec3(horizon)).to_u8_array_no_alpha());
+        Self {
+            suns: vec![(day.to_sun(), sun)],
+            above,
+            below: above * Self::BOUNCE,
+            sky: Sky {
+                horizon,
+                zenith: None,
+            },
+        }
+    }
+
     pub fn to_sun(&self) -> Vec3 {
         self.suns[0].0
     }
@@ -120,6 +152,7 @@ pub(crate) struct Lamp {
     pub range: f32,
     /// Its direction, and the degrees across it.
     pub cone: Option<(Vec3, f32)>,
+    pub flickers: bool,
 }
 
 impl Lamp {
@@ -130,6 +163,7 @@ impl Lamp {
             color,
             range: 3.0,
             cone: None,
+            flickers: true,
         }
     }
 
@@ -142,7 +176,7 @@ impl Lamp {
             });
         LampUniform {
             place: at.extend(self.range.powi(-2)),
-            color: self.color,
+            color: self.color.extend(if self.flickers { 0.45 } else { 0.0 }),
             cone,
         }
     }
@@ -155,10 +189,7 @@ struct Dome;
 /// Only its shadow map is used. The light itself is the material's.
 fn spawn_shadow_caster(mut commands: Commands) {
     commands.spawn((
-        DirectionalLight {
-            shadow_maps_enabled: true,
-            ..default()
-        },
+        DirectionalLight::default(),
         CascadeShadowConfigBuilder {
             num_cascades: 2,
             minimum_distance: 1.0,
@@ -168,6 +199,10 @@ fn spawn_shadow_caster(mut commands: Commands) {
         }
         .build(),
     ));
+}
+
+fn cast_shadows(quality: Res<Quality>, mut sun: Single<&mut DirectionalLight>) {
+    sun.shadow_maps_enabled = *quality == Quality::High;
 }
 
 fn change_the_sky(
@@ -261,7 +296,7 @@ fn relight(
                 .map_or_else(default, |&(lamp, at)| lamp.uniform(at))
         }),
     };
-    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
+    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery, &paints.snow] {
         if materials
             .get(handle)
             .is_some_and(|material| material.lighting != lighting)

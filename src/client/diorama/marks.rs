@@ -5,7 +5,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
+use super::palette::FOR_THE_COLOUR_BLIND;
 use super::{InScene, MeshBuilder, Paints};
+use crate::client::settings::Settings;
 
 #[derive(Component)]
 #[require(InScene, NotShadowCaster, NoFrustumCulling)]
@@ -16,6 +18,7 @@ pub(crate) struct MarkPainter<'w, 's> {
     commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
     paints: Res<'w, Paints>,
+    settings: Res<'w, Settings>,
     old: Query<'w, 's, Entity, With<Marks>>,
 }
 
@@ -24,8 +27,18 @@ impl MarkPainter<'_, '_> {
         !self.old.is_empty()
     }
 
+    pub fn has_new_colours(&self) -> bool {
+        self.settings.is_changed()
+    }
+
     /// Later faces are drawn over earlier ones.
-    pub fn replace(&mut self, marks: MeshBuilder) {
+    pub fn replace(&mut self, mut marks: MeshBuilder) {
+        for (usual, other) in FOR_THE_COLOUR_BLIND
+            .into_iter()
+            .filter(|_| self.settings.colour_blind)
+        {
+            marks.recolour(usual, other);
+        }
         for old in &self.old {
             self.commands.entity(old).despawn();
         }

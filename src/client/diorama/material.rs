@@ -3,17 +3,19 @@
 //! `StandardMaterial` is over ten times slower without a GPU.
 
 use bevy::asset::embedded_asset;
+use bevy::light::NotShadowCaster;
 
 use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+    AsBindGroup, CompareFunction, RenderPipelineDescriptor, ShaderType,
+    SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
 
 use super::palette::linear;
-use crate::client::Quality;
+use crate::client::{FrameSystems, Quality};
 use crate::content::{Rgb, limits};
 
 /// Up to this many, under one sun, need no loop, which costs a software renderer a sixth of its frames.
@@ -25,7 +27,13 @@ const SHADER: &str = "embedded://barrowmarch/client/diorama/diorama.wgsl";
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "diorama.wgsl");
     app.add_plugins(MaterialPlugin::<DioramaMaterial>::default())
-        .init_resource::<Paints>();
+        .init_resource::<Paints>()
+        .add_systems(
+            Update,
+            follow_quality
+                .run_if(resource_changed::<Quality>)
+                .in_set(FrameSystems::Animate),
+        );
 }
 
 #[derive(Resource)]
@@ -35,28 +43,49 @@ pub(crate) struct Paints {
     pub scenery: MeshMaterial3d<DioramaMaterial>,
     /// Unlit and translucent: ranges, paths and blob shadows.
     pub marks: MeshMaterial3d<DioramaMaterial>,
+    pub(super) snow: MeshMaterial3d<DioramaMaterial>,
+    silhouette: MeshMaterial3d<DioramaMaterial>,
 }
 
 impl FromWorld for Paints {
     fn from_world(world: &mut World) -> Self {
-        let shadow_maps = *world.resource::<Quality>() == Quality::High;
-        let passes = [
-            Pass::Solid { shadow_maps },
-            Pass::Scenery { shadow_maps },
-            Pass::Marks,
-        ];
-        let [solid, scenery, marks] = passes.map(|pass| {
+        let mut paint = |pass| {
             MeshMaterial3d(world.add_asset(DioramaMaterial {
                 lighting: default(),
                 pass,
+                shadow_maps: false,
             }))
-        });
+        };
         Self {
-            solid,
-            scenery,
-            marks,
+            solid: paint(Pass::Solid),
+            scenery: paint(Pass::Scenery),
+            marks: paint(Pass::Marks),
+            snow: paint(Pass::Snow),
+            silhouette: paint(Pass::Silhouette),
         }
     }
+}
+
+fn follow_quality(
+    quality: Res<Quality>,
+    paints: Res<Paints>,
+    mut materials: ResMut<Assets<DioramaMaterial>>,
+) {
+    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
+        if let Some(mut material) = materials.get_mut(handle) {
+            material.shadow_maps = *quality == Quality::High;
+        }
+    }
+}
+
+/// A mesh that is drawn only where something stands in front of it.
+pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, paints: &Paints) -> impl Bundle {
+    (
+        Mesh3d(mesh.clone()),
+        paints.silhouette.clone(),
+        tint(color, 1.0),
+        NotShadowCaster,
+    )
 }
 
 /// Washes one instance with a colour, without a material of its own.
@@ -75,13 +104,16 @@ pub(crate) struct DioramaMaterial {
     #[uniform(0)]
     pub(super) lighting: Lighting,
     pass: Pass,
+    shadow_maps: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Pass {
-    Solid { shadow_maps: bool },
-    Scenery { shadow_maps: bool },
+    Solid,
+    Scenery,
     Marks,
+    Snow,
+    Silhouette,
 }
 
 #[derive(ShaderType, Clone, Default, PartialEq)]
@@ -101,20 +133,28 @@ pub(super) struct Lighting {
 #[derive(ShaderType, Clone, Default, PartialEq)]
 pub(super) struct LampUniform {
     pub place: Vec4,
-    pub color: Vec3,
+    pub color: Vec4,
     pub cone: Vec4,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
     pass: Pass,
+    shadow_maps: bool,
     many_lights: bool,
 }
 
 impl From<&DioramaMaterial> for Variant {
-    fn from(DioramaMaterial { lighting, pass }: &DioramaMaterial) -> Self {
+    fn from(
+        DioramaMaterial {
+            lighting,
+            pass,
+            shadow_maps,
+        }: &DioramaMaterial,
+    ) -> Self {
         Self {
             pass: *pass,
+            shadow_maps: *shadow_maps,
             many_lights: lighting.sun_count > 1 || lighting.lamp_count > FEW_LAMPS,
         }
     }
@@ -130,7 +170,7 @@ impl Material for DioramaMaterial {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if self.pass == Pass::Marks {
+        if matches!(self.pass, Pass::Marks | Pass::Silhouette) {
             AlphaMode::Blend
         } else {
             AlphaMode::Opaque
@@ -147,18 +187,19 @@ impl Material for DioramaMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { pass, many_lights } = key.bind_group_data;
+        let Variant {
+            pass,
+            shadow_maps,
+            many_lights,
+        } = key.bind_group_data;
         let switches = [
             ("MANY_LIGHTS", many_lights),
             ("MARKS", pass == Pass::Marks),
-            ("SCENERY", matches!(pass, Pass::Scenery { .. })),
-            (
-                "SHADOW_MAPS",
-                matches!(
-                    pass,
-                    Pass::Solid { shadow_maps: true } | Pass::Scenery { shadow_maps: true }
-                ),
-            ),
+            ("SCENERY", pass == Pass::Scenery),
+            ("SNOW", pass == Pass::Snow),
+            ("SILHOUETTE", pass == Pass::Silhouette),
+            ("SHADOW_MAPS", shadow_maps),
+            ("LIT", matches!(pass, Pass::Solid | Pass::Scenery)),
         ];
         let defined = switches
             .into_iter()
@@ -170,6 +211,10 @@ impl Material for DioramaMaterial {
         }
         if pass == Pass::Marks {
             descriptor.primitive.cull_mode = None;
+        }
+        if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
+            // Depth falls with distance.
+            depth.depth_compare = Some(CompareFunction::Less);
         }
         Ok(())
     }

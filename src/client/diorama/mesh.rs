@@ -87,6 +87,17 @@ impl MeshBuilder {
             .extend(other.indices.iter().map(|index| first + index));
     }
 
+    pub fn recolour(&mut self, from: Rgb, to: Rgb) {
+        let (from, to) = (linear(from), linear(to));
+        for color in self
+            .colors
+            .iter_mut()
+            .filter(|color| color.truncate() == from)
+        {
+            *color = to.extend(color.w);
+        }
+    }
+
     /// A level mark.
     pub fn patch(&mut self, corners: &[Vec3], color: Rgb, opacity: f32) {
         let color = linear(color).extend(opacity);

@@ -11,13 +11,14 @@ mod outline;
 pub(crate) mod palette;
 mod particles;
 mod shade;
+mod snow;
 
 use bevy::prelude::*;
 
 pub(crate) use figure::{Figure, Glide, Look, spawn_figure};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;
-pub(crate) use material::Paints;
+pub(crate) use material::{Paints, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder};
 pub(crate) use models::{Models, Still};
 pub(crate) use outline::{Outlined, Wearing};
@@ -33,6 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
         detail::plugin,
         outline::plugin,
         particles::plugin,
+        snow::plugin,
     ));
 }
 

@@ -28,6 +28,16 @@ pub(crate) const OMEN: Rgb = Rgb::hex(0x7a3fd1);
 pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 
+/// What the marks on the ground become, for those who cannot tell red from green or blue from violet.
+/// These differ in lightness as well as in hue.
+pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
+    (HARM, Rgb::hex(0xa33c00)),
+    (DANGER, Rgb::hex(0xffe14d)),
+    (HELP, Rgb::hex(0x2ab3e8)),
+    (AIM, Rgb::hex(0xd9b100)),
+    (OMEN, Rgb::hex(0x3d1040)),
+];
+
 /// As vertex colours and the shader want it.
 pub(crate) fn linear(Rgb([red, green, blue]): Rgb) -> Vec3 {
     LinearRgba::from(Color::srgb_u8(red, green, blue)).to_vec3()

@@ -24,6 +24,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Shard {
     velocity: Vec3,
     size: f32,
+    /// What it swirls about.
+    middle: Vec3,
     color: Rgb,
     life: Timer,
     of: Arc<Particles>,
@@ -46,9 +48,13 @@ impl Emitter<'_, '_> {
         for (at, i) in shards.take(room) {
             let aside = Vec3::new(jitter(), 0.0, jitter());
             let velocity = (aside * of.spread + Vec3::Y * (0.7 + 0.4 * jitter())) * of.speed;
+            let shard = Shard::new(&of, i, velocity, of.seconds * (1.0 + 0.3 * jitter()));
             self.spawn(
-                Shard::new(&of, i, velocity, of.seconds * (1.0 + 0.3 * jitter())),
-                at + aside * of.radius,
+                Shard {
+                    middle: at,
+                    ..shard
+                },
+                at + aside * of.radius + Vec3::Y * of.lift,
             );
         }
     }
@@ -56,13 +62,15 @@ impl Emitter<'_, '_> {
     /// A head and its tail, each of the tail a little later and smaller.
     pub fn projectile(&mut self, particles: &Particles, from: Vec3, to: Vec3, seconds: f32) {
         let mut weightless = particles.clone();
-        weightless.gravity = 0.0;
+        (weightless.gravity, weightless.swirl) = (0.0, 0.0);
         let of = Arc::new(weightless);
         for i in 0..6 {
             let seconds = seconds + 0.025 * i as f32;
             let shard = Shard {
                 size: of.size * (2.6 - 0.3 * i as f32),
-                ..Shard::new(&of, i, Vec3::ZERO, seconds)
+
+                // The glide moves it, and this only points it.
+                ..Shard::new(&of, i, (to - from).normalize_or_zero() * 0.01, seconds)
             };
             self.spawn(shard, from)
                 .insert(Glide::thrown(from, to, seconds, 0.5));
@@ -79,7 +87,10 @@ impl Emitter<'_, '_> {
             );
             let velocity = (to - from) / of.seconds + aside * of.speed * of.spread;
             self.spawn(
-                Shard::new(&of, i, velocity, of.seconds * (1.0 - head_start)),
+                Shard {
+                    middle: from,
+                    ..Shard::new(&of, i, velocity, of.seconds * (1.0 - head_start))
+                },
                 from.lerp(to, head_start),
             );
         }
@@ -109,6 +120,7 @@ impl Shard {
     fn new(of: &Arc<Particles>, index: usize, velocity: Vec3, seconds: f32) -> Self {
         Self {
             velocity,
+            middle: Vec3::ZERO,
             size: of.size * (1.4 + 0.4 * jitter()),
             color: of.colors[index % of.colors.len()],
             life: Timer::from_seconds(seconds, TimerMode::Once),
@@ -117,7 +129,9 @@ impl Shard {
     }
 
     fn scale(&self) -> Vec3 {
-        Vec3::splat(self.size * self.of.size_at(self.life.fraction()).max(0.01))
+        Vec3::new(1.0, self.of.stretch, 1.0)
+            * self.size
+            * self.of.size_at(self.life.fraction()).max(0.01)
     }
 
     fn tint(&self) -> MeshTag {
@@ -141,8 +155,18 @@ fn fly(
         }
         shard.velocity = (shard.velocity - Vec3::Y * shard.of.gravity * seconds)
             * (-shard.of.drag * seconds).exp();
-        transform.translation += shard.velocity * seconds;
-        transform.rotate_local_x(shard.of.spin * seconds);
+        let (before, swirl) = (
+            transform.translation,
+            Quat::from_rotation_y(shard.of.swirl * seconds),
+        );
+        shard.velocity = swirl * shard.velocity;
+        transform.translation =
+            shard.middle + swirl * (before - shard.middle) + shard.velocity * seconds;
+        if shard.of.stretch == 1.0 {
+            transform.rotate_local_x(shard.of.spin * seconds);
+        } else if let Some(way) = (transform.translation - before).try_normalize() {
+            transform.rotation = Quat::from_rotation_arc(Vec3::Y, way);
+        }
         transform.scale = shard.scale();
         tag.set_if_neq(shard.tint());
     }

@@ -69,6 +69,15 @@ impl Shade {
             / 3.0
     }
 
+    pub fn blocks(&self, from: Vec3, direction: Vec3) -> bool {
+        let mut ray =
+            (2..(REACH / self.square) as u32).map(|i| from + direction * i as f32 * self.square);
+        ray.any(|at| {
+            self.index(at.xz())
+                .is_some_and(|square| self.tops[square] > at.y)
+        })
+    }
+
     fn along_one_ray(&self, point: Vec3, own_radius: f32) -> f32 {
         let steps = (1..)
             .map(|i| own_radius + i as f32 * self.square)

@@ -1,16 +1,36 @@
-//! Keys and mouse buttons as leafwing actions, and the pointer's place.
+//! Keys, mouse and gamepad as leafwing actions, and the pointer's place.
 
+mod bindings;
 mod pacing;
+mod pad;
+mod prompts;
 #[cfg(test)]
 mod tests;
 
 use bevy::prelude::*;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use pacing::{Pointer, Typing};
+pub(crate) use bindings::{CONTROLS, Keys};
+pub(crate) use pacing::{KeyCatcher, Pointer, Typing};
+pub(crate) use pad::{Pad, Stops};
+pub(crate) use prompts::{Device, Prompts};
 
-#[derive(Actionlike, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
+#[derive(
+    Actionlike,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Reflect,
+    Serialize,
+    Deserialize,
+)]
 pub(crate) enum Action {
     /// On the map. A click on the interface is never this.
     Click,
@@ -21,6 +41,8 @@ pub(crate) enum Action {
     /// Ends the turn, enters the site, or presses a menu's main button.
     Confirm,
     Skill(u8),
+    /// Picks the next that is ready, and after the last, none.
+    NextSkill,
     Hero(u8),
     NextHero,
     Undo,
@@ -60,10 +82,21 @@ pub(crate) enum Action {
     Redo,
     #[actionlike(DualAxis)]
     Pan,
+    /// These six only name the keys of `Pan` and `Turn`.
+    PanUp,
+    PanDown,
+    PanLeft,
+    PanRight,
+    TurnLeft,
+    TurnRight,
     #[actionlike(DualAxis)]
-    Run,
+    LeftStick,
     #[actionlike(DualAxis)]
-    AimFlame,
+    RightStick,
+    /// A gamepad's click, which may be for the interface or for the map.
+    Press,
+    /// The gamepad's pointer goes to the next thing on this one of the grid's sides.
+    Step(u8),
     /// Turns the game's camera, and raises or lowers the free one.
     #[actionlike(Axis)]
     Turn,
@@ -76,115 +109,21 @@ pub(crate) enum Action {
     Look,
 }
 
-impl Action {
-    /// The key that a button shows for it.
-    pub fn key_name(self) -> String {
-        match self {
-            Self::Skill(index) if usize::from(index) < SKILL_KEYS.len() => {
-                return (index + 1).to_string();
-            }
-            Self::Confirm => "Enter",
-            Self::Escape | Self::OpenMenu => "Esc",
-            Self::NextHero => "Tab",
-            Self::Undo => "Z",
-            Self::UndoAll => "Shift Z",
-            Self::ShowThreat => "Hold Alt",
-            Self::Log => "L",
-            Self::Ask => "X",
-            Self::Wait => "H",
-            Self::Steer => "C",
-            Self::Party => "P",
-            Self::StopOrGo => "Space",
-            Self::TurnBack => "B",
-            Self::Camp => "R",
-            Self::Hasten => "F",
-            Self::FromAbove => "F4",
-            Self::FreeCamera => "F1",
-            Self::Edit => "F2",
-            Self::Playtest => "F6",
-            Self::Delete => "Delete",
-            Self::Pause => "F7",
-            Self::SingleStep => "F8",
-            _ => "",
-        }
-        .to_owned()
-    }
-}
-
-const SKILL_KEYS: [KeyCode; 6] = [
-    KeyCode::Digit1,
-    KeyCode::Digit2,
-    KeyCode::Digit3,
-    KeyCode::Digit4,
-    KeyCode::Digit5,
-    KeyCode::Digit6,
-];
-
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((InputManagerPlugin::<Action>::default(), pacing::plugin))
-        .init_resource::<Taps>()
-        .init_resource::<Steering>()
-        .add_systems(
-            PreUpdate,
-            gather_taps.after(InputManagerSystem::ManualControl),
-        )
-        .world_mut()
-        .spawn(bindings());
-}
-
-fn bindings() -> InputMap<Action> {
-    let mut map = InputMap::new([
-        (Action::Escape, KeyCode::Escape),
-        (Action::Confirm, KeyCode::Enter),
-        (Action::Confirm, KeyCode::NumpadEnter),
-        (Action::NextHero, KeyCode::Tab),
-        (Action::Undo, KeyCode::KeyZ),
-        (Action::StopOrGo, KeyCode::Space),
-        (Action::TurnBack, KeyCode::KeyB),
-        (Action::Camp, KeyCode::KeyR),
-        (Action::Hasten, KeyCode::KeyF),
-        (Action::FreeCamera, KeyCode::F1),
-        (Action::Inspect, KeyCode::F3),
-        (Action::FromAbove, KeyCode::F4),
-        (Action::Pause, KeyCode::F7),
-        (Action::SingleStep, KeyCode::F8),
-        (Action::QuickSave, KeyCode::F5),
-        (Action::QuickLoad, KeyCode::F9),
-        (Action::Screenshot, KeyCode::F12),
-        (Action::Edit, KeyCode::F2),
-        (Action::Playtest, KeyCode::F6),
-        (Action::Delete, KeyCode::Delete),
-        (Action::Delete, KeyCode::Backspace),
-        (Action::Command, KeyCode::ControlLeft),
-        (Action::Command, KeyCode::ControlRight),
-        (Action::Command, KeyCode::SuperLeft),
-        (Action::SaveFile, KeyCode::KeyS),
-        (Action::Redo, KeyCode::KeyY),
-        (Action::Modify, KeyCode::ShiftLeft),
-        (Action::Modify, KeyCode::ShiftRight),
-        (Action::ShowThreat, KeyCode::AltLeft),
-        (Action::ShowThreat, KeyCode::AltRight),
-        (Action::Log, KeyCode::KeyL),
-        (Action::Party, KeyCode::KeyP),
-        (Action::Ask, KeyCode::KeyX),
-        (Action::Wait, KeyCode::KeyH),
-        (Action::Steer, KeyCode::KeyC),
-        (Action::Jump, KeyCode::Space),
-        (Action::UseNearest, KeyCode::KeyF),
-    ]);
-    map.insert_multiple((0..).map(Action::Skill).zip(SKILL_KEYS));
-    map.with(Action::Click, MouseButton::Left)
-        .with(Action::Cancel, MouseButton::Right)
-        .with(Action::Drag, MouseButton::Middle)
-        .with(Action::Jump, GamepadButton::South)
-        .with(Action::UseNearest, GamepadButton::West)
-        .with_dual_axis(Action::Run, GamepadStick::LEFT)
-        .with_dual_axis(Action::AimFlame, GamepadStick::RIGHT)
-        .with_dual_axis(Action::Pan, VirtualDPad::wasd())
-        .with_dual_axis(Action::Pan, VirtualDPad::arrow_keys())
-        .with_axis(Action::Turn, VirtualAxis::new(KeyCode::KeyQ, KeyCode::KeyE))
-        .with_axis(Action::Zoom, MouseScrollAxis::Y)
-        .with_dual_axis(Action::Look, MouseMove::default())
+    app.add_plugins((
+        InputManagerPlugin::<Action>::default(),
+        pacing::plugin,
+        pad::plugin,
+    ))
+    .init_resource::<Device>()
+    .init_resource::<Taps>()
+    .init_resource::<Steering>()
+    .add_systems(
+        PreUpdate,
+        gather_taps.after(InputManagerSystem::ManualControl),
+    )
+    .world_mut()
+    .spawn(Keys::default().input_map());
 }
 
 /// Whether the keys that pan the camera steer the hero instead.
@@ -193,6 +132,8 @@ pub(crate) struct Steering {
     pub is_chosen: bool,
     /// Only in real time.
     pub has_the_keys: bool,
+    /// The same for the left stick. It is said anew in each frame that it holds.
+    pub has_the_stick: bool,
 }
 
 /// The actions pressed this frame, by key or by a button of the interface. Whoever takes one uses
@@ -210,6 +151,10 @@ impl Taps {
         self.now.len() < before
     }
 
+    pub fn clear(&mut self) {
+        self.now.clear();
+    }
+
     pub fn peek(&self) -> Vec<Action> {
         self.now.clone()
     }
@@ -220,13 +165,22 @@ impl Taps {
     }
 }
 
-fn gather_taps(mut taps: ResMut<Taps>, actions: Single<&ActionState<Action>>) {
+fn gather_taps(
+    mut taps: ResMut<Taps>,
+    actions: Single<&ActionState<Action>>,
+    pads: Query<&Gamepad>,
+) {
     taps.now = std::mem::take(&mut taps.next_frame);
+    // leafwing misses a button that goes down and up within one frame.
+    let is_brief = |button| {
+        pads.iter()
+            .any(|pad| pad.just_pressed(button) && !pad.pressed(button))
+    };
+    let brief = bindings::pad_buttons()
+        .filter(|&(_, button)| is_brief(button))
+        .map(|(action, _)| action);
+    let pressed = actions.get_just_pressed().into_iter().chain(brief);
     // It is held, and only its button toggles it.
-    taps.now.extend(
-        actions
-            .get_just_pressed()
-            .into_iter()
-            .filter(|&action| action != Action::ShowThreat),
-    );
+    taps.now
+        .extend(pressed.filter(|&action| action != Action::ShowThreat));
 }

@@ -3,8 +3,11 @@
 //! Both look at the buttons once a frame. On a slow renderer a whole tap fits between two looks, or
 //! two taps do, or the pointer has moved on from where it clicked. Pacing loses none of that.
 
+use super::Device;
+
 use std::collections::VecDeque;
 
+use bevy::input::mouse::MouseButtonInput;
 use bevy::input::{ButtonState, InputSystems};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
@@ -15,6 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
         .init_resource::<Backlog>()
         .init_resource::<Typing>()
+        .init_resource::<KeyCatcher>()
         .add_systems(
             PreUpdate,
             (
@@ -47,6 +51,65 @@ impl Pointer {
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Typing(pub bool);
 
+/// While it listens, the next key is caught, and does nothing else.
+#[derive(Resource, Default)]
+pub(crate) struct KeyCatcher {
+    pub is_listening: bool,
+    pub caught: Option<KeyCode>,
+}
+
+/// What a gamepad does in a mouse's place.
+#[derive(Clone, Copy)]
+pub(super) enum Feigned {
+    Move(Vec2),
+    Click(Vec2, ButtonState),
+    Scroll(f32),
+}
+
+impl Feigned {
+    fn for_the_map(self) -> Option<WindowEvent> {
+        let window = Entity::PLACEHOLDER;
+        match self {
+            Self::Move(position) => Some(
+                CursorMoved {
+                    window,
+                    position,
+                    delta: None,
+                }
+                .into(),
+            ),
+            Self::Click(_, state) => Some(
+                MouseButtonInput {
+                    button: MouseButton::Left,
+                    state,
+                    window,
+                }
+                .into(),
+            ),
+            Self::Scroll(_) => None,
+        }
+    }
+
+    fn for_the_interface(self) -> egui::Event {
+        let modifiers = egui::Modifiers::NONE;
+        match self {
+            Self::Move(at) => egui::Event::PointerMoved(egui::pos2(at.x, at.y)),
+            Self::Click(at, state) => egui::Event::PointerButton {
+                pos: egui::pos2(at.x, at.y),
+                button: egui::PointerButton::Primary,
+                pressed: state.is_pressed(),
+                modifiers,
+            },
+            Self::Scroll(by) => egui::Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta: egui::vec2(0.0, by),
+                phase: egui::TouchPhase::Move,
+                modifiers,
+            },
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Button {
     Key(KeyCode),
@@ -54,7 +117,8 @@ enum Button {
 }
 
 #[derive(Resource, Default)]
-struct Backlog {
+pub(super) struct Backlog {
+    feigned: Vec<Feigned>,
     changes: VecDeque<(Button, ButtonState, Pointer)>,
     latest: Pointer,
     keys: ButtonInput<KeyCode>,
@@ -65,6 +129,24 @@ struct Backlog {
 }
 
 impl Backlog {
+    pub fn feign(&mut self, event: Feigned) {
+        self.feigned.push(event);
+    }
+
+    /// A window that has lost the focus is not told when a key comes up.
+    fn release_all(&mut self) {
+        let keys = self.keys.get_pressed().copied().map(Button::Key);
+        let down = keys.chain(self.mouse.get_pressed().copied().map(Button::Mouse));
+        let down: Vec<_> = down
+            .chain(self.changes.iter().map(|&(button, ..)| button))
+            .collect();
+        self.changes.extend(
+            down.into_iter()
+                .map(|button| (button, ButtonState::Released, self.latest)),
+        );
+        self.holds_control = false;
+    }
+
     fn passes_a_field(&self, key: KeyCode) -> bool {
         use KeyCode::*;
 
@@ -80,6 +162,7 @@ fn note_events(
     mut events: MessageReader<WindowEvent>,
     mut egui: Query<&mut EguiContext>,
     typing: Res<Typing>,
+    (mut catcher, mut device): (ResMut<KeyCatcher>, ResMut<Device>),
 ) {
     // egui still holds the last frame's layout, which is what the player was looking at.
     let mut pointer_at = |at: Option<Vec2>| {
@@ -95,7 +178,22 @@ fn note_events(
         }
     };
     backlog.latest = pointer_at(backlog.latest.at);
-    for event in events.read() {
+    let feigned: Vec<_> = backlog
+        .feigned
+        .iter()
+        .filter_map(|it| it.for_the_map())
+        .collect();
+    let real = events.read().inspect(|event| {
+        if matches!(
+            event,
+            WindowEvent::KeyboardInput(_)
+                | WindowEvent::MouseButtonInput(_)
+                | WindowEvent::CursorMoved(_)
+        ) {
+            device.set_if_neq(Device::Keyboard);
+        }
+    });
+    for event in real.map(|event| event as &WindowEvent).chain(&feigned) {
         let pointer = backlog.latest;
         if let WindowEvent::KeyboardInput(key) = event {
             if matches!(key.key_code, KeyCode::ControlLeft | KeyCode::ControlRight) {
@@ -107,6 +205,13 @@ fn note_events(
         match event {
             WindowEvent::CursorMoved(moved) => backlog.latest = pointer_at(Some(moved.position)),
             WindowEvent::CursorLeft(_) => backlog.latest = Pointer::default(),
+            WindowEvent::WindowFocused(window) if !window.focused => backlog.release_all(),
+            WindowEvent::KeyboardInput(key) if catcher.is_listening && key.state.is_pressed() => {
+                *catcher = KeyCatcher {
+                    is_listening: false,
+                    caught: Some(key.key_code),
+                }
+            }
             WindowEvent::KeyboardInput(key)
                 if typing.0 && key.state.is_pressed() && !backlog.passes_a_field(key.key_code) => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
@@ -184,6 +289,7 @@ fn feed_interface(
         egui::Event::Key { .. } | egui::Event::Text(_) => typing.0,
         _ => true,
     }));
+    held_back.extend(backlog.feigned.drain(..).map(Feigned::for_the_interface));
     let first_release = held_back
         .iter()
         .position(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));

@@ -6,8 +6,8 @@ use super::chart::{Chart, ROAD_LEVEL};
 use super::routes::arrows;
 use crate::campaign::Order;
 use crate::client::camera::{FreeCamera, Viewer};
-use crate::client::input::{Action, Pointer, Taps};
-use crate::client::ui::Haste;
+use crate::client::input::{Action, Pointer, Stops, Taps};
+use crate::client::ui::{Haste, Menu};
 use crate::content::LocationId;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, Place, Route, TravelOrder};
 use crate::step::Queue;
@@ -117,4 +117,19 @@ pub(crate) fn obey(
         }
         orders.push_back(order);
     }
+}
+
+pub(crate) fn offer_stops(
+    viewer: Viewer,
+    (atlas, chart, menu): (Res<Atlas>, Res<Chart>, Res<Menu>),
+    mut stops: ResMut<Stops>,
+) {
+    let places = atlas
+        .world
+        .locations
+        .iter()
+        .filter(|_| *menu == Menu::Closed);
+    stops.on_map = places
+        .filter_map(|place| viewer.pixel_of(chart.point(place.at)))
+        .collect();
 }

@@ -8,17 +8,16 @@ use super::Chart;
 use super::command::{Hover, Target};
 use super::routes::ARROW_DISTANCE;
 use crate::campaign::{Campaign, News, Playing, Projector};
+use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::Viewer;
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::paint::{self, Line};
 use crate::client::ui::widgets::{self, Button, HeroCard};
 use crate::client::ui::{Haste, Notice, theme};
-use crate::content::{Location, Objective, RoadId, Rulebook, counted};
-use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
+use crate::content::{Location, LocationId, Objective, RoadId, Rulebook, WorldMap, counted};
+use crate::overworld::{Atlas, Journey, Leg, Navigation, Place, TravelOutcome};
 use crate::step::Queue;
 
-/// Journeys begin in the morning.
-const FIRST_HOUR: f64 = 8.0;
 /// More than this could not be read.
 const MOST_LABELS: usize = 120;
 
@@ -29,12 +28,36 @@ fn is_peaceful(place: &Location) -> bool {
         .is_some_and(|level| level.objective == Objective::Roam)
 }
 
-pub(crate) fn tell_news(mut news: ResMut<Queue<News>>, mut notice: ResMut<Notice>) {
+/// Such as "Sealed until Cold Ford and 2 more are cleared."
+fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -> Option<String> {
+    let seals: Vec<_> = campaign
+        .seals_on(site, world)
+        .map(|first| world[first].name.as_str())
+        .collect();
+    Some(match seals[..] {
+        [] => return None,
+        [one] => format!("Sealed until {one} is cleared."),
+        [one, other] => format!("Sealed until {one} and {other} are cleared."),
+        [one, ..] => format!(
+            "Sealed until {one} and {} more sites are cleared.",
+            seals.len() - 1
+        ),
+    })
+}
+
+pub(crate) fn tell_news(
+    mut news: ResMut<Queue<News>>,
+    (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
+) {
     for News(outcome) in news.drain(..) {
         match outcome {
-            TravelOutcome::Rested => notice.tell("The party is rested, and its wounds are healed"),
+            TravelOutcome::Rested => {
+                notice.tell("The party is rested, and its wounds are healed");
+                speaker.play(OwnSound::Chime);
+            }
             TravelOutcome::Refused(refusal) => notice.warn(refusal),
-            TravelOutcome::Arrived(_) | TravelOutcome::Ambushed(_) => {}
+            TravelOutcome::Arrived(_) => speaker.play(OwnSound::Turn),
+            TravelOutcome::Ambushed(_) => {}
         }
     }
 }
@@ -58,6 +81,9 @@ pub(crate) fn label_locations(
         .take(MOST_LABELS)
     {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
+            (true, false) if campaign.seals_on(id, world).next().is_some() => {
+                ("lock", theme::MUTED)
+            }
             (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
             (true, false) => ("skull", theme::DANGER),
             (true, true) => ("check_circle", theme::GOOD),
@@ -103,6 +129,25 @@ pub(crate) fn label_locations(
     } else if !world[goal].about.is_empty() {
         lines.push(Line::plain(&world[goal].about));
     }
+    lines.extend(seal_on(goal, &campaign, world).map(Line::warning));
+    let is_risky = |leg: &Leg| {
+        world[leg.road]
+            .encounters
+            .iter()
+            .any(|encounter| encounter.rate > 0.0)
+    };
+    if hover
+        .route
+        .iter()
+        .flat_map(|route| &route.legs)
+        .any(is_risky)
+    {
+        lines.push(Line::warning(if world.night_danger > 1.0 {
+            "The dead walk this way, and most by night."
+        } else {
+            "The dead walk this way."
+        }));
+    }
     lines.push(match &hover.route {
         Some(route) => {
             let via: Vec<_> = route.legs[..route.legs.len() - 1]
@@ -132,15 +177,14 @@ pub(crate) fn draw(
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     let world = &atlas.world;
-    let clock = FIRST_HOUR + journey.hours;
+    let (now, growth) = (
+        journey.daytime(),
+        campaign.growth_by(&journey, world, &content),
+    );
     let facts = [
         (
-            "clock",
-            format!(
-                "Day {}, {:02}:00",
-                (clock / 24.0) as u64 + 1,
-                clock as u64 % 24
-            ),
+            if now.is_night() { "moon" } else { "sun" },
+            format!("Day {}, {:02}:00", u64::from(now.day) + 1, now.hour as u8),
         ),
         (
             "skull",
@@ -154,13 +198,15 @@ pub(crate) fn draw(
             ),
         ),
     ];
+    let grown = (growth > 0).then(|| ("trend_up", format!("Packs +{growth}%")));
+    let facts: Vec<_> = facts.into_iter().chain(grown).collect();
     widgets::top_bar(ctx, &world.name, &facts, None);
     widgets::party_panel(ctx, |ui| {
         for hero in &campaign.party {
             let kind = &content.units[&hero.kind];
             ui.add(HeroCard {
                 kind,
-                health: (hero.health, kind.health),
+                health: (hero.health, hero.full_health(&content)),
                 selected: false,
                 statuses: Vec::new(),
                 left: None,
@@ -174,15 +220,12 @@ pub(crate) fn draw(
 
     let site = campaign.site_to_enter(&playing, &journey);
     let is_quiet = |site| campaign.cleared.contains(&site) || is_peaceful(&world[site]);
-    let hurt = campaign
-        .party
-        .iter()
-        .any(|hero| hero.health < content.units[&hero.kind].health);
+    let hurt = campaign.party.iter().any(|hero| hero.is_hurt(&content));
     let goal = journey.goal(&atlas).map_or("", |goal| &world[goal].name);
     let left = atlas.hours(journey.place, &journey.legs);
     let hint = match (journey.navigation, site) {
         (Navigation::OnLocation, Some(site)) if is_quiet(site) => format!(
-            "Enter {} to look around, or click a place to travel.",
+            "Enter {} to look around, or choose a place to travel to.",
             world[site].name
         ),
         (Navigation::OnLocation, Some(site)) if hurt => format!(
@@ -192,15 +235,15 @@ pub(crate) fn draw(
         (Navigation::OnLocation, Some(site)) => {
             format!("The dead hold {}. Enter to fight them.", world[site].name)
         }
-        (Navigation::OnLocation, None) => {
-            "Click a place or an arrow to travel. Clear every site that is marked with a skull."
-                .into()
-        }
+        (Navigation::OnLocation, None) => match journey.place {
+Place::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
+_ => "{Click} on a place or an arrow to travel. Clear every site that is marked with a skull.".into(),
+},
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {
             format!("On the way to {goal}: {left:.1} hours to go.")
         }
         (Navigation::Stopped, _) => format!(
-            "Stopped on the road, {left:.1} hours from {goal}. Go on, turn back, camp, or click a new goal."
+            "Stopped on the road, {left:.1} hours from {goal}. Go on, turn back, camp, or choose a new goal."
         ),
         (Navigation::PartyResting { .. }, _) => "The party rests by the fire.".into(),
     };

@@ -16,10 +16,14 @@ pub(crate) use routes::arrows;
 
 use super::FrameSystems;
 use super::camera::{Framing, Rig};
-use super::diorama::{Atmosphere, clear_scene};
+use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene};
+use super::input::Device;
 use super::screens::Screen;
 use super::ui::{HudSystems, at_the_controls};
 use crate::overworld::{Atlas, Journey, Place};
+
+const SNOWFALL: f32 = 0.3;
+const LANTERN: Vec3 = Vec3::new(0.8, 0.42, 0.08);
 
 pub(crate) fn plugin(app: &mut App) {
     let on_map = || in_state(Screen::Overworld);
@@ -28,12 +32,18 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                (party::follow_journey, party::pitch_camp, hud::tell_news)
+                (
+                    party::follow_journey,
+                    party::pitch_camp,
+                    hud::tell_news,
+                    follow_the_hour,
+                )
                     .in_set(FrameSystems::Follow),
                 (
                     command::point,
                     command::obey.run_if(at_the_controls),
                     routes::draw,
+                    command::offer_stops.run_if(resource_equals(Device::Gamepad)),
                 )
                     .chain()
                     .in_set(FrameSystems::Command),
@@ -47,6 +57,18 @@ pub(crate) fn plugin(app: &mut App) {
                 .run_if(on_map())
                 .in_set(HudSystems),
         );
+}
+
+fn follow_the_hour(
+    journey: Res<Journey>,
+    mut atmosphere: ResMut<Atmosphere>,
+    mut lantern: Single<&mut Lamp, With<party::Lantern>>,
+) {
+    if journey.is_changed() || lantern.is_added() {
+        let brightness = journey.daytime().brightness();
+        atmosphere.daylight = Daylight::dimmed_to(brightness);
+        lantern.color = LANTERN * (1.0 - brightness);
+    }
 }
 
 pub(crate) fn enter(world: &mut World) {
@@ -78,6 +100,7 @@ pub(crate) fn build_land(world: &mut World, atlas: &Atlas, chart: &Chart) {
     world.insert_resource(Atmosphere {
         clearing: chart.bounds.inflate(5.0),
         fog_depth: relief::MARGIN - 6.0,
+        snowfall: SNOWFALL,
         ..default()
     });
     scenery::spawn(world, atlas, chart);

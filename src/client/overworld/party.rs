@@ -18,6 +18,11 @@ pub(crate) struct Traveller(Vec3);
 #[require(InScene)]
 pub(crate) struct Camp;
 
+/// The party's light by night.
+#[derive(Component)]
+#[require(InScene)]
+pub(crate) struct Lantern;
+
 pub(crate) fn spawn(world: &mut World, at: Vec3) {
     let (content, party) = (
         world.resource::<Rulebook>().clone(),
@@ -33,15 +38,23 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
             .scale *= 1.3;
         figure.insert(Traveller(offset));
     }
+    let unlit = Lamp {
+        color: Vec3::ZERO,
+        range: 5.5,
+        ..Lamp::fire()
+    };
+    world.spawn((Lantern, unlit, Transform::from_translation(at)));
 }
 
 pub(crate) fn follow_journey(
     time: Res<Time>,
     (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
     mut travellers: Query<(&Traveller, &mut Figure, &mut Transform)>,
+    mut lantern: Single<&mut Transform, (With<Lantern>, Without<Traveller>)>,
     rig: Option<Single<&mut Rig, Without<FreeCamera>>>,
 ) {
     let at = chart.point(atlas.position(journey.place));
+    lantern.translation = at + Vec3::Y * 1.8;
     for (Traveller(offset), mut figure, mut transform) in &mut travellers {
         let to_go = at + *offset - transform.translation;
         figure.marching = journey.is_travelling();

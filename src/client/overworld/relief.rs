@@ -7,7 +7,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::chart::{Chart, ROAD_LEVEL};
 use crate::client::diorama::scatter;
-use crate::content::{Feature, RoadId};
+use crate::content::{Feature, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// Land and sea on each side of the roads. The fog is total by then.
@@ -125,7 +125,9 @@ impl Relief {
     /// Exact beside the roads, and spread from there in two sweeps.
     fn distances_from_roads(&self, atlas: &Atlas, chart: &Chart) -> Vec<f32> {
         let mut distances = vec![f32::MAX; self.size.element_product() as usize];
+        // A road of ice lies on the water, and needs no land.
         let roads = (0..atlas.world.roads.len())
+            .filter(|&road| !matches!(atlas.world.roads[road].kind, RoadKind::Ice))
             .flat_map(|road| chart.whole_road(atlas, RoadId(road), self.spacing / 2.0))
             .map(|point| (point, 0.0));
         let places = atlas.world.location_ids().flat_map(|id| {

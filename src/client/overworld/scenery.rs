@@ -136,6 +136,9 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
             RoadKind::Trail => (linear(palette::EARTH), 0.55),
             RoadKind::Ice => (linear(palette::WATER).lerp(linear(palette::ICE), 0.45), 1.0),
         };
+        if matches!(atlas.world[road].kind, RoadKind::Ice) {
+            add_floes(pieces, &points);
+        }
         // One that is locked lies under snow.
         let earth = if atlas.is_locked(road) {
             earth.lerp(linear(palette::SNOW), 0.55)
@@ -161,5 +164,29 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
             palette::PAVING,
             Finish::SUNLIT,
         );
+    }
+}
+
+/// Slabs of ice for a road to lie on.
+fn add_floes(pieces: &mut Pieces, road: &[Vec3]) {
+    for (i, &point) in (0..).zip(road) {
+        let dice = |salt| scatter(i, point.x as i32, salt);
+        let middle = point
+            + Vec3::new(dice(0) - 0.5, -0.06 - 0.1 * dice(1), dice(2) - 0.5)
+                * Vec3::new(0.4, 1.0, 0.4);
+        let corner = |side: u8| {
+            middle
+                + Quat::from_rotation_y(TAU * (f32::from(side) + dice(3)) / 5.0)
+                    * Vec3::Z
+                    * (0.7 + 0.3 * dice(4))
+        };
+        let top = linear(palette::ICE).lerp(linear(palette::SNOW), 0.3 + 0.6 * dice(5));
+        let mesh = pieces.at(point);
+        mesh.face(&[0, 1, 2, 3, 4].map(corner), |_| top.extend(Finish::SUNLIT));
+        for [from, to] in (0..5).map(|side| [side, side + 1].map(corner)) {
+            mesh.face(&[from, from.with_y(-0.1), to.with_y(-0.1), to], |_| {
+                (linear(palette::ICE) * 0.8).extend(Finish::SUNLIT)
+            });
+        }
     }
 }

@@ -1,13 +1,18 @@
 //! The interface: its theme and widgets, the menus, and what is shown on every screen.
 
 mod banner;
+mod curtain;
 mod ending;
+mod help;
 mod levels;
 mod menu;
 mod notice;
+mod outset;
+mod pad_pointer;
 pub(crate) mod paint;
 mod party;
 mod saves;
+mod settings;
 pub(crate) mod skill_text;
 pub(crate) mod theme;
 mod title;
@@ -17,18 +22,19 @@ use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
 };
-use serde::{Deserialize, Serialize};
 
 pub(crate) use banner::{Banner, Message};
+pub(crate) use curtain::Curtain;
 pub(crate) use menu::Menu;
 pub(crate) use notice::Notice;
 
 use super::FrameSystems;
 use super::battle::Playback;
 use super::camera::{FreeCamera, Rig};
-use super::input::Typing;
+use super::input::{Device, Prompts, Typing};
 use super::screening::Screening;
 use super::screens::{Screen, screen_is_current};
+use super::settings::{Settings, Tempo};
 use crate::campaign::Projector;
 
 const HASTE: f32 = 4.0;
@@ -42,15 +48,6 @@ pub(crate) struct HudSystems;
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Haste(pub bool);
 
-/// How fast a battle's turns are shown.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Tempo {
-    #[default]
-    Normal,
-    Fast,
-    Instant,
-}
-
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin {
         bindless_mode_array_size: None,
@@ -61,7 +58,8 @@ pub(crate) fn plugin(app: &mut App) {
         ..default()
     })
     .init_resource::<Haste>()
-    .init_resource::<Tempo>()
+    .init_resource::<Curtain>()
+    .init_resource::<widgets::Drawn>()
     .init_resource::<Menu>()
     .init_resource::<Notice>()
     .init_resource::<Banner>()
@@ -85,6 +83,8 @@ pub(crate) fn plugin(app: &mut App) {
                 .in_set(FrameSystems::Menus),
             (
                 menu::open.run_if(not(flying_free)),
+                menu::rustle.run_if(resource_changed::<Menu>),
+                settings::stop_listening,
                 set_speed,
                 saves::keep_listed,
                 levels::keep_listed,
@@ -93,7 +93,7 @@ pub(crate) fn plugin(app: &mut App) {
                 .in_set(FrameSystems::Leftovers),
         ),
     )
-    .add_systems(Last, hand_over_the_keys)
+    .add_systems(Last, (hand_over_the_keys, widgets::take_drawn))
     .configure_sets(
         EguiPrimaryContextPass,
         HudSystems.run_if(in_play.and_then(screen_is_current)),
@@ -102,6 +102,7 @@ pub(crate) fn plugin(app: &mut App) {
         EguiPrimaryContextPass,
         (
             theme::install.run_if(run_once),
+            install_prompts,
             (
                 title::draw.run_if(in_state(Screen::Title)),
                 ending::draw.run_if(in_state(Screen::Victory)),
@@ -110,6 +111,12 @@ pub(crate) fn plugin(app: &mut App) {
                 .in_set(HudSystems),
             (
                 menu::draw,
+                help::draw.run_if(resource_equals(Menu::HowToPlay)),
+                outset::draw_difficulties.run_if(resource_equals(Menu::NewGame)),
+                outset::draw_opening
+                    .run_if(resource_equals(Menu::Opening).and_then(in_state(Screen::Overworld))),
+                settings::draw.run_if(resource_equals(Menu::Settings)),
+                settings::draw_keys.run_if(resource_equals(Menu::Keys)),
                 party::draw.run_if(resource_equals(Menu::Party)),
                 saves::draw.run_if(resource_exists::<saves::Records>),
                 levels::draw.run_if(resource_exists::<levels::Shelf>),
@@ -118,8 +125,9 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 notice::draw_free_camera_hint.run_if(flying_free),
                 notice::draw,
-                notice::fade_in,
+                curtain::draw,
                 banner::draw,
+                pad_pointer::draw,
             )
                 .run_if(not(in_state(Screen::Starting))),
         )
@@ -141,6 +149,15 @@ pub(crate) fn at_the_controls(
     in_play(menu, free) && replay.is_none()
 }
 
+fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<Device>) -> Result {
+    Prompts {
+        device: *device,
+        keys: settings.keys.clone(),
+    }
+    .install(egui.ctx_mut()?);
+    Ok(())
+}
+
 fn hand_over_the_keys(
     mut egui: EguiContexts,
     menu: Res<Menu>,
@@ -159,7 +176,7 @@ pub(crate) fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
 
 fn set_speed(
     mut haste: ResMut<Haste>,
-    tempo: Res<Tempo>,
+    settings: Res<Settings>,
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
     playback: Res<Playback>,
@@ -169,7 +186,10 @@ fn set_speed(
     if screen.is_changed() {
         haste.0 = false;
     }
-    let usual = if *tempo != Tempo::Normal && *screen.get() == Screen::Battle && !playback.is_live {
+    let usual = if settings.animation != Tempo::Normal
+        && *screen.get() == Screen::Battle
+        && !playback.is_live
+    {
         FAST_TEMPO
     } else {
         1.0
@@ -177,7 +197,8 @@ fn set_speed(
     let chosen = if haste.0 { HASTE } else { usual };
     time.set_relative_speed(replay.map_or(chosen, |_| screening.speed()));
     // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
-    if matches!(*menu, Menu::Closed | Menu::Party) {
+    if matches!(*menu, Menu::Closed | Menu::Party | Menu::Opening) || *screen.get() == Screen::Title
+    {
         time.unpause()
     } else {
         time.pause()

@@ -1,4 +1,4 @@
-//! What is laid over any screen: a passing message, the free camera's hint, and the fade-in.
+//! What is laid over any screen: a passing message, and the free camera's hint.
 
 use std::fmt::Display;
 
@@ -7,11 +7,12 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 
 use super::{Menu, paint, theme, widgets};
-use crate::campaign::{Campaign, Fight, Stage};
+use crate::client::audio::{OwnSound, Speaker};
+use crate::client::input::Prompts;
+
 use crate::client::screens::Screen;
 
 const NOTICE_SECONDS: f32 = 2.2;
-const FADE_SECONDS: f32 = 0.45;
 
 /// One short message. A newer one takes its place.
 #[derive(Resource, Default)]
@@ -40,13 +41,17 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     time: Res<Time<Real>>,
     (screen, menu): (Res<State<Screen>>, Res<Menu>),
-    mut notice: ResMut<Notice>,
+    (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     // One that was given just now is about the new screen.
     if screen.is_changed() && notice.seconds_left < NOTICE_SECONDS {
         *notice = Notice::default();
     }
+    if notice.seconds_left == NOTICE_SECONDS && notice.color == theme::DANGER {
+        speaker.play(OwnSound::Warning);
+    }
+    let prompts = Prompts::of(ctx);
     if notice.seconds_left > 0.0 {
         // Above the buttons, or else below the menu.
         let lift = if *menu == Menu::Closed { 118.0 } else { 22.0 };
@@ -68,7 +73,7 @@ pub(crate) fn draw(
         paint::outlined(
             &painter,
             at,
-            &notice.text,
+            &prompts.fill(&notice.text),
             theme::bold(19.0),
             notice.color,
             (notice.seconds_left * 3.0).min(1.0),
@@ -94,59 +99,20 @@ pub(crate) fn draw_free_camera_hint(mut egui: EguiContexts) -> Result {
                         .color(theme::AMBER),
                 );
                 for (keys, does) in [
-                    ("WASD", "fly"),
-                    ("Q / E", "down, up"),
+                    ("{Pan}", "fly"),
+                    ("{TurnLeft} / {TurnRight}", "down, up"),
                     ("Drag", "look"),
-                    ("Wheel, Shift", "speed"),
-                    ("F1", "back to the game"),
+                    ("Wheel, {Modify}", "speed"),
+                    ("{FreeCamera}", "back to the game"),
                 ] {
                     ui.add_space(8.0);
-                    ui.label(RichText::new(keys).font(theme::bold(14.0)));
+                    ui.label(
+                        RichText::new(Prompts::of(ui.ctx()).fill(keys)).font(theme::bold(14.0)),
+                    );
                     ui.label(RichText::new(does).color(theme::MUTED).size(14.0));
                 }
             });
         },
     );
-    Ok(())
-}
-
-/// Each screen comes up out of the dark. An ambush is announced first, since nobody asked for it.
-pub(crate) fn fade_in(
-    mut egui: EguiContexts,
-    time: Res<Time<Real>>,
-    screen: Res<State<Screen>>,
-    campaign: Option<Res<Campaign>>,
-    (mut left, mut last_room): (Local<f32>, Local<Option<String>>),
-) -> Result {
-    let ctx = egui.ctx_mut()?;
-    let room = campaign
-        .as_ref()
-        .and_then(|campaign| Some(campaign.room.as_ref()?.name.clone()));
-    let ambush = room.is_none()
-        && last_room.is_none()
-        && campaign
-            .is_some_and(|campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_))));
-    if std::mem::replace(&mut *last_room, room.clone()) != room || screen.is_changed() {
-        *left = FADE_SECONDS + if ambush { 0.7 } else { 0.0 };
-    }
-    if *left > 0.0 {
-        let opacity = (*left / FADE_SECONDS).min(1.0);
-        let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "fade".into()));
-        painter.rect_filled(
-            ctx.content_rect(),
-            0.0,
-            theme::SLATE.gamma_multiply(opacity),
-        );
-        if ambush {
-            painter.text(
-                ctx.content_rect().center(),
-                Align2::CENTER_CENTER,
-                "Ambush!",
-                theme::heading(56.0),
-                theme::DANGER.gamma_multiply(opacity),
-            );
-        }
-        *left -= time.delta_secs().min(0.1);
-    }
     Ok(())
 }

@@ -6,6 +6,7 @@ use bevy_egui::egui::{
 };
 
 use super::theme;
+use crate::client::input::Prompts;
 
 const CARD_WIDTH: f32 = 290.0;
 
@@ -125,11 +126,12 @@ pub(crate) fn card_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[Line
     if lines.is_empty() {
         return;
     }
+    let prompts = Prompts::of(painter.ctx());
     let galleys: Vec<_> = lines
         .iter()
         .map(|Line(text, font, color)| {
             painter.layout(
-                text.clone(),
+                prompts.fill(text),
                 font.clone(),
                 *color,
                 CARD_WIDTH - 2.0 * PADDING,

@@ -28,8 +28,7 @@ pub(crate) fn draw(
         columns * (COLUMN + GAP) - GAP,
         |ui| {
             let points = counted(campaign.feat_points(&content) as u32, "point");
-            let per_site = content.tuning().feat_points.per_site;
-            ui.label(format!("{points} to spend, and {per_site} more for each site cleared. Click a feat to take it, or to give it back."));
+            ui.label(format!("{points} to spend. Crystals and cleared sites give more. Choose a feat to take it, or to give it back."));
             ui.add_space(8.0);
             egui::ScrollArea::horizontal().show(ui, |ui| {
                 ui.horizontal_top(|ui| {
@@ -43,8 +42,16 @@ pub(crate) fn draw(
                                     hero.feats.contains(feat),
                                     campaign.may_take_feat(index, feat, &content),
                                 );
-                                if feat_card(ui, &content.feats[feat], &content, taken, open)
-                                    .clicked()
+                                let is_known = hero
+                                    .known_skills(&content)
+                                    .contains(&content.feats[feat].skill);
+                                if feat_card(
+                                    ui,
+                                    &content.feats[feat],
+                                    &content,
+                                    (taken, open, is_known),
+                                )
+                                .clicked()
                                 {
                                     orders.push_back(Order::SetFeat {
                                         hero: index,
@@ -80,7 +87,9 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
     ui.label(
         RichText::new(format!(
             "Health {} of {}, speed {}",
-            hero.health, kind.health, kind.speed
+            hero.health,
+            hero.full_health(content),
+            kind.speed
         ))
         .size(13.0)
         .color(theme::MUTED),
@@ -97,7 +106,12 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
     });
 }
 
-fn feat_card(ui: &mut Ui, feat: &Feat, content: &Content, taken: bool, open: bool) -> Response {
+fn feat_card(
+    ui: &mut Ui,
+    feat: &Feat,
+    content: &Content,
+    (taken, open, is_known): (bool, bool, bool),
+) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(COLUMN, 70.0), Sense::CLICK);
     widgets::note_drawn(ui, &feat.name, rect);
     let lit = taken || (open && response.hovered());
@@ -121,7 +135,7 @@ fn feat_card(ui: &mut Ui, feat: &Feat, content: &Content, taken: bool, open: boo
     let (icon, tint) = if taken {
         ("check_circle", theme::AMBER)
     } else {
-        ("circle", theme::BORDER)
+        (if is_known { "circle" } else { "lock" }, theme::BORDER)
     };
     painter.text(
         rect.min + vec2(19.0, 18.0),
@@ -142,7 +156,14 @@ fn feat_card(ui: &mut Ui, feat: &Feat, content: &Content, taken: bool, open: boo
         },
     );
     let words = painter.layout(
-        skill_text::feat(feat, content),
+        if is_known {
+            skill_text::feat(feat, content)
+        } else {
+            format!(
+                "Learn {} at an altar first.",
+                content.skills[&feat.skill].name
+            )
+        },
         theme::body(13.0),
         theme::MUTED,
         COLUMN - 20.0,

@@ -104,7 +104,7 @@ fn read_replay(path: &Path) -> Result<(String, String, u64), Diagnostic> {
     ))
 }
 
-fn play_time(seconds: u64) -> String {
+pub(super) fn play_time(seconds: u64) -> String {
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{minutes} min {seconds:02} s"),
         (hours, minutes, _) => format!("{hours} h {minutes:02} min"),

@@ -14,14 +14,14 @@ use crate::step::Queue;
 pub(crate) fn take_keys(
     mut requests: ResMut<Queue<Request>>,
     records: If<Res<Records>>,
-    mut taps: ResMut<Taps>,
+    (mut taps, mut menu): (ResMut<Taps>, ResMut<Menu>),
 ) {
     if taps.take(Action::Confirm) {
-        requests.push_back(if records.has_saves {
-            Request::Continue
+        if records.has_saves {
+            requests.push_back(Request::Continue)
         } else {
-            Request::NewGame
-        });
+            *menu = Menu::NewGame
+        }
     }
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn draw(
                 egui::Label::new(RichText::new(words).color(theme::MUTED).size(13.0)).truncate(),
             );
             if ui.add(Button::new("sword", "New game").wide()).clicked() {
-                requests.push_back(Request::NewGame);
+                *menu = Menu::NewGame;
             }
         } else {
             Button::new("play", "New game").primary(true).wide().tap(
@@ -75,6 +75,7 @@ pub(crate) fn draw(
             ("folder_open", "Load", Menu::Loading),
             ("map_trifold", "Levels", Menu::Levels),
             ("pencil_simple", "Editors", Menu::Editors),
+            ("gear", "Settings", Menu::Settings),
             ("book_open", "How to play", Menu::HowToPlay),
         ] {
             if ui.add(Button::new(icon, label).wide()).clicked() {
@@ -110,11 +111,15 @@ pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut
         .fade_in(false)
         .show(ctx, |ui| {
             ui.set_width(380.0);
-            ui.spacing_mut().item_spacing.y = 8.0;
+            ui.spacing_mut().item_spacing.y = 5.0;
             ui.add(
                 egui::Label::new(
                     RichText::new(heading)
-                        .font(theme::heading(56.0))
+                        .font(theme::heading(if heading.chars().count() > 12 {
+                            40.0
+                        } else {
+                            56.0
+                        }))
                         .color(theme::AMBER),
                 )
                 .extend(),

@@ -1,11 +1,13 @@
 //! The formats under `assets/`: one definition a file, known by its id.
 
 mod animation;
+mod difficulty;
 mod feat;
 mod model;
 mod particles;
 mod references;
 mod skill;
+mod sound;
 mod status;
 mod tree;
 mod tuning;
@@ -14,11 +16,13 @@ mod unit_kind;
 use serde::de::DeserializeOwned;
 
 pub(crate) use animation::{Animation, Key};
+pub(crate) use difficulty::{Difficulty, Odds};
 pub(crate) use feat::{Change, Feat};
 pub(crate) use model::{Limb, Model, Part, Rgb, Shape, rotation};
 pub(crate) use particles::Particles;
 pub(super) use references::{check_subtrees, check_summonings};
 pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Skill, Targeting};
+pub(crate) use sound::{Note, Sound, Voice, Waveform};
 pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{Condition, Intent, Node, Tree};
 pub(crate) use tuning::{Tuning, check_step_rules};
@@ -27,7 +31,7 @@ pub(crate) use unit_kind::{Brain, Flame, Side, UnitKind};
 use super::read::Report;
 use super::{Content, Id};
 
-pub(super) const ASSET_NOUNS: [&str; 9] = [
+pub(super) const ASSET_NOUNS: [&str; 10] = [
     Skill::NOUN,
     Feat::NOUN,
     Status::NOUN,
@@ -36,6 +40,7 @@ pub(super) const ASSET_NOUNS: [&str; 9] = [
     Model::NOUN,
     Animation::NOUN,
     Particles::NOUN,
+    Sound::NOUN,
     Tuning::NOUN,
 ];
 

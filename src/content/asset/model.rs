@@ -21,6 +21,9 @@ pub(crate) struct Model {
     /// Where it casts firelight from, if it does.
     #[serde(default)]
     pub light: Option<Vec3>,
+    /// Animations of its own, by the ones that they take the place of.
+    #[serde(default)]
+    pub animations: BTreeMap<Id, Id>,
     pub parts: Vec<Part>,
 }
 
@@ -148,6 +151,10 @@ impl Model {
         footprint
     }
 
+    pub fn animation<'a>(&'a self, usual: &'a Id) -> &'a Id {
+        self.animations.get(usual).unwrap_or(usual)
+    }
+
     pub fn joint(&self, limb: Limb) -> Vec3 {
         let mirrored = || Some(*self.joints.get(&limb.opposite())? * Vec3::new(-1.0, 1.0, 1.0));
         self.joints
@@ -165,7 +172,10 @@ impl Definition for Model {
         &self.id
     }
 
-    fn validate(&self, _: &Content, report: &mut Report) {
+    fn validate(&self, content: &Content, report: &mut Report) {
+        for id in self.animations.iter().flat_map(<[_; 2]>::from) {
+            content.animations.resolve(id, "animations", report);
+        }
         if self.parts.is_empty() {
             report.error("parts", "a model needs at least one part");
         }

@@ -33,6 +33,15 @@ pub(crate) struct Particles {
     /// Radians a second.
     #[serde(default = "usual_spin")]
     pub spin: f32,
+    /// Radians a second, about the middle of the burst.
+    #[serde(default)]
+    pub swirl: f32,
+    /// Over 1, a shard is a streak this many times as long as it is wide, which points where it flies.
+    #[serde(default = "unstretched")]
+    pub stretch: f32,
+    /// Cells above the usual place that they start at.
+    #[serde(default)]
+    pub lift: f32,
     /// What `size` is multiplied by, at shares of a shard's life.
     #[serde(default = "usual_sizes")]
     pub sizes: Vec<(f32, f32)>,
@@ -42,6 +51,10 @@ pub(crate) struct Particles {
 }
 
 fn usual_spread() -> f32 {
+    1.0
+}
+
+fn unstretched() -> f32 {
     1.0
 }
 
@@ -115,6 +128,9 @@ impl Definition for Particles {
         report.within("radius", self.radius, 0.0..=8.0);
         report.within("drag", self.drag, 0.0..=20.0);
         report.within("spin", self.spin, 0.0..=50.0);
+        report.within("swirl", self.swirl, -50.0..=50.0);
+        report.within("stretch", self.stretch, 1.0..=12.0);
+        report.within("lift", self.lift, -1.0..=8.0);
         for (i, &(age, size)) in self.sizes.iter().enumerate() {
             report.within(format!("sizes.{i}.0"), age, 0.0..=1.0);
             report.within(format!("sizes.{i}.1"), size, 0.0..=Self::LARGEST_SHARE);

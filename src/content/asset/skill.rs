@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Definition;
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, Side, limits};
+use crate::content::{Content, Id, Side, limits, unknown};
 use crate::grid::Terrain;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -271,15 +271,20 @@ impl Skill {
             ActionEvent::Animate(id) => {
                 content.animations.resolve(id, at, report);
             }
+            // Only a warning, since the skill works without it.
+            ActionEvent::Sound(id) if content.sounds.get(id).is_none() => {
+                let known = content.sounds.iter().map(|sound| sound.id.as_str());
+                report.warning(at, unknown("sound", id.as_str(), known));
+            }
             ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
                 report.within(at, *amount, 0.0..=3.0);
             }
-            ActionEvent::Dash
+            ActionEvent::Sound(_)
+            | ActionEvent::Dash
             | ActionEvent::Leap
             | ActionEvent::Lift
             | ActionEvent::Kindle
-            | ActionEvent::ChangeTerrain { .. }
-            | ActionEvent::Sound(_) => {}
+            | ActionEvent::ChangeTerrain { .. } => {}
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::Definition;
+use super::difficulty::Difficulties;
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 use crate::grid::{Physics, StepRules};
@@ -31,6 +32,8 @@ pub(crate) struct Tuning {
     pub live: Live,
     #[serde(default)]
     pub physics: Physics,
+    #[serde(default)]
+    pub difficulties: Difficulties,
 }
 
 #[derive(Debug, Deserialize)]
@@ -173,6 +176,7 @@ impl Definition for Tuning {
         ] {
             report.within(field, value, 1..=most);
         }
+        self.difficulties.validate(report);
         let physics = self.physics;
         for (field, value, range) in [
             ("acceleration", physics.acceleration, 1.0..=1000.0),

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::goals::{Objective, WaveEntry};
 use super::legend::Legend;
-use super::lighting::{Environment, Light, Sky};
+use super::lighting::{Environment, Light, Paving, Sky};
 use super::prefabs::{Placement, Prefab};
 use super::script::{Line, Trigger};
 use super::shaping::{GroundShape, Volume};
 use super::things::{Marker, Thing};
+use super::tips::Tip;
 use crate::content::Id;
 use crate::content::read::Version;
 use crate::grid::{Cell, Edge};
@@ -75,6 +76,13 @@ pub(crate) struct LevelFile {
     pub dialogue: Vec<Line>,
     #[serde(default)]
     pub triggers: Vec<Trigger>,
+    #[serde(default)]
+    pub tips: Vec<Tip>,
+    #[serde(default)]
+    pub paving: Vec<Paving>,
+    /// From 0 for none to 1 for a blizzard.
+    #[serde(default = "light_snow")]
+    pub snowfall: f32,
 }
 
 /// Levels of one area remember what happened in each other, where they overlap.
@@ -174,4 +182,8 @@ pub(super) fn one<T: From<u8>>() -> T {
 
 fn masonry() -> Vec<Id> {
     vec!["masonry".into()]
+}
+
+fn light_snow() -> f32 {
+    0.3
 }

@@ -1,10 +1,11 @@
-//! A level's own lights, sky and environment light. They change how it looks, and no rule.
+//! A level's own lights, sky, environment light and paving. They change how it looks, and no rule.
 
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
 use super::shaping::SPAN;
+use super::things::within_limit;
 use crate::content::read::Report;
 use crate::content::{Rgb, limits};
 
@@ -75,6 +76,18 @@ pub(crate) struct Environment {
     pub strength: f32,
 }
 
+/// A rectangle in which floor cells show stone, earth or ice, in place of snow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Paving {
+    pub at: Vec2,
+    pub size: Vec2,
+    pub color: Rgb,
+    /// How much snow has drifted over it, from 0 to 1.
+    #[serde(default)]
+    pub drift: f32,
+}
+
 fn white() -> Rgb {
     Rgb::hex(0xffffff)
 }
@@ -96,6 +109,22 @@ fn spot_range() -> f32 {
 }
 
 pub(super) fn check(file: &LevelFile, report: &mut Report) {
+    report.within("snowfall", file.snowfall, 0.0..=1.0);
+    for (i, paving) in within_limit(&file.paving, "paving", report) {
+        for axis in 0..2 {
+            report.within(
+                format!("paving.{i}.at.{axis}"),
+                paving.at[axis],
+                -SPAN..=SPAN,
+            );
+            report.within(
+                format!("paving.{i}.size.{axis}"),
+                paving.size[axis],
+                0.0..=SPAN,
+            );
+        }
+        report.within(format!("paving.{i}.drift"), paving.drift, 0.0..=1.0);
+    }
     if let Some(environment) = file.environment {
         report.within(
             "environment.strength",

@@ -10,6 +10,7 @@ mod prefabs;
 mod script;
 mod shaping;
 mod things;
+mod tips;
 mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,10 +23,11 @@ pub(super) use baked::{seal, unseal};
 use file::LevelFile;
 pub(crate) use file::{Area, Combat, Prop};
 pub(crate) use goals::{Objective, Reinforcement, Wave, When};
-pub(crate) use lighting::{Environment, Light, Sky};
+pub(crate) use lighting::{Environment, Light, Paving, Sky};
 pub(crate) use script::{Choice, Deed, Flags, Gift, Line, Trigger};
 use shaping::Canvas;
 pub(crate) use things::{Marker, Thing, ThingKind};
+pub(crate) use tips::{Moment, Tip};
 pub(crate) use units::{Spawn, nearest_free};
 
 use super::read::{Aliases, Diagnostics, Report, Source};
@@ -63,6 +65,9 @@ pub(crate) struct Level {
     pub jumps: Vec<Marker>,
     pub dialogue: Vec<Line>,
     pub triggers: Vec<Trigger>,
+    pub tips: Vec<Tip>,
+    pub snowfall: f32,
+    pub paving: Vec<Paving>,
     /// Whether it asks nothing of the party.
     pub is_won_from_the_start: bool,
     pub provenance: Provenance,
@@ -129,6 +134,8 @@ impl Level {
         let mut level = level?;
         report.weed("props", &mut level.props);
         report.weed("lights", &mut level.lights);
+        report.weed("paving", &mut level.paving);
+        level.snowfall = level.snowfall.clamp(0.0, 1.0);
         report.weed("things", &mut level.things);
         report.weed("jumps", &mut level.jumps);
         report.weed("waves", &mut level.waves);
@@ -345,6 +352,9 @@ impl Draft {
             jumps: file.jumps.clone(),
             dialogue: file.dialogue.clone(),
             triggers: file.triggers.clone(),
+            tips: file.tips.clone(),
+            snowfall: file.snowfall,
+            paving: file.paving.clone(),
             is_won_from_the_start: file.objective == Objective::Roam && !can_be_won,
             provenance: Provenance {
                 source: source.clone(),

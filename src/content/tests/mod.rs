@@ -1,3 +1,4 @@
+mod art;
 mod binaries;
 mod conveniences;
 mod mangling;

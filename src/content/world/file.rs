@@ -14,6 +14,8 @@ pub(crate) struct WorldFile {
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
+    pub opening: String,
+    #[serde(default)]
     pub ending: String,
     pub start: Id,
     #[serde(default)]
@@ -23,6 +25,12 @@ pub(crate) struct WorldFile {
     pub unlearnt: Vec<Id>,
     #[serde(default)]
     pub pace: Option<f64>,
+    /// Hundredths by which the packs of its levels grow with each day.
+    #[serde(default)]
+    pub growth: u32,
+    /// What the chance of a rolled encounter is multiplied by at night.
+    #[serde(default)]
+    pub night_danger: Option<f64>,
     pub locations: Vec<LocationEntry>,
     #[serde(default)]
     pub roads: Vec<RoadEntry>,
@@ -46,6 +54,9 @@ pub(crate) struct LocationEntry {
     /// The world can be won without clearing it.
     #[serde(default)]
     pub optional: bool,
+    /// Its level is sealed until these sites are cleared.
+    #[serde(default)]
+    pub after: Vec<Id>,
 }
 
 #[derive(Debug, Deserialize)]

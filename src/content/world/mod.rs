@@ -2,7 +2,7 @@
 
 mod file;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
 pub(crate) use file::{Feature, RoadKind};
 
+use super::cycles::loops;
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, limits, unknown};
 
@@ -31,12 +32,15 @@ pub(crate) struct RoadId(pub usize);
 #[derive(Debug)]
 pub(crate) struct WorldMap {
     pub name: String,
+    pub opening: String,
     pub ending: String,
     pub start: LocationId,
     pub party: Vec<Id>,
     pub unlearnt: Vec<Id>,
     /// Hours that pass in a second of travel.
     pub pace: f64,
+    pub growth: u32,
+    pub night_danger: f64,
     pub locations: Vec<Location>,
     pub roads: Vec<Road>,
     pub scenery: Vec<Feature>,
@@ -55,6 +59,7 @@ pub(crate) struct Location {
     pub level: Option<Arc<Level>>,
     pub landmark: Id,
     pub optional: bool,
+    pub after: Vec<LocationId>,
 }
 
 #[derive(Debug)]
@@ -186,12 +191,22 @@ impl Check<'_, '_> {
         }
         let pace = file.pace.unwrap_or(USUAL_PACE);
         self.report.within("pace", pace, 0.01..=1e6);
-        let locations: Vec<_> = file
+        self.report.within("growth", file.growth, 0..=100);
+        let night_danger = file.night_danger.unwrap_or(1.0);
+        self.report
+            .within("night_danger", night_danger, 0.1..=100.0);
+        let seals: Vec<_> = file
+            .locations
+            .iter()
+            .map(|entry| entry.after.clone())
+            .collect();
+        let mut locations: Vec<_> = file
             .locations
             .into_iter()
             .enumerate()
             .map(|(i, entry)| self.location(i, entry, party.len()))
             .collect();
+        self.seal(&mut locations, &seals);
         let roads = file
             .roads
             .iter()
@@ -209,6 +224,9 @@ impl Check<'_, '_> {
         }
         Some(WorldMap {
             name: file.name.unwrap_or_else(|| source.stem()),
+            opening: file.opening,
+            growth: file.growth,
+            night_danger,
             ending: file.ending,
             start: self.place("start".into(), &file.start)?,
             party,
@@ -252,6 +270,34 @@ impl Check<'_, '_> {
                 .and_then(|name| self.level(format!("{path}.level"), &name, heroes)),
             landmark,
             optional: entry.optional,
+            after: Vec::new(),
+        }
+    }
+
+    /// `seals` holds each location's `after`.
+    fn seal(&mut self, locations: &mut [Location], seals: &[Vec<Id>]) {
+        let waits = locations
+            .iter()
+            .zip(seals)
+            .flat_map(|(location, after)| after.iter().map(|id| (&location.id, id)));
+        let endless: BTreeSet<Id> = loops(waits).into_keys().cloned().collect();
+        for (i, after) in seals.iter().enumerate() {
+            let path = format!("locations.{i}.after");
+            self.report.require(
+                !endless.contains(&locations[i].id),
+                &path,
+                "this site waits for itself, and so could never be entered",
+            );
+            for (j, id) in after.iter().enumerate() {
+                let Some(first) = self.place(format!("{path}.{j}"), id) else {
+                    continue;
+                };
+                let fault = format!("`{id}` has no level, and so is never cleared");
+                let is_a_site = locations[first.0].level.is_some() || self.diagnostics.has_errors();
+                self.report
+                    .require(is_a_site, format!("{path}.{j}"), &fault);
+                locations[i].after.push(first);
+            }
         }
     }
 

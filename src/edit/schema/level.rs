@@ -210,6 +210,17 @@ pub(crate) const MEANING: &[Field] = &[
     usual("on", TERRAIN, "Floor"),
 ];
 
+const MOMENT: Shape = OneOf(&[
+    Variant("Start", &[]),
+    Variant("Round(from: 2)", &[needed("from", Whole(1, 999))]),
+    Variant("Moved", &[]),
+    Variant("FoeInReach", &[]),
+    Variant("Wounded", &[]),
+    Variant("BannerNear(cells: 6)", &[needed("cells", Whole(1, 64))]),
+    Variant("Marked", &[]),
+    Variant("Cleared", &[]),
+]);
+
 pub(crate) const LEVEL: &[Field] = &[
     usual("name", Text, r#""""#),
     usual("briefing", Paragraph, r#""""#),
@@ -234,6 +245,7 @@ pub(crate) const LEVEL: &[Field] = &[
         ]),
         "()",
     ),
+    usual("snowfall", Number(0.0, 1.0), "0.3"),
     optional(
         "sky",
         Record(&[
@@ -295,11 +307,30 @@ pub(crate) const LEVEL: &[Field] = &[
     list("props", &PROP, r#"(model: "pine", at: (0, 0))"#),
     list("volumes", &VOLUME, "Box(at: (0, 0), size: (3, 1))"),
     list("ground", &GROUND, "Hill(at: (0, 0), radius: 3, height: 2)"),
+    list(
+        "paving",
+        &Record(&[
+            FREELY_AT,
+            needed("size", Pair),
+            needed("color", Color),
+            usual("drift", Number(0.0, 1.0), "0"),
+        ]),
+        r##"(at: (2, 2), size: (3, 3), color: "#a3a9b3")"##,
+    ),
     list("lights", &LIGHT, "Directional(bearing: 240, elevation: 30)"),
     list(
         "place",
         &Record(&[needed("prefab", Pick(Own("prefabs"))), FREELY_AT, TURN]),
         r#"(prefab: "", at: (0, 0))"#,
+    ),
+    list(
+        "tips",
+        &Record(&[
+            needed("on", MOMENT),
+            needed("title", Text),
+            needed("text", Paragraph),
+        ]),
+        r#"(on: Start, title: "A tip", text: "")"#,
     ),
     list("dialogue", &SPEECH, r#"(id: "line", text: "Well met.")"#),
     list(

@@ -14,6 +14,7 @@ const LOCATION: Shape = Record(&[
     needed("at", Spot),
     optional("level", Pick(Levels), r#""builtin:ford""#),
     usual("optional", Flag, "false"),
+    list("after", &Pick(Own("locations")), r#""""#),
     optional("landmark", Pick(Models), r#""ruin""#),
 ]);
 
@@ -60,8 +61,11 @@ const FEATURE: Shape = OneOf(&[
 pub(crate) const WORLD: &[Field] = &[
     usual("name", Text, r#""""#),
     needed("start", Pick(Own("locations"))),
+    usual("opening", Paragraph, r#""""#),
     usual("ending", Paragraph, r#""""#),
     usual("pace", Number(0.01, 1000.0), "4"),
+    usual("growth", Whole(0, 100), "0"),
+    usual("night_danger", Number(0.1, 100.0), "1"),
     optional("party", List(&Pick(Heroes), r#""warden""#), r#"["warden"]"#),
     list("unlearnt", &Pick(Skills), r#""mend""#),
     list("locations", &LOCATION, r#"(id: "place", at: (10, 0))"#),
@@ -79,6 +83,9 @@ pub(crate) const PARTICLES: &[Field] = &[
     needed("gravity", Number(-50.0, 50.0)),
     usual("drag", Number(0.0, 20.0), "0"),
     usual("spin", Number(0.0, 50.0), "6"),
+    usual("swirl", Number(-50.0, 50.0), "0"),
+    usual("lift", Number(-1.0, 8.0), "0"),
+    usual("stretch", Number(1.0, 12.0), "1"),
     needed("size", Number(0.01, 2.0)),
     usual("sizes", Curve, "[(0, 1), (0.5, 0.94), (0.8, 0.6), (1, 0)]"),
     needed("colors", List(&Color, r##""#ffffff""##)),

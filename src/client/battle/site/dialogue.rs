@@ -42,7 +42,7 @@ pub(crate) fn obey(
                 .choices
                 .get(usize::from(key))
                 .map(|&(i, _)| SiteOrder::Answer(i)),
-            Action::Escape if speech.may_be_skipped() => Some(SiteOrder::Skip),
+            Action::Escape | Action::Cancel if speech.may_be_skipped() => Some(SiteOrder::Skip),
             _ => continue,
         };
         taps.take(action);
@@ -109,11 +109,10 @@ pub(crate) fn draw(
             });
         ui.allocate_ui_with_layout(vec2(WIDTH, 0.0), Layout::right_to_left(Align::Min), |ui| {
             if choices.is_empty() {
-                Button::new("caret_right", "Go on").primary(true).tap(
-                    ui,
-                    Action::Confirm,
-                    &mut taps,
-                );
+                Button::new("caret_right", "Go on")
+                    .primary(true)
+                    .offered(true)
+                    .tap(ui, Action::Confirm, &mut taps);
             }
             if speech.may_be_skipped() {
                 let (icon, label) = if choices.is_empty() {

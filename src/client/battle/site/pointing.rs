@@ -130,10 +130,10 @@ pub(crate) fn note(
             Line::plain(format!("Move nearer to {words}. It takes the action."))
         }
         Ok((user, _)) if user.id != hero.id => Line::accent(format!(
-            "Click: have {} {words}",
+            "{{Click}}: have {} {words}",
             content.units[&user.kind].name
         )),
-        Ok(_) => Line::accent(format!("Click: {words}")),
+        Ok(_) => Line::accent(format!("{{Click}}: {words}")),
     };
     vec![Line::title(thing.name()), action]
 }

@@ -5,7 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::client::battle::labels::Floaters;
+use crate::client::audio::{OwnSound, Speaker};
+use crate::client::battle::floaters::Floaters;
 use crate::client::battle::land::{footing, stance};
 use crate::client::diorama::{
     Emitter, Figure, InScene, Lamp, Look, Models, Paints, Wearing, palette, spawn_figure,
@@ -187,17 +188,19 @@ pub(crate) fn tell_of_stirs(
     mut stirs: ResMut<Queue<Stir>>,
     (level, field, content): (Res<Setting>, Res<Battlefield>, Res<Rulebook>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
-    mut emitter: Emitter,
+    (mut emitter, mut speaker): (Emitter, ResMut<Speaker>),
 ) {
     for stir in stirs.drain(..) {
         match stir {
             Stir::Changed(index) => {
                 let thing = &level.things[index];
-                let particles = match thing.is {
-                    ThingKind::Crystal { .. } | ThingKind::Altar { .. } => "frost",
-                    ThingKind::Brazier { .. } | ThingKind::Brambles => "flames",
-                    _ => "sparks",
+                let (particles, sound) = match thing.is {
+                    ThingKind::Crystal { .. } => ("frost", OwnSound::Crystal),
+                    ThingKind::Altar { .. } => ("mending", OwnSound::Hum),
+                    ThingKind::Brazier { .. } | ThingKind::Brambles => ("flames", OwnSound::Fire),
+                    _ => ("sparks", OwnSound::Lever),
                 };
+                speaker.play(sound);
                 emitter.burst(
                     &content.particles[&particles.into()],
                     [footing(&field.grid, thing.at) + Vec3::Y * 0.7; 3],

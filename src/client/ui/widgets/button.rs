@@ -1,11 +1,11 @@
 //! The one button.
 
 use bevy_egui::egui::{
-    Align2, Color32, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
+    Align2, Color32, Order, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
 };
 
-use super::note_drawn;
-use crate::client::input::{Action, Taps};
+use super::{invite, note_drawn};
+use crate::client::input::{Action, Prompts, Taps};
 use crate::client::ui::theme;
 
 const MENU_BUTTON_WIDTH: f32 = 270.0;
@@ -16,11 +16,13 @@ pub(crate) struct Button<'a> {
     icon: &'a str,
     label: &'a str,
     key: String,
+    action: Option<Action>,
     note: Option<String>,
     tip: Option<String>,
     primary: bool,
     dimmed: bool,
     wide: bool,
+    is_offered: bool,
 }
 
 impl<'a> Button<'a> {
@@ -36,7 +38,7 @@ impl<'a> Button<'a> {
 
     pub fn key(self, action: Action) -> Self {
         Self {
-            key: action.key_name(),
+            action: Some(action),
             ..self
         }
     }
@@ -74,6 +76,11 @@ impl<'a> Button<'a> {
         Self { wide: true, ..self }
     }
 
+    /// A gamepad's pointer goes to it as it appears, as to the main button of a menu.
+    pub fn offered(self, is_offered: bool) -> Self {
+        Self { is_offered, ..self }
+    }
+
     /// Adds it as another way to press `action`.
     pub fn tap(self, ui: &mut Ui, action: Action, taps: &mut Taps) {
         if ui.add(self.key(action)).clicked() {
@@ -93,10 +100,14 @@ impl Widget for Button<'_> {
             ),
             (false, false) => (theme::TEXT, theme::MUTED, theme::AMBER),
         };
-        let small = self
-            .note
-            .as_ref()
-            .map_or(self.key.clone(), |note| format!("{} · {note}", self.key));
+        let prompts = Prompts::of(ui.ctx());
+        let key = self.action.map_or(self.key, |action| prompts.name(action));
+        let small = match self.note {
+            Some(note) if key.is_empty() => note,
+            Some(note) => format!("{key} · {note}"),
+            None => key,
+        };
+        let has_one_line = self.wide || small.is_empty();
         let label = ui.painter().layout_no_wrap(
             self.label.to_owned(),
             theme::bold(if self.wide { 16.0 } else { 14.0 }),
@@ -110,6 +121,10 @@ impl Widget for Button<'_> {
         };
         let (rect, response) = ui.allocate_exact_size(vec2(width, Self::HEIGHT), Sense::CLICK);
         note_drawn(ui, self.label, rect);
+        // A modal is in the foreground.
+        if self.is_offered || self.wide || ui.layer_id().order == Order::Foreground {
+            invite(ui, self.primary);
+        }
 
         let fill = if self.primary {
             theme::AMBER
@@ -139,7 +154,7 @@ impl Widget for Button<'_> {
             accent,
         );
         let (left, middle) = (rect.left() + 41.0, rect.center().y);
-        if self.wide || self.key.is_empty() {
+        if has_one_line {
             painter.galley(pos2(left + 4.0, middle - label.size().y / 2.0), label, ink);
             painter.galley(
                 pos2(
@@ -157,6 +172,7 @@ impl Widget for Button<'_> {
         let Some(tip) = self.tip else { return response };
         response.on_hover_ui(|ui| {
             ui.set_max_width(380.0);
+            let tip = prompts.fill(&tip);
             let (heading, rest) = tip.split_once('\n').unwrap_or(("", &tip));
             if !heading.is_empty() {
                 ui.label(

@@ -3,16 +3,20 @@
 //! Panels are egui areas, since only those can be told from the map beneath them.
 
 mod button;
+mod drawn;
 mod hero_card;
 mod row;
 
-use bevy_egui::egui::{self, Align2, Area, Color32, Context, Pos2, Rect, RichText, Ui, Vec2, vec2};
+use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
 
 pub(crate) use button::Button;
+use drawn::invite;
+pub(crate) use drawn::{Drawn, note_drawn, take_drawn};
 pub(crate) use hero_card::HeroCard;
 pub(crate) use row::{Row, list};
 
 use super::theme;
+use crate::client::input::Prompts;
 
 const EDGE: f32 = 10.0;
 
@@ -27,6 +31,25 @@ pub(crate) fn panel(
         .anchor(anchor, offset)
         .fade_in(false)
         .show(ctx, |ui| theme::panel_frame().show(ui, contents));
+}
+
+/// A panel with an amber rim that is only read, so that a click goes through it to the map.
+pub(crate) fn notice_board(
+    ctx: &Context,
+    id: &str,
+    anchor: Align2,
+    offset: Vec2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    Area::new(egui::Id::new(id))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .interactable(false)
+        .show(ctx, |ui| {
+            theme::panel_frame()
+                .stroke((2.0, theme::AMBER))
+                .show(ui, contents)
+        });
 }
 
 /// Dims the scene, and takes every click.
@@ -69,7 +92,14 @@ pub(crate) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words
         });
         if let Some(words) = words {
             ui.set_max_width(row.response.rect.width());
-            ui.add(egui::Label::new(RichText::new(words).color(theme::MUTED).size(14.0)).wrap());
+            ui.add(
+                egui::Label::new(
+                    RichText::new(Prompts::of(ctx).fill(words))
+                        .color(theme::MUTED)
+                        .size(14.0),
+                )
+                .wrap(),
+            );
         }
     });
 }
@@ -91,7 +121,8 @@ pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
         .anchor(Align2::CENTER_BOTTOM, above_buttons)
         .fade_in(false)
         .show(ctx, |ui| {
-            let text = egui::Label::new(RichText::new(text).size(15.0)).extend();
+            let text =
+                egui::Label::new(RichText::new(Prompts::of(ctx).fill(text)).size(15.0)).extend();
             theme::panel_frame()
                 .fill(if warning {
                     theme::DANGER_FILL
@@ -131,6 +162,7 @@ pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
         egui::Sense::CLICK,
     );
     note_drawn(ui, text, rect);
+    invite(ui, false);
     let border = if response.hovered() {
         theme::AMBER
     } else {
@@ -194,19 +226,14 @@ pub(crate) fn fall_back_button() -> Button<'static> {
         .tip("Return to the last place where the party stopped, as it was then.")
 }
 
-/// The label and the centre of each button drawn since this was last called.
-pub(crate) fn take_drawn_buttons(ctx: &Context) -> DrawnButtons {
-    ctx.data_mut(|data| data.remove_temp(egui::Id::NULL))
-        .unwrap_or_default()
-}
-
-type DrawnButtons = std::collections::BTreeMap<String, Pos2>;
-
-pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
-    if ui.is_visible() && !ui.is_sizing_pass() {
-        ui.data_mut(|data| {
-            data.get_temp_mut_or_default::<DrawnButtons>(egui::Id::NULL)
-                .insert(label.to_owned(), rect.center())
-        });
-    }
+/// An icon, with words beside it that wrap.
+pub(crate) fn fact(ui: &mut Ui, icon: &str, words: RichText) {
+    ui.horizontal_top(|ui| {
+        ui.label(
+            RichText::new(theme::icon(icon))
+                .font(theme::icons(20.0))
+                .color(theme::AMBER),
+        );
+        ui.add(egui::Label::new(words).wrap());
+    });
 }

@@ -1,34 +1,29 @@
-//! `settings.ron`: the player's choices that last from one start to the next.
+//! `settings.ron`: reading it as the game starts, and writing it whenever a setting changes.
 
 use std::fs;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::saving::tell_of_failure;
-use super::ui::{Banner, Message, Tempo};
+use super::Settings;
 use crate::campaign::DataFolder;
-use crate::content::{Diagnostics, Source, Version, limits, to_ron, write_whole};
+use crate::client::saving::tell_of_failure;
+use crate::client::ui::{Banner, Message};
+use crate::content::{Diagnostics, Source, limits, to_ron, write_whole};
 
 /// As they were last read or written.
-#[derive(Resource, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Settings {
-    version: Version,
-    animation: Tempo,
-}
+#[derive(Resource, Default)]
+struct Kept(Settings);
 
-pub(crate) fn plugin(app: &mut App) {
-    let differs = |tempo: Res<Tempo>, kept: Res<Settings>| *tempo != kept.animation;
-    app.init_resource::<Settings>()
-        .add_systems(Startup, read)
+pub(super) fn plugin(app: &mut App) {
+    let differs = |settings: Res<Settings>, kept: Res<Kept>| *settings != kept.0;
+    app.init_resource::<Kept>()
+        .add_systems(PreStartup, read)
         .add_systems(Last, write.run_if(differs));
 }
 
 fn read(
     data: Res<DataFolder>,
-    mut kept: ResMut<Settings>,
-    mut tempo: ResMut<Tempo>,
+    (mut settings, mut kept): (ResMut<Settings>, ResMut<Kept>),
     mut banner: ResMut<Banner>,
 ) {
     let path = data.settings();
@@ -36,7 +31,7 @@ fn read(
         return;
     }
     match Source::open(&path, limits::FILE_BYTES).and_then(|source| source.parse::<Settings>()) {
-        Ok(settings) => (*tempo, *kept) = (settings.animation, settings),
+        Ok(read) => (*settings, kept.0) = (read.clone(), read),
         Err(fault) => {
             // Set aside, or the next change of a setting would write over it.
             let mut names = (1..).map(|n: u32| path.with_extension(format!("damaged-{n}.txt")));
@@ -57,14 +52,11 @@ fn read(
 }
 
 fn write(world: &mut World) {
-    let settings = Settings {
-        animation: *world.resource(),
-        ..default()
-    };
+    let settings = world.resource::<Settings>().clone();
     let path = world.resource::<DataFolder>().settings();
     if let Err(error) = write_whole(&path, to_ron(&settings, 2).as_bytes()) {
         let cause = format!("Cannot write {}: {error}", path.display());
         tell_of_failure(world, "The settings were not saved", [cause]);
     }
-    world.insert_resource(settings);
+    world.insert_resource(Kept(settings));
 }

@@ -1,0 +1,53 @@
+//! What is heard without any outcome to call for it: music, wind and footsteps.
+
+use bevy::prelude::*;
+
+use super::{OwnSound, Speaker};
+use crate::client::FrameSystems;
+use crate::client::battle::Playback;
+use crate::client::diorama::{Atmosphere, Figure};
+use crate::client::screens::Screen;
+use crate::tactics::Battlefield;
+
+const SECONDS_BETWEEN_STEPS: f32 = 0.21;
+/// More walkers than this are heard as a march.
+const A_FEW: usize = 6;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, (set_the_mood, tread).in_set(FrameSystems::Camera));
+}
+
+fn set_the_mood(
+    (screen, atmosphere): (Res<State<Screen>>, Res<Atmosphere>),
+    (field, playback): (Option<Res<Battlefield>>, Res<Playback>),
+    mut speaker: ResMut<Speaker>,
+) {
+    let is_fighting = !playback.is_live || field.is_some_and(|field| field.is_anyone_alert());
+    speaker.music = match screen.get() {
+        Screen::Starting | Screen::Editor => None,
+        Screen::Battle if playback.verdict.is_some() => None,
+        Screen::Battle if is_fighting => Some(OwnSound::Battle),
+        _ => Some(OwnSound::Road),
+    };
+    speaker.wind = atmosphere.snowfall.sqrt();
+}
+
+fn tread(
+    time: Res<Time>,
+    real: Res<Time<Real>>,
+    figures: Query<&Figure>,
+    mut speaker: ResMut<Speaker>,
+    mut wait: Local<f32>,
+) {
+    // Fast-forward does not make them patter, and a pause stops them.
+    *wait -= time.delta_secs().min(real.delta_secs());
+    let walkers = figures.iter().filter(|figure| figure.is_treading).count();
+    if *wait < 0.0 && walkers > 0 {
+        speaker.play(if walkers > A_FEW {
+            OwnSound::March
+        } else {
+            OwnSound::Step
+        });
+        *wait = SECONDS_BETWEEN_STEPS;
+    }
+}

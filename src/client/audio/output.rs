@@ -1,0 +1,83 @@
+//! The one endless source that Bevy plays: whatever the mixer makes.
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bevy::audio::{ChannelCount, Decodable, SampleRate, Source};
+use bevy::prelude::*;
+
+use super::mixer::Mixer;
+use super::synth::RATE;
+
+/// Eight milliseconds.
+const BLOCK: usize = 256;
+
+#[derive(Resource, Asset, TypePath, Clone, Default)]
+pub(super) struct Output {
+    mixer: Arc<Mutex<Mixer>>,
+    /// Each stream holds a weak copy.
+    listeners: Arc<()>,
+}
+
+impl Output {
+    pub fn mixer(&self) -> MutexGuard<'_, Mixer> {
+        self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Bevy asks for a stream only if there is a sound device.
+    pub fn is_heard(&self) -> bool {
+        Arc::weak_count(&self.listeners) > 0
+    }
+}
+
+pub(super) struct Stream {
+    output: Output,
+    block: [f32; BLOCK],
+    next: usize,
+    _listening: std::sync::Weak<()>,
+}
+
+impl Decodable for Output {
+    type Decoder = Stream;
+
+    fn decoder(&self) -> Stream {
+        Stream {
+            output: self.clone(),
+            block: [0.0; BLOCK],
+            next: 0,
+            _listening: Arc::downgrade(&self.listeners),
+        }
+    }
+}
+
+impl Iterator for Stream {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if self.next == 0 {
+            self.output.mixer().fill(&mut self.block);
+        }
+        let sample = self.block[self.next];
+        self.next = (self.next + 1) % BLOCK;
+        Some(sample)
+    }
+}
+
+impl Source for Stream {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        NonZero::<u16>::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        NonZero::new(RATE).expect("it is a constant")
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}

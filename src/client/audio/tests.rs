@@ -1,0 +1,97 @@
+use std::collections::BTreeSet;
+
+use bevy::reflect::Typed;
+
+use super::mixer::{MOST_EFFECTS, Mixer};
+use super::synth::{RATE, peak_of, render};
+use super::*;
+use crate::content::ActionEvent;
+use crate::testing::content;
+
+fn loudness(samples: &[f32]) -> f32 {
+    (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt()
+}
+
+#[test]
+fn the_sounds_are_those_that_the_game_and_its_skills_name() {
+    let content = content();
+    let own = OwnSound::type_info().as_enum().unwrap().variant_names();
+    let events = content.skills.iter().flat_map(|skill| &skill.sequence);
+    let named = events.filter_map(|event| match event {
+        ActionEvent::Sound(id) => Some(id.clone()),
+        _ => None,
+    });
+    let named: BTreeSet<Id> = named.chain(own.iter().map(|&name| name.into())).collect();
+    assert_eq!(
+        named,
+        content
+            .sounds
+            .iter()
+            .map(|sound| sound.id.clone())
+            .collect()
+    );
+}
+
+#[test]
+fn no_sound_is_silent_or_clips_or_ends_in_a_click() {
+    for sound in content().sounds.iter() {
+        let (samples, id) = (render(sound), &sound.id);
+        assert!(
+            samples.iter().all(|sample| sample.abs() <= 1.0),
+            "{id} clips"
+        );
+        assert!(
+            loudness(&samples) > 0.005,
+            "{id} is silent: {}",
+            loudness(&samples)
+        );
+        let next = sound.repeats.map_or(0.0, |_| samples[0]);
+        assert!(
+            (samples[samples.len() - 1] - next).abs() < 0.1 * sound.volume,
+            "{id} clicks"
+        );
+    }
+}
+
+#[test]
+fn a_note_sounds_at_its_pitch() {
+    let sound =
+        ron::from_str(r#"(id: "a", volume: 1, voices: [(wave: Sine, notes: "A4", seconds: 1)])"#)
+            .unwrap();
+    let rises = render(&sound)
+        .windows(2)
+        .filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0)
+        .count();
+    assert!(rises.abs_diff(440) <= 1, "{rises}");
+}
+
+#[test]
+fn a_hundred_blows_at_once_do_not_clip() {
+    let content = content();
+    let blows = ["blade", "thud", "spear", "hurt", "crumble", "fire"]
+        .map(|id| Samples::from(render(&content.sounds[&id.into()])));
+    let (mut mixer, mut heard) = (Mixer::default(), Vec::new());
+    mixer.effects_volume = 1.0;
+    for _ in 0..RATE / 256 {
+        blows
+            .iter()
+            .cycle()
+            .take(100)
+            .for_each(|blow| mixer.play(blow, 1.0));
+        let mut block = [0.0; 256];
+        mixer.fill(&mut block);
+        heard.extend(block);
+    }
+    assert!((0.9..1.0).contains(&peak_of(&heard)) && loudness(&heard) > 0.1);
+}
+
+#[test]
+fn nothing_piles_up_if_nobody_listens() {
+    let mut mixer = Mixer::default();
+    for _ in 0..1000 {
+        let samples = Samples::from([0.5; 8]);
+        mixer.play(&samples, 1.0);
+        mixer.keep_up([(&samples, 1.0)]);
+    }
+    assert_eq!(mixer.sounding(), MOST_EFFECTS + 1);
+}

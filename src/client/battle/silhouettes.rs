@@ -1,0 +1,54 @@
+//! A unit that stands behind a wall or a tree shows through it, in its side's colour.
+
+use bevy::prelude::*;
+
+use super::Token;
+use super::terrain::TerrainView;
+use crate::client::camera::Rig;
+use crate::client::diorama::{Models, Paints, Wearing, palette, silhouette};
+use crate::content::Side;
+
+/// What hides no more than this much of a figure's feet hides nothing.
+const ANKLES: Vec3 = Vec3::new(0.0, 0.2, 0.0);
+
+/// One entity for each limb. Only a unit that may be hidden has them, since they double its cost.
+#[derive(Component)]
+pub(crate) struct Silhouette(Vec<Entity>);
+
+pub(crate) fn show_the_hidden(
+    mut commands: Commands,
+    (terrain, camera): (Single<&TerrainView>, Single<&Transform, With<Rig>>),
+    (models, paints): (Res<Models>, Res<Paints>),
+    units: Query<(Entity, &Token, &Transform, &Wearing, Option<&Silhouette>)>,
+) {
+    for (entity, token, transform, wearing, shown) in &units {
+        let from = transform.translation + ANKLES;
+        let is_hidden = token.health > 0
+            && terrain.blocks(from, (camera.translation - from).normalize_or_zero());
+        match (is_hidden, shown) {
+            (true, None) => {
+                let color = if token.side == Side::Party {
+                    palette::FIRE
+                } else {
+                    palette::GLOW
+                };
+                let limbs = wearing.limbs.iter().zip(&models[&wearing.model].limbs);
+                let parts = limbs
+                    .map(|(&limb, (.., mesh))| {
+                        commands
+                            .spawn((silhouette(mesh, color, &paints), ChildOf(limb)))
+                            .id()
+                    })
+                    .collect();
+                commands.entity(entity).insert(Silhouette(parts));
+            }
+            (false, Some(Silhouette(parts))) => {
+                parts
+                    .iter()
+                    .for_each(|&part| commands.entity(part).despawn());
+                commands.entity(entity).remove::<Silhouette>();
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! A level's tips. One is up at a time, from its moment until the player has acted on it.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, Label, RichText, vec2};
+
+use super::log::Log;
+use super::{Playback, Selection};
+use crate::client::audio::{OwnSound, Speaker};
+use crate::client::input::Prompts;
+use crate::client::ui::{theme, widgets};
+use crate::content::{Content, Level, Moment, Rulebook, Tip};
+use crate::grid::in_disc;
+use crate::site::Setting;
+use crate::step::Ticks;
+use crate::tactics::{Battlefield, Phase, Unit, aim};
+
+/// No tip goes sooner, however quick the player is. In real time it stays for three times this.
+const READING_SECONDS: f32 = 4.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct Tips {
+    seen: BTreeSet<usize>,
+    /// Its index, how far play had got as it came up, and the seconds since.
+    up: Option<(usize, Progress, f32)>,
+    /// A battle that is loaded has had its start.
+    began_late: bool,
+}
+
+/// The round, and the moves and actions left in it.
+type Progress = (u32, usize);
+
+impl Tips {
+    pub fn for_battle(field: &Battlefield) -> Self {
+        Self {
+            began_late: field.now > Ticks(0),
+            ..default()
+        }
+    }
+
+    pub fn shown<'a>(&self, level: &'a Level) -> Option<&'a Tip> {
+        level.tips.get(self.up?.0)
+    }
+}
+
+fn has_come(moment: Moment, field: &Battlefield, hero: Option<&Unit>, content: &Content) -> bool {
+    match moment {
+        Moment::Start => true,
+        Moment::Round { from } => field.is_anyone_alert() && field.round_of_battle() >= from,
+        Moment::Moved => {
+            field.phase == Phase::Party
+                && field
+                    .heroes()
+                    .zip(&field.home)
+                    .any(|(hero, &home)| hero.cell() != home)
+        }
+        Moment::FoeInReach => hero
+            .filter(|hero| hero.may_act(content).is_ok())
+            .is_some_and(|hero| {
+                let first = hero
+                    .skills
+                    .first()
+                    .map(|known| hero.skill(content, &known.id));
+                first.is_some_and(|skill| {
+                    field
+                        .enemies()
+                        .any(|foe| aim(field, hero, &skill, foe.cell()).is_ok())
+                })
+            }),
+        Moment::Wounded => {
+            field.is_anyone_alert() && field.heroes().any(|hero| hero.health < hero.max_health)
+        }
+        Moment::BannerNear { cells } => field.enemies().filter(|foe| foe.banner).any(|foe| {
+            field
+                .heroes()
+                .any(|hero| in_disc(foe.cell() - hero.cell(), cells.min(1000)))
+        }),
+        Moment::Marked => !field.marks.is_empty(),
+        Moment::Cleared => field.enemies().next().is_none(),
+    }
+}
+
+pub(crate) fn update(
+    (time, level, field, content): (
+        Res<Time<Real>>,
+        Res<Setting>,
+        Res<Battlefield>,
+        Res<Rulebook>,
+    ),
+    (selection, playback): (Res<Selection>, Res<Playback>),
+    (mut tips, mut speaker): (ResMut<Tips>, ResMut<Speaker>),
+) {
+    let left = field
+        .heroes()
+        .map(|hero| usize::from(hero.moves_left) + usize::from(!hero.has_acted));
+    let progress = (field.round(), left.sum());
+    tips.up.take_if(|(_, then, seconds)| {
+        *seconds += time.delta_secs();
+        let reading = READING_SECONDS * if playback.is_live { 3.0 } else { 1.0 };
+        playback.verdict.is_some() || (*then != progress && *seconds > reading)
+    });
+    if tips.up.is_some() || !playback.is_caught_up() || playback.verdict.is_some() {
+        return;
+    }
+    let hero = selection.actor().map(|id| &field[id]);
+    let is_due = |&(i, tip): &(usize, &Tip)| {
+        !(tips.seen.contains(&i) || (tips.began_late && tip.on == Moment::Start))
+            && has_come(tip.on, &field, hero, &content)
+    };
+    if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
+        tips.seen.insert(i);
+        tips.up = Some((i, progress, 0.0));
+        speaker.play(OwnSound::Tip);
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (tips, level, log): (Res<Tips>, Res<Setting>, Res<Log>),
+) -> Result {
+    // The log has the same corner.
+    let Some(tip) = tips.shown(&level).filter(|_| !log.open) else {
+        return Ok(());
+    };
+    let ctx = egui.ctx_mut()?;
+    widgets::notice_board(ctx, "tip", Align2::RIGHT_TOP, vec2(-10.0, 62.0), |ui| {
+        ui.set_width(228.0);
+        widgets::fact(
+            ui,
+            "lightbulb",
+            RichText::new(&tip.title)
+                .font(theme::heading(16.0))
+                .color(theme::AMBER),
+        );
+        ui.add(Label::new(RichText::new(Prompts::of(ctx).fill(&tip.text)).size(14.0)).wrap());
+    });
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! What a control is called, on the device that the player last touched.
+
+use bevy::prelude::{GamepadButton, KeyCode, Resource};
+use bevy_egui::egui::{Context, Id};
+
+use super::bindings::pad_buttons;
+use super::{Action, CONTROLS, Keys};
+
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Device {
+    #[default]
+    Keyboard,
+    Gamepad,
+}
+
+/// It is kept in egui's context, where every widget can reach it.
+#[derive(Clone, Default)]
+pub(crate) struct Prompts {
+    pub device: Device,
+    pub keys: Keys,
+}
+
+impl Prompts {
+    pub fn of(ctx: &Context) -> Self {
+        ctx.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
+    }
+
+    pub fn install(self, ctx: &Context) {
+        ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
+    }
+
+    /// It is empty if the device has nothing for it.
+    pub fn name(&self, action: Action) -> String {
+        match (self.device, action) {
+            (_, Action::UndoAll) => {
+                format!("{} {}", self.name(Action::Modify), self.name(Action::Undo))
+            }
+            (Device::Keyboard, Action::Click) => "Click".into(),
+            (Device::Keyboard, Action::Cancel) => "Right click".into(),
+            (Device::Keyboard, Action::OpenMenu) => self.name(Action::Escape),
+            (Device::Keyboard, Action::NextSkill) => format!(
+                "{} to {}",
+                self.name(Action::Skill(0)),
+                self.name(Action::Skill(3))
+            ),
+            (Device::Keyboard, Action::Pan) => [
+                Action::PanUp,
+                Action::PanLeft,
+                Action::PanDown,
+                Action::PanRight,
+            ]
+            .map(|way| self.name(way))
+            .concat(),
+            (Device::Keyboard, _) => self.key_name(action),
+            (Device::Gamepad, Action::Click) => self.name(Action::Press),
+            (Device::Gamepad, Action::Escape) => self.name(Action::Cancel),
+            (Device::Gamepad, Action::Skill(_)) => self.name(Action::NextSkill),
+            (Device::Gamepad, Action::Pan) => "Right stick".into(),
+            (Device::Gamepad, _) => pad_buttons()
+                .find(|&(other, _)| other == action)
+                .map_or("", |(_, button)| button_name(button))
+                .into(),
+        }
+    }
+
+    pub fn key_name(&self, action: Action) -> String {
+        self.keys
+            .of(action)
+            .first()
+            .map_or_else(String::new, |&key| key_name(key))
+    }
+
+    /// Puts a control's name in the place of each `{Confirm}` and the like.
+    pub fn fill(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        let actions = CONTROLS.iter().map(|control| control.action);
+        for action in actions.chain([Action::Pan, Action::Escape]) {
+            if text.contains('{') {
+                text = text.replace(&format!("{{{action:?}}}"), &self.name(action));
+            }
+        }
+        text
+    }
+}
+
+/// As it is marked on a US keyboard.
+fn key_name(key: KeyCode) -> String {
+    let name = format!("{key:?}");
+    let short = match key {
+        KeyCode::Escape => "Esc",
+        KeyCode::ArrowUp => "↑",
+        KeyCode::ArrowDown => "↓",
+        KeyCode::ArrowLeft => "←",
+        KeyCode::ArrowRight => "→",
+        KeyCode::ControlLeft => "Ctrl",
+        KeyCode::ShiftLeft | KeyCode::AltLeft => name.trim_end_matches("Left"),
+        _ => name.trim_start_matches("Key").trim_start_matches("Digit"),
+    };
+    short.to_owned()
+}
+
+fn button_name(button: GamepadButton) -> &'static str {
+    match button {
+        GamepadButton::South => "(A)",
+        GamepadButton::East => "(B)",
+        GamepadButton::West => "(X)",
+        GamepadButton::North => "(Y)",
+        GamepadButton::LeftTrigger => "LB",
+        GamepadButton::RightTrigger => "RB",
+        GamepadButton::LeftTrigger2 => "LT",
+        GamepadButton::RightTrigger2 => "RT",
+        GamepadButton::LeftThumb => "L3",
+        GamepadButton::Select => "Back",
+        GamepadButton::Start => "Start",
+        _ => "",
+    }
+}

@@ -1,0 +1,153 @@
+//! The player's choices that last from one start to the next, and putting them into effect.
+
+mod file;
+
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, WindowMode};
+use leafwing_input_manager::prelude::InputMap;
+use serde::{Deserialize, Serialize};
+
+use super::graphics::{LEAST_WINDOW, Rasteriser};
+use super::input::{Action, Keys};
+use super::{FrameSystems, Quality};
+use crate::content::Version;
+
+/// The interface grows with a window that is taller than this, in pixels.
+const TALLEST_UNSCALED: f32 = 864.0;
+
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    version: Version,
+    pub volume: Percent,
+    pub music: Percent,
+    pub effects: Percent,
+    pub fullscreen: bool,
+    pub interface: Percent,
+    /// Without one, it goes by whether there is a graphics card.
+    pub quality: Option<Quality>,
+    pub animation: Tempo,
+    pub shake: bool,
+    pub colour_blind: bool,
+    pub keys: Keys,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: Version,
+            volume: Percent(80),
+            music: Percent(60),
+            effects: Percent(100),
+            fullscreen: false,
+            interface: Percent(100),
+            quality: None,
+            animation: Tempo::Normal,
+            shake: true,
+            colour_blind: false,
+            keys: default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Percent(pub u8);
+
+impl Percent {
+    pub fn share(self) -> f32 {
+        f32::from(self.0) / 100.0
+    }
+}
+
+/// How fast a battle's turns are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Tempo {
+    Normal,
+    Fast,
+    Instant,
+}
+
+/// From the command line. It holds until the player chooses another in the settings.
+#[derive(Resource)]
+pub(crate) struct QualityFlag(pub Option<Quality>);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(file::plugin).add_systems(
+        Update,
+        (
+            (bind_keys, set_window_mode, set_quality).run_if(resource_changed::<Settings>),
+            scale_interface,
+        )
+            .in_set(FrameSystems::Menus),
+    );
+}
+
+fn bind_keys(settings: Res<Settings>, mut map: Single<&mut InputMap<Action>>) {
+    **map = settings.keys.input_map();
+}
+
+fn set_window_mode(settings: Res<Settings>, mut window: Single<&mut Window>) {
+    window.mode = match settings.fullscreen {
+        true => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        false => WindowMode::Windowed,
+    };
+}
+
+fn set_quality(
+    (settings, flag, rasteriser): (Res<Settings>, Res<QualityFlag>, Res<Rasteriser>),
+    mut quality: ResMut<Quality>,
+) {
+    quality.set_if_neq(
+        flag.0
+            .or(settings.quality)
+            .unwrap_or(rasteriser.suited_quality()),
+    );
+}
+
+/// The window's own scale factor is changed, so that the scene and the interface keep one kind of pixel.
+fn scale_interface(settings: Res<Settings>, mut window: Single<&mut Window>) {
+    let scale = interface_scale(
+        window.physical_size().as_vec2(),
+        window.resolution.base_scale_factor(),
+        settings.interface,
+    );
+    if window.scale_factor() != scale {
+        window.resolution.set_scale_factor_override(Some(scale));
+    }
+}
+
+/// Never so large that the panels would not fit.
+fn interface_scale(pixels: Vec2, desktop: f32, chosen: Percent) -> f32 {
+    let wanted = desktop.max(pixels.y / TALLEST_UNSCALED) * chosen.share();
+    let scale = wanted.min((pixels / LEAST_WINDOW).min_element()).max(0.5);
+    // In steps, or dragging a window's edge would have the fonts drawn anew in every frame.
+    (scale * 20.0 + 1e-3).floor() / 20.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interface_grows_with_the_window_and_always_fits() {
+        let scale =
+            |width, height, chosen| interface_scale(Vec2::new(width, height), 1.0, Percent(chosen));
+        assert_eq!(
+            [
+                scale(1280.0, 720.0, 100),
+                scale(1920.0, 1080.0, 100),
+                scale(3840.0, 2160.0, 100)
+            ],
+            [1.0, 1.25, 2.5]
+        );
+        assert_eq!(
+            [
+                scale(1024.0, 640.0, 140),
+                scale(1920.0, 1080.0, 140),
+                scale(1024.0, 640.0, 80)
+            ],
+            [1.0, 1.65, 0.8]
+        );
+    }
+}

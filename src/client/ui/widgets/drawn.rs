@@ -1,0 +1,88 @@
+//! Where this frame's buttons are: for their sounds, for the gamepad's pointer, and for the probe.
+
+use bevy::prelude::{Local, Res, ResMut, Resource, Result, Vec2};
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Id, LayerId, Rect, Ui};
+
+use crate::client::audio::{OwnSound, Speaker};
+use crate::client::input::{Device, Stops};
+
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Drawn {
+    pub buttons: Vec<(String, Rect)>,
+    /// The button that a menu offers first: its index, its layer, and whether it is the main one.
+    offered: Option<(usize, LayerId, bool)>,
+}
+
+fn with_drawn(ui: &Ui, note: impl FnOnce(&mut Drawn)) {
+    if ui.is_visible() && !ui.is_sizing_pass() {
+        ui.data_mut(|data| note(data.get_temp_mut_or_default(Id::NULL)));
+    }
+}
+
+pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
+    if ui.is_rect_visible(rect) {
+        let shown = rect.intersect(ui.clip_rect());
+        with_drawn(ui, |drawn| drawn.buttons.push((label.to_owned(), shown)));
+    }
+}
+
+/// Offers the button that was noted last, unless one is on offer that is no less a main one.
+pub(super) fn invite(ui: &Ui, is_main: bool) {
+    let layer = ui.layer_id();
+    with_drawn(ui, |drawn| {
+        if drawn
+            .offered
+            .is_none_or(|(.., other_is_main)| is_main && !other_is_main)
+        {
+            drawn.offered = drawn
+                .buttons
+                .len()
+                .checked_sub(1)
+                .map(|last| (last, layer, is_main));
+        }
+    });
+}
+
+pub(crate) fn take_drawn(
+    mut egui: EguiContexts,
+    (mut drawn, mut stops, mut speaker): (ResMut<Drawn>, ResMut<Stops>, ResMut<Speaker>),
+    device: Res<Device>,
+    (mut last_hovered, mut last_offer): (Local<Option<Rect>>, Local<Option<(LayerId, Rect)>>),
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    *drawn = ctx
+        .data_mut(|data| data.remove_temp(Id::NULL))
+        .unwrap_or_default();
+    let middle = |rect: Rect| Vec2::new(rect.center().x, rect.center().y);
+    stops.on_interface = drawn
+        .buttons
+        .iter()
+        .map(|&(_, rect)| middle(rect))
+        .collect();
+
+    let offer = drawn
+        .offered
+        .map(|(i, layer, _)| (layer, drawn.buttons[i].1))
+        .filter(|_| *device == Device::Gamepad);
+    if std::mem::replace(&mut *last_offer, offer) != offer {
+        stops.invitation = offer.map(|(_, rect)| middle(rect)).or(stops.invitation);
+    }
+
+    let (pointer, clicked) =
+        ctx.input(|input| (input.pointer.hover_pos(), input.pointer.primary_clicked()));
+    let hovered = drawn
+        .buttons
+        .iter()
+        .map(|&(_, rect)| rect)
+        .find(|rect| pointer.is_some_and(|at| rect.contains(at)));
+    let is_new = std::mem::replace(&mut *last_hovered, hovered) != hovered;
+    if hovered.is_some() && (clicked || is_new) {
+        speaker.play(if clicked {
+            OwnSound::Click
+        } else {
+            OwnSound::Hover
+        });
+    }
+    Ok(())
+}

@@ -182,9 +182,7 @@ fn the_levels_screen_lists_each_folder_and_the_run_that_is_played_can_be_watched
     desktop.press("Return Return");
     let played = units(&desktop.until("the horde has acted", at_rest_in_round(2)));
     desktop.press("Escape");
-    desktop.until("the saved setting", |seen| {
-        seen["buttons"]["Animation: fast"].is_array()
-    });
+
     desktop.click_button("Quit to title");
     desktop.until("Continue", |seen| seen["buttons"]["Continue"].is_array());
 

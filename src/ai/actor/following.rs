@@ -40,6 +40,15 @@ impl Actor<'_> {
             let progress = self.walk_until(id, post, Cost::UNLIMITED, |_, cell| cell == post);
             return self.report(id, progress);
         }
+        // Only one at rest can be passed, so in a narrow way it must not make for its leader's back.
+        let is_met = leader.motion.errand.is_some() && in_disc(leader.cell() - hero.cell(), 1);
+
+        let meets_head_on = leader.motion.course.last().is_none_or(|&next| {
+            (next - leader.cell().centre()).dot((hero.cell() - leader.cell()).as_vec2()) > 0.0
+        });
+        if is_met && meets_head_on && field.grid.is_doorway(hero.cell()) {
+            return self.field[id].motion.course.clear();
+        }
         let (centre, radius, is_exit) = match field.objective {
             Objective::ReachExit { at, radius }
                 if field.grid.is_around(at, radius, leader.cell()) =>

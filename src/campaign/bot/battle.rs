@@ -93,7 +93,7 @@ impl Bot {
         let distances = distances_to(field, hero, goals);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != Style::Rush;
         let holds = self.style == Style::Hold
-            && cautious
+            && self.memory.quiet_rounds < 2 * PATIENCE
             && field.enemies().count() > OUTNUMBERED * field.heroes().count();
         let is_held = |cell: Cell| {
             field
@@ -110,18 +110,18 @@ impl Bot {
             trial.place(hero.id, cell);
             let danger = |field: &Battlefield| {
                 let marks = field.marks_on(field[hero.id].cell());
-                MARKED * marks.count() as i64
-                    + if cautious {
-                        exposure(field, &field[hero.id])
-                    } else {
-                        0
-                    }
+                let blows = match (holds, cautious) {
+                    (true, _) => breaches(field),
+                    (false, true) => exposure(field, &field[hero.id]),
+                    (false, false) => 0,
+                };
+                MARKED * marks.count() as i64 + blows
             };
             let steps = distances.get(cell).map_or(i64::from(u16::MAX), |cost| {
                 i64::from(cost.0 / field.grid.rules().straight)
             });
             let place = self.whims.random_range(0..WHIM)
-                - STEP_CLOSER * pull * steps * if cautious { 1 } else { WHIM };
+                - STEP_CLOSER * pull * steps * if cautious || holds { 1 } else { WHIM };
             let walk = (cell != hero.cell()).then(|| BattleOrder::Move {
                 unit: hero.id,
                 via: vec![cell],
@@ -167,6 +167,21 @@ fn exposure(field: &Battlefield, hero: &Unit) -> i64 {
     let blows = threats.min(open_slots(field, hero, &mut 0).len()) as i64;
     blows * BLOW * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
         / i64::from(hero.max_health)
+}
+
+/// The open slots of the whole party, each weighed by how little health is behind it. A hero in a
+/// doorway closes those of everyone inside.
+fn breaches(field: &Battlefield) -> i64 {
+    let toughest = field
+        .heroes()
+        .map(|hero| hero.max_health)
+        .max()
+        .unwrap_or(1);
+    let weighed = |hero: &Unit| {
+        open_slots(field, hero, &mut 0).len() as i64 * 2 * BLOW * i64::from(toughest)
+            / i64::from(hero.health.max(toughest.div_ceil(4)))
+    };
+    field.heroes().map(weighed).sum()
 }
 
 /// For each ready skill, the aims that catch the most, a banner counting for several.

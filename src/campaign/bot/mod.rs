@@ -80,6 +80,8 @@ impl Bot {
                         .next_in_real_time(field, world.resource::<Rulebook>())
                         .map(Order::Battle),
                     Phase::Over(Verdict::Victory) => {
+                        // The fight may have cut an errand short.
+                        self.tried.clear();
                         let prize = world.get_resource::<Site>().and_then(|site| {
                             site.prize_left(
                                 world.resource::<Setting>(),

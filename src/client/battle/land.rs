@@ -119,9 +119,9 @@ impl Land {
             .iter()
             .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
         paving.map_or(snow, |paving| {
-            let depth = 0.5
-                + 0.5 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
-                + 0.3 * scatter(cell.x, cell.y, 11);
+            let depth = 0.55
+                + 0.3 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
+                + 0.1 * scatter(cell.x, cell.y, 11);
             linear(paving.color).lerp(snow, (1.6 * paving.drift * depth).clamp(0.0, 1.0))
         })
     }

@@ -38,7 +38,7 @@ pub(crate) fn draw(
     let grid = &field.grid;
     let at = |cell| footing(grid, cell) + LIFT;
 
-    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.12);
+    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.22);
     region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
     hatch(&mut marks, grid, &plan.threatened, palette::HARM);
 
@@ -56,7 +56,7 @@ pub(crate) fn draw(
         .copied()
         .chain(field.heroes().map(|hero| hero.cell()).filter(enclosed))
         .collect();
-    region(&mut marks, grid, &range, palette::RANGE, 0.2);
+    region(&mut marks, grid, &range, palette::RANGE, 0.3);
     region(&mut marks, grid, &plan.aims, palette::AIM, 0.16);
     let helps = selection
         .skill

@@ -293,7 +293,7 @@ fn pose(
             });
 
         let wash = if figure.asleep {
-            tint(palette::SHADOW, 0.3)
+            tint(palette::ROCK, 0.25)
         } else {
             tint(palette::WHITE, 0.85 * figure.flash / FLASH_SECONDS)
         };

@@ -32,12 +32,12 @@ pub(crate) enum Target {
 pub(crate) fn point(
     (pointer, viewer): (Res<Pointer>, Viewer),
     (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
-    free: Query<(), With<FreeCamera>>,
+    (free, menu): (Query<(), With<FreeCamera>>, Res<Menu>),
     mut hover: ResMut<Hover>,
 ) {
     let ground = pointer
         .on_map()
-        .filter(|_| free.is_empty())
+        .filter(|_| free.is_empty() && *menu == Menu::Closed)
         .and_then(|pixel| viewer.point_under(pixel, ROAD_LEVEL));
     let target = ground.and_then(|ground| {
         let roads = arrows(&journey, &atlas, &chart).map(|arrow| {

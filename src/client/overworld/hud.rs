@@ -155,7 +155,7 @@ pub(crate) fn label_locations(
                 .map(|&leg| world[atlas.end_of(leg)].name.as_str())
                 .collect();
             let by = if (1..=3).contains(&via.len()) {
-                format!(", by {}", via.join(" and "))
+                format!(", by {}", via.join(", "))
             } else {
                 String::new()
             };
@@ -236,9 +236,9 @@ pub(crate) fn draw(
             format!("The dead hold {}. Enter to fight them.", world[site].name)
         }
         (Navigation::OnLocation, None) => match journey.place {
-Place::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
-_ => "{Click} on a place or an arrow to travel. Clear every site that is marked with a skull.".into(),
-},
+            Place::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
+            _ => "{Click}: travel to a place. Clear every site that is marked with a skull.".into(),
+        },
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {
             format!("On the way to {goal}: {left:.1} hours to go.")
         }

@@ -42,13 +42,28 @@ impl Relief {
             size: (area.size() / spacing).as_ivec2() + 2,
             posts: Vec::new(),
         };
-        let from_roads = relief.distances_from_roads(atlas, chart);
+        let points_of = |of_ice: bool| {
+            let roads = (0..atlas.world.roads.len())
+                .map(RoadId)
+                .filter(move |&road| matches!(atlas.world[road].kind, RoadKind::Ice) == of_ice);
+            roads
+                .flat_map(|road| chart.whole_road(atlas, road, spacing / 2.0))
+                .map(|point| (point, 0.0))
+        };
+        let places = atlas.world.location_ids().flat_map(|id| {
+            [
+                (chart.point(atlas.world[id].at), 0.4),
+                (chart.landmark(atlas, id), 1.3),
+            ]
+        });
+        let from_roads = relief.distances_from(points_of(false).chain(places));
+        let from_ice = relief.distances_from(points_of(true));
         let mut noise = FastNoiseLite::with_seed(atlas.world.locations.len() as i32);
         noise.set_frequency(Some(0.07));
         relief.posts = relief
             .lattice()
-            .zip(from_roads)
-            .map(|(post, from_road)| relief.post_at(post, from_road, &noise, atlas, chart))
+            .zip(from_roads.into_iter().zip(from_ice))
+            .map(|(post, from)| relief.post_at(post, from, &noise, atlas, chart))
             .collect();
         relief
     }
@@ -78,7 +93,7 @@ impl Relief {
     fn post_at(
         &self,
         post: IVec2,
-        from_road: f32,
+        (from_road, from_ice): (f32, f32),
         noise: &FastNoiseLite,
         atlas: &Atlas,
         chart: &Chart,
@@ -90,7 +105,9 @@ impl Relief {
             |scale: f32, offset: f32| noise.get_noise_2d(at.x * scale + offset, at.y * scale);
 
         let mut inland = HINTERLAND + 3.5 * wave(1.0, 0.0) + 1.2 * wave(3.0, 50.0) - from_road;
-        let (mut lake, mut peak, mut woods) = (f32::MIN, 0.0_f32, 0.25 * wave(1.6, 200.0) - 0.02);
+        // A road of ice lies on water.
+        let (mut lake, mut peak, mut woods) =
+            (1.9 - from_ice, 0.0_f32, 0.25 * wave(1.6, 200.0) - 0.02);
         if atlas.world.scenery.is_empty() {
             peak = 7.0 * (wave(1.2, 300.0) - 0.15).max(0.0) * (inland / 3.0).clamp(0.0, 1.0);
             woods *= 3.0;
@@ -114,7 +131,10 @@ impl Relief {
 
         let wild = ((from_road - 1.4 * self.spacing) / 1.6).clamp(0.0, 1.0);
         let land = ROAD_LEVEL + 0.18 * wave(2.5, 500.0) + 0.08 * dice(4) + peak * wild;
-        let height = land.min(0.5 * inland.min(-lake) + peak).max(-2.0);
+        let height = land
+            .min(0.5 * inland.min(-lake) + peak)
+            .min(from_ice - 1.0)
+            .max(-2.0);
         let wooded = from_road > 1.3 && (0.15..1.7).contains(&height);
         Post {
             at: Vec3::new(at.x, (ROAD_LEVEL - 0.05).lerp(height, wild.sqrt()), at.y),
@@ -122,21 +142,10 @@ impl Relief {
         }
     }
 
-    /// Exact beside the roads, and spread from there in two sweeps.
-    fn distances_from_roads(&self, atlas: &Atlas, chart: &Chart) -> Vec<f32> {
-        let mut distances = vec![f32::MAX; self.size.element_product() as usize];
-        // A road of ice lies on the water, and needs no land.
-        let roads = (0..atlas.world.roads.len())
-            .filter(|&road| !matches!(atlas.world.roads[road].kind, RoadKind::Ice))
-            .flat_map(|road| chart.whole_road(atlas, RoadId(road), self.spacing / 2.0))
-            .map(|point| (point, 0.0));
-        let places = atlas.world.location_ids().flat_map(|id| {
-            [
-                (chart.point(atlas.world[id].at), 0.4),
-                (chart.landmark(atlas, id), 1.3),
-            ]
-        });
-        for (point, radius) in roads.chain(places) {
+    /// From circles, each a point and a radius. Exact beside them, and spread from there in two sweeps.
+    fn distances_from(&self, circles: impl Iterator<Item = (Vec3, f32)>) -> Vec<f32> {
+        let mut distances = vec![1e6_f32; self.size.element_product() as usize];
+        for (point, radius) in circles {
             let post = self.nearest(point.xz());
             let distance = &mut distances[self.index(post)];
             *distance = distance.min(

@@ -93,9 +93,10 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
     };
     widgets::modal(ctx, "How to play", 860.0, |ui| {
         ui.columns_const(|[rules, controls]| {
-            rules.set_max_width(390.0);
             for (icon, rule) in RULES {
-                widgets::fact(rules, icon, RichText::new(rule));
+                rules.allocate_ui(vec2(385.0, 0.0), |ui| {
+                    widgets::fact(ui, icon, RichText::new(rule))
+                });
                 rules.add_space(10.0);
             }
             Grid::new("controls")

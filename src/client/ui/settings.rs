@@ -275,12 +275,12 @@ fn key_row(ui: &mut Ui, label: &str, key: Option<String>, clashes: bool) -> bool
     );
     let words = match key.as_deref() {
         None => "press a key",
-        Some("") => "none",
+        Some("") => "add a key",
         Some(key) => key,
     };
     let ink = match words {
         _ if clashes => theme::TEXT,
-        "none" => theme::MUTED,
+        "add a key" => theme::MUTED,
         _ => theme::AMBER,
     };
     let written = painter.text(

@@ -50,6 +50,7 @@ pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> St
 pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
     let effects = skill.sequence.iter().filter_map(|event| match event {
         ActionEvent::Status { id, .. } => Some(content.statuses[id].name.clone()),
+        ActionEvent::Kindle => None,
         ActionEvent::Trail { .. } => Some("Leaves a trail".into()),
         other => effect(other, content),
     });

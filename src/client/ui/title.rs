@@ -91,14 +91,14 @@ pub(crate) fn draw(
 
 /// A heading and a column of text, on a shadow that fades into the scene on its right.
 pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui)) {
-    const WIDTH: f32 = 700.0;
+    const WIDTH: f32 = 760.0;
     const STOPS: u32 = 24;
 
     let screen = ctx.content_rect();
     let mut shadow = egui::Mesh::default();
     for stop in 0..=STOPS {
         let share = stop as f32 / STOPS as f32;
-        let color = theme::SLATE.gamma_multiply(0.97 * (1.0 - share.powi(5)).powi(2));
+        let color = theme::SLATE.gamma_multiply(0.985 * (1.0 - share.powi(8)).powi(3));
         shadow.colored_vertex(screen.left_top() + vec2(WIDTH * share, 0.0), color);
         shadow.colored_vertex(screen.left_bottom() + vec2(WIDTH * share, 0.0), color);
     }

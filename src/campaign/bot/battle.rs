@@ -261,8 +261,24 @@ pub(super) fn worth(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
             .subject()
             .is_some_and(|unit| before.get(unit).is_some())
     };
-    let trails = outcomes
+    let trail = |outcome: &Outcome| match outcome {
+        // The foes beside it are those who may come on through it.
+        Outcome::TrailLaid { cells, .. } => {
+            2 * STATUS
+                * i64::from(
+                    cells
+                        .iter()
+                        .map(|&cell| foes_near(before, cell))
+                        .max()
+                        .unwrap_or(0),
+                )
+        }
+        _ => 0,
+    };
+    outcomes
         .iter()
-        .filter(|outcome| matches!(outcome, Outcome::TrailLaid { .. }));
-    outcomes.iter().filter(known).map(score).sum::<i64>() + STATUS * trails.count() as i64
+        .filter(known)
+        .map(score)
+        .chain(outcomes.iter().map(trail))
+        .sum()
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Label, RichText, vec2};
+use bevy_egui::egui::{Label, RichText};
 
-use super::log::Log;
 use super::{Playback, Selection};
 use crate::client::audio::{OwnSound, Speaker};
 use crate::client::input::Prompts;
@@ -15,10 +14,11 @@ use crate::content::{Content, Level, Moment, Rulebook, Tip};
 use crate::grid::in_disc;
 use crate::site::Setting;
 use crate::step::Ticks;
-use crate::tactics::{Battlefield, Phase, Unit, aim};
+use crate::tactics::{Battlefield, Phase, Unit};
 
 /// No tip goes sooner, however quick the player is. In real time it stays for three times this.
 const READING_SECONDS: f32 = 4.0;
+const A_FEW_STEPS: u32 = 3;
 
 #[derive(Resource, Default)]
 pub(crate) struct Tips {
@@ -64,9 +64,12 @@ fn has_come(moment: Moment, field: &Battlefield, hero: Option<&Unit>, content: &
                     .first()
                     .map(|known| hero.skill(content, &known.id));
                 first.is_some_and(|skill| {
-                    field
-                        .enemies()
-                        .any(|foe| aim(field, hero, &skill, foe.cell()).is_ok())
+                    field.enemies().any(|foe| {
+                        in_disc(
+                            foe.cell() - hero.cell(),
+                            skill.targeting.range() + A_FEW_STEPS,
+                        )
+                    })
                 })
             }),
         Moment::Wounded => {
@@ -116,17 +119,13 @@ pub(crate) fn update(
     }
 }
 
-pub(crate) fn draw(
-    mut egui: EguiContexts,
-    (tips, level, log): (Res<Tips>, Res<Setting>, Res<Log>),
-) -> Result {
-    // The log has the same corner.
-    let Some(tip) = tips.shown(&level).filter(|_| !log.open) else {
+pub(crate) fn draw(mut egui: EguiContexts, (tips, level): (Res<Tips>, Res<Setting>)) -> Result {
+    let Some(tip) = tips.shown(&level) else {
         return Ok(());
     };
     let ctx = egui.ctx_mut()?;
-    widgets::notice_board(ctx, "tip", Align2::RIGHT_TOP, vec2(-10.0, 62.0), |ui| {
-        ui.set_width(228.0);
+    widgets::notice_board(ctx, |ui| {
+        ui.set_width(196.0);
         widgets::fact(
             ui,
             "lightbulb",

@@ -21,7 +21,7 @@ pub(crate) enum Moment {
     },
     /// A hero has used a move.
     Moved,
-    /// The selected hero could use its first skill on an enemy.
+    /// The selected hero can act, and an enemy is within a few steps of its first skill's range.
     FoeInReach,
     Wounded,
     /// A banner is within this many cells of a hero.

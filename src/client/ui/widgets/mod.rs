@@ -33,19 +33,22 @@ pub(crate) fn panel(
         .show(ctx, |ui| theme::panel_frame().show(ui, contents));
 }
 
-/// A panel with an amber rim that is only read, so that a click goes through it to the map.
-pub(crate) fn notice_board(
-    ctx: &Context,
-    id: &str,
-    anchor: Align2,
-    offset: Vec2,
-    contents: impl FnOnce(&mut Ui),
-) {
-    Area::new(egui::Id::new(id))
-        .anchor(anchor, offset)
+/// A panel under the party's that is only read. Clicks go through it, and it fades under the pointer.
+pub(crate) fn notice_board(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    let (id, pointer) = (egui::Id::new("board"), ctx.pointer_hover_pos());
+    let [own, party] = [id, "party".into()].map(|id| ctx.memory(|memory| memory.area_rect(id)));
+    let top = party.map_or(0.0, |party| party.bottom()) + EDGE;
+    Area::new(id)
+        .fixed_pos([EDGE, top])
         .fade_in(false)
         .interactable(false)
         .show(ctx, |ui| {
+            if own
+                .zip(pointer)
+                .is_some_and(|(own, pointer)| own.contains(pointer))
+            {
+                ui.set_opacity(0.3);
+            }
             theme::panel_frame()
                 .stroke((2.0, theme::AMBER))
                 .show(ui, contents)

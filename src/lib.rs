@@ -5,9 +5,11 @@
 //!                          ↑ orders, from the player, a behaviour tree or the bot
 //! ```
 //!
-//! The simulation is the whole game, and runs with no window. Each module imports only from those
-//! that follow it here: `cli`, `client`, `edit`, `lint`, `campaign`, `overworld`, `site`, `ai`, `tactics`,
-//! `content`, `debug_draw`, `grid`, `step`.
+//! The simulation is the whole game, and runs with no window. Another Bevy app can host it: add
+//! [`SimulationPlugin`] and [`RealTimePlugin`], start a [`Game`], and play through [`Battle`].
+//! [`grid`] is of use by itself. `examples/skirmish.rs` shows both.
+//!
+//! Turn the default feature `client` off, and nothing that draws or sounds is built.
 
 // Much of what the rules report is read only by the client.
 #![cfg_attr(not(feature = "client"), allow(dead_code, unused_imports))]
@@ -20,7 +22,8 @@ mod client;
 mod content;
 mod debug_draw;
 mod edit;
-mod grid;
+pub mod grid;
+mod hosting;
 mod lint;
 mod overworld;
 mod site;
@@ -30,3 +33,6 @@ mod tactics;
 mod testing;
 
 pub use cli::run;
+pub use hosting::{Battle, Error, Fighter, Game, RealTimePlugin, SimulationPlugin};
+pub use step::Step;
+pub use tactics::{UnitId, Verdict};

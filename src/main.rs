@@ -1,3 +1,5 @@
+//! The `barrowmarch` program.
+
 use std::process::ExitCode;
 
 fn main() -> ExitCode {

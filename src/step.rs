@@ -52,9 +52,10 @@ pub(crate) fn real_time_plugin(app: &mut App) {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Stepping;
 
-/// One tick. The client runs it from `FixedUpdate`; everything else runs it in a plain loop.
+/// The schedule that advances the game by one tick. A window runs it from `FixedUpdate`, and all
+/// else in a plain loop.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Step;
+pub struct Step;
 
 /// The order of a step. No module orders itself against another's system.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Effort;
 use super::surveys::Surveys;
 use crate::content::{Content, Reach, Rulebook, Side};
-use crate::grid::{Cell, Cost, CostMap, Mover, Search};
+use crate::grid::{Cell, CellMap, Cost, CostMap, Mover, Search};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
 /// Steps from the party that are always surveyed, so that one who is too close can back away.
@@ -25,7 +25,7 @@ pub(super) struct Approach {
     /// The leaders of the packs in which someone has a way to a hero.
     connected: BTreeSet<UnitId>,
     /// Each with the least reach that it takes to strike someone from it.
-    slots: BTreeMap<Cell, Reach>,
+    slots: CellMap<Reach>,
 }
 
 impl Approach {
@@ -41,11 +41,11 @@ impl Approach {
 
     /// A short reach on such a cell would keep a longer one out of it.
     pub fn is_outer_slot(&self, cell: Cell) -> bool {
-        self.slots.get(&cell) == Some(&Reach::Long)
+        self.slots.get(cell) == Some(Reach::Long)
     }
 
     pub fn is_slot(&self, cell: Cell) -> bool {
-        self.slots.contains_key(&cell)
+        self.slots.get(cell).is_some()
     }
 
     /// Whether a hero is within `cells`, and a free neighbouring cell is farther off and still sees it.
@@ -92,10 +92,13 @@ pub(super) fn survey(
                 .map(|(cell, reach)| (cell, reach, field.grid.open_cost(cell - hero.cell())))
         })
         .collect();
-    approach.slots.clear();
+    approach.slots = CellMap::default();
     for &(cell, reach, _) in &slots {
-        let least = approach.slots.entry(cell).or_insert(reach);
-        *least = reach.min(*least);
+        let least = approach
+            .slots
+            .get(cell)
+            .map_or(reach, |other| reach.min(other));
+        approach.slots.replace(cell, Some(least));
     }
 
     let goals_of = |(mover, is_short): Sort| {

@@ -32,8 +32,8 @@ pub(crate) use mind::{Mind, dismiss_all};
 pub(crate) use overlays::draw_overlays;
 
 use crate::content::Side;
-use crate::step::{Step, StepSystems};
-use crate::tactics::{Battlefield, Phase, Unit};
+use crate::step::{Step, StepSystems, Ticks};
+use crate::tactics::{Battlefield, EnemyState, Phase, Unit};
 
 /// On the live clock, the ticks from one decision to the next. It divides a round.
 const TICKS_PER_DECISION: u32 = 5;
@@ -116,13 +116,20 @@ fn anyone_is_due(field: &Battlefield) -> bool {
 }
 
 /// Tells who decides and acts in this step. A player's order waits for no decision tick.
-fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool + use<> {
+fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool {
     let horde = horde_is_due(field);
     let followers = horde && field.phase == Phase::Live;
+    // In real time a sleeper that lies still decides only once a round.
+    let sleepers = field.phase != Phase::Live || field.now.0.is_multiple_of(Ticks::ROUND.0);
+    let lies_still = |unit: &Unit| {
+        let is_astir =
+            unit.waiting || unit.motion.bound_for.is_some() || !unit.motion.course.is_empty();
+        field.state_of(unit) == EnemyState::Dormant && !is_astir
+    };
     move |unit| {
         unit.is_standing()
             && match unit.side {
-                Side::Enemy => horde,
+                Side::Enemy => horde && (sleepers || !lies_still(unit)),
                 Side::Party => followers || unit.motion.errand.is_some(),
             }
     }

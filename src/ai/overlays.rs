@@ -55,7 +55,7 @@ fn draw(
         }
     }
     if Layer::SpatialGrid.is_on() {
-        crowd.gather(&field, field.standing());
+        crowd.gather(field.standing());
         for (bucket, bodies) in crowd.buckets() {
             debug_draw!(
                 SpatialGrid,

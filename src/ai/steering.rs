@@ -17,8 +17,7 @@ const LONGEST_STRIDE: f32 = 0.45;
 const FOLLOWING_GAP: f32 = 0.25;
 /// The share of a stride that one squeezing between bodies still makes.
 const SQUEEZE: f32 = 0.3;
-/// The share of what a body keeps a unit from, that goes into stepping round it.
-const SIDESTEP: f32 = 0.7;
+
 /// A little inside the rest zone, so that rounding leaves nobody just outside it.
 pub(super) const SETTLED: f32 = REST_ZONE - 0.01;
 
@@ -31,17 +30,16 @@ const SMOOTH_WITHIN: f32 = 36.0;
 pub(crate) struct Crowd(SpatialGrid<UnitId>);
 
 impl Crowd {
-    pub(super) fn gather<'a>(
-        &mut self,
-        field: &Battlefield,
-        units: impl Iterator<Item = &'a Unit>,
-    ) {
-        let body = |unit: &Unit| Body {
-            owner: unit.id,
-            position: unit.position(),
-            radius: unit.radius(),
-        };
-        self.0.refill(field.grid.size(), units.map(body));
+    pub(super) fn gather<'a>(&mut self, units: impl Iterator<Item = &'a Unit>) {
+        self.0 = units.map(body_of).collect();
+    }
+}
+
+fn body_of(unit: &Unit) -> Body<UnitId> {
+    Body {
+        owner: unit.id,
+        position: unit.position(),
+        radius: unit.radius(),
     }
 }
 
@@ -57,7 +55,7 @@ pub(super) fn steer(
         resolver.drive(id);
         outcomes.extend(resolver.finish());
     }
-    let exploring = !field.is_anyone_alert();
+
     let party = field.heroes().fold(Rect::EMPTY, |party, hero| {
         party.union_point(hero.position())
     });
@@ -68,19 +66,16 @@ pub(super) fn steer(
 
     let is_near = |unit: &Unit| smooth.contains(unit.cell().centre());
     let moves_all = is_decision_tick(&field);
-    let due: Vec<_> = field
-        .standing()
-        .filter(|unit| moves_all || is_near(unit))
-        .collect();
-    let walkers: Vec<_> = due
-        .iter()
+    let due = || field.standing().filter(|unit| moves_all || is_near(unit));
+    let walkers: Vec<_> = due()
         .filter(|unit| unit.motion.drive.is_none())
         .filter_map(|unit| Some((unit.id, next_point(unit)?)))
         .collect();
     if walkers.is_empty() {
         return;
     }
-    crowd.gather(&field, due.into_iter());
+    let exploring = !field.is_anyone_alert();
+    crowd.gather(due());
     for (id, goal) in walkers {
         let unit = &field[id];
         // An earlier hero has traded places with it.
@@ -130,26 +125,10 @@ fn avoiding(field: &Battlefield, crowd: &Crowd, unit: &Unit, goal: Vec2, wish: V
         return wish.clamp_length_max(room.max(0.0));
     }
 
-    let (mut stride, mut only_friends) = (wish, true);
-    for other in crowd
-        .near(at, unit.radius() + 2.0 * length)
-        .filter(|other| other.owner != unit.id)
-    {
-        let (towards, distance) = (other.position - at).normalize_and_length();
-        // Half, because the other may be closing too.
-        let room = (distance - unit.radius() - other.radius).max(0.0) / 2.0;
-        let excess = stride.dot(towards) - room;
-        if excess > 0.0 {
-            let side = if wish.dot(towards.perp()) < 0.0 {
-                -towards.perp()
-            } else {
-                towards.perp()
-            };
-            stride += (side * SIDESTEP - towards) * excess;
-            only_friends &= field[other.owner].side == unit.side;
-        }
-    }
-    let stride = stride.clamp_length_max(length);
+    let mut only_friends = true;
+    let stride = crowd.steer(&body_of(unit), wish, |other| {
+        only_friends &= field[other.owner].side == unit.side
+    });
     // A legal step is always made in the end, however narrow the gap. So nothing ever jams.
     let is_a_step = ahead.is_none() && making_for.distance_squared(unit.cell()) <= 2;
     if !is_a_step && !only_friends {

@@ -29,7 +29,7 @@ pub(crate) use passage::opening;
 pub(crate) use progress::{Campaign, Fight, Playing, Stage};
 pub(crate) use replay::{Projector, Recorder, Replay};
 pub(crate) use save::{Record, Save};
-pub(crate) use session::Session;
+pub(crate) use session::{Session, take_outcomes};
 pub(crate) use snapshot::Snapshot;
 
 use crate::ai;

@@ -119,8 +119,13 @@ impl Session {
         let world = self.app.world_mut();
         world.resource_mut::<Queue<Order>>().extend(order);
         world.run_schedule(Step);
-        world.resource_mut::<Queue<News>>().clear();
-        world.resource_mut::<Queue<Stir>>().clear();
-        world.resource_mut::<Queue<Outcome>>().drain(..).collect()
+        take_outcomes(world)
     }
+}
+
+/// Gives the battle's outcomes, and drops all else that only a view would read.
+pub(crate) fn take_outcomes(world: &mut World) -> Vec<Outcome> {
+    world.resource_mut::<Queue<News>>().clear();
+    world.resource_mut::<Queue<Stir>>().clear();
+    world.resource_mut::<Queue<Outcome>>().drain(..).collect()
 }

@@ -11,11 +11,11 @@ use bevy::input::gamepad::{
     RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
 use bevy::prelude::*;
-
 use serde_json::{Map, Value, json};
 
 use super::camera::{FreeCamera, Viewer};
 use super::debug::Inspector;
+use super::diorama::DioramaMaterial;
 use super::input::{Device, Pointer};
 use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, widgets};
@@ -119,9 +119,14 @@ fn note_run(world: &mut World) {
         .query_filtered::<(), Without<IsResource>>()
         .iter(world)
         .count();
-    world
-        .resource_mut::<Findings>()
-        .insert("entities".into(), entities.into());
+    let assets = json!([
+        world.resource::<Assets<Mesh>>().len(),
+        world.resource::<Assets<Image>>().len(),
+        world.resource::<Assets<DioramaMaterial>>().len(),
+    ]);
+    let mut findings = world.resource_mut::<Findings>();
+    findings.insert("entities".into(), entities.into());
+    findings.insert("assets".into(), assets);
 }
 
 fn note_editor(In(seen): In<Value>, mut findings: ResMut<Findings>) {
@@ -161,7 +166,7 @@ fn note_journey(
         "place": journey.place,
         "goal": journey.goal(&atlas).map(|goal| &world[goal].id),
         "feats": campaign.party.iter().map(|hero| &hero.feats).collect::<Vec<_>>(),
-    "hovered_hours": hover.route.as_ref().map(|route| route.hours),
+        "hovered_hours": hover.route.as_ref().map(|route| route.hours),
         "locations": locations,
         "arrows": arrows,
     });
@@ -202,10 +207,10 @@ fn note_battle(
         "aims": placed(&plan.aims),
         "path": plan.path.as_ref().map(|path| &path.cells),
         "area": plan.area,
-    "waypoints": selection.waypoints,
-    "threatened": plan.threatened.len(),
-    "confirming_end": selection.confirming_end,
-    "marks": field.marks,
+        "waypoints": selection.waypoints,
+        "threatened": plan.threatened.len(),
+        "confirming_end": selection.confirming_end,
+        "marks": field.marks,
         "tip": tips.shown(&level).map(|tip| &tip.title),
     });
     findings.insert("battle".into(), battle);

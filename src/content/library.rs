@@ -7,6 +7,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::{Deref, Resource};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -208,30 +209,35 @@ pub(super) fn check_party_size(heroes: usize, report: &mut Report) {
 
 /// The definitions of one sort, each with the text that it came from.
 #[derive(Debug)]
-pub(crate) struct Catalog<T>(BTreeMap<Id, (T, Source)>);
+pub(crate) struct Catalog<T> {
+    /// In the order of their ids.
+    entries: Vec<(T, Source)>,
+    /// The rules look something up for every unit that decides, and a hash is the quickest way.
+    places: HashMap<Id, usize>,
+}
 
 impl<T: Definition> Catalog<T> {
     pub fn get(&self, id: &Id) -> Option<&T> {
-        self.0.get(id).map(|(definition, _)| definition)
+        Some(&self.entries[*self.places.get(id)?].0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.values().map(|(definition, _)| definition)
+        self.entries.iter().map(|(definition, _)| definition)
     }
 
     pub fn source(&self, id: &Id) -> &Source {
-        &self.0[id].1
+        &self.entries[self.places[id]].1
     }
 
     fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.0.values().map(|(_, source)| source)
+        self.entries.iter().map(|(_, source)| source)
     }
 
     pub fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
-        if !self.0.contains_key(id) && !report.is_full() {
+        if !self.places.contains_key(id) && !report.is_full() {
             report.error(
                 path,
-                unknown(T::NOUN, id.as_str(), self.0.keys().map(Id::as_str)),
+                unknown(T::NOUN, id.as_str(), self.iter().map(|it| it.id().as_str())),
             );
         }
         self.get(id)
@@ -268,11 +274,14 @@ impl<T: Definition> Catalog<T> {
                 catalog.insert(id, (definition, source));
             }
         }
-        Self(catalog)
+        Self {
+            places: catalog.keys().cloned().zip(0..).collect(),
+            entries: catalog.into_values().collect(),
+        }
     }
 
     fn validate(&self, content: &Content, diagnostics: &mut Diagnostics) {
-        for (definition, source) in self.0.values() {
+        for (definition, source) in &self.entries {
             let mut report = Report::default();
             definition.validate(content, &mut report);
             report.finish(source, diagnostics);

@@ -1,8 +1,10 @@
 //! The most that a file may ask for. Past these, input is refused before any work is done on it.
 
+use crate::grid::Grid;
+
 pub(crate) const FILE_BYTES: u64 = 16 << 20;
 pub(crate) const NESTING: usize = 128;
-pub(crate) const MAP_SIDE: usize = 1024;
+pub(crate) const MAP_SIDE: usize = Grid::LONGEST_SIDE;
 pub(crate) const UNITS: u64 = 20_000;
 pub(crate) const HEROES: usize = 16;
 pub(crate) const HEALTH: u32 = 1_000_000;

@@ -26,12 +26,15 @@ pub(crate) const SIDES: [IVec2; 4] = *DIRECTIONS.first_chunk().unwrap();
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
-pub(crate) struct Cell {
+pub struct Cell {
+    /// The column.
     pub x: i32,
+    /// The row.
     pub y: i32,
 }
 
 impl Cell {
+    /// The cell in column `x` and row `y`.
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
@@ -46,12 +49,12 @@ impl Cell {
         Vec2::new(self.x as f32, self.y as f32)
     }
 
-    pub fn distance_squared(self, other: Self) -> i32 {
+    pub(crate) fn distance_squared(self, other: Self) -> i32 {
         (self - other).length_squared()
     }
 
     /// The cells that a body covers when this is its top left one.
-    pub fn body(self, size: u8) -> impl Iterator<Item = Self> {
+    pub(crate) fn body(self, size: u8) -> impl Iterator<Item = Self> {
         let size = i32::from(size);
         (0..size * size).map(move |i| self + IVec2::new(i % size, i / size))
     }
@@ -85,6 +88,7 @@ impl From<Cell> for (i32, i32) {
 impl Add<IVec2> for Cell {
     type Output = Self;
 
+    #[inline]
     fn add(self, offset: IVec2) -> Self {
         Self::new(self.x + offset.x, self.y + offset.y)
     }
@@ -93,6 +97,7 @@ impl Add<IVec2> for Cell {
 impl Sub for Cell {
     type Output = IVec2;
 
+    #[inline]
     fn sub(self, other: Self) -> IVec2 {
         IVec2::new(self.x - other.x, self.y - other.y)
     }
@@ -106,16 +111,17 @@ impl fmt::Display for Cell {
 
 /// Movement points. The dearest path over the largest map fits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Cost(pub u32);
+pub struct Cost(pub u32);
 
 impl Cost {
-    pub const ZERO: Self = Self(0);
-    pub const UNLIMITED: Self = Self(u32::MAX);
+    pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const UNLIMITED: Self = Self(u32::MAX);
 }
 
 impl Add for Cost {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }

@@ -65,7 +65,7 @@ pub(crate) enum Footing {
 }
 
 impl Grid {
-    pub fn surface(&self, cell: Cell, flies: bool) -> Surface {
+    pub(crate) fn surface(&self, cell: Cell, flies: bool) -> Surface {
         let footing = match self.terrain(cell) {
             Terrain::Wall => Footing::Solid,
             Terrain::Water if !flies => Footing::Gap(2.0),

@@ -3,16 +3,17 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::exits::{Exits, Steps, directions_in};
 use super::rows::Rows;
-use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain, disc};
+use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
 
 /// What the grid needs to know about whoever is asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Mover {
+pub struct Mover {
     /// The side of the square that the body covers, in cells.
-    pub size: u8,
-    pub flies: bool,
+    pub(crate) size: u8,
+    pub(crate) flies: bool,
 }
 
 impl Default for Mover {
@@ -22,23 +23,29 @@ impl Default for Mover {
 }
 
 impl Mover {
+    /// One cell large, and on foot.
     pub const WALKER: Self = Self {
         size: 1,
         flies: false,
     };
+    /// One cell large, and stopped only by walls.
+    pub const FLYER: Self = Self {
+        size: 1,
+        flies: true,
+    };
 
     /// The middle of the body, when `cell` is its top left one.
-    pub fn position_on(self, cell: Cell) -> Vec2 {
+    pub(crate) fn position_on(self, cell: Cell) -> Vec2 {
         cell.centre() + f32::from(self.size - 1) / 2.0
     }
 
     /// The top left cell of the body, when `position` is its middle.
-    pub fn cell_under(self, position: Vec2) -> Cell {
+    pub(crate) fn cell_under(self, position: Vec2) -> Cell {
         Cell::containing(position - f32::from(self.size - 1) / 2.0)
     }
 
     /// The top left cells of all the bodies that would cover `cell`.
-    pub fn corners_covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
+    pub(crate) fn corners_covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
         (cell + IVec2::splat(1 - i32::from(self.size))).body(self.size)
     }
 }
@@ -71,73 +78,104 @@ pub(crate) enum Edge {
     Cliff,
 }
 
+/// A map of square cells, each with a terrain and a height.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Rows", into = "Rows")]
-pub(crate) struct Grid {
+pub struct Grid {
     width: i32,
     terrain: Vec<Terrain>,
     heights: Vec<u8>,
     rules: StepRules,
     edge: Edge,
-    /// For each cell, a bit for each of [`DIRECTIONS`] that is a legal step: walkers, then flyers.
-    exits: Vec<[u8; 2]>,
+    exits: Exits,
 }
 
 impl Grid {
+    /// In cells.
+    pub(crate) const LONGEST_SIDE: usize = 1024;
+
+    /// Level ground from rows of a level's [glyphs](Terrain), with white space between them. A
+    /// straight step costs 3, and a diagonal one 5.
+    ///
+    /// # Errors
+    ///
+    /// If the rows are uneven, hold another glyph, or make a side longer than 1,024 cells.
+    pub fn from_picture(picture: &str) -> Result<Self, &'static str> {
+        let rules = StepRules {
+            straight: 3,
+            diagonal: 5,
+            cliff: 1,
+        };
+        Rows::level(picture.split_whitespace().map(Into::into).collect(), rules).try_into()
+    }
+
     /// `terrain` and `heights` are whole rows of `width` cells, from the top.
-    pub fn bake(
+    pub(crate) fn bake(
         width: usize,
         terrain: Vec<Terrain>,
         heights: Vec<u8>,
         rules: StepRules,
         edge: Edge,
     ) -> Self {
-        let mut grid = Self {
+        Self {
+            exits: Exits::bake(width, &terrain, &heights, rules.cliff),
             width: width as i32,
             terrain,
             heights,
             rules,
             edge,
-            exits: Vec::new(),
-        };
-        grid.exits = grid
-            .cells()
-            .map(|cell| [false, true].map(|flies| grid.exits_from(cell, flies)))
-            .collect();
-        grid
+        }
     }
 
     /// Bakes again only the cells whose steps can involve this one.
-    pub fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
+    pub(crate) fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
+        const PATCH: u8 = 5;
+
         let Some(index) = self.index(cell) else {
             return;
         };
         self.terrain[index] = terrain;
-        for near in disc(cell, 1) {
+        let patch = || (cell + IVec2::splat(-2)).body(PATCH);
+        let (terrain, heights): (Vec<_>, Vec<_>) = patch()
+            .map(|near| (self.terrain(near), self.height(near)))
+            .unzip();
+        let baked = Exits::bake(PATCH.into(), &terrain, &heights, self.rules.cliff);
+        for (i, near) in patch()
+            .enumerate()
+            .filter(|(_, near)| near.distance_squared(cell) <= 2)
+        {
             if let Some(index) = self.index(near) {
-                self.exits[index] = [false, true].map(|flies| self.exits_from(near, flies));
+                self.exits.copy_cell(index, &baked, i);
             }
         }
     }
 
+    /// In cells.
     pub fn size(&self) -> IVec2 {
         IVec2::new(self.width, self.terrain.len() as i32 / self.width)
     }
 
-    pub fn rules(&self) -> StepRules {
+    #[inline(always)]
+    pub(super) fn width(&self) -> i32 {
+        self.width
+    }
+
+    #[inline(always)]
+    pub(crate) fn rules(&self) -> StepRules {
         self.rules
     }
 
-    pub fn edge(&self) -> Edge {
+    pub(crate) fn edge(&self) -> Edge {
         self.edge
     }
 
+    /// Row by row, from the top.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let size = self.size();
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Cell::new(x, y)))
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
         self.index(cell).is_some()
     }
 
@@ -146,18 +184,20 @@ impl Grid {
         self.index(cell).map_or(Terrain::Wall, |i| self.terrain[i])
     }
 
-    pub fn is_wall(&self, cell: Cell) -> bool {
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
         self.terrain(cell) == Terrain::Wall
     }
 
+    /// In levels, from 0 to 9.
     pub fn height(&self, cell: Cell) -> u8 {
         self.index(cell).map_or(0, |i| self.heights[i])
     }
 
-    pub fn has_cliff_between(&self, a: Cell, b: Cell) -> bool {
+    pub(crate) fn has_cliff_between(&self, a: Cell, b: Cell) -> bool {
         u32::from(self.height(a).abs_diff(self.height(b))) > self.rules.cliff
     }
 
+    /// Whether `mover` can stand on `cell`.
     pub fn carries(&self, cell: Cell, mover: Mover) -> bool {
         self.contains(cell)
             && cell
@@ -166,7 +206,7 @@ impl Grid {
             && !self.straddles_cliff(cell, mover)
     }
 
-    pub fn straddles_cliff(&self, cell: Cell, mover: Mover) -> bool {
+    pub(crate) fn straddles_cliff(&self, cell: Cell, mover: Mover) -> bool {
         let split = |a: Cell| {
             cell.body(mover.size)
                 .any(|b| a.distance_squared(b) == 1 && self.has_cliff_between(a, b))
@@ -175,7 +215,7 @@ impl Grid {
     }
 
     /// In words, why `mover` cannot stand on `cell`.
-    pub fn why_not_carried(&self, cell: Cell, mover: Mover) -> Option<String> {
+    pub(crate) fn why_not_carried(&self, cell: Cell, mover: Mover) -> Option<String> {
         if !self.contains(cell) {
             let last = self.size() - 1;
             return Some(format!(
@@ -198,53 +238,101 @@ impl Grid {
     }
 
     /// The cost of one step to a neighbour, or `None` where it is not legal.
-    pub fn step(&self, from: Cell, to: Cell, mover: Mover) -> Option<Cost> {
+    pub(crate) fn step(&self, from: Cell, to: Cell, mover: Mover) -> Option<Cost> {
         let direction = DIRECTIONS.iter().position(|&offset| offset == to - from)?;
-        self.step_in(from, direction, mover)
+        let steps = self.steps_out_of(from, mover);
+        (steps.legal >> direction & 1 == 1).then(|| self.cost_of(steps, direction))
     }
 
     /// The neighbours that can be stepped to, each with the cost.
     pub fn steps_from(&self, from: Cell, mover: Mover) -> impl Iterator<Item = (Cell, Cost)> {
-        let directions = DIRECTIONS.into_iter().enumerate();
-        directions
-            .filter_map(move |(i, offset)| Some((from + offset, self.step_in(from, i, mover)?)))
+        let steps = self.steps_out_of(from, mover);
+        directions_in(steps.legal)
+            .map(move |direction| (from + DIRECTIONS[direction], self.cost_of(steps, direction)))
     }
 
-    /// [`Grid::step`], for an index into [`DIRECTIONS`].
-    pub(super) fn step_in(&self, from: Cell, direction: usize, mover: Mover) -> Option<Cost> {
-        let (offset, exit) = (DIRECTIONS[direction], 1 << direction);
-        let enters_difficult = |part: Cell| {
-            let index = self.index(part)?;
-            let is_legal = self.exits[index][usize::from(mover.flies)] & exit != 0;
-            // A legal step stays on the map.
-            is_legal.then(|| {
-                self.terrain[(index as i32 + offset.y * self.width + offset.x) as usize]
-                    == Terrain::Difficult
+    /// The steps from `cell` to each neighbour.
+    #[inline(always)]
+    pub(super) fn steps_out_of(&self, cell: Cell, mover: Mover) -> Steps {
+        match self.index(cell) {
+            None => Steps::default(),
+            Some(_) if mover.size > 1 => self.large_steps_out_of(cell, mover),
+            Some(index) if mover.flies => Steps {
+                legal: self.exits.by_air[index],
+                dear: 0,
+            },
+            Some(index) => Steps {
+                legal: self.exits.on_foot[index],
+                dear: self.exits.difficult[index],
+            },
+        }
+    }
+
+    /// The steps to `cell` from each neighbour.
+    #[inline(always)]
+    pub(super) fn steps_into(&self, cell: Cell, mover: Mover) -> Steps {
+        if mover.size > 1 {
+            return self.large_steps_into(cell, mover);
+        }
+        let wades = !mover.flies & (self.terrain(cell) == Terrain::Difficult);
+        Steps {
+            dear: u8::from(wades) * u8::MAX,
+            ..self.steps_out_of(cell, mover)
+        }
+    }
+
+    /// Every part of the body takes the step, and pays if any part must.
+    #[cold]
+    fn large_steps_out_of(&self, cell: Cell, mover: Mover) -> Steps {
+        let mut steps = self.steps_of_parts(cell, mover);
+        for direction in directions_in(steps.legal) {
+            steps.legal &=
+                !(u8::from(self.straddles_cliff(cell + DIRECTIONS[direction], mover)) << direction);
+        }
+        steps
+    }
+
+    #[cold]
+    fn large_steps_into(&self, cell: Cell, mover: Mover) -> Steps {
+        if self.straddles_cliff(cell, mover) {
+            return Steps::default();
+        }
+        let wades = !mover.flies
+            && cell
+                .body(mover.size)
+                .any(|part| self.terrain(part) == Terrain::Difficult);
+        Steps {
+            dear: u8::from(wades) * u8::MAX,
+            ..self.steps_of_parts(cell, mover)
+        }
+    }
+
+    fn steps_of_parts(&self, cell: Cell, mover: Mover) -> Steps {
+        let parts = cell
+            .body(mover.size)
+            .map(|part| self.steps_out_of(part, Mover { size: 1, ..mover }));
+        parts
+            .reduce(|a, b| Steps {
+                legal: a.legal & b.legal,
+                dear: a.dear | b.dear,
             })
-        };
-        // Nearly every search is for one cell, and this is its innermost loop.
-        let difficult = match mover.size {
-            1 => enters_difficult(from)?,
-            _ if self.straddles_cliff(from + offset, mover) => return None,
-            size => from
-                .body(size)
-                .try_fold(false, |any, part| Some(enters_difficult(part)? || any))?,
-        };
+            .unwrap_or_default()
+    }
+
+    /// The cost of one of `steps`, by its index into [`DIRECTIONS`].
+    #[inline(always)]
+    pub(super) fn cost_of(&self, steps: Steps, direction: usize) -> Cost {
         // The straight directions come first.
-        let cost = Cost(if direction < SIDES.len() {
+        let plain = if direction < SIDES.len() {
             self.rules.straight
         } else {
             self.rules.diagonal
-        });
-        Some(if difficult && !mover.flies {
-            cost * 2
-        } else {
-            cost
-        })
+        };
+        Cost(plain << (steps.dear >> direction & 1))
     }
 
     /// Whether it is the mouth of a passage that is one cell wide.
-    pub fn is_doorway(&self, cell: Cell) -> bool {
+    pub(crate) fn is_doorway(&self, cell: Cell) -> bool {
         let leads = |from: Cell, side: IVec2| self.step(from, from + side, Mover::WALKER).is_some();
         let is_narrow = |cell| {
             [IVec2::X, IVec2::Y].into_iter().any(|way| {
@@ -261,12 +349,13 @@ impl Grid {
     }
 
     /// The cost of that many straight steps over open floor.
-    pub fn straight_cost(&self, steps: u32) -> Cost {
+    pub(crate) fn straight_cost(&self, steps: u32) -> Cost {
         Cost(self.rules.straight) * steps
     }
 
     /// The cost of crossing `offset` over open floor.
-    pub fn open_cost(&self, offset: IVec2) -> Cost {
+    #[inline(always)]
+    pub(crate) fn open_cost(&self, offset: IVec2) -> Cost {
         let (long, short) = (
             offset.abs().max_element() as u32,
             offset.abs().min_element() as u32,
@@ -275,22 +364,9 @@ impl Grid {
     }
 
     /// Whether a walker could step from `from` to its neighbour `to`, if `to` were floor.
-    pub fn would_step(&self, from: Cell, to: Cell) -> bool {
-        self.is_legal(from, to, false, |cell| {
-            cell == to || self.terrain(cell).carries(false)
-        })
-    }
-
-    fn exits_from(&self, from: Cell, flies: bool) -> u8 {
-        let carried = |cell| self.terrain(cell).carries(flies);
-        (0..8)
-            .filter(|&i| self.is_legal(from, from + DIRECTIONS[i], flies, carried))
-            .map(|i| 1 << i)
-            .sum()
-    }
-
-    fn is_legal(&self, from: Cell, to: Cell, flies: bool, carried: impl Fn(Cell) -> bool) -> bool {
-        let joined = |a, b| carried(a) && carried(b) && (flies || !self.has_cliff_between(a, b));
+    pub(crate) fn would_step(&self, from: Cell, to: Cell) -> bool {
+        let carried = |cell| cell == to || self.terrain(cell).carries(false);
+        let joined = |a, b| carried(a) && carried(b) && !self.has_cliff_between(a, b);
         // On a straight step the two corners are the step's own ends.
         let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
         joined(from, to)
@@ -299,9 +375,11 @@ impl Grid {
                 .all(|corner| joined(from, corner) && joined(corner, to))
     }
 
+    #[inline(always)]
     fn index(&self, cell: Cell) -> Option<usize> {
-        let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
-        let index = y.checked_mul(self.width as usize)? + x;
-        (cell.x < self.width && index < self.terrain.len()).then_some(index)
+        // A negative coordinate wraps to one that is too large.
+        let [x, y, width] = [cell.x, cell.y, self.width].map(|it| u64::from(it as u32));
+        let index = y * width + x;
+        ((x < width) & (index < self.terrain.len() as u64)).then_some(index as usize)
     }
 }

@@ -1,7 +1,27 @@
-//! Cells, terrain and the geometry on them: ranges, paths, sight and shapes. There is no ECS here.
+//! Cells, terrain and the geometry on them: ranges, paths, sight and steering. There is no ECS here.
+//!
+//! Costs are whole numbers, so every answer is exact, and the same on every machine.
+//!
+//! ```
+//! use barrowmarch::grid::{Cell, Cost, Grid, Mover};
+//!
+//! let grid = Grid::from_picture(
+//!     ".~.
+//!      ...",
+//! )?;
+//! let (west, east) = (Cell::new(0, 0), Cell::new(2, 0));
+//! let cost = |mover| grid.path(west, east, mover).map(|path| path.cost);
+//! assert_eq!(cost(Mover::FLYER), Some(Cost(6)));
+//! assert_eq!(cost(Mover::WALKER), Some(Cost(12)));
+//! # Ok::<(), &str>(())
+//! ```
 
 mod any_angle;
+mod avoidance;
 mod cell;
+mod costs;
+mod exits;
+mod frontier;
 mod jump;
 mod map;
 mod path;
@@ -16,18 +36,26 @@ mod spatial;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod wayfinder;
+
+pub use cell::{Cell, Cost};
+pub use costs::CostMap;
+pub use map::{Grid, Mover};
+pub use path::Path;
+pub use range::Range;
+pub use spatial::{Body, SpatialGrid};
+pub use terrain::Terrain;
+pub use wayfinder::Wayfinder;
 
 pub(crate) use any_angle::pull_taut;
-pub(crate) use cell::{Cell, Cost, DIRECTIONS, SIDES, heading};
+pub(crate) use cell::{DIRECTIONS, SIDES, heading};
 pub(crate) use jump::{
     Footing, Gait, Jump, JumpArc, Physics, Runner, Stride, Surface, TOP_SPEED, Urge,
 };
-pub(crate) use map::{Edge, Grid, Mover, StepRules};
-pub(crate) use path::{Path, find_path};
-pub(crate) use range::{Range, budget};
+pub(crate) use map::{Edge, StepRules};
+pub(crate) use path::find_path;
+pub(crate) use range::budget;
 pub(crate) use regions::Regions;
-pub(crate) use search::{CostMap, Ground, Search};
+pub(crate) use search::{Ground, Search};
 pub(crate) use shapes::{Cone, disc, in_disc, line};
 pub(crate) use sparse::CellMap;
-pub(crate) use spatial::{Body, SpatialGrid};
-pub(crate) use terrain::Terrain;

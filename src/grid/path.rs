@@ -4,36 +4,79 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
-use bevy::platform::collections::HashSet;
+use bevy::math::IVec2;
 use serde::Serialize;
 
+use super::exits::directions_in;
+use super::search::Guide;
 use super::{Cell, Cost, CostMap, DIRECTIONS, Grid, Ground, Mover, Search};
 
+/// A way over the grid, a step at a time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Path {
+pub struct Path {
+    /// Of all its steps.
     pub cost: Cost,
     /// Both ends included.
     pub cells: Vec<Cell>,
 }
 
 impl Path {
-    pub fn standing_on(cell: Cell) -> Self {
+    pub(crate) fn standing_on(cell: Cell) -> Self {
         Self {
             cost: Cost::ZERO,
             cells: vec![cell],
         }
     }
 
-    pub fn end(&self) -> Cell {
+    pub(crate) fn end(&self) -> Cell {
         self.cells[self.cells.len() - 1]
     }
 
+    /// The straight run and the diagonal one that join two cells, in either order, if nothing bars
+    /// them and no step is dear. No path is cheaper or straighter, so most moves need no search.
+    pub(crate) fn direct(
+        ground: &Ground<impl Fn(Cell) -> bool>,
+        start: Cell,
+        goal: Cell,
+    ) -> Option<Self> {
+        let (span, diagonal) = ((goal - start).abs(), (goal - start).signum());
+        let straight = if span.x > span.y {
+            diagonal.with_y(0)
+        } else {
+            diagonal.with_x(0)
+        };
+        let runs = [
+            (diagonal, span.min_element()),
+            (straight, span.max_element() - span.min_element()),
+        ];
+        let walk = |runs: [(IVec2, i32); 2]| {
+            let mut cells = Vec::with_capacity(span.max_element() as usize + 1);
+            cells.push(start);
+            for (step, count) in runs {
+                for _ in 0..count {
+                    let from = cells[cells.len() - 1];
+                    let cost = ground.grid.step(from, from + step, ground.mover)?;
+                    if cost > ground.grid.open_cost(step) || ground.bars(from + step) {
+                        return None;
+                    }
+                    cells.push(from + step);
+                }
+            }
+            Some(Self {
+                cost: ground.grid.open_cost(span),
+                cells,
+            })
+        };
+        walk([runs[1], runs[0]]).or_else(|| walk(runs))
+    }
+
     /// Searches on from its end, with what is left of `limit`, and never back onto itself.
-    pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool>(
+    pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool, G: Guide>(
         &self,
         ground: Ground<'a, Barred>,
         limit: Cost,
-    ) -> Search<'a, impl Fn(Cell) -> bool + use<'a, Barred>> {
+        guide: G,
+    ) -> Search<'a, impl Fn(Cell) -> bool + use<'a, Barred, G>, G> {
         let Ground {
             grid,
             mover,
@@ -41,9 +84,10 @@ impl Path {
         } = ground;
         // A large body overlaps its own track, so only cells that it has left count as used.
         let left = |cell: &Cell| !self.end().body(mover.size).any(|part| part == *cell);
-        let used: HashSet<Cell> = self.cells.iter().copied().filter(left).collect();
-        let barred = move |cell| barred(cell) || used.contains(&cell);
-        Search::from(
+        let mut used: Vec<Cell> = self.cells.iter().copied().filter(left).collect();
+        used.sort_unstable();
+        let barred = move |cell| barred(cell) || used.binary_search(&cell).is_ok();
+        Search::guided_from(
             Ground {
                 grid,
                 mover,
@@ -51,7 +95,26 @@ impl Path {
             },
             self.end(),
             Cost(limit.0 - self.cost.0),
+            guide,
         )
+    }
+}
+
+impl Grid {
+    /// The straightest of the cheapest paths, if there is a way. For many long ones, a
+    /// [`Wayfinder`](super::Wayfinder) is quicker.
+    pub fn path(&self, start: Cell, goal: Cell, mover: Mover) -> Option<Path> {
+        self.carries(start, mover)
+            .then(|| find_path(self.ground(mover), start, &[goal], Cost::UNLIMITED))?
+    }
+}
+
+struct AsTheCrowFlies<'a>(&'a Grid, Cell);
+
+impl Guide for AsTheCrowFlies<'_> {
+    #[inline]
+    fn still_to_go(&self, cell: Cell) -> Cost {
+        self.0.open_cost(self.1 - cell)
     }
 }
 
@@ -64,6 +127,14 @@ pub(crate) fn find_path(
     limit: Cost,
 ) -> Option<Path> {
     let (grid, mover) = (ground.grid, ground.mover);
+    if !stops.iter().all(|&stop| grid.contains(stop)) {
+        return None;
+    }
+    if let &[goal] = stops
+        && let Some(path) = Path::direct(&ground, start, goal).filter(|_| !ground.bars(start))
+    {
+        return Some(path).filter(|path| path.cost <= limit);
+    }
     let mut path = Path::standing_on(start);
     for &stop in stops {
         let mut search = path.search_on(
@@ -73,8 +144,9 @@ pub(crate) fn find_path(
                 barred: &ground.barred,
             },
             limit,
+            AsTheCrowFlies(grid, stop),
         );
-        path.cost = path.cost + search.settle(stop)?;
+        path.cost = path.cost + search.settle_all_ways(stop)?;
         path.cells
             .extend(straightest(grid, mover, search.costs(), path.end(), stop).skip(1));
     }
@@ -92,21 +164,25 @@ fn straightest(
     let stray = |cell: Cell| u64::from((cell - start).perp_dot(goal - start).unsigned_abs());
     // The search runs back from the goal, so following the links runs forward along the path.
     let mut links: Vec<(Cell, Option<usize>)> = Vec::new();
-    let mut seen: HashSet<(Cell, Option<usize>)> = HashSet::new();
+    // For each cell, the directions in which a best way on from it is known.
+    let mut seen = vec![0_u8; costs.len()];
     let mut frontier = BinaryHeap::from([Reverse((0, 0, goal, None, None))]);
     while let Some(Reverse((bends, strayed, cell, onward, next))) = frontier.pop() {
-        if !seen.insert((cell, onward)) {
+        let seen = &mut seen[costs.index(cell).expect("it has a cost")];
+        let direction = onward.map_or(0, |onward: u8| 1 << onward);
+        if std::mem::replace(seen, *seen | direction) & direction != 0 {
             continue;
         }
         links.push((cell, next));
         if cell == start {
             break;
         }
-        for direction in 0..DIRECTIONS.len() {
-            let before = cell + DIRECTIONS[direction ^ 1];
+        let steps = grid.steps_into(cell, mover);
+        for back in directions_in(steps.legal) {
+            let (before, direction) = (cell + DIRECTIONS[back], back as u8 ^ 1);
             let through = costs
                 .get(before)
-                .and_then(|cost| Some(cost + grid.step_in(before, direction, mover)?));
+                .map(|cost| cost + grid.cost_of(steps, back));
             if through == costs.get(cell) {
                 let bends = bends + u32::from(onward.is_some_and(|onward| onward != direction));
                 frontier.push(Reverse((

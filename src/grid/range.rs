@@ -2,7 +2,11 @@
 
 use bevy::math::IVec2;
 
-use super::{Cell, Cost, Grid, Ground, Path, in_disc};
+use super::search::Unguided;
+use super::{Cell, Cost, Grid, Ground, Mover, Path, in_disc};
+
+/// Cells. No range on any grid gains by more.
+const TOP_SPEED: u32 = 2 * Grid::LONGEST_SIDE as u32;
 
 /// The cost of reaching the dearest cell of the disc over open floor.
 pub(crate) fn budget(grid: &Grid, speed: u32) -> Cost {
@@ -13,29 +17,37 @@ pub(crate) fn budget(grid: &Grid, speed: u32) -> Cost {
         .unwrap_or_default()
 }
 
+/// Where one move can end. See [`Grid::range`].
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Range {
+pub struct Range {
+    /// The most that the move may cost.
     pub budget: Cost,
-    /// Cheapest first, so the start leads.
+    /// Each with its cost. Cheapest first, so the start leads.
     pub cells: Vec<(Cell, Cost)>,
 }
 
+impl Grid {
+    /// Where a move from `start` can end: over open floor, within a circle of `speed` cells.
+    pub fn range(&self, start: Cell, mover: Mover, speed: u32) -> Range {
+        Range::new(self.ground(mover), start, speed.min(TOP_SPEED))
+    }
+}
+
 impl Range {
-    pub fn new(ground: Ground<impl Fn(Cell) -> bool>, start: Cell, speed: u32) -> Self {
+    pub(crate) fn new(ground: Ground<impl Fn(Cell) -> bool>, start: Cell, speed: u32) -> Self {
         Self::after(ground, &Path::standing_on(start), speed)
     }
 
     /// What is left of a range once `walked` has been: where it can still end, with the whole cost.
-    pub fn after(ground: Ground<impl Fn(Cell) -> bool>, walked: &Path, speed: u32) -> Self {
+    pub(crate) fn after(ground: Ground<impl Fn(Cell) -> bool>, walked: &Path, speed: u32) -> Self {
         let budget = budget(ground.grid, speed);
-        let onward = walked
-            .search_on(ground, budget)
-            .map(|(cell, cost)| (cell, walked.cost + cost));
-        Self {
-            budget,
-            cells: onward
-                .filter(|&(cell, _)| in_disc(cell - walked.cells[0], speed))
-                .collect(),
+        let mut search = walked.search_on(ground, budget, Unguided);
+        let mut cells = Vec::with_capacity(search.costs().len() / 2);
+        while let Some((cell, cost)) = search.next_of_equals() {
+            if in_disc(cell - walked.cells[0], speed) {
+                cells.push((cell, walked.cost + cost));
+            }
         }
+        Self { budget, cells }
     }
 }

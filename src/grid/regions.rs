@@ -1,5 +1,6 @@
 //! Which cells are joined at all, so that no search floods the map to find that there is no way.
 
+use super::exits::directions_in;
 use super::{Cell, DIRECTIONS, Grid, Mover};
 
 pub(crate) struct Regions {
@@ -25,7 +26,7 @@ impl Regions {
                 if regions.labels[index] == UNSEEN {
                     regions.labels[index] = label;
                     // No corner is cut, so straight steps join all that any steps do.
-                    let sides = (0..4).filter(|&side| grid.step_in(cell, side, mover).is_some());
+                    let sides = directions_in(grid.steps_out_of(cell, mover).legal & 0b1111);
                     open.extend(sides.map(|side| cell + DIRECTIONS[side]));
                 }
             }
@@ -36,6 +37,16 @@ impl Regions {
     /// For two cells on the map.
     pub fn joins(&self, a: Cell, b: Cell) -> bool {
         self.labels[self.index(a)] == self.labels[self.index(b)]
+    }
+
+    /// A cell of the region that has the most.
+    pub(super) fn largest(&self) -> Cell {
+        let mut sizes = vec![0_u32; self.labels.len()];
+        for &label in &self.labels {
+            sizes[label as usize] += 1;
+        }
+        let (_, first) = sizes.into_iter().zip(0..).max().unwrap_or_default();
+        Cell::new(first % self.width, first / self.width)
     }
 
     fn index(&self, cell: Cell) -> usize {

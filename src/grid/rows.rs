@@ -29,10 +29,16 @@ struct SavedRules {
 /// One cell of floor.
 impl Default for Rows {
     fn default() -> Self {
+        Self::level(vec![".".into()], StepRules::default())
+    }
+}
+
+impl Rows {
+    pub fn level(map: Vec<String>, rules: StepRules) -> Self {
         Self {
-            map: vec![".".into()],
+            map,
             heights: Vec::new(),
-            rules: StepRules::default(),
+            rules,
             edge: Edge::default(),
         }
     }
@@ -64,6 +70,9 @@ impl TryFrom<Rows> for Grid {
 
     fn try_from(rows: Rows) -> Result<Self, Self::Error> {
         let width = rows.map.first().map_or(0, String::len);
+        if width.max(rows.map.len()) > Self::LONGEST_SIDE {
+            return Err("`map` has a side of more than 1,024 cells");
+        }
         let is_even = rows.map.iter().all(|row| row.len() == width);
         let glyphs = rows.map.iter().flat_map(|row| row.chars());
         let terrain: Option<Vec<_>> = glyphs.map(Terrain::from_glyph).collect();

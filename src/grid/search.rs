@@ -1,12 +1,10 @@
-//! Dijkstra's search, run only as far as its caller reads it.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::iter::successors;
+//! Dijkstra's search, run only as far as its caller reads it. With a [`Guide`] it is A*.
 
 use bevy::math::IVec2;
 
-use super::{Cell, Cost, DIRECTIONS, Grid, Mover};
+use super::exits::directions_in;
+use super::frontier::Frontier;
+use super::{Cell, Cost, CostMap, DIRECTIONS, Grid, Mover};
 
 /// The grid as one mover meets it: with some cells, such as those of its foes, barred.
 #[derive(Clone, Copy)]
@@ -18,84 +16,68 @@ pub(crate) struct Ground<'a, Barred> {
 
 impl Grid {
     /// Terrain alone, with nobody on it.
-    pub fn ground(&self, mover: Mover) -> Ground<'_, impl Fn(Cell) -> bool + Copy + use<>> {
+    pub(crate) fn ground(&self, mover: Mover) -> Ground<'_, impl Fn(Cell) -> bool + Copy + use<>> {
         Ground {
             grid: self,
             mover,
             barred: |_| false,
         }
     }
+
+    /// A distance field: the cost of getting to `goal` from every cell that has a way there.
+    pub fn distances_to(&self, goal: Cell, mover: Mover) -> CostMap {
+        Search::towards(self.ground(mover), [(goal, Cost::ZERO)]).finish()
+    }
 }
 
-/// The costs that a search found, over the part of the map that it could reach.
-#[derive(Clone, Debug)]
-pub(crate) struct CostMap {
-    corner: Cell,
-    size: IVec2,
-    /// One more than the cost, so that zeroed pages mean "not reached" and stay untouched.
-    marks: Vec<u32>,
-}
-
-impl CostMap {
-    fn new(corner: Cell, size: IVec2) -> Self {
-        Self {
-            corner,
-            size,
-            marks: vec![0; size.element_product() as usize],
+impl<Barred: Fn(Cell) -> bool> Ground<'_, Barred> {
+    /// Whether a body may not have this for its top left cell.
+    #[inline(always)]
+    pub(super) fn bars(&self, cell: Cell) -> bool {
+        match self.mover.size {
+            1 => (self.barred)(cell),
+            _ => self.bars_any_part(cell),
         }
     }
 
-    pub fn get(&self, cell: Cell) -> Option<Cost> {
-        self.marks[self.index(cell)?].checked_sub(1).map(Cost)
+    #[cold]
+    fn bars_any_part(&self, cell: Cell) -> bool {
+        cell.body(self.mover.size).any(&self.barred)
     }
+}
 
-    /// A cheapest way from `from` to a goal of [`Search::towards`], `from` included.
-    pub fn downhill(&self, grid: &Grid, mover: Mover, from: Cell) -> impl Iterator<Item = Cell> {
-        successors(Some(from), move |&cell| {
-            let through = |next: Cell| Some(self.get(next)? + grid.step(cell, next, mover)?);
-            let cost = self.get(cell)?;
-            DIRECTIONS
-                .into_iter()
-                .map(|offset| cell + offset)
-                .find(|&next| through(next) == Some(cost))
-        })
-    }
+/// Leads a search to one cell.
+pub(crate) trait Guide {
+    /// Never more than what lies between `cell` and that one. Over a step, it falls by no more than
+    /// the step costs.
+    fn still_to_go(&self, cell: Cell) -> Cost;
+}
 
-    fn index(&self, cell: Cell) -> Option<usize> {
-        let at = cell - self.corner;
-        let inside = at.x >= 0 && at.y >= 0 && at.x < self.size.x && at.y < self.size.y;
-        inside.then(|| (at.y * self.size.x + at.x) as usize)
+pub(crate) struct Unguided;
+
+impl Guide for Unguided {
+    #[inline(always)]
+    fn still_to_go(&self, _: Cell) -> Cost {
+        Cost::ZERO
     }
 }
 
 /// Yields each reachable cell with its cost, cheapest first, and ties in the order of [`Cell`].
-pub(crate) struct Search<'a, Barred> {
+pub(crate) struct Search<'a, Barred, G = Unguided> {
     ground: Ground<'a, Barred>,
     /// Difficult ground is paid for on entering it, so the way there and the way back differ.
     inward: bool,
     limit: Cost,
+    guide: G,
     costs: CostMap,
-    frontier: BinaryHeap<Reverse<(Cost, Cell)>>,
+    /// By cost and what is still to go. A cell is left in when a cheaper way to it is found.
+    frontier: Frontier<(Cell, Cost)>,
 }
 
 impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
     /// Costs of going from `start`, up to `limit`. The work follows the limit, not the map's size.
     pub fn from(ground: Ground<'a, Barred>, start: Cell, limit: Cost) -> Self {
-        let size = ground.grid.size();
-        let reach = (limit.0 / ground.grid.rules().straight).min(size.max_element() as u32) as i32;
-        let centre = IVec2::new(start.x, start.y);
-        let low = (centre - reach).clamp(IVec2::ZERO, size);
-        let high = (centre + reach + 1).clamp(low, size);
-        let costs = CostMap::new(Cell::new(low.x, low.y), high - low);
-        let mut search = Self {
-            ground,
-            inward: false,
-            limit,
-            costs,
-            frontier: BinaryHeap::new(),
-        };
-        search.offer(start, Cost::ZERO);
-        search
+        Self::guided_from(ground, start, limit, Unguided)
     }
 
     /// Costs of getting to the nearest of `goals`, each of which adds a cost of its own.
@@ -103,28 +85,88 @@ impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
         ground: Ground<'a, Barred>,
         goals: impl IntoIterator<Item = (Cell, Cost)>,
     ) -> Self {
-        let costs = CostMap::new(Cell::new(0, 0), ground.grid.size());
-        let mut search = Self {
+        Self::guided_towards(ground, goals, Unguided)
+    }
+
+    /// The costs of all that can be reached.
+    pub fn finish(mut self) -> CostMap {
+        while self.next_of_equals().is_some() {}
+        self.costs
+    }
+
+    /// As `next`, but quicker, since ties come in an order that is only the same every time.
+    #[inline(always)]
+    pub(super) fn next_of_equals(&mut self) -> Option<(Cell, Cost)> {
+        self.advance(Frontier::pop)
+    }
+}
+
+impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
+    pub(super) fn guided_from(
+        ground: Ground<'a, Barred>,
+        start: Cell,
+        limit: Cost,
+        guide: G,
+    ) -> Self {
+        let size = ground.grid.size();
+        let reach = (limit.0 / ground.grid.rules().straight).min(size.max_element() as u32) as i32;
+        let centre = IVec2::new(start.x, start.y).clamp(IVec2::NEG_ONE, size);
+        let (low, high) = (
+            (centre - reach).max(IVec2::ZERO),
+            (centre + reach + 1).min(size),
+        );
+        let mut search = Self::new(
             ground,
-            inward: true,
-            limit: Cost::UNLIMITED,
-            costs,
-            frontier: BinaryHeap::new(),
-        };
+            false,
+            limit,
+            guide,
+            CostMap::new(low, high.max(low)),
+        );
+        search.offer(start, Cost::ZERO);
+        search
+    }
+
+    pub(super) fn guided_towards(
+        ground: Ground<'a, Barred>,
+        goals: impl IntoIterator<Item = (Cell, Cost)>,
+        guide: G,
+    ) -> Self {
+        let costs = CostMap::new(IVec2::ZERO, ground.grid.size());
+        let mut search = Self::new(ground, true, Cost::UNLIMITED, guide, costs);
         for (goal, cost) in goals {
             search.offer(goal, cost);
         }
         search
     }
 
-    /// Searches on until the cost of `cell`, and so of every cheaper cell, is final.
-    pub fn settle(&mut self, cell: Cell) -> Option<Cost> {
-        while let Some(&Reverse((next, _))) = self.frontier.peek() {
-            if self.costs.get(cell).is_some_and(|cost| cost <= next) {
-                break;
-            }
-            self.next();
+    fn new(
+        ground: Ground<'a, Barred>,
+        inward: bool,
+        limit: Cost,
+        guide: G,
+        costs: CostMap,
+    ) -> Self {
+        // The dearest step, and as much again by a guide's reckoning.
+        let frontier = Frontier::new(4 * ground.grid.rules().diagonal);
+        Self {
+            ground,
+            inward,
+            limit,
+            guide,
+            costs,
+            frontier,
         }
+    }
+
+    /// Searches on until the cost of `cell` is final. Without a guide, so is that of every cheaper cell.
+    pub fn settle(&mut self, cell: Cell) -> Option<Cost> {
+        self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key < cost));
+        self.costs.get(cell)
+    }
+
+    /// Searches on until the cost of every cell on every cheapest way to `cell` is final.
+    pub(super) fn settle_all_ways(&mut self, cell: Cell) -> Option<Cost> {
+        self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key <= cost));
         self.costs.get(cell)
     }
 
@@ -139,17 +181,73 @@ impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
 
     /// Makes `cell` reachable at `cost`, which is no less than that of the last cell yielded.
     pub fn offer(&mut self, cell: Cell, cost: Cost) {
-        let Some(index) = self.costs.index(cell) else {
-            return;
-        };
-        let mark = &mut self.costs.marks[index];
-        let cheaper = *mark == 0 || cost.0 + 1 < *mark;
-        if cheaper
-            && cost <= self.limit
-            && !cell.body(self.ground.mover.size).any(&self.ground.barred)
+        let is_cheaper = self.costs.get(cell).is_none_or(|known| cost < known);
+        if is_cheaper && cost <= self.limit && self.costs.index(cell).is_some() {
+            self.reach(cell, cost);
+        }
+    }
+
+    #[inline(always)]
+    fn search_while(&mut self, goes_on: impl Fn(&CostMap, Cost) -> bool) {
+        while let Some(key) = self.frontier.least_key()
+            && goes_on(&self.costs, Cost(key))
+            && let Some((cell, cost)) = self.frontier.pop()
         {
-            *mark = cost.0 + 1;
-            self.frontier.push(Reverse((cost, cell)));
+            self.expand(cell, cost);
+        }
+    }
+
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        pop: impl Fn(&mut Frontier<(Cell, Cost)>) -> Option<(Cell, Cost)>,
+    ) -> Option<(Cell, Cost)> {
+        loop {
+            let (cell, cost) = pop(&mut self.frontier)?;
+            if self.expand(cell, cost) {
+                return Some((cell, cost));
+            }
+        }
+    }
+
+    /// Offers each neighbour the way through `cell`, unless a cheaper way to that has been found since.
+    #[inline(always)]
+    fn expand(&mut self, cell: Cell, cost: Cost) -> bool {
+        if self.costs.at(cell) != cost {
+            return false;
+        }
+        let Ground { grid, mover, .. } = self.ground;
+        let steps = match self.inward {
+            true => grid.steps_into(cell, mover),
+            false => grid.steps_out_of(cell, mover),
+        };
+        // The least that a step can come to rules most neighbours out at once.
+        let (rules, all_are_dear) = (grid.rules(), u32::from(steps.legal & !steps.dear == 0));
+        let least = [
+            cost + Cost(rules.straight << all_are_dear),
+            cost + Cost(rules.diagonal << all_are_dear),
+        ];
+        if least[0] > self.limit {
+            return true;
+        }
+        for direction in directions_in(self.costs.dearer_around(cell, least) & steps.legal) {
+            let (next, cost) = (
+                cell + DIRECTIONS[direction],
+                cost + grid.cost_of(steps, direction),
+            );
+            if cost < self.costs.at(next) && cost <= self.limit {
+                self.reach(next, cost);
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, cell: Cell, cost: Cost) {
+        if !self.ground.bars(cell) {
+            self.costs.set(cell, cost);
+            self.frontier
+                .push((cost + self.guide.still_to_go(cell)).0, (cell, cost));
         }
     }
 }
@@ -158,23 +256,6 @@ impl<Barred: Fn(Cell) -> bool> Iterator for Search<'_, Barred> {
     type Item = (Cell, Cost);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (cost, cell) = loop {
-            let Reverse((cost, cell)) = self.frontier.pop()?;
-            if self.costs.get(cell) == Some(cost) {
-                break (cost, cell);
-            }
-        };
-        let Ground { grid, mover, .. } = self.ground;
-        for (direction, offset) in DIRECTIONS.into_iter().enumerate() {
-            let step = if self.inward {
-                grid.step_in(cell + offset, direction ^ 1, mover)
-            } else {
-                grid.step_in(cell, direction, mover)
-            };
-            if let Some(step) = step {
-                self.offer(cell + offset, cost + step);
-            }
-        }
-        Some((cell, cost))
+        self.advance(Frontier::pop_in_order)
     }
 }

@@ -8,11 +8,11 @@ use super::{Cell, Grid, disc, in_disc};
 
 impl Grid {
     /// Whether `cell` is within `radius` of `centre`, with no wall between.
-    pub fn is_around(&self, centre: Cell, radius: u32, cell: Cell) -> bool {
+    pub(crate) fn is_around(&self, centre: Cell, radius: u32, cell: Cell) -> bool {
         in_disc(cell - centre, radius) && self.in_sight(centre, cell)
     }
 
-    pub fn around(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
+    pub(crate) fn around(&self, centre: Cell, radius: u32) -> impl Iterator<Item = Cell> {
         disc(centre, radius).filter(move |&cell| self.in_sight(centre, cell))
     }
 
@@ -21,12 +21,12 @@ impl Grid {
     /// The line is followed exactly, so sight is symmetric. It grazes one wall's corner, but does
     /// not slip between two walls that touch there.
     pub fn in_sight(&self, from: Cell, to: Cell) -> bool {
-        self.is_clear_up_to(from, to) && !self.is_wall(to)
+        !self.is_wall(from) && !self.is_wall(to) && self.is_clear_up_to(from, to)
     }
 
     /// Whether someone on `from` can use what stands on `to`, which may be solid. By hand, that is
     /// with a `range` of 1, it does not reach over a cliff.
-    pub fn reaches(&self, from: Cell, to: Cell, range: u32) -> bool {
+    pub(crate) fn reaches(&self, from: Cell, to: Cell, range: u32) -> bool {
         in_disc(to - from, range)
             && self.is_clear_up_to(from, to)
             && (range > 1 || !self.has_cliff_between(from, to))

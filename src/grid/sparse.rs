@@ -15,11 +15,14 @@ pub(crate) struct CellMap<T> {
     rows: Vec<Vec<Option<Box<Tile<T>>>>>,
 }
 
-impl<T: Copy> CellMap<T> {
-    pub fn new() -> Self {
+impl<T> Default for CellMap<T> {
+    fn default() -> Self {
         Self { rows: Vec::new() }
     }
+}
 
+impl<T: Copy> CellMap<T> {
+    #[inline]
     pub fn get(&self, cell: Cell) -> Option<T> {
         let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
         self.rows.get(y / SIDE)?.get(x / SIDE)?.as_ref()?[y % SIDE * SIDE + x % SIDE]

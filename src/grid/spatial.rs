@@ -1,97 +1,142 @@
 //! The spatial grid: round bodies sorted into square buckets, so that each looks only at its neighbours.
 
-use std::iter::successors;
-
 use bevy::math::{FloatPow, IVec2, Rect, Vec2};
 
+/// Where bodies are spread more thinly than this, buckets are larger than a cell.
+const BUCKETS_PER_BODY: f32 = 16.0;
+
+/// Something round that stands on the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Body<T> {
+pub struct Body<T> {
+    /// Whatever tells it from the others.
     pub owner: T,
+    /// Of its middle. The middle of a cell is at whole numbers.
     pub position: Vec2,
+    /// In cells.
     pub radius: f32,
 }
 
-/// Filling and clearing it take time by the number of bodies, whatever the size of the map.
-pub(crate) struct SpatialGrid<T> {
-    columns: IVec2,
-    /// For each bucket, the last body that was put in it.
-    heads: Vec<Option<u32>>,
-    /// Each with its bucket, and the body that was put in that before it.
-    bodies: Vec<(Body<T>, usize, Option<u32>)>,
+/// Finds the bodies near a point, and steers round them.
+///
+/// Filling it takes time by the number of bodies, however far apart they are.
+pub struct SpatialGrid<T> {
+    corner: Vec2,
+    /// Of a bucket, in cells.
+    side: f32,
+    size: IVec2,
+    /// Bucket by bucket and row by row, so that neighbours lie together in memory.
+    bodies: Vec<Body<T>>,
+    /// Where each bucket's bodies begin, and then where the last one's end.
+    starts: Vec<u32>,
     largest_radius: f32,
 }
 
 impl<T> Default for SpatialGrid<T> {
     fn default() -> Self {
         Self {
-            columns: IVec2::ONE,
-            heads: vec![None],
+            corner: Vec2::ZERO,
+            side: 1.0,
+            size: IVec2::ONE,
             bodies: Vec::new(),
+            starts: vec![0; 2],
             largest_radius: 0.0,
         }
     }
 }
 
-impl<T> SpatialGrid<T> {
-    /// In cells.
-    const SIDE: f32 = 2.0;
+impl<T: Copy> FromIterator<Body<T>> for SpatialGrid<T> {
+    fn from_iter<I: IntoIterator<Item = Body<T>>>(bodies: I) -> Self {
+        let unsorted = Vec::from_iter(bodies);
+        let Some(first) = unsorted
+            .first()
+            .map(|body| Rect::from_corners(body.position, body.position))
+        else {
+            return Self::default();
+        };
+        let bounds = unsorted
+            .iter()
+            .fold(first, |bounds, body| bounds.union_point(body.position));
+        let corner = (bounds.min + 0.5).floor() - 0.5;
+        let (span, most) = (
+            bounds.max - corner,
+            BUCKETS_PER_BODY * unsorted.len() as f32,
+        );
+        let side = (span.max_element() / most.sqrt()).ceil().max(1.0);
+        let size = (span / side).as_ivec2().max(IVec2::ZERO) + 1;
+        let mut grid = Self {
+            corner,
+            side,
+            size,
+            bodies: unsorted.clone(),
+            starts: vec![0; size.element_product() as usize + 1],
+            largest_radius: unsorted.iter().map(|body| body.radius).fold(0.0, f32::max),
+        };
 
-    /// `size` is that of the map, in cells.
-    pub fn refill(&mut self, size: IVec2, bodies: impl IntoIterator<Item = Body<T>>) {
-        for (_, bucket, _) in self.bodies.drain(..) {
-            self.heads[bucket] = None;
+        // A counting sort. Each start is first its bucket's end, and moves down as that fills.
+        let buckets: Vec<_> = unsorted
+            .iter()
+            .map(|body| grid.index(grid.bucket_of(body.position)))
+            .collect();
+        for &bucket in &buckets {
+            grid.starts[bucket] += 1;
         }
-        self.columns = (size.as_vec2() / Self::SIDE).ceil().as_ivec2();
-        self.heads
-            .resize(self.columns.element_product() as usize, None);
-        self.largest_radius = 0.0;
-        for body in bodies {
-            let bucket = self.index(self.bucket_of(body.position));
-            let before = self.heads[bucket].replace(self.bodies.len() as u32);
-            self.largest_radius = self.largest_radius.max(body.radius);
-            self.bodies.push((body, bucket, before));
+        let mut total = 0;
+        for start in &mut grid.starts {
+            total += *start;
+            *start = total;
         }
+        for (body, bucket) in unsorted.into_iter().zip(buckets) {
+            grid.starts[bucket] -= 1;
+            grid.bodies[grid.starts[bucket] as usize] = body;
+        }
+        grid
     }
+}
 
+impl<T> SpatialGrid<T> {
     /// The bodies whose edges are within `reach` of `point`.
+    #[inline]
     pub fn near(&self, point: Vec2, reach: f32) -> impl Iterator<Item = &Body<T>> {
-        let span = reach + self.largest_radius;
+        let span = reach.max(0.0) + self.largest_radius;
         let (low, high) = (self.bucket_of(point - span), self.bucket_of(point + span));
-        (low.y..=high.y)
-            .flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
-            .flat_map(|bucket| self.within(self.index(bucket)))
+        (low.y..high.y + 1)
+            .flat_map(move |y| self.between(low.with_y(y), high.with_y(y)))
             .filter(move |body| {
                 body.position.distance_squared(point) <= (reach + body.radius).squared()
             })
     }
 
     /// The ground that each bucket with anyone in it covers, and how many are.
-    pub fn buckets(&self) -> impl Iterator<Item = (Rect, usize)> {
-        let firsts = self.bodies.iter().filter(|(.., before)| before.is_none());
-        firsts.map(|(body, bucket, _)| {
-            let corner = self.bucket_of(body.position).as_vec2() * Self::SIDE - 0.5;
-            (
-                Rect::from_corners(corner, corner + Self::SIDE),
-                self.within(*bucket).count(),
-            )
+    pub(crate) fn buckets(&self) -> impl Iterator<Item = (Rect, usize)> {
+        let together =
+            |a: &Body<T>, b: &Body<T>| self.bucket_of(a.position) == self.bucket_of(b.position);
+        self.bodies.chunk_by(together).map(|bodies| {
+            let corner = self.corner + self.bucket_of(bodies[0].position).as_vec2() * self.side;
+            (Rect::from_corners(corner, corner + self.side), bodies.len())
         })
     }
 
-    fn within(&self, bucket: usize) -> impl Iterator<Item = &Body<T>> {
-        let entry = |index: Option<u32>| index.map(|index| &self.bodies[index as usize]);
-        successors(entry(self.heads[bucket]), move |&&(.., before)| {
-            entry(before)
-        })
-        .map(|(body, ..)| body)
+    /// Those in a run of buckets along one row.
+    #[inline]
+    fn between(&self, first: IVec2, last: IVec2) -> &[Body<T>] {
+        let (start, end) = (
+            self.starts[self.index(first)],
+            self.starts[self.index(last) + 1],
+        );
+        self.bodies
+            .get(start as usize..end as usize)
+            .unwrap_or_default()
     }
 
+    #[inline]
     fn bucket_of(&self, point: Vec2) -> IVec2 {
-        ((point + 0.5) / Self::SIDE)
+        ((point - self.corner) / self.side)
             .as_ivec2()
-            .clamp(IVec2::ZERO, self.columns - 1)
+            .clamp(IVec2::ZERO, self.size - 1)
     }
 
+    #[inline]
     fn index(&self, bucket: IVec2) -> usize {
-        (bucket.y * self.columns.x + bucket.x) as usize
+        (bucket.y * self.size.x + bucket.x) as usize
     }
 }

@@ -2,17 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Terrain {
+#[non_exhaustive]
+pub enum Terrain {
+    /// `.` in a level's map.
     Floor,
+    /// `,`: a walker pays double to enter it.
     Difficult,
+    /// `~`: only a flyer crosses it.
     Water,
+    /// `_`: only a flyer crosses it.
     Chasm,
+    /// `#`: nothing crosses it, or sees through it.
     Wall,
 }
 
 impl Terrain {
-    pub const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 5] = [
         Self::Floor,
         Self::Difficult,
         Self::Water,
@@ -20,12 +27,13 @@ impl Terrain {
         Self::Wall,
     ];
 
-    pub fn from_glyph(glyph: char) -> Option<Self> {
+    pub(crate) fn from_glyph(glyph: char) -> Option<Self> {
         Self::ALL
             .into_iter()
             .find(|terrain| terrain.glyph() == glyph)
     }
 
+    /// What stands for it in a level's map.
     pub fn glyph(self) -> char {
         match self {
             Self::Floor => '.',
@@ -36,7 +44,7 @@ impl Terrain {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Floor => "floor",
             Self::Difficult => "difficult ground",
@@ -46,7 +54,7 @@ impl Terrain {
         }
     }
 
-    pub fn carries(self, flies: bool) -> bool {
+    pub(crate) fn carries(self, flies: bool) -> bool {
         match self {
             Self::Floor | Self::Difficult => true,
             Self::Water | Self::Chasm => flies,

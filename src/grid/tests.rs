@@ -11,10 +11,7 @@ const USUAL: StepRules = StepRules {
     diagonal: 5,
     cliff: 1,
 };
-const FLYER: Mover = Mover {
-    size: 1,
-    flies: true,
-};
+const FLYER: Mover = Mover::FLYER;
 const SIDE: i32 = 12;
 
 /// A digit is floor of that height.
@@ -157,6 +154,37 @@ fn a_cone_clips_a_large_body_whose_centre_is_outside_it() {
     assert!(!cone.clips(Cell::new(-3, 0), 1));
 }
 
+#[test]
+fn a_picture_that_is_no_map_is_refused() {
+    for picture in ["", ".. .", ".x", &".".repeat(1025)] {
+        assert!(Grid::from_picture(picture).is_err(), "{picture}");
+    }
+}
+
+#[test]
+fn cells_far_off_the_map_have_no_range_path_or_cost() {
+    let (grid, near) = (open(3), Cell::new(1, 1));
+    let finder = Wayfinder::new(grid.clone(), FLYER);
+    for far in [
+        Cell::new(-1, 1),
+        Cell::new(i32::MAX, i32::MIN),
+        Cell::new(1, i32::MAX),
+    ] {
+        assert_eq!(grid.range(far, FLYER, u32::MAX).cells, []);
+        assert_eq!(
+            [
+                grid.path(near, far, FLYER),
+                grid.path(far, near, FLYER),
+                finder.path(near, far)
+            ],
+            [None, None, None]
+        );
+        assert_eq!(grid.distances_to(far, FLYER).get(near), None);
+        assert_eq!(grid.distances_to(near, FLYER).get(far), None);
+        assert!(!grid.in_sight(far, near));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -177,6 +205,52 @@ proptest! {
         for goal in grid.cells().step_by(7) {
             let inward = Search::towards(grid.ground(Mover::WALKER), [(goal, Cost::ZERO)]).settle(start);
             prop_assert_eq!(inward, outward.get(&goal).copied());
+        }
+    }
+
+    #[test]
+    fn a_search_yields_what_a_plain_dijkstra_finds_and_in_order(
+        grid in rough_ground(),
+        goals in prop::collection::vec((any_cell(), 0..90_u32), 1..4),
+        size in 1..3_u8,
+        flies: bool,
+    ) {
+        let mover = Mover { size, flies };
+        // `None` stands for all the goals at once.
+        let before = |cell: &Option<Cell>| -> Vec<_> {
+            match *cell {
+                None => goals.iter().map(|&(goal, cost)| (Some(goal), cost)).collect(),
+                Some(to) => disc(to, 1).filter_map(|from| Some((Some(from), grid.step(from, to, mover)?.0))).collect(),
+            }
+        };
+        let found = pathfinding::prelude::dijkstra_all(&None, before);
+        let mut expected: Vec<_> = found.into_iter().map(|(cell, (_, cost))| (cell.unwrap(), Cost(cost))).collect();
+        expected.sort_by_key(|&(cell, cost)| (cost, cell));
+        let search = Search::towards(grid.ground(mover), goals.iter().map(|&(goal, cost)| (goal, Cost(cost))));
+        prop_assert_eq!(search.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn landmarks_lead_to_a_cheapest_path(grid in rough_ground(), goal in any_cell(), flies: bool) {
+        let mover = Mover { size: 1, flies };
+        let (finder, costs) = (Wayfinder::new(grid.clone(), mover), grid.distances_to(goal, mover));
+        for start in grid.cells().filter(|&cell| grid.carries(cell, mover)) {
+            let path = finder.path(start, goal);
+            prop_assert_eq!(path.as_ref().map(|path| path.cost), costs.get(start));
+            if let Some(path) = path {
+                let walked = path.cells.windows(2).map(|step| grid.step(step[0], step[1], mover).unwrap().0).sum();
+                prop_assert_eq!((path.cells[0], path.end(), Cost(walked)), (start, goal, path.cost));
+            }
+        }
+    }
+
+    #[test]
+    fn the_baked_steps_are_those_that_the_rule_allows(grid in rough_ground()) {
+        for from in grid.cells() {
+            for to in DIRECTIONS.map(|offset| from + offset) {
+                let is_legal = grid.would_step(from, to) && grid.carries(to, Mover::WALKER);
+                prop_assert_eq!(grid.step(from, to, Mover::WALKER).is_some(), is_legal);
+            }
         }
     }
 
@@ -247,8 +321,24 @@ proptest! {
     }
 
     #[test]
+    fn bodies_that_all_steer_at_once_never_overlap(goal in (0.0..6.0_f32, 0.0..6.0_f32), pace in 0.02..0.4_f32) {
+        let body = |cell: Cell| Body { owner: cell, position: cell.centre(), radius: 0.35 };
+        let mut bodies: Vec<_> = Cell::new(0, 0).body(6).map(body).collect();
+        for _ in 0..40 {
+            let grid = SpatialGrid::from_iter(bodies.iter().copied());
+            for body in &mut bodies {
+                body.position += grid.steer(body, (Vec2::from(goal) - body.position).clamp_length_max(pace), |_| {});
+            }
+        }
+        for (i, body) in bodies.iter().enumerate() {
+            prop_assert!(bodies[..i].iter().all(|other| other.position.distance(body.position) > 0.699));
+        }
+        prop_assert!(bodies.iter().any(|body| body.position.distance(goal.into()) < 0.6));
+    }
+
+    #[test]
     fn a_cell_map_agrees_with_a_plain_map(changes in prop::collection::vec((0..20, 0..20, any::<Option<u8>>()), 0..200)) {
-        let (mut tiled, mut plain) = (CellMap::new(), BTreeMap::new());
+        let (mut tiled, mut plain) = (CellMap::default(), BTreeMap::new());
         for (x, y, value) in changes {
             let cell = Cell::new(x, y);
             prop_assert_eq!(tiled.replace(cell, value), plain.insert(cell, value).flatten());
@@ -259,9 +349,7 @@ proptest! {
     #[test]
     fn the_spatial_grid_finds_just_the_bodies_in_reach(bodies in prop::collection::vec((-0.5..19.5_f32, -0.5..9.5_f32, 0.3..1.9_f32), 1..60), reach in 0.0..3.0_f32) {
         let bodies: Vec<_> = (0..).zip(bodies).map(|(owner, (x, y, radius))| Body { owner, position: Vec2::new(x, y), radius }).collect();
-        let mut grid = SpatialGrid::default();
-        grid.refill(IVec2::new(7, 30), bodies.iter().rev().copied());
-        grid.refill(IVec2::new(20, 10), bodies.iter().copied());
+        let grid = SpatialGrid::from_iter(bodies.iter().copied());
         let point = bodies[0].position;
         let mut found: Vec<u32> = grid.near(point, reach).map(|body| body.owner).collect();
         found.sort_unstable();

@@ -124,7 +124,7 @@ fn flood(
     (mover, leap): (Mover, u32),
     jumps: &[Jump],
 ) -> CellMap<()> {
-    let (mut seen, mut borders) = (CellMap::new(), Vec::new());
+    let (mut seen, mut borders) = (CellMap::default(), Vec::new());
     open.retain(|&start| seen.replace(start, Some(())).is_none());
     loop {
         while let Some(cell) = open.pop() {

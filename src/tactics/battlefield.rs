@@ -94,7 +94,7 @@ impl From<Vec<Unit>> for Roster {
     fn from(units: Vec<Unit>) -> Self {
         let mut roster = Self {
             units: Vec::new(),
-            by_cell: CellMap::new(),
+            by_cell: CellMap::default(),
         };
         for unit in units {
             roster.push(unit);

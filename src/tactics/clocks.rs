@@ -2,9 +2,20 @@
 
 use super::movement::MoveHistory;
 use super::rounds::HORDE_DELAY;
-use super::{Battlefield, Motion, Outcome, Phase, Resolver};
+use super::{Battlefield, Motion, Outcome, Phase, Resolver, Unit};
 use crate::content::{Combat, Objective, Side};
 use crate::step::Ticks;
+
+impl Unit {
+    /// On the live clock everyone may move, and may act once it has recovered from its last skill.
+    pub(super) fn recover(&mut self, now: Ticks) {
+        let recovered = (1, now < self.motion.recovered_at);
+        // Writing to every unit of a sleeping horde would be most of its cost.
+        if (self.moves_left, self.has_acted) != recovered {
+            (self.moves_left, self.has_acted) = recovered;
+        }
+    }
+}
 
 impl Battlefield {
     /// Whether this live tick is the last, because a pack was alerted in it.
@@ -22,13 +33,9 @@ impl Battlefield {
         }
     }
 
-    /// On the live clock everyone may move, and may act once it has recovered from its last skill.
     pub(super) fn recover(&mut self) {
         let now = self.now;
-        for unit in self.standing_mut() {
-            unit.moves_left = 1;
-            unit.has_acted = now < unit.motion.recovered_at;
-        }
+        self.standing_mut().for_each(|unit| unit.recover(now));
     }
 
     /// Whether there is nothing to take turns with. A wave that is about to land counts as something.
@@ -95,7 +102,6 @@ impl Resolver<'_> {
         }
         self.field.now = self.field.now + Ticks(1);
         self.wear_off();
-        self.field.recover();
         // Each side burns at the moment that its phase would begin.
         if new_round {
             let (round, side) = (self.field.round(), Side::Party);

@@ -41,11 +41,13 @@ pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, Fate, Outcome};
 pub(crate) use resolver::Resolver;
 pub(crate) use restore::fill;
-pub(crate) use rounds::{Phase, Verdict};
+pub(crate) use rounds::Phase;
+pub use rounds::Verdict;
 pub(crate) use slots::{open_slots, slots_around};
 pub(crate) use strides::{Errand, Motion, REST_ZONE, Target};
 pub(crate) use threat::{threatened, watched};
-pub(crate) use unit::{ActiveStatus, KnownSkill, Unit, UnitId};
+pub use unit::UnitId;
+pub(crate) use unit::{ActiveStatus, KnownSkill, Unit};
 
 use crate::content::{Rulebook, Side};
 use crate::step::{Queue, Step, StepSystems};

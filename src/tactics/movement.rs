@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Battlefield, Outcome, Refusal, Resolver, Unit, UnitId};
 use crate::content::{Content, Side, StatusEffect};
-use crate::grid::{Cell, Cost, Path, Range, budget, find_path, in_disc};
+use crate::grid::{Cell, Cost, Path, Range, budget, disc, find_path, in_disc};
 
 /// The party's moves that can still be undone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +56,34 @@ impl Battlefield {
         self.destinations_after(content, unit, &Path::standing_on(unit.cell()))
     }
 
-    /// The same, for a move that begins with `walked`.
+    /// The one of its [`destinations`](Self::destinations) that ranks lowest, and among those the cheapest.
+    pub fn best_destination<Rank: Ord>(
+        &self,
+        content: &Content,
+        unit: &Unit,
+        rank: impl Fn(Cell) -> Option<Rank>,
+    ) -> Option<Cell> {
+        // If the best that open floor would allow can be walked straight to, no search can better it.
+        let (start, mut best) = (unit.cell(), None);
+        disc(start, unit.pace(content)).for_each(|cell| {
+            let hoped = rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
+            if hoped.is_some()
+                && (best.is_none() || hoped < best)
+                && self.obstructing(unit, cell).is_none()
+            {
+                best = hoped;
+            }
+        });
+        let (.., hoped_for) = best?;
+        if Path::direct(&self.ground(unit.side, unit.mover), start, hoped_for).is_some() {
+            return Some(hoped_for);
+        }
+        let cells = self.destinations(content, unit).into_iter();
+        let ranked = cells.filter_map(|(cell, cost)| Some((rank(cell)?, cost, cell)));
+        ranked.min().map(|(.., cell)| cell)
+    }
+
+    /// Its destinations, for a move that begins with `walked`.
     pub fn destinations_after(
         &self,
         content: &Content,

@@ -23,10 +23,13 @@ pub(crate) enum Phase {
     Over(Verdict),
 }
 
+/// How a battle ended, for the party.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub enum Verdict {
+    /// The objective is met.
     Victory,
+    /// It no longer can be.
     Defeat,
 }
 
@@ -83,15 +86,17 @@ impl Resolver<'_> {
         self.land_marks(side);
     }
 
-    /// Ends the statuses and hazards whose time is up.
+    /// Ends the statuses, hazards and live recoveries whose time is up.
     pub(super) fn wear_off(&mut self) {
-        let now = self.field.now;
+        let (now, is_live) = (self.field.now, self.field.phase == Phase::Live);
         self.field.hazards.retain(|hazard| hazard.until > now);
-        for unit in self
-            .field
-            .standing_mut()
-            .filter(|unit| !unit.statuses.is_empty())
-        {
+        for unit in self.field.standing_mut() {
+            if is_live {
+                unit.recover(now);
+            }
+            if unit.statuses.is_empty() {
+                continue;
+            }
             let over = unit.statuses.extract_if(.., |status| status.until <= now);
             self.outcomes.extend(over.map(|status| Outcome::Recovered {
                 unit: unit.id,

@@ -10,7 +10,7 @@ use crate::content::{Brain, Content, Id, Reach, Side, Skill, Spawn, StatusEffect
 use crate::grid::{Cell, Mover};
 use crate::step::Ticks;
 
-/// Counts from 0 in each battle, heroes first, and is never used twice. It breaks every tie.
+/// Names a unit. It counts from 0 in each battle, heroes first, and is never used twice. It breaks every tie.
 #[derive(
     Component,
     Clone,
@@ -26,7 +26,7 @@ use crate::step::Ticks;
     Deserialize,
 )]
 #[serde(transparent)]
-pub(crate) struct UnitId(pub u32);
+pub struct UnitId(pub(crate) u32);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

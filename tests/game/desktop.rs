@@ -87,6 +87,18 @@ impl Desktop {
         desktop
     }
 
+    /// What the game holds of the machine's memory.
+    pub fn resident_kibibytes(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.game.0.id())).unwrap();
+        let line = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmRSS:"))
+            .unwrap();
+        line.trim_matches(|glyph: char| !glyph.is_ascii_digit())
+            .parse()
+            .unwrap()
+    }
+
     pub fn xdotool(&self, commands: &str) {
         let status = Command::new("xdotool")
             .args(commands.split(' '))

@@ -8,6 +8,8 @@ mod commands;
 mod desktop;
 mod documents;
 #[cfg(all(feature = "client", target_os = "linux"))]
+mod economy;
+#[cfg(all(feature = "client", target_os = "linux"))]
 mod editors;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod gamepad;

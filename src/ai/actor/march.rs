@@ -239,11 +239,10 @@ impl<'a> Actor<'a> {
                 continue;
             }
             // Staying wins a tie, so a crowd comes to rest.
-            let cells = self.field.destinations(self.content, unit).into_iter();
-            let best = cells
-                .filter_map(|(cell, cost)| Some((self.badness(marcher, cell)?, cost, cell)))
-                .min();
-            if let Some((.., cell)) = best.filter(|&(.., cell)| cell != unit.cell()) {
+            let best = self
+                .field
+                .best_destination(self.content, unit, |cell| self.badness(marcher, cell));
+            if let Some(cell) = best.filter(|&cell| cell != unit.cell()) {
                 let order = BattleOrder::Move {
                     unit: marcher.id,
                     via: vec![cell],

@@ -46,17 +46,17 @@ pub(super) fn act(
     mut outcomes: ResMut<Queue<Outcome>>,
     minds: Query<(&UnitId, &Mind, Option<&Slot>)>,
 ) {
-    let is_due = who_is_due(&field);
-    let mut members: Vec<Member> = minds
-        .iter()
-        .filter(|&(&id, ..)| is_due(&field[id]))
-        .map(|(&id, mind, slot)| Member {
+    let mut members: Vec<Member> = {
+        let is_due = who_is_due(&field);
+        let due = minds.iter().filter(|&(&id, ..)| is_due(&field[id]));
+        due.map(|(&id, mind, slot)| Member {
             id,
             intent: &mind.intent,
             target: mind.target,
             slot,
         })
-        .collect();
+        .collect()
+    };
     members.sort_unstable_by_key(|member| member.id);
     let (party, horde) =
         members.split_at(members.partition_point(|member| field[member.id].side == Side::Party));

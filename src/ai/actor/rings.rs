@@ -104,7 +104,7 @@ impl Actor<'_> {
                 .flat_map(|&cell| DIRECTIONS.map(|offset| cell + offset));
             let places = edge.filter_map(|cell| Some((cell, worth(costs.get(cell)?))));
             let grid = &field.grid;
-            let mut search = Search::towards(
+            let search = Search::towards(
                 Ground {
                     grid,
                     mover,
@@ -113,8 +113,7 @@ impl Actor<'_> {
                 places,
             );
             self.effort.path_searches += 1;
-            search.by_ref().for_each(drop);
-            detours.insert(sort, search.into_costs());
+            detours.insert(sort, search.finish());
         }
         Detours(detours)
     }

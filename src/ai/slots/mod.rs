@@ -55,14 +55,19 @@ pub(super) fn assign(
     mut screened: ResMut<Screened>,
     minds: Query<(Entity, &UnitId, Has<Slot>), With<Mind>>,
 ) {
-    let (openings, most_for_one_hero) = openings(&field, &mut effort);
-    screened.0 = screened_bearers(&field, most_for_one_hero);
-    let mut assignment = Assignment::of_holders(&field, &content, &openings, &mut effort);
-    if field.phase != Phase::HordeStrikes {
-        assignment.hand_out_all(&openings, &screened, &approach, &mut effort);
+    let mut slots = BTreeMap::new();
+    screened.0.clear();
+    if field.engaged().next().is_some() {
+        let (openings, most_for_one_hero) = openings(&field, &mut effort);
+        screened.0 = screened_bearers(&field, most_for_one_hero);
+        let mut assignment = Assignment::of_holders(&field, &content, &openings, &mut effort);
+        if field.phase != Phase::HordeStrikes {
+            assignment.hand_out_all(&openings, &screened, &approach, &mut effort);
+        }
+        slots = assignment.slots;
     }
     for (entity, id, had_slot) in &minds {
-        if let Some(slot) = assignment.slots.remove(id) {
+        if let Some(slot) = slots.remove(id) {
             commands.entity(entity).insert(slot);
         } else if had_slot {
             commands.entity(entity).remove::<Slot>();

@@ -2,6 +2,8 @@ mod odds;
 mod replays;
 mod saves;
 mod sites;
+mod slots;
+mod soak;
 mod visits;
 
 use std::path::Path;

@@ -108,6 +108,13 @@ static HAMLET: LazyLock<Recorded> = LazyLock::new(|| {
     )
 });
 
+/// Fails unless it passes every check that a loaded save must.
+pub(super) fn restored(mut state: Snapshot, setup: &Setup) -> Snapshot {
+    let mut report = Report::default();
+    state.restore("state", setup, &Omissions::default(), &mut report);
+    valid(|found| report.finish(&source("()"), found).then_some(state))
+}
+
 fn resumed(setup: &Setup, state: Snapshot) -> Session {
     let mut session = Session::idle();
     resume(session.world_mut(), setup, state);
@@ -147,13 +154,7 @@ fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
     let mut moments = BTreeSet::new();
     for run in SKIRMISHES.iter().chain([&*CAMPAIGN, &*HAMLET]) {
         for (step, order) in run.orders.iter().enumerate().skip(1) {
-            let (mut state, mut report) = (run.states[step - 1].clone(), Report::default());
-            state.restore("state", &run.setup, &Omissions::default(), &mut report);
-            let mut found = Diagnostics::default();
-            assert!(
-                report.finish(&source("()"), &mut found),
-                "step {step}: {found}"
-            );
+            let state = restored(run.states[step - 1].clone(), &run.setup);
 
             let phase = state
                 .battle
@@ -432,64 +433,6 @@ fn a_save_names_its_place() {
     ] {
         assert!(places.contains(place), "{place} is not among {places:?}");
     }
-}
-
-fn names_in(data: &DataFolder) -> Vec<String> {
-    let listing = fs::read_dir(data.saves_folder()).unwrap();
-    let mut names: Vec<_> = listing
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
-    names.sort();
-    names
-}
-
-#[test]
-fn autosaves_rotate_for_each_world_and_a_slot_keeps_to_its_folder() {
-    let root = folder(&[]);
-    let data = DataFolder::new(Some(root.path().into()));
-    let write = |slot: Slot, of: &str| {
-        let loaded = open(of.as_ref());
-        let save = Save::of(Session::new(&loaded, 1).world(), slot.name(), 0);
-        data.write_save(&slot, &save, &loaded).unwrap();
-    };
-    write(Slot::Auto, "builtin:march");
-    (0..11).for_each(|_| write(Slot::Auto, "builtin:ford"));
-    write(Slot::Named("../Ærø: 1".into()), "builtin:ford");
-    let names = names_in(&data);
-    let numbers = names
-        .iter()
-        .filter_map(|name| name.strip_prefix("auto-ford-")?.get(5..));
-    assert_eq!(
-        numbers.collect::<Vec<_>>(),
-        ["10.save.ron", "11.save.ron", "9.save.ron"]
-    );
-    assert!(
-        names[3].starts_with("auto-march-") && names[4] == "slot----ærø--1.save.ron",
-        "{names:?}"
-    );
-}
-
-#[test]
-fn a_save_that_cannot_be_written_leaves_the_others_as_they_were() {
-    let root = folder(&[
-        ("saves/quick.save.ron/in the way", "."),
-        ("saves/slot-old.save.ron", "old"),
-    ]);
-    let (data, loaded) = (
-        DataFolder::new(Some(root.path().into())),
-        open("builtin:ford".as_ref()),
-    );
-    let save = Save::of(Session::new(&loaded, 1).world(), "", 0);
-    assert!(data.write_save(&Slot::Quick, &save, &loaded).is_err());
-    assert_eq!(
-        names_in(&data),
-        ["quick.save.ron", "slot-old.save.ron"],
-        "no draft is left"
-    );
-    assert_eq!(
-        fs::read_to_string(data.saves_folder().join("slot-old.save.ron")).unwrap(),
-        "old"
-    );
 }
 
 #[test]

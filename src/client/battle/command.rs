@@ -134,11 +134,23 @@ pub(crate) fn point(
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
     mut selection: ResMut<Selection>,
+    mut last_input: Local<(Option<Vec2>, bool)>,
 ) {
     let is_talking = site
         .as_ref()
         .is_some_and(|site| site.speech(&level).is_some());
     let pixel = pointer.on_map().filter(|_| free.is_empty() && !is_talking);
+    let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
+    let has_input =
+        std::mem::replace(&mut *last_input, (pixel, threat_held)) != (pixel, threat_held);
+    if !(has_input
+        || viewer.has_moved()
+        || field.is_changed()
+        || selection.is_changed()
+        || device.is_changed())
+    {
+        return;
+    }
     let cursor = pixel.and_then(|pixel| match *device {
         // It steps from cell to cell, and must get to the one behind a figure.
         Device::Gamepad if field.phase != Phase::Live => {
@@ -146,7 +158,7 @@ pub(crate) fn point(
         }
         _ => cell_under(&viewer, &field, pixel),
     });
-    let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
+
     let is_taken =
         selection.skill.is_some() || cursor.is_some_and(|cell| field.unit_at(cell).is_some());
     let thing = site

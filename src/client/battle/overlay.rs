@@ -18,15 +18,20 @@ pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content): (Res<Battlefield>, Res<Rulebook>),
-    (cast, figures): (Res<Cast>, Query<&Transform>),
+    (cast, figures): (Res<Cast>, Query<Ref<Transform>>),
     mut painter: MarkPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
     // The plan is of the rules' board, which the view matches only once it has caught up.
     let shown = playback.is_caught_up();
+    let figure = selection
+        .actor()
+        .and_then(|hero| figures.get(cast.of(hero)).ok())
+        .filter(|_| playback.is_live);
+    let has_moved = figure.as_ref().is_some_and(Ref::is_changed);
     if shown == std::mem::replace(&mut *was_shown, shown)
-        && !(shown && (plan.is_changed() || playback.is_live || painter.has_new_colours()))
+        && !(shown && (plan.is_changed() || has_moved || painter.has_new_colours()))
     {
         return;
     }
@@ -101,10 +106,6 @@ pub(crate) fn draw(
         .map(|id| &field[id])
         .filter(|hero| hero.is_standing())
     {
-        let figure = figures
-            .get(cast.of(hero.id))
-            .ok()
-            .filter(|_| playback.is_live);
         let feet = figure.map_or(at(hero.cell()), |figure| {
             ground_at(grid, figure.translation.xz()) + LIFT
         });

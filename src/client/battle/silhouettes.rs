@@ -17,11 +17,24 @@ pub(crate) struct Silhouette(Vec<Entity>);
 
 pub(crate) fn show_the_hidden(
     mut commands: Commands,
-    (terrain, camera): (Single<&TerrainView>, Single<&Transform, With<Rig>>),
+    (terrain, camera): (Single<Ref<TerrainView>>, Single<Ref<Transform>, With<Rig>>),
     (models, paints): (Res<Models>, Res<Paints>),
-    units: Query<(Entity, &Token, &Transform, &Wearing, Option<&Silhouette>)>,
+    units: Query<(
+        Entity,
+        Ref<Token>,
+        Ref<Transform>,
+        &Wearing,
+        Option<&Silhouette>,
+    )>,
 ) {
     for (entity, token, transform, wearing, shown) in &units {
+        if !(terrain.is_changed()
+            || camera.is_changed()
+            || token.is_changed()
+            || transform.is_changed())
+        {
+            continue;
+        }
         let from = transform.translation + ANKLES;
         let is_hidden = token.health > 0
             && terrain.blocks(from, (camera.translation - from).normalize_or_zero());

@@ -95,11 +95,14 @@ fn chunks_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 pub(crate) fn mesh_chunks_in_view(
     mut commands: Commands,
     terrain: Single<(Entity, &mut TerrainView)>,
-    camera: Single<(&Rig, &Transform)>,
+    camera: Single<(&Rig, Ref<Transform>)>,
     (models, paints): (Res<Models>, Res<Paints>),
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (entity, mut view) = terrain.into_inner();
+    if !view.is_changed() && !camera.1.is_changed() {
+        return;
+    }
     for chunk in std::mem::take(&mut view.stale) {
         if let Some((old, _)) = view.meshed.remove(&chunk) {
             commands.entity(old).despawn();

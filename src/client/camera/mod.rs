@@ -76,18 +76,23 @@ pub(crate) fn controls_plugin(app: &mut App) {
 /// Between the scene and the window's logical pixels.
 #[derive(SystemParam)]
 pub(crate) struct Viewer<'w, 's> {
-    camera: Single<'w, 's, (&'static Camera, &'static Transform)>,
+    camera: Single<'w, 's, (&'static Camera, Ref<'static, Transform>)>,
 }
 
 impl Viewer<'_, '_> {
+    /// Since the system last ran.
+    pub fn has_moved(&self) -> bool {
+        self.camera.1.is_changed()
+    }
+
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
-        let (camera, &transform) = *self.camera;
+        let (camera, transform) = (self.camera.0, *self.camera.1);
         camera.world_to_viewport(&transform.into(), point).ok()
     }
 
     /// Where the ray under a pixel is at a given height.
     pub fn point_under(&self, pixel: Vec2, height: f32) -> Option<Vec3> {
-        let (camera, &transform) = *self.camera;
+        let (camera, transform) = (self.camera.0, *self.camera.1);
         let ray = camera.viewport_to_world(&transform.into(), pixel).ok()?;
         ray.plane_intersection_point(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y))
     }

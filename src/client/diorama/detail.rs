@@ -14,7 +14,11 @@ const DRAWN_IN_FULL: usize = 40;
 const MARGIN: f32 = 0.6;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, choose.in_set(FrameSystems::Camera));
+    let has_moved = any_match_filter::<(Changed<Transform>, Or<(With<Detail>, With<Camera3d>)>)>;
+    let is_due = has_moved
+        .or_eager(resource_changed::<Quality>)
+        .or_eager(any_component_removed::<Detail>);
+    app.add_systems(Update, choose.run_if(is_due).in_set(FrameSystems::Camera));
 }
 
 /// On a figure that may be drawn roughly.

@@ -266,9 +266,11 @@ fn pose(
         let model = &content.models[&wearing.model];
         let own = |usual: &Id| &content.animations[model.animation(usual)];
         let figure = figure.into_inner();
-        transform
-            .rotation
-            .smooth_nudge(&Quat::from_rotation_y(figure.facing), 16.0, seconds);
+        let facing = Quat::from_rotation_y(figure.facing);
+        // One that has finished turning must not seem to move.
+        if transform.rotation.dot(facing).abs() < 0.9999 {
+            transform.rotation.smooth_nudge(&facing, 16.0, seconds);
+        }
         figure.clock += seconds;
         figure.flash = (figure.flash - seconds).max(0.0);
 

@@ -18,6 +18,12 @@ use crate::content::{Level, Light, Rgb, Sky};
 const SKY_RADIUS: f32 = 600.0;
 
 pub(crate) fn plugin(app: &mut App) {
+    let lights_have_moved = any_match_filter::<
+        Or<(
+            Changed<Lamp>,
+            (Changed<Transform>, Or<(With<Lamp>, With<Rig>)>),
+        )>,
+    >;
     app.init_resource::<Atmosphere>()
         .add_systems(Startup, spawn_shadow_caster)
         .add_systems(
@@ -26,7 +32,11 @@ pub(crate) fn plugin(app: &mut App) {
                 change_the_sky.run_if(resource_changed::<Atmosphere>),
                 carry_the_sky,
                 cast_shadows.run_if(resource_changed::<Quality>),
-                relight,
+                relight.run_if(
+                    lights_have_moved
+                        .or_eager(resource_changed::<Atmosphere>)
+                        .or_eager(any_component_removed::<Lamp>),
+                ),
             )
                 .in_set(FrameSystems::Camera),
         );
@@ -259,7 +269,7 @@ fn carry_the_sky(
     camera: Single<&Transform, (With<Rig>, Without<Dome>)>,
     mut dome: Single<&mut Transform, With<Dome>>,
 ) {
-    dome.translation = camera.translation;
+    dome.set_if_neq(Transform::from_translation(camera.translation));
 }
 
 fn relight(

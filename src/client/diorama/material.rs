@@ -4,7 +4,6 @@
 
 use bevy::asset::embedded_asset;
 use bevy::light::NotShadowCaster;
-
 use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
@@ -170,10 +169,11 @@ impl Material for DioramaMaterial {
     }
 
     fn alpha_mode(&self) -> AlphaMode {
-        if matches!(self.pass, Pass::Marks | Pass::Silhouette) {
-            AlphaMode::Blend
-        } else {
-            AlphaMode::Opaque
+        match self.pass {
+            Pass::Marks => AlphaMode::Blend,
+            // Masked things are drawn after solid ones, like blended ones, but unsorted and so instanced.
+            Pass::Silhouette => AlphaMode::Mask(0.0),
+            Pass::Solid | Pass::Scenery | Pass::Snow => AlphaMode::Opaque,
         }
     }
 
@@ -215,6 +215,7 @@ impl Material for DioramaMaterial {
         if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
             // Depth falls with distance.
             depth.depth_compare = Some(CompareFunction::Less);
+            depth.depth_write_enabled = Some(false);
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use bevy::prelude::*;
 pub(crate) use figure::{Figure, Glide, Look, spawn_figure};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;
-pub(crate) use material::{Paints, silhouette};
+pub(crate) use material::{DioramaMaterial, Paints, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder};
 pub(crate) use models::{Models, Still};
 pub(crate) use outline::{Outlined, Wearing};

@@ -34,11 +34,18 @@ pub(crate) fn point(
     (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
     (free, menu): (Query<(), With<FreeCamera>>, Res<Menu>),
     mut hover: ResMut<Hover>,
+    mut last_ground: Local<Option<Vec3>>,
 ) {
     let ground = pointer
         .on_map()
         .filter(|_| free.is_empty() && *menu == Menu::Closed)
         .and_then(|pixel| viewer.point_under(pixel, ROAD_LEVEL));
+    if std::mem::replace(&mut *last_ground, ground) == ground
+        && !journey.is_changed()
+        && !hover.is_changed()
+    {
+        return;
+    }
     let target = ground.and_then(|ground| {
         let roads = arrows(&journey, &atlas, &chart).map(|arrow| {
             (

@@ -54,7 +54,7 @@ pub(crate) fn follow_journey(
     rig: Option<Single<&mut Rig, Without<FreeCamera>>>,
 ) {
     let at = chart.point(atlas.position(journey.place));
-    lantern.translation = at + Vec3::Y * 1.8;
+    lantern.set_if_neq(Transform::from_translation(at + Vec3::Y * 1.8));
     for (Traveller(offset), mut figure, mut transform) in &mut travellers {
         let to_go = at + *offset - transform.translation;
         figure.marching = journey.is_travelling();

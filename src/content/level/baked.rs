@@ -30,12 +30,12 @@ const HEIGHTS: u8 = 10;
 const UNDER_A_PROP: u8 = 0x80;
 
 #[derive(Serialize, Deserialize)]
-struct Payload {
+struct Payload<'a> {
     /// The level without its map, and with its legend and prefabs spelt out.
     fields: String,
     width: u16,
     /// Each is ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
-    cells: Vec<u8>,
+    cells: &'a [u8],
     sculptures: BTreeMap<Id, Sculpture>,
 }
 
@@ -56,10 +56,11 @@ impl Level {
             let under_a_prop = u8::from(self.under_props.contains(&cell)) * UNDER_A_PROP;
             terrain * HEIGHTS + self.grid.height(cell) + under_a_prop
         };
+        let cells: Vec<u8> = self.grid.cells().map(pack).collect();
         let payload = Payload {
             fields: to_ron(&file, 2),
             width: self.grid.size().x as u16,
-            cells: self.grid.cells().map(pack).collect(),
+            cells: &cells,
             sculptures: self.sculptures.clone(),
         };
         seal(&postcard::to_allocvec(&payload).expect("a level holds only plain data"))
@@ -71,12 +72,13 @@ impl Level {
         content: &Content,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let opened = unseal(bytes).and_then(|payload| {
-            let payload: Payload = postcard::from_bytes(&payload).map_err(|_| DAMAGED)?;
-            Ok((canvas_of(&payload).ok_or(DAMAGED)?, payload))
-        });
-        let (canvas, payload) =
-            diagnostics.keep(opened.map_err(|fault| Diagnostic::about(name, fault)))?;
+        let about = |fault: &str| Diagnostic::about(name, fault);
+        let payload = diagnostics.keep(unseal(bytes).map_err(|fault| about(&fault)))?;
+        let opened = postcard::from_bytes(&payload)
+            .ok()
+            .and_then(|payload| Some((canvas_of(&payload)?, payload)));
+        let (canvas, payload): (_, Payload) =
+            diagnostics.keep(opened.ok_or_else(|| about(DAMAGED)))?;
         let source = diagnostics.keep(Source::decode(name, payload.fields.as_bytes()))?;
         let draft = Draft {
             file: diagnostics.keep(source.parse())?,
@@ -122,11 +124,14 @@ fn canvas_of(payload: &Payload) -> Option<Canvas> {
         return None;
     }
     let cells = payload.cells.iter().map(|cell| cell & !UNDER_A_PROP);
-    let terrain = |cell: u8| Terrain::ALL.get(usize::from(cell / HEIGHTS)).copied();
+    let kind = |cell: u8| usize::from(cell / HEIGHTS);
+    if kind(cells.clone().max()?) >= Terrain::ALL.len() {
+        return None;
+    }
     let under_props = (0..payload.cells.len()).filter(|&i| payload.cells[i] >= UNDER_A_PROP);
     Some(Canvas {
         size: IVec2::new(width as i32, height as i32),
-        terrain: cells.clone().map(terrain).collect::<Option<_>>()?,
+        terrain: cells.clone().map(|cell| Terrain::ALL[kind(cell)]).collect(),
         heights: cells.map(|cell| cell % HEIGHTS).collect(),
         under_props: under_props
             .map(|i| Cell::new((i % width) as i32, (i / width) as i32))

@@ -149,6 +149,9 @@ pub(super) fn shape(
 }
 
 fn shape_ground(canvas: &mut Canvas, shapes: &[GroundShape], scan: &mut Scan) {
+    if shapes.is_empty() {
+        return;
+    }
     let mut heights: Vec<f32> = canvas.heights.iter().map(|&height| height.into()).collect();
     for (i, &shape) in shapes.iter().enumerate() {
         let (at, size, turn, height, profile): (_, _, _, _, fn(Vec2) -> f32) = match shape {

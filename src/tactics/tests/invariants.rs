@@ -138,6 +138,17 @@ proptest! {
     }
 
     #[test]
+    fn the_best_destination_is_the_best_of_them_all(battle in boards(), ranks in prop::collection::vec(prop::option::weighted(0.9, 0..9_u8), SIDE * SIDE)) {
+        let (field, content) = (battle.field(), content());
+        let rank = |cell: Cell| ranks[(cell.y * SIDE as i32 + cell.x).unsigned_abs() as usize % ranks.len()];
+        for unit in field.standing() {
+            let all = field.destinations(&content, unit).into_iter();
+            let best = all.filter_map(|(cell, cost)| Some((rank(cell)?, cost, cell))).min();
+            prop_assert_eq!(field.best_destination(&content, unit, rank), best.map(|(.., cell)| cell));
+        }
+    }
+
+    #[test]
     fn undoing_random_moves_restores_the_state_hash(mut battle in boards(), picks in prop::collection::vec(any::<[Index; 2]>(), 1..6)) {
         let before = battle.session.snapshot().hash();
         let mut outcomes = Vec::new();

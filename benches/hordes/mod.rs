@@ -1,0 +1,76 @@
+//! Battles of any size, for both benchmarks to run.
+
+use barrowmarch::{Battle, Game, SimulationPlugin, Step};
+use bevy::prelude::*;
+
+pub const ROUNDS: u32 = 10;
+pub const HEALTH: u32 = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Horde {
+    InTurns,
+    Live,
+    Dormant,
+}
+
+/// Draugr on open ground, whose front is 16 cells from four heroes that never act and never fall.
+pub fn game(enemies: u32, horde: Horde) -> Result<Game> {
+    let radius = (enemies / 3).isqrt() + 1;
+    let (side, front) = (2 * radius + 36, 2 * radius + 2);
+    let map = format!("{:?},", ".".repeat(side as usize)).repeat(side as usize);
+    let party: String = (0..)
+        .zip(["warden", "reaver", "ember", "gale"])
+        .map(|(i, kind)| {
+            format!(
+                "(kind: {kind:?}, at: ({}, {}), health: {HEALTH}),",
+                front + 16,
+                side / 2 + 3 * i - 4
+            )
+        })
+        .collect();
+    let combat = if horde == Horde::InTurns {
+        "Turns"
+    } else {
+        "Live"
+    };
+    let (alert, x, y) = (horde != Horde::Dormant, radius + 2, side / 2);
+    open(&format!(
+        r#"Level(map: [{map}], combat: {combat}, party: [{party}],
+            enemies: [(kind: "draugr", at: ({x}, {y}), count: {enemies}, alert: {alert})])"#
+    ))
+}
+
+pub fn open(level: &str) -> Result<Game> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("bench.level.ron");
+    std::fs::write(&path, level)?;
+    Ok(Game::open(path)?)
+}
+
+/// Plays that many rounds. `run` is given each piece of work to do: a tick, or the horde's whole phase.
+pub fn play(game: &Game, rounds: u32, mut run: impl FnMut(&mut dyn FnMut())) -> Result<App> {
+    let mut app = App::new();
+    app.add_plugins(SimulationPlugin);
+    let world = app.world_mut();
+    game.start(world);
+    world.run_schedule(Step);
+    let go_on = move |mut battle: Battle| {
+        assert_eq!(
+            battle.verdict(),
+            None,
+            "a battle that is over costs nothing"
+        );
+        // The order, the advance and the blows are two steps in all.
+        let steps = if battle.is_partys_turn() && battle.end_turn().is_ok() {
+            2
+        } else {
+            1
+        };
+        (battle.round() <= rounds).then_some(steps)
+    };
+    let go_on = world.register_system(go_on);
+    while let Some(steps) = world.run_system(go_on)? {
+        run(&mut || (0..steps).for_each(|_| world.run_schedule(Step)));
+    }
+    Ok(app)
+}

@@ -1,0 +1,51 @@
+//! Bends one stride round the bodies in its way.
+
+use bevy::math::Vec2;
+use smallvec::SmallVec;
+
+use super::{Body, SpatialGrid};
+
+/// The share of what a body keeps another from, that goes into stepping round it.
+const SIDESTEP: f32 = 0.7;
+/// Cells. Closing by this much more than there is room for is only rounding.
+const TOLERANCE: f32 = 1e-5;
+
+impl<T: PartialEq> SpatialGrid<T> {
+    /// As much of `wish` as runs `body` into no other, with the rest turned aside. All may take such
+    /// a stride at once. `brushed` is called with each that it was turned by.
+    #[inline]
+    pub fn steer(&self, body: &Body<T>, wish: Vec2, mut brushed: impl FnMut(&Body<T>)) -> Vec2 {
+        let (length, mut stride) = (wish.length(), wish);
+        let mut walls = SmallVec::<[(Vec2, f32); 16]>::new();
+        let others = self.near(body.position, body.radius + 2.0 * length);
+        others
+            .filter(|other| other.owner != body.owner)
+            .for_each(|other| {
+                let (towards, distance) = (other.position - body.position).normalize_and_length();
+                // Half, because the other may be closing too.
+                let room = (distance - body.radius - other.radius).max(0.0) / 2.0;
+                walls.push((towards, room));
+                let excess = stride.dot(towards) - room;
+                if excess > 0.0 {
+                    let side = if wish.dot(towards.perp()) < 0.0 {
+                        -towards.perp()
+                    } else {
+                        towards.perp()
+                    };
+                    stride += (side * SIDESTEP - towards) * excess;
+                    brushed(other);
+                }
+            });
+        // Turning from one may have turned it into another.
+        let stride = stride.clamp_length_max(length);
+        let share = |&(towards, room): &(Vec2, f32)| {
+            let closing = stride.dot(towards);
+            if closing > room + TOLERANCE {
+                room / closing
+            } else {
+                1.0
+            }
+        };
+        stride * walls.iter().map(share).fold(1.0, f32::min)
+    }
+}

@@ -1,0 +1,115 @@
+//! The steps that lead out of each cell, worked out ahead so that a search only looks them up.
+
+use bevy::math::IVec2;
+
+use super::{DIRECTIONS, Terrain};
+
+/// For each cell, three sets of [`DIRECTIONS`], with a bit for each.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Exits {
+    pub on_foot: Vec<u8>,
+    pub by_air: Vec<u8>,
+    /// The neighbours that are difficult ground, whether or not a step leads there.
+    pub difficult: Vec<u8>,
+}
+
+impl Exits {
+    /// A step needs both its ends and both its corners. On a straight one the corners are the ends.
+    ///
+    /// It goes a row and a direction at a time, and never branches, so that the compiler can do
+    /// many cells at once.
+    pub fn bake(width: usize, terrain: &[Terrain], heights: &[u8], cliff: u32) -> Self {
+        let walkable = Plane::of(width, terrain, |it| it.carries(false).into());
+        let open = Plane::of(width, terrain, |it| it.carries(true).into());
+        let slow = Plane::of(width, terrain, |it| (it == Terrain::Difficult).into());
+        let heights = Plane::of(width, heights, |height| height);
+        let cliff = u8::try_from(cliff).unwrap_or(u8::MAX);
+
+        let [mut on_foot, mut by_air, mut difficult] = [(); 3].map(|()| vec![0; terrain.len()]);
+        for y in 0..terrain.len() / width {
+            let [on_foot, by_air, difficult] = [&mut on_foot, &mut by_air, &mut difficult]
+                .map(|all| &mut all[y * width..][..width]);
+            for (direction, offset) in DIRECTIONS.into_iter().enumerate() {
+                let bit = 1 << direction;
+                let [from, to, a, b] = walkable.along_step(y, offset);
+                let [start, end, left, right] = heights.along_step(y, offset);
+                for x in 0..width {
+                    let to_corner =
+                        |corner: u8| corner.abs_diff(start[x]).max(corner.abs_diff(end[x]));
+                    let steepest = to_corner(left[x])
+                        .max(to_corner(right[x]))
+                        .max(start[x].abs_diff(end[x]));
+                    on_foot[x] |=
+                        (from[x] & to[x] & a[x] & b[x] & u8::from(steepest <= cliff)) * bit;
+                }
+                let [from, to, a, b] = open.along_step(y, offset);
+                for x in 0..width {
+                    by_air[x] |= (from[x] & to[x] & a[x] & b[x]) * bit;
+                }
+                for (exits, is_slow) in difficult.iter_mut().zip(slow.row(y, offset)) {
+                    *exits |= is_slow * bit;
+                }
+            }
+        }
+        Self {
+            on_foot,
+            by_air,
+            difficult,
+        }
+    }
+
+    pub fn copy_cell(&mut self, index: usize, other: &Self, from: usize) {
+        self.on_foot[index] = other.on_foot[from];
+        self.by_air[index] = other.by_air[from];
+        self.difficult[index] = other.difficult[from];
+    }
+}
+
+/// A byte for each cell, with a border of zeroes.
+struct Plane {
+    width: usize,
+    bytes: Vec<u8>,
+}
+
+impl Plane {
+    fn of<T: Copy>(width: usize, cells: &[T], byte: impl Fn(T) -> u8) -> Self {
+        let mut bytes = vec![0; (width + 2) * (cells.len() / width + 2)];
+        for (bordered, row) in bytes.chunks_mut(width + 2).skip(1).zip(cells.chunks(width)) {
+            for (place, &cell) in bordered[1..].iter_mut().zip(row) {
+                *place = byte(cell);
+            }
+        }
+        Self { width, bytes }
+    }
+
+    /// What lies at `offset` from each cell of row `y`.
+    #[inline]
+    fn row(&self, y: usize, offset: IVec2) -> &[u8] {
+        let within = (offset + 1).as_usizevec2();
+        &self.bytes[(y + within.y) * (self.width + 2) + within.x..][..self.width]
+    }
+
+    /// The rows of a step's start, end and two corners.
+    #[inline]
+    fn along_step(&self, y: usize, offset: IVec2) -> [&[u8]; 4] {
+        [IVec2::ZERO, offset, offset.with_y(0), offset.with_x(0)].map(|part| self.row(y, part))
+    }
+}
+
+/// The steps between one cell and its neighbours, for one mover. Each is a set of [`DIRECTIONS`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Steps {
+    pub legal: u8,
+    /// Those that cost double.
+    pub dear: u8,
+}
+
+/// The members of a set of [`DIRECTIONS`], in order.
+#[inline]
+pub(super) fn directions_in(mut set: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then_some(set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(first)
+    })
+}

@@ -66,7 +66,7 @@ fn ours() -> Vec<Vec2> {
     for _ in 0..TICKS {
         let grid = SpatialGrid::from_iter(crowd.iter().copied());
         for body in &mut crowd {
-            body.position += grid.steer(body, wish(body.position), |_| {});
+            body.position += grid.steer(body, wish(body.position));
         }
     }
     crowd.iter().map(|body| body.position).collect()

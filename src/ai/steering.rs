@@ -126,9 +126,16 @@ fn avoiding(field: &Battlefield, crowd: &Crowd, unit: &Unit, goal: Vec2, wish: V
     }
 
     let mut only_friends = true;
-    let stride = crowd.steer(&body_of(unit), wish, |other| {
+    let (stride, safe_share) = crowd.bend(&body_of(unit), wish, |other| {
         only_friends &= field[other.owner].side == unit.side
     });
+    // A hero presses on between its friends, who then stand aside.
+    let stride = stride
+        * if unit.side == Side::Enemy {
+            safe_share
+        } else {
+            1.0
+        };
     // A legal step is always made in the end, however narrow the gap. So nothing ever jams.
     let is_a_step = ahead.is_none() && making_for.distance_squared(unit.cell()) <= 2;
     if !is_a_step && !only_friends {

@@ -12,9 +12,22 @@ const TOLERANCE: f32 = 1e-5;
 
 impl<T: PartialEq> SpatialGrid<T> {
     /// As much of `wish` as runs `body` into no other, with the rest turned aside. All may take such
-    /// a stride at once. `brushed` is called with each that it was turned by.
+    /// a stride at once.
     #[inline]
-    pub fn steer(&self, body: &Body<T>, wish: Vec2, mut brushed: impl FnMut(&Body<T>)) -> Vec2 {
+    pub fn steer(&self, body: &Body<T>, wish: Vec2) -> Vec2 {
+        let (stride, safe_share) = self.bend(body, wish, |_| {});
+        stride * safe_share
+    }
+
+    /// Turns `wish` aside from each body in turn, and calls `brushed` with it. Turning from one may
+    /// turn it into another, so it also gives the share of the stride that is safe.
+    #[inline]
+    pub(crate) fn bend(
+        &self,
+        body: &Body<T>,
+        wish: Vec2,
+        mut brushed: impl FnMut(&Body<T>),
+    ) -> (Vec2, f32) {
         let (length, mut stride) = (wish.length(), wish);
         let mut walls = SmallVec::<[(Vec2, f32); 16]>::new();
         let others = self.near(body.position, body.radius + 2.0 * length);
@@ -36,7 +49,7 @@ impl<T: PartialEq> SpatialGrid<T> {
                     brushed(other);
                 }
             });
-        // Turning from one may have turned it into another.
+
         let stride = stride.clamp_length_max(length);
         let share = |&(towards, room): &(Vec2, f32)| {
             let closing = stride.dot(towards);
@@ -46,6 +59,6 @@ impl<T: PartialEq> SpatialGrid<T> {
                 1.0
             }
         };
-        stride * walls.iter().map(share).fold(1.0, f32::min)
+        (stride, walls.iter().map(share).fold(1.0, f32::min))
     }
 }

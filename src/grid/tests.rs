@@ -327,7 +327,7 @@ proptest! {
         for _ in 0..40 {
             let grid = SpatialGrid::from_iter(bodies.iter().copied());
             for body in &mut bodies {
-                body.position += grid.steer(body, (Vec2::from(goal) - body.position).clamp_length_max(pace), |_| {});
+                body.position += grid.steer(body, (Vec2::from(goal) - body.position).clamp_length_max(pace));
             }
         }
         for (i, body) in bodies.iter().enumerate() {

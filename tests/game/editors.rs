@@ -236,9 +236,12 @@ fn battle_menu_editor_playtest_and_editor_again_leave_no_entity_behind() {
 #[test]
 fn a_copy_of_the_games_particles_takes_a_curve_and_a_gradient_and_passes_check() {
     let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["edit"]);
-    for button in ["flames", "sizes", "gradient", "Save"] {
-        desktop.click_button(button);
-    }
+    desktop.click_button("flames");
+    desktop.click_button("sizes");
+    // The form is longer than the window.
+    desktop.xdotool("mousemove 990 300 click --repeat 12 5");
+    desktop.click_button("gradient");
+    desktop.click_button("Save");
     editor(desktop);
     let folder = desktop.folder.path().join("data/levels");
     let saved = fs::read_to_string(folder.join("assets/flames.particles.ron")).unwrap();

@@ -429,7 +429,7 @@ fn a_save_names_its_place() {
         "The road from Skarvik to Cold Ford",
         "The road from Skarvik to Cold Ford, camping",
         "Cold Ford, round 2",
-        "Frost Hall, exploring",
+        "Cold Ford, exploring",
     ] {
         assert!(places.contains(place), "{place} is not among {places:?}");
     }

@@ -231,10 +231,41 @@ fn an_edit_keeps_the_party_in_its_room_unless_the_door_is_gone() {
     );
 }
 
+const VILLAGE_RUN: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/tests/replays/village.replay.ron"
+);
+
+#[test]
+#[ignore = "it rewrites the recording, after a change to the rules or the village"]
+fn record_the_villages_orders_again() {
+    let (old, setup) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
+    let mut session = Session::idle();
+    session.world_mut().init_resource::<Recorder>();
+    start(
+        session.world_mut(),
+        &open("builtin:village".as_ref()),
+        setup.seed,
+    );
+    for step in 1..=old.steps() {
+        let order = old.orders.iter().find(|(due, _)| *due == step);
+        session.step(order.map(|(_, order)| order.clone()));
+    }
+    assert_eq!(
+        session.campaign().stage,
+        Stage::Won,
+        "it must be played again by hand"
+    );
+    fs::write(
+        VILLAGE_RUN,
+        Recorder::replay_of(session.world()).unwrap().to_text(),
+    )
+    .unwrap();
+}
+
 #[test]
 fn the_recorded_run_solves_the_village_with_both_sprites() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays/village.replay.ron");
-    let (replay, setup) = valid(|found| Replay::open(&path, found));
+    let (replay, setup) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
     let shipped = open("builtin:village".as_ref());
     assert!(
         Edition::of(&setup.loaded) == Edition::of(&shipped),

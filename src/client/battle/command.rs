@@ -12,6 +12,7 @@ use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::input::{Action, Device, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
+use crate::content::Side;
 use crate::content::{Content, Id, Rulebook};
 use crate::grid::{Cell, disc};
 use crate::site::{Setting, Site};
@@ -89,6 +90,8 @@ fn body_and_ground_under(
     const STEP: f32 = LEVEL_HEIGHT / 4.0;
     /// Radius and height, for each cell of a unit's size.
     const BODY: Vec2 = Vec2::new(0.26, 1.05);
+    /// From a cell's middle. A hero's head covers that of the cell behind, where a friend often wants to stand.
+    const BULLSEYE: f32 = 0.25;
 
     let top = ((9.0 * LEVEL_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
     let mut bodies = Vec::new();
@@ -115,6 +118,10 @@ fn body_and_ground_under(
                 .filter(|_| landed)
                 .map(|unit| (cell, unit.position())),
         );
+        if landed && field.unit_at(cell).is_none() && point.xz().distance(cell.centre()) < BULLSEYE
+        {
+            bodies.retain(|&(body, _)| field.side_at(body) != Some(Side::Party));
+        }
         landed.then_some(cell)
     });
     let miss = |&(_, position): &(Cell, Vec2)| {

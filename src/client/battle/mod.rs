@@ -180,6 +180,9 @@ pub(crate) fn build_scene(
         if framing.is_for_playing() && !field.is_anyone_alert() {
             rig.close_in_on(heart);
         }
+        for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
+            rig.clear_the_tips(footing(&field.grid, hero.cell()), framing);
+        }
     });
     world.insert_resource(Atmosphere {
         clearing: board,

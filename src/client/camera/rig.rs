@@ -160,6 +160,17 @@ impl Rig {
         }
     }
 
+    /// Pans until `point` is clear of the tips, which stand under the party's cards and are wider.
+    pub fn clear_the_tips(&mut self, point: Vec3, framing: Framing) {
+        let seen = self
+            .project(Rect::from_center_size(point.xz(), Vec2::ZERO))
+            .min
+            .x;
+        let lacking = (1.5 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
+        self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
+        self.bounds = self.bounds.union_point(self.focus.xz());
+    }
+
     /// A low, close view that sways slowly.
     pub fn show_off(&mut self, yaw: f32, closeness: f32) {
         *self = Self {

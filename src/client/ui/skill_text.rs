@@ -10,7 +10,7 @@ use crate::tactics::{ActiveStatus, Battlefield, Phase};
 /// In the unit of the clock that is running.
 pub(crate) fn time_until(time: Ticks, field: &Battlefield) -> String {
     if field.phase == Phase::Live {
-        format!("{:.1} s", time.seconds_after(field.now))
+        format!("{:.1}\u{a0}s", time.seconds_after(field.now))
     } else {
         counted(time.rounds_after(field.now), "round")
     }

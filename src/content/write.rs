@@ -29,7 +29,11 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder)?;
+    fs::create_dir_all(&folder).map_err(|error| match error.kind() {
+        // A file stands where the folder should. Callers take this kind to be about their own file.
+        io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
+        _ => error,
+    })?;
     sweep(&folder);
     // Made as any file is, since a temporary one could be read only by its owner.
     let mut draft = Builder::new()

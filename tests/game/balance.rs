@@ -71,7 +71,7 @@ fn holding_the_doorway_beats_fighting_in_the_open() {
     let damage_taken = |party| -> u64 {
         let answer = ask(
             &in_project("levels"),
-            &["sim", "doorway.level.ron", "--party", party, "--runs", "5"],
+            &["sim", "doorway.level.ron", "--party", party, "--runs", "20"],
         );
         answer["runs"]
             .as_array()

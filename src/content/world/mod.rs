@@ -198,7 +198,7 @@ impl Check<'_, '_> {
         let seals: Vec<_> = file
             .locations
             .iter()
-            .map(|entry| entry.after.clone())
+            .map(|entry| (entry.level.is_some(), entry.after.clone()))
             .collect();
         let mut locations: Vec<_> = file
             .locations
@@ -274,14 +274,14 @@ impl Check<'_, '_> {
         }
     }
 
-    /// `seals` holds each location's `after`.
-    fn seal(&mut self, locations: &mut [Location], seals: &[Vec<Id>]) {
+    /// `seals` holds whether each location names a level, which may not have been read, and its `after`.
+    fn seal(&mut self, locations: &mut [Location], seals: &[(bool, Vec<Id>)]) {
         let waits = locations
             .iter()
             .zip(seals)
-            .flat_map(|(location, after)| after.iter().map(|id| (&location.id, id)));
+            .flat_map(|(location, (_, after))| after.iter().map(|id| (&location.id, id)));
         let endless: BTreeSet<Id> = loops(waits).into_keys().cloned().collect();
-        for (i, after) in seals.iter().enumerate() {
+        for (i, (_, after)) in seals.iter().enumerate() {
             let path = format!("locations.{i}.after");
             self.report.require(
                 !endless.contains(&locations[i].id),
@@ -293,7 +293,7 @@ impl Check<'_, '_> {
                     continue;
                 };
                 let fault = format!("`{id}` has no level, and so is never cleared");
-                let is_a_site = locations[first.0].level.is_some() || self.diagnostics.has_errors();
+                let (is_a_site, _) = seals[first.0];
                 self.report
                     .require(is_a_site, format!("{path}.{j}"), &fault);
                 locations[i].after.push(first);

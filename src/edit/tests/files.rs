@@ -30,6 +30,12 @@ fn opening_and_saving_each_shipped_file_changes_no_byte() {
         document.save(&data).unwrap();
         assert_eq!(fs::read(&document.path).unwrap(), bytes, "{name:?}");
         assert!(!document.check().1.has_errors(), "{name:?}");
+        let can_be_drawn = match document.kind {
+            Kind::Level => document.as_unsaved().sketch_of_level().is_some(),
+            Kind::World => document.as_unsaved().sketch_of_world().is_some(),
+            Kind::Particles => true,
+        };
+        assert!(can_be_drawn, "{name:?}");
     }
 }
 

@@ -28,6 +28,14 @@ pub(crate) struct TerrainView {
 }
 
 impl TerrainView {
+    fn new(land: Land) -> Self {
+        Self {
+            land,
+            meshed: HashMap::new(),
+            stale: HashSet::new(),
+        }
+    }
+
     /// Whether scenery stands in the way of a ray.
     pub fn blocks(&self, from: Vec3, direction: Vec3) -> bool {
         self.meshed
@@ -66,11 +74,7 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
             .map(|(lamp, at)| (lamp, InScene, Transform::from_translation(at))),
     );
     let Some((entity, changes)) = kept else {
-        world.spawn(TerrainView {
-            land,
-            meshed: HashMap::new(),
-            stale: HashSet::new(),
-        });
+        world.spawn(TerrainView::new(land));
         return;
     };
     let mut entity = world.entity_mut(entity);
@@ -267,4 +271,28 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
 fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
     let lift = if terrain.carries(false) { 1.0 } else { 0.0 };
     Vec3::new(at.x, height, at.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Battle, level};
+
+    #[test]
+    fn a_change_redoes_one_chunk_and_on_its_border_the_next_too() {
+        let level = level(&Battle::level_text(&format!("W{}d ", "~".repeat(30)), ""));
+        let stale_after = |x| {
+            let mut view = TerrainView::new(Land::new(level.clone(), level.grid.clone()));
+            view.change(Cell::new(x, 0), Terrain::Floor);
+            view.stale.len()
+        };
+        let first_of_a_chunk = 2 * CHUNK - SURROUND;
+        assert_eq!(
+            [
+                stale_after(first_of_a_chunk + 4),
+                stale_after(first_of_a_chunk)
+            ],
+            [1, 2]
+        );
+    }
 }

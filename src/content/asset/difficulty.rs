@@ -37,7 +37,7 @@ impl Default for Difficulties {
         Self {
             easy: odds(160, 0),
             normal: odds(100, 100),
-            hard: odds(80, 200),
+            hard: odds(90, 200),
         }
     }
 }

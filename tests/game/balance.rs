@@ -23,17 +23,18 @@ fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
             .unwrap()
             .contains("combat: Live");
         let runs = ask(&folder, &["sim", &name, "--runs", "5"])["runs"].take();
-        let most_rounds = if name.starts_with("frost_hall") {
-            18
+        // The jötunn is meant to beat the bot up to three times in five.
+        let (least_wins, most_rounds) = if name.starts_with("frost_hall") {
+            (2, 18)
         } else {
-            12
+            (3, 12)
         };
         let good = |run: &&Value| {
             let fought = run["rounds"].as_u64().unwrap() - run["rounds_explored"].as_u64().unwrap();
             run["outcome"] == "victory" && (is_live || (6..=most_rounds).contains(&fought))
         };
         assert!(
-            runs.as_array().unwrap().iter().filter(good).count() >= 3,
+            runs.as_array().unwrap().iter().filter(good).count() >= least_wins,
             "{name}: {runs}"
         );
         for party in ["idle", "perch", "flee"] {

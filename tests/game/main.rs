@@ -13,6 +13,7 @@ mod economy;
 mod editors;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod gamepad;
+mod hosting;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod keeping;
 mod making;

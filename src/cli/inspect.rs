@@ -80,9 +80,10 @@ impl Inspect {
 impl Start {
     fn open(&self) -> Result<(Arc<Grid>, Mover), Failure> {
         let level = open_level(&self.level)?;
-        let mover = Mover {
-            flies: self.fly,
-            ..Mover::WALKER
+        let mover = if self.fly {
+            Mover::FLYER
+        } else {
+            Mover::WALKER
         };
         match level.grid.why_not_carried(self.from, mover) {
             Some(fault) => Err(Failure::new(format!("--from: {fault}"))),
@@ -93,7 +94,7 @@ impl Start {
 
 fn range(start: &Start, speed: u32) -> Result<(), Failure> {
     let (grid, mover) = start.open()?;
-    let Range { budget, cells } = Range::new(grid.ground(mover), start.from, speed);
+    let Range { budget, cells } = grid.range(start.from, mover, speed);
     let listed: Vec<_> = cells
         .iter()
         .map(|(at, cost)| json!({ "at": at, "cost": cost }))

@@ -6,7 +6,7 @@ use super::search::Unguided;
 use super::{Cell, Cost, Grid, Ground, Mover, Path, in_disc};
 
 /// Cells. No range on any grid gains by more.
-const TOP_SPEED: u32 = 2 * Grid::LONGEST_SIDE as u32;
+const WIDEST_RANGE: u32 = 2 * Grid::LONGEST_SIDE as u32;
 
 /// The cost of reaching the dearest cell of the disc over open floor.
 pub(crate) fn budget(grid: &Grid, speed: u32) -> Cost {
@@ -29,7 +29,7 @@ pub struct Range {
 impl Grid {
     /// Where a move from `start` can end: over open floor, within a circle of `speed` cells.
     pub fn range(&self, start: Cell, mover: Mover, speed: u32) -> Range {
-        Range::new(self.ground(mover), start, speed.min(TOP_SPEED))
+        Range::new(self.ground(mover), start, speed.min(WIDEST_RANGE))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Followers, jump markers and flight.
 
 use bevy::math::Vec2;
-use proptest::strategy::Strategy;
+use proptest::prelude::*;
 
 use crate::grid::Cell;
 use crate::tactics::{BattleOrder, Controls, Errand, Outcome, Target, UnitId};
@@ -254,22 +254,22 @@ fn the_flyer_takes_a_shortcut_as_soon_as_it_opens() {
     assert!(round > 42.0 && through < 12.0, "{round} and {through}");
 }
 
-proptest::proptest! {
-#![proptest_config(crate::testing::seeded(300))]
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
 
-#[test]
-fn the_leader_gets_over_a_narrow_bridge_wherever_its_followers_stand(places in proptest::sample::subsequence(Vec::from_iter(0..15_usize), 4).prop_shuffle(), bridge in 1..4_usize) {
-let mut rows = [format!("....{}..", "_".repeat(bridge)), format!("....{}..", ".".repeat(bridge)), format!("....{}..", "_".repeat(bridge))].map(|row| row + ".....");
-let floor: Vec<_> = (0..11).flat_map(|x| (0..3).map(move |y| (x, y))).filter(|&(x, y)| x > 1 && rows[y].as_bytes()[x] == b'.').collect();
-for (place, letter) in places.into_iter().zip(["W", "R", "E", "G"]) {
-let (x, y) = floor[place];
-rows[y].replace_range(x..=x, letter);
-}
-let mut battle = Battle::roaming(&rows.join("\n"), "");
-for goal in [(11, 0), (0, 2), (11, 1)] {
-battle.walk(goal.0, goal.1).unwrap();
-battle.tick(300);
-proptest::prop_assert_eq!(battle.cell_of(LEADER), goal);
-}
-}
+    #[test]
+    fn the_leader_gets_over_a_narrow_bridge_wherever_its_followers_stand(places in prop::sample::subsequence(Vec::from_iter(0..15_usize), 4).prop_shuffle(), bridge in 1..4_usize) {
+        let mut rows = [format!("....{}..", "_".repeat(bridge)), format!("....{}..", ".".repeat(bridge)), format!("....{}..", "_".repeat(bridge))].map(|row| row + ".....");
+        let floor: Vec<_> = (0..11).flat_map(|x| (0..3).map(move |y| (x, y))).filter(|&(x, y)| x > 1 && rows[y].as_bytes()[x] == b'.').collect();
+        for (place, letter) in places.into_iter().zip(["W", "R", "E", "G"]) {
+            let (x, y) = floor[place];
+            rows[y].replace_range(x..=x, letter);
+        }
+        let mut battle = Battle::roaming(&rows.join("\n"), "");
+        for goal in [(11, 0), (0, 2), (11, 1)] {
+            battle.walk(goal.0, goal.1).unwrap();
+            battle.tick(300);
+            prop_assert_eq!(battle.cell_of(LEADER), goal);
+        }
+    }
 }

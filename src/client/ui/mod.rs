@@ -102,7 +102,8 @@ pub(crate) fn plugin(app: &mut App) {
         EguiPrimaryContextPass,
         (
             theme::install.run_if(run_once),
-            install_prompts,
+            install_prompts
+                .run_if(resource_changed::<Settings>.or_eager(resource_changed::<Device>)),
             (
                 title::draw.run_if(in_state(Screen::Title)),
                 ending::draw.run_if(in_state(Screen::Victory)),

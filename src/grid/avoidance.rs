@@ -1,5 +1,7 @@
 //! Bends one stride round the bodies in its way.
 
+use std::hint::select_unpredictable;
+
 use bevy::math::Vec2;
 use smallvec::SmallVec;
 
@@ -39,25 +41,16 @@ impl<T: PartialEq> SpatialGrid<T> {
                 let room = (distance - body.radius - other.radius).max(0.0) / 2.0;
                 walls.push((towards, room));
                 let excess = stride.dot(towards) - room;
-                if excess > 0.0 {
-                    let side = if wish.dot(towards.perp()) < 0.0 {
-                        -towards.perp()
-                    } else {
-                        towards.perp()
-                    };
-                    stride += (side * SIDESTEP - towards) * excess;
-                    brushed(other);
-                }
+                // In a crowd each of these choices is a toss-up, and a branch would cost more than the sums.
+                let side = select_unpredictable(wish.dot(towards.perp()) < 0.0, -SIDESTEP, SIDESTEP);
+                stride += (towards.perp() * side - towards) * excess.max(0.0);
+                if excess > 0.0 { brushed(other); }
             });
 
         let stride = stride.clamp_length_max(length);
         let share = |&(towards, room): &(Vec2, f32)| {
             let closing = stride.dot(towards);
-            if closing > room + TOLERANCE {
-                room / closing
-            } else {
-                1.0
-            }
+            select_unpredictable(closing > room + TOLERANCE, room / closing, 1.0)
         };
         (stride, walls.iter().map(share).fold(1.0, f32::min))
     }

@@ -18,6 +18,7 @@
 
 mod any_angle;
 mod avoidance;
+mod beeline;
 mod cell;
 mod costs;
 mod exits;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
-use bevy::math::IVec2;
+
 use serde::Serialize;
 
 use super::exits::directions_in;
@@ -32,43 +32,7 @@ impl Path {
         self.cells[self.cells.len() - 1]
     }
 
-    /// The straight run and the diagonal one that join two cells, in either order, if nothing bars
-    /// them and no step is dear. No path is cheaper or straighter, so most moves need no search.
-    pub(crate) fn direct(
-        ground: &Ground<impl Fn(Cell) -> bool>,
-        start: Cell,
-        goal: Cell,
-    ) -> Option<Self> {
-        let (span, diagonal) = ((goal - start).abs(), (goal - start).signum());
-        let straight = if span.x > span.y {
-            diagonal.with_y(0)
-        } else {
-            diagonal.with_x(0)
-        };
-        let runs = [
-            (diagonal, span.min_element()),
-            (straight, span.max_element() - span.min_element()),
-        ];
-        let walk = |runs: [(IVec2, i32); 2]| {
-            let mut cells = Vec::with_capacity(span.max_element() as usize + 1);
-            cells.push(start);
-            for (step, count) in runs {
-                for _ in 0..count {
-                    let from = cells[cells.len() - 1];
-                    let cost = ground.grid.step(from, from + step, ground.mover)?;
-                    if cost > ground.grid.open_cost(step) || ground.bars(from + step) {
-                        return None;
-                    }
-                    cells.push(from + step);
-                }
-            }
-            Some(Self {
-                cost: ground.grid.open_cost(span),
-                cells,
-            })
-        };
-        walk([runs[1], runs[0]]).or_else(|| walk(runs))
-    }
+    
 
     /// Searches on from its end, with what is left of `limit`, and never back onto itself.
     pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool, G: Guide>(

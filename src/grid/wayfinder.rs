@@ -67,14 +67,16 @@ impl Wayfinder {
         {
             return None;
         }
-        if let Some(path) = Path::direct(&grid.ground(*mover), start, goal) {
-            return Some(path);
-        }
+        
         let guide = BackTo {
             finder: self,
             start,
             bearings: *self.bearings_of(start),
         };
+        let may_be_open = guide.still_to_go(goal) == grid.open_cost(goal - start);
+        if may_be_open && let Some(path) = Path::weaving(grid, *mover, start, goal) {
+            return Some(path);
+        }
         let mut search = Search::guided_towards(grid.ground(*mover), [(goal, Cost::ZERO)], guide);
         Some(Path {
             cost: search.settle(start)?,

@@ -287,6 +287,9 @@ pub(super) fn go_through_door(
     (mut site, level, field): (ResMut<Site>, Res<Setting>, Res<Battlefield>),
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
+    if site.leaving_by.is_none() {
+        return;
+    }
     let door = site.leaving_by.take().map(|door| &level.things[door].is);
     let (Some(ThingKind::Door { to, arrive }), Stage::Battle(fight)) = (door, campaign.stage)
     else {

@@ -68,6 +68,8 @@ enum FrameSystems {
     Leftovers,
     Animate,
     Camera,
+    /// What the interface is to say is worked out, if anything that it tells of has changed.
+    Describe,
 }
 
 /// Opens the window, and returns when it is closed.
@@ -129,7 +131,7 @@ fn scene_plugin(app: &mut App) {
 
     app.configure_sets(
         Update,
-        (Menus, Follow, Command, Leftovers, Animate, Camera).chain(),
+        (Menus, Follow, Command, Leftovers, Animate, Camera, Describe).chain(),
     )
     .init_resource::<settings::Settings>()
     .add_plugins((diorama::plugin, camera::plugin, battle::scene_plugin));

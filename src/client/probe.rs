@@ -114,6 +114,7 @@ fn note_run(world: &mut World) {
         "replay": replay,
     });
     world.resource_mut::<Findings>().insert("run".into(), run);
+    let changed = changed_resources(world);
     // Resources are entities too, and some stay once they have been made.
     let entities = world
         .query_filtered::<(), Without<IsResource>>()
@@ -127,6 +128,17 @@ fn note_run(world: &mut World) {
     let mut findings = world.resource_mut::<Findings>();
     findings.insert("entities".into(), entities.into());
     findings.insert("assets".into(), assets);
+    findings.insert("changed".into(), changed);
+}
+
+/// The game's own that were written to since the last frame, and so set work going.
+fn changed_resources(world: &World) -> Value {
+    let own = world.iter_resources().filter_map(|(resource, _)| {
+        let name = resource.name();
+        (name.starts_with("barrowmarch::") && world.is_resource_changed_by_id(resource.id()))
+            .then(|| name.shortname().to_string())
+    });
+    own.collect()
 }
 
 fn note_editor(In(seen): In<Value>, mut findings: ResMut<Findings>) {

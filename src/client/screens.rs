@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::camera::{Framing, Rig};
 use super::diorama::{Models, clear_scene};
 use super::editor::{self, Editor};
+use super::input::Stops;
 use super::runs::Home;
 use super::ui::Curtain;
 use super::{FrameSystems, battle, overworld};
@@ -28,12 +29,23 @@ pub(crate) enum Screen {
 pub(crate) fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .add_systems(Last, follow_stage)
+        .add_systems(
+            Update,
+            forget_stops
+                .run_if(state_changed::<Screen>)
+                .in_set(FrameSystems::Menus),
+        )
         .add_systems(OnEnter(Screen::Title), build_title)
         .add_systems(OnEnter(Screen::Victory), build_victory)
         .configure_sets(FixedUpdate, Stepping.run_if(screen_is_current))
         .configure_sets(
             Update,
-            (FrameSystems::Follow, FrameSystems::Command).distributive_run_if(screen_is_current),
+            (
+                FrameSystems::Follow,
+                FrameSystems::Command,
+                FrameSystems::Describe,
+            )
+                .distributive_run_if(screen_is_current),
         );
 }
 
@@ -113,6 +125,10 @@ fn follow_stage(
     if *screen.get() != due && (*screen.get() == Screen::Starting || curtain.lower()) {
         next.set(due);
     }
+}
+
+fn forget_stops(mut stops: ResMut<Stops>) {
+    stops.on_map.clear();
 }
 
 fn build_title(world: &mut World) {

@@ -42,9 +42,12 @@ impl<T: PartialEq> SpatialGrid<T> {
                 walls.push((towards, room));
                 let excess = stride.dot(towards) - room;
                 // In a crowd each of these choices is a toss-up, and a branch would cost more than the sums.
-                let side = select_unpredictable(wish.dot(towards.perp()) < 0.0, -SIDESTEP, SIDESTEP);
+                let side =
+                    select_unpredictable(wish.dot(towards.perp()) < 0.0, -SIDESTEP, SIDESTEP);
                 stride += (towards.perp() * side - towards) * excess.max(0.0);
-                if excess > 0.0 { brushed(other); }
+                if excess > 0.0 {
+                    brushed(other);
+                }
             });
 
         let stride = stride.clamp_length_max(length);

@@ -12,13 +12,24 @@ type Run = (IVec2, i32);
 /// The straight run and the diagonal one that make up `offset`.
 fn runs(offset: IVec2) -> [Run; 2] {
     let (span, diagonal) = (offset.abs(), offset.signum());
-    let straight = if span.x > span.y { diagonal.with_y(0) } else { diagonal.with_x(0) };
-    [(straight, span.max_element() - span.min_element()), (diagonal, span.min_element())]
+    let straight = if span.x > span.y {
+        diagonal.with_y(0)
+    } else {
+        diagonal.with_x(0)
+    };
+    [
+        (straight, span.max_element() - span.min_element()),
+        (diagonal, span.min_element()),
+    ]
 }
 
 impl Path {
     /// One whole run and then the other, if nothing bars them. No path is straighter.
-    pub(crate) fn direct(ground: &Ground<impl Fn(Cell) -> bool>, start: Cell, goal: Cell) -> Option<Self> {
+    pub(crate) fn direct(
+        ground: &Ground<impl Fn(Cell) -> bool>,
+        start: Cell,
+        goal: Cell,
+    ) -> Option<Self> {
         let walk = |runs: [Run; 2]| {
             let mut cells = Vec::with_capacity((runs[0].1 + runs[1].1) as usize + 1);
             cells.push(start);
@@ -32,7 +43,10 @@ impl Path {
                     cells.push(from + step);
                 }
             }
-            Some(Self { cost: ground.grid.open_cost(goal - start), cells })
+            Some(Self {
+                cost: ground.grid.open_cost(goal - start),
+                cells,
+            })
         };
         let [straight, diagonal] = runs(goal - start);
         walk([straight, diagonal]).or_else(|| walk([diagonal, straight]))
@@ -42,7 +56,12 @@ impl Path {
     /// is room to dodge on either side, and backs out of a dead end.
     pub(super) fn weaving(grid: &Grid, mover: Mover, start: Cell, goal: Cell) -> Option<Self> {
         let runs = runs(goal - start);
-        let bits = runs.map(|(step, _)| DIRECTIONS.iter().position(|&it| it == step).map_or(0, |direction| 1 << direction));
+        let bits = runs.map(|(step, _)| {
+            DIRECTIONS
+                .iter()
+                .position(|&it| it == step)
+                .map_or(0, |direction| 1 << direction)
+        });
         let whole = IVec2::new(runs[0].1, runs[1].1);
         let cell_after = |taken: IVec2| start + (runs[0].0 * taken.x + runs[1].0 * taken.y);
         let index = |taken: IVec2| (taken.y * (whole.x + 1) + taken.x) as usize;

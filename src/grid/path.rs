@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
-
 use serde::Serialize;
 
 use super::exits::directions_in;
@@ -31,8 +30,6 @@ impl Path {
     pub(crate) fn end(&self) -> Cell {
         self.cells[self.cells.len() - 1]
     }
-
-    
 
     /// Searches on from its end, with what is left of `limit`, and never back onto itself.
     pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool, G: Guide>(

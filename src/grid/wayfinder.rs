@@ -67,7 +67,7 @@ impl Wayfinder {
         {
             return None;
         }
-        
+
         let guide = BackTo {
             finder: self,
             start,

@@ -84,8 +84,13 @@ fn tend(
     (mut outcomes, mut stirs): (ResMut<Queue<Outcome>>, ResMut<Queue<Stir>>),
 ) {
     let order = orders.pop_front();
-    // The field must not seem to change while the party's turn only waits.
-    let mut keeper = Keeper::new(&mut site, &level, field.bypass_change_detection(), &content);
+    // Neither must seem to change while the party's turn only waits.
+    let mut keeper = Keeper::new(
+        site.bypass_change_detection(),
+        &level,
+        field.bypass_change_detection(),
+        &content,
+    );
     let refusal = order.and_then(|order| keeper.obey(order).err());
     let phase = keeper.rules.field.phase;
     if phase == Phase::Live {
@@ -99,8 +104,12 @@ fn tend(
     let has_changed = keeper.work_switches() | (!phase.is_over() && keeper.fire_triggers());
 
     let (results, stirred) = (keeper.rules.finish(), keeper.stirs);
-    if has_changed || order.is_some() || !stirred.is_empty() {
+    let has_changed = has_changed || order.is_some() || !stirred.is_empty();
+    if has_changed {
         field.set_changed();
+    }
+    if has_changed || phase == Phase::Live {
+        site.set_changed();
     }
     outcomes.extend(results.into_iter().chain(refusal.map(Outcome::Refused)));
     stirs.extend(stirred);

@@ -1,4 +1,8 @@
-//! What the window holds on to. `BARROWMARCH_VISITS` sets how many battles it goes through.
+//! What the window holds on to, and the work that it spares itself.
+//!
+//! `BARROWMARCH_VISITS` sets how many battles it goes through.
+
+use serde_json::Value;
 
 use crate::desktop::Desktop;
 
@@ -39,4 +43,72 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
             "{memory} KiB became {memory_now} by visit {count}"
         );
     }
+}
+
+/// What is worked out from the game's state, and all that it is worked out from.
+const WORKED_OUT: [&str; 14] = [
+    "Hud",
+    "Labels",
+    "Notes",
+    "Plan",
+    "Hover",
+    "PositionsBeforeStep",
+    "Outlined",
+    "Atmosphere",
+    "Battlefield",
+    "Site",
+    "Journey",
+    "Campaign",
+    "Playback",
+    "Selection",
+];
+
+fn is_at_rest(seen: &Value) -> bool {
+    let changed = seen["changed"].as_array().unwrap();
+    !WORKED_OUT
+        .iter()
+        .any(|&name| changed.contains(&name.into()))
+}
+
+fn assert_comes_to_rest(desktop: &mut Desktop) {
+    desktop.settled();
+    desktop.until("a frame with nothing to work out", is_at_rest);
+    for _ in 0..3 {
+        let seen = desktop.settled();
+        assert!(is_at_rest(&seen), "{}", seen["changed"]);
+    }
+}
+
+#[test]
+fn nothing_is_worked_out_again_while_a_battle_waits() {
+    let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
+    let seen = desktop.until("a range", |seen| seen["battle"]["range"][3].is_object());
+    desktop.point(&seen["battle"]["range"][3]["pixel"]);
+    desktop.until("a path", |seen| seen["battle"]["path"][1].is_array());
+    assert_comes_to_rest(desktop);
+
+    desktop.xdotool("click 1");
+    desktop.until("the move", |now| {
+        now["battle"]["units"][0]["cell"] != seen["battle"]["units"][0]["cell"]
+    });
+    assert_comes_to_rest(desktop);
+}
+
+#[test]
+fn nothing_is_worked_out_again_while_the_party_stands_on_the_map() {
+    let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:march"]);
+    desktop.click_button("Set out");
+    let seen = desktop.until("the map", |seen| seen["menu"] == "Closed");
+    desktop.point(
+        seen["journey"]["arrows"]
+            .as_object()
+            .unwrap()
+            .values()
+            .next()
+            .unwrap(),
+    );
+    desktop.until("a route", |seen| {
+        seen["journey"]["hovered_hours"].is_number()
+    });
+    assert_comes_to_rest(desktop);
 }

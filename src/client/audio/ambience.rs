@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{OwnSound, Speaker};
 use crate::client::FrameSystems;
 use crate::client::battle::Playback;
-use crate::client::diorama::{Atmosphere, Figure};
+use crate::client::diorama::{Atmosphere, Walkers};
 use crate::client::screens::Screen;
 use crate::tactics::Battlefield;
 
@@ -14,7 +14,14 @@ const SECONDS_BETWEEN_STEPS: f32 = 0.21;
 const A_FEW: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (set_the_mood, tread).in_set(FrameSystems::Camera));
+    let mood_may_differ = state_changed::<Screen>
+        .or_eager(resource_changed::<Atmosphere>)
+        .or_eager(resource_changed::<Playback>)
+        .or_eager(resource_exists_and_changed::<Battlefield>);
+    app.add_systems(
+        Update,
+        (set_the_mood.run_if(mood_may_differ), tread).in_set(FrameSystems::Camera),
+    );
 }
 
 fn set_the_mood(
@@ -35,15 +42,15 @@ fn set_the_mood(
 fn tread(
     time: Res<Time>,
     real: Res<Time<Real>>,
-    figures: Query<&Figure>,
+    walkers: Res<Walkers>,
     mut speaker: ResMut<Speaker>,
     mut wait: Local<f32>,
 ) {
     // Fast-forward does not make them patter, and a pause stops them.
     *wait -= time.delta_secs().min(real.delta_secs());
-    let walkers = figures.iter().filter(|figure| figure.is_treading).count();
-    if *wait < 0.0 && walkers > 0 {
-        speaker.play(if walkers > A_FEW {
+
+    if *wait < 0.0 && walkers.0 > 0 {
+        speaker.play(if walkers.0 > A_FEW {
             OwnSound::March
         } else {
             OwnSound::Step

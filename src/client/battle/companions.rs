@@ -1,11 +1,11 @@
 //! Orders to followers in real time: asking one, and having them wait.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Ui;
 
 use super::{Playback, Selection};
 use crate::campaign::Order;
-use crate::client::input::{Action, Device, Prompts, Taps};
+use crate::client::input::{Action, Device, Taps};
+use crate::client::ui::hud::Offer;
 use crate::client::ui::widgets::Button;
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
@@ -65,30 +65,40 @@ pub(crate) fn obey(
     }
 }
 
+/// In rows.
 pub(crate) fn buttons(
-    ui: &mut Ui,
     field: &Battlefield,
     selection: &Selection,
     is_steering: bool,
-    taps: &mut Taps,
-) {
-    ui.spacing_mut().item_spacing.x = 3.0;
+    device: Device,
+) -> Vec<Vec<Offer>> {
+    let mut rows = Vec::new();
     if field.heroes().nth(1).is_some() {
-        ui.horizontal(|ui| {
+        let ask = "Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.";
+        let (icon, label) = if are_waiting(field, selection) {
+            ("footprints", "Follow")
+        } else {
+            ("hand_palm", "Wait")
+        };
+        rows.push(vec![
             Button::new("chat_circle_dots", "Ask")
                 .primary(selection.asked.is_some())
-                .tip("Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.")
-                .tap(ui, Action::Ask, taps);
-            let (icon, label) = if are_waiting(field, selection) { ("footprints", "Follow") } else { ("hand_palm", "Wait") };
-            Button::new(icon, label).tip("For the follower who is asked, or else for all.").tap(ui, Action::Wait, taps);
-        });
+                .tip(ask)
+                .taps(Action::Ask),
+            Button::new(icon, label)
+                .tip("For the follower who is asked, or else for all.")
+                .taps(Action::Wait),
+        ]);
     }
     // A stick always steers.
-    if Prompts::of(ui.ctx()).device == Device::Gamepad {
-        return;
+    if device == Device::Keyboard {
+        let steer = "Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.";
+        rows.push(vec![
+            Button::new("game_controller", "Steer")
+                .primary(is_steering)
+                .tip(steer)
+                .taps(Action::Steer),
+        ]);
     }
-    Button::new("game_controller", "Steer")
-        .primary(is_steering)
-        .tip("Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.")
-        .tap(ui, Action::Steer, taps);
+    rows
 }

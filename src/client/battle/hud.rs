@@ -1,183 +1,125 @@
-//! The battle's panels: the goal, the party, the skills, and a line that says what to do next.
+//! What the battle's panels say: the goal, the party, the skills, and what to do next.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Context, Ui};
 
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
-use super::{Playback, Selection, Token, companions, result};
+use super::{Cast, Playback, Selection, Token, companions, result};
 use crate::campaign::{Campaign, Fight, Order, Playing, Projector, Stage};
-use crate::client::input::{Action, Device, Steering, Taps};
-use crate::client::ui::skill_text;
-use crate::client::ui::widgets::{self, Button, HeroCard};
+use crate::client::input::{Action, Device, Steering};
+use crate::client::ui::hud::Offer;
+use crate::client::ui::widgets::{Button, HeroCard};
+use crate::client::ui::{Hud, skill_text};
 use crate::content::{Combat, Content, Level, Objective, Rulebook, Side, counted};
 use crate::site::{Setting, Site};
-use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
-pub(crate) fn draw(
-    mut egui: EguiContexts,
+pub(crate) fn describe(
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (campaign, playing): (Res<Campaign>, Res<Playing>),
     (selection, playback): (Res<Selection>, Res<Playback>),
-    (tokens, replay): (Query<&Token>, Option<Res<Projector>>),
-    (level, site, steering): (Res<Setting>, Option<Res<Site>>, Res<Steering>),
-    device: Res<Device>,
-    mut taps: ResMut<Taps>,
-    mut orders: ResMut<Queue<Order>>,
-) -> Result {
+    (cast, tokens): (Res<Cast>, Query<&Token>),
+    (level, site, replay): (Res<Setting>, Option<Res<Site>>, Option<Res<Projector>>),
+    (steering, device): (Res<Steering>, Res<Device>),
+    mut hud: ResMut<Hud>,
+) {
     let Stage::Battle(fight) = campaign.stage else {
-        return Ok(());
+        return;
     };
-    let ctx = egui.ctx_mut()?;
-    let mut tokens: Vec<&Token> = tokens.iter().collect();
-    tokens.sort_unstable_by_key(|token| token.id);
     let is_live = field.phase == Phase::Live && playback.is_live;
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
-
     let is_talking = site
         .as_ref()
         .is_some_and(|site| site.speech(&level).is_some())
         && field.phase != Phase::Over(Verdict::Defeat);
+    let prize = || site.as_ref()?.prize_left(&level, &field, &content);
 
-    goal(ctx, &level, &field, &playback, &tokens);
-    widgets::party_panel(ctx, |ui| {
-        for token in tokens.iter().filter(|token| token.side == Side::Party) {
-            let hero = &field[token.id];
-            let moves = if hero.may_move(&content).is_ok() {
-                hero.moves_left
-            } else {
-                0
-            };
-            let card = HeroCard {
-                kind: &content.units[&hero.kind],
-                health: (token.health, token.max_health),
-                selected: (partys_turn || is_live) && selection.actor() == Some(hero.id),
-                statuses: hero
-                    .statuses
-                    .iter()
-                    .map(|status| skill_text::active_status(status, &field, &content))
-                    .collect(),
-                left: (partys_turn && hero.is_standing())
-                    .then_some((moves, hero.may_act(&content).is_ok())),
-            };
-            if ui.add(card).clicked() {
-                taps.press(Action::Hero(token.id.0 as u8));
-            }
-        }
-        if is_live && replay.is_none() && !is_talking {
-            companions::buttons(ui, &field, &selection, steering.is_chosen, &mut taps);
-        }
-    });
-
+    let party = tokens
+        .iter_many(&cast.0)
+        .filter(|token| token.side == Side::Party)
+        .map(|token| {
+            let card = card(token, partys_turn, &field, &content)
+                .selected((partys_turn || is_live) && selection.actor() == Some(token.id));
+            (card, Some(Action::Hero(token.id.0 as u8)))
+        });
+    *hud = Hud {
+        place: level.name.clone(),
+        facts: facts(&level, &field, &playback, tokens),
+        briefing: (!level.briefing.is_empty() && !playback.under_way)
+            .then(|| level.briefing.clone()),
+        party: party.collect(),
+        ..default()
+    };
     if replay.is_some() || is_talking {
-        return Ok(());
+        return;
+    }
+    if is_live {
+        hud.under_the_party = companions::buttons(&field, &selection, steering.is_chosen, *device);
     }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
-        let prize = site
-            .as_ref()
-            .and_then(|site| site.prize_left(&level, &field, &content));
         let may_stay = level.is_inhabited() && !campaign.has_more_to_win(fight, &playing);
-        orders.extend(result::draw(
-            ctx,
+        hud.summing_up = Some(result::sum_up(
             (verdict, fight),
             &field,
-            (may_stay, prize),
+            (may_stay, prize()),
             &content,
         ));
-        return Ok(());
+        return;
     }
+
     let hero = selection.actor().map(|id| &field[id]);
-    if let Some(hero) = hero.filter(|_| is_live) {
-        widgets::hint(
-            ctx,
-            &in_real_time(
-                hero,
-                &field,
-                &selection,
-                &playback,
-                &content,
-                (steering.has_the_keys, *device),
-            ),
-            false,
-        );
-        if campaign.may_leave(&field, &playing) {
-            let is_done = field.is_at_peace
-                && site
-                    .as_ref()
-                    .is_some_and(|site| site.prize_left(&level, &field, &content).is_none());
-            widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
-                let tip = if matches!(fight, Fight::Site(_)) {
-                    "Go back to the map. What is done stays done, and the rest will be here when you return."
-                } else {
-                    "Move on from this place."
-                };
-                orders.extend(
-                    ui.add(
-                        Button::new("signpost", "Leave")
-                            .primary(is_done)
-                            .offered(is_done)
-                            .tip(tip),
-                    )
-                    .clicked()
-                    .then_some(Order::Leave),
-                );
-            });
-        }
-        widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
-            skills(ui, hero, &field, &content, &selection, &mut taps)
-        });
-        return Ok(());
-    }
     let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
-    let hint = match hero {
+    hud.hint_is_a_warning = partys_turn && selection.confirming_end;
+    hud.hint = Some(match hero {
+        Some(hero) if is_live => in_real_time(
+            hero,
+            &field,
+            &selection,
+            &playback,
+            &content,
+            (steering.has_the_keys, *device),
+        ),
         _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
         _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
         _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
         _ => "The battle is over.".into(),
+    });
+    let Some(hero) = hero.filter(|_| partys_turn || is_live) else {
+        return;
     };
-    widgets::hint(ctx, &hint, partys_turn && selection.confirming_end);
-    let Some(hero) = hero.filter(|_| partys_turn) else {
-        return Ok(());
-    };
-    widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
-        skills(ui, hero, &field, &content, &selection, &mut taps)
-    });
-    widgets::button_row(ctx, Align2::LEFT_BOTTOM, |ui| {
-        for (label, does, action) in [
-            ("Undo", "Take back the last move.", Action::Undo),
-            ("All", "Take back every move that can be.", Action::UndoAll),
-        ] {
-            let undo = field.may_undo().map(|_| does.to_owned());
-            let icon = if action == Action::Undo {
-                "arrow_u_up_left"
-            } else {
-                "rewind"
-            };
-            Button::new(icon, label)
-                .dimmed(undo.is_err())
-                .tip(undo.unwrap_or_else(|why| why.to_string()))
-                .tap(ui, action, &mut taps);
-        }
-    });
-    widgets::button_row(ctx, Align2::RIGHT_BOTTOM, |ui| {
-        let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
-        Button::new("eye", "Threat")
-            .primary(selection.threat_held || selection.threat_pinned)
-            .tip(threat)
-            .tap(ui, Action::ShowThreat, &mut taps);
-        Button::new("hourglass", "End turn")
-            .primary(all_done || selection.confirming_end)
-            .tip("The whole horde acts.")
-            .tap(ui, Action::Confirm, &mut taps);
-    });
-    Ok(())
+    hud.middle = skills(hero, &field, &content, &selection);
+    if partys_turn {
+        hud.left = undoing(&field).into();
+        hud.right = ending_the_turn(&selection, all_done).into();
+    } else if campaign.may_leave(&field, &playing) {
+        hud.right = vec![leaving(
+            fight,
+            field.is_at_peace && site.is_some() && prize().is_none(),
+        )];
+    }
 }
 
-fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, tokens: &[&Token]) {
+fn card(token: &Token, partys_turn: bool, field: &Battlefield, content: &Content) -> HeroCard {
+    let hero = &field[token.id];
+    let mut card = HeroCard::new(&content.units[&hero.kind], (token.health, token.max_health));
+    for status in &hero.statuses {
+        card.tell(&skill_text::active_status(status, field, content));
+    }
+    if partys_turn && hero.is_standing() {
+        let moves = hero.may_move(content).map_or(0, |()| hero.moves_left);
+        card.show_left(moves, hero.may_act(content).is_ok());
+    }
+    card
+}
+
+fn facts(
+    level: &Level,
+    field: &Battlefield,
+    playback: &Playback,
+    tokens: Query<&Token>,
+) -> Vec<(&'static str, String)> {
     let enemies = || {
         tokens
             .iter()
@@ -210,23 +152,69 @@ fn goal(ctx: &Context, level: &Level, field: &Battlefield, playback: &Playback, 
         (true, Combat::Turns, _) => ("footprints", "Exploring".into()),
         (true, Combat::Live, _) => ("lightning", "Real time".into()),
     };
-    let facts: Vec<_> = [clock, aim].into_iter().chain(coming).collect();
-    let briefing = Some(level.briefing.as_str())
-        .filter(|briefing| !briefing.is_empty() && !playback.under_way);
-    widgets::top_bar(ctx, &level.name, &facts, briefing);
+    [clock, aim].into_iter().chain(coming).collect()
+}
+
+fn undoing(field: &Battlefield) -> [Offer; 2] {
+    [
+        (
+            "arrow_u_up_left",
+            "Undo",
+            "Take back the last move.",
+            Action::Undo,
+        ),
+        (
+            "rewind",
+            "All",
+            "Take back every move that can be.",
+            Action::UndoAll,
+        ),
+    ]
+    .map(|(icon, label, does, action)| {
+        let refusal = field.may_undo().err();
+        Button::new(icon, label)
+            .dimmed(refusal.is_some())
+            .tip(refusal.map_or(does.into(), |why| why.to_string()))
+            .taps(action)
+    })
+}
+
+fn ending_the_turn(selection: &Selection, all_done: bool) -> [Offer; 2] {
+    let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
+    [
+        Button::new("eye", "Threat")
+            .primary(selection.threat_held || selection.threat_pinned)
+            .tip(threat)
+            .taps(Action::ShowThreat),
+        Button::new("hourglass", "End turn")
+            .primary(all_done || selection.confirming_end)
+            .tip("The whole horde acts.")
+            .taps(Action::Confirm),
+    ]
+}
+
+fn leaving(fight: Fight, is_done: bool) -> Offer {
+    let tip = if matches!(fight, Fight::Site(_)) {
+        "Go back to the map. What is done stays done, and the rest will be here when you return."
+    } else {
+        "Move on from this place."
+    };
+    Button::new("signpost", "Leave")
+        .primary(is_done)
+        .offered(is_done)
+        .tip(tip)
+        .orders(Order::Leave)
 }
 
 fn skills(
-    ui: &mut Ui,
     hero: &Unit,
     field: &Battlefield,
     content: &Content,
     selection: &Selection,
-    taps: &mut Taps,
-) {
+) -> Vec<Offer> {
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
     let roomy = hero.skills.len() <= 4;
-    for (known, index) in hero.skills.iter().zip(0..=u8::MAX) {
+    let buttons = hero.skills.iter().zip(0..=u8::MAX).map(|(known, index)| {
         let skill = hero.skill(content, &known.id);
         // In real time an order waits for its hero to recover.
         let usable = match field.phase {
@@ -255,6 +243,7 @@ fn skills(
                 content,
                 field.phase == Phase::Live,
             ))
-            .tap(ui, Action::Skill(index), taps);
-    }
+            .taps(Action::Skill(index))
+    });
+    buttons.collect()
 }

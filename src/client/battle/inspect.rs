@@ -1,59 +1,43 @@
 //! The card for the unit under the pointer, and the note beside the pointer on what a click would do.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, pos2, vec2};
 
 use super::plan::Click;
 use super::site::pointing;
 use super::{Plan, Playback, Selection};
 use crate::campaign::Playing;
 use crate::client::debug::Inspector;
-use crate::client::input::Pointer;
-use crate::client::ui::paint::{self, Line};
-use crate::client::ui::skill_text;
+
+use crate::client::ui::paint::Line;
+use crate::client::ui::{Notes, skill_text};
 use crate::content::{Content, Rulebook, counted};
 use crate::grid::{Cell, Terrain, budget};
 use crate::site::{Setting, Site};
 use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit};
 
-pub(crate) fn draw(
-    mut egui: EguiContexts,
-    (pointer, inspector): (Res<Pointer>, Res<Inspector>),
+pub(crate) fn describe(
+    inspector: Res<Inspector>,
     (field, content): (Res<Battlefield>, Res<Rulebook>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (site, level, playing): (Option<Res<Site>>, Res<Setting>, Res<Playing>),
-) -> Result {
-    let (Some(pixel), Some(cell), true) = (
-        pointer.on_map(),
-        selection.cursor,
-        playback.is_caught_up() && playback.verdict.is_none(),
-    ) else {
-        return Ok(());
+    mut notes: ResMut<Notes>,
+) {
+    *notes = Notes::default();
+    let Some(cell) = selection
+        .cursor
+        .filter(|_| playback.is_caught_up() && playback.verdict.is_none())
+    else {
+        return;
     };
     // A fight in real time leaves no time to read.
     if playback.is_live && field.is_anyone_alert() && selection.skill.is_none() {
-        return Ok(());
+        return;
     }
-    let painter = paint::under_panels(egui.ctx_mut()?);
-
     // The debug panel has a card of its own.
     if let Some(unit) = field.unit_at(cell).filter(|_| !inspector.open) {
-        // In a corner, clear of the fight, and never under the pointer.
-        let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
-        let (at, corner) = if pixel.x < 330.0 {
-            (screen.right(), Align2::RIGHT_BOTTOM)
-        } else {
-            (screen.left(), Align2::LEFT_BOTTOM)
-        };
-        paint::card_at(
-            &painter,
-            pos2(at, screen.bottom()),
-            corner,
-            &unit_card(unit, &field, &content),
-        );
+        notes.in_a_corner = unit_card(unit, &field, &content);
     }
-    let note = match (site, selection.thing, selection.actor()) {
+    notes.by_the_pointer = match (site, selection.thing, selection.actor()) {
         (Some(site), Some(thing), Some(hero)) => pointing::note(
             thing,
             &field[hero],
@@ -63,8 +47,6 @@ pub(crate) fn draw(
         ),
         _ => pointer_note(cell, &field, &content, &plan, &selection),
     };
-    paint::card(&painter, paint::pos(pixel), &note);
-    Ok(())
 }
 
 fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {

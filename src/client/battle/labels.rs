@@ -1,23 +1,20 @@
 //! What is written over the scene: health bars, statuses, forecasts and signposts.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Painter, Pos2, vec2};
 
 use super::floaters::signed;
 use super::site::things::Fixture;
 use super::{Plan, Playback, Token, footing};
 use crate::client::camera::{Rig, Viewer};
 use crate::client::diorama::{Figure, palette};
-use crate::client::ui::paint;
 use crate::client::ui::theme::{self, color};
+use crate::client::ui::{Label, Labels};
 use crate::content::{Combat, Content, Id, Objective, Rulebook, Side, ThingKind};
 use crate::grid::Cell;
 use crate::site::{Setting, Site};
 use crate::tactics::Battlefield;
 
-pub(crate) fn draw(
-    mut egui: EguiContexts,
+pub(crate) fn describe(
     (viewer, rig): (Viewer, Single<&Rig>),
 
     (field, content): (Res<Battlefield>, Res<Rulebook>),
@@ -25,14 +22,10 @@ pub(crate) fn draw(
     tokens: Query<(&Token, &Transform)>,
     (level, people): (Res<Setting>, Query<(&Fixture, &Transform), With<Figure>>),
     site: Option<Res<Site>>,
-) -> Result {
-    let painter = paint::under_panels(egui.ctx_mut()?);
-    let pixel = |point| {
-        viewer
-            .pixel_of(point)
-            .map(paint::pos)
-            .filter(|&at| painter.clip_rect().contains(at))
-    };
+    mut labels: ResMut<Labels>,
+) {
+    labels.clear();
+    let pixel = |point| viewer.pixel_in_view(point);
 
     let scale = rig.label_scale();
     for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
@@ -52,7 +45,7 @@ pub(crate) fn draw(
         let coming = forecast
             .filter(|forecast| !forecast.falls)
             .map_or(&[][..], |forecast| &forecast.statuses);
-        over_head(&painter, &content, token, coming, at, scale);
+        over_head(&mut labels, &content, token, coming, at, scale);
         let forecast = forecast.filter(|forecast| forecast.falls || forecast.change != 0);
         if let (Some(forecast), Some(at)) = (forecast, pixel(transform.translation + Vec3::Y * 0.8))
         {
@@ -66,20 +59,13 @@ pub(crate) fn draw(
             } else {
                 (signed(forecast.change), theme::bold(13.0))
             };
-            paint::badge(&painter, at, text, font, fill);
+            labels.push((at, Label::Badge(text, font, fill)));
         }
     }
 
     for (person, transform) in &people {
         if let Some(at) = pixel(transform.translation + Vec3::Y * 1.75) {
-            paint::outlined(
-                &painter,
-                at,
-                &level.things[person.index].name(),
-                theme::bold(13.0),
-                theme::TEXT,
-                1.0,
-            );
+            labels.push((at, Label::Name(level.things[person.index].name())));
         }
     }
 
@@ -98,42 +84,33 @@ pub(crate) fn draw(
             pixel(footing(&field.grid, thing.at) + Vec3::Y * 2.3),
         ) {
             let skill = &content.skills[skill];
-            paint::name_plate(&painter, at, (&skill.icon, theme::AMBER), &skill.name);
+            labels.push((at, Label::plate((&skill.icon, theme::AMBER), &skill.name)));
         }
     }
     if playback.is_caught_up() {
-        signposts(&painter, &field, &content, |cell| {
+        signposts(&mut labels, &field, &content, |cell| {
             pixel(footing(&field.grid, cell))
         });
     }
-    Ok(())
 }
 
 /// A crowd at full health shows no bars, or there would be nothing to see but bars. `coming` are the
 /// statuses that the skill being aimed would give.
 fn over_head(
-    painter: &Painter,
+    labels: &mut Labels,
     content: &Content,
     token: &Token,
     coming: &[Id],
-    at: Pos2,
+    at: Vec2,
     scale: f32,
 ) {
     let hero = token.side == Side::Party;
     if hero || token.banner || token.health < token.max_health {
-        let rect = egui::Rect::from_center_size(
-            at,
-            vec2(if hero || token.banner { 32.0 } else { 20.0 }, 4.0)
-                * f32::from(token.size)
-                * scale,
-        );
-        paint::bar(
-            painter,
-            rect,
-            token.health,
-            token.max_health,
-            color(if hero { palette::FIRE } else { palette::GLOW }),
-        );
+        let size = Vec2::new(if hero || token.banner { 32.0 } else { 20.0 }, 4.0)
+            * f32::from(token.size)
+            * scale;
+        let fill = color(if hero { palette::FIRE } else { palette::GLOW });
+        labels.push((at, Label::Bar(size, (token.health, token.max_health), fill)));
     }
     let statuses: Vec<_> = token
         .statuses
@@ -141,24 +118,20 @@ fn over_head(
         .chain(coming.iter().filter(|id| !token.statuses.contains(id)))
         .collect();
     for (i, status) in statuses.iter().map(|id| &content.statuses[id]).enumerate() {
-        let at = at + vec2(15.0 * (i as f32 - (statuses.len() - 1) as f32 / 2.0), -11.0);
-        painter.circle_filled(at, 7.5, theme::SLATE);
-        painter.text(
+        let at = at + Vec2::new(15.0 * (i as f32 - (statuses.len() - 1) as f32 / 2.0), -11.0);
+        labels.push((
             at,
-            egui::Align2::CENTER_CENTER,
-            theme::icon(&status.icon),
-            theme::icons(11.0),
-            color(status.color),
-        );
+            Label::Status(theme::icon(&status.icon), color(status.color)),
+        ));
     }
 }
 
 /// Names what the overlay marks on the ground.
 fn signposts(
-    painter: &Painter,
+    labels: &mut Labels,
     field: &Battlefield,
     content: &Content,
-    pixel: impl Fn(Cell) -> Option<Pos2>,
+    pixel: impl Fn(Cell) -> Option<Vec2>,
 ) {
     let exit = match field.objective {
         Objective::ReachExit { at, .. } => {
@@ -183,7 +156,7 @@ fn signposts(
         .filter(|_| field.combat == Combat::Live);
     let checkpoints =
         checkpoints.map(|&at| (at, ("flag_checkered", theme::GOOD), "Checkpoint".to_owned()));
-    let mut signed: Vec<Pos2> = Vec::new();
+    let mut signed: Vec<Vec2> = Vec::new();
     for (cell, icon, words) in exit.into_iter().chain(checkpoints).chain(waves) {
         let Some(mut at) = pixel(cell) else { continue };
         while signed
@@ -192,18 +165,13 @@ fn signposts(
         {
             at.y += 5.0;
         }
-        paint::name_plate(painter, at, icon, &words);
+        labels.push((at, Label::plate(icon, &words)));
         signed.push(at);
     }
     for hazard in &field.hazards {
         if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
-            painter.text(
-                at,
-                egui::Align2::CENTER_CENTER,
-                theme::icon(&content.statuses[&hazard.status].icon),
-                theme::icons(20.0),
-                theme::DANGER_FILL,
-            );
+            let glyph = theme::icon(&content.statuses[&hazard.status].icon);
+            labels.push((at, Label::Sign(glyph, theme::DANGER_FILL)));
         }
     }
 }

@@ -26,6 +26,9 @@ impl LiveBeats {
     }
 
     pub fn add(&mut self, outcomes: Vec<Outcome>, content: &Content) {
+        if self.is_empty() {
+            self.clock = 0.0;
+        }
         let stands_alone =
             |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
         for deed in outcomes.chunk_by(|_, next| !stands_alone(next)) {
@@ -57,11 +60,7 @@ impl LiveBeats {
 
     /// The beats that have fallen due, and the time on their clock.
     pub fn advance(&mut self, seconds: f32) -> (Vec<Beat>, f32) {
-        self.clock = if self.is_empty() {
-            0.0
-        } else {
-            self.clock + seconds
-        };
+        self.clock += seconds;
         let due = self.beats.partition_point(|beat| beat.at <= self.clock);
         (self.beats.drain(..due).collect(), self.clock)
     }

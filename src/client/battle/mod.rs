@@ -37,12 +37,14 @@ pub(crate) use playback::{Playback, take_outcomes};
 pub(crate) use tips::Tips;
 
 use super::FrameSystems;
-use super::camera::{Framing, Rig};
-use super::diorama::{Atmosphere, Daylight, Figure, spawn_figure};
-use super::input::Device;
+use super::camera::{Framing, Rig, view_has_changed};
+use super::debug::Inspector;
+use super::diorama::{Atmosphere, Daylight, Figure, figures_have_moved, spawn_figure};
+use super::input::{Device, Steering};
 use super::saving::is_being_played;
 use super::screens::Screen;
-use super::ui::{HudSystems, at_the_controls, in_play};
+use super::ui::{self, HudSystems, Menu, at_the_controls, in_play};
+use crate::campaign::{Campaign, Projector};
 use crate::content::{Id, Level, Rulebook, Side};
 use crate::grid::Cell;
 use crate::site::Site;
@@ -73,7 +75,7 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             FixedPreUpdate,
-            tracking::note_positions.run_if(resource_exists::<Battlefield>),
+            tracking::note_positions.run_if(resource_exists_and_changed::<Battlefield>),
         )
         .add_systems(
             Update,
@@ -82,7 +84,13 @@ pub(crate) fn plugin(app: &mut App) {
                     playback::take_outcomes,
                     playback::play,
                     staging::clear_fallen,
-                    tracking::follow_units,
+                    tracking::follow_units.run_if(
+                        time_passes.and_then(
+                            is_live
+                                .or_eager(battle_has_changed)
+                                .or_eager(figures_have_moved),
+                        ),
+                    ),
                     direct::show_flames,
                     (site::things::follow, site::things::tell_of_stirs)
                         .distributive_run_if(resource_exists::<Site>),
@@ -104,24 +112,49 @@ pub(crate) fn plugin(app: &mut App) {
                         .chain()
                         .run_if(at_the_controls),
                     direct::obey.run_if(is_being_played),
-                    site::pointing::outline,
+                    site::pointing::outline.run_if(battle_has_changed),
                     overlay::draw,
-                    tips::update,
-                    stops::offer.run_if(resource_equals(Device::Gamepad)),
+                    tips::take_down,
+                    tips::bring_up.run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
+                    stops::offer.run_if(
+                        resource_equals(Device::Gamepad).and_then(
+                            battle_has_changed
+                                .or_eager(view_has_changed)
+                                .or_eager(resource_changed::<Menu>),
+                        ),
+                    ),
                     command::chirp,
                 )
                     .chain()
                     .in_set(FrameSystems::Command),
+                (
+                    hud::describe.run_if(
+                        battle_has_changed
+                            .or_eager(condition_changed(resource_exists::<Projector>))
+                            .or_eager(condition_changed(|it: Res<Steering>| it.is_chosen))
+                            .or_eager(condition_changed(|it: Res<Steering>| it.has_the_keys)),
+                    ),
+                    inspect::describe.run_if(
+                        battle_has_changed
+                            .or_eager(condition_changed(|it: Res<Inspector>| it.open)),
+                    ),
+                    labels::describe.run_if(
+                        battle_has_changed
+                            .or_eager(view_has_changed)
+                            .or_eager(figures_have_moved),
+                    ),
+                )
+                    .in_set(FrameSystems::Describe),
             )
                 .distributive_run_if(in_battle()),
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
             (
-                labels::draw,
+                ui::labels::draw,
                 floaters::draw,
-                inspect::draw,
-                hud::draw,
+                ui::labels::draw_notes,
+                ui::hud::draw,
                 tips::draw.run_if(at_the_controls),
                 site::dialogue::draw.run_if(site::dialogue::is_open),
                 log::draw,
@@ -130,6 +163,34 @@ pub(crate) fn plugin(app: &mut App) {
                 .run_if(in_battle())
                 .in_set(HudSystems),
         );
+}
+
+/// Its rules' state, how much of that has been shown, or what the player has picked, and with what.
+/// The [`Plan`] and each [`Token`] follow from these.
+fn battle_has_changed(
+    (field, site, campaign): (
+        Option<Res<Battlefield>>,
+        Option<Res<Site>>,
+        Option<Res<Campaign>>,
+    ),
+    (content, playback): (Res<Rulebook>, Res<Playback>),
+    (selection, device): (Res<Selection>, Res<Device>),
+) -> bool {
+    field.is_some_and(|it| it.is_changed())
+        || site.is_some_and(|it| it.is_changed())
+        || campaign.is_some_and(|it| it.is_changed())
+        || content.is_changed()
+        || playback.is_changed()
+        || selection.is_changed()
+        || device.is_changed()
+}
+
+fn is_live(playback: Res<Playback>) -> bool {
+    playback.is_live
+}
+
+fn time_passes(time: Res<Time>) -> bool {
+    !time.delta().is_zero()
 }
 
 /// A unit as the player has seen it so far.

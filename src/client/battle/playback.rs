@@ -169,9 +169,15 @@ pub(crate) fn play(
     mut log: ResMut<Log>,
     mut stage: StageHands,
 ) {
-    playback.under_way |= stage.field.led.is_some();
+    if !playback.under_way && stage.field.led.is_some() {
+        playback.under_way = true;
+    }
     if playback.is_caught_up() {
         haste.set_if_neq(Haste(false));
+    }
+    // It must not seem to change, or all that tells of it would be worked out again.
+    if playback.is_idle() {
+        return;
     }
     if playback.is_live {
         let length = playback.up_to(&Outcome::TurnsBegan);

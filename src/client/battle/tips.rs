@@ -85,25 +85,33 @@ fn has_come(moment: Moment, field: &Battlefield, hero: Option<&Unit>, content: &
     }
 }
 
-pub(crate) fn update(
-    (time, level, field, content): (
-        Res<Time<Real>>,
-        Res<Setting>,
-        Res<Battlefield>,
-        Res<Rulebook>,
-    ),
-    (selection, playback): (Res<Selection>, Res<Playback>),
-    (mut tips, mut speaker): (ResMut<Tips>, ResMut<Speaker>),
-) {
+fn progress(field: &Battlefield) -> Progress {
     let left = field
         .heroes()
         .map(|hero| usize::from(hero.moves_left) + usize::from(!hero.has_acted));
-    let progress = (field.round(), left.sum());
+    (field.round(), left.sum())
+}
+
+pub(crate) fn take_down(
+    time: Res<Time<Real>>,
+    (field, playback): (Res<Battlefield>, Res<Playback>),
+    mut tips: ResMut<Tips>,
+) {
+    if tips.up.is_none() {
+        return;
+    }
     tips.up.take_if(|(_, then, seconds)| {
         *seconds += time.delta_secs();
         let reading = READING_SECONDS * if playback.is_live { 3.0 } else { 1.0 };
-        playback.verdict.is_some() || (*then != progress && *seconds > reading)
+        playback.verdict.is_some() || (*seconds > reading && *then != progress(&field))
     });
+}
+
+pub(crate) fn bring_up(
+    (level, field, content): (Res<Setting>, Res<Battlefield>, Res<Rulebook>),
+    (selection, playback): (Res<Selection>, Res<Playback>),
+    (mut tips, mut speaker): (ResMut<Tips>, ResMut<Speaker>),
+) {
     if tips.up.is_some() || !playback.is_caught_up() || playback.verdict.is_some() {
         return;
     }
@@ -114,7 +122,7 @@ pub(crate) fn update(
     };
     if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
         tips.seen.insert(i);
-        tips.up = Some((i, progress, 0.0));
+        tips.up = Some((i, progress(&field), 0.0));
         speaker.play(OwnSound::Tip);
     }
 }

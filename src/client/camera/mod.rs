@@ -90,12 +90,25 @@ impl Viewer<'_, '_> {
         camera.world_to_viewport(&transform.into(), point).ok()
     }
 
+    /// The same, if that is in the window.
+    pub fn pixel_in_view(&self, point: Vec3) -> Option<Vec2> {
+        let window = self.camera.0.logical_viewport_rect()?;
+        self.pixel_of(point).filter(|&pixel| window.contains(pixel))
+    }
+
     /// Where the ray under a pixel is at a given height.
     pub fn point_under(&self, pixel: Vec2, height: f32) -> Option<Vec3> {
         let (camera, transform) = (self.camera.0, *self.camera.1);
         let ray = camera.viewport_to_world(&transform.into(), pixel).ok()?;
         ray.plane_intersection_point(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y))
     }
+}
+
+/// Whether any point of the scene can have come to another pixel.
+pub(crate) fn view_has_changed(
+    camera: Query<(), (With<Rig>, Or<(Changed<Transform>, Changed<Camera>)>)>,
+) -> bool {
+    !camera.is_empty()
 }
 
 fn follow_rig(

@@ -17,13 +17,21 @@ const SCALE: f32 = 1.08;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
+    app.init_resource::<Walkers>().add_systems(
         Update,
         (glide, pose, show_standards)
             .chain()
             .in_set(FrameSystems::Animate),
     );
 }
+
+pub(crate) fn figures_have_moved(moved: Query<(), (With<Figure>, Changed<Transform>)>) -> bool {
+    !moved.is_empty()
+}
+
+/// How many figures have their feet on the move.
+#[derive(Resource, Default)]
+pub(crate) struct Walkers(pub usize);
 
 #[derive(Component)]
 #[require(InScene, Visibility)]
@@ -33,8 +41,7 @@ pub(crate) struct Figure {
     pub asleep: bool,
     /// Strides without gliding, for one that something else moves.
     pub marching: bool,
-    /// Whether its feet are on the move.
-    pub is_treading: bool,
+
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
     /// The animation that is playing once through, and for how long it has.
@@ -200,7 +207,7 @@ pub(crate) fn spawn_figure<'w>(
         facing: 0.0,
         asleep: false,
         marching: false,
-        is_treading: false,
+
         flies: kind.flies,
         limbs,
         playing: None,
@@ -259,7 +266,9 @@ fn pose(
         Option<&Detail>,
     )>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<Figure>>,
+    mut walkers: ResMut<Walkers>,
 ) {
+    walkers.0 = 0;
     let seconds = time.delta_secs();
     let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
     for (figure, wearing, mut transform, glide, detail) in &mut figures {
@@ -279,7 +288,7 @@ fn pose(
             (own(id), *elapsed / own(id).seconds)
         });
         let striding = figure.marching || glide.is_some_and(|glide| glide.on_foot);
-        figure.is_treading = striding && !figure.flies;
+        walkers.0 += usize::from(striding && !figure.flies);
         let (animation, at) = once
             .filter(|&(_, at)| at < 1.0 || figure.hold)
             .unwrap_or_else(|| {

@@ -15,7 +15,7 @@ mod snow;
 
 use bevy::prelude::*;
 
-pub(crate) use figure::{Figure, Glide, Look, spawn_figure};
+pub(crate) use figure::{Figure, Glide, Look, Walkers, figures_have_moved, spawn_figure};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;
 pub(crate) use material::{DioramaMaterial, Paints, silhouette};

@@ -7,9 +7,12 @@ mod prompts;
 #[cfg(test)]
 mod tests;
 
+use bevy::ecs::schedule::ScheduleCleanupPolicy;
+use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
+use leafwing_input_manager::systems::update_action_state;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use bindings::{CONTROLS, Keys};
@@ -122,8 +125,35 @@ pub(crate) fn plugin(app: &mut App) {
         PreUpdate,
         gather_taps.after(InputManagerSystem::ManualControl),
     )
+    .configure_sets(PreUpdate, InputManagerSystem::Update.run_if(has_input))
     .world_mut()
     .spawn(Keys::default().input_map());
+    // Nothing reads actions on the fixed clock.
+    app.remove_systems_in_set(
+        RunFixedMainLoop,
+        update_action_state::<Action>,
+        ScheduleCleanupPolicy::RemoveSystemsOnly,
+    )
+    .expect("leafwing has just added it");
+}
+
+/// leafwing compares every action with every other as it reads them, so it reads only after input,
+/// and once more to see the mouse at rest.
+fn has_input(
+    (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
+    (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
+    changed: Query<(), Or<(Changed<Gamepad>, Changed<InputMap<Action>>)>>,
+    mut unplugged: RemovedComponents<Gamepad>,
+    mut had_input: Local<bool>,
+) -> bool {
+    let presses = keys.get_just_pressed().len()
+        + keys.get_just_released().len()
+        + buttons.get_just_pressed().len()
+        + buttons.get_just_released().len();
+    let has_input = presses + unplugged.read().count() > 0
+        || [motion.delta, scroll.delta] != [Vec2::ZERO; 2]
+        || !changed.is_empty();
+    std::mem::replace(&mut *had_input, has_input) || has_input
 }
 
 /// Whether the keys that pan the camera steer the hero instead.

@@ -43,7 +43,7 @@ pub(crate) struct Pad {
     scroll: f32,
 }
 
-/// The pixels that the pointer can step to. Whoever shows them says them anew in each frame.
+/// The pixels that the pointer can step to. Whoever shows them keeps them up to date.
 #[derive(Resource, Default)]
 pub(crate) struct Stops {
     pub on_interface: Vec<Vec2>,
@@ -139,7 +139,6 @@ fn point(
             .unwrap_or(at);
         }
     }
-    stops.on_map.clear();
 
     at = at.clamp(on_screen.min, on_screen.max);
     if hand.at.replace(at) != Some(at) || pointer.at.is_none() {

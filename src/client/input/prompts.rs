@@ -1,5 +1,8 @@
 //! What a control is called, on the device that the player last touched.
 
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
 use bevy::prelude::{GamepadButton, KeyCode, Resource};
 use bevy_egui::egui::{Context, Id};
 
@@ -21,12 +24,12 @@ pub(crate) struct Prompts {
 }
 
 impl Prompts {
-    pub fn of(ctx: &Context) -> Self {
+    pub fn of(ctx: &Context) -> Arc<Self> {
         ctx.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
     }
 
     pub fn install(self, ctx: &Context) {
-        ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
+        ctx.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(self)));
     }
 
     /// It is empty if the device has nothing for it.
@@ -72,14 +75,26 @@ impl Prompts {
 
     /// Puts a control's name in the place of each `{Confirm}` and the like.
     pub fn fill(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        let actions = CONTROLS.iter().map(|control| control.action);
-        for action in actions.chain([Action::Pan, Action::Escape]) {
-            if text.contains('{') {
-                text = text.replace(&format!("{{{action:?}}}"), &self.name(action));
+        static NAMED: LazyLock<HashMap<String, Action>> = LazyLock::new(|| {
+            let actions = CONTROLS.iter().map(|control| control.action);
+            actions
+                .chain([Action::Pan, Action::Escape])
+                .map(|action| (format!("{action:?}"), action))
+                .collect()
+        });
+
+        let mut parts = text.split('{');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part
+                .split_once('}')
+                .and_then(|(name, rest)| Some((*NAMED.get(name)?, rest)))
+            {
+                Some((action, rest)) => filled.extend([&self.name(action), rest]),
+                None => filled.extend(["{", part]),
             }
         }
-        text
+        filled
     }
 }
 

@@ -3,6 +3,7 @@
 mod chart;
 mod command;
 mod hud;
+mod labels;
 mod party;
 mod relief;
 mod routes;
@@ -15,11 +16,12 @@ pub(crate) use command::Hover;
 pub(crate) use routes::arrows;
 
 use super::FrameSystems;
-use super::camera::{Framing, Rig};
-use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene};
+use super::camera::{Framing, Rig, view_has_changed};
+use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene, figures_have_moved};
 use super::input::Device;
 use super::screens::Screen;
-use super::ui::{HudSystems, at_the_controls};
+use super::ui::{self, Haste, HudSystems, Menu, at_the_controls};
+use crate::campaign::{Campaign, Projector};
 use crate::overworld::{Atlas, Journey, Place};
 
 const SNOWFALL: f32 = 0.3;
@@ -33,8 +35,8 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (
                 (
-                    party::follow_journey,
-                    party::pitch_camp,
+                    party::follow_journey.run_if(map_has_changed.or_eager(figures_have_moved)),
+                    party::pitch_camp.run_if(map_has_changed),
                     hud::tell_news,
                     follow_the_hour,
                 )
@@ -43,20 +45,48 @@ pub(crate) fn plugin(app: &mut App) {
                     command::point,
                     command::obey.run_if(at_the_controls),
                     routes::draw,
-                    command::offer_stops.run_if(resource_equals(Device::Gamepad)),
+                    command::offer_stops.run_if(
+                        resource_equals(Device::Gamepad).and_then(
+                            map_has_changed
+                                .or_eager(view_has_changed)
+                                .or_eager(resource_changed::<Menu>),
+                        ),
+                    ),
                 )
                     .chain()
                     .in_set(FrameSystems::Command),
+                (
+                    hud::describe.run_if(
+                        map_has_changed
+                            .or_eager(resource_changed::<Haste>)
+                            .or_eager(condition_changed(resource_exists::<Projector>)),
+                    ),
+                    labels::name_places.run_if(map_has_changed.or_eager(view_has_changed)),
+                    labels::tell_of_the_hovered
+                        .run_if(map_has_changed.or_eager(resource_changed::<Hover>)),
+                )
+                    .in_set(FrameSystems::Describe),
             )
                 .distributive_run_if(on_map()),
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
-            (hud::label_locations, hud::draw)
+            (ui::labels::draw, ui::labels::draw_notes, ui::hud::draw)
                 .chain()
                 .run_if(on_map())
                 .in_set(HudSystems),
         );
+}
+
+/// The chart is made anew with the scene, and so whenever the content is replaced.
+fn map_has_changed(
+    (journey, campaign): (Option<Res<Journey>>, Option<Res<Campaign>>),
+    (atlas, chart): (Option<Res<Atlas>>, Option<Res<Chart>>),
+) -> bool {
+    journey.is_some_and(|it| it.is_changed())
+        || campaign.is_some_and(|it| it.is_changed())
+        || atlas.is_some_and(|it| it.is_changed())
+        || chart.is_some_and(|it| it.is_changed())
 }
 
 fn follow_the_hour(

@@ -64,9 +64,11 @@ pub(crate) fn follow_journey(
             figure.face(Vec2::Y);
         }
         // The rules move in ticks, and this hides them at any frame rate.
-        transform
-            .translation
-            .smooth_nudge(&(at + *offset), 14.0, time.delta_secs());
+        if to_go.length() > 1e-3 {
+            transform
+                .translation
+                .smooth_nudge(&(at + *offset), 14.0, time.delta_secs());
+        }
     }
     if let Some(mut rig) = rig.filter(|_| journey.is_travelling()) {
         rig.keep_in_view(at);

@@ -4,6 +4,8 @@ mod banner;
 mod curtain;
 mod ending;
 mod help;
+pub(crate) mod hud;
+pub(crate) mod labels;
 mod levels;
 mod menu;
 mod notice;
@@ -25,6 +27,8 @@ use bevy_egui::{
 
 pub(crate) use banner::{Banner, Message};
 pub(crate) use curtain::Curtain;
+pub(crate) use hud::Hud;
+pub(crate) use labels::{Label, Labels, Notes};
 pub(crate) use menu::Menu;
 pub(crate) use notice::Notice;
 
@@ -63,6 +67,9 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<Menu>()
     .init_resource::<Notice>()
     .init_resource::<Banner>()
+    .init_resource::<Hud>()
+    .init_resource::<Labels>()
+    .init_resource::<Notes>()
     .add_systems(
         Startup,
         |mut commands: Commands, camera: Single<Entity, With<Rig>>| {

@@ -1,5 +1,8 @@
 //! Slate panels, an amber accent, and the fonts and icons that go with them.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use bevy::prelude::Result;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{
@@ -46,10 +49,10 @@ pub(crate) fn icon(name: &str) -> &'static str {
 }
 
 fn find_icon(name: &str) -> Option<&'static str> {
-    egui_phosphor::fill::ICONS
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name))
-        .map(|&(_, glyph)| glyph)
+    static GLYPHS: LazyLock<HashMap<&str, &str>> =
+        LazyLock::new(|| egui_phosphor::fill::ICONS.iter().copied().collect());
+
+    GLYPHS.get(name.to_ascii_uppercase().as_str()).copied()
 }
 
 /// Only a warning, since a star stands in.

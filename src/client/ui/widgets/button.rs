@@ -12,9 +12,9 @@ const MENU_BUTTON_WIDTH: f32 = 270.0;
 
 /// An icon and a label, with its key beneath or beside them.
 #[derive(Default)]
-pub(crate) struct Button<'a> {
-    icon: &'a str,
-    label: &'a str,
+pub(crate) struct Button {
+    glyph: &'static str,
+    label: String,
     key: String,
     action: Option<Action>,
     note: Option<String>,
@@ -25,13 +25,13 @@ pub(crate) struct Button<'a> {
     is_offered: bool,
 }
 
-impl<'a> Button<'a> {
+impl Button {
     pub(super) const HEIGHT: f32 = 44.0;
 
-    pub fn new(icon: &'a str, label: &'a str) -> Self {
+    pub fn new(icon: &str, label: &str) -> Self {
         Self {
-            icon,
-            label,
+            glyph: theme::icon(icon),
+            label: label.into(),
             ..Self::default()
         }
     }
@@ -89,7 +89,13 @@ impl<'a> Button<'a> {
     }
 }
 
-impl Widget for Button<'_> {
+impl Widget for Button {
+    fn ui(self, ui: &mut Ui) -> Response {
+        ui.add(&self)
+    }
+}
+
+impl Widget for &Button {
     fn ui(self, ui: &mut Ui) -> Response {
         let (ink, faint, accent) = match (self.primary, self.dimmed) {
             (true, _) => (theme::SLATE, theme::SLATE, theme::SLATE),
@@ -101,15 +107,17 @@ impl Widget for Button<'_> {
             (false, false) => (theme::TEXT, theme::MUTED, theme::AMBER),
         };
         let prompts = Prompts::of(ui.ctx());
-        let key = self.action.map_or(self.key, |action| prompts.name(action));
-        let small = match self.note {
-            Some(note) if key.is_empty() => note,
+        let key = self
+            .action
+            .map_or_else(|| self.key.clone(), |action| prompts.name(action));
+        let small = match &self.note {
+            Some(note) if key.is_empty() => note.clone(),
             Some(note) => format!("{key} · {note}"),
             None => key,
         };
         let has_one_line = self.wide || small.is_empty();
         let label = ui.painter().layout_no_wrap(
-            self.label.to_owned(),
+            self.label.clone(),
             theme::bold(if self.wide { 16.0 } else { 14.0 }),
             ink,
         );
@@ -119,8 +127,8 @@ impl Widget for Button<'_> {
         } else {
             52.0 + label.size().x.max(small.size().x)
         };
-        let (rect, response) = ui.allocate_exact_size(vec2(width, Self::HEIGHT), Sense::CLICK);
-        note_drawn(ui, self.label, rect);
+        let (rect, response) = ui.allocate_exact_size(vec2(width, Button::HEIGHT), Sense::CLICK);
+        note_drawn(ui, &self.label, rect);
         // A modal is in the foreground.
         if self.is_offered || self.wide || ui.layer_id().order == Order::Foreground {
             invite(ui, self.primary);
@@ -149,7 +157,7 @@ impl Widget for Button<'_> {
         painter.text(
             rect.left_center() + vec2(21.0, 0.0),
             Align2::CENTER_CENTER,
-            theme::icon(self.icon),
+            self.glyph,
             theme::icons(22.0),
             accent,
         );
@@ -169,10 +177,12 @@ impl Widget for Button<'_> {
             painter.galley(pos2(left, middle + 2.0), small, faint);
         }
 
-        let Some(tip) = self.tip else { return response };
+        let Some(tip) = &self.tip else {
+            return response;
+        };
         response.on_hover_ui(|ui| {
             ui.set_max_width(380.0);
-            let tip = prompts.fill(&tip);
+            let tip = prompts.fill(tip);
             let (heading, rest) = tip.split_once('\n').unwrap_or(("", &tip));
             if !heading.is_empty() {
                 ui.label(

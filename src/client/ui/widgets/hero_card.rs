@@ -6,21 +6,57 @@ use super::note_drawn;
 use crate::client::ui::{paint, theme};
 use crate::content::{UnitKind, counted};
 
-pub(crate) struct HeroCard<'a> {
-    pub kind: &'a UnitKind,
+pub(crate) struct HeroCard {
+    name: String,
+    glyph: &'static str,
     /// Now, and at most.
-    pub health: (u32, u32),
-    pub selected: bool,
-    /// In words, for its tooltip.
-    pub statuses: Vec<String>,
-    /// The moves that it has left, and whether it can act. `None` outside the party's turn.
-    pub left: Option<(u8, bool)>,
+    health: (u32, u32),
+    selected: bool,
+    /// An icon for its action, and one for each move.
+    left: Vec<&'static str>,
+    tip: String,
 }
 
-impl Widget for HeroCard<'_> {
+impl HeroCard {
+    pub fn new(kind: &UnitKind, health: (u32, u32)) -> Self {
+        Self {
+            name: kind.name.clone(),
+            glyph: theme::icon(if health.0 == 0 { "skull" } else { &kind.icon }),
+            health,
+            selected: false,
+            left: Vec::new(),
+            tip: kind.about.clone(),
+        }
+    }
+
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
+    }
+
+    /// Adds a line to its tooltip.
+    pub fn tell(&mut self, line: &str) {
+        self.tip.extend(["\n", line]);
+    }
+
+    /// In the party's turn.
+    pub fn show_left(&mut self, moves: u8, can_act: bool) {
+        let icons = can_act
+            .then_some("sword")
+            .into_iter()
+            .chain((0..moves).map(|_| "footprints"));
+        self.left = icons.map(theme::icon).collect();
+        let action = if can_act { "its action" } else { "no action" };
+        self.tell(&format!(
+            "Has {} and {action} left.",
+            counted(moves.into(), "move")
+        ));
+    }
+}
+
+impl Widget for &HeroCard {
     fn ui(self, ui: &mut Ui) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(176.0, 42.0), Sense::CLICK);
-        note_drawn(ui, &self.kind.name, rect);
+        note_drawn(ui, &self.name, rect);
         let (health, most) = self.health;
         let (ink, accent) = if health == 0 {
             (theme::BORDER, theme::BORDER)
@@ -38,18 +74,14 @@ impl Widget for HeroCard<'_> {
         painter.text(
             at(21.0, 21.0),
             Align2::CENTER_CENTER,
-            theme::icon(if health == 0 {
-                "skull"
-            } else {
-                &self.kind.icon
-            }),
+            self.glyph,
             theme::icons(23.0),
             accent,
         );
         painter.text(
             at(40.0, 14.0),
             Align2::LEFT_CENTER,
-            &self.kind.name,
+            &self.name,
             theme::bold(14.0),
             ink,
         );
@@ -79,29 +111,15 @@ impl Widget for HeroCard<'_> {
             },
         );
 
-        let about = [vec![self.kind.about.clone()], self.statuses]
-            .concat()
-            .join("\n");
-        let Some((moves, can_act)) = self.left else {
-            return response.on_hover_text(about);
-        };
-        let tokens = can_act
-            .then_some("sword")
-            .into_iter()
-            .chain((0..moves).map(|_| "footprints"));
-        for (i, icon) in tokens.enumerate() {
+        for (i, glyph) in self.left.iter().enumerate() {
             painter.text(
                 at(161.0 - 16.0 * i as f32, 14.0),
                 Align2::CENTER_CENTER,
-                theme::icon(icon),
+                glyph,
                 theme::icons(14.0),
                 theme::TEXT,
             );
         }
-        let action = if can_act { "its action" } else { "no action" };
-        response.on_hover_text(format!(
-            "{about}\nHas {} and {action} left.",
-            counted(moves.into(), "move")
-        ))
+        response.on_hover_text(&self.tip)
     }
 }

@@ -75,7 +75,7 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
 }
 
 /// A name, some facts with their icons, and perhaps a few words under them.
-pub(crate) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
+pub(super) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
     panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
         let row = ui.horizontal(|ui| {
             ui.label(
@@ -107,7 +107,7 @@ pub(crate) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words
     });
 }
 
-pub(crate) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
+pub(super) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
     Area::new("party".into())
         .anchor(Align2::LEFT_TOP, vec2(EDGE, EDGE))
         .fade_in(false)
@@ -223,7 +223,7 @@ pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
     );
 }
 
-pub(crate) fn fall_back_button() -> Button<'static> {
+pub(crate) fn fall_back_button() -> Button {
     Button::new("signpost", "Fall back")
         .wide()
         .tip("Return to the last place where the party stopped, as it was then.")

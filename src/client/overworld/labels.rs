@@ -1,0 +1,147 @@
+//! What is written over the map: the names of places, and a card for the one that is pointed at.
+
+use bevy::prelude::*;
+
+use super::Chart;
+use super::command::{Hover, Target};
+use super::routes::ARROW_DISTANCE;
+use crate::campaign::Campaign;
+use crate::client::camera::Viewer;
+use crate::client::ui::paint::Line;
+use crate::client::ui::{Label, Labels, Notes, theme};
+use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
+use crate::overworld::{Atlas, Journey, Leg, Place};
+
+/// More than this could not be read.
+const MOST_LABELS: usize = 120;
+
+pub(super) fn is_peaceful(place: &Location) -> bool {
+    place
+        .level
+        .as_ref()
+        .is_some_and(|level| level.objective == Objective::Roam)
+}
+
+/// Such as "Sealed until Cold Ford and 2 more are cleared."
+pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -> Option<String> {
+    let seals: Vec<_> = campaign
+        .seals_on(site, world)
+        .map(|first| world[first].name.as_str())
+        .collect();
+    Some(match seals[..] {
+        [] => return None,
+        [one] => format!("Sealed until {one} is cleared."),
+        [one, other] => format!("Sealed until {one} and {other} are cleared."),
+        [one, ..] => format!(
+            "Sealed until {one} and {} more sites are cleared.",
+            seals.len() - 1
+        ),
+    })
+}
+
+pub(super) fn name_places(
+    viewer: Viewer,
+    (atlas, chart, campaign): (Res<Atlas>, Res<Chart>, Res<Campaign>),
+    mut labels: ResMut<Labels>,
+) {
+    labels.clear();
+    let world = &atlas.world;
+    let placed = world.location_ids().filter_map(|id| {
+        Some((
+            id,
+            viewer.pixel_in_view(chart.point(world[id].at) + Vec3::Z * 1.5)?,
+        ))
+    });
+    for (id, at) in placed.take(MOST_LABELS) {
+        let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
+            (true, false) if campaign.seals_on(id, world).next().is_some() => {
+                ("lock", theme::MUTED)
+            }
+            (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
+            (true, false) => ("skull", theme::DANGER),
+            (true, true) => ("check_circle", theme::GOOD),
+            (false, _) => ("campfire", theme::AMBER),
+        };
+        // Aside from any road that leaves towards the camera, whose arrow it would hide.
+        let roads = atlas
+            .legs_from(id)
+            .map(|leg| chart.out_along(&atlas, leg, ARROW_DISTANCE) - chart.point(world[id].at));
+        let aside: f32 = roads
+            .filter(|road| road.z > 1.2)
+            .map(|road| -road.x.signum() * (62.0 - 10.0 * road.x.abs()))
+            .sum();
+        labels.push((
+            at + Vec2::new(aside.clamp(-62.0, 62.0), 14.0),
+            Label::plate(icon, &world[id].name),
+        ));
+    }
+
+    for road in (0..world.roads.len())
+        .map(RoadId)
+        .filter(|&road| atlas.is_locked(road))
+        .take(MOST_LABELS)
+    {
+        let points = chart.whole_road(&atlas, road, 0.7);
+        if let Some(at) = viewer.pixel_of(points[points.len() / 2]) {
+            labels.push((at, Label::plate(("lock", theme::MUTED), "Shut")));
+        }
+    }
+}
+
+pub(super) fn tell_of_the_hovered(
+    (journey, atlas): (Res<Journey>, Res<Atlas>),
+    (campaign, hover): (Res<Campaign>, Res<Hover>),
+    mut notes: ResMut<Notes>,
+) {
+    *notes = Notes::default();
+    let Some(target) = hover.target else {
+        return;
+    };
+    let world = &atlas.world;
+    let goal = match target {
+        Target::Road(leg) => atlas.end_of(leg),
+        Target::Location(location) => location,
+    };
+    let mut lines = vec![Line::title(&world[goal].name)];
+    if campaign.cleared.contains(&goal) {
+        lines.push(Line::plain("Cleared."));
+    } else if !world[goal].about.is_empty() {
+        lines.push(Line::plain(&world[goal].about));
+    }
+    lines.extend(seal_on(goal, &campaign, world).map(Line::warning));
+    let is_risky = |leg: &Leg| {
+        world[leg.road]
+            .encounters
+            .iter()
+            .any(|encounter| encounter.rate > 0.0)
+    };
+    if hover
+        .route
+        .iter()
+        .flat_map(|route| &route.legs)
+        .any(is_risky)
+    {
+        lines.push(Line::warning(if world.night_danger > 1.0 {
+            "The dead walk this way, and most by night."
+        } else {
+            "The dead walk this way."
+        }));
+    }
+    lines.push(match &hover.route {
+        Some(route) => {
+            let via: Vec<_> = route.legs[..route.legs.len() - 1]
+                .iter()
+                .map(|&leg| world[atlas.end_of(leg)].name.as_str())
+                .collect();
+            let by = if (1..=3).contains(&via.len()) {
+                format!(", by {}", via.join(", "))
+            } else {
+                String::new()
+            };
+            Line::accent(format!("{:.1} hours{by}", route.hours))
+        }
+        None if journey.place == Place::At(goal) => Line::accent("The party is here"),
+        None => Line::warning("No open road leads there"),
+    });
+    notes.by_the_pointer = lines;
+}

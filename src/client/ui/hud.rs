@@ -1,0 +1,145 @@
+//! The panels round the edge of the map or of a battle.
+//!
+//! egui must be handed its widgets in every frame. So a screen describes them in [`Hud`] when
+//! something changes, and a frame only draws that.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, Color32, Context, RichText, Ui, vec2};
+
+use super::theme;
+use super::widgets::{self, Button, HeroCard};
+use crate::campaign::Order;
+use crate::client::input::{Action, Taps};
+use crate::step::Queue;
+
+#[derive(Resource, Default)]
+pub(crate) struct Hud {
+    pub place: String,
+    /// Each with its icon.
+    pub facts: Vec<(&'static str, String)>,
+    pub briefing: Option<String>,
+    /// Each with what a click on it presses.
+    pub party: Vec<(HeroCard, Option<Action>)>,
+    /// In rows.
+    pub under_the_party: Vec<Vec<Offer>>,
+    /// What can be done next.
+    pub hint: Option<String>,
+    pub hint_is_a_warning: bool,
+    pub left: Vec<Offer>,
+    pub middle: Vec<Offer>,
+    pub right: Vec<Offer>,
+    pub summing_up: Option<SummingUp>,
+}
+
+/// A button, and what a click on it does.
+pub(crate) enum Offer {
+    Tap(Button, Action),
+    Order(Button, Order),
+}
+
+impl Button {
+    /// As another way to press `action`.
+    pub fn taps(self, action: Action) -> Offer {
+        Offer::Tap(self.key(action), action)
+    }
+
+    pub fn orders(self, order: Order) -> Offer {
+        Offer::Order(self, order)
+    }
+}
+
+/// How a battle ended, and what can be done now.
+pub(crate) struct SummingUp {
+    pub title: &'static str,
+    pub color: Color32,
+    pub text: String,
+    pub prize: Option<String>,
+    pub offers: Vec<Offer>,
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    hud: Res<Hud>,
+    (mut taps, mut orders): (ResMut<Taps>, ResMut<Queue<Order>>),
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let mut chosen = None;
+    let mut buttons = |ui: &mut Ui, offers: &[Offer]| {
+        for offer in offers {
+            match offer {
+                Offer::Tap(button, action) if ui.add(button).clicked() => taps.press(*action),
+                Offer::Order(button, order) if ui.add(button).clicked() => {
+                    orders.push_back(order.clone())
+                }
+                _ => {}
+            }
+        }
+    };
+
+    widgets::top_bar(ctx, &hud.place, &hud.facts, hud.briefing.as_deref());
+    widgets::party_panel(ctx, |ui| {
+        for (card, action) in &hud.party {
+            if ui.add(card).clicked() {
+                chosen = *action;
+            }
+        }
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for row in &hud.under_the_party {
+            ui.horizontal(|ui| buttons(ui, row));
+        }
+    });
+    if let Some(hint) = &hud.hint {
+        widgets::hint(ctx, hint, hud.hint_is_a_warning);
+    }
+    for (anchor, row) in [
+        (Align2::LEFT_BOTTOM, &hud.left),
+        (Align2::RIGHT_BOTTOM, &hud.right),
+        (Align2::CENTER_BOTTOM, &hud.middle),
+    ] {
+        if !row.is_empty() {
+            widgets::button_row(ctx, anchor, |ui| buttons(ui, row));
+        }
+    }
+    if let Some(summing_up) = &hud.summing_up {
+        sum_up(ctx, summing_up, buttons);
+    }
+    if let Some(action) = chosen {
+        taps.press(action);
+    }
+    Ok(())
+}
+
+fn sum_up(ctx: &Context, summing_up: &SummingUp, mut buttons: impl FnMut(&mut Ui, &[Offer])) {
+    let SummingUp {
+        title,
+        color,
+        text,
+        prize,
+        offers,
+    } = summing_up;
+    widgets::panel(
+        ctx,
+        "result",
+        Align2::CENTER_BOTTOM,
+        vec2(0.0, -40.0),
+        |ui| {
+            ui.set_width(380.0);
+            ui.vertical_centered(|ui| {
+                ui.add_space(6.0);
+                ui.label(
+                    RichText::new(*title)
+                        .font(theme::heading(28.0))
+                        .color(*color),
+                );
+                ui.label(text);
+                if let Some(prize) = prize {
+                    ui.label(RichText::new(prize).color(theme::AMBER));
+                }
+                ui.add_space(6.0);
+                buttons(ui, offers);
+                ui.add_space(6.0);
+            });
+        },
+    );
+}

@@ -18,7 +18,7 @@ use super::debug::Inspector;
 use super::diorama::DioramaMaterial;
 use super::input::{Device, Pointer};
 use super::screens::Screen;
-use super::ui::{Banner, Menu, Message, widgets};
+use super::ui::{Banner, Menu, Message, Notes, widgets};
 use super::{Quality, battle, editor, overworld};
 use crate::campaign::{Campaign, Projector, Setup};
 use crate::overworld::{Atlas, Journey};
@@ -191,7 +191,7 @@ fn note_battle(
     field: Res<Battlefield>,
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
-    (plan, tips): (Res<battle::Plan>, Res<battle::Tips>),
+    (plan, tips, notes): (Res<battle::Plan>, Res<battle::Tips>, Res<Notes>),
     (site, level): (Option<Res<Site>>, Res<Setting>),
 ) {
     let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
@@ -224,6 +224,7 @@ fn note_battle(
         "confirming_end": selection.confirming_end,
         "marks": field.marks,
         "tip": tips.shown(&level).map(|tip| &tip.title),
+        "note": notes.by_the_pointer.first().map(|line| line.text()),
     });
     findings.insert("battle".into(), battle);
     if let Some(site) = site {

@@ -95,6 +95,23 @@ fn nothing_is_worked_out_again_while_a_battle_waits() {
 }
 
 #[test]
+fn the_note_by_a_still_pointer_follows_a_key() {
+    let level = r#"Level(map: ["......."], party: [(kind: "ember", at: (1, 0)), (kind: "warden", at: (0, 0))],
+        enemies: [(kind: "draugr", at: (5, 0), alert: true)])"#;
+    let desktop = &mut Desktop::start(Some(level));
+    desktop.until("the battle", |seen| seen["battle"]["phase"] == "Party");
+    let seen = desktop.settled();
+    desktop.point(&seen["battle"]["units"][2]["pixel"]);
+    desktop.until("an attack on offer", |seen| {
+        seen["battle"]["note"] == "{Click}: Fire bolt"
+    });
+    desktop.press("Tab");
+    desktop.until("the next hero's refusal", |seen| {
+        seen["battle"]["note"] == "Out of reach"
+    });
+}
+
+#[test]
 fn nothing_is_worked_out_again_while_the_party_stands_on_the_map() {
     let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:march"]);
     desktop.click_button("Set out");

@@ -165,8 +165,8 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Its rules' state, how much of that has been shown, or what the player has picked, and with what.
-/// The [`Plan`] and each [`Token`] follow from these.
+/// The rules' state, how much of it has been shown, or what the player has picked and would do by that.
+/// A [`Token`] changes only with the playback.
 fn battle_has_changed(
     (field, site, campaign): (
         Option<Res<Battlefield>>,
@@ -174,7 +174,7 @@ fn battle_has_changed(
         Option<Res<Campaign>>,
     ),
     (content, playback): (Res<Rulebook>, Res<Playback>),
-    (selection, device): (Res<Selection>, Res<Device>),
+    (selection, plan, device): (Res<Selection>, Res<Plan>, Res<Device>),
 ) -> bool {
     field.is_some_and(|it| it.is_changed())
         || site.is_some_and(|it| it.is_changed())
@@ -182,6 +182,7 @@ fn battle_has_changed(
         || content.is_changed()
         || playback.is_changed()
         || selection.is_changed()
+        || plan.is_changed()
         || device.is_changed()
 }
 

@@ -89,6 +89,10 @@ pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color
 pub(crate) struct Line(String, FontId, Color32);
 
 impl Line {
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     pub fn title(text: impl Into<String>) -> Self {
         Self(text.into(), theme::bold(14.0), theme::TEXT)
     }

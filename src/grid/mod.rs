@@ -22,6 +22,7 @@ mod beeline;
 mod cell;
 mod costs;
 mod exits;
+mod flood;
 mod frontier;
 mod jump;
 mod map;

@@ -31,13 +31,11 @@ impl Path {
         self.cells[self.cells.len() - 1]
     }
 
-    /// Searches on from its end, with what is left of `limit`, and never back onto itself.
-    pub(super) fn search_on<'a, Barred: Fn(Cell) -> bool, G: Guide>(
+    /// `ground` for going on from its end, which is never back onto itself.
+    pub(super) fn ground_ahead<'a, Barred: Fn(Cell) -> bool>(
         &self,
         ground: Ground<'a, Barred>,
-        limit: Cost,
-        guide: G,
-    ) -> Search<'a, impl Fn(Cell) -> bool + use<'a, Barred, G>, G> {
+    ) -> Ground<'a, impl Fn(Cell) -> bool + use<'a, Barred>> {
         let Ground {
             grid,
             mover,
@@ -48,16 +46,11 @@ impl Path {
         let mut used: Vec<Cell> = self.cells.iter().copied().filter(left).collect();
         used.sort_unstable();
         let barred = move |cell| barred(cell) || used.binary_search(&cell).is_ok();
-        Search::guided_from(
-            Ground {
-                grid,
-                mover,
-                barred,
-            },
-            self.end(),
-            Cost(limit.0 - self.cost.0),
-            guide,
-        )
+        Ground {
+            grid,
+            mover,
+            barred,
+        }
     }
 }
 
@@ -98,15 +91,13 @@ pub(crate) fn find_path(
     }
     let mut path = Path::standing_on(start);
     for &stop in stops {
-        let mut search = path.search_on(
-            Ground {
-                grid,
-                mover,
-                barred: &ground.barred,
-            },
-            limit,
-            AsTheCrowFlies(grid, stop),
-        );
+        let ahead = path.ground_ahead(Ground {
+            grid,
+            mover,
+            barred: &ground.barred,
+        });
+        let left = Cost(limit.0 - path.cost.0);
+        let mut search = Search::guided_from(ahead, path.end(), left, AsTheCrowFlies(grid, stop));
         path.cost = path.cost + search.settle_all_ways(stop)?;
         path.cells
             .extend(straightest(grid, mover, search.costs(), path.end(), stop).skip(1));

@@ -2,7 +2,7 @@
 
 use bevy::math::IVec2;
 
-use super::search::Unguided;
+use super::flood::flood;
 use super::{Cell, Cost, Grid, Ground, Mover, Path, in_disc};
 
 /// Cells. No range on any grid gains by more.
@@ -35,19 +35,34 @@ impl Grid {
 
 impl Range {
     pub(crate) fn new(ground: Ground<impl Fn(Cell) -> bool>, start: Cell, speed: u32) -> Self {
-        Self::after(ground, &Path::standing_on(start), speed)
+        Self::onward(ground, start, (start, Cost::ZERO), speed)
     }
 
     /// What is left of a range once `walked` has been: where it can still end, with the whole cost.
     pub(crate) fn after(ground: Ground<impl Fn(Cell) -> bool>, walked: &Path, speed: u32) -> Self {
+        Self::onward(
+            walked.ground_ahead(ground),
+            walked.cells[0],
+            (walked.end(), walked.cost),
+            speed,
+        )
+    }
+
+    /// Of a move that began on `centre`, and has come to `from` for what is `spent`.
+    fn onward(
+        ground: Ground<impl Fn(Cell) -> bool>,
+        centre: Cell,
+        (from, spent): (Cell, Cost),
+        speed: u32,
+    ) -> Self {
         let budget = budget(ground.grid, speed);
-        let mut search = walked.search_on(ground, budget, Unguided);
-        let mut cells = Vec::with_capacity(search.costs().len() / 2);
-        while let Some((cell, cost)) = search.next_of_equals() {
-            if in_disc(cell - walked.cells[0], speed) {
-                cells.push((cell, walked.cost + cost));
+        let side = ground.grid.size().min(IVec2::splat(2 * speed as i32 + 1));
+        let mut cells = Vec::with_capacity(side.element_product() as usize);
+        flood(ground, from, Cost(budget.0 - spent.0), |cell, cost| {
+            if in_disc(cell - centre, speed) {
+                cells.push((cell, spent + cost));
             }
-        }
+        });
         Self { budget, cells }
     }
 }

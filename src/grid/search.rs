@@ -24,6 +24,15 @@ impl Grid {
         }
     }
 
+    /// The rectangle that no way from `start` can leave within `limit`: its first cell, and one past its last.
+    pub(super) fn bounds_within(&self, start: Cell, limit: Cost) -> (IVec2, IVec2) {
+        let size = self.size();
+        let reach = (limit.0 / self.rules().straight).min(size.max_element() as u32) as i32;
+        let centre = IVec2::new(start.x, start.y).clamp(IVec2::NEG_ONE, size);
+        let low = (centre - reach).max(IVec2::ZERO);
+        (low, (centre + reach + 1).min(size).max(low))
+    }
+
     /// A distance field: the cost of getting to `goal` from every cell that has a way there.
     pub fn distances_to(&self, goal: Cell, mover: Mover) -> CostMap {
         Search::towards(self.ground(mover), [(goal, Cost::ZERO)]).finish()
@@ -90,14 +99,8 @@ impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
 
     /// The costs of all that can be reached.
     pub fn finish(mut self) -> CostMap {
-        while self.next_of_equals().is_some() {}
+        self.search_while(|_, _| true);
         self.costs
-    }
-
-    /// As `next`, but quicker, since ties come in an order that is only the same every time.
-    #[inline(always)]
-    pub(super) fn next_of_equals(&mut self) -> Option<(Cell, Cost)> {
-        self.advance(Frontier::pop)
     }
 }
 
@@ -108,20 +111,8 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
         limit: Cost,
         guide: G,
     ) -> Self {
-        let size = ground.grid.size();
-        let reach = (limit.0 / ground.grid.rules().straight).min(size.max_element() as u32) as i32;
-        let centre = IVec2::new(start.x, start.y).clamp(IVec2::NEG_ONE, size);
-        let (low, high) = (
-            (centre - reach).max(IVec2::ZERO),
-            (centre + reach + 1).min(size),
-        );
-        let mut search = Self::new(
-            ground,
-            false,
-            limit,
-            guide,
-            CostMap::new(low, high.max(low)),
-        );
+        let (low, high) = ground.grid.bounds_within(start, limit);
+        let mut search = Self::new(ground, false, limit, guide, CostMap::new(low, high));
         search.offer(start, Cost::ZERO);
         search
     }
@@ -197,19 +188,6 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
         }
     }
 
-    #[inline(always)]
-    fn advance(
-        &mut self,
-        pop: impl Fn(&mut Frontier<(Cell, Cost)>) -> Option<(Cell, Cost)>,
-    ) -> Option<(Cell, Cost)> {
-        loop {
-            let (cell, cost) = pop(&mut self.frontier)?;
-            if self.expand(cell, cost) {
-                return Some((cell, cost));
-            }
-        }
-    }
-
     /// Offers each neighbour the way through `cell`, unless a cheaper way to that has been found since.
     #[inline(always)]
     fn expand(&mut self, cell: Cell, cost: Cost) -> bool {
@@ -256,6 +234,11 @@ impl<Barred: Fn(Cell) -> bool> Iterator for Search<'_, Barred> {
     type Item = (Cell, Cost);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.advance(Frontier::pop_in_order)
+        loop {
+            let (cell, cost) = self.frontier.pop_in_order()?;
+            if self.expand(cell, cost) {
+                return Some((cell, cost));
+            }
+        }
     }
 }

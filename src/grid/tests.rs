@@ -162,6 +162,16 @@ fn a_picture_that_is_no_map_is_refused() {
 }
 
 #[test]
+fn a_wide_range_has_every_cell_of_its_disc_at_the_cost_of_open_floor() {
+    let (grid, middle) = (open(61), Cell::new(30, 30));
+    let expected = disc(middle, 30).map(|cell| (cell, grid.open_cost(cell - middle)));
+    assert_eq!(
+        BTreeMap::from_iter(grid.range(middle, Mover::WALKER, 30).cells),
+        BTreeMap::from_iter(expected)
+    );
+}
+
+#[test]
 fn cells_far_off_the_map_have_no_range_path_or_cost() {
     let (grid, near) = (open(3), Cell::new(1, 1));
     let finder = Wayfinder::new(grid.clone(), FLYER);
@@ -242,6 +252,16 @@ proptest! {
                 prop_assert_eq!((path.cells[0], path.end(), Cost(walked)), (start, goal, path.cost));
             }
         }
+    }
+
+    #[test]
+    fn a_flood_reaches_what_a_search_does_cheapest_first(grid in rough_ground(), start in any_cell(), barred in prop::collection::vec(any_cell(), 0..9), limit in 0..90u32, size in 1..3u8, flies: bool) {
+        let ground = Ground { grid: &grid, mover: Mover { size, flies }, barred: |cell| barred.contains(&cell) };
+        let mut flooded = Vec::new();
+        flood::flood(ground, start, Cost(limit), |cell, cost| flooded.push((cell, cost)));
+        prop_assert!(flooded.is_sorted_by_key(|&(_, cost)| cost));
+        flooded.sort_by_key(|&(cell, cost)| (cost, cell));
+        prop_assert_eq!(flooded, Vec::from_iter(Search::from(ground, start, Cost(limit))));
     }
 
     #[test]

@@ -82,10 +82,12 @@ impl Bot {
         content: &Content,
         hero: &Unit,
     ) -> Option<BattleOrder> {
-        let cells = match hero.may_move(content) {
+        let mut cells = match hero.may_move(content) {
             Ok(()) => field.destinations(content, hero),
             Err(_) => vec![(hero.cell(), Cost::ZERO)],
         };
+        // Each gets a roll of the dice, which must not hang on how a range orders its ties.
+        cells.sort_unstable_by_key(|&(cell, cost)| (cost, cell));
         let (goals, pull): (Vec<_>, _) = match field.objective {
             Objective::ReachExit { at, .. } => (vec![at], EXIT_PULL),
             _ => (field.quarry().map(Unit::cell).collect(), 1),

@@ -89,8 +89,8 @@ fn step_to_best<Merit: Ord>(
     let best = field
         .destinations(content, hero)
         .into_iter()
-        .map(|(cell, _)| cell)
-        .max_by_key(|&cell| merit(cell))?;
+        .max_by_key(|&(cell, cost)| (merit(cell), cost, cell))?
+        .0;
     (merit(best) > merit(hero.cell())).then(|| BattleOrder::Move {
         unit: hero.id,
         via: vec![best],

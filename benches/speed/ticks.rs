@@ -2,23 +2,28 @@
 
 use std::time::Duration;
 
-use barrowmarch::Battle;
+use barrowmarch::{Battle, Game};
 use bevy::prelude::Result;
 
 use crate::hordes::{self, Horde, ROUNDS};
 use crate::timing::{heading, row, time};
 
-const TRIES: usize = 5;
+const TRIES: usize = 12;
 
 pub fn compare() -> Result {
     let sizes = [100, 1_000, 10_000];
-    let of_each = |horde| {
-        sizes
-            .iter()
-            .map(|&enemies| times(enemies, horde))
-            .collect::<Result<Vec<_>>>()
-    };
-    let (ticks, phases) = (of_each(Horde::Live)?, of_each(Horde::InTurns)?);
+    let of_each =
+        |horde| Result::<Vec<_>>::from_iter(sizes.map(|enemies| Trial::new(enemies, horde)));
+    let (mut ticks, mut phases) = (of_each(Horde::Live)?, of_each(Horde::InTurns)?);
+    let mut dormant = Trial::new(10_000, Horde::Dormant)?;
+    // They take turns, so that a busy machine slows all alike.
+    for _ in 0..TRIES {
+        ticks
+            .iter_mut()
+            .chain(&mut phases)
+            .chain([&mut dormant])
+            .try_for_each(Trial::try_again)?;
+    }
     println!("\nTen rounds of a horde that closes on four heroes");
     println!(
         "{:<12}{:>12}{:>12}{:>12}{:>12}",
@@ -27,32 +32,39 @@ pub fn compare() -> Result {
     for ((enemies, tick), phase) in sizes.iter().zip(&ticks).zip(&phases) {
         println!(
             "{enemies:<12}{:>12.2?}{:>12.2?}{:>12.2?}{:>12.2?}",
-            tick.mean, tick.slowest, phase.mean, phase.slowest
+            tick.mean(),
+            tick.slowest(),
+            phase.mean(),
+            phase.slowest()
         );
     }
     heading("Ten times the enemies", ["1,000", "10,000"]);
-    row("a live tick", [ticks[1].mean, ticks[2].mean], 1);
-    row("a horde phase", [phases[1].mean, phases[2].mean], 1);
+    row("a live tick", [ticks[1].mean(), ticks[2].mean()], 1);
+    row("a horde phase", [phases[1].mean(), phases[2].mean()], 1);
     heading("10,000 enemies", ["dormant", "engaged"]);
-    row(
-        "a live tick",
-        [times(10_000, Horde::Dormant)?.mean, ticks[2].mean],
-        1,
-    );
+    row("a live tick", [dormant.mean(), ticks[2].mean()], 1);
     Ok(())
 }
 
-struct Times {
-    mean: Duration,
-    slowest: Duration,
+/// Every try does the same work, so each tick or phase is given the best of its times.
+struct Trial {
+    game: Game,
+    horde: Horde,
+    best: Vec<Duration>,
 }
 
-/// Every try does the same work, so each tick or phase is given the best of its times.
-fn times(enemies: u32, horde: Horde) -> Result<Times> {
-    let (game, mut best) = (hordes::game(enemies, horde)?, Vec::new());
-    for _ in 0..TRIES {
+impl Trial {
+    fn new(enemies: u32, horde: Horde) -> Result<Self> {
+        Ok(Self {
+            game: hordes::game(enemies, horde)?,
+            horde,
+            best: Vec::new(),
+        })
+    }
+
+    fn try_again(&mut self) -> Result {
         let mut times = Vec::new();
-        let mut app = hordes::play(&game, ROUNDS, |work| times.push(time(work)))?;
+        let mut app = hordes::play(&self.game, ROUNDS, |work| times.push(time(work)))?;
         let has_fought = |battle: Battle| {
             battle
                 .fighters()
@@ -60,17 +72,20 @@ fn times(enemies: u32, horde: Horde) -> Result<Times> {
         };
         assert_eq!(
             app.world_mut().run_system_cached(has_fought)?,
-            horde != Horde::Dormant
+            self.horde != Horde::Dormant
         );
-        best.resize(times.len(), Duration::MAX);
-        best = best
-            .into_iter()
-            .zip(times)
-            .map(|(best, time)| best.min(time))
-            .collect();
+        self.best.resize(times.len(), Duration::MAX);
+        for (best, time) in self.best.iter_mut().zip(times) {
+            *best = time.min(*best);
+        }
+        Ok(())
     }
-    Ok(Times {
-        mean: best.iter().sum::<Duration>() / best.len() as u32,
-        slowest: best.into_iter().max().unwrap_or_default(),
-    })
+
+    fn mean(&self) -> Duration {
+        self.best.iter().sum::<Duration>() / self.best.len() as u32
+    }
+
+    fn slowest(&self) -> Duration {
+        self.best.iter().copied().max().unwrap_or_default()
+    }
 }

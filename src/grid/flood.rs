@@ -95,21 +95,21 @@ impl<Barred: Fn(Cell) -> bool, Visit: FnMut(Cell, Cost)> Flood<'_, Barred, Visit
     /// Takes a batch of the steps at one price that come to `cost`.
     #[inline(always)]
     fn step_at(&mut self, price: usize, cost: Cost) {
-        let first = price % 2 * WAYS;
-        let (mut batch, mut steps) = ([Cell::default(); BATCH], 0_u64);
-        for (i, cell) in batch.iter_mut().enumerate() {
+        let (first, batch, mut steps) = (price % 2 * WAYS, self.heads[price], 0_u64);
+        for i in 0..BATCH {
             let Some((from, _)) = self.head(price).filter(|&(_, due)| due == cost) else {
                 break;
             };
             self.heads[price] += 1;
-            *cell = from.cell;
+
             steps |= u64::from((from.steps & self.unreached_around(from.cell, first)) >> first)
                 << (WAYS * i);
         }
         while steps != 0 {
             let step = steps.trailing_zeros() as usize;
             steps &= steps - 1;
-            let cell = batch[step / WAYS] + DIRECTIONS[first + step % WAYS];
+            let cell =
+                self.queues[price / 2][batch + step / WAYS].cell + DIRECTIONS[first + step % WAYS];
             if self.marks[self.index(cell)] != 0 {
                 self.reach(cell, cost);
             }

@@ -8,7 +8,7 @@ use barrowmarch::grid::Grid;
 use barrowmarch::{Battle, Game};
 use bevy::prelude::Result;
 
-use crate::timing::{heading, race, row};
+use crate::timing::{best_of, heading, row, time};
 use crate::{hordes, maps};
 
 const SIDE: usize = 512;
@@ -19,7 +19,6 @@ pub fn compare() -> Result {
     // Every opening also reads the game's skills, units and art, which is all that this one costs.
     let least = folder.path().join("least.level.ron");
     fs::write(&least, level("..", ""))?;
-    let [assets, _] = race(|| Game::open(&least), || ());
 
     let heights: Vec<_> = maps::patches(SIDE, 0.5, 3)
         .into_iter()
@@ -63,7 +62,8 @@ pub fn compare() -> Result {
             String::from_utf8_lossy(&baking.stderr)
         );
         assert!(grid_of(&text)? == grid_of(&baked)?);
-        let times = race(|| Game::open(&baked), || Game::open(&text));
+        let open = |path: &Path| time(|| Game::open(path).expect("it is sound"));
+        let [assets, times @ ..] = best_of([&|| open(&least), &|| open(&baked), &|| open(&text)]);
         row(name, times.map(|time| time.saturating_sub(assets)), 1);
         row("  with the game's assets", times, 1);
     }

@@ -12,12 +12,18 @@ pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
-/// The best time of each. They take turns, so that a busy machine slows both alike.
-pub fn race<A, B>(mut ours: impl FnMut() -> A, mut theirs: impl FnMut() -> B) -> [Duration; 2] {
-    let (start, mut best) = (Instant::now(), [Duration::MAX; 2]);
+pub fn race<A, B>(ours: impl Fn() -> A, theirs: impl Fn() -> B) -> [Duration; 2] {
+    best_of([&|| time(&ours), &|| time(&theirs)])
+}
+
+/// The best time of each. They take turns, so that a busy machine slows all alike.
+pub fn best_of<const N: usize>(timings: [&dyn Fn() -> Duration; N]) -> [Duration; N] {
+    let (start, mut best) = (Instant::now(), [Duration::MAX; N]);
     let mut tries = 0;
     while tries < LEAST_TRIES || start.elapsed() < LEAST_TIME {
-        best = [best[0].min(time(&mut ours)), best[1].min(time(&mut theirs))];
+        for (best, timing) in best.iter_mut().zip(timings) {
+            *best = timing().min(*best);
+        }
         tries += 1;
     }
     best

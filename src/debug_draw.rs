@@ -15,10 +15,11 @@ use bevy::math::{Vec2, Vec3};
 
 use crate::grid::Cell;
 
-/// Adds a [`Shape`] to a [`Layer`], which is `Notes` unless one is named first.
+/// Adds a [`DebugShape`] to a [`DebugLayer`]. The layer is `Notes` unless the first argument names
+/// another.
 macro_rules! debug_draw {
     ($layer:ident, $shape:expr) => {
-        if $crate::debug_draw::Layer::$layer.is_on() {
+        if $crate::debug_draw::DebugLayer::$layer.is_on() {
             $crate::debug_draw::add($shape);
         }
     };
@@ -28,30 +29,30 @@ macro_rules! debug_draw {
 }
 pub(crate) use debug_draw;
 
-/// More would only stall the frame that is meant to show them.
-const MOST_SHAPES: usize = 60_000;
+/// More shapes than this would stall the frame that is meant to show them.
+const MAX_SHAPES: usize = 60_000;
 
 static LAYERS_ON: AtomicU8 = AtomicU8::new(0);
-static SHAPES: Mutex<Vec<Shape>> = Mutex::new(Vec::new());
+static SHAPES: Mutex<Vec<DebugShape>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Layer {
+pub(crate) enum DebugLayer {
     Packs,
     Slots,
     Sight,
     Paths,
     SpatialGrid,
     BakedCells,
-    /// Whatever belongs to no other.
+    /// The layer for shapes that belong to no other layer.
     Notes,
 }
 
-impl Layer {
+impl DebugLayer {
     pub fn is_on(self) -> bool {
         LAYERS_ON.load(Ordering::Relaxed) & self.bit() != 0
     }
 
-    pub fn switch(self, on: bool) {
+    pub fn set_enabled(self, on: bool) {
         if on {
             LAYERS_ON.fetch_or(self.bit(), Ordering::Relaxed);
         } else {
@@ -66,77 +67,80 @@ impl Layer {
 
 /// A place on the map, and a height above the ground there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spot {
+pub(crate) struct DebugPoint {
     pub at: Vec2,
     pub height: f32,
 }
 
-impl From<Vec2> for Spot {
+impl From<Vec2> for DebugPoint {
     fn from(at: Vec2) -> Self {
         Self { at, height: 0.0 }
     }
 }
 
-impl From<Cell> for Spot {
+impl From<Cell> for DebugPoint {
     fn from(cell: Cell) -> Self {
         cell.centre().into()
     }
 }
 
-impl From<(Vec2, f32)> for Spot {
+impl From<(Vec2, f32)> for DebugPoint {
     fn from((at, height): (Vec2, f32)) -> Self {
         Self { at, height }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shape {
-    pub spot: Spot,
-    pub form: Form,
-    /// sRGB, as `0xrrggbb`.
+pub(crate) struct DebugShape {
+    pub point: DebugPoint,
+    pub kind: DebugShapeKind,
+    /// The colour in sRGB, as `0xrrggbb`.
     pub color: u32,
-    /// With none, it lasts for the frame or the step that drew it.
+    /// How long the shape stays. At zero, it lasts for the frame or the step that drew it.
     pub seconds: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Form {
-    Line(Spot),
-    Arrow(Spot),
-    /// Stands on the spot. With no height it is a square on the ground.
+pub(crate) enum DebugShapeKind {
+    Line(DebugPoint),
+    Arrow(DebugPoint),
+    /// A box of this size that stands on the point. With no height it is a square on the ground.
     Box(Vec3),
     Sphere(f32),
     Ring(f32),
     Label(String),
 }
 
-impl Shape {
-    pub fn line(from: impl Into<Spot>, to: impl Into<Spot>) -> Self {
-        Self::new(from, Form::Line(to.into()))
+impl DebugShape {
+    pub fn line(from: impl Into<DebugPoint>, to: impl Into<DebugPoint>) -> Self {
+        Self::new(from, DebugShapeKind::Line(to.into()))
     }
 
-    pub fn arrow(from: impl Into<Spot>, to: impl Into<Spot>) -> Self {
-        Self::new(from, Form::Arrow(to.into()))
+    pub fn arrow(from: impl Into<DebugPoint>, to: impl Into<DebugPoint>) -> Self {
+        Self::new(from, DebugShapeKind::Arrow(to.into()))
     }
 
-    pub fn cuboid(at: impl Into<Spot>, ground: Vec2, height: f32) -> Self {
-        Self::new(at, Form::Box(Vec3::new(ground.x, height, ground.y)))
+    pub fn cuboid(at: impl Into<DebugPoint>, ground: Vec2, height: f32) -> Self {
+        Self::new(
+            at,
+            DebugShapeKind::Box(Vec3::new(ground.x, height, ground.y)),
+        )
     }
 
-    pub fn square(at: impl Into<Spot>, side: f32) -> Self {
+    pub fn square(at: impl Into<DebugPoint>, side: f32) -> Self {
         Self::cuboid(at, Vec2::splat(side), 0.0)
     }
 
-    pub fn sphere(at: impl Into<Spot>, radius: f32) -> Self {
-        Self::new(at, Form::Sphere(radius))
+    pub fn sphere(at: impl Into<DebugPoint>, radius: f32) -> Self {
+        Self::new(at, DebugShapeKind::Sphere(radius))
     }
 
-    pub fn ring(at: impl Into<Spot>, radius: f32) -> Self {
-        Self::new(at, Form::Ring(radius))
+    pub fn ring(at: impl Into<DebugPoint>, radius: f32) -> Self {
+        Self::new(at, DebugShapeKind::Ring(radius))
     }
 
-    pub fn label(at: impl Into<Spot>, text: impl ToString) -> Self {
-        Self::new(at, Form::Label(text.to_string()))
+    pub fn label(at: impl Into<DebugPoint>, text: impl ToString) -> Self {
+        Self::new(at, DebugShapeKind::Label(text.to_string()))
     }
 
     pub fn color(self, color: u32) -> Self {
@@ -147,17 +151,17 @@ impl Shape {
         Self { seconds, ..self }
     }
 
-    fn new(at: impl Into<Spot>, form: Form) -> Self {
+    fn new(at: impl Into<DebugPoint>, kind: DebugShapeKind) -> Self {
         Self {
-            spot: at.into(),
-            form,
+            point: at.into(),
+            kind,
             color: MAGENTA,
             seconds: 0.0,
         }
     }
 }
 
-// Strong enough to show on snow.
+// These colours are saturated enough to show on snow.
 pub(crate) const RED: u32 = 0xe8201a;
 pub(crate) const ORANGE: u32 = 0xff8c00;
 pub(crate) const GREEN: u32 = 0x0aa22a;
@@ -165,16 +169,16 @@ pub(crate) const BLUE: u32 = 0x1560ff;
 pub(crate) const MAGENTA: u32 = 0xe020d0;
 pub(crate) const GREY: u32 = 0x4a5566;
 
-/// For [`debug_draw!`] alone.
-pub(crate) fn add(shape: Shape) {
+/// Stores a shape. Call [`debug_draw!`] instead, which skips the work while the layer is off.
+pub(crate) fn add(shape: DebugShape) {
     let mut shapes = SHAPES.lock().unwrap_or_else(PoisonError::into_inner);
-    if shapes.len() < MOST_SHAPES {
+    if shapes.len() < MAX_SHAPES {
         shapes.push(shape);
     }
 }
 
-/// All that has been drawn since this was last called.
-pub(crate) fn take() -> Vec<Shape> {
+/// Removes and returns every shape that has been drawn since the last call.
+pub(crate) fn take() -> Vec<DebugShape> {
     std::mem::take(&mut SHAPES.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
@@ -183,20 +187,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_shape_is_not_worked_out_while_its_layer_is_off() {
-        let mut worked_out = 0;
+    fn a_shape_is_not_evaluated_while_its_layer_is_off() {
+        let mut evaluated = 0;
         let mut note = || {
-            worked_out += 1;
-            Shape::label(Cell::new(1, 2), "here").seconds(2.0)
+            evaluated += 1;
+            DebugShape::label(Cell::new(1, 2), "here").seconds(2.0)
         };
         debug_draw!(note());
-        Layer::Notes.switch(true);
+        DebugLayer::Notes.set_enabled(true);
         debug_draw!(note());
-        Layer::Notes.switch(false);
-        assert_eq!(worked_out, 1);
+        DebugLayer::Notes.set_enabled(false);
+        assert_eq!(evaluated, 1);
         // Other tests run meanwhile, and their rules may have drawn too.
-        let is_ours =
-            |shape: &&Shape| shape.form == Form::Label("here".into()) && shape.seconds == 2.0;
+        let is_ours = |shape: &&DebugShape| {
+            shape.kind == DebugShapeKind::Label("here".into()) && shape.seconds == 2.0
+        };
         assert_eq!(take().iter().filter(is_ours).count(), 1);
     }
 }

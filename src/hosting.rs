@@ -6,11 +6,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::campaign::{self, Order};
-use crate::content::{Diagnostics, Loaded, Rulebook, Scenario, Side};
+use crate::content::{Diagnostics, GameContent, LoadedScenario, Scenario, Side};
 use crate::grid::{Cell, Grid, Mover};
 use crate::step::{self, Queue, Step, StepSystems};
 use crate::tactics::{
-    BattleOrder, Battlefield, Errand, Phase, Target, Unit, UnitId, Verdict, preview,
+    BattleOrder, Battlefield, Phase, StandingOrder, Target, Unit, UnitId, Verdict, preview,
 };
 
 /// All the rules, in the [`Step`] schedule. Run that yourself, or add [`RealTimePlugin`].
@@ -20,7 +20,7 @@ impl Plugin for SimulationPlugin {
     fn build(&self, app: &mut App) {
         let forget = |world: &mut World| drop(campaign::take_outcomes(world));
         app.add_plugins(campaign::plugin)
-            .add_systems(Step, forget.after(StepSystems::Figures));
+            .add_systems(Step, forget.after(StepSystems::RecordCsv));
     }
 }
 
@@ -40,7 +40,7 @@ pub struct Error(String);
 
 /// A level, with the skills and units that it plays by.
 #[derive(Clone, Debug)]
-pub struct Game(Loaded);
+pub struct Game(LoadedScenario);
 
 impl Game {
     /// `level` is a file, as text or baked, or a name such as `builtin:doorway`.
@@ -50,8 +50,8 @@ impl Game {
     /// Lists each mistake in the files, with its line. A world is refused.
     pub fn open(level: impl AsRef<Path>) -> Result<Self, Error> {
         let mut found = Diagnostics::default();
-        let loaded =
-            Loaded::open(level.as_ref(), &mut found).ok_or_else(|| Error(found.to_string()))?;
+        let loaded = LoadedScenario::open(level.as_ref(), &mut found)
+            .ok_or_else(|| Error(found.to_string()))?;
         match loaded.scenario {
             Scenario::Level(_) => Ok(Self(loaded)),
             Scenario::World(_) => Err(Error(format!(
@@ -63,7 +63,7 @@ impl Game {
 
     /// Begins its battle, in place of any that is under way. The app needs [`SimulationPlugin`].
     pub fn start(&self, world: &mut World) {
-        // A battle rolls no dice.
+        // A battle rolls no dice, so the seed does not matter.
         campaign::start(world, &self.0, 0);
     }
 }
@@ -75,27 +75,27 @@ impl Game {
 #[derive(SystemParam)]
 pub struct Battle<'w> {
     field: Res<'w, Battlefield>,
-    content: Res<'w, Rulebook>,
+    content: Res<'w, GameContent>,
     orders: ResMut<'w, Queue<Order>>,
 }
 
 impl Battle<'_> {
-    /// The ground as it is now, with nobody on it.
+    /// Returns the terrain as it is now, with nobody on it.
     pub fn grid(&self) -> &Grid {
         &self.field.grid
     }
 
-    /// From 1. In real time a round is 45 steps.
+    /// Returns the current round, counted from 1. In real time a round is 45 steps.
     pub fn round(&self) -> u32 {
         self.field.round()
     }
 
-    /// Whether it is fought in turns, and waits for the party.
+    /// Whether the battle is in turns, and waits for the party.
     pub fn is_partys_turn(&self) -> bool {
         self.field.phase == Phase::Party
     }
 
-    /// `None` until it is over.
+    /// Returns how the battle ended, or `None` until it is over.
     pub fn verdict(&self) -> Option<Verdict> {
         match self.field.phase {
             Phase::Over(verdict) => Some(verdict),
@@ -103,21 +103,21 @@ impl Battle<'_> {
         }
     }
 
-    /// All who stand, heroes first.
+    /// Returns every living hero and enemy, heroes first.
     pub fn fighters(&self) -> impl Iterator<Item = Fighter<'_>> {
-        self.field.standing().map(|unit| Fighter::of(unit, self))
+        self.field.living().map(|unit| Fighter::of(unit, self))
     }
 
     /// Moves a hero, or in real time sends it on its way.
     ///
     /// # Errors
     ///
-    /// If the rules refuse it.
+    /// Fails if the rules refuse the order.
     pub fn walk(&mut self, hero: UnitId, to: Cell) -> Result<(), Error> {
         self.give(match self.field.phase {
             Phase::Live => BattleOrder::Send {
                 unit: hero,
-                errand: Errand::WalkTo(to),
+                order: StandingOrder::WalkTo(to),
             },
             _ => BattleOrder::Move {
                 unit: hero,
@@ -130,13 +130,13 @@ impl Battle<'_> {
     ///
     /// # Errors
     ///
-    /// If the rules refuse it.
+    /// Fails if the rules refuse the order.
     pub fn use_skill(&mut self, hero: UnitId, skill: &str, aim: Cell) -> Result<(), Error> {
         let (unit, skill) = (hero, skill.into());
         self.give(match self.field.phase {
             Phase::Live => BattleOrder::Send {
                 unit,
-                errand: Errand::Use {
+                order: StandingOrder::Use {
                     skill,
                     target: Target::Cell(aim),
                 },
@@ -149,7 +149,7 @@ impl Battle<'_> {
     ///
     /// # Errors
     ///
-    /// If it is not the party's.
+    /// Fails if it is not the party's turn.
     pub fn end_turn(&mut self) -> Result<(), Error> {
         self.give(BattleOrder::EndTurn)
     }
@@ -166,23 +166,23 @@ impl Battle<'_> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Fighter<'a> {
-    /// What orders name it by.
+    /// The id that orders name the fighter by.
     pub id: UnitId,
-    /// Such as `"draugr"`.
+    /// The id of the fighter's kind, such as `"draugr"`.
     pub kind: &'a str,
-    /// Otherwise it is an enemy.
+    /// Whether the fighter is a hero. Otherwise it is an enemy.
     pub is_hero: bool,
-    /// Heroes always are.
+    /// Whether the fighter knows of its foes. Heroes always do.
     pub is_alert: bool,
-    /// The top left one of those that it holds.
+    /// The top left cell of those that the fighter holds.
     pub cell: Cell,
-    /// The middle of its body, which in real time moves smoothly.
+    /// The centre of the fighter's body, which in real time moves smoothly.
     pub position: Vec2,
-    /// What to ask the grid with.
+    /// How the fighter moves, for questions to the [`Grid`].
     pub mover: Mover,
-    /// The radius of its move range.
+    /// The radius of the fighter's move range.
     pub speed: u32,
-    /// At least 1.
+    /// The health that is left, which is at least 1.
     pub health: u32,
 }
 
@@ -196,7 +196,7 @@ impl<'a> Fighter<'a> {
             cell: unit.cell(),
             position: unit.position(),
             mover: unit.mover,
-            speed: unit.pace(&battle.content),
+            speed: unit.current_speed(&battle.content),
             health: unit.health,
         }
     }

@@ -1,4 +1,4 @@
-//! The one schedule that advances the game, its unit of time, and the queues in and out of it.
+//! The schedule that advances the game, its unit of time, and the queue for orders and outcomes.
 
 use std::collections::VecDeque;
 use std::ops::Add;
@@ -18,21 +18,21 @@ pub(crate) fn plugin(app: &mut App) {
         schedule.set_executor(SingleThreadedExecutor::new());
         schedule.configure_sets(
             (
-                Script,
+                Replay,
                 Dispatch,
                 Travel,
                 Orders,
-                Regroup,
+                UpdatePacks,
                 Sense,
                 AssignSlots,
                 Decide,
                 Act,
                 Steer,
                 Triggers,
-                Conclude,
+                CheckObjectives,
                 Progress,
                 Record,
-                Figures,
+                RecordCsv,
             )
                 .chain(),
         );
@@ -44,42 +44,44 @@ pub(crate) fn real_time_plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(TICKS_PER_SECOND.into()))
         .add_systems(
             FixedUpdate,
-            (|world: &mut World| world.run_schedule(Step)).in_set(Stepping),
+            (|world: &mut World| world.run_schedule(Step)).in_set(RunStepSystems),
         );
 }
 
-/// Where [`real_time_plugin`] steps, so that a view can hold the game still.
+/// The system set in which [`real_time_plugin`] runs [`Step`]. A view pauses the game by giving
+/// this set a run condition.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Stepping;
+pub(crate) struct RunStepSystems;
 
-/// The schedule that advances the game by one tick. A window runs it from `FixedUpdate`, and all
-/// else in a plain loop.
+/// The schedule that advances the game by one tick. A window runs it from `FixedUpdate`, and
+/// headless code runs it in a plain loop.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step;
 
-/// The order of a step. No module orders itself against another's system.
+/// The stages of a step, in order. Modules order their systems by these sets, never against each
+/// other's systems.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum StepSystems {
-    /// A replay gives its order, or the order that was given is recorded.
-    Script,
+    /// A replay supplies the step's order, or the recorder stores the order that was given.
+    Replay,
     /// The campaign hands each order to the module that it is for.
     Dispatch,
     Travel,
     Orders,
-    Regroup,
+    UpdatePacks,
     Sense,
     AssignSlots,
     Decide,
     Act,
     Steer,
-    /// The things of a site answer to what the party has done.
+    /// A site's interactables and triggers react to what the party has done.
     Triggers,
-    Conclude,
-    /// The campaign takes in what came of the step.
+    CheckObjectives,
+    /// The campaign applies the step's results, such as a victory or an arrival.
     Progress,
     /// The result is recorded, or compared with a replay.
     Record,
-    Figures,
+    RecordCsv,
 }
 
 /// A time or a duration in battle. Rules never read the wall clock.
@@ -98,7 +100,7 @@ impl Ticks {
         self.0.saturating_sub(now.0) as f32 / TICKS_PER_SECOND as f32
     }
 
-    /// The rounds from `now` until this time, a part counting as one.
+    /// Returns the number of rounds from `now` until this time, rounded up.
     pub fn rounds_after(self, now: Self) -> u32 {
         self.0.saturating_sub(now.0).div_ceil(Self::ROUND.0)
     }
@@ -112,8 +114,8 @@ impl Add for Ticks {
     }
 }
 
-/// Orders on their way in, or outcomes on their way out. Unlike a Bevy message, an item waits for
-/// its one reader however many frames or steps go by.
+/// A queue of orders into the simulation, or of outcomes out of it. Unlike a Bevy message, an item
+/// waits for its one reader however many frames or steps go by.
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Queue<T: Send + Sync + 'static>(VecDeque<T>);
 

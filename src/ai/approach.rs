@@ -1,54 +1,59 @@
-//! The way to the party: one search for each sort of mover, shared by the whole horde.
+//! The flow field towards the party: one search for each class of mover, shared by the whole horde.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
-use super::Effort;
-use super::surveys::Surveys;
-use crate::content::{Content, Reach, Rulebook, Side};
+use super::AiCounters;
+use super::surveys::PathCache;
+use crate::content::{Content, GameContent, MeleeReach, Side};
 use crate::grid::{Cell, CellMap, Cost, CostMap, Mover, Search};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
-/// Steps from the party that are always surveyed, so that one who is too close can back away.
-const LEAST_SURVEYED: u32 = 12;
+/// The field always covers this many steps from the party, so that an enemy that is too close can
+/// back away.
+const MIN_FIELD_STEPS: u32 = 12;
 
-/// Steps beyond the last enemy that are surveyed on the live clock, for the way round the crowd.
+/// On the live clock the field covers this many steps beyond the last enemy, for paths round the
+/// crowd.
 pub(super) const RIM: u32 = 3;
 
-/// A mover, and whether its reach is too short for the outer slots.
-pub(super) type Sort = (Mover, bool);
+/// A mover, and whether its reach is too short for the outer slots. Each class has a field of its
+/// own.
+pub(super) type MoverClass = (Mover, bool);
 
 #[derive(Resource, Default)]
-pub(super) struct Approach {
-    costs: BTreeMap<Sort, CostMap>,
-    /// The leaders of the packs in which someone has a way to a hero.
+pub(super) struct FlowField {
+    costs: BTreeMap<MoverClass, CostMap>,
+    /// The leaders of the packs in which someone has a path to a hero.
     connected: BTreeSet<UnitId>,
-    /// Each with the least reach that it takes to strike someone from it.
-    slots: CellMap<Reach>,
+    /// Each slot's cell, with the least reach that it takes to attack someone from it.
+    slots: CellMap<MeleeReach>,
 }
 
-impl Approach {
-    /// What it would cost `unit` to get from each cell to the party, and whether its reach is short.
+impl FlowField {
+    /// Returns the cost for `unit` of getting from each cell to the party, and whether its reach is
+    /// short.
     pub fn costs(&self, unit: &Unit, content: &Content) -> Option<(&CostMap, bool)> {
-        let sort = sort_of(unit, content);
-        Some((self.costs.get(&sort)?, sort.1))
+        let class = mover_class(unit, content);
+        Some((self.costs.get(&class)?, class.1))
     }
 
     pub fn is_cut_off(&self, unit: &Unit) -> bool {
         !self.connected.contains(&unit.leader)
     }
 
-    /// A short reach on such a cell would keep a longer one out of it.
+    /// Whether `cell` needs a long reach. A unit with a short reach would only block such a slot.
     pub fn is_outer_slot(&self, cell: Cell) -> bool {
-        self.slots.get(cell) == Some(Reach::Long)
+        self.slots.get(cell) == Some(MeleeReach::Long)
     }
 
     pub fn is_slot(&self, cell: Cell) -> bool {
         self.slots.get(cell).is_some()
     }
 
-    /// Whether a hero is within `cells`, and a free neighbouring cell is farther off and still sees it.
+    /// Whether a hero is within `cells` of `unit`, and a free neighbouring cell is farther from the
+    /// hero and still in sight of it.
     pub fn can_back_away(
         &self,
         field: &Battlefield,
@@ -73,38 +78,39 @@ impl Approach {
     }
 }
 
-fn sort_of(unit: &Unit, content: &Content) -> Sort {
-    (unit.mover, unit.reach(content) == Some(Reach::Short))
+fn mover_class(unit: &Unit, content: &Content) -> MoverClass {
+    (unit.mover, unit.reach(content) == Some(MeleeReach::Short))
 }
 
-/// Afresh for each step that reads it, since a run may be saved and loaded between any two.
-pub(super) fn survey(
+/// Rebuilds the flow field. It is rebuilt in each step that reads it, since a run may be saved and
+/// loaded between any two.
+pub(super) fn update_flow_field(
     field: Res<Battlefield>,
-    content: Res<Rulebook>,
-    mut approach: ResMut<Approach>,
-    mut surveys: ResMut<Surveys>,
-    mut effort: ResMut<Effort>,
+    content: Res<GameContent>,
+    mut flow_field: ResMut<FlowField>,
+    mut path_cache: ResMut<PathCache>,
+    mut counters: ResMut<AiCounters>,
 ) {
-    let slots: Vec<(Cell, Reach, Cost)> = field
+    let slots: Vec<(Cell, MeleeReach, Cost)> = field
         .heroes()
         .flat_map(|hero| {
             slots_around(&field, hero)
                 .map(|(cell, reach)| (cell, reach, field.grid.open_cost(cell - hero.cell())))
         })
         .collect();
-    approach.slots = CellMap::default();
+    flow_field.slots = CellMap::default();
     for &(cell, reach, _) in &slots {
-        let least = approach
+        let least = flow_field
             .slots
             .get(cell)
             .map_or(reach, |other| reach.min(other));
-        approach.slots.replace(cell, Some(least));
+        flow_field.slots.replace(cell, Some(least));
     }
 
-    let goals_of = |(mover, is_short): Sort| {
+    let goals_of = |(mover, is_short): MoverClass| {
         let useful = slots
             .iter()
-            .filter(|&&(_, reach, _)| !is_short || reach == Reach::Short);
+            .filter(|&&(_, reach, _)| !is_short || reach == MeleeReach::Short);
         // A large body is at a slot when any part of it is.
         let corners = useful.flat_map(|&(cell, _, cost)| {
             mover
@@ -116,39 +122,41 @@ pub(super) fn survey(
             .collect::<Vec<_>>()
     };
     let mut searches = BTreeMap::new();
-    approach.connected.clear();
+    flow_field.connected.clear();
     for unit in field.engaged() {
         let (goals, search) = searches
-            .entry(sort_of(unit, &content))
-            .or_insert_with_key(|&sort| {
-                effort.path_searches += 1;
-                let goals = goals_of(sort);
-                let mut search =
-                    Search::towards(field.ground(Side::Enemy, unit.mover), goals.iter().copied());
-                search.find(|&(_, cost)| cost > field.grid.straight_cost(LEAST_SURVEYED));
+            .entry(mover_class(unit, &content))
+            .or_insert_with_key(|&class| {
+                counters.path_searches += 1;
+                let goals = goals_of(class);
+                let mut search = Search::towards(
+                    field.search_space(Side::Enemy, unit.mover),
+                    goals.iter().copied(),
+                );
+                search.find(|&(_, cost)| cost > field.grid.straight_cost(MIN_FIELD_STEPS));
                 (goals, search)
             });
-        let mut may_have_a_way = || {
-            let regions = surveys.regions(&field.grid, unit.mover);
+        let mut may_have_a_path = || {
+            let regions = path_cache.regions(&field.grid, unit.mover);
             goals
                 .iter()
-                .any(|&(goal, _)| regions.joins(goal, unit.cell()))
+                .any(|&(goal, _)| regions.connects(goal, unit.cell()))
         };
-        if (search.costs().get(unit.cell()).is_some() || may_have_a_way())
+        if (search.costs().get(unit.cell()).is_some() || may_have_a_path())
             && search.settle(unit.cell()).is_some()
         {
-            approach.connected.insert(unit.leader);
+            flow_field.connected.insert(unit.leader);
         }
     }
-    approach.costs = searches
+    flow_field.costs = searches
         .into_iter()
-        .map(|(sort, (_, mut search))| {
+        .map(|(class, (_, mut search))| {
             if field.phase == Phase::Live
                 && let Some((_, last)) = search.next()
             {
                 search.find(|&(_, cost)| cost > last + Cost(field.grid.rules().diagonal) * RIM);
             }
-            (sort, search.into_costs())
+            (class, search.into_costs())
         })
         .collect();
 }

@@ -1,17 +1,18 @@
 //! Runs a behaviour tree. A tree remembers nothing, and only chooses an intent.
 
-use crate::content::{Condition, Content, Intent, Node};
+use crate::content::{Condition, Content, Intent, TreeNode};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict<'a> {
+pub(crate) enum NodeResult<'a> {
     Failed,
     Passed,
     Chose(&'a Intent),
 }
 
-/// The intent, and the answers that led to it: see [`Mind::answers`](super::Mind::answers).
+/// Runs a tree. Returns the intent, and the answers that led to it: see
+/// [`Mind::answers`](super::Mind::answers).
 pub(super) fn run(
-    root: &Node,
+    root: &TreeNode,
     content: &Content,
     holds: impl Fn(&Condition) -> bool,
 ) -> (Intent, u64) {
@@ -23,31 +24,32 @@ pub(super) fn run(
         answer
     };
     match visit(root, content, &mut ask, &mut |_, _| {}) {
-        Verdict::Chose(intent) => (intent.clone(), answers),
-        Verdict::Failed | Verdict::Passed => (Intent::Wait, answers),
+        NodeResult::Chose(intent) => (intent.clone(), answers),
+        NodeResult::Failed | NodeResult::Passed => (Intent::Wait, answers),
     }
 }
 
-/// Every node from the top down, with its depth and what came of it if the run got to it.
+/// Replays a run for the debug panel. Returns every node from the top down, with its depth and, if
+/// the run reached it, its result.
 pub(crate) fn retrace<'a>(
-    root: &'a Node,
+    root: &'a TreeNode,
     content: &'a Content,
     mut answers: u64,
-) -> Vec<(usize, &'a Node, Option<Verdict<'a>>)> {
+) -> Vec<(usize, &'a TreeNode, Option<NodeResult<'a>>)> {
     let mut visited = Vec::new();
     let mut recall = |_: &Condition| {
         let answer = answers & 1 == 1;
         answers >>= 1;
         answer
     };
-    visit(root, content, &mut recall, &mut |node, verdict| {
-        visited.push((node, verdict))
+    visit(root, content, &mut recall, &mut |node, result| {
+        visited.push((node, result))
     });
 
     let (mut rows, mut open) = (Vec::new(), vec![(0, root)]);
     while let Some((depth, node)) = open.pop() {
         let visit = visited.iter().find(|(other, _)| std::ptr::eq(*other, node));
-        rows.push((depth, node, visit.map(|&(_, verdict)| verdict)));
+        rows.push((depth, node, visit.map(|&(_, result)| result)));
         open.extend(
             node.children(content)
                 .iter()
@@ -59,31 +61,31 @@ pub(crate) fn retrace<'a>(
 }
 
 fn visit<'a>(
-    node: &'a Node,
+    node: &'a TreeNode,
     content: &'a Content,
     holds: &mut impl FnMut(&Condition) -> bool,
-    note: &mut impl FnMut(&'a Node, Verdict<'a>),
-) -> Verdict<'a> {
+    note: &mut impl FnMut(&'a TreeNode, NodeResult<'a>),
+) -> NodeResult<'a> {
     let passed_if = |passed| {
         if passed {
-            Verdict::Passed
+            NodeResult::Passed
         } else {
-            Verdict::Failed
+            NodeResult::Failed
         }
     };
-    let verdict = match node {
-        Node::Select(children) | Node::Sequence(children) => {
-            let usual = passed_if(matches!(node, Node::Sequence(_)));
-            let mut verdicts = children
+    let result = match node {
+        TreeNode::Select(children) | TreeNode::Sequence(children) => {
+            let usual = passed_if(matches!(node, TreeNode::Sequence(_)));
+            let mut results = children
                 .iter()
                 .map(|child| visit(child, content, holds, note));
-            verdicts.find(|&verdict| verdict != usual).unwrap_or(usual)
+            results.find(|&result| result != usual).unwrap_or(usual)
         }
-        Node::If(condition) => passed_if(holds(condition)),
-        Node::Unless(condition) => passed_if(!holds(condition)),
-        Node::Run(tree) => visit(&content.trees[tree].root, content, holds, note),
-        Node::Do(intent) => Verdict::Chose(intent),
+        TreeNode::If(condition) => passed_if(holds(condition)),
+        TreeNode::Unless(condition) => passed_if(!holds(condition)),
+        TreeNode::Run(tree) => visit(&content.trees[tree].root, content, holds, note),
+        TreeNode::Do(intent) => NodeResult::Chose(intent),
     };
-    note(node, verdict);
-    verdict
+    note(node, result);
+    result
 }

@@ -1,14 +1,20 @@
-//! Which skill to use, and where to aim it. Trees ask whether there is a choice, and the actor makes it.
+//! Chooses which skill to use, and where to aim it. Trees ask whether there is a choice, and the
+//! actor carries it out.
 
 use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
 use crate::grid::{Cell, disc, in_disc};
-use crate::tactics::{BattleOrder, Battlefield, Unit, aim};
+use crate::tactics::{BattleOrder, Battlefield, Unit, resolve_aim};
 
-/// How many of the nearest units a follower thinks of aiming at.
+/// How many of the nearest units a follower considers aiming at.
 const AIMS_TRIED: usize = 12;
 
-/// A skill other than melee that `unit` could use now, on the nearest foe that it can.
-pub(super) fn shot(field: &Battlefield, content: &Content, unit: &Unit) -> Option<BattleOrder> {
+/// Finds a skill other than melee that `unit` could use now, and aims it at the nearest foe in
+/// range.
+pub(super) fn ranged_attack(
+    field: &Battlefield,
+    content: &Content,
+    unit: &Unit,
+) -> Option<BattleOrder> {
     let from_afar = |id: &&Id| content.skills[id].melee_reach().is_none();
     let mut skills = unit.skills.iter().map(|known| &known.id).filter(from_afar);
     skills.find_map(|skill| use_on_nearest(field, content, unit, skill))
@@ -23,7 +29,7 @@ pub(super) fn use_on_nearest(
     field.may_use(content, unit, skill).ok()?;
     let skill = unit.skill(content, skill);
     let mut foes: Vec<&Unit> = match unit.side {
-        // An enemy's melee is for the holders of slots alone.
+        // An enemy may use melee only through a slot that it holds.
         Side::Enemy if skill.melee_reach().is_some() => return None,
         Side::Enemy => field.heroes().collect(),
         Side::Party => units_near(field, unit, &skill)
@@ -32,18 +38,23 @@ pub(super) fn use_on_nearest(
     };
     foes.sort_by_key(|foe| foe.cell().distance_squared(unit.cell()));
     let mut cells = foes.into_iter().map(|foe| foe.part_nearest(unit.cell()));
-    let tells =
-        |&at: &Cell| aim(field, unit, &skill, at).is_ok_and(|aimed| !aimed.targets.is_empty());
+    let hits_someone = |&at: &Cell| {
+        resolve_aim(field, unit, &skill, at).is_ok_and(|aimed| !aimed.targets.is_empty())
+    };
     Some(BattleOrder::UseSkill {
         unit: unit.id,
         skill: skill.id.clone(),
-        aim: cells.find(tells)?,
+        aim: cells.find(hits_someone)?,
     })
 }
 
-/// A hero's use that does the most from where it stands. It leaves sleepers be, and leaves to the
-/// player every skill that moves a hero or changes the ground.
-pub(crate) fn best_use(field: &Battlefield, content: &Content, hero: &Unit) -> Option<BattleOrder> {
+/// Finds the skill and aim that do the most from where `hero` stands. It never wakes sleepers, and
+/// leaves to the player every skill that moves a hero or changes the ground.
+pub(crate) fn best_skill_use(
+    field: &Battlefield,
+    content: &Content,
+    hero: &Unit,
+) -> Option<BattleOrder> {
     use ActionEvent::*;
 
     let ready = hero.skills.iter().filter(|known| {
@@ -71,13 +82,14 @@ pub(crate) fn best_use(field: &Battlefield, content: &Content, hero: &Unit) -> O
             .take(AIMS_TRIED)
             .map(|other| other.part_nearest(hero.cell()))
         {
-            let targets = aim(field, hero, &skill, at).map_or(Vec::new(), |aimed| aimed.targets);
-            let worth: i64 = targets
+            let targets =
+                resolve_aim(field, hero, &skill, at).map_or(Vec::new(), |aimed| aimed.targets);
+            let score: i64 = targets
                 .iter()
-                .map(|&id| worth(field, &skill, &field[id]))
+                .map(|&id| score(field, &skill, &field[id]))
                 .sum();
-            // Of two that do as much, the one that is sooner ready again.
-            uses.push(((-worth, skill.cooldown), skill.id.clone(), at));
+            // Between two uses of equal value, the skill with the shorter cooldown wins.
+            uses.push(((-score, skill.cooldown), skill.id.clone(), at));
         }
     }
     let ((loss, _), skill, aim) = uses.into_iter().min_by_key(|&(rank, ..)| rank)?;
@@ -96,8 +108,8 @@ fn units_near<'a>(
     disc(user.cell(), skill.targeting.extent()).filter_map(|cell| field.unit_at(cell))
 }
 
-/// To the party, in points of damage.
-fn worth(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
+/// Scores what `skill` does to `target`, as its value to the party in points of damage.
+fn score(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
     let is_pressed = || {
         field
             .enemies()

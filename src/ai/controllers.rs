@@ -1,17 +1,18 @@
-//! Who decides for each unit. Player, follower, enemy and boss all leave an intent in its mind.
+//! Chooses who decides for each unit. Player, follower, enemy and boss all leave an intent in the
+//! unit's [`Mind`].
 
 use bevy::prelude::*;
 
-use super::approach::Approach;
-use super::slots::{Screened, Slot};
+use super::approach::FlowField;
+use super::slots::{ScreenedBearers, Slot};
 use super::{Mind, behaviour, choices, who_is_due};
-use crate::content::{Condition, Content, Id, Intent, Rulebook, Side};
-use crate::tactics::{Battlefield, EnemyState, Errand, Target, Unit, UnitId};
+use crate::content::{Condition, Content, GameContent, Id, Intent, Side};
+use crate::tactics::{Battlefield, EnemyState, StandingOrder, Target, Unit, UnitId};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Controller<'a> {
-    /// With the errand that it was last given, if it is still on it.
-    Player(Option<&'a Errand>),
+    /// The player, with the unit's standing order if it has one.
+    Player(Option<&'a StandingOrder>),
     Follower {
         tree: &'a Id,
     },
@@ -19,7 +20,7 @@ pub(crate) enum Controller<'a> {
         state: EnemyState,
         tree: &'a Id,
     },
-    /// `phase` is an index into those of its brain.
+    /// A boss in one of its phases. `phase` is an index into its brain's `phases`.
     Boss {
         phase: usize,
         tree: &'a Id,
@@ -29,13 +30,13 @@ pub(crate) enum Controller<'a> {
 impl<'a> Controller<'a> {
     pub fn of(unit: &'a Unit, field: &Battlefield, content: &'a Content) -> Self {
         if unit.side == Side::Party {
-            let errand = unit.motion.errand.as_ref();
-            let follows = errand.is_none() && field.led.is_some_and(|led| led != unit.id);
+            let order = unit.motion.standing_order.as_ref();
+            let follows = order.is_none() && field.led_hero.is_some_and(|led| led != unit.id);
             let tree = &content.units[&unit.kind].following;
             return if follows {
                 Self::Follower { tree }
             } else {
-                Self::Player(errand)
+                Self::Player(order)
             };
         }
         let (brain, state) = (unit.brain(content), field.state_of(unit));
@@ -58,9 +59,9 @@ impl<'a> Controller<'a> {
 
 pub(super) fn decide(
     field: Res<Battlefield>,
-    content: Res<Rulebook>,
-    screened: Res<Screened>,
-    approach: Res<Approach>,
+    content: Res<GameContent>,
+    screened: Res<ScreenedBearers>,
+    flow_field: Res<FlowField>,
     mut minds: Query<(&UnitId, &mut Mind, Option<&Slot>)>,
 ) {
     let is_due = who_is_due(&field);
@@ -73,21 +74,23 @@ pub(super) fn decide(
             Condition::InSlot => slot.is_some_and(|slot| slot.cell == unit.cell()),
             Condition::HasSlot => slot.is_some(),
             Condition::Screened => screened.contains(&id),
-            Condition::CutOff => approach.is_cut_off(unit),
-            Condition::CanShoot => choices::shot(&field, &content, unit).is_some(),
+            Condition::CutOff => flow_field.is_cut_off(unit),
+            Condition::CanShoot => choices::ranged_attack(&field, &content, unit).is_some(),
             Condition::CanUse(skill) => {
                 choices::use_on_nearest(&field, &content, unit, skill).is_some()
             }
-            Condition::CanFight => choices::best_use(&field, &content, unit).is_some(),
-            Condition::CanBackAway(cells) => approach.can_back_away(&field, &content, unit, *cells),
+            Condition::CanFight => choices::best_skill_use(&field, &content, unit).is_some(),
+            Condition::CanBackAway(cells) => {
+                flow_field.can_back_away(&field, &content, unit, *cells)
+            }
             Condition::PackUnder(size) => {
                 field.pack(unit.leader).take(*size as usize).count() < *size as usize
             }
             Condition::Leads => unit.is_leader(),
-            Condition::OnMark => field.is_marked_against(unit.side, unit.cell()),
+            Condition::OnMark => field.is_telegraphed_against(unit.side, unit.cell()),
         };
         *mind = match Controller::of(unit, &field, &content) {
-            Controller::Player(errand) => errand.map(as_told).unwrap_or_default(),
+            Controller::Player(order) => order.map(mind_for_order).unwrap_or_default(),
             Controller::Follower { tree }
             | Controller::Enemy { tree, .. }
             | Controller::Boss { tree, .. } => {
@@ -103,11 +106,11 @@ pub(super) fn decide(
     }
 }
 
-fn as_told(errand: &Errand) -> Mind {
-    let (intent, target) = match errand {
-        Errand::WalkTo(cell) => (Intent::Walk, Target::Cell(*cell)),
-        Errand::Approach { at, .. } => (Intent::Walk, Target::Cell(*at)),
-        Errand::Use { skill, target } => (Intent::Use(skill.clone()), *target),
+fn mind_for_order(order: &StandingOrder) -> Mind {
+    let (intent, target) = match order {
+        StandingOrder::WalkTo(cell) => (Intent::Walk, Target::Cell(*cell)),
+        StandingOrder::Approach { at, .. } => (Intent::Walk, Target::Cell(*at)),
+        StandingOrder::Use { skill, target } => (Intent::Use(skill.clone()), *target),
     };
     Mind {
         intent,

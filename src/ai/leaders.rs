@@ -1,39 +1,42 @@
-//! Who leads whom. Only this module writes a unit's `leader` and `banner`.
+//! Packs: who leads whom, and who carries a banner.
 //!
-//! Both are kept in the [`Battlefield`], not on entities, because a banner's fall is a rule that a
-//! preview must show.
+//! This module elects every leader and hands out every banner. Two rules in `tactics` also write
+//! these fields: summoned and grown enemies join an existing pack, and a victory takes the banners
+//! away. Both fields are kept in the [`Battlefield`], not on entities, because a banner's fall is a
+//! rule that a preview must show.
 
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
 use super::polling_station::PollingStation;
-use crate::content::{Content, Rulebook};
+use crate::content::{Content, GameContent};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
 
 /// Forms the packs of a battle that has not begun.
-pub(crate) fn muster(field: &mut Battlefield, content: &Content) {
+pub(crate) fn form_initial_packs(field: &mut Battlefield, content: &Content) {
     let enemies: Vec<_> = field.enemies().map(|unit| unit.id).collect();
     form_packs(field, content, &enemies);
 }
 
-/// A wave lands as the round ends, so that the party has its turn before the wave has one.
-pub(super) fn bring_waves(
+/// Spawns the announced waves as the round ends, so that the party has its turn before the wave has
+/// one.
+pub(super) fn spawn_due_waves(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
     if field.announced_waves().next().is_some() {
-        let newcomers = field.land_waves(&content);
+        let newcomers = field.spawn_waves(&content);
         form_packs(&mut field, &content, &newcomers);
-        outcomes.push_back(Outcome::Arrived(
+        outcomes.push_back(Outcome::Spawned(
             newcomers.into_iter().map(|id| field[id].clone()).collect(),
         ));
     }
 }
 
-/// Those who have just spawned choose leaders among themselves, and each leader gets a banner.
+/// Lets newly spawned enemies elect leaders among themselves, and gives each leader a banner.
 fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) {
     elect(field, content, &mut PollingStation::default(), newcomers);
 
@@ -47,7 +50,7 @@ fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) 
         .map(|unit| unit.leader)
         .collect();
     for &id in newcomers {
-        // A pack walks the first patrol that any of it was given.
+        // A pack walks the first patrol that any of its members was given.
         let (leader, patrol) = (field[id].leader, field[id].patrol.take());
         field[leader].patrol = field[leader].patrol.take().or(patrol);
         let unit = &mut field[id];
@@ -60,15 +63,15 @@ fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) 
     }
 }
 
-/// The followers of a fallen leader choose again. A leader chosen now has no banner.
-pub(super) fn replace_fallen(
+/// Lets the followers of a dead leader elect another. A leader elected now has no banner.
+pub(super) fn replace_dead_leaders(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
     let orphans: Vec<_> = field
         .enemies()
-        .filter(|unit| !field[unit.leader].is_standing())
+        .filter(|unit| !field[unit.leader].is_alive())
         .map(|unit| unit.id)
         .collect();
     if orphans.is_empty() {
@@ -77,7 +80,7 @@ pub(super) fn replace_fallen(
     let mut station = PollingStation::of_leaders(&field);
     elect(&mut field, &content, &mut station, &orphans);
 
-    // They are engaged, and rouse any sleeping pack that they join.
+    // The orphans are engaged, and wake any sleeping pack that they join.
     let joined: BTreeSet<_> = orphans.iter().map(|&id| field[id].leader).collect();
     let mut resolver = Resolver::new(&mut field, &content);
     for leader in joined {

@@ -1,4 +1,4 @@
-//! The entity of each standing unit, and what it last decided.
+//! The entity of each living unit, and what the unit last decided.
 
 use bevy::prelude::*;
 
@@ -9,22 +9,22 @@ use crate::tactics::{Battlefield, Target, UnitId};
 #[derive(Component, Default)]
 pub(crate) struct Mind {
     pub intent: Intent,
-    /// Only a player names one.
+    /// The target of the intent. Only a player's order names one.
     pub(super) target: Option<Target>,
-    /// The tree that chose, if one did.
+    /// The behaviour tree that chose the intent, if one did.
     pub tree: Option<Id>,
-    /// A bit for each condition that the tree asked, in order: enough to retrace its way.
+    /// A bit for each condition that the tree tested, in order, which is enough to retrace its run.
     pub answers: u64,
 }
 
-/// Keeps one entity for each standing unit.
-pub(super) fn enlist(
+/// Spawns and despawns entities, so that there is one for each living unit.
+pub(super) fn sync_ai_entities(
     mut commands: Commands,
     field: Option<Res<Battlefield>>,
     minds: Query<(Entity, &UnitId), With<Mind>>,
 ) {
-    let everyone = field.as_ref().map_or(&[][..], |field| field.everyone());
-    let mut lacking: Vec<bool> = everyone.iter().map(|unit| unit.is_standing()).collect();
+    let everyone = field.as_ref().map_or(&[][..], |field| field.all_units());
+    let mut lacking: Vec<bool> = everyone.iter().map(|unit| unit.is_alive()).collect();
     for (entity, id) in &minds {
         if !lacking.get_mut(id.0 as usize).is_some_and(std::mem::take) {
             commands.entity(entity).despawn();
@@ -37,8 +37,9 @@ pub(super) fn enlist(
     commands.spawn_batch(recruits);
 }
 
-/// As a run ends. The next may not have the trees that these minds name.
-pub(crate) fn dismiss_all(world: &mut World) {
+/// Despawns every AI entity as a run ends. The next run may not have the trees that these minds
+/// name.
+pub(crate) fn despawn_ai_entities(world: &mut World) {
     let minds: Vec<_> = world
         .query_filtered::<Entity, With<Mind>>()
         .iter(world)

@@ -1,8 +1,8 @@
-//! All that acts by itself: leaders, senses, attack slots, behaviour trees, the one system that acts
-//! on intents, and steering.
+//! The AI of enemies and followers: leaders, senses, attack slots, behaviour trees, the one system
+//! that acts on intents, and steering.
 //!
-//! Each standing unit has an entity with its [`UnitId`](crate::tactics::UnitId), a [`Mind`] and
-//! perhaps a slot. Both are worked out afresh from the [`Battlefield`] whenever the unit decides, so
+//! Each living unit has an entity with its [`UnitId`](crate::tactics::UnitId), a [`Mind`] and
+//! perhaps a slot. Both are computed afresh from the [`Battlefield`] whenever the unit decides, so
 //! neither needs saving.
 
 mod actor;
@@ -24,11 +24,11 @@ mod tests;
 use bevy::prelude::*;
 use serde::Serialize;
 
-pub(crate) use behaviour::{Verdict as NodeVerdict, retrace};
-pub(crate) use choices::best_use;
+pub(crate) use behaviour::{NodeResult as NodeVerdict, retrace};
+pub(crate) use choices::best_skill_use;
 pub(crate) use controllers::Controller;
-pub(crate) use leaders::muster;
-pub(crate) use mind::{Mind, dismiss_all};
+pub(crate) use leaders::form_initial_packs;
+pub(crate) use mind::{Mind, despawn_ai_entities};
 pub(crate) use overlays::draw_overlays;
 
 use crate::content::Side;
@@ -42,33 +42,34 @@ pub(crate) fn plugin(app: &mut App) {
     let when = |holds: fn(&Battlefield) -> bool| {
         move |field: Option<Res<Battlefield>>| field.is_some_and(|field| holds(&field))
     };
-    // In turns the horde takes in each order at once, and in real time only as it decides.
-    let takes_stock = || {
+    // In turns the horde reacts to each order at once. In real time it reacts only on a decision
+    // tick.
+    let should_react = || {
         resource_exists_and_changed::<Battlefield>.and_then(when(|field| {
             field.phase.side().is_some() || is_decision_tick(field)
         }))
     };
-    app.init_resource::<Effort>()
-        .init_resource::<slots::Screened>()
-        .init_resource::<approach::Approach>()
+    app.init_resource::<AiCounters>()
+        .init_resource::<slots::ScreenedBearers>()
+        .init_resource::<approach::FlowField>()
         .init_resource::<steering::Crowd>()
-        .init_resource::<surveys::Surveys>()
+        .init_resource::<surveys::PathCache>()
         .add_systems(
             Step,
             (
                 (
-                    mind::enlist.run_if(
+                    mind::sync_ai_entities.run_if(
                         resource_changed_or_removed::<Battlefield>
                             .and_then(not(when(is_between_decisions))),
                     ),
-                    leaders::replace_fallen.run_if(takes_stock()),
+                    leaders::replace_dead_leaders.run_if(should_react()),
                 )
                     .chain()
-                    .in_set(StepSystems::Regroup),
-                senses::look
-                    .run_if(takes_stock())
+                    .in_set(StepSystems::UpdatePacks),
+                senses::update_senses
+                    .run_if(should_react())
                     .in_set(StepSystems::Sense),
-                (approach::survey, slots::assign)
+                (approach::update_flow_field, slots::assign_slots)
                     .chain()
                     .distributive_run_if(when(horde_is_due))
                     .in_set(StepSystems::AssignSlots),
@@ -77,7 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
                     actor::act.in_set(StepSystems::Act),
                 )
                     .distributive_run_if(when(anyone_is_due)),
-                leaders::bring_waves
+                leaders::spawn_due_waves
                     .run_if(when(Battlefield::round_is_ending))
                     .after(actor::act)
                     .in_set(StepSystems::Act),
@@ -88,12 +89,15 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// The horde's costly work. It follows the number of heroes and leaders, never that of minions.
+/// Counts the horde's costly work, which follows the number of heroes and leaders, never that of
+/// minions.
 #[derive(Resource, Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Effort {
-    /// Searches across the map. A unit's look at its own move range is bounded, and not counted.
+#[serde(rename = "Effort")]
+pub(crate) struct AiCounters {
+    /// The number of searches across the map. A unit's look at its own move range is bounded, and
+    /// not counted.
     pub path_searches: u64,
-    /// Looks for a hero.
+    /// The number of line-of-sight checks for a hero.
     pub sight_checks: u64,
 }
 
@@ -105,32 +109,34 @@ fn is_between_decisions(field: &Battlefield) -> bool {
     field.phase == Phase::Live && !is_decision_tick(field) && !anyone_is_due(field)
 }
 
-/// Once a pack is alerted, nothing acts by itself before the turns begin.
+/// Whether the horde decides in this step. Once a pack is alerted, the AI does nothing until the
+/// turns begin.
 fn horde_is_due(field: &Battlefield) -> bool {
     field.phase.side() == Some(Side::Enemy) || (is_decision_tick(field) && !field.turns_are_due())
 }
 
 fn anyone_is_due(field: &Battlefield) -> bool {
-    let has_errand = |hero: &Unit| hero.motion.errand.is_some();
-    horde_is_due(field) || (field.phase == Phase::Live && field.heroes().any(has_errand))
+    let has_order = |hero: &Unit| hero.motion.standing_order.is_some();
+    horde_is_due(field) || (field.phase == Phase::Live && field.heroes().any(has_order))
 }
 
-/// Tells who decides and acts in this step. A player's order waits for no decision tick.
+/// Returns a test of whether a unit decides and acts in this step. A player's order waits for no
+/// decision tick.
 fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool {
     let horde = horde_is_due(field);
     let followers = horde && field.phase == Phase::Live;
-    // In real time a sleeper that lies still decides only once a round.
+    // In real time a dormant enemy that is not moving decides only once a round.
     let sleepers = field.phase != Phase::Live || field.now.0.is_multiple_of(Ticks::ROUND.0);
-    let lies_still = |unit: &Unit| {
-        let is_astir =
-            unit.waiting || unit.motion.bound_for.is_some() || !unit.motion.course.is_empty();
-        field.state_of(unit) == EnemyState::Dormant && !is_astir
+    let is_asleep = |unit: &Unit| {
+        let is_moving =
+            unit.waiting || unit.motion.target_slot.is_some() || !unit.motion.waypoints.is_empty();
+        field.state_of(unit) == EnemyState::Dormant && !is_moving
     };
     move |unit| {
-        unit.is_standing()
+        unit.is_alive()
             && match unit.side {
-                Side::Enemy => horde && (sleepers || !lies_still(unit)),
-                Side::Party => followers || unit.motion.errand.is_some(),
+                Side::Enemy => horde && (sleepers || !is_asleep(unit)),
+                Side::Party => followers || unit.motion.standing_order.is_some(),
             }
     }
 }

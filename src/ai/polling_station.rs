@@ -38,7 +38,7 @@ impl PollingStation {
             .push((leader.id, leader.cell()));
     }
 
-    /// The nearest leader that is within `range` of `cell`, and in sight of it.
+    /// Finds the nearest leader that is within `range` of `cell`, and in sight of it.
     pub fn nearest_leader(&self, grid: &Grid, cell: Cell, range: u32) -> Option<UnitId> {
         let reach = IVec2::splat(range as i32);
         let (low, high) = (district(cell + -reach), district(cell + reach));
@@ -52,7 +52,7 @@ impl PollingStation {
             .map(|&(id, _)| id)
     }
 
-    /// The cells of the heroes within `range` of `cell`, walls or no walls, nearest first.
+    /// Returns the cells of the heroes within `range` of `cell`, nearest first. Walls are ignored.
     pub fn heroes_near(&self, cell: Cell, range: u32) -> impl Iterator<Item = Cell> {
         let near = self
             .heroes

@@ -1,33 +1,34 @@
 //! What the horde sees and hears.
 //!
-//! Of an unaware pack only the leader looks. Of an alert one, so does whoever has a hero in range.
-//! Whoever sees a hero cries out, and the packs that hear it know as much.
+//! In an unaware pack only the leader looks. In an alert one, so does any member with a hero in
+//! range. An enemy that sees a hero raises the alarm, and the packs that hear it learn where the
+//! hero is.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use super::Effort;
+use super::AiCounters;
 use super::polling_station::PollingStation;
-use crate::content::Rulebook;
-use crate::debug_draw::{ORANGE, RED, Shape, debug_draw};
+use crate::content::GameContent;
+use crate::debug_draw::{DebugShape, ORANGE, RED, debug_draw};
 use crate::grid::{Cell, disc};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Sighting, Unit, UnitId};
 
-pub(super) fn look(
+pub(super) fn update_senses(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
-    mut effort: ResMut<Effort>,
+    content: Res<GameContent>,
+    mut counters: ResMut<AiCounters>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
-    // In the party's phase nothing but a waking may change, or a move could not be undone.
+    // In the party's phase only waking may change the state, or a move could not be undone.
     let alert_ones_look = matches!(field.phase, Phase::Live | Phase::HordeAdvances);
-    let is_curious =
+    let should_look =
         |leader: &Unit| !leader.alert || (alert_ones_look && leader.sighting.is_some());
     let mut packs: BTreeMap<UnitId, Option<Cell>> = field
         .enemies()
-        .filter(|unit| unit.is_leader() && is_curious(unit))
+        .filter(|unit| unit.is_leader() && should_look(unit))
         .map(|leader| (leader.id, None))
         .collect();
     if packs.is_empty() {
@@ -42,36 +43,36 @@ pub(super) fn look(
             unit.is_leader()
         }
     };
-    let mut cries = touches(&field);
-    cries.extend(field.enemies().filter(looks).filter_map(|lookout| {
+    let mut alarms = adjacent_enemies(&field);
+    alarms.extend(field.enemies().filter(looks).filter_map(|lookout| {
         let mut heroes = station.heroes_near(lookout.cell(), lookout.brain(&content).sight);
         let hero = heroes.find(|&hero| {
-            effort.sight_checks += 1;
+            counters.sight_checks += 1;
             field.grid.in_sight(lookout.part_nearest(hero), hero)
         })?;
         debug_draw!(
             Sight,
-            Shape::line(lookout.position(), hero)
+            DebugShape::line(lookout.position(), hero)
                 .color(RED)
                 .seconds(0.2)
         );
         Some((lookout, hero))
     }));
     let range = content.tuning().senses.alarm_range;
-    for &(crier, hero) in &cries {
+    for &(spotter, hero) in &alarms {
         packs
-            .entry(crier.leader)
+            .entry(spotter.leader)
             .and_modify(|seen| *seen = seen.or(Some(hero)));
     }
     let anyone_to_tell = packs.values().any(Option::is_none);
-    for (crier, hero) in cries.into_iter().filter(|_| anyone_to_tell) {
-        for hearer in disc(crier.cell(), range).filter_map(|cell| field.unit_at(cell)) {
+    for (spotter, hero) in alarms.into_iter().filter(|_| anyone_to_tell) {
+        for hearer in disc(spotter.cell(), range).filter_map(|cell| field.unit_at(cell)) {
             if let Some(seen @ None) = packs.get_mut(&hearer.leader)
-                && field.grid.in_sight(crier.cell(), hearer.cell())
+                && field.grid.in_sight(spotter.cell(), hearer.cell())
             {
                 debug_draw!(
                     Sight,
-                    Shape::arrow(crier.position(), hearer.position())
+                    DebugShape::arrow(spotter.position(), hearer.position())
                         .color(ORANGE)
                         .seconds(2.0)
                 );
@@ -85,7 +86,7 @@ pub(super) fn look(
         let was_alert = field[leader].alert;
         let mut resolver = Resolver::new(&mut field, &content);
         if was_alert {
-            resolver.keep_watch(leader, seen);
+            resolver.update_sighting(leader, seen);
         } else {
             resolver.wake_pack(leader, seen.map(Sighting::of));
         }
@@ -94,7 +95,7 @@ pub(super) fn look(
 }
 
 /// The enemies that a hero stands right next to, each with that hero's cell.
-fn touches(field: &Battlefield) -> Vec<(&Unit, Cell)> {
+fn adjacent_enemies(field: &Battlefield) -> Vec<(&Unit, Cell)> {
     let beside = |hero: Cell| {
         disc(hero, 1)
             .filter(move |&cell| field.grid.would_step(cell, hero))

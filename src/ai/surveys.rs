@@ -1,44 +1,46 @@
-//! Searches of the terrain alone, kept until it changes. Each gives what a fresh one would, so none is
-//! part of the game's state.
+//! A cache of searches over the terrain alone, kept until the terrain changes. Each gives what a
+//! fresh search would, so the cache is not part of the game's state.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Effort;
+use super::AiCounters;
 use crate::grid::{Cell, Cost, CostMap, Grid, Mover, Regions, Search};
 
-/// Steps beyond the last who needs it that a route is searched, so that a straggler needs no new one.
+/// A route is searched this many steps beyond the farthest unit that needs it, so that a straggler
+/// needs no new search.
 const MARGIN: u32 = 12;
 
-pub(super) type Goal = (Cell, Mover);
+pub(super) type RouteKey = (Cell, Mover);
 
 #[derive(Resource, Default)]
-pub(super) struct Surveys {
-    /// Holding it makes any change to the battle's grid a copy, which is how one is noticed.
+pub(super) struct PathCache {
+    /// The grid that the cache is for. Holding it makes any change to the battle's grid a copy,
+    /// which is how a change is noticed.
     grid: Option<Arc<Grid>>,
     regions: BTreeMap<Mover, Regions>,
-    /// Each with the cost up to which it is exact.
-    routes: BTreeMap<Goal, (CostMap, Cost)>,
+    /// The costs to each goal, with the cost up to which they are exact.
+    routes: BTreeMap<RouteKey, (CostMap, Cost)>,
 }
 
-impl Surveys {
+impl PathCache {
     pub fn regions(&mut self, grid: &Arc<Grid>, mover: Mover) -> &Regions {
-        self.forget_unless(grid);
+        self.clear_if_grid_changed(grid);
         self.regions
             .entry(mover)
             .or_insert_with(|| Regions::of(grid, mover))
     }
 
-    /// Makes sure of the way to each goal from each of its cells, and forgets all other routes.
+    /// Makes sure that each goal has a route from each of its cells, and drops all other routes.
     pub fn find_routes(
         &mut self,
         grid: &Arc<Grid>,
-        wanted: &BTreeMap<Goal, Vec<Cell>>,
-        effort: &mut Effort,
+        wanted: &BTreeMap<RouteKey, Vec<Cell>>,
+        counters: &mut AiCounters,
     ) {
-        self.forget_unless(grid);
+        self.clear_if_grid_changed(grid);
         self.routes.retain(|goal, _| wanted.contains_key(goal));
         for (&(goal, mover), starts) in wanted {
             let covers = |(costs, exact_to): &(CostMap, Cost)| {
@@ -49,12 +51,12 @@ impl Surveys {
             if self.routes.get(&(goal, mover)).is_some_and(covers) {
                 continue;
             }
-            effort.path_searches += 1;
+            counters.path_searches += 1;
             let corners = mover
                 .corners_covering(goal)
                 .filter(|&corner| grid.carries(corner, mover));
             let mut search = Search::towards(
-                grid.ground(mover),
+                grid.search_space(mover),
                 corners.map(|corner| (corner, Cost::ZERO)),
             );
             let farthest = starts
@@ -73,11 +75,11 @@ impl Surveys {
         }
     }
 
-    pub fn route(&self, goal: Goal) -> Option<&CostMap> {
+    pub fn route(&self, goal: RouteKey) -> Option<&CostMap> {
         self.routes.get(&goal).map(|(costs, _)| costs)
     }
 
-    fn forget_unless(&mut self, grid: &Arc<Grid>) {
+    fn clear_if_grid_changed(&mut self, grid: &Arc<Grid>) {
         if !self
             .grid
             .as_ref()

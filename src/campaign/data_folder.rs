@@ -8,8 +8,10 @@ use bevy::prelude::Resource;
 use directories::ProjectDirs;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Record, Save};
-use crate::content::{Diagnostic, Loaded, Sort, Source, file_name, limits, write_new, write_whole};
+use super::{RunFile, Save};
+use crate::content::{
+    Diagnostic, FileKind, LoadedScenario, Source, file_name, limits, write_atomic, write_new,
+};
 
 const AUTOSAVES_KEPT: usize = 3;
 const REPLAYS_KEPT: usize = 30;
@@ -18,14 +20,15 @@ const REPLAYS_KEPT: usize = 30;
 pub(crate) struct DataFolder(PathBuf);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Slot {
+pub(crate) enum SaveSlot {
     Named(String),
     Quick,
-    /// Each world and level has its own few, so that trying a level pushes out no campaign.
+    /// An autosave. Each world and level has its own few, so that trying a level pushes out no
+    /// campaign.
     Auto,
 }
 
-impl Slot {
+impl SaveSlot {
     pub fn name(&self) -> &str {
         match self {
             Self::Named(name) => name,
@@ -36,7 +39,7 @@ impl Slot {
 }
 
 impl DataFolder {
-    /// The platform's data folder, unless one is `chosen`.
+    /// Uses the folder `chosen`, or else the platform's data folder.
     pub fn new(chosen: Option<PathBuf>) -> Self {
         let usual = || {
             Some(
@@ -68,21 +71,21 @@ impl DataFolder {
         self.0.join("replays")
     }
 
-    /// An autosave has no one file.
-    pub fn path_of(&self, slot: &Slot) -> Option<PathBuf> {
+    /// Returns a slot's file, or `None` for autosaves, which rotate through several.
+    pub fn path_of(&self, slot: &SaveSlot) -> Option<PathBuf> {
         let stem = match slot {
-            Slot::Named(name) => format!("slot-{}", slug(name)),
-            Slot::Quick => "quick".into(),
-            Slot::Auto => return None,
+            SaveSlot::Named(name) => format!("slot-{}", slug(name)),
+            SaveSlot::Quick => "quick".into(),
+            SaveSlot::Auto => return None,
         };
         Some(self.saves_folder().join(format!("{stem}.save.ron")))
     }
 
-    /// If it fails, every earlier save is as it was.
-    pub fn write_save(&self, slot: &Slot, save: &Save, of: &Loaded) -> io::Result<()> {
+    /// Writes a save. If it fails, every earlier save is as it was.
+    pub fn write_save(&self, slot: &SaveSlot, save: &Save, of: &LoadedScenario) -> io::Result<()> {
         let text = save.to_text();
         if let Some(path) = self.path_of(slot) {
-            return write_whole(&path, text.as_bytes());
+            return write_atomic(&path, text.as_bytes());
         }
         let origin = xxh3_64(of.origin.as_os_str().as_encoded_bytes()) as u16;
         let prefix = format!(
@@ -98,34 +101,35 @@ impl DataFolder {
         .map(drop)
     }
 
-    /// `sort` is `run` or `crash`. Each sort keeps its own newest, so playing on pushes out no crash.
-    pub fn add_replay(&self, sort: &str, text: &str) -> io::Result<PathBuf> {
+    /// Writes a replay whose `kind` is `run` or `crash`. Each kind keeps its own newest, so playing
+    /// on pushes out no crash.
+    pub fn add_replay(&self, kind: &str, text: &str) -> io::Result<PathBuf> {
         add_to_series(
             &self.replays_folder(),
-            (&format!("{sort}-"), ".replay.ron"),
+            (&format!("{kind}-"), ".replay.ron"),
             REPLAYS_KEPT,
             text,
         )
     }
 
     pub fn saves(&self) -> Vec<(PathBuf, SystemTime)> {
-        newest_first(&self.saves_folder(), Sort::Save)
+        newest_first(&self.saves_folder(), FileKind::Save)
     }
 
     pub fn replays(&self) -> Vec<(PathBuf, SystemTime)> {
-        newest_first(&self.replays_folder(), Sort::Replay)
+        newest_first(&self.replays_folder(), FileKind::Replay)
     }
 }
 
-/// A record as it is written, to be listed. It has not been checked, and cannot be resumed.
-pub(crate) fn peek<T: Record>(path: &Path) -> Result<T, Diagnostic> {
-    Source::open(path, limits::RECORD_BYTES)?.parse()
+/// Parses a save or a replay for a list. The result has not been validated, and cannot be resumed.
+pub(crate) fn read_unchecked<T: RunFile>(path: &Path) -> Result<T, Diagnostic> {
+    Source::open(path, limits::SAVE_BYTES)?.parse()
 }
 
-fn newest_first(folder: &Path, sort: Sort) -> Vec<(PathBuf, SystemTime)> {
+fn newest_first(folder: &Path, kind: FileKind) -> Vec<(PathBuf, SystemTime)> {
     let written = |path: &Path| fs::metadata(path).and_then(|facts| facts.modified());
     let mut files: Vec<_> = listing(folder)
-        .filter(|path| Sort::of(path) == sort && !file_name(path).starts_with('.'))
+        .filter(|path| FileKind::of(path) == kind && !file_name(path).starts_with('.'))
         .map(|path| (written(&path).unwrap_or(SystemTime::UNIX_EPOCH), path))
         .collect();
     files.sort();
@@ -141,7 +145,7 @@ fn listing(folder: &Path) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.path())
 }
 
-/// Writes the next numbered file, and only then drops the oldest.
+/// Writes the next numbered file, and only then deletes the oldest.
 fn add_to_series(
     folder: &Path,
     (prefix, suffix): (&str, &str),
@@ -162,15 +166,15 @@ fn add_to_series(
     let path = folder.join(format!("{prefix}{next}{suffix}"));
     write_new(&path, text.as_bytes())?;
     for (_, old) in earlier.iter().rev().skip(kept - 1) {
-        // One that stays takes only room, and is tried again the next time.
+        // A file that cannot be deleted only takes room, and is tried again the next time.
         let _ = fs::remove_file(old);
     }
     Ok(path)
 }
 
-/// Fit for a file's name on every system.
+/// Turns a name into something that is fit for a file name on every system.
 pub(crate) fn slug(name: &str) -> String {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
     let keep = |letter: char| {
         if letter.is_alphanumeric() {
             letter
@@ -181,7 +185,7 @@ pub(crate) fn slug(name: &str) -> String {
     name.trim()
         .to_lowercase()
         .chars()
-        .take(LONGEST)
+        .take(MAX_CHARS)
         .map(keep)
         .collect()
 }

@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use csv::{QuoteStyle, Writer, WriterBuilder};
 
 use super::save::name_of_place;
-use super::{Campaign, Fight, Setup, Stage};
-use crate::content::{Rulebook, Side, limits};
-use crate::overworld::{Journey, Navigation, Place};
+use super::{Campaign, Fight, RunConfig, Stage};
+use crate::content::{GameContent, Side, limits};
+use crate::overworld::{Journey, Navigation, PartyPlace};
 use crate::step::{Step, StepSystems, TICKS_PER_SECOND};
 use crate::tactics::{Battlefield, Phase, Verdict};
 
@@ -32,29 +32,29 @@ const COLUMNS: [&str; 15] = [
     "banners",
 ];
 /// A smaller party leaves columns empty, so that its rows line up with the usual one's.
-const LEAST_HERO_COLUMNS: usize = 4;
+const MIN_HERO_COLUMNS: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    let is_wanted = resource_exists::<Figures>.and_then(resource_exists::<Campaign>);
+    let is_wanted = resource_exists::<CsvRecorder>.and_then(resource_exists::<Campaign>);
     app.add_systems(
         Step,
-        write_row.run_if(is_wanted).in_set(StepSystems::Figures),
+        write_row.run_if(is_wanted).in_set(StepSystems::RecordCsv),
     );
 }
 
 #[derive(Resource)]
-pub(crate) struct Figures {
+pub(crate) struct CsvRecorder {
     path: PathBuf,
     writer: Writer<File>,
-    /// Fixed by the first row.
+    /// The number of heroes with columns, which the first row fixes.
     hero_columns: Option<usize>,
     run: u32,
     steps: u64,
-    last: Option<(&'static str, Option<u32>, Option<Place>)>,
-    fault: Option<String>,
+    last: Option<(&'static str, Option<u32>, Option<PartyPlace>)>,
+    error: Option<String>,
 }
 
-impl Figures {
+impl CsvRecorder {
     pub fn create(path: &Path) -> Result<Self, String> {
         // Without a byte-order mark, Excel takes the file for Windows-1252.
         let file = File::create(path)
@@ -69,7 +69,7 @@ impl Figures {
             run: 0,
             steps: 0,
             last: None,
-            fault: None,
+            error: None,
         })
     }
 
@@ -77,13 +77,13 @@ impl Figures {
         (self.run, self.steps, self.last) = (self.run + 1, 0, None);
     }
 
-    /// Why a row could not be written, if one could not since this was last asked.
-    pub fn take_fault(&mut self) -> Option<String> {
-        self.fault.take()
+    /// Returns the last write error since this was last called, if there was one.
+    pub fn take_error(&mut self) -> Option<String> {
+        self.error.take()
     }
 
     fn write(&mut self, row: Vec<String>, heroes: Vec<[String; 2]>) -> io::Result<()> {
-        let columns = heroes.len().clamp(LEAST_HERO_COLUMNS, limits::HEROES);
+        let columns = heroes.len().clamp(MIN_HERO_COLUMNS, limits::HEROES);
         if self.hero_columns.is_none() {
             let heroes = (1..=columns).flat_map(|i| [format!("hero_{i}"), format!("health_{i}")]);
             self.writer
@@ -104,28 +104,28 @@ fn cannot_write(path: &Path, error: io::Error) -> String {
     format!("cannot write {}: {error}", path.display())
 }
 
-/// A row for each round, and for each change in what the party is doing.
+/// Writes a row for each round, and for each change in what the party is doing.
 fn write_row(world: &mut World) {
-    world.resource_scope(|world, mut figures: Mut<Figures>| {
+    world.resource_scope(|world, mut csv: Mut<CsvRecorder>| {
         let (field, journey) = (
             world.get_resource::<Battlefield>(),
             world.get_resource::<Journey>(),
         );
         let stop = journey
             .map(|it| it.place)
-            .filter(|it| matches!(it, Place::At(_)));
-        let now = (moment(world), field.map(Battlefield::round), stop);
-        if figures.last.replace(now) != Some(now) {
-            let (row, heroes) = row(world, &figures);
-            if let Err(error) = figures.write(row, heroes) {
-                figures.fault = Some(cannot_write(&figures.path, error));
+            .filter(|it| matches!(it, PartyPlace::At(_)));
+        let now = (activity(world), field.map(Battlefield::round), stop);
+        if csv.last.replace(now) != Some(now) {
+            let (row, heroes) = row(world, &csv);
+            if let Err(error) = csv.write(row, heroes) {
+                csv.error = Some(cannot_write(&csv.path, error));
             }
         }
-        figures.steps += 1;
+        csv.steps += 1;
     });
 }
 
-fn moment(world: &World) -> &'static str {
+fn activity(world: &World) -> &'static str {
     let (stage, field) = (
         world.resource::<Campaign>().stage,
         world.get_resource::<Battlefield>(),
@@ -148,9 +148,12 @@ fn moment(world: &World) -> &'static str {
     }
 }
 
-/// In the order of [`COLUMNS`], and then each hero's name and health.
-fn row(world: &World, figures: &Figures) -> (Vec<String>, Vec<[String; 2]>) {
-    let (campaign, content) = (world.resource::<Campaign>(), world.resource::<Rulebook>());
+/// Returns a row in the order of [`COLUMNS`], and each hero's name and health.
+fn row(world: &World, csv: &CsvRecorder) -> (Vec<String>, Vec<[String; 2]>) {
+    let (campaign, content) = (
+        world.resource::<Campaign>(),
+        world.resource::<GameContent>(),
+    );
     let field = world.get_resource::<Battlefield>();
     let party: Vec<_> = match field {
         Some(field) => field
@@ -176,12 +179,12 @@ fn row(world: &World, figures: &Figures) -> (Vec<String>, Vec<[String; 2]>) {
         .get_resource::<Journey>()
         .map(|it| format!("{:.2}", it.hours));
     let row = vec![
-        figures.run.to_string(),
-        world.resource::<Setup>().seed.to_string(),
-        format!("{:.1}", figures.steps as f64 / f64::from(TICKS_PER_SECOND)),
+        csv.run.to_string(),
+        world.resource::<RunConfig>().seed.to_string(),
+        format!("{:.1}", csv.steps as f64 / f64::from(TICKS_PER_SECOND)),
         hours.unwrap_or_default(),
-        as_text(&name_of_place(world)),
-        moment(world).into(),
+        escape_cell(&name_of_place(world)),
+        activity(world).into(),
         in_battle(|field| field.round() as usize),
         campaign.cleared.len().to_string(),
         party.iter().filter(|hero| hero.1 > 0).count().to_string(),
@@ -191,21 +194,23 @@ fn row(world: &World, figures: &Figures) -> (Vec<String>, Vec<[String; 2]>) {
         in_battle(|field| field.enemies().filter(|enemy| enemy.alert).count()),
         in_battle(|field| {
             field
-                .everyone()
+                .all_units()
                 .iter()
-                .filter(|it| it.side == Side::Enemy && !it.is_standing())
+                .filter(|it| it.side == Side::Enemy && !it.is_alive())
                 .count()
         }),
         in_battle(|field| field.enemies().filter(|enemy| enemy.banner).count()),
     ];
-    let hero =
-        |(kind, health, _): (_, u32, _)| [as_text(&content.units[kind].name), health.to_string()];
+    let hero = |(kind, health, _): (_, u32, _)| {
+        [escape_cell(&content.units[kind].name), health.to_string()]
+    };
     (row, party.into_iter().map(hero).collect())
 }
 
-/// Whatever does not begin with a letter gets the apostrophe that spreadsheets take to mean text, and
-/// so does whatever follows a semicolon, where half the world's spreadsheets begin a new cell.
-pub(super) fn as_text(words: &str) -> String {
+/// Escapes text against formula injection. A part that does not begin with a letter gets the
+/// apostrophe that spreadsheets take to mean text. Parts are split at semicolons, where many
+/// locales begin a new cell.
+pub(super) fn escape_cell(words: &str) -> String {
     let guard =
         |part: &str| match part.trim_start().starts_with(char::is_alphabetic) || part.is_empty() {
             true => part.to_owned(),

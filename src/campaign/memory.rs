@@ -1,52 +1,56 @@
-//! What has become of the things in levels, from one visit to the next.
+//! The state of the objects in levels, which persists from one visit to the next.
 //!
-//! A thing is known by its kind and where it spawns, so a level's maker gives it no id.
+//! An object is known by its kind and the cell where it spawns, so a level's maker need give it no
+//! id.
 
 use std::collections::BTreeMap;
 
 use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Id, Level, Spawn, Thing, ThingKind, Wave};
+use crate::content::{Id, Interactable, InteractableKind, Level, Spawn, Wave};
 use crate::grid::{Cell, Mover};
 use crate::site::{Site, Story};
 use crate::tactics::Battlefield;
 
-/// For what has no cell.
-const NOWHERE: Cell = Cell::new(-1, -1);
+/// The cell in the key of an object that has no cell of its own.
+const NO_CELL: Cell = Cell::new(-1, -1);
 
-/// A thing that is not in it is as its level made it.
+/// The objects that have changed. An object that is not listed is as its level made it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Memory(BTreeMap<Object, ObjectState>);
+pub(crate) struct PersistentObjects(BTreeMap<ObjectKey, ObjectState>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Object(Ground, Kind, Cell);
+#[serde(rename = "Object")]
+struct ObjectKey(ObjectScope, ObjectKind, Cell);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Ground {
-    /// Shared by every level that declares it.
+enum ObjectScope {
+    /// An area, shared by every level that declares it.
     Area(Id),
-    /// A location's own.
+    /// A location's own level.
     Site(Id),
     /// A level behind a location's doors.
     Room(Id, Id),
-    /// A level of an ambush or of a level played by itself, until the party moves on.
+    /// An ambush's level, or a level played by itself. Its objects are forgotten when the party
+    /// moves on.
     Passed(Id),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Kind {
+enum ObjectKind {
     Enemy(Id),
-    /// With its number among those that land there.
+    /// A wave, with its index among those that land on the same cell.
     Wave(usize),
-    /// By its noun.
+    /// An interactable, by its [noun](InteractableKind::noun).
     Thing(Id),
-    /// With its number among those that have that cell.
+    /// A trigger, with its index among those on the same cell.
     Trigger(usize),
-    /// One with no cell lies in no overlap, so it goes by its level's key as well.
+    /// A trigger with no cell. It lies in no overlap between levels, so its level's key is part of
+    /// its own.
     LevelTrigger(Id, usize),
-    /// By its key.
+    /// A level's victory, by the level's key.
     Level(Id),
 }
 
@@ -54,11 +58,11 @@ enum Kind {
 enum ObjectState {
     Slain,
     Landed,
-    /// Taken, spent, pulled, lit, burnt, opened or set off.
+    /// The object is taken, spent, pulled, lit, burnt, opened or set off.
     Used,
-    /// By this much.
+    /// The person has moved by this offset.
     Moved(IVec2),
-    /// Moved by the first, and bound for the second.
+    /// The person has moved by the first offset, and is heading for the second.
     Walking(IVec2, IVec2),
     Won,
 }
@@ -66,42 +70,46 @@ enum ObjectState {
 /// A level, as one place in a world.
 pub(super) struct Visit<'a> {
     pub level: &'a Level,
-    /// An ambush has none, and so is new each time unless it declares an area.
+    /// The location's id. An ambush has none, and so is new each time unless it declares an area.
     pub site: Option<&'a Id>,
     /// The level that the party came in by, which may be this one.
     pub entrance: &'a Level,
 }
 
 impl Visit<'_> {
-    fn object(&self, kind: Kind, cell: Cell) -> Option<Object> {
+    fn object(&self, kind: ObjectKind, cell: Cell) -> Option<ObjectKey> {
         let (ground, offset) = match (&self.level.area, self.site) {
-            (Some(area), _) => (Ground::Area(area.id.clone()), area.offset),
+            (Some(area), _) => (ObjectScope::Area(area.id.clone()), area.offset),
             (None, Some(site)) if self.level.is(self.entrance) => {
-                (Ground::Site(site.clone()), IVec2::ZERO)
+                (ObjectScope::Site(site.clone()), IVec2::ZERO)
             }
-            (None, Some(site)) => (Ground::Room(site.clone(), self.level.key()), IVec2::ZERO),
-            (None, None) if self.entrance.is_inhabited() => {
-                (Ground::Passed(self.level.key()), IVec2::ZERO)
+            (None, Some(site)) => (
+                ObjectScope::Room(site.clone(), self.level.key()),
+                IVec2::ZERO,
+            ),
+            (None, None) if self.entrance.is_explorable() => {
+                (ObjectScope::Passed(self.level.key()), IVec2::ZERO)
             }
             (None, None) => return None,
         };
-        Some(Object(ground, kind, cell + offset))
+        Some(ObjectKey(ground, kind, cell + offset))
     }
 
-    fn enemy(&self, spawn: &Spawn) -> Option<Object> {
-        self.object(Kind::Enemy(spawn.kind.clone()), spawn.cell)
+    fn enemy(&self, spawn: &Spawn) -> Option<ObjectKey> {
+        self.object(ObjectKind::Enemy(spawn.kind.clone()), spawn.cell)
     }
 
-    fn wave(&self, wave: &Wave) -> Option<Object> {
-        self.object(Kind::Wave(wave.number), wave.landing())
+    fn wave(&self, wave: &Wave) -> Option<ObjectKey> {
+        self.object(ObjectKind::Wave(wave.number), wave.landing())
     }
 
-    /// Plates and platforms keep nothing from one visit to the next.
-    fn things(&self) -> impl Iterator<Item = (usize, Object)> {
-        let lasts = |thing: &Thing| {
+    /// Returns the key of each interactable that persists. Plates and platforms keep nothing from
+    /// one visit to the next.
+    fn things(&self) -> impl Iterator<Item = (usize, ObjectKey)> {
+        let lasts = |thing: &Interactable| {
             !matches!(
                 thing.is,
-                ThingKind::Plate { .. } | ThingKind::Platform { .. }
+                InteractableKind::Plate { .. } | InteractableKind::Platform { .. }
             )
         };
         let things = self
@@ -113,12 +121,12 @@ impl Visit<'_> {
         things.filter_map(|(i, thing)| {
             Some((
                 i,
-                self.object(Kind::Thing(thing.is.noun().into()), thing.at)?,
+                self.object(ObjectKind::Thing(thing.is.noun().into()), thing.at)?,
             ))
         })
     }
 
-    fn triggers(&self) -> impl Iterator<Item = (usize, Object)> {
+    fn triggers(&self) -> impl Iterator<Item = (usize, ObjectKey)> {
         let triggers = &self.level.triggers;
         triggers.iter().enumerate().filter_map(move |(i, trigger)| {
             let number = triggers[..i]
@@ -126,21 +134,22 @@ impl Visit<'_> {
                 .filter(|other| other.at == trigger.at)
                 .count();
             let object = match trigger.at {
-                Some(cell) => self.object(Kind::Trigger(number), cell),
-                None => self.object(Kind::LevelTrigger(self.level.key(), number), NOWHERE),
+                Some(cell) => self.object(ObjectKind::Trigger(number), cell),
+                None => self.object(ObjectKind::LevelTrigger(self.level.key(), number), NO_CELL),
             };
             Some((i, object?))
         })
     }
 
-    /// A site that cannot be come back to needs no record of it.
-    fn victory(&self) -> Option<Object> {
-        self.object(Kind::Level(self.level.key()), NOWHERE)
-            .filter(|_| self.entrance.is_inhabited())
+    /// Returns the key that records this level's victory. A site that cannot be revisited needs
+    /// none.
+    fn victory(&self) -> Option<ObjectKey> {
+        self.object(ObjectKind::Level(self.level.key()), NO_CELL)
+            .filter(|_| self.entrance.is_explorable())
     }
 }
 
-impl Memory {
+impl PersistentObjects {
     pub(super) fn enemies_left(&self, visit: &Visit) -> Vec<Spawn> {
         let enemies = visit.level.enemies.iter();
         enemies
@@ -161,12 +170,12 @@ impl Memory {
         visit.level.is_won_from_the_start || !self.is_untouched(visit.victory())
     }
 
-    pub(super) fn site(&self, visit: &Visit, story: Story) -> Site {
+    pub(super) fn restore_site(&self, visit: &Visit, story: Story) -> Site {
         let mut site = Site::new(visit.level, story);
         for (i, object) in visit.things() {
             let (thing, is_a_person) = (
                 &mut site.things[i],
-                matches!(visit.level.things[i].is, ThingKind::Person { .. }),
+                matches!(visit.level.things[i].is, InteractableKind::Person { .. }),
             );
             let home = thing.cell;
             // In another level of the area, or after an edit, there may be no ground there.
@@ -183,7 +192,7 @@ impl Memory {
                     thing.cell = ground(by).unwrap_or(home)
                 }
                 Some(&ObjectState::Walking(by, goal)) if is_a_person => {
-                    (thing.cell, thing.bound_for) = (ground(by).unwrap_or(home), ground(goal));
+                    (thing.cell, thing.destination) = (ground(by).unwrap_or(home), ground(goal));
                 }
                 state => thing.on = state.is_some(),
             }
@@ -196,15 +205,15 @@ impl Memory {
         site
     }
 
-    pub(super) fn forget_what_was_passed(&mut self) {
+    pub(super) fn forget_temporary_levels(&mut self) {
         self.0
-            .retain(|Object(ground, ..), _| !matches!(ground, Ground::Passed(_)));
+            .retain(|ObjectKey(ground, ..), _| !matches!(ground, ObjectScope::Passed(_)));
     }
 
-    fn take_in_site(&mut self, visit: &Visit, site: &Site) {
+    fn record_site(&mut self, visit: &Visit, site: &Site) {
         for (i, object) in visit.things() {
             let (thing, home) = (site.things[i], visit.level.things[i].at);
-            match (thing.cell - home, thing.bound_for) {
+            match (thing.cell - home, thing.destination) {
                 (by, Some(goal)) => self.0.insert(object, ObjectState::Walking(by, goal - home)),
                 (IVec2::ZERO, None) if thing.on => self.0.insert(object, ObjectState::Used),
                 (IVec2::ZERO, None) => self.0.remove(&object),
@@ -216,24 +225,25 @@ impl Memory {
             .extend(fired.map(|(_, object)| (object, ObjectState::Used)));
     }
 
-    /// As the party leaves. The field began with [`Self::enemies_left`], in that order.
-    pub(super) fn take_in(
+    /// Records what changed, as the party leaves. The battle must have begun with
+    /// [`Self::enemies_left`], in that order.
+    pub(super) fn record_visit(
         &mut self,
         visit: &Visit,
         field: &Battlefield,
         site: Option<&Site>,
         is_won: bool,
     ) {
-        site.inspect(|site| self.take_in_site(visit, site));
+        site.inspect(|site| self.record_site(visit, site));
         self.0.extend(
             visit
                 .victory()
                 .filter(|_| is_won)
                 .map(|object| (object, ObjectState::Won)),
         );
-        let enemies = &field.everyone()[field.party().count()..];
+        let enemies = &field.all_units()[field.party().count()..];
         for (spawn, unit) in self.enemies_left(visit).iter().zip(enemies) {
-            let slain = visit.enemy(spawn).filter(|_| !unit.is_standing());
+            let slain = visit.enemy(spawn).filter(|_| !unit.is_alive());
             self.0
                 .extend(slain.map(|object| (object, ObjectState::Slain)));
         }
@@ -248,7 +258,7 @@ impl Memory {
             .extend(landed.map(|object| (object, ObjectState::Landed)));
     }
 
-    fn is_untouched(&self, object: Option<Object>) -> bool {
+    fn is_untouched(&self, object: Option<ObjectKey>) -> bool {
         object.is_none_or(|object| !self.0.contains_key(&object))
     }
 }

@@ -1,4 +1,4 @@
-//! One run of the game: the party, its progress, and the passage between overworld and battle.
+//! One run of the game: the party, its progress, and the transitions between overworld and battle.
 //!
 //! [`plugin`] is the whole simulation. Give it [`Order`]s, run [`Step`], and read the outcomes.
 
@@ -21,19 +21,19 @@ mod tests;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use bot::{Bot, Style};
-pub(crate) use data_folder::{DataFolder, Slot, peek, slug};
-pub(crate) use figures::Figures;
+pub(crate) use bot::{Bot, BotStyle};
+pub(crate) use data_folder::{DataFolder, SaveSlot, read_unchecked, slug};
+pub(crate) use figures::CsvRecorder;
 pub(crate) use party::Hero;
-pub(crate) use passage::opening;
-pub(crate) use progress::{Campaign, Fight, Playing, Stage};
-pub(crate) use replay::{Projector, Recorder, Replay};
-pub(crate) use save::{Record, Save};
-pub(crate) use session::{Session, take_outcomes};
+pub(crate) use passage::initial_battle;
+pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
+pub(crate) use replay::{Recorder, Replay, ReplayPlayer};
+pub(crate) use save::{RunFile, Save};
+pub(crate) use session::{HeadlessSession, take_outcomes};
 pub(crate) use snapshot::Snapshot;
 
 use crate::ai;
-use crate::content::{Id, Loaded, Rulebook, Scenario};
+use crate::content::{GameContent, Id, LoadedScenario, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
 use crate::site::{self, SiteOrder};
 use crate::step::{self, Queue, Step, StepSystems};
@@ -50,13 +50,13 @@ pub(crate) fn plugin(app: &mut App) {
         figures::plugin,
     ))
     .init_resource::<Queue<Order>>()
-    .init_resource::<Queue<News>>()
+    .init_resource::<Queue<TravelEvent>>()
     .add_systems(
         Step,
         (
-            progress::dispatch.in_set(StepSystems::Dispatch),
+            progress::dispatch_order.in_set(StepSystems::Dispatch),
             (
-                progress::follow_travel,
+                progress::apply_travel_outcomes,
                 passage::go_through_door.run_if(resource_exists::<site::Site>),
                 progress::lock_roads.run_if(
                     resource_exists::<Atlas>.and_then(resource_exists_and_changed::<Campaign>),
@@ -76,7 +76,7 @@ pub(crate) enum Order {
     EnterSite,
     Battle(BattleOrder),
     Site(SiteOrder),
-    /// Spends a point on a feat, or takes the point back. `hero` is a place in the party.
+    /// Spends a point on a feat, or takes the point back. `hero` is an index into the party.
     SetFeat {
         hero: usize,
         feat: Id,
@@ -86,25 +86,26 @@ pub(crate) enum Order {
     Retry,
     /// Gives the battle up, and goes back to the last location that the party stopped on.
     FallBack,
-    /// Leaves a battle that has been won, or stays if its doors lead to more that are not.
+    /// Leaves a battle that has been won, or stays if its doors lead to levels that are not yet
+    /// won.
     MoveOn,
-    /// Leaves a site while no enemy is alert. The slain stay slain.
+    /// Leaves a site while no enemy is alert. Dead enemies stay dead.
     Leave,
 }
 
-/// What happened on the road, once the campaign has taken it in.
+/// A travel outcome that the campaign has already applied, on its way to the view.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct News(pub TravelOutcome);
+pub(crate) struct TravelEvent(pub TravelOutcome);
 
-/// What a run plays by.
+/// What a run is played with: its scenario and its seed.
 #[derive(Resource, Clone)]
-pub(crate) struct Setup {
-    pub loaded: Loaded,
+pub(crate) struct RunConfig {
+    pub loaded: LoadedScenario,
     pub seed: u64,
 }
 
 impl Snapshot {
-    fn outset(loaded: &Loaded, seed: u64) -> Self {
+    fn initial(loaded: &LoadedScenario, seed: u64) -> Self {
         let journey = match &loaded.scenario {
             Scenario::World(map) => Some(Journey::new(map.start, seed)),
             Scenario::Level(_) => None,
@@ -119,10 +120,10 @@ impl Snapshot {
 }
 
 /// Begins a run, in place of any that is under way.
-pub(crate) fn start(world: &mut World, loaded: &Loaded, seed: u64) {
+pub(crate) fn start(world: &mut World, loaded: &LoadedScenario, seed: u64) {
     run_from(
         world,
-        &Setup {
+        &RunConfig {
             loaded: loaded.clone(),
             seed,
         },
@@ -130,30 +131,30 @@ pub(crate) fn start(world: &mut World, loaded: &Loaded, seed: u64) {
     );
 }
 
-/// The same, from a snapshot that suits the setup.
-pub(crate) fn resume(world: &mut World, setup: &Setup, snapshot: Snapshot) {
-    run_from(world, setup, Some(snapshot));
+/// Begins a run from a snapshot, which must have been validated against `config`.
+pub(crate) fn resume(world: &mut World, config: &RunConfig, snapshot: Snapshot) {
+    run_from(world, config, Some(snapshot));
 }
 
-fn run_from(world: &mut World, setup: &Setup, snapshot: Option<Snapshot>) {
+fn run_from(world: &mut World, config: &RunConfig, snapshot: Option<Snapshot>) {
     stop(world);
     if let Some(recorder) = world.get_resource::<Recorder>() {
-        recorder.begin(setup, snapshot.clone());
+        recorder.begin(config, snapshot.clone());
     }
-    if let Some(mut figures) = world.get_resource_mut::<Figures>() {
+    if let Some(mut figures) = world.get_resource_mut::<CsvRecorder>() {
         figures.begin_run();
     }
-    let Setup { loaded, seed } = setup;
+    let RunConfig { loaded, seed } = config;
     let Snapshot {
         campaign,
         journey,
         battle,
         site,
-    } = snapshot.unwrap_or_else(|| Snapshot::outset(loaded, *seed));
+    } = snapshot.unwrap_or_else(|| Snapshot::initial(loaded, *seed));
     let stage = campaign.stage;
-    world.insert_resource(setup.clone());
-    world.insert_resource(Rulebook(loaded.content.clone()));
-    world.insert_resource(Playing::of(loaded));
+    world.insert_resource(config.clone());
+    world.insert_resource(GameContent(loaded.content.clone()));
+    world.insert_resource(ActiveScenario::of(loaded));
     if let (Scenario::World(map), Some(journey)) = (&loaded.scenario, journey) {
         let mut atlas = Atlas::new(map.clone());
         atlas.lock_roads(&campaign.story.flags);
@@ -162,7 +163,7 @@ fn run_from(world: &mut World, setup: &Setup, snapshot: Option<Snapshot>) {
     }
     world.insert_resource(campaign);
     match (battle, stage) {
-        (Some(field), Stage::Battle(fight)) => passage::take_the_field(world, fight, field, site),
+        (Some(field), Stage::Battle(fight)) => passage::enter_battle(world, fight, field, site),
         (None, Stage::Battle(fight)) => passage::begin_battle(world, fight),
         _ => {}
     }
@@ -172,15 +173,15 @@ pub(crate) fn stop(world: &mut World) {
     world
         .get_resource::<Recorder>()
         .inspect(|recorder| recorder.end());
-    ai::dismiss_all(world);
-    world.remove_resource::<Projector>();
-    world.remove_resource::<Setup>();
+    ai::despawn_ai_entities(world);
+    world.remove_resource::<ReplayPlayer>();
+    world.remove_resource::<RunConfig>();
     world.remove_resource::<Campaign>();
-    passage::quit_the_field(world);
+    passage::exit_battle(world);
     world.remove_resource::<Journey>();
     world.remove_resource::<Atlas>();
     world.resource_mut::<Queue<Order>>().clear();
 
     world.resource_mut::<Queue<Outcome>>().clear();
-    world.resource_mut::<Queue<News>>().clear();
+    world.resource_mut::<Queue<TravelEvent>>().clear();
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id, Odds, Spawn, WorldMap};
+use crate::content::{Content, DifficultyScale, Id, Spawn, WorldMap};
 use crate::grid::Cell;
 use crate::tactics::{KnownSkill, Unit, is_default};
 
@@ -14,9 +14,9 @@ pub(crate) struct Hero {
     pub kind: Id,
     pub health: u32,
     pub feats: Vec<Id>,
-    /// Of each limited skill, since the last camp.
+    /// The uses of each limited skill since the last camp.
     uses_spent: BTreeMap<Id, u32>,
-    /// Each of these two, only where it is not as its kind has it.
+    /// This field and the next are set only where they differ from the hero's kind.
     #[serde(skip_serializing_if = "is_default")]
     pub skills: Option<Vec<Id>>,
     #[serde(skip_serializing_if = "is_default")]
@@ -32,8 +32,8 @@ impl Hero {
         }
     }
 
-    /// As they set out.
-    pub fn party_of(world: &WorldMap, odds: Odds, content: &Content) -> Vec<Self> {
+    /// Returns a world's party as it sets out.
+    pub fn party_of(world: &WorldMap, scale: DifficultyScale, content: &Content) -> Vec<Self> {
         let novice = |kind: &Id| {
             let all = &content.units[kind].skills;
             let known: Vec<_> = all
@@ -42,7 +42,7 @@ impl Hero {
                 .cloned()
                 .collect();
             let usual = content.units[kind].health;
-            let health = odds.hero_health(usual);
+            let health = scale.hero_health(usual);
             Self {
                 health,
                 max_health: (health != usual).then_some(health),
@@ -82,7 +82,8 @@ impl Hero {
         self.uses_spent.clear();
     }
 
-    /// A hero who fell gets up again, since the battle was won or left in peace.
+    /// Returns a hero as it leaves a battle. A dead hero is revived, since the battle was won or
+    /// left in peace.
     pub fn after_battle(unit: &Unit, content: &Content) -> Self {
         let revived = (unit.max_health * content.tuning().revive_percent).div_ceil(100);
         let spent = |known: &KnownSkill| {
@@ -97,7 +98,7 @@ impl Hero {
         let skills: Vec<_> = unit.skills.iter().map(|known| known.id.clone()).collect();
         Self {
             kind: unit.kind.clone(),
-            health: if unit.is_standing() {
+            health: if unit.is_alive() {
                 unit.health
             } else {
                 revived

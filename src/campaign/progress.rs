@@ -5,61 +5,66 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::memory::Memory;
+use super::memory::PersistentObjects;
 use super::party::Hero;
-use super::passage::{Room, begin_battle, quit_the_field};
-use super::{News, Order};
+use super::passage::{Room, begin_battle, exit_battle};
+use super::{Order, TravelEvent};
 use crate::content::{
-    Combat, Content, Difficulty, Id, Loaded, LocationId, Rooms, Rulebook, Scenario, WorldMap,
+    Combat, Content, Difficulty, DoorLevels, GameContent, Id, LoadedScenario, LocationId, Scenario,
+    WorldMap,
 };
 use crate::overworld::{
-    Atlas, EncounterId, Journey, Navigation, Place, TravelOrder, TravelOutcome,
+    Atlas, EncounterId, Journey, Navigation, PartyPlace, TravelOrder, TravelOutcome,
 };
 use crate::site::{Site, SiteOrder, Story};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Verdict, is_default};
 
 /// Packs stop growing at twice their size.
-pub(super) const MOST_GROWTH: u32 = 100;
+pub(super) const MAX_GROWTH: u32 = 100;
 
 /// The level or world of this run, and the levels behind its doors.
 #[derive(Resource)]
-pub(crate) struct Playing {
+pub(crate) struct ActiveScenario {
     pub scenario: Scenario,
-    pub rooms: Rooms,
+    pub door_levels: DoorLevels,
 }
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Campaign {
     pub stage: Stage,
-    /// Empty when a level is played by itself, which brings its own, until they go through a door.
+    /// The heroes between battles. A level played by itself brings its own, so this is empty until
+    /// they go through a door.
     pub party: Vec<Hero>,
     pub cleared: BTreeSet<LocationId>,
-    pub tally: Tally,
-    /// Overrules that of every level.
+    pub tally: RunTotals,
+    /// If set, this clock overrides that of every level.
     pub(super) combat: Option<Combat>,
     #[serde(skip_serializing_if = "is_default")]
     pub difficulty: Difficulty,
-    /// By how many hundredths the packs had grown as the last battle began.
+    /// The percentage by which packs had grown as the last battle began.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) growth: u32,
-    pub(super) haven: Option<Haven>,
-    pub(super) memory: Memory,
+    #[serde(rename = "haven")]
+    pub(super) fallback: Option<FallbackPoint>,
+    #[serde(rename = "memory")]
+    pub(super) objects: PersistentObjects,
     #[serde(skip_serializing_if = "is_default")]
     pub story: Story,
     #[serde(skip_serializing_if = "is_default")]
     pub room: Option<Room>,
 }
 
-/// The run as it was when the party last stopped on a location.
+/// The run as it was when the party last stopped on a location, which is where it falls back to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Haven {
+#[serde(rename = "Haven", default, deny_unknown_fields)]
+pub(super) struct FallbackPoint {
     pub journey: Journey,
     pub party: Vec<Hero>,
-    pub tally: Tally,
-    pub memory: Memory,
+    pub tally: RunTotals,
+    #[serde(rename = "memory")]
+    pub objects: PersistentObjects,
     #[serde(skip_serializing_if = "is_default")]
     pub story: Story,
 }
@@ -80,32 +85,32 @@ pub(crate) enum Fight {
     Ambush(EncounterId),
 }
 
-/// Over the battles that were won, and the sites that were left.
+/// Totals over the battles that were won, and the sites that were left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Tally {
+#[serde(rename = "Tally", default, deny_unknown_fields)]
+pub(crate) struct RunTotals {
     pub battles: u32,
     pub rounds: u32,
     pub slain: u32,
 }
 
-impl Playing {
-    pub(super) fn of(loaded: &Loaded) -> Self {
+impl ActiveScenario {
+    pub(super) fn of(loaded: &LoadedScenario) -> Self {
         Self {
             scenario: loaded.scenario.clone(),
-            rooms: loaded.rooms.clone(),
+            door_levels: loaded.door_levels.clone(),
         }
     }
 }
 
 impl Campaign {
-    pub(super) fn new(loaded: &Loaded) -> Self {
+    pub(super) fn new(loaded: &LoadedScenario) -> Self {
         let (stage, party) = match &loaded.scenario {
             Scenario::World(world) => (
                 Stage::Overworld,
                 Hero::party_of(
                     world,
-                    loaded.content.odds(loaded.difficulty),
+                    loaded.content.difficulty_scale(loaded.difficulty),
                     &loaded.content,
                 ),
             ),
@@ -120,20 +125,25 @@ impl Campaign {
         }
     }
 
-    /// The site that the party stands on, if it has yet to be cleared or is worth coming back to.
-    pub fn site_to_enter(&self, playing: &Playing, journey: &Journey) -> Option<LocationId> {
-        let (Scenario::World(world), Place::At(here), Navigation::OnLocation) =
-            (&playing.scenario, journey.place, journey.navigation)
+    /// Returns the site that the party stands on, if it is not yet cleared or is worth coming back
+    /// to.
+    pub fn site_to_enter(&self, active: &ActiveScenario, journey: &Journey) -> Option<LocationId> {
+        let (Scenario::World(world), PartyPlace::At(here), Navigation::OnLocation) =
+            (&active.scenario, journey.place, journey.navigation)
         else {
             return None;
         };
         let is_worth_it =
-            world[here].level.as_ref()?.is_inhabited() || !self.cleared.contains(&here);
-        (is_worth_it && self.seals_on(here, world).next().is_none()).then_some(here)
+            world[here].level.as_ref()?.is_explorable() || !self.cleared.contains(&here);
+        (is_worth_it && self.prerequisites_left(here, world).next().is_none()).then_some(here)
     }
 
-    /// The sites that must yet be cleared before this one can be entered.
-    pub fn seals_on(&self, site: LocationId, world: &WorldMap) -> impl Iterator<Item = LocationId> {
+    /// Returns the sites that must still be cleared before `site` can be entered.
+    pub fn prerequisites_left(
+        &self,
+        site: LocationId,
+        world: &WorldMap,
+    ) -> impl Iterator<Item = LocationId> {
         world[site]
             .after
             .iter()
@@ -141,10 +151,10 @@ impl Campaign {
             .filter(|first| !self.cleared.contains(first))
     }
 
-    /// By how many hundredths the packs have grown by now.
+    /// Returns the percentage by which packs have grown by now.
     pub fn growth_by(&self, journey: &Journey, world: &WorldMap, content: &Content) -> u32 {
-        let daily = world.growth * content.odds(self.difficulty).growth;
-        (journey.daytime().day.saturating_mul(daily) / 100).min(MOST_GROWTH)
+        let daily = world.growth * content.difficulty_scale(self.difficulty).growth;
+        (journey.daytime().day.saturating_mul(daily) / 100).min(MAX_GROWTH)
     }
 
     /// The points that have been earned and not spent.
@@ -168,21 +178,21 @@ impl Campaign {
     }
 
     pub(super) fn stage_between_battles(&self, world: &WorldMap) -> Stage {
-        let is_won = world.needed_sites().next().is_some()
+        let is_won = world.required_sites().next().is_some()
             && world
-                .needed_sites()
+                .required_sites()
                 .all(|site| self.cleared.contains(&site));
         if is_won { Stage::Won } else { Stage::Overworld }
     }
 }
 
-/// One order a step. An order that does not belong to the stage was given just before the stage
-/// changed, and is dropped.
-pub(super) fn dispatch(
+/// Takes one order a step, and applies it or hands it on. An order that does not belong to the
+/// stage was given just before the stage changed, and is dropped.
+pub(super) fn dispatch_order(
     mut commands: Commands,
     mut campaign: ResMut<Campaign>,
-    playing: Res<Playing>,
-    content: Res<Rulebook>,
+    active: Res<ActiveScenario>,
+    content: Res<GameContent>,
     journey: Option<ResMut<Journey>>,
     (field, site): (Option<Res<Battlefield>>, Option<Res<Site>>),
     mut orders: ResMut<Queue<Order>>,
@@ -196,18 +206,18 @@ pub(super) fn dispatch(
     if let (Stage::Overworld, Some(journey)) = (campaign.stage, journey.as_deref())
         && journey.navigation == Navigation::OnLocation
     {
-        campaign.haven = Some(Haven {
+        campaign.fallback = Some(FallbackPoint {
             journey: journey.clone(),
             party: campaign.party.clone(),
             tally: campaign.tally,
-            memory: campaign.memory.clone(),
+            objects: campaign.objects.clone(),
             story: campaign.story.clone(),
         });
     }
     match (campaign.stage, order, journey, field) {
         (Stage::Overworld, Order::Travel(order), ..) => travel_orders.push_back(order),
         (Stage::Overworld, Order::EnterSite, Some(journey), _) => {
-            if let Some(site) = campaign.site_to_enter(&playing, &journey) {
+            if let Some(site) = campaign.site_to_enter(&active, &journey) {
                 commands.queue(move |world: &mut World| begin_battle(world, Fight::Site(site)));
             }
         }
@@ -226,35 +236,36 @@ pub(super) fn dispatch(
             commands.queue(move |world: &mut World| begin_battle(world, fight))
         }
         (Stage::Battle(_), Order::FallBack, Some(mut journey), _) => {
-            // Only an edited save has none, since the party set out from a location.
-            let Some(haven) = campaign.haven.clone() else {
+            // Only an edited save has no fallback point, since the party set out from a location.
+            let Some(fallback) = campaign.fallback.clone() else {
                 return;
             };
-            (*journey, campaign.party) = (haven.journey, haven.party);
-            (campaign.tally, campaign.memory) = (haven.tally, haven.memory);
-            (campaign.stage, campaign.story, campaign.room) = (Stage::Overworld, haven.story, None);
-            commands.queue(quit_the_field);
+            (*journey, campaign.party) = (fallback.journey, fallback.party);
+            (campaign.tally, campaign.objects) = (fallback.tally, fallback.objects);
+            (campaign.stage, campaign.story, campaign.room) =
+                (Stage::Overworld, fallback.story, None);
+            commands.queue(exit_battle);
         }
-        (Stage::Battle(fight), Order::MoveOn, ..) if campaign.has_more_to_win(fight, &playing) => {
+        (Stage::Battle(fight), Order::MoveOn, ..) if campaign.has_more_to_win(fight, &active) => {
             battle_orders.push_back(BattleOrder::Linger)
         }
         (Stage::Battle(fight), order, _, Some(field))
             if (order == Order::MoveOn && field.phase == Phase::Over(Verdict::Victory))
-                || (order == Order::Leave && campaign.may_leave(&field, &playing)) =>
+                || (order == Order::Leave && campaign.may_leave(&field, &active)) =>
         {
-            campaign.leave_battle(fight, &field, site.as_deref(), &playing, &content);
-            commands.queue(quit_the_field);
+            campaign.leave_battle(fight, &field, site.as_deref(), &active, &content);
+            commands.queue(exit_battle);
         }
         _ => {}
     }
 }
 
-pub(super) fn follow_travel(
+pub(super) fn apply_travel_outcomes(
     mut commands: Commands,
     mut campaign: ResMut<Campaign>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut outcomes: ResMut<Queue<TravelOutcome>>,
-    mut news: ResMut<Queue<News>>,
+    mut events: ResMut<Queue<TravelEvent>>,
 ) {
     for outcome in outcomes.drain(..) {
         match outcome {
@@ -268,7 +279,7 @@ pub(super) fn follow_travel(
             }
             TravelOutcome::Arrived(_) | TravelOutcome::Refused(_) => {}
         }
-        news.push_back(News(outcome));
+        events.push_back(TravelEvent(outcome));
     }
 }
 

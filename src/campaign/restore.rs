@@ -1,40 +1,43 @@
-//! A snapshot that was read from a file: filling in what is missing, and checking the rest.
+//! Validates a snapshot that was read from a file, and fills in what is missing.
 
-use super::progress::{Haven, MOST_GROWTH};
-use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
-use crate::content::{Content, Loaded, Omissions, Report, Scenario, Side, WorldMap, limits};
+use super::progress::{FallbackPoint, MAX_GROWTH};
+use super::{ActiveScenario, Campaign, Fight, Hero, RunConfig, Snapshot, Stage};
+use crate::content::{
+    Content, LoadedScenario, MissingFields, Report, Scenario, Side, WorldMap, limits,
+};
 
 use crate::site::Site;
 use crate::tactics::fill;
 
-/// Far from overflowing.
-const LARGEST_TALLY: u32 = u32::MAX / 2;
+/// The limit on a saved total, which is far from overflowing.
+const MAX_TOTAL: u32 = u32::MAX / 2;
 
 impl Snapshot {
-    /// `path` is where it stands in its file. It is fit to resume if `report` then has no error.
-    pub(super) fn restore(
+    /// Fills in and validates the snapshot at the field path `path`. It is fit to resume if
+    /// `report` then has no error.
+    pub(super) fn validate(
         &mut self,
         path: &str,
-        Setup { loaded, seed }: &Setup,
-        omissions: &Omissions,
+        RunConfig { loaded, seed }: &RunConfig,
+        missing: &MissingFields,
         report: &mut Report,
     ) {
-        let lacks = |field: &str| omissions.contains(&format!("{path}.{field}"));
-        let outset = Self::outset(loaded, *seed);
-        if omissions.contains(path) || lacks("campaign") {
-            *self = outset;
+        let lacks = |field: &str| missing.contains(&format!("{path}.{field}"));
+        let initial = Self::initial(loaded, *seed);
+        if missing.contains(path) || lacks("campaign") {
+            *self = initial;
             return;
         }
-        if !omissions.is_empty() {
-            self.fill_in(&lacks, &outset, loaded);
+        if !missing.is_empty() {
+            self.fill_missing(&lacks, &initial, loaded);
         }
         self.check_campaign(path, loaded, report);
-        let playing = Playing::of(loaded);
+        let active = ActiveScenario::of(loaded);
         let (Stage::Battle(fight), false) = (self.campaign.stage, report.has_errors()) else {
             return;
         };
         let (level, party) = (
-            self.campaign.level(fight, &playing),
+            self.campaign.level(fight, &active),
             self.campaign.party.len(),
         );
         let arrival = self.campaign.room.as_ref().and_then(|room| room.arrival);
@@ -46,9 +49,11 @@ impl Snapshot {
         let (Some(field), true) = (&mut self.battle, fits) else {
             return self.site = None;
         };
-        let (opening, usual_site) = self.campaign.opening(fight, &playing, &loaded.content);
-        if !omissions.is_empty() {
-            field.fill_in(
+        let (opening, usual_site) = self
+            .campaign
+            .initial_battle(fight, &active, &loaded.content);
+        if !missing.is_empty() {
+            field.fill_missing(
                 |it| lacks(&format!("battle.{it}")),
                 &opening,
                 &loaded.content,
@@ -56,16 +61,16 @@ impl Snapshot {
         }
         self.site = usual_site.map(|usual| {
             let mut site = self.site.take().unwrap_or_else(|| usual.clone());
-            site.fill_in(|it| lacks(&format!("site.{it}")), &usual);
-            site.check(path, level, field, report);
+            site.fill_missing(|it| lacks(&format!("site.{it}")), &usual);
+            site.validate(path, level, field, report);
             site
         });
-        if field.decks.is_empty() {
-            field.decks = opening.decks;
+        if field.platforms.is_empty() {
+            field.platforms = opening.platforms;
         }
-        Site::check_decks(path, level, field, report);
+        Site::validate_platforms(path, level, field, report);
         let path = format!("{path}.battle");
-        field.check(&path, &level.grid, &loaded.content, report);
+        field.validate(&path, &level.grid, &loaded.content, report);
         let is_the_party = party == 0 || party == field.party().count();
         report.require(
             is_the_party,
@@ -74,33 +79,38 @@ impl Snapshot {
         );
     }
 
-    fn fill_in(&mut self, lacks: &impl Fn(&str) -> bool, outset: &Self, loaded: &Loaded) {
-        let (campaign, usual) = (&mut self.campaign, &outset.campaign);
+    fn fill_missing(
+        &mut self,
+        lacks: &impl Fn(&str) -> bool,
+        initial: &Self,
+        loaded: &LoadedScenario,
+    ) {
+        let (campaign, usual) = (&mut self.campaign, &initial.campaign);
         let in_campaign = |field: &str| lacks(&format!("campaign.{field}"));
         fill!(campaign, usual, in_campaign: stage, party);
         if in_campaign("stage") && campaign.stage == Stage::Overworld {
             self.battle = None;
         }
-        fill_in_party(
+        fill_missing_in_party(
             &mut campaign.party,
             &|it| in_campaign(&format!("party.{it}")),
             &usual.party,
         );
         if in_campaign("haven.journey") || in_campaign("haven.party") {
-            campaign.haven = None;
+            campaign.fallback = None;
         }
-        let (Scenario::World(world), Some(start)) = (&loaded.scenario, &outset.journey) else {
+        let (Scenario::World(world), Some(start)) = (&loaded.scenario, &initial.journey) else {
             return;
         };
         let journey = self.journey.get_or_insert_with(|| start.clone());
-        journey.fill_in(|it| lacks(&format!("journey.{it}")), start, world);
-        if let Some(haven) = &mut campaign.haven {
-            haven.journey.fill_in(
+        journey.fill_missing(|it| lacks(&format!("journey.{it}")), start, world);
+        if let Some(haven) = &mut campaign.fallback {
+            haven.journey.fill_missing(
                 |it| in_campaign(&format!("haven.journey.{it}")),
                 start,
                 world,
             );
-            fill_in_party(
+            fill_missing_in_party(
                 &mut haven.party,
                 &|it| in_campaign(&format!("haven.party.{it}")),
                 &usual.party,
@@ -108,13 +118,13 @@ impl Snapshot {
         }
     }
 
-    fn check_campaign(&self, path: &str, loaded: &Loaded, report: &mut Report) {
+    fn check_campaign(&self, path: &str, loaded: &LoadedScenario, report: &mut Report) {
         let Campaign {
             stage,
             party,
             cleared,
             tally,
-            haven,
+            fallback: haven,
             room,
             ..
         } = &self.campaign;
@@ -140,17 +150,17 @@ impl Snapshot {
             "the run cannot be at this stage",
         );
         let is_a_room = room.as_ref().is_none_or(|room| {
-            loaded.rooms.contains_key(&room.name) && matches!(stage, Stage::Battle(_))
+            loaded.door_levels.contains_key(&room.name) && matches!(stage, Stage::Battle(_))
         });
         report.require(is_a_room, at("room"), "no door leads to this level");
-        report.within(at("growth"), self.campaign.growth, 0..=MOST_GROWTH);
+        report.within(at("growth"), self.campaign.growth, 0..=MAX_GROWTH);
         let tallies = [Some(tally), haven.as_ref().map(|haven| &haven.tally)];
         for count in tallies
             .into_iter()
             .flatten()
             .flat_map(|it| [it.battles, it.rounds, it.slain])
         {
-            report.within(at("tally"), count, 0..=LARGEST_TALLY);
+            report.within(at("tally"), count, 0..=MAX_TOTAL);
         }
         match (&loaded.scenario, &self.journey) {
             (Scenario::Level(_), None) => {
@@ -159,10 +169,10 @@ impl Snapshot {
             (Scenario::World(world), Some(journey)) => {
                 let are_places = cleared.iter().all(|id| id.0 < world.locations.len());
                 report.require(are_places, at("cleared"), "the world has no such location");
-                journey.check(&format!("{path}.journey"), world, report);
+                journey.validate(&format!("{path}.journey"), world, report);
                 check_party(party, &at("party"), world, &loaded.content, report);
-                if let Some(Haven { journey, party, .. }) = haven {
-                    journey.check(&at("haven.journey"), world, report);
+                if let Some(FallbackPoint { journey, party, .. }) = haven {
+                    journey.validate(&at("haven.journey"), world, report);
                     check_party(party, &at("haven.party"), world, &loaded.content, report);
                 }
             }
@@ -174,7 +184,7 @@ impl Snapshot {
     }
 }
 
-fn fill_in_party(party: &mut [Hero], lacks: &dyn Fn(&str) -> bool, usual: &[Hero]) {
+fn fill_missing_in_party(party: &mut [Hero], lacks: &dyn Fn(&str) -> bool, usual: &[Hero]) {
     for (i, (hero, usual)) in party.iter_mut().zip(usual).enumerate() {
         let lacks = |field: &str| lacks(&format!("{i}.{field}"));
         fill!(hero, usual, lacks: kind, health);

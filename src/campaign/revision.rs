@@ -1,22 +1,23 @@
-//! Carries a run over to an edited form of its files.
+//! Hot reload: carries a run over to an edited form of its files.
 
 use super::passage::Room;
-use super::progress::Haven;
-use super::{Campaign, Fight, Hero, Playing, Setup, Snapshot, Stage};
-use crate::content::{Content, Id, Level, Loaded, Scenario};
+use super::progress::FallbackPoint;
+use super::{ActiveScenario, Campaign, Fight, Hero, RunConfig, Snapshot, Stage};
+use crate::content::{Content, Id, Level, LoadedScenario, Scenario};
 use crate::overworld::WorldEdit;
 use crate::site::Site;
 
 impl Snapshot {
-    /// Progress through a world is kept. A battle is kept too, unless its rules or its opening have
-    /// changed: then `battle` is `None`, and it begins anew.
-    pub fn carried_over(&self, before: &Setup, after: &Loaded) -> Self {
-        let mut revised = Self::outset(after, before.seed);
+    /// Returns the run as it is under the edited files. Progress through a world is kept. A battle
+    /// is kept too, unless its rules or its opening have changed: then `battle` is `None`, and it
+    /// begins anew.
+    pub fn carried_over(&self, before: &RunConfig, after: &LoadedScenario) -> Self {
+        let mut reloaded = Self::initial(after, before.seed);
         match (&before.loaded.scenario, &after.scenario) {
             (Scenario::World(before), Scenario::World(map)) => {
                 let edit = WorldEdit { before, after: map };
-                revised.journey = self.journey.as_ref().map(|it| it.carried_over(&edit));
-                revised.campaign = carry_campaign(&self.campaign, &edit, &after.content);
+                reloaded.journey = self.journey.as_ref().map(|it| it.carried_over(&edit));
+                reloaded.campaign = carry_campaign(&self.campaign, &edit, &after.content);
             }
             (Scenario::Level(before), Scenario::Level(level)) => {
                 let kinds = |level: &Level| {
@@ -27,17 +28,17 @@ impl Snapshot {
                         .collect::<Vec<_>>()
                 };
                 if self.campaign.room.is_some() && kinds(before) == kinds(level) {
-                    revised.campaign = Campaign {
+                    reloaded.campaign = Campaign {
                         party: carry_party(&self.campaign.party, &kinds(level), &after.content),
                         ..self.campaign.clone()
                     };
                 }
             }
-            _ => return revised,
+            _ => return reloaded,
         }
-        let campaign = &mut revised.campaign;
+        let campaign = &mut reloaded.campaign;
         let is_there = |room: &Room| {
-            after.rooms.get(&room.name).is_some_and(|level| {
+            after.door_levels.get(&room.name).is_some_and(|level| {
                 level.party_cells(campaign.party.len(), room.arrival).len() == campaign.party.len()
             })
         };
@@ -51,33 +52,36 @@ impl Snapshot {
                 campaign.party.clear();
             }
         }
-        let opening = |campaign: &Campaign, loaded: &Loaded| {
+        let opening = |campaign: &Campaign, loaded: &LoadedScenario| {
             let Stage::Battle(fight) = campaign.stage else {
                 return None;
             };
-            let playing = Playing::of(loaded);
-            let level = campaign.level(fight, &playing);
-            let fixtures = (level.things.clone(), level.triggers.clone());
+            let active = ActiveScenario::of(loaded);
+            let level = campaign.level(fight, &active);
+            let interactables = (level.things.clone(), level.triggers.clone());
             Some((
-                campaign.opening(fight, &playing, &loaded.content),
-                fixtures,
+                campaign.initial_battle(fight, &active, &loaded.content),
+                interactables,
                 loaded.content.rules_fingerprint(),
             ))
         };
-        if opening(&self.campaign, &before.loaded) == opening(&revised.campaign, after) {
-            revised.battle.clone_from(&self.battle);
-            revised.site.clone_from(&self.site);
-            let lines = |campaign: &Campaign, loaded: &Loaded| match campaign.stage {
-                Stage::Battle(fight) => {
-                    Some(campaign.level(fight, &Playing::of(loaded)).dialogue.clone())
-                }
+        if opening(&self.campaign, &before.loaded) == opening(&reloaded.campaign, after) {
+            reloaded.battle.clone_from(&self.battle);
+            reloaded.site.clone_from(&self.site);
+            let lines = |campaign: &Campaign, loaded: &LoadedScenario| match campaign.stage {
+                Stage::Battle(fight) => Some(
+                    campaign
+                        .level(fight, &ActiveScenario::of(loaded))
+                        .dialogue
+                        .clone(),
+                ),
                 _ => None,
             };
-            if lines(&self.campaign, &before.loaded) != lines(&revised.campaign, after) {
-                revised.site.iter_mut().for_each(Site::end_talk);
+            if lines(&self.campaign, &before.loaded) != lines(&reloaded.campaign, after) {
+                reloaded.site.iter_mut().for_each(Site::end_dialogue);
             }
         }
-        revised
+        reloaded
     }
 }
 
@@ -88,7 +92,7 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
     let mut carried = Campaign {
         party: party(&campaign.party),
         cleared: campaign.cleared.iter().copied().filter_map(site).collect(),
-        haven: campaign.haven.as_ref().map(|haven| Haven {
+        fallback: campaign.fallback.as_ref().map(|haven| FallbackPoint {
             journey: haven.journey.carried_over(edit),
             party: party(&haven.party),
             ..haven.clone()

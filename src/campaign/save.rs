@@ -6,15 +6,16 @@ use bevy::prelude::World;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Campaign, Fight, Setup, Snapshot, Stage};
+use super::{Campaign, Fight, RunConfig, Snapshot, Stage};
 use crate::content::{
-    Combat, Diagnostic, Diagnostics, Difficulty, Edition, Loaded, Omissions, Report, Scenario,
-    Source, Version, limits, to_ron,
+    Combat, Diagnostic, Diagnostics, Difficulty, EmbeddedSources, LoadedScenario, MissingFields,
+    Report, Scenario, Source, Version, limits, to_ron,
 };
-use crate::overworld::{Journey, Navigation, Place};
+use crate::overworld::{Journey, Navigation, PartyPlace};
 use crate::tactics::{Battlefield, Phase, Verdict, is_default};
 
-/// Down to each field of a unit, and each line of a world's levels.
+/// A save is written one value to a line down to this depth: each field of a unit, and each line of
+/// a level.
 const DEPTH: usize = 5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ const DEPTH: usize = 5;
 pub(crate) struct Save {
     #[serde(default)]
     version: Version,
-    /// The slot's.
+    /// The name of the save slot.
     #[serde(default)]
     pub name: String,
     /// The world's or the level's name.
@@ -34,41 +35,41 @@ pub(crate) struct Save {
     pub play_seconds: u64,
     #[serde(default)]
     pub state: Snapshot,
-    pub setup: SetupCopy,
+    pub setup: SavedConfig,
 }
 
-/// A [`Setup`], as a save or a replay holds it.
+/// A [`RunConfig`], as a save or a replay holds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SetupCopy {
+#[serde(rename = "SetupCopy", deny_unknown_fields)]
+pub(crate) struct SavedConfig {
     #[serde(default)]
     pub seed: u64,
     #[serde(default)]
     combat: Option<Combat>,
     #[serde(default, skip_serializing_if = "is_default")]
     difficulty: Difficulty,
-    /// Where the files were. Only to say what has become of them.
+    /// Where the files were, which is used only to say what has become of them.
     #[serde(default)]
     origin: String,
     /// The fingerprint of the skills, units and trees, which are mostly the game's own and not copied.
     #[serde(default)]
     rules: String,
-    files: Edition,
+    files: EmbeddedSources,
 }
 
-impl SetupCopy {
-    pub(super) fn of(Setup { loaded, seed }: &Setup) -> Self {
+impl SavedConfig {
+    pub(super) fn of(RunConfig { loaded, seed }: &RunConfig) -> Self {
         Self {
             seed: *seed,
             combat: loaded.combat,
             difficulty: loaded.difficulty,
             origin: loaded.origin.to_string_lossy().into(),
             rules: loaded.content.rules_fingerprint(),
-            files: Edition::of(loaded),
+            files: EmbeddedSources::of(loaded),
         }
     }
 
-    fn load(&self, holder: &Source, diagnostics: &mut Diagnostics) -> Option<Setup> {
+    fn load(&self, holder: &Source, diagnostics: &mut Diagnostics) -> Option<RunConfig> {
         let mut found = Diagnostics::default();
         let Some(loaded) = self.files.load(Path::new(&self.origin), &mut found) else {
             let fault = "the copy of a level, world or asset in this file is damaged";
@@ -76,26 +77,26 @@ impl SetupCopy {
             diagnostics.0.extend(found.0);
             return None;
         };
-        let loaded = Loaded {
+        let loaded = LoadedScenario {
             combat: self.combat,
             difficulty: self.difficulty,
             ..loaded
         };
-        Some(Setup {
+        Some(RunConfig {
             loaded,
             seed: self.seed,
         })
     }
 }
 
-/// What saves and replays share: how they are read.
-pub(crate) trait Record: Serialize + DeserializeOwned {
-    /// The field that holds its snapshot.
+/// What saves and replays share: how they are read and written.
+pub(crate) trait RunFile: Serialize + DeserializeOwned {
+    /// The name of the field that holds the snapshot.
     const STATE: &str;
-    /// The name that its file begins with.
+    /// The struct name that the file begins with.
     const NAME: &str;
 
-    fn parts(&mut self) -> (&SetupCopy, Option<&mut Snapshot>);
+    fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>);
 
     fn check(&self, _: &mut Report) {}
 
@@ -103,59 +104,60 @@ pub(crate) trait Record: Serialize + DeserializeOwned {
         format!("{}{}", Self::NAME, to_ron(self, DEPTH))
     }
 
-    fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<(Self, Setup)> {
-        let source = diagnostics.keep(Source::open(path, limits::RECORD_BYTES))?;
+    fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<(Self, RunConfig)> {
+        let source = diagnostics.keep(Source::open(path, limits::SAVE_BYTES))?;
         Self::read(&source, diagnostics)
     }
 
-    fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<(Self, Setup)> {
+    fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<(Self, RunConfig)> {
         let mut record: Self = diagnostics.keep(source.parse())?;
-        let (omissions, mut report) = (
-            Omissions::between(source, &record.to_text()),
+        let (missing, mut report) = (
+            MissingFields::between(source, &record.to_text()),
             Report::default(),
         );
-        omissions.note(&mut report);
+        missing.note(&mut report);
         record.check(&mut report);
         let (copy, state) = record.parts();
-        let setup = copy.load(source, diagnostics)?;
-        if !copy.rules.is_empty() && copy.rules != setup.loaded.content.rules_fingerprint() {
+        let config = copy.load(source, diagnostics)?;
+        if !copy.rules.is_empty() && copy.rules != config.loaded.content.rules_fingerprint() {
             let note = "the game's own skills, units or trees have changed since this was written";
             report.warning("setup.rules", note);
         }
         if let Some(state) = state {
-            state.restore(Self::STATE, &setup, &omissions, &mut report);
+            state.validate(Self::STATE, &config, &missing, &mut report);
         }
         report
             .finish(source, diagnostics)
-            .then_some((record, setup))
+            .then_some((record, config))
     }
 }
 
-impl Record for Save {
+impl RunFile for Save {
     const STATE: &str = "state";
     const NAME: &str = "Save";
 
-    fn parts(&mut self) -> (&SetupCopy, Option<&mut Snapshot>) {
+    fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>) {
         (&self.setup, Some(&mut self.state))
     }
 }
 
 impl Save {
     pub fn of(world: &World, name: &str, play_seconds: u64) -> Self {
-        let setup = world.resource::<Setup>();
+        let config = world.resource::<RunConfig>();
         Self {
             version: Version,
             name: name.to_owned(),
-            title: setup.loaded.scenario.name().to_owned(),
+            title: config.loaded.scenario.name().to_owned(),
             place: describe_place(world),
             play_seconds,
             state: Snapshot::of(world),
-            setup: SetupCopy::of(setup),
+            setup: SavedConfig::of(config),
         }
     }
 }
 
-/// Such as "On the road from Skarvik to Cold Ford", or "The Doorway, round 3".
+/// Describes where the run is, as in "The road from Skarvik to Cold Ford" or "The Doorway, round
+/// 3".
 fn describe_place(world: &World) -> String {
     let (stage, place) = (world.resource::<Campaign>().stage, name_of_place(world));
     let navigation = world.get_resource::<Journey>().map(|it| it.navigation);
@@ -180,9 +182,11 @@ fn describe_place(world: &World) -> String {
 }
 
 pub(super) fn name_of_place(world: &World) -> String {
-    let Loaded {
-        scenario, rooms, ..
-    } = &world.resource::<Setup>().loaded;
+    let LoadedScenario {
+        scenario,
+        door_levels: rooms,
+        ..
+    } = &world.resource::<RunConfig>().loaded;
     if let Some(room) = &world.resource::<Campaign>().room {
         return rooms[&room.name].name.clone();
     }
@@ -190,8 +194,8 @@ pub(super) fn name_of_place(world: &World) -> String {
         return scenario.name().to_owned();
     };
     match journey.place {
-        Place::At(location) => map[location].name.clone(),
-        Place::OnRoad { road, .. } => {
+        PartyPlace::At(location) => map[location].name.clone(),
+        PartyPlace::OnRoad { road, .. } => {
             let mut ends = [map[road].from, map[road].to].map(|end| &map[end].name);
             if !journey.legs[0].forward {
                 ends.reverse();

@@ -3,19 +3,21 @@
 use bevy::prelude::*;
 
 use super::replay::Divergence;
-use super::{Bot, Campaign, News, Order, Projector, Replay, Setup, Snapshot, Stage, Style};
-use crate::content::{Loaded, Scenario};
+use super::{
+    Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Snapshot, Stage, TravelEvent,
+};
+use crate::content::{LoadedScenario, Scenario};
 use crate::overworld::{Journey, Navigation, TravelOrder};
-use crate::site::Stir;
+use crate::site::SiteOutcome;
 use crate::step::{Queue, Step};
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
 
-pub(crate) struct Session {
+pub(crate) struct HeadlessSession {
     app: App,
 }
 
-impl Session {
-    /// With no run in it yet.
+impl HeadlessSession {
+    /// Makes a session with no run in it yet.
     pub fn idle() -> Self {
         let mut app = App::new();
         app.add_plugins(super::plugin);
@@ -23,7 +25,7 @@ impl Session {
     }
 
     #[cfg(test)]
-    pub fn new(loaded: &Loaded, seed: u64) -> Self {
+    pub fn new(loaded: &LoadedScenario, seed: u64) -> Self {
         let mut session = Self::idle();
         super::start(session.world_mut(), loaded, seed);
         session
@@ -50,29 +52,30 @@ impl Session {
     }
 
     /// Runs a replay to its end, or to the first step that differs.
-    pub fn verify(&mut self, replay: Replay, setup: &Setup) -> Option<Divergence> {
-        Projector::begin(self.world_mut(), replay, setup);
+    pub fn verify(&mut self, replay: Replay, config: &RunConfig) -> Option<Divergence> {
+        ReplayPlayer::begin(self.world_mut(), replay, config);
         loop {
-            let projector = self.world().resource::<Projector>();
-            if projector.is_over() || projector.divergence.is_some() {
-                return projector.divergence.clone();
+            let player = self.world().resource::<ReplayPlayer>();
+            if player.is_over() || player.divergence.is_some() {
+                return player.divergence.clone();
             }
             self.step(None);
         }
     }
 
-    /// Plays a run to its end, or for that many rounds. Without a `style` the party does nothing.
+    /// Plays a run to its end, or for at most `rounds`. Without a `style` the party does nothing.
     /// `watch` sees each step and its outcomes, and an error from it stops the run.
     pub fn play_out<E>(
         &mut self,
-        loaded: &Loaded,
+        loaded: &LoadedScenario,
         seed: u64,
-        style: Option<Style>,
+        style: Option<BotStyle>,
         rounds: u32,
         mut watch: impl FnMut(&Self, &[Outcome]) -> Result<(), E>,
     ) -> Result<Option<Verdict>, E> {
         super::start(self.world_mut(), loaded, seed);
-        let is_one_level = matches!(loaded.scenario, Scenario::Level(_)) && loaded.rooms.is_empty();
+        let is_one_level =
+            matches!(loaded.scenario, Scenario::Level(_)) && loaded.door_levels.is_empty();
         let (mut bot, mut order) = (style.map(|style| Bot::new(style, seed)), None);
         loop {
             let outcomes = self.step(order);
@@ -109,12 +112,12 @@ impl Session {
         }
     }
 
-    /// Over all the run's battles so far.
+    /// Returns the rounds of all the run's battles so far.
     pub fn rounds(&self) -> u32 {
         self.campaign().tally.rounds + self.field().map_or(0, Battlefield::round)
     }
 
-    /// Runs one step, and gives the battle's outcomes since the last.
+    /// Runs one step, and returns the battle's outcomes since the last.
     pub fn step(&mut self, order: Option<Order>) -> Vec<Outcome> {
         let world = self.app.world_mut();
         world.resource_mut::<Queue<Order>>().extend(order);
@@ -125,7 +128,7 @@ impl Session {
 
 /// Gives the battle's outcomes, and drops all else that only a view would read.
 pub(crate) fn take_outcomes(world: &mut World) -> Vec<Outcome> {
-    world.resource_mut::<Queue<News>>().clear();
-    world.resource_mut::<Queue<Stir>>().clear();
+    world.resource_mut::<Queue<TravelEvent>>().clear();
+    world.resource_mut::<Queue<SiteOutcome>>().clear();
     world.resource_mut::<Queue<Outcome>>().drain(..).collect()
 }

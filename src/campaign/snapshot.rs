@@ -14,7 +14,8 @@ use crate::tactics::Battlefield;
 pub(crate) struct Snapshot {
     pub campaign: Campaign,
     pub journey: Option<Journey>,
-    /// Without one, a battle that the campaign is in begins anew.
+    /// The battle under way. If it is missing while the campaign is in a battle, that battle begins
+    /// anew.
     pub battle: Option<Battlefield>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
@@ -46,8 +47,13 @@ impl Snapshot {
             journey,
         )));
         if let Some(field) = world.get_resource::<Battlefield>() {
-            hasher.update(&encode(&(field.phase, field.now, field.led, &field.marks)));
-            for unit in field.standing() {
+            hasher.update(&encode(&(
+                field.phase,
+                field.now,
+                field.led_hero,
+                &field.telegraphs,
+            )));
+            for unit in field.living() {
                 let flags = [
                     unit.moves_left,
                     unit.has_acted.into(),

@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Failure, open_level, say, with_ending};
-use crate::content::{Starter, is_builtin, limits, write_whole};
+use crate::content::{Starter, is_builtin, limits, write_atomic};
 
 const ENDING: &str = ".level.bin";
 
 #[derive(Args)]
-pub(crate) struct Bake {
+pub(crate) struct BakeCommand {
     level: PathBuf,
     /// The file to write [default: NAME.level.bin beside the level]
     #[arg(long, value_name = "FILE.bin", value_parser = with_ending("bin"))]
     out: Option<PathBuf>,
 }
 
-impl Bake {
+impl BakeCommand {
     pub fn run(self) -> Result<(), Failure> {
         let level = open_level(&self.level)?;
-        let source = PathBuf::from(&level.provenance.source.name);
+        let source = PathBuf::from(&level.origin.source.name);
         let name = format!(
             "{}{ENDING}",
             Starter::Level.stem(&source).trim_end_matches(ENDING)
@@ -37,7 +37,7 @@ impl Bake {
                 "the baked level would be larger than the limit of {limit} MiB"
             )));
         }
-        write_whole(&out, &bytes).map_err(|error| Failure::cannot_write(&out, error))?;
+        write_atomic(&out, &bytes).map_err(|error| Failure::cannot_write(&out, error))?;
         say(&format!("wrote {}: {} bytes", out.display(), bytes.len()))
     }
 }

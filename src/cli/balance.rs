@@ -1,31 +1,32 @@
-//! The figures that `sim` gathers from each run, and the tables that it makes of them.
+//! The statistics that `sim` gathers from each run, and the tables that it makes of them.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::ai::Effort;
-use crate::campaign::Session;
+use crate::ai::AiCounters;
+use crate::campaign::HeadlessSession;
 use crate::content::Id;
-use crate::site::Setting;
+use crate::site::CurrentLevel;
 use crate::tactics::{Outcome, Verdict};
 
 #[derive(Default, Serialize)]
-pub(super) struct Run {
+#[serde(rename = "Run")]
+pub(super) struct RunStats {
     seed: u64,
     pub outcome: &'static str,
     pub rounds: u32,
-    /// Those of `rounds` in which no enemy was alert.
+    /// How many of `rounds` passed with no enemy alert.
     rounds_explored: u32,
     pub hash: String,
     enemies: usize,
     leaders: usize,
-    /// Blows and burns that the heroes took, in health.
+    /// The damage that the heroes took, burning included.
     damage_taken: u64,
-    #[serde(flatten)]
-    pub effort: Effort,
-    battles: Vec<Battle>,
-    /// How often the heroes used each.
+    #[serde(rename = "effort", flatten)]
+    pub counters: AiCounters,
+    battles: Vec<BattleStats>,
+    /// How often the heroes used each skill.
     skills: BTreeMap<Id, u32>,
     #[serde(skip)]
     heroes: u32,
@@ -34,10 +35,11 @@ pub(super) struct Run {
 }
 
 #[derive(Serialize)]
-struct Battle {
+#[serde(rename = "Battle")]
+struct BattleStats {
     level: String,
     outcome: &'static str,
-    /// Without those of exploring.
+    /// The rounds that were fought, without those of exploring.
     rounds: u32,
     damage_taken: u64,
 }
@@ -50,7 +52,7 @@ pub(super) fn word_for(verdict: Option<Verdict>) -> &'static str {
     }
 }
 
-impl Run {
+impl RunStats {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
@@ -58,8 +60,8 @@ impl Run {
         }
     }
 
-    /// After each step.
-    pub fn take_in(&mut self, session: &Session, outcomes: &[Outcome]) {
+    /// Adds one step's outcomes to the statistics.
+    pub fn record_step(&mut self, session: &HeadlessSession, outcomes: &[Outcome]) {
         let Some(field) = session.field() else { return };
         for outcome in outcomes {
             if let Outcome::Began(opening) = outcome {
@@ -67,8 +69,8 @@ impl Run {
                 self.explored_before = self.rounds_explored;
                 self.enemies += opening.enemies().count();
                 self.leaders += opening.enemies().filter(|unit| unit.is_leader()).count();
-                let level = session.world().resource::<Setting>().name.clone();
-                self.battles.push(Battle {
+                let level = session.world().resource::<CurrentLevel>().name.clone();
+                self.battles.push(BattleStats {
                     level,
                     outcome: word_for(None),
                     rounds: 0,
@@ -83,7 +85,7 @@ impl Run {
                 battle.rounds = field.round_of_battle();
             }
             match outcome {
-                &Outcome::Wounded { unit, amount, .. } if unit.0 < self.heroes => {
+                &Outcome::Damaged { unit, amount, .. } if unit.0 < self.heroes => {
                     self.damage_taken += u64::from(amount);
                     battle.damage_taken += u64::from(amount);
                 }
@@ -94,11 +96,11 @@ impl Run {
                 _ => {}
             }
         }
-        self.rounds_explored = self.explored_before + field.lull;
+        self.rounds_explored = self.explored_before + field.exploration_rounds;
     }
 }
 
-pub(super) fn tables(runs: &[Run]) -> String {
+pub(super) fn tables(runs: &[RunStats]) -> String {
     let mut tables = vec![by_run(runs)];
     tables.extend(
         runs.iter()
@@ -126,9 +128,9 @@ fn mean<T>(items: &[T], figure: impl Fn(&T) -> f64) -> f64 {
     items.iter().map(figure).sum::<f64>() / items.len() as f64
 }
 
-fn by_run(runs: &[Run]) -> String {
+fn by_run(runs: &[RunStats]) -> String {
     let mut text = "  seed  outcome     rounds  enemies  leaders  damage taken\n".to_owned();
-    for Run {
+    for RunStats {
         seed,
         outcome,
         rounds,
@@ -145,9 +147,9 @@ fn by_run(runs: &[Run]) -> String {
     text
 }
 
-/// In the order that they were first met.
-fn by_level(runs: &[Run]) -> String {
-    let mut levels: Vec<Vec<&Battle>> = Vec::new();
+/// Makes the table of levels, in the order that they were first met.
+fn by_level(runs: &[RunStats]) -> String {
+    let mut levels: Vec<Vec<&BattleStats>> = Vec::new();
     for battle in runs.iter().flat_map(|run| &run.battles) {
         match levels.iter_mut().find(|same| same[0].level == battle.level) {
             Some(same) => same.push(battle),
@@ -170,7 +172,7 @@ fn by_level(runs: &[Run]) -> String {
     text
 }
 
-fn by_skill(runs: &[Run]) -> String {
+fn by_skill(runs: &[RunStats]) -> String {
     let mut uses = BTreeMap::<&Id, u32>::new();
     for (skill, count) in runs.iter().flat_map(|run| &run.skills) {
         *uses.entry(skill).or_default() += count;

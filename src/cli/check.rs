@@ -7,15 +7,15 @@ use clap::Args;
 use serde_json::json;
 
 use super::{Failure, answer};
-use crate::campaign::{Record, Replay, Save};
+use crate::campaign::{Replay, RunFile, Save};
 use crate::content::{
-    Content, Diagnostic, Diagnostics, Loaded, Sort, check_builtin_names, counted, owner_of_asset,
-    survey,
+    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, check_builtin_names, counted,
+    owner_of_asset, scan_folder,
 };
 use crate::lint;
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub(crate) struct CheckCommand {
     /// Levels, worlds, assets, saves, replays, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub(crate) struct Check {
     json: bool,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(self) -> Result<(), Failure> {
         let (mut all, mut files, mut owners) = (Diagnostics::default(), 0, BTreeSet::new());
         let found: Vec<_> = self
@@ -37,16 +37,17 @@ impl Check {
             let mut found = Diagnostics::default();
             match sort {
                 // A folder's assets are checked together, since they name each other.
-                Sort::Asset if path.exists() && !owners.insert(owner_of_asset(&path)) => {}
-                Sort::Asset if path.exists() => {
+                FileKind::Asset if path.exists() && !owners.insert(owner_of_asset(&path)) => {}
+                FileKind::Asset if path.exists() => {
                     let content = Content::for_folder(Some(&owner_of_asset(&path)), &mut found);
                     content.inspect(|content| check_further_ids(content, &mut found));
                 }
-                Sort::Save => drop(Save::open(&path, &mut found)),
-                Sort::Replay => drop(Replay::open(&path, &mut found)),
+                FileKind::Save => drop(Save::open(&path, &mut found)),
+                FileKind::Replay => drop(Replay::open(&path, &mut found)),
                 _ => check_playable(&path, &mut found),
             }
-            // Files share assets, and a world shares its levels.
+            // Files share assets, and a world shares its levels, so the same diagnostic can come
+            // twice.
             for diagnostic in found.0 {
                 if !all.0.contains(&diagnostic) {
                     all.0.push(diagnostic);
@@ -71,11 +72,11 @@ impl Check {
     }
 }
 
-fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(Sort, PathBuf)> {
+fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(FileKind, PathBuf)> {
     if !path.is_dir() {
-        return vec![(Sort::of_contents(path), path.to_owned())];
+        return vec![(FileKind::of_contents(path), path.to_owned())];
     }
-    let files = survey(path);
+    let files = scan_folder(path);
     if files.is_empty() {
         let fault = "there is no level, world or asset in this folder";
         diagnostics
@@ -86,13 +87,13 @@ fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(Sort, PathBuf)> 
 }
 
 fn check_playable(path: &Path, diagnostics: &mut Diagnostics) {
-    if let Some(loaded) = Loaded::open(path, diagnostics) {
+    if let Some(loaded) = LoadedScenario::open(path, diagnostics) {
         check_further_ids(&loaded.content, diagnostics);
         lint::check(&loaded, diagnostics);
     }
 }
 
-/// Those that loading has no need to resolve.
+/// Checks the ids that loading has no need to resolve.
 fn check_further_ids(content: &Content, diagnostics: &mut Diagnostics) {
     check_builtin_names(content, diagnostics);
     #[cfg(feature = "client")]

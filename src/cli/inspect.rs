@@ -10,10 +10,10 @@ use serde_json::json;
 use super::{Failure, answer, open, open_level};
 use crate::content::{Id, Scenario, unknown};
 use crate::grid::{Cell, Cost, Grid, Mover, Range, find_path};
-use crate::overworld::{Atlas, Place};
+use crate::overworld::{Atlas, PartyPlace};
 
 #[derive(Subcommand)]
-pub(crate) enum Inspect {
+pub(crate) enum InspectCommand {
     /// The cells that one move can reach
     Range {
         #[command(flatten)]
@@ -62,7 +62,7 @@ pub(crate) struct Start {
     json: bool,
 }
 
-impl Inspect {
+impl InspectCommand {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Range { start, speed } => range(&start, speed),
@@ -85,7 +85,7 @@ impl Start {
         } else {
             Mover::WALKER
         };
-        match level.grid.why_not_carried(self.from, mover) {
+        match level.grid.why_cannot_stand(self.from, mover) {
             Some(fault) => Err(Failure::new(format!("--from: {fault}"))),
             None => Ok((level.grid.clone(), mover)),
         }
@@ -119,10 +119,10 @@ fn range(start: &Start, speed: u32) -> Result<(), Failure> {
 fn path(start: &Start, stops: &[Cell]) -> Result<(), Failure> {
     let (grid, mover) = start.open()?;
     let outside = stops.iter().find(|&&stop| !grid.contains(stop));
-    if let Some(fault) = outside.and_then(|&stop| grid.why_not_carried(stop, mover)) {
+    if let Some(fault) = outside.and_then(|&stop| grid.why_cannot_stand(stop, mover)) {
         return Err(Failure::new(fault));
     }
-    let path = find_path(grid.ground(mover), start.from, stops, Cost::UNLIMITED);
+    let path = find_path(grid.search_space(mover), start.from, stops, Cost::UNLIMITED);
     answer(start.json, &path, || {
         let Some(path) = &path else {
             return "no way through".into();
@@ -157,7 +157,7 @@ fn route(file: &Path, from: &str, to: &str, json: bool) -> Result<(), Failure> {
     };
     let (from, to) = (find(from)?, find(to)?);
     let atlas = Atlas::new(world.clone());
-    let Some(route) = atlas.route(Place::At(from), to) else {
+    let Some(route) = atlas.route(PartyPlace::At(from), to) else {
         return answer(json, &(), || "no road leads there".into());
     };
     let stops = [from]
@@ -171,7 +171,7 @@ fn route(file: &Path, from: &str, to: &str, json: bool) -> Result<(), Failure> {
     )
 }
 
-/// The map as text. A later mark hides an earlier one.
+/// Draws the map as text. A later mark hides an earlier one.
 fn draw(grid: &Grid, marks: impl Iterator<Item = (Cell, char)>) -> String {
     let mut marked = BTreeMap::new();
     marked.extend(marks);

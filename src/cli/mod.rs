@@ -22,8 +22,8 @@ use bevy::prelude::World;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
-use crate::campaign::{DataFolder, Figures};
-use crate::content::{Combat, Diagnostics, Difficulty, Level, Loaded, Scenario};
+use crate::campaign::{CsvRecorder, DataFolder};
+use crate::content::{Combat, Diagnostics, Difficulty, Level, LoadedScenario, Scenario};
 
 /// A tactics and overworld game. With no command, it plays the campaign or the file at PATH.
 #[derive(Parser)]
@@ -32,39 +32,39 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    play: play::Play,
+    play: play::PlayCommand,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Write a commented, playable level or world to start from
-    New(new::New),
+    New(new::NewCommand),
     /// Open the editors for levels, worlds and particles
-    Edit(play::Edit),
+    Edit(play::EditCommand),
     /// Report every mistake in levels, worlds and folders
-    Check(check::Check),
+    Check(check::CheckCommand),
     /// Write a level as a compact binary file, with its grid baked
-    Bake(bake::Bake),
+    Bake(bake::BakeCommand),
     /// Watch a recorded run, or verify it
-    Replay(replay::Replay),
+    Replay(replay::ReplayCommand),
     /// Ask about a level's terrain or a world's roads
     #[command(subcommand)]
-    Inspect(inspect::Inspect),
+    Inspect(inspect::InspectCommand),
     /// Play a level or a whole world without a window
-    Sim(sim::Sim),
+    Sim(sim::SimCommand),
     /// Render a level or a world to a picture
-    Shot(shot::Shot),
+    Shot(shot::ShotCommand),
 }
 
 #[derive(Args)]
 struct CombatFlag {
     /// The clock that every fight is on [default: as each level says]
     #[arg(long, value_enum)]
-    combat: Option<Clock>,
+    combat: Option<CombatArg>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Clock {
+enum CombatArg {
     Turns,
     Live,
 }
@@ -72,8 +72,8 @@ enum Clock {
 impl CombatFlag {
     fn choice(&self) -> Option<Combat> {
         self.combat.map(|clock| match clock {
-            Clock::Turns => Combat::Turns,
-            Clock::Live => Combat::Live,
+            CombatArg::Turns => Combat::Turns,
+            CombatArg::Live => Combat::Live,
         })
     }
 }
@@ -81,12 +81,12 @@ impl CombatFlag {
 #[derive(Args)]
 struct DifficultyFlag {
     /// The heroes' health, and how fast a world's packs grow
-    #[arg(long, value_enum, default_value_t = Grade::Normal)]
-    difficulty: Grade,
+    #[arg(long, value_enum, default_value_t = DifficultyArg::Normal)]
+    difficulty: DifficultyArg,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Grade {
+enum DifficultyArg {
     Easy,
     Normal,
     Hard,
@@ -95,9 +95,9 @@ enum Grade {
 impl DifficultyFlag {
     fn choice(&self) -> Difficulty {
         match self.difficulty {
-            Grade::Easy => Difficulty::Easy,
-            Grade::Normal => Difficulty::Normal,
-            Grade::Hard => Difficulty::Hard,
+            DifficultyArg::Easy => Difficulty::Easy,
+            DifficultyArg::Normal => Difficulty::Normal,
+            DifficultyArg::Hard => Difficulty::Hard,
         }
     }
 }
@@ -116,7 +116,7 @@ struct DataFlag {
 
 impl DataFlag {
     fn folder(&self) -> DataFolder {
-        // A variable that is set to nothing is not set.
+        // An empty environment variable counts as unset.
         DataFolder::new(
             self.data
                 .clone()
@@ -134,23 +134,24 @@ struct RecordFlag {
 }
 
 impl RecordFlag {
-    fn create(&self) -> Result<Option<Figures>, Failure> {
+    fn create(&self) -> Result<Option<CsvRecorder>, Failure> {
         self.record
             .as_deref()
-            .map(Figures::create)
+            .map(CsvRecorder::create)
             .transpose()
             .map_err(Failure::new)
     }
 
     fn finish(world: &mut World) -> Result<(), Failure> {
         let fault = world
-            .get_resource_mut::<Figures>()
-            .and_then(|mut figures| figures.take_fault());
+            .get_resource_mut::<CsvRecorder>()
+            .and_then(|mut csv| csv.take_error());
         fault.map_or(Ok(()), |fault| Err(Failure::new(fault)))
     }
 }
 
-/// For a file that is to be written. The ending keeps a slip from writing over a level.
+/// Makes a parser for the path of an output file. Requiring `ending` keeps a slip from writing over
+/// a level.
 fn with_ending(ending: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
     move |text| {
         let has_it = text.to_lowercase().ends_with(&format!(".{ending}"));
@@ -198,8 +199,8 @@ pub fn run() -> ExitCode {
     )
 }
 
-fn open(path: &Path) -> Result<Loaded, Failure> {
-    reporting(|diagnostics| Loaded::open(path, diagnostics))
+fn open(path: &Path) -> Result<LoadedScenario, Failure> {
+    reporting(|diagnostics| LoadedScenario::open(path, diagnostics))
 }
 
 fn open_level(path: &Path) -> Result<Arc<Level>, Failure> {
@@ -236,7 +237,7 @@ fn answer(
 
 fn say(output: &str) -> Result<(), Failure> {
     match writeln!(io::stdout(), "{}", output.trim_end()) {
-        // A reader such as `head` has had all that it wants.
+        // A broken pipe only means that a reader such as `head` has had all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(error)),
         _ => Ok(()),
     }

@@ -9,23 +9,23 @@ use super::{Failure, say};
 use crate::content::Starter;
 
 #[derive(Args)]
-pub(crate) struct New {
-    what: What,
+pub(crate) struct NewCommand {
+    what: StarterArg,
     /// Such as `keep`, which writes keep.level.ron, or `my_folder/keep`
     name: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum What {
+enum StarterArg {
     Level,
     World,
 }
 
-impl New {
+impl NewCommand {
     pub fn run(self) -> Result<(), Failure> {
         let starter = match self.what {
-            What::Level => Starter::Level,
-            What::World => Starter::World,
+            StarterArg::Level => Starter::Level,
+            StarterArg::World => Starter::World,
         };
         let stem = starter.stem(&self.name);
         // A folder's listing passes over a file that begins with a dot.

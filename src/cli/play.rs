@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::{CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag};
-use crate::campaign::{Figures, Replay, Setup};
+use crate::campaign::{CsvRecorder, Replay, RunConfig};
 
 #[derive(Args)]
-pub(crate) struct Play {
+pub(crate) struct PlayCommand {
     /// A level, a world, a folder of them or a save; or builtin:NAME for one of the game's own
     path: Option<PathBuf>,
     /// Decides the ambushes that are rolled on the road [default: a new one each run]
@@ -28,7 +28,7 @@ pub(crate) struct Play {
 }
 
 #[derive(Args)]
-pub(crate) struct Edit {
+pub(crate) struct EditCommand {
     /// A level, a world or a particles file, which need not exist yet; or builtin:NAME [default: choose in the window]
     path: Option<PathBuf>,
     #[command(flatten)]
@@ -41,14 +41,14 @@ pub(super) struct WindowFlags {
     data: DataFlag,
     /// Graphics quality [default: low on a software renderer, else high]
     #[arg(long, value_enum)]
-    quality: Option<QualityChoice>,
+    quality: Option<QualityArg>,
     /// For tests of the window: keep FILE filled with what is on the screen. Its format is not stable
     #[arg(long, value_name = "FILE", hide = true)]
     probe: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum QualityChoice {
+enum QualityArg {
     Low,
     High,
 }
@@ -56,13 +56,13 @@ enum QualityChoice {
 #[cfg(feature = "client")]
 mod window {
     use super::*;
-    use crate::campaign::{Record, Save};
+    use crate::campaign::{RunFile, Save};
     use crate::cli::reporting;
     use crate::client::{self, Errand, Launch, Opening, Quality, Request};
-    use crate::content::{Diagnostics, Loaded, Sort, is_builtin};
+    use crate::content::{Diagnostics, FileKind, LoadedScenario, is_builtin};
     use crate::edit::Document;
 
-    impl Play {
+    impl PlayCommand {
         pub fn run(self) -> Result<(), Failure> {
             if let Some(missing) = self.levels.iter().find(|folder| !folder.is_dir()) {
                 return Err(Failure::new(format!(
@@ -73,17 +73,17 @@ mod window {
             let mut found = Diagnostics::default();
             let request = match self.path {
                 None => None,
-                Some(path) => Some(match Sort::of_contents(&path) {
-                    Sort::Save => {
+                Some(path) => Some(match FileKind::of_contents(&path) {
+                    FileKind::Save => {
                         reporting(|found| Save::open(&path, found))?;
                         Request::Open(path)
                     }
-                    Sort::Replay => {
-                        let (replay, setup) = reporting(|found| Replay::open(&path, found))?;
-                        Request::Watch(Box::new((replay, setup)))
+                    FileKind::Replay => {
+                        let (replay, config) = reporting(|found| Replay::open(&path, found))?;
+                        Request::Watch(Box::new((replay, config)))
                     }
                     // A broken file opens the window too, which waits for it to be mended.
-                    _ if Loaded::open(&path, &mut found).is_some() => Request::Open(path),
+                    _ if LoadedScenario::open(&path, &mut found).is_some() => Request::Open(path),
                     _ if path.exists() && !is_builtin(&path) => Request::Open(path),
                     _ => return Err(Failure(found.to_string())),
                 }),
@@ -99,7 +99,7 @@ mod window {
         }
     }
 
-    impl Edit {
+    impl EditCommand {
         pub fn run(self) -> Result<(), Failure> {
             if let Some(path) = &self.path {
                 reporting(|found| Document::open(path, found))?;
@@ -113,13 +113,13 @@ mod window {
         pub fn watch(
             self,
             replay: Replay,
-            setup: Setup,
-            figures: Option<Figures>,
+            config: RunConfig,
+            csv: Option<CsvRecorder>,
         ) -> Result<(), Failure> {
             self.open(
                 Launch::default(),
-                Some(Request::Watch(Box::new((replay, setup)))),
-                figures,
+                Some(Request::Watch(Box::new((replay, config)))),
+                csv,
             )
         }
 
@@ -127,16 +127,16 @@ mod window {
             self,
             launch: Launch,
             request: Option<Request>,
-            figures: Option<Figures>,
+            csv: Option<CsvRecorder>,
         ) -> Result<(), Failure> {
             let quality = self.quality.map(|choice| match choice {
-                QualityChoice::Low => Quality::Low,
-                QualityChoice::High => Quality::High,
+                QualityArg::Low => Quality::Low,
+                QualityArg::High => Quality::High,
             });
             let opening = Opening {
                 launch,
                 request,
-                figures,
+                figures: csv,
                 quality,
                 data: self.data.folder(),
                 probe: self.probe,
@@ -147,7 +147,7 @@ mod window {
 }
 
 #[cfg(not(feature = "client"))]
-impl Play {
+impl PlayCommand {
     pub fn run(self) -> Result<(), Failure> {
         self.path.as_deref().map(super::open).transpose()?;
         Err(super::no_client())
@@ -156,13 +156,13 @@ impl Play {
 
 #[cfg(not(feature = "client"))]
 impl WindowFlags {
-    pub fn watch(self, _: Replay, _: Setup, _: Option<Figures>) -> Result<(), Failure> {
+    pub fn watch(self, _: Replay, _: RunConfig, _: Option<CsvRecorder>) -> Result<(), Failure> {
         Err(super::no_client())
     }
 }
 
 #[cfg(not(feature = "client"))]
-impl Edit {
+impl EditCommand {
     pub fn run(self) -> Result<(), Failure> {
         Err(super::no_client())
     }

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::play::WindowFlags;
 use super::{Failure, RecordFlag, answer, reporting};
-use crate::campaign::{Projector, Record, Replay as Recording, Session};
+use crate::campaign::{HeadlessSession, Replay as Recording, ReplayPlayer, RunFile};
 use crate::content::counted;
 
 #[derive(Args)]
-pub(crate) struct Replay {
+pub(crate) struct ReplayCommand {
     file: PathBuf,
     /// Run it without a window, and name the first step that differs from the recording
     #[arg(long)]
@@ -26,24 +26,24 @@ pub(crate) struct Replay {
     window: WindowFlags,
 }
 
-impl Replay {
+impl ReplayCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let (replay, setup) = reporting(|found| Recording::open(&self.file, found))?;
+        let (replay, config) = reporting(|found| Recording::open(&self.file, found))?;
         if !self.verify {
-            return self.window.watch(replay, setup, self.record.create()?);
+            return self.window.watch(replay, config, self.record.create()?);
         }
         let (steps, orders) = (replay.steps(), replay.orders.len());
         let (is_checked, recorded_panic) = (replay.has_checks(), replay.panic.clone());
-        let mut session = Session::idle();
-        if let Some(figures) = self.record.create()? {
-            session.world_mut().insert_resource(figures);
+        let mut session = HeadlessSession::idle();
+        if let Some(csv) = self.record.create()? {
+            session.world_mut().insert_resource(csv);
         }
-        let verified = panic::catch_unwind(AssertUnwindSafe(|| session.verify(replay, &setup)));
+        let verified = panic::catch_unwind(AssertUnwindSafe(|| session.verify(replay, &config)));
         RecordFlag::finish(session.world_mut())?;
 
         let step = session
             .world()
-            .get_resource::<Projector>()
+            .get_resource::<ReplayPlayer>()
             .map_or(0, |it| it.step);
         let (outcome, words) = match &verified {
             Ok(Some(divergence)) => ("differs", divergence.to_string()),

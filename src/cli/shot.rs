@@ -10,7 +10,7 @@ use super::{Failure, open, with_ending};
 const SIDES: std::ops::RangeInclusive<u32> = 16..=4096;
 
 #[derive(Args)]
-pub(crate) struct Shot {
+pub(crate) struct ShotCommand {
     /// A level or a world
     path: PathBuf,
     /// The picture to write
@@ -21,7 +21,7 @@ pub(crate) struct Shot {
     size: UVec2,
 }
 
-impl Shot {
+impl ShotCommand {
     #[cfg(feature = "client")]
     pub fn run(self) -> Result<(), Failure> {
         crate::client::shoot(&open(&self.path)?, self.size, &self.out).map_err(Failure::new)

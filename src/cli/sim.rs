@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::json;
 
-use super::balance::{self, Run};
+use super::balance::{self, RunStats};
 use super::trace::Trace;
 use super::{CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, with_ending};
-use crate::ai::Effort;
-use crate::campaign::{Record, Recorder, Session, Style};
-use crate::content::{Loaded, write_whole};
+use crate::ai::AiCounters;
+use crate::campaign::{BotStyle, HeadlessSession, Recorder, RunFile};
+use crate::content::{LoadedScenario, write_atomic};
 
 #[derive(Args)]
-pub(crate) struct Sim {
+pub(crate) struct SimCommand {
     /// A level or a world
     path: PathBuf,
     /// The first run's seed. Each further run uses the next
@@ -26,8 +26,8 @@ pub(crate) struct Sim {
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..=1_000_000))]
     rounds: u32,
     /// Who plays the heroes
-    #[arg(long, value_enum, default_value_t = Party::Bot)]
-    party: Party,
+    #[arg(long, value_enum, default_value_t = PartyArg::Bot)]
+    party: PartyArg,
     #[command(flatten)]
     combat: CombatFlag,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub(crate) struct Sim {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Party {
+enum PartyArg {
     /// Plays to win
     Bot,
     /// Keeps to the ground where it began, while it is outnumbered
@@ -63,18 +63,18 @@ enum Party {
     Flee,
 }
 
-impl Sim {
+impl SimCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let loaded = Loaded {
+        let loaded = LoadedScenario {
             combat: self.combat.choice(),
             difficulty: self.difficulty.choice(),
             ..open(&self.path)?
         };
-        let (mut session, recorder) = (Session::idle(), Recorder::default());
-        recorder.keep_on_panic(self.data.folder());
+        let (mut session, recorder) = (HeadlessSession::idle(), Recorder::default());
+        recorder.save_on_panic(self.data.folder());
         session.world_mut().insert_resource(recorder);
-        if let Some(figures) = self.record.create()? {
-            session.world_mut().insert_resource(figures);
+        if let Some(csv) = self.record.create()? {
+            session.world_mut().insert_resource(csv);
         }
         let mut trace = self
             .trace
@@ -82,14 +82,14 @@ impl Sim {
             .map(|file| Trace::create(file, &self.path))
             .transpose()?;
         let seeds = (0..self.runs).map(|k| self.seed.wrapping_add(k));
-        let runs: Vec<Run> = seeds
+        let runs: Vec<RunStats> = seeds
             .map(|seed| self.play(&mut session, &loaded, seed, trace.as_mut()))
             .collect::<Result<_, _>>()?;
         trace.map(Trace::finish).transpose()?;
         RecordFlag::finish(session.world_mut())?;
         if let Some(path) = &self.replay {
             let replay = Recorder::replay_of(session.world()).expect("every run is recorded");
-            write_whole(path, replay.to_text().as_bytes())
+            write_atomic(path, replay.to_text().as_bytes())
                 .map_err(|error| Failure::cannot_write(path, error))?;
         }
         answer(self.json, &json!({ "runs": runs }), || {
@@ -99,23 +99,23 @@ impl Sim {
 
     fn play(
         &self,
-        session: &mut Session,
-        loaded: &Loaded,
+        session: &mut HeadlessSession,
+        loaded: &LoadedScenario,
         seed: u64,
         mut trace: Option<&mut Trace>,
-    ) -> Result<Run, Failure> {
+    ) -> Result<RunStats, Failure> {
         let style = match self.party {
-            Party::Bot => Some(Style::Fight),
-            Party::Hold => Some(Style::Hold),
-            Party::Rush => Some(Style::Rush),
-            Party::Perch => Some(Style::Perch),
-            Party::Flee => Some(Style::Flee),
-            Party::Idle => None,
+            PartyArg::Bot => Some(BotStyle::Fight),
+            PartyArg::Hold => Some(BotStyle::Hold),
+            PartyArg::Rush => Some(BotStyle::Rush),
+            PartyArg::Perch => Some(BotStyle::Perch),
+            PartyArg::Flee => Some(BotStyle::Flee),
+            PartyArg::Idle => None,
         };
-        session.world_mut().insert_resource(Effort::default());
-        let mut run = Run::new(seed);
+        session.world_mut().insert_resource(AiCounters::default());
+        let mut run = RunStats::new(seed);
         let verdict = session.play_out(loaded, seed, style, self.rounds, |session, outcomes| {
-            run.take_in(session, outcomes);
+            run.record_step(session, outcomes);
             trace.iter_mut().try_for_each(|trace| {
                 outcomes
                     .iter()
@@ -125,7 +125,7 @@ impl Sim {
         run.outcome = balance::word_for(verdict);
         run.rounds = session.rounds().min(self.rounds);
         run.hash = session.snapshot().hash();
-        run.effort = *session.world().resource();
+        run.counters = *session.world().resource();
         Ok(run)
     }
 }

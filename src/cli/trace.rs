@@ -13,12 +13,12 @@ pub(crate) struct Trace {
     path: PathBuf,
     file: BufWriter<File>,
     round: u32,
-    /// They have the lowest ids.
+    /// The number of heroes, who have the lowest ids.
     heroes: u32,
 }
 
 impl Trace {
-    /// Refuses to write over `input`, the file that is being played.
+    /// Creates the trace file. It refuses to write over `input`, the file that is being played.
     pub fn create(path: &Path, input: &Path) -> Result<Self, Failure> {
         if fs::canonicalize(path)
             .is_ok_and(|path| fs::canonicalize(input).is_ok_and(|input| input == path))
@@ -66,8 +66,8 @@ fn spawns(units: &[Unit]) -> Vec<Value> {
 
 fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
     let line = match outcome {
-        Outcome::Began(field) => return spawns(field.everyone()),
-        Outcome::Arrived(units) => return spawns(units),
+        Outcome::Began(field) => return spawns(field.all_units()),
+        Outcome::Spawned(units) => return spawns(units),
         Outcome::UsedSkill {
             unit,
             skill,
@@ -92,23 +92,25 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         Outcome::Leapt { unit, from, to } => {
             json!({ "event": "leap", "unit": unit, "from": from, "to": to })
         }
-        Outcome::Knocked { unit, from, to } => {
+        Outcome::KnockedBack { unit, from, to } => {
             json!({ "event": "knock", "unit": unit, "from": from, "to": to })
         }
-        Outcome::Wounded { unit, amount, left } => {
+        Outcome::Damaged { unit, amount, left } => {
             json!({ "event": "wound", "unit": unit, "amount": amount, "left": left })
         }
         Outcome::Healed { unit, amount, left } => {
             json!({ "event": "heal", "unit": unit, "amount": amount, "left": left })
         }
-        Outcome::Afflicted { unit, status } => {
+        Outcome::StatusApplied { unit, status } => {
             json!({ "event": "status", "unit": unit, "status": status })
         }
-        Outcome::Fell { unit, fate } => json!({ "event": "fall", "unit": unit, "fate": fate }),
-        Outcome::Marked { unit, skill, cells } => {
+        Outcome::Died { unit, cause: fate } => {
+            json!({ "event": "fall", "unit": unit, "fate": fate })
+        }
+        Outcome::Telegraphed { unit, skill, cells } => {
             json!({ "event": "mark", "unit": unit, "skill": skill, "cells": cells })
         }
-        Outcome::MarkBroken { unit } => json!({ "event": "unmark", "unit": unit }),
+        Outcome::TelegraphInterrupted { unit } => json!({ "event": "unmark", "unit": unit }),
         Outcome::TerrainChanged { cells, terrain } => {
             json!({ "event": "terrain", "cells": cells, "terrain": terrain.glyph() })
         }
@@ -119,7 +121,7 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         Outcome::Woke { units } => json!({ "event": "wake", "units": units }),
         Outcome::LostSight { leader } => json!({ "event": "search", "unit": leader }),
         Outcome::GaveUp { units } => json!({ "event": "calm", "units": units }),
-        Outcome::Enraged { unit, phase } => {
+        Outcome::BossPhaseBegan { unit, phase } => {
             json!({ "event": "phase", "unit": unit, "phase": phase + 2 })
         }
         Outcome::TurnsBegan => json!({ "event": "clock", "clock": "turns" }),
@@ -128,14 +130,14 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         Outcome::Slipped { unit, from, to } => {
             json!({ "event": "slip", "unit": unit, "from": from, "to": to })
         }
-        Outcome::Rose { unit, at, .. } => json!({ "event": "rise", "unit": unit, "at": at }),
+        Outcome::Revived { unit, at, .. } => json!({ "event": "rise", "unit": unit, "at": at }),
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }
         | Outcome::Cued(_)
         | Outcome::Recoiled { .. }
-        | Outcome::FoundNoWay { .. }
-        | Outcome::Recovered { .. }
+        | Outcome::FoundNoPath { .. }
+        | Outcome::StatusExpired { .. }
         | Outcome::Refused(_) => return Vec::new(),
     };
     vec![line]

@@ -31,8 +31,8 @@ pub(crate) use runs::Request;
 pub(crate) use shot::shoot;
 pub(crate) use ui::theme::check_icons;
 
-use crate::campaign::{self, DataFolder, Figures, Recorder};
-use crate::content::{Combat, Diagnostics, Difficulty, Loaded, Rulebook};
+use crate::campaign::{self, CsvRecorder, DataFolder, Recorder};
+use crate::content::{Combat, Diagnostics, Difficulty, GameContent, LoadedScenario};
 use crate::step::{self, Queue};
 
 /// What the window is opened with.
@@ -41,7 +41,7 @@ pub(crate) struct Opening {
     /// Without one, it opens on the title.
     pub request: Option<Request>,
     pub data: DataFolder,
-    pub figures: Option<Figures>,
+    pub figures: Option<CsvRecorder>,
     pub quality: Option<Quality>,
     pub probe: Option<PathBuf>,
 }
@@ -76,11 +76,11 @@ enum FrameSystems {
 pub(crate) fn play(opening: Opening) -> Result<(), String> {
     let mut app = graphics::windowed_app()?;
     // Broken overrides are shown on the title, which the game's own files must then stand behind.
-    let home = |pristine| Loaded::title(pristine, &mut Diagnostics::default());
+    let home = |pristine| LoadedScenario::title(pristine, &mut Diagnostics::default());
     let home = home(false)
         .or_else(|| home(true))
         .expect("the game's own files are sound");
-    app.insert_resource(Rulebook(home.content.clone()))
+    app.insert_resource(GameContent(home.content.clone()))
         .insert_resource(runs::Home(home))
         .insert_resource(opening.launch)
         .insert_resource(settings::QualityFlag(opening.quality))
@@ -108,7 +108,7 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
         ));
     let world = app.world_mut();
     reload::follow_home(world);
-    world.resource::<Recorder>().keep_on_panic(opening.data);
+    world.resource::<Recorder>().save_on_panic(opening.data);
     world
         .resource_mut::<Queue<Request>>()
         .extend(opening.request);

@@ -20,9 +20,9 @@ use super::input::{Device, Pointer};
 use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, Notes, widgets};
 use super::{Quality, battle, editor, overworld};
-use crate::campaign::{Campaign, Projector, Setup};
+use crate::campaign::{Campaign, ReplayPlayer, RunConfig};
 use crate::overworld::{Atlas, Journey};
-use crate::site::{Setting, Site};
+use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
 
 /// Reporting a whole horde would slow the frames that are being timed.
@@ -104,13 +104,13 @@ fn note_run(world: &mut World) {
             .collect::<Vec<_>>()
             .join("\n")
     };
-    let replay = world.get_resource::<Projector>().map(
+    let replay = world.get_resource::<ReplayPlayer>().map(
         |it| json!({ "step": it.step, "over": it.is_over(), "differs": it.divergence.is_some() }),
     );
     let run = json!({
         "broken": broken.as_ref().map(words),
         "message": message.as_ref().map(words),
-        "name": world.get_resource::<Setup>().map(|setup| setup.loaded.scenario.name()),
+        "name": world.get_resource::<RunConfig>().map(|config| config.loaded.scenario.name()),
         "replay": replay,
     });
     world.resource_mut::<Findings>().insert("run".into(), run);
@@ -192,11 +192,11 @@ fn note_battle(
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
     (plan, tips, notes): (Res<battle::Plan>, Res<battle::Tips>, Res<Notes>),
-    (site, level): (Option<Res<Site>>, Res<Setting>),
+    (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
 ) {
     let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
-    let units = field.everyone().iter().take(MOST_UNITS).map(|unit| {
-        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_under_way() || unit.motion.errand.is_some(), "skills": unit.skills.len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
+    let units = field.all_units().iter().take(MOST_UNITS).map(|unit| {
+        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_moving() || unit.motion.standing_order.is_some(), "skills": unit.skills.len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
     });
     let placed = |cells: &[_]| {
         cells
@@ -208,7 +208,7 @@ fn note_battle(
         "round": field.round(),
         "phase": field.phase,
         "tick": field.now,
-        "led": field.led,
+        "led": field.led_hero,
         "checkpoints": placed(&field.checkpoints.ahead),
         "playing": !playback.is_idle(),
         "hero": selection.hero,
@@ -222,7 +222,7 @@ fn note_battle(
         "waypoints": selection.waypoints,
         "threatened": plan.threatened.len(),
         "confirming_end": selection.confirming_end,
-        "marks": field.marks,
+        "marks": field.telegraphs,
         "tip": tips.shown(&level).map(|tip| &tip.title),
         "note": notes.by_the_pointer.first().map(|line| line.text()),
     });
@@ -239,9 +239,9 @@ fn note_battle(
         "things": things.collect::<Value>(),
         "hovered": selection.thing,
         "asked": selection.asked,
-        "line": site.speech(&level).map(|speech| &speech.line.id),
+        "line": site.current_line(&level).map(|speech| &speech.line.id),
         "story": site.story,
-        "decks": field.decks,
+        "decks": field.platforms,
         "pixels": near.map(|cell| pixel(cell).map(|at| at.as_ivec2())).collect::<Vec<_>>().chunks(size.x as usize).collect::<Vec<_>>(),
         });
         findings.insert("site".into(), site);

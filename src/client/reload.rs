@@ -8,8 +8,10 @@ use super::runs::{Home, Request};
 use super::screens::{self, View};
 use super::ui::{Banner, Message};
 use super::watching::Watch;
-use crate::campaign::Setup;
-use crate::content::{Diagnostics, Edition, Loaded, Watched, file_name, is_builtin};
+use crate::campaign::RunConfig;
+use crate::content::{
+    Diagnostics, EmbeddedSources, LoadedScenario, WatchedScenario, file_name, is_builtin,
+};
 use crate::step::Queue;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +25,7 @@ pub(crate) enum Following {
     Save,
 }
 
-type Finding = Result<(Loaded, Edition), Diagnostics>;
+type Finding = Result<(LoadedScenario, EmbeddedSources), Diagnostics>;
 
 #[derive(Resource)]
 struct Follower {
@@ -31,15 +33,19 @@ struct Follower {
     following: Following,
     watch: Watch<Finding>,
     /// Files that are touched and read the same as before change nothing.
-    last: Option<Result<Edition, Diagnostics>>,
+    last: Option<Result<EmbeddedSources, Diagnostics>>,
 }
 
 pub(crate) fn follow(world: &mut World, path: &Path, following: Following) {
-    let watch = Watch::new(Watched::new(path), Watched::stamps, |watched, tell| {
-        let mut found = Diagnostics::default();
-        let loaded = watched.open(&mut found).ok_or(found);
-        tell(loaded.map(|loaded| (loaded.clone(), Edition::of(&loaded))));
-    });
+    let watch = Watch::new(
+        WatchedScenario::new(path),
+        WatchedScenario::file_times,
+        |watched, tell| {
+            let mut found = Diagnostics::default();
+            let loaded = watched.open(&mut found).ok_or(found);
+            tell(loaded.map(|loaded| (loaded.clone(), EmbeddedSources::of(&loaded))));
+        },
+    );
     world.resource_mut::<Banner>().broken = None;
     world.insert_resource(Follower {
         path: path.to_owned(),
@@ -87,13 +93,13 @@ pub(super) fn take_findings(world: &mut World) {
     world.resource_mut::<Queue<Request>>().extend(request);
 }
 
-fn running_edition(world: &World) -> Edition {
-    Edition::of(&world.resource::<Setup>().loaded)
+fn running_edition(world: &World) -> EmbeddedSources {
+    EmbeddedSources::of(&world.resource::<RunConfig>().loaded)
 }
 
-fn refresh_home(world: &mut World, edition: &Edition) {
-    if *edition != Edition::of(world.resource::<Home>())
-        && let Some(home) = Loaded::title(false, &mut Diagnostics::default())
+fn refresh_home(world: &mut World, edition: &EmbeddedSources) {
+    if *edition != EmbeddedSources::of(world.resource::<Home>())
+        && let Some(home) = LoadedScenario::title(false, &mut Diagnostics::default())
     {
         world.insert_resource(Home(home));
         screens::show_afresh(world, View::Kept);
@@ -102,7 +108,7 @@ fn refresh_home(world: &mut World, edition: &Edition) {
 
 fn show_broken(world: &mut World, path: &Path, following: Following, found: &Diagnostics) {
     let file = found
-        .foremost()
+        .most_severe()
         .map_or(path, |fault| Path::new(&fault.file));
     let meanwhile = match following {
         Following::UntilMended => "Mend it and save, and it starts.",
@@ -120,7 +126,7 @@ fn tell_what_changed(world: &mut World, path: &Path, finding: Finding) {
             None,
         ),
         Err(found) => {
-            let fault = found.foremost().map(|fault| {
+            let fault = found.most_severe().map(|fault| {
                 format!(
                     "{} no longer opens: {}",
                     file_name(Path::new(&fault.file)),

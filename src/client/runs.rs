@@ -12,8 +12,12 @@ use super::saving::{self, Sitting};
 use super::screening::Screening;
 use super::ui::{Banner, Curtain, Menu, Message, Notice};
 use super::{Launch, screens};
-use crate::campaign::{self, DataFolder, Projector, Record, Replay, Save, Setup, Slot, Snapshot};
-use crate::content::{Diagnostics, Difficulty, Loaded, Scenario, Sort, builtin_path, file_name};
+use crate::campaign::{
+    self, DataFolder, Replay, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot, Snapshot,
+};
+use crate::content::{
+    Diagnostics, Difficulty, FileKind, LoadedScenario, Scenario, builtin_path, file_name,
+};
 use crate::step::Queue;
 
 pub(crate) enum Request {
@@ -22,10 +26,10 @@ pub(crate) enum Request {
     Open(PathBuf),
     /// From the newest save that opens.
     Continue,
-    Watch(Box<(Replay, Setup)>),
+    Watch(Box<(Replay, RunConfig)>),
     /// The run goes on by these files, in place of its own.
-    Revise(Loaded),
-    Save(Slot),
+    Revise(LoadedScenario),
+    Save(SaveSlot),
     /// It is saved first, and if that fails the player is asked.
     Leave,
     LeaveUnsaved,
@@ -35,7 +39,7 @@ pub(crate) enum Request {
 
 /// What stands behind the title screen.
 #[derive(Resource, Deref)]
-pub(crate) struct Home(pub Loaded);
+pub(crate) struct Home(pub LoadedScenario);
 
 /// The name and place of the last thing played that was not the campaign.
 #[derive(Resource, Default)]
@@ -56,7 +60,7 @@ fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Qu
         _ => None,
     });
     // Of a world that is dropped with its levels, the world.
-    let chosen = dropped.min_by_key(|path| Sort::of(path));
+    let chosen = dropped.min_by_key(|path| FileKind::of(path));
     requests.extend(chosen.cloned().map(Request::Open));
 }
 
@@ -88,9 +92,9 @@ fn carry_out(world: &mut World) {
             Request::Edit(errand) => editor::carry_out(world, errand),
             Request::Quit => _ = world.write_message(AppExit::Success),
             Request::NewGame(difficulty) => open(world, &campaign_path(world), difficulty),
-            Request::Open(path) => match Sort::of_contents(&path) {
-                Sort::Save => drop(load(world, &path)),
-                Sort::Replay => open_replay(world, &path),
+            Request::Open(path) => match FileKind::of_contents(&path) {
+                FileKind::Save => drop(load(world, &path)),
+                FileKind::Replay => open_replay(world, &path),
                 _ => open(world, &path, world.resource::<Launch>().difficulty),
             },
             Request::Continue => go_on(world),
@@ -114,8 +118,8 @@ fn campaign_path(world: &World) -> PathBuf {
 
 fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     let mut found = Diagnostics::default();
-    let Some(loaded) = Loaded::open(path, &mut found) else {
-        if world.contains_resource::<Setup>() {
+    let Some(loaded) = LoadedScenario::open(path, &mut found) else {
+        if world.contains_resource::<RunConfig>() {
             return refuse(world, path, &found);
         }
         world.insert_resource(Menu::Closed);
@@ -129,7 +133,7 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
         launch.level_folders.push(path.to_owned());
     }
     let seed = launch.seed.unwrap_or_else(rand::random);
-    let loaded = Loaded {
+    let loaded = LoadedScenario {
         combat: launch.combat,
         difficulty,
         ..loaded
@@ -148,17 +152,17 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
 /// Says whether it opened.
 fn load(world: &mut World, path: &Path) -> bool {
     let mut found = Diagnostics::default();
-    let Some((save, setup)) = Save::open(path, &mut found) else {
+    let Some((save, config)) = Save::open(path, &mut found) else {
         refuse(world, path, &found);
         return false;
     };
-    replace_run(world, |world| campaign::resume(world, &setup, save.state));
+    replace_run(world, |world| campaign::resume(world, &config, save.state));
     world.insert_resource(Sitting::after(save.play_seconds, world));
     world
         .resource_mut::<Notice>()
         .tell(format!("Loaded: {}", save.place));
     note(world, "The save has opened, with notes", &found);
-    reload::follow(world, &setup.loaded.origin, Following::Save);
+    reload::follow(world, &config.loaded.origin, Following::Save);
     true
 }
 
@@ -177,27 +181,27 @@ fn go_on(world: &mut World) {
 fn open_replay(world: &mut World, path: &Path) {
     let mut found = Diagnostics::default();
     match Replay::open(path, &mut found) {
-        Some((replay, setup)) => {
-            watch(world, replay, &setup);
+        Some((replay, config)) => {
+            watch(world, replay, &config);
             note(world, "The replay has opened, with notes", &found);
         }
         None => refuse(world, path, &found),
     }
 }
 
-fn watch(world: &mut World, replay: Replay, setup: &Setup) {
+fn watch(world: &mut World, replay: Replay, config: &RunConfig) {
     if saving::save_on_leaving(world) {
-        replace_run(world, |world| Projector::begin(world, replay, setup));
+        replace_run(world, |world| ReplayPlayer::begin(world, replay, config));
         reload::stop(world);
         world.resource_mut::<Screening>().paused = false;
     }
 }
 
-fn revise(world: &mut World, loaded: Loaded) {
-    let Some(before) = world.get_resource::<Setup>().cloned() else {
+fn revise(world: &mut World, loaded: LoadedScenario) {
+    let Some(before) = world.get_resource::<RunConfig>().cloned() else {
         return;
     };
-    let loaded = Loaded {
+    let loaded = LoadedScenario {
         combat: before.loaded.combat,
         difficulty: before.loaded.difficulty,
         ..loaded
@@ -206,7 +210,7 @@ fn revise(world: &mut World, loaded: Loaded) {
     let revised = now.carried_over(&before, &loaded);
     let restarts = now.battle.is_some() && revised.battle.is_none();
     saving::keep_replay(world);
-    campaign::resume(world, &Setup { loaded, ..before }, revised);
+    campaign::resume(world, &RunConfig { loaded, ..before }, revised);
     world.resource_mut::<Sitting>().begin_new_replay();
     world.resource_mut::<Banner>().message = None;
     screens::show_afresh(world, screens::View::Kept);

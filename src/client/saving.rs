@@ -13,10 +13,11 @@ use super::runs::Request;
 use super::screens::Screen;
 use super::ui::{Banner, Menu, Message, Notice};
 use crate::campaign::{
-    Campaign, DataFolder, Figures, Projector, Record, Recorder, Save, Setup, Slot, Snapshot, Stage,
+    Campaign, CsvRecorder, DataFolder, Recorder, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot,
+    Snapshot, Stage,
 };
-use crate::content::write_whole;
-use crate::overworld::{Journey, Place};
+use crate::content::write_atomic;
+use crate::overworld::{Journey, PartyPlace};
 use crate::step::Queue;
 use crate::tactics::Battlefield;
 
@@ -35,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
                     save_at_milestones.run_if(not(resource_exists::<Editor>)),
                 )
                     .run_if(is_being_played),
-                tell_of_figures.run_if(resource_exists::<Figures>),
+                tell_of_figures.run_if(resource_exists::<CsvRecorder>),
                 save_on_exit
                     .run_if(on_message::<AppExit>)
                     .after(ExitSystems),
@@ -56,7 +57,7 @@ pub(crate) struct Sitting {
 }
 
 /// The stage, and the last location that the party stopped on.
-type Milestone = (Stage, Option<Place>);
+type Milestone = (Stage, Option<PartyPlace>);
 
 impl Sitting {
     /// For the run that has just been put in `world`.
@@ -83,15 +84,18 @@ impl Sitting {
     }
 }
 
-pub(crate) fn is_being_played(setup: Option<Res<Setup>>, replay: Option<Res<Projector>>) -> bool {
-    setup.is_some() && replay.is_none()
+pub(crate) fn is_being_played(
+    config: Option<Res<RunConfig>>,
+    replay: Option<Res<ReplayPlayer>>,
+) -> bool {
+    config.is_some() && replay.is_none()
 }
 
 /// A playtest has none: it would push real runs out of the autosaves.
 fn has_a_player(world: &World) -> bool {
-    world.contains_resource::<Setup>()
+    world.contains_resource::<RunConfig>()
         && !world.contains_resource::<Editor>()
-        && !world.contains_resource::<Projector>()
+        && !world.contains_resource::<ReplayPlayer>()
 }
 
 fn take_keys(
@@ -101,10 +105,10 @@ fn take_keys(
     mut notice: ResMut<Notice>,
 ) {
     if taps.take(Action::QuickSave) {
-        requests.push_back(Request::Save(Slot::Quick));
+        requests.push_back(Request::Save(SaveSlot::Quick));
     }
     if taps.take(Action::QuickLoad) {
-        match data.path_of(&Slot::Quick).filter(|path| path.exists()) {
+        match data.path_of(&SaveSlot::Quick).filter(|path| path.exists()) {
             Some(path) => requests.push_back(Request::Open(path)),
             None => notice.warn("There is no quick save yet. {QuickSave} makes one."),
         }
@@ -124,10 +128,10 @@ fn save_at_milestones(world: &mut World) {
     let stage = world.resource::<Campaign>().stage;
     let mut sitting = world.resource_mut::<Sitting>();
     let before = sitting.milestone;
-    let stop = place.filter(|place| matches!(place, Place::At(_)));
+    let stop = place.filter(|place| matches!(place, PartyPlace::At(_)));
     sitting.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
     if place.is_some() && before.is_some() && before != sitting.milestone {
-        save(world, &Slot::Auto);
+        save(world, &SaveSlot::Auto);
     } else if sitting.played > sitting.replay_written_at + BETWEEN_REPLAY_WRITES {
         keep_replay(world);
     }
@@ -148,11 +152,11 @@ pub(crate) fn save_on_leaving(world: &mut World) -> bool {
         !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
     is_a_finished_level
         || world.resource::<Sitting>().safe == Some(Snapshot::of(world).hash())
-        || save(world, &Slot::Auto)
+        || save(world, &SaveSlot::Auto)
 }
 
 /// Says whether it was written.
-pub(crate) fn save(world: &mut World, slot: &Slot) -> bool {
+pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
     if !has_a_player(world) {
         world
             .resource_mut::<Notice>()
@@ -165,7 +169,7 @@ pub(crate) fn save(world: &mut World, slot: &Slot) -> bool {
         world.resource::<Sitting>().played.as_secs(),
     );
     let data = world.resource::<DataFolder>().clone();
-    if let Err(error) = data.write_save(slot, &save, &world.resource::<Setup>().loaded) {
+    if let Err(error) = data.write_save(slot, &save, &world.resource::<RunConfig>().loaded) {
         let cause = format!("Cannot write in {}: {error}", data.saves_folder().display());
         tell_of_failure(
             world,
@@ -179,7 +183,7 @@ pub(crate) fn save(world: &mut World, slot: &Slot) -> bool {
         .resource_mut::<Banner>()
         .message
         .take_if(|message| message.is_fault);
-    if *slot != Slot::Auto {
+    if *slot != SaveSlot::Auto {
         world
             .resource_mut::<Notice>()
             .tell(format!("Saved: {}", save.place));
@@ -198,7 +202,7 @@ pub(crate) fn keep_replay(world: &mut World) {
         return;
     };
     let written = match sitting.replay.take() {
-        Some(path) => write_whole(&path, text.as_bytes()).map(|()| path),
+        Some(path) => write_atomic(&path, text.as_bytes()).map(|()| path),
         None => data.add_replay("run", &text),
     };
     match written {
@@ -216,8 +220,8 @@ pub(crate) fn keep_replay(world: &mut World) {
 }
 
 fn tell_of_figures(world: &mut World) {
-    if let Some(fault) = world.resource_mut::<Figures>().take_fault() {
-        world.remove_resource::<Figures>();
+    if let Some(fault) = world.resource_mut::<CsvRecorder>().take_error() {
+        world.remove_resource::<CsvRecorder>();
         tell_of_failure(world, "The figures are no longer being recorded", [fault]);
     }
 }

@@ -11,8 +11,8 @@ use super::runs::Request;
 
 use super::ui::widgets::{self, Button};
 use super::ui::{HudSystems, Menu, theme};
-use crate::campaign::{Projector, Setup};
-use crate::step::{Queue, Stepping};
+use crate::campaign::{ReplayPlayer, RunConfig};
+use crate::step::{Queue, RunStepSystems};
 use crate::tactics::{Battlefield, Outcome, Phase};
 
 const SPEEDS: [f32; 5] = [1.0, 2.0, 4.0, 8.0, 0.5];
@@ -31,9 +31,9 @@ impl Screening {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let is_shown = resource_exists::<Projector>;
+    let is_shown = resource_exists::<ReplayPlayer>;
     app.init_resource::<Screening>()
-        .configure_sets(FixedUpdate, Stepping.run_if(not(holds_the_next_step)))
+        .configure_sets(FixedUpdate, RunStepSystems.run_if(not(holds_the_next_step)))
         .add_systems(
             Update,
             take_keys
@@ -48,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// In turns each order waits until the last has been seen, as its player did.
 fn holds_the_next_step(
-    projector: Option<Res<Projector>>,
+    projector: Option<Res<ReplayPlayer>>,
     field: Option<Res<Battlefield>>,
     (playback, outcomes): (Res<Playback>, Res<Queue<Outcome>>),
 ) -> bool {
@@ -60,7 +60,7 @@ fn holds_the_next_step(
 fn take_keys(
     mut taps: ResMut<Taps>,
     mut screening: ResMut<Screening>,
-    (projector, setup): (Res<Projector>, Res<Setup>),
+    (projector, config): (Res<ReplayPlayer>, Res<RunConfig>),
     mut requests: ResMut<Queue<Request>>,
 ) {
     screening.paused ^= taps.take(Action::StopOrGo);
@@ -68,14 +68,14 @@ fn take_keys(
     if taps.take(Action::TurnBack) {
         requests.push_back(Request::Watch(Box::new((
             projector.replay.clone(),
-            setup.clone(),
+            config.clone(),
         ))));
     }
 }
 
 fn draw(
     mut egui: EguiContexts,
-    (projector, screening): (Res<Projector>, Res<Screening>),
+    (projector, screening): (Res<ReplayPlayer>, Res<Screening>),
     mut taps: ResMut<Taps>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;

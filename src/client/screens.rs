@@ -9,9 +9,9 @@ use super::input::Stops;
 use super::runs::Home;
 use super::ui::Curtain;
 use super::{FrameSystems, battle, overworld};
-use crate::campaign::{Campaign, Setup, Stage, opening};
-use crate::content::{Rulebook, Scenario};
-use crate::step::Stepping;
+use crate::campaign::{Campaign, RunConfig, Stage, initial_battle};
+use crate::content::{GameContent, Scenario};
+use crate::step::RunStepSystems;
 use crate::tactics::Battlefield;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(OnEnter(Screen::Title), build_title)
         .add_systems(OnEnter(Screen::Victory), build_victory)
-        .configure_sets(FixedUpdate, Stepping.run_if(screen_is_current))
+        .configure_sets(FixedUpdate, RunStepSystems.run_if(screen_is_current))
         .configure_sets(
             Update,
             (
@@ -58,13 +58,13 @@ pub(crate) enum View {
 /// After the run or its content has been replaced, before any system looks at either.
 pub(crate) fn show_afresh(world: &mut World, view: View) {
     let played = world
-        .get_resource::<Setup>()
-        .map(|setup| &setup.loaded.content);
+        .get_resource::<RunConfig>()
+        .map(|config| &config.loaded.content);
     let edited = world.get_resource::<Editor>().map(Editor::content);
     let content = played
         .or(edited)
         .unwrap_or(&world.resource::<Home>().content);
-    world.insert_resource(Rulebook(content.clone()));
+    world.insert_resource(GameContent(content.clone()));
     clear_scene(world);
     let models = Models::from_world(world);
     world.insert_resource(models);
@@ -136,10 +136,10 @@ fn build_title(world: &mut World) {
     let Scenario::Level(level) = home.scenario.clone() else {
         return;
     };
-    let field = opening(&level, &home.content);
+    let field = initial_battle(&level, &home.content);
     let framing = Framing::of_window(world);
     battle::build_scene(world, &level, &field, framing);
-    let leader = battle::footing(&field.grid, field.everyone()[0].cell());
+    let leader = battle::footing(&field.grid, field.all_units()[0].cell());
     Rig::edit(world, |rig| {
         rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
         rig.show_off(0.9, 0.62);
@@ -148,7 +148,7 @@ fn build_title(world: &mut World) {
 
 fn build_victory(world: &mut World) {
     let (loaded, framing) = (
-        world.resource::<Setup>().loaded.clone(),
+        world.resource::<RunConfig>().loaded.clone(),
         Framing::of_window(world),
     );
     match &loaded.scenario {

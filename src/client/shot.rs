@@ -10,8 +10,8 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use super::camera::{Framing, Rig};
 use super::screenshot::save_png;
 use super::{battle, graphics, overworld};
-use crate::campaign::opening;
-use crate::content::{Loaded, Rulebook, Scenario};
+use crate::campaign::initial_battle;
+use crate::content::{GameContent, LoadedScenario, Scenario};
 use crate::overworld::Atlas;
 
 /// Meshes, shaders and shadow maps each take a frame or two to arrive.
@@ -21,9 +21,9 @@ const MOST_FRAMES: usize = 600;
 #[derive(Resource)]
 struct Picture(Image);
 
-pub(crate) fn shoot(loaded: &Loaded, size: UVec2, out: &Path) -> Result<(), String> {
+pub(crate) fn shoot(loaded: &LoadedScenario, size: UVec2, out: &Path) -> Result<(), String> {
     let mut app = graphics::offscreen_app()?;
-    app.insert_resource(Rulebook(loaded.content.clone()))
+    app.insert_resource(GameContent(loaded.content.clone()))
         .add_plugins(super::scene_plugin);
     app.finish();
     app.cleanup();
@@ -40,9 +40,12 @@ pub(crate) fn shoot(loaded: &Loaded, size: UVec2, out: &Path) -> Result<(), Stri
         .insert(RenderTarget::from(target.clone()));
     let framing = Framing::whole(size.x as f32 / size.y as f32);
     match &loaded.scenario {
-        Scenario::Level(level) => {
-            battle::build_scene(world, level, &opening(level, &loaded.content), framing)
-        }
+        Scenario::Level(level) => battle::build_scene(
+            world,
+            level,
+            &initial_battle(level, &loaded.content),
+            framing,
+        ),
         Scenario::World(map) => {
             world.insert_resource(Atlas::new(map.clone()));
             overworld::build_scene(world, framing);

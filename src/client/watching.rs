@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::content::Stamps;
+use crate::content::FileTimes;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
 /// An editor may take a file away, or empty it, for a moment as it saves.
@@ -24,7 +24,7 @@ impl<T: Send + 'static> Watch<T> {
     /// `read` is given a function to hand each of its findings to.
     pub fn new<S: Send + 'static>(
         mut subject: S,
-        stamps: fn(&S) -> Stamps,
+        stamps: fn(&S) -> FileTimes,
         read: fn(&mut S, &dyn Fn(T)),
     ) -> Self {
         let ((sender, receiver), wanted) = (mpsc::channel(), Arc::new(()));
@@ -72,7 +72,7 @@ pub(crate) struct LiveList<T> {
 impl<T: Send + 'static> LiveList<T> {
     pub fn new<S: Send + 'static>(
         subject: S,
-        stamps: fn(&S) -> Stamps,
+        stamps: fn(&S) -> FileTimes,
         items: fn(&S) -> Box<dyn Iterator<Item = T> + '_>,
     ) -> Self {
         let watch = Watch::new(

@@ -1,4 +1,4 @@
-//! Definitions that refer to themselves, by however long a way.
+//! Finds reference cycles among definitions, such as a tree that runs itself.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use petgraph::graph::DiGraph;
 
 use super::Id;
 
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
-/// Each id that `references` lead back to, with the others on the way in words: ", through `b`".
-pub(super) fn loops<'a>(
+/// Returns each id that lies on a cycle of `references`, with a phrase that names the others on it:
+/// ", through `b`".
+pub(super) fn find_cycles<'a>(
     references: impl IntoIterator<Item = (&'a Id, &'a Id)>,
 ) -> BTreeMap<&'a Id, String> {
     let (mut graph, mut nodes) = (DiGraph::<&Id, ()>::new(), BTreeMap::new());
@@ -19,17 +20,17 @@ pub(super) fn loops<'a>(
             [from, to].map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));
         graph.add_edge(from, to, ());
     }
-    let mut loops = BTreeMap::new();
-    for ring in kosaraju_scc(&graph) {
-        for &node in &ring {
-            let others = ring.iter().filter(|&&other| other != node).take(MOST_NAMED);
+    let mut find_cycles = BTreeMap::new();
+    for cycle in kosaraju_scc(&graph) {
+        for &node in &cycle {
+            let others = cycle.iter().filter(|&&other| other != node).take(MAX_NAMED);
             let others: Vec<_> = others.map(|&other| graph[other].as_str()).collect();
             if !others.is_empty() {
-                loops.insert(graph[node], format!(", through `{}`", others.join("`, `")));
+                find_cycles.insert(graph[node], format!(", through `{}`", others.join("`, `")));
             } else if graph.contains_edge(node, node) {
-                loops.insert(graph[node], String::new());
+                find_cycles.insert(graph[node], String::new());
             }
         }
     }
-    loops
+    find_cycles
 }

@@ -1,4 +1,4 @@
-//! A copy of the files that a run plays by, so that a save or a replay outlives them.
+//! The source files that a run plays by, embedded in a save or a replay so that it outlives them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,36 +6,36 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, File};
+use super::files::{self, DataFile};
 use super::read::{Diagnostic, Diagnostics, Source};
-use super::scenario::{Levels, Reading};
-use super::{Content, Level, Loaded, Scenario};
+use super::scenario::{LevelLookup, ScenarioReader};
+use super::{Content, Level, LoadedScenario, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Edition {
+#[serde(rename = "Edition", deny_unknown_fields)]
+pub(crate) struct EmbeddedSources {
     /// The level or the world.
-    main: Copied,
-    /// By the names that a world or a door gives them.
+    main: EmbeddedFile,
+    /// The other levels, keyed by the name that a world or a door gives them.
     #[serde(default)]
-    levels: BTreeMap<String, Copied>,
-    /// Those that are not the game's own.
+    levels: BTreeMap<String, EmbeddedFile>,
+    /// The assets that are not built in.
     #[serde(default)]
-    assets: Vec<Copied>,
+    assets: Vec<EmbeddedFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Copied {
+#[serde(rename = "Copied", deny_unknown_fields)]
+struct EmbeddedFile {
     name: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     lines: Vec<String>,
-    /// In base 64, for a level that is more than its text.
+    /// The baked level in base 64, for a level that needs more than its text, such as glTF props.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     baked: String,
 }
 
-impl Copied {
+impl EmbeddedFile {
     fn of_text(source: &Source) -> Self {
         Self {
             name: files::file_name(Path::new(&source.name)).into(),
@@ -45,8 +45,8 @@ impl Copied {
     }
 
     fn of_level(level: &Level) -> Self {
-        let text = Self::of_text(&level.provenance.source);
-        if level.provenance.is_whole {
+        let text = Self::of_text(&level.origin.source);
+        if level.origin.is_self_contained {
             return text;
         }
         Self {
@@ -56,34 +56,35 @@ impl Copied {
         }
     }
 
-    fn file(&self, diagnostics: &mut Diagnostics) -> Option<File> {
+    fn file(&self, diagnostics: &mut Diagnostics) -> Option<DataFile> {
         let bytes = match self.baked.as_str() {
             "" => Ok(self.lines.join("\n").into_bytes()),
             baked => BASE64_STANDARD.decode(baked),
         };
         let damaged = |_| Diagnostic::about(&self.name, "the copy of this baked level is damaged");
-        Some(File::Held {
+        Some(DataFile::Embedded {
             name: self.name.clone(),
             bytes: diagnostics.keep(bytes.map_err(damaged))?.into(),
         })
     }
 }
 
-impl Edition {
-    pub fn of(loaded: &Loaded) -> Self {
+impl EmbeddedSources {
+    pub fn of(loaded: &LoadedScenario) -> Self {
         let (main, mut levels) = match &loaded.scenario {
-            Scenario::Level(level) => (Copied::of_level(level), BTreeMap::new()),
+            Scenario::Level(level) => (EmbeddedFile::of_level(level), BTreeMap::new()),
             Scenario::World(world) => {
                 let levels = world.levels.iter();
-                let levels = levels.map(|(name, level)| (name.clone(), Copied::of_level(level)));
-                (Copied::of_text(&world.source), levels.collect())
+                let levels =
+                    levels.map(|(name, level)| (name.clone(), EmbeddedFile::of_level(level)));
+                (EmbeddedFile::of_text(&world.source), levels.collect())
             }
         };
         levels.extend(
             loaded
-                .rooms
+                .door_levels
                 .iter()
-                .map(|(name, level)| (name.clone(), Copied::of_level(level))),
+                .map(|(name, level)| (name.clone(), EmbeddedFile::of_level(level))),
         );
         let embedded = files::embedded_assets();
         let own: BTreeSet<_> = embedded
@@ -95,28 +96,32 @@ impl Edition {
         Self {
             main,
             levels,
-            assets: assets.map(Copied::of_text).collect(),
+            assets: assets.map(EmbeddedFile::of_text).collect(),
         }
     }
 
-    /// Reads the copy, and nothing on disk. `origin` is where the files were.
-    pub fn load(&self, origin: &Path, diagnostics: &mut Diagnostics) -> Option<Loaded> {
+    /// Loads the scenario from the embedded files alone, reading nothing on disk. `origin` is where
+    /// the files were.
+    pub fn load(&self, origin: &Path, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
         let assets = self.assets.iter().map(|asset| asset.file(diagnostics));
         let layers = [files::embedded_assets(), assets.collect::<Option<_>>()?];
         let content = Content::of(&layers, diagnostics)?;
         let levels = self.levels.iter();
         let levels = levels.map(|(name, level)| Some((name.clone(), level.file(diagnostics)?)));
-        let levels = Levels::Copied(levels.collect::<Option<_>>()?);
+        let levels = LevelLookup::Embedded(levels.collect::<Option<_>>()?);
         let main = self.main.file(diagnostics)?;
-        let (scenario, rooms) =
-            Reading::new(&content, &mut Vec::new()).scenario(&main, || levels, diagnostics)?;
-        Some(Loaded {
-            rooms,
-            ..Loaded::new(content, scenario, origin)
+        let (scenario, rooms) = ScenarioReader::new(&content, &mut Vec::new()).scenario(
+            &main,
+            || levels,
+            diagnostics,
+        )?;
+        Some(LoadedScenario {
+            door_levels: rooms,
+            ..LoadedScenario::new(content, scenario, origin)
         })
     }
 
-    /// What has become of each file by the `later` edition, in words.
+    /// Describes, for the player, each file that differs in `later`.
     pub fn changes(&self, later: &Self) -> Vec<String> {
         let (before, after) = (self.by_name(), later.by_name());
         let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
@@ -128,8 +133,8 @@ impl Edition {
         names.into_iter().filter_map(change).collect()
     }
 
-    /// Files in different folders can share a name.
-    fn by_name(&self) -> BTreeMap<&str, Vec<&Copied>> {
+    /// Groups the files by name, since files in different folders can share one.
+    fn by_name(&self) -> BTreeMap<&str, Vec<&EmbeddedFile>> {
         let mut named = BTreeMap::<_, Vec<_>>::new();
         let all = [&self.main].into_iter().chain(self.levels.values());
         for file in all.chain(&self.assets) {

@@ -13,44 +13,45 @@ use super::{ASSET_NOUNS, limits};
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
-/// Deep enough for any sorting into folders, and an end to links that lead in a circle.
-const DEEPEST_FOLDER: usize = 4;
+/// Folders are searched this deep, which suits any layout and ends a loop of links.
+const MAX_FOLDER_DEPTH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum File {
-    /// Embedded in the program, or in a save.
-    Held {
+pub(crate) enum DataFile {
+    /// A file that is embedded in the program or in a save.
+    Embedded {
         name: String,
         bytes: Cow<'static, [u8]>,
     },
     OnDisk(PathBuf),
-    /// In an editor. `is_own` is whether it is one of the game's.
+    /// Text that is open in an editor. `is_builtin` says whether it came from one of the game's own
+    /// files.
     Unsaved {
         path: PathBuf,
         text: String,
-        is_own: bool,
+        is_builtin: bool,
     },
 }
 
-/// What a file's name says that it holds.
+/// What a file holds, judging by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sort {
+pub(crate) enum FileKind {
     World,
     Level,
     Baked,
     Asset,
     Save,
     Replay,
-    /// Only its text can say.
+    /// A plain `.ron` file, whose kind only its text can tell.
     OtherRon,
     Other,
 }
 
-impl Sort {
+impl FileKind {
     pub fn of(path: &Path) -> Self {
         let name = file_name(path).to_lowercase();
         let mut parts = name.rsplit('.');
-        // `level.ron` is a name of its own, with a plain ending.
+        // A file called just `level.ron` has no double ending.
         let (ending, noun) = (
             parts.next(),
             parts.next().filter(|_| parts.next().is_some()),
@@ -67,9 +68,9 @@ impl Sort {
         }
     }
 
-    /// The same, but the text of a plain `.ron` is asked.
+    /// Judges by the name as [`of`](Self::of) does, but reads a plain `.ron` file to find out.
     pub fn of_contents(path: &Path) -> Self {
-        let by_text = || Source::open(path, limits::FILE_BYTES).ok()?.sort();
+        let by_text = || Source::open(path, limits::FILE_BYTES).ok()?.file_kind();
         match Self::of(path) {
             Self::OtherRon => by_text().unwrap_or(Self::OtherRon),
             sort => sort,
@@ -81,29 +82,32 @@ pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-impl File {
+impl DataFile {
     pub fn path(&self) -> &Path {
         match self {
-            Self::Held { name, .. } => Path::new(name),
+            Self::Embedded { name, .. } => Path::new(name),
             Self::OnDisk(path) | Self::Unsaved { path, .. } => path,
         }
     }
 
-    /// In lower case, so that `SHOUTED.LEVEL.RON` is a level too.
+    /// Returns the file name in lower case, so that `SHOUTED.LEVEL.RON` is a level too.
     pub fn lowercase_name(&self) -> String {
         file_name(self.path()).to_lowercase()
     }
 
     pub fn folder(&self) -> Option<&Path> {
         match self {
-            Self::Held { .. } | Self::Unsaved { is_own: true, .. } => None,
+            Self::Embedded { .. }
+            | Self::Unsaved {
+                is_builtin: true, ..
+            } => None,
             Self::OnDisk(path) | Self::Unsaved { path, .. } => path.parent(),
         }
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         match self {
-            Self::Held { bytes, .. } => Ok(Cow::Borrowed(bytes)),
+            Self::Embedded { bytes, .. } => Ok(Cow::Borrowed(bytes)),
             Self::Unsaved { text, .. } => Ok(Cow::Borrowed(text.as_bytes())),
             Self::OnDisk(path) => read_bytes(path, limits::FILE_BYTES).map(Cow::Owned),
         }
@@ -122,27 +126,32 @@ pub(crate) fn override_roots() -> Vec<PathBuf> {
     beside_program.into_iter().chain([PathBuf::new()]).collect()
 }
 
-pub(crate) fn embedded_assets() -> Vec<File> {
+pub(crate) fn embedded_assets() -> Vec<DataFile> {
     embedded(&ASSETS, "assets")
 }
 
-/// Every asset file, in layers: each overrides those before it. The last are those that the folder
-/// `own` brings for its levels: in it, in its `assets/`, and in the `assets/` beside a `levels/`.
-pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<File>> {
+/// Lists every asset file in layers, each of which overrides those before it. The last layers are
+/// those that the folder `own` brings for its levels: from the `assets/` beside a `levels/`, from
+/// its own `assets/`, and from the folder itself.
+pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<DataFile>> {
     let above = own
-        .filter(|own| real(own).file_name().is_some_and(|name| name == "levels"))
+        .filter(|own| {
+            canonical(own)
+                .file_name()
+                .is_some_and(|name| name == "levels")
+        })
         .map(parent_of);
     let mut roots: Vec<PathBuf> = roots.iter().cloned().chain(above).collect();
     roots.extend(own.map(Path::to_owned));
-    // A folder that comes twice would have each of its mistakes named twice.
+    // A folder that was listed twice would have each of its mistakes reported twice.
     let comes_again = |i: usize| {
         roots[i + 1..]
             .iter()
-            .any(|root| real(root) == real(&roots[i]))
+            .any(|root| canonical(root) == canonical(&roots[i]))
     };
     let on_disk = (0..roots.len())
         .filter(|&i| !comes_again(i))
-        .map(|i| in_folder(&roots[i].join("assets"), DEEPEST_FOLDER));
+        .map(|i| in_folder(&roots[i].join("assets"), MAX_FOLDER_DEPTH));
     [embedded_assets()]
         .into_iter()
         .chain(on_disk)
@@ -150,12 +159,16 @@ pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<Fil
         .collect()
 }
 
-/// The folder whose levels an asset file is for.
+/// Returns the folder whose levels use the asset file at `path`.
 pub(crate) fn owner_of_asset(path: &Path) -> PathBuf {
     let folder = path.parent().unwrap_or(path);
     let mut above = std::iter::successors(Some(folder.to_owned()), |at| Some(parent_of(at)))
-        .take(DEEPEST_FOLDER + 1);
-    let assets = above.find(|at| real(at).file_name().is_some_and(|name| name == "assets"));
+        .take(MAX_FOLDER_DEPTH + 1);
+    let assets = above.find(|at| {
+        canonical(at)
+            .file_name()
+            .is_some_and(|name| name == "assets")
+    });
     assets.map_or(folder.to_owned(), |assets| parent_of(&assets))
 }
 
@@ -166,12 +179,12 @@ fn parent_of(folder: &Path) -> PathBuf {
     }
 }
 
-fn real(folder: &Path) -> PathBuf {
+fn canonical(folder: &Path) -> PathBuf {
     fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned())
 }
 
-/// The game's own levels and worlds, each override before the file that it hides.
-pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<File> {
+/// Lists the game's own levels and worlds. An override comes before the file that it hides.
+pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<DataFile> {
     let on_disk = roots
         .iter()
         .rev()
@@ -179,25 +192,27 @@ pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<File> {
     on_disk.chain(embedded(&LEVELS, "levels")).collect()
 }
 
-/// The game's files in a folder and those below it. A plain `.ron` counts as what its text is.
-pub(crate) fn survey(folder: &Path) -> Vec<(Sort, PathBuf)> {
-    let files = in_folder(folder, DEEPEST_FOLDER).into_iter();
+/// Lists the game's files in a folder and those below it. A plain `.ron` file is judged by its
+/// text.
+pub(crate) fn scan_folder(folder: &Path) -> Vec<(FileKind, PathBuf)> {
+    let files = in_folder(folder, MAX_FOLDER_DEPTH).into_iter();
     files
-        .map(|file| (Sort::of_contents(file.path()), file.path().to_owned()))
-        .filter(|(sort, _)| !matches!(sort, Sort::Other | Sort::OtherRon))
+        .map(|file| (FileKind::of_contents(file.path()), file.path().to_owned()))
+        .filter(|(sort, _)| !matches!(sort, FileKind::Other | FileKind::OtherRon))
         .collect()
 }
 
-/// The levels and worlds of [`survey`]: the uppermost first, and among those the worlds.
+/// Lists the levels and worlds that [`scan_folder`] finds. Upper folders come first, and within a
+/// folder the worlds.
 pub(crate) fn playable_in(folder: &Path) -> Vec<PathBuf> {
-    let mut found = survey(folder);
-    found.retain(|(sort, _)| matches!(sort, Sort::World | Sort::Level | Sort::Baked));
+    let mut found = scan_folder(folder);
+    found.retain(|(sort, _)| matches!(sort, FileKind::World | FileKind::Level | FileKind::Baked));
     found.sort_by_key(|(sort, path)| (path.parent().map(Path::to_owned), *sort));
     found.into_iter().map(|(_, path)| path).collect()
 }
 
-/// Sorted, because the order of a listing differs between systems.
-pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<File> {
+/// Lists a folder's files in sorted order, because the order of a listing differs between systems.
+pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<DataFile> {
     let listing = fs::read_dir(Path::new(".").join(folder))
         .into_iter()
         .flatten()
@@ -210,7 +225,7 @@ pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<File> {
             continue;
         }
         if !path.is_dir() {
-            files.push(File::OnDisk(path));
+            files.push(DataFile::OnDisk(path));
         } else if depth > 0 {
             files.extend(in_folder(&path, depth - 1));
         }
@@ -219,8 +234,8 @@ pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<File> {
     files
 }
 
-fn embedded(folder: &'static Dir, root: &str) -> Vec<File> {
-    let own = folder.files().map(|file| File::Held {
+fn embedded(folder: &'static Dir, root: &str) -> Vec<DataFile> {
+    let own = folder.files().map(|file| DataFile::Embedded {
         name: format!("{root}/{}", file.path().display()),
         bytes: file.contents().into(),
     });
@@ -228,12 +243,12 @@ fn embedded(folder: &'static Dir, root: &str) -> Vec<File> {
         .collect()
 }
 
-/// When some files were last written, and their sizes. It goes by path, so it makes no difference
-/// whether an editor writes a file in place or renames another over it.
+/// The modification times and sizes of some files, for hot reload. They are looked up by path, so
+/// it makes no difference whether an editor writes a file in place or renames another over it.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Stamps(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
+pub(crate) struct FileTimes(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
 
-impl Stamps {
+impl FileTimes {
     pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let stamp = |path: &Path| {
             let facts = fs::metadata(path).ok()?;
@@ -243,16 +258,20 @@ impl Stamps {
         Self(stamped.map(|(stamp, path)| (path, stamp)).collect())
     }
 
-    /// Of everything in a folder that [`survey`] would look at.
+    /// Reads the times of every file that [`scan_folder`] would look at in `folders`.
     pub fn of_folders(folders: &[PathBuf]) -> Self {
-        let files = folders.iter().flat_map(|at| in_folder(at, DEEPEST_FOLDER));
-        Self::of(ours_on_disk(files))
+        let files = folders
+            .iter()
+            .flat_map(|at| in_folder(at, MAX_FOLDER_DEPTH));
+        Self::of(game_files_on_disk(files))
     }
 }
 
-pub(super) fn ours_on_disk(files: impl IntoIterator<Item = File>) -> impl Iterator<Item = PathBuf> {
+pub(super) fn game_files_on_disk(
+    files: impl IntoIterator<Item = DataFile>,
+) -> impl Iterator<Item = PathBuf> {
     files.into_iter().filter_map(|file| match file {
-        File::OnDisk(path) if Sort::of(&path) != Sort::Other => Some(path),
+        DataFile::OnDisk(path) if FileKind::of(&path) != FileKind::Other => Some(path),
         _ => None,
     })
 }

@@ -34,7 +34,7 @@ impl From<Id> for String {
     }
 }
 
-/// As it is written in a file.
+/// An id prints in quotes, as it is written in a file.
 impl fmt::Debug for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(&self.0, f)

@@ -11,17 +11,17 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::{Deref, Resource};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::asset::{check_subtrees, check_summonings};
-use super::files::{self, File};
+use super::asset::{check_subtrees, check_summon_cycles};
+use super::files::{self, DataFile};
 use super::read::{Diagnostics, Report, Source};
 use super::{
-    Animation, Definition, Difficulty, Feat, Id, Model, Odds, Particles, Side, Skill, Sound,
-    Status, Tree, Tuning, UnitKind, limits, unknown,
+    Animation, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model, Particles,
+    Side, Skill, Sound, Status, Tuning, UnitKind, limits, unknown,
 };
 
-/// The content that the running game plays by. It never changes in place.
+/// All loaded assets of the running game: rules, art and sound. A reload replaces the whole value.
 #[derive(Resource, Clone, Deref)]
-pub(crate) struct Rulebook(pub Arc<Content>);
+pub(crate) struct GameContent(pub Arc<Content>);
 
 #[derive(Debug)]
 pub(crate) struct Content {
@@ -29,7 +29,7 @@ pub(crate) struct Content {
     pub feats: Catalog<Feat>,
     pub statuses: Catalog<Status>,
     pub units: Catalog<UnitKind>,
-    pub trees: Catalog<Tree>,
+    pub trees: Catalog<BehaviourTree>,
     pub models: Catalog<Model>,
     pub animations: Catalog<Animation>,
     pub particles: Catalog<Particles>,
@@ -38,12 +38,13 @@ pub(crate) struct Content {
 }
 
 impl Content {
-    /// The embedded assets, overridden by id by those under `assets/` in each of `roots`.
+    /// Loads the embedded assets, overridden by id by those under `assets/` in each of `roots`.
     pub fn load(roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<Self> {
         Self::of(&files::asset_layers(roots, None), diagnostics)
     }
 
-    /// What the levels of a folder play by, or without one, the game's own.
+    /// Loads the assets that the levels in the folder `own` play by. With no folder, they are the
+    /// game's own.
     pub fn for_folder(own: Option<&Path>, diagnostics: &mut Diagnostics) -> Option<Self> {
         Self::of(
             &files::asset_layers(&files::override_roots(), own),
@@ -51,7 +52,7 @@ impl Content {
         )
     }
 
-    pub(super) fn of(layers: &[Vec<File>], diagnostics: &mut Diagnostics) -> Option<Self> {
+    pub(super) fn of(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Option<Self> {
         let content = Self {
             skills: Catalog::read(layers, diagnostics),
             feats: Catalog::read(layers, diagnostics),
@@ -78,7 +79,7 @@ impl Content {
         content.particles.validate(&content, diagnostics);
         content.sounds.validate(&content, diagnostics);
         content.tunings.validate(&content, diagnostics);
-        check_summonings(&content, diagnostics);
+        check_summon_cycles(&content, diagnostics);
         check_subtrees(&content, diagnostics);
         (!diagnostics.has_errors()).then_some(content)
     }
@@ -96,8 +97,8 @@ impl Content {
             .chain(self.tunings.sources())
     }
 
-    /// Whether both were read from the same texts.
-    pub fn reads_as(&self, other: &Self) -> bool {
+    /// Whether both were loaded from the same texts.
+    pub fn has_same_sources(&self, other: &Self) -> bool {
         self.sources()
             .map(|source| &source.text)
             .eq(other.sources().map(|source| &source.text))
@@ -130,11 +131,11 @@ impl Content {
         &self.tunings[&Tuning::GAME.into()]
     }
 
-    pub fn odds(&self, difficulty: Difficulty) -> Odds {
+    pub fn difficulty_scale(&self, difficulty: Difficulty) -> DifficultyScale {
         self.tuning().difficulties.of(difficulty)
     }
 
-    /// A skill as it plays for someone with these feats.
+    /// Returns a skill with the changes of `feats` applied.
     pub fn skill_with(&self, id: &Id, feats: &[Id]) -> Cow<'_, Skill> {
         let mut skill = Cow::Borrowed(&self.skills[id]);
         for feat in feats
@@ -149,7 +150,7 @@ impl Content {
         skill
     }
 
-    /// The kind of hero or of enemy that `id` names.
+    /// Looks up the unit kind `id`, and reports an error unless it exists and is on `side`.
     pub fn resolve_kind(
         &self,
         id: &Id,
@@ -173,8 +174,9 @@ impl Content {
         None
     }
 
-    /// A skill that is to be taught, which some kind of hero must have among its own.
-    pub(super) fn resolve_lesson(&self, skill: &Id, path: impl Display, report: &mut Report) {
+    /// Checks a skill that an altar or a reward teaches: some kind of hero must have it among its
+    /// own.
+    pub(super) fn check_teachable(&self, skill: &Id, path: impl Display, report: &mut Report) {
         let learns = |kind: &UnitKind| kind.side() == Side::Party && kind.may_learn(skill);
         if self.skills.resolve(skill, &path, report).is_some() && !self.units.iter().any(learns) {
             report.error(
@@ -207,18 +209,19 @@ pub(super) fn check_party_size(heroes: usize, report: &mut Report) {
     }
 }
 
-/// The definitions of one sort, each with the text that it came from.
+/// All definitions of one asset type, each with the text that it came from.
 #[derive(Debug)]
 pub(crate) struct Catalog<T> {
-    /// In the order of their ids.
+    /// The definitions, in the order of their ids.
     entries: Vec<(T, Source)>,
-    /// The rules look something up for every unit that decides, and a hash is the quickest way.
-    places: HashMap<Id, usize>,
+    /// The index of each id in `entries`. It is a hash map because the rules look something up for
+    /// every unit that decides.
+    indices: HashMap<Id, usize>,
 }
 
 impl<T: Definition> Catalog<T> {
     pub fn get(&self, id: &Id) -> Option<&T> {
-        Some(&self.entries[*self.places.get(id)?].0)
+        Some(&self.entries[*self.indices.get(id)?].0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
@@ -226,7 +229,7 @@ impl<T: Definition> Catalog<T> {
     }
 
     pub fn source(&self, id: &Id) -> &Source {
-        &self.entries[self.places[id]].1
+        &self.entries[self.indices[id]].1
     }
 
     fn sources(&self) -> impl Iterator<Item = &Source> {
@@ -234,7 +237,7 @@ impl<T: Definition> Catalog<T> {
     }
 
     pub fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
-        if !self.places.contains_key(id) && !report.is_full() {
+        if !self.indices.contains_key(id) && !report.is_full() {
             report.error(
                 path,
                 unknown(T::NOUN, id.as_str(), self.iter().map(|it| it.id().as_str())),
@@ -243,7 +246,7 @@ impl<T: Definition> Catalog<T> {
         self.get(id)
     }
 
-    fn read(layers: &[Vec<File>], diagnostics: &mut Diagnostics) -> Self {
+    fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
         let suffix = format!(".{}.ron", T::NOUN);
         let mut catalog: BTreeMap<Id, (T, Source)> = BTreeMap::new();
         for layer in layers {
@@ -275,7 +278,7 @@ impl<T: Definition> Catalog<T> {
             }
         }
         Self {
-            places: catalog.keys().cloned().zip(0..).collect(),
+            indices: catalog.keys().cloned().zip(0..).collect(),
             entries: catalog.into_values().collect(),
         }
     }

@@ -23,21 +23,23 @@ mod world;
 mod write;
 
 pub(crate) use asset::*;
-pub(crate) use edition::Edition;
-pub(crate) use files::{Sort, Stamps, file_name, owner_of_asset, playable_in, survey};
+pub(crate) use edition::EmbeddedSources;
+pub(crate) use files::{FileKind, FileTimes, file_name, owner_of_asset, playable_in, scan_folder};
 pub(crate) use id::Id;
 pub(crate) use level::{
-    Choice, Combat, Deed, Flags, Gift, Level, Light, Line, Moment, Objective, Prop, Reinforcement,
-    Sky, Spawn, Thing, ThingKind, Tip, Trigger, Wave, When, nearest_free,
+    Combat, DialogueChoice, DialogueLine, Flags, Interactable, InteractableKind, Level, Light,
+    Objective, Prop, Reinforcement, Reward, ScriptAction, Sky, Spawn, Tip, TipCondition, Trigger,
+    Wave, WaveTiming, nearest_free,
 };
-pub(crate) use library::{Content, Rulebook};
-pub(crate) use read::{Diagnostic, Diagnostics, Omissions, Report, Severity, Source, Version};
+pub(crate) use library::{Content, GameContent};
+pub(crate) use read::{Diagnostic, Diagnostics, MissingFields, Report, Severity, Source, Version};
 pub(crate) use scenario::{
-    Loaded, Rooms, Scenario, Watched, builtin_path, builtin_paths, check_builtin_names, is_builtin,
+    DoorLevels, LoadedScenario, Scenario, WatchedScenario, builtin_path, builtin_paths,
+    check_builtin_names, is_builtin,
 };
-pub(crate) use sculpture::Sculpture;
+pub(crate) use sculpture::GltfMesh;
 pub(crate) use starters::Starter;
-pub(crate) use unsaved::{Unsaved, read_original};
+pub(crate) use unsaved::{UnsavedFile, read_original};
 pub(crate) use wording::{counted, unknown};
-pub(crate) use world::{Feature, Location, LocationId, RoadId, RoadKind, WorldMap};
-pub(crate) use write::{to_ron, write_new, write_whole};
+pub(crate) use world::{Location, LocationId, RoadId, RoadKind, SceneryFeature, WorldMap};
+pub(crate) use write::{to_ron, write_atomic, write_new};

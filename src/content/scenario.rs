@@ -1,4 +1,4 @@
-//! From a path to something playable: a level or a world, with the content that it plays by.
+//! Loads a scenario from a path: a level or a world, with the content that it plays by.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -6,10 +6,10 @@ use std::ops::Deref;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, File, Sort, Stamps};
+use super::files::{self, DataFile, FileKind, FileTimes};
 use super::level::is_baked;
 use super::read::{Diagnostic, Diagnostics, Report, Source};
-use super::sculpture::Companions;
+use super::sculpture::ReferencedFiles;
 use super::{Combat, Content, Difficulty, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";
@@ -31,7 +31,7 @@ impl Scenario {
         }
     }
 
-    /// Without those that only doors lead to.
+    /// Returns the scenario's levels, without those that only doors lead to.
     pub fn levels(&self) -> Vec<Arc<Level>> {
         match self {
             Self::Level(level) => vec![level.clone()],
@@ -41,38 +41,39 @@ impl Scenario {
 }
 
 /// The levels that doors lead to, by the names that doors give them.
-pub(crate) type Rooms = BTreeMap<String, Arc<Level>>;
+pub(crate) type DoorLevels = BTreeMap<String, Arc<Level>>;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedScenario {
     pub content: Arc<Content>,
     pub scenario: Scenario,
-    pub rooms: Rooms,
-    /// Overrules that of every level.
+    pub door_levels: DoorLevels,
+    /// If set, this clock overrides that of every level.
     pub combat: Option<Combat>,
     pub difficulty: Difficulty,
-    /// What opens it again, from any folder.
+    /// The path that opens the scenario again, from any working folder.
     pub origin: PathBuf,
 }
 
-impl Loaded {
+impl LoadedScenario {
     pub fn new(content: impl Into<Arc<Content>>, scenario: Scenario, origin: &Path) -> Self {
         Self {
             content: content.into(),
             scenario,
-            rooms: Rooms::new(),
+            door_levels: DoorLevels::new(),
             combat: None,
             difficulty: Difficulty::Normal,
             origin: origin.to_owned(),
         }
     }
 
-    /// `path` is a file, a folder, or `builtin:NAME`.
+    /// Loads the scenario at `path`, which is a file, a folder or `builtin:NAME`.
     pub fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
-        Watched::new(path).open(diagnostics)
+        WatchedScenario::new(path).open(diagnostics)
     }
 
-    /// The level that stands behind the title screen. Nothing on disk overrides it in a `pristine` one.
+    /// Loads the level that is shown behind the title screen. With `pristine`, overrides on disk
+    /// are ignored.
     pub fn title(pristine: bool, diagnostics: &mut Diagnostics) -> Option<Self> {
         let roots = if pristine {
             Vec::new()
@@ -81,8 +82,8 @@ impl Loaded {
         };
         let content = Content::load(&roots, diagnostics)?;
         let path = builtin_path(content.tuning().title_level.as_str());
-        let level = Reading::new(&content, &mut Vec::new()).named_level(
-            &Levels::of(None, &roots),
+        let level = ScenarioReader::new(&content, &mut Vec::new()).named_level(
+            &LevelLookup::of(None, &roots),
             &path.to_string_lossy(),
             diagnostics,
         );
@@ -93,50 +94,52 @@ impl Loaded {
 }
 
 /// A level or world, and all the files on disk that could change it.
-pub(crate) struct Watched {
+pub(crate) struct WatchedScenario {
     path: PathBuf,
-    /// The glTF files, and theirs, that the last reading asked for.
-    companions: Vec<PathBuf>,
+    /// The glTF files, and the buffers and images they refer to, that the last load asked for.
+    referenced_files: Vec<PathBuf>,
 }
 
-impl Watched {
+impl WatchedScenario {
     pub fn new(path: &Path) -> Self {
         Self {
             path: path.to_owned(),
-            companions: Vec::new(),
+            referenced_files: Vec::new(),
         }
     }
 
-    pub fn stamps(&self) -> Stamps {
+    pub fn file_times(&self) -> FileTimes {
         let roots = files::override_roots();
         let file = locate(&self.path, &roots).ok();
         let layers = files::asset_layers(&roots, self.own_folder(file.as_ref()));
         let files = layers.into_iter().flatten();
-        let ours = files::ours_on_disk(files.chain(files::builtin_levels(&roots)));
-        let ours = ours.filter(|path| !matches!(Sort::of(path), Sort::Save | Sort::Replay));
+        let ours = files::game_files_on_disk(files.chain(files::builtin_levels(&roots)));
+        let ours =
+            ours.filter(|path| !matches!(FileKind::of(path), FileKind::Save | FileKind::Replay));
         let main = file.map(|file| file.path().to_owned());
-        Stamps::of(ours.chain(main).chain(self.companions.clone()))
+        FileTimes::of(ours.chain(main).chain(self.referenced_files.clone()))
     }
 
-    /// The folder that may bring assets. A built-in level has none, even where a file overrides it.
-    fn own_folder<'a>(&self, file: Option<&'a File>) -> Option<&'a Path> {
+    /// Returns the folder that may bring assets. A built-in level has none, even where a file
+    /// overrides it.
+    fn own_folder<'a>(&self, file: Option<&'a DataFile>) -> Option<&'a Path> {
         file.filter(|_| !is_builtin(&self.path))?.folder()
     }
 
-    pub fn open(&mut self, diagnostics: &mut Diagnostics) -> Option<Loaded> {
+    pub fn open(&mut self, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
         let roots = files::override_roots();
         let file = diagnostics.keep(locate(&self.path, &roots))?;
         let own_folder = self.own_folder(Some(&file));
         let content = Content::for_folder(own_folder, diagnostics)?;
-        self.companions.clear();
-        let levels = || Levels::of(own_folder, &roots);
-        let (scenario, rooms) =
-            Reading::new(&content, &mut self.companions).scenario(&file, levels, diagnostics)?;
+        self.referenced_files.clear();
+        let levels = || LevelLookup::of(own_folder, &roots);
+        let (scenario, door_levels) = ScenarioReader::new(&content, &mut self.referenced_files)
+            .scenario(&file, levels, diagnostics)?;
         let origin = own_folder.and_then(|_| path::absolute(file.path()).ok());
         let origin = origin.as_ref().unwrap_or(&self.path);
-        Some(Loaded {
-            rooms,
-            ..Loaded::new(content, scenario, origin)
+        Some(LoadedScenario {
+            door_levels,
+            ..LoadedScenario::new(content, scenario, origin)
         })
     }
 }
@@ -149,7 +152,7 @@ pub(crate) fn builtin_path(name: &str) -> PathBuf {
     format!("{BUILTIN}{name}").into()
 }
 
-/// The game's own worlds, and then its levels.
+/// Lists the game's own worlds, and then its levels.
 pub(crate) fn builtin_paths() -> Vec<PathBuf> {
     let files = files::builtin_levels(&files::override_roots());
     let stems = [&[".world.ron"][..], &LEVEL_FILE_ENDINGS].map(|ends| stems(&files, ends));
@@ -160,7 +163,8 @@ pub(crate) fn builtin_paths() -> Vec<PathBuf> {
         .collect()
 }
 
-/// The ids of levels in the tuning, which only the title screen has a use for.
+/// Checks that the tuning's `campaign` and `title_level` exist. Only the title screen needs them,
+/// so loading does not check them.
 pub(crate) fn check_builtin_names(content: &Content, diagnostics: &mut Diagnostics) {
     let (builtin, tuning) = (
         files::builtin_levels(&files::override_roots()),
@@ -178,7 +182,7 @@ pub(crate) fn check_builtin_names(content: &Content, diagnostics: &mut Diagnosti
     report.finish(content.tuning_source(), diagnostics);
 }
 
-pub(super) fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic> {
+pub(super) fn locate(path: &Path, roots: &[PathBuf]) -> Result<DataFile, Diagnostic> {
     let given = path.to_string_lossy();
     let found = if let Some(name) = builtin_name(&given) {
         let builtin = files::builtin_levels(roots);
@@ -186,9 +190,9 @@ pub(super) fn locate(path: &Path, roots: &[PathBuf]) -> Result<File, Diagnostic>
     } else if path.is_dir() {
         let first = files::playable_in(path).into_iter().next();
         let none = "there is no level or world in this folder; `barrowmarch new` writes one";
-        first.map(File::OnDisk).ok_or(none.into())
+        first.map(DataFile::OnDisk).ok_or(none.into())
     } else {
-        Ok(File::OnDisk(path.to_owned()))
+        Ok(DataFile::OnDisk(path.to_owned()))
     };
     found.map_err(|fault| Diagnostic::about(&given, fault))
 }
@@ -198,10 +202,10 @@ pub(super) fn builtin_name(name: &str) -> Option<&str> {
     prefix.eq_ignore_ascii_case(BUILTIN).then_some(rest)
 }
 
-/// The file called `name`, in any letter case, with the first of `endings` that there is one for.
-fn find(among: &[File], name: &str, endings: &[&str], noun: &str) -> Result<File, String> {
+/// Finds the file called `name`, in any letter case. An earlier entry of `endings` is preferred.
+fn find(among: &[DataFile], name: &str, endings: &[&str], noun: &str) -> Result<DataFile, String> {
     let name = name.trim().to_lowercase();
-    let names: Vec<String> = among.iter().map(File::lowercase_name).collect();
+    let names: Vec<String> = among.iter().map(DataFile::lowercase_name).collect();
     let position = endings.iter().find_map(|ending| {
         names
             .iter()
@@ -212,13 +216,13 @@ fn find(among: &[File], name: &str, endings: &[&str], noun: &str) -> Result<File
     file.ok_or_else(|| unknown(noun, &name, known().iter().map(String::as_str)))
 }
 
-/// The names of the files that have one of the double `endings`, without it.
-pub(super) fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
+/// Lists the files that have one of the double `endings`, by their names without it.
+pub(super) fn stems(files: &[DataFile], endings: &[&str]) -> Vec<String> {
     let stem = |name: String| {
         let mut double = endings.iter().filter(|ending| ending.len() > ".ron".len());
         double.find_map(|ending| Some(name.strip_suffix(ending)?.to_owned()))
     };
-    let names = files.iter().map(File::lowercase_name);
+    let names = files.iter().map(DataFile::lowercase_name);
     let mut stems: Vec<_> = names.filter_map(stem).collect();
     stems.sort();
     stems.dedup();
@@ -226,15 +230,15 @@ pub(super) fn stems(files: &[File], endings: &[&str]) -> Vec<String> {
 }
 
 /// The levels that a world or a door can name.
-pub(super) enum Levels {
+pub(super) enum LevelLookup {
     Found {
-        beside: Vec<File>,
-        builtin: Vec<File>,
+        beside: Vec<DataFile>,
+        builtin: Vec<DataFile>,
     },
-    Copied(BTreeMap<String, File>),
+    Embedded(BTreeMap<String, DataFile>),
 }
 
-impl Levels {
+impl LevelLookup {
     pub(super) fn of(folder: Option<&Path>, roots: &[PathBuf]) -> Self {
         let builtin = files::builtin_levels(roots);
         Self::Found {
@@ -243,8 +247,8 @@ impl Levels {
         }
     }
 
-    /// With an editor's text in place of its file, for a door that leads back to it.
-    pub(super) fn with(mut self, draft: &File) -> Self {
+    /// Adds an editor's text in place of its file, for a door that leads back to it.
+    pub(super) fn with(mut self, draft: &DataFile) -> Self {
         if let Self::Found { beside, builtin } = &mut self {
             beside.insert(0, draft.clone());
             if draft.folder().is_none() {
@@ -254,10 +258,10 @@ impl Levels {
         self
     }
 
-    pub(super) fn find(&self, name: &str) -> Result<File, String> {
+    pub(super) fn find(&self, name: &str) -> Result<DataFile, String> {
         let (beside, builtin) = match self {
             Self::Found { beside, builtin } => (beside, builtin),
-            Self::Copied(copies) => {
+            Self::Embedded(copies) => {
                 let none = || format!("there is no copy of the level `{name}`");
                 return copies.get(name).cloned().ok_or_else(none);
             }
@@ -273,50 +277,50 @@ impl Levels {
     }
 }
 
-/// One load. Each level is read once, however often it is named.
-pub(super) struct Reading<'a> {
+/// The state of one load. It reads each level once, however often the level is named.
+pub(super) struct ScenarioReader<'a> {
     content: &'a Content,
-    companions: &'a mut Vec<PathBuf>,
-    levels: BTreeMap<File, Option<Arc<Level>>>,
+    referenced_files: &'a mut Vec<PathBuf>,
+    levels: BTreeMap<DataFile, Option<Arc<Level>>>,
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(content: &'a Content, companions: &'a mut Vec<PathBuf>) -> Self {
+impl<'a> ScenarioReader<'a> {
+    pub fn new(content: &'a Content, referenced_files: &'a mut Vec<PathBuf>) -> Self {
         Self {
             content,
-            companions,
+            referenced_files,
             levels: BTreeMap::new(),
         }
     }
 
     pub fn scenario(
         &mut self,
-        file: &File,
-        levels: impl FnOnce() -> Levels,
+        file: &DataFile,
+        levels: impl FnOnce() -> LevelLookup,
         diagnostics: &mut Diagnostics,
-    ) -> Option<(Scenario, Rooms)> {
+    ) -> Option<(Scenario, DoorLevels)> {
         // Listing a folder can be slow, and most levels name no other.
         let levels = LazyCell::new(levels);
         let scenario = self.main(file, &levels, diagnostics)?;
-        let rooms = self.rooms(&scenario, &levels, diagnostics);
-        (!diagnostics.has_errors()).then_some((scenario, rooms))
+        let door_levels = self.door_levels(&scenario, &levels, diagnostics);
+        (!diagnostics.has_errors()).then_some((scenario, door_levels))
     }
 
-    /// Follows every door, and the doors behind it.
-    fn rooms(
+    /// Loads the level behind every door, and those behind their doors.
+    fn door_levels(
         &mut self,
         scenario: &Scenario,
-        levels: &impl Deref<Target = Levels>,
+        levels: &impl Deref<Target = LevelLookup>,
         diagnostics: &mut Diagnostics,
-    ) -> Rooms {
+    ) -> DoorLevels {
         let heroes = match scenario {
             Scenario::Level(level) => level.party.len(),
             Scenario::World(world) => world.party.len(),
         };
-        let (mut rooms, mut open) = (Rooms::new(), scenario.levels());
+        let (mut door_levels, mut open) = (DoorLevels::new(), scenario.levels());
         let mut known = open.clone();
         while let Some(level) = open.pop() {
-            let mut report = level.provenance.report();
+            let mut report = level.origin.report();
             for (i, name, arrival) in level.doors() {
                 match self.named_level(levels, name, diagnostics) {
                     Err(fault) => report.error(format!("things.{i}.is.to"), fault),
@@ -328,11 +332,11 @@ impl<'a> Reading<'a> {
                         );
                         let message = format!("`{name}` has no room there for a party of {heroes}");
                         report.require(room.room_for(heroes, arrival) >= heroes, path, &message);
-                        rooms.insert(name.clone(), room.clone());
-                        // What the party has done in a level is remembered by the name of its file.
+                        door_levels.insert(name.clone(), room.clone());
+                        // Progress in a level is stored under its file name, so two different
+                        // levels cannot share one.
                         match known.iter().find(|other| other.is(&room)) {
-                            Some(other)
-                                if other.provenance.source.text == room.provenance.source.text => {}
+                            Some(other) if other.origin.source.text == room.origin.source.text => {}
                             Some(_) => report.error(
                                 format!("things.{i}.is.to"),
                                 format!(
@@ -348,31 +352,31 @@ impl<'a> Reading<'a> {
                     }
                 }
             }
-            report.finish(&level.provenance.source, diagnostics);
+            report.finish(&level.origin.source, diagnostics);
         }
-        rooms
+        door_levels
     }
 
     fn main(
         &mut self,
-        file: &File,
-        levels: &impl Deref<Target = Levels>,
+        file: &DataFile,
+        levels: &impl Deref<Target = LevelLookup>,
         diagnostics: &mut Diagnostics,
     ) -> Option<Scenario> {
         let bytes = diagnostics.keep(file.bytes())?;
         let name = file.path().display().to_string();
         let text = || Source::decode(&name, &bytes);
-        let sort = match Sort::of(file.path()) {
-            sort @ (Sort::Level | Sort::Baked | Sort::World) => sort,
+        let sort = match FileKind::of(file.path()) {
+            sort @ (FileKind::Level | FileKind::Baked | FileKind::World) => sort,
             by_name => text()
                 .ok()
-                .and_then(|source| source.sort())
+                .and_then(|source| source.file_kind())
                 .unwrap_or(by_name),
         };
         let other = match sort {
-            Sort::Save => Some("a save; `barrowmarch FILE` goes on from it"),
-            Sort::Replay => Some("a replay; `barrowmarch replay FILE` shows it"),
-            Sort::Asset => Some("an asset; put it beside a level, and play that"),
+            FileKind::Save => Some("a save; `barrowmarch FILE` goes on from it"),
+            FileKind::Replay => Some("a replay; `barrowmarch replay FILE` shows it"),
+            FileKind::Asset => Some("an asset; put it beside a level, and play that"),
             _ => None,
         };
         if let Some(other) = other {
@@ -382,7 +386,7 @@ impl<'a> Reading<'a> {
             ));
             return None;
         }
-        if sort != Sort::World {
+        if sort != FileKind::World {
             return self.level(file, &bytes, diagnostics).map(Scenario::Level);
         }
         let source = diagnostics.keep(text())?;
@@ -397,7 +401,7 @@ impl<'a> Reading<'a> {
 
     fn named_level(
         &mut self,
-        levels: &Levels,
+        levels: &LevelLookup,
         name: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Arc<Level>>, String> {
@@ -412,20 +416,20 @@ impl<'a> Reading<'a> {
 
     fn level(
         &mut self,
-        file: &File,
+        file: &DataFile,
         bytes: &[u8],
         diagnostics: &mut Diagnostics,
     ) -> Option<Arc<Level>> {
         let name = file.path().display().to_string();
-        let level = if is_baked(bytes) || Sort::of(file.path()) == Sort::Baked {
+        let level = if is_baked(bytes) || FileKind::of(file.path()) == FileKind::Baked {
             Level::read_baked(&name, bytes, self.content, diagnostics)
         } else {
             let source = diagnostics.keep(Source::decode(&name, bytes))?;
-            let mut companions = Companions {
+            let mut referenced_files = ReferencedFiles {
                 folder: file.folder(),
-                asked_for: self.companions,
+                requested: self.referenced_files,
             };
-            Level::read_with(&source, self.content, &mut companions, diagnostics)
+            Level::read_with(&source, self.content, &mut referenced_files, diagnostics)
         };
         level.map(Arc::new)
     }

@@ -1,23 +1,28 @@
-//! Reading a text that an editor holds, as if it were the file that it came from.
+//! Loads the text in an editor as if it were the file that it came from.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, File};
+use super::files::{self, DataFile};
 use super::read::{Diagnostic, Diagnostics, Report, Source};
-use super::scenario::{LEVEL_FILE_ENDINGS, Levels, Reading, builtin_name, locate, stems};
-use super::sculpture::Companions;
-use super::{Content, Definition, Level, Loaded, Particles, WorldMap, builtin_path, is_builtin};
+use super::scenario::{
+    LEVEL_FILE_ENDINGS, LevelLookup, ScenarioReader, builtin_name, locate, stems,
+};
+use super::sculpture::ReferencedFiles;
+use super::{
+    Content, Definition, Level, LoadedScenario, Particles, WorldMap, builtin_path, is_builtin,
+};
 
-pub(crate) struct Unsaved<'a> {
+pub(crate) struct UnsavedFile<'a> {
     pub path: &'a Path,
-    /// Of the file.
+    /// The file name.
     pub name: String,
     pub text: &'a str,
     pub content: &'a Arc<Content>,
 }
 
-/// The file that a path opens, and its bytes. One of the game's own can be named by its whole file name.
+/// Returns the file that `path` opens, and its bytes. A built-in file can be named by its whole
+/// file name.
 pub(crate) fn read_original(path: &Path) -> Result<(PathBuf, Vec<u8>), Diagnostic> {
     let (roots, given) = (files::override_roots(), path.to_string_lossy());
     let own = builtin_name(&given).and_then(|name| {
@@ -30,33 +35,37 @@ pub(crate) fn read_original(path: &Path) -> Result<(PathBuf, Vec<u8>), Diagnosti
     Ok((file.path().to_owned(), file.bytes()?.into_owned()))
 }
 
-impl Unsaved<'_> {
-    pub fn load(&self, diagnostics: &mut Diagnostics) -> Option<Loaded> {
-        let draft = File::Unsaved {
+impl UnsavedFile<'_> {
+    pub fn load(&self, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
+        let draft = DataFile::Unsaved {
             path: self.shown_path(),
             text: self.text.into(),
-            is_own: is_builtin(self.path),
+            is_builtin: is_builtin(self.path),
         };
-        let levels = || Levels::of(self.folder(), &files::override_roots()).with(&draft);
-        let (scenario, rooms) =
-            Reading::new(self.content, &mut Vec::new()).scenario(&draft, levels, diagnostics)?;
-        Some(Loaded {
-            rooms,
-            ..Loaded::new(self.content.clone(), scenario, self.path)
+        let levels = || LevelLookup::of(self.folder(), &files::override_roots()).with(&draft);
+        let (scenario, door_levels) = ScenarioReader::new(self.content, &mut Vec::new()).scenario(
+            &draft,
+            levels,
+            diagnostics,
+        )?;
+        Some(LoadedScenario {
+            door_levels,
+            ..LoadedScenario::new(self.content.clone(), scenario, self.path)
         })
     }
 
-    /// To be looked at, and never played: whatever is wrong in it is left out.
-    pub fn sketch_of_level(&self) -> Option<Level> {
-        let mut companions = Companions {
+    /// Builds a level for the editor to draw, with invalid entries left out. It must never be
+    /// played.
+    pub fn preview_level(&self) -> Option<Level> {
+        let mut referenced_files = ReferencedFiles {
             folder: self.folder(),
-            asked_for: &mut Vec::new(),
+            requested: &mut Vec::new(),
         };
-        Level::sketch(&self.source(), self.content, &mut companions)
+        Level::preview(&self.source(), self.content, &mut referenced_files)
     }
 
-    /// The same, with none of its levels.
-    pub fn sketch_of_world(&self) -> Option<WorldMap> {
+    /// Builds a world for the editor to draw, with none of its levels loaded.
+    pub fn preview_world(&self) -> Option<WorldMap> {
         WorldMap::read(
             &self.source(),
             self.content,
@@ -72,7 +81,7 @@ impl Unsaved<'_> {
         report.finish(&source, diagnostics).then_some(particles)
     }
 
-    /// Those that a location or a door of it could name.
+    /// Lists the levels that a location or a door in this file could name.
     pub fn level_names(&self) -> Vec<String> {
         let own = stems(
             &files::builtin_levels(&files::override_roots()),
@@ -90,10 +99,10 @@ impl Unsaved<'_> {
             .collect()
     }
 
-    /// Where the level is that it calls `name`.
+    /// Returns the path of the level that this file calls `name`.
     pub fn path_of_level(&self, name: &str) -> PathBuf {
         match self.folder().filter(|_| builtin_name(name).is_none()) {
-            Some(folder) => Levels::of(Some(folder), &[])
+            Some(folder) => LevelLookup::of(Some(folder), &[])
                 .find(name)
                 .map_or(folder.join(format!("{name}.level.ron")), |file| {
                     file.path().to_owned()
@@ -102,7 +111,7 @@ impl Unsaved<'_> {
         }
     }
 
-    /// As its own diagnostics name it.
+    /// Returns the path by which diagnostics name this file.
     pub fn shown_path(&self) -> PathBuf {
         self.folder().unwrap_or("".as_ref()).join(&self.name)
     }

@@ -1,20 +1,21 @@
 //! Phrases that messages and the interface share.
 
-/// "1 round", "2 rounds".
+/// Writes a count with its noun: "1 round", "2 rounds".
 pub(crate) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The message for a name that is not among `known`: the likely one, or else the choices.
+/// Writes the message for a name that is not among `known`. It suggests the nearest name, or else
+/// lists the choices.
 pub(crate) fn unknown<'a>(
     noun: &str,
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    const MOST_LISTED: usize = 16;
-    const LONGEST_COMPARED: usize = 64;
+    const MAX_LISTED: usize = 16;
+    const MAX_COMPARED_CHARS: usize = 64;
 
-    let name: String = name.chars().take(LONGEST_COMPARED).collect();
+    let name: String = name.chars().take(MAX_COMPARED_CHARS).collect();
     let known: Vec<&str> = known.into_iter().collect();
     let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
     let closest = known.iter().map(|other| (distance(other), other)).min();
@@ -22,7 +23,7 @@ pub(crate) fn unknown<'a>(
         Some((edits, other)) if edits <= name.len().div_ceil(3) => {
             format!("; did you mean `{other}`?")
         }
-        Some(_) if known.len() <= MOST_LISTED => {
+        Some(_) if known.len() <= MAX_LISTED => {
             format!("; expected one of `{}`", known.join("`, `"))
         }
         _ => String::new(),

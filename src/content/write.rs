@@ -1,4 +1,4 @@
-//! Writing a file whole or not at all.
+//! Atomic file writes: a file is written whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,52 +10,57 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use tempfile::{Builder, NamedTempFile};
 
-/// It begins with a dot, so no listing of ours shows a draft.
-const DRAFT: &str = ".barrowmarch-draft-";
-/// No write takes this long, so an older draft was left by a run that was killed.
+/// The prefix of temporary files. It begins with a dot, so that the game's listings skip them.
+const TEMP_PREFIX: &str = ".barrowmarch-draft-";
+/// No write takes this long, so an older temporary file was left by a run that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
-/// Whatever goes wrong, and whenever the program is killed, `path` holds its old bytes or the new.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    draft_beside(path, bytes)?.persist(path)?;
+/// Writes a file atomically. Whatever goes wrong, even a kill, `path` holds either its old bytes or
+/// the new.
+pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write_temp_beside(path, bytes)?.persist(path)?;
     Ok(())
 }
 
-/// The same, but it fails with `AlreadyExists` sooner than replace a file.
+/// Writes a file atomically, but fails with `AlreadyExists` rather than replace one.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    draft_beside(path, bytes)?.persist_noclobber(path)?;
+    write_temp_beside(path, bytes)?.persist_noclobber(path)?;
     Ok(())
 }
 
-fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn write_temp_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     fs::create_dir_all(&folder).map_err(|error| match error.kind() {
-        // A file stands where the folder should. Callers take this kind to be about their own file.
+        // A file stands where the folder should be. Callers would take `AlreadyExists` to be about
+        // their own file.
         io::ErrorKind::AlreadyExists => io::ErrorKind::NotADirectory.into(),
         _ => error,
     })?;
-    sweep(&folder);
-    // Made as any file is, since a temporary one could be read only by its owner.
-    let mut draft = Builder::new()
-        .prefix(DRAFT)
+    remove_abandoned_temps(&folder);
+    // The file gets ordinary permissions, since a default temporary file can be read only by its
+    // owner.
+    let mut temp = Builder::new()
+        .prefix(TEMP_PREFIX)
         .make_in(&folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(bytes)?;
-    // Or a power cut could leave the new name on a file with nothing in it.
-    draft.as_file().sync_all()?;
-    Ok(draft)
+    temp.as_file_mut().write_all(bytes)?;
+    // Without a sync, a power cut could leave the new name on an empty file.
+    temp.as_file().sync_all()?;
+    Ok(temp)
 }
 
-fn sweep(folder: &Path) {
+fn remove_abandoned_temps(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if entry.file_name().to_string_lossy().starts_with(DRAFT) && age() > Some(ABANDONED_AFTER) {
-            // One that cannot be removed does no harm.
+        if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
+            && age() > Some(ABANDONED_AFTER)
+        {
+            // A leftover that cannot be removed does no harm.
             let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-/// RON with a field to a line, down to `depth`. What lies deeper keeps to one line.
+/// Writes RON with one field on each line, down to `depth`. Deeper values stay on one line.
 pub(crate) fn to_ron(value: &impl Serialize, depth: usize) -> String {
     let style = PrettyConfig::new().new_line("\n").depth_limit(depth);
     ron::Options::default()

@@ -7,23 +7,23 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::draft::Draft;
-use super::schema::{self, Field};
-use super::{Outline, Recovery, quoted};
+use super::schema::{self, FieldSchema};
+use super::{RecoveryDraft, RonTree, quoted};
 use crate::campaign::{DataFolder, slug};
 use crate::content::{
-    Content, Diagnostic, Diagnostics, Loaded, Sort, Source, Unsaved, builtin_path, file_name,
-    is_builtin, owner_of_asset, read_original, write_new, write_whole,
+    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, Source, UnsavedFile, builtin_path,
+    file_name, is_builtin, owner_of_asset, read_original, write_atomic, write_new,
 };
 use crate::lint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub(crate) enum DocumentKind {
     Level,
     World,
     Particles,
 }
 
-impl Kind {
+impl DocumentKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Level => "level",
@@ -32,7 +32,7 @@ impl Kind {
         }
     }
 
-    pub fn fields(self) -> &'static [Field] {
+    pub fn fields(self) -> &'static [FieldSchema] {
         match self {
             Self::Level => schema::LEVEL,
             Self::World => schema::WORLD,
@@ -55,7 +55,7 @@ impl Kind {
         }
     }
 
-    /// Where in the player's folder files of this kind go.
+    /// Returns where in the player's folder files of this kind go.
     fn home(self, data: &DataFolder) -> PathBuf {
         if self == Self::Particles {
             data.levels().join("assets")
@@ -66,34 +66,35 @@ impl Kind {
 }
 
 pub(crate) struct Document {
-    pub kind: Kind,
-    /// `builtin:NAME` for one of the game's own, until a copy of it is saved.
+    pub kind: DocumentKind,
+    /// The file's path. For one of the game's own it is `builtin:NAME`, until a copy is saved.
     pub path: PathBuf,
     pub draft: Draft,
     pub content: Arc<Content>,
-    /// The first save names the file after what is in it.
+    /// Whether the file is new, so that its first save names it after what is in it.
     pub(super) is_unnamed: bool,
-    /// The file as it was last read or written, and the text of that.
+    /// The file's bytes as they were last read or written. `saved` is their text.
     bytes: Option<Vec<u8>>,
     pub(super) saved: String,
 }
 
 impl Document {
-    /// A file that is not there yet is begun blank, if its name says what it is to be.
+    /// Opens a file. One that does not exist yet starts blank, if its name says what kind it is to
+    /// be.
     pub fn open(path: &Path, found: &mut Diagnostics) -> Option<Self> {
         let is_new = !is_builtin(path) && path.symlink_metadata().is_err();
-        let (file, bytes) = match Kind::named_by(path).filter(|_| is_new) {
+        let (file, bytes) = match DocumentKind::named_by(path).filter(|_| is_new) {
             Some(_) => (path.to_owned(), None),
             None => found
                 .keep(read_original(path))
                 .map(|(file, bytes)| (file, Some(bytes)))?,
         };
         let refuse = |words| Diagnostic::about(&path.display().to_string(), words);
-        let kind = Kind::named_by(&file).map_or_else(
-            || match Sort::of_contents(&file) {
-                Sort::Level => Ok(Kind::Level),
-                Sort::World => Ok(Kind::World),
-                Sort::Baked => Err(refuse(
+        let kind = DocumentKind::named_by(&file).map_or_else(
+            || match FileKind::of_contents(&file) {
+                FileKind::Level => Ok(DocumentKind::Level),
+                FileKind::World => Ok(DocumentKind::World),
+                FileKind::Baked => Err(refuse(
                     "a baked level cannot be edited; open its `.level.ron`",
                 )),
                 _ => Err(refuse(
@@ -128,8 +129,8 @@ impl Document {
         })
     }
 
-    pub fn new(kind: Kind, data: &DataFolder, found: &mut Diagnostics) -> Option<Self> {
-        let is_free = |path: &Path| !path.exists() && !Recovery::exists(path, data);
+    pub fn new(kind: DocumentKind, data: &DataFolder, found: &mut Diagnostics) -> Option<Self> {
+        let is_free = |path: &Path| !path.exists() && !RecoveryDraft::exists(path, data);
         let path = free_name(
             &kind.home(data),
             &format!("my_{}", kind.noun()),
@@ -142,21 +143,21 @@ impl Document {
         })
     }
 
-    /// Writes a blank level beside a world, for one of its locations, and has the location name it.
+    /// Writes a blank level beside a world, and makes it the level of `location`.
     pub fn add_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
-        let mut level = Outline::new(Kind::Level.blank().into());
-        level.set("name", &quoted(self.outline().name_of(location)));
+        let mut level = RonTree::new(DocumentKind::Level.blank().into());
+        level.set("name", &quoted(self.tree().name_of(location)));
         self.give_level(location, level.text.as_bytes(), data)
     }
 
-    /// Where a location's level can be edited. One of the game's own is copied beside the world first,
-    /// or the world would never see the edits.
-    pub fn own_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
+    /// Returns the path at which a location's level can be edited. A built-in level is copied
+    /// beside the world first, or the world would never see the edits.
+    pub fn editable_level(&mut self, location: usize, data: &DataFolder) -> io::Result<PathBuf> {
         if is_builtin(&self.path) {
             self.save(data)?;
         }
         let name = self
-            .outline()
+            .tree()
             .root
             .word_at(&format!("locations.{location}.level"));
         let path = self.as_unsaved().path_of_level(name);
@@ -175,29 +176,31 @@ impl Document {
         if is_builtin(&self.path) {
             self.save(data)?;
         }
-        let stem = stem_for(self.outline().name_of(location)).unwrap_or("site".into());
+        let stem = stem_for(self.tree().name_of(location)).unwrap_or("site".into());
         let folder = self.path.parent().unwrap_or("".as_ref());
-        let path = free_name(folder, &stem, Kind::Level, |path| self.may_take(path, data));
+        let path = free_name(folder, &stem, DocumentKind::Level, |path| {
+            self.may_take(path, data)
+        });
         write_new(&path, level)?;
         let name = quoted(file_name(&path).trim_end_matches(".level.ron"));
         self.draft
-            .edit(|outline| outline.set(&format!("locations.{location}.level"), &name));
+            .edit(|tree| tree.set(&format!("locations.{location}.level"), &name));
         Ok(path)
     }
 
     /// Goes back to the text that was last read or saved.
-    pub fn forget_edits(&mut self, data: &DataFolder) {
-        Recovery::discard(&self.path, data);
+    pub fn revert(&mut self, data: &DataFolder) {
+        RecoveryDraft::discard(&self.path, data);
         self.draft
-            .edit(|outline| *outline = Outline::new(self.saved.clone()));
+            .edit(|tree| *tree = RonTree::new(self.saved.clone()));
     }
 
-    pub fn outline(&self) -> &Outline {
-        self.draft.outline()
+    pub fn tree(&self) -> &RonTree {
+        self.draft.tree()
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.outline().text != self.saved
+        self.tree().text != self.saved
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -208,19 +211,20 @@ impl Document {
         file_name(&self.path).replace("builtin:", "")
     }
 
-    pub fn as_unsaved(&self) -> Unsaved<'_> {
-        Unsaved {
+    pub fn as_unsaved(&self) -> UnsavedFile<'_> {
+        UnsavedFile {
             path: &self.path,
             name: self.file_name(),
-            text: &self.outline().text,
+            text: &self.tree().text,
             content: &self.content,
         }
     }
 
-    /// All that `check` would say of it, and if it is a level or a world that can be played, that.
-    pub fn check(&self) -> (Option<Loaded>, Diagnostics) {
+    /// Returns the scenario, if the draft is a playable level or world, and all that `check` would
+    /// report about it.
+    pub fn check(&self) -> (Option<LoadedScenario>, Diagnostics) {
         let mut found = Diagnostics::default();
-        if self.kind == Kind::Particles {
+        if self.kind == DocumentKind::Particles {
             self.as_unsaved().particles(&mut found);
             return (None, found);
         }
@@ -231,11 +235,12 @@ impl Document {
         (loaded, found)
     }
 
-    /// Says whether the assets read differently now. Broken ones leave the last good ones in place.
+    /// Reloads the assets, and returns whether they changed. Broken ones leave the last good ones
+    /// in place.
     pub fn reload_content(&mut self) -> bool {
         let content = content_for(&self.path, self.kind, &mut Diagnostics::default());
         content
-            .filter(|content| !content.reads_as(&self.content))
+            .filter(|content| !content.has_same_sources(&self.content))
             .map(|content| self.content = content)
             .is_some()
     }
@@ -245,15 +250,14 @@ impl Document {
         self.read_again().is_some()
     }
 
-    /// Takes note of what is on disk now, so that a save writes over it. The draft takes that text too,
-    /// as a step that can be undone, unless it is to be kept.
-    pub fn catch_up(&mut self, keep_draft: bool) {
+    /// Takes note of what is on disk now, so that a save may write over it. Unless `keep_draft` is
+    /// set, the draft takes that text too, as a step that can be undone.
+    pub fn sync_with_disk(&mut self, keep_draft: bool) {
         let Some((bytes, text)) = self.read_again() else {
             return;
         };
         if !keep_draft {
-            self.draft
-                .edit(|outline| *outline = Outline::new(text.clone()));
+            self.draft.edit(|tree| *tree = RonTree::new(text.clone()));
         }
         (self.bytes, self.saved) = (Some(bytes), text);
     }
@@ -266,7 +270,8 @@ impl Document {
         (self.bytes.as_ref() != Some(&bytes)).then_some((bytes, text))
     }
 
-    /// One of the game's own is copied to the player's folder, and never over another file.
+    /// Saves the draft. A built-in file is copied to the player's folder, and never over another
+    /// file.
     pub fn save(&mut self, data: &DataFolder) -> io::Result<()> {
         self.draft.end_gesture();
         let (bytes, old_path) = (self.encoded(), self.path.clone());
@@ -275,22 +280,23 @@ impl Document {
             write_new(&path, &bytes)?;
             (self.path, self.is_unnamed) = (std::path::absolute(&path).unwrap_or(path), false);
         } else {
-            // A link stays a link.
-            write_whole(
+            // The path is resolved first, so that a symbolic link stays a link.
+            write_atomic(
                 &fs::canonicalize(&self.path).unwrap_or(self.path.clone()),
                 &bytes,
             )?;
         }
-        (self.bytes, self.saved) = (Some(bytes), self.outline().text.clone());
-        Recovery::discard(&old_path, data);
+        (self.bytes, self.saved) = (Some(bytes), self.tree().text.clone());
+        RecoveryDraft::discard(&old_path, data);
         Ok(())
     }
 
-    /// The very same bytes if nothing has changed, and otherwise UTF-8 with the file's own line endings.
+    /// Returns the bytes to save: the very same if nothing has changed, and otherwise UTF-8 with
+    /// the file's own line endings.
     fn encoded(&self) -> Vec<u8> {
         const MARK: &str = "\u{feff}";
         let Some(bytes) = &self.bytes else {
-            return self.outline().text.clone().into();
+            return self.tree().text.clone().into();
         };
         if !self.has_unsaved_edits() {
             return bytes.clone();
@@ -301,30 +307,31 @@ impl Document {
         } else {
             ""
         };
-        format!("{mark}{}", self.outline().text.replace('\n', ending)).into()
+        format!("{mark}{}", self.tree().text.replace('\n', ending)).into()
     }
 
-    /// Not the name of a file, nor of another's recovery draft, which saving would remove.
+    /// Whether `path` is free. It must name no file, and no other document's recovery draft, which
+    /// saving would remove.
     fn may_take(&self, path: &Path, data: &DataFolder) -> bool {
         let is_own = std::path::absolute(path).is_ok_and(|path| path == self.path);
-        !path.exists() && (is_own || !Recovery::exists(path, data))
+        !path.exists() && (is_own || !RecoveryDraft::exists(path, data))
     }
 
     fn name_for_first_save(&self, data: &DataFolder) -> io::Result<PathBuf> {
-        let (own, root) = (self.file_name(), &self.outline().root);
+        let (own, root) = (self.file_name(), &self.tree().root);
         let own = own.split('.').next().unwrap_or_default();
-        let title = stem_for(root.word_at(if self.kind == Kind::Particles {
+        let title = stem_for(root.word_at(if self.kind == DocumentKind::Particles {
             "id"
         } else {
             "name"
         }));
-        let title = title.filter(|_| self.is_unnamed || self.kind == Kind::Particles);
+        let title = title.filter(|_| self.is_unnamed || self.kind == DocumentKind::Particles);
         let (stem, home) = (title.as_deref().unwrap_or(own), self.kind.home(data));
-        if self.kind == Kind::Particles {
+        if self.kind == DocumentKind::Particles {
             // A second file with that id would be an error, so a second copy is refused.
             return Ok(home.join(format!("{stem}.particles.ron")));
         }
-        if self.is_unnamed || self.kind == Kind::Level {
+        if self.is_unnamed || self.kind == DocumentKind::Level {
             return Ok(free_name(&home, stem, self.kind, |path| {
                 self.may_take(path, data)
             }));
@@ -335,7 +342,7 @@ impl Document {
             .find(|folder| !folder.exists())
             .expect("the names never run out");
         for (name, bytes) in self
-            .outline()
+            .tree()
             .level_names()
             .iter()
             .filter_map(|name| read_original(&builtin_path(name)).ok())
@@ -349,15 +356,17 @@ impl Document {
     }
 }
 
-fn content_for(path: &Path, kind: Kind, found: &mut Diagnostics) -> Option<Arc<Content>> {
+fn content_for(path: &Path, kind: DocumentKind, found: &mut Diagnostics) -> Option<Arc<Content>> {
     let folder = match kind {
         _ if is_builtin(path) => None,
-        Kind::Particles => Some(owner_of_asset(path)),
+        DocumentKind::Particles => Some(owner_of_asset(path)),
         _ => path.parent().map(Path::to_owned),
     };
-    // Particles that are broken on disk are opened to be mended.
-    let own =
-        || Content::load(&[], &mut Diagnostics::default()).filter(|_| kind == Kind::Particles);
+    // Broken particles on disk must still open to be mended, so they fall back on the embedded
+    // assets.
+    let own = || {
+        Content::load(&[], &mut Diagnostics::default()).filter(|_| kind == DocumentKind::Particles)
+    };
     Content::for_folder(folder.as_deref(), found)
         .or_else(own)
         .map(Arc::new)
@@ -373,7 +382,12 @@ fn numbered(stem: &str) -> impl Iterator<Item = String> {
         .chain((2..).map(move |n: u32| format!("{stem}_{n}")))
 }
 
-fn free_name(folder: &Path, stem: &str, kind: Kind, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+fn free_name(
+    folder: &Path,
+    stem: &str,
+    kind: DocumentKind,
+    is_free: impl Fn(&Path) -> bool,
+) -> PathBuf {
     let mut paths = numbered(stem).map(|name| folder.join(format!("{name}.{}.ron", kind.noun())));
     paths
         .find(|path| is_free(path))

@@ -1,30 +1,31 @@
-//! A text that is being edited, and the steps that can be undone.
+//! A text that is being edited, with its undo history.
 
-use super::Outline;
+use super::RonTree;
 
 pub(crate) struct Draft {
-    outline: Outline,
-    /// Counts every change, undoing included.
+    tree: RonTree,
+    /// A counter of every change, undoing included.
     revision: u64,
-    undone: Vec<Step>,
-    done: Vec<Step>,
+    undone: Vec<UndoStep>,
+    done: Vec<UndoStep>,
     gesture: Option<Gesture>,
 }
 
 /// A drag, or the typing in one field: many edits that are undone as one.
 struct Gesture {
     name: String,
-    start: Outline,
+    start: RonTree,
 }
 
-/// Putting `text` in place of `length` bytes at `at` takes a change back.
-struct Step {
+/// One entry of the undo history. Putting `text` in place of `length` bytes at `at` takes a change
+/// back.
+struct UndoStep {
     at: usize,
     length: usize,
     text: String,
 }
 
-impl Step {
+impl UndoStep {
     fn between(from: &str, to: &str) -> Self {
         let same = |(a, b): (char, char)| (a == b).then(|| a.len_utf8());
         let at: usize = from.chars().zip(to.chars()).map_while(same).sum();
@@ -45,7 +46,7 @@ impl Step {
 impl Draft {
     pub fn new(text: String) -> Self {
         Self {
-            outline: Outline::new(text),
+            tree: RonTree::new(text),
             revision: 0,
             undone: Vec::new(),
             done: Vec::new(),
@@ -53,24 +54,24 @@ impl Draft {
         }
     }
 
-    pub fn outline(&self) -> &Outline {
-        &self.outline
+    pub fn tree(&self) -> &RonTree {
+        &self.tree
     }
 
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// One whole step.
-    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Outline) -> T) -> T {
+    /// Makes a change as one undo step.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut RonTree) -> T) -> T {
         self.end_gesture();
-        let result = self.go_on("", change);
+        let result = self.continue_gesture("", change);
         self.end_gesture();
         result
     }
 
-    /// Adds to the gesture of that name, which begins if it is not the one under way.
-    pub fn go_on<T>(&mut self, name: &str, change: impl FnOnce(&mut Outline) -> T) -> T {
+    /// Adds a change to the gesture called `name`, which begins if it is not the one under way.
+    pub fn continue_gesture<T>(&mut self, name: &str, change: impl FnOnce(&mut RonTree) -> T) -> T {
         if self
             .gesture
             .as_ref()
@@ -79,27 +80,27 @@ impl Draft {
             self.end_gesture();
             self.gesture = Some(Gesture {
                 name: name.into(),
-                start: self.outline.clone(),
+                start: self.tree.clone(),
             });
         }
-        let before = self.outline.text.clone();
-        let result = change(&mut self.outline);
-        self.revision += u64::from(self.outline.text != before);
+        let before = self.tree.text.clone();
+        let result = change(&mut self.tree);
+        self.revision += u64::from(self.tree.text != before);
         result
     }
 
-    /// The same, but in place of all that the gesture has done so far.
-    pub fn try_again<T>(&mut self, name: &str, change: impl FnOnce(&mut Outline) -> T) -> T {
+    /// Makes a change in place of all that the gesture called `name` has done so far.
+    pub fn restart_gesture<T>(&mut self, name: &str, change: impl FnOnce(&mut RonTree) -> T) -> T {
         let start = self
             .gesture
             .as_ref()
             .filter(|gesture| gesture.name == name)
             .map(|gesture| gesture.start.clone());
-        self.go_on(name, |outline| {
+        self.continue_gesture(name, |tree| {
             if let Some(start) = start {
-                *outline = start;
+                *tree = start;
             }
-            change(outline)
+            change(tree)
         })
     }
 
@@ -107,10 +108,10 @@ impl Draft {
         if let Some(gesture) = self
             .gesture
             .take()
-            .filter(|gesture| gesture.start.text != self.outline.text)
+            .filter(|gesture| gesture.start.text != self.tree.text)
         {
             self.done
-                .push(Step::between(&self.outline.text, &gesture.start.text));
+                .push(UndoStep::between(&self.tree.text, &gesture.start.text));
             self.undone.clear();
         }
     }
@@ -125,26 +126,26 @@ impl Draft {
 
     pub fn undo(&mut self) {
         self.end_gesture();
-        let back = self.done.pop().map(|step| self.take(step));
+        let back = self.done.pop().map(|step| self.apply_step(step));
         self.undone.extend(back);
     }
 
     pub fn redo(&mut self) {
         self.end_gesture();
-        let back = self.undone.pop().map(|step| self.take(step));
+        let back = self.undone.pop().map(|step| self.apply_step(step));
         self.done.extend(back);
     }
 
-    /// Gives the step that takes this one back.
-    fn take(&mut self, Step { at, length, text }: Step) -> Step {
-        let mut whole = std::mem::take(&mut self.outline.text);
-        let back = Step {
+    /// Applies an undo step, and returns the step that takes it back.
+    fn apply_step(&mut self, UndoStep { at, length, text }: UndoStep) -> UndoStep {
+        let mut whole = std::mem::take(&mut self.tree.text);
+        let back = UndoStep {
             at,
             length: text.len(),
             text: whole[at..at + length].to_owned(),
         };
         whole.replace_range(at..at + length, &text);
-        (self.outline, self.revision) = (Outline::new(whole), self.revision + 1);
+        (self.tree, self.revision) = (RonTree::new(whole), self.revision + 1);
         back
     }
 }

@@ -2,27 +2,27 @@
 
 use bevy::math::{IVec2, Vec2};
 
-use super::schema::{Field, Shape};
-use super::{Node, Outline, Place, number};
+use super::schema::{FieldSchema, ValueShape};
+use super::{MapPosition, RonNode, RonTree, number};
 use crate::grid::{Cell, SIDES};
 
-/// From the middle of a prop of scale 1 to the handle that scales it.
+/// The distance from the centre of a prop of scale 1 to the handle that scales it.
 const SCALE_ARM: f32 = 1.1;
 const TURN_ARM: f32 = 0.9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Handle {
     pub at: Vec2,
-    pub grip: Grip,
-    /// The value that it selects.
+    pub kind: HandleKind,
+    /// The path of the value that the handle selects.
     pub path: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Grip {
+pub(crate) enum HandleKind {
     Cell,
-    Spot,
-    /// In the map's rows. Its path is its meaning's.
+    Point,
+    /// A legend letter in the map's rows. The handle's path is that of its legend entry.
     Letter,
     Turn,
     Scale,
@@ -31,17 +31,17 @@ pub(crate) enum Grip {
     Edge(IVec2),
 }
 
-/// An entry that has a middle of its own, and may be turned about it.
-pub(crate) struct Frame {
+/// The position and rotation of an entry that may be turned about its own centre.
+pub(crate) struct EntryTransform {
     pub middle: Vec2,
     turn: f32,
 }
 
-impl Frame {
-    pub fn of(entry: &Node) -> Option<Self> {
+impl EntryTransform {
+    pub fn of(entry: &RonNode) -> Option<Self> {
         Some(Self {
             middle: entry.get("at")?.point()?,
-            turn: entry.get("turn").and_then(Node::number).unwrap_or(0.0),
+            turn: entry.get("turn").and_then(RonNode::number).unwrap_or(0.0),
         })
     }
 
@@ -55,91 +55,112 @@ impl Frame {
     }
 }
 
-impl Outline {
-    /// Those that turn and size an entry show only while it is `selected`. They come first.
-    pub fn handles(&self, fields: &'static [Field], selected: Option<&str>) -> Vec<Handle> {
-        let handle = |at, grip, path| Handle { at, grip, path };
+impl RonTree {
+    /// Returns every handle. Those that turn and size an entry exist only while it is `selected`,
+    /// and come first.
+    pub fn handles(&self, fields: &'static [FieldSchema], selected: Option<&str>) -> Vec<Handle> {
+        let handle = |at, kind, path| Handle { at, kind, path };
         let mut handles = selected
-            .and_then(|path| self.shaping_handles(fields, Place::owner_of(path)))
+            .and_then(|path| self.shaping_handles(fields, MapPosition::owner_of(path)))
             .unwrap_or_default();
         let places = self
-            .places(fields)
+            .positions(fields)
             .into_iter()
-            .filter(|it| !it.is_a_mention());
+            .filter(|it| !it.is_reference());
         handles.extend(places.map(|it| {
             handle(
                 it.at,
-                if it.snaps { Grip::Cell } else { Grip::Spot },
+                if it.snaps {
+                    HandleKind::Cell
+                } else {
+                    HandleKind::Point
+                },
                 it.path,
             )
         }));
         let letters = self.letters().into_iter();
-        handles.extend(letters.map(|(cell, meaning)| {
-            handle(cell.centre(), Grip::Letter, format!("legend.{meaning}"))
+        handles.extend(letters.map(|(cell, entry)| {
+            handle(cell.centre(), HandleKind::Letter, format!("legend.{entry}"))
         }));
         let size = self.map_size().as_vec2();
         let edge = |side: IVec2| (size - 1.0) / 2.0 + side.as_vec2() * (size / 2.0 + 0.4);
         let sides = SIDES.into_iter().filter(|_| size != Vec2::ZERO);
-        handles.extend(sides.map(|side| handle(edge(side), Grip::Edge(side), String::new())));
+        handles.extend(sides.map(|side| handle(edge(side), HandleKind::Edge(side), String::new())));
         handles
     }
 
-    fn shaping_handles(&self, fields: &'static [Field], path: &str) -> Option<Vec<Handle>> {
+    fn shaping_handles(&self, fields: &'static [FieldSchema], path: &str) -> Option<Vec<Handle>> {
         let entry = self.get(path)?;
         let (frame, own) = (
-            Frame::of(entry)?,
+            EntryTransform::of(entry)?,
             self.shape_at(fields, path)?.fields_of(entry),
         );
-        let value = |name| entry.get(name).and_then(Node::number).unwrap_or(1.0);
-        let corner = entry.get("size").and_then(Node::point).unwrap_or(Vec2::ONE) / 2.0;
+        let value = |name| entry.get(name).and_then(RonNode::number).unwrap_or(1.0);
+        let corner = entry
+            .get("size")
+            .and_then(RonNode::point)
+            .unwrap_or(Vec2::ONE)
+            / 2.0;
         let handles = own.iter().filter_map(|field| {
-            let (local, grip) = match (field.name, field.shape) {
-                ("turn", _) => (Vec2::Y * (corner.y + TURN_ARM), Grip::Turn),
-                ("scale", _) => (Vec2::X * SCALE_ARM * value("scale"), Grip::Scale),
-                ("size", Shape::Pair) => (corner, Grip::Size),
-                ("radius", Shape::Number(..)) => (Vec2::X * value("radius"), Grip::Radius),
+            let (local, kind) = match (field.name, field.shape) {
+                ("turn", _) => (Vec2::Y * (corner.y + TURN_ARM), HandleKind::Turn),
+                ("scale", _) => (Vec2::X * SCALE_ARM * value("scale"), HandleKind::Scale),
+                ("size", ValueShape::Pair) => (corner, HandleKind::Size),
+                ("radius", ValueShape::Number(..)) => {
+                    (Vec2::X * value("radius"), HandleKind::Radius)
+                }
                 _ => return None,
             };
             Some(Handle {
                 at: frame.on_map(local),
-                grip,
+                kind,
                 path: format!("{path}.{}", field.name),
             })
         });
         Some(handles.collect())
     }
 
-    /// Drags a handle to a point. For an edge, gives how far all that is placed has moved with it.
-    pub fn pull(&mut self, fields: &'static [Field], handle: &Handle, to: Vec2) -> Vec2 {
+    /// Drags a handle to a point. For a map edge, returns how far everything placed has moved with
+    /// it.
+    pub fn drag_handle(
+        &mut self,
+        fields: &'static [FieldSchema],
+        handle: &Handle,
+        to: Vec2,
+    ) -> Vec2 {
         let (path, tenths) = (&handle.path, |value: Vec2| (value * 10.0).round() / 10.0);
-        let frame = self.get(Place::owner_of(path)).and_then(Frame::of);
-        match (handle.grip, frame) {
-            (Grip::Cell, _) => self.move_place(fields, path, Cell::containing(to).centre()),
-            (Grip::Spot, _) => self.move_place(fields, path, tenths(to)),
-            (Grip::Letter, _) => {
+        let frame = self
+            .get(MapPosition::owner_of(path))
+            .and_then(EntryTransform::of);
+        match (handle.kind, frame) {
+            (HandleKind::Cell, _) => {
+                self.move_position(fields, path, Cell::containing(to).centre())
+            }
+            (HandleKind::Point, _) => self.move_position(fields, path, tenths(to)),
+            (HandleKind::Letter, _) => {
                 _ = self.move_letter(Cell::containing(handle.at), Some(Cell::containing(to)))
             }
-            (Grip::Edge(side), _) => {
+            (HandleKind::Edge(side), _) => {
                 let cells = (to - handle.at).dot(side.as_vec2()).round();
                 return self.move_edge(side, cells as i32).as_vec2();
             }
             (_, None) => {}
-            (Grip::Turn, Some(frame)) => {
+            (HandleKind::Turn, Some(frame)) => {
                 let arm = to - frame.middle;
                 self.set(
                     path,
                     &number((arm.x.atan2(arm.y).to_degrees() / 5.0).round() * 5.0),
                 );
             }
-            (Grip::Scale, Some(frame)) => self.set(
+            (HandleKind::Scale, Some(frame)) => self.set(
                 path,
                 &number((to.distance(frame.middle) / SCALE_ARM).clamp(0.05, 10.0)),
             ),
-            (Grip::Size, Some(frame)) => self.set_point(
+            (HandleKind::Size, Some(frame)) => self.set_point(
                 path,
                 tenths(frame.local(to).abs() * 2.0).max(Vec2::splat(0.5)),
             ),
-            (Grip::Radius, Some(frame)) => self.set(
+            (HandleKind::Radius, Some(frame)) => self.set(
                 path,
                 &number((to.distance(frame.middle) * 10.0).round().max(5.0) / 10.0),
             ),
@@ -147,9 +168,10 @@ impl Outline {
         Vec2::ZERO
     }
 
-    /// A patrol's stop or a road's point goes alone. Any other value takes its whole entry with it.
+    /// Deletes a value. A patrol's stop or a road's point goes alone, and any other value takes its
+    /// whole entry with it.
     pub fn delete(&mut self, path: &str) {
-        let owner = Place::owner_of(path);
+        let owner = MapPosition::owner_of(path);
         let list = path.rsplit('.').nth(1);
         match owner
             .strip_prefix("locations.")

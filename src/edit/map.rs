@@ -3,17 +3,17 @@
 use bevy::math::IVec2;
 
 use super::schema::LEVEL;
-use super::{Node, Outline, quoted};
+use super::{RonNode, RonTree, quoted};
 use crate::content::limits;
 use crate::grid::{Cell, SIDES, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Ink {
+pub(crate) enum BrushValue {
     Terrain(Terrain),
     Height(u8),
 }
 
-impl Ink {
+impl BrushValue {
     fn field(self) -> &'static str {
         match self {
             Self::Terrain(_) => "map",
@@ -29,10 +29,10 @@ impl Ink {
     }
 }
 
-/// The characters of a field's rows.
-struct Rows(Vec<Vec<char>>);
+/// The characters of the rows of `map` or `heights`.
+struct GlyphRows(Vec<Vec<char>>);
 
-impl Rows {
+impl GlyphRows {
     fn at(&mut self, cell: Cell) -> Option<&mut char> {
         self.0
             .get_mut(usize::try_from(cell.y).ok()?)?
@@ -45,7 +45,7 @@ pub(crate) fn rectangle(a: Cell, b: Cell) -> impl Iterator<Item = Cell> {
     span(a.y, b.y).flat_map(move |y| span(a.x, b.x).map(move |x| Cell::new(x, y)))
 }
 
-impl Outline {
+impl RonTree {
     pub fn map_size(&self) -> IVec2 {
         let rows = self.row_nodes("map");
         IVec2::new(
@@ -55,25 +55,25 @@ impl Outline {
         )
     }
 
-    /// Terrain never paints over a letter.
-    pub fn paint(&mut self, ink: Ink, cells: impl IntoIterator<Item = Cell>) {
-        let (mut rows, letters, mut has_changed) = (self.rows(ink.field()), self.legend(), false);
+    /// Paints `cells`. Terrain never paints over a legend letter.
+    pub fn paint(&mut self, value: BrushValue, cells: impl IntoIterator<Item = Cell>) {
+        let (mut rows, letters, mut has_changed) = (self.rows(value.field()), self.legend(), false);
         for cell in cells {
             if let Some(glyph) = rows
                 .at(cell)
-                .filter(|glyph| ink.field() != "map" || !letters.contains(glyph))
+                .filter(|glyph| value.field() != "map" || !letters.contains(glyph))
             {
-                has_changed |= std::mem::replace(glyph, ink.glyph()) != ink.glyph();
+                has_changed |= std::mem::replace(glyph, value.glyph()) != value.glyph();
             }
         }
         if has_changed {
-            self.write_rows(ink.field(), rows);
+            self.write_rows(value.field(), rows);
         }
     }
 
-    /// All that is joined to `start` side by side, and like it.
-    pub fn fill(&mut self, ink: Ink, start: Cell) {
-        let mut rows = self.rows(ink.field());
+    /// Flood-fills the cells that are like `start` and joined to it side by side.
+    pub fn fill(&mut self, value: BrushValue, start: Cell) {
+        let mut rows = self.rows(value.field());
         let Some(&mut like) = rows.at(start) else {
             return;
         };
@@ -85,10 +85,10 @@ impl Outline {
                 open.extend(SIDES.map(|side| cell + side));
             }
         }
-        self.paint(ink, filled);
+        self.paint(value, filled);
     }
 
-    /// Each letter in the map: its cell, and the index of its meaning in the legend.
+    /// Returns each legend letter in the map: its cell, and the index of its entry in the legend.
     pub fn letters(&self) -> Vec<(Cell, usize)> {
         let legend = self.legend();
         let rows = self
@@ -110,13 +110,14 @@ impl Outline {
             .collect()
     }
 
-    /// Leaves the ground that it stood on. Without a `to`, it is only rubbed out. Says whether it went.
+    /// Moves a legend letter, and leaves its entry's terrain behind. Without a `to`, the letter is
+    /// only erased. Returns whether it moved.
     pub fn move_letter(&mut self, from: Cell, to: Option<Cell>) -> bool {
         let (mut rows, legend) = (self.rows("map"), self.legend());
         let Some(&mut letter) = rows.at(from) else {
             return false;
         };
-        let Some(meaning) = legend.iter().position(|&other| other == letter) else {
+        let Some(entry) = legend.iter().position(|&other| other == letter) else {
             return false;
         };
         match to.map(|to| rows.at(to).filter(|glyph| !legend.contains(glyph))) {
@@ -124,7 +125,7 @@ impl Outline {
             Some(Some(glyph)) => *glyph = letter,
             None => {}
         }
-        let on = self.root.word_at(&format!("legend.{meaning}.on"));
+        let on = self.root.word_at(&format!("legend.{entry}.on"));
         let ground = Terrain::ALL
             .into_iter()
             .find(|terrain| format!("{terrain:?}") == on);
@@ -135,7 +136,7 @@ impl Outline {
         true
     }
 
-    /// Moves one edge out by that many cells, or in. Whatever is placed stays on its ground.
+    /// Moves one edge of the map out by `cells`, or in. Whatever is placed stays on its ground.
     pub fn move_edge(&mut self, side: IVec2, cells: i32) -> IVec2 {
         let size = self.map_size();
         let along = size.dot(side.abs());
@@ -166,7 +167,7 @@ impl Outline {
                     .map(|x| glyph(IVec2::new(x, y) - shift))
                     .collect()
             });
-            let rows = Rows(rows.collect());
+            let rows = GlyphRows(rows.collect());
             // Rows come and go at the edge that moved, so that a comment stays beside its own.
             for _ in 0..grown.y.abs() {
                 let nodes = self.row_nodes(field);
@@ -182,11 +183,11 @@ impl Outline {
             }
             self.write_rows(field, rows);
         }
-        self.move_places(LEVEL, |place| Some(place.at + shift.as_vec2()));
-        if self.get("area").is_some_and(|area| area.holds) && shift != IVec2::ZERO {
+        self.move_positions(LEVEL, |place| Some(place.at + shift.as_vec2()));
+        if self.get("area").is_some_and(|area| area.has_brackets) && shift != IVec2::ZERO {
             let offset = self
                 .get("area.offset")
-                .and_then(Node::point)
+                .and_then(RonNode::point)
                 .unwrap_or_default();
             self.set_point("area.offset", offset - shift.as_vec2());
         }
@@ -196,21 +197,23 @@ impl Outline {
     fn legend(&self) -> Vec<char> {
         self.items("legend")
             .iter()
-            .map(|meaning| meaning.label.chars().next().unwrap_or('\0'))
+            .map(|entry| entry.label.chars().next().unwrap_or('\0'))
             .collect()
     }
 
-    /// Without the empty ones before and after.
-    fn row_nodes(&self, field: &str) -> &[Node] {
-        let (rows, is_filled) = (self.items(field), |row: &Node| !row.word.trim().is_empty());
+    /// Returns a field's rows, without empty ones at the start and end.
+    fn row_nodes(&self, field: &str) -> &[RonNode] {
+        let (rows, is_filled) = (self.items(field), |row: &RonNode| {
+            !row.word.trim().is_empty()
+        });
         &rows[rows.iter().position(is_filled).unwrap_or(0)
             ..rows.iter().rposition(is_filled).map_or(0, |last| last + 1)]
     }
 
-    /// Heights that are left out are all 0.
-    fn rows(&self, field: &str) -> Rows {
+    /// Returns a field's characters. Heights that are left out are all 0.
+    fn rows(&self, field: &str) -> GlyphRows {
         let size = self.map_size().as_uvec2();
-        Rows(match self.row_nodes(field) {
+        GlyphRows(match self.row_nodes(field) {
             [] => vec![vec!['0'; size.x as usize]; size.y as usize],
             rows => rows
                 .iter()
@@ -219,7 +222,7 @@ impl Outline {
         })
     }
 
-    fn write_rows(&mut self, field: &str, rows: Rows) {
+    fn write_rows(&mut self, field: &str, rows: GlyphRows) {
         let rows = rows.0.into_iter().map(String::from_iter);
         if self.row_nodes(field).is_empty() {
             let lines: String = rows

@@ -1,7 +1,7 @@
 //! What the editors do to a file, with no window.
 //!
-//! The text is the only copy of the truth. Every edit is a splice into it, so whatever was not touched
-//! stays as it was written, comments included.
+//! The text is the single source of truth. Every edit is a splice into it, so whatever was not
+//! touched stays as it was written, comments included.
 
 mod document;
 mod draft;
@@ -17,14 +17,14 @@ mod stamps;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use document::{Document, Kind};
-pub(crate) use handles::{Frame, Grip, Handle};
-pub(crate) use outline::{Node, Outline, number, pair, quoted};
-pub(crate) use places::Place;
-pub(crate) use recovery::Recovery;
-pub(crate) use stamps::Stamp;
+pub(crate) use document::{Document, DocumentKind};
+pub(crate) use handles::{EntryTransform, Handle, HandleKind};
+pub(crate) use outline::{RonNode, RonTree, number, pair, quoted};
+pub(crate) use places::MapPosition;
+pub(crate) use recovery::RecoveryDraft;
+pub(crate) use stamps::PaletteItem;
 
-/// From `one_way` to `One way`.
+/// Turns a field's name into a label: `one_way` becomes `One way`.
 pub(crate) fn title(name: &str) -> String {
     let mut letters = name
         .chars()

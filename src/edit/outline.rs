@@ -1,4 +1,4 @@
-//! A file's text, and the tree of its values with the bytes that each takes up.
+//! A RON syntax tree: a file's text, and its values with the bytes that each takes up.
 
 use std::ops::Range;
 
@@ -6,52 +6,53 @@ use bevy::math::Vec2;
 use ron2::ast::{Expr, StructBody, StructField, TupleElement, parse_document_lossy};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Outline {
+pub(crate) struct RonTree {
     pub text: String,
-    pub root: Node,
-    /// Whether it is all RON. If not, no splice can be trusted.
-    pub is_sound: bool,
+    pub root: RonNode,
+    /// Whether the text parsed with no error. If not, no splice can be trusted.
+    pub is_valid: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
-    /// Its field's name, or else its index.
+pub(crate) struct RonNode {
+    /// The value's field name, or else its index.
     pub key: String,
-    /// Its key in a map.
+    /// The value's key, if it is in a map.
     pub label: String,
     /// A string's contents, a number or a flag as it is written, or a variant's name.
     pub word: String,
-    /// Whether it has brackets, which may be empty.
-    pub holds: bool,
-    pub children: Vec<Node>,
+    /// Whether the value has brackets, which may be empty.
+    pub has_brackets: bool,
+    pub children: Vec<RonNode>,
     pub(super) span: Range<usize>,
-    /// With its field's name and any `Some(...)`.
+    /// The bytes of the value together with its field name and any `Some(...)`.
     pub(super) entry: Range<usize>,
-    /// Just past the comma that follows it.
+    /// The offset just past the comma that follows the value.
     pub(super) comma: Option<usize>,
 }
 
-impl Outline {
+impl RonTree {
     pub fn new(text: String) -> Self {
         let (document, faults) = parse_document_lossy(&text);
-        let root = document.value.as_ref().map(Node::of).unwrap_or_default();
+        let root = document.value.as_ref().map(RonNode::of).unwrap_or_default();
         Self {
-            is_sound: faults.is_empty() && root.holds,
+            is_valid: faults.is_empty() && root.has_brackets,
             root,
             text,
         }
     }
 
-    /// By a path such as `party.0.at`. The empty path is the whole.
-    pub fn get(&self, path: &str) -> Option<&Node> {
+    /// Finds a value by a path such as `party.0.at`. The empty path is the whole file.
+    pub fn get(&self, path: &str) -> Option<&RonNode> {
         self.root.get(path)
     }
 
-    pub fn items(&self, path: &str) -> &[Node] {
+    pub fn items(&self, path: &str) -> &[RonNode] {
         self.get(path).map_or(&[], |list| &list.children)
     }
 
-    /// The path of the innermost value at a line and column, and how far into its text that is.
+    /// Returns the path of the innermost value at a line and column, and how many characters into
+    /// the value that is.
     pub fn path_at(&self, line: usize, column: usize) -> (String, usize) {
         let start: usize = self
             .text
@@ -79,7 +80,7 @@ impl Outline {
     }
 }
 
-impl Node {
+impl RonNode {
     pub fn get(&self, path: &str) -> Option<&Self> {
         path.split('.')
             .filter(|key| !key.is_empty())
@@ -89,7 +90,7 @@ impl Node {
             })
     }
 
-    /// Empty where there is no such value.
+    /// Returns the `word` of the value at `path`, or an empty string if there is no such value.
     pub fn word_at(&self, path: &str) -> &str {
         self.get(path).map_or("", |node| &node.word)
     }
@@ -109,7 +110,7 @@ impl Node {
         ))
     }
 
-    /// Whether it is an explicit `None`, which is the same as being left out.
+    /// Whether the value is an explicit `None`, which is the same as being left out.
     pub fn is_none(&self) -> bool {
         self.word == "None" && self.span.len() == self.word.len()
     }
@@ -187,7 +188,7 @@ impl Node {
         let span = value.span().start_offset..value.span().end_offset;
         Self {
             word,
-            holds: children.is_some(),
+            has_brackets: children.is_some(),
             children: children.unwrap_or_default(),
             entry: span.clone(),
             span,
@@ -206,11 +207,11 @@ impl Node {
 }
 
 pub(crate) fn quoted(text: &str) -> String {
-    // `ron` would also escape every apostrophe.
+    // Rust's own quoting is used, because `ron` would also escape every apostrophe.
     format!("{text:?}")
 }
 
-/// To two places, with no needless digits.
+/// Writes a number to two decimal places, with no needless digits.
 pub(crate) fn number(value: f32) -> String {
     // Adding zero turns a negative zero into a plain one.
     ((f64::from(value) * 100.0).round() / 100.0 + 0.0).to_string()

@@ -6,13 +6,13 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Document, Outline};
+use super::{Document, RonTree};
 use crate::campaign::DataFolder;
-use crate::content::{Source, Version, limits, to_ron, write_whole};
+use crate::content::{Source, Version, limits, to_ron, write_atomic};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Recovery {
+#[serde(rename = "Recovery", deny_unknown_fields)]
+pub(crate) struct RecoveryDraft {
     #[serde(default)]
     version: Version,
     pub path: PathBuf,
@@ -24,9 +24,9 @@ pub(crate) struct Recovery {
     lines: Vec<String>,
 }
 
-impl Recovery {
-    /// Writes the document's, or removes it if there is nothing unsaved.
-    pub fn keep(document: &Document, data: &DataFolder) -> io::Result<()> {
+impl RecoveryDraft {
+    /// Writes the recovery draft of `document`, or removes it if there is nothing unsaved.
+    pub fn write(document: &Document, data: &DataFolder) -> io::Result<()> {
         if !document.has_unsaved_edits() {
             Self::discard(&document.path, data);
             return Ok(());
@@ -36,16 +36,16 @@ impl Recovery {
             path: document.path.to_string_lossy().into_owned().into(),
             is_unnamed: document.is_unnamed,
             based_on: xxh3_64(document.saved.as_bytes()),
-            lines: document.outline().text.lines().map(str::to_owned).collect(),
+            lines: document.tree().text.lines().map(str::to_owned).collect(),
         };
-        write_whole(
+        write_atomic(
             &file_for(&document.path, data),
             to_ron(&recovery, 2).as_bytes(),
         )
     }
 
     pub fn discard(path: &Path, data: &DataFolder) {
-        // One that cannot be removed is only offered again.
+        // A recovery draft that cannot be removed is only offered again.
         let _ = fs::remove_file(file_for(path, data));
     }
 
@@ -53,10 +53,10 @@ impl Recovery {
         file_for(&std::path::absolute(path).unwrap_or(path.to_owned()), data).exists()
     }
 
-    /// Only one that differs from the document as it was opened.
+    /// Returns the document's recovery draft, if it differs from the document as it was opened.
     pub fn of(document: &Document, data: &DataFolder) -> Option<Self> {
         Self::read(&file_for(&document.path, data))
-            .filter(|recovery| recovery.text() != document.outline().text)
+            .filter(|recovery| recovery.text() != document.tree().text)
     }
 
     pub fn all(data: &DataFolder) -> Vec<Self> {
@@ -71,16 +71,16 @@ impl Recovery {
     }
 
     /// Whether the file has been written since, so that recovering would take that back.
-    pub fn is_behind(&self, document: &Document) -> bool {
+    pub fn is_outdated(&self, document: &Document) -> bool {
         self.based_on != xxh3_64(document.saved.as_bytes())
     }
 
-    /// As a step that can be undone.
+    /// Puts the recovered text in the document, as a step that can be undone.
     pub fn restore(&self, document: &mut Document) {
         document.is_unnamed = self.is_unnamed;
         document
             .draft
-            .edit(|outline| *outline = Outline::new(self.text()));
+            .edit(|tree| *tree = RonTree::new(self.text()));
     }
 
     fn text(&self) -> String {
@@ -88,7 +88,7 @@ impl Recovery {
     }
 
     fn read(file: &Path) -> Option<Self> {
-        Source::open(file, limits::RECORD_BYTES).ok()?.parse().ok()
+        Source::open(file, limits::SAVE_BYTES).ok()?.parse().ok()
     }
 }
 

@@ -3,26 +3,27 @@
 use bevy::math::Vec2;
 
 use super::schema::WORLD;
-use super::{Node, Outline, pair, quoted};
+use super::{RonNode, RonTree, pair, quoted};
 use crate::content::Id;
 use crate::overworld::Spline;
 
 const SAMPLES_PER_SEGMENT: usize = 24;
-/// With a new road's length in tens of units, this makes it a few hours long.
+/// The speed of a new road. With a length in tens of units, it takes a few hours.
 const NEW_ROAD_SPEED: u32 = 4;
 
-/// A road as it is written, whatever else is wrong with its world.
-pub(crate) struct Curve {
+/// A road's curve as it is written, whatever else is wrong with its world.
+pub(crate) struct RoadCurve {
     pub road: usize,
     pub samples: Vec<Vec2>,
 }
 
-impl Curve {
+impl RoadCurve {
     pub fn middle(&self) -> Vec2 {
         self.samples[self.samples.len() / 2]
     }
 
-    /// The distance to its nearest point, and the index in `via` that a new point there should have.
+    /// Returns the distance to the curve's nearest point, and the index in `via` that a new point
+    /// there should have.
     pub fn nearest(&self, to: Vec2) -> (f32, usize) {
         let distances = self
             .samples
@@ -40,7 +41,7 @@ fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
     point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
 }
 
-impl Outline {
+impl RonTree {
     pub fn location_called(&self, id: &str) -> Option<usize> {
         self.items("locations")
             .iter()
@@ -60,7 +61,7 @@ impl Outline {
         }
     }
 
-    pub fn curve(&self, road: usize) -> Option<Curve> {
+    pub fn curve(&self, road: usize) -> Option<RoadCurve> {
         let node = self.items("roads").get(road)?;
         let end = |key| {
             self.items("locations")[self.location_called(node.word_at(key))?]
@@ -71,7 +72,7 @@ impl Outline {
             .get("via")
             .into_iter()
             .flat_map(|via| &via.children)
-            .map(Node::point);
+            .map(RonNode::point);
         let points: Vec<_> = [end("from")]
             .into_iter()
             .chain(via)
@@ -80,13 +81,13 @@ impl Outline {
         let spline = Spline::through(&points);
         let samples = (0..=(points.len() - 1) * SAMPLES_PER_SEGMENT)
             .map(|i| spline.position(i as f64 / SAMPLES_PER_SEGMENT as f64));
-        Some(Curve {
+        Some(RoadCurve {
             road,
             samples: samples.collect(),
         })
     }
 
-    /// Each of these three gives the path of what it added.
+    /// This method and the next two return the path of what they added.
     pub fn add_location(&mut self, at: Vec2) -> String {
         let number = (self.items("locations").len() + 1..)
             .find(|n| self.location_called(&format!("place_{n}")).is_none());
@@ -115,22 +116,22 @@ impl Outline {
         self.insert(&format!("roads.{road}.via"), segment, &pair(at))
     }
 
-    /// With its roads. The last location stays, since a world starts somewhere.
+    /// Removes a location with its roads. The last location stays, since a world starts somewhere.
     pub fn remove_location(&mut self, location: usize) {
         if self.items("locations").len() < 2 || location >= self.items("locations").len() {
             return;
         }
-        // A road goes whole, and a seal loses only this one of its sites.
-        let mut mentions = self.mentions_of(location);
-        for path in mentions
+        // A road is removed whole, but an `after` list loses only this one site.
+        let mut references = self.references_to(location);
+        for path in references
             .iter_mut()
             .filter(|path| path.starts_with("roads."))
         {
             path.truncate(path.rfind('.').unwrap_or(path.len()));
         }
-        mentions.dedup();
+        references.dedup();
         let other = quoted(self.id_of(usize::from(location == 0)));
-        for path in mentions.iter().rev() {
+        for path in references.iter().rev() {
             if path == "start" {
                 self.set(path, &other)
             } else {
@@ -140,14 +141,15 @@ impl Outline {
         self.remove(&format!("locations.{location}"));
     }
 
-    /// An id that is empty or another's is refused, or their roads could never be told apart again.
+    /// Changes a location's id everywhere. An empty or taken id is refused, or two locations' roads
+    /// could never be told apart again.
     pub fn rename_location(&mut self, location: usize, id: &str) -> bool {
         let is_free = !id.trim().is_empty()
             && self
                 .location_called(id)
                 .is_none_or(|other| other == location);
         let paths = self
-            .mentions_of(location)
+            .references_to(location)
             .into_iter()
             .chain([format!("locations.{location}.id")]);
         let splices = paths
@@ -157,7 +159,7 @@ impl Outline {
         is_free
     }
 
-    /// As its locations and encounters give them.
+    /// Returns the names of the levels that the world's locations and encounters use.
     pub fn level_names(&self) -> Vec<String> {
         let encounters = self
             .items("roads")
@@ -171,7 +173,7 @@ impl Outline {
             .collect()
     }
 
-    fn mentions_of(&self, location: usize) -> Vec<String> {
-        self.mentions(WORLD, "locations", self.id_of(location))
+    fn references_to(&self, location: usize) -> Vec<String> {
+        self.references(WORLD, "locations", self.id_of(location))
     }
 }

@@ -5,17 +5,18 @@ use std::ops::Range;
 
 use bevy::math::Vec2;
 
-use super::{Node, Outline, number, pair};
+use super::{RonNode, RonTree, number, pair};
 
 const INDENT: &str = "    ";
 
-impl Outline {
-    /// `value` is RON. A field that is left out is added, and so is the record that would hold it.
+impl RonTree {
+    /// Sets a value to the RON `value`. A field that is left out is added, and so is the record
+    /// that would hold it.
     pub fn set(&mut self, path: &str, value: &str) {
         let (outer, key) = path.rsplit_once('.').unwrap_or(("", path));
         match (
             self.get(path),
-            self.get(outer).filter(|record| record.holds),
+            self.get(outer).filter(|record| record.has_brackets),
         ) {
             (Some(node), _) => self.splice(vec![(node.span.clone(), value.into())]),
             _ if key.parse::<usize>().is_ok() => {}
@@ -25,7 +26,7 @@ impl Outline {
         }
     }
 
-    /// A coordinate that is already right is left as it was written.
+    /// Sets a point. A coordinate that is already right is left as it was written.
     pub fn set_point(&mut self, path: &str, point: Vec2) {
         match self.get(path).filter(|node| node.point().is_some()) {
             Some(node) => self.splice(moving(node, point)),
@@ -33,13 +34,13 @@ impl Outline {
         }
     }
 
-    /// Gives the new item's path.
+    /// Appends an item to a list, and returns its path.
     pub fn push(&mut self, list: &str, item: &str) -> String {
         self.insert(list, usize::MAX, item)
     }
 
     pub fn insert(&mut self, path: &str, index: usize, item: &str) -> String {
-        if !self.get(path).is_some_and(|list| list.holds) {
+        if !self.get(path).is_some_and(|list| list.has_brackets) {
             self.set(path, "[]");
         }
         let index = index.min(self.items(path).len());
@@ -64,7 +65,8 @@ impl Outline {
         format!("{path}.{index}")
     }
 
-    /// Makes a list's one change from `before` to `after`, and leaves its other items as they were written.
+    /// Makes the one change that turns `before` into `after`, and leaves the list's other items as
+    /// they were written.
     pub fn change_items(&mut self, path: &str, before: &[String], after: &[String]) {
         let i = before
             .iter()
@@ -84,7 +86,7 @@ impl Outline {
         }
     }
 
-    /// A comment beside it stays.
+    /// Removes a value. A comment beside it stays.
     pub fn remove(&mut self, path: &str) {
         let Some(node) = self.get(path).filter(|_| !path.is_empty()) else {
             return;
@@ -106,9 +108,9 @@ impl Outline {
         self.splice(vec![(start..end, String::new())]);
     }
 
-    /// The ranges do not overlap.
+    /// Replaces byte ranges of the text, which must not overlap.
     pub(super) fn splice(&mut self, mut splices: Vec<(Range<usize>, String)>) {
-        splices.retain(|(range, text)| self.is_sound && self.text[range.clone()] != *text);
+        splices.retain(|(range, text)| self.is_valid && self.text[range.clone()] != *text);
         if splices.is_empty() {
             return;
         }
@@ -121,7 +123,7 @@ impl Outline {
         *self = Self::new(text + &self.text[kept_from..]);
     }
 
-    fn appending(&self, holder: &Node, entry: &str) -> Vec<(Range<usize>, String)> {
+    fn appending(&self, holder: &RonNode, entry: &str) -> Vec<(Range<usize>, String)> {
         let close = holder.span.end - 1;
         match (holder.children.last(), self.indent_before(close)) {
             (last, Some(outer)) => {
@@ -143,7 +145,7 @@ impl Outline {
         }
     }
 
-    /// `None` unless it is the first thing on its line.
+    /// Returns the indentation before `at`, or `None` unless `at` is the first thing on its line.
     fn indent_before(&self, at: usize) -> Option<&str> {
         self.text[..at]
             .rsplit('\n')
@@ -156,7 +158,7 @@ fn inserting(at: usize, text: String) -> (Range<usize>, String) {
     (at..at, text)
 }
 
-pub(super) fn moving(node: &Node, to: Vec2) -> Vec<(Range<usize>, String)> {
+pub(super) fn moving(node: &RonNode, to: Vec2) -> Vec<(Range<usize>, String)> {
     let axes = node.children.iter().zip(to.to_array());
     axes.filter(|&(axis, value)| axis.number() != Some(value))
         .map(|(axis, value)| (axis.span.clone(), number(value)))

@@ -1,28 +1,28 @@
-//! What can be put down in a level with a click or a drag.
+//! The level editor's palette: what can be put down with a click or a drag.
 
 use bevy::math::Vec2;
 
-use super::schema::{self, LEVEL, Shape, Variant};
-use super::{Node, Outline, Place, number, quoted};
+use super::schema::{self, LEVEL, ValueShape, VariantSchema};
+use super::{MapPosition, RonNode, RonTree, number, quoted};
 use crate::content::{Content, Side};
 use crate::grid::Cell;
 
-const NEW_PACK: u32 = 6;
+const NEW_PACK_SIZE: u32 = 6;
 /// A shorter drag is a click, and leaves a shape at its usual size.
-const LEAST_DRAG: f32 = 0.7;
+const MIN_DRAG: f32 = 0.7;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Stamp {
+pub(crate) struct PaletteItem {
     pub group: &'static str,
     pub label: String,
-    /// The field that it goes in.
+    /// The level field that the item goes in.
     field: &'static str,
-    /// Its RON, as if it were put down on `(0, 0)`.
+    /// The item's RON, as if it were put down on `(0, 0)`.
     item: String,
 }
 
-impl Stamp {
-    /// In the order of their groups.
+impl PaletteItem {
+    /// Lists the whole palette, in the order of its groups.
     pub fn all(content: &Content) -> Vec<Self> {
         let mut all = Vec::new();
         let mut add = |group, label: &str, field, item: &str| {
@@ -46,7 +46,7 @@ impl Stamp {
             let count = if kind.size > 1 {
                 String::new()
             } else {
-                format!(", count: {NEW_PACK}")
+                format!(", count: {NEW_PACK_SIZE}")
             };
             add(
                 "Packs",
@@ -64,7 +64,7 @@ impl Stamp {
         );
         add("Battle", "Exit", "objective", "ReachExit(at: (0, 0))");
         add("Battle", "Checkpoint", "checkpoints", "(0, 0)");
-        for thing in variants(schema::THING) {
+        for thing in variants(schema::INTERACTABLE_KIND) {
             add(
                 "Things",
                 thing.name(),
@@ -79,7 +79,7 @@ impl Stamp {
                 .units
                 .iter()
                 .any(|kind| kind.model.as_str() == *model)
-                && !variants(schema::THING)
+                && !variants(schema::INTERACTABLE_KIND)
                     .iter()
                     .any(|thing| thing.name().eq_ignore_ascii_case(model))
         };
@@ -122,56 +122,72 @@ impl Stamp {
     }
 }
 
-fn variants(shape: Shape) -> &'static [Variant] {
+fn variants(shape: ValueShape) -> &'static [VariantSchema] {
     match shape {
-        Shape::OneOf(variants) => variants,
+        ValueShape::OneOf(variants) => variants,
         _ => &[],
     }
 }
 
-impl Outline {
-    /// Puts it down by a drag, and gives its path. A patrol's stop needs its pack to be `selected`.
-    pub fn stamp(&mut self, stamp: &Stamp, from: Vec2, to: Vec2, selected: &str) -> Option<String> {
-        let path = match stamp.field {
+impl RonTree {
+    /// Puts a palette item down by a drag, and returns its path. A patrol's stop needs its pack to
+    /// be `selected`.
+    pub fn place_item(
+        &mut self,
+        palette_item: &PaletteItem,
+        from: Vec2,
+        to: Vec2,
+        selected: &str,
+    ) -> Option<String> {
+        let path = match palette_item.field {
             "patrol" => {
-                let pack = Some(Place::owner_of(selected))
+                let pack = Some(MapPosition::owner_of(selected))
                     .filter(|owner| owner.starts_with("enemies."))?;
                 let list = format!("{pack}.patrol");
                 if self.items(&list).is_empty() {
-                    // So that one click makes a beat, from its post and back.
+                    // The pack's own cell is the first stop, so that one click makes a route out
+                    // and back.
                     let post = self.get(pack)?.get("at")?.point()?;
                     self.push(&list, &super::pair(post));
                 }
-                self.push(&list, &stamp.item)
+                self.push(&list, &palette_item.item)
             }
             "objective" => {
-                self.set(stamp.field, &stamp.item);
-                stamp.field.into()
+                self.set(palette_item.field, &palette_item.item);
+                palette_item.field.into()
             }
-            list => self.push(list, &stamp.item),
+            list => self.push(list, &palette_item.item),
         };
         let entry = self.get(&path)?.clone();
         let (far_end, is_a_drag) = (
             ["to", "aim"]
                 .into_iter()
                 .find(|key| entry.get(key).is_some()),
-            from.distance(to) >= LEAST_DRAG,
+            from.distance(to) >= MIN_DRAG,
         );
         let [first, last] = [from, to].map(|end| Cell::containing(end).centre());
         if entry.get("size").is_some() && is_a_drag {
             self.set_point(&format!("{path}.at"), first.midpoint(last));
             self.set_point(&format!("{path}.size"), (last - first).abs() + 1.0);
-        } else if entry.get("radius").and_then(Node::number).is_some() && is_a_drag {
-            self.settle(LEVEL, &path, first);
+        } else if entry.get("radius").and_then(RonNode::number).is_some() && is_a_drag {
+            self.move_near(LEVEL, &path, first);
             self.set(
                 &format!("{path}.radius"),
                 &number((from.distance(to) * 10.0).round() / 10.0),
             );
         } else if let Some(key) = far_end.filter(|_| is_a_drag) {
-            self.settle(LEVEL, &path, first);
+            self.move_near(LEVEL, &path, first);
             self.set_point(&format!("{path}.{key}"), last);
         } else {
-            self.settle(LEVEL, &path, if stamp.field == "props" { to } else { last });
+            self.move_near(
+                LEVEL,
+                &path,
+                if palette_item.field == "props" {
+                    to
+                } else {
+                    last
+                },
+            );
         }
         if entry.word_at("is") == "Person" {
             self.give_a_line(&path);
@@ -179,7 +195,8 @@ impl Outline {
         Some(path)
     }
 
-    /// What names the line follows it, unless another line has its old id or its new one.
+    /// Changes a dialogue line's id. References follow it, unless another line has its old id or
+    /// its new one.
     pub fn rename_line(&mut self, line: usize, id: &str) {
         let path = format!("dialogue.{line}.id");
         let old = self.root.word_at(&path);
@@ -187,12 +204,12 @@ impl Outline {
             .items("dialogue")
             .iter()
             .filter(|it| [old, id].contains(&it.word_at("id")));
-        let mentions = if sharing.count() == 1 {
-            self.mentions(LEVEL, "dialogue", old)
+        let references = if sharing.count() == 1 {
+            self.references(LEVEL, "dialogue", old)
         } else {
             Vec::new()
         };
-        mentions
+        references
             .iter()
             .chain([&path])
             .for_each(|path| self.set(path, &quoted(id)));

@@ -1,15 +1,17 @@
-//! Ways that cost no more than they would over open floor. None is cheaper, so they need no search by cost.
+//! Pathfinding shortcuts: paths that cost no more than they would over open floor. No path is
+//! cheaper, so these need no search.
 //!
-//! Such a way is made of two sorts of step alone, one diagonal and one straight, and none is dear.
+//! Such a path uses only one diagonal and one straight direction, and never enters difficult
+//! ground.
 
 use bevy::math::IVec2;
 
-use super::{Cell, DIRECTIONS, Grid, Ground, Mover, Path};
+use super::{Cell, DIRECTIONS, Grid, Mover, Path, SearchSpace};
 
 /// A step, and how many times it must be taken.
 type Run = (IVec2, i32);
 
-/// The straight run and the diagonal one that make up `offset`.
+/// Splits `offset` into a straight run and a diagonal run.
 fn runs(offset: IVec2) -> [Run; 2] {
     let (span, diagonal) = (offset.abs(), offset.signum());
     let straight = if span.x > span.y {
@@ -24,9 +26,9 @@ fn runs(offset: IVec2) -> [Run; 2] {
 }
 
 impl Path {
-    /// One whole run and then the other, if nothing bars them. No path is straighter.
+    /// Tries one whole run and then the other, in both orders. No path has fewer bends.
     pub(crate) fn direct(
-        ground: &Ground<impl Fn(Cell) -> bool>,
+        space: &SearchSpace<impl Fn(Cell) -> bool>,
         start: Cell,
         goal: Cell,
     ) -> Option<Self> {
@@ -36,15 +38,15 @@ impl Path {
             for (step, count) in runs {
                 for _ in 0..count {
                     let from = cells[cells.len() - 1];
-                    let cost = ground.grid.step(from, from + step, ground.mover)?;
-                    if cost > ground.grid.open_cost(step) || ground.bars(from + step) {
+                    let cost = space.grid.step(from, from + step, space.mover)?;
+                    if cost > space.grid.open_cost(step) || space.is_blocked(from + step) {
                         return None;
                     }
                     cells.push(from + step);
                 }
             }
             Some(Self {
-                cost: ground.grid.open_cost(goal - start),
+                cost: space.grid.open_cost(goal - start),
                 cells,
             })
         };
@@ -52,9 +54,9 @@ impl Path {
         walk([straight, diagonal]).or_else(|| walk([diagonal, straight]))
     }
 
-    /// The two runs' steps in any order that gets through. It keeps near the ruled line, where there
-    /// is room to dodge on either side, and backs out of a dead end.
-    pub(super) fn weaving(grid: &Grid, mover: Mover, start: Cell, goal: Cell) -> Option<Self> {
+    /// Tries the two runs' steps in any order that gets through. The search keeps near the straight
+    /// line, where there is room to dodge on either side, and backtracks out of dead ends.
+    pub(super) fn interleaved(grid: &Grid, mover: Mover, start: Cell, goal: Cell) -> Option<Self> {
         let runs = runs(goal - start);
         let bits = runs.map(|(step, _)| {
             DIRECTIONS
@@ -67,31 +69,31 @@ impl Path {
         let index = |taken: IVec2| (taken.y * (whole.x + 1) + taken.x) as usize;
 
         let mut is_dead_end = vec![false; index(whole) + 1];
-        // For each cell of the way, how many steps of each run lead to it.
-        let mut way = Vec::with_capacity(whole.element_sum() as usize + 1);
+        // Each entry is a cell of the path, as the number of steps of each run that lead to it.
+        let mut path = Vec::with_capacity(whole.element_sum() as usize + 1);
         let mut taken = IVec2::ZERO;
         while taken != whole {
             let steps = grid.steps_out_of(cell_after(taken), mover);
             let onward = |run: usize| {
                 let next = taken + IVec2::AXES[run];
-                let is_plain = steps.legal & !steps.dear & bits[run] != 0;
+                let is_plain = steps.legal & !steps.costly & bits[run] != 0;
                 (is_plain && next[run] <= whole[run] && !is_dead_end[index(next)]).then_some(next)
             };
             let lagging = usize::from(taken.perp_dot(whole) > 0);
             taken = match onward(lagging).or_else(|| onward(1 - lagging)) {
                 Some(next) => {
-                    way.push(taken);
+                    path.push(taken);
                     next
                 }
                 None => {
                     is_dead_end[index(taken)] = true;
-                    way.pop()?
+                    path.pop()?
                 }
             };
         }
         Some(Self {
             cost: grid.open_cost(goal - start),
-            cells: way.into_iter().chain([whole]).map(cell_after).collect(),
+            cells: path.into_iter().chain([whole]).map(cell_after).collect(),
         })
     }
 }

@@ -18,10 +18,11 @@ pub(crate) const DIRECTIONS: [IVec2; 8] = [
     IVec2::new(-1, 1),
 ];
 
-/// The four of [`DIRECTIONS`] that are not diagonal.
+/// The four [`DIRECTIONS`] that are not diagonal.
 pub(crate) const SIDES: [IVec2; 4] = *DIRECTIONS.first_chunk().unwrap();
 
-/// `x` runs to the right and `y` down, from the first character of a map's first row.
+/// A cell of the grid. `x` runs to the right and `y` down, from the first character of a map's
+/// first row.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -53,15 +54,15 @@ impl Cell {
         (self - other).length_squared()
     }
 
-    /// The cells that a body covers when this is its top left one.
-    pub(crate) fn body(self, size: u8) -> impl Iterator<Item = Self> {
+    /// Returns the cells that a body of `size` covers when this is its top left cell.
+    pub(crate) fn footprint(self, size: u8) -> impl Iterator<Item = Self> {
         let size = i32::from(size);
         (0..size * size).map(move |i| self + IVec2::new(i % size, i / size))
     }
 }
 
-/// The one of the eight directions that is nearest to `offset`.
-pub(crate) fn heading(offset: IVec2) -> IVec2 {
+/// Returns whichever of the eight directions is nearest to `offset`.
+pub(crate) fn nearest_direction(offset: IVec2) -> IVec2 {
     // 12/29 is tan 22.5°, the border between a straight direction and a diagonal one.
     let keep = |own: i32, other: i32| {
         if 29 * own.abs() >= 12 * other.abs() {
@@ -109,7 +110,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// Movement points. The dearest path over the largest map fits.
+/// A cost in movement points. The costliest path over the largest map fits in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cost(pub u32);
 

@@ -1,4 +1,4 @@
-//! What a search leaves behind: a cost for each cell that it reached.
+//! The result of a search: a cost for each cell that it reached.
 
 use std::iter::successors;
 
@@ -10,32 +10,34 @@ use super::{Cell, Cost, DIRECTIONS, Grid, Mover, SIDES};
 /// A cost for each cell that a search reached. See [`Grid::distances_to`].
 #[derive(Clone, Debug)]
 pub struct CostMap {
-    /// Of a rectangle that is one cell wider on each side than any that can be reached.
+    /// The top left cell of the stored rectangle, which has a border of one cell that is never
+    /// reached.
     corner: Cell,
     size: IVec2,
-    /// Costs with their bits flipped, so that zeroed pages mean "not reached" and stay untouched.
-    marks: Vec<u32>,
+    /// The costs with their bits flipped, so that zeroed pages mean "not reached" and stay
+    /// untouched.
+    flipped_costs: Vec<u32>,
 }
 
 impl CostMap {
-    /// For the cells from `low` up to, but not including, `high`.
+    /// Makes an empty map for the cells from `low` up to, but not including, `high`.
     pub(super) fn new(low: IVec2, high: IVec2) -> Self {
         let size = high - low + 2;
         Self {
             corner: Cell::new(low.x - 1, low.y - 1),
             size,
-            marks: vec![0; size.element_product() as usize],
+            flipped_costs: vec![0; size.element_product() as usize],
         }
     }
 
-    /// `None` for a cell that was not reached.
+    /// Returns the cost of `cell`, or `None` if the search did not reach it.
     #[inline(always)]
     pub fn get(&self, cell: Cell) -> Option<Cost> {
-        let mark = self.marks[self.index(cell)?];
+        let mark = self.flipped_costs[self.index(cell)?];
         (mark != 0).then_some(Cost(!mark))
     }
 
-    /// A cheapest way from `from` to the goal that these costs lead to, both included.
+    /// Returns a cheapest path from `from` to the goal that these costs lead to, with both ends.
     pub fn downhill(&self, grid: &Grid, mover: Mover, from: Cell) -> impl Iterator<Item = Cell> {
         successors(Some(from), move |&cell| {
             let (cost, steps) = (self.get(cell)?, grid.steps_out_of(cell, mover));
@@ -46,12 +48,12 @@ impl CostMap {
         })
     }
 
-    /// How many cells it has room for, each with an [`index`](Self::index).
+    /// Returns the number of stored cells, which is the bound of [`index`](Self::index).
     pub(super) fn len(&self) -> usize {
-        self.marks.len()
+        self.flipped_costs.len()
     }
 
-    /// `None` on the border and beyond it.
+    /// Returns where `cell` is stored, or `None` for a cell on the border or beyond it.
     #[inline(always)]
     pub(super) fn index(&self, cell: Cell) -> Option<usize> {
         let inner = |at: i32, first: i32, length: i32| {
@@ -67,29 +69,31 @@ impl CostMap {
         (at.y * self.size.x + at.x) as usize
     }
 
-    /// [`Cost::UNLIMITED`] if it has none. This and the next two are for a cell that has an index.
+    /// Returns the cost of `cell`, or [`Cost::UNLIMITED`] if it has none. This method and the next
+    /// two need a cell that has an index.
     #[inline(always)]
     pub(super) fn at(&self, cell: Cell) -> Cost {
-        Cost(!self.marks[self.index_within(cell)])
+        Cost(!self.flipped_costs[self.index_within(cell)])
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, cell: Cell, cost: Cost) {
         let index = self.index_within(cell);
-        self.marks[index] = !cost.0;
+        self.flipped_costs[index] = !cost.0;
     }
 
-    /// The set of [`DIRECTIONS`] whose neighbours have no cost, or a higher one than is offered for a
-    /// straight step or a diagonal one. It never branches, since each branch would be a toss-up.
+    /// Returns the set of [`DIRECTIONS`] whose neighbours have no cost yet, or a higher one than
+    /// `offers` gives for a straight or a diagonal step. It never branches, since each branch would
+    /// be unpredictable.
     #[inline(always)]
-    pub(super) fn dearer_around(&self, cell: Cell, offers: [Cost; 2]) -> u8 {
+    pub(super) fn improvable_neighbours(&self, cell: Cell, offers: [Cost; 2]) -> u8 {
         let (index, width) = (self.index_within(cell), self.size.x as usize);
-        let around = &self.marks[index - width - 1..][..2 * width + 3];
+        let around = &self.flipped_costs[index - width - 1..][..2 * width + 3];
         let rows = [&around[..3], &around[width..][..3], &around[2 * width..]];
         (0..DIRECTIONS.len()).rev().fold(0, |set, direction| {
             let IVec2 { x, y } = DIRECTIONS[direction] + 1;
-            let is_dearer = rows[y as usize][x as usize] < !offers[direction / SIDES.len()].0;
-            set + set + u8::from(is_dearer)
+            let is_improvable = rows[y as usize][x as usize] < !offers[direction / SIDES.len()].0;
+            set + set + u8::from(is_improvable)
         })
     }
 }

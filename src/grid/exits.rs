@@ -1,4 +1,4 @@
-//! The steps that lead out of each cell, worked out ahead so that a search only looks them up.
+//! The legal steps out of each cell, baked ahead so that a search only looks them up.
 
 use bevy::math::IVec2;
 
@@ -14,15 +14,16 @@ pub(super) struct Exits {
 }
 
 impl Exits {
-    /// A step needs both its ends and both its corners. On a straight one the corners are the ends.
+    /// Bakes the steps of a whole map. A step is legal when its start, its end and both corners are
+    /// passable. On a straight step the corners are the ends.
     ///
-    /// It goes a row and a direction at a time, and never branches, so that the compiler can do
-    /// many cells at once.
+    /// The loops take a row and a direction at a time and never branch, so that the compiler can
+    /// vectorise them.
     pub fn bake(width: usize, terrain: &[Terrain], heights: &[u8], cliff: u32) -> Self {
-        let walkable = Plane::of(width, terrain, |it| it.carries(false).into());
-        let open = Plane::of(width, terrain, |it| it.carries(true).into());
-        let slow = Plane::of(width, terrain, |it| (it == Terrain::Difficult).into());
-        let heights = Plane::of(width, heights, |height| height);
+        let walkable = BytePlane::of(width, terrain, |it| it.is_passable(false).into());
+        let open = BytePlane::of(width, terrain, |it| it.is_passable(true).into());
+        let slow = BytePlane::of(width, terrain, |it| (it == Terrain::Difficult).into());
+        let heights = BytePlane::of(width, heights, |height| height);
         let cliff = u8::try_from(cliff).unwrap_or(u8::MAX);
 
         let [mut on_foot, mut by_air, mut difficult] = [(); 3].map(|()| vec![0; terrain.len()]);
@@ -66,12 +67,12 @@ impl Exits {
 }
 
 /// A byte for each cell, with a border of zeroes.
-struct Plane {
+struct BytePlane {
     width: usize,
     bytes: Vec<u8>,
 }
 
-impl Plane {
+impl BytePlane {
     fn of<T: Copy>(width: usize, cells: &[T], byte: impl Fn(T) -> u8) -> Self {
         let mut bytes = vec![0; (width + 2) * (cells.len() / width + 2)];
         for (bordered, row) in bytes.chunks_mut(width + 2).skip(1).zip(cells.chunks(width)) {
@@ -82,14 +83,14 @@ impl Plane {
         Self { width, bytes }
     }
 
-    /// What lies at `offset` from each cell of row `y`.
+    /// Returns the byte at `offset` from each cell of row `y`.
     #[inline]
     fn row(&self, y: usize, offset: IVec2) -> &[u8] {
         let within = (offset + 1).as_usizevec2();
         &self.bytes[(y + within.y) * (self.width + 2) + within.x..][..self.width]
     }
 
-    /// The rows of a step's start, end and two corners.
+    /// Returns the bytes of a step's start, end and two corners, for each cell of row `y`.
     #[inline]
     fn along_step(&self, y: usize, offset: IVec2) -> [&[u8]; 4] {
         [IVec2::ZERO, offset, offset.with_y(0), offset.with_x(0)].map(|part| self.row(y, part))
@@ -98,13 +99,13 @@ impl Plane {
 
 /// The steps between one cell and its neighbours, for one mover. Each is a set of [`DIRECTIONS`].
 #[derive(Clone, Copy, Default)]
-pub(super) struct Steps {
+pub(super) struct StepSet {
     pub legal: u8,
-    /// Those that cost double.
-    pub dear: u8,
+    /// The steps that cost double.
+    pub costly: u8,
 }
 
-/// The members of a set of [`DIRECTIONS`], in order.
+/// Returns the indices in a set of [`DIRECTIONS`], in order.
 #[inline]
 pub(super) fn directions_in(mut set: u8) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

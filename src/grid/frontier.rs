@@ -1,40 +1,41 @@
-//! The queue of a search. Steps cost little, so a bucket for each cost does the work of a heap.
+//! The priority queue of a search. Step costs are small, so a bucket for each cost replaces a heap.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::replace;
 
-/// Ends a list of links.
+/// This index ends a linked list.
 const NONE: u32 = u32::MAX;
 
-/// Gives the entry with the least key. No key may be pushed that is less than the last one read.
+/// A bucket queue, which yields the entry with the least key. A pushed key must not be less than
+/// the last key read.
 pub(super) struct Frontier<T> {
     least: u32,
-    /// The first link of each bucket. It is a ring, for the keys from `least` on, and its length is
-    /// a power of two.
+    /// The first link of each bucket. The buckets form a ring for the keys from `least` on, and
+    /// their number is a power of two.
     buckets: Vec<u32>,
-    /// Every bucket's entries, each with the next link. One allocation serves them all.
+    /// The entries of all buckets, each with the index of the next link, in one allocation.
     links: Vec<(T, u32)>,
-    /// The first of the links that can be used again.
-    spare: u32,
+    /// The head of the list of free links.
+    free_link: u32,
     in_buckets: usize,
-    /// Entries of the least key that have been put in order, the first one last.
+    /// Entries of the least key that have been sorted, with the least entry last.
     sorted: Vec<T>,
-    /// Those whose keys are too far ahead for the ring, as a goal's or a jump's may be.
-    later: BinaryHeap<Reverse<(u32, T)>>,
+    /// Entries whose keys are too far ahead for the ring, as a goal's or a jump's may be.
+    overflow: BinaryHeap<Reverse<(u32, T)>>,
 }
 
 impl<T: Ord + Copy> Frontier<T> {
-    /// It is quickest for keys that lie no more than `lead` beyond the least.
+    /// Makes a queue that is quickest for keys no more than `lead` above the least.
     pub fn new(lead: u32) -> Self {
         Self {
             least: 0,
             buckets: vec![NONE; (lead as usize + 1).next_power_of_two()],
             links: Vec::with_capacity(80),
-            spare: NONE,
+            free_link: NONE,
             in_buckets: 0,
             sorted: Vec::new(),
-            later: BinaryHeap::new(),
+            overflow: BinaryHeap::new(),
         }
     }
 
@@ -42,12 +43,12 @@ impl<T: Ord + Copy> Frontier<T> {
     pub fn push(&mut self, key: u32, entry: T) {
         debug_assert!(key >= self.least, "a search never goes back");
         if (key - self.least) as usize >= self.buckets.len() {
-            return self.put_off(key, entry);
+            return self.push_overflow(key, entry);
         }
-        let (link, next) = (self.spare, *self.bucket(key));
+        let (link, next) = (self.free_link, *self.bucket(key));
         *self.bucket(key) = match self.links.get_mut(link as usize) {
-            Some(spare) => {
-                self.spare = replace(spare, (entry, next)).1;
+            Some(free_link) => {
+                self.free_link = replace(free_link, (entry, next)).1;
                 link
             }
             None => {
@@ -66,14 +67,14 @@ impl<T: Ord + Copy> Frontier<T> {
         Some(self.least)
     }
 
-    /// Of equal keys, the one that was pushed last.
+    /// Removes an entry with the least key. Among equal keys, the last one pushed comes first.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
         self.least_key()?;
         self.unlink().or_else(|| self.sorted.pop())
     }
 
-    /// Of equal keys, the least entry.
+    /// Removes an entry with the least key. Among equal keys, the least entry comes first.
     pub fn pop_in_order(&mut self) -> Option<T> {
         self.least_key()?;
         let in_order = self.sorted.len();
@@ -90,8 +91,8 @@ impl<T: Ord + Copy> Frontier<T> {
     fn unlink(&mut self) -> Option<T> {
         let link = *self.bucket(self.least);
         let (entry, next) = self.links.get_mut(link as usize)?;
-        let (entry, next) = (*entry, replace(next, self.spare));
-        (*self.bucket(self.least), self.spare) = (next, link);
+        let (entry, next) = (*entry, replace(next, self.free_link));
+        (*self.bucket(self.least), self.free_link) = (next, link);
         self.in_buckets -= 1;
         Some(entry)
     }
@@ -99,13 +100,13 @@ impl<T: Ord + Copy> Frontier<T> {
     fn go_to_next_key(&mut self) -> Option<()> {
         while *self.bucket(self.least) == NONE {
             self.least = match self.in_buckets {
-                0 => self.later.peek()?.0.0,
+                0 => self.overflow.peek()?.0.0,
                 _ => self.least + 1,
             };
-            while let Some(&Reverse((key, entry))) = self.later.peek()
+            while let Some(&Reverse((key, entry))) = self.overflow.peek()
                 && key == self.least
             {
-                self.later.pop();
+                self.overflow.pop();
                 self.push(key, entry);
             }
         }
@@ -113,8 +114,8 @@ impl<T: Ord + Copy> Frontier<T> {
     }
 
     #[cold]
-    fn put_off(&mut self, key: u32, entry: T) {
-        self.later.push(Reverse((key, entry)));
+    fn push_overflow(&mut self, key: u32, entry: T) {
+        self.overflow.push(Reverse((key, entry)));
     }
 
     #[inline(always)]

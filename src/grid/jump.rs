@@ -1,6 +1,7 @@
-//! Running and jumping over a height field, and the arc of a jump marker, which is made of the same.
+//! The character controller: running and jumping over a height field. A jump marker's arc is
+//! simulated with the same code.
 //!
-//! Places are in cells, heights in levels, and time in seconds.
+//! Positions are in cells, heights in levels, and time in seconds.
 
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::{Cell, Grid, Terrain};
 use crate::step::TICK_SECONDS;
 
-/// Kept between a runner's middle and a wall.
-const GIRTH: f32 = 0.22;
-/// Any faster, and a tick could skip a cell.
+/// The gap, in cells, between a character's centre and a wall.
+const BODY_RADIUS: f32 = 0.22;
+/// The speed limit in cells a second. Any faster, and a tick could skip a cell.
 pub(crate) const TOP_SPEED: f32 = 13.0;
-/// From the middle of a marker's cell to where the jump is pressed.
+/// The distance from the centre of a marker's cell to where the jump is pressed.
 const RUN_UP: f32 = 0.3;
-const LONGEST_ARC_TICKS: u32 = 300;
+const MAX_ARC_TICKS: u32 = 300;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,11 +24,11 @@ pub(crate) struct Physics {
     pub air_acceleration: f32,
     pub gravity: f32,
     pub jump_speed: f32,
-    /// For which a jump still works after running off a ledge.
+    /// How long a jump still works after running off a ledge.
     pub coyote_seconds: f32,
 }
 
-/// For a tuning that leaves them out.
+/// These values apply to a tuning file that leaves `physics` out.
 impl Default for Physics {
     fn default() -> Self {
         Self {
@@ -40,12 +41,12 @@ impl Default for Physics {
     }
 }
 
-/// How one hero moves.
+/// The movement parameters of one hero.
 #[derive(Clone, Copy)]
-pub(crate) struct Gait {
+pub(crate) struct MoveParams {
     pub physics: Physics,
     pub speed: f32,
-    /// The slope limit: the most levels that it climbs or drops in its stride.
+    /// The slope limit: the most levels that the hero climbs or drops without jumping.
     pub step: f32,
 }
 
@@ -57,9 +58,9 @@ pub(crate) struct Surface {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Footing {
-    /// With its own velocity.
+    /// A floor that moves at this velocity, as a platform does.
     Floor(Vec2),
-    /// With the depth at which whoever falls in is lost.
+    /// Water or a chasm. A character that falls this deep is lost.
     Gap(f32),
     Solid,
 }
@@ -79,27 +80,27 @@ impl Grid {
     }
 }
 
-/// What is asked of a runner for one tick.
+/// The input to the character controller for one tick.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Urge {
-    /// At most 1 long.
+pub(crate) struct MoveInput {
+    /// The direction to run in, at most 1 long.
     pub heading: Vec2,
     pub jump: bool,
-    /// A velocity that it is thrown at. It takes the place of a jump.
+    /// A velocity that the character is thrown at. It takes the place of a jump.
     pub push: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Runner {
-    /// On the ground, it is measured against the floor.
+#[serde(rename = "Runner", default, deny_unknown_fields)]
+pub(crate) struct Kinematics {
+    /// On the ground, the velocity is relative to the floor.
     pub velocity: Vec2,
-    pub air: Option<Air>,
+    pub air: Option<Airborne>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Air {
+#[serde(rename = "Air", default, deny_unknown_fields)]
+pub(crate) struct Airborne {
     pub height: f32,
     pub rise: f32,
     /// The coyote time that is left.
@@ -107,26 +108,28 @@ pub(crate) struct Air {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stride {
-    Went,
+pub(crate) enum MoveResult {
+    Moved,
     Landed,
-    /// Into water or a chasm.
+    /// The character fell into water or a chasm.
     Fell,
 }
 
-impl Runner {
+impl Kinematics {
     pub fn advance(
         &mut self,
         position: &mut Vec2,
-        urge: Urge,
-        gait: Gait,
+        input: MoveInput,
+        params: MoveParams,
         surface: impl Fn(Vec2) -> Surface,
         seconds: f32,
-    ) -> Stride {
+    ) -> MoveResult {
         let under = surface(*position);
-        self.take_off(urge, gait.physics, under);
-        let by = self.accelerate(urge.heading, gait, seconds);
-        let reach = self.air.map_or(under.height + gait.step, |air| air.height);
+        self.take_off(input, params.physics, under);
+        let by = self.accelerate(input.heading, params, seconds);
+        let reach = self
+            .air
+            .map_or(under.height + params.step, |air| air.height);
         for axis in [Vec2::X, Vec2::Y] {
             if is_blocked(*position, by * axis, reach, &surface) {
                 self.velocity -= self.velocity * axis;
@@ -137,38 +140,38 @@ impl Runner {
 
         let Surface { height, footing } = surface(*position);
         let Some(air) = &mut self.air else {
-            if matches!(footing, Footing::Gap(_)) || height < under.height - gait.step {
-                self.leave(under, 0.0, gait.physics.coyote_seconds);
+            if matches!(footing, Footing::Gap(_)) || height < under.height - params.step {
+                self.leave_ground(under, 0.0, params.physics.coyote_seconds);
             }
-            return Stride::Went;
+            return MoveResult::Moved;
         };
-        let gravity = gait.physics.gravity;
+        let gravity = params.physics.gravity;
         air.height += (air.rise - gravity * seconds / 2.0) * seconds;
         air.rise -= gravity * seconds;
         air.grace = (air.grace - seconds).max(0.0);
         match footing {
-            Footing::Gap(depth) if air.height < height - depth => Stride::Fell,
+            Footing::Gap(depth) if air.height < height - depth => MoveResult::Fell,
             Footing::Floor(_) | Footing::Solid if air.height <= height => {
                 (self.air, self.velocity) = (None, self.velocity - footing.velocity());
-                Stride::Landed
+                MoveResult::Landed
             }
-            _ => Stride::Went,
+            _ => MoveResult::Moved,
         }
     }
 
-    fn take_off(&mut self, urge: Urge, physics: Physics, under: Surface) {
-        match (&mut self.air, urge.push) {
-            (None, _) if urge.jump || urge.push.is_some() => {
-                self.leave(under, physics.jump_speed, 0.0)
+    fn take_off(&mut self, input: MoveInput, physics: Physics, under: Surface) {
+        match (&mut self.air, input.push) {
+            (None, _) if input.jump || input.push.is_some() => {
+                self.leave_ground(under, physics.jump_speed, 0.0)
             }
             (Some(air), Some(_)) => air.grace = 0.0,
-            (Some(air), None) if urge.jump && air.grace > 0.0 => {
+            (Some(air), None) if input.jump && air.grace > 0.0 => {
                 (air.rise, air.grace) = (physics.jump_speed, 0.0)
             }
             _ => {}
         }
-        // It is brought up to that speed, so pushes never add up.
-        if let Some((away, speed)) = urge
+        // The character is only brought up to the push's speed, so that pushes never add up.
+        if let Some((away, speed)) = input
             .push
             .filter(|&it| it != Vec2::ZERO)
             .map(Vec2::normalize_and_length)
@@ -177,26 +180,27 @@ impl Runner {
         }
     }
 
-    fn leave(&mut self, floor: Surface, rise: f32, grace: f32) {
+    fn leave_ground(&mut self, floor: Surface, rise: f32, grace: f32) {
         self.velocity += floor.footing.velocity();
-        self.air = Some(Air {
+        self.air = Some(Airborne {
             height: floor.height,
             rise,
             grace,
         });
     }
 
-    /// Gives the way gone. It is integrated exactly, so it does not depend on the tick's length.
+    /// Updates the velocity, and returns the displacement. The motion is integrated exactly, so it
+    /// does not depend on the tick's length.
     fn accelerate(
         &mut self,
         heading: Vec2,
-        Gait { physics, speed, .. }: Gait,
+        MoveParams { physics, speed, .. }: MoveParams,
         seconds: f32,
     ) -> Vec2 {
         let (before, wish) = (self.velocity.clamp_length_max(TOP_SPEED), heading * speed);
         let (goal, rate) = match (self.air, heading.try_normalize()) {
             (None, _) => (wish, physics.acceleration),
-            // Nothing drags in the air, and steering adds no speed beyond a run.
+            // There is no drag in the air, and steering adds no speed beyond a run.
             (Some(_), Some(way)) => {
                 let steered = before + way * (wish.length() - before.dot(way)).max(0.0);
                 (
@@ -221,9 +225,10 @@ impl Footing {
     }
 }
 
-/// Only a cell that the body newly enters can block it, so it always gets out of one that it is in.
+/// Whether a wall or a ledge stops the move `by`. Only a newly entered cell can block, so a
+/// character can always leave a cell that it is stuck in.
 fn is_blocked(from: Vec2, by: Vec2, reach: f32, surface: impl Fn(Vec2) -> Surface) -> bool {
-    let bars = |point| match surface(point) {
+    let blocks = |point| match surface(point) {
         Surface {
             footing: Footing::Solid,
             ..
@@ -234,32 +239,39 @@ fn is_blocked(from: Vec2, by: Vec2, reach: f32, surface: impl Fn(Vec2) -> Surfac
         } => height - depth > reach,
         Surface { height, .. } => height > reach,
     };
-    let ahead = by.normalize_or_zero() * GIRTH;
-    let feelers = [
+    let ahead = by.normalize_or_zero() * BODY_RADIUS;
+    let probes = [
         Vec2::ZERO,
         ahead,
         ahead + ahead.perp() * 0.8,
         ahead - ahead.perp() * 0.8,
     ];
-    feelers.into_iter().any(|feeler| {
-        let (was, is) = (from + feeler, from + feeler + by);
-        bars(is) && !(bars(was) && Cell::containing(was) == Cell::containing(is))
+    probes.into_iter().any(|probe| {
+        let (was, is) = (from + probe, from + probe + by);
+        blocks(is) && !(blocks(was) && Cell::containing(was) == Cell::containing(is))
     })
 }
 
-/// One way over a jump marker.
+/// A jump marker in one direction: the take-off cell and the landing cell.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Jump(pub Cell, pub Cell);
 
 pub(crate) struct JumpArc {
-    /// A place and a height for each tick.
+    /// A position and a height for each tick.
     pub points: Vec<(Vec2, f32)>,
     pub lands: bool,
 }
 
 impl Jump {
-    /// What a player would press: run at the speed that lands on the far cell, and jump at the edge.
-    pub fn urge(self, runner: Runner, position: Vec2, gait: Gait, grid: &Grid) -> Urge {
+    /// Returns the input that a player would give: run at the speed that lands on the far cell, and
+    /// jump at the edge.
+    pub fn input(
+        self,
+        kinematics: Kinematics,
+        position: Vec2,
+        params: MoveParams,
+        grid: &Grid,
+    ) -> MoveInput {
         let (
             Self(from, to),
             Physics {
@@ -267,9 +279,9 @@ impl Jump {
                 jump_speed,
                 ..
             },
-        ) = (self, gait.physics);
-        if runner.air.is_some_and(|air| air.grace == 0.0) {
-            return Urge::default();
+        ) = (self, params.physics);
+        if kinematics.air.is_some_and(|air| air.grace == 0.0) {
+            return MoveInput::default();
         }
         let climb = f32::from(grid.height(to)) - f32::from(grid.height(from));
         let landing_speed = (jump_speed * jump_speed - 2.0 * gravity * climb)
@@ -277,28 +289,28 @@ impl Jump {
             .sqrt();
         let seconds = (jump_speed + landing_speed) / gravity;
         let way = (to - from).as_vec2().normalize_or_zero();
-        Urge {
-            heading: ((to.centre() - position) / (seconds * gait.speed)).clamp_length_max(1.0),
+        MoveInput {
+            heading: ((to.centre() - position) / (seconds * params.speed)).clamp_length_max(1.0),
             jump: (position - from.centre()).dot(way) >= RUN_UP,
             push: None,
         }
     }
 
-    pub fn arc(self, gait: Gait, grid: &Grid) -> JumpArc {
-        let (mut runner, mut position, mut points) =
-            (Runner::default(), self.0.centre(), Vec::new());
+    pub fn arc(self, params: MoveParams, grid: &Grid) -> JumpArc {
+        let (mut kinematics, mut position, mut points) =
+            (Kinematics::default(), self.0.centre(), Vec::new());
         let surface = |point| grid.surface(Cell::containing(point), false);
-        for _ in 0..LONGEST_ARC_TICKS {
-            let urge = self.urge(runner, position, gait, grid);
-            let stride = runner.advance(&mut position, urge, gait, surface, TICK_SECONDS);
+        for _ in 0..MAX_ARC_TICKS {
+            let input = self.input(kinematics, position, params, grid);
+            let result = kinematics.advance(&mut position, input, params, surface, TICK_SECONDS);
             points.push((
                 position,
-                runner
+                kinematics
                     .air
                     .map_or(surface(position).height, |air| air.height),
             ));
-            if stride != Stride::Went || runner == Runner::default() {
-                let lands = stride == Stride::Landed && Cell::containing(position) == self.1;
+            if result != MoveResult::Moved || kinematics == Kinematics::default() {
+                let lands = result == MoveResult::Landed && Cell::containing(position) == self.1;
                 return JumpArc { points, lands };
             }
         }

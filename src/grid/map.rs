@@ -3,11 +3,11 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::exits::{Exits, Steps, directions_in};
-use super::rows::Rows;
+use super::exits::{Exits, StepSet, directions_in};
+use super::rows::GridRows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
 
-/// What the grid needs to know about whoever is asking.
+/// How a unit moves, as far as the grid needs to know: its size, and whether it flies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mover {
@@ -23,30 +23,30 @@ impl Default for Mover {
 }
 
 impl Mover {
-    /// One cell large, and on foot.
+    /// A mover that is one cell large and goes on foot.
     pub const WALKER: Self = Self {
         size: 1,
         flies: false,
     };
-    /// One cell large, and stopped only by walls.
+    /// A mover that is one cell large and is stopped only by walls.
     pub const FLYER: Self = Self {
         size: 1,
         flies: true,
     };
 
-    /// The middle of the body, when `cell` is its top left one.
+    /// Returns the centre of the body when `cell` is its top left cell.
     pub(crate) fn position_on(self, cell: Cell) -> Vec2 {
         cell.centre() + f32::from(self.size - 1) / 2.0
     }
 
-    /// The top left cell of the body, when `position` is its middle.
+    /// Returns the top left cell of the body when `position` is its centre.
     pub(crate) fn cell_under(self, position: Vec2) -> Cell {
         Cell::containing(position - f32::from(self.size - 1) / 2.0)
     }
 
-    /// The top left cells of all the bodies that would cover `cell`.
+    /// Returns every top left cell from which the body would cover `cell`.
     pub(crate) fn corners_covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        (cell + IVec2::splat(1 - i32::from(self.size))).body(self.size)
+        (cell + IVec2::splat(1 - i32::from(self.size))).footprint(self.size)
     }
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct StepRules {
     pub cliff: u32,
 }
 
-/// Only to stand in until the real ones are known, which are data.
+/// These placeholders stand only until the real rules are read from data.
 impl Default for StepRules {
     fn default() -> Self {
         Self {
@@ -80,7 +80,7 @@ pub(crate) enum Edge {
 
 /// A map of square cells, each with a terrain and a height.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Rows", into = "Rows")]
+#[serde(try_from = "GridRows", into = "GridRows")]
 pub struct Grid {
     width: i32,
     terrain: Vec<Terrain>,
@@ -91,22 +91,22 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// In cells.
-    pub(crate) const LONGEST_SIDE: usize = 1024;
+    /// The limit on a grid's width and height, in cells.
+    pub(crate) const MAX_SIDE: usize = 1024;
 
-    /// Level ground from rows of a level's [glyphs](Terrain), with white space between them. A
-    /// straight step costs 3, and a diagonal one 5.
+    /// Makes a flat grid from rows of a level's [glyphs](Terrain), with white space between the
+    /// rows. A straight step costs 3, and a diagonal one 5.
     ///
     /// # Errors
     ///
-    /// If the rows are uneven, hold another glyph, or make a side longer than 1,024 cells.
+    /// Fails if the rows are uneven, hold another glyph, or make a side longer than 1,024 cells.
     pub fn from_picture(picture: &str) -> Result<Self, &'static str> {
         let rules = StepRules {
             straight: 3,
             diagonal: 5,
             cliff: 1,
         };
-        Rows::level(picture.split_whitespace().map(Into::into).collect(), rules).try_into()
+        GridRows::flat(picture.split_whitespace().map(Into::into).collect(), rules).try_into()
     }
 
     /// `terrain` and `heights` are whole rows of `width` cells, from the top.
@@ -127,7 +127,7 @@ impl Grid {
         }
     }
 
-    /// Bakes again only the cells whose steps can involve this one.
+    /// Changes one cell, and bakes again only the cells whose steps can involve it.
     pub(crate) fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
         const PATCH: u8 = 5;
 
@@ -135,7 +135,7 @@ impl Grid {
             return;
         };
         self.terrain[index] = terrain;
-        let patch = || (cell + IVec2::splat(-2)).body(PATCH);
+        let patch = || (cell + IVec2::splat(-2)).footprint(PATCH);
         let (terrain, heights): (Vec<_>, Vec<_>) = patch()
             .map(|near| (self.terrain(near), self.height(near)))
             .unzip();
@@ -150,7 +150,7 @@ impl Grid {
         }
     }
 
-    /// In cells.
+    /// Returns the width and height, in cells.
     pub fn size(&self) -> IVec2 {
         IVec2::new(self.width, self.terrain.len() as i32 / self.width)
     }
@@ -169,7 +169,7 @@ impl Grid {
         self.edge
     }
 
-    /// Row by row, from the top.
+    /// Returns every cell, row by row from the top.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let size = self.size();
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Cell::new(x, y)))
@@ -179,7 +179,7 @@ impl Grid {
         self.index(cell).is_some()
     }
 
-    /// Beyond the map, all is wall.
+    /// Returns the terrain of `cell`. Everything beyond the map is wall.
     pub fn terrain(&self, cell: Cell) -> Terrain {
         self.index(cell).map_or(Terrain::Wall, |i| self.terrain[i])
     }
@@ -188,7 +188,7 @@ impl Grid {
         self.terrain(cell) == Terrain::Wall
     }
 
-    /// In levels, from 0 to 9.
+    /// Returns the height of `cell` in levels, from 0 to 9.
     pub fn height(&self, cell: Cell) -> u8 {
         self.index(cell).map_or(0, |i| self.heights[i])
     }
@@ -201,21 +201,21 @@ impl Grid {
     pub fn carries(&self, cell: Cell, mover: Mover) -> bool {
         self.contains(cell)
             && cell
-                .body(mover.size)
-                .all(|part| self.terrain(part).carries(mover.flies))
+                .footprint(mover.size)
+                .all(|part| self.terrain(part).is_passable(mover.flies))
             && !self.straddles_cliff(cell, mover)
     }
 
     pub(crate) fn straddles_cliff(&self, cell: Cell, mover: Mover) -> bool {
         let split = |a: Cell| {
-            cell.body(mover.size)
+            cell.footprint(mover.size)
                 .any(|b| a.distance_squared(b) == 1 && self.has_cliff_between(a, b))
         };
-        mover.size > 1 && !mover.flies && cell.body(mover.size).any(split)
+        mover.size > 1 && !mover.flies && cell.footprint(mover.size).any(split)
     }
 
-    /// In words, why `mover` cannot stand on `cell`.
-    pub(crate) fn why_not_carried(&self, cell: Cell, mover: Mover) -> Option<String> {
+    /// Explains why `mover` cannot stand on `cell`, or returns `None` if it can.
+    pub(crate) fn why_cannot_stand(&self, cell: Cell, mover: Mover) -> Option<String> {
         if !self.contains(cell) {
             let last = self.size() - 1;
             return Some(format!(
@@ -229,8 +229,8 @@ impl Grid {
             ));
         }
         let part = cell
-            .body(mover.size)
-            .find(|&part| !self.terrain(part).carries(mover.flies))?;
+            .footprint(mover.size)
+            .find(|&part| !self.terrain(part).is_passable(mover.flies))?;
         Some(format!(
             "{part} is {}, which cannot be stood on",
             self.terrain(part).name()
@@ -253,37 +253,37 @@ impl Grid {
 
     /// The steps from `cell` to each neighbour.
     #[inline(always)]
-    pub(super) fn steps_out_of(&self, cell: Cell, mover: Mover) -> Steps {
+    pub(super) fn steps_out_of(&self, cell: Cell, mover: Mover) -> StepSet {
         match self.index(cell) {
-            None => Steps::default(),
+            None => StepSet::default(),
             Some(_) if mover.size > 1 => self.large_steps_out_of(cell, mover),
-            Some(index) if mover.flies => Steps {
+            Some(index) if mover.flies => StepSet {
                 legal: self.exits.by_air[index],
-                dear: 0,
+                costly: 0,
             },
-            Some(index) => Steps {
+            Some(index) => StepSet {
                 legal: self.exits.on_foot[index],
-                dear: self.exits.difficult[index],
+                costly: self.exits.difficult[index],
             },
         }
     }
 
     /// The steps to `cell` from each neighbour.
     #[inline(always)]
-    pub(super) fn steps_into(&self, cell: Cell, mover: Mover) -> Steps {
+    pub(super) fn steps_into(&self, cell: Cell, mover: Mover) -> StepSet {
         if mover.size > 1 {
             return self.large_steps_into(cell, mover);
         }
-        let wades = !mover.flies & (self.terrain(cell) == Terrain::Difficult);
-        Steps {
-            dear: u8::from(wades) * u8::MAX,
+        let is_difficult = !mover.flies & (self.terrain(cell) == Terrain::Difficult);
+        StepSet {
+            costly: u8::from(is_difficult) * u8::MAX,
             ..self.steps_out_of(cell, mover)
         }
     }
 
-    /// Every part of the body takes the step, and pays if any part must.
+    /// Every part of a large body takes the step, which costs double if it does for any part.
     #[cold]
-    fn large_steps_out_of(&self, cell: Cell, mover: Mover) -> Steps {
+    fn large_steps_out_of(&self, cell: Cell, mover: Mover) -> StepSet {
         let mut steps = self.steps_of_parts(cell, mover);
         for direction in directions_in(steps.legal) {
             steps.legal &=
@@ -293,45 +293,45 @@ impl Grid {
     }
 
     #[cold]
-    fn large_steps_into(&self, cell: Cell, mover: Mover) -> Steps {
+    fn large_steps_into(&self, cell: Cell, mover: Mover) -> StepSet {
         if self.straddles_cliff(cell, mover) {
-            return Steps::default();
+            return StepSet::default();
         }
-        let wades = !mover.flies
+        let is_difficult = !mover.flies
             && cell
-                .body(mover.size)
+                .footprint(mover.size)
                 .any(|part| self.terrain(part) == Terrain::Difficult);
-        Steps {
-            dear: u8::from(wades) * u8::MAX,
+        StepSet {
+            costly: u8::from(is_difficult) * u8::MAX,
             ..self.steps_of_parts(cell, mover)
         }
     }
 
-    fn steps_of_parts(&self, cell: Cell, mover: Mover) -> Steps {
+    fn steps_of_parts(&self, cell: Cell, mover: Mover) -> StepSet {
         let parts = cell
-            .body(mover.size)
+            .footprint(mover.size)
             .map(|part| self.steps_out_of(part, Mover { size: 1, ..mover }));
         parts
-            .reduce(|a, b| Steps {
+            .reduce(|a, b| StepSet {
                 legal: a.legal & b.legal,
-                dear: a.dear | b.dear,
+                costly: a.costly | b.costly,
             })
             .unwrap_or_default()
     }
 
     /// The cost of one of `steps`, by its index into [`DIRECTIONS`].
     #[inline(always)]
-    pub(super) fn cost_of(&self, steps: Steps, direction: usize) -> Cost {
+    pub(super) fn cost_of(&self, steps: StepSet, direction: usize) -> Cost {
         // The straight directions come first.
         let plain = if direction < SIDES.len() {
             self.rules.straight
         } else {
             self.rules.diagonal
         };
-        Cost(plain << (steps.dear >> direction & 1))
+        Cost(plain << (steps.costly >> direction & 1))
     }
 
-    /// Whether it is the mouth of a passage that is one cell wide.
+    /// Whether `cell` is the mouth of a passage that is one cell wide.
     pub(crate) fn is_doorway(&self, cell: Cell) -> bool {
         let leads = |from: Cell, side: IVec2| self.step(from, from + side, Mover::WALKER).is_some();
         let is_narrow = |cell| {
@@ -365,7 +365,7 @@ impl Grid {
 
     /// Whether a walker could step from `from` to its neighbour `to`, if `to` were floor.
     pub(crate) fn would_step(&self, from: Cell, to: Cell) -> bool {
-        let carried = |cell| cell == to || self.terrain(cell).carries(false);
+        let carried = |cell| cell == to || self.terrain(cell).is_passable(false);
         let joined = |a, b| carried(a) && carried(b) && !self.has_cliff_between(a, b);
         // On a straight step the two corners are the step's own ends.
         let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];

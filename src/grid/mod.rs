@@ -1,4 +1,5 @@
-//! Cells, terrain and the geometry on them: ranges, paths, sight and steering. There is no ECS here.
+//! The grid and its geometry: move ranges, pathfinding, line of sight and steering. There is no ECS
+//! here.
 //!
 //! Costs are whole numbers, so every answer is exact, and the same on every machine.
 //!
@@ -49,15 +50,16 @@ pub use spatial::{Body, SpatialGrid};
 pub use terrain::Terrain;
 pub use wayfinder::Wayfinder;
 
-pub(crate) use any_angle::pull_taut;
-pub(crate) use cell::{DIRECTIONS, SIDES, heading};
+pub(crate) use any_angle::smooth_path;
+pub(crate) use cell::{DIRECTIONS, SIDES, nearest_direction};
 pub(crate) use jump::{
-    Footing, Gait, Jump, JumpArc, Physics, Runner, Stride, Surface, TOP_SPEED, Urge,
+    Footing, Jump, JumpArc, Kinematics, MoveInput, MoveParams, MoveResult, Physics, Surface,
+    TOP_SPEED,
 };
 pub(crate) use map::{Edge, StepRules};
 pub(crate) use path::find_path;
 pub(crate) use range::budget;
 pub(crate) use regions::Regions;
-pub(crate) use search::{Ground, Search};
+pub(crate) use search::{Search, SearchSpace};
 pub(crate) use shapes::{Cone, disc, in_disc, line};
 pub(crate) use sparse::CellMap;

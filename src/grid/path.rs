@@ -1,4 +1,4 @@
-//! Cheapest paths through waypoints, and the straightest among equals.
+//! A* pathfinding through waypoints, which picks the straightest among the cheapest paths.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,15 +7,15 @@ use std::iter::successors;
 use serde::Serialize;
 
 use super::exits::directions_in;
-use super::search::Guide;
-use super::{Cell, Cost, CostMap, DIRECTIONS, Grid, Ground, Mover, Search};
+use super::search::Heuristic;
+use super::{Cell, Cost, CostMap, DIRECTIONS, Grid, Mover, Search, SearchSpace};
 
-/// A way over the grid, a step at a time.
+/// A path over the grid, a step at a time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Path {
-    /// Of all its steps.
+    /// The total cost of the steps.
     pub cost: Cost,
-    /// Both ends included.
+    /// The cells in order, with both ends.
     pub cells: Vec<Cell>,
 }
 
@@ -31,81 +31,82 @@ impl Path {
         self.cells[self.cells.len() - 1]
     }
 
-    /// `ground` for going on from its end, which is never back onto itself.
-    pub(super) fn ground_ahead<'a, Barred: Fn(Cell) -> bool>(
+    /// Returns `space` with this path's own cells blocked, so that a continuation never crosses it.
+    pub(super) fn without_own_cells<'a, Blocked: Fn(Cell) -> bool>(
         &self,
-        ground: Ground<'a, Barred>,
-    ) -> Ground<'a, impl Fn(Cell) -> bool + use<'a, Barred>> {
-        let Ground {
+        space: SearchSpace<'a, Blocked>,
+    ) -> SearchSpace<'a, impl Fn(Cell) -> bool + use<'a, Blocked>> {
+        let SearchSpace {
             grid,
             mover,
-            barred,
-        } = ground;
+            blocked,
+        } = space;
         // A large body overlaps its own track, so only cells that it has left count as used.
-        let left = |cell: &Cell| !self.end().body(mover.size).any(|part| part == *cell);
+        let left = |cell: &Cell| !self.end().footprint(mover.size).any(|part| part == *cell);
         let mut used: Vec<Cell> = self.cells.iter().copied().filter(left).collect();
         used.sort_unstable();
-        let barred = move |cell| barred(cell) || used.binary_search(&cell).is_ok();
-        Ground {
+        let blocked = move |cell| blocked(cell) || used.binary_search(&cell).is_ok();
+        SearchSpace {
             grid,
             mover,
-            barred,
+            blocked,
         }
     }
 }
 
 impl Grid {
-    /// The straightest of the cheapest paths, if there is a way. For many long ones, a
+    /// Finds the straightest of the cheapest paths, if there is one. For many long paths, a
     /// [`Wayfinder`](super::Wayfinder) is quicker.
     pub fn path(&self, start: Cell, goal: Cell, mover: Mover) -> Option<Path> {
         self.carries(start, mover)
-            .then(|| find_path(self.ground(mover), start, &[goal], Cost::UNLIMITED))?
+            .then(|| find_path(self.search_space(mover), start, &[goal], Cost::UNLIMITED))?
     }
 }
 
-struct AsTheCrowFlies<'a>(&'a Grid, Cell);
+struct OctileDistance<'a>(&'a Grid, Cell);
 
-impl Guide for AsTheCrowFlies<'_> {
+impl Heuristic for OctileDistance<'_> {
     #[inline]
-    fn still_to_go(&self, cell: Cell) -> Cost {
+    fn estimate(&self, cell: Cell) -> Cost {
         self.0.open_cost(self.1 - cell)
     }
 }
 
-/// The path from `start` through each of `stops` in turn, if one costs at most `limit`.
-/// It never enters a cell twice.
+/// Finds the path from `start` through each of `stops` in turn, if one costs at most `limit`. The
+/// path never enters a cell twice.
 pub(crate) fn find_path(
-    ground: Ground<impl Fn(Cell) -> bool>,
+    space: SearchSpace<impl Fn(Cell) -> bool>,
     start: Cell,
     stops: &[Cell],
     limit: Cost,
 ) -> Option<Path> {
-    let (grid, mover) = (ground.grid, ground.mover);
+    let (grid, mover) = (space.grid, space.mover);
     if !stops.iter().all(|&stop| grid.contains(stop)) {
         return None;
     }
     if let &[goal] = stops
-        && let Some(path) = Path::direct(&ground, start, goal).filter(|_| !ground.bars(start))
+        && let Some(path) = Path::direct(&space, start, goal).filter(|_| !space.is_blocked(start))
     {
         return Some(path).filter(|path| path.cost <= limit);
     }
     let mut path = Path::standing_on(start);
     for &stop in stops {
-        let ahead = path.ground_ahead(Ground {
+        let ahead = path.without_own_cells(SearchSpace {
             grid,
             mover,
-            barred: &ground.barred,
+            blocked: &space.blocked,
         });
         let left = Cost(limit.0 - path.cost.0);
-        let mut search = Search::guided_from(ahead, path.end(), left, AsTheCrowFlies(grid, stop));
-        path.cost = path.cost + search.settle_all_ways(stop)?;
+        let mut search = Search::astar_from(ahead, path.end(), left, OctileDistance(grid, stop));
+        path.cost = path.cost + search.settle_all_paths(stop)?;
         path.cells
             .extend(straightest(grid, mover, search.costs(), path.end(), stop).skip(1));
     }
     Some(path)
 }
 
-/// Of all the cheapest paths, the one with the fewest bends, and then the nearest to a ruled line.
+/// Picks, among all the cheapest paths, the one with the fewest bends, and then the one nearest to
+/// the straight line.
 fn straightest(
     grid: &Grid,
     mover: Mover,
@@ -113,13 +114,13 @@ fn straightest(
     start: Cell,
     goal: Cell,
 ) -> impl Iterator<Item = Cell> + use<> {
-    let stray = |cell: Cell| u64::from((cell - start).perp_dot(goal - start).unsigned_abs());
+    let deviation = |cell: Cell| u64::from((cell - start).perp_dot(goal - start).unsigned_abs());
     // The search runs back from the goal, so following the links runs forward along the path.
     let mut links: Vec<(Cell, Option<usize>)> = Vec::new();
-    // For each cell, the directions in which a best way on from it is known.
+    // Each cell has a bit for each direction in which its best continuation is known.
     let mut seen = vec![0_u8; costs.len()];
     let mut frontier = BinaryHeap::from([Reverse((0, 0, goal, None, None))]);
-    while let Some(Reverse((bends, strayed, cell, onward, next))) = frontier.pop() {
+    while let Some(Reverse((bends, total_deviation, cell, onward, next))) = frontier.pop() {
         let seen = &mut seen[costs.index(cell).expect("it has a cost")];
         let direction = onward.map_or(0, |onward: u8| 1 << onward);
         if std::mem::replace(seen, *seen | direction) & direction != 0 {
@@ -139,7 +140,7 @@ fn straightest(
                 let bends = bends + u32::from(onward.is_some_and(|onward| onward != direction));
                 frontier.push(Reverse((
                     bends,
-                    strayed + stray(before),
+                    total_deviation + deviation(before),
                     before,
                     Some(direction),
                     Some(links.len() - 1),

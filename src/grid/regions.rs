@@ -1,4 +1,5 @@
-//! Which cells are joined at all, so that no search floods the map to find that there is no way.
+//! Connected regions of the grid, so that no search floods the map only to find that there is no
+//! path.
 
 use super::exits::directions_in;
 use super::{Cell, DIRECTIONS, Grid, Mover};
@@ -25,7 +26,8 @@ impl Regions {
                 let index = regions.index(cell);
                 if regions.labels[index] == UNSEEN {
                     regions.labels[index] = label;
-                    // No corner is cut, so straight steps join all that any steps do.
+                    // Corners cannot be cut, so straight steps connect every cell that diagonal
+                    // ones do.
                     let sides = directions_in(grid.steps_out_of(cell, mover).legal & 0b1111);
                     open.extend(sides.map(|side| cell + DIRECTIONS[side]));
                 }
@@ -34,12 +36,12 @@ impl Regions {
         regions
     }
 
-    /// For two cells on the map.
-    pub fn joins(&self, a: Cell, b: Cell) -> bool {
+    /// Whether two cells are in one region. Both must be on the map.
+    pub fn connects(&self, a: Cell, b: Cell) -> bool {
         self.labels[self.index(a)] == self.labels[self.index(b)]
     }
 
-    /// A cell of the region that has the most.
+    /// Returns a cell of the largest region.
     pub(super) fn largest(&self) -> Cell {
         let mut sizes = vec![0_u32; self.labels.len()];
         for &label in &self.labels {

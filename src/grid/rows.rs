@@ -1,12 +1,12 @@
-//! A grid as a save writes it: in rows of glyphs and digits, as a level does.
+//! The saved form of a grid: rows of glyphs and digits, as in a level file.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Edge, Grid, StepRules, Terrain};
 
 #[derive(Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Rows {
+#[serde(rename = "Rows", default, deny_unknown_fields)]
+pub(super) struct GridRows {
     map: Vec<String>,
     heights: Vec<String>,
     #[serde(with = "SavedRules")]
@@ -14,7 +14,8 @@ pub(super) struct Rows {
     edge: Edge,
 }
 
-/// Unlike a tuning's, these may lack a field, since whoever restores a grid then takes its level's.
+/// Saved step rules may lack a field, unlike a tuning's, because loading replaces them with the
+/// level's.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "StepRules", deny_unknown_fields)]
 struct SavedRules {
@@ -26,15 +27,15 @@ struct SavedRules {
     cliff: u32,
 }
 
-/// One cell of floor.
-impl Default for Rows {
+/// The default grid is one cell of floor.
+impl Default for GridRows {
     fn default() -> Self {
-        Self::level(vec![".".into()], StepRules::default())
+        Self::flat(vec![".".into()], StepRules::default())
     }
 }
 
-impl Rows {
-    pub fn level(map: Vec<String>, rules: StepRules) -> Self {
+impl GridRows {
+    pub fn flat(map: Vec<String>, rules: StepRules) -> Self {
         Self {
             map,
             heights: Vec::new(),
@@ -46,11 +47,11 @@ impl Rows {
 
 impl Default for Grid {
     fn default() -> Self {
-        Rows::default().try_into().expect("one cell is a grid")
+        GridRows::default().try_into().expect("one cell is a grid")
     }
 }
 
-impl From<Grid> for Rows {
+impl From<Grid> for GridRows {
     fn from(grid: Grid) -> Self {
         let rows = |glyph: &dyn Fn(Cell) -> char| {
             let row = |y| (0..grid.size().x).map(|x| glyph(Cell::new(x, y))).collect();
@@ -65,12 +66,12 @@ impl From<Grid> for Rows {
     }
 }
 
-impl TryFrom<Rows> for Grid {
+impl TryFrom<GridRows> for Grid {
     type Error = &'static str;
 
-    fn try_from(rows: Rows) -> Result<Self, Self::Error> {
+    fn try_from(rows: GridRows) -> Result<Self, Self::Error> {
         let width = rows.map.first().map_or(0, String::len);
-        if width.max(rows.map.len()) > Self::LONGEST_SIDE {
+        if width.max(rows.map.len()) > Self::MAX_SIDE {
             return Err("`map` has a side of more than 1,024 cells");
         }
         let is_even = rows.map.iter().all(|row| row.len() == width);
@@ -82,7 +83,7 @@ impl TryFrom<Rows> for Grid {
         let digits = rows.heights.iter().flat_map(|row| row.chars());
         let heights: Option<Vec<_>> = digits.map(|it| Some(it.to_digit(10)? as u8)).collect();
         let mut heights = heights.ok_or("`heights` must be rows of digits")?;
-        // Heights never change, so whoever restores a grid takes its level's for any that are lacking.
+        // Heights never change, so loading a save takes any missing ones from the level.
         heights.resize(terrain.len(), 0);
         Ok(Self::bake(width, terrain, heights, rows.rules, rows.edge))
     }

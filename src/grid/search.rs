@@ -1,4 +1,4 @@
-//! Dijkstra's search, run only as far as its caller reads it. With a [`Guide`] it is A*.
+//! Dijkstra's search, run only as far as its caller reads it. With a [`Heuristic`] it is A*.
 
 use bevy::math::IVec2;
 
@@ -6,25 +6,29 @@ use super::exits::directions_in;
 use super::frontier::Frontier;
 use super::{Cell, Cost, CostMap, DIRECTIONS, Grid, Mover};
 
-/// The grid as one mover meets it: with some cells, such as those of its foes, barred.
+/// The grid as one mover meets it, with some cells blocked, such as those of its foes.
 #[derive(Clone, Copy)]
-pub(crate) struct Ground<'a, Barred> {
+pub(crate) struct SearchSpace<'a, Blocked> {
     pub grid: &'a Grid,
     pub mover: Mover,
-    pub barred: Barred,
+    pub blocked: Blocked,
 }
 
 impl Grid {
-    /// Terrain alone, with nobody on it.
-    pub(crate) fn ground(&self, mover: Mover) -> Ground<'_, impl Fn(Cell) -> bool + Copy + use<>> {
-        Ground {
+    /// Returns a search space of terrain alone, with no cell blocked by a unit.
+    pub(crate) fn search_space(
+        &self,
+        mover: Mover,
+    ) -> SearchSpace<'_, impl Fn(Cell) -> bool + Copy + use<>> {
+        SearchSpace {
             grid: self,
             mover,
-            barred: |_| false,
+            blocked: |_| false,
         }
     }
 
-    /// The rectangle that no way from `start` can leave within `limit`: its first cell, and one past its last.
+    /// Returns the rectangle that no path from `start` can leave within `limit`, as its first cell
+    /// and one past its last.
     pub(super) fn bounds_within(&self, start: Cell, limit: Cost) -> (IVec2, IVec2) {
         let size = self.size();
         let reach = (limit.0 / self.rules().straight).min(size.max_element() as u32) as i32;
@@ -35,95 +39,100 @@ impl Grid {
 
     /// A distance field: the cost of getting to `goal` from every cell that has a way there.
     pub fn distances_to(&self, goal: Cell, mover: Mover) -> CostMap {
-        Search::towards(self.ground(mover), [(goal, Cost::ZERO)]).finish()
+        Search::towards(self.search_space(mover), [(goal, Cost::ZERO)]).finish()
     }
 }
 
-impl<Barred: Fn(Cell) -> bool> Ground<'_, Barred> {
-    /// Whether a body may not have this for its top left cell.
+impl<Blocked: Fn(Cell) -> bool> SearchSpace<'_, Blocked> {
+    /// Whether the mover's body would cover a blocked cell, with `cell` as its top left.
     #[inline(always)]
-    pub(super) fn bars(&self, cell: Cell) -> bool {
+    pub(super) fn is_blocked(&self, cell: Cell) -> bool {
         match self.mover.size {
-            1 => (self.barred)(cell),
-            _ => self.bars_any_part(cell),
+            1 => (self.blocked)(cell),
+            _ => self.is_any_part_blocked(cell),
         }
     }
 
     #[cold]
-    fn bars_any_part(&self, cell: Cell) -> bool {
-        cell.body(self.mover.size).any(&self.barred)
+    fn is_any_part_blocked(&self, cell: Cell) -> bool {
+        cell.footprint(self.mover.size).any(&self.blocked)
     }
 }
 
-/// Leads a search to one cell.
-pub(crate) trait Guide {
-    /// Never more than what lies between `cell` and that one. Over a step, it falls by no more than
-    /// the step costs.
-    fn still_to_go(&self, cell: Cell) -> Cost;
+/// The A* heuristic, which leads a search towards one target cell.
+pub(crate) trait Heuristic {
+    /// Returns a lower bound on the cost between `cell` and the target. It must be consistent: over
+    /// one step, it falls by no more than the step costs.
+    fn estimate(&self, cell: Cell) -> Cost;
 }
 
-pub(crate) struct Unguided;
+pub(crate) struct NoHeuristic;
 
-impl Guide for Unguided {
+impl Heuristic for NoHeuristic {
     #[inline(always)]
-    fn still_to_go(&self, _: Cell) -> Cost {
+    fn estimate(&self, _: Cell) -> Cost {
         Cost::ZERO
     }
 }
 
-/// Yields each reachable cell with its cost, cheapest first, and ties in the order of [`Cell`].
-pub(crate) struct Search<'a, Barred, G = Unguided> {
-    ground: Ground<'a, Barred>,
-    /// Difficult ground is paid for on entering it, so the way there and the way back differ.
+/// A lazy search. As an iterator it yields each reachable cell with its cost, cheapest first, with
+/// ties in the order of [`Cell`].
+pub(crate) struct Search<'a, Blocked, H = NoHeuristic> {
+    space: SearchSpace<'a, Blocked>,
+    /// Whether costs are those of moving towards the start. Difficult ground is paid for on
+    /// entering it, so the two directions differ.
     inward: bool,
     limit: Cost,
-    guide: G,
+    heuristic: H,
     costs: CostMap,
-    /// By cost and what is still to go. A cell is left in when a cheaper way to it is found.
+    /// The open set, ordered by cost plus estimate. Stale entries stay in it, and are skipped when
+    /// popped.
     frontier: Frontier<(Cell, Cost)>,
 }
 
-impl<'a, Barred: Fn(Cell) -> bool> Search<'a, Barred> {
-    /// Costs of going from `start`, up to `limit`. The work follows the limit, not the map's size.
-    pub fn from(ground: Ground<'a, Barred>, start: Cell, limit: Cost) -> Self {
-        Self::guided_from(ground, start, limit, Unguided)
+impl<'a, Blocked: Fn(Cell) -> bool> Search<'a, Blocked> {
+    /// Starts a search for the costs of going from `start`, up to `limit`. The work follows the
+    /// limit, not the map's size.
+    pub fn from(space: SearchSpace<'a, Blocked>, start: Cell, limit: Cost) -> Self {
+        Self::astar_from(space, start, limit, NoHeuristic)
     }
 
-    /// Costs of getting to the nearest of `goals`, each of which adds a cost of its own.
+    /// Starts a search for the costs of getting to the nearest of `goals`, each of which adds a
+    /// cost of its own.
     pub fn towards(
-        ground: Ground<'a, Barred>,
+        space: SearchSpace<'a, Blocked>,
         goals: impl IntoIterator<Item = (Cell, Cost)>,
     ) -> Self {
-        Self::guided_towards(ground, goals, Unguided)
+        Self::astar_towards(space, goals, NoHeuristic)
     }
 
-    /// The costs of all that can be reached.
+    /// Runs the search to its end, and returns the cost of every reachable cell.
     pub fn finish(mut self) -> CostMap {
         self.search_while(|_, _| true);
         self.costs
     }
 }
 
-impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
-    pub(super) fn guided_from(
-        ground: Ground<'a, Barred>,
+impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
+    pub(super) fn astar_from(
+        space: SearchSpace<'a, Blocked>,
         start: Cell,
         limit: Cost,
-        guide: G,
+        heuristic: H,
     ) -> Self {
-        let (low, high) = ground.grid.bounds_within(start, limit);
-        let mut search = Self::new(ground, false, limit, guide, CostMap::new(low, high));
+        let (low, high) = space.grid.bounds_within(start, limit);
+        let mut search = Self::new(space, false, limit, heuristic, CostMap::new(low, high));
         search.offer(start, Cost::ZERO);
         search
     }
 
-    pub(super) fn guided_towards(
-        ground: Ground<'a, Barred>,
+    pub(super) fn astar_towards(
+        space: SearchSpace<'a, Blocked>,
         goals: impl IntoIterator<Item = (Cell, Cost)>,
-        guide: G,
+        heuristic: H,
     ) -> Self {
-        let costs = CostMap::new(IVec2::ZERO, ground.grid.size());
-        let mut search = Self::new(ground, true, Cost::UNLIMITED, guide, costs);
+        let costs = CostMap::new(IVec2::ZERO, space.grid.size());
+        let mut search = Self::new(space, true, Cost::UNLIMITED, heuristic, costs);
         for (goal, cost) in goals {
             search.offer(goal, cost);
         }
@@ -131,37 +140,38 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
     }
 
     fn new(
-        ground: Ground<'a, Barred>,
+        space: SearchSpace<'a, Blocked>,
         inward: bool,
         limit: Cost,
-        guide: G,
+        heuristic: H,
         costs: CostMap,
     ) -> Self {
-        // The dearest step, and as much again by a guide's reckoning.
-        let frontier = Frontier::new(4 * ground.grid.rules().diagonal);
+        // A key grows by at most the costliest step, and as much again through the heuristic.
+        let frontier = Frontier::new(4 * space.grid.rules().diagonal);
         Self {
-            ground,
+            space,
             inward,
             limit,
-            guide,
+            heuristic,
             costs,
             frontier,
         }
     }
 
-    /// Searches on until the cost of `cell` is final. Without a guide, so is that of every cheaper cell.
+    /// Searches until the cost of `cell` is final. Without a heuristic, every cheaper cell's cost
+    /// is then final too.
     pub fn settle(&mut self, cell: Cell) -> Option<Cost> {
         self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key < cost));
         self.costs.get(cell)
     }
 
-    /// Searches on until the cost of every cell on every cheapest way to `cell` is final.
-    pub(super) fn settle_all_ways(&mut self, cell: Cell) -> Option<Cost> {
+    /// Searches until the cost of every cell on every cheapest path to `cell` is final.
+    pub(super) fn settle_all_paths(&mut self, cell: Cell) -> Option<Cost> {
         self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key <= cost));
         self.costs.get(cell)
     }
 
-    /// Costs beyond the last cell yielded may still be too high.
+    /// Returns the costs so far. Those beyond the last cell yielded may still be too high.
     pub fn costs(&self) -> &CostMap {
         &self.costs
     }
@@ -170,7 +180,7 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
         self.costs
     }
 
-    /// Makes `cell` reachable at `cost`, which is no less than that of the last cell yielded.
+    /// Makes `cell` reachable at `cost`, which must be no less than that of the last cell yielded.
     pub fn offer(&mut self, cell: Cell, cost: Cost) {
         let is_cheaper = self.costs.get(cell).is_none_or(|known| cost < known);
         if is_cheaper && cost <= self.limit && self.costs.index(cell).is_some() {
@@ -179,36 +189,38 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
     }
 
     #[inline(always)]
-    fn search_while(&mut self, goes_on: impl Fn(&CostMap, Cost) -> bool) {
+    fn search_while(&mut self, should_continue: impl Fn(&CostMap, Cost) -> bool) {
         while let Some(key) = self.frontier.least_key()
-            && goes_on(&self.costs, Cost(key))
+            && should_continue(&self.costs, Cost(key))
             && let Some((cell, cost)) = self.frontier.pop()
         {
             self.expand(cell, cost);
         }
     }
 
-    /// Offers each neighbour the way through `cell`, unless a cheaper way to that has been found since.
+    /// Relaxes the neighbours of `cell`. Returns `false` for a stale entry, to which a cheaper path
+    /// has been found since.
     #[inline(always)]
     fn expand(&mut self, cell: Cell, cost: Cost) -> bool {
         if self.costs.at(cell) != cost {
             return false;
         }
-        let Ground { grid, mover, .. } = self.ground;
+        let SearchSpace { grid, mover, .. } = self.space;
         let steps = match self.inward {
             true => grid.steps_into(cell, mover),
             false => grid.steps_out_of(cell, mover),
         };
-        // The least that a step can come to rules most neighbours out at once.
-        let (rules, all_are_dear) = (grid.rules(), u32::from(steps.legal & !steps.dear == 0));
+        // A lower bound on each step's total rules most neighbours out at once.
+        let (rules, all_are_costly) = (grid.rules(), u32::from(steps.legal & !steps.costly == 0));
         let least = [
-            cost + Cost(rules.straight << all_are_dear),
-            cost + Cost(rules.diagonal << all_are_dear),
+            cost + Cost(rules.straight << all_are_costly),
+            cost + Cost(rules.diagonal << all_are_costly),
         ];
         if least[0] > self.limit {
             return true;
         }
-        for direction in directions_in(self.costs.dearer_around(cell, least) & steps.legal) {
+        for direction in directions_in(self.costs.improvable_neighbours(cell, least) & steps.legal)
+        {
             let (next, cost) = (
                 cell + DIRECTIONS[direction],
                 cost + grid.cost_of(steps, direction),
@@ -222,15 +234,15 @@ impl<'a, Barred: Fn(Cell) -> bool, G: Guide> Search<'a, Barred, G> {
 
     #[inline(always)]
     fn reach(&mut self, cell: Cell, cost: Cost) {
-        if !self.ground.bars(cell) {
+        if !self.space.is_blocked(cell) {
             self.costs.set(cell, cost);
             self.frontier
-                .push((cost + self.guide.still_to_go(cell)).0, (cell, cost));
+                .push((cost + self.heuristic.estimate(cell)).0, (cell, cost));
         }
     }
 }
 
-impl<Barred: Fn(Cell) -> bool> Iterator for Search<'_, Barred> {
+impl<Blocked: Fn(Cell) -> bool> Iterator for Search<'_, Blocked> {
     type Item = (Cell, Cost);
 
     fn next(&mut self) -> Option<Self::Item> {

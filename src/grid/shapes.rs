@@ -5,7 +5,8 @@ use line_drawing::Bresenham;
 
 use super::Cell;
 
-/// The added `radius` rounds the disc off, where `radius²` alone would leave four spikes.
+/// Whether `offset` lies in a disc. Adding `radius` rounds the disc off, where `radius²` alone
+/// would leave four spikes.
 pub(crate) fn in_disc(offset: IVec2, radius: u32) -> bool {
     let radius = i64::from(radius);
     offset.as_i64vec2().length_squared() <= radius * radius + radius
@@ -27,7 +28,7 @@ pub(crate) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 pub(crate) struct Cone {
     apex: Cell,
     axis: IVec2,
-    /// Sine and cosine of half the angle, in units of 1/[`Cone::SCALE`].
+    /// The sine and cosine of half the angle, in units of 1/[`Cone::SCALE`].
     sin: i64,
     cos: i64,
 }
@@ -47,10 +48,11 @@ impl Cone {
         }
     }
 
-    /// Whether the point of a round body that is nearest to the centre line lies within the angle.
-    pub fn clips(&self, corner: Cell, size: u8) -> bool {
+    /// Whether a round body touches the cone. The test uses the point of the body that is nearest
+    /// to the cone's axis.
+    pub fn touches(&self, corner: Cell, size: u8) -> bool {
         let (axis, size) = (self.axis.as_i64vec2(), i64::from(size));
-        // Doubled, because the centre of an even-sized body lies between cells.
+        // The offset is doubled, because the centre of an even-sized body lies between cells.
         let centre = (corner - self.apex).as_i64vec2() * 2 + (size - 1);
         let axis_length = (axis.length_squared() * Self::SCALE * Self::SCALE).isqrt();
         let along = axis.dot(centre) * Self::SCALE;

@@ -24,9 +24,9 @@ impl Grid {
         !self.is_wall(from) && !self.is_wall(to) && self.is_clear_up_to(from, to)
     }
 
-    /// Whether someone on `from` can use what stands on `to`, which may be solid. By hand, that is
-    /// with a `range` of 1, it does not reach over a cliff.
-    pub(crate) fn reaches(&self, from: Cell, to: Cell, range: u32) -> bool {
+    /// Whether a unit on `from` can use what stands on `to`, which may be solid. At a `range` of 1
+    /// it uses its hands, which do not reach over a cliff.
+    pub(crate) fn can_reach(&self, from: Cell, to: Cell, range: u32) -> bool {
         in_disc(to - from, range)
             && self.is_clear_up_to(from, to)
             && (range > 1 || !self.has_cliff_between(from, to))

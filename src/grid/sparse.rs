@@ -1,4 +1,4 @@
-//! A value for some cells, kept in square tiles.
+//! A sparse map from cells to values, stored in square tiles.
 //!
 //! A crowd asks about neighbouring cells, which a hash map would scatter all over memory. A plain
 //! array would be too large to clone for each preview.
@@ -11,7 +11,7 @@ type Tile<T> = [Option<T>; SIDE * SIDE];
 
 #[derive(Clone, Debug)]
 pub(crate) struct CellMap<T> {
-    /// Rows of tiles, each only as long as it has had to be.
+    /// Rows of tiles. Each row grows only as far as its last used tile.
     rows: Vec<Vec<Option<Box<Tile<T>>>>>,
 }
 
@@ -28,7 +28,7 @@ impl<T: Copy> CellMap<T> {
         self.rows.get(y / SIDE)?.get(x / SIDE)?.as_ref()?[y % SIDE * SIDE + x % SIDE]
     }
 
-    /// For a cell on the map. Gives what was there.
+    /// Sets the value of a cell on the map, and returns the old value.
     pub fn replace(&mut self, cell: Cell, value: Option<T>) -> Option<T> {
         let (x, y) = (cell.x as usize, cell.y as usize);
         let tile = grown_to(grown_to(&mut self.rows, y / SIDE), x / SIDE);

@@ -2,29 +2,30 @@
 
 use bevy::math::{FloatPow, IVec2, Rect, Vec2};
 
-/// Where bodies are spread more thinly than this, buckets are larger than a cell.
+/// The limit on buckets for each body. Where bodies are spread more thinly, buckets grow larger
+/// than a cell.
 const BUCKETS_PER_BODY: f32 = 16.0;
 
-/// Something round that stands on the map.
+/// A circle on the map, such as a unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body<T> {
-    /// Whatever tells it from the others.
+    /// The id that tells this body from the others.
     pub owner: T,
-    /// Of its middle. The middle of a cell is at whole numbers.
+    /// The centre of the body. The centre of a cell is at whole numbers.
     pub position: Vec2,
-    /// In cells.
+    /// The radius, in cells.
     pub radius: f32,
 }
 
 /// Finds the bodies near a point, and steers round them.
 ///
-/// Filling it takes time by the number of bodies, however far apart they are.
+/// The time to fill it depends on the number of bodies, not on how far apart they are.
 pub struct SpatialGrid<T> {
     corner: Vec2,
-    /// Of a bucket, in cells.
+    /// The side of a bucket, in cells.
     side: f32,
     size: IVec2,
-    /// Bucket by bucket and row by row, so that neighbours lie together in memory.
+    /// The bodies, sorted by bucket and row by row, so that neighbours lie together in memory.
     bodies: Vec<Body<T>>,
     /// Where each bucket's bodies begin, and then where the last one's end.
     starts: Vec<u32>,
@@ -72,7 +73,8 @@ impl<T: Copy> FromIterator<Body<T>> for SpatialGrid<T> {
             largest_radius: unsorted.iter().map(|body| body.radius).fold(0.0, f32::max),
         };
 
-        // A counting sort. Each start is first its bucket's end, and moves down as that fills.
+        // This is a counting sort. Each start begins as its bucket's end, and moves down as the
+        // bucket fills.
         let buckets: Vec<_> = unsorted
             .iter()
             .map(|body| grid.index(grid.bucket_of(body.position)))
@@ -106,7 +108,7 @@ impl<T> SpatialGrid<T> {
             })
     }
 
-    /// The ground that each bucket with anyone in it covers, and how many are.
+    /// Returns the area of each occupied bucket, and the number of bodies in it.
     pub(crate) fn buckets(&self) -> impl Iterator<Item = (Rect, usize)> {
         let together =
             |a: &Body<T>, b: &Body<T>| self.bucket_of(a.position) == self.bucket_of(b.position);
@@ -116,7 +118,7 @@ impl<T> SpatialGrid<T> {
         })
     }
 
-    /// Those in a run of buckets along one row.
+    /// Returns the bodies in a run of buckets along one row.
     #[inline]
     fn between(&self, first: IVec2, last: IVec2) -> &[Body<T>] {
         let (start, end) = (

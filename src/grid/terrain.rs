@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Terrain {
-    /// `.` in a level's map.
+    /// Plain floor, written `.` in a level's map.
     Floor,
-    /// `,`: a walker pays double to enter it.
+    /// Difficult ground, written `,`. A walker pays double to enter it.
     Difficult,
-    /// `~`: only a flyer crosses it.
+    /// Deep water, written `~`. Only a flyer crosses it.
     Water,
-    /// `_`: only a flyer crosses it.
+    /// A chasm, written `_`. Only a flyer crosses it.
     Chasm,
-    /// `#`: nothing crosses it, or sees through it.
+    /// A wall, written `#`. Nothing crosses it or sees through it.
     Wall,
 }
 
@@ -33,7 +33,7 @@ impl Terrain {
             .find(|terrain| terrain.glyph() == glyph)
     }
 
-    /// What stands for it in a level's map.
+    /// Returns the character that stands for this terrain in a level's map.
     pub fn glyph(self) -> char {
         match self {
             Self::Floor => '.',
@@ -54,7 +54,7 @@ impl Terrain {
         }
     }
 
-    pub(crate) fn carries(self, flies: bool) -> bool {
+    pub(crate) fn is_passable(self, flies: bool) -> bool {
         match self {
             Self::Floor | Self::Difficult => true,
             Self::Water | Self::Chasm => flies,

@@ -14,7 +14,7 @@ const USUAL: StepRules = StepRules {
 const FLYER: Mover = Mover::FLYER;
 const SIDE: i32 = 12;
 
-/// A digit is floor of that height.
+/// Reads a picture of a map, in which a digit is floor of that height.
 fn grid(picture: &str) -> Grid {
     let rows: Vec<_> = picture.split_whitespace().collect();
     let glyphs = rows.concat();
@@ -39,7 +39,12 @@ fn open(side: usize) -> Grid {
 
 fn path(grid: &Grid, mover: Mover, stops: &[(i32, i32)]) -> Option<Path> {
     let stops: Vec<Cell> = stops.iter().map(|&stop| stop.into()).collect();
-    find_path(grid.ground(mover), stops[0], &stops[1..], Cost::UNLIMITED)
+    find_path(
+        grid.search_space(mover),
+        stops[0],
+        &stops[1..],
+        Cost::UNLIMITED,
+    )
 }
 
 fn cost(picture: &str, mover: Mover, stops: &[(i32, i32)]) -> Option<u32> {
@@ -73,7 +78,7 @@ fn open_ground_gives_a_circle() {
         (5, 97, 19),
         (6, 137, 23),
     ] {
-        let range = Range::new(grid.ground(Mover::WALKER), Cell::new(7, 7), speed);
+        let range = Range::new(grid.search_space(Mover::WALKER), Cell::new(7, 7), speed);
         assert_eq!((range.cells.len(), range.budget), (cells, Cost(budget)));
     }
 }
@@ -144,14 +149,14 @@ fn sight_does_not_slip_between_walls_that_touch() {
 }
 
 #[test]
-fn a_cone_clips_a_large_body_whose_centre_is_outside_it() {
+fn a_cone_touches_a_large_body_whose_centre_is_outside_it() {
     let cone = Cone::new(Cell::new(0, 0), Cell::new(5, 0), 60);
-    assert!(!cone.clips(Cell::new(4, 3), 1));
+    assert!(!cone.touches(Cell::new(4, 3), 1));
     assert!(
-        cone.clips(Cell::new(3, 2), 3),
+        cone.touches(Cell::new(3, 2), 3),
         "its centre is on (4, 3) too"
     );
-    assert!(!cone.clips(Cell::new(-3, 0), 1));
+    assert!(!cone.touches(Cell::new(-3, 0), 1));
 }
 
 #[test]
@@ -201,9 +206,9 @@ proptest! {
     #[test]
     fn the_path_to_a_cell_costs_what_the_range_said(grid in rough_ground(), start in any_cell(), speed in 1..7u32, flies: bool) {
         let mover = Mover { size: 1, flies };
-        let range = Range::new(grid.ground(mover), start, speed);
+        let range = Range::new(grid.search_space(mover), start, speed);
         for &(cell, cost) in &range.cells {
-            let path = find_path(grid.ground(mover), start, &[cell], range.budget).unwrap();
+            let path = find_path(grid.search_space(mover), start, &[cell], range.budget).unwrap();
             let walked = path.cells.windows(2).map(|step| grid.step(step[0], step[1], mover).unwrap().0).sum();
             prop_assert_eq!((path.cost, Cost(walked), path.cells[0]), (cost, cost, start));
         }
@@ -211,9 +216,9 @@ proptest! {
 
     #[test]
     fn a_search_towards_a_goal_agrees_with_one_from_the_start(grid in rough_ground(), start in any_cell()) {
-        let outward: BTreeMap<_, _> = Search::from(grid.ground(Mover::WALKER), start, Cost::UNLIMITED).collect();
+        let outward: BTreeMap<_, _> = Search::from(grid.search_space(Mover::WALKER), start, Cost::UNLIMITED).collect();
         for goal in grid.cells().step_by(7) {
-            let inward = Search::towards(grid.ground(Mover::WALKER), [(goal, Cost::ZERO)]).settle(start);
+            let inward = Search::towards(grid.search_space(Mover::WALKER), [(goal, Cost::ZERO)]).settle(start);
             prop_assert_eq!(inward, outward.get(&goal).copied());
         }
     }
@@ -236,7 +241,7 @@ proptest! {
         let found = pathfinding::prelude::dijkstra_all(&None, before);
         let mut expected: Vec<_> = found.into_iter().map(|(cell, (_, cost))| (cell.unwrap(), Cost(cost))).collect();
         expected.sort_by_key(|&(cell, cost)| (cost, cell));
-        let search = Search::towards(grid.ground(mover), goals.iter().map(|&(goal, cost)| (goal, Cost(cost))));
+        let search = Search::towards(grid.search_space(mover), goals.iter().map(|&(goal, cost)| (goal, Cost(cost))));
         prop_assert_eq!(search.collect::<Vec<_>>(), expected);
     }
 
@@ -255,13 +260,13 @@ proptest! {
     }
 
     #[test]
-    fn a_flood_reaches_what_a_search_does_cheapest_first(grid in rough_ground(), start in any_cell(), barred in prop::collection::vec(any_cell(), 0..9), limit in 0..90u32, size in 1..3u8, flies: bool) {
-        let ground = Ground { grid: &grid, mover: Mover { size, flies }, barred: |cell| barred.contains(&cell) };
+    fn a_flood_reaches_what_a_search_does_cheapest_first(grid in rough_ground(), start in any_cell(), blocked in prop::collection::vec(any_cell(), 0..9), limit in 0..90u32, size in 1..3u8, flies: bool) {
+        let space = SearchSpace { grid: &grid, mover: Mover { size, flies }, blocked: |cell| blocked.contains(&cell) };
         let mut flooded = Vec::new();
-        flood::flood(ground, start, Cost(limit), |cell, cost| flooded.push((cell, cost)));
+        flood::flood(space, start, Cost(limit), |cell, cost| flooded.push((cell, cost)));
         prop_assert!(flooded.is_sorted_by_key(|&(_, cost)| cost));
         flooded.sort_by_key(|&(cell, cost)| (cost, cell));
-        prop_assert_eq!(flooded, Vec::from_iter(Search::from(ground, start, Cost(limit))));
+        prop_assert_eq!(flooded, Vec::from_iter(Search::from(space, start, Cost(limit))));
     }
 
     #[test]
@@ -283,13 +288,13 @@ proptest! {
 
     #[test]
     fn the_range_left_after_a_waypoint_is_just_where_a_path_through_it_can_end(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
-        let ground = grid.ground(Mover::WALKER);
-        let whole = Range::new(ground, start, 5);
+        let space = grid.search_space(Mover::WALKER);
+        let whole = Range::new(space, start, 5);
         let waypoint = pick.get(&whole.cells).0;
-        let walked = find_path(ground, start, &[waypoint], whole.budget).unwrap();
-        let left: BTreeMap<_, _> = Range::after(ground, &walked, 5).cells.into_iter().collect();
+        let walked = find_path(space, start, &[waypoint], whole.budget).unwrap();
+        let left: BTreeMap<_, _> = Range::after(space, &walked, 5).cells.into_iter().collect();
         for end in disc(start, 5) {
-            let through = find_path(ground, start, &[waypoint, end], whole.budget);
+            let through = find_path(space, start, &[waypoint, end], whole.budget);
             prop_assert_eq!(through.map(|path| path.cost), left.get(&end).copied());
         }
     }
@@ -305,7 +310,7 @@ proptest! {
     fn a_cone_is_the_same_under_all_rotations_and_reflections(x in 1..7, y in 0..7, degrees in 1..=180u32) {
         let origin = Cell::new(0, 0);
         let covered = |aim| -> BTreeSet<Cell> {
-            disc(origin, 6).filter(|&cell| Cone::new(origin, origin + aim, degrees).clips(cell, 1)).collect()
+            disc(origin, 6).filter(|&cell| Cone::new(origin, origin + aim, degrees).touches(cell, 1)).collect()
         };
         for (turn, mirrored) in DIRECTIONS.into_iter().take(4).flat_map(|turn| [(turn, 1), (turn, -1)]) {
             let moved = |offset: IVec2| turn.rotate(offset * IVec2::new(1, mirrored));
@@ -318,32 +323,32 @@ proptest! {
     fn a_region_holds_all_that_a_search_reaches(grid in rough_ground(), start in any_cell(), size in 1..3_u8, flies: bool) {
         let mover = Mover { size, flies };
         let regions = Regions::of(&grid, mover);
-        let reached: BTreeSet<_> = Search::from(grid.ground(mover), start, Cost::UNLIMITED).map(|(cell, _)| cell).collect();
+        let reached: BTreeSet<_> = Search::from(grid.search_space(mover), start, Cost::UNLIMITED).map(|(cell, _)| cell).collect();
         for cell in grid.cells().filter(|&cell| grid.carries(cell, mover) && grid.carries(start, mover)) {
             // A large body across a cliff can step off to either side, which may join two regions in name.
-            prop_assert!(regions.joins(start, cell) == reached.contains(&cell) || (size > 1 && !reached.contains(&cell)));
+            prop_assert!(regions.connects(start, cell) == reached.contains(&cell) || (size > 1 && !reached.contains(&cell)));
         }
     }
 
     #[test]
-    fn a_taut_path_makes_only_legal_steps_and_is_no_longer(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
-        let ground = grid.ground(Mover::WALKER);
-        let reached: Vec<_> = Search::from(ground, start, Cost::UNLIMITED).collect();
-        let cells = find_path(ground, start, &[pick.get(&reached).0], Cost::UNLIMITED).unwrap().cells;
-        let taut = [vec![start.centre()], pull_taut(&ground, start.centre(), &cells)].concat();
-        let samples = taut.windows(2).flat_map(|leg| (0..=97).map(|i| Cell::containing(leg[0].lerp(leg[1], i as f32 / 97.0))));
+    fn a_smoothed_path_makes_only_legal_steps_and_is_no_longer(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
+        let space = grid.search_space(Mover::WALKER);
+        let reached: Vec<_> = Search::from(space, start, Cost::UNLIMITED).collect();
+        let cells = find_path(space, start, &[pick.get(&reached).0], Cost::UNLIMITED).unwrap().cells;
+        let smoothed = [vec![start.centre()], smooth_path(&space, start.centre(), &cells)].concat();
+        let samples = smoothed.windows(2).flat_map(|leg| (0..=97).map(|i| Cell::containing(leg[0].lerp(leg[1], i as f32 / 97.0))));
         let mut crossed: Vec<_> = [start].into_iter().chain(samples).collect();
         crossed.dedup();
         prop_assert!(crossed.windows(2).all(|step| grid.step(step[0], step[1], Mover::WALKER).is_some()));
         prop_assert_eq!(crossed.last(), cells.last());
         let length = |points: Vec<Vec2>| points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
-        prop_assert!(length(taut) <= length(cells.iter().map(|cell| cell.centre()).collect()) + 1e-3);
+        prop_assert!(length(smoothed) <= length(cells.iter().map(|cell| cell.centre()).collect()) + 1e-3);
     }
 
     #[test]
     fn bodies_that_all_steer_at_once_never_overlap(goal in (0.0..6.0_f32, 0.0..6.0_f32), pace in 0.02..0.4_f32) {
         let body = |cell: Cell| Body { owner: cell, position: cell.centre(), radius: 0.35 };
-        let mut bodies: Vec<_> = Cell::new(0, 0).body(6).map(body).collect();
+        let mut bodies: Vec<_> = Cell::new(0, 0).footprint(6).map(body).collect();
         for _ in 0..40 {
             let grid = SpatialGrid::from_iter(bodies.iter().copied());
             for body in &mut bodies {

@@ -3,8 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::reach::Reach;
-use crate::content::{Content, Diagnostics, Id, Level, Objective, Report, Spawn, ThingKind, When};
+use super::reach::Reachability;
+use crate::content::{
+    Content, Diagnostics, Id, InteractableKind, Level, Objective, Report, Spawn, WaveTiming,
+};
 use crate::grid::{Cell, Jump, Regions};
 use crate::tactics::{Battlefield, Checkpoints};
 
@@ -15,9 +17,9 @@ pub(super) fn check(
     content: &Content,
     diagnostics: &mut Diagnostics,
 ) {
-    let (file, mut report) = (&level.provenance.file, level.provenance.report());
+    let (file, mut report) = (&level.origin.file, level.origin.report());
     let jumps = check_jumps(level, party, content, &mut report);
-    let reaches = Reach::of_party(level, party, arrivals, &jumps, content);
+    let reaches = Reachability::of_party(level, party, arrivals, &jumps, content);
     let anyone_gets = |at, radius| reaches.iter().any(|reach| reach.comes_within(at, radius));
     let check_enemy = |kind: &Id, at: Cell, path: String, report: &mut Report| {
         if !report.is_full() && !reaches.iter().any(|reach| reach.can_strike(at)) {
@@ -58,14 +60,14 @@ pub(super) fn check(
             let regions = regions
                 .entry(mover)
                 .or_insert_with(|| Regions::of(&level.grid, mover));
-            if !regions.joins(entry.at, stop) {
+            if !regions.connects(entry.at, stop) {
                 let message = format!("the patrol has no way from {} to {stop}", entry.at);
                 report.warning(format!("enemies.{i}.patrol.{j}"), message);
             }
         }
     }
     for (i, wave) in level.waves.iter().enumerate() {
-        if matches!(wave.when, When::Entering { at, radius } if !anyone_gets(at, radius)) {
+        if matches!(wave.when, WaveTiming::Entering { at, radius } if !anyone_gets(at, radius)) {
             report.warning(format!("waves.{i}.when"), "no hero can get to this trigger");
         }
         for (j, entry) in wave.enemies.iter().enumerate() {
@@ -87,7 +89,7 @@ pub(super) fn check(
     }
     for (i, thing) in level.things.iter().enumerate() {
         let is_reached = match thing.is {
-            ThingKind::Gate | ThingKind::Platform { .. } => true,
+            InteractableKind::Gate | InteractableKind::Platform { .. } => true,
             _ if thing.is.burns() => reaches.iter().any(|reach| reach.can_strike(thing.at)),
             _ => anyone_gets(thing.at, 1),
         };
@@ -109,26 +111,26 @@ pub(super) fn check(
             );
         }
     }
-    report.finish(&level.provenance.source, diagnostics);
+    report.finish(&level.origin.source, diagnostics);
 }
 
-/// Gives those that some walker of the party lands.
+/// Warns of jumps that do not land, and returns those that some walker of the party can make.
 fn check_jumps(
     level: &Level,
     party: &[Spawn],
     content: &Content,
     report: &mut Report,
 ) -> Vec<Jump> {
-    let (field, mut sound) = (
+    let (field, mut valid) = (
         Battlefield::new(level, level.combat, party, &[], content),
         Vec::new(),
     );
     for (i, marker) in level.jumps.iter().enumerate() {
-        for jump @ Jump(from, to) in marker.ways() {
+        for jump @ Jump(from, to) in marker.directions() {
             let walkers = field.heroes().filter(|hero| !hero.mover.flies);
             let (landing, missing): (Vec<_>, Vec<_>) =
                 walkers.partition(|hero| field.arc(content, hero, jump).lands);
-            sound.extend(landing.first().map(|_| jump));
+            valid.extend(landing.first().map(|_| jump));
             if let Some(hero) = missing.first() {
                 let hint = if from == marker.to {
                     "; `one_way: true` leaves out the way back"
@@ -146,5 +148,5 @@ fn check_jumps(
             }
         }
     }
-    sound
+    valid
 }

@@ -9,27 +9,28 @@ mod tests;
 use std::collections::BTreeSet;
 
 use crate::campaign::Hero;
-use crate::content::{Diagnostics, Loaded, Report, Scenario, WorldMap};
+use crate::content::{Diagnostics, LoadedScenario, Report, Scenario, WorldMap};
 use crate::grid::Cell;
 use crate::overworld::Atlas;
 
-pub(crate) fn check(loaded: &Loaded, diagnostics: &mut Diagnostics) {
+pub(crate) fn check(loaded: &LoadedScenario, diagnostics: &mut Diagnostics) {
     let content = &loaded.content;
     let mut levels = loaded.scenario.levels();
-    levels.extend(loaded.rooms.values().cloned());
+    levels.extend(loaded.door_levels.values().cloned());
     let mut seen = BTreeSet::new();
-    levels.retain(|level| seen.insert(level.provenance.source.name.clone()));
+    levels.retain(|level| seen.insert(level.origin.source.name.clone()));
 
     // Whatever is taught anywhere may have been learnt by the time that it is needed.
     let taught: Vec<_> = levels
         .iter()
-        .flat_map(|level| script::lessons(level))
+        .flat_map(|level| script::taught_skills(level))
         .collect();
     let party: Vec<_> = match &loaded.scenario {
         Scenario::Level(level) => level.party.clone(),
         Scenario::World(world) => {
             check_roads(&Atlas::new(world.clone()), diagnostics);
-            let heroes = Hero::party_of(world, content.odds(loaded.difficulty), content);
+            let heroes =
+                Hero::party_of(world, content.difficulty_scale(loaded.difficulty), content);
             heroes
                 .iter()
                 .map(|hero| hero.spawn(Cell::default(), content))
@@ -57,7 +58,7 @@ pub(crate) fn check(loaded: &Loaded, diagnostics: &mut Diagnostics) {
         }
         let doors = levels.iter().flat_map(|other| other.doors());
         let arrivals: Vec<_> = doors
-            .filter(|&(_, name, _)| loaded.rooms[name].is(level))
+            .filter(|&(_, name, _)| loaded.door_levels[name].is(level))
             .filter_map(|(.., arrival)| arrival)
             .collect();
         level::check(level, &party, &arrivals, content, diagnostics);

@@ -1,4 +1,4 @@
-//! Where a hero could get to, given all the time in the world and its friends' help.
+//! Reachability: where a hero could get to, given all the time in the world and its friends' help.
 //!
 //! It errs towards reaching, so that a warning is never wrong about a clever way in.
 
@@ -7,19 +7,20 @@ use std::rc::Rc;
 use crate::content::{ActionEvent, Content, Level, Spawn};
 use crate::grid::{Cell, CellMap, DIRECTIONS, Grid, Jump, Mover, StepRules, Terrain, disc};
 
-/// A longer leap counts as flight, and a longer shot as this long. It bounds the work.
-const FARTHEST: u32 = 12;
+/// A longer leap counts as flight, and a longer shot as this long, which bounds the work.
+const MAX_RANGE: u32 = 12;
 
 #[derive(Clone)]
-pub(super) struct Reach {
+pub(super) struct Reachability {
     grid: Rc<Grid>,
     cells: Rc<CellMap<()>>,
-    gait: (Mover, u32),
+    movement: (Mover, u32),
     shot: u32,
 }
 
-impl Reach {
-    /// A hero can also begin on any of `arrivals`, having come through a door.
+impl Reachability {
+    /// Computes each hero's reachable cells. A hero can also begin on any of `arrivals`, having
+    /// come through a door.
     pub fn of_party(
         level: &Level,
         party: &[Spawn],
@@ -35,7 +36,7 @@ impl Reach {
         };
         let skills: Vec<_> = party.iter().map(skills_of).collect();
         let events = skills.iter().flatten().flat_map(|skill| &skill.sequence);
-        let mut grid = opened(&level.grid, &events.collect::<Vec<_>>());
+        let mut grid = with_skills_applied(&level.grid, &events.collect::<Vec<_>>());
         for cell in level.platforms().flat_map(|(_, platform)| platform.cells()) {
             grid.set_terrain(cell, Terrain::Floor);
         }
@@ -50,8 +51,8 @@ impl Reach {
                 .max()
                 .unwrap_or(0);
             let mover = content.units[&hero.kind].mover();
-            let gait = match leap {
-                _ if mover.flies || leap > FARTHEST => (
+            let movement = match leap {
+                _ if mover.flies || leap > MAX_RANGE => (
                     Mover {
                         flies: true,
                         ..mover
@@ -62,16 +63,16 @@ impl Reach {
             };
             let shared = reaches
                 .iter()
-                .find(|it| it.gait == gait && it.has(hero.cell));
+                .find(|it| it.movement == movement && it.has(hero.cell));
             let shots = skills.iter().map(|skill| skill.targeting.extent());
             reaches.push(Self {
                 cells: shared.map_or_else(
-                    || flood(&grid, [&[hero.cell], arrivals].concat(), gait, jumps).into(),
+                    || flood(&grid, [&[hero.cell], arrivals].concat(), movement, jumps).into(),
                     |it| it.cells.clone(),
                 ),
                 grid: grid.clone(),
-                gait,
-                shot: shots.max().unwrap_or(0).min(FARTHEST),
+                movement,
+                shot: shots.max().unwrap_or(0).min(MAX_RANGE),
             });
         }
         reaches
@@ -90,10 +91,11 @@ impl Reach {
     }
 }
 
-/// With all frozen that can be frozen, and no cliffs if anyone can be lifted up them.
-fn opened(grid: &Grid, events: &[&ActionEvent]) -> Grid {
+/// Returns the grid with all water frozen that a skill can freeze, and with no cliffs if a skill
+/// can lift a hero up them.
+fn with_skills_applied(grid: &Grid, events: &[&ActionEvent]) -> Grid {
     let open = |terrain: Terrain| {
-        let opens = |event: &&ActionEvent| matches!(**event, ActionEvent::ChangeTerrain { from, to } if from == terrain && to.carries(false));
+        let opens = |event: &&ActionEvent| matches!(**event, ActionEvent::ChangeTerrain { from, to } if from == terrain && to.is_passable(false));
         if events.iter().any(opens) {
             Terrain::Floor
         } else {
@@ -142,7 +144,8 @@ fn flood(
             open.push(to);
             continue;
         }
-        // Only once all that can be walked to is known, since few leaps are then left to try.
+        // Leaps are tried only once all that can be walked to is known, since few are then left to
+        // try.
         let Some(from) = borders.pop() else {
             return seen;
         };

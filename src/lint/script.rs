@@ -3,31 +3,33 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::{Deed, Diagnostics, Gift, Id, Level, Report, Scenario, ThingKind, unknown};
+use crate::content::{
+    Diagnostics, Id, InteractableKind, Level, Report, Reward, Scenario, ScriptAction, unknown,
+};
 
-pub(super) fn lessons(level: &Level) -> impl Iterator<Item = &Id> {
+pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = &Id> {
     let altars = level.things.iter().filter_map(|thing| match &thing.is {
-        ThingKind::Altar { skill } => Some(skill),
+        InteractableKind::Altar { skill } => Some(skill),
         _ => None,
     });
-    let gifts = level
-        .provenance
+    let rewards = level
+        .origin
         .file
-        .deeds()
-        .filter_map(|(_, deed)| match deed {
-            Deed::Give(Gift::Skill(skill)) => Some(skill),
+        .script_actions()
+        .filter_map(|(_, action)| match action {
+            ScriptAction::Give(Reward::Skill(skill)) => Some(skill),
             _ => None,
         });
-    altars.chain(gifts)
+    altars.chain(rewards)
 }
 
 pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mut Diagnostics) {
     let deeds = levels
         .iter()
-        .flat_map(|level| level.provenance.file.deeds());
+        .flat_map(|level| level.origin.file.script_actions());
     let story: BTreeSet<&str> = deeds
-        .filter_map(|(_, deed)| match deed {
-            Deed::Set(flag) | Deed::Unlock(flag) => Some(flag.as_str()),
+        .filter_map(|(_, action)| match action {
+            ScriptAction::Set(flag) | ScriptAction::Unlock(flag) => Some(flag.as_str()),
             _ => None,
         })
         .collect();
@@ -43,7 +45,7 @@ pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mu
         }
     };
     for level in levels {
-        let (file, mut report) = (&level.provenance.file, level.provenance.report());
+        let (file, mut report) = (&level.origin.file, level.origin.report());
         let switches = level.things.iter().filter_map(|thing| thing.is.sets());
         let known = switches
             .map(Id::as_str)
@@ -54,7 +56,7 @@ pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mu
                 check_flag(flag, &known, format!("{path}.{i}"), &mut report);
             }
         }
-        let cued: BTreeSet<_> = file.cues().map(|(_, line)| line).collect();
+        let cued: BTreeSet<_> = file.line_references().map(|(_, line)| line).collect();
         for (i, line) in level
             .dialogue
             .iter()
@@ -66,7 +68,7 @@ pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mu
                 format!("nothing leads to the line `{}`", line.id),
             );
         }
-        report.finish(&level.provenance.source, diagnostics);
+        report.finish(&level.origin.source, diagnostics);
     }
     if let Scenario::World(world) = scenario {
         let mut report = Report::default();

@@ -1,5 +1,5 @@
 use crate::content::{Diagnostics, Scenario};
-use crate::testing::{Battle, content, level, loaded, world};
+use crate::testing::{TestGame, content, level, loaded, world};
 
 fn warnings(scenario: Scenario) -> Vec<String> {
     let mut found = Diagnostics::default();
@@ -26,21 +26,22 @@ fn what_no_hero_can_get_to_is_warned_of() {
             &["no hero can get to this checkpoint"],
         ),
         ("W.#..", trigger, &["no hero can get to this trigger"]),
-        // It can be shot, flown to, leapt to, frozen across or lifted up to.
+        // The target can be shot, flown to, leapt to, frozen across to or lifted up to, in that
+        // order.
         ("E___d", "", &[]),
         ("G_______.", exit, &[]),
         ("R.__.__..", exit, &[]),
         ("WG~~~~~..", "objective: ReachExit(at: (8, 0))", &[]),
         ("WG.555555", "objective: ReachExit(at: (8, 0))", &[]),
     ] {
-        let level = level(&Battle::level_text(picture, fields));
+        let level = level(&TestGame::level_text(picture, fields));
         assert_eq!(warnings(Scenario::Level(level)), expected, "{picture}");
     }
 }
 
 #[test]
 fn a_patrol_with_no_way_to_its_stop_is_warned_of() {
-    let text = Battle::level_text("G.d~.", "").replace("alert: true", "patrol: [(1, 0), (4, 0)]");
+    let text = TestGame::level_text("G.d~.", "").replace("alert: true", "patrol: [(1, 0), (4, 0)]");
     assert_eq!(
         warnings(Scenario::Level(level(&text))),
         ["the patrol has no way from (2, 0) to (4, 0)"]
@@ -54,7 +55,7 @@ fn a_world_is_checked_for_roads_and_its_levels_with_its_own_party() {
     assert_eq!(
         warnings(Scenario::World(world(
             text,
-            &Battle::level_text("G________d", "")
+            &TestGame::level_text("G________d", "")
         ))),
         [
             "no road leads from `a` to `b`, so the world cannot be won",
@@ -113,7 +114,7 @@ fn arcs_that_do_not_land_things_out_of_reach_and_flags_that_nothing_sets_are_war
             &["nothing leads to the line `a`"],
         ),
     ] {
-        let level = level(&Battle::level_text(picture, fields));
+        let level = level(&TestGame::level_text(picture, fields));
         assert_eq!(
             warnings(Scenario::Level(level)),
             expected,

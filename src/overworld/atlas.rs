@@ -1,4 +1,4 @@
-//! A world with its roads measured, and the quickest routes over them.
+//! The atlas: a world with its roads measured, and the quickest routes over them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,9 +14,10 @@ use crate::content::{Id, LocationId, RoadId, WorldMap};
 /// Where the party is. This is what it returns to after a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Place {
+pub(crate) enum PartyPlace {
     At(LocationId),
-    /// `t` is the spline's parameter: 0 at the road's `from`, and one more at each point after it.
+    /// A point on a road. `t` is the spline's parameter: 0 at the road's `from`, and one more at
+    /// each point after it.
     OnRoad {
         road: RoadId,
         #[serde(default)]
@@ -44,7 +45,7 @@ impl Leg {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
-    /// From the middle of a road, the first is the rest of that road.
+    /// The roads to travel. From the middle of a road, the first leg is the rest of that road.
     pub legs: Vec<Leg>,
     pub hours: f64,
 }
@@ -77,7 +78,7 @@ impl Atlas {
         }
     }
 
-    /// Shuts each road that is `locked` by a flag which is not among these.
+    /// Closes each road whose `locked` flag is not among `flags`.
     pub fn lock_roads(&mut self, flags: &BTreeSet<Id>) {
         let is_locked = |&road: &RoadId| {
             self.world[road]
@@ -102,10 +103,10 @@ impl Atlas {
         &self.splines[road.0]
     }
 
-    pub fn position(&self, place: Place) -> Vec2 {
+    pub fn position(&self, place: PartyPlace) -> Vec2 {
         match place {
-            Place::At(location) => self.world[location].at,
-            Place::OnRoad { road, t } => self.spline(road).position(t),
+            PartyPlace::At(location) => self.world[location].at,
+            PartyPlace::OnRoad { road, t } => self.spline(road).position(t),
         }
     }
 
@@ -118,8 +119,8 @@ impl Atlas {
         if leg.forward { road.to } else { road.from }
     }
 
-    /// The distances along its road at which `leg` starts and ends, for a party at `place`.
-    pub fn span(&self, leg: Leg, place: Option<Place>) -> (f64, f64) {
+    /// Returns the distances along its road at which `leg` starts and ends, for a party at `place`.
+    pub fn span(&self, leg: Leg, place: Option<PartyPlace>) -> (f64, f64) {
         let spline = self.spline(leg.road);
         let (start, end) = if leg.forward {
             (0.0, spline.length())
@@ -127,13 +128,15 @@ impl Atlas {
             (spline.length(), 0.0)
         };
         match place {
-            Some(Place::OnRoad { road, t }) if road == leg.road => (spline.distance_at(t), end),
+            Some(PartyPlace::OnRoad { road, t }) if road == leg.road => {
+                (spline.distance_at(t), end)
+            }
             _ => (start, end),
         }
     }
 
     /// The time that `legs` take from `place`.
-    pub fn hours(&self, place: Place, legs: &[Leg]) -> f64 {
+    pub fn hours(&self, place: PartyPlace, legs: &[Leg]) -> f64 {
         let hours = legs
             .iter()
             .enumerate()
@@ -141,11 +144,12 @@ impl Atlas {
         hours.fold(0.0, |sum, hours| sum + hours)
     }
 
-    /// The quickest way. From the middle of a road it can set out in either direction.
-    pub fn route(&self, from: Place, goal: LocationId) -> Option<Route> {
+    /// Finds the quickest route. From the middle of a road, the party can set out in either
+    /// direction.
+    pub fn route(&self, from: PartyPlace, goal: LocationId) -> Option<Route> {
         let candidates = match from {
-            Place::At(start) => vec![self.quickest_legs(start, goal)],
-            Place::OnRoad { road, .. } => [true, false]
+            PartyPlace::At(start) => vec![self.quickest_legs(start, goal)],
+            PartyPlace::OnRoad { road, .. } => [true, false]
                 .map(|forward| {
                     let first = Leg { road, forward };
                     Some([vec![first], self.quickest_legs(self.end_of(first), goal)?].concat())
@@ -159,14 +163,15 @@ impl Atlas {
         routes.min_by(|a, b| a.hours.total_cmp(&b.hours))
     }
 
-    fn leg_hours(&self, leg: Leg, place: Option<Place>) -> f64 {
+    fn leg_hours(&self, leg: Leg, place: Option<PartyPlace>) -> f64 {
         let (start, end) = self.span(leg, place);
         (end - start).abs() / self.world[leg.road].speed
     }
 
     fn quickest_legs(&self, start: LocationId, goal: LocationId) -> Option<Vec<Leg>> {
         let hours = |leg: &Leg| self.leg_hours(*leg, None);
-        // No road is straighter than a ruled line or faster than the fastest, so this never overrates.
+        // No road is shorter than a straight line or faster than the fastest, so this heuristic
+        // never overestimates.
         let at_best = |from: NodeIndex| {
             f64::from(
                 self.world[LocationId(from.index())]

@@ -7,7 +7,7 @@ const DUSK: f64 = 20.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Daytime {
-    /// From 0.
+    /// The day, counted from 0.
     pub day: u32,
     pub hour: f64,
 }
@@ -26,13 +26,13 @@ impl Daytime {
         !(DAWN..DUSK).contains(&self.hour)
     }
 
-    /// Until the next dawn or dusk.
+    /// Returns the hours until the next dawn or dusk.
     pub(super) fn hours_left(self) -> f64 {
         let next = if self.is_night() { DAWN } else { DUSK };
         (next - self.hour).rem_euclid(24.0) + 1e-6
     }
 
-    /// From 0 at night to 1 by day, with three hours of twilight between.
+    /// Returns the daylight, from 0 at night to 1 by day, with three hours of twilight between.
     pub fn brightness(self) -> f32 {
         let into_the_day = (self.hour - DAWN).min(DUSK - self.hour);
         ((into_the_day + 1.0) / 3.0).clamp(0.0, 1.0) as f32

@@ -1,4 +1,4 @@
-//! What the party meets on a road. It depends on distance and daylight, never on step length.
+//! Encounters on the road. They depend on distance and daylight, never on the length of a step.
 
 use std::collections::BTreeSet;
 
@@ -14,38 +14,40 @@ use crate::content::RoadId;
 #[serde(deny_unknown_fields)]
 pub(crate) struct EncounterId {
     pub road: RoadId,
-    /// Among that road's encounters.
+    /// The index among that road's encounters.
     pub index: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Fortune {
-    dice: Xoshiro256PlusPlus,
-    /// Distance times danger that is left before the next rolled encounter. It is rolled once for
-    /// each encounter, not for each step.
-    pub luck: f64,
+#[serde(rename = "Fortune", default, deny_unknown_fields)]
+pub(super) struct EncounterRng {
+    #[serde(rename = "dice")]
+    rng: Xoshiro256PlusPlus,
+    /// The distance times danger that is left before the next rolled encounter. It is rolled once
+    /// for each encounter, not for each step.
+    #[serde(rename = "luck")]
+    pub risk_left: f64,
     /// The placed encounters that have been met.
     pub spent: BTreeSet<EncounterId>,
 }
 
-impl Default for Fortune {
+impl Default for EncounterRng {
     fn default() -> Self {
         Self::new(0)
     }
 }
 
-impl Fortune {
+impl EncounterRng {
     pub fn new(seed: u64) -> Self {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
-            luck: roll_luck(&mut dice),
-            dice,
+            risk_left: roll_risk(&mut rng),
+            rng,
             spent: BTreeSet::new(),
         }
     }
 
-    /// Goes from one distance along a road to another, and gives the first encounter on the way
+    /// Travels from one distance along a road to another. Returns the first encounter on the way,
     /// with the distance at which it is met. `darkness` multiplies the chance of a rolled one.
     pub fn cross(
         &mut self,
@@ -71,15 +73,15 @@ impl Fortune {
 
         let danger: f64 = encounters.iter().map(|encounter| encounter.rate).sum();
         let risk = danger * darkness * (placed.map_or(to, |(_, at)| at) - from).abs();
-        if risk <= self.luck {
-            self.luck -= risk;
+        if risk <= self.risk_left {
+            self.risk_left -= risk;
             self.spent.extend(placed.map(|(id, _)| id));
             return placed;
         }
 
-        let at = from + (self.luck / (danger * darkness)).copysign(to - from);
-        self.luck = roll_luck(&mut self.dice);
-        let mut pick = self.dice.random::<f64>() * danger;
+        let at = from + (self.risk_left / (danger * darkness)).copysign(to - from);
+        self.risk_left = roll_risk(&mut self.rng);
+        let mut pick = self.rng.random::<f64>() * danger;
         let mut index = 0;
         for (i, encounter) in encounters
             .iter()
@@ -95,7 +97,8 @@ impl Fortune {
     }
 }
 
-/// Exponential with a mean of 1, which makes every stretch of a road as dangerous as any other.
-fn roll_luck(dice: &mut Xoshiro256PlusPlus) -> f64 {
-    f64::from(-ops::ln(1.0 - dice.random::<f32>()))
+/// Rolls an exponential distribution with a mean of 1, which makes every stretch of a road as
+/// dangerous as any other.
+fn roll_risk(rng: &mut Xoshiro256PlusPlus) -> f64 {
+    f64::from(-ops::ln(1.0 - rng.random::<f32>()))
 }

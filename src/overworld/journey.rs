@@ -3,21 +3,22 @@
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::encounters::Fortune;
+use super::encounters::EncounterRng;
 use super::navigation::TravelRefusal;
-use super::{Atlas, Daytime, EncounterId, Leg, Navigation, Place};
+use super::{Atlas, Daytime, EncounterId, Leg, Navigation, PartyPlace};
 use crate::content::LocationId;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Journey {
-    pub place: Place,
+    pub place: PartyPlace,
     pub navigation: Navigation,
     /// The roads still to travel. On a road, that road is always the first.
     pub legs: Vec<Leg>,
-    /// Since the journey began.
+    /// The hours since the journey began.
     pub hours: f64,
-    pub(super) fortune: Fortune,
+    #[serde(rename = "fortune")]
+    pub(super) encounters: EncounterRng,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,11 +38,11 @@ impl Default for Journey {
 impl Journey {
     pub fn new(start: LocationId, seed: u64) -> Self {
         Self {
-            place: Place::At(start),
+            place: PartyPlace::At(start),
             navigation: Navigation::OnLocation,
             legs: Vec::new(),
             hours: 0.0,
-            fortune: Fortune::new(seed),
+            encounters: EncounterRng::new(seed),
         }
     }
 
@@ -60,9 +61,9 @@ impl Journey {
         )
     }
 
-    /// Lets up to `hours` go by. Time stops at the first thing that the player must answer, so
+    /// Lets up to `hours` go by. Time stops at the first event that the player must answer, so
     /// nothing depends on how it is cut into steps.
-    pub fn pass(&mut self, atlas: &Atlas, hours: f64) -> Option<TravelOutcome> {
+    pub fn advance_time(&mut self, atlas: &Atlas, hours: f64) -> Option<TravelOutcome> {
         match self.navigation {
             Navigation::OnLocation | Navigation::Stopped => None,
             Navigation::TravelingConnection | Navigation::TravelingPath => {
@@ -88,21 +89,21 @@ impl Journey {
             let speed = atlas.world[leg.road].speed;
             let (from, end) = atlas.span(leg, Some(self.place));
             let to_go = (end - from).abs();
-            let (darkness, spell) = self.spell(atlas, to_go / speed);
-            let stretch = hours.min(spell) * speed;
-            let (reaches_end, goes_on) = (stretch >= to_go, spell < hours);
+            let (darkness, danger_period) = self.danger_period(atlas, to_go / speed);
+            let stretch = hours.min(danger_period) * speed;
+            let (reaches_end, goes_on) = (stretch >= to_go, danger_period < hours);
             let to = if reaches_end {
                 end
             } else {
                 from + stretch.copysign(end - from)
             };
-            let met = self.fortune.cross(atlas, leg.road, (from, to), darkness);
+            let met = self.encounters.cross(atlas, leg.road, (from, to), darkness);
             let to = met.map_or(to, |(_, at)| at);
 
             let spent = (to - from).abs() / speed;
             self.hours += spent;
             hours = (hours - spent).max(0.0);
-            self.place = Place::OnRoad {
+            self.place = PartyPlace::OnRoad {
                 road: leg.road,
                 t: atlas.spline(leg.road).t_at(to),
             };
@@ -116,7 +117,7 @@ impl Journey {
                 (false, false) => return None,
             }
             self.legs.remove(0);
-            self.place = Place::At(atlas.end_of(leg));
+            self.place = PartyPlace::At(atlas.end_of(leg));
             if self.legs.is_empty() {
                 self.navigation = Navigation::OnLocation;
                 return Some(TravelOutcome::Arrived(atlas.end_of(leg)));
@@ -125,9 +126,10 @@ impl Journey {
         }
     }
 
-    /// How much likelier than usual an encounter is now, and for how many hours it stays so.
-    fn spell(&self, atlas: &Atlas, hours_to_go: f64) -> (f64, f64) {
-        /// A road that takes longer is not followed night by night, which could take for ever.
+    /// Returns the current multiplier on encounters, and for how many hours it holds.
+    fn danger_period(&self, atlas: &Atlas, hours_to_go: f64) -> (f64, f64) {
+        /// A road that takes longer than this is not followed night by night, which could take for
+        /// ever.
         const A_YEAR: f64 = 365.0 * 24.0;
         let (now, night_danger) = (self.daytime(), atlas.world.night_danger);
         match now.is_night() {
@@ -139,11 +141,11 @@ impl Journey {
         }
     }
 
-    /// From a location, onto the start of the first leg.
+    /// Moves the party from a location onto the start of its first leg.
     pub(super) fn step_onto_road(&mut self, atlas: &Atlas) {
-        if let Place::At(_) = self.place {
+        if let PartyPlace::At(_) = self.place {
             let leg = self.legs[0];
-            self.place = Place::OnRoad {
+            self.place = PartyPlace::OnRoad {
                 road: leg.road,
                 t: atlas.spline(leg.road).t_at(atlas.span(leg, None).0),
             };

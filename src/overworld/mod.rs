@@ -14,7 +14,7 @@ mod tests;
 
 use bevy::prelude::*;
 
-pub(crate) use atlas::{Atlas, Leg, Place, Route};
+pub(crate) use atlas::{Atlas, Leg, PartyPlace, Route};
 pub(crate) use daytime::Daytime;
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
@@ -23,7 +23,7 @@ pub(crate) use navigation::{Navigation, TravelOrder};
 pub(crate) use restore::WorldEdit;
 pub(crate) use spline::Spline;
 
-use crate::content::Rulebook;
+use crate::content::GameContent;
 use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};
 
 /// How long a camp takes to watch, whatever its hours.
@@ -43,16 +43,16 @@ pub(crate) fn plugin(app: &mut App) {
 fn travel(
     mut journey: ResMut<Journey>,
     atlas: Res<Atlas>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut orders: ResMut<Queue<TravelOrder>>,
     mut outcomes: ResMut<Queue<TravelOutcome>>,
 ) {
     let camp_hours = content.tuning().camp_hours;
     for order in orders.drain(..) {
         if order == TravelOrder::Skip {
-            return outcomes.extend(journey.pass(&atlas, f64::INFINITY));
+            return outcomes.extend(journey.advance_time(&atlas, f64::INFINITY));
         }
-        if let Err(refusal) = journey.obey(&atlas, order, camp_hours) {
+        if let Err(refusal) = journey.apply_order(&atlas, order, camp_hours) {
             outcomes.push_back(TravelOutcome::Refused(refusal));
         }
     }
@@ -61,5 +61,5 @@ fn travel(
         Navigation::TravelingConnection | Navigation::TravelingPath => atlas.world.pace,
         Navigation::PartyResting { .. } => camp_hours / REST_SECONDS,
     };
-    outcomes.extend(journey.pass(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));
+    outcomes.extend(journey.advance_time(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));
 }

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Atlas, Journey, Leg, Place};
+use super::{Atlas, Journey, Leg, PartyPlace};
 use crate::content::LocationId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,11 +13,11 @@ use crate::content::LocationId;
 pub(crate) enum Navigation {
     #[default]
     OnLocation,
-    /// Along one road.
+    /// The party travels along one road.
     TravelingConnection,
-    /// Along a route of several.
+    /// The party travels along a route of several roads.
     TravelingPath,
-    /// On a road, with the goal remembered.
+    /// The party stands on a road, and remembers its goal.
     Stopped,
     PartyResting {
         #[serde(default)]
@@ -33,11 +33,11 @@ pub(crate) enum TravelOrder {
     GoOn,
     TurnBack,
     Camp,
-    /// Straight to whatever ends the present stretch of travel or rest.
+    /// Skips to whatever ends the present stretch of travel or rest.
     Skip,
 }
 
-/// The text of each is shown to the player.
+/// Why a travel order was refused. The text of each variant is shown to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 pub(crate) enum TravelRefusal {
     #[error("No road leads there")]
@@ -51,8 +51,8 @@ pub(crate) enum TravelRefusal {
 }
 
 impl Journey {
-    /// A refused order changes nothing.
-    pub fn obey(
+    /// Applies a travel order. A refused order changes nothing.
+    pub fn apply_order(
         &mut self,
         atlas: &Atlas,
         order: TravelOrder,
@@ -65,13 +65,13 @@ impl Journey {
             (navigation, Skip) => navigation,
             (PartyResting { .. }, _) => return Err(TravelRefusal::Resting),
             (OnLocation, TakeRoad(leg)) => {
-                let starts_here = matches!(self.place, Place::At(here) if atlas.legs_from(here).any(|from_here| from_here == leg));
+                let starts_here = matches!(self.place, PartyPlace::At(here) if atlas.legs_from(here).any(|from_here| from_here == leg));
                 if !starts_here {
                     return Err(TravelRefusal::NoRoad);
                 }
                 self.set_out(atlas, vec![leg])
             }
-            (OnLocation, GoTo(goal)) if self.place == Place::At(goal) => {
+            (OnLocation, GoTo(goal)) if self.place == PartyPlace::At(goal) => {
                 return Err(TravelRefusal::AlreadyThere);
             }
             (OnLocation | TravelingConnection | TravelingPath | Stopped, GoTo(goal)) => {

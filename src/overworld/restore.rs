@@ -1,22 +1,22 @@
-//! A journey from elsewhere: read from a file, or made on an earlier form of its world.
+//! Validates a journey that was read from a save, and carries one over an edit of its world.
 
-use super::{EncounterId, Journey, Leg, Navigation, Place};
+use super::{EncounterId, Journey, Leg, Navigation, PartyPlace};
 use crate::content::{LocationId, Report, RoadId, WorldMap};
 
-/// Beyond this, a tick's hours would be lost in the rounding.
-const MOST_HOURS: f64 = 1e12;
+/// Beyond this many hours, a tick would be lost in the rounding.
+const MAX_HOURS: f64 = 1e12;
 
 impl Journey {
-    /// What a file lacks is as it is at the `outset`, or as follows from the rest.
-    pub fn fill_in(&mut self, lacks: impl Fn(&str) -> bool, outset: &Self, world: &WorldMap) {
+    /// Fills the fields that a save lacks from `initial`, or from what follows from the rest.
+    pub fn fill_missing(&mut self, lacks: impl Fn(&str) -> bool, initial: &Self, world: &WorldMap) {
         if lacks("fortune") {
-            self.fortune = outset.fortune.clone();
+            self.encounters = initial.encounters.clone();
         }
         if lacks("place") {
-            (self.place, self.navigation) = (outset.place, outset.navigation);
+            (self.place, self.navigation) = (initial.place, initial.navigation);
             self.legs.clear();
         }
-        if let Place::OnRoad { road, .. } = self.place {
+        if let PartyPlace::OnRoad { road, .. } = self.place {
             if lacks("legs") && road.0 < world.roads.len() {
                 self.legs = vec![Leg {
                     road,
@@ -34,16 +34,16 @@ impl Journey {
         }
     }
 
-    /// All that travel takes for granted. `path` is where it stands in its file.
-    pub fn check(&self, path: &str, world: &WorldMap, report: &mut Report) {
+    /// Validates all that travel takes for granted. `path` is the journey's field path in its file.
+    pub fn validate(&self, path: &str, world: &WorldMap, report: &mut Report) {
         let at = |field| format!("{path}.{field}");
-        report.within(at("hours"), self.hours, 0.0..=MOST_HOURS);
-        report.within(at("fortune.luck"), self.fortune.luck, 0.0..=100.0);
+        report.within(at("hours"), self.hours, 0.0..=MAX_HOURS);
+        report.within(at("fortune.luck"), self.encounters.risk_left, 0.0..=100.0);
         let are_roads = self.legs.iter().all(|leg| leg.road.0 < world.roads.len());
         report.require(are_roads, at("legs"), "the world has no such road");
         let is_somewhere = match (self.place, self.legs.first()) {
-            (Place::At(location), None) => location.0 < world.locations.len(),
-            (Place::OnRoad { road, t }, Some(leg)) => {
+            (PartyPlace::At(location), None) => location.0 < world.locations.len(),
+            (PartyPlace::OnRoad { road, t }, Some(leg)) => {
                 are_roads && leg.road == road && (0.0..=last_t(world, road)).contains(&t)
             }
             _ => false,
@@ -64,7 +64,8 @@ impl Journey {
         );
     }
 
-    /// The same journey on the edited world. A party whose road is gone is put back where it set out.
+    /// Returns the same journey on the edited world. A party whose road is gone is put back where
+    /// it set out.
     pub fn carried_over(&self, edit: &WorldEdit) -> Self {
         let carry = |&leg: &Leg| {
             Some(Leg {
@@ -74,14 +75,14 @@ impl Journey {
         };
         let legs: Option<Vec<_>> = self.legs.iter().map(carry).collect();
         let mut journey = self.clone();
-        let spent = self.fortune.spent.iter();
-        journey.fortune.spent = spent.filter_map(|&id| edit.encounter(id)).collect();
+        let spent = self.encounters.spent.iter();
+        journey.encounters.spent = spent.filter_map(|&id| edit.encounter(id)).collect();
         let stand = match (self.place, legs) {
-            (Place::OnRoad { road, t }, Some(legs)) => {
+            (PartyPlace::OnRoad { road, t }, Some(legs)) => {
                 let (before, after) = (last_t(edit.before, road), last_t(edit.after, legs[0].road));
                 let t = (t * (after / before)).min(after);
                 (journey.place, journey.legs) = (
-                    Place::OnRoad {
+                    PartyPlace::OnRoad {
                         road: legs[0].road,
                         t,
                     },
@@ -89,11 +90,13 @@ impl Journey {
                 );
                 return journey;
             }
-            (Place::OnRoad { road, .. }, None) if self.legs[0].forward => edit.before[road].from,
-            (Place::OnRoad { road, .. }, None) => edit.before[road].to,
-            (Place::At(location), _) => location,
+            (PartyPlace::OnRoad { road, .. }, None) if self.legs[0].forward => {
+                edit.before[road].from
+            }
+            (PartyPlace::OnRoad { road, .. }, None) => edit.before[road].to,
+            (PartyPlace::At(location), _) => location,
         };
-        journey.place = Place::At(edit.location(stand).unwrap_or(edit.after.start));
+        journey.place = PartyPlace::At(edit.location(stand).unwrap_or(edit.after.start));
         journey.legs.clear();
         if !matches!(self.navigation, Navigation::PartyResting { .. }) {
             journey.navigation = Navigation::OnLocation;
@@ -106,7 +109,7 @@ fn last_t(world: &WorldMap, road: RoadId) -> f64 {
     (world[road].points.len() - 1) as f64
 }
 
-/// Finds the things of a world again after an edit: locations by id, and roads by their ends.
+/// Maps ids in a world to those in its edited form: locations by their id, and roads by their ends.
 pub(crate) struct WorldEdit<'a> {
     pub before: &'a WorldMap,
     pub after: &'a WorldMap,

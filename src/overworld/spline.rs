@@ -3,12 +3,13 @@
 use bevy::math::Vec2;
 use bevy::math::cubic_splines::{CubicCardinalSpline, CubicCurve, CubicGenerator};
 
-/// Chords for each piece of the curve. Their sum falls short of its length by far less than 0.1%.
+/// The number of chords that measure each piece of the curve. Their sum falls short of its length
+/// by far less than 0.1%.
 const CHORDS: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct Spline {
-    /// Measured from `origin`, so that a short road far from (0, 0) loses no precision.
+    /// The curve relative to `origin`, so that a short road far from (0, 0) loses no precision.
     curve: CubicCurve<Vec2>,
     origin: Vec2,
     /// The distance at `t = i / CHORDS`.

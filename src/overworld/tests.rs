@@ -5,7 +5,7 @@ use super::navigation::TravelRefusal;
 use super::spline::Spline;
 use super::*;
 use crate::content::{LocationId, RoadId};
-use crate::testing::{Battle, seeded, world};
+use crate::testing::{TestGame, seeded, world};
 
 const FORD: LocationId = LocationId(0);
 const KEEP: LocationId = LocationId(1);
@@ -13,7 +13,8 @@ const QUAY: LocationId = LocationId(2);
 const ISLE: LocationId = LocationId(3);
 const CAMP_HOURS: f64 = 8.0;
 
-/// A slow track from the ford to the keep, and a quicker way round by the quay and the river.
+/// Makes a world with a slow track from the ford to the keep, and a quicker way round by the quay
+/// and the river.
 fn atlas(track_encounters: &str) -> Atlas {
     let text = format!(
         r#"(start: "ford",
@@ -24,7 +25,7 @@ fn atlas(track_encounters: &str) -> Atlas {
                 (from: "keep", to: "quay", speed: 5),
             ])"#
     );
-    Atlas::new(world(&text, &Battle::level_text("W....d", "")))
+    Atlas::new(world(&text, &TestGame::level_text("W....d", "")))
 }
 
 const TRACK: Leg = Leg {
@@ -34,7 +35,7 @@ const TRACK: Leg = Leg {
 
 fn set_out(atlas: &Atlas, order: TravelOrder) -> Journey {
     let mut journey = Journey::new(FORD, 7);
-    journey.obey(atlas, order, CAMP_HOURS).unwrap();
+    journey.apply_order(atlas, order, CAMP_HOURS).unwrap();
     journey
 }
 
@@ -58,7 +59,7 @@ fn the_pace_is_even_however_the_points_are_spaced() {
     let atlas = atlas("");
     let mut journey = set_out(&atlas, TravelOrder::TakeRoad(TRACK));
     for hour in 1..100 {
-        journey.pass(&atlas, 1.0);
+        journey.advance_time(&atlas, 1.0);
         assert_near(atlas.position(journey.place).x.into(), hour.into());
     }
 }
@@ -66,7 +67,7 @@ fn the_pace_is_even_however_the_points_are_spaced() {
 #[test]
 fn a_long_fast_river_beats_a_short_slow_track() {
     let atlas = atlas("");
-    let route = atlas.route(Place::At(FORD), KEEP).unwrap();
+    let route = atlas.route(PartyPlace::At(FORD), KEEP).unwrap();
     assert_eq!(
         route
             .legs
@@ -76,14 +77,14 @@ fn a_long_fast_river_beats_a_short_slow_track() {
         [QUAY, KEEP]
     );
     assert_near(route.hours, 40.0 + 100f64.hypot(40.0) / 5.0);
-    assert_eq!(atlas.route(Place::At(FORD), ISLE), None);
+    assert_eq!(atlas.route(PartyPlace::At(FORD), ISLE), None);
 }
 
 #[test]
 fn a_route_from_mid_road_sets_out_in_either_direction() {
     let atlas = atlas("");
     let first_leg = |distance| {
-        let place = Place::OnRoad {
+        let place = PartyPlace::OnRoad {
             road: TRACK.road,
             t: atlas.spline(TRACK.road).t_at(distance),
         };
@@ -102,7 +103,12 @@ fn each_state_takes_just_the_orders_that_it_offers() {
     let atlas = atlas("");
     let orders = [TakeRoad(TRACK), GoTo(QUAY), Stop, GoOn, TurnBack, Camp];
     let taken = |journey: &Journey| {
-        orders.map(|order| journey.clone().obey(&atlas, order, CAMP_HOURS).is_ok())
+        orders.map(|order| {
+            journey
+                .clone()
+                .apply_order(&atlas, order, CAMP_HOURS)
+                .is_ok()
+        })
     };
     let mut journey = Journey::new(FORD, 1);
     assert_eq!(taken(&journey), [true, true, false, false, false, true]);
@@ -128,7 +134,7 @@ fn each_state_takes_just_the_orders_that_it_offers() {
             [false; 6],
         ),
     ] {
-        journey.obey(&atlas, order, CAMP_HOURS).unwrap();
+        journey.apply_order(&atlas, order, CAMP_HOURS).unwrap();
         assert_eq!((journey.navigation, taken(&journey)), (state, offers));
     }
 }
@@ -138,11 +144,11 @@ fn a_goal_with_no_road_is_refused_and_the_old_one_kept() {
     let atlas = atlas("");
     let mut journey = set_out(&atlas, TravelOrder::GoTo(KEEP));
     assert_eq!(
-        journey.obey(&atlas, TravelOrder::GoTo(ISLE), CAMP_HOURS),
+        journey.apply_order(&atlas, TravelOrder::GoTo(ISLE), CAMP_HOURS),
         Err(TravelRefusal::NoRoad)
     );
     assert_eq!(
-        journey.pass(&atlas, 1000.0),
+        journey.advance_time(&atlas, 1000.0),
         Some(TravelOutcome::Arrived(KEEP))
     );
 }
@@ -152,19 +158,19 @@ fn a_camp_ends_where_it_began_with_the_goal_remembered() {
     let atlas = atlas("");
     let mut journey = set_out(&atlas, TravelOrder::Camp);
     assert_eq!(
-        (journey.pass(&atlas, 99.0), journey.navigation),
+        (journey.advance_time(&atlas, 99.0), journey.navigation),
         (Some(TravelOutcome::Rested), Navigation::OnLocation)
     );
 
     journey
-        .obey(&atlas, TravelOrder::GoTo(KEEP), CAMP_HOURS)
+        .apply_order(&atlas, TravelOrder::GoTo(KEEP), CAMP_HOURS)
         .unwrap();
-    journey.pass(&atlas, 5.0);
+    journey.advance_time(&atlas, 5.0);
     let place = journey.place;
     for order in [TravelOrder::Stop, TravelOrder::Camp] {
-        journey.obey(&atlas, order, CAMP_HOURS).unwrap();
+        journey.apply_order(&atlas, order, CAMP_HOURS).unwrap();
     }
-    journey.pass(&atlas, 99.0);
+    journey.advance_time(&atlas, 99.0);
     assert_eq!(
         (journey.navigation, journey.place, journey.goal(&atlas)),
         (Navigation::Stopped, place, Some(KEEP))
@@ -176,12 +182,12 @@ fn a_camp_ends_where_it_began_with_the_goal_remembered() {
 fn turning_back_takes_as_long_as_coming() {
     let atlas = atlas("");
     let mut journey = set_out(&atlas, TravelOrder::TakeRoad(TRACK));
-    journey.pass(&atlas, 35.0);
+    journey.advance_time(&atlas, 35.0);
     for order in [TravelOrder::Stop, TravelOrder::TurnBack] {
-        journey.obey(&atlas, order, CAMP_HOURS).unwrap();
+        journey.apply_order(&atlas, order, CAMP_HOURS).unwrap();
     }
     assert_eq!(
-        journey.pass(&atlas, 1000.0),
+        journey.advance_time(&atlas, 1000.0),
         Some(TravelOutcome::Arrived(FORD))
     );
     assert_near(journey.hours, 70.0);
@@ -192,9 +198,11 @@ fn ambushes(atlas: &Atlas, hours: f64) -> Vec<f64> {
     let mut journey = set_out(atlas, TravelOrder::TakeRoad(TRACK));
     let mut places = Vec::new();
     while journey.navigation != Navigation::OnLocation {
-        if let Some(TravelOutcome::Ambushed(_)) = journey.pass(atlas, hours) {
+        if let Some(TravelOutcome::Ambushed(_)) = journey.advance_time(atlas, hours) {
             places.push(atlas.position(journey.place).x.into());
-            journey.obey(atlas, TravelOrder::GoOn, CAMP_HOURS).unwrap();
+            journey
+                .apply_order(atlas, TravelOrder::GoOn, CAMP_HOURS)
+                .unwrap();
         }
     }
     places

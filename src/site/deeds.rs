@@ -1,15 +1,16 @@
-//! Triggers, and the deeds that they and dialogue do.
+//! Triggers, and the script actions that they and dialogue run.
 
 use std::collections::BTreeSet;
 
-use super::uses::pupils;
-use super::{Keeper, Stir};
-use crate::content::{Deed, Gift, Trigger};
+use super::uses::heroes_who_can_learn;
+use super::{SiteOutcome, SiteResolver};
+use crate::content::{Reward, ScriptAction, Trigger};
 use crate::grid::Cell;
 use crate::tactics::Verdict;
 
-impl Keeper<'_> {
-    /// At most one a step, and none during a talk, so that no talk cuts another short.
+impl SiteResolver<'_> {
+    /// Fires the first trigger that is due. At most one fires in a step, and none during dialogue,
+    /// so that no dialogue cuts another short.
     pub(super) fn fire_triggers(&mut self) -> bool {
         let (site, level, field) = (&*self.site, self.level, &*self.rules.field);
         let is_due = |&(i, trigger): &(usize, &Trigger)| {
@@ -27,12 +28,15 @@ impl Keeper<'_> {
             return false;
         };
         self.site.fired.insert(i);
-        self.rules.seal_moves();
-        trigger.deeds.iter().for_each(|deed| self.carry_out(deed));
+        self.rules.lock_undo();
+        trigger
+            .deeds
+            .iter()
+            .for_each(|action| self.run_action(action));
         true
     }
 
-    pub(super) fn carry_out(&mut self, deed: &Deed) {
+    pub(super) fn run_action(&mut self, action: &ScriptAction) {
         let (level, flags) = (self.level, &mut self.site.story.flags);
         let placed_on = |cell: Cell| {
             level
@@ -42,45 +46,49 @@ impl Keeper<'_> {
                 .expect("validation finds what a deed names")
         };
         let is_over = self.rules.field.phase.is_over();
-        match deed {
-            Deed::Set(flag) => _ = flags.insert(flag.clone()),
-            Deed::Clear(flag) => _ = flags.remove(flag),
-            Deed::Unlock(flag) => self
-                .stirs
-                .extend(flags.insert(flag.clone()).then_some(Stir::RoadOpened)),
-            Deed::Open(gate) => self.site.things[placed_on(*gate)].on = true,
-            Deed::Walk { person, to } => self.site.things[placed_on(*person)].bound_for = Some(*to),
-            Deed::Give(gift) => self.give(gift),
-            Deed::Talk(line) => self.say(line, None),
-            Deed::Fight(_) if is_over => {}
-            Deed::Fight(enemies) if !enemies.is_empty() => self.rules.call_wave(enemies),
-            Deed::Fight(_) => {
+        match action {
+            ScriptAction::Set(flag) => _ = flags.insert(flag.clone()),
+            ScriptAction::Clear(flag) => _ = flags.remove(flag),
+            ScriptAction::Unlock(flag) => self.site_outcomes.extend(
+                flags
+                    .insert(flag.clone())
+                    .then_some(SiteOutcome::RoadOpened),
+            ),
+            ScriptAction::Open(gate) => self.site.things[placed_on(*gate)].on = true,
+            ScriptAction::Walk { person, to } => {
+                self.site.things[placed_on(*person)].destination = Some(*to)
+            }
+            ScriptAction::Give(reward) => self.give_reward(reward),
+            ScriptAction::Talk(line) => self.start_line(line, None),
+            ScriptAction::Fight(_) if is_over => {}
+            ScriptAction::Fight(enemies) if !enemies.is_empty() => self.rules.call_wave(enemies),
+            ScriptAction::Fight(_) => {
                 let sleepers = self.rules.field.enemies().filter(|enemy| !enemy.alert);
                 for leader in sleepers.map(|enemy| enemy.leader).collect::<BTreeSet<_>>() {
                     self.rules.wake_pack(leader, None);
                 }
             }
-            Deed::Win if self.rules.field.is_at_peace => {}
-            Deed::Win => self.rules.end(Verdict::Victory),
+            ScriptAction::Win if self.rules.field.is_at_peace => {}
+            ScriptAction::Win => self.rules.end(Verdict::Victory),
         }
     }
 
-    pub(super) fn give(&mut self, gift: &Gift) {
-        match gift {
-            &Gift::Points(points) => {
+    pub(super) fn give_reward(&mut self, reward: &Reward) {
+        match reward {
+            &Reward::Points(points) => {
                 self.site.story.points = self.site.story.points.saturating_add(points);
-                self.stirs.push(Stir::Found { points });
+                self.site_outcomes.push(SiteOutcome::Found { points });
             }
-            Gift::Skill(skill) => {
-                for unit in pupils(self.rules.field, skill, self.content) {
+            Reward::Skill(skill) => {
+                for unit in heroes_who_can_learn(self.rules.field, skill, self.content) {
                     self.rules.field[unit].learn(skill, self.content);
-                    self.stirs.push(Stir::Learnt {
+                    self.site_outcomes.push(SiteOutcome::Learnt {
                         unit,
                         skill: skill.clone(),
                     });
                 }
             }
-            Gift::Health => {
+            Reward::Health => {
                 let wounded = self
                     .rules
                     .field

@@ -1,78 +1,85 @@
-//! Plates, gates and platforms, and the walls that solid things make.
+//! Pressure plates, gates and platforms, and the walls that solid interactables make.
 
 use std::collections::BTreeSet;
 
-use super::{Keeper, Site};
-use crate::content::{Content, Level, Thing, ThingKind};
+use super::{Site, SiteResolver};
+use crate::content::{Content, Interactable, InteractableKind, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
 use crate::tactics::Battlefield;
 
-/// For which a platform waits at each end: long enough for a party to board.
-const DOCKING: Ticks = Ticks(90);
+/// How long a platform waits at each end, which is long enough for a party to board.
+const PLATFORM_WAIT: Ticks = Ticks(90);
 
 impl Level {
-    /// Each with its index among the things, in the order of the field's decks.
-    pub fn platforms(&self) -> impl Iterator<Item = (usize, &Thing)> {
+    /// Returns the platforms with their indices among the things, in the order of the battle's own
+    /// list.
+    pub fn platforms(&self) -> impl Iterator<Item = (usize, &Interactable)> {
         let things = self.things.iter().enumerate();
-        things.filter(|(_, thing)| matches!(thing.is, ThingKind::Platform { .. }))
+        things.filter(|(_, thing)| matches!(thing.is, InteractableKind::Platform { .. }))
     }
 }
 
 impl Site {
-    /// Puts its things on a field that has just been made from the level.
-    pub fn furnish(&mut self, level: &Level, field: &mut Battlefield, content: &Content) {
+    /// Puts the site's interactables on a battlefield that has just been made from the level.
+    pub fn place_on_battlefield(
+        &mut self,
+        level: &Level,
+        field: &mut Battlefield,
+        content: &Content,
+    ) {
         for thing in &level.things {
-            if let ThingKind::Platform { size, .. } = thing.is {
-                field.add_deck(thing.at, size);
+            if let InteractableKind::Platform { size, .. } = thing.is {
+                field.add_platform(thing.at, size);
             }
-            if let ThingKind::Gate
-            | ThingKind::Brambles
-            | ThingKind::Platform { .. }
-            | ThingKind::Person { .. } = thing.is
+            if let InteractableKind::Gate
+            | InteractableKind::Brambles
+            | InteractableKind::Platform { .. }
+            | InteractableKind::Person { .. } = thing.is
             {
                 field.openable.extend(thing.cells());
             }
         }
-        Keeper::new(self, level, field, content).work_switches();
+        SiteResolver::new(self, level, field, content).update_switches();
     }
 }
 
-impl Keeper<'_> {
-    /// Says whether the grid changed.
-    pub(super) fn work_switches(&mut self) -> bool {
+impl SiteResolver<'_> {
+    /// Updates the plates, and the cells that are solid. Returns whether the grid changed.
+    pub(super) fn update_switches(&mut self) -> bool {
         let (level, field) = (self.level, &*self.rules.field);
         let things = || level.things.iter().enumerate();
-        for (i, plate) in things().filter(|(_, it)| matches!(it.is, ThingKind::Plate { .. })) {
+        for (i, plate) in things().filter(|(_, it)| matches!(it.is, InteractableKind::Plate { .. }))
+        {
             let walker = field
                 .unit_at(plate.at)
                 .filter(|unit| !unit.mover.flies && unit.altitude().is_none());
-            // Only a person can make its cell a wall.
+            // A wall on a plate's cell can only be a person who stands on it.
             self.site.things[i].on = walker.is_some() || field.grid.is_wall(plate.at);
         }
-        let is_solid = |&(i, thing): &(usize, &Thing)| match thing.is {
-            ThingKind::Gate => {
+        let is_solid = |&(i, thing): &(usize, &Interactable)| match thing.is {
+            InteractableKind::Gate => {
                 !self.site.things[i].on
                     && (thing.when.is_empty() || !self.site.holds(level, &thing.when))
             }
-            ThingKind::Brambles => !self.site.things[i].on,
+            InteractableKind::Brambles => !self.site.things[i].on,
             _ => thing.is.is_solid(),
         };
         let solid: BTreeSet<Cell> = things()
             .filter(is_solid)
             .map(|(i, _)| self.site.things[i].cell)
             .collect();
-        let has_changed = self.rules.fill(&solid, &level.grid);
+        let has_changed = self.rules.set_solid_cells(&solid, &level.grid);
         if has_changed {
-            self.rules.field.rethink_courses();
+            self.rules.field.clear_hero_paths();
         }
         has_changed
     }
 
     pub(super) fn move_platforms(&mut self) {
         let now = self.rules.field.now;
-        for (deck, (i, thing)) in self.level.platforms().enumerate() {
-            let ThingKind::Platform {
+        for (platform, (i, thing)) in self.level.platforms().enumerate() {
+            let InteractableKind::Platform {
                 by,
                 speed,
                 shuttles,
@@ -85,8 +92,12 @@ impl Keeper<'_> {
             let state = &mut self.site.things[i];
             let is_outbound = runs && (state.on || !shuttles);
             let goal = if is_outbound { thing.at + by } else { thing.at };
-            if !self.rules.slide_deck(deck, goal, speed, &self.level.grid) || !runs {
-                (state.on, state.rests_until) = (is_outbound, now + DOCKING);
+            if !self
+                .rules
+                .move_platform(platform, goal, speed, &self.level.grid)
+                || !runs
+            {
+                (state.on, state.rests_until) = (is_outbound, now + PLATFORM_WAIT);
             } else if now >= state.rests_until && shuttles {
                 state.on ^= true;
             }

@@ -1,7 +1,9 @@
-//! What a site holds besides a fight: things to use, gates and platforms, people and their talk.
+//! What a site holds besides a fight: interactables, gates and platforms, people and their
+//! dialogue.
 //!
-//! The level says what each is, and [`Site`] what has become of it. Things act on the battle only
-//! through the grid, so the rules of battle know nothing of them.
+//! The level says what each interactable is, and [`Site`] holds its state. The battle never sees an
+//! interactable itself, only what this module makes of it: solid and openable cells, moving
+//! platforms and standing orders. In return the battle reports the cells that fire has touched.
 
 mod deeds;
 mod machinery;
@@ -19,18 +21,21 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use state::{Site, Story};
-pub(crate) use talk::Speech;
+pub(crate) use talk::CurrentLine;
 
-use crate::content::{Content, Id, Level, Rulebook};
+use crate::content::{Content, GameContent, Id, Level};
 use crate::step::{Queue, Step, StepSystems};
 use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId, Verdict};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Queue<SiteOrder>>()
-        .init_resource::<Queue<Stir>>()
+        .init_resource::<Queue<SiteOutcome>>()
         .add_systems(
             Step,
-            (tend.run_if(resource_exists::<Site>), forget_fire)
+            (
+                update_site.run_if(resource_exists::<Site>),
+                clear_kindled_cells,
+            )
                 .chain()
                 .run_if(resource_exists::<Battlefield>)
                 .in_set(StepSystems::Triggers),
@@ -39,24 +44,25 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The level that the party is in.
 #[derive(Resource, Clone, Deref)]
-pub(crate) struct Setting(pub Arc<Level>);
+pub(crate) struct CurrentLevel(pub Arc<Level>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum SiteOrder {
-    /// In real time the hero walks there first. `thing` is an index into the level's.
+    /// Uses an interactable, by its index in the level's `things`. In real time the hero walks
+    /// there first.
     Use { unit: UnitId, thing: usize },
-    /// From a line that offers no choice.
+    /// Continues from a dialogue line that offers no choice.
     GoOn,
-    /// An index into all the line's choices, offered or not.
+    /// Picks a choice, by its index among all the line's choices, offered or not.
     Answer(usize),
-    /// To the next question, or the end. At a question, it takes leave of the person.
+    /// Skips to the next question, or to the end. At a question, it leaves the dialogue.
     Skip,
 }
 
 /// What happened in a site that its state alone would not show.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Stir {
-    /// A thing was taken, pulled, lit or burnt.
+pub(crate) enum SiteOutcome {
+    /// The interactable with this index was taken, pulled, lit or burnt.
     Changed(usize),
     Found {
         points: u32,
@@ -68,43 +74,44 @@ pub(crate) enum Stir {
     RoadOpened,
 }
 
-/// One step's changes to a site and its battle.
-struct Keeper<'a> {
+/// Makes one step's changes to a site and its battle.
+struct SiteResolver<'a> {
     site: &'a mut Site,
     level: &'a Level,
     content: &'a Content,
     rules: Resolver<'a>,
-    stirs: Vec<Stir>,
+    site_outcomes: Vec<SiteOutcome>,
 }
 
-fn tend(
-    (mut site, level): (ResMut<Site>, Res<Setting>),
-    (mut field, content): (ResMut<Battlefield>, Res<Rulebook>),
+fn update_site(
+    (mut site, level): (ResMut<Site>, Res<CurrentLevel>),
+    (mut field, content): (ResMut<Battlefield>, Res<GameContent>),
     mut orders: ResMut<Queue<SiteOrder>>,
-    (mut outcomes, mut stirs): (ResMut<Queue<Outcome>>, ResMut<Queue<Stir>>),
+    (mut outcomes, mut site_outcomes): (ResMut<Queue<Outcome>>, ResMut<Queue<SiteOutcome>>),
 ) {
     let order = orders.pop_front();
-    // Neither must seem to change while the party's turn only waits.
-    let mut keeper = Keeper::new(
+    // Neither resource may be marked as changed while the party's turn only waits, or the HUD would
+    // rebuild.
+    let mut resolver = SiteResolver::new(
         site.bypass_change_detection(),
         &level,
         field.bypass_change_detection(),
         &content,
     );
-    let refusal = order.and_then(|order| keeper.obey(order).err());
-    let phase = keeper.rules.field.phase;
+    let refusal = order.and_then(|order| resolver.apply_order(order).err());
+    let phase = resolver.rules.field.phase;
     if phase == Phase::Live {
-        keeper.finish_errands();
-        keeper.move_platforms();
-        keeper.move_people();
+        resolver.finish_interactions();
+        resolver.move_platforms();
+        resolver.move_people();
     } else {
-        keeper.site.errands.clear();
+        resolver.site.pending_interactions.clear();
     }
-    keeper.burn();
-    let has_changed = keeper.work_switches() | (!phase.is_over() && keeper.fire_triggers());
+    resolver.ignite_interactables();
+    let has_changed = resolver.update_switches() | (!phase.is_over() && resolver.fire_triggers());
 
-    let (results, stirred) = (keeper.rules.finish(), keeper.stirs);
-    let has_changed = has_changed || order.is_some() || !stirred.is_empty();
+    let (results, new_site_outcomes) = (resolver.rules.finish(), resolver.site_outcomes);
+    let has_changed = has_changed || order.is_some() || !new_site_outcomes.is_empty();
     if has_changed {
         field.set_changed();
     }
@@ -112,14 +119,14 @@ fn tend(
         site.set_changed();
     }
     outcomes.extend(results.into_iter().chain(refusal.map(Outcome::Refused)));
-    stirs.extend(stirred);
+    site_outcomes.extend(new_site_outcomes);
 }
 
-fn forget_fire(mut field: ResMut<Battlefield>) {
+fn clear_kindled_cells(mut field: ResMut<Battlefield>) {
     field.bypass_change_detection().kindled.clear();
 }
 
-impl<'a> Keeper<'a> {
+impl<'a> SiteResolver<'a> {
     fn new(
         site: &'a mut Site,
         level: &'a Level,
@@ -131,14 +138,14 @@ impl<'a> Keeper<'a> {
             level,
             content,
             rules: Resolver::new(field, content),
-            stirs: Vec::new(),
+            site_outcomes: Vec::new(),
         }
     }
 
-    fn obey(&mut self, order: SiteOrder) -> Result<(), Refusal> {
+    fn apply_order(&mut self, order: SiteOrder) -> Result<(), Refusal> {
         match order {
-            SiteOrder::Use { unit, thing } => return self.send_to_use(unit, thing),
-            // The talk waits until the party is up again, since its deeds could not be done.
+            SiteOrder::Use { unit, thing } => return self.order_interaction(unit, thing),
+            // Dialogue waits until the party has respawned, since its actions could not run.
             _ if self.rules.field.phase == Phase::Over(Verdict::Defeat) => {}
             SiteOrder::GoOn => self.leave_line(None),
             SiteOrder::Answer(choice) => self.leave_line(Some(choice)),

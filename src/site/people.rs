@@ -1,23 +1,23 @@
-//! People who have been sent somewhere walk there, round whoever is in the way.
+//! Moves the people who have been sent somewhere, round whoever is in the way.
 
 use bevy::math::Vec2;
 
-use super::Keeper;
-use crate::grid::{Cell, Cost, Ground, Mover, Search};
+use super::SiteResolver;
+use crate::grid::{Cell, Cost, Mover, Search, SearchSpace};
 use crate::step::{TICK_SECONDS, Ticks};
 
-/// Cells a second.
-const PACE: f32 = 2.6;
+/// A person's walking speed, in cells a second.
+const WALK_SPEED: f32 = 2.6;
 
-impl Keeper<'_> {
+impl SiteResolver<'_> {
     pub(super) fn move_people(&mut self) {
         let now = self.rules.field.now;
         for i in 0..self.site.things.len() {
             let mut person = self.site.things[i];
-            person.bound_for.take_if(|goal| *goal == person.cell);
+            person.destination.take_if(|goal| *goal == person.cell);
             let is_ready = person.drift == Vec2::ZERO && person.rests_until <= now;
             match person
-                .bound_for
+                .destination
                 .filter(|_| is_ready)
                 .map(|goal| self.next_step(person.cell, goal))
             {
@@ -27,20 +27,23 @@ impl Keeper<'_> {
                 Some(None) => person.rests_until = now + Ticks(Ticks::ROUND.0 / 3),
                 None => {}
             }
-            person.drift = person.drift.move_towards(Vec2::ZERO, PACE * TICK_SECONDS);
+            person.drift = person
+                .drift
+                .move_towards(Vec2::ZERO, WALK_SPEED * TICK_SECONDS);
             self.site.things[i] = person;
         }
     }
 
-    /// The field's grid has the person's own cell as a wall, so the first step is checked on the level's.
+    /// Returns a person's next cell. The battle's grid has the person's own cell as a wall, so the
+    /// first step is checked on the level's grid.
     fn next_step(&self, from: Cell, goal: Cell) -> Option<Cell> {
         let (field, bare, mover) = (&*self.rules.field, &self.level.grid, Mover::WALKER);
-        let barred = |cell| field.unit_at(cell).is_some() || field.deck_on(cell).is_some();
+        let blocked = |cell| field.unit_at(cell).is_some() || field.platform_on(cell).is_some();
         let mut search = Search::towards(
-            Ground {
+            SearchSpace {
                 grid: &field.grid,
                 mover,
-                barred,
+                blocked,
             },
             [(goal, Cost::ZERO)],
         );

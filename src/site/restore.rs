@@ -1,13 +1,14 @@
-//! A site that was read from a file: checking all that the rules take for granted.
+//! Validates a site that was read from a save, against all that the rules take for granted.
 
 use super::Site;
-use crate::content::{Level, Report, ThingKind};
+use crate::content::{InteractableKind, Level, Report};
 use crate::grid::{Mover, line};
 use crate::tactics::Battlefield;
 
 impl Site {
-    /// What a file lacks is as it is in `opening`, the same site as the party came in.
-    pub fn fill_in(&mut self, lacks: impl Fn(&str) -> bool, opening: &Self) {
+    /// Fills the fields that a save lacks from `opening`, which is the same site as the party came
+    /// in.
+    pub fn fill_missing(&mut self, lacks: impl Fn(&str) -> bool, opening: &Self) {
         if lacks("things") {
             self.things.clone_from(&opening.things);
         }
@@ -21,8 +22,8 @@ impl Site {
         }
     }
 
-    /// `path` is where the snapshot that holds it stands in its file.
-    pub fn check(&self, path: &str, level: &Level, field: &Battlefield, report: &mut Report) {
+    /// Validates the site. `path` is the field path of the snapshot that holds it.
+    pub fn validate(&self, path: &str, level: &Level, field: &Battlefield, report: &mut Report) {
         let at = |field: &str| format!("{path}.site.{field}");
         let things = level.things.len();
         report.require(
@@ -31,9 +32,9 @@ impl Site {
             "these are not the level's things",
         );
         for (i, (state, thing)) in self.things.iter().zip(&level.things).enumerate() {
-            let mut cells = [state.cell].into_iter().chain(state.bound_for);
+            let mut cells = [state.cell].into_iter().chain(state.destination);
             let is_possible = match thing.is {
-                ThingKind::Person { .. } => {
+                InteractableKind::Person { .. } => {
                     cells.all(|cell| level.grid.carries(cell, Mover::WALKER))
                 }
                 _ => cells.eq([thing.at]),
@@ -49,7 +50,7 @@ impl Site {
         });
         report.require(is_said, at("talk"), "the level has no such line or person");
         let are_possible = self
-            .errands
+            .pending_interactions
             .iter()
             .all(|&(unit, thing)| thing < things && field.party().any(|hero| hero.id == unit));
         report.require(
@@ -61,7 +62,7 @@ impl Site {
             level
                 .things
                 .get(i)
-                .is_some_and(|thing| matches!(thing.is, ThingKind::Door { .. }))
+                .is_some_and(|thing| matches!(thing.is, InteractableKind::Door { .. }))
         };
         report.require(
             self.leaving_by.is_none_or(is_a_door),
@@ -70,14 +71,15 @@ impl Site {
         );
     }
 
-    /// A level with no site must have no decks, so this is checked for every battle.
-    pub fn check_decks(path: &str, level: &Level, field: &Battlefield, report: &mut Report) {
-        let are_on_track = level.platforms().zip(&field.decks).all(|((_, thing), deck)| {
-            matches!(thing.is, ThingKind::Platform { by, size, .. } if size == deck.size && line(thing.at, thing.at + by).any(|cell| cell == deck.corner))
-                && deck.drift.length() <= 0.51
-                && deck.velocity.length() < 10.0
+    /// Validates the moving platforms. It runs for every battle, since a level with no site must
+    /// have none.
+    pub fn validate_platforms(path: &str, level: &Level, field: &Battlefield, report: &mut Report) {
+        let are_on_track = level.platforms().zip(&field.platforms).all(|((_, thing), platform)| {
+            matches!(thing.is, InteractableKind::Platform { by, size, .. } if size == platform.size && line(thing.at, thing.at + by).any(|cell| cell == platform.corner))
+                && platform.drift.length() <= 0.51
+                && platform.velocity.length() < 10.0
         });
-        let are_the_levels = are_on_track && level.platforms().count() == field.decks.len();
+        let are_the_levels = are_on_track && level.platforms().count() == field.platforms.len();
         report.require(
             are_the_levels,
             format!("{path}.battle.decks"),

@@ -1,47 +1,49 @@
-//! What has become of a site's things, and of the story.
+//! The state of a site's interactables, and of the story.
 
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::talk::Talk;
+use super::talk::DialogueState;
 use crate::content::{Flags, Id, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
 use crate::tactics::{UnitId, is_default};
 
-/// Only an inhabited level has one.
+/// The state of a site. Only a level that [can be explored](Level::is_explorable) has one.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Site {
-    /// In the level's order.
-    pub things: Vec<ThingState>,
-    /// The triggers that have gone off, by index.
+    /// The state of each interactable, in the level's order.
+    pub things: Vec<InteractableState>,
+    /// The indices of the triggers that have fired.
     pub fired: BTreeSet<usize>,
-    /// The campaign's, until the party leaves and hands it back.
+    /// The campaign's story, which the site holds until the party leaves.
     pub story: Story,
-    pub(super) talk: Option<Talk>,
-    /// Who is on the way to which thing.
-    pub(super) errands: Vec<(UnitId, usize)>,
-    /// A door that the party has gone through, for the campaign to see to.
+    pub(super) talk: Option<DialogueState>,
+    /// The heroes who are walking to an interactable, each with its index.
+    #[serde(rename = "errands")]
+    pub(super) pending_interactions: Vec<(UnitId, usize)>,
+    /// The index of a door that the party has gone through. The campaign reads it and changes the
+    /// level.
     pub leaving_by: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ThingState {
-    /// Taken, spent, pulled, trodden on, lit or burnt. For a gate, opened for good, and for a platform,
-    /// on its way out.
+#[serde(rename = "ThingState", default, deny_unknown_fields)]
+pub(crate) struct InteractableState {
+    /// Whether the interactable is taken, spent, pulled, trodden on, lit or burnt. A gate is then
+    /// open for good, and a platform is on its way out.
     pub on: bool,
-    /// Only a person's changes.
+    /// The interactable's cell, which changes only for a person.
     pub cell: Cell,
-    /// From the middle of that cell to a person who is still walking into it.
+    /// The offset from the centre of `cell` to a person who is still walking into it.
     #[serde(skip_serializing_if = "is_default")]
     pub drift: Vec2,
-    #[serde(skip_serializing_if = "is_default")]
-    pub bound_for: Option<Cell>,
-    /// A platform at an end, or a person who found no way, goes on at this time.
+    #[serde(rename = "bound_for", skip_serializing_if = "is_default")]
+    pub destination: Option<Cell>,
+    /// When a platform at an end of its track, or a person who found no path, tries to move again.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) rests_until: Ticks,
 }
@@ -58,7 +60,7 @@ pub(crate) struct Story {
 impl Site {
     /// With every thing as the level made it.
     pub fn new(level: &Level, story: Story) -> Self {
-        let things = level.things.iter().map(|thing| ThingState {
+        let things = level.things.iter().map(|thing| InteractableState {
             cell: thing.at,
             ..default()
         });

@@ -1,45 +1,46 @@
-//! A talk under way. The clock runs on meanwhile, so a person can walk off as they speak.
+//! Dialogue under way. The clock runs on meanwhile, so a person can walk off as they speak.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Keeper, Site};
-use crate::content::{Choice, Id, Level, Line};
+use super::{Site, SiteResolver};
+use crate::content::{DialogueChoice, DialogueLine, Id, Level};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Talk {
-    /// An index into the level's dialogue.
+#[serde(rename = "Talk", default, deny_unknown_fields)]
+pub(super) struct DialogueState {
+    /// The current line, as an index into the level's dialogue.
     pub line: usize,
-    /// The person, as an index into its things. A trigger's talk has none.
+    /// The person who speaks, as an index into the level's things. A trigger's dialogue has none.
     pub with: Option<usize>,
 }
 
 /// The line that is being said.
-pub(crate) struct Speech<'a> {
+pub(crate) struct CurrentLine<'a> {
     pub index: usize,
-    pub line: &'a Line,
+    pub line: &'a DialogueLine,
     pub with: Option<usize>,
-    /// Those whose flags hold, each with its index.
-    pub choices: Vec<(usize, &'a Choice)>,
+    /// The choices whose flags hold, each with its index.
+    pub choices: Vec<(usize, &'a DialogueChoice)>,
 }
 
-impl Speech<'_> {
-    /// A trigger's question must be answered, since it is never asked again.
+impl CurrentLine<'_> {
+    /// Whether the line can be skipped. A trigger's question must be answered, since it is never
+    /// asked again.
     pub fn may_be_skipped(&self) -> bool {
         self.choices.is_empty() || self.with.is_some()
     }
 }
 
 impl Site {
-    pub fn speech<'a>(&self, level: &'a Level) -> Option<Speech<'a>> {
-        let Talk { line: index, with } = self.talk?;
+    pub fn current_line<'a>(&self, level: &'a Level) -> Option<CurrentLine<'a>> {
+        let DialogueState { line: index, with } = self.talk?;
         let line = &level.dialogue[index];
         let choices = line
             .choices
             .iter()
             .enumerate()
             .filter(|(_, choice)| self.holds(level, &choice.when));
-        Some(Speech {
+        Some(CurrentLine {
             index,
             line,
             with,
@@ -47,31 +48,33 @@ impl Site {
         })
     }
 
-    pub fn end_talk(&mut self) {
+    pub fn end_dialogue(&mut self) {
         self.talk = None;
     }
 }
 
-impl Keeper<'_> {
-    /// If no line of that id has its flags hold, the talk is over.
-    pub(super) fn say(&mut self, id: &Id, with: Option<usize>) {
-        let is_due = |line: &Line| line.id == *id && self.site.holds(self.level, &line.when);
+impl SiteResolver<'_> {
+    /// Starts the first line with this id whose flags hold. If there is none, the dialogue ends.
+    pub(super) fn start_line(&mut self, id: &Id, with: Option<usize>) {
+        let is_due =
+            |line: &DialogueLine| line.id == *id && self.site.holds(self.level, &line.when);
         self.site.talk = self
             .level
             .dialogue
             .iter()
             .position(is_due)
-            .map(|line| Talk { line, with });
+            .map(|line| DialogueState { line, with });
     }
 
-    /// An answer that the line does not offer was meant for an earlier one, and is dropped.
+    /// Runs the current line's actions and moves on. An answer that the line does not offer was
+    /// meant for an earlier line, and is dropped.
     pub(super) fn leave_line(&mut self, answer: Option<usize>) {
-        let Some(Speech {
+        let Some(CurrentLine {
             line,
             with,
             choices,
             ..
-        }) = self.site.speech(self.level)
+        }) = self.site.current_line(self.level)
         else {
             return;
         };
@@ -80,23 +83,28 @@ impl Keeper<'_> {
             None if choices.is_empty() && answer.is_none() => (&[][..], &line.next),
             None => return,
         };
-        self.site.end_talk();
+        self.site.end_dialogue();
         line.deeds
             .iter()
             .chain(deeds)
-            .for_each(|deed| self.carry_out(deed));
+            .for_each(|action| self.run_action(action));
         if let Some(next) = next {
-            self.say(next, with);
+            self.start_line(next, with);
         }
     }
 
-    /// The deeds of the lines that it passes are done, so skipping loses nothing.
+    /// Skips to the next question. The actions of the lines on the way still run, so skipping loses
+    /// nothing.
     pub(super) fn skip(&mut self) {
         let level = self.level;
-        let Some(speech) = self.site.speech(level).filter(Speech::may_be_skipped) else {
+        let Some(current) = self
+            .site
+            .current_line(level)
+            .filter(CurrentLine::may_be_skipped)
+        else {
             return;
         };
-        let lines = if speech.choices.is_empty() {
+        let lines = if current.choices.is_empty() {
             level.dialogue.len()
         } else {
             0
@@ -105,13 +113,13 @@ impl Keeper<'_> {
             self.leave_line(None);
             if self
                 .site
-                .speech(level)
-                .is_none_or(|speech| !speech.choices.is_empty())
+                .current_line(level)
+                .is_none_or(|current| !current.choices.is_empty())
             {
                 return;
             }
         }
-        // It was a question, or the lines go round and round.
-        self.site.end_talk();
+        // The player skipped a question, or the lines form a loop.
+        self.site.end_dialogue();
     }
 }

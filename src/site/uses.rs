@@ -1,13 +1,13 @@
-//! Walking up to a thing, and using it.
+//! Interacting: walking up to an interactable, and using it.
 
-use super::{Keeper, Site, Stir};
-use crate::content::{Content, Gift, Id, Level, Thing, ThingKind};
-use crate::tactics::{Battlefield, Cue, Errand, Outcome, Phase, Refusal, Unit, UnitId};
+use super::{Site, SiteOutcome, SiteResolver};
+use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward};
+use crate::tactics::{Battlefield, Cue, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId};
 
 impl Site {
-    /// Whether there is anything left to do with it, now or later.
-    pub fn is_of_use(&self, level: &Level, thing: usize) -> bool {
-        use ThingKind::*;
+    /// Whether an interactable can still be used, now or later.
+    pub fn is_usable(&self, level: &Level, thing: usize) -> bool {
+        use InteractableKind::*;
 
         level.things.get(thing).is_some_and(|it| match it.is {
             Crystal { .. } | Altar { .. } | Brazier { .. } | Brambles => !self.things[thing].on,
@@ -16,27 +16,31 @@ impl Site {
         })
     }
 
-    /// The first altar with something to teach this party, or else a crystal, that is yet to be used.
-    pub fn prize_left<'a>(
+    /// Returns the first unused altar with something to teach this party, or else the first unused
+    /// crystal.
+    pub fn unclaimed_reward<'a>(
         &self,
         level: &'a Level,
         field: &Battlefield,
         content: &Content,
-    ) -> Option<&'a Thing> {
+    ) -> Option<&'a Interactable> {
         let things = level.things.iter().zip(&self.things);
-        let is_a_prize = |thing: &&Thing| match &thing.is {
-            ThingKind::Altar { skill } => !pupils(field, skill, content).is_empty(),
-            other => matches!(other, ThingKind::Crystal { .. }),
+        let is_a_prize = |thing: &&Interactable| match &thing.is {
+            InteractableKind::Altar { skill } => {
+                !heroes_who_can_learn(field, skill, content).is_empty()
+            }
+            other => matches!(other, InteractableKind::Crystal { .. }),
         };
         let unused = things
             .filter(|(_, state)| !state.on)
             .map(|(thing, _)| thing);
         unused
             .filter(is_a_prize)
-            .min_by_key(|thing| matches!(thing.is, ThingKind::Crystal { .. }))
+            .min_by_key(|thing| matches!(thing.is, InteractableKind::Crystal { .. }))
     }
 
-    /// Who would use it if `hero` were asked to, and from how far. One with no flame fetches a friend who has.
+    /// Returns who would use an interactable if `hero` were asked to, and from what range. A hero
+    /// with no flame fetches a friend who has one.
     pub fn user<'a>(
         &self,
         level: &Level,
@@ -48,14 +52,16 @@ impl Site {
         let it = level
             .things
             .get(thing)
-            .filter(|_| self.is_of_use(level, thing))
+            .filter(|_| self.is_usable(level, thing))
             .ok_or(Refusal::NoUse)?;
         match &it.is {
-            _ if !self.holds(level, &it.when) => Err(Refusal::Barred),
-            ThingKind::Door { .. } | ThingKind::Person { .. } if !field.is_calm() => {
+            _ if !self.holds(level, &it.when) => Err(Refusal::Locked),
+            InteractableKind::Door { .. } | InteractableKind::Person { .. } if !field.is_calm() => {
                 Err(Refusal::NotInPeace)
             }
-            ThingKind::Altar { skill } if pupils(field, skill, content).is_empty() => {
+            InteractableKind::Altar { skill }
+                if heroes_who_can_learn(field, skill, content).is_empty() =>
+            {
                 Err(Refusal::NothingToLearn)
             }
             kind if kind.burns() => {
@@ -70,14 +76,19 @@ impl Site {
     }
 }
 
-pub(super) fn pupils(field: &Battlefield, skill: &Id, content: &Content) -> Vec<UnitId> {
+pub(super) fn heroes_who_can_learn(
+    field: &Battlefield,
+    skill: &Id,
+    content: &Content,
+) -> Vec<UnitId> {
     let lacks_it = |hero: &&Unit| content.units[&hero.kind].may_learn(skill) && !hero.knows(skill);
     field.party().filter(lacks_it).map(|hero| hero.id).collect()
 }
 
-impl Keeper<'_> {
-    /// In turns the hero must be in reach already, and it takes its action.
-    pub(super) fn send_to_use(&mut self, unit: UnitId, thing: usize) -> Result<(), Refusal> {
+impl SiteResolver<'_> {
+    /// Orders a hero to use an interactable. In turns the hero must be in reach already, and spends
+    /// its action.
+    pub(super) fn order_interaction(&mut self, unit: UnitId, thing: usize) -> Result<(), Refusal> {
         if self.site.talk.is_some() {
             return Err(Refusal::OutOfTurn);
         }
@@ -92,62 +103,66 @@ impl Keeper<'_> {
         let (id, at) = (user.id, self.site.things[thing].cell);
         match field.phase {
             Phase::Live => {
-                self.rules.send(id, &Errand::Approach { at, range })?;
-                self.site.errands.retain(|&(other, _)| other != id);
-                self.site.errands.push((id, thing));
+                self.rules
+                    .give_standing_order(id, &StandingOrder::Approach { at, range })?;
+                self.site
+                    .pending_interactions
+                    .retain(|&(other, _)| other != id);
+                self.site.pending_interactions.push((id, thing));
             }
-            Phase::Party if !field.grid.reaches(user.cell(), at, range) => {
+            Phase::Party if !field.grid.can_reach(user.cell(), at, range) => {
                 return Err(Refusal::OutOfReach);
             }
             Phase::Party => {
                 user.may_act(self.content)?;
                 self.rules.field[id].has_acted = true;
-                self.rules.seal_moves();
-                self.work(id, thing);
+                self.rules.lock_undo();
+                self.interact(id, thing);
             }
             _ => return Err(Refusal::OutOfTurn),
         }
         Ok(())
     }
 
-    pub(super) fn finish_errands(&mut self) {
-        for (id, thing) in std::mem::take(&mut self.site.errands) {
-            // A person or a door would cut the talk short, and its deeds would be lost.
+    pub(super) fn finish_interactions(&mut self) {
+        for (id, thing) in std::mem::take(&mut self.site.pending_interactions) {
+            // The interaction waits, since a person or a door would cut the dialogue short and lose
+            // its actions.
             if self.site.talk.is_some() {
-                self.site.errands.push((id, thing));
+                self.site.pending_interactions.push((id, thing));
                 continue;
             }
             let field = &*self.rules.field;
             let (hero, cell) = (&field[id], self.site.things[thing].cell);
             let range = match self.site.user(self.level, thing, hero, field, self.content) {
-                Ok((user, range)) if user.id == id && hero.is_standing() => range,
+                Ok((user, range)) if user.id == id && hero.is_alive() => range,
                 _ => continue,
             };
             let is_there =
-                field.grid.reaches(hero.cell(), cell, range) && hero.altitude().is_none();
-            match &mut self.rules.field[id].motion.errand {
-                // It has been given something else to do.
-                Some(Errand::WalkTo(_) | Errand::Use { .. }) => {}
-                _ if is_there => self.work(id, thing),
-                Some(Errand::Approach { at, .. }) => {
+                field.grid.can_reach(hero.cell(), cell, range) && hero.altitude().is_none();
+            match &mut self.rules.field[id].motion.standing_order {
+                // The hero has been given another order.
+                Some(StandingOrder::WalkTo(_) | StandingOrder::Use { .. }) => {}
+                _ if is_there => self.interact(id, thing),
+                Some(StandingOrder::Approach { at, .. }) => {
                     *at = cell;
-                    self.site.errands.push((id, thing));
+                    self.site.pending_interactions.push((id, thing));
                 }
                 None => {}
             }
         }
     }
 
-    fn work(&mut self, id: UnitId, thing: usize) {
+    fn interact(&mut self, id: UnitId, thing: usize) {
         let (hero, at) = (&mut self.rules.field[id], self.site.things[thing].cell);
-        hero.motion.errand = None;
-        hero.motion.course.clear();
+        hero.motion.standing_order = None;
+        hero.motion.waypoints.clear();
         match &self.level.things[thing].is {
-            ThingKind::Crystal { points } => self.give(&Gift::Points(*points)),
-            ThingKind::Altar { skill } => self.give(&Gift::Skill(skill.clone())),
-            ThingKind::Door { .. } => return self.site.leaving_by = Some(thing),
-            ThingKind::Person { talk } => return self.say(talk, Some(thing)),
-            ThingKind::Brazier { .. } | ThingKind::Brambles => {
+            InteractableKind::Crystal { points } => self.give_reward(&Reward::Points(*points)),
+            InteractableKind::Altar { skill } => self.give_reward(&Reward::Skill(skill.clone())),
+            InteractableKind::Door { .. } => return self.site.leaving_by = Some(thing),
+            InteractableKind::Person { talk } => return self.start_line(talk, Some(thing)),
+            InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
                 let from = hero.cell();
                 let flame = self.content.units[&hero.kind].flame.iter();
                 let flight = flame.map(|it| Cue::Projectile {
@@ -160,10 +175,10 @@ impl Keeper<'_> {
             _ => {}
         }
         self.site.things[thing].on ^= true;
-        self.stirs.push(Stir::Changed(thing));
+        self.site_outcomes.push(SiteOutcome::Changed(thing));
     }
 
-    pub(super) fn burn(&mut self) {
+    pub(super) fn ignite_interactables(&mut self) {
         let kindled = &self.rules.field.kindled;
         for (i, thing) in self
             .level
@@ -176,7 +191,7 @@ impl Keeper<'_> {
                 thing.is.burns() && !self.site.things[i].on && kindled.contains(&thing.at);
             if catches && self.site.holds(self.level, &thing.when) {
                 self.site.things[i].on = true;
-                self.stirs.push(Stir::Changed(i));
+                self.site_outcomes.push(SiteOutcome::Changed(i));
             }
         }
     }

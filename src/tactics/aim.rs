@@ -2,19 +2,19 @@
 
 use super::slots::reach_needed;
 use super::{Battlefield, Refusal, Unit, UnitId};
-use crate::content::{ActionEvent, Affects, Blocker, Reach, Skill, Targeting};
+use crate::content::{ActionEvent, Affects, Blocker, MeleeReach, Skill, Targeting};
 use crate::grid::{Cell, Cone, Mover, disc, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Aimed {
-    /// For a line, in order from the user.
+pub(crate) struct SkillTargets {
+    /// The cells that the skill covers. For a line, they are in order from the user.
     pub area: Vec<Cell>,
-    /// In the order of their ids.
+    /// The units that the skill affects, in the order of their ids.
     pub targets: Vec<UnitId>,
 }
 
-/// The cells near enough to aim at. Not every one of them need be legal.
-pub(crate) fn aims<'a>(
+/// Returns the cells within the skill's range. Not every one of them need be a legal aim.
+pub(crate) fn aim_candidates<'a>(
     field: &'a Battlefield,
     user: &Unit,
     skill: &Skill,
@@ -22,12 +22,12 @@ pub(crate) fn aims<'a>(
     disc(user.cell(), skill.targeting.range()).filter(|&cell| !field.grid.is_wall(cell))
 }
 
-pub(crate) fn aim(
+pub(crate) fn resolve_aim(
     field: &Battlefield,
     user: &Unit,
     skill: &Skill,
     at: Cell,
-) -> Result<Aimed, Refusal> {
+) -> Result<SkillTargets, Refusal> {
     let (grid, from) = (&*field.grid, user.part_nearest(at));
     let affected = |unit: &Unit| affects(skill, user, unit);
     let single = || {
@@ -55,7 +55,7 @@ pub(crate) fn aim(
 
     let area = match &skill.targeting {
         Targeting::Oneself => {
-            return Ok(Aimed {
+            return Ok(SkillTargets {
                 area: vec![from],
                 targets: vec![user.id],
             });
@@ -74,7 +74,7 @@ pub(crate) fn aim(
         }
         Targeting::Around { radius } => {
             let mut cells: Vec<_> = user
-                .body()
+                .footprint()
                 .flat_map(|part| grid.around(part, *radius))
                 .collect();
             cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
@@ -106,9 +106,9 @@ pub(crate) fn aim(
         }
         Targeting::Ledge { range } => {
             visible(*range)?;
-            return Ok(Aimed {
+            return Ok(SkillTargets {
                 area: vec![at],
-                targets: vec![below_ledge(field, at, affected)?],
+                targets: vec![walker_below_ledge(field, at, affected)?],
             });
         }
         Targeting::Cone { .. } | Targeting::Line { .. } if at == from => {
@@ -120,12 +120,13 @@ pub(crate) fn aim(
                 .around(from, *range)
                 .filter(|&cell| cell != from)
                 .collect();
-            let clipped = |unit: &Unit| affected(unit) && cone.clips(unit.cell(), unit.mover.size);
-            let targets = units_in(field, &near, clipped);
-            return Ok(Aimed {
+            let is_in_cone =
+                |unit: &Unit| affected(unit) && cone.touches(unit.cell(), unit.mover.size);
+            let targets = units_in(field, &near, is_in_cone);
+            return Ok(SkillTargets {
                 area: near
                     .into_iter()
-                    .filter(|&cell| cone.clips(cell, 1))
+                    .filter(|&cell| cone.touches(cell, 1))
                     .collect(),
                 targets,
             });
@@ -134,15 +135,15 @@ pub(crate) fn aim(
             if !in_disc(at - from, *range) {
                 return Err(Refusal::OutOfRange);
             }
-            let runs = skill.sequence.contains(&ActionEvent::Dash);
-            let cells: Vec<_> = line(if runs { user.cell() } else { from }, at).collect();
+            let dashes = skill.sequence.contains(&ActionEvent::Dash);
+            let cells: Vec<_> = line(if dashes { user.cell() } else { from }, at).collect();
             for step in cells.windows(2) {
-                check_line_step(field, user, step[0], step[1], blocked_by, runs)?;
+                check_line_step(field, user, step[0], step[1], blocked_by, dashes)?;
             }
             cells[1..].to_vec()
         }
     };
-    Ok(Aimed {
+    Ok(SkillTargets {
         targets: units_in(field, &area, affected),
         area,
     })
@@ -157,8 +158,9 @@ pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
     }
 }
 
-/// The nearest walker within two cells of `ledge` that has a cliff to climb to it.
-fn below_ledge(
+/// Finds the nearest walker within two cells of `ledge` that would have to climb a cliff to reach
+/// it.
+fn walker_below_ledge(
     field: &Battlefield,
     ledge: Cell,
     wanted: impl Fn(&Unit) -> bool,
@@ -182,12 +184,13 @@ fn below_ledge(
         .ok_or(Refusal::NeedsLedge)
 }
 
-/// Melee goes by the slots round the target, for heroes and enemies alike.
-fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: Reach) -> bool {
+/// Whether `user` stands in a slot of `target` that `reach` covers. Heroes and enemies use the same
+/// rule.
+fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: MeleeReach) -> bool {
     let reaches =
         |from, to| reach_needed(field, from, to, target.side).is_some_and(|needed| needed <= reach);
-    user.body()
-        .any(|from| target.body().any(|to| reaches(from, to)))
+    user.footprint()
+        .any(|from| target.footprint().any(|to| reaches(from, to)))
 }
 
 pub(super) fn units_in(
@@ -206,21 +209,22 @@ pub(super) fn units_in(
     units
 }
 
-/// A user who `runs` the line needs every step of it to be legal, whatever the skill lists.
+/// Checks one step of a line. A user who `dashes` along it needs every step to be legal, whatever
+/// the skill's blockers.
 fn check_line_step(
     field: &Battlefield,
     user: &Unit,
     from: Cell,
     to: Cell,
     blocked_by: &[Blocker],
-    runs: bool,
+    dashes: bool,
 ) -> Result<(), Refusal> {
     let grid = &field.grid;
     let blocks = |blocker| blocked_by.contains(&blocker);
-    if (runs || blocks(Blocker::Wall)) && !grid.in_sight(from, to) {
+    if (dashes || blocks(Blocker::Wall)) && !grid.in_sight(from, to) {
         return Err(Refusal::WallInTheWay);
     }
-    if runs && grid.step(from, to, user.mover).is_none() {
+    if dashes && grid.step(from, to, user.mover).is_none() {
         let corners = [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
         return Err(
             match corners

@@ -1,17 +1,17 @@
-//! What a pack knows of the party, and the state that puts each of its members in.
+//! What a pack knows of the party, and the state that this puts each of its members in.
 //!
-//! A pack's knowledge is kept by its leader. What it sees is the AI's business.
+//! A pack's knowledge is stored on its leader. The AI's `senses` module decides what the pack sees.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::movement::Seal;
+use super::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::grid::Cell;
 use crate::step::Ticks;
 
-/// Each has a behaviour tree of its own.
+/// An enemy's state of awareness. Each state has a behaviour tree of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EnemyState {
     Dormant,
@@ -26,7 +26,7 @@ pub(crate) enum EnemyState {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Sighting {
     pub cell: Cell,
-    /// `None` while the hero is still in sight.
+    /// When the pack gives up its search, or `None` while the hero is still in sight.
     pub give_up_at: Option<Ticks>,
 }
 
@@ -39,7 +39,7 @@ impl Sighting {
     }
 }
 
-/// Stops that are walked in turn, round and round.
+/// A patrol route: stops that are walked in turn, in a loop.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Patrol {
@@ -72,7 +72,7 @@ impl Battlefield {
         }
     }
 
-    /// Whether it knows where the party is.
+    /// Whether `enemy` knows where the party is.
     pub fn is_engaged(&self, enemy: &Unit) -> bool {
         matches!(
             self.state_of(enemy),
@@ -99,26 +99,27 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// Alerts the whole pack that `leader` leads, or led. Without a `sighting`, it will never give up.
+    /// Alerts the whole pack that `leader` leads, or led. Without a `sighting`, the pack never
+    /// gives up.
     pub fn wake_pack(&mut self, leader: UnitId, sighting: Option<Sighting>) {
         self.field[leader].sighting = sighting;
         let units = self.set_alert(leader, true);
         if !units.is_empty() {
-            self.field.history.seal(Seal::Waking);
+            self.field.history.lock(UndoLock::Waking);
             self.outcomes.push(Outcome::Woke { units });
         }
     }
 
-    /// A packmate that is hit at all wakes its pack for good.
-    pub(super) fn disturb(&mut self, id: UnitId) {
+    /// Alerts the pack of a unit that has been hit. Such a pack never gives up.
+    pub(super) fn alert_on_hit(&mut self, id: UnitId) {
         let leader = self.field[id].leader;
         if !self.field[id].alert || self.field[leader].sighting.is_some() {
             self.wake_pack(leader, None);
         }
     }
 
-    /// For a pack that goes by sight: `seen` is where it sees a hero now.
-    pub fn keep_watch(&mut self, leader: UnitId, seen: Option<Cell>) {
+    /// Updates the sighting of a pack that hunts by sight. `seen` is where it sees a hero now.
+    pub fn update_sighting(&mut self, leader: UnitId, seen: Option<Cell>) {
         let (now, senses) = (self.field.now, &self.content.tuning().senses);
         let Some(sighting) = &mut self.field[leader].sighting else {
             return;
@@ -138,7 +139,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// A leader is as near to its goal as it can get. It looks round, or turns to its next stop.
+    /// Handles a leader that is as near to its goal as it can get. It looks round, or turns to its
+    /// next patrol stop.
     pub fn reach_goal(&mut self, leader: UnitId) {
         let looked = self.field.now + Ticks::rounds(self.content.tuning().senses.look_rounds);
         let unit = &mut self.field[leader];
@@ -149,7 +151,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Gives those whom it changed.
+    /// Sets `alert` on a whole pack, and returns the units that changed.
     fn set_alert(&mut self, leader: UnitId, alert: bool) -> Vec<UnitId> {
         let pack = self.field.pack(leader).filter(|unit| unit.alert != alert);
         let units: Vec<_> = pack.map(|unit| unit.id).collect();

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::decks::Deck;
+use super::decks::MovingPlatform;
 use super::ground::Hazard;
-use super::marks::Mark;
+use super::marks::Telegraph;
 use super::movement::MoveHistory;
 use super::slots::SpentSlot;
 use super::{Checkpoints, Phase, Unit, UnitId};
 use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave, limits};
-use crate::grid::{Cell, CellMap, Grid, Ground, Jump, Mover};
+use crate::grid::{Cell, CellMap, Grid, Jump, Mover, SearchSpace};
 use crate::step::Ticks;
 
-/// Cheap to clone, which is how a preview is made.
+/// The state of a battle. It is cheap to clone, which is how a preview is made.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Battlefield {
@@ -25,34 +25,39 @@ pub(crate) struct Battlefield {
     pub combat: Combat,
     pub phase: Phase,
     pub now: Ticks,
-    /// The rounds that went by in exploring, which waves do not count.
-    pub lull: u32,
+    /// The rounds that were spent exploring, which waves do not count.
+    #[serde(rename = "lull")]
+    pub exploration_rounds: u32,
     /// The hero that the others follow on the live clock. Until there is one, they stand idle.
-    pub led: Option<UnitId>,
+    #[serde(rename = "led")]
+    pub led_hero: Option<UnitId>,
     pub checkpoints: Checkpoints,
     pub objective: Objective,
-    /// Those yet to arrive.
+    /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
-    pub marks: Vec<Mark>,
+    #[serde(rename = "marks")]
+    pub telegraphs: Vec<Telegraph>,
     pub hazards: Vec<Hazard>,
-    /// It was won, or asks nothing, and the party is free to stay.
+    /// Whether the battle is won or has no objective, so that the party is free to stay.
     #[serde(skip_serializing_if = "super::is_default")]
     pub is_at_peace: bool,
     #[serde(skip_serializing_if = "super::is_default")]
     pub jumps: Vec<Jump>,
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub decks: Vec<Deck>,
-    /// The walls that are really things, such as a shut gate.
-    #[serde(skip_serializing_if = "super::is_default")]
-    pub(super) filled: BTreeSet<Cell>,
-    /// The cells that a gate, brambles or a deck may yet make floor.
+    #[serde(rename = "decks", skip_serializing_if = "super::is_default")]
+    pub platforms: Vec<MovingPlatform>,
+    /// The cells that are walls only because a solid interactable, such as a shut gate, stands on
+    /// them.
+    #[serde(rename = "filled", skip_serializing_if = "super::is_default")]
+    pub(super) solid_cells: BTreeSet<Cell>,
+    /// The cells that a gate, brambles or a moving platform may yet turn to floor.
     #[serde(skip_serializing_if = "super::is_default")]
     pub openable: Vec<Cell>,
-    /// The cells that fire has touched, until the site has seen to them.
+    /// The cells that fire has touched. The site reads and clears this list.
     #[serde(skip_serializing_if = "super::is_default")]
     pub kindled: Vec<Cell>,
     /// When anyone was last hurt.
-    pub(super) last_blow: Ticks,
+    #[serde(rename = "last_blow")]
+    pub(super) last_damage_at: Ticks,
     /// The cells that the party started on.
     pub home: Vec<Cell>,
     pub(super) history: MoveHistory,
@@ -61,7 +66,7 @@ pub(crate) struct Battlefield {
     roster: Roster,
 }
 
-/// The units by id, the fallen included, and an index of those that stand.
+/// All units by id, the dead included, and an index of the living by cell.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Vec<Unit>")]
 struct Roster {
@@ -71,12 +76,13 @@ struct Roster {
 
 impl Roster {
     fn push(&mut self, unit: Unit) {
-        // One that a file has put off any map is left out of the index, and refused when it is checked.
+        // A unit that an edited save puts off the map is left out of the index, and refused by
+        // validation.
         let on_a_map = |at| (0..limits::MAP_SIDE as i32).contains(&at);
         let is_placed =
             on_a_map(unit.cell.x) && on_a_map(unit.cell.y) && unit.mover.size <= limits::BODY;
-        if is_placed && unit.is_standing() {
-            for cell in unit.body() {
+        if is_placed && unit.is_alive() {
+            for cell in unit.footprint() {
                 self.by_cell.replace(cell, Some(unit.id));
             }
         }
@@ -129,93 +135,90 @@ impl Battlefield {
             combat,
             phase: if in_turns { Phase::Party } else { Phase::Live },
             now: Ticks(0),
-            lull: 0,
-            led: None,
+            exploration_rounds: 0,
+            led_hero: None,
             checkpoints: Checkpoints::new(&level.checkpoints),
             objective: level.objective,
             waves: level.waves.clone(),
-            marks: Vec::new(),
+            telegraphs: Vec::new(),
             hazards: Vec::new(),
             is_at_peace: level.is_won_from_the_start,
             jumps: level
                 .jumps
                 .iter()
-                .flat_map(|marker| marker.ways())
+                .flat_map(|marker| marker.directions())
                 .collect(),
-            decks: Vec::new(),
-            filled: BTreeSet::new(),
+            platforms: Vec::new(),
+            solid_cells: BTreeSet::new(),
             openable: Vec::new(),
             kindled: Vec::new(),
-            last_blow: Ticks(0),
+            last_damage_at: Ticks(0),
             home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
             spent_slots: Vec::new(),
             roster: Roster::default(),
         };
         for spawn in party.iter().chain(enemies) {
-            field.enrol(spawn, content);
+            field.spawn_unit(spawn, content);
         }
         if in_turns {
-            field.standing_mut().for_each(Unit::give_first_turn);
+            field.living_mut().for_each(Unit::give_first_turn);
         } else {
-            field.recover();
+            field.restore_actions();
         }
         field
     }
 
-    /// Adds a unit, on cells that are free. Every hero comes before the first enemy.
-    pub(super) fn enrol(&mut self, spawn: &Spawn, content: &Content) -> UnitId {
+    /// Adds a unit, whose cells must be free. Every hero must be added before the first enemy.
+    pub(super) fn spawn_unit(&mut self, spawn: &Spawn, content: &Content) -> UnitId {
         let id = UnitId(self.roster.units.len() as u32);
         self.roster.push(Unit::new(id, spawn, content));
         id
     }
 
-    /// From 1.
+    /// Returns the current round, counted from 1.
     pub fn round(&self) -> u32 {
         self.now.0 / Ticks::ROUND.0 + 1
     }
 
-    /// From 1, without the rounds of exploring.
+    /// Returns the current round, counted from 1 and without the rounds of exploring.
     pub fn round_of_battle(&self) -> u32 {
-        self.round() - self.lull
+        self.round() - self.exploration_rounds
     }
 
-    /// Everyone who has taken part, in the order of their ids.
-    pub fn everyone(&self) -> &[Unit] {
+    /// Returns every unit that has taken part, dead or alive, in the order of their ids.
+    pub fn all_units(&self) -> &[Unit] {
         &self.roster.units
     }
 
-    pub(super) fn standing_mut(&mut self) -> impl Iterator<Item = &mut Unit> {
-        self.roster
-            .units
-            .iter_mut()
-            .filter(|unit| unit.is_standing())
+    pub(super) fn living_mut(&mut self) -> impl Iterator<Item = &mut Unit> {
+        self.roster.units.iter_mut().filter(|unit| unit.is_alive())
     }
 
     pub fn get(&self, id: UnitId) -> Option<&Unit> {
         self.roster.units.get(id.0 as usize)
     }
 
-    pub fn standing(&self) -> impl Iterator<Item = &Unit> {
-        self.roster.units.iter().filter(|unit| unit.is_standing())
+    pub fn living(&self) -> impl Iterator<Item = &Unit> {
+        self.roster.units.iter().filter(|unit| unit.is_alive())
     }
 
-    /// The heroes, the fallen included.
+    /// Returns the heroes, the dead included.
     pub fn party(&self) -> impl Iterator<Item = &Unit> {
         let units = self.roster.units.iter();
         units.take_while(|unit| unit.side == Side::Party)
     }
 
     pub fn heroes(&self) -> impl Iterator<Item = &Unit> {
-        self.party().filter(|unit| unit.is_standing())
+        self.party().filter(|unit| unit.is_alive())
     }
 
     pub(super) fn lead(&mut self, hero: UnitId) {
-        self.led = Some(hero);
+        self.led_hero = Some(hero);
         self[hero].motion.post = None;
     }
 
-    /// The next standing hero, going round.
+    /// Returns the next living hero after `hero`, wrapping round.
     pub fn hero_after(&self, hero: UnitId) -> Option<UnitId> {
         self.heroes()
             .map(|other| other.id)
@@ -223,10 +226,10 @@ impl Battlefield {
     }
 
     pub fn enemies(&self) -> impl Iterator<Item = &Unit> {
-        self.standing().filter(|unit| unit.side == Side::Enemy)
+        self.living().filter(|unit| unit.side == Side::Enemy)
     }
 
-    /// The standing members of a pack, its leader among them.
+    /// Returns the living members of a pack, its leader among them.
     pub fn pack(&self, leader: UnitId) -> impl Iterator<Item = &Unit> {
         self.enemies().filter(move |unit| unit.leader == leader)
     }
@@ -247,36 +250,36 @@ impl Battlefield {
         self.unit_at(cell).map(|unit| unit.side)
     }
 
-    /// Someone other than `unit` who is in the way of its stopping on `cell`.
+    /// Returns another unit that would overlap `unit` if it stopped on `cell`.
     pub fn obstructing(&self, unit: &Unit, cell: Cell) -> Option<&Unit> {
-        cell.body(unit.mover.size)
+        cell.footprint(unit.mover.size)
             .filter_map(|part| self.unit_at(part))
             .find(|other| other.id != unit.id)
     }
 
-    /// The grid as `side` meets it: friends can be passed through, and foes cannot.
-    pub fn ground(
+    /// Returns the grid as `side` meets it: friends can be passed through, and foes cannot.
+    pub fn search_space(
         &self,
         side: Side,
         mover: Mover,
-    ) -> Ground<'_, impl Fn(Cell) -> bool + Copy + use<'_>> {
-        let barred = move |cell| self.side_at(cell).is_some_and(|other| other != side);
-        Ground {
+    ) -> SearchSpace<'_, impl Fn(Cell) -> bool + Copy + use<'_>> {
+        let blocked = move |cell| self.side_at(cell).is_some_and(|other| other != side);
+        SearchSpace {
             grid: &self.grid,
             mover,
-            barred,
+            blocked,
         }
     }
 
-    /// Puts a unit in the middle of a free cell, whatever lies between.
-    pub fn place(&mut self, id: UnitId, cell: Cell) {
-        self.lift(id);
-        self.set_down(id, cell);
-        self[id].halt_in_the_middle();
+    /// Teleports a unit to the centre of a free cell.
+    pub fn teleport(&mut self, id: UnitId, cell: Cell) {
+        self.vacate(id);
+        self.occupy(id, cell);
+        self[id].snap_to_cell();
     }
 
-    /// Gives a unit that holds no cell a free one, and leaves its position as it is.
-    pub(super) fn set_down(&mut self, id: UnitId, cell: Cell) {
+    /// Gives a free cell to a unit that holds none, and leaves its continuous position as it is.
+    pub(super) fn occupy(&mut self, id: UnitId, cell: Cell) {
         let unit = &mut self.roster.units[id.0 as usize];
         assert!(
             self.grid.carries(cell, unit.mover),
@@ -284,15 +287,15 @@ impl Battlefield {
         );
         unit.cell = cell;
 
-        for part in unit.body() {
+        for part in unit.footprint() {
             let before = self.roster.by_cell.replace(part, Some(id));
             assert_eq!(before, None, "two units never share a cell");
         }
     }
 
     /// Frees the cells that a unit covers.
-    pub(super) fn lift(&mut self, id: UnitId) {
-        for part in self[id].body() {
+    pub(super) fn vacate(&mut self, id: UnitId) {
+        for part in self[id].footprint() {
             self.roster.by_cell.replace(part, None);
         }
     }

@@ -1,4 +1,4 @@
-//! Where a party rises again, in a level that is fought in real time.
+//! Checkpoints and respawning, in a level that is fought in real time.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,14 +10,14 @@ use crate::step::Ticks;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Checkpoints {
-    /// Each counts once.
+    /// The checkpoints that have not been reached. Each counts once.
     pub ahead: Vec<Cell>,
-    /// Until there is one, the party rises where it began.
+    /// The last checkpoint reached. Until there is one, the party respawns where it began.
     pub last: Option<Cell>,
 }
 
 impl Checkpoints {
-    /// How near a hero must come.
+    /// How near a hero must come to reach a checkpoint.
     pub const RADIUS: u32 = 1;
 
     pub(super) fn new(cells: &[Cell]) -> Self {
@@ -35,7 +35,8 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// A new checkpoint also raises the heroes who have fallen on the way to it.
+    /// Activates a checkpoint that a hero has reached, which also revives the heroes who died on
+    /// the way.
     pub(super) fn pass_checkpoints(&mut self) {
         let field = &*self.field;
         let reached = |&at: &Cell| {
@@ -46,11 +47,12 @@ impl Resolver<'_> {
             let at = self.field.checkpoints.ahead.remove(index);
             self.field.checkpoints.last = Some(at);
             self.outcomes.push(Outcome::CheckpointReached(at));
-            self.raise_fallen(self.field.checkpoints.last, 100);
+            self.revive_heroes(self.field.checkpoints.last, 100);
         }
     }
 
-    /// The slain stay slain, but the wounded mend, so that no boss is worn down by dying at it.
+    /// Revives the party at its checkpoint. Dead enemies stay dead, but wounded ones heal, so that
+    /// no boss is worn down by dying at it.
     pub(super) fn respawn(&mut self) {
         let wounded = self
             .field
@@ -59,30 +61,30 @@ impl Resolver<'_> {
         for id in wounded.map(|enemy| enemy.id).collect::<Vec<_>>() {
             self.heal(id, u32::MAX);
         }
-        self.raise_fallen(self.field.checkpoints.last, 100);
+        self.revive_heroes(self.field.checkpoints.last, 100);
         let first = self.field.heroes().next().map(|hero| hero.id);
         if first.is_some() {
-            (self.field.phase, self.field.led) = (Phase::Live, first);
+            (self.field.phase, self.field.led_hero) = (Phase::Live, first);
         }
     }
 
-    /// Each with that share of its health, at `near` or else where it began.
-    pub(super) fn raise_fallen(&mut self, near: Option<Cell>, percent: u32) {
-        let mut taken = self.field.standing().flat_map(Unit::body).collect();
-        let fallen = self.field.party().filter(|hero| !hero.is_standing());
+    /// Revives each dead hero with `percent` of its health, at `near` or else where it began.
+    pub(super) fn revive_heroes(&mut self, near: Option<Cell>, percent: u32) {
+        let mut taken = self.field.living().flat_map(Unit::footprint).collect();
+        let fallen = self.field.party().filter(|hero| !hero.is_alive());
         for id in fallen.map(|hero| hero.id).collect::<Vec<UnitId>>() {
             let near = near.unwrap_or(self.field.home[id.0 as usize]);
             let free = nearest_free(&self.field.grid, self.field[id].mover, near, 1, &mut taken);
             let Some(&at) = free.first() else { continue };
-            self.field.set_down(id, at);
+            self.field.occupy(id, at);
             let hero = &mut self.field[id];
-            hero.halt_in_the_middle();
+            hero.snap_to_cell();
             hero.health = (hero.max_health * percent).div_ceil(100);
             let health = hero.health;
             for skill in &mut hero.skills {
                 skill.ready_at = Ticks(0);
             }
-            self.outcomes.push(Outcome::Rose {
+            self.outcomes.push(Outcome::Revived {
                 unit: id,
                 at,
                 health,

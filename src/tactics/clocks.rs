@@ -1,4 +1,4 @@
-//! The live clock, and the passage between it and the turn clock.
+//! The live clock, and the switch between it and the turn clock.
 
 use super::movement::MoveHistory;
 use super::rounds::HORDE_DELAY;
@@ -7,10 +7,11 @@ use crate::content::{Combat, Objective, Side};
 use crate::step::Ticks;
 
 impl Unit {
-    /// On the live clock everyone may move, and may act once it has recovered from its last skill.
-    pub(super) fn recover(&mut self, now: Ticks) {
+    /// Restores a unit's move and action. On the live clock everyone may move, and may act after
+    /// recovering from the last skill.
+    pub(super) fn restore_actions(&mut self, now: Ticks) {
         let recovered = (1, now < self.motion.recovered_at);
-        // Writing to every unit of a sleeping horde would be most of its cost.
+        // Writing to every unit of a sleeping horde would be most of a tick's cost.
         if (self.moves_left, self.has_acted) != recovered {
             (self.moves_left, self.has_acted) = recovered;
         }
@@ -33,9 +34,9 @@ impl Battlefield {
         }
     }
 
-    pub(super) fn recover(&mut self) {
+    pub(super) fn restore_actions(&mut self) {
         let now = self.now;
-        self.standing_mut().for_each(|unit| unit.recover(now));
+        self.living_mut().for_each(|unit| unit.restore_actions(now));
     }
 
     /// Whether there is nothing to take turns with. A wave that is about to land counts as something.
@@ -45,8 +46,8 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// Ends a step.
-    pub(super) fn pass_time(&mut self) {
+    /// Advances whichever clock is running, at the end of a step.
+    pub(super) fn advance_clock(&mut self) {
         match self.field.phase {
             Phase::Live if self.field.turns_are_due() => self.begin_turns(),
             Phase::Live => self.tick(),
@@ -60,8 +61,8 @@ impl Resolver<'_> {
 
     fn begin_turns(&mut self) {
         // Each unit holds a cell of its own on the live clock too, so there is always one to settle on.
-        for unit in self.field.standing_mut() {
-            unit.halt_in_the_middle();
+        for unit in self.field.living_mut() {
+            unit.snap_to_cell();
             unit.motion = Motion::default();
         }
         self.outcomes.push(Outcome::TurnsBegan);
@@ -70,13 +71,13 @@ impl Resolver<'_> {
             if self.field.phase.is_over() {
                 return;
             }
-            self.count_lull();
-            self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
+            self.count_exploration_round();
+            self.begin_phase(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
             self.outcomes.extend(self.field.announcements());
         } else {
             self.field.phase = Phase::Party;
         }
-        for unit in self.field.standing_mut() {
+        for unit in self.field.living_mut() {
             unit.give_first_turn();
         }
     }
@@ -85,23 +86,23 @@ impl Resolver<'_> {
         self.field.phase = Phase::Live;
         self.field.history = MoveHistory::default();
         self.outcomes.push(Outcome::TurnsEnded);
-        self.field.recover();
+        self.field.restore_actions();
     }
 
     fn tick(&mut self) {
         let new_round = self.field.round_is_ending();
         if new_round {
-            self.judge();
+            self.check_victory_or_defeat();
             self.end_round();
             if self.field.phase.is_over() {
                 return;
             }
             if !self.field.is_anyone_alert() {
-                self.count_lull();
+                self.count_exploration_round();
             }
         }
         self.field.now = self.field.now + Ticks(1);
-        self.wear_off();
+        self.expire_effects();
         // Each side burns at the moment that its phase would begin.
         if new_round {
             let (round, side) = (self.field.round(), Side::Party);
@@ -111,29 +112,31 @@ impl Resolver<'_> {
         } else if self.field.now.0 % Ticks::ROUND.0 == HORDE_DELAY.0 {
             self.burn_all(Side::Enemy);
         }
-        self.land_marks(Side::Party);
-        self.land_marks(Side::Enemy);
+        self.resolve_telegraphs(Side::Party);
+        self.resolve_telegraphs(Side::Enemy);
         self.pass_checkpoints();
         if self
             .field
-            .led
-            .is_some_and(|led| !self.field[led].is_standing())
+            .led_hero
+            .is_some_and(|led| !self.field[led].is_alive())
         {
-            let heir = self.field.heroes().next().map(|hero| hero.id);
-            self.field.led = heir;
+            let successor = self.field.heroes().next().map(|hero| hero.id);
+            self.field.led_hero = successor;
         }
     }
 
-    /// A round of exploring is over. Waves wait for the fight, or a player who stopped to read would
-    /// find them all on the field; but not where only time or a wave can bring the level on.
-    fn count_lull(&mut self) {
+    /// Counts a round of exploring, and delays the waves by it. Otherwise a player who stopped to
+    /// read would find every wave on the field. Waves are not delayed where only time or a wave can
+    /// move the level on.
+    fn count_exploration_round(&mut self) {
         let field = &mut *self.field;
         let timed = matches!(field.objective, Objective::Survive { .. });
-        let is_stalled = || field.waves_to_come() > 0 && field.quarry_is_sealed_away(self.content);
+        let is_stalled =
+            || field.waves_to_come() > 0 && field.are_enemies_unreachable(self.content);
         let is_awaited = field.objective != Objective::Roam
             || field.waves_to_come() > field.announced_waves().count();
-        if !timed && (field.quarry().next().is_some() || !is_awaited) && !is_stalled() {
-            field.lull += 1;
+        if !timed && (field.required_enemies().next().is_some() || !is_awaited) && !is_stalled() {
+            field.exploration_rounds += 1;
             field.delay_waves();
         }
     }

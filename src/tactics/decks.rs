@@ -1,7 +1,7 @@
-//! Floors that move over water and chasms.
+//! Moving platforms: floors that travel over water and chasms.
 //!
-//! In the grid a deck moves a whole cell at a time, and its riders with it, so every other rule
-//! takes it for plain floor. Its `drift` is the rest of the way, which jumps and the view add.
+//! In the grid a platform moves a whole cell at a time, and its riders with it, so every other rule
+//! takes it for plain floor. Its `drift` is the rest of the distance, which jumps and the view add.
 
 use std::sync::Arc;
 
@@ -14,17 +14,17 @@ use crate::grid::{Cell, Grid, Terrain};
 use crate::step::TICK_SECONDS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Deck {
-    /// The top left one of its cells.
+#[serde(rename = "Deck", default, deny_unknown_fields)]
+pub(crate) struct MovingPlatform {
+    /// The platform's top left cell.
     pub corner: Cell,
     pub size: u8,
-    /// At most half a cell.
+    /// The platform's offset from its cells, at most half a cell.
     pub drift: Vec2,
     pub velocity: Vec2,
 }
 
-impl Deck {
+impl MovingPlatform {
     pub fn covers(&self, cell: Cell) -> bool {
         let inside = cell - self.corner;
         inside.min_element() >= 0 && inside.max_element() < self.size.into()
@@ -36,15 +36,16 @@ impl Deck {
 }
 
 impl Battlefield {
-    pub fn deck_on(&self, cell: Cell) -> Option<&Deck> {
-        self.decks.iter().find(|deck| deck.covers(cell))
+    pub fn platform_on(&self, cell: Cell) -> Option<&MovingPlatform> {
+        self.platforms.iter().find(|platform| platform.covers(cell))
     }
 
     pub(super) fn drift_on(&self, cell: Cell) -> Vec2 {
-        self.deck_on(cell).map_or(Vec2::ZERO, |deck| deck.drift)
+        self.platform_on(cell)
+            .map_or(Vec2::ZERO, |platform| platform.drift)
     }
 
-    /// Its position, with the drift of a deck that it stands on.
+    /// Returns a unit's position, with the drift of any platform that it stands on.
     pub fn true_position(&self, unit: &Unit) -> Vec2 {
         match unit.altitude() {
             Some(_) => unit.position(),
@@ -52,90 +53,99 @@ impl Battlefield {
         }
     }
 
-    /// The cell that is under a true position.
+    /// Returns the cell under `point`, allowing for a platform's drift.
     pub(super) fn cell_beneath(&self, point: Vec2) -> Cell {
-        let deck = self.decks.iter().find(|deck| deck.carries(point));
-        Cell::containing(point - deck.map_or(Vec2::ZERO, |deck| deck.drift))
+        let platform = self
+            .platforms
+            .iter()
+            .find(|platform| platform.carries(point));
+        Cell::containing(point - platform.map_or(Vec2::ZERO, |platform| platform.drift))
     }
 
-    pub fn add_deck(&mut self, corner: Cell, size: u8) {
-        self.decks.push(Deck {
+    pub fn add_platform(&mut self, corner: Cell, size: u8) {
+        self.platforms.push(MovingPlatform {
             corner,
             size,
-            ..Deck::default()
+            ..MovingPlatform::default()
         });
-        for cell in corner.body(size) {
+        for cell in corner.footprint(size) {
             Arc::make_mut(&mut self.grid).set_terrain(cell, Terrain::Floor);
         }
     }
 }
 
 impl Resolver<'_> {
-    /// One tick's way along its row or column. `bare` has what lies under it. Says whether it is there.
-    pub fn slide_deck(&mut self, index: usize, goal: Cell, speed: f32, bare: &Grid) -> bool {
-        let mut deck = self.field.decks[index];
-        let (way, whole) = (
-            (goal - deck.corner).signum(),
-            (goal - deck.corner).as_vec2(),
+    /// Moves a platform by one tick towards `goal`, and returns whether it is there. `bare` has the
+    /// terrain under it.
+    pub fn move_platform(&mut self, index: usize, goal: Cell, speed: f32, bare: &Grid) -> bool {
+        let mut platform = self.field.platforms[index];
+        let (direction, whole) = (
+            (goal - platform.corner).signum(),
+            (goal - platform.corner).as_vec2(),
         );
-        let mut drift = deck.drift.move_towards(whole, speed * TICK_SECONDS);
-        deck.velocity = (drift - deck.drift) / TICK_SECONDS;
-        if drift.dot(way.as_vec2()) > 0.5 {
-            if self.shift_deck(deck, way, bare) {
-                (deck.corner, drift) = (deck.corner + way, drift - way.as_vec2());
+        let mut drift = platform.drift.move_towards(whole, speed * TICK_SECONDS);
+        platform.velocity = (drift - platform.drift) / TICK_SECONDS;
+        if drift.dot(direction.as_vec2()) > 0.5 {
+            if self.shift_platform(platform, direction, bare) {
+                (platform.corner, drift) =
+                    (platform.corner + direction, drift - direction.as_vec2());
             } else {
-                (drift, deck.velocity) = (deck.drift, Vec2::ZERO);
+                (drift, platform.velocity) = (platform.drift, Vec2::ZERO);
             }
         }
-        self.field.decks[index] = Deck { drift, ..deck };
-        deck.corner == goal && drift == Vec2::ZERO
+        self.field.platforms[index] = MovingPlatform { drift, ..platform };
+        platform.corner == goal && drift == Vec2::ZERO
     }
 
-    /// It waits for a walker who stands on ice in its way, and for a body that is larger than a cell.
-    fn shift_deck(&mut self, deck: Deck, way: IVec2, bare: &Grid) -> bool {
-        let next = Deck {
-            corner: deck.corner + way,
-            ..deck
+    /// Moves a platform and its riders by a whole cell, if it can. It waits for a walker who stands
+    /// on ice in its way, and for any large unit.
+    fn shift_platform(&mut self, platform: MovingPlatform, direction: IVec2, bare: &Grid) -> bool {
+        let next = MovingPlatform {
+            corner: platform.corner + direction,
+            ..platform
         };
         let ahead = || {
             next.corner
-                .body(deck.size)
-                .filter(|&cell| !deck.covers(cell))
+                .footprint(platform.size)
+                .filter(|&cell| !platform.covers(cell))
         };
         let mut moves: Vec<(UnitId, IVec2)> = Vec::new();
-        for unit in deck
+        for unit in platform
             .corner
-            .body(deck.size)
+            .footprint(platform.size)
             .chain(ahead())
             .filter_map(|cell| self.field.unit_at(cell))
         {
-            match deck.covers(unit.cell()) {
+            match platform.covers(unit.cell()) {
                 _ if unit.mover.size > 1 => return false,
-                true => moves.push((unit.id, way)),
-                // A flyer in its way takes a cell that it leaves.
-                false if unit.mover.flies => moves.push((unit.id, -way * i32::from(deck.size))),
+                true => moves.push((unit.id, direction)),
+                // A flyer in the platform's way takes a cell that the platform leaves.
+                false if unit.mover.flies => {
+                    moves.push((unit.id, -direction * i32::from(platform.size)))
+                }
                 false => return false,
             }
         }
         let grid = Arc::make_mut(&mut self.field.grid);
-        deck.corner
-            .body(deck.size)
+        platform
+            .corner
+            .footprint(platform.size)
             .for_each(|cell| grid.set_terrain(cell, bare.terrain(cell)));
         next.corner
-            .body(deck.size)
+            .footprint(platform.size)
             .for_each(|cell| grid.set_terrain(cell, Terrain::Floor));
-        moves.iter().for_each(|&(id, _)| self.field.lift(id));
+        moves.iter().for_each(|&(id, _)| self.field.vacate(id));
         for (id, by) in moves {
-            self.field.set_down(id, self.field[id].cell() + by);
+            self.field.occupy(id, self.field[id].cell() + by);
             let unit = &mut self.field[id];
-            if by == way && unit.altitude().is_none() {
+            if by == direction && unit.altitude().is_none() {
                 unit.position += by.as_vec2();
             }
             if unit.side == Side::Enemy {
-                unit.motion.course.clear();
+                unit.motion.waypoints.clear();
             }
         }
-        self.field.rethink_courses();
+        self.field.clear_hero_paths();
         true
     }
 }

@@ -3,26 +3,27 @@
 use bevy::math::Vec2;
 
 use super::{Battlefield, Resolver, Unit, UnitId};
-use crate::content::{Content, Flame, Side, StatusEffect};
+use crate::content::{Content, FlameJet, Side, StatusEffect};
 use crate::grid::{Cell, SIDES};
 
 const SAMPLES_PER_CELL: f32 = 8.0;
 
-pub(crate) struct Jet<'a> {
-    pub flame: &'a Flame,
+pub(crate) struct JetCast<'a> {
+    pub flame: &'a FlameJet,
     pub end: Vec2,
-    /// The one that stops it included.
+    /// The cells that the jet passes through, including the one that stops it.
     cells: Vec<Cell>,
-    /// The velocity that it throws its hero back at, if it meets a surface near enough.
+    /// The velocity at which the hero is thrown back, if the jet meets a surface near enough.
     pub(super) recoil: Option<Vec2>,
 }
 
 impl Battlefield {
-    /// While a hero holds its flame's button down. It goes as far as the aim, a wall or a cliff's face.
-    pub fn jet<'a>(&self, content: &'a Content, hero: &Unit) -> Option<Jet<'a>> {
-        let aim = hero.motion.drive.as_ref()?.controls.fire?;
+    /// Returns a hero's jet of flame, while its button is down. The jet ends at the aim, a wall or
+    /// a cliff's face.
+    pub fn jet<'a>(&self, content: &'a Content, hero: &Unit) -> Option<JetCast<'a>> {
+        let aim = hero.motion.direct_control.as_ref()?.controls.fire?;
         let flame = content.units[&hero.kind].flame.as_ref();
-        let flame = flame.filter(|_| !hero.is_under(StatusEffect::NoAction, content))?;
+        let flame = flame.filter(|_| !hero.has_effect(StatusEffect::NoAction, content))?;
         let (grid, from) = (&self.grid, self.true_position(hero));
         let height = hero.altitude().unwrap_or(grid.height(hero.cell()).into());
         let stops = |cell| {
@@ -41,9 +42,9 @@ impl Battlefield {
         }
         cells.dedup();
         let met = Cell::containing(end);
-        let is_surface = stops(met) || grid.terrain(met).carries(false);
+        let is_surface = stops(met) || grid.terrain(met).is_passable(false);
         let recoil = -reach.normalize_or_zero() * flame.push;
-        Some(Jet {
+        Some(JetCast {
             flame,
             end,
             cells,
@@ -54,17 +55,18 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    pub(super) fn scorch(&mut self, id: UnitId, jet: &Jet) {
+    pub(super) fn apply_jet(&mut self, id: UnitId, jet: &JetCast) {
         self.field.kindled.extend(&jet.cells);
         let is_foe = |cell: &&Cell| self.field.side_at(**cell) == Some(Side::Enemy);
         if let Some(&foe) = jet.cells.iter().find(is_foe) {
-            // Refused while the hero recovers, which sets the pace.
+            // The skill is refused while the hero recovers, which limits the rate of fire.
             let _ = self.use_skill(id, &jet.flame.skill, foe);
         }
     }
 
-    /// What burns is solid, and so in no skill's area.
-    pub(super) fn kindle(&mut self, area: &[Cell]) {
+    /// Ignites the solid cells beside `area`. Things that burn are solid, and so are never in a
+    /// skill's area themselves.
+    pub(super) fn ignite_beside(&mut self, area: &[Cell]) {
         let beside = area.iter().flat_map(|&cell| SIDES.map(|side| cell + side));
         let solid: Vec<_> = beside
             .filter(|&cell| self.field.grid.is_wall(cell))

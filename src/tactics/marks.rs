@@ -1,9 +1,10 @@
-//! Marked attacks: a skill with a delay shows its cells first, and takes effect on them later.
+//! Telegraphed attacks, which the game calls marks: a skill with a delay shows its cells first, and
+//! takes effect on them later.
 
 use serde::{Deserialize, Serialize};
 
-use super::aim::{Aimed, affects, units_in};
-use super::movement::Seal;
+use super::aim::{SkillTargets, affects, units_in};
+use super::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, UnitId};
 use crate::content::{Id, Side, Skill, StatusEffect};
 use crate::grid::Cell;
@@ -11,8 +12,8 @@ use crate::step::Ticks;
 
 /// A pending use of a skill.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Mark {
+#[serde(rename = "Mark", default, deny_unknown_fields)]
+pub(crate) struct Telegraph {
     pub user: UnitId,
     pub skill: Id,
     pub from: Cell,
@@ -22,33 +23,36 @@ pub(crate) struct Mark {
 }
 
 impl Battlefield {
-    pub fn is_marked_against(&self, side: Side, cell: Cell) -> bool {
-        self.marks_on(cell).any(|mark| self[mark.user].side != side)
+    pub fn is_telegraphed_against(&self, side: Side, cell: Cell) -> bool {
+        self.telegraphs_on(cell)
+            .any(|telegraph| self[telegraph.user].side != side)
     }
 
-    pub fn has_marked(&self, user: UnitId) -> bool {
-        self.marks.iter().any(|mark| mark.user == user)
-    }
-
-    pub fn marks_on(&self, cell: Cell) -> impl Iterator<Item = &Mark> {
-        self.marks
+    pub fn is_telegraphing(&self, user: UnitId) -> bool {
+        self.telegraphs
             .iter()
-            .filter(move |mark| mark.cells.contains(&cell))
+            .any(|telegraph| telegraph.user == user)
+    }
+
+    pub fn telegraphs_on(&self, cell: Cell) -> impl Iterator<Item = &Telegraph> {
+        self.telegraphs
+            .iter()
+            .filter(move |telegraph| telegraph.cells.contains(&cell))
     }
 }
 
 impl Resolver<'_> {
-    pub(super) fn mark(&mut self, user: UnitId, skill: &Skill, at: Cell, cells: Vec<Cell>) {
+    pub(super) fn telegraph(&mut self, user: UnitId, skill: &Skill, at: Cell, cells: Vec<Cell>) {
         let (from, due) = (
             self.field[user].cell(),
             self.field.now + Ticks::rounds(skill.delay),
         );
-        self.outcomes.push(Outcome::Marked {
+        self.outcomes.push(Outcome::Telegraphed {
             unit: user,
             skill: skill.id.clone(),
             cells: cells.clone(),
         });
-        self.field.marks.push(Mark {
+        self.field.telegraphs.push(Telegraph {
             user,
             skill: skill.id.clone(),
             from,
@@ -58,53 +62,53 @@ impl Resolver<'_> {
         });
     }
 
-    /// At the start of a phase, on whoever stands on the cells by then.
-    pub(super) fn land_marks(&mut self, side: Side) {
+    /// Resolves the due telegraphs of `side`, on whoever stands on their cells by now.
+    pub(super) fn resolve_telegraphs(&mut self, side: Side) {
         loop {
-            // One mark's blow can spoil the next.
-            self.break_spoilt_marks();
+            // One telegraphed attack can interrupt the next.
+            self.cancel_interrupted_telegraphs();
             let field = &*self.field;
-            let Some(due) = field
-                .marks
-                .iter()
-                .position(|mark| mark.due <= field.now && field[mark.user].side == side)
-            else {
+            let Some(due) = field.telegraphs.iter().position(|telegraph| {
+                telegraph.due <= field.now && field[telegraph.user].side == side
+            }) else {
                 return;
             };
-            let mark = self.field.marks.remove(due);
-            let user = &self.field[mark.user];
-            let skill = user.skill(self.content, &mark.skill);
-            let targets = units_in(self.field, &mark.cells, |other| {
+            let telegraph = self.field.telegraphs.remove(due);
+            let user = &self.field[telegraph.user];
+            let skill = user.skill(self.content, &telegraph.skill);
+            let targets = units_in(self.field, &telegraph.cells, |other| {
                 affects(&skill, user, other)
             });
             self.take_effect(
-                mark.user,
+                telegraph.user,
                 &skill,
-                mark.at,
-                Aimed {
-                    area: mark.cells,
+                telegraph.at,
+                SkillTargets {
+                    area: telegraph.cells,
                     targets,
                 },
             );
         }
     }
 
-    /// A mark is broken when its user falls, is kept from acting, or leaves its cell.
-    pub(super) fn break_spoilt_marks(&mut self) {
-        let mut marks = std::mem::take(&mut self.field.marks);
-        let spoilt = marks.extract_if(.., |mark| {
-            let user = &self.field[mark.user];
-            !user.is_standing()
-                || user.cell() != mark.from
-                || user.is_under(StatusEffect::NoAction, self.content)
+    /// Cancels each telegraph whose user has died, is kept from acting, or has left its cell.
+    pub(super) fn cancel_interrupted_telegraphs(&mut self) {
+        let mut telegraphs = std::mem::take(&mut self.field.telegraphs);
+        let interrupted = telegraphs.extract_if(.., |telegraph| {
+            let user = &self.field[telegraph.user];
+            !user.is_alive()
+                || user.cell() != telegraph.from
+                || user.has_effect(StatusEffect::NoAction, self.content)
         });
-        let broken: Vec<_> = spoilt
-            .map(|mark| Outcome::MarkBroken { unit: mark.user })
+        let broken: Vec<_> = interrupted
+            .map(|telegraph| Outcome::TelegraphInterrupted {
+                unit: telegraph.user,
+            })
             .collect();
         if !broken.is_empty() {
-            self.field.history.seal(Seal::Trigger);
+            self.field.history.lock(UndoLock::Trigger);
         }
         self.outcomes.extend(broken);
-        self.field.marks = marks;
+        self.field.telegraphs = telegraphs;
     }
 }

@@ -32,24 +32,24 @@ mod unit;
 
 use bevy::prelude::*;
 
-pub(crate) use aim::{aim, aims};
+pub(crate) use aim::{aim_candidates, resolve_aim};
 pub(crate) use awareness::{EnemyState, Patrol, Sighting};
 pub(crate) use battlefield::Battlefield;
 pub(crate) use checkpoints::Checkpoints;
-pub(crate) use controls::{Controls, Drive};
+pub(crate) use controls::{Controls, DirectControl};
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
-pub(crate) use outcome::{Cue, Fate, Outcome};
+pub(crate) use outcome::{Cue, DeathCause, Outcome};
 pub(crate) use resolver::Resolver;
 pub(crate) use restore::fill;
 pub(crate) use rounds::Phase;
 pub use rounds::Verdict;
 pub(crate) use slots::{open_slots, slots_around};
-pub(crate) use strides::{Errand, Motion, REST_ZONE, Target};
-pub(crate) use threat::{threatened, watched};
+pub(crate) use strides::{Motion, REST_ZONE, StandingOrder, Target};
+pub(crate) use threat::{threatened_cells, watched_cells};
 pub use unit::UnitId;
 pub(crate) use unit::{ActiveStatus, KnownSkill, Unit};
 
-use crate::content::{Rulebook, Side};
+use crate::content::{GameContent, Side};
 use crate::step::{Queue, Step, StepSystems};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -58,17 +58,17 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Step,
             (
-                obey_party.in_set(StepSystems::Orders),
-                keep_time.in_set(StepSystems::Conclude),
+                apply_party_order.in_set(StepSystems::Orders),
+                advance_clock.in_set(StepSystems::CheckObjectives),
             )
                 .run_if(resource_exists::<Battlefield>),
         );
 }
 
 /// One order a step, so that the horde senses each before the next is carried out.
-fn obey_party(
+fn apply_party_order(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut orders: ResMut<Queue<BattleOrder>>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
@@ -81,17 +81,18 @@ fn obey_party(
     }
 }
 
-fn keep_time(
+fn advance_clock(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut outcomes: ResMut<Queue<Outcome>>,
 ) {
-    // The party's phase waits for the player, and the field must not seem to change meanwhile.
+    // The party's phase waits for the player. The battlefield must not be marked as changed
+    // meanwhile, or the HUD would rebuild.
     if field.phase.is_over() || (field.phase == Phase::Party && !field.is_calm()) {
         return;
     }
     let mut resolver = Resolver::new(&mut field, &content);
-    resolver.pass_time();
+    resolver.advance_clock();
     outcomes.extend(resolver.finish());
 }
 

@@ -1,4 +1,4 @@
-//! Walking on the turn clock, and taking it back.
+//! Walking on the turn clock, and undoing it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,14 +10,15 @@ use crate::grid::{Cell, Cost, Path, Range, budget, disc, find_path, in_disc};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct MoveHistory {
-    /// Who moved, and from where.
+    /// Each move, as the unit and the cell that it came from.
     moves: Vec<(UnitId, Cell)>,
-    /// What put the moves before those beyond recall.
-    seal: Option<Seal>,
+    /// Why the moves before these can no longer be undone.
+    #[serde(rename = "seal")]
+    lock: Option<UndoLock>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Seal {
+pub(super) enum UndoLock {
     Skill,
     Waking,
     Trigger,
@@ -28,11 +29,11 @@ impl MoveHistory {
         &self.moves
     }
 
-    pub fn seal(&mut self, seal: Seal) {
+    pub fn lock(&mut self, lock: UndoLock) {
         if !self.moves.is_empty() {
             *self = Self {
                 moves: Vec::new(),
-                seal: Some(seal),
+                lock: Some(lock),
             };
         }
     }
@@ -40,8 +41,8 @@ impl MoveHistory {
 
 impl Unit {
     pub fn may_move(&self, content: &Content) -> Result<(), Refusal> {
-        if self.speed == 0 || self.is_under(StatusEffect::NoMove, content) {
-            Err(Refusal::Hindered)
+        if self.speed == 0 || self.has_effect(StatusEffect::NoMove, content) {
+            Err(Refusal::Disabled)
         } else if self.moves_left == 0 {
             Err(Refusal::NoMoveLeft)
         } else {
@@ -56,34 +57,36 @@ impl Battlefield {
         self.destinations_after(content, unit, &Path::standing_on(unit.cell()))
     }
 
-    /// The one of its [`destinations`](Self::destinations) that ranks lowest, and among those the cheapest.
+    /// Returns the [destination](Self::destinations) with the lowest `rank`, and among those the
+    /// cheapest.
     pub fn best_destination<Rank: Ord>(
         &self,
         content: &Content,
         unit: &Unit,
         rank: impl Fn(Cell) -> Option<Rank>,
     ) -> Option<Cell> {
-        // If the best that open floor would allow can be walked straight to, no search can better it.
+        // If the best cell that open floor would allow can be walked straight to, no search can
+        // better it.
         let (start, mut best) = (unit.cell(), None);
-        disc(start, unit.pace(content)).for_each(|cell| {
-            let hoped = rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
-            if hoped.is_some()
-                && (best.is_none() || hoped < best)
+        disc(start, unit.current_speed(content)).for_each(|cell| {
+            let candidate = rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
+            if candidate.is_some()
+                && (best.is_none() || candidate < best)
                 && self.obstructing(unit, cell).is_none()
             {
-                best = hoped;
+                best = candidate;
             }
         });
-        let (.., hoped_for) = best?;
-        if Path::direct(&self.ground(unit.side, unit.mover), start, hoped_for).is_some() {
-            return Some(hoped_for);
+        let (.., best_cell) = best?;
+        if Path::direct(&self.search_space(unit.side, unit.mover), start, best_cell).is_some() {
+            return Some(best_cell);
         }
         let cells = self.destinations(content, unit).into_iter();
         let ranked = cells.filter_map(|(cell, cost)| Some((rank(cell)?, cost, cell)));
         ranked.min().map(|(.., cell)| cell)
     }
 
-    /// Its destinations, for a move that begins with `walked`.
+    /// Returns the destinations of a move that begins with `walked`.
     pub fn destinations_after(
         &self,
         content: &Content,
@@ -91,9 +94,9 @@ impl Battlefield {
         walked: &Path,
     ) -> Vec<(Cell, Cost)> {
         let mut cells = Range::after(
-            self.ground(unit.side, unit.mover),
+            self.search_space(unit.side, unit.mover),
             walked,
-            unit.pace(content),
+            unit.current_speed(content),
         )
         .cells;
         cells.retain(|&(cell, _)| self.obstructing(unit, cell).is_none());
@@ -110,14 +113,14 @@ impl Battlefield {
         if end == unit.cell() || self.obstructing(unit, end).is_some() {
             return Err(Refusal::Taken);
         }
-        if !in_disc(end - unit.cell(), unit.pace(content)) {
+        if !in_disc(end - unit.cell(), unit.current_speed(content)) {
             return Err(Refusal::OutOfRange);
         }
         find_path(
-            self.ground(unit.side, unit.mover),
+            self.search_space(unit.side, unit.mover),
             unit.cell(),
             via,
-            budget(&self.grid, unit.pace(content)),
+            budget(&self.grid, unit.current_speed(content)),
         )
         .ok_or(Refusal::OutOfRange)
     }
@@ -127,11 +130,11 @@ impl Battlefield {
             .moves
             .last()
             .copied()
-            .ok_or(match self.history.seal {
+            .ok_or(match self.history.lock {
                 None => Refusal::NothingToUndo,
-                Some(Seal::Skill) => Refusal::SealedBySkill,
-                Some(Seal::Waking) => Refusal::SealedByWaking,
-                Some(Seal::Trigger) => Refusal::SealedByTrigger,
+                Some(UndoLock::Skill) => Refusal::UndoLockedBySkill,
+                Some(UndoLock::Waking) => Refusal::UndoLockedByWaking,
+                Some(UndoLock::Trigger) => Refusal::UndoLockedByTrigger,
             })
     }
 }
@@ -146,12 +149,12 @@ impl Resolver<'_> {
             self.field.history.moves.push((id, path[0]));
         }
         self.field[id].moves_left -= 1;
-        self.field.place(id, path[path.len() - 1]);
+        self.field.teleport(id, path[path.len() - 1]);
         self.outcomes.push(Outcome::Moved {
             unit: id,
             path: path.clone(),
         });
-        self.tread(id, &path[1..]);
+        self.enter_cells(id, &path[1..]);
         Ok(())
     }
 
@@ -159,7 +162,7 @@ impl Resolver<'_> {
         let (unit, to) = self.field.may_undo()?;
         self.field.history.moves.pop();
         self.field[unit].moves_left += 1;
-        self.field.place(unit, to);
+        self.field.teleport(unit, to);
         self.outcomes.push(Outcome::MoveUndone { unit, to });
         Ok(())
     }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use bevy::platform::collections::HashSet;
 
 use super::movement::MoveHistory;
-use super::{Battlefield, Fate, Motion, Outcome, Phase, Resolver, Unit, Verdict};
+use super::{Battlefield, DeathCause, Motion, Outcome, Phase, Resolver, Unit, Verdict};
 use crate::content::{ActionEvent, Content, Objective, Skill};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, Terrain, disc};
 use crate::step::Ticks;
 
 impl Battlefield {
-    /// The enemies that stand between the party and its objective.
-    pub fn quarry(&self) -> impl Iterator<Item = &Unit> {
+    /// Returns the enemies that the party must beat to meet its objective.
+    pub fn required_enemies(&self) -> impl Iterator<Item = &Unit> {
         self.enemies()
             .filter(|enemy| enemy.banner || self.objective != Objective::Banners)
     }
@@ -24,34 +24,35 @@ impl Battlefield {
                 .all(|hero| self.grid.is_around(at, radius, hero.cell())),
             Objective::Roam => false,
             Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
-                self.waves_to_come() == 0 && self.quarry().next().is_none()
+                self.waves_to_come() == 0 && self.required_enemies().next().is_none()
             }
         }
     }
 
-    /// Whether no quarry can be fought, nor stands on the ground where the party began. The second
-    /// keeps a party from winning by climbing out of the fight.
-    pub(super) fn quarry_is_sealed_away(&self, content: &Content) -> bool {
+    /// Whether no required enemy can be fought, and none stands on the ground where the party
+    /// began. The second condition keeps a party from winning by climbing out of the fight.
+    pub(super) fn are_enemies_unreachable(&self, content: &Content) -> bool {
         if !self.openable.is_empty() {
             let mut opened = self.clone();
             for cell in std::mem::take(&mut opened.openable) {
                 Arc::make_mut(&mut opened.grid).set_terrain(cell, Terrain::Floor);
             }
-            return opened.quarry_is_sealed_away(content);
+            return opened.are_enemies_unreachable(content);
         }
-        let quarry: HashSet<Cell> = self.quarry().flat_map(Unit::body).collect();
+        let required_enemies: HashSet<Cell> =
+            self.required_enemies().flat_map(Unit::footprint).collect();
         let mut from_home = Search::towards(
-            self.grid.ground(Mover::WALKER),
+            self.grid.search_space(Mover::WALKER),
             self.home.iter().map(|&cell| (cell, Cost::ZERO)),
         );
-        !from_home.any(|(cell, _)| quarry.contains(&cell))
+        !from_home.any(|(cell, _)| required_enemies.contains(&cell))
             && !self
                 .heroes()
-                .any(|hero| self.could_come_at(hero, &quarry, content))
+                .any(|hero| self.could_attack(hero, &required_enemies, content))
     }
 
-    /// Whether, by moving and leaping for as long as it took, a hero could hurt someone on `cells`.
-    fn could_come_at(&self, hero: &Unit, cells: &HashSet<Cell>, content: &Content) -> bool {
+    /// Whether `hero` could hurt someone on `cells`, given any number of moves and leaps.
+    fn could_attack(&self, hero: &Unit, cells: &HashSet<Cell>, content: &Content) -> bool {
         let skills: Vec<_> = hero
             .skills
             .iter()
@@ -88,7 +89,7 @@ impl Battlefield {
             let mut onward: Vec<_> = disc(cell, 1)
                 .filter(|&next| self.grid.step(cell, next, hero.mover).is_some())
                 .collect();
-            // Whatever lies beyond its own ground is nearest from the border of it.
+            // Whatever lies beyond the hero's own ground is nearest from the border of that ground.
             let on_border = onward.len() < DIRECTIONS.len();
             if cells.contains(&cell)
                 || (on_border
@@ -118,7 +119,7 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    pub(super) fn judge(&mut self) {
+    pub(super) fn check_victory_or_defeat(&mut self) {
         if self.field.heroes().next().is_none() {
             self.end(Verdict::Defeat);
         } else if self.field.is_won() {
@@ -126,15 +127,15 @@ impl Resolver<'_> {
         }
     }
 
-    /// What only the passing of time can decide.
+    /// Checks the victories that only the passing of time can bring.
     pub(super) fn end_round(&mut self) {
         let field = &*self.field;
-        let quiet =
-            field.now >= field.last_blow + Ticks::rounds(self.content.tuning().stalemate_rounds);
+        let quiet = field.now
+            >= field.last_damage_at + Ticks::rounds(self.content.tuning().stalemate_rounds);
         let won = match field.objective {
             Objective::Survive { rounds } => field.round() >= rounds,
             Objective::DefeatAll | Objective::Banners => {
-                quiet && field.waves_to_come() == 0 && field.quarry_is_sealed_away(self.content)
+                quiet && field.waves_to_come() == 0 && field.are_enemies_unreachable(self.content)
             }
             Objective::ReachExit { .. } | Objective::Roam => false,
         };
@@ -143,37 +144,37 @@ impl Resolver<'_> {
         }
     }
 
-    /// The fallen get up, as they would on leaving.
-    pub(super) fn linger(&mut self) {
+    /// Lets the party stay after a victory. Dead heroes are revived, as they would be on leaving.
+    pub(super) fn stay_after_victory(&mut self) {
         let field = &mut *self.field;
         (field.phase, field.objective, field.is_at_peace) = (Phase::Live, Objective::Roam, true);
         field.history = MoveHistory::default();
         field.waves.clear();
-        for unit in field.standing_mut() {
-            unit.halt_in_the_middle();
+        for unit in field.living_mut() {
+            unit.snap_to_cell();
             unit.motion = Motion::default();
         }
         self.outcomes.push(Outcome::TurnsEnded);
         let near = self.field.heroes().next().map(Unit::cell);
-        self.raise_fallen(near, self.content.tuning().revive_percent);
-        self.field.recover();
+        self.revive_heroes(near, self.content.tuning().revive_percent);
+        self.field.restore_actions();
     }
 
     pub fn end(&mut self, verdict: Verdict) {
         if self.field.phase.is_over() {
             return;
         }
-        // A party that only gets away leaves them standing.
+        // The remaining enemies crumble, unless the party only escaped from them.
         if verdict == Verdict::Victory
             && !matches!(self.field.objective, Objective::ReachExit { .. })
         {
             let left: Vec<_> = self.field.enemies().map(|enemy| enemy.id).collect();
             for id in left {
                 self.field[id].banner = false;
-                self.fell(id, Fate::Crumbled);
+                self.kill(id, DeathCause::Crumbled);
             }
         }
-        self.field.marks.clear();
+        self.field.telegraphs.clear();
         self.field.phase = Phase::Over(verdict);
         self.outcomes.push(Outcome::Ended(verdict));
     }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Battlefield, Controls, Errand, Outcome, Phase, Resolver, UnitId, Verdict};
+use super::{Battlefield, Controls, Outcome, Phase, Resolver, StandingOrder, UnitId, Verdict};
 use crate::content::{Content, Id, Side, counted};
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum BattleOrder {
-    /// Through each cell of `via` in turn, and the last is where it stops.
+    /// Moves a unit through each cell of `via` in turn. It stops on the last.
     Move {
         unit: UnitId,
         via: Vec<Cell>,
@@ -20,24 +20,26 @@ pub(crate) enum BattleOrder {
         aim: Cell,
     },
     Undo,
-    /// Every move that can still be taken back.
+    /// Undoes every move that can still be undone.
     UndoAll,
     EndTurn,
-    /// On the live clock: what a hero is to do, however many ticks it takes.
+    /// On the live clock, gives a hero an order that lasts for as many ticks as it takes.
     Send {
         unit: UnitId,
-        errand: Errand,
+        #[serde(rename = "errand")]
+        order: StandingOrder,
     },
     /// Makes a hero the one that the others follow.
     Lead(UnitId),
     /// After a defeat in real time: the party rises at its last checkpoint.
     Respawn,
-    /// What the player holds down, from now on. The hero becomes the one that leads.
+    /// Sets the controls that the player holds down from now on. The hero becomes the one that
+    /// leads.
     Steer {
         unit: UnitId,
         controls: Controls,
     },
-    /// A follower is to go to a cell and wait there, or without one, to follow again.
+    /// Tells a follower to go to a cell and wait there or, without a cell, to follow again.
     Post {
         unit: UnitId,
         at: Option<Cell>,
@@ -46,7 +48,7 @@ pub(crate) enum BattleOrder {
     Linger,
 }
 
-/// The text of each is shown to the player.
+/// Why an order was refused. The text of each variant is shown to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
 pub(crate) enum Refusal {
     #[error("It is not your turn")]
@@ -65,7 +67,7 @@ pub(crate) enum Refusal {
     #[error("No action left this round")]
     NoActionLeft,
     #[error("Cannot do that in this condition")]
-    Hindered,
+    Disabled,
     #[error("This hero does not know that skill")]
     UnknownSkill,
     #[error("Ready in {}", counted(*.0, "round"))]
@@ -107,17 +109,17 @@ pub(crate) enum Refusal {
     #[error("No move to take back")]
     NothingToUndo,
     #[error("A move cannot be taken back once a skill is used")]
-    SealedBySkill,
+    UndoLockedBySkill,
     #[error("That move woke a pack, and cannot be taken back")]
-    SealedByWaking,
+    UndoLockedByWaking,
     #[error("That move set something off, and cannot be taken back")]
-    SealedByTrigger,
+    UndoLockedByTrigger,
     #[error("Not while an enemy is alert")]
     NotInPeace,
     #[error("There is nothing to be done with that")]
     NoUse,
     #[error("It does not answer. Something else must be done first")]
-    Barred,
+    Locked,
     #[error("That takes fire")]
     NeedsFire,
     #[error("Nobody in the party has that to learn")]
@@ -133,7 +135,7 @@ pub(crate) fn apply(
     side: Side,
     order: &BattleOrder,
 ) -> Result<Vec<Outcome>, Refusal> {
-    check_standing(field, side, order)?;
+    check_permission(field, side, order)?;
     let mut resolver = Resolver::new(field, content);
     match order {
         BattleOrder::Move { unit, via } => resolver.walk(*unit, via)?,
@@ -144,18 +146,18 @@ pub(crate) fn apply(
             while resolver.undo().is_ok() {}
         }
         BattleOrder::EndTurn => resolver.next_phase(),
-        BattleOrder::Send { unit, errand } => resolver.send(*unit, errand)?,
+        BattleOrder::Send { unit, order } => resolver.give_standing_order(*unit, order)?,
         BattleOrder::Lead(unit) => resolver.field.lead(*unit),
         BattleOrder::Respawn => resolver.respawn(),
-        BattleOrder::Steer { unit, controls } => resolver.take_controls(*unit, *controls),
-        BattleOrder::Post { unit, at } => resolver.post(*unit, *at)?,
-        BattleOrder::Linger => resolver.linger(),
+        BattleOrder::Steer { unit, controls } => resolver.set_controls(*unit, *controls),
+        BattleOrder::Post { unit, at } => resolver.set_post(*unit, *at)?,
+        BattleOrder::Linger => resolver.stay_after_victory(),
     }
     Ok(resolver.finish())
 }
 
 /// Whether `side` may give an order of this sort now, and to that unit.
-fn check_standing(field: &Battlefield, side: Side, order: &BattleOrder) -> Result<(), Refusal> {
+fn check_permission(field: &Battlefield, side: Side, order: &BattleOrder) -> Result<(), Refusal> {
     use BattleOrder::*;
 
     let live = field.phase == Phase::Live;
@@ -183,11 +185,12 @@ fn check_standing(field: &Battlefield, side: Side, order: &BattleOrder) -> Resul
     };
     let own = field
         .get(*unit)
-        .filter(|unit| unit.side == side && unit.is_standing());
+        .filter(|unit| unit.side == side && unit.is_alive());
     own.map(|_| ()).ok_or(Refusal::NotYours)
 }
 
-/// What the party's order would do. It is the real thing, done to a copy, so it cannot be wrong.
+/// Applies the party's order to a copy of the battle. It runs the real rules, so a preview cannot
+/// be wrong.
 pub(crate) fn preview(
     field: &Battlefield,
     content: &Content,

@@ -1,4 +1,4 @@
-//! What came of orders. Each outcome holds all that a view needs, because the rules have moved on
+//! The results of orders. Each outcome holds all that a view needs, because the rules have moved on
 //! by the time that it is shown.
 
 use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
@@ -9,7 +9,7 @@ use crate::grid::{Cell, Terrain};
 pub(crate) enum Outcome {
     /// A battle opened, or started over.
     Began(Box<Battlefield>),
-    /// On the live clock, each round begins as the party's.
+    /// A side's phase began. On the live clock, each round begins as the party's.
     PhaseBegan {
         round: u32,
         side: Side,
@@ -26,7 +26,8 @@ pub(crate) enum Outcome {
         unit: UnitId,
         to: Cell,
     },
-    /// What follows, up to the next order's outcomes, came of this use.
+    /// A skill took effect. The outcomes that follow, up to those of the next order, are its
+    /// results.
     UsedSkill {
         unit: UnitId,
         skill: Id,
@@ -36,12 +37,12 @@ pub(crate) enum Outcome {
         melee: bool,
     },
     /// A skill with a delay was begun. `UsedSkill` follows when it falls due.
-    Marked {
+    Telegraphed {
         unit: UnitId,
         skill: Id,
         cells: Vec<Cell>,
     },
-    MarkBroken {
+    TelegraphInterrupted {
         unit: UnitId,
     },
     Cued(Cue),
@@ -54,13 +55,13 @@ pub(crate) enum Outcome {
         from: Cell,
         to: Cell,
     },
-    /// `to` can be a cell that it does not survive, or one just off the map.
-    Knocked {
+    /// A unit was pushed. `to` can be a cell that it does not survive, or one just off the map.
+    KnockedBack {
         unit: UnitId,
         from: Cell,
         to: Cell,
     },
-    Wounded {
+    Damaged {
         unit: UnitId,
         amount: u32,
         left: u32,
@@ -70,17 +71,17 @@ pub(crate) enum Outcome {
         amount: u32,
         left: u32,
     },
-    Afflicted {
+    StatusApplied {
         unit: UnitId,
         status: Id,
     },
-    Recovered {
+    StatusExpired {
         unit: UnitId,
         status: Id,
     },
-    Fell {
+    Died {
         unit: UnitId,
-        fate: Fate,
+        cause: DeathCause,
     },
     Woke {
         units: Vec<UnitId>,
@@ -91,29 +92,29 @@ pub(crate) enum Outcome {
     GaveUp {
         units: Vec<UnitId>,
     },
-    /// `phase` is an index into those of its brain.
-    Enraged {
+    /// A boss began a new phase. `phase` is an index into its brain's `phases`.
+    BossPhaseBegan {
         unit: UnitId,
         phase: usize,
     },
-    /// Its own flame threw it back.
+    /// A hero's own flame threw it back.
     Recoiled {
         unit: UnitId,
     },
-    /// It fell into water or a chasm, and is back on safe ground.
+    /// A hero fell into water or a chasm, and is back on safe ground.
     Slipped {
         unit: UnitId,
         from: Cell,
         to: Cell,
     },
-    /// A hero cannot get to where it was sent, or to its leader.
-    FoundNoWay {
+    /// A hero has no path to where it was sent, or to its leader.
+    FoundNoPath {
         unit: UnitId,
     },
 
     CheckpointReached(Cell),
     /// A hero is back on its feet.
-    Rose {
+    Revived {
         unit: UnitId,
         at: Cell,
         health: u32,
@@ -129,14 +130,14 @@ pub(crate) enum Outcome {
     WaveAnnounced {
         enemies: u64,
     },
-    /// In a wave, or by a summons.
-    Arrived(Vec<Unit>),
+    /// Enemies joined the battle, in a wave or by a summons.
+    Spawned(Vec<Unit>),
     Ended(Verdict),
     Refused(Refusal),
 }
 
 impl Outcome {
-    /// The one unit that it happens to.
+    /// Returns the unit that the outcome happens to, if there is just one.
     pub fn subject(&self) -> Option<UnitId> {
         use Outcome::*;
 
@@ -145,16 +146,16 @@ impl Outcome {
             | MoveUndone { unit, .. }
             | Dashed { unit, .. }
             | Leapt { unit, .. }
-            | Knocked { unit, .. }
-            | Wounded { unit, .. }
+            | KnockedBack { unit, .. }
+            | Damaged { unit, .. }
             | Healed { unit, .. }
-            | Afflicted { unit, .. }
-            | Recovered { unit, .. }
-            | Enraged { unit, .. }
-            | Rose { unit, .. }
+            | StatusApplied { unit, .. }
+            | StatusExpired { unit, .. }
+            | BossPhaseBegan { unit, .. }
+            | Revived { unit, .. }
             | Recoiled { unit }
             | Slipped { unit, .. }
-            | Fell { unit, .. } => Some(unit),
+            | Died { unit, .. } => Some(unit),
             _ => None,
         }
     }
@@ -173,10 +174,10 @@ pub(crate) enum Cue {
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Fate {
+pub(crate) enum DeathCause {
     Slain,
-    /// Its banner fell beside it, it was sealed away, or the battle was won.
+    /// The unit's banner fell beside it, it was sealed away, or the battle was won.
     Crumbled,
-    /// Into water or a chasm.
+    /// The unit fell into water or a chasm.
     Plunged,
 }

@@ -1,12 +1,14 @@
 //! Enemies that join a battle under way: waves, and summons.
 
-use super::movement::Seal;
+use super::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
-use crate::content::{Content, Id, Reinforcement, Side, Spawn, Wave, When, limits, nearest_free};
+use crate::content::{
+    Content, Id, Reinforcement, Side, Spawn, Wave, WaveTiming, limits, nearest_free,
+};
 use crate::grid::Cell;
 
 impl Battlefield {
-    /// The waves that will be there as the next round begins.
+    /// Returns the waves that will arrive as the next round begins.
     pub fn announced_waves(&self) -> impl Iterator<Item = &Wave> {
         self.waves.iter().filter(|wave| self.is_announced(wave))
     }
@@ -15,28 +17,30 @@ impl Battlefield {
         self.announced_waves().map(announcement)
     }
 
-    /// A wave that waits for a trigger may never come, and so holds up no victory.
+    /// Counts the waves that are scheduled. A wave that waits for a trigger may never come, and so
+    /// holds up no victory.
     pub fn waves_to_come(&self) -> usize {
         self.waves
             .iter()
-            .filter(|wave| matches!(wave.when, When::Round(_)))
+            .filter(|wave| matches!(wave.when, WaveTiming::Round(_)))
             .count()
     }
 
     /// Puts the announced waves on the field, each enemy as its own leader.
-    pub fn land_waves(&mut self, content: &Content) -> Vec<UnitId> {
+    pub fn spawn_waves(&mut self, content: &Content) -> Vec<UnitId> {
         let (due, later): (Vec<_>, _) = std::mem::take(&mut self.waves)
             .into_iter()
             .partition(|wave| self.is_announced(wave));
         self.waves = later;
         let entries = due.into_iter().flat_map(|wave| wave.enemies);
         entries
-            .flat_map(|entry| self.land(content, &entry.kind, entry.at, entry.count))
+            .flat_map(|entry| self.spawn_enemies(content, &entry.kind, entry.at, entry.count))
             .collect()
     }
 
-    /// Adds hundredths to the rank and file of every pack and wave, before the battle begins.
-    pub fn swell_packs(&mut self, growth: u32, content: &Content) {
+    /// Grows every pack and wave by `growth` percent, before the battle begins. Leaders are not
+    /// counted.
+    pub fn grow_packs(&mut self, growth: u32, content: &Content) {
         let followers: Vec<_> = self
             .enemies()
             .filter(|unit| !unit.is_leader())
@@ -51,7 +55,7 @@ impl Battlefield {
                     alert,
                     ..
                 } = self[id].clone();
-                for twin in self.land(content, &kind, self[id].cell(), 1) {
+                for twin in self.spawn_enemies(content, &kind, self[id].cell(), 1) {
                     (self[twin].leader, self[twin].alert) = (leader, alert);
                 }
             }
@@ -61,11 +65,11 @@ impl Battlefield {
         }
     }
 
-    /// Puts off every wave that has not been announced by a round.
+    /// Delays by one round every wave that has not been announced.
     pub(super) fn delay_waves(&mut self) {
         let announced = self.round() + 1;
         for wave in &mut self.waves {
-            if let When::Round(round) = &mut wave.when
+            if let WaveTiming::Round(round) = &mut wave.when
                 && *round > announced
             {
                 *round += 1;
@@ -74,19 +78,20 @@ impl Battlefield {
     }
 
     fn is_announced(&self, wave: &Wave) -> bool {
-        matches!(wave.when, When::Round(round) if round <= self.round() + 1)
+        matches!(wave.when, WaveTiming::Round(round) if round <= self.round() + 1)
     }
 
-    /// On the free cells nearest to `at`. Those for whom there is no room do not come.
-    fn land(&mut self, content: &Content, kind: &Id, at: Cell, count: u64) -> Vec<UnitId> {
+    /// Spawns enemies on the free cells nearest to `at`. Those for whom there is no room do not
+    /// come.
+    fn spawn_enemies(&mut self, content: &Content, kind: &Id, at: Cell, count: u64) -> Vec<UnitId> {
         let kind = &content.units[kind];
-        let count = count.min(limits::UNITS.saturating_sub(self.everyone().len() as u64));
-        let mut taken = self.standing().flat_map(|unit| unit.body()).collect();
+        let count = count.min(limits::UNITS.saturating_sub(self.all_units().len() as u64));
+        let mut taken = self.living().flat_map(|unit| unit.footprint()).collect();
         let cells = nearest_free(&self.grid, kind.mover(), at, count as usize, &mut taken);
         cells
             .into_iter()
             .map(|cell| {
-                self.enrol(
+                self.spawn_unit(
                     &Spawn {
                         alert: true,
                         ..Spawn::new(kind, cell)
@@ -99,9 +104,11 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// They join the summoner's pack.
+    /// Spawns summoned enemies, who join the summoner's pack.
     pub(super) fn summon(&mut self, user: UnitId, kind: &Id, at: Cell, count: u32) {
-        let summoned = self.field.land(self.content, kind, at, count.into());
+        let summoned = self
+            .field
+            .spawn_enemies(self.content, kind, at, count.into());
         let Some(&first) = summoned.first() else {
             return;
         };
@@ -113,7 +120,7 @@ impl Resolver<'_> {
         for &id in &summoned {
             self.field[id].leader = leader;
         }
-        self.outcomes.push(Outcome::Arrived(
+        self.outcomes.push(Outcome::Spawned(
             summoned
                 .into_iter()
                 .map(|id| self.field[id].clone())
@@ -121,35 +128,35 @@ impl Resolver<'_> {
         ));
     }
 
-    /// A hero has come by these cells.
-    pub(super) fn fire_triggers(&mut self, cells: &[Cell]) {
+    /// Triggers the waves that wait for a hero to come near any of `cells`.
+    pub(super) fn trigger_waves(&mut self, cells: &[Cell]) {
         for i in 0..self.field.waves.len() {
-            if matches!(self.field.waves[i].when, When::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
+            if matches!(self.field.waves[i].when, WaveTiming::Entering { at, radius } if cells.iter().any(|&cell| self.field.grid.is_around(at, radius, cell)))
             {
-                self.set_off(i);
+                self.schedule_wave(i);
             }
         }
     }
 
     pub fn call_wave(&mut self, enemies: &[Reinforcement]) {
-        // No level's own wave has this number, so none is taken to have landed.
+        // No level's own wave has this number, so none of them is recorded as having landed.
         self.field.waves.push(Wave {
-            when: When::Round(0),
+            when: WaveTiming::Round(0),
             enemies: enemies.to_vec(),
             number: usize::from(u16::MAX),
         });
-        self.set_off(self.field.waves.len() - 1);
+        self.schedule_wave(self.field.waves.len() - 1);
     }
 
-    fn set_off(&mut self, wave: usize) {
+    fn schedule_wave(&mut self, wave: usize) {
         let in_horde_phase = self.field.phase.side() == Some(Side::Enemy);
-        // One set off in the horde's phase must still give the party a turn's warning.
+        // A wave that is triggered in the horde's phase must still give the party a turn's warning.
         let round = self.field.round() + if in_horde_phase { 2 } else { 1 };
         let wave = &mut self.field.waves[wave];
-        wave.when = When::Round(round);
+        wave.when = WaveTiming::Round(round);
         self.outcomes
             .extend((!in_horde_phase).then(|| announcement(wave)));
-        self.field.history.seal(Seal::Trigger);
+        self.field.history.lock(UndoLock::Trigger);
     }
 }
 

@@ -1,8 +1,9 @@
-//! Changes to a battlefield, each noted as an outcome. This file holds what happens to a unit's
-//! health and statuses; movement, skills, knocks and rounds add their own methods.
+//! The resolver makes every change to a battlefield, and records each as an outcome. This file
+//! holds damage, healing, statuses and death; movement, skills, knockback and rounds add their own
+//! methods.
 
 use super::unit::ActiveStatus;
-use super::{Battlefield, Fate, Motion, Outcome, UnitId};
+use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Objective, Side, Stacking, StatusEffect};
 use crate::grid::in_disc;
 use crate::step::Ticks;
@@ -23,55 +24,56 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Outcome> {
-        self.break_spoilt_marks();
-        let decisive = |outcome: &Outcome| matches!(outcome, Outcome::Fell { .. });
+        self.cancel_interrupted_telegraphs();
+        let decisive = |outcome: &Outcome| matches!(outcome, Outcome::Died { .. });
         if self.outcomes.iter().any(decisive)
             || matches!(self.field.objective, Objective::ReachExit { .. })
         {
-            self.judge();
+            self.check_victory_or_defeat();
         }
         self.outcomes
     }
 
-    /// A blow, less what the unit's guard takes off it.
-    pub(super) fn strike(&mut self, id: UnitId, amount: u32) {
+    /// Deals `amount` of damage, less the unit's guard.
+    pub(super) fn damage_after_guard(&mut self, id: UnitId, amount: u32) {
         let guard = self.field[id]
             .effects(self.content)
             .fold(0, |sum: u32, effect| match effect {
                 StatusEffect::Guard(amount) => sum.saturating_add(amount),
                 _ => sum,
             });
-        self.wound(id, amount.saturating_sub(guard));
+        self.apply_damage(id, amount.saturating_sub(guard));
     }
 
-    pub(super) fn wound(&mut self, id: UnitId, amount: u32) {
-        if !self.field[id].is_standing() {
+    pub(super) fn apply_damage(&mut self, id: UnitId, amount: u32) {
+        if !self.field[id].is_alive() {
             return;
         }
-        self.disturb(id);
-        self.field.last_blow = self.field.now;
+        self.alert_on_hit(id);
+        self.field.last_damage_at = self.field.now;
         let left = self.field[id].health.saturating_sub(amount);
-        self.outcomes.push(Outcome::Wounded {
+        self.outcomes.push(Outcome::Damaged {
             unit: id,
             amount,
             left,
         });
         if left == 0 {
-            self.fell(id, Fate::Slain);
+            self.kill(id, DeathCause::Slain);
         } else {
             let was = std::mem::replace(&mut self.field[id].health, left);
-            self.announce_phase(id, was);
+            self.announce_boss_phase(id, was);
         }
     }
 
-    fn announce_phase(&mut self, id: UnitId, health_before: u32) {
+    fn announce_boss_phase(&mut self, id: UnitId, health_before: u32) {
         let unit = &self.field[id];
         let brain = self.content.units[&unit.kind].brain.as_ref();
         let phase_at = |health| brain?.phase_at(health, unit.max_health);
         if let Some(phase) =
             phase_at(unit.health).filter(|&now| Some(now) != phase_at(health_before))
         {
-            self.outcomes.push(Outcome::Enraged { unit: id, phase });
+            self.outcomes
+                .push(Outcome::BossPhaseBegan { unit: id, phase });
         }
     }
 
@@ -86,7 +88,7 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    pub(super) fn afflict(&mut self, id: UnitId, status: &Id, rounds: u32) {
+    pub(super) fn apply_status(&mut self, id: UnitId, status: &Id, rounds: u32) {
         let until = self.field.now + Ticks::rounds(rounds);
         let statuses = &mut self.field[id].statuses;
         match (
@@ -96,27 +98,28 @@ impl<'a> Resolver<'a> {
             (None, _) => statuses.push(ActiveStatus {
                 id: status.clone(),
                 until,
-                doses: 1,
+                stacks: 1,
             }),
             (Some(active), Stacking::Refresh) => active.until = active.until.max(until),
             (Some(active), Stacking::Extend) => active.until = active.until + Ticks::rounds(rounds),
             (Some(active), Stacking::Stack(most)) => {
-                (active.until, active.doses) = (active.until.max(until), most.min(active.doses + 1))
+                (active.until, active.stacks) =
+                    (active.until.max(until), most.min(active.stacks + 1))
             }
         }
-        self.outcomes.push(Outcome::Afflicted {
+        self.outcomes.push(Outcome::StatusApplied {
             unit: id,
             status: status.clone(),
         });
     }
 
-    pub fn fell(&mut self, id: UnitId, fate: Fate) {
-        self.field.lift(id);
+    pub fn kill(&mut self, id: UnitId, cause: DeathCause) {
+        self.field.vacate(id);
         let unit = &mut self.field[id];
         unit.health = 0;
         unit.statuses.clear();
         unit.motion = Motion::default();
-        self.outcomes.push(Outcome::Fell { unit: id, fate });
+        self.outcomes.push(Outcome::Died { unit: id, cause });
         if unit.side == Side::Enemy && unit.banner {
             self.break_pack(id);
         }
@@ -130,9 +133,9 @@ impl<'a> Resolver<'a> {
                 self.field[follower].cell() - self.field[bearer].cell(),
                 packs.crumble_range,
             ) {
-                self.fell(follower, Fate::Crumbled);
+                self.kill(follower, DeathCause::Crumbled);
             } else {
-                self.afflict(follower, &packs.shaken, 1);
+                self.apply_status(follower, &packs.shaken, 1);
             }
         }
     }

@@ -1,23 +1,32 @@
-//! A battlefield that was read from a file, which anyone may have edited: filling in what is
-//! missing, and checking all that the rules take for granted.
+//! Validates a battlefield that was read from a save, which anyone may have edited. It fills in
+//! what is missing, and checks all that the rules take for granted.
 
 use std::sync::Arc;
 
 use bevy::math::Vec2;
 
-use super::{Battlefield, Errand, Phase, Target, Unit, UnitId};
-use crate::content::{ActionEvent, Content, Id, Objective, Report, Side, Spawn, When, limits};
+use super::{Battlefield, Phase, StandingOrder, Target, Unit, UnitId};
+use crate::content::{
+    ActionEvent, Content, Id, Objective, Report, Side, Spawn, WaveTiming, limits,
+};
 use crate::grid::{Cell, Grid};
 use crate::step::Ticks;
 
-/// Two years of play, and far from overflowing.
-const LATEST: u32 = u32::MAX / 2;
-/// Cells from the one that it holds. A large friend's step can displace it by that friend's size.
-const FARTHEST_STRAY: f32 = 8.0;
+/// The latest tick that a save may be at: two years of play, and far from overflowing.
+const MAX_TICK: u32 = u32::MAX / 2;
+/// How many cells a unit may be from the cell that it holds. A large friend's step can displace it
+/// by that friend's size.
+const MAX_OFFSET: f32 = 8.0;
 
 impl Battlefield {
-    /// What a file lacks is as it is in `opening`, the same battle at its start, or as the unit's kind has it.
-    pub fn fill_in(&mut self, lacks: impl Fn(&str) -> bool, opening: &Self, content: &Content) {
+    /// Fills the fields that a save lacks, from `opening`, which is the same battle at its start,
+    /// or else from each unit's kind.
+    pub fn fill_missing(
+        &mut self,
+        lacks: impl Fn(&str) -> bool,
+        opening: &Self,
+        content: &Content,
+    ) {
         let mut grid = Grid::clone(&opening.grid);
         for cell in opening
             .grid
@@ -32,14 +41,15 @@ impl Battlefield {
         let field = &mut *self;
         fill!(field, opening, lacks: combat, phase, objective, home, checkpoints);
         if lacks("now") {
-            self.now = Ticks::rounds(self.lull.min(limits::ROUNDS));
+            self.now = Ticks::rounds(self.exploration_rounds.min(limits::ROUNDS));
         }
 
-        // A mark of no skill would do nothing.
-        self.marks.retain(|mark| mark.skill != Id::default());
+        // A telegraph that lost its skill would do nothing.
+        self.telegraphs
+            .retain(|telegraph| telegraph.skill != Id::default());
 
         let mut units = if lacks("units") { opening } else { &*self }
-            .everyone()
+            .all_units()
             .to_vec();
         for (id, unit) in (0..).map(UnitId).zip(&mut units) {
             let lacks = |field: &str| lacks(&format!("units.{}.{field}", id.0));
@@ -60,29 +70,30 @@ impl Battlefield {
         self.replace_units(units);
     }
 
-    /// `path` is where it stands in its file, and `level` the grid that it began on.
-    pub fn check(&self, path: &str, level: &Grid, content: &Content, report: &mut Report) {
-        let mut check = Check {
+    /// Validates the battle. `path` is its field path in the file, and `level` the grid that it
+    /// began on.
+    pub fn validate(&self, path: &str, level: &Grid, content: &Content, report: &mut Report) {
+        let mut validator = BattleValidator {
             field: self,
             content,
             path,
             report,
         };
         let is_the_levels = (self.grid.size(), self.grid.rules()) == (level.size(), level.rules());
-        check.require(
+        validator.require(
             is_the_levels,
             "grid",
             "this is not the size of its level, or has other rules",
         );
-        check.clocks();
-        check.roster();
-        for (i, unit) in self.everyone().iter().enumerate() {
-            check.unit(&format!("units.{i}"), unit);
+        validator.clocks();
+        validator.roster();
+        for (i, unit) in self.all_units().iter().enumerate() {
+            validator.unit(&format!("units.{i}"), unit);
         }
-        check.goals();
-        check.what_is_pending();
-        if !check.report.has_errors() {
-            check.require(
+        validator.goals();
+        validator.telegraphs_and_hazards();
+        if !validator.report.has_errors() {
+            validator.require(
                 self.can_undo_all(),
                 "history",
                 "these moves could not be taken back",
@@ -91,7 +102,7 @@ impl Battlefield {
     }
 }
 
-/// Takes each of the named fields from `$usual`, if the file `$lacks` it.
+/// Copies each of the named fields from `$usual`, if the file `$lacks` it.
 macro_rules! fill {
     ($value:ident, $usual:ident, $lacks:ident: $($field:ident),+) => {
         $(if $lacks(stringify!($field)) {
@@ -101,14 +112,14 @@ macro_rules! fill {
 }
 pub(crate) use fill;
 
-struct Check<'a> {
+struct BattleValidator<'a> {
     field: &'a Battlefield,
     content: &'a Content,
     path: &'a str,
     report: &'a mut Report,
 }
 
-impl Check<'_> {
+impl BattleValidator<'_> {
     fn at(&self, field: &str) -> String {
         format!("{}.{field}", self.path)
     }
@@ -132,21 +143,21 @@ impl Check<'_> {
 
     fn clocks(&mut self) {
         let field = self.field;
-        self.at_most("now", field.now.0, LATEST);
-        self.at_most("lull", field.lull, field.round() - 1);
+        self.at_most("now", field.now.0, MAX_TICK);
+        self.at_most("lull", field.exploration_rounds, field.round() - 1);
         let is_fought = field.phase.is_over() || field.heroes().next().is_some();
         self.require(
             is_fought,
             "phase",
             "no hero stands, so the battle must be over",
         );
-        let is_led = field.led.is_none_or(|led| self.is(led, Side::Party));
+        let is_led = field.led_hero.is_none_or(|led| self.is(led, Side::Party));
         self.require(is_led, "led", "this is no hero");
     }
 
     fn roster(&mut self) {
         let (field, heroes) = (self.field, self.field.party().count());
-        let is_in_order = field.everyone()[heroes..]
+        let is_in_order = field.all_units()[heroes..]
             .iter()
             .all(|unit| unit.side == Side::Enemy);
         let is_a_party = is_in_order && (1..=limits::HEROES).contains(&heroes);
@@ -156,7 +167,7 @@ impl Check<'_> {
             "the units must begin with the heroes, and there must be some",
         );
         self.require(
-            field.everyone().len() as u64 <= limits::UNITS,
+            field.all_units().len() as u64 <= limits::UNITS,
             "units",
             "there are too many units",
         );
@@ -166,7 +177,7 @@ impl Check<'_> {
             "this must have a cell for each hero",
         );
         self.on_map("home", field.home.iter().copied());
-        for (i, unit) in field.everyone().iter().enumerate() {
+        for (i, unit) in field.all_units().iter().enumerate() {
             self.require(
                 unit.id.0 as usize == i,
                 &format!("units.{i}.id"),
@@ -181,7 +192,7 @@ impl Check<'_> {
         content.resolve_kind(&unit.kind, unit.side, self.at(&at("kind")), self.report);
         self.at_most(&at("speed"), unit.speed, limits::REACH);
         self.at_most(&at("moves_left"), unit.moves_left.into(), 2);
-        // A banner adds to it.
+        // A banner adds to a unit's health, so the limit is doubled.
         self.report.within(
             self.at(&at("max_health")),
             unit.max_health,
@@ -205,7 +216,7 @@ impl Check<'_> {
                 .statuses
                 .resolve(&status.id, self.at(&at("statuses")), self.report);
             self.report
-                .within(self.at(&at("statuses.doses")), status.doses, 1..=100);
+                .within(self.at(&at("statuses.doses")), status.stacks, 1..=100);
         }
         let is_led = match field.get(unit.leader) {
             Some(leader) if unit.side == Side::Enemy => leader.is_leader(),
@@ -242,11 +253,11 @@ impl Check<'_> {
         {
             return;
         }
-        if unit.is_standing() {
+        if unit.is_alive() {
             let is_alone = unit
-                .body()
+                .footprint()
                 .all(|part| field.holder_of(part) == Some(unit.id));
-            match field.grid.why_not_carried(unit.cell, unit.mover) {
+            match field.grid.why_cannot_stand(unit.cell, unit.mover) {
                 Some(fault) => self.require(false, cell, &fault),
                 None => self.require(is_alone, cell, "another unit stands here too"),
             };
@@ -254,9 +265,9 @@ impl Check<'_> {
         let slack = if unit.altitude().is_some() {
             limits::MAP_SIDE as f32
         } else {
-            FARTHEST_STRAY
+            MAX_OFFSET
         };
-        let is_near = unit.stray().abs().cmple(Vec2::splat(slack)).all();
+        let is_near = unit.offset().abs().cmple(Vec2::splat(slack)).all();
         self.require(
             is_near,
             &format!("{path}.position"),
@@ -266,14 +277,17 @@ impl Check<'_> {
 
     fn motion(&mut self, path: &str, unit: &Unit) {
         let motion = &unit.motion;
-        let is_finite = motion.course.iter().all(|point| point.is_finite());
+        let is_finite = motion.waypoints.iter().all(|point| point.is_finite());
         self.require(is_finite, path, "a course must be made of numbers");
-        let course = motion.course.iter().map(|&point| Cell::containing(point));
-        let goal = match &motion.errand {
+        let waypoints = motion
+            .waypoints
+            .iter()
+            .map(|&point| Cell::containing(point));
+        let goal = match &motion.standing_order {
             Some(
-                Errand::WalkTo(cell)
-                | Errand::Approach { at: cell, .. }
-                | Errand::Use {
+                StandingOrder::WalkTo(cell)
+                | StandingOrder::Approach { at: cell, .. }
+                | StandingOrder::Use {
                     target: Target::Cell(cell),
                     ..
                 },
@@ -282,49 +296,51 @@ impl Check<'_> {
         };
         self.on_map(
             path,
-            course
-                .chain(motion.bound_for)
+            waypoints
+                .chain(motion.target_slot)
                 .chain(motion.post)
                 .chain(goal),
         );
-        if let Some(Errand::Approach { range, .. }) = motion.errand {
+        if let Some(StandingOrder::Approach { range, .. }) = motion.standing_order {
             self.at_most(&format!("{path}.errand.range"), range, limits::REACH);
         }
-        if let Some(drive) = &motion.drive {
-            let air = drive
-                .runner
+        if let Some(control) = &motion.direct_control {
+            let air = control
+                .kinematics
                 .air
                 .map_or([0.0; 3], |air| [air.height, air.rise, air.grace]);
-            let mut numbers = air.into_iter().chain(drive.runner.velocity.to_array());
-            let is_sound = unit.side == Side::Party
-                && drive.controls.are_sound()
+            let mut numbers = air
+                .into_iter()
+                .chain(control.kinematics.velocity.to_array());
+            let is_valid = unit.side == Side::Party
+                && control.controls.are_valid()
                 && numbers.all(|it| it.abs() <= 1000.0);
             self.require(
-                is_sound,
+                is_valid,
                 &format!("{path}.drive"),
                 "no hero could move like this",
             );
             self.on_map(
                 path,
-                drive.marker.into_iter().flat_map(|jump| [jump.0, jump.1]),
+                control.marker.into_iter().flat_map(|jump| [jump.0, jump.1]),
             );
         }
-        if let Some(Errand::Use { skill, .. }) = &motion.errand {
+        if let Some(StandingOrder::Use { skill, .. }) = &motion.standing_order {
             self.require(
                 unit.knows(skill),
                 path,
                 "the unit does not know the skill of its errand",
             );
         }
-        let step = motion.wavering.last_step.to_array();
+        let step = motion.oscillation.last_step.to_array();
         let is_a_step = step
             .iter()
             .all(|by| by.unsigned_abs() as usize <= limits::MAP_SIDE);
         self.require(is_a_step, path, "`last_step` is longer than the map");
         self.at_most(
             &format!("{path}.wavering.turnabouts"),
-            motion.wavering.turnabouts,
-            LATEST,
+            motion.oscillation.reversals,
+            MAX_TICK,
         );
     }
 
@@ -337,7 +353,7 @@ impl Check<'_> {
             field.jumps.iter().flat_map(|jump| [jump.0, jump.1]),
         );
         self.on_map("openable", field.openable.iter().copied());
-        self.on_map("filled", field.filled.iter().copied());
+        self.on_map("filled", field.solid_cells.iter().copied());
         if let Objective::ReachExit { at, radius } = field.objective {
             self.on_map("objective", [at]);
             self.at_most("objective.radius", radius, limits::REACH);
@@ -345,8 +361,8 @@ impl Check<'_> {
         for (i, wave) in field.waves.iter().enumerate() {
             let path = &format!("waves.{i}");
             match wave.when {
-                When::Round(round) => self.at_most(&format!("{path}.when"), round, LATEST),
-                When::Entering { at, radius } => {
+                WaveTiming::Round(round) => self.at_most(&format!("{path}.when"), round, MAX_TICK),
+                WaveTiming::Entering { at, radius } => {
                     self.on_map(path, [at]);
                     self.at_most(&format!("{path}.when.radius"), radius, limits::REACH);
                 }
@@ -364,19 +380,26 @@ impl Check<'_> {
         }
     }
 
-    fn what_is_pending(&mut self) {
+    fn telegraphs_and_hazards(&mut self) {
         let (field, content) = (self.field, self.content);
-        for (i, mark) in field.marks.iter().enumerate() {
+        for (i, telegraph) in field.telegraphs.iter().enumerate() {
             let path = &format!("marks.{i}");
             self.require(
-                field.get(mark.user).is_some(),
+                field.get(telegraph.user).is_some(),
                 path,
                 "there is no such `user`",
             );
-            self.on_map(path, mark.cells.iter().copied().chain([mark.from, mark.at]));
+            self.on_map(
+                path,
+                telegraph
+                    .cells
+                    .iter()
+                    .copied()
+                    .chain([telegraph.from, telegraph.at]),
+            );
             let skill = content
                 .skills
-                .resolve(&mark.skill, self.at(path), self.report);
+                .resolve(&telegraph.skill, self.at(path), self.report);
             let moves = |event: &ActionEvent| {
                 matches!(
                     event,
@@ -405,7 +428,7 @@ impl Battlefield {
             let is_free = hero.is_some_and(|hero| {
                 field.grid.carries(cell, hero.mover) && field.obstructing(hero, cell).is_none()
             });
-            is_free.then(|| field.place(id, cell)).is_some()
+            is_free.then(|| field.teleport(id, cell)).is_some()
         };
         match self.phase {
             Phase::Over(_) => true,

@@ -17,7 +17,8 @@ pub(crate) enum Phase {
     #[default]
     Live,
     Party,
-    /// The horde's phase takes two steps: all of it moves, then all of it strikes.
+    /// The horde's phase takes two steps: all of it moves in this one, and all of it attacks in the
+    /// next.
     HordeAdvances,
     HordeStrikes,
     Over(Verdict),
@@ -29,7 +30,7 @@ pub(crate) enum Phase {
 pub enum Verdict {
     /// The objective is met.
     Victory,
-    /// It no longer can be.
+    /// The objective can no longer be met.
     Defeat,
 }
 
@@ -38,7 +39,7 @@ impl Phase {
         matches!(self, Self::Over(_))
     }
 
-    /// Whose turn it is.
+    /// Returns the side whose turn it is.
     pub fn side(self) -> Option<Side> {
         match self {
             Self::Party => Some(Side::Party),
@@ -50,9 +51,9 @@ impl Phase {
 
 impl Resolver<'_> {
     pub(super) fn next_phase(&mut self) {
-        self.judge();
+        self.check_victory_or_defeat();
         match self.field.phase {
-            Phase::Party => self.begin(
+            Phase::Party => self.begin_phase(
                 Phase::HordeAdvances,
                 Side::Enemy,
                 self.field.now + HORDE_DELAY,
@@ -61,7 +62,7 @@ impl Resolver<'_> {
             Phase::HordeStrikes => {
                 self.end_round();
                 if self.field.phase == Phase::HordeStrikes {
-                    self.begin(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
+                    self.begin_phase(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
                     self.outcomes.extend(self.field.announcements());
                 }
             }
@@ -69,7 +70,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn begin(&mut self, phase: Phase, side: Side, now: Ticks) {
+    pub(super) fn begin_phase(&mut self, phase: Phase, side: Side, now: Ticks) {
         self.field.phase = phase;
         self.field.now = now;
         self.field.history = MoveHistory::default();
@@ -77,40 +78,41 @@ impl Resolver<'_> {
             round: self.field.round(),
             side,
         });
-        for unit in self.field.standing_mut() {
+        for unit in self.field.living_mut() {
             unit.moves_left = u8::from(unit.side == side);
             unit.has_acted = unit.side != side;
         }
-        self.wear_off();
+        self.expire_effects();
         self.burn_all(side);
-        self.land_marks(side);
+        self.resolve_telegraphs(side);
     }
 
     /// Ends the statuses, hazards and live recoveries whose time is up.
-    pub(super) fn wear_off(&mut self) {
+    pub(super) fn expire_effects(&mut self) {
         let (now, is_live) = (self.field.now, self.field.phase == Phase::Live);
         self.field.hazards.retain(|hazard| hazard.until > now);
-        for unit in self.field.standing_mut() {
+        for unit in self.field.living_mut() {
             if is_live {
-                unit.recover(now);
+                unit.restore_actions(now);
             }
             if unit.statuses.is_empty() {
                 continue;
             }
             let over = unit.statuses.extract_if(.., |status| status.until <= now);
-            self.outcomes.extend(over.map(|status| Outcome::Recovered {
-                unit: unit.id,
-                status: status.id,
-            }));
+            self.outcomes
+                .extend(over.map(|status| Outcome::StatusExpired {
+                    unit: unit.id,
+                    status: status.id,
+                }));
         }
     }
 
     pub(super) fn burn_all(&mut self, side: Side) {
-        let afflicted = self
+        let with_statuses = self
             .field
-            .standing()
+            .living()
             .filter(|unit| unit.side == side && !unit.statuses.is_empty());
-        for id in afflicted.map(|unit| unit.id).collect::<Vec<_>>() {
+        for id in with_statuses.map(|unit| unit.id).collect::<Vec<_>>() {
             self.burn(id);
         }
     }
@@ -119,7 +121,7 @@ impl Resolver<'_> {
         let effects: Vec<_> = self.field[id].effects(self.content).collect();
         for effect in effects {
             if let StatusEffect::Burn(amount) = effect {
-                self.wound(id, amount);
+                self.apply_damage(id, amount);
             }
         }
     }

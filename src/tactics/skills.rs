@@ -1,26 +1,26 @@
 //! Using a skill: its events take effect all at once, in their order.
 
-use super::aim::{Aimed, aim};
-use super::movement::Seal;
+use super::aim::{SkillTargets, resolve_aim};
+use super::movement::UndoLock;
 use super::{Battlefield, Cue, Outcome, Phase, Refusal, Resolver, Unit, UnitId};
 use crate::content::{ActionEvent, Content, Id, Side, Skill, StatusEffect, Targeting};
 use crate::grid::Cell;
 use crate::step::Ticks;
 
 /// One use of a skill, while its events play.
-pub(super) struct Use<'a> {
+pub(super) struct SkillCast<'a> {
     pub user: UnitId,
     pub skill: &'a Skill,
     /// Where the user stood at first.
     pub from: Cell,
     pub at: Cell,
-    pub aimed: Aimed,
-    /// Those whom a dash has already pushed a cell aside, with the cell that each was on.
-    pub shouldered: Vec<(UnitId, Cell)>,
+    pub aimed: SkillTargets,
+    /// The units that a dash has already pushed a cell aside, each with the cell that it was on.
+    pub pushed_aside: Vec<(UnitId, Cell)>,
 }
 
-impl Use<'_> {
-    /// What a knock throws units away from.
+impl SkillCast<'_> {
+    /// Returns the cell that knockback pushes units away from.
     pub fn centre(&self) -> Cell {
         match self.skill.targeting {
             Targeting::Burst { .. } | Targeting::Landing { .. } => self.at,
@@ -28,9 +28,9 @@ impl Use<'_> {
         }
     }
 
-    /// What a change of terrain covers. Nobody cuts a corner, so a line takes in its user's cell and a
-    /// corner of each slanting step, and a bridge along it can be walked.
-    fn ground(&self) -> Vec<Cell> {
+    /// Returns the cells that a terrain change covers. Corners cannot be cut, so a line takes in
+    /// its user's cell and a corner of each diagonal step, which makes a bridge along it walkable.
+    fn terrain_cells(&self) -> Vec<Cell> {
         let Targeting::Line { .. } = self.skill.targeting else {
             return self.aimed.area.clone();
         };
@@ -45,8 +45,8 @@ impl Use<'_> {
 
 impl Unit {
     pub fn may_act(&self, content: &Content) -> Result<(), Refusal> {
-        if self.is_under(StatusEffect::NoAction, content) {
-            Err(Refusal::Hindered)
+        if self.has_effect(StatusEffect::NoAction, content) {
+            Err(Refusal::Disabled)
         } else if self.has_acted {
             Err(Refusal::NoActionLeft)
         } else {
@@ -56,13 +56,15 @@ impl Unit {
 }
 
 impl Battlefield {
-    /// Whether `unit` could use the skill now, given a legal aim. Gives its index among its skills.
+    /// Checks that `unit` could use the skill now, given a legal aim. Returns the skill's index
+    /// among the unit's.
     pub fn may_use(&self, content: &Content, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
         let index = self.has_ready(unit, skill)?;
         unit.may_act(content).map(|()| index)
     }
 
-    /// The same, of the skill alone: whatever state its user is in.
+    /// Checks only that the skill is known, has uses left and is off cooldown. Returns its index
+    /// among the unit's skills.
     pub fn has_ready(&self, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
         let index = unit
             .skills
@@ -91,7 +93,7 @@ impl Resolver<'_> {
         } else {
             from
         };
-        let aimed = aim(self.field, &self.field[user], skill, at)?;
+        let aimed = resolve_aim(self.field, &self.field[user], skill, at)?;
 
         if self.field.phase == Phase::Live {
             let recovery = match self.field[user].side {
@@ -109,19 +111,25 @@ impl Resolver<'_> {
         unit.has_acted = true;
         unit.skills[index].ready_at = ready_at;
         unit.skills[index].uses_left = unit.skills[index].uses_left.map(|uses| uses - 1);
-        self.field.history.seal(Seal::Skill);
+        self.field.history.lock(UndoLock::Skill);
 
         if skill.delay > 0 {
-            // Walking on would break the mark.
-            self.field[user].motion.course.clear();
-            self.mark(user, skill, at, aimed.area);
+            // Walking on would interrupt the telegraph.
+            self.field[user].motion.waypoints.clear();
+            self.telegraph(user, skill, at, aimed.area);
         } else {
             self.take_effect(user, skill, at, aimed);
         }
         Ok(())
     }
 
-    pub(super) fn take_effect(&mut self, user: UnitId, skill: &Skill, at: Cell, aimed: Aimed) {
+    pub(super) fn take_effect(
+        &mut self,
+        user: UnitId,
+        skill: &Skill,
+        at: Cell,
+        aimed: SkillTargets,
+    ) {
         let from = self.field[user].part_nearest(at);
         let targets = aimed
             .targets
@@ -137,61 +145,61 @@ impl Resolver<'_> {
             targets,
             melee,
         });
-        let mut using = Use {
+        let mut cast = SkillCast {
             user,
             skill,
             from,
             at,
             aimed,
-            shouldered: Vec::new(),
+            pushed_aside: Vec::new(),
         };
         for event in &skill.sequence {
-            self.play(event, &mut using);
+            self.apply_event(event, &mut cast);
         }
-        for target in using.aimed.targets {
-            self.disturb(target);
+        for target in cast.aimed.targets {
+            self.alert_on_hit(target);
         }
     }
 
-    fn play(&mut self, event: &ActionEvent, using: &mut Use) {
+    fn apply_event(&mut self, event: &ActionEvent, cast: &mut SkillCast) {
         let cue = match event {
             ActionEvent::Damage { amount } => {
-                return self.for_targets(using, |this, id| this.strike(id, *amount));
+                return self.for_targets(cast, |this, id| this.damage_after_guard(id, *amount));
             }
             ActionEvent::Heal { amount } => {
-                return self.for_targets(using, |this, id| this.heal(id, *amount));
+                return self.for_targets(cast, |this, id| this.heal(id, *amount));
             }
             ActionEvent::Status { id: status, rounds } => {
-                return self.for_targets(using, |this, id| this.afflict(id, status, *rounds));
+                return self.for_targets(cast, |this, id| this.apply_status(id, status, *rounds));
             }
             ActionEvent::Knock { cells, direction } => {
-                return self.knock_targets(using, *cells, *direction);
+                return self.knock_back_targets(cast, *cells, *direction);
             }
-            ActionEvent::Dash => return self.dash(using),
-            ActionEvent::Leap => return self.leap(using.user, using.at),
+            ActionEvent::Dash => return self.dash(cast),
+            ActionEvent::Leap => return self.leap(cast.user, cast.at),
             ActionEvent::Lift => {
-                return self.for_targets(using, |this, id| this.leap(id, using.at));
+                return self.for_targets(cast, |this, id| this.leap(id, cast.at));
             }
             ActionEvent::Summon { kind, count } => {
-                return self.summon(using.user, kind, using.at, *count);
+                return self.summon(cast.user, kind, cast.at, *count);
             }
             ActionEvent::ChangeTerrain { from, to } => {
-                return self.change_terrain(&using.ground(), *from, *to);
+                return self.change_terrain(&cast.terrain_cells(), *from, *to);
             }
-            ActionEvent::Trail { status, rounds } => return self.lay_trail(using, status, *rounds),
-            ActionEvent::Kindle => return self.kindle(&using.aimed.area),
+            ActionEvent::Trail { status, rounds } => return self.lay_trail(cast, status, *rounds),
+            ActionEvent::Kindle => return self.ignite_beside(&cast.aimed.area),
             ActionEvent::Animate(animation) => Cue::Animate {
-                unit: using.user,
+                unit: cast.user,
                 animation: animation.clone(),
             },
             ActionEvent::Projectile(particles) => Cue::Projectile {
                 particles: particles.clone(),
-                from: using.from,
-                to: using.at,
+                from: cast.from,
+                to: cast.at,
             },
             ActionEvent::Particles(particles) => Cue::Particles {
                 particles: particles.clone(),
-                cells: using.aimed.area.clone(),
+                cells: cast.aimed.area.clone(),
             },
             ActionEvent::Sound(sound) => Cue::Sound(sound.clone()),
             ActionEvent::Shake(strength) => Cue::Shake(*strength),
@@ -200,10 +208,11 @@ impl Resolver<'_> {
         self.outcomes.push(Outcome::Cued(cue));
     }
 
-    /// One target's fall can take others with it, so each is looked at as its turn comes.
-    fn for_targets(&mut self, using: &Use, effect: impl Fn(&mut Self, UnitId)) {
-        for &id in &using.aimed.targets {
-            if self.field[id].is_standing() {
+    /// Applies `effect` to each living target. One target's death can kill others, so each is
+    /// checked as its turn comes.
+    fn for_targets(&mut self, cast: &SkillCast, effect: impl Fn(&mut Self, UnitId)) {
+        for &id in &cast.aimed.targets {
+            if self.field[id].is_alive() {
                 effect(self, id);
             }
         }
@@ -212,7 +221,7 @@ impl Resolver<'_> {
     fn leap(&mut self, id: UnitId, to: Cell) {
         // An earlier event of the same skill may have filled the landing cell, or flooded it.
         let unit = &self.field[id];
-        if unit.is_standing()
+        if unit.is_alive()
             && self.field.obstructing(unit, to).is_none()
             && self.field.grid.carries(to, unit.mover)
         {
@@ -221,8 +230,8 @@ impl Resolver<'_> {
                 from: unit.cell(),
                 to,
             });
-            self.field.place(id, to);
-            self.tread(id, &[to]);
+            self.field.teleport(id, to);
+            self.enter_cells(id, &[to]);
         }
     }
 }

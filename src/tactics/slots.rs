@@ -1,4 +1,5 @@
-//! Where the twelve attack slots lie, and which are open. Who holds them is the AI's business.
+//! Where the twelve attack slots lie, and which are open. The AI's `slots` module decides who holds
+//! them.
 //!
 //! ```text
 //! . . s . .
@@ -12,28 +13,31 @@ use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Battlefield, Phase, Refusal, Unit, UnitId};
-use crate::content::{Reach, Side};
+use crate::content::{MeleeReach, Side};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, SIDES, Search};
 use crate::step::Ticks;
 
-/// In steps.
-const LONGEST_LIVE_WAY: u32 = 48;
+/// How many steps the search for a slot goes in real time.
+const MAX_LIVE_SEARCH_STEPS: u32 = 48;
 
-/// A slot that has struck on the live clock. In turns nobody can step into one in time to strike again.
+/// A slot that has been attacked from on the live clock. In turns nobody can step into a slot in
+/// time to attack again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct SpentSlot {
     hero: UnitId,
-    /// From the hero, so that walking about brings it no more blows than standing.
+    /// The slot's offset from the hero, so that a hero who walks about takes no more hits than one
+    /// who stands.
     offset: IVec2,
     until: Ticks,
 }
 
 impl Battlefield {
-    /// In real time slots are looked at six times a second, so the look must not cross a large map.
-    pub fn longest_way_to_a_slot(&self) -> Cost {
+    /// Returns the cost limit of a search for a slot. Real time searches six times a second, so
+    /// there it must not cross a large map.
+    pub fn slot_search_limit(&self) -> Cost {
         match self.phase {
-            Phase::Live => self.grid.straight_cost(LONGEST_LIVE_WAY),
+            Phase::Live => self.grid.straight_cost(MAX_LIVE_SEARCH_STEPS),
             _ => Cost::UNLIMITED,
         }
     }
@@ -58,32 +62,32 @@ impl Battlefield {
     }
 }
 
-/// The reach that it takes to strike a unit of `side` on `target` from `from`, if that is a slot
-/// which neither the ground nor the unit's friends close.
+/// Returns the reach that it takes to attack a unit of `side` on `target` from `from`. It is `None`
+/// if that is no slot, or one that the ground or the unit's friends close.
 pub(super) fn reach_needed(
     field: &Battlefield,
     from: Cell,
     target: Cell,
     side: Side,
-) -> Option<Reach> {
+) -> Option<MeleeReach> {
     let (grid, offset) = (&field.grid, target - from);
     let friend_on = |cell| field.side_at(cell) == Some(side);
     match offset.length_squared() {
         _ if friend_on(from) => None,
-        1 | 2 => grid.would_step(from, target).then_some(Reach::Short),
+        1 | 2 => grid.would_step(from, target).then_some(MeleeReach::Short),
         4 => {
             let between = from + offset / 2;
-            let barred = grid.is_wall(between)
+            let blocked = grid.is_wall(between)
                 || grid.has_cliff_between(from, between)
                 || grid.has_cliff_between(between, target)
                 || friend_on(between);
-            (grid.carries(from, Mover::WALKER) && !barred).then_some(Reach::Long)
+            (grid.carries(from, Mover::WALKER) && !blocked).then_some(MeleeReach::Long)
         }
         _ => None,
     }
 }
 
-/// Inner ones first.
+/// Returns the offsets of the twelve slots, inner ones first.
 pub(super) fn slot_offsets() -> impl Iterator<Item = IVec2> {
     DIRECTIONS.into_iter().chain(SIDES.map(|offset| offset * 2))
 }
@@ -92,7 +96,7 @@ pub(super) fn slot_offsets() -> impl Iterator<Item = IVec2> {
 pub(crate) fn slots_around<'a>(
     field: &'a Battlefield,
     hero: &Unit,
-) -> impl Iterator<Item = (Cell, Reach)> + use<'a> {
+) -> impl Iterator<Item = (Cell, MeleeReach)> + use<'a> {
     let at = hero.cell();
     slot_offsets().filter_map(move |offset| {
         Some((
@@ -102,25 +106,26 @@ pub(crate) fn slots_around<'a>(
     })
 }
 
-/// Those of [`slots_around`] that some enemy can walk to. Adds the searches made to `searches`.
+/// Returns the slots round a hero that some enemy can walk to. Adds the number of searches made to
+/// `searches`.
 pub(crate) fn open_slots(
     field: &Battlefield,
     hero: &Unit,
     searches: &mut u64,
-) -> Vec<(Cell, Reach)> {
+) -> Vec<(Cell, MeleeReach)> {
     let mut undecided: Vec<_> = slots_around(field, hero).collect();
     let mut open = Vec::new();
     while let Some(&(slot, _)) = undecided.first() {
         *searches += 1;
         let mut search = Search::from(
-            field.ground(Side::Enemy, Mover::WALKER),
+            field.search_space(Side::Enemy, Mover::WALKER),
             slot,
-            field.longest_way_to_a_slot(),
+            field.slot_search_limit(),
         );
         let reachable = search.any(|(cell, _)| {
             field.side_at(cell) == Some(Side::Enemy) || open.iter().any(|&(known, _)| known == cell)
         });
-        // Every slot that this search touched is joined to the first, and shares its answer.
+        // Every slot that this search touched is connected to the first, and shares its answer.
         let joined = undecided.extract_if(.., |&mut (cell, _)| search.costs().get(cell).is_some());
         open.extend(joined.filter(|_| reachable));
     }

@@ -8,20 +8,23 @@ use super::{Battlefield, Unit};
 use crate::content::{Content, Side};
 use crate::grid::{Cell, Range, in_disc};
 
-/// How near to the party a leader must be, for its sight to be worth showing.
-const WATCHED_NEAR: u32 = 40;
+/// How near to the party a leader must be for its field of view to be shown.
+const SIGHT_DISPLAY_RANGE: u32 = 40;
 
-/// The cells on which a hero could be struck, with the party blocking the way as it stands now.
-pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
+/// Returns the cells on which a hero could be attacked, with the party blocking paths as it stands
+/// now.
+pub(crate) fn threatened_cells(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
     let then = field.now + HORDE_DELAY;
     let due = field
-        .marks
+        .telegraphs
         .iter()
         .filter(|mark| mark.due <= then && field[mark.user].side == Side::Enemy);
-    let mut threatened: BTreeSet<Cell> = due.flat_map(|mark| mark.cells.iter().copied()).collect();
+    let mut threatened_cells: BTreeSet<Cell> =
+        due.flat_map(|mark| mark.cells.iter().copied()).collect();
 
-    // For each cell that an enemy could strike from: the longest melee reach, and the longest range.
-    let mut posts = BTreeMap::new();
+    // For each cell that an enemy could attack from, this holds the longest melee reach and the
+    // longest range.
+    let mut attack_cells = BTreeMap::new();
     for enemy in field.enemies().filter(|enemy| enemy.alert) {
         let mut enemy = Unit {
             moves_left: 1,
@@ -42,42 +45,46 @@ pub(crate) fn threatened(field: &Battlefield, content: &Content) -> BTreeSet<Cel
             enemy.reach(content),
             at_once.map(|skill| skill.targeting.extent()).max(),
         );
-        let pace = if enemy.may_move(content).is_ok() {
-            enemy.pace(content)
+        let speed = if enemy.may_move(content).is_ok() {
+            enemy.current_speed(content)
         } else {
             0
         };
-        for (cell, _) in
-            Range::new(field.ground(Side::Enemy, enemy.mover), enemy.cell(), pace).cells
+        for (cell, _) in Range::new(
+            field.search_space(Side::Enemy, enemy.mover),
+            enemy.cell(),
+            speed,
+        )
+        .cells
         {
-            let longest = posts.entry(cell).or_insert(arms);
+            let longest = attack_cells.entry(cell).or_insert(arms);
             *longest = (arms.0.max(longest.0), arms.1.max(longest.1));
         }
     }
-    for (post, (reach, range)) in posts {
+    for (from, (reach, range)) in attack_cells {
         let struck = |&cell: &Cell| {
-            reach_needed(field, post, cell, Side::Party).is_some_and(|needed| Some(needed) <= reach)
+            reach_needed(field, from, cell, Side::Party).is_some_and(|needed| Some(needed) <= reach)
         };
-        threatened.extend(slot_offsets().map(|offset| post + offset).filter(struck));
-        threatened.extend(
+        threatened_cells.extend(slot_offsets().map(|offset| from + offset).filter(struck));
+        threatened_cells.extend(
             range
                 .into_iter()
-                .flat_map(|range| field.grid.around(post, range)),
+                .flat_map(|range| field.grid.around(from, range)),
         );
     }
-    threatened.retain(|&cell| !field.grid.is_wall(cell));
-    threatened
+    threatened_cells.retain(|&cell| !field.grid.is_wall(cell));
+    threatened_cells
 }
 
 /// The cells on which the leader of an unaware pack would see a hero.
-pub(crate) fn watched(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
+pub(crate) fn watched_cells(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
     let sentries = field
         .enemies()
         .filter(|enemy| enemy.is_leader() && !enemy.alert)
         .filter(|enemy| {
             field
                 .heroes()
-                .any(|hero| in_disc(hero.cell() - enemy.cell(), WATCHED_NEAR))
+                .any(|hero| in_disc(hero.cell() - enemy.cell(), SIGHT_DISPLAY_RANGE))
         });
     let seen_by = |sentry: &Unit| {
         field

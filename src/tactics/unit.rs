@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Motion, Patrol, Sighting};
-use crate::content::{Brain, Content, Id, Reach, Side, Skill, Spawn, StatusEffect};
+use crate::content::{Brain, Content, Id, MeleeReach, Side, Skill, Spawn, StatusEffect};
 use crate::grid::{Cell, Mover};
 use crate::step::Ticks;
 
@@ -35,12 +35,13 @@ pub(crate) struct Unit {
     pub kind: Id,
     pub side: Side,
     pub mover: Mover,
-    /// Before statuses: see [`Unit::pace`].
+    /// The speed before statuses. See [`Unit::current_speed`].
     pub speed: u32,
-    /// The top left cell of its body, which it alone holds. Only the `Battlefield` writes it.
+    /// The top left cell of the unit's body, which no other unit shares. Only the `Battlefield`
+    /// writes it.
     pub(super) cell: Cell,
-    /// The middle of its body. On the turn clock it follows from the cell, and on the live one it
-    /// is never far from it.
+    /// The centre of the unit's body. On the turn clock it follows from the cell, and on the live
+    /// clock it is never far from it.
     pub(super) position: Vec2,
     pub health: u32,
     pub max_health: u32,
@@ -49,16 +50,17 @@ pub(crate) struct Unit {
     pub statuses: Vec<ActiveStatus>,
     pub moves_left: u8,
     pub has_acted: bool,
-    /// A leader follows itself, and so does a hero.
+    /// The leader of the unit's pack. A leader is its own leader, and so is a hero.
     pub leader: UnitId,
     pub banner: bool,
-    /// Heroes always are. An enemy that is not is dormant, or on patrol.
+    /// Heroes are always alert. An enemy that is not alert is dormant, or on patrol.
     pub alert: bool,
-    /// Only a leader's counts. An alert pack without one always knows where the party is.
+    /// The pack's last sighting, which counts only on a leader. An alert pack without one always
+    /// knows where the party is.
     pub sighting: Option<Sighting>,
-    /// Only a leader's counts.
+    /// The pack's patrol route, which counts only on a leader.
     pub patrol: Option<Patrol>,
-    /// It meant to come closer, and the crowd was in its way.
+    /// Whether the unit tried to come closer, and the crowd was in its way.
     pub waiting: bool,
     pub motion: Motion,
 }
@@ -87,11 +89,11 @@ pub(crate) struct ActiveStatus {
     pub id: Id,
     #[serde(default)]
     pub until: Ticks,
-    #[serde(default = "one_dose")]
-    pub doses: u32,
+    #[serde(rename = "doses", default = "default_stacks")]
+    pub stacks: u32,
 }
 
-fn one_dose() -> u32 {
+fn default_stacks() -> u32 {
     1
 }
 
@@ -125,7 +127,7 @@ impl Unit {
         }
     }
 
-    /// In the order of its kind's own skills, so that each comes to lie on its usual key.
+    /// Adds a skill. Skills are sorted as in the unit's kind, so that each lands on its usual key.
     pub fn learn(&mut self, skill: &Id, content: &Content) {
         let order = &content.units[&self.kind].skills;
         self.skills
@@ -142,7 +144,7 @@ impl Unit {
         self.skills.iter().any(|known| known.id == *skill)
     }
 
-    /// As a fight in turns begins. A hero has a second move, to take its ground.
+    /// Prepares a unit as a fight in turns begins. A hero gets a second move, to take its ground.
     pub(super) fn give_first_turn(&mut self) {
         let hero = self.side == Side::Party;
         (self.moves_left, self.has_acted) = (if hero { 2 } else { 0 }, !hero);
@@ -156,18 +158,18 @@ impl Unit {
         self.position
     }
 
-    pub fn body(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.cell.body(self.mover.size)
+    pub fn footprint(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.cell.footprint(self.mover.size)
     }
 
-    /// The cell of its body that is nearest to `other`.
+    /// Returns the cell of the unit's body that is nearest to `other`.
     pub fn part_nearest(&self, other: Cell) -> Cell {
         let last = i32::from(self.mover.size) - 1;
         self.cell + (other - self.cell).clamp(IVec2::ZERO, IVec2::splat(last))
     }
 
-    /// A copy that stands on `cell`, to ask the rules what it could do from there.
-    pub fn supposed_on(&self, cell: Cell) -> Self {
+    /// Returns a copy that stands on `cell`, to ask the rules what the unit could do from there.
+    pub fn as_if_on(&self, cell: Cell) -> Self {
         Self {
             cell,
             ..self.clone()
@@ -179,7 +181,7 @@ impl Unit {
         kind.brain.as_ref().expect("every enemy has a brain")
     }
 
-    pub fn is_standing(&self) -> bool {
+    pub fn is_alive(&self) -> bool {
         self.health > 0
     }
 
@@ -192,16 +194,16 @@ impl Unit {
             content.statuses[&status.id]
                 .effects
                 .iter()
-                .map(|effect| effect.times(status.doses))
+                .map(|effect| effect.times(status.stacks))
         })
     }
 
-    pub fn is_under(&self, effect: StatusEffect, content: &Content) -> bool {
+    pub fn has_effect(&self, effect: StatusEffect, content: &Content) -> bool {
         self.effects(content).any(|other| other == effect)
     }
 
-    /// Its speed as it is now.
-    pub fn pace(&self, content: &Content) -> u32 {
+    /// Returns the unit's speed after statuses.
+    pub fn current_speed(&self, content: &Content) -> u32 {
         self.effects(content)
             .fold(self.speed, |speed, effect| match effect {
                 StatusEffect::Slow(by) => speed.saturating_sub(by).max(speed.min(1)),
@@ -209,13 +211,13 @@ impl Unit {
             })
     }
 
-    /// A skill as its feats have changed it.
+    /// Returns a skill with the unit's feats applied.
     pub fn skill<'a>(&self, content: &'a Content, id: &Id) -> Cow<'a, Skill> {
         content.skill_with(id, &self.feats)
     }
 
-    /// The longest reach among its melee skills.
-    pub fn reach(&self, content: &Content) -> Option<Reach> {
+    /// Returns the longest reach among the unit's melee skills.
+    pub fn reach(&self, content: &Content) -> Option<MeleeReach> {
         self.skills
             .iter()
             .filter_map(|skill| content.skills[&skill.id].melee_reach())

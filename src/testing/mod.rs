@@ -1,4 +1,4 @@
-//! What tests are made of: a situation is drawn or written, and the real plugins are driven.
+//! Test helpers: a situation is drawn or written, and the real plugins are driven.
 
 mod mutations;
 
@@ -10,13 +10,13 @@ use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 pub(crate) use self::mutations::mutations;
-use crate::campaign::{Bot, Order, Session, Style};
-use crate::content::{Content, Diagnostics, Level, Loaded, Scenario, Source, WorldMap};
+use crate::campaign::{Bot, BotStyle, HeadlessSession, Order};
+use crate::content::{Content, Diagnostics, Level, LoadedScenario, Scenario, Source, WorldMap};
 use crate::grid::Cell;
 use crate::site::{Site, SiteOrder};
 use crate::step::Ticks;
 use crate::tactics::{
-    BattleOrder, Battlefield, Controls, Errand, Outcome, Phase, Refusal, Unit, UnitId,
+    BattleOrder, Battlefield, Controls, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId,
 };
 
 /// The embedded assets, with nothing on disk overriding them.
@@ -26,7 +26,7 @@ pub(crate) fn content() -> Arc<Content> {
     CONTENT.clone()
 }
 
-/// Property tests try the same cases every time.
+/// Configures a property test to try the same cases every time.
 pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,
@@ -56,13 +56,13 @@ fn write_all(folder: &Path, files: &[(&str, &str)]) {
     }
 }
 
-pub(crate) fn open(path: &Path) -> Loaded {
-    valid(|found| Loaded::open(path, found))
+pub(crate) fn open(path: &Path) -> LoadedScenario {
+    valid(|found| LoadedScenario::open(path, found))
 }
 
 /// Lets the bot play that many steps.
-pub(crate) fn play_on(session: &mut Session, steps: usize) {
-    let mut bot = Bot::new(Style::Fight, 1);
+pub(crate) fn play_on(session: &mut HeadlessSession, steps: usize) {
+    let mut bot = Bot::new(BotStyle::Fight, 1);
     for _ in 0..steps {
         session.step(bot.next_order(session.world()));
     }
@@ -73,8 +73,8 @@ pub(crate) fn valid<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> T {
     load(&mut found).unwrap_or_else(|| panic!("{found}"))
 }
 
-pub(crate) fn loaded(content: Arc<Content>, scenario: Scenario) -> Loaded {
-    Loaded::new(content, scenario, "test.ron".as_ref())
+pub(crate) fn loaded(content: Arc<Content>, scenario: Scenario) -> LoadedScenario {
+    LoadedScenario::new(content, scenario, "test.ron".as_ref())
 }
 
 pub(crate) fn source(text: &str) -> Source {
@@ -85,7 +85,7 @@ pub(crate) fn level(text: &str) -> Arc<Level> {
     Arc::new(valid(|found| Level::read(&source(text), &content(), found)))
 }
 
-/// Whatever level it names is `every_level`.
+/// Reads a world in which every level name leads to `every_level`.
 pub(crate) fn world(text: &str, every_level: &str) -> Arc<WorldMap> {
     let level = level(every_level);
     Arc::new(valid(|found| {
@@ -98,11 +98,11 @@ pub(crate) fn world(text: &str, every_level: &str) -> Arc<WorldMap> {
     }))
 }
 
-pub(crate) struct Battle {
-    pub session: Session,
+pub(crate) struct TestGame {
+    pub session: HeadlessSession,
 }
 
-impl Battle {
+impl TestGame {
     pub fn from_text(text: &str) -> Self {
         Self::new(loaded(content(), Scenario::Level(level(text))))
     }
@@ -113,13 +113,13 @@ impl Battle {
         Self::new(loaded(content.into(), Scenario::Level(level.into())))
     }
 
-    /// A picture, in a level that has further fields.
+    /// Makes a battle from a picture, in a level that has further fields.
     pub fn with_fields(picture: &str, fields: &str) -> Self {
         Self::from_text(&Self::level_text(picture, fields))
     }
 
-    pub fn new(loaded: Loaded) -> Self {
-        let mut session = Session::new(&loaded, 1);
+    pub fn new(loaded: LoadedScenario) -> Self {
+        let mut session = HeadlessSession::new(&loaded, 1);
         session.step(None);
         Self { session }
     }
@@ -128,9 +128,10 @@ impl Battle {
         Self::from_text(&Self::level_text(picture, ""))
     }
 
-    /// Terrain as in a level; a digit is floor of that height. Units stand on floor as high as the
-    /// cell to their left: `W`arden, `R`eaver, `E`mber, `G`ale, `d`raugr, `w`olf, `X` a wight, `a`rcher, `J`ötunn, and `z` a sleeping
-    /// draugr. `B` is a draugr that is listed first, and so leads. Heroes are too sturdy to fall.
+    /// Writes a level from a picture. Terrain is as in a level, and a digit is floor of that
+    /// height. Units stand on floor as high as the cell to their left: `W`arden, `R`eaver, `E`mber,
+    /// `G`ale, `d`raugr, `w`olf, `X` a wight, `a`rcher, `J`ötunn, and `z` a sleeping draugr. `B` is
+    /// a draugr that is listed first, and so leads. Heroes are too sturdy to die.
     pub fn level_text(picture: &str, further_fields: &str) -> String {
         let (mut map, mut heights, mut party, mut enemies) =
             (String::new(), String::new(), String::new(), String::new());
@@ -206,11 +207,12 @@ impl Battle {
         }
     }
 
-    /// For the first hero. In real time it runs until the hero is there, or has stopped.
+    /// Walks the first hero to a cell. In real time it runs until the hero is there, or has
+    /// stopped.
     pub fn walk(&mut self, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
         let (unit, cell) = (UnitId(0), Cell::new(x, y));
         if self.field().phase == Phase::Live {
-            return self.send(Errand::WalkTo(cell));
+            return self.send(StandingOrder::WalkTo(cell));
         }
         self.order(BattleOrder::Move {
             unit,
@@ -218,12 +220,14 @@ impl Battle {
         })
     }
 
-    /// Sends the first hero, and runs until its errand is over.
-    pub fn send(&mut self, errand: Errand) -> Result<Vec<Outcome>, Refusal> {
+    /// Gives the first hero a standing order, and runs until that is over.
+    pub fn send(&mut self, order: StandingOrder) -> Result<Vec<Outcome>, Refusal> {
         let unit = UnitId(0);
-        let mut outcomes = self.order(BattleOrder::Send { unit, errand })?;
+        let mut outcomes = self.order(BattleOrder::Send { unit, order })?;
         for _ in 0..Ticks::rounds(100).0 {
-            if self.field()[unit].motion.errand.is_none() || self.field().phase != Phase::Live {
+            if self.field()[unit].motion.standing_order.is_none()
+                || self.field().phase != Phase::Live
+            {
                 return Ok(outcomes);
             }
             outcomes.extend(self.session.step(None));
@@ -231,7 +235,7 @@ impl Battle {
         panic!("the errand never ended");
     }
 
-    /// The first hero holds these down from now on. It takes a step.
+    /// Sets the first hero's controls, and runs one step.
     pub fn steer(&mut self, controls: Controls) -> Vec<Outcome> {
         self.order(BattleOrder::Steer {
             unit: UnitId(0),
@@ -240,7 +244,7 @@ impl Battle {
         .unwrap()
     }
 
-    /// Runs until something holds, and gives the outcomes on the way.
+    /// Runs until `holds` is true, and returns the outcomes on the way.
     pub fn until(&mut self, holds: impl Fn(&Battlefield) -> bool) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         for _ in 0..Ticks::rounds(40).0 {
@@ -255,7 +259,7 @@ impl Battle {
         );
     }
 
-    /// A level that asks nothing, with the first hero leading.
+    /// Makes a level with no objective, with the first hero leading.
     pub fn roaming(picture: &str, fields: &str) -> Self {
         let mut battle = Self::with_fields(picture, &format!("objective: Roam, {fields}"));
         battle.order(BattleOrder::Lead(UnitId(0))).unwrap();
@@ -270,15 +274,19 @@ impl Battle {
         self.session.step(Some(Order::Site(order)))
     }
 
-    /// The first hero is asked to use a thing. Runs until whoever goes has done so, or given up.
+    /// Asks the first hero to use an interactable, and runs until whoever goes has done so or given
+    /// up.
     pub fn use_thing(&mut self, thing: usize) -> Vec<Outcome> {
         let mut outcomes = self.site_order(SiteOrder::Use {
             unit: UnitId(0),
             thing,
         });
         for _ in 0..Ticks::rounds(40).0 {
-            let is_sent =
-                |field: &Battlefield| field.heroes().any(|hero| hero.motion.errand.is_some());
+            let is_sent = |field: &Battlefield| {
+                field
+                    .heroes()
+                    .any(|hero| hero.motion.standing_order.is_some())
+            };
             if self.session.field().is_some_and(is_sent) {
                 outcomes.extend(self.session.step(None));
             }
@@ -290,7 +298,7 @@ impl Battle {
         (0..ticks).flat_map(|_| self.session.step(None)).collect()
     }
 
-    /// For the first hero that knows the skill.
+    /// Uses a skill with the first hero that knows it.
     pub fn use_skill(&mut self, skill: &str, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
         let knows = |hero: &&Unit| hero.skills.iter().any(|known| known.id == skill.into());
         let unit = self
@@ -306,7 +314,7 @@ impl Battle {
         })
     }
 
-    /// Lets that many rounds go by on whichever clock runs, and gives the outcomes of the last.
+    /// Lets `rounds` go by on whichever clock runs, and returns the outcomes of the last.
     pub fn pass_rounds(&mut self, rounds: u32) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         for _ in 0..rounds {
@@ -324,13 +332,13 @@ impl Battle {
         outcomes
     }
 
-    /// The same, with the outcomes of them all.
+    /// Lets `rounds` go by, and returns the outcomes of them all.
     pub fn watch_rounds(&mut self, rounds: u32) -> Vec<Outcome> {
         (0..rounds).flat_map(|_| self.pass_rounds(1)).collect()
     }
 
-    /// The melee blows that the first hero takes in the last of that many rounds.
-    pub fn blows_after(&mut self, rounds: u32) -> usize {
+    /// Lets `rounds` go by, and counts the melee attacks on the first hero in the last.
+    pub fn attacks_after(&mut self, rounds: u32) -> usize {
         let on_first_hero = |outcome: &&Outcome| matches!(outcome, Outcome::UsedSkill { targets, melee: true, .. } if targets[0].0 == UnitId(0));
         self.pass_rounds(rounds)
             .iter()

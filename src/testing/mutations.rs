@@ -1,4 +1,4 @@
-//! The slips that a hand, or a disk, can make in a file.
+//! Mutations for fuzz tests: the slips that a hand, or a disk, can make in a file.
 
 use std::ops::Range;
 
@@ -48,30 +48,31 @@ const NUMBERS: [&str; 18] = [
 ];
 
 #[derive(Clone, Debug)]
-enum Slip {
+enum Mutation {
     Scrap(usize, &'static str),
     Number(&'static str),
-    /// Another word of the same file takes its place.
+    /// Another word of the same file takes the place of a word.
     Word(Index),
     LoseLine,
     RepeatLine,
 }
 
-/// Most slips leave the file well formed, so that they get past the parser to the checks behind it.
+/// Generates mutated forms of `text`. Most stay well formed, so that they get past the parser to
+/// the checks behind it.
 pub(crate) fn mutations(text: &str) -> impl Strategy<Value = String> + use<> {
-    let slip = prop_oneof![
-        2 => (0..3usize, select(&SCRAPS[..])).prop_map(|(cut, scrap)| Slip::Scrap(cut, scrap)),
-        6 => select(&NUMBERS[..]).prop_map(Slip::Number),
-        2 => any::<Index>().prop_map(Slip::Word),
-        2 => Just(Slip::LoseLine),
-        1 => Just(Slip::RepeatLine),
+    let mutation = prop_oneof![
+        2 => (0..3usize, select(&SCRAPS[..])).prop_map(|(cut, scrap)| Mutation::Scrap(cut, scrap)),
+        6 => select(&NUMBERS[..]).prop_map(Mutation::Number),
+        2 => any::<Index>().prop_map(Mutation::Word),
+        2 => Just(Mutation::LoseLine),
+        1 => Just(Mutation::RepeatLine),
     ];
     let text = text.to_owned();
-    prop::collection::vec((any::<Index>(), slip), 1..3)
-        .prop_map(move |slips| slips.into_iter().fold(text.clone(), make))
+    prop::collection::vec((any::<Index>(), mutation), 1..3)
+        .prop_map(move |mutations| mutations.into_iter().fold(text.clone(), apply))
 }
 
-fn make(mut text: String, (at, slip): (Index, Slip)) -> String {
+fn apply(mut text: String, (at, mutation): (Index, Mutation)) -> String {
     let pick = |at: Index, is_part: fn(char) -> bool, is_first: fn(char) -> bool| {
         let mut spans = runs(&text, is_part);
         spans.retain(|span| text[span.clone()].starts_with(is_first));
@@ -82,18 +83,18 @@ fn make(mut text: String, (at, slip): (Index, Slip)) -> String {
     };
     let word = |at| pick(at, |c| c.is_alphabetic() || c == '_', |_| true);
     let line = || pick(at, |c| c != '\n', |_| true);
-    let (span, with) = match slip {
-        Slip::Scrap(cut, scrap) => {
+    let (span, with) = match mutation {
+        Mutation::Scrap(cut, scrap) => {
             let start = text.floor_char_boundary(at.index(text.len() + 1));
             (start..text.ceil_char_boundary(start + cut), scrap.into())
         }
-        Slip::Number(number) => (
+        Mutation::Number(number) => (
             pick(at, |c| c.is_ascii_digit() || c == '.', char::is_numeric),
             number.into(),
         ),
-        Slip::Word(other) => (word(at), text[word(other)].to_owned()),
-        Slip::LoseLine => (line(), String::new()),
-        Slip::RepeatLine => (line(), text[line()].repeat(2)),
+        Mutation::Word(other) => (word(at), text[word(other)].to_owned()),
+        Mutation::LoseLine => (line(), String::new()),
+        Mutation::RepeatLine => (line(), text[line()].repeat(2)),
     };
     text.replace_range(span, &with);
     text

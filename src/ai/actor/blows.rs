@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::{Actor, Member};
-use crate::ai::choices::{shot, use_on_nearest};
+use super::{ActingUnit, Actor};
+use crate::ai::choices::{ranged_attack, use_on_nearest};
 use crate::ai::slots::Slot;
 use crate::content::Intent;
 use crate::tactics::{BattleOrder, UnitId};
 
 impl Actor<'_> {
-    pub(super) fn deal_blows(&mut self, horde: &[Member]) {
+    pub(super) fn horde_attacks(&mut self, horde: &[ActingUnit]) {
         for member in horde {
             match (member.intent, member.slot) {
-                (Intent::Attack, Some(slot)) => self.strike(member.id, slot),
+                (Intent::Attack, Some(slot)) => self.melee_attack(member.id, slot),
                 (Intent::Use(skill), _) => {
                     let order =
                         use_on_nearest(self.field, self.content, &self.field[member.id], skill);
                     if let Some(order) = order {
-                        self.obey(member.id, &order);
+                        self.apply_order(member.id, &order);
                     }
                 }
                 _ => {}
@@ -26,7 +26,7 @@ impl Actor<'_> {
         self.shoot(horde);
     }
 
-    fn strike(&mut self, id: UnitId, slot: &Slot) {
+    fn melee_attack(&mut self, id: UnitId, slot: &Slot) {
         let (unit, aim) = (&self.field[id], self.field[slot.hero].cell());
         if unit.has_acted || !unit.is_on_its_cell() || unit.cell() != slot.cell {
             return;
@@ -38,7 +38,7 @@ impl Actor<'_> {
             .collect::<Vec<_>>()
         {
             if self.content.skills[&skill].melee_reach().is_some()
-                && self.obey(
+                && self.apply_order(
                     id,
                     &BattleOrder::UseSkill {
                         unit: id,
@@ -52,8 +52,8 @@ impl Actor<'_> {
         }
     }
 
-    /// Those nearest to the party shoot first.
-    fn shoot(&mut self, horde: &[Member]) {
+    /// Fires the horde's ranged skills. The enemies nearest to the party shoot first.
+    fn shoot(&mut self, horde: &[ActingUnit]) {
         let field = &*self.field;
         let mut shooters: Vec<_> = horde
             .iter()
@@ -84,9 +84,9 @@ impl Actor<'_> {
             let unit = &self.field[id];
             let taken = shots.entry((unit.leader, unit.kind.clone())).or_default();
             if *taken < most_in_pack
-                && let Some(order) = shot(self.field, self.content, unit)
+                && let Some(order) = ranged_attack(self.field, self.content, unit)
             {
-                *taken += u32::from(self.obey(id, &order));
+                *taken += u32::from(self.apply_order(id, &order));
             }
         }
     }

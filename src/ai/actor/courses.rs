@@ -1,108 +1,117 @@
-//! Finds a hero's way on the live clock: straight where it can, round friends, and over jump markers.
+//! Pathfinding for heroes on the live clock: straight where possible, round friends, and over jump
+//! markers.
 
 use bevy::math::Vec2;
 
 use super::Actor;
 use crate::ai::is_decision_tick;
 use crate::content::Side;
-use crate::grid::{Cell, Cost, Grid, Ground, Jump, Search, find_path, in_disc, pull_taut};
+use crate::grid::{Cell, Cost, Grid, Jump, Search, SearchSpace, find_path, in_disc, smooth_path};
 use crate::tactics::{Battlefield, REST_ZONE, Unit, UnitId};
 
-/// The steps that a hero goes out of its way, rather than make a friend stand aside.
-const COURTESY: u32 = 4;
-/// The steps that a jump costs beyond its length, for the halt before it.
-const RUN_UP: u32 = 2;
-/// One that gets no nearer than this to its goal, however it goes, has no way there.
+/// How many steps a hero goes out of its way, rather than make a friend stand aside.
+const FRIEND_DETOUR_STEPS: u32 = 4;
+/// The extra cost of a jump, in steps, for the halt before it.
+const JUMP_PENALTY_STEPS: u32 = 2;
+/// A hero that can get no nearer than this to its goal has no path there.
 const NEAR_ENOUGH: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Progress {
+pub(super) enum WalkStatus {
     Arrived,
     UnderWay,
-    /// By others, or by its own condition.
+    /// Other units, or the hero's own condition, keep it from its goal.
     Stuck,
-    /// By the ground.
+    /// The terrain keeps the hero from its goal.
     CutOff,
 }
 
-enum Next {
+enum WalkPlan {
     Walk(Vec<Vec2>),
     Jump(Jump),
-    Stay(Progress),
+    Stay(WalkStatus),
 }
 
 impl Actor<'_> {
-    /// Sets a course to the nearest cell that `will_do`, or failing that as near to `goal` as it can get.
+    /// Sends a hero to the nearest cell that `is_goal` accepts or, failing that, as near to `goal`
+    /// as it can get.
     pub(super) fn walk_until(
         &mut self,
         id: UnitId,
         goal: Cell,
         limit: Cost,
-        will_do: impl Fn(&Battlefield, Cell) -> bool,
-    ) -> Progress {
+        is_goal: impl Fn(&Battlefield, Cell) -> bool,
+    ) -> WalkStatus {
         let (field, hero) = (&*self.field, &self.field[id]);
-        let end = hero.motion.course.first().map(|&end| Cell::containing(end));
-        // A follower that stopped on the cell of a friend whom it is passing would only be passed in turn.
-        let walks_on = hero.motion.errand.is_none() && end.is_some_and(|end| will_do(field, end));
-        let next = if !walks_on && will_do(field, hero.cell()) {
-            Next::Stay(Progress::Arrived)
+        let end = hero
+            .motion
+            .waypoints
+            .first()
+            .map(|&end| Cell::containing(end));
+        // A follower finishes its path. If it stopped on the cell of a friend that it is passing,
+        // it would only be passed in turn.
+        let walks_on =
+            hero.motion.standing_order.is_none() && end.is_some_and(|end| is_goal(field, end));
+        let next = if !walks_on && is_goal(field, hero.cell()) {
+            WalkPlan::Stay(WalkStatus::Arrived)
         } else if !self.is_free_to_walk(id) {
-            Next::Stay(if hero.speed == 0 {
-                Progress::Stuck
+            WalkPlan::Stay(if hero.speed == 0 {
+                WalkStatus::Stuck
             } else {
-                Progress::UnderWay
+                WalkStatus::UnderWay
             })
-        } else if end.is_some_and(|end| !is_decision_tick(field) || will_do(field, end)) {
-            return Progress::UnderWay;
+        } else if end.is_some_and(|end| !is_decision_tick(field) || is_goal(field, end)) {
+            return WalkStatus::UnderWay;
         } else {
-            self.plot(hero, goal, limit, will_do)
+            self.plan_walk(hero, goal, limit, is_goal)
         };
         match next {
-            Next::Walk(course) => self.field[id].motion.course = course,
-            Next::Jump(marker) => self.resolve(|resolver| resolver.begin_jump(id, marker)),
-            Next::Stay(progress) => {
-                self.field[id].motion.course.clear();
-                return progress;
+            WalkPlan::Walk(waypoints) => self.field[id].motion.waypoints = waypoints,
+            WalkPlan::Jump(marker) => self.resolve(|resolver| resolver.begin_jump(id, marker)),
+            WalkPlan::Stay(status) => {
+                self.field[id].motion.waypoints.clear();
+                return status;
             }
         }
-        Progress::UnderWay
+        WalkStatus::UnderWay
     }
 
-    fn plot(
+    fn plan_walk(
         &self,
         hero: &Unit,
         goal: Cell,
         limit: Cost,
-        will_do: impl Fn(&Battlefield, Cell) -> bool,
-    ) -> Next {
+        is_goal: impl Fn(&Battlefield, Cell) -> bool,
+    ) -> WalkPlan {
         let (field, start) = (&*self.field, hero.cell());
-        let (is_told, jumps) = (hero.motion.errand.is_some(), self.jumps_for(hero));
-        let shuns_marks = !is_told && !field.is_marked_against(hero.side, start);
+        let (has_order, jumps) = (hero.motion.standing_order.is_some(), self.jumps_for(hero));
+        let avoids_telegraphs = !has_order && !field.is_telegraphed_against(hero.side, start);
         let resting_friend = |cell| {
             field
                 .obstructing(hero, cell)
-                .filter(|other| other.motion.course.is_empty())
+                .filter(|other| other.motion.waypoints.is_empty())
         };
-        let ground = |round_friends: bool| Ground {
+        let space = |round_friends: bool| SearchSpace {
             grid: &field.grid,
             mover: hero.mover,
-            barred: move |cell| {
+            blocked: move |cell| {
                 field.side_at(cell) == Some(Side::Enemy)
                     || (round_friends && resting_friend(cell).is_some())
-                    || (shuns_marks && field.is_marked_against(hero.side, cell))
+                    || (avoids_telegraphs && field.is_telegraphed_against(hero.side, cell))
             },
         };
         let may_rest_on =
-            |cell| is_free_for(field, hero.id, cell) && (is_told || !is_in_the_way(field, cell));
+            |cell| is_free_for(field, hero.id, cell) && (has_order || !is_in_the_way(field, cell));
 
         let (mut nearest, mut is_cut_off) = (None, !field.is_anyone_alert());
         for (cell, cost) in with_jumps(
-            Search::from(ground(false), start, limit),
+            Search::from(space(false), start, limit),
             &jumps,
             &field.grid,
         ) {
-            is_cut_off &= !(in_disc(goal - cell, NEAR_ENOUGH) && field.grid.reaches(cell, goal, 1));
-            if will_do(field, cell) {
+            is_cut_off &=
+                !(in_disc(goal - cell, NEAR_ENOUGH) && field.grid.can_reach(cell, goal, 1));
+            if is_goal(field, cell) {
                 (nearest, is_cut_off) = (Some((cell, cost)), false);
                 break;
             }
@@ -112,35 +121,38 @@ impl Actor<'_> {
                 nearest = Some((cell, cost));
             }
         }
-        let stay = Next::Stay(if is_cut_off {
-            Progress::CutOff
+        let stay = WalkPlan::Stay(if is_cut_off {
+            WalkStatus::CutOff
         } else {
-            Progress::Stuck
+            WalkStatus::Stuck
         });
         let Some((mut end, mut cost)) = nearest else {
             return stay;
         };
-        let jump = first_jump(ground(false), start, end, cost, &jumps);
+        let jump = first_jump(space(false), start, end, cost, &jumps);
         match jump {
-            Some((jump, _)) if jump.0 == start && hero.stray().abs().max_element() <= REST_ZONE => {
-                return Next::Jump(jump);
+            Some((jump, _))
+                if jump.0 == start && hero.offset().abs().max_element() <= REST_ZONE =>
+            {
+                return WalkPlan::Jump(jump);
             }
-            Some((jump, _)) if jump.0 == start => return Next::Walk(vec![start.centre()]),
+            Some((jump, _)) if jump.0 == start => return WalkPlan::Walk(vec![start.centre()]),
             Some((jump, to_marker)) => (end, cost) = (jump.0, to_marker),
             None => {}
         }
 
-        let limit = cost + field.grid.straight_cost(COURTESY);
+        let limit = cost + field.grid.straight_cost(FRIEND_DETOUR_STEPS);
         let found = [true, false]
-            .map(ground)
+            .map(space)
             .into_iter()
-            .find_map(|ground| Some((ground, find_path(ground, start, &[end], limit)?.cells)));
-        let Some((ground, mut path)) = found else {
+            .find_map(|space| Some((space, find_path(space, start, &[end], limit)?.cells)));
+        let Some((space, mut path)) = found else {
             return stay;
         };
-        // It waits behind a friend that will not stand aside, and out of the doorway.
-        let stands_firm =
-            |&cell: &Cell| resting_friend(cell).is_some_and(|friend| !field.lets_by(friend, hero));
+        // The hero waits behind a friend that will not stand aside, and keeps out of the doorway.
+        let stands_firm = |&cell: &Cell| {
+            resting_friend(cell).is_some_and(|friend| !field.yields_to(friend, hero))
+        };
         if let Some(blocked) = path.iter().position(stands_firm) {
             match path[..blocked].iter().rposition(|&cell| may_rest_on(cell)) {
                 Some(last) => path.truncate(last + 1),
@@ -155,28 +167,29 @@ impl Actor<'_> {
             }
         }
         if path.len() < 2 {
-            // Whoever has the marker will be over it in a moment.
+            // The friend on the marker will have jumped in a moment.
             let is_queueing =
-                jump.is_some() && resting_friend(end).is_some_and(|friend| friend.is_under_way());
+                jump.is_some() && resting_friend(end).is_some_and(|friend| friend.is_moving());
             return if is_queueing {
-                Next::Stay(Progress::UnderWay)
+                WalkPlan::Stay(WalkStatus::UnderWay)
             } else {
                 stay
             };
         }
 
-        // One that was held up astray would only be held up again on the same line.
-        let goes_back = hero.motion.course.is_empty() && !hero.is_on_its_cell();
+        // A hero that got stuck off its cell returns to the centre first, or it would get stuck on
+        // the same line again.
+        let goes_back = hero.motion.waypoints.is_empty() && !hero.is_on_its_cell();
         let from = if goes_back {
             start.centre()
         } else {
             hero.position()
         };
-        let onward = pull_taut(&ground, from, &path).into_iter().rev();
-        Next::Walk(onward.chain(goes_back.then_some(from)).collect())
+        let onward = smooth_path(&space, from, &path).into_iter().rev();
+        WalkPlan::Walk(onward.chain(goes_back.then_some(from)).collect())
     }
 
-    /// Those whose arcs land, at the speed that it has now.
+    /// Returns the jump markers whose arcs land, at the hero's current speed.
     fn jumps_for(&self, hero: &Unit) -> Vec<Jump> {
         let field = &*self.field;
         let lands = |jump: &Jump| {
@@ -189,7 +202,7 @@ impl Actor<'_> {
 }
 
 fn cost_of(jump: Jump, grid: &Grid) -> Cost {
-    grid.open_cost(jump.1 - jump.0) + grid.straight_cost(RUN_UP)
+    grid.open_cost(jump.1 - jump.0) + grid.straight_cost(JUMP_PENALTY_STEPS)
 }
 
 /// A search that also goes from each jump's first cell to its second.
@@ -207,23 +220,24 @@ fn with_jumps<'a>(
     })
 }
 
-/// On a way to `end` that costs `cost`: its first jump if it needs one, and the cost of walking to that.
+/// Returns the first jump, if any, on a path to `end` that costs `cost`, and the cost of walking to
+/// that jump.
 fn first_jump(
-    ground: Ground<impl Fn(Cell) -> bool + Copy>,
+    space: SearchSpace<impl Fn(Cell) -> bool + Copy>,
     start: Cell,
     end: Cell,
     cost: Cost,
     jumps: &[Jump],
 ) -> Option<(Jump, Cost)> {
-    let mut on_foot = jumps.first().map(|_| Search::from(ground, start, cost))?;
+    let mut on_foot = jumps.first().map(|_| Search::from(space, start, cost))?;
     if on_foot.settle(end).is_some() {
         return None;
     }
     let backwards: Vec<_> = jumps.iter().map(|&Jump(from, to)| Jump(to, from)).collect();
     let mut to_end = with_jumps(
-        Search::towards(ground, [(end, Cost::ZERO)]),
+        Search::towards(space, [(end, Cost::ZERO)]),
         &backwards,
-        ground.grid,
+        space.grid,
     )
     .take_while(|&(_, rest)| rest <= cost);
     to_end.find_map(|(cell, rest)| {
@@ -232,7 +246,7 @@ fn first_jump(
             .filter(|jump| jump.1 == cell)
             .find_map(|&jump| {
                 let walk = on_foot.settle(jump.0)?;
-                (walk + cost_of(jump, ground.grid) + rest <= cost).then_some((jump, walk))
+                (walk + cost_of(jump, space.grid) + rest <= cost).then_some((jump, walk))
             })
     })
 }
@@ -241,7 +255,8 @@ pub(super) fn is_free_for(field: &Battlefield, id: UnitId, cell: Cell) -> bool {
     field.unit_at(cell).is_none_or(|unit| unit.id == id)
 }
 
-/// Whether one who rested there would hold others up. In a fight, that is what a doorway is for.
+/// Whether a hero who rested on `cell` would hold others up. In a fight, blocking a doorway is
+/// wanted.
 pub(super) fn is_in_the_way(field: &Battlefield, cell: Cell) -> bool {
     let is_marker = field
         .jumps
@@ -249,6 +264,6 @@ pub(super) fn is_in_the_way(field: &Battlefield, cell: Cell) -> bool {
         .any(|jump| jump.0 == cell || jump.1 == cell);
     is_marker
         || (field.grid.is_doorway(cell)
-            && field.deck_on(cell).is_none()
+            && field.platform_on(cell).is_none()
             && !field.is_anyone_alert())
 }

@@ -1,7 +1,7 @@
 //! The one system that carries intents out, whoever chose them and on either clock.
 //!
 //! Skills, and moves in turns, go through the same check as a player's orders. On the live clock a
-//! walk becomes a course, for steering to follow.
+//! walk becomes waypoints, for steering to follow.
 
 mod blows;
 mod courses;
@@ -13,16 +13,16 @@ mod rings;
 
 use bevy::prelude::*;
 
-use super::approach::Approach;
+use super::approach::FlowField;
 use super::slots::Slot;
-use super::surveys::Surveys;
-use super::{Effort, Mind, who_is_due};
-use crate::content::{Content, Intent, Rulebook, Side};
+use super::surveys::PathCache;
+use super::{AiCounters, Mind, who_is_due};
+use crate::content::{Content, GameContent, Intent, Side};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Resolver, Target, UnitId, apply};
 
 #[derive(Clone, Copy)]
-struct Member<'a> {
+struct ActingUnit<'a> {
     id: UnitId,
     intent: &'a Intent,
     target: Option<Target>,
@@ -32,24 +32,24 @@ struct Member<'a> {
 struct Actor<'a> {
     field: &'a mut Battlefield,
     content: &'a Content,
-    approach: &'a Approach,
-    effort: &'a mut Effort,
+    flow_field: &'a FlowField,
+    counters: &'a mut AiCounters,
     outcomes: &'a mut Queue<Outcome>,
 }
 
 pub(super) fn act(
     mut field: ResMut<Battlefield>,
-    content: Res<Rulebook>,
-    approach: Res<Approach>,
-    mut surveys: ResMut<Surveys>,
-    mut effort: ResMut<Effort>,
+    content: Res<GameContent>,
+    flow_field: Res<FlowField>,
+    mut path_cache: ResMut<PathCache>,
+    mut counters: ResMut<AiCounters>,
     mut outcomes: ResMut<Queue<Outcome>>,
     minds: Query<(&UnitId, &Mind, Option<&Slot>)>,
 ) {
-    let mut members: Vec<Member> = {
+    let mut members: Vec<ActingUnit> = {
         let is_due = who_is_due(&field);
         let due = minds.iter().filter(|&(&id, ..)| is_due(&field[id]));
-        due.map(|(&id, mind, slot)| Member {
+        due.map(|(&id, mind, slot)| ActingUnit {
             id,
             intent: &mind.intent,
             target: mind.target,
@@ -65,29 +65,30 @@ pub(super) fn act(
     let mut actor = Actor {
         field: &mut field,
         content: &content,
-        approach: &approach,
-        effort: &mut effort,
+        flow_field: &flow_field,
+        counters: &mut counters,
         outcomes: &mut outcomes,
     };
     for &hero in party {
         let could_act = !actor.field[hero.id].has_acted;
-        actor.serve(hero);
-        // An unaware pack is struck once, whoever else was about to.
+        actor.act_as_hero(hero);
+        // An unaware pack takes one free attack, even if more heroes were about to attack it.
         if could_act && actor.field[hero.id].has_acted && actor.field.turns_are_due() {
             break;
         }
     }
     if phase != Phase::HordeAdvances {
-        actor.deal_blows(horde);
+        actor.horde_attacks(horde);
     }
     if phase != Phase::HordeStrikes && !horde.is_empty() {
-        actor.march(horde, &mut surveys);
+        actor.move_horde(horde, &mut path_cache);
     }
 }
 
 impl Actor<'_> {
-    /// An earlier deed can spoil a later one, by felling or moving its target. That one is let go.
-    fn obey(&mut self, unit: UnitId, order: &BattleOrder) -> bool {
+    /// Applies an order, and returns whether it was accepted. An earlier action can kill or move a
+    /// later one's target, so a refusal is ignored.
+    fn apply_order(&mut self, unit: UnitId, order: &BattleOrder) -> bool {
         apply(self.field, self.content, self.field[unit].side, order)
             .map(|outcomes| self.outcomes.extend(outcomes))
             .is_ok()
@@ -99,9 +100,9 @@ impl Actor<'_> {
         self.outcomes.extend(resolver.finish());
     }
 
-    /// Walking would break a mark that it has yet to land.
+    /// Whether a unit may walk now. Walking would interrupt an attack that it has telegraphed.
     fn is_free_to_walk(&self, id: UnitId) -> bool {
         let unit = &self.field[id];
-        unit.is_standing() && unit.may_move(self.content).is_ok() && !self.field.has_marked(id)
+        unit.is_alive() && unit.may_move(self.content).is_ok() && !self.field.is_telegraphing(id)
     }
 }

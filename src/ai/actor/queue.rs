@@ -7,50 +7,51 @@ use std::cmp::Reverse;
 use bevy::math::Vec2;
 use bevy::platform::collections::HashSet;
 
-use super::march::{Marcher, Progress, Urgency};
+use super::march::{MovePriority, MoveProgress, MovingEnemy};
 use super::rings::{self, Detours};
-use super::{Actor, Member};
+use super::{ActingUnit, Actor};
 use crate::ai::steering::SETTLED;
 use crate::content::Intent;
 use crate::grid::{Cell, Cost};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Choice {
+enum QueueState {
     Pending,
-    /// By friends who are on the move, or soon will be.
+    /// The unit is blocked by friends who are on the move, or soon will be.
     Blocked,
-    /// It is where it wants to be, or behind one that is standing.
+    /// The unit is where it wants to be, or behind one that is standing.
     Standing,
     Leaving,
-    /// It is walking into the cell that it holds.
+    /// The unit is walking into the cell that it holds.
     Arriving,
 }
 
-/// What is known while the crowd chooses.
-struct Filing {
-    /// By id.
-    units: Vec<(Urgency, Choice)>,
-    claimed: HashSet<Cell>,
-    /// The steps that those on errands of their own were kept from.
-    thwarted: HashSet<(UnitId, Cell)>,
+/// The cells that are reserved, and each unit's state, while the crowd chooses its steps.
+struct Reservations {
+    /// Each unit's priority and state, by id.
+    units: Vec<(MovePriority, QueueState)>,
+    reserved: HashSet<Cell>,
+    /// The steps that units with goals of their own were blocked from taking.
+    blocked_steps: HashSet<(UnitId, Cell)>,
 }
 
-impl Filing {
-    fn of(&self, unit: &Unit) -> (Urgency, Choice) {
+impl Reservations {
+    fn of(&self, unit: &Unit) -> (MovePriority, QueueState) {
         self.units[unit.id.0 as usize]
     }
 
-    fn set(&mut self, id: UnitId, choice: Choice) {
-        self.units[id.0 as usize].1 = choice;
+    fn set(&mut self, id: UnitId, state: QueueState) {
+        self.units[id.0 as usize].1 = state;
     }
 
-    fn is_claimed(&self, unit: &Unit, cell: Cell) -> bool {
-        cell.body(unit.mover.size)
-            .any(|part| self.claimed.contains(&part))
+    fn is_reserved(&self, unit: &Unit, cell: Cell) -> bool {
+        cell.footprint(unit.mover.size)
+            .any(|part| self.reserved.contains(&part))
     }
 
-    /// Whether nobody has chosen the cell, whoever is on it is leaving, and nobody crosses the way.
+    /// Whether nobody has reserved `cell`, whoever is on it is leaving, and nobody crosses the step
+    /// to it.
     fn is_open(&self, field: &Battlefield, unit: &Unit, cell: Cell) -> bool {
         let corners = [
             Cell::new(cell.x, unit.cell().y),
@@ -59,38 +60,39 @@ impl Filing {
         let crosses = |[from, to]: [Cell; 2]| {
             let next = field
                 .unit_at(from)
-                .and_then(|other| other.motion.course.last());
+                .and_then(|other| other.motion.waypoints.last());
             !corners.contains(&cell) && next.is_some_and(|&point| Cell::containing(point) == to)
         };
-        !self.is_claimed(unit, cell)
+        !self.is_reserved(unit, cell)
             && field
                 .displaced_by(unit, cell)
-                .all(|(other, _)| self.of(other).1 == Choice::Leaving)
+                .all(|(other, _)| self.of(other).1 == QueueState::Leaving)
             && !crosses(corners)
             && !crosses([corners[1], corners[0]])
     }
 
-    /// Whether all who are on the cell would trade places with `unit`.
+    /// Whether everyone on `cell` would swap places with `unit`.
     fn can_be_cleared(&self, field: &Battlefield, unit: &Unit, cell: Cell) -> bool {
         let gives_way = |(friend, to): (&Unit, Cell)| {
-            let ((own, _), (other, choice)) = (self.of(unit), self.of(friend));
+            let ((own, _), (other, state)) = (self.of(unit), self.of(friend));
             let wins_a_tie = friend.mover.size < unit.mover.size
-                || self.thwarted.contains(&(friend.id, unit.cell()));
-            !matches!(choice, Choice::Leaving | Choice::Arriving)
+                || self.blocked_steps.contains(&(friend.id, unit.cell()));
+            !matches!(state, QueueState::Leaving | QueueState::Arriving)
                 && (other < own || (other == own && wins_a_tie))
-                && !self.claimed.contains(&to)
+                && !self.reserved.contains(&to)
         };
         field.obstructing(unit, cell).is_some()
-            && !self.is_claimed(unit, cell)
+            && !self.is_reserved(unit, cell)
             && field.displaced_by(unit, cell).all(gives_way)
-            && field.may_shoulder_into(unit, cell)
+            && field.may_swap_into(unit, cell)
     }
 
-    /// `unit` can take none of its steps. It looks ahead, and waits if a standing friend is there.
+    /// Records that `unit` can take none of its steps. It starts waiting if a standing friend is
+    /// ahead of it.
     fn hold_up(&mut self, field: &Battlefield, unit: &Unit, steps: &[Cell]) {
         let stands = |(friend, _)| match self.of(friend) {
-            (urgency, Choice::Pending) => friend.waiting || urgency != Urgency::Queueing,
-            (_, choice) => choice == Choice::Standing,
+            (priority, QueueState::Pending) => friend.waiting || priority != MovePriority::Queueing,
+            (_, state) => state == QueueState::Standing,
         };
         let mut ahead = steps
             .iter()
@@ -99,154 +101,178 @@ impl Filing {
         self.set(
             unit.id,
             if waits {
-                Choice::Standing
+                QueueState::Standing
             } else {
-                Choice::Blocked
+                QueueState::Blocked
             },
         );
-        if matches!(self.of(unit).0, Urgency::Claiming | Urgency::Leading) {
-            self.thwarted
+        if matches!(
+            self.of(unit).0,
+            MovePriority::TakingSlot | MovePriority::Leading
+        ) {
+            self.blocked_steps
                 .extend(steps.iter().map(|&cell| (unit.id, cell)));
         }
     }
 }
 
 impl Actor<'_> {
-    /// Gives the progress of each, by id.
-    pub(super) fn file_onward(&mut self, horde: &[Member], marchers: &[Marcher]) -> Vec<Progress> {
-        let (mut filing, courses) = self.begin_filing(horde);
-        let detours = self.detours(horde, marchers, |unit| filing.of(unit).0);
-        self.finish_steps(marchers, &courses, &mut filing);
+    /// Chooses the horde's next steps on the live clock. Returns each unit's progress, by id.
+    pub(super) fn advance_queue(
+        &mut self,
+        horde: &[ActingUnit],
+        enemies: &[MovingEnemy],
+    ) -> Vec<MoveProgress> {
+        let (mut reservations, next_waypoints) = self.begin_reservations(horde);
+        let detours = self.detours(horde, enemies, |unit| reservations.of(unit).0);
+        self.finish_steps(enemies, &next_waypoints, &mut reservations);
 
         let mut undecided = Vec::new();
-        for marcher in marchers {
-            let unit = &self.field[marcher.id];
-            match filing.of(unit).1 {
-                Choice::Pending if unit.is_on_its_cell() => {
-                    let (drive, steps) = self.steps(marcher, &detours);
-                    undecided.push((Reverse(marcher.urgency), drive, marcher.id, steps));
+        for enemy in enemies {
+            let unit = &self.field[enemy.id];
+            match reservations.of(unit).1 {
+                QueueState::Pending if unit.is_on_its_cell() => {
+                    let (distance, steps) = self.steps(enemy, &detours);
+                    undecided.push((Reverse(enemy.priority), distance, enemy.id, steps));
                 }
-                Choice::Pending => filing.set(unit.id, Choice::Arriving),
+                QueueState::Pending => reservations.set(unit.id, QueueState::Arriving),
                 _ => {}
             }
         }
-        undecided.sort_unstable_by_key(|&(urgency, drive, id, _)| (urgency, drive, id));
-        // Nobody is shouldered aside until it has had its own chance to move.
-        for may_shoulder in [false, true] {
+        undecided.sort_unstable_by_key(|&(priority, distance, id, _)| (priority, distance, id));
+        // Nobody is swapped aside until it has had its own chance to move.
+        for may_swap in [false, true] {
             undecided
-                .retain(|(.., id, steps)| !self.advance(*id, steps, may_shoulder, &mut filing));
+                .retain(|(.., id, steps)| !self.advance(*id, steps, may_swap, &mut reservations));
         }
         for (.., id, steps) in undecided {
-            self.rouse_those_in_the_way(id, &steps);
+            self.wake_blocking_sleeper(id, &steps);
         }
-        let progress = |(_, choice)| match choice {
-            Choice::Leaving | Choice::Arriving => Progress::Advanced,
-            Choice::Blocked => Progress::HeldUp,
-            Choice::Pending | Choice::Standing => Progress::Stood,
+        let progress = |(_, state)| match state {
+            QueueState::Leaving | QueueState::Arriving => MoveProgress::Advanced,
+            QueueState::Blocked => MoveProgress::HeldUp,
+            QueueState::Pending | QueueState::Standing => MoveProgress::Stood,
         };
-        filing.units.into_iter().map(progress).collect()
+        reservations.units.into_iter().map(progress).collect()
     }
 
-    /// Takes every course away, and gives them by id.
-    fn begin_filing(&mut self, horde: &[Member]) -> (Filing, Vec<Option<Vec2>>) {
-        let (count, situation) = (self.field.everyone().len(), rings::situation(self.field));
-        let (mut units, mut courses) = (
-            vec![(Urgency::Idle, Choice::Pending); count],
+    /// Starts a round of reservations. Takes each enemy's next waypoint away, and returns those by
+    /// id.
+    fn begin_reservations(&mut self, horde: &[ActingUnit]) -> (Reservations, Vec<Option<Vec2>>) {
+        let (count, situation) = (
+            self.field.all_units().len(),
+            rings::situation_digest(self.field),
+        );
+        let (mut units, mut next_waypoints) = (
+            vec![(MovePriority::Idle, QueueState::Pending); count],
             vec![None; count],
         );
         for member in horde {
-            let (index, urgency) = (member.id.0 as usize, Urgency::of(member.intent));
-            // One that cannot walk is no part of the queue, which goes round it or through it.
-            if urgency != Urgency::Queueing || self.is_free_to_walk(member.id) {
-                units[index].0 = urgency;
+            let (index, priority) = (member.id.0 as usize, MovePriority::of(member.intent));
+            // An enemy that cannot walk is no part of the queue, which goes round it or through it.
+            if priority != MovePriority::Queueing || self.is_free_to_walk(member.id) {
+                units[index].0 = priority;
             }
             let motion = &mut self.field[member.id].motion;
-            courses[index] = motion.course.pop();
-            if std::mem::replace(&mut motion.wavering.situation, situation) != situation {
-                motion.wavering.turnabouts = 0;
+            next_waypoints[index] = motion.waypoints.pop();
+            if std::mem::replace(&mut motion.oscillation.situation, situation) != situation {
+                motion.oscillation.reversals = 0;
             }
             let slot = member.slot.filter(|_| *member.intent == Intent::GoToSlot);
-            motion.bound_for = slot.filter(|slot| slot.way.is_some()).map(|slot| slot.cell);
+            motion.target_slot = slot
+                .filter(|slot| slot.path.is_some())
+                .map(|slot| slot.cell);
         }
         (
-            Filing {
+            Reservations {
                 units,
-                claimed: HashSet::new(),
-                thwarted: HashSet::new(),
+                reserved: HashSet::new(),
+                blocked_steps: HashSet::new(),
             },
-            courses,
+            next_waypoints,
         )
     }
 
-    /// A step that has been begun comes before any new one, so that nobody starts and then shies back.
+    /// Reserves the steps that are already under way before any new one, so that nobody starts and
+    /// then backs off.
     fn finish_steps(
         &mut self,
-        marchers: &[Marcher],
-        courses: &[Option<Vec2>],
-        filing: &mut Filing,
+        enemies: &[MovingEnemy],
+        next_waypoints: &[Option<Vec2>],
+        reservations: &mut Reservations,
     ) {
-        let mut begun: Vec<_> = marchers
+        let mut begun: Vec<_> = enemies
             .iter()
-            .filter_map(|marcher| {
-                let unit = &self.field[marcher.id];
-                let cell = unit.mover.cell_under(courses[marcher.id.0 as usize]?);
+            .filter_map(|enemy| {
+                let unit = &self.field[enemy.id];
+                let cell = unit.mover.cell_under(next_waypoints[enemy.id.0 as usize]?);
                 self.field.grid.step(unit.cell(), cell, unit.mover)?;
-                Some((marcher.costs.get(cell), marcher.id, cell))
+                Some((enemy.costs.get(cell), enemy.id, cell))
             })
             .collect();
         begun.sort_unstable();
-        // Each that goes on frees the way for the one that is following it.
+        // Each unit that goes on frees the cell for the one behind it, so this repeats until none
+        // can.
         let mut left = usize::MAX;
         while std::mem::replace(&mut left, begun.len()) > begun.len() {
-            begun.retain(|&(_, id, cell)| !self.make_for(id, cell, filing));
+            begun.retain(|&(_, id, cell)| !self.reserve_step(id, cell, reservations));
         }
     }
 
-    /// Whether it is now on the move.
+    /// Tries each of `steps` for an enemy. Returns whether it is now on the move.
     fn advance(
         &mut self,
         id: UnitId,
         steps: &[Cell],
-        may_shoulder: bool,
-        filing: &mut Filing,
+        may_swap: bool,
+        reservations: &mut Reservations,
     ) -> bool {
-        let was_shouldered = filing.of(&self.field[id]).1 == Choice::Arriving;
-        if was_shouldered || steps.iter().any(|&cell| self.make_for(id, cell, filing)) {
+        let was_swapped = reservations.of(&self.field[id]).1 == QueueState::Arriving;
+        if was_swapped
+            || steps
+                .iter()
+                .any(|&cell| self.reserve_step(id, cell, reservations))
+        {
             return true;
         }
         let (field, unit) = (&*self.field, &self.field[id]);
         let Some(&cell) = steps
             .iter()
-            .find(|&&cell| may_shoulder && filing.can_be_cleared(field, unit, cell))
+            .find(|&&cell| may_swap && reservations.can_be_cleared(field, unit, cell))
         else {
-            filing.hold_up(field, unit, steps);
+            reservations.hold_up(field, unit, steps);
             return false;
         };
         for (friend, _) in field.displaced_by(unit, cell) {
-            filing.set(friend.id, Choice::Arriving);
+            reservations.set(friend.id, QueueState::Arriving);
         }
-        filing.set(id, Choice::Arriving);
-        self.resolve(|resolver| resolver.shoulder_into(id, cell));
+        reservations.set(id, QueueState::Arriving);
+        self.resolve(|resolver| resolver.swap_into(id, cell));
         true
     }
 
-    /// Claims a cell and sets a course for it, if it is open.
-    fn make_for(&mut self, id: UnitId, cell: Cell, filing: &mut Filing) -> bool {
-        if !filing.is_open(self.field, &self.field[id], cell) {
+    /// Reserves `cell` and makes it the enemy's next waypoint, if it is open.
+    fn reserve_step(&mut self, id: UnitId, cell: Cell, reservations: &mut Reservations) -> bool {
+        if !reservations.is_open(self.field, &self.field[id], cell) {
             return false;
         }
         let unit = &mut self.field[id];
-        filing.claimed.extend(cell.body(unit.mover.size));
-        filing.set(id, Choice::Leaving);
-        let (step, point) = (cell - unit.cell(), unit.mover.position_on(cell) + habit(id));
-        let last_step = std::mem::replace(&mut unit.motion.wavering.last_step, step);
-        unit.motion.wavering.turnabouts += u32::from(last_step.dot(step) < 0);
-        unit.motion.course.push(point);
+        reservations
+            .reserved
+            .extend(cell.footprint(unit.mover.size));
+        reservations.set(id, QueueState::Leaving);
+        let (step, point) = (
+            cell - unit.cell(),
+            unit.mover.position_on(cell) + cell_jitter(id),
+        );
+        let last_step = std::mem::replace(&mut unit.motion.oscillation.last_step, step);
+        unit.motion.oscillation.reversals += u32::from(last_step.dot(step) < 0);
+        unit.motion.waypoints.push(point);
         true
     }
 
-    /// A sleeper that cannot be shouldered aside is woken by one who needs to get past.
-    fn rouse_those_in_the_way(&mut self, id: UnitId, steps: &[Cell]) {
+    /// Wakes a large sleeper that blocks an alert enemy, since it cannot be swapped aside.
+    fn wake_blocking_sleeper(&mut self, id: UnitId, steps: &[Cell]) {
         let (field, unit) = (&*self.field, &self.field[id]);
         let in_the_way = steps
             .iter()
@@ -259,14 +285,15 @@ impl Actor<'_> {
         }
     }
 
-    /// How far it is from where it wants to be, and the neighbouring cells that are nearer, best first.
-    fn steps(&self, marcher: &Marcher, detours: &Detours) -> (Cost, Vec<Cell>) {
-        let (field, unit) = (&*self.field, &self.field[marcher.id]);
-        let Some(here @ (.., cost)) = self.badness(marcher, unit.cell()) else {
+    /// Returns how far an enemy is from where it wants to be, and the neighbouring cells that are
+    /// nearer, best first.
+    fn steps(&self, enemy: &MovingEnemy, detours: &Detours) -> (Cost, Vec<Cell>) {
+        let (field, unit) = (&*self.field, &self.field[enemy.id]);
+        let Some(here @ (.., cost)) = self.score_cell(enemy, unit.cell()) else {
             return (Cost::UNLIMITED, Vec::new());
         };
-        let staying = rings::worth(cost);
-        if let Some(way) = detours.way_round(&field.grid, unit, marcher, staying) {
+        let staying = rings::place_score(cost);
+        if let Some(way) = detours.detour(&field.grid, unit, enemy, staying) {
             return way;
         }
         let mut better: Vec<_> = field
@@ -274,7 +301,7 @@ impl Actor<'_> {
             .steps_from(unit.cell(), unit.mover)
             .filter_map(|(cell, step)| {
                 let (wrong, too_near, cost) =
-                    self.badness(marcher, cell).filter(|&there| there < here)?;
+                    self.score_cell(enemy, cell).filter(|&there| there < here)?;
                 let straight = field
                     .heroes()
                     .map(|hero| hero.cell().distance_squared(cell));
@@ -286,9 +313,9 @@ impl Actor<'_> {
     }
 }
 
-/// Where on a cell this unit likes to stand, so that a crowd is no chessboard.
-fn habit(id: UnitId) -> Vec2 {
-    // The plastic number's sequence, which spreads any run of ids evenly over a square.
+/// Returns a unit's fixed offset within its cell, so that a crowd does not stand like a chessboard.
+fn cell_jitter(id: UnitId) -> Vec2 {
+    // This is the R2 low-discrepancy sequence, which spreads any run of ids evenly over a square.
     let spread = (Vec2::new(0.754_877_7, 0.569_840_3) * id.0 as f32).fract();
     (spread * 2.0 - 1.0) * SETTLED
 }

@@ -1,57 +1,58 @@
-//! Going round the crowd, which is what closes its rings.
+//! Surrounding the party: enemies walk round the crowd, which closes its rings.
 //!
 //! Walking only towards the party would heap a horde up on the side that it came from. So one more
-//! search, shared by all, finds the way from each cell to the best free place at the crowd's edge.
+//! search, shared by all, finds the path from each cell to the best free place at the crowd's edge.
 
 use std::collections::BTreeMap;
 
-use super::march::{Marcher, Urgency};
-use super::{Actor, Member};
-use crate::ai::approach::{RIM, Sort};
+use super::march::{MovePriority, MovingEnemy};
+use super::{ActingUnit, Actor};
+use crate::ai::approach::{MoverClass, RIM};
 use crate::content::{Intent, Side};
-use crate::grid::{Cell, Cost, CostMap, DIRECTIONS, Grid, Ground, Search};
+use crate::grid::{Cell, Cost, CostMap, DIRECTIONS, Grid, Search, SearchSpace};
 use crate::tactics::{Battlefield, Unit};
 
 /// How many cells an enemy will walk round the crowd, to stand one cell nearer.
-const KEENNESS: u32 = 8;
-/// How many cells nearer it must get, to leave a place in which it is already waiting.
+const DETOUR_PER_CELL_GAINED: u32 = 8;
+/// How many cells nearer an enemy must get before it leaves a place in which it is already waiting.
 const INERTIA: u32 = 2;
-/// After this many it stops going round, until a hero moves or someone falls. Two that each make for
-/// the place that the other is leaving would otherwise never rest.
-const MOST_TURNABOUTS: u32 = 3;
+/// After this many reversals an enemy stops going round, until a hero moves or someone dies. Two
+/// that each head for the place that the other is leaving would otherwise never rest.
+const MAX_REVERSALS: u32 = 3;
 
-/// For each sort in the queue and each cell near the crowd: the [`worth`] of the best place, with the
-/// walk to it added.
-pub(super) struct Detours(BTreeMap<Sort, CostMap>);
+/// For each mover class and each cell near the crowd: the [`place_score`] of the best place, plus
+/// the cost of walking to it.
+pub(super) struct Detours(BTreeMap<MoverClass, CostMap>);
 
-/// Of a place at this cost from the party, on the scale of a walk. Less is better.
-pub(super) fn worth(cost: Cost) -> Cost {
+/// Scores a place at `cost` from the party, on the scale of walking costs. Lower is better.
+pub(super) fn place_score(cost: Cost) -> Cost {
     // The cap keeps the product, and any walk added to it, within a cost's range.
-    cost.min(Cost(1 << 26)) * KEENNESS
+    cost.min(Cost(1 << 26)) * DETOUR_PER_CELL_GAINED
 }
 
 impl Detours {
-    /// If going round beats `staying`: what it comes to, and the steps that begin it.
-    pub fn way_round(
+    /// If going round beats the score of `staying`, returns the detour's score and its possible
+    /// first steps.
+    pub fn detour(
         &self,
         grid: &Grid,
         unit: &Unit,
-        marcher: &Marcher,
+        enemy: &MovingEnemy,
         staying: Cost,
     ) -> Option<(Cost, Vec<Cell>)> {
-        let is_willing = marcher.urgency == Urgency::Queueing
-            && unit.motion.wavering.turnabouts < MOST_TURNABOUTS;
+        let is_willing = enemy.priority == MovePriority::Queueing
+            && unit.motion.oscillation.reversals < MAX_REVERSALS;
         let costs = self
             .0
-            .get(&(unit.mover, marcher.is_short))
+            .get(&(unit.mover, enemy.is_short))
             .filter(|_| is_willing)?;
         let steps = grid.steps_from(unit.cell(), unit.mover);
         let mut ways: Vec<_> = steps
             .filter_map(|(cell, step)| Some((costs.get(cell)? + step, step, cell)))
             .collect();
         ways.sort_unstable();
-        let inertia = match marcher.intent {
-            Intent::MoveUp => worth(grid.straight_cost(INERTIA)),
+        let inertia = match enemy.intent {
+            Intent::MoveUp => place_score(grid.straight_cost(INERTIA)),
             _ => Cost::ZERO,
         };
         let &(best, ..) = ways
@@ -67,64 +68,71 @@ impl Detours {
 impl Actor<'_> {
     pub(super) fn detours(
         &mut self,
-        horde: &[Member],
-        marchers: &[Marcher],
-        urgency: impl Fn(&Unit) -> Urgency,
+        horde: &[ActingUnit],
+        enemies: &[MovingEnemy],
+        priority: impl Fn(&Unit) -> MovePriority,
     ) -> Detours {
-        let (field, approach) = (&*self.field, self.approach);
+        let (field, flow_field) = (&*self.field, self.flow_field);
         let is_obstacle = |unit: &Unit| unit.alert && (unit.mover.size > 1 || unit.speed == 0);
         let crowd: Vec<Cell> = horde
             .iter()
             .map(|member| &field[member.id])
-            .filter(|unit| unit.waiting || urgency(unit) == Urgency::Striking || is_obstacle(unit))
-            .flat_map(Unit::body)
+            .filter(|unit| {
+                unit.waiting || priority(unit) == MovePriority::Attacking || is_obstacle(unit)
+            })
+            .flat_map(Unit::footprint)
             .collect();
         let stands = |unit: &Unit| {
-            let walks = matches!(urgency(unit), Urgency::Queueing | Urgency::Claiming);
+            let walks = matches!(
+                priority(unit),
+                MovePriority::Queueing | MovePriority::TakingSlot
+            );
             unit.side == Side::Party || unit.waiting || !walks
         };
 
         let mut detours = BTreeMap::new();
-        for marcher in marchers {
-            let (mover, costs) = (field[marcher.id].mover, marcher.costs);
-            let sort = (mover, marcher.is_short);
-            if marcher.urgency != Urgency::Queueing || mover.size > 1 || detours.contains_key(&sort)
+        for enemy in enemies {
+            let (mover, costs) = (field[enemy.id].mover, enemy.costs);
+            let class = (mover, enemy.is_short);
+            if enemy.priority != MovePriority::Queueing
+                || mover.size > 1
+                || detours.contains_key(&class)
             {
                 continue;
             }
             let deepest = crowd.iter().filter_map(|&cell| costs.get(cell)).max();
             let rim = deepest.unwrap_or_default() + Cost(field.grid.rules().diagonal) * RIM;
-            let barred = |cell| {
+            let blocked = |cell| {
                 costs.get(cell).is_none_or(|cost| cost > rim)
                     || field.unit_at(cell).is_some_and(stands)
-                    || (marcher.is_short && approach.is_outer_slot(cell))
+                    || (enemy.is_short && flow_field.is_outer_slot(cell))
             };
             let edge = crowd
                 .iter()
                 .flat_map(|&cell| DIRECTIONS.map(|offset| cell + offset));
-            let places = edge.filter_map(|cell| Some((cell, worth(costs.get(cell)?))));
+            let places = edge.filter_map(|cell| Some((cell, place_score(costs.get(cell)?))));
             let grid = &field.grid;
             let search = Search::towards(
-                Ground {
+                SearchSpace {
                     grid,
                     mover,
-                    barred,
+                    blocked,
                 },
                 places,
             );
-            self.effort.path_searches += 1;
-            detours.insert(sort, search.finish());
+            self.counters.path_searches += 1;
+            detours.insert(class, search.finish());
         }
         Detours(detours)
     }
 }
 
-/// Changes when a hero moves or someone falls.
-pub(super) fn situation(field: &Battlefield) -> u32 {
+/// Returns a digest that changes when a hero moves or someone dies.
+pub(super) fn situation_digest(field: &Battlefield) -> u32 {
     let places = field
         .heroes()
         .flat_map(|hero| [hero.cell().x, hero.cell().y]);
-    places.fold(field.standing().count() as u32, |digest, part| {
+    places.fold(field.living().count() as u32, |digest, part| {
         digest.wrapping_mul(1031).wrapping_add_signed(part)
     })
 }

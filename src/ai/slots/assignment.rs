@@ -5,36 +5,36 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use bevy::math::{I64Vec2, IVec2};
 
-use super::{MOVES_AWAY, Opening, Screened, Slot, Way};
-use crate::ai::Effort;
-use crate::ai::approach::Approach;
-use crate::content::{Content, Reach, Side};
-use crate::grid::{Cell, Cost, CostMap, Mover, Search, heading, in_disc};
+use super::{MOVES_AWAY, OpenSlot, ScreenedBearers, Slot, SlotPath};
+use crate::ai::AiCounters;
+use crate::ai::approach::FlowField;
+use crate::content::{Content, MeleeReach, Side};
+use crate::grid::{Cell, Cost, CostMap, Mover, Search, in_disc, nearest_direction};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId};
 
-/// How many of its moves a flanker will make, to get to a slot that it likes.
+/// How many of its moves a flanker will make, to get to a slot that it prefers.
 const FLANKING_MOVES: u32 = 2;
 
-/// Lower is handed out sooner, however far its seeker has to come.
-type Liking = (u32, i32);
+/// A slot with a lower priority is handed out sooner, however far its seeker has to come.
+type SlotPriority = (u32, i32);
 
-pub(super) struct Assignment<'a> {
+pub(super) struct SlotAssignment<'a> {
     field: &'a Battlefield,
     content: &'a Content,
     pub slots: BTreeMap<UnitId, Slot>,
     /// The holders that stand in their slots, and have not been asked to move up.
-    in_place: BTreeMap<UnitId, Opening>,
+    in_place: BTreeMap<UnitId, OpenSlot>,
 }
 
-impl<'a> Assignment<'a> {
-    /// Whoever stands in a slot holds it, unless it is passing through to another. So a slot is kept
-    /// while it stays valid, is taken over from a holder that has not arrived, and is lost at once on
-    /// death, a knock or a stun.
+impl<'a> SlotAssignment<'a> {
+    /// Starts from the current holders. Whoever stands in a slot holds it, unless it is passing
+    /// through to another. So a slot is kept while it stays valid, is taken over from a holder that
+    /// has not arrived, and is lost at once on death, knockback or a stun.
     pub fn of_holders(
         field: &'a Battlefield,
         content: &'a Content,
-        openings: &[Opening],
-        effort: &mut Effort,
+        openings: &[OpenSlot],
+        counters: &mut AiCounters,
     ) -> Self {
         let mut this = Self {
             field,
@@ -42,10 +42,13 @@ impl<'a> Assignment<'a> {
             slots: BTreeMap::new(),
             in_place: BTreeMap::new(),
         };
-        let bound: BTreeMap<UnitId, Opening> = field
+        let bound: BTreeMap<UnitId, OpenSlot> = field
             .enemies()
             .filter_map(|unit| {
-                let cell = unit.motion.bound_for.filter(|&cell| cell != unit.cell())?;
+                let cell = unit
+                    .motion
+                    .target_slot
+                    .filter(|&cell| cell != unit.cell())?;
                 let &opening = openings.iter().find(|opening| opening.cell == cell)?;
                 (this.fits(unit, opening) && unit.may_move(content).is_ok())
                     .then_some((unit.id, opening))
@@ -63,10 +66,10 @@ impl<'a> Assignment<'a> {
         }
         for (id, opening) in bound {
             if !this.is_held(opening) {
-                let mut search = this.search_to(opening, effort);
+                let mut search = this.search_to(opening, counters);
                 let mut near = search
                     .by_ref()
-                    .take_while(|&(_, cost)| cost <= field.longest_way_to_a_slot());
+                    .take_while(|&(_, cost)| cost <= field.slot_search_limit());
                 if near.any(|(cell, _)| cell == field[id].cell()) {
                     this.give(
                         id,
@@ -79,13 +82,13 @@ impl<'a> Assignment<'a> {
         this
     }
 
-    /// Flankers choose first.
+    /// Hands out the vacant slots. Flankers choose first.
     pub fn hand_out_all(
         &mut self,
-        openings: &[Opening],
-        screened: &Screened,
-        approach: &Approach,
-        effort: &mut Effort,
+        openings: &[OpenSlot],
+        screened: &ScreenedBearers,
+        flow_field: &FlowField,
+        counters: &mut AiCounters,
     ) {
         let (field, content) = (self.field, self.content);
         if !openings.iter().any(|&opening| self.is_vacant(opening)) {
@@ -93,9 +96,9 @@ impl<'a> Assignment<'a> {
         }
         let (mut flankers, others): (Vec<_>, Vec<_>) =
             field.engaged().partition(|unit| unit.brain(content).flanks);
-        // A search for one with no way, or a very long one, would flood the map.
+        // A search for an enemy with no path, or a very long one, would flood the map.
         let is_near = |unit: &Unit| {
-            let cost = approach
+            let cost = flow_field
                 .costs(unit, content)
                 .and_then(|(costs, _)| costs.get(unit.cell()));
             let steps = field.grid.straight_cost(2 + MOVES_AWAY * unit.speed);
@@ -117,40 +120,48 @@ impl<'a> Assignment<'a> {
                 .sum();
             let main_body = (!others.is_empty())
                 .then(|| Cell::new(0, 0) + (places / others.len() as i64).as_ivec2());
-            let liking = |opening: Opening| {
+            let priority = |opening: OpenSlot| {
                 let hero = &field[opening.hero];
-                let front = main_body.map_or(IVec2::ZERO, |body| heading(body - hero.cell()));
+                let front =
+                    main_body.map_or(IVec2::ZERO, |body| nearest_direction(body - hero.cell()));
                 (
                     hero.health * 8 / hero.max_health,
                     front.dot(opening.cell - hero.cell()).signum(),
                 )
             };
             let limit = field.grid.straight_cost(speed * FLANKING_MOVES);
-            // From farther off it would fix on the first hero to come within the limit.
+            // A flanker that chose from farther off would fix on the first hero to come within the
+            // limit.
             flankers.retain(|unit| {
                 field
                     .heroes()
                     .any(|hero| in_disc(hero.cell() - unit.cell(), unit.speed + 1))
             });
-            self.hand_out(openings, seekers(&flankers, self), liking, limit, effort);
+            self.hand_out(
+                openings,
+                seekers(&flankers, self),
+                priority,
+                limit,
+                counters,
+            );
         }
         self.hand_out(
             openings,
             seekers(&others, self),
-            |_| Liking::default(),
-            field.longest_way_to_a_slot(),
-            effort,
+            |_| SlotPriority::default(),
+            field.slot_search_limit(),
+            counters,
         );
     }
 
     /// Gives out the vacant slots, the nearest pair of slot and seeker first.
     fn hand_out(
         &mut self,
-        openings: &[Opening],
+        openings: &[OpenSlot],
         mut seekers: BTreeSet<UnitId>,
-        liking: impl Fn(Opening) -> Liking,
+        priority: impl Fn(OpenSlot) -> SlotPriority,
         limit: Cost,
-        effort: &mut Effort,
+        counters: &mut AiCounters,
     ) {
         let (field, content) = (self.field, self.content);
         seekers.retain(|&id| field[id].mover.size == 1 && field[id].reach(content).is_some());
@@ -160,9 +171,10 @@ impl<'a> Assignment<'a> {
             .max()
             .flatten();
         let mut searches = BTreeMap::new();
-        // Each vacant slot, with the nearest seeker found for it so far and the cost between them.
-        let bid = |opening: Opening, cost: Cost, seeker: Option<UnitId>| {
-            Reverse((liking(opening), cost, opening.reach, opening, seeker))
+        // A bid is a vacant slot, the nearest seeker found for it so far, and the cost between
+        // them.
+        let bid = |opening: OpenSlot, cost: Cost, seeker: Option<UnitId>| {
+            Reverse((priority(opening), cost, opening.reach, opening, seeker))
         };
         let mut bids: BinaryHeap<_> = openings
             .iter()
@@ -174,7 +186,7 @@ impl<'a> Assignment<'a> {
         {
             let mut search = searches
                 .remove(&opening)
-                .unwrap_or_else(|| self.search_to(opening, effort));
+                .unwrap_or_else(|| self.search_to(opening, counters));
             let Some(seeker) = bidder.filter(|id| seekers.contains(id)) else {
                 let nearest = search
                     .by_ref()
@@ -203,64 +215,72 @@ impl<'a> Assignment<'a> {
         }
     }
 
-    /// `way` is the costs to the slot, and the rank of the holder's turn to go.
-    fn give(&mut self, holder: UnitId, opening: Opening, way: Option<(CostMap, Option<Reach>)>) {
+    /// Assigns a slot. `path` holds the costs to the slot, and the holder's rank in the order of
+    /// moving.
+    fn give(
+        &mut self,
+        holder: UnitId,
+        opening: OpenSlot,
+        path: Option<(CostMap, Option<MeleeReach>)>,
+    ) {
         let sequence = self
             .slots
             .values()
-            .filter(|slot| slot.way.is_some())
+            .filter(|slot| slot.path.is_some())
             .count();
-        let way = way.map(|(costs, rank)| Way {
+        let path = path.map(|(costs, rank)| SlotPath {
             costs,
-            turn: (rank, sequence),
+            move_order: (rank, sequence),
         });
         self.slots.insert(
             holder,
             Slot {
                 hero: opening.hero,
                 cell: opening.cell,
-                way,
+                path,
             },
         );
     }
 
-    fn fits(&self, unit: &Unit, opening: Opening) -> bool {
+    fn fits(&self, unit: &Unit, opening: OpenSlot) -> bool {
         unit.side == Side::Enemy
             && self.field.is_engaged(unit)
             && unit.mover.size == 1
             && unit.reach(self.content) >= Some(opening.reach)
     }
 
-    fn is_held(&self, opening: Opening) -> bool {
+    fn is_held(&self, opening: OpenSlot) -> bool {
         self.slots.values().any(|slot| slot.cell == opening.cell)
     }
 
-    /// On the live clock, a friend that stands in a slot and does not hold it can be shouldered out.
-    fn is_vacant(&self, opening: Opening) -> bool {
+    /// Whether a slot can be handed out. On the live clock, an enemy that stands in a slot without
+    /// holding it can be swapped out.
+    fn is_vacant(&self, opening: OpenSlot) -> bool {
         let can_be_moved = |unit: &Unit| self.field.phase == Phase::Live && unit.mover.size == 1;
         !self.is_held(opening) && self.field.unit_at(opening.cell).is_none_or(can_be_moved)
     }
 
     fn search_to(
         &self,
-        opening: Opening,
-        effort: &mut Effort,
+        opening: OpenSlot,
+        counters: &mut AiCounters,
     ) -> Search<'a, impl Fn(Cell) -> bool + use<'a>> {
-        effort.path_searches += 1;
+        counters.path_searches += 1;
         Search::towards(
-            self.field.ground(Side::Enemy, Mover::WALKER),
+            self.field.search_space(Side::Enemy, Mover::WALKER),
             [(opening.cell, Cost::ZERO)],
         )
     }
 
-    /// Where holders stand in the way to a vacant slot, the one at the head of that line moves up, and
-    /// its own slot falls to those behind. In turns a seeker passes through them if it can.
+    /// Finds a holder that blocks the path to a vacant slot. The one at the head of that line moves
+    /// up, and its own slot falls to those behind. In turns a seeker passes through holders if it
+    /// can.
     fn holder_to_move_up(
         &self,
         seeker: &Unit,
-        opening: Opening,
+        opening: OpenSlot,
         costs: &CostMap,
-    ) -> Option<(UnitId, Opening)> {
+    ) -> Option<(UnitId, OpenSlot)> {
         let field = self.field;
         let here = costs.get(seeker.cell());
         let nearer = |cell| costs.get(cell).is_some_and(|cost| Some(cost) < here);

@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 
-use self::assignment::Assignment;
-use super::approach::Approach;
-use super::{Effort, Mind};
-use crate::content::{Reach, Rulebook};
+use self::assignment::SlotAssignment;
+use super::approach::FlowField;
+use super::{AiCounters, Mind};
+use crate::content::{GameContent, MeleeReach};
 use crate::grid::{Cell, CostMap, in_disc};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, open_slots};
 
@@ -24,45 +24,46 @@ const MOVES_AWAY: u32 = 4;
 pub(super) struct Slot {
     pub hero: UnitId,
     pub cell: Cell,
-    /// `None` for a holder that stands in it.
-    pub way: Option<Way>,
+    /// The path to the slot, or `None` for a holder that stands in it.
+    pub path: Option<SlotPath>,
 }
 
-pub(super) struct Way {
+pub(super) struct SlotPath {
     /// The cost from each cell to the slot.
     pub costs: CostMap,
-    /// Lowest goes first: those who make room for others, then inner slots, then outer ones.
-    pub turn: (Option<Reach>, usize),
+    /// The order of moving, lowest first: holders that make room for others, then inner slots, then
+    /// outer ones.
+    pub move_order: (Option<MeleeReach>, usize),
 }
 
 /// The banner bearers that have followers enough to fill the slots, and so take none themselves.
 #[derive(Resource, Default, Deref)]
-pub(super) struct Screened(BTreeSet<UnitId>);
+pub(super) struct ScreenedBearers(BTreeSet<UnitId>);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Opening {
+struct OpenSlot {
     cell: Cell,
-    reach: Reach,
+    reach: MeleeReach,
     hero: UnitId,
 }
 
-pub(super) fn assign(
+pub(super) fn assign_slots(
     mut commands: Commands,
     field: Res<Battlefield>,
-    content: Res<Rulebook>,
-    mut effort: ResMut<Effort>,
-    approach: Res<Approach>,
-    mut screened: ResMut<Screened>,
+    content: Res<GameContent>,
+    mut counters: ResMut<AiCounters>,
+    flow_field: Res<FlowField>,
+    mut screened: ResMut<ScreenedBearers>,
     minds: Query<(Entity, &UnitId, Has<Slot>), With<Mind>>,
 ) {
     let mut slots = BTreeMap::new();
     screened.0.clear();
     if field.engaged().next().is_some() {
-        let (openings, most_for_one_hero) = openings(&field, &mut effort);
+        let (openings, most_for_one_hero) = openings(&field, &mut counters);
         screened.0 = screened_bearers(&field, most_for_one_hero);
-        let mut assignment = Assignment::of_holders(&field, &content, &openings, &mut effort);
+        let mut assignment = SlotAssignment::of_holders(&field, &content, &openings, &mut counters);
         if field.phase != Phase::HordeStrikes {
-            assignment.hand_out_all(&openings, &screened, &approach, &mut effort);
+            assignment.hand_out_all(&openings, &screened, &flow_field, &mut counters);
         }
         slots = assignment.slots;
     }
@@ -75,22 +76,22 @@ pub(super) fn assign(
     }
 }
 
-/// The open slots of the heroes that the horde is near, and the most that any one of them has.
-fn openings(field: &Battlefield, effort: &mut Effort) -> (Vec<Opening>, usize) {
+/// Returns the open slots of the heroes that the horde is near, and the most that any one hero has.
+fn openings(field: &Battlefield, counters: &mut AiCounters) -> (Vec<OpenSlot>, usize) {
     let (mut openings, mut most) = (Vec::new(), 0);
     for hero in field.heroes() {
         let near = |enemy: &Unit| in_disc(enemy.cell() - hero.cell(), 2 + MOVES_AWAY * enemy.speed);
         if field.engaged().any(near) {
-            let open = open_slots(field, hero, &mut effort.path_searches);
+            let open = open_slots(field, hero, &mut counters.path_searches);
             most = most.max(open.len());
-            openings.extend(open.into_iter().map(|(cell, reach)| Opening {
+            openings.extend(open.into_iter().map(|(cell, reach)| OpenSlot {
                 cell,
                 reach,
                 hero: hero.id,
             }));
         }
     }
-    // A cell beside two heroes is one slot, and serves against the nearer.
+    // A cell beside two heroes is one slot, which belongs to the nearer hero.
     openings.sort_unstable();
     openings.dedup_by_key(|opening| opening.cell);
     (openings, most)

@@ -4,21 +4,21 @@ use bevy::math::Vec2;
 use proptest::prelude::*;
 
 use super::{BOTH_CLOCKS, HERO, LIVE, besieged_with, open_field, rough_ground};
-use crate::ai::Effort;
+use crate::ai::AiCounters;
 use crate::grid::{Cell, disc};
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, EnemyState, Outcome, Unit, open_slots};
-use crate::testing::{Battle, seeded};
+use crate::testing::{TestGame, seeded};
 
 fn positions(field: &Battlefield) -> Vec<Vec2> {
-    field.everyone().iter().map(Unit::position).collect()
+    field.all_units().iter().map(Unit::position).collect()
 }
 
 /// The deepest that any two bodies overlap, as a share of their width.
 fn worst_overlap(field: &Battlefield) -> f32 {
     let overlap =
         |a: &Unit, b: &Unit| 1.0 - a.position().distance(b.position()) / (a.radius() + b.radius());
-    let pairs = field.standing().flat_map(|a| {
+    let pairs = field.living().flat_map(|a| {
         let near = disc(a.cell(), 2).filter_map(|cell| field.unit_at(cell));
         near.filter(move |b| b.id != a.id)
             .map(move |b| overlap(a, b))
@@ -26,7 +26,7 @@ fn worst_overlap(field: &Battlefield) -> f32 {
     pairs.fold(0.0, f32::max)
 }
 
-fn is_at_rest(battle: &mut Battle) -> bool {
+fn is_at_rest(battle: &mut TestGame) -> bool {
     let before = positions(battle.field());
     (0..Ticks::ROUND.0).all(|_| {
         battle.tick(1);
@@ -37,7 +37,7 @@ fn is_at_rest(battle: &mut Battle) -> bool {
 #[test]
 fn two_hundred_settle_in_a_ring_with_no_overlap_and_the_waiting_at_rest() {
     let mut battle = besieged_with(&open_field(15, 41), 200, "draugr", LIVE);
-    assert_eq!(battle.blows_after(30), 12);
+    assert_eq!(battle.attacks_after(30), 12);
     assert!(is_at_rest(&mut battle));
     let field = battle.field();
     assert!(worst_overlap(field) <= 0.1, "{}", worst_overlap(field));
@@ -46,7 +46,7 @@ fn two_hundred_settle_in_a_ring_with_no_overlap_and_the_waiting_at_rest() {
         .filter(|unit| field.state_of(unit) == EnemyState::Waiting);
     let bearers = field.enemies().filter(|unit| unit.banner).count();
     assert!(waiting.count() >= 200 - 12 - bearers);
-    // They all came from one corner.
+    // The ring must close although the whole crowd came from one corner.
     let is_closed = disc(field[HERO].cell(), 4).all(|cell| field.unit_at(cell).is_some());
     assert!(is_closed, "the ring is four deep on every side");
 }
@@ -65,13 +65,13 @@ fn a_crowd_files_through_a_door_without_jitter_or_deadlock() {
         .into_iter()
         .map(|at| (at, Vec2::ZERO))
         .collect();
-    let (mut turnabouts, mut overlapping_ticks, ticks) = (0, 0, Ticks::rounds(45).0);
+    let (mut reversals, mut overlapping_ticks, ticks) = (0, 0, Ticks::rounds(45).0);
     for _ in 0..ticks {
         battle.tick(1);
         overlapping_ticks += u32::from(worst_overlap(battle.field()) > 0.5);
         for ((was, went), now) in last.iter_mut().zip(positions(battle.field())) {
             let goes = (now - *was).normalize_or_zero();
-            turnabouts += u32::from(goes.dot(*went) < -0.7);
+            reversals += u32::from(goes.dot(*went) < -0.7);
             (*was, *went) = (now, goes);
         }
     }
@@ -81,8 +81,8 @@ fn a_crowd_files_through_a_door_without_jitter_or_deadlock() {
     );
     assert!(is_at_rest(&mut battle));
     assert!(
-        turnabouts < 2 * 60,
-        "{turnabouts} sharp turnabouts among 60, where jitter would make thousands"
+        reversals < 2 * 60,
+        "{reversals} sharp turnabouts among 60, where jitter would make thousands"
     );
     // Two pass through each other now and then, as when a banner is let through.
     assert!(
@@ -104,7 +104,7 @@ fn a_crowd_far_from_the_party_keeps_its_pace_and_gets_through_a_door() {
     let picture: String = (0..7).map(row).collect();
     let mut alone = besieged_with(&picture, 1, "draugr", LIVE);
     alone.pass_rounds(4);
-    let x = |battle: &Battle| {
+    let x = |battle: &TestGame| {
         battle
             .field()
             .enemies()
@@ -131,11 +131,17 @@ fn two_hundred_with_no_way_to_the_party_do_little_work_and_do_not_mill_about() {
         let mut battle = besieged_with(&(0..20).map(row).collect::<String>(), 200, "draugr", clock);
         let before = positions(battle.field());
         battle.pass_rounds(2);
-        let searches = |battle: &Battle| battle.session.world().resource::<Effort>().path_searches;
+        let searches = |battle: &TestGame| {
+            battle
+                .session
+                .world()
+                .resource::<AiCounters>()
+                .path_searches
+        };
         let searches_before = searches(&battle);
         let outcomes = battle.pass_rounds(1);
         assert_eq!(positions(battle.field()), before);
-        // A few for each time that the horde decides, which is twice a round or nine times.
+        // The limit allows a few searches for each decision, of which a round has two or nine.
         assert!(searches(&battle) - searches_before <= 27, "{clock}");
         let packs = battle
             .field()
@@ -144,7 +150,7 @@ fn two_hundred_with_no_way_to_the_party_do_little_work_and_do_not_mill_about() {
             .count();
         let spears = outcomes
             .iter()
-            .filter(|outcome| matches!(outcome, Outcome::Marked { .. }))
+            .filter(|outcome| matches!(outcome, Outcome::Telegraphed { .. }))
             .count();
         assert!(
             (3..=3 * packs).contains(&spears),
@@ -158,7 +164,13 @@ fn no_slot_is_searched_for_on_behalf_of_those_with_no_way() {
     let row = |y| format!("{}.......~..... ", if y == 4 { "..Wd" } else { "...." });
     let mut battle = besieged_with(&(0..9).map(row).collect::<String>(), 30, "draugr", LIVE);
     battle.pass_rounds(1);
-    let searches = |battle: &Battle| battle.session.world().resource::<Effort>().path_searches;
+    let searches = |battle: &TestGame| {
+        battle
+            .session
+            .world()
+            .resource::<AiCounters>()
+            .path_searches
+    };
     let before = searches(&battle);
     battle.tick(5);
     assert!(searches(&battle) - before < 11, "eleven slots are empty");
@@ -167,7 +179,7 @@ fn no_slot_is_searched_for_on_behalf_of_those_with_no_way() {
 #[test]
 fn a_slot_freed_by_a_death_is_filled_and_still_strikes_only_once_a_round() {
     let mut battle = besieged_with("W.........", 6, "draugr", LIVE);
-    assert_eq!(battle.blows_after(5), 2);
+    assert_eq!(battle.attacks_after(5), 2);
     let mut outcomes = Vec::new();
     for _ in 0..2 {
         outcomes.extend(battle.use_skill("strike", 1, 0).unwrap());
@@ -182,28 +194,28 @@ fn a_slot_freed_by_a_death_is_filled_and_still_strikes_only_once_a_round() {
     }
     let from_there = |outcome: &&Outcome| matches!(outcome, Outcome::UsedSkill { from, .. } if *from == Cell::new(1, 0));
     assert!(outcomes.iter().filter(from_there).count() <= 1);
-    assert_eq!(battle.blows_after(3), 2);
+    assert_eq!(battle.attacks_after(3), 2);
 }
 
 #[test]
 fn a_stunned_holder_gives_up_its_slot() {
-    let mut battle = Battle::with_fields("Wddd", LIVE);
+    let mut battle = TestGame::with_fields("Wddd", LIVE);
     let first = battle.at(1, 0);
     let stun = crate::tactics::ActiveStatus {
         id: "stunned".into(),
         until: Ticks::rounds(9),
-        doses: 1,
+        stacks: 1,
     };
     battle.edit(first, |unit| unit.statuses.push(stun));
-    assert_eq!(battle.blows_after(3), 2);
+    assert_eq!(battle.attacks_after(3), 2);
     assert_eq!(battle.cell_of(first), (3, 0));
 }
 
 #[test]
 fn those_who_keep_back_do_not_stop_a_corridor() {
     for blocker in ['X', 'a'] {
-        let mut battle = Battle::with_fields(&format!("W...{blocker}..dd"), LIVE);
-        assert_eq!(battle.blows_after(6), 2, "{blocker}");
+        let mut battle = TestGame::with_fields(&format!("W...{blocker}..dd"), LIVE);
+        assert_eq!(battle.attacks_after(6), 2, "{blocker}");
     }
 }
 
@@ -213,7 +225,11 @@ fn searches_do_not_grow_with_the_number_of_minions() {
         let searches = |count| {
             let mut battle = besieged_with(&open_field(10, 30), count, "draugr", clock);
             battle.pass_rounds(15);
-            battle.session.world().resource::<Effort>().path_searches
+            battle
+                .session
+                .world()
+                .resource::<AiCounters>()
+                .path_searches
         };
         let (few, many) = (searches(20), searches(400));
         assert!(
@@ -229,7 +245,7 @@ proptest! {
     #[test]
     fn on_rough_ground_every_open_slot_is_filled_and_the_crowd_comes_to_rest(rough in rough_ground("......,#~")) {
         let mut battle = besieged_with(&rough, 36, "draugr", LIVE);
-        let blows = battle.blows_after(40);
+        let blows = battle.attacks_after(40);
         prop_assert_eq!(blows, open_slots(battle.field(), &battle.field()[HERO], &mut 0).len(), "{}", rough);
         prop_assert!(is_at_rest(&mut battle), "{}", rough);
         prop_assert!(worst_overlap(battle.field()) <= 0.1);

@@ -4,13 +4,13 @@ use bevy::math::Vec2;
 use proptest::prelude::*;
 
 use crate::grid::Cell;
-use crate::tactics::{BattleOrder, Controls, Errand, Outcome, Target, UnitId};
-use crate::testing::{Battle, content};
+use crate::tactics::{BattleOrder, Controls, Outcome, StandingOrder, Target, UnitId};
+use crate::testing::{TestGame, content};
 
 const LEADER: UnitId = UnitId(0);
 const FOLLOWER: UnitId = UnitId(1);
 
-fn post(battle: &mut Battle, unit: UnitId, at: Option<(i32, i32)>) {
+fn post(battle: &mut TestGame, unit: UnitId, at: Option<(i32, i32)>) {
     battle
         .order(BattleOrder::Post {
             unit,
@@ -22,7 +22,7 @@ fn post(battle: &mut Battle, unit: UnitId, at: Option<(i32, i32)>) {
 fn complaints(outcomes: &[Outcome]) -> usize {
     outcomes
         .iter()
-        .filter(|it| **it == Outcome::FoundNoWay { unit: FOLLOWER })
+        .filter(|it| **it == Outcome::FoundNoPath { unit: FOLLOWER })
         .count()
 }
 
@@ -35,11 +35,11 @@ const GAP: &str = "
 
 #[test]
 fn a_follower_crosses_a_gap_at_a_marker_and_nowhere_else() {
-    let mut battle = Battle::roaming(GAP, "jumps: [(at: (3, 4), to: (5, 4))]");
+    let mut battle = TestGame::roaming(GAP, "jumps: [(at: (3, 4), to: (5, 4))]");
     battle
         .order(BattleOrder::Send {
             unit: LEADER,
-            errand: Errand::WalkTo(Cell::new(9, 0)),
+            order: StandingOrder::WalkTo(Cell::new(9, 0)),
         })
         .unwrap();
     let mut over_the_gap = Vec::new();
@@ -53,7 +53,7 @@ fn a_follower_crosses_a_gap_at_a_marker_and_nowhere_else() {
     assert_eq!(over_the_gap, [Cell::new(4, 4)]);
     assert!(battle.cell_of(FOLLOWER).0 >= 7);
 
-    let mut battle = Battle::roaming(GAP, "");
+    let mut battle = TestGame::roaming(GAP, "");
     let outcomes = [battle.walk(9, 0).unwrap(), battle.tick(200)].concat();
     assert_eq!(
         (battle.cell_of(FOLLOWER), complaints(&outcomes)),
@@ -64,13 +64,13 @@ fn a_follower_crosses_a_gap_at_a_marker_and_nowhere_else() {
 
 #[test]
 fn a_jump_at_a_marker_is_the_arc_that_is_drawn_for_it() {
-    let mut battle = Battle::roaming("1W__0", "jumps: [(at: (1, 0), to: (4, 0))]");
+    let mut battle = TestGame::roaming("1W__0", "jumps: [(at: (1, 0), to: (4, 0))]");
     let field = battle.field();
     let arc = field.arc(&content(), &field[LEADER], field.jumps[0]);
     battle
         .order(BattleOrder::Send {
             unit: LEADER,
-            errand: Errand::WalkTo(Cell::new(4, 0)),
+            order: StandingOrder::WalkTo(Cell::new(4, 0)),
         })
         .unwrap();
     for &(position, height) in &arc.points[..arc.points.len() - 1] {
@@ -93,7 +93,7 @@ fn a_whole_party_takes_two_markers_in_turn_and_no_marker_whose_arc_falls_short()
     let picture = "WRE._..__...____.\n...._..__...____.";
     let jumps =
         "jumps: [(at: (3, 0), to: (5, 0)), (at: (6, 1), to: (9, 1)), (at: (11, 0), to: (16, 0))]";
-    let mut battle = Battle::roaming(picture, jumps);
+    let mut battle = TestGame::roaming(picture, jumps);
     let outcomes = [battle.walk(16, 1).unwrap(), battle.tick(300)].concat();
     assert!(
         battle
@@ -106,14 +106,14 @@ fn a_whole_party_takes_two_markers_in_turn_and_no_marker_whose_arc_falls_short()
             .iter()
             .any(|it| matches!(it, Outcome::Slipped { .. }))
     );
-    assert!(outcomes.contains(&Outcome::FoundNoWay { unit: LEADER }));
+    assert!(outcomes.contains(&Outcome::FoundNoPath { unit: LEADER }));
 }
 
 #[test]
 fn followers_never_rest_in_a_doorway_or_move_their_leader() {
     for goal in (5..9).flat_map(|x| (0..5).map(move |y| (x, y))) {
         let mut battle =
-            Battle::roaming("....#....\nW...#....\nR........\nE...#....\nG...#....", "");
+            TestGame::roaming("....#....\nW...#....\nR........\nE...#....\nG...#....", "");
         battle.walk(goal.0, goal.1).unwrap();
         battle.tick(10);
         let stood = battle.field()[LEADER].position();
@@ -124,13 +124,18 @@ fn followers_never_rest_in_a_doorway_or_move_their_leader() {
             (stood, None),
             "{goal:?}"
         );
-        assert!(field.heroes().all(|hero| !hero.is_under_way() && hero.cell().distance_squared(goal.into()) <= 18), "{goal:?}");
+        assert!(
+            field
+                .heroes()
+                .all(|hero| !hero.is_moving() && hero.cell().distance_squared(goal.into()) <= 18),
+            "{goal:?}"
+        );
     }
 }
 
 #[test]
 fn followers_keep_up_with_a_steered_leader_who_walks_through_them() {
-    let mut battle = Battle::roaming("WRE.............", "");
+    let mut battle = TestGame::roaming("WRE.............", "");
     battle.steer(Controls {
         heading: Vec2::X,
         ..Controls::default()
@@ -142,7 +147,7 @@ fn followers_keep_up_with_a_steered_leader_who_walks_through_them() {
 
 #[test]
 fn a_follower_goes_where_it_is_told_waits_there_and_follows_again() {
-    let mut battle = Battle::roaming("WR..........", "");
+    let mut battle = TestGame::roaming("WR..........", "");
     post(&mut battle, FOLLOWER, Some((4, 0)));
     battle.tick(40);
     battle.walk(11, 0).unwrap();
@@ -159,23 +164,23 @@ fn a_follower_goes_where_it_is_told_waits_there_and_follows_again() {
 
 #[test]
 fn a_follower_that_is_sent_where_it_cannot_go_says_so() {
-    let mut battle = Battle::roaming("WR..#...", "");
+    let mut battle = TestGame::roaming("WR..#...", "");
     post(&mut battle, FOLLOWER, Some((7, 0)));
     assert_eq!(complaints(&battle.tick(120)), 1);
 }
 
 #[test]
 fn gale_is_asked_for_an_ice_bridge_and_an_updraft_and_the_leader_stays_the_leader() {
-    let mut battle = Battle::roaming("WG~~~.0333\n..~~~.0333", "");
-    let ask = |battle: &mut Battle, skill: &str, x| {
-        let errand = Errand::Use {
+    let mut battle = TestGame::roaming("WG~~~.0333\n..~~~.0333", "");
+    let ask = |battle: &mut TestGame, skill: &str, x| {
+        let order = StandingOrder::Use {
             skill: skill.into(),
             target: Target::Cell(Cell::new(x, 0)),
         };
         battle
             .order(BattleOrder::Send {
                 unit: FOLLOWER,
-                errand,
+                order,
             })
             .unwrap();
         battle.tick(30);
@@ -184,21 +189,21 @@ fn gale_is_asked_for_an_ice_bridge_and_an_updraft_and_the_leader_stays_the_leade
     battle.walk(6, 0).unwrap();
     ask(&mut battle, "updraft", 7);
     assert_eq!(
-        (battle.cell_of(LEADER), battle.field().led),
+        (battle.cell_of(LEADER), battle.field().led_hero),
         ((7, 0), Some(LEADER))
     );
 }
 
-/// The length of the leader's way to a cell.
-fn flown(battle: &mut Battle, goal: Cell) -> f32 {
+/// Sends the leader to a cell, and returns the length of its path.
+fn flown(battle: &mut TestGame, goal: Cell) -> f32 {
     let (mut at, mut length) = (battle.field()[LEADER].position(), 0.0);
     battle
         .order(BattleOrder::Send {
             unit: LEADER,
-            errand: Errand::WalkTo(goal),
+            order: StandingOrder::WalkTo(goal),
         })
         .unwrap();
-    while battle.field()[LEADER].motion.errand.is_some() {
+    while battle.field()[LEADER].motion.standing_order.is_some() {
         battle.tick(1);
         length += std::mem::replace(&mut at, battle.field()[LEADER].position()).distance(at);
     }
@@ -208,7 +213,8 @@ fn flown(battle: &mut Battle, goal: Cell) -> f32 {
 
 #[test]
 fn the_flyer_goes_straight_over_water_chasms_and_cliffs() {
-    let mut battle = Battle::roaming("G.~~__99....\n..~~__99....\n..~~__99....\n..~~__99....", "");
+    let mut battle =
+        TestGame::roaming("G.~~__99....\n..~~__99....\n..~~__99....\n..~~__99....", "");
     assert!(flown(&mut battle, Cell::new(11, 3)) <= 11.0_f32.hypot(3.0));
 }
 
@@ -227,7 +233,7 @@ fn the_flyer_takes_the_short_way_round_a_long_wall() {
     });
     // From either side of the middle, the nearer end is 12 cells off, and the farther 17.
     for x in [12, 17] {
-        let mut battle = Battle::roaming(
+        let mut battle = TestGame::roaming(
             &[&start(x), &open, &wall, &open, &open]
                 .map(String::as_str)
                 .join("\n"),
@@ -242,7 +248,7 @@ fn the_flyer_takes_a_shortcut_as_soon_as_it_opens() {
     let things =
         r#"things: [(is: Gate, at: (5, 2), when: ["a"]), (is: Plate(sets: "a"), at: (14, 1))]"#;
     let fly = |opens: bool| {
-        let mut battle = Battle::roaming(LONG_WALL, things);
+        let mut battle = TestGame::roaming(LONG_WALL, things);
         post(
             &mut battle,
             FOLLOWER,
@@ -265,7 +271,7 @@ proptest! {
             let (x, y) = floor[place];
             rows[y].replace_range(x..=x, letter);
         }
-        let mut battle = Battle::roaming(&rows.join("\n"), "");
+        let mut battle = TestGame::roaming(&rows.join("\n"), "");
         for goal in [(11, 0), (0, 2), (11, 1)] {
             battle.walk(goal.0, goal.1).unwrap();
             battle.tick(300);

@@ -1,4 +1,4 @@
-//! A player's errands, and the heroes who follow.
+//! Tests of the player's standing orders, and of the heroes who follow.
 
 use bevy::math::Vec2;
 use proptest::prelude::*;
@@ -6,37 +6,38 @@ use proptest::prelude::*;
 use super::{HERO, LIVE};
 use crate::content::Side;
 use crate::grid::{Cell, Cost, Mover, Search, in_disc};
-use crate::tactics::{BattleOrder, Errand, Outcome, Refusal, Target, Unit, UnitId};
-use crate::testing::{Battle, seeded};
+use crate::tactics::{BattleOrder, Outcome, Refusal, StandingOrder, Target, Unit, UnitId};
+use crate::testing::{TestGame, seeded};
 
 /// A level with no enemy is won at once, unless it is to be survived.
 const EMPTY: &str = "objective: Survive(rounds: 99), waves: [(when: Round(99), enemies: [])]";
 
-/// Every position of the first hero on its way to a cell.
-fn track(battle: &mut Battle, x: i32, y: i32) -> Vec<Vec2> {
+/// Sends the first hero to a cell, and returns its position in every tick.
+fn track(battle: &mut TestGame, x: i32, y: i32) -> Vec<Vec2> {
     battle
         .order(BattleOrder::Send {
             unit: HERO,
-            errand: Errand::WalkTo(Cell::new(x, y)),
+            order: StandingOrder::WalkTo(Cell::new(x, y)),
         })
         .unwrap();
     let mut track = vec![battle.field()[HERO].position()];
-    while battle.field()[HERO].motion.errand.is_some() {
+    while battle.field()[HERO].motion.standing_order.is_some() {
         battle.tick(1);
         track.push(battle.field()[HERO].position());
     }
     track
 }
 
-fn led(picture: &str, fields: &str) -> Battle {
-    let mut battle = Battle::with_fields(picture, fields);
+fn led(picture: &str, fields: &str) -> TestGame {
+    let mut battle = TestGame::with_fields(picture, fields);
     battle.order(BattleOrder::Lead(HERO)).unwrap();
     battle
 }
 
 #[test]
 fn in_the_open_a_hero_walks_a_straight_line_at_any_angle() {
-    let mut battle = Battle::with_fields("W.......... ........... ........... ...........", EMPTY);
+    let mut battle =
+        TestGame::with_fields("W.......... ........... ........... ...........", EMPTY);
     let along = Vec2::new(10.0, 3.0).normalize();
     let track = track(&mut battle, 10, 3);
     assert!(
@@ -49,17 +50,17 @@ fn in_the_open_a_hero_walks_a_straight_line_at_any_angle() {
 #[test]
 fn a_walker_goes_round_walls_water_and_cliffs_and_a_flyer_only_round_walls() {
     let picture = "W..~.3.#.. ...~.3.#.. ...~.3.... ..........";
-    let mut walker = Battle::with_fields(picture, EMPTY);
+    let mut walker = TestGame::with_fields(picture, EMPTY);
     let walked = track(&mut walker, 9, 0);
     let grid = &walker.field().grid;
     assert!(
         walked
             .iter()
             .map(|&at| Cell::containing(at))
-            .all(|cell| grid.terrain(cell).carries(false) && grid.height(cell) == 0)
+            .all(|cell| grid.terrain(cell).is_passable(false) && grid.height(cell) == 0)
     );
 
-    let mut flyer = Battle::with_fields(&picture.replace('W', "G"), EMPTY);
+    let mut flyer = TestGame::with_fields(&picture.replace('W', "G"), EMPTY);
     let flown = track(&mut flyer, 9, 0);
     assert!(
         flown
@@ -71,12 +72,12 @@ fn a_walker_goes_round_walls_water_and_cliffs_and_a_flyer_only_round_walls() {
 
 #[test]
 fn with_no_way_there_a_hero_goes_as_near_as_it_can_and_says_so() {
-    let mut battle = Battle::with_fields("W...~~..", EMPTY);
+    let mut battle = TestGame::with_fields("W...~~..", EMPTY);
     assert!(
         battle
             .walk(7, 0)
             .unwrap()
-            .contains(&Outcome::FoundNoWay { unit: UnitId(0) })
+            .contains(&Outcome::FoundNoPath { unit: UnitId(0) })
     );
     assert_eq!(battle.cell_of(HERO), (3, 0));
     assert_eq!(battle.walk(99, 0), Err(Refusal::NoFooting));
@@ -84,11 +85,11 @@ fn with_no_way_there_a_hero_goes_as_near_as_it_can_and_says_so() {
 
 #[test]
 fn a_hero_walks_up_to_an_enemy_and_attacks_it_once() {
-    let mut battle = Battle::with_fields("W.....#... ......#..X ..........", LIVE);
+    let mut battle = TestGame::with_fields("W.....#... ......#..X ..........", LIVE);
     let wight = UnitId(1);
     battle.edit(wight, |unit| unit.skills.clear());
     battle
-        .send(Errand::Use {
+        .send(StandingOrder::Use {
             skill: "strike".into(),
             target: Target::Unit(wight),
         })
@@ -99,7 +100,7 @@ fn a_hero_walks_up_to_an_enemy_and_attacks_it_once() {
 
 #[test]
 fn cooldowns_run_in_seconds() {
-    let mut battle = Battle::with_fields("Wd.....#z", LIVE);
+    let mut battle = TestGame::with_fields("Wd.....#z", LIVE);
     battle.use_skill("shield_wall", 0, 0).unwrap();
     assert_eq!(battle.use_skill("strike", 1, 0), Err(Refusal::NoActionLeft));
     battle.tick(43);
@@ -123,7 +124,7 @@ fn the_others_follow_through_a_door_and_let_the_leader_back_out() {
                 .field()
                 .heroes()
                 .all(|hero| in_disc(hero.cell() - Cell::new(x, y), 4)
-                    && hero.motion.course.is_empty())
+                    && hero.motion.waypoints.is_empty())
         );
     }
 }
@@ -138,14 +139,14 @@ fn the_leader_gets_past_its_followers_in_a_corridor() {
 #[test]
 fn followers_fight_by_themselves_but_only_for_a_leader_and_never_wake_a_sleeper() {
     let picture = "W.......dd RE......dd";
-    let slain = |mut battle: Battle| {
+    let slain = |mut battle: TestGame| {
         battle.pass_rounds(8);
         4 - battle.field().enemies().count()
     };
     assert_eq!(
         [
             slain(led(picture, LIVE)),
-            slain(Battle::with_fields(picture, LIVE))
+            slain(TestGame::with_fields(picture, LIVE))
         ],
         [4, 0]
     );
@@ -156,12 +157,12 @@ fn followers_fight_by_themselves_but_only_for_a_leader_and_never_wake_a_sleeper(
 }
 
 #[test]
-fn a_follower_steps_off_a_mark() {
+fn a_follower_steps_off_a_telegraphed_cell() {
     let mut battle = led("W.~~~~~. .R~~~~~d ..~~~~~.", LIVE);
     assert!(
         battle
             .field()
-            .is_marked_against(Side::Party, Cell::new(1, 1))
+            .is_telegraphed_against(Side::Party, Cell::new(1, 1))
     );
     battle.pass_rounds(4);
     assert_eq!(battle.health_lost(UnitId(1)), 0);
@@ -190,10 +191,10 @@ fn nobody_is_left_behind_among_pillars(pillars in prop::collection::vec((1..7_us
         }
         (rows[4][0], rows[3][0], rows[5][0], rows[4][1]) = ('G', 'W', 'R', 'E');
         let picture: String = rows.iter().map(|row| String::from_iter(row) + " ").collect();
-        let mut battle = Battle::with_fields(&picture, EMPTY);
+        let mut battle = TestGame::with_fields(&picture, EMPTY);
         for unit in (0..4).map(UnitId) {
-            let errand = Errand::WalkTo(Cell::new(17, 1 + 2 * unit.0 as i32));
-            battle.order(BattleOrder::Send { unit, errand }).unwrap();
+            let order = StandingOrder::WalkTo(Cell::new(17, 1 + 2 * unit.0 as i32));
+            battle.order(BattleOrder::Send { unit, order }).unwrap();
         }
         battle.pass_rounds(8);
         prop_assert!(battle.field().heroes().all(|hero| hero.cell().x == 17), "{picture}");
@@ -201,7 +202,7 @@ fn nobody_is_left_behind_among_pillars(pillars in prop::collection::vec((1..7_us
 }
 
 #[test]
-fn followers_get_no_free_blows_as_the_turns_begin() {
+fn followers_get_no_free_attacks_as_the_turns_begin() {
     for start in 8..14 {
         let mut battle = led(
             &format!("W{0}.... .E{0}zz", ".".repeat(start)).replace("W.", "W"),
@@ -226,15 +227,15 @@ proptest! {
         glyphs[..4].copy_from_slice(&['W', 'R', 'E', 'G']);
         let picture: String = glyphs.chunks(10).map(|row| String::from_iter(row) + " ").collect();
         let mut battle = led(&picture, EMPTY);
-        // It may well have no way there.
+        // The walk may be refused, since the goal may be a wall.
         _ = battle.walk(goal.0, goal.1);
         battle.pass_rounds(8);
-        let places = |battle: &Battle| battle.field().heroes().map(Unit::position).collect::<Vec<_>>();
+        let places = |battle: &TestGame| battle.field().heroes().map(Unit::position).collect::<Vec<_>>();
 let rested = places(&battle);
         battle.tick(20);
         let field = battle.field();
         prop_assert_eq!(places(&battle), rested, "{}", picture);
-        let near = Search::from(field.grid.ground(Mover::WALKER), field[HERO].cell(), Cost(45));
+        let near = Search::from(field.grid.search_space(Mover::WALKER), field[HERO].cell(), Cost(45));
         prop_assert_eq!(near.filter(|&(cell, _)| field.unit_at(cell).is_some()).count(), 4, "{}", picture);
     }
 }

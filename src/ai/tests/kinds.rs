@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::{BOTH_CLOCKS, HERO};
 use crate::ai::{Controller, Mind, NodeVerdict, retrace};
-use crate::content::{Intent, Node};
+use crate::content::{Intent, TreeNode};
 use crate::grid::Cell;
 use crate::tactics::{Outcome, Phase, UnitId};
-use crate::testing::{Battle, content, seeded};
+use crate::testing::{TestGame, content, seeded};
 
 /// The user's cell, the skill and the aim of each skill that took effect.
 fn uses(outcomes: &[Outcome]) -> Vec<(Cell, &str, Cell)> {
@@ -23,7 +23,7 @@ fn uses(outcomes: &[Outcome]) -> Vec<(Cell, &str, Cell)> {
 #[test]
 fn a_wolf_passes_a_nearer_hero_to_get_at_a_wounded_one() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields("............. R..W........w .............", clock);
+        let mut battle = TestGame::with_fields("............. R..W........w .............", clock);
         let reaver = battle.at(0, 1);
         battle.edit(reaver, |unit| unit.health = 500);
         battle.pass_rounds(4);
@@ -37,7 +37,7 @@ fn a_wolf_passes_a_nearer_hero_to_get_at_a_wounded_one() {
 #[test]
 fn a_wolf_goes_round_to_the_side_away_from_the_horde() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields("........ddd ...W...wddd ........ddd", clock);
+        let mut battle = TestGame::with_fields("........ddd ...W...wddd ........ddd", clock);
         let wolf = battle.at(7, 1);
         battle.pass_rounds(4);
         assert_eq!(battle.cell_of(wolf).0, 2, "{clock}");
@@ -47,7 +47,7 @@ fn a_wolf_goes_round_to_the_side_away_from_the_horde() {
 #[test]
 fn an_archer_backs_off_takes_no_slot_and_shoots_once_a_round() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields("Wa........", clock);
+        let mut battle = TestGame::with_fields("Wa........", clock);
         battle.pass_rounds(3);
         let outcomes = battle.watch_rounds(3);
         let shots = uses(&outcomes);
@@ -64,9 +64,9 @@ fn an_archer_backs_off_takes_no_slot_and_shoots_once_a_round() {
 #[test]
 fn an_archer_behind_a_wall_walks_to_where_it_can_see() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields("W.#.a ..#.. ..#.. .....", clock);
+        let mut battle = TestGame::with_fields("W.#.a ..#.. ..#.. .....", clock);
         assert_eq!(uses(&battle.pass_rounds(5)).len(), 1);
-        let mut sealed = Battle::with_fields("W.#.a ..#..", clock);
+        let mut sealed = TestGame::with_fields("W.#.a ..#..", clock);
         assert_eq!(uses(&sealed.watch_rounds(3)), []);
     }
 }
@@ -82,11 +82,11 @@ const JOTUNN: UnitId = UnitId(1);
 #[test]
 fn the_jotunn_covers_four_cells_and_hits_only_what_it_marked_a_round_before() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields(HALL, clock);
+        let mut battle = TestGame::with_fields(HALL, clock);
         let mut blows = 0;
         while battle.field().round() < 9 {
-            let (marks, in_turns) = (
-                battle.field().marks.clone(),
+            let (telegraphs, in_turns) = (
+                battle.field().telegraphs.clone(),
                 battle.field().phase == Phase::Party,
             );
             let outcomes = if in_turns {
@@ -96,10 +96,10 @@ fn the_jotunn_covers_four_cells_and_hits_only_what_it_marked_a_round_before() {
             };
             if outcomes
                 .iter()
-                .any(|outcome| matches!(outcome, Outcome::Wounded { unit: HERO, .. }))
+                .any(|outcome| matches!(outcome, Outcome::Damaged { unit: HERO, .. }))
             {
                 assert!(
-                    marks
+                    telegraphs
                         .iter()
                         .any(|mark| mark.cells.contains(&Cell::new(0, 2))
                             && mark.due <= battle.field().now)
@@ -130,7 +130,7 @@ fn sleepers_do_not_stop_a_jotunn_nor_a_sleeping_jotunn_the_rest() {
         )
     };
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields(&corridor("z", "J."), clock);
+        let mut battle = TestGame::with_fields(&corridor("z", "J."), clock);
         battle.pass_rounds(16);
         let giant = battle
             .field()
@@ -139,12 +139,12 @@ fn sleepers_do_not_stop_a_jotunn_nor_a_sleeping_jotunn_the_rest() {
             .unwrap();
         assert!(giant.cell().x < 19, "{clock}");
 
-        let text = Battle::level_text(&corridor("J.", "d"), clock).replacen(
+        let text = TestGame::level_text(&corridor("J.", "d"), clock).replacen(
             "alert: true",
             "alert: false",
             1,
         );
-        let mut battle = Battle::from_text(&text);
+        let mut battle = TestGame::from_text(&text);
         battle.pass_rounds(16);
         assert!(battle.health_lost(HERO) > 0, "{clock}");
     }
@@ -152,7 +152,7 @@ fn sleepers_do_not_stop_a_jotunn_nor_a_sleeping_jotunn_the_rest() {
 
 #[test]
 fn the_jotunn_cannot_be_pushed() {
-    let mut battle = Battle::from_picture("WJ.... ......");
+    let mut battle = TestGame::from_picture("WJ.... ......");
     battle.use_skill("bash", 1, 0).unwrap();
     assert_eq!(
         (battle.cell_of(JOTUNN), battle.health_lost(JOTUNN)),
@@ -163,7 +163,7 @@ fn the_jotunn_cannot_be_pushed() {
 #[test]
 fn each_phase_of_the_jotunn_is_announced_once_and_brings_its_own_skills() {
     for clock in BOTH_CLOCKS {
-        let mut battle = Battle::with_fields(&HALL.replace("W......J", "..WJ...."), clock);
+        let mut battle = TestGame::with_fields(&HALL.replace("W......J", "..WJ...."), clock);
         let skills_in = |outcomes: &[Outcome]| {
             uses(outcomes)
                 .iter()
@@ -189,14 +189,14 @@ fn each_phase_of_the_jotunn_is_announced_once_and_brings_its_own_skills() {
                 battle.watch_rounds(4),
             ]
             .concat();
-            let enraged = Outcome::Enraged {
+            let phase_began = Outcome::BossPhaseBegan {
                 unit: JOTUNN,
                 phase,
             };
             assert_eq!(
                 outcomes
                     .iter()
-                    .filter(|&outcome| *outcome == enraged)
+                    .filter(|&outcome| *outcome == phase_began)
                     .count(),
                 1
             );
@@ -216,7 +216,7 @@ fn each_phase_of_the_jotunn_is_announced_once_and_brings_its_own_skills() {
 
 #[test]
 fn a_mind_holds_enough_to_retrace_its_tree() {
-    let mut battle = Battle::with_fields("W.....d", super::LIVE);
+    let mut battle = TestGame::with_fields("W.....d", super::LIVE);
     let world = battle.session.world_mut();
     let mut minds = world.query::<(&UnitId, &Mind)>();
     let (_, mind) = minds.iter(world).find(|&(&id, _)| id != HERO).unwrap();
@@ -228,11 +228,11 @@ fn a_mind_holds_enough_to_retrace_its_tree() {
     );
     let leaves = rows
         .iter()
-        .filter(|(_, node, _)| !matches!(node, Node::Select(_) | Node::Sequence(_)));
-    let verdicts: Vec<_> = leaves.map(|&(.., verdict)| verdict).take(5).collect();
+        .filter(|(_, node, _)| !matches!(node, TreeNode::Select(_) | TreeNode::Sequence(_)));
+    let results: Vec<_> = leaves.map(|&(.., result)| result).take(5).collect();
     let chose = NodeVerdict::Chose(&Intent::GoToSlot);
     assert_eq!(
-        verdicts,
+        results,
         [
             Some(NodeVerdict::Failed),
             None,
@@ -250,7 +250,7 @@ proptest! {
     fn an_archer_never_shoots_through_a_wall(mut glyphs in prop::collection::vec(prop::sample::select("......###a".chars().collect::<Vec<_>>()), 81), clock in prop::sample::select(&BOTH_CLOCKS[..])) {
         glyphs[40] = 'W';
         let picture: String = glyphs.chunks(9).map(|row| String::from_iter(row) + " ").collect();
-        let mut battle = Battle::with_fields(&picture, clock);
+        let mut battle = TestGame::with_fields(&picture, clock);
         for (from, _, aim) in uses(&battle.watch_rounds(5)) {
             prop_assert!(battle.field().grid.in_sight(from, aim));
         }

@@ -8,34 +8,35 @@ mod turns;
 use proptest::prelude::*;
 
 use crate::tactics::UnitId;
-use crate::testing::Battle;
+use crate::testing::TestGame;
 
 const HERO: UnitId = UnitId(0);
 const LIVE: &str = "combat: Live";
 /// The fields that put a level on each clock.
 const BOTH_CLOCKS: [&str; 2] = ["", LIVE];
 
-fn is_alert(battle: &Battle, x: i32, y: i32) -> bool {
+fn is_alert(battle: &TestGame, x: i32, y: i32) -> bool {
     battle.field()[battle.at(x, y)].alert
 }
 
-/// A picture, with a pack of `count` round its bottom right corner.
-fn besieged(picture: &str, count: usize, kind: &str) -> Battle {
+/// Makes a battle from a picture, with a pack of `count` round its bottom right corner.
+fn besieged(picture: &str, count: usize, kind: &str) -> TestGame {
     besieged_with(picture, count, kind, "")
 }
 
-fn besieged_with(picture: &str, count: usize, kind: &str, fields: &str) -> Battle {
+fn besieged_with(picture: &str, count: usize, kind: &str, fields: &str) -> TestGame {
     let rows: Vec<_> = picture.split_whitespace().collect();
     let pack = format!(
         "enemies: [(kind: \"{kind}\", at: ({}, {}), count: {count}, alert: true),",
         rows[0].len() - 1,
         rows.len() - 1
     );
-    let text = Battle::level_text(picture, fields).replace("health: 1000", "health: 1000000");
-    Battle::from_text(&text.replacen("enemies: [", &pack, 1))
+    let text = TestGame::level_text(picture, fields).replace("health: 1000", "health: 1000000");
+    TestGame::from_text(&text.replacen("enemies: [", &pack, 1))
 }
 
-/// Eight cells square and drawn from `glyphs`, with a hero in it and open ground to its right.
+/// Generates a picture of eight cells square from `glyphs`, with a hero in it and open ground to
+/// its right.
 fn rough_ground(glyphs: &str) -> impl Strategy<Value = String> {
     let glyph = prop::sample::select(glyphs.chars().collect::<Vec<_>>());
     prop::collection::vec(glyph, 64).prop_map(|mut glyphs| {

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 
 use super::{HERO, besieged, open_field, rough_ground};
 use crate::content::Side;
-use crate::tactics::{Fate, Outcome, UnitId, open_slots};
-use crate::testing::{Battle, seeded};
+use crate::tactics::{DeathCause, Outcome, UnitId, open_slots};
+use crate::testing::{TestGame, seeded};
 
-fn leaders(battle: &Battle) -> Vec<UnitId> {
+fn leaders(battle: &TestGame) -> Vec<UnitId> {
     battle
         .field()
         .enemies()
@@ -18,19 +18,19 @@ fn leaders(battle: &Battle) -> Vec<UnitId> {
 
 #[test]
 fn a_doorway_leaves_two_slots() {
-    let mut battle = Battle::from_picture(
+    let mut battle = TestGame::from_picture(
         "
         .#.ddd
         .W.ddd
         .#.ddd",
     );
-    assert_eq!(battle.blows_after(3), 2);
+    assert_eq!(battle.attacks_after(3), 2);
 }
 
 #[test]
 fn twelve_reach_a_hero_in_the_open_and_the_rest_come_to_rest() {
     let mut battle = besieged(&open_field(6, 15), 50, "draugr");
-    assert_eq!(battle.blows_after(15), 12);
+    assert_eq!(battle.attacks_after(15), 12);
     assert!(
         !battle
             .pass_rounds(1)
@@ -41,7 +41,10 @@ fn twelve_reach_a_hero_in_the_open_and_the_rest_come_to_rest() {
 
 #[test]
 fn short_reach_uses_only_the_inner_eight() {
-    assert_eq!(besieged(&open_field(6, 15), 30, "wolf").blows_after(10), 8);
+    assert_eq!(
+        besieged(&open_field(6, 15), 30, "wolf").attacks_after(10),
+        8
+    );
 }
 
 #[test]
@@ -55,14 +58,14 @@ fn a_friend_closes_its_own_slot_and_the_one_behind_it() {
 
 #[test]
 fn a_spear_reaches_over_water_but_not_up_a_cliff() {
-    assert_eq!(Battle::from_picture("W~.d").blows_after(2), 1);
-    assert_eq!(Battle::from_picture("2W..d").blows_after(2), 0);
+    assert_eq!(TestGame::from_picture("W~.d").attacks_after(2), 1);
+    assert_eq!(TestGame::from_picture("2W..d").attacks_after(2), 0);
 }
 
 #[test]
 fn a_short_reach_keeps_out_of_an_outer_slot_that_a_spear_could_use() {
     for picture in ["G~w..wd", "Www.w.d"] {
-        let mut battle = Battle::from_picture(picture);
+        let mut battle = TestGame::from_picture(picture);
         battle.pass_rounds(4);
         assert_eq!(
             battle.field()[battle.at(2, 0)].kind,
@@ -72,11 +75,11 @@ fn a_short_reach_keeps_out_of_an_outer_slot_that_a_spear_could_use() {
     }
 }
 
-fn with_a_giant(picture: &str) -> Battle {
+fn with_a_giant(picture: &str) -> TestGame {
     let giant = r#"(id: "wolf", name: "Giant", model: "wolf", health: 50, speed: 3, size: 2, skills: [], brain: (sight: 1, dormant: "sleep", engaged: "horde"))"#;
-    Battle::with_assets(
+    TestGame::with_assets(
         &[("giant.unit.ron", giant)],
-        &Battle::level_text(picture, ""),
+        &TestGame::level_text(picture, ""),
     )
 }
 
@@ -86,7 +89,7 @@ fn a_large_enemy_comes_to_a_hero_in_any_corner() {
     battle.pass_rounds(3);
     assert!(
         battle.field()[UnitId(1)]
-            .body()
+            .footprint()
             .any(|part| part.distance_squared(battle.field()[HERO].cell()) <= 2)
     );
 }
@@ -100,49 +103,49 @@ fn a_large_enemy_is_never_pushed_half_over_a_cliff() {
 
 #[test]
 fn holders_move_up_so_that_no_slot_stays_empty_behind_their_backs() {
-    let mut battle = Battle::from_picture(
+    let mut battle = TestGame::from_picture(
         "
         ..W..ddddd
         ,,,,,ddddd",
     );
-    assert_eq!(battle.blows_after(14), 7);
+    assert_eq!(battle.attacks_after(14), 7);
 }
 
 #[test]
 fn a_slot_freed_by_a_death_is_filled_in_the_same_round() {
-    let mut battle = Battle::from_picture("Wdddd.B");
+    let mut battle = TestGame::from_picture("Wdddd.B");
     battle.use_skill("strike", 1, 0).unwrap();
-    assert_eq!(battle.blows_after(1), 2);
+    assert_eq!(battle.attacks_after(1), 2);
 }
 
 #[test]
 fn the_horde_goes_round_to_a_slot_that_it_can_walk_to() {
-    let mut battle = Battle::from_picture(
+    let mut battle = TestGame::from_picture(
         "
         .........
         .#######.
         ...W..ddd
         ######ddd",
     );
-    assert_eq!(battle.blows_after(12), 4);
+    assert_eq!(battle.attacks_after(12), 4);
 }
 
 #[test]
 fn neighbours_share_a_leader_and_a_wall_or_distance_splits_them() {
-    assert_eq!(leaders(&Battle::from_picture("W.d.......d")).len(), 1);
-    assert_eq!(leaders(&Battle::from_picture("W.d........d")).len(), 2);
-    assert_eq!(leaders(&Battle::from_picture("W.d#d")).len(), 2);
+    assert_eq!(leaders(&TestGame::from_picture("W.d.......d")).len(), 1);
+    assert_eq!(leaders(&TestGame::from_picture("W.d........d")).len(), 2);
+    assert_eq!(leaders(&TestGame::from_picture("W.d#d")).len(), 2);
 }
 
 #[test]
 fn a_banner_keeps_behind_while_its_followers_can_fill_the_slots() {
-    let mut battle = Battle::from_picture("W....Bdd");
+    let mut battle = TestGame::from_picture("W....Bdd");
     let bearer = battle.at(5, 0);
     battle.pass_rounds(4);
     assert_eq!(battle.cell_of(bearer), (3, 0));
     battle.use_skill("strike", 1, 0).unwrap();
     assert_eq!(
-        battle.blows_after(1),
+        battle.attacks_after(1),
         2,
         "with one follower left, it steps up"
     );
@@ -150,22 +153,22 @@ fn a_banner_keeps_behind_while_its_followers_can_fill_the_slots() {
 
 #[test]
 fn a_falling_banner_crumbles_the_near_and_shakes_the_rest() {
-    let mut battle = Battle::from_picture("WBddd");
+    let mut battle = TestGame::from_picture("WBddd");
     let [bearer, near, far] = [1, 3, 4].map(|x| battle.at(x, 0));
     battle.edit(bearer, |unit| unit.health = 1);
     let outcomes = battle.use_skill("strike", 1, 0).unwrap();
-    assert!(outcomes.contains(&Outcome::Fell {
+    assert!(outcomes.contains(&Outcome::Died {
         unit: near,
-        fate: Fate::Crumbled
+        cause: DeathCause::Crumbled
     }));
     assert_eq!(leaders(&battle), [far]);
     assert!(!battle.field()[far].banner);
-    assert_eq!([battle.blows_after(1), battle.blows_after(1)], [0, 1]);
+    assert_eq!([battle.attacks_after(1), battle.attacks_after(1)], [0, 1]);
 }
 
 #[test]
 fn each_standing_unit_has_one_entity() {
-    let mut battle = Battle::from_picture("Wd.Bd");
+    let mut battle = TestGame::from_picture("Wd.Bd");
     battle.use_skill("strike", 1, 0).unwrap();
     let world = battle.session.world_mut();
     assert_eq!(world.query::<&UnitId>().iter(world).count(), 3);
@@ -177,7 +180,7 @@ proptest! {
     #[test]
     fn on_rough_ground_every_open_slot_is_filled_and_strikes_once(rough in rough_ground("......,#")) {
         let mut battle = besieged(&rough, 36, "draugr");
-        let blows = battle.blows_after(30);
+        let blows = battle.attacks_after(30);
         let field = battle.field();
         let open = open_slots(field, &field[HERO], &mut 0);
         prop_assert_eq!(blows, open.len(), "{}", rough);

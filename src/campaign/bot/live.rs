@@ -2,17 +2,18 @@
 
 use rand::RngExt;
 
-use super::{Bot, Style, shirking};
-use crate::ai::{best_use, is_decision_tick};
+use super::{Bot, BotStyle, shirking};
+use crate::ai::{best_skill_use, is_decision_tick};
 use crate::content::{Combat, Content, Objective};
 use crate::grid::{Cell, Cost, Search};
-use crate::tactics::{BattleOrder, Battlefield, Errand, Target, Unit};
+use crate::tactics::{BattleOrder, Battlefield, StandingOrder, Target, Unit};
 
 /// The share of its chances to act that the bot lets go by, as a slow hand would.
-const DAWDLING: f64 = 0.2;
-/// The chance that it waits a moment longer beside a mark. Marks can come without end.
-const CAUTION: f64 = 0.9;
-/// How many cells of walking it would go farther, to get at a banner.
+const IDLE_CHANCE: f64 = 0.2;
+/// The chance that the bot waits a moment longer beside a telegraphed cell. It is below 1 because
+/// telegraphs can come without end.
+const WAIT_CHANCE: f64 = 0.9;
+/// How many cells farther the bot will walk to get at a banner.
 const BANNER_PULL: u32 = 6;
 
 impl Bot {
@@ -25,45 +26,49 @@ impl Bot {
             return None;
         }
         if !self.style.fights() {
-            return self.shirk(field, content);
+            return self.exploit_in_real_time(field, content);
         }
         let Some(hero) = field
-            .led
+            .led_hero
             .map(|led| &field[led])
-            .filter(|hero| hero.is_standing())
+            .filter(|hero| hero.is_alive())
         else {
             return Some(BattleOrder::Lead(field.heroes().next()?.id));
         };
-        if self.whims.random_bool(DAWDLING) {
+        if self.rng.random_bool(IDLE_CHANCE) {
             return None;
         }
-        let send = |errand| {
+        let send = |standing_order| {
             Some(BattleOrder::Send {
                 unit: hero.id,
-                errand,
+                order: standing_order,
             })
         };
-        if field.is_marked_against(hero.side, hero.cell()) {
+        if field.is_telegraphed_against(hero.side, hero.cell()) {
             let mut near = Search::from(
-                field.ground(hero.side, hero.mover),
+                field.search_space(hero.side, hero.mover),
                 hero.cell(),
                 Cost::UNLIMITED,
             );
-            let is_safe =
-                |cell| field.unit_at(cell).is_none() && !field.is_marked_against(hero.side, cell);
-            return send(Errand::WalkTo(near.find(|&(cell, _)| is_safe(cell))?.0));
+            let is_safe = |cell| {
+                field.unit_at(cell).is_none() && !field.is_telegraphed_against(hero.side, cell)
+            };
+            return send(StandingOrder::WalkTo(
+                near.find(|&(cell, _)| is_safe(cell))?.0,
+            ));
         }
-        if let Some(order) = best_use(field, content, hero).filter(|_| field.combat == Combat::Live)
+        if let Some(order) =
+            best_skill_use(field, content, hero).filter(|_| field.combat == Combat::Live)
         {
             return Some(order);
         }
-        // It waits for a blow that is about to fall, rather than walk back under it.
+        // The bot waits for a telegraphed attack to land, rather than walk back under it.
         let is_close = |cell: &Cell| cell.distance_squared(hero.cell()) <= 2;
         if field
-            .marks
+            .telegraphs
             .iter()
             .any(|mark| mark.cells.iter().any(is_close))
-            && self.whims.random_bool(CAUTION)
+            && self.rng.random_bool(WAIT_CHANCE)
         {
             return None;
         }
@@ -72,21 +77,22 @@ impl Bot {
         {
             return to_the_exit(field, at, radius);
         }
-        let (Some(prey), Some(skill)) = (prey(field, hero), hero.skills.first()) else {
+        let (Some(pick_target), Some(skill)) = (pick_target(field, hero), hero.skills.first())
+        else {
             return None;
         };
-        let errand = Errand::Use {
+        let standing_order = StandingOrder::Use {
             skill: skill.id.clone(),
-            target: Target::Unit(prey.id),
+            target: Target::Unit(pick_target.id),
         };
-        match &hero.motion.errand {
-            Some(running) if *running == errand => return None,
+        match &hero.motion.standing_order {
+            Some(running) if *running == standing_order => return None,
             Some(_) => {}
             None => {
-                let sent = (hero.id, hero.cell(), prey.id, prey.health);
+                let sent = (hero.id, hero.cell(), pick_target.id, pick_target.health);
                 let came_to_nothing = self.last_sent.replace(sent) == Some(sent);
-                // Another hero may do better.
-                if came_to_nothing && !hero.has_acted && !prey.alert {
+                // The last order changed nothing, so another hero may do better.
+                if came_to_nothing && !hero.has_acted && !pick_target.alert {
                     self.last_sent = None;
                     return field.hero_after(hero.id).map(BattleOrder::Lead);
                 }
@@ -95,42 +101,51 @@ impl Bot {
         field
             .has_ready(hero, &skill.id)
             .ok()
-            .and_then(|_| send(errand))
+            .and_then(|_| send(standing_order))
     }
 
-    /// Each hero in turn does what it would in turns. Nobody leads, so nobody fights by itself.
-    fn shirk(&mut self, field: &Battlefield, content: &Content) -> Option<BattleOrder> {
+    /// Plays an exploit in real time: each hero does what it would in turns. Nobody leads, so no
+    /// follower fights by itself.
+    fn exploit_in_real_time(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+    ) -> Option<BattleOrder> {
         let idle: Vec<_> = field
             .heroes()
-            .filter(|hero| hero.motion.errand.is_none())
+            .filter(|hero| hero.motion.standing_order.is_none())
             .collect();
-        let hero = idle.get(self.whims.random_range(0..idle.len().max(1)))?;
+        let hero = idle.get(self.rng.random_range(0..idle.len().max(1)))?;
         let order = match self.style {
             _ if !field.is_anyone_alert() => None,
-            Style::Perch => shirking::perch(field, content, hero),
+            BotStyle::Perch => shirking::perch(field, content, hero),
             _ => shirking::flee(field, content, hero),
         };
         Some(match order? {
             BattleOrder::Move { unit, via } => BattleOrder::Send {
                 unit,
-                errand: Errand::WalkTo(*via.last()?),
+                order: StandingOrder::WalkTo(*via.last()?),
             },
             order => order,
         })
     }
 }
 
-/// The nearest enemy that must fall: by walking, or else as the crow flies.
-fn prey<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
-    field.quarry().next()?;
+/// Returns the nearest enemy that must be beaten: by walking distance, or else in a straight line.
+fn pick_target<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
+    field.required_enemies().next()?;
     let wanted = |unit: &&Unit| {
         unit.side != hero.side && (unit.banner || field.objective != Objective::Banners)
     };
-    let mut met = Search::from(field.grid.ground(hero.mover), hero.cell(), Cost::UNLIMITED)
-        .map(|(cell, cost)| (field.unit_at(cell).filter(wanted), cost));
+    let mut met = Search::from(
+        field.grid.search_space(hero.mover),
+        hero.cell(),
+        Cost::UNLIMITED,
+    )
+    .map(|(cell, cost)| (field.unit_at(cell).filter(wanted), cost));
     let Some((nearest, cost)) = met.find_map(|(unit, cost)| Some((unit?, cost))) else {
         return field
-            .quarry()
+            .required_enemies()
             .min_by_key(|enemy| enemy.cell().distance_squared(hero.cell()));
     };
     let pull = cost + field.grid.straight_cost(BANNER_PULL);
@@ -142,11 +157,11 @@ fn prey<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
         .or(Some(nearest))
 }
 
-/// Whether each hero could walk to a place in it, with no enemy in the way.
+/// Whether each hero could walk to a place in the exit, with no enemy in the way.
 fn exit_is_open(field: &Battlefield, at: Cell, radius: u32) -> bool {
     field.heroes().all(|hero| {
         let reached = Search::from(
-            field.ground(hero.side, hero.mover),
+            field.search_space(hero.side, hero.mover),
             hero.cell(),
             Cost::UNLIMITED,
         );
@@ -161,7 +176,7 @@ fn to_the_exit(field: &Battlefield, at: Cell, radius: u32) -> Option<BattleOrder
     let hero = field
         .heroes()
         .filter(is_outside)
-        .find(|hero| hero.motion.errand.is_none())?;
+        .find(|hero| hero.motion.standing_order.is_none())?;
     let free = field
         .grid
         .around(at, radius)
@@ -169,6 +184,6 @@ fn to_the_exit(field: &Battlefield, at: Cell, radius: u32) -> Option<BattleOrder
     let cell = free.max_by_key(|cell| cell.distance_squared(hero.cell()))?;
     Some(BattleOrder::Send {
         unit: hero.id,
-        errand: Errand::WalkTo(cell),
+        order: StandingOrder::WalkTo(cell),
     })
 }

@@ -1,4 +1,4 @@
-//! A player that plays to win. It sees what a player sees, and gives the same orders.
+//! The bot: a player that plays to win. It sees what a player sees, and gives the same orders.
 
 mod battle;
 mod live;
@@ -11,82 +11,85 @@ use bevy::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Campaign, Order, Playing, Stage};
-use crate::content::{LocationId, Rulebook};
+use super::{ActiveScenario, Campaign, Order, Stage};
+use crate::content::{GameContent, LocationId};
 use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
-use crate::site::{Setting, Site};
+use crate::site::{CurrentLevel, Site};
 use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};
 
-/// All but the first are there to show what a level rewards.
+/// How the bot plays. Every style but the first exists to show what a level rewards.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Style {
+pub(crate) enum BotStyle {
     Fight,
-    /// Fights, but while it is outnumbered keeps near where it began, on the cells with the fewest slots.
+    /// Fights, but while outnumbered keeps near where it began, on the cells with the fewest slots.
     Hold,
     /// Fights, but goes out to meet the enemy, and takes no care of its slots.
     Rush,
-    /// Makes for a cell that no enemy can strike, stays on it, and attacks only from there.
+    /// Heads for a cell that no enemy can attack, stays on it, and attacks only from there.
     Perch,
     /// Keeps as far from the enemy as it can, and never attacks.
     Flee,
 }
 
-impl Style {
+impl BotStyle {
     fn fights(self) -> bool {
         !matches!(self, Self::Perch | Self::Flee)
     }
 }
 
 pub(crate) struct Bot {
-    style: Style,
-    /// Battles roll no dice, so it is the bot's whims that make one run differ from the next.
-    whims: Xoshiro256PlusPlus,
-    memory: battle::Memory,
-    /// On the live clock: who was last sent from where, at whom, with how much health left.
+    style: BotStyle,
+    /// Battles roll no dice, so only the bot's random choices make one run differ from the next.
+    rng: Xoshiro256PlusPlus,
+    memory: battle::RoundMemory,
+    /// The last attack order on the live clock: the hero, its cell, the target, and the target's
+    /// health.
     last_sent: Option<(UnitId, Cell, UnitId, u32)>,
     tried: rummaging::Tried,
 }
 
 impl Bot {
-    pub fn new(style: Style, seed: u64) -> Self {
+    pub fn new(style: BotStyle, seed: u64) -> Self {
         Self {
             style,
-            whims: Xoshiro256PlusPlus::seed_from_u64(seed),
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             memory: default(),
             last_sent: None,
             tried: default(),
         }
     }
 
-    /// `None` while it waits, and when there is nothing left that it can do.
+    /// Returns the bot's next order. It is `None` while the bot waits, and when there is nothing
+    /// left that it can do.
     pub fn next_order(&mut self, world: &World) -> Option<Order> {
         match world.resource::<Campaign>().stage {
             Stage::Won => None,
             Stage::Overworld => {
                 self.memory = default();
-                next_on_the_road(world)
+                next_overworld_order(world)
             }
             Stage::Battle(_) => {
                 let field = world.resource::<Battlefield>();
-                if let ControlFlow::Break(order) = self.rummage(world) {
+                if let ControlFlow::Break(order) = self.explore(world) {
                     return order;
                 }
                 match field.phase {
                     Phase::Party => Some(Order::Battle(
-                        self.next_in_battle(field, world.resource::<Rulebook>()),
+                        self.next_in_battle(field, world.resource::<GameContent>()),
                     )),
                     Phase::Live => self
-                        .next_in_real_time(field, world.resource::<Rulebook>())
+                        .next_in_real_time(field, world.resource::<GameContent>())
                         .map(Order::Battle),
                     Phase::Over(Verdict::Victory) => {
-                        // The fight may have cut an errand short.
+                        // The fight may have interrupted an interaction, so everything is worth
+                        // trying again.
                         self.tried.clear();
                         let prize = world.get_resource::<Site>().and_then(|site| {
-                            site.prize_left(
-                                world.resource::<Setting>(),
+                            site.unclaimed_reward(
+                                world.resource::<CurrentLevel>(),
                                 field,
-                                world.resource::<Rulebook>(),
+                                world.resource::<GameContent>(),
                             )
                         });
                         Some(prize.map_or(Order::MoveOn, |_| Order::Battle(BattleOrder::Linger)))
@@ -98,14 +101,15 @@ impl Bot {
     }
 }
 
-/// Spends its points, rests when hurt, and otherwise makes for the nearest site that is not cleared.
-fn next_on_the_road(world: &World) -> Option<Order> {
+/// Spends feat points, camps when hurt, and otherwise heads for the nearest site that is not
+/// cleared.
+fn next_overworld_order(world: &World) -> Option<Order> {
     let (campaign, journey, atlas) = (
         world.resource::<Campaign>(),
         world.resource::<Journey>(),
         world.resource::<Atlas>(),
     );
-    let content = world.resource::<Rulebook>();
+    let content = world.resource::<GameContent>();
     if !matches!(
         journey.navigation,
         Navigation::OnLocation | Navigation::Stopped
@@ -129,14 +133,18 @@ fn next_on_the_road(world: &World) -> Option<Order> {
     if campaign.party.iter().any(|hero| hero.is_hurt(content)) {
         return Some(Order::Travel(TravelOrder::Camp));
     }
-    // A site that is not needed may still hold the key to a road.
+    // An optional site may still hold the key to a road.
     let has_a_way = |site: &LocationId| atlas.route(journey.place, *site).is_some();
     let is_left = |site: &LocationId| {
-        !campaign.cleared.contains(site) && campaign.seals_on(*site, &atlas.world).next().is_none()
+        !campaign.cleared.contains(site)
+            && campaign
+                .prerequisites_left(*site, &atlas.world)
+                .next()
+                .is_none()
     };
     let wants_any = !atlas
         .world
-        .needed_sites()
+        .required_sites()
         .filter(is_left)
         .any(|site| has_a_way(&site));
     let left = || {
@@ -147,7 +155,7 @@ fn next_on_the_road(world: &World) -> Option<Order> {
             .filter(|&site| wants_any || !atlas.world[site].optional)
     };
     if campaign
-        .site_to_enter(world.resource::<Playing>(), journey)
+        .site_to_enter(world.resource::<ActiveScenario>(), journey)
         .is_some_and(|site| left().any(|other| other == site))
     {
         return Some(Order::EnterSite);

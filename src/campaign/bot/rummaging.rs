@@ -1,5 +1,5 @@
-//! The bot in an inhabited level. It tries everything once, and again whenever something has changed,
-//! which gets it past levers and doors. It solves no puzzle.
+//! The bot explores a level: it tries each interactable once, and again whenever something has
+//! changed. That gets it past levers and doors, but solves no puzzle.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -9,37 +9,44 @@ use rand::seq::IndexedRandom;
 
 use super::Bot;
 use crate::campaign::{Campaign, Order};
-use crate::content::{Id, Rulebook, ThingKind};
-use crate::site::{Setting, Site, SiteOrder};
-use crate::tactics::{Battlefield, Errand, Phase};
+use crate::content::{GameContent, Id, InteractableKind};
+use crate::site::{CurrentLevel, Site, SiteOrder};
+use crate::tactics::{Battlefield, Phase, StandingOrder};
 
-/// Each a level, a thing in it, and how much had been done there.
+/// What the bot has tried: a level, the index of an interactable in it, and how much had been done
+/// there by then.
 pub(super) type Tried = BTreeSet<(Id, usize, usize)>;
 
 impl Bot {
-    /// Breaks with an order, or with none to wait. Otherwise it is for the fight to go on.
-    pub(super) fn rummage(&mut self, world: &World) -> ControlFlow<Option<Order>> {
+    /// Returns `Break` with the next order, or with none to wait. `Continue` leaves the step to the
+    /// fight.
+    pub(super) fn explore(&mut self, world: &World) -> ControlFlow<Option<Order>> {
         let Some(site) = world.get_resource::<Site>().filter(|_| self.style.fights()) else {
             return Continue(());
         };
-        let (level, field) = (world.resource::<Setting>(), world.resource::<Battlefield>());
+        let (level, field) = (
+            world.resource::<CurrentLevel>(),
+            world.resource::<Battlefield>(),
+        );
         if field.phase != Phase::Live || !field.is_calm() {
             return Continue(());
         }
-        if let Some(speech) = site.speech(level) {
-            let answer = speech
+        if let Some(line) = site.current_line(level) {
+            let answer = line
                 .choices
-                .choose(&mut self.whims)
+                .choose(&mut self.rng)
                 .map(|&(i, _)| SiteOrder::Answer(i));
             return Break(Some(Order::Site(answer.unwrap_or(SiteOrder::Skip))));
         }
-        let Some(hero) = field.led.map(|led| &field[led]) else {
+        let Some(hero) = field.led_hero.map(|led| &field[led]) else {
             return Continue(());
         };
-        if field
-            .heroes()
-            .any(|hero| matches!(hero.motion.errand, Some(Errand::Approach { .. })))
-        {
+        if field.heroes().any(|hero| {
+            matches!(
+                hero.motion.standing_order,
+                Some(StandingOrder::Approach { .. })
+            )
+        }) {
             return Break(None);
         }
 
@@ -49,18 +56,18 @@ impl Bot {
             .may_leave(field, world.resource());
         let is_worth_trying = |&i: &usize| {
             let suits = match &level.things[i].is {
-                ThingKind::Door { to, .. } => {
-                    to.is_some() && (field.is_at_peace || field.quarry().next().is_none())
+                InteractableKind::Door { to, .. } => {
+                    to.is_some() && (field.is_at_peace || field.required_enemies().next().is_none())
                 }
                 _ => !site.things[i].on,
             };
             let can = || {
-                site.user(level, i, hero, field, world.resource::<Rulebook>())
+                site.user(level, i, hero, field, world.resource::<GameContent>())
                     .is_ok()
             };
             suits && !self.tried.contains(&(level.key(), i, done)) && can()
         };
-        let is_a_door = |i: usize| matches!(level.things[i].is, ThingKind::Door { .. });
+        let is_a_door = |i: usize| matches!(level.things[i].is, InteractableKind::Door { .. });
         let untried = (0..level.things.len()).filter(is_worth_trying);
         match untried.min_by_key(|&i| {
             (

@@ -1,9 +1,9 @@
-//! The cheap ways to play, which a good level must not reward.
+//! Exploits: the cheap ways to play, which a good level must not reward.
 
-use super::battle::{distances_to, likely_uses, worth};
+use super::battle::{distances_to, likely_uses, score_outcomes};
 use crate::content::Content;
 use crate::grid::{Cell, Search};
-use crate::tactics::{BattleOrder, Battlefield, Unit, aims, open_slots, preview};
+use crate::tactics::{BattleOrder, Battlefield, Unit, aim_candidates, open_slots, preview};
 
 /// How many steps away a perch is looked for.
 const PERCH_SEARCH: u32 = 14;
@@ -18,7 +18,8 @@ pub(super) fn flee(field: &Battlefield, content: &Content, hero: &Unit) -> Optio
     step_to_best(field, content, hero, nearest_enemy)
 }
 
-/// A hero with no perch to go to flees.
+/// Sends a hero to a cell that no enemy can attack, and attacks from there. A hero with no such
+/// cell flees.
 pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Option<BattleOrder> {
     let is_safe = |field: &Battlefield| open_slots(field, &field[hero.id], &mut 0).is_empty();
     if is_safe(field) {
@@ -26,7 +27,7 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
             preview(field, content, order)
                 .ok()
                 .filter(|(after, _)| is_safe(after))
-                .map_or(0, |(_, outcomes)| worth(field, &outcomes))
+                .map_or(0, |(_, outcomes)| score_outcomes(field, &outcomes))
         };
         return likely_uses(field, content, hero)
             .into_iter()
@@ -43,10 +44,12 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
     let mut jumps = uses
         .filter(|&(user, id)| field.may_use(content, user, id).is_ok())
         .flat_map(|(user, id)| {
-            aims(field, user, &user.skill(content, id)).map(move |aim| BattleOrder::UseSkill {
-                unit: user.id,
-                skill: id.clone(),
-                aim,
+            aim_candidates(field, user, &user.skill(content, id)).map(move |aim| {
+                BattleOrder::UseSkill {
+                    unit: user.id,
+                    skill: id.clone(),
+                    aim,
+                }
             })
         });
     let lands_safe = |order: &BattleOrder| {
@@ -59,7 +62,7 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
 
     let mut trial = field.clone();
     let near = Search::from(
-        field.ground(hero.side, hero.mover),
+        field.search_space(hero.side, hero.mover),
         hero.cell(),
         field.grid.straight_cost(PERCH_SEARCH),
     );
@@ -67,7 +70,7 @@ pub(super) fn perch(field: &Battlefield, content: &Content, hero: &Unit) -> Opti
         .map(|(cell, _)| cell)
         .filter(|&cell| field.unit_at(cell).is_none())
         .find(|&cell| {
-            trial.place(hero.id, cell);
+            trial.teleport(hero.id, cell);
             is_safe(&trial)
         });
     let Some(perch) = perch else {

@@ -8,28 +8,28 @@ use ron::value::RawValue;
 use serde::ser::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
-pub(crate) use projector::{Divergence, Projector};
+pub(crate) use projector::{Divergence, ReplayPlayer};
 pub(crate) use recorder::Recorder;
 
-use super::save::SetupCopy;
-use super::{Campaign, Order, Record, Snapshot};
+use super::save::SavedConfig;
+use super::{Campaign, Order, RunFile, Snapshot};
 use crate::content::{Report, Version};
 use crate::step::{Step, StepSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    let (is_shown, is_recorded) = (resource_exists::<Projector>, resource_exists::<Recorder>);
+    let (is_shown, is_recorded) = (resource_exists::<ReplayPlayer>, resource_exists::<Recorder>);
     app.add_systems(
         Step,
         (
             (
                 projector::give_order.run_if(is_shown),
-                recorder::note_order.run_if(is_recorded),
+                recorder::record_order.run_if(is_recorded),
             )
                 .chain()
-                .in_set(StepSystems::Script),
+                .in_set(StepSystems::Replay),
             (
                 projector::compare.run_if(is_shown),
-                recorder::note_result.run_if(is_recorded),
+                recorder::record_result.run_if(is_recorded),
             )
                 .chain()
                 .in_set(StepSystems::Record),
@@ -38,7 +38,8 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Steps count from 1. Those in which the game only went on waiting for the player are left out.
+/// A recorded run. Steps count from 1, and those in which the game only went on waiting for the
+/// player are left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Replay {
@@ -46,22 +47,22 @@ pub(crate) struct Replay {
     version: Version,
     #[serde(default)]
     pub title: String,
-    /// What the game said as it broke, in the step after the last check.
+    /// The panic message, if the game crashed in the step after the last check.
     #[serde(default)]
     pub panic: Option<String>,
-    /// Each with the step that took it.
+    /// The orders, each with the step that took it.
     #[serde(serialize_with = "one_to_a_line")]
     pub orders: Vec<(usize, Order)>,
     /// The digest after each step.
     #[serde(default)]
     checks: Checks,
-    /// The whole hash, after some.
+    /// The full state hash, stored every few steps.
     #[serde(default)]
     hashes: Vec<(usize, String)>,
-    /// Where it did not begin at the beginning.
+    /// The state at the start, for a run that began from a save or a reload.
     #[serde(default)]
     pub start: Option<Snapshot>,
-    pub setup: SetupCopy,
+    pub setup: SavedConfig,
 }
 
 impl Replay {
@@ -75,20 +76,20 @@ impl Replay {
     }
 }
 
-impl Record for Replay {
+impl RunFile for Replay {
     const STATE: &str = "start";
     const NAME: &str = "Replay";
 
-    fn parts(&mut self) -> (&SetupCopy, Option<&mut Snapshot>) {
+    fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>) {
         (&self.setup, self.start.as_mut())
     }
 
     fn check(&self, report: &mut Report) {
         // A replay that was written by hand has no checks, but it must still come to an end.
-        const LONGEST_UNCHECKED_WAIT: usize = 10_000;
+        const MAX_UNCHECKED_WAIT: usize = 10_000;
         let mut before = 0;
         for (i, &(step, _)) in self.orders.iter().enumerate() {
-            let latest = before.max(self.checks.0.len()) + LONGEST_UNCHECKED_WAIT;
+            let latest = before.max(self.checks.0.len()) + MAX_UNCHECKED_WAIT;
             if !(before + 1..=latest).contains(&step) {
                 let message = format!("this order's step must be from {} to {latest}", before + 1);
                 return report.error(format!("orders.{i}.0"), message);
@@ -104,7 +105,7 @@ fn one_to_a_line<S: Serializer>(orders: &[(usize, Order)], writer: S) -> Result<
     lines.map_err(S::Error::custom)?.serialize(writer)
 }
 
-/// Written as lines of hex digits, four to a step.
+/// The per-step digests, written as lines of hex digits with four to a step.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 struct Checks(Vec<u16>);

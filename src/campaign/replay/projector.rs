@@ -1,18 +1,19 @@
-//! Gives a replay's orders to the real rules, and sees whether the same comes of them.
+//! The replay player: gives a replay's orders to the real rules, and checks that the same comes of
+//! them.
 
 use std::fmt;
 
 use bevy::prelude::*;
 
 use super::Replay;
-use crate::campaign::{self, Order, Recorder, Setup, Snapshot};
+use crate::campaign::{self, Order, Recorder, RunConfig, Snapshot};
 use crate::content::to_ron;
 use crate::step::Queue;
 
 #[derive(Resource)]
-pub(crate) struct Projector {
+pub(crate) struct ReplayPlayer {
     pub replay: Replay,
-    /// How many have been run.
+    /// The number of steps that have been run.
     pub step: usize,
     orders_given: usize,
     pub divergence: Option<Divergence>,
@@ -25,14 +26,14 @@ pub(crate) struct Divergence {
     last_order: Option<(usize, Order)>,
 }
 
-impl Projector {
-    /// In place of any run that is under way.
-    pub fn begin(world: &mut World, replay: Replay, setup: &Setup) {
+impl ReplayPlayer {
+    /// Starts playing a replay, in place of any run that is under way.
+    pub fn begin(world: &mut World, replay: Replay, config: &RunConfig) {
         match replay.start.clone() {
-            Some(start) => campaign::resume(world, setup, start),
-            None => campaign::start(world, &setup.loaded, setup.seed),
+            Some(start) => campaign::resume(world, config, start),
+            None => campaign::start(world, &config.loaded, config.seed),
         }
-        // There is no call to record a recording.
+        // A replay that is being played is not recorded again.
         world
             .get_resource::<Recorder>()
             .inspect(|recorder| recorder.end());
@@ -48,7 +49,7 @@ impl Projector {
         self.step >= self.replay.steps()
     }
 
-    /// The order that the next step takes.
+    /// Returns the order that the next step takes.
     pub fn order_due(&self) -> Option<&Order> {
         let (step, order) = self.replay.orders.get(self.orders_given)?;
         (*step == self.step + 1).then_some(order)
@@ -75,16 +76,16 @@ impl fmt::Display for Divergence {
     }
 }
 
-pub(super) fn give_order(mut projector: ResMut<Projector>, mut orders: ResMut<Queue<Order>>) {
+pub(super) fn give_order(mut player: ResMut<ReplayPlayer>, mut orders: ResMut<Queue<Order>>) {
     // Nothing that a viewer does may change the run.
     orders.clear();
-    orders.extend(projector.order_due().cloned());
-    projector.orders_given += orders.len();
-    projector.step += 1;
+    orders.extend(player.order_due().cloned());
+    player.orders_given += orders.len();
+    player.step += 1;
 }
 
 pub(super) fn compare(world: &mut World) {
-    let Projector {
+    let ReplayPlayer {
         replay,
         step,
         orders_given,
@@ -103,6 +104,6 @@ pub(super) fn compare(world: &mut World) {
             step: *step,
             last_order,
         });
-        world.resource_mut::<Projector>().divergence = divergence;
+        world.resource_mut::<ReplayPlayer>().divergence = divergence;
     }
 }

@@ -1,4 +1,4 @@
-//! Writes a run down as it is played.
+//! Records a run as it is played.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io, panic};
@@ -6,52 +6,53 @@ use std::{env, io, panic};
 use bevy::prelude::*;
 
 use super::{Checks, Replay};
-use crate::campaign::save::SetupCopy;
-use crate::campaign::{DataFolder, Order, Record, Setup, Snapshot};
+use crate::campaign::save::SavedConfig;
+use crate::campaign::{DataFolder, Order, RunConfig, RunFile, Snapshot};
 use crate::content::Version;
 use crate::step::Queue;
 
-/// Far longer than anything takes to settle, and a short pause to whoever watches.
+/// This many idle steps in a row are kept: far longer than anything takes to settle, and a short
+/// pause to whoever watches.
 const IDLE_STEPS_KEPT: u32 = 12;
 const STEPS_BETWEEN_HASHES: usize = 300;
 
-/// While it is in the world, each run that begins is recorded in place of the last. Its clones share
-/// the recording, which is how that outlives a panic.
+/// While this resource exists, each run that begins is recorded in place of the last. Its clones
+/// share the recording, which is how that outlives a panic.
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Recorder(Arc<Mutex<Option<Tape>>>);
+pub(crate) struct Recorder(Arc<Mutex<Option<Recording>>>);
 
-struct Tape {
+struct Recording {
     replay: Replay,
     idle_steps: u32,
 }
 
 impl Recorder {
-    pub(crate) fn begin(&self, setup: &Setup, start: Option<Snapshot>) {
+    pub(crate) fn begin(&self, config: &RunConfig, start: Option<Snapshot>) {
         let replay = Replay {
             version: Version,
-            title: setup.loaded.scenario.name().to_owned(),
+            title: config.loaded.scenario.name().to_owned(),
             panic: None,
             orders: Vec::new(),
             checks: Checks::default(),
             hashes: Vec::new(),
             start,
-            setup: SetupCopy::of(setup),
+            setup: SavedConfig::of(config),
         };
-        *self.tape() = Some(Tape {
+        *self.recording() = Some(Recording {
             replay,
             idle_steps: 0,
         });
     }
 
     pub(crate) fn end(&self) {
-        *self.tape() = None;
+        *self.recording() = None;
     }
 
-    /// The run in `world` so far, ending on its hash.
+    /// Returns the run in `world` so far as a replay, ending on its hash.
     pub fn replay_of(world: &World) -> Option<Replay> {
         let mut replay = world
             .get_resource::<Self>()?
-            .tape()
+            .recording()
             .as_ref()?
             .replay
             .clone();
@@ -61,16 +62,17 @@ impl Recorder {
         Some(replay)
     }
 
-    /// From now on, the first panic on any thread writes the recording out, and says where.
-    pub fn keep_on_panic(&self, data: DataFolder) {
+    /// Installs a panic hook, so that the first panic on any thread writes the recording out and
+    /// says where.
+    pub fn save_on_panic(&self, data: DataFolder) {
         let (recorder, usual) = (Arc::downgrade(&self.0), panic::take_hook());
         panic::set_hook(Box::new(move |cause| {
             usual(cause);
-            // It is locked only if the recorder itself is what broke.
-            let tape = recorder
+            // The mutex is locked only if the recorder itself is what panicked.
+            let recording = recorder
                 .upgrade()
-                .and_then(|tape| tape.try_lock().ok()?.take());
-            let Some(Tape { mut replay, .. }) = tape else {
+                .and_then(|recording| recording.try_lock().ok()?.take());
+            let Some(Recording { mut replay, .. }) = recording else {
                 return;
             };
             replay.panic = Some(cause.payload_as_str().unwrap_or_default().to_owned());
@@ -88,24 +90,25 @@ impl Recorder {
         }));
     }
 
-    fn tape(&self) -> MutexGuard<'_, Option<Tape>> {
+    fn recording(&self) -> MutexGuard<'_, Option<Recording>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Before the step, so that an order which brings on a panic is not lost.
-pub(super) fn note_order(recorder: Res<Recorder>, orders: Res<Queue<Order>>) {
-    if let (Some(tape), Some(order)) = (recorder.tape().as_mut(), orders.front()) {
-        let step = tape.replay.checks.0.len() + 1;
-        tape.replay.orders.push((step, order.clone()));
-        tape.idle_steps = 0;
+/// Records the step's order before it is applied, so that an order which causes a panic is not
+/// lost.
+pub(super) fn record_order(recorder: Res<Recorder>, orders: Res<Queue<Order>>) {
+    if let (Some(recording), Some(order)) = (recorder.recording().as_mut(), orders.front()) {
+        let step = recording.replay.checks.0.len() + 1;
+        recording.replay.orders.push((step, order.clone()));
+        recording.idle_steps = 0;
     }
 }
 
-pub(super) fn note_result(world: &mut World) {
+pub(super) fn record_result(world: &mut World) {
     let digest = Snapshot::digest(world);
-    let mut tape = world.resource::<Recorder>().tape();
-    let Some(Tape { replay, idle_steps }) = tape.as_mut() else {
+    let mut recording = world.resource::<Recorder>().recording();
+    let Some(Recording { replay, idle_steps }) = recording.as_mut() else {
         return;
     };
     let is_idle = replay.checks.0.last() == Some(&digest);

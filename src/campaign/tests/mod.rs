@@ -16,9 +16,9 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use super::*;
 use crate::content::{Difficulty, LocationId, Source};
 use crate::grid::Cell;
-use crate::overworld::{Navigation, Place};
+use crate::overworld::{Navigation, PartyPlace};
 use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
-use crate::testing::{Battle, content, level, loaded, valid, world};
+use crate::testing::{TestGame, content, level, loaded, valid, world};
 
 const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],
     locations: [(id: "home", at: (0, 0)), (id: "barrow", at: (20, 0), level: "a")],
@@ -26,16 +26,16 @@ const WORLD: &str = r#"(start: "home", party: ["warden", "gale"],
 const HOME: LocationId = LocationId(0);
 const BARROW: LocationId = LocationId(1);
 
-fn journey(run: &Battle) -> Journey {
+fn journey(run: &TestGame) -> Journey {
     run.session.world().resource::<Journey>().clone()
 }
 
-fn stage(run: &Battle) -> Stage {
+fn stage(run: &TestGame) -> Stage {
     run.session.campaign().stage
 }
 
 /// Gives an order, and steps until the party is neither travelling nor resting.
-fn travel(run: &mut Battle, order: TravelOrder) {
+fn travel(run: &mut TestGame, order: TravelOrder) {
     run.session.step(Some(Order::Travel(order)));
     while !matches!(
         journey(run).navigation,
@@ -45,15 +45,15 @@ fn travel(run: &mut Battle, order: TravelOrder) {
     }
 }
 
-/// Every battle is one draugr, beside the warden.
-fn ambushed() -> Battle {
-    let scenario = Scenario::World(world(WORLD, &Battle::level_text("..Wd", "")));
-    let mut run = Battle::new(loaded(content(), scenario));
+/// Returns a run that has just been ambushed. Every battle in it is one draugr, beside the warden.
+fn ambushed() -> TestGame {
+    let scenario = Scenario::World(world(WORLD, &TestGame::level_text("..Wd", "")));
+    let mut run = TestGame::new(loaded(content(), scenario));
     travel(&mut run, TravelOrder::GoTo(BARROW));
     run
 }
 
-fn win(run: &mut Battle) {
+fn win(run: &mut TestGame) {
     run.use_skill("strike", 3, 0).unwrap();
     run.session.step(Some(Order::MoveOn));
 }
@@ -77,14 +77,14 @@ fn after_an_ambush_the_party_stands_at_the_same_t_with_its_goal_remembered() {
     let mut run = ambushed();
     assert!(matches!(stage(&run), Stage::Battle(Fight::Ambush(_))));
     let before = journey(&run);
-    assert!(matches!(before.place, Place::OnRoad { t, .. } if t > 0.0));
+    assert!(matches!(before.place, PartyPlace::OnRoad { t, .. } if t > 0.0));
 
     // Nothing moves the party while it fights.
     run.session.step(Some(Order::Travel(TravelOrder::GoOn)));
     win(&mut run);
     assert_eq!((stage(&run), journey(&run)), (Stage::Overworld, before));
     travel(&mut run, TravelOrder::GoOn);
-    assert_eq!(journey(&run).place, Place::At(BARROW));
+    assert_eq!(journey(&run).place, PartyPlace::At(BARROW));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn wounds_and_spent_uses_last_until_a_camp_and_the_fallen_get_up() {
     win(&mut run);
     travel(&mut run, TravelOrder::GoOn);
 
-    let on_entering = |run: &mut Battle| {
+    let on_entering = |run: &mut TestGame| {
         run.session.step(Some(Order::EnterSite));
         let [warden, gale] = [0, 1].map(|id| run.field()[UnitId(id)].clone());
         run.session.step(Some(Order::FallBack));
@@ -142,7 +142,7 @@ fn falling_back_returns_to_the_last_location_and_the_ambush_still_waits() {
     run.session.step(Some(Order::FallBack));
     assert_eq!(
         (stage(&run), journey(&run).place),
-        (Stage::Overworld, Place::At(HOME))
+        (Stage::Overworld, PartyPlace::At(HOME))
     );
     travel(&mut run, TravelOrder::GoTo(BARROW));
     assert!(matches!(stage(&run), Stage::Battle(Fight::Ambush(_))));
@@ -163,13 +163,13 @@ fn clearing_every_site_wins_the_world() {
 
 #[test]
 fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays_the_same() {
-    let loaded = Loaded {
+    let loaded = LoadedScenario {
         difficulty: Difficulty::Easy,
-        ..valid(|found| Loaded::open(Path::new("builtin:march"), found))
+        ..valid(|found| LoadedScenario::open(Path::new("builtin:march"), found))
     };
     let play = |seed| {
-        let mut session = Session::idle();
-        let verdict = session.play_out(&loaded, seed, Some(Style::Fight), 500, |_, _| {
+        let mut session = HeadlessSession::idle();
+        let verdict = session.play_out(&loaded, seed, Some(BotStyle::Fight), 500, |_, _| {
             Ok::<_, ()>(())
         });
         assert_eq!(verdict, Ok(Some(Verdict::Victory)), "seed {seed}");
@@ -215,12 +215,12 @@ fn points_buy_feats_that_go_into_battle_and_can_be_taken_back() {
 #[test]
 fn the_bot_can_weigh_a_skill_that_hits_what_it_summons() {
     let skill = r#"(id: "strike", name: "Call", targeting: Cone(range: 3, angle: 90), sequence: [Summon(kind: "wolf", count: 2), Knock(cells: 2)])"#;
-    let run = Battle::with_assets(
+    let run = TestGame::with_assets(
         &[("a.skill.ron", skill)],
-        &Battle::level_text("Wd.....", ""),
+        &TestGame::level_text("Wd.....", ""),
     );
     assert!(
-        Bot::new(Style::Fight, 1)
+        Bot::new(BotStyle::Fight, 1)
             .next_order(run.session.world())
             .is_some()
     );
@@ -232,8 +232,8 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
         "encounters: [",
         "encounters: [Placed(at: 0.2, level: \"a\"), ",
     );
-    let scenario = Scenario::World(world(&twice, &Battle::level_text("..Wd", "")));
-    let mut run = Battle::new(loaded(content(), scenario));
+    let scenario = Scenario::World(world(&twice, &TestGame::level_text("..Wd", "")));
+    let mut run = TestGame::new(loaded(content(), scenario));
     let rested = run.session.campaign().party.clone();
     travel(&mut run, TravelOrder::GoTo(BARROW));
     run.pass_rounds(1);
@@ -243,7 +243,7 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
     let campaign = run.session.campaign();
     assert_eq!(
         (&campaign.party, campaign.tally.battles, journey(&run).place),
-        (&rested, 0, Place::At(HOME))
+        (&rested, 0, PartyPlace::At(HOME))
     );
 }
 
@@ -257,10 +257,10 @@ fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
     let picture = ".....#...ddd.. WR.......ddwJ. EG...#...dda..";
     let loaded = loaded(
         content(),
-        Scenario::Level(level(&Battle::level_text(picture, "combat: Live"))),
+        Scenario::Level(level(&TestGame::level_text(picture, "combat: Live"))),
     );
     let play_at = |frames_a_second: u32| {
-        let (mut app, mut bot, mut steps) = (App::new(), Bot::new(Style::Fight, 1), 0);
+        let (mut app, mut bot, mut steps) = (App::new(), Bot::new(BotStyle::Fight, 1), 0);
         let before_a_step = move |world: &mut World| {
             steps += 1;
             if steps == TICKS + 1 {
@@ -288,7 +288,7 @@ fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
     };
     let endings = [30, 60, 144, 7].map(play_at);
     let field = endings[0].battle.as_ref().unwrap();
-    assert!(field.now.0 == TICKS && field.everyone().iter().any(|unit| !unit.is_standing()));
+    assert!(field.now.0 == TICKS && field.all_units().iter().any(|unit| !unit.is_alive()));
     assert!(
         endings
             .iter()

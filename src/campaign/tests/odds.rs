@@ -1,17 +1,17 @@
-//! What the difficulty, the days and the nights change, and sites that are sealed.
+//! Tests of what the difficulty, the days and the nights change, and of sites that are sealed.
 
 use super::*;
 use crate::content::Diagnostics;
 use crate::testing::{folder, open};
 
-/// The party starts on a site whose one pack has a leader and ten followers.
-fn on_a_site(fields: &str, difficulty: Difficulty) -> Battle {
+/// Returns a run that starts on a site whose one pack has a leader and ten followers.
+fn on_a_site(fields: &str, difficulty: Difficulty) -> TestGame {
     let text = format!(
         r#"(start: "a", party: ["warden"], locations: [(id: "a", at: (0, 0), level: "a")], {fields})"#
     );
     let level = r#"(map: ["........", "........", "........", "........"], party: [(kind: "warden", at: (0, 0))],
         enemies: [(kind: "draugr", at: (6, 2), count: 11, alert: true)], waves: [(when: Round(9), enemies: [(kind: "wolf", at: (4, 0), count: 5)])])"#;
-    Battle::new(Loaded {
+    TestGame::new(LoadedScenario {
         difficulty,
         ..loaded(content(), Scenario::World(world(&text, level)))
     })
@@ -58,7 +58,11 @@ fn the_difficulty_sets_a_heros_health_through_camps_and_saves() {
         let warden = &run.field()[UnitId(0)];
         assert_eq!((warden.health, warden.max_health), (health, health));
         assert_eq!(
-            run.session.world().resource::<Setup>().loaded.difficulty,
+            run.session
+                .world()
+                .resource::<RunConfig>()
+                .loaded
+                .difficulty,
             difficulty
         );
     }
@@ -68,11 +72,14 @@ fn the_difficulty_sets_a_heros_health_through_camps_and_saves() {
 fn ambushes_are_likelier_at_night_however_time_is_cut_into_steps() {
     let text = r#"(start: "a", night_danger: 4, locations: [(id: "a", at: (0, 0)), (id: "b", at: (4800, 0))],
         roads: [(from: "a", to: "b", encounters: [Rolled(every: 20, level: "a")])])"#;
-    let atlas = Atlas::new(world(text, &Battle::level_text("W....d", "")));
+    let atlas = Atlas::new(world(text, &TestGame::level_text("W....d", "")));
     let ambushes = |step: f64| {
         let (mut journey, mut met) = (Journey::new(HOME, 7), Vec::new());
-        while journey.obey(&atlas, TravelOrder::GoTo(BARROW), 8.0).is_ok() {
-            if let Some(TravelOutcome::Ambushed(_)) = journey.pass(&atlas, step) {
+        while journey
+            .apply_order(&atlas, TravelOrder::GoTo(BARROW), 8.0)
+            .is_ok()
+        {
+            if let Some(TravelOutcome::Ambushed(_)) = journey.advance_time(&atlas, step) {
                 met.push(((journey.hours * 10.0).round(), journey.daytime().is_night()));
             }
         }
@@ -93,9 +100,9 @@ const SEALED: &str = r#"(start: "b", party: ["warden"], roads: [(from: "a", to: 
 fn a_sealed_site_opens_once_those_before_it_are_cleared() {
     let files = folder(&[
         ("a.world.ron", SEALED),
-        ("a.level.ron", &Battle::level_text("..Wd", "")),
+        ("a.level.ron", &TestGame::level_text("..Wd", "")),
     ]);
-    let mut run = Battle::new(open(files.path()));
+    let mut run = TestGame::new(open(files.path()));
     run.session.step(Some(Order::EnterSite));
     assert_eq!(stage(&run), Stage::Overworld);
     for site in [HOME, BARROW] {
@@ -118,10 +125,10 @@ fn a_seal_that_could_never_open_is_an_error() {
     ] {
         let files = folder(&[
             ("a.world.ron", &SEALED.replace(first, other)),
-            ("a.level.ron", &Battle::level_text("..Wd", "")),
+            ("a.level.ron", &TestGame::level_text("..Wd", "")),
         ]);
         let mut found = Diagnostics::default();
-        assert!(Loaded::open(files.path(), &mut found).is_none());
+        assert!(LoadedScenario::open(files.path(), &mut found).is_none());
         assert!(found.to_string().contains(fault), "{found}");
     }
 }

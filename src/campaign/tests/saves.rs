@@ -8,30 +8,30 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::content::{Diagnostics, Edition, Omissions, Report};
+use crate::content::{Diagnostics, EmbeddedSources, MissingFields, Report};
 use crate::tactics::Controls;
 use crate::testing::{folder, mutations, open, play_on, seeded, source};
 
 /// A run by the bot that steps through its travel, and camps in the middle of each road.
-pub(super) struct Recorded {
-    pub setup: Setup,
+pub(super) struct RecordedRun {
+    pub setup: RunConfig,
     pub orders: Vec<Option<Order>>,
-    /// After each step.
+    /// The state after each step.
     pub states: Vec<Snapshot>,
     pub replay: Replay,
 }
 
-pub(super) fn record(loaded: Loaded, most_steps: usize) -> Recorded {
+pub(super) fn record(loaded: LoadedScenario, most_steps: usize) -> RecordedRun {
     record_with(loaded, most_steps, |_| None)
 }
 
-/// `whim` may give an order in the bot's place.
+/// Records a run of the bot. `interfere` may give an order in the bot's place.
 fn record_with(
-    loaded: Loaded,
+    loaded: LoadedScenario,
     most_steps: usize,
-    mut whim: impl FnMut(&World) -> Option<Order>,
-) -> Recorded {
-    let (mut session, mut bot) = (Session::idle(), Bot::new(Style::Fight, 3));
+    mut interfere: impl FnMut(&World) -> Option<Order>,
+) -> RecordedRun {
+    let (mut session, mut bot) = (HeadlessSession::idle(), Bot::new(BotStyle::Fight, 3));
     session.world_mut().init_resource::<Recorder>();
     start(session.world_mut(), &loaded, 3);
     let (mut orders, mut states, mut planned) = (Vec::new(), Vec::new(), Vec::new());
@@ -43,26 +43,26 @@ fn record_with(
         let order = planned
             .pop()
             .map(Order::Travel)
-            .or_else(|| whim(session.world()))
+            .or_else(|| interfere(session.world()))
             .or_else(|| bot.next_order(session.world()));
         session.step(order.clone());
         orders.push(order);
         states.push(session.snapshot());
     }
     let replay = Recorder::replay_of(session.world()).unwrap();
-    Recorded {
-        setup: Setup { loaded, seed: 3 },
+    RecordedRun {
+        setup: RunConfig { loaded, seed: 3 },
         orders,
         states,
         replay,
     }
 }
 
-pub(super) static CAMPAIGN: LazyLock<Recorded> =
+pub(super) static CAMPAIGN: LazyLock<RecordedRun> =
     LazyLock::new(|| record(open("builtin:march".as_ref()), 20_000));
 
-/// Small, and with something of everything that a battle can hold.
-pub(super) static SKIRMISHES: LazyLock<[Recorded; 2]> = LazyLock::new(|| {
+/// Two small runs, one on each clock, with something of everything that a battle can hold.
+pub(super) static SKIRMISHES: LazyLock<[RecordedRun; 2]> = LazyLock::new(|| {
     let level = |combat| {
         format!(
             r##"(combat: {combat}, checkpoints: [(6, 2)],
@@ -78,24 +78,25 @@ pub(super) static SKIRMISHES: LazyLock<[Recorded; 2]> = LazyLock::new(|| {
     })
 });
 
-/// A site with one of everything, in which the bot is jogged by orders of every sort.
-static HAMLET: LazyLock<Recorded> = LazyLock::new(|| {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
-    let whim = |world: &World| {
+/// A run of a site with one of every interactable, in which random orders of every sort disturb the
+/// bot.
+static HAMLET: LazyLock<RecordedRun> = LazyLock::new(|| {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let interfere = |world: &World| {
         let field = world.get_resource::<Battlefield>()?;
-        let (unit, thing) = (UnitId(dice.random_range(0..3)), dice.random_range(0..11));
-        let at = Cell::new(dice.random_range(0..12), dice.random_range(0..4));
+        let (unit, thing) = (UnitId(rng.random_range(0..3)), rng.random_range(0..11));
+        let at = Cell::new(rng.random_range(0..12), rng.random_range(0..4));
         let heading = (at.centre() - field[unit].position()).normalize_or_zero();
         let controls = Controls {
             heading,
-            jump: dice.random(),
-            fire: dice.random_bool(0.3).then_some(at.centre()),
+            jump: rng.random(),
+            fire: rng.random_bool(0.3).then_some(at.centre()),
         };
-        Some(match dice.random_range(0..150) {
+        Some(match rng.random_range(0..150) {
             0..3 => Order::Battle(BattleOrder::Steer { unit, controls }),
             3 => Order::Battle(BattleOrder::Post {
                 unit,
-                at: dice.random_bool(0.5).then_some(at),
+                at: rng.random_bool(0.5).then_some(at),
             }),
             4 => Order::Site(SiteOrder::Use { unit, thing }),
             _ => return None,
@@ -104,32 +105,33 @@ static HAMLET: LazyLock<Recorded> = LazyLock::new(|| {
     record_with(
         open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1-site")),
         3000,
-        whim,
+        interfere,
     )
 });
 
-/// Fails unless it passes every check that a loaded save must.
-pub(super) fn restored(mut state: Snapshot, setup: &Setup) -> Snapshot {
+/// Returns `state` as a load would, and fails unless it passes every check that a loaded save must.
+pub(super) fn restored(mut state: Snapshot, config: &RunConfig) -> Snapshot {
     let mut report = Report::default();
-    state.restore("state", setup, &Omissions::default(), &mut report);
+    state.validate("state", config, &MissingFields::default(), &mut report);
     valid(|found| report.finish(&source("()"), found).then_some(state))
 }
 
-fn resumed(setup: &Setup, state: Snapshot) -> Session {
-    let mut session = Session::idle();
-    resume(session.world_mut(), setup, state);
+fn resumed(config: &RunConfig, state: Snapshot) -> HeadlessSession {
+    let mut session = HeadlessSession::idle();
+    resume(session.world_mut(), config, state);
     session
 }
 
-impl Recorded {
+impl RecordedRun {
     fn save_after(&self, step: usize) -> String {
         let session = resumed(&self.setup, self.states[step].clone());
         Save::of(session.world(), "Test", 75).to_text()
     }
 
-    /// The first in which a blow is marked, so that the battle is well under way.
+    /// Returns the first step in which an attack is telegraphed, so that the battle is well under
+    /// way.
     fn busy_step(&self) -> usize {
-        let is_busy = |field: &Battlefield| !field.marks.is_empty();
+        let is_busy = |field: &Battlefield| !field.telegraphs.is_empty();
         self.states
             .iter()
             .position(|state| state.battle.as_ref().is_some_and(is_busy))
@@ -137,13 +139,13 @@ impl Recorded {
     }
 }
 
-fn load(text: &str, found: &mut Diagnostics) -> Option<Session> {
+fn load(text: &str, found: &mut Diagnostics) -> Option<HeadlessSession> {
     let source = found.keep(Source::decode("test.save.ron", text.as_bytes()))?;
-    let (save, setup) = Save::read(&source, found)?;
-    Some(resumed(&setup, save.state))
+    let (save, config) = Save::read(&source, found)?;
+    Some(resumed(&config, save.state))
 }
 
-fn faults(text: &str) -> String {
+fn load_error(text: &str) -> String {
     let mut found = Diagnostics::default();
     assert!(load(text, &mut found).is_none());
     found.0[0].message.clone()
@@ -169,7 +171,12 @@ fn every_step_of_a_run_is_fit_to_save_and_the_next_follows_from_it_alone() {
             moments.extend(units.filter_map(|hero| {
                 Some(format!(
                     "{:?}",
-                    hero.motion.drive.as_ref()?.runner.air.map(|_| "Air")
+                    hero.motion
+                        .direct_control
+                        .as_ref()?
+                        .kinematics
+                        .air
+                        .map(|_| "Air")
                 ))
             }));
             moments.extend(state.campaign.room.as_ref().map(|_| "Room".into()));
@@ -204,7 +211,7 @@ proptest! {
     fn a_run_that_is_cut_saved_and_loaded_ends_on_the_same_hash(run in 0..4usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
         let run = [&SKIRMISHES[0], &SKIRMISHES[1], &*CAMPAIGN, &*HAMLET][run];
         let cuts: BTreeSet<_> = cuts.iter().map(|cut| cut.index(run.orders.len())).collect();
-        let mut session = Session::new(&run.setup.loaded, run.setup.seed);
+        let mut session = HeadlessSession::new(&run.setup.loaded, run.setup.seed);
         for (step, order) in run.orders.iter().enumerate() {
             if cuts.contains(&step) {
                 let mut found = Diagnostics::default();
@@ -248,9 +255,9 @@ fn mangled_saves() -> impl Strategy<Value = String> {
         ),
     ];
     prop::strategy::Union::new(saves.map(|text| {
-        let (state, setup) = text.split_at(text.find("    setup: (").unwrap());
-        let setup = setup.to_owned();
-        mutations(state).prop_map(move |state| state + &setup)
+        let (state, config) = text.split_at(text.find("    setup: (").unwrap());
+        let config = config.to_owned();
+        mutations(state).prop_map(move |state| state + &config)
     }))
 }
 
@@ -372,7 +379,7 @@ fn a_save_that_is_newer_misspelt_or_impossible_is_refused_with_the_cause() {
             "the copy of a level, world or asset in this file is damaged",
         ),
     ] {
-        let said = faults(&text.replacen(from, to, 1));
+        let said = load_error(&text.replacen(from, to, 1));
         assert!(said.starts_with(fault), "{to}: {said}");
     }
 }
@@ -380,7 +387,7 @@ fn a_save_that_is_newer_misspelt_or_impossible_is_refused_with_the_cause() {
 #[test]
 fn a_save_outlives_its_files_and_can_say_what_became_of_them() {
     let ghoul = r#"(id: "ghoul", name: "Ghoul", model: "wolf", health: 30, speed: 2, skills: ["bite"], brain: (sight: 3, dormant: "sleep", engaged: "horde"))"#;
-    let level = Battle::level_text("..W..d", "").replace("draugr", "ghoul");
+    let level = TestGame::level_text("..W..d", "").replace("draugr", "ghoul");
     let files = folder(&[
         ("a.world.ron", WORLD),
         ("a.level.ron", &level),
@@ -393,7 +400,7 @@ fn a_save_outlives_its_files_and_can_say_what_became_of_them() {
         .position(|state| state.battle.is_some())
         .unwrap()
         + 2;
-    let (text, before) = (run.save_after(step), Edition::of(&run.setup.loaded));
+    let (text, before) = (run.save_after(step), EmbeddedSources::of(&run.setup.loaded));
 
     fs::write(
         files.path().join("a.level.ron"),
@@ -402,7 +409,7 @@ fn a_save_outlives_its_files_and_can_say_what_became_of_them() {
     .unwrap();
     fs::remove_file(files.path().join("assets/ghoul.unit.ron")).unwrap();
     assert_eq!(
-        before.changes(&Edition::of(&open(files.path()))),
+        before.changes(&EmbeddedSources::of(&open(files.path()))),
         [
             "a.level.ron has been edited",
             "ghoul.unit.ron is no longer used"
@@ -412,7 +419,7 @@ fn a_save_outlives_its_files_and_can_say_what_became_of_them() {
     let session = valid(|found| load(&text, found));
     assert_eq!(session.snapshot(), run.states[step]);
     assert_eq!(
-        session.field().unwrap().everyone()[2].kind.as_str(),
+        session.field().unwrap().all_units()[2].kind.as_str(),
         "ghoul"
     );
 }

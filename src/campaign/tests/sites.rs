@@ -3,8 +3,8 @@
 use std::fs;
 
 use super::*;
-use crate::content::{Diagnostics, Edition, Loaded};
-use crate::site::{Setting, SiteOrder};
+use crate::content::{Diagnostics, EmbeddedSources, LoadedScenario};
+use crate::site::{CurrentLevel, SiteOrder};
 use crate::tactics::Refusal;
 use crate::testing::{folder, open, play_on, source};
 
@@ -21,26 +21,26 @@ fn yard(things: &str, further: &str) -> String {
 const CRYPT: &str = r##"(name: "Crypt", map: ["..W.#.", "....#.", ".....d"], legend: {'W': "warden", 'd': "draugr"},
     things: [(is: Door(to: "A", arrive: (6, 1)), at: (0, 0)), (is: Crystal(), at: (0, 2))])"##;
 
-fn entered(yard: &str) -> Battle {
+fn entered(yard: &str) -> TestGame {
     let files = folder(&[
         ("a.world.ron", ONE_SITE),
         ("a.level.ron", yard),
         ("b.level.ron", CRYPT),
     ]);
-    let mut run = Battle::new(open(files.path()));
+    let mut run = TestGame::new(open(files.path()));
     run.session.step(Some(Order::EnterSite));
     run
 }
 
-pub(super) fn save_and_load(run: &mut Battle) {
+pub(super) fn save_and_load(run: &mut TestGame) {
     let text = Save::of(run.session.world(), "", 0).to_text();
-    let (save, setup) = valid(|found| Save::read(&source(&text), found));
-    run.session = Session::idle();
-    resume(run.session.world_mut(), &setup, save.state);
+    let (save, config) = valid(|found| Save::read(&source(&text), found));
+    run.session = HeadlessSession::idle();
+    resume(run.session.world_mut(), &config, save.state);
 }
 
-fn whereabouts(run: &Battle) -> &str {
-    &run.session.world().resource::<Setting>().name
+fn level_name(run: &TestGame) -> &str {
+    &run.session.world().resource::<CurrentLevel>().name
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn levers_gates_people_triggers_and_lessons_last_but_a_retry_undoes_the_visit() 
         (is: Altar(skill: "mend"), at: (3, 0))"#;
     let script = r#"dialogue: [(id: "a", text: "")], triggers: [(when: ["a"], deeds: [Give(Points(1)), Open((6, 0)), Walk(person: (3, 1), to: (7, 1))])]"#;
     let mut run = entered(&yard(things, script));
-    let state = |run: &mut Battle| {
+    let state = |run: &mut TestGame| {
         run.tick(1);
         let walls: Vec<(i32, i32)> = run
             .field()
@@ -108,7 +108,7 @@ fn levels_of_one_area_share_a_crystal_in_their_overlap() {
         ("a.level.ron", &level(0, 7)),
         ("b.level.ron", &level(4, 3)),
     ]);
-    let mut run = Battle::new(open(files.path()));
+    let mut run = TestGame::new(open(files.path()));
     run.session.step(Some(Order::EnterSite));
     run.use_thing(0);
     run.session.step(Some(Order::Leave));
@@ -129,7 +129,7 @@ fn a_door_carries_the_party_to_the_next_level_and_a_site_is_cleared_with_the_las
     save_and_load(&mut run);
     assert_eq!(
         (
-            whereabouts(&run),
+            level_name(&run),
             run.field()[UnitId(0)].health,
             run.field()[UnitId(1)].skills.len()
         ),
@@ -137,10 +137,7 @@ fn a_door_carries_the_party_to_the_next_level_and_a_site_is_cleared_with_the_las
     );
     run.use_thing(1);
     run.use_thing(0);
-    assert_eq!(
-        (whereabouts(&run), run.cell_of(UnitId(0))),
-        ("Yard", (6, 1))
-    );
+    assert_eq!((level_name(&run), run.cell_of(UnitId(0))), ("Yard", (6, 1)));
     run.use_thing(0);
     assert!(run.site().things[1].on);
     while stage(&run) != Stage::Overworld {
@@ -160,7 +157,7 @@ fn a_level_played_by_itself_keeps_its_own_heroes_through_a_door_and_cannot_be_le
         r#"(kind: "warden", health: 99, skills: ["bash", "cleave"])"#,
     );
     let files = folder(&[("a.level.ron", &first), ("b.level.ron", CRYPT)]);
-    let mut run = Battle::new(open(&files.path().join("a.level.ron")));
+    let mut run = TestGame::new(open(&files.path().join("a.level.ron")));
     assert!(
         run.use_thing(1)
             .contains(&Outcome::Refused(Refusal::NotDone))
@@ -170,7 +167,7 @@ fn a_level_played_by_itself_keeps_its_own_heroes_through_a_door_and_cannot_be_le
     save_and_load(&mut run);
     let after = &run.field()[UnitId(0)];
     assert_eq!(
-        (whereabouts(&run), after.max_health, &after.skills),
+        (level_name(&run), after.max_health, &after.skills),
         ("Crypt", 99, &before.skills)
     );
 }
@@ -181,10 +178,10 @@ fn a_locked_road_is_no_way_until_a_talk_unlocks_it() {
         r#"(is: Person(talk: "a"), at: (3, 0))"#,
         r#"dialogue: [(id: "a", text: "Go", deeds: [Unlock("key")])]"#,
     ));
-    let gets_there = |run: &mut Battle| {
+    let gets_there = |run: &mut TestGame| {
         run.session.step(Some(Order::Leave));
         travel(run, TravelOrder::GoTo(LocationId(1)));
-        journey(run).place == Place::At(LocationId(1))
+        journey(run).place == PartyPlace::At(LocationId(1))
     };
     assert!(!gets_there(&mut run));
     run.session.step(Some(Order::EnterSite));
@@ -198,22 +195,22 @@ fn an_edit_keeps_the_party_in_its_room_unless_the_door_is_gone() {
     let first = yard(r#"(is: Door(to: "b"), at: (7, 0))"#, "");
     let files = folder(&[("a.level.ron", &first), ("b.level.ron", CRYPT)]);
     let path = files.path().join("a.level.ron");
-    let mut run = Battle::new(open(&path));
+    let mut run = TestGame::new(open(&path));
     run.use_thing(0);
     run.use_thing(1);
     let mut edit = |name, text: &str| {
         fs::write(files.path().join(name), text).unwrap();
-        let setup = Setup {
+        let config = RunConfig {
             loaded: open(&path),
             seed: 1,
         };
         let state = run
             .session
             .snapshot()
-            .carried_over(run.session.world().resource(), &setup.loaded);
-        resume(run.session.world_mut(), &setup, state);
+            .carried_over(run.session.world().resource(), &config.loaded);
+        resume(run.session.world_mut(), &config, state);
         (
-            whereabouts(&run).to_owned(),
+            level_name(&run).to_owned(),
             run.site().things.last().unwrap().on,
         )
     };
@@ -239,13 +236,13 @@ const VILLAGE_RUN: &str = concat!(
 #[test]
 #[ignore = "it rewrites the recording, after a change to the rules or the village"]
 fn record_the_villages_orders_again() {
-    let (old, setup) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
-    let mut session = Session::idle();
+    let (old, config) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
+    let mut session = HeadlessSession::idle();
     session.world_mut().init_resource::<Recorder>();
     start(
         session.world_mut(),
         &open("builtin:village".as_ref()),
-        setup.seed,
+        config.seed,
     );
     for step in 1..=old.steps() {
         let order = old.orders.iter().find(|(due, _)| *due == step);
@@ -265,10 +262,10 @@ fn record_the_villages_orders_again() {
 
 #[test]
 fn the_recorded_run_solves_the_village_with_both_sprites() {
-    let (replay, setup) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
+    let (replay, config) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
     let shipped = open("builtin:village".as_ref());
     assert!(
-        Edition::of(&setup.loaded) == Edition::of(&shipped),
+        EmbeddedSources::of(&config.loaded) == EmbeddedSources::of(&shipped),
         "the village has changed; record the run again"
     );
     let orders = format!("{:?}", replay.orders);
@@ -278,8 +275,8 @@ fn the_recorded_run_solves_the_village_with_both_sprites() {
             .all(|deed| orders.contains(deed))
     );
 
-    let mut session = Session::idle();
-    assert_eq!(session.verify(replay, &setup), None);
+    let mut session = HeadlessSession::idle();
+    assert_eq!(session.verify(replay, &config), None);
     assert_eq!(session.campaign().stage, Stage::Won);
     assert!(session.campaign().story.flags.contains(&"lake_road".into()));
 }
@@ -289,7 +286,7 @@ fn two_levels_of_one_name_cannot_be_joined_by_a_door() {
     let first = yard(r#"(is: Door(to: "builtin:village"), at: (7, 0))"#, "");
     let files = folder(&[("village.level.ron", &first)]);
     let mut found = Diagnostics::default();
-    assert!(Loaded::open(&files.path().join("village.level.ron"), &mut found).is_none());
+    assert!(LoadedScenario::open(&files.path().join("village.level.ron"), &mut found).is_none());
     let faults = found.to_string();
     assert!(faults.contains("is called `village` too"), "{faults}");
 }
@@ -305,10 +302,10 @@ fn a_talk_on_the_way_to_a_door_is_heard_out_first() {
         thing: 0,
     });
     run.tick(200);
-    assert_eq!(whereabouts(&run), "Yard");
+    assert_eq!(level_name(&run), "Yard");
     run.site_order(SiteOrder::GoOn);
     run.tick(5);
-    assert_eq!(whereabouts(&run), "Crypt");
+    assert_eq!(level_name(&run), "Crypt");
     assert!(run.site().story.flags.contains(&"heard".into()));
 }
 
@@ -324,7 +321,7 @@ fn someone_with_no_way_to_their_goal_is_still_waiting_on_the_next_visit() {
     run.session.step(Some(Order::EnterSite));
     let person = run.site().things[0];
     assert_eq!(
-        (person.cell.x, person.bound_for.map(|cell| cell.x)),
+        (person.cell.x, person.destination.map(|cell| cell.x)),
         (3, Some(7))
     );
 }
@@ -342,7 +339,7 @@ fn levels_of_one_area_keep_their_own_triggers_that_have_no_cell() {
         level("", "two"),
     );
     let files = folder(&[("a.level.ron", &first), ("b.level.ron", &second)]);
-    let mut run = Battle::new(open(&files.path().join("a.level.ron")));
+    let mut run = TestGame::new(open(&files.path().join("a.level.ron")));
     run.use_thing(0);
     run.session.step(None);
     assert_eq!(run.site().story.flags.len(), 2);

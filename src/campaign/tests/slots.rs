@@ -16,14 +16,14 @@ fn names_in(data: &DataFolder) -> Vec<String> {
 fn autosaves_rotate_for_each_world_and_a_slot_keeps_to_its_folder() {
     let root = folder(&[]);
     let data = DataFolder::new(Some(root.path().into()));
-    let write = |slot: Slot, of: &str| {
+    let write = |slot: SaveSlot, of: &str| {
         let loaded = open(of.as_ref());
-        let save = Save::of(Session::new(&loaded, 1).world(), slot.name(), 0);
+        let save = Save::of(HeadlessSession::new(&loaded, 1).world(), slot.name(), 0);
         data.write_save(&slot, &save, &loaded).unwrap();
     };
-    write(Slot::Auto, "builtin:march");
-    (0..11).for_each(|_| write(Slot::Auto, "builtin:ford"));
-    write(Slot::Named("../Ærø: 1".into()), "builtin:ford");
+    write(SaveSlot::Auto, "builtin:march");
+    (0..11).for_each(|_| write(SaveSlot::Auto, "builtin:ford"));
+    write(SaveSlot::Named("../Ærø: 1".into()), "builtin:ford");
     let names = names_in(&data);
     let numbers = names
         .iter()
@@ -48,8 +48,8 @@ fn a_save_that_cannot_be_written_leaves_the_others_as_they_were() {
         DataFolder::new(Some(root.path().into())),
         open("builtin:ford".as_ref()),
     );
-    let save = Save::of(Session::new(&loaded, 1).world(), "", 0);
-    assert!(data.write_save(&Slot::Quick, &save, &loaded).is_err());
+    let save = Save::of(HeadlessSession::new(&loaded, 1).world(), "", 0);
+    assert!(data.write_save(&SaveSlot::Quick, &save, &loaded).is_err());
     assert_eq!(
         names_in(&data),
         ["quick.save.ron", "slot-old.save.ron"],

@@ -1,4 +1,4 @@
-//! Levels made by dice, and played by the bot on both clocks.
+//! Soak tests: random levels, played by the bot on both clocks.
 
 use std::collections::BTreeMap;
 
@@ -14,21 +14,21 @@ use crate::step::Ticks;
 use crate::testing::{seeded, source};
 
 const ROUNDS: u32 = 25;
-/// A round in real time, and all the orders that could be given in one.
-const MOST_STEPS_IN_A_ROUND: u32 = Ticks::ROUND.0 + 100;
+/// The limit is the ticks of a round in real time, and all the orders that could be given in one.
+const MAX_STEPS_PER_ROUND: u32 = Ticks::ROUND.0 + 100;
 
-/// It may have mistakes, such as a giant with no room.
+/// Generates a level. It may have mistakes, such as a giant with no room.
 fn level_text(seed: u64) -> String {
-    let dice = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-    let (width, height) = (dice.random_range(8..32), dice.random_range(6..24));
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (width, height) = (rng.random_range(8..32), rng.random_range(6..24));
     let palette = *["..........,#", "......,,##~_", "....#", "...,~", "."]
-        .choose(dice)
+        .choose(rng)
         .unwrap();
     let mut glyphs: Vec<u8> = (0..width * height)
-        .map(|_| *palette.as_bytes().choose(dice).unwrap())
+        .map(|_| *palette.as_bytes().choose(rng).unwrap())
         .collect();
     let mut places: Vec<usize> = (0..glyphs.len()).collect();
-    places.shuffle(dice);
+    places.shuffle(rng);
     let mut place = || {
         let index = places.pop().unwrap();
         glyphs[index] = b'.';
@@ -36,11 +36,11 @@ fn level_text(seed: u64) -> String {
     };
 
     let mut heroes = ["warden", "reaver", "ember", "gale"];
-    heroes.shuffle(dice);
-    let party: String = (heroes[..dice.random_range(1..=4)].iter())
+    heroes.shuffle(rng);
+    let party: String = (heroes[..rng.random_range(1..=4)].iter())
         .map(|kind| format!("(kind: {kind:?}, at: {:?}),", place()))
         .collect();
-    let mut pack = |dice: &mut Xoshiro256PlusPlus, may_idle: bool| {
+    let mut pack = |rng: &mut Xoshiro256PlusPlus, may_idle: bool| {
         let kinds = [
             ("draugr", 30),
             ("draugr", 8),
@@ -49,8 +49,8 @@ fn level_text(seed: u64) -> String {
             ("wight", 2),
             ("jotunn", 1),
         ];
-        let (kind, most) = *kinds.choose(dice).unwrap();
-        let mood = match dice.random_range(0..3) {
+        let (kind, most) = *kinds.choose(rng).unwrap();
+        let mood = match rng.random_range(0..3) {
             _ if !may_idle => String::new(),
             0 => format!("patrol: [{:?}, {:?}]", place(), place()),
             mood => format!("alert: {}", mood == 1),
@@ -58,22 +58,22 @@ fn level_text(seed: u64) -> String {
         format!(
             "(kind: {kind:?}, at: {:?}, count: {}, {mood}),",
             place(),
-            dice.random_range(1..=most)
+            rng.random_range(1..=most)
         )
     };
-    let enemies: String = (0..dice.random_range(1..6))
-        .map(|_| pack(dice, true))
+    let enemies: String = (0..rng.random_range(1..6))
+        .map(|_| pack(rng, true))
         .collect();
-    let waves: String = (0..dice.random_range(0..3))
+    let waves: String = (0..rng.random_range(0..3))
         .map(|i| {
             format!(
                 "(when: Round({}), enemies: [{}]),",
                 2 + 3 * i,
-                pack(dice, false)
+                pack(rng, false)
             )
         })
         .collect();
-    let ground: String = (0..dice.random_range(0..3))
+    let ground: String = (0..rng.random_range(0..3))
         .map(|i| {
             format!(
                 "Plateau(at: {:?}, size: (5, 4), height: {}),",
@@ -88,14 +88,14 @@ fn level_text(seed: u64) -> String {
         r#"Plate(sets: "a")"#,
         r#"Gate, when: ["a"]"#,
     ];
-    let things: String = (things.iter().filter(|_| dice.random_bool(0.3)))
+    let things: String = (things.iter().filter(|_| rng.random_bool(0.3)))
         .map(|thing| format!("(at: {:?}, is: {thing}),", place()))
         .collect();
     let exit = format!("ReachExit(at: {:?}, radius: 2)", place());
     let objective = *["DefeatAll", "Banners", "Survive(rounds: 8)", &exit]
-        .choose(dice)
+        .choose(rng)
         .unwrap();
-    let edge = ["Wall", "Cliff"].choose(dice).unwrap();
+    let edge = ["Wall", "Cliff"].choose(rng).unwrap();
     let map: Vec<_> = glyphs.chunks(width).map(String::from_utf8_lossy).collect();
     format!(
         "Level(map: {map:?}, edge: {edge}, ground: [{ground}], party: [{party}], enemies: [{enemies}],
@@ -103,23 +103,23 @@ fn level_text(seed: u64) -> String {
     )
 }
 
-fn sound_levels() -> impl Strategy<Value = String> {
-    let is_sound = |text: &String| {
+fn valid_levels() -> impl Strategy<Value = String> {
+    let is_valid = |text: &String| {
         Level::read(&source(text), &content(), &mut Diagnostics::default()).is_some()
     };
     any::<u64>()
         .no_shrink()
         .prop_map(level_text)
-        .prop_filter("it has mistakes", is_sound)
+        .prop_filter("it has mistakes", is_valid)
 }
 
 fn play(text: &str, combat: Combat) -> Result<(), TestCaseError> {
-    let loaded = Loaded {
+    let loaded = LoadedScenario {
         combat: Some(combat),
         ..loaded(content(), Scenario::Level(level(text)))
     };
-    let (mut round, mut steps, mut blows) = (0, 0, BTreeMap::new());
-    let watch = |session: &Session, outcomes: &[Outcome]| {
+    let (mut round, mut steps, mut attacks) = (0, 0, BTreeMap::new());
+    let watch = |session: &HeadlessSession, outcomes: &[Outcome]| {
         let field = session.field().expect("one level is never left");
         for outcome in outcomes {
             if let Outcome::UsedSkill {
@@ -133,16 +133,16 @@ fn play(text: &str, combat: Combat) -> Result<(), TestCaseError> {
                     .first()
                     .filter(|(id, _)| field.party().any(|hero| hero.id == *id))
             {
-                *blows.entry(hero).or_insert(0) += 1;
+                *attacks.entry(hero).or_insert(0) += 1;
             }
         }
         prop_assert!(
-            blows.values().all(|&count| count <= 12),
-            "{blows:?} in round {round}"
+            attacks.values().all(|&count| count <= 12),
+            "{attacks:?} in round {round}"
         );
-        for unit in field.standing() {
+        for unit in field.living() {
             prop_assert!(
-                unit.body()
+                unit.footprint()
                     .all(|cell| field.unit_at(cell).is_some_and(|it| it.id == unit.id))
             );
             prop_assert!(
@@ -150,15 +150,15 @@ fn play(text: &str, combat: Combat) -> Result<(), TestCaseError> {
             );
         }
         steps += 1;
-        prop_assert!(steps <= MOST_STEPS_IN_A_ROUND, "round {round} never ends");
+        prop_assert!(steps <= MAX_STEPS_PER_ROUND, "round {round} never ends");
         if field.round() > round {
-            (round, steps, blows) = (field.round(), 0, BTreeMap::new());
+            (round, steps, attacks) = (field.round(), 0, BTreeMap::new());
             restored(session.snapshot(), session.world().resource());
         }
         Ok(())
     };
-    Session::idle()
-        .play_out(&loaded, 1, Some(Style::Fight), ROUNDS, watch)
+    HeadlessSession::idle()
+        .play_out(&loaded, 1, Some(BotStyle::Fight), ROUNDS, watch)
         .map(drop)
 }
 
@@ -166,7 +166,7 @@ proptest! {
     #![proptest_config(seeded(25))]
 
     #[test]
-    fn the_bot_plays_any_level_on_both_clocks_with_no_hang_and_no_rule_broken(text in sound_levels()) {
+    fn the_bot_plays_any_level_on_both_clocks_with_no_hang_and_no_rule_broken(text in valid_levels()) {
         play(&text, Combat::Turns)?;
         play(&text, Combat::Live)?;
     }

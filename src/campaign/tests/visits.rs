@@ -10,7 +10,7 @@ const TWO_SITES: &str = r#"(start: "west", party: ["warden"],
     roads: [(from: "west", to: "east")])"#;
 const EAST: LocationId = LocationId(1);
 
-/// A draugr on (3, 0), and far off behind a wall a wolf on (14, 0).
+/// Writes a level with a draugr on (3, 0), and a wolf far off behind a wall on (14, 0).
 fn level_in(area: &str) -> String {
     format!(
         r##"(map: ["W..d........#.w", "............#.."], legend: {{'W': "warden", 'd': "draugr", 'w': "wolf"}}, {area}
@@ -18,16 +18,16 @@ fn level_in(area: &str) -> String {
     )
 }
 
-fn two_sites(west: &str, east: &str) -> Battle {
+fn two_sites(west: &str, east: &str) -> TestGame {
     let files = folder(&[
         ("a.world.ron", TWO_SITES),
         ("a.level.ron", west),
         ("b.level.ron", east),
     ]);
-    Battle::new(open(files.path()))
+    TestGame::new(open(files.path()))
 }
 
-fn enter(run: &mut Battle) -> Vec<(String, (i32, i32))> {
+fn enter(run: &mut TestGame) -> Vec<(String, (i32, i32))> {
     run.session.step(Some(Order::EnterSite));
     run.field()
         .enemies()
@@ -35,8 +35,8 @@ fn enter(run: &mut Battle) -> Vec<(String, (i32, i32))> {
         .collect()
 }
 
-/// Slays the draugr and the wave, and walks out.
-fn raid(run: &mut Battle) {
+/// Kills the draugr and the wave, and walks out.
+fn raid(run: &mut TestGame) {
     assert_eq!(enter(run).len(), 2);
     run.tick(10);
     run.session.step(Some(Order::Leave));
@@ -57,9 +57,9 @@ fn the_slain_are_still_slain_after_leaving_camping_saving_and_coming_back() {
     raid(&mut run);
     travel(&mut run, TravelOrder::Camp);
     let text = Save::of(run.session.world(), "", 0).to_text();
-    let (save, setup) = valid(|found| Save::read(&source(&text), found));
-    run.session = Session::idle();
-    resume(run.session.world_mut(), &setup, save.state);
+    let (save, config) = valid(|found| Save::read(&source(&text), found));
+    run.session = HeadlessSession::idle();
+    resume(run.session.world_mut(), &config, save.state);
 
     assert_eq!(enter(&mut run), [("wolf".into(), (14, 0))]);
     assert_eq!(
@@ -103,18 +103,18 @@ fn levels_of_one_area_share_what_lies_in_their_overlap() {
     }
 }
 
-/// Writes a file, and goes on by the folder as it then is. Says whether the battle was kept.
-fn revise(run: &mut Battle, folder: &Path, name: &str, text: &str) -> bool {
+/// Writes a file and reloads the folder. Returns whether the battle was kept.
+fn edit_and_reload(run: &mut TestGame, folder: &Path, name: &str, text: &str) -> bool {
     fs::write(folder.join(name), text).unwrap();
     let (before, loaded) = (
-        run.session.world().resource::<Setup>().clone(),
+        run.session.world().resource::<RunConfig>().clone(),
         open(folder),
     );
     let revised = run.session.snapshot().carried_over(&before, &loaded);
     let is_kept = revised.battle.is_some();
     resume(
         run.session.world_mut(),
-        &Setup { loaded, ..before },
+        &RunConfig { loaded, ..before },
         revised,
     );
     is_kept
@@ -122,9 +122,9 @@ fn revise(run: &mut Battle, folder: &Path, name: &str, text: &str) -> bool {
 
 #[test]
 fn an_edit_to_the_look_keeps_the_battle_and_an_edit_to_the_rules_begins_it_anew() {
-    let level = |fields| Battle::level_text("W......d", fields);
+    let level = |fields| TestGame::level_text("W......d", fields);
     let files = folder(&[("a.level.ron", &level(""))]);
-    let mut run = Battle::new(open(files.path()));
+    let mut run = TestGame::new(open(files.path()));
     let model = r##"(id: "draugr", parts: [(size: (1, 1, 1), at: (0, 0, 0), color: "#ffffff")])"##;
     let status = r##"(id: "shaken", name: "Shaken", color: "#ffffff", effects: [])"##;
     for (name, text, is_kept) in [
@@ -139,7 +139,7 @@ fn an_edit_to_the_look_keeps_the_battle_and_an_edit_to_the_rules_begins_it_anew(
     ] {
         run.pass_rounds(1);
         assert_eq!(
-            revise(&mut run, files.path(), name, text),
+            edit_and_reload(&mut run, files.path(), name, text),
             is_kept,
             "{text}"
         );
@@ -149,9 +149,9 @@ fn an_edit_to_the_look_keeps_the_battle_and_an_edit_to_the_rules_begins_it_anew(
 
 #[test]
 fn progress_follows_ids_through_an_edit_of_the_world() {
-    let level = Battle::level_text("..Wd", "");
+    let level = TestGame::level_text("..Wd", "");
     let files = folder(&[("a.world.ron", WORLD), ("a.level.ron", &level)]);
-    let mut run = Battle::new(open(files.path()));
+    let mut run = TestGame::new(open(files.path()));
     travel(&mut run, TravelOrder::GoTo(BARROW));
     let longer = WORLD
         .replace(
@@ -161,7 +161,7 @@ fn progress_follows_ids_through_an_edit_of_the_world() {
         .replace("roads: [", r#"roads: [(from: "new", to: "barrow"), "#)
         .replace("[(6, 3)]", "[(6, 3), (9, 1)]");
     assert!(
-        revise(&mut run, files.path(), "a.world.ron", &longer),
+        edit_and_reload(&mut run, files.path(), "a.world.ron", &longer),
         "the ambush goes on"
     );
     win(&mut run);
@@ -170,16 +170,16 @@ fn progress_follows_ids_through_an_edit_of_the_world() {
     win(&mut run);
     assert_eq!(
         (stage(&run), journey(&run).place),
-        (Stage::Overworld, Place::At(LocationId(2)))
+        (Stage::Overworld, PartyPlace::At(LocationId(2)))
     );
 
     travel(&mut run, TravelOrder::Camp);
     run.session
         .step(Some(Order::Travel(TravelOrder::GoTo(LocationId(0)))));
-    revise(&mut run, files.path(), "a.world.ron", WORLD);
+    edit_and_reload(&mut run, files.path(), "a.world.ron", WORLD);
     assert_eq!(
         (stage(&run), journey(&run).place),
-        (Stage::Won, Place::At(BARROW)),
+        (Stage::Won, PartyPlace::At(BARROW)),
         "its road is gone, and so is the last site"
     );
 }

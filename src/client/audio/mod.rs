@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use self::mixer::Samples;
 use self::output::Output;
 use super::settings::{Percent, Settings};
-use crate::content::{Id, Rulebook, Sound};
+use crate::content::{GameContent, Id, Sound};
 
 /// Those that the game itself plays, each by its name as an id. Skills name their own.
 #[derive(Clone, Copy, Debug, Reflect)]
@@ -99,7 +99,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Only sounds that are new or edited are made.
-fn stock_the_bank(content: Res<Rulebook>, mut bank: ResMut<Bank>) {
+fn stock_the_bank(content: Res<GameContent>, mut bank: ResMut<Bank>) {
     if !content.is_changed() {
         return;
     }

@@ -13,9 +13,9 @@ use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::input::{Action, Device, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
 use crate::content::Side;
-use crate::content::{Content, Id, Rulebook};
+use crate::content::{Content, GameContent, Id};
 use crate::grid::{Cell, disc};
-use crate::site::{Setting, Site};
+use crate::site::{CurrentLevel, Site};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId};
 
@@ -137,7 +137,7 @@ fn body_and_ground_under(
 pub(crate) fn point(
     (pointer, device): (Res<Pointer>, Res<Device>),
     viewer: Viewer,
-    (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<Setting>),
+    (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<CurrentLevel>),
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
     mut selection: ResMut<Selection>,
@@ -145,7 +145,7 @@ pub(crate) fn point(
 ) {
     let is_talking = site
         .as_ref()
-        .is_some_and(|site| site.speech(&level).is_some());
+        .is_some_and(|site| site.current_line(&level).is_some());
     let pixel = pointer.on_map().filter(|_| free.is_empty() && !is_talking);
     let threat_held = actions.pressed(&Action::ShowThreat) && free.is_empty();
     let has_input =
@@ -193,7 +193,7 @@ pub(crate) fn chirp(
 pub(crate) fn keep_a_hero_selected(
     orders: Res<Queue<Order>>,
     field: Res<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut selection: ResMut<Selection>,
 ) {
     if !field.is_changed() && selection.hero.is_some() {
@@ -202,12 +202,12 @@ pub(crate) fn keep_a_hero_selected(
     let current = selection
         .hero
         .and_then(|id| field.get(id))
-        .filter(|hero| hero.is_standing());
+        .filter(|hero| hero.is_alive());
     if field.phase == Phase::Live {
         // The rules' leader is the selected hero, once the orders on their way have got there.
         let led = field
-            .led
-            .filter(|&led| orders.is_empty() && field[led].is_standing());
+            .led_hero
+            .filter(|&led| orders.is_empty() && field[led].is_alive());
         let hero = led.or(current.or(field.heroes().next()).map(|hero| hero.id));
         if selection.hero != hero {
             selection.hero = hero;
@@ -242,9 +242,9 @@ fn next_hero(field: &Battlefield, content: &Content, after: Option<UnitId>) -> O
 
 pub(crate) fn obey(
     mut taps: ResMut<Taps>,
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, playback): (Res<Plan>, Res<Playback>),
-    (site, level): (Option<Res<Site>>, Res<Setting>),
+    (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     (mut notice, mut haste): (ResMut<Notice>, ResMut<Haste>),
@@ -253,7 +253,7 @@ pub(crate) fn obey(
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
-            let prize = site.and_then(|site| site.prize_left(&level, &field, &content));
+            let prize = site.and_then(|site| site.unclaimed_reward(&level, &field, &content));
             orders.push_back(super::result::order_after(verdict, &field, prize.is_some()));
         }
         return;
@@ -326,7 +326,7 @@ pub(crate) fn obey(
         }
         if let Some(hero) = chosen
             .and_then(|id| field.get(id))
-            .filter(|hero| hero.is_standing())
+            .filter(|hero| hero.is_alive())
         {
             rig.keep_in_view(footing(&field.grid, hero.cell()));
             selection.hero = Some(hero.id);

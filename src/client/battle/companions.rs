@@ -34,7 +34,7 @@ pub(crate) fn obey(
     let is_live = field.phase == Phase::Live && playback.is_live;
     if selection
         .asked
-        .is_some_and(|asked| !is_live || !field[asked].is_standing())
+        .is_some_and(|asked| !is_live || !field[asked].is_alive())
     {
         selection.start_over();
     }
@@ -54,7 +54,7 @@ pub(crate) fn obey(
         });
         orders.extend(
             field
-                .led
+                .led_hero
                 .is_none()
                 .then_some(BattleOrder::Lead(leader))
                 .into_iter()

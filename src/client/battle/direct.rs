@@ -10,8 +10,8 @@ use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::diorama::{Emitter, Figure};
 use crate::client::input::{Action, Pad, Pointer, Steering, Taps};
 use crate::client::ui::Menu;
-use crate::content::Rulebook;
-use crate::site::{Setting, Site};
+use crate::content::GameContent;
+use crate::site::{CurrentLevel, Site};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Controls, Phase};
 
@@ -29,11 +29,11 @@ pub(crate) fn obey(
     (mut taps, mut steering, mut orders): (ResMut<Taps>, ResMut<Steering>, ResMut<Queue<Order>>),
     (field, content, playback, selection): (
         Res<Battlefield>,
-        Res<Rulebook>,
+        Res<GameContent>,
         Res<Playback>,
         Res<Selection>,
     ),
-    (site, level, menu): (Option<Res<Site>>, Res<Setting>, Res<Menu>),
+    (site, level, menu): (Option<Res<Site>>, Res<CurrentLevel>, Res<Menu>),
     (viewer, pointer, pad): (Viewer, Res<Pointer>, Res<Pad>),
     (actions, rig): (
         Single<&ActionState<Action>>,
@@ -46,11 +46,11 @@ pub(crate) fn obey(
         && !flies_free
         && site
             .as_ref()
-            .is_none_or(|site| site.speech(&level).is_none());
+            .is_none_or(|site| site.current_line(&level).is_none());
     let hero = selection
         .hero
         .map(|id| &field[id])
-        .filter(|hero| hero.is_standing() && field.phase == Phase::Live && playback.is_live);
+        .filter(|hero| hero.is_alive() && field.phase == Phase::Live && playback.is_live);
     steering.is_chosen ^= hero.is_some() && is_heard && taps.take(Action::Steer);
     steering.has_the_keys = steering.is_chosen && hero.is_some();
     steering.has_the_stick = hero.is_some() && is_heard;
@@ -95,7 +95,7 @@ pub(crate) fn obey(
     };
     let held = hero
         .motion
-        .drive
+        .direct_control
         .as_ref()
         .map_or_else(default, |drive| drive.controls);
     if orders.is_empty() && controls != held {
@@ -108,7 +108,7 @@ pub(crate) fn obey(
 }
 
 pub(crate) fn show_flames(
-    (time, field, content, cast): (Res<Time>, Res<Battlefield>, Res<Rulebook>, Res<Cast>),
+    (time, field, content, cast): (Res<Time>, Res<Battlefield>, Res<GameContent>, Res<Cast>),
     mut figures: Query<(&mut Figure, &Transform)>,
     mut emitter: Emitter,
     mut wait: Local<f32>,

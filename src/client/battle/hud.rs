@@ -5,21 +5,25 @@ use bevy::prelude::*;
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
 use super::{Cast, Playback, Selection, Token, companions, result};
-use crate::campaign::{Campaign, Fight, Order, Playing, Projector, Stage};
+use crate::campaign::{ActiveScenario, Campaign, Fight, Order, ReplayPlayer, Stage};
 use crate::client::input::{Action, Device, Steering};
 use crate::client::ui::hud::Offer;
 use crate::client::ui::widgets::{Button, HeroCard};
 use crate::client::ui::{Hud, skill_text};
-use crate::content::{Combat, Content, Level, Objective, Rulebook, Side, counted};
-use crate::site::{Setting, Site};
+use crate::content::{Combat, Content, GameContent, Level, Objective, Side, counted};
+use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
 pub(crate) fn describe(
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
-    (campaign, playing): (Res<Campaign>, Res<Playing>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
+    (campaign, playing): (Res<Campaign>, Res<ActiveScenario>),
     (selection, playback): (Res<Selection>, Res<Playback>),
     (cast, tokens): (Res<Cast>, Query<&Token>),
-    (level, site, replay): (Res<Setting>, Option<Res<Site>>, Option<Res<Projector>>),
+    (level, site, replay): (
+        Res<CurrentLevel>,
+        Option<Res<Site>>,
+        Option<Res<ReplayPlayer>>,
+    ),
     (steering, device): (Res<Steering>, Res<Device>),
     mut hud: ResMut<Hud>,
 ) {
@@ -30,9 +34,9 @@ pub(crate) fn describe(
     let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
     let is_talking = site
         .as_ref()
-        .is_some_and(|site| site.speech(&level).is_some())
+        .is_some_and(|site| site.current_line(&level).is_some())
         && field.phase != Phase::Over(Verdict::Defeat);
-    let prize = || site.as_ref()?.prize_left(&level, &field, &content);
+    let prize = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
 
     let party = tokens
         .iter_many(&cast.0)
@@ -57,7 +61,7 @@ pub(crate) fn describe(
         hud.under_the_party = companions::buttons(&field, &selection, steering.is_chosen, *device);
     }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
-        let may_stay = level.is_inhabited() && !campaign.has_more_to_win(fight, &playing);
+        let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &playing);
         hud.summing_up = Some(result::sum_up(
             (verdict, fight),
             &field,
@@ -107,7 +111,7 @@ fn card(token: &Token, partys_turn: bool, field: &Battlefield, content: &Content
     for status in &hero.statuses {
         card.tell(&skill_text::active_status(status, field, content));
     }
-    if partys_turn && hero.is_standing() {
+    if partys_turn && hero.is_alive() {
         let moves = hero.may_move(content).map_or(0, |()| hero.moves_left);
         card.show_left(moves, hero.may_act(content).is_ok());
     }

@@ -5,21 +5,21 @@ use bevy::prelude::*;
 use super::plan::Click;
 use super::site::pointing;
 use super::{Plan, Playback, Selection};
-use crate::campaign::Playing;
+use crate::campaign::ActiveScenario;
 use crate::client::debug::Inspector;
 
 use crate::client::ui::paint::Line;
 use crate::client::ui::{Notes, skill_text};
-use crate::content::{Content, Rulebook, counted};
+use crate::content::{Content, GameContent, counted};
 use crate::grid::{Cell, Terrain, budget};
-use crate::site::{Setting, Site};
+use crate::site::{CurrentLevel, Site};
 use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit};
 
 pub(crate) fn describe(
     inspector: Res<Inspector>,
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
-    (site, level, playing): (Option<Res<Site>>, Res<Setting>, Res<Playing>),
+    (site, level, playing): (Option<Res<Site>>, Res<CurrentLevel>, Res<ActiveScenario>),
     mut notes: ResMut<Notes>,
 ) {
     *notes = Notes::default();
@@ -41,7 +41,7 @@ pub(crate) fn describe(
         (Some(site), Some(thing), Some(hero)) => pointing::note(
             thing,
             &field[hero],
-            (&site, &level, &playing.rooms),
+            (&site, &level, &playing.door_levels),
             &field,
             &content,
         ),
@@ -57,7 +57,7 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
             "Health {} of {}, speed {}",
             unit.health,
             unit.max_health,
-            unit.pace(content)
+            unit.current_speed(content)
         )),
         Line::plain(&kind.about),
     ];
@@ -121,7 +121,7 @@ fn pointer_note(
             lines.push(Line::title(format!(
                 "Move: {} of {}",
                 path.cost,
-                budget(&field.grid, field[*unit].pace(content))
+                budget(&field.grid, field[*unit].current_speed(content))
             )));
             lines.push(Line::plain(format!(
                 "{} open here",
@@ -141,7 +141,7 @@ fn pointer_note(
         }
         _ => {}
     }
-    let mut marks: Vec<_> = field.marks_on(cell).map(|mark| &mark.skill).collect();
+    let mut marks: Vec<_> = field.telegraphs_on(cell).map(|mark| &mark.skill).collect();
     marks.sort();
     for same in marks.chunk_by(|a, b| a == b) {
         let skill = &content.skills[same[0]];

@@ -9,18 +9,21 @@ use crate::client::camera::{Rig, Viewer};
 use crate::client::diorama::{Figure, palette};
 use crate::client::ui::theme::{self, color};
 use crate::client::ui::{Label, Labels};
-use crate::content::{Combat, Content, Id, Objective, Rulebook, Side, ThingKind};
+use crate::content::{Combat, Content, GameContent, Id, InteractableKind, Objective, Side};
 use crate::grid::Cell;
-use crate::site::{Setting, Site};
+use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
 
 pub(crate) fn describe(
     (viewer, rig): (Viewer, Single<&Rig>),
 
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, playback): (Res<Plan>, Res<Playback>),
     tokens: Query<(&Token, &Transform)>,
-    (level, people): (Res<Setting>, Query<(&Fixture, &Transform), With<Figure>>),
+    (level, people): (
+        Res<CurrentLevel>,
+        Query<(&Fixture, &Transform), With<Figure>>,
+    ),
     site: Option<Res<Site>>,
     mut labels: ResMut<Labels>,
 ) {
@@ -79,7 +82,7 @@ pub(crate) fn describe(
         .zip(states)
         .filter(|(_, state)| !state.on)
     {
-        if let (ThingKind::Altar { skill }, Some(at)) = (
+        if let (InteractableKind::Altar { skill }, Some(at)) = (
             &thing.is,
             pixel(footing(&field.grid, thing.at) + Vec3::Y * 2.3),
         ) {

@@ -65,7 +65,7 @@ impl Land {
         let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
         noise.set_frequency(Some(0.13));
         let sculptures = level
-            .sculptures
+            .gltf_meshes
             .iter()
             .map(|(id, it)| (id.clone(), Still::of_sculpture(it)));
         Self {

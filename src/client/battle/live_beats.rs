@@ -21,7 +21,7 @@ impl LiveBeats {
     pub fn will_move(&self, unit: UnitId) -> bool {
         use Outcome::*;
 
-        let moves = |beat: &Beat| matches!(beat.outcome, Knocked { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Rose { unit: id, .. } | Slipped { unit: id, .. } if id == unit);
+        let moves = |beat: &Beat| matches!(beat.outcome, KnockedBack { unit: id, .. } | Leapt { unit: id, .. } | Dashed { unit: id, .. } | Revived { unit: id, .. } | Slipped { unit: id, .. } if id == unit);
         self.beats.iter().any(moves)
     }
 
@@ -40,7 +40,7 @@ impl LiveBeats {
                         .outcome
                         .subject()
                         .is_some_and(|unit| match &earlier.outcome {
-                            Outcome::Arrived(units) => {
+                            Outcome::Spawned(units) => {
                                 units.iter().any(|arrival| arrival.id == unit)
                             }
                             other => other.subject() == Some(unit),
@@ -69,11 +69,11 @@ impl LiveBeats {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Battle, content};
+    use crate::testing::{TestGame, content};
 
     #[test]
     fn in_real_time_a_quick_blow_waits_for_a_slow_one_that_came_first() {
-        let mut battle = Battle::with_fields("E....XW", "combat: Live");
+        let mut battle = TestGame::with_fields("E....XW", "combat: Live");
         let outcomes = [
             battle.use_skill("fire_bolt", 5, 0).unwrap(),
             battle.use_skill("strike", 5, 0).unwrap(),
@@ -85,7 +85,7 @@ mod tests {
             .0
             .into_iter()
             .filter_map(|beat| match beat.outcome {
-                Outcome::Wounded {
+                Outcome::Damaged {
                     unit: UnitId(2),
                     left,
                     ..

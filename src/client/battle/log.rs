@@ -9,7 +9,7 @@ use bevy_egui::egui::{self, Align2, RichText, vec2};
 use crate::client::input::{Action, Taps};
 use crate::client::ui::{theme, widgets};
 use crate::content::{Content, Side, counted};
-use crate::tactics::{Battlefield, Fate, Outcome, UnitId, Verdict};
+use crate::tactics::{Battlefield, DeathCause, Outcome, UnitId, Verdict};
 
 const MOST_KEPT: usize = 400;
 
@@ -68,7 +68,10 @@ impl Log {
                 Outcome::PhaseBegan {
                     round,
                     side: Side::Party,
-                } => Line::Heading(format!("Round {}", round.saturating_sub(field.lull))),
+                } => Line::Heading(format!(
+                    "Round {}",
+                    round.saturating_sub(field.exploration_rounds)
+                )),
                 Outcome::PhaseBegan {
                     side: Side::Enemy, ..
                 } => Line::Deed("The horde acts".into()),
@@ -91,15 +94,15 @@ impl Log {
                 Outcome::GaveUp { units } => {
                     Line::Result(format!("A pack of {} gives up", units.len()))
                 }
-                Outcome::Enraged { unit, phase } => {
+                Outcome::BossPhaseBegan { unit, phase } => {
                     Line::Deed(format!("{} enters phase {}", name(*unit), phase + 2))
                 }
                 Outcome::CheckpointReached(_) => Line::Heading("Checkpoint".into()),
-                Outcome::Rose { unit, .. } => Line::Result(format!("{} rises", name(*unit))),
+                Outcome::Revived { unit, .. } => Line::Result(format!("{} rises", name(*unit))),
                 Outcome::WaveAnnounced { enemies } => {
                     Line::Deed(format!("{enemies} more are coming"))
                 }
-                Outcome::Arrived(units) => Line::Result(format!("{} rise", units.len())),
+                Outcome::Spawned(units) => Line::Result(format!("{} rise", units.len())),
                 Outcome::TerrainChanged { cells, terrain } => Line::Result(format!(
                     "{} now {}",
                     counted(cells.len() as u32, "cell"),
@@ -115,23 +118,23 @@ impl Log {
                 ),
                 other => {
                     match other {
-                        Outcome::Wounded { unit, amount, .. } => {
+                        Outcome::Damaged { unit, amount, .. } => {
                             add(&mut tally.wounds, name(*unit), *amount)
                         }
                         Outcome::Healed { unit, amount, .. } => {
                             add(&mut tally.heals, name(*unit), *amount)
                         }
-                        Outcome::Marked { unit, skill, .. } => {
+                        Outcome::Telegraphed { unit, skill, .. } => {
                             note(*unit, &format!("marks for {}", content.skills[skill].name))
                         }
-                        Outcome::MarkBroken { unit } => note(*unit, "mark broken"),
-                        Outcome::Knocked { unit, .. } => note(*unit, "knocked away"),
-                        Outcome::Afflicted { unit, status } => {
+                        Outcome::TelegraphInterrupted { unit } => note(*unit, "mark broken"),
+                        Outcome::KnockedBack { unit, .. } => note(*unit, "knocked away"),
+                        Outcome::StatusApplied { unit, status } => {
                             note(*unit, &content.statuses[status].name.to_lowercase())
                         }
-                        Outcome::Fell {
+                        Outcome::Died {
                             unit,
-                            fate: Fate::Slain,
+                            cause: DeathCause::Slain,
                         } => note(
                             *unit,
                             if field[*unit].banner {
@@ -140,13 +143,13 @@ impl Log {
                                 "slain"
                             },
                         ),
-                        Outcome::Fell {
+                        Outcome::Died {
                             unit,
-                            fate: Fate::Crumbled,
+                            cause: DeathCause::Crumbled,
                         } => note(*unit, "crumbled"),
-                        Outcome::Fell {
+                        Outcome::Died {
                             unit,
-                            fate: Fate::Plunged,
+                            cause: DeathCause::Plunged,
                         } => note(*unit, "over the brink"),
                         _ => {}
                     }
@@ -232,11 +235,11 @@ pub(crate) fn draw(mut egui: EguiContexts, log: Res<Log>) -> Result {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Battle, content};
+    use crate::testing::{TestGame, content};
 
     #[test]
     fn a_crowds_doings_are_summed_up() {
-        let mut battle = Battle::from_picture(
+        let mut battle = TestGame::from_picture(
             "
             d.d.#B
             dRd.#.

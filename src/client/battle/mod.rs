@@ -44,11 +44,11 @@ use super::input::{Device, Steering};
 use super::saving::is_being_played;
 use super::screens::Screen;
 use super::ui::{self, HudSystems, Menu, at_the_controls, in_play};
-use crate::campaign::{Campaign, Projector};
-use crate::content::{Id, Level, Rulebook, Side};
+use crate::campaign::{Campaign, ReplayPlayer};
+use crate::content::{GameContent, Id, Level, Side};
 use crate::grid::Cell;
 use crate::site::Site;
-use crate::step::Stepping;
+use crate::step::RunStepSystems;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
 pub(crate) fn scene_plugin(app: &mut App) {
@@ -71,7 +71,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<tracking::PositionsBeforeStep>()
         .configure_sets(
             FixedUpdate,
-            Stepping.run_if(not(playback::holds_the_live_clock)),
+            RunStepSystems.run_if(not(playback::holds_the_live_clock)),
         )
         .add_systems(
             FixedPreUpdate,
@@ -130,7 +130,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     hud::describe.run_if(
                         battle_has_changed
-                            .or_eager(condition_changed(resource_exists::<Projector>))
+                            .or_eager(condition_changed(resource_exists::<ReplayPlayer>))
                             .or_eager(condition_changed(|it: Res<Steering>| it.is_chosen))
                             .or_eager(condition_changed(|it: Res<Steering>| it.has_the_keys)),
                     ),
@@ -173,7 +173,7 @@ fn battle_has_changed(
         Option<Res<Site>>,
         Option<Res<Campaign>>,
     ),
-    (content, playback): (Res<Rulebook>, Res<Playback>),
+    (content, playback): (Res<GameContent>, Res<Playback>),
     (selection, plan, device): (Res<Selection>, Res<Plan>, Res<Device>),
 ) -> bool {
     field.is_some_and(|it| it.is_changed())
@@ -223,13 +223,16 @@ pub(crate) fn build_scene(
     field: &Battlefield,
     framing: Framing,
 ) {
-    terrain::replace_scene(world, level.clone(), field.scenery(&level.grid));
+    terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
     let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
-    let first = field.led.map(|led| &field[led]).or(field.heroes().next());
+    let first = field
+        .led_hero
+        .map(|led| &field[led])
+        .or(field.heroes().next());
     let heart = footing(
         &field.grid,
         first
-            .or(field.everyone().first())
+            .or(field.all_units().first())
             .map_or(Cell::new(0, 0), Unit::cell),
     );
     // High ground at the back stands up into the picture as if the board were that much deeper.
@@ -256,8 +259,8 @@ pub(crate) fn build_scene(
     site::things::spawn(world, level);
 
     world.insert_resource(Cast(Vec::new()));
-    for unit in field.everyone() {
-        match (unit.side, unit.is_standing()) {
+    for unit in field.all_units() {
+        match (unit.side, unit.is_alive()) {
             (_, true) => drop(cast(world, field, unit)),
             (Side::Party, false) => cast(world, field, unit)
                 .get_mut::<Figure>()
@@ -270,9 +273,9 @@ pub(crate) fn build_scene(
 
 /// Gives the next unit its figure.
 fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWorldMut<'w> {
-    let content = world.resource::<Rulebook>().clone();
+    let content = world.resource::<GameContent>().clone();
     let at = land::stance(&field.grid, unit.cell(), unit.mover.size);
-    let foe = field.standing().find(|other| other.side != unit.side);
+    let foe = field.living().find(|other| other.side != unit.side);
     let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
     let mut figure = spawn_figure(
         world,

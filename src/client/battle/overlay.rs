@@ -8,7 +8,7 @@ use super::land::{LEVEL_HEIGHT, footing, ground_at};
 use super::{Cast, Plan, Playback, Selection};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
-use crate::content::{Affects, Combat, Content, Objective, Rgb, Rulebook};
+use crate::content::{Affects, Combat, Content, GameContent, Objective, Rgb};
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
 
@@ -17,7 +17,7 @@ pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
     (cast, figures): (Res<Cast>, Query<Ref<Transform>>),
     mut painter: MarkPainter,
     mut was_shown: Local<bool>,
@@ -104,7 +104,7 @@ pub(crate) fn draw(
     if let Some(hero) = selection
         .actor()
         .map(|id| &field[id])
-        .filter(|hero| hero.is_standing())
+        .filter(|hero| hero.is_alive())
     {
         let feet = figure.map_or(at(hero.cell()), |figure| {
             ground_at(grid, figure.translation.xz()) + LIFT
@@ -113,7 +113,7 @@ pub(crate) fn draw(
         marks.ring(feet, 0.45, 0.08, palette::FIRE);
         if let Some(&goal) = hero
             .motion
-            .course
+            .waypoints
             .first()
             .filter(|_| !field.phase.is_over())
         {
@@ -190,13 +190,13 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
         );
     }
     let marked: Vec<_> = field
-        .marks
+        .telegraphs
         .iter()
         .flat_map(|mark| mark.cells.iter().copied())
         .collect();
     region(&mut marks, grid, &marked, palette::OMEN, 0.45);
     hatch(&mut marks, grid, &marked, palette::OMEN);
-    for mark in &field.marks {
+    for mark in &field.telegraphs {
         let (from, to) = (footing(grid, mark.from), footing(grid, mark.at));
         let dashes = (from.distance(to) * 2.0) as u32;
         for dash in 1..dashes {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::Selection;
-use crate::content::{Content, Id, Rulebook, Side, Skill, Targeting};
+use crate::content::{Content, GameContent, Id, Side, Skill, Targeting};
 use crate::grid::{Cell, Path};
-use crate::site::{Setting, Site, SiteOrder};
+use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim, aims, open_slots,
-    preview, slots_around, threatened, watched,
+    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim_candidates, open_slots,
+    preview, resolve_aim, slots_around, threatened_cells, watched_cells,
 };
 
 #[derive(Resource, Default)]
@@ -52,9 +52,9 @@ pub(crate) struct Forecast {
 
 pub(crate) fn update(
     field: Res<Battlefield>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     selection: Res<Selection>,
-    (site, level): (Option<Res<Site>>, Res<Setting>),
+    (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
     mut plan: ResMut<Plan>,
 ) {
     if !field.is_changed() && !selection.is_changed() {
@@ -68,13 +68,13 @@ pub(crate) fn update(
     *plan = Plan::default();
     let is_live = field.phase == Phase::Live;
     if is_live {
-        plan.watched = Vec::from_iter(watched(&field, &content));
+        plan.watched = Vec::from_iter(watched_cells(&field, &content));
     } else if selection.threat_held || selection.threat_pinned {
         let stale = field.is_changed() || (kept.0.is_empty() && kept.1.is_empty());
         (plan.threatened, plan.watched) = if stale {
             (
-                Vec::from_iter(threatened(&field, &content)),
-                Vec::from_iter(watched(&field, &content)),
+                Vec::from_iter(threatened_cells(&field, &content)),
+                Vec::from_iter(watched_cells(&field, &content)),
             )
         } else {
             kept
@@ -83,13 +83,13 @@ pub(crate) fn update(
     let Some(hero) = selection
         .actor()
         .map(|id| &field[id])
-        .filter(|hero| hero.is_standing() && (is_live || field.phase == Phase::Party))
+        .filter(|hero| hero.is_alive() && (is_live || field.phase == Phase::Party))
     else {
         return;
     };
     let thing = selection
         .thing
-        .filter(|&thing| site.is_some_and(|site| site.is_of_use(&level, thing)));
+        .filter(|&thing| site.is_some_and(|site| site.is_usable(&level, thing)));
     match &selection.skill {
         Some(skill) => plan.aim(
             &field,
@@ -129,14 +129,16 @@ impl Plan {
         }
         let single = matches!(skill.targeting, Targeting::Unit { .. });
         // An empty cell is no target for a single-unit skill, but it shows how far the skill reaches.
-        let worth_showing = |&cell: &Cell| match aim(field, hero, skill, cell) {
+        let worth_showing = |&cell: &Cell| match resolve_aim(field, hero, skill, cell) {
             Ok(_) => true,
             Err(Refusal::NeedsFoe | Refusal::NeedsFriend | Refusal::NeedsUnit) => {
                 !single || field.grid.in_sight(hero.cell(), cell)
             }
             Err(refusal) => refusal == Refusal::NeedsDirection || cell == hero.cell(),
         };
-        self.aims = aims(field, hero, skill).filter(worth_showing).collect();
+        self.aims = aim_candidates(field, hero, skill)
+            .filter(worth_showing)
+            .collect();
         if let Some(cursor) = cursor {
             self.try_skill(field, content, hero, skill, cursor);
         }
@@ -205,7 +207,7 @@ impl Plan {
         {
             self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
         }
-        if field.is_anyone_alert() && hero.motion.course.is_empty() {
+        if field.is_anyone_alert() && hero.motion.waypoints.is_empty() {
             self.slots = slots_around(field, hero).map(|(cell, _)| cell).collect();
         }
     }
@@ -228,17 +230,17 @@ impl Plan {
             Err(refusal) => return self.click = Click::Refused(refusal),
         };
         self.click = Click::Order(order);
-        self.area = aim(field, hero, skill, at)
+        self.area = resolve_aim(field, hero, skill, at)
             .map(|aimed| aimed.area)
             .unwrap_or_default();
         for outcome in outcomes {
             match outcome {
-                Outcome::Wounded { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
+                Outcome::Damaged { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
                 Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
-                Outcome::Afflicted { unit, status } => self.of(unit).statuses.push(status),
+                Outcome::StatusApplied { unit, status } => self.of(unit).statuses.push(status),
                 Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
-                Outcome::Fell { unit, .. } => self.of(unit).falls = true,
-                Outcome::Knocked { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
+                Outcome::Died { unit, .. } => self.of(unit).falls = true,
+                Outcome::KnockedBack { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
                     self.of(unit).moved_to = Some(to)
                 }
                 Outcome::Dashed { unit, path } if path.len() > 1 => {

@@ -10,13 +10,13 @@ use super::log::Log;
 use super::staging::StageHands;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 use super::{Selection, Tips, Token, build_scene, cast};
-use crate::campaign::{Campaign, Order, Projector, Stage};
+use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
 use crate::client::settings::{Settings, Tempo};
 use crate::client::ui::{Haste, Notice};
 use crate::content::Combat;
-use crate::site::Setting;
+use crate::site::CurrentLevel;
 use crate::step::{Queue, Ticks};
 use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 
@@ -81,11 +81,11 @@ impl Playback {
     fn show(&mut self, beat: Beat, now: f32, stage: &mut StageHands) {
         match beat.outcome {
             Outcome::PhaseBegan { round, .. } => {
-                self.round = round.saturating_sub(stage.field.lull)
+                self.round = round.saturating_sub(stage.field.exploration_rounds)
             }
             Outcome::TurnsEnded => (self.is_live, self.verdict) = (true, None),
             Outcome::Ended(verdict) => self.verdict = Some(verdict),
-            Outcome::Rose { .. } => self.verdict = None,
+            Outcome::Revived { .. } => self.verdict = None,
             _ => {}
         }
         stage.show(beat, now);
@@ -104,7 +104,7 @@ pub(crate) fn holds_the_live_clock(
     playback: Res<Playback>,
     orders: Res<Queue<Order>>,
     inspector: Res<Inspector>,
-    replay: Option<Res<Projector>>,
+    replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
     let is_asked = !orders.is_empty() || replay.is_some() || inspector.steps_owed > 0;
     field.is_some_and(|field| {
@@ -118,7 +118,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
         match (outcome, world.resource::<Campaign>().stage) {
             (Outcome::Began(field), Stage::Battle(_)) => {
                 let (level, framing) = (
-                    world.resource::<Setting>().0.clone(),
+                    world.resource::<CurrentLevel>().0.clone(),
                     Framing::of_window(world),
                 );
                 build_scene(world, &level, &field, framing);
@@ -140,7 +140,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                     .resource_mut::<Log>()
                     .restart(field.phase == Phase::Live, field.round_of_battle());
             }
-            (Outcome::Arrived(units), _) => {
+            (Outcome::Spawned(units), _) => {
                 // Their figures wait unseen, so that every later outcome has one to happen to.
                 let field = world.resource::<Battlefield>().clone();
                 for unit in &units {
@@ -153,7 +153,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 world
                     .resource_mut::<Playback>()
                     .waiting
-                    .push_back(Outcome::Arrived(units));
+                    .push_back(Outcome::Spawned(units));
             }
             (Outcome::Refused(refusal), _) => world.resource_mut::<Notice>().warn(refusal),
             (outcome, _) => world.resource_mut::<Playback>().waiting.push_back(outcome),
@@ -169,7 +169,7 @@ pub(crate) fn play(
     mut log: ResMut<Log>,
     mut stage: StageHands,
 ) {
-    if !playback.under_way && stage.field.led.is_some() {
+    if !playback.under_way && stage.field.led_hero.is_some() {
         playback.under_way = true;
     }
     if playback.is_caught_up() {

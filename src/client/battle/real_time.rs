@@ -10,11 +10,13 @@ use crate::campaign::Order;
 use crate::client::camera::Rig;
 use crate::client::input::{Action, Steering, Taps};
 use crate::client::ui::Notice;
-use crate::content::{Affects, Combat, Content, Id, Level, Rulebook, Side, Targeting};
+use crate::content::{Affects, Combat, Content, GameContent, Id, Level, Side, Targeting};
 use crate::grid::{Cell, disc, in_disc};
-use crate::site::{Setting, Site, SiteOrder};
+use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::step::{Queue, Ticks};
-use crate::tactics::{BattleOrder, Battlefield, Errand, Phase, Refusal, Target, Unit, UnitId};
+use crate::tactics::{
+    BattleOrder, Battlefield, Phase, Refusal, StandingOrder, Target, Unit, UnitId,
+};
 
 /// How far from the pointer a held attack looks for its next foe.
 const NEXT_FOE: u32 = 2;
@@ -36,9 +38,9 @@ pub(crate) enum Hold {
 
 pub(crate) fn obey(
     mut taps: ResMut<Taps>,
-    (field, content, playback): (Res<Battlefield>, Res<Rulebook>, Res<Playback>),
+    (field, content, playback): (Res<Battlefield>, Res<GameContent>, Res<Playback>),
     (plan, steering): (Res<Plan>, Res<Steering>),
-    (site, level): (Option<Res<Site>>, Res<Setting>),
+    (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     mut notice: ResMut<Notice>,
@@ -49,7 +51,7 @@ pub(crate) fn obey(
     let hero = selection
         .actor()
         .and_then(|id| field.get(id))
-        .filter(|hero| hero.is_standing());
+        .filter(|hero| hero.is_alive());
     let Some(hero) = hero.filter(|_| field.phase == Phase::Live && playback.is_live) else {
         return *hold = None;
     };
@@ -93,7 +95,9 @@ pub(crate) fn obey(
                         at: Some(cell),
                     }))
                 }
-                None => (errand, *hold) = (Some(Errand::WalkTo(cell)), Some(Hold::Walk(cell))),
+                None => {
+                    (errand, *hold) = (Some(StandingOrder::WalkTo(cell)), Some(Hold::Walk(cell)))
+                }
             },
             (Action::Cancel | Action::Escape, _, Some(_)) => selection.skill = None,
             (Action::Cancel | Action::Escape, ..) if selection.asked.is_some() => {
@@ -120,7 +124,7 @@ pub(crate) fn obey(
             (Action::NextHero, ..) => chosen = field.hero_after(hero.id),
             (Action::NextSkill, ..) => selection
                 .pick_next_skill(&field, |hero, skill| field.has_ready(hero, skill).is_ok()),
-            (Action::Confirm, ..) if field.led.is_none() => chosen = Some(hero.id),
+            (Action::Confirm, ..) if field.led_hero.is_none() => chosen = Some(hero.id),
             _ => continue,
         }
         taps.take(action);
@@ -139,11 +143,11 @@ pub(crate) fn obey(
 
     let chosen = chosen
         .and_then(|id| field.get(id))
-        .filter(|hero| hero.is_standing());
+        .filter(|hero| hero.is_alive());
     let errand = errand.map(|errand| {
         Order::Battle(BattleOrder::Send {
             unit: hero.id,
-            errand,
+            order: errand,
         })
     });
     match (chosen, order.or(errand)) {
@@ -157,7 +161,7 @@ pub(crate) fn obey(
             orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
         }
         (None, Some(order)) => {
-            let lead = selection.hero.filter(|_| field.led != selection.hero);
+            let lead = selection.hero.filter(|_| field.led_hero != selection.hero);
             orders.extend(
                 lead.map(|hero| Order::Battle(BattleOrder::Lead(hero)))
                     .into_iter()
@@ -175,7 +179,7 @@ pub(crate) fn obey(
 fn nearest_thing(site: &Site, level: &Level, hero: &Unit) -> Option<usize> {
     let offset = |thing: usize| site.things[thing].cell - hero.cell();
     let near = (0..level.things.len())
-        .filter(|&thing| site.is_of_use(level, thing) && in_disc(offset(thing), NEAR_THING));
+        .filter(|&thing| site.is_usable(level, thing) && in_disc(offset(thing), NEAR_THING));
     near.min_by_key(|&thing| offset(thing).length_squared())
 }
 
@@ -192,7 +196,7 @@ impl Hands<'_> {
         self.field.has_ready(self.hero, skill).map(|_| skill)
     }
 
-    fn begin_attack(&self, button: Action, index: usize) -> (Option<Errand>, Option<Hold>) {
+    fn begin_attack(&self, button: Action, index: usize) -> (Option<StandingOrder>, Option<Hold>) {
         let skill = self.hero.skills.get(index).map(|known| known.id.clone());
         (
             skill.as_ref().and_then(|skill| self.attack(skill)),
@@ -201,7 +205,7 @@ impl Hands<'_> {
     }
 
     /// At what the pointer is on.
-    fn attack(&self, skill: &Id) -> Option<Errand> {
+    fn attack(&self, skill: &Id) -> Option<StandingOrder> {
         let (field, here) = (self.field, self.hero.cell());
         let target = match &self.content.skills[skill].targeting {
             targeting if !targeting.needs_aim() => Target::Cell(here),
@@ -220,23 +224,23 @@ impl Hands<'_> {
                 .unit_at(self.cursor?)
                 .map_or(Target::Cell(self.cursor?), |unit| Target::Unit(unit.id)),
         };
-        Some(Errand::Use {
+        Some(StandingOrder::Use {
             skill: skill.clone(),
             target,
         })
     }
 
-    fn repeat(&self, hold: &mut Hold) -> Option<Errand> {
+    fn repeat(&self, hold: &mut Hold) -> Option<StandingOrder> {
         let (field, cursor) = (self.field, self.cursor?);
         let skill = match hold {
             Hold::Walk(last) => {
                 return (std::mem::replace(last, cursor) != cursor)
-                    .then_some(Errand::WalkTo(cursor));
+                    .then_some(StandingOrder::WalkTo(cursor));
             }
             Hold::Attack { skill, .. } => skill,
         };
         let motion = &self.hero.motion;
-        if motion.errand.is_some()
+        if motion.standing_order.is_some()
             || motion.recovered_at > field.now + EAGERNESS
             || field.has_ready(self.hero, skill).is_err()
         {

@@ -5,7 +5,7 @@ use crate::client::input::Action;
 use crate::client::ui::hud::SummingUp;
 use crate::client::ui::theme;
 use crate::client::ui::widgets::{self, Button};
-use crate::content::{Combat, Content, Objective, Side, Thing, ThingKind, counted};
+use crate::content::{Combat, Content, Interactable, InteractableKind, Objective, Side, counted};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Verdict};
 
@@ -22,13 +22,13 @@ pub(super) fn order_after(verdict: Verdict, field: &Battlefield, has_a_prize: bo
 pub(super) fn sum_up(
     (verdict, fight): (Verdict, Fight),
     field: &Battlefield,
-    (may_stay, prize): (bool, Option<&Thing>),
+    (may_stay, prize): (bool, Option<&Interactable>),
     content: &Content,
 ) -> SummingUp {
     let slain = field
-        .everyone()
+        .all_units()
         .iter()
-        .filter(|unit| unit.side == Side::Enemy && !unit.is_standing())
+        .filter(|unit| unit.side == Side::Enemy && !unit.is_alive())
         .count();
     let rounds = match field.combat {
         Combat::Turns => counted(field.round_of_battle(), "round"),
@@ -91,7 +91,7 @@ pub(super) fn sum_up(
         },
         text,
         prize: prize.map(|prize| match &prize.is {
-            ThingKind::Altar { skill } => {
+            InteractableKind::Altar { skill } => {
                 format!("An altar here teaches {}.", content.skills[skill].name)
             }
             _ => "A crystal here holds a feat point.".into(),

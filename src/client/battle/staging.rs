@@ -12,8 +12,8 @@ use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::{FreeCamera, Rig};
 use crate::client::diorama::{Emitter, Figure, Glide, palette};
 use crate::client::ui::Notice;
-use crate::content::{Rulebook, Side};
-use crate::tactics::{Battlefield, Cue, Fate, Outcome, Phase, Unit, UnitId, Verdict};
+use crate::content::{GameContent, Side};
+use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
@@ -28,7 +28,7 @@ pub(crate) struct Plunging;
 #[derive(SystemParam)]
 pub(crate) struct StageHands<'w, 's> {
     commands: Commands<'w, 's>,
-    pub content: Res<'w, Rulebook>,
+    pub content: Res<'w, GameContent>,
     /// Ahead of what is shown, so not for where units are or how they fare.
     pub field: Res<'w, Battlefield>,
     cast: Res<'w, Cast>,
@@ -59,7 +59,7 @@ impl StageHands<'_, '_> {
             Outcome::Cued(cue) => return self.cue(cue, seconds),
             Outcome::Woke { units } => return self.wake(&units),
             Outcome::LostSight { leader } => return self.say(leader, "?"),
-            Outcome::FoundNoWay { unit } => return self.say(unit, "No way there"),
+            Outcome::FoundNoPath { unit } => return self.say(unit, "No way there"),
             Outcome::GaveUp { units } => {
                 return units
                     .first()
@@ -74,14 +74,14 @@ impl StageHands<'_, '_> {
             Outcome::CheckpointReached(_) => {
                 return self.notice.tell("Checkpoint: the fallen rise here");
             }
-            Outcome::Enraged { unit, phase } => {
+            Outcome::BossPhaseBegan { unit, phase } => {
                 let cry = self.field[unit].brain(&self.content).phases[phase]
                     .cry
                     .clone();
                 self.cue(Cue::Shake(0.5), 0.0);
                 return self.say(unit, &cry);
             }
-            Outcome::Arrived(units) => return self.arrive(&units, now - at, seconds),
+            Outcome::Spawned(units) => return self.arrive(&units, now - at, seconds),
             Outcome::WaveAnnounced { enemies } => {
                 return self
                     .notice
@@ -92,7 +92,7 @@ impl StageHands<'_, '_> {
                     cells.iter().for_each(|&cell| view.change(cell, terrain))
                 });
             }
-            Outcome::UsedSkill { unit, .. } | Outcome::Marked { unit, .. } => unit,
+            Outcome::UsedSkill { unit, .. } | Outcome::Telegraphed { unit, .. } => unit,
             _ => match outcome.subject() {
                 Some(unit) => unit,
                 None => return,
@@ -126,11 +126,11 @@ impl StageHands<'_, '_> {
             Outcome::Leapt { from, to, .. } => {
                 glide(Glide::thrown(place(from), place(to), seconds, 1.7))
             }
-            Outcome::Knocked { from, to, .. } => {
+            Outcome::KnockedBack { from, to, .. } => {
                 glide(Glide::thrown(place(from), place(to), seconds, 0.3))
             }
             Outcome::UsedSkill { from, aim, .. } => figure.face((aim - from).as_vec2()),
-            Outcome::Marked { cells, .. } => {
+            Outcome::Telegraphed { cells, .. } => {
                 figure.face(
                     cells
                         .first()
@@ -138,7 +138,7 @@ impl StageHands<'_, '_> {
                 );
                 figure.play("brace".into());
             }
-            Outcome::Wounded { amount, left, .. } => {
+            Outcome::Damaged { amount, left, .. } => {
                 token.health = left;
                 figure.flinch();
                 let color = if token.side == Side::Party {
@@ -153,10 +153,12 @@ impl StageHands<'_, '_> {
                 self.floaters
                     .number(unit, here, amount.into(), palette::MENDING);
             }
-            Outcome::Afflicted { status, .. } if !token.statuses.contains(&status) => {
+            Outcome::StatusApplied { status, .. } if !token.statuses.contains(&status) => {
                 token.statuses.push(status)
             }
-            Outcome::Recovered { status, .. } => token.statuses.retain(|other| *other != status),
+            Outcome::StatusExpired { status, .. } => {
+                token.statuses.retain(|other| *other != status)
+            }
             Outcome::Recoiled { .. } => self
                 .emitter
                 .burst(&self.content.particles[&"flames".into()], [here]),
@@ -167,7 +169,7 @@ impl StageHands<'_, '_> {
                     [place(from), place(to)],
                 );
             }
-            Outcome::Rose { at, health, .. } => {
+            Outcome::Revived { at, health, .. } => {
                 token.health = health;
                 token.statuses.clear();
                 figure.rise();
@@ -176,16 +178,16 @@ impl StageHands<'_, '_> {
                     &self.content.particles[&"mending".into()],
                     [place(at) + CHEST],
                 );
-                if self.field.led.is_none_or(|led| led == unit)
+                if self.field.led_hero.is_none_or(|led| led == unit)
                     && let Ok(mut rig) = self.rig.single_mut()
                 {
                     rig.follow(place(at));
                 }
             }
-            Outcome::Fell { fate, .. } => {
+            Outcome::Died { cause: fate, .. } => {
                 token.health = 0;
                 figure.collapse();
-                if fate == Fate::Plunged {
+                if fate == DeathCause::Plunged {
                     self.commands.entity(entity).insert(Plunging);
                 }
                 if token.banner {
@@ -207,23 +209,23 @@ impl StageHands<'_, '_> {
     fn sound_of(&self, outcome: &Outcome) -> Option<OwnSound> {
         let is_a_hero = |unit: UnitId| self.field[unit].side == Side::Party;
         Some(match *outcome {
-            Outcome::Wounded { unit, .. } if is_a_hero(unit) => OwnSound::Hurt,
-            Outcome::Fell {
-                fate: Fate::Plunged,
+            Outcome::Damaged { unit, .. } if is_a_hero(unit) => OwnSound::Hurt,
+            Outcome::Died {
+                cause: DeathCause::Plunged,
                 ..
             }
             | Outcome::Slipped { .. } => OwnSound::Splash,
-            Outcome::Fell { unit, .. } if is_a_hero(unit) || self.field[unit].banner => {
+            Outcome::Died { unit, .. } if is_a_hero(unit) || self.field[unit].banner => {
                 OwnSound::Banner
             }
-            Outcome::Fell { .. } | Outcome::Arrived(_) => OwnSound::Crumble,
-            Outcome::Woke { .. } | Outcome::WaveAnnounced { .. } | Outcome::Enraged { .. } => {
-                OwnSound::Horn
-            }
+            Outcome::Died { .. } | Outcome::Spawned(_) => OwnSound::Crumble,
+            Outcome::Woke { .. }
+            | Outcome::WaveAnnounced { .. }
+            | Outcome::BossPhaseBegan { .. } => OwnSound::Horn,
             Outcome::PhaseBegan {
                 side: Side::Party, ..
             } if self.field.phase != Phase::Live => OwnSound::Turn,
-            Outcome::Rose { .. } | Outcome::CheckpointReached(_) => OwnSound::Chime,
+            Outcome::Revived { .. } | Outcome::CheckpointReached(_) => OwnSound::Chime,
             Outcome::Recoiled { .. } => OwnSound::Fire,
             Outcome::Ended(Verdict::Victory) => OwnSound::Victory,
             Outcome::Ended(Verdict::Defeat) => OwnSound::Defeat,

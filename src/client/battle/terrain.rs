@@ -223,7 +223,7 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
                 .abs()
                 > 0.1
         };
-        let crossed = terrain.carries(false) && DIRECTIONS.iter().any(unlike);
+        let crossed = terrain.is_passable(false) && DIRECTIONS.iter().any(unlike);
         return mesh.tile(centre, cuts.max(if crossed { 2 } else { 1 }), lit);
     }
     let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
@@ -250,7 +250,10 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
         _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
     };
     // The camera sees only some of the faces, so a rim marks the edge from every side.
-    if land.level.grid.contains(cell) && terrain.carries(false) && terrain_below != Terrain::Water {
+    if land.level.grid.contains(cell)
+        && terrain.is_passable(false)
+        && terrain_below != Terrain::Water
+    {
         let inward =
             Vec3::new(-side.x as f32, 0.0, -side.y as f32) * if is_cliff { 0.09 } else { 0.05 };
         let rim = [top_left + inward, top_left, top_right, top_right + inward]
@@ -269,18 +272,18 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
 
 /// Water and the floors of chasms stay level, however rough the land beside them.
 fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
-    let lift = if terrain.carries(false) { 1.0 } else { 0.0 };
+    let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
     Vec3::new(at.x, height, at.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Battle, level};
+    use crate::testing::{TestGame, level};
 
     #[test]
     fn a_change_redoes_one_chunk_and_on_its_border_the_next_too() {
-        let level = level(&Battle::level_text(&format!("W{}d ", "~".repeat(30)), ""));
+        let level = level(&TestGame::level_text(&format!("W{}d ", "~".repeat(30)), ""));
         let stale_after = |x| {
             let mut view = TerrainView::new(Land::new(level.clone(), level.grid.clone()));
             view.change(Cell::new(x, 0), Terrain::Floor);

@@ -57,7 +57,12 @@ impl Timeline {
         let is_horde = outcomes.first().is_some_and(starts_horde_phase);
         let blows = outcomes
             .iter()
-            .filter(|outcome| matches!(outcome, Outcome::UsedSkill { .. } | Outcome::Marked { .. }))
+            .filter(|outcome| {
+                matches!(
+                    outcome,
+                    Outcome::UsedSkill { .. } | Outcome::Telegraphed { .. }
+                )
+            })
             .count();
         let between_blows = (LONGEST_VOLLEY / blows as f32).min(0.12);
 
@@ -79,7 +84,7 @@ impl Timeline {
                     }
                     clock + 0.04 * (unit.0 % 7) as f32
                 }
-                Outcome::UsedSkill { .. } | Outcome::Marked { .. } if is_horde => {
+                Outcome::UsedSkill { .. } | Outcome::Telegraphed { .. } if is_horde => {
                     clock = next_blow.unwrap_or(timeline.seconds);
                     next_blow = Some(clock + between_blows);
                     clock
@@ -92,7 +97,7 @@ impl Timeline {
                     clock = timeline.seconds;
                     clock
                 }
-                Outcome::Arrived(_) if is_horde => timeline.seconds,
+                Outcome::Spawned(_) if is_horde => timeline.seconds,
                 _ => clock,
             };
             if let Some(unit) = outcome.subject() {
@@ -139,9 +144,9 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         // Foes start to fly while the dash is still passing them.
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),
-        Outcome::Knocked { .. } => (0.18, 0.0),
-        Outcome::Fell { .. } | Outcome::Marked { .. } => (0.35, 0.0),
-        Outcome::Arrived(_) | Outcome::Rose { .. } => (0.5, 0.0),
+        Outcome::KnockedBack { .. } => (0.18, 0.0),
+        Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
+        Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
         Outcome::Cued(Cue::Animate { animation, .. }) => {
             let animation = &content.animations[animation];
@@ -158,7 +163,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Battle, content};
+    use crate::testing::{TestGame, content};
 
     fn horde_phase(draugr: u32) -> Timeline {
         let rows = format!("\"{}\",", ".".repeat(50)).repeat(50);
@@ -166,7 +171,7 @@ mod tests {
         let level = format!(
             r#"(map: [{rows}], party: [{party}], enemies: [(kind: "draugr", at: (25, 22), count: {draugr}, alert: true)])"#
         );
-        Timeline::new(Battle::from_text(&level).pass_rounds(1), &content())
+        Timeline::new(TestGame::from_text(&level).pass_rounds(1), &content())
     }
 
     #[test]
@@ -191,9 +196,9 @@ mod tests {
     fn each_event_of_a_skill_waits_for_the_one_before_it() {
         let skill = r#"(id: "strike", name: "Slow", targeting: Unit(range: 5),
             sequence: [Animate("cast"), Wait(0.5), Projectile("flames"), Knock(cells: 1), Damage(amount: 1)])"#;
-        let mut battle = Battle::with_assets(
+        let mut battle = TestGame::with_assets(
             &[("a.skill.ron", skill)],
-            &Battle::level_text("W....d.", ""),
+            &TestGame::level_text("W....d.", ""),
         );
         let beats = Timeline::new(battle.use_skill("strike", 5, 0).unwrap(), &content()).beats;
         let hundredths: Vec<_> = beats.iter().map(|beat| (beat.at * 100.0) as u32).collect();
@@ -214,7 +219,7 @@ mod tests {
             .filter(|beat| matches!(beat.outcome, Outcome::Moved { .. }));
         assert!(walks.all(|walk| walk.at + walk.seconds <= first_blow + 1e-3));
         let health = beats.iter().filter_map(|beat| match beat.outcome {
-            Outcome::Wounded {
+            Outcome::Damaged {
                 unit: UnitId(0),
                 left,
                 ..

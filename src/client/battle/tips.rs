@@ -10,9 +10,9 @@ use super::{Playback, Selection};
 use crate::client::audio::{OwnSound, Speaker};
 use crate::client::input::Prompts;
 use crate::client::ui::{theme, widgets};
-use crate::content::{Content, Level, Moment, Rulebook, Tip};
+use crate::content::{Content, GameContent, Level, Tip, TipCondition};
 use crate::grid::in_disc;
-use crate::site::Setting;
+use crate::site::CurrentLevel;
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, Phase, Unit};
 
@@ -45,18 +45,23 @@ impl Tips {
     }
 }
 
-fn has_come(moment: Moment, field: &Battlefield, hero: Option<&Unit>, content: &Content) -> bool {
+fn has_come(
+    moment: TipCondition,
+    field: &Battlefield,
+    hero: Option<&Unit>,
+    content: &Content,
+) -> bool {
     match moment {
-        Moment::Start => true,
-        Moment::Round { from } => field.is_anyone_alert() && field.round_of_battle() >= from,
-        Moment::Moved => {
+        TipCondition::Start => true,
+        TipCondition::Round { from } => field.is_anyone_alert() && field.round_of_battle() >= from,
+        TipCondition::Moved => {
             field.phase == Phase::Party
                 && field
                     .heroes()
                     .zip(&field.home)
                     .any(|(hero, &home)| hero.cell() != home)
         }
-        Moment::FoeInReach => hero
+        TipCondition::FoeInReach => hero
             .filter(|hero| hero.may_act(content).is_ok())
             .is_some_and(|hero| {
                 let first = hero
@@ -72,16 +77,16 @@ fn has_come(moment: Moment, field: &Battlefield, hero: Option<&Unit>, content: &
                     })
                 })
             }),
-        Moment::Wounded => {
+        TipCondition::Wounded => {
             field.is_anyone_alert() && field.heroes().any(|hero| hero.health < hero.max_health)
         }
-        Moment::BannerNear { cells } => field.enemies().filter(|foe| foe.banner).any(|foe| {
+        TipCondition::BannerNear { cells } => field.enemies().filter(|foe| foe.banner).any(|foe| {
             field
                 .heroes()
                 .any(|hero| in_disc(foe.cell() - hero.cell(), cells.min(1000)))
         }),
-        Moment::Marked => !field.marks.is_empty(),
-        Moment::Cleared => field.enemies().next().is_none(),
+        TipCondition::Marked => !field.telegraphs.is_empty(),
+        TipCondition::Cleared => field.enemies().next().is_none(),
     }
 }
 
@@ -108,7 +113,7 @@ pub(crate) fn take_down(
 }
 
 pub(crate) fn bring_up(
-    (level, field, content): (Res<Setting>, Res<Battlefield>, Res<Rulebook>),
+    (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (selection, playback): (Res<Selection>, Res<Playback>),
     (mut tips, mut speaker): (ResMut<Tips>, ResMut<Speaker>),
 ) {
@@ -117,7 +122,7 @@ pub(crate) fn bring_up(
     }
     let hero = selection.actor().map(|id| &field[id]);
     let is_due = |&(i, tip): &(usize, &Tip)| {
-        !(tips.seen.contains(&i) || (tips.began_late && tip.on == Moment::Start))
+        !(tips.seen.contains(&i) || (tips.began_late && tip.on == TipCondition::Start))
             && has_come(tip.on, &field, hero, &content)
     };
     if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
@@ -127,7 +132,10 @@ pub(crate) fn bring_up(
     }
 }
 
-pub(crate) fn draw(mut egui: EguiContexts, (tips, level): (Res<Tips>, Res<Setting>)) -> Result {
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    (tips, level): (Res<Tips>, Res<CurrentLevel>),
+) -> Result {
     let Some(tip) = tips.shown(&level) else {
         return Ok(());
     };

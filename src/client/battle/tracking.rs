@@ -24,7 +24,7 @@ pub(crate) fn note_positions(field: Res<Battlefield>, mut before: ResMut<Positio
     before.0.clear();
     before.0.extend(
         field
-            .everyone()
+            .all_units()
             .iter()
             .map(|unit| field.true_position(unit)),
     );
@@ -40,7 +40,7 @@ pub(crate) fn follow_units(
     let seconds = time.delta_secs();
     for (token, mut figure, mut transform) in &mut figures {
         let unit = &field[token.id];
-        if !playback.is_caught_up() || !unit.is_standing() || playback.has_yet_to_move(unit.id) {
+        if !playback.is_caught_up() || !unit.is_alive() || playback.has_yet_to_move(unit.id) {
             figure.marching = false;
             continue;
         }
@@ -70,7 +70,7 @@ pub(crate) fn follow_units(
         }
 
         let stride = position - was;
-        let is_carried = field.deck_on(unit.cell()).is_some() && !unit.is_under_way();
+        let is_carried = field.platform_on(unit.cell()).is_some() && !unit.is_moving();
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
         figure.marching = stride != Vec2::ZERO && !is_carried;
         figure.asleep = state == Some(EnemyState::Dormant);
@@ -90,7 +90,7 @@ pub(crate) fn follow_units(
             }
             _ => {}
         }
-        if field.led == Some(unit.id)
+        if field.led_hero == Some(unit.id)
             && stride != Vec2::ZERO
             && let Ok(mut rig) = rig.single_mut()
         {

@@ -14,17 +14,17 @@ use super::input::{Action, Taps};
 use super::screens::{Screen, screen_is_current};
 use super::ui::{HudSystems, Menu};
 use crate::ai;
-use crate::debug_draw::Layer;
-use crate::step::Stepping;
+use crate::debug_draw::DebugLayer;
+use crate::step::RunStepSystems;
 
-const LAYERS: [(Layer, &str); 7] = [
-    (Layer::Packs, "Leaders and packs"),
-    (Layer::Slots, "Attack slots"),
-    (Layer::Sight, "Sight"),
-    (Layer::Paths, "Paths"),
-    (Layer::SpatialGrid, "Spatial grid"),
-    (Layer::BakedCells, "Baked cells"),
-    (Layer::Notes, "Notes from the code"),
+const LAYERS: [(DebugLayer, &str); 7] = [
+    (DebugLayer::Packs, "Leaders and packs"),
+    (DebugLayer::Slots, "Attack slots"),
+    (DebugLayer::Sight, "Sight"),
+    (DebugLayer::Paths, "Paths"),
+    (DebugLayer::SpatialGrid, "Spatial grid"),
+    (DebugLayer::BakedCells, "Baked cells"),
+    (DebugLayer::Notes, "Notes from the code"),
 ];
 /// The weight of the newest figure in a running mean.
 const SMOOTHING: f32 = 0.05;
@@ -49,12 +49,12 @@ pub(crate) fn plugin(app: &mut App) {
     let is_open = || |inspector: Res<Inspector>| inspector.open;
     let in_battle = || in_state(Screen::Battle).and_then(screen_is_current);
     app.insert_resource(Inspector {
-        chosen: LAYERS.map(|(layer, _)| layer == Layer::Notes),
+        chosen: LAYERS.map(|(layer, _)| layer == DebugLayer::Notes),
         shows_thoughts: true,
         ..default()
     })
     .add_plugins(shapes::plugin)
-    .configure_sets(FixedUpdate, Stepping.run_if(may_step))
+    .configure_sets(FixedUpdate, RunStepSystems.run_if(may_step))
     .add_systems(FixedPreUpdate, begin_step.run_if(may_step))
     .add_systems(
         FixedPostUpdate,
@@ -119,6 +119,6 @@ fn take_keys(
         (inspector.paused, inspector.steps_owed) = (false, 0);
     }
     for ((layer, _), chosen) in LAYERS.into_iter().zip(inspector.chosen) {
-        layer.switch(chosen && inspector.open);
+        layer.set_enabled(chosen && inspector.open);
     }
 }

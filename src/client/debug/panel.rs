@@ -7,7 +7,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
 use super::{Inspector, LAYERS};
-use crate::ai::Effort;
+use crate::ai::AiCounters;
 use crate::client::input::{Action, Taps};
 use crate::client::ui::theme;
 use crate::client::ui::widgets::{self, Button};
@@ -16,7 +16,7 @@ use crate::tactics::Battlefield;
 pub(super) fn draw(
     mut egui: EguiContexts,
     mut inspector: ResMut<Inspector>,
-    (field, effort): (Option<Res<Battlefield>>, Res<Effort>),
+    (field, effort): (Option<Res<Battlefield>>, Res<AiCounters>),
     mut taps: ResMut<Taps>,
 ) -> Result {
     let mut counters = vec![
@@ -83,7 +83,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-fn battle_counters(field: &Battlefield, effort: &Effort) -> Vec<(String, String)> {
+fn battle_counters(field: &Battlefield, effort: &AiCounters) -> Vec<(String, String)> {
     let mut states = BTreeMap::new();
     for enemy in field.enemies() {
         *states.entry(field.state_of(enemy)).or_insert(0) += 1;

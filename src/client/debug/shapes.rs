@@ -12,7 +12,8 @@ use crate::client::camera::Viewer;
 use crate::client::ui::{paint, theme};
 use crate::content::Rgb;
 use crate::debug_draw::{
-    self, BLUE, Form, GREEN, GREY, Layer, MAGENTA, ORANGE, RED, Shape, Spot, debug_draw,
+    self, BLUE, DebugLayer, DebugPoint, DebugShape, DebugShapeKind, GREEN, GREY, MAGENTA, ORANGE,
+    RED, debug_draw,
 };
 use crate::grid::{Cell, DIRECTIONS, Mover, SIDES, Terrain, disc};
 use crate::tactics::Battlefield;
@@ -25,9 +26,9 @@ const BAKED_RADIUS: u32 = 14;
 #[derive(Resource, Default)]
 pub(super) struct Drawn {
     /// They stay until the next step, however many frames that is.
-    of_the_step: Vec<Shape>,
+    of_the_step: Vec<DebugShape>,
     /// Each with what is left of its `seconds`.
-    lasting: Vec<Shape>,
+    lasting: Vec<DebugShape>,
     labels: Vec<(Vec3, String, Rgb)>,
 }
 
@@ -62,7 +63,7 @@ fn draw(
     } = drawn.into_inner();
     lasting.extend(debug_draw::take());
     labels.clear();
-    let point = |Spot { at, height }| {
+    let point = |DebugPoint { at, height }| {
         let ground = field
             .as_ref()
             .map_or(at.extend(0.0).xzy(), |field| ground_at(&field.grid, at));
@@ -75,25 +76,27 @@ fn draw(
         0
     };
     for shape in of_the_step.iter().chain(&*lasting).take(inspector.shapes) {
-        let (at, rgb @ Rgb([red, green, blue])) = (point(shape.spot), Rgb::hex(shape.color));
+        let (at, rgb @ Rgb([red, green, blue])) = (point(shape.point), Rgb::hex(shape.color));
         let color = Color::srgb_u8(red, green, blue);
-        match shape.form {
-            Form::Line(to) => gizmos.line(at, point(to), color),
-            Form::Arrow(to) => _ = gizmos.arrow(at, point(to), color).with_tip_length(0.25),
-            Form::Box(size) if size.y == 0.0 => {
+        match shape.kind {
+            DebugShapeKind::Line(to) => gizmos.line(at, point(to), color),
+            DebugShapeKind::Arrow(to) => {
+                _ = gizmos.arrow(at, point(to), color).with_tip_length(0.25)
+            }
+            DebugShapeKind::Box(size) if size.y == 0.0 => {
                 gizmos.rect(Isometry3d::new(at, flat), size.xz(), color)
             }
-            Form::Box(size) => gizmos.cube(
+            DebugShapeKind::Box(size) => gizmos.cube(
                 Transform::from_translation(at + Vec3::Y * size.y / 2.0).with_scale(size),
                 color,
             ),
-            Form::Sphere(radius) => _ = gizmos.sphere(at, radius, color).resolution(12),
-            Form::Ring(radius) => {
+            DebugShapeKind::Sphere(radius) => _ = gizmos.sphere(at, radius, color).resolution(12),
+            DebugShapeKind::Ring(radius) => {
                 _ = gizmos
                     .circle(Isometry3d::new(at, flat), radius, color)
                     .resolution(8 + (4.0 * radius) as u32)
             }
-            Form::Label(ref text) => labels.push((at, text.clone(), rgb)),
+            DebugShapeKind::Label(ref text) => labels.push((at, text.clone(), rgb)),
         }
     }
     let passed = if inspector.paused {
@@ -130,7 +133,7 @@ pub(super) fn write_labels(mut egui: EguiContexts, viewer: Viewer, drawn: Res<Dr
 /// A walker's legal steps in green, cliffs in red, and a square for each cell that is not plain floor.
 pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: Single<&Window>) {
     let middle = viewer.point_under(window.size() / 2.0, 0.0);
-    let Some(middle) = middle.filter(|_| Layer::BakedCells.is_on()) else {
+    let Some(middle) = middle.filter(|_| DebugLayer::BakedCells.is_on()) else {
         return;
     };
     let grid = &field.grid;
@@ -144,7 +147,7 @@ pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: 
             Terrain::Wall => Some(GREY),
         };
         if let Some(color) = color {
-            debug_draw!(BakedCells, Shape::square(cell, 0.8).color(color));
+            debug_draw!(BakedCells, DebugShape::square(cell, 0.8).color(color));
         }
         // Steps run both ways, so half of the directions show them all.
         for next in DIRECTIONS
@@ -154,7 +157,7 @@ pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: 
         {
             if grid.step(cell, next, Mover::WALKER).is_some() {
                 let [from, to] = [0.3, 0.7].map(|share| cell.centre().lerp(next.centre(), share));
-                debug_draw!(BakedCells, Shape::line(from, to).color(GREEN));
+                debug_draw!(BakedCells, DebugShape::line(from, to).color(GREEN));
             }
         }
         for side in SIDES
@@ -167,7 +170,7 @@ pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: 
             );
             debug_draw!(
                 BakedCells,
-                Shape::line(edge - along, edge + along).color(RED)
+                DebugShape::line(edge - along, edge + along).color(RED)
             );
         }
     }

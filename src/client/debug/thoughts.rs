@@ -10,15 +10,15 @@ use crate::client::battle::cell_under;
 use crate::client::camera::Viewer;
 use crate::client::input::Pointer;
 use crate::client::ui::paint::{self, Line};
-use crate::content::{Content, Node, Rulebook};
-use crate::debug_draw::{ORANGE, Shape, debug_draw};
+use crate::content::{Content, GameContent, TreeNode};
+use crate::debug_draw::{DebugShape, ORANGE, debug_draw};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
 /// Stays on the last unit that was pointed at, since units walk out from under the pointer.
 pub(super) fn draw(
     mut egui: EguiContexts,
     (inspector, pointer, viewer): (Res<Inspector>, Res<Pointer>, Viewer),
-    (field, content): (Res<Battlefield>, Res<Rulebook>),
+    (field, content): (Res<Battlefield>, Res<GameContent>),
     minds: Query<(&UnitId, &Mind)>,
     mut watched: Local<Option<UnitId>>,
 ) -> Result {
@@ -36,7 +36,7 @@ pub(super) fn draw(
         return Ok(());
     };
     debug_draw!(
-        Shape::cuboid(
+        DebugShape::cuboid(
             unit.position(),
             Vec2::splat(2.0 * unit.radius()),
             1.3 * f32::from(unit.mover.size)
@@ -79,8 +79,8 @@ fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Ve
             .into_iter()
             .map(|(depth, node, verdict)| {
                 let name = match node {
-                    Node::Select(_) => "Select".to_owned(),
-                    Node::Sequence(_) => "Sequence".to_owned(),
+                    TreeNode::Select(_) => "Select".to_owned(),
+                    TreeNode::Sequence(_) => "Sequence".to_owned(),
                     leaf => format!("{leaf:?}"),
                 };
                 let text = |sign| format!("{}{sign} {name}", "    ".repeat(depth));

@@ -10,7 +10,7 @@ use super::detail::Detail;
 use super::material::tint;
 use super::{InScene, Models, Paints, Wearing, palette};
 use crate::client::FrameSystems;
-use crate::content::{Animation, Id, Key, Limb, Rulebook, UnitKind, rotation};
+use crate::content::{Animation, GameContent, Id, Keyframe, Limb, UnitKind, rotation};
 
 /// Chunky figures read better from the game's distance than true-to-scale ones.
 const SCALE: f32 = 1.08;
@@ -257,7 +257,7 @@ fn glide(
 
 fn pose(
     time: Res<Time>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut figures: Query<(
         &mut Figure,
         &Wearing,
@@ -350,20 +350,24 @@ fn show_standards(
     }
 }
 
-fn sample(animation: &Animation, limb: Limb, at: f32) -> Key {
+fn sample(animation: &Animation, limb: Limb, at: f32) -> Keyframe {
     let keys = animation.limbs.get(&limb).map_or(&[][..], Vec::as_slice);
     let before = keys
         .iter()
         .rfind(|key| key.at <= at)
         .copied()
         .unwrap_or_default();
-    let after = keys.iter().find(|key| key.at > at).copied().unwrap_or(Key {
-        at: 1.0,
-        ..default()
-    });
+    let after = keys
+        .iter()
+        .find(|key| key.at > at)
+        .copied()
+        .unwrap_or(Keyframe {
+            at: 1.0,
+            ..default()
+        });
     let share = EaseFunction::SmoothStep
         .sample_clamped((at - before.at) / (after.at - before.at).max(0.001));
-    Key {
+    Keyframe {
         at,
         turn: before.turn.lerp(after.turn, share),
         shift: before.shift.lerp(after.shift, share),

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::{self, linear};
-use crate::content::{Id, Limb, Model, Part, Rgb, Rulebook, Sculpture, Shape, rotation};
+use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -38,9 +38,9 @@ pub(crate) struct Still {
 }
 
 impl Still {
-    pub fn of_sculpture(sculpture: &Sculpture) -> Self {
+    pub fn of_sculpture(sculpture: &GltfMesh) -> Self {
         let mut mesh = MeshBuilder::default();
-        for facet in &sculpture.facets {
+        for facet in &sculpture.triangles {
             mesh.face(&facet.corners, |_| finished(Rgb(facet.color), facet.glow));
         }
         Self::new(mesh)
@@ -90,7 +90,7 @@ impl Index<&Id> for Models {
 
 impl FromWorld for Models {
     fn from_world(world: &mut World) -> Self {
-        let content = world.resource::<Rulebook>().clone();
+        let content = world.resource::<GameContent>().clone();
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let built = content
             .models
@@ -106,7 +106,7 @@ impl FromWorld for Models {
         blob.face(&[&[Vec3::ZERO], &rim[..]].concat(), fading);
 
         let mut shard = MeshBuilder::default();
-        for face in faces(Shape::Prism(3), 0.0) {
+        for face in faces(PartShape::Prism(3), 0.0) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
         Self {
@@ -152,7 +152,7 @@ fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
 
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in &model.parts {
-        let grown = Part {
+        let grown = ModelPart {
             size: part.size + 2.0 * THICKNESS,
             taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),
             ..part.clone()
@@ -198,8 +198,8 @@ fn rough(model: &Model) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     for mut part in parts {
         part.shape = match part.shape {
-            Shape::Prism(sides) => Shape::Prism(sides.min(4)),
-            Shape::Box | Shape::Ball => Shape::Box,
+            PartShape::Prism(sides) => PartShape::Prism(sides.min(4)),
+            PartShape::Box | PartShape::Ball => PartShape::Box,
         };
         for (_, face) in placed_faces(&part)
             .into_iter()
@@ -219,7 +219,7 @@ fn finished(color: Rgb, glow: bool) -> Vec4 {
     linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
 }
 
-fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {
+fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
     let place = Transform {
         translation: part.at,
         rotation: rotation(part.turn),
@@ -246,19 +246,19 @@ fn placed_faces(part: &Part) -> Vec<(Limb, Vec<Vec3>)> {
 }
 
 /// A solid that fills the unit cube about the origin, as rings of corners from the bottom up.
-fn faces(shape: Shape, taper: f32) -> Vec<Vec<Vec3>> {
+fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
     let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
-        Shape::Box => (
+        PartShape::Box => (
             [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]
                 .map(|(x, z)| Vec3::new(x, 0.0, z))
                 .into(),
             &[(-0.5, 1.0), (0.5, taper)],
         ),
-        Shape::Prism(sides) => (
+        PartShape::Prism(sides) => (
             circle(Vec3::ZERO, 0.5, sides.into()).collect(),
             &[(-0.5, 1.0), (0.5, taper)],
         ),
-        Shape::Ball => (
+        PartShape::Ball => (
             circle(Vec3::ZERO, 0.5, 6).collect(),
             &[(-0.5, 0.5), (-0.2, 1.0), (0.2, 1.0), (0.5, 0.5)],
         ),

@@ -12,7 +12,7 @@ use crate::client::input::{Action, Taps, Typing};
 use crate::client::runs::Request;
 use crate::client::ui::widgets::{self, Button};
 use crate::client::ui::{Banner, Message, Notice, theme};
-use crate::edit::{Kind, Recovery};
+use crate::edit::{DocumentKind, RecoveryDraft};
 use crate::step::Queue;
 
 #[derive(SystemParam)]
@@ -151,7 +151,7 @@ pub(super) fn draw(
         ) {
             draft.redo();
         }
-        if editor.document.kind != Kind::Particles
+        if editor.document.kind != DocumentKind::Particles
             && is_clicked(Button::new("play", "Playtest").key(Action::Playtest))
         {
             requests.push_back(Request::Edit(Errand::Playtest));
@@ -194,7 +194,7 @@ pub(super) fn ask(
         ),
         Some(Prompt::Recovering(ref recovery)) => (
             "Recover your edits?",
-            match recovery.is_behind(&editor.document) {
+            match recovery.is_outdated(&editor.document) {
                 true => format!(
                     "The editor stopped while {name} had unsaved edits. The file has changed since, and they do not have that change. Undo brings it back."
                 ),
@@ -236,13 +236,13 @@ pub(super) fn ask(
             requests.extend(saver.save(&mut editor).then_some(request))
         }
         (Prompt::Leaving(request), 1) => {
-            editor.document.forget_edits(&saver.data);
+            editor.document.revert(&saver.data);
             requests.push_back(request);
         }
         (Prompt::Leaving(_), _) => {}
         (Prompt::Recovering(recovery), 0) => recovery.restore(&mut editor.document),
-        (Prompt::Recovering(recovery), _) => Recovery::discard(&recovery.path, &saver.data),
-        (Prompt::ChangedOnDisk, answer) => editor.document.catch_up(answer == 0),
+        (Prompt::Recovering(recovery), _) => RecoveryDraft::discard(&recovery.path, &saver.data),
+        (Prompt::ChangedOnDisk, answer) => editor.document.sync_with_disk(answer == 0),
     }
     Ok(())
 }

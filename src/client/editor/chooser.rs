@@ -14,7 +14,7 @@ use crate::client::runs::{Home, Request};
 use crate::client::ui::Menu;
 use crate::client::ui::widgets::{self, Button};
 use crate::content::{builtin_path, file_name};
-use crate::edit::{Kind, Recovery};
+use crate::edit::{DocumentKind, RecoveryDraft};
 use crate::step::Queue;
 
 const ENDING: &str = ".particles.ron";
@@ -53,7 +53,7 @@ pub(super) fn keep_listed(
                 std::iter::successors(editor.as_deref(), |it| it.outer.as_deref())
                     .any(|it| it.document.path == *path)
             };
-            let drafts = Recovery::all(&data)
+            let drafts = RecoveryDraft::all(&data)
                 .into_iter()
                 .map(|it| it.path)
                 .filter(|path| !is_open(path));
@@ -91,14 +91,19 @@ pub(super) fn draw(
             (
                 "map_trifold",
                 "New world",
-                Kind::World,
+                DocumentKind::World,
                 "Places and the roads between them. Each place can be given a level.",
             ),
-            ("sword", "New level", Kind::Level, "One battle or site."),
+            (
+                "sword",
+                "New level",
+                DocumentKind::Level,
+                "One battle or site.",
+            ),
             (
                 "sparkle",
                 "New particles",
-                Kind::Particles,
+                DocumentKind::Particles,
                 "An effect for a skill to name.",
             ),
         ] {

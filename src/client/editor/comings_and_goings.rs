@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::{Editor, Prompt};
-use crate::campaign::{self, DataFolder, Setup};
+use crate::campaign::{self, DataFolder, RunConfig};
 use crate::client::camera::Rig;
 use crate::client::input::{Action, Taps};
 use crate::client::runs::{Request, refuse, replace_run};
 use crate::client::ui::{Menu, Notice};
 use crate::client::{Launch, reload, saving};
 use crate::content::{Diagnostics, Scenario, builtin_path, file_name, is_builtin};
-use crate::edit::{Document, Kind, Recovery};
-use crate::site::Setting;
+use crate::edit::{Document, DocumentKind, RecoveryDraft};
+use crate::site::CurrentLevel;
 use crate::step::Queue;
 
 pub(crate) enum Errand {
     /// Edits what is being played, or else offers a choice.
     Here,
-    New(Kind),
+    New(DocumentKind),
     Open(PathBuf),
     /// The same, with the file that is being edited kept open behind it.
     OpenWithin(PathBuf),
@@ -42,7 +42,7 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> 
     let Some(editor) = world.get_resource::<Editor>() else {
         return Some(request);
     };
-    let is_a_playtest = world.contains_resource::<Setup>();
+    let is_a_playtest = world.contains_resource::<RunConfig>();
     match request {
         Request::Quit => {}
         _ if editor.prompt.is_some() => return None,
@@ -108,18 +108,18 @@ pub(crate) fn carry_out(world: &mut World, errand: Errand) {
 }
 
 fn file_in_play(world: &World) -> Option<PathBuf> {
-    let loaded = &world.get_resource::<Setup>()?.loaded;
+    let loaded = &world.get_resource::<RunConfig>()?.loaded;
     let is_the_whole =
-        |level: &Setting| matches!(&loaded.scenario, Scenario::Level(own) if own.is(level));
+        |level: &CurrentLevel| matches!(&loaded.scenario, Scenario::Level(own) if own.is(level));
     let Some(level) = world
-        .get_resource::<Setting>()
+        .get_resource::<CurrentLevel>()
         .filter(|level| !is_the_whole(level))
     else {
         return Some(loaded.origin.clone());
     };
     let beside = loaded
         .origin
-        .with_file_name(&*file_name(level.provenance.source.name.as_ref()));
+        .with_file_name(&*file_name(level.origin.source.name.as_ref()));
     Some(if !is_builtin(&loaded.origin) && beside.is_file() {
         beside
     } else {
@@ -133,7 +133,7 @@ fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> O
         return refuse(world, path, &found);
     };
     if saving::save_on_leaving(world) {
-        let prompt = Recovery::of(&document, world.resource()).map(Prompt::Recovering);
+        let prompt = RecoveryDraft::of(&document, world.resource()).map(Prompt::Recovering);
         let outer = take_editor(world).map(Box::new);
         show(
             world,
@@ -173,12 +173,12 @@ fn playtest(world: &mut World) {
     let Some(editor) = world.get_resource::<Editor>() else {
         return;
     };
-    if world.contains_resource::<Setup>() {
+    if world.contains_resource::<RunConfig>() {
         return replace_run(world, campaign::stop);
     }
     let Some(loaded) = editor.document.check().0 else {
         let words = match editor.document.kind {
-            Kind::Particles => "Particles are played all the time, in the preview",
+            DocumentKind::Particles => "Particles are played all the time, in the preview",
             _ => "It cannot be played until its errors are mended",
         };
         return world.resource_mut::<Notice>().warn(words);

@@ -11,7 +11,7 @@ use crate::client::camera::Rig;
 use crate::client::runs::Request;
 use crate::client::ui::{theme, widgets};
 use crate::content::{Diagnostic, Severity, file_name};
-use crate::edit::{Kind, Place};
+use crate::edit::{DocumentKind, MapPosition};
 use crate::grid::Cell;
 use crate::step::Queue;
 
@@ -83,28 +83,28 @@ pub(super) fn draw(
 
 fn hint(editor: &Editor) -> &'static str {
     match editor.document.kind {
-        _ if !editor.document.outline().is_sound => {
+        _ if !editor.document.tree().is_valid => {
             "This file is not whole RON. Mend it in a text editor, and it shows here."
         }
-        Kind::Level => editor.tools.hint(),
-        Kind::World => {
+        DocumentKind::Level => editor.tools.hint(),
+        DocumentKind::World => {
             "Right-click for a new place, road or bend. Drag to move one, and click to edit it."
         }
-        Kind::Particles => {
+        DocumentKind::Particles => {
             "Drag a number, or click it to type. On a curve, click to add a point and right-click to remove one."
         }
     }
 }
 
 fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
-    let outline = editor.document.outline();
+    let outline = editor.document.tree();
     let (path, column) = outline.path_at(finding.line, finding.column);
     let row = ["map.", "heights."]
         .iter()
         .find_map(|rows| path.strip_prefix(rows)?.parse().ok());
     // The first character of a row's text is its quotation mark.
     let cell = row.map(|y| Cell::new((column as i32 - 1).max(0), y));
-    let places = outline.places(editor.document.kind.fields());
+    let places = outline.positions(editor.document.kind.fields());
     let within = |path: &str| {
         places
             .iter()
@@ -115,7 +115,7 @@ fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
         Some(
             outline
                 .curve(
-                    Place::owner_of(&path)
+                    MapPosition::owner_of(&path)
                         .strip_prefix("roads.")?
                         .parse()
                         .ok()?,
@@ -126,7 +126,7 @@ fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
     let at = cell
         .map(Cell::centre)
         .or(within(&path))
-        .or(within(Place::owner_of(&path)))
+        .or(within(MapPosition::owner_of(&path)))
         .or_else(on_road);
     if let Some(at) = at {
         rig.glide_to(editor.scene.point(at));

@@ -8,11 +8,11 @@ use super::pointing::{Drag, is_selected};
 use super::{Editor, form};
 use crate::client::camera::Viewer;
 use crate::client::ui::{paint, theme};
-use crate::edit::{Frame, Grip, Handle, Node, Place};
+use crate::edit::{EntryTransform, Handle, HandleKind, MapPosition, RonNode};
 
 pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let outline = editor.document.outline();
+    let outline = editor.document.tree();
     let pos = |at| viewer.pixel_of(editor.scene.point(at)).map(paint::pos);
     let trace = |points: &[Vec2], color: Color32| {
         let points: Vec<_> = points.iter().copied().filter_map(pos).collect();
@@ -34,7 +34,7 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
             .get("patrol")
             .iter()
             .flat_map(|list| &list.children)
-            .filter_map(Node::point)
+            .filter_map(RonNode::point)
             .collect();
         trace(
             &[&stops[..], &stops[..stops.len().min(1)]].concat(),
@@ -44,14 +44,14 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
     let entry = editor
         .selected
         .as_deref()
-        .and_then(|path| outline.get(Place::owner_of(path)));
-    if let Some((entry, frame)) = entry.zip(entry.and_then(Frame::of)) {
-        if let Some(size) = entry.get("size").and_then(Node::point) {
+        .and_then(|path| outline.get(MapPosition::owner_of(path)));
+    if let Some((entry, frame)) = entry.zip(entry.and_then(EntryTransform::of)) {
+        if let Some(size) = entry.get("size").and_then(RonNode::point) {
             trace(
                 &rim(Rect::from_center_size(Vec2::ZERO, size)).map(|corner| frame.on_map(corner)),
                 theme::AMBER,
             );
-        } else if let Some(radius) = entry.get("radius").and_then(Node::number) {
+        } else if let Some(radius) = entry.get("radius").and_then(RonNode::number) {
             let round = (0..=36)
                 .map(|i| frame.on_map(Vec2::from_angle((10.0 * i as f32).to_radians()) * radius));
             trace(&round.collect::<Vec<_>>(), theme::AMBER);
@@ -59,7 +59,7 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
     }
     if let Some(Drag {
         handle: Some(Handle {
-            grip: Grip::Edge(side),
+            kind: HandleKind::Edge(side),
             ..
         }),
         from,
@@ -97,12 +97,12 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
         let Some(at) = pos(handle.at).filter(|&at| painter.clip_rect().contains(at)) else {
             continue;
         };
-        let icon = match handle.grip {
-            Grip::Letter if !is_hovered && !is_chosen => continue,
-            Grip::Edge(IVec2 { x: 0, .. }) => "arrows_vertical",
-            Grip::Edge(_) => "arrows_horizontal",
-            Grip::Turn => "arrow_clockwise",
-            Grip::Scale | Grip::Size | Grip::Radius => "arrows_out_simple",
+        let icon = match handle.kind {
+            HandleKind::Letter if !is_hovered && !is_chosen => continue,
+            HandleKind::Edge(IVec2 { x: 0, .. }) => "arrows_vertical",
+            HandleKind::Edge(_) => "arrows_horizontal",
+            HandleKind::Turn => "arrow_clockwise",
+            HandleKind::Scale | HandleKind::Size | HandleKind::Radius => "arrows_out_simple",
             _ => icon_of_the_unseen(&handle.path),
         };
         let radius = if icon.is_empty() { 4.5 } else { 10.0 } + if is_hovered { 2.0 } else { 0.0 };
@@ -129,10 +129,10 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
         .filter(|_| !editor.pointing.is_dragging())
         && let Some(at) = pos(handle.at)
     {
-        let words = match handle.grip {
-            Grip::Edge(_) => "Drag to resize the map".into(),
-            Grip::Cell | Grip::Spot | Grip::Letter => {
-                form::summary(outline, Place::owner_of(&handle.path))
+        let words = match handle.kind {
+            HandleKind::Edge(_) => "Drag to resize the map".into(),
+            HandleKind::Cell | HandleKind::Point | HandleKind::Letter => {
+                form::summary(outline, MapPosition::owner_of(&handle.path))
             }
             grip => format!("{grip:?}"),
         };

@@ -8,16 +8,16 @@ use super::probes::Probe;
 use super::{Editor, panels, trial};
 use crate::client::input::Pointer;
 use crate::client::ui::{paint, theme, widgets};
-use crate::edit::map::Ink;
-use crate::edit::{Stamp, title};
+use crate::edit::map::BrushValue;
+use crate::edit::{PaletteItem, title};
 use crate::grid::Terrain;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) enum Tool {
     #[default]
     Select,
-    Paint(Ink),
-    Place(Stamp),
+    Paint(BrushValue),
+    Place(PaletteItem),
     Probe(Probe),
 }
 
@@ -64,7 +64,7 @@ pub(super) fn draw(
     pointer: Res<Pointer>,
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let stamps = Stamp::all(editor.content());
+    let stamps = PaletteItem::all(editor.content());
     panels::left(ctx, |ui| {
         let tools = &mut editor.tools;
         panels::chips(ui, &mut tools.tool, [("Select and move", Tool::Select)]);
@@ -72,14 +72,14 @@ pub(super) fn draw(
             brushes(
                 ui,
                 tools,
-                Terrain::ALL.map(|it| (format!("{it:?}"), Ink::Terrain(it))),
+                Terrain::ALL.map(|it| (format!("{it:?}"), BrushValue::Terrain(it))),
             );
         }
         if is_open(ui, tools, "Height") {
             brushes(
                 ui,
                 tools,
-                (0..=9).map(|it: u8| (it.to_string(), Ink::Height(it))),
+                (0..=9).map(|it: u8| (it.to_string(), BrushValue::Height(it))),
             );
         }
         for group in stamps.chunk_by(|a, b| a.group == b.group) {
@@ -125,7 +125,7 @@ fn is_open(ui: &mut Ui, tools: &mut Tools, group: &'static str) -> bool {
     is_open
 }
 
-fn brushes(ui: &mut Ui, tools: &mut Tools, inks: impl IntoIterator<Item = (String, Ink)>) {
+fn brushes(ui: &mut Ui, tools: &mut Tools, inks: impl IntoIterator<Item = (String, BrushValue)>) {
     panels::chips(
         ui,
         &mut tools.tool,

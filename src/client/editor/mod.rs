@@ -33,7 +33,7 @@ use super::runs::Request;
 use super::screens::{Screen, screen_is_current};
 use super::ui::{HudSystems, Menu, in_play};
 use crate::content::Content;
-use crate::edit::{Document, Handle, Kind, Recovery};
+use crate::edit::{Document, DocumentKind, Handle, RecoveryDraft};
 use crate::grid::Cell;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -51,8 +51,8 @@ pub(crate) fn plugin(app: &mut App) {
                     upkeep::follow_files,
                     upkeep::check_and_keep,
                     scene::rebuild,
-                    level_marks::draw.run_if(edits(Kind::Level)),
-                    particles::emit.run_if(edits(Kind::Particles)),
+                    level_marks::draw.run_if(edits(DocumentKind::Level)),
+                    particles::emit.run_if(edits(DocumentKind::Particles)),
                 )
                     .chain()
                     .run_if(is_up())
@@ -63,10 +63,10 @@ pub(crate) fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (
                 (
-                    world_tools::draw.run_if(edits(Kind::World)),
+                    world_tools::draw.run_if(edits(DocumentKind::World)),
                     handles::draw,
-                    level_tools::draw.run_if(edits(Kind::Level)),
-                    particles::draw.run_if(edits(Kind::Particles)),
+                    level_tools::draw.run_if(edits(DocumentKind::Level)),
+                    particles::draw.run_if(edits(DocumentKind::Particles)),
                     form::draw,
                     findings::draw,
                     bar::draw,
@@ -110,7 +110,7 @@ pub(crate) struct Editor {
 enum Prompt {
     /// With what is to be done once the edits are saved or given up.
     Leaving(Request),
-    Recovering(Recovery),
+    Recovering(RecoveryDraft),
     ChangedOnDisk,
 }
 
@@ -149,10 +149,13 @@ impl Editor {
     }
 
     fn find_handles(&mut self) {
-        let outline = self.document.outline();
+        let outline = self.document.tree();
         // Undoing can take away what was selected.
-        self.selected
-            .take_if(|path| outline.get(crate::edit::Place::owner_of(path)).is_none());
+        self.selected.take_if(|path| {
+            outline
+                .get(crate::edit::MapPosition::owner_of(path))
+                .is_none()
+        });
         self.handles = outline.handles(self.document.kind.fields(), self.selected.as_deref());
     }
 
@@ -178,9 +181,9 @@ pub(super) fn describe(editor: Res<Editor>, viewer: Viewer) -> Value {
     let pixel = |at| viewer.pixel_of(editor.scene.point(at));
     let handles = editor.handles.iter().take(MOST);
     let handles = handles.map(
-        |it| json!({ "path": it.path, "grip": format!("{:?}", it.grip), "pixel": pixel(it.at) }),
+        |it| json!({ "path": it.path, "grip": format!("{:?}", it.kind), "pixel": pixel(it.at) }),
     );
-    let size = editor.document.outline().map_size().min(IVec2::splat(40));
+    let size = editor.document.tree().map_size().min(IVec2::splat(40));
     let row = |y| {
         (0..size.x)
             .map(|x| pixel(Cell::new(x, y).centre()))
@@ -188,7 +191,7 @@ pub(super) fn describe(editor: Res<Editor>, viewer: Viewer) -> Value {
     };
     json!({
         "path": editor.document.path.to_string_lossy(),
-        "text": editor.document.outline().text,
+        "text": editor.document.tree().text,
         "unsaved": editor.document.has_unsaved_edits(),
         "settled": editor.upkeep.checked == Some(editor.revision()) && editor.shown == Some(editor.revision()),
         "selected": editor.selected,

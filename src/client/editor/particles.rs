@@ -76,7 +76,7 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>) -> Result
             [Use::Burst, Use::Projectile, Use::Jet].map(|it| (format!("{it:?}"), it)),
         );
         let (id, skills) = (
-            quoted(document.outline().root.word_at("id")),
+            quoted(document.tree().root.word_at("id")),
             &document.content.skills,
         );
         let names_it = |text: &str| {

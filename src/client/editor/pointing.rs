@@ -11,8 +11,8 @@ use super::{Editor, world_tools};
 use crate::client::camera::{Rig, Viewer};
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::Notice;
-use crate::edit::map::Ink;
-use crate::edit::{Grip, Handle, Kind, Place, map};
+use crate::edit::map::BrushValue;
+use crate::edit::{DocumentKind, Handle, HandleKind, MapPosition, map};
 use crate::grid::{Cell, line};
 
 /// In pixels: how near a handle the pointer must be, and how far it must go to begin a drag.
@@ -56,9 +56,7 @@ pub(super) fn obey(
     mut rig: Single<&mut Rig>,
 ) -> Result {
     let editor = &mut *editor;
-    let pixel = pointer
-        .on_map()
-        .filter(|_| editor.document.outline().is_sound);
+    let pixel = pointer.on_map().filter(|_| editor.document.tree().is_valid);
     let under = pixel.and_then(|pixel| editor.scene.place_under(&viewer, pixel));
     editor.pointing.place = under.map(|(at, _)| at);
     editor.pointing.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
@@ -88,7 +86,7 @@ pub(super) fn obey(
             rig.focus += finish(editor, &drag).extend(0.0).xzy();
         }
     } else if let (true, Some(pixel), Some((at, _))) = (
-        cancelled && editor.document.kind == Kind::World,
+        cancelled && editor.document.kind == DocumentKind::World,
         pixel,
         under,
     ) {
@@ -118,7 +116,7 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
     let is_offered = |handle: &&Handle| match editor.tools.tool {
         Tool::Select => true,
         Tool::Place(_) => is_selected(editor, handle),
-        _ => matches!(handle.grip, Grip::Edge(_)),
+        _ => matches!(handle.kind, HandleKind::Edge(_)),
     };
     let miss = |handle: &Handle| {
         let foot = editor.scene.point(handle.at);
@@ -127,8 +125,11 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
                 .pixel_of(foot + Vec3::Y * lift)
                 .map_or(f32::INFINITY, |at| at.distance(pixel))
         };
-        let has_a_body =
-            is_selecting && matches!(handle.grip, Grip::Cell | Grip::Spot | Grip::Letter);
+        let has_a_body = is_selecting
+            && matches!(
+                handle.kind,
+                HandleKind::Cell | HandleKind::Point | HandleKind::Letter
+            );
         at_height(0.0).min(if has_a_body {
             at_height(0.7) + SLACK
         } else {
@@ -155,9 +156,9 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
             !handle.path.contains("patrol")
                 && editor
                     .document
-                    .outline()
+                    .tree()
                     .root
-                    .word_at(&format!("{}.kind", Place::owner_of(&handle.path)))
+                    .word_at(&format!("{}.kind", MapPosition::owner_of(&handle.path)))
                     == kind
         };
         editor
@@ -173,12 +174,12 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
 }
 
 pub(super) fn is_selected(editor: &Editor, handle: &Handle) -> bool {
-    match handle.grip {
-        Grip::Letter => editor.letter == Some(Cell::containing(handle.at)),
+    match handle.kind {
+        HandleKind::Letter => editor.letter == Some(Cell::containing(handle.at)),
         _ => editor
             .selected
             .as_deref()
-            .is_some_and(|path| Place::owner_of(path) == Place::owner_of(&handle.path)),
+            .is_some_and(|path| MapPosition::owner_of(path) == MapPosition::owner_of(&handle.path)),
     }
 }
 
@@ -186,10 +187,12 @@ fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2,
     let handle = editor.pointing.hovered.clone();
     let follows_the_ground = match (&handle, &editor.tools.tool) {
         (Some(handle), _) => {
-            matches!(handle.grip, Grip::Cell | Grip::Spot | Grip::Letter)
-                && !handle.path.starts_with("ground.")
+            matches!(
+                handle.kind,
+                HandleKind::Cell | HandleKind::Point | HandleKind::Letter
+            ) && !handle.path.starts_with("ground.")
         }
-        (None, Tool::Paint(ink)) => matches!(ink, Ink::Terrain(_)),
+        (None, Tool::Paint(ink)) => matches!(ink, BrushValue::Terrain(_)),
         (None, tool) => matches!(tool, Tool::Place(stamp) if !stamp.shapes_the_ground()),
     };
     let height = (!follows_the_ground).then_some(height);
@@ -208,12 +211,13 @@ fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2,
     editor.document.draft.end_gesture();
     match &drag.handle {
         Some(Handle {
-            grip: Grip::Edge(_),
+            kind: HandleKind::Edge(_),
             ..
         }) => {}
         Some(handle) => {
             editor.select(Some(handle.path.clone()));
-            editor.letter = (handle.grip == Grip::Letter).then(|| Cell::containing(handle.at));
+            editor.letter =
+                (handle.kind == HandleKind::Letter).then(|| Cell::containing(handle.at));
         }
         None if editor.tools.tool == Tool::Select => editor.select(
             world_tools::road_near(editor, viewer, pixel).map(|road| format!("roads.{road}")),
@@ -230,17 +234,17 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
         // The map would move under the pointer, so an edge waits until it is let go.
         (
             Some(Handle {
-                grip: Grip::Edge(_),
+                kind: HandleKind::Edge(_),
                 ..
             }),
             _,
         ) => {}
         (Some(handle), _) => {
             let to = handle.at + drag.to - drag.from;
-            draft.try_again(GESTURE, |outline| outline.pull(fields, handle, to));
-            if handle.grip == Grip::Letter {
+            draft.restart_gesture(GESTURE, |outline| outline.drag_handle(fields, handle, to));
+            if handle.kind == HandleKind::Letter {
                 let has_gone = draft
-                    .outline()
+                    .tree()
                     .letters()
                     .iter()
                     .all(|&(cell, _)| cell != Cell::containing(handle.at));
@@ -248,17 +252,17 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
             }
         }
         (None, &Tool::Paint(ink)) => match editor.tools.brush {
-            Brush::Pencil => draft.go_on(GESTURE, |outline| {
+            Brush::Pencil => draft.continue_gesture(GESTURE, |outline| {
                 outline.paint(ink, line(last, now).chain([last, now]))
             }),
-            Brush::Rectangle => draft.try_again(GESTURE, |outline| {
+            Brush::Rectangle => draft.restart_gesture(GESTURE, |outline| {
                 outline.paint(ink, map::rectangle(first, now))
             }),
-            Brush::Fill => draft.try_again(GESTURE, |outline| outline.fill(ink, first)),
+            Brush::Fill => draft.restart_gesture(GESTURE, |outline| outline.fill(ink, first)),
         },
         (None, Tool::Place(stamp)) => {
-            let path = draft.try_again(GESTURE, |outline| {
-                outline.stamp(stamp, drag.from, drag.to, &drag.selected)
+            let path = draft.restart_gesture(GESTURE, |outline| {
+                outline.place_item(stamp, drag.from, drag.to, &drag.selected)
             });
             editor.select(path);
         }
@@ -273,8 +277,8 @@ fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
     let edge = drag
         .handle
         .as_ref()
-        .filter(|handle| matches!(handle.grip, Grip::Edge(_)));
+        .filter(|handle| matches!(handle.kind, HandleKind::Edge(_)));
     edge.map_or(Vec2::ZERO, |edge| {
-        draft.edit(|outline| outline.pull(fields, edge, edge.at + drag.to - drag.from))
+        draft.edit(|outline| outline.drag_handle(fields, edge, edge.at + drag.to - drag.from))
     })
 }

@@ -33,7 +33,7 @@ impl Probe {
             return (Vec::new(), format!("{name} cannot stand here"));
         }
         let mut field = field.clone();
-        field.place(id, cell);
+        field.teleport(id, cell);
         let (cells, noun, verdict): (Vec<_>, _, _) = match self {
             Self::Range => {
                 let range = field.destinations_after(content, &field[id], &Path::standing_on(cell));

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{Editor, panels, particles};
-use crate::campaign::opening;
+use crate::campaign::initial_battle;
 use crate::client::battle::{self, LEVEL_HEIGHT};
 use crate::client::camera::{Framing, Rig, Viewer};
 use crate::client::diorama::clear_scene;
 use crate::client::overworld::{self, Chart};
-use crate::content::{Level, Unsaved};
-use crate::edit::Kind;
+use crate::content::{Level, UnsavedFile};
+use crate::edit::DocumentKind;
 use crate::overworld::Atlas;
 use crate::tactics::Battlefield;
 
@@ -96,7 +96,7 @@ pub(super) fn rebuild(world: &mut World) {
         editor.find_handles();
         // A world's land is slow to make. Meanwhile the lines that are drawn over it follow the draft.
         let must_wait = editor.upkeep.checked != revision || editor.pointing.is_dragging();
-        if editor.document.kind == Kind::World && editor.shown.is_some() && must_wait {
+        if editor.document.kind == DocumentKind::World && editor.shown.is_some() && must_wait {
             return;
         }
         let mut view = editor.view.take();
@@ -107,9 +107,9 @@ pub(super) fn rebuild(world: &mut World) {
         }
         let framing = Framing::between(world, panels::TOP_LEFT, panels::BOTTOM_RIGHT);
         match editor.document.kind {
-            Kind::Level => show_level(world, &mut editor, framing),
-            Kind::World => show_world(world, &mut editor, framing, &mut view),
-            Kind::Particles => show_particles(world, &mut editor, framing),
+            DocumentKind::Level => show_level(world, &mut editor, framing),
+            DocumentKind::World => show_world(world, &mut editor, framing, &mut view),
+            DocumentKind::Particles => show_particles(world, &mut editor, framing),
         }
         view.inspect(|view| Rig::edit(world, |rig| rig.keep_view(view)));
         editor.shown = revision;
@@ -117,8 +117,11 @@ pub(super) fn rebuild(world: &mut World) {
 }
 
 fn show_level(world: &mut World, editor: &mut Editor, framing: Framing) {
-    if let Some(level) = editor.document.as_unsaved().sketch_of_level().map(Arc::new) {
-        editor.scene = Scene::Level(level.clone(), Box::new(opening(&level, editor.content())));
+    if let Some(level) = editor.document.as_unsaved().preview_level().map(Arc::new) {
+        editor.scene = Scene::Level(
+            level.clone(),
+            Box::new(initial_battle(&level, editor.content())),
+        );
     }
     match &editor.scene {
         Scene::Level(level, field) => battle::build_scene(world, level, field, framing),
@@ -130,7 +133,7 @@ fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &m
     if let Some(atlas) = editor
         .document
         .as_unsaved()
-        .sketch_of_world()
+        .preview_world()
         .map(|map| Atlas::new(Arc::new(map)))
     {
         let before = match &editor.scene {
@@ -159,13 +162,18 @@ fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &m
 fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
     let draft = editor.document.as_unsaved();
     editor.preview.show(draft.particles(&mut default()));
-    let stage = Unsaved {
-        text: Kind::Level.blank(),
+    let stage = UnsavedFile {
+        text: DocumentKind::Level.blank(),
         ..draft
     }
-    .sketch_of_level();
+    .preview_level();
     if let Some(level) = stage.filter(|_| editor.shown.is_none()).map(Arc::new) {
-        battle::build_scene(world, &level, &opening(&level, editor.content()), framing);
+        battle::build_scene(
+            world,
+            &level,
+            &initial_battle(&level, editor.content()),
+            framing,
+        );
         let middle = particles::THROWER.midpoint(particles::TARGET).with_y(0.0);
         Rig::edit(world, |rig| {
             *rig = Rig::framing(

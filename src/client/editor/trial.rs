@@ -6,8 +6,8 @@ use std::thread;
 use bevy_egui::egui::Ui;
 
 use super::{Editor, panels};
-use crate::campaign::{Session, Style};
-use crate::content::Loaded;
+use crate::campaign::{BotStyle, HeadlessSession};
+use crate::content::LoadedScenario;
 use crate::tactics::Verdict;
 
 const RUNS: usize = 20;
@@ -19,7 +19,7 @@ type Runs = Mutex<Vec<(Option<Verdict>, u32)>>;
 pub(super) struct Trial(Option<Arc<Runs>>);
 
 impl Trial {
-    fn begin(loaded: Option<Loaded>) -> Self {
+    fn begin(loaded: Option<LoadedScenario>) -> Self {
         Self(loaded.map(|loaded| {
             let runs = Arc::default();
             let shared = Arc::downgrade(&runs);
@@ -55,12 +55,12 @@ impl Trial {
     }
 }
 
-fn play(loaded: &Loaded, runs: &Weak<Runs>) -> Option<()> {
-    let mut session = Session::idle();
+fn play(loaded: &LoadedScenario, runs: &Weak<Runs>) -> Option<()> {
+    let mut session = HeadlessSession::idle();
     for seed in 1..=RUNS as u64 {
-        let is_wanted = |_: &Session, _: &[_]| runs.upgrade().map(drop).ok_or(());
+        let is_wanted = |_: &HeadlessSession, _: &[_]| runs.upgrade().map(drop).ok_or(());
         let verdict = session
-            .play_out(loaded, seed, Some(Style::Fight), MOST_ROUNDS, is_wanted)
+            .play_out(loaded, seed, Some(BotStyle::Fight), MOST_ROUNDS, is_wanted)
             .ok()?;
         runs.upgrade()?
             .lock()

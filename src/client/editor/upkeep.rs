@@ -9,8 +9,8 @@ use crate::campaign::DataFolder;
 use crate::client::screens::{self, View};
 use crate::client::ui::Notice;
 use crate::client::watching::Watch;
-use crate::content::{Diagnostics, Watched};
-use crate::edit::{Document, Recovery};
+use crate::content::{Diagnostics, WatchedScenario};
+use crate::edit::{Document, RecoveryDraft};
 
 /// Slow work waits for this long a pause in the edits.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -35,9 +35,11 @@ impl Upkeep {
             level_names: Vec::new(),
             last_edit: (0, Instant::now()),
             last_look: Instant::now(),
-            neighbours: Watch::new(Watched::new(&document.path), Watched::stamps, |_, tell| {
-                tell(())
-            }),
+            neighbours: Watch::new(
+                WatchedScenario::new(&document.path),
+                WatchedScenario::file_times,
+                |_, tell| tell(()),
+            ),
         }
     }
 }
@@ -73,7 +75,7 @@ pub(super) fn check_and_keep(
 
 /// Says whether it could.
 pub(super) fn keep_draft(document: &Document, data: &DataFolder) -> bool {
-    Recovery::keep(document, data)
+    RecoveryDraft::write(document, data)
         .inspect_err(|error| {
             eprintln!(
                 "warning: cannot write in {}: {error}",
@@ -102,7 +104,7 @@ pub(super) fn follow_files(
         (false, _) => {}
         (true, true) => *prompt = Some(Prompt::ChangedOnDisk),
         (true, false) => {
-            document.catch_up(false);
+            document.sync_with_disk(false);
             notice.tell("Reloaded");
         }
     }

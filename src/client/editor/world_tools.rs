@@ -9,15 +9,15 @@ use super::{Editor, panels, trial};
 use crate::client::camera::Viewer;
 use crate::client::ui::{paint, theme};
 use crate::content::LocationId;
-use crate::edit::roads::Curve;
-use crate::edit::{Outline, Place, pair};
+use crate::edit::roads::RoadCurve;
+use crate::edit::{MapPosition, RonTree, pair};
 use crate::overworld::{self, Atlas};
 
 /// In pixels.
 const ROAD_REACH: f32 = 12.0;
 
 /// An edit, which gives the path of what is to be selected after it.
-type Choice = Box<dyn Fn(&mut Outline) -> Option<String> + Send + Sync>;
+type Choice = Box<dyn Fn(&mut RonTree) -> Option<String> + Send + Sync>;
 
 pub(super) struct ContextMenu {
     pixel: Vec2,
@@ -28,7 +28,7 @@ pub(super) struct ContextMenu {
 
 impl ContextMenu {
     pub fn new(editor: &Editor, viewer: &Viewer, pixel: Vec2, at: Vec2) -> Self {
-        let (outline, at) = (editor.document.outline(), (at * 10.0).round() / 10.0);
+        let (outline, at) = (editor.document.tree(), (at * 10.0).round() / 10.0);
         let mut choices = Vec::new();
         let mut offer = |label: String, choice: Choice| choices.push((label, choice));
         let deleting = |path: String| -> Choice {
@@ -89,7 +89,7 @@ impl ContextMenu {
                 Box::new(move |it| Some(it.add_location(at))),
             );
             if let Some(origin) = origin {
-                let joined = move |outline: &mut Outline| {
+                let joined = move |outline: &mut RonTree| {
                     let path = outline.add_location(at);
                     outline.connect(origin, outline.items("locations").len() - 1);
                     Some(path)
@@ -117,15 +117,15 @@ impl ContextMenu {
 }
 
 fn index_in(path: &str, list: &str) -> Option<usize> {
-    Place::owner_of(path)
+    MapPosition::owner_of(path)
         .strip_prefix(list)?
         .strip_prefix('.')?
         .parse()
         .ok()
 }
 
-fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<Item = Curve> {
-    let outline = editor.document.outline();
+fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<Item = RoadCurve> {
+    let outline = editor.document.tree();
     (0..outline.items("roads").len())
         .filter_map(|road| outline.curve(road))
         .map(|curve| {
@@ -133,7 +133,7 @@ fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<
                 .samples
                 .iter()
                 .filter_map(|&at| viewer.pixel_of(editor.scene.point(at)));
-            Curve {
+            RoadCurve {
                 samples: samples.collect(),
                 ..curve
             }
@@ -171,7 +171,7 @@ impl RouteTest {
                 "Choose two places to see the quickest way between them.",
             );
         };
-        self.words = match atlas.route(overworld::Place::At(from), to) {
+        self.words = match atlas.route(overworld::PartyPlace::At(from), to) {
             None => "No road leads there.".into(),
             Some(route) => {
                 self.roads.extend(route.legs.iter().map(|leg| leg.road.0));
@@ -188,12 +188,12 @@ impl RouteTest {
 
 pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: Viewer) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let (painter, outline) = (paint::under_panels(ctx), editor.document.outline());
+    let (painter, outline) = (paint::under_panels(ctx), editor.document.tree());
     let selected = editor
         .selected
         .as_deref()
         .and_then(|path| index_in(path, "roads"));
-    for Curve { road, samples } in roads_on_screen(editor, &viewer) {
+    for RoadCurve { road, samples } in roads_on_screen(editor, &viewer) {
         let points: Vec<_> = samples.into_iter().map(paint::pos).collect();
         let (width, color) = match road {
             _ if selected == Some(road) => (3.0, theme::AMBER),

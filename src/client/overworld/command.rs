@@ -9,7 +9,7 @@ use crate::client::camera::{FreeCamera, Viewer};
 use crate::client::input::{Action, Pointer, Stops, Taps};
 use crate::client::ui::{Haste, Menu};
 use crate::content::LocationId;
-use crate::overworld::{Atlas, Journey, Leg, Navigation, Place, Route, TravelOrder};
+use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace, Route, TravelOrder};
 use crate::step::Queue;
 
 /// How near the pointer must come, in the scene.
@@ -100,7 +100,9 @@ pub(crate) fn obey(
     for action in taps.peek() {
         let order = match (action, hover.target) {
             (Action::Click, Some(Target::Road(leg))) => Order::Travel(TravelOrder::TakeRoad(leg)),
-            (Action::Click, Some(Target::Location(here))) if journey.place == Place::At(here) => {
+            (Action::Click, Some(Target::Location(here)))
+                if journey.place == PartyPlace::At(here) =>
+            {
                 Order::EnterSite
             }
             (Action::Click, Some(Target::Location(goal))) => Order::Travel(TravelOrder::GoTo(goal)),

@@ -3,20 +3,20 @@
 use bevy::prelude::*;
 
 use super::labels::{is_peaceful, seal_on};
-use crate::campaign::{Campaign, News, Playing, Projector};
+use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer, TravelEvent};
 use crate::client::audio::{OwnSound, Speaker};
 use crate::client::input::Action;
 use crate::client::ui::widgets::{Button, HeroCard};
 use crate::client::ui::{Haste, Hud, Notice};
-use crate::content::{Rulebook, counted};
-use crate::overworld::{Atlas, Journey, Navigation, Place, TravelOutcome};
+use crate::content::{GameContent, counted};
+use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
 use crate::step::Queue;
 
 pub(crate) fn tell_news(
-    mut news: ResMut<Queue<News>>,
+    mut news: ResMut<Queue<TravelEvent>>,
     (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
 ) {
-    for News(outcome) in news.drain(..) {
+    for TravelEvent(outcome) in news.drain(..) {
         match outcome {
             TravelOutcome::Rested => {
                 notice.tell("The party is rested, and its wounds are healed");
@@ -31,8 +31,8 @@ pub(crate) fn tell_news(
 
 pub(crate) fn describe(
     (journey, atlas): (Res<Journey>, Res<Atlas>),
-    (campaign, playing, content): (Res<Campaign>, Res<Playing>, Res<Rulebook>),
-    (haste, replay): (Res<Haste>, Option<Res<Projector>>),
+    (campaign, playing, content): (Res<Campaign>, Res<ActiveScenario>, Res<GameContent>),
+    (haste, replay): (Res<Haste>, Option<Res<ReplayPlayer>>),
     mut hud: ResMut<Hud>,
 ) {
     let world = &atlas.world;
@@ -50,10 +50,10 @@ pub(crate) fn describe(
             format!(
                 "{} of {} sites cleared",
                 world
-                    .needed_sites()
+                    .required_sites()
                     .filter(|site| campaign.cleared.contains(site))
                     .count(),
-                world.needed_sites().count()
+                world.required_sites().count()
             ),
         ),
     ];
@@ -90,7 +90,7 @@ pub(crate) fn describe(
             format!("The dead hold {}. Enter to fight them.", world[site].name)
         }
         (Navigation::OnLocation, None) => match journey.place {
-            Place::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
+            PartyPlace::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
             _ => "{Click}: travel to a place. Clear every site that is marked with a skull.".into(),
         },
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {

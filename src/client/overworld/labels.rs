@@ -10,7 +10,7 @@ use crate::client::camera::Viewer;
 use crate::client::ui::paint::Line;
 use crate::client::ui::{Label, Labels, Notes, theme};
 use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
-use crate::overworld::{Atlas, Journey, Leg, Place};
+use crate::overworld::{Atlas, Journey, Leg, PartyPlace};
 
 /// More than this could not be read.
 const MOST_LABELS: usize = 120;
@@ -25,7 +25,7 @@ pub(super) fn is_peaceful(place: &Location) -> bool {
 /// Such as "Sealed until Cold Ford and 2 more are cleared."
 pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -> Option<String> {
     let seals: Vec<_> = campaign
-        .seals_on(site, world)
+        .prerequisites_left(site, world)
         .map(|first| world[first].name.as_str())
         .collect();
     Some(match seals[..] {
@@ -54,7 +54,7 @@ pub(super) fn name_places(
     });
     for (id, at) in placed.take(MOST_LABELS) {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
-            (true, false) if campaign.seals_on(id, world).next().is_some() => {
+            (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
                 ("lock", theme::MUTED)
             }
             (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
@@ -140,7 +140,7 @@ pub(super) fn tell_of_the_hovered(
             };
             Line::accent(format!("{:.1} hours{by}", route.hours))
         }
-        None if journey.place == Place::At(goal) => Line::accent("The party is here"),
+        None if journey.place == PartyPlace::At(goal) => Line::accent("The party is here"),
         None => Line::warning("No open road leads there"),
     });
     notes.by_the_pointer = lines;

@@ -21,8 +21,8 @@ use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene, figures_have_moved
 use super::input::Device;
 use super::screens::Screen;
 use super::ui::{self, Haste, HudSystems, Menu, at_the_controls};
-use crate::campaign::{Campaign, Projector};
-use crate::overworld::{Atlas, Journey, Place};
+use crate::campaign::{Campaign, ReplayPlayer};
+use crate::overworld::{Atlas, Journey, PartyPlace};
 
 const SNOWFALL: f32 = 0.3;
 const LANTERN: Vec3 = Vec3::new(0.8, 0.42, 0.08);
@@ -59,7 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
                     hud::describe.run_if(
                         map_has_changed
                             .or_eager(resource_changed::<Haste>)
-                            .or_eager(condition_changed(resource_exists::<Projector>)),
+                            .or_eager(condition_changed(resource_exists::<ReplayPlayer>)),
                     ),
                     labels::name_places.run_if(map_has_changed.or_eager(view_has_changed)),
                     labels::tell_of_the_hovered
@@ -113,7 +113,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
     let chart = Chart::new(atlas);
     let place = world
         .get_resource::<Journey>()
-        .map_or(Place::At(atlas.world.start), |journey| journey.place);
+        .map_or(PartyPlace::At(atlas.world.start), |journey| journey.place);
     let party_at = chart.point(atlas.position(place));
 
     Rig::edit(world, |rig| {

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::Chart;
 use crate::client::camera::{FreeCamera, Rig};
 use crate::client::diorama::{Figure, InScene, Lamp, Models, Paints, spawn_figure};
-use crate::content::Rulebook;
+use crate::content::GameContent;
 use crate::overworld::{Atlas, Journey, Navigation};
 
 /// Where a hero stands, from the middle of the party.
@@ -25,7 +25,7 @@ pub(crate) struct Lantern;
 
 pub(crate) fn spawn(world: &mut World, at: Vec3) {
     let (content, party) = (
-        world.resource::<Rulebook>().clone(),
+        world.resource::<GameContent>().clone(),
         world.resource::<Atlas>().world.party.clone(),
     );
     for (i, kind) in party.iter().enumerate() {

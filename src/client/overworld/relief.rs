@@ -7,7 +7,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::chart::{Chart, ROAD_LEVEL};
 use crate::client::diorama::scatter;
-use crate::content::{Feature, RoadId, RoadKind};
+use crate::content::{RoadId, RoadKind, SceneryFeature};
 use crate::overworld::Atlas;
 
 /// Land and sea on each side of the roads. The fog is total by then.
@@ -117,14 +117,14 @@ impl Relief {
             let depth = radius * chart.scale - at.distance(chart.point(centre).xz())
                 + 0.9 * wave(3.5, 100.0);
             match feature {
-                Feature::Water { .. } => lake = lake.max(depth),
-                Feature::Mountain { .. } => {
+                SceneryFeature::Water { .. } => lake = lake.max(depth),
+                SceneryFeature::Mountain { .. } => {
                     peak = peak
                         .max(depth.min(9.0) * (0.95 - 0.4 * wave(2.2, 400.0).abs() + 0.1 * dice(3)))
                 }
-                Feature::Forest { .. } => woods = woods.max((depth * 0.3).min(0.62)),
+                SceneryFeature::Forest { .. } => woods = woods.max((depth * 0.3).min(0.62)),
             }
-            if !matches!(feature, Feature::Water { .. }) {
+            if !matches!(feature, SceneryFeature::Water { .. }) {
                 inland = inland.max(depth + 2.5);
             }
         }

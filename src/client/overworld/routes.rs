@@ -7,7 +7,7 @@ use super::command::{Hover, Target};
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{MarkPainter, MeshBuilder};
 use crate::content::Rgb;
-use crate::overworld::{Atlas, Journey, Leg, Navigation, Place};
+use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace};
 
 pub(super) const ARROW_DISTANCE: f32 = 3.6;
 /// Just clear of the road.
@@ -26,7 +26,7 @@ pub(crate) fn arrows<'a>(
     chart: &'a Chart,
 ) -> impl Iterator<Item = Arrow> + use<'a> {
     let here = match (journey.place, journey.navigation) {
-        (Place::At(here), Navigation::OnLocation) => Some(here),
+        (PartyPlace::At(here), Navigation::OnLocation) => Some(here),
         _ => None,
     };
     here.into_iter()

@@ -8,7 +8,7 @@ use super::Settings;
 use crate::campaign::DataFolder;
 use crate::client::saving::tell_of_failure;
 use crate::client::ui::{Banner, Message};
-use crate::content::{Diagnostics, Source, limits, to_ron, write_whole};
+use crate::content::{Diagnostics, Source, limits, to_ron, write_atomic};
 
 /// As they were last read or written.
 #[derive(Resource, Default)]
@@ -54,7 +54,7 @@ fn read(
 fn write(world: &mut World) {
     let settings = world.resource::<Settings>().clone();
     let path = world.resource::<DataFolder>().settings();
-    if let Err(error) = write_whole(&path, to_ron(&settings, 2).as_bytes()) {
+    if let Err(error) = write_atomic(&path, to_ron(&settings, 2).as_bytes()) {
         let cause = format!("Cannot write {}: {error}", path.display());
         tell_of_failure(world, "The settings were not saved", [cause]);
     }

@@ -8,7 +8,7 @@ use super::widgets::Button;
 use super::{Menu, theme};
 use crate::client::runs::Request;
 use crate::client::screens::Screen;
-use crate::content::{Diagnostics, Loaded, counted};
+use crate::content::{Diagnostics, LoadedScenario, counted};
 use crate::step::Queue;
 
 const WIDTH: f32 = 640.0;
@@ -30,7 +30,7 @@ pub(crate) struct Message {
     pub excerpt: Option<String>,
     pub is_fault: bool,
     /// Edited files that the run could go on by.
-    pub offer: Option<Loaded>,
+    pub offer: Option<LoadedScenario>,
 }
 
 impl Message {
@@ -50,7 +50,7 @@ impl Message {
                 counted(more, "more error")
             )
         });
-        let excerpt = found.foremost().map(ToString::to_string);
+        let excerpt = found.most_severe().map(ToString::to_string);
         Self {
             excerpt,
             is_fault: true,

@@ -8,7 +8,7 @@ use super::saves::play_time;
 use super::theme;
 use super::title::side_page;
 use super::widgets::{Button, fact};
-use crate::campaign::{Campaign, Playing};
+use crate::campaign::{ActiveScenario, Campaign};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::saving::Sitting;
@@ -25,7 +25,7 @@ pub(crate) fn take_keys(mut requests: ResMut<Queue<Request>>, mut taps: ResMut<T
 pub(crate) fn draw(
     mut egui: EguiContexts,
     campaign: Res<Campaign>,
-    playing: Res<Playing>,
+    playing: Res<ActiveScenario>,
     (journey, sitting): (Option<Res<Journey>>, Res<Sitting>),
     mut taps: ResMut<Taps>,
 ) -> Result {

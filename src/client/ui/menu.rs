@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, Ui};
 use super::widgets::{self, Button};
 use crate::client::audio::{OwnSound, Speaker};
 
-use crate::campaign::{Campaign, Fight, Order, Projector, Stage};
+use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
 use crate::client::editor::{Editor, Errand};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
@@ -77,7 +77,7 @@ pub(crate) fn open(
     mut taps: ResMut<Taps>,
     mut menu: ResMut<Menu>,
     screen: Res<State<Screen>>,
-    replay: Option<Res<Projector>>,
+    replay: Option<Res<ReplayPlayer>>,
 ) {
     if *menu == Menu::Closed
         && replay.is_none()
@@ -115,7 +115,7 @@ pub(crate) fn draw(
     mut menu: ResMut<Menu>,
     (campaign, replay, editor): (
         Option<Res<Campaign>>,
-        Option<Res<Projector>>,
+        Option<Res<ReplayPlayer>>,
         Option<Res<Editor>>,
     ),
     mut requests: ResMut<Queue<Request>>,

@@ -39,7 +39,7 @@ use super::input::{Device, Prompts, Typing};
 use super::screening::Screening;
 use super::screens::{Screen, screen_is_current};
 use super::settings::{Settings, Tempo};
-use crate::campaign::Projector;
+use crate::campaign::ReplayPlayer;
 
 const HASTE: f32 = 4.0;
 const FAST_TEMPO: f32 = 2.5;
@@ -152,7 +152,7 @@ pub(crate) fn in_play(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> boo
 pub(crate) fn at_the_controls(
     menu: Res<Menu>,
     free: Query<(), With<FreeCamera>>,
-    replay: Option<Res<Projector>>,
+    replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
     in_play(menu, free) && replay.is_none()
 }
@@ -188,7 +188,7 @@ fn set_speed(
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
     playback: Res<Playback>,
-    (replay, screening): (Option<Res<Projector>>, Res<Screening>),
+    (replay, screening): (Option<Res<ReplayPlayer>>, Res<Screening>),
     mut time: ResMut<Time<Virtual>>,
 ) {
     if screen.is_changed() {

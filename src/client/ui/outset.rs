@@ -10,13 +10,13 @@ use super::widgets::{self, Button};
 use crate::client::Launch;
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
-use crate::content::{Difficulty, Odds, Rulebook};
+use crate::content::{Difficulty, DifficultyScale, GameContent};
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
 pub(crate) fn draw_difficulties(
     mut egui: EguiContexts,
-    (content, launch): (Res<Rulebook>, Res<Launch>),
+    (content, launch): (Res<GameContent>, Res<Launch>),
     (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
 ) -> Result {
     let mut chosen = taps.take(Action::Confirm).then_some(launch.difficulty);
@@ -35,7 +35,7 @@ pub(crate) fn draw_difficulties(
             };
             chosen = chosen.or(ui.add(button).clicked().then_some(difficulty));
             ui.label(
-                RichText::new(describe(content.odds(difficulty)))
+                RichText::new(describe(content.difficulty_scale(difficulty)))
                     .color(theme::MUTED)
                     .size(14.0),
             );
@@ -51,7 +51,7 @@ pub(crate) fn draw_difficulties(
     Ok(())
 }
 
-fn describe(Odds { health, growth }: Odds) -> String {
+fn describe(DifficultyScale { health, growth }: DifficultyScale) -> String {
     let heroes = match health {
         100 => "The heroes have their usual health".into(),
         _ => format!("The heroes have {health}% health"),

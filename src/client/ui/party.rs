@@ -8,7 +8,7 @@ use super::widgets::{self, Button};
 use super::{skill_text, theme};
 use crate::campaign::{Campaign, Hero, Order};
 use crate::client::input::{Action, Taps};
-use crate::content::{Content, Feat, Rulebook, counted};
+use crate::content::{Content, Feat, GameContent, counted};
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
@@ -17,7 +17,7 @@ const GAP: f32 = 12.0;
 pub(crate) fn draw(
     mut egui: EguiContexts,
     campaign: Res<Campaign>,
-    content: Res<Rulebook>,
+    content: Res<GameContent>,
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
 ) -> Result {

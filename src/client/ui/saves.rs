@@ -10,12 +10,12 @@ use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
 
 use super::widgets::{self, Button, Row};
 use super::{Menu, Notice, theme};
-use crate::campaign::{DataFolder, Replay, Save, Slot, peek};
+use crate::campaign::{DataFolder, Replay, Save, SaveSlot, read_unchecked};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::screens::Screen;
 use crate::client::watching::LiveList;
-use crate::content::{Diagnostic, Stamps, counted, file_name};
+use crate::content::{Diagnostic, FileTimes, counted, file_name};
 use crate::step::{Queue, TICKS_PER_SECOND};
 
 const LONGEST_NAME: usize = 40;
@@ -76,7 +76,7 @@ fn read_save(path: &Path) -> Result<(String, String, u64), Diagnostic> {
         place,
         play_seconds,
         ..
-    } = peek(path)?;
+    } = read_unchecked(path)?;
     let place = if place.starts_with(&title) {
         place
     } else {
@@ -86,7 +86,7 @@ fn read_save(path: &Path) -> Result<(String, String, u64), Diagnostic> {
 }
 
 fn read_replay(path: &Path) -> Result<(String, String, u64), Diagnostic> {
-    let replay: Replay = peek(path)?;
+    let replay: Replay = read_unchecked(path)?;
     let ending = if replay.panic.is_some() {
         ", ending in a crash"
     } else {
@@ -140,7 +140,7 @@ pub(crate) fn keep_listed(
         _ if is_wanted => commands.insert_resource(Records {
             list: LiveList::new(
                 (data.clone(), are_replays),
-                |(data, _)| Stamps::of_folders(&[data.saves_folder(), data.replays_folder()]),
+                |(data, _)| FileTimes::of_folders(&[data.saves_folder(), data.replays_folder()]),
                 |(data, are_replays)| match are_replays {
                     true => Box::new(
                         data.replays()
@@ -211,8 +211,8 @@ fn rows(
         for (i, listed) in records.list.items.iter().enumerate() {
             let icon = match listed.name.as_str() {
                 _ if records.are_replays => "film_strip",
-                name if name == Slot::Auto.name() => "clock_counter_clockwise",
-                name if name == Slot::Quick.name() => "lightning",
+                name if name == SaveSlot::Auto.name() => "clock_counter_clockwise",
+                name if name == SaveSlot::Quick.name() => "lightning",
                 _ => "floppy_disk",
             };
             let row = ui.add(Row {
@@ -236,9 +236,9 @@ fn name_a_slot(
     records: &mut Records,
     data: &DataFolder,
     taps: &mut Taps,
-) -> Option<Slot> {
+) -> Option<SaveSlot> {
     let file_of = |name: &str| {
-        data.path_of(&Slot::Named(name.into()))
+        data.path_of(&SaveSlot::Named(name.into()))
             .filter(|path| path.exists())
     };
     let mut spares = (1..).map(|n: u32| format!("Save {n}"));
@@ -280,7 +280,7 @@ fn name_a_slot(
             .tap(ui, Action::Confirm, taps);
         Button::new("arrow_left", "Back").tap(ui, Action::Escape, taps);
     });
-    taps.take(Action::Confirm).then_some(Slot::Named(name))
+    taps.take(Action::Confirm).then_some(SaveSlot::Named(name))
 }
 
 fn choose_one(

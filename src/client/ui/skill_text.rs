@@ -1,8 +1,8 @@
 //! Skills, feats and statuses in words. The numbers come from their data, so they cannot go stale.
 
 use crate::content::{
-    ActionEvent, Affects, Change, Content, Feat, KnockDirection, Reach, Skill, Stacking, Status,
-    StatusEffect, Targeting, counted,
+    ActionEvent, Affects, Content, Feat, KnockDirection, MeleeReach, Skill, SkillModifier,
+    Stacking, Status, StatusEffect, Targeting, counted,
 };
 use crate::step::Ticks;
 use crate::tactics::{ActiveStatus, Battlefield, Phase};
@@ -60,20 +60,20 @@ pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
 pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
     let skill = &content.skills[&feat.skill];
     let changes = feat.changes.iter().filter_map(|change| match change {
-        Change::Range(by) => Some(format!("{by:+} range")),
-        Change::Radius(by) => Some(format!("{by:+} radius")),
-        Change::Angle(by) => Some(format!(
+        SkillModifier::Range(by) => Some(format!("{by:+} range")),
+        SkillModifier::Radius(by) => Some(format!("{by:+} radius")),
+        SkillModifier::Angle(by) => Some(format!(
             "{}° {}",
             by.abs(),
             if *by < 0 { "narrower" } else { "wider" }
         )),
-        Change::Cooldown(by) => Some(format!(
+        SkillModifier::Cooldown(by) => Some(format!(
             "ready {} {}",
             counted(by.unsigned_abs(), "round"),
             if *by < 0 { "sooner" } else { "later" }
         )),
-        Change::Uses(by) => Some(format!("{by:+} uses")),
-        Change::Amount(by) => Some(format!(
+        SkillModifier::Uses(by) => Some(format!("{by:+} uses")),
+        SkillModifier::Amount(by) => Some(format!(
             "{by:+} {}",
             if skill.affects == Affects::Friends {
                 "healing"
@@ -81,17 +81,17 @@ pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
                 "damage"
             }
         )),
-        Change::Knock(by) => Some(format!(
+        SkillModifier::Knock(by) => Some(format!(
             "knocks {} {}",
             counted(by.unsigned_abs(), "cell"),
             if *by < 0 { "less" } else { "farther" }
         )),
-        Change::Add(ActionEvent::Status { id, rounds }) => Some(format!(
+        SkillModifier::Add(ActionEvent::Status { id, rounds }) => Some(format!(
             "{} for {}",
             content.statuses[id].name,
             counted(*rounds, "round")
         )),
-        Change::Add(event) => effect(event, content),
+        SkillModifier::Add(event) => effect(event, content),
     });
     format!(
         "{}: {}",
@@ -108,7 +108,7 @@ pub(crate) fn active_status(
     status(
         &content.statuses[&active.id],
         &time_until(active.until, field),
-        active.doses,
+        active.stacks,
     )
 }
 
@@ -135,9 +135,11 @@ fn targeting(targeting: &Targeting) -> String {
     match targeting {
         Targeting::Oneself => "On yourself".into(),
         Targeting::Melee {
-            reach: Reach::Short,
+            reach: MeleeReach::Short,
         } => "One neighbour".into(),
-        Targeting::Melee { reach: Reach::Long } => "One target, up to two cells away".into(),
+        Targeting::Melee {
+            reach: MeleeReach::Long,
+        } => "One target, up to two cells away".into(),
         Targeting::Unit { range } => format!("One target within {range}"),
         Targeting::Around { radius } => format!("All within {radius} of you"),
         Targeting::Burst { range, radius } => {

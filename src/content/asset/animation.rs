@@ -17,19 +17,20 @@ pub(crate) struct Animation {
     _version: Version,
     pub id: Id,
     pub seconds: f32,
-    /// The share of it that plays before a skill's next event is shown.
+    /// The share of the animation that plays before a skill's next event is shown.
     #[serde(default)]
     pub impact: f32,
-    /// A limb starts and ends at rest, unless it has a key at 0 or at 1.
-    pub limbs: BTreeMap<Limb, Vec<Key>>,
+    /// The keyframes of each limb. A limb starts and ends at rest, unless it has a key at 0 or at
+    /// 1.
+    pub limbs: BTreeMap<Limb, Vec<Keyframe>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Key {
-    /// From 0 to 1.
+#[serde(rename = "Key", deny_unknown_fields)]
+pub(crate) struct Keyframe {
+    /// The time of the keyframe, from 0 to 1.
     pub at: f32,
-    /// Degrees about x, y and z.
+    /// The rotation, in degrees about x, y and z.
     #[serde(default)]
     pub turn: Vec3,
     #[serde(default)]

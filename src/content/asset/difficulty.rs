@@ -15,35 +15,35 @@ pub(crate) enum Difficulty {
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Difficulties {
-    easy: Odds,
-    normal: Odds,
-    hard: Odds,
+    easy: DifficultyScale,
+    normal: DifficultyScale,
+    hard: DifficultyScale,
 }
 
-/// Each in hundredths.
+/// The multipliers of one difficulty.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Odds {
-    /// Of a hero's health.
+#[serde(rename = "Odds", deny_unknown_fields)]
+pub(crate) struct DifficultyScale {
+    /// The percentage of its usual health that a hero has.
     pub health: u32,
-    /// Of a world's `growth`.
+    /// The percentage of a world's `growth` that applies.
     pub growth: u32,
 }
 
-/// For a tuning that leaves them out.
+/// These values apply to a tuning file that leaves `difficulties` out.
 impl Default for Difficulties {
     fn default() -> Self {
-        let odds = |health, growth| Odds { health, growth };
+        let scale = |health, growth| DifficultyScale { health, growth };
         Self {
-            easy: odds(160, 0),
-            normal: odds(100, 100),
-            hard: odds(90, 200),
+            easy: scale(160, 0),
+            normal: scale(100, 100),
+            hard: scale(90, 200),
         }
     }
 }
 
 impl Difficulties {
-    pub fn of(&self, difficulty: Difficulty) -> Odds {
+    pub fn of(&self, difficulty: Difficulty) -> DifficultyScale {
         match difficulty {
             Difficulty::Easy => self.easy,
             Difficulty::Normal => self.normal,
@@ -52,18 +52,22 @@ impl Difficulties {
     }
 
     pub(super) fn validate(&self, report: &mut Report) {
-        for (name, odds) in [
+        for (name, scale) in [
             ("easy", self.easy),
             ("normal", self.normal),
             ("hard", self.hard),
         ] {
-            report.within(format!("difficulties.{name}.health"), odds.health, 1..=200);
-            report.within(format!("difficulties.{name}.growth"), odds.growth, 0..=1000);
+            report.within(format!("difficulties.{name}.health"), scale.health, 1..=200);
+            report.within(
+                format!("difficulties.{name}.growth"),
+                scale.growth,
+                0..=1000,
+            );
         }
     }
 }
 
-impl Odds {
+impl DifficultyScale {
     pub fn hero_health(self, usual: u32) -> u32 {
         (usual * self.health).div_ceil(100)
     }

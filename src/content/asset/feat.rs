@@ -14,27 +14,28 @@ pub(crate) struct Feat {
     pub id: Id,
     pub name: String,
     pub skill: Id,
-    pub changes: Vec<Change>,
+    pub changes: Vec<SkillModifier>,
 }
 
-/// Each number is added to the skill's own.
+/// One change that a feat makes to a skill. Each number is added to the skill's own.
 #[derive(Debug, Deserialize)]
-pub(crate) enum Change {
+pub(crate) enum SkillModifier {
     Range(i32),
     Radius(i32),
     Angle(i32),
     Cooldown(i32),
     Uses(i32),
-    /// To every `Damage` and `Heal`.
+    /// Adds to every `Damage` and `Heal`.
     Amount(i32),
-    /// To every `Knock`.
+    /// Adds to the distance of every `Knock`.
     Knock(i32),
-    /// At the end of the sequence.
+    /// Appends an event to the sequence.
     Add(ActionEvent),
 }
 
-impl Change {
-    /// Keeps every number within what a skill's own file may say. False if the skill has no such number.
+impl SkillModifier {
+    /// Applies the change, within the limits of a skill's own file. Returns `false` if the skill
+    /// has no such number.
     pub fn apply(&self, skill: &mut Skill) -> bool {
         use Targeting::*;
 
@@ -96,10 +97,11 @@ impl Definition for Feat {
             return;
         };
         for (i, change) in self.changes.iter().enumerate() {
-            if let Change::Add(event) = change {
+            if let SkillModifier::Add(event) = change {
                 skill.check_event(event, format!("changes.{i}.0"), content, report);
             } else if !change.apply(&mut skill.clone()) {
-                // Only a warning, because overriding a skill should not break the game's own feats.
+                // This is only a warning, because overriding a skill should not break the game's
+                // own feats.
                 report.warning(
                     format!("changes.{i}"),
                     format!("`{}` has nothing for this to change", self.skill),

@@ -15,18 +15,20 @@ mod unit_kind;
 
 use serde::de::DeserializeOwned;
 
-pub(crate) use animation::{Animation, Key};
-pub(crate) use difficulty::{Difficulty, Odds};
-pub(crate) use feat::{Change, Feat};
-pub(crate) use model::{Limb, Model, Part, Rgb, Shape, rotation};
+pub(crate) use animation::{Animation, Keyframe};
+pub(crate) use difficulty::{Difficulty, DifficultyScale};
+pub(crate) use feat::{Feat, SkillModifier};
+pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, rotation};
 pub(crate) use particles::Particles;
-pub(super) use references::{check_subtrees, check_summonings};
-pub(crate) use skill::{ActionEvent, Affects, Blocker, KnockDirection, Reach, Skill, Targeting};
+pub(super) use references::{check_subtrees, check_summon_cycles};
+pub(crate) use skill::{
+    ActionEvent, Affects, Blocker, KnockDirection, MeleeReach, Skill, Targeting,
+};
 pub(crate) use sound::{Note, Sound, Voice, Waveform};
 pub(crate) use status::{Stacking, Status, StatusEffect};
-pub(crate) use tree::{Condition, Intent, Node, Tree};
+pub(crate) use tree::{BehaviourTree, Condition, Intent, TreeNode};
 pub(crate) use tuning::{Tuning, check_step_rules};
-pub(crate) use unit_kind::{Brain, Flame, Side, UnitKind};
+pub(crate) use unit_kind::{Brain, FlameJet, Side, UnitKind};
 
 use super::read::Report;
 use super::{Content, Id};
@@ -36,7 +38,7 @@ pub(super) const ASSET_NOUNS: [&str; 10] = [
     Feat::NOUN,
     Status::NOUN,
     UnitKind::NOUN,
-    Tree::NOUN,
+    BehaviourTree::NOUN,
     Model::NOUN,
     Animation::NOUN,
     Particles::NOUN,
@@ -45,11 +47,12 @@ pub(super) const ASSET_NOUNS: [&str; 10] = [
 ];
 
 pub(crate) trait Definition: DeserializeOwned {
-    /// `skill` for a file named `*.skill.ron`. Messages use it too.
+    /// The asset type's word in file names and messages: `skill` for `*.skill.ron`.
     const NOUN: &str;
 
     fn id(&self) -> &Id;
 
-    /// Called once every file has been read, so that ids can be resolved.
+    /// Checks the definition. It is called once every file has been read, so that ids can be
+    /// resolved.
     fn validate(&self, content: &Content, report: &mut Report);
 }

@@ -18,53 +18,53 @@ pub(crate) struct Model {
     /// The point that each limb turns about. A left limb mirrors the right one unless it is given.
     #[serde(default)]
     pub joints: BTreeMap<Limb, Vec3>,
-    /// Where it casts firelight from, if it does.
+    /// The point that the model casts firelight from, if it does.
     #[serde(default)]
     pub light: Option<Vec3>,
-    /// Animations of its own, by the ones that they take the place of.
+    /// Animation overrides: each key is a usual animation, and its value plays instead.
     #[serde(default)]
     pub animations: BTreeMap<Id, Id>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<ModelPart>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Part {
+#[serde(rename = "Part", deny_unknown_fields)]
+pub(crate) struct ModelPart {
     #[serde(default)]
-    pub shape: Shape,
+    pub shape: PartShape,
     pub size: Vec3,
-    /// Its centre.
+    /// The centre of the part.
     pub at: Vec3,
-    /// Degrees about x, y and z.
+    /// The rotation, in degrees about x, y and z.
     #[serde(default)]
     pub turn: Vec3,
     /// The top's width over the bottom's: 0 makes a point.
-    #[serde(default = "untapered")]
+    #[serde(default = "default_taper")]
     pub taper: f32,
     pub color: Rgb,
     #[serde(default)]
     pub glow: bool,
     #[serde(default)]
     pub limb: Limb,
-    /// Adds its twin on the other side of x = 0, on the opposite limb.
+    /// Whether to add a mirrored copy across x = 0, on the opposite limb.
     #[serde(default)]
     pub mirror: bool,
 }
 
-fn untapered() -> f32 {
+fn default_taper() -> f32 {
     1.0
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub(crate) enum Shape {
+pub(crate) enum PartShape {
     #[default]
     Box,
-    /// Upright, with this many sides.
+    /// An upright prism with this many sides.
     Prism(u8),
     Ball,
 }
 
-/// The others hang from `Body`, and move with it.
+/// A part of a model that moves as one. The other limbs are attached to `Body`, and move with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) enum Limb {
     #[default]
@@ -87,7 +87,7 @@ impl Limb {
     }
 }
 
-/// sRGB, written `"#dfe8ee"`.
+/// An sRGB colour, written `"#dfe8ee"`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Rgb(pub [u8; 3]);
@@ -117,7 +117,8 @@ impl TryFrom<String> for Rgb {
     }
 }
 
-/// From degrees about each axis, as files write them. The turn about z comes first, then x, then y.
+/// Converts degrees about each axis, as files write them, to a rotation. The turn about z comes
+/// first, then x, then y.
 pub(crate) fn rotation(degrees: Vec3) -> Quat {
     Quat::from_euler(
         EulerRot::YXZ,
@@ -131,7 +132,7 @@ impl Model {
     /// A walker passes under whatever is higher than this.
     pub const HEADROOM: f32 = 0.8;
 
-    /// The ground under each part that is low enough to be in a walker's way.
+    /// Returns the ground under each part that is low enough to be in a walker's way.
     pub fn footprint(&self) -> Vec<Rect> {
         let mut footprint = Vec::new();
         for part in &self.parts {
@@ -190,7 +191,7 @@ impl Definition for Model {
             check_vector(&format!("parts.{i}.at"), part.at, 16.0, report);
             check_vector(&format!("parts.{i}.turn"), part.turn, 360.0, report);
             report.within(format!("parts.{i}.taper"), part.taper, 0.0..=16.0);
-            if let Shape::Prism(sides) = part.shape {
+            if let PartShape::Prism(sides) = part.shape {
                 report.within(format!("parts.{i}.shape"), sides, 3..=32);
             }
         }

@@ -12,70 +12,72 @@ pub(crate) struct Particles {
     #[serde(default, rename = "version")]
     _version: Version,
     pub id: Id,
-    /// For each cell that it is shown on.
+    /// The number of particles for each cell that the effect is shown on.
     pub count: u32,
     pub colors: Vec<Rgb>,
     pub size: f32,
-    /// Cells a second.
+    /// The starting speed, in cells a second.
     pub speed: f32,
-    /// Negative for things that rise.
+    /// The downward acceleration. It is negative for particles that rise.
     pub gravity: f32,
     pub seconds: f32,
-    /// How much of its speed goes sideways.
-    #[serde(default = "usual_spread")]
+    /// How much of a particle's speed goes sideways.
+    #[serde(default = "default_spread")]
     pub spread: f32,
-    /// Of the patch that they start in.
-    #[serde(default = "usual_radius")]
+    /// The radius of the patch that particles start in.
+    #[serde(default = "default_radius")]
     pub radius: f32,
-    /// How quickly they slow down.
+    /// How quickly particles slow down.
     #[serde(default)]
     pub drag: f32,
-    /// Radians a second.
-    #[serde(default = "usual_spin")]
+    /// How fast each particle tumbles, in radians a second.
+    #[serde(default = "default_spin")]
     pub spin: f32,
-    /// Radians a second, about the middle of the burst.
+    /// How fast particles circle the middle of the burst, in radians a second.
     #[serde(default)]
     pub swirl: f32,
-    /// Over 1, a shard is a streak this many times as long as it is wide, which points where it flies.
-    #[serde(default = "unstretched")]
+    /// Above 1, a particle is a streak this many times as long as it is wide, which points where it
+    /// flies.
+    #[serde(default = "default_stretch")]
     pub stretch: f32,
-    /// Cells above the usual place that they start at.
+    /// How many cells above the usual height particles start.
     #[serde(default)]
     pub lift: f32,
-    /// What `size` is multiplied by, at shares of a shard's life.
-    #[serde(default = "usual_sizes")]
+    /// The size curve: pairs of an age from 0 to 1, and a multiplier of `size`.
+    #[serde(default = "default_sizes")]
     pub sizes: Vec<(f32, f32)>,
-    /// The colours that a shard turns to from its own, at shares of its life.
+    /// The colour curve: pairs of an age from 0 to 1, and the colour that a particle has turned to
+    /// by then.
     #[serde(default)]
     pub gradient: Vec<(f32, Rgb)>,
 }
 
-fn usual_spread() -> f32 {
+fn default_spread() -> f32 {
     1.0
 }
 
-fn unstretched() -> f32 {
+fn default_stretch() -> f32 {
     1.0
 }
 
-fn usual_radius() -> f32 {
+fn default_radius() -> f32 {
     0.35
 }
 
-fn usual_spin() -> f32 {
+fn default_spin() -> f32 {
     6.0
 }
 
-fn usual_sizes() -> Vec<(f32, f32)> {
+fn default_sizes() -> Vec<(f32, f32)> {
     vec![(0.0, 1.0), (0.5, 0.94), (0.8, 0.6), (1.0, 0.0)]
 }
 
 impl Particles {
-    /// In `sizes`.
-    pub const LARGEST_SHARE: f32 = 3.0;
+    /// The largest multiplier that `sizes` may hold.
+    pub const MAX_SIZE_MULTIPLIER: f32 = 3.0;
 
     pub fn size_at(&self, age: f32) -> f32 {
-        let (from, to, share) = between(
+        let (from, to, share) = surrounding_stops(
             (0.0, self.sizes.first().map_or(1.0, |it| it.1)),
             &self.sizes,
             age,
@@ -84,15 +86,16 @@ impl Particles {
     }
 
     pub fn color_at(&self, own: Rgb, age: f32) -> Rgb {
-        let (from, to, share) = between((0.0, own), &self.gradient, age);
+        let (from, to, share) = surrounding_stops((0.0, own), &self.gradient, age);
         Rgb([0, 1, 2].map(|i| {
             (f32::from(from.0[i]) * (1.0 - share) + f32::from(to.0[i]) * share).round() as u8
         }))
     }
 }
 
-/// The values on each side of `age`, and how far it is from the one to the other. The stops may be in any order.
-fn between<T: Copy>(first: (f32, T), stops: &[(f32, T)], age: f32) -> (T, T, f32) {
+/// Returns the stops on each side of `age`, and the share of the way from the first to the second.
+/// The stops may be in any order.
+fn surrounding_stops<T: Copy>(first: (f32, T), stops: &[(f32, T)], age: f32) -> (T, T, f32) {
     let by_age = |a: &&(f32, T), b: &&(f32, T)| a.0.total_cmp(&b.0);
     let before = stops
         .iter()
@@ -133,7 +136,11 @@ impl Definition for Particles {
         report.within("lift", self.lift, -1.0..=8.0);
         for (i, &(age, size)) in self.sizes.iter().enumerate() {
             report.within(format!("sizes.{i}.0"), age, 0.0..=1.0);
-            report.within(format!("sizes.{i}.1"), size, 0.0..=Self::LARGEST_SHARE);
+            report.within(
+                format!("sizes.{i}.1"),
+                size,
+                0.0..=Self::MAX_SIZE_MULTIPLIER,
+            );
         }
         for (i, &(age, _)) in self.gradient.iter().enumerate() {
             report.within(format!("gradient.{i}.0"), age, 0.0..=1.0);

@@ -1,29 +1,29 @@
-//! What only all the assets together can show: skills and trees that lead back to themselves.
+//! Checks that need all the assets together: skills and trees that refer back to themselves.
 
 use std::collections::BTreeMap;
 
-use super::{ActionEvent, Node};
-use crate::content::cycles::loops;
+use super::{ActionEvent, TreeNode};
+use crate::content::cycles::find_cycles;
 use crate::content::read::{Diagnostics, Report};
 use crate::content::{Content, Id, limits};
 
-/// A skill that summons someone who knows it would fill the map.
-pub(crate) fn check_summonings(content: &Content, diagnostics: &mut Diagnostics) {
-    let (mut summonings, mut references) = (Vec::new(), Vec::new());
+/// Reports a skill that summons a unit with the same skill, which would fill the map.
+pub(crate) fn check_summon_cycles(content: &Content, diagnostics: &mut Diagnostics) {
+    let (mut summons, mut references) = (Vec::new(), Vec::new());
     for skill in content.skills.iter() {
         for (i, event) in skill.sequence.iter().enumerate() {
             if let ActionEvent::Summon { kind, .. } = event
                 && let Some(kind) = content.units.get(kind)
             {
-                summonings.push((&skill.id, i, kind));
+                summons.push((&skill.id, i, kind));
                 references.extend(kind.skills.iter().map(|known| (&skill.id, known)));
             }
         }
     }
-    let loops = loops(references);
-    for (id, i, kind) in summonings {
-        if let Some(way) = loops.get(id)
-            && kind.skills.iter().any(|known| loops.contains_key(known))
+    let cycles = find_cycles(references);
+    for (id, i, kind) in summons {
+        if let Some(way) = cycles.get(id)
+            && kind.skills.iter().any(|known| cycles.contains_key(known))
         {
             let mut report = Report::default();
             let message = format!(
@@ -39,19 +39,19 @@ pub(crate) fn check_summonings(content: &Content, diagnostics: &mut Diagnostics)
 pub(crate) fn check_subtrees(content: &Content, diagnostics: &mut Diagnostics) {
     let mut runs = BTreeMap::new();
     for tree in content.trees.iter() {
-        gather_runs(&tree.root, "root".into(), runs.entry(&tree.id).or_default());
+        collect_subtrees(&tree.root, "root".into(), runs.entry(&tree.id).or_default());
     }
     let references = runs
         .iter()
         .flat_map(|(&id, runs): (_, &Vec<_>)| runs.iter().map(move |&(run, _)| (id, run)));
-    let loops = loops(references);
+    let cycles = find_cycles(references);
     for (id, runs) in runs.iter().filter(|(_, runs)| !runs.is_empty()) {
         let mut report = Report::default();
-        if let Some(way) = loops.get(id) {
-            for (_, path) in runs.iter().filter(|(run, _)| loops.contains_key(run)) {
+        if let Some(way) = cycles.get(id) {
+            for (_, path) in runs.iter().filter(|(run, _)| cycles.contains_key(run)) {
                 report.error(path, format!("the tree `{id}` refers to itself{way}"));
             }
-        } else if loops.is_empty() && !fits(&content.trees[id].root, content) {
+        } else if cycles.is_empty() && !is_within_limits(&content.trees[id].root, content) {
             let (nodes, depth) = (limits::TREE_NODES, limits::NESTING);
             report.error("root", format!("with the trees that it runs, this is past the limit of {nodes} nodes, {depth} deep"));
         }
@@ -59,19 +59,19 @@ pub(crate) fn check_subtrees(content: &Content, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn gather_runs<'a>(node: &'a Node, path: String, runs: &mut Vec<(&'a Id, String)>) {
+fn collect_subtrees<'a>(node: &'a TreeNode, path: String, runs: &mut Vec<(&'a Id, String)>) {
     match node {
-        Node::Run(tree) => runs.push((tree, path)),
-        Node::Select(children) | Node::Sequence(children) => {
+        TreeNode::Run(tree) => runs.push((tree, path)),
+        TreeNode::Select(children) | TreeNode::Sequence(children) => {
             for (i, child) in children.iter().enumerate() {
-                gather_runs(child, format!("{path}.0.{i}"), runs);
+                collect_subtrees(child, format!("{path}.0.{i}"), runs);
             }
         }
-        Node::If(_) | Node::Unless(_) | Node::Do(_) => {}
+        TreeNode::If(_) | TreeNode::Unless(_) | TreeNode::Do(_) => {}
     }
 }
 
-fn fits(root: &Node, content: &Content) -> bool {
+fn is_within_limits(root: &TreeNode, content: &Content) -> bool {
     let mut open = vec![(root, 1)];
     for _ in 0..=limits::TREE_NODES {
         match open.pop() {

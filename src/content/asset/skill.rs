@@ -18,13 +18,13 @@ pub(crate) struct Skill {
     pub about: String,
     #[serde(default)]
     pub icon: String,
-    /// Rounds from one use to the next.
+    /// The number of rounds from one use to the next.
     #[serde(default)]
     pub cooldown: u32,
-    /// Uses from one camp to the next, where they are limited.
+    /// The number of uses between camps, if it is limited.
     #[serde(default)]
     pub uses: Option<u32>,
-    /// Rounds for which its cells are marked before it takes effect.
+    /// The number of rounds for which the skill's cells are telegraphed before it takes effect.
     #[serde(default)]
     pub delay: u32,
     pub targeting: Targeting,
@@ -38,10 +38,10 @@ pub(crate) struct Skill {
 pub(crate) enum Targeting {
     #[serde(rename = "Self")]
     Oneself,
-    /// One unit, from one of its attack slots.
+    /// One unit, attacked from one of its attack slots.
     Melee {
         #[serde(default)]
-        reach: Reach,
+        reach: MeleeReach,
     },
     Unit {
         range: u32,
@@ -67,7 +67,7 @@ pub(crate) enum Targeting {
         range: u32,
         #[serde(default)]
         radius: u32,
-        /// The most height levels that it goes up.
+        /// The most height levels that the user can go up.
         #[serde(default)]
         rise: Option<u8>,
     },
@@ -78,11 +78,11 @@ pub(crate) enum Targeting {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub(crate) enum Reach {
-    /// The eight inner slots.
+pub(crate) enum MeleeReach {
+    /// The skill works from the eight inner slots.
     #[default]
     Short,
-    /// All twelve.
+    /// The skill works from all twelve slots.
     Long,
 }
 
@@ -99,7 +99,7 @@ pub(crate) enum Affects {
     Foes,
     /// The user counts as its own friend.
     Friends,
-    /// Everyone but the user.
+    /// The skill affects everyone but the user.
     All,
 }
 
@@ -132,19 +132,19 @@ pub(crate) enum ActionEvent {
         from: Terrain,
         to: Terrain,
     },
-    /// On the cells between the user and its aim.
+    /// Leaves a hazard that gives `status` on the cells between the user and its aim.
     Trail {
         status: Id,
         rounds: u32,
     },
-    /// Lights the braziers and burns the brambles in its area, and beside it.
+    /// Lights the braziers and burns the brambles in and beside the skill's area.
     Kindle,
     Projectile(Id),
     Animate(Id),
     Sound(Id),
     Particles(Id),
     Shake(f32),
-    /// Seconds.
+    /// Pauses the presentation for this many seconds.
     Wait(f32),
 }
 
@@ -156,14 +156,16 @@ pub(crate) enum KnockDirection {
 }
 
 impl Targeting {
-    /// How far from its user the aim can lie.
+    /// Returns how far from the user the aim can lie.
     pub fn range(&self) -> u32 {
         match *self {
             Self::Oneself | Self::Around { .. } => 0,
             Self::Melee {
-                reach: Reach::Short,
+                reach: MeleeReach::Short,
             } => 1,
-            Self::Melee { reach: Reach::Long } => 2,
+            Self::Melee {
+                reach: MeleeReach::Long,
+            } => 2,
             Self::Unit { range }
             | Self::Burst { range, .. }
             | Self::Cone { range, .. }
@@ -173,7 +175,7 @@ impl Targeting {
         }
     }
 
-    /// How far from its user it can hit.
+    /// Returns how far from the user the skill can hit.
     pub fn extent(&self) -> u32 {
         match *self {
             Self::Around { radius } | Self::Burst { radius, .. } | Self::Landing { radius, .. } => {
@@ -189,7 +191,7 @@ impl Targeting {
 }
 
 impl Skill {
-    pub fn melee_reach(&self) -> Option<Reach> {
+    pub fn melee_reach(&self) -> Option<MeleeReach> {
         match self.targeting {
             Targeting::Melee { reach } => Some(reach),
             _ => None,
@@ -271,7 +273,7 @@ impl Skill {
             ActionEvent::Animate(id) => {
                 content.animations.resolve(id, at, report);
             }
-            // Only a warning, since the skill works without it.
+            // An unknown sound is only a warning, since the skill works without it.
             ActionEvent::Sound(id) if content.sounds.get(id).is_none() => {
                 let known = content.sounds.iter().map(|sound| sound.id.as_str());
                 report.warning(at, unknown("sound", id.as_str(), known));

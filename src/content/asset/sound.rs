@@ -6,9 +6,9 @@ use super::Definition;
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id};
 
-const LONGEST_SECONDS: f32 = 60.0;
-/// Of all its notes together, which bounds the work of making it.
-const MOST_SOUNDING_SECONDS: f32 = 600.0;
+const MAX_SECONDS: f32 = 60.0;
+/// The limit on the summed length of a sound's notes, which bounds the work of synthesis.
+const MAX_TOTAL_NOTE_SECONDS: f32 = 600.0;
 const AUDIBLE: std::ops::RangeInclusive<f32> = 20.0..=12_000.0;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -17,12 +17,12 @@ pub(crate) struct Sound {
     #[serde(default, rename = "version")]
     _version: Version,
     pub id: Id,
-    /// Of its loudest moment, from 0 to 1.
+    /// The peak volume, from 0 to 1.
     pub volume: f32,
-    /// Seconds after which it begins again.
+    /// The loop length in seconds, for a sound that repeats.
     #[serde(default)]
     pub repeats: Option<f32>,
-    /// How much of it comes back from the mountains, from 0 to 1.
+    /// The strength of the echo, from 0 to 1.
     #[serde(default)]
     pub echo: f32,
     pub voices: Vec<Voice>,
@@ -32,33 +32,33 @@ pub(crate) struct Sound {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Voice {
     pub wave: Waveform,
-    pub notes: Notes,
-    /// Of a beat.
+    pub notes: Melody,
+    /// The length of a beat.
     pub seconds: f32,
     #[serde(default)]
     pub start: f32,
-    /// Seconds in which a note swells. It fades for the rest of its length.
-    #[serde(default = "at_once")]
+    /// The seconds in which a note swells. It fades for the rest of its length.
+    #[serde(default = "default_attack")]
     pub attack: f32,
-    /// Seconds for which a note sounds on past its beats.
+    /// The seconds for which a note sounds on past its beats.
     #[serde(default)]
     pub ring: f32,
-    /// Semitones by which a note rises over its length.
+    /// The semitones by which a note rises over its length.
     #[serde(default)]
     pub glide: f32,
-    /// Hertz above which it is muffled.
+    /// The cutoff of a low-pass filter, in hertz.
     #[serde(default)]
     pub cutoff: Option<f32>,
-    /// Beside the other voices.
-    #[serde(default = "full")]
+    /// The volume relative to the other voices.
+    #[serde(default = "default_volume")]
     pub volume: f32,
 }
 
-fn at_once() -> f32 {
+fn default_attack() -> f32 {
     0.004
 }
 
-fn full() -> f32 {
+fn default_volume() -> f32 {
     1.0
 }
 
@@ -67,16 +67,17 @@ pub(crate) enum Waveform {
     Sine,
     Triangle,
     Saw,
-    /// A string.
+    /// A plucked string.
     Pluck,
-    /// A hiss about the note's pitch.
+    /// A hiss around the note's pitch.
     Noise,
 }
 
-/// Written `"D3 - F#3 . | Bb2"`: a note lasts a beat, `-` holds it, `.` rests, and `|` is for the eye.
+/// A melody, written `"D3 - F#3 . | Bb2"`. A note lasts a beat, `-` holds it, `.` rests, and `|` is
+/// ignored.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Notes {
+pub(crate) struct Melody {
     pub played: Vec<Note>,
     pub beats: u32,
 }
@@ -88,7 +89,7 @@ pub(crate) struct Note {
     pub beats: u32,
 }
 
-impl TryFrom<String> for Notes {
+impl TryFrom<String> for Melody {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -136,7 +137,8 @@ impl Voice {
         note.beats as f32 * self.seconds + self.ring
     }
 
-    /// In a sound that repeats, its notes go round until that is full.
+    /// Returns each note with its start time. In a looping sound, the notes repeat to fill the
+    /// loop.
     pub fn timed_notes(&self, repeats: Option<f32>) -> impl Iterator<Item = (f32, Note)> {
         let round = self.notes.beats as f32 * self.seconds;
         let rounds = repeats.map_or(1, |whole| (whole / round).round().max(1.0) as u32);
@@ -152,18 +154,18 @@ impl Voice {
     fn validate(&self, path: &str, report: &mut Report) -> bool {
         let mut within =
             |field: &str, value, range| report.within(format!("{path}.{field}"), value, range);
-        let is_in_range = within("seconds", self.seconds, 0.01..=LONGEST_SECONDS)
-            & within("start", self.start, 0.0..=LONGEST_SECONDS)
-            & within("attack", self.attack, 0.001..=LONGEST_SECONDS)
+        let is_in_range = within("seconds", self.seconds, 0.01..=MAX_SECONDS)
+            & within("start", self.start, 0.0..=MAX_SECONDS)
+            & within("attack", self.attack, 0.001..=MAX_SECONDS)
             & within("ring", self.ring, 0.0..=10.0)
             & within("glide", self.glide, -48.0..=48.0)
             & within("volume", self.volume, 0.01..=4.0)
             & self
                 .cutoff
                 .is_none_or(|cutoff| within("cutoff", cutoff, AUDIBLE));
-        let fits = !self.notes.played.is_empty()
-            && self.notes.beats as f32 * self.seconds <= LONGEST_SECONDS;
-        let fault = format!("a voice needs a note, and lasts at most {LONGEST_SECONDS} seconds");
+        let fits =
+            !self.notes.played.is_empty() && self.notes.beats as f32 * self.seconds <= MAX_SECONDS;
+        let fault = format!("a voice needs a note, and lasts at most {MAX_SECONDS} seconds");
         is_in_range && report.require(fits, format!("{path}.notes"), &fault)
     }
 }
@@ -184,7 +186,7 @@ impl Definition for Sound {
             "a sound needs at least one voice",
         ) & self
             .repeats
-            .is_none_or(|whole| report.within("repeats", whole, 0.1..=LONGEST_SECONDS));
+            .is_none_or(|whole| report.within("repeats", whole, 0.1..=MAX_SECONDS));
         for (i, voice) in self.voices.iter().enumerate() {
             is_fine &= voice.validate(&format!("voices.{i}"), report);
         }
@@ -194,10 +196,12 @@ impl Definition for Sound {
                 .map(|(_, note)| voice.length_of(note))
                 .sum()
         };
-        if is_fine && self.voices.iter().map(sounding).sum::<f32>() > MOST_SOUNDING_SECONDS {
+        if is_fine && self.voices.iter().map(sounding).sum::<f32>() > MAX_TOTAL_NOTE_SECONDS {
             report.error(
                 "voices",
-                format!("its notes together are past the limit of {MOST_SOUNDING_SECONDS} seconds"),
+                format!(
+                    "its notes together are past the limit of {MAX_TOTAL_NOTE_SECONDS} seconds"
+                ),
             );
         }
     }
@@ -209,7 +213,7 @@ mod tests {
 
     #[test]
     fn notes_have_their_pitches_and_beats() {
-        let notes = Notes::try_from("A4 - . - | Bb3 a#3 C4".to_owned()).unwrap();
+        let notes = Melody::try_from("A4 - . - | Bb3 a#3 C4".to_owned()).unwrap();
         let played = notes
             .played
             .iter()
@@ -219,7 +223,7 @@ mod tests {
             [(440.0, 0, 2), (233.0, 4, 1), (233.0, 5, 1), (262.0, 6, 1)]
         );
         for wrong in ["H4", "A", "A9", "é4", "A#"] {
-            assert!(Notes::try_from(wrong.to_owned()).is_err(), "{wrong}");
+            assert!(Melody::try_from(wrong.to_owned()).is_err(), "{wrong}");
         }
     }
 }

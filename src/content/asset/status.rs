@@ -21,15 +21,15 @@ pub(crate) struct Status {
     pub stacking: Stacking,
 }
 
-/// What a second dose does while the first still lasts.
+/// What happens when a unit gets a status that it already has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 pub(crate) enum Stacking {
-    /// The longer of the two holds.
+    /// The longer of the two durations holds.
     #[default]
     Refresh,
-    /// Their rounds add up.
+    /// The durations add up.
     Extend,
-    /// As `Refresh`, and their numbers add up, to this many doses.
+    /// The longer duration holds, and the effects add up, to at most this many stacks.
     Stack(u32),
 }
 
@@ -37,20 +37,20 @@ pub(crate) enum Stacking {
 pub(crate) enum StatusEffect {
     NoMove,
     NoAction,
-    /// Damage at the start of each of the unit's own phases.
+    /// Deals this damage at the start of each of the unit's own phases.
     Burn(u32),
-    /// Taken off every blow.
+    /// Takes this much off the damage of every hit.
     Guard(u32),
-    /// Taken off its speed, down to 1.
+    /// Takes this much off the unit's speed, down to 1.
     Slow(u32),
 }
 
 impl StatusEffect {
-    pub fn times(self, doses: u32) -> Self {
+    pub fn times(self, stacks: u32) -> Self {
         match self {
-            Self::Burn(amount) => Self::Burn(amount * doses),
-            Self::Guard(amount) => Self::Guard(amount * doses),
-            Self::Slow(amount) => Self::Slow(amount * doses),
+            Self::Burn(amount) => Self::Burn(amount * stacks),
+            Self::Guard(amount) => Self::Guard(amount * stacks),
+            Self::Slow(amount) => Self::Slow(amount * stacks),
             Self::NoMove | Self::NoAction => self,
         }
     }

@@ -7,28 +7,28 @@ use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Tree {
+#[serde(rename = "Tree", deny_unknown_fields)]
+pub(crate) struct BehaviourTree {
     #[serde(default, rename = "version")]
     _version: Version,
     pub id: Id,
-    pub root: Node,
+    pub root: TreeNode,
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) enum Node {
-    /// The first child that does not fail.
-    Select(Vec<Node>),
-    /// Each child in turn, until one fails or chooses.
-    Sequence(Vec<Node>),
+pub(crate) enum TreeNode {
+    /// Runs children in order until one does not fail.
+    Select(Vec<TreeNode>),
+    /// Runs children in order until one fails or chooses an intent.
+    Sequence(Vec<TreeNode>),
     If(Condition),
     Unless(Condition),
     Do(Intent),
-    /// Another tree, as if it were written here.
+    /// Runs another tree, as if it were written here.
     Run(Id),
 }
 
-impl Node {
+impl TreeNode {
     pub fn children<'a>(&'a self, content: &'a Content) -> &'a [Self] {
         match self {
             Self::Select(children) | Self::Sequence(children) => children,
@@ -43,69 +43,72 @@ impl Node {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(crate) enum Condition {
-    /// It stands in the slot that it holds.
+    /// The unit stands in the slot that it holds.
     InSlot,
     HasSlot,
-    /// It carries a banner, and has followers enough to fill the slots.
+    /// The unit carries a banner, and has enough followers to fill the slots.
     Screened,
-    /// Nobody in its pack has a way to any hero.
+    /// Nobody in the unit's pack has a path to any hero.
     CutOff,
-    /// It has a skill other than melee that it could use on a hero now.
+    /// The unit has a skill other than melee that it could use on a hero now.
     CanShoot,
-    /// It could use this skill on a foe now.
+    /// The unit could use this skill on a foe now.
     CanUse(Id),
-    /// It has a skill that is worth using from where it stands.
+    /// The unit has a skill that is worth using from where it stands.
     CanFight,
-    /// A hero is within this many cells, and it could step farther off now.
+    /// A hero is within this many cells, and the unit could step farther off now.
     CanBackAway(u32),
-    /// Its pack has fewer members than this.
+    /// The unit's pack has fewer members than this.
     PackUnder(u32),
     Leads,
-    /// A foe has marked its cell.
+    /// A foe has telegraphed an attack on the unit's cell.
     OnMark,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Intent {
-    /// Use its first ready melee skill on the hero whose slot it holds.
+    /// Use the first ready melee skill on the hero whose slot the unit holds.
     Attack,
-    /// Use another skill on the nearest hero that it can. Only so many of a pack do in a round.
+    /// Use a skill other than melee on the nearest hero in range. At most `most_in_pack` members of
+    /// a pack do so in a round.
     Shoot {
         most_in_pack: u32,
     },
-    /// Use this skill on its target, which for a tree is the nearest foe that it can.
+    /// Use this skill on the unit's target. For a tree, that is the nearest foe in range.
     Use(Id),
-    /// Use the skill that does the most from where it stands.
+    /// Use the skill that does the most from where the unit stands.
     Fight,
     GoToSlot,
     /// Walk towards the party, and round the crowd that is there already.
     ComeCloser,
-    /// Keep its place in the crowd, until a much better one opens or the one ahead does.
+    /// Keep a place in the crowd, until a much better cell opens or the one ahead does.
     MoveUp,
-    /// Come as close as it can while staying this many steps from the party.
+    /// Come as close as possible while staying this many steps from the party.
     KeepBack {
         cells: u32,
     },
-    /// Get a hero in sight within this many cells, from as far off as it can.
+    /// Get a hero in sight within this many cells, from as far off as possible.
     KeepInSight {
         cells: u32,
     },
-    /// Walk to its goal: where its pack last saw a hero, its patrol's next stop, or a player's click.
+    /// Walk to the unit's goal: where its pack last saw a hero, its patrol's next stop, or a
+    /// player's click.
     Walk,
-    /// Keep just behind its leader.
+    /// Keep just behind the leader.
     Trail,
-    /// A hero's: walk up to a foe within this many cells of its leader, and else trail.
+    /// For heroes: walk up to a foe within this many cells of the leader, or else follow the
+    /// leader.
     Guard {
         cells: u32,
     },
-    /// A hero's: step off marked cells.
+    /// For heroes: step off telegraphed cells.
     Dodge,
     #[default]
     Wait,
 }
 
-impl Definition for Tree {
+impl Definition for BehaviourTree {
     const NOUN: &str = "tree";
 
     fn id(&self) -> &Id {
@@ -117,27 +120,29 @@ impl Definition for Tree {
     }
 }
 
-fn validate(node: &Node, path: &str, content: &Content, report: &mut Report) {
+fn validate(node: &TreeNode, path: &str, content: &Content, report: &mut Report) {
     use Condition::*;
     use Intent::*;
 
     match node {
-        Node::Select(children) | Node::Sequence(children) => {
+        TreeNode::Select(children) | TreeNode::Sequence(children) => {
             for (i, child) in children.iter().enumerate() {
                 validate(child, &format!("{path}.0.{i}"), content, report);
             }
         }
-        Node::Do(KeepBack { cells } | KeepInSight { cells } | Guard { cells })
-        | Node::If(CanBackAway(cells))
-        | Node::Unless(CanBackAway(cells)) => {
+        TreeNode::Do(KeepBack { cells } | KeepInSight { cells } | Guard { cells })
+        | TreeNode::If(CanBackAway(cells))
+        | TreeNode::Unless(CanBackAway(cells)) => {
             report.within(format!("{path}.0.cells"), *cells, 1..=limits::REACH);
         }
-        Node::If(CanUse(skill)) | Node::Unless(CanUse(skill)) | Node::Do(Use(skill)) => {
+        TreeNode::If(CanUse(skill))
+        | TreeNode::Unless(CanUse(skill))
+        | TreeNode::Do(Use(skill)) => {
             content.skills.resolve(skill, format!("{path}.0.0"), report);
         }
-        Node::Run(tree) => {
+        TreeNode::Run(tree) => {
             content.trees.resolve(tree, format!("{path}.0"), report);
         }
-        Node::If(_) | Node::Unless(_) | Node::Do(_) => {}
+        TreeNode::If(_) | TreeNode::Unless(_) | TreeNode::Do(_) => {}
     }
 }

@@ -18,18 +18,18 @@ pub(crate) struct Tuning {
     pub title_level: Id,
     pub party: Vec<Id>,
     pub rules: StepRules,
-    pub packs: Packs,
-    pub knocks: Knocks,
+    pub packs: PackTuning,
+    pub knocks: KnockbackTuning,
     pub camp_hours: f64,
-    /// The share of its health, in hundredths, with which a fallen hero gets up after a victory.
+    /// The percentage of its health with which a fallen hero gets up after a victory.
     pub revive_percent: u32,
     pub feat_points: FeatPoints,
-    /// Rounds in which nobody is hurt before enemies that are sealed away crumble.
+    /// The number of rounds with nobody hurt after which enemies that are sealed away crumble.
     pub stalemate_rounds: u32,
     #[serde(default)]
-    pub senses: Senses,
+    pub senses: SenseTuning,
     #[serde(default)]
-    pub live: Live,
+    pub live: LiveTuning,
     #[serde(default)]
     pub physics: Physics,
     #[serde(default)]
@@ -37,28 +37,29 @@ pub(crate) struct Tuning {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Senses {
+#[serde(rename = "Senses", default, deny_unknown_fields)]
+pub(crate) struct SenseTuning {
     /// How far the cry of an enemy that sees a hero carries.
     pub alarm_range: u32,
-    /// For which a pack looks round, where it last saw a hero.
+    /// How many rounds a pack looks round at the place where it last saw a hero.
     pub look_rounds: u32,
-    /// After which it gives up, even if it has not got there.
+    /// How many rounds a pack searches before it gives up, even if it has not got there.
     pub search_rounds: u32,
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Live {
-    /// From a hero's skill to its next. An enemy takes a whole round.
+#[serde(rename = "Live", default, deny_unknown_fields)]
+pub(crate) struct LiveTuning {
+    /// The ticks from one of a hero's skills to the next. An enemy takes a whole round.
     pub hero_recovery_ticks: u32,
-    /// Hundredths of its speed: for a hero while no enemy is alert, and for an unaware enemy.
+    /// The percentage of its speed at which a hero moves while no enemy is alert. The next field is
+    /// the same for an unaware enemy.
     pub exploring_pace: u32,
     pub patrolling_pace: u32,
 }
 
-// These two are for a tuning that leaves them out.
-impl Default for Senses {
+// These values, and those of [`LiveTuning`], apply to a tuning file that leaves them out.
+impl Default for SenseTuning {
     fn default() -> Self {
         Self {
             alarm_range: 6,
@@ -68,7 +69,7 @@ impl Default for Senses {
     }
 }
 
-impl Default for Live {
+impl Default for LiveTuning {
     fn default() -> Self {
         Self {
             hero_recovery_ticks: 20,
@@ -79,11 +80,11 @@ impl Default for Live {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Packs {
+#[serde(rename = "Packs", deny_unknown_fields)]
+pub(crate) struct PackTuning {
     pub leader_range: u32,
     pub crumble_range: u32,
-    /// Added to the health of a banner's bearer, if it has followers.
+    /// The extra health of a banner's bearer, if it has followers.
     pub bearer_health: u32,
     /// The status of followers who see their banner fall.
     pub shaken: Id,
@@ -96,17 +97,17 @@ pub(crate) struct FeatPoints {
     pub per_site: u8,
 }
 
-/// Damage.
+/// The damage that knockback deals.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Knocks {
+#[serde(rename = "Knocks", deny_unknown_fields)]
+pub(crate) struct KnockbackTuning {
     pub collision: u32,
     pub fall_per_level: u32,
     pub brink: u32,
 }
 
 impl Tuning {
-    /// The id of the one that the game reads.
+    /// The id of the tuning that the game reads.
     pub const GAME: &str = "game";
 }
 
@@ -192,7 +193,8 @@ impl Definition for Tuning {
     }
 }
 
-/// Outside these bounds a diagonal would be no shortcut, or a zigzag would beat a straight line.
+/// Checks the step costs. Outside these bounds a diagonal would be no shortcut, or a zigzag would
+/// beat a straight line.
 pub(crate) fn check_step_rules(rules: StepRules, report: &mut Report) -> bool {
     report.within("rules.straight", rules.straight, 1..=255)
         && report.within(

@@ -29,37 +29,37 @@ pub(crate) struct UnitKind {
     pub model: Id,
     pub health: u32,
     pub speed: u32,
-    #[serde(default = "one_cell")]
+    #[serde(default = "default_size")]
     pub size: u8,
     #[serde(default)]
     pub flies: bool,
-    /// No knock moves it.
+    /// Whether the unit is immune to knockback.
     #[serde(default)]
     pub anchored: bool,
     pub skills: Vec<Id>,
-    /// Those that it can spend points on.
+    /// The feats that the unit can spend points on.
     #[serde(default)]
     pub feats: Vec<Id>,
     /// A kind with a brain is an enemy, and one without is a hero.
     #[serde(default)]
     pub brain: Option<Brain>,
     /// The behaviour tree of a hero that follows another on the live clock.
-    #[serde(default = "follower")]
+    #[serde(default = "default_following")]
     pub following: Id,
     #[serde(default)]
-    pub flame: Option<Flame>,
+    pub flame: Option<FlameJet>,
 }
 
 /// A jet of fire that a hero aims freely in real time.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Flame {
-    /// In cells.
+#[serde(rename = "Flame", deny_unknown_fields)]
+pub(crate) struct FlameJet {
+    /// The length of the jet, in cells.
     pub range: u32,
     /// A surface within this many cells throws the hero back, at `push` cells a second.
     pub near: f32,
     pub push: f32,
-    /// Used on a foe in the jet, whenever it is ready.
+    /// The skill that is used on a foe in the jet, whenever it is ready.
     pub skill: Id,
     pub particles: Id,
 }
@@ -67,22 +67,23 @@ pub(crate) struct Flame {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Brain {
-    /// In cells.
+    /// How far the unit sees, in cells.
     pub sight: u32,
-    /// The behaviour tree for each state.
+    /// This field and the next four name the behaviour tree for each state of awareness.
     pub dormant: Id,
-    #[serde(default = "patrol")]
+    #[serde(default = "default_patrolling")]
     pub patrolling: Id,
-    #[serde(default = "search")]
+    #[serde(default = "default_searching")]
     pub searching: Id,
     pub engaged: Id,
-    /// Without one, it waits by the tree that it fights by.
+    /// Without a `waiting` tree, the unit waits by its `engaged` tree.
     #[serde(default)]
     pub waiting: Option<Id>,
-    /// It takes the slots of the most wounded hero first, on the side away from the horde.
+    /// Whether the unit prefers the slots of the most wounded hero, on the side away from the
+    /// horde.
     #[serde(default)]
     pub flanks: bool,
-    /// In the order that they come.
+    /// A boss's phases, in the order that they come.
     #[serde(default)]
     pub phases: Vec<BossPhase>,
 }
@@ -90,17 +91,17 @@ pub(crate) struct Brain {
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Phase", deny_unknown_fields)]
 pub(crate) struct BossPhase {
-    /// Hundredths of its health.
+    /// The phase begins below this percentage of the unit's health.
     pub below: u32,
-    /// Takes the place of the trees that it fights and waits by.
+    /// The tree that replaces the `engaged` and `waiting` trees.
     pub tree: Id,
-    /// Shown over it as the phase begins.
+    /// The text that is shown over the unit as the phase begins.
     #[serde(default)]
     pub cry: String,
 }
 
 impl Brain {
-    /// The index in `phases` of the one that this much health has brought on.
+    /// Returns the index in `phases` of the phase that applies at this health.
     pub fn phase_at(&self, health: u32, max_health: u32) -> Option<usize> {
         let has_begun = |phase: &BossPhase| health * 100 < phase.below * max_health;
         self.phases.iter().rposition(has_begun)
@@ -135,19 +136,19 @@ impl Brain {
     }
 }
 
-fn follower() -> Id {
+fn default_following() -> Id {
     "follower".into()
 }
 
-fn patrol() -> Id {
+fn default_patrolling() -> Id {
     "patrol".into()
 }
 
-fn search() -> Id {
+fn default_searching() -> Id {
     "search".into()
 }
 
-fn one_cell() -> u8 {
+fn default_size() -> u8 {
     1
 }
 

@@ -4,7 +4,7 @@
 //! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`
 //! ```
 //!
-//! All that is small stays RON within it, so that a field added to levels needs no new version.
+//! Everything small stays RON inside the payload, so that a new level field needs no new version.
 
 use std::collections::BTreeMap;
 
@@ -15,13 +15,13 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::file::LevelFile;
-use super::shaping::Canvas;
-use super::{Draft, Level};
+use super::shaping::MapCanvas;
+use super::{Level, UncheckedLevel};
 use crate::content::read::{Diagnostic, Diagnostics, Report, Source, Version};
-use crate::content::{Content, Id, Sculpture, limits, to_ron};
+use crate::content::{Content, GltfMesh, Id, limits, to_ron};
 use crate::grid::{Cell, Terrain};
 
-/// Not text, and spoilt by anything that converts line endings.
+/// The magic bytes are not text, and any conversion of line endings breaks them.
 const MAGIC: &[u8; 8] = b"\x89BML\r\n\x1a\n";
 const VERSION: u16 = 1;
 const DAMAGED: &str =
@@ -31,12 +31,13 @@ const UNDER_A_PROP: u8 = 0x80;
 
 #[derive(Serialize, Deserialize)]
 struct Payload<'a> {
-    /// The level without its map, and with its legend and prefabs spelt out.
+    /// The level's RON without its map, and with its legend and prefabs expanded.
     fields: String,
     width: u16,
-    /// Each is ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
+    /// A byte for each cell: ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
     cells: &'a [u8],
-    sculptures: BTreeMap<Id, Sculpture>,
+    #[serde(rename = "sculptures")]
+    gltf_meshes: BTreeMap<Id, GltfMesh>,
 }
 
 pub(crate) fn is_baked(bytes: &[u8]) -> bool {
@@ -47,7 +48,7 @@ impl Level {
     pub fn bake(&self) -> Vec<u8> {
         let mut file = LevelFile {
             name: Some(self.name.clone()),
-            ..self.provenance.file.clone()
+            ..self.origin.file.clone()
         };
         file.props.iter_mut().for_each(|prop| prop.blocks = false);
         let pack = |cell| {
@@ -61,9 +62,9 @@ impl Level {
             fields: to_ron(&file, 2),
             width: self.grid.size().x as u16,
             cells: &cells,
-            sculptures: self.sculptures.clone(),
+            gltf_meshes: self.gltf_meshes.clone(),
         };
-        seal(&postcard::to_allocvec(&payload).expect("a level holds only plain data"))
+        add_header(&postcard::to_allocvec(&payload).expect("a level holds only plain data"))
     }
 
     pub(crate) fn read_baked(
@@ -73,31 +74,31 @@ impl Level {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let about = |fault: &str| Diagnostic::about(name, fault);
-        let payload = diagnostics.keep(unseal(bytes).map_err(|fault| about(&fault)))?;
+        let payload = diagnostics.keep(strip_header(bytes).map_err(|fault| about(&fault)))?;
         let opened = postcard::from_bytes(&payload)
             .ok()
             .and_then(|payload| Some((canvas_of(&payload)?, payload)));
         let (canvas, payload): (_, Payload) =
             diagnostics.keep(opened.ok_or_else(|| about(DAMAGED)))?;
         let source = diagnostics.keep(Source::decode(name, payload.fields.as_bytes()))?;
-        let draft = Draft {
+        let draft = UncheckedLevel {
             file: diagnostics.keep(source.parse())?,
             canvas: Some(canvas),
-            sculptures: payload.sculptures,
+            gltf_meshes: payload.gltf_meshes,
             report: Report::default(),
-            is_whole: false,
+            is_self_contained: false,
         };
         draft.finish(&source, content, diagnostics)
     }
 }
 
-pub(crate) fn seal(payload: &[u8]) -> Vec<u8> {
+pub(crate) fn add_header(payload: &[u8]) -> Vec<u8> {
     let body = compress_to_vec(payload, 6);
     let (version, sum) = (VERSION.to_le_bytes(), xxh3_64(&body).to_le_bytes());
     [MAGIC.as_slice(), &version, &sum, &body].concat()
 }
 
-pub(crate) fn unseal(bytes: &[u8]) -> Result<Vec<u8>, String> {
+pub(crate) fn strip_header(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         let foreign = "this is not a baked Barrowmarch level; `barrowmarch bake` writes those";
         return Err(if MAGIC.starts_with(bytes) {
@@ -113,10 +114,10 @@ pub(crate) fn unseal(bytes: &[u8]) -> Result<Vec<u8>, String> {
     if u64::from_le_bytes(*sum) != xxh3_64(body) {
         return Err(DAMAGED.into());
     }
-    decompress_to_vec_with_limit(body, limits::RECORD_BYTES as usize).map_err(|_| DAMAGED.into())
+    decompress_to_vec_with_limit(body, limits::SAVE_BYTES as usize).map_err(|_| DAMAGED.into())
 }
 
-fn canvas_of(payload: &Payload) -> Option<Canvas> {
+fn canvas_of(payload: &Payload) -> Option<MapCanvas> {
     let width = usize::from(payload.width);
     let height = payload.cells.len().checked_div(width)?;
     let fits = |side| (1..=limits::MAP_SIDE).contains(&side);
@@ -129,7 +130,7 @@ fn canvas_of(payload: &Payload) -> Option<Canvas> {
         return None;
     }
     let under_props = (0..payload.cells.len()).filter(|&i| payload.cells[i] >= UNDER_A_PROP);
-    Some(Canvas {
+    Some(MapCanvas {
         size: IVec2::new(width as i32, height as i32),
         terrain: cells.clone().map(|cell| Terrain::ALL[kind(cell)]).collect(),
         heights: cells.map(|cell| cell % HEIGHTS).collect(),

@@ -7,9 +7,9 @@ use super::goals::{Objective, WaveEntry};
 use super::legend::Legend;
 use super::lighting::{Environment, Light, Paving, Sky};
 use super::prefabs::{Placement, Prefab};
-use super::script::{Line, Trigger};
+use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
-use super::things::{Marker, Thing};
+use super::things::{Interactable, JumpMarker};
 use super::tips::Tip;
 use crate::content::Id;
 use crate::content::read::Version;
@@ -39,7 +39,7 @@ pub(crate) struct LevelFile {
     pub combat: Combat,
     #[serde(default)]
     pub edge: Edge,
-    #[serde(default = "masonry")]
+    #[serde(default = "default_walls")]
     pub walls: Vec<Id>,
     #[serde(default)]
     pub props: Vec<Prop>,
@@ -69,19 +69,19 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub goal: String,
     #[serde(default)]
-    pub things: Vec<Thing>,
+    pub things: Vec<Interactable>,
     #[serde(default)]
-    pub jumps: Vec<Marker>,
+    pub jumps: Vec<JumpMarker>,
     #[serde(default)]
-    pub dialogue: Vec<Line>,
+    pub dialogue: Vec<DialogueLine>,
     #[serde(default)]
     pub triggers: Vec<Trigger>,
     #[serde(default)]
     pub tips: Vec<Tip>,
     #[serde(default)]
     pub paving: Vec<Paving>,
-    /// From 0 for none to 1 for a blizzard.
-    #[serde(default = "light_snow")]
+    /// How hard it snows, from 0 for not at all to 1 for a blizzard.
+    #[serde(default = "default_snowfall")]
     pub snowfall: f32,
 }
 
@@ -121,7 +121,7 @@ pub(crate) struct EnemyEntry {
     pub patrol: Vec<Cell>,
 }
 
-/// What is left out comes from the tuning.
+/// A level's step rules. A field that is left out comes from the tuning.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename = "Rules", default, deny_unknown_fields)]
 pub(crate) struct RulesEntry {
@@ -130,7 +130,7 @@ pub(crate) struct RulesEntry {
     pub cliff: Option<u32>,
 }
 
-/// The clock that fights are on.
+/// The clock that fights run on: turns or real time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Combat {
     #[default]
@@ -142,19 +142,19 @@ pub(crate) enum Combat {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
-    /// An id, or a glTF file beside the level.
+    /// A model's id, or the path of a glTF file beside the level.
     pub model: Id,
-    /// In cells, but not tied to them.
+    /// The position in cells, which need not be whole numbers.
     pub at: Vec2,
-    /// Degrees.
+    /// The rotation, in degrees.
     #[serde(default)]
     pub turn: f32,
     #[serde(default = "one")]
     pub scale: f32,
-    /// Above the ground, in cells.
+    /// The height above the ground, in cells.
     #[serde(default)]
     pub lift: f32,
-    /// Whether the cells under it are baked as walls.
+    /// Whether the cells under the prop are baked as walls.
     #[serde(default = "yes")]
     pub blocks: bool,
 }
@@ -180,10 +180,10 @@ pub(super) fn one<T: From<u8>>() -> T {
     1.into()
 }
 
-fn masonry() -> Vec<Id> {
+fn default_walls() -> Vec<Id> {
     vec!["masonry".into()]
 }
 
-fn light_snow() -> f32 {
+fn default_snowfall() -> f32 {
     0.3
 }

@@ -6,7 +6,7 @@ use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::file::{EnemyEntry, LevelFile, one};
-use super::units::{check_stops, place_enemies, stands};
+use super::units::{check_standable, check_stops, place_enemies};
 use crate::content::read::Report;
 use crate::content::{Content, Id, limits};
 use crate::grid::{Cell, Grid, Mover};
@@ -20,37 +20,37 @@ pub(crate) enum Objective {
     Survive {
         rounds: u32,
     },
-    /// Every hero who stands must be within `radius` of `at`.
+    /// Every living hero must be within `radius` of `at`.
     ReachExit {
         at: Cell,
         #[serde(default = "one")]
         radius: u32,
     },
-    /// Only a `Win` deed ends it. A level that has none is won from the start.
+    /// Only a `Win` action ends the level. A level that has none is won from the start.
     Roam,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WaveEntry {
-    pub when: When,
+    pub when: WaveTiming,
     pub enemies: Vec<Reinforcement>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Wave {
-    #[serde(default = "at_once")]
-    pub when: When,
+    #[serde(default = "default_timing")]
+    pub when: WaveTiming,
     #[serde(default)]
     pub enemies: Vec<Reinforcement>,
-    /// Among the level's waves that land on the same cell, from 0. It tells them apart.
+    /// The wave's index among those that land on the same cell, which tells them apart.
     #[serde(default)]
     pub number: usize,
 }
 
-fn at_once() -> When {
-    When::Round(0)
+fn default_timing() -> WaveTiming {
+    WaveTiming::Round(0)
 }
 
 impl Wave {
@@ -78,10 +78,10 @@ impl Wave {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum When {
-    /// It is there as this round begins.
+pub(crate) enum WaveTiming {
+    /// The wave arrives as this round begins.
     Round(u32),
-    /// A trigger: it is there the round after a hero first comes within `radius` of `at`.
+    /// The wave arrives in the round after a hero first comes within `radius` of `at`.
     Entering {
         at: Cell,
         #[serde(default = "one")]
@@ -98,7 +98,7 @@ pub(crate) struct Reinforcement {
     pub count: u64,
 }
 
-/// `units` is how many the level starts with.
+/// Checks the objective, checkpoints and waves. `units` is how many units the level starts with.
 pub(crate) fn check(
     file: &LevelFile,
     grid: Option<&Grid>,
@@ -138,8 +138,10 @@ pub(crate) fn check(
     for (i, wave) in file.waves.iter().enumerate() {
         match wave.when {
             // Round 2 is the first that can be announced a round ahead.
-            When::Round(round) => report.within(format!("waves.{i}.when"), round, 2..=last_round),
-            When::Entering { at, radius } => {
+            WaveTiming::Round(round) => {
+                report.within(format!("waves.{i}.when"), round, 2..=last_round)
+            }
+            WaveTiming::Entering { at, radius } => {
                 check_area(grid, at, radius, &format!("waves.{i}.when"), report)
             }
         };
@@ -156,7 +158,8 @@ pub(crate) fn check(
     }
 }
 
-/// Adds them to `units`, and says whether that is still within the limit.
+/// Checks `entries` and adds their count to `units`. Returns whether the total is still within the
+/// limit.
 pub(super) fn check_reinforcements(
     entries: &[Reinforcement],
     path: &str,
@@ -166,7 +169,8 @@ pub(super) fn check_reinforcements(
     report: &mut Report,
 ) -> bool {
     entries.iter().enumerate().all(|(i, entry)| {
-        // Who will be in its way cannot be known, but the ground must have room for it.
+        // The units that will be in a wave's way cannot be known, but the ground must have room for
+        // it.
         let entry = EnemyEntry {
             kind: entry.kind.clone(),
             at: entry.at,
@@ -201,5 +205,5 @@ pub(super) fn check_area(
     report: &mut Report,
 ) -> bool {
     report.within(format!("{path}.radius"), radius, 0..=limits::REACH)
-        && stands(grid, at, None, path, report)
+        && check_standable(grid, at, None, path, report)
 }

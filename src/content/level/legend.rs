@@ -1,4 +1,4 @@
-//! Letters in a level's map, turned into the entries that they stand for.
+//! The legend: expands the letters in a level's map into the entries that they stand for.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,28 +8,29 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
-use super::map::Rows;
+use super::map::MapRows;
 use super::prefabs::Placement;
 use super::shaping::resolve_model;
-use super::things::{Thing, ThingKind};
-use super::units::check_learning;
+use super::things::{Interactable, InteractableKind};
+use super::units::check_skills_and_feats;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Flags, Id, Side, limits};
 use crate::grid::{Cell, Terrain};
 
-/// In the file's order, and with any key that is given twice.
+/// A legend's entries in the file's order. A key that is given twice is kept, so that it can be
+/// reported.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Legend(Vec<(String, Meaning)>);
+pub(crate) struct Legend(Vec<(String, LegendEntry)>);
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Meaning {
+#[serde(rename = "Meaning", default, deny_unknown_fields)]
+struct LegendEntry {
     kind: Option<Id>,
     prop: Option<Id>,
     prefab: Option<Id>,
-    thing: Option<ThingKind>,
+    thing: Option<InteractableKind>,
     when: Option<Flags>,
-    /// The ground under it.
+    /// The terrain under the letter.
     on: Option<Terrain>,
     turn: Option<f32>,
     count: Option<u64>,
@@ -45,15 +46,14 @@ impl Legend {
         !self.0.is_empty()
     }
 
-    /// The prefabs that it names, each with its path.
+    /// Returns the prefabs that the legend names, each with its field path.
     pub(super) fn prefabs(&self) -> impl Iterator<Item = (&Id, String)> {
-        let meanings = self.0.iter().enumerate();
-        meanings
-            .filter_map(|(i, (_, it))| Some((it.prefab.as_ref()?, format!("legend.{i}.prefab"))))
+        let items = self.0.iter().enumerate();
+        items.filter_map(|(i, (_, it))| Some((it.prefab.as_ref()?, format!("legend.{i}.prefab"))))
     }
 }
 
-/// Puts terrain in the place of each letter, and adds what it stood for to the file's lists.
+/// Replaces each letter in the map with terrain, and adds what it stood for to the file's lists.
 pub(super) fn expand(
     file: &mut LevelFile,
     content: &Content,
@@ -64,16 +64,16 @@ pub(super) fn expand(
     let Some(drawn) = take_letters(file, &letters(&legend, report), report) else {
         return;
     };
-    // Those who are drawn come first, or a `count` could fill their cells.
+    // Enemies drawn as letters come first, or a listed entry's `count` could fill their cells.
     let listed = std::mem::take(&mut file.enemies);
-    for (i, (_, meaning)) in legend.0.iter().enumerate() {
+    for (i, (_, item)) in legend.0.iter().enumerate() {
         let path = format!("legend.{i}");
-        let side = check(meaning, &path, content, report);
+        let side = check(item, &path, content, report);
         for (at, row, column) in drawn.get(&i).into_iter().flatten().copied() {
-            let turn = meaning.turn.unwrap_or(0.0);
-            let (list, length) = match (meaning.clone(), side) {
+            let turn = item.turn.unwrap_or(0.0);
+            let (list, length) = match (item.clone(), side) {
                 (
-                    Meaning {
+                    LegendEntry {
                         kind: Some(kind),
                         health,
                         skills,
@@ -93,7 +93,7 @@ pub(super) fn expand(
                     ("party", file.party.len())
                 }
                 (
-                    Meaning {
+                    LegendEntry {
                         kind: Some(kind),
                         count,
                         alert,
@@ -112,7 +112,7 @@ pub(super) fn expand(
                     ("enemies", file.enemies.len())
                 }
                 (
-                    Meaning {
+                    LegendEntry {
                         prop: Some(model), ..
                     },
                     _,
@@ -124,7 +124,7 @@ pub(super) fn expand(
                     ("props", file.props.len())
                 }
                 (
-                    Meaning {
+                    LegendEntry {
                         prefab: Some(prefab),
                         ..
                     },
@@ -138,7 +138,7 @@ pub(super) fn expand(
                     ("place", file.place.len())
                 }
                 (
-                    Meaning {
+                    LegendEntry {
                         thing: Some(is),
                         when,
                         ..
@@ -146,7 +146,7 @@ pub(super) fn expand(
                     _,
                 ) => {
                     let when = when.unwrap_or_default();
-                    file.things.push(Thing {
+                    file.things.push(Interactable {
                         is,
                         at,
                         turn,
@@ -174,7 +174,7 @@ pub(super) fn expand(
     file.enemies.extend(listed);
 }
 
-/// Each letter, with the index of its meaning.
+/// Maps each valid letter to the index of its entry.
 fn letters(legend: &Legend, report: &mut Report) -> BTreeMap<char, usize> {
     let mut letters = BTreeMap::new();
     for (i, (key, _)) in legend.0.iter().enumerate() {
@@ -194,14 +194,15 @@ fn letters(legend: &Legend, report: &mut Report) -> BTreeMap<char, usize> {
     letters
 }
 
-/// For each meaning, where it was drawn: the cell, and the row and column in the file.
+/// Takes the letters out of the map. Returns where each entry was drawn: the cell, and the row and
+/// column in the file.
 fn take_letters(
     file: &mut LevelFile,
     letters: &BTreeMap<char, usize>,
     report: &mut Report,
 ) -> Option<BTreeMap<usize, Vec<(Cell, usize, usize)>>> {
     let (mut drawn, mut count) = (BTreeMap::<_, Vec<_>>::new(), 0);
-    let skipped = Rows::new("map", &file.map).skipped;
+    let skipped = MapRows::new("map", &file.map).skipped;
     for (i, row) in file
         .map
         .iter_mut()
@@ -210,19 +211,15 @@ fn take_letters(
     {
         let indent = row.chars().take_while(|c| c.is_whitespace()).count();
         let mut terrain = |(column, glyph): (usize, char)| {
-            let Some(&meaning) = letters.get(&glyph) else {
+            let Some(&item) = letters.get(&glyph) else {
                 return glyph;
             };
             count += 1;
             if count <= limits::PIECES {
                 let at = Cell::new((column - indent) as i32, (i - skipped) as i32);
-                drawn.entry(meaning).or_default().push((at, i, column));
+                drawn.entry(item).or_default().push((at, i, column));
             }
-            file.legend.0[meaning]
-                .1
-                .on
-                .unwrap_or(Terrain::Floor)
-                .glyph()
+            file.legend.0[item].1.on.unwrap_or(Terrain::Floor).glyph()
         };
         *row = row.chars().enumerate().map(&mut terrain).collect();
     }
@@ -237,10 +234,10 @@ fn take_letters(
     Some(drawn)
 }
 
-/// Whether or not it is drawn. Gives the side of a unit.
-fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) -> Option<Side> {
-    let things = [&meaning.kind, &meaning.prop, &meaning.prefab];
-    if things.into_iter().flatten().count() + usize::from(meaning.thing.is_some()) != 1 {
+/// Checks an entry, whether or not the map uses it. Returns the side if the entry is a unit.
+fn check(item: &LegendEntry, path: &str, content: &Content, report: &mut Report) -> Option<Side> {
+    let things = [&item.kind, &item.prop, &item.prefab];
+    if things.into_iter().flatten().count() + usize::from(item.thing.is_some()) != 1 {
         report.error(
             path,
             "a letter stands for one `kind`, `prop`, `prefab` or `thing`",
@@ -248,14 +245,14 @@ fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) 
         return None;
     }
     report.require(
-        meaning.when.is_none() || meaning.thing.is_some(),
+        item.when.is_none() || item.thing.is_some(),
         format!("{path}.when"),
         "`when` is only for a thing",
     );
-    if let Some(model) = &meaning.prop {
+    if let Some(model) = &item.prop {
         resolve_model(model, &format!("{path}.prop"), content, report);
     }
-    let side = match &meaning.kind {
+    let side = match &item.kind {
         Some(kind) => Some(
             content
                 .units
@@ -264,8 +261,8 @@ fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) 
         ),
         None => None,
     };
-    let (skills, feats) = (meaning.skills.as_deref(), meaning.feats.as_deref());
-    check_learning(
+    let (skills, feats) = (item.skills.as_deref(), item.feats.as_deref());
+    check_skills_and_feats(
         skills.unwrap_or_default(),
         feats.unwrap_or_default(),
         path,
@@ -273,11 +270,11 @@ fn check(meaning: &Meaning, path: &str, content: &Content, report: &mut Report) 
         report,
     );
     for (field, is_given, suits) in [
-        ("turn", meaning.turn.is_some(), None),
-        ("count", meaning.count.is_some(), Some(Side::Enemy)),
-        ("alert", meaning.alert.is_some(), Some(Side::Enemy)),
-        ("patrol", meaning.patrol.is_some(), Some(Side::Enemy)),
-        ("health", meaning.health.is_some(), Some(Side::Party)),
+        ("turn", item.turn.is_some(), None),
+        ("count", item.count.is_some(), Some(Side::Enemy)),
+        ("alert", item.alert.is_some(), Some(Side::Enemy)),
+        ("patrol", item.patrol.is_some(), Some(Side::Enemy)),
+        ("health", item.health.is_some(), Some(Side::Party)),
         ("skills", skills.is_some(), Some(Side::Party)),
         ("feats", feats.is_some(), Some(Side::Party)),
     ] {
@@ -308,8 +305,8 @@ impl<'de> Deserialize<'de> for Legend {
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Legend, A::Error> {
                 let mut entries = Vec::new();
-                while let Some((Key(key), Shorthand(meaning))) = map.next_entry()? {
-                    entries.push((key, meaning));
+                while let Some((LegendKey(key), Shorthand(item))) = map.next_entry()? {
+                    entries.push((key, item));
                 }
                 Ok(Legend(entries))
             }
@@ -319,22 +316,22 @@ impl<'de> Deserialize<'de> for Legend {
     }
 }
 
-/// In single quotes or in double.
-struct Key(String);
+/// A legend's key, in single or double quotes.
+struct LegendKey(String);
 
-impl<'de> Deserialize<'de> for Key {
+impl<'de> Deserialize<'de> for LegendKey {
     fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
         struct Quoted;
 
         impl Visitor<'_> for Quoted {
-            type Value = Key;
+            type Value = LegendKey;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
                 f.write_str("a letter in quotes, such as 'd'")
             }
 
-            fn visit_str<E>(self, text: &str) -> Result<Key, E> {
-                Ok(Key(text.to_owned()))
+            fn visit_str<E>(self, text: &str) -> Result<LegendKey, E> {
+                Ok(LegendKey(text.to_owned()))
             }
         }
 
@@ -342,30 +339,31 @@ impl<'de> Deserialize<'de> for Key {
     }
 }
 
-/// A meaning, or only a kind. Serde's `untagged` would spoil the messages.
-struct Shorthand(Meaning);
+/// A legend entry, or just a unit kind as shorthand for one. Serde's `untagged` would spoil the
+/// error messages.
+struct Shorthand(LegendEntry);
 
 impl<'de> Deserialize<'de> for Shorthand {
     fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
         struct Either;
 
         impl<'de> Visitor<'de> for Either {
-            type Value = Meaning;
+            type Value = LegendEntry;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
                 f.write_str("a kind such as \"draugr\", or (kind: \"draugr\", alert: true)")
             }
 
-            fn visit_str<E>(self, kind: &str) -> Result<Meaning, E> {
+            fn visit_str<E>(self, kind: &str) -> Result<LegendEntry, E> {
                 let kind = Some(kind.into());
-                Ok(Meaning {
+                Ok(LegendEntry {
                     kind,
-                    ..Meaning::default()
+                    ..LegendEntry::default()
                 })
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Meaning, A::Error> {
-                Meaning::deserialize(MapAccessDeserializer::new(fields))
+            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<LegendEntry, A::Error> {
+                LegendEntry::deserialize(MapAccessDeserializer::new(fields))
             }
         }
 

@@ -4,21 +4,21 @@ use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
-use super::shaping::SPAN;
+use super::shaping::MAX_COORDINATE;
 use super::things::within_limit;
 use crate::content::read::Report;
 use crate::content::{Rgb, limits};
 
-const BRIGHTEST: f32 = 16.0;
+const MAX_STRENGTH: f32 = 16.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Light {
     /// A sun or a moon. The first takes the place of the usual sun, and casts the shadows.
     Directional {
-        /// Where it stands, in degrees clockwise from the top of the map.
+        /// The direction of the light, in degrees clockwise from the top of the map.
         bearing: f32,
-        /// Degrees above the horizon.
+        /// The angle above the horizon, in degrees.
         elevation: f32,
         #[serde(default = "white")]
         color: Rgb,
@@ -27,10 +27,10 @@ pub(crate) enum Light {
     },
     Point {
         at: Vec2,
-        /// Above the ground, in cells.
+        /// The height above the ground, in cells.
         #[serde(default = "one")]
         lift: f32,
-        /// Where it has faded to nothing.
+        /// The distance at which the light has faded to nothing.
         #[serde(default = "lamp_range")]
         range: f32,
         #[serde(default = "white")]
@@ -42,9 +42,9 @@ pub(crate) enum Light {
         at: Vec2,
         #[serde(default = "spot_lift")]
         lift: f32,
-        /// The point on the ground that it shines at.
+        /// The point on the ground that the light shines at.
         aim: Vec2,
-        /// Degrees across its cone.
+        /// The full angle of the cone, in degrees.
         #[serde(default = "spot_angle")]
         angle: f32,
         #[serde(default = "spot_range")]
@@ -59,13 +59,13 @@ pub(crate) enum Light {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sky {
-    /// Also that of the fog that closes in round the map.
+    /// The colour at the horizon, which is also that of the fog round the map.
     pub horizon: Rgb,
     #[serde(default)]
     pub zenith: Option<Rgb>,
 }
 
-/// The light that comes from all round, and is all that reaches the shade.
+/// Ambient light, which comes from all round and is all that reaches the shade.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Environment {
@@ -83,7 +83,7 @@ pub(crate) struct Paving {
     pub at: Vec2,
     pub size: Vec2,
     pub color: Rgb,
-    /// How much snow has drifted over it, from 0 to 1.
+    /// How much snow has drifted over the paving, from 0 to 1.
     #[serde(default)]
     pub drift: f32,
 }
@@ -115,12 +115,12 @@ pub(super) fn check(file: &LevelFile, report: &mut Report) {
             report.within(
                 format!("paving.{i}.at.{axis}"),
                 paving.at[axis],
-                -SPAN..=SPAN,
+                -MAX_COORDINATE..=MAX_COORDINATE,
             );
             report.within(
                 format!("paving.{i}.size.{axis}"),
                 paving.size[axis],
-                0.0..=SPAN,
+                0.0..=MAX_COORDINATE,
             );
         }
         report.within(format!("paving.{i}.drift"), paving.drift, 0.0..=1.0);
@@ -129,7 +129,7 @@ pub(super) fn check(file: &LevelFile, report: &mut Report) {
         report.within(
             "environment.strength",
             environment.strength,
-            0.0..=BRIGHTEST,
+            0.0..=MAX_STRENGTH,
         );
     }
     let mut suns = 0;
@@ -140,7 +140,7 @@ pub(super) fn check(file: &LevelFile, report: &mut Report) {
         let (Light::Directional { strength, .. }
         | Light::Point { strength, .. }
         | Light::Spot { strength, .. }) = *light;
-        within("strength", strength, 0.0..=BRIGHTEST);
+        within("strength", strength, 0.0..=MAX_STRENGTH);
         if let Light::Point {
             at, lift, range, ..
         }
@@ -148,16 +148,16 @@ pub(super) fn check(file: &LevelFile, report: &mut Report) {
             at, lift, range, ..
         } = *light
         {
-            within("at.0", at.x, -SPAN..=SPAN);
-            within("at.1", at.y, -SPAN..=SPAN);
+            within("at.0", at.x, -MAX_COORDINATE..=MAX_COORDINATE);
+            within("at.1", at.y, -MAX_COORDINATE..=MAX_COORDINATE);
             within("lift", lift, -16.0..=limits::REACH as f32);
             within("range", range, 0.5..=limits::REACH as f32);
         }
         match *light {
             Light::Point { .. } => {}
             Light::Spot { aim, angle, .. } => {
-                within("aim.0", aim.x, -SPAN..=SPAN);
-                within("aim.1", aim.y, -SPAN..=SPAN);
+                within("aim.0", aim.x, -MAX_COORDINATE..=MAX_COORDINATE);
+                within("aim.1", aim.y, -MAX_COORDINATE..=MAX_COORDINATE);
                 within("angle", angle, 1.0..=179.0);
             }
             Light::Directional {

@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use bevy::math::IVec2;
 
 use super::file::LevelFile;
-use super::shaping::Canvas;
+use super::shaping::MapCanvas;
 use crate::content::read::Report;
 use crate::content::{Content, check_step_rules, limits};
 use crate::grid::{StepRules, Terrain};
 
-/// It gives one even for a map with mistakes, where it can, so that the units can be checked too.
-pub(super) fn draw(file: &LevelFile, report: &mut Report) -> Option<Canvas> {
-    let map = Rows::new("map", &file.map);
-    let (width, height) = (map.usual_width(), map.rows.len());
+/// Reads the map and heights. A map with mistakes still gives a canvas where possible, so that the
+/// units can be checked too.
+pub(super) fn read_canvas(file: &LevelFile, report: &mut Report) -> Option<MapCanvas> {
+    let map = MapRows::new("map", &file.map);
+    let (width, height) = (map.median_width(), map.rows.len());
     if width == 0 {
         report.error("map", "the map has no rows");
         return None;
@@ -34,7 +35,7 @@ pub(super) fn draw(file: &LevelFile, report: &mut Report) -> Option<Canvas> {
     if let Some(rows) = file
         .heights
         .as_deref()
-        .map(|rows| Rows::new("heights", rows))
+        .map(|rows| MapRows::new("heights", rows))
     {
         if rows.rows.len() == height {
             let digit = |glyph: char| Some(glyph.to_digit(10)? as u8);
@@ -49,7 +50,7 @@ pub(super) fn draw(file: &LevelFile, report: &mut Report) -> Option<Canvas> {
             );
         }
     }
-    Some(Canvas {
+    Some(MapCanvas {
         size: IVec2::new(width as i32, height as i32),
         terrain,
         heights,
@@ -71,14 +72,14 @@ pub(super) fn step_rules(file: &LevelFile, content: &Content, report: &mut Repor
     }
 }
 
-/// The rows of a field, less any empty ones before and after them.
-pub(super) struct Rows<'a> {
+/// The rows of `map` or `heights`, without empty ones at the start and end.
+pub(super) struct MapRows<'a> {
     field: &'static str,
     pub skipped: usize,
     rows: &'a [String],
 }
 
-impl<'a> Rows<'a> {
+impl<'a> MapRows<'a> {
     pub fn new(field: &'static str, rows: &'a [String]) -> Self {
         let filled = |row: &String| !row.trim().is_empty();
         let skipped = rows.iter().position(filled).unwrap_or(0);
@@ -90,8 +91,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// The median, so that the odd row is blamed even when it is the first.
-    fn usual_width(&self) -> usize {
+    /// Returns the median width, so that the odd row is blamed even when it is the first.
+    fn median_width(&self) -> usize {
         let mut widths: Vec<usize> = self
             .rows
             .iter()
@@ -105,7 +106,7 @@ impl<'a> Rows<'a> {
         &self,
         width: usize,
         read: impl Fn(char) -> Option<T>,
-        stand_in: T,
+        fallback: T,
         help: &str,
         report: &mut Report,
     ) -> Vec<T> {
@@ -136,9 +137,9 @@ impl<'a> Rows<'a> {
                         format!("`{glyph}` means nothing in `{}`; {help}", self.field),
                     );
                 }
-                cells.push(read(glyph).unwrap_or(stand_in));
+                cells.push(read(glyph).unwrap_or(fallback));
             }
-            cells.resize((y + 1) * width, stand_in);
+            cells.resize((y + 1) * width, fallback);
         }
         cells
     }

@@ -19,72 +19,74 @@ use std::sync::Arc;
 
 pub(super) use baked::is_baked;
 #[cfg(test)]
-pub(super) use baked::{seal, unseal};
+pub(super) use baked::{add_header, strip_header};
 use file::LevelFile;
 pub(crate) use file::{Area, Combat, Prop};
-pub(crate) use goals::{Objective, Reinforcement, Wave, When};
+pub(crate) use goals::{Objective, Reinforcement, Wave, WaveTiming};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
-pub(crate) use script::{Choice, Deed, Flags, Gift, Line, Trigger};
-use shaping::Canvas;
-pub(crate) use things::{Marker, Thing, ThingKind};
-pub(crate) use tips::{Moment, Tip};
+pub(crate) use script::{DialogueChoice, DialogueLine, Flags, Reward, ScriptAction, Trigger};
+use shaping::MapCanvas;
+pub(crate) use things::{Interactable, InteractableKind, JumpMarker};
+pub(crate) use tips::{Tip, TipCondition};
 pub(crate) use units::{Spawn, nearest_free};
 
 use super::read::{Aliases, Diagnostics, Report, Source};
-use super::sculpture::Companions;
-use super::{Content, Id, Sculpture, limits};
+use super::sculpture::ReferencedFiles;
+use super::{Content, GltfMesh, Id, limits};
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Debug)]
 pub(crate) struct Level {
     pub name: String,
     pub briefing: String,
-    /// Without its things.
+    /// The terrain alone, without interactables.
     pub grid: Arc<Grid>,
-    /// With each solid thing as a wall.
-    shut_grid: Arc<Grid>,
+    /// The terrain with each solid interactable as a wall.
+    blocked_grid: Arc<Grid>,
     pub party: Vec<Spawn>,
     pub enemies: Vec<Spawn>,
-    /// The models that stand on wall cells. Never empty.
+    /// The models that stand on wall cells. The list is never empty.
     pub walls: Vec<Id>,
     pub props: Vec<Prop>,
-    /// The wall cells that a prop makes, and so stands for.
+    /// The wall cells that props made, which get no wall model of their own.
     pub under_props: BTreeSet<Cell>,
     pub objective: Objective,
     pub waves: Vec<Wave>,
     pub combat: Combat,
     pub checkpoints: Vec<Cell>,
-    /// By the names that props give them.
-    pub sculptures: BTreeMap<Id, Sculpture>,
+    /// The imported glTF models, keyed by the name that props give them.
+    pub gltf_meshes: BTreeMap<Id, GltfMesh>,
     pub lights: Vec<Light>,
     pub sky: Option<Sky>,
     pub environment: Option<Environment>,
     pub area: Option<Area>,
     pub goal: String,
-    pub things: Vec<Thing>,
-    pub jumps: Vec<Marker>,
-    pub dialogue: Vec<Line>,
+    pub things: Vec<Interactable>,
+    pub jumps: Vec<JumpMarker>,
+    pub dialogue: Vec<DialogueLine>,
     pub triggers: Vec<Trigger>,
     pub tips: Vec<Tip>,
     pub snowfall: f32,
     pub paving: Vec<Paving>,
-    /// Whether it asks nothing of the party.
+    /// Whether the level has no objective to meet.
     pub is_won_from_the_start: bool,
-    pub provenance: Provenance,
+    pub origin: LevelSource,
 }
 
-/// What a level was made from, so that it can be copied, baked, or pointed into.
-pub(crate) struct Provenance {
+/// What a level was made from, so that it can be embedded in a save, baked, or quoted in a
+/// diagnostic.
+pub(crate) struct LevelSource {
     pub source: Source,
-    /// Whether the text is all that there is to it.
-    pub(super) is_whole: bool,
-    /// Without its terrain, and with its legend and prefabs spelt out.
+    /// Whether the text alone can rebuild the level. It cannot if the level is baked or has glTF
+    /// props.
+    pub(super) is_self_contained: bool,
+    /// The parsed file without its terrain, and with its legend and prefabs expanded.
     pub file: LevelFile,
     aliases: Arc<Aliases>,
 }
 
-impl Provenance {
-    /// For paths into `file`.
+impl LevelSource {
+    /// Starts a report whose paths point into `file`.
     pub fn report(&self) -> Report {
         let mut report = Report::default();
         report.aliases = self.aliases.clone();
@@ -92,20 +94,21 @@ impl Provenance {
     }
 }
 
-/// Two levels that play the same print the same, however they were written.
-impl fmt::Debug for Provenance {
+/// The source is left out, so that two levels that play the same print the same, however they were
+/// written.
+impl fmt::Debug for LevelSource {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("..")
     }
 }
 
 impl Level {
-    /// For a level that names no glTF file.
+    /// Reads a level that names no glTF file.
     #[cfg(test)]
     pub fn read(source: &Source, content: &Content, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let mut none = Companions {
+        let mut none = ReferencedFiles {
             folder: None,
-            asked_for: &mut Vec::new(),
+            requested: &mut Vec::new(),
         };
         Self::read_with(source, content, &mut none, diagnostics)
     }
@@ -113,32 +116,38 @@ impl Level {
     pub(super) fn read_with(
         source: &Source,
         content: &Content,
-        companions: &mut Companions,
+        referenced_files: &mut ReferencedFiles,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        Draft::of_text(source, content, companions, diagnostics)?.finish(
+        UncheckedLevel::of_text(source, content, referenced_files, diagnostics)?.finish(
             source,
             content,
             diagnostics,
         )
     }
 
-    /// Whatever is wrong in it is left out, so it is fit to be drawn and no more.
-    pub(super) fn sketch(
+    /// Builds a level with its invalid entries left out. The result is fit to be drawn, and not to
+    /// be played.
+    pub(super) fn preview(
         source: &Source,
         content: &Content,
-        companions: &mut Companions,
+        referenced_files: &mut ReferencedFiles,
     ) -> Option<Self> {
-        let draft = Draft::of_text(source, content, companions, &mut Diagnostics::default())?;
+        let draft = UncheckedLevel::of_text(
+            source,
+            content,
+            referenced_files,
+            &mut Diagnostics::default(),
+        )?;
         let (level, report) = draft.build(source, content);
         let mut level = level?;
-        report.weed("props", &mut level.props);
-        report.weed("lights", &mut level.lights);
-        report.weed("paving", &mut level.paving);
+        report.remove_invalid("props", &mut level.props);
+        report.remove_invalid("lights", &mut level.lights);
+        report.remove_invalid("paving", &mut level.paving);
         level.snowfall = level.snowfall.clamp(0.0, 1.0);
-        report.weed("things", &mut level.things);
-        report.weed("jumps", &mut level.jumps);
-        report.weed("waves", &mut level.waves);
+        report.remove_invalid("things", &mut level.things);
+        report.remove_invalid("jumps", &mut level.jumps);
+        report.remove_invalid("waves", &mut level.waves);
         level
             .walls
             .retain(|model| content.models.get(model).is_some());
@@ -158,45 +167,47 @@ impl Level {
         level.party.retain_mut(|hero| {
             (hero.skills, hero.feats, hero.health) = (Vec::new(), Vec::new(), 1);
             level
-                .shut_grid
+                .blocked_grid
                 .carries(hero.cell, content.units[&hero.kind].mover())
                 && taken.insert(hero.cell)
         });
         level.enemies.retain(|enemy| {
             enemy
                 .cell
-                .body(enemy.size)
+                .footprint(enemy.size)
                 .all(|part| !taken.contains(&part))
         });
         Some(level)
     }
 
-    /// The name of its file, which is the same whatever name led to it, and in a save's copy.
+    /// Returns the level's file stem, which is the same whatever name led to the level, and in a
+    /// save's copy of it.
     pub fn key(&self) -> Id {
-        self.provenance.source.stem().into()
+        self.origin.source.stem().into()
     }
 
     pub fn is(&self, other: &Self) -> bool {
         self.key() == other.key()
     }
 
-    /// Whether there is more to do in it than fight, and so a reason to stay and to come back.
-    pub fn is_inhabited(&self) -> bool {
+    /// Whether the level offers more than a fight, and so a reason to stay and to come back.
+    pub fn is_explorable(&self) -> bool {
         !self.things.is_empty() || !self.triggers.is_empty() || self.objective == Objective::Roam
     }
 
-    /// Its doors to other levels: each one's index among the things, the level's name, and where it arrives.
+    /// Returns the doors to other levels: each door's index among the things, the level's name, and
+    /// the arrival cell.
     pub fn doors(&self) -> impl Iterator<Item = (usize, &String, Option<Cell>)> {
         self.things
             .iter()
             .enumerate()
             .filter_map(|(i, thing)| match &thing.is {
-                ThingKind::Door { to, arrive } => Some((i, to.as_ref()?, *arrive)),
+                InteractableKind::Door { to, arrive } => Some((i, to.as_ref()?, *arrive)),
                 _ => None,
             })
     }
 
-    /// How many heroes can both start here and, where there is an exit, stand in it.
+    /// Returns how many heroes can both start here and, where there is an exit, stand in it.
     pub fn room_for(&self, heroes: usize, arrival: Option<Cell>) -> usize {
         let at_start = self.party_cells(heroes, arrival).len();
         match self.objective {
@@ -207,13 +218,14 @@ impl Level {
         }
     }
 
-    /// Where a party from elsewhere stands: on `arrival` or else the level's own party cells, then on the
-    /// free ones nearest to them. There are fewer than `heroes` if the level has too little room.
+    /// Picks the cells for a party that comes from elsewhere: `arrival` or else the level's own
+    /// party cells, and then the nearest free ones. There are fewer than `heroes` if the level has
+    /// too little room.
     pub fn party_cells(&self, heroes: usize, arrival: Option<Cell>) -> Vec<Cell> {
         let mut taken = self
             .enemies
             .iter()
-            .flat_map(|enemy| enemy.cell.body(enemy.size))
+            .flat_map(|enemy| enemy.cell.footprint(enemy.size))
             .collect();
         // A cell meant for a flyer may not carry whoever comes, so each is claimed as a walker's.
         let own = self
@@ -223,12 +235,12 @@ impl Level {
             .filter(|_| arrival.is_none());
         let own = own
             .chain(arrival)
-            .filter(|&cell| self.shut_grid.carries(cell, Mover::WALKER));
+            .filter(|&cell| self.blocked_grid.carries(cell, Mover::WALKER));
         let mut cells = Vec::new();
         for at in own.cycle().take(heroes * self.party.len()) {
             if cells.len() < heroes {
                 cells.extend(nearest_free(
-                    &self.shut_grid,
+                    &self.blocked_grid,
                     Mover::WALKER,
                     at,
                     1,
@@ -240,20 +252,20 @@ impl Level {
     }
 }
 
-/// A level from its text or from its baked file, before the checks that they share.
-struct Draft {
+/// A level as read from text or from a baked file, before the checks that both share.
+struct UncheckedLevel {
     file: LevelFile,
-    canvas: Option<Canvas>,
-    sculptures: BTreeMap<Id, Sculpture>,
+    canvas: Option<MapCanvas>,
+    gltf_meshes: BTreeMap<Id, GltfMesh>,
     report: Report,
-    is_whole: bool,
+    is_self_contained: bool,
 }
 
-impl Draft {
+impl UncheckedLevel {
     fn of_text(
         source: &Source,
         content: &Content,
-        companions: &mut Companions,
+        referenced_files: &mut ReferencedFiles,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let mut file: LevelFile = diagnostics.keep(source.parse())?;
@@ -261,12 +273,12 @@ impl Draft {
         legend::expand(&mut file, content, &mut aliases, &mut report);
         prefabs::expand(&mut file, content, &mut aliases, &mut report);
         report.aliases = Arc::new(aliases);
-        let sculptures = read_sculptures(&file, companions, &mut report);
+        let gltf_meshes = import_gltf_props(&file, referenced_files, &mut report);
         Some(Self {
-            canvas: map::draw(&file, &mut report),
-            is_whole: sculptures.is_empty(),
+            canvas: map::read_canvas(&file, &mut report),
+            is_self_contained: gltf_meshes.is_empty(),
             file,
-            sculptures,
+            gltf_meshes,
             report,
         })
     }
@@ -281,18 +293,19 @@ impl Draft {
         report.finish(source, diagnostics).then_some(level)?
     }
 
-    /// There is a level wherever there is a map, but it is valid only if the report has no error.
+    /// Builds and checks the level. There is a level wherever there is a map, but it is valid only
+    /// if the report has no error.
     fn build(self, source: &Source, content: &Content) -> (Option<Level>, Report) {
         let Self {
             mut file,
             canvas,
-            sculptures,
+            gltf_meshes,
             mut report,
-            is_whole,
+            is_self_contained,
         } = self;
         let rules = map::step_rules(&file, content, &mut report);
         let baked = canvas.map(|mut canvas| {
-            shaping::shape(&mut canvas, &file, &sculptures, content, &mut report);
+            shaping::shape(&mut canvas, &file, &gltf_meshes, content, &mut report);
             let width = canvas.size.x as usize;
             (
                 Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge),
@@ -300,10 +313,10 @@ impl Draft {
             )
         });
         let (grid, under_props) = baked.unzip();
-        let shut_grid = things::check(&file, grid.as_ref(), content, &mut report);
+        let blocked_grid = things::check(&file, grid.as_ref(), content, &mut report);
         let (party, enemies) = units::place(
             &file,
-            shut_grid.as_ref().or(grid.as_ref()),
+            blocked_grid.as_ref().or(grid.as_ref()),
             content,
             &mut report,
         );
@@ -311,7 +324,7 @@ impl Draft {
         goals::check(&file, grid.as_ref(), units, content, &mut report);
         script::check(&file, grid.as_ref(), units, content, &mut report);
         check_walls(&file, content, &mut report);
-        check_sculptures(&file, &sculptures, &mut report);
+        check_gltf_props(&file, &gltf_meshes, &mut report);
         lighting::check(&file, &mut report);
         for (axis, offset) in file
             .area
@@ -327,11 +340,13 @@ impl Draft {
         let (Some(grid), Some(under_props)) = (grid.map(Arc::new), under_props) else {
             return (None, report);
         };
-        let can_be_won = file.deeds().any(|(_, deed)| *deed == Deed::Win);
+        let can_be_won = file
+            .script_actions()
+            .any(|(_, deed)| *deed == ScriptAction::Win);
         let level = Level {
             name: file.name.clone().unwrap_or_else(|| source.stem()),
             briefing: file.briefing.clone(),
-            shut_grid: shut_grid.map_or_else(|| grid.clone(), Arc::new),
+            blocked_grid: blocked_grid.map_or_else(|| grid.clone(), Arc::new),
             grid,
             party,
             enemies,
@@ -342,7 +357,7 @@ impl Draft {
             waves: Wave::numbered(&file.waves),
             combat: file.combat,
             checkpoints: file.checkpoints.clone(),
-            sculptures,
+            gltf_meshes,
             lights: file.lights.clone(),
             sky: file.sky,
             environment: file.environment,
@@ -356,9 +371,9 @@ impl Draft {
             snowfall: file.snowfall,
             paving: file.paving.clone(),
             is_won_from_the_start: file.objective == Objective::Roam && !can_be_won,
-            provenance: Provenance {
+            origin: LevelSource {
                 source: source.clone(),
-                is_whole,
+                is_self_contained,
                 file,
                 aliases,
             },
@@ -367,34 +382,35 @@ impl Draft {
     }
 }
 
-fn read_sculptures(
+fn import_gltf_props(
     file: &LevelFile,
-    companions: &mut Companions,
+    referenced_files: &mut ReferencedFiles,
     report: &mut Report,
-) -> BTreeMap<Id, Sculpture> {
-    let (mut sculptures, mut tried, mut triangles) = (BTreeMap::new(), BTreeSet::new(), 0);
+) -> BTreeMap<Id, GltfMesh> {
+    let (mut gltf_meshes, mut tried, mut triangles) = (BTreeMap::new(), BTreeSet::new(), 0);
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
-        let is_new = Sculpture::is_named_by(model) && tried.insert(model);
+        let is_new = GltfMesh::is_gltf_path(model) && tried.insert(model);
         if is_new && !report.is_full() && triangles <= limits::PLACED_TRIANGLES {
-            match Sculpture::read(model, companions) {
-                Ok(sculpture) => {
-                    triangles += sculpture.facets.len();
-                    sculptures.insert(model.clone(), sculpture);
+            match GltfMesh::read(model, referenced_files) {
+                Ok(mesh) => {
+                    triangles += mesh.triangles.len();
+                    gltf_meshes.insert(model.clone(), mesh);
                 }
                 Err(fault) => report.error(format!("props.{i}.model"), fault),
             }
         }
     }
-    sculptures
+    gltf_meshes
 }
 
-fn check_sculptures(file: &LevelFile, sculptures: &BTreeMap<Id, Sculpture>, report: &mut Report) {
+fn check_gltf_props(file: &LevelFile, gltf_meshes: &BTreeMap<Id, GltfMesh>, report: &mut Report) {
     let mut triangles = 0;
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
-        match sculptures.get(model) {
-            Some(sculpture) => triangles += sculpture.facets.len(),
-            // From text, this has been reported with its cause.
-            None if Sculpture::is_named_by(model) && !report.has_errors() => report.error(
+        match gltf_meshes.get(model) {
+            Some(mesh) => triangles += mesh.triangles.len(),
+            // For a level read from text, the failed import has already been reported with its
+            // cause.
+            None if GltfMesh::is_gltf_path(model) && !report.has_errors() => report.error(
                 format!("props.{i}.model"),
                 format!("`{model}` is not in this baked level"),
             ),

@@ -1,4 +1,4 @@
-//! Groups of things that a level defines once, and places as often as it likes.
+//! Prefabs: groups of entries that a level defines once, and places as often as it likes.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +7,14 @@ use serde::Deserialize;
 
 use super::file::{EnemyEntry, LevelFile, Prop};
 use super::lighting::Light;
-use super::shaping::{GroundShape, SPAN, Volume, resolve_model};
-use super::things::{Thing, ThingKind};
-use crate::content::cycles::loops;
+use super::shaping::{GroundShape, MAX_COORDINATE, Volume, resolve_model};
+use super::things::{Interactable, InteractableKind};
+use crate::content::cycles::find_cycles;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Id, Side, limits, unknown};
 use crate::grid::Cell;
 
-/// Every place in it is measured from where it is put.
+/// A prefab's definition. Its positions are relative to where it is placed.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prefab {
@@ -30,7 +30,7 @@ pub(crate) struct Prefab {
     #[serde(default)]
     enemies: Vec<EnemyEntry>,
     #[serde(default)]
-    things: Vec<Thing>,
+    things: Vec<Interactable>,
     #[serde(default)]
     place: Vec<Placement>,
 }
@@ -40,22 +40,23 @@ pub(crate) struct Prefab {
 pub(crate) struct Placement {
     pub prefab: Id,
     pub at: Vec2,
-    /// Degrees, anticlockwise.
+    /// The rotation, in degrees anticlockwise.
     #[serde(default)]
     pub turn: f32,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Frame {
+struct PrefabTransform {
     origin: Vec2,
     turn: f32,
 }
 
-impl Frame {
+impl PrefabTransform {
     fn point(self, local: Vec2) -> Vec2 {
         // y runs down the map, so anticlockwise is the negative way round.
         let turned = Vec2::from_angle(-self.turn.to_radians()).rotate(local);
-        // A quarter turn must land exactly, or a half would be rounded either way.
+        // A quarter turn must land exactly, or a coordinate ending in .5 could be rounded either
+        // way.
         self.origin + (turned * 1024.0).round() / 1024.0
     }
 
@@ -85,16 +86,16 @@ pub(super) fn expand(
     let mut pieces = 0;
     for (i, placement) in placements.iter().enumerate() {
         let placed_at = aliases.resolve(&format!("place.{i}.at"));
-        let mut open = vec![(placement, Frame::default())];
+        let mut open = vec![(placement, PrefabTransform::default())];
         while let Some((placement, outer)) = open.pop() {
-            let frame = Frame {
+            let frame = PrefabTransform {
                 origin: outer.point(placement.at),
                 turn: (outer.turn + placement.turn) % 360.0,
             };
             let index = ids[&placement.prefab];
             let prefab = &prefabs[index];
             open.extend(prefab.place.iter().rev().map(|inner| (inner, frame)));
-            for (list, before, added) in stamp(prefab, frame, file) {
+            for (list, before, added) in instantiate(prefab, frame, file) {
                 pieces += added;
                 for j in 0..added {
                     let entry = format!("{list}.{}", before + j);
@@ -113,8 +114,13 @@ pub(super) fn expand(
     }
 }
 
-/// Gives each list that it added to, with its length before and how many were added.
-fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str, usize, usize); 6] {
+/// Adds one prefab's entries to the file. Returns each list's name, its length before, and how many
+/// entries were added.
+fn instantiate(
+    prefab: &Prefab,
+    frame: PrefabTransform,
+    file: &mut LevelFile,
+) -> [(&'static str, usize, usize); 6] {
     fn add<T: Clone>(
         name: &'static str,
         to: &mut Vec<T>,
@@ -170,11 +176,11 @@ fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str,
             let mut corner = thing.at.centre();
             thing.at = frame.cell(thing.at);
             thing.turn = (thing.turn + frame.turn) % 360.0;
-            if let ThingKind::Platform { by, size, .. } = &mut thing.is {
-                // Turned, another of its corners is the top left one.
+            if let InteractableKind::Platform { by, size, .. } = &mut thing.is {
+                // After a turn, a different corner of the platform is the top left one.
                 corner += f32::from(size.saturating_sub(1));
                 thing.at = Cell::containing(frame.point(corner).min(thing.at.centre()));
-                *by = Frame {
+                *by = PrefabTransform {
                     origin: Vec2::ZERO,
                     ..frame
                 }
@@ -186,7 +192,7 @@ fn stamp(prefab: &Prefab, frame: Frame, file: &mut LevelFile) -> [(&'static str,
     ]
 }
 
-/// Placed or not. Gives the index of each, if all can be placed.
+/// Checks every prefab, placed or not. Returns each prefab's index by id, if all can be placed.
 fn check(
     prefabs: &[Prefab],
     file: &LevelFile,
@@ -230,7 +236,7 @@ fn check(
             fine &= report.within(
                 format!("{path}.at.{axis}"),
                 placement.at[axis],
-                -SPAN..=SPAN,
+                -MAX_COORDINATE..=MAX_COORDINATE,
             );
         }
     }
@@ -249,7 +255,7 @@ fn check(
         let inner = prefab.place.iter();
         inner.map(|inner| (&prefab.id, &inner.prefab))
     });
-    for (id, way) in loops(holds) {
+    for (id, way) in find_cycles(holds) {
         let message = format!("the prefab `{id}` places itself{way}");
         report.error(format!("prefabs.{}.place", ids[id]), message);
         fine = false;

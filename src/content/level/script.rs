@@ -1,4 +1,4 @@
-//! A level's dialogue and triggers, the flags that they go by, and the deeds that they do.
+//! A level's script: dialogue, triggers, the flags that they test and the actions that they run.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
 use super::goals::{Reinforcement, check_area, check_reinforcements};
-use super::things::{ThingKind, within_limit};
+use super::things::{InteractableKind, within_limit};
 use crate::content::read::Report;
 use crate::content::{Content, Id, limits, unknown};
 use crate::grid::{Cell, Grid, Mover};
 
-/// All must hold. One that begins with `!` must not.
+/// A condition on flags. Every listed flag must be set, except those that begin with `!`, which
+/// must be clear.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Flags(Vec<Id>);
@@ -21,7 +22,7 @@ impl Flags {
         self.0.is_empty()
     }
 
-    /// Each flag, and whether it is wanted.
+    /// Returns each flag, and whether it must be set.
     pub fn terms(&self) -> impl Iterator<Item = (&str, bool)> {
         self.0
             .iter()
@@ -32,40 +33,40 @@ impl Flags {
     }
 }
 
-/// Several may share an id. The first whose flags hold is the one that is said.
+/// A line of dialogue. Several may share an id, and the first whose flags hold is said.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Line {
+#[serde(rename = "Line", deny_unknown_fields)]
+pub(crate) struct DialogueLine {
     pub id: Id,
     #[serde(default)]
     pub when: Flags,
-    /// Without one, it is the person who is talked to.
+    /// The speaker's name. The default is the person who is talked to.
     #[serde(default)]
     pub speaker: Option<String>,
     pub text: String,
-    /// Done as the player moves on from it.
+    /// The actions that run as the player moves on from the line.
     #[serde(default)]
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<ScriptAction>,
     #[serde(default)]
-    pub choices: Vec<Choice>,
-    /// For when it offers no choice.
+    pub choices: Vec<DialogueChoice>,
+    /// The line that follows, when this one offers no choice.
     #[serde(default)]
     pub next: Option<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Choice {
+#[serde(rename = "Choice", deny_unknown_fields)]
+pub(crate) struct DialogueChoice {
     pub text: String,
     #[serde(default)]
     pub when: Flags,
     #[serde(default)]
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<ScriptAction>,
     #[serde(default)]
     pub next: Option<Id>,
 }
 
-/// Goes off once: when its flags hold, and a hero is near its cell if it has one.
+/// A trigger fires once: when its flags hold and, if it has a cell, a hero is near that cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Trigger {
@@ -75,40 +76,40 @@ pub(crate) struct Trigger {
     pub radius: u32,
     #[serde(default)]
     pub when: Flags,
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<ScriptAction>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Deed {
+pub(crate) enum ScriptAction {
     Set(Id),
     Clear(Id),
-    /// Sets the flag that a road is `locked` by, and says so.
+    /// Sets the flag that a road is `locked` by, and tells the player.
     Unlock(Id),
-    /// The gate on this cell, for good.
+    /// Opens the gate on this cell for good.
     Open(Cell),
-    /// `person` is the cell that the level puts them on.
+    /// Sends a person walking. `person` is the cell that the level puts them on.
     Walk {
         person: Cell,
         to: Cell,
     },
-    Give(Gift),
-    /// These come, and are alert. With none, every enemy wakes.
+    Give(Reward),
+    /// Spawns these enemies, alert. With an empty list, every enemy wakes.
     Fight(Vec<Reinforcement>),
     Talk(Id),
     Win,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Gift {
+pub(crate) enum Reward {
     Points(u32),
     Skill(Id),
     Health,
 }
 
 impl LevelFile {
-    /// Each with its path.
-    pub fn deeds(&self) -> impl Iterator<Item = (String, &Deed)> {
+    /// Returns every script action, with its field path.
+    pub fn script_actions(&self) -> impl Iterator<Item = (String, &ScriptAction)> {
         let lines = self.dialogue.iter().enumerate().flat_map(|(i, line)| {
             let choices = line.choices.iter().enumerate();
             let choices = choices
@@ -126,11 +127,11 @@ impl LevelFile {
             deeds
                 .iter()
                 .enumerate()
-                .map(move |(i, deed)| (format!("{path}.deeds.{i}"), deed))
+                .map(move |(i, action)| (format!("{path}.deeds.{i}"), action))
         })
     }
 
-    /// Every `when`, with its path.
+    /// Returns every `when` condition, with its field path.
     pub fn conditions(&self) -> impl Iterator<Item = (String, &Flags)> {
         let things = self
             .things
@@ -153,20 +154,22 @@ impl LevelFile {
         things.chain(triggers).chain(lines)
     }
 
-    /// Every mention of a line's id, with its path.
-    pub fn cues(&self) -> impl Iterator<Item = (String, &Id)> {
+    /// Returns every reference to a dialogue line, with its field path.
+    pub fn line_references(&self) -> impl Iterator<Item = (String, &Id)> {
         let people = self
             .things
             .iter()
             .enumerate()
             .filter_map(|(i, thing)| match &thing.is {
-                ThingKind::Person { talk } => Some((format!("things.{i}.is.talk"), talk)),
+                InteractableKind::Person { talk } => Some((format!("things.{i}.is.talk"), talk)),
                 _ => None,
             });
-        let deeds = self.deeds().filter_map(|(path, deed)| match deed {
-            Deed::Talk(line) => Some((path, line)),
-            _ => None,
-        });
+        let deeds = self
+            .script_actions()
+            .filter_map(|(path, action)| match action {
+                ScriptAction::Talk(line) => Some((path, line)),
+                _ => None,
+            });
         let lines = self.dialogue.iter().enumerate().flat_map(|(i, line)| {
             let choices = line.choices.iter().enumerate();
             let choices =
@@ -181,7 +184,7 @@ impl LevelFile {
     }
 }
 
-/// `units` is how many the level starts with.
+/// Checks the dialogue and triggers. `units` is how many units the level starts with.
 pub(super) fn check(
     file: &LevelFile,
     grid: Option<&Grid>,
@@ -192,7 +195,7 @@ pub(super) fn check(
     let lines: BTreeSet<_> = within_limit(&file.dialogue, "dialogue", report)
         .map(|(_, line)| &line.id)
         .collect();
-    for (path, id) in file.cues() {
+    for (path, id) in file.line_references() {
         if !lines.contains(id) && !report.is_full() {
             report.error(
                 path,
@@ -218,7 +221,7 @@ pub(super) fn check(
         .iter()
         .map(|thing| (thing.is.noun(), thing.at))
         .collect();
-    for (path, deed) in file.deeds() {
+    for (path, action) in file.script_actions() {
         let mut names = |noun, at: Cell| {
             report.require(
                 placed.contains(&(noun, at)),
@@ -226,20 +229,22 @@ pub(super) fn check(
                 &format!("there is no {noun} on {at}"),
             )
         };
-        match deed {
-            Deed::Open(gate) => _ = names("gate", *gate),
-            Deed::Walk { person, to } => {
+        match action {
+            ScriptAction::Open(gate) => _ = names("gate", *gate),
+            ScriptAction::Walk { person, to } => {
                 names("person", *person);
-                if let Some(fault) = grid.and_then(|grid| grid.why_not_carried(*to, Mover::WALKER))
+                if let Some(fault) = grid.and_then(|grid| grid.why_cannot_stand(*to, Mover::WALKER))
                 {
                     report.error(format!("{path}.to"), fault);
                 }
             }
-            Deed::Give(Gift::Points(points)) => {
+            ScriptAction::Give(Reward::Points(points)) => {
                 _ = report.within(format!("{path}.points"), *points, 0..=limits::POINTS)
             }
-            Deed::Give(Gift::Skill(skill)) => content.resolve_lesson(skill, &path, report),
-            Deed::Fight(enemies) => {
+            ScriptAction::Give(Reward::Skill(skill)) => {
+                content.check_teachable(skill, &path, report)
+            }
+            ScriptAction::Fight(enemies) => {
                 if !check_reinforcements(
                     enemies,
                     &format!("{path}.0"),
@@ -251,12 +256,12 @@ pub(super) fn check(
                     return;
                 }
             }
-            Deed::Set(_)
-            | Deed::Clear(_)
-            | Deed::Unlock(_)
-            | Deed::Give(Gift::Health)
-            | Deed::Talk(_)
-            | Deed::Win => {}
+            ScriptAction::Set(_)
+            | ScriptAction::Clear(_)
+            | ScriptAction::Unlock(_)
+            | ScriptAction::Give(Reward::Health)
+            | ScriptAction::Talk(_)
+            | ScriptAction::Win => {}
         }
     }
 }

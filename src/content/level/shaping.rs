@@ -10,22 +10,22 @@ use serde::{Deserialize, Serialize};
 
 use super::file::LevelFile;
 use crate::content::read::Report;
-use crate::content::{Content, Id, Model, Sculpture, limits};
+use crate::content::{Content, GltfMesh, Id, Model, limits};
 use crate::grid::{Cell, Terrain};
 
-const HIGHEST: f32 = 9.0;
-/// Cells from its origin.
-const LARGEST_SCULPTURE: f32 = 32.0;
+const MAX_HEIGHT: f32 = 9.0;
+/// How far a scaled glTF prop may reach from its origin, in cells.
+const MAX_GLTF_EXTENT: f32 = 32.0;
 /// How far from the origin anything may be placed, and how large it may be.
-pub(super) const SPAN: f32 = 2.0 * limits::MAP_SIDE as f32;
+pub(super) const MAX_COORDINATE: f32 = 2.0 * limits::MAP_SIDE as f32;
 
-/// Each adds its `height`, in levels, to the ground. A negative one digs.
+/// A shape that adds its `height`, in levels, to the ground. A negative height digs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum GroundShape {
-    /// Round, and sloping smoothly to nothing at its rim.
+    /// A round hill that slopes smoothly to nothing at its rim.
     Hill { at: Vec2, radius: f32, height: f32 },
-    /// Flat, with sheer sides.
+    /// A flat rectangle with sheer sides.
     Plateau {
         at: Vec2,
         size: Vec2,
@@ -33,7 +33,7 @@ pub(crate) enum GroundShape {
         turn: f32,
         height: f32,
     },
-    /// Rising from left to right, before it is turned.
+    /// A rectangle that rises from left to right, before it is turned.
     Ramp {
         at: Vec2,
         size: Vec2,
@@ -43,7 +43,8 @@ pub(crate) enum GroundShape {
     },
 }
 
-/// Gives its `terrain` to the cells in it, or to those of them whose height lies within `levels`.
+/// A shape that gives its `terrain` to the cells in it, or only to those whose height lies within
+/// `levels`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Volume {
@@ -67,63 +68,69 @@ pub(crate) enum Volume {
     },
 }
 
-/// A map between its rows being read and its grid being baked.
-pub(crate) struct Canvas {
+/// A map's cells after its rows have been read, and before its grid is baked.
+pub(crate) struct MapCanvas {
     pub size: IVec2,
     pub terrain: Vec<Terrain>,
     pub heights: Vec<u8>,
-    /// The wall cells that a prop makes, and so stands for.
+    /// The wall cells that props made, which get no wall model of their own.
     pub under_props: BTreeSet<Cell>,
 }
 
-/// A glTF file is no id, and gives none.
+/// Looks up a prop's model. The path of a glTF file is not an id, and gives `None` with no error.
 pub(super) fn resolve_model<'a>(
     model: &Id,
     path: &str,
     content: &'a Content,
     report: &mut Report,
 ) -> Option<&'a Model> {
-    (!Sculpture::is_named_by(model)).then(|| content.models.resolve(model, path, report))?
+    (!GltfMesh::is_gltf_path(model)).then(|| content.models.resolve(model, path, report))?
 }
 
-/// `sculptures` lacks those that could not be read, which has been reported.
+/// Bakes the ground shapes, volumes and props into `canvas`. `gltf_meshes` lacks the files that
+/// failed to import, which have been reported.
 pub(super) fn shape(
-    canvas: &mut Canvas,
+    canvas: &mut MapCanvas,
     file: &LevelFile,
-    sculptures: &BTreeMap<Id, Sculpture>,
+    gltf_meshes: &BTreeMap<Id, GltfMesh>,
     content: &Content,
     report: &mut Report,
 ) {
-    let mut scan = Scan {
+    let mut rasteriser = Rasteriser {
         size: canvas.size,
         cells_left: limits::SHAPED_CELLS,
         report,
     };
-    shape_ground(canvas, &file.ground, &mut scan);
-    fill_volumes(canvas, &file.volumes, &mut scan);
+    shape_ground(canvas, &file.ground, &mut rasteriser);
+    fill_volumes(canvas, &file.volumes, &mut rasteriser);
 
-    let extents: BTreeMap<_, _> = sculptures
+    let extents: BTreeMap<_, _> = gltf_meshes
         .iter()
         .map(|(id, it)| (id, it.extent()))
         .collect();
     for (i, prop) in file.props.iter().enumerate() {
         let path = format!("props.{i}");
-        scan.report
+        rasteriser
+            .report
             .within(format!("{path}.lift"), prop.lift, -16.0..=16.0);
         // A glTF file may be in any unit.
-        let (footprint, scales) = match sculptures.get(&prop.model) {
-            Some(sculpture) => (
-                sculpture.footprint.clone(),
-                0.0001..=(LARGEST_SCULPTURE / extents[&prop.model]).min(1000.0),
+        let (footprint, scales) = match gltf_meshes.get(&prop.model) {
+            Some(mesh) => (
+                mesh.footprint.clone(),
+                0.0001..=(MAX_GLTF_EXTENT / extents[&prop.model]).min(1000.0),
             ),
-            None if Sculpture::is_named_by(&prop.model) => continue,
+            None if GltfMesh::is_gltf_path(&prop.model) => continue,
             None => {
-                let model =
-                    resolve_model(&prop.model, &format!("{path}.model"), content, scan.report);
+                let model = resolve_model(
+                    &prop.model,
+                    &format!("{path}.model"),
+                    content,
+                    rasteriser.report,
+                );
                 (model.map_or(Vec::new(), Model::footprint), 0.05..=10.0)
             }
         };
-        let scaled = scan
+        let scaled = rasteriser
             .report
             .within(format!("{path}.scale"), prop.scale, scales);
         let footprint = if prop.blocks && scaled {
@@ -135,8 +142,8 @@ pub(super) fn shape(
             .iter()
             .map(|part| part.min.abs().max(part.max.abs()) * prop.scale)
             .fold(Vec2::ONE, Vec2::max);
-        for (cell, index, local) in scan.cells(&path, prop.at, 2.0 * reach, prop.turn) {
-            // However slender it is, it blocks the cell that it stands on.
+        for (cell, index, local) in rasteriser.cells(&path, prop.at, 2.0 * reach, prop.turn) {
+            // A prop blocks the cell that it stands on, however slender it is.
             let under = |part: &Rect| {
                 part.contains(local * reach / prop.scale) || cell == Cell::containing(prop.at)
             };
@@ -148,7 +155,7 @@ pub(super) fn shape(
     }
 }
 
-fn shape_ground(canvas: &mut Canvas, shapes: &[GroundShape], scan: &mut Scan) {
+fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut Rasteriser) {
     if shapes.is_empty() {
         return;
     }
@@ -173,22 +180,23 @@ fn shape_ground(canvas: &mut Canvas, shapes: &[GroundShape], scan: &mut Scan) {
                 height,
             } => (at, size, turn, height, |local| 0.5 + 0.5 * local.x),
         };
-        if scan
-            .report
-            .within(format!("ground.{i}.height"), height, -HIGHEST..=HIGHEST)
-        {
-            for (_, index, local) in scan.cells(&format!("ground.{i}"), at, size, turn) {
+        if rasteriser.report.within(
+            format!("ground.{i}.height"),
+            height,
+            -MAX_HEIGHT..=MAX_HEIGHT,
+        ) {
+            for (_, index, local) in rasteriser.cells(&format!("ground.{i}"), at, size, turn) {
                 heights[index] += height * profile(local);
             }
         }
     }
     canvas.heights = heights
         .into_iter()
-        .map(|height| height.round().clamp(0.0, HIGHEST) as u8)
+        .map(|height| height.round().clamp(0.0, MAX_HEIGHT) as u8)
         .collect();
 }
 
-fn fill_volumes(canvas: &mut Canvas, volumes: &[Volume], scan: &mut Scan) {
+fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut Rasteriser) {
     for (i, &volume) in volumes.iter().enumerate() {
         let (at, size, turn, round, terrain, levels) = match volume {
             Volume::Box {
@@ -206,9 +214,9 @@ fn fill_volumes(canvas: &mut Canvas, volumes: &[Volume], scan: &mut Scan) {
             } => (at, Vec2::splat(2.0 * radius), 0.0, true, terrain, levels),
         };
         let (low, high) = levels.unwrap_or((0, u8::MAX));
-        for (_, index, local) in scan.cells(&format!("volumes.{i}"), at, size, turn) {
+        for (_, index, local) in rasteriser.cells(&format!("volumes.{i}"), at, size, turn) {
             if (low..=high).contains(&canvas.heights[index])
-                && !(round && local.length_squared() > Scan::RIM)
+                && !(round && local.length_squared() > Rasteriser::RIM)
             {
                 canvas.terrain[index] = terrain.unwrap_or(Terrain::Wall);
             }
@@ -216,36 +224,39 @@ fn fill_volumes(canvas: &mut Canvas, volumes: &[Volume], scan: &mut Scan) {
     }
 }
 
-struct Scan<'a> {
+struct Rasteriser<'a> {
     size: IVec2,
     cells_left: usize,
     report: &'a mut Report,
 }
 
-impl Scan<'_> {
-    /// A hair over 1, so that a centre exactly on a shape's rim is in it however the shape is turned.
+impl Rasteriser<'_> {
+    /// This is just over 1, so that a cell centre exactly on a shape's rim is inside however the
+    /// shape is turned.
     const RIM: f32 = 1.0001;
 
-    /// The cells in a turned rectangle, each with its index and its place in it from -1 to 1.
-    /// There are none if the rectangle is no good, which is reported.
+    /// Returns the cells in a turned rectangle, each with its index and its position in the
+    /// rectangle from -1 to 1. An invalid rectangle is reported, and has no cells.
     fn cells(&mut self, path: &str, at: Vec2, size: Vec2, turn: f32) -> Vec<(Cell, usize, Vec2)> {
         let mut fine = self
             .report
             .within(format!("{path}.turn"), turn, -360.0..=360.0);
         for axis in 0..2 {
-            fine &= self
-                .report
-                .within(format!("{path}.at.{axis}"), at[axis], -SPAN..=SPAN);
+            fine &= self.report.within(
+                format!("{path}.at.{axis}"),
+                at[axis],
+                -MAX_COORDINATE..=MAX_COORDINATE,
+            );
         }
         if !size
             .to_array()
             .iter()
-            .all(|side| (0.01..=SPAN).contains(side))
+            .all(|side| (0.01..=MAX_COORDINATE).contains(side))
         {
             self.report.error(
                 path,
                 format!(
-                    "its `size` or `radius` must be a number above 0, and at most {SPAN} across"
+                    "its `size` or `radius` must be a number above 0, and at most {MAX_COORDINATE} across"
                 ),
             );
             fine = false;

@@ -1,4 +1,5 @@
-//! What a level places to be used: crystals, altars, switches, gates, doors, people and jump markers.
+//! Interactables, which level files call `things`: crystals, altars, switches, gates, doors and
+//! people. Jump markers are checked here too.
 
 use bevy::math::IVec2;
 use bevy::platform::collections::HashSet;
@@ -6,31 +7,31 @@ use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one, yes};
 use super::script::Flags;
-use super::units::stands;
+use super::units::check_standable;
 use crate::content::read::Report;
 use crate::content::{Content, Id, limits};
 use crate::grid::{Cell, Grid, Jump, Mover, Terrain, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Thing {
-    pub is: ThingKind,
+#[serde(rename = "Thing", deny_unknown_fields)]
+pub(crate) struct Interactable {
+    pub is: InteractableKind,
     pub at: Cell,
-    /// Degrees.
+    /// The rotation, in degrees.
     #[serde(default)]
     pub turn: f32,
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
     pub model: Option<Id>,
-    /// While these hold, a gate is open, a platform moves, and anything else can be used.
+    /// While these flags hold, a gate is open, a platform moves, and anything else can be used.
     #[serde(default)]
     pub when: Flags,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum ThingKind {
+pub(crate) enum InteractableKind {
     Crystal {
         #[serde(default = "one")]
         points: u32,
@@ -51,26 +52,27 @@ pub(crate) enum ThingKind {
     Brambles,
     Gate,
     Platform {
-        /// From its near end to its far one.
+        /// The offset from the start of the platform's track to its end.
         by: IVec2,
         #[serde(default = "two")]
         size: u8,
-        /// Cells a second.
+        /// The speed, in cells a second.
         #[serde(default = "two")]
         speed: f32,
-        /// Or else it stays at the far end.
+        /// Whether the platform goes back and forth. Otherwise it stays at the far end.
         #[serde(default = "yes")]
         shuttles: bool,
     },
     Door {
-        /// A level, named as a world would. Without one, it leads out of the site.
+        /// The level behind the door, named as a world would name it. Without one, the door leads
+        /// out of the site.
         #[serde(default)]
         to: Option<String>,
         #[serde(default)]
         arrive: Option<Cell>,
     },
     Person {
-        /// The id of the line that a talk begins with.
+        /// The id of the line that the dialogue begins with.
         talk: Id,
     },
 }
@@ -79,8 +81,8 @@ fn two<T: From<u8>>() -> T {
     2.into()
 }
 
-impl ThingKind {
-    /// Also the id of its usual model.
+impl InteractableKind {
+    /// Returns the kind's word in messages, which is also the id of its default model.
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Crystal { .. } => "crystal",
@@ -96,7 +98,7 @@ impl ThingKind {
         }
     }
 
-    /// The flag that holds while it is pulled, trodden on or lit.
+    /// Returns the flag that is set while this is pulled, trodden on or lit.
     pub fn sets(&self) -> Option<&Id> {
         match self {
             Self::Lever { sets } | Self::Plate { sets } => Some(sets),
@@ -109,7 +111,7 @@ impl ThingKind {
         matches!(self, Self::Brazier { .. } | Self::Brambles)
     }
 
-    /// Whether it makes its cell a wall, until it is opened, burnt or walks off.
+    /// Whether this makes its cell a wall, until it opens, burns or walks off.
     pub fn is_solid(&self) -> bool {
         !matches!(
             self,
@@ -118,7 +120,7 @@ impl ThingKind {
     }
 }
 
-impl Thing {
+impl Interactable {
     pub fn model(&self) -> Id {
         self.model.clone().unwrap_or_else(|| self.is.noun().into())
     }
@@ -130,13 +132,13 @@ impl Thing {
             .unwrap_or_else(|| initial.to_uppercase() + rest)
     }
 
-    /// Its cell, or all that a platform passes over.
+    /// Returns the interactable's cell, or every cell that a platform passes over.
     pub fn cells(&self) -> Vec<Cell> {
-        let ThingKind::Platform { by, size, .. } = self.is else {
+        let InteractableKind::Platform { by, size, .. } = self.is else {
             return vec![self.at];
         };
         let mut cells: Vec<_> = line(self.at, self.at + by)
-            .flat_map(|corner| corner.body(size))
+            .flat_map(|corner| corner.footprint(size))
             .collect();
         cells.sort_unstable();
         cells.dedup();
@@ -146,28 +148,29 @@ impl Thing {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename = "Jump", deny_unknown_fields)]
-pub(crate) struct Marker {
+pub(crate) struct JumpMarker {
     pub at: Cell,
     pub to: Cell,
     #[serde(default)]
     pub one_way: bool,
 }
 
-impl Marker {
-    pub fn ways(self) -> impl Iterator<Item = Jump> {
+impl JumpMarker {
+    pub fn directions(self) -> impl Iterator<Item = Jump> {
         let back = (!self.one_way).then_some(Jump(self.to, self.at));
         [Jump(self.at, self.to)].into_iter().chain(back)
     }
 }
 
-/// Gives the grid with every solid thing as a wall, which is what units are placed on.
+/// Checks the interactables and jump markers. Returns the grid with every solid interactable as a
+/// wall, which is what units are placed on.
 pub(super) fn check(
     file: &LevelFile,
     grid: Option<&Grid>,
     content: &Content,
     report: &mut Report,
 ) -> Option<Grid> {
-    let (mut shut, mut taken) = (None, HashSet::new());
+    let (mut blocked, mut taken) = (None, HashSet::new());
     let starts: HashSet<_> = (file.party.iter().map(|hero| hero.at))
         .chain(file.enemies.iter().map(|enemy| enemy.at))
         .collect();
@@ -178,17 +181,17 @@ pub(super) fn check(
             .models
             .resolve(&thing.model(), format!("{path}.model"), report);
         let is_placed = match &thing.is {
-            ThingKind::Platform { .. } => check_track(thing, &path, grid, report),
-            _ => stands(grid, thing.at, None, &path, report),
+            InteractableKind::Platform { .. } => check_track(thing, &path, grid, report),
+            _ => check_standable(grid, thing.at, None, &path, report),
         };
         match &thing.is {
-            ThingKind::Crystal { points } => {
+            InteractableKind::Crystal { points } => {
                 _ = report.within(format!("{path}.is.points"), *points, 0..=limits::POINTS)
             }
-            ThingKind::Altar { skill } => {
-                content.resolve_lesson(skill, format!("{path}.is.skill"), report)
+            InteractableKind::Altar { skill } => {
+                content.check_teachable(skill, format!("{path}.is.skill"), report)
             }
-            ThingKind::Door {
+            InteractableKind::Door {
                 to: None,
                 arrive: Some(_),
             } => report.error(
@@ -211,15 +214,16 @@ pub(super) fn check(
                 format!("a unit starts on {}", thing.at),
             );
         } else if thing.is.is_solid() {
-            shut.get_or_insert_with(|| grid.clone())
+            blocked
+                .get_or_insert_with(|| grid.clone())
                 .set_terrain(thing.at, Terrain::Wall);
         }
     }
     for (i, marker) in within_limit(&file.jumps, "jumps", report) {
         let path = format!("jumps.{i}");
         let to = format!("{path}.to");
-        let fault = grid.map(|grid| grid.why_not_carried(marker.to, Mover::WALKER));
-        match (stands(grid, marker.at, None, &path, report), fault) {
+        let fault = grid.map(|grid| grid.why_cannot_stand(marker.to, Mover::WALKER));
+        match (check_standable(grid, marker.at, None, &path, report), fault) {
             (_, Some(Some(fault))) => report.error(to, fault),
             (true, _)
                 if marker.at == marker.to || !in_disc(marker.to - marker.at, limits::REACH) =>
@@ -229,10 +233,10 @@ pub(super) fn check(
             _ => {}
         }
     }
-    shut
+    blocked
 }
 
-/// The items with their indices, or none if there are too many.
+/// Returns the items with their indices. If there are too many, it reports that and returns none.
 pub(super) fn within_limit<'a, T>(
     items: &'a [T],
     path: &str,
@@ -246,8 +250,8 @@ pub(super) fn within_limit<'a, T>(
     items.iter().enumerate().filter(move |_| fits)
 }
 
-fn check_track(thing: &Thing, path: &str, grid: Option<&Grid>, report: &mut Report) -> bool {
-    let ThingKind::Platform {
+fn check_track(thing: &Interactable, path: &str, grid: Option<&Grid>, report: &mut Report) -> bool {
+    let InteractableKind::Platform {
         by, size, speed, ..
     } = thing.is
     else {

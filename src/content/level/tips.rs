@@ -1,21 +1,21 @@
-//! Short prompts that teach, each shown once, when its moment comes.
+//! Tutorial tips: short prompts, each shown once when its condition is met.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Tip {
-    pub on: Moment,
+    pub on: TipCondition,
     pub title: String,
-    /// A control's name in braces becomes its key or button.
+    /// The tip's text. A control's name in braces becomes its key or button.
     pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Moment {
-    /// As soon as the tips before it that are due have been seen.
+pub(crate) enum TipCondition {
+    /// The tip is shown as soon as the earlier tips that are due have been seen.
     Start,
-    /// In this round of the battle, or a later one.
+    /// The battle has reached this round.
     Round {
         from: u32,
     },

@@ -20,7 +20,7 @@ pub(crate) struct Spawn {
     pub skills: Vec<Id>,
     pub feats: Vec<Id>,
     pub alert: bool,
-    /// Empty for one that keeps its place.
+    /// The stops of the unit's patrol. The list is empty for a unit that keeps its place.
     pub patrol: Arc<[Cell]>,
 }
 
@@ -39,7 +39,8 @@ impl Spawn {
     }
 }
 
-/// Takes up to `count` free cells, the nearest to `at` by walking, past any units there.
+/// Claims up to `count` free cells, those nearest to `at` by walking. The search passes through
+/// taken cells.
 pub(crate) fn nearest_free(
     grid: &Grid,
     mover: Mover,
@@ -48,10 +49,10 @@ pub(crate) fn nearest_free(
     taken: &mut HashSet<Cell>,
 ) -> Vec<Cell> {
     let mut claim = |cell: &Cell| {
-        let free =
-            grid.carries(*cell, mover) && !cell.body(mover.size).any(|part| taken.contains(&part));
+        let free = grid.carries(*cell, mover)
+            && !cell.footprint(mover.size).any(|part| taken.contains(&part));
         if free {
-            taken.extend(cell.body(mover.size));
+            taken.extend(cell.footprint(mover.size));
         }
         free
     };
@@ -59,21 +60,21 @@ pub(crate) fn nearest_free(
     if count == 1 && claim(&at) {
         return vec![at];
     }
-    Search::from(grid.ground(mover), at, Cost::UNLIMITED)
+    Search::from(grid.search_space(mover), at, Cost::UNLIMITED)
         .map(|(cell, _)| cell)
         .filter(claim)
         .take(count)
         .collect()
 }
 
-/// The party and the enemies. Without a grid, it still checks all that does not need one.
+/// Places the party and the enemies. Without a grid, it still runs the checks that need none.
 pub(crate) fn place(
     file: &LevelFile,
     grid: Option<&Grid>,
     content: &Content,
     report: &mut Report,
 ) -> (Vec<Spawn>, Vec<Spawn>) {
-    // A mistake in the legend may be why there is no hero, and has been named.
+    // A mistake in the legend may be why there is no hero, and that has been reported already.
     if !(file.party.is_empty() && file.legend.is_in_use() && report.has_errors()) {
         check_party_size(file.party.len(), report);
     }
@@ -82,7 +83,7 @@ pub(crate) fn place(
         let path = format!("party.{i}");
         let kind = content.resolve_kind(&entry.kind, Side::Party, format!("{path}.kind"), report);
         check_hero(entry, &path, content, report);
-        if stands(grid, entry.at, kind, &path, report) && !taken.insert(entry.at) {
+        if check_standable(grid, entry.at, kind, &path, report) && !taken.insert(entry.at) {
             report.error(
                 format!("{path}.at"),
                 format!("another hero already stands on {}", entry.at),
@@ -114,7 +115,8 @@ pub(crate) fn place(
     (party, enemies)
 }
 
-/// Adds the entry's count to `units`, and gives `None` once that is past the limit.
+/// Places one entry's enemies and adds their count to `units`. Returns `None` once the total is
+/// past the limit.
 pub(super) fn place_enemies(
     entry: &EnemyEntry,
     path: &str,
@@ -133,7 +135,7 @@ pub(super) fn place_enemies(
         return None;
     }
     let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
-    let stands = stands(grid, entry.at, kind, path, report);
+    let check_standable = check_standable(grid, entry.at, kind, path, report);
     let mover = kind.map_or(Mover::WALKER, UnitKind::mover);
     check_stops(
         &entry.patrol,
@@ -142,7 +144,7 @@ pub(super) fn place_enemies(
         mover,
         report,
     );
-    let (Some(grid), Some(kind), true) = (grid, kind, stands && !report.is_full()) else {
+    let (Some(grid), Some(kind), true) = (grid, kind, check_standable && !report.is_full()) else {
         return Some(Vec::new());
     };
     let cells = nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken);
@@ -166,7 +168,7 @@ pub(super) fn place_enemies(
     )
 }
 
-/// For a list of cells that `mover` is to walk to.
+/// Checks a list of cells that `mover` is to walk to.
 pub(super) fn check_stops(
     stops: &[Cell],
     path: &str,
@@ -185,7 +187,7 @@ pub(super) fn check_stops(
         );
     }
     for (i, &stop) in stops.iter().enumerate() {
-        if let Some(fault) = grid.and_then(|grid| grid.why_not_carried(stop, mover)) {
+        if let Some(fault) = grid.and_then(|grid| grid.why_cannot_stand(stop, mover)) {
             report.error(format!("{path}.{i}"), fault);
         }
     }
@@ -196,10 +198,10 @@ fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Rep
         report.within(format!("{path}.health"), health, 1..=limits::HEALTH);
     }
     let skills = entry.skills.as_deref().unwrap_or_default();
-    check_learning(skills, &entry.feats, path, content, report);
+    check_skills_and_feats(skills, &entry.feats, path, content, report);
 }
 
-pub(super) fn check_learning(
+pub(super) fn check_skills_and_feats(
     skills: &[Id],
     feats: &[Id],
     path: &str,
@@ -225,7 +227,7 @@ pub(super) fn check_learning(
     }
 }
 
-pub(super) fn stands(
+pub(super) fn check_standable(
     grid: Option<&Grid>,
     at: Cell,
     kind: Option<&UnitKind>,
@@ -233,7 +235,7 @@ pub(super) fn stands(
     report: &mut Report,
 ) -> bool {
     let Some(grid) = grid else { return false };
-    let fault = grid.why_not_carried(at, kind.map_or(Mover::WALKER, UnitKind::mover));
+    let fault = grid.why_cannot_stand(at, kind.map_or(Mover::WALKER, UnitKind::mover));
     if let Some(fault) = &fault {
         report.error(format!("{path}.at"), fault);
     }

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::Source;
 
-/// Characters of a long line that are kept on each side of the fault.
+/// How many characters of a long line are kept on each side of the error.
 const CONTEXT: usize = 120;
-const MOST_PRINTED: usize = 25;
+const MAX_PRINTED: usize = 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,9 +23,9 @@ pub(crate) enum Severity {
 pub(crate) struct Diagnostic {
     pub severity: Severity,
     pub file: String,
-    /// From 1. A fault of the whole file is at its start.
+    /// The line, counted from 1. A diagnostic about a whole file is at its start.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column in characters, counted from 1.
     pub column: usize,
     pub message: String,
     #[serde(skip)]
@@ -39,7 +39,7 @@ struct Excerpt {
 }
 
 impl Diagnostic {
-    /// An error in a file as a whole.
+    /// Makes an error about a file as a whole.
     pub fn about(file: &str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -51,7 +51,7 @@ impl Diagnostic {
         }
     }
 
-    /// `span` is in bytes of the source's text.
+    /// Makes a diagnostic that points at `span`, which is in bytes of the source's text.
     pub(super) fn at(
         source: &Source,
         span: Range<usize>,
@@ -108,7 +108,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// All that one load found, in the order that it was found.
+/// Every error and warning of one load, in the order that they were found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Diagnostics(pub Vec<Diagnostic>);
 
@@ -117,14 +117,14 @@ impl Diagnostics {
         self.0.iter().any(Diagnostic::is_error)
     }
 
-    /// The first error, or else the first warning.
-    pub fn foremost(&self) -> Option<&Diagnostic> {
+    /// Returns the first error, or else the first warning.
+    pub fn most_severe(&self) -> Option<&Diagnostic> {
         self.0
             .iter()
             .min_by_key(|diagnostic| !diagnostic.is_error())
     }
 
-    /// Keeps the fault of a step that failed, so that the steps after it can add theirs.
+    /// Stores the error of a step that failed, so that later steps can add theirs.
     pub fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|fault| self.0.push(fault)).ok()
     }
@@ -132,10 +132,10 @@ impl Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for diagnostic in self.0.iter().take(MOST_PRINTED) {
+        for diagnostic in self.0.iter().take(MAX_PRINTED) {
             writeln!(f, "{diagnostic}\n")?;
         }
-        match self.0.len().saturating_sub(MOST_PRINTED) {
+        match self.0.len().saturating_sub(MAX_PRINTED) {
             0 => Ok(()),
             more => writeln!(f, "and {more} more, which `barrowmarch check --json` lists"),
         }

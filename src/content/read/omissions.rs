@@ -1,4 +1,4 @@
-//! The fields that a file which the game wrote has since lost, and that took their defaults.
+//! Finds the fields that are missing from a save or a replay, and so took their defaults.
 
 use std::collections::BTreeSet;
 
@@ -7,13 +7,14 @@ use ron2::ast::Expr;
 use super::spans::{Spans, child, children};
 use super::{Report, Source};
 
-const MOST_NAMED: usize = 10;
+const MAX_NAMED: usize = 10;
 
 #[derive(Default)]
-pub(crate) struct Omissions(BTreeSet<String>);
+pub(crate) struct MissingFields(BTreeSet<String>);
 
-impl Omissions {
-    /// `complete` is what `source` was read as, written out again.
+impl MissingFields {
+    /// Compares `source` with `complete`, which is the value that it was parsed to, written out
+    /// again.
     pub fn between(source: &Source, complete: &str) -> Self {
         let mut found = Self::default();
         if source.text != complete {
@@ -34,11 +35,11 @@ impl Omissions {
     }
 
     pub fn note(&self, report: &mut Report) {
-        for path in self.0.iter().take(MOST_NAMED) {
+        for path in self.0.iter().take(MAX_NAMED) {
             report.warning(path, format!("`{path}` is missing, and takes its default"));
         }
-        if let Some(path) = self.0.iter().nth(MOST_NAMED) {
-            let more = self.0.len() - MOST_NAMED;
+        if let Some(path) = self.0.iter().nth(MAX_NAMED) {
+            let more = self.0.len() - MAX_NAMED;
             report.warning(
                 path,
                 format!("{more} more fields are missing, and take their defaults"),
@@ -51,7 +52,8 @@ impl Omissions {
             let path = format!("{path}{key}");
             match child(written, &key) {
                 Some(written) => self.compare(written, value, &format!("{path}.")),
-                // A set or a map that was written with a twin in it is only shorter.
+                // A set or a map that was written with a duplicate is only shorter, and lacks no
+                // field.
                 None if key.parse::<usize>().is_ok() => {}
                 None => drop(self.0.insert(path)),
             }

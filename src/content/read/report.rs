@@ -5,32 +5,33 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::aliases::{Aliases, Spot};
+use super::aliases::{Aliases, FieldPath};
 use super::diagnostic::Severity;
 use super::spans::Spans;
 use super::{Diagnostic, Diagnostics, Source};
 
-/// Finding a line costs a pass over the text, and nobody mends more than this in one sitting.
-const MOST_KEPT: usize = 500;
+/// The limit on kept problems. Finding each one's line costs a pass over the text, and nobody mends
+/// more at once.
+const MAX_PROBLEMS: usize = 500;
 
 #[derive(PartialEq)]
-struct Fault {
+struct Problem {
     severity: Severity,
-    spot: Spot,
+    field: FieldPath,
     message: String,
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
-    faults: Vec<Fault>,
+    problems: Vec<Problem>,
     failed: bool,
-    /// The first two keys of each error's path, such as `props.3`, before any alias.
-    spoilt: BTreeSet<String>,
+    /// The first two keys of each error's path, such as `props.3`, before aliases are resolved.
+    invalid_entries: BTreeSet<String>,
     pub aliases: Arc<Aliases>,
 }
 
 impl Report {
-    /// `path` names a field as in `party.0.at`.
+    /// Reports an error. `path` names a field, as in `party.0.at`.
     pub fn error(&mut self, path: impl Display, message: impl Into<String>) {
         self.add(Severity::Error, path, None, message.into());
     }
@@ -43,7 +44,7 @@ impl Report {
         self.add(Severity::Warning, path, None, message.into());
     }
 
-    /// Reports a number that is out of range, or is no number at all, and says whether it was fine.
+    /// Reports `value` if it is out of range or NaN. Returns whether it is valid.
     pub fn within<T: PartialOrd + Display>(
         &mut self,
         path: impl Display,
@@ -70,7 +71,7 @@ impl Report {
         self.failed
     }
 
-    /// Reports `message` unless something `holds`, and says whether it does.
+    /// Reports `message` unless `holds` is true, and returns `holds`.
     pub fn require(&mut self, holds: bool, path: impl Display, message: &str) -> bool {
         if !holds {
             self.error(path, message);
@@ -78,39 +79,39 @@ impl Report {
         holds
     }
 
-    /// Takes the items that have errors out of the list called `field`.
-    pub fn weed<T>(&self, field: &str, items: &mut Vec<T>) {
+    /// Removes the items that have errors from `items`, which is the list called `field`.
+    pub fn remove_invalid<T>(&self, field: &str, items: &mut Vec<T>) {
         let mut paths = (0..).map(|i: usize| format!("{field}.{i}"));
         items.retain(|_| {
             !self.is_full()
-                && !self.spoilt.contains(field)
+                && !self.invalid_entries.contains(field)
                 && paths
                     .next()
-                    .is_some_and(|path| !self.spoilt.contains(&path))
+                    .is_some_and(|path| !self.invalid_entries.contains(&path))
         });
     }
 
     pub fn is_full(&self) -> bool {
-        self.faults.len() >= MOST_KEPT
+        self.problems.len() >= MAX_PROBLEMS
     }
 
-    /// Adds the faults to `diagnostics`, in the file's order, and says whether none was an error.
+    /// Adds the problems to `diagnostics` in the file's order. Returns whether none was an error.
     pub fn finish(self, source: &Source, diagnostics: &mut Diagnostics) -> bool {
-        if self.faults.is_empty() {
+        if self.problems.is_empty() {
             return true;
         }
         let spans = Spans::new(&source.text);
         let mut found: Vec<_> = self
-            .faults
+            .problems
             .into_iter()
             .map(|fault| {
-                let mut span = spans.nearest(&fault.spot.path);
+                let mut span = spans.nearest(&fault.field.path);
                 let written = source.text.get(span.clone()).unwrap_or_default();
                 let inside = written
                     .char_indices()
                     .skip_while(|&(_, c)| c != '"')
                     .skip(1);
-                if let Some((i, _)) = fault.spot.character.and_then(|n| inside.clone().nth(n)) {
+                if let Some((i, _)) = fault.field.character.and_then(|n| inside.clone().nth(n)) {
                     span = span.start + i..span.start + i + 1;
                 }
                 Diagnostic::at(source, span, fault.severity, fault.message)
@@ -131,22 +132,22 @@ impl Report {
         self.failed |= severity == Severity::Error;
         let path = path.to_string();
         if severity == Severity::Error {
-            self.spoilt
+            self.invalid_entries
                 .insert(path.split('.').take(2).collect::<Vec<_>>().join("."));
         }
         if self.is_full() {
             return;
         }
-        let mut spot = self.aliases.resolve(&path);
-        spot.character = spot.character.or(character);
-        let fault = Fault {
+        let mut field = self.aliases.resolve(&path);
+        field.character = field.character.or(character);
+        let fault = Problem {
             severity,
-            spot,
+            field,
             message,
         };
-        // One entry of a legend or a prefab can stand for many.
-        if !self.faults.contains(&fault) {
-            self.faults.push(fault);
+        // One entry of a legend or a prefab can expand to many, and is reported only once.
+        if !self.problems.contains(&fault) {
+            self.problems.push(fault);
         }
     }
 }

@@ -10,13 +10,13 @@ use super::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// As the user gave it, for messages.
+    /// The path as the user gave it, for messages.
     pub name: String,
-    /// Every line ends in `\n`.
+    /// The text, in which every line ends in `\n`.
     pub text: String,
 }
 
-/// Refuses a file of more than `limit` bytes.
+/// Reads a file, and refuses one of more than `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     // One byte past the limit is enough to tell, and a device that never ends is not read whole.
@@ -66,7 +66,8 @@ impl Source {
         })
     }
 
-    /// The file's name up to its first dot, for a level or world that gives no name of its own.
+    /// Returns the file's name up to its first dot, for a level or world that gives no name of its
+    /// own.
     pub fn stem(&self) -> String {
         let name = Path::new(&self.name)
             .file_name()

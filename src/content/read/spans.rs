@@ -1,5 +1,5 @@
-//! Where in its file a field stands. Serde keeps no spans, so a lossless parser is asked, and only
-//! when there is something to point at.
+//! Finds the position of a field in its file. Serde keeps no spans, so a lossless parser is asked,
+//! and only when there is something to point at.
 
 use std::ops::Range;
 
@@ -16,13 +16,15 @@ impl<'a> Spans<'a> {
         }
     }
 
-    /// The bytes of the value at a path such as `party.0.at`, if the file spells it out.
+    /// Returns the byte range of the value at a path such as `party.0.at`, if the file spells it
+    /// out.
     pub fn find(&self, path: &str) -> Option<Range<usize>> {
         let value = path.split('.').try_fold(self.root.as_ref()?, child)?;
         Some(value.span().start_offset..value.span().end_offset)
     }
 
-    /// The same, but a field left to its default falls back on the value that would hold it.
+    /// Returns the byte range of `path`. For a field that is left to its default, it is that of the
+    /// enclosing value.
     pub fn nearest(&self, mut path: &str) -> Range<usize> {
         loop {
             if let Some(span) = self.find(path) {
@@ -43,7 +45,7 @@ impl<'a> Spans<'a> {
         self.root.as_ref()
     }
 
-    /// `World` for `World(...)`.
+    /// Returns the name of the top-level struct: `World` for `World(...)`.
     pub fn root_name(&self) -> Option<&str> {
         match &self.root {
             Some(Expr::Struct(root)) => Some(&root.name.name),
@@ -61,7 +63,7 @@ pub(super) fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'
     match value {
         Expr::Option(option) => child(&option.value.as_ref()?.expr, key),
         Expr::Seq(list) => Some(&list.items.get(key.parse::<usize>().ok()?)?.expr),
-        // By its place, or by a key that is a name.
+        // A map entry is found by its index, or by a key that is a bare name.
         Expr::Map(map) => {
             let named = || {
                 map.entries
@@ -80,7 +82,7 @@ pub(super) fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'
     }
 }
 
-/// What [`child`] finds, each with its key.
+/// Returns every value that [`child`] can find, each with its key.
 pub(super) fn children<'e, 'a>(value: &'e Expr<'a>) -> Vec<(String, &'e Expr<'a>)> {
     let named = |fields: &'e [StructField<'a>]| {
         fields

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::diagnostic::Severity;
 use super::spans::Spans;
 use super::{Diagnostic, Source};
-use crate::content::{Sort, limits, unknown};
+use crate::content::{FileKind, limits, unknown};
 
 const CUT_SHORT: &str = "the file ends too soon; is a closing `)` or `]` missing?";
 
@@ -46,28 +46,33 @@ impl Source {
             .with_recursion_limit(limits::NESTING)
             .from_str(&self.text)
             .map_err(|error| {
-                let (span, message) = self.version_fault().unwrap_or_else(|| self.explain(error));
+                let (span, message) = self.version_error().unwrap_or_else(|| self.explain(error));
                 Diagnostic::at(self, span, Severity::Error, message)
             })
     }
 
-    /// What a file holds whose name does not say, if it is one of the game's.
-    pub fn sort(&self) -> Option<Sort> {
+    /// Works out from the text which of the game's formats a file has, for a file whose name does
+    /// not say.
+    pub fn file_kind(&self) -> Option<FileKind> {
         let spans = Spans::new(&self.text);
         let signs = [
-            (Sort::World, "World", "locations"),
-            (Sort::Level, "Level", "map"),
-            (Sort::Replay, "Replay", "orders"),
-            (Sort::Save, "Save", "state"),
+            (FileKind::World, "World", "locations"),
+            (FileKind::Level, "Level", "map"),
+            (FileKind::Replay, "Replay", "orders"),
+            (FileKind::Save, "Save", "state"),
         ];
         let shows = |&(_, name, field): &(_, _, _)| {
             spans.root_name() == Some(name) || spans.find(field).is_some()
         };
-        signs.into_iter().find(shows).map(|(sort, ..)| sort)
+        signs
+            .into_iter()
+            .find(shows)
+            .map(|(file_kind, ..)| file_kind)
     }
 
-    /// A newer file's new fields are not mistakes, so its version is named instead of them.
-    fn version_fault(&self) -> Option<(Range<usize>, String)> {
+    /// Reports a version that is too new. A newer file's new fields are not mistakes, so its
+    /// version is named instead of them.
+    fn version_error(&self) -> Option<(Range<usize>, String)> {
         let span = Spans::new(&self.text).find("version")?;
         let version: u64 = self.text.get(span.clone())?.parse().ok()?;
         Some((span, Version::try_from(version).err()?))

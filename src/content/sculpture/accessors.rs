@@ -16,12 +16,12 @@ pub(super) const DAMAGED: &str = "the file is damaged; export it again as glTF 2
 /// Gives the bytes of a file beside the glTF one.
 pub(super) type Fetch<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
-pub(super) struct Document {
+pub(super) struct GltfFile {
     pub root: Root,
     buffers: Vec<Vec<u8>>,
 }
 
-impl Document {
+impl GltfFile {
     pub fn parse(bytes: &[u8], fetch: &mut Fetch) -> Result<Self, String> {
         const HEADER: usize = 12;
         let (json, mut binary) = if bytes.starts_with(b"glTF") {

@@ -1,4 +1,5 @@
-//! A maker's own glTF model, cut down to what the game draws: flat triangles of one colour each.
+//! The glTF importer. It reduces a maker's model to what the game draws: flat triangles of one
+//! colour each.
 
 mod accessors;
 mod paint;
@@ -13,58 +14,63 @@ use super::read::read_bytes;
 use super::{Id, files, limits, unknown};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sculpture {
-    pub facets: Vec<Facet>,
-    /// The ground under each of its low pieces. A baked level has no more use for it.
+#[serde(rename = "Sculpture")]
+pub(crate) struct GltfMesh {
+    #[serde(rename = "facets")]
+    pub triangles: Vec<Triangle>,
+    /// The ground under each low piece of the mesh. A baked level no longer needs it.
     #[serde(skip)]
     pub(super) footprint: Vec<Rect>,
 }
 
-/// Baked levels hold these as they are laid out here.
+/// One coloured triangle. Its layout is part of the baked level format.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Facet {
-    /// Anticlockwise as seen from outside.
+#[serde(rename = "Facet")]
+pub(crate) struct Triangle {
+    /// The corners, anticlockwise as seen from outside.
     pub corners: [Vec3; 3],
-    /// sRGB.
+    /// The colour, in sRGB.
     pub color: [u8; 3],
     pub glow: bool,
 }
 
-impl Sculpture {
-    pub(super) fn is_named_by(model: &Id) -> bool {
+impl GltfMesh {
+    pub(super) fn is_gltf_path(model: &Id) -> bool {
         [".glb", ".gltf"]
             .iter()
             .any(|ending| model.as_str().ends_with(ending))
     }
 
-    pub(super) fn read(name: &Id, companions: &mut Companions) -> Result<Self, String> {
+    pub(super) fn read(name: &Id, referenced_files: &mut ReferencedFiles) -> Result<Self, String> {
         let name = name.as_str().replace('\\', "/");
-        let bytes = companions.read(Path::new(&name))?;
+        let bytes = referenced_files.read(Path::new(&name))?;
         let folder = Path::new(&name).parent().unwrap_or(Path::new(""));
-        scene::flatten(&bytes, &mut |uri| companions.read(&folder.join(uri)))
+        scene::flatten(&bytes, &mut |uri| referenced_files.read(&folder.join(uri)))
             .map_err(|fault| format!("`{name}` cannot be used: {fault}"))
     }
 
-    /// How far it reaches from its origin along any axis. Infinite if a corner is not a number.
+    /// Returns how far the mesh reaches from its origin along any axis, or infinity if a corner is
+    /// not finite.
     pub(super) fn extent(&self) -> f32 {
         let reach = |corner: Vec3| match corner.is_finite() {
             true => corner.abs().max_element(),
             false => f32::INFINITY,
         };
-        let corners = self.facets.iter().flat_map(|facet| facet.corners);
+        let corners = self.triangles.iter().flat_map(|triangle| triangle.corners);
         corners.map(reach).fold(0.0, f32::max)
     }
 }
 
-/// The files in and below a level's folder.
-pub(crate) struct Companions<'a> {
+/// Reads the files that a level refers to, in and below its folder.
+pub(crate) struct ReferencedFiles<'a> {
     pub folder: Option<&'a Path>,
-    /// Found or not, so that each can be watched.
-    pub asked_for: &'a mut Vec<PathBuf>,
+    /// Every path that was requested, found or not, so that hot reload can watch it.
+    pub requested: &'a mut Vec<PathBuf>,
 }
 
-impl Companions<'_> {
-    /// Letter case makes no difference, so a level made on one system works on another.
+impl ReferencedFiles<'_> {
+    /// Reads a file by a path in any letter case, so that a level made on one system works on
+    /// another.
     fn read(&mut self, name: &Path) -> Result<Vec<u8>, String> {
         let shown = name.display();
         let no_folder = || format!("a built-in level has no folder to find `{shown}` in");
@@ -85,13 +91,13 @@ impl Companions<'_> {
             names.sort();
             let names: Vec<_> = names.iter().map(|path| files::file_name(path)).collect();
             let Some(found) = names.iter().find(|name| name.to_lowercase() == part) else {
-                // A folder is stamped anew when a file is put in it.
-                self.asked_for.push(Path::new(".").join(path));
+                // The folder is watched, since its time changes when the missing file is put in it.
+                self.requested.push(Path::new(".").join(path));
                 return Err(unknown("file", &part, names.iter().map(AsRef::as_ref)));
             };
             path.push(found.as_ref());
         }
-        self.asked_for.push(path.clone());
+        self.requested.push(path.clone());
         read_bytes(&path, limits::FILE_BYTES)
             .map_err(|fault| format!("`{shown}`: {}", fault.message))
     }

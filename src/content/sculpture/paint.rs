@@ -11,11 +11,11 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::accessors::{DAMAGED, Document, Fetch, resolve};
+use super::accessors::{DAMAGED, Fetch, GltfFile, resolve};
 
-const LONGEST_SIDE: u32 = 4096;
+const MAX_TEXTURE_SIDE: u32 = 4096;
 /// Summed over a file's textures.
-const MOST_PIXELS: u64 = 1 << 27;
+const MAX_PIXELS: u64 = 1 << 27;
 /// Near enough to sRGB's curve for a flat colour.
 const GAMMA: f32 = 2.2;
 
@@ -26,7 +26,7 @@ pub(super) struct Textures(BTreeMap<usize, RgbImage>);
 impl Textures {
     pub fn get(
         &mut self,
-        document: &Document,
+        document: &GltfFile,
         texture: Index<Texture>,
         fetch: &mut Fetch,
     ) -> Result<&RgbImage, String> {
@@ -41,12 +41,14 @@ impl Textures {
                     .into(),
             };
             let pixels = self.0.values().map(|image| image.pixels().len() as u64);
-            if pixels.sum::<u64>() > MOST_PIXELS {
+            if pixels.sum::<u64>() > MAX_PIXELS {
                 return Err("its textures are too many and too large".into());
             }
             let image = png(&bytes).or_else(|| jpeg(&bytes));
             let image = image.filter(|image| !image.is_empty()).ok_or_else(|| {
-                format!("a texture must be a PNG or a JPEG, at most {LONGEST_SIDE} pixels a side")
+                format!(
+                    "a texture must be a PNG or a JPEG, at most {MAX_TEXTURE_SIDE} pixels a side"
+                )
             })?;
             self.0.insert(index.value(), image);
         }
@@ -57,15 +59,16 @@ impl Textures {
 fn png(bytes: &[u8]) -> Option<RgbImage> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    (limits.max_image_width, limits.max_image_height) =
+        (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
     reader.limits(limits);
     Some(reader.decode().ok()?.into_rgb8())
 }
 
 fn jpeg(bytes: &[u8]) -> Option<RgbImage> {
     let options = DecoderOptions::default()
-        .set_max_width(LONGEST_SIDE as usize)
-        .set_max_height(LONGEST_SIDE as usize)
+        .set_max_width(MAX_TEXTURE_SIDE as usize)
+        .set_max_height(MAX_TEXTURE_SIDE as usize)
         .jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     let pixels = decoder.decode().ok()?;

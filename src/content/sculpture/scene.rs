@@ -7,50 +7,55 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Material, Node};
 
-use super::accessors::{DAMAGED, Document, Fetch, too_many_triangles};
+use super::accessors::{DAMAGED, Fetch, GltfFile, too_many_triangles};
 use super::paint::{self, Textures};
-use super::{Facet, Sculpture};
+use super::{GltfMesh, Triangle};
 use crate::content::{Model, limits};
 
 /// Further pieces share the last one's footprint.
-const MOST_FEET: usize = 64;
+const MAX_FOOTPRINT_RECTS: usize = 64;
 /// Pieces may share their vertices, and each reads them all.
-const MOST_READ: usize = 200 * limits::TRIANGLES;
+const MAX_ELEMENTS_READ: usize = 200 * limits::TRIANGLES;
 
-pub(super) fn flatten(bytes: &[u8], fetch: &mut Fetch) -> Result<Sculpture, String> {
-    let document = Document::parse(bytes, fetch)?;
+pub(super) fn flatten(bytes: &[u8], fetch: &mut Fetch) -> Result<GltfMesh, String> {
+    let document = GltfFile::parse(bytes, fetch)?;
     let root = &document.root;
     let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value()));
     let tops = scene.map_or(&[][..], |scene| &scene.nodes);
     let mut open: Vec<_> = tops.iter().map(|&node| (node, Mat4::IDENTITY)).collect();
     let mut seen = BTreeSet::new();
-    let mut carver = Carver {
+    let mut walker = SceneWalker {
         document: &document,
         textures: Textures::default(),
         read: 0,
-        sculpture: Sculpture::default(),
+        mesh: GltfMesh::default(),
     };
     while let Some((index, above)) = open.pop() {
         if !seen.insert(index.value()) {
             return Err(DAMAGED.into());
         }
         let node = document.get(index)?;
-        let place = above * place_of(node);
-        open.extend(node.children.iter().flatten().map(|&child| (child, place)));
+        let transform = above * local_transform(node);
+        open.extend(
+            node.children
+                .iter()
+                .flatten()
+                .map(|&child| (child, transform)),
+        );
         if let Some(mesh) = node.mesh {
-            for piece in &document.get(mesh)?.primitives {
-                carver.add(piece, place, fetch)?;
+            for primitive in &document.get(mesh)?.primitives {
+                walker.add(primitive, transform, fetch)?;
             }
         }
     }
-    match carver.sculpture {
-        sculpture if sculpture.facets.is_empty() => Err("its scene has no triangles".into()),
-        sculpture if !sculpture.extent().is_finite() => Err(DAMAGED.into()),
-        sculpture => Ok(sculpture),
+    match walker.mesh {
+        mesh if mesh.triangles.is_empty() => Err("its scene has no triangles".into()),
+        mesh if !mesh.extent().is_finite() => Err(DAMAGED.into()),
+        mesh => Ok(mesh),
     }
 }
 
-fn place_of(node: &Node) -> Mat4 {
+fn local_transform(node: &Node) -> Mat4 {
     let rotation = node
         .rotation
         .and_then(|turn| Vec4::from(turn.0).try_normalize());
@@ -66,23 +71,28 @@ fn place_of(node: &Node) -> Mat4 {
     )
 }
 
-struct Carver<'a> {
-    document: &'a Document,
+struct SceneWalker<'a> {
+    document: &'a GltfFile,
     textures: Textures,
     /// How much work it has done.
     read: usize,
-    sculpture: Sculpture,
+    mesh: GltfMesh,
 }
 
-impl Carver<'_> {
-    fn add(&mut self, piece: &Primitive, place: Mat4, fetch: &mut Fetch) -> Result<(), String> {
+impl SceneWalker<'_> {
+    fn add(
+        &mut self,
+        primitive: &Primitive,
+        transform: Mat4,
+        fetch: &mut Fetch,
+    ) -> Result<(), String> {
         let document = self.document;
         let attribute = |name| {
-            let index = piece.attributes.get(&Valid(name));
+            let index = primitive.attributes.get(&Valid(name));
             index.map_or(Ok(Vec::new()), |&index| document.elements(index))
         };
         let plain = Material::default();
-        let material = piece
+        let material = primitive
             .material
             .map_or(Ok(&plain), |index| document.get(index))?;
         let surface = &material.pbr_metallic_roughness;
@@ -97,7 +107,7 @@ impl Carver<'_> {
             ),
             None => (None, Vec::new()),
         };
-        let indices: Vec<usize> = match piece.indices {
+        let indices: Vec<usize> = match primitive.indices {
             Some(index) => document
                 .elements(index)?
                 .iter()
@@ -110,11 +120,11 @@ impl Carver<'_> {
         let emitted = Vec3::from(material.emissive_factor.0);
         let glow = emitted.max_element() > 0.5 && material.emissive_texture.is_none();
         let mut foot = Rect::EMPTY;
-        for triangle in triangles(piece, &indices) {
+        for triangle in triangles(primitive, &indices) {
             let corner = |i: usize| positions.get(triangle[i]).ok_or(DAMAGED);
             let mut corners =
-                [corner(0)?, corner(1)?, corner(2)?].map(|at| (place * at.with_w(1.0)).xyz());
-            if place.determinant() < 0.0 {
+                [corner(0)?, corner(1)?, corner(2)?].map(|at| (transform * at.with_w(1.0)).xyz());
+            if transform.determinant() < 0.0 {
                 corners.reverse();
             }
             let mean = |values: &[Vec4]| {
@@ -127,7 +137,7 @@ impl Carver<'_> {
             let lit = (Vec4::from(surface.base_color_factor.0) * mean(&tints)).xyz() * painted;
             let color = paint::to_srgb(if glow { emitted } else { lit });
             for _ in 0..=u8::from(material.double_sided) {
-                self.sculpture.facets.push(Facet {
+                self.mesh.triangles.push(Triangle {
                     corners,
                     color,
                     glow,
@@ -140,12 +150,12 @@ impl Carver<'_> {
                     .fold(foot, |foot, at| foot.union_point(at.xz()));
             }
         }
-        let feet = &mut self.sculpture.footprint;
-        match feet.get_mut(MOST_FEET - 1) {
+        let feet = &mut self.mesh.footprint;
+        match feet.get_mut(MAX_FOOTPRINT_RECTS - 1) {
             Some(last) => *last = last.union(foot),
             None => feet.extend((foot != Rect::EMPTY).then_some(foot)),
         }
-        if self.sculpture.facets.len() > limits::TRIANGLES || self.read > MOST_READ {
+        if self.mesh.triangles.len() > limits::TRIANGLES || self.read > MAX_ELEMENTS_READ {
             return Err(too_many_triangles());
         }
         Ok(())
@@ -153,9 +163,9 @@ impl Carver<'_> {
 }
 
 /// Lines and points give none.
-fn triangles(piece: &Primitive, indices: &[usize]) -> Vec<[usize; 3]> {
+fn triangles(primitive: &Primitive, indices: &[usize]) -> Vec<[usize; 3]> {
     let runs = indices.windows(3);
-    match piece.mode {
+    match primitive.mode {
         Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
         Valid(Mode::TriangleStrip) => runs
             .enumerate()

@@ -1,4 +1,4 @@
-//! A commented, playable level or world, to start one's own from.
+//! The commented, playable level and world that `barrowmarch new` writes.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,12 @@ pub(crate) enum Starter {
 }
 
 impl Starter {
-    /// `name` with the proper ending, whether it came with that, with `.ron` or with none.
+    /// Returns `name` with the proper ending, whether it came with that, with `.ron` or with none.
     pub fn path_for(self, name: &Path) -> PathBuf {
         name.with_file_name(format!("{}{}.ron", self.stem(name), self.ending()))
     }
 
-    /// Never over another file.
+    /// Writes the starter to `path`, and never over another file.
     pub fn write(self, path: &Path) -> io::Result<()> {
         let text = match self {
             Self::Level => include_str!("start.level.ron"),

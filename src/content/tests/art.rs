@@ -1,4 +1,4 @@
-//! The game's own art is whole. What one file names in another is resolved as it is loaded.
+//! Tests that the game's own art is complete. References between files are checked as they load.
 
 use std::collections::BTreeMap;
 

@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use bevy::math::Vec3;
 
 use super::*;
-use crate::campaign::Session;
-use crate::content::level::{seal, unseal};
+use crate::campaign::HeadlessSession;
+use crate::content::level::{add_header, strip_header};
 use crate::testing::{folder, loaded, open, play_on};
 
 /// A slab 2.2 by 0.4, in two triangles, moved a cell along x by its node. The texture is one red pixel.
@@ -73,20 +73,20 @@ fn with_prop(model: &str, files: &[(&str, &[u8])], found: &mut Diagnostics) -> O
     let root = folder(&[
         (
             "in/a.level.ron",
-            &Battle::level_text("W..... 1,~_.d", &fields),
+            &TestGame::level_text("W..... 1,~_.d", &fields),
         ),
         ("in/My Models/x", ""),
     ]);
     for (name, bytes) in files {
         fs::write(root.path().join("in").join(name), bytes).unwrap();
     }
-    match Loaded::open(root.path(), found)?.scenario {
+    match LoadedScenario::open(root.path(), found)?.scenario {
         Scenario::Level(level) => Some(level),
         Scenario::World(_) => None,
     }
 }
 
-fn sculpted() -> Arc<Level> {
+fn level_with_gltf_prop() -> Arc<Level> {
     valid(|found| with_prop("slab.glb", &[("slab.glb", &glb())], found))
 }
 
@@ -94,7 +94,7 @@ fn sculpted() -> Arc<Level> {
 fn a_gltf_prop_is_read_in_each_of_its_forms_and_blocks_the_cells_under_it() {
     let beside = gltf(r#""uri": "the%20slab.bin", "#);
     let levels = [
-        sculpted(),
+        level_with_gltf_prop(),
         valid(|found| {
             with_prop(
                 "slab.gltf",
@@ -111,9 +111,9 @@ fn a_gltf_prop_is_read_in_each_of_its_forms_and_blocks_the_cells_under_it() {
         }),
     ];
     for level in levels {
-        let facets = &level.sculptures.values().next().unwrap().facets;
-        assert_eq!((facets.len(), facets[0].color), (2, [186, 0, 0]));
-        assert!(facets[0].corners[2].abs_diff_eq(Vec3::new(2.1, 0.5, 0.2), 1e-5));
+        let triangles = &level.gltf_meshes.values().next().unwrap().triangles;
+        assert_eq!((triangles.len(), triangles[0].color), (2, [186, 0, 0]));
+        assert!(triangles[0].corners[2].abs_diff_eq(Vec3::new(2.1, 0.5, 0.2), 1e-5));
         assert_eq!(
             level
                 .under_props
@@ -153,7 +153,7 @@ fn a_gltf_file_that_cannot_be_used_is_named_with_the_cause() {
             "`scale` must be a number from 0.0001 to 0.31",
         ),
     ] {
-        let found = faults(|found| with_prop(model, &[("slab.gltf", text.as_bytes())], found));
+        let found = load_errors(|found| with_prop(model, &[("slab.gltf", text.as_bytes())], found));
         assert!(
             found.len() == 1 && found[0].contains(fault),
             "{fault}: {found:?}"
@@ -173,7 +173,7 @@ fn a_baked_level_is_the_same_level() {
             Scenario::Level(level) => Some(level),
             Scenario::World(_) => None,
         });
-    for level in shipped.chain([sculpted()]) {
+    for level in shipped.chain([level_with_gltf_prop()]) {
         let again = valid(|found| read_baked(&level.bake(), found));
         assert_eq!(
             (&again.grid, &again.enemies, &again.under_props),
@@ -189,16 +189,16 @@ fn a_baked_level_is_the_same_level() {
 
 #[test]
 fn the_copy_of_a_level_holds_its_gltf_props() {
-    let edition = Edition::of(&loaded(content(), Scenario::Level(sculpted())));
-    let copy = valid(|found| edition.load("gone.ron".as_ref(), found));
-    assert!(matches!(&copy.scenario, Scenario::Level(level) if level.sculptures.len() == 1));
-    assert_eq!(Edition::of(&copy), edition);
+    let embedded = EmbeddedSources::of(&loaded(content(), Scenario::Level(level_with_gltf_prop())));
+    let copy = valid(|found| embedded.load("gone.ron".as_ref(), found));
+    assert!(matches!(&copy.scenario, Scenario::Level(level) if level.gltf_meshes.len() == 1));
+    assert_eq!(EmbeddedSources::of(&copy), embedded);
 }
 
 #[test]
 fn a_baked_file_that_is_cut_short_foreign_or_newer_is_refused() {
-    let bytes = sculpted().bake();
-    let fault = |bytes: &[u8]| faults(|found| read_baked(bytes, found)).remove(0);
+    let bytes = level_with_gltf_prop().bake();
+    let fault = |bytes: &[u8]| load_errors(|found| read_baked(bytes, found)).remove(0);
     for length in 0..bytes.len() {
         assert!(
             fault(&bytes[..length]).contains("cut short or damaged"),
@@ -222,12 +222,12 @@ fn corrupted(bytes: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 proptest! {
     #![proptest_config(seeded(1000))]
 
-    /// Sealed again afterwards, or the checksum would catch them all.
+    /// The header is added afterwards, or its checksum would catch every change.
     #[test]
-    fn a_mangled_baked_level_either_plays_or_says_what_is_wrong(payload in corrupted(unseal(&sculpted().bake()).unwrap())) {
+    fn a_mangled_baked_level_either_plays_or_says_what_is_wrong(payload in corrupted(strip_header(&level_with_gltf_prop().bake()).unwrap())) {
         let mut found = Diagnostics::default();
-        match read_baked(&seal(&payload), &mut found) {
-            Some(level) => play_on(&mut Session::new(&loaded(content(), Scenario::Level(level.into())), 1), 20),
+        match read_baked(&add_header(&payload), &mut found) {
+            Some(level) => play_on(&mut HeadlessSession::new(&loaded(content(), Scenario::Level(level.into())), 1), 20),
             None => prop_assert!(found.to_string().contains("test.level.bin")),
         }
     }

@@ -124,7 +124,7 @@ fn a_mistake_in_a_legend_a_prefab_or_a_light_is_named_once_where_it_was_written(
             "12:21 a colour is written as",
         ),
     ] {
-        let found = faults(|found| read(DRAWN.replacen(from, to, 1).as_bytes(), found));
+        let found = load_errors(|found| read(DRAWN.replacen(from, to, 1).as_bytes(), found));
         assert!(
             found.len() == 1 && found[0].starts_with(fault),
             "{to}: {found:?}"
@@ -139,7 +139,7 @@ fn a_prefab_is_moved_and_turned_whole_and_may_place_others() {
         (id: "post", place: [(prefab: "wall", at: (1, 0))], enemies: [(kind: "wolf", at: (0, 1), patrol: [(2, 1)])]),
     ], place: [(prefab: "post", at: (3, 4), turn: 90)]"#;
     assert_eq!(baked(fields).0, "....... ...#... ...#... ...#... .......");
-    let level = level(&Battle::level_text(
+    let level = level(&TestGame::level_text(
         "W...... ....... ....... ....... .......",
         fields,
     ));
@@ -161,7 +161,7 @@ fn prefabs_that_double_at_each_step_meet_a_limit() {
     let prefabs: String = (0..60).map(prefab).collect();
     let fields =
         format!("prefabs: [{prefabs} (id: \"p60\")], place: [(prefab: \"p0\", at: (0, 0))]");
-    let found = faults(|found| read(Battle::level_text("W", &fields).as_bytes(), found));
+    let found = load_errors(|found| read(TestGame::level_text("W", &fields).as_bytes(), found));
     assert!(
         found[0].ends_with("more things than the limit of 100000"),
         "{found:?}"
@@ -197,7 +197,7 @@ fn a_tree_or_a_skill_that_refers_to_itself_is_an_error() {
     let tree = |id: &str, runs: &str| {
         format!(r#"(id: "{id}", root: Select([Run("{runs}"), Run("{runs}")]))"#)
     };
-    let first = |files: &[(&str, &str)]| faults(|found| with_assets(files, found)).remove(0);
+    let first = |files: &[(&str, &str)]| load_errors(|found| with_assets(files, found)).remove(0);
     assert_eq!(
         first(&[("a.tree.ron", &tree("a", "a"))]),
         "1:25 the tree `a` refers to itself"
@@ -244,9 +244,9 @@ fn a_tree_runs_another_as_if_it_were_written_there() {
             r#"(id: "strike_if_near", root: Sequence([If(InSlot), Do(Attack)]))"#,
         ),
     ];
-    let mut battle = Battle::with_assets(&files, &Battle::level_text("Wd....d", ""));
+    let mut battle = TestGame::with_assets(&files, &TestGame::level_text("Wd....d", ""));
     assert_eq!(
-        (battle.blows_after(1), battle.cell_of(UnitId(2))),
+        (battle.attacks_after(1), battle.cell_of(UnitId(2))),
         (1, (6, 0))
     );
 }

@@ -1,7 +1,7 @@
 //! No mangled file panics or hangs, and whatever `check` accepts, the bot can play.
 
 use super::*;
-use crate::campaign::Session;
+use crate::campaign::HeadlessSession;
 use crate::lint;
 use crate::testing::{loaded, play_on};
 
@@ -9,9 +9,9 @@ const EVERY_FIELD: &str = include_str!("../../../tests/fixtures/v1-made/shrine.l
 
 const EVERY_THING: &str = include_str!("../../../tests/fixtures/v1-site/hamlet.level.ron");
 
-fn check_and_play(loaded: &Loaded, steps: usize) {
+fn check_and_play(loaded: &LoadedScenario, steps: usize) {
     lint::check(loaded, &mut Diagnostics::default());
-    play_on(&mut Session::new(loaded, 1), steps);
+    play_on(&mut HeadlessSession::new(loaded, 1), steps);
 }
 
 fn mangled_levels() -> impl Strategy<Value = String> {
@@ -64,7 +64,7 @@ proptest! {
 
     #[test]
     fn a_mangled_world_either_plays_or_says_what_is_wrong(text in mutations(include_str!("../starters/start.world.ron"))) {
-        let (mut found, site) = (Diagnostics::default(), level(&Battle::level_text("..W.. ....d", "")));
+        let (mut found, site) = (Diagnostics::default(), level(&TestGame::level_text("..W.. ....d", "")));
         let world = found.keep(Source::decode("test.ron", text.as_bytes())).and_then(|source| {
             WorldMap::read(&source, &content(), &mut |_, _| Ok(Some(site.clone())), &mut found)
         });
@@ -83,7 +83,7 @@ proptest! {
         let mut found = Diagnostics::default();
         let picture = "W.d.~.w.J. R..d..X... E.#d.3..a. G....._...";
         let read = with_assets(&[(&name, &text)], &mut found).and_then(|content| {
-            let level = Level::read(&source(&Battle::level_text(picture, "")), &content, &mut found)?;
+            let level = Level::read(&source(&TestGame::level_text(picture, "")), &content, &mut found)?;
             Some(loaded(content.into(), Scenario::Level(level.into())))
         });
         match read {

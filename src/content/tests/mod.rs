@@ -12,7 +12,7 @@ use proptest::sample::Index;
 use super::*;
 use crate::grid::Cell;
 use crate::tactics::UnitId;
-use crate::testing::{Battle, content, level, mutations, seeded, source, valid, with_assets};
+use crate::testing::{TestGame, content, level, mutations, seeded, source, valid, with_assets};
 
 const LEVEL: &str = r###"Level(
     name: "Ærø",
@@ -47,8 +47,8 @@ fn read_world(text: &str, found: &mut Diagnostics) -> Option<WorldMap> {
     )
 }
 
-/// Each as `line:column message`.
-fn faults<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> Vec<String> {
+/// Returns the errors of a load that must fail, each as `line:column message`.
+fn load_errors<T>(load: impl FnOnce(&mut Diagnostics) -> Option<T>) -> Vec<String> {
     let mut found = Diagnostics::default();
     assert!(load(&mut found).is_none());
     found
@@ -186,7 +186,7 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
         (LEVEL, " \n", "1:1 the file is empty"),
         (LEVEL, "PK\0\0", "1:1 this is not a text file"),
     ] {
-        let found = faults(|found| read(LEVEL.replace(from, to).as_bytes(), found));
+        let found = load_errors(|found| read(LEVEL.replace(from, to).as_bytes(), found));
         assert!(
             found.len() == 1 && found[0].starts_with(fault),
             "{to}: {found:?}"
@@ -200,7 +200,7 @@ fn all_mistakes_in_content_are_reported_at_once() {
         .replace("draugr", "dragon")
         .replace("(1, 1)", "(0, 0)")
         .replace(",,", "?,");
-    let lines: Vec<_> = faults(|found| read(text.as_bytes(), found))
+    let lines: Vec<_> = load_errors(|found| read(text.as_bytes(), found))
         .iter()
         .map(|fault| fault[..1].to_owned())
         .collect();
@@ -229,7 +229,7 @@ fn a_mistake_in_a_world_is_named_with_its_place() {
             "2:12 the party needs at least one hero",
         ),
     ] {
-        let found = faults(|found| read_world(&WORLD.replace(from, to), found));
+        let found = load_errors(|found| read_world(&WORLD.replace(from, to), found));
         assert!(
             found.len() == 1 && found[0].starts_with(fault),
             "{to}: {found:?}"
@@ -285,9 +285,9 @@ fn a_new_skill_and_a_new_enemy_need_only_ron() {
             r#"(id: "lurk", root: Select([Sequence([Unless(InSlot), Do(Wait)]), Do(Attack)]))"#,
         ),
     ];
-    let mut battle = Battle::with_assets(
+    let mut battle = TestGame::with_assets(
         &files,
-        &Battle::level_text("W.d..d", "").replace("draugr", "ghoul"),
+        &TestGame::level_text("W.d..d", "").replace("draugr", "ghoul"),
     );
     battle.pass_rounds(3);
     assert_eq!(
@@ -313,20 +313,20 @@ fn a_file_on_disk_overrides_an_embedded_one_by_id() {
 fn a_mistake_in_an_asset_is_named_with_its_place() {
     let skill = r#"(id: "x", name: "X", targeting: Self, sequence: [Dash, Status(id: "stuned", rounds: 1)])"#;
     assert_eq!(
-        faults(|found| with_assets(&[("x.skill.ron", skill)], found)),
+        load_errors(|found| with_assets(&[("x.skill.ron", skill)], found)),
         [
             "1:50 `Dash` needs the targeting `Line`",
             "1:67 unknown status `stuned`; did you mean `stunned`?"
         ]
     );
     let twice =
-        faults(|found| with_assets(&[("a.skill.ron", skill), ("b.skill.ron", skill)], found));
+        load_errors(|found| with_assets(&[("a.skill.ron", skill), ("b.skill.ron", skill)], found));
     assert!(twice[0].contains("already defined in"), "{twice:?}");
 }
 
-/// The terrain and the heights that a blank 7 × 5 map bakes to, given `fields`.
+/// Returns the terrain and the heights that a blank 7 × 5 map bakes to, given `fields`.
 fn baked(fields: &str) -> (String, String) {
-    let grid = level(&Battle::level_text(
+    let grid = level(&TestGame::level_text(
         "W...... ....... ....... ....... .......",
         fields,
     ))

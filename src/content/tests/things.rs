@@ -60,12 +60,12 @@ fn each_mistake_is_named() {
         ),
     ] {
         let files = folder(&[
-            ("a.level.ron", &Battle::level_text("W..__.", fields)),
-            ("crypt.level.ron", &Battle::level_text("W", "")),
+            ("a.level.ron", &TestGame::level_text("W..__.", fields)),
+            ("crypt.level.ron", &TestGame::level_text("W", "")),
         ]);
         let mut found = Diagnostics::default();
         assert!(
-            Loaded::open(&files.path().join("a.level.ron"), &mut found).is_none(),
+            LoadedScenario::open(&files.path().join("a.level.ron"), &mut found).is_none(),
             "{fields}"
         );
         assert!(

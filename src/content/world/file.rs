@@ -25,17 +25,17 @@ pub(crate) struct WorldFile {
     pub unlearnt: Vec<Id>,
     #[serde(default)]
     pub pace: Option<f64>,
-    /// Hundredths by which the packs of its levels grow with each day.
+    /// The percentage by which the packs of the world's levels grow each day.
     #[serde(default)]
     pub growth: u32,
-    /// What the chance of a rolled encounter is multiplied by at night.
+    /// The multiplier on the chance of a rolled encounter at night.
     #[serde(default)]
     pub night_danger: Option<f64>,
     pub locations: Vec<LocationEntry>,
     #[serde(default)]
     pub roads: Vec<RoadEntry>,
     #[serde(default)]
-    pub scenery: Vec<Feature>,
+    pub scenery: Vec<SceneryFeature>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -51,10 +51,10 @@ pub(crate) struct LocationEntry {
     pub level: Option<String>,
     #[serde(default)]
     pub landmark: Option<Id>,
-    /// The world can be won without clearing it.
+    /// Whether the world can be won without clearing this site.
     #[serde(default)]
     pub optional: bool,
-    /// Its level is sealed until these sites are cleared.
+    /// The sites that must be cleared before this one can be entered.
     #[serde(default)]
     pub after: Vec<Id>,
 }
@@ -72,12 +72,12 @@ pub(crate) struct RoadEntry {
     pub speed: Option<f64>,
     #[serde(default)]
     pub encounters: Vec<EncounterEntry>,
-    /// The flag that opens it.
+    /// The flag that opens the road.
     #[serde(default)]
     pub locked: Option<Id>,
 }
 
-/// Only how it looks. Its speed is its own.
+/// How a road looks. Its speed is a separate field.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub(crate) enum RoadKind {
     #[default]
@@ -90,22 +90,22 @@ pub(crate) enum RoadKind {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum EncounterEntry {
-    /// Met once, at this fraction of the road's length.
+    /// An encounter that is met once, at this fraction of the road's length.
     Placed { at: f64, level: String },
-    /// Met once in this distance, on average.
+    /// A random encounter that is met once in this distance, on average.
     Rolled { every: f64, level: String },
 }
 
-/// Shapes the relief map, and nothing else.
+/// Scenery on the overworld map, which changes no rule.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Feature {
+pub(crate) enum SceneryFeature {
     Mountain { at: Vec2, radius: f32 },
     Forest { at: Vec2, radius: f32 },
     Water { at: Vec2, radius: f32 },
 }
 
-impl Feature {
+impl SceneryFeature {
     pub fn circle(self) -> (Vec2, f32) {
         let (Self::Mountain { at, radius }
         | Self::Forest { at, radius }

@@ -10,14 +10,14 @@ use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
-pub(crate) use file::{Feature, RoadKind};
+pub(crate) use file::{RoadKind, SceneryFeature};
 
-use super::cycles::loops;
+use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, limits, unknown};
 
-/// Hours that pass in a second of travel, where a world does not say.
-const USUAL_PACE: f64 = 4.0;
+/// The hours that pass in a second of travel, in a world that gives no `pace`.
+const DEFAULT_PACE: f64 = 4.0;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
@@ -37,14 +37,14 @@ pub(crate) struct WorldMap {
     pub start: LocationId,
     pub party: Vec<Id>,
     pub unlearnt: Vec<Id>,
-    /// Hours that pass in a second of travel.
+    /// The hours that pass in a second of travel.
     pub pace: f64,
     pub growth: u32,
     pub night_danger: f64,
     pub locations: Vec<Location>,
     pub roads: Vec<Road>,
-    pub scenery: Vec<Feature>,
-    /// By the names that it gives them.
+    pub scenery: Vec<SceneryFeature>,
+    /// The world's levels, keyed by the names that it gives them.
     pub levels: BTreeMap<String, Arc<Level>>,
     pub source: Source,
 }
@@ -66,7 +66,7 @@ pub(crate) struct Location {
 pub(crate) struct Road {
     pub from: LocationId,
     pub to: LocationId,
-    /// Both ends included.
+    /// The control points of the spline, with both ends.
     pub points: Vec<Vec2>,
     pub kind: RoadKind,
     pub speed: f64,
@@ -76,9 +76,10 @@ pub(crate) struct Road {
 
 #[derive(Debug)]
 pub(crate) struct Encounter {
-    /// The fraction of the road's length at which it is placed, or else it is rolled.
+    /// The fraction of the road's length at which the encounter is placed, or `None` if it is
+    /// rolled.
     pub at: Option<f64>,
-    /// Meetings for each unit of distance. Zero for one that is placed.
+    /// The mean number of encounters for each unit of distance. It is zero for a placed encounter.
     pub rate: f64,
     pub level: Arc<Level>,
 }
@@ -96,7 +97,7 @@ impl WorldMap {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let file: WorldFile = diagnostics.keep(source.parse())?;
-        let mut check = Check {
+        let mut reader = WorldReader {
             content,
             find_level,
             diagnostics,
@@ -104,8 +105,8 @@ impl WorldMap {
             ids: BTreeMap::new(),
             levels: BTreeMap::new(),
         };
-        let world = check.world(file, source);
-        let fine = check.report.finish(source, diagnostics) && !diagnostics.has_errors();
+        let world = reader.world(file, source);
+        let fine = reader.report.finish(source, diagnostics) && !diagnostics.has_errors();
         world.filter(|_| fine)
     }
 
@@ -118,8 +119,8 @@ impl WorldMap {
         (0..self.locations.len()).map(LocationId)
     }
 
-    /// Those that must be cleared to win.
-    pub fn needed_sites(&self) -> impl Iterator<Item = LocationId> {
+    /// Returns the sites that must be cleared to win.
+    pub fn required_sites(&self) -> impl Iterator<Item = LocationId> {
         self.sites().filter(|&id| !self[id].optional)
     }
 
@@ -144,7 +145,7 @@ impl Index<RoadId> for WorldMap {
     }
 }
 
-struct Check<'a, 'f> {
+struct WorldReader<'a, 'f> {
     content: &'a Content,
     find_level: &'a mut FindLevel<'f>,
     diagnostics: &'a mut Diagnostics,
@@ -153,7 +154,7 @@ struct Check<'a, 'f> {
     levels: BTreeMap<String, Arc<Level>>,
 }
 
-impl Check<'_, '_> {
+impl WorldReader<'_, '_> {
     fn world(&mut self, file: WorldFile, source: &Source) -> Option<WorldMap> {
         if file.locations.len() > limits::LOCATIONS {
             self.report.error(
@@ -187,15 +188,15 @@ impl Check<'_, '_> {
         self.content.check_party(&party, &mut self.report);
         for (i, skill) in file.unlearnt.iter().enumerate() {
             self.content
-                .resolve_lesson(skill, format!("unlearnt.{i}"), &mut self.report);
+                .check_teachable(skill, format!("unlearnt.{i}"), &mut self.report);
         }
-        let pace = file.pace.unwrap_or(USUAL_PACE);
+        let pace = file.pace.unwrap_or(DEFAULT_PACE);
         self.report.within("pace", pace, 0.01..=1e6);
         self.report.within("growth", file.growth, 0..=100);
         let night_danger = file.night_danger.unwrap_or(1.0);
         self.report
             .within("night_danger", night_danger, 0.1..=100.0);
-        let seals: Vec<_> = file
+        let prerequisites: Vec<_> = file
             .locations
             .iter()
             .map(|entry| (entry.level.is_some(), entry.after.clone()))
@@ -206,7 +207,7 @@ impl Check<'_, '_> {
             .enumerate()
             .map(|(i, entry)| self.location(i, entry, party.len()))
             .collect();
-        self.seal(&mut locations, &seals);
+        self.resolve_prerequisites(&mut locations, &prerequisites);
         let roads = file
             .roads
             .iter()
@@ -228,7 +229,7 @@ impl Check<'_, '_> {
             growth: file.growth,
             night_danger,
             ending: file.ending,
-            start: self.place("start".into(), &file.start)?,
+            start: self.location_id("start".into(), &file.start)?,
             party,
             unlearnt: file.unlearnt,
             pace,
@@ -274,14 +275,19 @@ impl Check<'_, '_> {
         }
     }
 
-    /// `seals` holds whether each location names a level, which may not have been read, and its `after`.
-    fn seal(&mut self, locations: &mut [Location], seals: &[(bool, Vec<Id>)]) {
+    /// Resolves each location's `after` list. `prerequisites` holds that list, and whether the
+    /// location names a level, which may have failed to load.
+    fn resolve_prerequisites(
+        &mut self,
+        locations: &mut [Location],
+        prerequisites: &[(bool, Vec<Id>)],
+    ) {
         let waits = locations
             .iter()
-            .zip(seals)
+            .zip(prerequisites)
             .flat_map(|(location, (_, after))| after.iter().map(|id| (&location.id, id)));
-        let endless: BTreeSet<Id> = loops(waits).into_keys().cloned().collect();
-        for (i, (_, after)) in seals.iter().enumerate() {
+        let endless: BTreeSet<Id> = find_cycles(waits).into_keys().cloned().collect();
+        for (i, (_, after)) in prerequisites.iter().enumerate() {
             let path = format!("locations.{i}.after");
             self.report.require(
                 !endless.contains(&locations[i].id),
@@ -289,11 +295,11 @@ impl Check<'_, '_> {
                 "this site waits for itself, and so could never be entered",
             );
             for (j, id) in after.iter().enumerate() {
-                let Some(first) = self.place(format!("{path}.{j}"), id) else {
+                let Some(first) = self.location_id(format!("{path}.{j}"), id) else {
                     continue;
                 };
                 let fault = format!("`{id}` has no level, and so is never cleared");
-                let (is_a_site, _) = seals[first.0];
+                let (is_a_site, _) = prerequisites[first.0];
                 self.report
                     .require(is_a_site, format!("{path}.{j}"), &fault);
                 locations[i].after.push(first);
@@ -324,8 +330,8 @@ impl Check<'_, '_> {
             })
             .collect();
         let (from, to) = (
-            self.place(format!("{path}.from"), &entry.from),
-            self.place(format!("{path}.to"), &entry.to),
+            self.location_id(format!("{path}.from"), &entry.from),
+            self.location_id(format!("{path}.to"), &entry.to),
         );
         let (from, to) = (from?, to?);
         let points = [
@@ -391,7 +397,7 @@ impl Check<'_, '_> {
         Some(level)
     }
 
-    fn place(&mut self, path: String, id: &Id) -> Option<LocationId> {
+    fn location_id(&mut self, path: String, id: &Id) -> Option<LocationId> {
         if !self.ids.contains_key(id) && !self.report.is_full() {
             self.report.error(
                 path,

@@ -1,6 +1,6 @@
 //! A line of help for each field whose name does not say enough.
 
-/// By the path of a value, such as `waves.0.when`.
+/// Returns the help for the value at a path such as `waves.0.when`.
 pub(crate) fn help(path: &str) -> Option<&'static str> {
     let (list, name) = (path.split('.').next()?, path.rsplit('.').next()?);
     Some(match (list, name) {

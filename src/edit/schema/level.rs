@@ -1,255 +1,258 @@
 //! A level's fields, but for its rows, legend and prefabs, which have no form.
 
-use super::Names::*;
-use super::Shape::*;
-use super::{Field, Shape, Variant, list, needed, optional, usual};
+use super::IdSource::*;
+use super::ValueShape::*;
+use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
 
-const AT: Field = needed("at", Cell);
-const FREELY_AT: Field = needed("at", Spot);
-const TURN: Field = usual("turn", Number(-360.0, 360.0), "0");
-const RADIUS: Field = usual("radius", Whole(0, 64), "1");
-const COUNT: Field = usual("count", Whole(1, 2000), "1");
-const ALERT: Field = usual("alert", Flag, "false");
-const HEALTH: Field = optional("health", Whole(1, 1_000_000), "40");
-const WHEN: Field = list("when", &Text, r#""flag""#);
-const WHITE: Field = usual("color", Color, r##""#ffffff""##);
-const STRENGTH: Field = usual("strength", Number(0.0, 16.0), "1");
-const SIZE: Field = needed("size", Pair);
-const SPAN: Field = needed("radius", Number(0.1, 512.0));
-const HEIGHT: Field = needed("height", Number(-9.0, 9.0));
-const LINE: Shape = Pick(Own("dialogue"));
-const NEXT: Field = optional("next", LINE, r#""""#);
-const TERRAIN: Shape = OneOf(&[
-    Variant("Floor", &[]),
-    Variant("Difficult", &[]),
-    Variant("Water", &[]),
-    Variant("Chasm", &[]),
-    Variant("Wall", &[]),
+const AT: FieldSchema = required("at", Cell);
+const FREELY_AT: FieldSchema = required("at", Point);
+const TURN: FieldSchema = with_default("turn", Number(-360.0, 360.0), "0");
+const RADIUS: FieldSchema = with_default("radius", Whole(0, 64), "1");
+const COUNT: FieldSchema = with_default("count", Whole(1, 2000), "1");
+const ALERT: FieldSchema = with_default("alert", Flag, "false");
+const HEALTH: FieldSchema = optional("health", Whole(1, 1_000_000), "40");
+const WHEN: FieldSchema = list("when", &Text, r#""flag""#);
+const WHITE: FieldSchema = with_default("color", Color, r##""#ffffff""##);
+const STRENGTH: FieldSchema = with_default("strength", Number(0.0, 16.0), "1");
+const SIZE: FieldSchema = required("size", Pair);
+const SPAN: FieldSchema = required("radius", Number(0.1, 512.0));
+const HEIGHT: FieldSchema = required("height", Number(-9.0, 9.0));
+const LINE: ValueShape = Pick(Own("dialogue"));
+const NEXT: FieldSchema = optional("next", LINE, r#""""#);
+const TERRAIN: ValueShape = OneOf(&[
+    VariantSchema("Floor", &[]),
+    VariantSchema("Difficult", &[]),
+    VariantSchema("Water", &[]),
+    VariantSchema("Chasm", &[]),
+    VariantSchema("Wall", &[]),
 ]);
-const FILLED: Field = usual("terrain", TERRAIN, "Wall");
-const LEVELS: Field = optional("levels", WholePair, "(0, 0)");
+const FILLED: FieldSchema = with_default("terrain", TERRAIN, "Wall");
+const LEVELS: FieldSchema = optional("levels", WholePair, "(0, 0)");
 pub(crate) const NEW_REINFORCEMENT: &str = r#"(kind: "draugr", at: (0, 0), count: 4)"#;
-const REINFORCEMENTS: Shape = List(
-    &Record(&[needed("kind", Pick(Enemies)), AT, COUNT]),
+const REINFORCEMENTS: ValueShape = List(
+    &Record(&[required("kind", Pick(Enemies)), AT, COUNT]),
     NEW_REINFORCEMENT,
 );
 
-const DEEDS: Field = list(
+const DEEDS: FieldSchema = list(
     "deeds",
     &OneOf(&[
-        Variant(r#"Set("flag")"#, &[needed("0", Text)]),
-        Variant(r#"Clear("flag")"#, &[needed("0", Text)]),
-        Variant(r#"Unlock("flag")"#, &[needed("0", Text)]),
-        Variant("Open((0, 0))", &[needed("0", Cell)]),
-        Variant(
+        VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
+        VariantSchema(r#"Clear("flag")"#, &[required("0", Text)]),
+        VariantSchema(r#"Unlock("flag")"#, &[required("0", Text)]),
+        VariantSchema("Open((0, 0))", &[required("0", Cell)]),
+        VariantSchema(
             "Walk(person: (0, 0), to: (0, 0))",
-            &[needed("person", Cell), needed("to", Cell)],
+            &[required("person", Cell), required("to", Cell)],
         ),
-        Variant("Give(Points(1))", &[needed("0", GIFT)]),
-        Variant("Fight([])", &[needed("0", REINFORCEMENTS)]),
-        Variant(r#"Talk("")"#, &[needed("0", LINE)]),
-        Variant("Win", &[]),
+        VariantSchema("Give(Points(1))", &[required("0", REWARD)]),
+        VariantSchema("Fight([])", &[required("0", REINFORCEMENTS)]),
+        VariantSchema(r#"Talk("")"#, &[required("0", LINE)]),
+        VariantSchema("Win", &[]),
     ]),
     r#"Set("flag")"#,
 );
 
-const GIFT: Shape = OneOf(&[
-    Variant("Points(1)", &[needed("0", Whole(0, 100))]),
-    Variant(r#"Skill("mend")"#, &[needed("0", Pick(Skills))]),
-    Variant("Health", &[]),
+const REWARD: ValueShape = OneOf(&[
+    VariantSchema("Points(1)", &[required("0", Whole(0, 100))]),
+    VariantSchema(r#"Skill("mend")"#, &[required("0", Pick(Skills))]),
+    VariantSchema("Health", &[]),
 ]);
 
-pub(crate) const THING: Shape = OneOf(&[
-    Variant("Crystal()", &[usual("points", Whole(0, 100), "1")]),
-    Variant(r#"Altar(skill: "mend")"#, &[needed("skill", Pick(Skills))]),
-    Variant(r#"Lever(sets: "open")"#, &[needed("sets", Text)]),
-    Variant(r#"Plate(sets: "open")"#, &[needed("sets", Text)]),
-    Variant("Brazier()", &[optional("sets", Text, r#""lit""#)]),
-    Variant("Brambles", &[]),
-    Variant("Gate", &[]),
-    Variant(
+pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
+    VariantSchema("Crystal()", &[with_default("points", Whole(0, 100), "1")]),
+    VariantSchema(
+        r#"Altar(skill: "mend")"#,
+        &[required("skill", Pick(Skills))],
+    ),
+    VariantSchema(r#"Lever(sets: "open")"#, &[required("sets", Text)]),
+    VariantSchema(r#"Plate(sets: "open")"#, &[required("sets", Text)]),
+    VariantSchema("Brazier()", &[optional("sets", Text, r#""lit""#)]),
+    VariantSchema("Brambles", &[]),
+    VariantSchema("Gate", &[]),
+    VariantSchema(
         "Platform(by: (3, 0))",
         &[
-            needed("by", WholePair),
-            usual("size", Whole(1, 4), "2"),
-            usual("speed", Number(0.1, 6.0), "2"),
-            usual("shuttles", Flag, "true"),
+            required("by", WholePair),
+            with_default("size", Whole(1, 4), "2"),
+            with_default("speed", Number(0.1, 6.0), "2"),
+            with_default("shuttles", Flag, "true"),
         ],
     ),
-    Variant(
+    VariantSchema(
         "Door()",
         &[
             optional("to", Pick(Levels), r#""builtin:ambush""#),
             optional("arrive", WholePair, "(1, 1)"),
         ],
     ),
-    Variant(r#"Person(talk: "")"#, &[needed("talk", LINE)]),
+    VariantSchema(r#"Person(talk: "")"#, &[required("talk", LINE)]),
 ]);
 
-pub(crate) const LIGHT: Shape = OneOf(&[
-    Variant(
+pub(crate) const LIGHT: ValueShape = OneOf(&[
+    VariantSchema(
         "Directional(bearing: 240, elevation: 30)",
         &[
-            needed("bearing", Number(-360.0, 360.0)),
-            needed("elevation", Number(1.0, 90.0)),
+            required("bearing", Number(-360.0, 360.0)),
+            required("elevation", Number(1.0, 90.0)),
             WHITE,
             STRENGTH,
         ],
     ),
-    Variant(
+    VariantSchema(
         r##"Point(at: (0, 0), color: "#ffab47")"##,
         &[
             FREELY_AT,
-            usual("lift", Number(-16.0, 64.0), "1"),
-            usual("range", Number(0.5, 64.0), "5"),
+            with_default("lift", Number(-16.0, 64.0), "1"),
+            with_default("range", Number(0.5, 64.0), "5"),
             WHITE,
             STRENGTH,
         ],
     ),
-    Variant(
+    VariantSchema(
         "Spot(at: (0, 0), aim: (2, 0))",
         &[
             FREELY_AT,
-            needed("aim", Spot),
-            usual("lift", Number(-16.0, 64.0), "4"),
-            usual("angle", Number(1.0, 179.0), "45"),
-            usual("range", Number(0.5, 64.0), "14"),
+            required("aim", Point),
+            with_default("lift", Number(-16.0, 64.0), "4"),
+            with_default("angle", Number(1.0, 179.0), "45"),
+            with_default("range", Number(0.5, 64.0), "14"),
             WHITE,
             STRENGTH,
         ],
     ),
 ]);
 
-pub(crate) const GROUND: Shape = OneOf(&[
-    Variant(
+pub(crate) const GROUND: ValueShape = OneOf(&[
+    VariantSchema(
         "Hill(at: (0, 0), radius: 3, height: 2)",
         &[FREELY_AT, SPAN, HEIGHT],
     ),
-    Variant(
+    VariantSchema(
         "Plateau(at: (0, 0), size: (3, 3), height: 2)",
         &[FREELY_AT, SIZE, TURN, HEIGHT],
     ),
-    Variant(
+    VariantSchema(
         "Ramp(at: (0, 0), size: (4, 2), height: 2)",
         &[FREELY_AT, SIZE, TURN, HEIGHT],
     ),
 ]);
 
-pub(crate) const VOLUME: Shape = OneOf(&[
-    Variant(
+pub(crate) const VOLUME: ValueShape = OneOf(&[
+    VariantSchema(
         "Box(at: (0, 0), size: (3, 1))",
         &[FREELY_AT, SIZE, TURN, FILLED, LEVELS],
     ),
-    Variant(
+    VariantSchema(
         "Sphere(at: (0, 0), radius: 1.5)",
         &[FREELY_AT, SPAN, FILLED, LEVELS],
     ),
 ]);
 
-const WAVE: Shape = Record(&[
-    needed(
+const WAVE: ValueShape = Record(&[
+    required(
         "when",
         OneOf(&[
-            Variant("Round(3)", &[needed("0", Whole(2, 1000))]),
-            Variant("Entering(at: (0, 0), radius: 2)", &[AT, RADIUS]),
+            VariantSchema("Round(3)", &[required("0", Whole(2, 1000))]),
+            VariantSchema("Entering(at: (0, 0), radius: 2)", &[AT, RADIUS]),
         ]),
     ),
-    needed("enemies", REINFORCEMENTS),
+    required("enemies", REINFORCEMENTS),
 ]);
 
-const OBJECTIVE: Shape = OneOf(&[
-    Variant("DefeatAll", &[]),
-    Variant("Banners", &[]),
-    Variant("Survive(rounds: 8)", &[needed("rounds", Whole(1, 1000))]),
-    Variant("ReachExit(at: (1, 1))", &[AT, RADIUS]),
-    Variant("Roam", &[]),
+const OBJECTIVE: ValueShape = OneOf(&[
+    VariantSchema("DefeatAll", &[]),
+    VariantSchema("Banners", &[]),
+    VariantSchema("Survive(rounds: 8)", &[required("rounds", Whole(1, 1000))]),
+    VariantSchema("ReachExit(at: (1, 1))", &[AT, RADIUS]),
+    VariantSchema("Roam", &[]),
 ]);
 
-const SPEECH: Shape = Record(&[
-    needed("id", Text),
+const DIALOGUE_LINE: ValueShape = Record(&[
+    required("id", Text),
     WHEN,
     optional("speaker", Text, r#""A voice""#),
-    needed("text", Paragraph),
+    required("text", Paragraph),
     DEEDS,
     list(
         "choices",
-        &Record(&[needed("text", Paragraph), WHEN, DEEDS, NEXT]),
+        &Record(&[required("text", Paragraph), WHEN, DEEDS, NEXT]),
         r#"(text: "Yes.")"#,
     ),
     NEXT,
 ]);
 
-const HERO: Shape = Record(&[
-    needed("kind", Pick(Heroes)),
+const HERO: ValueShape = Record(&[
+    required("kind", Pick(Heroes)),
     AT,
     HEALTH,
     optional("skills", List(&Pick(Skills), r#""strike""#), "[]"),
     list("feats", &Pick(Feats), r#""unbroken""#),
 ]);
 
-const PROP: Shape = Record(&[
-    needed("model", Pick(Models)),
+const PROP: ValueShape = Record(&[
+    required("model", Pick(Models)),
     FREELY_AT,
     TURN,
-    usual("scale", Number(0.05, 10.0), "1"),
-    usual("lift", Number(-16.0, 16.0), "0"),
-    usual("blocks", Flag, "true"),
+    with_default("scale", Number(0.05, 10.0), "1"),
+    with_default("lift", Number(-16.0, 16.0), "0"),
+    with_default("blocks", Flag, "true"),
 ]);
 
-/// What a letter of the legend stands for. A form shows those that it has.
-pub(crate) const MEANING: &[Field] = &[
-    needed("kind", Pick(Units)),
-    needed("prop", Pick(Models)),
-    needed("prefab", Pick(Own("prefabs"))),
-    needed("thing", THING),
-    needed("count", COUNT.shape),
-    needed("alert", Flag),
-    needed("health", HEALTH.shape),
-    needed("turn", TURN.shape),
-    needed("when", WHEN.shape),
-    usual("on", TERRAIN, "Floor"),
+/// The fields of a legend entry. A form shows only those that the entry has.
+pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
+    required("kind", Pick(Units)),
+    required("prop", Pick(Models)),
+    required("prefab", Pick(Own("prefabs"))),
+    required("thing", INTERACTABLE_KIND),
+    required("count", COUNT.shape),
+    required("alert", Flag),
+    required("health", HEALTH.shape),
+    required("turn", TURN.shape),
+    required("when", WHEN.shape),
+    with_default("on", TERRAIN, "Floor"),
 ];
 
-const MOMENT: Shape = OneOf(&[
-    Variant("Start", &[]),
-    Variant("Round(from: 2)", &[needed("from", Whole(1, 999))]),
-    Variant("Moved", &[]),
-    Variant("FoeInReach", &[]),
-    Variant("Wounded", &[]),
-    Variant("BannerNear(cells: 6)", &[needed("cells", Whole(1, 64))]),
-    Variant("Marked", &[]),
-    Variant("Cleared", &[]),
+const TIP_CONDITION: ValueShape = OneOf(&[
+    VariantSchema("Start", &[]),
+    VariantSchema("Round(from: 2)", &[required("from", Whole(1, 999))]),
+    VariantSchema("Moved", &[]),
+    VariantSchema("FoeInReach", &[]),
+    VariantSchema("Wounded", &[]),
+    VariantSchema("BannerNear(cells: 6)", &[required("cells", Whole(1, 64))]),
+    VariantSchema("Marked", &[]),
+    VariantSchema("Cleared", &[]),
 ]);
 
-pub(crate) const LEVEL: &[Field] = &[
-    usual("name", Text, r#""""#),
-    usual("briefing", Paragraph, r#""""#),
-    usual("objective", OBJECTIVE, "DefeatAll"),
-    usual("goal", Text, r#""""#),
-    usual(
+pub(crate) const LEVEL: &[FieldSchema] = &[
+    with_default("name", Text, r#""""#),
+    with_default("briefing", Paragraph, r#""""#),
+    with_default("objective", OBJECTIVE, "DefeatAll"),
+    with_default("goal", Text, r#""""#),
+    with_default(
         "combat",
-        OneOf(&[Variant("Turns", &[]), Variant("Live", &[])]),
+        OneOf(&[VariantSchema("Turns", &[]), VariantSchema("Live", &[])]),
         "Turns",
     ),
-    usual(
+    with_default(
         "edge",
-        OneOf(&[Variant("Wall", &[]), Variant("Cliff", &[])]),
+        OneOf(&[VariantSchema("Wall", &[]), VariantSchema("Cliff", &[])]),
         "Wall",
     ),
-    usual(
+    with_default(
         "rules",
         Record(&[
-            usual("cliff", Whole(0, 9), "1"),
-            usual("straight", Whole(1, 255), "3"),
-            usual("diagonal", Whole(1, 255), "5"),
+            with_default("cliff", Whole(0, 9), "1"),
+            with_default("straight", Whole(1, 255), "3"),
+            with_default("diagonal", Whole(1, 255), "5"),
         ]),
         "()",
     ),
-    usual("snowfall", Number(0.0, 1.0), "0.3"),
+    with_default("snowfall", Number(0.0, 1.0), "0.3"),
     optional(
         "sky",
         Record(&[
-            needed("horizon", Color),
+            required("horizon", Color),
             optional("zenith", Color, r##""#2c3557""##),
         ]),
         r##"(horizon: "#8a7f9c")"##,
@@ -257,7 +260,7 @@ pub(crate) const LEVEL: &[Field] = &[
     optional(
         "environment",
         Record(&[
-            needed("above", Color),
+            required("above", Color),
             optional("below", Color, r##""#7f93ad""##),
             STRENGTH,
         ]),
@@ -265,7 +268,10 @@ pub(crate) const LEVEL: &[Field] = &[
     ),
     optional(
         "area",
-        Record(&[needed("id", Text), usual("offset", WholePair, "(0, 0)")]),
+        Record(&[
+            required("id", Text),
+            with_default("offset", WholePair, "(0, 0)"),
+        ]),
         r#"(id: "area")"#,
     ),
     optional(
@@ -277,7 +283,7 @@ pub(crate) const LEVEL: &[Field] = &[
     list(
         "enemies",
         &Record(&[
-            needed("kind", Pick(Enemies)),
+            required("kind", Pick(Enemies)),
             AT,
             COUNT,
             ALERT,
@@ -289,7 +295,7 @@ pub(crate) const LEVEL: &[Field] = &[
     list(
         "things",
         &Record(&[
-            needed("is", THING),
+            required("is", INTERACTABLE_KIND),
             AT,
             WHEN,
             optional("name", Text, r#""A name""#),
@@ -300,7 +306,11 @@ pub(crate) const LEVEL: &[Field] = &[
     ),
     list(
         "jumps",
-        &Record(&[AT, needed("to", Cell), usual("one_way", Flag, "false")]),
+        &Record(&[
+            AT,
+            required("to", Cell),
+            with_default("one_way", Flag, "false"),
+        ]),
         "(at: (0, 0), to: (2, 0))",
     ),
     list("checkpoints", &Cell, "(0, 0)"),
@@ -311,28 +321,32 @@ pub(crate) const LEVEL: &[Field] = &[
         "paving",
         &Record(&[
             FREELY_AT,
-            needed("size", Pair),
-            needed("color", Color),
-            usual("drift", Number(0.0, 1.0), "0"),
+            required("size", Pair),
+            required("color", Color),
+            with_default("drift", Number(0.0, 1.0), "0"),
         ]),
         r##"(at: (2, 2), size: (3, 3), color: "#a3a9b3")"##,
     ),
     list("lights", &LIGHT, "Directional(bearing: 240, elevation: 30)"),
     list(
         "place",
-        &Record(&[needed("prefab", Pick(Own("prefabs"))), FREELY_AT, TURN]),
+        &Record(&[required("prefab", Pick(Own("prefabs"))), FREELY_AT, TURN]),
         r#"(prefab: "", at: (0, 0))"#,
     ),
     list(
         "tips",
         &Record(&[
-            needed("on", MOMENT),
-            needed("title", Text),
-            needed("text", Paragraph),
+            required("on", TIP_CONDITION),
+            required("title", Text),
+            required("text", Paragraph),
         ]),
         r#"(on: Start, title: "A tip", text: "")"#,
     ),
-    list("dialogue", &SPEECH, r#"(id: "line", text: "Well met.")"#),
+    list(
+        "dialogue",
+        &DIALOGUE_LINE,
+        r#"(id: "line", text: "Well met.")"#,
+    ),
     list(
         "triggers",
         &Record(&[optional("at", Cell, "(0, 0)"), RADIUS, WHEN, DEEDS]),

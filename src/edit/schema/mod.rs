@@ -1,44 +1,48 @@
-//! The shape of each file, field by field: what a form shows, and which values are places on the map.
+//! The shape of each file, field by field: what a form shows, and which values are positions on the
+//! map.
 //!
-//! It only guides the editors. The reader alone says what is valid, and a test holds the two together.
+//! The schema only guides the editors. The reader alone says what is valid, and tests check that
+//! the two know the same fields.
 
 mod help;
 mod level;
 mod others;
 
 pub(crate) use help::help;
-pub(crate) use level::{GROUND, LEVEL, LIGHT, MEANING, NEW_REINFORCEMENT, THING, VOLUME};
+pub(crate) use level::{
+    GROUND, INTERACTABLE_KIND, LEGEND_ENTRY, LEVEL, LIGHT, NEW_REINFORCEMENT, VOLUME,
+};
 pub(crate) use others::{PARTICLES, WORLD};
 
-use super::{Node, Outline};
+use super::{RonNode, RonTree};
 use crate::content::Id;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(crate) enum ValueShape {
     Whole(i32, i32),
     Number(f32, f32),
     Flag,
     Text,
     Paragraph,
     Color,
-    /// A place on the map: a whole cell, or anywhere.
+    /// A whole cell on the map. The next variant is any point on it.
     Cell,
-    Spot,
-    /// Two numbers that are no place on this map.
+    Point,
+    /// Two whole numbers that are no position on this map. The next variant allows fractions.
     WholePair,
     Pair,
-    Pick(Names),
-    /// With the RON of a new item.
-    List(&'static Shape, &'static str),
-    Record(&'static [Field]),
-    OneOf(&'static [Variant]),
-    /// Points of a share of a life and a value, and the same with a colour.
+    Pick(IdSource),
+    /// A list, with the RON of a new item.
+    List(&'static ValueShape, &'static str),
+    Record(&'static [FieldSchema]),
+    OneOf(&'static [VariantSchema]),
+    /// Pairs of a particle's age and a value. The next variant has colours for values.
     Curve,
     Gradient,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Names {
+pub(crate) enum IdSource {
     Heroes,
     Enemies,
     Units,
@@ -51,35 +55,35 @@ pub(crate) enum Names {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Field {
-    /// An index, in a variant with no field names.
+pub(crate) struct FieldSchema {
+    /// The field's name, or its index in a variant with no field names.
     pub name: &'static str,
-    pub shape: Shape,
-    pub absent: Absent,
+    pub shape: ValueShape,
+    pub absent: WhenAbsent,
 }
 
-/// What it means for a field to be left out. Each holds RON.
+/// What it means for a field to be left out. The strings are RON.
 #[derive(Clone, Copy)]
-pub(crate) enum Absent {
-    Never,
-    Means(&'static str),
-    /// There is none, and this is what a new one starts as.
-    Nothing(&'static str),
+pub(crate) enum WhenAbsent {
+    Required,
+    Default(&'static str),
+    /// The field has no value, and this is what a new one starts as.
+    Unset(&'static str),
 }
 
-/// The RON of a new one, and its fields.
+/// A variant of an enum: the RON of a new value, and its fields.
 #[derive(Clone, Copy)]
-pub(crate) struct Variant(pub &'static str, pub &'static [Field]);
+pub(crate) struct VariantSchema(pub &'static str, pub &'static [FieldSchema]);
 
-impl Variant {
+impl VariantSchema {
     pub fn name(self) -> &'static str {
         self.0.split('(').next().unwrap_or_default()
     }
 }
 
-impl Shape {
-    /// Those of a record, or of the variant that `node` is.
-    pub fn fields_of(self, node: &Node) -> &'static [Field] {
+impl ValueShape {
+    /// Returns the fields of a record, or of the variant that `node` is.
+    pub fn fields_of(self, node: &RonNode) -> &'static [FieldSchema] {
         match self {
             Self::Record(fields) => fields,
             Self::OneOf(variants) => variants
@@ -91,17 +95,21 @@ impl Shape {
     }
 }
 
-impl Outline {
-    /// Shows `see` every value that the schema knows, with its path and shape.
-    pub fn visit(&self, fields: &'static [Field], see: &mut impl FnMut(&str, Shape, &Node)) {
-        visit(&self.root, Shape::Record(fields), "", see);
+impl RonTree {
+    /// Calls `see` with every value that the schema knows, and its path and shape.
+    pub fn visit(
+        &self,
+        fields: &'static [FieldSchema],
+        see: &mut impl FnMut(&str, ValueShape, &RonNode),
+    ) {
+        visit(&self.root, ValueShape::Record(fields), "", see);
     }
 
-    /// The paths of the values that name `id`, of the file's own `list`.
-    pub fn mentions(&self, fields: &'static [Field], list: &str, id: &str) -> Vec<String> {
+    /// Returns the paths of the values that refer to `id`, an item of the file's own `list`.
+    pub fn references(&self, fields: &'static [FieldSchema], list: &str, id: &str) -> Vec<String> {
         let (mut paths, id) = (Vec::new(), Id::from(id));
         self.visit(fields, &mut |path, shape, node| {
-            if matches!(shape, Shape::Pick(Names::Own(own)) if own == list)
+            if matches!(shape, ValueShape::Pick(IdSource::Own(own)) if own == list)
                 && Id::from(node.word.as_str()) == id
             {
                 paths.push(path.to_owned());
@@ -110,12 +118,12 @@ impl Outline {
         paths
     }
 
-    /// The shape of a value that the file has.
-    pub fn shape_at(&self, fields: &'static [Field], path: &str) -> Option<Shape> {
-        let (mut shape, mut node) = (Shape::Record(fields), &self.root);
+    /// Returns the shape of the value at `path`, if the file has one.
+    pub fn shape_at(&self, fields: &'static [FieldSchema], path: &str) -> Option<ValueShape> {
+        let (mut shape, mut node) = (ValueShape::Record(fields), &self.root);
         for key in path.split('.') {
             shape = match shape {
-                Shape::List(item, _) => *item,
+                ValueShape::List(item, _) => *item,
                 _ => {
                     shape
                         .fields_of(node)
@@ -130,11 +138,16 @@ impl Outline {
     }
 }
 
-fn visit(node: &Node, shape: Shape, path: &str, see: &mut impl FnMut(&str, Shape, &Node)) {
+fn visit(
+    node: &RonNode,
+    shape: ValueShape,
+    path: &str,
+    see: &mut impl FnMut(&str, ValueShape, &RonNode),
+) {
     see(path, shape, node);
     let inner = |key: &str| [path, key].join(if path.is_empty() { "" } else { "." });
     match shape {
-        Shape::List(item, _) => node
+        ValueShape::List(item, _) => node
             .children
             .iter()
             .for_each(|child| visit(child, *item, &inner(&child.key), see)),
@@ -147,30 +160,30 @@ fn visit(node: &Node, shape: Shape, path: &str, see: &mut impl FnMut(&str, Shape
     }
 }
 
-const fn needed(name: &'static str, shape: Shape) -> Field {
-    Field {
+const fn required(name: &'static str, shape: ValueShape) -> FieldSchema {
+    FieldSchema {
         name,
         shape,
-        absent: Absent::Never,
+        absent: WhenAbsent::Required,
     }
 }
 
-const fn usual(name: &'static str, shape: Shape, value: &'static str) -> Field {
-    Field {
+const fn with_default(name: &'static str, shape: ValueShape, value: &'static str) -> FieldSchema {
+    FieldSchema {
         name,
         shape,
-        absent: Absent::Means(value),
+        absent: WhenAbsent::Default(value),
     }
 }
 
-const fn optional(name: &'static str, shape: Shape, first: &'static str) -> Field {
-    Field {
+const fn optional(name: &'static str, shape: ValueShape, first: &'static str) -> FieldSchema {
+    FieldSchema {
         name,
         shape,
-        absent: Absent::Nothing(first),
+        absent: WhenAbsent::Unset(first),
     }
 }
 
-const fn list(name: &'static str, item: &'static Shape, new: &'static str) -> Field {
-    usual(name, Shape::List(item, new), "[]")
+const fn list(name: &'static str, item: &'static ValueShape, new: &'static str) -> FieldSchema {
+    with_default(name, ValueShape::List(item, new), "[]")
 }

@@ -1,71 +1,74 @@
 //! The fields of a world, and of particles.
 
-use super::Names::*;
-use super::Shape::*;
-use super::{Field, Shape, Variant, list, needed, optional, usual};
+use super::IdSource::*;
+use super::ValueShape::*;
+use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
 
-const LEVEL: Field = needed("level", Pick(Levels));
-const CIRCLE: &[Field] = &[needed("at", Spot), needed("radius", Number(0.1, 10_000.0))];
+const LEVEL: FieldSchema = required("level", Pick(Levels));
+const CIRCLE: &[FieldSchema] = &[
+    required("at", Point),
+    required("radius", Number(0.1, 10_000.0)),
+];
 
-const LOCATION: Shape = Record(&[
-    needed("id", Text),
-    usual("name", Text, r#""""#),
-    usual("about", Paragraph, r#""""#),
-    needed("at", Spot),
+const LOCATION: ValueShape = Record(&[
+    required("id", Text),
+    with_default("name", Text, r#""""#),
+    with_default("about", Paragraph, r#""""#),
+    required("at", Point),
     optional("level", Pick(Levels), r#""builtin:ford""#),
-    usual("optional", Flag, "false"),
+    with_default("optional", Flag, "false"),
     list("after", &Pick(Own("locations")), r#""""#),
     optional("landmark", Pick(Models), r#""ruin""#),
 ]);
 
-const ENCOUNTER: Shape = OneOf(&[
-    Variant(
+const ENCOUNTER: ValueShape = OneOf(&[
+    VariantSchema(
         r#"Placed(at: 0.5, level: "builtin:ambush")"#,
-        &[needed("at", Number(0.0, 1.0)), LEVEL],
+        &[required("at", Number(0.0, 1.0)), LEVEL],
     ),
-    Variant(
+    VariantSchema(
         r#"Rolled(every: 60, level: "builtin:ambush")"#,
-        &[needed("every", Number(0.1, 10_000.0)), LEVEL],
+        &[required("every", Number(0.1, 10_000.0)), LEVEL],
     ),
 ]);
 
-const ROAD: Shape = Record(&[
-    needed("from", Pick(Own("locations"))),
-    needed("to", Pick(Own("locations"))),
-    usual(
+const ROAD: ValueShape = Record(&[
+    required("from", Pick(Own("locations"))),
+    required("to", Pick(Own("locations"))),
+    with_default(
         "kind",
         OneOf(&[
-            Variant("Dirt", &[]),
-            Variant("Paved", &[]),
-            Variant("Trail", &[]),
-            Variant("Ice", &[]),
+            VariantSchema("Dirt", &[]),
+            VariantSchema("Paved", &[]),
+            VariantSchema("Trail", &[]),
+            VariantSchema("Ice", &[]),
         ]),
         "Dirt",
     ),
-    usual("speed", Number(0.01, 1000.0), "1"),
+    with_default("speed", Number(0.01, 1000.0), "1"),
     optional("locked", Text, r#""flag""#),
     list(
         "encounters",
         &ENCOUNTER,
         r#"Placed(at: 0.5, level: "builtin:ambush")"#,
     ),
-    list("via", &Spot, "(0, 0)"),
+    list("via", &Point, "(0, 0)"),
 ]);
 
-const FEATURE: Shape = OneOf(&[
-    Variant("Mountain(at: (0, 0), radius: 6)", CIRCLE),
-    Variant("Forest(at: (0, 0), radius: 6)", CIRCLE),
-    Variant("Water(at: (0, 0), radius: 6)", CIRCLE),
+const FEATURE: ValueShape = OneOf(&[
+    VariantSchema("Mountain(at: (0, 0), radius: 6)", CIRCLE),
+    VariantSchema("Forest(at: (0, 0), radius: 6)", CIRCLE),
+    VariantSchema("Water(at: (0, 0), radius: 6)", CIRCLE),
 ]);
 
-pub(crate) const WORLD: &[Field] = &[
-    usual("name", Text, r#""""#),
-    needed("start", Pick(Own("locations"))),
-    usual("opening", Paragraph, r#""""#),
-    usual("ending", Paragraph, r#""""#),
-    usual("pace", Number(0.01, 1000.0), "4"),
-    usual("growth", Whole(0, 100), "0"),
-    usual("night_danger", Number(0.1, 100.0), "1"),
+pub(crate) const WORLD: &[FieldSchema] = &[
+    with_default("name", Text, r#""""#),
+    required("start", Pick(Own("locations"))),
+    with_default("opening", Paragraph, r#""""#),
+    with_default("ending", Paragraph, r#""""#),
+    with_default("pace", Number(0.01, 1000.0), "4"),
+    with_default("growth", Whole(0, 100), "0"),
+    with_default("night_danger", Number(0.1, 100.0), "1"),
     optional("party", List(&Pick(Heroes), r#""warden""#), r#"["warden"]"#),
     list("unlearnt", &Pick(Skills), r#""mend""#),
     list("locations", &LOCATION, r#"(id: "place", at: (10, 0))"#),
@@ -73,21 +76,21 @@ pub(crate) const WORLD: &[Field] = &[
     list("scenery", &FEATURE, "Forest(at: (0, 0), radius: 6)"),
 ];
 
-pub(crate) const PARTICLES: &[Field] = &[
-    needed("id", Text),
-    needed("count", Whole(1, 200)),
-    needed("seconds", Number(0.05, 10.0)),
-    needed("speed", Number(0.0, 50.0)),
-    usual("spread", Number(0.0, 4.0), "1"),
-    usual("radius", Number(0.0, 8.0), "0.35"),
-    needed("gravity", Number(-50.0, 50.0)),
-    usual("drag", Number(0.0, 20.0), "0"),
-    usual("spin", Number(0.0, 50.0), "6"),
-    usual("swirl", Number(-50.0, 50.0), "0"),
-    usual("lift", Number(-1.0, 8.0), "0"),
-    usual("stretch", Number(1.0, 12.0), "1"),
-    needed("size", Number(0.01, 2.0)),
-    usual("sizes", Curve, "[(0, 1), (0.5, 0.94), (0.8, 0.6), (1, 0)]"),
-    needed("colors", List(&Color, r##""#ffffff""##)),
-    usual("gradient", Gradient, "[]"),
+pub(crate) const PARTICLES: &[FieldSchema] = &[
+    required("id", Text),
+    required("count", Whole(1, 200)),
+    required("seconds", Number(0.05, 10.0)),
+    required("speed", Number(0.0, 50.0)),
+    with_default("spread", Number(0.0, 4.0), "1"),
+    with_default("radius", Number(0.0, 8.0), "0.35"),
+    required("gravity", Number(-50.0, 50.0)),
+    with_default("drag", Number(0.0, 20.0), "0"),
+    with_default("spin", Number(0.0, 50.0), "6"),
+    with_default("swirl", Number(-50.0, 50.0), "0"),
+    with_default("lift", Number(-1.0, 8.0), "0"),
+    with_default("stretch", Number(1.0, 12.0), "1"),
+    required("size", Number(0.01, 2.0)),
+    with_default("sizes", Curve, "[(0, 1), (0.5, 0.94), (0.8, 0.6), (1, 0)]"),
+    required("colors", List(&Color, r##""#ffffff""##)),
+    with_default("gradient", Gradient, "[]"),
 ];

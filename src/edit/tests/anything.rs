@@ -2,10 +2,10 @@
 
 use super::*;
 
-/// A value that has every field of its shape, and the `choice`th of each set of variants.
-fn sample(shape: Shape, choice: usize) -> String {
-    let record = |fields: &[Field]| {
-        let field = |field: &Field| match field.name {
+/// Writes a value that has every field of `shape`, and the `choice`th of each set of variants.
+fn sample(shape: ValueShape, choice: usize) -> String {
+    let record = |fields: &[FieldSchema]| {
+        let field = |field: &FieldSchema| match field.name {
             "0" => sample(field.shape, choice / 3),
             name => format!("{name}: {}", sample(field.shape, choice)),
         };
@@ -15,59 +15,63 @@ fn sample(shape: Shape, choice: usize) -> String {
         )
     };
     match shape {
-        Shape::Whole(_, high) => high.to_string(),
-        Shape::Number(_, high) => number(high),
-        Shape::Flag => "true".into(),
-        Shape::Text | Shape::Paragraph | Shape::Pick(_) => r#""word""#.into(),
-        Shape::Color => r##""#102030""##.into(),
-        Shape::Cell | Shape::WholePair => "(1, 2)".into(),
-        Shape::Spot | Shape::Pair => "(1.5, 2.5)".into(),
-        Shape::List(item, new) => format!("[{}, {new}]", sample(*item, choice)),
-        Shape::Record(fields) => record(fields),
-        Shape::OneOf(variants) => match variants[choice % variants.len()] {
+        ValueShape::Whole(_, high) => high.to_string(),
+        ValueShape::Number(_, high) => number(high),
+        ValueShape::Flag => "true".into(),
+        ValueShape::Text | ValueShape::Paragraph | ValueShape::Pick(_) => r#""word""#.into(),
+        ValueShape::Color => r##""#102030""##.into(),
+        ValueShape::Cell | ValueShape::WholePair => "(1, 2)".into(),
+        ValueShape::Point | ValueShape::Pair => "(1.5, 2.5)".into(),
+        ValueShape::List(item, new) => format!("[{}, {new}]", sample(*item, choice)),
+        ValueShape::Record(fields) => record(fields),
+        ValueShape::OneOf(variants) => match variants[choice % variants.len()] {
             variant if variant.1.is_empty() || choice >= 30 => variant.0.into(),
             variant => format!("{}{}", variant.name(), record(variant.1)),
         },
-        Shape::Curve => "[(0, 1), (1, 0)]".into(),
-        Shape::Gradient => r##"[(1, "#102030")]"##.into(),
+        ValueShape::Curve => "[(0, 1), (1, 0)]".into(),
+        ValueShape::Gradient => r##"[(1, "#102030")]"##.into(),
     }
 }
 
 #[test]
 fn the_reader_knows_every_field_and_variant_that_a_form_can_write() {
     let files = folder(&[]);
-    for (kind, choice) in [Kind::Level, Kind::World, Kind::Particles]
-        .into_iter()
-        .flat_map(|kind| (0..40).map(move |i| (kind, i)))
+    for (kind, choice) in [
+        DocumentKind::Level,
+        DocumentKind::World,
+        DocumentKind::Particles,
+    ]
+    .into_iter()
+    .flat_map(|kind| (0..40).map(move |i| (kind, i)))
     {
-        let mut outline = Outline::new(kind.blank().into());
+        let mut tree = RonTree::new(kind.blank().into());
         for field in kind.fields() {
             match field.absent {
-                Absent::Means(value) | Absent::Nothing(value) if choice == 39 => {
-                    outline.set(field.name, value)
+                WhenAbsent::Default(value) | WhenAbsent::Unset(value) if choice == 39 => {
+                    tree.set(field.name, value)
                 }
-                _ => outline.set(field.name, &sample(field.shape, choice)),
+                _ => tree.set(field.name, &sample(field.shape, choice)),
             }
         }
         let (path, content) = (
             files.path().join(format!("a.{}.ron", kind.noun())),
             content(),
         );
-        let draft = Unsaved {
+        let draft = UnsavedFile {
             path: &path,
             name: file_name(&path).into(),
-            text: &outline.text,
+            text: &tree.text,
             content: &content,
         };
         let mut found = Diagnostics::default();
         match kind {
-            Kind::Particles => drop(draft.particles(&mut found)),
+            DocumentKind::Particles => drop(draft.particles(&mut found)),
             _ => drop(draft.load(&mut found)),
         }
-        // Its ids and places are made up, so only what stops the reader counts.
+        // The sample's ids and positions are made up, so only parse errors count.
         let words = found.to_string();
         assert!(
-            outline.is_sound
+            tree.is_valid
                 && !["unknown field", "unknown variant", "is missing", "invalid"]
                     .iter()
                     .any(|fault| words.to_lowercase().contains(fault)),
@@ -76,54 +80,60 @@ fn the_reader_knows_every_field_and_variant_that_a_form_can_write() {
     }
 }
 
-/// Which edit, what it picks, and two points.
-type Whim = (u8, Index, [(f32, f32); 2]);
+/// A random edit: which kind it is, what it picks, and two points.
+type RandomEdit = (u8, Index, [(f32, f32); 2]);
 
-fn whims() -> impl Strategy<Value = Vec<Whim>> {
+fn random_edits() -> impl Strategy<Value = Vec<RandomEdit>> {
     let point = || (-3.0..24.0_f32, -3.0..16.0_f32);
     prop::collection::vec((0..9_u8, any::<Index>(), [point(), point()]), 1..14)
 }
 
-fn indulge(outline: &mut Outline, kind: Kind, stamps: &[Stamp], (edit, pick, [from, to]): Whim) {
+fn apply_edit(
+    tree: &mut RonTree,
+    kind: DocumentKind,
+    palette: &[PaletteItem],
+    (edit, pick, [from, to]): RandomEdit,
+) {
     let (from, to, fields) = (Vec2::from(from), Vec2::from(to), kind.fields());
-    let places = outline.places(fields);
+    let places = tree.positions(fields);
     let selected = if places.is_empty() {
         ""
     } else {
         &pick.get(&places).path
     };
-    let ink = if pick.index(2) == 0 {
-        Ink::Height(pick.index(10) as u8)
+    let value = if pick.index(2) == 0 {
+        BrushValue::Height(pick.index(10) as u8)
     } else {
-        Ink::Terrain(*pick.get(&Terrain::ALL))
+        BrushValue::Terrain(*pick.get(&Terrain::ALL))
     };
-    let locations = outline.items("locations").len().max(1);
+    let locations = tree.items("locations").len().max(1);
     match (edit, kind) {
-        (0, _) => outline.delete(selected),
+        (0, _) => tree.delete(selected),
         (1 | 2, _) => {
-            let handles = outline.handles(fields, Some(selected));
+            let handles = tree.handles(fields, Some(selected));
             let from_the_end = handles
                 .iter()
                 .rev()
                 .nth(pick.index(6))
                 .filter(|_| edit == 2);
-            outline.pull(
+            tree.drag_handle(
                 fields,
                 from_the_end.unwrap_or(&handles[pick.index(handles.len().min(8))]),
                 to,
             );
         }
-        (3, _) => outline.set("name", &quoted("\"Å\\ // )")),
-        (4, Kind::Level) => {
-            outline.paint(ink, rectangle(Cell::containing(from), Cell::containing(to)))
-        }
-        (5, Kind::Level) => outline.fill(ink, Cell::containing(from)),
-        (_, Kind::Level) => _ = outline.stamp(pick.get(stamps), from, to, selected),
-        (4, _) => _ = outline.add_location(to),
-        (5, _) => _ = outline.connect(pick.index(locations), from.x.abs() as usize % locations),
-        (6, _) => _ = outline.rename_location(pick.index(locations), &format!("{:.0}", to.x)),
-        _ if outline.items("roads").is_empty() => {}
-        _ => _ = outline.add_control_point(pick.index(outline.items("roads").len()), to),
+        (3, _) => tree.set("name", &quoted("\"Å\\ // )")),
+        (4, DocumentKind::Level) => tree.paint(
+            value,
+            rectangle(Cell::containing(from), Cell::containing(to)),
+        ),
+        (5, DocumentKind::Level) => tree.fill(value, Cell::containing(from)),
+        (_, DocumentKind::Level) => _ = tree.place_item(pick.get(palette), from, to, selected),
+        (4, _) => _ = tree.add_location(to),
+        (5, _) => _ = tree.connect(pick.index(locations), from.x.abs() as usize % locations),
+        (6, _) => _ = tree.rename_location(pick.index(locations), &format!("{:.0}", to.x)),
+        _ if tree.items("roads").is_empty() => {}
+        _ => _ = tree.add_control_point(pick.index(tree.items("roads").len()), to),
     }
 }
 
@@ -133,26 +143,26 @@ proptest! {
     #[test]
     fn any_run_of_edits_can_be_drawn_and_undone_gives_the_starting_document(
         name in prop::sample::select(vec!["ford", "village", "doorway", "march"]),
-        whims in whims(),
+        random_edits in random_edits(),
     ) {
         let mut document = open(&builtin_path(name));
-        let (start, kind, stamps) = (document.outline().text.clone(), document.kind, Stamp::all(&document.content));
-        for whim in whims {
-            document.draft.edit(|outline| indulge(outline, kind, &stamps, whim));
-            prop_assert!(document.outline().is_sound, "{}", document.outline().text);
+        let (start, kind, palette) = (document.tree().text.clone(), document.kind, PaletteItem::all(&document.content));
+        for edit in random_edits {
+            document.draft.edit(|tree| apply_edit(tree, kind, &palette, edit));
+            prop_assert!(document.tree().is_valid, "{}", document.tree().text);
             match kind {
-                Kind::Level => drop(document.as_unsaved().sketch_of_level().map(|level| opening(&Arc::new(level), &document.content))),
-                _ => drop(document.as_unsaved().sketch_of_world().map(|world| Atlas::new(Arc::new(world)))),
+                DocumentKind::Level => drop(document.as_unsaved().preview_level().map(|level| initial_battle(&Arc::new(level), &document.content))),
+                _ => drop(document.as_unsaved().preview_world().map(|world| Atlas::new(Arc::new(world)))),
             }
         }
-        let end = document.outline().text.clone();
+        let end = document.tree().text.clone();
         while document.draft.can_undo() {
             document.draft.undo();
         }
-        prop_assert_eq!(&document.outline().text, &start);
+        prop_assert_eq!(&document.tree().text, &start);
         while document.draft.can_redo() {
             document.draft.redo();
         }
-        prop_assert_eq!(&document.outline().text, &end);
+        prop_assert_eq!(&document.tree().text, &end);
     }
 }

@@ -18,22 +18,21 @@ fn opening_and_saving_each_shipped_file_changes_no_byte() {
     for original in shipped() {
         let (files, name) = (folder(&[]), original.file_name().unwrap());
         let (bytes, data) = (fs::read(&original).unwrap(), data_in(files.path()));
-        // First as one of the game's own, which is copied, and then as that copy, with an edit undone.
+        // The file is saved first as a built-in one, which is copied, and then as that copy with an
+        // edit undone.
         let mut document = open(&builtin_path(name.to_str().unwrap()));
         document.save(&data).unwrap();
         assert!(document.path.starts_with(data.levels()) && document.path.ends_with(name));
         let mut document = open(&document.path);
-        document
-            .draft
-            .edit(|outline| outline.set("name", r#""Another""#));
+        document.draft.edit(|tree| tree.set("name", r#""Another""#));
         document.draft.undo();
         document.save(&data).unwrap();
         assert_eq!(fs::read(&document.path).unwrap(), bytes, "{name:?}");
         assert!(!document.check().1.has_errors(), "{name:?}");
         let can_be_drawn = match document.kind {
-            Kind::Level => document.as_unsaved().sketch_of_level().is_some(),
-            Kind::World => document.as_unsaved().sketch_of_world().is_some(),
-            Kind::Particles => true,
+            DocumentKind::Level => document.as_unsaved().preview_level().is_some(),
+            DocumentKind::World => document.as_unsaved().preview_world().is_some(),
+            DocumentKind::Particles => true,
         };
         assert!(can_be_drawn, "{name:?}");
     }
@@ -44,9 +43,7 @@ fn an_edited_file_keeps_its_line_endings_and_its_mark() {
     let text = format!("\u{feff}{}", HAND_WRITTEN.replace('\n', "\r\n"));
     let files = folder(&[("a.level.ron", &text)]);
     let mut document = open(&files.path().join("a.level.ron"));
-    document
-        .draft
-        .edit(|outline| outline.set("name", r#""Mill""#));
+    document.draft.edit(|tree| tree.set("name", r#""Mill""#));
     document.save(&data_in(files.path())).unwrap();
     assert_eq!(
         fs::read_to_string(&document.path).unwrap(),
@@ -70,25 +67,23 @@ fn unsaved_edits_are_offered_again_until_they_are_saved() {
     let files = folder(&[("a.level.ron", HAND_WRITTEN)]);
     let (path, data) = (files.path().join("a.level.ron"), data_in(files.path()));
     let mut lost = open(&path);
-    lost.draft.edit(|outline| outline.delete("party.1.at"));
-    Recovery::keep(&lost, &data).unwrap();
+    lost.draft.edit(|tree| tree.delete("party.1.at"));
+    RecoveryDraft::write(&lost, &data).unwrap();
 
     let mut document = open(&path);
-    let recovery = Recovery::of(&document, &data).unwrap();
-    assert!(!recovery.is_behind(&document) && recovery.is_behind(&open(&builtin_path("ford"))));
+    let recovery = RecoveryDraft::of(&document, &data).unwrap();
+    assert!(!recovery.is_outdated(&document) && recovery.is_outdated(&open(&builtin_path("ford"))));
     recovery.restore(&mut document);
-    assert_eq!(document.outline().text, lost.outline().text);
+    assert_eq!(document.tree().text, lost.tree().text);
     document.save(&data).unwrap();
-    assert!(Recovery::all(&data).is_empty());
+    assert!(RecoveryDraft::all(&data).is_empty());
 }
 
 #[test]
 fn loading_a_file_that_changed_under_unsaved_edits_can_be_undone() {
     let files = folder(&[("a.level.ron", HAND_WRITTEN)]);
     let mut document = open(&files.path().join("a.level.ron"));
-    document
-        .draft
-        .edit(|outline| outline.set("name", r#""Mine""#));
+    document.draft.edit(|tree| tree.set("name", r#""Mine""#));
     assert!(!document.has_changed_on_disk());
     fs::write(
         &document.path,
@@ -96,10 +91,10 @@ fn loading_a_file_that_changed_under_unsaved_edits_can_be_undone() {
     )
     .unwrap();
     assert!(document.has_changed_on_disk());
-    document.catch_up(false);
+    document.sync_with_disk(false);
     assert_eq!(
         (
-            document.outline().root.word_at("name"),
+            document.tree().root.word_at("name"),
             document.has_unsaved_edits()
         ),
         ("Theirs", false)
@@ -107,7 +102,7 @@ fn loading_a_file_that_changed_under_unsaved_edits_can_be_undone() {
     document.draft.undo();
     assert_eq!(
         (
-            document.outline().root.word_at("name"),
+            document.tree().root.word_at("name"),
             document.has_unsaved_edits()
         ),
         ("Mine", true)
@@ -120,17 +115,17 @@ fn a_location_is_given_a_level_beside_its_world_and_a_pack_makes_that_playable()
     let data = data_in(files.path());
     let mut world = open(&files.path().join("a.world.ron"));
     let mut level = open(&world.add_level(1, &data).unwrap());
-    let pack = Stamp::all(&content())
+    let pack = PaletteItem::all(&content())
         .into_iter()
         .find(|it| it.group == "Packs")
         .unwrap();
     level
         .draft
-        .edit(|outline| outline.stamp(&pack, Vec2::splat(8.0), Vec2::splat(8.0), ""));
+        .edit(|tree| tree.place_item(&pack, Vec2::splat(8.0), Vec2::splat(8.0), ""));
     level.save(&data).unwrap();
     world.save(&data).unwrap();
     assert_eq!(
-        valid(|found| Loaded::open(&world.path, found))
+        valid(|found| LoadedScenario::open(&world.path, found))
             .scenario
             .levels()[0]
             .enemies
@@ -143,14 +138,14 @@ fn a_location_is_given_a_level_beside_its_world_and_a_pack_makes_that_playable()
 fn a_first_save_leaves_the_recovery_draft_of_another_new_file_alone() {
     let files = folder(&[]);
     let data = data_in(files.path());
-    let new = || valid(|found| Document::new(Kind::World, &data, found));
+    let new = || valid(|found| Document::new(DocumentKind::World, &data, found));
     let mut lost = new();
     lost.draft.edit(|world| world.add_location(Vec2::ONE));
-    Recovery::keep(&lost, &data).unwrap();
+    RecoveryDraft::write(&lost, &data).unwrap();
     let mut second = new();
     second.save(&data).unwrap();
     assert_eq!(
-        (second.file_name().as_str(), Recovery::all(&data).len()),
+        (second.file_name().as_str(), RecoveryDraft::all(&data).len()),
         ("my_world_2.world.ron", 1)
     );
 }
@@ -166,8 +161,8 @@ fn a_built_in_level_is_edited_as_a_copy_that_its_world_plays() {
         (builtin_path("march"), 1),
     ] {
         let (mut world, data) = (open(&path), data_in(files.path()));
-        let mut level = open(&world.own_level(location, &data).unwrap());
-        level.draft.edit(|outline| outline.set("name", r#""Mine""#));
+        let mut level = open(&world.editable_level(location, &data).unwrap());
+        level.draft.edit(|tree| tree.set("name", r#""Mine""#));
         level.save(&data).unwrap();
         assert!(
             world

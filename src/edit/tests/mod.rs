@@ -10,11 +10,11 @@ use bevy::math::{IVec2, Vec2};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::map::{Ink, rectangle};
-use super::schema::{Absent, Field, LEVEL, Shape, WORLD};
+use super::map::{BrushValue, rectangle};
+use super::schema::{FieldSchema, LEVEL, ValueShape, WORLD, WhenAbsent};
 use super::*;
-use crate::campaign::{DataFolder, opening};
-use crate::content::{Diagnostics, Loaded, Unsaved, builtin_path, file_name};
+use crate::campaign::{DataFolder, initial_battle};
+use crate::content::{Diagnostics, LoadedScenario, UnsavedFile, builtin_path, file_name};
 use crate::grid::{Cell, Terrain};
 use crate::overworld::Atlas;
 use crate::testing::{content, folder, seeded, valid};

@@ -2,45 +2,45 @@
 
 use super::*;
 
-fn changed_lines(outline: &Outline) -> Vec<&str> {
-    assert_eq!(outline.text.lines().count(), HAND_WRITTEN.lines().count());
-    let pairs = outline.text.lines().zip(HAND_WRITTEN.lines());
+fn changed_lines(tree: &RonTree) -> Vec<&str> {
+    assert_eq!(tree.text.lines().count(), HAND_WRITTEN.lines().count());
+    let pairs = tree.text.lines().zip(HAND_WRITTEN.lines());
     pairs
         .filter(|(now, was)| now != was)
         .map(|(now, _)| now.trim())
         .collect()
 }
 
-fn pulled(path: &str, grip: Grip, to: Vec2) -> Outline {
-    let mut outline = Outline::new(HAND_WRITTEN.into());
-    let handles = outline.handles(LEVEL, Some(path));
+fn dragged(path: &str, kind: HandleKind, to: Vec2) -> RonTree {
+    let mut tree = RonTree::new(HAND_WRITTEN.into());
+    let handles = tree.handles(LEVEL, Some(path));
     let handle = handles
         .iter()
-        .find(|it| it.grip == grip && it.path.starts_with(path))
+        .find(|it| it.kind == kind && it.path.starts_with(path))
         .unwrap();
-    outline.pull(LEVEL, handle, to);
-    outline
+    tree.drag_handle(LEVEL, handle, to);
+    tree
 }
 
 #[test]
 fn moving_one_unit_is_a_diff_of_one_line() {
-    let moved = pulled("party.0", Grip::Cell, Vec2::new(3.2, -0.1));
+    let moved = dragged("party.0", HandleKind::Cell, Vec2::new(3.2, -0.1));
     assert_eq!(
         changed_lines(&moved),
         [r#"(kind: "warden", at: ( 3,0 )), /* leads */"#]
     );
-    let moved = pulled("legend.0", Grip::Letter, Vec2::new(5.0, 2.0));
+    let moved = dragged("legend.0", HandleKind::Letter, Vec2::new(5.0, 2.0));
     assert_eq!(changed_lines(&moved), [r#"".....d","#]);
 }
 
 #[test]
 fn a_prop_is_turned_and_scaled_with_its_other_fields_as_they_were_written() {
-    let turned = pulled("props.0", Grip::Turn, Vec2::new(9.0, 0.0));
+    let turned = dragged("props.0", HandleKind::Turn, Vec2::new(9.0, 0.0));
     assert_eq!(
         changed_lines(&turned),
         [r#"props: [(model: "pine", at: (5.250, 0.0), scale: 0.50, turn: 90)],"#]
     );
-    let scaled = pulled("props.0", Grip::Scale, Vec2::new(5.25, 2.2));
+    let scaled = dragged("props.0", HandleKind::Scale, Vec2::new(5.25, 2.2));
     assert_eq!(
         changed_lines(&scaled),
         [r#"props: [(model: "pine", at: (5.250, 0.0), scale: 2)],"#]
@@ -48,41 +48,41 @@ fn a_prop_is_turned_and_scaled_with_its_other_fields_as_they_were_written() {
 }
 
 #[test]
-fn a_deed_follows_the_gate_that_it_opens() {
-    let moved = pulled("things.0", Grip::Cell, Vec2::new(2.0, 2.0));
+fn a_script_action_follows_the_gate_that_it_opens() {
+    let moved = dragged("things.0", HandleKind::Cell, Vec2::new(2.0, 2.0));
     assert_eq!(
-        moved.get("triggers.0.deeds.0.0").and_then(Node::point),
+        moved.get("triggers.0.deeds.0.0").and_then(RonNode::point),
         Some(Vec2::new(2.0, 2.0))
     );
 }
 
 #[test]
 fn brushes_keep_letters_and_comments_and_a_fill_stops_at_other_ground() {
-    let mut outline = Outline::new(HAND_WRITTEN.into());
-    outline.fill(Ink::Terrain(Terrain::Water), Cell::new(2, 1));
-    outline.paint(
-        Ink::Terrain(Terrain::Wall),
+    let mut tree = RonTree::new(HAND_WRITTEN.into());
+    tree.fill(BrushValue::Terrain(Terrain::Water), Cell::new(2, 1));
+    tree.paint(
+        BrushValue::Terrain(Terrain::Wall),
         rectangle(Cell::new(9, 9), Cell::new(4, -3)),
     );
     assert_eq!(
-        changed_lines(&outline),
+        changed_lines(&tree),
         ["\"....##\", // The lane.", "\"..~~##\",", "\"....d#\","]
     );
 }
 
 #[test]
 fn moving_the_left_or_top_edge_leaves_everything_on_its_ground() {
-    let mut outline = Outline::new(HAND_WRITTEN.into());
-    outline.move_edge(IVec2::NEG_X, 2);
-    outline.move_edge(IVec2::NEG_Y, 1);
-    assert_eq!(outline.map_size(), IVec2::new(8, 4));
-    assert_eq!(outline.letters(), [(Cell::new(6, 3), 0)]);
+    let mut tree = RonTree::new(HAND_WRITTEN.into());
+    tree.move_edge(IVec2::NEG_X, 2);
+    tree.move_edge(IVec2::NEG_Y, 1);
+    assert_eq!(tree.map_size(), IVec2::new(8, 4));
+    assert_eq!(tree.letters(), [(Cell::new(6, 3), 0)]);
     assert_eq!(
-        outline.get("party.1.at").and_then(Node::point),
+        tree.get("party.1.at").and_then(RonNode::point),
         Some(Vec2::new(2.0, 2.0))
     );
     assert_eq!(
-        outline.text.lines().nth(5).unwrap().trim(),
+        tree.text.lines().nth(5).unwrap().trim(),
         r#""........", // The lane."#
     );
 }
@@ -90,7 +90,7 @@ fn moving_the_left_or_top_edge_leaves_everything_on_its_ground() {
 #[test]
 fn a_control_point_goes_into_the_segment_that_it_is_nearest() {
     for (x, index) in [(4.0, 0), (15.0, 1), (27.0, 2)] {
-        let mut world = Outline::new(THREE_PLACES.into());
+        let mut world = RonTree::new(THREE_PLACES.into());
         assert_eq!(
             world.add_control_point(0, Vec2::new(x, 4.0)),
             format!("roads.0.via.{index}")
@@ -100,7 +100,7 @@ fn a_control_point_goes_into_the_segment_that_it_is_nearest() {
 
 #[test]
 fn renaming_or_removing_a_location_sees_to_all_that_names_it() {
-    let mut world = Outline::new(THREE_PLACES.into());
+    let mut world = RonTree::new(THREE_PLACES.into());
     assert!(!world.rename_location(0, "B") && world.rename_location(0, "home"));
     assert_eq!(world.text, THREE_PLACES.replace(r#""a""#, r#""home""#));
     world.delete("locations.0.at");
@@ -118,44 +118,43 @@ fn renaming_or_removing_a_location_sees_to_all_that_names_it() {
 fn a_drag_of_many_moves_is_one_step() {
     let mut draft = draft::Draft::new(THREE_PLACES.into());
     for x in 1..9 {
-        draft.go_on("drag", |world| {
-            world.move_place(WORLD, "locations.0.at", Vec2::splat(x as f32))
+        draft.continue_gesture("drag", |world| {
+            world.move_position(WORLD, "locations.0.at", Vec2::splat(x as f32))
         });
     }
     draft.undo();
     assert_eq!(
-        (draft.outline().text.as_str(), draft.can_undo()),
+        (draft.tree().text.as_str(), draft.can_undo()),
         (THREE_PLACES, false)
     );
 }
 
 #[test]
 fn a_new_person_has_a_line_and_keeps_it_when_it_is_renamed() {
-    let mut outline = Outline::new(HAND_WRITTEN.into());
-    let person = Stamp::all(&content())
+    let mut tree = RonTree::new(HAND_WRITTEN.into());
+    let person = PaletteItem::all(&content())
         .into_iter()
         .find(|it| it.label == "Person")
         .unwrap();
-    let path = outline.stamp(&person, Vec2::X, Vec2::X, "").unwrap();
-    outline.rename_line(0, "hello");
+    let path = tree.place_item(&person, Vec2::X, Vec2::X, "").unwrap();
+    tree.rename_line(0, "hello");
     assert_eq!(
-        [format!("{path}.is.talk").as_str(), "dialogue.0.id"]
-            .map(|path| outline.root.word_at(path)),
+        [format!("{path}.is.talk").as_str(), "dialogue.0.id"].map(|path| tree.root.word_at(path)),
         ["hello"; 2]
     );
 }
 
 #[test]
 fn a_point_added_to_a_curve_leaves_the_others_as_they_were_written() {
-    let mut outline = Outline::new("(sizes: [(0, 0.125), /* gone */ (1.0, 0)])".into());
+    let mut tree = RonTree::new("(sizes: [(0, 0.125), /* gone */ (1.0, 0)])".into());
     let items = |items: &[&str]| items.iter().map(|&it| it.to_owned()).collect::<Vec<_>>();
-    outline.change_items(
+    tree.change_items(
         "sizes",
         &items(&["(0, 0.13)", "(1, 0)"]),
         &items(&["(0, 0.13)", "(0.5, 2)", "(1, 0)"]),
     );
     assert_eq!(
-        outline.text,
+        tree.text,
         "(sizes: [(0, 0.125), /* gone */ (0.5, 2), (1.0, 0)])"
     );
 }

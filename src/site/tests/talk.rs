@@ -1,11 +1,11 @@
 use crate::grid::Cell;
-use crate::site::{Setting, SiteOrder};
+use crate::site::{CurrentLevel, SiteOrder};
 use crate::tactics::{Outcome, Phase, Refusal, UnitId, Verdict};
-use crate::testing::Battle;
+use crate::testing::TestGame;
 
-fn meeting(lines: &str) -> Battle {
+fn meeting(lines: &str) -> TestGame {
     let things = r#"things: [(is: Person(talk: "a"), at: (2, 0)), (is: Gate, at: (5, 1))]"#;
-    let mut battle = Battle::roaming(
+    let mut battle = TestGame::roaming(
         "W....#....\n..........\n.....#....",
         &format!("{things}, dialogue: [{lines}]"),
     );
@@ -13,11 +13,11 @@ fn meeting(lines: &str) -> Battle {
     battle
 }
 
-/// The line, and after it the choices that are offered.
-fn said(battle: &Battle) -> Vec<&str> {
+/// Returns the current line's text, followed by the choices that are offered.
+fn said(battle: &TestGame) -> Vec<&str> {
     let speech = battle
         .site()
-        .speech(battle.session.world().resource::<Setting>());
+        .current_line(battle.session.world().resource::<CurrentLevel>());
     speech.map_or(Vec::new(), |it| {
         [it.line.text.as_str()]
             .into_iter()
@@ -46,7 +46,7 @@ fn flags_choose_the_line_and_the_choices() {
 }
 
 #[test]
-fn skipping_does_every_deed_on_the_way_and_stops_at_a_question() {
+fn skipping_runs_every_action_on_the_way_and_stops_at_a_question() {
     let mut battle = meeting(
         r#"(id: "a", text: "1", deeds: [Give(Points(1))], next: "b"), (id: "b", text: "2", deeds: [Give(Points(2))], next: "c"),
         (id: "c", text: "Well?", choices: [(text: "Yes", deeds: [Give(Points(4))])])"#,
@@ -106,7 +106,7 @@ fn a_line_starts_a_fight_in_which_nobody_talks_and_a_win_ends_the_level() {
 fn a_trigger_goes_off_once_and_its_question_must_be_answered() {
     let fields = r#"triggers: [(at: (4, 0), radius: 0, deeds: [Give(Points(1)), Talk("a")])],
         dialogue: [(id: "a", text: "Wake them?", choices: [(text: "No"), (text: "Yes", deeds: [Fight([])])])]"#;
-    let mut battle = Battle::roaming("W.....#.z", fields);
+    let mut battle = TestGame::roaming("W.....#.z", fields);
     for x in [4, 0, 4] {
         battle.walk(x, 0).unwrap();
     }

@@ -1,15 +1,17 @@
-//! The passage between the two clocks, and checkpoints.
+//! Tests of the switch between the two clocks, and of checkpoints.
 
 use crate::grid::Cell;
 use crate::step::Ticks;
-use crate::tactics::{BattleOrder, Errand, Outcome, Phase, Refusal, Target, UnitId, Verdict};
-use crate::testing::Battle;
+use crate::tactics::{
+    BattleOrder, Outcome, Phase, Refusal, StandingOrder, Target, UnitId, Verdict,
+};
+use crate::testing::TestGame;
 
 const HERO: UnitId = UnitId(0);
 
 #[test]
 fn alerting_a_pack_starts_the_turns_with_everyone_on_a_cell_and_a_second_move() {
-    let mut battle = Battle::from_picture("W...............z R................");
+    let mut battle = TestGame::from_picture("W...............z R................");
     battle.order(BattleOrder::Lead(HERO)).unwrap();
     assert_eq!(battle.order(BattleOrder::EndTurn), Err(Refusal::NotInTurns));
     assert!(battle.walk(14, 0).unwrap().contains(&Outcome::TurnsBegan));
@@ -21,7 +23,7 @@ fn alerting_a_pack_starts_the_turns_with_everyone_on_a_cell_and_a_second_move() 
     );
     assert!(
         field
-            .standing()
+            .living()
             .all(|unit| unit.position() == unit.cell().centre())
     );
     assert!(
@@ -29,16 +31,16 @@ fn alerting_a_pack_starts_the_turns_with_everyone_on_a_cell_and_a_second_move() 
             .heroes()
             .all(|hero| hero.moves_left == 2 && !hero.has_acted)
     );
-    let errand = Errand::WalkTo(Cell::new(0, 0));
+    let order = StandingOrder::WalkTo(Cell::new(0, 0));
     assert_eq!(
-        battle.order(BattleOrder::Send { unit: HERO, errand }),
+        battle.order(BattleOrder::Send { unit: HERO, order }),
         Err(Refusal::NotLive)
     );
 }
 
 #[test]
 fn the_last_alert_enemys_fall_ends_the_turns() {
-    let mut battle = Battle::from_picture("Wd.#z ...#. .###. .....");
+    let mut battle = TestGame::from_picture("Wd.#z ...#. .###. .....");
     assert!(
         battle
             .use_skill("strike", 1, 0)
@@ -56,10 +58,10 @@ fn the_last_alert_enemys_fall_ends_the_turns() {
 fn an_unaware_pack_is_struck_once_for_nothing_from_afar_or_up_close() {
     for (hero, skill) in [('E', "fire_bolt"), ('W', "strike")] {
         let mut battle =
-            Battle::from_picture(&format!("{hero}........... ...........z ...z........"));
+            TestGame::from_picture(&format!("{hero}........... ...........z ...z........"));
         let minion = battle.at(3, 2);
         let outcomes = battle
-            .send(Errand::Use {
+            .send(StandingOrder::Use {
                 skill: skill.into(),
                 target: Target::Unit(minion),
             })
@@ -73,7 +75,7 @@ fn an_unaware_pack_is_struck_once_for_nothing_from_afar_or_up_close() {
         );
         let field = battle.field();
         assert!(
-            !field[minion].is_standing() && field.phase == Phase::Party && !field[HERO].has_acted,
+            !field[minion].is_alive() && field.phase == Phase::Party && !field[HERO].has_acted,
             "{skill}"
         );
     }
@@ -82,7 +84,7 @@ fn an_unaware_pack_is_struck_once_for_nothing_from_afar_or_up_close() {
 #[test]
 fn statuses_burn_as_much_and_last_as_long_on_both_clocks() {
     let harm = ["", "combat: Live"].map(|clock| {
-        let mut battle = Battle::with_fields("E~~X", clock);
+        let mut battle = TestGame::with_fields("E~~X", clock);
         battle.edit(UnitId(1), |unit| unit.skills.clear());
         battle.use_skill("flame_fan", 3, 0).unwrap();
         battle.pass_rounds(3);
@@ -95,10 +97,10 @@ fn statuses_burn_as_much_and_last_as_long_on_both_clocks() {
 #[test]
 fn a_wave_waits_while_the_party_explores() {
     let wave = r#"waves: [(when: Round(3), enemies: [(kind: "wolf", at: (19, 0))])]"#;
-    let mut battle = Battle::with_fields("W..............z....", wave);
+    let mut battle = TestGame::with_fields("W..............z....", wave);
     battle.pass_rounds(10);
     battle.walk(9, 0).unwrap();
-    let wolves = |battle: &Battle| battle.field().enemies().count() - 1;
+    let wolves = |battle: &TestGame| battle.field().enemies().count() - 1;
     battle.pass_rounds(1);
     assert_eq!(wolves(&battle), 0);
     battle.pass_rounds(1);
@@ -108,15 +110,15 @@ fn a_wave_waits_while_the_party_explores() {
 #[test]
 fn a_wave_does_not_wait_for_a_fight_that_cannot_be_had() {
     let wave = r#"waves: [(when: Round(4), enemies: [(kind: "wolf", at: (3, 0))])]"#;
-    let mut battle = Battle::with_fields("W...#z", wave);
+    let mut battle = TestGame::with_fields("W...#z", wave);
     battle.pass_rounds(3);
     assert_eq!(battle.field().enemies().count(), 2);
 }
 
 #[test]
-fn a_fallen_party_rises_at_its_last_checkpoint_and_the_slain_stay_slain() {
+fn a_dead_party_respawns_at_its_last_checkpoint_and_dead_enemies_stay_dead() {
     let mut battle =
-        Battle::with_fields("W..............zzz", "combat: Live, checkpoints: [(4, 0)]");
+        TestGame::with_fields("W..............zzz", "combat: Live, checkpoints: [(4, 0)]");
     assert_eq!(battle.order(BattleOrder::Respawn), Err(Refusal::OutOfTurn));
     assert!(
         battle
@@ -151,21 +153,21 @@ fn a_fallen_party_rises_at_its_last_checkpoint_and_the_slain_stay_slain() {
 
 #[test]
 fn when_the_leader_falls_the_next_hero_leads_and_a_checkpoint_raises_the_fallen() {
-    let mut battle = Battle::with_fields("R......Wd#z", "combat: Live, checkpoints: [(3, 0)]");
+    let mut battle = TestGame::with_fields("R......Wd#z", "combat: Live, checkpoints: [(3, 0)]");
     let (reaver, warden) = (HERO, battle.at(7, 0));
     battle.edit(reaver, |hero| hero.speed = 0);
     battle.edit(warden, |hero| hero.health = 1);
     battle.order(BattleOrder::Lead(warden)).unwrap();
     battle.tick(Ticks::ROUND.0);
-    assert_eq!(battle.field().led, Some(reaver));
+    assert_eq!(battle.field().led_hero, Some(reaver));
     battle.edit(reaver, |hero| hero.speed = 9);
     battle.walk(2, 0).unwrap();
-    assert!(battle.field()[warden].is_standing());
+    assert!(battle.field()[warden].is_alive());
 }
 
 #[test]
-fn there_is_no_rising_after_a_defeat_in_turns() {
-    let mut battle = Battle::from_picture("Wd");
+fn there_is_no_respawn_after_a_defeat_in_turns() {
+    let mut battle = TestGame::from_picture("Wd");
     battle.edit(HERO, |hero| hero.health = 1);
     battle.pass_rounds(1);
     assert_eq!(battle.order(BattleOrder::Respawn), Err(Refusal::OutOfTurn));

@@ -4,9 +4,9 @@ use bevy::math::Vec2;
 use proptest::prelude::*;
 
 use crate::content::Report;
-use crate::grid::{Cell, Gait, Physics, Runner, Urge};
+use crate::grid::{Cell, Kinematics, MoveInput, MoveParams, Physics};
 use crate::tactics::{Battlefield, Controls, Outcome, UnitId};
-use crate::testing::{Battle, content, seeded};
+use crate::testing::{TestGame, content, seeded};
 
 const HERO: UnitId = UnitId(0);
 const EAST: Controls = Controls {
@@ -24,8 +24,13 @@ fn is_airborne(field: &Battlefield) -> bool {
     field[HERO].altitude().is_some()
 }
 
-fn runner(battle: &Battle) -> Runner {
-    battle.field()[HERO].motion.drive.as_ref().unwrap().runner
+fn kinematics(battle: &TestGame) -> Kinematics {
+    battle.field()[HERO]
+        .motion
+        .direct_control
+        .as_ref()
+        .unwrap()
+        .kinematics
 }
 
 fn firing_at(x: f32, y: f32) -> Controls {
@@ -35,8 +40,8 @@ fn firing_at(x: f32, y: f32) -> Controls {
     }
 }
 
-/// The greatest altitude until it is down again.
-fn apex(battle: &mut Battle) -> f32 {
+/// Ticks until the hero lands, and returns its greatest altitude.
+fn apex(battle: &mut TestGame) -> f32 {
     let mut apex = f32::MIN;
     while let Some(altitude) = battle.field()[HERO].altitude() {
         apex = apex.max(altitude);
@@ -52,7 +57,7 @@ fn count(outcomes: &[Outcome], is: fn(&Outcome) -> bool) -> usize {
 #[test]
 fn a_jump_just_after_leaving_a_ledge_works_and_a_later_one_does_not() {
     let jump_after = |ticks| {
-        let mut battle = Battle::roaming("W..__....", "");
+        let mut battle = TestGame::roaming("W..__....", "");
         battle.steer(EAST);
         battle.until(is_airborne);
         battle.tick(ticks);
@@ -73,23 +78,23 @@ fn a_jump_just_after_leaving_a_ledge_works_and_a_later_one_does_not() {
 
 #[test]
 fn a_run_goes_as_far_at_any_tick_rate() {
-    let gait = Gait {
+    let params = MoveParams {
         physics: Physics::default(),
         speed: 4.0,
         step: 1.0,
     };
-    let grid = Battle::roaming("W........", "").field().grid.clone();
+    let grid = TestGame::roaming("W........", "").field().grid.clone();
     let after_a_second = |ticks: u32| {
-        let (mut runner, mut position) = (Runner::default(), Vec2::ZERO);
+        let (mut kinematics, mut position) = (Kinematics::default(), Vec2::ZERO);
         for _ in 0..ticks {
-            let (urge, surface) = (
-                Urge {
+            let (input, surface) = (
+                MoveInput {
                     heading: Vec2::X,
-                    ..Urge::default()
+                    ..MoveInput::default()
                 },
                 |point| grid.surface(Cell::containing(point), false),
             );
-            runner.advance(&mut position, urge, gait, surface, 1.0 / ticks as f32);
+            kinematics.advance(&mut position, input, params, surface, 1.0 / ticks as f32);
         }
         position.x
     };
@@ -104,7 +109,7 @@ fn a_run_goes_as_far_at_any_tick_rate() {
 
 #[test]
 fn a_runner_takes_a_slope_and_neither_walks_nor_jumps_up_a_cliff() {
-    let mut battle = Battle::roaming("W0123355", "");
+    let mut battle = TestGame::roaming("W0123355", "");
     for _ in 0..200 {
         battle.steer(Controls { jump: true, ..EAST });
     }
@@ -113,21 +118,21 @@ fn a_runner_takes_a_slope_and_neither_walks_nor_jumps_up_a_cliff() {
 
 #[test]
 fn speed_beyond_a_run_is_kept_in_the_air_and_lost_on_the_ground() {
-    let mut battle = Battle::roaming(".E...........", "");
+    let mut battle = TestGame::roaming(".E...........", "");
     battle.steer(firing_at(0.0, 0.0));
     battle.steer(EAST);
     battle.tick(12);
     assert_eq!(
-        (runner(&battle).velocity, is_airborne(battle.field())),
+        (kinematics(&battle).velocity, is_airborne(battle.field())),
         (Vec2::X * 7.0, true)
     );
     battle.tick(15);
-    assert!((runner(&battle).velocity.x - 4.267).abs() < 0.01);
+    assert!((kinematics(&battle).velocity.x - 4.267).abs() < 0.01);
 }
 
 #[test]
 fn a_fire_jump_acts_once_for_each_press() {
-    let mut battle = Battle::roaming("#.E.#", "");
+    let mut battle = TestGame::roaming("#.E.#", "");
     let mut recoils = |controls: fn(Vec2) -> Controls, ticks| {
         let outcomes: Vec<_> = (0..ticks)
             .flat_map(|_| battle.steer(controls(battle.field()[HERO].position())))
@@ -143,16 +148,16 @@ fn a_fire_jump_acts_once_for_each_press() {
 #[test]
 fn fire_at_a_far_surface_or_at_none_throws_nobody() {
     for (picture, aim) in [("E...#", 4.0), ("E__..", 1.0)] {
-        let mut battle = Battle::roaming(picture, "");
+        let mut battle = TestGame::roaming(picture, "");
         battle.steer(firing_at(aim, 0.0));
-        assert_eq!(runner(&battle), Runner::default());
+        assert_eq!(kinematics(&battle), Kinematics::default());
     }
 }
 
 #[test]
 fn a_fire_jump_in_mid_air_pushes_and_adds_no_height() {
     let jump = |fires: bool| {
-        let mut battle = Battle::roaming("#E.......", "");
+        let mut battle = TestGame::roaming("#E.......", "");
         battle.steer(JUMP);
         battle.tick(4);
         battle.steer(if fires {
@@ -168,8 +173,9 @@ fn a_fire_jump_in_mid_air_pushes_and_adds_no_height() {
 
 #[test]
 fn fire_jumps_cannot_climb_a_wall() {
-    // A shaft between two cliffs, with a press at each face in turn as fast as presses can come.
-    let mut battle = Battle::roaming("220E022", "");
+    // The hero is in a shaft between two cliffs, and fires at each face in turn as fast as presses
+    // can come.
+    let mut battle = TestGame::roaming("220E022", "");
     for press in 0..300 {
         let side = if press % 4 < 2 { -3.0 } else { 3.0 };
         let fire = (press % 2 == 0).then_some(battle.field()[HERO].position() + Vec2::X * side);
@@ -186,10 +192,10 @@ fn fire_jumps_cannot_climb_a_wall() {
 #[test]
 fn a_fire_jump_does_not_stack_with_a_jump_on_the_same_tick_or_the_next() {
     let flight = |first: Controls, second: Controls| {
-        let mut battle = Battle::roaming(".E.......", "");
+        let mut battle = TestGame::roaming(".E.......", "");
         battle.steer(first);
         battle.steer(second);
-        (runner(&battle), apex(&mut battle))
+        (kinematics(&battle), apex(&mut battle))
     };
     let (fire, nothing) = (firing_at(0.0, 0.0), Controls::default());
     let alone = flight(fire, nothing);
@@ -200,7 +206,7 @@ fn a_fire_jump_does_not_stack_with_a_jump_on_the_same_tick_or_the_next() {
 
 #[test]
 fn a_held_flame_burns_a_foe_in_it_as_often_as_the_hero_recovers() {
-    let mut battle = Battle::with_fields("E.~X#.....J.\n....#.......", "combat: Live");
+    let mut battle = TestGame::with_fields("E.~X#.....J.\n....#.......", "combat: Live");
     battle.edit(UnitId(1), |wight| wight.speed = 0);
     let outcomes = [battle.steer(firing_at(4.0, 0.0)), battle.tick(25)].concat();
     assert_eq!(
@@ -214,22 +220,22 @@ fn a_held_flame_burns_a_foe_in_it_as_often_as_the_hero_recovers() {
 
 #[test]
 fn a_jump_from_a_moving_floor_keeps_its_momentum() {
-    let mut battle = Battle::roaming(
+    let mut battle = TestGame::roaming(
         "W______________",
         r#"things: [(is: Platform(by: (12, 0), size: 1, speed: 3), at: (1, 0))]"#,
     );
     battle.walk(1, 0).unwrap();
-    battle.until(|field| field.decks[0].corner.x == 4);
-    let aboard = battle.field()[HERO].position() - battle.field().decks[0].corner.centre();
+    battle.until(|field| field.platforms[0].corner.x == 4);
+    let aboard = battle.field()[HERO].position() - battle.field().platforms[0].corner.centre();
     battle.steer(JUMP);
-    assert!((runner(&battle).velocity.x - 3.0).abs() < 0.01);
+    assert!((kinematics(&battle).velocity.x - 3.0).abs() < 0.01);
     battle.until(|field| !is_airborne(field));
-    let (field, deck) = (battle.field(), battle.field().decks[0]);
+    let (field, platform) = (battle.field(), battle.field().platforms[0]);
     assert!(
-        deck.corner.x >= 5 && field[HERO].cell() == deck.corner,
+        platform.corner.x >= 5 && field[HERO].cell() == platform.corner,
         "it lands where it stood"
     );
-    assert!((field[HERO].position() - deck.corner.centre()).distance(aboard) < 0.15);
+    assert!((field[HERO].position() - platform.corner.centre()).distance(aboard) < 0.15);
 }
 
 proptest! {
@@ -240,13 +246,13 @@ proptest! {
         let picture = "..E.W.#..33\n.,~..__..33\nG.___.....R\n..______...\n..______.#.";
         let things = r#"things: [(is: Platform(by: (4, 0)), at: (2, 3)), (is: Plate(sets: "a"), at: (1, 0)), (is: Gate, at: (3, 1), when: ["a"]),
             (is: Brambles, at: (5, 0))], jumps: [(at: (4, 1), to: (7, 1))]"#;
-        let mut battle = Battle::roaming(picture, things);
+        let mut battle = TestGame::roaming(picture, things);
         for (x, y, buttons, ticks) in presses {
             let (heading, at) = (Vec2::new(x, y).normalize_or_zero(), battle.field()[HERO].position());
             battle.steer(Controls { heading, jump: buttons % 2 == 0, fire: (buttons > 4).then_some(at - heading) });
             battle.tick(ticks);
             let (field, mut report) = (battle.field(), Report::default());
-            field.check("battle", &field.grid, &content(), &mut report);
+            field.validate("battle", &field.grid, &content(), &mut report);
             prop_assert!(!report.has_errors() && field.heroes().count() == 4);
         }
     }

@@ -1,4 +1,4 @@
-//! What must hold over random boards and random orders.
+//! Property tests of what must hold over random boards and random orders.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +6,14 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::grid::Cell;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, UnitId, aims, preview, threatened};
-use crate::testing::{Battle, content, seeded};
+use crate::tactics::{
+    BattleOrder, Battlefield, Outcome, Phase, UnitId, aim_candidates, preview, threatened_cells,
+};
+use crate::testing::{TestGame, content, seeded};
 
 const SIDE: usize = 9;
 
-fn boards() -> impl Strategy<Value = Battle> {
+fn boards() -> impl Strategy<Value = TestGame> {
     let glyph = prop::sample::select("..........112,#~_ddddzwX".chars().collect::<Vec<_>>());
     let places = prop::sample::subsequence((0..SIDE * SIDE).collect::<Vec<_>>(), 4);
     (
@@ -31,20 +33,20 @@ fn boards() -> impl Strategy<Value = Battle> {
             let (x, y) = (first_hero % SIDE, first_hero / SIDE);
             let one = format!(r#"(kind: "draugr", at: ({x}, {y})),"#);
             let wave = format!("waves: [(when: Round(3), enemies: [{}])]", one.repeat(4));
-            Battle::with_fields(
+            TestGame::with_fields(
                 &picture,
                 &format!("edge: {}, {wave}", if cliff { "Cliff" } else { "Wall" }),
             )
         })
 }
 
-impl std::fmt::Debug for Battle {
+impl std::fmt::Debug for TestGame {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.field().fmt(f)
     }
 }
 
-/// Mostly legal, because few orders picked blindly would be.
+/// Picks an order that is usually legal, because few orders picked blindly would be.
 fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> BattleOrder {
     let content = content();
     let hero = *who.get(&field.heroes().collect::<Vec<_>>());
@@ -62,7 +64,7 @@ fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> Battle
                 skill: skill.id.clone(),
                 aim,
             };
-            let legal: Vec<_> = aims(field, hero, skill)
+            let legal: Vec<_> = aim_candidates(field, hero, skill)
                 .map(order)
                 .filter(|order| preview(field, &content, order).is_ok())
                 .collect();
@@ -75,33 +77,33 @@ fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> Battle
     }
 }
 
-/// What a view that follows only outcomes would believe: each standing unit's cell and health.
-type View = BTreeMap<UnitId, (Cell, u32)>;
+/// What a view that follows only outcomes would believe: each living unit's cell and health.
+type BelievedState = BTreeMap<UnitId, (Cell, u32)>;
 
-fn view_of(field: &Battlefield) -> View {
+fn state_of(field: &Battlefield) -> BelievedState {
     field
-        .standing()
+        .living()
         .map(|unit| (unit.id, (unit.cell(), unit.health)))
         .collect()
 }
 
-fn follow(view: &mut View, outcome: &Outcome) {
+fn follow(view: &mut BelievedState, outcome: &Outcome) {
     match outcome {
         Outcome::Moved { unit, path } | Outcome::Dashed { unit, path } => {
             view.get_mut(unit).unwrap().0 = path[path.len() - 1]
         }
         Outcome::MoveUndone { unit, to }
         | Outcome::Leapt { unit, to, .. }
-        | Outcome::Knocked { unit, to, .. } => view.get_mut(unit).unwrap().0 = *to,
-        Outcome::Wounded { unit, left, .. } | Outcome::Healed { unit, left, .. } => {
+        | Outcome::KnockedBack { unit, to, .. } => view.get_mut(unit).unwrap().0 = *to,
+        Outcome::Damaged { unit, left, .. } | Outcome::Healed { unit, left, .. } => {
             view.get_mut(unit).unwrap().1 = *left
         }
-        Outcome::Arrived(units) => view.extend(
+        Outcome::Spawned(units) => view.extend(
             units
                 .iter()
                 .map(|unit| (unit.id, (unit.cell(), unit.health))),
         ),
-        Outcome::Fell { unit, .. } => assert!(view.remove(unit).is_some(), "nobody falls twice"),
+        Outcome::Died { unit, .. } => assert!(view.remove(unit).is_some(), "nobody falls twice"),
         _ => {}
     }
 }
@@ -111,26 +113,26 @@ proptest! {
 
     #[test]
     fn previews_are_right_units_stand_where_they_can_and_outcomes_tell_all(mut battle in boards(), picks in prop::collection::vec(any::<[Index; 4]>(), 40)) {
-        let mut view = view_of(battle.field());
+        let mut view = state_of(battle.field());
         for pick in picks {
             let before = battle.field().clone();
             if before.phase != Phase::Party {
                 break;
             }
             let order = pick_order(&before, pick);
-            let foreseen = preview(&before, &content(), &order);
+            let previewed = preview(&before, &content(), &order);
             let result = if order == BattleOrder::EndTurn { Ok(battle.pass_rounds(1)) } else { battle.order(order) };
-            match (&foreseen, &result) {
-                // The horde's own doings follow those of the order.
-                (Ok((_, foreseen)), Ok(outcomes)) => prop_assert!(outcomes.starts_with(foreseen)),
-                (Err(foreseen), Err(refusal)) => prop_assert_eq!((foreseen, &before), (refusal, battle.field())),
-                _ => prop_assert!(false, "foresaw {foreseen:?}, got {result:?}"),
+            match (&previewed, &result) {
+                // The horde's own outcomes follow those of the order.
+                (Ok((_, previewed)), Ok(outcomes)) => prop_assert!(outcomes.starts_with(previewed)),
+                (Err(previewed), Err(refusal)) => prop_assert_eq!((previewed, &before), (refusal, battle.field())),
+                _ => prop_assert!(false, "foresaw {previewed:?}, got {result:?}"),
             }
 
             let field = battle.field();
             result.iter().flatten().for_each(|outcome| follow(&mut view, outcome));
-            prop_assert_eq!(&view, &view_of(field));
-            for unit in field.standing() {
+            prop_assert_eq!(&view, &state_of(field));
+            for unit in field.living() {
                 prop_assert!(field.grid.carries(unit.cell(), unit.mover));
                 prop_assert_eq!(field.unit_at(unit.cell()).map(|unit| unit.id), Some(unit.id));
             }
@@ -141,7 +143,7 @@ proptest! {
     fn the_best_destination_is_the_best_of_them_all(battle in boards(), ranks in prop::collection::vec(prop::option::weighted(0.9, 0..9_u8), SIDE * SIDE)) {
         let (field, content) = (battle.field(), content());
         let rank = |cell: Cell| ranks[(cell.y * SIDE as i32 + cell.x).unsigned_abs() as usize % ranks.len()];
-        for unit in field.standing() {
+        for unit in field.living() {
             let all = field.destinations(&content, unit).into_iter();
             let best = all.filter_map(|(cell, cost)| Some((rank(cell)?, cost, cell))).min();
             prop_assert_eq!(field.best_destination(&content, unit, rank), best.map(|(.., cell)| cell));
@@ -163,11 +165,11 @@ proptest! {
     }
 
     #[test]
-    fn no_blow_falls_outside_the_threat_that_was_shown(mut battle in boards()) {
+    fn no_attack_lands_outside_the_threat_that_was_shown(mut battle in boards()) {
         for _ in 0..4 {
-            let shown = threatened(battle.field(), &content());
+            let shown = threatened_cells(battle.field(), &content());
             // A shove moves a hero, and so changes where the horde can go.
-            for outcome in battle.pass_rounds(1).into_iter().take_while(|outcome| !matches!(outcome, Outcome::Knocked { .. })) {
+            for outcome in battle.pass_rounds(1).into_iter().take_while(|outcome| !matches!(outcome, Outcome::KnockedBack { .. })) {
                 if let Outcome::UsedSkill { targets, .. } = outcome {
                     prop_assert!(targets.iter().all(|(_, cell)| shown.contains(cell)));
                 }

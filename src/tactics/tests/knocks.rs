@@ -1,12 +1,12 @@
-use crate::tactics::{Fate, Outcome, Refusal, UnitId};
-use crate::testing::{Battle, content};
+use crate::tactics::{DeathCause, Outcome, Refusal, UnitId};
+use crate::testing::{TestGame, content};
 
 const HERO: UnitId = UnitId(0);
 const BASH: u32 = 2;
 
 /// A battle in which no enemy falls to plain damage.
-fn sturdy(picture: &str, further_fields: &str) -> Battle {
-    let mut battle = Battle::with_fields(picture, further_fields);
+fn sturdy(picture: &str, further_fields: &str) -> TestGame {
+    let mut battle = TestGame::with_fields(picture, further_fields);
     for id in battle
         .field()
         .enemies()
@@ -18,7 +18,7 @@ fn sturdy(picture: &str, further_fields: &str) -> Battle {
     battle
 }
 
-/// Where the enemy right of the warden ends up when it is bashed, and the health that it loses.
+/// Bashes the enemy right of the warden, and returns where it ends up and the health that it loses.
 fn bashed(picture: &str) -> ((i32, i32), u32) {
     let mut battle = sturdy(picture, "");
     let x = battle.cell_of(HERO).0 + 1;
@@ -28,7 +28,7 @@ fn bashed(picture: &str) -> ((i32, i32), u32) {
 }
 
 #[test]
-fn a_knock_stops_at_a_wall_a_cliff_face_or_the_edge_and_hurts() {
+fn knockback_stops_at_a_wall_a_cliff_face_or_the_edge_and_deals_damage() {
     let collision = content().tuning().knocks.collision;
     assert_eq!(bashed("Wd..."), ((3, 0), BASH));
     for picture in ["Wd.#", "Wd.2", "Wd."] {
@@ -37,7 +37,7 @@ fn a_knock_stops_at_a_wall_a_cliff_face_or_the_edge_and_hurts() {
 }
 
 #[test]
-fn a_knock_into_a_unit_hurts_both() {
+fn knockback_into_a_unit_damages_both() {
     let mut battle = sturdy("Wd.R", "");
     battle.use_skill("bash", 1, 0).unwrap();
     let collision = content().tuning().knocks.collision;
@@ -48,7 +48,7 @@ fn a_knock_into_a_unit_hurts_both() {
 }
 
 #[test]
-fn a_knock_off_a_cliff_hurts_by_the_drop() {
+fn knockback_off_a_cliff_deals_damage_by_the_drop() {
     assert_eq!(
         bashed("3Wd.."),
         ((3, 0), BASH + 3 * content().tuning().knocks.fall_per_level)
@@ -56,15 +56,15 @@ fn a_knock_off_a_cliff_hurts_by_the_drop() {
 }
 
 #[test]
-fn a_knock_into_water_a_chasm_or_over_a_cliff_edge_kills_an_enemy() {
+fn knockback_into_water_a_chasm_or_over_a_cliff_edge_kills_an_enemy() {
     for (picture, edge) in [("Wd~", "Wall"), ("Wd._", "Wall"), ("Wd", "Cliff")] {
         let outcomes = sturdy(picture, &format!("edge: {edge}"))
             .use_skill("bash", 1, 0)
             .unwrap();
         assert!(
-            outcomes.contains(&Outcome::Fell {
+            outcomes.contains(&Outcome::Died {
                 unit: UnitId(1),
-                fate: Fate::Plunged
+                cause: DeathCause::Plunged
             }),
             "{picture}"
         );
@@ -82,7 +82,7 @@ fn a_hero_knocked_at_water_is_hurt_and_stays_on_the_brink() {
     );
     assert_eq!(
         battle.use_skill("strike", 0, 0),
-        Err(Refusal::Hindered),
+        Err(Refusal::Disabled),
         "the stun lasts into its own phase"
     );
 }
@@ -172,10 +172,7 @@ fn a_charge_along_the_maps_edge_is_stopped_by_a_wall_and_not_by_a_cliff() {
         let mut battle = sturdy("W.d.", &format!("edge: {edge}"));
         battle.use_skill("charge", 3, 0).unwrap();
         assert_eq!(
-            (
-                battle.cell_of(HERO),
-                battle.field()[UnitId(1)].is_standing()
-            ),
+            (battle.cell_of(HERO), battle.field()[UnitId(1)].is_alive()),
             (ends_on, foe_stands),
             "{edge}"
         );

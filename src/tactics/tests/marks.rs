@@ -1,30 +1,30 @@
 use crate::grid::Cell;
 use crate::tactics::{Outcome, UnitId};
-use crate::testing::Battle;
+use crate::testing::TestGame;
 
 const HERO: UnitId = UnitId(0);
 
-fn marked_cells(battle: &Battle) -> Vec<Cell> {
+fn telegraphed_cells(battle: &TestGame) -> Vec<Cell> {
     battle
         .field()
-        .marks
+        .telegraphs
         .iter()
         .flat_map(|mark| mark.cells.clone())
         .collect()
 }
 
-/// The wight has just marked the warden's cell.
-fn marked() -> Battle {
-    let mut battle = Battle::from_picture("...W.X ...R..");
+/// Returns a battle in which the wight has just telegraphed an attack on the warden's cell.
+fn telegraphed() -> TestGame {
+    let mut battle = TestGame::from_picture("...W.X ...R..");
     battle.pass_rounds(1);
     battle
 }
 
 #[test]
-fn a_wight_marks_a_cell_and_shoves_a_round_later() {
-    let mut battle = marked();
+fn a_wight_telegraphs_a_cell_and_shoves_a_round_later() {
+    let mut battle = telegraphed();
     assert_eq!(
-        (marked_cells(&battle), battle.health_lost(HERO)),
+        (telegraphed_cells(&battle), battle.health_lost(HERO)),
         (vec![Cell::new(3, 0)], 0)
     );
     battle.pass_rounds(1);
@@ -35,8 +35,8 @@ fn a_wight_marks_a_cell_and_shoves_a_round_later() {
 }
 
 #[test]
-fn a_mark_hits_whoever_stands_there_by_then() {
-    let mut battle = marked();
+fn a_telegraphed_attack_hits_whoever_stands_there_by_then() {
+    let mut battle = telegraphed();
     battle.walk(0, 1).unwrap();
     battle.use_skill("leap", 3, 0).unwrap();
     battle.pass_rounds(1);
@@ -44,24 +44,24 @@ fn a_mark_hits_whoever_stands_there_by_then() {
 }
 
 #[test]
-fn stunning_the_wight_breaks_its_mark() {
-    let mut battle = marked();
+fn stunning_the_wight_interrupts_its_telegraph() {
+    let mut battle = telegraphed();
     battle.walk(4, 0).unwrap();
     assert!(
         battle
             .use_skill("bash", 5, 0)
             .unwrap()
-            .contains(&Outcome::MarkBroken { unit: UnitId(2) })
+            .contains(&Outcome::TelegraphInterrupted { unit: UnitId(2) })
     );
-    assert_eq!(marked_cells(&battle), []);
+    assert_eq!(telegraphed_cells(&battle), []);
 }
 
 #[test]
 fn a_pack_that_can_reach_nobody_throws_three_marked_spears_a_round() {
-    let mut battle = Battle::from_picture("W~~ddddddd");
+    let mut battle = TestGame::from_picture("W~~ddddddd");
     battle.pass_rounds(1);
     assert_eq!(
-        (marked_cells(&battle), battle.health_lost(HERO)),
+        (telegraphed_cells(&battle), battle.health_lost(HERO)),
         (vec![Cell::new(0, 0); 3], 0)
     );
     battle.pass_rounds(2);
@@ -71,10 +71,10 @@ fn a_pack_that_can_reach_nobody_throws_three_marked_spears_a_round() {
 #[test]
 fn a_pack_throws_nothing_while_it_can_reach_anyone_or_is_asleep() {
     for picture in ["G~~Wddddd", "W~~......zzz"] {
-        let mut battle = Battle::from_picture(picture);
+        let mut battle = TestGame::from_picture(picture);
         battle.pass_rounds(2);
         assert_eq!(
-            (marked_cells(&battle), battle.health_lost(HERO)),
+            (telegraphed_cells(&battle), battle.health_lost(HERO)),
             (vec![], 0),
             "{picture}"
         );
@@ -83,7 +83,7 @@ fn a_pack_throws_nothing_while_it_can_reach_anyone_or_is_asleep() {
 
 #[test]
 fn wolves_answer_a_perch_too() {
-    let mut battle = Battle::from_picture("G~ww");
+    let mut battle = TestGame::from_picture("G~ww");
     battle.pass_rounds(2);
     assert_eq!(battle.health_lost(HERO), 2 * 4);
 }
@@ -91,9 +91,9 @@ fn wolves_answer_a_perch_too() {
 #[test]
 fn a_delayed_skill_on_oneself_lands_on_its_user() {
     let skill = r#"(id: "strike", name: "Bleed", delay: 1, targeting: Self, sequence: [Damage(amount: 5)])"#;
-    let mut battle = Battle::with_assets(
+    let mut battle = TestGame::with_assets(
         &[("a.skill.ron", skill)],
-        &Battle::level_text("W.........d", ""),
+        &TestGame::level_text("W.........d", ""),
     );
     battle.use_skill("strike", 0, 0).unwrap();
     assert_eq!(battle.health_lost(HERO), 0);

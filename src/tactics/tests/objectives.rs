@@ -1,6 +1,6 @@
 use crate::campaign::Order;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
-use crate::testing::{Battle, content};
+use crate::testing::{TestGame, content};
 
 const WON: Phase = Phase::Over(Verdict::Victory);
 
@@ -10,7 +10,7 @@ fn wave(when: &str, at: &str, count: u32) -> String {
 
 #[test]
 fn cutting_down_the_last_banner_wins_with_enemies_left() {
-    let mut battle = Battle::with_fields("WB.....d", "objective: Banners");
+    let mut battle = TestGame::with_fields("WB.....d", "objective: Banners");
     battle.edit(UnitId(1), |bearer| bearer.health = 1);
     battle.use_skill("strike", 1, 0).unwrap();
     assert_eq!(
@@ -21,7 +21,7 @@ fn cutting_down_the_last_banner_wins_with_enemies_left() {
 
 #[test]
 fn surviving_is_won_as_the_last_round_ends() {
-    let mut battle = Battle::with_fields("Wd", "objective: Survive(rounds: 3)");
+    let mut battle = TestGame::with_fields("Wd", "objective: Survive(rounds: 3)");
     battle.pass_rounds(2);
     assert_eq!(battle.field().phase, Phase::Party);
     battle.pass_rounds(1);
@@ -30,7 +30,7 @@ fn surviving_is_won_as_the_last_round_ends() {
 
 #[test]
 fn the_exit_is_reached_when_every_standing_hero_is_in_it() {
-    let mut battle = Battle::with_fields("W..R.#d", "objective: ReachExit(at: (3, 0))");
+    let mut battle = TestGame::with_fields("W..R.#d", "objective: ReachExit(at: (3, 0))");
     battle.walk(1, 0).unwrap();
     assert_eq!(battle.field().phase, Phase::Party);
     assert!(
@@ -43,7 +43,7 @@ fn the_exit_is_reached_when_every_standing_hero_is_in_it() {
 
 #[test]
 fn a_wave_is_announced_a_round_ahead_and_holds_up_victory() {
-    let mut battle = Battle::with_fields("Wd.......", &wave("Round(3)", "(8, 0)", 2));
+    let mut battle = TestGame::with_fields("Wd.......", &wave("Round(3)", "(8, 0)", 2));
     battle.use_skill("strike", 1, 0).unwrap();
     assert!(
         battle
@@ -68,7 +68,7 @@ fn a_wave_is_announced_a_round_ahead_and_holds_up_victory() {
 
 #[test]
 fn a_wave_whose_cells_are_taken_lands_on_the_nearest_free_ones() {
-    let mut battle = Battle::with_fields("...WR#..", &wave("Round(2)", "(4, 0)", 5));
+    let mut battle = TestGame::with_fields("...WR#..", &wave("Round(2)", "(4, 0)", 5));
     battle.pass_rounds(1);
     assert_eq!(
         battle
@@ -82,7 +82,7 @@ fn a_wave_whose_cells_are_taken_lands_on_the_nearest_free_ones() {
 
 #[test]
 fn a_move_through_a_trigger_calls_its_wave_and_cannot_be_undone() {
-    let mut battle = Battle::with_fields(
+    let mut battle = TestGame::with_fields(
         "W........d",
         &wave("Entering(at: (2, 0), radius: 0)", "(9, 0)", 1),
     );
@@ -94,7 +94,7 @@ fn a_move_through_a_trigger_calls_its_wave_and_cannot_be_undone() {
     );
     assert_eq!(
         battle.order(BattleOrder::Undo),
-        Err(Refusal::SealedByTrigger)
+        Err(Refusal::UndoLockedByTrigger)
     );
     battle.pass_rounds(1);
     assert_eq!(battle.field().enemies().count(), 2);
@@ -102,7 +102,7 @@ fn a_move_through_a_trigger_calls_its_wave_and_cannot_be_undone() {
 
 #[test]
 fn an_enemy_does_not_fire_a_trigger() {
-    let mut battle = Battle::with_fields(
+    let mut battle = TestGame::with_fields(
         "W.....d",
         &wave("Entering(at: (4, 0), radius: 0)", "(6, 0)", 1),
     );
@@ -112,7 +112,7 @@ fn an_enemy_does_not_fire_a_trigger() {
 
 #[test]
 fn killing_a_leader_and_a_slot_holder_with_the_last_action_still_hands_over_the_turn() {
-    let mut battle = Battle::from_picture("BRd......d");
+    let mut battle = TestGame::from_picture("BRd......d");
     battle.pass_rounds(1);
     battle.edit(UnitId(1), |bearer| bearer.health = 1);
     battle.use_skill("whirlwind", 0, 0).unwrap();
@@ -122,13 +122,13 @@ fn killing_a_leader_and_a_slot_holder_with_the_last_action_still_hands_over_the_
         (battle.field().round(), battle.field().phase),
         (3, Phase::Party)
     );
-    assert_eq!(battle.blows_after(2), 1);
+    assert_eq!(battle.attacks_after(2), 1);
 }
 
 #[test]
 fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
     let patience = content().tuning().stalemate_rounds;
-    let mut battle = Battle::from_picture("W.......5z");
+    let mut battle = TestGame::from_picture("W.......5z");
     battle.pass_rounds(patience);
     assert!(!battle.field().phase.is_over());
     battle.pass_rounds(1);
@@ -137,11 +137,11 @@ fn a_battle_with_an_enemy_sealed_behind_cliffs_still_ends() {
 
 #[test]
 fn waiting_wins_nothing_against_an_enemy_that_could_be_fought() {
-    let mut climbed_away = Battle::from_picture("5.R.........z");
+    let mut climbed_away = TestGame::from_picture("5.R.........z");
     climbed_away.use_skill("leap", 0, 0).unwrap();
-    // It can be flown to, leapt to, shot at, and walked to.
+    // The enemy can be flown to, leapt to, shot at and walked to, in that order.
     let within_reach =
-        ["G.......5z", "R......._z", "E......~~~~z", "W.........z"].map(Battle::from_picture);
+        ["G.......5z", "R......._z", "E......~~~~z", "W.........z"].map(TestGame::from_picture);
     for mut battle in within_reach.into_iter().chain([climbed_away]) {
         battle.pass_rounds(12);
         assert!(!battle.field().phase.is_over());
@@ -150,14 +150,15 @@ fn waiting_wins_nothing_against_an_enemy_that_could_be_fought() {
 
 #[test]
 fn the_exit_is_not_reached_through_a_wall() {
-    let mut battle = Battle::with_fields("W..#..#d", "objective: ReachExit(at: (4, 0), radius: 2)");
+    let mut battle =
+        TestGame::with_fields("W..#..#d", "objective: ReachExit(at: (4, 0), radius: 2)");
     battle.walk(2, 0).unwrap();
     assert_eq!(battle.field().phase, Phase::Party);
 }
 
 #[test]
 fn a_wave_of_round_2_is_announced_as_the_battle_begins() {
-    let mut battle = Battle::with_fields("W...d", &wave("Round(2)", "(4, 0)", 2));
+    let mut battle = TestGame::with_fields("W...d", &wave("Round(2)", "(4, 0)", 2));
     assert!(
         battle
             .session

@@ -1,11 +1,11 @@
 use crate::tactics::{Cue, Outcome, Refusal, UnitId};
-use crate::testing::{Battle, content};
+use crate::testing::{TestGame, content};
 
 const HERO: UnitId = UnitId(0);
 
 #[test]
 fn a_strike_does_not_reach_round_a_corner_or_up_a_cliff() {
-    let mut battle = Battle::from_picture(
+    let mut battle = TestGame::from_picture(
         "
         2d.
         .W#
@@ -18,7 +18,7 @@ fn a_strike_does_not_reach_round_a_corner_or_up_a_cliff() {
 
 #[test]
 fn cleave_hits_the_foes_in_its_cone_and_nobody_else() {
-    let mut battle = Battle::from_picture(
+    let mut battle = TestGame::from_picture(
         "
         .ddd.#B
         dRdWd#.
@@ -35,7 +35,7 @@ fn cleave_hits_the_foes_in_its_cone_and_nobody_else() {
 
 #[test]
 fn events_are_reported_in_the_order_that_the_skill_lists_them() {
-    let outcomes = Battle::from_picture("Wd.B")
+    let outcomes = TestGame::from_picture("Wd.B")
         .use_skill("strike", 1, 0)
         .unwrap();
     assert!(
@@ -45,8 +45,8 @@ fn events_are_reported_in_the_order_that_the_skill_lists_them() {
                 Outcome::UsedSkill { melee: true, .. },
                 Outcome::Cued(Cue::Animate { .. }),
                 Outcome::Cued(Cue::Sound(_)),
-                Outcome::Wounded { left: 0, .. },
-                Outcome::Fell { .. },
+                Outcome::Damaged { left: 0, .. },
+                Outcome::Died { .. },
                 Outcome::Cued(Cue::Particles { .. }),
             ]
         ),
@@ -56,7 +56,7 @@ fn events_are_reported_in_the_order_that_the_skill_lists_them() {
 
 #[test]
 fn a_hero_acts_once_a_round_and_a_skill_cools_down() {
-    let mut battle = Battle::from_picture("R...#d");
+    let mut battle = TestGame::from_picture("R...#d");
     battle.use_skill("whirlwind", 0, 0).unwrap();
     assert_eq!(battle.use_skill("cleave", 1, 0), Err(Refusal::NoActionLeft));
     battle.pass_rounds(1);
@@ -70,7 +70,7 @@ fn a_hero_acts_once_a_round_and_a_skill_cools_down() {
 
 #[test]
 fn a_bolt_needs_range_and_sight() {
-    let mut battle = Battle::from_picture("d#E~~d...d");
+    let mut battle = TestGame::from_picture("d#E~~d...d");
     assert_eq!(
         battle.use_skill("fire_bolt", 0, 0),
         Err(Refusal::OutOfSight)
@@ -84,7 +84,7 @@ fn a_bolt_needs_range_and_sight() {
 
 #[test]
 fn a_leap_crosses_a_gap_but_needs_somewhere_to_land() {
-    let mut battle = Battle::from_picture("R_d.....B");
+    let mut battle = TestGame::from_picture("R_d.....B");
     assert_eq!(battle.use_skill("leap", 1, 0), Err(Refusal::NoFooting));
     assert_eq!(battle.use_skill("leap", 2, 0), Err(Refusal::Taken));
     battle.use_skill("leap", 3, 0).unwrap();
@@ -93,7 +93,7 @@ fn a_leap_crosses_a_gap_but_needs_somewhere_to_land() {
 
 #[test]
 fn mending_stops_at_full_health_and_runs_out() {
-    let mut battle = Battle::from_picture("WG#d");
+    let mut battle = TestGame::from_picture("WG#d");
     battle.edit(HERO, |hero| hero.health -= 3);
     for _ in 0..3 {
         battle.use_skill("mend", 0, 0).unwrap();
@@ -105,7 +105,7 @@ fn mending_stops_at_full_health_and_runs_out() {
 
 #[test]
 fn an_updraft_lifts_a_friend_up_a_cliff_and_nowhere_else() {
-    let mut battle = Battle::from_picture("G.W3..#d");
+    let mut battle = TestGame::from_picture("G.W3..#d");
     assert_eq!(battle.use_skill("updraft", 1, 0), Err(Refusal::NeedsLedge));
     battle.use_skill("updraft", 3, 0).unwrap();
     assert_eq!(battle.cell_of(UnitId(1)), (3, 0));
@@ -123,7 +123,7 @@ fn a_summons_raises_enemies_into_the_summoners_pack() {
             r#"(id: "wight", name: "Caller", model: "wight", health: 9, speed: 0, skills: ["raise"], brain: (sight: 1, dormant: "sleep", engaged: "breaker"))"#,
         ),
     ];
-    let mut battle = Battle::with_assets(&files, &Battle::level_text("W......X.", ""));
+    let mut battle = TestGame::with_assets(&files, &TestGame::level_text("W......X.", ""));
     battle.pass_rounds(1);
     let pack: Vec<_> = battle
         .field()
@@ -131,14 +131,14 @@ fn a_summons_raises_enemies_into_the_summoners_pack() {
         .map(|unit| (unit.kind.as_str(), unit.cell().x))
         .collect();
     assert_eq!(pack, [("wight", 7), ("wolf", 6), ("wolf", 8)]);
-    assert_eq!(battle.blows_after(2), 1, "they join the fight");
+    assert_eq!(battle.attacks_after(2), 1, "they join the fight");
 }
 
 #[test]
 fn a_feat_changes_how_its_skill_plays() {
     let with_feat = |picture, feat: &str| {
-        Battle::from_text(
-            &Battle::level_text(picture, "").replace("health: 1000", &format!("feats: [{feat}]")),
+        TestGame::from_text(
+            &TestGame::level_text(picture, "").replace("health: 1000", &format!("feats: [{feat}]")),
         )
     };
     let hit = |feat| {
@@ -147,7 +147,7 @@ fn a_feat_changes_how_its_skill_plays() {
             .unwrap();
         outcomes
             .iter()
-            .filter(|outcome| matches!(outcome, Outcome::Wounded { .. }))
+            .filter(|outcome| matches!(outcome, Outcome::Damaged { .. }))
             .count()
     };
     assert_eq!([hit(""), hit("\"wide_arc\"")], [2, 3]);
@@ -156,7 +156,7 @@ fn a_feat_changes_how_its_skill_plays() {
         let mut battle = with_feat("....#. WB..#d ....#.", feat);
         battle.edit(UnitId(1), |bearer| bearer.health = 99);
         battle.use_skill("charge", 2, 1).unwrap();
-        battle.blows_after(1)
+        battle.attacks_after(1)
     };
     assert_eq!([blows(""), blows("\"thunderclap\"")], [1, 0]);
 }

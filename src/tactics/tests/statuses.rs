@@ -1,11 +1,11 @@
 use crate::tactics::{BattleOrder, UnitId};
-use crate::testing::{Battle, content};
+use crate::testing::{TestGame, content};
 
 const HERO: UnitId = UnitId(0);
 
-/// A sturdy enemy across the water, on which each of two heroes uses `skill`.
-fn dosed_twice(heroes: &str, skill: &str) -> Battle {
-    let mut battle = Battle::from_picture(&format!("{heroes}~~B"));
+/// Returns a battle in which two heroes have each used `skill` on a sturdy enemy across the water.
+fn hit_twice(heroes: &str, skill: &str) -> TestGame {
+    let mut battle = TestGame::from_picture(&format!("{heroes}~~B"));
     battle.edit(UnitId(2), |enemy| {
         (enemy.health, enemy.max_health) = (99, 99)
     });
@@ -23,14 +23,14 @@ fn dosed_twice(heroes: &str, skill: &str) -> Battle {
 
 #[test]
 fn a_stun_costs_exactly_one_phase() {
-    let mut battle = Battle::from_picture("WB.....d");
+    let mut battle = TestGame::from_picture("WB.....d");
     battle.use_skill("bash", 1, 0).unwrap();
-    assert_eq!([battle.blows_after(1), battle.blows_after(1)], [0, 2]);
+    assert_eq!([battle.attacks_after(1), battle.attacks_after(1)], [0, 2]);
 }
 
 #[test]
 fn burning_stacks_and_hurts_once_in_each_of_its_rounds() {
-    let mut battle = dosed_twice("EE", "flame_fan");
+    let mut battle = hit_twice("EE", "flame_fan");
     let lost = [0, 1, 1, 1].map(|rounds| {
         battle.pass_rounds(rounds);
         battle.health_lost(UnitId(2))
@@ -39,13 +39,13 @@ fn burning_stacks_and_hurts_once_in_each_of_its_rounds() {
 }
 
 #[test]
-fn slowing_lasts_longer_with_each_dose_but_is_no_stronger() {
-    let battle = dosed_twice("GG", "ice_bridge");
+fn slowing_lasts_longer_each_time_but_is_no_stronger() {
+    let battle = hit_twice("GG", "ice_bridge");
     let (field, enemy) = (battle.field(), &battle.field()[UnitId(2)]);
     assert_eq!(
         (
             enemy.statuses[0].until.rounds_after(field.now),
-            enemy.pace(&content())
+            enemy.current_speed(&content())
         ),
         (4, 1)
     );
@@ -53,15 +53,15 @@ fn slowing_lasts_longer_with_each_dose_but_is_no_stronger() {
 
 #[test]
 fn a_slowed_unit_walks_less_far() {
-    let mut battle = Battle::from_picture("G...d...");
+    let mut battle = TestGame::from_picture("G...d...");
     battle.use_skill("ice_bridge", 4, 0).unwrap();
     battle.pass_rounds(1);
     assert_eq!(battle.cell_of(UnitId(1)), (3, 0));
 }
 
 #[test]
-fn a_guard_comes_off_every_blow() {
-    let mut battle = Battle::from_picture("dWd");
+fn a_guard_reduces_the_damage_of_every_hit() {
+    let mut battle = TestGame::from_picture("dWd");
     battle.use_skill("shield_wall", 0, 0).unwrap();
-    assert_eq!((battle.blows_after(1), battle.health_lost(HERO)), (2, 2));
+    assert_eq!((battle.attacks_after(1), battle.health_lost(HERO)), (2, 2));
 }

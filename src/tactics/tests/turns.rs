@@ -1,10 +1,10 @@
 use crate::grid::Cell;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
-use crate::testing::Battle;
+use crate::testing::TestGame;
 
 #[test]
 fn a_hero_has_two_moves_in_the_first_round_and_one_after() {
-    let mut battle = Battle::from_picture("W....#d");
+    let mut battle = TestGame::from_picture("W....#d");
     assert!(battle.walk(1, 0).is_ok() && battle.walk(2, 0).is_ok());
     assert_eq!(battle.walk(3, 0), Err(Refusal::NoMoveLeft));
     battle.pass_rounds(1);
@@ -14,7 +14,7 @@ fn a_hero_has_two_moves_in_the_first_round_and_one_after() {
 
 #[test]
 fn units_pass_through_friends_but_not_foes_and_stop_on_neither() {
-    let mut battle = Battle::from_picture("WR.d.");
+    let mut battle = TestGame::from_picture("WR.d.");
     assert_eq!(battle.walk(1, 0), Err(Refusal::Taken));
     assert_eq!(battle.walk(4, 0), Err(Refusal::OutOfRange));
     assert!(battle.walk(2, 0).is_ok());
@@ -22,7 +22,7 @@ fn units_pass_through_friends_but_not_foes_and_stop_on_neither() {
 
 #[test]
 fn undo_restores_the_state_hash() {
-    let mut battle = Battle::from_picture("W.......d");
+    let mut battle = TestGame::from_picture("W.......d");
     let before = battle.session.snapshot().hash();
     battle.walk(2, 0).unwrap();
     assert_ne!(battle.session.snapshot().hash(), before);
@@ -32,23 +32,26 @@ fn undo_restores_the_state_hash() {
 }
 
 #[test]
-fn a_skill_or_a_waking_pack_seals_the_move_before_it() {
-    let mut battle = Battle::from_picture("W..dB");
+fn a_skill_or_a_waking_pack_locks_undo() {
+    let mut battle = TestGame::from_picture("W..dB");
     battle.walk(2, 0).unwrap();
     battle.use_skill("strike", 3, 0).unwrap();
-    assert_eq!(battle.order(BattleOrder::Undo), Err(Refusal::SealedBySkill));
+    assert_eq!(
+        battle.order(BattleOrder::Undo),
+        Err(Refusal::UndoLockedBySkill)
+    );
 
-    let mut battle = Battle::from_picture("W........z#d");
+    let mut battle = TestGame::from_picture("W........z#d");
     battle.walk(3, 0).unwrap();
     assert_eq!(
         battle.order(BattleOrder::Undo),
-        Err(Refusal::SealedByWaking)
+        Err(Refusal::UndoLockedByWaking)
     );
 }
 
 #[test]
 fn the_party_cannot_order_enemies_or_units_that_do_not_exist() {
-    let mut battle = Battle::from_picture("W...d");
+    let mut battle = TestGame::from_picture("W...d");
     for unit in [UnitId(1), UnitId(99)] {
         assert_eq!(
             battle.order(BattleOrder::Move {
@@ -67,7 +70,7 @@ fn the_party_cannot_order_enemies_or_units_that_do_not_exist() {
 
 #[test]
 fn ending_the_turn_twice_at_once_passes_one_round() {
-    let mut battle = Battle::from_picture("W...d");
+    let mut battle = TestGame::from_picture("W...d");
     battle.order(BattleOrder::EndTurn).unwrap();
     assert_eq!(battle.order(BattleOrder::EndTurn), Err(Refusal::OutOfTurn));
     assert_eq!(
@@ -78,7 +81,7 @@ fn ending_the_turn_twice_at_once_passes_one_round() {
 
 #[test]
 fn the_last_enemy_falling_is_victory_and_the_last_hero_defeat() {
-    let mut battle = Battle::from_picture("Wd");
+    let mut battle = TestGame::from_picture("Wd");
     assert!(
         battle
             .use_skill("strike", 1, 0)
@@ -86,7 +89,7 @@ fn the_last_enemy_falling_is_victory_and_the_last_hero_defeat() {
             .contains(&Outcome::Ended(Verdict::Victory))
     );
 
-    let mut battle = Battle::from_picture("dWd");
+    let mut battle = TestGame::from_picture("dWd");
     battle.edit(UnitId(0), |hero| hero.health = 1);
     let ends = battle
         .pass_rounds(1)
@@ -97,7 +100,7 @@ fn the_last_enemy_falling_is_victory_and_the_last_hero_defeat() {
 
 #[test]
 fn undoing_all_takes_back_every_move_since_the_last_skill() {
-    let mut battle = Battle::from_picture("W...R......d");
+    let mut battle = TestGame::from_picture("W...R......d");
     battle.walk(1, 0).unwrap();
     battle.use_skill("whirlwind", 0, 0).unwrap();
     let after_the_skill = battle.session.snapshot().hash();
@@ -112,13 +115,13 @@ fn undoing_all_takes_back_every_move_since_the_last_skill() {
     assert_eq!(battle.session.snapshot().hash(), after_the_skill);
     assert_eq!(
         battle.order(BattleOrder::UndoAll),
-        Err(Refusal::SealedBySkill)
+        Err(Refusal::UndoLockedBySkill)
     );
 }
 
 #[test]
 fn a_move_goes_through_its_waypoints_and_pays_for_them() {
-    let mut battle = Battle::from_picture("W...#d ....#. ....#. ....#.");
+    let mut battle = TestGame::from_picture("W...#d ....#. ....#. ....#.");
     let mut through = |via: [(i32, i32); 2]| {
         battle.order(BattleOrder::Move {
             unit: UnitId(0),

@@ -8,7 +8,7 @@ use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
 use crate::client::ui::theme;
 use crate::client::ui::widgets::{self, Button};
-use crate::site::{Setting, Site, SiteOrder, Speech};
+use crate::site::{CurrentLevel, CurrentLine, Site, SiteOrder};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Verdict};
 
@@ -17,20 +17,20 @@ const WIDTH: f32 = 620.0;
 /// A talk gives way to a defeat, and goes on once the party is up again.
 pub(crate) fn is_open(
     site: Option<Res<Site>>,
-    level: Option<Res<Setting>>,
+    level: Option<Res<CurrentLevel>>,
     field: Option<Res<Battlefield>>,
 ) -> bool {
     site.zip(level)
-        .is_some_and(|(site, level)| site.speech(&level).is_some())
+        .is_some_and(|(site, level)| site.current_line(&level).is_some())
         && field.is_some_and(|field| field.phase != Phase::Over(Verdict::Defeat))
 }
 
 pub(crate) fn obey(
     mut taps: ResMut<Taps>,
-    (site, level): (Res<Site>, Res<Setting>),
+    (site, level): (Res<Site>, Res<CurrentLevel>),
     mut orders: ResMut<Queue<Order>>,
 ) {
-    let Some(speech) = site.speech(&level) else {
+    let Some(speech) = site.current_line(&level) else {
         return;
     };
     for action in taps.peek() {
@@ -55,14 +55,14 @@ pub(crate) fn obey(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (site, level): (Res<Site>, Res<Setting>),
+    (site, level): (Res<Site>, Res<CurrentLevel>),
     mut taps: ResMut<Taps>,
     mut last_line: Local<Option<usize>>,
 ) -> Result {
-    let Some(speech) = site.speech(&level) else {
+    let Some(speech) = site.current_line(&level) else {
         return Ok(());
     };
-    let Speech {
+    let CurrentLine {
         index,
         line,
         with,

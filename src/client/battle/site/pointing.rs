@@ -8,7 +8,7 @@ use crate::client::battle::{Cast, Playback, Selection};
 use crate::client::camera::Viewer;
 use crate::client::diorama::{Outlined, palette};
 use crate::client::ui::paint::Line;
-use crate::content::{Content, Level, Rooms, Side, ThingKind, counted};
+use crate::content::{Content, DoorLevels, InteractableKind, Level, Side, counted};
 use crate::grid::Cell;
 use crate::site::Site;
 use crate::tactics::{Battlefield, Phase, Unit};
@@ -26,12 +26,12 @@ pub(crate) fn thing_under(
     const HEIGHT: f32 = 1.0;
 
     let is_there = |&i: &usize| match level.things[i].is {
-        ThingKind::Crystal { .. } | ThingKind::Brambles => !site.things[i].on,
+        InteractableKind::Crystal { .. } | InteractableKind::Brambles => !site.things[i].on,
         _ => true,
     };
     let stands_up = |&i: &usize| match level.things[i].is {
-        ThingKind::Plate { .. } | ThingKind::Platform { .. } => false,
-        ThingKind::Gate => field.grid.is_wall(level.things[i].at),
+        InteractableKind::Plate { .. } | InteractableKind::Platform { .. } => false,
+        InteractableKind::Gate => field.grid.is_wall(level.things[i].at),
         _ => true,
     };
     let miss = |i: usize| {
@@ -53,13 +53,13 @@ pub(crate) fn thing_under(
     let underfoot = || {
         things().find(|&i| {
             Some(site.things[i].cell) == cell
-                && matches!(level.things[i].is, ThingKind::Plate { .. })
+                && matches!(level.things[i].is, InteractableKind::Plate { .. })
         })
     };
     let on_deck = || {
         level
             .platforms()
-            .zip(&field.decks)
+            .zip(&field.platforms)
             .find(|(_, deck)| cell.is_some_and(|cell| deck.covers(cell)))
     };
     let standing = things()
@@ -94,38 +94,42 @@ pub(crate) fn outline(
 pub(crate) fn note(
     index: usize,
     hero: &Unit,
-    (site, level, rooms): (&Site, &Level, &Rooms),
+    (site, level, rooms): (&Site, &Level, &DoorLevels),
     field: &Battlefield,
     content: &Content,
 ) -> Vec<Line> {
     let (thing, is_on) = (&level.things[index], site.things[index].on);
     let words = match &thing.is {
-        ThingKind::Crystal { points } => format!("take it, for {}", counted(*points, "feat point")),
-        ThingKind::Altar { .. } if is_on => "It has taught all that it knew.".into(),
-        ThingKind::Altar { skill } => format!("learn {}", content.skills[skill].name),
-        ThingKind::Lever { .. } => if is_on { "push it back" } else { "pull it" }.into(),
-        ThingKind::Brazier { .. } => if is_on { "It burns." } else { "light it" }.into(),
-        ThingKind::Brambles => "burn them".into(),
-        ThingKind::Door { to: Some(name), .. } => format!("go through to {}", rooms[name].name),
-        ThingKind::Door { to: None, .. } => "leave this place".into(),
-        ThingKind::Person { .. } => "talk".into(),
-        ThingKind::Plate { .. } => {
+        InteractableKind::Crystal { points } => {
+            format!("take it, for {}", counted(*points, "feat point"))
+        }
+        InteractableKind::Altar { .. } if is_on => "It has taught all that it knew.".into(),
+        InteractableKind::Altar { skill } => format!("learn {}", content.skills[skill].name),
+        InteractableKind::Lever { .. } => if is_on { "push it back" } else { "pull it" }.into(),
+        InteractableKind::Brazier { .. } => if is_on { "It burns." } else { "light it" }.into(),
+        InteractableKind::Brambles => "burn them".into(),
+        InteractableKind::Door { to: Some(name), .. } => {
+            format!("go through to {}", rooms[name].name)
+        }
+        InteractableKind::Door { to: None, .. } => "leave this place".into(),
+        InteractableKind::Person { .. } => "talk".into(),
+        InteractableKind::Plate { .. } => {
             "Works while a walker stands on it. A follower can wait there.".into()
         }
-        ThingKind::Gate => "Shut. Something else opens it.".into(),
-        ThingKind::Platform { .. } if site.holds(level, &thing.when) => {
+        InteractableKind::Gate => "Shut. Something else opens it.".into(),
+        InteractableKind::Platform { .. } if site.holds(level, &thing.when) => {
             "Carries whoever stands on it.".into()
         }
-        ThingKind::Platform { .. } => "Still. Something else sets it going.".into(),
+        InteractableKind::Platform { .. } => "Still. Something else sets it going.".into(),
     };
     let action = match site.user(level, index, hero, field, content) {
-        _ if !site.is_of_use(level, index) => Line::plain(words),
+        _ if !site.is_usable(level, index) => Line::plain(words),
         Err(refusal) => Line::warning(refusal.to_string()),
         Ok((user, range))
             if field.phase == Phase::Party
                 && !field
                     .grid
-                    .reaches(user.cell(), site.things[index].cell, range) =>
+                    .can_reach(user.cell(), site.things[index].cell, range) =>
         {
             Line::plain(format!("Move nearer to {words}. It takes the action."))
         }

@@ -12,9 +12,9 @@ use crate::client::diorama::{
     Emitter, Figure, InScene, Lamp, Look, Models, Paints, Wearing, palette, spawn_figure,
 };
 use crate::client::ui::Notice;
-use crate::content::{Level, Limb, Rulebook, Thing, ThingKind, counted};
+use crate::content::{GameContent, Interactable, InteractableKind, Level, Limb, counted};
 use crate::grid::{Grid, SIDES};
-use crate::site::{Setting, Site, Stir};
+use crate::site::{CurrentLevel, Site, SiteOutcome};
 use crate::step::Queue;
 use crate::tactics::Battlefield;
 
@@ -37,7 +37,7 @@ pub(crate) struct Fixture {
 pub(crate) fn spawn(world: &mut World, level: &Level) {
     for (index, thing) in level.things.iter().enumerate() {
         let (model, place) = (thing.model(), place_of(thing, &level.grid));
-        if let ThingKind::Person { .. } = thing.is {
+        if let InteractableKind::Person { .. } = thing.is {
             let look = Look {
                 model,
                 size: 1,
@@ -82,8 +82,8 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
     }
 }
 
-fn place_of(thing: &Thing, grid: &Grid) -> Transform {
-    if let ThingKind::Platform { size, .. } = thing.is {
+fn place_of(thing: &Interactable, grid: &Grid) -> Transform {
+    if let InteractableKind::Platform { size, .. } = thing.is {
         return Transform::from_translation(stance(grid, thing.at, size)).with_scale(Vec3::new(
             size.into(),
             1.0,
@@ -92,8 +92,10 @@ fn place_of(thing: &Thing, grid: &Grid) -> Transform {
     }
     // A gate or a door that is given no turn lies along the wall that it is in.
     let [east, west, south, north] = SIDES.map(|side| grid.is_wall(thing.at + side));
-    let is_across = matches!(thing.is, ThingKind::Gate | ThingKind::Door { .. })
-        && south
+    let is_across = matches!(
+        thing.is,
+        InteractableKind::Gate | InteractableKind::Door { .. }
+    ) && south
         && north
         && !(east && west);
     let turn = if thing.turn == 0.0 && is_across {
@@ -104,36 +106,40 @@ fn place_of(thing: &Thing, grid: &Grid) -> Transform {
     Transform::from_translation(footing(grid, thing.at)).with_rotation(Quat::from_rotation_y(turn))
 }
 
-fn pose(kind: &ThingKind, joint: Vec3, on: f32, seconds: f32) -> Transform {
+fn pose(kind: &InteractableKind, joint: Vec3, on: f32, seconds: f32) -> Transform {
     let (rest, sized) = (Transform::from_translation(joint), |share: f32| {
         Vec3::splat(share.max(0.001))
     });
     match kind {
-        ThingKind::Crystal { .. } | ThingKind::Altar { .. } => Transform {
+        InteractableKind::Crystal { .. } | InteractableKind::Altar { .. } => Transform {
             translation: joint + Vec3::Y * (0.06 * (2.0 * seconds).sin() + on),
             rotation: Quat::from_rotation_y(1.3 * seconds),
             scale: sized(1.0 - on),
         },
-        ThingKind::Lever { .. } => rest.with_rotation(Quat::from_rotation_z(0.65 - 1.3 * on)),
-        ThingKind::Plate { .. } => rest.with_translation(joint - Vec3::Y * 0.07 * on),
-        ThingKind::Gate => rest.with_translation(joint - Vec3::Y * 1.2 * on),
-        ThingKind::Brazier { .. } => rest.with_scale(sized(on)),
-        ThingKind::Brambles => rest.with_scale(sized(1.0 - on)),
-        ThingKind::Platform { .. } | ThingKind::Door { .. } | ThingKind::Person { .. } => rest,
+        InteractableKind::Lever { .. } => {
+            rest.with_rotation(Quat::from_rotation_z(0.65 - 1.3 * on))
+        }
+        InteractableKind::Plate { .. } => rest.with_translation(joint - Vec3::Y * 0.07 * on),
+        InteractableKind::Gate => rest.with_translation(joint - Vec3::Y * 1.2 * on),
+        InteractableKind::Brazier { .. } => rest.with_scale(sized(on)),
+        InteractableKind::Brambles => rest.with_scale(sized(1.0 - on)),
+        InteractableKind::Platform { .. }
+        | InteractableKind::Door { .. }
+        | InteractableKind::Person { .. } => rest,
     }
 }
 
 pub(crate) fn follow(
     mut commands: Commands,
     time: Res<Time>,
-    (site, level, field): (Res<Site>, Res<Setting>, Res<Battlefield>),
+    (site, level, field): (Res<Site>, Res<CurrentLevel>, Res<Battlefield>),
     mut fixtures: Query<(&mut Fixture, &mut Transform, Option<&mut Figure>)>,
     mut parts: Query<&mut Transform, Without<Fixture>>,
 ) {
-    let talker = site.speech(&level).and_then(|speech| speech.with);
+    let talker = site.current_line(&level).and_then(|speech| speech.with);
     for (mut fixture, mut transform, figure) in &mut fixtures {
         let (thing, state) = (&level.things[fixture.index], site.things[fixture.index]);
-        let on = f32::from(if thing.is == ThingKind::Gate {
+        let on = f32::from(if thing.is == InteractableKind::Gate {
             !field.grid.is_wall(thing.at)
         } else {
             state.on
@@ -148,7 +154,7 @@ pub(crate) fn follow(
         {
             part.set_if_neq(pose(&thing.is, joint, shown, time.elapsed_secs_wrapped()));
         }
-        if matches!(thing.is, ThingKind::Brazier { .. })
+        if matches!(thing.is, InteractableKind::Brazier { .. })
             && shown > 0.0
             && before.unwrap_or(0.0) == 0.0
         {
@@ -159,7 +165,7 @@ pub(crate) fn follow(
             ));
         }
 
-        let mut decks = level.platforms().zip(&field.decks);
+        let mut decks = level.platforms().zip(&field.platforms);
         let (due, drift) = match decks.find(|((i, _), _)| *i == fixture.index) {
             Some((_, deck)) => (stance(&field.grid, deck.corner, deck.size), deck.drift),
             None => (footing(&field.grid, state.cell), state.drift),
@@ -178,26 +184,28 @@ pub(crate) fn follow(
         }
         if let Some(mut figure) = figure {
             figure.marching = state.drift != Vec2::ZERO;
-            let listener = field.led.filter(|_| talker == Some(fixture.index));
+            let listener = field.led_hero.filter(|_| talker == Some(fixture.index));
             figure.face(listener.map_or(-state.drift, |led| field[led].position() - at.xz()));
         }
     }
 }
 
 pub(crate) fn tell_of_stirs(
-    mut stirs: ResMut<Queue<Stir>>,
-    (level, field, content): (Res<Setting>, Res<Battlefield>, Res<Rulebook>),
+    mut stirs: ResMut<Queue<SiteOutcome>>,
+    (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
     (mut emitter, mut speaker): (Emitter, ResMut<Speaker>),
 ) {
     for stir in stirs.drain(..) {
         match stir {
-            Stir::Changed(index) => {
+            SiteOutcome::Changed(index) => {
                 let thing = &level.things[index];
                 let (particles, sound) = match thing.is {
-                    ThingKind::Crystal { .. } => ("frost", OwnSound::Crystal),
-                    ThingKind::Altar { .. } => ("mending", OwnSound::Hum),
-                    ThingKind::Brazier { .. } | ThingKind::Brambles => ("flames", OwnSound::Fire),
+                    InteractableKind::Crystal { .. } => ("frost", OwnSound::Crystal),
+                    InteractableKind::Altar { .. } => ("mending", OwnSound::Hum),
+                    InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
+                        ("flames", OwnSound::Fire)
+                    }
                     _ => ("sparks", OwnSound::Lever),
                 };
                 speaker.play(sound);
@@ -206,11 +214,11 @@ pub(crate) fn tell_of_stirs(
                     [footing(&field.grid, thing.at) + Vec3::Y * 0.7; 3],
                 );
             }
-            Stir::Found { points } => notice.tell(format!(
+            SiteOutcome::Found { points } => notice.tell(format!(
                 "{} to spend on the map",
                 counted(points, "more feat point")
             )),
-            Stir::Learnt { unit, skill } => {
+            SiteOutcome::Learnt { unit, skill } => {
                 let (hero, skill) = (&field[unit], &content.skills[&skill]);
                 floaters.words(
                     footing(&field.grid, hero.cell()),
@@ -222,7 +230,7 @@ pub(crate) fn tell_of_stirs(
                     content.units[&hero.kind].name, skill.name
                 ));
             }
-            Stir::RoadOpened => notice.tell("A road has opened on the map"),
+            SiteOutcome::RoadOpened => notice.tell("A road has opened on the map"),
         }
     }
 }

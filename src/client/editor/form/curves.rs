@@ -8,17 +8,17 @@ use super::values::{color, rgb_of};
 use crate::client::editor::panels::named;
 use crate::client::ui::theme;
 use crate::content::Particles;
-use crate::edit::{Node, number, pair, quoted};
+use crate::edit::{RonNode, number, pair, quoted};
 
-pub(super) fn curve(ui: &mut Ui, path: &str, node: &Node) -> [Vec<String>; 2] {
+pub(super) fn curve(ui: &mut Ui, path: &str, node: &RonNode) -> [Vec<String>; 2] {
     let before: Vec<_> = node
         .children
         .iter()
-        .filter_map(Node::point)
+        .filter_map(RonNode::point)
         .map(|at| pos2(at.x, at.y))
         .collect();
     let mut points = before.clone();
-    let (area, graph) = graph(ui, path, 96.0, Particles::LARGEST_SHARE);
+    let (area, graph) = graph(ui, path, 96.0, Particles::MAX_SIZE_MULTIPLIER);
     let ends = |end: Option<&Pos2>, age| pos2(age, end.map_or(1.0, |point| point.y));
     let line = [
         &[ends(points.first(), 0.0)],
@@ -52,8 +52,8 @@ pub(super) fn curve(ui: &mut Ui, path: &str, node: &Node) -> [Vec<String>; 2] {
 pub(super) fn gradient(
     ui: &mut Ui,
     path: &str,
-    node: &Node,
-    own: Option<&Node>,
+    node: &RonNode,
+    own: Option<&RonNode>,
 ) -> [Vec<String>; 2] {
     let stops: Vec<_> = node
         .children

@@ -12,19 +12,19 @@ use super::{Editor, Errand, panels};
 use crate::client::runs::Request;
 use crate::client::ui::theme;
 use crate::content::Content;
-use crate::edit::schema::{Field, MEANING, Shape};
-use crate::edit::{Kind, Node, Outline, Place, title};
+use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape};
+use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};
 use crate::step::Queue;
 
 /// A list with more entries shows the first of them. The rest are picked on the map.
 const MOST_LISTED: usize = 100;
 
 /// An edit, which may give the path of what is to be selected after it.
-type Change = Box<dyn FnOnce(&mut Outline) -> Option<String>>;
+type Change = Box<dyn FnOnce(&mut RonTree) -> Option<String>>;
 
 struct Form<'a> {
-    outline: &'a Outline,
-    fields: &'static [Field],
+    outline: &'a RonTree,
+    fields: &'static [FieldSchema],
     content: &'a Content,
     level_names: &'a [String],
     selected: &'a str,
@@ -50,8 +50,8 @@ pub(super) fn draw(
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
     let (document, selected) = (&editor.document, editor.selected.as_deref().unwrap_or(""));
-    let (outline, owner) = (document.outline(), Place::owner_of(selected));
-    if !outline.is_sound {
+    let (outline, owner) = (document.tree(), MapPosition::owner_of(selected));
+    if !outline.is_valid {
         return Ok(());
     }
     let own_place = outline
@@ -78,7 +78,8 @@ pub(super) fn draw(
     let Form { change, wish, .. } = form;
     let is_under_way = ctx.input(|input| input.pointer.any_down())
         || ctx.memory(|memory| memory.focused().is_some());
-    if let Some(path) = change.and_then(|(name, change)| editor.document.draft.go_on(&name, change))
+    if let Some(path) =
+        change.and_then(|(name, change)| editor.document.draft.continue_gesture(&name, change))
     {
         editor.select(Some(path));
     }
@@ -86,7 +87,9 @@ pub(super) fn draw(
         editor.document.draft.end_gesture();
     }
     let level = match wish {
-        Some(Wish::EditLevel(location)) => Some(editor.document.own_level(location, &saver.data)),
+        Some(Wish::EditLevel(location)) => {
+            Some(editor.document.editable_level(location, &saver.data))
+        }
         Some(Wish::NewLevel(location)) => Some(editor.document.add_level(location, &saver.data)),
         Some(Wish::Select(path)) => {
             editor.select(path);
@@ -104,13 +107,14 @@ pub(super) fn draw(
 }
 
 impl Form<'_> {
-    fn whole(&mut self, ui: &mut Ui, kind: Kind) {
+    fn whole(&mut self, ui: &mut Ui, kind: DocumentKind) {
         panels::heading(ui, &title(kind.noun()));
         for field in self.fields {
             match field.shape {
-                Shape::List(Shape::Record(_) | Shape::OneOf(_) | Shape::Cell, new) => {
-                    self.contents(ui, field.name, new)
-                }
+                ValueShape::List(
+                    ValueShape::Record(_) | ValueShape::OneOf(_) | ValueShape::Cell,
+                    new,
+                ) => self.contents(ui, field.name, new),
                 _ => self.field(ui, "", field, &self.outline.root),
             }
         }
@@ -147,7 +151,7 @@ impl Form<'_> {
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, path: &str, entry: &Node, kind: Kind) {
+    fn entry(&mut self, ui: &mut Ui, path: &str, entry: &RonNode, kind: DocumentKind) {
         ui.horizontal(|ui| {
             if panels::chip(ui, &format!("‹ The whole {}", kind.noun()), false) {
                 self.wish = Some(Wish::Select(None));
@@ -177,7 +181,7 @@ impl Form<'_> {
             });
         }
         let lines = self.outline.items("dialogue").iter();
-        let is_being_renamed = |line: &Node| {
+        let is_being_renamed = |line: &RonNode| {
             ui.memory(|memory| {
                 memory.has_focus(values::text_id(&format!("dialogue.{}.id", line.key)))
             })
@@ -199,7 +203,7 @@ impl Form<'_> {
         }
     }
 
-    fn meaning(&mut self, ui: &mut Ui, path: &str, entry: &Node) {
+    fn meaning(&mut self, ui: &mut Ui, path: &str, entry: &RonNode) {
         panels::aside(
             ui,
             &format!(
@@ -207,10 +211,10 @@ impl Form<'_> {
                 entry.label
             ),
         );
-        if !entry.holds {
-            return self.value(ui, path, MEANING[0].shape, entry);
+        if !entry.has_brackets {
+            return self.value(ui, path, LEGEND_ENTRY[0].shape, entry);
         }
-        for field in MEANING
+        for field in LEGEND_ENTRY
             .iter()
             .filter(|field| entry.get(field.name).is_some())
         {
@@ -218,9 +222,9 @@ impl Form<'_> {
         }
     }
 
-    fn edit(&mut self, path: &str, change: impl FnOnce(&mut Outline, &str) + 'static) {
+    fn edit(&mut self, path: &str, change: impl FnOnce(&mut RonTree, &str) + 'static) {
         let own = path.to_owned();
-        let change = move |outline: &mut Outline| {
+        let change = move |outline: &mut RonTree| {
             change(outline, &own);
             None
         };
@@ -233,9 +237,9 @@ impl Form<'_> {
 
     fn add(&mut self, list: &str, item: &'static str, selects_it: bool) {
         let (own, fields, near) = (list.to_owned(), self.fields, self.near);
-        let change = move |outline: &mut Outline| {
+        let change = move |outline: &mut RonTree| {
             let path = outline.push(&own, item);
-            outline.settle(fields, &path, near);
+            outline.move_near(fields, &path, near);
             selects_it.then_some(path)
         };
         self.change = Some((list.into(), Box::new(change)));
@@ -251,7 +255,7 @@ impl Form<'_> {
 }
 
 /// A few words that tell an entry from the others.
-pub(super) fn summary(outline: &Outline, path: &str) -> String {
+pub(super) fn summary(outline: &RonTree, path: &str) -> String {
     let Some(entry) = outline.get(path) else {
         return String::new();
     };

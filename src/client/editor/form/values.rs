@@ -8,26 +8,34 @@ use super::{Form, curves};
 use crate::client::editor::panels::{self, named};
 use crate::client::ui::theme;
 use crate::content::{Rgb, Side};
-use crate::edit::schema::{Absent, Field, Names, Shape, Variant, help};
-use crate::edit::{Node, Outline, number, quoted, title};
+use crate::edit::schema::{FieldSchema, IdSource, ValueShape, VariantSchema, WhenAbsent, help};
+use crate::edit::{RonNode, RonTree, number, quoted, title};
 
 const LABEL_WIDTH: f32 = 78.0;
 
 impl Form<'_> {
     /// One field of `record`, which is at `outer`.
-    pub(super) fn field(&mut self, ui: &mut Ui, outer: &str, field: &Field, record: &Node) {
+    pub(super) fn field(
+        &mut self,
+        ui: &mut Ui,
+        outer: &str,
+        field: &FieldSchema,
+        record: &RonNode,
+    ) {
         let path = &[outer, field.name].join(if outer.is_empty() { "" } else { "." });
         let (written, usual) = (
             record.get(field.name).filter(|node| !node.is_none()),
             match field.absent {
-                Absent::Means(value) => Outline::new(format!("[{value}]")).root.children.pop(),
+                WhenAbsent::Default(value) => {
+                    RonTree::new(format!("[{value}]")).root.children.pop()
+                }
                 _ => None,
             },
         );
         let node = written.or(usual.as_ref());
         ui.horizontal(|ui| self.row(ui, path, field, node));
         match (node, field.shape) {
-            (Some(node), Shape::Paragraph | Shape::Curve | Shape::Gradient) => {
+            (Some(node), ValueShape::Paragraph | ValueShape::Curve | ValueShape::Gradient) => {
                 self.simple(ui, path, field.shape, node)
             }
             (Some(node), shape) if has_parts(shape, node) => {
@@ -38,7 +46,7 @@ impl Form<'_> {
     }
 
     /// A field's label, and as much of its value as fits beside that.
-    fn row(&mut self, ui: &mut Ui, path: &str, field: &Field, node: Option<&Node>) {
+    fn row(&mut self, ui: &mut Ui, path: &str, field: &FieldSchema, node: Option<&RonNode>) {
         // The value of a variant such as `Round(3)` has no name.
         let label = if field.name.starts_with(char::is_numeric) {
             "Value".into()
@@ -51,34 +59,34 @@ impl Form<'_> {
             label.on_hover_text(help);
         }
         let adds = |ui: &mut Ui| named(ui.button("Add"), ui, &format!("add {path}")).clicked();
-        if let Absent::Nothing(first) = field.absent {
+        if let WhenAbsent::Unset(first) = field.absent {
             let (fields, near) = (self.fields, self.near);
             match node {
                 Some(_) => self.remover(ui, path),
                 None if adds(ui) => {
                     return self.edit(path, move |outline, path| {
                         outline.set(path, first);
-                        outline.settle(fields, path, near);
+                        outline.move_near(fields, path, near);
                     });
                 }
                 None => return,
             }
         }
         match field.shape {
-            Shape::List(_, new) if adds(ui) => self.add(path, new, false),
-            Shape::Paragraph | Shape::Curve | Shape::Gradient if node.is_some() => {}
+            ValueShape::List(_, new) if adds(ui) => self.add(path, new, false),
+            ValueShape::Paragraph | ValueShape::Curve | ValueShape::Gradient if node.is_some() => {}
             // A field that is needed and missing is shown empty, so that it can be filled in.
-            shape => self.simple(ui, path, shape, node.unwrap_or(&Node::default())),
+            shape => self.simple(ui, path, shape, node.unwrap_or(&RonNode::default())),
         }
     }
 
-    pub(super) fn value(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+    pub(super) fn value(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
         self.simple(ui, path, shape, node);
         self.parts(ui, path, shape, node);
     }
 
-    fn parts(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
-        let Shape::List(&shape, _) = shape else {
+    fn parts(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
+        let ValueShape::List(&shape, _) = shape else {
             return shape
                 .fields_of(node)
                 .iter()
@@ -102,14 +110,14 @@ impl Form<'_> {
         )
         .clicked()
         {
-            self.edit(path, Outline::remove);
+            self.edit(path, RonTree::remove);
         }
     }
 
     /// The value itself, without its parts.
-    fn simple(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+    fn simple(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
         match shape {
-            Shape::Whole(low, high) => {
+            ValueShape::Whole(low, high) => {
                 let mut value = node.number().unwrap_or(0.0) as i32;
                 if is_changed(
                     ui,
@@ -119,7 +127,7 @@ impl Form<'_> {
                     self.set(path, value.to_string());
                 }
             }
-            Shape::Number(low, high) => {
+            ValueShape::Number(low, high) => {
                 let mut value = node.number().unwrap_or(0.0);
                 let speed =
                     ((high - low) / 500.0).clamp(0.005, if low < -100.0 { 1.0 } else { 0.05 });
@@ -135,36 +143,36 @@ impl Form<'_> {
                     self.set(path, number(value));
                 }
             }
-            Shape::Flag => {
+            ValueShape::Flag => {
                 let mut is_on = node.word == "true";
                 if named(ui.checkbox(&mut is_on, ""), ui, path).changed() {
                     self.set(path, is_on.to_string());
                 }
             }
-            Shape::Text | Shape::Paragraph => self.text(ui, path, shape, node),
-            Shape::Color => _ = color(ui, path, node).map(|color| self.set(path, color)),
-            Shape::Cell | Shape::Spot | Shape::WholePair | Shape::Pair => {
+            ValueShape::Text | ValueShape::Paragraph => self.text(ui, path, shape, node),
+            ValueShape::Color => _ = color(ui, path, node).map(|color| self.set(path, color)),
+            ValueShape::Cell | ValueShape::Point | ValueShape::WholePair | ValueShape::Pair => {
                 self.pair(ui, path, shape, node)
             }
-            Shape::Pick(names) => {
+            ValueShape::Pick(names) => {
                 let names = self.names(names);
                 panels::pick(ui, path, &node.word, &names)
                     .inspect(|&i| self.set(path, quoted(&names[i])));
             }
-            Shape::OneOf(variants) => {
-                let names: Vec<_> = variants.iter().copied().map(Variant::name).collect();
+            ValueShape::OneOf(variants) => {
+                let names: Vec<_> = variants.iter().copied().map(VariantSchema::name).collect();
                 if let Some(i) =
                     panels::pick(ui, path, &node.word, &names).filter(|&i| names[i] != node.word)
                 {
                     let (fields, near) = (self.fields, self.near);
                     self.edit(path, move |outline, path| {
-                        outline.switch(fields, path, variants[i], near)
+                        outline.switch_variant(fields, path, variants[i], near)
                     });
                 }
             }
-            Shape::Curve | Shape::Gradient => {
+            ValueShape::Curve | ValueShape::Gradient => {
                 let [before, after] = match shape {
-                    Shape::Curve => curves::curve(ui, path, node),
+                    ValueShape::Curve => curves::curve(ui, path, node),
                     _ => curves::gradient(ui, path, node, self.outline.get("colors.0")),
                 };
                 if before != after {
@@ -173,11 +181,11 @@ impl Form<'_> {
                     });
                 }
             }
-            Shape::List(..) | Shape::Record(_) => {}
+            ValueShape::List(..) | ValueShape::Record(_) => {}
         }
     }
 
-    fn text(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
+    fn text(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
         // What is typed can differ from the file, while it is an id that is refused.
         let id = text_id(path);
         let typed = ui
@@ -190,7 +198,7 @@ impl Form<'_> {
             theme::DANGER
         };
         let field = match shape {
-            Shape::Paragraph => TextEdit::multiline(&mut text).desired_rows(2),
+            ValueShape::Paragraph => TextEdit::multiline(&mut text).desired_rows(2),
             _ => TextEdit::singleline(&mut text),
         };
         let response = named(
@@ -202,7 +210,7 @@ impl Form<'_> {
         // So that typing replaces a stand-in such as "Place 2".
         if response.gained_focus()
             && let Some(mut state) =
-                TextEdit::load_state(ui.ctx(), id).filter(|_| matches!(shape, Shape::Text))
+                TextEdit::load_state(ui.ctx(), id).filter(|_| matches!(shape, ValueShape::Text))
         {
             state.cursor.set_char_range(Some(CCursorRange::two(
                 CCursor::new(0),
@@ -223,8 +231,8 @@ impl Form<'_> {
         }
     }
 
-    fn pair(&mut self, ui: &mut Ui, path: &str, shape: Shape, node: &Node) {
-        let is_whole = matches!(shape, Shape::Cell | Shape::WholePair);
+    fn pair(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
+        let is_whole = matches!(shape, ValueShape::Cell | ValueShape::WholePair);
         let (mut pair, mut has_changed) = (node.point().unwrap_or_default().to_array(), false);
         ui.horizontal(|ui| {
             for (i, value) in pair.iter_mut().enumerate() {
@@ -249,13 +257,13 @@ impl Form<'_> {
         );
         if has_changed {
             self.edit(path, move |outline, path| {
-                outline.move_place(fields, path, to);
+                outline.move_position(fields, path, to);
                 outline.set_point(path, to);
             });
         }
     }
 
-    fn names(&self, names: Names) -> Vec<String> {
+    fn names(&self, names: IdSource) -> Vec<String> {
         let content = self.content;
         let units = |side: Option<Side>| {
             let kinds = content
@@ -265,14 +273,14 @@ impl Form<'_> {
             kinds.map(|kind| kind.id.to_string()).collect()
         };
         match names {
-            Names::Heroes => units(Some(Side::Party)),
-            Names::Enemies => units(Some(Side::Enemy)),
-            Names::Units => units(None),
-            Names::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
-            Names::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
-            Names::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
-            Names::Levels => self.level_names.to_vec(),
-            Names::Own(list) => self
+            IdSource::Heroes => units(Some(Side::Party)),
+            IdSource::Enemies => units(Some(Side::Enemy)),
+            IdSource::Units => units(None),
+            IdSource::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
+            IdSource::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
+            IdSource::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
+            IdSource::Levels => self.level_names.to_vec(),
+            IdSource::Own(list) => self
                 .outline
                 .items(list)
                 .iter()
@@ -286,9 +294,9 @@ pub(super) fn text_id(path: &str) -> egui::Id {
     egui::Id::new(("typed", path))
 }
 
-fn has_parts(shape: Shape, node: &Node) -> bool {
+fn has_parts(shape: ValueShape, node: &RonNode) -> bool {
     match shape {
-        Shape::List(..) => !node.children.is_empty(),
+        ValueShape::List(..) => !node.children.is_empty(),
         _ => !shape.fields_of(node).is_empty(),
     }
 }
@@ -304,12 +312,12 @@ fn differs(value: f32, written: Option<f32>) -> bool {
     written.is_none_or(|written| (value - written).abs() > 0.006)
 }
 
-pub(super) fn rgb_of(node: &Node) -> Rgb {
+pub(super) fn rgb_of(node: &RonNode) -> Rgb {
     Rgb::try_from(node.word.clone()).unwrap_or(Rgb([255; 3]))
 }
 
 /// Gives the RON of a colour that has been picked.
-pub(super) fn color(ui: &mut Ui, name: &str, node: &Node) -> Option<String> {
+pub(super) fn color(ui: &mut Ui, name: &str, node: &RonNode) -> Option<String> {
     let mut rgb = rgb_of(node);
     named(ui.color_edit_button_srgb(&mut rgb.0), ui, name);
     (rgb != rgb_of(node)).then(|| quoted(&String::from(rgb)))

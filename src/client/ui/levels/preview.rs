@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, ColorImage};
 
 use crate::client::diorama::{palette, scatter};
 use crate::client::ui::theme::{self, color};
-use crate::content::{Feature, Level, Objective, RoadId, Scenario};
+use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature};
 use crate::grid::{Cell, Terrain};
 use crate::overworld::Atlas;
 
@@ -146,9 +146,9 @@ fn of_world(atlas: &Atlas) -> ColorImage {
         let (at, radius) = feature.circle();
         let pixels = radius * sheet.pixels_a_unit;
         let (count, height, tint) = match feature {
-            Feature::Mountain { .. } => (5, 0.7 * pixels, color(palette::ROCK)),
-            Feature::Forest { .. } => (22, 0.3 * pixels, PINE),
-            Feature::Water { .. } => {
+            SceneryFeature::Mountain { .. } => (5, 0.7 * pixels, color(palette::ROCK)),
+            SceneryFeature::Forest { .. } => (22, 0.3 * pixels, PINE),
+            SceneryFeature::Water { .. } => {
                 sheet.dot(at, 0.85 * pixels, color(palette::WATER));
                 continue;
             }

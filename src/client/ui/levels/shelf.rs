@@ -7,8 +7,8 @@ use bevy_egui::egui::{ColorImage, TextureHandle};
 use super::preview;
 use crate::client::watching::LiveList;
 use crate::content::{
-    Combat, Diagnostics, Loaded, Scenario, Sort, Stamps, builtin_paths, counted, file_name,
-    playable_in,
+    Combat, Diagnostics, FileKind, FileTimes, LoadedScenario, Scenario, builtin_paths, counted,
+    file_name, playable_in,
 };
 use crate::lint;
 
@@ -29,7 +29,7 @@ pub(super) struct Entry {
 pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<Entry> {
     LiveList::new(
         folders,
-        |folders| Stamps::of_folders(folders),
+        |folders| FileTimes::of_folders(folders),
         |folders| {
             let found = folders.iter().enumerate();
             let found = found
@@ -46,11 +46,11 @@ pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<Entry> {
 
 fn read(path: &Path, folder: Option<usize>) -> Entry {
     let mut found = Diagnostics::default();
-    let loaded = Loaded::open(path, &mut found);
+    let loaded = LoadedScenario::open(path, &mut found);
     let (facts, about) = match loaded.as_ref().map(|loaded| &loaded.scenario) {
         None => (
             found
-                .foremost()
+                .most_severe()
                 .map(|it| it.message.clone())
                 .unwrap_or_default(),
             String::new(),
@@ -62,7 +62,7 @@ fn read(path: &Path, folder: Option<usize>) -> Entry {
             } else {
                 ""
             };
-            let baked = if Sort::of(path) == Sort::Baked {
+            let baked = if FileKind::of(path) == FileKind::Baked {
                 ", baked"
             } else {
                 ""

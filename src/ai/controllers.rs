@@ -3,9 +3,9 @@
 
 use bevy::prelude::*;
 
-use super::approach::FlowField;
+use super::crowd::flow_field::FlowField;
 use super::slots::{ScreenedBearers, Slot};
-use super::{Mind, behaviour, choices, who_is_due};
+use super::{Mind, behaviour, skill_choice, who_is_due};
 use crate::content::{Condition, Content, GameContent, Id, Intent, Side};
 use crate::tactics::{Battlefield, EnemyState, StandingOrder, Target, Unit, UnitId};
 
@@ -75,11 +75,11 @@ pub(super) fn decide(
             Condition::HasSlot => slot.is_some(),
             Condition::Screened => screened.contains(&id),
             Condition::CutOff => flow_field.is_cut_off(unit),
-            Condition::CanShoot => choices::ranged_attack(&field, &content, unit).is_some(),
+            Condition::CanShoot => skill_choice::ranged_attack(&field, &content, unit).is_some(),
             Condition::CanUse(skill) => {
-                choices::use_on_nearest(&field, &content, unit, skill).is_some()
+                skill_choice::use_on_nearest(&field, &content, unit, skill).is_some()
             }
-            Condition::CanFight => choices::best_skill_use(&field, &content, unit).is_some(),
+            Condition::CanFight => skill_choice::best_skill_use(&field, &content, unit).is_some(),
             Condition::CanBackAway(cells) => {
                 flow_field.can_back_away(&field, &content, unit, *cells)
             }

@@ -6,30 +6,27 @@
 //! neither needs saving.
 
 mod actor;
-mod approach;
 mod behaviour;
-mod choices;
 mod controllers;
+mod crowd;
 mod leaders;
 mod mind;
 mod overlays;
 mod polling_station;
 mod senses;
+mod skill_choice;
 mod slots;
-mod steering;
-mod surveys;
 #[cfg(test)]
 mod tests;
 
-use bevy::prelude::*;
-use serde::Serialize;
-
 pub(crate) use behaviour::{NodeResult as NodeVerdict, retrace};
-pub(crate) use choices::best_skill_use;
+use bevy::prelude::*;
 pub(crate) use controllers::Controller;
 pub(crate) use leaders::form_initial_packs;
 pub(crate) use mind::{Mind, despawn_ai_entities};
 pub(crate) use overlays::draw_overlays;
+use serde::Serialize;
+pub(crate) use skill_choice::best_skill_use;
 
 use crate::content::Side;
 use crate::step::{Step, StepSystems, Ticks};
@@ -51,9 +48,9 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.init_resource::<AiCounters>()
         .init_resource::<slots::ScreenedBearers>()
-        .init_resource::<approach::FlowField>()
-        .init_resource::<steering::Crowd>()
-        .init_resource::<surveys::PathCache>()
+        .init_resource::<crowd::flow_field::FlowField>()
+        .init_resource::<crowd::steering::Crowd>()
+        .init_resource::<crowd::path_cache::PathCache>()
         .add_systems(
             Step,
             (
@@ -69,7 +66,7 @@ pub(crate) fn plugin(app: &mut App) {
                 senses::update_senses
                     .run_if(should_react())
                     .in_set(StepSystems::Sense),
-                (approach::update_flow_field, slots::assign_slots)
+                (crowd::flow_field::update_flow_field, slots::assign_slots)
                     .chain()
                     .distributive_run_if(when(horde_is_due))
                     .in_set(StepSystems::AssignSlots),
@@ -82,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
                     .run_if(when(Battlefield::round_is_ending))
                     .after(actor::act)
                     .in_set(StepSystems::Act),
-                steering::steer
+                crowd::steering::steer
                     .run_if(when(|field| field.phase == Phase::Live))
                     .in_set(StepSystems::Steer),
             ),
@@ -92,7 +89,6 @@ pub(crate) fn plugin(app: &mut App) {
 /// Counts the horde's costly work, which follows the number of heroes and leaders, never that of
 /// minions.
 #[derive(Resource, Clone, Copy, Debug, Default, Serialize)]
-#[serde(rename = "Effort")]
 pub(crate) struct AiCounters {
     /// The number of searches across the map. A unit's look at its own move range is bounded, and
     /// not counted.

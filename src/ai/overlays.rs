@@ -6,9 +6,9 @@ use std::iter::once;
 use bevy::prelude::*;
 
 use super::Mind;
-use super::approach::FlowField;
+use super::crowd::flow_field::FlowField;
+use super::crowd::steering::Crowd;
 use super::slots::Slot;
-use super::steering::Crowd;
 use crate::content::{Content, GameContent, Intent, MeleeReach};
 use crate::debug_draw::{
     BLUE, DebugLayer, DebugShape, GREEN, GREY, MAGENTA, ORANGE, RED, debug_draw,

@@ -3,34 +3,30 @@
 //! [`plugin`] is the whole simulation. Give it [`Order`]s, run [`Step`], and read the outcomes.
 
 mod bot;
-mod data_folder;
-mod figures;
-mod memory;
+mod csv_recorder;
+mod headless;
+mod hot_reload;
 mod party;
-mod passage;
+mod persistent_objects;
 mod progress;
 mod replay;
-mod restore;
-mod revision;
 mod save;
-mod session;
-mod snapshot;
 #[cfg(test)]
 mod tests;
+mod transitions;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-
 pub(crate) use bot::{Bot, BotStyle};
-pub(crate) use data_folder::{DataFolder, SaveSlot, read_unchecked, slug};
-pub(crate) use figures::CsvRecorder;
+pub(crate) use csv_recorder::CsvRecorder;
+pub(crate) use headless::{HeadlessSession, take_outcomes};
 pub(crate) use party::Hero;
-pub(crate) use passage::initial_battle;
 pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
 pub(crate) use replay::{Recorder, Replay, ReplayPlayer};
+pub(crate) use save::data_folder::{DataFolder, SaveSlot, read_unchecked, slug};
+pub(crate) use save::snapshot::Snapshot;
 pub(crate) use save::{RunFile, Save};
-pub(crate) use session::{HeadlessSession, take_outcomes};
-pub(crate) use snapshot::Snapshot;
+use serde::{Deserialize, Serialize};
+pub(crate) use transitions::initial_battle;
 
 use crate::ai;
 use crate::content::{GameContent, Id, LoadedScenario, Scenario};
@@ -47,7 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
         site::plugin,
         overworld::plugin,
         replay::plugin,
-        figures::plugin,
+        csv_recorder::plugin,
     ))
     .init_resource::<Queue<Order>>()
     .init_resource::<Queue<TravelEvent>>()
@@ -57,7 +53,7 @@ pub(crate) fn plugin(app: &mut App) {
             progress::dispatch_order.in_set(StepSystems::Dispatch),
             (
                 progress::apply_travel_outcomes,
-                passage::go_through_door.run_if(resource_exists::<site::Site>),
+                transitions::go_through_door.run_if(resource_exists::<site::Site>),
                 progress::lock_roads.run_if(
                     resource_exists::<Atlas>.and_then(resource_exists_and_changed::<Campaign>),
                 ),
@@ -163,8 +159,8 @@ fn run_from(world: &mut World, config: &RunConfig, snapshot: Option<Snapshot>) {
     }
     world.insert_resource(campaign);
     match (battle, stage) {
-        (Some(field), Stage::Battle(fight)) => passage::enter_battle(world, fight, field, site),
-        (None, Stage::Battle(fight)) => passage::begin_battle(world, fight),
+        (Some(field), Stage::Battle(fight)) => transitions::enter_battle(world, fight, field, site),
+        (None, Stage::Battle(fight)) => transitions::begin_battle(world, fight),
         _ => {}
     }
 }
@@ -177,7 +173,7 @@ pub(crate) fn stop(world: &mut World) {
     world.remove_resource::<ReplayPlayer>();
     world.remove_resource::<RunConfig>();
     world.remove_resource::<Campaign>();
-    passage::exit_battle(world);
+    transitions::exit_battle(world);
     world.remove_resource::<Journey>();
     world.remove_resource::<Atlas>();
     world.resource_mut::<Queue<Order>>().clear();

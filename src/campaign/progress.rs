@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::memory::PersistentObjects;
 use super::party::Hero;
-use super::passage::{Room, begin_battle, exit_battle};
+use super::persistent_objects::PersistentObjects;
+use super::transitions::{Room, begin_battle, exit_battle};
 use super::{Order, TravelEvent};
 use crate::content::{
     Combat, Content, Difficulty, DoorLevels, GameContent, Id, LoadedScenario, LocationId, Scenario,

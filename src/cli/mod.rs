@@ -1,7 +1,6 @@
 //! The command line: one file for each subcommand.
 
 mod bake;
-mod balance;
 mod check;
 mod inspect;
 mod new;
@@ -9,6 +8,7 @@ mod play;
 mod replay;
 mod shot;
 mod sim;
+mod stats;
 mod trace;
 
 use std::ffi::OsString;

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use serde_json::json;
 
-use super::balance::{self, RunStats};
+use super::stats::RunStats;
 use super::trace::Trace;
-use super::{CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, with_ending};
+use super::{
+    CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, stats, with_ending,
+};
 use crate::ai::AiCounters;
 use crate::campaign::{BotStyle, HeadlessSession, Recorder, RunFile};
 use crate::content::{LoadedScenario, write_atomic};
@@ -92,9 +94,7 @@ impl SimCommand {
             write_atomic(path, replay.to_text().as_bytes())
                 .map_err(|error| Failure::cannot_write(path, error))?;
         }
-        answer(self.json, &json!({ "runs": runs }), || {
-            balance::tables(&runs)
-        })
+        answer(self.json, &json!({ "runs": runs }), || stats::tables(&runs))
     }
 
     fn play(
@@ -122,7 +122,7 @@ impl SimCommand {
                     .try_for_each(|outcome| trace.write(seed, outcome))
             })
         })?;
-        run.outcome = balance::word_for(verdict);
+        run.outcome = stats::word_for(verdict);
         run.rounds = session.rounds().min(self.rounds);
         run.hash = session.snapshot().hash();
         run.counters = *session.world().resource();

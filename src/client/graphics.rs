@@ -4,8 +4,6 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
 use bevy::audio::AudioPlugin;
-use serde::{Deserialize, Serialize};
-
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -14,6 +12,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy::window::{ExitCondition, WindowResizeConstraints};
 use bevy::winit::WinitPlugin;
+use serde::{Deserialize, Serialize};
 
 const NO_DRIVER: &str = "no graphics driver was found
   Install your graphics card's Vulkan driver. Without a card, a software one will do; on Debian or Ubuntu:

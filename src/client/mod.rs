@@ -24,7 +24,6 @@ mod watching;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-
 pub(crate) use editor::Errand;
 pub(crate) use graphics::Quality;
 pub(crate) use runs::Request;

@@ -8,7 +8,6 @@ use super::FrameSystems;
 use super::battle::Playback;
 use super::input::{Action, Taps};
 use super::runs::Request;
-
 use super::ui::widgets::{self, Button};
 use super::ui::{HudSystems, Menu, theme};
 use crate::campaign::{ReplayPlayer, RunConfig};

@@ -5,15 +5,15 @@
 
 mod asset;
 mod cycles;
-mod edition;
+mod embedded_sources;
 mod files;
+mod gltf;
 mod id;
 mod level;
 mod library;
 pub(crate) mod limits;
 mod read;
 mod scenario;
-mod sculpture;
 mod starters;
 #[cfg(test)]
 mod tests;
@@ -23,8 +23,9 @@ mod world;
 mod write;
 
 pub(crate) use asset::*;
-pub(crate) use edition::EmbeddedSources;
+pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{FileKind, FileTimes, file_name, owner_of_asset, playable_in, scan_folder};
+pub(crate) use gltf::GltfMesh;
 pub(crate) use id::Id;
 pub(crate) use level::{
     Combat, DialogueChoice, DialogueLine, Flags, Interactable, InteractableKind, Level, Light,
@@ -37,7 +38,6 @@ pub(crate) use scenario::{
     DoorLevels, LoadedScenario, Scenario, WatchedScenario, builtin_path, builtin_paths,
     check_builtin_names, is_builtin,
 };
-pub(crate) use sculpture::GltfMesh;
 pub(crate) use starters::Starter;
 pub(crate) use unsaved::{UnsavedFile, read_original};
 pub(crate) use wording::{counted, unknown};

@@ -7,9 +7,9 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{self, DataFile, FileKind, FileTimes};
+use super::gltf::ReferencedFiles;
 use super::level::is_baked;
 use super::read::{Diagnostic, Diagnostics, Report, Source};
-use super::sculpture::ReferencedFiles;
 use super::{Combat, Content, Difficulty, Level, WorldMap, unknown};
 
 const BUILTIN: &str = "builtin:";

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{self, DataFile};
+use super::gltf::ReferencedFiles;
 use super::read::{Diagnostic, Diagnostics, Report, Source};
 use super::scenario::{
     LEVEL_FILE_ENDINGS, LevelLookup, ScenarioReader, builtin_name, locate, stems,
 };
-use super::sculpture::ReferencedFiles;
 use super::{
     Content, Definition, Level, LoadedScenario, Particles, WorldMap, builtin_path, is_builtin,
 };

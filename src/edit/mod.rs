@@ -7,22 +7,22 @@ mod document;
 mod draft;
 mod handles;
 pub(crate) mod map;
-mod outline;
-mod places;
+mod palette;
+mod positions;
 mod recovery;
 pub(crate) mod roads;
+mod ron_tree;
 pub(crate) mod schema;
 mod splice;
-mod stamps;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use document::{Document, DocumentKind};
 pub(crate) use handles::{EntryTransform, Handle, HandleKind};
-pub(crate) use outline::{RonNode, RonTree, number, pair, quoted};
-pub(crate) use places::MapPosition;
+pub(crate) use palette::PaletteItem;
+pub(crate) use positions::MapPosition;
 pub(crate) use recovery::RecoveryDraft;
-pub(crate) use stamps::PaletteItem;
+pub(crate) use ron_tree::{RonNode, RonTree, number, pair, quoted};
 
 /// Turns a field's name into a label: `one_way` becomes `One way`.
 pub(crate) fn title(name: &str) -> String {

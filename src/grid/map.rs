@@ -4,7 +4,7 @@ use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::exits::{Exits, StepSet, directions_in};
-use super::rows::GridRows;
+use super::serialization::GridRows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
 
 /// How a unit moves, as far as the grid needs to know: its size, and whether it flies.

@@ -17,49 +17,37 @@
 //! # Ok::<(), &str>(())
 //! ```
 
-mod any_angle;
-mod avoidance;
-mod beeline;
 mod cell;
-mod costs;
+mod cell_map;
 mod exits;
-mod flood;
-mod frontier;
-mod jump;
 mod map;
-mod path;
-mod range;
-mod regions;
-mod rows;
-mod search;
+mod motion;
+mod pathfinding;
+mod serialization;
 mod shapes;
 mod sight;
-mod sparse;
-mod spatial;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod wayfinder;
 
 pub use cell::{Cell, Cost};
-pub use costs::CostMap;
-pub use map::{Grid, Mover};
-pub use path::Path;
-pub use range::Range;
-pub use spatial::{Body, SpatialGrid};
-pub use terrain::Terrain;
-pub use wayfinder::Wayfinder;
-
-pub(crate) use any_angle::smooth_path;
 pub(crate) use cell::{DIRECTIONS, SIDES, nearest_direction};
-pub(crate) use jump::{
+pub(crate) use cell_map::CellMap;
+pub(crate) use map::{Edge, StepRules};
+pub use map::{Grid, Mover};
+pub(crate) use motion::jump::{
     Footing, Jump, JumpArc, Kinematics, MoveInput, MoveParams, MoveResult, Physics, Surface,
     TOP_SPEED,
 };
-pub(crate) use map::{Edge, StepRules};
-pub(crate) use path::find_path;
-pub(crate) use range::budget;
-pub(crate) use regions::Regions;
-pub(crate) use search::{Search, SearchSpace};
+pub use motion::spatial::{Body, SpatialGrid};
+pub use pathfinding::costs::CostMap;
+pub use pathfinding::path::Path;
+pub(crate) use pathfinding::path::find_path;
+pub use pathfinding::range::Range;
+pub(crate) use pathfinding::range::budget;
+pub(crate) use pathfinding::regions::Regions;
+pub(crate) use pathfinding::search::{Search, SearchSpace};
+pub(crate) use pathfinding::smoothing::smooth_path;
+pub use pathfinding::wayfinder::Wayfinder;
 pub(crate) use shapes::{Cone, disc, in_disc, line};
-pub(crate) use sparse::CellMap;
+pub use terrain::Terrain;

@@ -238,7 +238,7 @@ proptest! {
                 Some(to) => disc(to, 1).filter_map(|from| Some((Some(from), grid.step(from, to, mover)?.0))).collect(),
             }
         };
-        let found = pathfinding::prelude::dijkstra_all(&None, before);
+        let found = ::pathfinding::prelude::dijkstra_all(&None, before);
         let mut expected: Vec<_> = found.into_iter().map(|(cell, (_, cost))| (cell.unwrap(), Cost(cost))).collect();
         expected.sort_by_key(|&(cell, cost)| (cost, cell));
         let search = Search::towards(grid.search_space(mover), goals.iter().map(|&(goal, cost)| (goal, Cost(cost))));
@@ -263,7 +263,7 @@ proptest! {
     fn a_flood_reaches_what_a_search_does_cheapest_first(grid in rough_ground(), start in any_cell(), blocked in prop::collection::vec(any_cell(), 0..9), limit in 0..90u32, size in 1..3u8, flies: bool) {
         let space = SearchSpace { grid: &grid, mover: Mover { size, flies }, blocked: |cell| blocked.contains(&cell) };
         let mut flooded = Vec::new();
-        flood::flood(space, start, Cost(limit), |cell, cost| flooded.push((cell, cost)));
+        super::pathfinding::flood::flood(space, start, Cost(limit), |cell, cost| flooded.push((cell, cost)));
         prop_assert!(flooded.is_sorted_by_key(|&(_, cost)| cost));
         flooded.sort_by_key(|&(cell, cost)| (cost, cell));
         prop_assert_eq!(flooded, Vec::from_iter(Search::from(space, start, Cost(limit))));

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::reach::Reachability;
+use super::reachability::Reachability;
 use crate::content::{
     Content, Diagnostics, Id, InteractableKind, Level, Objective, Report, Spawn, WaveTiming,
 };

@@ -1,7 +1,7 @@
 //! Warnings that need the rules: what a level or a world holds that can never be reached.
 
 mod level;
-mod reach;
+mod reachability;
 mod script;
 #[cfg(test)]
 mod tests;

@@ -7,21 +7,19 @@ mod daytime;
 mod encounters;
 mod journey;
 mod navigation;
-mod restore;
 mod spline;
 #[cfg(test)]
 mod tests;
-
-use bevy::prelude::*;
+mod validate;
 
 pub(crate) use atlas::{Atlas, Leg, PartyPlace, Route};
+use bevy::prelude::*;
 pub(crate) use daytime::Daytime;
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
 pub(crate) use navigation::{Navigation, TravelOrder};
-
-pub(crate) use restore::WorldEdit;
 pub(crate) use spline::Spline;
+pub(crate) use validate::WorldEdit;
 
 use crate::content::GameContent;
 use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};

@@ -5,23 +5,22 @@
 //! interactable itself, only what this module makes of it: solid and openable cells, moving
 //! platforms and standing orders. In return the battle reports the cells that fire has touched.
 
-mod deeds;
-mod machinery;
-mod people;
-mod restore;
+mod dialogue;
+mod interact;
+mod mechanisms;
+mod npcs;
 mod state;
-mod talk;
 #[cfg(test)]
 mod tests;
-mod uses;
+mod triggers;
+mod validate;
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
+pub(crate) use dialogue::CurrentLine;
 use serde::{Deserialize, Serialize};
-
 pub(crate) use state::{Site, Story};
-pub(crate) use talk::CurrentLine;
 
 use crate::content::{Content, GameContent, Id, Level};
 use crate::step::{Queue, Step, StepSystems};

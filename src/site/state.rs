@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::talk::DialogueState;
+use super::dialogue::DialogueState;
 use crate::content::{Flags, Id, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;

@@ -3,51 +3,36 @@
 //! [`Battlefield`] is the one owner of their state, and [`apply`] the one way that an order changes
 //! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
 
-mod aim;
-mod awareness;
-mod battlefield;
-mod checkpoints;
-mod clocks;
-mod controls;
-mod decks;
-mod fire;
-mod ground;
-mod knocks;
-mod marks;
-mod movement;
+mod live;
 mod objectives;
 mod order;
 mod outcome;
 mod reinforcements;
 mod resolver;
-mod restore;
-mod rounds;
 mod skills;
 mod slots;
-mod strides;
+mod state;
 #[cfg(test)]
 mod tests;
-mod threat;
-mod unit;
+mod turns;
 
 use bevy::prelude::*;
-
-pub(crate) use aim::{aim_candidates, resolve_aim};
-pub(crate) use awareness::{EnemyState, Patrol, Sighting};
-pub(crate) use battlefield::Battlefield;
-pub(crate) use checkpoints::Checkpoints;
-pub(crate) use controls::{Controls, DirectControl};
+pub(crate) use live::checkpoints::Checkpoints;
+pub(crate) use live::direct_control::{Controls, DirectControl};
+pub(crate) use live::movement::{Motion, REST_ZONE, StandingOrder, Target};
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, DeathCause, Outcome};
 pub(crate) use resolver::Resolver;
-pub(crate) use restore::fill;
-pub(crate) use rounds::Phase;
-pub use rounds::Verdict;
+pub(crate) use skills::targeting::{aim_candidates, resolve_aim};
 pub(crate) use slots::{open_slots, slots_around};
-pub(crate) use strides::{Motion, REST_ZONE, StandingOrder, Target};
-pub(crate) use threat::{threatened_cells, watched_cells};
-pub use unit::UnitId;
-pub(crate) use unit::{ActiveStatus, KnownSkill, Unit};
+pub(crate) use state::awareness::{EnemyState, Patrol, Sighting};
+pub(crate) use state::battlefield::Battlefield;
+pub use state::unit::UnitId;
+pub(crate) use state::unit::{ActiveStatus, KnownSkill, Unit};
+pub(crate) use state::validate::fill;
+pub(crate) use turns::rounds::Phase;
+pub use turns::rounds::Verdict;
+pub(crate) use turns::threat::{threatened_cells, watched_cells};
 
 use crate::content::{GameContent, Side};
 use crate::step::{Queue, Step, StepSystems};

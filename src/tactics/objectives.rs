@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::platform::collections::HashSet;
 
-use super::movement::MoveHistory;
+use super::turns::movement::MoveHistory;
 use super::{Battlefield, DeathCause, Motion, Outcome, Phase, Resolver, Unit, Verdict};
 use crate::content::{ActionEvent, Content, Objective, Skill};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, Terrain, disc};

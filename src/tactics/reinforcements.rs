@@ -1,6 +1,6 @@
 //! Enemies that join a battle under way: waves, and summons.
 
-use super::movement::UndoLock;
+use super::turns::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::content::{
     Content, Id, Reinforcement, Side, Spawn, Wave, WaveTiming, limits, nearest_free,

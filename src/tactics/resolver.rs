@@ -2,7 +2,7 @@
 //! holds damage, healing, statuses and death; movement, skills, knockback and rounds add their own
 //! methods.
 
-use super::unit::ActiveStatus;
+use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Objective, Side, Stacking, StatusEffect};
 use crate::grid::in_disc;

@@ -3,19 +3,14 @@
 //! Skills, and moves in turns, go through the same check as a player's orders. On the live clock a
 //! walk becomes waypoints, for steering to follow.
 
-mod blows;
-mod courses;
-mod errands;
-mod following;
-mod march;
-mod queue;
-mod rings;
+mod heroes;
+mod horde;
 
 use bevy::prelude::*;
 
-use super::approach::FlowField;
+use super::crowd::flow_field::FlowField;
+use super::crowd::path_cache::PathCache;
 use super::slots::Slot;
-use super::surveys::PathCache;
 use super::{AiCounters, Mind, who_is_due};
 use crate::content::{Content, GameContent, Intent, Side};
 use crate::step::Queue;

@@ -7,7 +7,7 @@ use bevy::math::{I64Vec2, IVec2};
 
 use super::{MOVES_AWAY, OpenSlot, ScreenedBearers, Slot, SlotPath};
 use crate::ai::AiCounters;
-use crate::ai::approach::FlowField;
+use crate::ai::crowd::flow_field::FlowField;
 use crate::content::{Content, MeleeReach, Side};
 use crate::grid::{Cell, Cost, CostMap, Mover, Search, in_disc, nearest_direction};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId};

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy::prelude::*;
 
 use self::assignment::SlotAssignment;
-use super::approach::FlowField;
+use super::crowd::flow_field::FlowField;
 use super::{AiCounters, Mind};
 use crate::content::{GameContent, MeleeReach};
 use crate::grid::{Cell, CostMap, in_disc};

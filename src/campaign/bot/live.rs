@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Bot, BotStyle, shirking};
+use super::{Bot, BotStyle, exploits};
 use crate::ai::{best_skill_use, is_decision_tick};
 use crate::content::{Combat, Content, Objective};
 use crate::grid::{Cell, Cost, Search};
@@ -118,8 +118,8 @@ impl Bot {
         let hero = idle.get(self.rng.random_range(0..idle.len().max(1)))?;
         let order = match self.style {
             _ if !field.is_anyone_alert() => None,
-            BotStyle::Perch => shirking::perch(field, content, hero),
-            _ => shirking::flee(field, content, hero),
+            BotStyle::Perch => exploits::perch(field, content, hero),
+            _ => exploits::flee(field, content, hero),
         };
         Some(match order? {
             BattleOrder::Move { unit, via } => BattleOrder::Send {

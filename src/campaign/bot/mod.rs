@@ -1,9 +1,9 @@
 //! The bot: a player that plays to win. It sees what a player sees, and gives the same orders.
 
-mod battle;
+mod exploits;
+mod explore;
 mod live;
-mod rummaging;
-mod shirking;
+mod turns;
 
 use std::ops::ControlFlow;
 
@@ -42,11 +42,11 @@ pub(crate) struct Bot {
     style: BotStyle,
     /// Battles roll no dice, so only the bot's random choices make one run differ from the next.
     rng: Xoshiro256PlusPlus,
-    memory: battle::RoundMemory,
+    memory: turns::RoundMemory,
     /// The last attack order on the live clock: the hero, its cell, the target, and the target's
     /// health.
     last_sent: Option<(UnitId, Cell, UnitId, u32)>,
-    tried: rummaging::Tried,
+    tried: explore::Tried,
 }
 
 impl Bot {

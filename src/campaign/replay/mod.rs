@@ -1,15 +1,14 @@
 //! `*.replay.ron`: how a run began, the orders that it was given, and checks of what came of them.
 
-mod projector;
+mod player;
 mod recorder;
 
 use bevy::prelude::*;
+pub(crate) use player::{Divergence, ReplayPlayer};
+pub(crate) use recorder::Recorder;
 use ron::value::RawValue;
 use serde::ser::Error;
 use serde::{Deserialize, Serialize, Serializer};
-
-pub(crate) use projector::{Divergence, ReplayPlayer};
-pub(crate) use recorder::Recorder;
 
 use super::save::SavedConfig;
 use super::{Campaign, Order, RunFile, Snapshot};
@@ -22,13 +21,13 @@ pub(super) fn plugin(app: &mut App) {
         Step,
         (
             (
-                projector::give_order.run_if(is_shown),
+                player::give_order.run_if(is_shown),
                 recorder::record_order.run_if(is_recorded),
             )
                 .chain()
                 .in_set(StepSystems::Replay),
             (
-                projector::compare.run_if(is_shown),
+                player::compare.run_if(is_shown),
                 recorder::record_result.run_if(is_recorded),
             )
                 .chain()

@@ -1,8 +1,8 @@
-mod odds;
+mod difficulty;
 mod replays;
+mod save_slots;
 mod saves;
 mod sites;
-mod slots;
 mod soak;
 mod visits;
 

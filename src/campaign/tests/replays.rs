@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::saves::{CAMPAIGN, SKIRMISHES};
 use super::*;
-use crate::campaign::figures::escape_cell;
+use crate::campaign::csv_recorder::escape_cell;
 use crate::content::Diagnostics;
 use crate::testing::{folder, mutations, open, play_on, seeded, source};
 

@@ -7,7 +7,6 @@ use super::site::pointing;
 use super::{Plan, Playback, Selection};
 use crate::campaign::ActiveScenario;
 use crate::client::debug::Inspector;
-
 use crate::client::ui::paint::Line;
 use crate::client::ui::{Notes, skill_text};
 use crate::content::{Content, GameContent, counted};

@@ -28,7 +28,6 @@ mod tracking;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-
 pub(crate) use command::{Selection, cell_under};
 pub(crate) use land::{LEVEL_HEIGHT, footing, ground_at};
 pub(crate) use overlay::{LIFT, lasting_marks, region};

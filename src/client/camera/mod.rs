@@ -9,9 +9,8 @@ use bevy::light::ShadowFilteringMethod;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
-use leafwing_input_manager::prelude::*;
-
 pub(crate) use free::FreeCamera;
+use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{Framing, Rig};
 
 use super::graphics::Rasteriser;

@@ -14,7 +14,6 @@ mod shade;
 mod snow;
 
 use bevy::prelude::*;
-
 pub(crate) use figure::{Figure, Glide, Look, Walkers, figures_have_moved, spawn_figure};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
 pub(crate) use marks::MarkPainter;

@@ -21,11 +21,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use serde_json::{Value, json};
-
 pub(crate) use chooser::Choices;
 pub(crate) use comings_and_goings::{Errand, carry_out, intercept};
 pub(crate) use scene::enter;
+use serde_json::{Value, json};
 
 use super::FrameSystems;
 use super::camera::{Rig, Viewer};

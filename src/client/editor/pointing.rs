@@ -1,8 +1,7 @@
 //! The pointer on the map: picking handles, dragging them, and drawing with the chosen tool.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui;
+use bevy_egui::{EguiContexts, egui};
 use leafwing_input_manager::prelude::*;
 
 use super::level_tools::{Brush, Tool};

@@ -10,15 +10,14 @@ mod tests;
 use bevy::ecs::schedule::ScheduleCleanupPolicy;
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
+pub(crate) use bindings::{CONTROLS, Keys};
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::systems::update_action_state;
-use serde::{Deserialize, Serialize};
-
-pub(crate) use bindings::{CONTROLS, Keys};
 pub(crate) use pacing::{KeyCatcher, Pointer, Typing};
 pub(crate) use pad::{Pad, Stops};
 pub(crate) use prompts::{Device, Prompts};
+use serde::{Deserialize, Serialize};
 
 #[derive(
     Actionlike,

@@ -3,8 +3,6 @@
 //! Both look at the buttons once a frame. On a slow renderer a whole tap fits between two looks, or
 //! two taps do, or the pointer has moved on from where it clicked. Pacing loses none of that.
 
-use super::Device;
-
 use std::collections::VecDeque;
 
 use bevy::input::mouse::MouseButtonInput;
@@ -13,6 +11,8 @@ use bevy::prelude::*;
 use bevy::window::WindowEvent;
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 use leafwing_input_manager::plugin::InputManagerSystem;
+
+use super::Device;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()

@@ -10,7 +10,6 @@ mod routes;
 mod scenery;
 
 use bevy::prelude::*;
-
 pub(crate) use chart::Chart;
 pub(crate) use command::Hover;
 pub(crate) use routes::arrows;

@@ -5,9 +5,8 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Ui};
 
 use super::widgets::{self, Button};
-use crate::client::audio::{OwnSound, Speaker};
-
 use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
+use crate::client::audio::{OwnSound, Speaker};
 use crate::client::editor::{Editor, Errand};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;

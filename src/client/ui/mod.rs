@@ -20,12 +20,11 @@ pub(crate) mod theme;
 mod title;
 pub(crate) mod widgets;
 
+pub(crate) use banner::{Banner, Message};
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
 };
-
-pub(crate) use banner::{Banner, Message};
 pub(crate) use curtain::Curtain;
 pub(crate) use hud::Hud;
 pub(crate) use labels::{Label, Labels, Notes};

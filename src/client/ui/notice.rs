@@ -9,7 +9,6 @@ use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 use super::{Menu, paint, theme, widgets};
 use crate::client::audio::{OwnSound, Speaker};
 use crate::client::input::Prompts;
-
 use crate::client::screens::Screen;
 
 const NOTICE_SECONDS: f32 = 2.2;

@@ -13,14 +13,13 @@ mod tree;
 mod tuning;
 mod unit_kind;
 
-use serde::de::DeserializeOwned;
-
 pub(crate) use animation::{Animation, Keyframe};
 pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::{Feat, SkillModifier};
 pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, rotation};
 pub(crate) use particles::Particles;
 pub(super) use references::{check_subtrees, check_summon_cycles};
+use serde::de::DeserializeOwned;
 pub(crate) use skill::{
     ActionEvent, Affects, Blocker, KnockDirection, MeleeReach, Skill, Targeting,
 };

@@ -36,7 +36,6 @@ struct Payload<'a> {
     width: u16,
     /// A byte for each cell: ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
     cells: &'a [u8],
-    #[serde(rename = "sculptures")]
     gltf_meshes: BTreeMap<Id, GltfMesh>,
 }
 

@@ -3,13 +3,13 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::goals::{Objective, WaveEntry};
+use super::interactables::{Interactable, JumpMarker};
 use super::legend::Legend;
 use super::lighting::{Environment, Light, Paving, Sky};
+use super::objectives::{Objective, WaveEntry};
 use super::prefabs::{Placement, Prefab};
 use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
-use super::things::{Interactable, JumpMarker};
 use super::tips::Tip;
 use crate::content::Id;
 use crate::content::read::Version;

@@ -8,10 +8,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
+use super::interactables::{Interactable, InteractableKind};
 use super::map::MapRows;
 use super::prefabs::Placement;
 use super::shaping::resolve_model;
-use super::things::{Interactable, InteractableKind};
 use super::units::check_skills_and_feats;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Flags, Id, Side, limits};

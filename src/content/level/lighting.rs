@@ -4,8 +4,8 @@ use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
+use super::interactables::within_limit;
 use super::shaping::MAX_COORDINATE;
-use super::things::within_limit;
 use crate::content::read::Report;
 use crate::content::{Rgb, limits};
 

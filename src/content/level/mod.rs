@@ -2,14 +2,14 @@
 
 mod baked;
 mod file;
-mod goals;
+mod interactables;
 mod legend;
 mod lighting;
 mod map;
+mod objectives;
 mod prefabs;
 mod script;
 mod shaping;
-mod things;
 mod tips;
 mod units;
 
@@ -22,16 +22,16 @@ pub(super) use baked::is_baked;
 pub(super) use baked::{add_header, strip_header};
 use file::LevelFile;
 pub(crate) use file::{Area, Combat, Prop};
-pub(crate) use goals::{Objective, Reinforcement, Wave, WaveTiming};
+pub(crate) use interactables::{Interactable, InteractableKind, JumpMarker};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
+pub(crate) use objectives::{Objective, Reinforcement, Wave, WaveTiming};
 pub(crate) use script::{DialogueChoice, DialogueLine, Flags, Reward, ScriptAction, Trigger};
 use shaping::MapCanvas;
-pub(crate) use things::{Interactable, InteractableKind, JumpMarker};
 pub(crate) use tips::{Tip, TipCondition};
 pub(crate) use units::{Spawn, nearest_free};
 
+use super::gltf::ReferencedFiles;
 use super::read::{Aliases, Diagnostics, Report, Source};
-use super::sculpture::ReferencedFiles;
 use super::{Content, GltfMesh, Id, limits};
 use crate::grid::{Cell, Grid, Mover};
 
@@ -212,7 +212,7 @@ impl Level {
         let at_start = self.party_cells(heroes, arrival).len();
         match self.objective {
             Objective::ReachExit { at, radius } => {
-                at_start.min(goals::exit_room(&self.grid, at, radius))
+                at_start.min(objectives::exit_room(&self.grid, at, radius))
             }
             _ => at_start,
         }
@@ -313,7 +313,7 @@ impl UncheckedLevel {
             )
         });
         let (grid, under_props) = baked.unzip();
-        let blocked_grid = things::check(&file, grid.as_ref(), content, &mut report);
+        let blocked_grid = interactables::check(&file, grid.as_ref(), content, &mut report);
         let (party, enemies) = units::place(
             &file,
             blocked_grid.as_ref().or(grid.as_ref()),
@@ -321,7 +321,7 @@ impl UncheckedLevel {
             &mut report,
         );
         let units = (party.len() + enemies.len()) as u64;
-        goals::check(&file, grid.as_ref(), units, content, &mut report);
+        objectives::check(&file, grid.as_ref(), units, content, &mut report);
         script::check(&file, grid.as_ref(), units, content, &mut report);
         check_walls(&file, content, &mut report);
         check_gltf_props(&file, &gltf_meshes, &mut report);

@@ -6,9 +6,9 @@ use bevy::math::Vec2;
 use serde::Deserialize;
 
 use super::file::{EnemyEntry, LevelFile, Prop};
+use super::interactables::{Interactable, InteractableKind};
 use super::lighting::Light;
 use super::shaping::{GroundShape, MAX_COORDINATE, Volume, resolve_model};
-use super::things::{Interactable, InteractableKind};
 use crate::content::cycles::find_cycles;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Id, Side, limits, unknown};

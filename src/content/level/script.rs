@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
-use super::goals::{Reinforcement, check_area, check_reinforcements};
-use super::things::{InteractableKind, within_limit};
+use super::interactables::{InteractableKind, within_limit};
+use super::objectives::{Reinforcement, check_area, check_reinforcements};
 use crate::content::read::Report;
 use crate::content::{Content, Id, limits, unknown};
 use crate::grid::{Cell, Grid, Mover};

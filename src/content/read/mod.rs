@@ -2,7 +2,7 @@
 
 mod aliases;
 mod diagnostic;
-mod omissions;
+mod missing_fields;
 mod report;
 mod source;
 mod spans;
@@ -10,7 +10,7 @@ mod syntax;
 
 pub(crate) use aliases::Aliases;
 pub(crate) use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub(crate) use omissions::MissingFields;
+pub(crate) use missing_fields::MissingFields;
 pub(crate) use report::Report;
 pub(crate) use source::{Source, read_bytes};
 pub(crate) use syntax::Version;

@@ -1,8 +1,8 @@
 mod art;
-mod binaries;
-mod conveniences;
-mod mangling;
-mod things;
+mod fuzzing;
+mod gltf_and_baking;
+mod interactables;
+mod legends_and_prefabs;
 
 use std::sync::Arc;
 

@@ -7,10 +7,9 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use bevy::math::Vec2;
-use serde::{Deserialize, Serialize};
-
 use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
 pub(crate) use file::{RoadKind, SceneryFeature};
+use serde::{Deserialize, Serialize};
 
 use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};

@@ -1,5 +1,5 @@
-mod anything;
 mod files;
+mod properties;
 mod splices;
 
 use std::fs;

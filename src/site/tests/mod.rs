@@ -1,2 +1,2 @@
-mod talk;
-mod things;
+mod dialogue;
+mod interactables;

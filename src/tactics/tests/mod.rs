@@ -1,10 +1,10 @@
 mod clocks;
-mod controls;
-mod ground;
+mod direct_control;
+mod hazards;
 mod invariants;
-mod knocks;
-mod marks;
+mod knockback;
 mod objectives;
 mod skills;
 mod statuses;
+mod telegraphs;
 mod turns;

@@ -8,7 +8,6 @@ mod hero_card;
 mod row;
 
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
-
 pub(crate) use button::Button;
 use drawn::invite;
 pub(crate) use drawn::{Drawn, note_drawn, take_drawn};

@@ -1,0 +1,6 @@
+//! Carries out the heroes' intents on the live clock: standing orders, pathfinding, and following
+//! the leader.
+
+pub(super) mod following;
+pub(super) mod orders;
+pub(super) mod paths;

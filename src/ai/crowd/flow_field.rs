@@ -1,0 +1,162 @@
+//! The flow field towards the party: one search for each class of mover, shared by the whole horde.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bevy::prelude::*;
+
+use super::path_cache::PathCache;
+use crate::ai::AiCounters;
+use crate::content::{Content, GameContent, MeleeReach, Side};
+use crate::grid::{Cell, CellMap, Cost, CostMap, Mover, Search};
+use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
+
+/// The field always covers this many steps from the party, so that an enemy that is too close can
+/// back away.
+const MIN_FIELD_STEPS: u32 = 12;
+
+/// On the live clock the field covers this many steps beyond the last enemy, for paths round the
+/// crowd.
+pub(crate) const RIM: u32 = 3;
+
+/// A mover, and whether its reach is too short for the outer slots. Each class has a field of its
+/// own.
+pub(crate) type MoverClass = (Mover, bool);
+
+#[derive(Resource, Default)]
+pub(crate) struct FlowField {
+    costs: BTreeMap<MoverClass, CostMap>,
+    /// The leaders of the packs in which someone has a path to a hero.
+    connected: BTreeSet<UnitId>,
+    /// Each slot's cell, with the least reach that it takes to attack someone from it.
+    slots: CellMap<MeleeReach>,
+}
+
+impl FlowField {
+    /// Returns the cost for `unit` of getting from each cell to the party, and whether its reach is
+    /// short.
+    pub fn costs(&self, unit: &Unit, content: &Content) -> Option<(&CostMap, bool)> {
+        let class = mover_class(unit, content);
+        Some((self.costs.get(&class)?, class.1))
+    }
+
+    pub fn is_cut_off(&self, unit: &Unit) -> bool {
+        !self.connected.contains(&unit.leader)
+    }
+
+    /// Whether `cell` needs a long reach. A unit with a short reach would only block such a slot.
+    pub fn is_outer_slot(&self, cell: Cell) -> bool {
+        self.slots.get(cell) == Some(MeleeReach::Long)
+    }
+
+    pub fn is_slot(&self, cell: Cell) -> bool {
+        self.slots.get(cell).is_some()
+    }
+
+    /// Whether a hero is within `cells` of `unit`, and a free neighbouring cell is farther from the
+    /// hero and still in sight of it.
+    pub fn can_back_away(
+        &self,
+        field: &Battlefield,
+        content: &Content,
+        unit: &Unit,
+        cells: u32,
+    ) -> bool {
+        let at = unit.cell();
+        let near = field
+            .heroes()
+            .find(|hero| field.grid.is_around(at, cells, hero.cell()));
+        let (Some(hero), Some((costs, _)), Ok(())) =
+            (near, self.costs(unit, content), unit.may_move(content))
+        else {
+            return false;
+        };
+        field.grid.steps_from(at, unit.mover).any(|(cell, _)| {
+            costs.get(cell) > costs.get(at)
+                && field.obstructing(unit, cell).is_none()
+                && field.grid.in_sight(cell, hero.cell())
+        })
+    }
+}
+
+fn mover_class(unit: &Unit, content: &Content) -> MoverClass {
+    (unit.mover, unit.reach(content) == Some(MeleeReach::Short))
+}
+
+/// Rebuilds the flow field. It is rebuilt in each step that reads it, since a run may be saved and
+/// loaded between any two.
+pub(crate) fn update_flow_field(
+    field: Res<Battlefield>,
+    content: Res<GameContent>,
+    mut flow_field: ResMut<FlowField>,
+    mut path_cache: ResMut<PathCache>,
+    mut counters: ResMut<AiCounters>,
+) {
+    let slots: Vec<(Cell, MeleeReach, Cost)> = field
+        .heroes()
+        .flat_map(|hero| {
+            slots_around(&field, hero)
+                .map(|(cell, reach)| (cell, reach, field.grid.open_cost(cell - hero.cell())))
+        })
+        .collect();
+    flow_field.slots = CellMap::default();
+    for &(cell, reach, _) in &slots {
+        let least = flow_field
+            .slots
+            .get(cell)
+            .map_or(reach, |other| reach.min(other));
+        flow_field.slots.replace(cell, Some(least));
+    }
+
+    let goals_of = |(mover, is_short): MoverClass| {
+        let useful = slots
+            .iter()
+            .filter(|&&(_, reach, _)| !is_short || reach == MeleeReach::Short);
+        // A large body is at a slot when any part of it is.
+        let corners = useful.flat_map(|&(cell, _, cost)| {
+            mover
+                .corners_covering(cell)
+                .map(move |corner| (corner, cost))
+        });
+        corners
+            .filter(|&(corner, _)| field.grid.carries(corner, mover))
+            .collect::<Vec<_>>()
+    };
+    let mut searches = BTreeMap::new();
+    flow_field.connected.clear();
+    for unit in field.engaged() {
+        let (goals, search) = searches
+            .entry(mover_class(unit, &content))
+            .or_insert_with_key(|&class| {
+                counters.path_searches += 1;
+                let goals = goals_of(class);
+                let mut search = Search::towards(
+                    field.search_space(Side::Enemy, unit.mover),
+                    goals.iter().copied(),
+                );
+                search.find(|&(_, cost)| cost > field.grid.straight_cost(MIN_FIELD_STEPS));
+                (goals, search)
+            });
+        let mut may_have_a_path = || {
+            let regions = path_cache.regions(&field.grid, unit.mover);
+            goals
+                .iter()
+                .any(|&(goal, _)| regions.connects(goal, unit.cell()))
+        };
+        if (search.costs().get(unit.cell()).is_some() || may_have_a_path())
+            && search.settle(unit.cell()).is_some()
+        {
+            flow_field.connected.insert(unit.leader);
+        }
+    }
+    flow_field.costs = searches
+        .into_iter()
+        .map(|(class, (_, mut search))| {
+            if field.phase == Phase::Live
+                && let Some((_, last)) = search.next()
+            {
+                search.find(|&(_, cost)| cost > last + Cost(field.grid.rules().diagonal) * RIM);
+            }
+            (class, search.into_costs())
+        })
+        .collect();
+}

@@ -1,0 +1,327 @@
+//! Transitions into and out of a level: what the party brings, what it takes away, and the doors
+//! between levels.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::party::Hero;
+use super::persistent_objects::Visit;
+use super::{ActiveScenario, Campaign, Fight, Stage};
+use crate::ai::form_initial_packs;
+use crate::content::{
+    Content, GameContent, InteractableKind, Level, Objective, Scenario, Side, Spawn,
+};
+use crate::grid::Cell;
+use crate::overworld::Atlas;
+use crate::site::{CurrentLevel, Site, SiteOrder, SiteOutcome};
+use crate::step::Queue;
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, UnitId, Verdict};
+
+/// The level that a door has led the party to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Room {
+    /// The level's name, as the door gives it.
+    pub name: String,
+    pub arrival: Option<Cell>,
+}
+
+impl ActiveScenario {
+    /// Returns the level that a fight begins in.
+    pub fn entrance(&self, fight: Fight) -> &Arc<Level> {
+        match (&self.scenario, fight) {
+            (Scenario::Level(level), _) => Some(level),
+            (Scenario::World(world), Fight::Site(site)) => world[site].level.as_ref(),
+            (Scenario::World(world), Fight::Ambush(id)) => {
+                Some(&world[id.road].encounters[id.index].level)
+            }
+            (Scenario::World(_), Fight::Level) => None,
+        }
+        .expect("a fight is only begun where there is a level")
+    }
+
+    /// Returns a level, and all that can be reached through its doors.
+    fn levels_from<'a>(&'a self, first: &'a Level) -> Vec<&'a Level> {
+        let (mut levels, mut seen, mut next) = (vec![first], BTreeSet::new(), 0);
+        while let Some(level) = levels.get(next).copied() {
+            levels.extend(
+                level
+                    .doors()
+                    .filter(|&(_, name, _)| seen.insert(name))
+                    .map(|(_, name, _)| &*self.door_levels[name]),
+            );
+            next += 1;
+        }
+        levels
+    }
+
+    fn visit<'a>(&'a self, fight: Fight, level: &'a Level) -> Visit<'a> {
+        let site = match (&self.scenario, fight) {
+            (Scenario::World(world), Fight::Site(site)) => Some(&world[site].id),
+            _ => None,
+        };
+        Visit {
+            level,
+            site,
+            entrance: self.entrance(fight),
+        }
+    }
+}
+
+impl Campaign {
+    pub fn level<'a>(&self, fight: Fight, active: &'a ActiveScenario) -> &'a Arc<Level> {
+        self.room.as_ref().map_or_else(
+            || active.entrance(fight),
+            |room| &active.door_levels[&room.name],
+        )
+    }
+
+    /// Whether the doors of this level lead to one that is yet to be won.
+    pub fn has_more_to_win(&self, fight: Fight, active: &ActiveScenario) -> bool {
+        let here = self.level(fight, active);
+        let is_left =
+            |level: &Level| !level.is(here) && !self.objects.is_won(&active.visit(fight, level));
+        active.levels_from(here).into_iter().any(is_left)
+    }
+
+    /// Whether the party may walk out. Only a site can be left before it is won.
+    pub fn may_leave(&self, field: &Battlefield, active: &ActiveScenario) -> bool {
+        let is_free = match self.stage {
+            Stage::Battle(Fight::Site(_)) => true,
+            Stage::Battle(fight) => field.is_at_peace && !self.has_more_to_win(fight, active),
+            _ => false,
+        };
+        is_free && field.phase == Phase::Live && field.is_calm()
+    }
+
+    /// Builds a level's battle as the party comes in, with all that it did there on earlier visits.
+    pub(super) fn initial_battle(
+        &self,
+        fight: Fight,
+        active: &ActiveScenario,
+        content: &Content,
+    ) -> (Battlefield, Option<Site>) {
+        let level = self.level(fight, active);
+        let (visit, arrival) = (
+            active.visit(fight, level),
+            self.room.as_ref().and_then(|room| room.arrival),
+        );
+        let own = |hero: &Spawn| Spawn {
+            health: content
+                .difficulty_scale(self.difficulty)
+                .hero_health(hero.health),
+            ..hero.clone()
+        };
+        let heroes = match self.party.is_empty() {
+            true => level.party.iter().map(own).collect(),
+            false => visiting_party(level, &self.party, arrival, content),
+        };
+        let combat = self.combat.unwrap_or(level.combat);
+        let mut field = Battlefield::new(
+            level,
+            combat,
+            &heroes,
+            &self.objects.enemies_left(&visit),
+            content,
+        );
+        field.waves = self.objects.waves_left(&visit);
+        if self.objects.is_won(&visit) {
+            (field.objective, field.is_at_peace) = (Objective::Roam, true);
+        }
+        for (hero, id) in self.party.iter().zip(0..) {
+            hero.carry_into(&mut field[UnitId(id)]);
+        }
+        let site = level.is_explorable().then(|| {
+            let mut site = self.objects.restore_site(&visit, self.story.clone());
+            site.place_on_battlefield(level, &mut field, content);
+            site
+        });
+        form_initial_packs(&mut field, content);
+        field.grow_packs(self.growth, content);
+        (field, site)
+    }
+
+    /// Records the party's leaving of a level, whether or not it has won.
+    fn leave_level(
+        &mut self,
+        fight: Fight,
+        field: &Battlefield,
+        site: Option<&Site>,
+        active: &ActiveScenario,
+        content: &Content,
+    ) {
+        let (heroes, enemies): (Vec<_>, Vec<_>) = field
+            .all_units()
+            .iter()
+            .partition(|unit| unit.side == Side::Party);
+        self.party = heroes
+            .into_iter()
+            .map(|unit| Hero::after_battle(unit, content))
+            .collect();
+        let visit = active.visit(fight, self.level(fight, active));
+        self.tally.battles += u32::from(is_won(field) && !self.objects.is_won(&visit));
+        self.tally.rounds += field.round();
+        self.tally.slain += enemies.iter().filter(|enemy| !enemy.is_alive()).count() as u32;
+        self.objects
+            .record_visit(&visit, field, site, is_won(field));
+        if let Some(site) = site {
+            self.story.clone_from(&site.story);
+        }
+    }
+
+    /// Records the party's leaving of a level and of the whole site.
+    pub(super) fn leave_battle(
+        &mut self,
+        fight: Fight,
+        field: &Battlefield,
+        site: Option<&Site>,
+        active: &ActiveScenario,
+        content: &Content,
+    ) {
+        self.leave_level(fight, field, site, active, content);
+        let here = self.level(fight, active);
+        let is_done = |level: &Level| {
+            if level.is(here) {
+                is_won(field)
+            } else {
+                self.objects.is_won(&active.visit(fight, level))
+            }
+        };
+        if let (Fight::Site(site), true) = (
+            fight,
+            active
+                .levels_from(active.entrance(fight))
+                .into_iter()
+                .all(is_done),
+        ) {
+            self.cleared.insert(site);
+        }
+        self.objects.forget_temporary_levels();
+        self.room = None;
+        self.stage = match &active.scenario {
+            Scenario::World(world) => self.stage_between_battles(world),
+            Scenario::Level(_) => Stage::Won,
+        };
+    }
+}
+
+fn is_won(field: &Battlefield) -> bool {
+    field.is_at_peace || field.phase == Phase::Over(Verdict::Victory)
+}
+
+/// Builds the battle of a level played by itself, as it begins.
+pub(crate) fn initial_battle(level: &Arc<Level>, content: &Content) -> Battlefield {
+    let active = ActiveScenario {
+        scenario: Scenario::Level(level.clone()),
+        door_levels: default(),
+    };
+    Campaign::default()
+        .initial_battle(Fight::Level, &active, content)
+        .0
+}
+
+/// Returns the spawns of a party that comes from elsewhere, on the cells that it takes in a level.
+fn visiting_party(
+    level: &Level,
+    party: &[Hero],
+    arrival: Option<Cell>,
+    content: &Content,
+) -> Vec<Spawn> {
+    let cells = level.party_cells(party.len(), arrival);
+    party
+        .iter()
+        .zip(cells)
+        .map(|(hero, cell)| hero.spawn(cell, content))
+        .collect()
+}
+
+pub(super) fn begin_battle(world: &mut World, fight: Fight) {
+    let growth = world
+        .get_resource()
+        .zip(world.get_resource::<Atlas>())
+        .map_or(0, |(journey, atlas)| {
+            world.resource::<Campaign>().growth_by(
+                journey,
+                &atlas.world,
+                world.resource::<GameContent>(),
+            )
+        });
+    let mut campaign = world.resource_mut::<Campaign>();
+    (campaign.stage, campaign.growth) = (Stage::Battle(fight), growth);
+    let (field, site) = world.resource::<Campaign>().initial_battle(
+        fight,
+        world.resource(),
+        world.resource::<GameContent>(),
+    );
+    enter_battle(world, fight, field, site);
+}
+
+pub(super) fn enter_battle(
+    world: &mut World,
+    fight: Fight,
+    field: Battlefield,
+    site: Option<Site>,
+) {
+    exit_battle(world);
+    // A view that has not yet taken the last battle's outcomes would show them on this one.
+    world.resource_mut::<Queue<Outcome>>().clear();
+    let began = Outcome::Began(Box::new(field.clone()));
+    world
+        .resource_mut::<Queue<Outcome>>()
+        .extend([began].into_iter().chain(field.announcements()));
+    world.insert_resource(CurrentLevel(
+        world
+            .resource::<Campaign>()
+            .level(fight, world.resource())
+            .clone(),
+    ));
+    world.insert_resource(field);
+    if let Some(site) = site {
+        world.insert_resource(site);
+    }
+}
+
+pub(super) fn exit_battle(world: &mut World) {
+    world.remove_resource::<Battlefield>();
+    world.remove_resource::<Site>();
+    world.remove_resource::<CurrentLevel>();
+    world.resource_mut::<Queue<BattleOrder>>().clear();
+    world.resource_mut::<Queue<SiteOrder>>().clear();
+    world.resource_mut::<Queue<SiteOutcome>>().clear();
+}
+
+pub(super) fn go_through_door(
+    mut commands: Commands,
+    (mut campaign, active, content): (ResMut<Campaign>, Res<ActiveScenario>, Res<GameContent>),
+    (mut site, level, field): (ResMut<Site>, Res<CurrentLevel>, Res<Battlefield>),
+    mut outcomes: ResMut<Queue<Outcome>>,
+) {
+    if site.leaving_by.is_none() {
+        return;
+    }
+    let door = site.leaving_by.take().map(|door| &level.things[door].is);
+    let (Some(InteractableKind::Door { to, arrive }), Stage::Battle(fight)) =
+        (door, campaign.stage)
+    else {
+        return;
+    };
+    match to {
+        _ if !field.is_calm() => outcomes.push_back(Outcome::Refused(Refusal::NotInPeace)),
+        Some(name) => {
+            campaign.leave_level(fight, &field, Some(&site), &active, &content);
+            campaign.room = Some(Room {
+                name: name.clone(),
+                arrival: *arrive,
+            });
+            commands.queue(move |world: &mut World| begin_battle(world, fight));
+        }
+        None if campaign.may_leave(&field, &active) => {
+            campaign.leave_battle(fight, &field, Some(&site), &active, &content);
+            commands.queue(exit_battle);
+        }
+        None => outcomes.push_back(Outcome::Refused(Refusal::NotDone)),
+    }
+}

@@ -1,0 +1,187 @@
+//! The statistics that `sim` gathers from each run, and the tables that it makes of them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::ai::AiCounters;
+use crate::campaign::HeadlessSession;
+use crate::content::Id;
+use crate::site::CurrentLevel;
+use crate::tactics::{Outcome, Verdict};
+
+#[derive(Default, Serialize)]
+pub(super) struct RunStats {
+    seed: u64,
+    pub outcome: &'static str,
+    pub rounds: u32,
+    /// How many of `rounds` passed with no enemy alert.
+    rounds_explored: u32,
+    pub hash: String,
+    enemies: usize,
+    leaders: usize,
+    /// The damage that the heroes took, burning included.
+    damage_taken: u64,
+    #[serde(flatten)]
+    pub counters: AiCounters,
+    battles: Vec<BattleStats>,
+    /// How often the heroes used each skill.
+    skills: BTreeMap<Id, u32>,
+    #[serde(skip)]
+    heroes: u32,
+    #[serde(skip)]
+    explored_before: u32,
+}
+
+#[derive(Serialize)]
+struct BattleStats {
+    level: String,
+    outcome: &'static str,
+    /// The rounds that were fought, without those of exploring.
+    rounds: u32,
+    damage_taken: u64,
+}
+
+pub(super) fn word_for(verdict: Option<Verdict>) -> &'static str {
+    match verdict {
+        Some(Verdict::Victory) => "victory",
+        Some(Verdict::Defeat) => "defeat",
+        None => "unfinished",
+    }
+}
+
+impl RunStats {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            ..Self::default()
+        }
+    }
+
+    /// Adds one step's outcomes to the statistics.
+    pub fn record_step(&mut self, session: &HeadlessSession, outcomes: &[Outcome]) {
+        let Some(field) = session.field() else { return };
+        for outcome in outcomes {
+            if let Outcome::Began(opening) = outcome {
+                self.heroes = opening.heroes().count() as u32;
+                self.explored_before = self.rounds_explored;
+                self.enemies += opening.enemies().count();
+                self.leaders += opening.enemies().filter(|unit| unit.is_leader()).count();
+                let level = session.world().resource::<CurrentLevel>().name.clone();
+                self.battles.push(BattleStats {
+                    level,
+                    outcome: word_for(None),
+                    rounds: 0,
+                    damage_taken: 0,
+                });
+            }
+            let battle = self
+                .battles
+                .last_mut()
+                .expect("a battle's first outcome is its beginning");
+            if battle.outcome == word_for(None) {
+                battle.rounds = field.round_of_battle();
+            }
+            match outcome {
+                &Outcome::Damaged { unit, amount, .. } if unit.0 < self.heroes => {
+                    self.damage_taken += u64::from(amount);
+                    battle.damage_taken += u64::from(amount);
+                }
+                Outcome::UsedSkill { unit, skill, .. } if unit.0 < self.heroes => {
+                    *self.skills.entry(skill.clone()).or_default() += 1
+                }
+                &Outcome::Ended(verdict) => battle.outcome = word_for(Some(verdict)),
+                _ => {}
+            }
+        }
+        self.rounds_explored = self.explored_before + field.exploration_rounds;
+    }
+}
+
+pub(super) fn tables(runs: &[RunStats]) -> String {
+    let mut tables = vec![by_run(runs)];
+    tables.extend(
+        runs.iter()
+            .any(|run| run.battles.len() > 1)
+            .then(|| by_level(runs)),
+    );
+    tables.extend(
+        runs.iter()
+            .any(|run| !run.skills.is_empty())
+            .then(|| by_skill(runs)),
+    );
+    let won = runs.iter().filter(|run| run.outcome == "victory").count();
+    let (rounds, damage) = (
+        mean(runs, |run| run.rounds.into()),
+        mean(runs, |run| run.damage_taken as f64),
+    );
+    tables.push(format!(
+        "won {won} of {}; on average {rounds:.1} rounds and {damage:.0} damage taken",
+        runs.len()
+    ));
+    tables.join("\n")
+}
+
+fn mean<T>(items: &[T], figure: impl Fn(&T) -> f64) -> f64 {
+    items.iter().map(figure).sum::<f64>() / items.len() as f64
+}
+
+fn by_run(runs: &[RunStats]) -> String {
+    let mut text = "  seed  outcome     rounds  enemies  leaders  damage taken\n".to_owned();
+    for RunStats {
+        seed,
+        outcome,
+        rounds,
+        enemies,
+        leaders,
+        damage_taken,
+        ..
+    } in runs
+    {
+        text += &format!(
+            "{seed:>6}  {outcome:<10}  {rounds:>6}  {enemies:>7}  {leaders:>7}  {damage_taken:>12}\n"
+        );
+    }
+    text
+}
+
+/// Makes the table of levels, in the order that they were first met.
+fn by_level(runs: &[RunStats]) -> String {
+    let mut levels: Vec<Vec<&BattleStats>> = Vec::new();
+    for battle in runs.iter().flat_map(|run| &run.battles) {
+        match levels.iter_mut().find(|same| same[0].level == battle.level) {
+            Some(same) => same.push(battle),
+            None => levels.push(vec![battle]),
+        }
+    }
+    let mut text = format!("{:<28}  fought    won  rounds  damage taken\n", "level");
+    for same in levels {
+        let (level, fought) = (&same[0].level, same.len());
+        let won = same
+            .iter()
+            .filter(|battle| battle.outcome == "victory")
+            .count();
+        let (rounds, damage) = (
+            mean(&same, |it| it.rounds.into()),
+            mean(&same, |it| it.damage_taken as f64),
+        );
+        text += &format!("{level:<28}  {fought:>6}  {won:>5}  {rounds:>6.1}  {damage:>12.0}\n");
+    }
+    text
+}
+
+fn by_skill(runs: &[RunStats]) -> String {
+    let mut uses = BTreeMap::<&Id, u32>::new();
+    for (skill, count) in runs.iter().flat_map(|run| &run.skills) {
+        *uses.entry(skill).or_default() += count;
+    }
+    let mut text = format!("{:<28}  uses a run\n", "skill");
+    for (skill, count) in uses {
+        text += &format!(
+            "{:<28}  {:>10.1}\n",
+            skill.as_str(),
+            f64::from(count) / runs.len() as f64
+        );
+    }
+    text
+}

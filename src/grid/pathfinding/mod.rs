@@ -1,0 +1,13 @@
+//! Pathfinding on the grid: Dijkstra and A* searches, move ranges, connected regions and path
+//! smoothing.
+
+pub(super) mod costs;
+pub(super) mod flood;
+pub(super) mod frontier;
+pub(super) mod path;
+pub(super) mod range;
+pub(super) mod regions;
+pub(super) mod search;
+pub(super) mod shortcuts;
+pub(super) mod smoothing;
+pub(super) mod wayfinder;

@@ -1,0 +1,155 @@
+//! Hazards and terrain changes: what skills do to the ground, and what the ground does to units
+//! that enter it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::SkillCast;
+use crate::content::{Id, Side};
+use crate::grid::{Cell, Grid, Terrain, line};
+use crate::step::Ticks;
+use crate::tactics::turns::movement::UndoLock;
+use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
+
+/// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Hazard {
+    pub cell: Cell,
+    pub status: Id,
+    /// The duration of the status that the hazard gives.
+    pub rounds: u32,
+    pub laid_by: Side,
+    pub until: Ticks,
+}
+
+impl Battlefield {
+    /// Returns the grid without the changes that interactables and platforms make. `bare` is the
+    /// level's own grid.
+    pub fn terrain_only(&self, bare: &Grid) -> Arc<Grid> {
+        let mut grid = self.grid.clone();
+        let platforms = self
+            .platforms
+            .iter()
+            .flat_map(|deck| deck.corner.footprint(deck.size));
+        for cell in self.solid_cells.iter().copied().chain(platforms) {
+            Arc::make_mut(&mut grid).set_terrain(cell, bare.terrain(cell));
+        }
+        grid
+    }
+}
+
+impl Resolver<'_> {
+    /// Turns `from` into `to` within `area`. A cell is left as it is if the change would leave a
+    /// unit without footing.
+    pub(super) fn change_terrain(&mut self, area: &[Cell], from: Terrain, to: Terrain) {
+        let field = &*self.field;
+        let changes = |&cell: &Cell| {
+            field.grid.terrain(cell) == from
+                && field
+                    .unit_at(cell)
+                    .is_none_or(|unit| to.is_passable(unit.mover.flies))
+        };
+        let cells: Vec<_> = area.iter().copied().filter(changes).collect();
+        for &cell in &cells {
+            Arc::make_mut(&mut self.field.grid).set_terrain(cell, to);
+        }
+        if !cells.is_empty() {
+            self.field.clear_hero_paths();
+            self.outcomes
+                .push(Outcome::TerrainChanged { cells, terrain: to });
+        }
+    }
+
+    /// Turns the `solid` cells into walls, each as soon as nobody stands there, and restores the
+    /// terrain of `bare` on cells that are no longer solid. Returns whether any cell changed.
+    pub fn set_solid_cells(&mut self, solid: &BTreeSet<Cell>, bare: &Grid) -> bool {
+        let field = &mut *self.field;
+        let changes = solid.symmetric_difference(&field.solid_cells).copied();
+        let changes: Vec<_> = changes
+            .filter(|&cell| field.unit_at(cell).is_none())
+            .collect();
+        for &cell in &changes {
+            let is_filled = !field.solid_cells.remove(&cell) && field.solid_cells.insert(cell);
+            let terrain = if is_filled {
+                Terrain::Wall
+            } else {
+                bare.terrain(cell)
+            };
+            Arc::make_mut(&mut field.grid).set_terrain(cell, terrain);
+            field.history.lock(UndoLock::Trigger);
+        }
+        !changes.is_empty()
+    }
+
+    /// Stops earlier moves from being undone, because they set off something that undoing would not
+    /// put back.
+    pub fn lock_undo(&mut self) {
+        self.field.history.lock(UndoLock::Trigger);
+    }
+
+    pub(super) fn lay_trail(&mut self, cast: &SkillCast, status: &Id, rounds: u32) {
+        let (laid_by, until) = (
+            self.field[cast.user].side,
+            self.field.now + Ticks::rounds(rounds),
+        );
+        let on_ground =
+            |&cell: &Cell| cell != cast.at && self.field.grid.terrain(cell).is_passable(false);
+        let cells: Vec<_> = line(cast.from, cast.at).filter(on_ground).collect();
+        self.field
+            .hazards
+            .retain(|hazard| !cells.contains(&hazard.cell));
+        self.field.hazards.extend(cells.iter().map(|&cell| Hazard {
+            cell,
+            status: status.clone(),
+            rounds,
+            laid_by,
+            until,
+        }));
+        self.outcomes.push(Outcome::TrailLaid {
+            cells: cells.clone(),
+            status: status.clone(),
+        });
+        for cell in cells {
+            if let Some(unit) = self.field.unit_at(cell).filter(|unit| unit.side != laid_by) {
+                self.enter_cells(unit.id, &[cell]);
+            }
+        }
+    }
+
+    /// Applies hazards and wave triggers to a unit that has passed through `cells`. However long a
+    /// trail it crosses, it gets the status once.
+    pub(in crate::tactics) fn enter_cells(&mut self, id: UnitId, cells: &[Cell]) {
+        self.apply_hazards(id, cells);
+        if self.field[id].side == Side::Party {
+            self.trigger_waves(cells);
+        }
+    }
+
+    /// Applies hazards and wave triggers after one step on the live clock. A unit that was already
+    /// on a hazard does not get the status again.
+    pub(in crate::tactics) fn enter_cell_from(&mut self, id: UnitId, left: Cell) {
+        let entered = [self.field[id].cell()];
+        if !self.field.hazards.iter().any(|hazard| hazard.cell == left) {
+            self.apply_hazards(id, &entered);
+        }
+        if self.field[id].side == Side::Party {
+            self.trigger_waves(&entered);
+        }
+    }
+
+    fn apply_hazards(&mut self, id: UnitId, cells: &[Cell]) {
+        let unit = &self.field[id];
+        let side = unit.side;
+        let harmful = |hazard: &&Hazard| {
+            hazard.laid_by != side && !unit.mover.flies && cells.contains(&hazard.cell)
+        };
+        if let Some(hazard) = self.field.hazards.iter().find(harmful).cloned() {
+            self.alert_on_hit(id);
+            self.apply_status(id, &hazard.status, hazard.rounds);
+            self.field.history.lock(UndoLock::Trigger);
+        }
+    }
+}

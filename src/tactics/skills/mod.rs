@@ -1,0 +1,243 @@
+//! Using a skill: its events take effect all at once, in their order.
+
+pub(super) mod hazards;
+pub(super) mod knockback;
+pub(super) mod targeting;
+pub(super) mod telegraphs;
+
+use targeting::{SkillTargets, resolve_aim};
+
+use super::turns::movement::UndoLock;
+use super::{Battlefield, Cue, Outcome, Phase, Refusal, Resolver, Unit, UnitId};
+use crate::content::{ActionEvent, Content, Id, Side, Skill, StatusEffect, Targeting};
+use crate::grid::Cell;
+use crate::step::Ticks;
+
+/// One use of a skill, while its events play.
+pub(super) struct SkillCast<'a> {
+    pub user: UnitId,
+    pub skill: &'a Skill,
+    /// Where the user stood at first.
+    pub from: Cell,
+    pub at: Cell,
+    pub aimed: SkillTargets,
+    /// The units that a dash has already pushed a cell aside, each with the cell that it was on.
+    pub pushed_aside: Vec<(UnitId, Cell)>,
+}
+
+impl SkillCast<'_> {
+    /// Returns the cell that knockback pushes units away from.
+    pub fn centre(&self) -> Cell {
+        match self.skill.targeting {
+            Targeting::Burst { .. } | Targeting::Landing { .. } => self.at,
+            _ => self.from,
+        }
+    }
+
+    /// Returns the cells that a terrain change covers. Corners cannot be cut, so a line takes in
+    /// its user's cell and a corner of each diagonal step, which makes a bridge along it walkable.
+    fn terrain_cells(&self) -> Vec<Cell> {
+        let Targeting::Line { .. } = self.skill.targeting else {
+            return self.aimed.area.clone();
+        };
+        let mut cells = vec![self.from];
+        for &cell in &self.aimed.area {
+            cells.extend([Cell::new(cell.x, cells[cells.len() - 1].y), cell]);
+        }
+        cells.dedup();
+        cells
+    }
+}
+
+impl Unit {
+    pub fn may_act(&self, content: &Content) -> Result<(), Refusal> {
+        if self.has_effect(StatusEffect::NoAction, content) {
+            Err(Refusal::Disabled)
+        } else if self.has_acted {
+            Err(Refusal::NoActionLeft)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Battlefield {
+    /// Checks that `unit` could use the skill now, given a legal aim. Returns the skill's index
+    /// among the unit's.
+    pub fn may_use(&self, content: &Content, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
+        let index = self.has_ready(unit, skill)?;
+        unit.may_act(content).map(|()| index)
+    }
+
+    /// Checks only that the skill is known, has uses left and is off cooldown. Returns its index
+    /// among the unit's skills.
+    pub fn has_ready(&self, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
+        let index = unit
+            .skills
+            .iter()
+            .position(|known| known.id == *skill)
+            .ok_or(Refusal::UnknownSkill)?;
+        let known = &unit.skills[index];
+        if known.uses_left == Some(0) {
+            return Err(Refusal::UsedUp);
+        }
+        match self.phase {
+            _ if known.ready_at <= self.now => Ok(index),
+            Phase::Live => Err(Refusal::Recharging(known.ready_at.seconds_after(self.now))),
+            _ => Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now))),
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn use_skill(&mut self, user: UnitId, id: &Id, at: Cell) -> Result<(), Refusal> {
+        let index = self.field.may_use(self.content, &self.field[user], id)?;
+        let skill = &*self.field[user].skill(self.content, id);
+        let from = self.field[user].cell();
+        let at = if skill.targeting.needs_aim() {
+            at
+        } else {
+            from
+        };
+        let aimed = resolve_aim(self.field, &self.field[user], skill, at)?;
+
+        if self.field.phase == Phase::Live {
+            let recovery = match self.field[user].side {
+                Side::Party => Ticks(self.content.tuning().live.hero_recovery_ticks),
+                Side::Enemy if skill.melee_reach().is_some() => {
+                    self.field.spend_slot(aimed.targets[0], from)?;
+                    Ticks::ROUND
+                }
+                Side::Enemy => Ticks::ROUND,
+            };
+            self.field[user].motion.recovered_at = self.field.now + recovery;
+        }
+        let ready_at = self.field.now + Ticks::rounds(skill.cooldown);
+        let unit = &mut self.field[user];
+        unit.has_acted = true;
+        unit.skills[index].ready_at = ready_at;
+        unit.skills[index].uses_left = unit.skills[index].uses_left.map(|uses| uses - 1);
+        self.field.history.lock(UndoLock::Skill);
+
+        if skill.delay > 0 {
+            // Walking on would interrupt the telegraph.
+            self.field[user].motion.waypoints.clear();
+            self.telegraph(user, skill, at, aimed.area);
+        } else {
+            self.take_effect(user, skill, at, aimed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_effect(
+        &mut self,
+        user: UnitId,
+        skill: &Skill,
+        at: Cell,
+        aimed: SkillTargets,
+    ) {
+        let from = self.field[user].part_nearest(at);
+        let targets = aimed
+            .targets
+            .iter()
+            .map(|&id| (id, self.field[id].cell()))
+            .collect();
+        let melee = skill.melee_reach().is_some();
+        self.outcomes.push(Outcome::UsedSkill {
+            unit: user,
+            skill: skill.id.clone(),
+            from,
+            aim: at,
+            targets,
+            melee,
+        });
+        let mut cast = SkillCast {
+            user,
+            skill,
+            from,
+            at,
+            aimed,
+            pushed_aside: Vec::new(),
+        };
+        for event in &skill.sequence {
+            self.apply_event(event, &mut cast);
+        }
+        for target in cast.aimed.targets {
+            self.alert_on_hit(target);
+        }
+    }
+
+    fn apply_event(&mut self, event: &ActionEvent, cast: &mut SkillCast) {
+        let cue = match event {
+            ActionEvent::Damage { amount } => {
+                return self.for_targets(cast, |this, id| this.damage_after_guard(id, *amount));
+            }
+            ActionEvent::Heal { amount } => {
+                return self.for_targets(cast, |this, id| this.heal(id, *amount));
+            }
+            ActionEvent::Status { id: status, rounds } => {
+                return self.for_targets(cast, |this, id| this.apply_status(id, status, *rounds));
+            }
+            ActionEvent::Knock { cells, direction } => {
+                return self.knock_back_targets(cast, *cells, *direction);
+            }
+            ActionEvent::Dash => return self.dash(cast),
+            ActionEvent::Leap => return self.leap(cast.user, cast.at),
+            ActionEvent::Lift => {
+                return self.for_targets(cast, |this, id| this.leap(id, cast.at));
+            }
+            ActionEvent::Summon { kind, count } => {
+                return self.summon(cast.user, kind, cast.at, *count);
+            }
+            ActionEvent::ChangeTerrain { from, to } => {
+                return self.change_terrain(&cast.terrain_cells(), *from, *to);
+            }
+            ActionEvent::Trail { status, rounds } => return self.lay_trail(cast, status, *rounds),
+            ActionEvent::Kindle => return self.ignite_beside(&cast.aimed.area),
+            ActionEvent::Animate(animation) => Cue::Animate {
+                unit: cast.user,
+                animation: animation.clone(),
+            },
+            ActionEvent::Projectile(particles) => Cue::Projectile {
+                particles: particles.clone(),
+                from: cast.from,
+                to: cast.at,
+            },
+            ActionEvent::Particles(particles) => Cue::Particles {
+                particles: particles.clone(),
+                cells: cast.aimed.area.clone(),
+            },
+            ActionEvent::Sound(sound) => Cue::Sound(sound.clone()),
+            ActionEvent::Shake(strength) => Cue::Shake(*strength),
+            ActionEvent::Wait(seconds) => Cue::Wait(*seconds),
+        };
+        self.outcomes.push(Outcome::Cued(cue));
+    }
+
+    /// Applies `effect` to each living target. One target's death can kill others, so each is
+    /// checked as its turn comes.
+    fn for_targets(&mut self, cast: &SkillCast, effect: impl Fn(&mut Self, UnitId)) {
+        for &id in &cast.aimed.targets {
+            if self.field[id].is_alive() {
+                effect(self, id);
+            }
+        }
+    }
+
+    fn leap(&mut self, id: UnitId, to: Cell) {
+        // An earlier event of the same skill may have filled the landing cell, or flooded it.
+        let unit = &self.field[id];
+        if unit.is_alive()
+            && self.field.obstructing(unit, to).is_none()
+            && self.field.grid.carries(to, unit.mover)
+        {
+            self.outcomes.push(Outcome::Leapt {
+                unit: id,
+                from: unit.cell(),
+                to,
+            });
+            self.field.teleport(id, to);
+            self.enter_cells(id, &[to]);
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Targeting: whether an aim is legal, the area that it covers and who is in it.
+
+use crate::content::{ActionEvent, Affects, Blocker, MeleeReach, Skill, Targeting};
+use crate::grid::{Cell, Cone, Mover, disc, in_disc, line};
+use crate::tactics::slots::reach_needed;
+use crate::tactics::{Battlefield, Refusal, Unit, UnitId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SkillTargets {
+    /// The cells that the skill covers. For a line, they are in order from the user.
+    pub area: Vec<Cell>,
+    /// The units that the skill affects, in the order of their ids.
+    pub targets: Vec<UnitId>,
+}
+
+/// Returns the cells within the skill's range. Not every one of them need be a legal aim.
+pub(crate) fn aim_candidates<'a>(
+    field: &'a Battlefield,
+    user: &Unit,
+    skill: &Skill,
+) -> impl Iterator<Item = Cell> + use<'a> {
+    disc(user.cell(), skill.targeting.range()).filter(|&cell| !field.grid.is_wall(cell))
+}
+
+pub(crate) fn resolve_aim(
+    field: &Battlefield,
+    user: &Unit,
+    skill: &Skill,
+    at: Cell,
+) -> Result<SkillTargets, Refusal> {
+    let (grid, from) = (&*field.grid, user.part_nearest(at));
+    let affected = |unit: &Unit| affects(skill, user, unit);
+    let single = || {
+        let wanted = match skill.affects {
+            Affects::Foes => Refusal::NeedsFoe,
+            Affects::Friends => Refusal::NeedsFriend,
+            Affects::All => Refusal::NeedsUnit,
+        };
+        field
+            .unit_at(at)
+            .filter(|unit| affected(unit))
+            .ok_or(wanted)
+    };
+    let visible = |range| {
+        in_disc(at - from, range)
+            .then_some(())
+            .ok_or(Refusal::OutOfRange)?;
+        grid.in_sight(from, at)
+            .then_some(())
+            .ok_or(Refusal::OutOfSight)
+    };
+    if skill.targeting.needs_aim() && !grid.contains(at) {
+        return Err(Refusal::OutOfRange);
+    }
+
+    let area = match &skill.targeting {
+        Targeting::Oneself => {
+            return Ok(SkillTargets {
+                area: vec![from],
+                targets: vec![user.id],
+            });
+        }
+        Targeting::Melee { reach } => {
+            let target = single()?;
+            if !in_melee(field, user, target, *reach) {
+                return Err(Refusal::OutOfReach);
+            }
+            vec![at]
+        }
+        Targeting::Unit { range } => {
+            single()?;
+            visible(*range)?;
+            vec![at]
+        }
+        Targeting::Around { radius } => {
+            let mut cells: Vec<_> = user
+                .footprint()
+                .flat_map(|part| grid.around(part, *radius))
+                .collect();
+            cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+            cells.dedup();
+            cells
+        }
+        Targeting::Burst { range, radius } => {
+            visible(*range)?;
+            grid.around(at, *radius).collect()
+        }
+        Targeting::Landing {
+            range,
+            radius,
+            rise,
+        } => {
+            visible(*range)?;
+            if !grid.carries(at, user.mover) {
+                return Err(Refusal::NoFooting);
+            }
+            if rise
+                .is_some_and(|rise| grid.height(at).saturating_sub(grid.height(user.cell())) > rise)
+            {
+                return Err(Refusal::OutOfReach);
+            }
+            if at == user.cell() || field.obstructing(user, at).is_some() {
+                return Err(Refusal::Taken);
+            }
+            grid.around(at, *radius).collect()
+        }
+        Targeting::Ledge { range } => {
+            visible(*range)?;
+            return Ok(SkillTargets {
+                area: vec![at],
+                targets: vec![walker_below_ledge(field, at, affected)?],
+            });
+        }
+        Targeting::Cone { .. } | Targeting::Line { .. } if at == from => {
+            return Err(Refusal::NeedsDirection);
+        }
+        Targeting::Cone { range, angle } => {
+            let cone = Cone::new(from, at, *angle);
+            let near: Vec<_> = grid
+                .around(from, *range)
+                .filter(|&cell| cell != from)
+                .collect();
+            let is_in_cone =
+                |unit: &Unit| affected(unit) && cone.touches(unit.cell(), unit.mover.size);
+            let targets = units_in(field, &near, is_in_cone);
+            return Ok(SkillTargets {
+                area: near
+                    .into_iter()
+                    .filter(|&cell| cone.touches(cell, 1))
+                    .collect(),
+                targets,
+            });
+        }
+        Targeting::Line { range, blocked_by } => {
+            if !in_disc(at - from, *range) {
+                return Err(Refusal::OutOfRange);
+            }
+            let dashes = skill.sequence.contains(&ActionEvent::Dash);
+            let cells: Vec<_> = line(if dashes { user.cell() } else { from }, at).collect();
+            for step in cells.windows(2) {
+                check_line_step(field, user, step[0], step[1], blocked_by, dashes)?;
+            }
+            cells[1..].to_vec()
+        }
+    };
+    Ok(SkillTargets {
+        targets: units_in(field, &area, affected),
+        area,
+    })
+}
+
+pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
+    match skill.affects {
+        _ if skill.targeting == Targeting::Oneself => other.id == user.id,
+        Affects::Foes => other.side != user.side,
+        Affects::Friends => other.side == user.side,
+        Affects::All => other.id != user.id,
+    }
+}
+
+/// Finds the nearest walker within two cells of `ledge` that would have to climb a cliff to reach
+/// it.
+fn walker_below_ledge(
+    field: &Battlefield,
+    ledge: Cell,
+    wanted: impl Fn(&Unit) -> bool,
+) -> Result<UnitId, Refusal> {
+    let grid = &field.grid;
+    if !grid.carries(ledge, Mover::WALKER) {
+        return Err(Refusal::NoFooting);
+    }
+    if field.unit_at(ledge).is_some() {
+        return Err(Refusal::Taken);
+    }
+    let below = grid.around(ledge, 2).filter(|&cell| {
+        grid.has_cliff_between(cell, ledge) && grid.height(cell) < grid.height(ledge)
+    });
+    let walkers = below
+        .filter_map(|cell| field.unit_at(cell))
+        .filter(|unit| unit.mover == Mover::WALKER && wanted(unit));
+    walkers
+        .min_by_key(|unit| (unit.cell().distance_squared(ledge), unit.id))
+        .map(|unit| unit.id)
+        .ok_or(Refusal::NeedsLedge)
+}
+
+/// Whether `user` stands in a slot of `target` that `reach` covers. Heroes and enemies use the same
+/// rule.
+fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: MeleeReach) -> bool {
+    let reaches =
+        |from, to| reach_needed(field, from, to, target.side).is_some_and(|needed| needed <= reach);
+    user.footprint()
+        .any(|from| target.footprint().any(|to| reaches(from, to)))
+}
+
+pub(super) fn units_in(
+    field: &Battlefield,
+    area: &[Cell],
+    wanted: impl Fn(&Unit) -> bool,
+) -> Vec<UnitId> {
+    let mut units: Vec<_> = area
+        .iter()
+        .filter_map(|&cell| field.unit_at(cell))
+        .filter(|unit| wanted(unit))
+        .map(|unit| unit.id)
+        .collect();
+    units.sort_unstable();
+    units.dedup();
+    units
+}
+
+/// Checks one step of a line. A user who `dashes` along it needs every step to be legal, whatever
+/// the skill's blockers.
+fn check_line_step(
+    field: &Battlefield,
+    user: &Unit,
+    from: Cell,
+    to: Cell,
+    blocked_by: &[Blocker],
+    dashes: bool,
+) -> Result<(), Refusal> {
+    let grid = &field.grid;
+    let blocks = |blocker| blocked_by.contains(&blocker);
+    if (dashes || blocks(Blocker::Wall)) && !grid.in_sight(from, to) {
+        return Err(Refusal::WallInTheWay);
+    }
+    if dashes && grid.step(from, to, user.mover).is_none() {
+        let corners = [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        return Err(
+            match corners
+                .into_iter()
+                .find(|&cell| !grid.carries(cell, user.mover))
+            {
+                Some(cell) if grid.is_wall(cell) => Refusal::WallInTheWay,
+                Some(_) => Refusal::GapInTheWay,
+                None => Refusal::CliffInTheWay,
+            },
+        );
+    }
+    match field
+        .obstructing(user, to)
+        .map(|other| other.side == user.side)
+    {
+        Some(true) if blocks(Blocker::Friend) => Err(Refusal::FriendInTheWay),
+        Some(false) if blocks(Blocker::Foe) => Err(Refusal::FoeInTheWay),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,128 @@
+//! The turn clock: whose phase it is, and what happens as one begins.
+
+use serde::{Deserialize, Serialize};
+
+use super::movement::MoveHistory;
+use crate::content::{Side, StatusEffect};
+use crate::step::Ticks;
+use crate::tactics::{Outcome, Resolver, UnitId};
+
+/// The horde acts half way through a round, so that "for one round" always takes in exactly one
+/// phase of each side, whichever side began it.
+pub(crate) const HORDE_DELAY: Ticks = Ticks(Ticks::ROUND.0 / 2);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Phase {
+    /// The live clock, on which both sides act at once.
+    #[default]
+    Live,
+    Party,
+    /// The horde's phase takes two steps: all of it moves in this one, and all of it attacks in the
+    /// next.
+    HordeAdvances,
+    HordeStrikes,
+    Over(Verdict),
+}
+
+/// How a battle ended, for the party.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// The objective is met.
+    Victory,
+    /// The objective can no longer be met.
+    Defeat,
+}
+
+impl Phase {
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Over(_))
+    }
+
+    /// Returns the side whose turn it is.
+    pub fn side(self) -> Option<Side> {
+        match self {
+            Self::Party => Some(Side::Party),
+            Self::HordeAdvances | Self::HordeStrikes => Some(Side::Enemy),
+            Self::Live | Self::Over(_) => None,
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(in crate::tactics) fn next_phase(&mut self) {
+        self.check_victory_or_defeat();
+        match self.field.phase {
+            Phase::Party => self.begin_phase(
+                Phase::HordeAdvances,
+                Side::Enemy,
+                self.field.now + HORDE_DELAY,
+            ),
+            Phase::HordeAdvances => self.field.phase = Phase::HordeStrikes,
+            Phase::HordeStrikes => {
+                self.end_round();
+                if self.field.phase == Phase::HordeStrikes {
+                    self.begin_phase(Phase::Party, Side::Party, Ticks::rounds(self.field.round()));
+                    self.outcomes.extend(self.field.announcements());
+                }
+            }
+            Phase::Live | Phase::Over(_) => {}
+        }
+    }
+
+    pub(in crate::tactics) fn begin_phase(&mut self, phase: Phase, side: Side, now: Ticks) {
+        self.field.phase = phase;
+        self.field.now = now;
+        self.field.history = MoveHistory::default();
+        self.outcomes.push(Outcome::PhaseBegan {
+            round: self.field.round(),
+            side,
+        });
+        for unit in self.field.living_mut() {
+            unit.moves_left = u8::from(unit.side == side);
+            unit.has_acted = unit.side != side;
+        }
+        self.expire_effects();
+        self.burn_all(side);
+        self.resolve_telegraphs(side);
+    }
+
+    /// Ends the statuses, hazards and live recoveries whose time is up.
+    pub(in crate::tactics) fn expire_effects(&mut self) {
+        let (now, is_live) = (self.field.now, self.field.phase == Phase::Live);
+        self.field.hazards.retain(|hazard| hazard.until > now);
+        for unit in self.field.living_mut() {
+            if is_live {
+                unit.restore_actions(now);
+            }
+            if unit.statuses.is_empty() {
+                continue;
+            }
+            let over = unit.statuses.extract_if(.., |status| status.until <= now);
+            self.outcomes
+                .extend(over.map(|status| Outcome::StatusExpired {
+                    unit: unit.id,
+                    status: status.id,
+                }));
+        }
+    }
+
+    pub(in crate::tactics) fn burn_all(&mut self, side: Side) {
+        let with_statuses = self
+            .field
+            .living()
+            .filter(|unit| unit.side == side && !unit.statuses.is_empty());
+        for id in with_statuses.map(|unit| unit.id).collect::<Vec<_>>() {
+            self.burn(id);
+        }
+    }
+
+    fn burn(&mut self, id: UnitId) {
+        let effects: Vec<_> = self.field[id].effects(self.content).collect();
+        for effect in effects {
+            if let StatusEffect::Burn(amount) = effect {
+                self.apply_damage(id, amount);
+            }
+        }
+    }
+}

@@ -1,6 +1,12 @@
-//! A glTF file's bytes and numbers. The `gltf` crate's own readers trust the file, and panic on a
-//! damaged one, so only its types are used.
+//! Reads a glTF file's buffers and accessors.
+//!
+//! The `gltf` crate's mesh and accessor readers panic on a damaged file, and its validation refuses
+//! files that open well enough. So this module follows each index with a bounds check, and gives
+//! the crate's `ItemIter` only slices that are known to be whole.
 
+use gltf::Gltf;
+use gltf::accessor::Item;
+use gltf::accessor::util::ItemIter;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bevy::math::Vec4;
 use gltf::json::accessor::{ComponentType, GenericComponentType};
@@ -13,7 +19,7 @@ use crate::content::limits;
 
 pub(super) const DAMAGED: &str = "the file is damaged; export it again as glTF 2.0";
 
-/// Gives the bytes of a file beside the glTF one.
+/// Reads a file beside the glTF one, by its relative path.
 pub(super) type Fetch<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
 pub(super) struct GltfFile {
@@ -24,19 +30,18 @@ pub(super) struct GltfFile {
 impl GltfFile {
     pub fn parse(bytes: &[u8], fetch: &mut Fetch) -> Result<Self, String> {
         const HEADER: usize = 12;
-        let (json, mut binary) = if bytes.starts_with(b"glTF") {
-            let length = bytes.get(8..HEADER).and_then(|four| four.try_into().ok());
-            if length.map_or(0, u32::from_le_bytes) < HEADER as u32 {
-                return Err(DAMAGED.into());
-            }
-            let glb = gltf::Glb::from_slice(bytes).map_err(|_| DAMAGED)?;
-            (glb.json, glb.bin)
-        } else {
-            let unmarked = bytes.strip_prefix("\u{feff}".as_bytes());
-            (unmarked.unwrap_or(bytes).into(), None)
-        };
-        let root =
-            Root::from_slice(&json).map_err(|error| format!("it is not glTF 2.0: {error}"))?;
+        let is_binary = bytes.starts_with(b"glTF");
+        // The crate subtracts the header's size from this length without checking it.
+        let length = bytes.get(8..HEADER).and_then(|four| four.try_into().ok());
+        if is_binary && length.map_or(0, u32::from_le_bytes) < HEADER as u32 {
+            return Err(DAMAGED.into());
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let Gltf { document, mut blob } = Gltf::from_slice_without_validation(bytes).map_err(|error| match error {
+            gltf::Error::Deserialize(error) => format!("it is not glTF 2.0: {error}"),
+            _ => DAMAGED.into(),
+        })?;
+        let root = document.into_json();
         let packed = |name: &&String| name.contains("compression");
         if let Some(name) = root.extensions_required.iter().find(packed) {
             return Err(format!("it needs {name}; export it without compression"));
@@ -45,7 +50,7 @@ impl GltfFile {
         for buffer in &root.buffers {
             let bytes = match &buffer.uri {
                 Some(uri) => resolve(uri, fetch)?,
-                None => binary.take().ok_or(DAMAGED)?.into_owned(),
+                None => blob.take().ok_or(DAMAGED)?,
             };
             total += bytes.len() as u64;
             if total > limits::FILE_BYTES {
@@ -73,7 +78,7 @@ impl GltfFile {
         rest.get(..usize::try_from(view.byte_length.0).ok()?)
     }
 
-    /// Each element's first four numbers, with 1 for those that it lacks.
+    /// Returns each element's first four components, with 1 for those that it lacks.
     pub fn elements(&self, index: Index<Accessor>) -> Result<Vec<Vec4>, String> {
         let accessor = self.get(index)?;
         if accessor.count.0 > 3 * limits::TRIANGLES as u64 {
@@ -88,38 +93,32 @@ impl GltfFile {
         else {
             return None;
         };
-        let (view, size) = (accessor.buffer_view?, number.size());
+        let view = accessor.buffer_view?;
         let start = usize::try_from(accessor.byte_offset.unwrap_or_default().0).ok()?;
         let bytes = self.view(view)?.get(start..)?;
-        let length = size * shape.multiplicity();
+        let length = number.size() * shape.multiplicity();
         let stride = self.root.get(view)?.byte_stride.map_or(length, |by| by.0);
+        // An accessor that is not normalised keeps its whole numbers as they are.
+        let scale = |max: f32| if accessor.normalized { max } else { 1.0 };
         let element = |i: usize| {
             let bytes = bytes.get(i.checked_mul(stride)?..)?.get(..length)?;
-            let mut element = Vec4::ONE;
-            for (axis, bytes) in bytes.chunks(size).take(4).enumerate() {
-                let (value, most) = decode(number, bytes)?;
-                element[axis] = if accessor.normalized {
-                    value / most
-                } else {
-                    value
-                };
-            }
-            Some(element)
+            Some(match number {
+                ComponentType::I8 => components(bytes, |it: i8| f32::from(it) / scale(127.0)),
+                ComponentType::U8 => components(bytes, |it: u8| f32::from(it) / scale(255.0)),
+                ComponentType::I16 => components(bytes, |it: i16| f32::from(it) / scale(32767.0)),
+                ComponentType::U16 => components(bytes, |it: u16| f32::from(it) / scale(65535.0)),
+                ComponentType::U32 => components(bytes, |it: u32| it as f32),
+                ComponentType::F32 => components(bytes, |it: f32| it),
+            })
         };
         (0..accessor.count.0 as usize).map(element).collect()
     }
 }
 
-/// A number, and what stands for 1 where it is normalised.
-fn decode(number: ComponentType, bytes: &[u8]) -> Option<(f32, f32)> {
-    Some(match number {
-        ComponentType::I8 => (i8::from_le_bytes(bytes.try_into().ok()?).into(), 127.0),
-        ComponentType::U8 => (u8::from_le_bytes(bytes.try_into().ok()?).into(), 255.0),
-        ComponentType::I16 => (i16::from_le_bytes(bytes.try_into().ok()?).into(), 32767.0),
-        ComponentType::U16 => (u16::from_le_bytes(bytes.try_into().ok()?).into(), 65535.0),
-        ComponentType::U32 => (u32::from_le_bytes(bytes.try_into().ok()?) as f32, 1.0),
-        ComponentType::F32 => (f32::from_le_bytes(bytes.try_into().ok()?), 1.0),
-    })
+/// Reads the first four components of one element, and pads them with 1.
+fn components<T: Item>(element: &[u8], to_f32: impl Fn(T) -> f32) -> Vec4 {
+    let mut values = ItemIter::new(element, size_of::<T>()).map(to_f32);
+    Vec4::from_array(std::array::from_fn(|_| values.next().unwrap_or(1.0)))
 }
 
 pub(super) fn resolve(uri: &str, fetch: &mut Fetch) -> Result<Vec<u8>, String> {

@@ -1,4 +1,4 @@
-//! Walks a glTF scene, and gathers its triangles where they stand.
+//! Walks a glTF scene, and gathers its triangles with every node's transform applied.
 
 use std::collections::BTreeSet;
 
@@ -12,9 +12,9 @@ use super::textures::Textures;
 use super::{GltfMesh, Triangle, textures};
 use crate::content::{Model, limits};
 
-/// Further pieces share the last one's footprint.
+/// Primitives beyond this many share the last one's footprint rectangle.
 const MAX_FOOTPRINT_RECTS: usize = 64;
-/// Pieces may share their vertices, and each reads them all.
+/// The limit on the importer's work. Primitives may share their vertices, and each reads them all.
 const MAX_ELEMENTS_READ: usize = 200 * limits::TRIANGLES;
 
 pub(super) fn flatten(bytes: &[u8], fetch: &mut Fetch) -> Result<GltfMesh, String> {
@@ -74,7 +74,7 @@ fn local_transform(node: &Node) -> Mat4 {
 struct SceneWalker<'a> {
     document: &'a GltfFile,
     textures: Textures,
-    /// How much work it has done.
+    /// The number of accessor elements that have been read so far.
     read: usize,
     mesh: GltfMesh,
 }
@@ -163,7 +163,7 @@ impl SceneWalker<'_> {
     }
 }
 
-/// Lines and points give none.
+/// Returns a primitive's triangles as vertex indices. Lines and points have none.
 fn triangles(primitive: &Primitive, indices: &[usize]) -> Vec<[usize; 3]> {
     let runs = indices.windows(3);
     match primitive.mode {

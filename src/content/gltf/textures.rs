@@ -3,23 +3,18 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use bevy::math::{Vec2, Vec3, ops};
+use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
+use bevy::math::{Vec2, Vec3};
 use gltf::json::{Index, Texture};
-use image::{ImageFormat, ImageReader, Limits, RgbImage};
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
+use image::{ ImageReader, Limits, RgbImage};
 
 use super::accessors::{DAMAGED, Fetch, GltfFile, resolve};
 
 const MAX_TEXTURE_SIDE: u32 = 4096;
-/// Summed over a file's textures.
+/// The limit on pixels, summed over a file's textures.
 const MAX_PIXELS: u64 = 1 << 27;
-/// Near enough to sRGB's curve for a flat colour.
-const GAMMA: f32 = 2.2;
 
-/// The textures decoded so far, by image.
+/// The textures that have been decoded so far, by image index.
 #[derive(Default)]
 pub(super) struct Textures(BTreeMap<usize, RgbImage>);
 
@@ -44,8 +39,8 @@ impl Textures {
             if pixels.sum::<u64>() > MAX_PIXELS {
                 return Err("its textures are too many and too large".into());
             }
-            let image = png(&bytes).or_else(|| jpeg(&bytes));
-            let image = image.filter(|image| !image.is_empty()).ok_or_else(|| {
+            
+            let image = decode(&bytes).filter(|image| !image.is_empty()).ok_or_else(|| {
                 format!(
                     "a texture must be a PNG or a JPEG, at most {MAX_TEXTURE_SIDE} pixels a side"
                 )
@@ -56,8 +51,9 @@ impl Textures {
     }
 }
 
-fn png(bytes: &[u8]) -> Option<RgbImage> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
+/// Decodes a PNG or a JPEG.
+fn decode(bytes: &[u8]) -> Option<RgbImage> {
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) =
         (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
@@ -65,29 +61,41 @@ fn png(bytes: &[u8]) -> Option<RgbImage> {
     Some(reader.decode().ok()?.into_rgb8())
 }
 
-fn jpeg(bytes: &[u8]) -> Option<RgbImage> {
-    let options = DecoderOptions::default()
-        .set_max_width(MAX_TEXTURE_SIDE as usize)
-        .set_max_height(MAX_TEXTURE_SIDE as usize)
-        .jpeg_set_out_colorspace(ColorSpace::RGB);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    let pixels = decoder.decode().ok()?;
-    let (width, height) = decoder.dimensions()?;
-    RgbImage::from_raw(width as u32, height as u32, pixels)
-}
 
-/// In linear light. The texture repeats.
+/// Returns the linear colour of the texel at `at`. The texture repeats.
 pub(super) fn sample(image: &RgbImage, at: Vec2) -> Vec3 {
     let pixel =
         |share: f32, side: u32| ((share.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
     let color = image.get_pixel(pixel(at.x, image.width()), pixel(at.y, image.height()));
-    color
-        .0
-        .map(|part| ops::powf(f32::from(part) / 255.0, GAMMA))
-        .into()
+    LinearRgba::from(Srgba::from_u8_array_no_alpha(color.0)).to_vec3()
 }
 
 pub(super) fn to_srgb(linear: Vec3) -> [u8; 3] {
-    let encode = |part: f32| (ops::powf(part, GAMMA.recip()) * 255.0).round() as u8;
-    linear.to_array().map(encode)
+    Srgba::from(LinearRgba::from_vec3(linear)).to_u8_array_no_alpha()
 }
+
+#[cfg(test)]
+mod tests {
+    use image::{ImageFormat, Rgb};
+
+    use super::*;
+
+    fn encoded(width: u32, format: ImageFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        let image = RgbImage::from_pixel(width, 1, Rgb([200, 100, 10]));
+        image.write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn a_png_or_a_jpeg_keeps_its_colour_unless_it_is_too_large() {
+        for (format, loss) in [(ImageFormat::Png, 0), (ImageFormat::Jpeg, 3)] {
+            let image = decode(&encoded(8, format)).unwrap();
+            let color = to_srgb(sample(&image, Vec2::ZERO));
+            let errors = color.iter().zip([200, 100, 10]).map(|(a, b)| a.abs_diff(b));
+            assert!(errors.max() <= Some(loss), "{format:?}: {color:?}");
+            assert_eq!(decode(&encoded(MAX_TEXTURE_SIDE + 1, format)), None);
+        }
+    }
+}
+

@@ -112,7 +112,7 @@ fn a_gltf_prop_is_read_in_each_of_its_forms_and_blocks_the_cells_under_it() {
     ];
     for level in levels {
         let triangles = &level.gltf_meshes.values().next().unwrap().triangles;
-        assert_eq!((triangles.len(), triangles[0].color), (2, [186, 0, 0]));
+        assert_eq!((triangles.len(), triangles[0].color), (2, [188, 0, 0]));
         assert!(triangles[0].corners[2].abs_diff_eq(Vec3::new(2.1, 0.5, 0.2), 1e-5));
         assert_eq!(
             level

@@ -3,7 +3,7 @@
 //! `cargo run --example skirmish --no-default-features`
 
 use barrowmarch::grid::Cell;
-use barrowmarch::{Battle, Game, RealTimePlugin, SimulationPlugin};
+use barrowmarch::{Battle, BattleMessage, Game, RealTimePlugin, SimulationPlugin};
 use bevy::prelude::*;
 
 fn main() -> Result {
@@ -13,7 +13,7 @@ fn main() -> Result {
     ))?;
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, SimulationPlugin, RealTimePlugin))
-        .add_systems(FixedPostUpdate, (play, quit_at_the_end));
+        .add_systems(FixedPostUpdate, (report, play).chain());
     game.start(app.world_mut());
     app.run();
     Ok(())
@@ -62,9 +62,15 @@ fn draw(battle: &Battle) {
     }
 }
 
-fn quit_at_the_end(battle: Battle, mut exit: MessageWriter<AppExit>) {
-    if let Some(verdict) = battle.verdict() {
-        println!("{verdict:?} in round {}", battle.round());
-        exit.write(AppExit::Success);
+fn report(mut messages: MessageReader<BattleMessage>, mut exit: MessageWriter<AppExit>) {
+    for message in messages.read() {
+        match message {
+            BattleMessage::Died { unit, .. } => println!("{unit:?} dies"),
+            BattleMessage::Ended(verdict) => {
+                println!("{verdict:?}");
+                exit.write(AppExit::Success);
+            }
+            _ => {}
+        }
     }
 }

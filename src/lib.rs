@@ -6,8 +6,9 @@
 //! ```
 //!
 //! The simulation is the whole game, and runs with no window. Another Bevy app can host it: add
-//! [`SimulationPlugin`] and [`RealTimePlugin`], start a [`Game`], and play through [`Battle`].
-//! [`grid`] is of use by itself. `examples/skirmish.rs` shows both.
+//! [`SimulationPlugin`] and [`RealTimePlugin`], start a [`Game`], give orders through [`Battle`] and
+//! [`Travel`], and read [`BattleMessage`]s and [`TravelMessage`]s. [`grid`] is of use by itself.
+//! `examples/skirmish.rs` and `examples/journey.rs` are two small hosts.
 //!
 //! Turn the default feature `client` off, and nothing that draws or sounds is built.
 
@@ -33,6 +34,9 @@ mod tactics;
 mod testing;
 
 pub use cli::run;
-pub use hosting::{Battle, Error, Fighter, Game, RealTimePlugin, SimulationPlugin};
+pub use hosting::{
+    Battle, BattleMessage, Destination, EnemyAiPlugin, Error, Fighter, Game, OverworldPlugin,
+    RealTimePlugin, SimulationPlugin, TacticsPlugin, Travel, TravelMessage,
+};
 pub use step::Step;
 pub use tactics::{UnitId, Verdict};

@@ -1,4 +1,4 @@
-//! The schedule that advances the game, its unit of time, and the queue for orders and outcomes.
+//! The schedule that advances the game, its unit of time, and the queue for orders.
 
 use std::collections::VecDeque;
 use std::ops::Add;
@@ -30,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
                 Steer,
                 Triggers,
                 CheckObjectives,
+                Transitions,
                 Progress,
                 Record,
                 RecordCsv,
@@ -77,7 +78,9 @@ pub(crate) enum StepSystems {
     /// A site's interactables and triggers react to what the party has done.
     Triggers,
     CheckObjectives,
-    /// The campaign applies the step's results, such as a victory or an arrival.
+    /// The party moves into another level, through a door or by an ambush.
+    Transitions,
+    /// The campaign applies the step's other results, such as a rest or an unlocked road.
     Progress,
     /// The result is recorded, or compared with a replay.
     Record,
@@ -114,8 +117,8 @@ impl Add for Ticks {
     }
 }
 
-/// A queue of orders into the simulation, or of outcomes out of it. Unlike a Bevy message, an item
-/// waits for its one reader however many frames or steps go by.
+/// A queue of orders or requests. Unlike a Bevy message, an item waits for its one reader however
+/// many frames or steps go by, so a step can take one order and leave the rest.
 #[derive(Resource, Deref, DerefMut)]
 pub(crate) struct Queue<T: Send + Sync + 'static>(VecDeque<T>);
 

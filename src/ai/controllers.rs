@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::crowd::flow_field::FlowField;
 use super::slots::{ScreenedBearers, Slot};
-use super::{Mind, behaviour, skill_choice, who_is_due};
+use super::{EnemyAiEnabled, Mind, behaviour, skill_choice, who_is_due};
 use crate::content::{Condition, Content, GameContent, Id, Intent, Side};
 use crate::tactics::{Battlefield, EnemyState, StandingOrder, Target, Unit, UnitId};
 
@@ -62,12 +62,13 @@ pub(super) fn decide(
     content: Res<GameContent>,
     screened: Res<ScreenedBearers>,
     flow_field: Res<FlowField>,
+    enemy_ai: Option<Res<EnemyAiEnabled>>,
     mut minds: Query<(&UnitId, &mut Mind, Option<&Slot>)>,
 ) {
     let is_due = who_is_due(&field);
     for (&id, mut mind, slot) in &mut minds {
         let unit = &field[id];
-        if !is_due(unit) {
+        if !is_due(unit) || (unit.side == Side::Enemy && enemy_ai.is_none()) {
             continue;
         }
         let holds = |condition: &Condition| match condition {

@@ -11,7 +11,6 @@ use bevy::prelude::*;
 
 use super::polling_station::PollingStation;
 use crate::content::{Content, GameContent};
-use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
 
 /// Forms the packs of a battle that has not begun.
@@ -25,12 +24,12 @@ pub(crate) fn form_initial_packs(field: &mut Battlefield, content: &Content) {
 pub(super) fn spawn_due_waves(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     if field.announced_waves().next().is_some() {
         let newcomers = field.spawn_waves(&content);
         form_packs(&mut field, &content, &newcomers);
-        outcomes.push_back(Outcome::Spawned(
+        outcomes.write(Outcome::Spawned(
             newcomers.into_iter().map(|id| field[id].clone()).collect(),
         ));
     }
@@ -67,7 +66,7 @@ fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) 
 pub(super) fn replace_dead_leaders(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     let orphans: Vec<_> = field
         .enemies()
@@ -86,7 +85,7 @@ pub(super) fn replace_dead_leaders(
     for leader in joined {
         resolver.wake_pack(leader, None);
     }
-    outcomes.extend(resolver.finish());
+    outcomes.write_batch(resolver.finish());
 }
 
 fn elect(

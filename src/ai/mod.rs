@@ -35,34 +35,42 @@ use crate::tactics::{Battlefield, EnemyState, Phase, Unit};
 /// On the live clock, the ticks from one decision to the next. It divides a round.
 const TICKS_PER_DECISION: u32 = 5;
 
+/// What every battle needs: packs, the heroes' orders and trees, the actor, and steering.
 pub(crate) fn plugin(app: &mut App) {
-    let when = |holds: fn(&Battlefield) -> bool| {
-        move |field: Option<Res<Battlefield>>| field.is_some_and(|field| holds(&field))
-    };
-    // In turns the horde reacts to each order at once. In real time it reacts only on a decision
-    // tick.
-    let should_react = || {
-        resource_exists_and_changed::<Battlefield>.and_then(when(|field| {
-            field.phase.side().is_some() || is_decision_tick(field)
-        }))
-    };
-    app.init_resource::<AiCounters>()
-        .init_resource::<slots::ScreenedBearers>()
-        .init_resource::<crowd::flow_field::FlowField>()
-        .init_resource::<crowd::steering::Crowd>()
-        .init_resource::<crowd::path_cache::PathCache>()
+    let is_worth_syncing =
+        resource_changed_or_removed::<Battlefield>.and_then(not(when(is_between_decisions)));
+    init_resources(app).add_systems(
+        Step,
+        (
+            (
+                mind::sync_ai_entities.run_if(is_worth_syncing),
+                leaders::replace_dead_leaders.run_if(should_react()),
+            )
+                .chain()
+                .in_set(StepSystems::UpdatePacks),
+            (
+                controllers::decide.in_set(StepSystems::Decide),
+                actor::act.in_set(StepSystems::Act),
+            )
+                .distributive_run_if(when(anyone_is_due)),
+            leaders::spawn_due_waves
+                .run_if(when(Battlefield::round_is_ending))
+                .after(actor::act)
+                .in_set(StepSystems::Act),
+            crowd::steering::steer
+                .run_if(when(|field| field.phase == Phase::Live))
+                .in_set(StepSystems::Steer),
+        ),
+    );
+}
+
+/// What makes enemies act: their senses, the flow field, attack slots and behaviour trees.
+pub(crate) fn enemy_plugin(app: &mut App) {
+    init_resources(app)
+        .insert_resource(EnemyAiEnabled)
         .add_systems(
             Step,
             (
-                (
-                    mind::sync_ai_entities.run_if(
-                        resource_changed_or_removed::<Battlefield>
-                            .and_then(not(when(is_between_decisions))),
-                    ),
-                    leaders::replace_dead_leaders.run_if(should_react()),
-                )
-                    .chain()
-                    .in_set(StepSystems::UpdatePacks),
                 senses::update_senses
                     .run_if(should_react())
                     .in_set(StepSystems::Sense),
@@ -70,20 +78,34 @@ pub(crate) fn plugin(app: &mut App) {
                     .chain()
                     .distributive_run_if(when(horde_is_due))
                     .in_set(StepSystems::AssignSlots),
-                (
-                    controllers::decide.in_set(StepSystems::Decide),
-                    actor::act.in_set(StepSystems::Act),
-                )
-                    .distributive_run_if(when(anyone_is_due)),
-                leaders::spawn_due_waves
-                    .run_if(when(Battlefield::round_is_ending))
-                    .after(actor::act)
-                    .in_set(StepSystems::Act),
-                crowd::steering::steer
-                    .run_if(when(|field| field.phase == Phase::Live))
-                    .in_set(StepSystems::Steer),
             ),
         );
+}
+
+fn init_resources(app: &mut App) -> &mut App {
+    app.init_resource::<AiCounters>()
+        .init_resource::<slots::ScreenedBearers>()
+        .init_resource::<crowd::flow_field::FlowField>()
+        .init_resource::<crowd::steering::Crowd>()
+        .init_resource::<crowd::path_cache::PathCache>()
+}
+
+/// Marks an app that has [`enemy_plugin`]. Without it, no enemy runs its behaviour tree.
+#[derive(Resource)]
+struct EnemyAiEnabled;
+
+/// Makes a run condition that holds while there is a battle of which `holds` is true.
+fn when(holds: fn(&Battlefield) -> bool) -> impl Fn(Option<Res<Battlefield>>) -> bool + Clone {
+    move |field| field.is_some_and(|field| holds(&field))
+}
+
+/// In turns the horde reacts to each order at once. In real time it reacts only on a decision tick.
+fn should_react() -> impl SystemCondition<()> {
+    IntoSystem::into_system(
+        resource_exists_and_changed::<Battlefield>.and_then(when(|field| {
+            field.phase.side().is_some() || is_decision_tick(field)
+        })),
+    )
 }
 
 /// Counts the horde's costly work, which follows the number of heroes and leaders, never that of

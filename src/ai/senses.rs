@@ -13,14 +13,13 @@ use super::polling_station::PollingStation;
 use crate::content::GameContent;
 use crate::debug_draw::{DebugShape, ORANGE, RED, debug_draw};
 use crate::grid::{Cell, disc};
-use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Sighting, Unit, UnitId};
 
 pub(super) fn update_senses(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
     mut counters: ResMut<AiCounters>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     // In the party's phase only waking may change the state, or a move could not be undone.
     let alert_ones_look = matches!(field.phase, Phase::Live | Phase::HordeAdvances);
@@ -90,7 +89,7 @@ pub(super) fn update_senses(
         } else {
             resolver.wake_pack(leader, seen.map(Sighting::of));
         }
-        outcomes.extend(resolver.finish());
+        outcomes.write_batch(resolver.finish());
     }
 }
 

@@ -3,11 +3,9 @@
 use bevy::prelude::*;
 
 use super::replay::Divergence;
-use super::{
-    Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Snapshot, Stage, TravelEvent,
-};
+use super::{Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Snapshot, Stage};
 use crate::content::{LoadedScenario, Scenario};
-use crate::overworld::{Journey, Navigation, TravelOrder};
+use crate::overworld::{Journey, Navigation, TravelOrder, TravelOutcome};
 use crate::site::SiteOutcome;
 use crate::step::{Queue, Step};
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
@@ -122,13 +120,9 @@ impl HeadlessSession {
         let world = self.app.world_mut();
         world.resource_mut::<Queue<Order>>().extend(order);
         world.run_schedule(Step);
-        take_outcomes(world)
+        // No frame ever ends here, so Bevy would never drop the messages itself.
+        world.resource_mut::<Messages<TravelOutcome>>().clear();
+        world.resource_mut::<Messages<SiteOutcome>>().clear();
+        world.resource_mut::<Messages<Outcome>>().drain().collect()
     }
-}
-
-/// Gives the battle's outcomes, and drops all else that only a view would read.
-pub(crate) fn take_outcomes(world: &mut World) -> Vec<Outcome> {
-    world.resource_mut::<Queue<TravelEvent>>().clear();
-    world.resource_mut::<Queue<SiteOutcome>>().clear();
-    world.resource_mut::<Queue<Outcome>>().drain(..).collect()
 }

@@ -1,6 +1,7 @@
 //! One run of the game: the party, its progress, and the transitions between overworld and battle.
 //!
-//! [`plugin`] is the whole simulation. Give it [`Order`]s, run [`Step`], and read the outcomes.
+//! [`plugin`] is the whole simulation. Give it [`Order`]s, run [`Step`], and read the outcomes,
+//! which are Bevy messages.
 
 mod bot;
 mod csv_recorder;
@@ -18,7 +19,7 @@ mod transitions;
 use bevy::prelude::*;
 pub(crate) use bot::{Bot, BotStyle};
 pub(crate) use csv_recorder::CsvRecorder;
-pub(crate) use headless::{HeadlessSession, take_outcomes};
+pub(crate) use headless::HeadlessSession;
 pub(crate) use party::Hero;
 pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
 pub(crate) use replay::{Recorder, Replay, ReplayPlayer};
@@ -31,38 +32,59 @@ pub(crate) use transitions::initial_battle;
 use crate::ai;
 use crate::content::{GameContent, Id, LoadedScenario, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
-use crate::site::{self, SiteOrder};
+use crate::site::{self, SiteOrder, SiteOutcome};
 use crate::step::{self, Queue, Step, StepSystems};
 use crate::tactics::{self, BattleOrder, Outcome};
 
+/// The whole simulation.
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((
-        step::plugin,
-        tactics::plugin,
-        ai::plugin,
-        site::plugin,
-        overworld::plugin,
-        replay::plugin,
-        csv_recorder::plugin,
-    ))
-    .init_resource::<Queue<Order>>()
-    .init_resource::<Queue<TravelEvent>>()
-    .add_systems(
+    app.add_plugins((core_plugin, travel_plugin, battle_plugin, ai::enemy_plugin));
+}
+
+/// What every other part needs: the schedule, the orders and their outcomes, and replays.
+pub(crate) fn core_plugin(app: &mut App) {
+    app.add_plugins((step::plugin, replay::plugin, csv_recorder::plugin))
+        .init_resource::<Queue<Order>>()
+        .init_resource::<Queue<TravelOrder>>()
+        .init_resource::<Queue<BattleOrder>>()
+        .init_resource::<Queue<SiteOrder>>()
+        .add_message::<TravelOutcome>()
+        .add_message::<Outcome>()
+        .add_message::<SiteOutcome>()
+        .add_systems(
+            Step,
+            progress::dispatch_order
+                .run_if(resource_exists::<Campaign>)
+                .in_set(StepSystems::Dispatch),
+        );
+}
+
+/// Travel on the overworld, and what it does to the campaign.
+pub(crate) fn travel_plugin(app: &mut App) {
+    app.add_plugins(overworld::plugin).add_systems(
         Step,
         (
-            progress::dispatch_order.in_set(StepSystems::Dispatch),
+            progress::heal_after_camp,
+            progress::lock_roads.run_if(resource_exists_and_changed::<Campaign>),
+        )
+            .chain()
+            .distributive_run_if(resource_exists::<Atlas>)
+            .in_set(StepSystems::Progress),
+    );
+}
+
+/// Battles and sites, and the transitions into them. Enemies only act with [`ai::enemy_plugin`].
+pub(crate) fn battle_plugin(app: &mut App) {
+    app.add_plugins((tactics::plugin, ai::plugin, site::plugin))
+        .add_systems(
+            Step,
             (
-                progress::apply_travel_outcomes,
+                transitions::begin_ambush,
                 transitions::go_through_door.run_if(resource_exists::<site::Site>),
-                progress::lock_roads.run_if(
-                    resource_exists::<Atlas>.and_then(resource_exists_and_changed::<Campaign>),
-                ),
             )
                 .chain()
-                .in_set(StepSystems::Progress),
-        )
-            .distributive_run_if(resource_exists::<Campaign>),
-    );
+                .in_set(StepSystems::Transitions),
+        );
 }
 
 /// All that a player, or the bot in a player's place, can ask for.
@@ -88,10 +110,6 @@ pub(crate) enum Order {
     /// Leaves a site while no enemy is alert. Dead enemies stay dead.
     Leave,
 }
-
-/// A travel outcome that the campaign has already applied, on its way to the view.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TravelEvent(pub TravelOutcome);
 
 /// What a run is played with: its scenario and its seed.
 #[derive(Resource, Clone)]
@@ -178,6 +196,6 @@ pub(crate) fn stop(world: &mut World) {
     world.remove_resource::<Atlas>();
     world.resource_mut::<Queue<Order>>().clear();
 
-    world.resource_mut::<Queue<Outcome>>().clear();
-    world.resource_mut::<Queue<TravelEvent>>().clear();
+    world.resource_mut::<Messages<Outcome>>().clear();
+    world.resource_mut::<Messages<TravelOutcome>>().clear();
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Order;
 use super::party::Hero;
 use super::persistent_objects::PersistentObjects;
 use super::transitions::{Room, begin_battle, exit_battle};
-use super::{Order, TravelEvent};
 use crate::content::{
     Combat, Content, Difficulty, DoorLevels, GameContent, Id, LoadedScenario, LocationId, Scenario,
     WorldMap,
@@ -260,26 +260,16 @@ pub(super) fn dispatch_order(
     }
 }
 
-pub(super) fn apply_travel_outcomes(
-    mut commands: Commands,
+pub(super) fn heal_after_camp(
     mut campaign: ResMut<Campaign>,
     content: Res<GameContent>,
-    mut outcomes: ResMut<Queue<TravelOutcome>>,
-    mut events: ResMut<Queue<TravelEvent>>,
+    mut outcomes: MessageReader<TravelOutcome>,
 ) {
-    for outcome in outcomes.drain(..) {
-        match outcome {
-            TravelOutcome::Ambushed(id) => {
-                commands.queue(move |world: &mut World| begin_battle(world, Fight::Ambush(id)))
-            }
-            TravelOutcome::Rested => {
-                for hero in &mut campaign.party {
-                    hero.rest(&content);
-                }
-            }
-            TravelOutcome::Arrived(_) | TravelOutcome::Refused(_) => {}
-        }
-        events.push_back(TravelEvent(outcome));
+    for _ in outcomes.read().filter(|&&it| it == TravelOutcome::Rested) {
+        campaign
+            .party
+            .iter_mut()
+            .for_each(|hero| hero.rest(&content));
     }
 }
 

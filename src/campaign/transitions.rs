@@ -15,7 +15,7 @@ use crate::content::{
     Content, GameContent, InteractableKind, Level, Objective, Scenario, Side, Spawn,
 };
 use crate::grid::Cell;
-use crate::overworld::Atlas;
+use crate::overworld::{Atlas, TravelOutcome};
 use crate::site::{CurrentLevel, Site, SiteOrder, SiteOutcome};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, UnitId, Verdict};
@@ -267,11 +267,9 @@ pub(super) fn enter_battle(
 ) {
     exit_battle(world);
     // A view that has not yet taken the last battle's outcomes would show them on this one.
-    world.resource_mut::<Queue<Outcome>>().clear();
+    world.resource_mut::<Messages<Outcome>>().clear();
     let began = Outcome::Began(Box::new(field.clone()));
-    world
-        .resource_mut::<Queue<Outcome>>()
-        .extend([began].into_iter().chain(field.announcements()));
+    world.write_message_batch([began].into_iter().chain(field.announcements()));
     world.insert_resource(CurrentLevel(
         world
             .resource::<Campaign>()
@@ -290,14 +288,22 @@ pub(super) fn exit_battle(world: &mut World) {
     world.remove_resource::<CurrentLevel>();
     world.resource_mut::<Queue<BattleOrder>>().clear();
     world.resource_mut::<Queue<SiteOrder>>().clear();
-    world.resource_mut::<Queue<SiteOutcome>>().clear();
+    world.resource_mut::<Messages<SiteOutcome>>().clear();
+}
+
+pub(super) fn begin_ambush(mut commands: Commands, mut outcomes: MessageReader<TravelOutcome>) {
+    for &outcome in outcomes.read() {
+        if let TravelOutcome::Ambushed(id) = outcome {
+            commands.queue(move |world: &mut World| begin_battle(world, Fight::Ambush(id)));
+        }
+    }
 }
 
 pub(super) fn go_through_door(
     mut commands: Commands,
     (mut campaign, active, content): (ResMut<Campaign>, Res<ActiveScenario>, Res<GameContent>),
     (mut site, level, field): (ResMut<Site>, Res<CurrentLevel>, Res<Battlefield>),
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     if site.leaving_by.is_none() {
         return;
@@ -309,7 +315,7 @@ pub(super) fn go_through_door(
         return;
     };
     match to {
-        _ if !field.is_calm() => outcomes.push_back(Outcome::Refused(Refusal::NotInPeace)),
+        _ if !field.is_calm() => _ = outcomes.write(Outcome::Refused(Refusal::NotInPeace)),
         Some(name) => {
             campaign.leave_level(fight, &field, Some(&site), &active, &content);
             campaign.room = Some(Room {
@@ -322,6 +328,6 @@ pub(super) fn go_through_door(
             campaign.leave_battle(fight, &field, Some(&site), &active, &content);
             commands.queue(exit_battle);
         }
-        None => outcomes.push_back(Outcome::Refused(Refusal::NotDone)),
+        None => _ = outcomes.write(Outcome::Refused(Refusal::NotDone)),
     }
 }

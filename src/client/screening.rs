@@ -5,14 +5,14 @@ use bevy_egui::egui::{self, Align2, vec2};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::FrameSystems;
-use super::battle::Playback;
+use super::battle::{OutcomeInbox, Playback};
 use super::input::{Action, Taps};
 use super::runs::Request;
 use super::ui::widgets::{self, Button};
 use super::ui::{HudSystems, Menu, theme};
 use crate::campaign::{ReplayPlayer, RunConfig};
 use crate::step::{Queue, RunStepSystems};
-use crate::tactics::{Battlefield, Outcome, Phase};
+use crate::tactics::{Battlefield, Phase};
 
 const SPEEDS: [f32; 5] = [1.0, 2.0, 4.0, 8.0, 0.5];
 
@@ -49,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn holds_the_next_step(
     projector: Option<Res<ReplayPlayer>>,
     field: Option<Res<Battlefield>>,
-    (playback, outcomes): (Res<Playback>, Res<Queue<Outcome>>),
+    (playback, outcomes): (Res<Playback>, Res<OutcomeInbox>),
 ) -> bool {
     let is_unseen = field.is_some_and(|field| field.phase != Phase::Live)
         && !(playback.is_idle() && outcomes.is_empty());

@@ -1,6 +1,6 @@
 //! Where the party is and where it is bound, and how time moves it.
 
-use bevy::prelude::Resource;
+use bevy::prelude::{Message, Resource};
 use serde::{Deserialize, Serialize};
 
 use super::encounters::EncounterRng;
@@ -21,7 +21,7 @@ pub(crate) struct Journey {
     pub(super) encounters: EncounterRng,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TravelOutcome {
     Arrived(LocationId),
     Ambushed(EncounterId),

@@ -17,7 +17,7 @@ use bevy::prelude::*;
 pub(crate) use daytime::Daytime;
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
-pub(crate) use navigation::{Navigation, TravelOrder};
+pub(crate) use navigation::{Navigation, TravelOrder, TravelRefusal};
 pub(crate) use spline::Spline;
 pub(crate) use validate::WorldEdit;
 
@@ -28,14 +28,12 @@ use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};
 const REST_SECONDS: f64 = 2.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Queue<TravelOrder>>()
-        .init_resource::<Queue<TravelOutcome>>()
-        .add_systems(
-            Step,
-            travel
-                .run_if(resource_exists::<Journey>)
-                .in_set(StepSystems::Travel),
-        );
+    app.add_systems(
+        Step,
+        travel
+            .run_if(resource_exists::<Journey>)
+            .in_set(StepSystems::Travel),
+    );
 }
 
 fn travel(
@@ -43,15 +41,16 @@ fn travel(
     atlas: Res<Atlas>,
     content: Res<GameContent>,
     mut orders: ResMut<Queue<TravelOrder>>,
-    mut outcomes: ResMut<Queue<TravelOutcome>>,
+    mut outcomes: MessageWriter<TravelOutcome>,
 ) {
     let camp_hours = content.tuning().camp_hours;
     for order in orders.drain(..) {
         if order == TravelOrder::Skip {
-            return outcomes.extend(journey.advance_time(&atlas, f64::INFINITY));
+            outcomes.write_batch(journey.advance_time(&atlas, f64::INFINITY));
+            return;
         }
         if let Err(refusal) = journey.apply_order(&atlas, order, camp_hours) {
-            outcomes.push_back(TravelOutcome::Refused(refusal));
+            outcomes.write(TravelOutcome::Refused(refusal));
         }
     }
     let hours_a_second = match journey.navigation {
@@ -59,5 +58,6 @@ fn travel(
         Navigation::TravelingConnection | Navigation::TravelingPath => atlas.world.pace,
         Navigation::PartyResting { .. } => camp_hours / REST_SECONDS,
     };
-    outcomes.extend(journey.advance_time(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));
+    outcomes
+        .write_batch(journey.advance_time(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));
 }

@@ -27,18 +27,16 @@ use crate::step::{Queue, Step, StepSystems};
 use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId, Verdict};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Queue<SiteOrder>>()
-        .init_resource::<Queue<SiteOutcome>>()
-        .add_systems(
-            Step,
-            (
-                update_site.run_if(resource_exists::<Site>),
-                clear_kindled_cells,
-            )
-                .chain()
-                .run_if(resource_exists::<Battlefield>)
-                .in_set(StepSystems::Triggers),
-        );
+    app.add_systems(
+        Step,
+        (
+            update_site.run_if(resource_exists::<Site>),
+            clear_kindled_cells,
+        )
+            .chain()
+            .run_if(resource_exists::<Battlefield>)
+            .in_set(StepSystems::Triggers),
+    );
 }
 
 /// The level that the party is in.
@@ -59,7 +57,7 @@ pub(crate) enum SiteOrder {
 }
 
 /// What happened in a site that its state alone would not show.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Message, Clone, Debug, PartialEq)]
 pub(crate) enum SiteOutcome {
     /// The interactable with this index was taken, pulled, lit or burnt.
     Changed(usize),
@@ -86,7 +84,7 @@ fn update_site(
     (mut site, level): (ResMut<Site>, Res<CurrentLevel>),
     (mut field, content): (ResMut<Battlefield>, Res<GameContent>),
     mut orders: ResMut<Queue<SiteOrder>>,
-    (mut outcomes, mut site_outcomes): (ResMut<Queue<Outcome>>, ResMut<Queue<SiteOutcome>>),
+    (mut outcomes, mut site_outcomes): (MessageWriter<Outcome>, MessageWriter<SiteOutcome>),
 ) {
     let order = orders.pop_front();
     // Neither resource may be marked as changed while the party's turn only waits, or the HUD would
@@ -117,8 +115,8 @@ fn update_site(
     if has_changed || phase == Phase::Live {
         site.set_changed();
     }
-    outcomes.extend(results.into_iter().chain(refusal.map(Outcome::Refused)));
-    site_outcomes.extend(new_site_outcomes);
+    outcomes.write_batch(results.into_iter().chain(refusal.map(Outcome::Refused)));
+    site_outcomes.write_batch(new_site_outcomes);
 }
 
 fn clear_kindled_cells(mut field: ResMut<Battlefield>) {

@@ -38,16 +38,14 @@ use crate::content::{GameContent, Side};
 use crate::step::{Queue, Step, StepSystems};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Queue<BattleOrder>>()
-        .init_resource::<Queue<Outcome>>()
-        .add_systems(
-            Step,
-            (
-                apply_party_order.in_set(StepSystems::Orders),
-                advance_clock.in_set(StepSystems::CheckObjectives),
-            )
-                .run_if(resource_exists::<Battlefield>),
-        );
+    app.add_systems(
+        Step,
+        (
+            apply_party_order.in_set(StepSystems::Orders),
+            advance_clock.in_set(StepSystems::CheckObjectives),
+        )
+            .run_if(resource_exists::<Battlefield>),
+    );
 }
 
 /// One order a step, so that the horde senses each before the next is carried out.
@@ -55,21 +53,21 @@ fn apply_party_order(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
     mut orders: ResMut<Queue<BattleOrder>>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     let Some(order) = orders.pop_front() else {
         return;
     };
     match apply(&mut field, &content, Side::Party, &order) {
-        Ok(results) => outcomes.extend(results),
-        Err(refusal) => outcomes.push_back(Outcome::Refused(refusal)),
+        Ok(results) => _ = outcomes.write_batch(results),
+        Err(refusal) => _ = outcomes.write(Outcome::Refused(refusal)),
     }
 }
 
 fn advance_clock(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     // The party's phase waits for the player. The battlefield must not be marked as changed
     // meanwhile, or the HUD would rebuild.
@@ -78,7 +76,7 @@ fn advance_clock(
     }
     let mut resolver = Resolver::new(&mut field, &content);
     resolver.advance_clock();
-    outcomes.extend(resolver.finish());
+    outcomes.write_batch(resolver.finish());
 }
 
 /// A field that is skipped while this holds is left out of saves, and changes no hash.

@@ -1,11 +1,13 @@
 //! The results of orders. Each outcome holds all that a view needs, because the rules have moved on
 //! by the time that it is shown.
 
+use bevy::prelude::Message;
+
 use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
 use crate::content::{Id, Side};
 use crate::grid::{Cell, Terrain};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Message, Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
     /// A battle opened, or started over.
     Began(Box<Battlefield>),

@@ -13,7 +13,6 @@ use super::crowd::path_cache::PathCache;
 use super::slots::Slot;
 use super::{AiCounters, Mind, who_is_due};
 use crate::content::{Content, GameContent, Intent, Side};
-use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Resolver, Target, UnitId, apply};
 
 #[derive(Clone, Copy)]
@@ -29,7 +28,7 @@ struct Actor<'a> {
     content: &'a Content,
     flow_field: &'a FlowField,
     counters: &'a mut AiCounters,
-    outcomes: &'a mut Queue<Outcome>,
+    outcomes: Vec<Outcome>,
 }
 
 pub(super) fn act(
@@ -38,7 +37,7 @@ pub(super) fn act(
     flow_field: Res<FlowField>,
     mut path_cache: ResMut<PathCache>,
     mut counters: ResMut<AiCounters>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
     minds: Query<(&UnitId, &Mind, Option<&Slot>)>,
 ) {
     let mut members: Vec<ActingUnit> = {
@@ -62,7 +61,7 @@ pub(super) fn act(
         content: &content,
         flow_field: &flow_field,
         counters: &mut counters,
-        outcomes: &mut outcomes,
+        outcomes: Vec::new(),
     };
     for &hero in party {
         let could_act = !actor.field[hero.id].has_acted;
@@ -78,6 +77,7 @@ pub(super) fn act(
     if phase != Phase::HordeStrikes && !horde.is_empty() {
         actor.move_horde(horde, &mut path_cache);
     }
+    outcomes.write_batch(actor.outcomes);
 }
 
 impl Actor<'_> {

@@ -8,7 +8,6 @@ use bevy::prelude::*;
 use crate::ai::{TICKS_PER_DECISION, is_decision_tick};
 use crate::content::{GameContent, Side};
 use crate::grid::{Body, Cell, SpatialGrid};
-use crate::step::Queue;
 use crate::tactics::{Battlefield, Outcome, REST_ZONE, Resolver, Unit, UnitId};
 
 /// The longest move in one tick, in cells. Any longer, and it could skip a cell.
@@ -47,7 +46,7 @@ pub(crate) fn steer(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
     mut crowd: ResMut<Crowd>,
-    mut outcomes: ResMut<Queue<Outcome>>,
+    mut outcomes: MessageWriter<Outcome>,
 ) {
     let driven = field
         .heroes()
@@ -55,7 +54,7 @@ pub(crate) fn steer(
     for id in driven.map(|hero| hero.id).collect::<Vec<_>>() {
         let mut resolver = Resolver::new(&mut field, &content);
         resolver.tick_direct_control(id);
-        outcomes.extend(resolver.finish());
+        outcomes.write_batch(resolver.finish());
     }
 
     let party = field.heroes().fold(Rect::EMPTY, |party, hero| {
@@ -93,7 +92,7 @@ pub(crate) fn steer(
 
         let mut resolver = Resolver::new(&mut field, &content);
         resolver.move_by(id, movement);
-        outcomes.extend(resolver.finish());
+        outcomes.write_batch(resolver.finish());
 
         let unit = &mut field[id];
         let left = unit.position().distance(goal);

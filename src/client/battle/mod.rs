@@ -6,6 +6,7 @@ mod direct;
 mod floaters;
 mod hints;
 mod hud;
+mod inbox;
 mod inspect;
 mod labels;
 mod land;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 pub(crate) use command::{Selection, cell_under};
+pub(crate) use inbox::OutcomeInbox;
 pub(crate) use land::{LEVEL_HEIGHT, footing, ground_at};
 pub(crate) use overlay::{LIFT, lasting_marks, region};
 pub(crate) use plan::Plan;
@@ -60,6 +62,7 @@ pub(crate) fn scene_plugin(app: &mut App) {
 }
 
 pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(inbox::plugin);
     let in_battle = || in_state(Screen::Battle);
     app.init_resource::<Playback>()
         .init_resource::<Selection>()

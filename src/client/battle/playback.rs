@@ -9,7 +9,7 @@ use super::live_beats::LiveBeats;
 use super::log::Log;
 use super::staging::StageHands;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
-use super::{Selection, Tips, Token, build_scene, cast};
+use super::{OutcomeInbox, Selection, Tips, Token, build_scene, cast};
 use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
@@ -114,7 +114,7 @@ pub(crate) fn holds_the_live_clock(
 }
 
 pub(crate) fn take_outcomes(world: &mut World) {
-    while let Some(outcome) = world.resource_mut::<Queue<Outcome>>().pop_front() {
+    for outcome in OutcomeInbox::take_all(world) {
         match (outcome, world.resource::<Campaign>().stage) {
             (Outcome::Began(field), Stage::Battle(_)) => {
                 let (level, framing) = (

@@ -3,20 +3,19 @@
 use bevy::prelude::*;
 
 use super::labels::{is_peaceful, seal_on};
-use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer, TravelEvent};
+use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer};
 use crate::client::audio::{OwnSound, Speaker};
 use crate::client::input::Action;
 use crate::client::ui::widgets::{Button, HeroCard};
 use crate::client::ui::{Haste, Hud, Notice};
 use crate::content::{GameContent, counted};
 use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
-use crate::step::Queue;
 
 pub(crate) fn tell_news(
-    mut news: ResMut<Queue<TravelEvent>>,
+    mut outcomes: MessageReader<TravelOutcome>,
     (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
 ) {
-    for TravelEvent(outcome) in news.drain(..) {
+    for &outcome in outcomes.read() {
         match outcome {
             TravelOutcome::Rested => {
                 notice.tell("The party is rested, and its wounds are healed");

@@ -4,11 +4,11 @@
 //! files that open well enough. So this module follows each index with a bounds check, and gives
 //! the crate's `ItemIter` only slices that are known to be whole.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use bevy::math::Vec4;
 use gltf::Gltf;
 use gltf::accessor::Item;
 use gltf::accessor::util::ItemIter;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use bevy::math::Vec4;
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::root::Get;
 use gltf::json::validation::Checked::Valid;
@@ -37,10 +37,11 @@ impl GltfFile {
             return Err(DAMAGED.into());
         }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let Gltf { document, mut blob } = Gltf::from_slice_without_validation(bytes).map_err(|error| match error {
-            gltf::Error::Deserialize(error) => format!("it is not glTF 2.0: {error}"),
-            _ => DAMAGED.into(),
-        })?;
+        let Gltf { document, mut blob } =
+            Gltf::from_slice_without_validation(bytes).map_err(|error| match error {
+                gltf::Error::Deserialize(error) => format!("it is not glTF 2.0: {error}"),
+                _ => DAMAGED.into(),
+            })?;
         let root = document.into_json();
         let packed = |name: &&String| name.contains("compression");
         if let Some(name) = root.extensions_required.iter().find(packed) {

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use bevy::math::{Vec2, Vec3};
 use gltf::json::{Index, Texture};
-use image::{ ImageReader, Limits, RgbImage};
+use image::{ImageReader, Limits, RgbImage};
 
 use super::accessors::{DAMAGED, Fetch, GltfFile, resolve};
 
@@ -39,7 +39,7 @@ impl Textures {
             if pixels.sum::<u64>() > MAX_PIXELS {
                 return Err("its textures are too many and too large".into());
             }
-            
+
             let image = decode(&bytes).filter(|image| !image.is_empty()).ok_or_else(|| {
                 format!(
                     "a texture must be a PNG or a JPEG, at most {MAX_TEXTURE_SIDE} pixels a side"
@@ -53,14 +53,15 @@ impl Textures {
 
 /// Decodes a PNG or a JPEG.
 fn decode(bytes: &[u8]) -> Option<RgbImage> {
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?;
+    let mut reader = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()
+        .ok()?;
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) =
         (Some(MAX_TEXTURE_SIDE), Some(MAX_TEXTURE_SIDE));
     reader.limits(limits);
     Some(reader.decode().ok()?.into_rgb8())
 }
-
 
 /// Returns the linear colour of the texel at `at`. The texture repeats.
 pub(super) fn sample(image: &RgbImage, at: Vec2) -> Vec3 {
@@ -98,4 +99,3 @@ mod tests {
         }
     }
 }
-

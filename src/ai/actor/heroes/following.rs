@@ -102,7 +102,7 @@ impl Actor<'_> {
         match status {
             WalkStatus::CutOff if !motion.is_stranded => {
                 motion.is_stranded = true;
-                self.outcomes.push_back(Outcome::FoundNoPath { unit: id });
+                self.outcomes.push(Outcome::FoundNoPath { unit: id });
             }
             WalkStatus::Arrived => motion.is_stranded = false,
             _ => {}

@@ -15,7 +15,6 @@ use crate::client::ui::Notice;
 use crate::content::{GameContent, Interactable, InteractableKind, Level, Limb, counted};
 use crate::grid::{Grid, SIDES};
 use crate::site::{CurrentLevel, Site, SiteOutcome};
-use crate::step::Queue;
 use crate::tactics::Battlefield;
 
 /// Shares of the way from off to on, in a second.
@@ -191,13 +190,13 @@ pub(crate) fn follow(
 }
 
 pub(crate) fn tell_of_stirs(
-    mut stirs: ResMut<Queue<SiteOutcome>>,
+    mut outcomes: MessageReader<SiteOutcome>,
     (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
     (mut emitter, mut speaker): (Emitter, ResMut<Speaker>),
 ) {
-    for stir in stirs.drain(..) {
-        match stir {
+    for outcome in outcomes.read() {
+        match outcome.clone() {
             SiteOutcome::Changed(index) => {
                 let thing = &level.things[index];
                 let (particles, sound) = match thing.is {

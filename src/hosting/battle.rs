@@ -1,81 +1,27 @@
-//! What another Bevy app needs to run a battle. It only names what the other modules do.
-
-use std::path::Path;
+//! A host's view of the battle under way, and the orders that it can give there.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::campaign::{self, Order};
-use crate::content::{Diagnostics, GameContent, LoadedScenario, Scenario, Side};
+use super::Error;
+use crate::campaign::{ActiveScenario, Campaign, Fight, Order, Stage};
+use crate::content::{GameContent, Side};
 use crate::grid::{Cell, Grid, Mover};
-use crate::step::{self, Queue, Step, StepSystems};
+use crate::step::Queue;
 use crate::tactics::{
-    BattleOrder, Battlefield, Phase, StandingOrder, Target, Unit, UnitId, Verdict, preview,
+    BattleOrder, Battlefield, Phase, Refusal, StandingOrder, Target, Unit, UnitId, Verdict, preview,
 };
-
-/// All the rules, in the [`Step`] schedule. Run that yourself, or add [`RealTimePlugin`].
-pub struct SimulationPlugin;
-
-impl Plugin for SimulationPlugin {
-    fn build(&self, app: &mut App) {
-        let forget = |world: &mut World| drop(campaign::take_outcomes(world));
-        app.add_plugins(campaign::plugin)
-            .add_systems(Step, forget.after(StepSystems::RecordCsv));
-    }
-}
-
-/// Runs [`Step`] from `FixedUpdate`, which it sets to 30 times a second.
-pub struct RealTimePlugin;
-
-impl Plugin for RealTimePlugin {
-    fn build(&self, app: &mut App) {
-        step::real_time_plugin(app);
-    }
-}
-
-/// Why a level did not open, or an order was refused, in words for a player.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-/// A level, with the skills and units that it plays by.
-#[derive(Clone, Debug)]
-pub struct Game(LoadedScenario);
-
-impl Game {
-    /// `level` is a file, as text or baked, or a name such as `builtin:doorway`.
-    ///
-    /// # Errors
-    ///
-    /// Lists each mistake in the files, with its line. A world is refused.
-    pub fn open(level: impl AsRef<Path>) -> Result<Self, Error> {
-        let mut found = Diagnostics::default();
-        let loaded = LoadedScenario::open(level.as_ref(), &mut found)
-            .ok_or_else(|| Error(found.to_string()))?;
-        match loaded.scenario {
-            Scenario::Level(_) => Ok(Self(loaded)),
-            Scenario::World(_) => Err(Error(format!(
-                "{} is a world, and this needs a level",
-                level.as_ref().display()
-            ))),
-        }
-    }
-
-    /// Begins its battle, in place of any that is under way. The app needs [`SimulationPlugin`].
-    pub fn start(&self, world: &mut World) {
-        // A battle rolls no dice, so the seed does not matter.
-        campaign::start(world, &self.0, 0);
-    }
-}
 
 /// The battle that is under way. Ask for `Option<Battle>` in a system that may run without one.
 ///
-/// Each order is checked against the battle as it stands, and each [`Step`] carries out one. So give
+/// Each order is checked against the battle as it stands, and each [`Step`](crate::Step) carries out one. So give
 /// one order a step.
 #[derive(SystemParam)]
 pub struct Battle<'w> {
     field: Res<'w, Battlefield>,
     content: Res<'w, GameContent>,
+    campaign: Res<'w, Campaign>,
+    active: Res<'w, ActiveScenario>,
     orders: ResMut<'w, Queue<Order>>,
 }
 
@@ -154,9 +100,31 @@ impl Battle<'_> {
         self.give(BattleOrder::EndTurn)
     }
 
+    /// Starts the battle over.
+    pub fn retry(&mut self) {
+        self.orders.push_back(Order::Retry);
+    }
+
+    /// Leaves a battle that is won, or a site in which no enemy is alert. After a defeat in a
+    /// world, the party falls back to the last location that it stopped on.
+    ///
+    /// # Errors
+    ///
+    /// Fails while the party has more to do here.
+    pub fn leave(&mut self) -> Result<(), Error> {
+        let is_in_world = self.campaign.stage != Stage::Battle(Fight::Level);
+        let order = match self.verdict() {
+            Some(Verdict::Victory) => Order::MoveOn,
+            Some(Verdict::Defeat) if is_in_world => Order::FallBack,
+            _ if self.campaign.may_leave(&self.field, &self.active) => Order::Leave,
+            _ => return Err(Error::new(Refusal::NotDone)),
+        };
+        self.orders.push_back(order);
+        Ok(())
+    }
+
     fn give(&mut self, order: BattleOrder) -> Result<(), Error> {
-        preview(&self.field, &self.content, &order)
-            .map_err(|refusal| Error(refusal.to_string()))?;
+        preview(&self.field, &self.content, &order).map_err(Error::new)?;
         self.orders.push_back(Order::Battle(order));
         Ok(())
     }

@@ -1,6 +1,7 @@
-//! `assets/` and `levels/` are embedded whole, so a file added to either must cause a rebuild.
+//! These folders are embedded whole, so a file added to one must cause a rebuild.
 
 fn main() {
     println!("cargo::rerun-if-changed=assets");
     println!("cargo::rerun-if-changed=levels");
+    println!("cargo::rerun-if-changed=released");
 }

@@ -45,6 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn core_plugin(app: &mut App) {
     app.add_plugins((step::plugin, replay::plugin, csv_recorder::plugin))
         .init_resource::<Queue<Order>>()
+        .init_resource::<progress::OrderDropped>()
         .init_resource::<Queue<TravelOrder>>()
         .init_resource::<Queue<BattleOrder>>()
         .init_resource::<Queue<SiteOrder>>()

@@ -186,6 +186,10 @@ impl Campaign {
     }
 }
 
+/// Whether the campaign dropped the latest order, which did not fit its stage.
+#[derive(Resource, Default)]
+pub(super) struct OrderDropped(pub bool);
+
 /// Takes one order a step, and applies it or hands it on. An order that does not belong to the
 /// stage was given just before the stage changed, and is dropped.
 pub(super) fn dispatch_order(
@@ -195,7 +199,7 @@ pub(super) fn dispatch_order(
     content: Res<GameContent>,
     journey: Option<ResMut<Journey>>,
     (field, site): (Option<Res<Battlefield>>, Option<Res<Site>>),
-    mut orders: ResMut<Queue<Order>>,
+    (mut orders, mut dropped): (ResMut<Queue<Order>>, ResMut<OrderDropped>),
     mut travel_orders: ResMut<Queue<TravelOrder>>,
     mut battle_orders: ResMut<Queue<BattleOrder>>,
     mut site_orders: ResMut<Queue<SiteOrder>>,
@@ -203,6 +207,7 @@ pub(super) fn dispatch_order(
     let Some(order) = orders.pop_front() else {
         return;
     };
+    dropped.0 = false;
     if let (Stage::Overworld, Some(journey)) = (campaign.stage, journey.as_deref())
         && journey.navigation == Navigation::OnLocation
     {
@@ -217,8 +222,11 @@ pub(super) fn dispatch_order(
     match (campaign.stage, order, journey, field) {
         (Stage::Overworld, Order::Travel(order), ..) => travel_orders.push_back(order),
         (Stage::Overworld, Order::EnterSite, Some(journey), _) => {
-            if let Some(site) = campaign.site_to_enter(&active, &journey) {
-                commands.queue(move |world: &mut World| begin_battle(world, Fight::Site(site)));
+            match campaign.site_to_enter(&active, &journey) {
+                Some(site) => {
+                    commands.queue(move |world: &mut World| begin_battle(world, Fight::Site(site)))
+                }
+                None => dropped.0 = true,
             }
         }
         (Stage::Overworld, Order::SetFeat { hero, feat, taken }, ..) => {
@@ -226,6 +234,8 @@ pub(super) fn dispatch_order(
                 campaign.party[hero].feats.push(feat);
             } else if let Some(hero) = campaign.party.get_mut(hero).filter(|_| !taken) {
                 hero.feats.retain(|other| *other != feat);
+            } else {
+                dropped.0 = true;
             }
         }
         (Stage::Battle(_), Order::Battle(order), ..) => battle_orders.push_back(order),
@@ -256,7 +266,7 @@ pub(super) fn dispatch_order(
             campaign.leave_battle(fight, &field, site.as_deref(), &active, &content);
             commands.queue(exit_battle);
         }
-        _ => {}
+        _ => dropped.0 = true,
     }
 }
 

@@ -33,7 +33,14 @@ impl ReplayCommand {
             return self.window.watch(replay, config, self.record.create()?);
         }
         let (steps, orders) = (replay.steps(), replay.orders.len());
-        let (is_checked, recorded_panic) = (replay.has_checks(), replay.panic.clone());
+        let recorded_panic = replay.panic.clone();
+        let verdict = match (replay.has_checks(), replay.has_comparable_checks()) {
+            (true, true) => "all as recorded",
+            (true, false) => {
+                "all as recorded\nA replay of version 1 is checked by its orders alone."
+            }
+            (false, _) => "with no checks to compare",
+        };
         let mut session = HeadlessSession::idle();
         if let Some(csv) = self.record.create()? {
             session.world_mut().insert_resource(csv);
@@ -57,11 +64,7 @@ impl ReplayCommand {
                     counted(steps as u32, "step"),
                     counted(orders as u32, "order"),
                 );
-                let verdict = if is_checked {
-                    "all as recorded"
-                } else {
-                    "with no checks to compare"
-                };
+
                 let panic = recorded_panic.map_or(String::new(), |cause| {
                     format!("\nThe rules do not panic as the run did ({cause}); watch it, to try the window's part.")
                 });

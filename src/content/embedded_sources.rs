@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::files::DataFile;
 use super::read::{Diagnostic, Diagnostics, Source};
 use super::scenario::{LevelLookup, ScenarioReader};
-use super::{Content, Level, LoadedScenario, Scenario, files};
+use super::{AssetRole, Content, Level, LoadedScenario, Scenario, counted, files};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Edition", deny_unknown_fields)]
@@ -19,7 +20,11 @@ pub(crate) struct EmbeddedSources {
     /// The other levels, keyed by the name that a world or a door gives them.
     #[serde(default)]
     levels: BTreeMap<String, EmbeddedFile>,
-    /// The assets that are not built in.
+    /// Every rule file, the game's own included. Version 1 has none here: it plays by the rules that
+    /// were released with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rules: Vec<EmbeddedFile>,
+    /// The art that is not built in. In version 1, the rule files that are not built in are here too.
     #[serde(default)]
     assets: Vec<EmbeddedFile>,
 }
@@ -56,6 +61,19 @@ impl EmbeddedFile {
         }
     }
 
+    /// Whether this game has an asset with the same text.
+    fn is_built_in(&self) -> bool {
+        static BUILT_IN: LazyLock<BTreeSet<Vec<String>>> = LazyLock::new(|| {
+            let sources = files::embedded_assets()
+                .into_iter()
+                .filter_map(|file| file.read().ok());
+            sources
+                .map(|source| EmbeddedFile::of_text(&source).lines)
+                .collect()
+        });
+        BUILT_IN.contains(&self.lines)
+    }
+
     fn file(&self, diagnostics: &mut Diagnostics) -> Option<DataFile> {
         let bytes = match self.baked.as_str() {
             "" => Ok(self.lines.join("\n").into_bytes()),
@@ -86,25 +104,33 @@ impl EmbeddedSources {
                 .iter()
                 .map(|(name, level)| (name.clone(), EmbeddedFile::of_level(level))),
         );
-        let embedded = files::embedded_assets();
-        let own: BTreeSet<_> = embedded
-            .iter()
-            .filter_map(|file| Some(file.read().ok()?.text))
-            .collect();
-        let sources = loaded.content.sources();
-        let assets = sources.filter(|source| !own.contains(&source.text));
+        let rules = loaded.content.sources(AssetRole::Rules);
+        let art = loaded
+            .content
+            .sources(AssetRole::Art)
+            .map(EmbeddedFile::of_text);
         Self {
             main,
             levels,
-            assets: assets.map(EmbeddedFile::of_text).collect(),
+            rules: rules.map(EmbeddedFile::of_text).collect(),
+            assets: art.filter(|file| !file.is_built_in()).collect(),
         }
     }
 
     /// Loads the scenario from the embedded files alone, reading nothing on disk. `origin` is where
     /// the files were.
     pub fn load(&self, origin: &Path, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
-        let assets = self.assets.iter().map(|asset| asset.file(diagnostics));
-        let layers = [files::embedded_assets(), assets.collect::<Option<_>>()?];
+        let mut layer = |files: &[EmbeddedFile]| {
+            files
+                .iter()
+                .map(|file| file.file(diagnostics))
+                .collect::<Option<_>>()
+        };
+        let rules = match self.rules.as_slice() {
+            [] => files::version_1_rules(),
+            rules => layer(rules)?,
+        };
+        let layers = [files::embedded_art(), rules, layer(&self.assets)?];
         let content = Content::of(&layers, diagnostics)?;
         let levels = self.levels.iter();
         let levels = levels.map(|(name, level)| Some((name.clone(), level.file(diagnostics)?)));
@@ -121,23 +147,37 @@ impl EmbeddedSources {
         })
     }
 
-    /// Describes, for the player, each file that differs in `later`.
+    /// Describes, for the player, each file that differs in `later`. The game's own rule files share
+    /// one line, since a new release may change them all.
     pub fn changes(&self, later: &Self) -> Vec<String> {
         let (before, after) = (self.by_name(), later.by_name());
-        let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-        let change = |name| match (before.get(name), after.get(name)) {
-            (None, _) => Some(format!("{name} is new")),
-            (_, None) => Some(format!("{name} is no longer used")),
-            (old, new) => (old != new).then(|| format!("{name} has been edited")),
-        };
-        names.into_iter().filter_map(change).collect()
+        let (mut lines, mut built_in) = (Vec::new(), 0);
+        for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            match (before.get(name), after.get(name)) {
+                (old, new) if old == new => {}
+                (_, None) => lines.push(format!("{name} is no longer used")),
+                (_, Some(new)) if new.iter().all(|file| file.is_built_in()) => built_in += 1,
+                (None, _) => lines.push(format!("{name} is new")),
+                (_, Some(new)) if new.iter().any(|file| !file.baked.is_empty()) => {
+                    lines.push(format!("{name} or one of its models has changed"))
+                }
+                _ => lines.push(format!("{name} has been edited")),
+            }
+        }
+        lines.extend((built_in > 0).then(|| {
+            format!(
+                "This game's own rules differ in {}",
+                counted(built_in, "file")
+            )
+        }));
+        lines
     }
 
     /// Groups the files by name, since files in different folders can share one.
     fn by_name(&self) -> BTreeMap<&str, Vec<&EmbeddedFile>> {
         let mut named = BTreeMap::<_, Vec<_>>::new();
         let all = [&self.main].into_iter().chain(self.levels.values());
-        for file in all.chain(&self.assets) {
+        for file in all.chain(&self.rules).chain(&self.assets) {
             named.entry(file.name.as_str()).or_default().push(file);
         }
         named

@@ -8,10 +8,12 @@ use std::{env, fs};
 use include_dir::{Dir, include_dir};
 
 use super::read::{Diagnostic, Source, read_bytes};
-use super::{ASSET_NOUNS, limits};
+use super::{AssetRole, Content, limits};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
+/// The rule files of the release whose saves and replays hold no copy of them. They never change.
+static VERSION_1_RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/released/v1/assets");
 
 /// Folders are searched this deep, which suits any layout and ends a loop of links.
 const MAX_FOLDER_DEPTH: usize = 4;
@@ -62,7 +64,7 @@ impl FileKind {
             (Some("bin"), "level") => Self::Baked,
             (Some("ron"), "save") => Self::Save,
             (Some("ron"), "replay") => Self::Replay,
-            (Some("ron"), noun) if ASSET_NOUNS.contains(&noun) => Self::Asset,
+            (Some("ron"), noun) if Content::role_of(noun).is_some() => Self::Asset,
             (Some("ron"), _) => Self::OtherRon,
             _ => Self::Other,
         }
@@ -128,6 +130,22 @@ pub(crate) fn override_roots() -> Vec<PathBuf> {
 
 pub(crate) fn embedded_assets() -> Vec<DataFile> {
     embedded(&ASSETS, "assets")
+}
+
+/// Lists the game's own models, animations, particles and sounds.
+pub(super) fn embedded_art() -> Vec<DataFile> {
+    let is_art = |file: &DataFile| {
+        file.lowercase_name()
+            .rsplit('.')
+            .nth(1)
+            .and_then(Content::role_of)
+            == Some(AssetRole::Art)
+    };
+    embedded_assets().into_iter().filter(is_art).collect()
+}
+
+pub(super) fn version_1_rules() -> Vec<DataFile> {
+    embedded(&VERSION_1_RULES, "released/v1/assets")
 }
 
 /// Lists every asset file in layers, each of which overrides those before it. The last layers are

@@ -1,40 +1,67 @@
 //! Every definition under `assets/`, read, resolved and ready to look up.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Display};
-use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy::platform::collections::HashMap;
 use bevy::prelude::{Deref, Resource};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::asset::{check_subtrees, check_summon_cycles};
+use super::catalog::{AnyCatalog, Catalog};
 use super::files::{self, DataFile};
 use super::read::{Diagnostics, Report, Source};
 use super::{
-    Animation, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model, Particles,
-    Side, Skill, Sound, Status, Tuning, UnitKind, limits, unknown,
+    Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model,
+    Particles, Side, Skill, Sound, Status, Tuning, UnitKind, limits, unknown,
 };
 
 /// All loaded assets of the running game: rules, art and sound. A reload replaces the whole value.
 #[derive(Resource, Clone, Deref)]
 pub(crate) struct GameContent(pub Arc<Content>);
 
-#[derive(Debug)]
-pub(crate) struct Content {
-    pub skills: Catalog<Skill>,
-    pub feats: Catalog<Feat>,
-    pub statuses: Catalog<Status>,
-    pub units: Catalog<UnitKind>,
-    pub trees: Catalog<BehaviourTree>,
-    pub models: Catalog<Model>,
-    pub animations: Catalog<Animation>,
-    pub particles: Catalog<Particles>,
-    pub sounds: Catalog<Sound>,
-    tunings: Catalog<Tuning>,
+/// Declares [`Content`] from one list of asset types, so that reading, validation, saves and the
+/// lookup of file names cannot miss one.
+macro_rules! content {
+    ($($field:ident: $asset:ty,)+) => {
+        /// Every asset, in a catalog for each type.
+        #[derive(Debug)]
+        pub(crate) struct Content {
+            $(pub $field: Catalog<$asset>,)+
+        }
+
+        impl Content {
+            /// Returns the role of the asset type whose files are named `*.NOUN.ron`.
+            pub fn role_of(noun: &str) -> Option<AssetRole> {
+                $(if noun == <$asset>::NOUN {
+                    return Some(<$asset>::ROLE);
+                })+
+                None
+            }
+
+            fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
+                Self { $($field: Catalog::read(layers, diagnostics),)+ }
+            }
+
+            fn catalogs(&self) -> impl Iterator<Item = &dyn AnyCatalog> {
+                [$(&self.$field as &dyn AnyCatalog),+].into_iter()
+            }
+        }
+    };
+}
+
+content! {
+    skills: Skill,
+    feats: Feat,
+    statuses: Status,
+    units: UnitKind,
+    trees: BehaviourTree,
+    tunings: Tuning,
+    models: Model,
+    animations: Animation,
+    particles: Particles,
+    sounds: Sound,
 }
 
 impl Content {
@@ -53,73 +80,45 @@ impl Content {
     }
 
     pub(super) fn of(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Option<Self> {
-        let content = Self {
-            skills: Catalog::read(layers, diagnostics),
-            feats: Catalog::read(layers, diagnostics),
-            statuses: Catalog::read(layers, diagnostics),
-            units: Catalog::read(layers, diagnostics),
-            trees: Catalog::read(layers, diagnostics),
-            models: Catalog::read(layers, diagnostics),
-            animations: Catalog::read(layers, diagnostics),
-            particles: Catalog::read(layers, diagnostics),
-            sounds: Catalog::read(layers, diagnostics),
-            tunings: Catalog::read(layers, diagnostics),
-        };
+        let content = Self::read(layers, diagnostics);
         // A file that did not parse would make every mention of its id a second, false error.
         if diagnostics.has_errors() {
             return None;
         }
-        content.skills.validate(&content, diagnostics);
-        content.feats.validate(&content, diagnostics);
-        content.statuses.validate(&content, diagnostics);
-        content.units.validate(&content, diagnostics);
-        content.trees.validate(&content, diagnostics);
-        content.models.validate(&content, diagnostics);
-        content.animations.validate(&content, diagnostics);
-        content.particles.validate(&content, diagnostics);
-        content.sounds.validate(&content, diagnostics);
-        content.tunings.validate(&content, diagnostics);
+        for catalog in content.catalogs() {
+            catalog.validate(&content, diagnostics);
+        }
         check_summon_cycles(&content, diagnostics);
         check_subtrees(&content, diagnostics);
         (!diagnostics.has_errors()).then_some(content)
     }
 
-    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
-        (self.skills.sources())
-            .chain(self.feats.sources())
-            .chain(self.statuses.sources())
-            .chain(self.units.sources())
-            .chain(self.trees.sources())
-            .chain(self.models.sources())
-            .chain(self.animations.sources())
-            .chain(self.particles.sources())
-            .chain(self.sounds.sources())
-            .chain(self.tunings.sources())
+    /// Returns the text of every asset that has this role.
+    pub(super) fn sources(&self, role: AssetRole) -> impl Iterator<Item = &Source> {
+        self.catalogs()
+            .filter(move |catalog| catalog.role() == role)
+            .flat_map(AnyCatalog::sources)
     }
 
     /// Whether both were loaded from the same texts.
     pub fn has_same_sources(&self, other: &Self) -> bool {
-        self.sources()
-            .map(|source| &source.text)
-            .eq(other.sources().map(|source| &source.text))
+        let [own, others] = [self, other].map(|content| {
+            content
+                .catalogs()
+                .flat_map(AnyCatalog::sources)
+                .map(|source| &source.text)
+        });
+        own.eq(others)
     }
 
-    /// Of all but the art. It goes by what the files mean, so a comment makes no difference.
+    /// Returns a hash of the rule files' RON. Comments, layout and file names make no difference to
+    /// it, and neither does anything in Rust.
     pub fn rules_fingerprint(&self) -> String {
-        fn all<T: Definition + Debug>(catalog: &Catalog<T>) -> String {
-            catalog
-                .iter()
-                .map(|definition| format!("{definition:?}"))
-                .collect()
-        }
-        let rules = [
-            all(&self.skills),
-            all(&self.feats),
-            all(&self.statuses),
-            all(&self.units),
-            all(&self.trees),
-            all(&self.tunings),
-        ];
+        let mut rules: Vec<_> = self
+            .sources(AssetRole::Rules)
+            .map(Source::minified)
+            .collect();
+        rules.sort();
         format!("{:016x}", xxh3_64(rules.concat().as_bytes()))
     }
 
@@ -206,96 +205,5 @@ pub(super) fn check_party_size(heroes: usize, report: &mut Report) {
                 limits::HEROES
             ),
         );
-    }
-}
-
-/// All definitions of one asset type, each with the text that it came from.
-#[derive(Debug)]
-pub(crate) struct Catalog<T> {
-    /// The definitions, in the order of their ids.
-    entries: Vec<(T, Source)>,
-    /// The index of each id in `entries`. It is a hash map because the rules look something up for
-    /// every unit that decides.
-    indices: HashMap<Id, usize>,
-}
-
-impl<T: Definition> Catalog<T> {
-    pub fn get(&self, id: &Id) -> Option<&T> {
-        Some(&self.entries[*self.indices.get(id)?].0)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.entries.iter().map(|(definition, _)| definition)
-    }
-
-    pub fn source(&self, id: &Id) -> &Source {
-        &self.entries[self.indices[id]].1
-    }
-
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.entries.iter().map(|(_, source)| source)
-    }
-
-    pub fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
-        if !self.indices.contains_key(id) && !report.is_full() {
-            report.error(
-                path,
-                unknown(T::NOUN, id.as_str(), self.iter().map(|it| it.id().as_str())),
-            );
-        }
-        self.get(id)
-    }
-
-    fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
-        let suffix = format!(".{}.ron", T::NOUN);
-        let mut catalog: BTreeMap<Id, (T, Source)> = BTreeMap::new();
-        for layer in layers {
-            let mut in_layer = BTreeSet::new();
-            for file in layer
-                .iter()
-                .filter(|file| file.lowercase_name().ends_with(&suffix))
-            {
-                let Some(source) = diagnostics.keep(file.read()) else {
-                    continue;
-                };
-                let Some(definition) = diagnostics.keep(source.parse::<T>()) else {
-                    continue;
-                };
-                let id = definition.id().clone();
-                if !in_layer.insert(id.clone()) {
-                    let mut report = Report::default();
-                    report.error(
-                        "id",
-                        format!(
-                            "the {} `{id}` is already defined in {}",
-                            T::NOUN,
-                            catalog[&id].1.name
-                        ),
-                    );
-                    report.finish(&source, diagnostics);
-                }
-                catalog.insert(id, (definition, source));
-            }
-        }
-        Self {
-            indices: catalog.keys().cloned().zip(0..).collect(),
-            entries: catalog.into_values().collect(),
-        }
-    }
-
-    fn validate(&self, content: &Content, diagnostics: &mut Diagnostics) {
-        for (definition, source) in &self.entries {
-            let mut report = Report::default();
-            definition.validate(content, &mut report);
-            report.finish(source, diagnostics);
-        }
-    }
-}
-
-impl<T: Definition> Index<&Id> for Catalog<T> {
-    type Output = T;
-
-    fn index(&self, id: &Id) -> &T {
-        self.get(id).expect("validation resolves every id")
     }
 }

@@ -4,6 +4,7 @@
 //! that the simulation accepts. Bad data is a [`Diagnostic`], never a panic.
 
 mod asset;
+mod catalog;
 mod cycles;
 mod embedded_sources;
 mod files;

@@ -32,7 +32,7 @@ impl RecoveryDraft {
             return Ok(());
         }
         let recovery = Self {
-            version: Version,
+            version: Version::LATEST,
             path: document.path.to_string_lossy().into_owned().into(),
             is_unnamed: document.is_unnamed,
             based_on: xxh3_64(document.saved.as_bytes()),

@@ -48,6 +48,11 @@ impl Site {
         })
     }
 
+    /// Returns the index of the line that is being said, in the level's dialogue.
+    pub fn current_line_index(&self) -> Option<usize> {
+        self.talk.map(|talk| talk.line)
+    }
+
     pub fn end_dialogue(&mut self) {
         self.talk = None;
     }

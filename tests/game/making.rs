@@ -186,29 +186,14 @@ fn record_writes_a_row_a_round_and_keeps_a_levels_name_as_text() {
 #[test]
 fn saves_replays_and_baked_levels_of_version_1_open_whole() {
     let folder = in_project("tests/fixtures/v1-made");
-    let found = ask(&folder, &["check", "."])["diagnostics"].take();
-    let is_only_newer_rules = |it: &Value| {
-        it["message"]
-            .as_str()
-            .unwrap()
-            .contains("have changed since")
-    };
-    assert!(
-        found.as_array().unwrap().iter().all(is_only_newer_rules),
-        "{found}"
-    );
+    assert_eq!(ask(&folder, &["check", "."])["diagnostics"], json!([]));
     assert_eq!(
         first_run(&folder, &["shrine.level.bin"]),
         first_run(&folder, &["shrine.level.ron"])
     );
-    // Later rules may play it differently, and it must then say where.
-    let output = run(
-        &folder,
-        &["replay", "pilgrimage.replay.ron", "--verify", "--json"],
-    );
-    let verified: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(
-        verified["outcome"] != "panic" && verified["step"].as_u64() > Some(0),
-        "{verified}"
+    let verified = ask(&folder, &["replay", "pilgrimage.replay.ron", "--verify"]);
+    assert_eq!(
+        (&verified["outcome"], &verified["step"]),
+        (&json!("same"), &json!(73))
     );
 }

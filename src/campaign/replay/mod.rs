@@ -1,7 +1,9 @@
 //! `*.replay.ron`: how a run began, the orders that it was given, and checks of what came of them.
 
+mod checksum;
 mod player;
 mod recorder;
+mod version_1;
 
 use bevy::prelude::*;
 pub(crate) use player::{Divergence, ReplayPlayer};
@@ -10,7 +12,7 @@ use ron::value::RawValue;
 use serde::ser::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::save::SavedConfig;
+use super::save::{LATEST_VERSION, SavedConfig};
 use super::{Campaign, Order, RunFile, Snapshot};
 use crate::content::{Report, Version};
 use crate::step::{Step, StepSystems};
@@ -27,7 +29,8 @@ pub(super) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(StepSystems::Replay),
             (
-                player::compare.run_if(is_shown),
+                player::compare_checksums.run_if(is_shown),
+                version_1::check_order.run_if(is_shown),
                 recorder::record_result.run_if(is_recorded),
             )
                 .chain()
@@ -43,7 +46,7 @@ pub(super) fn plugin(app: &mut App) {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Replay {
     #[serde(default)]
-    version: Version,
+    version: Version<LATEST_VERSION>,
     #[serde(default)]
     pub title: String,
     /// The panic message, if the game crashed in the step after the last check.
@@ -52,10 +55,10 @@ pub(crate) struct Replay {
     /// The orders, each with the step that took it.
     #[serde(serialize_with = "one_to_a_line")]
     pub orders: Vec<(usize, Order)>,
-    /// The digest after each step.
+    /// The [digest](checksum::step_digest) after each step.
     #[serde(default)]
     checks: Checks,
-    /// The full state hash, stored every few steps.
+    /// The [full hash](checksum::full_hash), stored every few steps.
     #[serde(default)]
     hashes: Vec<(usize, String)>,
     /// The state at the start, for a run that began from a save or a reload.
@@ -69,6 +72,11 @@ impl Replay {
         !self.checks.0.is_empty()
     }
 
+    /// Whether today's game can compare its states with the recorded ones.
+    pub fn has_comparable_checks(&self) -> bool {
+        self.version != Version::FIRST
+    }
+
     pub fn steps(&self) -> usize {
         let last_order = self.orders.last().map_or(0, |&(step, _)| step);
         last_order.max(self.checks.0.len() + usize::from(self.panic.is_some()))
@@ -78,6 +86,10 @@ impl Replay {
 impl RunFile for Replay {
     const STATE: &str = "start";
     const NAME: &str = "Replay";
+
+    fn version(&self) -> Version<LATEST_VERSION> {
+        self.version
+    }
 
     fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>) {
         (&self.setup, self.start.as_mut())

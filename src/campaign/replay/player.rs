@@ -5,8 +5,8 @@ use std::fmt;
 
 use bevy::prelude::*;
 
-use super::Replay;
-use crate::campaign::{self, Order, Recorder, RunConfig, Snapshot};
+use super::{Replay, checksum};
+use crate::campaign::{self, Order, Recorder, RunConfig};
 use crate::content::to_ron;
 use crate::step::Queue;
 
@@ -24,6 +24,8 @@ pub(crate) struct ReplayPlayer {
 pub(crate) struct Divergence {
     pub step: usize,
     last_order: Option<(usize, Order)>,
+    /// Why that order was refused, if a refusal is what differs.
+    refusal: Option<String>,
 }
 
 impl ReplayPlayer {
@@ -49,6 +51,21 @@ impl ReplayPlayer {
         self.step >= self.replay.steps()
     }
 
+    /// Returns the latest order that has been given, with its step.
+    pub(super) fn last_order(&self) -> Option<&(usize, Order)> {
+        self.replay.orders[..self.orders_given].last()
+    }
+
+    /// Records that the current step differs, unless an earlier one did.
+    pub(super) fn diverge(&mut self, refusal: Option<String>) {
+        let (step, last_order) = (self.step, self.last_order().cloned());
+        self.divergence.get_or_insert(Divergence {
+            step,
+            last_order,
+            refusal,
+        });
+    }
+
     /// Returns the order that the next step takes.
     pub fn order_due(&self) -> Option<&Order> {
         let (step, order) = self.replay.orders.get(self.orders_given)?;
@@ -64,15 +81,16 @@ impl fmt::Display for Divergence {
             self.step
         )?;
         match &self.last_order {
-            Some((step, order)) => {
-                write!(
-                    f,
-                    "; the last order, at step {step}, was {}",
-                    to_ron(order, 0).trim()
-                )
-            }
-            None => f.write_str(", before any order"),
+            Some((step, order)) => write!(
+                f,
+                "; the last order, at step {step}, was {}",
+                to_ron(order, 0).trim()
+            )?,
+            None => f.write_str(", before any order")?,
         }
+        self.refusal
+            .iter()
+            .try_for_each(|refusal| write!(f, ", which is now refused: {refusal}"))
     }
 }
 
@@ -84,26 +102,21 @@ pub(super) fn give_order(mut player: ResMut<ReplayPlayer>, mut orders: ResMut<Qu
     player.step += 1;
 }
 
-pub(super) fn compare(world: &mut World) {
+pub(super) fn compare_checksums(world: &mut World) {
     let ReplayPlayer {
         replay,
         step,
-        orders_given,
-        divergence: None,
-    } = world.resource()
-    else {
+        divergence,
+        ..
+    } = world.resource();
+    if divergence.is_some() || !replay.has_comparable_checks() {
         return;
-    };
-    let check = replay.checks.0.get(step - 1);
+    }
+    let digest = replay.checks.0.get(step - 1);
     let hash = replay.hashes.binary_search_by_key(step, |&(step, _)| step);
-    if check.is_some_and(|&check| check != Snapshot::digest(world))
-        || hash.is_ok_and(|i| replay.hashes[i].1 != Snapshot::of(world).hash())
+    if digest.is_some_and(|&digest| digest != checksum::step_digest(world))
+        || hash.is_ok_and(|i| replay.hashes[i].1 != checksum::full_hash(world))
     {
-        let last_order = replay.orders[..*orders_given].last().cloned();
-        let divergence = Some(Divergence {
-            step: *step,
-            last_order,
-        });
-        world.resource_mut::<ReplayPlayer>().divergence = divergence;
+        world.resource_mut::<ReplayPlayer>().diverge(None);
     }
 }

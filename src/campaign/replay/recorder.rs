@@ -5,7 +5,7 @@ use std::{env, io, panic};
 
 use bevy::prelude::*;
 
-use super::{Checks, Replay};
+use super::{Checks, Replay, checksum};
 use crate::campaign::save::SavedConfig;
 use crate::campaign::{DataFolder, Order, RunConfig, RunFile, Snapshot};
 use crate::content::Version;
@@ -29,7 +29,7 @@ struct Recording {
 impl Recorder {
     pub(crate) fn begin(&self, config: &RunConfig, start: Option<Snapshot>) {
         let replay = Replay {
-            version: Version,
+            version: Version::LATEST,
             title: config.loaded.scenario.name().to_owned(),
             panic: None,
             orders: Vec::new(),
@@ -58,7 +58,7 @@ impl Recorder {
             .clone();
         let steps = replay.checks.0.len();
         replay.hashes.retain(|&(step, _)| step < steps);
-        replay.hashes.push((steps, Snapshot::of(world).hash()));
+        replay.hashes.push((steps, checksum::full_hash(world)));
         Some(replay)
     }
 
@@ -106,7 +106,7 @@ pub(super) fn record_order(recorder: Res<Recorder>, orders: Res<Queue<Order>>) {
 }
 
 pub(super) fn record_result(world: &mut World) {
-    let digest = Snapshot::digest(world);
+    let digest = checksum::step_digest(world);
     let mut recording = world.resource::<Recorder>().recording();
     let Some(Recording { replay, idle_steps }) = recording.as_mut() else {
         return;
@@ -123,6 +123,6 @@ pub(super) fn record_result(world: &mut World) {
     replay.checks.0.push(digest);
     let step = replay.checks.0.len();
     if step.is_multiple_of(STEPS_BETWEEN_HASHES) {
-        replay.hashes.push((step, Snapshot::of(world).hash()));
+        replay.hashes.push((step, checksum::full_hash(world)));
     }
 }

@@ -21,12 +21,15 @@ use crate::tactics::{Battlefield, Phase, Verdict, is_default};
 /// A save is written one value to a line down to this depth: each field of a unit, and each line of
 /// a level.
 const DEPTH: usize = 5;
+/// The newest version of saves and replays. Version 1 holds no copy of the game's own rule files,
+/// and its fingerprint and checksums were made of Rust's names and layout.
+pub(super) const LATEST_VERSION: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Save {
     #[serde(default)]
-    version: Version,
+    version: Version<LATEST_VERSION>,
     /// The name of the save slot.
     #[serde(default)]
     pub name: String,
@@ -55,7 +58,7 @@ pub(crate) struct SavedConfig {
     /// Where the files were, which is used only to say what has become of them.
     #[serde(default)]
     origin: String,
-    /// The fingerprint of the skills, units and trees, which are mostly the game's own and not copied.
+    /// The fingerprint of the rule files, which shows whether the copy of them is whole.
     #[serde(default)]
     rules: String,
     files: EmbeddedSources,
@@ -100,6 +103,8 @@ pub(crate) trait RunFile: Serialize + DeserializeOwned {
     /// The struct name that the file begins with.
     const NAME: &str;
 
+    fn version(&self) -> Version<LATEST_VERSION>;
+
     fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>);
 
     fn check(&self, _: &mut Report) {}
@@ -114,17 +119,21 @@ pub(crate) trait RunFile: Serialize + DeserializeOwned {
     }
 
     fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<(Self, RunConfig)> {
-        let mut record: Self = diagnostics.keep(source.parse())?;
+        let mut record: Self = diagnostics.keep(source.parse_up_to::<_, LATEST_VERSION>())?;
         let (missing, mut report) = (
             MissingFields::between(source, &record.to_text()),
             Report::default(),
         );
         missing.note(&mut report);
         record.check(&mut report);
+        let has_fingerprint = record.version() != Version::FIRST;
         let (copy, state) = record.parts();
         let config = copy.load(source, diagnostics)?;
-        if !copy.rules.is_empty() && copy.rules != config.loaded.content.rules_fingerprint() {
-            let note = "the game's own skills, units or trees have changed since this was written";
+        if has_fingerprint
+            && !copy.rules.is_empty()
+            && copy.rules != config.loaded.content.rules_fingerprint()
+        {
+            let note = "the copy of the rules in this file has been edited since it was written";
             report.warning("setup.rules", note);
         }
         if let Some(state) = state {
@@ -140,6 +149,10 @@ impl RunFile for Save {
     const STATE: &str = "state";
     const NAME: &str = "Save";
 
+    fn version(&self) -> Version<LATEST_VERSION> {
+        self.version
+    }
+
     fn parts(&mut self) -> (&SavedConfig, Option<&mut Snapshot>) {
         (&self.setup, Some(&mut self.state))
     }
@@ -149,7 +162,7 @@ impl Save {
     pub fn of(world: &World, name: &str, play_seconds: u64) -> Self {
         let config = world.resource::<RunConfig>();
         Self {
-            version: Version,
+            version: Version::LATEST,
             name: name.to_owned(),
             title: config.loaded.scenario.name().to_owned(),
             place: describe_place(world),

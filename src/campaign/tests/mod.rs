@@ -1,4 +1,5 @@
 mod difficulty;
+mod fixtures;
 mod replays;
 mod save_slots;
 mod saves;

@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::content::{Diagnostics, EmbeddedSources, MissingFields, Report};
+use crate::content::{Diagnostics, EmbeddedSources, GameContent, MissingFields, Report};
 use crate::tactics::Controls;
 use crate::testing::{folder, mutations, open, play_on, seeded, source};
 
@@ -358,7 +358,7 @@ fn a_save_that_is_newer_misspelt_or_impossible_is_refused_with_the_cause() {
     let text = run.save_after(run.busy_step());
     for (from, to, fault) in [
         (
-            "version: 1,",
+            "version: 2,",
             "version: 7, weather: Fog,",
             "this file is version 7, from a newer Barrowmarch",
         ),
@@ -440,6 +440,40 @@ fn a_save_names_its_place() {
     ] {
         assert!(places.contains(place), "{place} is not among {places:?}");
     }
+}
+
+#[test]
+fn a_save_plays_by_its_own_copy_of_the_games_rules() {
+    let today = open("builtin:ford".as_ref());
+    let text = Save::of(HeadlessSession::new(&today, 1).world(), "", 0).to_text();
+    let health = today.content.units[&"wolf".into()].health;
+
+    // This is the save that a game with tougher wolves would have written.
+    let (before, wolf) = text.split_at(text.find("wolf.unit.ron").unwrap());
+    let tougher =
+        before.to_owned() + &wolf.replacen(&format!("health: {health},"), "health: 77,", 1);
+    let mut found = Diagnostics::default();
+    let session = load(&tougher, &mut found).unwrap();
+    assert_eq!(
+        session.world().resource::<GameContent>().units[&"wolf".into()].health,
+        77
+    );
+    assert!(
+        found
+            .to_string()
+            .contains("the copy of the rules in this file has been edited")
+    );
+
+    let kept = &session.world().resource::<RunConfig>().loaded;
+    assert_eq!(
+        EmbeddedSources::of(kept).changes(&EmbeddedSources::of(&today)),
+        ["This game's own rules differ in 1 file"]
+    );
+    let again = valid(|found| load(&Save::of(session.world(), "", 0).to_text(), found));
+    assert_eq!(
+        again.world().resource::<GameContent>().units[&"wolf".into()].health,
+        77
+    );
 }
 
 #[test]

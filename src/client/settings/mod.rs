@@ -35,7 +35,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            version: Version,
+            version: Version::LATEST,
             volume: Percent(80),
             music: Percent(60),
             effects: Percent(100),

@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 use serde::Deserialize;
 
 use super::model::check_vector;
-use super::{Definition, Limb};
+use super::{AssetRole, Definition, Limb};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id};
 
@@ -39,6 +39,7 @@ pub(crate) struct Keyframe {
 
 impl Definition for Animation {
     const NOUN: &str = "animation";
+    const ROLE: AssetRole = AssetRole::Art;
 
     fn id(&self) -> &Id {
         &self.id

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{ActionEvent, Definition, Skill, Targeting};
+use super::{ActionEvent, AssetRole, Definition, Skill, Targeting};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 
@@ -87,6 +87,7 @@ impl SkillModifier {
 
 impl Definition for Feat {
     const NOUN: &str = "feat";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

@@ -32,26 +32,22 @@ pub(crate) use unit_kind::{Brain, FlameJet, Side, UnitKind};
 use super::read::Report;
 use super::{Content, Id};
 
-pub(super) const ASSET_NOUNS: [&str; 10] = [
-    Skill::NOUN,
-    Feat::NOUN,
-    Status::NOUN,
-    UnitKind::NOUN,
-    BehaviourTree::NOUN,
-    Model::NOUN,
-    Animation::NOUN,
-    Particles::NOUN,
-    Sound::NOUN,
-    Tuning::NOUN,
-];
-
 pub(crate) trait Definition: DeserializeOwned {
     /// The asset type's word in file names and messages: `skill` for `*.skill.ron`.
     const NOUN: &str;
+
+    const ROLE: AssetRole;
 
     fn id(&self) -> &Id;
 
     /// Checks the definition. It is called once every file has been read, so that ids can be
     /// resolved.
     fn validate(&self, content: &Content, report: &mut Report);
+}
+
+/// Whether an asset can change how a game goes. Saves and replays keep a copy of all that can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum AssetRole {
+    Rules,
+    Art,
 }

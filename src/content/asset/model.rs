@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::math::{EulerRot, Mat3, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Definition;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id};
 
@@ -168,6 +168,7 @@ impl Model {
 
 impl Definition for Model {
     const NOUN: &str = "model";
+    const ROLE: AssetRole = AssetRole::Art;
 
     fn id(&self) -> &Id {
         &self.id

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Definition, Rgb};
+use super::{AssetRole, Definition, Rgb};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id};
 
@@ -116,6 +116,7 @@ fn surrounding_stops<T: Copy>(first: (f32, T), stops: &[(f32, T)], age: f32) -> 
 
 impl Definition for Particles {
     const NOUN: &str = "particles";
+    const ROLE: AssetRole = AssetRole::Art;
 
     fn id(&self) -> &Id {
         &self.id

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Definition;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, Side, limits, unknown};
 use crate::grid::Terrain;
@@ -201,6 +201,7 @@ impl Skill {
 
 impl Definition for Skill {
     const NOUN: &str = "skill";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Definition;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id};
 
@@ -172,6 +172,7 @@ impl Voice {
 
 impl Definition for Sound {
     const NOUN: &str = "sound";
+    const ROLE: AssetRole = AssetRole::Art;
 
     fn id(&self) -> &Id {
         &self.id

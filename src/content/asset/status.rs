@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Definition, Rgb};
+use super::{AssetRole, Definition, Rgb};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 
@@ -58,6 +58,7 @@ impl StatusEffect {
 
 impl Definition for Status {
     const NOUN: &str = "status";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

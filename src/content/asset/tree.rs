@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Definition;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 
@@ -110,6 +110,7 @@ pub(crate) enum Intent {
 
 impl Definition for BehaviourTree {
     const NOUN: &str = "tree";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

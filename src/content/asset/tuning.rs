@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::Definition;
 use super::difficulty::Difficulties;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 use crate::grid::{Physics, StepRules};
@@ -113,6 +113,7 @@ impl Tuning {
 
 impl Definition for Tuning {
     const NOUN: &str = "tuning";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

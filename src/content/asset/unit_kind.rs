@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Definition;
+use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
 use crate::grid::{Mover, TOP_SPEED};
@@ -175,6 +175,7 @@ impl UnitKind {
 
 impl Definition for UnitKind {
     const NOUN: &str = "unit";
+    const ROLE: AssetRole = AssetRole::Rules;
 
     fn id(&self) -> &Id {
         &self.id

@@ -108,7 +108,7 @@ pub(crate) fn strip_header(bytes: &[u8]) -> Result<Vec<u8>, String> {
         .into());
     };
     let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
-    Version::try_from(u64::from(u16::from_le_bytes(*version)))?;
+    <Version>::try_from(u64::from(u16::from_le_bytes(*version)))?;
     let (sum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
     if u64::from_le_bytes(*sum) != xxh3_64(body) {
         return Err(DAMAGED.into());

@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use super::Diagnostic;
+use super::spans::Spans;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -64,6 +65,11 @@ impl Source {
             name: name.to_owned(),
             text,
         })
+    }
+
+    /// Returns the text without comments and layout, which do not change what it means.
+    pub fn minified(&self) -> String {
+        Spans::new(&self.text).minified().unwrap_or_default()
     }
 
     /// Returns the file's name up to its first dot, for a level or world that gives no name of its

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use ron2::ast::{Expr, StructBody, StructExpr, StructField, TupleElement, parse_document_lossy};
+use ron2::fmt::{FormatConfig, format_expr};
 
 pub(crate) struct Spans<'a> {
     root: Option<Expr<'a>>,
@@ -43,6 +44,11 @@ impl<'a> Spans<'a> {
 
     pub(super) fn root(&self) -> Option<&Expr<'a>> {
         self.root.as_ref()
+    }
+
+    /// Returns the file's value as RON with no comments and no white space.
+    pub fn minified(&self) -> Option<String> {
+        Some(format_expr(self.root.as_ref()?, &FormatConfig::minimal()))
     }
 
     /// Returns the name of the top-level struct: `World` for `World(...)`.

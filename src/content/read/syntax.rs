@@ -14,39 +14,58 @@ use crate::content::{FileKind, limits, unknown};
 
 const CUT_SHORT: &str = "the file ends too soon; is a closing `)` or `]` missing?";
 
-/// A file's `version` field. It can only be one that this build reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A file's `version` field, for a format whose newest version is `LATEST`. It defaults to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u64", into = "u64")]
-pub(crate) struct Version;
+pub(crate) struct Version<const LATEST: u64 = 1>(u64);
 
-impl From<Version> for u64 {
-    fn from(_: Version) -> Self {
-        1
+impl<const LATEST: u64> Version<LATEST> {
+    pub const FIRST: Self = Self(1);
+    pub const LATEST: Self = Self(LATEST);
+}
+
+impl<const LATEST: u64> Default for Version<LATEST> {
+    fn default() -> Self {
+        Self::FIRST
     }
 }
 
-impl TryFrom<u64> for Version {
+impl<const LATEST: u64> From<Version<LATEST>> for u64 {
+    fn from(version: Version<LATEST>) -> Self {
+        version.0
+    }
+}
+
+impl<const LATEST: u64> TryFrom<u64> for Version<LATEST> {
     type Error = String;
 
     fn try_from(version: u64) -> Result<Self, String> {
         match version {
             0 => Err("versions count from 1".into()),
-            1 => Ok(Self),
+            _ if version <= LATEST => Ok(Self(version)),
             _ => Err(format!(
-                "this file is version {version}, from a newer Barrowmarch; this one reads version 1"
+                "this file is version {version}, from a newer Barrowmarch; this one reads up to version {LATEST}"
             )),
         }
     }
 }
 
 impl Source {
+    /// Parses a format that has only ever had version 1.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        self.parse_up_to::<T, 1>()
+    }
+
+    /// Parses a format whose newest version is `LATEST`.
+    pub fn parse_up_to<T: DeserializeOwned, const LATEST: u64>(&self) -> Result<T, Diagnostic> {
         ron::Options::default()
             .with_default_extension(Extensions::IMPLICIT_SOME)
             .with_recursion_limit(limits::NESTING)
             .from_str(&self.text)
             .map_err(|error| {
-                let (span, message) = self.version_error().unwrap_or_else(|| self.explain(error));
+                let (span, message) = self
+                    .version_error::<LATEST>()
+                    .unwrap_or_else(|| self.explain(error));
                 Diagnostic::at(self, span, Severity::Error, message)
             })
     }
@@ -72,10 +91,10 @@ impl Source {
 
     /// Reports a version that is too new. A newer file's new fields are not mistakes, so its
     /// version is named instead of them.
-    fn version_error(&self) -> Option<(Range<usize>, String)> {
+    fn version_error<const LATEST: u64>(&self) -> Option<(Range<usize>, String)> {
         let span = Spans::new(&self.text).find("version")?;
         let version: u64 = self.text.get(span.clone())?.parse().ok()?;
-        Some((span, Version::try_from(version).err()?))
+        Some((span, Version::<LATEST>::try_from(version).err()?))
     }
 
     fn explain(&self, error: SpannedError) -> (Range<usize>, String) {

@@ -310,6 +310,28 @@ fn a_file_on_disk_overrides_an_embedded_one_by_id() {
 }
 
 #[test]
+fn the_fingerprint_follows_the_rules_and_not_their_layout_or_the_art() {
+    let fingerprint =
+        |name, text| valid(|found| with_assets(&[(name, text)], found)).rules_fingerprint();
+    let plain = fingerprint("a.tree.ron", r#"(id: "a", root: Do(Wait))"#);
+    assert_eq!(
+        fingerprint(
+            "b.tree.ron",
+            "// Idle.\n(\n  id: \"a\",\n  root: Do(Wait), /* always */\n)"
+        ),
+        plain
+    );
+    assert_ne!(
+        fingerprint("a.tree.ron", r#"(id: "a", root: Do(Attack))"#),
+        plain
+    );
+    assert_eq!(
+        fingerprint("a.animation.ron", r#"(id: "a", seconds: 1, limbs: {})"#),
+        content().rules_fingerprint()
+    );
+}
+
+#[test]
 fn a_mistake_in_an_asset_is_named_with_its_place() {
     let skill = r#"(id: "x", name: "X", targeting: Self, sequence: [Dash, Status(id: "stuned", rounds: 1)])"#;
     assert_eq!(

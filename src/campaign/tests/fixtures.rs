@@ -1,0 +1,210 @@
+//! Saves and replays of every version still open, play by their own rules, and end as they did.
+//!
+//! The files under `tests/fixtures` were written by the game of their version, and never change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::campaign::replay::Replay;
+use crate::campaign::{HeadlessSession, Order, RunConfig, RunFile, Save, resume};
+use crate::content::{Diagnostics, Side};
+use crate::overworld::TravelOrder;
+use crate::site::SiteOrder;
+use crate::tactics::{BattleOrder, Phase};
+use crate::testing::source;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
+}
+
+/// Reads a save or a replay, which must give no error, warning or note.
+fn read_whole<T: RunFile>(text: &str) -> (T, RunConfig) {
+    let mut found = Diagnostics::default();
+    let read = T::read(&source(text), &mut found);
+    assert_eq!(found.to_string(), "");
+    read.unwrap()
+}
+
+fn text_of(name: &str) -> String {
+    fs::read_to_string(fixture(name)).unwrap()
+}
+
+/// Describes where a run is, its heroes' health, and how many enemies have died in it.
+fn outcome(session: &HeadlessSession) -> String {
+    let (campaign, place) = (session.campaign(), Save::of(session.world(), "", 0).place);
+    let units = session.field().map_or(&[][..], |field| field.all_units());
+    let (heroes, enemies): (Vec<_>, Vec<_>) =
+        units.iter().partition(|unit| unit.side == Side::Party);
+    let health: Vec<_> = match session.field() {
+        Some(_) => heroes.iter().map(|hero| hero.health).collect(),
+        None => campaign.party.iter().map(|hero| hero.health).collect(),
+    };
+    let dead = campaign.tally.slain as usize + enemies.iter().filter(|it| !it.is_alive()).count();
+    format!("{place}; health {health:?}; {dead} dead")
+}
+
+#[test]
+fn every_replay_verifies_and_ends_as_it_did() {
+    for (name, expected) in [
+        (
+            "v1-made/pilgrimage",
+            "shrine, won; health [56, 44, 26, 26]; 6 dead",
+        ),
+        (
+            "v1-runs/turns",
+            "Cold Ford, won; health [56, 22, 26, 24]; 40 dead",
+        ),
+        (
+            "v1-runs/live",
+            "Wolf Pass, lost; health [0, 0, 0, 0]; 93 dead",
+        ),
+        (
+            "v1-runs/campaign",
+            "Frost Hall, won; health [30, 39, 11, 16]; 473 dead",
+        ),
+        ("v1-runs/site", "crypt, won; health [26, 56, 26]; 2 dead"),
+        (
+            "v1-runs/own_assets",
+            "keep, won; health [56, 44, 26, 26]; 37 dead",
+        ),
+        (
+            "v1-runs/played_campaign",
+            "Cold Ford, round 3; health [50, 44, 26, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/played_live",
+            "The Doorway, round 6; health [27, 28, 24, 24]; 29 dead",
+        ),
+        (
+            "v1-runs/played_site",
+            "Crypt, round 1; health [26, 56, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/from_save",
+            "Cold Ford, round 5; health [28, 40, 26, 26]; 0 dead",
+        ),
+    ] {
+        let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
+        let mut session = HeadlessSession::idle();
+        assert_eq!(session.verify(replay, &config), None, "{name}");
+        assert_eq!(outcome(&session), expected, "{name}");
+    }
+}
+
+/// Plays on by orders that need no thought, so that the result depends on the rules and not the bot.
+fn wait_passively(session: &mut HeadlessSession, steps: u32) {
+    for _ in 0..steps {
+        session.step(match session.field().map(|field| field.phase) {
+            Some(Phase::Party) => Some(Order::Battle(BattleOrder::EndTurn)),
+            Some(Phase::Live) => Some(Order::Site(SiteOrder::Answer(2))),
+            Some(_) => None,
+            None => Some(Order::Travel(TravelOrder::GoOn)),
+        });
+    }
+}
+
+#[test]
+fn every_save_opens_whole_and_plays_on_as_it_did() {
+    for (name, steps, expected) in [
+        (
+            "v1-made/ambushed",
+            9,
+            "Ambushed: The road from home to shrine, round 6; health [38, 23, 20, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/road",
+            200,
+            "Cold Ford; health [56, 44, 26, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/turns",
+            6,
+            "Cold Ford, round 6; health [16, 28, 26, 24]; 0 dead",
+        ),
+        (
+            "v1-runs/live",
+            90,
+            "The Doorway, round 8; health [31, 24, 24, 24]; 40 dead",
+        ),
+        (
+            "v1-runs/dialogue",
+            10,
+            "hamlet, exploring; health [26, 56, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/room",
+            9,
+            "Crypt, round 5; health [26, 48, 26]; 0 dead",
+        ),
+        (
+            "v1-runs/gltf",
+            12,
+            "Shrine, round 7; health [0, 29, 76]; 0 dead",
+        ),
+    ] {
+        let (save, config): (Save, _) = read_whole(&text_of(&format!("{name}.save.ron")));
+        let mut session = HeadlessSession::idle();
+        resume(session.world_mut(), &config, save.state);
+        assert_eq!(Save::of(session.world(), "", 0).place, save.place, "{name}");
+        wait_passively(&mut session, steps);
+        assert_eq!(outcome(&session), expected, "{name}");
+    }
+}
+
+#[test]
+fn version_1_plays_by_the_rule_files_that_were_released_with_it() {
+    let (_, config): (Save, _) = read_whole(&text_of("v1-runs/road.save.ron"));
+    let content = config.loaded.content;
+    assert!(
+        content
+            .skills
+            .source(&"strike".into())
+            .name
+            .starts_with("released/v1/")
+    );
+    // This fails if one of those files is edited, or the way of hashing them changes.
+    assert_eq!(content.rules_fingerprint(), "05325f4699137b74");
+}
+
+#[test]
+fn a_version_1_replay_differs_at_an_order_that_is_newly_refused() {
+    for (name, from, to, step, reason) in [
+        (
+            "played_campaign",
+            "via: [(10, 6)]",
+            "via: [(20, 6)]",
+            148,
+            "Someone stands there",
+        ),
+        (
+            "played_campaign",
+            "(57, Travel(GoOn))",
+            "(57, EnterSite)",
+            57,
+            "It does not belong",
+        ),
+        (
+            "played_live",
+            "(217, Battle(Lead(1)))",
+            "(217, Battle(Lead(9)))",
+            217,
+            "That unit takes no orders",
+        ),
+        (
+            "played_live",
+            "(217, Battle(Lead(1)))",
+            "(217, Travel(Stop))",
+            217,
+            "It does not belong",
+        ),
+    ] {
+        let text = text_of(&format!("v1-runs/{name}.replay.ron")).replacen(from, to, 1);
+        let (replay, config): (Replay, _) = read_whole(&text);
+        let divergence = HeadlessSession::idle().verify(replay, &config).expect(to);
+        assert_eq!(divergence.step, step, "{to}");
+        let words = divergence.to_string();
+        assert!(words.contains(&format!("now refused: {reason}")), "{words}");
+    }
+}

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::crowd::flow_field::FlowField;
 use super::slots::{ScreenedBearers, Slot};
 use super::{EnemyAiEnabled, Mind, behaviour, skill_choice, who_is_due};
-use crate::content::{Condition, Content, GameContent, Id, Intent, Side};
+use crate::content::{BehaviourTree, Condition, Content, GameContent, Id, Intent, Side};
 use crate::tactics::{Battlefield, EnemyState, StandingOrder, Target, Unit, UnitId};
 
 #[derive(Debug, PartialEq)]
@@ -14,16 +14,16 @@ pub(crate) enum Controller<'a> {
     /// The player, with the unit's standing order if it has one.
     Player(Option<&'a StandingOrder>),
     Follower {
-        tree: &'a Id,
+        tree: &'a Id<BehaviourTree>,
     },
     Enemy {
         state: EnemyState,
-        tree: &'a Id,
+        tree: &'a Id<BehaviourTree>,
     },
     /// A boss in one of its phases. `phase` is an index into its brain's `phases`.
     Boss {
         phase: usize,
-        tree: &'a Id,
+        tree: &'a Id<BehaviourTree>,
     },
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::content::{Id, Intent};
+use crate::content::{BehaviourTree, Id, Intent};
 use crate::tactics::{Battlefield, Target, UnitId};
 
 /// What a unit means to do, as its controller last chose.
@@ -12,7 +12,7 @@ pub(crate) struct Mind {
     /// The target of the intent. Only a player's order names one.
     pub(super) target: Option<Target>,
     /// The behaviour tree that chose the intent, if one did.
-    pub tree: Option<Id>,
+    pub tree: Option<Id<BehaviourTree>>,
     /// A bit for each condition that the tree tested, in order, which is enough to retrace its run.
     pub answers: u64,
 }

@@ -15,7 +15,7 @@ pub(super) fn ranged_attack(
     content: &Content,
     unit: &Unit,
 ) -> Option<BattleOrder> {
-    let from_afar = |id: &&Id| content.skills[id].melee_reach().is_none();
+    let from_afar = |id: &&Id<Skill>| content.skills[id].melee_reach().is_none();
     let mut skills = unit.skills.iter().map(|known| &known.id).filter(from_afar);
     skills.find_map(|skill| use_on_nearest(field, content, unit, skill))
 }
@@ -24,7 +24,7 @@ pub(super) fn use_on_nearest(
     field: &Battlefield,
     content: &Content,
     unit: &Unit,
-    skill: &Id,
+    skill: &Id<Skill>,
 ) -> Option<BattleOrder> {
     field.may_use(content, unit, skill).ok()?;
     let skill = unit.skill(content, skill);

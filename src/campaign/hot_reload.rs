@@ -3,7 +3,7 @@
 use super::progress::FallbackPoint;
 use super::transitions::Room;
 use super::{ActiveScenario, Campaign, Fight, Hero, RunConfig, Snapshot, Stage};
-use crate::content::{Content, Id, Level, LoadedScenario, Scenario};
+use crate::content::{Content, Id, Level, LoadedScenario, Scenario, UnitKind};
 use crate::overworld::WorldEdit;
 use crate::site::Site;
 
@@ -108,9 +108,9 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
     carried
 }
 
-fn carry_party(heroes: &[Hero], kinds: &[Id], content: &Content) -> Vec<Hero> {
+fn carry_party(heroes: &[Hero], kinds: &[Id<UnitKind>], content: &Content) -> Vec<Hero> {
     let mut waiting = heroes.to_vec();
-    let carry = |kind: &Id| {
+    let carry = |kind: &Id<UnitKind>| {
         let Some(place) = waiting.iter().position(|hero| hero.kind == *kind) else {
             return Hero::new(kind, content);
         };

@@ -30,7 +30,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use transitions::initial_battle;
 
 use crate::ai;
-use crate::content::{GameContent, Id, LoadedScenario, Scenario};
+use crate::content::{Feat, GameContent, Id, LoadedScenario, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
 use crate::site::{self, SiteOrder, SiteOutcome};
 use crate::step::{self, Queue, Step, StepSystems};
@@ -98,7 +98,7 @@ pub(crate) enum Order {
     /// Spends a point on a feat, or takes the point back. `hero` is an index into the party.
     SetFeat {
         hero: usize,
-        feat: Id,
+        feat: Id<Feat>,
         taken: bool,
     },
     /// Starts the battle over.

@@ -4,27 +4,27 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, DifficultyScale, Id, Spawn, WorldMap};
+use crate::content::{Content, DifficultyScale, Feat, Id, Skill, Spawn, UnitKind, WorldMap};
 use crate::grid::Cell;
 use crate::tactics::{KnownSkill, Unit, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Hero {
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub health: u32,
-    pub feats: Vec<Id>,
+    pub feats: Vec<Id<Feat>>,
     /// The uses of each limited skill since the last camp.
-    uses_spent: BTreeMap<Id, u32>,
+    uses_spent: BTreeMap<Id<Skill>, u32>,
     /// This field and the next are set only where they differ from the hero's kind.
     #[serde(skip_serializing_if = "is_default")]
-    pub skills: Option<Vec<Id>>,
+    pub skills: Option<Vec<Id<Skill>>>,
     #[serde(skip_serializing_if = "is_default")]
     pub max_health: Option<u32>,
 }
 
 impl Hero {
-    pub fn new(kind: &Id, content: &Content) -> Self {
+    pub fn new(kind: &Id<UnitKind>, content: &Content) -> Self {
         Self {
             kind: kind.clone(),
             health: content.units[kind].health,
@@ -34,7 +34,7 @@ impl Hero {
 
     /// Returns a world's party as it sets out.
     pub fn party_of(world: &WorldMap, scale: DifficultyScale, content: &Content) -> Vec<Self> {
-        let novice = |kind: &Id| {
+        let novice = |kind: &Id<UnitKind>| {
             let all = &content.units[kind].skills;
             let known: Vec<_> = all
                 .iter()
@@ -53,7 +53,7 @@ impl Hero {
         world.party.iter().map(novice).collect()
     }
 
-    pub fn known_skills<'a>(&'a self, content: &'a Content) -> &'a [Id] {
+    pub fn known_skills<'a>(&'a self, content: &'a Content) -> &'a [Id<Skill>] {
         self.skills
             .as_ref()
             .unwrap_or(&content.units[&self.kind].skills)

@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Id, Interactable, InteractableKind, Level, Spawn, Wave};
+use crate::content::{
+    Area, Id, Interactable, InteractableKind, Level, Location, Spawn, UnitKind, Wave,
+};
 use crate::grid::{Cell, Mover};
 use crate::site::{Site, Story};
 use crate::tactics::Battlefield;
@@ -28,30 +30,30 @@ struct ObjectKey(ObjectScope, ObjectKind, Cell);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum ObjectScope {
     /// An area, shared by every level that declares it.
-    Area(Id),
+    Area(Id<Area>),
     /// A location's own level.
-    Site(Id),
+    Site(Id<Location>),
     /// A level behind a location's doors.
-    Room(Id, Id),
+    Room(Id<Location>, Id<Level>),
     /// An ambush's level, or a level played by itself. Its objects are forgotten when the party
     /// moves on.
-    Passed(Id),
+    Passed(Id<Level>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum ObjectKind {
-    Enemy(Id),
+    Enemy(Id<UnitKind>),
     /// A wave, with its index among those that land on the same cell.
     Wave(usize),
     /// An interactable, by its [noun](InteractableKind::noun).
-    Thing(Id),
+    Thing(Id<InteractableKind>),
     /// A trigger, with its index among those on the same cell.
     Trigger(usize),
     /// A trigger with no cell. It lies in no overlap between levels, so its level's key is part of
     /// its own.
-    LevelTrigger(Id, usize),
+    LevelTrigger(Id<Level>, usize),
     /// A level's victory, by the level's key.
-    Level(Id),
+    Level(Id<Level>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +73,7 @@ enum ObjectState {
 pub(super) struct Visit<'a> {
     pub level: &'a Level,
     /// The location's id. An ambush has none, and so is new each time unless it declares an area.
-    pub site: Option<&'a Id>,
+    pub site: Option<&'a Id<Location>>,
     /// The level that the party came in by, which may be this one.
     pub entrance: &'a Level,
 }

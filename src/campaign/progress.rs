@@ -10,8 +10,8 @@ use super::party::Hero;
 use super::persistent_objects::PersistentObjects;
 use super::transitions::{Room, begin_battle, exit_battle};
 use crate::content::{
-    Combat, Content, Difficulty, DoorLevels, GameContent, Id, LoadedScenario, LocationId, Scenario,
-    WorldMap,
+    Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario, LocationId,
+    Scenario, WorldMap,
 };
 use crate::overworld::{
     Atlas, EncounterId, Journey, Navigation, PartyPlace, TravelOrder, TravelOutcome,
@@ -166,7 +166,7 @@ impl Campaign {
         earned.saturating_sub(self.party.iter().map(|hero| hero.feats.len()).sum())
     }
 
-    pub fn may_take_feat(&self, hero: usize, feat: &Id, content: &Content) -> bool {
+    pub fn may_take_feat(&self, hero: usize, feat: &Id<Feat>, content: &Content) -> bool {
         let open_to = |hero: &Hero| {
             content.units[&hero.kind].feats.contains(feat)
                 && !hero.feats.contains(feat)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::ai::AiCounters;
 use crate::campaign::HeadlessSession;
-use crate::content::Id;
+use crate::content::{Id, Skill};
 use crate::site::CurrentLevel;
 use crate::tactics::{Outcome, Verdict};
 
@@ -26,7 +26,7 @@ pub(super) struct RunStats {
     pub counters: AiCounters,
     battles: Vec<BattleStats>,
     /// How often the heroes used each skill.
-    skills: BTreeMap<Id, u32>,
+    skills: BTreeMap<Id<Skill>, u32>,
     #[serde(skip)]
     heroes: u32,
     #[serde(skip)]
@@ -171,7 +171,7 @@ fn by_level(runs: &[RunStats]) -> String {
 }
 
 fn by_skill(runs: &[RunStats]) -> String {
-    let mut uses = BTreeMap::<&Id, u32>::new();
+    let mut uses = BTreeMap::<&Id<Skill>, u32>::new();
     for (skill, count) in runs.iter().flat_map(|run| &run.skills) {
         *uses.entry(skill).or_default() += count;
     }

@@ -17,11 +17,11 @@ pub(crate) struct Catalog<T> {
     entries: Vec<(T, Source)>,
     /// The index of each id in `entries`. It is a hash map because the rules look something up for
     /// every unit that decides.
-    indices: HashMap<Id, usize>,
+    indices: HashMap<Id<T>, usize>,
 }
 
 impl<T: Definition> Catalog<T> {
-    pub fn get(&self, id: &Id) -> Option<&T> {
+    pub fn get(&self, id: &Id<T>) -> Option<&T> {
         Some(&self.entries[*self.indices.get(id)?].0)
     }
 
@@ -29,11 +29,11 @@ impl<T: Definition> Catalog<T> {
         self.entries.iter().map(|(definition, _)| definition)
     }
 
-    pub fn source(&self, id: &Id) -> &Source {
+    pub fn source(&self, id: &Id<T>) -> &Source {
         &self.entries[self.indices[id]].1
     }
 
-    pub fn resolve(&self, id: &Id, path: impl Display, report: &mut Report) -> Option<&T> {
+    pub fn resolve(&self, id: &Id<T>, path: impl Display, report: &mut Report) -> Option<&T> {
         if !self.indices.contains_key(id) && !report.is_full() {
             report.error(
                 path,
@@ -45,7 +45,7 @@ impl<T: Definition> Catalog<T> {
 
     pub(super) fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
         let suffix = format!(".{}.ron", T::NOUN);
-        let mut catalog: BTreeMap<Id, (T, Source)> = BTreeMap::new();
+        let mut catalog: BTreeMap<Id<T>, (T, Source)> = BTreeMap::new();
         for layer in layers {
             let mut in_layer = BTreeSet::new();
             for file in layer
@@ -81,10 +81,10 @@ impl<T: Definition> Catalog<T> {
     }
 }
 
-impl<T: Definition> Index<&Id> for Catalog<T> {
+impl<T: Definition> Index<&Id<T>> for Catalog<T> {
     type Output = T;
 
-    fn index(&self, id: &Id) -> &T {
+    fn index(&self, id: &Id<T>) -> &T {
         self.get(id).expect("validation resolves every id")
     }
 }

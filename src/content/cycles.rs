@@ -11,10 +11,10 @@ const MAX_NAMED: usize = 4;
 
 /// Returns each id that lies on a cycle of `references`, with a phrase that names the others on it:
 /// ", through `b`".
-pub(super) fn find_cycles<'a>(
-    references: impl IntoIterator<Item = (&'a Id, &'a Id)>,
-) -> BTreeMap<&'a Id, String> {
-    let (mut graph, mut nodes) = (DiGraph::<&Id, ()>::new(), BTreeMap::new());
+pub(super) fn find_cycles<'a, T>(
+    references: impl IntoIterator<Item = (&'a Id<T>, &'a Id<T>)>,
+) -> BTreeMap<&'a Id<T>, String> {
+    let (mut graph, mut nodes) = (DiGraph::<&Id<T>, ()>::new(), BTreeMap::new());
     for (from, to) in references {
         let [from, to] =
             [from, to].map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));

@@ -135,7 +135,7 @@ impl Content {
     }
 
     /// Returns a skill with the changes of `feats` applied.
-    pub fn skill_with(&self, id: &Id, feats: &[Id]) -> Cow<'_, Skill> {
+    pub fn skill_with(&self, id: &Id<Skill>, feats: &[Id<Feat>]) -> Cow<'_, Skill> {
         let mut skill = Cow::Borrowed(&self.skills[id]);
         for feat in feats
             .iter()
@@ -152,7 +152,7 @@ impl Content {
     /// Looks up the unit kind `id`, and reports an error unless it exists and is on `side`.
     pub fn resolve_kind(
         &self,
-        id: &Id,
+        id: &Id<UnitKind>,
         side: Side,
         path: impl Display,
         report: &mut Report,
@@ -175,7 +175,12 @@ impl Content {
 
     /// Checks a skill that an altar or a reward teaches: some kind of hero must have it among its
     /// own.
-    pub(super) fn check_teachable(&self, skill: &Id, path: impl Display, report: &mut Report) {
+    pub(super) fn check_teachable(
+        &self,
+        skill: &Id<Skill>,
+        path: impl Display,
+        report: &mut Report,
+    ) {
         let learns = |kind: &UnitKind| kind.side() == Side::Party && kind.may_learn(skill);
         if self.skills.resolve(skill, &path, report).is_some() && !self.units.iter().any(learns) {
             report.error(
@@ -186,7 +191,7 @@ impl Content {
     }
 
     /// Checks the `party` field of a world or of the tuning.
-    pub(super) fn check_party(&self, party: &[Id], report: &mut Report) {
+    pub(super) fn check_party(&self, party: &[Id<UnitKind>], report: &mut Report) {
         check_party_size(party.len(), report);
         for (i, kind) in party.iter().enumerate() {
             self.resolve_kind(kind, Side::Party, format!("party.{i}"), report);

@@ -29,9 +29,9 @@ pub(crate) use files::{FileKind, FileTimes, file_name, owner_of_asset, playable_
 pub(crate) use gltf::GltfMesh;
 pub(crate) use id::Id;
 pub(crate) use level::{
-    Combat, DialogueChoice, DialogueLine, Flags, Interactable, InteractableKind, Level, Light,
-    Objective, Prop, Reinforcement, Reward, ScriptAction, Sky, Spawn, Tip, TipCondition, Trigger,
-    Wave, WaveTiming, nearest_free,
+    Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Interactable, InteractableKind, Level,
+    Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky, Spawn, Tip, TipCondition,
+    Trigger, Wave, WaveTiming, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use read::{Diagnostic, Diagnostics, MissingFields, Report, Severity, Source, Version};

@@ -4,7 +4,7 @@ use bevy::math::Vec2;
 
 use super::schema::WORLD;
 use super::{RonNode, RonTree, pair, quoted};
-use crate::content::Id;
+use crate::content::{Id, Location};
 use crate::overworld::Spline;
 
 const SAMPLES_PER_SEGMENT: usize = 24;
@@ -45,7 +45,7 @@ impl RonTree {
     pub fn location_called(&self, id: &str) -> Option<usize> {
         self.items("locations")
             .iter()
-            .position(|it| Id::from(it.word_at("id")) == Id::from(id))
+            .position(|it| Id::<Location>::from(it.word_at("id")) == Id::from(id))
     }
 
     pub fn id_of(&self, location: usize) -> &str {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::reachability::Reachability;
 use crate::content::{
-    Content, Diagnostics, Id, InteractableKind, Level, Objective, Report, Spawn, WaveTiming,
+    Content, Diagnostics, Id, InteractableKind, Level, Objective, Report, Spawn, UnitKind,
+    WaveTiming,
 };
 use crate::grid::{Cell, Jump, Regions};
 use crate::tactics::{Battlefield, Checkpoints};
@@ -21,7 +22,7 @@ pub(super) fn check(
     let jumps = check_jumps(level, party, content, &mut report);
     let reaches = Reachability::of_party(level, party, arrivals, &jumps, content);
     let anyone_gets = |at, radius| reaches.iter().any(|reach| reach.comes_within(at, radius));
-    let check_enemy = |kind: &Id, at: Cell, path: String, report: &mut Report| {
+    let check_enemy = |kind: &Id<UnitKind>, at: Cell, path: String, report: &mut Report| {
         if !report.is_full() && !reaches.iter().any(|reach| reach.can_strike(at)) {
             report.warning(path, format!("no hero can get at the `{kind}` on {at}"));
         }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::content::{
-    Diagnostics, Id, InteractableKind, Level, Report, Reward, Scenario, ScriptAction, unknown,
+    Diagnostics, Id, InteractableKind, Level, Report, Reward, Scenario, ScriptAction, Skill,
+    unknown,
 };
 
-pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = &Id> {
+pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = &Id<Skill>> {
     let altars = level.things.iter().filter_map(|thing| match &thing.is {
         InteractableKind::Altar { skill } => Some(skill),
         _ => None,

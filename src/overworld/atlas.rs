@@ -9,7 +9,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::{Deserialize, Serialize};
 
 use super::spline::Spline;
-use crate::content::{Id, LocationId, RoadId, WorldMap};
+use crate::content::{Flag, Id, LocationId, RoadId, WorldMap};
 
 /// Where the party is. This is what it returns to after a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Atlas {
     }
 
     /// Closes each road whose `locked` flag is not among `flags`.
-    pub fn lock_roads(&mut self, flags: &BTreeSet<Id>) {
+    pub fn lock_roads(&mut self, flags: &BTreeSet<Id<Flag>>) {
         let is_locked = |&road: &RoadId| {
             self.world[road]
                 .locked

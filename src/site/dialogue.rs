@@ -60,7 +60,7 @@ impl Site {
 
 impl SiteResolver<'_> {
     /// Starts the first line with this id whose flags hold. If there is none, the dialogue ends.
-    pub(super) fn start_line(&mut self, id: &Id, with: Option<usize>) {
+    pub(super) fn start_line(&mut self, id: &Id<DialogueLine>, with: Option<usize>) {
         let is_due =
             |line: &DialogueLine| line.id == *id && self.site.holds(self.level, &line.when);
         self.site.talk = self

@@ -1,7 +1,7 @@
 //! Interacting: walking up to an interactable, and using it.
 
 use super::{Site, SiteOutcome, SiteResolver};
-use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward};
+use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward, Skill};
 use crate::tactics::{Battlefield, Cue, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId};
 
 impl Site {
@@ -78,7 +78,7 @@ impl Site {
 
 pub(super) fn heroes_who_can_learn(
     field: &Battlefield,
-    skill: &Id,
+    skill: &Id<Skill>,
     content: &Content,
 ) -> Vec<UnitId> {
     let lacks_it = |hero: &&Unit| content.units[&hero.kind].may_learn(skill) && !hero.knows(skill);

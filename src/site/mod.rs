@@ -22,7 +22,7 @@ pub(crate) use dialogue::CurrentLine;
 use serde::{Deserialize, Serialize};
 pub(crate) use state::{Site, Story};
 
-use crate::content::{Content, GameContent, Id, Level};
+use crate::content::{Content, GameContent, Id, Level, Skill};
 use crate::step::{Queue, Step, StepSystems};
 use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId, Verdict};
 
@@ -66,7 +66,7 @@ pub(crate) enum SiteOutcome {
     },
     Learnt {
         unit: UnitId,
-        skill: Id,
+        skill: Id<Skill>,
     },
     RoadOpened,
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::DialogueState;
-use crate::content::{Flags, Id, Level};
+use crate::content::{Flag, Flags, Id, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
 use crate::tactics::{UnitId, is_default};
@@ -52,7 +52,7 @@ pub(crate) struct InteractableState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Story {
-    pub flags: BTreeSet<Id>,
+    pub flags: BTreeSet<Id<Flag>>,
     /// The feat points that have been found.
     pub points: u32,
 }

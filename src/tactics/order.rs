@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Battlefield, Controls, Outcome, Phase, Resolver, StandingOrder, UnitId, Verdict};
-use crate::content::{Content, Id, Side, counted};
+use crate::content::{Content, Id, Side, Skill, counted};
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub(crate) enum BattleOrder {
     },
     UseSkill {
         unit: UnitId,
-        skill: Id,
+        skill: Id<Skill>,
         aim: Cell,
     },
     Undo,

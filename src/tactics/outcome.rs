@@ -4,7 +4,7 @@
 use bevy::prelude::Message;
 
 use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
-use crate::content::{Id, Side};
+use crate::content::{Animation, Id, Particles, Side, Skill, Sound, Status};
 use crate::grid::{Cell, Terrain};
 
 #[derive(Message, Clone, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub(crate) enum Outcome {
     /// results.
     UsedSkill {
         unit: UnitId,
-        skill: Id,
+        skill: Id<Skill>,
         from: Cell,
         aim: Cell,
         targets: Vec<(UnitId, Cell)>,
@@ -41,7 +41,7 @@ pub(crate) enum Outcome {
     /// A skill with a delay was begun. `UsedSkill` follows when it falls due.
     Telegraphed {
         unit: UnitId,
-        skill: Id,
+        skill: Id<Skill>,
         cells: Vec<Cell>,
     },
     TelegraphInterrupted {
@@ -75,11 +75,11 @@ pub(crate) enum Outcome {
     },
     StatusApplied {
         unit: UnitId,
-        status: Id,
+        status: Id<Status>,
     },
     StatusExpired {
         unit: UnitId,
-        status: Id,
+        status: Id<Status>,
     },
     Died {
         unit: UnitId,
@@ -127,7 +127,7 @@ pub(crate) enum Outcome {
     },
     TrailLaid {
         cells: Vec<Cell>,
-        status: Id,
+        status: Id<Status>,
     },
     WaveAnnounced {
         enemies: u64,
@@ -166,10 +166,20 @@ impl Outcome {
 /// How a skill is shown. Cues change nothing in the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Cue {
-    Animate { unit: UnitId, animation: Id },
-    Projectile { particles: Id, from: Cell, to: Cell },
-    Particles { particles: Id, cells: Vec<Cell> },
-    Sound(Id),
+    Animate {
+        unit: UnitId,
+        animation: Id<Animation>,
+    },
+    Projectile {
+        particles: Id<Particles>,
+        from: Cell,
+        to: Cell,
+    },
+    Particles {
+        particles: Id<Particles>,
+        cells: Vec<Cell>,
+    },
+    Sound(Id<Sound>),
     Shake(f32),
     Wait(f32),
 }

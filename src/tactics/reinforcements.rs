@@ -3,7 +3,7 @@
 use super::turns::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::content::{
-    Content, Id, Reinforcement, Side, Spawn, Wave, WaveTiming, limits, nearest_free,
+    Content, Id, Reinforcement, Side, Spawn, UnitKind, Wave, WaveTiming, limits, nearest_free,
 };
 use crate::grid::Cell;
 
@@ -83,7 +83,13 @@ impl Battlefield {
 
     /// Spawns enemies on the free cells nearest to `at`. Those for whom there is no room do not
     /// come.
-    fn spawn_enemies(&mut self, content: &Content, kind: &Id, at: Cell, count: u64) -> Vec<UnitId> {
+    fn spawn_enemies(
+        &mut self,
+        content: &Content,
+        kind: &Id<UnitKind>,
+        at: Cell,
+        count: u64,
+    ) -> Vec<UnitId> {
         let kind = &content.units[kind];
         let count = count.min(limits::UNITS.saturating_sub(self.all_units().len() as u64));
         let mut taken = self.living().flat_map(|unit| unit.footprint()).collect();
@@ -105,7 +111,7 @@ impl Battlefield {
 
 impl Resolver<'_> {
     /// Spawns summoned enemies, who join the summoner's pack.
-    pub(super) fn summon(&mut self, user: UnitId, kind: &Id, at: Cell, count: u32) {
+    pub(super) fn summon(&mut self, user: UnitId, kind: &Id<UnitKind>, at: Cell, count: u32) {
         let summoned = self
             .field
             .spawn_enemies(self.content, kind, at, count.into());

@@ -4,7 +4,7 @@
 
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
-use crate::content::{Content, Id, Objective, Side, Stacking, StatusEffect};
+use crate::content::{Content, Id, Objective, Side, Stacking, Status, StatusEffect};
 use crate::grid::in_disc;
 use crate::step::Ticks;
 
@@ -88,7 +88,7 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    pub(super) fn apply_status(&mut self, id: UnitId, status: &Id, rounds: u32) {
+    pub(super) fn apply_status(&mut self, id: UnitId, status: &Id<Status>, rounds: u32) {
         let until = self.field.now + Ticks::rounds(rounds);
         let statuses = &mut self.field[id].statuses;
         match (

@@ -9,13 +9,13 @@ use rand::seq::IndexedRandom;
 
 use super::Bot;
 use crate::campaign::{Campaign, Order};
-use crate::content::{GameContent, Id, InteractableKind};
+use crate::content::{GameContent, Id, InteractableKind, Level};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::tactics::{Battlefield, Phase, StandingOrder};
 
 /// What the bot has tried: a level, the index of an interactable in it, and how much had been done
 /// there by then.
-pub(super) type Tried = BTreeSet<(Id, usize, usize)>;
+pub(super) type Tried = BTreeSet<(Id<Level>, usize, usize)>;
 
 impl Bot {
     /// Returns `Break` with the next order, or with none to wait. `Continue` leaves the step to the

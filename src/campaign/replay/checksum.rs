@@ -194,7 +194,7 @@ impl Facts {
         self
     }
 
-    fn ids<'a>(&mut self, ids: impl IntoIterator<Item = &'a Id>) -> &mut Self {
+    fn ids<'a, T: 'a>(&mut self, ids: impl IntoIterator<Item = &'a Id<T>>) -> &mut Self {
         ids.into_iter()
             .fold(self, |facts, id| facts.word(id.as_str()))
     }

@@ -48,7 +48,7 @@ pub(crate) enum OwnSound {
     Battle,
 }
 
-impl From<OwnSound> for Id {
+impl From<OwnSound> for Id<Sound> {
     fn from(sound: OwnSound) -> Self {
         format!("{sound:?}").into()
     }
@@ -57,24 +57,24 @@ impl From<OwnSound> for Id {
 /// What is to be heard in this frame.
 #[derive(Resource, Default)]
 pub(crate) struct Speaker {
-    effects: Vec<Id>,
+    effects: Vec<Id<Sound>>,
     music: Option<OwnSound>,
     /// From 0 to 1.
     wind: f32,
 }
 
 impl Speaker {
-    pub fn play(&mut self, sound: impl Into<Id>) {
+    pub fn play(&mut self, sound: impl Into<Id<Sound>>) {
         self.effects.push(sound.into());
     }
 }
 
 /// Each sound's samples, once a thread has made them.
 #[derive(Resource, Default)]
-struct Bank(BTreeMap<Id, Arc<(Sound, OnceLock<Samples>)>>);
+struct Bank(BTreeMap<Id<Sound>, Arc<(Sound, OnceLock<Samples>)>>);
 
 impl Bank {
-    fn get(&self, id: &Id) -> Option<&Samples> {
+    fn get(&self, id: &Id<Sound>) -> Option<&Samples> {
         self.0.get(id)?.1.get()
     }
 }

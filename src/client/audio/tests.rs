@@ -5,7 +5,7 @@ use bevy::reflect::Typed;
 use super::mixer::{MOST_EFFECTS, Mixer};
 use super::synth::{RATE, peak_of, render};
 use super::*;
-use crate::content::ActionEvent;
+use crate::content::{ActionEvent, Sound};
 use crate::testing::content;
 
 fn loudness(samples: &[f32]) -> f32 {
@@ -21,7 +21,7 @@ fn the_sounds_are_those_that_the_game_and_its_skills_name() {
         ActionEvent::Sound(id) => Some(id.clone()),
         _ => None,
     });
-    let named: BTreeSet<Id> = named.chain(own.iter().map(|&name| name.into())).collect();
+    let named: BTreeSet<Id<Sound>> = named.chain(own.iter().map(|&name| name.into())).collect();
     assert_eq!(
         named,
         content

@@ -12,7 +12,7 @@ use crate::client::audio::{OwnSound, Speaker};
 use crate::client::camera::{FreeCamera, Rig, Viewer};
 use crate::client::input::{Action, Device, Pointer, Taps};
 use crate::client::ui::{Haste, Notice};
-use crate::content::{Content, GameContent, Id, Side};
+use crate::content::{Content, GameContent, Id, Side, Skill};
 use crate::grid::{Cell, disc};
 use crate::site::{CurrentLevel, Site};
 use crate::step::Queue;
@@ -24,7 +24,7 @@ pub(crate) struct Selection {
     /// The follower who has the cursor, for one order.
     pub asked: Option<UnitId>,
     /// The skill that is being aimed.
-    pub skill: Option<Id>,
+    pub skill: Option<Id<Skill>>,
     pub cursor: Option<Cell>,
     /// The one under the pointer, as an index into the level's.
     pub thing: Option<usize>,
@@ -45,7 +45,7 @@ impl Selection {
     pub(super) fn pick_next_skill(
         &mut self,
         field: &Battlefield,
-        is_ready: impl Fn(&Unit, &Id) -> bool,
+        is_ready: impl Fn(&Unit, &Id<Skill>) -> bool,
     ) {
         let Some(hero) = self.actor().map(|id| &field[id]) else {
             return;
@@ -179,7 +179,7 @@ pub(crate) fn point(
 pub(crate) fn chirp(
     selection: Res<Selection>,
     mut speaker: ResMut<Speaker>,
-    mut last: Local<(Option<UnitId>, Option<Id>)>,
+    mut last: Local<(Option<UnitId>, Option<Id<Skill>>)>,
 ) {
     let now = (selection.actor(), selection.skill.clone());
     if now.0 != last.0 || (now.1 != last.1 && now.1.is_some()) {

@@ -9,7 +9,7 @@ use crate::client::camera::{Rig, Viewer};
 use crate::client::diorama::{Figure, palette};
 use crate::client::ui::theme::{self, color};
 use crate::client::ui::{Label, Labels};
-use crate::content::{Combat, Content, GameContent, Id, InteractableKind, Objective, Side};
+use crate::content::{Combat, Content, GameContent, Id, InteractableKind, Objective, Side, Status};
 use crate::grid::Cell;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
@@ -103,7 +103,7 @@ fn over_head(
     labels: &mut Labels,
     content: &Content,
     token: &Token,
-    coming: &[Id],
+    coming: &[Id<Status>],
     at: Vec2,
     scale: f32,
 ) {

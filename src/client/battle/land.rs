@@ -9,7 +9,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{Lamp, Models, Still, scatter};
-use crate::content::{Id, Level, Light, Prop};
+use crate::content::{Id, Level, Light, Model, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The height in the scene of one level of the grid.
@@ -49,7 +49,7 @@ pub(crate) struct Land {
     /// The level's grid, with the changes that have been shown so far.
     pub grid: Arc<Grid>,
     props: HashMap<Cell, Vec<Prop>>,
-    sculptures: HashMap<Id, Still>,
+    sculptures: HashMap<Id<Model>, Still>,
     noise: FastNoiseLite,
 }
 
@@ -127,7 +127,7 @@ impl Land {
     }
 
     /// The level's own glTF model, or else the game's.
-    pub fn still<'a>(&'a self, model: &Id, models: &'a Models) -> &'a Still {
+    pub fn still<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a Still {
         self.sculptures
             .get(model)
             .unwrap_or_else(|| &models[model].still)
@@ -226,7 +226,7 @@ impl Land {
     }
 
     /// The models that stand on a cell.
-    pub fn standing_on(&self, cell: Cell) -> Vec<(Id, Transform)> {
+    pub fn standing_on(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
         if let Some(props) = self.props.get(&cell) {
             // A prop that made a wall goes with it.
             let razed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
@@ -258,7 +258,7 @@ impl Land {
         }
     }
 
-    fn wild_growth(&self, cell: Cell, mut place: Transform) -> Option<(Id, Transform)> {
+    fn wild_growth(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let dice = |salt| scatter(cell.x, cell.y, salt);
         let wildness = self.wildness(cell.centre());
         let woods = 0.1 + 0.3 * self.noise.get_noise_2d(cell.x as f32 - 70.0, cell.y as f32);

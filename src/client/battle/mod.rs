@@ -46,7 +46,7 @@ use super::saving::is_being_played;
 use super::screens::Screen;
 use super::ui::{self, HudSystems, Menu, at_the_controls, in_play};
 use crate::campaign::{Campaign, ReplayPlayer};
-use crate::content::{GameContent, Id, Level, Side};
+use crate::content::{GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
 use crate::site::Site;
 use crate::step::RunStepSystems;
@@ -205,7 +205,7 @@ struct Token {
     max_health: u32,
     size: u8,
     banner: bool,
-    statuses: Vec<Id>,
+    statuses: Vec<Id<Status>>,
 }
 
 /// The entity of each unit's figure, by id.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::Selection;
-use crate::content::{Content, GameContent, Id, Side, Skill, Targeting};
+use crate::content::{Content, GameContent, Id, Side, Skill, Status, Targeting};
 use crate::grid::{Cell, Path};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::tactics::{
@@ -46,7 +46,7 @@ pub(crate) struct Forecast {
     /// The change in health.
     pub change: i64,
     pub falls: bool,
-    pub statuses: Vec<Id>,
+    pub statuses: Vec<Id<Status>>,
     pub moved_to: Option<Cell>,
 }
 

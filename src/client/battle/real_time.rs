@@ -10,7 +10,7 @@ use crate::campaign::Order;
 use crate::client::camera::Rig;
 use crate::client::input::{Action, Steering, Taps};
 use crate::client::ui::Notice;
-use crate::content::{Affects, Combat, Content, GameContent, Id, Level, Side, Targeting};
+use crate::content::{Affects, Combat, Content, GameContent, Id, Level, Side, Skill, Targeting};
 use crate::grid::{Cell, disc, in_disc};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::step::{Queue, Ticks};
@@ -32,7 +32,7 @@ pub(crate) enum Hold {
     Walk(Cell),
     Attack {
         button: Action,
-        skill: Id,
+        skill: Id<Skill>,
     },
 }
 
@@ -191,7 +191,7 @@ struct Hands<'a> {
 }
 
 impl Hands<'_> {
-    fn ready_skill(&self, index: usize) -> Result<&Id, Refusal> {
+    fn ready_skill(&self, index: usize) -> Result<&Id<Skill>, Refusal> {
         let skill = &self.hero.skills.get(index).ok_or(Refusal::UnknownSkill)?.id;
         self.field.has_ready(self.hero, skill).map(|_| skill)
     }
@@ -205,7 +205,7 @@ impl Hands<'_> {
     }
 
     /// At what the pointer is on.
-    fn attack(&self, skill: &Id) -> Option<StandingOrder> {
+    fn attack(&self, skill: &Id<Skill>) -> Option<StandingOrder> {
         let (field, here) = (self.field, self.hero.cell());
         let target = match &self.content.skills[skill].targeting {
             targeting if !targeting.needs_aim() => Target::Cell(here),

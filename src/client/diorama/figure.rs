@@ -10,7 +10,7 @@ use super::detail::Detail;
 use super::material::tint;
 use super::{InScene, Models, Paints, Wearing, palette};
 use crate::client::FrameSystems;
-use crate::content::{Animation, GameContent, Id, Keyframe, Limb, UnitKind, rotation};
+use crate::content::{Animation, GameContent, Id, Keyframe, Limb, Model, UnitKind, rotation};
 
 /// Chunky figures read better from the game's distance than true-to-scale ones.
 const SCALE: f32 = 1.08;
@@ -45,7 +45,7 @@ pub(crate) struct Figure {
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
     /// The animation that is playing once through, and for how long it has.
-    playing: Option<(Id, f32)>,
+    playing: Option<(Id<Animation>, f32)>,
     /// Keeps the last pose of what is playing.
     hold: bool,
     /// Out of step with its neighbours', so that a crowd does not move as one.
@@ -87,7 +87,7 @@ impl Glide {
 }
 
 impl Figure {
-    pub fn play(&mut self, animation: Id) {
+    pub fn play(&mut self, animation: Id<Animation>) {
         if !self.hold {
             self.playing = Some((animation, 0.0));
         }
@@ -125,7 +125,7 @@ impl Figure {
 struct Standard;
 
 pub(crate) struct Look {
-    pub model: Id,
+    pub model: Id<Model>,
     pub size: u8,
     pub flies: bool,
     /// One of a crowd, which may be drawn roughly.
@@ -147,7 +147,7 @@ impl From<&UnitKind> for Look {
 pub(crate) fn spawn_figure<'w>(
     world: &'w mut World,
     kind: impl Into<Look>,
-    carried: Option<&Id>,
+    carried: Option<&Id<Model>>,
     at: Vec3,
     towards: Vec2,
 ) -> EntityWorldMut<'w> {
@@ -273,7 +273,7 @@ fn pose(
     let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
     for (figure, wearing, mut transform, glide, detail) in &mut figures {
         let model = &content.models[&wearing.model];
-        let own = |usual: &Id| &content.animations[model.animation(usual)];
+        let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
         let figure = figure.into_inner();
         let facing = Quat::from_rotation_y(figure.facing);
         // One that has finished turning must not seem to move.

@@ -15,7 +15,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource)]
 pub(crate) struct Models {
-    built: BTreeMap<Id, BuiltModel>,
+    built: BTreeMap<Id<Model>, BuiltModel>,
     pub(super) blob_shadow: Handle<Mesh>,
     pub(super) shard: Handle<Mesh>,
 }
@@ -80,10 +80,10 @@ pub(crate) struct Outline {
     pub top_radius: f32,
 }
 
-impl Index<&Id> for Models {
+impl Index<&Id<Model>> for Models {
     type Output = BuiltModel;
 
-    fn index(&self, id: &Id) -> &BuiltModel {
+    fn index(&self, id: &Id<Model>) -> &BuiltModel {
         &self.built[id]
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::material::tint;
 use super::{Models, Paints};
 use crate::client::FrameSystems;
-use crate::content::{Id, Rgb};
+use crate::content::{Id, Model, Rgb};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Outlined>().add_systems(
@@ -20,7 +20,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// On the root of a model, with the entity of each of its limbs.
 #[derive(Component)]
 pub(crate) struct Wearing {
-    pub model: Id,
+    pub model: Id<Model>,
     pub limbs: Vec<Entity>,
 }
 

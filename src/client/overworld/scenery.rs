@@ -11,7 +11,7 @@ use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{
     Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, scatter,
 };
-use crate::content::{Id, RoadId, RoadKind};
+use crate::content::{Id, Model, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// The side of the squares into which the map is cut, so that those out of view are not drawn.
@@ -60,7 +60,7 @@ pub(crate) fn spawn(world: &mut World, atlas: &Atlas, chart: &Chart) {
     }
 }
 
-fn standing(atlas: &Atlas, chart: &Chart, relief: &Relief) -> Vec<(Id, Transform)> {
+fn standing(atlas: &Atlas, chart: &Chart, relief: &Relief) -> Vec<(Id<Model>, Transform)> {
     let landmarks = atlas.world.location_ids().map(|id| {
         let place = Transform::from_translation(chart.landmark(atlas, id))
             .with_rotation(Quat::from_rotation_y(-0.25));

@@ -15,7 +15,7 @@ use crate::content::{Content, Id};
 pub(crate) struct Animation {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub seconds: f32,
     /// The share of the animation that plays before a skill's next event is shown.
     #[serde(default)]
@@ -41,7 +41,7 @@ impl Definition for Animation {
     const NOUN: &str = "animation";
     const ROLE: AssetRole = AssetRole::Art;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -11,9 +11,9 @@ use crate::content::{Content, Id, limits};
 pub(crate) struct Feat {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub name: String,
-    pub skill: Id,
+    pub skill: Id<Skill>,
     pub changes: Vec<SkillModifier>,
 }
 
@@ -89,7 +89,7 @@ impl Definition for Feat {
     const NOUN: &str = "feat";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -32,13 +32,13 @@ pub(crate) use unit_kind::{Brain, FlameJet, Side, UnitKind};
 use super::read::Report;
 use super::{Content, Id};
 
-pub(crate) trait Definition: DeserializeOwned {
+pub(crate) trait Definition: DeserializeOwned + Sized {
     /// The asset type's word in file names and messages: `skill` for `*.skill.ron`.
     const NOUN: &str;
 
     const ROLE: AssetRole;
 
-    fn id(&self) -> &Id;
+    fn id(&self) -> &Id<Self>;
 
     /// Checks the definition. It is called once every file has been read, so that ids can be
     /// resolved.

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id};
+use crate::content::{Animation, Content, Id};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Model {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     /// The point that each limb turns about. A left limb mirrors the right one unless it is given.
     #[serde(default)]
     pub joints: BTreeMap<Limb, Vec3>,
@@ -23,7 +23,7 @@ pub(crate) struct Model {
     pub light: Option<Vec3>,
     /// Animation overrides: each key is a usual animation, and its value plays instead.
     #[serde(default)]
-    pub animations: BTreeMap<Id, Id>,
+    pub animations: BTreeMap<Id<Animation>, Id<Animation>>,
     pub parts: Vec<ModelPart>,
 }
 
@@ -152,7 +152,7 @@ impl Model {
         footprint
     }
 
-    pub fn animation<'a>(&'a self, usual: &'a Id) -> &'a Id {
+    pub fn animation<'a>(&'a self, usual: &'a Id<Animation>) -> &'a Id<Animation> {
         self.animations.get(usual).unwrap_or(usual)
     }
 
@@ -170,7 +170,7 @@ impl Definition for Model {
     const NOUN: &str = "model";
     const ROLE: AssetRole = AssetRole::Art;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -11,7 +11,7 @@ use crate::content::{Content, Id};
 pub(crate) struct Particles {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     /// The number of particles for each cell that the effect is shown on.
     pub count: u32,
     pub colors: Vec<Rgb>,
@@ -118,7 +118,7 @@ impl Definition for Particles {
     const NOUN: &str = "particles";
     const ROLE: AssetRole = AssetRole::Art;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

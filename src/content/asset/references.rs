@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{ActionEvent, TreeNode};
 use crate::content::cycles::find_cycles;
 use crate::content::read::{Diagnostics, Report};
-use crate::content::{Content, Id, limits};
+use crate::content::{BehaviourTree, Content, Id, limits};
 
 /// Reports a skill that summons a unit with the same skill, which would fill the map.
 pub(crate) fn check_summon_cycles(content: &Content, diagnostics: &mut Diagnostics) {
@@ -59,7 +59,11 @@ pub(crate) fn check_subtrees(content: &Content, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn collect_subtrees<'a>(node: &'a TreeNode, path: String, runs: &mut Vec<(&'a Id, String)>) {
+fn collect_subtrees<'a>(
+    node: &'a TreeNode,
+    path: String,
+    runs: &mut Vec<(&'a Id<BehaviourTree>, String)>,
+) {
     match node {
         TreeNode::Run(tree) => runs.push((tree, path)),
         TreeNode::Select(children) | TreeNode::Sequence(children) => {

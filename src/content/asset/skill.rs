@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, Side, limits, unknown};
+use crate::content::{
+    Animation, Content, Id, Particles, Side, Sound, Status, UnitKind, limits, unknown,
+};
 use crate::grid::Terrain;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -12,7 +14,7 @@ use crate::grid::Terrain;
 pub(crate) struct Skill {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub name: String,
     #[serde(default)]
     pub about: String,
@@ -113,7 +115,7 @@ pub(crate) enum ActionEvent {
         amount: u32,
     },
     Status {
-        id: Id,
+        id: Id<Status>,
         rounds: u32,
     },
     Knock {
@@ -125,7 +127,7 @@ pub(crate) enum ActionEvent {
     Leap,
     Lift,
     Summon {
-        kind: Id,
+        kind: Id<UnitKind>,
         count: u32,
     },
     ChangeTerrain {
@@ -134,15 +136,15 @@ pub(crate) enum ActionEvent {
     },
     /// Leaves a hazard that gives `status` on the cells between the user and its aim.
     Trail {
-        status: Id,
+        status: Id<Status>,
         rounds: u32,
     },
     /// Lights the braziers and burns the brambles in and beside the skill's area.
     Kindle,
-    Projectile(Id),
-    Animate(Id),
-    Sound(Id),
-    Particles(Id),
+    Projectile(Id<Particles>),
+    Animate(Id<Animation>),
+    Sound(Id<Sound>),
+    Particles(Id<Particles>),
     Shake(f32),
     /// Pauses the presentation for this many seconds.
     Wait(f32),
@@ -203,7 +205,7 @@ impl Definition for Skill {
     const NOUN: &str = "skill";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -16,7 +16,7 @@ const AUDIBLE: std::ops::RangeInclusive<f32> = 20.0..=12_000.0;
 pub(crate) struct Sound {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     /// The peak volume, from 0 to 1.
     pub volume: f32,
     /// The loop length in seconds, for a sound that repeats.
@@ -174,7 +174,7 @@ impl Definition for Sound {
     const NOUN: &str = "sound";
     const ROLE: AssetRole = AssetRole::Art;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -11,7 +11,7 @@ use crate::content::{Content, Id, limits};
 pub(crate) struct Status {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub name: String,
     #[serde(default)]
     pub icon: String,
@@ -60,7 +60,7 @@ impl Definition for Status {
     const NOUN: &str = "status";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -4,14 +4,14 @@ use serde::Deserialize;
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, Id, Skill, limits};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Tree", deny_unknown_fields)]
 pub(crate) struct BehaviourTree {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub root: TreeNode,
 }
 
@@ -25,7 +25,7 @@ pub(crate) enum TreeNode {
     Unless(Condition),
     Do(Intent),
     /// Runs another tree, as if it were written here.
-    Run(Id),
+    Run(Id<BehaviourTree>),
 }
 
 impl TreeNode {
@@ -53,7 +53,7 @@ pub(crate) enum Condition {
     /// The unit has a skill other than melee that it could use on a hero now.
     CanShoot,
     /// The unit could use this skill on a foe now.
-    CanUse(Id),
+    CanUse(Id<Skill>),
     /// The unit has a skill that is worth using from where it stands.
     CanFight,
     /// A hero is within this many cells, and the unit could step farther off now.
@@ -76,7 +76,7 @@ pub(crate) enum Intent {
         most_in_pack: u32,
     },
     /// Use this skill on the unit's target. For a tree, that is the nearest foe in range.
-    Use(Id),
+    Use(Id<Skill>),
     /// Use the skill that does the most from where the unit stands.
     Fight,
     GoToSlot,
@@ -112,7 +112,7 @@ impl Definition for BehaviourTree {
     const NOUN: &str = "tree";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::difficulty::Difficulties;
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, Id, Level, Status, UnitKind, limits};
 use crate::grid::{Physics, StepRules};
 
 #[derive(Debug, Deserialize)]
@@ -13,10 +13,10 @@ use crate::grid::{Physics, StepRules};
 pub(crate) struct Tuning {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
-    pub campaign: Id,
-    pub title_level: Id,
-    pub party: Vec<Id>,
+    pub id: Id<Self>,
+    pub campaign: Id<Level>,
+    pub title_level: Id<Level>,
+    pub party: Vec<Id<UnitKind>>,
     pub rules: StepRules,
     pub packs: PackTuning,
     pub knocks: KnockbackTuning,
@@ -87,7 +87,7 @@ pub(crate) struct PackTuning {
     /// The extra health of a banner's bearer, if it has followers.
     pub bearer_health: u32,
     /// The status of followers who see their banner fall.
-    pub shaken: Id,
+    pub shaken: Id<Status>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -115,7 +115,7 @@ impl Definition for Tuning {
     const NOUN: &str = "tuning";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, limits};
+use crate::content::{BehaviourTree, Content, Feat, Id, Model, Particles, Skill, limits};
 use crate::grid::{Mover, TOP_SPEED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,13 +20,13 @@ pub(crate) enum Side {
 pub(crate) struct UnitKind {
     #[serde(default, rename = "version")]
     _version: Version,
-    pub id: Id,
+    pub id: Id<Self>,
     pub name: String,
     #[serde(default)]
     pub about: String,
     #[serde(default)]
     pub icon: String,
-    pub model: Id,
+    pub model: Id<Model>,
     pub health: u32,
     pub speed: u32,
     #[serde(default = "default_size")]
@@ -36,16 +36,16 @@ pub(crate) struct UnitKind {
     /// Whether the unit is immune to knockback.
     #[serde(default)]
     pub anchored: bool,
-    pub skills: Vec<Id>,
+    pub skills: Vec<Id<Skill>>,
     /// The feats that the unit can spend points on.
     #[serde(default)]
-    pub feats: Vec<Id>,
+    pub feats: Vec<Id<Feat>>,
     /// A kind with a brain is an enemy, and one without is a hero.
     #[serde(default)]
     pub brain: Option<Brain>,
     /// The behaviour tree of a hero that follows another on the live clock.
     #[serde(default = "default_following")]
-    pub following: Id,
+    pub following: Id<BehaviourTree>,
     #[serde(default)]
     pub flame: Option<FlameJet>,
 }
@@ -60,8 +60,8 @@ pub(crate) struct FlameJet {
     pub near: f32,
     pub push: f32,
     /// The skill that is used on a foe in the jet, whenever it is ready.
-    pub skill: Id,
-    pub particles: Id,
+    pub skill: Id<Skill>,
+    pub particles: Id<Particles>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -70,15 +70,15 @@ pub(crate) struct Brain {
     /// How far the unit sees, in cells.
     pub sight: u32,
     /// This field and the next four name the behaviour tree for each state of awareness.
-    pub dormant: Id,
+    pub dormant: Id<BehaviourTree>,
     #[serde(default = "default_patrolling")]
-    pub patrolling: Id,
+    pub patrolling: Id<BehaviourTree>,
     #[serde(default = "default_searching")]
-    pub searching: Id,
-    pub engaged: Id,
+    pub searching: Id<BehaviourTree>,
+    pub engaged: Id<BehaviourTree>,
     /// Without a `waiting` tree, the unit waits by its `engaged` tree.
     #[serde(default)]
-    pub waiting: Option<Id>,
+    pub waiting: Option<Id<BehaviourTree>>,
     /// Whether the unit prefers the slots of the most wounded hero, on the side away from the
     /// horde.
     #[serde(default)]
@@ -94,7 +94,7 @@ pub(crate) struct BossPhase {
     /// The phase begins below this percentage of the unit's health.
     pub below: u32,
     /// The tree that replaces the `engaged` and `waiting` trees.
-    pub tree: Id,
+    pub tree: Id<BehaviourTree>,
     /// The text that is shown over the unit as the phase begins.
     #[serde(default)]
     pub cry: String,
@@ -136,15 +136,15 @@ impl Brain {
     }
 }
 
-fn default_following() -> Id {
+fn default_following() -> Id<BehaviourTree> {
     "follower".into()
 }
 
-fn default_patrolling() -> Id {
+fn default_patrolling() -> Id<BehaviourTree> {
     "patrol".into()
 }
 
-fn default_searching() -> Id {
+fn default_searching() -> Id<BehaviourTree> {
     "search".into()
 }
 
@@ -160,7 +160,7 @@ impl UnitKind {
         }
     }
 
-    pub fn may_learn(&self, skill: &Id) -> bool {
+    pub fn may_learn(&self, skill: &Id<Skill>) -> bool {
         self.skills.contains(skill)
     }
 
@@ -177,7 +177,7 @@ impl Definition for UnitKind {
     const NOUN: &str = "unit";
     const ROLE: AssetRole = AssetRole::Rules;
 
-    fn id(&self) -> &Id {
+    fn id(&self) -> &Id<Self> {
         &self.id
     }
 

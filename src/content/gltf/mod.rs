@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::read::read_bytes;
 use super::{Id, files, limits, unknown};
+use crate::content::Model;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GltfMesh {
@@ -32,13 +33,16 @@ pub(crate) struct Triangle {
 }
 
 impl GltfMesh {
-    pub(super) fn is_gltf_path(model: &Id) -> bool {
+    pub(super) fn is_gltf_path(model: &Id<Model>) -> bool {
         [".glb", ".gltf"]
             .iter()
             .any(|ending| model.as_str().ends_with(ending))
     }
 
-    pub(super) fn read(name: &Id, referenced_files: &mut ReferencedFiles) -> Result<Self, String> {
+    pub(super) fn read(
+        name: &Id<Model>,
+        referenced_files: &mut ReferencedFiles,
+    ) -> Result<Self, String> {
         let name = name.as_str().replace('\\', "/");
         let bytes = referenced_files.read(Path::new(&name))?;
         let folder = Path::new(&name).parent().unwrap_or(Path::new(""));

@@ -18,7 +18,7 @@ use super::file::LevelFile;
 use super::shaping::MapCanvas;
 use super::{Level, UncheckedLevel};
 use crate::content::read::{Diagnostic, Diagnostics, Report, Source, Version};
-use crate::content::{Content, GltfMesh, Id, limits, to_ron};
+use crate::content::{Content, GltfMesh, Id, Model, limits, to_ron};
 use crate::grid::{Cell, Terrain};
 
 /// The magic bytes are not text, and any conversion of line endings breaks them.
@@ -36,7 +36,7 @@ struct Payload<'a> {
     width: u16,
     /// A byte for each cell: ten times its terrain's index, plus its height, plus `UNDER_A_PROP`.
     cells: &'a [u8],
-    gltf_meshes: BTreeMap<Id, GltfMesh>,
+    gltf_meshes: BTreeMap<Id<Model>, GltfMesh>,
 }
 
 pub(crate) fn is_baked(bytes: &[u8]) -> bool {

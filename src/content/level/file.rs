@@ -11,8 +11,8 @@ use super::prefabs::{Placement, Prefab};
 use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
 use super::tips::Tip;
-use crate::content::Id;
 use crate::content::read::Version;
+use crate::content::{Feat, Id, Model, Skill, UnitKind};
 use crate::grid::{Cell, Edge};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub edge: Edge,
     #[serde(default = "default_walls")]
-    pub walls: Vec<Id>,
+    pub walls: Vec<Id<Model>>,
     #[serde(default)]
     pub props: Vec<Prop>,
     #[serde(default)]
@@ -89,7 +89,7 @@ pub(crate) struct LevelFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Area {
-    pub id: Id,
+    pub id: Id<Area>,
     /// Where in the area the level's own (0, 0) lies.
     #[serde(default)]
     pub offset: IVec2,
@@ -98,20 +98,20 @@ pub(crate) struct Area {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Hero", deny_unknown_fields)]
 pub(crate) struct HeroEntry {
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub at: Cell,
     #[serde(default)]
     pub health: Option<u32>,
     #[serde(default)]
-    pub skills: Option<Vec<Id>>,
+    pub skills: Option<Vec<Id<Skill>>>,
     #[serde(default)]
-    pub feats: Vec<Id>,
+    pub feats: Vec<Id<Feat>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Enemy", deny_unknown_fields)]
 pub(crate) struct EnemyEntry {
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub at: Cell,
     #[serde(default = "one")]
     pub count: u64,
@@ -143,7 +143,7 @@ pub(crate) enum Combat {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prop {
     /// A model's id, or the path of a glTF file beside the level.
-    pub model: Id,
+    pub model: Id<Model>,
     /// The position in cells, which need not be whole numbers.
     pub at: Vec2,
     /// The rotation, in degrees.
@@ -160,7 +160,7 @@ pub(crate) struct Prop {
 }
 
 impl Prop {
-    pub(super) fn new(model: Id, at: Vec2) -> Self {
+    pub(super) fn new(model: Id<Model>, at: Vec2) -> Self {
         Self {
             model,
             at,
@@ -180,7 +180,7 @@ pub(super) fn one<T: From<u8>>() -> T {
     1.into()
 }
 
-fn default_walls() -> Vec<Id> {
+fn default_walls() -> Vec<Id<Model>> {
     vec!["masonry".into()]
 }
 

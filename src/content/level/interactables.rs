@@ -9,7 +9,7 @@ use super::file::{LevelFile, one, yes};
 use super::script::Flags;
 use super::units::check_standable;
 use crate::content::read::Report;
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, DialogueLine, Flag, Id, Model, Skill, limits};
 use crate::grid::{Cell, Grid, Jump, Mover, Terrain, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(crate) struct Interactable {
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
-    pub model: Option<Id>,
+    pub model: Option<Id<Model>>,
     /// While these flags hold, a gate is open, a platform moves, and anything else can be used.
     #[serde(default)]
     pub when: Flags,
@@ -37,17 +37,17 @@ pub(crate) enum InteractableKind {
         points: u32,
     },
     Altar {
-        skill: Id,
+        skill: Id<Skill>,
     },
     Lever {
-        sets: Id,
+        sets: Id<Flag>,
     },
     Plate {
-        sets: Id,
+        sets: Id<Flag>,
     },
     Brazier {
         #[serde(default)]
-        sets: Option<Id>,
+        sets: Option<Id<Flag>>,
     },
     Brambles,
     Gate,
@@ -73,7 +73,7 @@ pub(crate) enum InteractableKind {
     },
     Person {
         /// The id of the line that the dialogue begins with.
-        talk: Id,
+        talk: Id<DialogueLine>,
     },
 }
 
@@ -99,7 +99,7 @@ impl InteractableKind {
     }
 
     /// Returns the flag that is set while this is pulled, trodden on or lit.
-    pub fn sets(&self) -> Option<&Id> {
+    pub fn sets(&self) -> Option<&Id<Flag>> {
         match self {
             Self::Lever { sets } | Self::Plate { sets } => Some(sets),
             Self::Brazier { sets } => sets.as_ref(),
@@ -121,7 +121,7 @@ impl InteractableKind {
 }
 
 impl Interactable {
-    pub fn model(&self) -> Id {
+    pub fn model(&self) -> Id<Model> {
         self.model.clone().unwrap_or_else(|| self.is.noun().into())
     }
 

@@ -10,11 +10,11 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
 use super::interactables::{Interactable, InteractableKind};
 use super::map::MapRows;
-use super::prefabs::Placement;
+use super::prefabs::{Placement, Prefab};
 use super::shaping::resolve_model;
 use super::units::check_skills_and_feats;
 use crate::content::read::{Aliases, Report};
-use crate::content::{Content, Flags, Id, Side, limits};
+use crate::content::{Content, Feat, Flags, Id, Model, Side, Skill, UnitKind, limits};
 use crate::grid::{Cell, Terrain};
 
 /// A legend's entries in the file's order. A key that is given twice is kept, so that it can be
@@ -25,9 +25,9 @@ pub(crate) struct Legend(Vec<(String, LegendEntry)>);
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename = "Meaning", default, deny_unknown_fields)]
 struct LegendEntry {
-    kind: Option<Id>,
-    prop: Option<Id>,
-    prefab: Option<Id>,
+    kind: Option<Id<UnitKind>>,
+    prop: Option<Id<Model>>,
+    prefab: Option<Id<Prefab>>,
     thing: Option<InteractableKind>,
     when: Option<Flags>,
     /// The terrain under the letter.
@@ -37,8 +37,8 @@ struct LegendEntry {
     alert: Option<bool>,
     patrol: Option<Vec<Cell>>,
     health: Option<u32>,
-    skills: Option<Vec<Id>>,
-    feats: Option<Vec<Id>>,
+    skills: Option<Vec<Id<Skill>>>,
+    feats: Option<Vec<Id<Feat>>>,
 }
 
 impl Legend {
@@ -47,7 +47,7 @@ impl Legend {
     }
 
     /// Returns the prefabs that the legend names, each with its field path.
-    pub(super) fn prefabs(&self) -> impl Iterator<Item = (&Id, String)> {
+    pub(super) fn prefabs(&self) -> impl Iterator<Item = (&Id<Prefab>, String)> {
         let items = self.0.iter().enumerate();
         items.filter_map(|(i, (_, it))| Some((it.prefab.as_ref()?, format!("legend.{i}.prefab"))))
     }
@@ -236,8 +236,13 @@ fn take_letters(
 
 /// Checks an entry, whether or not the map uses it. Returns the side if the entry is a unit.
 fn check(item: &LegendEntry, path: &str, content: &Content, report: &mut Report) -> Option<Side> {
-    let things = [&item.kind, &item.prop, &item.prefab];
-    if things.into_iter().flatten().count() + usize::from(item.thing.is_some()) != 1 {
+    let given = [
+        item.kind.is_some(),
+        item.prop.is_some(),
+        item.prefab.is_some(),
+        item.thing.is_some(),
+    ];
+    if given.into_iter().filter(|&is_given| is_given).count() != 1 {
         report.error(
             path,
             "a letter stands for one `kind`, `prop`, `prefab` or `thing`",

@@ -25,7 +25,7 @@ pub(crate) use file::{Area, Combat, Prop};
 pub(crate) use interactables::{Interactable, InteractableKind, JumpMarker};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
 pub(crate) use objectives::{Objective, Reinforcement, Wave, WaveTiming};
-pub(crate) use script::{DialogueChoice, DialogueLine, Flags, Reward, ScriptAction, Trigger};
+pub(crate) use script::{DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger};
 use shaping::MapCanvas;
 pub(crate) use tips::{Tip, TipCondition};
 pub(crate) use units::{Spawn, nearest_free};
@@ -33,6 +33,7 @@ pub(crate) use units::{Spawn, nearest_free};
 use super::gltf::ReferencedFiles;
 use super::read::{Aliases, Diagnostics, Report, Source};
 use super::{Content, GltfMesh, Id, limits};
+use crate::content::Model;
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Debug)]
@@ -46,7 +47,7 @@ pub(crate) struct Level {
     pub party: Vec<Spawn>,
     pub enemies: Vec<Spawn>,
     /// The models that stand on wall cells. The list is never empty.
-    pub walls: Vec<Id>,
+    pub walls: Vec<Id<Model>>,
     pub props: Vec<Prop>,
     /// The wall cells that props made, which get no wall model of their own.
     pub under_props: BTreeSet<Cell>,
@@ -55,7 +56,7 @@ pub(crate) struct Level {
     pub combat: Combat,
     pub checkpoints: Vec<Cell>,
     /// The imported glTF models, keyed by the name that props give them.
-    pub gltf_meshes: BTreeMap<Id, GltfMesh>,
+    pub gltf_meshes: BTreeMap<Id<Model>, GltfMesh>,
     pub lights: Vec<Light>,
     pub sky: Option<Sky>,
     pub environment: Option<Environment>,
@@ -182,7 +183,7 @@ impl Level {
 
     /// Returns the level's file stem, which is the same whatever name led to the level, and in a
     /// save's copy of it.
-    pub fn key(&self) -> Id {
+    pub fn key(&self) -> Id<Level> {
         self.origin.source.stem().into()
     }
 
@@ -256,7 +257,7 @@ impl Level {
 struct UncheckedLevel {
     file: LevelFile,
     canvas: Option<MapCanvas>,
-    gltf_meshes: BTreeMap<Id, GltfMesh>,
+    gltf_meshes: BTreeMap<Id<Model>, GltfMesh>,
     report: Report,
     is_self_contained: bool,
 }
@@ -386,7 +387,7 @@ fn import_gltf_props(
     file: &LevelFile,
     referenced_files: &mut ReferencedFiles,
     report: &mut Report,
-) -> BTreeMap<Id, GltfMesh> {
+) -> BTreeMap<Id<Model>, GltfMesh> {
     let (mut gltf_meshes, mut tried, mut triangles) = (BTreeMap::new(), BTreeSet::new(), 0);
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
         let is_new = GltfMesh::is_gltf_path(model) && tried.insert(model);
@@ -403,7 +404,11 @@ fn import_gltf_props(
     gltf_meshes
 }
 
-fn check_gltf_props(file: &LevelFile, gltf_meshes: &BTreeMap<Id, GltfMesh>, report: &mut Report) {
+fn check_gltf_props(
+    file: &LevelFile,
+    gltf_meshes: &BTreeMap<Id<Model>, GltfMesh>,
+    report: &mut Report,
+) {
     let mut triangles = 0;
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
         match gltf_meshes.get(model) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::file::{EnemyEntry, LevelFile, one};
 use super::units::{check_standable, check_stops, place_enemies};
 use crate::content::read::Report;
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, Id, UnitKind, limits};
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ pub(crate) enum WaveTiming {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Enemy", deny_unknown_fields)]
 pub(crate) struct Reinforcement {
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub at: Cell,
     #[serde(default = "one")]
     pub count: u64,

@@ -18,7 +18,7 @@ use crate::grid::Cell;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Prefab {
-    id: Id,
+    id: Id<Prefab>,
     #[serde(default)]
     ground: Vec<GroundShape>,
     #[serde(default)]
@@ -38,7 +38,7 @@ pub(crate) struct Prefab {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Placement {
-    pub prefab: Id,
+    pub prefab: Id<Prefab>,
     pub at: Vec2,
     /// The rotation, in degrees anticlockwise.
     #[serde(default)]
@@ -199,7 +199,7 @@ fn check(
     content: &Content,
     aliases: &Aliases,
     report: &mut Report,
-) -> Option<BTreeMap<Id, usize>> {
+) -> Option<BTreeMap<Id<Prefab>, usize>> {
     let (mut ids, mut fine) = (BTreeMap::new(), true);
     let placed = file.place.iter().enumerate();
     let mut placements: Vec<_> = placed

@@ -8,14 +8,17 @@ use super::file::{LevelFile, one};
 use super::interactables::{InteractableKind, within_limit};
 use super::objectives::{Reinforcement, check_area, check_reinforcements};
 use crate::content::read::Report;
-use crate::content::{Content, Id, limits, unknown};
+use crate::content::{Content, Id, Skill, limits, unknown};
 use crate::grid::{Cell, Grid, Mover};
+
+/// What the id of a flag names. A flag has no definition: it is only set or clear.
+pub(crate) enum Flag {}
 
 /// A condition on flags. Every listed flag must be set, except those that begin with `!`, which
 /// must be clear.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Flags(Vec<Id>);
+pub(crate) struct Flags(Vec<Id<Flag>>);
 
 impl Flags {
     pub fn is_empty(&self) -> bool {
@@ -37,7 +40,7 @@ impl Flags {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Line", deny_unknown_fields)]
 pub(crate) struct DialogueLine {
-    pub id: Id,
+    pub id: Id<DialogueLine>,
     #[serde(default)]
     pub when: Flags,
     /// The speaker's name. The default is the person who is talked to.
@@ -51,7 +54,7 @@ pub(crate) struct DialogueLine {
     pub choices: Vec<DialogueChoice>,
     /// The line that follows, when this one offers no choice.
     #[serde(default)]
-    pub next: Option<Id>,
+    pub next: Option<Id<DialogueLine>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,7 +66,7 @@ pub(crate) struct DialogueChoice {
     #[serde(default)]
     pub deeds: Vec<ScriptAction>,
     #[serde(default)]
-    pub next: Option<Id>,
+    pub next: Option<Id<DialogueLine>>,
 }
 
 /// A trigger fires once: when its flags hold and, if it has a cell, a hero is near that cell.
@@ -82,10 +85,10 @@ pub(crate) struct Trigger {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum ScriptAction {
-    Set(Id),
-    Clear(Id),
+    Set(Id<Flag>),
+    Clear(Id<Flag>),
     /// Sets the flag that a road is `locked` by, and tells the player.
-    Unlock(Id),
+    Unlock(Id<Flag>),
     /// Opens the gate on this cell for good.
     Open(Cell),
     /// Sends a person walking. `person` is the cell that the level puts them on.
@@ -96,14 +99,14 @@ pub(crate) enum ScriptAction {
     Give(Reward),
     /// Spawns these enemies, alert. With an empty list, every enemy wakes.
     Fight(Vec<Reinforcement>),
-    Talk(Id),
+    Talk(Id<DialogueLine>),
     Win,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Reward {
     Points(u32),
-    Skill(Id),
+    Skill(Id<Skill>),
     Health,
 }
 
@@ -155,7 +158,7 @@ impl LevelFile {
     }
 
     /// Returns every reference to a dialogue line, with its field path.
-    pub fn line_references(&self) -> impl Iterator<Item = (String, &Id)> {
+    pub fn line_references(&self) -> impl Iterator<Item = (String, &Id<DialogueLine>)> {
         let people = self
             .things
             .iter()

@@ -79,7 +79,7 @@ pub(crate) struct MapCanvas {
 
 /// Looks up a prop's model. The path of a glTF file is not an id, and gives `None` with no error.
 pub(super) fn resolve_model<'a>(
-    model: &Id,
+    model: &Id<Model>,
     path: &str,
     content: &'a Content,
     report: &mut Report,
@@ -92,7 +92,7 @@ pub(super) fn resolve_model<'a>(
 pub(super) fn shape(
     canvas: &mut MapCanvas,
     file: &LevelFile,
-    gltf_meshes: &BTreeMap<Id, GltfMesh>,
+    gltf_meshes: &BTreeMap<Id<Model>, GltfMesh>,
     content: &Content,
     report: &mut Report,
 ) {

@@ -7,18 +7,18 @@ use bevy::platform::collections::HashSet;
 use super::file::{EnemyEntry, HeroEntry, LevelFile};
 use crate::content::library::check_party_size;
 use crate::content::read::Report;
-use crate::content::{Content, Id, Side, UnitKind, limits};
+use crate::content::{Content, Feat, Id, Side, Skill, UnitKind, limits};
 use crate::grid::{Cell, Cost, Grid, Mover, Search};
 
 /// One unit as a battle begins.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Spawn {
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub cell: Cell,
     pub size: u8,
     pub health: u32,
-    pub skills: Vec<Id>,
-    pub feats: Vec<Id>,
+    pub skills: Vec<Id<Skill>>,
+    pub feats: Vec<Id<Feat>>,
     pub alert: bool,
     /// The stops of the unit's patrol. The list is empty for a unit that keeps its place.
     pub patrol: Arc<[Cell]>,
@@ -202,8 +202,8 @@ fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Rep
 }
 
 pub(super) fn check_skills_and_feats(
-    skills: &[Id],
-    feats: &[Id],
+    skills: &[Id<Skill>],
+    feats: &[Id<Feat>],
     path: &str,
     content: &Content,
     report: &mut Report,

@@ -3,8 +3,8 @@
 use bevy::math::Vec2;
 use serde::Deserialize;
 
-use crate::content::Id;
 use crate::content::read::Version;
+use crate::content::{Flag, Id, Location, Model, Skill, UnitKind};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
@@ -17,12 +17,12 @@ pub(crate) struct WorldFile {
     pub opening: String,
     #[serde(default)]
     pub ending: String,
-    pub start: Id,
+    pub start: Id<Location>,
     #[serde(default)]
-    pub party: Option<Vec<Id>>,
+    pub party: Option<Vec<Id<UnitKind>>>,
     /// Skills that the party starts without.
     #[serde(default)]
-    pub unlearnt: Vec<Id>,
+    pub unlearnt: Vec<Id<Skill>>,
     #[serde(default)]
     pub pace: Option<f64>,
     /// The percentage by which the packs of the world's levels grow each day.
@@ -41,7 +41,7 @@ pub(crate) struct WorldFile {
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Location", deny_unknown_fields)]
 pub(crate) struct LocationEntry {
-    pub id: Id,
+    pub id: Id<Location>,
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
@@ -50,20 +50,20 @@ pub(crate) struct LocationEntry {
     #[serde(default)]
     pub level: Option<String>,
     #[serde(default)]
-    pub landmark: Option<Id>,
+    pub landmark: Option<Id<Model>>,
     /// Whether the world can be won without clearing this site.
     #[serde(default)]
     pub optional: bool,
     /// The sites that must be cleared before this one can be entered.
     #[serde(default)]
-    pub after: Vec<Id>,
+    pub after: Vec<Id<Location>>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Road", deny_unknown_fields)]
 pub(crate) struct RoadEntry {
-    pub from: Id,
-    pub to: Id,
+    pub from: Id<Location>,
+    pub to: Id<Location>,
     #[serde(default)]
     pub via: Vec<Vec2>,
     #[serde(default)]
@@ -74,7 +74,7 @@ pub(crate) struct RoadEntry {
     pub encounters: Vec<EncounterEntry>,
     /// The flag that opens the road.
     #[serde(default)]
-    pub locked: Option<Id>,
+    pub locked: Option<Id<Flag>>,
 }
 
 /// How a road looks. Its speed is a separate field.

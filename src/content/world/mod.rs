@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, limits, unknown};
+use crate::content::{Flag, Model, Skill, UnitKind};
 
 /// The hours that pass in a second of travel, in a world that gives no `pace`.
 const DEFAULT_PACE: f64 = 4.0;
@@ -34,8 +35,8 @@ pub(crate) struct WorldMap {
     pub opening: String,
     pub ending: String,
     pub start: LocationId,
-    pub party: Vec<Id>,
-    pub unlearnt: Vec<Id>,
+    pub party: Vec<Id<UnitKind>>,
+    pub unlearnt: Vec<Id<Skill>>,
     /// The hours that pass in a second of travel.
     pub pace: f64,
     pub growth: u32,
@@ -50,13 +51,13 @@ pub(crate) struct WorldMap {
 
 #[derive(Debug)]
 pub(crate) struct Location {
-    pub id: Id,
+    pub id: Id<Location>,
     pub name: String,
     pub about: String,
     pub at: Vec2,
     /// A location with a level is a site.
     pub level: Option<Arc<Level>>,
-    pub landmark: Id,
+    pub landmark: Id<Model>,
     pub optional: bool,
     pub after: Vec<LocationId>,
 }
@@ -70,7 +71,7 @@ pub(crate) struct Road {
     pub kind: RoadKind,
     pub speed: f64,
     pub encounters: Vec<Encounter>,
-    pub locked: Option<Id>,
+    pub locked: Option<Id<Flag>>,
 }
 
 #[derive(Debug)]
@@ -109,7 +110,7 @@ impl WorldMap {
         world.filter(|_| fine)
     }
 
-    pub fn find(&self, id: &Id) -> Option<LocationId> {
+    pub fn find(&self, id: &Id<Location>) -> Option<LocationId> {
         self.location_ids()
             .find(|&location| self[location].id == *id)
     }
@@ -149,7 +150,7 @@ struct WorldReader<'a, 'f> {
     find_level: &'a mut FindLevel<'f>,
     diagnostics: &'a mut Diagnostics,
     report: Report,
-    ids: BTreeMap<Id, LocationId>,
+    ids: BTreeMap<Id<Location>, LocationId>,
     levels: BTreeMap<String, Arc<Level>>,
 }
 
@@ -279,13 +280,13 @@ impl WorldReader<'_, '_> {
     fn resolve_prerequisites(
         &mut self,
         locations: &mut [Location],
-        prerequisites: &[(bool, Vec<Id>)],
+        prerequisites: &[(bool, Vec<Id<Location>>)],
     ) {
         let waits = locations
             .iter()
             .zip(prerequisites)
             .flat_map(|(location, (_, after))| after.iter().map(|id| (&location.id, id)));
-        let endless: BTreeSet<Id> = find_cycles(waits).into_keys().cloned().collect();
+        let endless: BTreeSet<Id<Location>> = find_cycles(waits).into_keys().cloned().collect();
         for (i, (_, after)) in prerequisites.iter().enumerate() {
             let path = format!("locations.{i}.after");
             self.report.require(
@@ -396,7 +397,7 @@ impl WorldReader<'_, '_> {
         Some(level)
     }
 
-    fn location_id(&mut self, path: String, id: &Id) -> Option<LocationId> {
+    fn location_id(&mut self, path: String, id: &Id<Location>) -> Option<LocationId> {
         if !self.ids.contains_key(id) && !self.report.is_full() {
             self.report.error(
                 path,

@@ -107,7 +107,7 @@ impl RonTree {
 
     /// Returns the paths of the values that refer to `id`, an item of the file's own `list`.
     pub fn references(&self, fields: &'static [FieldSchema], list: &str, id: &str) -> Vec<String> {
-        let (mut paths, id) = (Vec::new(), Id::from(id));
+        let (mut paths, id) = (Vec::new(), Id::<()>::from(id));
         self.visit(fields, &mut |path, shape, node| {
             if matches!(shape, ValueShape::Pick(IdSource::Own(own)) if own == list)
                 && Id::from(node.word.as_str()) == id

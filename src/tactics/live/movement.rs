@@ -7,7 +7,7 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Id, Side, limits};
+use crate::content::{Content, Id, Side, Skill, limits};
 use crate::grid::{Cell, Kinematics, Terrain, line};
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, DirectControl, Refusal, Resolver, Unit, UnitId, resolve_aim};
@@ -62,7 +62,7 @@ pub(crate) enum StandingOrder {
     WalkTo(Cell),
     /// Walk into range, and use the skill once.
     Use {
-        skill: Id,
+        skill: Id<Skill>,
         target: Target,
     },
     /// Walk until whatever stands on `at` is within `range`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::SkillCast;
-use crate::content::{Id, Side};
+use crate::content::{Id, Side, Status};
 use crate::grid::{Cell, Grid, Terrain, line};
 use crate::step::Ticks;
 use crate::tactics::turns::movement::UndoLock;
@@ -18,7 +18,7 @@ use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Hazard {
     pub cell: Cell,
-    pub status: Id,
+    pub status: Id<Status>,
     /// The duration of the status that the hazard gives.
     pub rounds: u32,
     pub laid_by: Side,
@@ -90,7 +90,7 @@ impl Resolver<'_> {
         self.field.history.lock(UndoLock::Trigger);
     }
 
-    pub(super) fn lay_trail(&mut self, cast: &SkillCast, status: &Id, rounds: u32) {
+    pub(super) fn lay_trail(&mut self, cast: &SkillCast, status: &Id<Status>, rounds: u32) {
         let (laid_by, until) = (
             self.field[cast.user].side,
             self.field.now + Ticks::rounds(rounds),

@@ -64,14 +64,19 @@ impl Unit {
 impl Battlefield {
     /// Checks that `unit` could use the skill now, given a legal aim. Returns the skill's index
     /// among the unit's.
-    pub fn may_use(&self, content: &Content, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
+    pub fn may_use(
+        &self,
+        content: &Content,
+        unit: &Unit,
+        skill: &Id<Skill>,
+    ) -> Result<usize, Refusal> {
         let index = self.has_ready(unit, skill)?;
         unit.may_act(content).map(|()| index)
     }
 
     /// Checks only that the skill is known, has uses left and is off cooldown. Returns its index
     /// among the unit's skills.
-    pub fn has_ready(&self, unit: &Unit, skill: &Id) -> Result<usize, Refusal> {
+    pub fn has_ready(&self, unit: &Unit, skill: &Id<Skill>) -> Result<usize, Refusal> {
         let index = unit
             .skills
             .iter()
@@ -90,7 +95,12 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    pub(super) fn use_skill(&mut self, user: UnitId, id: &Id, at: Cell) -> Result<(), Refusal> {
+    pub(super) fn use_skill(
+        &mut self,
+        user: UnitId,
+        id: &Id<Skill>,
+        at: Cell,
+    ) -> Result<(), Refusal> {
         let index = self.field.may_use(self.content, &self.field[user], id)?;
         let skill = &*self.field[user].skill(self.content, id);
         let from = self.field[user].cell();

@@ -15,7 +15,7 @@ use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
 #[serde(rename = "Mark", default, deny_unknown_fields)]
 pub(crate) struct Telegraph {
     pub user: UnitId,
-    pub skill: Id,
+    pub skill: Id<Skill>,
     pub from: Cell,
     pub at: Cell,
     pub cells: Vec<Cell>,

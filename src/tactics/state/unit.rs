@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Brain, Content, Id, MeleeReach, Side, Skill, Spawn, StatusEffect};
+use crate::content::{
+    Brain, Content, Feat, Id, MeleeReach, Side, Skill, Spawn, Status, StatusEffect, UnitKind,
+};
 use crate::grid::{Cell, Mover};
 use crate::step::Ticks;
 use crate::tactics::{Motion, Patrol, Sighting};
@@ -32,7 +34,7 @@ pub struct UnitId(pub(crate) u32);
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Unit {
     pub id: UnitId,
-    pub kind: Id,
+    pub kind: Id<UnitKind>,
     pub side: Side,
     pub mover: Mover,
     /// The speed before statuses. See [`Unit::current_speed`].
@@ -46,7 +48,7 @@ pub(crate) struct Unit {
     pub health: u32,
     pub max_health: u32,
     pub skills: Vec<KnownSkill>,
-    pub feats: Vec<Id>,
+    pub feats: Vec<Id<Feat>>,
     pub statuses: Vec<ActiveStatus>,
     pub moves_left: u8,
     pub has_acted: bool,
@@ -68,13 +70,13 @@ pub(crate) struct Unit {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct KnownSkill {
-    pub id: Id,
+    pub id: Id<Skill>,
     pub ready_at: Ticks,
     pub uses_left: Option<u32>,
 }
 
 impl KnownSkill {
-    fn new(id: &Id, feats: &[Id], content: &Content) -> Self {
+    fn new(id: &Id<Skill>, feats: &[Id<Feat>], content: &Content) -> Self {
         Self {
             id: id.clone(),
             ready_at: Ticks(0),
@@ -86,7 +88,7 @@ impl KnownSkill {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ActiveStatus {
-    pub id: Id,
+    pub id: Id<Status>,
     #[serde(default)]
     pub until: Ticks,
     #[serde(rename = "doses", default = "default_stacks")]
@@ -100,7 +102,7 @@ fn default_stacks() -> u32 {
 impl Unit {
     pub(super) fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
         let kind = &content.units[&spawn.kind];
-        let learn = |id: &Id| KnownSkill::new(id, &spawn.feats, content);
+        let learn = |id: &Id<Skill>| KnownSkill::new(id, &spawn.feats, content);
         let hero = kind.side() == Side::Party;
         Self {
             id,
@@ -128,7 +130,7 @@ impl Unit {
     }
 
     /// Adds a skill. Skills are sorted as in the unit's kind, so that each lands on its usual key.
-    pub fn learn(&mut self, skill: &Id, content: &Content) {
+    pub fn learn(&mut self, skill: &Id<Skill>, content: &Content) {
         let order = &content.units[&self.kind].skills;
         self.skills
             .push(KnownSkill::new(skill, &self.feats, content));
@@ -140,7 +142,7 @@ impl Unit {
         });
     }
 
-    pub fn knows(&self, skill: &Id) -> bool {
+    pub fn knows(&self, skill: &Id<Skill>) -> bool {
         self.skills.iter().any(|known| known.id == *skill)
     }
 
@@ -212,7 +214,7 @@ impl Unit {
     }
 
     /// Returns a skill with the unit's feats applied.
-    pub fn skill<'a>(&self, content: &'a Content, id: &Id) -> Cow<'a, Skill> {
+    pub fn skill<'a>(&self, content: &'a Content, id: &Id<Skill>) -> Cow<'a, Skill> {
         content.skill_with(id, &self.feats)
     }
 

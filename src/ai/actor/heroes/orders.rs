@@ -3,7 +3,7 @@
 use super::paths::{WalkStatus, is_free_for};
 use crate::ai::actor::{ActingUnit, Actor};
 use crate::ai::skill_choice::{best_skill_use, use_on_nearest};
-use crate::content::{Id, Intent};
+use crate::content::{Id, Intent, Skill};
 use crate::grid::{Cell, Cost, in_disc};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Phase, StandingOrder, Target, Unit, UnitId, resolve_aim,
@@ -58,7 +58,7 @@ impl Actor<'_> {
         }
     }
 
-    fn follow_skill_order(&mut self, id: UnitId, skill: &Id, target: Target) {
+    fn follow_skill_order(&mut self, id: UnitId, skill: &Id<Skill>, target: Target) {
         let hero = self.field[id].clone();
         let Some(at) = self.field.aim_at(&hero, target) else {
             return self.finish_order(id, true);
@@ -95,7 +95,7 @@ impl Actor<'_> {
     pub(super) fn reach_test(
         &self,
         hero: &Unit,
-        skill: &Id,
+        skill: &Id<Skill>,
         target: Target,
     ) -> impl Fn(&Battlefield, Cell) -> bool + use<> {
         let (hero, skill) = (hero.clone(), hero.skill(self.content, skill).into_owned());

@@ -1,6 +1,9 @@
 //! Chooses which skill to use, and where to aim it. Trees ask whether there is a choice, and the
 //! actor carries it out.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
 use crate::grid::{Cell, disc, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Unit, resolve_aim};
@@ -55,16 +58,13 @@ pub(crate) fn best_skill_use(
     content: &Content,
     hero: &Unit,
 ) -> Option<BattleOrder> {
-    use ActionEvent::*;
-
     let ready = hero.skills.iter().filter(|known| {
         hero.side == Side::Party && field.may_use(content, hero, &known.id).is_ok()
     });
     let is_drastic = |event: &ActionEvent| {
-        matches!(
-            event,
-            Dash | Leap | Lift | ChangeTerrain { .. } | Summon { .. }
-        )
+        event.movement().is_some()
+            || event.terrain_change().is_some()
+            || event.summoned_kind().is_some()
     };
     let mut uses = Vec::new();
     for skill in ready.map(|known| hero.skill(content, &known.id)) {
@@ -115,21 +115,33 @@ fn score(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
             .enemies()
             .any(|foe| foe.alert && in_disc(foe.cell() - target.cell(), 2))
     };
-    let of_event = |event: &ActionEvent| match (event, target.side) {
-        (ActionEvent::Damage { amount }, Side::Enemy) => {
-            i64::from(target.health.min(*amount)) * if target.banner { 3 } else { 1 }
+    let is_foe = target.side == Side::Enemy;
+    let of_event = |event: &ActionEvent| match *event {
+        ActionEvent::Damage { amount } if is_foe => {
+            i64::from(target.health.min(amount)) * if target.banner { 3 } else { 1 }
         }
-        (ActionEvent::Damage { amount }, Side::Party) => -2 * i64::from(*amount),
-        (ActionEvent::Heal { amount }, Side::Party) if target.health * 2 < target.max_health => {
-            i64::from(*amount)
+        ActionEvent::Damage { amount } => -2 * i64::from(amount),
+        ActionEvent::Heal { amount } if !is_foe && target.health * 2 < target.max_health => {
+            i64::from(amount)
         }
-        (ActionEvent::Status { .. } | ActionEvent::Knock { .. }, Side::Enemy) => 1,
-        (ActionEvent::Status { .. }, Side::Party)
-            if skill.affects == Affects::Friends && is_pressed() =>
-        {
-            3
-        }
-        _ => 0,
+        ActionEvent::Status { .. } | ActionEvent::Knock { .. } if is_foe => 1,
+        ActionEvent::Status { .. } if skill.affects == Affects::Friends && is_pressed() => 3,
+        ActionEvent::Heal { .. }
+        | ActionEvent::Status { .. }
+        | ActionEvent::Knock { .. }
+        | ActionEvent::Dash
+        | ActionEvent::Leap
+        | ActionEvent::Lift
+        | ActionEvent::Summon { .. }
+        | ActionEvent::ChangeTerrain { .. }
+        | ActionEvent::Trail { .. }
+        | ActionEvent::Kindle
+        | ActionEvent::Projectile(_)
+        | ActionEvent::Animate(_)
+        | ActionEvent::Sound(_)
+        | ActionEvent::Particles(_)
+        | ActionEvent::Shake(_)
+        | ActionEvent::Wait(_) => 0,
     };
     skill.sequence.iter().map(of_event).sum()
 }

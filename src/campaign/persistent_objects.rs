@@ -8,9 +8,7 @@ use std::collections::BTreeMap;
 use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{
-    Area, Id, Interactable, InteractableKind, Level, Location, Spawn, UnitKind, Wave,
-};
+use crate::content::{Area, Id, InteractableKind, Level, Location, Spawn, UnitKind, Wave};
 use crate::grid::{Cell, Mover};
 use crate::site::{Site, Story};
 use crate::tactics::Battlefield;
@@ -108,18 +106,12 @@ impl Visit<'_> {
     /// Returns the key of each interactable that persists. Plates and platforms keep nothing from
     /// one visit to the next.
     fn things(&self) -> impl Iterator<Item = (usize, ObjectKey)> {
-        let lasts = |thing: &Interactable| {
-            !matches!(
-                thing.is,
-                InteractableKind::Plate { .. } | InteractableKind::Platform { .. }
-            )
-        };
         let things = self
             .level
             .things
             .iter()
             .enumerate()
-            .filter(move |(_, thing)| lasts(thing));
+            .filter(|(_, thing)| thing.is.persists());
         things.filter_map(|(i, thing)| {
             Some((
                 i,

@@ -28,10 +28,12 @@ pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{FileKind, FileTimes, file_name, owner_of_asset, playable_in, scan_folder};
 pub(crate) use gltf::GltfMesh;
 pub(crate) use id::Id;
+#[cfg(test)]
+pub(crate) use level::LevelFile;
 pub(crate) use level::{
-    Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Interactable, InteractableKind, Level,
-    Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky, Spawn, Tip, TipCondition,
-    Trigger, Wave, WaveTiming, nearest_free,
+    Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Footprint, Interactable,
+    InteractableKind, Level, Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky,
+    Spawn, Tip, TipCondition, Trigger, Usage, Wave, WaveTiming, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use read::{Diagnostic, Diagnostics, MissingFields, Report, Severity, Source, Version};
@@ -42,5 +44,7 @@ pub(crate) use scenario::{
 pub(crate) use starters::Starter;
 pub(crate) use unsaved::{UnsavedFile, read_original};
 pub(crate) use wording::{counted, unknown};
+#[cfg(test)]
+pub(crate) use world::WorldFile;
 pub(crate) use world::{Location, LocationId, RoadId, RoadKind, SceneryFeature, WorldMap};
 pub(crate) use write::{to_ron, write_atomic, write_new};

@@ -91,8 +91,15 @@ pub(super) fn check(
     for (i, thing) in level.things.iter().enumerate() {
         let is_reached = match thing.is {
             InteractableKind::Gate | InteractableKind::Platform { .. } => true,
-            _ if thing.is.burns() => reaches.iter().any(|reach| reach.can_strike(thing.at)),
-            _ => anyone_gets(thing.at, 1),
+            InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
+                reaches.iter().any(|reach| reach.can_strike(thing.at))
+            }
+            InteractableKind::Crystal { .. }
+            | InteractableKind::Altar { .. }
+            | InteractableKind::Lever { .. }
+            | InteractableKind::Plate { .. }
+            | InteractableKind::Door { .. }
+            | InteractableKind::Person { .. } => anyone_gets(thing.at, 1),
         };
         if !is_reached {
             report.warning(

@@ -41,13 +41,8 @@ pub(crate) fn check(loaded: &LoadedScenario, diagnostics: &mut Diagnostics) {
         let mut party = party.clone();
         for hero in &mut party {
             let kind = &content.units[&hero.kind];
-            hero.skills.extend(
-                taught
-                    .iter()
-                    .copied()
-                    .filter(|skill| kind.may_learn(skill))
-                    .cloned(),
-            );
+            hero.skills
+                .extend(taught.iter().filter(|skill| kind.may_learn(skill)).cloned());
         }
         if i > 0 || matches!(loaded.scenario, Scenario::World(_)) {
             let cells = level.party_cells(party.len(), None);

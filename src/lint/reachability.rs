@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use crate::content::{ActionEvent, Content, Level, Spawn};
+use crate::content::{ActionEvent, Content, Level, Movement, Spawn};
 use crate::grid::{Cell, CellMap, DIRECTIONS, Grid, Jump, Mover, StepRules, Terrain, disc};
 
 /// A longer leap counts as flight, and a longer shot as this long, which bounds the work.
@@ -43,9 +43,7 @@ impl Reachability {
         let grid = Rc::new(grid);
         let mut reaches: Vec<Self> = Vec::new();
         for (hero, skills) in party.iter().zip(&skills) {
-            let leaps = skills
-                .iter()
-                .filter(|skill| skill.sequence.contains(&ActionEvent::Leap));
+            let leaps = skills.iter().filter(|skill| skill.moves_by(Movement::Leap));
             let leap = leaps
                 .map(|skill| skill.targeting.range())
                 .max()
@@ -95,7 +93,11 @@ impl Reachability {
 /// can lift a hero up them.
 fn with_skills_applied(grid: &Grid, events: &[&ActionEvent]) -> Grid {
     let open = |terrain: Terrain| {
-        let opens = |event: &&ActionEvent| matches!(**event, ActionEvent::ChangeTerrain { from, to } if from == terrain && to.is_passable(false));
+        let opens = |event: &&ActionEvent| {
+            event
+                .terrain_change()
+                .is_some_and(|(from, to)| from == terrain && to.is_passable(false))
+        };
         if events.iter().any(opens) {
             Terrain::Floor
         } else {
@@ -104,7 +106,10 @@ fn with_skills_applied(grid: &Grid, events: &[&ActionEvent]) -> Grid {
     };
     let openings = Terrain::ALL.map(open);
     let mut rules: StepRules = grid.rules();
-    if events.contains(&&ActionEvent::Lift) {
+    if events
+        .iter()
+        .any(|event| event.movement() == Some(Movement::Lift))
+    {
         rules.cliff = u32::MAX;
     }
     let terrain = grid

@@ -3,25 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::{
-    Diagnostics, Id, InteractableKind, Level, Report, Reward, Scenario, ScriptAction, Skill,
-    unknown,
-};
+use crate::content::{Diagnostics, Id, Level, Report, Reward, Scenario, Skill, unknown};
 
-pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = &Id<Skill>> {
-    let altars = level.things.iter().filter_map(|thing| match &thing.is {
-        InteractableKind::Altar { skill } => Some(skill),
-        _ => None,
-    });
-    let rewards = level
-        .origin
-        .file
-        .script_actions()
-        .filter_map(|(_, action)| match action {
-            ScriptAction::Give(Reward::Skill(skill)) => Some(skill),
-            _ => None,
-        });
-    altars.chain(rewards)
+pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = Id<Skill>> {
+    let of_things = level.things.iter().filter_map(|thing| thing.is.reward());
+    let actions = level.origin.file.script_actions();
+    let of_actions = actions.filter_map(|(_, action)| action.reward().cloned());
+    of_things.chain(of_actions).filter_map(Reward::skill)
 }
 
 pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mut Diagnostics) {
@@ -29,10 +17,7 @@ pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mu
         .iter()
         .flat_map(|level| level.origin.file.script_actions());
     let story: BTreeSet<&str> = deeds
-        .filter_map(|(_, action)| match action {
-            ScriptAction::Set(flag) | ScriptAction::Unlock(flag) => Some(flag.as_str()),
-            _ => None,
-        })
+        .filter_map(|(_, action)| action.flag_set().map(Id::as_str))
         .collect();
     let check_flag = |flag: &str, known: &BTreeSet<&str>, path: String, report: &mut Report| {
         if !known.contains(flag) && !report.is_full() {

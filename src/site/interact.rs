@@ -1,19 +1,23 @@
 //! Interacting: walking up to an interactable, and using it.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use super::{Site, SiteOutcome, SiteResolver};
-use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward, Skill};
+use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward, Skill, Usage};
 use crate::tactics::{Battlefield, Cue, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId};
 
 impl Site {
     /// Whether an interactable can still be used, now or later.
     pub fn is_usable(&self, level: &Level, thing: usize) -> bool {
-        use InteractableKind::*;
-
-        level.things.get(thing).is_some_and(|it| match it.is {
-            Crystal { .. } | Altar { .. } | Brazier { .. } | Brambles => !self.things[thing].on,
-            Lever { .. } | Door { .. } | Person { .. } => true,
-            Plate { .. } | Gate | Platform { .. } => false,
-        })
+        level
+            .things
+            .get(thing)
+            .is_some_and(|it| match it.is.usage() {
+                Usage::Once | Usage::OnceWithFire => !self.things[thing].on,
+                Usage::Repeatedly | Usage::WhileCalm => true,
+                Usage::Never => false,
+            })
     }
 
     /// Returns the first unused altar with something to teach this party, or else the first unused
@@ -25,18 +29,17 @@ impl Site {
         content: &Content,
     ) -> Option<&'a Interactable> {
         let things = level.things.iter().zip(&self.things);
-        let is_a_prize = |thing: &&Interactable| match &thing.is {
-            InteractableKind::Altar { skill } => {
-                !heroes_who_can_learn(field, skill, content).is_empty()
-            }
-            other => matches!(other, InteractableKind::Crystal { .. }),
+        let skill_of = |thing: &Interactable| thing.is.reward().and_then(Reward::skill);
+        let is_a_prize = |thing: &&Interactable| match skill_of(thing) {
+            Some(skill) => !heroes_who_can_learn(field, &skill, content).is_empty(),
+            None => thing.is.reward().is_some(),
         };
         let unused = things
             .filter(|(_, state)| !state.on)
             .map(|(thing, _)| thing);
         unused
             .filter(is_a_prize)
-            .min_by_key(|thing| matches!(thing.is, InteractableKind::Crystal { .. }))
+            .min_by_key(|thing| skill_of(thing).is_none())
     }
 
     /// Returns who would use an interactable if `hero` were asked to, and from what range. A hero
@@ -54,24 +57,22 @@ impl Site {
             .get(thing)
             .filter(|_| self.is_usable(level, thing))
             .ok_or(Refusal::NoUse)?;
-        match &it.is {
+        let skill = it.is.reward().and_then(Reward::skill);
+        let teaches_nobody =
+            skill.is_some_and(|skill| heroes_who_can_learn(field, &skill, content).is_empty());
+        match it.is.usage() {
             _ if !self.holds(level, &it.when) => Err(Refusal::Locked),
-            InteractableKind::Door { .. } | InteractableKind::Person { .. } if !field.is_calm() => {
-                Err(Refusal::NotInPeace)
-            }
-            InteractableKind::Altar { skill }
-                if heroes_who_can_learn(field, skill, content).is_empty() =>
-            {
-                Err(Refusal::NothingToLearn)
-            }
-            kind if kind.burns() => {
+            _ if teaches_nobody => Err(Refusal::NothingToLearn),
+            Usage::WhileCalm if !field.is_calm() => Err(Refusal::NotInPeace),
+            Usage::Never => Err(Refusal::NoUse),
+            Usage::OnceWithFire => {
                 let with_flame =
                     |hero: &'a Unit| Some((hero, content.units[&hero.kind].flame.as_ref()?.range));
                 with_flame(hero)
                     .or_else(|| field.heroes().find_map(with_flame))
                     .ok_or(Refusal::NeedsFire)
             }
-            _ => Ok((hero, 1)),
+            Usage::Once | Usage::Repeatedly | Usage::WhileCalm => Ok((hero, 1)),
         }
     }
 }
@@ -119,7 +120,9 @@ impl SiteResolver<'_> {
                 self.rules.lock_undo();
                 self.interact(id, thing);
             }
-            _ => return Err(Refusal::OutOfTurn),
+            Phase::HordeAdvances | Phase::HordeStrikes | Phase::Over(_) => {
+                return Err(Refusal::OutOfTurn);
+            }
         }
         Ok(())
     }
@@ -157,9 +160,8 @@ impl SiteResolver<'_> {
         let (hero, at) = (&mut self.rules.field[id], self.site.things[thing].cell);
         hero.motion.standing_order = None;
         hero.motion.waypoints.clear();
-        match &self.level.things[thing].is {
-            InteractableKind::Crystal { points } => self.give_reward(&Reward::Points(*points)),
-            InteractableKind::Altar { skill } => self.give_reward(&Reward::Skill(skill.clone())),
+        let kind = &self.level.things[thing].is;
+        match kind {
             InteractableKind::Door { .. } => return self.site.leaving_by = Some(thing),
             InteractableKind::Person { talk } => return self.start_line(talk, Some(thing)),
             InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
@@ -172,7 +174,15 @@ impl SiteResolver<'_> {
                 });
                 self.rules.outcomes.extend(flight.map(Outcome::Cued));
             }
-            _ => {}
+            InteractableKind::Crystal { .. }
+            | InteractableKind::Altar { .. }
+            | InteractableKind::Lever { .. }
+            | InteractableKind::Plate { .. }
+            | InteractableKind::Gate
+            | InteractableKind::Platform { .. } => {}
+        }
+        if let Some(reward) = kind.reward() {
+            self.give_reward(&reward);
         }
         self.site.things[thing].on ^= true;
         self.site_outcomes.push(SiteOutcome::Changed(thing));

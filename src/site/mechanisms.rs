@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Site, SiteResolver};
-use crate::content::{Content, Interactable, InteractableKind, Level};
+use crate::content::{Content, Footprint, Interactable, InteractableKind, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
 use crate::tactics::Battlefield;
@@ -32,12 +32,11 @@ impl Site {
             if let InteractableKind::Platform { size, .. } = thing.is {
                 field.add_platform(thing.at, size);
             }
-            if let InteractableKind::Gate
-            | InteractableKind::Brambles
-            | InteractableKind::Platform { .. }
-            | InteractableKind::Person { .. } = thing.is
-            {
-                field.openable.extend(thing.cells());
+            match thing.is.footprint() {
+                Footprint::SolidForNow | Footprint::MovingFloor => {
+                    field.openable.extend(thing.cells())
+                }
+                Footprint::Passable | Footprint::Solid => {}
             }
         }
         SiteResolver::new(self, level, field, content).update_switches();
@@ -63,7 +62,14 @@ impl SiteResolver<'_> {
                     && (thing.when.is_empty() || !self.site.holds(level, &thing.when))
             }
             InteractableKind::Brambles => !self.site.things[i].on,
-            _ => thing.is.is_solid(),
+            InteractableKind::Crystal { .. }
+            | InteractableKind::Altar { .. }
+            | InteractableKind::Lever { .. }
+            | InteractableKind::Plate { .. }
+            | InteractableKind::Brazier { .. }
+            | InteractableKind::Platform { .. }
+            | InteractableKind::Door { .. }
+            | InteractableKind::Person { .. } => thing.is.is_solid(),
         };
         let solid: BTreeSet<Cell> = things()
             .filter(is_solid)

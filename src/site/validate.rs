@@ -37,7 +37,15 @@ impl Site {
                 InteractableKind::Person { .. } => {
                     cells.all(|cell| level.grid.carries(cell, Mover::WALKER))
                 }
-                _ => cells.eq([thing.at]),
+                InteractableKind::Crystal { .. }
+                | InteractableKind::Altar { .. }
+                | InteractableKind::Lever { .. }
+                | InteractableKind::Plate { .. }
+                | InteractableKind::Brazier { .. }
+                | InteractableKind::Brambles
+                | InteractableKind::Gate
+                | InteractableKind::Platform { .. }
+                | InteractableKind::Door { .. } => cells.eq([thing.at]),
             };
             report.require(
                 is_possible && state.drift.length() < 2.0,

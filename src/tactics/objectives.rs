@@ -6,7 +6,7 @@ use bevy::platform::collections::HashSet;
 
 use super::turns::movement::MoveHistory;
 use super::{Battlefield, DeathCause, Motion, Outcome, Phase, Resolver, Unit, Verdict};
-use crate::content::{ActionEvent, Content, Objective, Skill};
+use crate::content::{ActionEvent, Content, Movement, Objective, Skill};
 use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, Terrain, disc};
 use crate::step::Ticks;
 
@@ -66,20 +66,17 @@ impl Battlefield {
                 .max()
         };
         let from_afar = |skill: &Skill| {
-            if skill.melee_reach().is_some() || skill.sequence.contains(&ActionEvent::Dash) {
+            if skill.melee_reach().is_some() || skill.moves_by(Movement::Dash) {
                 0
             } else {
                 skill.targeting.extent()
             }
         };
-        let Some(range) = longest(
-            |event| matches!(event, ActionEvent::Damage { .. }),
-            from_afar,
-        ) else {
+        let Some(range) = longest(ActionEvent::deals_damage, from_afar) else {
             return false;
         };
         let leap = longest(
-            |event| *event == ActionEvent::Leap,
+            |event| event.movement() == Some(Movement::Leap),
             |skill| skill.targeting.range(),
         )
         .unwrap_or(0);

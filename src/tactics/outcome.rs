@@ -1,6 +1,9 @@
 //! The results of orders. Each outcome holds all that a view needs, because the rules have moved on
 //! by the time that it is shown.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use bevy::prelude::Message;
 
 use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
@@ -158,7 +161,25 @@ impl Outcome {
             | Recoiled { unit }
             | Slipped { unit, .. }
             | Died { unit, .. } => Some(unit),
-            _ => None,
+            Began(_)
+            | PhaseBegan { .. }
+            | TurnsBegan
+            | TurnsEnded
+            | UsedSkill { .. }
+            | Telegraphed { .. }
+            | TelegraphInterrupted { .. }
+            | Cued(_)
+            | Woke { .. }
+            | LostSight { .. }
+            | GaveUp { .. }
+            | FoundNoPath { .. }
+            | CheckpointReached(_)
+            | TerrainChanged { .. }
+            | TrailLaid { .. }
+            | WaveAnnounced { .. }
+            | Spawned(_)
+            | Ended(_)
+            | Refused(_) => None,
         }
     }
 }

@@ -40,7 +40,10 @@ impl<'a> Resolver<'a> {
             .effects(self.content)
             .fold(0, |sum: u32, effect| match effect {
                 StatusEffect::Guard(amount) => sum.saturating_add(amount),
-                _ => sum,
+                StatusEffect::NoMove
+                | StatusEffect::NoAction
+                | StatusEffect::Burn(_)
+                | StatusEffect::Slow(_) => sum,
             });
         self.apply_damage(id, amount.saturating_sub(guard));
     }

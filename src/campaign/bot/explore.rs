@@ -59,7 +59,15 @@ impl Bot {
                 InteractableKind::Door { to, .. } => {
                     to.is_some() && (field.is_at_peace || field.required_enemies().next().is_none())
                 }
-                _ => !site.things[i].on,
+                InteractableKind::Crystal { .. }
+                | InteractableKind::Altar { .. }
+                | InteractableKind::Lever { .. }
+                | InteractableKind::Plate { .. }
+                | InteractableKind::Brazier { .. }
+                | InteractableKind::Brambles
+                | InteractableKind::Gate
+                | InteractableKind::Platform { .. }
+                | InteractableKind::Person { .. } => !site.things[i].on,
             };
             let can = || {
                 site.user(level, i, hero, field, world.resource::<GameContent>())

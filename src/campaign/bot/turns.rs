@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use rand::RngExt;
 
 use super::{Bot, BotStyle, exploits};
-use crate::content::{ActionEvent, Affects, Content, Objective, Side, Skill, Targeting};
+use crate::content::{Affects, Content, Movement, Objective, Side, Skill, Targeting};
 use crate::grid::{Cell, Cost, CostMap, Search, disc, in_disc};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Unit, UnitId, aim_candidates, open_slots, preview,
@@ -92,7 +92,10 @@ impl Bot {
         cells.sort_unstable_by_key(|&(cell, cost)| (cost, cell));
         let (goals, pull): (Vec<_>, _) = match field.objective {
             Objective::ReachExit { at, .. } => (vec![at], EXIT_PULL),
-            _ => (field.required_enemies().map(Unit::cell).collect(), 1),
+            Objective::DefeatAll
+            | Objective::Banners
+            | Objective::Survive { .. }
+            | Objective::Roam => (field.required_enemies().map(Unit::cell).collect(), 1),
         };
         let distances = distances_to(field, hero, goals);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
@@ -202,7 +205,7 @@ pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -
         .filter(|known| field.may_use(content, hero, &known.id).is_ok())
     {
         let skill = &*hero.skill(content, &known.id);
-        let lands = skill.sequence.contains(&ActionEvent::Leap);
+        let lands = skill.moves_by(Movement::Leap);
         let is_a_hop = matches!(skill.targeting, Targeting::Landing { radius: 0, .. });
         let mut tried: Vec<(Reverse<u32>, Cell)> = aim_candidates(field, hero, skill)
             .filter(|&cell| lands || field.unit_at(cell).is_some())
@@ -258,17 +261,8 @@ pub(super) fn score_outcomes(before: &Battlefield, outcomes: &[Outcome]) -> i64 
         }
         Outcome::StatusApplied { unit, .. } if before[unit].side == Side::Enemy => STATUS,
         Outcome::StatusApplied { unit, .. } if threatened(&before[unit]) => 3 * STATUS,
-        _ => 0,
-    };
-    // Whoever the skill summoned was not there before, and counts for nothing.
-    let known = |outcome: &&Outcome| {
-        outcome
-            .subject()
-            .is_some_and(|unit| before.get(unit).is_some())
-    };
-    let trail = |outcome: &Outcome| match outcome {
         // A trail is worth the foes beside it, who may walk through it.
-        Outcome::TrailLaid { cells, .. } => {
+        Outcome::TrailLaid { ref cells, .. } => {
             2 * STATUS
                 * i64::from(
                     cells
@@ -278,12 +272,43 @@ pub(super) fn score_outcomes(before: &Battlefield, outcomes: &[Outcome]) -> i64 
                         .unwrap_or(0),
                 )
         }
-        _ => 0,
+        Outcome::Began(_)
+        | Outcome::PhaseBegan { .. }
+        | Outcome::TurnsBegan
+        | Outcome::TurnsEnded
+        | Outcome::Moved { .. }
+        | Outcome::MoveUndone { .. }
+        | Outcome::UsedSkill { .. }
+        | Outcome::Telegraphed { .. }
+        | Outcome::TelegraphInterrupted { .. }
+        | Outcome::Cued(_)
+        | Outcome::Dashed { .. }
+        | Outcome::Leapt { .. }
+        | Outcome::KnockedBack { .. }
+        | Outcome::Healed { .. }
+        | Outcome::StatusApplied { .. }
+        | Outcome::StatusExpired { .. }
+        | Outcome::Woke { .. }
+        | Outcome::LostSight { .. }
+        | Outcome::GaveUp { .. }
+        | Outcome::BossPhaseBegan { .. }
+        | Outcome::Recoiled { .. }
+        | Outcome::Slipped { .. }
+        | Outcome::FoundNoPath { .. }
+        | Outcome::CheckpointReached(_)
+        | Outcome::Revived { .. }
+        | Outcome::TerrainChanged { .. }
+        | Outcome::WaveAnnounced { .. }
+        | Outcome::Spawned(_)
+        | Outcome::Ended(_)
+        | Outcome::Refused(_) => 0,
     };
-    outcomes
-        .iter()
-        .filter(known)
-        .map(score)
-        .chain(outcomes.iter().map(trail))
-        .sum()
+    // Whoever the skill summoned was not there before, and counts for nothing.
+    let known = |outcome: &&Outcome| {
+        outcome
+            .subject()
+            .is_none_or(|unit| before.get(unit).is_some())
+    };
+
+    outcomes.iter().filter(known).map(score).sum()
 }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::action_event::Strength;
 use super::{ActionEvent, AssetRole, Definition, Skill, Targeting};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
@@ -39,7 +40,10 @@ impl SkillModifier {
     pub fn apply(&self, skill: &mut Skill) -> bool {
         use Targeting::*;
 
-        let events = skill.sequence.iter_mut();
+        let strengths = skill
+            .sequence
+            .iter_mut()
+            .filter_map(ActionEvent::strength_mut);
         let (numbers, by, bounds): (Vec<&mut u32>, _, _) = match (self, &mut skill.targeting) {
             (Self::Add(event), _) => {
                 skill.sequence.push(event.clone());
@@ -62,20 +66,25 @@ impl SkillModifier {
             (Self::Cooldown(by), _) => (vec![&mut skill.cooldown], by, (0, limits::ROUNDS)),
             (Self::Uses(by), _) => (skill.uses.iter_mut().collect(), by, (1, u32::MAX)),
             (Self::Amount(by), _) => {
-                let amounts = events.filter_map(|event| match event {
-                    ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => Some(amount),
-                    _ => None,
+                let amounts = strengths.filter_map(|strength| match strength {
+                    Strength::Amount(amount) => Some(amount),
+                    Strength::Knockback(_) => None,
                 });
                 (amounts.collect(), by, (0, limits::HEALTH))
             }
             (Self::Knock(by), _) => {
-                let distances = events.filter_map(|event| match event {
-                    ActionEvent::Knock { cells, .. } => Some(cells),
-                    _ => None,
+                let distances = strengths.filter_map(|strength| match strength {
+                    Strength::Knockback(cells) => Some(cells),
+                    Strength::Amount(_) => None,
                 });
                 (distances.collect(), by, (1, limits::REACH))
             }
-            (Self::Range(_) | Self::Radius(_) | Self::Angle(_), _) => return false,
+            (Self::Range(_), Oneself | Melee { .. } | Around { .. })
+            | (
+                Self::Radius(_),
+                Oneself | Melee { .. } | Unit { .. } | Cone { .. } | Line { .. } | Ledge { .. },
+            )
+            | (Self::Angle(_), _) => return false,
         };
         let applies = !numbers.is_empty();
         for number in numbers {

@@ -1,5 +1,9 @@
 //! The formats under `assets/`: one definition a file, known by its id.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod action_event;
 mod animation;
 mod difficulty;
 mod feat;
@@ -13,6 +17,7 @@ mod tree;
 mod tuning;
 mod unit_kind;
 
+pub(crate) use action_event::{ActionEvent, KnockDirection, Movement};
 pub(crate) use animation::{Animation, Keyframe};
 pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::{Feat, SkillModifier};
@@ -20,9 +25,7 @@ pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, rotation};
 pub(crate) use particles::Particles;
 pub(super) use references::{check_subtrees, check_summon_cycles};
 use serde::de::DeserializeOwned;
-pub(crate) use skill::{
-    ActionEvent, Affects, Blocker, KnockDirection, MeleeReach, Skill, Targeting,
-};
+pub(crate) use skill::{Affects, Blocker, MeleeReach, Skill, Targeting};
 pub(crate) use sound::{Note, Sound, Voice, Waveform};
 pub(crate) use status::{Stacking, Status, StatusEffect};
 pub(crate) use tree::{BehaviourTree, Condition, Intent, TreeNode};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ActionEvent, TreeNode};
+use super::TreeNode;
 use crate::content::cycles::find_cycles;
 use crate::content::read::{Diagnostics, Report};
 use crate::content::{BehaviourTree, Content, Id, limits};
@@ -12,7 +12,7 @@ pub(crate) fn check_summon_cycles(content: &Content, diagnostics: &mut Diagnosti
     let (mut summons, mut references) = (Vec::new(), Vec::new());
     for skill in content.skills.iter() {
         for (i, event) in skill.sequence.iter().enumerate() {
-            if let ActionEvent::Summon { kind, .. } = event
+            if let Some(kind) = event.summoned_kind()
                 && let Some(kind) = content.units.get(kind)
             {
                 summons.push((&skill.id, i, kind));

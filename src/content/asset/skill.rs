@@ -2,12 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{AssetRole, Definition};
+use super::{ActionEvent, AssetRole, Definition, Movement};
 use crate::content::read::{Report, Version};
-use crate::content::{
-    Animation, Content, Id, Particles, Side, Sound, Status, UnitKind, limits, unknown,
-};
-use crate::grid::Terrain;
+use crate::content::{Content, Id, limits};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -105,58 +102,6 @@ pub(crate) enum Affects {
     All,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) enum ActionEvent {
-    Damage {
-        amount: u32,
-    },
-    Heal {
-        amount: u32,
-    },
-    Status {
-        id: Id<Status>,
-        rounds: u32,
-    },
-    Knock {
-        cells: u32,
-        #[serde(default)]
-        direction: KnockDirection,
-    },
-    Dash,
-    Leap,
-    Lift,
-    Summon {
-        kind: Id<UnitKind>,
-        count: u32,
-    },
-    ChangeTerrain {
-        from: Terrain,
-        to: Terrain,
-    },
-    /// Leaves a hazard that gives `status` on the cells between the user and its aim.
-    Trail {
-        status: Id<Status>,
-        rounds: u32,
-    },
-    /// Lights the braziers and burns the brambles in and beside the skill's area.
-    Kindle,
-    Projectile(Id<Particles>),
-    Animate(Id<Animation>),
-    Sound(Id<Sound>),
-    Particles(Id<Particles>),
-    Shake(f32),
-    /// Pauses the presentation for this many seconds.
-    Wait(f32),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-pub(crate) enum KnockDirection {
-    #[default]
-    Away,
-    Aside,
-}
-
 impl Targeting {
     /// Returns how far from the user the aim can lie.
     pub fn range(&self) -> u32 {
@@ -179,16 +124,35 @@ impl Targeting {
 
     /// Returns how far from the user the skill can hit.
     pub fn extent(&self) -> u32 {
+        self.range() + self.radius().unwrap_or(0)
+    }
+
+    /// Returns the radius of the area round the aim, for a targeting that has one.
+    pub fn radius(&self) -> Option<u32> {
         match *self {
             Self::Around { radius } | Self::Burst { radius, .. } | Self::Landing { radius, .. } => {
-                self.range() + radius
+                Some(radius)
             }
-            _ => self.range(),
+            Self::Oneself
+            | Self::Melee { .. }
+            | Self::Unit { .. }
+            | Self::Cone { .. }
+            | Self::Line { .. }
+            | Self::Ledge { .. } => None,
         }
     }
 
     pub fn needs_aim(&self) -> bool {
-        !matches!(self, Self::Oneself | Self::Around { .. })
+        match self {
+            Self::Oneself | Self::Around { .. } => false,
+            Self::Melee { .. }
+            | Self::Unit { .. }
+            | Self::Burst { .. }
+            | Self::Cone { .. }
+            | Self::Line { .. }
+            | Self::Landing { .. }
+            | Self::Ledge { .. } => true,
+        }
     }
 }
 
@@ -196,8 +160,23 @@ impl Skill {
     pub fn melee_reach(&self) -> Option<MeleeReach> {
         match self.targeting {
             Targeting::Melee { reach } => Some(reach),
-            _ => None,
+            Targeting::Oneself
+            | Targeting::Unit { .. }
+            | Targeting::Around { .. }
+            | Targeting::Burst { .. }
+            | Targeting::Cone { .. }
+            | Targeting::Line { .. }
+            | Targeting::Landing { .. }
+            | Targeting::Ledge { .. } => None,
         }
+    }
+
+    pub fn movements(&self) -> impl Iterator<Item = Movement> {
+        self.sequence.iter().filter_map(ActionEvent::movement)
+    }
+
+    pub fn moves_by(&self, movement: Movement) -> bool {
+        self.movements().any(|own| own == movement)
     }
 }
 
@@ -215,81 +194,14 @@ impl Definition for Skill {
         if self.targeting.needs_aim() {
             report.within("targeting.range", self.targeting.range(), 1..=limits::REACH);
         }
-        match self.targeting {
-            Targeting::Around { radius }
-            | Targeting::Burst { radius, .. }
-            | Targeting::Landing { radius, .. } => {
-                report.within("targeting.radius", radius, 0..=limits::REACH);
-            }
-            Targeting::Cone { angle, .. } => {
-                report.within("targeting.angle", angle, 1..=180);
-            }
-            _ => {}
+        if let Some(radius) = self.targeting.radius() {
+            report.within("targeting.radius", radius, 0..=limits::REACH);
+        }
+        if let Targeting::Cone { angle, .. } = self.targeting {
+            report.within("targeting.angle", angle, 1..=180);
         }
         for (i, event) in self.sequence.iter().enumerate() {
             self.check_event(event, format!("sequence.{i}"), content, report);
-        }
-    }
-}
-
-impl Skill {
-    pub(super) fn check_event(
-        &self,
-        event: &ActionEvent,
-        at: String,
-        content: &Content,
-        report: &mut Report,
-    ) {
-        match event {
-            ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
-                report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
-            }
-            ActionEvent::Status { id, rounds } | ActionEvent::Trail { status: id, rounds } => {
-                content.statuses.resolve(id, format!("{at}.id"), report);
-                report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
-            }
-            ActionEvent::Knock { cells, .. } => {
-                report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
-            }
-            ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Lift if self.delay > 0 => {
-                report.error(
-                    at,
-                    "a skill with a `delay` cannot use `Dash`, `Leap` or `Lift`",
-                );
-            }
-            ActionEvent::Dash if !matches!(self.targeting, Targeting::Line { .. }) => {
-                report.error(at, "`Dash` needs the targeting `Line`")
-            }
-            ActionEvent::Leap if !matches!(self.targeting, Targeting::Landing { .. }) => {
-                report.error(at, "`Leap` needs the targeting `Landing`")
-            }
-            ActionEvent::Lift if !matches!(self.targeting, Targeting::Ledge { .. }) => {
-                report.error(at, "`Lift` needs the targeting `Ledge`")
-            }
-            ActionEvent::Summon { kind, count } => {
-                content.resolve_kind(kind, Side::Enemy, format!("{at}.kind"), report);
-                report.within(format!("{at}.count"), *count, 1..=100);
-            }
-            ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
-                content.particles.resolve(id, at, report);
-            }
-            ActionEvent::Animate(id) => {
-                content.animations.resolve(id, at, report);
-            }
-            // An unknown sound is only a warning, since the skill works without it.
-            ActionEvent::Sound(id) if content.sounds.get(id).is_none() => {
-                let known = content.sounds.iter().map(|sound| sound.id.as_str());
-                report.warning(at, unknown("sound", id.as_str(), known));
-            }
-            ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
-                report.within(at, *amount, 0.0..=3.0);
-            }
-            ActionEvent::Sound(_)
-            | ActionEvent::Dash
-            | ActionEvent::Leap
-            | ActionEvent::Lift
-            | ActionEvent::Kindle
-            | ActionEvent::ChangeTerrain { .. } => {}
         }
     }
 }

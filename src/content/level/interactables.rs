@@ -1,10 +1,14 @@
 //! Interactables, which level files call `things`: crystals, altars, switches, gates, doors and
 //! people. Jump markers are checked here too.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use bevy::math::IVec2;
 use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
+use super::Reward;
 use super::file::{LevelFile, one, yes};
 use super::script::Flags;
 use super::units::check_standable;
@@ -77,6 +81,29 @@ pub(crate) enum InteractableKind {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Usage {
+    /// The interactable works by itself, and a click does nothing.
+    Never,
+    Once,
+    /// It takes a hero with a flame, or a skill that kindles.
+    OnceWithFire,
+    Repeatedly,
+    /// It can be used any number of times, but not while an enemy is alert.
+    WhileCalm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Footprint {
+    Passable,
+    /// The cell is a wall for good.
+    Solid,
+    /// The cell is a wall until the interactable opens, burns or walks off.
+    SolidForNow,
+    /// The cells along its track are floor while it is over them.
+    MovingFloor,
+}
+
 fn two<T: From<u8>>() -> T {
     2.into()
 }
@@ -103,20 +130,112 @@ impl InteractableKind {
         match self {
             Self::Lever { sets } | Self::Plate { sets } => Some(sets),
             Self::Brazier { sets } => sets.as_ref(),
-            _ => None,
+            Self::Crystal { .. }
+            | Self::Altar { .. }
+            | Self::Brambles
+            | Self::Gate
+            | Self::Platform { .. }
+            | Self::Door { .. }
+            | Self::Person { .. } => None,
+        }
+    }
+
+    /// Returns how a hero can use this.
+    pub fn usage(&self) -> Usage {
+        match self {
+            Self::Crystal { .. } | Self::Altar { .. } => Usage::Once,
+            Self::Brazier { .. } | Self::Brambles => Usage::OnceWithFire,
+            Self::Lever { .. } => Usage::Repeatedly,
+            Self::Door { .. } | Self::Person { .. } => Usage::WhileCalm,
+            Self::Plate { .. } | Self::Gate | Self::Platform { .. } => Usage::Never,
+        }
+    }
+
+    /// Returns what this does to the cells that it is on.
+    pub fn footprint(&self) -> Footprint {
+        match self {
+            Self::Crystal { .. } | Self::Plate { .. } => Footprint::Passable,
+            Self::Altar { .. } | Self::Lever { .. } | Self::Brazier { .. } | Self::Door { .. } => {
+                Footprint::Solid
+            }
+            Self::Brambles | Self::Gate | Self::Person { .. } => Footprint::SolidForNow,
+            Self::Platform { .. } => Footprint::MovingFloor,
+        }
+    }
+
+    /// Whether the state of this is kept from one visit to the next.
+    pub fn persists(&self) -> bool {
+        match self {
+            Self::Plate { .. } | Self::Platform { .. } => false,
+            Self::Crystal { .. }
+            | Self::Altar { .. }
+            | Self::Lever { .. }
+            | Self::Brazier { .. }
+            | Self::Brambles
+            | Self::Gate
+            | Self::Door { .. }
+            | Self::Person { .. } => true,
+        }
+    }
+
+    /// Returns what the party gets for using this.
+    pub fn reward(&self) -> Option<Reward> {
+        match self {
+            Self::Crystal { points } => Some(Reward::Points(*points)),
+            Self::Altar { skill } => Some(Reward::Skill(skill.clone())),
+            Self::Lever { .. }
+            | Self::Plate { .. }
+            | Self::Brazier { .. }
+            | Self::Brambles
+            | Self::Gate
+            | Self::Platform { .. }
+            | Self::Door { .. }
+            | Self::Person { .. } => None,
+        }
+    }
+
+    /// Returns the dialogue line that using this begins.
+    pub fn first_line(&self) -> Option<&Id<DialogueLine>> {
+        match self {
+            Self::Person { talk } => Some(talk),
+            Self::Crystal { .. }
+            | Self::Altar { .. }
+            | Self::Lever { .. }
+            | Self::Plate { .. }
+            | Self::Brazier { .. }
+            | Self::Brambles
+            | Self::Gate
+            | Self::Platform { .. }
+            | Self::Door { .. } => None,
+        }
+    }
+
+    /// Returns the name of the level that this leads to, and the cell that the party arrives on.
+    pub fn destination(&self) -> Option<(&String, Option<Cell>)> {
+        match self {
+            Self::Door { to, arrive } => Some((to.as_ref()?, *arrive)),
+            Self::Crystal { .. }
+            | Self::Altar { .. }
+            | Self::Lever { .. }
+            | Self::Plate { .. }
+            | Self::Brazier { .. }
+            | Self::Brambles
+            | Self::Gate
+            | Self::Platform { .. }
+            | Self::Person { .. } => None,
         }
     }
 
     pub fn burns(&self) -> bool {
-        matches!(self, Self::Brazier { .. } | Self::Brambles)
+        self.usage() == Usage::OnceWithFire
     }
 
     /// Whether this makes its cell a wall, until it opens, burns or walks off.
     pub fn is_solid(&self) -> bool {
-        !matches!(
-            self,
-            Self::Crystal { .. } | Self::Plate { .. } | Self::Platform { .. }
-        )
+        match self.footprint() {
+            Footprint::Solid | Footprint::SolidForNow => true,
+            Footprint::Passable | Footprint::MovingFloor => false,
+        }
     }
 }
 
@@ -180,9 +299,10 @@ pub(super) fn check(
         content
             .models
             .resolve(&thing.model(), format!("{path}.model"), report);
-        let is_placed = match &thing.is {
-            InteractableKind::Platform { .. } => check_track(thing, &path, grid, report),
-            _ => check_standable(grid, thing.at, None, &path, report),
+        let is_placed = if thing.is.footprint() == Footprint::MovingFloor {
+            check_track(thing, &path, grid, report)
+        } else {
+            check_standable(grid, thing.at, None, &path, report)
         };
         match &thing.is {
             InteractableKind::Crystal { points } => {
@@ -198,7 +318,14 @@ pub(super) fn check(
                 format!("{path}.is.arrive"),
                 "`arrive` is only for a door with a `to`",
             ),
-            _ => {}
+            InteractableKind::Lever { .. }
+            | InteractableKind::Plate { .. }
+            | InteractableKind::Brazier { .. }
+            | InteractableKind::Brambles
+            | InteractableKind::Gate
+            | InteractableKind::Platform { .. }
+            | InteractableKind::Door { .. }
+            | InteractableKind::Person { .. } => {}
         }
         let Some(grid) = grid.filter(|_| is_placed) else {
             continue;

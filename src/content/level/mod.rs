@@ -20,9 +20,8 @@ use std::sync::Arc;
 pub(super) use baked::is_baked;
 #[cfg(test)]
 pub(super) use baked::{add_header, strip_header};
-use file::LevelFile;
-pub(crate) use file::{Area, Combat, Prop};
-pub(crate) use interactables::{Interactable, InteractableKind, JumpMarker};
+pub(crate) use file::{Area, Combat, LevelFile, Prop};
+pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
 pub(crate) use objectives::{Objective, Reinforcement, Wave, WaveTiming};
 pub(crate) use script::{DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger};
@@ -199,13 +198,10 @@ impl Level {
     /// Returns the doors to other levels: each door's index among the things, the level's name, and
     /// the arrival cell.
     pub fn doors(&self) -> impl Iterator<Item = (usize, &String, Option<Cell>)> {
-        self.things
-            .iter()
-            .enumerate()
-            .filter_map(|(i, thing)| match &thing.is {
-                InteractableKind::Door { to, arrive } => Some((i, to.as_ref()?, *arrive)),
-                _ => None,
-            })
+        self.things.iter().enumerate().filter_map(|(i, thing)| {
+            let (level, arrival) = thing.is.destination()?;
+            Some((i, level, arrival))
+        })
     }
 
     /// Returns how many heroes can both start here and, where there is an exit, stand in it.
@@ -215,7 +211,10 @@ impl Level {
             Objective::ReachExit { at, radius } => {
                 at_start.min(objectives::exit_room(&self.grid, at, radius))
             }
-            _ => at_start,
+            Objective::DefeatAll
+            | Objective::Banners
+            | Objective::Survive { .. }
+            | Objective::Roam => at_start,
         }
     }
 

@@ -133,7 +133,10 @@ pub(crate) fn check(
     );
     let last_round = match file.objective {
         Objective::Survive { rounds } => rounds.min(limits::ROUNDS),
-        _ => limits::ROUNDS,
+        Objective::DefeatAll
+        | Objective::Banners
+        | Objective::ReachExit { .. }
+        | Objective::Roam => limits::ROUNDS,
     };
     for (i, wave) in file.waves.iter().enumerate() {
         match wave.when {

@@ -1,11 +1,14 @@
 //! A level's script: dialogue, triggers, the flags that they test and the actions that they run.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::file::{LevelFile, one};
-use super::interactables::{InteractableKind, within_limit};
+use super::interactables::within_limit;
 use super::objectives::{Reinforcement, check_area, check_reinforcements};
 use crate::content::read::Report;
 use crate::content::{Content, Id, Skill, limits, unknown};
@@ -110,6 +113,61 @@ pub(crate) enum Reward {
     Health,
 }
 
+impl ScriptAction {
+    /// Returns the dialogue line that the action begins.
+    pub fn first_line(&self) -> Option<&Id<DialogueLine>> {
+        match self {
+            Self::Talk(line) => Some(line),
+            Self::Set(_)
+            | Self::Clear(_)
+            | Self::Unlock(_)
+            | Self::Open(_)
+            | Self::Walk { .. }
+            | Self::Give(_)
+            | Self::Fight(_)
+            | Self::Win => None,
+        }
+    }
+
+    /// Returns the flag that the action sets.
+    pub fn flag_set(&self) -> Option<&Id<Flag>> {
+        match self {
+            Self::Set(flag) | Self::Unlock(flag) => Some(flag),
+            Self::Clear(_)
+            | Self::Open(_)
+            | Self::Walk { .. }
+            | Self::Give(_)
+            | Self::Fight(_)
+            | Self::Talk(_)
+            | Self::Win => None,
+        }
+    }
+
+    /// Returns what the action gives the party.
+    pub fn reward(&self) -> Option<&Reward> {
+        match self {
+            Self::Give(reward) => Some(reward),
+            Self::Set(_)
+            | Self::Clear(_)
+            | Self::Unlock(_)
+            | Self::Open(_)
+            | Self::Walk { .. }
+            | Self::Fight(_)
+            | Self::Talk(_)
+            | Self::Win => None,
+        }
+    }
+}
+
+impl Reward {
+    pub fn skill(self) -> Option<Id<Skill>> {
+        match self {
+            Self::Skill(skill) => Some(skill),
+            Self::Points(_) | Self::Health => None,
+        }
+    }
+}
+
 impl LevelFile {
     /// Returns every script action, with its field path.
     pub fn script_actions(&self) -> impl Iterator<Item = (String, &ScriptAction)> {
@@ -159,20 +217,13 @@ impl LevelFile {
 
     /// Returns every reference to a dialogue line, with its field path.
     pub fn line_references(&self) -> impl Iterator<Item = (String, &Id<DialogueLine>)> {
-        let people = self
-            .things
-            .iter()
-            .enumerate()
-            .filter_map(|(i, thing)| match &thing.is {
-                InteractableKind::Person { talk } => Some((format!("things.{i}.is.talk"), talk)),
-                _ => None,
+        let people =
+            self.things.iter().enumerate().filter_map(|(i, thing)| {
+                Some((format!("things.{i}.is.talk"), thing.is.first_line()?))
             });
         let deeds = self
             .script_actions()
-            .filter_map(|(path, action)| match action {
-                ScriptAction::Talk(line) => Some((path, line)),
-                _ => None,
-            });
+            .filter_map(|(path, action)| Some((path, action.first_line()?)));
         let lines = self.dialogue.iter().enumerate().flat_map(|(i, line)| {
             let choices = line.choices.iter().enumerate();
             let choices =

@@ -7,8 +7,8 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use bevy::math::Vec2;
-use file::{EncounterEntry, LocationEntry, RoadEntry, WorldFile};
-pub(crate) use file::{RoadKind, SceneryFeature};
+use file::{EncounterEntry, LocationEntry, RoadEntry};
+pub(crate) use file::{RoadKind, SceneryFeature, WorldFile};
 use serde::{Deserialize, Serialize};
 
 use super::cycles::find_cycles;

@@ -1,5 +1,8 @@
 //! Using a skill: its events take effect all at once, in their order.
 
+// No wildcard arms here, so that the compiler lists each place that a new variant needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 pub(super) mod hazards;
 pub(super) mod knockback;
 pub(super) mod targeting;
@@ -30,7 +33,13 @@ impl SkillCast<'_> {
     pub fn centre(&self) -> Cell {
         match self.skill.targeting {
             Targeting::Burst { .. } | Targeting::Landing { .. } => self.at,
-            _ => self.from,
+            Targeting::Oneself
+            | Targeting::Melee { .. }
+            | Targeting::Unit { .. }
+            | Targeting::Around { .. }
+            | Targeting::Cone { .. }
+            | Targeting::Line { .. }
+            | Targeting::Ledge { .. } => self.from,
         }
     }
 
@@ -86,10 +95,12 @@ impl Battlefield {
         if known.uses_left == Some(0) {
             return Err(Refusal::UsedUp);
         }
-        match self.phase {
-            _ if known.ready_at <= self.now => Ok(index),
-            Phase::Live => Err(Refusal::Recharging(known.ready_at.seconds_after(self.now))),
-            _ => Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now))),
+        if known.ready_at <= self.now {
+            Ok(index)
+        } else if self.phase == Phase::Live {
+            Err(Refusal::Recharging(known.ready_at.seconds_after(self.now)))
+        } else {
+            Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now)))
         }
     }
 }

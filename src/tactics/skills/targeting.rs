@@ -1,6 +1,6 @@
 //! Targeting: whether an aim is legal, the area that it covers and who is in it.
 
-use crate::content::{ActionEvent, Affects, Blocker, MeleeReach, Skill, Targeting};
+use crate::content::{Affects, Blocker, MeleeReach, Movement, Skill, Targeting};
 use crate::grid::{Cell, Cone, Mover, disc, in_disc, line};
 use crate::tactics::slots::reach_needed;
 use crate::tactics::{Battlefield, Refusal, Unit, UnitId};
@@ -135,7 +135,7 @@ pub(crate) fn resolve_aim(
             if !in_disc(at - from, *range) {
                 return Err(Refusal::OutOfRange);
             }
-            let dashes = skill.sequence.contains(&ActionEvent::Dash);
+            let dashes = skill.moves_by(Movement::Dash);
             let cells: Vec<_> = line(if dashes { user.cell() } else { from }, at).collect();
             for step in cells.windows(2) {
                 check_line_step(field, user, step[0], step[1], blocked_by, dashes)?;

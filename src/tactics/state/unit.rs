@@ -209,7 +209,10 @@ impl Unit {
         self.effects(content)
             .fold(self.speed, |speed, effect| match effect {
                 StatusEffect::Slow(by) => speed.saturating_sub(by).max(speed.min(1)),
-                _ => speed,
+                StatusEffect::NoMove
+                | StatusEffect::NoAction
+                | StatusEffect::Burn(_)
+                | StatusEffect::Guard(_) => speed,
             })
     }
 

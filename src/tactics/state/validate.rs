@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use bevy::math::Vec2;
 
-use crate::content::{
-    ActionEvent, Content, Id, Objective, Report, Side, Spawn, WaveTiming, limits,
-};
+use crate::content::{Content, Id, Objective, Report, Side, Spawn, WaveTiming, limits};
 use crate::grid::{Cell, Grid};
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, Phase, StandingOrder, Target, Unit, UnitId};
@@ -400,13 +398,8 @@ impl BattleValidator<'_> {
             let skill = content
                 .skills
                 .resolve(&telegraph.skill, self.at(path), self.report);
-            let moves = |event: &ActionEvent| {
-                matches!(
-                    event,
-                    ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Lift
-                )
-            };
-            let can_wait = skill.is_none_or(|skill| !skill.sequence.iter().any(moves));
+
+            let can_wait = skill.is_none_or(|skill| skill.movements().next().is_none());
             self.require(can_wait, path, "this skill cannot be marked ahead");
         }
         for (i, hazard) in field.hazards.iter().enumerate() {

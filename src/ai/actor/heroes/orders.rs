@@ -35,7 +35,18 @@ impl Actor<'_> {
                 use_on_nearest(self.field, self.content, &self.field[id], skill)
             }
             (Intent::Fight, _) => best_skill_use(self.field, self.content, &self.field[id]),
-            _ => None,
+            (
+                Intent::Attack
+                | Intent::Shoot { .. }
+                | Intent::GoToSlot
+                | Intent::ComeCloser
+                | Intent::MoveUp
+                | Intent::KeepBack { .. }
+                | Intent::KeepInSight { .. }
+                | Intent::Walk
+                | Intent::Wait,
+                _,
+            ) => None,
         };
         match order {
             Some(order) => _ = self.apply_order(id, &order),

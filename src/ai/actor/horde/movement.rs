@@ -137,7 +137,13 @@ impl<'a> Actor<'a> {
             | Intent::MoveUp
             | Intent::KeepBack { .. }
             | Intent::KeepInSight { .. } => self.flow_field.costs(unit, self.content)?,
-            _ => return None,
+            Intent::Attack
+            | Intent::Shoot { .. }
+            | Intent::Use(_)
+            | Intent::Fight
+            | Intent::Guard { .. }
+            | Intent::Dodge
+            | Intent::Wait => return None,
         };
         Some(MovingEnemy {
             id: member.id,

@@ -11,6 +11,7 @@ mod documents;
 mod economy;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod editors;
+mod formats;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod gamepad;
 mod hosting;

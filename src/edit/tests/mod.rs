@@ -1,5 +1,6 @@
 mod files;
 mod properties;
+mod schema;
 mod splices;
 
 use std::fs;

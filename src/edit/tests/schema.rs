@@ -1,0 +1,108 @@
+//! The editors' schema has every field and variant that the reader has.
+//!
+//! Serde lists what it expected when it meets an unknown name. So this writes an unknown name at each
+//! place in the schema, and compares that list with the schema's.
+
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+
+use crate::content::{LevelFile, Particles, WorldFile};
+use crate::edit::schema::{
+    FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, ValueShape, WORLD, WhenAbsent,
+};
+
+/// Returns the names that the reader accepts where `text` has an unknown field or variant.
+fn expected_by_reader<T: DeserializeOwned>(text: &str) -> Vec<&'static str> {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    match options.from_str::<T>(text).err().map(|error| error.code) {
+        Some(
+            ron::Error::NoSuchStructField { expected, .. }
+            | ron::Error::NoSuchEnumVariant { expected, .. },
+        ) => expected.to_vec(),
+        // A tip's condition ignores unknown fields, and only names the first one that it needs.
+        Some(ron::Error::MissingStructField { field, .. }) => vec![field],
+        other => panic!("`{text}` gave {other:?}"),
+    }
+}
+
+/// Lists what the reader has and `shape` lacks. `before` is a file's text up to a value of that shape.
+fn missing<T: DeserializeOwned>(before: &str, shape: ValueShape) -> Vec<String> {
+    let lacking = |probe: &str, known: Vec<&str>| -> Vec<String> {
+        let expected = expected_by_reader::<T>(&format!("{before}{probe}")).into_iter();
+        expected
+            .filter(|name| !known.contains(name))
+            .map(|name| format!("{before}{name}"))
+            .collect()
+    };
+    match shape {
+        ValueShape::List(item, _) => missing::<T>(&format!("{before}["), *item),
+        ValueShape::Record([]) => Vec::new(),
+        ValueShape::Record(
+            [
+                FieldSchema {
+                    name: "0", shape, ..
+                },
+            ],
+        ) => missing::<T>(&format!("{before}("), *shape),
+        ValueShape::Record(fields) => {
+            let mut all = lacking(
+                "(unknown: 0)",
+                fields.iter().map(|field| field.name).collect(),
+            );
+            for field in fields {
+                all.extend(missing::<T>(
+                    &format!("{before}({}: ", field.name),
+                    field.shape,
+                ));
+            }
+            all
+        }
+        ValueShape::OneOf(variants) => {
+            let mut all = lacking("Unknown", variants.iter().map(|it| it.name()).collect());
+            for variant in variants {
+                all.extend(missing::<T>(
+                    &format!("{before}{}", variant.name()),
+                    ValueShape::Record(variant.1),
+                ));
+            }
+            all
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn the_schema_lacks_only_the_fields_that_have_no_form() {
+    // The rows are painted, a legend's entries have a form of their own, and prefabs are written by hand.
+    let no_form = ["version", "map", "heights", "legend", "prefabs"];
+    assert_eq!(missing::<LevelFile>("", ValueShape::Record(LEVEL)), no_form);
+    assert_eq!(
+        missing::<LevelFile>("(legend: {'a': ", ValueShape::Record(LEGEND_ENTRY)),
+        [""; 0]
+    );
+    assert_eq!(
+        missing::<WorldFile>("", ValueShape::Record(WORLD)),
+        ["version"]
+    );
+    assert_eq!(
+        missing::<Particles>("", ValueShape::Record(PARTICLES)),
+        ["version"]
+    );
+}
+
+#[test]
+fn a_field_that_is_missing_deep_in_the_schema_is_found() {
+    const WAVE: &[FieldSchema] = &[FieldSchema {
+        name: "when",
+        shape: ValueShape::OneOf(&[]),
+        absent: WhenAbsent::Required,
+    }];
+    assert_eq!(
+        missing::<LevelFile>("(waves: [", ValueShape::Record(WAVE)),
+        [
+            "(waves: [enemies",
+            "(waves: [(when: Round",
+            "(waves: [(when: Entering"
+        ]
+    );
+}

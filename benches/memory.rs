@@ -1,4 +1,4 @@
-//! The most heap that a battle takes, from opening its level to the end of its last round.
+//! Measures the peak heap of a battle, from opening its level to the end of its last round.
 
 mod hordes;
 
@@ -33,7 +33,8 @@ fn mebibytes(open: impl FnOnce() -> Result<Game>) -> Result<f32> {
     Ok(HEAP.peak_usage_as_mb())
 }
 
-/// The largest map, with as many heroes, enemies of every kind, and props as a level may have.
+/// Returns the largest map, with as many heroes, enemies of every kind, and props as a level may
+/// have.
 fn at_the_limits(combat: &str) -> String {
     let map = format!("{:?},", ".".repeat(1024)).repeat(1024);
     let party: String = (0..16)

@@ -13,7 +13,8 @@ pub enum Horde {
     Dormant,
 }
 
-/// Draugr on open ground, whose front is 16 cells from four heroes that never act and never fall.
+/// Returns a battle of draugr on open ground, whose front is 16 cells from four heroes that never
+/// act and never die.
 pub fn game(enemies: u32, horde: Horde) -> Result<Game> {
     let radius = (enemies / 3).isqrt() + 1;
     let (side, front) = (2 * radius + 36, 2 * radius + 2);
@@ -60,7 +61,7 @@ pub fn play(game: &Game, rounds: u32, mut run: impl FnMut(&mut dyn FnMut())) -> 
             None,
             "a battle that is over costs nothing"
         );
-        // The order, the advance and the blows are two steps in all.
+        // Ending the turn, the horde's advance and its attacks take two steps in all.
         let steps = if battle.is_partys_turn() && battle.end_turn().is_ok() {
             2
         } else {

@@ -1,4 +1,4 @@
-//! Opening a large level from its baked file, and from its text.
+//! Times opening a large level from its baked file and from its text.
 
 use std::fs;
 use std::path::Path;
@@ -16,7 +16,8 @@ const SIDE: usize = 512;
 pub fn compare() -> Result {
     let folder = tempfile::tempdir()?;
     heading("Opening a level of 512 × 512", ["baked", "RON"]);
-    // Every opening also reads the game's skills, units and art, which is all that this one costs.
+    // Opening any level also reads the game's skills, units and art, which is all that this tiny
+    // one costs.
     let least = folder.path().join("least.level.ron");
     fs::write(&least, level("..", ""))?;
 
@@ -70,7 +71,7 @@ pub fn compare() -> Result {
     Ok(())
 }
 
-/// The hero stands on the first cell, which is made floor.
+/// Returns a level's text. The hero stands on the first cell, which is made floor.
 fn level(picture: &str, fields: &str) -> String {
     let picture = format!(".{}", &picture[1..]);
     let map: String = picture.lines().map(|row| format!("{row:?},\n")).collect();

@@ -1,4 +1,4 @@
-//! The maps that are searched, and the same as the peers are given them.
+//! The maps that are searched, and the graphs of them that the peer crates are given.
 
 use std::{env, fs};
 
@@ -13,7 +13,7 @@ const SIDE: usize = 256;
 pub struct Map {
     pub name: String,
     pub grid: Grid,
-    /// Those of its largest region.
+    /// The cells of the map's largest region.
     cells: Vec<Cell>,
 }
 
@@ -46,13 +46,13 @@ impl Map {
             .all(|&cell| self.grid.terrain(cell) == Terrain::Floor)
     }
 
-    /// The same ones every time, each with a way to every other.
+    /// Returns random cells that can all reach each other. They are the same every time.
     pub fn places(&self) -> impl Iterator<Item = Cell> {
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
         std::iter::from_fn(move || self.cells.choose(&mut dice).copied())
     }
 
-    /// Pairs that lie at least half the map apart.
+    /// Returns pairs of cells that lie at least half the map apart.
     pub fn journeys(&self, count: usize) -> Vec<(Cell, Cell)> {
         let least = self.grid.size().min_element().pow(2) / 4;
         let pairs = self
@@ -104,7 +104,8 @@ pub fn all() -> Result<Vec<Map>> {
     Ok(maps)
 }
 
-/// A fiftieth of an open map is wall, and a third of a cave. A fifth of rough ground is difficult.
+/// Generates a map. A fiftieth of an open map is wall, and a third of a cave. A fifth of rough
+/// ground is difficult.
 pub fn picture(side: usize, is_cave: bool, is_rough: bool) -> String {
     let walls = patches(side, if is_cave { 0.46 } else { 0.32 }, 1);
     let slow = patches(side, if is_rough { 0.42 } else { 0.0 }, 2);
@@ -121,7 +122,7 @@ pub fn picture(side: usize, is_cave: bool, is_rough: bool) -> String {
         .collect()
 }
 
-/// Noise, smoothed by letting each cell follow most of those round it.
+/// Generates noise, and smooths it by letting each cell follow the majority round it.
 pub fn patches(side: usize, share: f64, seed: u64) -> Vec<bool> {
     let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut cells: Vec<_> = (0..side * side).map(|_| dice.random_bool(share)).collect();
@@ -150,7 +151,7 @@ impl Graph {
         Self::new(grid, |cell| grid.steps_from(cell, Mover::WALKER).collect())
     }
 
-    /// With every step turned round, for a search that runs back from its goal.
+    /// Returns the graph with every step reversed, for a search that runs back from its goal.
     pub fn towards(grid: &Grid) -> Self {
         let steps = |cell| grid.steps_from(cell, Mover::WALKER);
         let back = |cell, from| Some((from, steps(from).find(|&(to, _)| to == cell)?.1));
@@ -176,7 +177,8 @@ impl Graph {
         graph
     }
 
-    /// The row is in the high bits, so that no division is needed to get it back.
+    /// Returns a cell's node. The row is in the high bits, so that no division is needed to get it
+    /// back.
     pub fn node(&self, cell: Cell) -> u32 {
         (cell.y << 16 | cell.x) as u32
     }

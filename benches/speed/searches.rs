@@ -1,4 +1,4 @@
-//! Ranges, distance fields and paths, beside `pathfinding` and `grid_pathfinding`.
+//! Times ranges, distance fields and paths beside `pathfinding` and `grid_pathfinding`.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -139,7 +139,8 @@ pub fn paths() -> Result {
     Ok(())
 }
 
-/// It cuts corners and weighs a diagonal otherwise, so it agrees only that there is a way.
+/// Compares with jump point search. That peer cuts corners and weighs a diagonal differently, so it
+/// agrees only that there is a path.
 fn beside_jump_points(map: &Map, finder: &Wayfinder, journeys: &[(Cell, Cell)]) {
     let size = map.grid.size().as_usizevec2();
     let mut peer = PathingGrid::new(size.x, size.y, false);
@@ -159,7 +160,8 @@ fn beside_jump_points(map: &Map, finder: &Wayfinder, journeys: &[(Cell, Cell)]) 
     );
 }
 
-/// Also checks that it joins the two ends by legal steps, and costs what it says.
+/// Returns a path's cost, after checking that it joins the two ends by legal steps and costs what
+/// it says.
 fn cost_of_walking(grid: &Grid, path: &Path, (start, goal): (Cell, Cell)) -> Cost {
     assert_eq!(
         (path.cells.first(), path.cells.last()),

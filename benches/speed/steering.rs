@@ -15,7 +15,7 @@ const AGENTS: usize = 1_000;
 const TICKS: usize = 300;
 
 const GOAL: Vec2 = Vec2::splat(48.0);
-/// A draugr's, in cells and cells a tick.
+/// These are a draugr's radius and speed, in cells and cells a tick.
 const RADIUS: f32 = 0.35;
 const PACE: f32 = 4.0 / 45.0;
 
@@ -24,7 +24,8 @@ pub fn compare() -> Result {
         "A steering step of 1,000, beside compute_avoiding_velocity",
         ["ours", "theirs"],
     );
-    // One tick gives it the very neighbours that ours looks at. A third of a second lets it plan.
+    // A horizon of one tick gives the peer the same neighbours that ours looks at. A third of a
+    // second lets it plan.
     for horizon in [1.0, 10.0] {
         row(
             &format!("theirs looking {horizon} ticks ahead"),
@@ -43,7 +44,8 @@ pub fn compare() -> Result {
     Ok(())
 }
 
-/// A sunflower's spiral round the goal, with two cells for each.
+/// Returns starting positions on a sunflower spiral round the goal, with two cells of room for
+/// each.
 fn starts() -> Vec<Vec2> {
     let place = |i| GOAL + Vec2::from_angle(2.4 * i as f32) * (0.64 * (i + 20) as f32).sqrt();
     (0..AGENTS).map(place).collect()
@@ -109,7 +111,7 @@ fn theirs(horizon: f32) -> Vec<Vec2> {
     agents.iter().map(|agent| from(agent.position)).collect()
 }
 
-/// How deep each body is in the one that it overlaps most: the mean, and the deepest.
+/// Returns the mean and the maximum of how deep each body is in the one that it overlaps most.
 fn overlap(positions: &[Vec2]) -> (f32, f32) {
     let depths = positions.iter().enumerate().map(|(i, at)| {
         let others = positions.iter().enumerate().filter(|&(j, _)| j != i);

@@ -1,4 +1,4 @@
-//! The whole simulation, with hordes of three sizes.
+//! Times the whole simulation with hordes of three sizes.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub fn compare() -> Result {
         |horde| Result::<Vec<_>>::from_iter(sizes.map(|enemies| Trial::new(enemies, horde)));
     let (mut ticks, mut phases) = (of_each(Horde::Live)?, of_each(Horde::InTurns)?);
     let mut dormant = Trial::new(10_000, Horde::Dormant)?;
-    // They take turns, so that a busy machine slows all alike.
+    // The cases take turns, so that a busy machine slows them all alike.
     for _ in 0..TRIES {
         ticks
             .iter_mut()
@@ -46,7 +46,8 @@ pub fn compare() -> Result {
     Ok(())
 }
 
-/// Every try does the same work, so each tick or phase is given the best of its times.
+/// One timed battle. Every try does the same work, so each tick or phase is given the best of its
+/// times.
 struct Trial {
     game: Game,
     horde: Horde,

@@ -16,7 +16,7 @@ pub fn race<A, B>(ours: impl Fn() -> A, theirs: impl Fn() -> B) -> [Duration; 2]
     best_of([&|| time(&ours), &|| time(&theirs)])
 }
 
-/// The best time of each. They take turns, so that a busy machine slows all alike.
+/// Returns the best time of each. They take turns, so that a busy machine slows them all alike.
 pub fn best_of<const N: usize>(timings: [&dyn Fn() -> Duration; N]) -> [Duration; N] {
     let (start, mut best) = (Instant::now(), [Duration::MAX; N]);
     let mut tries = 0;
@@ -33,7 +33,7 @@ pub fn heading(title: &str, [left, right]: [&str; 2]) {
     println!("\n{title}\n{:<36}{left:>12}{right:>12}{:>9}", "", "ratio");
 }
 
-/// `times` are for `count` pieces of work.
+/// Prints a row. `times` are for `count` pieces of work.
 pub fn row(name: &str, times: [Duration; 2], count: usize) {
     let [left, right] = times.map(|time| time / count as u32);
     let ratio = times[1].div_duration_f64(times[0]);

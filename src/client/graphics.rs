@@ -1,4 +1,4 @@
-//! Starting the renderer and the window, or saying what is missing for them.
+//! Starts the renderer and the window, or says what is missing for them.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -24,7 +24,7 @@ const NO_WINDOW_HELP: &str = "
     sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
   Without a desktop, install xvfb and use `xvfb-run`. `check`, `inspect`, `sim` and `shot` need no display.";
 
-/// In logical pixels. Every screen fits in it.
+/// The smallest window, in logical pixels. Every screen fits in it.
 pub(crate) const LEAST_WINDOW: Vec2 = Vec2::new(1024.0, 640.0);
 
 #[derive(Resource, Clone, Copy, PartialEq)]
@@ -44,9 +44,9 @@ impl Rasteriser {
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Quality {
-    /// Baked shade, and blob shadows. Made for a software renderer.
+    /// Low quality uses baked shade and blob shadows, and is made for a software renderer.
     Low,
-    /// Shadow maps and MSAA.
+    /// High quality adds shadow maps and MSAA.
     High,
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn windowed_app() -> Result<App, String> {
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins().set(WindowPlugin {
             primary_window: Some(window),
-            // An editor asks first.
+            // The editor asks about unsaved edits before the window closes.
             close_when_requested: false,
             ..default()
         }));
@@ -93,8 +93,9 @@ pub(crate) fn windowed_app() -> Result<App, String> {
     })
 }
 
-/// A software renderer wants every core, and the game's systems are too small to repay being handed
-/// between threads. Call it once every plugin has been added.
+/// Makes every schedule single-threaded on a software renderer, which wants every core. The game's
+/// systems are too small to repay being handed between threads. Call this once every plugin has
+/// been added.
 pub fn spare_threads_for_rasterising(app: &mut App) {
     if *app.world().resource::<Rasteriser>() == Rasteriser::Card {
         return;
@@ -106,7 +107,7 @@ pub fn spare_threads_for_rasterising(app: &mut App) {
     }
 }
 
-/// Its caller runs the frames.
+/// Builds an app with no window, whose caller runs the frames.
 pub(crate) fn offscreen_app() -> Result<App, String> {
     find_adapter()?;
     let no_window = WindowPlugin {

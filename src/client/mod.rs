@@ -1,4 +1,5 @@
-//! All that is seen, heard and clicked. It reads the simulation, sends it orders, and decides nothing.
+//! The client: everything that is seen, heard and clicked. It reads the simulation and sends it
+//! orders, and it decides no rule.
 
 mod audio;
 mod battle;
@@ -34,10 +35,10 @@ use crate::campaign::{self, CsvRecorder, DataFolder, Recorder};
 use crate::content::{Combat, Diagnostics, Difficulty, GameContent, LoadedScenario};
 use crate::step::{self, Queue};
 
-/// What the window is opened with.
+/// The options that the window is opened with.
 pub(crate) struct Opening {
     pub launch: Launch,
-    /// Without one, it opens on the title.
+    /// The first request to carry out. Without one, the window opens on the title screen.
     pub request: Option<Request>,
     pub data: DataFolder,
     pub figures: Option<CsvRecorder>,
@@ -45,7 +46,7 @@ pub(crate) struct Opening {
     pub probe: Option<PathBuf>,
 }
 
-/// What the command line says about every run.
+/// The command line's options that apply to every run.
 #[derive(Resource, Default)]
 pub(crate) struct Launch {
     pub seed: Option<u64>,
@@ -54,27 +55,28 @@ pub(crate) struct Launch {
     pub level_folders: Vec<PathBuf>,
 }
 
-/// The order of a frame, in `Update`. The interface is drawn after it, in egui's own pass.
+/// The order of a frame's work in `Update`. The interface is drawn afterwards, in egui's own pass.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 enum FrameSystems {
-    /// Keys that work everywhere, and menus, which take their keys before the game sees them.
+    /// Global keys and menus take their input before the game sees it.
     Menus,
-    /// Outcomes become motion.
+    /// The view follows the rules, turning outcomes into motion.
     Follow,
-    /// The pointer and the keys become orders.
+    /// Clicks and keys become orders.
     Command,
-    /// Esc opens the menu only if the game had nothing for it to cancel.
+    /// These systems get the input that nothing else took, so Esc opens the menu only if there was
+    /// nothing to cancel.
     Leftovers,
     Animate,
     Camera,
-    /// What the interface is to say is worked out, if anything that it tells of has changed.
+    /// The text of panels and labels is recomputed, if anything that it depends on has changed.
     Describe,
 }
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn play(opening: Opening) -> Result<(), String> {
     let mut app = graphics::windowed_app()?;
-    // Broken overrides are shown on the title, which the game's own files must then stand behind.
+    // The title screen reports broken overrides, so its own scene falls back to the built-in files.
     let home = |pristine| LoadedScenario::title(pristine, &mut Diagnostics::default());
     let home = home(false)
         .or_else(|| home(true))
@@ -124,7 +126,7 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
     }
 }
 
-/// What it takes to draw a scene, with or without a window.
+/// Adds what it takes to draw a scene, with or without a window.
 fn scene_plugin(app: &mut App) {
     use FrameSystems::*;
 

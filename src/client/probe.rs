@@ -1,5 +1,5 @@
-//! `--probe FILE`: what is on the screen and where, as JSON, so that a test outside the process can
-//! click on things and wait for what comes of it.
+//! `--probe FILE` writes what is on the screen, and where, as JSON. A test outside the process
+//! reads it to click on things and to wait for the result.
 
 use std::fs;
 use std::path::PathBuf;
@@ -25,7 +25,8 @@ use crate::overworld::{Atlas, Journey};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
 
-/// Reporting a whole horde would slow the frames that are being timed.
+/// The report lists no more units than this, because a whole horde would slow the frames that are
+/// being timed.
 const MOST_UNITS: usize = 120;
 const MOST_CELLS: i32 = 800;
 
@@ -59,7 +60,8 @@ impl Plugin for Probe {
     }
 }
 
-/// A file with the ending `pad` beside the probe's holds a line such as `South 1` or `LeftStickX -0.5`.
+/// Feeds a mock gamepad from the `.pad` file beside the probe's, which holds a line such as
+/// `South 1` or `LeftStickX -0.5`.
 fn mock_a_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
     let path = world.resource::<Probe>().0.with_extension("pad");
     let Ok(line) = fs::read_to_string(&path) else {
@@ -89,7 +91,7 @@ fn mock_a_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
     let axis = ron::from_str(name)
         .map(|axis| RawGamepadEvent::Axis(RawGamepadAxisChangedEvent::new(pad, axis, value)));
     world.write_message_batch(button.or(axis));
-    // Its going is the answer that the line was taken.
+    // Removing the file tells the test that the line was read.
     let _ = fs::remove_file(path);
 }
 
@@ -115,7 +117,8 @@ fn note_run(world: &mut World) {
     });
     world.resource_mut::<Findings>().insert("run".into(), run);
     let changed = changed_resources(world);
-    // Resources are entities too, and some stay once they have been made.
+    // Resources are entities too, and some stay once they have been made, so the count leaves them
+    // out.
     let entities = world
         .query_filtered::<(), Without<IsResource>>()
         .iter(world)
@@ -131,7 +134,8 @@ fn note_run(world: &mut World) {
     findings.insert("changed".into(), changed);
 }
 
-/// The game's own that were written to since the last frame, and so set work going.
+/// Lists the game's own resources that were written to since the last frame, since those trigger
+/// work.
 fn changed_resources(world: &World) -> Value {
     let own = world.iter_resources().filter_map(|(resource, _)| {
         let name = resource.name();
@@ -279,7 +283,7 @@ fn write(
     for (key, value) in std::mem::take(&mut findings.0) {
         report[key] = value;
     }
-    // Renaming means that a reader never sees half a report.
+    // The report is renamed into place, so that a reader never sees half of one.
     let draft = probe.0.with_extension("draft");
     fs::write(&draft, report.to_string())
         .and_then(|()| fs::rename(&draft, &probe.0))

@@ -1,4 +1,4 @@
-//! Hot reload: follows the files of whatever is on the screen, and says when they are broken.
+//! Hot reload: watches the files of whatever is on the screen, and reports when they are broken.
 
 use std::path::{Path, PathBuf};
 
@@ -16,12 +16,12 @@ use crate::step::Queue;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Following {
-    /// The title's own scene.
+    /// The title screen's scene is watched.
     Home,
-    /// Something that was to be played, and is broken.
+    /// A broken file that was to be played is watched, so that it starts once it is fixed.
     UntilMended,
     Run,
-    /// A run that was just loaded, and whose files may have changed long ago.
+    /// A save was just loaded, and its files may have changed long ago.
     Save,
 }
 
@@ -32,7 +32,8 @@ struct Follower {
     path: PathBuf,
     following: Following,
     watch: Watch<Finding>,
-    /// Files that are touched and read the same as before change nothing.
+    /// The result of the last read. Files that are touched but read the same as before cause no
+    /// reload.
     last: Option<Result<EmbeddedSources, Diagnostics>>,
 }
 

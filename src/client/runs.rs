@@ -1,5 +1,5 @@
-//! Beginning, replacing and leaving a run. It is done between frames, on request, so that no system
-//! meets one run's rules with another's scene.
+//! Starts, replaces and leaves runs. Requests are carried out between frames, so that no system
+//! meets one run's rules with another run's scene.
 
 use std::path::{Path, PathBuf};
 
@@ -22,26 +22,26 @@ use crate::step::Queue;
 
 pub(crate) enum Request {
     NewGame(Difficulty),
-    /// A level, a world, a folder, a save or a replay.
+    /// Opens a level, a world, a folder, a save or a replay.
     Open(PathBuf),
-    /// From the newest save that opens.
+    /// Continues from the newest save that opens.
     Continue,
     Watch(Box<(Replay, RunConfig)>),
-    /// The run goes on by these files, in place of its own.
+    /// Continues the run with these files in place of its own.
     Revise(LoadedScenario),
     Save(SaveSlot),
-    /// It is saved first, and if that fails the player is asked.
+    /// Saves the run and leaves it. If saving fails, the player is asked what to do.
     Leave,
     LeaveUnsaved,
     Edit(Errand),
     Quit,
 }
 
-/// What stands behind the title screen.
+/// The level that is shown behind the title screen.
 #[derive(Resource, Deref)]
 pub(crate) struct Home(pub LoadedScenario);
 
-/// The name and place of the last thing played that was not the campaign.
+/// The name and path of the last level or world that was played, other than the campaign.
 #[derive(Resource, Default)]
 pub(crate) struct LastPlayed(pub Option<(String, PathBuf)>);
 
@@ -59,7 +59,7 @@ fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Qu
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
         _ => None,
     });
-    // Of a world that is dropped with its levels, the world.
+    // When a world is dropped together with its levels, the world is the one to open.
     let chosen = dropped.min_by_key(|path| FileKind::of(path));
     requests.extend(chosen.cloned().map(Request::Open));
 }
@@ -71,7 +71,8 @@ fn take_closing(
     requests.extend(closing.read().last().map(|_| Request::Quit));
 }
 
-/// One that surely changes the scene waits for this one to fade.
+/// Returns the next request that is due. A request that is sure to change the scene waits for the
+/// screen to fade out.
 fn next_request(world: &mut World) -> Option<Request> {
     let fades = matches!(
         world.resource::<Queue<Request>>().front()?,
@@ -149,7 +150,7 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     reload::follow(world, &loaded.origin, Following::Run);
 }
 
-/// Says whether it opened.
+/// Loads a save, and returns whether it opened.
 fn load(world: &mut World, path: &Path) -> bool {
     let mut found = Diagnostics::default();
     let Some((save, config)) = Save::open(path, &mut found) else {

@@ -1,4 +1,5 @@
-//! When the game is saved and its replay written, and telling the player if that fails.
+//! Autosaves, quick saves and replay files: when they are written, and how the player is told of a
+//! failure.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,7 +22,7 @@ use crate::overworld::{Journey, PartyPlace};
 use crate::step::Queue;
 use crate::tactics::Battlefield;
 
-/// So that even a run that is killed leaves most of its replay.
+/// The replay is written this often, so that even a run that is killed leaves most of it.
 const BETWEEN_REPLAY_WRITES: Duration = Duration::from_secs(60);
 
 pub(crate) fn plugin(app: &mut App) {
@@ -45,24 +46,25 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// What the client keeps about the run under way, and the rules do not.
+/// What the client tracks about the current run, and the rules do not.
 #[derive(Resource, Default)]
 pub(crate) struct Sitting {
     played: Duration,
     replay: Option<PathBuf>,
     replay_written_at: Duration,
     milestone: Option<Milestone>,
-    /// The hash as it began or was last saved.
+    /// The state's hash when the run began or was last saved.
     safe: Option<String>,
 }
 
-/// The stage, and the last location that the party stopped on.
+/// The campaign's stage, and the last location that the party stopped on.
 type Milestone = (Stage, Option<PartyPlace>);
 
 impl Sitting {
-    /// For the run that has just been put in `world`.
+    /// Starts a session for the run that has just been put in `world`.
     pub fn after(play_seconds: u64, world: &World) -> Self {
-        // An edited save can say anything, and a century cannot overflow.
+        // An edited save can claim any play time, so it is capped at about a century, which cannot
+        // overflow.
         let played = Duration::from_secs(play_seconds.min(u32::MAX.into()));
         let safe = world
             .contains_resource::<Campaign>()
@@ -91,7 +93,8 @@ pub(crate) fn is_being_played(
     config.is_some() && replay.is_none()
 }
 
-/// A playtest has none: it would push real runs out of the autosaves.
+/// Returns whether there is a run to save. A playtest is not saved, because it would push real runs
+/// out of the autosaves.
 fn has_a_player(world: &World) -> bool {
     world.contains_resource::<RunConfig>()
         && !world.contains_resource::<Editor>()
@@ -117,12 +120,12 @@ fn take_keys(
 
 fn count_time(time: Res<Time<Real>>, menu: Res<Menu>, mut sitting: ResMut<Sitting>) {
     if matches!(*menu, Menu::Closed | Menu::Party) {
-        // A machine that has slept has not been played on.
+        // A frame counts for a second at most, so that time spent suspended is not play time.
         sitting.played += time.delta().min(Duration::from_secs(1));
     }
 }
 
-/// In a world: on coming to a halt on a location, and as each battle begins and is left.
+/// Autosaves a world's run when the party stops on a location, and when a battle begins or is left.
 fn save_at_milestones(world: &mut World) {
     let place = world.get_resource::<Journey>().map(|journey| journey.place);
     let stage = world.resource::<Campaign>().stage;
@@ -142,7 +145,7 @@ fn save_on_exit(world: &mut World) {
     keep_replay(world);
 }
 
-/// False if there was something to save, and it could not be.
+/// Autosaves unsaved progress. Returns false if there was some and it could not be saved.
 pub(crate) fn save_on_leaving(world: &mut World) -> bool {
     if !has_a_player(world) {
         return true;
@@ -155,7 +158,7 @@ pub(crate) fn save_on_leaving(world: &mut World) -> bool {
         || save(world, &SaveSlot::Auto)
 }
 
-/// Says whether it was written.
+/// Saves the run, and returns whether the file was written.
 pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
     if !has_a_player(world) {
         world
@@ -192,7 +195,7 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
     true
 }
 
-/// A run in which nothing was ordered leaves none.
+/// Writes the run's replay, unless no order was given in it.
 pub(crate) fn keep_replay(world: &mut World) {
     let replay = Recorder::replay_of(world).filter(|replay| !replay.orders.is_empty());
     let data = world.resource::<DataFolder>().clone();
@@ -235,7 +238,7 @@ pub(crate) fn tell_of_failure(
         is_fault: true,
         ..Message::note(title, lines)
     };
-    // The window may be closing.
+    // The error is printed too, because the window may be closing.
     eprintln!("error: {title}. {}", message.lines.join(". "));
     world.resource_mut::<Banner>().message = Some(message);
 }

@@ -1,4 +1,4 @@
-//! Watching a replay: its pace, and the bar that controls it.
+//! The controls for watching a replay: pause, speed and restart.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, vec2};
@@ -19,7 +19,7 @@ const SPEEDS: [f32; 5] = [1.0, 2.0, 4.0, 8.0, 0.5];
 #[derive(Resource, Default)]
 pub(crate) struct Screening {
     pub paused: bool,
-    /// An index into `SPEEDS`.
+    /// The chosen speed, as an index into `SPEEDS`.
     speed: usize,
 }
 
@@ -45,7 +45,8 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// In turns each order waits until the last has been seen, as its player did.
+/// Returns whether the replay must wait. In turns, each order waits until the last one has been
+/// shown, as the player did.
 fn holds_the_next_step(
     projector: Option<Res<ReplayPlayer>>,
     field: Option<Res<Battlefield>>,

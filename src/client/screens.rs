@@ -1,4 +1,4 @@
-//! Which screen is up. It follows the campaign's stage, and each screen builds its own scene.
+//! Switches the screen to follow the campaign's stage. Each screen builds its own scene.
 
 use bevy::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::tactics::Battlefield;
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Screen {
-    /// The first frame, before the window has a size.
+    /// This screen lasts for the first frame, before the window has a size.
     #[default]
     Starting,
     Title,
@@ -55,7 +55,8 @@ pub(crate) enum View {
     Reset,
 }
 
-/// After the run or its content has been replaced, before any system looks at either.
+/// Rebuilds the screen. Call this after the run or its content has been replaced, before any system
+/// looks at either.
 pub(crate) fn show_afresh(world: &mut World, view: View) {
     let played = world
         .get_resource::<RunConfig>()
@@ -73,7 +74,7 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
         *world.resource::<State<Screen>>().get(),
         screen_for(world.get_resource(), world.contains_resource::<Editor>()),
     );
-    // The first frame must go by, for the window to have a size and the interface its fonts.
+    // The first frame must pass, so that the window has a size and the interface has its fonts.
     if now == Screen::Starting {
         return;
     }
@@ -95,8 +96,8 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
     }
 }
 
-/// False while the rules have left a stage and the screen is still fading, when the
-/// screen's resources may be gone.
+/// Returns false while the rules have left a stage and its screen is still fading out. The screen's
+/// resources may be gone by then.
 pub(crate) fn screen_is_current(
     screen: Res<State<Screen>>,
     campaign: Option<Res<Campaign>>,

@@ -1,4 +1,4 @@
-//! F12: a picture of the window, saved in the current folder.
+//! F12 saves a screenshot in the current folder.
 
 use std::path::{Path, PathBuf};
 

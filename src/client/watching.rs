@@ -1,7 +1,7 @@
-//! Reads files on a thread of its own, and again whenever they change.
+//! A file watcher that reads files on its own thread, and again whenever they change.
 //!
-//! It polls. A notifier loses a file that an editor renames, and cannot watch a folder that is not
-//! there yet, and the few hundred files concerned take a millisecond to look at.
+//! It polls. A notifier loses a file that an editor renames and cannot watch a folder that does not
+//! exist yet, and checking a few hundred files takes a millisecond.
 
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,17 +11,18 @@ use std::time::Duration;
 use crate::content::FileTimes;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
-/// An editor may take a file away, or empty it, for a moment as it saves.
+/// A change is read only once it has lasted this long, because an editor may remove or empty a file
+/// for a moment as it saves.
 const SETTLING: Duration = Duration::from_millis(60);
 
-/// The thread ends when this is dropped.
+/// A watcher's results. Its thread ends when this is dropped.
 pub(crate) struct Watch<T> {
     found: Mutex<Receiver<T>>,
     _wanted: Arc<()>,
 }
 
 impl<T: Send + 'static> Watch<T> {
-    /// `read` is given a function to hand each of its findings to.
+    /// Starts the thread. `read` is given a function to send each of its results to.
     pub fn new<S: Send + 'static>(
         mut subject: S,
         stamps: fn(&S) -> FileTimes,
@@ -63,9 +64,9 @@ impl<T: Send + 'static> Watch<T> {
 /// A list that is read an item at a time, and kept up to date.
 pub(crate) struct LiveList<T> {
     pub items: Vec<T>,
-    /// Whether it has been read to its end yet.
+    /// Whether the list has been read to its end yet.
     pub is_whole: bool,
-    /// An index past the last item marks the end.
+    /// Each item arrives with its index. An index past the last item marks the end.
     watch: Watch<(usize, Option<T>)>,
 }
 

@@ -1,4 +1,5 @@
-//! The real game in a real window, on a display of its own, driven by real clicks and keys.
+//! The harness for window tests. It runs the real game on a display of its own, and drives it with
+//! real clicks and keys.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -12,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::game;
 
-/// Only so that a broken game fails and does not hang. Nothing here waits for a fixed time.
+/// A wait fails after this long, so that a broken game does not hang the test.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A software renderer takes every core, so one window is open at a time.
@@ -36,7 +37,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// With a `level`, that is played in place of the campaign.
+    /// Starts the game. If a `level` is given, that is played in place of the campaign.
     pub fn start(level: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         level.inspect(|level| fs::write(folder.path().join("mine.level.ron"), level).unwrap());
@@ -44,7 +45,7 @@ impl Desktop {
         Self::start_in(folder, &[&["--seed", "1"], path.as_slice()].concat())
     }
 
-    /// Kills the game, and gives its folder back.
+    /// Kills the game, and returns its folder.
     pub fn stop(self) -> TempDir {
         self.folder
     }
@@ -82,12 +83,12 @@ impl Desktop {
             _turn: turn,
         };
         desktop.until("the window opens", |seen| seen["frame"].as_u64() > Some(5));
-        // There is no window manager to give it the keyboard.
+        // There is no window manager to give the window the keyboard.
         desktop.xdotool("search --sync --name Barrowmarch windowfocus --sync");
         desktop
     }
 
-    /// What the game holds of the machine's memory.
+    /// Returns the game's resident memory.
     pub fn resident_kibibytes(&self) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.game.0.id())).unwrap();
         let line = status
@@ -111,7 +112,7 @@ impl Desktop {
         );
     }
 
-    /// Each goes down and up with no delay, and so within one frame.
+    /// Presses keys. Each goes down and up with no delay, and so within one frame.
     pub fn press(&self, keys: &str) {
         self.xdotool(&format!("key --delay 0 {keys}"));
     }
@@ -131,7 +132,7 @@ impl Desktop {
         self.xdotool(&move_to(pixel));
     }
 
-    /// The pointer is off again at once, as a quick hand's would be.
+    /// Clicks a pixel. The pointer moves off again at once, as a quick hand's would.
     pub fn click(&self, pixel: &Value) {
         self.xdotool(&format!(
             "{} mousedown 1 mouseup 1 mousemove 640 2",
@@ -145,7 +146,7 @@ impl Desktop {
         self.click(&seen["buttons"][label]);
     }
 
-    /// Waits for what the game reports to satisfy `holds`, and gives that report.
+    /// Waits until the game's report satisfies `holds`, and returns that report.
     pub fn until(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
         let start = Instant::now();
         loop {
@@ -168,7 +169,8 @@ impl Desktop {
         }
     }
 
-    /// The report once all input so far has had frames and ticks enough to take effect.
+    /// Returns the report after eight more frames and a fifth of a second of the game's time, which
+    /// is enough for all input so far to take effect.
     pub fn settled(&mut self) -> Value {
         let now = self.until("a frame", Value::is_object);
         let (frame, seconds) = (

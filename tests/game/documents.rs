@@ -33,7 +33,7 @@ fn every_ron_example_passes_check_and_plays() {
             playable.extend(is_playable.then(|| name.to_owned()));
         }
     }
-    // The reference's example of a glTF prop names this.
+    // The level reference's example of a glTF prop names this file.
     fs::create_dir(folder.path().join("models")).unwrap();
     fs::copy(
         in_project("tests/fixtures/v1-made/models/obelisk.gltf"),

@@ -1,12 +1,12 @@
-//! What the window holds on to, and the work that it spares itself.
+//! The window leaks nothing, and does no work while it is idle.
 //!
-//! `BARROWMARCH_VISITS` sets how many battles it goes through.
+//! `BARROWMARCH_VISITS` sets how many battles the leak test goes through.
 
 use serde_json::Value;
 
 use crate::desktop::Desktop;
 
-/// For the allocator's and the driver's pools to fill.
+/// These first visits are not measured, so that the allocator's and the driver's pools can fill.
 const WARMING_VISITS: u32 = 4;
 const SLACK_KIBIBYTES: u64 = 48 << 10;
 
@@ -45,7 +45,7 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     }
 }
 
-/// What is worked out from the game's state, and all that it is worked out from.
+/// The resources that are derived from the game's state, and everything that they are derived from.
 const WORKED_OUT: [&str; 14] = [
     "Hud",
     "Labels",

@@ -1,4 +1,4 @@
-//! In the real window: the editors.
+//! The editors, tested in the real window.
 
 use std::fs;
 
@@ -22,7 +22,7 @@ fn editing_the_yard() -> Desktop {
     Desktop::start_in(folder, &["edit", "mine.level.ron"])
 }
 
-/// What the editor shows, once it has caught up with all input so far.
+/// Returns what the editor shows, once it has caught up with all input so far.
 fn editor(desktop: &mut Desktop) -> Value {
     desktop.settled();
     desktop.until("the editor", |seen| seen["editor"]["settled"] == true)["editor"].take()

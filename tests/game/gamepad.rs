@@ -10,7 +10,7 @@ fn tap(desktop: &mut Desktop, button: &str) -> Value {
     desktop.settled()
 }
 
-/// Steps the pointer with the cross until it is on a pixel that the game reports.
+/// Steps the pointer with the d-pad until it is on a pixel that the game reports.
 fn step_to(desktop: &mut Desktop, goal: impl Fn(&Value) -> &Value) {
     let mut seen = desktop.settled();
     for _ in 0..40 {

@@ -55,7 +55,8 @@ fn a_file_of_the_wrong_sort_or_a_missing_one_is_refused_in_words() {
     assert!(error.contains("is a level"), "{error}");
 }
 
-/// A world with an ambush half way to its one site. Each battle is one draugr, beside the warden.
+/// Returns a world with an ambush half way to its one site. Each battle is one draugr, beside the
+/// warden.
 fn small_world() -> Game {
     let folder = tempfile::tempdir().unwrap();
     let world = r#"(start: "home", party: ["warden"],

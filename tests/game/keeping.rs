@@ -1,4 +1,4 @@
-//! In the real window: saving and loading, replays, the Levels screen and hot reload.
+//! Saving and loading, replays, the Levels screen and hot reload, tested in the real window.
 
 use std::fs;
 use std::path::Path;
@@ -21,7 +21,7 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-/// As many editors save.
+/// Writes a file by renaming another over it, as many editors do.
 fn write_by_renaming(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path.with_extension("swap"), text).unwrap();
@@ -42,7 +42,7 @@ fn walk_to(desktop: &mut Desktop, cell: [i32; 2]) {
     });
 }
 
-/// Each unit's cell and health.
+/// Returns each unit's cell and health.
 fn units(seen: &Value) -> Vec<Value> {
     let units = seen["battle"]["units"].as_array().into_iter().flatten();
     units

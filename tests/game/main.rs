@@ -32,7 +32,7 @@ fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The game, started in `folder` with no display.
+/// Returns a command that starts the game in `folder`, with no display.
 fn game(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_barrowmarch"));
     command
@@ -54,7 +54,7 @@ fn ask(folder: &Path, args: &[&str]) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-/// What a command that ends with status 1 says.
+/// Returns the output of a command that must have ended with status 1.
 fn complaint(output: Output) -> String {
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()

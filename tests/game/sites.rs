@@ -1,4 +1,4 @@
-//! In the real window: things, talk, orders to followers, and steering.
+//! Interactables, dialogue, orders to followers and direct control, tested in the real window.
 
 use serde_json::{Value, json};
 

@@ -1,10 +1,10 @@
-//! Playing the game as a person does.
+//! These tests play the game in the real window, as a person does.
 
 use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 
-/// The pixel of a cell in one of the battle's lists, such as `range`.
+/// Returns the pixel of a cell in one of the battle's lists, such as `range`.
 pub fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
     let listed = seen["battle"][list]
         .as_array()
@@ -22,7 +22,8 @@ pub fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
     }
 }
 
-/// Flies off, presses `game_keys` on the way, and comes back. Gives the report from before and after.
+/// Flies the free camera off, presses `game_keys` on the way, and comes back. Returns the reports
+/// from before and after.
 pub fn fly_and_return(desktop: &mut Desktop, game_keys: &str) -> (Value, Value) {
     let before = desktop.settled();
     desktop.press("F1");
@@ -174,7 +175,7 @@ fn a_click_on_the_interface_never_reaches_the_map() {
     desktop.press("Escape");
     desktop.click_button("Resume");
     desktop.until("the menu closes", |seen| seen["menu"] == "Closed");
-    // Zoomed in, the range lies under the skill buttons too.
+    // When the view is zoomed in, the range lies under the skill buttons too.
     desktop.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
     let zoomed = desktop.settled();
     let button = &zoomed["buttons"]["Mend"];
@@ -316,7 +317,7 @@ fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
         (tick(&paused), &paused["free_camera"]),
         (tick(&waiting) + 3, &json!(true))
     );
-    // Two squares for each of five inner slots, and one for the outer slot.
+    // There are two squares for each of five inner slots, and one for the outer slot.
     assert!(paused["debug_shapes"].as_u64() >= Some(11));
     desktop.press("F1 F3");
 

@@ -1,4 +1,4 @@
-//! What is heard without any outcome to call for it: music, wind and footsteps.
+//! The sounds that no outcome triggers: music, wind and footsteps.
 
 use bevy::prelude::*;
 
@@ -46,7 +46,7 @@ fn tread(
     mut speaker: ResMut<Speaker>,
     mut wait: Local<f32>,
 ) {
-    // Fast-forward does not make them patter, and a pause stops them.
+    // Fast-forward does not speed the footsteps up, and a pause stops them.
     *wait -= time.delta_secs().min(real.delta_secs());
 
     if *wait < 0.0 && walkers.0 > 0 {

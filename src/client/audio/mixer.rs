@@ -1,4 +1,4 @@
-//! Adds up all that is sounding, and keeps the sum from clipping.
+//! The mixer adds up every sound that is playing, and keeps the sum from clipping.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,13 +7,15 @@ use super::synth::{RATE, peak_of};
 
 pub(super) type Samples = Arc<[f32]>;
 
-/// The oldest gives way to one more, so nothing piles up even if no device ever listens.
+/// Past this many effects the oldest is dropped, so that none pile up when there is no sound
+/// device.
 pub(super) const MOST_EFFECTS: usize = 24;
-/// In samples. Two of one sound that begin closer together are heard as one, a little louder.
+/// Two plays of one sound that begin fewer than this many samples apart are merged into one, a
+/// little louder.
 const AS_ONE: f32 = 0.04 * RATE as f32;
 const LOUDEST_CROWD: f32 = 1.6;
 const CEILING: f32 = 0.95;
-/// Shares of full loudness, for each sample.
+/// These two rates are fractions of full volume for each sample.
 const LIMITER_RECOVERY: f32 = 2.0 / RATE as f32;
 const CROSSFADE: f32 = 0.7 / RATE as f32;
 
@@ -59,7 +61,7 @@ impl Mixer {
         });
     }
 
-    /// Fades these in, each to its gain, and all others out.
+    /// Fades the `wanted` loops in, each to its gain, and all other loops out.
     pub fn keep_up<'a>(&mut self, wanted: impl IntoIterator<Item = (&'a Samples, f32)>) {
         self.loops.iter_mut().for_each(|it| it.wanted_gain = 0.0);
         for (samples, wanted_gain) in wanted {
@@ -99,7 +101,7 @@ impl Mixer {
 }
 
 impl Effect {
-    /// Says whether there is more of it.
+    /// Mixes the effect into `block`, and returns whether any of it is left.
     fn add_to(&mut self, block: &mut [f32], volume: f32) -> bool {
         for sum in block {
             let Some(&[before, after]) = self

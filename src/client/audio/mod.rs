@@ -54,12 +54,12 @@ impl From<OwnSound> for Id<Sound> {
     }
 }
 
-/// What is to be heard in this frame.
+/// The sounds to play in this frame.
 #[derive(Resource, Default)]
 pub(crate) struct Speaker {
     effects: Vec<Id<Sound>>,
     music: Option<OwnSound>,
-    /// From 0 to 1.
+    /// The wind's volume, from 0 to 1.
     wind: f32,
 }
 
@@ -98,7 +98,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.world_mut().spawn(AudioPlayer::<Output>(source));
 }
 
-/// Only sounds that are new or edited are made.
+/// Synthesises the sounds that are new or edited, on another thread.
 fn stock_the_bank(content: Res<GameContent>, mut bank: ResMut<Bank>) {
     if !content.is_changed() {
         return;
@@ -116,7 +116,7 @@ fn stock_the_bank(content: Res<GameContent>, mut bank: ResMut<Bank>) {
             });
         bank.0.insert(sound.id.clone(), entry);
     }
-    // Music takes longest, and should not keep a click waiting.
+    // Music is synthesised last, because it takes longest and should not keep a click waiting.
     unmade.sort_by_key(|entry| entry.0.repeats.is_some());
     thread::spawn(move || {
         for entry in unmade {
@@ -129,12 +129,12 @@ fn sound(
     mut speaker: ResMut<Speaker>,
     (bank, output, settings): (Res<Bank>, Res<Output>, Res<Settings>),
 ) {
-    // Squared, so that equal steps sound about equal.
+    // The gain is squared, so that equal steps sound about equal.
     let gain = |part: Percent| (settings.volume.share().min(1.0) * part.share().min(1.0)).powi(2);
     let mut mixer = output.mixer();
     mixer.effects_volume = gain(settings.effects);
     for samples in speaker.effects.drain(..).filter_map(|id| bank.get(&id)) {
-        // A short sound is never quite the same twice. A long one is a tune, and keeps its pitch.
+        // A short sound varies in pitch each time. A long one is a tune, and keeps its pitch.
         let is_short = samples.len() < synth::RATE as usize;
         mixer.play(
             samples,

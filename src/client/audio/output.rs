@@ -1,4 +1,4 @@
-//! The one endless source that Bevy plays: whatever the mixer makes.
+//! The one endless audio source that Bevy plays, which streams the mixer's output.
 
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,13 +10,13 @@ use bevy::prelude::*;
 use super::mixer::Mixer;
 use super::synth::RATE;
 
-/// Eight milliseconds.
+/// The samples that are mixed at a time, which last eight milliseconds.
 const BLOCK: usize = 256;
 
 #[derive(Resource, Asset, TypePath, Clone, Default)]
 pub(super) struct Output {
     mixer: Arc<Mutex<Mixer>>,
-    /// Each stream holds a weak copy.
+    /// Each stream holds a weak reference to this, so that streams can be counted.
     listeners: Arc<()>,
 }
 
@@ -25,7 +25,7 @@ impl Output {
         self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Bevy asks for a stream only if there is a sound device.
+    /// Returns whether there is a sound device, since Bevy asks for a stream only if there is one.
     pub fn is_heard(&self) -> bool {
         Arc::weak_count(&self.listeners) > 0
     }

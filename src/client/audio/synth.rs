@@ -1,4 +1,4 @@
-//! From a sound's voices to its samples.
+//! The synthesiser, which turns a sound's voices into samples.
 
 use fundsp::prelude32::{
     AudioUnit, bandpass, dc, lfo, lowpass_hz, noise, pluck, saw, sine, triangle, zero,
@@ -6,11 +6,12 @@ use fundsp::prelude32::{
 
 use crate::content::{Note, Sound, Voice, Waveform};
 
-/// Samples a second, of one channel.
+/// The sample rate. There is one channel.
 pub(super) const RATE: u32 = 32_000;
-/// In seconds. They share no beat, so that their repeats blur.
+/// The delays of the echoes, in seconds. They have no common multiple nearby, so that their repeats
+/// blur.
 const ECHOES: [f32; 3] = [0.113, 0.187, 0.293];
-/// Seconds in which the echoes die away.
+/// The seconds that the echoes take to die away.
 const ECHO_TAIL: f32 = 1.5;
 
 fn samples_in(seconds: f32) -> usize {
@@ -27,7 +28,8 @@ pub(super) fn render(sound: &Sound) -> Vec<f32> {
     if sound.echo > 0.0 {
         add_echo(&mut whole, sound.echo);
     }
-    // What rings on past the end is heard over the beginning, so that there is no seam.
+    // Whatever rings on past the end of a loop is mixed over its beginning, so that there is no
+    // seam.
     if let Some(length) = sound.repeats.map(samples_in) {
         let mut round = vec![0.0; length];
         whole

@@ -1,4 +1,4 @@
-//! The player's selection, and the clicks and keys that turn it into orders.
+//! Input in turns: the player's selection, and the clicks and keys that turn it into orders.
 
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
@@ -21,23 +21,23 @@ use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId};
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub(crate) struct Selection {
     pub hero: Option<UnitId>,
-    /// The follower who has the cursor, for one order.
+    /// The follower that the next order is for, in place of the leader.
     pub asked: Option<UnitId>,
     /// The skill that is being aimed.
     pub skill: Option<Id<Skill>>,
     pub cursor: Option<Cell>,
-    /// The one under the pointer, as an index into the level's.
+    /// The interactable under the pointer, as an index into the level's `things`.
     pub thing: Option<usize>,
-    /// Those set so far, for the move that is being drawn.
+    /// The waypoints that have been set so far for the move being planned.
     pub waypoints: Vec<Cell>,
-    /// The turn was ended with actions unused, and waits to be ended again.
+    /// Whether the player ended the turn with actions unused, and must end it again to confirm.
     pub confirming_end: bool,
     pub threat_held: bool,
     pub threat_pinned: bool,
 }
 
 impl Selection {
-    /// The hero that a click is for.
+    /// Returns the hero that a click gives an order to.
     pub fn actor(&self) -> Option<UnitId> {
         self.asked.or(self.hero)
     }
@@ -62,7 +62,7 @@ impl Selection {
         self.confirming_end = false;
     }
 
-    /// Drops whatever order was half given.
+    /// Cancels any order that is half given.
     pub(super) fn start_over(&mut self) {
         (self.skill, self.asked) = (None, None);
         self.waypoints.clear();
@@ -74,8 +74,8 @@ pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
     hero.may_move(content).is_ok() || hero.may_act(content).is_ok()
 }
 
-/// Follows the ray under a pixel down to the ground. If it passes through bodies on the way, it gives
-/// the cell of the one whose middle is nearest to the pixel.
+/// Picks the cell under a pixel, by following its ray down to the ground. If the ray passes through
+/// units on the way, this returns the cell of the unit whose middle is nearest to the pixel.
 pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> Option<Cell> {
     let (body, ground) = body_and_ground_under(viewer, field, pixel);
     body.or(ground)
@@ -87,9 +87,10 @@ fn body_and_ground_under(
     pixel: Vec2,
 ) -> (Option<Cell>, Option<Cell>) {
     const STEP: f32 = LEVEL_HEIGHT / 4.0;
-    /// Radius and height, for each cell of a unit's size.
+    /// A body's radius and height, for each cell of the unit's size.
     const BODY: Vec2 = Vec2::new(0.26, 1.05);
-    /// From a cell's middle. A hero's head covers that of the cell behind, where a friend often wants to stand.
+    /// Within this distance of a free cell's centre, the cell wins over a hero in front of it. A
+    /// hero's head covers the cell behind, where a friend often wants to stand.
     const BULLSEYE: f32 = 0.25;
 
     let top = ((9.0 * LEVEL_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
@@ -158,7 +159,7 @@ pub(crate) fn point(
         return;
     }
     let cursor = pixel.and_then(|pixel| match *device {
-        // It steps from cell to cell, and must get to the one behind a figure.
+        // A gamepad steps from cell to cell, and must be able to reach the cell behind a unit.
         Device::Gamepad if field.phase != Phase::Live => {
             body_and_ground_under(&viewer, &field, pixel).1
         }
@@ -188,7 +189,8 @@ pub(crate) fn chirp(
     *last = now;
 }
 
-/// Moves on from a hero who has just run out of things to do, and starts each round on the first.
+/// Selects the next hero when the selected one has nothing left to do, and the first hero at the
+/// start of each round.
 pub(crate) fn keep_a_hero_selected(
     orders: Res<Queue<Order>>,
     field: Res<Battlefield>,
@@ -203,7 +205,7 @@ pub(crate) fn keep_a_hero_selected(
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_alive());
     if field.phase == Phase::Live {
-        // The rules' leader is the selected hero, once the orders on their way have got there.
+        // The selected hero follows the rules' led hero, once the queued orders have been applied.
         let led = field
             .led_hero
             .filter(|&led| orders.is_empty() && field[led].is_alive());
@@ -230,7 +232,7 @@ pub(crate) fn keep_a_hero_selected(
     }
 }
 
-/// The next hero after `after` with something left to do, going round.
+/// Returns the next hero after `after` that has something left to do, wrapping round.
 fn next_hero(field: &Battlefield, content: &Content, after: Option<UnitId>) -> Option<UnitId> {
     let ready = field
         .heroes()

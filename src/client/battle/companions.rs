@@ -1,4 +1,4 @@
-//! Orders to followers in real time: asking one, and having them wait.
+//! Input for followers in real time: picking one for an order, and telling them to wait or follow.
 
 use bevy::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::client::ui::widgets::Button;
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
 
-/// The follower who is asked, or else all of them.
+/// Returns the follower who is asked, or else every follower.
 fn addressed<'a>(
     field: &'a Battlefield,
     selection: &'a Selection,
@@ -65,7 +65,7 @@ pub(crate) fn obey(
     }
 }
 
-/// In rows.
+/// Returns the rows of buttons that go under the party's cards.
 pub(crate) fn buttons(
     field: &Battlefield,
     selection: &Selection,
@@ -90,7 +90,7 @@ pub(crate) fn buttons(
                 .taps(Action::Wait),
         ]);
     }
-    // A stick always steers.
+    // A gamepad needs no Steer button, because its stick always steers.
     if device == Device::Keyboard {
         let steer = "Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.";
         rows.push(vec![

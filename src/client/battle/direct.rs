@@ -1,4 +1,4 @@
-//! Keys and sticks as the controls of the hero who leads, and the look of its flame.
+//! Direct control: keys and sticks steer the led hero. This module also shows the hero's flame.
 
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
@@ -19,7 +19,7 @@ const SECONDS_BETWEEN_PUFFS: f32 = 0.05;
 
 #[derive(Default)]
 pub(crate) struct Presses {
-    /// Kept until an order has room for it.
+    /// A jump is kept until an order can carry it.
     jump: bool,
     fire: bool,
 }
@@ -80,7 +80,7 @@ pub(crate) fn obey(
     let aim = flame
         .and_then(|_| pointed_at())
         .filter(|aim| presses.fire && aim.distance(at) < 200.0);
-    // Coarse numbers change less often, and keep a replay short.
+    // The controls are rounded, because coarse numbers change less often and keep a replay short.
     let coarse = |value: Vec2, steps: f32| (value * steps).trunc() / steps;
     let keys = actions.clamped_axis_pair(&Action::Pan) * f32::from(steering.has_the_keys);
     let heading = rig.along_the_ground(keys + pad.run).clamp_length_max(1.0);

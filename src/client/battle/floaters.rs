@@ -1,4 +1,5 @@
-//! Numbers and words that rise from a unit and fade. However many there are, none covers another.
+//! Damage numbers and words that rise from a unit and fade. However many there are, none covers
+//! another.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -10,7 +11,7 @@ use crate::content::Rgb;
 use crate::tactics::UnitId;
 
 const FLOAT_SECONDS: f32 = 1.2;
-/// As a share of that.
+/// The age at which a floater starts to fade.
 const FADES_FROM: f32 = 0.67;
 
 #[derive(Resource, Default)]
@@ -21,13 +22,14 @@ struct Floater {
     text: String,
     at: Vec3,
     color: Rgb,
-    /// From 0 to 1.
+    /// The fraction of its life that has passed.
     age: f32,
 }
 
 impl Floaters {
-    /// Blows on one unit add up in one number, so that a volley stays readable. The number goes on
-    /// ageing, or under a steady rain of blows it would never end.
+    /// Adds a damage or healing number. Hits on one unit add up in one number, so that a volley
+    /// stays readable. The number keeps its age, or it would never fade under a steady rain of
+    /// hits.
     pub fn number(&mut self, unit: UnitId, at: Vec3, change: i64, color: Rgb) {
         let same = |floater: &mut Floater| {
             floater.color == color
@@ -126,7 +128,8 @@ impl Label<'_> {
     }
 }
 
-/// Like labels that would touch become one with a count, and unlike ones go up until they are clear.
+/// Lays labels out so that none overlap. Equal labels that would touch merge into one with a count,
+/// and others move up until they are clear.
 fn spread<'a>(
     labels: impl Iterator<Item = Label<'a>>,
     measure: impl Fn(String) -> egui::Vec2,

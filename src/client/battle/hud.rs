@@ -1,4 +1,4 @@
-//! What the battle's panels say: the goal, the party, the skills, and what to do next.
+//! The contents of the battle's panels: the goal, the party, the skills, and what to do next.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! The card for the unit under the pointer, and the note beside the pointer on what a click would do.
+//! Tooltips: the card for the unit under the pointer, and the note on what a click would do.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! What is written over the scene: health bars, statuses, forecasts and signposts.
+//! The labels over the scene: health bars, statuses, forecasts and signposts.
 
 use bevy::prelude::*;
 
@@ -97,8 +97,8 @@ pub(crate) fn describe(
     }
 }
 
-/// A crowd at full health shows no bars, or there would be nothing to see but bars. `coming` are the
-/// statuses that the skill being aimed would give.
+/// Adds a unit's health bar and status icons. Enemies at full health show no bar, or a crowd would
+/// be nothing but bars. `coming` holds the statuses that the aimed skill would apply.
 fn over_head(
     labels: &mut Labels,
     content: &Content,
@@ -129,7 +129,7 @@ fn over_head(
     }
 }
 
-/// Names what the overlay marks on the ground.
+/// Adds a label for each thing that the overlay marks on the ground.
 fn signposts(
     labels: &mut Labels,
     field: &Battlefield,

@@ -1,4 +1,5 @@
-//! The shape of a level's ground, and of the wild country round it, and what stands on both.
+//! The shape of a level's ground and of the wilderness round it, and the scenery that stands on
+//! both.
 
 use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
@@ -12,16 +13,16 @@ use crate::client::diorama::{Lamp, Models, Still, scatter};
 use crate::content::{Id, Level, Light, Model, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
-/// The height in the scene of one level of the grid.
+/// The height in the scene of one height level of the grid.
 pub(crate) const LEVEL_HEIGHT: f32 = 0.36;
-/// Cells of wild country on each side of the map. The fog is total by then.
+/// The cells of wilderness on each side of the map. The fog is opaque beyond them.
 pub(crate) const SURROUND: i32 = 13;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.16;
 
-/// The middle of a cell, where feet go.
+/// Returns the point on the ground at the centre of a cell.
 pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
     Vec3::new(
         cell.x as f32,
@@ -30,7 +31,7 @@ pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
     )
 }
 
-/// Where feet go, at any position.
+/// Returns the point on the ground at any position.
 pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
     Vec3::new(
         position.x,
@@ -39,7 +40,7 @@ pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
     )
 }
 
-/// The middle of a body whose top left cell is `cell`.
+/// Returns the point on the ground under the centre of a body whose top left cell is `cell`.
 pub(crate) fn stance(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
     footing(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
 }
@@ -77,7 +78,8 @@ impl Land {
         }
     }
 
-    /// The cells that look different from `old`'s. There is no such list if the whole does.
+    /// Returns the cells that look different from `old`'s, or `None` if the whole land must be
+    /// rebuilt.
     pub fn changes_since(&self, old: &Self) -> Option<Vec<Cell>> {
         let whole = |Self { level, grid, .. }: &Self| {
             (
@@ -110,7 +112,7 @@ impl Land {
         })
     }
 
-    /// Snow, or whatever shows through it.
+    /// Returns the colour of the snow on a cell, or of the paving that shows through it.
     pub fn floor_color(&self, cell: Cell) -> Vec3 {
         let (at, snow) = (cell.centre(), linear(palette::SNOW));
         let paving = self
@@ -126,19 +128,20 @@ impl Land {
         })
     }
 
-    /// The level's own glTF model, or else the game's.
+    /// Returns the level's own glTF model of that id, or else the game's model.
     pub fn still<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a Still {
         self.sculptures
             .get(model)
             .unwrap_or_else(|| &models[model].still)
     }
 
-    /// How far outside the map a point lies.
+    /// Returns how far outside the map a point lies.
     pub fn wildness(&self, point: Vec2) -> f32 {
         point.distance(point.clamp(Vec2::splat(-0.5), self.level.grid.size().as_vec2() - 0.5))
     }
 
-    /// A cell's terrain, and the height of its surface. Rivers and chasms wind on past the edge.
+    /// Returns a cell's terrain and the height of its surface. Rivers and chasms wind on past the
+    /// map's edge.
     pub fn column(&self, cell: Cell) -> (Terrain, f32) {
         let grid = &self.level.grid;
         let wildness = self.wildness(cell.centre());
@@ -165,7 +168,7 @@ impl Land {
         }
     }
 
-    /// How far a corner of the wild ground strays from its place on the grid.
+    /// Returns how far a corner of the wilderness is displaced from its place on the grid.
     pub fn roughness(&self, corner: Vec2) -> Vec3 {
         let wild = (self.wildness(corner) / 2.5).min(1.0);
         let stray = |salt| scatter(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
@@ -173,7 +176,7 @@ impl Land {
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
     }
 
-    /// The level's own, and the fires of its props.
+    /// Returns the level's own lamps and the fires of its props, each with its position.
     pub fn lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {
         let above =
             |at: Vec2, lift| Vec3::new(at.x, self.column(Cell::containing(at)).1 + lift, at.y);
@@ -225,10 +228,10 @@ impl Land {
         own.chain(fires.map(|at| (Lamp::fire(), at))).collect()
     }
 
-    /// The models that stand on a cell.
+    /// Returns the models that stand on a cell.
     pub fn standing_on(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
         if let Some(props) = self.props.get(&cell) {
-            // A prop that made a wall goes with it.
+            // A prop that made a wall disappears when that wall is destroyed.
             let razed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
             return props
                 .iter()
@@ -262,7 +265,7 @@ impl Land {
         let dice = |salt| scatter(cell.x, cell.y, salt);
         let wildness = self.wildness(cell.centre());
         let woods = 0.1 + 0.3 * self.noise.get_noise_2d(cell.x as f32 - 70.0, cell.y as f32);
-        // Trees keep back from the map, the more so on the camera's side, where they would hide it.
+        // Trees keep back from the map, and farther on the camera's side, where they would hide it.
         let tree_line = if cell.y >= self.level.grid.size().y {
             3.0
         } else {

@@ -1,15 +1,15 @@
-//! On the live clock each skill is shown from the moment that it is used, beside whatever else is
-//! going on.
+//! Playback in real time. Each skill is shown from the moment that it is used, alongside whatever
+//! else is going on.
 
 use super::timeline::{Beat, Timeline};
 use crate::content::Content;
 use crate::tactics::{Outcome, UnitId};
 
-/// What has happened on the live clock, and is yet to be shown.
+/// The outcomes that have happened in real time and have yet to be shown.
 #[derive(Default)]
 pub(crate) struct LiveBeats {
     clock: f32,
-    /// The next one first.
+    /// The beats, soonest first.
     beats: Vec<Beat>,
 }
 
@@ -33,7 +33,8 @@ impl LiveBeats {
             |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
         for deed in outcomes.chunk_by(|_, next| !stands_alone(next)) {
             for mut beat in Timeline::new(deed.to_vec(), content).beats {
-                // A quick blow must not be shown before a slow one that came first, or health would go up.
+                // A quick hit must not be shown before a slow one that came first, or health would
+                // seem to go up.
                 let comes_first = |earlier: &&Beat| match beat.outcome {
                     Outcome::Ended(_) => true,
                     _ => beat
@@ -58,7 +59,7 @@ impl LiveBeats {
         }
     }
 
-    /// The beats that have fallen due, and the time on their clock.
+    /// Advances the clock, and returns the beats that are due with the clock's new time.
     pub fn advance(&mut self, seconds: f32) -> (Vec<Beat>, f32) {
         self.clock += seconds;
         let due = self.beats.partition_point(|beat| beat.at <= self.clock);

@@ -1,4 +1,4 @@
-//! The combat log: outcomes in words, with a crowd's doings summed up.
+//! The combat log, which puts outcomes in words and sums up what happens to a crowd.
 
 use std::collections::BTreeMap;
 
@@ -26,13 +26,14 @@ pub(crate) enum Line {
     Result(String),
 }
 
-/// What has come of the deed being told, by whom it happened to. Enemies of a kind count as one.
+/// The results of the action being logged, keyed by the name of the unit that they happened to.
+/// Enemies of one kind count together.
 #[derive(Default)]
 struct Tally {
-    /// Blows or heals, and their sum.
+    /// The number of hits or heals, and their total.
     wounds: BTreeMap<String, (u32, u64)>,
     heals: BTreeMap<String, (u32, u64)>,
-    /// How many, for each thing said of them.
+    /// How many units each other result happened to.
     others: BTreeMap<(String, String), u32>,
 }
 

@@ -167,8 +167,8 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// The rules' state, how much of it has been shown, or what the player has picked and would do by that.
-/// A [`Token`] changes only with the playback.
+/// Returns whether the rules' state, the playback, the selection or the plan has changed. A
+/// [`UnitView`] changes only with the playback.
 fn battle_has_changed(
     (field, site, campaign): (
         Option<Res<Battlefield>>,
@@ -208,7 +208,7 @@ struct Token {
     statuses: Vec<Id<Status>>,
 }
 
-/// The entity of each unit's figure, by id.
+/// The entity that shows each unit, indexed by the unit's id.
 #[derive(Resource)]
 struct Cast(Vec<Entity>);
 
@@ -237,7 +237,7 @@ pub(crate) fn build_scene(
             .or(field.all_units().first())
             .map_or(Cell::new(0, 0), Unit::cell),
     );
-    // High ground at the back stands up into the picture as if the board were that much deeper.
+    // High ground at the back rises into the picture as if the board were that much deeper.
     let back_row = (0..level.grid.size().x)
         .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
         .fold(0.0, f32::max);
@@ -273,7 +273,7 @@ pub(crate) fn build_scene(
     }
 }
 
-/// Gives the next unit its figure.
+/// Spawns the view of the unit with the next id.
 fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWorldMut<'w> {
     let content = world.resource::<GameContent>().clone();
     let at = land::stance(&field.grid, unit.cell(), unit.mover.size);

@@ -12,7 +12,7 @@ use crate::content::{Affects, Combat, Content, GameContent, Objective, Rgb};
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
 
-/// Just clear of the ground.
+/// Overlays are lifted by this much to stay clear of the ground.
 pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
 pub(crate) fn draw(
@@ -23,7 +23,8 @@ pub(crate) fn draw(
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
-    // The plan is of the rules' board, which the view matches only once it has caught up.
+    // The plan describes the rules' state, which the view matches only once the playback has caught
+    // up.
     let shown = playback.is_caught_up();
     let figure = selection
         .actor()
@@ -47,7 +48,7 @@ pub(crate) fn draw(
     region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
     hatch(&mut marks, grid, &plan.threatened, palette::HARM);
 
-    // Friends can be walked through, so they are no holes in the range.
+    // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
         SIDES
             .iter()
@@ -130,8 +131,8 @@ pub(crate) fn draw(
     painter.replace(marks);
 }
 
-/// What stays on the ground while orders are being shown: the exit, checkpoints, jump markers,
-/// fires, marks and coming waves.
+/// Builds the overlays that stay while orders are being shown: the exit, checkpoints, jump markers,
+/// hazards, telegraphs and announced waves.
 pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
@@ -158,7 +159,7 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
         marks.disc(from, 0.4, 12, palette::RANGE, 0.35);
         marks.ring(from, 0.4, 0.07, palette::RANGE);
         marks.arrowhead(from, (to - from).with_y(0.0), 0.26, palette::NIGHT);
-        // Its two ways have much the same arc.
+        // A two-way jump draws one arc, because both directions have much the same one.
         if jump.0 < jump.1 || !field.jumps.contains(&Jump(jump.1, jump.0)) {
             for &(at, height) in field
                 .arc(content, walker, jump)
@@ -216,7 +217,7 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
     marks
 }
 
-/// Stripes, so that danger does not rest on colour alone.
+/// Draws stripes on cells, so that danger is not shown by colour alone.
 fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let diagonal = Vec3::new(0.5, 0.0, -0.5);
     for centre in cells.iter().map(|&cell| footing(grid, cell) + LIFT) {
@@ -228,7 +229,7 @@ fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     }
 }
 
-/// A soft fill with a crisp outline.
+/// Draws cells with a soft fill and a crisp outline.
 pub(crate) fn region(
     marks: &mut MeshBuilder,
     grid: &Grid,
@@ -281,7 +282,7 @@ fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
     line
 }
 
-/// Edged in dark, so that it shows on snow and without colour.
+/// Draws an arrow with a dark edge, so that it shows on snow and without colour.
 fn arrow(marks: &mut MeshBuilder, line: Vec<Vec3>, width: f32, color: Rgb) {
     let [.., before, end] = line[..] else { return };
     for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {

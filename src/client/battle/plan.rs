@@ -1,4 +1,5 @@
-//! What a click would do right now. It only asks the rules, so what is shown is what will happen.
+//! Works out what a click would do right now. The plan only asks the rules, so what is shown is
+//! what will happen.
 
 use std::collections::BTreeMap;
 
@@ -16,17 +17,18 @@ use crate::tactics::{
 #[derive(Resource, Default)]
 pub(crate) struct Plan {
     pub click: Click,
-    /// Where the hero can move to.
+    /// The cells that the hero can move to.
     pub range: Vec<Cell>,
     pub path: Option<Path>,
     /// The hero's open slots, where it stands or at the end of the path.
     pub slots: Vec<Cell>,
-    /// Where the chosen skill can be aimed.
+    /// The cells that the chosen skill can be aimed at.
     pub aims: Vec<Cell>,
-    /// What the skill would cover.
+    /// The cells that the skill would cover.
     pub area: Vec<Cell>,
     pub forecast: BTreeMap<UnitId, Forecast>,
-    /// In turns, empty unless the player asks to see them.
+    /// The cells that enemies can hit next round. In turns this is empty unless the player asks to
+    /// see them.
     pub threatened: Vec<Cell>,
     pub watched: Vec<Cell>,
 }
@@ -60,7 +62,7 @@ pub(crate) fn update(
     if !field.is_changed() && !selection.is_changed() {
         return;
     }
-    // Threat takes a look from every enemy, so it is kept while only the pointer moves.
+    // Threat needs a search from every enemy, so it is cached while only the pointer moves.
     let kept = (
         std::mem::take(&mut plan.threatened),
         std::mem::take(&mut plan.watched),
@@ -249,7 +251,7 @@ impl Plan {
                 _ => {}
             }
         }
-        // Whoever the skill would summon has no figure to show a forecast on.
+        // A unit that the skill would summon has no view yet to show a forecast on.
         self.forecast.retain(|&unit, _| field.get(unit).is_some());
     }
 

@@ -1,4 +1,4 @@
-//! Takes outcomes from the rules, and hands each on to be shown at its moment.
+//! Playback takes outcomes from the rules, and presents each one when its time comes.
 
 use std::collections::VecDeque;
 
@@ -23,18 +23,18 @@ use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 #[derive(Resource, Default)]
 pub(crate) struct Playback {
     waiting: VecDeque<Outcome>,
-    /// The beats yet to be shown, the next one last.
+    /// The beats that have yet to be shown, soonest last.
     timeline: Timeline,
     elapsed: f32,
     live: LiveBeats,
-    /// As shown so far.
+    /// Whether the battle is in real time, as far as it has been shown.
     pub is_live: bool,
-    /// Without those of exploring.
+    /// The round that is shown, not counting the rounds spent exploring.
     pub round: u32,
     pub verdict: Option<Verdict>,
     /// Whether any order has been shown. Until then the briefing stays up.
     pub under_way: bool,
-    /// When the scene was built: at the start, or on loading.
+    /// The time at which the scene was built, which is later than zero for a loaded save.
     began_at: Ticks,
 }
 
@@ -47,17 +47,19 @@ impl Playback {
         self.waiting.is_empty() && !self.is_showing() && self.live.is_empty()
     }
 
-    /// Whether units are shown where the rules have them. In real time only skills trail a little.
+    /// Returns whether units are shown where the rules have them. In real time they always are, and
+    /// only skills trail a little.
     pub fn is_caught_up(&self) -> bool {
         self.is_live || self.is_idle()
     }
 
-    /// Whether a knock or a leap of this unit waits for its moment.
+    /// Returns whether a knockback or leap of this unit is waiting to be shown.
     pub fn has_yet_to_move(&self, unit: UnitId) -> bool {
         self.live.will_move(unit)
     }
 
-    /// While this holds, the player has not yet seen the board that an order would apply to.
+    /// Returns whether the horde's phase has yet to be shown. Until it has been, the player has not
+    /// seen the board that an order would apply to.
     pub fn horde_is_unseen(&self) -> bool {
         (self.timeline.is_horde && self.is_showing()) || self.waiting.iter().any(starts_horde_phase)
     }
@@ -66,7 +68,8 @@ impl Playback {
         self.elapsed < self.timeline.seconds || !self.timeline.beats.is_empty()
     }
 
-    /// The horde's phase is only laid out once all of it is known.
+    /// Takes the next outcomes to lay out on a timeline. The horde's phase is taken only once all
+    /// of it is known.
     fn next_batch(&mut self) -> Option<Vec<Outcome>> {
         let length = if starts_horde_phase(self.waiting.front()?) {
             self.waiting.iter().position(ends_horde_phase)? + 1
@@ -91,14 +94,15 @@ impl Playback {
         stage.show(beat, now);
     }
 
-    /// How many are waiting, as far as and with `last`.
+    /// Returns how many outcomes are waiting, up to and including `last`.
     fn up_to(&self, last: &Outcome) -> usize {
         let position = self.waiting.iter().position(|outcome| outcome == last);
         position.map_or(self.waiting.len(), |i| i + 1)
     }
 }
 
-/// Real time waits until the last turn has been seen, and a fight in it for the player's first order.
+/// Returns whether real time must wait: until the last turn has been shown, or for the player's
+/// first order in a fight.
 pub(crate) fn holds_the_live_clock(
     field: Option<Res<Battlefield>>,
     playback: Res<Playback>,
@@ -141,7 +145,8 @@ pub(crate) fn take_outcomes(world: &mut World) {
                     .restart(field.phase == Phase::Live, field.round_of_battle());
             }
             (Outcome::Spawned(units), _) => {
-                // Their figures wait unseen, so that every later outcome has one to happen to.
+                // The new units' views are spawned hidden, so that every later outcome has a view
+                // to apply to.
                 let field = world.resource::<Battlefield>().clone();
                 for unit in &units {
                     cast(world, &field, unit)
@@ -175,7 +180,8 @@ pub(crate) fn play(
     if playback.is_caught_up() {
         haste.set_if_neq(Haste(false));
     }
-    // It must not seem to change, or all that tells of it would be worked out again.
+    // An idle playback must not be marked as changed, or everything that depends on it would be
+    // recomputed.
     if playback.is_idle() {
         return;
     }

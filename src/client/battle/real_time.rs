@@ -1,4 +1,4 @@
-//! The player's clicks and keys on the live clock, as errands for the hero who leads or is asked.
+//! Input in real time: clicks and keys become standing orders for the hero who leads or is asked.
 
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
@@ -20,15 +20,16 @@ use crate::tactics::{
 
 /// How far from the pointer a held attack looks for its next foe.
 const NEXT_FOE: u32 = 2;
-/// How far from the hero a thing can be used by a key.
+/// How far from the hero an interactable can be used with a key.
 const NEAR_THING: u32 = 2;
-/// A held attack is asked for this long before the hero has recovered, so a slow frame loses no time.
+/// A held attack is ordered this long before the hero has recovered, so that a slow frame loses no
+/// time.
 const EAGERNESS: Ticks = Ticks(3);
 
-/// What a button that is still down goes on doing.
+/// What a button keeps doing while it is held.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Hold {
-    /// The cell that the hero was last sent to.
+    /// The hero follows the pointer. This holds the cell that it was last sent to.
     Walk(Cell),
     Attack {
         button: Action,
@@ -108,7 +109,8 @@ pub(crate) fn obey(
             }
             (Action::Skill(index), cursor, picked) => match hands.ready_skill(index.into()) {
                 Err(refusal) => notice.warn(refusal),
-                // In a fight there is no time to aim twice.
+                // In a fight there is no time to aim separately, so the skill is used at the
+                // pointer at once.
                 Ok(skill)
                     if fights
                         && (cursor.is_some() || !content.skills[skill].targeting.needs_aim()) =>
@@ -204,7 +206,7 @@ impl Hands<'_> {
         )
     }
 
-    /// At what the pointer is on.
+    /// Returns the order to use `skill` on whatever the pointer is on.
     fn attack(&self, skill: &Id<Skill>) -> Option<StandingOrder> {
         let (field, here) = (self.field, self.hero.cell());
         let target = match &self.content.skills[skill].targeting {

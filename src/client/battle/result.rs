@@ -9,7 +9,8 @@ use crate::content::{Combat, Content, Interactable, InteractableKind, Objective,
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Verdict};
 
-/// What the main button does. With an altar or a crystal yet to be used, the party stays.
+/// Returns the order that the main button gives. The party stays if an altar or a crystal has yet
+/// to be used.
 pub(super) fn order_after(verdict: Verdict, field: &Battlefield, has_a_prize: bool) -> Order {
     match verdict {
         Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),

@@ -8,10 +8,12 @@ use crate::client::camera::Rig;
 use crate::client::diorama::{Models, Paints, Wearing, palette, silhouette};
 use crate::content::Side;
 
-/// What hides no more than this much of a figure's feet hides nothing.
+/// Visibility is tested from this high, so that scenery which hides only a unit's feet does not
+/// count.
 const ANKLES: Vec3 = Vec3::new(0.0, 0.2, 0.0);
 
-/// One entity for each limb. Only a unit that may be hidden has them, since they double its cost.
+/// The entities of a unit's silhouette, one for each limb. Only a hidden unit has them, since they
+/// double its cost.
 #[derive(Component)]
 pub(crate) struct Silhouette(Vec<Entity>);
 

@@ -1,4 +1,4 @@
-//! Shows one outcome: on the figures, the terrain, the particles and the camera.
+//! Presents one outcome, through the units' views, the terrain, particles, sound and the camera.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -17,11 +17,11 @@ use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId,
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
-/// A fallen enemy sinks away after a moment. A fallen hero lies where it fell.
+/// A dead enemy sinks away when this timer ends. A dead hero lies where it fell.
 #[derive(Component)]
 pub(crate) struct Fallen(Timer);
 
-/// Goes down at once, and far.
+/// Marks a dead unit that drops into a chasm or water at once.
 #[derive(Component)]
 pub(crate) struct Plunging;
 
@@ -29,7 +29,8 @@ pub(crate) struct Plunging;
 pub(crate) struct StageHands<'w, 's> {
     commands: Commands<'w, 's>,
     pub content: Res<'w, GameContent>,
-    /// Ahead of what is shown, so not for where units are or how they fare.
+    /// The rules' state is ahead of what is shown, so it must not be used for a unit's position or
+    /// health.
     pub field: Res<'w, Battlefield>,
     cast: Res<'w, Cast>,
     figures: Query<'w, 's, (&'static mut Token, &'static mut Figure, &'static Transform)>,
@@ -42,7 +43,7 @@ pub(crate) struct StageHands<'w, 's> {
 }
 
 impl StageHands<'_, '_> {
-    /// `now` is on the timeline's clock, and at or past the beat's moment.
+    /// Presents a beat. `now` is on the timeline's clock, at or after the beat's own time.
     pub fn show(
         &mut self,
         Beat {
@@ -65,7 +66,7 @@ impl StageHands<'_, '_> {
                     .first()
                     .map_or((), |&unit| self.say(unit, "It gives up"));
             }
-            // The result takes the place where a notice would be.
+            // The result panel takes the place where a notice would be.
             Outcome::Ended(_) => return *self.notice = Notice::default(),
             Outcome::TurnsBegan => {
                 return self.notice.warn("They know you are here. The turns begin.");
@@ -111,7 +112,7 @@ impl StageHands<'_, '_> {
         };
         let (grid, size) = (&self.field.grid, token.size);
         let place = |cell| stance(grid, cell, size);
-        // A slow frame starts a beat late, and its motion makes that up.
+        // A slow frame starts a beat late, so its motion starts part of the way through.
         let mut glide = |glide: Glide| {
             self.commands.entity(entity).insert(Glide {
                 elapsed: now - at,
@@ -261,7 +262,7 @@ impl StageHands<'_, '_> {
         }
     }
 
-    /// They rise out of the ground.
+    /// Shows new units rising out of the ground.
     fn arrive(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
         let mut places = Vec::new();
         for unit in units {

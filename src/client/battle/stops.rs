@@ -1,4 +1,4 @@
-//! Where a gamepad's pointer can step to in a battle, and where it goes by itself.
+//! The cells that a gamepad's pointer can snap to in a battle, and where it jumps by itself.
 
 use bevy::prelude::*;
 
@@ -24,7 +24,7 @@ pub(crate) fn offer(
     };
     let cells: Vec<Cell> = match selection.cursor {
         Some(cursor) => disc(cursor, 1).collect(),
-        // These are the way back from a button.
+        // When the pointer is on a button, these cells are its way back to the map.
         None => field
             .heroes()
             .map(|hero| hero.cell())

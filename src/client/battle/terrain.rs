@@ -15,7 +15,7 @@ use crate::content::{Level, Light};
 use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
-/// Chunks on each side of the camera's own that are meshed. They cover the farthest zoom.
+/// This many chunks are meshed on each side of the camera's own, which covers the farthest zoom.
 const CHUNKS_IN_VIEW: i32 = 6;
 
 #[derive(Component)]
@@ -23,7 +23,7 @@ const CHUNKS_IN_VIEW: i32 = 6;
 pub(crate) struct TerrainView {
     land: Land,
     meshed: HashMap<IVec2, (Entity, Shade)>,
-    /// Meshed, but from before a change.
+    /// The chunks whose meshes are out of date.
     stale: HashSet<IVec2>,
 }
 
@@ -36,7 +36,7 @@ impl TerrainView {
         }
     }
 
-    /// Whether scenery stands in the way of a ray.
+    /// Returns whether scenery stands in the way of a ray.
     pub fn blocks(&self, from: Vec3, direction: Vec3) -> bool {
         self.meshed
             .get(&chunk_of(from.xz().round().as_ivec2()))
@@ -45,7 +45,7 @@ impl TerrainView {
 
     pub fn change(&mut self, cell: Cell, terrain: Terrain) {
         Arc::make_mut(&mut self.land.grid).set_terrain(cell, terrain);
-        // A neighbour's side faces it, and may lie in the next chunk.
+        // A neighbour's side faces the changed cell, and may lie in the next chunk.
         self.stale
             .extend(disc(cell, 1).map(|near| chunk_of(IVec2::new(near.x, near.y))));
     }
@@ -83,7 +83,8 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
         .get_mut::<TerrainView>()
         .expect("it was found by this");
     for cell in changes {
-        // Its shadow falls on others, and the wild ground carries the map's rim on.
+        // A cell's shadow falls on other cells, and the wilderness continues the map's rim, so
+        // nearby chunks go stale too.
         let is_on_rim = SIDES.iter().any(|&side| !land.grid.contains(cell + side));
         let reach = Shade::MARGIN as i32 + if is_on_rim { SURROUND } else { 0 };
         let [low, high] = [-reach, reach].map(|by| chunk_of(IVec2::new(cell.x, cell.y) + by));
@@ -174,7 +175,8 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
     (mesh, shade)
 }
 
-/// Light is worked out at corners, so ground under a level's own lamps needs more of them.
+/// Returns how finely to subdivide each cell. Light is computed at vertices, so ground under a
+/// level's own lamps needs more of them.
 fn cuts_for_lamps(level: &Level, area: Rect) -> u32 {
     let cuts = |light: &Light| match *light {
         Light::Spot { aim, .. } if area.contains(aim) => 4,
@@ -216,7 +218,8 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
         })
     };
     if on_map {
-        // Small triangles are dear on a software renderer, so only a cell that a shadow crosses is cut.
+        // Small triangles are slow on a software renderer, so a cell is subdivided only if a shadow
+        // crosses it.
         let centre = Vec3::new(cell.x as f32, height, cell.y as f32);
         let unlike = |offset: &IVec2| {
             (lit(centre + Vec3::new(offset.x as f32, 0.0, offset.y as f32) / 2.0).w - lit(centre).w)
@@ -232,7 +235,8 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
     mesh.face(&[a, c, d], lit);
 }
 
-/// The face between a cell and a lower neighbour: rock if it is a cliff, and snow if it is a step.
+/// Adds the face between a cell and a lower neighbour: rock if it is a cliff, and snow if it is a
+/// step.
 fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side: IVec2) {
     let ((terrain, top), (terrain_below, bottom)) = (land.column(cell), land.column(cell + side));
     if bottom >= top {
@@ -270,7 +274,8 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
     });
 }
 
-/// Water and the floors of chasms stay level, however rough the land beside them.
+/// Returns a corner of a cell's surface. Water and the floors of chasms stay level, however rough
+/// the land beside them is.
 fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
     let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
     Vec3::new(at.x, height, at.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)

@@ -1,7 +1,7 @@
-//! Gives each outcome its moment on the screen.
+//! The timeline gives each outcome its time on the screen.
 //!
 //! The party's orders are shown one after another. The horde resolves in sequence too, but is shown
-//! together: all of it walks at once, then its blows land in one quick volley.
+//! together: all of it walks at once, and then its attacks land in one quick volley.
 
 use std::collections::HashMap;
 
@@ -18,14 +18,14 @@ const LONGEST_VOLLEY: f32 = 0.7;
 #[derive(Debug)]
 pub(crate) struct Beat {
     pub at: f32,
-    /// How long its motion takes.
+    /// How long the outcome's motion takes.
     pub seconds: f32,
     pub outcome: Outcome,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Timeline {
-    /// In the order that they are shown.
+    /// The beats, in the order that they are shown.
     pub beats: Vec<Beat>,
     pub seconds: f32,
     pub is_horde: bool,
@@ -52,7 +52,7 @@ pub(crate) fn ends_horde_phase(outcome: &Outcome) -> bool {
 }
 
 impl Timeline {
-    /// `outcomes` is either one whole phase of the horde, or has none of one.
+    /// Lays outcomes out in time. `outcomes` must be one whole horde phase, or have no part of one.
     pub fn new(outcomes: Vec<Outcome>, content: &Content) -> Self {
         let is_horde = outcomes.first().is_some_and(starts_horde_phase);
         let blows = outcomes
@@ -78,7 +78,7 @@ impl Timeline {
             let (seconds, pause) = duration(&outcome, is_horde, content);
             let mut at = match outcome {
                 Outcome::Moved { unit, .. } if is_horde => {
-                    // Marks that fell due are seen to land before the horde sets off.
+                    // Telegraphed attacks that are due are seen to land before the horde sets off.
                     if next_blow.take().is_some() {
                         clock = timeline.seconds;
                     }
@@ -128,7 +128,7 @@ impl Timeline {
     }
 }
 
-/// How long an outcome's motion takes, and how long the next waits for it.
+/// Returns how long an outcome's motion takes, and how long the next outcome waits for it.
 fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) {
     let steps = |path: &[Cell]| (path.len() - 1) as f32;
     let waited_for = |seconds| (seconds, seconds);
@@ -202,7 +202,8 @@ mod tests {
         );
         let beats = Timeline::new(battle.use_skill("strike", 5, 0).unwrap(), &content()).beats;
         let hundredths: Vec<_> = beats.iter().map(|beat| (beat.at * 100.0) as u32).collect();
-        // The use and its animation; the wait, from the cast's impact; the flight; the knock; the wound.
+        // The beats are the use, its animation, the wait from the cast's impact, the flight, the
+        // knockback and the damage.
         assert_eq!(hundredths, [0, 0, 27, 77, 109, 127]);
     }
 

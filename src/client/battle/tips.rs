@@ -1,4 +1,5 @@
-//! A level's tips. One is up at a time, from its moment until the player has acted on it.
+//! Shows a level's tips one at a time, each from when its condition is met until the player has
+//! acted.
 
 use std::collections::BTreeSet;
 
@@ -16,16 +17,17 @@ use crate::site::CurrentLevel;
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, Phase, Unit};
 
-/// No tip goes sooner, however quick the player is. In real time it stays for three times this.
+/// A tip stays for at least this long, however quick the player is. In real time it stays three
+/// times as long.
 const READING_SECONDS: f32 = 4.0;
 const A_FEW_STEPS: u32 = 3;
 
 #[derive(Resource, Default)]
 pub(crate) struct Tips {
     seen: BTreeSet<usize>,
-    /// Its index, how far play had got as it came up, and the seconds since.
+    /// The shown tip's index, how far play had got when it appeared, and the seconds since.
     up: Option<(usize, Progress, f32)>,
-    /// A battle that is loaded has had its start.
+    /// Whether the battle was loaded from a save, and so is past its `Start` tips.
     began_late: bool,
 }
 

@@ -1,4 +1,4 @@
-//! On the live clock, figures follow their units' positions, between one tick and the next.
+//! In real time, each unit's view is interpolated between its positions on one tick and the next.
 
 use bevy::prelude::*;
 
@@ -9,14 +9,15 @@ use crate::client::diorama::{Figure, Glide};
 use crate::content::Side;
 use crate::tactics::{Battlefield, EnemyState};
 
-/// Cells a second, for a figure that has fallen behind its unit or is settling on a cell.
+/// The speed, in cells a second, of a view that has fallen behind its unit or is settling on a
+/// cell.
 const CATCHING_UP: f32 = 16.0;
-/// How quickly feet find a new height.
+/// How quickly a view eases to a new height.
 const STEPPING_UP: f32 = 14.0;
-/// Radians a second, for a searcher that has stopped.
+/// How fast a searching enemy looks round once it has stopped, in radians a second.
 const LOOKING_ROUND: f32 = 2.2;
 
-/// By id.
+/// Each unit's position before the last step, indexed by its id.
 #[derive(Resource, Default)]
 pub(crate) struct PositionsBeforeStep(Vec<Vec2>);
 
@@ -45,7 +46,7 @@ pub(crate) fn follow_units(
             continue;
         }
         let position = field.true_position(unit);
-        // A longer way than a stride is a leap or a new battle, and is not passed through.
+        // A move of a cell or more in one tick is a leap or a new battle, and is not interpolated.
         let was = before
             .0
             .get(unit.id.0 as usize)

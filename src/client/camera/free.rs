@@ -1,6 +1,7 @@
-//! F1: the debug camera. It moves the transform and leaves the rig alone, so coming back is exact.
+//! The free camera (F1). It moves the transform and leaves the rig alone, so the game's view comes
+//! back exactly.
 //!
-//! Bevy's own free camera reads raw input, and so would go round leafwing.
+//! Bevy's own free camera reads raw input, and so would bypass leafwing.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -13,9 +14,9 @@ use crate::client::input::{Action, Taps};
 use crate::client::screens::Screen;
 
 const RADIANS_PER_DOT: f32 = 0.003;
-/// Straight up or down, there would be no telling which way it faces.
+/// The pitch stops short of vertical, where the yaw would be lost.
 const STEEPEST: f32 = FRAC_PI_2 - 0.01;
-/// Cells a second.
+/// The starting speed, in cells a second.
 const USUAL_SPEED: f32 = 12.0;
 
 #[derive(Component)]
@@ -44,7 +45,7 @@ fn toggle(
             .insert(FreeCamera { speed: USUAL_SPEED });
     }
     let toggled = taps.take(Action::FreeCamera);
-    // In a new scene the old place means nothing.
+    // A new screen ends free flight, because the old position means nothing in its scene.
     if free && (toggled || taps.take(Action::Escape) || screen.is_changed()) {
         commands.entity(camera).remove::<FreeCamera>();
     } else if toggled {

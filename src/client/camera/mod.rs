@@ -20,12 +20,12 @@ use super::settings::Settings;
 use super::ui::Menu;
 use super::{FrameSystems, Quality};
 
-/// Screen heights a second.
+/// The panning speed, in screen heights a second.
 const PAN_SPEED: f32 = 0.8;
-/// Radians a second.
+/// The turning speed, in radians a second.
 const TURN_SPEED: f32 = 1.8;
 const ZOOM_PER_NOTCH: f32 = 0.88;
-/// With a stick.
+/// How fast a stick zooms, in wheel notches a second.
 const NOTCHES_A_SECOND: f32 = 7.0;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -38,7 +38,8 @@ pub(crate) fn plugin(app: &mut App) {
             ..default()
         }),
         Rig::default(),
-        // The diorama's material does its own lighting, in the palette's own colours.
+        // The scene's material does its own lighting in the palette's colours, which tonemapping
+        // would change.
         Tonemapping::None,
         DebandDither::Disabled,
         ClusterConfig::Single,
@@ -72,14 +73,14 @@ pub(crate) fn controls_plugin(app: &mut App) {
     );
 }
 
-/// Between the scene and the window's logical pixels.
+/// Converts between points in the scene and the window's logical pixels.
 #[derive(SystemParam)]
 pub(crate) struct Viewer<'w, 's> {
     camera: Single<'w, 's, (&'static Camera, Ref<'static, Transform>)>,
 }
 
 impl Viewer<'_, '_> {
-    /// Since the system last ran.
+    /// Returns whether the camera has moved since this system last ran.
     pub fn has_moved(&self) -> bool {
         self.camera.1.is_changed()
     }
@@ -89,13 +90,13 @@ impl Viewer<'_, '_> {
         camera.world_to_viewport(&transform.into(), point).ok()
     }
 
-    /// The same, if that is in the window.
+    /// Returns a point's pixel if that is inside the window.
     pub fn pixel_in_view(&self, point: Vec3) -> Option<Vec2> {
         let window = self.camera.0.logical_viewport_rect()?;
         self.pixel_of(point).filter(|&pixel| window.contains(pixel))
     }
 
-    /// Where the ray under a pixel is at a given height.
+    /// Returns the point at a given height on the ray under a pixel.
     pub fn point_under(&self, pixel: Vec2, height: f32) -> Option<Vec3> {
         let (camera, transform) = (self.camera.0, *self.camera.1);
         let ray = camera.viewport_to_world(&transform.into(), pixel).ok()?;
@@ -103,7 +104,7 @@ impl Viewer<'_, '_> {
     }
 }
 
-/// Whether any point of the scene can have come to another pixel.
+/// Returns whether any point of the scene may have moved to another pixel.
 pub(crate) fn view_has_changed(
     camera: Query<(), (With<Rig>, Or<(Changed<Transform>, Changed<Camera>)>)>,
 ) -> bool {
@@ -145,7 +146,7 @@ fn steer(
         pan += (now - before) * Vec2::new(-1.0, 1.0) / window.height();
     }
     *last_pointer = pointer.at;
-    // A touchpad reports pixels where a wheel reports notches.
+    // The zoom is clamped, because a touchpad reports pixels where a wheel reports notches.
     let notches = if pointer.over_interface {
         0.0
     } else {

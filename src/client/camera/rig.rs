@@ -1,14 +1,14 @@
-//! The game's camera as a point that it looks at, a bearing and a distance.
+//! The camera rig: a point to look at, a bearing and a distance.
 
 use bevy::prelude::*;
 
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
-/// Radians below level.
+/// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
 const NEAREST: f32 = 10.0;
-/// Beyond this a figure is too small to click, so a larger scene is not shown whole.
+/// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
 const FARTHEST: f32 = 84.0;
-/// An editor's panels leave less room, and its handles do not shrink.
+/// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
 const FARTHEST_FOR_EDITING: f32 = 130.0;
 
 #[derive(Component, Clone, Debug, Default)]
@@ -25,7 +25,7 @@ pub(crate) struct Rig {
     aspect: f32,
     gliding_to: Option<Vec3>,
     shake: f32,
-    /// How long it has swayed, on a screen that only shows its scene off.
+    /// How long the camera has swayed, on a screen whose scene is only a backdrop.
     sway: Option<f32>,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct Rig {
 #[derive(Clone, Copy)]
 pub(crate) struct Framing {
     aspect: f32,
-    /// From -1 to 1, with y up.
+    /// The area, from -1 to 1 with y up.
     area: Rect,
     /// The scene's far left corner stays to the right of this, clear of the party's cards.
     cards: f32,
@@ -54,7 +54,8 @@ impl Framing {
         self.cards > -1.0
     }
 
-    /// Clear of panels that reach this many pixels in from the top left and the bottom right.
+    /// Returns a framing clear of panels that reach this many pixels in from the top left and the
+    /// bottom right.
     pub fn between(world: &mut World, top_left: Vec2, bottom_right: Vec2) -> Self {
         let size = window_size(world);
         let (near, far) = (2.0 * top_left / size, 2.0 * bottom_right / size);
@@ -66,7 +67,7 @@ impl Framing {
         }
     }
 
-    /// Leaves room for the HUD above and below.
+    /// Returns a framing that leaves room for the HUD above and below.
     pub fn of_window(world: &mut World) -> Self {
         let size = window_size(world);
         Self {
@@ -86,7 +87,8 @@ fn window_size(world: &mut World) -> Vec2 {
 }
 
 impl Rig {
-    /// Shows all of `ground`, or if that is too large, as much as it can round `heart`.
+    /// Returns a rig that shows all of `ground`, or as much as it can round `heart` if the ground
+    /// is too large.
     pub fn framing(ground: Rect, heart: Vec3, framing: Framing) -> Self {
         let centre = Vec3::new(ground.center().x, heart.y, ground.center().y);
         let mut rig = Self {
@@ -139,7 +141,7 @@ impl Rig {
         );
     }
 
-    /// Looks from where `before` did, on a scene that has been built again.
+    /// Restores the view that `before` had, on a scene that has been rebuilt.
     pub fn keep_view(&mut self, before: &Self) {
         let (bounds, farthest) = (
             self.bounds.union_point(before.focus.xz()),
@@ -153,7 +155,7 @@ impl Rig {
         };
     }
 
-    /// For a scene that is to be explored, and is too large to make much of when shown whole.
+    /// Zooms in on `point` if the scene is too large to explore when it is shown whole.
     pub fn close_in_on(&mut self, point: Vec3) {
         if self.distance > FARTHEST * 0.6 {
             (self.focus, self.distance) = (point, FARTHEST * 0.42);
@@ -171,7 +173,7 @@ impl Rig {
         self.bounds = self.bounds.union_point(self.focus.xz());
     }
 
-    /// A low, close view that sways slowly.
+    /// Switches to a low, close view that sways slowly.
     pub fn show_off(&mut self, yaw: f32, closeness: f32) {
         *self = Self {
             yaw: -yaw,
@@ -182,7 +184,7 @@ impl Rig {
         };
     }
 
-    /// Glides to a point that is off the screen, or under the HUD.
+    /// Glides to `point` if it is off the screen or under the HUD.
     pub fn keep_in_view(&mut self, point: Vec3) {
         let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);
         if (self.project(seen).center().abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
@@ -194,7 +196,7 @@ impl Rig {
         self.gliding_to = Some(point);
     }
 
-    /// Keeps a walker in the middle, unless the whole scene shows anyway.
+    /// Keeps a walking hero in the middle, unless the whole scene is in view anyway.
     pub fn follow(&mut self, point: Vec3) {
         if self
             .shows_all_from
@@ -206,7 +208,7 @@ impl Rig {
         }
     }
 
-    /// From a direction on the screen, with y up, to the same on the map.
+    /// Converts a direction on the screen, with y up, to a direction on the map.
     pub fn along_the_ground(&self, direction: Vec2) -> Vec2 {
         (Quat::from_rotation_y(self.yaw) * Vec3::new(direction.x, 0.0, -direction.y)).xz()
     }
@@ -219,7 +221,7 @@ impl Rig {
         self.shake = 0.0;
     }
 
-    /// `pan` is in screen heights.
+    /// Pans and turns the camera. `pan` is in screen heights.
     pub(super) fn steer(&mut self, pan: Vec2, turn: f32) {
         if self.sway.is_some() {
             return;
@@ -237,7 +239,8 @@ impl Rig {
         self.yaw += turn;
     }
 
-    /// Multiplies the distance. What lies `towards`, in screen heights from the middle, stays there.
+    /// Multiplies the distance. The point at `towards`, in screen heights from the middle, stays
+    /// where it is.
     pub(super) fn zoom(&mut self, by: f32, towards: Vec2) {
         let distance = (self.distance * by).min(self.farthest).max(NEAREST);
         if self.sway.is_none() && by != 1.0 {
@@ -246,7 +249,8 @@ impl Rig {
         }
     }
 
-    /// From far off, labels at full size would hide the fight. Whole steps keep the fonts few.
+    /// Returns the scale for labels, which at full size would hide a distant fight. It moves in
+    /// steps, so that few font sizes are needed.
     pub fn label_scale(&self) -> f32 {
         ((FARTHEST / 2.0 / self.distance).clamp(0.6, 1.0) * 5.0).round() / 5.0
     }
@@ -276,7 +280,7 @@ impl Rig {
         2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
     }
 
-    /// The part of the picture that a rectangle of ground takes up.
+    /// Returns the part of the picture that a rectangle of ground takes up.
     fn project(&self, ground: Rect) -> Rect {
         let to_view = self.transform().compute_affine().inverse();
         let corners = [

@@ -1,4 +1,4 @@
-//! F3: overlays, counters, and pausing the game or running it a step at a time.
+//! The debug inspector (F3): overlays, counters, and pausing or single-stepping the game.
 
 mod panel;
 mod shapes;
@@ -26,21 +26,22 @@ const LAYERS: [(DebugLayer, &str); 7] = [
     (DebugLayer::BakedCells, "Baked cells"),
     (DebugLayer::Notes, "Notes from the code"),
 ];
-/// The weight of the newest figure in a running mean.
+/// The weight of the newest sample in a running mean.
 const SMOOTHING: f32 = 0.05;
 
 #[derive(Resource, Default)]
 pub(crate) struct Inspector {
     pub open: bool,
     pub paused: bool,
-    /// How many are on the screen.
+    /// How many debug shapes are on the screen.
     pub shapes: usize,
-    /// In the order of `LAYERS`. Closing the panel turns them off, and keeps the choice.
+    /// Which overlays are chosen, in the order of `LAYERS`. Closing the panel hides them and keeps
+    /// the choice.
     chosen: [bool; LAYERS.len()],
     shows_thoughts: bool,
     pub steps_owed: u32,
     step_began: Option<Instant>,
-    /// Running means.
+    /// These two times are running means.
     step_seconds: f32,
     frame_seconds: f32,
 }
@@ -114,7 +115,8 @@ fn take_keys(
         inspector.paused = true;
         inspector.steps_owed += 1;
     }
-    // Nothing would say why the game stands still, and a menu's orders need steps to run.
+    // The pause ends with the panel, since nothing else would explain it, and with a menu, whose
+    // orders need steps to run.
     if !inspector.open || screen.is_changed() || *menu != Menu::Closed {
         (inspector.paused, inspector.steps_owed) = (false, 0);
     }

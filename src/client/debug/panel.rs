@@ -1,4 +1,4 @@
-//! The panel: a switch for each overlay, the counters, and the buttons.
+//! The debug panel: a switch for each overlay, the counters, and the buttons.
 
 use std::collections::BTreeMap;
 

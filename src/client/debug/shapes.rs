@@ -1,4 +1,4 @@
-//! Puts the shapes of [`debug_draw`] on the screen, over all else.
+//! Draws the shapes of [`debug_draw`] over everything else.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -18,16 +18,16 @@ use crate::debug_draw::{
 use crate::grid::{Cell, DIRECTIONS, Mover, SIDES, Terrain, disc};
 use crate::tactics::Battlefield;
 
-/// More could not be read.
+/// No more labels than this are drawn, because more could not be read.
 const MOST_LABELS: usize = 400;
-/// Round the middle of the view.
+/// Baked cells are drawn within this radius of the middle of the view.
 const BAKED_RADIUS: u32 = 14;
 
 #[derive(Resource, Default)]
 pub(super) struct Drawn {
-    /// They stay until the next step, however many frames that is.
+    /// The last step's shapes, which stay until the next step however many frames that takes.
     of_the_step: Vec<DebugShape>,
-    /// Each with what is left of its `seconds`.
+    /// The timed shapes, each with what is left of its `seconds`.
     lasting: Vec<DebugShape>,
     labels: Vec<(Vec3, String, Rgb)>,
 }
@@ -130,7 +130,8 @@ pub(super) fn write_labels(mut egui: EguiContexts, viewer: Viewer, drawn: Res<Dr
     Ok(())
 }
 
-/// A walker's legal steps in green, cliffs in red, and a square for each cell that is not plain floor.
+/// Draws a walker's legal steps in green, cliffs in red, and a square on each cell that is not
+/// plain floor.
 pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: Single<&Window>) {
     let middle = viewer.point_under(window.size() / 2.0, 0.0);
     let Some(middle) = middle.filter(|_| DebugLayer::BakedCells.is_on()) else {

@@ -1,4 +1,4 @@
-//! The behaviour tree of the unit under the pointer, with the way that it last ran.
+//! Shows the behaviour tree of the unit under the pointer, with the path that it last took.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -14,7 +14,8 @@ use crate::content::{Content, GameContent, TreeNode};
 use crate::debug_draw::{DebugShape, ORANGE, debug_draw};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
-/// Stays on the last unit that was pointed at, since units walk out from under the pointer.
+/// Draws the tree of the last unit that was pointed at, since units walk out from under the
+/// pointer.
 pub(super) fn draw(
     mut egui: EguiContexts,
     (inspector, pointer, viewer): (Res<Inspector>, Res<Pointer>, Viewer),

@@ -1,6 +1,7 @@
-//! At low quality, the rank and file of a large crowd are drawn in one rough piece each.
+//! Level of detail. At low quality, the common enemies of a large crowd are each drawn as one rough
+//! mesh.
 //!
-//! A software renderer's time goes by triangles and by entities, and this spares most of both.
+//! A software renderer's time grows with triangles and with entities, and this saves most of both.
 
 use bevy::prelude::*;
 
@@ -8,9 +9,9 @@ use crate::client::{FrameSystems, Quality};
 
 /// A crowd of no more than this is drawn in full.
 const SMALL_CROWD: usize = 80;
-/// Of a larger one, those nearest to the middle of the view.
+/// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL: usize = 40;
-/// Cells. It keeps those on the border from changing back and forth.
+/// This hysteresis, in cells, keeps units on the border from switching back and forth.
 const MARGIN: f32 = 0.6;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -21,14 +22,14 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Update, choose.run_if(is_due).in_set(FrameSystems::Camera));
 }
 
-/// On a figure that may be drawn roughly.
+/// Marks an animated model that may be drawn in low detail.
 #[derive(Component)]
 pub(crate) struct Detail {
     pub is_rough: bool,
     pub body: Entity,
-    /// The one that its body is not wearing.
+    /// The mesh that the body is not using at the moment.
     pub other_mesh: Handle<Mesh>,
-    /// Its limbs and its shadow.
+    /// The limbs and the shadow, which are hidden in low detail.
     pub trimmings: Vec<Entity>,
 }
 

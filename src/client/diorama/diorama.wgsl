@@ -1,5 +1,5 @@
-// Faces are flat and small, so all lighting is done for each vertex. That leaves next to nothing
-// for each pixel, which is what a software renderer is slow at.
+// Faces are flat and small, so all lighting is done for each vertex. That leaves almost no work for
+// each pixel, which is what a software renderer is slow at.
 
 #import bevy_pbr::{
     mesh_functions,
@@ -11,11 +11,11 @@
 #endif
 
 struct Lamp {
-    // The last number is one over the square of its range.
+    // The lamp's position, and one over the square of its range.
     place: vec4<f32>,
-    // The last number is how much it flickers.
+    // The lamp's colour, and how much it flickers.
     color: vec4<f32>,
-    // Its direction, and the cosine of the angle from that to its rim.
+    // The lamp's direction, and the cosine of the angle from that to the cone's rim.
     cone: vec4<f32>,
 }
 
@@ -39,7 +39,8 @@ struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
-    // Alpha is a mark's opacity, or else the finish: 0 to 1 baked sunlight, 2 glow, 3 water.
+    // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow and 3
+    // water.
     @location(5) color: vec4<f32>,
 }
 
@@ -64,12 +65,13 @@ fn lamplight(i: u32, at: vec3<f32>, normal: vec3<f32>, flicker: f32) -> vec3<f32
     let near = max(0.0, 1.0 - squared * lamp.place.w);
     let ray = offset * inverseSqrt(squared);
     let in_cone = saturate((dot(ray, lamp.cone.xyz) - lamp.cone.w) / (0.45 * (1.0 - lamp.cone.w)));
-    // A face that is turned away still gets some, as it would from the snow.
+    // A face that is turned away still gets some light, as it would from the snow.
     let facing = saturate(0.75 - 0.5 * dot(normal, ray));
     return lamp.color.rgb * (1.0 + lamp.color.a * flicker) * near * near * in_cone * facing;
 }
 
-// `seed` is its place in the air, from 0 to 1, and how hard it snows. `corner` is in the picture's plane.
+// Returns a corner of a snowflake. `seed` holds the flake's place in the air, from 0 to 1, and how
+// hard it snows. `corner` is in the picture's plane.
 fn snowflake(seed: vec4<f32>, corner: vec3<f32>, focus: vec3<f32>) -> vec3<f32> {
     let air = vec3(72.0, 14.0, 56.0);
     let sway = 0.4 * sin(globals.time * 0.9 + seed.z * 90.0);
@@ -82,7 +84,8 @@ fn snowflake(seed: vec4<f32>, corner: vec3<f32>, focus: vec3<f32>) -> vec3<f32> 
 @vertex
 fn vertex(in: Vertex) -> Varying {
 #ifdef SCENERY
-    // Looking an instance up is most of a software renderer's work for a vertex.
+    // Scenery is built in world space, because looking an instance up is most of a software
+    // renderer's work for a vertex.
     var world = vec4(in.position, 1.0);
     let normal = in.normal;
     let tint = vec4(0.0);
@@ -99,7 +102,7 @@ fn vertex(in: Vertex) -> Varying {
     out.color = in.color;
 #endif
 #ifdef SILHOUETTE
-    // Brought nearer, so that the figure does not count as hiding itself.
+    // The silhouette is moved nearer, so that the unit's own model does not count as hiding it.
     world += vec4(normalize(view.world_position - world.xyz) * 0.8 * length(to_world[0].xyz), 0.0);
     out.color = vec4(tint.rgb * (0.6 + 0.3 * normal.y - 0.15 * normal.x), 1.0);
 #endif
@@ -109,7 +112,7 @@ fn vertex(in: Vertex) -> Varying {
 #endif
 #ifdef LIT
     let phase = world.x * 1.7 + world.z * 2.3;
-    // A swell for water, and something quicker and rougher for all that burns.
+    // Water swells slowly, and whatever burns flickers faster and rougher.
     let is_water = in.color.a > 2.5;
     let flicker = sin(globals.time * select(9.0, 1.3, is_water) + phase * select(0.2, 1.0, is_water))
         * sin(globals.time * select(3.7, 0.7, is_water) + world.x - world.z);
@@ -133,7 +136,7 @@ fn vertex(in: Vertex) -> Varying {
 
     if is_water {
         light *= 1.0 + 0.3 * flicker;
-        // Only upwards, or a gap would open under the bank.
+        // Water only moves upwards, or a gap would open under the bank.
         world.y += 0.045 * (1.0 + flicker);
     } else if in.color.a > 1.5 {
         light = vec3(0.95 + 0.2 * flicker);

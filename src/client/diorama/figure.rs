@@ -1,4 +1,4 @@
-//! A model that moves: it glides along paths, turns, plays animations and flashes when hit.
+//! An animated model glides along paths, turns, plays animations and flashes when it is hit.
 
 use std::f32::consts::PI;
 
@@ -12,7 +12,7 @@ use super::{InScene, Models, Paints, Wearing, palette};
 use crate::client::FrameSystems;
 use crate::content::{Animation, GameContent, Id, Keyframe, Limb, Model, UnitKind, rotation};
 
-/// Chunky figures read better from the game's distance than true-to-scale ones.
+/// Units are drawn a little large, because that reads better from the game's distance.
 const SCALE: f32 = 1.08;
 const FLASH_SECONDS: f32 = 0.22;
 
@@ -29,26 +29,27 @@ pub(crate) fn figures_have_moved(moved: Query<(), (With<Figure>, Changed<Transfo
     !moved.is_empty()
 }
 
-/// How many figures have their feet on the move.
+/// How many units are walking, for the sound of footsteps.
 #[derive(Resource, Default)]
 pub(crate) struct Walkers(pub usize);
 
 #[derive(Component)]
 #[require(InScene, Visibility)]
 pub(crate) struct Figure {
-    /// Radians about y. The figure turns towards it.
+    /// The angle about y that the model turns towards, in radians.
     pub facing: f32,
     pub asleep: bool,
-    /// Strides without gliding, for one that something else moves.
+    /// Whether the model plays its walk without a [`Glide`], because another system moves it.
     pub marching: bool,
 
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
-    /// The animation that is playing once through, and for how long it has.
+    /// The animation that is playing once through, and for how long it has played.
     playing: Option<(Id<Animation>, f32)>,
-    /// Keeps the last pose of what is playing.
+    /// Whether the last pose of that animation is held.
     hold: bool,
-    /// Out of step with its neighbours', so that a crowd does not move as one.
+    /// The clock of looping animations. It is offset from its neighbours', so that a crowd does not
+    /// move as one.
     clock: f32,
     flash: f32,
 }
@@ -57,9 +58,9 @@ pub(crate) struct Figure {
 pub(crate) struct Glide {
     pub points: Vec<Vec3>,
     pub seconds: f32,
-    /// The height of a jump over the whole way.
+    /// The height of the jump that spans the whole path.
     pub arc: f32,
-    /// Faces the way that it goes, and strides.
+    /// Whether the model faces the way that it goes and plays its walk.
     pub on_foot: bool,
     pub elapsed: f32,
 }
@@ -108,7 +109,7 @@ impl Figure {
         self.play("rise".into());
     }
 
-    /// Whether it is in the middle of an animation that plays once.
+    /// Returns whether the model is in the middle of an animation that plays once.
     pub fn is_acting(&self) -> bool {
         self.playing.is_some()
     }
@@ -120,7 +121,8 @@ impl Figure {
     }
 }
 
-/// A banner. Seen edge on it would vanish, so it turns to the camera whichever way its bearer faces.
+/// A carried banner. It would vanish when seen edge on, so it turns to the camera whichever way its
+/// bearer faces.
 #[derive(Component)]
 struct Standard;
 
@@ -128,7 +130,7 @@ pub(crate) struct Look {
     pub model: Id<Model>,
     pub size: u8,
     pub flies: bool,
-    /// One of a crowd, which may be drawn roughly.
+    /// Whether this is one of a crowd, which may be drawn in low detail.
     pub is_common: bool,
 }
 
@@ -143,7 +145,7 @@ impl From<&UnitKind> for Look {
     }
 }
 
-/// `carried` is the model of a banner that it bears.
+/// Spawns an animated model. `carried` is the model of the banner that it bears, if any.
 pub(crate) fn spawn_figure<'w>(
     world: &'w mut World,
     kind: impl Into<Look>,
@@ -179,7 +181,8 @@ pub(crate) fn spawn_figure<'w>(
         limbs.push((limb, joint - origin, entity));
     }
     if let Some(mesh) = carried {
-        // At a giant's own scale it would tower over the whole scene.
+        // The banner is scaled down, because at a giant's scale it would tower over the whole
+        // scene.
         let scale = Transform::from_scale(Vec3::splat(f32::from(kind.size).powf(-0.4)));
         world.spawn((Standard, mesh, solid, scale, ChildOf(root)));
     }
@@ -276,7 +279,7 @@ fn pose(
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
         let figure = figure.into_inner();
         let facing = Quat::from_rotation_y(figure.facing);
-        // One that has finished turning must not seem to move.
+        // A model that has finished turning must not be marked as changed.
         if transform.rotation.dot(facing).abs() < 0.9999 {
             transform.rotation.smooth_nudge(&facing, 16.0, seconds);
         }

@@ -1,4 +1,4 @@
-//! What lights a scene: its suns, the light from all round, its lamps, and its sky and fog.
+//! Lighting: a scene's suns, ambient light, lamps, sky and fog.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -14,7 +14,7 @@ use crate::client::camera::Rig;
 use crate::client::{FrameSystems, Quality};
 use crate::content::{Level, Light, Rgb, Sky};
 
-/// Beyond all that is drawn, and within the camera's reach.
+/// The sky lies beyond everything that is drawn, and within the camera's far plane.
 const SKY_RADIUS: f32 = 600.0;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -44,30 +44,32 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub(crate) struct Atmosphere {
-    /// Fog closes in round this, so that the scene has no visible end.
+    /// The area that is clear of fog. Fog closes in round it, so that the scene has no visible end.
     pub clearing: Rect,
     pub fog_depth: f32,
     pub daylight: Daylight,
-    /// From 0 for none to 1 for a blizzard.
+    /// How hard it snows, from 0 for not at all to 1 for a blizzard.
     pub snowfall: f32,
 }
 
-/// Colours are linear, with their strength in them.
+/// The suns, the ambient light and the sky. Colours are linear, and include their strength.
 #[derive(Clone)]
 pub(crate) struct Daylight {
-    /// The way to each, and its colour. There is at least one, and the first casts the shadows.
+    /// The direction to each sun, and its colour. There is at least one, and the first casts the
+    /// shadows.
     suns: Vec<(Vec3, Vec3)>,
     above: Vec3,
     below: Vec3,
     sky: Sky,
 }
 
-/// Level snow in the sun comes out as the palette's snow, and in the shade near its shadow.
+/// By this light, level snow has the palette's snow colour in the sun and nearly its shadow colour
+/// in the shade.
 impl Default for Daylight {
     fn default() -> Self {
         let above = Vec3::new(0.38, 0.48, 0.67);
         Self {
-            // Low, and from the camera's left, so that shadows are long and faces are lit.
+            // The sun is low and to the camera's left, so that shadows are long and faces are lit.
             suns: vec![(Vec3::new(-0.72, 0.53, 0.448), Vec3::new(0.98, 0.82, 0.55))],
             above,
             below: above * Self::BOUNCE,
@@ -118,7 +120,8 @@ impl Daylight {
         daylight
     }
 
-    /// The usual light at 1, dusk at a half, and moonlight at 0. The sun stays put, since shade is baked.
+    /// Returns daylight at 1, dusk at a half, and moonlight at 0. The sun does not move, since
+    /// shade is baked.
     pub fn dimmed_to(brightness: f32) -> Self {
         let day = Self::default();
         let night = [
@@ -155,18 +158,18 @@ impl Daylight {
     }
 }
 
-/// A light with a place. Those nearest to the camera's focus are lit.
+/// A point light or a spotlight. Only those nearest to the camera's focus are lit.
 #[derive(Component, Clone, Copy)]
 pub(crate) struct Lamp {
     pub color: Vec3,
     pub range: f32,
-    /// Its direction, and the degrees across it.
+    /// A spotlight's direction, and the angle across its cone in degrees.
     pub cone: Option<(Vec3, f32)>,
     pub flickers: bool,
 }
 
 impl Lamp {
-    /// It takes blue away, or snow in daylight could look no warmer.
+    /// Returns firelight. It subtracts blue, or snow in daylight could look no warmer.
     pub fn fire() -> Self {
         let color = linear(palette::FIRE) * Vec3::new(0.36, 0.16, 0.0) - Vec3::Z * 0.2;
         Self {
@@ -196,7 +199,7 @@ impl Lamp {
 #[require(Transform, NotShadowCaster, NoFrustumCulling)]
 struct Dome;
 
-/// Only its shadow map is used. The light itself is the material's.
+/// Spawns a Bevy light for its shadow map alone. The material does the lighting itself.
 fn spawn_shadow_caster(mut commands: Commands) {
     commands.spawn((
         DirectionalLight::default(),
@@ -241,7 +244,8 @@ fn change_the_sky(
     }
 }
 
-/// Only the upper half, so that it costs the game's own camera, which looks down, nothing.
+/// Builds the sky dome. It has only an upper half, so that it costs nothing when the camera looks
+/// down.
 fn dome(horizon: Rgb, zenith: Rgb) -> MeshBuilder {
     const BANDS: u32 = 8;
     let ring = |band: u32| -> Vec<Vec3> {

@@ -1,4 +1,4 @@
-//! The one translucent mesh that holds a scene's marks on the ground: ranges, paths, routes.
+//! The one translucent mesh that holds a scene's ground overlays: ranges, paths and routes.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
@@ -31,7 +31,7 @@ impl MarkPainter<'_, '_> {
         self.settings.is_changed()
     }
 
-    /// Later faces are drawn over earlier ones.
+    /// Replaces the overlay. Later faces are drawn over earlier ones.
     pub fn replace(&mut self, mut marks: MeshBuilder) {
         for (usual, other) in FOR_THE_COLOUR_BLIND
             .into_iter()

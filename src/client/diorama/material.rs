@@ -1,4 +1,4 @@
-//! The one material.
+//! The one material that the whole scene is drawn with.
 //!
 //! `StandardMaterial` is over ten times slower without a GPU.
 
@@ -17,9 +17,10 @@ use super::palette::linear;
 use crate::client::{FrameSystems, Quality};
 use crate::content::{Rgb, limits};
 
-/// Up to this many, under one sun, need no loop, which costs a software renderer a sixth of its frames.
+/// With one sun and up to this many lamps the shader needs no loop, which would cost a software
+/// renderer a sixth of its frames.
 const FEW_LAMPS: u32 = 4;
-/// As many as the shader has room for.
+/// The shader has room for this many lamps.
 pub(super) const MOST_LAMPS: usize = 32;
 const SHADER: &str = "embedded://barrowmarch/client/diorama/diorama.wgsl";
 
@@ -38,9 +39,9 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub(crate) struct Paints {
     pub solid: MeshMaterial3d<DioramaMaterial>,
-    /// The same, for meshes that are built where they stand, and are never moved or tinted.
+    /// The solid material for meshes that are built in world space, and are never moved or tinted.
     pub scenery: MeshMaterial3d<DioramaMaterial>,
-    /// Unlit and translucent: ranges, paths and blob shadows.
+    /// The unlit, translucent material for ranges, paths and blob shadows.
     pub marks: MeshMaterial3d<DioramaMaterial>,
     pub(super) snow: MeshMaterial3d<DioramaMaterial>,
     silhouette: MeshMaterial3d<DioramaMaterial>,
@@ -77,7 +78,7 @@ fn follow_quality(
     }
 }
 
-/// A mesh that is drawn only where something stands in front of it.
+/// Returns a mesh that is drawn only where something stands in front of it.
 pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, paints: &Paints) -> impl Bundle {
     (
         Mesh3d(mesh.clone()),
@@ -87,7 +88,7 @@ pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, paints: &Paints) -> im
     )
 }
 
-/// Washes one instance with a colour, without a material of its own.
+/// Tints one instance with a colour, without giving it a material of its own.
 pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
     MeshTag(u32::from_le_bytes(
         linear(color)
@@ -171,7 +172,8 @@ impl Material for DioramaMaterial {
     fn alpha_mode(&self) -> AlphaMode {
         match self.pass {
             Pass::Marks => AlphaMode::Blend,
-            // Masked things are drawn after solid ones, like blended ones, but unsorted and so instanced.
+            // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
+            // and so can be instanced.
             Pass::Silhouette => AlphaMode::Mask(0.0),
             Pass::Solid | Pass::Scenery | Pass::Snow => AlphaMode::Opaque,
         }
@@ -213,7 +215,7 @@ impl Material for DioramaMaterial {
             descriptor.primitive.cull_mode = None;
         }
         if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
-            // Depth falls with distance.
+            // Depth is reversed, so `Less` means farther away.
             depth.depth_compare = Some(CompareFunction::Less);
             depth.depth_write_enabled = Some(false);
         }

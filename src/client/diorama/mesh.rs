@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::palette::linear;
 use crate::content::Rgb;
 
-/// How a face takes the light. It travels in the vertex colour's alpha.
+/// How a face takes the light. The value is stored in the vertex colour's alpha.
 pub(crate) struct Finish;
 
 impl Finish {
@@ -31,7 +31,7 @@ impl MeshBuilder {
         self.indices.is_empty()
     }
 
-    /// A flat, convex face, anticlockwise as seen from outside.
+    /// Adds a flat, convex face, whose corners run anticlockwise as seen from outside.
     pub fn face(&mut self, corners: &[Vec3], color: impl Fn(Vec3) -> Vec4) {
         let first = self.positions.len() as u32;
         let normal = normal_of(corners);
@@ -44,7 +44,8 @@ impl MeshBuilder {
             .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
     }
 
-    /// A level square in `cuts` × `cuts` parts that share their corners, so shade can vary over it.
+    /// Adds a level square in `cuts` × `cuts` parts that share their corners, so that shade can
+    /// vary over it.
     pub fn tile(&mut self, centre: Vec3, cuts: u32, color: impl Fn(Vec3) -> Vec4) {
         let (first, side) = (self.positions.len() as u32, cuts + 1);
         for i in 0..side * side {
@@ -98,13 +99,13 @@ impl MeshBuilder {
         }
     }
 
-    /// A level mark.
+    /// Adds a level polygon in one colour.
     pub fn patch(&mut self, corners: &[Vec3], color: Rgb, opacity: f32) {
         let color = linear(color).extend(opacity);
         self.face(corners, |_| color);
     }
 
-    /// A level mark with `sides` corners. Four make a diamond.
+    /// Adds a level disc with `sides` corners. Four make a diamond.
     pub fn disc(&mut self, centre: Vec3, radius: f32, sides: u32, color: Rgb, opacity: f32) {
         self.patch(
             &circle(centre, radius, sides).collect::<Vec<_>>(),
@@ -118,7 +119,7 @@ impl MeshBuilder {
         self.ribbon(&points, width, linear(color).extend(1.0));
     }
 
-    /// A level strip along `points`, mitred at its bends.
+    /// Adds a level strip along `points`, mitred at its bends.
     pub fn ribbon(&mut self, points: &[Vec3], width: f32, color: Vec4) {
         let across =
             |from: Vec3, to: Vec3| (to - from).with_y(0.0).normalize_or_zero().cross(Vec3::Y);
@@ -142,7 +143,7 @@ impl MeshBuilder {
         }
     }
 
-    /// A level arrowhead that points along `direction`.
+    /// Adds a level arrowhead that points along `direction`.
     pub fn arrowhead(&mut self, centre: Vec3, direction: Vec3, size: f32, color: Rgb) {
         let ahead = direction.with_y(0.0).normalize_or_zero() * size;
         let side = ahead.cross(Vec3::Y) * 0.8;
@@ -170,7 +171,7 @@ impl MeshBuilder {
     }
 }
 
-/// Sums over every edge, so that a corner given twice does no harm.
+/// Returns a face's normal. It sums over every edge, so that a corner given twice does no harm.
 pub(super) fn normal_of(corners: &[Vec3]) -> Vec3 {
     let fan = corners
         .windows(2)
@@ -178,7 +179,7 @@ pub(super) fn normal_of(corners: &[Vec3]) -> Vec3 {
     fan.sum::<Vec3>().normalize_or(Vec3::Y)
 }
 
-/// Anticlockwise as seen from above, from +z.
+/// Returns the corners of a circle, starting at +z and running anticlockwise as seen from above.
 pub(super) fn circle(centre: Vec3, radius: f32, sides: u32) -> impl Iterator<Item = Vec3> + Clone {
     (0..sides).map(move |i| {
         let (sin, cos) = (TAU * i as f32 / sides as f32).sin_cos();

@@ -1,4 +1,5 @@
-//! What every scene is made of: one material, flat-shaded meshes, models, figures and particles.
+//! Rendering: the one material, flat-shaded meshes, models, animation and particles that every
+//! scene is made of.
 
 mod detail;
 mod figure;
@@ -37,7 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
     ));
 }
 
-/// Goes when the next scene is built.
+/// Marks an entity that is despawned when the next scene is built.
 #[derive(Component, Default)]
 pub(crate) struct InScene;
 
@@ -51,7 +52,8 @@ pub(crate) fn clear_scene(world: &mut World) {
     }
 }
 
-/// A number from 0 to 1 that is always the same for a place and a `salt`, so scenery never shifts.
+/// Returns a number from 0 to 1 that is always the same for a position and a `salt`, so that
+/// scenery never shifts.
 pub(crate) fn scatter(x: i32, y: i32, salt: u64) -> f32 {
     let place = (u64::from(x as u32) << 32 | u64::from(y as u32)).to_le_bytes();
     (xxhash_rust::xxh3::xxh3_64_with_seed(&place, salt) >> 40) as f32 / (1 << 24) as f32

@@ -1,4 +1,5 @@
-//! Turns each model's parts into meshes, once, so that all who wear it are drawn as instances.
+//! Turns each model's parts into meshes once, so that every user of a model is drawn as an
+//! instance.
 
 use std::collections::BTreeMap;
 use std::ops::Index;
@@ -22,16 +23,17 @@ pub(crate) struct Models {
 
 pub(crate) struct BuiltModel {
     pub still: Still,
-    /// Each with its joint, about which its mesh is centred. The body is always first.
+    /// Each limb with its joint and its mesh, which is centred on the joint. The body is always
+    /// first.
     pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
-    /// For each limb, what outlines it.
+    /// The inside-out hull that outlines each limb.
     pub hulls: Vec<Handle<Mesh>>,
-    /// Its main parts in one piece and few triangles, to stand in for the body in a crowd.
+    /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
     pub rough: Handle<Mesh>,
     pub light: Option<Vec3>,
 }
 
-/// A model in one piece, to be stamped into scenery.
+/// A model as one mesh, to be merged into scenery.
 pub(crate) struct Still {
     pub mesh: MeshBuilder,
     pub outline: Outline,
@@ -146,7 +148,7 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
     }
 }
 
-/// Each part a little larger, with only its far side showing.
+/// Builds the outline hulls: each part a little larger, with only its far side showing.
 fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
     const THICKNESS: f32 = 0.07;
 
@@ -172,8 +174,8 @@ fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
     limbs.into_values()
 }
 
-/// The bulkiest parts, the longest one and the largest that glows. The lowest reaches to the ground,
-/// in place of legs.
+/// Builds the low-detail mesh from the bulkiest parts, the longest one and the largest that glows.
+/// The lowest part reaches the ground, in place of legs.
 fn rough(model: &Model) -> MeshBuilder {
     const BULKY_PARTS: usize = 3;
 
@@ -245,7 +247,8 @@ fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
     placed
 }
 
-/// A solid that fills the unit cube about the origin, as rings of corners from the bottom up.
+/// Returns the faces of a solid that fills the unit cube about the origin, built as rings of
+/// corners from the bottom up.
 fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
     let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
         PartShape::Box => (

@@ -1,4 +1,4 @@
-//! A rim round whatever the pointer is on: a slightly larger copy of it, turned inside out.
+//! Outlines whatever the pointer is on, by drawing a slightly larger copy of it inside out.
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -17,7 +17,7 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-/// On the root of a model, with the entity of each of its limbs.
+/// The model that an entity shows, and the entity of each of its limbs.
 #[derive(Component)]
 pub(crate) struct Wearing {
     pub model: Id<Model>,
@@ -55,7 +55,8 @@ fn redraw(
     }
 }
 
-/// Or each part would have a rim of its own, drawn over its neighbours.
+/// Pushes the outline away from the camera. Otherwise each part would have its own outline, drawn
+/// over its neighbours.
 fn keep_behind(
     camera: Single<&GlobalTransform, With<Camera3d>>,
     limbs: Query<&GlobalTransform>,

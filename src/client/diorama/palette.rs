@@ -1,4 +1,4 @@
-//! A cold world and a warm party.
+//! The palette: a cold world and a warm party.
 
 use bevy::color::{Color, ColorToComponents, LinearRgba};
 use bevy::math::Vec3;
@@ -23,13 +23,13 @@ pub(crate) const RANGE: Rgb = Rgb::hex(0x1f66c2);
 pub(crate) const AIM: Rgb = Rgb::hex(0xc9761a);
 pub(crate) const HARM: Rgb = Rgb::hex(0xd1301f);
 pub(crate) const HELP: Rgb = Rgb::hex(0x2f8f3a);
-/// What the horde will do next round.
+/// The colour of what the horde will do next round.
 pub(crate) const OMEN: Rgb = Rgb::hex(0x7a3fd1);
 pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 
-/// What the marks on the ground become, for those who cannot tell red from green or blue from violet.
-/// These differ in lightness as well as in hue.
+/// The replacement colours of ground overlays, for players who cannot tell red from green or blue
+/// from violet. They differ in lightness as well as in hue.
 pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
     (HARM, Rgb::hex(0xa33c00)),
     (DANGER, Rgb::hex(0xffe14d)),
@@ -38,7 +38,7 @@ pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
     (OMEN, Rgb::hex(0x3d1040)),
 ];
 
-/// As vertex colours and the shader want it.
+/// Converts a colour to the linear form that vertex colours and the shader use.
 pub(crate) fn linear(Rgb([red, green, blue]): Rgb) -> Vec3 {
     LinearRgba::from(Color::srgb_u8(red, green, blue)).to_vec3()
 }

@@ -1,4 +1,4 @@
-//! Bursts of tumbling shards, and projectiles that trail them.
+//! Particles: bursts of tumbling shards, and projectiles that trail them.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use super::{Glide, InScene, Models, Paints};
 use crate::client::FrameSystems;
 use crate::content::{Particles, Rgb};
 
-/// A whole horde can fall at once, and past this nobody could tell that there were more.
+/// A whole horde can die at once, and past this many particles nobody could tell that there were
+/// more.
 const MOST_ALIVE: usize = 400;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -24,7 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Shard {
     velocity: Vec3,
     size: f32,
-    /// What it swirls about.
+    /// The point that the particle swirls about.
     middle: Vec3,
     color: Rgb,
     life: Timer,
@@ -59,7 +60,8 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// A head and its tail, each of the tail a little later and smaller.
+    /// Emits a projectile's head and its tail, in which each particle is a little later and
+    /// smaller.
     pub fn projectile(&mut self, particles: &Particles, from: Vec3, to: Vec3, seconds: f32) {
         let mut weightless = particles.clone();
         (weightless.gravity, weightless.swirl) = (0.0, 0.0);
@@ -69,7 +71,7 @@ impl Emitter<'_, '_> {
             let shard = Shard {
                 size: of.size * (2.6 - 0.3 * i as f32),
 
-                // The glide moves it, and this only points it.
+                // The glide moves the particle, so this velocity only orients it.
                 ..Shard::new(&of, i, (to - from).normalize_or_zero() * 0.01, seconds)
             };
             self.spawn(shard, from)
@@ -77,7 +79,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// One puff of a jet, which spreads as it goes.
+    /// Emits one puff of a jet, which spreads as it goes.
     pub fn puff(&mut self, particles: &Particles, from: Vec3, to: Vec3) {
         let of = Arc::new(particles.clone());
         for i in 0..(of.count as usize).min(self.room()) {

@@ -1,14 +1,13 @@
-//! The scenery's shadows, worked out once and baked into vertex colours, so that low quality has
-//! them too.
+//! Bakes the scenery's shadows into vertex colours, so that low quality has shadows too.
 
 use bevy::prelude::*;
 
 use super::models::Outline;
 
-/// How far towards the sun a shadow is looked for.
+/// How far towards the sun to look for something that casts a shadow.
 const REACH: f32 = 5.0;
 
-/// The height of whatever stands on each small square of an area.
+/// A height map of whatever stands on each small square of an area.
 pub(crate) struct Shade {
     to_sun: Vec3,
     area: Rect,
@@ -58,9 +57,11 @@ impl Shade {
         }
     }
 
-    /// From 0 in full shadow to 1 in the open. Whatever is within `own_radius` is the thing itself.
+    /// Returns 0 in full shadow and 1 in the open. Anything within `own_radius` is taken to be the
+    /// lit object itself.
     pub fn sunlight(&self, point: Vec3, own_radius: f32) -> f32 {
-        // Vertices are farther apart than a thin shadow is wide, so each looks to its sides as well.
+        // Vertices are farther apart than a thin shadow is wide, so each one also samples to its
+        // sides.
         let aside = self.to_sun.cross(Vec3::Y).normalize_or_zero() * self.square * 0.7;
         [-aside, Vec3::ZERO, aside]
             .map(|offset| self.along_one_ray(point + offset, own_radius))

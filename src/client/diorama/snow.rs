@@ -1,4 +1,4 @@
-//! Falling snow: one mesh, whose flakes the shader moves, and keeps round the camera's focus.
+//! Falling snow is one mesh. The shader moves its flakes and keeps them round the camera's focus.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;

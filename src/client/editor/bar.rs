@@ -1,4 +1,4 @@
-//! The buttons and keys that all the editors share, and the questions that they ask.
+//! The toolbar and keys that all the editors share, and their prompts.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -23,7 +23,7 @@ pub(super) struct Saver<'w> {
 }
 
 impl Saver<'_> {
-    /// Says whether it was written.
+    /// Saves the document, and returns whether it was written.
     fn save(&mut self, editor: &mut Editor) -> bool {
         if editor.document.has_changed_on_disk() {
             editor.prompt = Some(Prompt::ChangedOnDisk);

@@ -19,8 +19,9 @@ use crate::step::Queue;
 
 const ENDING: &str = ".particles.ron";
 
-/// Read as the page opens. Each is a label and a path. They stay while the Levels screen is opened from
-/// it, which then edits what is chosen.
+/// The files that the page offers, each as a label and a path, read when the page opens. The
+/// resource stays while the Levels screen is opened from this page, so that screen edits what is
+/// chosen.
 #[derive(Resource)]
 pub(crate) struct Choices {
     particles: Vec<(String, PathBuf)>,
@@ -36,7 +37,8 @@ pub(super) fn keep_listed(
     match (*menu == Menu::Editors, choices) {
         (false, Some(_)) if *menu != Menu::Levels => commands.remove_resource::<Choices>(),
         (true, None) => {
-            // The player's own are listed by their files, so that a broken one can be opened and mended.
+            // The player's own particles are listed by file, so that a broken one can be opened and
+            // fixed.
             let own = survey_particles(&data.levels().join("assets"));
             let all = &home.content.particles;
             let built_in = all

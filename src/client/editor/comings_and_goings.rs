@@ -1,4 +1,5 @@
-//! Into the editors, out to a playtest, and away. No way out goes past unsaved edits without asking.
+//! Opens the editor, starts and ends playtests, and closes the editor. Every way out asks about
+//! unsaved edits.
 
 use std::path::{Path, PathBuf};
 
@@ -17,14 +18,14 @@ use crate::site::CurrentLevel;
 use crate::step::Queue;
 
 pub(crate) enum Errand {
-    /// Edits what is being played, or else offers a choice.
+    /// Edits what is being played, or else offers a choice of files.
     Here,
     New(DocumentKind),
     Open(PathBuf),
-    /// The same, with the file that is being edited kept open behind it.
+    /// Opens a file, and keeps the file that is being edited open behind it.
     OpenWithin(PathBuf),
     BackOut,
-    /// Begins one, or comes back from it.
+    /// Begins a playtest, or comes back from one.
     Playtest,
 }
 
@@ -37,7 +38,8 @@ pub(super) fn take_keys(mut taps: ResMut<Taps>, mut requests: ResMut<Queue<Reque
     }
 }
 
-/// Gives a request back if it may go ahead. One that leaves the editor has closed it by then.
+/// Returns the request if it may go ahead. If the request leaves the editor, the editor has been
+/// closed by then.
 pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> {
     let Some(editor) = world.get_resource::<Editor>() else {
         return Some(request);
@@ -146,7 +148,7 @@ fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> O
     }
 }
 
-/// With the view that it had, and a recovery draft that is up to date.
+/// Takes the editor out of the world, after storing its view and updating its recovery draft.
 fn take_editor(world: &mut World) -> Option<Editor> {
     let mut editor = world.remove_resource::<Editor>()?;
     editor.pointing = default();
@@ -154,7 +156,7 @@ fn take_editor(world: &mut World) -> Option<Editor> {
     if editor.shown.take().is_some() {
         Rig::edit(world, |rig| editor.view = Some(rig.clone()));
     }
-    // A draft that is being offered is not written over before the answer.
+    // A recovery draft that is being offered must not be overwritten before the player answers.
     if !matches!(editor.prompt, Some(Prompt::Recovering(_))) {
         super::upkeep::keep_draft(&editor.document, world.resource());
     }
@@ -162,7 +164,7 @@ fn take_editor(world: &mut World) -> Option<Editor> {
 }
 
 fn show(world: &mut World, mut editor: Editor) {
-    // The files that it names may have been edited meanwhile.
+    // The files that the document names may have been edited meanwhile, so it is checked again.
     editor.upkeep.checked = None;
     world.insert_resource(editor);
     reload::stop(world);

@@ -1,4 +1,5 @@
-//! The foot of the screen: what `check` says of the draft, and what the pointer can do.
+//! The panel at the foot of the screen: what `check` says about the draft, and a hint for the
+//! current tool.
 
 use std::path::Path;
 

@@ -151,7 +151,7 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
     Ok(())
 }
 
-/// What has no model to show where it is.
+/// Returns an icon for an entry that has no model to show where it is.
 fn icon_of_the_unseen(path: &str) -> &'static str {
     match path.split('.').next().unwrap_or_default() {
         "waves" => "skull",

@@ -1,4 +1,4 @@
-//! What the level editor marks on the ground: baked cells, cliffs, leaders, and what a probe finds.
+//! The level editor's ground overlays: baked cells, cliffs, leaders, and what a probe finds.
 
 use bevy::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::content::Level;
 use crate::grid::{Cell, SIDES};
 use crate::tactics::Battlefield;
 
-/// All that the marks depend on, besides the scene.
+/// Everything that the overlays depend on, besides the scene.
 type Inputs = (Tool, Option<Cell>, Option<String>, bool);
 
 pub(super) fn draw(
@@ -42,7 +42,7 @@ pub(super) fn draw(
         selected.clone(),
         tools.hides_baked_cells,
     ));
-    // A new scene has no marks.
+    // A new scene has no overlay, so it is drawn even if the inputs are the same.
     if *drawn == inputs && painter.has_marks() {
         return;
     }
@@ -83,7 +83,7 @@ pub(super) fn draw(
     painter.replace(marks);
 }
 
-/// The walls that props make, which their models do not fill, and each edge that is a cliff.
+/// Draws the walls that props make, which their models do not fill, and each edge that is a cliff.
 fn baked_cells(marks: &mut MeshBuilder, level: &Level) {
     let grid = &level.grid;
     region(

@@ -36,7 +36,7 @@ pub(super) struct Tools {
     pub hides_baked_cells: bool,
     /// What the probe under the pointer has found.
     pub reading: String,
-    /// The group of stamps that is open. One at a time, so that the panel stays short.
+    /// The open group of tools. Only one is open at a time, so that the panel stays short.
     group: &'static str,
 }
 

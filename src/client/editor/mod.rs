@@ -81,15 +81,16 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// It lasts through a playtest, which is a run that is played while it exists.
+/// The open editor. It lasts through a playtest, which is any run that is played while it exists.
 #[derive(Resource)]
 pub(crate) struct Editor {
     document: Document,
-    /// The world whose level this is, with its own edits and their undoing.
+    /// The editor of the world that this level was opened from, with its own edits and undo
+    /// history.
     outer: Option<Box<Editor>>,
-    /// The path of a value in the file.
+    /// The path in the file of the selected value.
     selected: Option<String>,
-    /// Where the selected letter is, if it is one.
+    /// The cell of the selected legend letter, if a letter is selected.
     letter: Option<Cell>,
     handles: Vec<Handle>,
     prompt: Option<Prompt>,
@@ -97,7 +98,7 @@ pub(crate) struct Editor {
     scene: scene::Scene,
     /// The revision that the scene shows.
     shown: Option<u64>,
-    /// Kept while another scene has the camera.
+    /// The editor's view, kept while another scene has the camera.
     view: Option<Rig>,
     pointing: pointing::Pointing,
     tools: level_tools::Tools,
@@ -107,7 +108,8 @@ pub(crate) struct Editor {
 }
 
 enum Prompt {
-    /// With what is to be done once the edits are saved or given up.
+    /// The editor is being left with unsaved edits. The request is carried out once they are saved
+    /// or discarded.
     Leaving(Request),
     Recovering(RecoveryDraft),
     ChangedOnDisk,
@@ -173,7 +175,7 @@ fn is_unprompted(editor: Option<Res<Editor>>) -> bool {
     editor.is_some_and(|editor| editor.prompt.is_none())
 }
 
-/// For the probe.
+/// Returns the editor's state for `--probe`.
 pub(super) fn describe(editor: Res<Editor>, viewer: Viewer) -> Value {
     const MOST: usize = 400;
 

@@ -10,7 +10,7 @@ use crate::client::ui::{theme, widgets};
 /// How far the panels reach in from each corner of the window.
 pub(super) const TOP_LEFT: Vec2 = Vec2::new(226.0, 66.0);
 pub(super) const BOTTOM_RIGHT: Vec2 = Vec2::new(306.0, 60.0);
-/// The gap at the window's edge, and a frame's margins.
+/// The width of the gap at the window's edge and a frame's margins together.
 const BORDERS: f32 = 32.0;
 
 pub(super) fn left(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
@@ -71,7 +71,7 @@ pub(super) fn aside(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).size(13.0).color(theme::MUTED)).wrap());
 }
 
-/// A small button, lit if it is the one chosen. Says whether it was clicked.
+/// Adds a small button that is lit if it is chosen, and returns whether it was clicked.
 pub(super) fn chip(ui: &mut Ui, label: &str, is_chosen: bool) -> bool {
     let button = match is_chosen {
         true => egui::Button::new(RichText::new(label).color(theme::SLATE)).fill(theme::AMBER),
@@ -80,7 +80,7 @@ pub(super) fn chip(ui: &mut Ui, label: &str, is_chosen: bool) -> bool {
     named(ui.add(button), ui, label).clicked()
 }
 
-/// Chips side by side, of which one is `chosen`.
+/// Adds chips side by side, of which one is `chosen`.
 pub(super) fn chips<T: PartialEq>(
     ui: &mut Ui,
     chosen: &mut T,
@@ -95,7 +95,7 @@ pub(super) fn chips<T: PartialEq>(
     });
 }
 
-/// A drop-down list. Gives the index of the one that was picked.
+/// Adds a drop-down list, and returns the index of the item that was picked.
 pub(super) fn pick(ui: &mut Ui, name: &str, shown: &str, all: &[impl AsRef<str>]) -> Option<usize> {
     let list = egui::ComboBox::from_id_salt(name)
         .selected_text(shown)
@@ -113,7 +113,7 @@ pub(super) fn pick(ui: &mut Ui, name: &str, shown: &str, all: &[impl AsRef<str>]
     picked.inner.flatten()
 }
 
-/// So that a test can find it.
+/// Registers a widget under a name, so that a test can find it.
 pub(super) fn named(response: Response, ui: &Ui, name: &str) -> Response {
     if ui.clip_rect().contains(response.rect.center()) {
         widgets::note_drawn(ui, name, response.rect);
@@ -121,7 +121,7 @@ pub(super) fn named(response: Response, ui: &Ui, name: &str) -> Response {
     response
 }
 
-/// The heading of a part that opens and shuts. Says whether it was clicked.
+/// Adds the heading of a collapsible section, and returns whether it was clicked.
 pub(super) fn fold(ui: &mut Ui, label: &str, is_open: bool) -> bool {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 22.0), egui::Sense::CLICK);

@@ -8,7 +8,7 @@ use crate::client::diorama::Emitter;
 use crate::content::Particles;
 use crate::edit::quoted;
 
-/// On the blank level, beside its party.
+/// The preview plays on the blank level, beside its party.
 pub(super) const THROWER: Vec3 = Vec3::new(3.2, 0.6, 4.5);
 pub(super) const TARGET: Vec3 = Vec3::new(7.0, 0.5, 4.5);
 const FLIGHT_SECONDS: f32 = 0.5;
@@ -25,7 +25,7 @@ enum Use {
 
 #[derive(Default)]
 pub(super) struct Preview {
-    /// The last that were valid.
+    /// The last particles that were valid.
     particles: Option<Particles>,
     used_as: Use,
     seconds_to_next: f32,

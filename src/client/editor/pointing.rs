@@ -1,4 +1,4 @@
-//! The pointer on the map: picking handles, dragging them, and drawing with the chosen tool.
+//! The editor's pointer input: picking handles, dragging them, and drawing with the chosen tool.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
@@ -14,7 +14,7 @@ use crate::edit::map::BrushValue;
 use crate::edit::{DocumentKind, Handle, HandleKind, MapPosition, map};
 use crate::grid::{Cell, line};
 
-/// In pixels: how near a handle the pointer must be, and how far it must go to begin a drag.
+/// How near a handle the pointer must be, and how far it must move to begin a drag, in pixels.
 const REACH: f32 = 14.0;
 const SLACK: f32 = 4.0;
 const GESTURE: &str = "drag";
@@ -23,7 +23,7 @@ const GESTURE: &str = "drag";
 pub(super) struct Pointing {
     pub place: Option<Vec2>,
     pub hovered: Option<Handle>,
-    /// Where a diagnostic that was clicked lies.
+    /// The position of the diagnostic that was last clicked.
     pub beacon: Option<Vec2>,
     pub menu: Option<world_tools::ContextMenu>,
     pub drag: Option<Drag>,
@@ -32,11 +32,11 @@ pub(super) struct Pointing {
 pub(super) struct Drag {
     pub handle: Option<Handle>,
     pressed_on: Vec2,
-    /// One that changes the ground, or goes off it, keeps to the height that it began at.
+    /// The height of the plane that the drag keeps to, if it changes the ground or leaves it.
     height: Option<f32>,
     pub from: Vec2,
     pub to: Vec2,
-    /// Before it began.
+    /// The path that was selected before the drag began.
     selected: String,
 }
 
@@ -109,7 +109,7 @@ pub(super) fn obey(
     Ok(())
 }
 
-/// Or the one that places the unit or prop that is pointed at.
+/// Returns the handle near the pointer, or else the handle that places the unit or prop under it.
 fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> {
     let is_selecting = editor.tools.tool == Tool::Select;
     let is_offered = |handle: &&Handle| match editor.tools.tool {
@@ -230,7 +230,7 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
     let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
     let [first, last, now] = [drag.from, last, drag.to].map(Cell::containing);
     match (&drag.handle, &editor.tools.tool) {
-        // The map would move under the pointer, so an edge waits until it is let go.
+        // A map edge is resized only when it is released, or the map would move under the pointer.
         (
             Some(Handle {
                 kind: HandleKind::Edge(_),
@@ -269,7 +269,7 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
     }
 }
 
-/// Gives how far the map has moved.
+/// Ends a drag, and returns how far the map has moved.
 fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
     let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
     draft.end_gesture();

@@ -1,4 +1,4 @@
-//! Asks the rules what a hero would have on a cell.
+//! The editor's probe tools, which ask the rules for a hero's range, sight or slots on a cell.
 
 use crate::content::{Content, counted};
 use crate::grid::{Cell, Path};
@@ -17,7 +17,7 @@ pub(super) enum Probe {
 impl Probe {
     pub const ALL: [Self; 3] = [Self::Range, Self::Sight, Self::Slots];
 
-    /// The cells that it finds, and words for them.
+    /// Returns the cells that the probe finds, and a description of them.
     pub fn read(
         self,
         field: &Battlefield,

@@ -1,4 +1,5 @@
-//! Builds the game's own scene from the draft, and goes between that scene and the file's places.
+//! Builds the game's own scene from the draft, and converts between that scene and the file's
+//! coordinates.
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ const ROOM_TO_BUILD: Rect = Rect {
     max: Vec2::new(24.0, 14.0),
 };
 
-/// Of the last draft that could be drawn.
+/// The scene of the last draft that could be drawn.
 #[derive(Default)]
 pub(super) enum Scene {
     #[default]
@@ -38,7 +39,7 @@ impl Scene {
         }
     }
 
-    /// How many of the file's units make that length of the scene.
+    /// Converts a length in the scene to the file's units.
     pub fn units_in(&self, length: f32) -> f32 {
         match self {
             Self::World(_, chart) => length / chart.scale,
@@ -46,9 +47,9 @@ impl Scene {
         }
     }
 
-    /// The place under a pixel, on a level plane at that height.
+    /// Returns the position under a pixel, on a level plane at that height.
     pub fn place_at_height(&self, viewer: &Viewer, pixel: Vec2, height: f32) -> Option<Vec2> {
-        // Near the horizon a pixel is a very long way.
+        // The point is clamped, because near the horizon one pixel spans a very long way.
         let point = viewer.point_under(pixel, height)?.clamp_length_max(2000.0);
         Some(match self {
             Self::World(_, chart) => chart.place_of(point),
@@ -56,7 +57,7 @@ impl Scene {
         })
     }
 
-    /// The same on the ground, with its height.
+    /// Returns the position on the ground under a pixel, and its height.
     pub fn place_under(&self, viewer: &Viewer, pixel: Vec2) -> Option<(Vec2, f32)> {
         let heights = (0..=36)
             .rev()
@@ -94,7 +95,8 @@ pub(super) fn rebuild(world: &mut World) {
     }
     world.resource_scope(|world, mut editor: Mut<Editor>| {
         editor.find_handles();
-        // A world's land is slow to make. Meanwhile the lines that are drawn over it follow the draft.
+        // A world's land is slow to build, so it waits for a pause. Meanwhile the lines that are
+        // drawn over it follow the draft.
         let must_wait = editor.upkeep.checked != revision || editor.pointing.is_dragging();
         if editor.document.kind == DocumentKind::World && editor.shown.is_some() && must_wait {
             return;

@@ -1,4 +1,5 @@
-//! What goes on by itself: checking the draft, keeping a copy of it, and watching its files.
+//! The editor's background work: validating the draft, autosaving a recovery copy, and watching its
+//! files.
 
 use std::time::{Duration, Instant};
 
@@ -12,13 +13,13 @@ use crate::client::watching::Watch;
 use crate::content::{Diagnostics, WatchedScenario};
 use crate::edit::{Document, RecoveryDraft};
 
-/// Slow work waits for this long a pause in the edits.
+/// Slow work waits until the edits have paused for this long.
 const PAUSE: Duration = Duration::from_millis(200);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 
 pub(super) struct Upkeep {
     pub findings: Diagnostics,
-    /// The revision that they are of.
+    /// The revision that the diagnostics belong to.
     pub checked: Option<u64>,
     /// The levels that a location or a door could name.
     pub level_names: Vec<String>,
@@ -73,7 +74,7 @@ pub(super) fn check_and_keep(
     upkeep.level_names = document.as_unsaved().level_names();
 }
 
-/// Says whether it could.
+/// Writes the recovery draft, and returns whether that worked.
 pub(super) fn keep_draft(document: &Document, data: &DataFolder) -> bool {
     RecoveryDraft::write(document, data)
         .inspect_err(|error| {

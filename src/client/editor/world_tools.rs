@@ -1,4 +1,4 @@
-//! The overworld editor: its roads as they are written, its right-click menu, and the route tester.
+//! The world editor's tools: its road curves, its context menu, and the route tester.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -13,15 +13,15 @@ use crate::edit::roads::RoadCurve;
 use crate::edit::{MapPosition, RonTree, pair};
 use crate::overworld::{self, Atlas};
 
-/// In pixels.
+/// How near a road the pointer must be, in pixels.
 const ROAD_REACH: f32 = 12.0;
 
-/// An edit, which gives the path of what is to be selected after it.
+/// An edit, which returns the path of the value to select afterwards.
 type Choice = Box<dyn Fn(&mut RonTree) -> Option<String> + Send + Sync>;
 
 pub(super) struct ContextMenu {
     pixel: Vec2,
-    /// After an edit its indexes would mean other things.
+    /// The revision that the menu was made for. After an edit its indexes would mean other things.
     revision: u64,
     choices: Vec<(String, Choice)>,
 }
@@ -148,7 +148,7 @@ pub(super) fn road_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option
         .map(|(road, _)| road)
 }
 
-/// Its two ends are indexes of locations.
+/// The route tester. Its two ends are indexes of locations.
 #[derive(Default)]
 pub(super) struct RouteTest {
     ends: [Option<usize>; 2],

@@ -1,4 +1,4 @@
-//! Which key and which button does what, and the player's changes to that.
+//! Key and button bindings, and the player's changes to them.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Action;
 
-// Where a control is in use, as bits. Two may share a key if they share none of these.
+// These bits say where a control is in use. Two controls may share a key if they share no bit.
 const MAP: u8 = 1;
 const TURNS: u8 = 2;
 const LIVE: u8 = 4;
@@ -119,7 +119,8 @@ pub(crate) const CONTROLS: &[Control] = &[
     control(Action::Screenshot, "Screenshot", &[F12], ANYWHERE),
 ];
 
-/// Esc always leads to the menu, and the rest are an editor's usual keys.
+/// These keys cannot be rebound: Esc always leads to the menu, and the rest are an editor's usual
+/// keys.
 const FIXED_KEYS: &[(Action, KeyCode)] = &[
     (Action::Escape, Escape),
     (Action::Delete, Delete),
@@ -153,7 +154,7 @@ const PAD_BUTTONS: &[(Action, GamepadButton)] = &[
     (Action::Party, GamepadButton::LeftTrigger),
 ];
 
-/// In the order of the grid's sides.
+/// The d-pad's buttons, in the order of the grid's sides.
 const CROSS: [GamepadButton; 4] = [
     GamepadButton::DPadRight,
     GamepadButton::DPadLeft,
@@ -168,7 +169,7 @@ pub(super) fn pad_buttons() -> impl Iterator<Item = (Action, GamepadButton)> {
         .chain((0..).map(Action::Step).zip(CROSS))
 }
 
-/// The keys that the player has chosen, by their places on the keyboard.
+/// The keys that the player has rebound, by their physical positions on the keyboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Keys(BTreeMap<Action, KeyCode>);
@@ -181,7 +182,7 @@ impl Keys {
         };
     }
 
-    /// The first is the one that is shown.
+    /// Returns an action's keys. The first is the one that prompts show.
     pub fn of(&self, action: Action) -> &[KeyCode] {
         let usual = CONTROLS
             .iter()
@@ -201,7 +202,7 @@ impl Keys {
         chosen.or(usual).or_else(fixed).unwrap_or_default()
     }
 
-    /// Another control that one of this one's keys would work at the same time.
+    /// Returns another control that one of this control's keys would trigger at the same time.
     pub fn rival_of(&self, control: &Control) -> Option<&'static Control> {
         let keys = self.of(control.action);
         CONTROLS.iter().find(|other| {
@@ -224,7 +225,7 @@ impl Keys {
             Action::PanRight,
         ]
         .map(|action| self.of(action));
-        // Each has a second key, unless the player has chosen one.
+        // Each direction has a second key, unless the player has rebound it.
         for pick in [<[_]>::first, <[_]>::last] {
             let [up, down, left, right] =
                 pans.map(|keys| *pick(keys).expect("each has a usual key"));

@@ -1,4 +1,4 @@
-//! Keys, mouse and gamepad as leafwing actions, and the pointer's place.
+//! Input: keys, mouse and gamepad as leafwing actions, and the pointer's position.
 
 mod bindings;
 mod pacing;
@@ -34,16 +34,16 @@ use serde::{Deserialize, Serialize};
     Deserialize,
 )]
 pub(crate) enum Action {
-    /// On the map. A click on the interface is never this.
+    /// A click on the map. A click on the interface is never this action.
     Click,
-    /// In a fight in real time, with nothing to cancel, it is the second attack.
+    /// Cancels. In a real-time fight with nothing to cancel, this is the second attack.
     Cancel,
     /// Cancels too, and opens the menu if there is nothing to cancel.
     Escape,
     /// Ends the turn, enters the site, or presses a menu's main button.
     Confirm,
     Skill(u8),
-    /// Picks the next that is ready, and after the last, none.
+    /// Picks the next skill that is ready, and none after the last.
     NextSkill,
     Hero(u8),
     NextHero,
@@ -56,9 +56,9 @@ pub(crate) enum Action {
     TurnBack,
     Camp,
     Hasten,
-    /// Gives the cursor to the next follower, for one order.
+    /// Makes the next follower the receiver of one order.
     Ask,
-    /// Has the follower who is asked, or else all of them, wait or follow again.
+    /// Tells the follower who is asked, or else every follower, to wait or to follow again.
     Wait,
     /// Switches the keys that pan to steering the hero, and back.
     Steer,
@@ -66,7 +66,7 @@ pub(crate) enum Action {
     UseNearest,
     OpenMenu,
     FreeCamera,
-    /// The free camera, looking straight down.
+    /// Switches to the free camera, looking straight down.
     FromAbove,
     Inspect,
     Pause,
@@ -78,7 +78,7 @@ pub(crate) enum Action {
     Edit,
     Playtest,
     Delete,
-    /// Held, it makes `Undo` and the two below an editor's.
+    /// The Ctrl key. While it is held, `Undo`, `SaveFile` and `Redo` apply to the editor.
     Command,
     SaveFile,
     Redo,
@@ -97,7 +97,8 @@ pub(crate) enum Action {
     RightStick,
     /// A gamepad's click, which may be for the interface or for the map.
     Press,
-    /// The gamepad's pointer goes to the next thing on this one of the grid's sides.
+    /// Snaps the gamepad's pointer to the next target in a direction, given as an index into the
+    /// grid's sides.
     Step(u8),
     /// Turns the game's camera, and raises or lowers the free one.
     #[actionlike(Axis)]
@@ -105,7 +106,8 @@ pub(crate) enum Action {
     #[actionlike(Axis)]
     Zoom,
     Drag,
-    /// Makes a click a waypoint and an undo a whole one, and speeds the free camera up.
+    /// The Shift key. It makes a click a waypoint, makes an undo take back every move, and speeds
+    /// the free camera up.
     Modify,
     #[actionlike(DualAxis)]
     Look,
@@ -136,8 +138,8 @@ pub(crate) fn plugin(app: &mut App) {
     .expect("leafwing has just added it");
 }
 
-/// leafwing compares every action with every other as it reads them, so it reads only after input,
-/// and once more to see the mouse at rest.
+/// Returns whether leafwing needs to update. It compares every action with every other as it does,
+/// so it runs only after input, and once more to see the mouse at rest.
 fn has_input(
     (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
     (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
@@ -159,13 +161,13 @@ fn has_input(
 #[derive(Resource, Default)]
 pub(crate) struct Steering {
     pub is_chosen: bool,
-    /// Only in real time.
+    /// Whether the keys steer right now, which they do only in real time.
     pub has_the_keys: bool,
-    /// The same for the left stick. It is said anew in each frame that it holds.
+    /// Whether the left stick steers. This is set again in every frame in which it holds.
     pub has_the_stick: bool,
 }
 
-/// The actions pressed this frame, by key or by a button of the interface. Whoever takes one uses
+/// The actions pressed in this frame, by key or by a button of the interface. Taking an action uses
 /// it up, so one press never does two things.
 #[derive(Resource, Default)]
 pub(crate) struct Taps {
@@ -188,7 +190,8 @@ impl Taps {
         self.now.clone()
     }
 
-    /// For the interface, which is drawn after this frame's taps have been taken.
+    /// Presses an action in the next frame. The interface uses this, since it is drawn after this
+    /// frame's taps have been taken.
     pub fn press(&mut self, action: Action) {
         self.next_frame.push(action);
     }
@@ -209,7 +212,7 @@ fn gather_taps(
         .filter(|&(_, button)| is_brief(button))
         .map(|(action, _)| action);
     let pressed = actions.get_just_pressed().into_iter().chain(brief);
-    // It is held, and only its button toggles it.
+    // `ShowThreat` is held, not tapped. Only its button in the interface toggles it.
     taps.now
         .extend(pressed.filter(|&action| action != Action::ShowThreat));
 }

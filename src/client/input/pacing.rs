@@ -34,7 +34,7 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// In the frame of a click, this is where the click was made.
+/// The pointer's position. In the frame of a click, this is where the click was made.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pointer {
     pub at: Option<Vec2>,
@@ -47,18 +47,19 @@ impl Pointer {
     }
 }
 
-/// While a text field is up, the keys are its own, but for those that confirm, cancel and save.
+/// Whether a text field has the keyboard. It takes every key except those that confirm, cancel and
+/// save.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Typing(pub bool);
 
-/// While it listens, the next key is caught, and does nothing else.
+/// Captures a key for rebinding. While it listens, the next key is caught and does nothing else.
 #[derive(Resource, Default)]
 pub(crate) struct KeyCatcher {
     pub is_listening: bool,
     pub caught: Option<KeyCode>,
 }
 
-/// What a gamepad does in a mouse's place.
+/// Mouse input that a gamepad generates.
 #[derive(Clone, Copy)]
 pub(super) enum Feigned {
     Move(Vec2),
@@ -124,7 +125,8 @@ pub(super) struct Backlog {
     keys: ButtonInput<KeyCode>,
     mouse: ButtonInput<MouseButton>,
     holds_control: bool,
-    /// In this frame. egui would take it for a letter if Ctrl is up again by the frame's end.
+    /// Whether a key was pressed with Ctrl in this frame. egui would take it for a letter if Ctrl
+    /// is up again by the frame's end.
     has_a_chord: bool,
 }
 
@@ -133,7 +135,8 @@ impl Backlog {
         self.feigned.push(event);
     }
 
-    /// A window that has lost the focus is not told when a key comes up.
+    /// Releases every button, because a window that has lost the focus is not told when a key comes
+    /// up.
     fn release_all(&mut self) {
         let keys = self.keys.get_pressed().copied().map(Button::Key);
         let down = keys.chain(self.mouse.get_pressed().copied().map(Button::Mouse));
@@ -264,7 +267,8 @@ fn feed_buttons(
     *mouse = backlog.mouse.clone();
 }
 
-/// Keys are otherwise kept from egui, whose own use of Tab, Enter and Space would double the game's.
+/// Passes input on to egui. Keys reach it only while the player types, because its own use of Tab,
+/// Enter and Space would double the game's.
 fn feed_interface(
     mut input: Single<&mut EguiInput>,
     typing: Res<Typing>,

@@ -1,6 +1,6 @@
 //! The gamepad's pointer. It stands in for the mouse, so whatever can be clicked can be played.
 //!
-//! A stick moves it freely, and the cross steps it from one button, cell or place to the next.
+//! A stick moves it freely, and the d-pad snaps it from one button, cell or location to the next.
 
 use bevy::input::ButtonState;
 use bevy::prelude::*;
@@ -13,9 +13,9 @@ use crate::grid::SIDES;
 
 /// How far a stick must lean to count.
 const DEAD_ZONE: f32 = 0.2;
-/// Window heights a second, at full lean.
+/// The pointer's speed at full tilt, in window heights a second.
 const POINTER_SPEED: f32 = 0.9;
-/// Seconds until a held direction steps again: the first time, and after that.
+/// The seconds until a held direction repeats: the first time, and after that.
 const REPEAT: [f32; 2] = [0.4, 0.12];
 
 pub(crate) fn plugin(app: &mut App) {
@@ -43,12 +43,13 @@ pub(crate) struct Pad {
     scroll: f32,
 }
 
-/// The pixels that the pointer can step to. Whoever shows them keeps them up to date.
+/// The pixels that the gamepad's pointer can snap to. Whoever draws them keeps them up to date.
 #[derive(Resource, Default)]
 pub(crate) struct Stops {
     pub on_interface: Vec<Vec2>,
     pub on_map: Vec<Vec2>,
-    /// The pointer goes here by itself, such as to the main button of a menu that has just opened.
+    /// A pixel that the pointer jumps to by itself, such as the main button of a menu that has just
+    /// opened.
     pub invitation: Option<Vec2>,
 }
 
@@ -116,7 +117,7 @@ fn point(
         hand.at = pointer.at;
     }
     let mut at = invitation.or(hand.at).unwrap_or(window.size() / 2.0);
-    // Squared, so that a slight lean is slow enough to pick out a cell.
+    // The tilt is squared, so that a slight one is slow enough to pick out a cell.
     at += pad.point
         * pad.point.length()
         * Vec2::new(1.0, -1.0)
@@ -147,7 +148,7 @@ fn point(
     if pad.scroll != 0.0 {
         backlog.feign(Feigned::Scroll(pad.scroll * window.height() * seconds));
     }
-    // The press that picks the gamepad up only shows where its pointer is.
+    // The press that switches to the gamepad only shows where its pointer is.
     if taps.take(Action::Press) && !device.is_changed() {
         hand.is_pressing = true;
         backlog.feign(Feigned::Click(at, ButtonState::Pressed));
@@ -158,7 +159,8 @@ fn point(
     }
 }
 
-/// The nearest that lies ahead, a pixel aside counting for more than a pixel ahead.
+/// Returns the nearest target that lies ahead. A pixel to the side counts for more than a pixel
+/// ahead.
 fn next_stop(from: Vec2, way: Vec2, stops: impl Iterator<Item = Vec2>) -> Option<Vec2> {
     let offset = |stop: Vec2| ((stop - from).dot(way), (stop - from).perp_dot(way).abs());
     let cost = |&stop: &Vec2| offset(stop).0 + 3.0 * offset(stop).1;

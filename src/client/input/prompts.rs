@@ -1,4 +1,4 @@
-//! What a control is called, on the device that the player last touched.
+//! Button prompts: what a control is called on the device that the player last touched.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
@@ -16,7 +16,7 @@ pub(crate) enum Device {
     Gamepad,
 }
 
-/// It is kept in egui's context, where every widget can reach it.
+/// The names of controls. They are kept in egui's context, where every widget can reach them.
 #[derive(Clone, Default)]
 pub(crate) struct Prompts {
     pub device: Device,
@@ -32,7 +32,7 @@ impl Prompts {
         ctx.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(self)));
     }
 
-    /// It is empty if the device has nothing for it.
+    /// Returns a control's name, which is empty if the device has no binding for it.
     pub fn name(&self, action: Action) -> String {
         match (self.device, action) {
             (_, Action::UndoAll) => {
@@ -73,7 +73,7 @@ impl Prompts {
             .map_or_else(String::new, |&key| key_name(key))
     }
 
-    /// Puts a control's name in the place of each `{Confirm}` and the like.
+    /// Replaces each placeholder such as `{Confirm}` with the control's name.
     pub fn fill(&self, text: &str) -> String {
         static NAMED: LazyLock<HashMap<String, Action>> = LazyLock::new(|| {
             let actions = CONTROLS.iter().map(|control| control.action);
@@ -98,7 +98,7 @@ impl Prompts {
     }
 }
 
-/// As it is marked on a US keyboard.
+/// Returns a key's name as it is marked on a US keyboard.
 fn key_name(key: KeyCode) -> String {
     let name = format!("{key:?}");
     let short = match key {

@@ -48,7 +48,8 @@ fn click_at(x: f32) -> Vec<WindowEvent> {
     [vec![moved.into()], button.into()].concat()
 }
 
-/// The taps that come of `events`, all of which fall within one frame, each with the pointer's x.
+/// Returns the taps that result from `events`, which all fall within one frame, each with the
+/// pointer's x.
 fn taps_from(events: Vec<WindowEvent>) -> Vec<(Action, Option<f32>)> {
     let mut app = app();
     app.update();

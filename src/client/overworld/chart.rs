@@ -1,4 +1,5 @@
-//! From a world's own units to the scene's, so that any world comes out at a size that looks right.
+//! Projects a world's own units into the scene, so that any world comes out at a size that looks
+//! right.
 
 use bevy::prelude::*;
 
@@ -7,7 +8,7 @@ use crate::overworld::{Atlas, Leg};
 
 /// The height of all roads. The land is levelled to meet them.
 pub(crate) const ROAD_LEVEL: f32 = 0.35;
-/// The longer side of a world with a handful of locations.
+/// The length in the scene of the longer side of a world with a handful of locations.
 const SMALL_WORLD: f32 = 42.0;
 const LARGEST_WORLD: f32 = 400.0;
 const LEAST_BOUNDS: Vec2 = Vec2::splat(10.0);
@@ -16,7 +17,7 @@ const LEAST_BOUNDS: Vec2 = Vec2::splat(10.0);
 pub(crate) struct Chart {
     centre: Vec2,
     pub scale: f32,
-    /// Round all the roads and locations, in the scene.
+    /// The bounds of all the roads and locations, in the scene.
     pub bounds: Rect,
 }
 
@@ -34,8 +35,8 @@ impl Chart {
         }
     }
 
-    /// For an editor: at the scale of `before`, so that nothing jumps as it is dragged.
-    /// There is none where the world is better fitted anew.
+    /// Returns a projection at the scale of `before`, so that nothing jumps while it is dragged in
+    /// the editor. Returns `None` if the world is better fitted afresh.
     pub fn steady(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
         let extent = extent(atlas);
         let (centre, scale) = match before {
@@ -54,7 +55,7 @@ impl Chart {
         })
     }
 
-    /// The reverse of [`Self::point`].
+    /// Converts a point in the scene back to the world's units, as the inverse of [`Self::point`].
     pub fn place_of(&self, point: Vec3) -> Vec2 {
         point.xz() / self.scale + self.centre
     }
@@ -64,7 +65,7 @@ impl Chart {
         Vec3::new(at.x, ROAD_LEVEL, at.y)
     }
 
-    /// Points along a road, between two distances, about `spacing` apart in the scene.
+    /// Returns points along a road between two distances, about `spacing` apart in the scene.
     pub fn along(
         &self,
         atlas: &Atlas,
@@ -84,7 +85,7 @@ impl Chart {
         self.along(atlas, road, (0.0, atlas.spline(road).length()), spacing)
     }
 
-    /// The point `distance` along a leg, in the scene, but never past its middle.
+    /// Returns the point that lies `distance` along a leg in the scene, but never past its middle.
     pub fn out_along(&self, atlas: &Atlas, leg: Leg, distance: f32) -> Vec3 {
         let (start, end) = atlas.span(leg, None);
         let distance = f64::from(distance / self.scale).min((end - start).abs() / 2.0);
@@ -95,7 +96,8 @@ impl Chart {
         )
     }
 
-    /// Beside the location, clear of its roads, and behind the party where it can be.
+    /// Returns where a location's landmark stands: beside it, clear of its roads, and behind the
+    /// party if possible.
     pub fn landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
         const DISTANCE: f32 = 3.2;
 

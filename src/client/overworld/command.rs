@@ -1,4 +1,4 @@
-//! What the pointer is on, and the clicks and keys that become travel orders.
+//! Input on the map: what the pointer is on, and the clicks and keys that become travel orders.
 
 use bevy::prelude::*;
 
@@ -12,14 +12,15 @@ use crate::content::LocationId;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace, Route, TravelOrder};
 use crate::step::Queue;
 
-/// How near the pointer must come, in the scene.
+/// How near the pointer must come to an arrow, in the scene's units.
 const ARROW_RADIUS: f32 = 1.3;
 const LOCATION_RADIUS: f32 = 2.7;
 
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Hover {
     pub target: Option<Target>,
-    /// `None` where no road leads, and where the party already is.
+    /// The route to the target. It is `None` if no road leads there, or if the party is already
+    /// there.
     pub route: Option<Route>,
 }
 

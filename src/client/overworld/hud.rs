@@ -1,4 +1,4 @@
-//! What the overworld's panels say, and the news of a journey.
+//! The contents of the overworld's panels, and the notices of a journey.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,4 @@
-//! What is written over the map: the names of places, and a card for the one that is pointed at.
+//! The labels over the map: the names of locations, and a tooltip for the one under the pointer.
 
 use bevy::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::client::ui::{Label, Labels, Notes, theme};
 use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
 use crate::overworld::{Atlas, Journey, Leg, PartyPlace};
 
-/// More than this could not be read.
+/// No more labels than this are drawn, because more could not be read.
 const MOST_LABELS: usize = 120;
 
 pub(super) fn is_peaceful(place: &Location) -> bool {
@@ -22,7 +22,7 @@ pub(super) fn is_peaceful(place: &Location) -> bool {
         .is_some_and(|level| level.objective == Objective::Roam)
 }
 
-/// Such as "Sealed until Cold Ford and 2 more are cleared."
+/// Describes what a site waits for, such as "Sealed until Cold Ford and 2 more sites are cleared."
 pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -> Option<String> {
     let seals: Vec<_> = campaign
         .prerequisites_left(site, world)
@@ -62,7 +62,8 @@ pub(super) fn name_places(
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) => ("campfire", theme::AMBER),
         };
-        // Aside from any road that leaves towards the camera, whose arrow it would hide.
+        // The label moves aside from any road that leaves towards the camera, whose arrow it would
+        // hide.
         let roads = atlas
             .legs_from(id)
             .map(|leg| chart.out_along(&atlas, leg, ARROW_DISTANCE) - chart.point(world[id].at));

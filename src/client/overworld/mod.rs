@@ -77,7 +77,8 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// The chart is made anew with the scene, and so whenever the content is replaced.
+/// Returns whether anything on the map has changed. The projection is rebuilt with the scene, and
+/// so whenever the content is replaced.
 fn map_has_changed(
     (journey, campaign): (Option<Res<Journey>>, Option<Res<Campaign>>),
     (atlas, chart): (Option<Res<Atlas>>, Option<Res<Chart>>),

@@ -1,4 +1,4 @@
-//! The party's figures on the map, and its camp.
+//! The party's models on the map, and its camp.
 
 use std::f32::consts::TAU;
 
@@ -10,7 +10,7 @@ use crate::client::diorama::{Figure, InScene, Lamp, Models, Paints, spawn_figure
 use crate::content::GameContent;
 use crate::overworld::{Atlas, Journey, Navigation};
 
-/// Where a hero stands, from the middle of the party.
+/// A hero on the map, with its offset from the middle of the party.
 #[derive(Component)]
 pub(crate) struct Traveller(Vec3);
 
@@ -63,7 +63,7 @@ pub(crate) fn follow_journey(
         } else if !figure.marching {
             figure.face(Vec2::Y);
         }
-        // The rules move in ticks, and this hides them at any frame rate.
+        // The rules move in ticks, and this easing hides them at any frame rate.
         if to_go.length() > 1e-3 {
             transform
                 .translation

@@ -1,6 +1,6 @@
-//! The lie of the land round a world's roads: coast, mountains and woods.
+//! The height map round a world's roads: coast, mountains and woods.
 //!
-//! A world's `scenery` places them. Where it has none, noise does.
+//! A world's `scenery` places them. If it has none, noise does.
 
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
@@ -10,13 +10,13 @@ use crate::client::diorama::scatter;
 use crate::content::{RoadId, RoadKind, SceneryFeature};
 use crate::overworld::Atlas;
 
-/// Land and sea on each side of the roads. The fog is total by then.
+/// The width of land and sea on each side of the roads. The fog is opaque beyond it.
 pub(crate) const MARGIN: f32 = 24.0;
 const MOST_POSTS_A_SIDE: f32 = 160.0;
 /// How far the coast lies from the roads, give or take the noise.
 const HINTERLAND: f32 = 7.5;
 
-/// A lattice of posts, each with the land's height there.
+/// A lattice of samples of the land's height.
 pub(crate) struct Relief {
     pub area: Rect,
     pub spacing: f32,
@@ -26,7 +26,7 @@ pub(crate) struct Relief {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Post {
-    /// The sea is at a height of 0.
+    /// The sample's position. The sea is at a height of 0.
     pub at: Vec3,
     /// The chance of a tree.
     pub woods: f32,
@@ -142,7 +142,8 @@ impl Relief {
         }
     }
 
-    /// From circles, each a point and a radius. Exact beside them, and spread from there in two sweeps.
+    /// Returns each sample's distance from the nearest circle, given as a point and a radius. It is
+    /// exact beside a circle, and spread from there in two sweeps.
     fn distances_from(&self, circles: impl Iterator<Item = (Vec3, f32)>) -> Vec<f32> {
         let mut distances = vec![1e6_f32; self.size.element_product() as usize];
         for (point, radius) in circles {

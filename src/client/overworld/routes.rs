@@ -1,4 +1,5 @@
-//! Marks on the map: an arrow for each road out, the route under way, and the one pointed at.
+//! The map's overlays: an arrow for each road out, the current route, and the route under the
+//! pointer.
 
 use bevy::prelude::*;
 
@@ -10,7 +11,7 @@ use crate::content::Rgb;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace};
 
 pub(super) const ARROW_DISTANCE: f32 = 3.6;
-/// Just clear of the road.
+/// Overlays are lifted by this much to stay clear of the road.
 const LIFT: Vec3 = Vec3::new(0.0, 0.09, 0.0);
 
 pub(crate) struct Arrow {
@@ -19,7 +20,7 @@ pub(crate) struct Arrow {
     direction: Vec3,
 }
 
-/// The roads that can be taken from where the party stands.
+/// Returns an arrow for each road that can be taken from where the party stands.
 pub(crate) fn arrows<'a>(
     journey: &Journey,
     atlas: &'a Atlas,

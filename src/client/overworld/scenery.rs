@@ -14,7 +14,7 @@ use crate::client::diorama::{
 use crate::content::{Id, Model, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
-/// The side of the squares into which the map is cut, so that those out of view are not drawn.
+/// The map is cut into square chunks of this side, so that those out of view are not drawn.
 const PIECE: f32 = 20.0;
 const LANDMARK_SCALE: f32 = 1.15;
 
@@ -139,7 +139,7 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
         if matches!(atlas.world[road].kind, RoadKind::Ice) {
             add_floes(pieces, &points);
         }
-        // One that is locked lies under snow.
+        // A locked road lies under snow.
         let earth = if atlas.is_locked(road) {
             earth.lerp(linear(palette::SNOW), 0.55)
         } else {
@@ -167,7 +167,7 @@ fn add_roads(pieces: &mut Pieces, atlas: &Atlas, chart: &Chart) {
     }
 }
 
-/// Slabs of ice for a road to lie on.
+/// Adds slabs of ice for a road to lie on.
 fn add_floes(pieces: &mut Pieces, road: &[Vec3]) {
     for (i, &point) in (0..).zip(road) {
         let dice = |salt| scatter(i, point.x as i32, salt);

@@ -1,4 +1,4 @@
-//! `settings.ron`: reading it as the game starts, and writing it whenever a setting changes.
+//! Reads `settings.ron` when the game starts, and writes it whenever a setting changes.
 
 use std::fs;
 
@@ -10,7 +10,7 @@ use crate::client::saving::tell_of_failure;
 use crate::client::ui::{Banner, Message};
 use crate::content::{Diagnostics, Source, limits, to_ron, write_atomic};
 
-/// As they were last read or written.
+/// The settings as they were last read or written.
 #[derive(Resource, Default)]
 struct Kept(Settings);
 
@@ -33,7 +33,7 @@ fn read(
     match Source::open(&path, limits::FILE_BYTES).and_then(|source| source.parse::<Settings>()) {
         Ok(read) => (*settings, kept.0) = (read.clone(), read),
         Err(fault) => {
-            // Set aside, or the next change of a setting would write over it.
+            // The damaged file is set aside, or the next change of a setting would overwrite it.
             let mut names = (1..).map(|n: u32| path.with_extension(format!("damaged-{n}.txt")));
             let aside = names
                 .find(|name| !name.exists())

@@ -1,4 +1,4 @@
-//! The player's choices that last from one start to the next, and putting them into effect.
+//! The player's settings, which last from one start to the next, and the systems that apply them.
 
 mod file;
 
@@ -24,7 +24,7 @@ pub(crate) struct Settings {
     pub effects: Percent,
     pub fullscreen: bool,
     pub interface: Percent,
-    /// Without one, it goes by whether there is a graphics card.
+    /// The chosen quality. Without one, the quality depends on whether there is a graphics card.
     pub quality: Option<Quality>,
     pub animation: Tempo,
     pub shake: bool,
@@ -68,7 +68,8 @@ pub(crate) enum Tempo {
     Instant,
 }
 
-/// From the command line. It holds until the player chooses another in the settings.
+/// The quality given on the command line. It holds until the player chooses another in the
+/// settings.
 #[derive(Resource)]
 pub(crate) struct QualityFlag(pub Option<Quality>);
 
@@ -105,7 +106,8 @@ fn set_quality(
     );
 }
 
-/// The window's own scale factor is changed, so that the scene and the interface keep one kind of pixel.
+/// Scales the interface by changing the window's own scale factor, so that the scene and the
+/// interface share one kind of pixel.
 fn scale_interface(settings: Res<Settings>, mut window: Single<&mut Window>) {
     let scale = interface_scale(
         window.physical_size().as_vec2(),
@@ -117,11 +119,11 @@ fn scale_interface(settings: Res<Settings>, mut window: Single<&mut Window>) {
     }
 }
 
-/// Never so large that the panels would not fit.
+/// Returns the interface's scale, which is never so large that the panels would not fit.
 fn interface_scale(pixels: Vec2, desktop: f32, chosen: Percent) -> f32 {
     let wanted = desktop.max(pixels.y / TALLEST_UNSCALED) * chosen.share();
     let scale = wanted.min((pixels / LEAST_WINDOW).min_element()).max(0.5);
-    // In steps, or dragging a window's edge would have the fonts drawn anew in every frame.
+    // The scale moves in steps, or dragging a window's edge would redraw the fonts in every frame.
     (scale * 20.0 + 1e-3).floor() / 20.0
 }
 

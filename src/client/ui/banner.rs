@@ -1,4 +1,5 @@
-//! What the player must not miss: a broken file, a save that failed, files that have changed.
+//! The alert banner, for what the player must not miss: a broken file, a failed save, or files that
+//! have changed.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -16,9 +17,9 @@ const MOST_LINES: usize = 5;
 
 #[derive(Resource, Default)]
 pub(crate) struct Banner {
-    /// It stays until the file is mended.
+    /// The message about a broken file, which stays until the file is fixed.
     pub broken: Option<Message>,
-    /// It stays until it is dismissed.
+    /// Any other message, which stays until it is dismissed.
     pub message: Option<Message>,
 }
 
@@ -29,7 +30,7 @@ pub(crate) struct Message {
     /// A diagnostic, laid out as in the terminal.
     pub excerpt: Option<String>,
     pub is_fault: bool,
-    /// Edited files that the run could go on by.
+    /// Edited files that the run could switch to.
     pub offer: Option<LoadedScenario>,
 }
 
@@ -70,7 +71,7 @@ pub(crate) fn draw(
     }
     let has_a_top_bar =
         *menu == Menu::Closed && matches!(screen.get(), Screen::Battle | Screen::Overworld);
-    // Above any menu, since a menu is often what brought it on.
+    // The banner is drawn above any menu, since a menu is often what caused it.
     let area = Area::new("banner".into())
         .order(egui::Order::Tooltip)
         .fade_in(false);
@@ -132,7 +133,8 @@ fn frame(ui: &mut Ui, message: &Message, buttons: impl FnOnce(&mut Ui)) {
         });
 }
 
-/// The cause and the place wrap. The lines of the file cannot, or the carets would miss.
+/// Draws a diagnostic. Its cause and location wrap. The file's lines do not, or the carets would
+/// miss.
 pub(crate) fn excerpt(ui: &mut Ui, diagnostic: &str) {
     let font = FontId::monospace(12.5);
     let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&font, 'x'));

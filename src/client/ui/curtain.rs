@@ -1,4 +1,4 @@
-//! One scene fades into the dark, and the next comes up out of it.
+//! The screen fades to dark between one scene and the next.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -11,19 +11,19 @@ use crate::client::screens::Screen;
 
 const FALLING_SECONDS: f32 = 0.2;
 const RISING_SECONDS: f32 = 0.45;
-/// An ambush is announced in the dark, since nobody asked for it.
+/// The screen stays dark this long to announce an ambush, since the player did not ask for one.
 const AMBUSH_SECONDS: f32 = 0.7;
 
 #[derive(Resource, Default)]
 pub(crate) struct Curtain {
-    /// Its opacity. Over 1, it stays down for a while.
+    /// The fade's opacity. Above 1, the screen stays dark for a while.
     down: f32,
     is_falling: bool,
     is_an_ambush: bool,
 }
 
 impl Curtain {
-    /// Call it in each frame until it says that the scene is hidden.
+    /// Fades out, and returns whether the scene is hidden yet. Call it in every frame until it is.
     pub fn lower(&mut self) -> bool {
         self.is_falling = self.down < 1.0;
         !self.is_falling

@@ -1,4 +1,4 @@
-//! The victory screen, with the run's figures.
+//! The victory screen, with the run's statistics.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;

@@ -1,4 +1,4 @@
-//! The panels round the edge of the map or of a battle.
+//! The HUD: the panels round the edge of the map or of a battle.
 //!
 //! egui must be handed its widgets in every frame. So a screen describes them in [`Hud`] when
 //! something changes, and a frame only draws that.
@@ -16,14 +16,14 @@ use crate::step::Queue;
 #[derive(Resource, Default)]
 pub(crate) struct Hud {
     pub place: String,
-    /// Each with its icon.
+    /// The facts in the top bar, each with its icon.
     pub facts: Vec<(&'static str, String)>,
     pub briefing: Option<String>,
-    /// Each with what a click on it presses.
+    /// The heroes' cards, each with the action that a click on it presses.
     pub party: Vec<(HeroCard, Option<Action>)>,
-    /// In rows.
+    /// The rows of buttons under the cards.
     pub under_the_party: Vec<Vec<Offer>>,
-    /// What can be done next.
+    /// The line that says what can be done next.
     pub hint: Option<String>,
     pub hint_is_a_warning: bool,
     pub left: Vec<Offer>,
@@ -39,7 +39,7 @@ pub(crate) enum Offer {
 }
 
 impl Button {
-    /// As another way to press `action`.
+    /// Makes the button another way to press `action`.
     pub fn taps(self, action: Action) -> Offer {
         Offer::Tap(self.key(action), action)
     }

@@ -1,5 +1,5 @@
-//! What is written over the scene. As with the [`Hud`](super::Hud), a screen describes it when
-//! something changes, and a frame only draws that.
+//! The labels and tooltips over the scene. As with the [`Hud`](super::Hud), a screen describes them
+//! when something changes, and a frame only draws that.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -9,12 +9,12 @@ use super::paint::{self, Line};
 use super::theme;
 use crate::client::input::Pointer;
 
-/// Each with the pixel of its middle.
+/// The labels, each with the pixel of its centre.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct Labels(Vec<(Vec2, Label)>);
 
 pub(crate) enum Label {
-    /// Its size, its value with the most that that can be, and its colour.
+    /// A bar's size, its value and maximum, and its colour.
     Bar(Vec2, (u32, u32), Color32),
     /// A small glyph on a dark disc.
     Status(&'static str, Color32),
@@ -32,7 +32,7 @@ impl Label {
     }
 }
 
-/// The cards about what the pointer is on.
+/// The tooltips about whatever the pointer is on.
 #[derive(Resource, Default)]
 pub(crate) struct Notes {
     pub in_a_corner: Vec<Line>,
@@ -83,7 +83,7 @@ pub(crate) fn draw_notes(
         return Ok(());
     };
     let painter = paint::under_panels(egui.ctx_mut()?);
-    // Clear of the fight, and never under the pointer.
+    // The card goes in a corner, clear of the fight and never under the pointer.
     let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
     let (side, corner) = if pixel.x < 330.0 {
         (screen.right(), Align2::RIGHT_BOTTOM)

@@ -1,4 +1,4 @@
-//! Which menu is up, and the pause menu itself.
+//! The keys that open and close menus, and the pause menu itself.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -13,7 +13,7 @@ use crate::client::runs::Request;
 use crate::client::screens::Screen;
 use crate::step::Queue;
 
-/// The game takes no input unless this is `Closed`.
+/// The menu that is open. The game takes no input unless this is `Closed`.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Menu {
     #[default]
@@ -30,7 +30,7 @@ pub(crate) enum Menu {
     Replays,
     Levels,
     Editors,
-    /// The run could not be saved, so leaving loses it.
+    /// The run could not be saved, so the player is asked before leaving loses it.
     ConfirmLeaving,
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn take_keys(
     if *menu == Menu::Party && (taps.take(Action::Party) || *screen.get() != Screen::Overworld) {
         *menu = Menu::Closed;
     }
-    // These have a main button of their own.
+    // These pages have a main button of their own, so `Confirm` does not close them.
     let is_a_list = matches!(
         *menu,
         Menu::Saving | Menu::Loading | Menu::Replays | Menu::Levels | Menu::Editors | Menu::NewGame
@@ -55,7 +55,7 @@ pub(crate) fn take_keys(
     if *menu != Menu::Closed
         && (backs.iter().any(|&back| taps.take(back)) || (!is_a_list && taps.take(Action::Confirm)))
     {
-        // Whatever else its button does is not for the game behind the menu.
+        // The same button may have other actions, which must not reach the game behind the menu.
         taps.clear();
         *menu = match *menu {
             Menu::Keys => Menu::Settings,

@@ -43,11 +43,11 @@ use crate::campaign::ReplayPlayer;
 const HASTE: f32 = 4.0;
 const FAST_TEMPO: f32 = 2.5;
 
-/// A screen's own panels. They give way to the menu and to the free camera.
+/// The systems that draw a screen's own panels. They do not run under a menu or the free camera.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct HudSystems;
 
-/// Fast-forward. It runs more steps, never longer ones.
+/// Whether the game is fast-forwarding. That runs more steps, never longer ones.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Haste(pub bool);
 
@@ -142,12 +142,12 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-/// Whether the player's input is for the game.
+/// Returns whether the player's input goes to the game, and not to a menu or the free camera.
 pub(crate) fn in_play(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> bool {
     *menu == Menu::Closed && free.is_empty()
 }
 
-/// The same, and there is no replay in the player's place.
+/// Returns whether input goes to the game and no replay is playing.
 pub(crate) fn at_the_controls(
     menu: Res<Menu>,
     free: Query<(), With<FreeCamera>>,

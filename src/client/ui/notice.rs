@@ -1,4 +1,4 @@
-//! What is laid over any screen: a passing message, and the free camera's hint.
+//! The notices that appear over any screen: a passing message, and the free camera's hint.
 
 use std::fmt::Display;
 
@@ -43,7 +43,7 @@ pub(crate) fn draw(
     (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    // One that was given just now is about the new screen.
+    // A new screen clears the notice, unless it was given just now and so is about that screen.
     if screen.is_changed() && notice.seconds_left < NOTICE_SECONDS {
         *notice = Notice::default();
     }
@@ -52,7 +52,7 @@ pub(crate) fn draw(
     }
     let prompts = Prompts::of(ctx);
     if notice.seconds_left > 0.0 {
-        // Above the buttons, or else below the menu.
+        // The notice goes above the buttons, or else below the menu.
         let lift = if *menu == Menu::Closed { 118.0 } else { 22.0 };
         let mut at = ctx.content_rect().center_bottom() - vec2(0.0, lift);
         for panel in ["talk", "result"].map(egui::Id::new) {

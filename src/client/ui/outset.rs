@@ -1,4 +1,4 @@
-//! Before the first step: the choice of difficulty, and the world's opening words.
+//! The pages of a new game: the choice of difficulty, and the world's opening text.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;

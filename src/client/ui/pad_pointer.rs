@@ -1,4 +1,4 @@
-//! The pointer that a gamepad moves, in place of the desktop's own.
+//! Draws the gamepad's pointer in place of the desktop's own.
 
 use bevy::prelude::{Res, Result, Single};
 use bevy::window::CursorOptions;

@@ -1,4 +1,4 @@
-//! Things painted over the scene. They take no clicks.
+//! Helpers that paint over the scene. What they paint takes no clicks.
 
 use bevy::math::Vec2;
 use bevy_egui::egui::{
@@ -27,7 +27,7 @@ pub(crate) fn bar(painter: &Painter, rect: Rect, value: u32, most: u32, color: C
     );
 }
 
-/// Readable on snow and on water alike.
+/// Paints text with a dark outline, so that it is readable on snow and on water alike.
 pub(crate) fn outlined(
     painter: &Painter,
     at: Pos2,
@@ -110,7 +110,7 @@ impl Line {
     }
 }
 
-/// A few lines above the pointer, and to whichever side has room.
+/// Paints a tooltip above the pointer, on whichever side has room.
 pub(crate) fn card(painter: &Painter, pointer: Pos2, lines: &[Line]) {
     const GAP: f32 = 34.0;
 
@@ -123,7 +123,7 @@ pub(crate) fn card(painter: &Painter, pointer: Pos2, lines: &[Line]) {
     card_at(painter, pointer + vec2(side, -GAP), corner, lines);
 }
 
-/// With that corner of it on `at`, unless that would put it under the top bar.
+/// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.
 pub(crate) fn card_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[Line]) {
     const PADDING: f32 = 8.0;
 

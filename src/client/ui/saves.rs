@@ -20,11 +20,12 @@ use crate::step::{Queue, TICKS_PER_SECOND};
 
 const LONGEST_NAME: usize = 40;
 
-/// The saves or the replays, newest first. It is there only while a screen shows them.
+/// The saves or the replays, newest first. The resource exists only while a screen shows them.
 #[derive(Resource)]
 pub(crate) struct Records {
     pub list: LiveList<Listed>,
-    /// Known at once, so that the title's buttons do not shift as the list is read.
+    /// Whether there are saves. This is known at once, so that the title's buttons do not shift
+    /// while the list is read.
     pub has_saves: bool,
     are_replays: bool,
     chosen: Option<PathBuf>,
@@ -36,7 +37,7 @@ pub(crate) struct Listed {
     path: PathBuf,
     written: SystemTime,
     name: String,
-    /// Or why it cannot be read.
+    /// Where the run had got to, or else why the file cannot be read.
     pub place: String,
     pub length: String,
     pub is_broken: bool,
@@ -194,7 +195,8 @@ pub(crate) fn draw(
     Ok(())
 }
 
-/// Gives the index of the row that was clicked, and whether it was clicked twice.
+/// Shows the list. Returns the index of the row that was clicked, and whether it was
+/// double-clicked.
 fn rows(
     ui: &mut Ui,
     records: &Records,

@@ -119,7 +119,7 @@ pub(crate) fn draw(
     Ok(())
 }
 
-/// A row with an arrow on each side of its value. Says whether one was clicked.
+/// Adds a row with an arrow on each side of its value, and returns whether one was clicked.
 fn stepper<T: PartialEq + Copy>(
     ui: &mut Ui,
     icon: &str,
@@ -239,12 +239,13 @@ pub(crate) fn draw_keys(
     Ok(())
 }
 
-/// Or the page would swallow a key after it had closed.
+/// Stops capturing keys once the page has closed, or it would swallow the next one.
 pub(crate) fn stop_listening(menu: Res<Menu>, mut catcher: ResMut<KeyCatcher>) {
     catcher.is_listening &= *menu == Menu::Keys;
 }
 
-/// It has no `key` while it waits for one. Says whether it was clicked.
+/// Adds a control's row, and returns whether it was clicked. `key` is `None` while the row waits
+/// for one.
 fn key_row(ui: &mut Ui, label: &str, key: Option<String>, clashes: bool) -> bool {
     let (row, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), KEY_ROW_HEIGHT), Sense::CLICK);

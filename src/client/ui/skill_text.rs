@@ -1,4 +1,5 @@
-//! Skills, feats and statuses in words. The numbers come from their data, so they cannot go stale.
+//! Describes skills, feats and statuses in words. The numbers come from their data, so they cannot
+//! go stale.
 
 use crate::content::{
     ActionEvent, Affects, Content, Feat, KnockDirection, MeleeReach, Skill, SkillModifier,
@@ -7,7 +8,7 @@ use crate::content::{
 use crate::step::Ticks;
 use crate::tactics::{ActiveStatus, Battlefield, Phase};
 
-/// In the unit of the clock that is running.
+/// Describes a wait in seconds or in rounds, according to the clock that is running.
 pub(crate) fn time_until(time: Ticks, field: &Battlefield) -> String {
     if field.phase == Phase::Live {
         format!("{:.1}\u{a0}s", time.seconds_after(field.now))
@@ -16,7 +17,7 @@ pub(crate) fn time_until(time: Ticks, field: &Battlefield) -> String {
     }
 }
 
-/// Its name, then one fact a line.
+/// Returns a skill's tooltip: its name, and then one fact a line.
 pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> String {
     let lasting = |rounds| {
         if in_seconds {
@@ -46,7 +47,7 @@ pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> St
     format!("{}\n{}\n• {}", skill.name, skill.about, lines.join("\n• "))
 }
 
-/// Its effects in a few words each.
+/// Returns a skill's effects in a few words each.
 pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
     let effects = skill.sequence.iter().filter_map(|event| match event {
         ActionEvent::Status { id, .. } => Some(content.statuses[id].name.clone()),

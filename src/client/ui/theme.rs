@@ -1,4 +1,4 @@
-//! Slate panels, an amber accent, and the fonts and icons that go with them.
+//! The theme: slate panels, an amber accent, and the fonts and icons that go with them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -43,7 +43,8 @@ pub(crate) fn icons(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
 }
 
-/// The glyph of a Phosphor icon, by a name such as `shield_check`. Any other name gives a star.
+/// Returns the glyph of a Phosphor icon, by a name such as `shield_check`. An unknown name gives a
+/// star.
 pub(crate) fn icon(name: &str) -> &'static str {
     find_icon(name).unwrap_or(egui_phosphor::fill::STAR_FOUR)
 }
@@ -55,7 +56,7 @@ fn find_icon(name: &str) -> Option<&'static str> {
     GLYPHS.get(name.to_ascii_uppercase().as_str()).copied()
 }
 
-/// Only a warning, since a star stands in.
+/// Reports unknown icons. They are only warnings, since a star stands in for them.
 pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
     let skills = content
         .skills
@@ -93,7 +94,8 @@ pub(crate) fn panel_frame() -> Frame {
         .inner_margin(10)
 }
 
-/// The fonts arrive with the next frame, so nothing is drawn on the first screen.
+/// Installs the theme. The fonts arrive with the next frame, so nothing is drawn on the first
+/// screen.
 pub(super) fn install(mut egui: EguiContexts) -> Result {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();

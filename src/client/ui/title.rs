@@ -89,7 +89,7 @@ pub(crate) fn draw(
     Ok(())
 }
 
-/// A heading and a column of text, on a shadow that fades into the scene on its right.
+/// Draws a heading and a column of text, on a shadow that fades into the scene on its right.
 pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui)) {
     const WIDTH: f32 = 760.0;
     const STOPS: u32 = 24;

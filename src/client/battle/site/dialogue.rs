@@ -1,4 +1,4 @@
-//! The panel of a talk, and its keys.
+//! The dialogue panel and its keys.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -14,7 +14,8 @@ use crate::tactics::{Battlefield, Phase, Verdict};
 
 const WIDTH: f32 = 620.0;
 
-/// A talk gives way to a defeat, and goes on once the party is up again.
+/// Returns whether the panel is shown. A dialogue is hidden during a defeat, and resumes once the
+/// party has been revived.
 pub(crate) fn is_open(
     site: Option<Res<Site>>,
     level: Option<Res<CurrentLevel>>,
@@ -46,7 +47,8 @@ pub(crate) fn obey(
             _ => continue,
         };
         taps.take(action);
-        // One that is already on its way was for this line, and the next has not been read.
+        // An order that is already queued answered this line, and the player has not read the next
+        // one yet.
         if orders.is_empty() {
             orders.extend(order.map(Order::Site));
         }
@@ -86,7 +88,7 @@ pub(crate) fn draw(
                     .color(theme::AMBER),
             );
         }
-        // Each line starts at its top.
+        // Each line has its own scroll state, so that it starts at the top.
         let scrolled = |part| {
             egui::ScrollArea::vertical()
                 .id_salt((part, index))

@@ -1,4 +1,4 @@
-//! The view of what a site holds: its things and people, and the talk with them.
+//! The view of a site's interactables and people, and of dialogue with them.
 
 pub(super) mod dialogue;
 pub(super) mod pointing;

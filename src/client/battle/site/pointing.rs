@@ -1,4 +1,5 @@
-//! The thing under the pointer: finding it, outlining it, and saying what a click would do with it.
+//! The interactable under the pointer: picking it, outlining it, and saying what a click would do
+//! with it.
 
 use bevy::prelude::*;
 
@@ -13,7 +14,8 @@ use crate::grid::Cell;
 use crate::site::Site;
 use crate::tactics::{Battlefield, Phase, Unit};
 
-/// What stands up is met before the ground behind it. `cell` is the ground that the pixel is on.
+/// Picks the interactable under a pixel. An upright one wins over the ground behind it. `cell` is
+/// the ground under the pixel.
 pub(crate) fn thing_under(
     viewer: &Viewer,
     site: &Site,

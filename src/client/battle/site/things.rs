@@ -1,4 +1,5 @@
-//! A site's things and people on the screen, each eased towards the state that the rules have it in.
+//! The views of a site's interactables and people. Each eases towards the state that the rules give
+//! it.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -17,22 +18,22 @@ use crate::grid::{Grid, SIDES};
 use crate::site::{CurrentLevel, Site, SiteOutcome};
 use crate::tactics::Battlefield;
 
-/// Shares of the way from off to on, in a second.
+/// How fast a view switches on or off, in whole switches a second.
 const SWITCHING: f32 = 3.0;
 const FOLLOWING: f32 = 18.0;
 
 #[derive(Component)]
 #[require(InScene, Visibility)]
 pub(crate) struct Fixture {
-    /// Among the level's things.
+    /// The index into the level's `things`.
     pub index: usize,
-    /// The model's `RightArm`, and its joint.
+    /// The entity and joint of the part that moves, which is the model's `RightArm`.
     moving_part: Option<(Entity, Vec3)>,
-    /// From 0 for off to 1 for on. It has none until it is first shown.
+    /// How far on the view is shown, from 0 to 1, or `None` before its first frame.
     shown: Option<f32>,
 }
 
-/// Each as the level makes it.
+/// Spawns a view of each interactable, in its initial state.
 pub(crate) fn spawn(world: &mut World, level: &Level) {
     for (index, thing) in level.things.iter().enumerate() {
         let (model, place) = (thing.model(), place_of(thing, &level.grid));
@@ -89,7 +90,7 @@ fn place_of(thing: &Interactable, grid: &Grid) -> Transform {
             size.into(),
         ));
     }
-    // A gate or a door that is given no turn lies along the wall that it is in.
+    // A gate or door with no `turn` lines up with the wall that it is in.
     let [east, west, south, north] = SIDES.map(|side| grid.is_wall(thing.at + side));
     let is_across = matches!(
         thing.is,

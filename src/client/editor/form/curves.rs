@@ -1,4 +1,5 @@
-//! Widgets for what changes over a particle's life. Each gives the RON of its items, before and after.
+//! The curve and gradient widgets, for what changes over a particle's life. Each returns the RON of
+//! its items before and after.
 
 use bevy::math::Vec2;
 use bevy_egui::egui::emath::RectTransform;
@@ -48,7 +49,7 @@ pub(super) fn curve(ui: &mut Ui, path: &str, node: &RonNode) -> [Vec<String>; 2]
     })
 }
 
-/// `own` is the colour that a particle starts with.
+/// Shows a gradient. `own` is the colour that a particle starts with.
 pub(super) fn gradient(
     ui: &mut Ui,
     path: &str,
@@ -104,7 +105,8 @@ pub(super) fn gradient(
     })
 }
 
-/// With the way from an age and a value up to `top`, to the screen.
+/// Draws a graph's background, and returns the transform from an age and a value up to `top` to the
+/// screen.
 fn graph(ui: &mut Ui, path: &str, height: f32, top: f32) -> (Response, RectTransform) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
     ui.painter()
@@ -121,7 +123,8 @@ enum Plotted {
     Removed(usize),
 }
 
-/// A point stays between its neighbours, so that their ages keep rising.
+/// Lets points be added, dragged and removed. A point stays between its neighbours, so that their
+/// ages keep rising.
 fn drag_points(
     ui: &Ui,
     path: &str,

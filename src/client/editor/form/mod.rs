@@ -1,4 +1,5 @@
-//! The panel on the right: the fields of what is selected, or else the file's own, by the schema.
+//! The form on the right. It is built from the schema, and shows the fields of the selection or
+//! else of the whole file.
 
 mod curves;
 mod values;
@@ -16,10 +17,10 @@ use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape};
 use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};
 use crate::step::Queue;
 
-/// A list with more entries shows the first of them. The rest are picked on the map.
+/// A longer list shows only this many entries. The rest are picked on the map.
 const MOST_LISTED: usize = 100;
 
-/// An edit, which may give the path of what is to be selected after it.
+/// An edit, which may return the path of the value to select afterwards.
 type Change = Box<dyn FnOnce(&mut RonTree) -> Option<String>>;
 
 struct Form<'a> {
@@ -28,9 +29,9 @@ struct Form<'a> {
     content: &'a Content,
     level_names: &'a [String],
     selected: &'a str,
-    /// Where a new value that has a place is put.
+    /// The position that a newly added value is placed at, if it has one.
     near: Vec2,
-    /// With the name of its gesture.
+    /// The edit that was made in this frame, with the name of its gesture.
     change: Option<(String, Change)>,
     wish: Option<Wish>,
 }
@@ -120,7 +121,7 @@ impl Form<'_> {
         }
     }
 
-    /// One of the file's own lists, whose entries each have a page.
+    /// Shows one of the file's top-level lists, whose entries each have a page.
     fn contents(&mut self, ui: &mut Ui, list: &'static str, new: &'static str) {
         let (count, id) = (self.outline.items(list).len(), egui::Id::new("open list"));
         let is_open = ui.data(|data| data.get_temp(id)) == Some(list);
@@ -254,7 +255,7 @@ impl Form<'_> {
     }
 }
 
-/// A few words that tell an entry from the others.
+/// Returns a few words that tell an entry from the others.
 pub(super) fn summary(outline: &RonTree, path: &str) -> String {
     let Some(entry) = outline.get(path) else {
         return String::new();

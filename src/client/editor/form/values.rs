@@ -14,7 +14,7 @@ use crate::edit::{RonNode, RonTree, number, quoted, title};
 const LABEL_WIDTH: f32 = 78.0;
 
 impl Form<'_> {
-    /// One field of `record`, which is at `outer`.
+    /// Shows one field of `record`, whose path is `outer`.
     pub(super) fn field(
         &mut self,
         ui: &mut Ui,
@@ -45,7 +45,7 @@ impl Form<'_> {
         }
     }
 
-    /// A field's label, and as much of its value as fits beside that.
+    /// Shows a field's label, and as much of its value as fits beside that.
     fn row(&mut self, ui: &mut Ui, path: &str, field: &FieldSchema, node: Option<&RonNode>) {
         // The value of a variant such as `Round(3)` has no name.
         let label = if field.name.starts_with(char::is_numeric) {
@@ -75,7 +75,7 @@ impl Form<'_> {
         match field.shape {
             ValueShape::List(_, new) if adds(ui) => self.add(path, new, false),
             ValueShape::Paragraph | ValueShape::Curve | ValueShape::Gradient if node.is_some() => {}
-            // A field that is needed and missing is shown empty, so that it can be filled in.
+            // A required field that is missing is shown empty, so that it can be filled in.
             shape => self.simple(ui, path, shape, node.unwrap_or(&RonNode::default())),
         }
     }
@@ -114,7 +114,7 @@ impl Form<'_> {
         }
     }
 
-    /// The value itself, without its parts.
+    /// Shows the value itself, without its nested fields or items.
     fn simple(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
         match shape {
             ValueShape::Whole(low, high) => {
@@ -186,7 +186,8 @@ impl Form<'_> {
     }
 
     fn text(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
-        // What is typed can differ from the file, while it is an id that is refused.
+        // The typed text is kept apart from the file's, because an id may be refused while it is
+        // being typed.
         let id = text_id(path);
         let typed = ui
             .data(|data| data.get_temp::<String>(id))
@@ -207,7 +208,7 @@ impl Form<'_> {
             path,
         );
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
-        // So that typing replaces a stand-in such as "Place 2".
+        // The text is selected on focus, so that typing replaces a placeholder such as "Place 2".
         if response.gained_focus()
             && let Some(mut state) =
                 TextEdit::load_state(ui.ctx(), id).filter(|_| matches!(shape, ValueShape::Text))
@@ -301,13 +302,15 @@ fn has_parts(shape: ValueShape, node: &RonNode) -> bool {
     }
 }
 
-/// Merely showing a value that is out of range must not change the file.
+/// Adds a number, and returns whether it was edited. Merely showing a value that is out of range
+/// must not change the file.
 fn is_changed(ui: &mut Ui, name: &str, drag: DragValue) -> bool {
     let response: Response = ui.add(drag.clamp_existing_to_range(false));
     named(response, ui, name).changed()
 }
 
-/// Entering a field and leaving it gives back the number as it was shown, to two places.
+/// Returns whether a number really changed. Entering a field and leaving it returns the number as
+/// it was shown, to two decimal places.
 fn differs(value: f32, written: Option<f32>) -> bool {
     written.is_none_or(|written| (value - written).abs() > 0.006)
 }
@@ -316,7 +319,7 @@ pub(super) fn rgb_of(node: &RonNode) -> Rgb {
     Rgb::try_from(node.word.clone()).unwrap_or(Rgb([255; 3]))
 }
 
-/// Gives the RON of a colour that has been picked.
+/// Adds a colour picker, and returns the RON of the colour if one was picked.
 pub(super) fn color(ui: &mut Ui, name: &str, node: &RonNode) -> Option<String> {
     let mut rgb = rgb_of(node);
     named(ui.color_edit_button_srgb(&mut rgb.0), ui, name);

@@ -24,11 +24,11 @@ use crate::step::Queue;
 const HEIGHT: f32 = 440.0;
 const LIST_WIDTH: f32 = 410.0;
 
-/// It is there only while the screen is up.
+/// The listed levels and worlds. The resource exists only while the screen is up.
 #[derive(Resource)]
 pub(crate) struct Shelf {
     entries: LiveList<Entry>,
-    /// The player's own is the first.
+    /// The listed folders. The first is the player's own.
     folders: Vec<PathBuf>,
     chosen: Option<PathBuf>,
 }
@@ -155,7 +155,7 @@ fn request_for(entry: &Entry, to_edit: bool) -> Request {
     }
 }
 
-/// Gives the entry that was clicked, and whether it was clicked twice.
+/// Shows the list. Returns the entry that was clicked, and whether it was double-clicked.
 fn list<'a>(
     ui: &mut Ui,
     entries: &'a [Entry],

@@ -1,5 +1,5 @@
-//! A level or a world from above, as a small picture. It needs no scene, so any number can be made
-//! off the main thread.
+//! Draws a small top-down picture of a level or a world. It needs no scene, so any number can be
+//! made off the main thread.
 
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{Color32, ColorImage};
@@ -29,7 +29,7 @@ struct Sheet {
 }
 
 impl Sheet {
-    /// `shown` fills it, but for a margin.
+    /// Returns a canvas that `shown` fills, apart from a margin.
     fn new(shown: Rect, ground: impl Fn(Vec2) -> Color32) -> Self {
         let size = Vec2::new(SIZE[0] as f32, SIZE[1] as f32);
         let pixels_a_unit = ((size - 24.0) / shown.size().max(Vec2::splat(0.001))).min_element();
@@ -43,12 +43,13 @@ impl Sheet {
         }
     }
 
-    /// `radius` is in pixels.
+    /// Paints a dot, whose `radius` is in pixels.
     fn dot(&mut self, at: Vec2, radius: f32, color: Color32) {
         self.paint(at, radius, |offset| (radius - offset.length(), color));
     }
 
-    /// `shape` says of each offset within `radius` how many pixels inside it that is, and its colour.
+    /// Paints a shape. For each offset within `radius`, `shape` returns how many pixels inside the
+    /// shape that is, and its colour.
     fn paint(&mut self, at: Vec2, radius: f32, shape: impl Fn(Vec2) -> (f32, Color32)) {
         let centre = (at - self.corner) * self.pixels_a_unit;
         let span = |axis: usize| {
@@ -62,7 +63,7 @@ impl Sheet {
         }
     }
 
-    /// A triangle `height` pixels tall, lit from the left.
+    /// Paints a triangle `height` pixels tall, lit from the left.
     fn peak(&mut self, at: Vec2, height: f32, color: Color32) {
         self.paint(at, height / 2.0, |offset| {
             let inside =
@@ -153,7 +154,7 @@ fn of_world(atlas: &Atlas) -> ColorImage {
                 continue;
             }
         };
-        // From the back to the front.
+        // The peaks are painted from the back to the front.
         for j in 0..count {
             let down = 1.6 * (j as f32 + 0.5) / count as f32 - 0.8;
             let across = (1.6 * scatter(i, j, 0) - 0.8) * (1.0 - down * down).sqrt();

@@ -14,18 +14,19 @@ use crate::lint;
 
 pub(super) struct Entry {
     pub path: PathBuf,
-    /// The index of its folder, or `None` for one of the game's own.
+    /// The index of the entry's folder, or `None` for a built-in one.
     pub folder: Option<usize>,
     pub name: String,
     pub facts: String,
     pub about: String,
     pub found: Diagnostics,
-    /// Until it has been handed to egui.
+    /// The preview, until it has been handed to egui.
     pub preview: Option<ColorImage>,
     pub picture: Option<TextureHandle>,
 }
 
-/// The folders' first, since those are the ones that change.
+/// Starts reading the list. The folders come before the built-in files, since those are the ones
+/// that change.
 pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<Entry> {
     LiveList::new(
         folders,

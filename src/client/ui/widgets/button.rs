@@ -1,4 +1,4 @@
-//! The one button.
+//! The button that every screen uses.
 
 use bevy_egui::egui::{
     Align2, Color32, Order, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
@@ -54,7 +54,7 @@ impl Button {
         Self { note, ..self }
     }
 
-    /// Its first line is the heading, if it has several.
+    /// Sets the tooltip. If it has several lines, the first is its heading.
     pub fn tip(self, tip: impl Into<String>) -> Self {
         Self {
             tip: Some(tip.into()),
@@ -66,22 +66,23 @@ impl Button {
         Self { primary, ..self }
     }
 
-    /// It still takes a click, so that the game can say why not.
+    /// Dims the button. It still takes a click, so that the game can say why it is refused.
     pub fn dimmed(self, dimmed: bool) -> Self {
         Self { dimmed, ..self }
     }
 
-    /// For a column of buttons in a menu.
+    /// Makes the button wide, for a column of buttons in a menu.
     pub fn wide(self) -> Self {
         Self { wide: true, ..self }
     }
 
-    /// A gamepad's pointer goes to it as it appears, as to the main button of a menu.
+    /// Makes a gamepad's pointer jump to the button when it appears, as it does to a menu's main
+    /// button.
     pub fn offered(self, is_offered: bool) -> Self {
         Self { is_offered, ..self }
     }
 
-    /// Adds it as another way to press `action`.
+    /// Adds the button as another way to press `action`.
     pub fn tap(self, ui: &mut Ui, action: Action, taps: &mut Taps) {
         if ui.add(self.key(action)).clicked() {
             taps.press(action);
@@ -129,7 +130,7 @@ impl Widget for &Button {
         };
         let (rect, response) = ui.allocate_exact_size(vec2(width, Button::HEIGHT), Sense::CLICK);
         note_drawn(ui, &self.label, rect);
-        // A modal is in the foreground.
+        // The foreground layer means that the button is in a modal.
         if self.is_offered || self.wide || ui.layer_id().order == Order::Foreground {
             invite(ui, self.primary);
         }

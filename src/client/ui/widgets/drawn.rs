@@ -1,4 +1,5 @@
-//! Where this frame's buttons are: for their sounds, for the gamepad's pointer, and for the probe.
+//! Records where this frame's buttons are, for their sounds, for the gamepad's pointer and for the
+//! probe.
 
 use bevy::prelude::{Local, Res, ResMut, Resource, Result, Vec2};
 use bevy_egui::EguiContexts;
@@ -10,7 +11,7 @@ use crate::client::input::{Device, Stops};
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Drawn {
     pub buttons: Vec<(String, Rect)>,
-    /// The button that a menu offers first: its index, its layer, and whether it is the main one.
+    /// The button that a menu focuses first: its index, its layer, and whether it is the main one.
     offered: Option<(usize, LayerId, bool)>,
 }
 
@@ -27,7 +28,8 @@ pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
     }
 }
 
-/// Offers the button that was noted last, unless one is on offer that is no less a main one.
+/// Focuses the button that was recorded last, unless an earlier one is focused and this one is no
+/// more of a main button.
 pub(super) fn invite(ui: &Ui, is_main: bool) {
     let layer = ui.layer_id();
     with_drawn(ui, |drawn| {

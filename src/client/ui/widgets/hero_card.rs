@@ -9,10 +9,10 @@ use crate::content::{UnitKind, counted};
 pub(crate) struct HeroCard {
     name: String,
     glyph: &'static str,
-    /// Now, and at most.
+    /// The current and the maximum health.
     health: (u32, u32),
     selected: bool,
-    /// An icon for its action, and one for each move.
+    /// An icon for the action and for each move that the hero has left.
     left: Vec<&'static str>,
     tip: String,
 }
@@ -33,12 +33,12 @@ impl HeroCard {
         Self { selected, ..self }
     }
 
-    /// Adds a line to its tooltip.
+    /// Adds a line to the card's tooltip.
     pub fn tell(&mut self, line: &str) {
         self.tip.extend(["\n", line]);
     }
 
-    /// In the party's turn.
+    /// Shows what the hero has left to do in the party's turn.
     pub fn show_left(&mut self, moves: u8, can_act: bool) {
         let icons = can_act
             .then_some("sword")

@@ -32,7 +32,7 @@ pub(crate) fn panel(
         .show(ctx, |ui| theme::panel_frame().show(ui, contents));
 }
 
-/// A panel under the party's that is only read. Clicks go through it, and it fades under the pointer.
+/// Draws a read-only panel under the party's. Clicks go through it, and it fades under the pointer.
 pub(crate) fn notice_board(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
     let (id, pointer) = (egui::Id::new("board"), ctx.pointer_hover_pos());
     let [own, party] = [id, "party".into()].map(|id| ctx.memory(|memory| memory.area_rect(id)));
@@ -54,7 +54,7 @@ pub(crate) fn notice_board(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
         });
 }
 
-/// Dims the scene, and takes every click.
+/// Draws a modal page, which dims the scene and takes every click.
 pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
     let modal = egui::Modal::new(egui::Id::new(title)).frame(theme::panel_frame().inner_margin(22));
     modal
@@ -73,7 +73,7 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
         });
 }
 
-/// A name, some facts with their icons, and perhaps a few words under them.
+/// Draws the top bar: a name, some facts with their icons, and perhaps a few words under them.
 pub(super) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
     panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
         let row = ui.horizontal(|ui| {
@@ -116,7 +116,7 @@ pub(super) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
         });
 }
 
-/// A line that says what can be done next.
+/// Draws the line that says what can be done next.
 pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
     let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
     Area::new("hint".into())
@@ -137,7 +137,7 @@ pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
         });
 }
 
-/// Buttons side by side, against an edge of the screen.
+/// Draws buttons side by side, against an edge of the screen.
 pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
     let offset = -anchor.to_sign() * EDGE;
     Area::new(egui::Id::new(("buttons", anchor)))
@@ -149,7 +149,7 @@ pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mu
         });
 }
 
-/// A numbered answer, as tall as its words need.
+/// Adds a numbered dialogue answer, as tall as its words need.
 pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
     const INDENT: f32 = 32.0;
 
@@ -189,7 +189,7 @@ pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
     response
 }
 
-/// A small row that is ticked or not.
+/// Adds a small checkbox row.
 pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 20.0), egui::Sense::CLICK);
@@ -228,7 +228,7 @@ pub(crate) fn fall_back_button() -> Button {
         .tip("Return to the last place where the party stopped, as it was then.")
 }
 
-/// An icon, with words beside it that wrap.
+/// Adds an icon with words beside it that wrap.
 pub(crate) fn fact(ui: &mut Ui, icon: &str, words: RichText) {
     ui.horizontal_top(|ui| {
         ui.label(

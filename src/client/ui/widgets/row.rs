@@ -1,4 +1,4 @@
-//! One line of a list that is chosen from: a save, a replay or a level.
+//! One row of a list to choose from: a save, a replay or a level.
 
 use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{
@@ -12,11 +12,11 @@ use crate::client::ui::theme;
 #[derive(Default)]
 pub(crate) struct Row<'a> {
     pub icon: &'a str,
-    /// In place of the icon.
+    /// A picture to show in place of the icon.
     pub picture: Option<&'a TextureHandle>,
     pub title: &'a str,
     pub detail: &'a str,
-    /// At the right, beside the title and beside the detail.
+    /// The text at the right, beside the title and beside the detail.
     pub asides: [&'a str; 2],
     pub is_chosen: bool,
     pub is_broken: bool,
@@ -83,7 +83,7 @@ impl Widget for Row<'_> {
     }
 }
 
-/// Always `height` tall, so that what lies under it stays put as it fills.
+/// Adds a list that is always `height` tall, so that what lies under it stays put as it fills.
 pub(crate) fn list(ui: &mut Ui, id: &str, height: f32, rows: impl FnOnce(&mut Ui)) {
     let area = ScrollArea::vertical().id_salt(id).auto_shrink(false);
     area.max_height(height)

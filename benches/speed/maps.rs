@@ -48,8 +48,8 @@ impl Map {
 
     /// Returns random cells that can all reach each other. They are the same every time.
     pub fn places(&self) -> impl Iterator<Item = Cell> {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
-        std::iter::from_fn(move || self.cells.choose(&mut dice).copied())
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        std::iter::from_fn(move || self.cells.choose(&mut rng).copied())
     }
 
     /// Returns pairs of cells that lie at least half the map apart.
@@ -124,8 +124,8 @@ pub fn picture(side: usize, is_cave: bool, is_rough: bool) -> String {
 
 /// Generates noise, and smooths it by letting each cell follow the majority round it.
 pub fn patches(side: usize, share: f64, seed: u64) -> Vec<bool> {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut cells: Vec<_> = (0..side * side).map(|_| dice.random_bool(share)).collect();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut cells: Vec<_> = (0..side * side).map(|_| rng.random_bool(share)).collect();
     for _ in 0..4 {
         let at = |i: usize, near: usize| {
             let [x, y] =

@@ -97,8 +97,8 @@ pub fn paths() -> Result {
     heading("A long path, beside astar", ["ours", "theirs"]);
     for map in maps::all()? {
         let (graph, journeys) = (Graph::of(&map.grid), map.journeys(60));
-        let survey = || Wayfinder::new(map.grid.clone(), WALKER);
-        let finder = survey();
+        let place_landmarks = || Wayfinder::new(map.grid.clone(), WALKER);
+        let finder = place_landmarks();
         let by_landmarks = |(start, goal)| finder.path(start, goal);
         let straightest = |(start, goal)| map.grid.path(start, goal, WALKER);
         let theirs = |(start, goal): (Cell, Cell)| {
@@ -133,7 +133,10 @@ pub fn paths() -> Result {
         if map.is_uniform() {
             beside_jump_points(&map, &finder, &journeys);
         }
-        let placing: Duration = (0..3).map(|_| time(survey)).min().unwrap_or_default();
+        let placing: Duration = (0..3)
+            .map(|_| time(place_landmarks))
+            .min()
+            .unwrap_or_default();
         println!("{:<36}{placing:>12.2?}", "  placing the landmarks, once");
     }
     Ok(())

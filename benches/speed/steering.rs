@@ -51,7 +51,7 @@ fn starts() -> Vec<Vec2> {
     (0..AGENTS).map(place).collect()
 }
 
-fn wish(at: Vec2) -> Vec2 {
+fn desired_velocity(at: Vec2) -> Vec2 {
     (GOAL - at).clamp_length_max(PACE)
 }
 
@@ -68,7 +68,7 @@ fn ours() -> Vec<Vec2> {
     for _ in 0..TICKS {
         let grid = SpatialGrid::from_iter(crowd.iter().copied());
         for body in &mut crowd {
-            body.position += grid.steer(body, wish(body.position));
+            body.position += grid.steer(body, desired_velocity(body.position));
         }
     }
     crowd.iter().map(|body| body.position).collect()
@@ -102,7 +102,14 @@ fn theirs(horizon: f32) -> Vec<Vec2> {
                 .near(at, RADIUS + 2.0 * PACE * horizon)
                 .filter(|other| other.owner != i))
             .for_each(|other| neighbours.push(Cow::Borrowed(&agents[other.owner])));
-            agent.compute_avoiding_velocity(&neighbours, &[], to(wish(at)), PACE, 1.0, &options)
+            agent.compute_avoiding_velocity(
+                &neighbours,
+                &[],
+                to(desired_velocity(at)),
+                PACE,
+                1.0,
+                &options,
+            )
         }));
         for (agent, velocity) in agents.iter_mut().zip(velocities.drain(..)) {
             (agent.velocity, agent.position) = (velocity, agent.position + velocity);

@@ -13,16 +13,16 @@ const TRIES: usize = 12;
 pub fn compare() -> Result {
     let sizes = [100, 1_000, 10_000];
     let of_each =
-        |horde| Result::<Vec<_>>::from_iter(sizes.map(|enemies| Trial::new(enemies, horde)));
+        |horde| Result::<Vec<_>>::from_iter(sizes.map(|enemies| TimedBattle::new(enemies, horde)));
     let (mut ticks, mut phases) = (of_each(Horde::Live)?, of_each(Horde::InTurns)?);
-    let mut dormant = Trial::new(10_000, Horde::Dormant)?;
+    let mut dormant = TimedBattle::new(10_000, Horde::Dormant)?;
     // The cases take turns, so that a busy machine slows them all alike.
     for _ in 0..TRIES {
         ticks
             .iter_mut()
             .chain(&mut phases)
             .chain([&mut dormant])
-            .try_for_each(Trial::try_again)?;
+            .try_for_each(TimedBattle::try_again)?;
     }
     println!("\nTen rounds of a horde that closes on four heroes");
     println!(
@@ -48,13 +48,13 @@ pub fn compare() -> Result {
 
 /// One timed battle. Every try does the same work, so each tick or phase is given the best of its
 /// times.
-struct Trial {
+struct TimedBattle {
     game: Game,
     horde: Horde,
     best: Vec<Duration>,
 }
 
-impl Trial {
+impl TimedBattle {
     fn new(enemies: u32, horde: Horde) -> Result<Self> {
         Ok(Self {
             game: hordes::game(enemies, horde)?,

@@ -58,7 +58,7 @@ mod window {
     use super::*;
     use crate::campaign::{RunFile, Save};
     use crate::cli::reporting;
-    use crate::client::{self, Errand, Launch, Opening, Quality, Request};
+    use crate::client::{self, EditorRequest, LaunchOptions, Quality, Request, WindowOptions};
     use crate::content::{Diagnostics, FileKind, LoadedScenario, is_builtin};
     use crate::edit::Document;
 
@@ -89,7 +89,7 @@ mod window {
                 }),
             };
             eprint!("{found}");
-            let launch = Launch {
+            let launch = LaunchOptions {
                 seed: self.seed,
                 combat: self.combat.choice(),
                 difficulty: self.difficulty.choice(),
@@ -104,8 +104,12 @@ mod window {
             if let Some(path) = &self.path {
                 reporting(|found| Document::open(path, found))?;
             }
-            let request = Request::Edit(self.path.map_or(Errand::Here, Errand::Open));
-            self.window.open(Launch::default(), Some(request), None)
+            let request = Request::Edit(
+                self.path
+                    .map_or(EditorRequest::EditCurrent, EditorRequest::Open),
+            );
+            self.window
+                .open(LaunchOptions::default(), Some(request), None)
         }
     }
 
@@ -117,7 +121,7 @@ mod window {
             csv: Option<CsvRecorder>,
         ) -> Result<(), Failure> {
             self.open(
-                Launch::default(),
+                LaunchOptions::default(),
                 Some(Request::Watch(Box::new((replay, config)))),
                 csv,
             )
@@ -125,7 +129,7 @@ mod window {
 
         fn open(
             self,
-            launch: Launch,
+            launch: LaunchOptions,
             request: Option<Request>,
             csv: Option<CsvRecorder>,
         ) -> Result<(), Failure> {
@@ -133,15 +137,15 @@ mod window {
                 QualityArg::Low => Quality::Low,
                 QualityArg::High => Quality::High,
             });
-            let opening = Opening {
+            let opening = WindowOptions {
                 launch,
                 request,
-                figures: csv,
+                csv,
                 quality,
                 data: self.data.folder(),
                 probe: self.probe,
             };
-            client::play(opening).map_err(Failure::new)
+            client::run_in_window(opening).map_err(Failure::new)
         }
     }
 }

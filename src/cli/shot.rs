@@ -24,7 +24,8 @@ pub(crate) struct ShotCommand {
 impl ShotCommand {
     #[cfg(feature = "client")]
     pub fn run(self) -> Result<(), Failure> {
-        crate::client::shoot(&open(&self.path)?, self.size, &self.out).map_err(Failure::new)
+        crate::client::render_to_file(&open(&self.path)?, self.size, &self.out)
+            .map_err(Failure::new)
     }
 
     #[cfg(not(feature = "client"))]

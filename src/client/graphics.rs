@@ -25,19 +25,19 @@ const NO_WINDOW_HELP: &str = "
   Without a desktop, install xvfb and use `xvfb-run`. `check`, `inspect`, `sim` and `shot` need no display.";
 
 /// The smallest window, in logical pixels. Every screen fits in it.
-pub(crate) const LEAST_WINDOW: Vec2 = Vec2::new(1024.0, 640.0);
+pub(crate) const MIN_WINDOW_SIZE: Vec2 = Vec2::new(1024.0, 640.0);
 
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub(crate) enum Rasteriser {
     Software,
-    Card,
+    Gpu,
 }
 
 impl Rasteriser {
-    pub fn suited_quality(self) -> Quality {
+    pub fn default_quality(self) -> Quality {
         match self {
             Self::Software => Quality::Low,
-            Self::Card => Quality::High,
+            Self::Gpu => Quality::High,
         }
     }
 }
@@ -53,24 +53,24 @@ pub(crate) enum Quality {
 pub(crate) fn windowed_app() -> Result<App, String> {
     let rasteriser = match find_adapter()?.device_type {
         wgpu::DeviceType::Cpu => Rasteriser::Software,
-        _ => Rasteriser::Card,
+        _ => Rasteriser::Gpu,
     };
     let window = Window {
         title: "Barrowmarch".into(),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: LEAST_WINDOW.x,
-            min_height: LEAST_WINDOW.y,
+            min_width: MIN_WINDOW_SIZE.x,
+            min_height: MIN_WINDOW_SIZE.y,
             ..default()
         },
         ..default()
     };
     let mut app = App::new();
     app.insert_resource(rasteriser)
-        .insert_resource(rasteriser.suited_quality());
+        .insert_resource(rasteriser.default_quality());
 
     // Bevy and winit panic when there is no display or a library is missing, and offer no way to ask.
-    let usual_hook = panic::take_hook();
+    let default_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins().set(WindowPlugin {
@@ -80,7 +80,7 @@ pub(crate) fn windowed_app() -> Result<App, String> {
             ..default()
         }));
     }));
-    panic::set_hook(usual_hook);
+    panic::set_hook(default_hook);
     opened.map(|()| app).map_err(|cause| {
         let cause = cause.downcast_ref::<String>().map_or("", String::as_str);
         let missing = cause
@@ -96,8 +96,8 @@ pub(crate) fn windowed_app() -> Result<App, String> {
 /// Makes every schedule single-threaded on a software renderer, which wants every core. The game's
 /// systems are too small to repay being handed between threads. Call this once every plugin has
 /// been added.
-pub fn spare_threads_for_rasterising(app: &mut App) {
-    if *app.world().resource::<Rasteriser>() == Rasteriser::Card {
+pub fn use_one_thread_if_software_rendering(app: &mut App) {
+    if *app.world().resource::<Rasteriser>() == Rasteriser::Gpu {
         return;
     }
     for sub_app in app.sub_apps_mut().iter_mut() {
@@ -116,7 +116,7 @@ pub(crate) fn offscreen_app() -> Result<App, String> {
         ..default()
     };
     let mut app = App::new();
-    app.insert_resource(Rasteriser::Card)
+    app.insert_resource(Rasteriser::Gpu)
         .insert_resource(Quality::High)
         .add_plugins(
             plugins()

@@ -25,10 +25,10 @@ mod watching;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-pub(crate) use editor::Errand;
+pub(crate) use editor::EditorRequest;
 pub(crate) use graphics::Quality;
 pub(crate) use runs::Request;
-pub(crate) use shot::shoot;
+pub(crate) use shot::render_to_file;
 pub(crate) use ui::theme::check_icons;
 
 use crate::campaign::{self, CsvRecorder, DataFolder, Recorder};
@@ -36,19 +36,19 @@ use crate::content::{Combat, Diagnostics, Difficulty, GameContent, LoadedScenari
 use crate::step::{self, Queue};
 
 /// The options that the window is opened with.
-pub(crate) struct Opening {
-    pub launch: Launch,
+pub(crate) struct WindowOptions {
+    pub launch: LaunchOptions,
     /// The first request to carry out. Without one, the window opens on the title screen.
     pub request: Option<Request>,
     pub data: DataFolder,
-    pub figures: Option<CsvRecorder>,
+    pub csv: Option<CsvRecorder>,
     pub quality: Option<Quality>,
     pub probe: Option<PathBuf>,
 }
 
 /// The command line's options that apply to every run.
 #[derive(Resource, Default)]
-pub(crate) struct Launch {
+pub(crate) struct LaunchOptions {
     pub seed: Option<u64>,
     pub combat: Option<Combat>,
     pub difficulty: Difficulty,
@@ -63,10 +63,10 @@ enum FrameSystems {
     /// The view follows the rules, turning outcomes into motion.
     Follow,
     /// Clicks and keys become orders.
-    Command,
+    Input,
     /// These systems get the input that nothing else took, so Esc opens the menu only if there was
     /// nothing to cancel.
-    Leftovers,
+    UnusedInput,
     Animate,
     Camera,
     /// The text of panels and labels is recomputed, if anything that it depends on has changed.
@@ -74,7 +74,7 @@ enum FrameSystems {
 }
 
 /// Opens the window, and returns when it is closed.
-pub(crate) fn play(opening: Opening) -> Result<(), String> {
+pub(crate) fn run_in_window(options: WindowOptions) -> Result<(), String> {
     let mut app = graphics::windowed_app()?;
     // The title screen reports broken overrides, so its own scene falls back to the built-in files.
     let home = |pristine| LoadedScenario::title(pristine, &mut Diagnostics::default());
@@ -82,10 +82,10 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
         .or_else(|| home(true))
         .expect("the game's own files are sound");
     app.insert_resource(GameContent(home.content.clone()))
-        .insert_resource(runs::Home(home))
-        .insert_resource(opening.launch)
-        .insert_resource(settings::QualityFlag(opening.quality))
-        .insert_resource(opening.data.clone())
+        .insert_resource(runs::TitleScene(home))
+        .insert_resource(options.launch)
+        .insert_resource(settings::QualityFlag(options.quality))
+        .insert_resource(options.data.clone())
         .add_plugins((
             campaign::plugin,
             step::real_time_plugin,
@@ -108,18 +108,18 @@ pub(crate) fn play(opening: Opening) -> Result<(), String> {
             audio::plugin,
         ));
     let world = app.world_mut();
-    reload::follow_home(world);
-    world.resource::<Recorder>().save_on_panic(opening.data);
+    reload::watch_title(world);
+    world.resource::<Recorder>().save_on_panic(options.data);
     world
         .resource_mut::<Queue<Request>>()
-        .extend(opening.request);
-    if let Some(figures) = opening.figures {
-        world.insert_resource(figures);
+        .extend(options.request);
+    if let Some(csv) = options.csv {
+        world.insert_resource(csv);
     }
-    if let Some(path) = opening.probe {
-        app.add_plugins(probe::Probe(path));
+    if let Some(path) = options.probe {
+        app.add_plugins(probe::ProbePlugin(path));
     }
-    graphics::spare_threads_for_rasterising(&mut app);
+    graphics::use_one_thread_if_software_rendering(&mut app);
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err("the game stopped because of the error above".into()),
@@ -132,7 +132,7 @@ fn scene_plugin(app: &mut App) {
 
     app.configure_sets(
         Update,
-        (Menus, Follow, Command, Leftovers, Animate, Camera, Describe).chain(),
+        (Menus, Follow, Input, UnusedInput, Animate, Camera, Describe).chain(),
     )
     .init_resource::<settings::Settings>()
     .add_plugins((diorama::plugin, camera::plugin, battle::scene_plugin));

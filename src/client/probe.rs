@@ -13,12 +13,12 @@ use bevy::input::gamepad::{
 use bevy::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::camera::{FreeCamera, Viewer};
+use super::camera::{FreeCamera, ScreenProjection};
 use super::debug::Inspector;
-use super::diorama::DioramaMaterial;
+use super::diorama::SceneMaterial;
 use super::input::{Device, Pointer};
 use super::screens::Screen;
-use super::ui::{Banner, Menu, Message, Notes, widgets};
+use super::ui::{Alert, Alerts, Menu, Tooltips, widgets};
 use super::{Quality, battle, editor, overworld};
 use crate::campaign::{Campaign, ReplayPlayer, RunConfig};
 use crate::overworld::{Atlas, Journey};
@@ -27,43 +27,43 @@ use crate::tactics::Battlefield;
 
 /// The report lists no more units than this, because a whole horde would slow the frames that are
 /// being timed.
-const MOST_UNITS: usize = 120;
-const MOST_CELLS: i32 = 800;
+const MAX_UNITS: usize = 120;
+const MAX_CELLS: i32 = 800;
 
 #[derive(Resource, Clone)]
-pub(crate) struct Probe(pub PathBuf);
+pub(crate) struct ProbePlugin(pub PathBuf);
 
 #[derive(Resource, Default, Deref, DerefMut)]
-struct Findings(Map<String, Value>);
+struct ProbeReport(Map<String, Value>);
 
-impl Plugin for Probe {
+impl Plugin for ProbePlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(self.clone())
-            .init_resource::<Findings>()
+            .init_resource::<ProbeReport>()
             .add_systems(
                 Last,
                 (
-                    note_run,
-                    note_journey
+                    report_run,
+                    report_journey
                         .run_if(in_state(Screen::Overworld).and_then(resource_exists::<Journey>)),
-                    note_battle
+                    report_battle
                         .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
-                    editor::describe.pipe(note_editor).run_if(
+                    editor::describe.pipe(report_editor).run_if(
                         in_state(Screen::Editor).and_then(resource_exists::<editor::Editor>),
                     ),
                     write,
                 )
                     .chain()
-                    .after(widgets::take_drawn),
+                    .after(widgets::collect_buttons),
             )
-            .add_systems(First, mock_a_gamepad);
+            .add_systems(First, mock_gamepad);
     }
 }
 
 /// Feeds a mock gamepad from the `.pad` file beside the probe's, which holds a line such as
 /// `South 1` or `LeftStickX -0.5`.
-fn mock_a_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
-    let path = world.resource::<Probe>().0.with_extension("pad");
+fn mock_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
+    let path = world.resource::<ProbePlugin>().0.with_extension("pad");
     let Ok(line) = fs::read_to_string(&path) else {
         return;
     };
@@ -95,9 +95,9 @@ fn mock_a_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
     let _ = fs::remove_file(path);
 }
 
-fn note_run(world: &mut World) {
-    let Banner { broken, message } = world.resource();
-    let words = |it: &Message| {
+fn report_run(world: &mut World) {
+    let Alerts { broken, message } = world.resource();
+    let words = |it: &Alert| {
         [&it.title]
             .into_iter()
             .chain(&it.excerpt)
@@ -115,7 +115,9 @@ fn note_run(world: &mut World) {
         "name": world.get_resource::<RunConfig>().map(|config| config.loaded.scenario.name()),
         "replay": replay,
     });
-    world.resource_mut::<Findings>().insert("run".into(), run);
+    world
+        .resource_mut::<ProbeReport>()
+        .insert("run".into(), run);
     let changed = changed_resources(world);
     // Resources are entities too, and some stay once they have been made, so the count leaves them
     // out.
@@ -126,12 +128,12 @@ fn note_run(world: &mut World) {
     let assets = json!([
         world.resource::<Assets<Mesh>>().len(),
         world.resource::<Assets<Image>>().len(),
-        world.resource::<Assets<DioramaMaterial>>().len(),
+        world.resource::<Assets<SceneMaterial>>().len(),
     ]);
-    let mut findings = world.resource_mut::<Findings>();
-    findings.insert("entities".into(), entities.into());
-    findings.insert("assets".into(), assets);
-    findings.insert("changed".into(), changed);
+    let mut report = world.resource_mut::<ProbeReport>();
+    report.insert("entities".into(), entities.into());
+    report.insert("assets".into(), assets);
+    report.insert("changed".into(), changed);
 }
 
 /// Lists the game's own resources that were written to since the last frame, since those trigger
@@ -145,16 +147,16 @@ fn changed_resources(world: &World) -> Value {
     own.collect()
 }
 
-fn note_editor(In(seen): In<Value>, mut findings: ResMut<Findings>) {
-    findings.insert("editor".into(), seen);
+fn report_editor(In(seen): In<Value>, mut report: ResMut<ProbeReport>) {
+    report.insert("editor".into(), seen);
 }
 
-fn note_journey(
-    mut findings: ResMut<Findings>,
-    viewer: Viewer,
+fn report_journey(
+    mut report: ResMut<ProbeReport>,
+    viewer: ScreenProjection,
     journey: Res<Journey>,
     atlas: Res<Atlas>,
-    chart: Res<overworld::Chart>,
+    projection: Res<overworld::MapProjection>,
     hover: Res<overworld::Hover>,
     campaign: Res<Campaign>,
 ) {
@@ -165,11 +167,11 @@ fn note_journey(
         .map(|place| {
             (
                 place.id.to_string(),
-                json!(viewer.pixel_of(chart.point(place.at))),
+                json!(viewer.pixel_of(projection.point(place.at))),
             )
         })
         .collect();
-    let arrows: Map<_, _> = overworld::arrows(&journey, &atlas, &chart)
+    let arrows: Map<_, _> = overworld::arrows(&journey, &atlas, &projection)
         .map(|arrow| {
             (
                 world[atlas.end_of(arrow.leg)].id.to_string(),
@@ -186,20 +188,20 @@ fn note_journey(
         "locations": locations,
         "arrows": arrows,
     });
-    findings.insert("journey".into(), journey);
+    report.insert("journey".into(), journey);
 }
 
-fn note_battle(
-    mut findings: ResMut<Findings>,
-    viewer: Viewer,
+fn report_battle(
+    mut report: ResMut<ProbeReport>,
+    viewer: ScreenProjection,
     field: Res<Battlefield>,
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
-    (plan, tips, notes): (Res<battle::Plan>, Res<battle::Tips>, Res<Notes>),
+    (plan, tips, tooltips): (Res<battle::Plan>, Res<battle::Tips>, Res<Tooltips>),
     (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
 ) {
-    let pixel = |cell| viewer.pixel_of(battle::footing(&field.grid, cell));
-    let units = field.all_units().iter().take(MOST_UNITS).map(|unit| {
+    let pixel = |cell| viewer.pixel_of(battle::cell_ground(&field.grid, cell));
+    let units = field.all_units().iter().take(MAX_UNITS).map(|unit| {
         json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_moving() || unit.motion.standing_order.is_some(), "skills": unit.skills.len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
     });
     let placed = |cells: &[_]| {
@@ -228,16 +230,16 @@ fn note_battle(
         "confirming_end": selection.confirming_end,
         "marks": field.telegraphs,
         "tip": tips.shown(&level).map(|tip| &tip.title),
-        "note": notes.by_the_pointer.first().map(|line| line.text()),
+        "note": tooltips.by_the_pointer.first().map(|line| line.text()),
     });
-    findings.insert("battle".into(), battle);
+    report.insert("battle".into(), battle);
     if let Some(site) = site {
         let things = level.things.iter().zip(&site.things).map(|(thing, state)| json!({ "name": thing.name(), "cell": state.cell, "on": state.on, "pixel": pixel(state.cell) }));
         let size = field.grid.size();
         let near = field
             .grid
             .cells()
-            .filter(|_| size.element_product() <= MOST_CELLS);
+            .filter(|_| size.element_product() <= MAX_CELLS);
         let site = json!({
         "level": level.name,
         "things": things.collect::<Value>(),
@@ -248,14 +250,14 @@ fn note_battle(
         "decks": field.platforms,
         "pixels": near.map(|cell| pixel(cell).map(|at| at.as_ivec2())).collect::<Vec<_>>().chunks(size.x as usize).collect::<Vec<_>>(),
         });
-        findings.insert("site".into(), site);
+        report.insert("site".into(), site);
     }
 }
 
 fn write(
-    probe: Res<Probe>,
-    mut findings: ResMut<Findings>,
-    (drawn, pointer, device): (Res<widgets::Drawn>, Res<Pointer>, Res<Device>),
+    probe: Res<ProbePlugin>,
+    mut report: ResMut<ProbeReport>,
+    (drawn, pointer, device): (Res<widgets::DrawnButtons>, Res<Pointer>, Res<Device>),
     (frame, time): (Res<FrameCount>, Res<Time<Real>>),
     (screen, menu, quality): (Res<State<Screen>>, Res<Menu>, Res<Quality>),
     inspector: Res<Inspector>,
@@ -267,7 +269,7 @@ fn write(
         .iter()
         .map(|(label, rect)| (label.clone(), json!([rect.center().x, rect.center().y])))
         .collect();
-    let mut report = json!({
+    let mut whole = json!({
         "frame": frame.0,
         "seconds": time.elapsed_secs_f64(),
         "screen": format!("{:?}", screen.get()),
@@ -280,12 +282,12 @@ fn write(
         "device": format!("{:?}", *device),
         "debug_shapes": inspector.shapes,
     });
-    for (key, value) in std::mem::take(&mut findings.0) {
-        report[key] = value;
+    for (key, value) in std::mem::take(&mut report.0) {
+        whole[key] = value;
     }
     // The report is renamed into place, so that a reader never sees half of one.
     let draft = probe.0.with_extension("draft");
-    fs::write(&draft, report.to_string())
+    fs::write(&draft, whole.to_string())
         .and_then(|()| fs::rename(&draft, &probe.0))
         .with_severity(Severity::Warning)?;
     Ok(())

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::runs::{Home, Request};
-use super::screens::{self, View};
-use super::ui::{Banner, Message};
-use super::watching::Watch;
+use super::runs::{Request, TitleScene};
+use super::screens::{self, CameraView};
+use super::ui::{Alert, Alerts};
+use super::watching::FileWatcher;
 use crate::campaign::RunConfig;
 use crate::content::{
     Diagnostics, EmbeddedSources, LoadedScenario, WatchedScenario, file_name, is_builtin,
@@ -15,113 +15,113 @@ use crate::content::{
 use crate::step::Queue;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Following {
+pub(crate) enum WatchMode {
     /// The title screen's scene is watched.
-    Home,
+    Title,
     /// A broken file that was to be played is watched, so that it starts once it is fixed.
-    UntilMended,
+    UntilFixed,
     Run,
     /// A save was just loaded, and its files may have changed long ago.
     Save,
 }
 
-type Finding = Result<(LoadedScenario, EmbeddedSources), Diagnostics>;
+type ReadResult = Result<(LoadedScenario, EmbeddedSources), Diagnostics>;
 
 #[derive(Resource)]
-struct Follower {
+struct HotReload {
     path: PathBuf,
-    following: Following,
-    watch: Watch<Finding>,
+    mode: WatchMode,
+    watch: FileWatcher<ReadResult>,
     /// The result of the last read. Files that are touched but read the same as before cause no
     /// reload.
     last: Option<Result<EmbeddedSources, Diagnostics>>,
 }
 
-pub(crate) fn follow(world: &mut World, path: &Path, following: Following) {
-    let watch = Watch::new(
+pub(crate) fn watch_files(world: &mut World, path: &Path, mode: WatchMode) {
+    let watch = FileWatcher::new(
         WatchedScenario::new(path),
         WatchedScenario::file_times,
-        |watched, tell| {
+        |watched, send| {
             let mut found = Diagnostics::default();
             let loaded = watched.open(&mut found).ok_or(found);
-            tell(loaded.map(|loaded| (loaded.clone(), EmbeddedSources::of(&loaded))));
+            send(loaded.map(|loaded| (loaded.clone(), EmbeddedSources::of(&loaded))));
         },
     );
-    world.resource_mut::<Banner>().broken = None;
-    world.insert_resource(Follower {
+    world.resource_mut::<Alerts>().broken = None;
+    world.insert_resource(HotReload {
         path: path.to_owned(),
-        following,
+        mode,
         watch,
         last: None,
     });
 }
 
-pub(crate) fn follow_home(world: &mut World) {
-    let path = world.resource::<Home>().origin.clone();
-    follow(world, &path, Following::Home);
+pub(crate) fn watch_title(world: &mut World) {
+    let path = world.resource::<TitleScene>().origin.clone();
+    watch_files(world, &path, WatchMode::Title);
 }
 
 pub(crate) fn stop(world: &mut World) {
-    world.remove_resource::<Follower>();
+    world.remove_resource::<HotReload>();
 }
 
-pub(super) fn take_findings(world: &mut World) {
-    let Some(mut follower) = world.get_resource_mut::<Follower>() else {
+pub(super) fn apply_changes(world: &mut World) {
+    let Some(mut reload) = world.get_resource_mut::<HotReload>() else {
         return;
     };
-    let Some(finding) = std::iter::from_fn(|| follower.watch.next()).last() else {
+    let Some(result) = std::iter::from_fn(|| reload.watch.next()).last() else {
         return;
     };
-    let read = Some(finding.clone().map(|(_, edition)| edition));
-    if std::mem::replace(&mut follower.last, read) == follower.last {
+    let read = Some(result.clone().map(|(_, sources)| sources));
+    if std::mem::replace(&mut reload.last, read) == reload.last {
         return;
     }
-    let (path, following) = (follower.path.clone(), follower.following);
-    if following == Following::Save {
-        follower.following = Following::Run;
-        return tell_what_changed(world, &path, finding);
+    let (path, mode) = (reload.path.clone(), reload.mode);
+    if mode == WatchMode::Save {
+        reload.mode = WatchMode::Run;
+        return report_changed_files(world, &path, result);
     }
-    let (loaded, edition) = match finding {
+    let (loaded, sources) = match result {
         Ok(read) => read,
-        Err(found) => return show_broken(world, &path, following, &found),
+        Err(found) => return show_broken(world, &path, mode, &found),
     };
-    world.resource_mut::<Banner>().broken = None;
-    let request = match following {
-        Following::UntilMended => Some(Request::Open(path)),
-        Following::Home => return refresh_home(world, &edition),
-        _ => (edition != running_edition(world)).then_some(Request::Revise(loaded)),
+    world.resource_mut::<Alerts>().broken = None;
+    let request = match mode {
+        WatchMode::UntilFixed => Some(Request::Open(path)),
+        WatchMode::Title => return refresh_title(world, &sources),
+        _ => (sources != running_sources(world)).then_some(Request::Reload(loaded)),
     };
     world.resource_mut::<Queue<Request>>().extend(request);
 }
 
-fn running_edition(world: &World) -> EmbeddedSources {
+fn running_sources(world: &World) -> EmbeddedSources {
     EmbeddedSources::of(&world.resource::<RunConfig>().loaded)
 }
 
-fn refresh_home(world: &mut World, edition: &EmbeddedSources) {
-    if *edition != EmbeddedSources::of(world.resource::<Home>())
+fn refresh_title(world: &mut World, sources: &EmbeddedSources) {
+    if *sources != EmbeddedSources::of(world.resource::<TitleScene>())
         && let Some(home) = LoadedScenario::title(false, &mut Diagnostics::default())
     {
-        world.insert_resource(Home(home));
-        screens::show_afresh(world, View::Kept);
+        world.insert_resource(TitleScene(home));
+        screens::rebuild_screen(world, CameraView::Kept);
     }
 }
 
-fn show_broken(world: &mut World, path: &Path, following: Following, found: &Diagnostics) {
+fn show_broken(world: &mut World, path: &Path, mode: WatchMode, found: &Diagnostics) {
     let file = found
         .most_severe()
         .map_or(path, |fault| Path::new(&fault.file));
-    let meanwhile = match following {
-        Following::UntilMended => "Mend it and save, and it starts.",
+    let meanwhile = match mode {
+        WatchMode::UntilFixed => "Mend it and save, and it starts.",
         _ => "The last good version goes on until it is mended.",
     };
     let title = format!("{} is broken. {meanwhile}", file_name(file));
-    world.resource_mut::<Banner>().broken = Some(Message::of_faults(title, found));
+    world.resource_mut::<Alerts>().broken = Some(Alert::of_errors(title, found));
 }
 
-fn tell_what_changed(world: &mut World, path: &Path, finding: Finding) {
-    let (mut lines, offer) = match finding {
-        Ok((loaded, edition)) => (running_edition(world).changes(&edition), Some(loaded)),
+fn report_changed_files(world: &mut World, path: &Path, result: ReadResult) {
+    let (mut lines, offer) = match result {
+        Ok((loaded, sources)) => (running_sources(world).changes(&sources), Some(loaded)),
         Err(_) if !is_builtin(path) && !path.exists() => (
             vec![format!("{} has been moved or deleted", path.display())],
             None,
@@ -141,17 +141,17 @@ fn tell_what_changed(world: &mut World, path: &Path, finding: Finding) {
         return;
     }
     lines.iter().for_each(|line| eprintln!("note: {line}"));
-    let mut banner = world.resource_mut::<Banner>();
+    let mut alerts = world.resource_mut::<Alerts>();
     lines.extend(
-        banner
+        alerts
             .message
             .take()
             .into_iter()
             .flat_map(|earlier| earlier.lines),
     );
-    let message = Message::note(
+    let message = Alert::note(
         "Its files have changed, so this save plays by its own copy of them",
         lines,
     );
-    banner.message = Some(Message { offer, ..message });
+    alerts.message = Some(Alert { offer, ..message });
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 
-use super::editor::{self, Errand};
-use super::reload::{self, Following};
-use super::saving::{self, Sitting};
-use super::screening::Screening;
-use super::ui::{Banner, Curtain, Menu, Message, Notice};
-use super::{Launch, screens};
+use super::editor::{self, EditorRequest};
+use super::reload::{self, WatchMode};
+use super::saving::{self, PlaySession};
+use super::screening::ReplayControls;
+use super::ui::{Alert, Alerts, Menu, Notice, ScreenFade};
+use super::{LaunchOptions, screens};
 use crate::campaign::{
     self, DataFolder, Replay, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot, Snapshot,
 };
@@ -28,18 +28,18 @@ pub(crate) enum Request {
     Continue,
     Watch(Box<(Replay, RunConfig)>),
     /// Continues the run with these files in place of its own.
-    Revise(LoadedScenario),
+    Reload(LoadedScenario),
     Save(SaveSlot),
     /// Saves the run and leaves it. If saving fails, the player is asked what to do.
     Leave,
     LeaveUnsaved,
-    Edit(Errand),
+    Edit(EditorRequest),
     Quit,
 }
 
 /// The level that is shown behind the title screen.
 #[derive(Resource, Deref)]
-pub(crate) struct Home(pub LoadedScenario);
+pub(crate) struct TitleScene(pub LoadedScenario);
 
 /// The name and path of the last level or world that was played, other than the campaign.
 #[derive(Resource, Default)]
@@ -50,11 +50,20 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<LastPlayed>()
         .add_systems(
             PreUpdate,
-            (take_drops, take_closing, reload::take_findings, carry_out).chain(),
+            (
+                open_dropped_files,
+                quit_on_close,
+                reload::apply_changes,
+                handle_requests,
+            )
+                .chain(),
         );
 }
 
-fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Queue<Request>>) {
+fn open_dropped_files(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut requests: ResMut<Queue<Request>>,
+) {
     let dropped = drops.read().filter_map(|drop| match drop {
         FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf),
         _ => None,
@@ -64,7 +73,7 @@ fn take_drops(mut drops: MessageReader<FileDragAndDrop>, mut requests: ResMut<Qu
     requests.extend(chosen.cloned().map(Request::Open));
 }
 
-fn take_closing(
+fn quit_on_close(
     mut closing: MessageReader<WindowCloseRequested>,
     mut requests: ResMut<Queue<Request>>,
 ) {
@@ -78,58 +87,65 @@ fn next_request(world: &mut World) -> Option<Request> {
         world.resource::<Queue<Request>>().front()?,
         Request::NewGame(_) | Request::Continue | Request::Leave
     );
-    let is_due = !fades || world.resource_mut::<Curtain>().lower();
+    let is_due = !fades || world.resource_mut::<ScreenFade>().fade_out();
     world
         .resource_mut::<Queue<Request>>()
         .pop_front_if(|_| is_due)
 }
 
-fn carry_out(world: &mut World) {
+fn handle_requests(world: &mut World) {
     while let Some(request) = next_request(world) {
         let Some(request) = editor::intercept(world, request) else {
             continue;
         };
         match request {
-            Request::Edit(errand) => editor::carry_out(world, errand),
+            Request::Edit(request) => editor::handle_request(world, request),
             Request::Quit => _ = world.write_message(AppExit::Success),
             Request::NewGame(difficulty) => open(world, &campaign_path(world), difficulty),
             Request::Open(path) => match FileKind::of_contents(&path) {
                 FileKind::Save => drop(load(world, &path)),
                 FileKind::Replay => open_replay(world, &path),
-                _ => open(world, &path, world.resource::<Launch>().difficulty),
+                _ => open(world, &path, world.resource::<LaunchOptions>().difficulty),
             },
-            Request::Continue => go_on(world),
+            Request::Continue => continue_newest_save(world),
             Request::Watch(replay) => watch(world, replay.0, &replay.1),
-            Request::Revise(loaded) => revise(world, loaded),
+            Request::Reload(loaded) => reload_run(world, loaded),
             Request::Save(slot) => drop(saving::save(world, &slot)),
-            Request::Leave if !saving::save_on_leaving(world) => {
+            Request::Leave if !saving::autosave_on_leaving(world) => {
                 world.insert_resource(Menu::ConfirmLeaving)
             }
             Request::Leave | Request::LeaveUnsaved => {
                 replace_run(world, campaign::stop);
-                reload::follow_home(world);
+                reload::watch_title(world);
             }
         }
     }
 }
 
 fn campaign_path(world: &World) -> PathBuf {
-    builtin_path(world.resource::<Home>().content.tuning().campaign.as_str())
+    builtin_path(
+        world
+            .resource::<TitleScene>()
+            .content
+            .tuning()
+            .campaign
+            .as_str(),
+    )
 }
 
 fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     let mut found = Diagnostics::default();
     let Some(loaded) = LoadedScenario::open(path, &mut found) else {
         if world.contains_resource::<RunConfig>() {
-            return refuse(world, path, &found);
+            return show_open_error(world, path, &found);
         }
         world.insert_resource(Menu::Closed);
-        return reload::follow(world, path, Following::UntilMended);
+        return reload::watch_files(world, path, WatchMode::UntilFixed);
     };
-    if !saving::save_on_leaving(world) {
+    if !saving::autosave_on_leaving(world) {
         return;
     }
-    let mut launch = world.resource_mut::<Launch>();
+    let mut launch = world.resource_mut::<LaunchOptions>();
     if path.is_dir() && !launch.level_folders.iter().any(|listed| listed == path) {
         launch.level_folders.push(path.to_owned());
     }
@@ -147,35 +163,35 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     if matches!(&loaded.scenario, Scenario::World(map) if !map.opening.is_empty()) {
         world.insert_resource(Menu::Opening);
     }
-    reload::follow(world, &loaded.origin, Following::Run);
+    reload::watch_files(world, &loaded.origin, WatchMode::Run);
 }
 
 /// Loads a save, and returns whether it opened.
 fn load(world: &mut World, path: &Path) -> bool {
     let mut found = Diagnostics::default();
     let Some((save, config)) = Save::open(path, &mut found) else {
-        refuse(world, path, &found);
+        show_open_error(world, path, &found);
         return false;
     };
     replace_run(world, |world| campaign::resume(world, &config, save.state));
-    world.insert_resource(Sitting::after(save.play_seconds, world));
+    world.insert_resource(PlaySession::after(save.play_seconds, world));
     world
         .resource_mut::<Notice>()
         .tell(format!("Loaded: {}", save.place));
-    note(world, "The save has opened, with notes", &found);
-    reload::follow(world, &config.loaded.origin, Following::Save);
+    show_open_notes(world, "The save has opened, with notes", &found);
+    reload::watch_files(world, &config.loaded.origin, WatchMode::Save);
     true
 }
 
-fn go_on(world: &mut World) {
+fn continue_newest_save(world: &mut World) {
     let saves = world.resource::<DataFolder>().saves();
     let opened = saves.iter().position(|(path, _)| load(world, path));
     if let Some(damaged) = opened.filter(|&passed_over| passed_over > 0) {
         let lines = saves[..damaged]
             .iter()
             .map(|(path, _)| format!("{} does not open.", file_name(path)));
-        let message = Message::note("This is the newest save that opens", lines);
-        world.resource_mut::<Banner>().message = Some(message);
+        let message = Alert::note("This is the newest save that opens", lines);
+        world.resource_mut::<Alerts>().message = Some(message);
     }
 }
 
@@ -184,21 +200,21 @@ fn open_replay(world: &mut World, path: &Path) {
     match Replay::open(path, &mut found) {
         Some((replay, config)) => {
             watch(world, replay, &config);
-            note(world, "The replay has opened, with notes", &found);
+            show_open_notes(world, "The replay has opened, with notes", &found);
         }
-        None => refuse(world, path, &found),
+        None => show_open_error(world, path, &found),
     }
 }
 
 fn watch(world: &mut World, replay: Replay, config: &RunConfig) {
-    if saving::save_on_leaving(world) {
+    if saving::autosave_on_leaving(world) {
         replace_run(world, |world| ReplayPlayer::begin(world, replay, config));
         reload::stop(world);
-        world.resource_mut::<Screening>().paused = false;
+        world.resource_mut::<ReplayControls>().paused = false;
     }
 }
 
-fn revise(world: &mut World, loaded: LoadedScenario) {
+fn reload_run(world: &mut World, loaded: LoadedScenario) {
     let Some(before) = world.get_resource::<RunConfig>().cloned() else {
         return;
     };
@@ -210,11 +226,11 @@ fn revise(world: &mut World, loaded: LoadedScenario) {
     let now = Snapshot::of(world);
     let revised = now.carried_over(&before, &loaded);
     let restarts = now.battle.is_some() && revised.battle.is_none();
-    saving::keep_replay(world);
+    saving::write_replay(world);
     campaign::resume(world, &RunConfig { loaded, ..before }, revised);
-    world.resource_mut::<Sitting>().begin_new_replay();
-    world.resource_mut::<Banner>().message = None;
-    screens::show_afresh(world, screens::View::Kept);
+    world.resource_mut::<PlaySession>().begin_new_replay();
+    world.resource_mut::<Alerts>().message = None;
+    screens::rebuild_screen(world, screens::CameraView::Kept);
     let words = if restarts {
         "Reloaded. The battle begins anew."
     } else {
@@ -224,24 +240,27 @@ fn revise(world: &mut World, loaded: LoadedScenario) {
 }
 
 pub(super) fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
-    saving::keep_replay(world);
+    saving::write_replay(world);
     begin(world);
-    world.insert_resource(Sitting::after(0, world));
-    world.insert_resource(Banner::default());
+    world.insert_resource(PlaySession::after(0, world));
+    world.insert_resource(Alerts::default());
     world.insert_resource(Menu::Closed);
-    screens::show_afresh(world, screens::View::Reset);
+    screens::rebuild_screen(world, screens::CameraView::Reset);
 }
 
-pub(super) fn refuse(world: &mut World, path: &Path, found: &Diagnostics) {
+pub(super) fn show_open_error(world: &mut World, path: &Path, found: &Diagnostics) {
     eprint!("{found}");
-    let message = Message::of_faults(format!("{} does not open", file_name(path)), found);
-    world.resource_mut::<Banner>().message = Some(message);
+    let message = Alert::of_errors(format!("{} does not open", file_name(path)), found);
+    world.resource_mut::<Alerts>().message = Some(message);
 }
 
-fn note(world: &mut World, title: &str, found: &Diagnostics) {
+fn show_open_notes(world: &mut World, title: &str, found: &Diagnostics) {
     if !found.0.is_empty() {
         eprint!("{found}");
-        let lines = found.0.iter().map(|note| note.message.clone());
-        world.resource_mut::<Banner>().message = Some(Message::note(title, lines));
+        let lines = found
+            .0
+            .iter()
+            .map(|show_open_notes| show_open_notes.message.clone());
+        world.resource_mut::<Alerts>().message = Some(Alert::note(title, lines));
     }
 }

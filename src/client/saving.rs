@@ -12,7 +12,7 @@ use super::editor::Editor;
 use super::input::{Action, Taps};
 use super::runs::Request;
 use super::screens::Screen;
-use super::ui::{Banner, Menu, Message, Notice};
+use super::ui::{Alert, Alerts, Menu, Notice};
 use crate::campaign::{
     Campaign, CsvRecorder, DataFolder, Recorder, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot,
     Snapshot, Stage,
@@ -23,22 +23,22 @@ use crate::step::Queue;
 use crate::tactics::Battlefield;
 
 /// The replay is written this often, so that even a run that is killed leaves most of it.
-const BETWEEN_REPLAY_WRITES: Duration = Duration::from_secs(60);
+const REPLAY_WRITE_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Sitting>()
+    app.init_resource::<PlaySession>()
         .init_resource::<Recorder>()
-        .add_systems(Update, take_keys.in_set(FrameSystems::Menus))
+        .add_systems(Update, handle_keys.in_set(FrameSystems::Menus))
         .add_systems(
             Last,
             (
                 (
-                    count_time.run_if(not(in_state(Screen::Victory))),
-                    save_at_milestones.run_if(not(resource_exists::<Editor>)),
+                    count_play_time.run_if(not(in_state(Screen::Victory))),
+                    autosave_at_milestones.run_if(not(resource_exists::<Editor>)),
                 )
                     .run_if(is_being_played),
-                tell_of_figures.run_if(resource_exists::<CsvRecorder>),
-                save_on_exit
+                report_csv_error.run_if(resource_exists::<CsvRecorder>),
+                autosave_on_exit
                     .run_if(on_message::<AppExit>)
                     .after(ExitSystems),
             )
@@ -48,31 +48,31 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// What the client tracks about the current run, and the rules do not.
 #[derive(Resource, Default)]
-pub(crate) struct Sitting {
+pub(crate) struct PlaySession {
     played: Duration,
     replay: Option<PathBuf>,
     replay_written_at: Duration,
     milestone: Option<Milestone>,
     /// The state's hash when the run began or was last saved.
-    safe: Option<String>,
+    saved_hash: Option<String>,
 }
 
 /// The campaign's stage, and the last location that the party stopped on.
 type Milestone = (Stage, Option<PartyPlace>);
 
-impl Sitting {
+impl PlaySession {
     /// Starts a session for the run that has just been put in `world`.
     pub fn after(play_seconds: u64, world: &World) -> Self {
         // An edited save can claim any play time, so it is capped at about a century, which cannot
         // overflow.
         let played = Duration::from_secs(play_seconds.min(u32::MAX.into()));
-        let safe = world
+        let saved_hash = world
             .contains_resource::<Campaign>()
             .then(|| Snapshot::of(world).hash());
         Self {
             played,
             replay_written_at: played,
-            safe,
+            saved_hash,
             ..default()
         }
     }
@@ -95,13 +95,13 @@ pub(crate) fn is_being_played(
 
 /// Returns whether there is a run to save. A playtest is not saved, because it would push real runs
 /// out of the autosaves.
-fn has_a_player(world: &World) -> bool {
+fn can_save(world: &World) -> bool {
     world.contains_resource::<RunConfig>()
         && !world.contains_resource::<Editor>()
         && !world.contains_resource::<ReplayPlayer>()
 }
 
-fn take_keys(
+fn handle_keys(
     mut taps: ResMut<Taps>,
     data: Res<DataFolder>,
     mut requests: ResMut<Queue<Request>>,
@@ -118,49 +118,49 @@ fn take_keys(
     }
 }
 
-fn count_time(time: Res<Time<Real>>, menu: Res<Menu>, mut sitting: ResMut<Sitting>) {
+fn count_play_time(time: Res<Time<Real>>, menu: Res<Menu>, mut session: ResMut<PlaySession>) {
     if matches!(*menu, Menu::Closed | Menu::Party) {
         // A frame counts for a second at most, so that time spent suspended is not play time.
-        sitting.played += time.delta().min(Duration::from_secs(1));
+        session.played += time.delta().min(Duration::from_secs(1));
     }
 }
 
 /// Autosaves a world's run when the party stops on a location, and when a battle begins or is left.
-fn save_at_milestones(world: &mut World) {
+fn autosave_at_milestones(world: &mut World) {
     let place = world.get_resource::<Journey>().map(|journey| journey.place);
     let stage = world.resource::<Campaign>().stage;
-    let mut sitting = world.resource_mut::<Sitting>();
-    let before = sitting.milestone;
+    let mut session = world.resource_mut::<PlaySession>();
+    let before = session.milestone;
     let stop = place.filter(|place| matches!(place, PartyPlace::At(_)));
-    sitting.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
-    if place.is_some() && before.is_some() && before != sitting.milestone {
+    session.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
+    if place.is_some() && before.is_some() && before != session.milestone {
         save(world, &SaveSlot::Auto);
-    } else if sitting.played > sitting.replay_written_at + BETWEEN_REPLAY_WRITES {
-        keep_replay(world);
+    } else if session.played > session.replay_written_at + REPLAY_WRITE_INTERVAL {
+        write_replay(world);
     }
 }
 
-fn save_on_exit(world: &mut World) {
-    save_on_leaving(world);
-    keep_replay(world);
+fn autosave_on_exit(world: &mut World) {
+    autosave_on_leaving(world);
+    write_replay(world);
 }
 
 /// Autosaves unsaved progress. Returns false if there was some and it could not be saved.
-pub(crate) fn save_on_leaving(world: &mut World) -> bool {
-    if !has_a_player(world) {
+pub(crate) fn autosave_on_leaving(world: &mut World) -> bool {
+    if !can_save(world) {
         return true;
     }
     let is_over = |field: &Battlefield| field.phase.is_over() && !field.may_respawn();
     let is_a_finished_level =
         !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
     is_a_finished_level
-        || world.resource::<Sitting>().safe == Some(Snapshot::of(world).hash())
+        || world.resource::<PlaySession>().saved_hash == Some(Snapshot::of(world).hash())
         || save(world, &SaveSlot::Auto)
 }
 
 /// Saves the run, and returns whether the file was written.
 pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
-    if !has_a_player(world) {
+    if !can_save(world) {
         world
             .resource_mut::<Notice>()
             .warn("There is no run to save");
@@ -169,47 +169,47 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
     let save = Save::of(
         world,
         slot.name(),
-        world.resource::<Sitting>().played.as_secs(),
+        world.resource::<PlaySession>().played.as_secs(),
     );
     let data = world.resource::<DataFolder>().clone();
     if let Err(error) = data.write_save(slot, &save, &world.resource::<RunConfig>().loaded) {
         let cause = format!("Cannot write in {}: {error}", data.saves_folder().display());
-        tell_of_failure(
+        report_failure(
             world,
             "The game was not saved",
             [cause, "Your earlier saves are as they were.".into()],
         );
         return false;
     }
-    world.resource_mut::<Sitting>().safe = Some(save.state.hash());
+    world.resource_mut::<PlaySession>().saved_hash = Some(save.state.hash());
     world
-        .resource_mut::<Banner>()
+        .resource_mut::<Alerts>()
         .message
-        .take_if(|message| message.is_fault);
+        .take_if(|message| message.is_error);
     if *slot != SaveSlot::Auto {
         world
             .resource_mut::<Notice>()
             .tell(format!("Saved: {}", save.place));
     }
-    keep_replay(world);
+    write_replay(world);
     true
 }
 
 /// Writes the run's replay, unless no order was given in it.
-pub(crate) fn keep_replay(world: &mut World) {
+pub(crate) fn write_replay(world: &mut World) {
     let replay = Recorder::replay_of(world).filter(|replay| !replay.orders.is_empty());
     let data = world.resource::<DataFolder>().clone();
-    let mut sitting = world.resource_mut::<Sitting>();
-    sitting.replay_written_at = sitting.played;
+    let mut session = world.resource_mut::<PlaySession>();
+    session.replay_written_at = session.played;
     let Some(text) = replay.map(|replay| replay.to_text()) else {
         return;
     };
-    let written = match sitting.replay.take() {
+    let written = match session.replay.take() {
         Some(path) => write_atomic(&path, text.as_bytes()).map(|()| path),
         None => data.add_replay("run", &text),
     };
     match written {
-        Ok(path) => sitting.replay = Some(path),
+        Ok(path) => session.replay = Some(path),
         Err(error) => {
             eprintln!(
                 "warning: cannot write in {}: {error}",
@@ -222,23 +222,23 @@ pub(crate) fn keep_replay(world: &mut World) {
     }
 }
 
-fn tell_of_figures(world: &mut World) {
+fn report_csv_error(world: &mut World) {
     if let Some(fault) = world.resource_mut::<CsvRecorder>().take_error() {
         world.remove_resource::<CsvRecorder>();
-        tell_of_failure(world, "The figures are no longer being recorded", [fault]);
+        report_failure(world, "The figures are no longer being recorded", [fault]);
     }
 }
 
-pub(crate) fn tell_of_failure(
+pub(crate) fn report_failure(
     world: &mut World,
     title: &str,
     lines: impl IntoIterator<Item = String>,
 ) {
-    let message = Message {
-        is_fault: true,
-        ..Message::note(title, lines)
+    let message = Alert {
+        is_error: true,
+        ..Alert::note(title, lines)
     };
     // The error is printed too, because the window may be closing.
     eprintln!("error: {title}. {}", message.lines.join(". "));
-    world.resource_mut::<Banner>().message = Some(message);
+    world.resource_mut::<Alerts>().message = Some(message);
 }

@@ -17,13 +17,13 @@ use crate::tactics::{Battlefield, Phase};
 const SPEEDS: [f32; 5] = [1.0, 2.0, 4.0, 8.0, 0.5];
 
 #[derive(Resource, Default)]
-pub(crate) struct Screening {
+pub(crate) struct ReplayControls {
     pub paused: bool,
     /// The chosen speed, as an index into `SPEEDS`.
     speed: usize,
 }
 
-impl Screening {
+impl ReplayControls {
     pub fn speed(&self) -> f32 {
         if self.paused { 0.0 } else { SPEEDS[self.speed] }
     }
@@ -31,11 +31,11 @@ impl Screening {
 
 pub(crate) fn plugin(app: &mut App) {
     let is_shown = resource_exists::<ReplayPlayer>;
-    app.init_resource::<Screening>()
-        .configure_sets(FixedUpdate, RunStepSystems.run_if(not(holds_the_next_step)))
+    app.init_resource::<ReplayControls>()
+        .configure_sets(FixedUpdate, RunStepSystems.run_if(not(should_hold_replay)))
         .add_systems(
             Update,
-            take_keys
+            handle_keys
                 .run_if(is_shown.and_then(resource_equals(Menu::Closed)))
                 .in_set(FrameSystems::Menus),
         )
@@ -47,27 +47,27 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Returns whether the replay must wait. In turns, each order waits until the last one has been
 /// shown, as the player did.
-fn holds_the_next_step(
-    projector: Option<Res<ReplayPlayer>>,
+fn should_hold_replay(
+    player: Option<Res<ReplayPlayer>>,
     field: Option<Res<Battlefield>>,
     (playback, outcomes): (Res<Playback>, Res<OutcomeInbox>),
 ) -> bool {
     let is_unseen = field.is_some_and(|field| field.phase != Phase::Live)
         && !(playback.is_idle() && outcomes.is_empty());
-    projector.is_some_and(|it| it.is_over() || (is_unseen && it.order_due().is_some()))
+    player.is_some_and(|it| it.is_over() || (is_unseen && it.order_due().is_some()))
 }
 
-fn take_keys(
+fn handle_keys(
     mut taps: ResMut<Taps>,
-    mut screening: ResMut<Screening>,
-    (projector, config): (Res<ReplayPlayer>, Res<RunConfig>),
+    mut controls: ResMut<ReplayControls>,
+    (player, config): (Res<ReplayPlayer>, Res<RunConfig>),
     mut requests: ResMut<Queue<Request>>,
 ) {
-    screening.paused ^= taps.take(Action::StopOrGo);
-    screening.speed = (screening.speed + usize::from(taps.take(Action::Hasten))) % SPEEDS.len();
+    controls.paused ^= taps.take(Action::StopOrGo);
+    controls.speed = (controls.speed + usize::from(taps.take(Action::Hasten))) % SPEEDS.len();
     if taps.take(Action::TurnBack) {
         requests.push_back(Request::Watch(Box::new((
-            projector.replay.clone(),
+            player.replay.clone(),
             config.clone(),
         ))));
     }
@@ -75,31 +75,31 @@ fn take_keys(
 
 fn draw(
     mut egui: EguiContexts,
-    (projector, screening): (Res<ReplayPlayer>, Res<Screening>),
+    (player, controls): (Res<ReplayPlayer>, Res<ReplayControls>),
     mut taps: ResMut<Taps>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    let (step, steps) = (projector.step, projector.replay.steps());
-    let words = match &projector.divergence {
+    let (step, steps) = (player.step, player.replay.steps());
+    let words = match &player.divergence {
         Some(divergence) => format!(
             "From step {} this differs from what was recorded",
             divergence.step
         ),
-        None if projector.is_over() => format!("The replay is over, after {steps} steps"),
+        None if player.is_over() => format!("The replay is over, after {steps} steps"),
         None => format!("Replay: step {step} of {steps}"),
     };
-    widgets::hint(ctx, &words, projector.divergence.is_some());
+    widgets::hint(ctx, &words, player.divergence.is_some());
     widgets::button_row(ctx, Align2::CENTER_BOTTOM, |ui| {
-        let (icon, label) = if screening.paused {
+        let (icon, label) = if controls.paused {
             ("play", "Play")
         } else {
             ("pause", "Pause")
         };
         Button::new(icon, label)
-            .primary(screening.paused)
+            .primary(controls.paused)
             .tap(ui, Action::StopOrGo, &mut taps);
         Button::new("fast_forward", "Speed")
-            .note(Some(format!("× {}", SPEEDS[screening.speed])))
+            .note(Some(format!("× {}", SPEEDS[controls.speed])))
             .tap(ui, Action::Hasten, &mut taps);
         Button::new("skip_back", "Start over").tap(ui, Action::TurnBack, &mut taps);
         Button::new("video_camera", "Free camera").tap(ui, Action::FreeCamera, &mut taps);

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::camera::{Framing, Rig};
+use super::camera::{CameraRig, Framing};
 use super::diorama::{Models, clear_scene};
 use super::editor::{self, Editor};
-use super::input::Stops;
-use super::runs::Home;
-use super::ui::Curtain;
+use super::input::SnapTargets;
+use super::runs::TitleScene;
+use super::ui::ScreenFade;
 use super::{FrameSystems, battle, overworld};
 use crate::campaign::{Campaign, RunConfig, Stage, initial_battle};
 use crate::content::{GameContent, Scenario};
@@ -31,7 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Last, follow_stage)
         .add_systems(
             Update,
-            forget_stops
+            clear_snap_targets
                 .run_if(state_changed::<Screen>)
                 .in_set(FrameSystems::Menus),
         )
@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (
                 FrameSystems::Follow,
-                FrameSystems::Command,
+                FrameSystems::Input,
                 FrameSystems::Describe,
             )
                 .distributive_run_if(screen_is_current),
@@ -50,21 +50,21 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 #[derive(PartialEq)]
-pub(crate) enum View {
+pub(crate) enum CameraView {
     Kept,
     Reset,
 }
 
 /// Rebuilds the screen. Call this after the run or its content has been replaced, before any system
 /// looks at either.
-pub(crate) fn show_afresh(world: &mut World, view: View) {
+pub(crate) fn rebuild_screen(world: &mut World, view: CameraView) {
     let played = world
         .get_resource::<RunConfig>()
         .map(|config| &config.loaded.content);
     let edited = world.get_resource::<Editor>().map(Editor::content);
     let content = played
         .or(edited)
-        .unwrap_or(&world.resource::<Home>().content);
+        .unwrap_or(&world.resource::<TitleScene>().content);
     world.insert_resource(GameContent(content.clone()));
     clear_scene(world);
     let models = Models::from_world(world);
@@ -82,8 +82,8 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
         return world.resource_mut::<NextState<Screen>>().set(due);
     }
     world.resource_mut::<NextState<Screen>>().reset();
-    let mut before = Rig::default();
-    Rig::edit(world, |rig| before = rig.clone());
+    let mut before = CameraRig::default();
+    CameraRig::edit(world, |rig| before = rig.clone());
     match due {
         Screen::Starting | Screen::Title => build_title(world),
         Screen::Overworld => overworld::enter(world),
@@ -91,8 +91,8 @@ pub(crate) fn show_afresh(world: &mut World, view: View) {
         Screen::Victory => build_victory(world),
         Screen::Editor => return editor::enter(world),
     }
-    if view == View::Kept {
-        Rig::edit(world, |rig| rig.keep_view(&before));
+    if view == CameraView::Kept {
+        CameraRig::edit(world, |rig| rig.keep_view(&before));
     }
 }
 
@@ -120,30 +120,30 @@ fn follow_stage(
     campaign: Option<Res<Campaign>>,
     screen: Res<State<Screen>>,
     editor: Option<Res<Editor>>,
-    (mut next, mut curtain): (ResMut<NextState<Screen>>, ResMut<Curtain>),
+    (mut next, mut fade): (ResMut<NextState<Screen>>, ResMut<ScreenFade>),
 ) {
     let due = screen_for(campaign.as_deref(), editor.is_some());
-    if *screen.get() != due && (*screen.get() == Screen::Starting || curtain.lower()) {
+    if *screen.get() != due && (*screen.get() == Screen::Starting || fade.fade_out()) {
         next.set(due);
     }
 }
 
-fn forget_stops(mut stops: ResMut<Stops>) {
-    stops.on_map.clear();
+fn clear_snap_targets(mut targets: ResMut<SnapTargets>) {
+    targets.on_map.clear();
 }
 
 fn build_title(world: &mut World) {
-    let home = world.resource::<Home>();
+    let home = world.resource::<TitleScene>();
     let Scenario::Level(level) = home.scenario.clone() else {
         return;
     };
     let field = initial_battle(&level, &home.content);
     let framing = Framing::of_window(world);
     battle::build_scene(world, &level, &field, framing);
-    let leader = battle::footing(&field.grid, field.all_units()[0].cell());
-    Rig::edit(world, |rig| {
+    let leader = battle::cell_ground(&field.grid, field.all_units()[0].cell());
+    CameraRig::edit(world, |rig| {
         rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
-        rig.show_off(0.9, 0.62);
+        rig.use_as_backdrop(0.9, 0.62);
     });
 }
 
@@ -160,5 +160,5 @@ fn build_victory(world: &mut World) {
             battle::build_scene(world, level, &party_alone, framing);
         }
     }
-    Rig::edit(world, |rig| rig.show_off(0.3, 0.8));
+    CameraRig::edit(world, |rig| rig.use_as_backdrop(0.3, 0.8));
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
-use super::camera::{Framing, Rig};
+use super::camera::{CameraRig, Framing};
 use super::screenshot::save_png;
 use super::{battle, graphics, overworld};
 use crate::campaign::initial_battle;
@@ -16,12 +16,16 @@ use crate::overworld::Atlas;
 
 /// Meshes, shaders and shadow maps each take a frame or two to arrive.
 const WARM_UP_FRAMES: usize = 6;
-const MOST_FRAMES: usize = 600;
+const MAX_FRAMES: usize = 600;
 
 #[derive(Resource)]
 struct Picture(Image);
 
-pub(crate) fn shoot(loaded: &LoadedScenario, size: UVec2, out: &Path) -> Result<(), String> {
+pub(crate) fn render_to_file(
+    loaded: &LoadedScenario,
+    size: UVec2,
+    out: &Path,
+) -> Result<(), String> {
     let mut app = graphics::offscreen_app()?;
     app.insert_resource(GameContent(loaded.content.clone()))
         .add_plugins(super::scene_plugin);
@@ -32,7 +36,7 @@ pub(crate) fn shoot(loaded: &LoadedScenario, size: UVec2, out: &Path) -> Result<
     let target = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
     let target = world.resource_mut::<Assets<Image>>().add(target);
     let camera = world
-        .query_filtered::<Entity, With<Rig>>()
+        .query_filtered::<Entity, With<CameraRig>>()
         .single(world)
         .expect("there is one camera");
     world
@@ -52,7 +56,7 @@ pub(crate) fn shoot(loaded: &LoadedScenario, size: UVec2, out: &Path) -> Result<
         }
     }
 
-    for frame in 0..MOST_FRAMES {
+    for frame in 0..MAX_FRAMES {
         if frame == WARM_UP_FRAMES {
             app.world_mut()
                 .spawn(Screenshot::image(target.clone()))

@@ -10,22 +10,22 @@ use std::time::Duration;
 
 use crate::content::FileTimes;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
 /// A change is read only once it has lasted this long, because an editor may remove or empty a file
 /// for a moment as it saves.
-const SETTLING: Duration = Duration::from_millis(60);
+const DEBOUNCE: Duration = Duration::from_millis(60);
 
 /// A watcher's results. Its thread ends when this is dropped.
-pub(crate) struct Watch<T> {
-    found: Mutex<Receiver<T>>,
+pub(crate) struct FileWatcher<T> {
+    results: Mutex<Receiver<T>>,
     _wanted: Arc<()>,
 }
 
-impl<T: Send + 'static> Watch<T> {
+impl<T: Send + 'static> FileWatcher<T> {
     /// Starts the thread. `read` is given a function to send each of its results to.
     pub fn new<S: Send + 'static>(
         mut subject: S,
-        stamps: fn(&S) -> FileTimes,
+        file_times: fn(&S) -> FileTimes,
         read: fn(&mut S, &dyn Fn(T)),
     ) -> Self {
         let ((sender, receiver), wanted) = (mpsc::channel(), Arc::new(()));
@@ -33,27 +33,27 @@ impl<T: Send + 'static> Watch<T> {
         thread::spawn(move || {
             let (mut last_read, mut last_seen) = (None, None);
             while is_wanted.strong_count() > 0 {
-                let now = Some(stamps(&subject));
+                let now = Some(file_times(&subject));
                 if now != last_read && (last_read.is_none() || now == last_seen) {
-                    read(&mut subject, &|found| drop(sender.send(found)));
+                    read(&mut subject, &|results| drop(sender.send(results)));
                     last_read.clone_from(&now);
                 }
                 thread::sleep(if now == last_read {
-                    BETWEEN_LOOKS
+                    POLL_INTERVAL
                 } else {
-                    SETTLING
+                    DEBOUNCE
                 });
                 last_seen = now;
             }
         });
         Self {
-            found: Mutex::new(receiver),
+            results: Mutex::new(receiver),
             _wanted: wanted,
         }
     }
 
     pub fn next(&self) -> Option<T> {
-        self.found
+        self.results
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .try_recv()
@@ -65,38 +65,38 @@ impl<T: Send + 'static> Watch<T> {
 pub(crate) struct LiveList<T> {
     pub items: Vec<T>,
     /// Whether the list has been read to its end yet.
-    pub is_whole: bool,
+    pub is_complete: bool,
     /// Each item arrives with its index. An index past the last item marks the end.
-    watch: Watch<(usize, Option<T>)>,
+    watch: FileWatcher<(usize, Option<T>)>,
 }
 
 impl<T: Send + 'static> LiveList<T> {
     pub fn new<S: Send + 'static>(
         subject: S,
-        stamps: fn(&S) -> FileTimes,
+        file_times: fn(&S) -> FileTimes,
         items: fn(&S) -> Box<dyn Iterator<Item = T> + '_>,
     ) -> Self {
-        let watch = Watch::new(
-            (subject, stamps, items),
-            |(subject, stamps, _)| stamps(subject),
-            |(subject, _, items), tell| {
+        let watch = FileWatcher::new(
+            (subject, file_times, items),
+            |(subject, file_times, _)| file_times(subject),
+            |(subject, _, items), send| {
                 items(subject)
                     .map(Some)
                     .chain([None])
                     .enumerate()
-                    .for_each(tell)
+                    .for_each(send)
             },
         );
         Self {
             items: Vec::new(),
-            is_whole: false,
+            is_complete: false,
             watch,
         }
     }
 
     pub fn refresh(&mut self) {
         while let Some((i, item)) = self.watch.next() {
-            self.is_whole |= item.is_none();
+            self.is_complete |= item.is_none();
             let stale = if item.is_some() { i + 1 } else { usize::MAX };
             self.items.splice(i..stale.min(self.items.len()), item);
         }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{ask, in_project};
+use crate::{in_project, run_json};
 
 #[test]
 fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
@@ -18,11 +18,14 @@ fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
             && !name.starts_with("village")
     };
     for name in names.filter(is_a_battle) {
-        assert_eq!(ask(&folder, &["check", &name])["diagnostics"], json!([]));
+        assert_eq!(
+            run_json(&folder, &["check", &name])["diagnostics"],
+            json!([])
+        );
         let is_live = fs::read_to_string(folder.join(&name))
             .unwrap()
             .contains("combat: Live");
-        let runs = ask(&folder, &["sim", &name, "--runs", "5"])["runs"].take();
+        let runs = run_json(&folder, &["sim", &name, "--runs", "5"])["runs"].take();
         // The jötunn is meant to beat the bot up to three times in five.
         let (least_wins, most_rounds) = if name.starts_with("frost_hall") {
             (2, 18)
@@ -39,7 +42,7 @@ fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
         );
         for party in ["idle", "perch", "flee"] {
             assert_ne!(
-                ask(&folder, &["sim", &name, "--party", party, "--rounds", "60"])["runs"][0]["outcome"],
+                run_json(&folder, &["sim", &name, "--party", party, "--rounds", "60"])["runs"][0]["outcome"],
                 "victory",
                 "{name}, {party}"
             );
@@ -51,7 +54,7 @@ fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
 fn the_thousand_have_five_banners_and_can_be_beaten_on_both_clocks() {
     for clock in ["turns", "live"] {
         let sim = |more: &[&str]| {
-            ask(
+            run_json(
                 &in_project("levels"),
                 &[&["sim", "thousand.level.ron", "--combat", clock], more].concat(),
             )["runs"]
@@ -70,7 +73,7 @@ fn the_thousand_have_five_banners_and_can_be_beaten_on_both_clocks() {
 #[test]
 fn holding_the_doorway_beats_fighting_in_the_open() {
     let damage_taken = |party| -> u64 {
-        let answer = ask(
+        let answer = run_json(
             &in_project("levels"),
             &["sim", "doorway.level.ron", "--party", party, "--runs", "20"],
         );
@@ -88,7 +91,7 @@ fn holding_the_doorway_beats_fighting_in_the_open() {
 #[test]
 fn on_normal_the_bot_can_finish_the_campaign_and_the_jotunn_comes_last() {
     let runs = (1..=8).map(|seed: u32| {
-        ask(
+        run_json(
             &in_project("levels"),
             &["sim", "march.world.ron", "--seed", &seed.to_string()],
         )["runs"][0]

@@ -5,16 +5,16 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::{ask, complaint, in_project, run};
+use crate::{error_output, in_project, run, run_json};
 
 #[test]
 fn files_of_version_1_open_whole() {
     let folder = in_project("tests/fixtures/v1");
     assert_eq!(
-        ask(&folder, &["check", "keep.level.ron", "vale.world.ron"]),
+        run_json(&folder, &["check", "keep.level.ron", "vale.world.ron"]),
         json!({ "diagnostics": [] })
     );
-    let path = ask(
+    let path = run_json(
         &folder,
         &[
             "inspect",
@@ -29,7 +29,7 @@ fn files_of_version_1_open_whole() {
         ],
     );
     assert_eq!(path["cost"], 11);
-    let route = ask(
+    let route = run_json(
         &folder,
         &[
             "inspect",
@@ -47,7 +47,7 @@ fn files_of_version_1_open_whole() {
     );
     for file in ["keep.level.ron", "vale.world.ron"] {
         assert_eq!(
-            ask(&folder, &["sim", file])["runs"][0]["outcome"],
+            run_json(&folder, &["sim", file])["runs"][0]["outcome"],
             "victory"
         );
     }
@@ -57,11 +57,11 @@ fn files_of_version_1_open_whole() {
 fn files_of_version_1_for_the_live_clock_open_whole() {
     let (folder, scratch) = (in_project("tests/fixtures/v1-live"), tempdir().unwrap());
     assert_eq!(
-        ask(&folder, &["check", "watch.level.ron"]),
+        run_json(&folder, &["check", "watch.level.ron"]),
         json!({ "diagnostics": [] })
     );
     let trace = scratch.path().join("trace.jsonl");
-    let runs = ask(
+    let runs = run_json(
         &folder,
         &["sim", "watch.level.ron", "--trace", trace.to_str().unwrap()],
     );
@@ -86,7 +86,7 @@ fn files_of_version_1_for_the_live_clock_open_whole() {
 fn the_games_own_files_are_embedded_and_those_on_disk_override_them() {
     let folder = tempdir().unwrap();
     let enemies = || {
-        ask(
+        run_json(
             folder.path(),
             &["sim", "builtin:doorway", "--rounds", "1", "--party", "idle"],
         )["runs"][0]["enemies"]
@@ -117,7 +117,7 @@ fn a_broken_file_gives_file_line_and_cause_from_every_command() {
         ],
     ];
     for args in commands {
-        let said = complaint(run(folder.path(), args));
+        let said = error_output(run(folder.path(), args));
         assert!(
             said.contains("bad.ron:3:18") && said.contains("did you mean `warden`?"),
             "{said}"
@@ -140,14 +140,14 @@ fn inspect_draws_its_answer_and_no_way_through_is_an_answer() {
     .stdout;
     assert!(drawn.starts_with(b"@o.#.\no,.#.\n"));
     assert_eq!(
-        ask(
+        run_json(
             folder.path(),
             &["inspect", "path", "a.ron", "--from", "0,0", "--to", "4,0"]
         ),
         Value::Null
     );
     assert!(
-        complaint(run(
+        error_output(run(
             folder.path(),
             &["inspect", "path", "a.ron", "--from", "0,0", "--to", "-4,0"]
         ))
@@ -170,11 +170,11 @@ fn a_trace_lists_what_happened_and_never_overwrites_the_level() {
     let level = r#"(map: ["....."], party: [(kind: "warden", at: (0, 0))], enemies: [(kind: "draugr", at: (4, 0), alert: true)])"#;
     fs::write(folder.path().join("a.ron"), level).unwrap();
     assert!(
-        complaint(run(folder.path(), &["sim", "a.ron", "--trace", "./a.ron"]))
+        error_output(run(folder.path(), &["sim", "a.ron", "--trace", "./a.ron"]))
             .contains("would overwrite")
     );
 
-    ask(
+    run_json(
         folder.path(),
         &[
             "sim",
@@ -213,7 +213,7 @@ mod drawing {
     #[test]
     fn a_missing_display_or_driver_gets_a_message_that_says_what_to_install() {
         let folder = tempdir().unwrap();
-        let no_display = complaint(run(folder.path(), &[]));
+        let no_display = error_output(run(folder.path(), &[]));
         assert!(
             no_display.contains("no display") && no_display.contains("xvfb"),
             "{no_display}"
@@ -223,7 +223,7 @@ mod drawing {
                 .env("VK_ICD_FILENAMES", "none")
                 .env("VK_DRIVER_FILES", "none")
                 .output();
-            let no_driver = complaint(output.unwrap());
+            let no_driver = error_output(output.unwrap());
             assert!(
                 no_driver.contains("mesa-vulkan-drivers") && !no_driver.contains("panicked"),
                 "{no_driver}"

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use crate::game;
 
 /// A wait fails after this long, so that a broken game does not hang the test.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A software renderer takes every core, so one window is open at a time.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -28,7 +28,7 @@ impl Drop for Process {
     }
 }
 
-pub struct Desktop {
+pub struct GameWindow {
     game: Process,
     _server: Process,
     display: String,
@@ -36,7 +36,7 @@ pub struct Desktop {
     _turn: MutexGuard<'static, ()>,
 }
 
-impl Desktop {
+impl GameWindow {
     /// Starts the game. If a `level` is given, that is played in place of the campaign.
     pub fn start(level: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -75,17 +75,17 @@ impl Desktop {
                 .spawn()
                 .unwrap(),
         );
-        let mut desktop = Self {
+        let mut window = Self {
             game,
             _server: server,
             display,
             folder,
             _turn: turn,
         };
-        desktop.until("the window opens", |seen| seen["frame"].as_u64() > Some(5));
+        window.until("the window opens", |seen| seen["frame"].as_u64() > Some(5));
         // There is no window manager to give the window the keyboard.
-        desktop.xdotool("search --sync --name Barrowmarch windowfocus --sync");
-        desktop
+        window.xdotool("search --sync --name Barrowmarch windowfocus --sync");
+        window
     }
 
     /// Returns the game's resident memory.
@@ -118,7 +118,7 @@ impl Desktop {
     }
 
     /// Sets one button or axis of a mocked gamepad.
-    pub fn lean(&mut self, control: &str, value: f32) {
+    pub fn set_gamepad(&mut self, control: &str, value: f32) {
         let (draft, file) = (
             self.folder.path().join("pad.draft"),
             self.folder.path().join("probe.pad"),
@@ -162,7 +162,7 @@ impl Desktop {
                 "the game ended before: {what}"
             );
             assert!(
-                start.elapsed() < PATIENCE,
+                start.elapsed() < TIMEOUT,
                 "never saw: {what}\nlast saw: {text}"
             );
             sleep(Duration::from_millis(10));

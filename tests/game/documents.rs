@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::{ask, in_project};
+use crate::{in_project, run_json};
 
 /// An example names its file in a comment on its first line.
 #[test]
@@ -42,12 +42,13 @@ fn every_ron_example_passes_check_and_plays() {
     .unwrap();
     assert!(playable.len() >= 2);
     assert_eq!(
-        ask(folder.path(), &["check", "."]),
+        run_json(folder.path(), &["check", "."]),
         json!({ "diagnostics": [] })
     );
     for name in playable {
         assert!(
-            ask(folder.path(), &["sim", &name, "--rounds", "3"])["runs"][0]["hash"].is_string()
+            run_json(folder.path(), &["sim", &name, "--rounds", "3"])["runs"][0]["hash"]
+                .is_string()
         );
     }
 }

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::desktop::Desktop;
+use crate::desktop::GameWindow;
 
 /// These first visits are not measured, so that the allocator's and the driver's pools can fill.
 const WARMING_VISITS: u32 = 4;
@@ -13,23 +13,23 @@ const SLACK_KIBIBYTES: u64 = 48 << 10;
 #[test]
 fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     let visits = std::env::var("BARROWMARCH_VISITS").map_or(4, |visits| visits.parse().unwrap());
-    let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
+    let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
     let mut visit = || {
-        desktop.until("the battle", |seen| seen["battle"]["phase"] == "Party");
-        desktop.press("Escape");
-        desktop.click_button("Quit to title");
-        desktop.until("the title", |seen| seen["screen"] == "Title");
-        let seen = desktop.settled();
+        window.until("the battle", |seen| seen["battle"]["phase"] == "Party");
+        window.press("Escape");
+        window.click_button("Quit to title");
+        window.until("the title", |seen| seen["screen"] == "Title");
+        let seen = window.settled();
         let held = (
             (seen["entities"].clone(), seen["assets"].clone()),
-            desktop.resident_kibibytes(),
+            window.resident_kibibytes(),
         );
         let again = seen["buttons"]
             .as_object()
             .unwrap()
             .iter()
             .find(|(label, _)| label.ends_with(" again"));
-        desktop.click(again.unwrap().1);
+        window.click(again.unwrap().1);
         held
     };
     (1..WARMING_VISITS).for_each(|_| drop(visit()));
@@ -46,7 +46,7 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
 }
 
 /// The resources that are derived from the game's state, and everything that they are derived from.
-const WORKED_OUT: [&str; 14] = [
+const DERIVED: [&str; 14] = [
     "Hud",
     "Labels",
     "Notes",
@@ -65,58 +65,56 @@ const WORKED_OUT: [&str; 14] = [
 
 fn is_at_rest(seen: &Value) -> bool {
     let changed = seen["changed"].as_array().unwrap();
-    !WORKED_OUT
-        .iter()
-        .any(|&name| changed.contains(&name.into()))
+    !DERIVED.iter().any(|&name| changed.contains(&name.into()))
 }
 
-fn assert_comes_to_rest(desktop: &mut Desktop) {
-    desktop.settled();
-    desktop.until("a frame with nothing to work out", is_at_rest);
+fn assert_comes_to_rest(window: &mut GameWindow) {
+    window.settled();
+    window.until("a frame with nothing to work out", is_at_rest);
     for _ in 0..3 {
-        let seen = desktop.settled();
+        let seen = window.settled();
         assert!(is_at_rest(&seen), "{}", seen["changed"]);
     }
 }
 
 #[test]
-fn nothing_is_worked_out_again_while_a_battle_waits() {
-    let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
-    let seen = desktop.until("a range", |seen| seen["battle"]["range"][3].is_object());
-    desktop.point(&seen["battle"]["range"][3]["pixel"]);
-    desktop.until("a path", |seen| seen["battle"]["path"][1].is_array());
-    assert_comes_to_rest(desktop);
+fn nothing_is_recomputed_while_a_battle_waits() {
+    let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
+    let seen = window.until("a range", |seen| seen["battle"]["range"][3].is_object());
+    window.point(&seen["battle"]["range"][3]["pixel"]);
+    window.until("a path", |seen| seen["battle"]["path"][1].is_array());
+    assert_comes_to_rest(window);
 
-    desktop.xdotool("click 1");
-    desktop.until("the move", |now| {
+    window.xdotool("click 1");
+    window.until("the move", |now| {
         now["battle"]["units"][0]["cell"] != seen["battle"]["units"][0]["cell"]
     });
-    assert_comes_to_rest(desktop);
+    assert_comes_to_rest(window);
 }
 
 #[test]
-fn the_note_by_a_still_pointer_follows_a_key() {
+fn the_tooltip_by_a_still_pointer_follows_a_key() {
     let level = r#"Level(map: ["......."], party: [(kind: "ember", at: (1, 0)), (kind: "warden", at: (0, 0))],
         enemies: [(kind: "draugr", at: (5, 0), alert: true)])"#;
-    let desktop = &mut Desktop::start(Some(level));
-    desktop.until("the battle", |seen| seen["battle"]["phase"] == "Party");
-    let seen = desktop.settled();
-    desktop.point(&seen["battle"]["units"][2]["pixel"]);
-    desktop.until("an attack on offer", |seen| {
+    let window = &mut GameWindow::start(Some(level));
+    window.until("the battle", |seen| seen["battle"]["phase"] == "Party");
+    let seen = window.settled();
+    window.point(&seen["battle"]["units"][2]["pixel"]);
+    window.until("an attack on offer", |seen| {
         seen["battle"]["note"] == "{Click}: Fire bolt"
     });
-    desktop.press("Tab");
-    desktop.until("the next hero's refusal", |seen| {
+    window.press("Tab");
+    window.until("the next hero's refusal", |seen| {
         seen["battle"]["note"] == "Out of reach"
     });
 }
 
 #[test]
-fn nothing_is_worked_out_again_while_the_party_stands_on_the_map() {
-    let desktop = &mut Desktop::start_in(tempfile::tempdir().unwrap(), &["builtin:march"]);
-    desktop.click_button("Set out");
-    let seen = desktop.until("the map", |seen| seen["menu"] == "Closed");
-    desktop.point(
+fn nothing_is_recomputed_while_the_party_stands_on_the_map() {
+    let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:march"]);
+    window.click_button("Set out");
+    let seen = window.until("the map", |seen| seen["menu"] == "Closed");
+    window.point(
         seen["journey"]["arrows"]
             .as_object()
             .unwrap()
@@ -124,8 +122,8 @@ fn nothing_is_worked_out_again_while_the_party_stands_on_the_map() {
             .next()
             .unwrap(),
     );
-    desktop.until("a route", |seen| {
+    window.until("a route", |seen| {
         seen["journey"]["hovered_hours"].is_number()
     });
-    assert_comes_to_rest(desktop);
+    assert_comes_to_rest(window);
 }

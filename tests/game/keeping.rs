@@ -6,9 +6,9 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::desktop::Desktop;
+use crate::desktop::GameWindow;
 use crate::window::{at_rest_in_round, fly_and_return, pixel_in};
-use crate::{ask, in_project};
+use crate::{in_project, run_json};
 
 const LEVEL: &str = r#"(name: "Yard", map: ["W.........d.", "............"],
     legend: {'W': "warden", 'd': (kind: "draugr", count: 2, alert: true)})"#;
@@ -34,10 +34,10 @@ fn says(seen: &Value, banner: &str, words: &str) -> bool {
         .is_some_and(|said| said.contains(words))
 }
 
-fn walk_to(desktop: &mut Desktop, cell: [i32; 2]) {
-    let seen = desktop.settled();
-    desktop.click(&pixel_in(&seen, "range", cell));
-    desktop.until("the walk", |seen| {
+fn walk_to(window: &mut GameWindow, cell: [i32; 2]) {
+    let seen = window.settled();
+    window.click(&pixel_in(&seen, "range", cell));
+    window.until("the walk", |seen| {
         seen["battle"]["units"][0]["cell"] == json!(cell)
     });
 }
@@ -52,49 +52,49 @@ fn units(seen: &Value) -> Vec<Value> {
 
 #[test]
 fn a_save_made_while_the_horde_moves_outlasts_a_kill_its_level_and_a_damaged_save() {
-    let mut desktop = Desktop::start(Some(LEVEL));
-    desktop.until("the battle", at_rest_in_round(1));
-    walk_to(&mut desktop, [2, 1]);
-    desktop.press("Return Return");
-    desktop.until("the horde moves", |seen| seen["battle"]["round"] == 2);
-    desktop.press("F5");
-    let saved = units(&desktop.until("the horde has acted", at_rest_in_round(2)));
-    walk_to(&mut desktop, [0, 0]);
+    let mut window = GameWindow::start(Some(LEVEL));
+    window.until("the battle", at_rest_in_round(1));
+    walk_to(&mut window, [2, 1]);
+    window.press("Return Return");
+    window.until("the horde moves", |seen| seen["battle"]["round"] == 2);
+    window.press("F5");
+    let saved = units(&window.until("the horde has acted", at_rest_in_round(2)));
+    walk_to(&mut window, [0, 0]);
 
-    desktop.press("Escape");
-    desktop.click_button("Save");
-    desktop.until("the page", |seen| seen["menu"] == "Saving");
-    desktop.settled();
+    window.press("Escape");
+    window.click_button("Save");
+    window.until("the page", |seen| seen["menu"] == "Saving");
+    window.settled();
     // Each of these keys does something in the game.
-    desktop.press("z space l F1 Return");
-    let named = desktop.until("the game", |seen| seen["menu"] == "Closed");
+    window.press("z space l F1 Return");
+    let named = window.until("the game", |seen| seen["menu"] == "Closed");
     assert_eq!(
         (&named["battle"]["units"][0]["cell"], &named["free_camera"]),
         (&json!([0, 0]), &json!(false))
     );
-    desktop.press("F9");
-    desktop.until("the quick save", |seen| units(seen) == saved);
+    window.press("F9");
+    window.until("the quick save", |seen| units(seen) == saved);
 
-    let folder = desktop.stop();
+    let folder = window.stop();
     fs::remove_file(folder.path().join("mine.level.ron")).unwrap();
     write_by_renaming(
         &folder.path().join("data/saves/torn.save.ron"),
         "Save(version: 1, state: (",
     );
-    let mut desktop = Desktop::start_in(folder, &[]);
-    desktop.click_button("Load");
-    desktop.until("all three", |seen| {
+    let mut window = GameWindow::start_in(folder, &[]);
+    window.click_button("Load");
+    window.until("all three", |seen| {
         ["z l", "Quick save", "torn.save.ron"]
             .iter()
             .all(|it| seen["buttons"][it].is_array())
     });
-    desktop.click_button("Back");
-    desktop.click_button("Continue");
-    let resumed = desktop.until("what changed", |seen| {
+    window.click_button("Back");
+    window.click_button("Continue");
+    let resumed = window.until("what changed", |seen| {
         says(seen, "message", "has been moved or deleted")
     });
     assert!(says(&resumed, "message", "torn.save.ron does not open"));
-    desktop.until("the named save", |seen| units(seen) == units(&named));
+    window.until("the named save", |seen| units(seen) == units(&named));
 }
 
 #[test]
@@ -103,36 +103,36 @@ fn a_save_that_fails_is_told_of_and_leaving_then_asks_first() {
         ("a.level.ron", LEVEL),
         ("data/saves", "a file, where the folder should be"),
     ]);
-    let mut desktop = Desktop::start_in(folder, &["a.level.ron"]);
-    desktop.until("the battle", at_rest_in_round(1));
-    walk_to(&mut desktop, [2, 1]);
-    desktop.press("F5");
-    desktop.until("the fault", |seen| {
+    let mut window = GameWindow::start_in(folder, &["a.level.ron"]);
+    window.until("the battle", at_rest_in_round(1));
+    walk_to(&mut window, [2, 1]);
+    window.press("F5");
+    window.until("the fault", |seen| {
         says(seen, "message", "The game was not saved")
     });
-    desktop.click_button("Close");
-    desktop.press("Escape");
-    desktop.click_button("Quit to title");
-    desktop.click_button("Leave anyway");
-    desktop.until("the title", |seen| seen["screen"] == "Title");
+    window.click_button("Close");
+    window.press("Escape");
+    window.click_button("Quit to title");
+    window.click_button("Leave anyway");
+    window.until("the title", |seen| seen["screen"] == "Title");
 }
 
 #[test]
 fn a_level_that_starts_broken_is_played_once_mended_and_reloads_with_the_camera_kept() {
-    let mut desktop = Desktop::start(Some(&LEVEL.replace("warden", "wardn")));
-    let root = desktop.folder.path().to_owned();
+    let mut window = GameWindow::start(Some(&LEVEL.replace("warden", "wardn")));
+    let root = window.folder.path().to_owned();
     let edit = |text: &str| write_by_renaming(&root.join("mine.level.ron"), text);
-    desktop.until("the diagnostic", |seen| {
+    window.until("the diagnostic", |seen| {
         says(seen, "broken", "did you mean `warden`?")
     });
     edit(LEVEL);
-    desktop.until("the battle", at_rest_in_round(1));
-    walk_to(&mut desktop, [2, 1]);
-    desktop.xdotool("mousemove 500 300 click 4 click 4");
-    let before = desktop.settled();
+    window.until("the battle", at_rest_in_round(1));
+    walk_to(&mut window, [2, 1]);
+    window.xdotool("mousemove 500 300 click 4 click 4");
+    let before = window.settled();
 
     edit(&LEVEL.replace("count", "cont"));
-    let broken = desktop.until("the diagnostic", |seen| {
+    let broken = window.until("the diagnostic", |seen| {
         says(seen, "broken", "mine.level.ron:2:")
     });
     assert_eq!(
@@ -141,7 +141,7 @@ fn a_level_that_starts_broken_is_played_once_mended_and_reloads_with_the_camera_
         "the last good version goes on"
     );
     edit(&LEVEL.replace("Yard", "Court"));
-    let renamed = desktop.until("the new name", |seen| seen["run"]["name"] == "Court");
+    let renamed = window.until("the new name", |seen| seen["run"]["name"] == "Court");
     assert_eq!(
         (units(&renamed), &renamed["run"]["broken"]),
         (units(&before), &Value::Null)
@@ -150,10 +150,10 @@ fn a_level_that_starts_broken_is_played_once_mended_and_reloads_with_the_camera_
     let draugr = fs::read_to_string(in_project("assets/units/wolf.unit.ron")).unwrap();
     let draugr = draugr.replacen("\"wolf\"", "\"draugr\"", 1);
     write_by_renaming(&root.join("assets/units/draugr.unit.ron"), &draugr);
-    desktop.until("the battle anew", |seen| {
+    window.until("the battle anew", |seen| {
         seen["battle"]["units"][0]["cell"] == json!([0, 0])
     });
-    let after = desktop.settled();
+    let after = window.settled();
     assert_ne!(units(&after)[2][1], units(&before)[2][1]);
     assert_eq!(after["camera"], before["camera"]);
 }
@@ -168,43 +168,43 @@ fn the_levels_screen_lists_each_folder_and_the_run_that_is_played_can_be_watched
             &fs::read_to_string(in_project("tests/fixtures/v1-made/settings.ron")).unwrap(),
         ),
     ]);
-    let mut desktop = Desktop::start_in(folder, &["--levels", "more"]);
-    desktop.click_button("Levels");
-    desktop.until("the list", |seen| {
+    let mut window = GameWindow::start_in(folder, &["--levels", "more"]);
+    window.click_button("Levels");
+    window.until("the list", |seen| {
         ["Yard", "bad.level.ron", "The Barrowmarch"]
             .iter()
             .all(|it| seen["buttons"][it].is_array())
     });
-    desktop.click_button("Yard");
-    desktop.click_button("Play");
-    desktop.until("the battle", at_rest_in_round(1));
-    walk_to(&mut desktop, [2, 1]);
-    desktop.press("Return Return");
-    let played = units(&desktop.until("the horde has acted", at_rest_in_round(2)));
-    desktop.press("Escape");
+    window.click_button("Yard");
+    window.click_button("Play");
+    window.until("the battle", at_rest_in_round(1));
+    walk_to(&mut window, [2, 1]);
+    window.press("Return Return");
+    let played = units(&window.until("the horde has acted", at_rest_in_round(2)));
+    window.press("Escape");
 
-    desktop.click_button("Quit to title");
-    desktop.until("Continue", |seen| seen["buttons"]["Continue"].is_array());
+    window.click_button("Quit to title");
+    window.until("Continue", |seen| seen["buttons"]["Continue"].is_array());
 
-    let (folder, replay) = (desktop.stop(), "data/replays/run-1.replay.ron");
+    let (folder, replay) = (window.stop(), "data/replays/run-1.replay.ron");
     assert_eq!(
-        ask(folder.path(), &["replay", replay, "--verify"])["orders"],
+        run_json(folder.path(), &["replay", replay, "--verify"])["orders"],
         2
     );
-    let mut desktop = Desktop::start_in(folder, &["replay", replay]);
+    let mut window = GameWindow::start_in(folder, &["replay", replay]);
     let is_over = |seen: &Value| seen["run"]["replay"]["over"] == true;
-    let watched = desktop.until("its end", is_over);
+    let watched = window.until("its end", is_over);
     assert_eq!(
         (units(&watched), &watched["run"]["replay"]["differs"]),
         (played, &json!(false))
     );
 
-    desktop.press("b space");
-    desktop.until("a pause", |seen| {
+    window.press("b space");
+    window.until("a pause", |seen| {
         seen["buttons"]["Play"].is_array() && !is_over(seen)
     });
-    let (before, after) = fly_and_return(&mut desktop, "Return");
+    let (before, after) = fly_and_return(&mut window, "Return");
     assert_eq!(before["run"]["replay"], after["run"]["replay"]);
-    desktop.press("f space");
-    desktop.until("its end again", is_over);
+    window.press("f space");
+    window.until("its end again", is_over);
 }

@@ -48,14 +48,14 @@ fn run(folder: &Path, args: &[&str]) -> Output {
     game(folder, args).output().unwrap()
 }
 
-fn ask(folder: &Path, args: &[&str]) -> Value {
+fn run_json(folder: &Path, args: &[&str]) -> Value {
     let output = run(folder, &[args, &["--json"]].concat());
     assert!(output.status.success(), "{output:?}");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 /// Returns the output of a command that must have ended with status 1.
-fn complaint(output: Output) -> String {
+fn error_output(output: Output) -> String {
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
 }

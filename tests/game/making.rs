@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::{ask, complaint, in_project, run};
+use crate::{error_output, in_project, run, run_json};
 
 fn succeed(folder: &Path, args: &[&str]) {
     let output = run(folder, args);
@@ -14,7 +14,7 @@ fn succeed(folder: &Path, args: &[&str]) {
 }
 
 fn first_run(folder: &Path, args: &[&str]) -> Value {
-    ask(folder, &[&["sim"], args].concat())["runs"][0].take()
+    run_json(folder, &[&["sim"], args].concat())["runs"][0].take()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn new_writes_a_start_that_can_be_won_and_never_overwrites() {
         ("world", "Vale \"2\".World.RON", "Vale \"2\".world.ron"),
     ] {
         succeed(folder, &["new", what, name]);
-        assert_eq!(ask(folder, &["check", file])["diagnostics"], json!([]));
+        assert_eq!(run_json(folder, &["check", file])["diagnostics"], json!([]));
         assert_eq!(first_run(folder, &[file])["outcome"], "victory");
 
         let text = fs::read_to_string(folder.join(file)).unwrap();
@@ -45,9 +45,9 @@ fn new_writes_a_start_that_can_be_won_and_never_overwrites() {
         });
         let tried = tried.collect::<Vec<_>>().join("\n");
         fs::write(folder.join(file), &tried).unwrap();
-        assert_eq!(ask(folder, &["check", file])["diagnostics"], json!([]));
+        assert_eq!(run_json(folder, &["check", file])["diagnostics"], json!([]));
 
-        assert!(complaint(run(folder, &["new", what, name])).contains("already there"));
+        assert!(error_output(run(folder, &["new", what, name])).contains("already there"));
         assert_eq!(fs::read_to_string(folder.join(file)).unwrap(), tried);
     }
 }
@@ -56,7 +56,7 @@ fn new_writes_a_start_that_can_be_won_and_never_overwrites() {
 fn check_takes_a_folder_and_resolves_ids_that_no_level_uses() {
     let root = tempdir().unwrap();
     let folder = root.path();
-    assert!(complaint(run(folder, &["check", "."])).contains("no level, world or asset"));
+    assert!(error_output(run(folder, &["check", "."])).contains("no level, world or asset"));
     fs::create_dir_all(folder.join("pack/assets")).unwrap();
     for (name, text) in [
         ("notes.ron", "(shopping: [])"),
@@ -79,7 +79,7 @@ fn check_takes_a_folder_and_resolves_ids_that_no_level_uses() {
         ("pack/assets/call.feat.ron", &["unknown kind `wulf`"]),
     ] {
         let said: Value =
-            serde_json::from_str(&complaint(run(folder, &["check", path, "--json"]))).unwrap();
+            serde_json::from_str(&error_output(run(folder, &["check", path, "--json"]))).unwrap();
         let messages = said["diagnostics"]
             .as_array()
             .unwrap()
@@ -103,7 +103,7 @@ fn a_baked_level_loads_wherever_a_level_does() {
     fs::write(folder.join("a.world.ron"), world).unwrap();
     succeed(folder, &["new", "level", "keep"]);
     let answers = |level| {
-        let path = ask(
+        let path = run_json(
             folder,
             &["inspect", "path", level, "--from", "1,1", "--to", "20,5"],
         );
@@ -111,7 +111,7 @@ fn a_baked_level_loads_wherever_a_level_does() {
             first_run(folder, &[level]),
             first_run(folder, &["a.world.ron"]),
             path,
-            ask(folder, &["check", level])
+            run_json(folder, &["check", level])
         ])
     };
     let from_text = answers("keep.level.ron");
@@ -121,7 +121,7 @@ fn a_baked_level_loads_wherever_a_level_does() {
 
     let bytes = fs::read(folder.join("keep.level.bin")).unwrap();
     fs::write(folder.join("keep.level.bin"), &bytes[..bytes.len() / 2]).unwrap();
-    assert!(complaint(run(folder, &["sim", "a.world.ron"])).contains("cut short"));
+    assert!(error_output(run(folder, &["sim", "a.world.ron"])).contains("cut short"));
 }
 
 #[test]
@@ -129,25 +129,25 @@ fn verify_passes_a_true_replay_and_names_the_first_step_that_differs() {
     let root = tempdir().unwrap();
     let (folder, file) = (root.path(), "a.replay.ron");
     let played = first_run(folder, &["builtin:march", "--seed", "5", "--replay", file]);
-    let verified = ask(folder, &["replay", file, "--verify"]);
+    let verified = run_json(folder, &["replay", file, "--verify"]);
     assert_eq!(
         (&verified["outcome"], &verified["hash"]),
         (&json!("same"), &played["hash"])
     );
 
     let text = fs::read_to_string(folder.join(file)).unwrap();
-    let blow = text
+    let attack = text
         .lines()
         .filter(|line| line.contains("UseSkill"))
         .nth(20)
         .unwrap();
-    let step = blow
+    let step = attack
         .trim_start_matches([' ', '('])
         .split(',')
         .next()
         .unwrap();
-    fs::write(folder.join(file), text.replace(blow, "")).unwrap();
-    let said = complaint(run(folder, &["replay", file, "--verify"]));
+    fs::write(folder.join(file), text.replace(attack, "")).unwrap();
+    let said = error_output(run(folder, &["replay", file, "--verify"]));
     assert!(
         said.starts_with(&format!("step {step} is the first that differs")),
         "{said}"
@@ -186,12 +186,12 @@ fn record_writes_a_row_a_round_and_keeps_a_levels_name_as_text() {
 #[test]
 fn saves_replays_and_baked_levels_of_version_1_open_whole() {
     let folder = in_project("tests/fixtures/v1-made");
-    assert_eq!(ask(&folder, &["check", "."])["diagnostics"], json!([]));
+    assert_eq!(run_json(&folder, &["check", "."])["diagnostics"], json!([]));
     assert_eq!(
         first_run(&folder, &["shrine.level.bin"]),
         first_run(&folder, &["shrine.level.ron"])
     );
-    let verified = ask(&folder, &["replay", "pilgrimage.replay.ron", "--verify"]);
+    let verified = run_json(&folder, &["replay", "pilgrimage.replay.ron", "--verify"]);
     assert_eq!(
         (&verified["outcome"], &verified["step"]),
         (&json!("same"), &json!(73))

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::Desktop;
+use crate::desktop::GameWindow;
 
 const YARD: &str = r##"(objective: Roam, map: ["WR...#.....", "E.......__.", ".....#..__."],
     legend: {'W': "warden", 'R': "reaver", 'E': "ember"},
@@ -16,47 +16,47 @@ fn thing(seen: &Value, index: usize) -> &Value {
 
 #[test]
 fn a_player_talks_posts_a_follower_takes_a_crystal_and_steers_a_fire_sprite() {
-    let mut desktop = Desktop::start(Some(YARD));
-    let seen = desktop.settled();
-    desktop.point(&thing(&seen, 0)["pixel"]);
-    desktop.until("the person is pointed at", |seen| {
+    let mut window = GameWindow::start(Some(YARD));
+    let seen = window.settled();
+    window.point(&thing(&seen, 0)["pixel"]);
+    window.until("the person is pointed at", |seen| {
         seen["site"]["hovered"] == 0
     });
-    desktop.click(&thing(&seen, 0)["pixel"]);
-    desktop.click_button("Skip");
-    desktop.click_button("Yes");
-    desktop.until("the gift", |seen| seen["site"]["story"]["points"] == 2);
+    window.click(&thing(&seen, 0)["pixel"]);
+    window.click_button("Skip");
+    window.click_button("Yes");
+    window.until("the gift", |seen| seen["site"]["story"]["points"] == 2);
 
-    desktop.press("x");
-    let seen = desktop.until("the reaver listens", |seen| seen["site"]["asked"] == 1);
-    desktop.click(&thing(&seen, 1)["pixel"]);
-    let seen = desktop.until("the plate", |seen| {
+    window.press("x");
+    let seen = window.until("the reaver listens", |seen| seen["site"]["asked"] == 1);
+    window.click(&thing(&seen, 1)["pixel"]);
+    let seen = window.until("the plate", |seen| {
         thing(seen, 1)["on"] == true && seen["battle"]["units"][1]["moving"] == false
     });
     assert_eq!(
         (&seen["site"]["asked"], &seen["battle"]["led"]),
         (&Value::Null, &json!(0))
     );
-    desktop.click(&thing(&seen, 3)["pixel"]);
-    desktop.until("the crystal", |seen| seen["site"]["story"]["points"] == 3);
+    window.click(&thing(&seen, 3)["pixel"]);
+    window.until("the crystal", |seen| seen["site"]["story"]["points"] == 3);
 
-    desktop.click_button("Ember");
-    desktop.press("c");
-    let before = desktop.settled();
-    desktop.xdotool("keydown space");
-    desktop.until("a jump", |seen| {
+    window.click_button("Ember");
+    window.press("c");
+    let before = window.settled();
+    window.xdotool("keydown space");
+    window.until("a jump", |seen| {
         seen["battle"]["units"][2]["altitude"].is_number()
     });
-    desktop.xdotool("keyup space keydown w");
-    desktop.until("the top row", |seen| {
+    window.xdotool("keyup space keydown w");
+    window.until("the top row", |seen| {
         seen["battle"]["units"][2]["cell"][1] == 0
     });
-    desktop.xdotool("keyup w");
+    window.xdotool("keyup w");
     assert_eq!(
-        desktop.settled()["camera"],
+        window.settled()["camera"],
         before["camera"],
         "the keys no longer pan"
     );
-    desktop.click(&thing(&before, 4)["pixel"]);
-    desktop.until("the fire", |seen| thing(seen, 4)["on"] == true);
+    window.click(&thing(&before, 4)["pixel"]);
+    window.until("the fire", |seen| thing(seen, 4)["on"] == true);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::Desktop;
+use crate::desktop::GameWindow;
 
 /// Returns the pixel of a cell in one of the battle's lists, such as `range`.
 pub fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {
@@ -24,78 +24,78 @@ pub fn at_rest_in_round(round: u32) -> impl Fn(&Value) -> bool {
 
 /// Flies the free camera off, presses `game_keys` on the way, and comes back. Returns the reports
 /// from before and after.
-pub fn fly_and_return(desktop: &mut Desktop, game_keys: &str) -> (Value, Value) {
-    let before = desktop.settled();
-    desktop.press("F1");
-    desktop.until("the free camera", |seen| seen["free_camera"] == true);
-    desktop.press(game_keys);
-    desktop.xdotool("keydown w");
-    let flown = desktop.until("it flies", |seen| seen["camera"][0] != before["camera"][0]);
-    desktop.xdotool("keyup w mousemove 640 300 mousedown 3");
-    desktop.settled();
-    desktop.xdotool("mousemove_relative 60 10");
-    desktop.until("it looks round", |seen| {
+pub fn fly_and_return(window: &mut GameWindow, game_keys: &str) -> (Value, Value) {
+    let before = window.settled();
+    window.press("F1");
+    window.until("the free camera", |seen| seen["free_camera"] == true);
+    window.press(game_keys);
+    window.xdotool("keydown w");
+    let flown = window.until("it flies", |seen| seen["camera"][0] != before["camera"][0]);
+    window.xdotool("keyup w mousemove 640 300 mousedown 3");
+    window.settled();
+    window.xdotool("mousemove_relative 60 10");
+    window.until("it looks round", |seen| {
         seen["camera"][1] != flown["camera"][1]
     });
-    desktop.xdotool("mouseup 3 mousemove 640 2");
-    desktop.press("F1");
-    desktop.until("the game's camera", |seen| seen["free_camera"] == false);
-    let after = desktop.settled();
+    window.xdotool("mouseup 3 mousemove 640 2");
+    window.press("F1");
+    window.until("the game's camera", |seen| seen["free_camera"] == false);
+    let after = window.settled();
     assert_eq!(after["camera"], before["camera"]);
     (before, after)
 }
 
 #[test]
 fn from_the_title_along_a_road_and_into_battle() {
-    let mut desktop = Desktop::start(None);
-    desktop.until("the title", |seen| seen["screen"] == "Title");
-    desktop.click_button("New game");
-    desktop.click_button("Normal");
-    desktop.click_button("Set out");
-    desktop.until("the overworld", |seen| {
+    let mut window = GameWindow::start(None);
+    window.until("the title", |seen| seen["screen"] == "Title");
+    window.click_button("New game");
+    window.click_button("Normal");
+    window.click_button("Set out");
+    window.until("the overworld", |seen| {
         seen["journey"]["navigation"] == "OnLocation"
     });
-    desktop.click_button("Party");
-    desktop.click_button("Wide arc");
-    desktop.until("the feat is taken", |seen| {
+    window.click_button("Party");
+    window.click_button("Wide arc");
+    window.until("the feat is taken", |seen| {
         seen["journey"]["feats"][1] == json!(["wide_arc"])
     });
-    desktop.click_button("Done");
-    let map = desktop.settled();
+    window.click_button("Done");
+    let map = window.settled();
 
-    desktop.point(&map["journey"]["locations"]["barrow"]);
-    desktop.until("a route and its hours", |seen| {
+    window.point(&map["journey"]["locations"]["barrow"]);
+    window.until("a route and its hours", |seen| {
         seen["journey"]["hovered_hours"].as_f64() > Some(10.0)
     });
 
-    desktop.click(&map["journey"]["arrows"]["ford"]);
-    desktop.until("travel", |seen| {
+    window.click(&map["journey"]["arrows"]["ford"]);
+    window.until("travel", |seen| {
         seen["journey"]["place"]["OnRoad"]["t"].as_f64() > Some(0.1)
     });
-    desktop.press("space");
-    let stopped = desktop.until("a stop", |seen| seen["journey"]["navigation"] == "Stopped");
-    let (_, after) = fly_and_return(&mut desktop, "space");
+    window.press("space");
+    let stopped = window.until("a stop", |seen| seen["journey"]["navigation"] == "Stopped");
+    let (_, after) = fly_and_return(&mut window, "space");
     assert_eq!(
         (&after["journey"]["place"], &after["journey"]["goal"]),
         (&stopped["journey"]["place"], &json!("ford"))
     );
 
-    desktop.click_button("Go on");
-    desktop.until("arrival", |seen| {
+    window.click_button("Go on");
+    window.until("arrival", |seen| {
         seen["journey"]["place"] == json!({ "At": 1 })
     });
-    desktop.press("Return");
-    desktop.until("the battle", at_rest_in_round(1));
-    let start = desktop.settled();
+    window.press("Return");
+    window.until("the battle", at_rest_in_round(1));
+    let start = window.settled();
 
-    desktop.point(&pixel_in(&start, "range", [9, 5]));
-    desktop.until("the path", |seen| {
+    window.point(&pixel_in(&start, "range", [9, 5]));
+    window.until("the path", |seen| {
         seen["battle"]["path"] == json!([[6, 5], [7, 5], [8, 5], [9, 5]])
     });
-    desktop.click(&pixel_in(&start, "range", [9, 5]));
+    window.click(&pixel_in(&start, "range", [9, 5]));
     // The skill is picked while the warden is still walking.
-    desktop.press("2");
-    let aiming = desktop.until("a bash is being aimed", |seen| {
+    window.press("2");
+    let aiming = window.until("a bash is being aimed", |seen| {
         seen["battle"]["skill"] == "bash" && seen["battle"]["playing"] == false
     });
     assert_eq!(
@@ -105,19 +105,19 @@ fn from_the_title_along_a_road_and_into_battle() {
         ),
         (&json!([9, 5]), &json!(2))
     );
-    desktop.press("Escape");
+    window.press("Escape");
     assert_eq!(start["battle"]["tip"], "Moving");
-    desktop.until("the next tip", |seen| seen["battle"]["tip"] == "Slots");
+    window.until("the next tip", |seen| seen["battle"]["tip"] == "Slots");
 
-    desktop.press("Return");
-    let warned = desktop.until("a warning of unused actions", |seen| {
+    window.press("Return");
+    let warned = window.until("a warning of unused actions", |seen| {
         seen["battle"]["confirming_end"] == true
     });
     assert_eq!(warned["battle"]["round"], 1);
     // Impatient further presses must not end the next turn too.
-    desktop.press("Return Return Return");
-    desktop.until("the horde has acted", at_rest_in_round(2));
-    let (before, after) = fly_and_return(&mut desktop, "Return");
+    window.press("Return Return Return");
+    window.until("the horde has acted", at_rest_in_round(2));
+    let (before, after) = fly_and_return(&mut window, "Return");
     assert_eq!(
         (&before["battle"]["round"], &after["battle"]["units"]),
         (&json!(2), &before["battle"]["units"])
@@ -127,8 +127,8 @@ fn from_the_title_along_a_road_and_into_battle() {
         start["battle"]["units"][4]["cell"]
     );
 
-    desktop.press("Tab Tab Tab");
-    desktop.until("every quick tap arrived", |seen| {
+    window.press("Tab Tab Tab");
+    window.until("every quick tap arrived", |seen| {
         seen["battle"]["hero"] == 3
     });
 }
@@ -140,24 +140,24 @@ fn a_level_of_ones_own_is_lost_retried_and_won() {
         party: [(kind: "warden", at: (1, 1), health: 1)],
         enemies: [(kind: "draugr", at: (2, 1), alert: true)],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    desktop.until("the battle", at_rest_in_round(1));
-    desktop.click_button("End turn");
-    desktop.click_button("End turn");
-    desktop.click_button("Try again");
-    desktop.until("a fresh start", |seen| {
+    let mut window = GameWindow::start(Some(level));
+    window.until("the battle", at_rest_in_round(1));
+    window.click_button("End turn");
+    window.click_button("End turn");
+    window.click_button("Try again");
+    window.until("a fresh start", |seen| {
         seen["battle"]["phase"] == "Party" && at_rest_in_round(1)(seen)
     });
 
-    let start = desktop.settled();
-    desktop.click(&start["battle"]["units"][1]["pixel"]);
-    desktop.click_button("Continue");
-    desktop.until("the victory screen", |seen| seen["screen"] == "Victory");
-    desktop.press("F12");
-    let picture = desktop.folder.path().join("barrowmarch-1.png");
-    desktop.until("a screenshot", |_| picture.exists());
-    desktop.click_button("Back to title");
-    desktop.until("the title", |seen| seen["screen"] == "Title");
+    let start = window.settled();
+    window.click(&start["battle"]["units"][1]["pixel"]);
+    window.click_button("Continue");
+    window.until("the victory screen", |seen| seen["screen"] == "Victory");
+    window.press("F12");
+    let picture = window.folder.path().join("barrowmarch-1.png");
+    window.until("a screenshot", |_| picture.exists());
+    window.click_button("Back to title");
+    window.until("the title", |seen| seen["screen"] == "Title");
 }
 
 #[test]
@@ -166,18 +166,18 @@ fn a_click_on_the_interface_never_reaches_the_map() {
     let level = format!(
         r#"Level(map: [{rows}], party: [(kind: "gale", at: (7, 4))], enemies: [(kind: "draugr", at: (0, 0), alert: true)])"#
     );
-    let mut desktop = Desktop::start(Some(&level));
-    desktop.until("the battle", at_rest_in_round(1));
-    let start = desktop.settled();
+    let mut window = GameWindow::start(Some(&level));
+    window.until("the battle", at_rest_in_round(1));
+    let start = window.settled();
     assert_eq!(start["quality"], "Low", "Xvfb has only a software renderer");
 
     // The menu stands over the hero's range, and closes with the very click that is tested.
-    desktop.press("Escape");
-    desktop.click_button("Resume");
-    desktop.until("the menu closes", |seen| seen["menu"] == "Closed");
+    window.press("Escape");
+    window.click_button("Resume");
+    window.until("the menu closes", |seen| seen["menu"] == "Closed");
     // When the view is zoomed in, the range lies under the skill buttons too.
-    desktop.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
-    let zoomed = desktop.settled();
+    window.xdotool("mousemove 640 300 click --repeat 12 --delay 100 4");
+    let zoomed = window.settled();
     let button = &zoomed["buttons"]["Mend"];
     let lower = |cell: &Value| cell["pixel"][1].as_f64() > button[1].as_f64();
     assert!(
@@ -188,11 +188,11 @@ fn a_click_on_the_interface_never_reaches_the_map() {
             .any(lower),
         "the range runs on past the button"
     );
-    desktop.click(button);
-    desktop.until("the skill is picked", |seen| {
+    window.click(button);
+    window.until("the skill is picked", |seen| {
         seen["battle"]["skill"] == "mend"
     });
-    let after = desktop.settled();
+    let after = window.settled();
     assert_eq!(
         (
             &after["battle"]["units"][0]["cell"],
@@ -209,46 +209,46 @@ fn waypoints_undo_threat_and_instant_animation() {
         party: [(kind: "warden", at: (0, 0))],
         enemies: [(kind: "draugr", at: (11, 3), alert: true)],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    desktop.until("the battle", at_rest_in_round(1));
-    let start = desktop.settled();
+    let mut window = GameWindow::start(Some(level));
+    window.until("the battle", at_rest_in_round(1));
+    let start = window.settled();
     let cells_in_range = |seen: &Value| seen["battle"]["range"].as_array().unwrap().len();
 
-    desktop.xdotool("keydown Shift_L");
-    desktop.click(&pixel_in(&start, "range", [0, 3]));
-    desktop.xdotool("keyup Shift_L");
-    desktop.until("a waypoint", |seen| {
+    window.xdotool("keydown Shift_L");
+    window.click(&pixel_in(&start, "range", [0, 3]));
+    window.xdotool("keyup Shift_L");
+    window.until("a waypoint", |seen| {
         seen["battle"]["waypoints"] == json!([[0, 3]])
     });
-    assert!(cells_in_range(&desktop.settled()) < cells_in_range(&start));
-    desktop.point(&pixel_in(&start, "range", [2, 3]));
-    desktop.until("the path through it", |seen| {
+    assert!(cells_in_range(&window.settled()) < cells_in_range(&start));
+    window.point(&pixel_in(&start, "range", [2, 3]));
+    window.until("the path through it", |seen| {
         seen["battle"]["path"] == json!([[0, 0], [0, 1], [0, 2], [0, 3], [1, 3], [2, 3]])
     });
-    desktop.click(&pixel_in(&start, "range", [2, 3]));
-    desktop.click(&pixel_in(&start, "range", [3, 1]));
-    desktop.until("both moves", |seen| {
+    window.click(&pixel_in(&start, "range", [2, 3]));
+    window.click(&pixel_in(&start, "range", [3, 1]));
+    window.until("both moves", |seen| {
         seen["battle"]["units"][0]["cell"] == json!([3, 1])
     });
-    desktop.press("shift+z");
-    desktop.until("both undone", |seen| {
+    window.press("shift+z");
+    window.until("both undone", |seen| {
         seen["battle"]["units"] == start["battle"]["units"]
     });
 
-    desktop.xdotool("keydown Alt_L");
-    desktop.until("the threat", |seen| {
+    window.xdotool("keydown Alt_L");
+    window.until("the threat", |seen| {
         seen["battle"]["threatened"].as_u64() > Some(0)
     });
-    desktop.xdotool("keyup Alt_L");
-    desktop.until("no threat", |seen| seen["battle"]["threatened"] == 0);
+    window.xdotool("keyup Alt_L");
+    window.until("no threat", |seen| seen["battle"]["threatened"] == 0);
 
-    desktop.press("Escape");
+    window.press("Escape");
     for button in ["Settings", "Animation: more", "Animation: more", "Done"] {
-        desktop.click_button(button);
+        window.click_button(button);
     }
-    desktop.until("the menu", |seen| seen["menu"] == "Paused");
-    desktop.press("Escape Return Return");
-    desktop.until("the next round", at_rest_in_round(2));
+    window.until("the menu", |seen| seen["menu"] == "Paused");
+    window.press("Escape Return Return");
+    window.until("the next round", at_rest_in_round(2));
 }
 
 #[test]
@@ -258,12 +258,12 @@ fn exploring_turns_into_turns_and_back() {
         party: [(kind: "ember", at: (0, 1)), (kind: "gale", at: (0, 0))],
         enemies: [(kind: "draugr", at: (14, 1)), (kind: "draugr", at: (17, 1), patrol: [(16, 0), (17, 2)])],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    let start = desktop.until("real time", |seen| {
+    let mut window = GameWindow::start(Some(level));
+    let start = window.until("real time", |seen| {
         seen["battle"]["tick"].as_u64() > Some(5)
     });
-    desktop.click(&start["battle"]["units"][2]["pixel"]);
-    let alerted = desktop.until("the turns", |seen| {
+    window.click(&start["battle"]["units"][2]["pixel"]);
+    let alerted = window.until("the turns", |seen| {
         seen["battle"]["phase"] == "Party"
             && seen["battle"]["playing"] == false
             && seen["battle"]["range"][0].is_object()
@@ -279,10 +279,10 @@ fn exploring_turns_into_turns_and_back() {
         .iter()
         .max_by_key(|entry| entry["cell"][0].as_u64())
         .unwrap();
-    desktop.click(&nearest["pixel"]);
-    desktop.click(&alerted["battle"]["units"][2]["pixel"]);
-    let calm = desktop.until("real time again", |seen| seen["battle"]["phase"] == "Live");
-    desktop.until("the patrol walks on", |seen| {
+    window.click(&nearest["pixel"]);
+    window.click(&alerted["battle"]["units"][2]["pixel"]);
+    let calm = window.until("real time again", |seen| seen["battle"]["phase"] == "Live");
+    window.until("the patrol walks on", |seen| {
         seen["battle"]["units"][3]["cell"] != calm["battle"]["units"][3]["cell"]
     });
 }
@@ -295,34 +295,34 @@ fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
         party: [(kind: "warden", at: (0, 1), health: 2)],
         enemies: [(kind: "draugr", at: (8, 1), alert: true)],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let mut window = GameWindow::start(Some(level));
+    window.until("the battle", |seen| seen["battle"]["hero"] == 0);
     let tick = |seen: &Value| seen["battle"]["tick"].as_u64().unwrap();
-    let waiting = desktop.settled();
+    let waiting = window.settled();
     assert_eq!(
-        tick(&desktop.settled()),
+        tick(&window.settled()),
         tick(&waiting),
         "it waits for the player"
     );
 
-    desktop.press("F3 F7 Return F1");
-    desktop.click_button("Attack slots");
-    desktop.click_button("Step");
+    window.press("F3 F7 Return F1");
+    window.click_button("Attack slots");
+    window.click_button("Step");
     // A button and its key in one frame are one press.
-    desktop.until("one step", |seen| tick(seen) == tick(&waiting) + 1);
-    desktop.press("F8 F8");
-    desktop.until("three steps", |seen| tick(seen) == tick(&waiting) + 3);
-    let paused = desktop.settled();
+    window.until("one step", |seen| tick(seen) == tick(&waiting) + 1);
+    window.press("F8 F8");
+    window.until("three steps", |seen| tick(seen) == tick(&waiting) + 3);
+    let paused = window.settled();
     assert_eq!(
         (tick(&paused), &paused["free_camera"]),
         (tick(&waiting) + 3, &json!(true))
     );
     // There are two squares for each of five inner slots, and one for the outer slot.
     assert!(paused["debug_shapes"].as_u64() >= Some(11));
-    desktop.press("F1 F3");
+    window.press("F1 F3");
 
-    desktop.click_button("Rise again");
-    let risen = desktop.until("the warden rises", |seen| {
+    window.click_button("Rise again");
+    let risen = window.until("the warden rises", |seen| {
         seen["battle"]["units"][0]["health"] == 2
     });
     assert_eq!(
@@ -339,14 +339,14 @@ fn holding_the_button_repeats_an_attack() {
         party: [(kind: "warden", at: (0, 0), health: 1000)],
         enemies: [(kind: "wolf", at: (1, 0), alert: true)],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
-    let start = desktop.settled();
-    desktop.point(&start["battle"]["units"][1]["pixel"]);
-    desktop.settled();
+    let mut window = GameWindow::start(Some(level));
+    window.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let start = window.settled();
+    window.point(&start["battle"]["units"][1]["pixel"]);
+    window.settled();
     // A wolf takes two strikes.
-    desktop.xdotool("mousedown 1");
-    desktop.until("victory", |seen| {
+    window.xdotool("mousedown 1");
+    window.until("victory", |seen| {
         seen["battle"]["phase"] == json!({ "Over": "victory" })
     });
 }
@@ -359,15 +359,15 @@ fn holding_the_right_button_repeats_the_second_attack() {
         party: [(kind: "warden", at: (0, 0), health: 1000)],
         enemies: [(kind: "jotunn", at: (1, 0), alert: true)],
     )"#;
-    let mut desktop = Desktop::start(Some(level));
-    desktop.until("the battle", |seen| seen["battle"]["hero"] == 0);
+    let mut window = GameWindow::start(Some(level));
+    window.until("the battle", |seen| seen["battle"]["hero"] == 0);
     let health = |seen: &Value| seen["battle"]["units"][1]["health"].as_u64().unwrap();
-    let start = desktop.settled();
-    desktop.point(&start["battle"]["units"][1]["pixel"]);
-    desktop.settled();
-    desktop.xdotool("mousedown 3");
+    let start = window.settled();
+    window.point(&start["battle"]["units"][1]["pixel"]);
+    window.settled();
+    window.xdotool("mousedown 3");
     // A bash deals 2, and a strike more.
     for bashes in 1..=2 {
-        desktop.until("a bash", |seen| health(seen) == health(&start) - 2 * bashes);
+        window.until("a bash", |seen| health(seen) == health(&start) - 2 * bashes);
     }
 }

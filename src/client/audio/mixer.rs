@@ -3,21 +3,21 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::synth::{RATE, peak_of};
+use super::synth::{SAMPLE_RATE, peak_of};
 
 pub(super) type Samples = Arc<[f32]>;
 
 /// Past this many effects the oldest is dropped, so that none pile up when there is no sound
 /// device.
-pub(super) const MOST_EFFECTS: usize = 24;
+pub(super) const MAX_EFFECTS: usize = 24;
 /// Two plays of one sound that begin fewer than this many samples apart are merged into one, a
 /// little louder.
-const AS_ONE: f32 = 0.04 * RATE as f32;
-const LOUDEST_CROWD: f32 = 1.6;
+const MERGE_WINDOW: f32 = 0.04 * SAMPLE_RATE as f32;
+const MAX_MERGED_GAIN: f32 = 1.6;
 const CEILING: f32 = 0.95;
 /// These two rates are fractions of full volume for each sample.
-const LIMITER_RECOVERY: f32 = 2.0 / RATE as f32;
-const CROSSFADE: f32 = 0.7 / RATE as f32;
+const LIMITER_RECOVERY: f32 = 2.0 / SAMPLE_RATE as f32;
+const CROSSFADE: f32 = 0.7 / SAMPLE_RATE as f32;
 
 #[derive(Default)]
 pub(super) struct Mixer {
@@ -25,7 +25,7 @@ pub(super) struct Mixer {
     effects: VecDeque<Effect>,
     loops: Vec<Loop>,
     /// The share of the sum that the limiter is holding back.
-    held_back: f32,
+    attenuation: f32,
 }
 
 struct Effect {
@@ -44,13 +44,14 @@ struct Loop {
 
 impl Mixer {
     pub fn play(&mut self, samples: &Samples, speed: f32) {
-        let is_same =
-            |effect: &&mut Effect| Arc::ptr_eq(&effect.samples, samples) && effect.at < AS_ONE;
+        let is_same = |effect: &&mut Effect| {
+            Arc::ptr_eq(&effect.samples, samples) && effect.at < MERGE_WINDOW
+        };
         if let Some(same) = self.effects.iter_mut().find(is_same) {
-            same.gain = (same.gain + 0.1).min(LOUDEST_CROWD);
+            same.gain = (same.gain + 0.1).min(MAX_MERGED_GAIN);
             return;
         }
-        if self.effects.len() == MOST_EFFECTS {
+        if self.effects.len() == MAX_EFFECTS {
             self.effects.pop_front();
         }
         self.effects.push_back(Effect {
@@ -62,7 +63,7 @@ impl Mixer {
     }
 
     /// Fades the `wanted` loops in, each to its gain, and all other loops out.
-    pub fn keep_up<'a>(&mut self, wanted: impl IntoIterator<Item = (&'a Samples, f32)>) {
+    pub fn set_loops<'a>(&mut self, wanted: impl IntoIterator<Item = (&'a Samples, f32)>) {
         self.loops.iter_mut().for_each(|it| it.wanted_gain = 0.0);
         for (samples, wanted_gain) in wanted {
             match self
@@ -83,7 +84,7 @@ impl Mixer {
     }
 
     #[cfg(test)]
-    pub fn sounding(&self) -> usize {
+    pub fn voice_count(&self) -> usize {
         self.effects.len() + self.loops.len()
     }
 
@@ -94,8 +95,8 @@ impl Mixer {
         self.loops.iter_mut().for_each(|it| it.add_to(block));
         let least = 1.0 - CEILING / peak_of(block).max(CEILING);
         for sample in block {
-            self.held_back = (self.held_back - LIMITER_RECOVERY).max(least);
-            *sample *= 1.0 - self.held_back;
+            self.attenuation = (self.attenuation - LIMITER_RECOVERY).max(least);
+            *sample *= 1.0 - self.attenuation;
         }
     }
 }

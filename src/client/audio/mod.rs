@@ -15,7 +15,7 @@ use bevy::audio::AddAudioSource;
 use bevy::prelude::*;
 
 use self::mixer::Samples;
-use self::output::Output;
+use self::output::MixerSource;
 use super::settings::{Percent, Settings};
 use crate::content::{GameContent, Id, Sound};
 
@@ -56,14 +56,14 @@ impl From<OwnSound> for Id<Sound> {
 
 /// The sounds to play in this frame.
 #[derive(Resource, Default)]
-pub(crate) struct Speaker {
+pub(crate) struct SoundQueue {
     effects: Vec<Id<Sound>>,
     music: Option<OwnSound>,
     /// The wind's volume, from 0 to 1.
     wind: f32,
 }
 
-impl Speaker {
+impl SoundQueue {
     pub fn play(&mut self, sound: impl Into<Id<Sound>>) {
         self.effects.push(sound.into());
     }
@@ -71,71 +71,72 @@ impl Speaker {
 
 /// Each sound's samples, once a thread has made them.
 #[derive(Resource, Default)]
-struct Bank(BTreeMap<Id<Sound>, Arc<(Sound, OnceLock<Samples>)>>);
+struct SampleCache(BTreeMap<Id<Sound>, Arc<(Sound, OnceLock<Samples>)>>);
 
-impl Bank {
+impl SampleCache {
     fn get(&self, id: &Id<Sound>) -> Option<&Samples> {
         self.0.get(id)?.1.get()
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let output = Output::default();
-    app.add_audio_source::<Output>()
+    let output = MixerSource::default();
+    app.add_audio_source::<MixerSource>()
         .add_plugins(ambience::plugin)
-        .init_resource::<Speaker>()
-        .init_resource::<Bank>()
+        .init_resource::<SoundQueue>()
+        .init_resource::<SampleCache>()
         .insert_resource(output.clone())
         .add_systems(
             Last,
             (
-                stock_the_bank.run_if(|output: Res<Output>| output.is_heard()),
+                synthesise_sounds.run_if(|output: Res<MixerSource>| output.has_device()),
                 sound,
             )
                 .chain(),
         );
     let source = app.world_mut().add_asset(output);
-    app.world_mut().spawn(AudioPlayer::<Output>(source));
+    app.world_mut().spawn(AudioPlayer::<MixerSource>(source));
 }
 
 /// Synthesises the sounds that are new or edited, on another thread.
-fn stock_the_bank(content: Res<GameContent>, mut bank: ResMut<Bank>) {
+fn synthesise_sounds(content: Res<GameContent>, mut cache: ResMut<SampleCache>) {
     if !content.is_changed() {
         return;
     }
-    let mut old = std::mem::take(&mut bank.0);
-    let mut unmade = Vec::new();
+    let mut old = std::mem::take(&mut cache.0);
+    let mut pending = Vec::new();
     for sound in content.sounds.iter() {
         let entry = old
             .remove(&sound.id)
             .filter(|entry| entry.0 == *sound)
             .unwrap_or_else(|| {
                 let entry = Arc::new((sound.clone(), OnceLock::new()));
-                unmade.push(entry.clone());
+                pending.push(entry.clone());
                 entry
             });
-        bank.0.insert(sound.id.clone(), entry);
+        cache.0.insert(sound.id.clone(), entry);
     }
     // Music is synthesised last, because it takes longest and should not keep a click waiting.
-    unmade.sort_by_key(|entry| entry.0.repeats.is_some());
+    pending.sort_by_key(|entry| entry.0.repeats.is_some());
     thread::spawn(move || {
-        for entry in unmade {
+        for entry in pending {
             entry.1.get_or_init(|| synth::render(&entry.0).into());
         }
     });
 }
 
 fn sound(
-    mut speaker: ResMut<Speaker>,
-    (bank, output, settings): (Res<Bank>, Res<Output>, Res<Settings>),
+    mut sounds: ResMut<SoundQueue>,
+    (cache, output, settings): (Res<SampleCache>, Res<MixerSource>, Res<Settings>),
 ) {
     // The gain is squared, so that equal steps sound about equal.
-    let gain = |part: Percent| (settings.volume.share().min(1.0) * part.share().min(1.0)).powi(2);
+    let gain =
+        |part: Percent| (settings.volume.fraction().min(1.0) * part.fraction().min(1.0)).powi(2);
     let mut mixer = output.mixer();
     mixer.effects_volume = gain(settings.effects);
-    for samples in speaker.effects.drain(..).filter_map(|id| bank.get(&id)) {
+    for samples in sounds.effects.drain(..).filter_map(|id| cache.get(&id)) {
         // A short sound varies in pitch each time. A long one is a tune, and keeps its pitch.
-        let is_short = samples.len() < synth::RATE as usize;
+        let is_short = samples.len() < synth::SAMPLE_RATE as usize;
         mixer.play(
             samples,
             if is_short {
@@ -146,12 +147,12 @@ fn sound(
         );
     }
     let loops = [
-        (speaker.music, gain(settings.music)),
-        (Some(OwnSound::Gale), speaker.wind * gain(settings.effects)),
+        (sounds.music, gain(settings.music)),
+        (Some(OwnSound::Gale), sounds.wind * gain(settings.effects)),
     ];
-    mixer.keep_up(
+    mixer.set_loops(
         loops
             .into_iter()
-            .filter_map(|(sound, gain)| Some((bank.get(&sound?.into())?, gain))),
+            .filter_map(|(sound, gain)| Some((cache.get(&sound?.into())?, gain))),
     );
 }

@@ -8,41 +8,41 @@ use bevy::audio::{ChannelCount, Decodable, SampleRate, Source};
 use bevy::prelude::*;
 
 use super::mixer::Mixer;
-use super::synth::RATE;
+use super::synth::SAMPLE_RATE;
 
 /// The samples that are mixed at a time, which last eight milliseconds.
 const BLOCK: usize = 256;
 
 #[derive(Resource, Asset, TypePath, Clone, Default)]
-pub(super) struct Output {
+pub(super) struct MixerSource {
     mixer: Arc<Mutex<Mixer>>,
     /// Each stream holds a weak reference to this, so that streams can be counted.
     listeners: Arc<()>,
 }
 
-impl Output {
+impl MixerSource {
     pub fn mixer(&self) -> MutexGuard<'_, Mixer> {
         self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Returns whether there is a sound device, since Bevy asks for a stream only if there is one.
-    pub fn is_heard(&self) -> bool {
+    pub fn has_device(&self) -> bool {
         Arc::weak_count(&self.listeners) > 0
     }
 }
 
-pub(super) struct Stream {
-    output: Output,
+pub(super) struct MixerStream {
+    output: MixerSource,
     block: [f32; BLOCK],
     next: usize,
     _listening: std::sync::Weak<()>,
 }
 
-impl Decodable for Output {
-    type Decoder = Stream;
+impl Decodable for MixerSource {
+    type Decoder = MixerStream;
 
-    fn decoder(&self) -> Stream {
-        Stream {
+    fn decoder(&self) -> MixerStream {
+        MixerStream {
             output: self.clone(),
             block: [0.0; BLOCK],
             next: 0,
@@ -51,7 +51,7 @@ impl Decodable for Output {
     }
 }
 
-impl Iterator for Stream {
+impl Iterator for MixerStream {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -64,7 +64,7 @@ impl Iterator for Stream {
     }
 }
 
-impl Source for Stream {
+impl Source for MixerStream {
     fn current_span_len(&self) -> Option<usize> {
         None
     }
@@ -74,7 +74,7 @@ impl Source for Stream {
     }
 
     fn sample_rate(&self) -> SampleRate {
-        NonZero::new(RATE).expect("it is a constant")
+        NonZero::new(SAMPLE_RATE).expect("it is a constant")
     }
 
     fn total_duration(&self) -> Option<Duration> {

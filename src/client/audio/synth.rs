@@ -7,7 +7,7 @@ use fundsp::prelude32::{
 use crate::content::{Note, Sound, Voice, Waveform};
 
 /// The sample rate. There is one channel.
-pub(super) const RATE: u32 = 32_000;
+pub(super) const SAMPLE_RATE: u32 = 32_000;
 /// The delays of the echoes, in seconds. They have no common multiple nearby, so that their repeats
 /// blur.
 const ECHOES: [f32; 3] = [0.113, 0.187, 0.293];
@@ -15,7 +15,7 @@ const ECHOES: [f32; 3] = [0.113, 0.187, 0.293];
 const ECHO_TAIL: f32 = 1.5;
 
 fn samples_in(seconds: f32) -> usize {
-    (seconds * RATE as f32) as usize
+    (seconds * SAMPLE_RATE as f32) as usize
 }
 
 pub(super) fn render(sound: &Sound) -> Vec<f32> {
@@ -48,7 +48,7 @@ fn render_voice(voice: &Voice, repeats: Option<f32>) -> Vec<f32> {
     }
     if let Some(cutoff) = voice.cutoff {
         let mut filter = lowpass_hz(cutoff, 0.7);
-        filter.set_sample_rate(RATE.into());
+        filter.set_sample_rate(SAMPLE_RATE.into());
         part.iter_mut()
             .for_each(|sample| *sample = filter.filter_mono(*sample));
     }
@@ -58,7 +58,7 @@ fn render_voice(voice: &Voice, repeats: Option<f32>) -> Vec<f32> {
 fn render_note(voice: &Voice, note: Note) -> Vec<f32> {
     let (length, octaves) = (voice.length_of(note), voice.glide / 12.0);
     let pitch =
-        lfo(move |at| (note.hertz * (octaves * at / length).exp2()).min(0.45 * RATE as f32));
+        lfo(move |at| (note.hertz * (octaves * at / length).exp2()).min(0.45 * SAMPLE_RATE as f32));
     let mut source: Box<dyn AudioUnit> = match voice.wave {
         Waveform::Sine => Box::new(pitch >> sine()),
         Waveform::Triangle => Box::new(pitch >> triangle()),
@@ -66,11 +66,11 @@ fn render_note(voice: &Voice, note: Note) -> Vec<f32> {
         Waveform::Pluck => Box::new(zero() >> pluck(note.hertz, 0.4, 0.3)),
         Waveform::Noise => Box::new((noise() | pitch | dc(1.5)) >> bandpass()),
     };
-    source.set_sample_rate(RATE.into());
+    source.set_sample_rate(SAMPLE_RATE.into());
     let attack = voice.attack.min(0.9 * length);
     let loudness = |at: f32| (at / attack).min(((length - at) / (length - attack)).powi(2));
     (0..samples_in(length))
-        .map(|i| source.get_mono() * loudness(i as f32 / RATE as f32))
+        .map(|i| source.get_mono() * loudness(i as f32 / SAMPLE_RATE as f32))
         .collect()
 }
 

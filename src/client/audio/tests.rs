@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use bevy::reflect::Typed;
 
-use super::mixer::{MOST_EFFECTS, Mixer};
-use super::synth::{RATE, peak_of, render};
+use super::mixer::{MAX_EFFECTS, Mixer};
+use super::synth::{SAMPLE_RATE, peak_of, render};
 use super::*;
 use crate::content::{ActionEvent, Sound};
 use crate::testing::content;
@@ -66,15 +66,14 @@ fn a_note_sounds_at_its_pitch() {
 }
 
 #[test]
-fn a_hundred_blows_at_once_do_not_clip() {
+fn a_hundred_hits_at_once_do_not_clip() {
     let content = content();
-    let blows = ["blade", "thud", "spear", "hurt", "crumble", "fire"]
+    let hits = ["blade", "thud", "spear", "hurt", "crumble", "fire"]
         .map(|id| Samples::from(render(&content.sounds[&id.into()])));
     let (mut mixer, mut heard) = (Mixer::default(), Vec::new());
     mixer.effects_volume = 1.0;
-    for _ in 0..RATE / 256 {
-        blows
-            .iter()
+    for _ in 0..SAMPLE_RATE / 256 {
+        hits.iter()
             .cycle()
             .take(100)
             .for_each(|blow| mixer.play(blow, 1.0));
@@ -91,7 +90,7 @@ fn nothing_piles_up_if_nobody_listens() {
     for _ in 0..1000 {
         let samples = Samples::from([0.5; 8]);
         mixer.play(&samples, 1.0);
-        mixer.keep_up([(&samples, 1.0)]);
+        mixer.set_loops([(&samples, 1.0)]);
     }
-    assert_eq!(mixer.sounding(), MOST_EFFECTS + 1);
+    assert_eq!(mixer.voice_count(), MAX_EFFECTS + 1);
 }

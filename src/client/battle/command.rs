@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::Playback;
-use super::land::{LEVEL_HEIGHT, footing, ground_at};
-use super::plan::{Click, Plan};
-use super::site::pointing::thing_under;
+use super::land::{LEVEL_HEIGHT, cell_ground, ground_at};
+use super::plan::{ClickResult, Plan};
+use super::site::pointing::interactable_under;
 use crate::campaign::Order;
-use crate::client::audio::{OwnSound, Speaker};
-use crate::client::camera::{FreeCamera, Rig, Viewer};
+use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::camera::{CameraRig, FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Device, Pointer, Taps};
-use crate::client::ui::{Haste, Notice};
+use crate::client::ui::{FastForward, Notice};
 use crate::content::{Content, GameContent, Id, Side, Skill};
 use crate::grid::{Cell, disc};
 use crate::site::{CurrentLevel, Site};
@@ -63,7 +63,7 @@ impl Selection {
     }
 
     /// Cancels any order that is half given.
-    pub(super) fn start_over(&mut self) {
+    pub(super) fn cancel(&mut self) {
         (self.skill, self.asked) = (None, None);
         self.waypoints.clear();
         self.confirming_end = false;
@@ -76,13 +76,17 @@ pub(crate) fn has_orders_left(hero: &Unit, content: &Content) -> bool {
 
 /// Picks the cell under a pixel, by following its ray down to the ground. If the ray passes through
 /// units on the way, this returns the cell of the unit whose middle is nearest to the pixel.
-pub(crate) fn cell_under(viewer: &Viewer, field: &Battlefield, pixel: Vec2) -> Option<Cell> {
+pub(crate) fn cell_under(
+    viewer: &ScreenProjection,
+    field: &Battlefield,
+    pixel: Vec2,
+) -> Option<Cell> {
     let (body, ground) = body_and_ground_under(viewer, field, pixel);
     body.or(ground)
 }
 
 fn body_and_ground_under(
-    viewer: &Viewer,
+    viewer: &ScreenProjection,
     field: &Battlefield,
     pixel: Vec2,
 ) -> (Option<Cell>, Option<Cell>) {
@@ -91,20 +95,20 @@ fn body_and_ground_under(
     const BODY: Vec2 = Vec2::new(0.26, 1.05);
     /// Within this distance of a free cell's centre, the cell wins over a hero in front of it. A
     /// hero's head covers the cell behind, where a friend often wants to stand.
-    const BULLSEYE: f32 = 0.25;
+    const CENTRE_RADIUS: f32 = 0.25;
 
     let top = ((9.0 * LEVEL_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
     let mut bodies = Vec::new();
     let mut ray = (0..=top)
         .rev()
         .filter_map(|i| viewer.point_under(pixel, i as f32 * STEP));
-    let ground = ray.find_map(|point| {
-        let cell = Cell::containing(point.xz());
-        let above = point.y - footing(&field.grid, cell).y;
+    let ground = ray.find_map(|update_cursor| {
+        let cell = Cell::containing(update_cursor.xz());
+        let above = update_cursor.y - cell_ground(&field.grid, cell).y;
         let landed = field.grid.contains(cell) && above < STEP / 2.0;
         let in_body = |unit: &Unit| {
             let body = BODY * f32::from(unit.mover.size);
-            above < body.y && unit.position().distance(point.xz()) < body.x
+            above < body.y && unit.position().distance(update_cursor.xz()) < body.x
         };
         // On the live clock a body can stand partly over its neighbour's cell.
         let near = disc(cell, 1).filter_map(|near| field.unit_at(near));
@@ -118,25 +122,30 @@ fn body_and_ground_under(
                 .filter(|_| landed)
                 .map(|unit| (cell, unit.position())),
         );
-        if landed && field.unit_at(cell).is_none() && point.xz().distance(cell.centre()) < BULLSEYE
+        if landed
+            && field.unit_at(cell).is_none()
+            && update_cursor.xz().distance(cell.centre()) < CENTRE_RADIUS
         {
             bodies.retain(|&(body, _)| field.side_at(body) != Some(Side::Party));
         }
         landed.then_some(cell)
     });
-    let miss = |&(_, position): &(Cell, Vec2)| {
+    let pixel_distance = |&(_, position): &(Cell, Vec2)| {
         let middle = viewer.pixel_of(ground_at(&field.grid, position) + Vec3::Y * 0.4);
         middle.map(|middle| middle.distance(pixel) as u32)
     };
     (
-        bodies.into_iter().min_by_key(miss).map(|(cell, _)| cell),
+        bodies
+            .into_iter()
+            .min_by_key(pixel_distance)
+            .map(|(cell, _)| cell),
         ground,
     )
 }
 
-pub(crate) fn point(
+pub(crate) fn update_cursor(
     (pointer, device): (Res<Pointer>, Res<Device>),
-    viewer: Viewer,
+    viewer: ScreenProjection,
     (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<CurrentLevel>),
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
@@ -171,20 +180,22 @@ pub(crate) fn point(
     let thing = site
         .zip(pixel)
         .filter(|_| !is_taken)
-        .and_then(|(site, pixel)| thing_under(&viewer, &site, &level, &field, pixel, cursor));
+        .and_then(|(site, pixel)| {
+            interactable_under(&viewer, &site, &level, &field, pixel, cursor)
+        });
     if (selection.cursor, selection.thing, selection.threat_held) != (cursor, thing, threat_held) {
         (selection.cursor, selection.thing, selection.threat_held) = (cursor, thing, threat_held);
     }
 }
 
-pub(crate) fn chirp(
+pub(crate) fn play_select_sound(
     selection: Res<Selection>,
-    mut speaker: ResMut<Speaker>,
+    mut sounds: ResMut<SoundQueue>,
     mut last: Local<(Option<UnitId>, Option<Id<Skill>>)>,
 ) {
     let now = (selection.actor(), selection.skill.clone());
     if now.0 != last.0 || (now.1 != last.1 && now.1.is_some()) {
-        speaker.play(OwnSound::Select);
+        sounds.play(OwnSound::Select);
     }
     *last = now;
 }
@@ -212,7 +223,7 @@ pub(crate) fn keep_a_hero_selected(
         let hero = led.or(current.or(field.heroes().next()).map(|hero| hero.id));
         if selection.hero != hero {
             selection.hero = hero;
-            selection.start_over();
+            selection.cancel();
         }
     } else if !current.is_some_and(|hero| has_orders_left(hero, &content)) {
         let fallback = current
@@ -227,7 +238,7 @@ pub(crate) fn keep_a_hero_selected(
         .or(fallback);
         if selection.hero != hero {
             selection.hero = hero;
-            selection.start_over();
+            selection.cancel();
         }
     }
 }
@@ -241,16 +252,16 @@ fn next_hero(field: &Battlefield, content: &Content, after: Option<UnitId>) -> O
     ready.min_by_key(|&id| (Some(id) <= after, id))
 }
 
-pub(crate) fn obey(
+pub(crate) fn handle_turn_input(
     mut taps: ResMut<Taps>,
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, playback): (Res<Plan>, Res<Playback>),
     (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
-    (mut notice, mut haste): (ResMut<Notice>, ResMut<Haste>),
+    (mut notice, mut fast_forward): (ResMut<Notice>, ResMut<FastForward>),
     actions: Single<&ActionState<Action>>,
-    mut rig: Single<&mut Rig>,
+    mut rig: Single<&mut CameraRig>,
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
@@ -267,7 +278,7 @@ pub(crate) fn obey(
     let turn_is_ending = orders.contains(&Order::Battle(BattleOrder::EndTurn));
     if field.phase != Phase::Party || turn_is_ending || playback.horde_is_unseen() {
         if taps.take(Action::Click) || taps.take(Action::Confirm) || taps.take(Action::StopOrGo) {
-            haste.0 = true;
+            fast_forward.0 = true;
         }
         return;
     }
@@ -276,13 +287,13 @@ pub(crate) fn obey(
     for action in taps.peek() {
         let (mut chosen, mut order) = (None, None);
         match (action, &plan.click) {
-            (Action::Click, Click::Select(hero)) => chosen = Some(*hero),
-            (Action::Click, &Click::Use(order)) => orders.push_back(Order::Site(order)),
-            (Action::Click, Click::Refused(refusal)) => notice.warn(refusal),
-            (Action::Click, Click::Order(BattleOrder::Move { via, .. })) if modified => {
+            (Action::Click, ClickResult::Select(hero)) => chosen = Some(*hero),
+            (Action::Click, &ClickResult::Use(order)) => orders.push_back(Order::Site(order)),
+            (Action::Click, ClickResult::Refused(refusal)) => notice.warn(refusal),
+            (Action::Click, ClickResult::Order(BattleOrder::Move { via, .. })) if modified => {
                 selection.waypoints = via.clone()
             }
-            (Action::Click, Click::Order(planned)) => order = Some(planned.clone()),
+            (Action::Click, ClickResult::Order(planned)) => order = Some(planned.clone()),
             (Action::Hero(index), _) => chosen = Some(UnitId(index.into())),
             (Action::NextHero, _) => chosen = next_hero(&field, &content, selection.hero),
             (Action::NextSkill, _) => selection.pick_next_skill(&field, |hero, skill| {
@@ -300,7 +311,7 @@ pub(crate) fn obey(
             (Action::Cancel | Action::Escape, _)
                 if selection.skill.is_some() || selection.confirming_end =>
             {
-                selection.start_over()
+                selection.cancel()
             }
             (Action::Undo | Action::UndoAll, _) => {
                 chosen = field.may_undo().ok().map(|(hero, _)| hero);
@@ -314,7 +325,7 @@ pub(crate) fn obey(
                 if !selection.confirming_end
                     && field.heroes().any(|hero| hero.may_act(&content).is_ok()) =>
             {
-                selection.start_over();
+                selection.cancel();
                 selection.confirming_end = true;
             }
             (Action::Confirm, _) => order = Some(BattleOrder::EndTurn),
@@ -323,15 +334,15 @@ pub(crate) fn obey(
         taps.take(action);
         if let Some(order) = order {
             orders.push_back(Order::Battle(order));
-            selection.start_over();
+            selection.cancel();
         }
         if let Some(hero) = chosen
             .and_then(|id| field.get(id))
             .filter(|hero| hero.is_alive())
         {
-            rig.keep_in_view(footing(&field.grid, hero.cell()));
+            rig.keep_in_view(cell_ground(&field.grid, hero.cell()));
             selection.hero = Some(hero.id);
-            selection.start_over();
+            selection.cancel();
         }
     }
 }
@@ -351,7 +362,7 @@ fn pick_skill(
         .id;
     field.may_use(content, hero, skill)?;
     let was_picked = selection.skill.as_ref() == Some(skill);
-    selection.start_over();
+    selection.cancel();
     selection.skill = (!was_picked).then(|| skill.clone());
     Ok(())
 }

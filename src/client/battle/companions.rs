@@ -5,13 +5,13 @@ use bevy::prelude::*;
 use super::{Playback, Selection};
 use crate::campaign::Order;
 use crate::client::input::{Action, Device, Taps};
-use crate::client::ui::hud::Offer;
+use crate::client::ui::hud::HudButton;
 use crate::client::ui::widgets::Button;
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
 
 /// Returns the follower who is asked, or else every follower.
-fn addressed<'a>(
+fn addressed_followers<'a>(
     field: &'a Battlefield,
     selection: &'a Selection,
 ) -> impl Iterator<Item = &'a Unit> {
@@ -22,10 +22,10 @@ fn addressed<'a>(
 }
 
 fn are_waiting(field: &Battlefield, selection: &Selection) -> bool {
-    addressed(field, selection).any(|hero| hero.motion.post.is_some())
+    addressed_followers(field, selection).any(|hero| hero.motion.post.is_some())
 }
 
-pub(crate) fn obey(
+pub(crate) fn handle_follower_input(
     mut taps: ResMut<Taps>,
     (field, playback): (Res<Battlefield>, Res<Playback>),
     mut selection: ResMut<Selection>,
@@ -36,19 +36,19 @@ pub(crate) fn obey(
         .asked
         .is_some_and(|asked| !is_live || !field[asked].is_alive())
     {
-        selection.start_over();
+        selection.cancel();
     }
     let Some(leader) = selection.hero.filter(|_| is_live) else {
         return;
     };
     if taps.take(Action::Ask) {
         let next = field.hero_after(selection.asked.unwrap_or(leader));
-        selection.start_over();
+        selection.cancel();
         selection.asked = next.filter(|&next| next != leader);
     }
     if taps.take(Action::Wait) {
         let waits = !are_waiting(&field, &selection);
-        let posts = addressed(&field, &selection).map(|hero| BattleOrder::Post {
+        let posts = addressed_followers(&field, &selection).map(|hero| BattleOrder::Post {
             unit: hero.id,
             at: waits.then_some(hero.cell()),
         });
@@ -61,7 +61,7 @@ pub(crate) fn obey(
                 .chain(posts)
                 .map(Order::Battle),
         );
-        selection.start_over();
+        selection.cancel();
     }
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn buttons(
     selection: &Selection,
     is_steering: bool,
     device: Device,
-) -> Vec<Vec<Offer>> {
+) -> Vec<Vec<HudButton>> {
     let mut rows = Vec::new();
     if field.heroes().nth(1).is_some() {
         let ask = "Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.";
@@ -83,10 +83,10 @@ pub(crate) fn buttons(
         rows.push(vec![
             Button::new("chat_circle_dots", "Ask")
                 .primary(selection.asked.is_some())
-                .tip(ask)
+                .tooltip(ask)
                 .taps(Action::Ask),
             Button::new(icon, label)
-                .tip("For the follower who is asked, or else for all.")
+                .tooltip("For the follower who is asked, or else for all.")
                 .taps(Action::Wait),
         ]);
     }
@@ -96,7 +96,7 @@ pub(crate) fn buttons(
         rows.push(vec![
             Button::new("game_controller", "Steer")
                 .primary(is_steering)
-                .tip(steer)
+                .tooltip(steer)
                 .taps(Action::Steer),
         ]);
     }

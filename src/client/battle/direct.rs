@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
-use super::land::{LEVEL_HEIGHT, footing, ground_at};
-use super::{Cast, Playback, Selection};
+use super::land::{LEVEL_HEIGHT, cell_ground, ground_at};
+use super::{Playback, Selection, UnitEntities};
 use crate::campaign::Order;
-use crate::client::camera::{FreeCamera, Rig, Viewer};
-use crate::client::diorama::{Emitter, Figure};
-use crate::client::input::{Action, Pad, Pointer, Steering, Taps};
+use crate::client::camera::{CameraRig, FreeCamera, ScreenProjection};
+use crate::client::diorama::{AnimatedModel, ParticleEmitter};
+use crate::client::input::{Action, Pointer, Steering, Sticks, Taps};
 use crate::client::ui::Menu;
 use crate::content::GameContent;
 use crate::site::{CurrentLevel, Site};
@@ -25,7 +25,7 @@ pub(crate) struct Presses {
 }
 
 /// Sends the controls whenever they differ from those that the rules have.
-pub(crate) fn obey(
+pub(crate) fn handle_steering_input(
     (mut taps, mut steering, mut orders): (ResMut<Taps>, ResMut<Steering>, ResMut<Queue<Order>>),
     (field, content, playback, selection): (
         Res<Battlefield>,
@@ -34,15 +34,15 @@ pub(crate) fn obey(
         Res<Selection>,
     ),
     (site, level, menu): (Option<Res<Site>>, Res<CurrentLevel>, Res<Menu>),
-    (viewer, pointer, pad): (Viewer, Res<Pointer>, Res<Pad>),
+    (viewer, pointer, pad): (ScreenProjection, Res<Pointer>, Res<Sticks>),
     (actions, rig): (
         Single<&ActionState<Action>>,
-        Single<(&Rig, Has<FreeCamera>)>,
+        Single<(&CameraRig, Has<FreeCamera>)>,
     ),
     mut presses: Local<Presses>,
 ) {
     let (rig, flies_free) = *rig;
-    let is_heard = *menu == Menu::Closed
+    let has_input = *menu == Menu::Closed
         && !flies_free
         && site
             .as_ref()
@@ -51,16 +51,16 @@ pub(crate) fn obey(
         .hero
         .map(|id| &field[id])
         .filter(|hero| hero.is_alive() && field.phase == Phase::Live && playback.is_live);
-    steering.is_chosen ^= hero.is_some() && is_heard && taps.take(Action::Steer);
+    steering.is_chosen ^= hero.is_some() && has_input && taps.take(Action::Steer);
     steering.has_the_keys = steering.is_chosen && hero.is_some();
-    steering.has_the_stick = hero.is_some() && is_heard;
+    steering.has_the_stick = hero.is_some() && has_input;
     let Some(hero) = hero else {
         return *presses = default();
     };
 
     let flame = content.units[&hero.kind].flame.as_ref();
-    presses.jump |= is_heard && taps.take(Action::Jump);
-    let is_pressed = flame.is_some() && is_heard && taps.take(Action::Cancel);
+    presses.jump |= has_input && taps.take(Action::Jump);
+    let is_pressed = flame.is_some() && has_input && taps.take(Action::Cancel);
     presses.fire = is_pressed || (presses.fire && actions.pressed(&Action::Cancel));
 
     let at = field.true_position(hero);
@@ -72,7 +72,7 @@ pub(crate) fn obey(
             viewer
                 .point_under(
                     pointer.at?,
-                    footing(&field.grid, selection.cursor.unwrap_or(hero.cell())).y,
+                    cell_ground(&field.grid, selection.cursor.unwrap_or(hero.cell())).y,
                 )?
                 .xz(),
         ),
@@ -85,19 +85,19 @@ pub(crate) fn obey(
     let keys = actions.clamped_axis_pair(&Action::Pan) * f32::from(steering.has_the_keys);
     let heading = rig.along_the_ground(keys + pad.run).clamp_length_max(1.0);
     let controls = Controls {
-        heading: if is_heard {
+        heading: if has_input {
             coarse(heading, 64.0)
         } else {
             Vec2::ZERO
         },
         jump: presses.jump,
-        fire: aim.filter(|_| is_heard).map(|aim| coarse(aim, 16.0)),
+        fire: aim.filter(|_| has_input).map(|aim| coarse(aim, 16.0)),
     };
     let held = hero
         .motion
         .direct_control
         .as_ref()
-        .map_or_else(default, |drive| drive.controls);
+        .map_or_else(default, |direct| direct.controls);
     if orders.is_empty() && controls != held {
         orders.push_back(Order::Battle(BattleOrder::Steer {
             unit: hero.id,
@@ -108,9 +108,14 @@ pub(crate) fn obey(
 }
 
 pub(crate) fn show_flames(
-    (time, field, content, cast): (Res<Time>, Res<Battlefield>, Res<GameContent>, Res<Cast>),
-    mut figures: Query<(&mut Figure, &Transform)>,
-    mut emitter: Emitter,
+    (time, field, content, entities): (
+        Res<Time>,
+        Res<Battlefield>,
+        Res<GameContent>,
+        Res<UnitEntities>,
+    ),
+    mut models: Query<(&mut AnimatedModel, &Transform)>,
+    mut emitter: ParticleEmitter,
     mut wait: Local<f32>,
 ) {
     *wait -= time.delta_secs();
@@ -118,10 +123,10 @@ pub(crate) fn show_flames(
         .heroes()
         .filter_map(|hero| Some((hero, field.jet(&content, hero)?)))
     {
-        let Ok((mut figure, transform)) = figures.get_mut(cast.of(hero.id)) else {
+        let Ok((mut animated, transform)) = models.get_mut(entities.of(hero.id)) else {
             continue;
         };
-        figure.face(jet.end - transform.translation.xz());
+        animated.face(jet.end - transform.translation.xz());
         if *wait <= 0.0 && !field.phase.is_over() {
             let (from, to) = (
                 transform.translation + Vec3::Y * 0.6,

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Pos2, vec2};
 
-use crate::client::camera::{Rig, Viewer};
+use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::ui::{paint, theme};
 use crate::content::Rgb;
 use crate::tactics::UnitId;
@@ -18,7 +18,7 @@ const FADES_FROM: f32 = 0.67;
 pub(crate) struct Floaters(Vec<Floater>);
 
 struct Floater {
-    tally: Option<(UnitId, i64)>,
+    total_for: Option<(UnitId, i64)>,
     text: String,
     at: Vec3,
     color: Rgb,
@@ -34,15 +34,15 @@ impl Floaters {
         let same = |floater: &mut Floater| {
             floater.color == color
                 && floater.age < FADES_FROM
-                && floater.tally.is_some_and(|(other, _)| other == unit)
+                && floater.total_for.is_some_and(|(other, _)| other == unit)
         };
         let earlier = self.0.extract_if(.., same).next();
         let (sum, age) = earlier
-            .and_then(|floater| Some((floater.tally?.1, floater.age)))
+            .and_then(|floater| Some((floater.total_for?.1, floater.age)))
             .unwrap_or_default();
         let total = sum + change;
         self.0.push(Floater {
-            tally: Some((unit, total)),
+            total_for: Some((unit, total)),
             text: signed(total),
             at: at + Vec3::Y * 1.3,
             color,
@@ -52,7 +52,7 @@ impl Floaters {
 
     pub fn words(&mut self, at: Vec3, text: &str, color: Rgb) {
         self.0.push(Floater {
-            tally: None,
+            total_for: None,
             text: text.into(),
             at: at + Vec3::Y * 2.4,
             color,
@@ -71,7 +71,7 @@ pub(super) fn signed(change: i64) -> String {
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (viewer, rig): (Viewer, Single<&Rig>),
+    (viewer, rig): (ScreenProjection, Single<&CameraRig>),
     time: Res<Time<Real>>,
     mut floaters: ResMut<Floaters>,
 ) -> Result {
@@ -80,7 +80,7 @@ pub(crate) fn draw(
     floaters.0.retain(|floater| floater.age < 1.0);
     let labels = floaters.0.iter().filter_map(|floater| {
         let at = paint::pos(viewer.pixel_of(floater.at)?) - vec2(0.0, 8.0 + 26.0 * floater.age);
-        painter.clip_rect().contains(at).then_some(Label {
+        painter.clip_rect().contains(at).then_some(PlacedFloater {
             floater,
             at,
             times: 1,
@@ -113,13 +113,13 @@ pub(crate) fn draw(
     Ok(())
 }
 
-struct Label<'a> {
+struct PlacedFloater<'a> {
     floater: &'a Floater,
     at: Pos2,
     times: u32,
 }
 
-impl Label<'_> {
+impl PlacedFloater<'_> {
     fn text(&self) -> String {
         match self.times {
             1 => self.floater.text.clone(),
@@ -131,13 +131,13 @@ impl Label<'_> {
 /// Lays labels out so that none overlap. Equal labels that would touch merge into one with a count,
 /// and others move up until they are clear.
 fn spread<'a>(
-    labels: impl Iterator<Item = Label<'a>>,
+    labels: impl Iterator<Item = PlacedFloater<'a>>,
     measure: impl Fn(String) -> egui::Vec2,
-) -> Vec<Label<'a>> {
-    let mut merged: Vec<Label> = Vec::new();
+) -> Vec<PlacedFloater<'a>> {
+    let mut merged: Vec<PlacedFloater> = Vec::new();
     for label in labels {
         let own = egui::Rect::from_center_size(label.at, measure(label.text()));
-        let is_like = |other: &&mut Label| {
+        let is_like = |other: &&mut PlacedFloater| {
             (&other.floater.text, other.floater.color) == (&label.floater.text, label.floater.color)
                 && egui::Rect::from_center_size(other.at, measure(other.text())).intersects(own)
         };
@@ -173,11 +173,15 @@ mod tests {
                 Rgb([255; 3]),
             );
         }
-        let in_a_crowd = floaters.0.iter().zip(0_u8..).map(|(floater, i)| Label {
-            floater,
-            at: egui::pos2(f32::from(i % 7) * 16.0, f32::from(i / 7) * 12.0),
-            times: 1,
-        });
+        let in_a_crowd = floaters
+            .0
+            .iter()
+            .zip(0_u8..)
+            .map(|(floater, i)| PlacedFloater {
+                floater,
+                at: egui::pos2(f32::from(i % 7) * 16.0, f32::from(i / 7) * 12.0),
+                times: 1,
+            });
         let measure = |text: String| vec2(11.0 * text.chars().count() as f32, 18.0);
         let labels = spread(in_a_crowd, measure);
         assert_eq!(labels.iter().map(|label| label.times).sum::<u32>(), 40);

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 
 use super::command::has_orders_left;
 use super::hints::{in_real_time, next_step, unused_actions};
-use super::{Cast, Playback, Selection, Token, companions, result};
+use super::{Playback, Selection, UnitEntities, UnitView, companions, result};
 use crate::campaign::{ActiveScenario, Campaign, Fight, Order, ReplayPlayer, Stage};
 use crate::client::input::{Action, Device, Steering};
-use crate::client::ui::hud::Offer;
+use crate::client::ui::hud::HudButton;
 use crate::client::ui::widgets::{Button, HeroCard};
 use crate::client::ui::{Hud, skill_text};
 use crate::content::{Combat, Content, GameContent, Level, Objective, Side, counted};
@@ -16,9 +16,9 @@ use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
 pub(crate) fn describe(
     (field, content): (Res<Battlefield>, Res<GameContent>),
-    (campaign, playing): (Res<Campaign>, Res<ActiveScenario>),
+    (campaign, active): (Res<Campaign>, Res<ActiveScenario>),
     (selection, playback): (Res<Selection>, Res<Playback>),
-    (cast, tokens): (Res<Cast>, Query<&Token>),
+    (entities, views): (Res<UnitEntities>, Query<&UnitView>),
     (level, site, replay): (
         Res<CurrentLevel>,
         Option<Res<Site>>,
@@ -38,17 +38,17 @@ pub(crate) fn describe(
         && field.phase != Phase::Over(Verdict::Defeat);
     let prize = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
 
-    let party = tokens
-        .iter_many(&cast.0)
-        .filter(|token| token.side == Side::Party)
-        .map(|token| {
-            let card = card(token, partys_turn, &field, &content)
-                .selected((partys_turn || is_live) && selection.actor() == Some(token.id));
-            (card, Some(Action::Hero(token.id.0 as u8)))
+    let party = views
+        .iter_many(&entities.0)
+        .filter(|view| view.side == Side::Party)
+        .map(|view| {
+            let card = card(view, partys_turn, &field, &content)
+                .selected((partys_turn || is_live) && selection.actor() == Some(view.id));
+            (card, Some(Action::Hero(view.id.0 as u8)))
         });
     *hud = Hud {
         place: level.name.clone(),
-        facts: facts(&level, &field, &playback, tokens),
+        facts: facts(&level, &field, &playback, views),
         briefing: (!level.briefing.is_empty() && !playback.under_way)
             .then(|| level.briefing.clone()),
         party: party.collect(),
@@ -61,8 +61,8 @@ pub(crate) fn describe(
         hud.under_the_party = companions::buttons(&field, &selection, steering.is_chosen, *device);
     }
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
-        let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &playing);
-        hud.summing_up = Some(result::sum_up(
+        let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &active);
+        hud.summary = Some(result::summarise(
             (verdict, fight),
             &field,
             (may_stay, prize()),
@@ -97,7 +97,7 @@ pub(crate) fn describe(
     if partys_turn {
         hud.left = undoing(&field).into();
         hud.right = ending_the_turn(&selection, all_done).into();
-    } else if campaign.may_leave(&field, &playing) {
+    } else if campaign.may_leave(&field, &active) {
         hud.right = vec![leaving(
             fight,
             field.is_at_peace && site.is_some() && prize().is_none(),
@@ -105,11 +105,11 @@ pub(crate) fn describe(
     }
 }
 
-fn card(token: &Token, partys_turn: bool, field: &Battlefield, content: &Content) -> HeroCard {
-    let hero = &field[token.id];
-    let mut card = HeroCard::new(&content.units[&hero.kind], (token.health, token.max_health));
+fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Content) -> HeroCard {
+    let hero = &field[view.id];
+    let mut card = HeroCard::new(&content.units[&hero.kind], (view.health, view.max_health));
     for status in &hero.statuses {
-        card.tell(&skill_text::active_status(status, field, content));
+        card.add_tooltip_line(&skill_text::active_status(status, field, content));
     }
     if partys_turn && hero.is_alive() {
         let moves = hero.may_move(content).map_or(0, |()| hero.moves_left);
@@ -122,12 +122,12 @@ fn facts(
     level: &Level,
     field: &Battlefield,
     playback: &Playback,
-    tokens: Query<&Token>,
+    views: Query<&UnitView>,
 ) -> Vec<(&'static str, String)> {
     let enemies = || {
-        tokens
+        views
             .iter()
-            .filter(|token| token.side == Side::Enemy && token.health > 0)
+            .filter(|view| view.side == Side::Enemy && view.health > 0)
     };
     let aim = match field.objective {
         Objective::DefeatAll => ("skull", format!("Defeat all: {} left", enemies().count())),
@@ -135,7 +135,7 @@ fn facts(
             "flag",
             format!(
                 "Cut down the banners: {} left",
-                enemies().filter(|token| token.banner).count()
+                enemies().filter(|view| view.banner).count()
             ),
         ),
         Objective::Survive { rounds } => {
@@ -159,7 +159,7 @@ fn facts(
     [clock, aim].into_iter().chain(coming).collect()
 }
 
-fn undoing(field: &Battlefield) -> [Offer; 2] {
+fn undoing(field: &Battlefield) -> [HudButton; 2] {
     [
         (
             "arrow_u_up_left",
@@ -178,26 +178,26 @@ fn undoing(field: &Battlefield) -> [Offer; 2] {
         let refusal = field.may_undo().err();
         Button::new(icon, label)
             .dimmed(refusal.is_some())
-            .tip(refusal.map_or(does.into(), |why| why.to_string()))
+            .tooltip(refusal.map_or(does.into(), |why| why.to_string()))
             .taps(action)
     })
 }
 
-fn ending_the_turn(selection: &Selection, all_done: bool) -> [Offer; 2] {
+fn ending_the_turn(selection: &Selection, all_done: bool) -> [HudButton; 2] {
     let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
     [
         Button::new("eye", "Threat")
             .primary(selection.threat_held || selection.threat_pinned)
-            .tip(threat)
+            .tooltip(threat)
             .taps(Action::ShowThreat),
         Button::new("hourglass", "End turn")
             .primary(all_done || selection.confirming_end)
-            .tip("The whole horde acts.")
+            .tooltip("The whole horde acts.")
             .taps(Action::Confirm),
     ]
 }
 
-fn leaving(fight: Fight, is_done: bool) -> Offer {
+fn leaving(fight: Fight, is_done: bool) -> HudButton {
     let tip = if matches!(fight, Fight::Site(_)) {
         "Go back to the map. What is done stays done, and the rest will be here when you return."
     } else {
@@ -205,8 +205,8 @@ fn leaving(fight: Fight, is_done: bool) -> Offer {
     };
     Button::new("signpost", "Leave")
         .primary(is_done)
-        .offered(is_done)
-        .tip(tip)
+        .focused(is_done)
+        .tooltip(tip)
         .orders(Order::Leave)
 }
 
@@ -215,7 +215,7 @@ fn skills(
     field: &Battlefield,
     content: &Content,
     selection: &Selection,
-) -> Vec<Offer> {
+) -> Vec<HudButton> {
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
     let roomy = hero.skills.len() <= 4;
     let buttons = hero.skills.iter().zip(0..=u8::MAX).map(|(known, index)| {
@@ -242,7 +242,7 @@ fn skills(
             .primary(selection.skill.as_ref() == Some(&known.id))
             .dimmed(usable.is_err())
             .note(note.filter(|_| roomy))
-            .tip(skill_text::describe(
+            .tooltip(skill_text::describe(
                 &skill,
                 content,
                 field.phase == Phase::Live,

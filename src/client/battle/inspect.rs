@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::plan::Click;
+use super::plan::ClickResult;
 use super::site::pointing;
 use super::{Plan, Playback, Selection};
 use crate::campaign::ActiveScenario;
 use crate::client::debug::Inspector;
-use crate::client::ui::paint::Line;
-use crate::client::ui::{Notes, skill_text};
+use crate::client::ui::paint::TooltipLine;
+use crate::client::ui::{Tooltips, skill_text};
 use crate::content::{Content, GameContent, counted};
 use crate::grid::{Cell, Terrain, budget};
 use crate::site::{CurrentLevel, Site};
@@ -18,10 +18,10 @@ pub(crate) fn describe(
     inspector: Res<Inspector>,
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
-    (site, level, playing): (Option<Res<Site>>, Res<CurrentLevel>, Res<ActiveScenario>),
-    mut notes: ResMut<Notes>,
+    (site, level, active): (Option<Res<Site>>, Res<CurrentLevel>, Res<ActiveScenario>),
+    mut tooltips: ResMut<Tooltips>,
 ) {
-    *notes = Notes::default();
+    *tooltips = Tooltips::default();
     let Some(cell) = selection
         .cursor
         .filter(|_| playback.is_caught_up() && playback.verdict.is_none())
@@ -34,13 +34,13 @@ pub(crate) fn describe(
     }
     // The debug panel has a card of its own.
     if let Some(unit) = field.unit_at(cell).filter(|_| !inspector.open) {
-        notes.in_a_corner = unit_card(unit, &field, &content);
+        tooltips.in_a_corner = unit_card(unit, &field, &content);
     }
-    notes.by_the_pointer = match (site, selection.thing, selection.actor()) {
-        (Some(site), Some(thing), Some(hero)) => pointing::note(
+    tooltips.by_the_pointer = match (site, selection.thing, selection.actor()) {
+        (Some(site), Some(thing), Some(hero)) => pointing::tooltip(
             thing,
             &field[hero],
-            (&site, &level, &playing.door_levels),
+            (&site, &level, &active.door_levels),
             &field,
             &content,
         ),
@@ -48,20 +48,20 @@ pub(crate) fn describe(
     };
 }
 
-fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
+fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<TooltipLine> {
     let kind = &content.units[&unit.kind];
     let mut lines = vec![
-        Line::title(&kind.name),
-        Line::accent(format!(
+        TooltipLine::title(&kind.name),
+        TooltipLine::accent(format!(
             "Health {} of {}, speed {}",
             unit.health,
             unit.max_health,
             unit.current_speed(content)
         )),
-        Line::plain(&kind.about),
+        TooltipLine::plain(&kind.about),
     ];
     if unit.banner {
-        lines.push(Line::warning(format!(
+        lines.push(TooltipLine::warning(format!(
             "Bears the banner of a pack of {}. If it falls, those near it crumble.",
             field.pack(unit.id).count()
         )));
@@ -72,14 +72,14 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
         EnemyState::Searching => Some("Making for where it last saw a hero."),
         EnemyState::Engaged | EnemyState::Waiting => None,
     };
-    lines.extend(state.map(Line::warning));
+    lines.extend(state.map(TooltipLine::warning));
     for known in &unit.skills {
         let wait = Some(known.ready_at).filter(|&time| time > field.now);
         let wait = wait.map_or(String::new(), |time| {
             format!(" (ready in {})", skill_text::time_until(time, field))
         });
         let skill = unit.skill(content, &known.id);
-        lines.push(Line::plain(format!(
+        lines.push(TooltipLine::plain(format!(
             "• {}: {}{wait}",
             skill.name,
             skill_text::in_brief(&skill, content)
@@ -88,12 +88,12 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Line> {
     lines.extend(
         unit.feats
             .iter()
-            .map(|feat| Line::plain(format!("Feat: {}", content.feats[feat].name))),
+            .map(|feat| TooltipLine::plain(format!("Feat: {}", content.feats[feat].name))),
     );
     lines.extend(
         unit.statuses
             .iter()
-            .map(|status| Line::accent(skill_text::active_status(status, field, content))),
+            .map(|status| TooltipLine::accent(skill_text::active_status(status, field, content))),
     );
     lines
 }
@@ -104,52 +104,58 @@ fn pointer_note(
     content: &Content,
     plan: &Plan,
     selection: &Selection,
-) -> Vec<Line> {
+) -> Vec<TooltipLine> {
     let mut lines = Vec::new();
     match (&plan.click, &plan.path) {
-        (Click::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight), _)
-            if field.phase == Phase::Live =>
-        {
-            lines.push(Line::accent(if selection.skill.is_some() {
+        (
+            ClickResult::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight),
+            _,
+        ) if field.phase == Phase::Live => {
+            lines.push(TooltipLine::accent(if selection.skill.is_some() {
                 "{Click}: go nearer, and use it"
             } else {
                 "{Click}: walk up and attack"
             }))
         }
-        (Click::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
-            lines.push(Line::title(format!(
+        (ClickResult::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
+            lines.push(TooltipLine::title(format!(
                 "Move: {} of {}",
                 path.cost,
                 budget(&field.grid, field[*unit].current_speed(content))
             )));
-            lines.push(Line::plain(format!(
+            lines.push(TooltipLine::plain(format!(
                 "{} open here",
                 counted(plan.slots.len() as u32, "slot")
             )));
         }
-        (Click::Order(BattleOrder::UseSkill { skill, .. }), _) if selection.skill.is_none() => {
-            lines.push(Line::accent(format!(
+        (ClickResult::Order(BattleOrder::UseSkill { skill, .. }), _)
+            if selection.skill.is_none() =>
+        {
+            lines.push(TooltipLine::accent(format!(
                 "{{Click}}: {}",
                 content.skills[skill].name
             )));
         }
-        (Click::Refused(refusal), _)
+        (ClickResult::Refused(refusal), _)
             if selection.skill.is_some() || field.unit_at(cell).is_some() =>
         {
-            lines.push(Line::warning(refusal.to_string()))
+            lines.push(TooltipLine::warning(refusal.to_string()))
         }
         _ => {}
     }
-    let mut marks: Vec<_> = field.telegraphs_on(cell).map(|mark| &mark.skill).collect();
-    marks.sort();
-    for same in marks.chunk_by(|a, b| a == b) {
+    let mut telegraphs: Vec<_> = field
+        .telegraphs_on(cell)
+        .map(|telegraph| &telegraph.skill)
+        .collect();
+    telegraphs.sort();
+    for same in telegraphs.chunk_by(|a, b| a == b) {
         let skill = &content.skills[same[0]];
         let times = if same.len() > 1 {
             format!(" × {}", same.len())
         } else {
             String::new()
         };
-        lines.push(Line::warning(format!(
+        lines.push(TooltipLine::warning(format!(
             "Marked for {}{times}: {}",
             skill.name,
             skill_text::in_brief(skill, content)
@@ -157,13 +163,15 @@ fn pointer_note(
     }
     if let Some(hazard) = field.hazards.iter().find(|hazard| hazard.cell == cell) {
         let rounds = skill_text::time_until(hazard.until, field);
-        lines.push(Line::plain(format!(
+        lines.push(TooltipLine::plain(format!(
             "{} for foes who cross, {rounds} more",
             content.statuses[&hazard.status].name
         )));
     }
     if field.jumps.iter().any(|jump| jump.0 == cell) {
-        lines.push(Line::plain("Jump marker: in real time, walkers cross here"));
+        lines.push(TooltipLine::plain(
+            "Jump marker: in real time, walkers cross here",
+        ));
     }
     let terrain = match field.grid.terrain(cell) {
         Terrain::Difficult => Some("Difficult ground: twice the cost"),
@@ -174,7 +182,7 @@ fn pointer_note(
     lines.extend(
         terrain
             .filter(|_| selection.skill.is_none())
-            .map(Line::plain),
+            .map(TooltipLine::plain),
     );
     lines
 }

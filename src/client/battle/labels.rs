@@ -3,37 +3,37 @@
 use bevy::prelude::*;
 
 use super::floaters::signed;
-use super::site::things::Fixture;
-use super::{Plan, Playback, Token, footing};
-use crate::client::camera::{Rig, Viewer};
-use crate::client::diorama::{Figure, palette};
+use super::site::things::InteractableView;
+use super::{Plan, Playback, UnitView, cell_ground};
+use crate::client::camera::{CameraRig, ScreenProjection};
+use crate::client::diorama::{AnimatedModel, palette};
 use crate::client::ui::theme::{self, color};
-use crate::client::ui::{Label, Labels};
+use crate::client::ui::{SceneLabel, SceneLabels};
 use crate::content::{Combat, Content, GameContent, Id, InteractableKind, Objective, Side, Status};
 use crate::grid::Cell;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
 
 pub(crate) fn describe(
-    (viewer, rig): (Viewer, Single<&Rig>),
+    (viewer, rig): (ScreenProjection, Single<&CameraRig>),
 
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, playback): (Res<Plan>, Res<Playback>),
-    tokens: Query<(&Token, &Transform)>,
+    views: Query<(&UnitView, &Transform)>,
     (level, people): (
         Res<CurrentLevel>,
-        Query<(&Fixture, &Transform), With<Figure>>,
+        Query<(&InteractableView, &Transform), With<AnimatedModel>>,
     ),
     site: Option<Res<Site>>,
-    mut labels: ResMut<Labels>,
+    mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
     let pixel = |point| viewer.pixel_in_view(point);
 
     let scale = rig.label_scale();
-    for (token, transform) in tokens.iter().filter(|(token, _)| token.health > 0) {
-        let size = f32::from(token.size);
-        let height = if token.banner {
+    for (view, transform) in views.iter().filter(|(view, _)| view.health > 0) {
+        let size = f32::from(view.size);
+        let height = if view.banner {
             3.2 * size.powf(0.6)
         } else {
             1.5 * size
@@ -43,13 +43,13 @@ pub(crate) fn describe(
         };
         let forecast = plan
             .forecast
-            .get(&token.id)
+            .get(&view.id)
             .filter(|_| playback.is_caught_up());
         let coming = forecast
-            .filter(|forecast| !forecast.falls)
+            .filter(|forecast| !forecast.dies)
             .map_or(&[][..], |forecast| &forecast.statuses);
-        over_head(&mut labels, &content, token, coming, at, scale);
-        let forecast = forecast.filter(|forecast| forecast.falls || forecast.change != 0);
+        add_unit_labels(&mut labels, &content, view, coming, at, scale);
+        let forecast = forecast.filter(|forecast| forecast.dies || forecast.change != 0);
         if let (Some(forecast), Some(at)) = (forecast, pixel(transform.translation + Vec3::Y * 0.8))
         {
             let fill = if forecast.change > 0 {
@@ -57,18 +57,18 @@ pub(crate) fn describe(
             } else {
                 theme::DANGER_FILL
             };
-            let (text, font) = if forecast.falls {
+            let (text, font) = if forecast.dies {
                 (theme::icon("skull").to_owned(), theme::icons(15.0))
             } else {
                 (signed(forecast.change), theme::bold(13.0))
             };
-            labels.push((at, Label::Badge(text, font, fill)));
+            labels.push((at, SceneLabel::Badge(text, font, fill)));
         }
     }
 
     for (person, transform) in &people {
         if let Some(at) = pixel(transform.translation + Vec3::Y * 1.75) {
-            labels.push((at, Label::Name(level.things[person.index].name())));
+            labels.push((at, SceneLabel::Name(level.things[person.index].name())));
         }
     }
 
@@ -84,54 +84,60 @@ pub(crate) fn describe(
     {
         if let (InteractableKind::Altar { skill }, Some(at)) = (
             &thing.is,
-            pixel(footing(&field.grid, thing.at) + Vec3::Y * 2.3),
+            pixel(cell_ground(&field.grid, thing.at) + Vec3::Y * 2.3),
         ) {
             let skill = &content.skills[skill];
-            labels.push((at, Label::plate((&skill.icon, theme::AMBER), &skill.name)));
+            labels.push((
+                at,
+                SceneLabel::plate((&skill.icon, theme::AMBER), &skill.name),
+            ));
         }
     }
     if playback.is_caught_up() {
         signposts(&mut labels, &field, &content, |cell| {
-            pixel(footing(&field.grid, cell))
+            pixel(cell_ground(&field.grid, cell))
         });
     }
 }
 
 /// Adds a unit's health bar and status icons. Enemies at full health show no bar, or a crowd would
 /// be nothing but bars. `coming` holds the statuses that the aimed skill would apply.
-fn over_head(
-    labels: &mut Labels,
+fn add_unit_labels(
+    labels: &mut SceneLabels,
     content: &Content,
-    token: &Token,
+    view: &UnitView,
     coming: &[Id<Status>],
     at: Vec2,
     scale: f32,
 ) {
-    let hero = token.side == Side::Party;
-    if hero || token.banner || token.health < token.max_health {
-        let size = Vec2::new(if hero || token.banner { 32.0 } else { 20.0 }, 4.0)
-            * f32::from(token.size)
+    let hero = view.side == Side::Party;
+    if hero || view.banner || view.health < view.max_health {
+        let size = Vec2::new(if hero || view.banner { 32.0 } else { 20.0 }, 4.0)
+            * f32::from(view.size)
             * scale;
         let fill = color(if hero { palette::FIRE } else { palette::GLOW });
-        labels.push((at, Label::Bar(size, (token.health, token.max_health), fill)));
+        labels.push((
+            at,
+            SceneLabel::Bar(size, (view.health, view.max_health), fill),
+        ));
     }
-    let statuses: Vec<_> = token
+    let statuses: Vec<_> = view
         .statuses
         .iter()
-        .chain(coming.iter().filter(|id| !token.statuses.contains(id)))
+        .chain(coming.iter().filter(|id| !view.statuses.contains(id)))
         .collect();
     for (i, status) in statuses.iter().map(|id| &content.statuses[id]).enumerate() {
         let at = at + Vec2::new(15.0 * (i as f32 - (statuses.len() - 1) as f32 / 2.0), -11.0);
         labels.push((
             at,
-            Label::Status(theme::icon(&status.icon), color(status.color)),
+            SceneLabel::Status(theme::icon(&status.icon), color(status.color)),
         ));
     }
 }
 
 /// Adds a label for each thing that the overlay marks on the ground.
 fn signposts(
-    labels: &mut Labels,
+    labels: &mut SceneLabels,
     field: &Battlefield,
     content: &Content,
     pixel: impl Fn(Cell) -> Option<Vec2>,
@@ -168,13 +174,13 @@ fn signposts(
         {
             at.y += 5.0;
         }
-        labels.push((at, Label::plate(icon, &words)));
+        labels.push((at, SceneLabel::plate(icon, &words)));
         signed.push(at);
     }
     for hazard in &field.hazards {
         if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
             let glyph = theme::icon(&content.statuses[&hazard.status].icon);
-            labels.push((at, Label::Sign(glyph, theme::DANGER_FILL)));
+            labels.push((at, SceneLabel::Sign(glyph, theme::DANGER_FILL)));
         }
     }
 }

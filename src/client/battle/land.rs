@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{Lamp, Models, Still, scatter};
+use crate::client::diorama::{Lamp, Models, StaticModel, hash_noise};
 use crate::content::{Id, Level, Light, Model, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
@@ -23,7 +23,7 @@ pub(crate) const CHASM_FLOOR: f32 = -2.6;
 const BANK: f32 = 0.16;
 
 /// Returns the point on the ground at the centre of a cell.
-pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
+pub(crate) fn cell_ground(grid: &Grid, cell: Cell) -> Vec3 {
     Vec3::new(
         cell.x as f32,
         f32::from(grid.height(cell)) * LEVEL_HEIGHT,
@@ -35,14 +35,14 @@ pub(crate) fn footing(grid: &Grid, cell: Cell) -> Vec3 {
 pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
     Vec3::new(
         position.x,
-        footing(grid, Cell::containing(position)).y,
+        cell_ground(grid, Cell::containing(position)).y,
         position.y,
     )
 }
 
 /// Returns the point on the ground under the centre of a body whose top left cell is `cell`.
-pub(crate) fn stance(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
-    footing(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
+pub(crate) fn body_ground(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
+    cell_ground(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
 }
 
 pub(crate) struct Land {
@@ -50,7 +50,7 @@ pub(crate) struct Land {
     /// The level's grid, with the changes that have been shown so far.
     pub grid: Arc<Grid>,
     props: HashMap<Cell, Vec<Prop>>,
-    sculptures: HashMap<Id<Model>, Still>,
+    gltf_models: HashMap<Id<Model>, StaticModel>,
     noise: FastNoiseLite,
 }
 
@@ -65,12 +65,12 @@ impl Land {
         }
         let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
         noise.set_frequency(Some(0.13));
-        let sculptures = level
+        let gltf_models = level
             .gltf_meshes
             .iter()
-            .map(|(id, it)| (id.clone(), Still::of_sculpture(it)));
+            .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
         Self {
-            sculptures: sculptures.collect(),
+            gltf_models: gltf_models.collect(),
             grid,
             level,
             props,
@@ -123,20 +123,20 @@ impl Land {
         paving.map_or(snow, |paving| {
             let depth = 0.55
                 + 0.3 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
-                + 0.1 * scatter(cell.x, cell.y, 11);
+                + 0.1 * hash_noise(cell.x, cell.y, 11);
             linear(paving.color).lerp(snow, (1.6 * paving.drift * depth).clamp(0.0, 1.0))
         })
     }
 
     /// Returns the level's own glTF model of that id, or else the game's model.
-    pub fn still<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a Still {
-        self.sculptures
+    pub fn static_model<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a StaticModel {
+        self.gltf_models
             .get(model)
-            .unwrap_or_else(|| &models[model].still)
+            .unwrap_or_else(|| &models[model].static_model)
     }
 
     /// Returns how far outside the map a point lies.
-    pub fn wildness(&self, point: Vec2) -> f32 {
+    pub fn distance_outside(&self, point: Vec2) -> f32 {
         point.distance(point.clamp(Vec2::splat(-0.5), self.level.grid.size().as_vec2() - 0.5))
     }
 
@@ -144,34 +144,36 @@ impl Land {
     /// map's edge.
     pub fn column(&self, cell: Cell) -> (Terrain, f32) {
         let grid = &self.level.grid;
-        let wildness = self.wildness(cell.centre());
+        let distance_outside = self.distance_outside(cell.centre());
         let (x, y) = cell.centre().into();
         let drift = Vec2::new(
             self.noise.get_noise_2d(x * 0.2, y),
             self.noise.get_noise_2d(x, y * 0.2 + 40.0),
         );
         let source = Cell::containing(
-            (cell.centre() + drift * (wildness * 0.6).min(2.5))
+            (cell.centre() + drift * (distance_outside * 0.6).min(2.5))
                 .clamp(Vec2::ZERO, grid.size().as_vec2() - 1.0),
         );
-        let height = footing(grid, source).y;
-        match if wildness > 0.0 {
+        let height = cell_ground(grid, source).y;
+        match if distance_outside > 0.0 {
             grid.terrain(source)
         } else {
             self.grid.terrain(cell)
         } {
-            _ if wildness > 0.0 && grid.edge() == Edge::Cliff => (Terrain::Chasm, CHASM_FLOOR),
+            _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
+                (Terrain::Chasm, CHASM_FLOOR)
+            }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
-            _ if wildness > 0.0 => (Terrain::Floor, height + BANK),
+            _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }
     }
 
     /// Returns how far a corner of the wilderness is displaced from its place on the grid.
     pub fn roughness(&self, corner: Vec2) -> Vec3 {
-        let wild = (self.wildness(corner) / 2.5).min(1.0);
-        let stray = |salt| scatter(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
+        let wild = (self.distance_outside(corner) / 2.5).min(1.0);
+        let stray = |salt| hash_noise(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
         let swell = 0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.2 * stray(1);
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
     }
@@ -222,7 +224,7 @@ impl Land {
             .level
             .props
             .iter()
-            .filter(|prop| !self.sculptures.contains_key(&prop.model));
+            .filter(|prop| !self.gltf_models.contains_key(&prop.model));
         let fires = props
             .filter_map(|prop| Some(self.place(prop).transform_point(models[&prop.model].light?)));
         own.chain(fires.map(|at| (Lamp::fire(), at))).collect()
@@ -232,38 +234,38 @@ impl Land {
     pub fn standing_on(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
         if let Some(props) = self.props.get(&cell) {
             // A prop that made a wall disappears when that wall is destroyed.
-            let razed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
+            let destroyed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
             return props
                 .iter()
-                .filter(|_| !razed)
+                .filter(|_| !destroyed)
                 .map(|prop| (prop.model.clone(), self.place(prop)))
                 .collect();
         }
-        let dice = |salt| scatter(cell.x, cell.y, salt);
+        let random = |salt| hash_noise(cell.x, cell.y, salt);
         let (terrain, height) = self.column(cell);
         let on_cell = Transform::from_xyz(cell.x as f32, height, cell.y as f32);
         let squared =
-            on_cell.with_rotation(Quat::from_rotation_y((dice(4) * 4.0).floor() * FRAC_PI_2));
+            on_cell.with_rotation(Quat::from_rotation_y((random(4) * 4.0).floor() * FRAC_PI_2));
         match terrain {
             Terrain::Wall if self.level.under_props.contains(&cell) => Vec::new(),
             Terrain::Wall => {
-                let model = &self.level.walls[(dice(5) * self.level.walls.len() as f32) as usize];
+                let model = &self.level.walls[(random(5) * self.level.walls.len() as f32) as usize];
                 vec![(
                     model.clone(),
-                    squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * dice(6), 1.0)),
+                    squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * random(6), 1.0)),
                 )]
             }
             Terrain::Difficult => vec![("reeds".into(), squared)],
             Terrain::Floor if !self.level.grid.contains(cell) => {
-                self.wild_growth(cell, on_cell).into_iter().collect()
+                self.wilderness_prop(cell, on_cell).into_iter().collect()
             }
             Terrain::Floor | Terrain::Water | Terrain::Chasm => Vec::new(),
         }
     }
 
-    fn wild_growth(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
-        let dice = |salt| scatter(cell.x, cell.y, salt);
-        let wildness = self.wildness(cell.centre());
+    fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
+        let random = |salt| hash_noise(cell.x, cell.y, salt);
+        let distance_outside = self.distance_outside(cell.centre());
         let woods = 0.1 + 0.3 * self.noise.get_noise_2d(cell.x as f32 - 70.0, cell.y as f32);
         // Trees keep back from the map, and farther on the camera's side, where they would hide it.
         let tree_line = if cell.y >= self.level.grid.size().y {
@@ -271,10 +273,10 @@ impl Land {
         } else {
             1.0
         };
-        let (model, scale) = if (tree_line..9.0).contains(&wildness) && dice(7) < woods {
-            ("pine", 0.85 + 0.6 * dice(8))
-        } else if dice(9) < if wildness < 1.0 { 0.2 } else { 0.02 } {
-            ("boulder", 0.35 + 0.45 * dice(8))
+        let (model, scale) = if (tree_line..9.0).contains(&distance_outside) && random(7) < woods {
+            ("pine", 0.85 + 0.6 * random(8))
+        } else if random(9) < if distance_outside < 1.0 { 0.2 } else { 0.02 } {
+            ("boulder", 0.35 + 0.45 * random(8))
         } else {
             return None;
         };
@@ -285,7 +287,7 @@ impl Land {
             (
                 model.into(),
                 place
-                    .with_rotation(Quat::from_rotation_y(dice(4) * TAU))
+                    .with_rotation(Quat::from_rotation_y(random(4) * TAU))
                     .with_scale(Vec3::splat(scale)),
             )
         })

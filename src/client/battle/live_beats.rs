@@ -7,13 +7,13 @@ use crate::tactics::{Outcome, UnitId};
 
 /// The outcomes that have happened in real time and have yet to be shown.
 #[derive(Default)]
-pub(crate) struct LiveBeats {
+pub(crate) struct LiveTimeline {
     clock: f32,
     /// The beats, soonest first.
     beats: Vec<Beat>,
 }
 
-impl LiveBeats {
+impl LiveTimeline {
     pub fn is_empty(&self) -> bool {
         self.beats.is_empty()
     }
@@ -31,8 +31,8 @@ impl LiveBeats {
         }
         let stands_alone =
             |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
-        for deed in outcomes.chunk_by(|_, next| !stands_alone(next)) {
-            for mut beat in Timeline::new(deed.to_vec(), content).beats {
+        for action in outcomes.chunk_by(|_, next| !stands_alone(next)) {
+            for mut beat in Timeline::new(action.to_vec(), content).beats {
                 // A quick hit must not be shown before a slow one that came first, or health would
                 // seem to go up.
                 let comes_first = |earlier: &&Beat| match beat.outcome {
@@ -73,13 +73,13 @@ mod tests {
     use crate::testing::{TestGame, content};
 
     #[test]
-    fn in_real_time_a_quick_blow_waits_for_a_slow_one_that_came_first() {
+    fn in_real_time_a_quick_hit_waits_for_a_slow_one_that_came_first() {
         let mut battle = TestGame::with_fields("E....XW", "combat: Live");
         let outcomes = [
             battle.use_skill("fire_bolt", 5, 0).unwrap(),
             battle.use_skill("strike", 5, 0).unwrap(),
         ];
-        let mut live = LiveBeats::default();
+        let mut live = LiveTimeline::default();
         live.add(outcomes.concat(), &content());
         let health = live
             .advance(5.0)

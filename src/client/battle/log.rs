@@ -11,40 +11,40 @@ use crate::client::ui::{theme, widgets};
 use crate::content::{Content, Side, counted};
 use crate::tactics::{Battlefield, DeathCause, Outcome, UnitId, Verdict};
 
-const MOST_KEPT: usize = 400;
+const MAX_LINES: usize = 400;
 
 #[derive(Resource, Default)]
-pub(crate) struct Log {
+pub(crate) struct CombatLog {
     pub open: bool,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LogLine>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Line {
+pub(crate) enum LogLine {
     Heading(String),
-    Deed(String),
+    Action(String),
     Result(String),
 }
 
 /// The results of the action being logged, keyed by the name of the unit that they happened to.
 /// Enemies of one kind count together.
 #[derive(Default)]
-struct Tally {
+struct ActionSummary {
     /// The number of hits or heals, and their total.
-    wounds: BTreeMap<String, (u32, u64)>,
+    damage: BTreeMap<String, (u32, u64)>,
     heals: BTreeMap<String, (u32, u64)>,
     /// How many units each other result happened to.
     others: BTreeMap<(String, String), u32>,
 }
 
-impl Log {
+impl CombatLog {
     pub fn restart(&mut self, is_live: bool, round: u32) {
         let heading = if is_live {
             "Real time".into()
         } else {
             format!("Round {round}")
         };
-        self.lines = vec![Line::Heading(heading)];
+        self.lines = vec![LogLine::Heading(heading)];
     }
 
     pub fn write(
@@ -56,10 +56,10 @@ impl Log {
     ) {
         let name = |id: UnitId| content.units[&field[id].kind].name.clone();
         let is_hero = |id: UnitId| field[id].side == Side::Party;
-        let mut tally = Tally::default();
+        let mut summary = ActionSummary::default();
         for outcome in outcomes {
             let mut note = |unit: UnitId, what: &str| {
-                *tally
+                *summary
                     .others
                     .entry((name(unit), what.to_owned()))
                     .or_default() += 1
@@ -69,47 +69,49 @@ impl Log {
                 Outcome::PhaseBegan {
                     round,
                     side: Side::Party,
-                } => Line::Heading(format!(
+                } => LogLine::Heading(format!(
                     "Round {}",
                     round.saturating_sub(field.exploration_rounds)
                 )),
                 Outcome::PhaseBegan {
                     side: Side::Enemy, ..
-                } => Line::Deed("The horde acts".into()),
-                Outcome::Moved { unit, path } if is_hero(*unit) => Line::Deed(format!(
+                } => LogLine::Action("The horde acts".into()),
+                Outcome::Moved { unit, path } if is_hero(*unit) => LogLine::Action(format!(
                     "{} moves {}",
                     name(*unit),
                     counted(path.len() as u32 - 1, "cell")
                 )),
                 Outcome::MoveUndone { unit, .. } => {
-                    Line::Deed(format!("{} takes the move back", name(*unit)))
+                    LogLine::Action(format!("{} takes the move back", name(*unit)))
                 }
-                Outcome::UsedSkill { unit, skill, .. } if is_hero(*unit) => Line::Deed(format!(
-                    "{} uses {}",
-                    name(*unit),
-                    content.skills[skill].name
-                )),
-                Outcome::Woke { units } => Line::Result(format!("A pack of {} wakes", units.len())),
-                Outcome::TurnsEnded => Line::Heading("Real time".into()),
-                Outcome::LostSight { .. } => Line::Result("A pack loses sight of the party".into()),
+                Outcome::UsedSkill { unit, skill, .. } if is_hero(*unit) => LogLine::Action(
+                    format!("{} uses {}", name(*unit), content.skills[skill].name),
+                ),
+                Outcome::Woke { units } => {
+                    LogLine::Result(format!("A pack of {} wakes", units.len()))
+                }
+                Outcome::TurnsEnded => LogLine::Heading("Real time".into()),
+                Outcome::LostSight { .. } => {
+                    LogLine::Result("A pack loses sight of the party".into())
+                }
                 Outcome::GaveUp { units } => {
-                    Line::Result(format!("A pack of {} gives up", units.len()))
+                    LogLine::Result(format!("A pack of {} gives up", units.len()))
                 }
                 Outcome::BossPhaseBegan { unit, phase } => {
-                    Line::Deed(format!("{} enters phase {}", name(*unit), phase + 2))
+                    LogLine::Action(format!("{} enters phase {}", name(*unit), phase + 2))
                 }
-                Outcome::CheckpointReached(_) => Line::Heading("Checkpoint".into()),
-                Outcome::Revived { unit, .. } => Line::Result(format!("{} rises", name(*unit))),
+                Outcome::CheckpointReached(_) => LogLine::Heading("Checkpoint".into()),
+                Outcome::Revived { unit, .. } => LogLine::Result(format!("{} rises", name(*unit))),
                 Outcome::WaveAnnounced { enemies } => {
-                    Line::Deed(format!("{enemies} more are coming"))
+                    LogLine::Action(format!("{enemies} more are coming"))
                 }
-                Outcome::Spawned(units) => Line::Result(format!("{} rise", units.len())),
-                Outcome::TerrainChanged { cells, terrain } => Line::Result(format!(
+                Outcome::Spawned(units) => LogLine::Result(format!("{} rise", units.len())),
+                Outcome::TerrainChanged { cells, terrain } => LogLine::Result(format!(
                     "{} now {}",
                     counted(cells.len() as u32, "cell"),
                     terrain.name()
                 )),
-                Outcome::Ended(verdict) => Line::Heading(
+                Outcome::Ended(verdict) => LogLine::Heading(
                     if *verdict == Verdict::Victory {
                         "Victory"
                     } else {
@@ -120,10 +122,10 @@ impl Log {
                 other => {
                     match other {
                         Outcome::Damaged { unit, amount, .. } => {
-                            add(&mut tally.wounds, name(*unit), *amount)
+                            add(&mut summary.damage, name(*unit), *amount)
                         }
                         Outcome::Healed { unit, amount, .. } => {
-                            add(&mut tally.heals, name(*unit), *amount)
+                            add(&mut summary.heals, name(*unit), *amount)
                         }
                         Outcome::Telegraphed { unit, skill, .. } => {
                             note(*unit, &format!("marks for {}", content.skills[skill].name))
@@ -158,11 +160,11 @@ impl Log {
                 }
             };
             self.lines
-                .extend(std::mem::take(&mut tally).lines().chain([line]));
+                .extend(std::mem::take(&mut summary).lines().chain([line]));
         }
-        self.lines.extend(tally.lines());
+        self.lines.extend(summary.lines());
         self.lines
-            .drain(..self.lines.len().saturating_sub(MOST_KEPT));
+            .drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 }
 
@@ -171,10 +173,10 @@ fn add(sums: &mut BTreeMap<String, (u32, u64)>, name: String, amount: u32) {
     (*count, *sum) = (*count + 1, *sum + u64::from(amount));
 }
 
-impl Tally {
-    fn lines(self) -> impl Iterator<Item = Line> {
-        let wounds = self
-            .wounds
+impl ActionSummary {
+    fn lines(self) -> impl Iterator<Item = LogLine> {
+        let damage = self
+            .damage
             .into_iter()
             .map(|(name, (hits, sum))| format!("{name}: {sum} damage in {}", counted(hits, "hit")));
         let heals = self
@@ -188,17 +190,17 @@ impl Tally {
                 1 => format!("{name}: {what}"),
                 _ => format!("{name} × {count}: {what}"),
             });
-        wounds.chain(heals).chain(others).map(Line::Result)
+        damage.chain(heals).chain(others).map(LogLine::Result)
     }
 }
 
-pub(crate) fn toggle(mut taps: ResMut<Taps>, mut log: ResMut<Log>) {
+pub(crate) fn toggle(mut taps: ResMut<Taps>, mut log: ResMut<CombatLog>) {
     if taps.take(Action::Log) {
         log.open ^= true;
     }
 }
 
-pub(crate) fn draw(mut egui: EguiContexts, log: Res<Log>) -> Result {
+pub(crate) fn draw(mut egui: EguiContexts, log: Res<CombatLog>) -> Result {
     if !log.open {
         return Ok(());
     }
@@ -218,11 +220,11 @@ pub(crate) fn draw(mut egui: EguiContexts, log: Res<Log>) -> Result {
                 .show(ui, |ui| {
                     for line in &log.lines {
                         ui.label(match line {
-                            Line::Heading(text) => RichText::new(text)
+                            LogLine::Heading(text) => RichText::new(text)
                                 .font(theme::heading(14.0))
                                 .color(theme::AMBER),
-                            Line::Deed(text) => RichText::new(text).size(13.0),
-                            Line::Result(text) => RichText::new(format!("   {text}"))
+                            LogLine::Action(text) => RichText::new(text).size(13.0),
+                            LogLine::Result(text) => RichText::new(format!("   {text}"))
                                 .size(13.0)
                                 .color(theme::MUTED),
                         });
@@ -239,7 +241,7 @@ mod tests {
     use crate::testing::{TestGame, content};
 
     #[test]
-    fn a_crowds_doings_are_summed_up() {
+    fn what_happens_to_a_crowd_is_summed_up() {
         let mut battle = TestGame::from_picture(
             "
             d.d.#B
@@ -251,17 +253,17 @@ mod tests {
             battle.pass_rounds(1),
         ]
         .concat();
-        let mut log = Log::default();
+        let mut log = CombatLog::default();
         log.write(&outcomes, battle.field(), &content(), false);
         let expected = [
-            Line::Deed("Reaver uses Cleave".into()),
-            Line::Result("Draugr: 12 damage in 3 hits".into()),
-            Line::Result("Draugr × 3: slain".into()),
+            LogLine::Action("Reaver uses Cleave".into()),
+            LogLine::Result("Draugr: 12 damage in 3 hits".into()),
+            LogLine::Result("Draugr × 3: slain".into()),
         ];
         assert_eq!(log.lines[..3], expected);
         assert!(
             log.lines
-                .contains(&Line::Result("Reaver: 6 damage in 3 hits".into())),
+                .contains(&LogLine::Result("Reaver: 6 damage in 3 hits".into())),
             "{:?}",
             log.lines
         );

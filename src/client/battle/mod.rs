@@ -31,20 +31,22 @@ use std::sync::Arc;
 use bevy::prelude::*;
 pub(crate) use command::{Selection, cell_under};
 pub(crate) use inbox::OutcomeInbox;
-pub(crate) use land::{LEVEL_HEIGHT, footing, ground_at};
-pub(crate) use overlay::{LIFT, lasting_marks, region};
+pub(crate) use land::{LEVEL_HEIGHT, cell_ground, ground_at};
+pub(crate) use overlay::{LIFT, persistent_overlays, region};
 pub(crate) use plan::Plan;
 pub(crate) use playback::{Playback, take_outcomes};
 pub(crate) use tips::Tips;
 
 use super::FrameSystems;
-use super::camera::{Framing, Rig, view_has_changed};
+use super::camera::{CameraRig, Framing, view_has_changed};
 use super::debug::Inspector;
-use super::diorama::{Atmosphere, Daylight, Figure, figures_have_moved, spawn_figure};
+use super::diorama::{
+    AnimatedModel, Atmosphere, Daylight, models_have_moved, spawn_animated_model,
+};
 use super::input::{Device, Steering};
 use super::saving::is_being_played;
 use super::screens::Screen;
-use super::ui::{self, HudSystems, Menu, at_the_controls, in_play};
+use super::ui::{self, HudSystems, Menu, game_has_input, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
 use crate::content::{GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
@@ -55,7 +57,10 @@ use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 pub(crate) fn scene_plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (terrain::mesh_chunks_in_view, silhouettes::show_the_hidden)
+        (
+            terrain::mesh_chunks_in_view,
+            silhouettes::update_silhouettes,
+        )
             .chain()
             .in_set(FrameSystems::Camera),
     );
@@ -67,17 +72,17 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
         .init_resource::<Selection>()
         .init_resource::<Plan>()
-        .init_resource::<log::Log>()
+        .init_resource::<log::CombatLog>()
         .init_resource::<floaters::Floaters>()
         .init_resource::<Tips>()
         .init_resource::<tracking::PositionsBeforeStep>()
         .configure_sets(
             FixedUpdate,
-            RunStepSystems.run_if(not(playback::holds_the_live_clock)),
+            RunStepSystems.run_if(not(playback::should_hold_live_clock)),
         )
         .add_systems(
             FixedPreUpdate,
-            tracking::note_positions.run_if(resource_exists_and_changed::<Battlefield>),
+            tracking::record_positions.run_if(resource_exists_and_changed::<Battlefield>),
         )
         .add_systems(
             Update,
@@ -85,50 +90,54 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     playback::take_outcomes,
                     playback::play,
-                    staging::clear_fallen,
-                    tracking::follow_units.run_if(
+                    staging::despawn_corpses,
+                    tracking::interpolate_units.run_if(
                         time_passes.and_then(
                             is_live
                                 .or_eager(battle_has_changed)
-                                .or_eager(figures_have_moved),
+                                .or_eager(models_have_moved),
                         ),
                     ),
                     direct::show_flames,
-                    (site::things::follow, site::things::tell_of_stirs)
+                    (site::things::update_views, site::things::show_site_outcomes)
                         .distributive_run_if(resource_exists::<Site>),
                 )
                     .chain()
                     .in_set(FrameSystems::Follow),
                 (
-                    command::point,
+                    command::update_cursor,
                     command::keep_a_hero_selected.run_if(is_being_played),
                     plan::update,
-                    log::toggle.run_if(in_play),
+                    log::toggle.run_if(game_has_input),
                     (
-                        site::dialogue::obey.run_if(site::dialogue::is_open),
-                        (companions::obey, real_time::obey)
+                        site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
+                        (
+                            companions::handle_follower_input,
+                            real_time::handle_live_input,
+                        )
                             .chain()
                             .run_if(not(site::dialogue::is_open)),
-                        command::obey,
+                        command::handle_turn_input,
                     )
                         .chain()
-                        .run_if(at_the_controls),
-                    direct::obey.run_if(is_being_played),
+                        .run_if(player_has_control),
+                    direct::handle_steering_input.run_if(is_being_played),
                     site::pointing::outline.run_if(battle_has_changed),
                     overlay::draw,
-                    tips::take_down,
-                    tips::bring_up.run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
-                    stops::offer.run_if(
+                    tips::hide_read_tip,
+                    tips::show_due_tip
+                        .run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
+                    stops::update_snap_targets.run_if(
                         resource_equals(Device::Gamepad).and_then(
                             battle_has_changed
                                 .or_eager(view_has_changed)
                                 .or_eager(resource_changed::<Menu>),
                         ),
                     ),
-                    command::chirp,
+                    command::play_select_sound,
                 )
                     .chain()
-                    .in_set(FrameSystems::Command),
+                    .in_set(FrameSystems::Input),
                 (
                     hud::describe.run_if(
                         battle_has_changed
@@ -143,7 +152,7 @@ pub(crate) fn plugin(app: &mut App) {
                     labels::describe.run_if(
                         battle_has_changed
                             .or_eager(view_has_changed)
-                            .or_eager(figures_have_moved),
+                            .or_eager(models_have_moved),
                     ),
                 )
                     .in_set(FrameSystems::Describe),
@@ -155,9 +164,9 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 ui::labels::draw,
                 floaters::draw,
-                ui::labels::draw_notes,
+                ui::labels::draw_tooltips,
                 ui::hud::draw,
-                tips::draw.run_if(at_the_controls),
+                tips::draw.run_if(player_has_control),
                 site::dialogue::draw.run_if(site::dialogue::is_open),
                 log::draw,
             )
@@ -198,7 +207,7 @@ fn time_passes(time: Res<Time>) -> bool {
 
 /// A unit as the player has seen it so far.
 #[derive(Component)]
-struct Token {
+struct UnitView {
     id: UnitId,
     side: Side,
     health: u32,
@@ -210,9 +219,9 @@ struct Token {
 
 /// The entity that shows each unit, indexed by the unit's id.
 #[derive(Resource)]
-struct Cast(Vec<Entity>);
+struct UnitEntities(Vec<Entity>);
 
-impl Cast {
+impl UnitEntities {
     fn of(&self, unit: UnitId) -> Entity {
         self.0[unit.0 as usize]
     }
@@ -231,7 +240,7 @@ pub(crate) fn build_scene(
         .led_hero
         .map(|led| &field[led])
         .or(field.heroes().next());
-    let heart = footing(
+    let focus = cell_ground(
         &field.grid,
         first
             .or(field.all_units().first())
@@ -239,16 +248,16 @@ pub(crate) fn build_scene(
     );
     // High ground at the back rises into the picture as if the board were that much deeper.
     let back_row = (0..level.grid.size().x)
-        .map(|x| footing(&level.grid, Cell::new(x, 0)).y - heart.y)
+        .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
         .fold(0.0, f32::max);
     let seen = board.union_point(board.min - Vec2::Y * back_row);
-    Rig::edit(world, |rig| {
-        *rig = Rig::framing(seen, heart, framing);
+    CameraRig::edit(world, |rig| {
+        *rig = CameraRig::framing(seen, focus, framing);
         if framing.is_for_playing() && !field.is_anyone_alert() {
-            rig.close_in_on(heart);
+            rig.close_in_on(focus);
         }
         for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
-            rig.clear_the_tips(footing(&field.grid, hero.cell()), framing);
+            rig.clear_the_tips(cell_ground(&field.grid, hero.cell()), framing);
         }
     });
     world.insert_resource(Atmosphere {
@@ -260,34 +269,43 @@ pub(crate) fn build_scene(
 
     site::things::spawn(world, level);
 
-    world.insert_resource(Cast(Vec::new()));
+    world.insert_resource(UnitEntities(Vec::new()));
     for unit in field.all_units() {
         match (unit.side, unit.is_alive()) {
-            (_, true) => drop(cast(world, field, unit)),
-            (Side::Party, false) => cast(world, field, unit)
-                .get_mut::<Figure>()
+            (_, true) => drop(spawn_unit_view(world, field, unit)),
+            (Side::Party, false) => spawn_unit_view(world, field, unit)
+                .get_mut::<AnimatedModel>()
                 .expect("it was just made")
                 .collapse(),
-            (Side::Enemy, false) => world.resource_mut::<Cast>().0.push(Entity::PLACEHOLDER),
+            (Side::Enemy, false) => world
+                .resource_mut::<UnitEntities>()
+                .0
+                .push(Entity::PLACEHOLDER),
         }
     }
 }
 
 /// Spawns the view of the unit with the next id.
-fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWorldMut<'w> {
+fn spawn_unit_view<'w>(
+    world: &'w mut World,
+    field: &Battlefield,
+    unit: &Unit,
+) -> EntityWorldMut<'w> {
     let content = world.resource::<GameContent>().clone();
-    let at = land::stance(&field.grid, unit.cell(), unit.mover.size);
+    let at = land::body_ground(&field.grid, unit.cell(), unit.mover.size);
     let foe = field.living().find(|other| other.side != unit.side);
     let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
-    let mut figure = spawn_figure(
+    let mut animated = spawn_animated_model(
         world,
         &content.units[&unit.kind],
         unit.banner.then(|| "banner".into()).as_ref(),
         at,
         towards,
     );
-    figure.get_mut::<Figure>().expect("it was just made").asleep =
-        field.state_of(unit) == EnemyState::Dormant;
+    animated
+        .get_mut::<AnimatedModel>()
+        .expect("it was just made")
+        .asleep = field.state_of(unit) == EnemyState::Dormant;
     let Unit {
         id,
         side,
@@ -296,8 +314,8 @@ fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWor
         banner,
         ..
     } = *unit;
-    let entity = figure
-        .insert(Token {
+    let entity = animated
+        .insert(UnitView {
             id,
             side,
             health,
@@ -311,6 +329,6 @@ fn cast<'w>(world: &'w mut World, field: &Battlefield, unit: &Unit) -> EntityWor
                 .collect(),
         })
         .id();
-    figure.resource_mut::<Cast>().0.push(entity);
-    figure
+    animated.resource_mut::<UnitEntities>().0.push(entity);
+    animated
 }

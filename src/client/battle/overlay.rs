@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-use super::land::{LEVEL_HEIGHT, footing, ground_at};
-use super::{Cast, Plan, Playback, Selection};
+use super::land::{LEVEL_HEIGHT, cell_ground, ground_at};
+use super::{Plan, Playback, Selection, UnitEntities};
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{MarkPainter, MeshBuilder};
+use crate::client::diorama::{MeshBuilder, OverlayPainter};
 use crate::content::{Affects, Combat, Content, GameContent, Objective, Rgb};
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
@@ -18,19 +18,19 @@ pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content): (Res<Battlefield>, Res<GameContent>),
-    (cast, figures): (Res<Cast>, Query<Ref<Transform>>),
-    mut painter: MarkPainter,
+    (entities, models): (Res<UnitEntities>, Query<Ref<Transform>>),
+    mut painter: OverlayPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
     // The plan describes the rules' state, which the view matches only once the playback has caught
     // up.
     let shown = playback.is_caught_up();
-    let figure = selection
+    let animated = selection
         .actor()
-        .and_then(|hero| figures.get(cast.of(hero)).ok())
+        .and_then(|hero| models.get(entities.of(hero)).ok())
         .filter(|_| playback.is_live);
-    let has_moved = figure.as_ref().is_some_and(Ref::is_changed);
+    let has_moved = animated.as_ref().is_some_and(Ref::is_changed);
     if shown == std::mem::replace(&mut *was_shown, shown)
         && !(shown && (plan.is_changed() || has_moved || painter.has_new_colours()))
     {
@@ -39,14 +39,14 @@ pub(crate) fn draw(
     if !shown {
         return painter.replace(lasting.clone());
     }
-    *lasting = lasting_marks(&field, &content);
-    let mut marks = lasting.clone();
+    *lasting = persistent_overlays(&field, &content);
+    let mut mesh = lasting.clone();
     let grid = &field.grid;
-    let at = |cell| footing(grid, cell) + LIFT;
+    let at = |cell| cell_ground(grid, cell) + LIFT;
 
-    region(&mut marks, grid, &plan.watched, palette::OMEN, 0.22);
-    region(&mut marks, grid, &plan.threatened, palette::HARM, 0.16);
-    hatch(&mut marks, grid, &plan.threatened, palette::HARM);
+    region(&mut mesh, grid, &plan.watched, palette::TELEGRAPH, 0.22);
+    region(&mut mesh, grid, &plan.threatened, palette::HARM, 0.16);
+    hatch(&mut mesh, grid, &plan.threatened, palette::HARM);
 
     // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
@@ -62,14 +62,14 @@ pub(crate) fn draw(
         .copied()
         .chain(field.heroes().map(|hero| hero.cell()).filter(enclosed))
         .collect();
-    region(&mut marks, grid, &range, palette::RANGE, 0.3);
-    region(&mut marks, grid, &plan.aims, palette::AIM, 0.16);
+    region(&mut mesh, grid, &range, palette::RANGE, 0.3);
+    region(&mut mesh, grid, &plan.aims, palette::AIM, 0.16);
     let helps = selection
         .skill
         .as_ref()
         .is_some_and(|skill| content.skills[skill].affects == Affects::Friends);
     region(
-        &mut marks,
+        &mut mesh,
         grid,
         &plan.area,
         if helps { palette::HELP } else { palette::HARM },
@@ -77,25 +77,25 @@ pub(crate) fn draw(
     );
 
     for &slot in &plan.slots {
-        marks.disc(at(slot), 0.17, 4, palette::NIGHT, 0.85);
-        marks.disc(at(slot), 0.12, 4, palette::DANGER, 1.0);
+        mesh.disc(at(slot), 0.17, 4, palette::NIGHT, 0.85);
+        mesh.disc(at(slot), 0.12, 4, palette::DANGER, 1.0);
     }
     if let Some(path) = &plan.path {
         arrow(
-            &mut marks,
+            &mut mesh,
             over_steps(path.cells.iter().map(|&cell| at(cell))),
             0.11,
             palette::FIRE,
         );
     }
     for &waypoint in &selection.waypoints {
-        marks.disc(at(waypoint), 0.21, 12, palette::NIGHT, 1.0);
-        marks.disc(at(waypoint), 0.15, 12, palette::FIRE, 1.0);
+        mesh.disc(at(waypoint), 0.21, 12, palette::NIGHT, 1.0);
+        mesh.disc(at(waypoint), 0.15, 12, palette::FIRE, 1.0);
     }
     for (&unit, forecast) in &plan.forecast {
         if let Some(to) = forecast.moved_to {
             arrow(
-                &mut marks,
+                &mut mesh,
                 over_steps([at(field[unit].cell()), at(to)].into_iter()),
                 0.07,
                 palette::WHITE,
@@ -107,37 +107,37 @@ pub(crate) fn draw(
         .map(|id| &field[id])
         .filter(|hero| hero.is_alive())
     {
-        let feet = figure.map_or(at(hero.cell()), |figure| {
-            ground_at(grid, figure.translation.xz()) + LIFT
+        let feet = animated.map_or(at(hero.cell()), |animated| {
+            ground_at(grid, animated.translation.xz()) + LIFT
         });
-        marks.ring(feet, 0.45, 0.14, palette::NIGHT);
-        marks.ring(feet, 0.45, 0.08, palette::FIRE);
+        mesh.ring(feet, 0.45, 0.14, palette::NIGHT);
+        mesh.ring(feet, 0.45, 0.08, palette::FIRE);
         if let Some(&goal) = hero
             .motion
             .waypoints
             .first()
             .filter(|_| !field.phase.is_over())
         {
-            marks.disc(ground_at(grid, goal) + LIFT, 0.21, 12, palette::NIGHT, 1.0);
-            marks.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
+            mesh.disc(ground_at(grid, goal) + LIFT, 0.21, 12, palette::NIGHT, 1.0);
+            mesh.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
         }
     }
     if let Some(cursor) = selection
         .cursor
         .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
     {
-        region(&mut marks, grid, &[cursor], palette::NIGHT, 0.0);
+        region(&mut mesh, grid, &[cursor], palette::NIGHT, 0.0);
     }
-    painter.replace(marks);
+    painter.replace(mesh);
 }
 
 /// Builds the overlays that stay while orders are being shown: the exit, checkpoints, jump markers,
 /// hazards, telegraphs and announced waves.
-pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuilder {
-    let (mut marks, grid) = (MeshBuilder::default(), &field.grid);
+pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> MeshBuilder {
+    let (mut mesh, grid) = (MeshBuilder::default(), &field.grid);
     if let Objective::ReachExit { at, radius } = field.objective {
         let exit: Vec<_> = grid.around(at, radius).collect();
-        region(&mut marks, grid, &exit, palette::HELP, 0.3);
+        region(&mut mesh, grid, &exit, palette::HELP, 0.3);
     }
     let checkpoints = field
         .checkpoints
@@ -151,14 +151,14 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
         } else {
             palette::HELP
         };
-        region(&mut marks, grid, &cells, color, 0.18);
+        region(&mut mesh, grid, &cells, color, 0.18);
     }
     let walker = field.party().find(|hero| !hero.mover.flies);
     for (&jump, walker) in field.jumps.iter().filter_map(|jump| Some((jump, walker?))) {
-        let (from, to) = (footing(grid, jump.0) + LIFT, footing(grid, jump.1));
-        marks.disc(from, 0.4, 12, palette::RANGE, 0.35);
-        marks.ring(from, 0.4, 0.07, palette::RANGE);
-        marks.arrowhead(from, (to - from).with_y(0.0), 0.26, palette::NIGHT);
+        let (from, to) = (cell_ground(grid, jump.0) + LIFT, cell_ground(grid, jump.1));
+        mesh.disc(from, 0.4, 12, palette::RANGE, 0.35);
+        mesh.ring(from, 0.4, 0.07, palette::RANGE);
+        mesh.arrowhead(from, (to - from).with_y(0.0), 0.26, palette::NIGHT);
         // A two-way jump draws one arc, because both directions have much the same one.
         if jump.0 < jump.1 || !field.jumps.contains(&Jump(jump.1, jump.0)) {
             for &(at, height) in field
@@ -168,7 +168,7 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
                 .skip(4)
                 .step_by(2)
             {
-                marks.disc(
+                mesh.disc(
                     Vec3::new(at.x, height * LEVEL_HEIGHT, at.y) + LIFT,
                     0.07,
                     6,
@@ -179,26 +179,29 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
         }
     }
     for post in field.heroes().filter_map(|hero| hero.motion.post) {
-        marks.ring(footing(grid, post) + LIFT, 0.36, 0.06, palette::AIM);
+        mesh.ring(cell_ground(grid, post) + LIFT, 0.36, 0.06, palette::AIM);
     }
     for hazard in &field.hazards {
-        marks.disc(
-            footing(grid, hazard.cell) + LIFT,
+        mesh.disc(
+            cell_ground(grid, hazard.cell) + LIFT,
             0.44,
             7,
             content.statuses[&hazard.status].color,
             0.8,
         );
     }
-    let marked: Vec<_> = field
+    let telegraphed: Vec<_> = field
         .telegraphs
         .iter()
-        .flat_map(|mark| mark.cells.iter().copied())
+        .flat_map(|telegraph| telegraph.cells.iter().copied())
         .collect();
-    region(&mut marks, grid, &marked, palette::OMEN, 0.45);
-    hatch(&mut marks, grid, &marked, palette::OMEN);
-    for mark in &field.telegraphs {
-        let (from, to) = (footing(grid, mark.from), footing(grid, mark.at));
+    region(&mut mesh, grid, &telegraphed, palette::TELEGRAPH, 0.45);
+    hatch(&mut mesh, grid, &telegraphed, palette::TELEGRAPH);
+    for telegraph in &field.telegraphs {
+        let (from, to) = (
+            cell_ground(grid, telegraph.from),
+            cell_ground(grid, telegraph.at),
+        );
         let dashes = (from.distance(to) * 2.0) as u32;
         for dash in 1..dashes {
             let ends = [0.0, 0.55].map(|end| {
@@ -206,22 +209,27 @@ pub(crate) fn lasting_marks(field: &Battlefield, content: &Content) -> MeshBuild
                     .with_y(from.y.max(to.y))
                     + LIFT
             });
-            marks.ribbon(&ends, 0.08, linear(palette::OMEN).extend(1.0));
+            mesh.ribbon(&ends, 0.08, linear(palette::TELEGRAPH).extend(1.0));
         }
     }
     for entry in field.announced_waves().flat_map(|wave| &wave.enemies) {
         for radius in [0.55, 0.95] {
-            marks.ring(footing(grid, entry.at) + LIFT, radius, 0.1, palette::OMEN);
+            mesh.ring(
+                cell_ground(grid, entry.at) + LIFT,
+                radius,
+                0.1,
+                palette::TELEGRAPH,
+            );
         }
     }
-    marks
+    mesh
 }
 
 /// Draws stripes on cells, so that danger is not shown by colour alone.
-fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+fn hatch(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let diagonal = Vec3::new(0.5, 0.0, -0.5);
-    for centre in cells.iter().map(|&cell| footing(grid, cell) + LIFT) {
-        marks.ribbon(
+    for centre in cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
+        mesh.ribbon(
             &[centre - diagonal, centre + diagonal],
             0.05,
             linear(color).extend(0.8),
@@ -231,7 +239,7 @@ fn hatch(marks: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
 
 /// Draws cells with a soft fill and a crisp outline.
 pub(crate) fn region(
-    marks: &mut MeshBuilder,
+    mesh: &mut MeshBuilder,
     grid: &Grid,
     cells: &[Cell],
     color: Rgb,
@@ -241,10 +249,10 @@ pub(crate) fn region(
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     for &cell in &inside {
-        let centre = footing(grid, cell) + LIFT;
+        let centre = cell_ground(grid, cell) + LIFT;
         if opacity > 0.0 {
             let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
-            marks.patch(
+            mesh.patch(
                 &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
                 color,
                 opacity,
@@ -259,7 +267,7 @@ pub(crate) fn region(
                 centre + out * (0.5 - OUTLINE / 2.0),
                 out.cross(Vec3::Y) / 2.0,
             );
-            marks.ribbon(
+            mesh.ribbon(
                 &[middle - along, middle + along],
                 OUTLINE,
                 linear(color).extend(1.0),
@@ -283,10 +291,10 @@ fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
 }
 
 /// Draws an arrow with a dark edge, so that it shows on snow and without colour.
-fn arrow(marks: &mut MeshBuilder, line: Vec<Vec3>, width: f32, color: Rgb) {
+fn arrow(mesh: &mut MeshBuilder, line: Vec<Vec3>, width: f32, color: Rgb) {
     let [.., before, end] = line[..] else { return };
     for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
-        marks.ribbon(&line, width + edge, linear(color).extend(1.0));
-        marks.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
+        mesh.ribbon(&line, width + edge, linear(color).extend(1.0));
+        mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
     }
 }

@@ -16,7 +16,7 @@ use crate::tactics::{
 
 #[derive(Resource, Default)]
 pub(crate) struct Plan {
-    pub click: Click,
+    pub click: ClickResult,
     /// The cells that the hero can move to.
     pub range: Vec<Cell>,
     pub path: Option<Path>,
@@ -34,7 +34,7 @@ pub(crate) struct Plan {
 }
 
 #[derive(Default)]
-pub(crate) enum Click {
+pub(crate) enum ClickResult {
     #[default]
     Nothing,
     Select(UnitId),
@@ -47,7 +47,7 @@ pub(crate) enum Click {
 pub(crate) struct Forecast {
     /// The change in health.
     pub change: i64,
-    pub falls: bool,
+    pub dies: bool,
     pub statuses: Vec<Id<Status>>,
     pub moved_to: Option<Cell>,
 }
@@ -100,8 +100,8 @@ pub(crate) fn update(
             &hero.skill(&content, skill),
             selection.cursor,
         ),
-        None if is_live => plan.point_in_real_time(&field, &content, hero, selection.cursor),
-        None => plan.point(
+        None if is_live => plan.plan_in_real_time(&field, &content, hero, selection.cursor),
+        None => plan.plan_in_turns(
             &field,
             &content,
             hero,
@@ -110,7 +110,7 @@ pub(crate) fn update(
         ),
     }
     if let Some(thing) = thing {
-        plan.click = Click::Use(SiteOrder::Use {
+        plan.click = ClickResult::Use(SiteOrder::Use {
             unit: hero.id,
             thing,
         });
@@ -146,7 +146,7 @@ impl Plan {
         }
     }
 
-    fn point(
+    fn plan_in_turns(
         &mut self,
         field: &Battlefield,
         content: &Content,
@@ -167,7 +167,7 @@ impl Plan {
         match cursor.map(|cell| (cell, field.unit_at(cell))) {
             None => {}
             Some((_, Some(friend))) if friend.side == Side::Party => {
-                self.click = Click::Select(friend.id)
+                self.click = ClickResult::Select(friend.id)
             }
             Some((cell, Some(_))) => {
                 if let Some(first) = hero.skills.first() {
@@ -178,12 +178,12 @@ impl Plan {
                 let mut via = [waypoints, &[cell]].concat();
                 via.dedup();
                 match field.plan_move(content, hero, &via) {
-                    Err(refusal) => self.click = Click::Refused(refusal),
+                    Err(refusal) => self.click = ClickResult::Refused(refusal),
                     Ok(path) => {
                         let order = BattleOrder::Move { unit: hero.id, via };
                         after_move = preview(field, content, &order).ok().map(|(after, _)| after);
                         self.path = Some(path);
-                        self.click = Click::Order(order);
+                        self.click = ClickResult::Order(order);
                     }
                 }
             }
@@ -195,7 +195,7 @@ impl Plan {
             .collect();
     }
 
-    fn point_in_real_time(
+    fn plan_in_real_time(
         &mut self,
         field: &Battlefield,
         content: &Content,
@@ -229,9 +229,9 @@ impl Plan {
         };
         let outcomes = match preview(field, content, &order) {
             Ok((_, outcomes)) => outcomes,
-            Err(refusal) => return self.click = Click::Refused(refusal),
+            Err(refusal) => return self.click = ClickResult::Refused(refusal),
         };
-        self.click = Click::Order(order);
+        self.click = ClickResult::Order(order);
         self.area = resolve_aim(field, hero, skill, at)
             .map(|aimed| aimed.area)
             .unwrap_or_default();
@@ -241,7 +241,7 @@ impl Plan {
                 Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
                 Outcome::StatusApplied { unit, status } => self.of(unit).statuses.push(status),
                 Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
-                Outcome::Died { unit, .. } => self.of(unit).falls = true,
+                Outcome::Died { unit, .. } => self.of(unit).dies = true,
                 Outcome::KnockedBack { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
                     self.of(unit).moved_to = Some(to)
                 }

@@ -5,16 +5,16 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::floaters::Floaters;
-use super::live_beats::LiveBeats;
-use super::log::Log;
-use super::staging::StageHands;
+use super::live_beats::LiveTimeline;
+use super::log::CombatLog;
+use super::staging::OutcomePresenter;
 use super::timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
-use super::{OutcomeInbox, Selection, Tips, Token, build_scene, cast};
+use super::{OutcomeInbox, Selection, Tips, UnitView, build_scene, spawn_unit_view};
 use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
 use crate::client::camera::Framing;
 use crate::client::debug::Inspector;
-use crate::client::settings::{Settings, Tempo};
-use crate::client::ui::{Haste, Notice};
+use crate::client::settings::{AnimationSpeed, Settings};
+use crate::client::ui::{FastForward, Notice};
 use crate::content::Combat;
 use crate::site::CurrentLevel;
 use crate::step::{Queue, Ticks};
@@ -26,7 +26,7 @@ pub(crate) struct Playback {
     /// The beats that have yet to be shown, soonest last.
     timeline: Timeline,
     elapsed: f32,
-    live: LiveBeats,
+    live: LiveTimeline,
     /// Whether the battle is in real time, as far as it has been shown.
     pub is_live: bool,
     /// The round that is shown, not counting the rounds spent exploring.
@@ -81,17 +81,17 @@ impl Playback {
         Some(self.waiting.drain(..length).collect())
     }
 
-    fn show(&mut self, beat: Beat, now: f32, stage: &mut StageHands) {
+    fn show(&mut self, beat: Beat, now: f32, presenter: &mut OutcomePresenter) {
         match beat.outcome {
             Outcome::PhaseBegan { round, .. } => {
-                self.round = round.saturating_sub(stage.field.exploration_rounds)
+                self.round = round.saturating_sub(presenter.field.exploration_rounds)
             }
             Outcome::TurnsEnded => (self.is_live, self.verdict) = (true, None),
             Outcome::Ended(verdict) => self.verdict = Some(verdict),
             Outcome::Revived { .. } => self.verdict = None,
             _ => {}
         }
-        stage.show(beat, now);
+        presenter.show(beat, now);
     }
 
     /// Returns how many outcomes are waiting, up to and including `last`.
@@ -103,14 +103,14 @@ impl Playback {
 
 /// Returns whether real time must wait: until the last turn has been shown, or for the player's
 /// first order in a fight.
-pub(crate) fn holds_the_live_clock(
+pub(crate) fn should_hold_live_clock(
     field: Option<Res<Battlefield>>,
     playback: Res<Playback>,
     orders: Res<Queue<Order>>,
     inspector: Res<Inspector>,
     replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
-    let is_asked = !orders.is_empty() || replay.is_some() || inspector.steps_owed > 0;
+    let is_asked = !orders.is_empty() || replay.is_some() || inspector.pending_steps > 0;
     field.is_some_and(|field| {
         field.phase == Phase::Live
             && (!playback.is_live || (playback.waits_to_begin(&field) && !is_asked))
@@ -141,7 +141,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 world.insert_resource(Floaters::default());
                 world.insert_resource(Tips::for_battle(&field));
                 world
-                    .resource_mut::<Log>()
+                    .resource_mut::<CombatLog>()
                     .restart(field.phase == Phase::Live, field.round_of_battle());
             }
             (Outcome::Spawned(units), _) => {
@@ -149,9 +149,9 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 // to apply to.
                 let field = world.resource::<Battlefield>().clone();
                 for unit in &units {
-                    cast(world, &field, unit)
+                    spawn_unit_view(world, &field, unit)
                         .insert(Visibility::Hidden)
-                        .get_mut::<Token>()
+                        .get_mut::<UnitView>()
                         .expect("it was just cast")
                         .health = 0;
                 }
@@ -170,15 +170,15 @@ pub(crate) fn play(
     time: Res<Time>,
     mut playback: ResMut<Playback>,
     settings: Res<Settings>,
-    mut haste: ResMut<Haste>,
-    mut log: ResMut<Log>,
-    mut stage: StageHands,
+    mut fast_forward: ResMut<FastForward>,
+    mut log: ResMut<CombatLog>,
+    mut presenter: OutcomePresenter,
 ) {
-    if !playback.under_way && stage.field.led_hero.is_some() {
+    if !playback.under_way && presenter.field.led_hero.is_some() {
         playback.under_way = true;
     }
     if playback.is_caught_up() {
-        haste.set_if_neq(Haste(false));
+        fast_forward.set_if_neq(FastForward(false));
     }
     // An idle playback must not be marked as changed, or everything that depends on it would be
     // recomputed.
@@ -189,12 +189,12 @@ pub(crate) fn play(
         let length = playback.up_to(&Outcome::TurnsBegan);
         let batch: Vec<_> = playback.waiting.drain(..length).collect();
         playback.is_live = batch.last() != Some(&Outcome::TurnsBegan);
-        log.write(&batch, &stage.field, &stage.content, true);
-        playback.live.add(batch, &stage.content);
+        log.write(&batch, &presenter.field, &presenter.content, true);
+        playback.live.add(batch, &presenter.content);
     }
     let (beats, now) = playback.live.advance(time.delta_secs());
     for beat in beats {
-        playback.show(beat, now, &mut stage);
+        playback.show(beat, now, &mut presenter);
     }
     if playback.is_caught_up() || !playback.live.is_empty() {
         return;
@@ -205,11 +205,11 @@ pub(crate) fn play(
         && let Some(batch) = playback.next_batch()
     {
         playback.under_way |= !matches!(batch[..], [Outcome::WaveAnnounced { .. }, ..]);
-        log.write(&batch, &stage.field, &stage.content, false);
-        playback.timeline = Timeline::new(batch, &stage.content);
+        log.write(&batch, &presenter.field, &presenter.content, false);
+        playback.timeline = Timeline::new(batch, &presenter.content);
         playback.timeline.beats.reverse();
         // Starting long after the end shows every beat at once, with its motion already over.
-        playback.elapsed = if settings.animation == Tempo::Instant {
+        playback.elapsed = if settings.animation == AnimationSpeed::Instant {
             playback.timeline.seconds + 1.0
         } else {
             0.0
@@ -217,6 +217,6 @@ pub(crate) fn play(
     }
     let now = playback.elapsed;
     while let Some(beat) = playback.timeline.beats.pop_if(|beat| beat.at <= now) {
-        playback.show(beat, now, &mut stage);
+        playback.show(beat, now, &mut presenter);
     }
 }

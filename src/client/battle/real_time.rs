@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
-use super::land::footing;
-use super::plan::Click;
+use super::land::cell_ground;
+use super::plan::ClickResult;
 use super::{Plan, Playback, Selection};
 use crate::campaign::Order;
-use crate::client::camera::Rig;
+use crate::client::camera::CameraRig;
 use crate::client::input::{Action, Steering, Taps};
 use crate::client::ui::Notice;
 use crate::content::{Affects, Combat, Content, GameContent, Id, Level, Side, Skill, Targeting};
@@ -19,16 +19,16 @@ use crate::tactics::{
 };
 
 /// How far from the pointer a held attack looks for its next foe.
-const NEXT_FOE: u32 = 2;
+const RETARGET_RADIUS: u32 = 2;
 /// How far from the hero an interactable can be used with a key.
-const NEAR_THING: u32 = 2;
+const USE_KEY_RADIUS: u32 = 2;
 /// A held attack is ordered this long before the hero has recovered, so that a slow frame loses no
 /// time.
-const EAGERNESS: Ticks = Ticks(3);
+const INPUT_LEAD: Ticks = Ticks(3);
 
 /// What a button keeps doing while it is held.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Hold {
+pub(crate) enum HeldInput {
     /// The hero follows the pointer. This holds the cell that it was last sent to.
     Walk(Cell),
     Attack {
@@ -37,7 +37,7 @@ pub(crate) enum Hold {
     },
 }
 
-pub(crate) fn obey(
+pub(crate) fn handle_live_input(
     mut taps: ResMut<Taps>,
     (field, content, playback): (Res<Battlefield>, Res<GameContent>, Res<Playback>),
     (plan, steering): (Res<Plan>, Res<Steering>),
@@ -46,8 +46,8 @@ pub(crate) fn obey(
     mut orders: ResMut<Queue<Order>>,
     mut notice: ResMut<Notice>,
     actions: Single<&ActionState<Action>>,
-    mut rig: Single<&mut Rig>,
-    mut hold: Local<Option<Hold>>,
+    mut rig: Single<&mut CameraRig>,
+    mut hold: Local<Option<HeldInput>>,
 ) {
     let hero = selection
         .actor()
@@ -56,7 +56,7 @@ pub(crate) fn obey(
     let Some(hero) = hero.filter(|_| field.phase == Phase::Live && playback.is_live) else {
         return *hold = None;
     };
-    let hands = Hands {
+    let aim = AttackAim {
         field: &field,
         content: &content,
         hero,
@@ -64,16 +64,16 @@ pub(crate) fn obey(
     };
     let fights = field.combat == Combat::Live;
     let breathes_fire = steering.has_the_keys && content.units[&hero.kind].flame.is_some();
-    let (mut errand, mut order, mut chosen) = (None, None, None);
+    let (mut standing_order, mut order, mut chosen) = (None, None, None);
 
     for action in taps.peek() {
-        let pointed_at = hands.cursor.and_then(|cell| field.unit_at(cell));
-        match (action, hands.cursor, selection.skill.clone()) {
+        let pointed_at = aim.cursor.and_then(|cell| field.unit_at(cell));
+        match (action, aim.cursor, selection.skill.clone()) {
             (Action::Click, Some(_), Some(skill)) => {
-                errand = hands.attack(&skill);
+                standing_order = aim.attack(&skill);
                 selection.skill = None;
             }
-            (Action::Click, ..) if let Click::Use(using) = plan.click => {
+            (Action::Click, ..) if let ClickResult::Use(using) = plan.click => {
                 order = Some(Order::Site(using))
             }
             (Action::UseNearest, ..) => {
@@ -89,7 +89,7 @@ pub(crate) fn obey(
             }
             (Action::Click, Some(cell), None) => match pointed_at {
                 Some(friend) if friend.side == Side::Party => chosen = Some(friend.id),
-                Some(_) => (errand, *hold) = hands.begin_attack(action, 0),
+                Some(_) => (standing_order, *hold) = aim.begin_attack(action, 0),
                 None if selection.asked.is_some() => {
                     order = Some(Order::Battle(BattleOrder::Post {
                         unit: hero.id,
@@ -97,17 +97,20 @@ pub(crate) fn obey(
                     }))
                 }
                 None => {
-                    (errand, *hold) = (Some(StandingOrder::WalkTo(cell)), Some(Hold::Walk(cell)))
+                    (standing_order, *hold) = (
+                        Some(StandingOrder::WalkTo(cell)),
+                        Some(HeldInput::Walk(cell)),
+                    )
                 }
             },
             (Action::Cancel | Action::Escape, _, Some(_)) => selection.skill = None,
             (Action::Cancel | Action::Escape, ..) if selection.asked.is_some() => {
-                selection.start_over()
+                selection.cancel()
             }
             (Action::Cancel, Some(_), None) if fights && !breathes_fire => {
-                (errand, *hold) = hands.begin_attack(action, 1)
+                (standing_order, *hold) = aim.begin_attack(action, 1)
             }
-            (Action::Skill(index), cursor, picked) => match hands.ready_skill(index.into()) {
+            (Action::Skill(index), cursor, picked) => match aim.ready_skill(index.into()) {
                 Err(refusal) => notice.warn(refusal),
                 // In a fight there is no time to aim separately, so the skill is used at the
                 // pointer at once.
@@ -115,7 +118,7 @@ pub(crate) fn obey(
                     if fights
                         && (cursor.is_some() || !content.skills[skill].targeting.needs_aim()) =>
                 {
-                    errand = hands.attack(skill)
+                    standing_order = aim.attack(skill)
                 }
                 Ok(skill) => {
                     selection.skill =
@@ -133,32 +136,32 @@ pub(crate) fn obey(
     }
 
     hold.take_if(|hold| match hold {
-        Hold::Walk(_) => !actions.pressed(&Action::Click),
-        Hold::Attack { button, .. } => !fights || !actions.pressed(button),
+        HeldInput::Walk(_) => !actions.pressed(&Action::Click),
+        HeldInput::Attack { button, .. } => !fights || !actions.pressed(button),
     });
     if let Some(hold) = hold
         .as_mut()
-        .filter(|_| errand.is_none() && orders.is_empty())
+        .filter(|_| standing_order.is_none() && orders.is_empty())
     {
-        errand = hands.repeat(hold);
+        standing_order = aim.repeat(hold);
     }
 
     let chosen = chosen
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_alive());
-    let errand = errand.map(|errand| {
+    let standing_order = standing_order.map(|standing_order| {
         Order::Battle(BattleOrder::Send {
             unit: hero.id,
-            order: errand,
+            order: standing_order,
         })
     });
-    match (chosen, order.or(errand)) {
+    match (chosen, order.or(standing_order)) {
         (Some(chosen), _) if selection.asked.is_some() => {
-            selection.start_over();
+            selection.cancel();
             selection.asked = Some(chosen.id).filter(|&id| Some(id) != selection.hero);
         }
         (Some(hero), _) => {
-            rig.keep_in_view(footing(&field.grid, hero.cell()));
+            rig.keep_in_view(cell_ground(&field.grid, hero.cell()));
             (selection.hero, selection.skill, *hold) = (Some(hero.id), None, None);
             orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
         }
@@ -170,7 +173,7 @@ pub(crate) fn obey(
                     .chain([order]),
             );
             if selection.asked.is_some() {
-                selection.start_over();
+                selection.cancel();
                 *hold = None;
             }
         }
@@ -181,28 +184,32 @@ pub(crate) fn obey(
 fn nearest_thing(site: &Site, level: &Level, hero: &Unit) -> Option<usize> {
     let offset = |thing: usize| site.things[thing].cell - hero.cell();
     let near = (0..level.things.len())
-        .filter(|&thing| site.is_usable(level, thing) && in_disc(offset(thing), NEAR_THING));
+        .filter(|&thing| site.is_usable(level, thing) && in_disc(offset(thing), USE_KEY_RADIUS));
     near.min_by_key(|&thing| offset(thing).length_squared())
 }
 
-struct Hands<'a> {
+struct AttackAim<'a> {
     field: &'a Battlefield,
     content: &'a Content,
     hero: &'a Unit,
     cursor: Option<Cell>,
 }
 
-impl Hands<'_> {
+impl AttackAim<'_> {
     fn ready_skill(&self, index: usize) -> Result<&Id<Skill>, Refusal> {
         let skill = &self.hero.skills.get(index).ok_or(Refusal::UnknownSkill)?.id;
         self.field.has_ready(self.hero, skill).map(|_| skill)
     }
 
-    fn begin_attack(&self, button: Action, index: usize) -> (Option<StandingOrder>, Option<Hold>) {
+    fn begin_attack(
+        &self,
+        button: Action,
+        index: usize,
+    ) -> (Option<StandingOrder>, Option<HeldInput>) {
         let skill = self.hero.skills.get(index).map(|known| known.id.clone());
         (
             skill.as_ref().and_then(|skill| self.attack(skill)),
-            skill.map(|skill| Hold::Attack { button, skill }),
+            skill.map(|skill| HeldInput::Attack { button, skill }),
         )
     }
 
@@ -232,18 +239,18 @@ impl Hands<'_> {
         })
     }
 
-    fn repeat(&self, hold: &mut Hold) -> Option<StandingOrder> {
+    fn repeat(&self, hold: &mut HeldInput) -> Option<StandingOrder> {
         let (field, cursor) = (self.field, self.cursor?);
         let skill = match hold {
-            Hold::Walk(last) => {
+            HeldInput::Walk(last) => {
                 return (std::mem::replace(last, cursor) != cursor)
                     .then_some(StandingOrder::WalkTo(cursor));
             }
-            Hold::Attack { skill, .. } => skill,
+            HeldInput::Attack { skill, .. } => skill,
         };
         let motion = &self.hero.motion;
         if motion.standing_order.is_some()
-            || motion.recovered_at > field.now + EAGERNESS
+            || motion.recovered_at > field.now + INPUT_LEAD
             || field.has_ready(self.hero, skill).is_err()
         {
             return None;
@@ -253,9 +260,9 @@ impl Hands<'_> {
         } else {
             Side::Enemy
         };
-        let near = disc(cursor, NEXT_FOE).filter(|&cell| field.side_at(cell) == Some(side));
+        let near = disc(cursor, RETARGET_RADIUS).filter(|&cell| field.side_at(cell) == Some(side));
         let cursor =
             near.min_by_key(|cell| (*cell != cursor, cell.distance_squared(self.hero.cell())));
-        cursor.and_then(|_| Hands { cursor, ..*self }.attack(skill))
+        cursor.and_then(|_| AttackAim { cursor, ..*self }.attack(skill))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::campaign::{Fight, Order};
 use crate::client::input::Action;
-use crate::client::ui::hud::SummingUp;
+use crate::client::ui::hud::BattleSummary;
 use crate::client::ui::theme;
 use crate::client::ui::widgets::{self, Button};
 use crate::content::{Combat, Content, Interactable, InteractableKind, Objective, Side, counted};
@@ -11,21 +11,21 @@ use crate::tactics::{BattleOrder, Battlefield, Verdict};
 
 /// Returns the order that the main button gives. The party stays if an altar or a crystal has yet
 /// to be used.
-pub(super) fn order_after(verdict: Verdict, field: &Battlefield, has_a_prize: bool) -> Order {
+pub(super) fn order_after(verdict: Verdict, field: &Battlefield, has_a_reward: bool) -> Order {
     match verdict {
         Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
         Verdict::Defeat => Order::Retry,
-        Verdict::Victory if has_a_prize => Order::Battle(BattleOrder::Linger),
+        Verdict::Victory if has_a_reward => Order::Battle(BattleOrder::Linger),
         Verdict::Victory => Order::MoveOn,
     }
 }
 
-pub(super) fn sum_up(
+pub(super) fn summarise(
     (verdict, fight): (Verdict, Fight),
     field: &Battlefield,
-    (may_stay, prize): (bool, Option<&Interactable>),
+    (may_stay, reward): (bool, Option<&Interactable>),
     content: &Content,
-) -> SummingUp {
+) -> BattleSummary {
     let slain = field
         .all_units()
         .iter()
@@ -35,8 +35,8 @@ pub(super) fn sum_up(
         Combat::Turns => counted(field.round_of_battle(), "round"),
         Combat::Live => counted(field.now.seconds_after(Ticks(0)) as u32, "second"),
     };
-    let prize = prize.filter(|_| verdict == Verdict::Victory);
-    let onward = prize.map_or(Button::new("footprints", "Continue"), |_| {
+    let reward = reward.filter(|_| verdict == Verdict::Victory);
+    let onward = reward.map_or(Button::new("footprints", "Continue"), |_| {
         Button::new("binoculars", "Look around")
     });
     let (title, text, button) = match verdict {
@@ -66,8 +66,8 @@ pub(super) fn sum_up(
         .primary(true)
         .key(Action::Confirm)
         .wide()
-        .orders(order_after(verdict, field, prize.is_some()));
-    let other = match (verdict, prize) {
+        .orders(order_after(verdict, field, reward.is_some()));
+    let other = match (verdict, reward) {
         (Verdict::Victory, _) if !may_stay => None,
         (Verdict::Victory, Some(_)) => Some(
             Button::new("footprints", "Leave it")
@@ -83,7 +83,7 @@ pub(super) fn sum_up(
             (fight != Fight::Level).then(|| widgets::fall_back_button().orders(Order::FallBack))
         }
     };
-    SummingUp {
+    BattleSummary {
         title,
         color: if verdict == Verdict::Victory {
             theme::AMBER
@@ -91,12 +91,12 @@ pub(super) fn sum_up(
             theme::DANGER
         },
         text,
-        prize: prize.map(|prize| match &prize.is {
+        reward: reward.map(|reward| match &reward.is {
             InteractableKind::Altar { skill } => {
                 format!("An altar here teaches {}.", content.skills[skill].name)
             }
             _ => "A crystal here holds a feat point.".into(),
         }),
-        offers: [main].into_iter().chain(other).collect(),
+        actions: [main].into_iter().chain(other).collect(),
     }
 }

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::Token;
+use super::UnitView;
 use super::terrain::TerrainView;
-use crate::client::camera::Rig;
-use crate::client::diorama::{Models, Paints, Wearing, palette, silhouette};
+use crate::client::camera::CameraRig;
+use crate::client::diorama::{Materials, ModelInstance, Models, palette, silhouette};
 use crate::content::Side;
 
 /// Visibility is tested from this high, so that scenery which hides only a unit's feet does not
@@ -17,41 +17,44 @@ const ANKLES: Vec3 = Vec3::new(0.0, 0.2, 0.0);
 #[derive(Component)]
 pub(crate) struct Silhouette(Vec<Entity>);
 
-pub(crate) fn show_the_hidden(
+pub(crate) fn update_silhouettes(
     mut commands: Commands,
-    (terrain, camera): (Single<Ref<TerrainView>>, Single<Ref<Transform>, With<Rig>>),
-    (models, paints): (Res<Models>, Res<Paints>),
+    (terrain, camera): (
+        Single<Ref<TerrainView>>,
+        Single<Ref<Transform>, With<CameraRig>>,
+    ),
+    (models, materials): (Res<Models>, Res<Materials>),
     units: Query<(
         Entity,
-        Ref<Token>,
+        Ref<UnitView>,
         Ref<Transform>,
-        &Wearing,
+        &ModelInstance,
         Option<&Silhouette>,
     )>,
 ) {
-    for (entity, token, transform, wearing, shown) in &units {
+    for (entity, view, transform, instance, shown) in &units {
         if !(terrain.is_changed()
             || camera.is_changed()
-            || token.is_changed()
+            || view.is_changed()
             || transform.is_changed())
         {
             continue;
         }
         let from = transform.translation + ANKLES;
-        let is_hidden = token.health > 0
+        let is_hidden = view.health > 0
             && terrain.blocks(from, (camera.translation - from).normalize_or_zero());
         match (is_hidden, shown) {
             (true, None) => {
-                let color = if token.side == Side::Party {
+                let color = if view.side == Side::Party {
                     palette::FIRE
                 } else {
                     palette::GLOW
                 };
-                let limbs = wearing.limbs.iter().zip(&models[&wearing.model].limbs);
+                let limbs = instance.limbs.iter().zip(&models[&instance.model].limbs);
                 let parts = limbs
                     .map(|(&limb, (.., mesh))| {
                         commands
-                            .spawn((silhouette(mesh, color, &paints), ChildOf(limb)))
+                            .spawn((silhouette(mesh, color, &materials), ChildOf(limb)))
                             .id()
                     })
                     .collect();

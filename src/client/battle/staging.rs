@@ -4,13 +4,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::floaters::Floaters;
-use super::land::{footing, stance};
+use super::land::{body_ground, cell_ground};
 use super::terrain::TerrainView;
 use super::timeline::Beat;
-use super::{Cast, Token};
-use crate::client::audio::{OwnSound, Speaker};
-use crate::client::camera::{FreeCamera, Rig};
-use crate::client::diorama::{Emitter, Figure, Glide, palette};
+use super::{UnitEntities, UnitView};
+use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::camera::{CameraRig, FreeCamera};
+use crate::client::diorama::{AnimatedModel, Glide, ParticleEmitter, palette};
 use crate::client::ui::Notice;
 use crate::content::{GameContent, Side};
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
@@ -19,30 +19,38 @@ const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
 /// A dead enemy sinks away when this timer ends. A dead hero lies where it fell.
 #[derive(Component)]
-pub(crate) struct Fallen(Timer);
+pub(crate) struct Corpse(Timer);
 
 /// Marks a dead unit that drops into a chasm or water at once.
 #[derive(Component)]
 pub(crate) struct Plunging;
 
 #[derive(SystemParam)]
-pub(crate) struct StageHands<'w, 's> {
+pub(crate) struct OutcomePresenter<'w, 's> {
     commands: Commands<'w, 's>,
     pub content: Res<'w, GameContent>,
     /// The rules' state is ahead of what is shown, so it must not be used for a unit's position or
     /// health.
     pub field: Res<'w, Battlefield>,
-    cast: Res<'w, Cast>,
-    figures: Query<'w, 's, (&'static mut Token, &'static mut Figure, &'static Transform)>,
-    emitter: Emitter<'w, 's>,
+    entities: Res<'w, UnitEntities>,
+    models: Query<
+        'w,
+        's,
+        (
+            &'static mut UnitView,
+            &'static mut AnimatedModel,
+            &'static Transform,
+        ),
+    >,
+    emitter: ParticleEmitter<'w, 's>,
     floaters: ResMut<'w, Floaters>,
     notice: ResMut<'w, Notice>,
-    speaker: ResMut<'w, Speaker>,
+    speaker: ResMut<'w, SoundQueue>,
     terrain: Query<'w, 's, &'static mut TerrainView>,
-    rig: Query<'w, 's, &'static mut Rig, Without<FreeCamera>>,
+    rig: Query<'w, 's, &'static mut CameraRig, Without<FreeCamera>>,
 }
 
-impl StageHands<'_, '_> {
+impl OutcomePresenter<'_, '_> {
     /// Presents a beat. `now` is on the timeline's clock, at or after the beat's own time.
     pub fn show(
         &mut self,
@@ -82,7 +90,7 @@ impl StageHands<'_, '_> {
                 self.cue(Cue::Shake(0.5), 0.0);
                 return self.say(unit, &cry);
             }
-            Outcome::Spawned(units) => return self.arrive(&units, now - at, seconds),
+            Outcome::Spawned(units) => return self.show_spawn(&units, now - at, seconds),
             Outcome::WaveAnnounced { enemies } => {
                 return self
                     .notice
@@ -99,19 +107,19 @@ impl StageHands<'_, '_> {
                 None => return,
             },
         };
-        let entity = self.cast.of(unit);
+        let entity = self.entities.of(unit);
         let Ok((
-            mut token,
-            mut figure,
+            mut view,
+            mut animated,
             &Transform {
                 translation: here, ..
             },
-        )) = self.figures.get_mut(entity)
+        )) = self.models.get_mut(entity)
         else {
             return;
         };
-        let (grid, size) = (&self.field.grid, token.size);
-        let place = |cell| stance(grid, cell, size);
+        let (grid, size) = (&self.field.grid, view.size);
+        let place = |cell| body_ground(grid, cell, size);
         // A slow frame starts a beat late, so its motion starts part of the way through.
         let mut glide = |glide: Glide| {
             self.commands.entity(entity).insert(Glide {
@@ -130,19 +138,19 @@ impl StageHands<'_, '_> {
             Outcome::KnockedBack { from, to, .. } => {
                 glide(Glide::thrown(place(from), place(to), seconds, 0.3))
             }
-            Outcome::UsedSkill { from, aim, .. } => figure.face((aim - from).as_vec2()),
+            Outcome::UsedSkill { from, aim, .. } => animated.face((aim - from).as_vec2()),
             Outcome::Telegraphed { cells, .. } => {
-                figure.face(
+                animated.face(
                     cells
                         .first()
                         .map_or(Vec2::ZERO, |cell| cell.centre() - here.xz()),
                 );
-                figure.play("brace".into());
+                animated.play("brace".into());
             }
             Outcome::Damaged { amount, left, .. } => {
-                token.health = left;
-                figure.flinch();
-                let color = if token.side == Side::Party {
+                view.health = left;
+                animated.flinch();
+                let color = if view.side == Side::Party {
                     palette::DANGER
                 } else {
                     palette::WHITE
@@ -150,16 +158,14 @@ impl StageHands<'_, '_> {
                 self.floaters.number(unit, here, -i64::from(amount), color);
             }
             Outcome::Healed { amount, left, .. } => {
-                token.health = left;
+                view.health = left;
                 self.floaters
-                    .number(unit, here, amount.into(), palette::MENDING);
+                    .number(unit, here, amount.into(), palette::HEALING);
             }
-            Outcome::StatusApplied { status, .. } if !token.statuses.contains(&status) => {
-                token.statuses.push(status)
+            Outcome::StatusApplied { status, .. } if !view.statuses.contains(&status) => {
+                view.statuses.push(status)
             }
-            Outcome::StatusExpired { status, .. } => {
-                token.statuses.retain(|other| *other != status)
-            }
+            Outcome::StatusExpired { status, .. } => view.statuses.retain(|other| *other != status),
             Outcome::Recoiled { .. } => self
                 .emitter
                 .burst(&self.content.particles[&"flames".into()], [here]),
@@ -171,9 +177,9 @@ impl StageHands<'_, '_> {
                 );
             }
             Outcome::Revived { at, health, .. } => {
-                token.health = health;
-                token.statuses.clear();
-                figure.rise();
+                view.health = health;
+                view.statuses.clear();
+                animated.rise();
                 glide(Glide::thrown(place(at), place(at), seconds, 0.0));
                 self.emitter.burst(
                     &self.content.particles[&"mending".into()],
@@ -185,22 +191,22 @@ impl StageHands<'_, '_> {
                     rig.follow(place(at));
                 }
             }
-            Outcome::Died { cause: fate, .. } => {
-                token.health = 0;
-                figure.collapse();
-                if fate == DeathCause::Plunged {
+            Outcome::Died { cause, .. } => {
+                view.health = 0;
+                animated.collapse();
+                if cause == DeathCause::Plunged {
                     self.commands.entity(entity).insert(Plunging);
                 }
-                if token.banner {
+                if view.banner {
                     self.floaters
                         .words(here, "The banner falls!", palette::GLOW);
                 }
-                if token.side == Side::Enemy {
+                if view.side == Side::Enemy {
                     self.emitter
                         .burst(&self.content.particles[&"bone_dust".into()], [here + CHEST]);
                     self.commands
                         .entity(entity)
-                        .insert(Fallen(Timer::from_seconds(1.0, TimerMode::Once)));
+                        .insert(Corpse(Timer::from_seconds(1.0, TimerMode::Once)));
                 }
             }
             _ => {}
@@ -235,11 +241,11 @@ impl StageHands<'_, '_> {
     }
 
     fn cue(&mut self, cue: Cue, seconds: f32) {
-        let chest = |cell| footing(&self.field.grid, cell) + CHEST;
+        let chest = |cell| cell_ground(&self.field.grid, cell) + CHEST;
         match cue {
             Cue::Animate { unit, animation } => {
-                if let Ok((_, mut figure, _)) = self.figures.get_mut(self.cast.of(unit)) {
-                    figure.play(animation);
+                if let Ok((_, mut animated, _)) = self.models.get_mut(self.entities.of(unit)) {
+                    animated.play(animation);
                 }
             }
             Cue::Projectile {
@@ -263,14 +269,14 @@ impl StageHands<'_, '_> {
     }
 
     /// Shows new units rising out of the ground.
-    fn arrive(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
+    fn show_spawn(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
         let mut places = Vec::new();
         for unit in units {
-            let entity = self.cast.of(unit.id);
-            let Ok((mut token, _, transform)) = self.figures.get_mut(entity) else {
+            let entity = self.entities.of(unit.id);
+            let Ok((mut view, _, transform)) = self.models.get_mut(entity) else {
                 continue;
             };
-            token.health = unit.health;
+            view.health = unit.health;
             let at = transform.translation;
             let rising = Glide {
                 elapsed,
@@ -287,17 +293,17 @@ impl StageHands<'_, '_> {
 
     fn wake(&mut self, units: &[UnitId]) {
         for &unit in units {
-            if let Ok((_, mut figure, _)) = self.figures.get_mut(self.cast.of(unit)) {
-                figure.asleep = false;
+            if let Ok((_, mut animated, _)) = self.models.get_mut(self.entities.of(unit)) {
+                animated.asleep = false;
             }
         }
         self.say(units[0], "The pack wakes!");
     }
 
     fn say(&mut self, unit: UnitId, words: &str) {
-        if let Ok((token, _, transform)) = self.figures.get(self.cast.of(unit)) {
-            let at = transform.translation + Vec3::Y * f32::from(token.size - 1);
-            let color = if token.side == Side::Party {
+        if let Ok((view, _, transform)) = self.models.get(self.entities.of(unit)) {
+            let at = transform.translation + Vec3::Y * f32::from(view.size - 1);
+            let color = if view.side == Side::Party {
                 palette::FIRE
             } else {
                 palette::GLOW
@@ -307,17 +313,17 @@ impl StageHands<'_, '_> {
     }
 }
 
-pub(crate) fn clear_fallen(
+pub(crate) fn despawn_corpses(
     mut commands: Commands,
     time: Res<Time>,
-    mut fallen: Query<(Entity, &mut Fallen, &mut Transform, Has<Plunging>)>,
+    mut corpse: Query<(Entity, &mut Corpse, &mut Transform, Has<Plunging>)>,
 ) {
-    for (entity, mut fallen, mut transform, plunging) in &mut fallen {
-        if fallen.0.tick(time.delta()).is_finished() {
+    for (entity, mut corpse, mut transform, plunging) in &mut corpse {
+        if corpse.0.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         } else if plunging {
-            transform.translation.y -= 7.0 * fallen.0.elapsed_secs() * time.delta_secs();
-        } else if fallen.0.fraction() > 0.5 {
+            transform.translation.y -= 7.0 * corpse.0.elapsed_secs() * time.delta_secs();
+        } else if corpse.0.fraction() > 0.5 {
             transform.translation.y -= 0.9 * time.delta_secs();
         }
     }

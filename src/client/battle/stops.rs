@@ -2,24 +2,24 @@
 
 use bevy::prelude::*;
 
-use super::{Plan, Playback, Selection, footing};
-use crate::client::camera::Viewer;
-use crate::client::input::Stops;
+use super::{Plan, Playback, Selection, cell_ground};
+use crate::client::camera::ScreenProjection;
+use crate::client::input::SnapTargets;
 use crate::client::ui::Menu;
 use crate::grid::{Cell, disc};
 use crate::tactics::{Battlefield, Phase, UnitId};
 
-pub(crate) fn offer(
-    viewer: Viewer,
+pub(crate) fn update_snap_targets(
+    viewer: ScreenProjection,
     (field, menu): (Res<Battlefield>, Res<Menu>),
     (selection, plan, playback): (Res<Selection>, Res<Plan>, Res<Playback>),
-    mut stops: ResMut<Stops>,
+    mut targets: ResMut<SnapTargets>,
     mut last_hero: Local<Option<UnitId>>,
 ) {
     let is_in_play = *menu == Menu::Closed && playback.verdict.is_none();
     let pixel = |cell: Cell| {
         viewer
-            .pixel_of(footing(&field.grid, cell))
+            .pixel_of(cell_ground(&field.grid, cell))
             .filter(|_| is_in_play && field.grid.contains(cell))
     };
     let cells: Vec<Cell> = match selection.cursor {
@@ -31,14 +31,14 @@ pub(crate) fn offer(
             .chain(plan.range.iter().copied())
             .collect(),
     };
-    stops.on_map = cells.into_iter().filter_map(pixel).collect();
+    targets.on_map = cells.into_iter().filter_map(pixel).collect();
 
     let hero = selection
         .actor()
         .filter(|_| is_in_play && !playback.horde_is_unseen());
     if std::mem::replace(&mut *last_hero, hero) != hero && field.phase != Phase::Live {
-        stops.invitation = hero
+        targets.jump_to = hero
             .and_then(|hero| pixel(field[hero].cell()))
-            .or(stops.invitation);
+            .or(targets.jump_to);
     }
 }

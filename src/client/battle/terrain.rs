@@ -6,10 +6,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::land::{CHASM_FLOOR, LEVEL_HEIGHT, Land, SURROUND};
-use crate::client::camera::Rig;
+use crate::client::camera::CameraRig;
 use crate::client::diorama::palette::{self, linear};
 use crate::client::diorama::{
-    Daylight, Finish, InScene, MeshBuilder, Models, Paints, Shade, clear_scene, scatter,
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene, hash_noise,
 };
 use crate::content::{Level, Light};
 use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
@@ -100,8 +100,8 @@ fn chunks_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 pub(crate) fn mesh_chunks_in_view(
     mut commands: Commands,
     terrain: Single<(Entity, &mut TerrainView)>,
-    camera: Single<(&Rig, Ref<Transform>)>,
-    (models, paints): (Res<Models>, Res<Paints>),
+    camera: Single<(&CameraRig, Ref<Transform>)>,
+    (models, materials): (Res<Models>, Res<Materials>),
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (entity, mut view) = terrain.into_inner();
@@ -131,7 +131,7 @@ pub(crate) fn mesh_chunks_in_view(
                 let (mesh, shade) = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
                 let mut piece = commands.spawn(ChildOf(entity));
                 if !mesh.is_empty() {
-                    piece.insert((Mesh3d(meshes.add(mesh.build())), paints.scenery.clone()));
+                    piece.insert((Mesh3d(meshes.add(mesh.build())), materials.scenery.clone()));
                 }
                 view.meshed.insert(chunk, (piece.id(), shade));
             }
@@ -155,19 +155,19 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
         .flat_map(|cell| land.standing_on(cell))
     {
-        shade.add(land.still(&model, models).outline, place);
+        shade.add(land.static_model(&model, models).shadow_proxy, place);
     }
 
-    let cuts = cuts_for_lamps(&land.level, area);
+    let subdivisions = subdivisions_for_lamps(&land.level, area);
     let mut mesh = MeshBuilder::default();
-    for cell in cells(0).filter(|&cell| land.wildness(cell.centre()) < SURROUND as f32) {
+    for cell in cells(0).filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32) {
         for (model, place) in land.standing_on(cell) {
-            let model = land.still(&model, models);
-            mesh.stamp(&model.mesh, place, |point| {
-                shade.sunlight(point, 2.0 * model.outline.foot_radius * place.scale.x)
+            let model = land.static_model(&model, models);
+            mesh.append_baked(&model.mesh, place, |point| {
+                shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }
-        add_top(&mut mesh, land, &shade, cell, cuts);
+        add_top(&mut mesh, land, &shade, cell, subdivisions);
         for side in SIDES {
             add_side(&mut mesh, land, &shade, cell, side);
         }
@@ -177,16 +177,16 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
 
 /// Returns how finely to subdivide each cell. Light is computed at vertices, so ground under a
 /// level's own lamps needs more of them.
-fn cuts_for_lamps(level: &Level, area: Rect) -> u32 {
-    let cuts = |light: &Light| match *light {
+fn subdivisions_for_lamps(level: &Level, area: Rect) -> u32 {
+    let subdivisions = |light: &Light| match *light {
         Light::Spot { aim, .. } if area.contains(aim) => 4,
         Light::Point { at, .. } | Light::Spot { at, .. } if area.contains(at) => 2,
         _ => 1,
     };
-    level.lights.iter().map(cuts).max().unwrap_or(1)
+    level.lights.iter().map(subdivisions).max().unwrap_or(1)
 }
 
-fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts: u32) {
+fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, subdivisions: u32) {
     let (terrain, height) = land.column(cell);
     let on_map = land.level.grid.contains(cell);
     // A faint chequer shows the cells without ruling lines on the snow.
@@ -195,7 +195,7 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
     } else {
         1.0
     };
-    let grain = chequer * (0.98 + 0.04 * scatter(cell.x, cell.y, 0));
+    let grain = chequer * (0.98 + 0.04 * hash_noise(cell.x, cell.y, 0));
     let color = match terrain {
         Terrain::Floor if land.level.grid.terrain(cell) == Terrain::Water => {
             linear(palette::ICE) * grain
@@ -227,7 +227,7 @@ fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, cuts:
                 > 0.1
         };
         let crossed = terrain.is_passable(false) && DIRECTIONS.iter().any(unlike);
-        return mesh.tile(centre, cuts.max(if crossed { 2 } else { 1 }), lit);
+        return mesh.tile(centre, subdivisions.max(if crossed { 2 } else { 1 }), lit);
     }
     let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
         .map(|offset| corner(land, cell.centre() + Vec2::from(offset), terrain, height));
@@ -250,7 +250,7 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
         || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
     let color = match (terrain, terrain_below) {
         (Terrain::Water, _) | (_, Terrain::Water) => linear(palette::ICE) * 0.8,
-        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * scatter(cell.x, cell.y, 10)),
+        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * hash_noise(cell.x, cell.y, 10)),
         _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
     };
     // The camera sees only some of the faces, so a rim marks the edge from every side.

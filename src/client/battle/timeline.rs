@@ -10,10 +10,10 @@ use crate::grid::Cell;
 use crate::tactics::{Cue, Outcome, UnitId};
 
 /// With the frames that it takes to start and stop, this keeps the horde's phase under three seconds.
-pub(crate) const LONGEST_HORDE_PHASE: f32 = 2.4;
+pub(crate) const MAX_HORDE_PHASE_SECONDS: f32 = 2.4;
 const SECONDS_PER_STEP: f32 = 0.13;
 const HORDE_SECONDS_PER_STEP: f32 = 0.26;
-const LONGEST_VOLLEY: f32 = 0.7;
+const MAX_VOLLEY_SECONDS: f32 = 0.7;
 
 #[derive(Debug)]
 pub(crate) struct Beat {
@@ -55,7 +55,7 @@ impl Timeline {
     /// Lays outcomes out in time. `outcomes` must be one whole horde phase, or have no part of one.
     pub fn new(outcomes: Vec<Outcome>, content: &Content) -> Self {
         let is_horde = outcomes.first().is_some_and(starts_horde_phase);
-        let blows = outcomes
+        let attacks = outcomes
             .iter()
             .filter(|outcome| {
                 matches!(
@@ -64,14 +64,14 @@ impl Timeline {
                 )
             })
             .count();
-        let between_blows = (LONGEST_VOLLEY / blows as f32).min(0.12);
+        let between_attacks = (MAX_VOLLEY_SECONDS / attacks as f32).min(0.12);
 
         let mut timeline = Self {
             is_horde,
             ..Self::default()
         };
         let mut clock = 0.0;
-        let mut next_blow = None;
+        let mut next_attack = None;
         // Nothing is shown happening to a unit before what happened to it earlier.
         let mut free_at: HashMap<UnitId, f32> = HashMap::new();
         for outcome in outcomes {
@@ -79,14 +79,14 @@ impl Timeline {
             let mut at = match outcome {
                 Outcome::Moved { unit, .. } if is_horde => {
                     // Telegraphed attacks that are due are seen to land before the horde sets off.
-                    if next_blow.take().is_some() {
+                    if next_attack.take().is_some() {
                         clock = timeline.seconds;
                     }
                     clock + 0.04 * (unit.0 % 7) as f32
                 }
                 Outcome::UsedSkill { .. } | Outcome::Telegraphed { .. } if is_horde => {
-                    clock = next_blow.unwrap_or(timeline.seconds);
-                    next_blow = Some(clock + between_blows);
+                    clock = next_attack.unwrap_or(timeline.seconds);
+                    next_attack = Some(clock + between_attacks);
                     clock
                 }
                 Outcome::Moved { .. }
@@ -112,8 +112,8 @@ impl Timeline {
                 outcome,
             });
         }
-        if is_horde && timeline.seconds > LONGEST_HORDE_PHASE {
-            timeline.squeeze_into(LONGEST_HORDE_PHASE);
+        if is_horde && timeline.seconds > MAX_HORDE_PHASE_SECONDS {
+            timeline.squeeze_into(MAX_HORDE_PHASE_SECONDS);
         }
         timeline.beats.sort_by(|a, b| a.at.total_cmp(&b.at));
         timeline
@@ -179,7 +179,7 @@ mod tests {
         for draugr in [10, 60, 1000] {
             let timeline = horde_phase(draugr);
             assert!(
-                timeline.is_horde && (1.0..=LONGEST_HORDE_PHASE).contains(&timeline.seconds),
+                timeline.is_horde && (1.0..=MAX_HORDE_PHASE_SECONDS).contains(&timeline.seconds),
                 "{draugr} took {}",
                 timeline.seconds
             );
@@ -208,9 +208,9 @@ mod tests {
     }
 
     #[test]
-    fn the_horde_has_arrived_before_its_first_blow_and_health_only_falls() {
+    fn the_horde_has_arrived_before_its_first_attack_and_health_only_falls() {
         let beats = horde_phase(60).beats;
-        let first_blow = beats
+        let first_attack = beats
             .iter()
             .find(|beat| matches!(beat.outcome, Outcome::UsedSkill { .. }))
             .unwrap()
@@ -218,7 +218,7 @@ mod tests {
         let mut walks = beats
             .iter()
             .filter(|beat| matches!(beat.outcome, Outcome::Moved { .. }));
-        assert!(walks.all(|walk| walk.at + walk.seconds <= first_blow + 1e-3));
+        assert!(walks.all(|walk| walk.at + walk.seconds <= first_attack + 1e-3));
         let health = beats.iter().filter_map(|beat| match beat.outcome {
             Outcome::Damaged {
                 unit: UnitId(0),

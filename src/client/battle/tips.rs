@@ -8,7 +8,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Label, RichText};
 
 use super::{Playback, Selection};
-use crate::client::audio::{OwnSound, Speaker};
+use crate::client::audio::{OwnSound, SoundQueue};
 use crate::client::input::Prompts;
 use crate::client::ui::{theme, widgets};
 use crate::content::{Content, GameContent, Level, Tip, TipCondition};
@@ -26,13 +26,13 @@ const A_FEW_STEPS: u32 = 3;
 pub(crate) struct Tips {
     seen: BTreeSet<usize>,
     /// The shown tip's index, how far play had got when it appeared, and the seconds since.
-    up: Option<(usize, Progress, f32)>,
+    current: Option<(usize, TurnProgress, f32)>,
     /// Whether the battle was loaded from a save, and so is past its `Start` tips.
     began_late: bool,
 }
 
 /// The round, and the moves and actions left in it.
-type Progress = (u32, usize);
+type TurnProgress = (u32, usize);
 
 impl Tips {
     pub fn for_battle(field: &Battlefield) -> Self {
@@ -43,17 +43,17 @@ impl Tips {
     }
 
     pub fn shown<'a>(&self, level: &'a Level) -> Option<&'a Tip> {
-        level.tips.get(self.up?.0)
+        level.tips.get(self.current?.0)
     }
 }
 
-fn has_come(
-    moment: TipCondition,
+fn is_met(
+    condition: TipCondition,
     field: &Battlefield,
     hero: Option<&Unit>,
     content: &Content,
 ) -> bool {
-    match moment {
+    match condition {
         TipCondition::Start => true,
         TipCondition::Round { from } => field.is_anyone_alert() && field.round_of_battle() >= from,
         TipCondition::Moved => {
@@ -92,45 +92,45 @@ fn has_come(
     }
 }
 
-fn progress(field: &Battlefield) -> Progress {
+fn progress(field: &Battlefield) -> TurnProgress {
     let left = field
         .heroes()
         .map(|hero| usize::from(hero.moves_left) + usize::from(!hero.has_acted));
     (field.round(), left.sum())
 }
 
-pub(crate) fn take_down(
+pub(crate) fn hide_read_tip(
     time: Res<Time<Real>>,
     (field, playback): (Res<Battlefield>, Res<Playback>),
     mut tips: ResMut<Tips>,
 ) {
-    if tips.up.is_none() {
+    if tips.current.is_none() {
         return;
     }
-    tips.up.take_if(|(_, then, seconds)| {
+    tips.current.take_if(|(_, then, seconds)| {
         *seconds += time.delta_secs();
         let reading = READING_SECONDS * if playback.is_live { 3.0 } else { 1.0 };
         playback.verdict.is_some() || (*seconds > reading && *then != progress(&field))
     });
 }
 
-pub(crate) fn bring_up(
+pub(crate) fn show_due_tip(
     (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (selection, playback): (Res<Selection>, Res<Playback>),
-    (mut tips, mut speaker): (ResMut<Tips>, ResMut<Speaker>),
+    (mut tips, mut sounds): (ResMut<Tips>, ResMut<SoundQueue>),
 ) {
-    if tips.up.is_some() || !playback.is_caught_up() || playback.verdict.is_some() {
+    if tips.current.is_some() || !playback.is_caught_up() || playback.verdict.is_some() {
         return;
     }
     let hero = selection.actor().map(|id| &field[id]);
     let is_due = |&(i, tip): &(usize, &Tip)| {
         !(tips.seen.contains(&i) || (tips.began_late && tip.on == TipCondition::Start))
-            && has_come(tip.on, &field, hero, &content)
+            && is_met(tip.on, &field, hero, &content)
     };
     if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
         tips.seen.insert(i);
-        tips.up = Some((i, progress(&field), 0.0));
-        speaker.play(OwnSound::Tip);
+        tips.current = Some((i, progress(&field), 0.0));
+        sounds.play(OwnSound::Tip);
     }
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn draw(
         return Ok(());
     };
     let ctx = egui.ctx_mut()?;
-    widgets::notice_board(ctx, |ui| {
+    widgets::tip_panel(ctx, |ui| {
         ui.set_width(196.0);
         widgets::fact(
             ui,

@@ -3,25 +3,25 @@
 use bevy::prelude::*;
 
 use super::land::{LEVEL_HEIGHT, ground_at};
-use super::{Playback, Token};
-use crate::client::camera::{FreeCamera, Rig};
-use crate::client::diorama::{Figure, Glide};
+use super::{Playback, UnitView};
+use crate::client::camera::{CameraRig, FreeCamera};
+use crate::client::diorama::{AnimatedModel, Glide};
 use crate::content::Side;
 use crate::tactics::{Battlefield, EnemyState};
 
 /// The speed, in cells a second, of a view that has fallen behind its unit or is settling on a
 /// cell.
-const CATCHING_UP: f32 = 16.0;
+const CATCH_UP_SPEED: f32 = 16.0;
 /// How quickly a view eases to a new height.
-const STEPPING_UP: f32 = 14.0;
+const HEIGHT_EASING: f32 = 14.0;
 /// How fast a searching enemy looks round once it has stopped, in radians a second.
-const LOOKING_ROUND: f32 = 2.2;
+const LOOK_ROUND_SPEED: f32 = 2.2;
 
 /// Each unit's position before the last step, indexed by its id.
 #[derive(Resource, Default)]
 pub(crate) struct PositionsBeforeStep(Vec<Vec2>);
 
-pub(crate) fn note_positions(field: Res<Battlefield>, mut before: ResMut<PositionsBeforeStep>) {
+pub(crate) fn record_positions(field: Res<Battlefield>, mut before: ResMut<PositionsBeforeStep>) {
     before.0.clear();
     before.0.extend(
         field
@@ -31,18 +31,18 @@ pub(crate) fn note_positions(field: Res<Battlefield>, mut before: ResMut<Positio
     );
 }
 
-pub(crate) fn follow_units(
+pub(crate) fn interpolate_units(
     (time, ticks): (Res<Time>, Res<Time<Fixed>>),
     (field, before): (Res<Battlefield>, Res<PositionsBeforeStep>),
     playback: Res<Playback>,
-    mut figures: Query<(&Token, &mut Figure, &mut Transform), Without<Glide>>,
-    mut rig: Query<&mut Rig, Without<FreeCamera>>,
+    mut models: Query<(&UnitView, &mut AnimatedModel, &mut Transform), Without<Glide>>,
+    mut rig: Query<&mut CameraRig, Without<FreeCamera>>,
 ) {
     let seconds = time.delta_secs();
-    for (token, mut figure, mut transform) in &mut figures {
-        let unit = &field[token.id];
+    for (view, mut animated, mut transform) in &mut models {
+        let unit = &field[view.id];
         if !playback.is_caught_up() || !unit.is_alive() || playback.has_yet_to_move(unit.id) {
-            figure.marching = false;
+            animated.walking = false;
             continue;
         }
         let position = field.true_position(unit);
@@ -57,13 +57,13 @@ pub(crate) fn follow_units(
             transform.translation,
             was.lerp(position, ticks.overstep_fraction()),
         );
-        let at = here.xz().move_towards(due, CATCHING_UP * seconds);
+        let at = here.xz().move_towards(due, CATCH_UP_SPEED * seconds);
         let mut height = here.y;
         match unit.altitude() {
             Some(levels) => {
-                height.smooth_nudge(&(levels * LEVEL_HEIGHT), 3.0 * STEPPING_UP, seconds)
+                height.smooth_nudge(&(levels * LEVEL_HEIGHT), 3.0 * HEIGHT_EASING, seconds)
             }
-            None => height.smooth_nudge(&ground_at(&field.grid, at).y, STEPPING_UP, seconds),
+            None => height.smooth_nudge(&ground_at(&field.grid, at).y, HEIGHT_EASING, seconds),
         }
         let next = Vec3::new(at.x, height, at.y);
         if next.distance_squared(here) > 1e-8 {
@@ -73,17 +73,17 @@ pub(crate) fn follow_units(
         let stride = position - was;
         let is_carried = field.platform_on(unit.cell()).is_some() && !unit.is_moving();
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
-        figure.marching = stride != Vec2::ZERO && !is_carried;
-        figure.asleep = state == Some(EnemyState::Dormant);
+        animated.walking = stride != Vec2::ZERO && !is_carried;
+        animated.asleep = state == Some(EnemyState::Dormant);
         match state {
-            _ if figure.is_acting() => {}
-            _ if figure.marching => figure.face(stride),
+            _ if animated.is_acting() => {}
+            _ if animated.walking => animated.face(stride),
             Some(EnemyState::Searching) if playback.is_live => {
-                figure.facing += LOOKING_ROUND * seconds
+                animated.facing += LOOK_ROUND_SPEED * seconds
             }
             Some(EnemyState::Engaged | EnemyState::Waiting) if playback.is_live => {
                 let heroes = field.heroes().map(|hero| hero.position() - at);
-                figure.face(
+                animated.face(
                     heroes
                         .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
                         .unwrap_or_default(),

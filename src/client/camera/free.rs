@@ -8,16 +8,16 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
-use super::Rig;
+use super::CameraRig;
 use crate::client::FrameSystems;
 use crate::client::input::{Action, Taps};
 use crate::client::screens::Screen;
 
 const RADIANS_PER_DOT: f32 = 0.003;
 /// The pitch stops short of vertical, where the yaw would be lost.
-const STEEPEST: f32 = FRAC_PI_2 - 0.01;
+const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
 /// The starting speed, in cells a second.
-const USUAL_SPEED: f32 = 12.0;
+const DEFAULT_SPEED: f32 = 12.0;
 
 #[derive(Component)]
 pub(crate) struct FreeCamera {
@@ -33,25 +33,25 @@ fn toggle(
     mut commands: Commands,
     mut taps: ResMut<Taps>,
     screen: Res<State<Screen>>,
-    camera: Single<(Entity, &Rig, &mut Transform, Has<FreeCamera>)>,
+    camera: Single<(Entity, &CameraRig, &mut Transform, Has<FreeCamera>)>,
 ) {
     let (camera, rig, mut transform, free) = camera.into_inner();
     if taps.take(Action::FromAbove) {
         let height = rig.transform().translation.distance(rig.focus);
         *transform = Transform::from_translation(rig.focus + Vec3::Y * height)
-            .with_rotation(Quat::from_rotation_x(-STEEPEST));
-        commands
-            .entity(camera)
-            .insert(FreeCamera { speed: USUAL_SPEED });
+            .with_rotation(Quat::from_rotation_x(-MAX_PITCH));
+        commands.entity(camera).insert(FreeCamera {
+            speed: DEFAULT_SPEED,
+        });
     }
     let toggled = taps.take(Action::FreeCamera);
     // A new screen ends free flight, because the old position means nothing in its scene.
     if free && (toggled || taps.take(Action::Escape) || screen.is_changed()) {
         commands.entity(camera).remove::<FreeCamera>();
     } else if toggled {
-        commands
-            .entity(camera)
-            .insert(FreeCamera { speed: USUAL_SPEED });
+        commands.entity(camera).insert(FreeCamera {
+            speed: DEFAULT_SPEED,
+        });
     }
 }
 
@@ -68,7 +68,7 @@ fn fly(
         transform.rotation = Quat::from_euler(
             EulerRot::YXZ,
             yaw - look.x,
-            (pitch - look.y).clamp(-STEEPEST, STEEPEST),
+            (pitch - look.y).clamp(-MAX_PITCH, MAX_PITCH),
             0.0,
         );
     }

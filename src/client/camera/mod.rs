@@ -11,10 +11,10 @@ use bevy::prelude::*;
 use bevy::render::view::NoIndirectDrawing;
 pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
-pub(crate) use rig::{Framing, Rig};
+pub(crate) use rig::{CameraRig, Framing};
 
 use super::graphics::Rasteriser;
-use super::input::{Action, Pad, Pointer, Steering};
+use super::input::{Action, Pointer, Steering, Sticks};
 use super::screens::Screen;
 use super::settings::Settings;
 use super::ui::Menu;
@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
             near: 0.3,
             ..default()
         }),
-        Rig::default(),
+        CameraRig::default(),
         // The scene's material does its own lighting in the palette's colours, which tonemapping
         // would change.
         Tonemapping::None,
@@ -53,11 +53,11 @@ pub(crate) fn plugin(app: &mut App) {
     })
     .add_systems(
         Update,
-        (follow_rig, smooth_edges.run_if(resource_changed::<Quality>)).in_set(FrameSystems::Camera),
+        (follow_rig, set_msaa.run_if(resource_changed::<Quality>)).in_set(FrameSystems::Camera),
     );
 }
 
-fn smooth_edges(quality: Res<Quality>, mut msaa: Single<&mut Msaa, With<Rig>>) {
+fn set_msaa(quality: Res<Quality>, mut msaa: Single<&mut Msaa, With<CameraRig>>) {
     **msaa = match *quality {
         Quality::Low => Msaa::Off,
         Quality::High => Msaa::Sample4,
@@ -75,11 +75,11 @@ pub(crate) fn controls_plugin(app: &mut App) {
 
 /// Converts between points in the scene and the window's logical pixels.
 #[derive(SystemParam)]
-pub(crate) struct Viewer<'w, 's> {
+pub(crate) struct ScreenProjection<'w, 's> {
     camera: Single<'w, 's, (&'static Camera, Ref<'static, Transform>)>,
 }
 
-impl Viewer<'_, '_> {
+impl ScreenProjection<'_, '_> {
     /// Returns whether the camera has moved since this system last ran.
     pub fn has_moved(&self) -> bool {
         self.camera.1.is_changed()
@@ -106,18 +106,18 @@ impl Viewer<'_, '_> {
 
 /// Returns whether any point of the scene may have moved to another pixel.
 pub(crate) fn view_has_changed(
-    camera: Query<(), (With<Rig>, Or<(Changed<Transform>, Changed<Camera>)>)>,
+    camera: Query<(), (With<CameraRig>, Or<(Changed<Transform>, Changed<Camera>)>)>,
 ) -> bool {
     !camera.is_empty()
 }
 
 fn follow_rig(
     (time, settings): (Res<Time<Real>>, Res<Settings>),
-    camera: Single<(&mut Rig, &mut Transform), Without<FreeCamera>>,
+    camera: Single<(&mut CameraRig, &mut Transform), Without<FreeCamera>>,
 ) {
     let (mut rig, mut transform) = camera.into_inner();
     if !settings.shake {
-        rig.hold_steady();
+        rig.stop_shaking();
     }
     rig.advance(time.delta_secs().min(0.1));
     transform.set_if_neq(rig.transform());
@@ -127,8 +127,8 @@ fn steer(
     time: Res<Time<Real>>,
     actions: Single<&ActionState<Action>>,
     (pointer, steering, screen): (Res<Pointer>, Res<Steering>, Res<State<Screen>>),
-    (window, pad): (Single<&Window>, Res<Pad>),
-    mut rig: Single<&mut Rig, Without<FreeCamera>>,
+    (window, pad): (Single<&Window>, Res<Sticks>),
+    mut rig: Single<&mut CameraRig, Without<FreeCamera>>,
     mut last_pointer: Local<Option<Vec2>>,
 ) {
     let seconds = time.delta_secs().min(0.1);

@@ -5,21 +5,21 @@ use bevy::prelude::*;
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
-const NEAREST: f32 = 10.0;
+const MIN_DISTANCE: f32 = 10.0;
 /// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
-const FARTHEST: f32 = 84.0;
+const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
-const FARTHEST_FOR_EDITING: f32 = 130.0;
+const MAX_EDITOR_DISTANCE: f32 = 130.0;
 
 #[derive(Component, Clone, Debug, Default)]
-pub(crate) struct Rig {
+pub(crate) struct CameraRig {
     pub focus: Vec3,
     yaw: f32,
     pitch: f32,
     distance: f32,
     /// The focus stays over this part of the ground, and the distance under `farthest`.
     bounds: Rect,
-    farthest: f32,
+    max_distance: f32,
     /// The distance from which the whole scene shows, if there is one.
     shows_all_from: Option<f32>,
     aspect: f32,
@@ -37,7 +37,7 @@ pub(crate) struct Framing {
     area: Rect,
     /// The scene's far left corner stays to the right of this, clear of the party's cards.
     cards: f32,
-    farthest: f32,
+    max_distance: f32,
 }
 
 impl Framing {
@@ -46,7 +46,7 @@ impl Framing {
             aspect,
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
             cards: -1.0,
-            farthest: FARTHEST,
+            max_distance: MAX_DISTANCE,
         }
     }
 
@@ -63,7 +63,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(near.x - 1.0, far.y - 1.0, 1.0 - far.x, 1.0 - near.y),
             cards: -1.0,
-            farthest: FARTHEST_FOR_EDITING,
+            max_distance: MAX_EDITOR_DISTANCE,
         }
     }
 
@@ -74,7 +74,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
             cards: -1.0 + 360.0 / size.x,
-            farthest: FARTHEST,
+            max_distance: MAX_DISTANCE,
         }
     }
 }
@@ -86,7 +86,7 @@ fn window_size(world: &mut World) -> Vec2 {
         .max(Vec2::splat(600.0))
 }
 
-impl Rig {
+impl CameraRig {
     /// Returns a rig that shows all of `ground`, or as much as it can round `heart` if the ground
     /// is too large.
     pub fn framing(ground: Rect, heart: Vec3, framing: Framing) -> Self {
@@ -94,12 +94,12 @@ impl Rig {
         let mut rig = Self {
             focus: centre,
             pitch: PITCH,
-            distance: 1.6 * NEAREST,
+            distance: 1.6 * MIN_DISTANCE,
             bounds: ground.inflate(2.0),
             aspect: framing.aspect,
             ..default()
         };
-        while rig.distance < framing.farthest {
+        while rig.distance < framing.max_distance {
             let seen = rig.project(ground);
             rig.focus.z -= (seen.center().y - framing.area.center().y).clamp(-0.2, 0.2)
                 * rig.view_height()
@@ -117,7 +117,7 @@ impl Rig {
             {
                 rig.bounds = rig.bounds.union_point(rig.focus.xz());
                 return Self {
-                    farthest: rig.distance * 1.25,
+                    max_distance: rig.distance * 1.25,
                     shows_all_from: Some(rig.distance),
                     ..rig
                 };
@@ -126,8 +126,8 @@ impl Rig {
         }
         Self {
             focus: heart,
-            distance: framing.farthest / 2.0,
-            farthest: framing.farthest,
+            distance: framing.max_distance / 2.0,
+            max_distance: framing.max_distance,
             ..rig
         }
     }
@@ -143,13 +143,13 @@ impl Rig {
 
     /// Restores the view that `before` had, on a scene that has been rebuilt.
     pub fn keep_view(&mut self, before: &Self) {
-        let (bounds, farthest) = (
+        let (bounds, max_distance) = (
             self.bounds.union_point(before.focus.xz()),
-            self.farthest.max(before.distance),
+            self.max_distance.max(before.distance),
         );
         *self = Self {
             bounds,
-            farthest,
+            max_distance,
             shows_all_from: self.shows_all_from,
             ..before.clone()
         };
@@ -157,8 +157,8 @@ impl Rig {
 
     /// Zooms in on `point` if the scene is too large to explore when it is shown whole.
     pub fn close_in_on(&mut self, point: Vec3) {
-        if self.distance > FARTHEST * 0.6 {
-            (self.focus, self.distance) = (point, FARTHEST * 0.42);
+        if self.distance > MAX_DISTANCE * 0.6 {
+            (self.focus, self.distance) = (point, MAX_DISTANCE * 0.42);
         }
     }
 
@@ -174,7 +174,7 @@ impl Rig {
     }
 
     /// Switches to a low, close view that sways slowly.
-    pub fn show_off(&mut self, yaw: f32, closeness: f32) {
+    pub fn use_as_backdrop(&mut self, yaw: f32, closeness: f32) {
         *self = Self {
             yaw: -yaw,
             pitch: 0.5,
@@ -217,7 +217,7 @@ impl Rig {
         self.shake = self.shake.max(strength);
     }
 
-    pub(super) fn hold_steady(&mut self) {
+    pub(super) fn stop_shaking(&mut self) {
         self.shake = 0.0;
     }
 
@@ -242,7 +242,9 @@ impl Rig {
     /// Multiplies the distance. The point at `towards`, in screen heights from the middle, stays
     /// where it is.
     pub(super) fn zoom(&mut self, by: f32, towards: Vec2) {
-        let distance = (self.distance * by).min(self.farthest).max(NEAREST);
+        let distance = (self.distance * by)
+            .min(self.max_distance)
+            .max(MIN_DISTANCE);
         if self.sway.is_none() && by != 1.0 {
             self.steer(towards * (1.0 - distance / self.distance), 0.0);
             self.distance = distance;
@@ -252,7 +254,7 @@ impl Rig {
     /// Returns the scale for labels, which at full size would hide a distant fight. It moves in
     /// steps, so that few font sizes are needed.
     pub fn label_scale(&self) -> f32 {
-        ((FARTHEST / 2.0 / self.distance).clamp(0.6, 1.0) * 5.0).round() / 5.0
+        ((MAX_DISTANCE / 2.0 / self.distance).clamp(0.6, 1.0) * 5.0).round() / 5.0
     }
 
     pub(super) fn advance(&mut self, seconds: f32) {

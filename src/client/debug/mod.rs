@@ -38,8 +38,8 @@ pub(crate) struct Inspector {
     /// Which overlays are chosen, in the order of `LAYERS`. Closing the panel hides them and keeps
     /// the choice.
     chosen: [bool; LAYERS.len()],
-    shows_thoughts: bool,
-    pub steps_owed: u32,
+    shows_tree: bool,
+    pub pending_steps: u32,
     step_began: Option<Instant>,
     /// These two times are running means.
     step_seconds: f32,
@@ -51,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
     let in_battle = || in_state(Screen::Battle).and_then(screen_is_current);
     app.insert_resource(Inspector {
         chosen: LAYERS.map(|(layer, _)| layer == DebugLayer::Notes),
-        shows_thoughts: true,
+        shows_tree: true,
         ..default()
     })
     .add_plugins(shapes::plugin)
@@ -59,12 +59,12 @@ pub(crate) fn plugin(app: &mut App) {
     .add_systems(FixedPreUpdate, begin_step.run_if(may_step))
     .add_systems(
         FixedPostUpdate,
-        (end_step, shapes::keep_those_of_the_step).run_if(may_step),
+        (end_step, shapes::keep_step_shapes).run_if(may_step),
     )
     .add_systems(
         Update,
         (
-            take_keys.in_set(FrameSystems::Menus),
+            handle_keys.in_set(FrameSystems::Menus),
             (ai::draw_overlays, shapes::draw_baked_cells)
                 .distributive_run_if(is_open().and_then(in_battle()))
                 .in_set(FrameSystems::Animate),
@@ -84,7 +84,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn may_step(inspector: Res<Inspector>) -> bool {
-    !inspector.paused || inspector.steps_owed > 0
+    !inspector.paused || inspector.pending_steps > 0
 }
 
 fn begin_step(mut inspector: ResMut<Inspector>) {
@@ -96,10 +96,10 @@ fn end_step(mut inspector: ResMut<Inspector>) {
         .step_began
         .map_or(0.0, |began| began.elapsed().as_secs_f32());
     inspector.step_seconds = inspector.step_seconds.lerp(took, SMOOTHING);
-    inspector.steps_owed = inspector.steps_owed.saturating_sub(1);
+    inspector.pending_steps = inspector.pending_steps.saturating_sub(1);
 }
 
-fn take_keys(
+fn handle_keys(
     mut taps: ResMut<Taps>,
     mut inspector: ResMut<Inspector>,
     time: Res<Time<Real>>,
@@ -113,12 +113,12 @@ fn take_keys(
     inspector.paused ^= taps.take(Action::Pause);
     if taps.take(Action::SingleStep) {
         inspector.paused = true;
-        inspector.steps_owed += 1;
+        inspector.pending_steps += 1;
     }
     // The pause ends with the panel, since nothing else would explain it, and with a menu, whose
     // orders need steps to run.
     if !inspector.open || screen.is_changed() || *menu != Menu::Closed {
-        (inspector.paused, inspector.steps_owed) = (false, 0);
+        (inspector.paused, inspector.pending_steps) = (false, 0);
     }
     for ((layer, _), chosen) in LAYERS.into_iter().zip(inspector.chosen) {
         layer.set_enabled(chosen && inspector.open);

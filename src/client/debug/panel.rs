@@ -16,7 +16,7 @@ use crate::tactics::Battlefield;
 pub(super) fn draw(
     mut egui: EguiContexts,
     mut inspector: ResMut<Inspector>,
-    (field, effort): (Option<Res<Battlefield>>, Res<AiCounters>),
+    (field, work): (Option<Res<Battlefield>>, Res<AiCounters>),
     mut taps: ResMut<Taps>,
 ) -> Result {
     let mut counters = vec![
@@ -30,11 +30,7 @@ pub(super) fn draw(
         ),
         ("Shapes drawn".to_owned(), inspector.shapes.to_string()),
     ];
-    counters.extend(
-        field
-            .iter()
-            .flat_map(|field| battle_counters(field, &effort)),
-    );
+    counters.extend(field.iter().flat_map(|field| battle_counters(field, &work)));
 
     widgets::panel(
         egui.ctx_mut()?,
@@ -50,9 +46,9 @@ pub(super) fn draw(
                     .color(theme::AMBER),
             );
             for ((_, label), chosen) in LAYERS.into_iter().zip(&mut inspector.chosen) {
-                widgets::switch(ui, label, chosen);
+                widgets::checkbox(ui, label, chosen);
             }
-            widgets::switch(ui, "Tree under the pointer", &mut inspector.shows_thoughts);
+            widgets::checkbox(ui, "Tree under the pointer", &mut inspector.shows_tree);
             ui.add_space(6.0);
             egui::Grid::new("counters")
                 .min_row_height(0.0)
@@ -73,7 +69,7 @@ pub(super) fn draw(
                     &mut taps,
                 );
                 Button::new("skip_forward", "Step")
-                    .tip("One tick, one order, or half of the horde's phase.")
+                    .tooltip("One tick, one order, or half of the horde's phase.")
                     .tap(ui, Action::SingleStep, &mut taps);
             });
             ui.add_space(3.0);
@@ -83,7 +79,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-fn battle_counters(field: &Battlefield, effort: &AiCounters) -> Vec<(String, String)> {
+fn battle_counters(field: &Battlefield, work: &AiCounters) -> Vec<(String, String)> {
     let mut states = BTreeMap::new();
     for enemy in field.enemies() {
         *states.entry(field.state_of(enemy)).or_insert(0) += 1;
@@ -92,8 +88,8 @@ fn battle_counters(field: &Battlefield, effort: &AiCounters) -> Vec<(String, Str
     let counters = [
         ("Phase", format!("{:?}", field.phase)),
         ("Round, tick", format!("{}, {}", field.round(), field.now.0)),
-        ("Path searches", effort.path_searches.to_string()),
-        ("Sight checks", effort.sight_checks.to_string()),
+        ("Path searches", work.path_searches.to_string()),
+        ("Sight checks", work.sight_checks.to_string()),
         ("Leaders", leaders.to_string()),
     ];
     let states = states

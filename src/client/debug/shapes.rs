@@ -8,7 +8,7 @@ use bevy_egui::EguiContexts;
 use super::Inspector;
 use crate::client::FrameSystems;
 use crate::client::battle::ground_at;
-use crate::client::camera::Viewer;
+use crate::client::camera::ScreenProjection;
 use crate::client::ui::{paint, theme};
 use crate::content::Rgb;
 use crate::debug_draw::{
@@ -19,21 +19,21 @@ use crate::grid::{Cell, DIRECTIONS, Mover, SIDES, Terrain, disc};
 use crate::tactics::Battlefield;
 
 /// No more labels than this are drawn, because more could not be read.
-const MOST_LABELS: usize = 400;
+const MAX_LABELS: usize = 400;
 /// Baked cells are drawn within this radius of the middle of the view.
 const BAKED_RADIUS: u32 = 14;
 
 #[derive(Resource, Default)]
-pub(super) struct Drawn {
+pub(super) struct ShownShapes {
     /// The last step's shapes, which stay until the next step however many frames that takes.
-    of_the_step: Vec<DebugShape>,
+    from_step: Vec<DebugShape>,
     /// The timed shapes, each with what is left of its `seconds`.
     lasting: Vec<DebugShape>,
     labels: Vec<(Vec3, String, Rgb)>,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Drawn>()
+    app.init_resource::<ShownShapes>()
         .add_systems(Startup, |mut store: ResMut<GizmoConfigStore>| {
             let (config, _) = store.config_mut::<DefaultGizmoConfigGroup>();
             (config.depth_bias, config.line.width) = (-1.0, 2.2);
@@ -41,12 +41,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, draw.in_set(FrameSystems::Camera));
 }
 
-pub(super) fn keep_those_of_the_step(mut drawn: ResMut<Drawn>) {
+pub(super) fn keep_step_shapes(mut shown: ResMut<ShownShapes>) {
     let (lasting, passing): (Vec<_>, _) = debug_draw::take()
         .into_iter()
         .partition(|shape| shape.seconds > 0.0);
-    drawn.lasting.extend(lasting);
-    drawn.of_the_step = passing;
+    shown.lasting.extend(lasting);
+    shown.from_step = passing;
 }
 
 fn draw(
@@ -54,13 +54,13 @@ fn draw(
     time: Res<Time>,
     mut inspector: ResMut<Inspector>,
     field: Option<Res<Battlefield>>,
-    drawn: ResMut<Drawn>,
+    shown: ResMut<ShownShapes>,
 ) {
-    let Drawn {
-        of_the_step,
+    let ShownShapes {
+        from_step,
         lasting,
         labels,
-    } = drawn.into_inner();
+    } = shown.into_inner();
     lasting.extend(debug_draw::take());
     labels.clear();
     let point = |DebugPoint { at, height }| {
@@ -71,11 +71,11 @@ fn draw(
     };
     let flat = Quat::from_rotation_x(FRAC_PI_2);
     inspector.shapes = if inspector.open {
-        of_the_step.len() + lasting.len()
+        from_step.len() + lasting.len()
     } else {
         0
     };
-    for shape in of_the_step.iter().chain(&*lasting).take(inspector.shapes) {
+    for shape in from_step.iter().chain(&*lasting).take(inspector.shapes) {
         let (at, rgb @ Rgb([red, green, blue])) = (point(shape.point), Rgb::hex(shape.color));
         let color = Color::srgb_u8(red, green, blue);
         match shape.kind {
@@ -110,14 +110,18 @@ fn draw(
     });
 }
 
-pub(super) fn write_labels(mut egui: EguiContexts, viewer: Viewer, drawn: Res<Drawn>) -> Result {
+pub(super) fn write_labels(
+    mut egui: EguiContexts,
+    viewer: ScreenProjection,
+    shown: Res<ShownShapes>,
+) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let placed = drawn.labels.iter().filter_map(|(point, text, color)| {
+    let placed = shown.labels.iter().filter_map(|(point, text, color)| {
         Some((paint::pos(viewer.pixel_of(*point)?), text, color))
     });
     for (at, text, &color) in placed
         .filter(|&(at, ..)| painter.clip_rect().contains(at))
-        .take(MOST_LABELS)
+        .take(MAX_LABELS)
     {
         paint::badge(
             &painter,
@@ -132,7 +136,11 @@ pub(super) fn write_labels(mut egui: EguiContexts, viewer: Viewer, drawn: Res<Dr
 
 /// Draws a walker's legal steps in green, cliffs in red, and a square on each cell that is not
 /// plain floor.
-pub(super) fn draw_baked_cells(field: Res<Battlefield>, viewer: Viewer, window: Single<&Window>) {
+pub(super) fn draw_baked_cells(
+    field: Res<Battlefield>,
+    viewer: ScreenProjection,
+    window: Single<&Window>,
+) {
     let middle = viewer.point_under(window.size() / 2.0, 0.0);
     let Some(middle) = middle.filter(|_| DebugLayer::BakedCells.is_on()) else {
         return;

@@ -7,9 +7,9 @@ use bevy_egui::egui::{Align2, pos2};
 use super::Inspector;
 use crate::ai::{Controller, Mind, NodeVerdict, retrace};
 use crate::client::battle::cell_under;
-use crate::client::camera::Viewer;
+use crate::client::camera::ScreenProjection;
 use crate::client::input::Pointer;
-use crate::client::ui::paint::{self, Line};
+use crate::client::ui::paint::{self, TooltipLine};
 use crate::content::{Content, GameContent, TreeNode};
 use crate::debug_draw::{DebugShape, ORANGE, debug_draw};
 use crate::tactics::{Battlefield, Unit, UnitId};
@@ -18,7 +18,7 @@ use crate::tactics::{Battlefield, Unit, UnitId};
 /// pointer.
 pub(super) fn draw(
     mut egui: EguiContexts,
-    (inspector, pointer, viewer): (Res<Inspector>, Res<Pointer>, Viewer),
+    (inspector, pointer, viewer): (Res<Inspector>, Res<Pointer>, ScreenProjection),
     (field, content): (Res<Battlefield>, Res<GameContent>),
     minds: Query<(&UnitId, &Mind)>,
     mut watched: Local<Option<UnitId>>,
@@ -32,7 +32,7 @@ pub(super) fn draw(
         .or(*watched);
     let mind = minds
         .iter()
-        .find(|&(&id, _)| Some(id) == *watched && inspector.shows_thoughts);
+        .find(|&(&id, _)| Some(id) == *watched && inspector.shows_tree);
     let Some((unit, mind)) = mind.and_then(|(&id, mind)| Some((field.get(id)?, mind))) else {
         return Ok(());
     };
@@ -45,7 +45,7 @@ pub(super) fn draw(
         .color(ORANGE)
     );
     let painter = paint::under_panels(egui.ctx_mut()?);
-    paint::card_at(
+    paint::tooltip_at(
         &painter,
         pos2(10.0, 200.0),
         Align2::LEFT_TOP,
@@ -54,7 +54,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Vec<Line> {
+fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Vec<TooltipLine> {
     let controller = match Controller::of(unit, field, content) {
         Controller::Player(_) => "The player's".to_owned(),
         Controller::Follower { .. } => "A follower".to_owned(),
@@ -62,19 +62,19 @@ fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Ve
         Controller::Boss { phase, .. } => format!("A boss, in phase {}", phase + 2),
     };
     let mut lines = vec![
-        Line::title(format!(
+        TooltipLine::title(format!(
             "{} {} on {}",
             content.units[&unit.kind].name,
             unit.id.0,
             unit.cell()
         )),
-        Line::plain(controller),
+        TooltipLine::plain(controller),
     ];
     let Some(tree) = &mind.tree else {
-        lines.push(Line::accent(format!("{:?}", mind.intent)));
+        lines.push(TooltipLine::accent(format!("{:?}", mind.intent)));
         return lines;
     };
-    lines.push(Line::title(format!("Tree \"{tree}\"")));
+    lines.push(TooltipLine::title(format!("Tree \"{tree}\"")));
     lines.extend(
         retrace(&content.trees[tree].root, content, mind.answers)
             .into_iter()
@@ -86,10 +86,10 @@ fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Ve
                 };
                 let text = |sign| format!("{}{sign} {name}", "    ".repeat(depth));
                 match verdict {
-                    Some(NodeVerdict::Chose(_)) => Line::accent(text('▶')),
-                    Some(NodeVerdict::Passed) => Line::accent(text('✓')),
-                    Some(NodeVerdict::Failed) => Line::plain(text('✗')),
-                    None => Line::plain(text('·')),
+                    Some(NodeVerdict::Chose(_)) => TooltipLine::accent(text('▶')),
+                    Some(NodeVerdict::Passed) => TooltipLine::accent(text('✓')),
+                    Some(NodeVerdict::Failed) => TooltipLine::plain(text('✗')),
+                    None => TooltipLine::plain(text('·')),
                 }
             }),
     );

@@ -6,9 +6,9 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::detail::Detail;
+use super::detail::LevelOfDetail;
 use super::material::tint;
-use super::{InScene, Models, Paints, Wearing, palette};
+use super::{InScene, Materials, ModelInstance, Models, palette};
 use crate::client::FrameSystems;
 use crate::content::{Animation, GameContent, Id, Keyframe, Limb, Model, UnitKind, rotation};
 
@@ -17,30 +17,32 @@ const SCALE: f32 = 1.08;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Walkers>().add_systems(
+    app.init_resource::<WalkerCount>().add_systems(
         Update,
-        (glide, pose, show_standards)
+        (glide, animate, turn_banners)
             .chain()
             .in_set(FrameSystems::Animate),
     );
 }
 
-pub(crate) fn figures_have_moved(moved: Query<(), (With<Figure>, Changed<Transform>)>) -> bool {
+pub(crate) fn models_have_moved(
+    moved: Query<(), (With<AnimatedModel>, Changed<Transform>)>,
+) -> bool {
     !moved.is_empty()
 }
 
 /// How many units are walking, for the sound of footsteps.
 #[derive(Resource, Default)]
-pub(crate) struct Walkers(pub usize);
+pub(crate) struct WalkerCount(pub usize);
 
 #[derive(Component)]
 #[require(InScene, Visibility)]
-pub(crate) struct Figure {
+pub(crate) struct AnimatedModel {
     /// The angle about y that the model turns towards, in radians.
     pub facing: f32,
     pub asleep: bool,
     /// Whether the model plays its walk without a [`Glide`], because another system moves it.
-    pub marching: bool,
+    pub walking: bool,
 
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
@@ -87,7 +89,7 @@ impl Glide {
     }
 }
 
-impl Figure {
+impl AnimatedModel {
     pub fn play(&mut self, animation: Id<Animation>) {
         if !self.hold {
             self.playing = Some((animation, 0.0));
@@ -124,9 +126,9 @@ impl Figure {
 /// A carried banner. It would vanish when seen edge on, so it turns to the camera whichever way its
 /// bearer faces.
 #[derive(Component)]
-struct Standard;
+struct CarriedBanner;
 
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     pub model: Id<Model>,
     pub size: u8,
     pub flies: bool,
@@ -134,7 +136,7 @@ pub(crate) struct Look {
     pub is_common: bool,
 }
 
-impl From<&UnitKind> for Look {
+impl From<&UnitKind> for Appearance {
     fn from(kind: &UnitKind) -> Self {
         Self {
             model: kind.model.clone(),
@@ -146,24 +148,24 @@ impl From<&UnitKind> for Look {
 }
 
 /// Spawns an animated model. `carried` is the model of the banner that it bears, if any.
-pub(crate) fn spawn_figure<'w>(
+pub(crate) fn spawn_animated_model<'w>(
     world: &'w mut World,
-    kind: impl Into<Look>,
+    kind: impl Into<Appearance>,
     carried: Option<&Id<Model>>,
     at: Vec3,
     towards: Vec2,
 ) -> EntityWorldMut<'w> {
-    let kind: Look = kind.into();
-    let (models, paints) = (world.resource::<Models>(), world.resource::<Paints>());
-    let (solid, parts) = (paints.solid.clone(), models[&kind.model].limbs.clone());
-    let (rough, is_common) = (
-        models[&kind.model].rough.clone(),
+    let kind: Appearance = kind.into();
+    let (models, materials) = (world.resource::<Models>(), world.resource::<Materials>());
+    let (solid, parts) = (materials.solid.clone(), models[&kind.model].limbs.clone());
+    let (low_detail, is_common) = (
+        models[&kind.model].low_detail.clone(),
         kind.is_common && carried.is_none(),
     );
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
     let shadow = (
         Mesh3d(models.blob_shadow.clone()),
-        paints.marks.clone(),
+        materials.overlay.clone(),
         NotShadowCaster,
         Transform::from_xyz(0.06, 0.02, -0.04),
     );
@@ -184,32 +186,32 @@ pub(crate) fn spawn_figure<'w>(
         // The banner is scaled down, because at a giant's scale it would tower over the whole
         // scene.
         let scale = Transform::from_scale(Vec3::splat(f32::from(kind.size).powf(-0.4)));
-        world.spawn((Standard, mesh, solid, scale, ChildOf(root)));
+        world.spawn((CarriedBanner, mesh, solid, scale, ChildOf(root)));
     }
 
     if is_common {
-        let trimmings = limbs[1..]
+        let extra_parts = limbs[1..]
             .iter()
             .map(|&(.., limb)| limb)
             .chain([shadow])
             .collect();
-        world.entity_mut(root).insert(Detail {
-            is_rough: false,
+        world.entity_mut(root).insert(LevelOfDetail {
+            is_low: false,
             body: limbs[0].2,
-            other_mesh: rough,
-            trimmings,
+            other_mesh: low_detail,
+            extra_parts,
         });
     }
 
-    let wearing = Wearing {
+    let instance = ModelInstance {
         model: kind.model,
         limbs: limbs.iter().map(|&(.., limb)| limb).collect(),
     };
-    let clock = 10.0 * super::scatter((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
-    let mut figure = Figure {
+    let clock = 10.0 * super::hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
+    let mut animated = AnimatedModel {
         facing: 0.0,
         asleep: false,
-        marching: false,
+        walking: false,
 
         flies: kind.flies,
         limbs,
@@ -218,17 +220,17 @@ pub(crate) fn spawn_figure<'w>(
         clock,
         flash: 0.0,
     };
-    figure.face(towards);
+    animated.face(towards);
     let scale = Vec3::splat(SCALE * f32::from(kind.size));
     let mut root = world.entity_mut(root);
     root.insert((
         Transform {
             translation: at,
-            rotation: Quat::from_rotation_y(figure.facing),
+            rotation: Quat::from_rotation_y(animated.facing),
             scale,
         },
-        figure,
-        wearing,
+        animated,
+        instance,
     ));
     root
 }
@@ -236,9 +238,14 @@ pub(crate) fn spawn_figure<'w>(
 fn glide(
     mut commands: Commands,
     time: Res<Time>,
-    mut gliders: Query<(Entity, &mut Glide, &mut Transform, Option<&mut Figure>)>,
+    mut gliders: Query<(
+        Entity,
+        &mut Glide,
+        &mut Transform,
+        Option<&mut AnimatedModel>,
+    )>,
 ) {
-    for (entity, mut glide, mut transform, figure) in &mut gliders {
+    for (entity, mut glide, mut transform, animated) in &mut gliders {
         glide.elapsed += time.delta_secs();
         let done = (glide.elapsed / glide.seconds.max(0.001)).min(1.0);
         let last = glide.points.len() - 1;
@@ -249,8 +256,8 @@ fn glide(
         );
         transform.translation =
             from.lerp(to, along.fract()) + Vec3::Y * glide.arc * (done * PI).sin();
-        if let Some(mut figure) = figure.filter(|_| glide.on_foot) {
-            figure.face((to - from).xz());
+        if let Some(mut animated) = animated.filter(|_| glide.on_foot) {
+            animated.face((to - from).xz());
         }
         if done == 1.0 {
             commands.entity(entity).try_remove::<Glide>();
@@ -258,97 +265,97 @@ fn glide(
     }
 }
 
-fn pose(
+fn animate(
     time: Res<Time>,
     content: Res<GameContent>,
     mut figures: Query<(
-        &mut Figure,
-        &Wearing,
+        &mut AnimatedModel,
+        &ModelInstance,
         &mut Transform,
         Option<&Glide>,
-        Option<&Detail>,
+        Option<&LevelOfDetail>,
     )>,
-    mut limbs: Query<(&mut Transform, &mut MeshTag), Without<Figure>>,
-    mut walkers: ResMut<Walkers>,
+    mut limbs: Query<(&mut Transform, &mut MeshTag), Without<AnimatedModel>>,
+    mut walkers: ResMut<WalkerCount>,
 ) {
     walkers.0 = 0;
     let seconds = time.delta_secs();
     let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
-    for (figure, wearing, mut transform, glide, detail) in &mut figures {
-        let model = &content.models[&wearing.model];
+    for (animated, instance, mut transform, glide, detail) in &mut figures {
+        let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
-        let figure = figure.into_inner();
-        let facing = Quat::from_rotation_y(figure.facing);
+        let animated = animated.into_inner();
+        let facing = Quat::from_rotation_y(animated.facing);
         // A model that has finished turning must not be marked as changed.
         if transform.rotation.dot(facing).abs() < 0.9999 {
             transform.rotation.smooth_nudge(&facing, 16.0, seconds);
         }
-        figure.clock += seconds;
-        figure.flash = (figure.flash - seconds).max(0.0);
+        animated.clock += seconds;
+        animated.flash = (animated.flash - seconds).max(0.0);
 
-        let once = figure.playing.as_mut().map(|(id, elapsed)| {
+        let once = animated.playing.as_mut().map(|(id, elapsed)| {
             *elapsed += seconds;
             (own(id), *elapsed / own(id).seconds)
         });
-        let striding = figure.marching || glide.is_some_and(|glide| glide.on_foot);
-        walkers.0 += usize::from(striding && !figure.flies);
+        let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
+        walkers.0 += usize::from(walking && !animated.flies);
         let (animation, at) = once
-            .filter(|&(_, at)| at < 1.0 || figure.hold)
+            .filter(|&(_, at)| at < 1.0 || animated.hold)
             .unwrap_or_else(|| {
-                figure.playing = None;
-                let looped = own(match (figure.flies, striding) {
-                    _ if figure.asleep => &sleep,
+                animated.playing = None;
+                let looped = own(match (animated.flies, walking) {
+                    _ if animated.asleep => &sleep,
                     (true, true) => &fly,
                     (true, false) => &hover,
                     (false, true) => &walk,
                     (false, false) => &idle,
                 });
-                (looped, (figure.clock / looped.seconds).fract())
+                (looped, (animated.clock / looped.seconds).fract())
             });
 
-        let wash = if figure.asleep {
+        let tint_tag = if animated.asleep {
             tint(palette::ROCK, 0.25)
         } else {
-            tint(palette::WHITE, 0.85 * figure.flash / FLASH_SECONDS)
+            tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
         };
-        let posed = if detail.is_some_and(|detail| detail.is_rough) {
+        let posed = if detail.is_some_and(|detail| detail.is_low) {
             1
         } else {
-            figure.limbs.len()
+            animated.limbs.len()
         };
-        for &(limb, joint, entity) in &figure.limbs[..posed] {
+        for &(limb, joint, entity) in &animated.limbs[..posed] {
             let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
                 continue;
             };
             let key = sample(animation, limb, at.min(1.0));
             transform.translation = joint + key.shift;
             transform.rotation = rotation(key.turn);
-            tag.set_if_neq(wash.clone());
+            tag.set_if_neq(tint_tag.clone());
         }
     }
 }
 
-fn show_standards(
-    camera: Single<&Transform, (With<Camera>, Without<Standard>)>,
-    bearers: Query<(&Figure, &Transform), Without<Standard>>,
-    mut standards: Query<(&ChildOf, &mut Transform), With<Standard>>,
+fn turn_banners(
+    camera: Single<&Transform, (With<Camera>, Without<CarriedBanner>)>,
+    bearers: Query<(&AnimatedModel, &Transform), Without<CarriedBanner>>,
+    mut banners: Query<(&ChildOf, &mut Transform), With<CarriedBanner>>,
 ) {
     let (yaw, ..) = camera.rotation.to_euler(EulerRot::YXZ);
-    for (child_of, mut transform) in &mut standards {
-        let Ok((figure, bearer)) = bearers.get(child_of.parent()) else {
+    for (child_of, mut transform) in &mut banners {
+        let Ok((animated, bearer)) = bearers.get(child_of.parent()) else {
             continue;
         };
-        let toppled = figure
+        let toppled = animated
             .playing
             .as_ref()
-            .filter(|_| figure.hold)
+            .filter(|_| animated.hold)
             .map_or(0.0, |(_, elapsed)| (4.0 * elapsed * elapsed).min(1.5));
         transform.rotation = bearer.rotation.inverse()
             * Quat::from_euler(
                 EulerRot::YXZ,
                 yaw,
                 -0.3,
-                0.04 * figure.clock.sin() - toppled,
+                0.04 * animated.clock.sin() - toppled,
             );
     }
 }

@@ -6,11 +6,11 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
 
-use super::material::{DioramaMaterial, LampUniform, Lighting, MOST_LAMPS};
+use super::material::{LampUniform, LightingUniform, MAX_LAMPS, SceneMaterial};
 use super::mesh::circle;
 use super::palette::{self, linear};
-use super::{MeshBuilder, Paints};
-use crate::client::camera::Rig;
+use super::{Materials, MeshBuilder};
+use crate::client::camera::CameraRig;
 use crate::client::{FrameSystems, Quality};
 use crate::content::{Level, Light, Rgb, Sky};
 
@@ -21,7 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
     let lights_have_moved = any_match_filter::<
         Or<(
             Changed<Lamp>,
-            (Changed<Transform>, Or<(With<Lamp>, With<Rig>)>),
+            (Changed<Transform>, Or<(With<Lamp>, With<CameraRig>)>),
         )>,
     >;
     app.init_resource::<Atmosphere>()
@@ -29,10 +29,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                change_the_sky.run_if(resource_changed::<Atmosphere>),
-                carry_the_sky,
+                rebuild_sky.run_if(resource_changed::<Atmosphere>),
+                centre_sky_on_camera,
                 cast_shadows.run_if(resource_changed::<Quality>),
-                relight.run_if(
+                update_lighting.run_if(
                     lights_have_moved
                         .or_eager(resource_changed::<Atmosphere>)
                         .or_eager(any_component_removed::<Lamp>),
@@ -197,7 +197,7 @@ impl Lamp {
 
 #[derive(Component)]
 #[require(Transform, NotShadowCaster, NoFrustumCulling)]
-struct Dome;
+struct SkyDome;
 
 /// Spawns a Bevy light for its shadow map alone. The material does the lighting itself.
 fn spawn_shadow_caster(mut commands: Commands) {
@@ -218,12 +218,12 @@ fn cast_shadows(quality: Res<Quality>, mut sun: Single<&mut DirectionalLight>) {
     sun.shadow_maps_enabled = *quality == Quality::High;
 }
 
-fn change_the_sky(
+fn rebuild_sky(
     mut commands: Commands,
-    (atmosphere, paints): (Res<Atmosphere>, Res<Paints>),
+    (atmosphere, materials): (Res<Atmosphere>, Res<Materials>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut shadow_caster: Query<&mut Transform, With<DirectionalLight>>,
-    old: Query<Entity, With<Dome>>,
+    old: Query<Entity, With<SkyDome>>,
 ) {
     let Sky { horizon, zenith } = atmosphere.daylight.sky;
     commands.insert_resource(ClearColor(Color::srgb_u8(
@@ -237,9 +237,9 @@ fn change_the_sky(
     old.iter().for_each(|dome| commands.entity(dome).despawn());
     if let Some(zenith) = zenith {
         commands.spawn((
-            Dome,
+            SkyDome,
             Mesh3d(meshes.add(dome(horizon, zenith).build())),
-            paints.marks.clone(),
+            materials.overlay.clone(),
         ));
     }
 }
@@ -269,32 +269,32 @@ fn dome(horizon: Rgb, zenith: Rgb) -> MeshBuilder {
     mesh
 }
 
-fn carry_the_sky(
-    camera: Single<&Transform, (With<Rig>, Without<Dome>)>,
-    mut dome: Single<&mut Transform, With<Dome>>,
+fn centre_sky_on_camera(
+    camera: Single<&Transform, (With<CameraRig>, Without<SkyDome>)>,
+    mut dome: Single<&mut Transform, With<SkyDome>>,
 ) {
     dome.set_if_neq(Transform::from_translation(camera.translation));
 }
 
-fn relight(
+fn update_lighting(
     atmosphere: Res<Atmosphere>,
-    rig: Single<&Rig>,
+    rig: Single<&CameraRig>,
     lamps: Query<(&Lamp, &Transform)>,
-    paints: Res<Paints>,
-    mut materials: ResMut<Assets<DioramaMaterial>>,
+    materials: Res<Materials>,
+    mut assets: ResMut<Assets<SceneMaterial>>,
 ) {
     let mut lamps: Vec<_> = lamps
         .iter()
         .map(|(&lamp, place)| (lamp, place.translation))
         .collect();
-    if lamps.len() > MOST_LAMPS {
+    if lamps.len() > MAX_LAMPS {
         let gap = |&(lamp, at): &(Lamp, Vec3)| at.distance(rig.focus) - lamp.range;
-        lamps.select_nth_unstable_by(MOST_LAMPS, |a, b| gap(a).total_cmp(&gap(b)));
-        lamps.truncate(MOST_LAMPS);
+        lamps.select_nth_unstable_by(MAX_LAMPS, |a, b| gap(a).total_cmp(&gap(b)));
+        lamps.truncate(MAX_LAMPS);
     }
     let (Rect { min, max }, daylight) = (atmosphere.clearing, &atmosphere.daylight);
     let sun = |i: usize| daylight.suns.get(i).copied().unwrap_or_default();
-    let lighting = Lighting {
+    let lighting = LightingUniform {
         to_suns: std::array::from_fn(|i| sun(i).0.extend(0.0)),
         suns: std::array::from_fn(|i| sun(i).1.extend(0.0)),
         above: daylight.above,
@@ -310,11 +310,11 @@ fn relight(
                 .map_or_else(default, |&(lamp, at)| lamp.uniform(at))
         }),
     };
-    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery, &paints.snow] {
-        if materials
+    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery, &materials.snow] {
+        if assets
             .get(handle)
             .is_some_and(|material| material.lighting != lighting)
-            && let Some(mut material) = materials.get_mut(handle)
+            && let Some(mut material) = assets.get_mut(handle)
         {
             material.lighting = lighting.clone();
         }

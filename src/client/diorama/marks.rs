@@ -6,24 +6,24 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::palette::FOR_THE_COLOUR_BLIND;
-use super::{InScene, MeshBuilder, Paints};
+use super::{InScene, Materials, MeshBuilder};
 use crate::client::settings::Settings;
 
 #[derive(Component)]
 #[require(InScene, NotShadowCaster, NoFrustumCulling)]
-pub(crate) struct Marks;
+pub(crate) struct Overlay;
 
 #[derive(SystemParam)]
-pub(crate) struct MarkPainter<'w, 's> {
+pub(crate) struct OverlayPainter<'w, 's> {
     commands: Commands<'w, 's>,
     meshes: ResMut<'w, Assets<Mesh>>,
-    paints: Res<'w, Paints>,
+    paints: Res<'w, Materials>,
     settings: Res<'w, Settings>,
-    old: Query<'w, 's, Entity, With<Marks>>,
+    old: Query<'w, 's, Entity, With<Overlay>>,
 }
 
-impl MarkPainter<'_, '_> {
-    pub fn has_marks(&self) -> bool {
+impl OverlayPainter<'_, '_> {
+    pub fn has_overlay(&self) -> bool {
         !self.old.is_empty()
     }
 
@@ -32,21 +32,21 @@ impl MarkPainter<'_, '_> {
     }
 
     /// Replaces the overlay. Later faces are drawn over earlier ones.
-    pub fn replace(&mut self, mut marks: MeshBuilder) {
+    pub fn replace(&mut self, mut mesh: MeshBuilder) {
         for (usual, other) in FOR_THE_COLOUR_BLIND
             .into_iter()
             .filter(|_| self.settings.colour_blind)
         {
-            marks.recolour(usual, other);
+            mesh.recolour(usual, other);
         }
         for old in &self.old {
             self.commands.entity(old).despawn();
         }
-        if !marks.is_empty() {
+        if !mesh.is_empty() {
             self.commands.spawn((
-                Marks,
-                Mesh3d(self.meshes.add(marks.build())),
-                self.paints.marks.clone(),
+                Overlay,
+                Mesh3d(self.meshes.add(mesh.build())),
+                self.paints.overlay.clone(),
             ));
         }
     }

@@ -21,13 +21,13 @@ use crate::content::{Rgb, limits};
 /// renderer a sixth of its frames.
 const FEW_LAMPS: u32 = 4;
 /// The shader has room for this many lamps.
-pub(super) const MOST_LAMPS: usize = 32;
+pub(super) const MAX_LAMPS: usize = 32;
 const SHADER: &str = "embedded://barrowmarch/client/diorama/diorama.wgsl";
 
 pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "diorama.wgsl");
-    app.add_plugins(MaterialPlugin::<DioramaMaterial>::default())
-        .init_resource::<Paints>()
+    app.add_plugins(MaterialPlugin::<SceneMaterial>::default())
+        .init_resource::<Materials>()
         .add_systems(
             Update,
             follow_quality
@@ -37,52 +37,52 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource)]
-pub(crate) struct Paints {
-    pub solid: MeshMaterial3d<DioramaMaterial>,
+pub(crate) struct Materials {
+    pub solid: MeshMaterial3d<SceneMaterial>,
     /// The solid material for meshes that are built in world space, and are never moved or tinted.
-    pub scenery: MeshMaterial3d<DioramaMaterial>,
+    pub scenery: MeshMaterial3d<SceneMaterial>,
     /// The unlit, translucent material for ranges, paths and blob shadows.
-    pub marks: MeshMaterial3d<DioramaMaterial>,
-    pub(super) snow: MeshMaterial3d<DioramaMaterial>,
-    silhouette: MeshMaterial3d<DioramaMaterial>,
+    pub overlay: MeshMaterial3d<SceneMaterial>,
+    pub(super) snow: MeshMaterial3d<SceneMaterial>,
+    silhouette: MeshMaterial3d<SceneMaterial>,
 }
 
-impl FromWorld for Paints {
+impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
-        let mut paint = |pass| {
-            MeshMaterial3d(world.add_asset(DioramaMaterial {
+        let mut material = |pass| {
+            MeshMaterial3d(world.add_asset(SceneMaterial {
                 lighting: default(),
                 pass,
                 shadow_maps: false,
             }))
         };
         Self {
-            solid: paint(Pass::Solid),
-            scenery: paint(Pass::Scenery),
-            marks: paint(Pass::Marks),
-            snow: paint(Pass::Snow),
-            silhouette: paint(Pass::Silhouette),
+            solid: material(Pass::Solid),
+            scenery: material(Pass::Scenery),
+            overlay: material(Pass::Overlay),
+            snow: material(Pass::Snow),
+            silhouette: material(Pass::Silhouette),
         }
     }
 }
 
 fn follow_quality(
     quality: Res<Quality>,
-    paints: Res<Paints>,
-    mut materials: ResMut<Assets<DioramaMaterial>>,
+    materials: Res<Materials>,
+    mut assets: ResMut<Assets<SceneMaterial>>,
 ) {
-    for MeshMaterial3d(handle) in [&paints.solid, &paints.scenery] {
-        if let Some(mut material) = materials.get_mut(handle) {
+    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery] {
+        if let Some(mut material) = assets.get_mut(handle) {
             material.shadow_maps = *quality == Quality::High;
         }
     }
 }
 
 /// Returns a mesh that is drawn only where something stands in front of it.
-pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, paints: &Paints) -> impl Bundle {
+pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, materials: &Materials) -> impl Bundle {
     (
         Mesh3d(mesh.clone()),
-        paints.silhouette.clone(),
+        materials.silhouette.clone(),
         tint(color, 1.0),
         NotShadowCaster,
     )
@@ -99,10 +99,10 @@ pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-#[bind_group_data(Variant)]
-pub(crate) struct DioramaMaterial {
+#[bind_group_data(ShaderVariant)]
+pub(crate) struct SceneMaterial {
     #[uniform(0)]
-    pub(super) lighting: Lighting,
+    pub(super) lighting: LightingUniform,
     pass: Pass,
     shadow_maps: bool,
 }
@@ -111,13 +111,13 @@ pub(crate) struct DioramaMaterial {
 pub(crate) enum Pass {
     Solid,
     Scenery,
-    Marks,
+    Overlay,
     Snow,
     Silhouette,
 }
 
 #[derive(ShaderType, Clone, Default, PartialEq)]
-pub(super) struct Lighting {
+pub(super) struct LightingUniform {
     pub to_suns: [Vec4; limits::SUNS],
     pub suns: [Vec4; limits::SUNS],
     pub above: Vec3,
@@ -127,7 +127,7 @@ pub(super) struct Lighting {
     pub fog_depth: f32,
     pub sun_count: u32,
     pub lamp_count: u32,
-    pub lamps: [LampUniform; MOST_LAMPS],
+    pub lamps: [LampUniform; MAX_LAMPS],
 }
 
 #[derive(ShaderType, Clone, Default, PartialEq)]
@@ -138,19 +138,19 @@ pub(super) struct LampUniform {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Variant {
+pub(crate) struct ShaderVariant {
     pass: Pass,
     shadow_maps: bool,
     many_lights: bool,
 }
 
-impl From<&DioramaMaterial> for Variant {
+impl From<&SceneMaterial> for ShaderVariant {
     fn from(
-        DioramaMaterial {
+        SceneMaterial {
             lighting,
             pass,
             shadow_maps,
-        }: &DioramaMaterial,
+        }: &SceneMaterial,
     ) -> Self {
         Self {
             pass: *pass,
@@ -160,7 +160,7 @@ impl From<&DioramaMaterial> for Variant {
     }
 }
 
-impl Material for DioramaMaterial {
+impl Material for SceneMaterial {
     fn vertex_shader() -> ShaderRef {
         SHADER.into()
     }
@@ -171,7 +171,7 @@ impl Material for DioramaMaterial {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.pass {
-            Pass::Marks => AlphaMode::Blend,
+            Pass::Overlay => AlphaMode::Blend,
             // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
             // and so can be instanced.
             Pass::Silhouette => AlphaMode::Mask(0.0),
@@ -189,14 +189,14 @@ impl Material for DioramaMaterial {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant {
+        let ShaderVariant {
             pass,
             shadow_maps,
             many_lights,
         } = key.bind_group_data;
         let switches = [
             ("MANY_LIGHTS", many_lights),
-            ("MARKS", pass == Pass::Marks),
+            ("MARKS", pass == Pass::Overlay),
             ("SCENERY", pass == Pass::Scenery),
             ("SNOW", pass == Pass::Snow),
             ("SILHOUETTE", pass == Pass::Silhouette),
@@ -211,7 +211,7 @@ impl Material for DioramaMaterial {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defined);
         }
-        if pass == Pass::Marks {
+        if pass == Pass::Overlay {
             descriptor.primitive.cull_mode = None;
         }
         if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {

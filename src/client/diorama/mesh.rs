@@ -46,20 +46,20 @@ impl MeshBuilder {
 
     /// Adds a level square in `cuts` × `cuts` parts that share their corners, so that shade can
     /// vary over it.
-    pub fn tile(&mut self, centre: Vec3, cuts: u32, color: impl Fn(Vec3) -> Vec4) {
-        let (first, side) = (self.positions.len() as u32, cuts + 1);
+    pub fn tile(&mut self, centre: Vec3, subdivisions: u32, color: impl Fn(Vec3) -> Vec4) {
+        let (first, side) = (self.positions.len() as u32, subdivisions + 1);
         for i in 0..side * side {
             let (x, z) = (i % side, i / side);
             let corner = centre
                 + Vec3::new(
-                    x as f32 / cuts as f32 - 0.5,
+                    x as f32 / subdivisions as f32 - 0.5,
                     0.0,
-                    z as f32 / cuts as f32 - 0.5,
+                    z as f32 / subdivisions as f32 - 0.5,
                 );
             self.positions.push(corner);
             self.normals.push(Vec3::Y);
             self.colors.push(color(corner));
-            if x < cuts && z < cuts {
+            if x < subdivisions && z < subdivisions {
                 self.indices
                     .extend([0, side, side + 1, 0, side + 1, 1].map(|offset| first + i + offset));
             }
@@ -67,7 +67,7 @@ impl MeshBuilder {
     }
 
     /// Adds a copy of `other`, with `sunlight` baked into the faces that take it.
-    pub fn stamp(&mut self, other: &Self, place: Transform, sunlight: impl Fn(Vec3) -> f32) {
+    pub fn append_baked(&mut self, other: &Self, place: Transform, sunlight: impl Fn(Vec3) -> f32) {
         let first = self.positions.len() as u32;
         for ((&position, &normal), &color) in other
             .positions

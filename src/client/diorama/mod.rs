@@ -15,14 +15,16 @@ mod shade;
 mod snow;
 
 use bevy::prelude::*;
-pub(crate) use figure::{Figure, Glide, Look, Walkers, figures_have_moved, spawn_figure};
+pub(crate) use figure::{
+    AnimatedModel, Appearance, Glide, WalkerCount, models_have_moved, spawn_animated_model,
+};
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
-pub(crate) use marks::MarkPainter;
-pub(crate) use material::{DioramaMaterial, Paints, silhouette};
+pub(crate) use marks::OverlayPainter;
+pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder};
-pub(crate) use models::{Models, Still};
-pub(crate) use outline::{Outlined, Wearing};
-pub(crate) use particles::Emitter;
+pub(crate) use models::{Models, StaticModel};
+pub(crate) use outline::{ModelInstance, Outlined};
+pub(crate) use particles::ParticleEmitter;
 pub(crate) use shade::Shade;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -54,7 +56,7 @@ pub(crate) fn clear_scene(world: &mut World) {
 
 /// Returns a number from 0 to 1 that is always the same for a position and a `salt`, so that
 /// scenery never shifts.
-pub(crate) fn scatter(x: i32, y: i32, salt: u64) -> f32 {
+pub(crate) fn hash_noise(x: i32, y: i32, salt: u64) -> f32 {
     let place = (u64::from(x as u32) << 32 | u64::from(y as u32)).to_le_bytes();
     (xxhash_rust::xxh3::xxh3_64_with_seed(&place, salt) >> 40) as f32 / (1 << 24) as f32
 }

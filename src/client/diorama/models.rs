@@ -22,28 +22,30 @@ pub(crate) struct Models {
 }
 
 pub(crate) struct BuiltModel {
-    pub still: Still,
+    pub static_model: StaticModel,
     /// Each limb with its joint and its mesh, which is centred on the joint. The body is always
     /// first.
     pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
     /// The inside-out hull that outlines each limb.
     pub hulls: Vec<Handle<Mesh>>,
     /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
-    pub rough: Handle<Mesh>,
+    pub low_detail: Handle<Mesh>,
     pub light: Option<Vec3>,
 }
 
 /// A model as one mesh, to be merged into scenery.
-pub(crate) struct Still {
+pub(crate) struct StaticModel {
     pub mesh: MeshBuilder,
-    pub outline: Outline,
+    pub shadow_proxy: ShadowProxy,
 }
 
-impl Still {
-    pub fn of_sculpture(sculpture: &GltfMesh) -> Self {
+impl StaticModel {
+    pub fn of_gltf(gltf: &GltfMesh) -> Self {
         let mut mesh = MeshBuilder::default();
-        for facet in &sculpture.triangles {
-            mesh.face(&facet.corners, |_| finished(Rgb(facet.color), facet.glow));
+        for triangle in &gltf.triangles {
+            mesh.face(&triangle.corners, |_| {
+                finished(Rgb(triangle.color), triangle.glow)
+            });
         }
         Self::new(mesh)
     }
@@ -64,7 +66,7 @@ impl Still {
                 .fold(0.0, f32::max)
         };
         Self {
-            outline: Outline {
+            shadow_proxy: ShadowProxy {
                 height,
                 foot_radius: radius_above(0.0),
                 top_radius: radius_above(0.85),
@@ -76,7 +78,7 @@ impl Still {
 
 /// A model as a tapering column, which is near enough for its shadow.
 #[derive(Clone, Copy)]
-pub(crate) struct Outline {
+pub(crate) struct ShadowProxy {
     pub height: f32,
     pub foot_radius: f32,
     pub top_radius: f32,
@@ -120,7 +122,7 @@ impl FromWorld for Models {
 }
 
 fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
-    let mut still = MeshBuilder::default();
+    let mut static_model = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in &model.parts {
         let color = finished(part.color, part.glow);
@@ -132,7 +134,7 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             limbs.entry(limb).or_default().face(&about_joint, |_| color);
             // Scenery is never seen from below.
             if normal_of(&face).y > -0.9 {
-                still.face(&face, |_| color);
+                static_model.face(&face, |_| color);
             }
         }
     }
@@ -142,9 +144,9 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
             .collect(),
         hulls: hulls(model).map(|hull| meshes.add(hull.build())).collect(),
-        rough: meshes.add(rough(model).build()),
+        low_detail: meshes.add(low_detail(model).build()),
         light: model.light,
-        still: Still::new(still),
+        static_model: StaticModel::new(static_model),
     }
 }
 
@@ -176,7 +178,7 @@ fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
 
 /// Builds the low-detail mesh from the bulkiest parts, the longest one and the largest that glows.
 /// The lowest part reaches the ground, in place of legs.
-fn rough(model: &Model) -> MeshBuilder {
+fn low_detail(model: &Model) -> MeshBuilder {
     const BULKY_PARTS: usize = 3;
 
     let mut parts = model.parts.clone();

@@ -4,7 +4,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::material::tint;
-use super::{Models, Paints};
+use super::{Materials, Models};
 use crate::client::FrameSystems;
 use crate::content::{Id, Model, Rgb};
 
@@ -19,7 +19,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The model that an entity shows, and the entity of each of its limbs.
 #[derive(Component)]
-pub(crate) struct Wearing {
+pub(crate) struct ModelInstance {
     pub model: Id<Model>,
     pub limbs: Vec<Entity>,
 }
@@ -29,26 +29,26 @@ pub(crate) struct Outlined(pub Option<(Entity, Rgb)>);
 
 #[derive(Component)]
 #[require(NotShadowCaster)]
-struct Rim;
+struct OutlineHull;
 
 fn redraw(
     mut commands: Commands,
-    (outlined, models, paints): (Res<Outlined>, Res<Models>, Res<Paints>),
-    (wearers, old): (Query<&Wearing>, Query<Entity, With<Rim>>),
+    (outlined, models, materials): (Res<Outlined>, Res<Models>, Res<Materials>),
+    (instances, old): (Query<&ModelInstance>, Query<Entity, With<OutlineHull>>),
 ) {
     old.iter()
         .for_each(|rim| commands.entity(rim).try_despawn());
-    let Some((Ok(wearing), color)) = outlined
+    let Some((Ok(instance), color)) = outlined
         .0
-        .map(|(entity, color)| (wearers.get(entity), color))
+        .map(|(entity, color)| (instances.get(entity), color))
     else {
         return;
     };
-    for (&limb, hull) in wearing.limbs.iter().zip(&models[&wearing.model].hulls) {
+    for (&limb, hull) in instance.limbs.iter().zip(&models[&instance.model].hulls) {
         commands.spawn((
-            Rim,
+            OutlineHull,
             Mesh3d(hull.clone()),
-            paints.solid.clone(),
+            materials.solid.clone(),
             tint(color, 1.0),
             ChildOf(limb),
         ));
@@ -60,7 +60,7 @@ fn redraw(
 fn keep_behind(
     camera: Single<&GlobalTransform, With<Camera3d>>,
     limbs: Query<&GlobalTransform>,
-    mut rims: Query<(&ChildOf, &mut Transform), With<Rim>>,
+    mut rims: Query<(&ChildOf, &mut Transform), With<OutlineHull>>,
 ) {
     const DEPTH: f32 = 0.3;
 

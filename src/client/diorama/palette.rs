@@ -24,8 +24,8 @@ pub(crate) const AIM: Rgb = Rgb::hex(0xc9761a);
 pub(crate) const HARM: Rgb = Rgb::hex(0xd1301f);
 pub(crate) const HELP: Rgb = Rgb::hex(0x2f8f3a);
 /// The colour of what the horde will do next round.
-pub(crate) const OMEN: Rgb = Rgb::hex(0x7a3fd1);
-pub(crate) const MENDING: Rgb = Rgb::hex(0x8fdc7a);
+pub(crate) const TELEGRAPH: Rgb = Rgb::hex(0x7a3fd1);
+pub(crate) const HEALING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 
 /// The replacement colours of ground overlays, for players who cannot tell red from green or blue
@@ -35,7 +35,7 @@ pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
     (DANGER, Rgb::hex(0xffe14d)),
     (HELP, Rgb::hex(0x2ab3e8)),
     (AIM, Rgb::hex(0xd9b100)),
-    (OMEN, Rgb::hex(0x3d1040)),
+    (TELEGRAPH, Rgb::hex(0x3d1040)),
 ];
 
 /// Converts a colour to the linear form that vertex colours and the shader use.

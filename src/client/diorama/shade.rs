@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::models::Outline;
+use super::models::ShadowProxy;
 
 /// How far towards the sun to look for something that casts a shadow.
 const REACH: f32 = 5.0;
@@ -35,10 +35,10 @@ impl Shade {
         }
     }
 
-    pub fn add(&mut self, outline: Outline, place: Transform) {
+    pub fn add(&mut self, proxy: ShadowProxy, place: Transform) {
         let (foot, top) = (
-            outline.foot_radius * place.scale.x,
-            (outline.top_radius * place.scale.x).max(self.square * 0.75),
+            proxy.foot_radius * place.scale.x,
+            (proxy.top_radius * place.scale.x).max(self.square * 0.75),
         );
         let foot = foot.max(top);
         let steps = (foot / self.square).ceil() as i32;
@@ -52,7 +52,7 @@ impl Shade {
                 .filter(|_| share >= 0.0)
             {
                 self.tops[index] = self.tops[index]
-                    .max(place.translation.y + share * outline.height * place.scale.y);
+                    .max(place.translation.y + share * proxy.height * place.scale.y);
             }
         }
     }

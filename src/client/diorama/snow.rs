@@ -4,14 +4,14 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
-use super::{Atmosphere, MeshBuilder, Paints, scatter};
+use super::{Atmosphere, Materials, MeshBuilder, hash_noise};
 use crate::client::FrameSystems;
-use crate::client::camera::Rig;
+use crate::client::camera::CameraRig;
 
 const FLAKES_IN_A_BLIZZARD: f32 = 3000.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    let paint = app.world().resource::<Paints>().snow.clone();
+    let paint = app.world().resource::<Materials>().snow.clone();
     app.add_systems(Update, fall.in_set(FrameSystems::Camera))
         .world_mut()
         .spawn((Snow { flakes: 0 }, paint));
@@ -25,7 +25,7 @@ struct Snow {
 
 fn fall(
     atmosphere: Res<Atmosphere>,
-    rig: Single<&Rig>,
+    rig: Single<&CameraRig>,
     snow: Single<(&mut Snow, &mut Mesh3d, &mut Visibility, &mut Transform)>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
@@ -40,7 +40,7 @@ fn fall(
     if flakes != snow.flakes && flakes > 0 {
         let mut built = MeshBuilder::default();
         for flake in 0..flakes {
-            let [x, y, z, size] = [0, 1, 2, 3].map(|salt| scatter(flake, 0, salt));
+            let [x, y, z, size] = [0, 1, 2, 3].map(|salt| hash_noise(flake, 0, salt));
             // The shader takes a flake's place from the colour, and only its shape from the corners.
             let corners = [(0.0, 1.0), (-0.87, -0.5), (0.87, -0.5)]
                 .map(|(x, y)| Vec3::new(x, y, 0.0) * (0.7 + size));

@@ -6,12 +6,12 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 use leafwing_input_manager::prelude::*;
 
-use super::{Editor, Errand, Prompt};
+use super::{Editor, EditorRequest, Prompt};
 use crate::campaign::DataFolder;
 use crate::client::input::{Action, Taps, Typing};
 use crate::client::runs::Request;
 use crate::client::ui::widgets::{self, Button};
-use crate::client::ui::{Banner, Message, Notice, theme};
+use crate::client::ui::{Alert, Alerts, Notice, theme};
 use crate::edit::{DocumentKind, RecoveryDraft};
 use crate::step::Queue;
 
@@ -19,7 +19,7 @@ use crate::step::Queue;
 pub(super) struct Saver<'w> {
     pub data: Res<'w, DataFolder>,
     notice: ResMut<'w, Notice>,
-    banner: ResMut<'w, Banner>,
+    alerts: ResMut<'w, Alerts>,
 }
 
 impl Saver<'_> {
@@ -31,7 +31,7 @@ impl Saver<'_> {
         }
         let was_on_disk = editor.document.is_on_disk();
         if let Err(error) = editor.document.save(&self.data) {
-            self.tell_of_failure(&error);
+            self.report_failure(&error);
             return false;
         }
         let place = if was_on_disk {
@@ -39,23 +39,23 @@ impl Saver<'_> {
         } else {
             " in your levels folder"
         };
-        let is_at_home = editor
+        let is_in_own_folder = editor
             .document
             .path
             .starts_with(std::path::absolute(self.data.levels()).unwrap_or_default());
         self.notice.tell(format!(
             "Saved {}{}",
             editor.document.file_name(),
-            if is_at_home { place } else { "" }
+            if is_in_own_folder { place } else { "" }
         ));
-        self.banner.message = None;
+        self.alerts.message = None;
         if !was_on_disk {
-            editor.upkeep = super::upkeep::Upkeep::new(&editor.document);
+            editor.background = super::upkeep::Background::new(&editor.document);
         }
         true
     }
 
-    pub fn tell_of_failure(&mut self, error: &std::io::Error) {
+    pub fn report_failure(&mut self, error: &std::io::Error) {
         let cause = match error.kind() {
             std::io::ErrorKind::AlreadyExists => {
                 "Your folder has a file of that id already. Edit that one, or change the id.".into()
@@ -66,14 +66,14 @@ impl Saver<'_> {
             cause,
             "Your edits are still here, and the file is as it was.".into(),
         ];
-        self.banner.message = Some(Message {
-            is_fault: true,
-            ..Message::note("The file was not saved", lines)
+        self.alerts.message = Some(Alert {
+            is_error: true,
+            ..Alert::note("The file was not saved", lines)
         });
     }
 }
 
-pub(super) fn take_keys(
+pub(super) fn handle_keys(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
     (mut taps, typing): (ResMut<Taps>, Res<Typing>),
@@ -83,7 +83,7 @@ pub(super) fn take_keys(
     if typing.0 && (taps.take(Action::Confirm) || taps.take(Action::Escape)) {
         egui.ctx_mut()?.memory_mut(egui::Memory::stop_text_input);
     }
-    if editor.pointing.is_dragging() {
+    if editor.pointer.is_dragging() {
         return Ok(());
     }
     if taps.take(Action::Delete) {
@@ -154,17 +154,17 @@ pub(super) fn draw(
         if editor.document.kind != DocumentKind::Particles
             && is_clicked(Button::new("play", "Playtest").key(Action::Playtest))
         {
-            requests.push_back(Request::Edit(Errand::Playtest));
+            requests.push_back(Request::Edit(EditorRequest::Playtest));
         }
         if is_clicked(Button::new("folder_open", "Open").key(Action::Edit)) {
-            requests.push_back(Request::Edit(Errand::Here));
+            requests.push_back(Request::Edit(EditorRequest::EditCurrent));
         }
         match &editor.outer {
             Some(outer) => {
                 let label = format!("To the {}", outer.document.kind.noun());
                 requests.extend(
                     is_clicked(Button::new("arrow_left", &label))
-                        .then_some(Request::Edit(Errand::BackOut)),
+                        .then_some(Request::Edit(EditorRequest::CloseNested)),
                 );
             }
             None => requests
@@ -174,7 +174,7 @@ pub(super) fn draw(
     Ok(())
 }
 
-pub(super) fn ask(
+pub(super) fn draw_prompt(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
     (mut requests, mut taps): (ResMut<Queue<Request>>, ResMut<Taps>),

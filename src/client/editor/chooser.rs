@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 
-use super::{Editor, Errand, panels};
+use super::{Editor, EditorRequest, panels};
 use crate::campaign::DataFolder;
 use crate::client::input::{Action, Taps};
-use crate::client::runs::{Home, Request};
+use crate::client::runs::{Request, TitleScene};
 use crate::client::ui::Menu;
 use crate::client::ui::widgets::{self, Button};
 use crate::content::{builtin_path, file_name};
@@ -23,23 +23,23 @@ const ENDING: &str = ".particles.ron";
 /// resource stays while the Levels screen is opened from this page, so that screen edits what is
 /// chosen.
 #[derive(Resource)]
-pub(crate) struct Choices {
+pub(crate) struct EditorChoices {
     particles: Vec<(String, PathBuf)>,
     drafts: Vec<(String, PathBuf)>,
 }
 
-pub(super) fn keep_listed(
+pub(super) fn update_list(
     mut commands: Commands,
     menu: Res<Menu>,
-    (data, home): (Res<DataFolder>, Res<Home>),
-    (choices, editor): (Option<Res<Choices>>, Option<Res<Editor>>),
+    (data, home): (Res<DataFolder>, Res<TitleScene>),
+    (choices, editor): (Option<Res<EditorChoices>>, Option<Res<Editor>>),
 ) {
     match (*menu == Menu::Editors, choices) {
-        (false, Some(_)) if *menu != Menu::Levels => commands.remove_resource::<Choices>(),
+        (false, Some(_)) if *menu != Menu::Levels => commands.remove_resource::<EditorChoices>(),
         (true, None) => {
             // The player's own particles are listed by file, so that a broken one can be opened and
             // fixed.
-            let own = survey_particles(&data.levels().join("assets"));
+            let own = find_particle_files(&data.levels().join("assets"));
             let all = &home.content.particles;
             let built_in = all
                 .iter()
@@ -59,7 +59,7 @@ pub(super) fn keep_listed(
                 .into_iter()
                 .map(|it| it.path)
                 .filter(|path| !is_open(path));
-            commands.insert_resource(Choices {
+            commands.insert_resource(EditorChoices {
                 particles: particles.into_iter().collect(),
                 drafts: drafts
                     .map(|path| (file_name(&path).to_string(), path))
@@ -70,7 +70,7 @@ pub(super) fn keep_listed(
     }
 }
 
-fn survey_particles(assets: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+fn find_particle_files(assets: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = [assets.to_owned(), assets.join("particles")]
         .into_iter()
         .filter_map(|folder| fs::read_dir(folder).ok());
@@ -83,11 +83,11 @@ fn survey_particles(assets: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 pub(super) fn draw(
     mut egui: EguiContexts,
-    choices: If<Res<Choices>>,
+    choices: If<Res<EditorChoices>>,
     (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
     mut requests: ResMut<Queue<Request>>,
 ) -> Result {
-    let mut errand = None;
+    let mut editor_request = None;
     widgets::modal(egui.ctx_mut()?, "Editors", 300.0, |ui| {
         for (icon, label, kind, tip) in [
             (
@@ -109,8 +109,11 @@ pub(super) fn draw(
                 "An effect for a skill to name.",
             ),
         ] {
-            if ui.add(Button::new(icon, label).tip(tip).wide()).clicked() {
-                errand = Some(Errand::New(kind));
+            if ui
+                .add(Button::new(icon, label).tooltip(tip).wide())
+                .clicked()
+            {
+                editor_request = Some(EditorRequest::New(kind));
             }
         }
         if ui
@@ -139,7 +142,10 @@ pub(super) fn draw(
                             &mut chosen,
                             files.iter().map(|(label, path)| (label, Some(path))),
                         );
-                        errand = chosen.cloned().map(Errand::Open).or(errand.take());
+                        editor_request = chosen
+                            .cloned()
+                            .map(EditorRequest::Open)
+                            .or(editor_request.take());
                     });
             });
         }
@@ -148,6 +154,6 @@ pub(super) fn draw(
             .wide()
             .tap(ui, Action::Escape, &mut taps);
     });
-    requests.extend(errand.map(Request::Edit));
+    requests.extend(editor_request.map(Request::Edit));
     Ok(())
 }

@@ -7,34 +7,34 @@ use bevy::prelude::*;
 
 use super::{Editor, Prompt};
 use crate::campaign::{self, DataFolder, RunConfig};
-use crate::client::camera::Rig;
+use crate::client::camera::CameraRig;
 use crate::client::input::{Action, Taps};
-use crate::client::runs::{Request, refuse, replace_run};
+use crate::client::runs::{Request, replace_run, show_open_error};
 use crate::client::ui::{Menu, Notice};
-use crate::client::{Launch, reload, saving};
+use crate::client::{LaunchOptions, reload, saving};
 use crate::content::{Diagnostics, Scenario, builtin_path, file_name, is_builtin};
 use crate::edit::{Document, DocumentKind, RecoveryDraft};
 use crate::site::CurrentLevel;
 use crate::step::Queue;
 
-pub(crate) enum Errand {
+pub(crate) enum EditorRequest {
     /// Edits what is being played, or else offers a choice of files.
-    Here,
+    EditCurrent,
     New(DocumentKind),
     Open(PathBuf),
     /// Opens a file, and keeps the file that is being edited open behind it.
-    OpenWithin(PathBuf),
-    BackOut,
+    OpenNested(PathBuf),
+    CloseNested,
     /// Begins a playtest, or comes back from one.
     Playtest,
 }
 
-pub(super) fn take_keys(mut taps: ResMut<Taps>, mut requests: ResMut<Queue<Request>>) {
-    for (action, errand) in [
-        (Action::Edit, Errand::Here),
-        (Action::Playtest, Errand::Playtest),
+pub(super) fn handle_keys(mut taps: ResMut<Taps>, mut requests: ResMut<Queue<Request>>) {
+    for (action, editor_request) in [
+        (Action::Edit, EditorRequest::EditCurrent),
+        (Action::Playtest, EditorRequest::Playtest),
     ] {
-        requests.extend(taps.take(action).then_some(Request::Edit(errand)));
+        requests.extend(taps.take(action).then_some(Request::Edit(editor_request)));
     }
 }
 
@@ -48,17 +48,21 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> 
     match request {
         Request::Quit => {}
         _ if editor.prompt.is_some() => return None,
-        Request::Revise(_) => return None,
+        Request::Reload(_) => return None,
         Request::Save(_) => {
             world
                 .resource_mut::<Notice>()
                 .warn("A playtest is not saved. In the editor, Ctrl+S saves the file.");
             return None;
         }
-        Request::Leave | Request::LeaveUnsaved | Request::Edit(Errand::Here) if is_a_playtest => {
-            return Some(Request::Edit(Errand::Playtest));
+        Request::Leave | Request::LeaveUnsaved | Request::Edit(EditorRequest::EditCurrent)
+            if is_a_playtest =>
+        {
+            return Some(Request::Edit(EditorRequest::Playtest));
         }
-        Request::Edit(Errand::Here | Errand::Playtest | Errand::OpenWithin(_)) => {
+        Request::Edit(
+            EditorRequest::EditCurrent | EditorRequest::Playtest | EditorRequest::OpenNested(_),
+        ) => {
             return Some(request);
         }
         _ => {}
@@ -72,7 +76,7 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> 
         }
         match (editor.outer.take(), &request) {
             (None, _) => break Some(request),
-            (Some(outer), Request::Edit(Errand::BackOut)) => {
+            (Some(outer), Request::Edit(EditorRequest::CloseNested)) => {
                 editor = *outer;
                 break None;
             }
@@ -83,29 +87,29 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Option<Request> 
         None => show(world, editor),
         Some(_) => {
             replace_run(world, campaign::stop);
-            reload::follow_home(world);
+            reload::watch_title(world);
         }
     }
     request
 }
 
-pub(crate) fn carry_out(world: &mut World, errand: Errand) {
-    match errand {
-        Errand::Here => match file_in_play(world) {
+pub(crate) fn handle_request(world: &mut World, editor_request: EditorRequest) {
+    match editor_request {
+        EditorRequest::EditCurrent => match file_in_play(world) {
             Some(path) => open(world, &path, |found| Document::open(&path, found)),
             None => world.insert_resource(Menu::Editors),
         },
-        Errand::New(kind) => {
+        EditorRequest::New(kind) => {
             let data = world.resource::<DataFolder>().clone();
             open(world, kind.noun().as_ref(), |found| {
                 Document::new(kind, &data, found)
             });
         }
-        Errand::Open(path) | Errand::OpenWithin(path) => {
+        EditorRequest::Open(path) | EditorRequest::OpenNested(path) => {
             open(world, &path, |found| Document::open(&path, found))
         }
-        Errand::BackOut => {}
-        Errand::Playtest => playtest(world),
+        EditorRequest::CloseNested => {}
+        EditorRequest::Playtest => playtest(world),
     }
 }
 
@@ -132,9 +136,9 @@ fn file_in_play(world: &World) -> Option<PathBuf> {
 fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> Option<Document>) {
     let mut found = Diagnostics::default();
     let Some(document) = read(&mut found) else {
-        return refuse(world, path, &found);
+        return show_open_error(world, path, &found);
     };
-    if saving::save_on_leaving(world) {
+    if saving::autosave_on_leaving(world) {
         let prompt = RecoveryDraft::of(&document, world.resource()).map(Prompt::Recovering);
         let outer = take_editor(world).map(Box::new);
         show(
@@ -151,21 +155,21 @@ fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> O
 /// Takes the editor out of the world, after storing its view and updating its recovery draft.
 fn take_editor(world: &mut World) -> Option<Editor> {
     let mut editor = world.remove_resource::<Editor>()?;
-    editor.pointing = default();
+    editor.pointer = default();
     editor.document.draft.end_gesture();
     if editor.shown.take().is_some() {
-        Rig::edit(world, |rig| editor.view = Some(rig.clone()));
+        CameraRig::edit(world, |rig| editor.view = Some(rig.clone()));
     }
     // A recovery draft that is being offered must not be overwritten before the player answers.
     if !matches!(editor.prompt, Some(Prompt::Recovering(_))) {
-        super::upkeep::keep_draft(&editor.document, world.resource());
+        super::upkeep::write_recovery_draft(&editor.document, world.resource());
     }
     Some(editor)
 }
 
 fn show(world: &mut World, mut editor: Editor) {
     // The files that the document names may have been edited meanwhile, so it is checked again.
-    editor.upkeep.checked = None;
+    editor.background.checked = None;
     world.insert_resource(editor);
     reload::stop(world);
     replace_run(world, campaign::stop);
@@ -188,7 +192,10 @@ fn playtest(world: &mut World) {
     if let Some(editor) = take_editor(world) {
         world.insert_resource(editor);
     }
-    let seed = world.resource::<Launch>().seed.unwrap_or_else(rand::random);
+    let seed = world
+        .resource::<LaunchOptions>()
+        .seed
+        .unwrap_or_else(rand::random);
     replace_run(world, |world| campaign::start(world, &loaded, seed));
     world
         .resource_mut::<Notice>()

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
-use super::{Editor, Errand, panels};
-use crate::client::camera::Rig;
+use super::{Editor, EditorRequest, panels};
+use crate::client::camera::CameraRig;
 use crate::client::runs::Request;
 use crate::client::ui::{theme, widgets};
 use crate::content::{Diagnostic, Severity, file_name};
@@ -16,12 +16,12 @@ use crate::edit::{DocumentKind, MapPosition};
 use crate::grid::Cell;
 use crate::step::Queue;
 
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 pub(super) fn draw(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
-    mut rig: Single<&mut Rig>,
+    mut rig: Single<&mut CameraRig>,
     mut requests: ResMut<Queue<Request>>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
@@ -35,47 +35,49 @@ pub(super) fn draw(
         |ui| {
             ui.set_width(width);
             panels::compact(ui.style_mut());
-            let findings = &editor.upkeep.findings.0;
+            let diagnostics = &editor.background.diagnostics.0;
             let rows = egui::ScrollArea::vertical()
                 .auto_shrink([false, true])
                 .max_height(84.0);
-            if findings.is_empty() {
-                return panels::aside(ui, hint(&editor));
+            if diagnostics.is_empty() {
+                return panels::muted_text(ui, hint(&editor));
             }
             rows.min_scrolled_height(84.0).show(ui, |ui| {
-                for (i, finding) in findings.iter().take(MOST_SHOWN).enumerate() {
-                    let (word, tint) = match finding.severity {
+                for (i, diagnostic) in diagnostics.iter().take(MAX_SHOWN).enumerate() {
+                    let (word, tint) = match diagnostic.severity {
                         Severity::Error => ("Error", theme::DANGER),
                         _ => ("Warning", theme::AMBER),
                     };
-                    let file = Path::new(&finding.file);
+                    let file = Path::new(&diagnostic.file);
                     let place = if file == own {
-                        format!("line {}", finding.line)
+                        format!("line {}", diagnostic.line)
                     } else {
                         file_name(file).to_string()
                     };
-                    let text =
-                        RichText::new(format!("{word}, {place}: {}", finding.message)).color(tint);
+                    let text = RichText::new(format!("{word}, {place}: {}", diagnostic.message))
+                        .color(tint);
                     let row = ui.add(egui::Button::selectable(false, text).wrap());
                     if panels::named(row, ui, &format!("finding {i}")).clicked() {
-                        clicked = Some(finding.clone());
+                        clicked = Some(diagnostic.clone());
                     }
                 }
             });
-            panels::aside(ui, hint(&editor));
+            panels::muted_text(ui, hint(&editor));
         },
     );
     match clicked {
-        Some(finding) if Path::new(&finding.file) == own => go_to(&mut editor, &finding, &mut rig),
-        Some(finding) => {
-            let name = file_name(Path::new(&finding.file)).to_string();
+        Some(diagnostic) if Path::new(&diagnostic.file) == own => {
+            go_to(&mut editor, &diagnostic, &mut rig)
+        }
+        Some(diagnostic) => {
+            let name = file_name(Path::new(&diagnostic.file)).to_string();
             let level = name
                 .strip_suffix(".level.ron")
                 .map(|name| editor.document.as_unsaved().path_of_level(name));
             let path = level
                 .filter(|path| path.exists())
                 .unwrap_or(crate::content::builtin_path(&name));
-            requests.push_back(Request::Edit(Errand::OpenWithin(path)));
+            requests.push_back(Request::Edit(EditorRequest::OpenNested(path)));
         }
         None => {}
     }
@@ -97,15 +99,15 @@ fn hint(editor: &Editor) -> &'static str {
     }
 }
 
-fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
-    let outline = editor.document.tree();
-    let (path, column) = outline.path_at(finding.line, finding.column);
+fn go_to(editor: &mut Editor, diagnostic: &Diagnostic, rig: &mut CameraRig) {
+    let tree = editor.document.tree();
+    let (path, column) = tree.path_at(diagnostic.line, diagnostic.column);
     let row = ["map.", "heights."]
         .iter()
         .find_map(|rows| path.strip_prefix(rows)?.parse().ok());
     // The first character of a row's text is its quotation mark.
     let cell = row.map(|y| Cell::new((column as i32 - 1).max(0), y));
-    let places = outline.positions(editor.document.kind.fields());
+    let places = tree.positions(editor.document.kind.fields());
     let within = |path: &str| {
         places
             .iter()
@@ -114,14 +116,13 @@ fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
     };
     let on_road = || {
         Some(
-            outline
-                .curve(
-                    MapPosition::owner_of(&path)
-                        .strip_prefix("roads.")?
-                        .parse()
-                        .ok()?,
-                )?
-                .middle(),
+            tree.curve(
+                MapPosition::owner_of(&path)
+                    .strip_prefix("roads.")?
+                    .parse()
+                    .ok()?,
+            )?
+            .middle(),
         )
     };
     let at = cell
@@ -133,5 +134,5 @@ fn go_to(editor: &mut Editor, finding: &Diagnostic, rig: &mut Rig) {
         rig.glide_to(editor.scene.point(at));
     }
     editor.select(Some(path).filter(|path| !path.is_empty() && cell.is_none()));
-    editor.pointing.beacon = at;
+    editor.pointer.beacon = at;
 }

@@ -6,13 +6,17 @@ use bevy_egui::egui::{self, Color32, Stroke};
 
 use super::pointing::{Drag, is_selected};
 use super::{Editor, form};
-use crate::client::camera::Viewer;
+use crate::client::camera::ScreenProjection;
 use crate::client::ui::{paint, theme};
 use crate::edit::{EntryTransform, Handle, HandleKind, MapPosition, RonNode};
 
-pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) -> Result {
+pub(super) fn draw(
+    mut egui: EguiContexts,
+    editor: Res<Editor>,
+    viewer: ScreenProjection,
+) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let outline = editor.document.tree();
+    let tree = editor.document.tree();
     let pos = |at| viewer.pixel_of(editor.scene.point(at)).map(paint::pos);
     let trace = |points: &[Vec2], color: Color32| {
         let points: Vec<_> = points.iter().copied().filter_map(pos).collect();
@@ -29,22 +33,22 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
         ]
     };
 
-    for pack in outline.items("enemies") {
-        let stops: Vec<_> = pack
+    for pack in tree.items("enemies") {
+        let targets: Vec<_> = pack
             .get("patrol")
             .iter()
             .flat_map(|list| &list.children)
             .filter_map(RonNode::point)
             .collect();
         trace(
-            &[&stops[..], &stops[..stops.len().min(1)]].concat(),
+            &[&targets[..], &targets[..targets.len().min(1)]].concat(),
             theme::DANGER,
         );
     }
     let entry = editor
         .selected
         .as_deref()
-        .and_then(|path| outline.get(MapPosition::owner_of(path)));
+        .and_then(|path| tree.get(MapPosition::owner_of(path)));
     if let Some((entry, frame)) = entry.zip(entry.and_then(EntryTransform::of)) {
         if let Some(size) = entry.get("size").and_then(RonNode::point) {
             trace(
@@ -65,9 +69,9 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
         from,
         to,
         ..
-    }) = &editor.pointing.drag
+    }) = &editor.pointer.drag
     {
-        let (side, size) = (side.as_vec2(), outline.map_size().as_vec2());
+        let (side, size) = (side.as_vec2(), tree.map_size().as_vec2());
         let moved = side
             * (*to - *from)
                 .dot(side)
@@ -91,7 +95,7 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
 
     for handle in editor.handles.iter().rev() {
         let (is_hovered, is_chosen) = (
-            editor.pointing.hovered.as_ref() == Some(handle),
+            editor.pointer.hovered.as_ref() == Some(handle),
             is_selected(&editor, handle),
         );
         let Some(at) = pos(handle.at).filter(|&at| painter.clip_rect().contains(at)) else {
@@ -103,7 +107,7 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
             HandleKind::Edge(_) => "arrows_horizontal",
             HandleKind::Turn => "arrow_clockwise",
             HandleKind::Scale | HandleKind::Size | HandleKind::Radius => "arrows_out_simple",
-            _ => icon_of_the_unseen(&handle.path),
+            _ => icon_for(&handle.path),
         };
         let radius = if icon.is_empty() { 4.5 } else { 10.0 } + if is_hovered { 2.0 } else { 0.0 };
         let fill = if is_chosen || is_hovered {
@@ -123,18 +127,18 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
         }
     }
     if let Some(handle) = editor
-        .pointing
+        .pointer
         .hovered
         .as_ref()
-        .filter(|_| !editor.pointing.is_dragging())
+        .filter(|_| !editor.pointer.is_dragging())
         && let Some(at) = pos(handle.at)
     {
         let words = match handle.kind {
             HandleKind::Edge(_) => "Drag to resize the map".into(),
             HandleKind::Cell | HandleKind::Point | HandleKind::Letter => {
-                form::summary(outline, MapPosition::owner_of(&handle.path))
+                form::summary(tree, MapPosition::owner_of(&handle.path))
             }
-            grip => format!("{grip:?}"),
+            kind => format!("{kind:?}"),
         };
         paint::outlined(
             &painter,
@@ -145,14 +149,14 @@ pub(super) fn draw(mut egui: EguiContexts, editor: Res<Editor>, viewer: Viewer) 
             1.0,
         );
     }
-    if let Some(at) = editor.pointing.beacon.and_then(pos) {
+    if let Some(at) = editor.pointer.beacon.and_then(pos) {
         painter.circle_stroke(at, 22.0, Stroke::new(4.0, theme::DANGER_FILL));
     }
     Ok(())
 }
 
 /// Returns an icon for an entry that has no model to show where it is.
-fn icon_of_the_unseen(path: &str) -> &'static str {
+fn icon_for(path: &str) -> &'static str {
     match path.split('.').next().unwrap_or_default() {
         "waves" => "skull",
         "lights" => "lightbulb",

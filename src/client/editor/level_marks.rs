@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::Editor;
 use super::level_tools::Tool;
-use super::probes::Probe;
-use super::scene::Scene;
-use crate::client::battle::{LIFT, footing, lasting_marks, region};
+use super::probes::ProbeTool;
+use super::scene::EditorScene;
+use crate::client::battle::{LIFT, cell_ground, persistent_overlays, region};
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{MarkPainter, MeshBuilder};
+use crate::client::diorama::{MeshBuilder, OverlayPainter};
 use crate::content::Level;
 use crate::grid::{Cell, SIDES};
 use crate::tactics::Battlefield;
@@ -18,18 +18,18 @@ type Inputs = (Tool, Option<Cell>, Option<String>, bool);
 
 pub(super) fn draw(
     mut editor: ResMut<Editor>,
-    mut painter: MarkPainter,
+    mut painter: OverlayPainter,
     mut drawn: Local<Option<Inputs>>,
 ) {
     let Editor {
         scene,
         tools,
-        pointing,
+        pointer: pointing,
         selected,
         document,
         ..
     } = &mut *editor;
-    let Scene::Level(level, field) = scene else {
+    let EditorScene::Level(level, field) = scene else {
         return;
     };
     let cursor = pointing
@@ -43,17 +43,17 @@ pub(super) fn draw(
         tools.hides_baked_cells,
     ));
     // A new scene has no overlay, so it is drawn even if the inputs are the same.
-    if *drawn == inputs && painter.has_marks() {
+    if *drawn == inputs && painter.has_overlay() {
         return;
     }
     *drawn = inputs;
 
-    let mut marks = lasting_marks(field, &document.content);
+    let mut mesh = persistent_overlays(field, &document.content);
     if !tools.hides_baked_cells {
-        baked_cells(&mut marks, level);
+        baked_cells(&mut mesh, level);
     }
     packs(
-        &mut marks,
+        &mut mesh,
         field,
         selected
             .as_deref()
@@ -66,28 +66,28 @@ pub(super) fn draw(
             .and_then(|path| path.strip_prefix("party.")?.split('.').next()?.parse().ok());
         let (cells, words) = probe.read(field, &document.content, hero.unwrap_or(0), cell);
         let color = match probe {
-            Probe::Range => palette::RANGE,
-            Probe::Sight => palette::AIM,
-            Probe::Slots => palette::HARM,
+            ProbeTool::Range => palette::RANGE,
+            ProbeTool::Sight => palette::AIM,
+            ProbeTool::Slots => palette::HARM,
         };
-        region(&mut marks, &level.grid, &cells, color, 0.3);
+        region(&mut mesh, &level.grid, &cells, color, 0.3);
         tools.reading = words;
     }
     region(
-        &mut marks,
+        &mut mesh,
         &level.grid,
         cursor.as_slice(),
         palette::NIGHT,
         0.15,
     );
-    painter.replace(marks);
+    painter.replace(mesh);
 }
 
 /// Draws the walls that props make, which their models do not fill, and each edge that is a cliff.
-fn baked_cells(marks: &mut MeshBuilder, level: &Level) {
+fn baked_cells(mesh: &mut MeshBuilder, level: &Level) {
     let grid = &level.grid;
     region(
-        marks,
+        mesh,
         grid,
         &Vec::from_iter(level.under_props.iter().copied()),
         palette::ROCK,
@@ -100,13 +100,13 @@ fn baked_cells(marks: &mut MeshBuilder, level: &Level) {
             && grid.has_cliff_between(cell, below)
         {
             let end = |along: IVec2| {
-                footing(grid, cell)
+                cell_ground(grid, cell)
                     + LIFT
                     + (side.as_vec2() * 0.45 + along.as_vec2() * 0.5)
                         .extend(0.0)
                         .xzy()
             };
-            marks.ribbon(
+            mesh.ribbon(
                 &[end(side.perp()), end(-side.perp())],
                 0.1,
                 linear(palette::HARM).extend(1.0),
@@ -115,16 +115,16 @@ fn baked_cells(marks: &mut MeshBuilder, level: &Level) {
     }
 }
 
-fn packs(marks: &mut MeshBuilder, field: &Battlefield, with_followers: bool) {
-    let foot = |cell| footing(&field.grid, cell) + LIFT;
+fn packs(mesh: &mut MeshBuilder, field: &Battlefield, with_followers: bool) {
+    let foot = |cell| cell_ground(&field.grid, cell) + LIFT;
     for unit in field.enemies() {
         if unit.leader == unit.id {
-            marks.ring(foot(unit.cell()), 0.48, 0.08, palette::OMEN);
+            mesh.ring(foot(unit.cell()), 0.48, 0.08, palette::TELEGRAPH);
         } else if with_followers {
-            marks.ribbon(
+            mesh.ribbon(
                 &[foot(unit.cell()), foot(field[unit.leader].cell())],
                 0.05,
-                linear(palette::OMEN).extend(0.7),
+                linear(palette::TELEGRAPH).extend(0.7),
             );
         }
     }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::Ui;
 
-use super::probes::Probe;
+use super::probes::ProbeTool;
 use super::{Editor, panels, trial};
 use crate::client::input::Pointer;
 use crate::client::ui::{paint, theme, widgets};
@@ -18,7 +18,7 @@ pub(super) enum Tool {
     Select,
     Paint(BrushValue),
     Place(PaletteItem),
-    Probe(Probe),
+    Probe(ProbeTool),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,7 +50,7 @@ impl Tools {
                 "Click a patch to fill it. Right-click puts the brush down."
             }
             (Tool::Paint(_), _) => "Drag to paint. Right-click puts the brush down.",
-            (Tool::Place(stamp), _) => stamp.hint(),
+            (Tool::Place(item), _) => item.hint(),
             (Tool::Probe(_), _) => {
                 "Point at a cell. It is tried with the selected hero, or else the first."
             }
@@ -64,7 +64,7 @@ pub(super) fn draw(
     pointer: Res<Pointer>,
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let stamps = PaletteItem::all(editor.content());
+    let items = PaletteItem::all(editor.content());
     panels::left(ctx, |ui| {
         let tools = &mut editor.tools;
         panels::chips(ui, &mut tools.tool, [("Select and move", Tool::Select)]);
@@ -82,7 +82,7 @@ pub(super) fn draw(
                 (0..=9).map(|it: u8| (it.to_string(), BrushValue::Height(it))),
             );
         }
-        for group in stamps.chunk_by(|a, b| a.group == b.group) {
+        for group in items.chunk_by(|a, b| a.group == b.group) {
             if is_open(ui, tools, group[0].group) {
                 panels::chips(
                     ui,
@@ -95,11 +95,11 @@ pub(super) fn draw(
             panels::chips(
                 ui,
                 &mut tools.tool,
-                Probe::ALL.map(|it| (format!("{it:?}"), Tool::Probe(it))),
+                ProbeTool::ALL.map(|it| (format!("{it:?}"), Tool::Probe(it))),
             );
         }
         let mut shows = !tools.hides_baked_cells;
-        widgets::switch(ui, "Baked cells and cliffs", &mut shows);
+        widgets::checkbox(ui, "Baked cells and cliffs", &mut shows);
         tools.hides_baked_cells = !shows;
         trial::draw(ui, editor);
     });
@@ -125,12 +125,13 @@ fn is_open(ui: &mut Ui, tools: &mut Tools, group: &'static str) -> bool {
     is_open
 }
 
-fn brushes(ui: &mut Ui, tools: &mut Tools, inks: impl IntoIterator<Item = (String, BrushValue)>) {
+fn brushes(ui: &mut Ui, tools: &mut Tools, values: impl IntoIterator<Item = (String, BrushValue)>) {
     panels::chips(
         ui,
         &mut tools.tool,
-        inks.into_iter()
-            .map(|(label, ink)| (label, Tool::Paint(ink))),
+        values
+            .into_iter()
+            .map(|(label, value)| (label, Tool::Paint(value))),
     );
     panels::chips(
         ui,

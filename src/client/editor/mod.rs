@@ -21,16 +21,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-pub(crate) use chooser::Choices;
-pub(crate) use comings_and_goings::{Errand, carry_out, intercept};
+pub(crate) use chooser::EditorChoices;
+pub(crate) use comings_and_goings::{EditorRequest, handle_request, intercept};
 pub(crate) use scene::enter;
 use serde_json::{Value, json};
 
 use super::FrameSystems;
-use super::camera::{Rig, Viewer};
+use super::camera::{CameraRig, ScreenProjection};
 use super::runs::Request;
 use super::screens::{Screen, screen_is_current};
-use super::ui::{HudSystems, Menu, in_play};
+use super::ui::{HudSystems, Menu, game_has_input};
 use crate::content::Content;
 use crate::edit::{Document, DocumentKind, Handle, RecoveryDraft};
 use crate::grid::Cell;
@@ -43,19 +43,20 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                comings_and_goings::take_keys.in_set(FrameSystems::Menus),
-                chooser::keep_listed.in_set(FrameSystems::Leftovers),
+                comings_and_goings::handle_keys.in_set(FrameSystems::Menus),
+                chooser::update_list.in_set(FrameSystems::UnusedInput),
                 (
-                    (bar::take_keys, pointing::obey).run_if(in_play.and_then(is_unprompted)),
-                    upkeep::follow_files,
-                    upkeep::check_and_keep,
+                    (bar::handle_keys, pointing::handle_pointer_input)
+                        .run_if(game_has_input.and_then(is_unprompted)),
+                    upkeep::watch_files,
+                    upkeep::validate_and_autosave,
                     scene::rebuild,
                     level_marks::draw.run_if(edits(DocumentKind::Level)),
                     particles::emit.run_if(edits(DocumentKind::Particles)),
                 )
                     .chain()
                     .run_if(is_up())
-                    .in_set(FrameSystems::Command),
+                    .in_set(FrameSystems::Input),
             ),
         )
         .add_systems(
@@ -76,7 +77,7 @@ pub(crate) fn plugin(app: &mut App) {
                 chooser::draw.run_if(
                     resource_equals(Menu::Editors).and_then(not(in_state(Screen::Starting))),
                 ),
-                bar::ask.run_if(is_up()).after(HudSystems),
+                bar::draw_prompt.run_if(is_up()).after(HudSystems),
             ),
         );
 }
@@ -94,17 +95,17 @@ pub(crate) struct Editor {
     letter: Option<Cell>,
     handles: Vec<Handle>,
     prompt: Option<Prompt>,
-    upkeep: upkeep::Upkeep,
-    scene: scene::Scene,
+    background: upkeep::Background,
+    scene: scene::EditorScene,
     /// The revision that the scene shows.
     shown: Option<u64>,
     /// The editor's view, kept while another scene has the camera.
-    view: Option<Rig>,
-    pointing: pointing::Pointing,
+    view: Option<CameraRig>,
+    pointer: pointing::EditorPointer,
     tools: level_tools::Tools,
     route: world_tools::RouteTest,
     preview: particles::Preview,
-    trial: Option<trial::Trial>,
+    bot_runs: Option<trial::BotRuns>,
 }
 
 enum Prompt {
@@ -118,7 +119,7 @@ enum Prompt {
 impl Editor {
     fn new(document: Document) -> Self {
         Self {
-            upkeep: upkeep::Upkeep::new(&document),
+            background: upkeep::Background::new(&document),
             document,
             outer: None,
             selected: None,
@@ -128,11 +129,11 @@ impl Editor {
             scene: default(),
             shown: None,
             view: None,
-            pointing: default(),
+            pointer: default(),
             tools: default(),
             route: default(),
             preview: default(),
-            trial: None,
+            bot_runs: None,
         }
     }
 
@@ -150,21 +151,18 @@ impl Editor {
     }
 
     fn find_handles(&mut self) {
-        let outline = self.document.tree();
+        let tree = self.document.tree();
         // Undoing can take away what was selected.
-        self.selected.take_if(|path| {
-            outline
-                .get(crate::edit::MapPosition::owner_of(path))
-                .is_none()
-        });
-        self.handles = outline.handles(self.document.kind.fields(), self.selected.as_deref());
+        self.selected
+            .take_if(|path| tree.get(crate::edit::MapPosition::owner_of(path)).is_none());
+        self.handles = tree.handles(self.document.kind.fields(), self.selected.as_deref());
     }
 
     fn delete_selected(&mut self) {
         let (path, letter) = (self.selected.take(), self.letter);
-        self.document.draft.edit(|outline| match (letter, path) {
-            (Some(cell), _) => _ = outline.move_letter(cell, None),
-            (None, Some(path)) => outline.delete(&path),
+        self.document.draft.edit(|tree| match (letter, path) {
+            (Some(cell), _) => _ = tree.move_letter(cell, None),
+            (None, Some(path)) => tree.delete(&path),
             (None, None) => {}
         });
         self.select(None);
@@ -176,11 +174,11 @@ fn is_unprompted(editor: Option<Res<Editor>>) -> bool {
 }
 
 /// Returns the editor's state for `--probe`.
-pub(super) fn describe(editor: Res<Editor>, viewer: Viewer) -> Value {
-    const MOST: usize = 400;
+pub(super) fn describe(editor: Res<Editor>, viewer: ScreenProjection) -> Value {
+    const MAX_HANDLES: usize = 400;
 
     let pixel = |at| viewer.pixel_of(editor.scene.point(at));
-    let handles = editor.handles.iter().take(MOST);
+    let handles = editor.handles.iter().take(MAX_HANDLES);
     let handles = handles.map(
         |it| json!({ "path": it.path, "grip": format!("{:?}", it.kind), "pixel": pixel(it.at) }),
     );
@@ -194,12 +192,12 @@ pub(super) fn describe(editor: Res<Editor>, viewer: Viewer) -> Value {
         "path": editor.document.path.to_string_lossy(),
         "text": editor.document.tree().text,
         "unsaved": editor.document.has_unsaved_edits(),
-        "settled": editor.upkeep.checked == Some(editor.revision()) && editor.shown == Some(editor.revision()),
+        "settled": editor.background.checked == Some(editor.revision()) && editor.shown == Some(editor.revision()),
         "selected": editor.selected,
-        "findings": editor.upkeep.findings.0,
+        "findings": editor.background.diagnostics.0,
         "handles": handles.collect::<Value>(),
         "pixels": (0..size.y).map(row).collect::<Vec<_>>(),
-        "trial": editor.trial.as_ref().map(trial::Trial::words),
+        "trial": editor.bot_runs.as_ref().map(trial::BotRuns::summary),
         "route": editor.route.words,
     })
 }

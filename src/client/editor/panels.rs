@@ -67,7 +67,7 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
     );
 }
 
-pub(super) fn aside(ui: &mut Ui, text: &str) {
+pub(super) fn muted_text(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).size(13.0).color(theme::MUTED)).wrap());
 }
 
@@ -96,7 +96,12 @@ pub(super) fn chips<T: PartialEq>(
 }
 
 /// Adds a drop-down list, and returns the index of the item that was picked.
-pub(super) fn pick(ui: &mut Ui, name: &str, shown: &str, all: &[impl AsRef<str>]) -> Option<usize> {
+pub(super) fn drop_down(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    all: &[impl AsRef<str>],
+) -> Option<usize> {
     let list = egui::ComboBox::from_id_salt(name)
         .selected_text(shown)
         .width(ui.available_width())
@@ -116,7 +121,7 @@ pub(super) fn pick(ui: &mut Ui, name: &str, shown: &str, all: &[impl AsRef<str>]
 /// Registers a widget under a name, so that a test can find it.
 pub(super) fn named(response: Response, ui: &Ui, name: &str) -> Response {
     if ui.clip_rect().contains(response.rect.center()) {
-        widgets::note_drawn(ui, name, response.rect);
+        widgets::record_button(ui, name, response.rect);
     }
     response
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 
 use super::{Editor, panels};
-use crate::client::diorama::Emitter;
+use crate::client::diorama::ParticleEmitter;
 use crate::content::Particles;
 use crate::edit::quoted;
 
@@ -16,7 +16,7 @@ const BETWEEN_PUFFS: f32 = 0.05;
 
 /// The ways in which the game uses particles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Use {
+enum PreviewMode {
     #[default]
     Burst,
     Projectile,
@@ -27,7 +27,7 @@ enum Use {
 pub(super) struct Preview {
     /// The last particles that were valid.
     particles: Option<Particles>,
-    used_as: Use,
+    mode: PreviewMode,
     seconds_to_next: f32,
 }
 
@@ -38,7 +38,7 @@ impl Preview {
     }
 }
 
-pub(super) fn emit(mut editor: ResMut<Editor>, time: Res<Time>, mut emitter: Emitter) {
+pub(super) fn emit(mut editor: ResMut<Editor>, time: Res<Time>, mut emitter: ParticleEmitter) {
     let preview = &mut editor.preview;
     preview.seconds_to_next -= time.delta_secs();
     let Some(particles) = preview
@@ -48,16 +48,16 @@ pub(super) fn emit(mut editor: ResMut<Editor>, time: Res<Time>, mut emitter: Emi
     else {
         return;
     };
-    preview.seconds_to_next = match preview.used_as {
-        Use::Burst => {
+    preview.seconds_to_next = match preview.mode {
+        PreviewMode::Burst => {
             emitter.burst(particles, [TARGET]);
             1.1 * particles.seconds
         }
-        Use::Projectile => {
+        PreviewMode::Projectile => {
             emitter.projectile(particles, THROWER, TARGET, FLIGHT_SECONDS);
             1.5 * FLIGHT_SECONDS
         }
-        Use::Jet => {
+        PreviewMode::Jet => {
             emitter.puff(particles, THROWER, TARGET);
             BETWEEN_PUFFS
         }
@@ -72,8 +72,13 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>) -> Result
         panels::heading(ui, "Preview");
         panels::chips(
             ui,
-            &mut preview.used_as,
-            [Use::Burst, Use::Projectile, Use::Jet].map(|it| (format!("{it:?}"), it)),
+            &mut preview.mode,
+            [
+                PreviewMode::Burst,
+                PreviewMode::Projectile,
+                PreviewMode::Jet,
+            ]
+            .map(|it| (format!("{it:?}"), it)),
         );
         let (id, skills) = (
             quoted(document.tree().root.word_at("id")),
@@ -90,7 +95,7 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>) -> Result
             .map(|it| it.name.as_str())
             .collect();
         ui.separator();
-        panels::aside(
+        panels::muted_text(
             ui,
             &match users.is_empty() {
                 true => format!("A skill shows these with Particles({id}) in its sequence."),

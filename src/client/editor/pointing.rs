@@ -5,9 +5,9 @@ use bevy_egui::{EguiContexts, egui};
 use leafwing_input_manager::prelude::*;
 
 use super::level_tools::{Brush, Tool};
-use super::scene::Scene;
+use super::scene::EditorScene;
 use super::{Editor, world_tools};
-use crate::client::camera::{Rig, Viewer};
+use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::ui::Notice;
 use crate::edit::map::BrushValue;
@@ -15,12 +15,12 @@ use crate::edit::{DocumentKind, Handle, HandleKind, MapPosition, map};
 use crate::grid::{Cell, line};
 
 /// How near a handle the pointer must be, and how far it must move to begin a drag, in pixels.
-const REACH: f32 = 14.0;
-const SLACK: f32 = 4.0;
+const PICK_RADIUS: f32 = 14.0;
+const DRAG_THRESHOLD: f32 = 4.0;
 const GESTURE: &str = "drag";
 
 #[derive(Default)]
-pub(super) struct Pointing {
+pub(super) struct EditorPointer {
     pub place: Option<Vec2>,
     pub hovered: Option<Handle>,
     /// The position of the diagnostic that was last clicked.
@@ -40,56 +40,56 @@ pub(super) struct Drag {
     selected: String,
 }
 
-impl Pointing {
+impl EditorPointer {
     pub fn is_dragging(&self) -> bool {
         self.drag.is_some()
     }
 }
 
-pub(super) fn obey(
+pub(super) fn handle_pointer_input(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
     (pointer, mut taps, mut notice): (Res<Pointer>, ResMut<Taps>, ResMut<Notice>),
     actions: Single<&ActionState<Action>>,
-    viewer: Viewer,
-    mut rig: Single<&mut Rig>,
+    viewer: ScreenProjection,
+    mut rig: Single<&mut CameraRig>,
 ) -> Result {
     let editor = &mut *editor;
     let pixel = pointer.on_map().filter(|_| editor.document.tree().is_valid);
     let under = pixel.and_then(|pixel| editor.scene.place_under(&viewer, pixel));
-    editor.pointing.place = under.map(|(at, _)| at);
-    editor.pointing.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
+    editor.pointer.place = under.map(|(at, _)| at);
+    editor.pointer.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
 
     // A click that closes a list or a menu does nothing else.
-    let is_busy = egui::Popup::is_any_open(egui.ctx_mut()?) || editor.pointing.menu.is_some();
+    let is_busy = egui::Popup::is_any_open(egui.ctx_mut()?) || editor.pointer.menu.is_some();
     let (clicked, cancelled) = (taps.take(Action::Click), taps.take(Action::Cancel));
     let escaped = taps.take(Action::Escape);
     if clicked || cancelled || escaped {
-        (editor.pointing.menu, editor.pointing.beacon) = (None, None);
+        (editor.pointer.menu, editor.pointer.beacon) = (None, None);
     }
-    if let Some(mut drag) = editor.pointing.drag.take() {
+    if let Some(mut drag) = editor.pointer.drag.take() {
         let moved = pointer
             .at
-            .filter(|now| drag.to != drag.from || now.distance(drag.pressed_on) > SLACK);
+            .filter(|now| drag.to != drag.from || now.distance(drag.pressed_on) > DRAG_THRESHOLD);
         let to = moved.and_then(|pixel| match drag.height {
             Some(height) => editor.scene.place_at_height(&viewer, pixel, height),
             None => editor.scene.place_under(&viewer, pixel).map(|(at, _)| at),
         });
         if let Some(to) = to.filter(|&to| to != drag.to) {
             let last = std::mem::replace(&mut drag.to, to);
-            go_on(editor, &drag, last);
+            continue_drag(editor, &drag, last);
         }
         if actions.pressed(&Action::Click) {
-            editor.pointing.drag = Some(drag);
+            editor.pointer.drag = Some(drag);
         } else {
-            rig.focus += finish(editor, &drag).extend(0.0).xzy();
+            rig.focus += finish_drag(editor, &drag).extend(0.0).xzy();
         }
     } else if let (true, Some(pixel), Some((at, _))) = (
         cancelled && editor.document.kind == DocumentKind::World,
         pixel,
         under,
     ) {
-        editor.pointing.menu = Some(world_tools::ContextMenu::new(editor, &viewer, pixel, at));
+        editor.pointer.menu = Some(world_tools::ContextMenu::new(editor, &viewer, pixel, at));
     } else if (cancelled || escaped) && !is_busy {
         match editor.tools.tool {
             Tool::Select => editor.select(None),
@@ -97,27 +97,27 @@ pub(super) fn obey(
         }
     } else if let (true, Some(pixel), Some(under)) = (clicked && !is_busy, pixel, under) {
         let before = editor.revision();
-        begin(editor, &viewer, pixel, under);
-        if let (Tool::Place(stamp), None, true) = (
+        begin_drag(editor, &viewer, pixel, under);
+        if let (Tool::Place(item), None, true) = (
             &editor.tools.tool,
-            &editor.pointing.hovered,
+            &editor.pointer.hovered,
             before == editor.revision(),
         ) {
-            notice.warn(stamp.hint());
+            notice.warn(item.hint());
         }
     }
     Ok(())
 }
 
 /// Returns the handle near the pointer, or else the handle that places the unit or prop under it.
-fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> {
+fn handle_near(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2) -> Option<Handle> {
     let is_selecting = editor.tools.tool == Tool::Select;
     let is_offered = |handle: &&Handle| match editor.tools.tool {
         Tool::Select => true,
         Tool::Place(_) => is_selected(editor, handle),
         _ => matches!(handle.kind, HandleKind::Edge(_)),
     };
-    let miss = |handle: &Handle| {
+    let pixel_distance = |handle: &Handle| {
         let foot = editor.scene.point(handle.at);
         let at_height = |lift: f32| {
             viewer
@@ -130,7 +130,7 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
                 HandleKind::Cell | HandleKind::Point | HandleKind::Letter
             );
         at_height(0.0).min(if has_a_body {
-            at_height(0.7) + SLACK
+            at_height(0.7) + DRAG_THRESHOLD
         } else {
             f32::INFINITY
         })
@@ -139,14 +139,14 @@ fn handle_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<Handle> 
         .handles
         .iter()
         .filter(is_offered)
-        .map(|handle| (handle, miss(handle)));
+        .map(|handle| (handle, pixel_distance(handle)));
     let nearest = offered
-        .filter(|&(_, miss)| miss < REACH)
+        .filter(|&(_, pixel_distance)| pixel_distance < PICK_RADIUS)
         .min_by(|a, b| a.1.total_cmp(&b.1));
     let of_a_pack = || {
-        let (Scene::Level(_, field), at) = (
+        let (EditorScene::Level(_, field), at) = (
             &editor.scene,
-            editor.pointing.place.filter(|_| is_selecting)?,
+            editor.pointer.place.filter(|_| is_selecting)?,
         ) else {
             return None;
         };
@@ -182,8 +182,13 @@ pub(super) fn is_selected(editor: &Editor, handle: &Handle) -> bool {
     }
 }
 
-fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2, f32)) {
-    let handle = editor.pointing.hovered.clone();
+fn begin_drag(
+    editor: &mut Editor,
+    viewer: &ScreenProjection,
+    pixel: Vec2,
+    (at, height): (Vec2, f32),
+) {
+    let handle = editor.pointer.hovered.clone();
     let follows_the_ground = match (&handle, &editor.tools.tool) {
         (Some(handle), _) => {
             matches!(
@@ -191,8 +196,8 @@ fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2,
                 HandleKind::Cell | HandleKind::Point | HandleKind::Letter
             ) && !handle.path.starts_with("ground.")
         }
-        (None, Tool::Paint(ink)) => matches!(ink, BrushValue::Terrain(_)),
-        (None, tool) => matches!(tool, Tool::Place(stamp) if !stamp.shapes_the_ground()),
+        (None, Tool::Paint(value)) => matches!(value, BrushValue::Terrain(_)),
+        (None, tool) => matches!(tool, Tool::Place(item) if !item.shapes_the_ground()),
     };
     let height = (!follows_the_ground).then_some(height);
     let from = height
@@ -221,12 +226,12 @@ fn begin(editor: &mut Editor, viewer: &Viewer, pixel: Vec2, (at, height): (Vec2,
         None if editor.tools.tool == Tool::Select => editor.select(
             world_tools::road_near(editor, viewer, pixel).map(|road| format!("roads.{road}")),
         ),
-        None => go_on(editor, &drag, from),
+        None => continue_drag(editor, &drag, from),
     }
-    editor.pointing.drag = Some(drag);
+    editor.pointer.drag = Some(drag);
 }
 
-fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
+fn continue_drag(editor: &mut Editor, drag: &Drag, last: Vec2) {
     let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
     let [first, last, now] = [drag.from, last, drag.to].map(Cell::containing);
     match (&drag.handle, &editor.tools.tool) {
@@ -240,7 +245,7 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
         ) => {}
         (Some(handle), _) => {
             let to = handle.at + drag.to - drag.from;
-            draft.restart_gesture(GESTURE, |outline| outline.drag_handle(fields, handle, to));
+            draft.restart_gesture(GESTURE, |tree| tree.drag_handle(fields, handle, to));
             if handle.kind == HandleKind::Letter {
                 let has_gone = draft
                     .tree()
@@ -250,18 +255,18 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
                 editor.letter = Some(Cell::containing(if has_gone { to } else { handle.at }));
             }
         }
-        (None, &Tool::Paint(ink)) => match editor.tools.brush {
-            Brush::Pencil => draft.continue_gesture(GESTURE, |outline| {
-                outline.paint(ink, line(last, now).chain([last, now]))
+        (None, &Tool::Paint(value)) => match editor.tools.brush {
+            Brush::Pencil => draft.continue_gesture(GESTURE, |tree| {
+                tree.paint(value, line(last, now).chain([last, now]))
             }),
-            Brush::Rectangle => draft.restart_gesture(GESTURE, |outline| {
-                outline.paint(ink, map::rectangle(first, now))
+            Brush::Rectangle => draft.restart_gesture(GESTURE, |tree| {
+                tree.paint(value, map::rectangle(first, now))
             }),
-            Brush::Fill => draft.restart_gesture(GESTURE, |outline| outline.fill(ink, first)),
+            Brush::Fill => draft.restart_gesture(GESTURE, |tree| tree.fill(value, first)),
         },
-        (None, Tool::Place(stamp)) => {
-            let path = draft.restart_gesture(GESTURE, |outline| {
-                outline.place_item(stamp, drag.from, drag.to, &drag.selected)
+        (None, Tool::Place(item)) => {
+            let path = draft.restart_gesture(GESTURE, |tree| {
+                tree.place_item(item, drag.from, drag.to, &drag.selected)
             });
             editor.select(path);
         }
@@ -270,7 +275,7 @@ fn go_on(editor: &mut Editor, drag: &Drag, last: Vec2) {
 }
 
 /// Ends a drag, and returns how far the map has moved.
-fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
+fn finish_drag(editor: &mut Editor, drag: &Drag) -> Vec2 {
     let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
     draft.end_gesture();
     let edge = drag
@@ -278,6 +283,6 @@ fn finish(editor: &mut Editor, drag: &Drag) -> Vec2 {
         .as_ref()
         .filter(|handle| matches!(handle.kind, HandleKind::Edge(_)));
     edge.map_or(Vec2::ZERO, |edge| {
-        draft.edit(|outline| outline.drag_handle(fields, edge, edge.at + drag.to - drag.from))
+        draft.edit(|tree| tree.drag_handle(fields, edge, edge.at + drag.to - drag.from))
     })
 }

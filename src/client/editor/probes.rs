@@ -8,13 +8,13 @@ use crate::tactics::{Battlefield, UnitId, open_slots};
 const SIGHT: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Probe {
+pub(super) enum ProbeTool {
     Range,
     Sight,
     Slots,
 }
 
-impl Probe {
+impl ProbeTool {
     pub const ALL: [Self; 3] = [Self::Range, Self::Sight, Self::Slots];
 
     /// Returns the cells that the probe finds, and a description of them.

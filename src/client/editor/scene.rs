@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use super::{Editor, panels, particles};
 use crate::campaign::initial_battle;
 use crate::client::battle::{self, LEVEL_HEIGHT};
-use crate::client::camera::{Framing, Rig, Viewer};
+use crate::client::camera::{CameraRig, Framing, ScreenProjection};
 use crate::client::diorama::clear_scene;
-use crate::client::overworld::{self, Chart};
+use crate::client::overworld::{self, MapProjection};
 use crate::content::{Level, UnsavedFile};
 use crate::edit::DocumentKind;
 use crate::overworld::Atlas;
@@ -23,42 +23,47 @@ const ROOM_TO_BUILD: Rect = Rect {
 
 /// The scene of the last draft that could be drawn.
 #[derive(Default)]
-pub(super) enum Scene {
+pub(super) enum EditorScene {
     #[default]
     Empty,
     Level(Arc<Level>, Box<Battlefield>),
-    World(Atlas, Chart),
+    World(Atlas, MapProjection),
 }
 
-impl Scene {
+impl EditorScene {
     pub fn point(&self, at: Vec2) -> Vec3 {
         match self {
             Self::Empty => at.extend(0.0).xzy(),
             Self::Level(level, _) => battle::ground_at(&level.grid, at),
-            Self::World(_, chart) => chart.point(at),
+            Self::World(_, projection) => projection.point(at),
         }
     }
 
     /// Converts a length in the scene to the file's units.
     pub fn units_in(&self, length: f32) -> f32 {
         match self {
-            Self::World(_, chart) => length / chart.scale,
+            Self::World(_, projection) => length / projection.scale,
             _ => length,
         }
     }
 
     /// Returns the position under a pixel, on a level plane at that height.
-    pub fn place_at_height(&self, viewer: &Viewer, pixel: Vec2, height: f32) -> Option<Vec2> {
+    pub fn place_at_height(
+        &self,
+        viewer: &ScreenProjection,
+        pixel: Vec2,
+        height: f32,
+    ) -> Option<Vec2> {
         // The point is clamped, because near the horizon one pixel spans a very long way.
         let point = viewer.point_under(pixel, height)?.clamp_length_max(2000.0);
         Some(match self {
-            Self::World(_, chart) => chart.place_of(point),
+            Self::World(_, projection) => projection.place_of(point),
             _ => point.xz(),
         })
     }
 
     /// Returns the position on the ground under a pixel, and its height.
-    pub fn place_under(&self, viewer: &Viewer, pixel: Vec2) -> Option<(Vec2, f32)> {
+    pub fn place_under(&self, viewer: &ScreenProjection, pixel: Vec2) -> Option<(Vec2, f32)> {
         let heights = (0..=36)
             .rev()
             .map(|quarters| quarters as f32 * LEVEL_HEIGHT / 4.0);
@@ -79,7 +84,7 @@ impl Scene {
 
 pub(crate) fn enter(world: &mut World) {
     let mut now = None;
-    Rig::edit(world, |rig| now = Some(rig.clone()));
+    CameraRig::edit(world, |rig| now = Some(rig.clone()));
     if let Some(mut editor) = world.get_resource_mut::<Editor>()
         && editor.shown.take().is_some()
     {
@@ -97,13 +102,13 @@ pub(super) fn rebuild(world: &mut World) {
         editor.find_handles();
         // A world's land is slow to build, so it waits for a pause. Meanwhile the lines that are
         // drawn over it follow the draft.
-        let must_wait = editor.upkeep.checked != revision || editor.pointing.is_dragging();
+        let must_wait = editor.background.checked != revision || editor.pointer.is_dragging();
         if editor.document.kind == DocumentKind::World && editor.shown.is_some() && must_wait {
             return;
         }
         let mut view = editor.view.take();
         if editor.shown.is_some() {
-            Rig::edit(world, |rig| view = Some(rig.clone()));
+            CameraRig::edit(world, |rig| view = Some(rig.clone()));
         } else {
             clear_scene(world);
         }
@@ -113,25 +118,30 @@ pub(super) fn rebuild(world: &mut World) {
             DocumentKind::World => show_world(world, &mut editor, framing, &mut view),
             DocumentKind::Particles => show_particles(world, &mut editor, framing),
         }
-        view.inspect(|view| Rig::edit(world, |rig| rig.keep_view(view)));
+        view.inspect(|view| CameraRig::edit(world, |rig| rig.keep_view(view)));
         editor.shown = revision;
     });
 }
 
 fn show_level(world: &mut World, editor: &mut Editor, framing: Framing) {
     if let Some(level) = editor.document.as_unsaved().preview_level().map(Arc::new) {
-        editor.scene = Scene::Level(
+        editor.scene = EditorScene::Level(
             level.clone(),
             Box::new(initial_battle(&level, editor.content())),
         );
     }
     match &editor.scene {
-        Scene::Level(level, field) => battle::build_scene(world, level, field, framing),
+        EditorScene::Level(level, field) => battle::build_scene(world, level, field, framing),
         _ => frame_nothing(world, framing),
     }
 }
 
-fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &mut Option<Rig>) {
+fn show_world(
+    world: &mut World,
+    editor: &mut Editor,
+    framing: Framing,
+    view: &mut Option<CameraRig>,
+) {
     if let Some(atlas) = editor
         .document
         .as_unsaved()
@@ -139,23 +149,23 @@ fn show_world(world: &mut World, editor: &mut Editor, framing: Framing, view: &m
         .map(|map| Atlas::new(Arc::new(map)))
     {
         let before = match &editor.scene {
-            Scene::World(_, chart) => Some(chart),
+            EditorScene::World(_, projection) => Some(projection),
             _ => None,
         };
-        let chart = Chart::steady(&atlas, before).unwrap_or_else(|| {
+        let projection = MapProjection::keeping_scale(&atlas, before).unwrap_or_else(|| {
             view.take_if(|_| before.is_some());
-            Chart::new(&atlas)
+            MapProjection::new(&atlas)
         });
-        editor.scene = Scene::World(atlas, chart);
+        editor.scene = EditorScene::World(atlas, projection);
     }
-    let Scene::World(atlas, chart) = &editor.scene else {
+    let EditorScene::World(atlas, projection) = &editor.scene else {
         return frame_nothing(world, framing);
     };
-    overworld::build_land(world, atlas, chart);
-    Rig::edit(world, |rig| {
-        *rig = Rig::framing(
-            chart.bounds.inflate(2.0).union(ROOM_TO_BUILD),
-            chart.point(atlas.world[atlas.world.start].at),
+    overworld::build_land(world, atlas, projection);
+    CameraRig::edit(world, |rig| {
+        *rig = CameraRig::framing(
+            projection.bounds.inflate(2.0).union(ROOM_TO_BUILD),
+            projection.point(atlas.world[atlas.world.start].at),
             framing,
         )
     });
@@ -177,8 +187,8 @@ fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
             framing,
         );
         let middle = particles::THROWER.midpoint(particles::TARGET).with_y(0.0);
-        Rig::edit(world, |rig| {
-            *rig = Rig::framing(
+        CameraRig::edit(world, |rig| {
+            *rig = CameraRig::framing(
                 Rect::from_center_size(middle.xz(), Vec2::new(6.0, 3.0)),
                 middle,
                 framing,
@@ -188,7 +198,7 @@ fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
 }
 
 fn frame_nothing(world: &mut World, framing: Framing) {
-    Rig::edit(world, |rig| {
-        *rig = Rig::framing(Rect::new(-0.5, -0.5, 20.0, 14.0), Vec3::ZERO, framing)
+    CameraRig::edit(world, |rig| {
+        *rig = CameraRig::framing(Rect::new(-0.5, -0.5, 20.0, 14.0), Vec3::ZERO, framing)
     });
 }

@@ -11,14 +11,14 @@ use crate::content::LoadedScenario;
 use crate::tactics::Verdict;
 
 const RUNS: usize = 20;
-const MOST_ROUNDS: u32 = 500;
+const MAX_ROUNDS: u32 = 500;
 
-type Runs = Mutex<Vec<(Option<Verdict>, u32)>>;
+type Results = Mutex<Vec<(Option<Verdict>, u32)>>;
 
 /// The verdict and the rounds of each run so far. The thread stops when this is dropped.
-pub(super) struct Trial(Option<Arc<Runs>>);
+pub(super) struct BotRuns(Option<Arc<Results>>);
 
-impl Trial {
+impl BotRuns {
     fn begin(loaded: Option<LoadedScenario>) -> Self {
         Self(loaded.map(|loaded| {
             let runs = Arc::default();
@@ -28,7 +28,7 @@ impl Trial {
         }))
     }
 
-    pub fn words(&self) -> String {
+    pub fn summary(&self) -> String {
         let Some(runs) = &self.0 else {
             return "It cannot be played until its errors are mended.".into();
         };
@@ -40,7 +40,7 @@ impl Trial {
         }
         let rounds = runs
             .iter()
-            .map(|run| run.1.min(MOST_ROUNDS) as usize)
+            .map(|run| run.1.min(MAX_ROUNDS) as usize)
             .sum::<usize>()
             / played;
         let rest = match count(None) {
@@ -55,12 +55,12 @@ impl Trial {
     }
 }
 
-fn play(loaded: &LoadedScenario, runs: &Weak<Runs>) -> Option<()> {
+fn play(loaded: &LoadedScenario, runs: &Weak<Results>) -> Option<()> {
     let mut session = HeadlessSession::idle();
     for seed in 1..=RUNS as u64 {
         let is_wanted = |_: &HeadlessSession, _: &[_]| runs.upgrade().map(drop).ok_or(());
         let verdict = session
-            .play_out(loaded, seed, Some(BotStyle::Fight), MOST_ROUNDS, is_wanted)
+            .play_out(loaded, seed, Some(BotStyle::Fight), MAX_ROUNDS, is_wanted)
             .ok()?;
         runs.upgrade()?
             .lock()
@@ -73,10 +73,10 @@ fn play(loaded: &LoadedScenario, runs: &Weak<Runs>) -> Option<()> {
 pub(super) fn draw(ui: &mut Ui, editor: &mut Editor) {
     ui.separator();
     if panels::chip(ui, "Let the bot play it", false) {
-        editor.trial = Some(Trial::begin(editor.document.check().0));
+        editor.bot_runs = Some(BotRuns::begin(editor.document.check().0));
     }
     editor
-        .trial
+        .bot_runs
         .as_ref()
-        .inspect(|trial| panels::aside(ui, &trial.words()));
+        .inspect(|trial| panels::muted_text(ui, &trial.summary()));
 }

@@ -7,45 +7,45 @@ use bevy::prelude::*;
 
 use super::{Editor, Prompt};
 use crate::campaign::DataFolder;
-use crate::client::screens::{self, View};
+use crate::client::screens::{self, CameraView};
 use crate::client::ui::Notice;
-use crate::client::watching::Watch;
+use crate::client::watching::FileWatcher;
 use crate::content::{Diagnostics, WatchedScenario};
 use crate::edit::{Document, RecoveryDraft};
 
 /// Slow work waits until the edits have paused for this long.
-const PAUSE: Duration = Duration::from_millis(200);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+const DEBOUNCE: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) struct Upkeep {
-    pub findings: Diagnostics,
+pub(super) struct Background {
+    pub diagnostics: Diagnostics,
     /// The revision that the diagnostics belong to.
     pub checked: Option<u64>,
     /// The levels that a location or a door could name.
     pub level_names: Vec<String>,
     last_edit: (u64, Instant),
-    last_look: Instant,
-    neighbours: Watch<()>,
+    last_poll: Instant,
+    neighbours: FileWatcher<()>,
 }
 
-impl Upkeep {
+impl Background {
     pub fn new(document: &Document) -> Self {
         Self {
-            findings: default(),
+            diagnostics: default(),
             checked: None,
             level_names: Vec::new(),
             last_edit: (0, Instant::now()),
-            last_look: Instant::now(),
-            neighbours: Watch::new(
+            last_poll: Instant::now(),
+            neighbours: FileWatcher::new(
                 WatchedScenario::new(&document.path),
                 WatchedScenario::file_times,
-                |_, tell| tell(()),
+                |_, send| send(()),
             ),
         }
     }
 }
 
-pub(super) fn check_and_keep(
+pub(super) fn validate_and_autosave(
     mut editor: ResMut<Editor>,
     data: Res<DataFolder>,
     mut notice: ResMut<Notice>,
@@ -53,29 +53,29 @@ pub(super) fn check_and_keep(
     let revision = editor.revision();
     let Editor {
         document,
-        upkeep,
+        background,
         prompt,
-        trial,
+        bot_runs,
         ..
     } = &mut *editor;
-    if upkeep.last_edit.0 != revision {
-        (upkeep.last_edit, *trial) = ((revision, Instant::now()), None);
+    if background.last_edit.0 != revision {
+        (background.last_edit, *bot_runs) = ((revision, Instant::now()), None);
     }
-    if upkeep
+    if background
         .checked
-        .is_some_and(|checked| checked == revision || upkeep.last_edit.1.elapsed() < PAUSE)
+        .is_some_and(|checked| checked == revision || background.last_edit.1.elapsed() < DEBOUNCE)
     {
         return;
     }
-    if !matches!(prompt, Some(Prompt::Recovering(_))) && !keep_draft(document, &data) {
+    if !matches!(prompt, Some(Prompt::Recovering(_))) && !write_recovery_draft(document, &data) {
         notice.warn("No recovery draft can be written, so save often");
     }
-    (upkeep.findings, upkeep.checked) = (document.check().1, Some(revision));
-    upkeep.level_names = document.as_unsaved().level_names();
+    (background.diagnostics, background.checked) = (document.check().1, Some(revision));
+    background.level_names = document.as_unsaved().level_names();
 }
 
 /// Writes the recovery draft, and returns whether that worked.
-pub(super) fn keep_draft(document: &Document, data: &DataFolder) -> bool {
+pub(super) fn write_recovery_draft(document: &Document, data: &DataFolder) -> bool {
     RecoveryDraft::write(document, data)
         .inspect_err(|error| {
             eprintln!(
@@ -86,21 +86,21 @@ pub(super) fn keep_draft(document: &Document, data: &DataFolder) -> bool {
         .is_ok()
 }
 
-pub(super) fn follow_files(
+pub(super) fn watch_files(
     mut commands: Commands,
     mut editor: ResMut<Editor>,
     mut notice: ResMut<Notice>,
 ) {
     let Editor {
         document,
-        upkeep,
+        background,
         prompt,
         ..
     } = &mut *editor;
-    if upkeep.last_look.elapsed() < BETWEEN_LOOKS || prompt.is_some() {
+    if background.last_poll.elapsed() < POLL_INTERVAL || prompt.is_some() {
         return;
     }
-    upkeep.last_look = Instant::now();
+    background.last_poll = Instant::now();
     match (document.has_changed_on_disk(), document.has_unsaved_edits()) {
         (false, _) => {}
         (true, true) => *prompt = Some(Prompt::ChangedOnDisk),
@@ -109,10 +109,10 @@ pub(super) fn follow_files(
             notice.tell("Reloaded");
         }
     }
-    if std::iter::from_fn(|| upkeep.neighbours.next()).count() > 0 {
-        upkeep.checked = None;
+    if std::iter::from_fn(|| background.neighbours.next()).count() > 0 {
+        background.checked = None;
         if document.reload_content() {
-            commands.queue(|world: &mut World| screens::show_afresh(world, View::Kept));
+            commands.queue(|world: &mut World| screens::rebuild_screen(world, CameraView::Kept));
         }
     }
 }

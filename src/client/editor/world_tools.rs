@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Area, Color32, Context, Stroke, Ui};
 
-use super::scene::Scene;
+use super::scene::EditorScene;
 use super::{Editor, panels, trial};
-use crate::client::camera::Viewer;
+use crate::client::camera::ScreenProjection;
 use crate::client::ui::{paint, theme};
 use crate::content::LocationId;
 use crate::edit::roads::RoadCurve;
@@ -17,38 +17,32 @@ use crate::overworld::{self, Atlas};
 const ROAD_REACH: f32 = 12.0;
 
 /// An edit, which returns the path of the value to select afterwards.
-type Choice = Box<dyn Fn(&mut RonTree) -> Option<String> + Send + Sync>;
+type MenuEdit = Box<dyn Fn(&mut RonTree) -> Option<String> + Send + Sync>;
 
 pub(super) struct ContextMenu {
     pixel: Vec2,
     /// The revision that the menu was made for. After an edit its indexes would mean other things.
     revision: u64,
-    choices: Vec<(String, Choice)>,
+    choices: Vec<(String, MenuEdit)>,
 }
 
 impl ContextMenu {
-    pub fn new(editor: &Editor, viewer: &Viewer, pixel: Vec2, at: Vec2) -> Self {
-        let (outline, at) = (editor.document.tree(), (at * 10.0).round() / 10.0);
+    pub fn new(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2, at: Vec2) -> Self {
+        let (tree, at) = (editor.document.tree(), (at * 10.0).round() / 10.0);
         let mut choices = Vec::new();
-        let mut offer = |label: String, choice: Choice| choices.push((label, choice));
-        let deleting = |path: String| -> Choice {
-            Box::new(move |outline| {
-                outline.delete(&path);
+        let mut offer = |label: String, choice: MenuEdit| choices.push((label, choice));
+        let deleting = |path: String| -> MenuEdit {
+            Box::new(move |tree| {
+                tree.delete(&path);
                 None
             })
         };
         let (under, selected) = (
-            editor.pointing.hovered.as_ref().map_or("", |it| &it.path),
+            editor.pointer.hovered.as_ref().map_or("", |it| &it.path),
             editor.selected.as_deref().unwrap_or(""),
         );
         let origin = index_in(selected, "locations");
-        let name = |location| {
-            outline
-                .name_of(location)
-                .chars()
-                .take(24)
-                .collect::<String>()
-        };
+        let name = |location| tree.name_of(location).chars().take(24).collect::<String>();
 
         if let Some(location) = index_in(under, "locations") {
             if let Some(origin) = origin.filter(|&origin| origin != location) {
@@ -57,7 +51,7 @@ impl ContextMenu {
                     Box::new(move |it| Some(it.connect(origin, location))),
                 );
             }
-            if outline.items("locations").len() > 1 {
+            if tree.items("locations").len() > 1 {
                 offer("Remove location".into(), deleting(under.into()));
             }
         } else if let Some(road) = index_in(under, "roads") {
@@ -89,9 +83,9 @@ impl ContextMenu {
                 Box::new(move |it| Some(it.add_location(at))),
             );
             if let Some(origin) = origin {
-                let joined = move |outline: &mut RonTree| {
-                    let path = outline.add_location(at);
-                    outline.connect(origin, outline.items("locations").len() - 1);
+                let joined = move |tree: &mut RonTree| {
+                    let path = tree.add_location(at);
+                    tree.connect(origin, tree.items("locations").len() - 1);
                     Some(path)
                 };
                 offer(
@@ -124,10 +118,13 @@ fn index_in(path: &str, list: &str) -> Option<usize> {
         .ok()
 }
 
-fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<Item = RoadCurve> {
-    let outline = editor.document.tree();
-    (0..outline.items("roads").len())
-        .filter_map(|road| outline.curve(road))
+fn roads_on_screen<'a>(
+    editor: &'a Editor,
+    viewer: &'a ScreenProjection,
+) -> impl Iterator<Item = RoadCurve> {
+    let tree = editor.document.tree();
+    (0..tree.items("roads").len())
+        .filter_map(|road| tree.curve(road))
         .map(|curve| {
             let samples = curve
                 .samples
@@ -140,7 +137,7 @@ fn roads_on_screen<'a>(editor: &'a Editor, viewer: &'a Viewer) -> impl Iterator<
         })
 }
 
-pub(super) fn road_near(editor: &Editor, viewer: &Viewer, pixel: Vec2) -> Option<usize> {
+pub(super) fn road_near(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2) -> Option<usize> {
     let misses = roads_on_screen(editor, viewer).map(|curve| (curve.road, curve.nearest(pixel).0));
     misses
         .filter(|&(_, miss)| miss < ROAD_REACH)
@@ -162,11 +159,12 @@ impl RouteTest {
         panels::heading(ui, "Route tester");
         for (end, label) in self.ends.iter_mut().zip(["From", "To"]) {
             *end = end.filter(|&end| end < names.len());
-            *end = panels::pick(ui, label, end.map_or(label, |end| names[end]), &names).or(*end);
+            *end =
+                panels::drop_down(ui, label, end.map_or(label, |end| names[end]), &names).or(*end);
         }
         self.roads.clear();
         let [Some(from), Some(to)] = self.ends.map(|end| end.map(LocationId)) else {
-            return panels::aside(
+            return panels::muted_text(
                 ui,
                 "Choose two places to see the quickest way between them.",
             );
@@ -175,20 +173,26 @@ impl RouteTest {
             None => "No road leads there.".into(),
             Some(route) => {
                 self.roads.extend(route.legs.iter().map(|leg| leg.road.0));
-                let stops = [from]
+                let targets = [from]
                     .into_iter()
                     .chain(route.legs.iter().map(|&leg| atlas.end_of(leg)));
-                let stops: Vec<_> = stops.map(|stop| atlas.world[stop].name.as_str()).collect();
-                format!("{:.1} hours: {}", route.hours, stops.join(" → "))
+                let targets: Vec<_> = targets
+                    .map(|stop| atlas.world[stop].name.as_str())
+                    .collect();
+                format!("{:.1} hours: {}", route.hours, targets.join(" → "))
             }
         };
         ui.label(&self.words);
     }
 }
 
-pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: Viewer) -> Result {
+pub(super) fn draw(
+    mut egui: EguiContexts,
+    mut editor: ResMut<Editor>,
+    viewer: ScreenProjection,
+) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let (painter, outline) = (paint::under_panels(ctx), editor.document.tree());
+    let (painter, tree) = (paint::under_panels(ctx), editor.document.tree());
     let selected = editor
         .selected
         .as_deref()
@@ -203,7 +207,7 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: V
         painter.line(points.clone(), Stroke::new(width + 2.0, theme::SLATE));
         painter.line(points, Stroke::new(width, color));
     }
-    for (i, location) in outline.items("locations").iter().enumerate() {
+    for (i, location) in tree.items("locations").iter().enumerate() {
         let pixel = location
             .get("at")
             .and_then(|at| viewer.pixel_of(editor.scene.point(at.point()?)));
@@ -217,17 +221,17 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: V
                 &painter,
                 paint::pos(pixel + Vec2::Y * 26.0),
                 icon,
-                outline.name_of(i),
+                tree.name_of(i),
             )
         });
     }
     panels::left(ctx, |ui| {
-        if let Scene::World(atlas, _) = &editor.scene {
+        if let EditorScene::World(atlas, _) = &editor.scene {
             editor.route.draw(ui, atlas);
         }
         ui.separator();
         if panels::chip(ui, "Fit it as the game does", false) {
-            (editor.scene, editor.shown) = (Scene::Empty, None);
+            (editor.scene, editor.shown) = (EditorScene::Empty, None);
         }
         trial::draw(ui, editor);
     });
@@ -237,7 +241,7 @@ pub(super) fn draw(mut egui: EguiContexts, mut editor: ResMut<Editor>, viewer: V
 
 fn draw_menu(ctx: &Context, editor: &mut Editor) {
     let Some(menu) = editor
-        .pointing
+        .pointer
         .menu
         .take()
         .filter(|menu| !menu.choices.is_empty() && menu.revision == editor.revision())
@@ -272,6 +276,6 @@ fn draw_menu(ctx: &Context, editor: &mut Editor) {
             let path = editor.document.draft.edit(choice);
             editor.select(path);
         }
-        None => editor.pointing.menu = Some(menu),
+        None => editor.pointer.menu = Some(menu),
     }
 }

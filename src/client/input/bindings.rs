@@ -20,20 +20,20 @@ const ANYWHERE: u8 = MAP | BATTLE;
 pub(crate) struct Control {
     pub action: Action,
     pub label: &'static str,
-    usual_keys: &'static [KeyCode],
+    default_keys: &'static [KeyCode],
     used_in: u8,
 }
 
 const fn control(
     action: Action,
     label: &'static str,
-    usual_keys: &'static [KeyCode],
+    default_keys: &'static [KeyCode],
     used_in: u8,
 ) -> Control {
     Control {
         action,
         label,
-        usual_keys,
+        default_keys,
         used_in,
     }
 }
@@ -155,7 +155,7 @@ const PAD_BUTTONS: &[(Action, GamepadButton)] = &[
 ];
 
 /// The d-pad's buttons, in the order of the grid's sides.
-const CROSS: [GamepadButton; 4] = [
+const D_PAD: [GamepadButton; 4] = [
     GamepadButton::DPadRight,
     GamepadButton::DPadLeft,
     GamepadButton::DPadDown,
@@ -166,17 +166,17 @@ pub(super) fn pad_buttons() -> impl Iterator<Item = (Action, GamepadButton)> {
     PAD_BUTTONS
         .iter()
         .copied()
-        .chain((0..).map(Action::Step).zip(CROSS))
+        .chain((0..).map(Action::Step).zip(D_PAD))
 }
 
 /// The keys that the player has rebound, by their physical positions on the keyboard.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Keys(BTreeMap<Action, KeyCode>);
+pub(crate) struct KeyBindings(BTreeMap<Action, KeyCode>);
 
-impl Keys {
+impl KeyBindings {
     pub fn bind(&mut self, control: &Control, key: KeyCode) {
-        match control.usual_keys.first() == Some(&key) {
+        match control.default_keys.first() == Some(&key) {
             true => self.0.remove(&control.action),
             false => self.0.insert(control.action, key),
         };
@@ -184,10 +184,10 @@ impl Keys {
 
     /// Returns an action's keys. The first is the one that prompts show.
     pub fn of(&self, action: Action) -> &[KeyCode] {
-        let usual = CONTROLS
+        let defaults = CONTROLS
             .iter()
             .find(|control| control.action == action)
-            .map(|control| control.usual_keys);
+            .map(|control| control.default_keys);
         let fixed = || {
             FIXED_KEYS
                 .iter()
@@ -197,13 +197,13 @@ impl Keys {
         let chosen = self
             .0
             .get(&action)
-            .filter(|_| usual.is_some())
+            .filter(|_| defaults.is_some())
             .map(std::slice::from_ref);
-        chosen.or(usual).or_else(fixed).unwrap_or_default()
+        chosen.or(defaults).or_else(fixed).unwrap_or_default()
     }
 
     /// Returns another control that one of this control's keys would trigger at the same time.
-    pub fn rival_of(&self, control: &Control) -> Option<&'static Control> {
+    pub fn conflict_of(&self, control: &Control) -> Option<&'static Control> {
         let keys = self.of(control.action);
         CONTROLS.iter().find(|other| {
             other.action != control.action

@@ -10,12 +10,12 @@ mod tests;
 use bevy::ecs::schedule::ScheduleCleanupPolicy;
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
-pub(crate) use bindings::{CONTROLS, Keys};
+pub(crate) use bindings::{CONTROLS, KeyBindings};
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::systems::update_action_state;
-pub(crate) use pacing::{KeyCatcher, Pointer, Typing};
-pub(crate) use pad::{Pad, Stops};
+pub(crate) use pacing::{KeyCapture, Pointer, Typing};
+pub(crate) use pad::{SnapTargets, Sticks};
 pub(crate) use prompts::{Device, Prompts};
 use serde::{Deserialize, Serialize};
 
@@ -128,7 +128,7 @@ pub(crate) fn plugin(app: &mut App) {
     )
     .configure_sets(PreUpdate, InputManagerSystem::Update.run_if(has_input))
     .world_mut()
-    .spawn(Keys::default().input_map());
+    .spawn(KeyBindings::default().input_map());
     // Nothing reads actions on the fixed clock.
     app.remove_systems_in_set(
         RunFixedMainLoop,

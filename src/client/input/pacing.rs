@@ -16,13 +16,13 @@ use super::Device;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
-        .init_resource::<Backlog>()
+        .init_resource::<InputQueue>()
         .init_resource::<Typing>()
-        .init_resource::<KeyCatcher>()
+        .init_resource::<KeyCapture>()
         .add_systems(
             PreUpdate,
             (
-                (note_events, feed_buttons)
+                (queue_events, feed_buttons)
                     .chain()
                     .after(InputSystems)
                     .before(InputManagerSystem::Unify)
@@ -54,21 +54,21 @@ pub(crate) struct Typing(pub bool);
 
 /// Captures a key for rebinding. While it listens, the next key is caught and does nothing else.
 #[derive(Resource, Default)]
-pub(crate) struct KeyCatcher {
+pub(crate) struct KeyCapture {
     pub is_listening: bool,
     pub caught: Option<KeyCode>,
 }
 
 /// Mouse input that a gamepad generates.
 #[derive(Clone, Copy)]
-pub(super) enum Feigned {
+pub(super) enum SyntheticInput {
     Move(Vec2),
     Click(Vec2, ButtonState),
     Scroll(f32),
 }
 
-impl Feigned {
-    fn for_the_map(self) -> Option<WindowEvent> {
+impl SyntheticInput {
+    fn to_window_event(self) -> Option<WindowEvent> {
         let window = Entity::PLACEHOLDER;
         match self {
             Self::Move(position) => Some(
@@ -91,7 +91,7 @@ impl Feigned {
         }
     }
 
-    fn for_the_interface(self) -> egui::Event {
+    fn to_egui_event(self) -> egui::Event {
         let modifiers = egui::Modifiers::NONE;
         match self {
             Self::Move(at) => egui::Event::PointerMoved(egui::pos2(at.x, at.y)),
@@ -112,15 +112,15 @@ impl Feigned {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Button {
+enum RawButton {
     Key(KeyCode),
     Mouse(MouseButton),
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Backlog {
-    feigned: Vec<Feigned>,
-    changes: VecDeque<(Button, ButtonState, Pointer)>,
+pub(super) struct InputQueue {
+    synthetic: Vec<SyntheticInput>,
+    changes: VecDeque<(RawButton, ButtonState, Pointer)>,
     latest: Pointer,
     keys: ButtonInput<KeyCode>,
     mouse: ButtonInput<MouseButton>,
@@ -130,16 +130,16 @@ pub(super) struct Backlog {
     has_a_chord: bool,
 }
 
-impl Backlog {
-    pub fn feign(&mut self, event: Feigned) {
-        self.feigned.push(event);
+impl InputQueue {
+    pub fn synthesise(&mut self, event: SyntheticInput) {
+        self.synthetic.push(event);
     }
 
     /// Releases every button, because a window that has lost the focus is not told when a key comes
     /// up.
     fn release_all(&mut self) {
-        let keys = self.keys.get_pressed().copied().map(Button::Key);
-        let down = keys.chain(self.mouse.get_pressed().copied().map(Button::Mouse));
+        let keys = self.keys.get_pressed().copied().map(RawButton::Key);
+        let down = keys.chain(self.mouse.get_pressed().copied().map(RawButton::Mouse));
         let down: Vec<_> = down
             .chain(self.changes.iter().map(|&(button, ..)| button))
             .collect();
@@ -150,7 +150,7 @@ impl Backlog {
         self.holds_control = false;
     }
 
-    fn passes_a_field(&self, key: KeyCode) -> bool {
+    fn works_while_typing(&self, key: KeyCode) -> bool {
         use KeyCode::*;
 
         matches!(
@@ -160,12 +160,12 @@ impl Backlog {
     }
 }
 
-fn note_events(
-    mut backlog: ResMut<Backlog>,
+fn queue_events(
+    mut queue: ResMut<InputQueue>,
     mut events: MessageReader<WindowEvent>,
     mut egui: Query<&mut EguiContext>,
     typing: Res<Typing>,
-    (mut catcher, mut device): (ResMut<KeyCatcher>, ResMut<Device>),
+    (mut capture, mut device): (ResMut<KeyCapture>, ResMut<Device>),
 ) {
     // egui still holds the last frame's layout, which is what the player was looking at.
     let mut pointer_at = |at: Option<Vec2>| {
@@ -180,11 +180,11 @@ fn note_events(
             over_interface: layer.is_some_and(|layer| layer.order != egui::Order::Background),
         }
     };
-    backlog.latest = pointer_at(backlog.latest.at);
-    let feigned: Vec<_> = backlog
-        .feigned
+    queue.latest = pointer_at(queue.latest.at);
+    let synthetic: Vec<_> = queue
+        .synthetic
         .iter()
-        .filter_map(|it| it.for_the_map())
+        .filter_map(|it| it.to_window_event())
         .collect();
     let real = events.read().inspect(|event| {
         if matches!(
@@ -196,38 +196,40 @@ fn note_events(
             device.set_if_neq(Device::Keyboard);
         }
     });
-    for event in real.map(|event| event as &WindowEvent).chain(&feigned) {
-        let pointer = backlog.latest;
+    for event in real.map(|event| event as &WindowEvent).chain(&synthetic) {
+        let pointer = queue.latest;
         if let WindowEvent::KeyboardInput(key) = event {
             if matches!(key.key_code, KeyCode::ControlLeft | KeyCode::ControlRight) {
-                backlog.holds_control = key.state.is_pressed();
+                queue.holds_control = key.state.is_pressed();
             } else if key.state.is_pressed() {
-                backlog.has_a_chord |= backlog.holds_control;
+                queue.has_a_chord |= queue.holds_control;
             }
         }
         match event {
-            WindowEvent::CursorMoved(moved) => backlog.latest = pointer_at(Some(moved.position)),
-            WindowEvent::CursorLeft(_) => backlog.latest = Pointer::default(),
-            WindowEvent::WindowFocused(window) if !window.focused => backlog.release_all(),
-            WindowEvent::KeyboardInput(key) if catcher.is_listening && key.state.is_pressed() => {
-                *catcher = KeyCatcher {
+            WindowEvent::CursorMoved(moved) => queue.latest = pointer_at(Some(moved.position)),
+            WindowEvent::CursorLeft(_) => queue.latest = Pointer::default(),
+            WindowEvent::WindowFocused(window) if !window.focused => queue.release_all(),
+            WindowEvent::KeyboardInput(key) if capture.is_listening && key.state.is_pressed() => {
+                *capture = KeyCapture {
                     is_listening: false,
                     caught: Some(key.key_code),
                 }
             }
             WindowEvent::KeyboardInput(key)
-                if typing.0 && key.state.is_pressed() && !backlog.passes_a_field(key.key_code) => {}
+                if typing.0
+                    && key.state.is_pressed()
+                    && !queue.works_while_typing(key.key_code) => {}
             WindowEvent::KeyboardInput(key) if !key.repeat => {
-                backlog
+                queue
                     .changes
-                    .push_back((Button::Key(key.key_code), key.state, pointer))
+                    .push_back((RawButton::Key(key.key_code), key.state, pointer))
             }
             WindowEvent::MouseButtonInput(click)
                 if !(click.state.is_pressed() && pointer.over_interface) =>
             {
-                backlog
+                queue
                     .changes
-                    .push_back((Button::Mouse(click.button), click.state, pointer));
+                    .push_back((RawButton::Mouse(click.button), click.state, pointer));
             }
             _ => {}
         }
@@ -235,36 +237,36 @@ fn note_events(
 }
 
 fn feed_buttons(
-    backlog: ResMut<Backlog>,
+    queue: ResMut<InputQueue>,
     mut pointer: ResMut<Pointer>,
     mut keys: ResMut<ButtonInput<KeyCode>>,
     mut mouse: ResMut<ButtonInput<MouseButton>>,
 ) {
-    let backlog = backlog.into_inner();
-    backlog.keys.clear();
-    backlog.mouse.clear();
-    let mut now = backlog.latest;
+    let queue = queue.into_inner();
+    queue.keys.clear();
+    queue.mouse.clear();
+    let mut now = queue.latest;
     let mut changed = Vec::new();
-    while let Some((button, state, then)) = backlog
+    while let Some((button, state, then)) = queue
         .changes
         .pop_front_if(|(button, ..)| !changed.contains(button))
     {
         changed.push(button);
         match (button, state) {
-            (Button::Key(key), ButtonState::Pressed) => backlog.keys.press(key),
-            (Button::Key(key), ButtonState::Released) => backlog.keys.release(key),
-            (Button::Mouse(button), ButtonState::Pressed) => backlog.mouse.press(button),
-            (Button::Mouse(button), ButtonState::Released) => backlog.mouse.release(button),
+            (RawButton::Key(key), ButtonState::Pressed) => queue.keys.press(key),
+            (RawButton::Key(key), ButtonState::Released) => queue.keys.release(key),
+            (RawButton::Mouse(button), ButtonState::Pressed) => queue.mouse.press(button),
+            (RawButton::Mouse(button), ButtonState::Released) => queue.mouse.release(button),
         }
         // A drag ends where the button was let go.
-        if state.is_pressed() || matches!(button, Button::Mouse(_)) {
+        if state.is_pressed() || matches!(button, RawButton::Mouse(_)) {
             now = then;
             break;
         }
     }
     pointer.set_if_neq(now);
-    *keys = backlog.keys.clone();
-    *mouse = backlog.mouse.clone();
+    *keys = queue.keys.clone();
+    *mouse = queue.mouse.clone();
 }
 
 /// Passes input on to egui. Keys reach it only while the player types, because its own use of Tab,
@@ -272,12 +274,12 @@ fn feed_buttons(
 fn feed_interface(
     mut input: Single<&mut EguiInput>,
     typing: Res<Typing>,
-    mut backlog: ResMut<Backlog>,
+    mut queue: ResMut<InputQueue>,
     mut held_back: Local<Vec<egui::Event>>,
 ) {
     use egui::Key::{Enter, Escape, Tab};
 
-    if std::mem::take(&mut backlog.has_a_chord) {
+    if std::mem::take(&mut queue.has_a_chord) {
         input.events.retain_mut(|event| {
             if let egui::Event::Key { modifiers, .. } = event {
                 *modifiers |= egui::Modifiers::COMMAND | egui::Modifiers::CTRL;
@@ -293,7 +295,7 @@ fn feed_interface(
         egui::Event::Key { .. } | egui::Event::Text(_) => typing.0,
         _ => true,
     }));
-    held_back.extend(backlog.feigned.drain(..).map(Feigned::for_the_interface));
+    held_back.extend(queue.synthetic.drain(..).map(SyntheticInput::to_egui_event));
     let first_release = held_back
         .iter()
         .position(|event| matches!(event, egui::Event::PointerButton { pressed: false, .. }));

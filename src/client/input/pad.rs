@@ -6,7 +6,7 @@ use bevy::input::ButtonState;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
-use super::pacing::{Backlog, Feigned};
+use super::pacing::{InputQueue, SyntheticInput};
 use super::{Action, Device, Pointer, Steering, Taps};
 use crate::client::FrameSystems;
 use crate::grid::SIDES;
@@ -19,23 +19,23 @@ const POINTER_SPEED: f32 = 0.9;
 const REPEAT: [f32; 2] = [0.4, 0.12];
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Pad>()
-        .init_resource::<Stops>()
+    app.init_resource::<Sticks>()
+        .init_resource::<SnapTargets>()
         .add_systems(
             Update,
             (
-                notice_the_pad,
-                share_out_the_sticks,
-                point.run_if(resource_equals(Device::Gamepad)),
+                detect_gamepad,
+                assign_sticks,
+                move_cursor.run_if(resource_equals(Device::Gamepad)),
             )
                 .chain()
-                .in_set(FrameSystems::Leftovers),
+                .in_set(FrameSystems::UnusedInput),
         );
 }
 
 /// What the sticks are doing in this frame, each with y up.
 #[derive(Resource, Default)]
-pub(crate) struct Pad {
+pub(crate) struct Sticks {
     pub run: Vec2,
     pub pan: Vec2,
     pub turn_and_zoom: Vec2,
@@ -45,24 +45,24 @@ pub(crate) struct Pad {
 
 /// The pixels that the gamepad's pointer can snap to. Whoever draws them keeps them up to date.
 #[derive(Resource, Default)]
-pub(crate) struct Stops {
+pub(crate) struct SnapTargets {
     pub on_interface: Vec<Vec2>,
     pub on_map: Vec<Vec2>,
     /// A pixel that the pointer jumps to by itself, such as the main button of a menu that has just
     /// opened.
-    pub invitation: Option<Vec2>,
+    pub jump_to: Option<Vec2>,
 }
 
-fn lean(actions: &ActionState<Action>, stick: Action) -> Vec2 {
-    let lean = actions.clamped_axis_pair(&stick).clamp_length_max(1.0);
-    if lean.length() > DEAD_ZONE {
-        lean
+fn tilt(actions: &ActionState<Action>, stick: Action) -> Vec2 {
+    let tilt = actions.clamped_axis_pair(&stick).clamp_length_max(1.0);
+    if tilt.length() > DEAD_ZONE {
+        tilt
     } else {
         Vec2::ZERO
     }
 }
 
-fn notice_the_pad(pads: Query<&Gamepad>, mut device: ResMut<Device>) {
+fn detect_gamepad(pads: Query<&Gamepad>, mut device: ResMut<Device>) {
     let is_touched = |pad: &Gamepad| {
         pad.get_just_pressed().next().is_some()
             || pad.left_stick().length().max(pad.right_stick().length()) > 2.0 * DEAD_ZONE
@@ -72,15 +72,15 @@ fn notice_the_pad(pads: Query<&Gamepad>, mut device: ResMut<Device>) {
     }
 }
 
-fn share_out_the_sticks(
+fn assign_sticks(
     actions: Single<&ActionState<Action>>,
     pointer: Res<Pointer>,
     mut steering: ResMut<Steering>,
-    mut pad: ResMut<Pad>,
+    mut pad: ResMut<Sticks>,
 ) {
-    let [left, right] = [Action::LeftStick, Action::RightStick].map(|stick| lean(&actions, stick));
+    let [left, right] = [Action::LeftStick, Action::RightStick].map(|stick| tilt(&actions, stick));
     let runs = std::mem::take(&mut steering.has_the_stick);
-    *pad = Pad::default();
+    *pad = Sticks::default();
     if runs {
         pad.run = left
     } else {
@@ -98,25 +98,25 @@ fn share_out_the_sticks(
 }
 
 #[derive(Default)]
-struct Hand {
+struct VirtualCursor {
     at: Option<Vec2>,
     is_pressing: bool,
     next_step_in: f32,
 }
 
-fn point(
-    (time, pad, pointer): (Res<Time<Real>>, Res<Pad>, Res<Pointer>),
+fn move_cursor(
+    (time, pad, pointer): (Res<Time<Real>>, Res<Sticks>, Res<Pointer>),
     (actions, window): (Single<&ActionState<Action>>, Single<&Window>),
-    (mut taps, mut stops, mut backlog): (ResMut<Taps>, ResMut<Stops>, ResMut<Backlog>),
+    (mut taps, mut targets, mut queue): (ResMut<Taps>, ResMut<SnapTargets>, ResMut<InputQueue>),
     device: Res<Device>,
-    mut hand: Local<Hand>,
+    mut cursor: Local<VirtualCursor>,
 ) {
     let seconds = time.delta_secs().min(0.1);
-    let invitation = stops.invitation.take();
+    let jump_to = targets.jump_to.take();
     if device.is_changed() {
-        hand.at = pointer.at;
+        cursor.at = pointer.at;
     }
-    let mut at = invitation.or(hand.at).unwrap_or(window.size() / 2.0);
+    let mut at = jump_to.or(cursor.at).unwrap_or(window.size() / 2.0);
     // The tilt is squared, so that a slight one is slow enough to pick out a cell.
     at += pad.point
         * pad.point.length()
@@ -125,46 +125,53 @@ fn point(
         * window.height()
         * seconds;
 
-    hand.next_step_in -= seconds;
+    cursor.next_step_in -= seconds;
     let on_screen = Rect::from_corners(Vec2::ONE, window.size() - 1.0);
     for (step, side) in (0..).map(Action::Step).zip(SIDES) {
         let is_new = taps.take(step);
-        if is_new || (actions.pressed(&step) && hand.next_step_in < 0.0) {
-            hand.next_step_in = REPEAT[usize::from(!is_new)];
-            let all = stops.on_interface.iter().chain(&stops.on_map).copied();
-            at = next_stop(
+        if is_new || (actions.pressed(&step) && cursor.next_step_in < 0.0) {
+            cursor.next_step_in = REPEAT[usize::from(!is_new)];
+            let all = targets.on_interface.iter().chain(&targets.on_map).copied();
+            at = next_target(
                 at,
                 side.as_vec2(),
-                all.filter(|&stop| on_screen.contains(stop)),
+                all.filter(|&target| on_screen.contains(target)),
             )
             .unwrap_or(at);
         }
     }
 
     at = at.clamp(on_screen.min, on_screen.max);
-    if hand.at.replace(at) != Some(at) || pointer.at.is_none() {
-        backlog.feign(Feigned::Move(at));
+    if cursor.at.replace(at) != Some(at) || pointer.at.is_none() {
+        queue.synthesise(SyntheticInput::Move(at));
     }
     if pad.scroll != 0.0 {
-        backlog.feign(Feigned::Scroll(pad.scroll * window.height() * seconds));
+        queue.synthesise(SyntheticInput::Scroll(
+            pad.scroll * window.height() * seconds,
+        ));
     }
     // The press that switches to the gamepad only shows where its pointer is.
     if taps.take(Action::Press) && !device.is_changed() {
-        hand.is_pressing = true;
-        backlog.feign(Feigned::Click(at, ButtonState::Pressed));
+        cursor.is_pressing = true;
+        queue.synthesise(SyntheticInput::Click(at, ButtonState::Pressed));
     }
-    if hand.is_pressing && !actions.pressed(&Action::Press) {
-        hand.is_pressing = false;
-        backlog.feign(Feigned::Click(at, ButtonState::Released));
+    if cursor.is_pressing && !actions.pressed(&Action::Press) {
+        cursor.is_pressing = false;
+        queue.synthesise(SyntheticInput::Click(at, ButtonState::Released));
     }
 }
 
 /// Returns the nearest target that lies ahead. A pixel to the side counts for more than a pixel
 /// ahead.
-fn next_stop(from: Vec2, way: Vec2, stops: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let offset = |stop: Vec2| ((stop - from).dot(way), (stop - from).perp_dot(way).abs());
-    let cost = |&stop: &Vec2| offset(stop).0 + 3.0 * offset(stop).1;
-    stops
-        .filter(|&stop| offset(stop).0 > 6.0 + 0.2 * offset(stop).1)
+fn next_target(from: Vec2, way: Vec2, targets: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+    let offset = |target: Vec2| {
+        (
+            (target - from).dot(way),
+            (target - from).perp_dot(way).abs(),
+        )
+    };
+    let cost = |&target: &Vec2| offset(target).0 + 3.0 * offset(target).1;
+    targets
+        .filter(|&target| offset(target).0 > 6.0 + 0.2 * offset(target).1)
         .min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -7,7 +7,7 @@ use bevy::prelude::{GamepadButton, KeyCode, Resource};
 use bevy_egui::egui::{Context, Id};
 
 use super::bindings::pad_buttons;
-use super::{Action, CONTROLS, Keys};
+use super::{Action, CONTROLS, KeyBindings};
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Device {
@@ -20,7 +20,7 @@ pub(crate) enum Device {
 #[derive(Clone, Default)]
 pub(crate) struct Prompts {
     pub device: Device,
-    pub keys: Keys,
+    pub keys: KeyBindings,
 }
 
 impl Prompts {

@@ -161,20 +161,20 @@ fn losing_the_focus_releases_what_is_held() {
 #[test]
 fn two_controls_clash_only_where_both_are_in_use() {
     let control = |action| CONTROLS.iter().find(|it| it.action == action).unwrap();
-    let mut keys = Keys::default();
-    assert!(CONTROLS.iter().all(|it| keys.rival_of(it).is_none()));
+    let mut keys = KeyBindings::default();
+    assert!(CONTROLS.iter().all(|it| keys.conflict_of(it).is_none()));
     keys.bind(control(Action::Undo), KeyCode::KeyR);
     assert!(
-        keys.rival_of(control(Action::Undo)).is_none(),
+        keys.conflict_of(control(Action::Undo)).is_none(),
         "camping is for the map"
     );
     keys.bind(control(Action::Undo), KeyCode::ArrowUp);
     assert_eq!(
-        keys.rival_of(control(Action::Undo)).map(|it| it.action),
+        keys.conflict_of(control(Action::Undo)).map(|it| it.action),
         Some(Action::PanUp)
     );
     keys.bind(control(Action::Undo), KeyCode::KeyZ);
-    assert_eq!(keys, Keys::default());
+    assert_eq!(keys, KeyBindings::default());
 }
 
 #[test]

@@ -11,17 +11,17 @@ pub(crate) const ROAD_LEVEL: f32 = 0.35;
 /// The length in the scene of the longer side of a world with a handful of locations.
 const SMALL_WORLD: f32 = 42.0;
 const LARGEST_WORLD: f32 = 400.0;
-const LEAST_BOUNDS: Vec2 = Vec2::splat(10.0);
+const MIN_BOUNDS: Vec2 = Vec2::splat(10.0);
 
 #[derive(Resource)]
-pub(crate) struct Chart {
+pub(crate) struct MapProjection {
     centre: Vec2,
     pub scale: f32,
     /// The bounds of all the roads and locations, in the scene.
     pub bounds: Rect,
 }
 
-impl Chart {
+impl MapProjection {
     pub fn new(atlas: &Atlas) -> Self {
         let world = &atlas.world;
         let bounds = extent(atlas);
@@ -31,13 +31,13 @@ impl Chart {
         Self {
             centre: bounds.center(),
             scale,
-            bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(LEAST_BOUNDS)),
+            bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(MIN_BOUNDS)),
         }
     }
 
     /// Returns a projection at the scale of `before`, so that nothing jumps while it is dragged in
     /// the editor. Returns `None` if the world is better fitted afresh.
-    pub fn steady(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
+    pub fn keeping_scale(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
         let extent = extent(atlas);
         let (centre, scale) = match before {
             Some(before) => (before.centre, before.scale),
@@ -46,7 +46,7 @@ impl Chart {
         };
         let bounds = Rect::from_center_size(
             (extent.center() - centre) * scale,
-            (extent.size() * scale).max(LEAST_BOUNDS),
+            (extent.size() * scale).max(MIN_BOUNDS),
         );
         (bounds.size().max_element() < 2.0 * LARGEST_WORLD).then_some(Self {
             centre,
@@ -106,7 +106,7 @@ impl Chart {
             .legs_from(location)
             .map(|leg| self.out_along(atlas, leg, DISTANCE))
             .collect();
-        let merit = |spot: &Vec3| {
+        let score = |spot: &Vec3| {
             roads
                 .iter()
                 .map(|road| road.distance(*spot))
@@ -119,7 +119,7 @@ impl Chart {
                 * DISTANCE
         });
         spots
-            .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+            .max_by(|a, b| score(a).total_cmp(&score(b)))
             .unwrap_or(at)
     }
 }

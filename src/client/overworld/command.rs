@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::chart::{Chart, ROAD_LEVEL};
+use super::chart::{MapProjection, ROAD_LEVEL};
 use super::routes::arrows;
 use crate::campaign::Order;
-use crate::client::camera::{FreeCamera, Viewer};
-use crate::client::input::{Action, Pointer, Stops, Taps};
-use crate::client::ui::{Haste, Menu};
+use crate::client::camera::{FreeCamera, ScreenProjection};
+use crate::client::input::{Action, Pointer, SnapTargets, Taps};
+use crate::client::ui::{FastForward, Menu};
 use crate::content::LocationId;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace, Route, TravelOrder};
 use crate::step::Queue;
@@ -18,21 +18,21 @@ const LOCATION_RADIUS: f32 = 2.7;
 
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Hover {
-    pub target: Option<Target>,
+    pub target: Option<HoverTarget>,
     /// The route to the target. It is `None` if no road leads there, or if the party is already
     /// there.
     pub route: Option<Route>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Target {
+pub(crate) enum HoverTarget {
     Road(Leg),
     Location(LocationId),
 }
 
-pub(crate) fn point(
-    (pointer, viewer): (Res<Pointer>, Viewer),
-    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+pub(crate) fn update_hover(
+    (pointer, viewer): (Res<Pointer>, ScreenProjection),
+    (journey, atlas, projection): (Res<Journey>, Res<Atlas>, Res<MapProjection>),
     (free, menu): (Query<(), With<FreeCamera>>, Res<Menu>),
     mut hover: ResMut<Hover>,
     mut last_ground: Local<Option<Vec3>>,
@@ -48,28 +48,28 @@ pub(crate) fn point(
         return;
     }
     let target = ground.and_then(|ground| {
-        let roads = arrows(&journey, &atlas, &chart).map(|arrow| {
+        let roads = arrows(&journey, &atlas, &projection).map(|arrow| {
             (
                 arrow.at.distance(ground) / ARROW_RADIUS,
-                Target::Road(arrow.leg),
+                HoverTarget::Road(arrow.leg),
             )
         });
-        let from_location = |id: LocationId| chart.point(atlas.world[id].at).distance(ground);
+        let from_location = |id: LocationId| projection.point(atlas.world[id].at).distance(ground);
         let near = atlas
             .world
             .location_ids()
             .filter(|&id| from_location(id) < 3.0 * LOCATION_RADIUS);
         // A landmark is tall, so pointing at it meets the ground behind it.
         let from_landmark =
-            |id| (chart.landmark(&atlas, id) - Vec3::Z * 0.6).distance(ground) * 1.3;
+            |id| (projection.landmark(&atlas, id) - Vec3::Z * 0.6).distance(ground) * 1.3;
         let locations = near.map(|id| {
             (
                 from_location(id).min(from_landmark(id)) / LOCATION_RADIUS,
-                Target::Location(id),
+                HoverTarget::Location(id),
             )
         });
-        let nearest = |a: &(f32, Target), b: &(f32, Target)| a.0.total_cmp(&b.0);
-        let hit = |&(distance, _): &(f32, Target)| distance < 1.0;
+        let nearest = |a: &(f32, HoverTarget), b: &(f32, HoverTarget)| a.0.total_cmp(&b.0);
+        let hit = |&(distance, _): &(f32, HoverTarget)| distance < 1.0;
         roads
             .filter(hit)
             .min_by(nearest)
@@ -80,33 +80,37 @@ pub(crate) fn point(
         return;
     }
     let route = target.and_then(|target| match target {
-        Target::Road(leg) => Some(Route {
+        HoverTarget::Road(leg) => Some(Route {
             hours: atlas.hours(journey.place, &[leg]),
             legs: vec![leg],
         }),
-        Target::Location(goal) => atlas
+        HoverTarget::Location(goal) => atlas
             .route(journey.place, goal)
             .filter(|route| !route.legs.is_empty()),
     });
     hover.set_if_neq(Hover { target, route });
 }
 
-pub(crate) fn obey(
+pub(crate) fn handle_map_input(
     taps: Res<Taps>,
     journey: Res<Journey>,
     hover: Res<Hover>,
     mut orders: ResMut<Queue<Order>>,
-    mut haste: ResMut<Haste>,
+    mut fast_forward: ResMut<FastForward>,
 ) {
     for action in taps.peek() {
         let order = match (action, hover.target) {
-            (Action::Click, Some(Target::Road(leg))) => Order::Travel(TravelOrder::TakeRoad(leg)),
-            (Action::Click, Some(Target::Location(here)))
+            (Action::Click, Some(HoverTarget::Road(leg))) => {
+                Order::Travel(TravelOrder::TakeRoad(leg))
+            }
+            (Action::Click, Some(HoverTarget::Location(here)))
                 if journey.place == PartyPlace::At(here) =>
             {
                 Order::EnterSite
             }
-            (Action::Click, Some(Target::Location(goal))) => Order::Travel(TravelOrder::GoTo(goal)),
+            (Action::Click, Some(HoverTarget::Location(goal))) => {
+                Order::Travel(TravelOrder::GoTo(goal))
+            }
             (Action::Confirm, _) => Order::EnterSite,
             (Action::StopOrGo, _) if journey.is_travelling() => Order::Travel(TravelOrder::Stop),
             (Action::StopOrGo, _) if journey.navigation == Navigation::Stopped => {
@@ -116,7 +120,7 @@ pub(crate) fn obey(
             (Action::Camp, _) => Order::Travel(TravelOrder::Camp),
             (Action::Party, _) if journey.is_travelling() => Order::Travel(TravelOrder::Stop),
             (Action::Hasten, _) => {
-                haste.0 = !haste.0;
+                fast_forward.0 = !fast_forward.0;
                 continue;
             }
             _ => continue,
@@ -129,17 +133,17 @@ pub(crate) fn obey(
     }
 }
 
-pub(crate) fn offer_stops(
-    viewer: Viewer,
-    (atlas, chart, menu): (Res<Atlas>, Res<Chart>, Res<Menu>),
-    mut stops: ResMut<Stops>,
+pub(crate) fn update_snap_targets(
+    viewer: ScreenProjection,
+    (atlas, projection, menu): (Res<Atlas>, Res<MapProjection>, Res<Menu>),
+    mut targets: ResMut<SnapTargets>,
 ) {
     let places = atlas
         .world
         .locations
         .iter()
         .filter(|_| *menu == Menu::Closed);
-    stops.on_map = places
-        .filter_map(|place| viewer.pixel_of(chart.point(place.at)))
+    targets.on_map = places
+        .filter_map(|place| viewer.pixel_of(projection.point(place.at)))
         .collect();
 }

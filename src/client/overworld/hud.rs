@@ -4,25 +4,25 @@ use bevy::prelude::*;
 
 use super::labels::{is_peaceful, seal_on};
 use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer};
-use crate::client::audio::{OwnSound, Speaker};
+use crate::client::audio::{OwnSound, SoundQueue};
 use crate::client::input::Action;
 use crate::client::ui::widgets::{Button, HeroCard};
-use crate::client::ui::{Haste, Hud, Notice};
+use crate::client::ui::{FastForward, Hud, Notice};
 use crate::content::{GameContent, counted};
 use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
 
-pub(crate) fn tell_news(
+pub(crate) fn show_travel_outcomes(
     mut outcomes: MessageReader<TravelOutcome>,
-    (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
+    (mut notice, mut sounds): (ResMut<Notice>, ResMut<SoundQueue>),
 ) {
     for &outcome in outcomes.read() {
         match outcome {
             TravelOutcome::Rested => {
                 notice.tell("The party is rested, and its wounds are healed");
-                speaker.play(OwnSound::Chime);
+                sounds.play(OwnSound::Chime);
             }
             TravelOutcome::Refused(refusal) => notice.warn(refusal),
-            TravelOutcome::Arrived(_) => speaker.play(OwnSound::Turn),
+            TravelOutcome::Arrived(_) => sounds.play(OwnSound::Turn),
             TravelOutcome::Ambushed(_) => {}
         }
     }
@@ -30,8 +30,8 @@ pub(crate) fn tell_news(
 
 pub(crate) fn describe(
     (journey, atlas): (Res<Journey>, Res<Atlas>),
-    (campaign, playing, content): (Res<Campaign>, Res<ActiveScenario>, Res<GameContent>),
-    (haste, replay): (Res<Haste>, Option<Res<ReplayPlayer>>),
+    (campaign, active, content): (Res<Campaign>, Res<ActiveScenario>, Res<GameContent>),
+    (fast_forward, replay): (Res<FastForward>, Option<Res<ReplayPlayer>>),
     mut hud: ResMut<Hud>,
 ) {
     let world = &atlas.world;
@@ -71,7 +71,7 @@ pub(crate) fn describe(
         return;
     }
 
-    let site = campaign.site_to_enter(&playing, &journey);
+    let site = campaign.site_to_enter(&active, &journey);
     let is_quiet = |site| campaign.cleared.contains(&site) || is_peaceful(&world[site]);
     let hurt = campaign.party.iter().any(|hero| hero.is_hurt(&content));
     let goal = journey.goal(&atlas).map_or("", |goal| &world[goal].name);
@@ -112,8 +112,8 @@ pub(crate) fn describe(
     ];
     hud.right = vec![
         Button::new("fast_forward", "Faster")
-            .primary(haste.0)
-            .tip("Time passes four times as fast.")
+            .primary(fast_forward.0)
+            .tooltip("Time passes four times as fast.")
             .taps(Action::Hasten),
     ];
 
@@ -146,7 +146,7 @@ pub(crate) fn describe(
     row.push(
         Button::new("campfire", "Camp")
             .dimmed(resting)
-            .tip(camp)
+            .tooltip(camp)
             .taps(Action::Camp),
     );
 }

@@ -2,18 +2,18 @@
 
 use bevy::prelude::*;
 
-use super::Chart;
-use super::command::{Hover, Target};
+use super::MapProjection;
+use super::command::{Hover, HoverTarget};
 use super::routes::ARROW_DISTANCE;
 use crate::campaign::Campaign;
-use crate::client::camera::Viewer;
-use crate::client::ui::paint::Line;
-use crate::client::ui::{Label, Labels, Notes, theme};
+use crate::client::camera::ScreenProjection;
+use crate::client::ui::paint::TooltipLine;
+use crate::client::ui::{SceneLabel, SceneLabels, Tooltips, theme};
 use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
 use crate::overworld::{Atlas, Journey, Leg, PartyPlace};
 
 /// No more labels than this are drawn, because more could not be read.
-const MOST_LABELS: usize = 120;
+const MAX_LABELS: usize = 120;
 
 pub(super) fn is_peaceful(place: &Location) -> bool {
     place
@@ -39,20 +39,20 @@ pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -
     })
 }
 
-pub(super) fn name_places(
-    viewer: Viewer,
-    (atlas, chart, campaign): (Res<Atlas>, Res<Chart>, Res<Campaign>),
-    mut labels: ResMut<Labels>,
+pub(super) fn describe_locations(
+    viewer: ScreenProjection,
+    (atlas, projection, campaign): (Res<Atlas>, Res<MapProjection>, Res<Campaign>),
+    mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
     let world = &atlas.world;
     let placed = world.location_ids().filter_map(|id| {
         Some((
             id,
-            viewer.pixel_in_view(chart.point(world[id].at) + Vec3::Z * 1.5)?,
+            viewer.pixel_in_view(projection.point(world[id].at) + Vec3::Z * 1.5)?,
         ))
     });
-    for (id, at) in placed.take(MOST_LABELS) {
+    for (id, at) in placed.take(MAX_LABELS) {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
             (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
                 ("lock", theme::MUTED)
@@ -64,52 +64,52 @@ pub(super) fn name_places(
         };
         // The label moves aside from any road that leaves towards the camera, whose arrow it would
         // hide.
-        let roads = atlas
-            .legs_from(id)
-            .map(|leg| chart.out_along(&atlas, leg, ARROW_DISTANCE) - chart.point(world[id].at));
+        let roads = atlas.legs_from(id).map(|leg| {
+            projection.out_along(&atlas, leg, ARROW_DISTANCE) - projection.point(world[id].at)
+        });
         let aside: f32 = roads
             .filter(|road| road.z > 1.2)
             .map(|road| -road.x.signum() * (62.0 - 10.0 * road.x.abs()))
             .sum();
         labels.push((
             at + Vec2::new(aside.clamp(-62.0, 62.0), 14.0),
-            Label::plate(icon, &world[id].name),
+            SceneLabel::plate(icon, &world[id].name),
         ));
     }
 
     for road in (0..world.roads.len())
         .map(RoadId)
         .filter(|&road| atlas.is_locked(road))
-        .take(MOST_LABELS)
+        .take(MAX_LABELS)
     {
-        let points = chart.whole_road(&atlas, road, 0.7);
+        let points = projection.whole_road(&atlas, road, 0.7);
         if let Some(at) = viewer.pixel_of(points[points.len() / 2]) {
-            labels.push((at, Label::plate(("lock", theme::MUTED), "Shut")));
+            labels.push((at, SceneLabel::plate(("lock", theme::MUTED), "Shut")));
         }
     }
 }
 
-pub(super) fn tell_of_the_hovered(
+pub(super) fn describe_hovered(
     (journey, atlas): (Res<Journey>, Res<Atlas>),
     (campaign, hover): (Res<Campaign>, Res<Hover>),
-    mut notes: ResMut<Notes>,
+    mut tooltips: ResMut<Tooltips>,
 ) {
-    *notes = Notes::default();
+    *tooltips = Tooltips::default();
     let Some(target) = hover.target else {
         return;
     };
     let world = &atlas.world;
     let goal = match target {
-        Target::Road(leg) => atlas.end_of(leg),
-        Target::Location(location) => location,
+        HoverTarget::Road(leg) => atlas.end_of(leg),
+        HoverTarget::Location(location) => location,
     };
-    let mut lines = vec![Line::title(&world[goal].name)];
+    let mut lines = vec![TooltipLine::title(&world[goal].name)];
     if campaign.cleared.contains(&goal) {
-        lines.push(Line::plain("Cleared."));
+        lines.push(TooltipLine::plain("Cleared."));
     } else if !world[goal].about.is_empty() {
-        lines.push(Line::plain(&world[goal].about));
+        lines.push(TooltipLine::plain(&world[goal].about));
     }
-    lines.extend(seal_on(goal, &campaign, world).map(Line::warning));
+    lines.extend(seal_on(goal, &campaign, world).map(TooltipLine::warning));
     let is_risky = |leg: &Leg| {
         world[leg.road]
             .encounters
@@ -122,7 +122,7 @@ pub(super) fn tell_of_the_hovered(
         .flat_map(|route| &route.legs)
         .any(is_risky)
     {
-        lines.push(Line::warning(if world.night_danger > 1.0 {
+        lines.push(TooltipLine::warning(if world.night_danger > 1.0 {
             "The dead walk this way, and most by night."
         } else {
             "The dead walk this way."
@@ -139,10 +139,10 @@ pub(super) fn tell_of_the_hovered(
             } else {
                 String::new()
             };
-            Line::accent(format!("{:.1} hours{by}", route.hours))
+            TooltipLine::accent(format!("{:.1} hours{by}", route.hours))
         }
-        None if journey.place == PartyPlace::At(goal) => Line::accent("The party is here"),
-        None => Line::warning("No open road leads there"),
+        None if journey.place == PartyPlace::At(goal) => TooltipLine::accent("The party is here"),
+        None => TooltipLine::warning("No open road leads there"),
     });
-    notes.by_the_pointer = lines;
+    tooltips.by_the_pointer = lines;
 }

@@ -10,16 +10,16 @@ mod routes;
 mod scenery;
 
 use bevy::prelude::*;
-pub(crate) use chart::Chart;
+pub(crate) use chart::MapProjection;
 pub(crate) use command::Hover;
 pub(crate) use routes::arrows;
 
 use super::FrameSystems;
-use super::camera::{Framing, Rig, view_has_changed};
-use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene, figures_have_moved};
+use super::camera::{CameraRig, Framing, view_has_changed};
+use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene, models_have_moved};
 use super::input::Device;
 use super::screens::Screen;
-use super::ui::{self, Haste, HudSystems, Menu, at_the_controls};
+use super::ui::{self, FastForward, HudSystems, Menu, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
 use crate::overworld::{Atlas, Journey, PartyPlace};
 
@@ -34,17 +34,17 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (
                 (
-                    party::follow_journey.run_if(map_has_changed.or_eager(figures_have_moved)),
+                    party::follow_journey.run_if(map_has_changed.or_eager(models_have_moved)),
                     party::pitch_camp.run_if(map_has_changed),
-                    hud::tell_news,
-                    follow_the_hour,
+                    hud::show_travel_outcomes,
+                    update_daylight,
                 )
                     .in_set(FrameSystems::Follow),
                 (
-                    command::point,
-                    command::obey.run_if(at_the_controls),
+                    command::update_hover,
+                    command::handle_map_input.run_if(player_has_control),
                     routes::draw,
-                    command::offer_stops.run_if(
+                    command::update_snap_targets.run_if(
                         resource_equals(Device::Gamepad).and_then(
                             map_has_changed
                                 .or_eager(view_has_changed)
@@ -53,15 +53,15 @@ pub(crate) fn plugin(app: &mut App) {
                     ),
                 )
                     .chain()
-                    .in_set(FrameSystems::Command),
+                    .in_set(FrameSystems::Input),
                 (
                     hud::describe.run_if(
                         map_has_changed
-                            .or_eager(resource_changed::<Haste>)
+                            .or_eager(resource_changed::<FastForward>)
                             .or_eager(condition_changed(resource_exists::<ReplayPlayer>)),
                     ),
-                    labels::name_places.run_if(map_has_changed.or_eager(view_has_changed)),
-                    labels::tell_of_the_hovered
+                    labels::describe_locations.run_if(map_has_changed.or_eager(view_has_changed)),
+                    labels::describe_hovered
                         .run_if(map_has_changed.or_eager(resource_changed::<Hover>)),
                 )
                     .in_set(FrameSystems::Describe),
@@ -70,7 +70,7 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
-            (ui::labels::draw, ui::labels::draw_notes, ui::hud::draw)
+            (ui::labels::draw, ui::labels::draw_tooltips, ui::hud::draw)
                 .chain()
                 .run_if(on_map())
                 .in_set(HudSystems),
@@ -81,15 +81,15 @@ pub(crate) fn plugin(app: &mut App) {
 /// so whenever the content is replaced.
 fn map_has_changed(
     (journey, campaign): (Option<Res<Journey>>, Option<Res<Campaign>>),
-    (atlas, chart): (Option<Res<Atlas>>, Option<Res<Chart>>),
+    (atlas, projection): (Option<Res<Atlas>>, Option<Res<MapProjection>>),
 ) -> bool {
     journey.is_some_and(|it| it.is_changed())
         || campaign.is_some_and(|it| it.is_changed())
         || atlas.is_some_and(|it| it.is_changed())
-        || chart.is_some_and(|it| it.is_changed())
+        || projection.is_some_and(|it| it.is_changed())
 }
 
-fn follow_the_hour(
+fn update_daylight(
     journey: Res<Journey>,
     mut atmosphere: ResMut<Atmosphere>,
     mut lantern: Single<&mut Lamp, With<party::Lantern>>,
@@ -110,28 +110,28 @@ pub(crate) fn enter(world: &mut World) {
 /// Replaces the scene with the world of the [`Atlas`], and the party on it.
 pub(crate) fn build_scene(world: &mut World, framing: Framing) {
     let atlas = world.resource::<Atlas>();
-    let chart = Chart::new(atlas);
+    let projection = MapProjection::new(atlas);
     let place = world
         .get_resource::<Journey>()
         .map_or(PartyPlace::At(atlas.world.start), |journey| journey.place);
-    let party_at = chart.point(atlas.position(place));
+    let party_at = projection.point(atlas.position(place));
 
-    Rig::edit(world, |rig| {
-        *rig = Rig::framing(chart.bounds.inflate(3.0), party_at, framing)
+    CameraRig::edit(world, |rig| {
+        *rig = CameraRig::framing(projection.bounds.inflate(3.0), party_at, framing)
     });
-    world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &chart));
+    world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &projection));
     party::spawn(world, party_at);
-    world.insert_resource(chart);
+    world.insert_resource(projection);
 }
 
 /// Replaces the scene with a world's land alone.
-pub(crate) fn build_land(world: &mut World, atlas: &Atlas, chart: &Chart) {
+pub(crate) fn build_land(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     clear_scene(world);
     world.insert_resource(Atmosphere {
-        clearing: chart.bounds.inflate(5.0),
+        clearing: projection.bounds.inflate(5.0),
         fog_depth: relief::MARGIN - 6.0,
         snowfall: SNOWFALL,
         ..default()
     });
-    scenery::spawn(world, atlas, chart);
+    scenery::spawn(world, atlas, projection);
 }

@@ -4,9 +4,11 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::Chart;
-use crate::client::camera::{FreeCamera, Rig};
-use crate::client::diorama::{Figure, InScene, Lamp, Models, Paints, spawn_figure};
+use super::MapProjection;
+use crate::client::camera::{CameraRig, FreeCamera};
+use crate::client::diorama::{
+    AnimatedModel, InScene, Lamp, Materials, Models, spawn_animated_model,
+};
 use crate::content::GameContent;
 use crate::overworld::{Atlas, Journey, Navigation};
 
@@ -31,12 +33,13 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
     for (i, kind) in party.iter().enumerate() {
         let turn = Quat::from_rotation_y(0.5 + TAU * i as f32 / party.len() as f32);
         let offset = turn * Vec3::Z * 0.23 * (party.len() as f32).min(6.0) + Vec3::Y * 0.06;
-        let mut figure = spawn_figure(world, &content.units[kind], None, at + offset, Vec2::Y);
-        figure
+        let mut animated =
+            spawn_animated_model(world, &content.units[kind], None, at + offset, Vec2::Y);
+        animated
             .get_mut::<Transform>()
             .expect("it was just made")
             .scale *= 1.3;
-        figure.insert(Traveller(offset));
+        animated.insert(Traveller(offset));
     }
     let unlit = Lamp {
         color: Vec3::ZERO,
@@ -48,20 +51,20 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
 
 pub(crate) fn follow_journey(
     time: Res<Time>,
-    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
-    mut travellers: Query<(&Traveller, &mut Figure, &mut Transform)>,
+    (journey, atlas, projection): (Res<Journey>, Res<Atlas>, Res<MapProjection>),
+    mut travellers: Query<(&Traveller, &mut AnimatedModel, &mut Transform)>,
     mut lantern: Single<&mut Transform, (With<Lantern>, Without<Traveller>)>,
-    rig: Option<Single<&mut Rig, Without<FreeCamera>>>,
+    rig: Option<Single<&mut CameraRig, Without<FreeCamera>>>,
 ) {
-    let at = chart.point(atlas.position(journey.place));
+    let at = projection.point(atlas.position(journey.place));
     lantern.set_if_neq(Transform::from_translation(at + Vec3::Y * 1.8));
-    for (Traveller(offset), mut figure, mut transform) in &mut travellers {
+    for (Traveller(offset), mut animated, mut transform) in &mut travellers {
         let to_go = at + *offset - transform.translation;
-        figure.marching = journey.is_travelling();
+        animated.walking = journey.is_travelling();
         if to_go.length() > 0.03 {
-            figure.face(to_go.xz());
-        } else if !figure.marching {
-            figure.face(Vec2::Y);
+            animated.face(to_go.xz());
+        } else if !animated.walking {
+            animated.face(Vec2::Y);
         }
         // The rules move in ticks, and this easing hides them at any frame rate.
         if to_go.length() > 1e-3 {
@@ -77,8 +80,8 @@ pub(crate) fn follow_journey(
 
 pub(crate) fn pitch_camp(
     mut commands: Commands,
-    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
-    (models, paints): (Res<Models>, Res<Paints>),
+    (journey, atlas, projection): (Res<Journey>, Res<Atlas>, Res<MapProjection>),
+    (models, materials): (Res<Models>, Res<Materials>),
     pitched: Query<Entity, With<Camp>>,
 ) {
     if !matches!(journey.navigation, Navigation::PartyResting { .. }) {
@@ -89,13 +92,13 @@ pub(crate) fn pitch_camp(
     if pitched.is_empty() {
         let camp = &models[&"camp".into()];
         let place = Transform::from_translation(
-            chart.point(atlas.position(journey.place)) + Vec3::new(-1.5, 0.05, 1.0),
+            projection.point(atlas.position(journey.place)) + Vec3::new(-1.5, 0.05, 1.0),
         )
         .with_scale(Vec3::splat(1.4));
         commands.spawn((
             Camp,
             Mesh3d(camp.limbs[0].2.clone()),
-            paints.solid.clone(),
+            materials.solid.clone(),
             place,
         ));
         commands.spawn_batch(camp.light.map(|light| {

@@ -3,10 +3,10 @@
 
 use bevy::prelude::*;
 
-use super::Chart;
-use super::command::{Hover, Target};
+use super::MapProjection;
+use super::command::{Hover, HoverTarget};
 use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{MarkPainter, MeshBuilder};
+use crate::client::diorama::{MeshBuilder, OverlayPainter};
 use crate::content::Rgb;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace};
 
@@ -24,7 +24,7 @@ pub(crate) struct Arrow {
 pub(crate) fn arrows<'a>(
     journey: &Journey,
     atlas: &'a Atlas,
-    chart: &'a Chart,
+    projection: &'a MapProjection,
 ) -> impl Iterator<Item = Arrow> + use<'a> {
     let here = match (journey.place, journey.navigation) {
         (PartyPlace::At(here), Navigation::OnLocation) => Some(here),
@@ -33,37 +33,37 @@ pub(crate) fn arrows<'a>(
     here.into_iter()
         .flat_map(|here| atlas.legs_from(here))
         .map(|leg| {
-            let at = chart.out_along(atlas, leg, ARROW_DISTANCE);
+            let at = projection.out_along(atlas, leg, ARROW_DISTANCE);
             Arrow {
                 leg,
                 at,
                 direction: at
-                    - chart
+                    - projection
                         .out_along(atlas, leg, ARROW_DISTANCE - 1.0)
-                        .move_towards(chart.out_along(atlas, leg, 0.0), 0.01),
+                        .move_towards(projection.out_along(atlas, leg, 0.0), 0.01),
             }
         })
 }
 
 pub(crate) fn draw(
-    (journey, atlas, chart): (Res<Journey>, Res<Atlas>, Res<Chart>),
+    (journey, atlas, projection): (Res<Journey>, Res<Atlas>, Res<MapProjection>),
     hover: Res<Hover>,
-    mut painter: MarkPainter,
+    mut painter: OverlayPainter,
 ) {
     if !(journey.is_changed() || hover.is_changed()) {
         return;
     }
-    let mut marks = MeshBuilder::default();
+    let mut mesh = MeshBuilder::default();
     let mut line = |legs: &[Leg], color: Rgb| {
         for (i, &leg) in legs.iter().enumerate() {
             let span = atlas.span(leg, (i == 0).then_some(journey.place));
-            let points: Vec<_> = chart
+            let points: Vec<_> = projection
                 .along(&atlas, leg.road, span, 0.7)
                 .into_iter()
                 .map(|point| point + LIFT)
                 .collect();
-            marks.ribbon(&points, 0.46, linear(palette::NIGHT).extend(1.0));
-            marks.ribbon(&points, 0.3, linear(color).extend(1.0));
+            mesh.ribbon(&points, 0.46, linear(palette::NIGHT).extend(1.0));
+            mesh.ribbon(&points, 0.3, linear(color).extend(1.0));
         }
     };
     line(&journey.legs, palette::FIRE);
@@ -72,7 +72,7 @@ pub(crate) fn draw(
     }
 
     let pointed_at = match hover.target {
-        Some(Target::Location(location)) => Some((location, palette::WHITE)),
+        Some(HoverTarget::Location(location)) => Some((location, palette::WHITE)),
         _ => None,
     };
     for (location, color) in journey
@@ -81,23 +81,23 @@ pub(crate) fn draw(
         .into_iter()
         .chain(pointed_at)
     {
-        let at = chart.point(atlas.world[location].at) + LIFT;
-        marks.ring(at, 1.3, 0.36, palette::NIGHT);
-        marks.ring(at, 1.3, 0.2, color);
+        let at = projection.point(atlas.world[location].at) + LIFT;
+        mesh.ring(at, 1.3, 0.36, palette::NIGHT);
+        mesh.ring(at, 1.3, 0.2, color);
     }
-    for arrow in arrows(&journey, &atlas, &chart) {
-        let (size, color) = if hover.target == Some(Target::Road(arrow.leg)) {
+    for arrow in arrows(&journey, &atlas, &projection) {
+        let (size, color) = if hover.target == Some(HoverTarget::Road(arrow.leg)) {
             (1.05, palette::WHITE)
         } else {
             (0.85, palette::FIRE)
         };
-        marks.arrowhead(
+        mesh.arrowhead(
             arrow.at + LIFT,
             arrow.direction,
             size + 0.24,
             palette::NIGHT,
         );
-        marks.arrowhead(arrow.at + LIFT, arrow.direction, size, color);
+        mesh.arrowhead(arrow.at + LIFT, arrow.direction, size, color);
     }
-    painter.replace(marks);
+    painter.replace(mesh);
 }

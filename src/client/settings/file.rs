@@ -6,32 +6,32 @@ use bevy::prelude::*;
 
 use super::Settings;
 use crate::campaign::DataFolder;
-use crate::client::saving::tell_of_failure;
-use crate::client::ui::{Banner, Message};
+use crate::client::saving::report_failure;
+use crate::client::ui::{Alert, Alerts};
 use crate::content::{Diagnostics, Source, limits, to_ron, write_atomic};
 
 /// The settings as they were last read or written.
 #[derive(Resource, Default)]
-struct Kept(Settings);
+struct SavedSettings(Settings);
 
 pub(super) fn plugin(app: &mut App) {
-    let differs = |settings: Res<Settings>, kept: Res<Kept>| *settings != kept.0;
-    app.init_resource::<Kept>()
+    let differs = |settings: Res<Settings>, saved: Res<SavedSettings>| *settings != saved.0;
+    app.init_resource::<SavedSettings>()
         .add_systems(PreStartup, read)
         .add_systems(Last, write.run_if(differs));
 }
 
 fn read(
     data: Res<DataFolder>,
-    (mut settings, mut kept): (ResMut<Settings>, ResMut<Kept>),
-    mut banner: ResMut<Banner>,
+    (mut settings, mut saved): (ResMut<Settings>, ResMut<SavedSettings>),
+    mut alerts: ResMut<Alerts>,
 ) {
     let path = data.settings();
     if !path.exists() {
         return;
     }
     match Source::open(&path, limits::FILE_BYTES).and_then(|source| source.parse::<Settings>()) {
-        Ok(read) => (*settings, kept.0) = (read.clone(), read),
+        Ok(read) => (*settings, saved.0) = (read.clone(), read),
         Err(fault) => {
             // The damaged file is set aside, or the next change of a setting would overwrite it.
             let mut names = (1..).map(|n: u32| path.with_extension(format!("damaged-{n}.txt")));
@@ -46,7 +46,7 @@ fn read(
                 Err(_) => "The settings do not open".into(),
             };
             eprintln!("{fault}\n{title}");
-            banner.message = Some(Message::of_faults(title, &Diagnostics(vec![fault])));
+            alerts.message = Some(Alert::of_errors(title, &Diagnostics(vec![fault])));
         }
     }
 }
@@ -56,7 +56,7 @@ fn write(world: &mut World) {
     let path = world.resource::<DataFolder>().settings();
     if let Err(error) = write_atomic(&path, to_ron(&settings, 2).as_bytes()) {
         let cause = format!("Cannot write {}: {error}", path.display());
-        tell_of_failure(world, "The settings were not saved", [cause]);
+        report_failure(world, "The settings were not saved", [cause]);
     }
-    world.insert_resource(Kept(settings));
+    world.insert_resource(SavedSettings(settings));
 }

@@ -7,8 +7,8 @@ use bevy::window::{MonitorSelection, WindowMode};
 use leafwing_input_manager::prelude::InputMap;
 use serde::{Deserialize, Serialize};
 
-use super::graphics::{LEAST_WINDOW, Rasteriser};
-use super::input::{Action, Keys};
+use super::graphics::{MIN_WINDOW_SIZE, Rasteriser};
+use super::input::{Action, KeyBindings};
 use super::{FrameSystems, Quality};
 use crate::content::Version;
 
@@ -26,10 +26,10 @@ pub(crate) struct Settings {
     pub interface: Percent,
     /// The chosen quality. Without one, the quality depends on whether there is a graphics card.
     pub quality: Option<Quality>,
-    pub animation: Tempo,
+    pub animation: AnimationSpeed,
     pub shake: bool,
     pub colour_blind: bool,
-    pub keys: Keys,
+    pub keys: KeyBindings,
 }
 
 impl Default for Settings {
@@ -42,7 +42,7 @@ impl Default for Settings {
             fullscreen: false,
             interface: Percent(100),
             quality: None,
-            animation: Tempo::Normal,
+            animation: AnimationSpeed::Normal,
             shake: true,
             colour_blind: false,
             keys: default(),
@@ -55,14 +55,14 @@ impl Default for Settings {
 pub(crate) struct Percent(pub u8);
 
 impl Percent {
-    pub fn share(self) -> f32 {
+    pub fn fraction(self) -> f32 {
         f32::from(self.0) / 100.0
     }
 }
 
 /// How fast a battle's turns are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Tempo {
+pub(crate) enum AnimationSpeed {
     Normal,
     Fast,
     Instant,
@@ -102,7 +102,7 @@ fn set_quality(
     quality.set_if_neq(
         flag.0
             .or(settings.quality)
-            .unwrap_or(rasteriser.suited_quality()),
+            .unwrap_or(rasteriser.default_quality()),
     );
 }
 
@@ -121,8 +121,10 @@ fn scale_interface(settings: Res<Settings>, mut window: Single<&mut Window>) {
 
 /// Returns the interface's scale, which is never so large that the panels would not fit.
 fn interface_scale(pixels: Vec2, desktop: f32, chosen: Percent) -> f32 {
-    let wanted = desktop.max(pixels.y / TALLEST_UNSCALED) * chosen.share();
-    let scale = wanted.min((pixels / LEAST_WINDOW).min_element()).max(0.5);
+    let wanted = desktop.max(pixels.y / TALLEST_UNSCALED) * chosen.fraction();
+    let scale = wanted
+        .min((pixels / MIN_WINDOW_SIZE).min_element())
+        .max(0.5);
     // The scale moves in steps, or dragging a window's edge would redraw the fonts in every frame.
     (scale * 20.0 + 1e-3).floor() / 20.0
 }

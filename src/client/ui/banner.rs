@@ -13,28 +13,28 @@ use crate::content::{Diagnostics, LoadedScenario, counted};
 use crate::step::Queue;
 
 const WIDTH: f32 = 640.0;
-const MOST_LINES: usize = 5;
+const MAX_LINES: usize = 5;
 
 #[derive(Resource, Default)]
-pub(crate) struct Banner {
+pub(crate) struct Alerts {
     /// The message about a broken file, which stays until the file is fixed.
-    pub broken: Option<Message>,
+    pub broken: Option<Alert>,
     /// Any other message, which stays until it is dismissed.
-    pub message: Option<Message>,
+    pub message: Option<Alert>,
 }
 
 #[derive(Default)]
-pub(crate) struct Message {
+pub(crate) struct Alert {
     pub title: String,
     pub lines: Vec<String>,
     /// A diagnostic, laid out as in the terminal.
     pub excerpt: Option<String>,
-    pub is_fault: bool,
+    pub is_error: bool,
     /// Edited files that the run could switch to.
     pub offer: Option<LoadedScenario>,
 }
 
-impl Message {
+impl Alert {
     pub fn note(title: &str, lines: impl IntoIterator<Item = String>) -> Self {
         Self {
             title: title.into(),
@@ -43,7 +43,7 @@ impl Message {
         }
     }
 
-    pub fn of_faults(title: String, found: &Diagnostics) -> Self {
+    pub fn of_errors(title: String, found: &Diagnostics) -> Self {
         let more = found.0.iter().filter(|it| it.is_error()).skip(1).count() as u32;
         let more = (more > 0).then(|| {
             format!(
@@ -54,7 +54,7 @@ impl Message {
         let excerpt = found.most_severe().map(ToString::to_string);
         Self {
             excerpt,
-            is_fault: true,
+            is_error: true,
             ..Self::note(&title, more)
         }
     }
@@ -63,10 +63,10 @@ impl Message {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (screen, menu): (Res<State<Screen>>, Res<Menu>),
-    mut banner: ResMut<Banner>,
+    mut alerts: ResMut<Alerts>,
     mut requests: ResMut<Queue<Request>>,
 ) -> Result {
-    if banner.broken.is_none() && banner.message.is_none() {
+    if alerts.broken.is_none() && alerts.message.is_none() {
         return Ok(());
     }
     let has_a_top_bar =
@@ -76,32 +76,32 @@ pub(crate) fn draw(
         .order(egui::Order::Tooltip)
         .fade_in(false);
     area.anchor(Align2::CENTER_TOP, vec2(0.0, if has_a_top_bar { 58.0 } else { 10.0 })).show(egui.ctx_mut()?, |ui| {
-        if let Some(broken) = &banner.broken {
+        if let Some(broken) = &alerts.broken {
             frame(ui, broken, |_| {});
         }
         let mut is_done = false;
-        if let Some(message) = &banner.message {
+        if let Some(message) = &alerts.message {
             frame(ui, message, |ui| {
                 ui.horizontal(|ui| {
                     let keep = if message.offer.is_some() { "Keep the copy" } else { "Close" };
                     is_done = ui.add(Button::new("check", keep)).clicked();
                     let switch = Button::new("arrows_clockwise", "Use the edited files")
-                        .tip("The party keeps its progress. A battle whose level or rules have changed begins anew.");
+                        .tooltip("The party keeps its progress. A battle whose level or rules have changed begins anew.");
                     if let Some(edited) = &message.offer
                         && ui.add(switch).clicked()
                     {
-                        requests.push_back(Request::Revise(edited.clone()));
+                        requests.push_back(Request::Reload(edited.clone()));
                     }
                 });
             });
         }
-        banner.message.take_if(|_| is_done);
+        alerts.message.take_if(|_| is_done);
     });
     Ok(())
 }
 
-fn frame(ui: &mut Ui, message: &Message, buttons: impl FnOnce(&mut Ui)) {
-    let (icon, color) = match message.is_fault {
+fn frame(ui: &mut Ui, message: &Alert, buttons: impl FnOnce(&mut Ui)) {
+    let (icon, color) = match message.is_error {
         true => ("warning", theme::DANGER),
         false => ("info", theme::AMBER),
     };
@@ -123,9 +123,9 @@ fn frame(ui: &mut Ui, message: &Message, buttons: impl FnOnce(&mut Ui)) {
             let more = message
                 .lines
                 .len()
-                .checked_sub(MOST_LINES)
+                .checked_sub(MAX_LINES)
                 .filter(|&more| more > 0);
-            let lines = message.lines.iter().take(MOST_LINES).cloned();
+            let lines = message.lines.iter().take(MAX_LINES).cloned();
             for line in lines.chain(more.map(|more| format!("and {more} more"))) {
                 ui.add(Label::new(RichText::new(line).color(theme::MUTED).size(14.0)).wrap());
             }

@@ -22,40 +22,40 @@ pub(crate) struct Hud {
     /// The heroes' cards, each with the action that a click on it presses.
     pub party: Vec<(HeroCard, Option<Action>)>,
     /// The rows of buttons under the cards.
-    pub under_the_party: Vec<Vec<Offer>>,
+    pub under_the_party: Vec<Vec<HudButton>>,
     /// The line that says what can be done next.
     pub hint: Option<String>,
     pub hint_is_a_warning: bool,
-    pub left: Vec<Offer>,
-    pub middle: Vec<Offer>,
-    pub right: Vec<Offer>,
-    pub summing_up: Option<SummingUp>,
+    pub left: Vec<HudButton>,
+    pub middle: Vec<HudButton>,
+    pub right: Vec<HudButton>,
+    pub summary: Option<BattleSummary>,
 }
 
 /// A button, and what a click on it does.
-pub(crate) enum Offer {
+pub(crate) enum HudButton {
     Tap(Button, Action),
     Order(Button, Order),
 }
 
 impl Button {
     /// Makes the button another way to press `action`.
-    pub fn taps(self, action: Action) -> Offer {
-        Offer::Tap(self.key(action), action)
+    pub fn taps(self, action: Action) -> HudButton {
+        HudButton::Tap(self.key(action), action)
     }
 
-    pub fn orders(self, order: Order) -> Offer {
-        Offer::Order(self, order)
+    pub fn orders(self, order: Order) -> HudButton {
+        HudButton::Order(self, order)
     }
 }
 
 /// How a battle ended, and what can be done now.
-pub(crate) struct SummingUp {
+pub(crate) struct BattleSummary {
     pub title: &'static str,
     pub color: Color32,
     pub text: String,
-    pub prize: Option<String>,
-    pub offers: Vec<Offer>,
+    pub reward: Option<String>,
+    pub actions: Vec<HudButton>,
 }
 
 pub(crate) fn draw(
@@ -65,11 +65,11 @@ pub(crate) fn draw(
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     let mut chosen = None;
-    let mut buttons = |ui: &mut Ui, offers: &[Offer]| {
-        for offer in offers {
-            match offer {
-                Offer::Tap(button, action) if ui.add(button).clicked() => taps.press(*action),
-                Offer::Order(button, order) if ui.add(button).clicked() => {
+    let mut buttons = |ui: &mut Ui, actions: &[HudButton]| {
+        for action in actions {
+            match action {
+                HudButton::Tap(button, action) if ui.add(button).clicked() => taps.press(*action),
+                HudButton::Order(button, order) if ui.add(button).clicked() => {
                     orders.push_back(order.clone())
                 }
                 _ => {}
@@ -101,8 +101,8 @@ pub(crate) fn draw(
             widgets::button_row(ctx, anchor, |ui| buttons(ui, row));
         }
     }
-    if let Some(summing_up) = &hud.summing_up {
-        sum_up(ctx, summing_up, buttons);
+    if let Some(summary) = &hud.summary {
+        draw_summary(ctx, summary, buttons);
     }
     if let Some(action) = chosen {
         taps.press(action);
@@ -110,14 +110,18 @@ pub(crate) fn draw(
     Ok(())
 }
 
-fn sum_up(ctx: &Context, summing_up: &SummingUp, mut buttons: impl FnMut(&mut Ui, &[Offer])) {
-    let SummingUp {
+fn draw_summary(
+    ctx: &Context,
+    summary: &BattleSummary,
+    mut buttons: impl FnMut(&mut Ui, &[HudButton]),
+) {
+    let BattleSummary {
         title,
         color,
         text,
-        prize,
-        offers,
-    } = summing_up;
+        reward,
+        actions,
+    } = summary;
     widgets::panel(
         ctx,
         "result",
@@ -133,11 +137,11 @@ fn sum_up(ctx: &Context, summing_up: &SummingUp, mut buttons: impl FnMut(&mut Ui
                         .color(*color),
                 );
                 ui.label(text);
-                if let Some(prize) = prize {
-                    ui.label(RichText::new(prize).color(theme::AMBER));
+                if let Some(reward) = reward {
+                    ui.label(RichText::new(reward).color(theme::AMBER));
                 }
                 ui.add_space(6.0);
-                buttons(ui, offers);
+                buttons(ui, actions);
                 ui.add_space(6.0);
             });
         },

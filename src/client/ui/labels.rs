@@ -5,15 +5,15 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, FontId, pos2, vec2};
 
-use super::paint::{self, Line};
+use super::paint::{self, TooltipLine};
 use super::theme;
 use crate::client::input::Pointer;
 
 /// The labels, each with the pixel of its centre.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Labels(Vec<(Vec2, Label)>);
+pub(crate) struct SceneLabels(Vec<(Vec2, SceneLabel)>);
 
-pub(crate) enum Label {
+pub(crate) enum SceneLabel {
     /// A bar's size, its value and maximum, and its colour.
     Bar(Vec2, (u32, u32), Color32),
     /// A small glyph on a dark disc.
@@ -26,7 +26,7 @@ pub(crate) enum Label {
     Plate((String, Color32), String),
 }
 
-impl Label {
+impl SceneLabel {
     pub fn plate((icon, tint): (&str, Color32), name: &str) -> Self {
         Self::Plate((icon.into(), tint), name.into())
     }
@@ -34,39 +34,39 @@ impl Label {
 
 /// The tooltips about whatever the pointer is on.
 #[derive(Resource, Default)]
-pub(crate) struct Notes {
-    pub in_a_corner: Vec<Line>,
-    pub by_the_pointer: Vec<Line>,
+pub(crate) struct Tooltips {
+    pub in_a_corner: Vec<TooltipLine>,
+    pub by_the_pointer: Vec<TooltipLine>,
 }
 
-pub(crate) fn draw(mut egui: EguiContexts, labels: Res<Labels>) -> Result {
+pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     for (at, label) in labels.iter() {
         let at = paint::pos(*at);
         match label {
-            &Label::Bar(size, (value, most), color) => {
+            &SceneLabel::Bar(size, (value, max), color) => {
                 paint::bar(
                     &painter,
                     egui::Rect::from_center_size(at, vec2(size.x, size.y)),
                     value,
-                    most,
+                    max,
                     color,
                 );
             }
-            &Label::Status(glyph, color) => {
+            &SceneLabel::Status(glyph, color) => {
                 painter.circle_filled(at, 7.5, theme::SLATE);
                 painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(11.0), color);
             }
-            &Label::Sign(glyph, color) => {
+            &SceneLabel::Sign(glyph, color) => {
                 painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(20.0), color);
             }
-            Label::Badge(text, font, fill) => {
+            SceneLabel::Badge(text, font, fill) => {
                 paint::badge(&painter, at, text.clone(), font.clone(), *fill)
             }
-            Label::Name(name) => {
+            SceneLabel::Name(name) => {
                 paint::outlined(&painter, at, name, theme::bold(13.0), theme::TEXT, 1.0)
             }
-            Label::Plate((icon, tint), name) => {
+            SceneLabel::Plate((icon, tint), name) => {
                 paint::name_plate(&painter, at, (icon, *tint), name)
             }
         }
@@ -74,9 +74,9 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<Labels>) -> Result {
     Ok(())
 }
 
-pub(crate) fn draw_notes(
+pub(crate) fn draw_tooltips(
     mut egui: EguiContexts,
-    notes: Res<Notes>,
+    tooltips: Res<Tooltips>,
     pointer: Res<Pointer>,
 ) -> Result {
     let Some(pixel) = pointer.on_map() else {
@@ -90,12 +90,12 @@ pub(crate) fn draw_notes(
     } else {
         (screen.left(), Align2::LEFT_BOTTOM)
     };
-    paint::card_at(
+    paint::tooltip_at(
         &painter,
         pos2(side, screen.bottom()),
         corner,
-        &notes.in_a_corner,
+        &tooltips.in_a_corner,
     );
-    paint::card(&painter, paint::pos(pixel), &notes.by_the_pointer);
+    paint::tooltip(&painter, paint::pos(pixel), &tooltips.by_the_pointer);
     Ok(())
 }

@@ -6,8 +6,8 @@ use bevy_egui::egui::{Align2, Ui};
 
 use super::widgets::{self, Button};
 use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
-use crate::client::audio::{OwnSound, Speaker};
-use crate::client::editor::{Editor, Errand};
+use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::editor::{Editor, EditorRequest};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::screens::Screen;
@@ -38,7 +38,7 @@ fn can_pause(screen: &State<Screen>) -> bool {
     matches!(screen.get(), Screen::Overworld | Screen::Battle)
 }
 
-pub(crate) fn take_keys(
+pub(crate) fn handle_keys(
     mut taps: ResMut<Taps>,
     mut menu: ResMut<Menu>,
     screen: Res<State<Screen>>,
@@ -66,9 +66,13 @@ pub(crate) fn take_keys(
     }
 }
 
-pub(crate) fn rustle(menu: Res<Menu>, mut speaker: ResMut<Speaker>, mut last: Local<Menu>) {
+pub(crate) fn play_page_sound(
+    menu: Res<Menu>,
+    mut sounds: ResMut<SoundQueue>,
+    mut last: Local<Menu>,
+) {
     if std::mem::replace(&mut *last, *menu) != *menu {
-        speaker.play(OwnSound::Page);
+        sounds.play(OwnSound::Page);
     }
 }
 
@@ -90,7 +94,7 @@ pub(crate) fn open(
     }
 }
 
-pub(crate) fn draw_opener(
+pub(crate) fn draw_menu_button(
     mut egui: EguiContexts,
     screen: Res<State<Screen>>,
     editor: Option<Res<Editor>>,
@@ -178,7 +182,7 @@ fn pause_buttons(
     );
     if campaign.is_some() && !is_a_playtest {
         choice(
-            Button::new("floppy_disk", "Save").tip("Name a save, at any moment."),
+            Button::new("floppy_disk", "Save").tooltip("Name a save, at any moment."),
             Menu::Saving,
             None,
         );
@@ -213,11 +217,11 @@ fn pause_buttons(
         .add(Button::new("pencil_simple", edit).wide().key(Action::Edit))
         .clicked()
     {
-        requests.push_back(Request::Edit(Errand::Here));
+        requests.push_back(Request::Edit(EditorRequest::EditCurrent));
     }
     let quit = Button::new("sign_out", "Quit to title")
         .wide()
-        .tip("A run is saved as you leave it.");
+        .tooltip("A run is saved as you leave it.");
     if !is_a_playtest && ui.add(quit).clicked() {
         requests.push_back(Request::Leave);
     }

@@ -20,28 +20,28 @@ pub(crate) mod theme;
 mod title;
 pub(crate) mod widgets;
 
-pub(crate) use banner::{Banner, Message};
+pub(crate) use banner::{Alert, Alerts};
 use bevy::prelude::*;
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
 };
-pub(crate) use curtain::Curtain;
+pub(crate) use curtain::ScreenFade;
 pub(crate) use hud::Hud;
-pub(crate) use labels::{Label, Labels, Notes};
+pub(crate) use labels::{SceneLabel, SceneLabels, Tooltips};
 pub(crate) use menu::Menu;
 pub(crate) use notice::Notice;
 
 use super::FrameSystems;
 use super::battle::Playback;
-use super::camera::{FreeCamera, Rig};
+use super::camera::{CameraRig, FreeCamera};
 use super::input::{Device, Prompts, Typing};
-use super::screening::Screening;
+use super::screening::ReplayControls;
 use super::screens::{Screen, screen_is_current};
-use super::settings::{Settings, Tempo};
+use super::settings::{AnimationSpeed, Settings};
 use crate::campaign::ReplayPlayer;
 
-const HASTE: f32 = 4.0;
-const FAST_TEMPO: f32 = 2.5;
+const FAST_FORWARD_SPEED: f32 = 4.0;
+const FAST_ANIMATION_SPEED: f32 = 2.5;
 
 /// The systems that draw a screen's own panels. They do not run under a menu or the free camera.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ pub(crate) struct HudSystems;
 
 /// Whether the game is fast-forwarding. That runs more steps, never longer ones.
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct Haste(pub bool);
+pub(crate) struct FastForward(pub bool);
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin {
@@ -60,18 +60,18 @@ pub(crate) fn plugin(app: &mut App) {
         enable_ime: false,
         ..default()
     })
-    .init_resource::<Haste>()
-    .init_resource::<Curtain>()
-    .init_resource::<widgets::Drawn>()
+    .init_resource::<FastForward>()
+    .init_resource::<ScreenFade>()
+    .init_resource::<widgets::DrawnButtons>()
     .init_resource::<Menu>()
     .init_resource::<Notice>()
-    .init_resource::<Banner>()
+    .init_resource::<Alerts>()
     .init_resource::<Hud>()
-    .init_resource::<Labels>()
-    .init_resource::<Notes>()
+    .init_resource::<SceneLabels>()
+    .init_resource::<Tooltips>()
     .add_systems(
         Startup,
-        |mut commands: Commands, camera: Single<Entity, With<Rig>>| {
+        |mut commands: Commands, camera: Single<Entity, With<CameraRig>>| {
             commands.entity(*camera).insert(PrimaryEguiContext);
         },
     )
@@ -79,30 +79,30 @@ pub(crate) fn plugin(app: &mut App) {
         Update,
         (
             (
-                menu::take_keys,
-                title::take_keys
+                menu::handle_keys,
+                title::handle_keys
                     .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
-                ending::take_keys.run_if(in_state(Screen::Victory)),
+                ending::handle_keys.run_if(in_state(Screen::Victory)),
             )
                 .chain()
-                .distributive_run_if(not(flying_free))
+                .distributive_run_if(not(is_free_camera))
                 .in_set(FrameSystems::Menus),
             (
-                menu::open.run_if(not(flying_free)),
-                menu::rustle.run_if(resource_changed::<Menu>),
+                menu::open.run_if(not(is_free_camera)),
+                menu::play_page_sound.run_if(resource_changed::<Menu>),
                 settings::stop_listening,
                 set_speed,
-                saves::keep_listed,
-                levels::keep_listed,
+                saves::update_list,
+                levels::update_list,
             )
                 .chain()
-                .in_set(FrameSystems::Leftovers),
+                .in_set(FrameSystems::UnusedInput),
         ),
     )
-    .add_systems(Last, (hand_over_the_keys, widgets::take_drawn))
+    .add_systems(Last, (update_typing, widgets::collect_buttons))
     .configure_sets(
         EguiPrimaryContextPass,
-        HudSystems.run_if(in_play.and_then(screen_is_current)),
+        HudSystems.run_if(game_has_input.and_then(screen_is_current)),
     )
     .add_systems(
         EguiPrimaryContextPass,
@@ -113,7 +113,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 title::draw.run_if(in_state(Screen::Title)),
                 ending::draw.run_if(in_state(Screen::Victory)),
-                menu::draw_opener,
+                menu::draw_menu_button,
             )
                 .in_set(HudSystems),
             (
@@ -125,12 +125,12 @@ pub(crate) fn plugin(app: &mut App) {
                 settings::draw.run_if(resource_equals(Menu::Settings)),
                 settings::draw_keys.run_if(resource_equals(Menu::Keys)),
                 party::draw.run_if(resource_equals(Menu::Party)),
-                saves::draw.run_if(resource_exists::<saves::Records>),
-                levels::draw.run_if(resource_exists::<levels::Shelf>),
+                saves::draw.run_if(resource_exists::<saves::RunFileList>),
+                levels::draw.run_if(resource_exists::<levels::LevelList>),
             )
-                .distributive_run_if(not(flying_free)),
+                .distributive_run_if(not(is_free_camera)),
             (
-                notice::draw_free_camera_hint.run_if(flying_free),
+                notice::draw_free_camera_hint.run_if(is_free_camera),
                 notice::draw,
                 curtain::draw,
                 banner::draw,
@@ -143,17 +143,17 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Returns whether the player's input goes to the game, and not to a menu or the free camera.
-pub(crate) fn in_play(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> bool {
+pub(crate) fn game_has_input(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> bool {
     *menu == Menu::Closed && free.is_empty()
 }
 
 /// Returns whether input goes to the game and no replay is playing.
-pub(crate) fn at_the_controls(
+pub(crate) fn player_has_control(
     menu: Res<Menu>,
     free: Query<(), With<FreeCamera>>,
     replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
-    in_play(menu, free) && replay.is_none()
+    game_has_input(menu, free) && replay.is_none()
 }
 
 fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<Device>) -> Result {
@@ -165,7 +165,7 @@ fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<
     Ok(())
 }
 
-fn hand_over_the_keys(
+fn update_typing(
     mut egui: EguiContexts,
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
@@ -177,32 +177,36 @@ fn hand_over_the_keys(
     Ok(())
 }
 
-pub(crate) fn flying_free(free: Query<(), With<FreeCamera>>) -> bool {
+pub(crate) fn is_free_camera(free: Query<(), With<FreeCamera>>) -> bool {
     !free.is_empty()
 }
 
 fn set_speed(
-    mut haste: ResMut<Haste>,
+    mut fast_forward: ResMut<FastForward>,
     settings: Res<Settings>,
     menu: Res<Menu>,
     screen: Res<State<Screen>>,
     playback: Res<Playback>,
-    (replay, screening): (Option<Res<ReplayPlayer>>, Res<Screening>),
+    (replay, controls): (Option<Res<ReplayPlayer>>, Res<ReplayControls>),
     mut time: ResMut<Time<Virtual>>,
 ) {
     if screen.is_changed() {
-        haste.0 = false;
+        fast_forward.0 = false;
     }
-    let usual = if settings.animation != Tempo::Normal
+    let normal = if settings.animation != AnimationSpeed::Normal
         && *screen.get() == Screen::Battle
         && !playback.is_live
     {
-        FAST_TEMPO
+        FAST_ANIMATION_SPEED
     } else {
         1.0
     };
-    let chosen = if haste.0 { HASTE } else { usual };
-    time.set_relative_speed(replay.map_or(chosen, |_| screening.speed()));
+    let chosen = if fast_forward.0 {
+        FAST_FORWARD_SPEED
+    } else {
+        normal
+    };
+    time.set_relative_speed(replay.map_or(chosen, |_| controls.speed()));
     // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
     if matches!(*menu, Menu::Closed | Menu::Party | Menu::Opening) || *screen.get() == Screen::Title
     {

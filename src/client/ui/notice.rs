@@ -7,7 +7,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 
 use super::{Menu, paint, theme, widgets};
-use crate::client::audio::{OwnSound, Speaker};
+use crate::client::audio::{OwnSound, SoundQueue};
 use crate::client::input::Prompts;
 use crate::client::screens::Screen;
 
@@ -40,7 +40,7 @@ pub(crate) fn draw(
     mut egui: EguiContexts,
     time: Res<Time<Real>>,
     (screen, menu): (Res<State<Screen>>, Res<Menu>),
-    (mut notice, mut speaker): (ResMut<Notice>, ResMut<Speaker>),
+    (mut notice, mut sounds): (ResMut<Notice>, ResMut<SoundQueue>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     // A new screen clears the notice, unless it was given just now and so is about that screen.
@@ -48,7 +48,7 @@ pub(crate) fn draw(
         *notice = Notice::default();
     }
     if notice.seconds_left == NOTICE_SECONDS && notice.color == theme::DANGER {
-        speaker.play(OwnSound::Warning);
+        sounds.play(OwnSound::Warning);
     }
     let prompts = Prompts::of(ctx);
     if notice.seconds_left > 0.0 {

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Label, RichText, ScrollArea};
 use super::theme;
 use super::title::side_page;
 use super::widgets::{self, Button};
-use crate::client::Launch;
+use crate::client::LaunchOptions;
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::content::{Difficulty, DifficultyScale, GameContent};
@@ -16,7 +16,7 @@ use crate::step::Queue;
 
 pub(crate) fn draw_difficulties(
     mut egui: EguiContexts,
-    (content, launch): (Res<GameContent>, Res<Launch>),
+    (content, launch): (Res<GameContent>, Res<LaunchOptions>),
     (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
 ) -> Result {
     let mut chosen = taps.take(Action::Confirm).then_some(launch.difficulty);

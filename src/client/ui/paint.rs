@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use super::theme;
 use crate::client::input::Prompts;
 
-const CARD_WIDTH: f32 = 290.0;
+const TOOLTIP_WIDTH: f32 = 290.0;
 
 pub(crate) fn under_panels(ctx: &Context) -> Painter {
     ctx.layer_painter(LayerId::background())
@@ -18,10 +18,10 @@ pub(crate) fn pos(pixel: Vec2) -> Pos2 {
     pos2(pixel.x, pixel.y)
 }
 
-pub(crate) fn bar(painter: &Painter, rect: Rect, value: u32, most: u32, color: Color32) {
+pub(crate) fn bar(painter: &Painter, rect: Rect, value: u32, max: u32, color: Color32) {
     painter.rect_filled(rect.expand(1.5), 2.0, Color32::from_rgb(0x0c, 0x11, 0x18));
     painter.rect_filled(
-        rect.with_max_x(rect.left() + rect.width() * value as f32 / most as f32),
+        rect.with_max_x(rect.left() + rect.width() * value as f32 / max as f32),
         1.0,
         color,
     );
@@ -86,9 +86,9 @@ pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color
     );
 }
 
-pub(crate) struct Line(String, FontId, Color32);
+pub(crate) struct TooltipLine(String, FontId, Color32);
 
-impl Line {
+impl TooltipLine {
     pub fn text(&self) -> &str {
         &self.0
     }
@@ -111,20 +111,20 @@ impl Line {
 }
 
 /// Paints a tooltip above the pointer, on whichever side has room.
-pub(crate) fn card(painter: &Painter, pointer: Pos2, lines: &[Line]) {
+pub(crate) fn tooltip(painter: &Painter, pointer: Pos2, lines: &[TooltipLine]) {
     const GAP: f32 = 34.0;
 
-    let leftward = pointer.x + GAP + CARD_WIDTH > painter.clip_rect().right();
+    let leftward = pointer.x + GAP + TOOLTIP_WIDTH > painter.clip_rect().right();
     let (side, corner) = if leftward {
         (-GAP, Align2::RIGHT_BOTTOM)
     } else {
         (GAP, Align2::LEFT_BOTTOM)
     };
-    card_at(painter, pointer + vec2(side, -GAP), corner, lines);
+    tooltip_at(painter, pointer + vec2(side, -GAP), corner, lines);
 }
 
 /// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.
-pub(crate) fn card_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[Line]) {
+pub(crate) fn tooltip_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[TooltipLine]) {
     const PADDING: f32 = 8.0;
 
     if lines.is_empty() {
@@ -133,12 +133,12 @@ pub(crate) fn card_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[Line
     let prompts = Prompts::of(painter.ctx());
     let galleys: Vec<_> = lines
         .iter()
-        .map(|Line(text, font, color)| {
+        .map(|TooltipLine(text, font, color)| {
             painter.layout(
                 prompts.fill(text),
                 font.clone(),
                 *color,
-                CARD_WIDTH - 2.0 * PADDING,
+                TOOLTIP_WIDTH - 2.0 * PADDING,
             )
         })
         .collect();

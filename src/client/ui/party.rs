@@ -113,7 +113,7 @@ fn feat_card(
     (taken, open, is_known): (bool, bool, bool),
 ) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(COLUMN, 70.0), Sense::CLICK);
-    widgets::note_drawn(ui, &feat.name, rect);
+    widgets::record_button(ui, &feat.name, rect);
     let lit = taken || (open && response.hovered());
     let painter = ui.painter().with_clip_rect(rect);
     let fill = if taken || open {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Label, RichText, TextEdit, Ui, vec2};
 
-use super::widgets::{self, Button, Row};
+use super::widgets::{self, Button, ListRow};
 use super::{Menu, Notice, theme};
 use crate::campaign::{DataFolder, Replay, Save, SaveSlot, read_unchecked};
 use crate::client::input::{Action, Taps};
@@ -18,12 +18,12 @@ use crate::client::watching::LiveList;
 use crate::content::{Diagnostic, FileTimes, counted, file_name};
 use crate::step::{Queue, TICKS_PER_SECOND};
 
-const LONGEST_NAME: usize = 40;
+const MAX_NAME_LENGTH: usize = 40;
 
 /// The saves or the replays, newest first. The resource exists only while a screen shows them.
 #[derive(Resource)]
-pub(crate) struct Records {
-    pub list: LiveList<Listed>,
+pub(crate) struct RunFileList {
+    pub list: LiveList<ListedRun>,
     /// Whether there are saves. This is known at once, so that the title's buttons do not shift
     /// while the list is read.
     pub has_saves: bool,
@@ -33,7 +33,7 @@ pub(crate) struct Records {
     name: String,
 }
 
-pub(crate) struct Listed {
+pub(crate) struct ListedRun {
     path: PathBuf,
     written: SystemTime,
     name: String,
@@ -43,7 +43,7 @@ pub(crate) struct Listed {
     pub is_broken: bool,
 }
 
-impl Listed {
+impl ListedRun {
     fn new(
         (path, written): (PathBuf, SystemTime),
         read: fn(&Path) -> Result<(String, String, u64), Diagnostic>,
@@ -121,24 +121,24 @@ fn ago(then: SystemTime) -> String {
     }
 }
 
-pub(crate) fn keep_listed(
+pub(crate) fn update_list(
     mut commands: Commands,
     (menu, screen, data): (Res<Menu>, Res<State<Screen>>, Res<DataFolder>),
-    records: Option<ResMut<Records>>,
+    files: Option<ResMut<RunFileList>>,
 ) {
     let are_replays = *menu == Menu::Replays;
     let is_wanted = are_replays
         || matches!(*menu, Menu::Saving | Menu::Loading)
         || *screen.get() == Screen::Title;
-    match records {
-        Some(_) if !is_wanted => commands.remove_resource::<Records>(),
-        Some(mut records) if records.are_replays == are_replays => {
-            records.list.refresh();
-            if records.list.is_whole {
-                records.has_saves = !are_replays && !records.list.items.is_empty();
+    match files {
+        Some(_) if !is_wanted => commands.remove_resource::<RunFileList>(),
+        Some(mut files) if files.are_replays == are_replays => {
+            files.list.refresh();
+            if files.list.is_complete {
+                files.has_saves = !are_replays && !files.list.items.is_empty();
             }
         }
-        _ if is_wanted => commands.insert_resource(Records {
+        _ if is_wanted => commands.insert_resource(RunFileList {
             list: LiveList::new(
                 (data.clone(), are_replays),
                 |(data, _)| FileTimes::of_folders(&[data.saves_folder(), data.replays_folder()]),
@@ -146,12 +146,12 @@ pub(crate) fn keep_listed(
                     true => Box::new(
                         data.replays()
                             .into_iter()
-                            .map(|it| Listed::new(it, read_replay)),
+                            .map(|it| ListedRun::new(it, read_replay)),
                     ),
                     false => Box::new(
                         data.saves()
                             .into_iter()
-                            .map(|it| Listed::new(it, read_save)),
+                            .map(|it| ListedRun::new(it, read_save)),
                     ),
                 },
             ),
@@ -167,7 +167,7 @@ pub(crate) fn keep_listed(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (mut records, data): (ResMut<Records>, Res<DataFolder>),
+    (mut files, data): (ResMut<RunFileList>, Res<DataFolder>),
     (mut menu, mut notice): (ResMut<Menu>, ResMut<Notice>),
     mut taps: ResMut<Taps>,
     mut requests: ResMut<Queue<Request>>,
@@ -180,13 +180,13 @@ pub(crate) fn draw(
     };
     widgets::modal(egui.ctx_mut()?, title, 700.0, |ui| {
         if *menu == Menu::Saving {
-            if let Some(slot) = name_a_slot(ui, &mut records, &data, &mut taps) {
+            if let Some(slot) = name_a_slot(ui, &mut files, &data, &mut taps) {
                 requests.push_back(Request::Save(slot));
                 *menu = Menu::Closed;
             }
         } else {
             requests.extend(
-                choose_one(ui, &mut records, &mut menu, &mut taps, &mut notice).map(Request::Open),
+                choose_one(ui, &mut files, &mut menu, &mut taps, &mut notice).map(Request::Open),
             );
         }
         let folder = RichText::new(format!("Kept in {}", folder.display()));
@@ -199,25 +199,25 @@ pub(crate) fn draw(
 /// double-clicked.
 fn rows(
     ui: &mut Ui,
-    records: &Records,
+    files: &RunFileList,
     chosen: Option<&Path>,
     none: &str,
     height: f32,
 ) -> Option<(usize, bool)> {
     let mut clicked = None;
     widgets::list(ui, none, height, |ui| {
-        if records.list.items.is_empty() && records.list.is_whole {
+        if files.list.items.is_empty() && files.list.is_complete {
             ui.add_space(height / 2.0 - 20.0);
             ui.vertical_centered(|ui| ui.label(RichText::new(none).color(theme::MUTED)));
         }
-        for (i, listed) in records.list.items.iter().enumerate() {
+        for (i, listed) in files.list.items.iter().enumerate() {
             let icon = match listed.name.as_str() {
-                _ if records.are_replays => "film_strip",
+                _ if files.are_replays => "film_strip",
                 name if name == SaveSlot::Auto.name() => "clock_counter_clockwise",
                 name if name == SaveSlot::Quick.name() => "lightning",
                 _ => "floppy_disk",
             };
-            let row = ui.add(Row {
+            let row = ui.add(ListRow {
                 icon,
                 title: &listed.name,
                 detail: &listed.place,
@@ -235,7 +235,7 @@ fn rows(
 
 fn name_a_slot(
     ui: &mut Ui,
-    records: &mut Records,
+    files: &mut RunFileList,
     data: &DataFolder,
     taps: &mut Taps,
 ) -> Option<SaveSlot> {
@@ -247,29 +247,29 @@ fn name_a_slot(
     let spare = spares
         .find(|name| file_of(name).is_none())
         .expect("the names never run out");
-    let field = TextEdit::singleline(&mut records.name)
+    let field = TextEdit::singleline(&mut files.name)
         .hint_text(
             RichText::new(format!("Type a name, or leave it as \"{spare}\"")).color(theme::MUTED),
         )
-        .char_limit(LONGEST_NAME)
+        .char_limit(MAX_NAME_LENGTH)
         .font(theme::body(17.0))
         .margin(vec2(12.0, 10.0))
         .desired_width(f32::INFINITY);
     ui.add(field).request_focus();
     ui.add_space(4.0);
-    let name = Some(records.name.trim())
+    let name = Some(files.name.trim())
         .filter(|name| !name.is_empty())
         .unwrap_or(&spare)
         .to_owned();
     let replaced = file_of(&name);
     if let Some((i, _)) = rows(
         ui,
-        records,
+        files,
         replaced.as_deref(),
         "There are no saves yet.",
         324.0,
     ) {
-        records.name = records.list.items[i].name.clone();
+        files.name = files.list.items[i].name.clone();
     }
     ui.horizontal(|ui| {
         let label = if replaced.is_some() {
@@ -287,12 +287,12 @@ fn name_a_slot(
 
 fn choose_one(
     ui: &mut Ui,
-    records: &mut Records,
+    files: &mut RunFileList,
     menu: &mut Menu,
     taps: &mut Taps,
     notice: &mut Notice,
 ) -> Option<PathBuf> {
-    let (verb, none, other, other_label) = match records.are_replays {
+    let (verb, none, other, other_label) = match files.are_replays {
         true => (
             "Watch",
             "Every run that you play is recorded, and listed here.",
@@ -301,19 +301,19 @@ fn choose_one(
         ),
         false => ("Load", "There are no saves yet.", Menu::Replays, "Replays"),
     };
-    let items = &records.list.items;
+    let items = &files.list.items;
     let chosen = items
         .iter()
-        .find(|it| Some(&it.path) == records.chosen.as_ref());
+        .find(|it| Some(&it.path) == files.chosen.as_ref());
     let chosen = chosen
         .or(items.iter().find(|it| !it.is_broken))
         .map(|it| it.path.clone());
-    if let Some((i, twice)) = rows(ui, records, chosen.as_deref(), none, 378.0) {
-        let path = records.list.items[i].path.clone();
+    if let Some((i, twice)) = rows(ui, files, chosen.as_deref(), none, 378.0) {
+        let path = files.list.items[i].path.clone();
         if twice && chosen.as_ref() == Some(&path) {
             taps.press(Action::Confirm);
         }
-        (records.chosen, records.is_deleting) = (Some(path), false);
+        (files.chosen, files.is_deleting) = (Some(path), false);
     }
     ui.horizontal(|ui| {
         let is_empty = chosen.is_none();
@@ -325,7 +325,7 @@ fn choose_one(
         if ui.add(Button::new("list", other_label)).clicked() {
             *menu = other;
         }
-        let label = if records.is_deleting {
+        let label = if files.is_deleting {
             "Delete it for good?"
         } else {
             "Delete"
@@ -334,12 +334,12 @@ fn choose_one(
             .as_ref()
             .filter(|_| ui.add(Button::new("trash", label)).clicked())
         {
-            if records.is_deleting
+            if files.is_deleting
                 && let Err(error) = fs::remove_file(path)
             {
                 notice.warn(format!("It cannot be deleted: {error}"));
             }
-            (records.chosen, records.is_deleting) = (Some(path.clone()), !records.is_deleting);
+            (files.chosen, files.is_deleting) = (Some(path.clone()), !files.is_deleting);
         }
     });
     chosen.filter(|_| taps.take(Action::Confirm))

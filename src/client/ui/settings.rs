@@ -7,8 +7,8 @@ use bevy_egui::egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec
 use super::widgets::{self, Button};
 use super::{Menu, theme};
 use crate::client::Quality;
-use crate::client::input::{Action, CONTROLS, KeyCatcher, Keys, Prompts, Taps};
-use crate::client::settings::{Percent, QualityFlag, Settings, Tempo};
+use crate::client::input::{Action, CONTROLS, KeyBindings, KeyCapture, Prompts, Taps};
+use crate::client::settings::{AnimationSpeed, Percent, QualityFlag, Settings};
 
 const ROW_HEIGHT: f32 = 34.0;
 const KEY_ROW_HEIGHT: f32 = 26.0;
@@ -16,10 +16,10 @@ const KEY_COLUMNS: usize = 3;
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (mut kept, mut flag): (ResMut<Settings>, ResMut<QualityFlag>),
+    (mut current, mut flag): (ResMut<Settings>, ResMut<QualityFlag>),
     (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
 ) -> Result {
-    let mut settings = kept.clone();
+    let mut settings = current.clone();
     let percents = |from: u8, to| {
         (from..=to)
             .step_by(10)
@@ -78,7 +78,7 @@ pub(crate) fn draw(
             ],
         ) {
             (settings.quality, flag.0) = (quality, None);
-            kept.set_changed();
+            current.set_changed();
         }
         ui.add_space(8.0);
         stepper(
@@ -87,9 +87,9 @@ pub(crate) fn draw(
             "Animation",
             &mut settings.animation,
             &[
-                (Tempo::Normal, "Normal"),
-                (Tempo::Fast, "Fast"),
-                (Tempo::Instant, "Instant"),
+                (AnimationSpeed::Normal, "Normal"),
+                (AnimationSpeed::Fast, "Fast"),
+                (AnimationSpeed::Instant, "Instant"),
             ],
         );
         stepper(
@@ -115,7 +115,7 @@ pub(crate) fn draw(
             .wide()
             .tap(ui, Action::Escape, &mut taps);
     });
-    kept.set_if_neq(settings);
+    current.set_if_neq(settings);
     Ok(())
 }
 
@@ -161,7 +161,7 @@ fn stepper<T: PartialEq + Copy>(
         let rect =
             Rect::from_center_size(middle + vec2(78.0 * by as f32, 0.0), vec2(44.0, ROW_HEIGHT));
         let response = ui.interact(rect, ui.id().with((label, by)), Sense::CLICK);
-        widgets::note_drawn(ui, &format!("{label}: {word}"), rect);
+        widgets::record_button(ui, &format!("{label}: {word}"), rect);
         let next = chosen
             .unwrap_or(options.len() / 2)
             .checked_add_signed(by)
@@ -187,11 +187,11 @@ fn stepper<T: PartialEq + Copy>(
 
 pub(crate) fn draw_keys(
     mut egui: EguiContexts,
-    (mut settings, mut catcher): (ResMut<Settings>, ResMut<KeyCatcher>),
+    (mut settings, mut capture): (ResMut<Settings>, ResMut<KeyCapture>),
     mut taps: ResMut<Taps>,
     mut asked_for: Local<usize>,
 ) -> Result {
-    if let Some(key) = catcher.caught.take().filter(|&key| key != KeyCode::Escape) {
+    if let Some(key) = capture.caught.take().filter(|&key| key != KeyCode::Escape) {
         settings.keys.bind(&CONTROLS[*asked_for], key);
     }
     let ctx = egui.ctx_mut()?;
@@ -201,23 +201,23 @@ pub(crate) fn draw_keys(
             for (i, control) in CONTROLS.iter().enumerate() {
                 let ui = &mut columns[i / CONTROLS.len().div_ceil(KEY_COLUMNS)];
                 ui.spacing_mut().item_spacing.y = 2.0;
-                let is_asked_for = catcher.is_listening && *asked_for == i;
+                let is_asked_for = capture.is_listening && *asked_for == i;
                 let key = (!is_asked_for).then(|| prompts.key_name(control.action));
                 if key_row(
                     ui,
                     control.label,
                     key,
-                    settings.keys.rival_of(control).is_some(),
+                    settings.keys.conflict_of(control).is_some(),
                 ) {
-                    (*asked_for, catcher.is_listening) = (i, !is_asked_for);
+                    (*asked_for, capture.is_listening) = (i, !is_asked_for);
                 }
             }
         });
         let clash = CONTROLS
             .iter()
-            .find_map(|control| Some((control.label, settings.keys.rival_of(control)?.label)));
+            .find_map(|control| Some((control.label, settings.keys.conflict_of(control)?.label)));
         ui.label(match clash {
-            _ if catcher.is_listening => RichText::new("Press the new key, or Esc to keep the old one.").color(theme::AMBER),
+            _ if capture.is_listening => RichText::new("Press the new key, or Esc to keep the old one.").color(theme::AMBER),
             Some((one, other)) => RichText::new(format!("“{one}” and “{other}” share a key, so it does both.")).color(theme::DANGER),
             None => RichText::new("Click a control to give it another key. A key is named by its place on a US keyboard.").color(theme::MUTED),
         });
@@ -232,7 +232,7 @@ pub(crate) fn draw_keys(
                 ))
                 .clicked()
             {
-                settings.keys = Keys::default();
+                settings.keys = KeyBindings::default();
             }
         });
     });
@@ -240,8 +240,8 @@ pub(crate) fn draw_keys(
 }
 
 /// Stops capturing keys once the page has closed, or it would swallow the next one.
-pub(crate) fn stop_listening(menu: Res<Menu>, mut catcher: ResMut<KeyCatcher>) {
-    catcher.is_listening &= *menu == Menu::Keys;
+pub(crate) fn stop_listening(menu: Res<Menu>, mut capture: ResMut<KeyCapture>) {
+    capture.is_listening &= *menu == Menu::Keys;
 }
 
 /// Adds a control's row, and returns whether it was clicked. `key` is `None` while the row waits
@@ -249,7 +249,7 @@ pub(crate) fn stop_listening(menu: Res<Menu>, mut catcher: ResMut<KeyCatcher>) {
 fn key_row(ui: &mut Ui, label: &str, key: Option<String>, clashes: bool) -> bool {
     let (row, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), KEY_ROW_HEIGHT), Sense::CLICK);
-    widgets::note_drawn(ui, label, row);
+    widgets::record_button(ui, label, row);
     let border = if key.is_none() || response.hovered() {
         Stroke::new(1.0, theme::AMBER)
     } else {

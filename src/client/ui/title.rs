@@ -4,16 +4,16 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Area, Context, RichText, Ui, vec2};
 
-use super::saves::Records;
+use super::saves::RunFileList;
 use super::widgets::Button;
 use super::{Menu, paint, theme};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::{LastPlayed, Request};
 use crate::step::Queue;
 
-pub(crate) fn take_keys(
+pub(crate) fn handle_keys(
     mut requests: ResMut<Queue<Request>>,
-    records: If<Res<Records>>,
+    records: If<Res<RunFileList>>,
     (mut taps, mut menu): (ResMut<Taps>, ResMut<Menu>),
 ) {
     if taps.take(Action::Confirm) {
@@ -27,7 +27,7 @@ pub(crate) fn take_keys(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (records, last_played): (If<Res<Records>>, Res<LastPlayed>),
+    (records, last_played): (If<Res<RunFileList>>, Res<LastPlayed>),
     (mut taps, mut menu): (ResMut<Taps>, ResMut<Menu>),
     mut requests: ResMut<Queue<Request>>,
     mut exit: MessageWriter<AppExit>,
@@ -64,7 +64,7 @@ pub(crate) fn draw(
                 .add(
                     Button::new("arrow_counter_clockwise", &name)
                         .wide()
-                        .tip("Play it again, from the start."),
+                        .tooltip("Play it again, from the start."),
                 )
                 .clicked()
             {

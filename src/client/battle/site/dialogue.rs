@@ -26,7 +26,7 @@ pub(crate) fn is_open(
         && field.is_some_and(|field| field.phase != Phase::Over(Verdict::Defeat))
 }
 
-pub(crate) fn obey(
+pub(crate) fn handle_dialogue_input(
     mut taps: ResMut<Taps>,
     (site, level): (Res<Site>, Res<CurrentLevel>),
     mut orders: ResMut<Queue<Order>>,
@@ -74,16 +74,16 @@ pub(crate) fn draw(
     if last_line.replace(*index) != Some(*index) {
         ctx.request_discard("the panel is placed by its last size");
     }
-    let most_height = ctx.content_rect().height() * 0.22;
+    let max_height = ctx.content_rect().height() * 0.22;
     widgets::panel(ctx, "talk", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
         ui.set_width(WIDTH);
-        let speaker = line
+        let sounds = line
             .speaker
             .clone()
             .or(with.map(|person| level.things[person].name()));
-        if let Some(speaker) = speaker.filter(|name| !name.is_empty()) {
+        if let Some(sounds) = sounds.filter(|name| !name.is_empty()) {
             ui.label(
-                RichText::new(speaker)
+                RichText::new(sounds)
                     .font(theme::heading(19.0))
                     .color(theme::AMBER),
             );
@@ -92,16 +92,16 @@ pub(crate) fn draw(
         let scrolled = |part| {
             egui::ScrollArea::vertical()
                 .id_salt((part, index))
-                .max_height(most_height)
-                .min_scrolled_height(most_height)
+                .max_height(max_height)
+                .min_scrolled_height(max_height)
         };
         scrolled("text").show(ui, |ui| {
             ui.add(egui::Label::new(RichText::new(&line.text).size(16.0)).wrap())
         });
         ui.add_space(4.0);
         scrolled("choices")
-            .max_height(1.6 * most_height)
-            .min_scrolled_height(1.6 * most_height)
+            .max_height(1.6 * max_height)
+            .min_scrolled_height(1.6 * max_height)
             .show(ui, |ui| {
                 for ((_, choice), key) in choices.iter().zip(0..) {
                     if widgets::choice(ui, key + 1, &choice.text).clicked() {
@@ -113,7 +113,7 @@ pub(crate) fn draw(
             if choices.is_empty() {
                 Button::new("caret_right", "Go on")
                     .primary(true)
-                    .offered(true)
+                    .focused(true)
                     .tap(ui, Action::Confirm, &mut taps);
             }
             if speech.may_be_skipped() {

@@ -3,12 +3,12 @@
 
 use bevy::prelude::*;
 
-use super::things::Fixture;
-use crate::client::battle::land::footing;
-use crate::client::battle::{Cast, Playback, Selection};
-use crate::client::camera::Viewer;
+use super::things::InteractableView;
+use crate::client::battle::land::cell_ground;
+use crate::client::battle::{Playback, Selection, UnitEntities};
+use crate::client::camera::ScreenProjection;
 use crate::client::diorama::{Outlined, palette};
-use crate::client::ui::paint::Line;
+use crate::client::ui::paint::TooltipLine;
 use crate::content::{Content, DoorLevels, InteractableKind, Level, Side, counted};
 use crate::grid::Cell;
 use crate::site::Site;
@@ -16,8 +16,8 @@ use crate::tactics::{Battlefield, Phase, Unit};
 
 /// Picks the interactable under a pixel. An upright one wins over the ground behind it. `cell` is
 /// the ground under the pixel.
-pub(crate) fn thing_under(
-    viewer: &Viewer,
+pub(crate) fn interactable_under(
+    viewer: &ScreenProjection,
     site: &Site,
     level: &Level,
     field: &Battlefield,
@@ -36,8 +36,8 @@ pub(crate) fn thing_under(
         InteractableKind::Gate => field.grid.is_wall(level.things[i].at),
         _ => true,
     };
-    let miss = |i: usize| {
-        let foot = footing(&field.grid, site.things[i].cell);
+    let pixel_distance = |i: usize| {
+        let foot = cell_ground(&field.grid, site.things[i].cell);
         let [low, high] = [foot, foot + Vec3::Y * HEIGHT].map(|point| viewer.pixel_of(point));
         let (low, high) = (low?, high?);
         let across = [Vec3::X, Vec3::Z].map(|side| viewer.pixel_of(foot + side * RADIUS));
@@ -46,10 +46,10 @@ pub(crate) fn thing_under(
             .flatten()
             .map(|edge| edge.distance(low))
             .fold(0.0, f32::max);
-        let miss = Segment2d::new(low, high - Vec2::Y * 0.01)
+        let pixel_distance = Segment2d::new(low, high - Vec2::Y * 0.01)
             .closest_point(pixel)
             .distance(pixel);
-        (miss < radius).then_some((miss as u32, i))
+        (pixel_distance < radius).then_some((pixel_distance as u32, i))
     };
     let things = || (0..level.things.len()).filter(is_there);
     let underfoot = || {
@@ -58,48 +58,50 @@ pub(crate) fn thing_under(
                 && matches!(level.things[i].is, InteractableKind::Plate { .. })
         })
     };
-    let on_deck = || {
+    let on_platform = || {
         level
             .platforms()
             .zip(&field.platforms)
-            .find(|(_, deck)| cell.is_some_and(|cell| deck.covers(cell)))
+            .find(|(_, platform)| cell.is_some_and(|cell| platform.covers(cell)))
     };
     let standing = things()
         .filter(stands_up)
-        .filter_map(miss)
+        .filter_map(pixel_distance)
         .min()
         .map(|(_, i)| i);
-    standing.or_else(underfoot).or_else(|| Some(on_deck()?.0.0))
+    standing
+        .or_else(underfoot)
+        .or_else(|| Some(on_platform()?.0.0))
 }
 
 pub(crate) fn outline(
-    (selection, field, playback, cast): (
+    (selection, field, playback, entities): (
         Res<Selection>,
         Res<Battlefield>,
         Res<Playback>,
-        Res<Cast>,
+        Res<UnitEntities>,
     ),
-    fixtures: Query<(Entity, &Fixture)>,
+    views: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
-    let thing = fixtures
+    let thing = views
         .iter()
-        .find(|(_, fixture)| Some(fixture.index) == selection.thing);
+        .find(|(_, view)| Some(view.index) == selection.thing);
     let unit = selection.cursor.and_then(|cell| field.unit_at(cell));
     let foe = unit.filter(|unit| unit.side == Side::Enemy && playback.is_caught_up());
     let thing = thing.map(|(entity, _)| (entity, palette::AIM));
     outlined.set_if_neq(Outlined(
-        thing.or(foe.map(|foe| (cast.of(foe.id), palette::HARM))),
+        thing.or(foe.map(|foe| (entities.of(foe.id), palette::HARM))),
     ));
 }
 
-pub(crate) fn note(
+pub(crate) fn tooltip(
     index: usize,
     hero: &Unit,
     (site, level, rooms): (&Site, &Level, &DoorLevels),
     field: &Battlefield,
     content: &Content,
-) -> Vec<Line> {
+) -> Vec<TooltipLine> {
     let (thing, is_on) = (&level.things[index], site.things[index].on);
     let words = match &thing.is {
         InteractableKind::Crystal { points } => {
@@ -125,21 +127,21 @@ pub(crate) fn note(
         InteractableKind::Platform { .. } => "Still. Something else sets it going.".into(),
     };
     let action = match site.user(level, index, hero, field, content) {
-        _ if !site.is_usable(level, index) => Line::plain(words),
-        Err(refusal) => Line::warning(refusal.to_string()),
+        _ if !site.is_usable(level, index) => TooltipLine::plain(words),
+        Err(refusal) => TooltipLine::warning(refusal.to_string()),
         Ok((user, range))
             if field.phase == Phase::Party
                 && !field
                     .grid
                     .can_reach(user.cell(), site.things[index].cell, range) =>
         {
-            Line::plain(format!("Move nearer to {words}. It takes the action."))
+            TooltipLine::plain(format!("Move nearer to {words}. It takes the action."))
         }
-        Ok((user, _)) if user.id != hero.id => Line::accent(format!(
+        Ok((user, _)) if user.id != hero.id => TooltipLine::accent(format!(
             "{{Click}}: have {} {words}",
             content.units[&user.kind].name
         )),
-        Ok(_) => Line::accent(format!("{{Click}}: {words}")),
+        Ok(_) => TooltipLine::accent(format!("{{Click}}: {words}")),
     };
-    vec![Line::title(thing.name()), action]
+    vec![TooltipLine::title(thing.name()), action]
 }

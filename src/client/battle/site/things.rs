@@ -6,11 +6,12 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::client::audio::{OwnSound, Speaker};
+use crate::client::audio::{OwnSound, SoundQueue};
 use crate::client::battle::floaters::Floaters;
-use crate::client::battle::land::{footing, stance};
+use crate::client::battle::land::{body_ground, cell_ground};
 use crate::client::diorama::{
-    Emitter, Figure, InScene, Lamp, Look, Models, Paints, Wearing, palette, spawn_figure,
+    AnimatedModel, Appearance, InScene, Lamp, Materials, ModelInstance, Models, ParticleEmitter,
+    palette, spawn_animated_model,
 };
 use crate::client::ui::Notice;
 use crate::content::{GameContent, Interactable, InteractableKind, Level, Limb, counted};
@@ -19,12 +20,12 @@ use crate::site::{CurrentLevel, Site, SiteOutcome};
 use crate::tactics::Battlefield;
 
 /// How fast a view switches on or off, in whole switches a second.
-const SWITCHING: f32 = 3.0;
-const FOLLOWING: f32 = 18.0;
+const SWITCH_SPEED: f32 = 3.0;
+const POSITION_EASING: f32 = 18.0;
 
 #[derive(Component)]
 #[require(InScene, Visibility)]
-pub(crate) struct Fixture {
+pub(crate) struct InteractableView {
     /// The index into the level's `things`.
     pub index: usize,
     /// The entity and joint of the part that moves, which is the model's `RightArm`.
@@ -36,24 +37,26 @@ pub(crate) struct Fixture {
 /// Spawns a view of each interactable, in its initial state.
 pub(crate) fn spawn(world: &mut World, level: &Level) {
     for (index, thing) in level.things.iter().enumerate() {
-        let (model, place) = (thing.model(), place_of(thing, &level.grid));
+        let (model, place) = (thing.model(), transform_of(thing, &level.grid));
         if let InteractableKind::Person { .. } = thing.is {
-            let look = Look {
+            let look = Appearance {
                 model,
                 size: 1,
                 flies: false,
                 is_common: false,
             };
             let towards = (place.rotation * Vec3::Z).xz();
-            spawn_figure(world, look, None, place.translation, towards).insert(Fixture {
-                index,
-                moving_part: None,
-                shown: None,
-            });
+            spawn_animated_model(world, look, None, place.translation, towards).insert(
+                InteractableView {
+                    index,
+                    moving_part: None,
+                    shown: None,
+                },
+            );
             continue;
         }
         let (solid, parts) = (
-            world.resource::<Paints>().solid.clone(),
+            world.resource::<Materials>().solid.clone(),
             world.resource::<Models>()[&model].limbs.clone(),
         );
         let root = world.spawn((place, Visibility::default())).id();
@@ -72,23 +75,20 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
             limbs.push(entity);
         }
         world.entity_mut(root).insert((
-            Fixture {
+            InteractableView {
                 index,
                 moving_part,
                 shown: None,
             },
-            Wearing { model, limbs },
+            ModelInstance { model, limbs },
         ));
     }
 }
 
-fn place_of(thing: &Interactable, grid: &Grid) -> Transform {
+fn transform_of(thing: &Interactable, grid: &Grid) -> Transform {
     if let InteractableKind::Platform { size, .. } = thing.is {
-        return Transform::from_translation(stance(grid, thing.at, size)).with_scale(Vec3::new(
-            size.into(),
-            1.0,
-            size.into(),
-        ));
+        return Transform::from_translation(body_ground(grid, thing.at, size))
+            .with_scale(Vec3::new(size.into(), 1.0, size.into()));
     }
     // A gate or door with no `turn` lines up with the wall that it is in.
     let [east, west, south, north] = SIDES.map(|side| grid.is_wall(thing.at + side));
@@ -103,7 +103,8 @@ fn place_of(thing: &Interactable, grid: &Grid) -> Transform {
     } else {
         thing.turn.to_radians()
     };
-    Transform::from_translation(footing(grid, thing.at)).with_rotation(Quat::from_rotation_y(turn))
+    Transform::from_translation(cell_ground(grid, thing.at))
+        .with_rotation(Quat::from_rotation_y(turn))
 }
 
 fn pose(kind: &InteractableKind, joint: Vec3, on: f32, seconds: f32) -> Transform {
@@ -129,26 +130,30 @@ fn pose(kind: &InteractableKind, joint: Vec3, on: f32, seconds: f32) -> Transfor
     }
 }
 
-pub(crate) fn follow(
+pub(crate) fn update_views(
     mut commands: Commands,
     time: Res<Time>,
     (site, level, field): (Res<Site>, Res<CurrentLevel>, Res<Battlefield>),
-    mut fixtures: Query<(&mut Fixture, &mut Transform, Option<&mut Figure>)>,
-    mut parts: Query<&mut Transform, Without<Fixture>>,
+    mut views: Query<(
+        &mut InteractableView,
+        &mut Transform,
+        Option<&mut AnimatedModel>,
+    )>,
+    mut parts: Query<&mut Transform, Without<InteractableView>>,
 ) {
     let talker = site.current_line(&level).and_then(|speech| speech.with);
-    for (mut fixture, mut transform, figure) in &mut fixtures {
-        let (thing, state) = (&level.things[fixture.index], site.things[fixture.index]);
+    for (mut view, mut transform, animated) in &mut views {
+        let (thing, state) = (&level.things[view.index], site.things[view.index]);
         let on = f32::from(if thing.is == InteractableKind::Gate {
             !field.grid.is_wall(thing.at)
         } else {
             state.on
         });
-        let before = fixture.shown;
-        let most = SWITCHING * time.delta_secs();
+        let before = view.shown;
+        let most = SWITCH_SPEED * time.delta_secs();
         let shown = before.map_or(on, |before| before + (on - before).clamp(-most, most));
-        fixture.shown = Some(shown);
-        if let Some((Ok(mut part), joint)) = fixture
+        view.shown = Some(shown);
+        if let Some((Ok(mut part), joint)) = view
             .moving_part
             .map(|(part, joint)| (parts.get_mut(part), joint))
         {
@@ -165,10 +170,13 @@ pub(crate) fn follow(
             ));
         }
 
-        let mut decks = level.platforms().zip(&field.platforms);
-        let (due, drift) = match decks.find(|((i, _), _)| *i == fixture.index) {
-            Some((_, deck)) => (stance(&field.grid, deck.corner, deck.size), deck.drift),
-            None => (footing(&field.grid, state.cell), state.drift),
+        let mut platforms = level.platforms().zip(&field.platforms);
+        let (due, drift) = match platforms.find(|((i, _), _)| *i == view.index) {
+            Some((_, platform)) => (
+                body_ground(&field.grid, platform.corner, platform.size),
+                platform.drift,
+            ),
+            None => (cell_ground(&field.grid, state.cell), state.drift),
         };
         let (due, mut at) = (
             due + Vec3::new(drift.x, 0.0, drift.y),
@@ -176,25 +184,25 @@ pub(crate) fn follow(
         );
         at.smooth_nudge(
             &due,
-            FOLLOWING,
+            POSITION_EASING,
             before.map_or(f32::MAX, |_| time.delta_secs()),
         );
         if at.distance_squared(transform.translation) > 1e-8 {
             transform.translation = at;
         }
-        if let Some(mut figure) = figure {
-            figure.marching = state.drift != Vec2::ZERO;
-            let listener = field.led_hero.filter(|_| talker == Some(fixture.index));
-            figure.face(listener.map_or(-state.drift, |led| field[led].position() - at.xz()));
+        if let Some(mut animated) = animated {
+            animated.walking = state.drift != Vec2::ZERO;
+            let listener = field.led_hero.filter(|_| talker == Some(view.index));
+            animated.face(listener.map_or(-state.drift, |led| field[led].position() - at.xz()));
         }
     }
 }
 
-pub(crate) fn tell_of_stirs(
+pub(crate) fn show_site_outcomes(
     mut outcomes: MessageReader<SiteOutcome>,
     (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
-    (mut emitter, mut speaker): (Emitter, ResMut<Speaker>),
+    (mut emitter, mut sounds): (ParticleEmitter, ResMut<SoundQueue>),
 ) {
     for outcome in outcomes.read() {
         match outcome.clone() {
@@ -208,10 +216,10 @@ pub(crate) fn tell_of_stirs(
                     }
                     _ => ("sparks", OwnSound::Lever),
                 };
-                speaker.play(sound);
+                sounds.play(sound);
                 emitter.burst(
                     &content.particles[&particles.into()],
-                    [footing(&field.grid, thing.at) + Vec3::Y * 0.7; 3],
+                    [cell_ground(&field.grid, thing.at) + Vec3::Y * 0.7; 3],
                 );
             }
             SiteOutcome::Found { points } => notice.tell(format!(
@@ -221,7 +229,7 @@ pub(crate) fn tell_of_stirs(
             SiteOutcome::Learnt { unit, skill } => {
                 let (hero, skill) = (&field[unit], &content.skills[&skill]);
                 floaters.words(
-                    footing(&field.grid, hero.cell()),
+                    cell_ground(&field.grid, hero.cell()),
                     &skill.name,
                     palette::FIRE,
                 );

@@ -37,8 +37,8 @@ pub(super) fn curve(ui: &mut Ui, path: &str, node: &RonNode) -> [Vec<String>; 2]
         Stroke::new(2.0, theme::AMBER),
     );
     match drag_points(ui, path, (&area, graph), &mut points) {
-        Some(Plotted::Added(i, at)) => points.insert(i, at),
-        Some(Plotted::Removed(i)) if points.len() > 1 => _ = points.remove(i),
+        Some(PointEdit::Added(i, at)) => points.insert(i, at),
+        Some(PointEdit::Removed(i)) if points.len() > 1 => _ = points.remove(i),
         _ => {}
     }
     [before, points].map(|points| {
@@ -56,18 +56,18 @@ pub(super) fn gradient(
     node: &RonNode,
     own: Option<&RonNode>,
 ) -> [Vec<String>; 2] {
-    let stops: Vec<_> = node
+    let targets: Vec<_> = node
         .children
         .iter()
         .filter_map(|stop| Some((stop.get("0")?.number()?, stop.get("1")?)))
         .collect();
     let (area, graph) = graph(ui, path, 28.0, 1.0);
     let first = own.cloned().unwrap_or_default();
-    let last = stops.last().map_or(&first, |stop| stop.1);
+    let last = targets.last().map_or(&first, |stop| stop.1);
     let mut bar = egui::Mesh::default();
     for (age, node) in [(0.0, &first)]
         .into_iter()
-        .chain(stops.iter().copied())
+        .chain(targets.iter().copied())
         .chain([(1.0, last)])
     {
         [0.0, 1.0]
@@ -77,9 +77,9 @@ pub(super) fn gradient(
     (0..bar.vertices.len() as u32 - 2).for_each(|i| bar.add_triangle(i, i + 1, i + 2));
     ui.painter().add(bar);
 
-    let mut points: Vec<_> = stops.iter().map(|stop| pos2(stop.0, 0.5)).collect();
-    let plotted = drag_points(ui, path, (&area, graph), &mut points);
-    let before: Vec<_> = stops
+    let mut points: Vec<_> = targets.iter().map(|stop| pos2(stop.0, 0.5)).collect();
+    let edit = drag_points(ui, path, (&area, graph), &mut points);
+    let before: Vec<_> = targets
         .iter()
         .map(|&(age, node)| (age, quoted(&node.word)))
         .collect();
@@ -88,17 +88,19 @@ pub(super) fn gradient(
         for (i, stop) in after.iter_mut().enumerate() {
             *stop = (
                 points[i].x,
-                color(ui, &format!("{path}.{i}.1"), stops[i].1).unwrap_or(stop.1.clone()),
+                color(ui, &format!("{path}.{i}.1"), targets[i].1).unwrap_or(stop.1.clone()),
             );
         }
     });
-    match plotted {
-        Some(Plotted::Added(i, at)) => after.insert(i, (at.x, quoted(&String::from(rgb_of(last))))),
-        Some(Plotted::Removed(i)) => _ = after.remove(i),
+    match edit {
+        Some(PointEdit::Added(i, at)) => {
+            after.insert(i, (at.x, quoted(&String::from(rgb_of(last)))))
+        }
+        Some(PointEdit::Removed(i)) => _ = after.remove(i),
         None => {}
     }
-    [before, after].map(|stops| {
-        stops
+    [before, after].map(|targets| {
+        targets
             .iter()
             .map(|(age, color)| format!("({}, {color})", number(*age)))
             .collect()
@@ -111,14 +113,14 @@ fn graph(ui: &mut Ui, path: &str, height: f32, top: f32) -> (Response, RectTrans
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
     ui.painter()
         .rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
-    let plotted = Rect::from_min_max(pos2(0.0, top), pos2(1.0, 0.0));
+    let edit = Rect::from_min_max(pos2(0.0, top), pos2(1.0, 0.0));
     (
         named(response, ui, path),
-        RectTransform::from_to(plotted, rect.shrink(7.0)),
+        RectTransform::from_to(edit, rect.shrink(7.0)),
     )
 }
 
-enum Plotted {
+enum PointEdit {
     Added(usize, Pos2),
     Removed(usize),
 }
@@ -130,14 +132,14 @@ fn drag_points(
     path: &str,
     (area, graph): (&Response, RectTransform),
     points: &mut [Pos2],
-) -> Option<Plotted> {
+) -> Option<PointEdit> {
     const STEP: f32 = 0.01;
 
     let under = |response: &Response| {
         let at = graph.inverse() * graph.to().clamp(response.interact_pointer_pos()?);
         Some((at / STEP).round() * STEP)
     };
-    let mut plotted = None;
+    let mut edit = None;
     if let Some(at) = under(area).filter(|_| area.clicked()) {
         match points
             .iter_mut()
@@ -145,7 +147,7 @@ fn drag_points(
         {
             Some(point) => point.y = at.y,
             None => {
-                plotted = Some(Plotted::Added(
+                edit = Some(PointEdit::Added(
                     points.partition_point(|point| point.x < at.x),
                     at,
                 ))
@@ -174,10 +176,10 @@ fn drag_points(
             let high = points.get(i + 1).map_or(1.0, |next| next.x - STEP);
             points[i] = pos2(to.x.max(low).min(high), to.y);
         }
-        plotted = response
+        edit = response
             .secondary_clicked()
-            .then_some(Plotted::Removed(i))
-            .or(plotted);
+            .then_some(PointEdit::Removed(i))
+            .or(edit);
     }
-    plotted
+    edit
 }

@@ -9,7 +9,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 
 use super::bar::Saver;
-use super::{Editor, Errand, panels};
+use super::{Editor, EditorRequest, panels};
 use crate::client::runs::Request;
 use crate::client::ui::theme;
 use crate::content::Content;
@@ -18,13 +18,13 @@ use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};
 use crate::step::Queue;
 
 /// A longer list shows only this many entries. The rest are picked on the map.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 /// An edit, which may return the path of the value to select afterwards.
-type Change = Box<dyn FnOnce(&mut RonTree) -> Option<String>>;
+type FormEdit = Box<dyn FnOnce(&mut RonTree) -> Option<String>>;
 
 struct Form<'a> {
-    outline: &'a RonTree,
+    tree: &'a RonTree,
     fields: &'static [FieldSchema],
     content: &'a Content,
     level_names: &'a [String],
@@ -32,11 +32,11 @@ struct Form<'a> {
     /// The position that a newly added value is placed at, if it has one.
     near: Vec2,
     /// The edit that was made in this frame, with the name of its gesture.
-    change: Option<(String, Change)>,
-    wish: Option<Wish>,
+    change: Option<(String, FormEdit)>,
+    action: Option<FormAction>,
 }
 
-enum Wish {
+enum FormAction {
     Select(Option<String>),
     Delete,
     EditLevel(usize),
@@ -51,32 +51,32 @@ pub(super) fn draw(
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
     let (document, selected) = (&editor.document, editor.selected.as_deref().unwrap_or(""));
-    let (outline, owner) = (document.tree(), MapPosition::owner_of(selected));
-    if !outline.is_valid {
+    let (tree, owner) = (document.tree(), MapPosition::owner_of(selected));
+    if !tree.is_valid {
         return Ok(());
     }
-    let own_place = outline
+    let own_place = tree
         .get(owner)
         .and_then(|entry| entry.get("at")?.point())
         .filter(|_| !owner.is_empty());
     let mut form = Form {
-        outline,
+        tree,
         fields: document.kind.fields(),
         content: &document.content,
-        level_names: &editor.upkeep.level_names,
+        level_names: &editor.background.level_names,
         selected,
-        near: own_place.map_or((outline.map_size() / 2).as_vec2(), |at| at + Vec2::ONE),
+        near: own_place.map_or((tree.map_size() / 2).as_vec2(), |at| at + Vec2::ONE),
         change: None,
-        wish: None,
+        action: None,
     };
     panels::right(ctx, |ui| {
-        match outline.get(owner).filter(|_| owner.contains('.')) {
+        match tree.get(owner).filter(|_| owner.contains('.')) {
             Some(entry) => form.entry(ui, owner, entry, document.kind),
             None => form.whole(ui, document.kind),
         }
     });
 
-    let Form { change, wish, .. } = form;
+    let Form { change, action, .. } = form;
     let is_under_way = ctx.input(|input| input.pointer.any_down())
         || ctx.memory(|memory| memory.focused().is_some());
     if let Some(path) =
@@ -84,26 +84,28 @@ pub(super) fn draw(
     {
         editor.select(Some(path));
     }
-    if !is_under_way && !editor.pointing.is_dragging() {
+    if !is_under_way && !editor.pointer.is_dragging() {
         editor.document.draft.end_gesture();
     }
-    let level = match wish {
-        Some(Wish::EditLevel(location)) => {
+    let level = match action {
+        Some(FormAction::EditLevel(location)) => {
             Some(editor.document.editable_level(location, &saver.data))
         }
-        Some(Wish::NewLevel(location)) => Some(editor.document.add_level(location, &saver.data)),
-        Some(Wish::Select(path)) => {
+        Some(FormAction::NewLevel(location)) => {
+            Some(editor.document.add_level(location, &saver.data))
+        }
+        Some(FormAction::Select(path)) => {
             editor.select(path);
             None
         }
-        Some(Wish::Delete) => {
+        Some(FormAction::Delete) => {
             editor.delete_selected();
             None
         }
         None => None,
     };
-    let level = level.and_then(|path| path.inspect_err(|error| saver.tell_of_failure(error)).ok());
-    requests.extend(level.map(|path| Request::Edit(Errand::OpenWithin(path))));
+    let level = level.and_then(|path| path.inspect_err(|error| saver.report_failure(error)).ok());
+    requests.extend(level.map(|path| Request::Edit(EditorRequest::OpenNested(path))));
     Ok(())
 }
 
@@ -116,14 +118,14 @@ impl Form<'_> {
                     ValueShape::Record(_) | ValueShape::OneOf(_) | ValueShape::Cell,
                     new,
                 ) => self.contents(ui, field.name, new),
-                _ => self.field(ui, "", field, &self.outline.root),
+                _ => self.field(ui, "", field, &self.tree.root),
             }
         }
     }
 
     /// Shows one of the file's top-level lists, whose entries each have a page.
     fn contents(&mut self, ui: &mut Ui, list: &'static str, new: &'static str) {
-        let (count, id) = (self.outline.items(list).len(), egui::Id::new("open list"));
+        let (count, id) = (self.tree.items(list).len(), egui::Id::new("open list"));
         let is_open = ui.data(|data| data.get_temp(id)) == Some(list);
         if panels::fold(ui, &format!("{} ({count})", title(list)), is_open) {
             ui.data_mut(|data| data.insert_temp(id, if is_open { "" } else { list }));
@@ -131,12 +133,12 @@ impl Form<'_> {
         if !is_open {
             return;
         }
-        for path in (0..count.min(MOST_LISTED)).map(|i| format!("{list}.{i}")) {
+        for path in (0..count.min(MAX_LISTED)).map(|i| format!("{list}.{i}")) {
             if ui
-                .add(egui::Button::selectable(false, summary(self.outline, &path)).truncate())
+                .add(egui::Button::selectable(false, summary(self.tree, &path)).truncate())
                 .clicked()
             {
-                self.wish = Some(Wish::Select(Some(path)));
+                self.action = Some(FormAction::Select(Some(path)));
             }
         }
         match (panels::chip(ui, "Add", false), list) {
@@ -155,17 +157,17 @@ impl Form<'_> {
     fn entry(&mut self, ui: &mut Ui, path: &str, entry: &RonNode, kind: DocumentKind) {
         ui.horizontal(|ui| {
             if panels::chip(ui, &format!("‹ The whole {}", kind.noun()), false) {
-                self.wish = Some(Wish::Select(None));
+                self.action = Some(FormAction::Select(None));
             }
             if panels::chip(ui, "Delete", false) {
-                self.wish = Some(Wish::Delete);
+                self.action = Some(FormAction::Delete);
             }
         });
-        panels::heading(ui, &summary(self.outline, path));
-        match self.outline.shape_at(self.fields, path) {
+        panels::heading(ui, &summary(self.tree, path));
+        match self.tree.shape_at(self.fields, path) {
             Some(shape) => self.value(ui, path, shape, entry),
-            None if path.starts_with("legend.") => self.meaning(ui, path, entry),
-            None => panels::aside(ui, "This has no form. Edit it in a text editor."),
+            None if path.starts_with("legend.") => self.legend_entry(ui, path, entry),
+            None => panels::muted_text(ui, "This has no form. Edit it in a text editor."),
         }
         if let Some(location) = path
             .strip_prefix("locations.")
@@ -174,14 +176,14 @@ impl Form<'_> {
             ui.horizontal(|ui| {
                 let level = entry.word_at("level");
                 if !level.is_empty() && panels::chip(ui, "Edit its level", true) {
-                    self.wish = Some(Wish::EditLevel(location));
+                    self.action = Some(FormAction::EditLevel(location));
                 }
                 if panels::chip(ui, "Make it a new level", level.is_empty()) {
-                    self.wish = Some(Wish::NewLevel(location));
+                    self.action = Some(FormAction::NewLevel(location));
                 }
             });
         }
-        let lines = self.outline.items("dialogue").iter();
+        let lines = self.tree.items("dialogue").iter();
         let is_being_renamed = |line: &RonNode| {
             ui.memory(|memory| {
                 memory.has_focus(values::text_id(&format!("dialogue.{}.id", line.key)))
@@ -198,14 +200,14 @@ impl Form<'_> {
             let path = format!("dialogue.{}", line.key);
             ui.separator();
             panels::heading(ui, "Says");
-            self.outline
+            self.tree
                 .shape_at(self.fields, &path)
                 .inspect(|&shape| self.value(ui, &path, shape, line));
         }
     }
 
-    fn meaning(&mut self, ui: &mut Ui, path: &str, entry: &RonNode) {
-        panels::aside(
+    fn legend_entry(&mut self, ui: &mut Ui, path: &str, entry: &RonNode) {
+        panels::muted_text(
             ui,
             &format!(
                 "It is the letter '{}' in the map. These fields are shared by every one of them.",
@@ -225,28 +227,28 @@ impl Form<'_> {
 
     fn edit(&mut self, path: &str, change: impl FnOnce(&mut RonTree, &str) + 'static) {
         let own = path.to_owned();
-        let change = move |outline: &mut RonTree| {
-            change(outline, &own);
+        let change = move |tree: &mut RonTree| {
+            change(tree, &own);
             None
         };
         self.change = Some((path.into(), Box::new(change)));
     }
 
     fn set(&mut self, path: &str, value: String) {
-        self.edit(path, move |outline, path| outline.set(path, &value));
+        self.edit(path, move |tree, path| tree.set(path, &value));
     }
 
     fn add(&mut self, list: &str, item: &'static str, selects_it: bool) {
         let (own, fields, near) = (list.to_owned(), self.fields, self.near);
-        let change = move |outline: &mut RonTree| {
-            let path = outline.push(&own, item);
-            outline.move_near(fields, &path, near);
+        let change = move |tree: &mut RonTree| {
+            let path = tree.push(&own, item);
+            tree.move_near(fields, &path, near);
             selects_it.then_some(path)
         };
         self.change = Some((list.into(), Box::new(change)));
     }
 
-    fn ink_for(&self, path: &str) -> egui::Color32 {
+    fn label_color(&self, path: &str) -> egui::Color32 {
         if self.selected == path {
             theme::AMBER
         } else {
@@ -256,8 +258,8 @@ impl Form<'_> {
 }
 
 /// Returns a few words that tell an entry from the others.
-pub(super) fn summary(outline: &RonTree, path: &str) -> String {
-    let Some(entry) = outline.get(path) else {
+pub(super) fn summary(tree: &RonTree, path: &str) -> String {
+    let Some(entry) = tree.get(path) else {
         return String::new();
     };
     let list = title(path.split('.').next().unwrap_or_default());

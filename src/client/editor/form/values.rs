@@ -23,7 +23,7 @@ impl Form<'_> {
         record: &RonNode,
     ) {
         let path = &[outer, field.name].join(if outer.is_empty() { "" } else { "." });
-        let (written, usual) = (
+        let (written, default) = (
             record.get(field.name).filter(|node| !node.is_none()),
             match field.absent {
                 WhenAbsent::Default(value) => {
@@ -32,7 +32,7 @@ impl Form<'_> {
                 _ => None,
             },
         );
-        let node = written.or(usual.as_ref());
+        let node = written.or(default.as_ref());
         ui.horizontal(|ui| self.row(ui, path, field, node));
         match (node, field.shape) {
             (Some(node), ValueShape::Paragraph | ValueShape::Curve | ValueShape::Gradient) => {
@@ -53,7 +53,7 @@ impl Form<'_> {
         } else {
             title(field.name)
         };
-        let label = ui.label(RichText::new(label).color(self.ink_for(path)));
+        let label = ui.label(RichText::new(label).color(self.label_color(path)));
         ui.add_space((LABEL_WIDTH - label.rect.width()).max(0.0));
         if let Some(help) = help(path) {
             label.on_hover_text(help);
@@ -64,9 +64,9 @@ impl Form<'_> {
             match node {
                 Some(_) => self.remover(ui, path),
                 None if adds(ui) => {
-                    return self.edit(path, move |outline, path| {
-                        outline.set(path, first);
-                        outline.move_near(fields, path, near);
+                    return self.edit(path, move |tree, path| {
+                        tree.set(path, first);
+                        tree.move_near(fields, path, near);
                     });
                 }
                 None => return,
@@ -156,28 +156,28 @@ impl Form<'_> {
             }
             ValueShape::Pick(names) => {
                 let names = self.names(names);
-                panels::pick(ui, path, &node.word, &names)
+                panels::drop_down(ui, path, &node.word, &names)
                     .inspect(|&i| self.set(path, quoted(&names[i])));
             }
             ValueShape::OneOf(variants) => {
                 let names: Vec<_> = variants.iter().copied().map(VariantSchema::name).collect();
-                if let Some(i) =
-                    panels::pick(ui, path, &node.word, &names).filter(|&i| names[i] != node.word)
+                if let Some(i) = panels::drop_down(ui, path, &node.word, &names)
+                    .filter(|&i| names[i] != node.word)
                 {
                     let (fields, near) = (self.fields, self.near);
-                    self.edit(path, move |outline, path| {
-                        outline.switch_variant(fields, path, variants[i], near)
+                    self.edit(path, move |tree, path| {
+                        tree.switch_variant(fields, path, variants[i], near)
                     });
                 }
             }
             ValueShape::Curve | ValueShape::Gradient => {
                 let [before, after] = match shape {
                     ValueShape::Curve => curves::curve(ui, path, node),
-                    _ => curves::gradient(ui, path, node, self.outline.get("colors.0")),
+                    _ => curves::gradient(ui, path, node, self.tree.get("colors.0")),
                 };
                 if before != after {
-                    self.edit(path, move |outline, path| {
-                        outline.change_items(path, &before, &after)
+                    self.edit(path, move |tree, path| {
+                        tree.change_items(path, &before, &after)
                     });
                 }
             }
@@ -224,10 +224,10 @@ impl Form<'_> {
         }
         let id_in = |list: &str| path.strip_prefix(list)?.strip_suffix(".id")?.parse().ok();
         match (id_in("locations."), id_in("dialogue.")) {
-            (Some(location), _) => self.edit(path, move |outline, _| {
-                _ = outline.rename_location(location, &text)
+            (Some(location), _) => self.edit(path, move |tree, _| {
+                _ = tree.rename_location(location, &text)
             }),
-            (_, Some(line)) => self.edit(path, move |outline, _| outline.rename_line(line, &text)),
+            (_, Some(line)) => self.edit(path, move |tree, _| tree.rename_line(line, &text)),
             _ => self.set(path, quoted(&text)),
         }
     }
@@ -257,9 +257,9 @@ impl Form<'_> {
             },
         );
         if has_changed {
-            self.edit(path, move |outline, path| {
-                outline.move_position(fields, path, to);
-                outline.set_point(path, to);
+            self.edit(path, move |tree, path| {
+                tree.move_position(fields, path, to);
+                tree.set_point(path, to);
             });
         }
     }
@@ -282,7 +282,7 @@ impl Form<'_> {
             IdSource::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
             IdSource::Levels => self.level_names.to_vec(),
             IdSource::Own(list) => self
-                .outline
+                .tree
                 .items(list)
                 .iter()
                 .map(|it| it.word_at("id").into())

@@ -9,12 +9,12 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Image, Label, RichText, TextureOptions, Ui, vec2};
 
-use self::shelf::Entry;
-use super::widgets::{self, Button, Row};
+use self::shelf::ListedLevel;
+use super::widgets::{self, Button, ListRow};
 use super::{Menu, Notice, banner, theme};
 use crate::campaign::DataFolder;
-use crate::client::Launch;
-use crate::client::editor::{Choices, Errand};
+use crate::client::LaunchOptions;
+use crate::client::editor::{EditorChoices, EditorRequest};
 use crate::client::input::{Action, Taps};
 use crate::client::runs::Request;
 use crate::client::watching::LiveList;
@@ -26,24 +26,24 @@ const LIST_WIDTH: f32 = 410.0;
 
 /// The listed levels and worlds. The resource exists only while the screen is up.
 #[derive(Resource)]
-pub(crate) struct Shelf {
-    entries: LiveList<Entry>,
+pub(crate) struct LevelList {
+    entries: LiveList<ListedLevel>,
     /// The listed folders. The first is the player's own.
     folders: Vec<PathBuf>,
     chosen: Option<PathBuf>,
 }
 
-pub(crate) fn keep_listed(
+pub(crate) fn update_list(
     mut commands: Commands,
-    (menu, launch, data): (Res<Menu>, Res<Launch>, Res<DataFolder>),
-    shelf: Option<ResMut<Shelf>>,
+    (menu, launch, data): (Res<Menu>, Res<LaunchOptions>, Res<DataFolder>),
+    levels: Option<ResMut<LevelList>>,
 ) {
-    match (shelf, *menu == Menu::Levels) {
-        (Some(mut shelf), true) => shelf.entries.refresh(),
-        (Some(_), false) => commands.remove_resource::<Shelf>(),
+    match (levels, *menu == Menu::Levels) {
+        (Some(mut levels), true) => levels.entries.refresh(),
+        (Some(_), false) => commands.remove_resource::<LevelList>(),
         (None, true) => {
             let folders = [&[data.levels()], &launch.level_folders[..]].concat();
-            commands.insert_resource(Shelf {
+            commands.insert_resource(LevelList {
                 entries: shelf::of(folders.clone()),
                 folders,
                 chosen: None,
@@ -55,17 +55,17 @@ pub(crate) fn keep_listed(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    shelf: ResMut<Shelf>,
+    levels: ResMut<LevelList>,
     (mut taps, mut notice): (ResMut<Taps>, ResMut<Notice>),
     mut requests: ResMut<Queue<Request>>,
-    to_edit: Option<Res<Choices>>,
+    to_edit: Option<Res<EditorChoices>>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    let Shelf {
+    let LevelList {
         entries,
         folders,
         chosen,
-    } = shelf.into_inner();
+    } = levels.into_inner();
     for entry in &mut entries.items {
         if let Some(preview) = entry.preview.take() {
             entry.picture = Some(ctx.load_texture(&entry.name, preview, TextureOptions::LINEAR));
@@ -120,7 +120,7 @@ pub(crate) fn draw(
             }
             Button::new("arrow_left", "Back").tap(ui, Action::Escape, &mut taps);
             let new = Button::new("note_pencil", "New level")
-                .tip("Writes a small level into your folder, for you to edit as you play it.");
+                .tooltip("Writes a small level into your folder, for you to edit as you play it.");
             if ui.add(new).clicked() {
                 let mut paths = (1..).map(|n: u32| {
                     Starter::Level.path_for(&folders[0].join(format!("my_level_{n}")))
@@ -146,10 +146,10 @@ pub(crate) fn draw(
     Ok(())
 }
 
-fn request_for(entry: &Entry, to_edit: bool) -> Request {
+fn request_for(entry: &ListedLevel, to_edit: bool) -> Request {
     let path = entry.path.clone();
     if to_edit {
-        Request::Edit(Errand::Open(path))
+        Request::Edit(EditorRequest::Open(path))
     } else {
         Request::Open(path)
     }
@@ -158,10 +158,10 @@ fn request_for(entry: &Entry, to_edit: bool) -> Request {
 /// Shows the list. Returns the entry that was clicked, and whether it was double-clicked.
 fn list<'a>(
     ui: &mut Ui,
-    entries: &'a [Entry],
+    entries: &'a [ListedLevel],
     folders: &[PathBuf],
-    shown: Option<&Entry>,
-) -> Option<(&'a Entry, bool)> {
+    shown: Option<&ListedLevel>,
+) -> Option<(&'a ListedLevel, bool)> {
     let mut clicked = None;
     widgets::list(ui, "levels", HEIGHT, |ui| {
         for folder in (0..folders.len()).map(Some).chain([None]) {
@@ -187,7 +187,7 @@ fn list<'a>(
                 ui.add(Label::new(RichText::new(words).color(theme::MUTED).size(13.0)).wrap());
             }
             for entry in entries {
-                let row = ui.add(Row {
+                let row = ui.add(ListRow {
                     picture: entry.picture.as_ref(),
                     title: &entry.name,
                     detail: &entry.facts,
@@ -203,8 +203,8 @@ fn list<'a>(
     clicked
 }
 
-fn details(ui: &mut Ui, entry: &Entry) {
-    const MOST_SHOWN: usize = 8;
+fn details(ui: &mut Ui, entry: &ListedLevel) {
+    const MAX_SHOWN: usize = 8;
     if let Some(picture) = &entry.picture {
         let size = vec2(
             ui.available_width(),
@@ -231,11 +231,11 @@ fn details(ui: &mut Ui, entry: &Entry) {
         )
         .wrap(),
     );
-    for diagnostic in entry.found.0.iter().take(MOST_SHOWN) {
+    for diagnostic in entry.found.0.iter().take(MAX_SHOWN) {
         ui.add_space(6.0);
         banner::excerpt(ui, &diagnostic.to_string());
     }
-    if let Some(more @ 1..) = entry.found.0.len().checked_sub(MOST_SHOWN) {
+    if let Some(more @ 1..) = entry.found.0.len().checked_sub(MAX_SHOWN) {
         ui.label(format!("and {}", counted(more as u32, "other")));
     }
 }

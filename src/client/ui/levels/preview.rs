@@ -4,7 +4,7 @@
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{Color32, ColorImage};
 
-use crate::client::diorama::{palette, scatter};
+use crate::client::diorama::{hash_noise, palette};
 use crate::client::ui::theme::{self, color};
 use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature};
 use crate::grid::{Cell, Terrain};
@@ -21,14 +21,14 @@ pub(super) fn of(scenario: &Scenario) -> ColorImage {
     }
 }
 
-struct Sheet {
+struct PreviewCanvas {
     image: ColorImage,
     /// The point of the map at the picture's top left corner.
     corner: Vec2,
     pixels_a_unit: f32,
 }
 
-impl Sheet {
+impl PreviewCanvas {
     /// Returns a canvas that `shown` fills, apart from a margin.
     fn new(shown: Rect, ground: impl Fn(Vec2) -> Color32) -> Self {
         let size = Vec2::new(SIZE[0] as f32, SIZE[1] as f32);
@@ -84,7 +84,7 @@ impl Sheet {
 fn of_level(level: &Level) -> ColorImage {
     let grid = &level.grid;
     let board = Rect::from_corners(Vec2::splat(-0.5), grid.size().as_vec2() - 0.5);
-    let mut sheet = Sheet::new(board, |point| {
+    let mut canvas = PreviewCanvas::new(board, |point| {
         let cell = Cell::containing(point);
         let ground = match grid.terrain(cell) {
             _ if !grid.contains(cell) => return color(palette::NIGHT),
@@ -102,16 +102,16 @@ fn of_level(level: &Level) -> ColorImage {
         let lowness = 0.4 / (1.0 + f32::from(grid.height(cell)));
         color(ground).lerp_to_gamma(color(palette::SHADOW), lowness + chequer)
     });
-    let cell = sheet.pixels_a_unit;
+    let cell = canvas.pixels_a_unit;
     if let Objective::ReachExit { at, radius } = level.objective {
-        sheet.dot(
+        canvas.dot(
             at.centre(),
             (cell * (radius as f32 + 0.5)).max(4.0),
             theme::GOOD.gamma_multiply(0.9),
         );
     }
     for thing in &level.things {
-        sheet.dot(
+        canvas.dot(
             thing.at.centre(),
             (cell * 0.35).max(1.5),
             color(palette::RANGE),
@@ -119,21 +119,21 @@ fn of_level(level: &Level) -> ColorImage {
     }
     for enemy in &level.enemies {
         let (size, at) = (f32::from(enemy.size), enemy.cell.centre());
-        sheet.dot(
+        canvas.dot(
             at + (size - 1.0) / 2.0,
             (0.36 * cell * size).max(1.0),
             theme::DANGER_FILL,
         );
     }
     for hero in &level.party {
-        sheet.ringed(hero.cell.centre(), (0.36 * cell).max(3.0), theme::AMBER);
+        canvas.ringed(hero.cell.centre(), (0.36 * cell).max(3.0), theme::AMBER);
     }
-    sheet.image
+    canvas.image
 }
 
 fn of_world(atlas: &Atlas) -> ColorImage {
-    const MOST_DOTS: usize = 100_000;
-    const MOST_FEATURES: usize = 100;
+    const MAX_DOTS: usize = 100_000;
+    const MAX_FEATURES: usize = 100;
     let world = &atlas.world;
     let points = world
         .roads
@@ -142,31 +142,32 @@ fn of_world(atlas: &Atlas) -> ColorImage {
     let points = points.chain(world.locations.iter().map(|location| location.at));
     let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
     let snow = color(palette::SNOW).lerp_to_gamma(color(palette::SHADOW), 0.3);
-    let mut sheet = Sheet::new(bounds.inflate(bounds.size().max_element() / 16.0), |_| snow);
-    for (i, &feature) in (0..).zip(world.scenery.iter().take(MOST_FEATURES)) {
+    let mut canvas =
+        PreviewCanvas::new(bounds.inflate(bounds.size().max_element() / 16.0), |_| snow);
+    for (i, &feature) in (0..).zip(world.scenery.iter().take(MAX_FEATURES)) {
         let (at, radius) = feature.circle();
-        let pixels = radius * sheet.pixels_a_unit;
+        let pixels = radius * canvas.pixels_a_unit;
         let (count, height, tint) = match feature {
             SceneryFeature::Mountain { .. } => (5, 0.7 * pixels, color(palette::ROCK)),
             SceneryFeature::Forest { .. } => (22, 0.3 * pixels, PINE),
             SceneryFeature::Water { .. } => {
-                sheet.dot(at, 0.85 * pixels, color(palette::WATER));
+                canvas.dot(at, 0.85 * pixels, color(palette::WATER));
                 continue;
             }
         };
         // The peaks are painted from the back to the front.
         for j in 0..count {
             let down = 1.6 * (j as f32 + 0.5) / count as f32 - 0.8;
-            let across = (1.6 * scatter(i, j, 0) - 0.8) * (1.0 - down * down).sqrt();
-            sheet.peak(at + Vec2::new(across, down) * radius, height, tint);
+            let across = (1.6 * hash_noise(i, j, 0) - 0.8) * (1.0 - down * down).sqrt();
+            canvas.peak(at + Vec2::new(across, down) * radius, height, tint);
         }
     }
     for spline in (0..world.roads.len()).map(|road| atlas.spline(RoadId(road))) {
-        let dots = (spline.length() * f64::from(sheet.pixels_a_unit)) as usize;
-        let dots = dots.min(MOST_DOTS / world.roads.len()) + 1;
+        let dots = (spline.length() * f64::from(canvas.pixels_a_unit)) as usize;
+        let dots = dots.min(MAX_DOTS / world.roads.len()) + 1;
         for i in 0..=dots {
             let at = spline.position_at_distance(spline.length() * i as f64 / dots as f64);
-            sheet.dot(at, 2.0, color(palette::EARTH));
+            canvas.dot(at, 2.0, color(palette::EARTH));
         }
     }
     for location in &world.locations {
@@ -175,7 +176,7 @@ fn of_world(atlas: &Atlas) -> ColorImage {
         } else {
             theme::AMBER
         };
-        sheet.ringed(location.at, 7.0, tint);
+        canvas.ringed(location.at, 7.0, tint);
     }
-    sheet.image
+    canvas.image
 }

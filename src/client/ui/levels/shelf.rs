@@ -12,7 +12,7 @@ use crate::content::{
 };
 use crate::lint;
 
-pub(super) struct Entry {
+pub(super) struct ListedLevel {
     pub path: PathBuf,
     /// The index of the entry's folder, or `None` for a built-in one.
     pub folder: Option<usize>,
@@ -27,7 +27,7 @@ pub(super) struct Entry {
 
 /// Starts reading the list. The folders come before the built-in files, since those are the ones
 /// that change.
-pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<Entry> {
+pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<ListedLevel> {
     LiveList::new(
         folders,
         |folders| FileTimes::of_folders(folders),
@@ -45,7 +45,7 @@ pub(super) fn of(folders: Vec<PathBuf>) -> LiveList<Entry> {
     )
 }
 
-fn read(path: &Path, folder: Option<usize>) -> Entry {
+fn read(path: &Path, folder: Option<usize>) -> ListedLevel {
     let mut found = Diagnostics::default();
     let loaded = LoadedScenario::open(path, &mut found);
     let (facts, about) = match loaded.as_ref().map(|loaded| &loaded.scenario) {
@@ -96,7 +96,7 @@ fn read(path: &Path, folder: Option<usize>) -> Entry {
     loaded
         .as_ref()
         .inspect(|loaded| lint::check(loaded, &mut found));
-    Entry {
+    ListedLevel {
         path: path.to_owned(),
         folder,
         name: loaded

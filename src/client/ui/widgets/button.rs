@@ -4,7 +4,7 @@ use bevy_egui::egui::{
     Align2, Color32, Order, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
 };
 
-use super::{invite, note_drawn};
+use super::{focus, record_button};
 use crate::client::input::{Action, Prompts, Taps};
 use crate::client::ui::theme;
 
@@ -18,11 +18,11 @@ pub(crate) struct Button {
     key: String,
     action: Option<Action>,
     note: Option<String>,
-    tip: Option<String>,
+    tooltip: Option<String>,
     primary: bool,
     dimmed: bool,
     wide: bool,
-    is_offered: bool,
+    is_focused: bool,
 }
 
 impl Button {
@@ -55,9 +55,9 @@ impl Button {
     }
 
     /// Sets the tooltip. If it has several lines, the first is its heading.
-    pub fn tip(self, tip: impl Into<String>) -> Self {
+    pub fn tooltip(self, tooltip: impl Into<String>) -> Self {
         Self {
-            tip: Some(tip.into()),
+            tooltip: Some(tooltip.into()),
             ..self
         }
     }
@@ -78,8 +78,8 @@ impl Button {
 
     /// Makes a gamepad's pointer jump to the button when it appears, as it does to a menu's main
     /// button.
-    pub fn offered(self, is_offered: bool) -> Self {
-        Self { is_offered, ..self }
+    pub fn focused(self, is_focused: bool) -> Self {
+        Self { is_focused, ..self }
     }
 
     /// Adds the button as another way to press `action`.
@@ -129,10 +129,10 @@ impl Widget for &Button {
             52.0 + label.size().x.max(small.size().x)
         };
         let (rect, response) = ui.allocate_exact_size(vec2(width, Button::HEIGHT), Sense::CLICK);
-        note_drawn(ui, &self.label, rect);
+        record_button(ui, &self.label, rect);
         // The foreground layer means that the button is in a modal.
-        if self.is_offered || self.wide || ui.layer_id().order == Order::Foreground {
-            invite(ui, self.primary);
+        if self.is_focused || self.wide || ui.layer_id().order == Order::Foreground {
+            focus(ui, self.primary);
         }
 
         let fill = if self.primary {
@@ -178,13 +178,13 @@ impl Widget for &Button {
             painter.galley(pos2(left, middle + 2.0), small, faint);
         }
 
-        let Some(tip) = &self.tip else {
+        let Some(tooltip) = &self.tooltip else {
             return response;
         };
         response.on_hover_ui(|ui| {
             ui.set_max_width(380.0);
-            let tip = prompts.fill(tip);
-            let (heading, rest) = tip.split_once('\n').unwrap_or(("", &tip));
+            let tooltip = prompts.fill(tooltip);
+            let (heading, rest) = tooltip.split_once('\n').unwrap_or(("", &tooltip));
             if !heading.is_empty() {
                 ui.label(
                     RichText::new(heading)

@@ -5,23 +5,23 @@ use bevy::prelude::{Local, Res, ResMut, Resource, Result, Vec2};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Id, LayerId, Rect, Ui};
 
-use crate::client::audio::{OwnSound, Speaker};
-use crate::client::input::{Device, Stops};
+use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::input::{Device, SnapTargets};
 
 #[derive(Resource, Clone, Default)]
-pub(crate) struct Drawn {
+pub(crate) struct DrawnButtons {
     pub buttons: Vec<(String, Rect)>,
     /// The button that a menu focuses first: its index, its layer, and whether it is the main one.
-    offered: Option<(usize, LayerId, bool)>,
+    focused: Option<(usize, LayerId, bool)>,
 }
 
-fn with_drawn(ui: &Ui, note: impl FnOnce(&mut Drawn)) {
+fn with_drawn(ui: &Ui, note: impl FnOnce(&mut DrawnButtons)) {
     if ui.is_visible() && !ui.is_sizing_pass() {
         ui.data_mut(|data| note(data.get_temp_mut_or_default(Id::NULL)));
     }
 }
 
-pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
+pub(crate) fn record_button(ui: &Ui, label: &str, rect: Rect) {
     if ui.is_rect_visible(rect) {
         let shown = rect.intersect(ui.clip_rect());
         with_drawn(ui, |drawn| drawn.buttons.push((label.to_owned(), shown)));
@@ -30,14 +30,14 @@ pub(crate) fn note_drawn(ui: &Ui, label: &str, rect: Rect) {
 
 /// Focuses the button that was recorded last, unless an earlier one is focused and this one is no
 /// more of a main button.
-pub(super) fn invite(ui: &Ui, is_main: bool) {
+pub(super) fn focus(ui: &Ui, is_main: bool) {
     let layer = ui.layer_id();
     with_drawn(ui, |drawn| {
         if drawn
-            .offered
+            .focused
             .is_none_or(|(.., other_is_main)| is_main && !other_is_main)
         {
-            drawn.offered = drawn
+            drawn.focused = drawn
                 .buttons
                 .len()
                 .checked_sub(1)
@@ -46,29 +46,33 @@ pub(super) fn invite(ui: &Ui, is_main: bool) {
     });
 }
 
-pub(crate) fn take_drawn(
+pub(crate) fn collect_buttons(
     mut egui: EguiContexts,
-    (mut drawn, mut stops, mut speaker): (ResMut<Drawn>, ResMut<Stops>, ResMut<Speaker>),
+    (mut drawn, mut targets, mut sounds): (
+        ResMut<DrawnButtons>,
+        ResMut<SnapTargets>,
+        ResMut<SoundQueue>,
+    ),
     device: Res<Device>,
-    (mut last_hovered, mut last_offer): (Local<Option<Rect>>, Local<Option<(LayerId, Rect)>>),
+    (mut last_hovered, mut last_focus): (Local<Option<Rect>>, Local<Option<(LayerId, Rect)>>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     *drawn = ctx
         .data_mut(|data| data.remove_temp(Id::NULL))
         .unwrap_or_default();
     let middle = |rect: Rect| Vec2::new(rect.center().x, rect.center().y);
-    stops.on_interface = drawn
+    targets.on_interface = drawn
         .buttons
         .iter()
         .map(|&(_, rect)| middle(rect))
         .collect();
 
-    let offer = drawn
-        .offered
+    let focus = drawn
+        .focused
         .map(|(i, layer, _)| (layer, drawn.buttons[i].1))
         .filter(|_| *device == Device::Gamepad);
-    if std::mem::replace(&mut *last_offer, offer) != offer {
-        stops.invitation = offer.map(|(_, rect)| middle(rect)).or(stops.invitation);
+    if std::mem::replace(&mut *last_focus, focus) != focus {
+        targets.jump_to = focus.map(|(_, rect)| middle(rect)).or(targets.jump_to);
     }
 
     let (pointer, clicked) =
@@ -80,7 +84,7 @@ pub(crate) fn take_drawn(
         .find(|rect| pointer.is_some_and(|at| rect.contains(at)));
     let is_new = std::mem::replace(&mut *last_hovered, hovered) != hovered;
     if hovered.is_some() && (clicked || is_new) {
-        speaker.play(if clicked {
+        sounds.play(if clicked {
             OwnSound::Click
         } else {
             OwnSound::Hover

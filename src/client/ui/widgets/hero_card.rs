@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2};
 
-use super::note_drawn;
+use super::record_button;
 use crate::client::ui::{paint, theme};
 use crate::content::{UnitKind, counted};
 
@@ -14,7 +14,7 @@ pub(crate) struct HeroCard {
     selected: bool,
     /// An icon for the action and for each move that the hero has left.
     left: Vec<&'static str>,
-    tip: String,
+    tooltip: String,
 }
 
 impl HeroCard {
@@ -25,7 +25,7 @@ impl HeroCard {
             health,
             selected: false,
             left: Vec::new(),
-            tip: kind.about.clone(),
+            tooltip: kind.about.clone(),
         }
     }
 
@@ -34,8 +34,8 @@ impl HeroCard {
     }
 
     /// Adds a line to the card's tooltip.
-    pub fn tell(&mut self, line: &str) {
-        self.tip.extend(["\n", line]);
+    pub fn add_tooltip_line(&mut self, line: &str) {
+        self.tooltip.extend(["\n", line]);
     }
 
     /// Shows what the hero has left to do in the party's turn.
@@ -46,7 +46,7 @@ impl HeroCard {
             .chain((0..moves).map(|_| "footprints"));
         self.left = icons.map(theme::icon).collect();
         let action = if can_act { "its action" } else { "no action" };
-        self.tell(&format!(
+        self.add_tooltip_line(&format!(
             "Has {} and {action} left.",
             counted(moves.into(), "move")
         ));
@@ -56,7 +56,7 @@ impl HeroCard {
 impl Widget for &HeroCard {
     fn ui(self, ui: &mut Ui) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(176.0, 42.0), Sense::CLICK);
-        note_drawn(ui, &self.name, rect);
+        record_button(ui, &self.name, rect);
         let (health, most) = self.health;
         let (ink, accent) = if health == 0 {
             (theme::BORDER, theme::BORDER)
@@ -120,6 +120,6 @@ impl Widget for &HeroCard {
                 theme::TEXT,
             );
         }
-        response.on_hover_text(&self.tip)
+        response.on_hover_text(&self.tooltip)
     }
 }

@@ -9,10 +9,10 @@ mod row;
 
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
 pub(crate) use button::Button;
-use drawn::invite;
-pub(crate) use drawn::{Drawn, note_drawn, take_drawn};
+use drawn::focus;
+pub(crate) use drawn::{DrawnButtons, collect_buttons, record_button};
 pub(crate) use hero_card::HeroCard;
-pub(crate) use row::{Row, list};
+pub(crate) use row::{ListRow, list};
 
 use super::theme;
 use crate::client::input::Prompts;
@@ -33,7 +33,7 @@ pub(crate) fn panel(
 }
 
 /// Draws a read-only panel under the party's. Clicks go through it, and it fades under the pointer.
-pub(crate) fn notice_board(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
     let (id, pointer) = (egui::Id::new("board"), ctx.pointer_hover_pos());
     let [own, party] = [id, "party".into()].map(|id| ctx.memory(|memory| memory.area_rect(id)));
     let top = party.map_or(0.0, |party| party.bottom()) + EDGE;
@@ -163,8 +163,8 @@ pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
         vec2(ui.available_width(), words.size().y + 12.0),
         egui::Sense::CLICK,
     );
-    note_drawn(ui, text, rect);
-    invite(ui, false);
+    record_button(ui, text, rect);
+    focus(ui, false);
     let border = if response.hovered() {
         theme::AMBER
     } else {
@@ -190,10 +190,10 @@ pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
 }
 
 /// Adds a small checkbox row.
-pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
+pub(crate) fn checkbox(ui: &mut Ui, label: &str, on: &mut bool) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), 20.0), egui::Sense::CLICK);
-    note_drawn(ui, label, rect);
+    record_button(ui, label, rect);
     *on ^= response.clicked();
     let (icon, tint) = if *on {
         ("check_square", theme::AMBER)
@@ -225,7 +225,7 @@ pub(crate) fn switch(ui: &mut Ui, label: &str, on: &mut bool) {
 pub(crate) fn fall_back_button() -> Button {
     Button::new("signpost", "Fall back")
         .wide()
-        .tip("Return to the last place where the party stopped, as it was then.")
+        .tooltip("Return to the last place where the party stopped, as it was then.")
 }
 
 /// Adds an icon with words beside it that wrap.

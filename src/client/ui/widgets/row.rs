@@ -6,11 +6,11 @@ use bevy_egui::egui::{
     TextureHandle, Ui, Widget, pos2, vec2,
 };
 
-use super::note_drawn;
+use super::record_button;
 use crate::client::ui::theme;
 
 #[derive(Default)]
-pub(crate) struct Row<'a> {
+pub(crate) struct ListRow<'a> {
     pub icon: &'a str,
     /// A picture to show in place of the icon.
     pub picture: Option<&'a TextureHandle>,
@@ -22,14 +22,14 @@ pub(crate) struct Row<'a> {
     pub is_broken: bool,
 }
 
-impl Widget for Row<'_> {
+impl Widget for ListRow<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), 50.0), Sense::CLICK);
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        note_drawn(ui, self.title, rect);
+        record_button(ui, self.title, rect);
         let border = match (self.is_chosen, response.hovered()) {
             (true, _) => Stroke::new(2.0, theme::AMBER),
             (_, true) => Stroke::new(1.0, theme::MUTED),

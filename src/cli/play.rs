@@ -137,7 +137,7 @@ mod window {
                 QualityArg::Low => Quality::Low,
                 QualityArg::High => Quality::High,
             });
-            let opening = WindowOptions {
+            let options = WindowOptions {
                 launch,
                 request,
                 csv,
@@ -145,7 +145,7 @@ mod window {
                 data: self.data.folder(),
                 probe: self.probe,
             };
-            client::run_in_window(opening).map_err(Failure::new)
+            client::run_in_window(options).map_err(Failure::new)
         }
     }
 }

@@ -58,7 +58,7 @@ impl From<OwnSound> for Id<Sound> {
 #[derive(Resource, Default)]
 pub(crate) struct SoundQueue {
     effects: Vec<Id<Sound>>,
-    music: Option<OwnSound>,
+    pub music: Option<OwnSound>,
     /// The wind's volume, from 0 to 1.
     wind: f32,
 }
@@ -90,7 +90,7 @@ pub(crate) fn plugin(app: &mut App) {
             Last,
             (
                 synthesise_sounds.run_if(|output: Res<MixerSource>| output.has_device()),
-                sound,
+                mix_queued_sounds,
             )
                 .chain(),
         );
@@ -125,7 +125,7 @@ fn synthesise_sounds(content: Res<GameContent>, mut cache: ResMut<SampleCache>) 
     });
 }
 
-fn sound(
+fn mix_queued_sounds(
     mut sounds: ResMut<SoundQueue>,
     (cache, output, settings): (Res<SampleCache>, Res<MixerSource>, Res<Settings>),
 ) {

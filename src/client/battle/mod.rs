@@ -1,88 +1,52 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
-mod command;
-mod companions;
-mod direct;
-mod floaters;
-mod hints;
 mod hud;
-mod inbox;
-mod inspect;
-mod labels;
-mod land;
-mod live_beats;
-mod log;
-mod overlay;
-mod plan;
+mod input;
 mod playback;
-mod real_time;
-mod result;
-mod silhouettes;
+pub(super) mod scene;
 mod site;
-mod staging;
-mod stops;
-mod terrain;
-mod timeline;
-mod tips;
-mod tracking;
-
-use std::sync::Arc;
 
 use bevy::prelude::*;
-pub(crate) use command::{Selection, cell_under};
-pub(crate) use inbox::OutcomeInbox;
-pub(crate) use land::{LEVEL_HEIGHT, cell_ground, ground_at};
-pub(crate) use overlay::{LIFT, persistent_overlays, region};
-pub(crate) use plan::Plan;
+pub(crate) use hud::overlay::{LIFT, persistent_overlays, region};
+pub(crate) use hud::tips::Tips;
+pub(crate) use input::picking::cell_under;
+pub(crate) use input::plan::Plan;
+pub(crate) use input::selection::Selection;
+pub(crate) use playback::inbox::OutcomeInbox;
 pub(crate) use playback::{Playback, take_outcomes};
-pub(crate) use tips::Tips;
+pub(crate) use scene::build_scene;
+pub(crate) use scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
 
-use super::FrameSystems;
-use super::camera::{CameraRig, Framing, view_has_changed};
-use super::debug::Inspector;
-use super::diorama::{
-    AnimatedModel, Atmosphere, Daylight, models_have_moved, spawn_animated_model,
-};
+use super::camera::view_has_changed;
 use super::input::{Device, Steering};
-use super::saving::is_being_played;
-use super::screens::Screen;
-use super::ui::{self, HudSystems, Menu, game_has_input, player_has_control};
+use super::render::models_have_moved;
+use super::state::{DebugMode, FrameSystems, Menu, Screen, is_being_played};
+use super::widgets;
+use super::widgets::{UiSystems, game_has_input, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
-use crate::content::{GameContent, Id, Level, Side, Status};
-use crate::grid::Cell;
+use crate::content::GameContent;
 use crate::site::Site;
 use crate::step::RunStepSystems;
-use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
-
-pub(crate) fn scene_plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (
-            terrain::mesh_chunks_in_view,
-            silhouettes::update_silhouettes,
-        )
-            .chain()
-            .in_set(FrameSystems::Camera),
-    );
-}
+use crate::tactics::Battlefield;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(inbox::plugin);
+    app.add_plugins(playback::inbox::plugin);
     let in_battle = || in_state(Screen::Battle);
     app.init_resource::<Playback>()
         .init_resource::<Selection>()
         .init_resource::<Plan>()
-        .init_resource::<log::CombatLog>()
-        .init_resource::<floaters::Floaters>()
+        .init_resource::<hud::combat_log::CombatLog>()
+        .init_resource::<hud::floaters::Floaters>()
         .init_resource::<Tips>()
-        .init_resource::<tracking::PositionsBeforeStep>()
+        .init_resource::<scene::interpolation::PositionsBeforeStep>()
         .configure_sets(
             FixedUpdate,
             RunStepSystems.run_if(not(playback::should_hold_live_clock)),
         )
         .add_systems(
             FixedPreUpdate,
-            tracking::record_positions.run_if(resource_exists_and_changed::<Battlefield>),
+            scene::interpolation::record_positions
+                .run_if(resource_exists_and_changed::<Battlefield>),
         )
         .add_systems(
             Update,
@@ -90,51 +54,54 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     playback::take_outcomes,
                     playback::play,
-                    staging::despawn_corpses,
-                    tracking::interpolate_units.run_if(
+                    playback::present::despawn_corpses,
+                    scene::interpolation::interpolate_units.run_if(
                         time_passes.and_then(
                             is_live
                                 .or_eager(battle_has_changed)
                                 .or_eager(models_have_moved),
                         ),
                     ),
-                    direct::show_flames,
-                    (site::things::update_views, site::things::show_site_outcomes)
+                    input::steering::show_flames,
+                    (
+                        site::interactables::update_views,
+                        site::interactables::show_site_outcomes,
+                    )
                         .distributive_run_if(resource_exists::<Site>),
                 )
                     .chain()
                     .in_set(FrameSystems::Follow),
                 (
-                    command::update_cursor,
-                    command::keep_a_hero_selected.run_if(is_being_played),
-                    plan::update,
-                    log::toggle.run_if(game_has_input),
+                    input::picking::update_cursor,
+                    input::selection::keep_a_hero_selected.run_if(is_being_played),
+                    input::plan::update,
+                    hud::combat_log::toggle.run_if(game_has_input),
                     (
                         site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
                         (
-                            companions::handle_follower_input,
-                            real_time::handle_live_input,
+                            input::followers::handle_follower_input,
+                            input::live::handle_live_input,
                         )
                             .chain()
                             .run_if(not(site::dialogue::is_open)),
-                        command::handle_turn_input,
+                        input::turns::handle_turn_input,
                     )
                         .chain()
                         .run_if(player_has_control),
-                    direct::handle_steering_input.run_if(is_being_played),
-                    site::pointing::outline.run_if(battle_has_changed),
-                    overlay::draw,
-                    tips::hide_read_tip,
-                    tips::show_due_tip
+                    input::steering::handle_steering_input.run_if(is_being_played),
+                    site::picking::outline.run_if(battle_has_changed),
+                    hud::overlay::draw,
+                    hud::tips::hide_read_tip,
+                    hud::tips::show_due_tip
                         .run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
-                    stops::update_snap_targets.run_if(
+                    input::gamepad::update_snap_targets.run_if(
                         resource_equals(Device::Gamepad).and_then(
                             battle_has_changed
                                 .or_eager(view_has_changed)
                                 .or_eager(resource_changed::<Menu>),
                         ),
                     ),
-                    command::play_select_sound,
+                    input::selection::play_select_sound,
                 )
                     .chain()
                     .in_set(FrameSystems::Input),
@@ -145,11 +112,11 @@ pub(crate) fn plugin(app: &mut App) {
                             .or_eager(condition_changed(|it: Res<Steering>| it.is_chosen))
                             .or_eager(condition_changed(|it: Res<Steering>| it.has_the_keys)),
                     ),
-                    inspect::describe.run_if(
+                    hud::tooltips::describe.run_if(
                         battle_has_changed
-                            .or_eager(condition_changed(|it: Res<Inspector>| it.open)),
+                            .or_eager(condition_changed(|it: Res<DebugMode>| it.open)),
                     ),
-                    labels::describe.run_if(
+                    hud::labels::describe.run_if(
                         battle_has_changed
                             .or_eager(view_has_changed)
                             .or_eager(models_have_moved),
@@ -162,22 +129,22 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
             (
-                ui::labels::draw,
-                floaters::draw,
-                ui::labels::draw_tooltips,
-                ui::hud::draw,
-                tips::draw.run_if(player_has_control),
+                widgets::labels::draw,
+                hud::floaters::draw,
+                widgets::labels::draw_tooltips,
+                widgets::hud::draw,
+                hud::tips::draw.run_if(player_has_control),
                 site::dialogue::draw.run_if(site::dialogue::is_open),
-                log::draw,
+                hud::combat_log::draw,
             )
                 .chain()
                 .run_if(in_battle())
-                .in_set(HudSystems),
+                .in_set(UiSystems::Hud),
         );
 }
 
 /// Returns whether the rules' state, the playback, the selection or the plan has changed. A
-/// [`UnitView`] changes only with the playback.
+/// [`UnitView`](scene::UnitView) changes only with the playback.
 fn battle_has_changed(
     (field, site, campaign): (
         Option<Res<Battlefield>>,
@@ -203,132 +170,4 @@ fn is_live(playback: Res<Playback>) -> bool {
 
 fn time_passes(time: Res<Time>) -> bool {
     !time.delta().is_zero()
-}
-
-/// A unit as the player has seen it so far.
-#[derive(Component)]
-struct UnitView {
-    id: UnitId,
-    side: Side,
-    health: u32,
-    max_health: u32,
-    size: u8,
-    banner: bool,
-    statuses: Vec<Id<Status>>,
-}
-
-/// The entity that shows each unit, indexed by the unit's id.
-#[derive(Resource)]
-struct UnitEntities(Vec<Entity>);
-
-impl UnitEntities {
-    fn of(&self, unit: UnitId) -> Entity {
-        self.0[unit.0 as usize]
-    }
-}
-
-/// Replaces the scene with a level and the units on it.
-pub(crate) fn build_scene(
-    world: &mut World,
-    level: &Arc<Level>,
-    field: &Battlefield,
-    framing: Framing,
-) {
-    terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
-    let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
-    let first = field
-        .led_hero
-        .map(|led| &field[led])
-        .or(field.heroes().next());
-    let focus = cell_ground(
-        &field.grid,
-        first
-            .or(field.all_units().first())
-            .map_or(Cell::new(0, 0), Unit::cell),
-    );
-    // High ground at the back rises into the picture as if the board were that much deeper.
-    let back_row = (0..level.grid.size().x)
-        .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
-        .fold(0.0, f32::max);
-    let seen = board.union_point(board.min - Vec2::Y * back_row);
-    CameraRig::edit(world, |rig| {
-        *rig = CameraRig::framing(seen, focus, framing);
-        if framing.is_for_playing() && !field.is_anyone_alert() {
-            rig.close_in_on(focus);
-        }
-        for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
-            rig.clear_the_tips(cell_ground(&field.grid, hero.cell()), framing);
-        }
-    });
-    world.insert_resource(Atmosphere {
-        clearing: board,
-        fog_depth: land::SURROUND as f32 - 1.0,
-        daylight: Daylight::of(level),
-        snowfall: level.snowfall,
-    });
-
-    site::things::spawn(world, level);
-
-    world.insert_resource(UnitEntities(Vec::new()));
-    for unit in field.all_units() {
-        match (unit.side, unit.is_alive()) {
-            (_, true) => drop(spawn_unit_view(world, field, unit)),
-            (Side::Party, false) => spawn_unit_view(world, field, unit)
-                .get_mut::<AnimatedModel>()
-                .expect("it was just made")
-                .collapse(),
-            (Side::Enemy, false) => world
-                .resource_mut::<UnitEntities>()
-                .0
-                .push(Entity::PLACEHOLDER),
-        }
-    }
-}
-
-/// Spawns the view of the unit with the next id.
-fn spawn_unit_view<'w>(
-    world: &'w mut World,
-    field: &Battlefield,
-    unit: &Unit,
-) -> EntityWorldMut<'w> {
-    let content = world.resource::<GameContent>().clone();
-    let at = land::body_ground(&field.grid, unit.cell(), unit.mover.size);
-    let foe = field.living().find(|other| other.side != unit.side);
-    let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
-    let mut animated = spawn_animated_model(
-        world,
-        &content.units[&unit.kind],
-        unit.banner.then(|| "banner".into()).as_ref(),
-        at,
-        towards,
-    );
-    animated
-        .get_mut::<AnimatedModel>()
-        .expect("it was just made")
-        .asleep = field.state_of(unit) == EnemyState::Dormant;
-    let Unit {
-        id,
-        side,
-        health,
-        max_health,
-        banner,
-        ..
-    } = *unit;
-    let entity = animated
-        .insert(UnitView {
-            id,
-            side,
-            health,
-            max_health,
-            size: unit.mover.size,
-            banner,
-            statuses: unit
-                .statuses
-                .iter()
-                .map(|status| status.id.clone())
-                .collect(),
-        })
-        .id();
-    animated.resource_mut::<UnitEntities>().0.push(entity);
-    animated
 }

@@ -9,9 +9,8 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
 use super::CameraRig;
-use crate::client::FrameSystems;
 use crate::client::input::{Action, Taps};
-use crate::client::screens::Screen;
+use crate::client::state::{FrameSystems, Screen};
 
 const RADIANS_PER_DOT: f32 = 0.003;
 /// The pitch stops short of vertical, where the yaw would be lost.

@@ -13,12 +13,11 @@ pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing};
 
+use super::Quality;
 use super::graphics::Rasteriser;
 use super::input::{Action, Pointer, Steering, Sticks};
-use super::screens::Screen;
 use super::settings::Settings;
-use super::ui::Menu;
-use super::{FrameSystems, Quality};
+use super::state::{FrameSystems, Menu, Screen};
 
 /// The panning speed, in screen heights a second.
 const PAN_SPEED: f32 = 0.8;

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 
-use super::{Editor, EditorRequest, panels};
+use super::{Editor, panels};
 use crate::campaign::DataFolder;
 use crate::client::input::{Action, Taps};
-use crate::client::runs::{Request, TitleScene};
-use crate::client::ui::Menu;
-use crate::client::ui::widgets::{self, Button};
+use crate::client::state::{EditorRequest, Menu, Request, TitleScene};
+use crate::client::widgets;
+use crate::client::widgets::Button;
 use crate::content::{builtin_path, file_name};
 use crate::edit::{DocumentKind, RecoveryDraft};
 use crate::step::Queue;

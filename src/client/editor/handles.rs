@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Stroke};
 
-use super::pointing::{Drag, is_selected};
+use super::pointer::{Drag, is_selected};
 use super::{Editor, form};
 use crate::client::camera::ScreenProjection;
-use crate::client::ui::{paint, theme};
+use crate::client::widgets::{paint, theme};
 use crate::edit::{EntryTransform, Handle, HandleKind, MapPosition, RonNode};
 
 pub(super) fn draw(

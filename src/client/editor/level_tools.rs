@@ -5,9 +5,10 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::Ui;
 
 use super::probes::ProbeTool;
-use super::{Editor, panels, trial};
+use super::{Editor, bot_runs, panels};
 use crate::client::input::Pointer;
-use crate::client::ui::{paint, theme, widgets};
+use crate::client::widgets;
+use crate::client::widgets::{paint, theme};
 use crate::edit::map::BrushValue;
 use crate::edit::{PaletteItem, title};
 use crate::grid::Terrain;
@@ -101,7 +102,7 @@ pub(super) fn draw(
         let mut shows = !tools.hides_baked_cells;
         widgets::checkbox(ui, "Baked cells and cliffs", &mut shows);
         tools.hides_baked_cells = !shows;
-        trial::draw(ui, editor);
+        bot_runs::draw(ui, editor);
     });
     if let (Tool::Probe(_), Some(at)) = (&editor.tools.tool, pointer.on_map()) {
         let at = paint::pos(at - Vec2::Y * 30.0);

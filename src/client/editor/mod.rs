@@ -1,20 +1,20 @@
 //! The editors' screen. [`crate::edit`] changes the file; this shows it with the game's own view.
 
-mod bar;
+mod background;
+mod bot_runs;
 mod chooser;
-mod comings_and_goings;
-mod findings;
+mod diagnostics;
 mod form;
 mod handles;
-mod level_marks;
+mod level_overlay;
 mod level_tools;
+mod lifecycle;
 mod panels;
 mod particles;
-mod pointing;
+mod pointer;
 mod probes;
 mod scene;
-mod trial;
-mod upkeep;
+mod toolbar;
 mod world_tools;
 
 use std::sync::Arc;
@@ -22,15 +22,13 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 pub(crate) use chooser::EditorChoices;
-pub(crate) use comings_and_goings::{EditorRequest, handle_request, intercept};
+pub(crate) use lifecycle::{Intercepted, intercept, open, prepare_playtest};
 pub(crate) use scene::enter;
 use serde_json::{Value, json};
 
-use super::FrameSystems;
 use super::camera::{CameraRig, ScreenProjection};
-use super::runs::Request;
-use super::screens::{Screen, screen_is_current};
-use super::ui::{HudSystems, Menu, game_has_input};
+use super::state::{FrameSystems, Menu, Request, Screen, screen_is_current};
+use super::widgets::{UiSystems, game_has_input};
 use crate::content::Content;
 use crate::edit::{Document, DocumentKind, Handle, RecoveryDraft};
 use crate::grid::Cell;
@@ -43,15 +41,15 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                comings_and_goings::handle_keys.in_set(FrameSystems::Menus),
+                lifecycle::handle_keys.in_set(FrameSystems::Menus),
                 chooser::update_list.in_set(FrameSystems::UnusedInput),
                 (
-                    (bar::handle_keys, pointing::handle_pointer_input)
+                    (toolbar::handle_keys, pointer::handle_pointer_input)
                         .run_if(game_has_input.and_then(is_unprompted)),
-                    upkeep::watch_files,
-                    upkeep::validate_and_autosave,
+                    background::watch_files,
+                    background::validate_and_autosave,
                     scene::rebuild,
-                    level_marks::draw.run_if(edits(DocumentKind::Level)),
+                    level_overlay::draw.run_if(edits(DocumentKind::Level)),
                     particles::emit.run_if(edits(DocumentKind::Particles)),
                 )
                     .chain()
@@ -68,16 +66,20 @@ pub(crate) fn plugin(app: &mut App) {
                     level_tools::draw.run_if(edits(DocumentKind::Level)),
                     particles::draw.run_if(edits(DocumentKind::Particles)),
                     form::draw,
-                    findings::draw,
-                    bar::draw,
+                    diagnostics::draw,
+                    toolbar::draw,
                 )
                     .chain()
                     .run_if(is_up())
-                    .in_set(HudSystems),
-                chooser::draw.run_if(
-                    resource_equals(Menu::Editors).and_then(not(in_state(Screen::Starting))),
-                ),
-                bar::draw_prompt.run_if(is_up()).after(HudSystems),
+                    .in_set(UiSystems::Hud),
+                chooser::draw
+                    .run_if(
+                        resource_equals(Menu::Editors).and_then(not(in_state(Screen::Starting))),
+                    )
+                    .in_set(UiSystems::Menus),
+                toolbar::draw_prompt
+                    .run_if(is_up())
+                    .in_set(UiSystems::Menus),
             ),
         );
 }
@@ -95,17 +97,17 @@ pub(crate) struct Editor {
     letter: Option<Cell>,
     handles: Vec<Handle>,
     prompt: Option<Prompt>,
-    background: upkeep::Background,
+    background: background::Background,
     scene: scene::EditorScene,
     /// The revision that the scene shows.
     shown: Option<u64>,
     /// The editor's view, kept while another scene has the camera.
     view: Option<CameraRig>,
-    pointer: pointing::EditorPointer,
+    pointer: pointer::EditorPointer,
     tools: level_tools::Tools,
     route: world_tools::RouteTest,
     preview: particles::Preview,
-    bot_runs: Option<trial::BotRuns>,
+    bot_runs: Option<bot_runs::BotRuns>,
 }
 
 enum Prompt {
@@ -119,7 +121,7 @@ enum Prompt {
 impl Editor {
     fn new(document: Document) -> Self {
         Self {
-            background: upkeep::Background::new(&document),
+            background: background::Background::new(&document),
             document,
             outer: None,
             selected: None,
@@ -197,7 +199,7 @@ pub(super) fn describe(editor: Res<Editor>, viewer: ScreenProjection) -> Value {
         "findings": editor.background.diagnostics.0,
         "handles": handles.collect::<Value>(),
         "pixels": (0..size.y).map(row).collect::<Vec<_>>(),
-        "trial": editor.bot_runs.as_ref().map(trial::BotRuns::summary),
+        "trial": editor.bot_runs.as_ref().map(bot_runs::BotRuns::summary),
         "route": editor.route.words,
     })
 }

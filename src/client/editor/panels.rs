@@ -5,7 +5,8 @@ use bevy_egui::egui::{
     self, Align2, Context, Label, Response, RichText, ScrollArea, TextStyle, Ui, vec2,
 };
 
-use crate::client::ui::{theme, widgets};
+use crate::client::widgets;
+use crate::client::widgets::theme;
 
 /// How far the panels reach in from each corner of the window.
 pub(super) const TOP_LEFT: Vec2 = Vec2::new(226.0, 66.0);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 
 use super::{Editor, panels};
-use crate::client::diorama::ParticleEmitter;
+use crate::client::render::ParticleEmitter;
 use crate::content::Particles;
 use crate::edit::quoted;
 

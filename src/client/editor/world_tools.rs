@@ -5,9 +5,9 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Area, Color32, Context, Stroke, Ui};
 
 use super::scene::EditorScene;
-use super::{Editor, panels, trial};
+use super::{Editor, bot_runs, panels};
 use crate::client::camera::ScreenProjection;
-use crate::client::ui::{paint, theme};
+use crate::client::widgets::{paint, theme};
 use crate::content::LocationId;
 use crate::edit::roads::RoadCurve;
 use crate::edit::{MapPosition, RonTree, pair};
@@ -233,7 +233,7 @@ pub(super) fn draw(
         if panels::chip(ui, "Fit it as the game does", false) {
             (editor.scene, editor.shown) = (EditorScene::Empty, None);
         }
-        trial::draw(ui, editor);
+        bot_runs::draw(ui, editor);
     });
     draw_menu(ctx, editor);
     Ok(())

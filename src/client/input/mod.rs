@@ -1,8 +1,8 @@
 //! Input: keys, mouse and gamepad as leafwing actions, and the pointer's position.
 
 mod bindings;
+mod gamepad;
 mod pacing;
-mod pad;
 mod prompts;
 #[cfg(test)]
 mod tests;
@@ -11,11 +11,11 @@ use bevy::ecs::schedule::ScheduleCleanupPolicy;
 use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
 use bevy::prelude::*;
 pub(crate) use bindings::{CONTROLS, KeyBindings};
+pub(crate) use gamepad::{SnapTargets, Sticks};
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::systems::update_action_state;
 pub(crate) use pacing::{KeyCapture, Pointer, Typing};
-pub(crate) use pad::{SnapTargets, Sticks};
 pub(crate) use prompts::{Device, Prompts};
 use serde::{Deserialize, Serialize};
 
@@ -117,7 +117,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
         InputManagerPlugin::<Action>::default(),
         pacing::plugin,
-        pad::plugin,
+        gamepad::plugin,
     ))
     .init_resource::<Device>()
     .init_resource::<Taps>()

@@ -6,8 +6,8 @@ use super::labels::{is_peaceful, seal_on};
 use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer};
 use crate::client::audio::{OwnSound, SoundQueue};
 use crate::client::input::Action;
-use crate::client::ui::widgets::{Button, HeroCard};
-use crate::client::ui::{FastForward, Hud, Notice};
+use crate::client::state::FastForward;
+use crate::client::widgets::{Button, HeroCard, Hud, Notice};
 use crate::content::{GameContent, counted};
 use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
 

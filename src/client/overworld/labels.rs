@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 
 use super::MapProjection;
-use super::command::{Hover, HoverTarget};
+use super::input::{Hover, HoverTarget};
 use super::routes::ARROW_DISTANCE;
 use crate::campaign::Campaign;
 use crate::client::camera::ScreenProjection;
-use crate::client::ui::paint::TooltipLine;
-use crate::client::ui::{SceneLabel, SceneLabels, Tooltips, theme};
+use crate::client::widgets::paint::TooltipLine;
+use crate::client::widgets::{SceneLabel, SceneLabels, Tooltips, theme};
 use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
 use crate::overworld::{Atlas, Journey, Leg, PartyPlace};
 

@@ -1,25 +1,25 @@
 //! The overworld screen: a relief map, the party on it, and the routes that it could take.
 
-mod chart;
-mod command;
+mod height_map;
 mod hud;
+mod input;
 mod labels;
 mod party;
-mod relief;
+mod projection;
 mod routes;
 mod scenery;
 
 use bevy::prelude::*;
-pub(crate) use chart::MapProjection;
-pub(crate) use command::Hover;
+pub(crate) use input::Hover;
+pub(crate) use projection::MapProjection;
 pub(crate) use routes::arrows;
 
-use super::FrameSystems;
 use super::camera::{CameraRig, Framing, view_has_changed};
-use super::diorama::{Atmosphere, Daylight, Lamp, clear_scene, models_have_moved};
 use super::input::Device;
-use super::screens::Screen;
-use super::ui::{self, FastForward, HudSystems, Menu, player_has_control};
+use super::render::{Atmosphere, Daylight, Lamp, clear_scene, models_have_moved};
+use super::state::{FastForward, FrameSystems, Menu, Screen};
+use super::widgets;
+use super::widgets::{UiSystems, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
 use crate::overworld::{Atlas, Journey, PartyPlace};
 
@@ -41,10 +41,10 @@ pub(crate) fn plugin(app: &mut App) {
                 )
                     .in_set(FrameSystems::Follow),
                 (
-                    command::update_hover,
-                    command::handle_map_input.run_if(player_has_control),
+                    input::update_hover,
+                    input::handle_map_input.run_if(player_has_control),
                     routes::draw,
-                    command::update_snap_targets.run_if(
+                    input::update_snap_targets.run_if(
                         resource_equals(Device::Gamepad).and_then(
                             map_has_changed
                                 .or_eager(view_has_changed)
@@ -70,10 +70,14 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
-            (ui::labels::draw, ui::labels::draw_tooltips, ui::hud::draw)
+            (
+                widgets::labels::draw,
+                widgets::labels::draw_tooltips,
+                widgets::hud::draw,
+            )
                 .chain()
                 .run_if(on_map())
-                .in_set(HudSystems),
+                .in_set(UiSystems::Hud),
         );
 }
 
@@ -129,7 +133,7 @@ pub(crate) fn build_land(world: &mut World, atlas: &Atlas, projection: &MapProje
     clear_scene(world);
     world.insert_resource(Atmosphere {
         clearing: projection.bounds.inflate(5.0),
-        fog_depth: relief::MARGIN - 6.0,
+        fog_depth: height_map::MARGIN - 6.0,
         snowfall: SNOWFALL,
         ..default()
     });

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::MapProjection;
 use crate::client::camera::{CameraRig, FreeCamera};
-use crate::client::diorama::{
+use crate::client::render::{
     AnimatedModel, InScene, Lamp, Materials, Models, spawn_animated_model,
 };
 use crate::content::GameContent;

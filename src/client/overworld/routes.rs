@@ -4,9 +4,9 @@
 use bevy::prelude::*;
 
 use super::MapProjection;
-use super::command::{Hover, HoverTarget};
-use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{MeshBuilder, OverlayPainter};
+use super::input::{Hover, HoverTarget};
+use crate::client::render::palette::linear;
+use crate::client::render::{MeshBuilder, OverlayPainter, palette};
 use crate::content::Rgb;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace};
 

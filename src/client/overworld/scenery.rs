@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::chart::MapProjection;
-use super::relief::HeightMap;
-use crate::client::diorama::palette::{self, linear};
-use crate::client::diorama::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise,
+use super::height_map::HeightMap;
+use super::projection::MapProjection;
+use crate::client::render::palette::linear;
+use crate::client::render::{
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
 };
 use crate::content::{Id, Model, RoadId, RoadKind};
 use crate::overworld::Atlas;

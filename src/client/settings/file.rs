@@ -6,8 +6,7 @@ use bevy::prelude::*;
 
 use super::Settings;
 use crate::campaign::DataFolder;
-use crate::client::saving::report_failure;
-use crate::client::ui::{Alert, Alerts};
+use crate::client::state::{Alert, Alerts, report_failure};
 use crate::content::{Diagnostics, Source, limits, to_ron, write_atomic};
 
 /// The settings as they were last read or written.

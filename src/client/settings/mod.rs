@@ -7,9 +7,10 @@ use bevy::window::{MonitorSelection, WindowMode};
 use leafwing_input_manager::prelude::InputMap;
 use serde::{Deserialize, Serialize};
 
+use super::Quality;
 use super::graphics::{MIN_WINDOW_SIZE, Rasteriser};
 use super::input::{Action, KeyBindings};
-use super::{FrameSystems, Quality};
+use super::state::FrameSystems;
 use crate::content::Version;
 
 /// The interface grows with a window that is taller than this, in pixels.

@@ -6,8 +6,8 @@ use bevy_egui::egui::{self, Align, Align2, Layout, RichText, vec2};
 
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
-use crate::client::ui::theme;
-use crate::client::ui::widgets::{self, Button};
+use crate::client::widgets;
+use crate::client::widgets::{Button, theme};
 use crate::site::{CurrentLevel, CurrentLine, Site, SiteOrder};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Verdict};

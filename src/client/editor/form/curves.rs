@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, vec2}
 
 use super::values::{color, rgb_of};
 use crate::client::editor::panels::named;
-use crate::client::ui::theme;
+use crate::client::widgets::theme;
 use crate::content::Particles;
 use crate::edit::{RonNode, number, pair, quoted};
 

@@ -8,10 +8,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 
-use super::bar::Saver;
-use super::{Editor, EditorRequest, panels};
-use crate::client::runs::Request;
-use crate::client::ui::theme;
+use super::toolbar::Saver;
+use super::{Editor, panels};
+use crate::client::state::{EditorRequest, Request};
+use crate::client::widgets::theme;
 use crate::content::Content;
 use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape};
 use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};

@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, DragValue, Response, RichText, TextEdit, Ui};
 
 use super::{Form, curves};
 use crate::client::editor::panels::{self, named};
-use crate::client::ui::theme;
+use crate::client::widgets::theme;
 use crate::content::{Rgb, Side};
 use crate::edit::schema::{FieldSchema, IdSource, ValueShape, VariantSchema, WhenAbsent, help};
 use crate::edit::{RonNode, RonTree, number, quoted, title};

@@ -1,0 +1,272 @@
+//! The combat log, which puts outcomes in words and sums up what happens to a crowd.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, RichText, vec2};
+
+use crate::client::input::{Action, Taps};
+use crate::client::widgets;
+use crate::client::widgets::theme;
+use crate::content::{Content, Side, counted};
+use crate::tactics::{Battlefield, DeathCause, Outcome, UnitId, Verdict};
+
+const MAX_LINES: usize = 400;
+
+#[derive(Resource, Default)]
+pub(crate) struct CombatLog {
+    pub open: bool,
+    pub lines: Vec<LogLine>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum LogLine {
+    Heading(String),
+    Action(String),
+    Result(String),
+}
+
+/// The results of the action being logged, keyed by the name of the unit that they happened to.
+/// Enemies of one kind count together.
+#[derive(Default)]
+struct ActionSummary {
+    /// The number of hits or heals, and their total.
+    damage: BTreeMap<String, (u32, u64)>,
+    heals: BTreeMap<String, (u32, u64)>,
+    /// How many units each other result happened to.
+    others: BTreeMap<(String, String), u32>,
+}
+
+impl CombatLog {
+    pub fn restart(&mut self, is_live: bool, round: u32) {
+        let heading = if is_live {
+            "Real time".into()
+        } else {
+            format!("Round {round}")
+        };
+        self.lines = vec![LogLine::Heading(heading)];
+    }
+
+    pub fn write(
+        &mut self,
+        outcomes: &[Outcome],
+        field: &Battlefield,
+        content: &Content,
+        is_live: bool,
+    ) {
+        let name = |id: UnitId| content.units[&field[id].kind].name.clone();
+        let is_hero = |id: UnitId| field[id].side == Side::Party;
+        let mut summary = ActionSummary::default();
+        for outcome in outcomes {
+            let mut note = |unit: UnitId, what: &str| {
+                *summary
+                    .others
+                    .entry((name(unit), what.to_owned()))
+                    .or_default() += 1
+            };
+            let line = match outcome {
+                Outcome::PhaseBegan { .. } if is_live => continue,
+                Outcome::PhaseBegan {
+                    round,
+                    side: Side::Party,
+                } => LogLine::Heading(format!(
+                    "Round {}",
+                    round.saturating_sub(field.exploration_rounds)
+                )),
+                Outcome::PhaseBegan {
+                    side: Side::Enemy, ..
+                } => LogLine::Action("The horde acts".into()),
+                Outcome::Moved { unit, path } if is_hero(*unit) => LogLine::Action(format!(
+                    "{} moves {}",
+                    name(*unit),
+                    counted(path.len() as u32 - 1, "cell")
+                )),
+                Outcome::MoveUndone { unit, .. } => {
+                    LogLine::Action(format!("{} takes the move back", name(*unit)))
+                }
+                Outcome::UsedSkill { unit, skill, .. } if is_hero(*unit) => LogLine::Action(
+                    format!("{} uses {}", name(*unit), content.skills[skill].name),
+                ),
+                Outcome::Woke { units } => {
+                    LogLine::Result(format!("A pack of {} wakes", units.len()))
+                }
+                Outcome::TurnsEnded => LogLine::Heading("Real time".into()),
+                Outcome::LostSight { .. } => {
+                    LogLine::Result("A pack loses sight of the party".into())
+                }
+                Outcome::GaveUp { units } => {
+                    LogLine::Result(format!("A pack of {} gives up", units.len()))
+                }
+                Outcome::BossPhaseBegan { unit, phase } => {
+                    LogLine::Action(format!("{} enters phase {}", name(*unit), phase + 2))
+                }
+                Outcome::CheckpointReached(_) => LogLine::Heading("Checkpoint".into()),
+                Outcome::Revived { unit, .. } => LogLine::Result(format!("{} rises", name(*unit))),
+                Outcome::WaveAnnounced { enemies } => {
+                    LogLine::Action(format!("{enemies} more are coming"))
+                }
+                Outcome::Spawned(units) => LogLine::Result(format!("{} rise", units.len())),
+                Outcome::TerrainChanged { cells, terrain } => LogLine::Result(format!(
+                    "{} now {}",
+                    counted(cells.len() as u32, "cell"),
+                    terrain.name()
+                )),
+                Outcome::Ended(verdict) => LogLine::Heading(
+                    if *verdict == Verdict::Victory {
+                        "Victory"
+                    } else {
+                        "Defeat"
+                    }
+                    .into(),
+                ),
+                other => {
+                    match other {
+                        Outcome::Damaged { unit, amount, .. } => {
+                            add(&mut summary.damage, name(*unit), *amount)
+                        }
+                        Outcome::Healed { unit, amount, .. } => {
+                            add(&mut summary.heals, name(*unit), *amount)
+                        }
+                        Outcome::Telegraphed { unit, skill, .. } => {
+                            note(*unit, &format!("marks for {}", content.skills[skill].name))
+                        }
+                        Outcome::TelegraphInterrupted { unit } => note(*unit, "mark broken"),
+                        Outcome::KnockedBack { unit, .. } => note(*unit, "knocked away"),
+                        Outcome::StatusApplied { unit, status } => {
+                            note(*unit, &content.statuses[status].name.to_lowercase())
+                        }
+                        Outcome::Died {
+                            unit,
+                            cause: DeathCause::Slain,
+                        } => note(
+                            *unit,
+                            if field[*unit].banner {
+                                "banner falls"
+                            } else {
+                                "slain"
+                            },
+                        ),
+                        Outcome::Died {
+                            unit,
+                            cause: DeathCause::Crumbled,
+                        } => note(*unit, "crumbled"),
+                        Outcome::Died {
+                            unit,
+                            cause: DeathCause::Plunged,
+                        } => note(*unit, "over the brink"),
+                        _ => {}
+                    }
+                    continue;
+                }
+            };
+            self.lines
+                .extend(std::mem::take(&mut summary).lines().chain([line]));
+        }
+        self.lines.extend(summary.lines());
+        self.lines
+            .drain(..self.lines.len().saturating_sub(MAX_LINES));
+    }
+}
+
+fn add(sums: &mut BTreeMap<String, (u32, u64)>, name: String, amount: u32) {
+    let (count, sum) = sums.entry(name).or_default();
+    (*count, *sum) = (*count + 1, *sum + u64::from(amount));
+}
+
+impl ActionSummary {
+    fn lines(self) -> impl Iterator<Item = LogLine> {
+        let damage = self
+            .damage
+            .into_iter()
+            .map(|(name, (hits, sum))| format!("{name}: {sum} damage in {}", counted(hits, "hit")));
+        let heals = self
+            .heals
+            .into_iter()
+            .map(|(name, (_, sum))| format!("{name}: healed {sum}"));
+        let others = self
+            .others
+            .into_iter()
+            .map(|((name, what), count)| match count {
+                1 => format!("{name}: {what}"),
+                _ => format!("{name} × {count}: {what}"),
+            });
+        damage.chain(heals).chain(others).map(LogLine::Result)
+    }
+}
+
+pub(crate) fn toggle(mut taps: ResMut<Taps>, mut log: ResMut<CombatLog>) {
+    if taps.take(Action::Log) {
+        log.open ^= true;
+    }
+}
+
+pub(crate) fn draw(mut egui: EguiContexts, log: Res<CombatLog>) -> Result {
+    if !log.open {
+        return Ok(());
+    }
+    widgets::panel(
+        egui.ctx_mut()?,
+        "log",
+        Align2::RIGHT_TOP,
+        vec2(-10.0, 62.0),
+        |ui| {
+            ui.set_width(236.0);
+            ui.spacing_mut().item_spacing.y = 2.0;
+            egui::ScrollArea::vertical()
+                .max_height(280.0)
+                .min_scrolled_height(280.0)
+                .auto_shrink([false, true])
+                .stick_to_bottom(true)
+                .show(ui, |ui| {
+                    for line in &log.lines {
+                        ui.label(match line {
+                            LogLine::Heading(text) => RichText::new(text)
+                                .font(theme::heading(14.0))
+                                .color(theme::AMBER),
+                            LogLine::Action(text) => RichText::new(text).size(13.0),
+                            LogLine::Result(text) => RichText::new(format!("   {text}"))
+                                .size(13.0)
+                                .color(theme::MUTED),
+                        });
+                    }
+                });
+        },
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content};
+
+    #[test]
+    fn what_happens_to_a_crowd_is_summed_up() {
+        let mut battle = TestGame::from_picture(
+            "
+            d.d.#B
+            dRd.#.
+            d.d.#.",
+        );
+        let outcomes = [
+            battle.use_skill("cleave", 2, 1).unwrap(),
+            battle.pass_rounds(1),
+        ]
+        .concat();
+        let mut log = CombatLog::default();
+        log.write(&outcomes, battle.field(), &content(), false);
+        let expected = [
+            LogLine::Action("Reaver uses Cleave".into()),
+            LogLine::Result("Draugr: 12 damage in 3 hits".into()),
+            LogLine::Result("Draugr × 3: slain".into()),
+        ];
+        assert_eq!(log.lines[..3], expected);
+        assert!(
+            log.lines
+                .contains(&LogLine::Result("Reaver: 6 damage in 3 hits".into())),
+            "{:?}",
+            log.lines
+        );
+    }
+}

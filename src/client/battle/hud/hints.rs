@@ -1,0 +1,111 @@
+//! The line that says what the player can do next.
+
+use crate::client::battle::{Playback, Selection};
+use crate::client::input::Device;
+use crate::content::{Combat, Content};
+use crate::tactics::{Battlefield, Unit};
+
+pub(crate) fn unused_actions(field: &Battlefield, content: &Content) -> String {
+    let idle: Vec<_> = field
+        .heroes()
+        .filter(|hero| hero.may_act(content).is_ok())
+        .map(|hero| content.units[&hero.kind].name.as_str())
+        .collect();
+    let who = if idle.len() <= 4 {
+        idle.join(", ")
+    } else {
+        format!("{} heroes", idle.len())
+    };
+    format!("{who} can still act. End the turn again to go on anyway.")
+}
+
+pub(crate) fn in_real_time(
+    hero: &Unit,
+    field: &Battlefield,
+    selection: &Selection,
+    playback: &Playback,
+    content: &Content,
+    (is_steering, device): (bool, Device),
+) -> String {
+    let kind = &content.units[&hero.kind];
+    let skill = |index: usize| {
+        hero.skills
+            .get(index)
+            .map_or("nothing", |known| &content.skills[&known.id].name)
+    };
+    match field.combat {
+        _ if selection.skill.is_some() => next_step(hero, selection, content),
+        _ if selection.asked.is_some() => format!(
+            "{} listens. {{Click}}: a place to wait on, or a thing to use. {{NextSkill}}: a skill. {{Ask}}: next follower.",
+            kind.name
+        ),
+        _ if playback.waits_to_begin(field) => {
+            "This fight is in real time. It waits for your first order, or for {Confirm}.".into()
+        }
+        _ if device == Device::Gamepad && !field.is_anyone_alert() => "Left stick: run. {UseNearest}: use what is near. {Jump}: jump. Right stick and {Click}: go there. {NextHero}: lead another.".into(),
+_ if is_steering && kind.flame.is_some() => {
+            "{Pan}: run. {Jump}: jump. {Cancel}, held: fire. Fire at the ground beside you to fire-jump."
+                .into()
+        }
+        _ if is_steering && kind.flies => {
+            "{Pan}: fly. {UseNearest}: use what is near. {Steer}: back to clicking.".into()
+        }
+        _ if is_steering => {
+            "{Pan}: run. {Jump}: jump. {UseNearest}: use what is near. {Steer}: back to clicking.".into()
+        }
+        _ if field.enemies().next().is_none() && kind.flame.is_some() => {
+            "Click to walk, or on a person or a thing. {Cancel}, held: fire. {NextHero}: lead another hero."
+                .into()
+        }
+        _ if field.enemies().next().is_none() => {
+            "Click to walk, or on a person or a thing. {Ask}: ask a follower. {NextHero}: lead another hero."
+                .into()
+        }
+        Combat::Turns => {
+            "{Click}: walk, or strike an unaware enemy first. Leaders see the violet ground."
+                .into()
+        }
+        Combat::Live => format!(
+            "{{Click}}: walk; held on an enemy, {}. {{Cancel}}, held: {}. {{NextSkill}}: a skill at the pointer.",
+            skill(0),
+            skill(1)
+        ),
+    }
+}
+
+pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
+    let name = &content.units[&hero.kind].name;
+    match (
+        &selection.skill,
+        hero.may_move(content).is_ok(),
+        hero.may_act(content).is_ok(),
+    ) {
+        (Some(skill), ..) => {
+            let skill = &content.skills[skill];
+            let how = if skill.targeting.needs_aim() {
+                "point to aim. {Click}: use it"
+            } else {
+                "point at the map. {Click}: use it"
+            };
+            format!("{}: {how}. {{Cancel}}: put it away.", skill.name)
+        }
+        (None, ..) if !selection.waypoints.is_empty() => {
+            "{Click}: walk the path. With {Modify}: add a waypoint. {Cancel}: take one back.".into()
+        }
+        (None, true, true) if hero.moves_left > 1 => format!(
+            "{name}. {{Click}}: move in the blue range (twice as a fight begins). {{NextSkill}}: a skill. {{NextHero}}: next hero."
+        ),
+        (None, true, true) => format!(
+            "{name}. {{Click}}: move in the blue range, or attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+        ),
+        (None, true, false) => {
+            format!("{name} has acted, and can still move. {{NextHero}}: next hero.")
+        }
+        (None, false, true) => {
+            format!(
+                "{name} has moved. {{Click}}: attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+            )
+        }
+        (None, false, false) => format!("{name} is done for this round. {{NextHero}}: next hero."),
+    }
+}

@@ -1,0 +1,263 @@
+//! The contents of the battle's panels: the goal, the party, the skills, and what to do next.
+
+pub(super) mod combat_log;
+pub(super) mod floaters;
+pub(super) mod hints;
+pub(super) mod labels;
+pub(super) mod overlay;
+pub(super) mod result;
+pub(super) mod tips;
+pub(super) mod tooltips;
+
+use bevy::prelude::*;
+use hints::{in_real_time, next_step, unused_actions};
+
+use super::input::followers;
+use super::input::selection::has_orders_left;
+use super::scene::{UnitEntities, UnitView};
+use super::{Playback, Selection};
+use crate::campaign::{ActiveScenario, Campaign, Fight, Order, ReplayPlayer, Stage};
+use crate::client::input::{Action, Device, Steering};
+use crate::client::widgets::hud::HudButton;
+use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
+use crate::content::{Combat, Content, GameContent, Level, Objective, Side, counted};
+use crate::site::{CurrentLevel, Site};
+use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
+
+pub(crate) fn describe(
+    (field, content): (Res<Battlefield>, Res<GameContent>),
+    (campaign, active): (Res<Campaign>, Res<ActiveScenario>),
+    (selection, playback): (Res<Selection>, Res<Playback>),
+    (entities, views): (Res<UnitEntities>, Query<&UnitView>),
+    (level, site, replay): (
+        Res<CurrentLevel>,
+        Option<Res<Site>>,
+        Option<Res<ReplayPlayer>>,
+    ),
+    (steering, device): (Res<Steering>, Res<Device>),
+    mut hud: ResMut<Hud>,
+) {
+    let Stage::Battle(fight) = campaign.stage else {
+        return;
+    };
+    let is_live = field.phase == Phase::Live && playback.is_live;
+    let partys_turn = field.phase == Phase::Party && !playback.horde_is_unseen();
+    let is_talking = site
+        .as_ref()
+        .is_some_and(|site| site.current_line(&level).is_some())
+        && field.phase != Phase::Over(Verdict::Defeat);
+    let prize = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
+
+    let party = views
+        .iter_many(&entities.0)
+        .filter(|view| view.side == Side::Party)
+        .map(|view| {
+            let card = card(view, partys_turn, &field, &content)
+                .selected((partys_turn || is_live) && selection.actor() == Some(view.id));
+            (card, Some(Action::Hero(view.id.0 as u8)))
+        });
+    *hud = Hud {
+        place: level.name.clone(),
+        facts: facts(&level, &field, &playback, views),
+        briefing: (!level.briefing.is_empty() && !playback.under_way)
+            .then(|| level.briefing.clone()),
+        party: party.collect(),
+        ..default()
+    };
+    if replay.is_some() || is_talking {
+        return;
+    }
+    if is_live {
+        hud.under_the_party = followers::buttons(&field, &selection, steering.is_chosen, *device);
+    }
+    if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
+        let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &active);
+        hud.summary = Some(result::summarise(
+            (verdict, fight),
+            &field,
+            (may_stay, prize()),
+            &content,
+        ));
+        return;
+    }
+
+    let hero = selection.actor().map(|id| &field[id]);
+    let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
+    hud.hint_is_a_warning = partys_turn && selection.confirming_end;
+    hud.hint = Some(match hero {
+        Some(hero) if is_live => in_real_time(
+            hero,
+            &field,
+            &selection,
+            &playback,
+            &content,
+            (steering.has_the_keys, *device),
+        ),
+        _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
+        Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
+        _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
+        _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
+        _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
+        _ => "The battle is over.".into(),
+    });
+    let Some(hero) = hero.filter(|_| partys_turn || is_live) else {
+        return;
+    };
+    hud.middle = skills(hero, &field, &content, &selection);
+    if partys_turn {
+        hud.left = undoing(&field).into();
+        hud.right = ending_the_turn(&selection, all_done).into();
+    } else if campaign.may_leave(&field, &active) {
+        hud.right = vec![leaving(
+            fight,
+            field.is_at_peace && site.is_some() && prize().is_none(),
+        )];
+    }
+}
+
+fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Content) -> HeroCard {
+    let hero = &field[view.id];
+    let mut card = HeroCard::new(&content.units[&hero.kind], (view.health, view.max_health));
+    for status in &hero.statuses {
+        card.add_tooltip_line(&skill_text::active_status(status, field, content));
+    }
+    if partys_turn && hero.is_alive() {
+        let moves = hero.may_move(content).map_or(0, |()| hero.moves_left);
+        card.show_left(moves, hero.may_act(content).is_ok());
+    }
+    card
+}
+
+fn facts(
+    level: &Level,
+    field: &Battlefield,
+    playback: &Playback,
+    views: Query<&UnitView>,
+) -> Vec<(&'static str, String)> {
+    let enemies = || {
+        views
+            .iter()
+            .filter(|view| view.side == Side::Enemy && view.health > 0)
+    };
+    let aim = match field.objective {
+        Objective::DefeatAll => ("skull", format!("Defeat all: {} left", enemies().count())),
+        Objective::Banners => (
+            "flag",
+            format!(
+                "Cut down the banners: {} left",
+                enemies().filter(|view| view.banner).count()
+            ),
+        ),
+        Objective::Survive { rounds } => {
+            ("shield", format!("Survive {}", counted(rounds, "round")))
+        }
+        Objective::Roam if field.is_at_peace || level.goal.is_empty() => {
+            ("binoculars", "Look around".into())
+        }
+        Objective::Roam => ("scroll", level.goal.chars().take(48).collect()),
+        Objective::ReachExit { .. } => ("door_open", "Bring everyone to the exit".into()),
+    };
+    let waves = field.waves_to_come() as u32;
+    let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
+    let clock = match (playback.is_live, field.combat, field.objective) {
+        (false, ..) | (_, _, Objective::Survive { .. }) => {
+            ("hourglass", format!("Round {}", playback.round))
+        }
+        (true, Combat::Turns, _) => ("footprints", "Exploring".into()),
+        (true, Combat::Live, _) => ("lightning", "Real time".into()),
+    };
+    [clock, aim].into_iter().chain(coming).collect()
+}
+
+fn undoing(field: &Battlefield) -> [HudButton; 2] {
+    [
+        (
+            "arrow_u_up_left",
+            "Undo",
+            "Take back the last move.",
+            Action::Undo,
+        ),
+        (
+            "rewind",
+            "All",
+            "Take back every move that can be.",
+            Action::UndoAll,
+        ),
+    ]
+    .map(|(icon, label, does, action)| {
+        let refusal = field.may_undo().err();
+        Button::new(icon, label)
+            .dimmed(refusal.is_some())
+            .tooltip(refusal.map_or(does.into(), |why| why.to_string()))
+            .taps(action)
+    })
+}
+
+fn ending_the_turn(selection: &Selection, all_done: bool) -> [HudButton; 2] {
+    let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
+    [
+        Button::new("eye", "Threat")
+            .primary(selection.threat_held || selection.threat_pinned)
+            .tooltip(threat)
+            .taps(Action::ShowThreat),
+        Button::new("hourglass", "End turn")
+            .primary(all_done || selection.confirming_end)
+            .tooltip("The whole horde acts.")
+            .taps(Action::Confirm),
+    ]
+}
+
+fn leaving(fight: Fight, is_done: bool) -> HudButton {
+    let tip = if matches!(fight, Fight::Site(_)) {
+        "Go back to the map. What is done stays done, and the rest will be here when you return."
+    } else {
+        "Move on from this place."
+    };
+    Button::new("signpost", "Leave")
+        .primary(is_done)
+        .focused(is_done)
+        .tooltip(tip)
+        .orders(Order::Leave)
+}
+
+fn skills(
+    hero: &Unit,
+    field: &Battlefield,
+    content: &Content,
+    selection: &Selection,
+) -> Vec<HudButton> {
+    // Names are dropped where a hero knows more skills than the bar has room to spell out.
+    let roomy = hero.skills.len() <= 4;
+    let buttons = hero.skills.iter().zip(0..=u8::MAX).map(|(known, index)| {
+        let skill = hero.skill(content, &known.id);
+        // In real time an order waits for its hero to recover.
+        let usable = match field.phase {
+            Phase::Live => field.has_ready(hero, &known.id),
+            _ => field.may_use(content, hero, &known.id),
+        };
+        let note = match (usable, known.uses_left) {
+            (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
+                let wait = skill_text::time_until(known.ready_at, field);
+                // Any longer, and the buttons would change their width as it counts down.
+                Some(if field.phase == Phase::Live {
+                    wait
+                } else {
+                    format!("in {wait}")
+                })
+            }
+            (_, Some(uses)) => Some(format!("{uses} left")),
+            _ => None,
+        };
+        Button::new(&skill.icon, if roomy { &skill.name } else { "" })
+            .primary(selection.skill.as_ref() == Some(&known.id))
+            .dimmed(usable.is_err())
+            .note(note.filter(|_| roomy))
+            .tooltip(skill_text::describe(
+                &skill,
+                content,
+                field.phase == Phase::Live,
+            ))
+            .taps(Action::Skill(index))
+    });
+    buttons.collect()
+}

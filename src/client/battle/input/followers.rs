@@ -1,0 +1,104 @@
+//! Input for followers in real time: picking one for an order, and telling them to wait or follow.
+
+use bevy::prelude::*;
+
+use crate::campaign::Order;
+use crate::client::battle::{Playback, Selection};
+use crate::client::input::{Action, Device, Taps};
+use crate::client::widgets::Button;
+use crate::client::widgets::hud::HudButton;
+use crate::step::Queue;
+use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
+
+/// Returns the follower who is asked, or else every follower.
+fn addressed_followers<'a>(
+    field: &'a Battlefield,
+    selection: &'a Selection,
+) -> impl Iterator<Item = &'a Unit> {
+    let followers = field
+        .heroes()
+        .filter(|hero| Some(hero.id) != selection.hero);
+    followers.filter(|hero| selection.asked.is_none_or(|asked| asked == hero.id))
+}
+
+fn are_waiting(field: &Battlefield, selection: &Selection) -> bool {
+    addressed_followers(field, selection).any(|hero| hero.motion.post.is_some())
+}
+
+pub(crate) fn handle_follower_input(
+    mut taps: ResMut<Taps>,
+    (field, playback): (Res<Battlefield>, Res<Playback>),
+    mut selection: ResMut<Selection>,
+    mut orders: ResMut<Queue<Order>>,
+) {
+    let is_live = field.phase == Phase::Live && playback.is_live;
+    if selection
+        .asked
+        .is_some_and(|asked| !is_live || !field[asked].is_alive())
+    {
+        selection.cancel();
+    }
+    let Some(leader) = selection.hero.filter(|_| is_live) else {
+        return;
+    };
+    if taps.take(Action::Ask) {
+        let next = field.hero_after(selection.asked.unwrap_or(leader));
+        selection.cancel();
+        selection.asked = next.filter(|&next| next != leader);
+    }
+    if taps.take(Action::Wait) {
+        let waits = !are_waiting(&field, &selection);
+        let posts = addressed_followers(&field, &selection).map(|hero| BattleOrder::Post {
+            unit: hero.id,
+            at: waits.then_some(hero.cell()),
+        });
+        orders.extend(
+            field
+                .led_hero
+                .is_none()
+                .then_some(BattleOrder::Lead(leader))
+                .into_iter()
+                .chain(posts)
+                .map(Order::Battle),
+        );
+        selection.cancel();
+    }
+}
+
+/// Returns the rows of buttons that go under the party's cards.
+pub(crate) fn buttons(
+    field: &Battlefield,
+    selection: &Selection,
+    is_steering: bool,
+    device: Device,
+) -> Vec<Vec<HudButton>> {
+    let mut rows = Vec::new();
+    if field.heroes().nth(1).is_some() {
+        let ask = "Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.";
+        let (icon, label) = if are_waiting(field, selection) {
+            ("footprints", "Follow")
+        } else {
+            ("hand_palm", "Wait")
+        };
+        rows.push(vec![
+            Button::new("chat_circle_dots", "Ask")
+                .primary(selection.asked.is_some())
+                .tooltip(ask)
+                .taps(Action::Ask),
+            Button::new(icon, label)
+                .tooltip("For the follower who is asked, or else for all.")
+                .taps(Action::Wait),
+        ]);
+    }
+    // A gamepad needs no Steer button, because its stick always steers.
+    if device == Device::Keyboard {
+        let steer = "Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.";
+        rows.push(vec![
+            Button::new("game_controller", "Steer")
+                .primary(is_steering)
+                .tooltip(steer)
+                .taps(Action::Steer),
+        ]);
+    }
+    rows
+}

@@ -1,0 +1,303 @@
+//! The shape of a level's ground and of the wilderness round it, and the scenery that stands on
+//! both.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use fastnoise_lite::FastNoiseLite;
+
+use crate::client::render::palette::linear;
+use crate::client::render::{Lamp, Models, StaticModel, hash_noise, palette};
+use crate::content::{Id, Level, Light, Model, Prop};
+use crate::grid::{Cell, Edge, Grid, Terrain};
+
+/// The height in the scene of one height level of the grid.
+pub(crate) const LEVEL_HEIGHT: f32 = 0.36;
+/// The cells of wilderness on each side of the map. The fog is opaque beyond them.
+pub(crate) const SURROUND: i32 = 13;
+const WATER_DEPTH: f32 = 0.2;
+pub(crate) const CHASM_FLOOR: f32 = -2.6;
+/// The map lies in a hollow, so that its edge looks like the wall that it is.
+const BANK: f32 = 0.16;
+
+/// Returns the point on the ground at the centre of a cell.
+pub(crate) fn cell_ground(grid: &Grid, cell: Cell) -> Vec3 {
+    Vec3::new(
+        cell.x as f32,
+        f32::from(grid.height(cell)) * LEVEL_HEIGHT,
+        cell.y as f32,
+    )
+}
+
+/// Returns the point on the ground at any position.
+pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
+    Vec3::new(
+        position.x,
+        cell_ground(grid, Cell::containing(position)).y,
+        position.y,
+    )
+}
+
+/// Returns the point on the ground under the centre of a body whose top left cell is `cell`.
+pub(crate) fn body_ground(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
+    cell_ground(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
+}
+
+pub(crate) struct Land {
+    pub level: Arc<Level>,
+    /// The level's grid, with the changes that have been shown so far.
+    pub grid: Arc<Grid>,
+    props: HashMap<Cell, Vec<Prop>>,
+    gltf_models: HashMap<Id<Model>, StaticModel>,
+    noise: FastNoiseLite,
+}
+
+impl Land {
+    pub fn new(level: Arc<Level>, grid: Arc<Grid>) -> Self {
+        let mut props: HashMap<Cell, Vec<Prop>> = HashMap::new();
+        for prop in &level.props {
+            props
+                .entry(Cell::containing(prop.at))
+                .or_default()
+                .push(prop.clone());
+        }
+        let mut noise = FastNoiseLite::with_seed(level.name.len() as i32);
+        noise.set_frequency(Some(0.13));
+        let gltf_models = level
+            .gltf_meshes
+            .iter()
+            .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
+        Self {
+            gltf_models: gltf_models.collect(),
+            grid,
+            level,
+            props,
+            noise,
+        }
+    }
+
+    /// Returns the cells that look different from `old`'s, or `None` if the whole land must be
+    /// rebuilt.
+    pub fn changes_since(&self, old: &Self) -> Option<Vec<Cell>> {
+        let whole = |Self { level, grid, .. }: &Self| {
+            (
+                grid.size(),
+                grid.edge(),
+                grid.rules().cliff,
+                level.name.len(),
+                level.walls.clone(),
+                level.lights.clone(),
+                level.paving.clone(),
+            )
+        };
+        let look = |land: &Self, cell| {
+            (
+                land.grid.terrain(cell),
+                land.level.grid.terrain(cell),
+                land.grid.height(cell),
+                land.level.under_props.contains(&cell),
+            )
+        };
+        (whole(self) == whole(old)).then(|| {
+            let with_props = self.props.keys().chain(old.props.keys()).copied();
+            let reshaped = self
+                .grid
+                .cells()
+                .filter(|&cell| look(self, cell) != look(old, cell));
+            reshaped
+                .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
+                .collect()
+        })
+    }
+
+    /// Returns the colour of the snow on a cell, or of the paving that shows through it.
+    pub fn floor_color(&self, cell: Cell) -> Vec3 {
+        let (at, snow) = (cell.centre(), linear(palette::SNOW));
+        let paving = self
+            .level
+            .paving
+            .iter()
+            .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
+        paving.map_or(snow, |paving| {
+            let depth = 0.55
+                + 0.3 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
+                + 0.1 * hash_noise(cell.x, cell.y, 11);
+            linear(paving.color).lerp(snow, (1.6 * paving.drift * depth).clamp(0.0, 1.0))
+        })
+    }
+
+    /// Returns the level's own glTF model of that id, or else the game's model.
+    pub fn static_model<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a StaticModel {
+        self.gltf_models
+            .get(model)
+            .unwrap_or_else(|| &models[model].static_model)
+    }
+
+    /// Returns how far outside the map a point lies.
+    pub fn distance_outside(&self, point: Vec2) -> f32 {
+        point.distance(point.clamp(Vec2::splat(-0.5), self.level.grid.size().as_vec2() - 0.5))
+    }
+
+    /// Returns a cell's terrain and the height of its surface. Rivers and chasms wind on past the
+    /// map's edge.
+    pub fn column(&self, cell: Cell) -> (Terrain, f32) {
+        let grid = &self.level.grid;
+        let distance_outside = self.distance_outside(cell.centre());
+        let (x, y) = cell.centre().into();
+        let drift = Vec2::new(
+            self.noise.get_noise_2d(x * 0.2, y),
+            self.noise.get_noise_2d(x, y * 0.2 + 40.0),
+        );
+        let source = Cell::containing(
+            (cell.centre() + drift * (distance_outside * 0.6).min(2.5))
+                .clamp(Vec2::ZERO, grid.size().as_vec2() - 1.0),
+        );
+        let height = cell_ground(grid, source).y;
+        match if distance_outside > 0.0 {
+            grid.terrain(source)
+        } else {
+            self.grid.terrain(cell)
+        } {
+            _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
+                (Terrain::Chasm, CHASM_FLOOR)
+            }
+            Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
+            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
+            terrain => (terrain, height),
+        }
+    }
+
+    /// Returns how far a corner of the wilderness is displaced from its place on the grid.
+    pub fn roughness(&self, corner: Vec2) -> Vec3 {
+        let wild = (self.distance_outside(corner) / 2.5).min(1.0);
+        let stray = |salt| hash_noise(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
+        let swell = 0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.2 * stray(1);
+        Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
+    }
+
+    /// Returns the level's own lamps and the fires of its props, each with its position.
+    pub fn lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {
+        let above =
+            |at: Vec2, lift| Vec3::new(at.x, self.column(Cell::containing(at)).1 + lift, at.y);
+        let own = self.level.lights.iter().filter_map(|light| match *light {
+            Light::Directional { .. } => None,
+            Light::Point {
+                at,
+                lift,
+                range,
+                color,
+                strength,
+            } => Some((
+                Lamp {
+                    color: linear(color) * strength,
+                    range,
+                    cone: None,
+                    flickers: false,
+                },
+                above(at, lift),
+            )),
+            Light::Spot {
+                at,
+                lift,
+                aim,
+                angle,
+                range,
+                color,
+                strength,
+            } => {
+                let direction = (above(aim, 0.0) - above(at, lift)).normalize_or(Vec3::NEG_Y);
+                Some((
+                    Lamp {
+                        color: linear(color) * strength,
+                        range,
+                        cone: Some((direction, angle)),
+                        flickers: false,
+                    },
+                    above(at, lift),
+                ))
+            }
+        });
+        let props = self
+            .level
+            .props
+            .iter()
+            .filter(|prop| !self.gltf_models.contains_key(&prop.model));
+        let fires = props
+            .filter_map(|prop| Some(self.place(prop).transform_point(models[&prop.model].light?)));
+        own.chain(fires.map(|at| (Lamp::fire(), at))).collect()
+    }
+
+    /// Returns the models that stand on a cell.
+    pub fn standing_on(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
+        if let Some(props) = self.props.get(&cell) {
+            // A prop that made a wall disappears when that wall is destroyed.
+            let destroyed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
+            return props
+                .iter()
+                .filter(|_| !destroyed)
+                .map(|prop| (prop.model.clone(), self.place(prop)))
+                .collect();
+        }
+        let random = |salt| hash_noise(cell.x, cell.y, salt);
+        let (terrain, height) = self.column(cell);
+        let on_cell = Transform::from_xyz(cell.x as f32, height, cell.y as f32);
+        let squared =
+            on_cell.with_rotation(Quat::from_rotation_y((random(4) * 4.0).floor() * FRAC_PI_2));
+        match terrain {
+            Terrain::Wall if self.level.under_props.contains(&cell) => Vec::new(),
+            Terrain::Wall => {
+                let model = &self.level.walls[(random(5) * self.level.walls.len() as f32) as usize];
+                vec![(
+                    model.clone(),
+                    squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * random(6), 1.0)),
+                )]
+            }
+            Terrain::Difficult => vec![("reeds".into(), squared)],
+            Terrain::Floor if !self.level.grid.contains(cell) => {
+                self.wilderness_prop(cell, on_cell).into_iter().collect()
+            }
+            Terrain::Floor | Terrain::Water | Terrain::Chasm => Vec::new(),
+        }
+    }
+
+    fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
+        let random = |salt| hash_noise(cell.x, cell.y, salt);
+        let distance_outside = self.distance_outside(cell.centre());
+        let woods = 0.1 + 0.3 * self.noise.get_noise_2d(cell.x as f32 - 70.0, cell.y as f32);
+        // Trees keep back from the map, and farther on the camera's side, where they would hide it.
+        let tree_line = if cell.y >= self.level.grid.size().y {
+            3.0
+        } else {
+            1.0
+        };
+        let (model, scale) = if (tree_line..9.0).contains(&distance_outside) && random(7) < woods {
+            ("pine", 0.85 + 0.6 * random(8))
+        } else if random(9) < if distance_outside < 1.0 { 0.2 } else { 0.02 } {
+            ("boulder", 0.35 + 0.45 * random(8))
+        } else {
+            return None;
+        };
+        let near_prop = crate::grid::disc(cell, 2)
+            .any(|near| self.props.contains_key(&near) && !self.level.grid.contains(near));
+        place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
+        (!near_prop).then(|| {
+            (
+                model.into(),
+                place
+                    .with_rotation(Quat::from_rotation_y(random(4) * TAU))
+                    .with_scale(Vec3::splat(scale)),
+            )
+        })
+    }
+
+    fn place(&self, prop: &Prop) -> Transform {
+        let height =
+            self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8 + prop.lift;
+        Transform::from_xyz(prop.at.x, height, prop.at.y)
+            .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
+            .with_scale(Vec3::splat(prop.scale))
+    }
+}

@@ -1,0 +1,158 @@
+//! The battle's 3D scene: the land, and a view of each unit on it.
+
+pub(super) mod interpolation;
+pub(super) mod land;
+mod silhouettes;
+pub(super) mod terrain;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use land::cell_ground;
+
+use crate::client::camera::{CameraRig, Framing};
+use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
+use crate::client::state::FrameSystems;
+use crate::content::{GameContent, Id, Level, Side, Status};
+use crate::grid::Cell;
+use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (
+            terrain::mesh_chunks_in_view,
+            silhouettes::update_silhouettes,
+        )
+            .chain()
+            .in_set(FrameSystems::Camera),
+    );
+}
+
+/// A unit as the player has seen it so far.
+#[derive(Component)]
+pub(super) struct UnitView {
+    pub id: UnitId,
+    pub side: Side,
+    pub health: u32,
+    pub max_health: u32,
+    pub size: u8,
+    pub banner: bool,
+    pub statuses: Vec<Id<Status>>,
+}
+
+/// The entity that shows each unit, indexed by the unit's id.
+#[derive(Resource)]
+pub(super) struct UnitEntities(pub Vec<Entity>);
+
+impl UnitEntities {
+    pub fn of(&self, unit: UnitId) -> Entity {
+        self.0[unit.0 as usize]
+    }
+}
+
+/// Replaces the scene with a level and the units on it.
+pub(crate) fn build_scene(
+    world: &mut World,
+    level: &Arc<Level>,
+    field: &Battlefield,
+    framing: Framing,
+) {
+    terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
+    let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
+    let first = field
+        .led_hero
+        .map(|led| &field[led])
+        .or(field.heroes().next());
+    let focus = cell_ground(
+        &field.grid,
+        first
+            .or(field.all_units().first())
+            .map_or(Cell::new(0, 0), Unit::cell),
+    );
+    // High ground at the back rises into the picture as if the board were that much deeper.
+    let back_row = (0..level.grid.size().x)
+        .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
+        .fold(0.0, f32::max);
+    let seen = board.union_point(board.min - Vec2::Y * back_row);
+    CameraRig::edit(world, |rig| {
+        *rig = CameraRig::framing(seen, focus, framing);
+        if framing.is_for_playing() && !field.is_anyone_alert() {
+            rig.close_in_on(focus);
+        }
+        for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
+            rig.clear_the_tips(cell_ground(&field.grid, hero.cell()), framing);
+        }
+    });
+    world.insert_resource(Atmosphere {
+        clearing: board,
+        fog_depth: land::SURROUND as f32 - 1.0,
+        daylight: Daylight::of(level),
+        snowfall: level.snowfall,
+    });
+
+    super::site::interactables::spawn(world, level);
+
+    world.insert_resource(UnitEntities(Vec::new()));
+    for unit in field.all_units() {
+        match (unit.side, unit.is_alive()) {
+            (_, true) => drop(spawn_unit_view(world, field, unit)),
+            (Side::Party, false) => spawn_unit_view(world, field, unit)
+                .get_mut::<AnimatedModel>()
+                .expect("it was just made")
+                .collapse(),
+            (Side::Enemy, false) => world
+                .resource_mut::<UnitEntities>()
+                .0
+                .push(Entity::PLACEHOLDER),
+        }
+    }
+}
+
+/// Spawns the view of the unit with the next id.
+pub(super) fn spawn_unit_view<'w>(
+    world: &'w mut World,
+    field: &Battlefield,
+    unit: &Unit,
+) -> EntityWorldMut<'w> {
+    let content = world.resource::<GameContent>().clone();
+    let at = land::body_ground(&field.grid, unit.cell(), unit.mover.size);
+    let foe = field.living().find(|other| other.side != unit.side);
+    let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
+    let mut animated = spawn_animated_model(
+        world,
+        &content.units[&unit.kind],
+        unit.banner.then(|| "banner".into()).as_ref(),
+        at,
+        towards,
+    );
+    animated
+        .get_mut::<AnimatedModel>()
+        .expect("it was just made")
+        .asleep = field.state_of(unit) == EnemyState::Dormant;
+    let Unit {
+        id,
+        side,
+        health,
+        max_health,
+        banner,
+        ..
+    } = *unit;
+    let entity = animated
+        .insert(UnitView {
+            id,
+            side,
+            health,
+            max_health,
+            size: unit.mover.size,
+            banner,
+            statuses: unit
+                .statuses
+                .iter()
+                .map(|status| status.id.clone())
+                .collect(),
+        })
+        .id();
+    animated.resource_mut::<UnitEntities>().0.push(entity);
+    animated
+}

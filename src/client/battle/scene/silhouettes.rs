@@ -1,0 +1,72 @@
+//! A unit that stands behind a wall or a tree shows through it, in its side's colour.
+
+use bevy::prelude::*;
+
+use super::UnitView;
+use super::terrain::TerrainView;
+use crate::client::camera::CameraRig;
+use crate::client::render::{Materials, ModelInstance, Models, palette, silhouette};
+use crate::content::Side;
+
+/// Visibility is tested from this high, so that scenery which hides only a unit's feet does not
+/// count.
+const ANKLES: Vec3 = Vec3::new(0.0, 0.2, 0.0);
+
+/// The entities of a unit's silhouette, one for each limb. Only a hidden unit has them, since they
+/// double its cost.
+#[derive(Component)]
+pub(crate) struct Silhouette(Vec<Entity>);
+
+pub(crate) fn update_silhouettes(
+    mut commands: Commands,
+    (terrain, camera): (
+        Single<Ref<TerrainView>>,
+        Single<Ref<Transform>, With<CameraRig>>,
+    ),
+    (models, materials): (Res<Models>, Res<Materials>),
+    units: Query<(
+        Entity,
+        Ref<UnitView>,
+        Ref<Transform>,
+        &ModelInstance,
+        Option<&Silhouette>,
+    )>,
+) {
+    for (entity, view, transform, instance, shown) in &units {
+        if !(terrain.is_changed()
+            || camera.is_changed()
+            || view.is_changed()
+            || transform.is_changed())
+        {
+            continue;
+        }
+        let from = transform.translation + ANKLES;
+        let is_hidden = view.health > 0
+            && terrain.blocks(from, (camera.translation - from).normalize_or_zero());
+        match (is_hidden, shown) {
+            (true, None) => {
+                let color = if view.side == Side::Party {
+                    palette::FIRE
+                } else {
+                    palette::GLOW
+                };
+                let limbs = instance.limbs.iter().zip(&models[&instance.model].limbs);
+                let parts = limbs
+                    .map(|(&limb, (.., mesh))| {
+                        commands
+                            .spawn((silhouette(mesh, color, &materials), ChildOf(limb)))
+                            .id()
+                    })
+                    .collect();
+                commands.entity(entity).insert(Silhouette(parts));
+            }
+            (false, Some(Silhouette(parts))) => {
+                parts
+                    .iter()
+                    .for_each(|&part| commands.entity(part).despawn());
+                commands.entity(entity).remove::<Silhouette>();
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Draws a small top-down picture of a level or a world. It needs no scene, so any number can be
+//! made off the main thread.
+
+use bevy::math::{Rect, Vec2};
+use bevy_egui::egui::{Color32, ColorImage};
+
+use crate::client::render::{hash_noise, palette};
+use crate::client::widgets::theme;
+use crate::client::widgets::theme::color;
+use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature};
+use crate::grid::{Cell, Terrain};
+use crate::overworld::Atlas;
+
+pub(super) const SIZE: [usize; 2] = [450, 300];
+
+const PINE: Color32 = Color32::from_rgb(0x27, 0x44, 0x3f);
+
+pub(super) fn of(scenario: &Scenario) -> ColorImage {
+    match scenario {
+        Scenario::Level(level) => of_level(level),
+        Scenario::World(world) => of_world(&Atlas::new(world.clone())),
+    }
+}
+
+struct PreviewCanvas {
+    image: ColorImage,
+    /// The point of the map at the picture's top left corner.
+    corner: Vec2,
+    pixels_a_unit: f32,
+}
+
+impl PreviewCanvas {
+    /// Returns a canvas that `shown` fills, apart from a margin.
+    fn new(shown: Rect, ground: impl Fn(Vec2) -> Color32) -> Self {
+        let size = Vec2::new(SIZE[0] as f32, SIZE[1] as f32);
+        let pixels_a_unit = ((size - 24.0) / shown.size().max(Vec2::splat(0.001))).min_element();
+        let corner = shown.center() - size / 2.0 / pixels_a_unit;
+        let pixel = |i: usize| Vec2::new((i % SIZE[0]) as f32, (i / SIZE[0]) as f32) + 0.5;
+        let pixels = (0..SIZE[0] * SIZE[1]).map(|i| ground(corner + pixel(i) / pixels_a_unit));
+        Self {
+            image: ColorImage::new(SIZE, pixels.collect()),
+            corner,
+            pixels_a_unit,
+        }
+    }
+
+    /// Paints a dot, whose `radius` is in pixels.
+    fn dot(&mut self, at: Vec2, radius: f32, color: Color32) {
+        self.paint(at, radius, |offset| (radius - offset.length(), color));
+    }
+
+    /// Paints a shape. For each offset within `radius`, `shape` returns how many pixels inside the
+    /// shape that is, and its colour.
+    fn paint(&mut self, at: Vec2, radius: f32, shape: impl Fn(Vec2) -> (f32, Color32)) {
+        let centre = (at - self.corner) * self.pixels_a_unit;
+        let span = |axis: usize| {
+            (centre[axis] - radius - 1.0) as usize
+                ..((centre[axis] + radius + 2.0) as usize).min(SIZE[axis])
+        };
+        for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
+            let (inside, color) = shape(Vec2::new(x as f32, y as f32) + 0.5 - centre);
+            self.image[(x, y)] =
+                self.image[(x, y)].lerp_to_gamma(color, (inside + 0.5).clamp(0.0, 1.0));
+        }
+    }
+
+    /// Paints a triangle `height` pixels tall, lit from the left.
+    fn peak(&mut self, at: Vec2, height: f32, color: Color32) {
+        self.paint(at, height / 2.0, |offset| {
+            let inside =
+                (0.55 * (offset.y + height / 2.0) - offset.x.abs()).min(height / 2.0 - offset.y);
+            (
+                inside,
+                color.lerp_to_gamma(Color32::WHITE, if offset.x < 0.0 { 0.3 } else { 0.0 }),
+            )
+        });
+    }
+
+    fn ringed(&mut self, at: Vec2, radius: f32, color: Color32) {
+        self.dot(at, radius + 1.2, theme::SLATE);
+        self.dot(at, radius, color);
+    }
+}
+
+fn of_level(level: &Level) -> ColorImage {
+    let grid = &level.grid;
+    let board = Rect::from_corners(Vec2::splat(-0.5), grid.size().as_vec2() - 0.5);
+    let mut canvas = PreviewCanvas::new(board, |point| {
+        let cell = Cell::containing(point);
+        let ground = match grid.terrain(cell) {
+            _ if !grid.contains(cell) => return color(palette::NIGHT),
+            Terrain::Wall => return color(palette::ROCK),
+            Terrain::Floor => palette::SNOW,
+            Terrain::Difficult => palette::MARSH,
+            Terrain::Water => palette::WATER,
+            Terrain::Chasm => return color(palette::NIGHT),
+        };
+        let chequer = if (cell.x + cell.y) % 2 == 0 {
+            0.05
+        } else {
+            0.0
+        };
+        let lowness = 0.4 / (1.0 + f32::from(grid.height(cell)));
+        color(ground).lerp_to_gamma(color(palette::SHADOW), lowness + chequer)
+    });
+    let cell = canvas.pixels_a_unit;
+    if let Objective::ReachExit { at, radius } = level.objective {
+        canvas.dot(
+            at.centre(),
+            (cell * (radius as f32 + 0.5)).max(4.0),
+            theme::GOOD.gamma_multiply(0.9),
+        );
+    }
+    for thing in &level.things {
+        canvas.dot(
+            thing.at.centre(),
+            (cell * 0.35).max(1.5),
+            color(palette::RANGE),
+        );
+    }
+    for enemy in &level.enemies {
+        let (size, at) = (f32::from(enemy.size), enemy.cell.centre());
+        canvas.dot(
+            at + (size - 1.0) / 2.0,
+            (0.36 * cell * size).max(1.0),
+            theme::DANGER_FILL,
+        );
+    }
+    for hero in &level.party {
+        canvas.ringed(hero.cell.centre(), (0.36 * cell).max(3.0), theme::AMBER);
+    }
+    canvas.image
+}
+
+fn of_world(atlas: &Atlas) -> ColorImage {
+    const MAX_DOTS: usize = 100_000;
+    const MAX_FEATURES: usize = 100;
+    let world = &atlas.world;
+    let points = world
+        .roads
+        .iter()
+        .flat_map(|road| road.points.iter().copied());
+    let points = points.chain(world.locations.iter().map(|location| location.at));
+    let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
+    let snow = color(palette::SNOW).lerp_to_gamma(color(palette::SHADOW), 0.3);
+    let mut canvas =
+        PreviewCanvas::new(bounds.inflate(bounds.size().max_element() / 16.0), |_| snow);
+    for (i, &feature) in (0..).zip(world.scenery.iter().take(MAX_FEATURES)) {
+        let (at, radius) = feature.circle();
+        let pixels = radius * canvas.pixels_a_unit;
+        let (count, height, tint) = match feature {
+            SceneryFeature::Mountain { .. } => (5, 0.7 * pixels, color(palette::ROCK)),
+            SceneryFeature::Forest { .. } => (22, 0.3 * pixels, PINE),
+            SceneryFeature::Water { .. } => {
+                canvas.dot(at, 0.85 * pixels, color(palette::WATER));
+                continue;
+            }
+        };
+        // The peaks are painted from the back to the front.
+        for j in 0..count {
+            let down = 1.6 * (j as f32 + 0.5) / count as f32 - 0.8;
+            let across = (1.6 * hash_noise(i, j, 0) - 0.8) * (1.0 - down * down).sqrt();
+            canvas.peak(at + Vec2::new(across, down) * radius, height, tint);
+        }
+    }
+    for spline in (0..world.roads.len()).map(|road| atlas.spline(RoadId(road))) {
+        let dots = (spline.length() * f64::from(canvas.pixels_a_unit)) as usize;
+        let dots = dots.min(MAX_DOTS / world.roads.len()) + 1;
+        for i in 0..=dots {
+            let at = spline.position_at_distance(spline.length() * i as f64 / dots as f64);
+            canvas.dot(at, 2.0, color(palette::EARTH));
+        }
+    }
+    for location in &world.locations {
+        let tint = if location.level.is_some() {
+            theme::DANGER_FILL
+        } else {
+            theme::AMBER
+        };
+        canvas.ringed(location.at, 7.0, tint);
+    }
+    canvas.image
+}

@@ -1,0 +1,68 @@
+//! The menus: the title and victory screens, and every page that opens over the game.
+
+mod help;
+mod levels;
+mod new_game;
+mod party;
+mod pause;
+mod saves;
+mod settings;
+mod title;
+mod victory;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::state::{FrameSystems, Menu, Screen};
+use super::widgets::{UiSystems, is_free_camera};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (
+            (
+                pause::handle_keys,
+                title::handle_keys
+                    .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
+                victory::handle_keys.run_if(in_state(Screen::Victory)),
+            )
+                .chain()
+                .distributive_run_if(not(is_free_camera))
+                .in_set(FrameSystems::Menus),
+            (
+                pause::open.run_if(not(is_free_camera)),
+                pause::play_page_sound.run_if(resource_changed::<Menu>),
+                settings::stop_listening,
+                saves::update_list,
+                levels::update_list,
+            )
+                .chain()
+                .in_set(FrameSystems::UnusedInput),
+        ),
+    )
+    .add_systems(
+        EguiPrimaryContextPass,
+        (
+            (
+                title::draw.run_if(in_state(Screen::Title)),
+                victory::draw.run_if(in_state(Screen::Victory)),
+                pause::draw_menu_button,
+            )
+                .in_set(UiSystems::Hud),
+            (
+                pause::draw,
+                help::draw.run_if(resource_equals(Menu::HowToPlay)),
+                new_game::draw_difficulties.run_if(resource_equals(Menu::NewGame)),
+                new_game::draw_opening
+                    .run_if(resource_equals(Menu::Opening).and_then(in_state(Screen::Overworld))),
+                settings::draw.run_if(resource_equals(Menu::Settings)),
+                settings::draw_keys.run_if(resource_equals(Menu::Keys)),
+                party::draw.run_if(resource_equals(Menu::Party)),
+                saves::draw.run_if(resource_exists::<saves::RunFileList>),
+                levels::draw.run_if(resource_exists::<levels::LevelList>),
+            )
+                .distributive_run_if(not(is_free_camera))
+                .in_set(UiSystems::Menus),
+        ),
+    );
+}

@@ -1,0 +1,84 @@
+//! The pages of a new game: the choice of difficulty, and the world's opening text.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Label, RichText, ScrollArea};
+
+use crate::client::input::{Action, Taps};
+use crate::client::state::{LaunchOptions, Request};
+use crate::client::widgets;
+use crate::client::widgets::{Button, side_page, theme};
+use crate::content::{Difficulty, DifficultyScale, GameContent};
+use crate::overworld::Atlas;
+use crate::step::Queue;
+
+pub(crate) fn draw_difficulties(
+    mut egui: EguiContexts,
+    (content, launch): (Res<GameContent>, Res<LaunchOptions>),
+    (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
+) -> Result {
+    let mut chosen = taps.take(Action::Confirm).then_some(launch.difficulty);
+    widgets::modal(egui.ctx_mut()?, "How hard is the winter?", 420.0, |ui| {
+        for (difficulty, icon) in [
+            (Difficulty::Easy, "campfire"),
+            (Difficulty::Normal, "sword"),
+            (Difficulty::Hard, "skull"),
+        ] {
+            let name = format!("{difficulty:?}");
+            let button = Button::new(icon, &name).wide();
+            let button = if difficulty == launch.difficulty {
+                button.primary(true).key(Action::Confirm)
+            } else {
+                button
+            };
+            chosen = chosen.or(ui.add(button).clicked().then_some(difficulty));
+            ui.label(
+                RichText::new(describe(content.difficulty_scale(difficulty)))
+                    .color(theme::MUTED)
+                    .size(14.0),
+            );
+            ui.add_space(8.0);
+        }
+        Button::new("arrow_left", "Back")
+            .wide()
+            .tap(ui, Action::Escape, &mut taps);
+    });
+    if requests.is_empty() {
+        requests.extend(chosen.map(Request::NewGame));
+    }
+    Ok(())
+}
+
+fn describe(DifficultyScale { health, growth }: DifficultyScale) -> String {
+    let heroes = match health {
+        100 => "The heroes have their usual health".into(),
+        _ => format!("The heroes have {health}% health"),
+    };
+    let packs = match growth {
+        0 => "the packs never grow".into(),
+        100 => "the packs grow each day".into(),
+        _ => format!("the packs grow {} times as fast", growth as f32 / 100.0),
+    };
+    format!("{heroes}, and {packs}.")
+}
+
+pub(crate) fn draw_opening(
+    mut egui: EguiContexts,
+    atlas: If<Res<Atlas>>,
+    mut taps: ResMut<Taps>,
+) -> Result {
+    let name: String = atlas.world.name.chars().take(24).collect();
+    side_page(egui.ctx_mut()?, &name, |ui| {
+        let words = Label::new(RichText::new(&atlas.world.opening).size(17.0)).wrap();
+        ScrollArea::vertical()
+            .max_height(400.0)
+            .min_scrolled_height(400.0)
+            .show(ui, |ui| ui.add(words));
+        ui.add_space(16.0);
+        Button::new("footprints", "Set out")
+            .primary(true)
+            .wide()
+            .tap(ui, Action::Confirm, &mut taps);
+    });
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The victory screen, with the run's statistics.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::RichText;
+
+use super::saves::play_time;
+use crate::campaign::{ActiveScenario, Campaign};
+use crate::client::input::{Action, Taps};
+use crate::client::session::PlaySession;
+use crate::client::state::Request;
+use crate::client::widgets::{Button, fact, side_page, theme};
+use crate::content::{Scenario, counted};
+use crate::overworld::Journey;
+use crate::step::Queue;
+
+pub(crate) fn handle_keys(mut requests: ResMut<Queue<Request>>, mut taps: ResMut<Taps>) {
+    if taps.take(Action::Confirm) && requests.is_empty() {
+        requests.push_back(Request::Leave);
+    }
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    campaign: Res<Campaign>,
+    active: Res<ActiveScenario>,
+    (journey, session): (Option<Res<Journey>>, Res<PlaySession>),
+    mut taps: ResMut<Taps>,
+) -> Result {
+    side_page(egui.ctx_mut()?, "Victory", |ui| {
+        let words = match &active.scenario {
+            Scenario::World(world) if !world.ending.is_empty() => world.ending.clone(),
+            Scenario::World(world) => format!("Every site of {} is cleared.", world.name),
+            Scenario::Level(level) => format!("{} is cleared.", level.name),
+        };
+        ui.label(RichText::new(words).size(18.0));
+        ui.add_space(14.0);
+        let totals = campaign.tally;
+        let feats = campaign
+            .party
+            .iter()
+            .map(|hero| hero.feats.len() as u32)
+            .sum();
+        let days = journey.map(|journey| journey.daytime().day + 1);
+        let statistics = [
+            Some((
+                "sword",
+                format!("{} won", counted(totals.battles, "battle")),
+            )),
+            Some(("skull", format!("{} laid to rest", totals.slain))),
+            days.map(|days| ("campfire", format!("{} on the road", counted(days, "day")))),
+            (feats > 0).then(|| ("star", format!("{} learnt", counted(feats, "feat")))),
+            Some((
+                "clock",
+                format!(
+                    "{} on {:?}",
+                    play_time(session.seconds()),
+                    campaign.difficulty
+                ),
+            )),
+        ];
+        for (icon, words) in statistics.into_iter().flatten() {
+            fact(ui, icon, RichText::new(words).font(theme::bold(16.0)));
+        }
+        ui.add_space(20.0);
+        Button::new("house", "Back to title")
+            .primary(true)
+            .wide()
+            .tap(ui, Action::Confirm, &mut taps);
+    });
+    Ok(())
+}

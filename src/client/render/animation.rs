@@ -1,0 +1,385 @@
+//! An animated model glides along paths, turns, plays animations and flashes when it is hit.
+
+use std::f32::consts::PI;
+
+use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::level_of_detail::LevelOfDetail;
+use super::material::tint;
+use super::{InScene, Materials, ModelInstance, Models, palette};
+use crate::client::state::FrameSystems;
+use crate::content::{Animation, GameContent, Id, Keyframe, Limb, Model, UnitKind, rotation};
+
+/// Units are drawn a little large, because that reads better from the game's distance.
+const SCALE: f32 = 1.08;
+const FLASH_SECONDS: f32 = 0.22;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<WalkerCount>().add_systems(
+        Update,
+        (glide, animate, turn_banners)
+            .chain()
+            .in_set(FrameSystems::Animate),
+    );
+}
+
+pub(crate) fn models_have_moved(
+    moved: Query<(), (With<AnimatedModel>, Changed<Transform>)>,
+) -> bool {
+    !moved.is_empty()
+}
+
+/// How many units are walking, for the sound of footsteps.
+#[derive(Resource, Default)]
+pub(crate) struct WalkerCount(pub usize);
+
+#[derive(Component)]
+#[require(InScene, Visibility)]
+pub(crate) struct AnimatedModel {
+    /// The angle about y that the model turns towards, in radians.
+    pub facing: f32,
+    pub asleep: bool,
+    /// Whether the model plays its walk without a [`Glide`], because another system moves it.
+    pub walking: bool,
+
+    flies: bool,
+    limbs: Vec<(Limb, Vec3, Entity)>,
+    /// The animation that is playing once through, and for how long it has played.
+    playing: Option<(Id<Animation>, f32)>,
+    /// Whether the last pose of that animation is held.
+    hold: bool,
+    /// The clock of looping animations. It is offset from its neighbours', so that a crowd does not
+    /// move as one.
+    clock: f32,
+    flash: f32,
+}
+
+#[derive(Component)]
+pub(crate) struct Glide {
+    pub points: Vec<Vec3>,
+    pub seconds: f32,
+    /// The height of the jump that spans the whole path.
+    pub arc: f32,
+    /// Whether the model faces the way that it goes and plays its walk.
+    pub on_foot: bool,
+    pub elapsed: f32,
+}
+
+impl Glide {
+    pub fn thrown(from: Vec3, to: Vec3, seconds: f32, arc: f32) -> Self {
+        Self {
+            points: vec![from, to],
+            seconds,
+            arc,
+            on_foot: false,
+            elapsed: 0.0,
+        }
+    }
+
+    pub fn walk(points: Vec<Vec3>, seconds: f32) -> Self {
+        Self {
+            points,
+            seconds,
+            arc: 0.0,
+            on_foot: true,
+            elapsed: 0.0,
+        }
+    }
+}
+
+impl AnimatedModel {
+    pub fn play(&mut self, animation: Id<Animation>) {
+        if !self.hold {
+            self.playing = Some((animation, 0.0));
+        }
+    }
+
+    pub fn flinch(&mut self) {
+        self.flash = FLASH_SECONDS;
+        self.play("hit".into());
+    }
+
+    pub fn collapse(&mut self) {
+        self.play("fall".into());
+        self.hold = true;
+    }
+
+    pub fn rise(&mut self) {
+        self.hold = false;
+        self.play("rise".into());
+    }
+
+    /// Returns whether the model is in the middle of an animation that plays once.
+    pub fn is_acting(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub fn face(&mut self, direction: Vec2) {
+        if direction.length_squared() > 1e-6 {
+            self.facing = direction.x.atan2(direction.y);
+        }
+    }
+}
+
+/// A carried banner. It would vanish when seen edge on, so it turns to the camera whichever way its
+/// bearer faces.
+#[derive(Component)]
+struct CarriedBanner;
+
+pub(crate) struct Appearance {
+    pub model: Id<Model>,
+    pub size: u8,
+    pub flies: bool,
+    /// Whether this is one of a crowd, which may be drawn in low detail.
+    pub is_common: bool,
+}
+
+impl From<&UnitKind> for Appearance {
+    fn from(kind: &UnitKind) -> Self {
+        Self {
+            model: kind.model.clone(),
+            size: kind.size,
+            flies: kind.flies,
+            is_common: kind.brain.is_some() && kind.size == 1,
+        }
+    }
+}
+
+/// Spawns an animated model. `carried` is the model of the banner that it bears, if any.
+pub(crate) fn spawn_animated_model<'w>(
+    world: &'w mut World,
+    kind: impl Into<Appearance>,
+    carried: Option<&Id<Model>>,
+    at: Vec3,
+    towards: Vec2,
+) -> EntityWorldMut<'w> {
+    let kind: Appearance = kind.into();
+    let (models, materials) = (world.resource::<Models>(), world.resource::<Materials>());
+    let (solid, parts) = (materials.solid.clone(), models[&kind.model].limbs.clone());
+    let (low_detail, is_common) = (
+        models[&kind.model].low_detail.clone(),
+        kind.is_common && carried.is_none(),
+    );
+    let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
+    let shadow = (
+        Mesh3d(models.blob_shadow.clone()),
+        materials.overlay.clone(),
+        NotShadowCaster,
+        Transform::from_xyz(0.06, 0.02, -0.04),
+    );
+
+    let root = world.spawn(Visibility::default()).id();
+    let shadow = world.spawn((shadow, ChildOf(root))).id();
+    let mut limbs: Vec<(Limb, Vec3, Entity)> = Vec::new();
+    for (limb, joint, mesh) in parts {
+        let (parent, origin) = limbs
+            .first()
+            .map_or((root, Vec3::ZERO), |&(_, joint, body)| (body, joint));
+        let entity = world
+            .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(parent)))
+            .id();
+        limbs.push((limb, joint - origin, entity));
+    }
+    if let Some(mesh) = carried {
+        // The banner is scaled down, because at a giant's scale it would tower over the whole
+        // scene.
+        let scale = Transform::from_scale(Vec3::splat(f32::from(kind.size).powf(-0.4)));
+        world.spawn((CarriedBanner, mesh, solid, scale, ChildOf(root)));
+    }
+
+    if is_common {
+        let extra_parts = limbs[1..]
+            .iter()
+            .map(|&(.., limb)| limb)
+            .chain([shadow])
+            .collect();
+        world.entity_mut(root).insert(LevelOfDetail {
+            is_low: false,
+            body: limbs[0].2,
+            other_mesh: low_detail,
+            extra_parts,
+        });
+    }
+
+    let instance = ModelInstance {
+        model: kind.model,
+        limbs: limbs.iter().map(|&(.., limb)| limb).collect(),
+    };
+    let clock = 10.0 * super::hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
+    let mut animated = AnimatedModel {
+        facing: 0.0,
+        asleep: false,
+        walking: false,
+
+        flies: kind.flies,
+        limbs,
+        playing: None,
+        hold: false,
+        clock,
+        flash: 0.0,
+    };
+    animated.face(towards);
+    let scale = Vec3::splat(SCALE * f32::from(kind.size));
+    let mut root = world.entity_mut(root);
+    root.insert((
+        Transform {
+            translation: at,
+            rotation: Quat::from_rotation_y(animated.facing),
+            scale,
+        },
+        animated,
+        instance,
+    ));
+    root
+}
+
+fn glide(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut gliders: Query<(
+        Entity,
+        &mut Glide,
+        &mut Transform,
+        Option<&mut AnimatedModel>,
+    )>,
+) {
+    for (entity, mut glide, mut transform, animated) in &mut gliders {
+        glide.elapsed += time.delta_secs();
+        let done = (glide.elapsed / glide.seconds.max(0.001)).min(1.0);
+        let last = glide.points.len() - 1;
+        let along = done * last as f32;
+        let (from, to) = (
+            glide.points[along as usize],
+            glide.points[(along as usize + 1).min(last)],
+        );
+        transform.translation =
+            from.lerp(to, along.fract()) + Vec3::Y * glide.arc * (done * PI).sin();
+        if let Some(mut animated) = animated.filter(|_| glide.on_foot) {
+            animated.face((to - from).xz());
+        }
+        if done == 1.0 {
+            commands.entity(entity).try_remove::<Glide>();
+        }
+    }
+}
+
+fn animate(
+    time: Res<Time>,
+    content: Res<GameContent>,
+    mut figures: Query<(
+        &mut AnimatedModel,
+        &ModelInstance,
+        &mut Transform,
+        Option<&Glide>,
+        Option<&LevelOfDetail>,
+    )>,
+    mut limbs: Query<(&mut Transform, &mut MeshTag), Without<AnimatedModel>>,
+    mut walkers: ResMut<WalkerCount>,
+) {
+    walkers.0 = 0;
+    let seconds = time.delta_secs();
+    let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
+    for (animated, instance, mut transform, glide, detail) in &mut figures {
+        let model = &content.models[&instance.model];
+        let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
+        let animated = animated.into_inner();
+        let facing = Quat::from_rotation_y(animated.facing);
+        // A model that has finished turning must not be marked as changed.
+        if transform.rotation.dot(facing).abs() < 0.9999 {
+            transform.rotation.smooth_nudge(&facing, 16.0, seconds);
+        }
+        animated.clock += seconds;
+        animated.flash = (animated.flash - seconds).max(0.0);
+
+        let once = animated.playing.as_mut().map(|(id, elapsed)| {
+            *elapsed += seconds;
+            (own(id), *elapsed / own(id).seconds)
+        });
+        let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
+        walkers.0 += usize::from(walking && !animated.flies);
+        let (animation, at) = once
+            .filter(|&(_, at)| at < 1.0 || animated.hold)
+            .unwrap_or_else(|| {
+                animated.playing = None;
+                let looped = own(match (animated.flies, walking) {
+                    _ if animated.asleep => &sleep,
+                    (true, true) => &fly,
+                    (true, false) => &hover,
+                    (false, true) => &walk,
+                    (false, false) => &idle,
+                });
+                (looped, (animated.clock / looped.seconds).fract())
+            });
+
+        let tint_tag = if animated.asleep {
+            tint(palette::ROCK, 0.25)
+        } else {
+            tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+        };
+        let posed = if detail.is_some_and(|detail| detail.is_low) {
+            1
+        } else {
+            animated.limbs.len()
+        };
+        for &(limb, joint, entity) in &animated.limbs[..posed] {
+            let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
+                continue;
+            };
+            let key = sample(animation, limb, at.min(1.0));
+            transform.translation = joint + key.shift;
+            transform.rotation = rotation(key.turn);
+            tag.set_if_neq(tint_tag.clone());
+        }
+    }
+}
+
+fn turn_banners(
+    camera: Single<&Transform, (With<Camera>, Without<CarriedBanner>)>,
+    bearers: Query<(&AnimatedModel, &Transform), Without<CarriedBanner>>,
+    mut banners: Query<(&ChildOf, &mut Transform), With<CarriedBanner>>,
+) {
+    let (yaw, ..) = camera.rotation.to_euler(EulerRot::YXZ);
+    for (child_of, mut transform) in &mut banners {
+        let Ok((animated, bearer)) = bearers.get(child_of.parent()) else {
+            continue;
+        };
+        let toppled = animated
+            .playing
+            .as_ref()
+            .filter(|_| animated.hold)
+            .map_or(0.0, |(_, elapsed)| (4.0 * elapsed * elapsed).min(1.5));
+        transform.rotation = bearer.rotation.inverse()
+            * Quat::from_euler(
+                EulerRot::YXZ,
+                yaw,
+                -0.3,
+                0.04 * animated.clock.sin() - toppled,
+            );
+    }
+}
+
+fn sample(animation: &Animation, limb: Limb, at: f32) -> Keyframe {
+    let keys = animation.limbs.get(&limb).map_or(&[][..], Vec::as_slice);
+    let before = keys
+        .iter()
+        .rfind(|key| key.at <= at)
+        .copied()
+        .unwrap_or_default();
+    let after = keys
+        .iter()
+        .find(|key| key.at > at)
+        .copied()
+        .unwrap_or(Keyframe {
+            at: 1.0,
+            ..default()
+        });
+    let share = EaseFunction::SmoothStep
+        .sample_clamped((at - before.at) / (after.at - before.at).max(0.001));
+    Keyframe {
+        at,
+        turn: before.turn.lerp(after.turn, share),
+        shift: before.shift.lerp(after.shift, share),
+    }
+}

@@ -1,0 +1,225 @@
+//! The one material that the whole scene is drawn with.
+//!
+//! `StandardMaterial` is over ten times slower without a GPU.
+
+use bevy::asset::embedded_asset;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, CompareFunction, RenderPipelineDescriptor, ShaderType,
+    SpecializedMeshPipelineError,
+};
+use bevy::shader::ShaderRef;
+
+use super::palette::linear;
+use crate::client::Quality;
+use crate::client::state::FrameSystems;
+use crate::content::{Rgb, limits};
+
+/// With one sun and up to this many lamps the shader needs no loop, which would cost a software
+/// renderer a sixth of its frames.
+const FEW_LAMPS: u32 = 4;
+/// The shader has room for this many lamps.
+pub(super) const MAX_LAMPS: usize = 32;
+const SHADER: &str = "embedded://barrowmarch/client/render/scene.wgsl";
+
+pub(crate) fn plugin(app: &mut App) {
+    embedded_asset!(app, "scene.wgsl");
+    app.add_plugins(MaterialPlugin::<SceneMaterial>::default())
+        .init_resource::<Materials>()
+        .add_systems(
+            Update,
+            follow_quality
+                .run_if(resource_changed::<Quality>)
+                .in_set(FrameSystems::Animate),
+        );
+}
+
+#[derive(Resource)]
+pub(crate) struct Materials {
+    pub solid: MeshMaterial3d<SceneMaterial>,
+    /// The solid material for meshes that are built in world space, and are never moved or tinted.
+    pub scenery: MeshMaterial3d<SceneMaterial>,
+    /// The unlit, translucent material for ranges, paths and blob shadows.
+    pub overlay: MeshMaterial3d<SceneMaterial>,
+    pub(super) snow: MeshMaterial3d<SceneMaterial>,
+    silhouette: MeshMaterial3d<SceneMaterial>,
+}
+
+impl FromWorld for Materials {
+    fn from_world(world: &mut World) -> Self {
+        let mut material = |pass| {
+            MeshMaterial3d(world.add_asset(SceneMaterial {
+                lighting: default(),
+                pass,
+                shadow_maps: false,
+            }))
+        };
+        Self {
+            solid: material(Pass::Solid),
+            scenery: material(Pass::Scenery),
+            overlay: material(Pass::Overlay),
+            snow: material(Pass::Snow),
+            silhouette: material(Pass::Silhouette),
+        }
+    }
+}
+
+fn follow_quality(
+    quality: Res<Quality>,
+    materials: Res<Materials>,
+    mut assets: ResMut<Assets<SceneMaterial>>,
+) {
+    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery] {
+        if let Some(mut material) = assets.get_mut(handle) {
+            material.shadow_maps = *quality == Quality::High;
+        }
+    }
+}
+
+/// Returns a mesh that is drawn only where something stands in front of it.
+pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, materials: &Materials) -> impl Bundle {
+    (
+        Mesh3d(mesh.clone()),
+        materials.silhouette.clone(),
+        tint(color, 1.0),
+        NotShadowCaster,
+    )
+}
+
+/// Tints one instance with a colour, without giving it a material of its own.
+pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
+    MeshTag(u32::from_le_bytes(
+        linear(color)
+            .extend(amount)
+            .to_array()
+            .map(|share| (share * 255.0) as u8),
+    ))
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+#[bind_group_data(ShaderVariant)]
+pub(crate) struct SceneMaterial {
+    #[uniform(0)]
+    pub(super) lighting: LightingUniform,
+    pass: Pass,
+    shadow_maps: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Pass {
+    Solid,
+    Scenery,
+    Overlay,
+    Snow,
+    Silhouette,
+}
+
+#[derive(ShaderType, Clone, Default, PartialEq)]
+pub(super) struct LightingUniform {
+    pub to_suns: [Vec4; limits::SUNS],
+    pub suns: [Vec4; limits::SUNS],
+    pub above: Vec3,
+    pub below: Vec3,
+    pub fog: Vec3,
+    pub clearing: Vec4,
+    pub fog_depth: f32,
+    pub sun_count: u32,
+    pub lamp_count: u32,
+    pub lamps: [LampUniform; MAX_LAMPS],
+}
+
+#[derive(ShaderType, Clone, Default, PartialEq)]
+pub(super) struct LampUniform {
+    pub place: Vec4,
+    pub color: Vec4,
+    pub cone: Vec4,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderVariant {
+    pass: Pass,
+    shadow_maps: bool,
+    many_lights: bool,
+}
+
+impl From<&SceneMaterial> for ShaderVariant {
+    fn from(
+        SceneMaterial {
+            lighting,
+            pass,
+            shadow_maps,
+        }: &SceneMaterial,
+    ) -> Self {
+        Self {
+            pass: *pass,
+            shadow_maps: *shadow_maps,
+            many_lights: lighting.sun_count > 1 || lighting.lamp_count > FEW_LAMPS,
+        }
+    }
+}
+
+impl Material for SceneMaterial {
+    fn vertex_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        match self.pass {
+            Pass::Overlay => AlphaMode::Blend,
+            // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
+            // and so can be instanced.
+            Pass::Silhouette => AlphaMode::Mask(0.0),
+            Pass::Solid | Pass::Scenery | Pass::Snow => AlphaMode::Opaque,
+        }
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let ShaderVariant {
+            pass,
+            shadow_maps,
+            many_lights,
+        } = key.bind_group_data;
+        let switches = [
+            ("MANY_LIGHTS", many_lights),
+            ("MARKS", pass == Pass::Overlay),
+            ("SCENERY", pass == Pass::Scenery),
+            ("SNOW", pass == Pass::Snow),
+            ("SILHOUETTE", pass == Pass::Silhouette),
+            ("SHADOW_MAPS", shadow_maps),
+            ("LIT", matches!(pass, Pass::Solid | Pass::Scenery)),
+        ];
+        let defined = switches
+            .into_iter()
+            .filter(|&(_, on)| on)
+            .map(|(name, _)| name.into());
+        descriptor.vertex.shader_defs.extend(defined.clone());
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(defined);
+        }
+        if pass == Pass::Overlay {
+            descriptor.primitive.cull_mode = None;
+        }
+        if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
+            // Depth is reversed, so `Less` means farther away.
+            depth.depth_compare = Some(CompareFunction::Less);
+            depth.depth_write_enabled = Some(false);
+        }
+        Ok(())
+    }
+}

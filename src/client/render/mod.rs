@@ -1,0 +1,62 @@
+//! Rendering: the one material, flat-shaded meshes, models, animation and particles that every
+//! scene is made of.
+
+mod animation;
+mod level_of_detail;
+mod lighting;
+mod material;
+mod mesh;
+mod models;
+mod outline;
+mod overlay;
+pub(crate) mod palette;
+mod particles;
+mod shade;
+mod snow;
+
+pub(crate) use animation::{
+    AnimatedModel, Appearance, Glide, WalkerCount, models_have_moved, spawn_animated_model,
+};
+use bevy::prelude::*;
+pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
+pub(crate) use material::{Materials, SceneMaterial, silhouette};
+pub(crate) use mesh::{Finish, MeshBuilder};
+pub(crate) use models::{Models, StaticModel};
+pub(crate) use outline::{ModelInstance, Outlined};
+pub(crate) use overlay::OverlayPainter;
+pub(crate) use particles::ParticleEmitter;
+pub(crate) use shade::Shade;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((
+        material::plugin,
+        lighting::plugin,
+        models::plugin,
+        animation::plugin,
+        level_of_detail::plugin,
+        outline::plugin,
+        particles::plugin,
+        snow::plugin,
+    ));
+}
+
+/// Marks an entity that is despawned when the next scene is built.
+#[derive(Component, Default)]
+pub(crate) struct InScene;
+
+pub(crate) fn clear_scene(world: &mut World) {
+    let old: Vec<Entity> = world
+        .query_filtered::<Entity, With<InScene>>()
+        .iter(world)
+        .collect();
+    for entity in old {
+        world.despawn(entity);
+    }
+}
+
+/// Returns a number from 0 to 1 that is always the same for a position and a `salt`, so that
+/// scenery never shifts.
+pub(crate) fn hash_noise(x: i32, y: i32, salt: u64) -> f32 {
+    let place = (u64::from(x as u32) << 32 | u64::from(y as u32)).to_le_bytes();
+    (xxhash_rust::xxh3::xxh3_64_with_seed(&place, salt) >> 40) as f32 / (1 << 24) as f32
+}

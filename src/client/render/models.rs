@@ -1,0 +1,296 @@
+//! Turns each model's parts into meshes once, so that every user of a model is drawn as an
+//! instance.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use bevy::prelude::*;
+
+use super::mesh::{Finish, MeshBuilder, circle, normal_of};
+use super::palette;
+use super::palette::linear;
+use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Models>();
+}
+
+#[derive(Resource)]
+pub(crate) struct Models {
+    built: BTreeMap<Id<Model>, BuiltModel>,
+    pub(super) blob_shadow: Handle<Mesh>,
+    pub(super) shard: Handle<Mesh>,
+}
+
+pub(crate) struct BuiltModel {
+    pub static_model: StaticModel,
+    /// Each limb with its joint and its mesh, which is centred on the joint. The body is always
+    /// first.
+    pub limbs: Vec<(Limb, Vec3, Handle<Mesh>)>,
+    /// The inside-out hull that outlines each limb.
+    pub hulls: Vec<Handle<Mesh>>,
+    /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
+    pub low_detail: Handle<Mesh>,
+    pub light: Option<Vec3>,
+}
+
+/// A model as one mesh, to be merged into scenery.
+pub(crate) struct StaticModel {
+    pub mesh: MeshBuilder,
+    pub shadow_proxy: ShadowProxy,
+}
+
+impl StaticModel {
+    pub fn of_gltf(gltf: &GltfMesh) -> Self {
+        let mut mesh = MeshBuilder::default();
+        for triangle in &gltf.triangles {
+            mesh.face(&triangle.corners, |_| {
+                finished(Rgb(triangle.color), triangle.glow)
+            });
+        }
+        Self::new(mesh)
+    }
+
+    fn new(mesh: MeshBuilder) -> Self {
+        let height = mesh
+            .positions
+            .iter()
+            .map(|corner| corner.y)
+            .fold(0.0, f32::max);
+        let radius_above = |level: f32| {
+            let corners = mesh
+                .positions
+                .iter()
+                .filter(|corner| corner.y >= level * height);
+            corners
+                .map(|corner| corner.xz().abs().max_element())
+                .fold(0.0, f32::max)
+        };
+        Self {
+            shadow_proxy: ShadowProxy {
+                height,
+                foot_radius: radius_above(0.0),
+                top_radius: radius_above(0.85),
+            },
+            mesh,
+        }
+    }
+}
+
+/// A model as a tapering column, which is near enough for its shadow.
+#[derive(Clone, Copy)]
+pub(crate) struct ShadowProxy {
+    pub height: f32,
+    pub foot_radius: f32,
+    pub top_radius: f32,
+}
+
+impl Index<&Id<Model>> for Models {
+    type Output = BuiltModel;
+
+    fn index(&self, id: &Id<Model>) -> &BuiltModel {
+        &self.built[id]
+    }
+}
+
+impl FromWorld for Models {
+    fn from_world(world: &mut World) -> Self {
+        let content = world.resource::<GameContent>().clone();
+        let mut meshes = world.resource_mut::<Assets<Mesh>>();
+        let built = content
+            .models
+            .iter()
+            .map(|model| (model.id.clone(), build(model, &mut meshes)))
+            .collect();
+
+        let mut blob = MeshBuilder::default();
+        let rim: Vec<_> = circle(Vec3::ZERO, 0.46, 8).cycle().take(9).collect();
+        let fading = |corner: Vec3| {
+            linear(palette::NIGHT).extend(if corner == Vec3::ZERO { 0.75 } else { 0.0 })
+        };
+        blob.face(&[&[Vec3::ZERO], &rim[..]].concat(), fading);
+
+        let mut shard = MeshBuilder::default();
+        for face in faces(PartShape::Prism(3), 0.0) {
+            shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
+        }
+        Self {
+            built,
+            blob_shadow: meshes.add(blob.build()),
+            shard: meshes.add(shard.build()),
+        }
+    }
+}
+
+fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
+    let mut static_model = MeshBuilder::default();
+    let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
+    for part in &model.parts {
+        let color = finished(part.color, part.glow);
+        for (limb, face) in placed_faces(part) {
+            let about_joint: Vec<_> = face
+                .iter()
+                .map(|&corner| corner - model.joint(limb))
+                .collect();
+            limbs.entry(limb).or_default().face(&about_joint, |_| color);
+            // Scenery is never seen from below.
+            if normal_of(&face).y > -0.9 {
+                static_model.face(&face, |_| color);
+            }
+        }
+    }
+    BuiltModel {
+        limbs: limbs
+            .into_iter()
+            .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
+            .collect(),
+        hulls: hulls(model).map(|hull| meshes.add(hull.build())).collect(),
+        low_detail: meshes.add(low_detail(model).build()),
+        light: model.light,
+        static_model: StaticModel::new(static_model),
+    }
+}
+
+/// Builds the outline hulls: each part a little larger, with only its far side showing.
+fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
+    const THICKNESS: f32 = 0.07;
+
+    let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
+    for part in &model.parts {
+        let grown = ModelPart {
+            size: part.size + 2.0 * THICKNESS,
+            taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),
+            ..part.clone()
+        };
+        for (limb, face) in placed_faces(&grown) {
+            let inside_out: Vec<_> = face
+                .iter()
+                .rev()
+                .map(|&corner| corner - model.joint(limb))
+                .collect();
+            limbs
+                .entry(limb)
+                .or_default()
+                .face(&inside_out, |_| Vec3::ONE.extend(Finish::GLOW));
+        }
+    }
+    limbs.into_values()
+}
+
+/// Builds the low-detail mesh from the bulkiest parts, the longest one and the largest that glows.
+/// The lowest part reaches the ground, in place of legs.
+fn low_detail(model: &Model) -> MeshBuilder {
+    const BULKY_PARTS: usize = 3;
+
+    let mut parts = model.parts.clone();
+    parts.sort_by(|a, b| {
+        b.size
+            .element_product()
+            .total_cmp(&a.size.element_product())
+    });
+    let mut rest = parts.split_off(BULKY_PARTS.min(parts.len()));
+    let lowest = parts.iter_mut().min_by(|a, b| a.at.y.total_cmp(&b.at.y));
+    if let Some(part) = lowest.filter(|part| part.turn == Vec3::ZERO) {
+        part.size.y = part.at.y + part.size.y / 2.0;
+        part.at.y = part.size.y / 2.0;
+    }
+    parts.extend(rest.extract_if(.., |part| part.glow).take(1));
+    parts.extend(
+        rest.into_iter()
+            .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element())),
+    );
+
+    let mut mesh = MeshBuilder::default();
+    for mut part in parts {
+        part.shape = match part.shape {
+            PartShape::Prism(sides) => PartShape::Prism(sides.min(4)),
+            PartShape::Box | PartShape::Ball => PartShape::Box,
+        };
+        for (_, face) in placed_faces(&part)
+            .into_iter()
+            .filter(|(_, face)| normal_of(face).y > -0.7)
+        {
+            let about_joint: Vec<_> = face
+                .iter()
+                .map(|&corner| corner - model.joint(Limb::Body))
+                .collect();
+            mesh.face(&about_joint, |_| finished(part.color, part.glow));
+        }
+    }
+    mesh
+}
+
+fn finished(color: Rgb, glow: bool) -> Vec4 {
+    linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
+}
+
+fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
+    let place = Transform {
+        translation: part.at,
+        rotation: rotation(part.turn),
+        scale: part.size,
+    };
+    let mut placed = Vec::new();
+    for face in faces(part.shape, part.taper) {
+        let face: Vec<_> = face
+            .into_iter()
+            .map(|corner| place.transform_point(corner))
+            .collect();
+        if part.mirror {
+            placed.push((
+                part.limb.opposite(),
+                face.iter()
+                    .rev()
+                    .map(|corner| corner.with_x(-corner.x))
+                    .collect(),
+            ));
+        }
+        placed.push((part.limb, face));
+    }
+    placed
+}
+
+/// Returns the faces of a solid that fills the unit cube about the origin, built as rings of
+/// corners from the bottom up.
+fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
+    let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
+        PartShape::Box => (
+            [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]
+                .map(|(x, z)| Vec3::new(x, 0.0, z))
+                .into(),
+            &[(-0.5, 1.0), (0.5, taper)],
+        ),
+        PartShape::Prism(sides) => (
+            circle(Vec3::ZERO, 0.5, sides.into()).collect(),
+            &[(-0.5, 1.0), (0.5, taper)],
+        ),
+        PartShape::Ball => (
+            circle(Vec3::ZERO, 0.5, 6).collect(),
+            &[(-0.5, 0.5), (-0.2, 1.0), (0.2, 1.0), (0.5, 0.5)],
+        ),
+    };
+    let rings: Vec<Vec<Vec3>> = rings
+        .iter()
+        .map(|&(y, scale)| {
+            outline
+                .iter()
+                .map(|&corner| (corner * scale).with_y(y))
+                .collect()
+        })
+        .collect();
+    let mut faces = vec![
+        rings[0].iter().rev().copied().collect(),
+        rings[rings.len() - 1].clone(),
+    ];
+    for pair in rings.windows(2) {
+        for i in 0..outline.len() {
+            let next = (i + 1) % outline.len();
+            faces.push(vec![pair[0][i], pair[0][next], pair[1][next], pair[1][i]]);
+        }
+    }
+    for face in &mut faces {
+        face.dedup();
+    }
+    faces.retain(|face| face.len() >= 3);
+    faces
+}

@@ -1,0 +1,77 @@
+//! Outlines whatever the pointer is on, by drawing a slightly larger copy of it inside out.
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::material::tint;
+use super::{Materials, Models};
+use crate::client::state::FrameSystems;
+use crate::content::{Id, Model, Rgb};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Outlined>().add_systems(
+        Update,
+        (redraw.run_if(resource_changed::<Outlined>), keep_behind)
+            .chain()
+            .in_set(FrameSystems::Animate),
+    );
+}
+
+/// The model that an entity shows, and the entity of each of its limbs.
+#[derive(Component)]
+pub(crate) struct ModelInstance {
+    pub model: Id<Model>,
+    pub limbs: Vec<Entity>,
+}
+
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct Outlined(pub Option<(Entity, Rgb)>);
+
+#[derive(Component)]
+#[require(NotShadowCaster)]
+struct OutlineHull;
+
+fn redraw(
+    mut commands: Commands,
+    (outlined, models, materials): (Res<Outlined>, Res<Models>, Res<Materials>),
+    (instances, old): (Query<&ModelInstance>, Query<Entity, With<OutlineHull>>),
+) {
+    old.iter()
+        .for_each(|rim| commands.entity(rim).try_despawn());
+    let Some((Ok(instance), color)) = outlined
+        .0
+        .map(|(entity, color)| (instances.get(entity), color))
+    else {
+        return;
+    };
+    for (&limb, hull) in instance.limbs.iter().zip(&models[&instance.model].hulls) {
+        commands.spawn((
+            OutlineHull,
+            Mesh3d(hull.clone()),
+            materials.solid.clone(),
+            tint(color, 1.0),
+            ChildOf(limb),
+        ));
+    }
+}
+
+/// Pushes the outline away from the camera. Otherwise each part would have its own outline, drawn
+/// over its neighbours.
+fn keep_behind(
+    camera: Single<&GlobalTransform, With<Camera3d>>,
+    limbs: Query<&GlobalTransform>,
+    mut rims: Query<(&ChildOf, &mut Transform), With<OutlineHull>>,
+) {
+    const DEPTH: f32 = 0.3;
+
+    for (child_of, mut rim) in &mut rims {
+        if let Ok(limb) = limbs.get(child_of.parent()) {
+            let away = (limb.translation() - camera.translation()).normalize_or_zero();
+            rim.translation = limb
+                .affine()
+                .inverse()
+                .transform_vector3(away * DEPTH)
+                .clamp_length_max(1.0);
+        }
+    }
+}

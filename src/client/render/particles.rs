@@ -1,0 +1,181 @@
+//! Particles: bursts of tumbling shards, and projectiles that trail them.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
+use bevy::prelude::*;
+
+use super::material::tint;
+use super::{Glide, InScene, Materials, Models};
+use crate::client::state::FrameSystems;
+use crate::content::{Particles, Rgb};
+
+/// A whole horde can die at once, and past this many particles nobody could tell that there were
+/// more.
+const MAX_PARTICLES: usize = 400;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Update, update_particles.in_set(FrameSystems::Animate));
+}
+
+#[derive(Component)]
+#[require(InScene, NotShadowCaster)]
+pub(crate) struct Particle {
+    velocity: Vec3,
+    size: f32,
+    /// The point that the particle swirls about.
+    middle: Vec3,
+    color: Rgb,
+    life: Timer,
+    effect: Arc<Particles>,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct ParticleEmitter<'w, 's> {
+    commands: Commands<'w, 's>,
+    models: Res<'w, Models>,
+    paints: Res<'w, Materials>,
+    alive: Query<'w, 's, (), With<Particle>>,
+}
+
+impl ParticleEmitter<'_, '_> {
+    pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
+        let (effect, room) = (Arc::new(particles.clone()), self.room());
+        let shards = places
+            .into_iter()
+            .flat_map(|at| (0..particles.count as usize).map(move |i| (at, i)));
+        for (at, i) in shards.take(room) {
+            let aside = Vec3::new(jitter(), 0.0, jitter());
+            let velocity =
+                (aside * effect.spread + Vec3::Y * (0.7 + 0.4 * jitter())) * effect.speed;
+            let shard = Particle::new(
+                &effect,
+                i,
+                velocity,
+                effect.seconds * (1.0 + 0.3 * jitter()),
+            );
+            self.spawn(
+                Particle {
+                    middle: at,
+                    ..shard
+                },
+                at + aside * effect.radius + Vec3::Y * effect.lift,
+            );
+        }
+    }
+
+    /// Emits a projectile's head and its tail, in which each particle is a little later and
+    /// smaller.
+    pub fn projectile(&mut self, particles: &Particles, from: Vec3, to: Vec3, seconds: f32) {
+        let mut weightless = particles.clone();
+        (weightless.gravity, weightless.swirl) = (0.0, 0.0);
+        let effect = Arc::new(weightless);
+        for i in 0..6 {
+            let seconds = seconds + 0.025 * i as f32;
+            let shard = Particle {
+                size: effect.size * (2.6 - 0.3 * i as f32),
+
+                // The glide moves the particle, so this velocity only orients it.
+                ..Particle::new(&effect, i, (to - from).normalize_or_zero() * 0.01, seconds)
+            };
+            self.spawn(shard, from)
+                .insert(Glide::thrown(from, to, seconds, 0.5));
+        }
+    }
+
+    /// Emits one puff of a jet, which spreads as it goes.
+    pub fn puff(&mut self, particles: &Particles, from: Vec3, to: Vec3) {
+        let effect = Arc::new(particles.clone());
+        for i in 0..(effect.count as usize).min(self.room()) {
+            let (aside, head_start) = (
+                Vec3::new(jitter(), jitter(), jitter()),
+                0.15 * jitter().abs(),
+            );
+            let velocity = (to - from) / effect.seconds + aside * effect.speed * effect.spread;
+            self.spawn(
+                Particle {
+                    middle: from,
+                    ..Particle::new(&effect, i, velocity, effect.seconds * (1.0 - head_start))
+                },
+                from.lerp(to, head_start),
+            );
+        }
+    }
+
+    fn room(&self) -> usize {
+        MAX_PARTICLES.saturating_sub(self.alive.count())
+    }
+
+    fn spawn(&mut self, shard: Particle, at: Vec3) -> EntityCommands<'_> {
+        let transform = Transform {
+            translation: at,
+            rotation: Quat::from_scaled_axis(Vec3::new(jitter(), jitter(), jitter()) * 3.0),
+            scale: shard.scale(),
+        };
+        self.commands.spawn((
+            shard.tint(),
+            shard,
+            transform,
+            Mesh3d(self.models.shard.clone()),
+            self.paints.solid.clone(),
+        ))
+    }
+}
+
+impl Particle {
+    fn new(effect: &Arc<Particles>, index: usize, velocity: Vec3, seconds: f32) -> Self {
+        Self {
+            velocity,
+            middle: Vec3::ZERO,
+            size: effect.size * (1.4 + 0.4 * jitter()),
+            color: effect.colors[index % effect.colors.len()],
+            life: Timer::from_seconds(seconds, TimerMode::Once),
+            effect: effect.clone(),
+        }
+    }
+
+    fn scale(&self) -> Vec3 {
+        Vec3::new(1.0, self.effect.stretch, 1.0)
+            * self.size
+            * self.effect.size_at(self.life.fraction()).max(0.01)
+    }
+
+    fn tint(&self) -> MeshTag {
+        tint(self.effect.color_at(self.color, self.life.fraction()), 1.0)
+    }
+}
+
+fn jitter() -> f32 {
+    rand::random_range(-1.0..1.0)
+}
+
+fn update_particles(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut shards: Query<(Entity, &mut Particle, &mut Transform, &mut MeshTag)>,
+) {
+    let seconds = time.delta_secs();
+    for (entity, mut shard, mut transform, mut tag) in &mut shards {
+        if shard.life.tick(time.delta()).is_finished() {
+            commands.entity(entity).despawn();
+        }
+        shard.velocity = (shard.velocity - Vec3::Y * shard.effect.gravity * seconds)
+            * (-shard.effect.drag * seconds).exp();
+        let (before, swirl) = (
+            transform.translation,
+            Quat::from_rotation_y(shard.effect.swirl * seconds),
+        );
+        shard.velocity = swirl * shard.velocity;
+        transform.translation =
+            shard.middle + swirl * (before - shard.middle) + shard.velocity * seconds;
+        if shard.effect.stretch == 1.0 {
+            transform.rotate_local_x(shard.effect.spin * seconds);
+        } else if let Some(way) = (transform.translation - before).try_normalize() {
+            transform.rotation = Quat::from_rotation_arc(Vec3::Y, way);
+        }
+        transform.scale = shard.scale();
+        tag.set_if_neq(shard.tint());
+    }
+}

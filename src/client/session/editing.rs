@@ -1,0 +1,103 @@
+//! Switches the session between playing and editing.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::runs::{replace_run, show_open_error};
+use super::{hot_reload, saving};
+use crate::campaign::{self, DataFolder, RunConfig};
+use crate::client::editor::{self, Intercepted};
+use crate::client::state::{Editing, EditorRequest, LaunchOptions, Menu, Request};
+use crate::client::widgets::Notice;
+use crate::content::{Diagnostics, Scenario, builtin_path, file_name, is_builtin};
+use crate::edit::Document;
+use crate::site::CurrentLevel;
+
+/// Returns the request if an open editor lets it go ahead.
+pub(super) fn filter_request(world: &mut World, request: Request) -> Option<Request> {
+    match editor::intercept(world, request) {
+        Intercepted::Allowed(request) => Some(request),
+        Intercepted::Dropped => None,
+        Intercepted::StillEditing => {
+            show_editor(world);
+            None
+        }
+        Intercepted::Closed(request) => {
+            replace_run(world, campaign::stop);
+            hot_reload::watch_title(world);
+            Some(request)
+        }
+    }
+}
+
+pub(super) fn handle_request(world: &mut World, request: EditorRequest) {
+    match request {
+        EditorRequest::EditCurrent => match file_in_play(world) {
+            Some(path) => open(world, &path, |found| Document::open(&path, found)),
+            None => world.insert_resource(Menu::Editors),
+        },
+        EditorRequest::New(kind) => {
+            let data = world.resource::<DataFolder>().clone();
+            open(world, kind.noun().as_ref(), |found| {
+                Document::new(kind, &data, found)
+            });
+        }
+        EditorRequest::Open(path) | EditorRequest::OpenNested(path) => {
+            open(world, &path, |found| Document::open(&path, found))
+        }
+        EditorRequest::CloseNested => {}
+        EditorRequest::Playtest => toggle_playtest(world),
+    }
+}
+
+fn file_in_play(world: &World) -> Option<PathBuf> {
+    let loaded = &world.get_resource::<RunConfig>()?.loaded;
+    let is_the_whole =
+        |level: &CurrentLevel| matches!(&loaded.scenario, Scenario::Level(own) if own.is(level));
+    let Some(level) = world
+        .get_resource::<CurrentLevel>()
+        .filter(|level| !is_the_whole(level))
+    else {
+        return Some(loaded.origin.clone());
+    };
+    let beside = loaded
+        .origin
+        .with_file_name(&*file_name(level.origin.source.name.as_ref()));
+    Some(if !is_builtin(&loaded.origin) && beside.is_file() {
+        beside
+    } else {
+        builtin_path(level.key().as_str())
+    })
+}
+
+fn open(world: &mut World, path: &Path, read: impl FnOnce(&mut Diagnostics) -> Option<Document>) {
+    let mut found = Diagnostics::default();
+    let Some(document) = read(&mut found) else {
+        return show_open_error(world, path, &found);
+    };
+    if saving::autosave_on_leaving(world) {
+        editor::open(world, document);
+        show_editor(world);
+    }
+}
+
+fn show_editor(world: &mut World) {
+    hot_reload::stop(world);
+    replace_run(world, campaign::stop);
+}
+
+fn toggle_playtest(world: &mut World) {
+    if world.contains_resource::<Editing>() && world.contains_resource::<RunConfig>() {
+        replace_run(world, campaign::stop);
+    } else if let Some(loaded) = editor::prepare_playtest(world) {
+        let seed = world
+            .resource::<LaunchOptions>()
+            .seed
+            .unwrap_or_else(rand::random);
+        replace_run(world, |world| campaign::start(world, &loaded, seed));
+        world
+            .resource_mut::<Notice>()
+            .tell("Playtest. F6 goes back to the editor.");
+    }
+}

@@ -1,0 +1,34 @@
+//! Chooses the music for the current screen.
+
+use bevy::prelude::*;
+
+use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::battle::Playback;
+use crate::client::state::{FrameSystems, Screen};
+use crate::tactics::Battlefield;
+
+pub(super) fn plugin(app: &mut App) {
+    let may_change = state_changed::<Screen>
+        .or_eager(resource_changed::<Playback>)
+        .or_eager(resource_exists_and_changed::<Battlefield>);
+    app.add_systems(
+        Update,
+        choose_music.run_if(may_change).in_set(FrameSystems::Camera),
+    );
+}
+
+fn choose_music(
+    screen: Res<State<Screen>>,
+    (field, playback): (Option<Res<Battlefield>>, Res<Playback>),
+    mut sounds: ResMut<SoundQueue>,
+) {
+    let is_fighting = !playback.is_live || field.is_some_and(|field| field.is_anyone_alert());
+    sounds.music = match screen.get() {
+        Screen::Starting | Screen::Editor => None,
+        Screen::Battle if playback.verdict.is_some() => None,
+        Screen::Battle if is_fighting => Some(OwnSound::Battle),
+        Screen::Title | Screen::Overworld | Screen::Battle | Screen::Victory => {
+            Some(OwnSound::Road)
+        }
+    };
+}

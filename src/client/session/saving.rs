@@ -1,0 +1,222 @@
+//! Autosaves, quick saves and replay files: when they are written, and how the player is told of a
+//! failure.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::ExitSystems;
+
+use crate::campaign::{
+    Campaign, CsvRecorder, DataFolder, Recorder, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot,
+    Snapshot, Stage,
+};
+use crate::client::input::{Action, Taps};
+use crate::client::state::{
+    Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played, report_failure,
+};
+use crate::client::widgets::Notice;
+use crate::content::write_atomic;
+use crate::overworld::{Journey, PartyPlace};
+use crate::step::Queue;
+use crate::tactics::Battlefield;
+
+/// The replay is written this often, so that even a run that is killed leaves most of it.
+const REPLAY_WRITE_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<PlaySession>()
+        .init_resource::<Recorder>()
+        .add_systems(Update, handle_keys.in_set(FrameSystems::Menus))
+        .add_systems(
+            Last,
+            (
+                (
+                    count_play_time.run_if(not(in_state(Screen::Victory))),
+                    autosave_at_milestones.run_if(not(resource_exists::<Editing>)),
+                )
+                    .run_if(is_being_played),
+                report_csv_error.run_if(resource_exists::<CsvRecorder>),
+                autosave_on_exit
+                    .run_if(on_message::<AppExit>)
+                    .after(ExitSystems),
+            )
+                .chain(),
+        );
+}
+
+/// What the client tracks about the current run, and the rules do not.
+#[derive(Resource, Default)]
+pub(crate) struct PlaySession {
+    played: Duration,
+    replay: Option<PathBuf>,
+    replay_written_at: Duration,
+    milestone: Option<Milestone>,
+    /// The state's hash when the run began or was last saved.
+    saved_hash: Option<String>,
+}
+
+/// The campaign's stage, and the last location that the party stopped on.
+type Milestone = (Stage, Option<PartyPlace>);
+
+impl PlaySession {
+    /// Starts a session for the run that has just been put in `world`.
+    pub fn after(play_seconds: u64, world: &World) -> Self {
+        // An edited save can claim any play time, so it is capped at about a century, which cannot
+        // overflow.
+        let played = Duration::from_secs(play_seconds.min(u32::MAX.into()));
+        let saved_hash = world
+            .contains_resource::<Campaign>()
+            .then(|| Snapshot::of(world).hash());
+        Self {
+            played,
+            replay_written_at: played,
+            saved_hash,
+            ..default()
+        }
+    }
+
+    pub fn seconds(&self) -> u64 {
+        self.played.as_secs()
+    }
+
+    pub fn begin_new_replay(&mut self) {
+        self.replay = None;
+    }
+}
+
+/// Returns whether there is a run to save. A playtest is not saved, because it would push real runs
+/// out of the autosaves.
+fn can_save(world: &World) -> bool {
+    world.contains_resource::<RunConfig>()
+        && !world.contains_resource::<Editing>()
+        && !world.contains_resource::<ReplayPlayer>()
+}
+
+fn handle_keys(
+    mut taps: ResMut<Taps>,
+    data: Res<DataFolder>,
+    mut requests: ResMut<Queue<Request>>,
+    mut notice: ResMut<Notice>,
+) {
+    if taps.take(Action::QuickSave) {
+        requests.push_back(Request::Save(SaveSlot::Quick));
+    }
+    if taps.take(Action::QuickLoad) {
+        match data.path_of(&SaveSlot::Quick).filter(|path| path.exists()) {
+            Some(path) => requests.push_back(Request::Open(path)),
+            None => notice.warn("There is no quick save yet. {QuickSave} makes one."),
+        }
+    }
+}
+
+fn count_play_time(time: Res<Time<Real>>, menu: Res<Menu>, mut session: ResMut<PlaySession>) {
+    if matches!(*menu, Menu::Closed | Menu::Party) {
+        // A frame counts for a second at most, so that time spent suspended is not play time.
+        session.played += time.delta().min(Duration::from_secs(1));
+    }
+}
+
+/// Autosaves a world's run when the party stops on a location, and when a battle begins or is left.
+fn autosave_at_milestones(world: &mut World) {
+    let place = world.get_resource::<Journey>().map(|journey| journey.place);
+    let stage = world.resource::<Campaign>().stage;
+    let mut session = world.resource_mut::<PlaySession>();
+    let before = session.milestone;
+    let stop = place.filter(|place| matches!(place, PartyPlace::At(_)));
+    session.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
+    if place.is_some() && before.is_some() && before != session.milestone {
+        save(world, &SaveSlot::Auto);
+    } else if session.played > session.replay_written_at + REPLAY_WRITE_INTERVAL {
+        write_replay(world);
+    }
+}
+
+fn autosave_on_exit(world: &mut World) {
+    autosave_on_leaving(world);
+    write_replay(world);
+}
+
+/// Autosaves unsaved progress. Returns false if there was some and it could not be saved.
+pub(crate) fn autosave_on_leaving(world: &mut World) -> bool {
+    if !can_save(world) {
+        return true;
+    }
+    let is_over = |field: &Battlefield| field.phase.is_over() && !field.may_respawn();
+    let is_a_finished_level =
+        !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
+    is_a_finished_level
+        || world.resource::<PlaySession>().saved_hash == Some(Snapshot::of(world).hash())
+        || save(world, &SaveSlot::Auto)
+}
+
+/// Saves the run, and returns whether the file was written.
+pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
+    if !can_save(world) {
+        world
+            .resource_mut::<Notice>()
+            .warn("There is no run to save");
+        return false;
+    }
+    let save = Save::of(
+        world,
+        slot.name(),
+        world.resource::<PlaySession>().played.as_secs(),
+    );
+    let data = world.resource::<DataFolder>().clone();
+    if let Err(error) = data.write_save(slot, &save, &world.resource::<RunConfig>().loaded) {
+        let cause = format!("Cannot write in {}: {error}", data.saves_folder().display());
+        report_failure(
+            world,
+            "The game was not saved",
+            [cause, "Your earlier saves are as they were.".into()],
+        );
+        return false;
+    }
+    world.resource_mut::<PlaySession>().saved_hash = Some(save.state.hash());
+    world
+        .resource_mut::<Alerts>()
+        .message
+        .take_if(|message| message.is_error);
+    if *slot != SaveSlot::Auto {
+        world
+            .resource_mut::<Notice>()
+            .tell(format!("Saved: {}", save.place));
+    }
+    write_replay(world);
+    true
+}
+
+/// Writes the run's replay, unless no order was given in it.
+pub(crate) fn write_replay(world: &mut World) {
+    let replay = Recorder::replay_of(world).filter(|replay| !replay.orders.is_empty());
+    let data = world.resource::<DataFolder>().clone();
+    let mut session = world.resource_mut::<PlaySession>();
+    session.replay_written_at = session.played;
+    let Some(text) = replay.map(|replay| replay.to_text()) else {
+        return;
+    };
+    let written = match session.replay.take() {
+        Some(path) => write_atomic(&path, text.as_bytes()).map(|()| path),
+        None => data.add_replay("run", &text),
+    };
+    match written {
+        Ok(path) => session.replay = Some(path),
+        Err(error) => {
+            eprintln!(
+                "warning: cannot write in {}: {error}",
+                data.replays_folder().display()
+            );
+            world
+                .resource_mut::<Notice>()
+                .warn("The replay of this run could not be written");
+        }
+    }
+}
+
+fn report_csv_error(world: &mut World) {
+    if let Some(fault) = world.resource_mut::<CsvRecorder>().take_error() {
+        world.remove_resource::<CsvRecorder>();
+        report_failure(world, "The figures are no longer being recorded", [fault]);
+    }
+}

@@ -1,0 +1,136 @@
+//! Switches the screen to follow the campaign's stage. Each screen builds its own scene.
+
+use bevy::prelude::*;
+
+use crate::campaign::{Campaign, RunConfig, initial_battle};
+use crate::client::camera::{CameraRig, Framing};
+use crate::client::editor::Editor;
+use crate::client::input::SnapTargets;
+use crate::client::render::{Models, clear_scene};
+use crate::client::state::{
+    ContentChanged, Editing, FrameSystems, Screen, TitleScene, screen_for, screen_is_current,
+};
+use crate::client::widgets::ScreenFade;
+use crate::client::{battle, editor, overworld};
+use crate::content::{GameContent, Scenario};
+use crate::step::RunStepSystems;
+use crate::tactics::Battlefield;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(|_: On<ContentChanged>, mut commands: Commands| {
+        commands.queue(|world: &mut World| rebuild_screen(world, CameraView::Kept));
+    })
+    .add_systems(Last, follow_stage)
+    .add_systems(
+        Update,
+        clear_snap_targets
+            .run_if(state_changed::<Screen>)
+            .in_set(FrameSystems::Menus),
+    )
+    .add_systems(OnEnter(Screen::Title), build_title)
+    .add_systems(OnEnter(Screen::Victory), build_victory)
+    .configure_sets(FixedUpdate, RunStepSystems.run_if(screen_is_current))
+    .configure_sets(
+        Update,
+        (
+            FrameSystems::Follow,
+            FrameSystems::Input,
+            FrameSystems::Describe,
+        )
+            .distributive_run_if(screen_is_current),
+    );
+}
+
+#[derive(PartialEq)]
+pub(crate) enum CameraView {
+    Kept,
+    Reset,
+}
+
+/// Rebuilds the screen. Call this after the run or its content has been replaced, before any system
+/// looks at either.
+pub(crate) fn rebuild_screen(world: &mut World, view: CameraView) {
+    let played = world
+        .get_resource::<RunConfig>()
+        .map(|config| &config.loaded.content);
+    let edited = world.get_resource::<Editor>().map(Editor::content);
+    let content = played
+        .or(edited)
+        .unwrap_or(&world.resource::<TitleScene>().content);
+    world.insert_resource(GameContent(content.clone()));
+    clear_scene(world);
+    let models = Models::from_world(world);
+    world.insert_resource(models);
+
+    let (now, due) = (
+        *world.resource::<State<Screen>>().get(),
+        screen_for(world.get_resource(), world.contains_resource::<Editing>()),
+    );
+    // The first frame must pass, so that the window has a size and the interface has its fonts.
+    if now == Screen::Starting {
+        return;
+    }
+    if now != due {
+        return world.resource_mut::<NextState<Screen>>().set(due);
+    }
+    world.resource_mut::<NextState<Screen>>().reset();
+    let mut before = CameraRig::default();
+    CameraRig::edit(world, |rig| before = rig.clone());
+    match due {
+        Screen::Starting | Screen::Title => build_title(world),
+        Screen::Overworld => overworld::enter(world),
+        Screen::Battle => battle::take_outcomes(world),
+        Screen::Victory => build_victory(world),
+        Screen::Editor => return editor::enter(world),
+    }
+    if view == CameraView::Kept {
+        CameraRig::edit(world, |rig| rig.keep_view(&before));
+    }
+}
+
+fn follow_stage(
+    campaign: Option<Res<Campaign>>,
+    screen: Res<State<Screen>>,
+    editing: Option<Res<Editing>>,
+    (mut next, mut fade): (ResMut<NextState<Screen>>, ResMut<ScreenFade>),
+) {
+    let due = screen_for(campaign.as_deref(), editing.is_some());
+    if *screen.get() != due && (*screen.get() == Screen::Starting || fade.fade_out()) {
+        next.set(due);
+    }
+}
+
+fn clear_snap_targets(mut targets: ResMut<SnapTargets>) {
+    targets.on_map.clear();
+}
+
+fn build_title(world: &mut World) {
+    let title = world.resource::<TitleScene>();
+    let Scenario::Level(level) = title.scenario.clone() else {
+        return;
+    };
+    let field = initial_battle(&level, &title.content);
+    let framing = Framing::of_window(world);
+    battle::build_scene(world, &level, &field, framing);
+    let leader = battle::cell_ground(&field.grid, field.all_units()[0].cell());
+    CameraRig::edit(world, |rig| {
+        rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
+        rig.use_as_backdrop(0.9, 0.62);
+    });
+}
+
+fn build_victory(world: &mut World) {
+    let (loaded, framing) = (
+        world.resource::<RunConfig>().loaded.clone(),
+        Framing::of_window(world),
+    );
+    match &loaded.scenario {
+        Scenario::World(_) => overworld::build_scene(world, framing),
+        Scenario::Level(level) => {
+            let party_alone =
+                Battlefield::new(level, level.combat, &level.party, &[], &loaded.content);
+            battle::build_scene(world, level, &party_alone, framing);
+        }
+    }
+    CameraRig::edit(world, |rig| rig.use_as_backdrop(0.3, 0.8));
+}

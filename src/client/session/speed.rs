@@ -1,0 +1,51 @@
+//! Sets how fast the game's time runs: paused under a menu, fast-forwarded, or at a replay's speed.
+
+use bevy::prelude::*;
+
+use super::replay_controls::ReplayControls;
+use crate::campaign::ReplayPlayer;
+use crate::client::battle::Playback;
+use crate::client::settings::{AnimationSpeed, Settings};
+use crate::client::state::{FastForward, FrameSystems, Menu, Screen};
+
+const FAST_FORWARD_SPEED: f32 = 4.0;
+const FAST_ANIMATION_SPEED: f32 = 2.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Update, set_speed.after(FrameSystems::UnusedInput));
+}
+
+fn set_speed(
+    mut fast_forward: ResMut<FastForward>,
+    settings: Res<Settings>,
+    menu: Res<Menu>,
+    screen: Res<State<Screen>>,
+    playback: Res<Playback>,
+    (replay, controls): (Option<Res<ReplayPlayer>>, Res<ReplayControls>),
+    mut time: ResMut<Time<Virtual>>,
+) {
+    if screen.is_changed() {
+        fast_forward.0 = false;
+    }
+    let normal = if settings.animation != AnimationSpeed::Normal
+        && *screen.get() == Screen::Battle
+        && !playback.is_live
+    {
+        FAST_ANIMATION_SPEED
+    } else {
+        1.0
+    };
+    let chosen = if fast_forward.0 {
+        FAST_FORWARD_SPEED
+    } else {
+        normal
+    };
+    time.set_relative_speed(replay.map_or(chosen, |_| controls.speed()));
+    // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
+    if matches!(*menu, Menu::Closed | Menu::Party | Menu::Opening) || *screen.get() == Screen::Title
+    {
+        time.unpause()
+    } else {
+        time.pause()
+    }
+}

@@ -1,0 +1,36 @@
+//! What any screen can ask the session to do, by pushing onto a `Queue<Request>`.
+
+use std::path::PathBuf;
+
+use crate::campaign::{Replay, RunConfig, SaveSlot};
+use crate::content::{Difficulty, LoadedScenario};
+use crate::edit::DocumentKind;
+
+pub(crate) enum Request {
+    NewGame(Difficulty),
+    /// Opens a level, a world, a folder, a save or a replay.
+    Open(PathBuf),
+    /// Continues from the newest save that opens.
+    Continue,
+    Watch(Box<(Replay, RunConfig)>),
+    /// Continues the run with these files in place of its own.
+    Reload(LoadedScenario),
+    Save(SaveSlot),
+    /// Saves the run and leaves it. If saving fails, the player is asked what to do.
+    Leave,
+    LeaveUnsaved,
+    Edit(EditorRequest),
+    Quit,
+}
+
+pub(crate) enum EditorRequest {
+    /// Edits what is being played, or else offers a choice of files.
+    EditCurrent,
+    New(DocumentKind),
+    Open(PathBuf),
+    /// Opens a file, and keeps the file that is being edited open behind it.
+    OpenNested(PathBuf),
+    CloseNested,
+    /// Begins a playtest, or comes back from one.
+    Playtest,
+}

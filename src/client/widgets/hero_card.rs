@@ -1,0 +1,124 @@
+//! A hero's name, health and what it has left to do.
+
+use bevy_egui::egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2};
+
+use super::{paint, record_button, theme};
+use crate::content::{UnitKind, counted};
+
+pub(crate) struct HeroCard {
+    name: String,
+    glyph: &'static str,
+    /// The current and the maximum health.
+    health: (u32, u32),
+    selected: bool,
+    /// An icon for the action and for each move that the hero has left.
+    left: Vec<&'static str>,
+    tooltip: String,
+}
+
+impl HeroCard {
+    pub fn new(kind: &UnitKind, health: (u32, u32)) -> Self {
+        Self {
+            name: kind.name.clone(),
+            glyph: theme::icon(if health.0 == 0 { "skull" } else { &kind.icon }),
+            health,
+            selected: false,
+            left: Vec::new(),
+            tooltip: kind.about.clone(),
+        }
+    }
+
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected, ..self }
+    }
+
+    /// Adds a line to the card's tooltip.
+    pub fn add_tooltip_line(&mut self, line: &str) {
+        self.tooltip.extend(["\n", line]);
+    }
+
+    /// Shows what the hero has left to do in the party's turn.
+    pub fn show_left(&mut self, moves: u8, can_act: bool) {
+        let icons = can_act
+            .then_some("sword")
+            .into_iter()
+            .chain((0..moves).map(|_| "footprints"));
+        self.left = icons.map(theme::icon).collect();
+        let action = if can_act { "its action" } else { "no action" };
+        self.add_tooltip_line(&format!(
+            "Has {} and {action} left.",
+            counted(moves.into(), "move")
+        ));
+    }
+}
+
+impl Widget for &HeroCard {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(176.0, 42.0), Sense::CLICK);
+        record_button(ui, &self.name, rect);
+        let (health, most) = self.health;
+        let (ink, accent) = if health == 0 {
+            (theme::BORDER, theme::BORDER)
+        } else {
+            (theme::TEXT, theme::AMBER)
+        };
+        let (fill, border) = if self.selected {
+            (theme::RAISED, Stroke::new(2.0, theme::AMBER))
+        } else {
+            (theme::SLATE, Stroke::new(1.0, theme::BORDER))
+        };
+        let painter = ui.painter().with_clip_rect(rect);
+        let at = |x: f32, y: f32| rect.min + vec2(x, y);
+        painter.rect(rect, 6.0, fill, border, StrokeKind::Inside);
+        painter.text(
+            at(21.0, 21.0),
+            Align2::CENTER_CENTER,
+            self.glyph,
+            theme::icons(23.0),
+            accent,
+        );
+        painter.text(
+            at(40.0, 14.0),
+            Align2::LEFT_CENTER,
+            &self.name,
+            theme::bold(14.0),
+            ink,
+        );
+        let figures = painter.text(
+            at(168.0, 30.0),
+            Align2::RIGHT_CENTER,
+            format!("{health}/{most}"),
+            theme::body(12.0),
+            theme::MUTED,
+        );
+        let bar = Rect::from_min_max(
+            at(41.0, 28.0),
+            pos2(
+                figures.left().min(rect.left() + 134.0) - 6.0,
+                rect.top() + 33.0,
+            ),
+        );
+        paint::bar(
+            &painter,
+            bar,
+            health,
+            most,
+            if health * 3 <= most {
+                theme::DANGER
+            } else {
+                theme::AMBER
+            },
+        );
+
+        for (i, glyph) in self.left.iter().enumerate() {
+            painter.text(
+                at(161.0 - 16.0 * i as f32, 14.0),
+                Align2::CENTER_CENTER,
+                glyph,
+                theme::icons(14.0),
+                theme::TEXT,
+            );
+        }
+        response.on_hover_text(&self.tooltip)
+    }
+}

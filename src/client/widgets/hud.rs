@@ -1,0 +1,149 @@
+//! The HUD: the panels round the edge of the map or of a battle.
+//!
+//! egui must be handed its widgets in every frame. So a screen describes them in [`Hud`] when
+//! something changes, and a frame only draws that.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, Color32, Context, RichText, Ui, vec2};
+
+use super::{Button, HeroCard, panels, theme};
+use crate::campaign::Order;
+use crate::client::input::{Action, Taps};
+use crate::client::widgets;
+use crate::step::Queue;
+
+#[derive(Resource, Default)]
+pub(crate) struct Hud {
+    pub place: String,
+    /// The facts in the top bar, each with its icon.
+    pub facts: Vec<(&'static str, String)>,
+    pub briefing: Option<String>,
+    /// The heroes' cards, each with the action that a click on it presses.
+    pub party: Vec<(HeroCard, Option<Action>)>,
+    /// The rows of buttons under the cards.
+    pub under_the_party: Vec<Vec<HudButton>>,
+    /// The line that says what can be done next.
+    pub hint: Option<String>,
+    pub hint_is_a_warning: bool,
+    pub left: Vec<HudButton>,
+    pub middle: Vec<HudButton>,
+    pub right: Vec<HudButton>,
+    pub summary: Option<BattleSummary>,
+}
+
+/// A button, and what a click on it does.
+pub(crate) enum HudButton {
+    Tap(Button, Action),
+    Order(Button, Order),
+}
+
+impl Button {
+    /// Makes the button another way to press `action`.
+    pub fn taps(self, action: Action) -> HudButton {
+        HudButton::Tap(self.key(action), action)
+    }
+
+    pub fn orders(self, order: Order) -> HudButton {
+        HudButton::Order(self, order)
+    }
+}
+
+/// How a battle ended, and what can be done now.
+pub(crate) struct BattleSummary {
+    pub title: &'static str,
+    pub color: Color32,
+    pub text: String,
+    pub reward: Option<String>,
+    pub actions: Vec<HudButton>,
+}
+
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    hud: Res<Hud>,
+    (mut taps, mut orders): (ResMut<Taps>, ResMut<Queue<Order>>),
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let mut chosen = None;
+    let mut buttons = |ui: &mut Ui, actions: &[HudButton]| {
+        for action in actions {
+            match action {
+                HudButton::Tap(button, action) if ui.add(button).clicked() => taps.press(*action),
+                HudButton::Order(button, order) if ui.add(button).clicked() => {
+                    orders.push_back(order.clone())
+                }
+                _ => {}
+            }
+        }
+    };
+
+    panels::top_bar(ctx, &hud.place, &hud.facts, hud.briefing.as_deref());
+    panels::party_panel(ctx, |ui| {
+        for (card, action) in &hud.party {
+            if ui.add(card).clicked() {
+                chosen = *action;
+            }
+        }
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for row in &hud.under_the_party {
+            ui.horizontal(|ui| buttons(ui, row));
+        }
+    });
+    if let Some(hint) = &hud.hint {
+        widgets::hint(ctx, hint, hud.hint_is_a_warning);
+    }
+    for (anchor, row) in [
+        (Align2::LEFT_BOTTOM, &hud.left),
+        (Align2::RIGHT_BOTTOM, &hud.right),
+        (Align2::CENTER_BOTTOM, &hud.middle),
+    ] {
+        if !row.is_empty() {
+            widgets::button_row(ctx, anchor, |ui| buttons(ui, row));
+        }
+    }
+    if let Some(summary) = &hud.summary {
+        draw_summary(ctx, summary, buttons);
+    }
+    if let Some(action) = chosen {
+        taps.press(action);
+    }
+    Ok(())
+}
+
+fn draw_summary(
+    ctx: &Context,
+    summary: &BattleSummary,
+    mut buttons: impl FnMut(&mut Ui, &[HudButton]),
+) {
+    let BattleSummary {
+        title,
+        color,
+        text,
+        reward,
+        actions,
+    } = summary;
+    widgets::panel(
+        ctx,
+        "result",
+        Align2::CENTER_BOTTOM,
+        vec2(0.0, -40.0),
+        |ui| {
+            ui.set_width(380.0);
+            ui.vertical_centered(|ui| {
+                ui.add_space(6.0);
+                ui.label(
+                    RichText::new(*title)
+                        .font(theme::heading(28.0))
+                        .color(*color),
+                );
+                ui.label(text);
+                if let Some(reward) = reward {
+                    ui.label(RichText::new(reward).color(theme::AMBER));
+                }
+                ui.add_space(6.0);
+                buttons(ui, actions);
+                ui.add_space(6.0);
+            });
+        },
+    );
+}

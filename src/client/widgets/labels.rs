@@ -1,0 +1,101 @@
+//! The labels and tooltips over the scene. As with the [`Hud`](super::Hud), a screen describes them
+//! when something changes, and a frame only draws that.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Color32, FontId, pos2, vec2};
+
+use super::paint::TooltipLine;
+use super::{paint, theme};
+use crate::client::input::Pointer;
+
+/// The labels, each with the pixel of its centre.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct SceneLabels(Vec<(Vec2, SceneLabel)>);
+
+pub(crate) enum SceneLabel {
+    /// A bar's size, its value and maximum, and its colour.
+    Bar(Vec2, (u32, u32), Color32),
+    /// A small glyph on a dark disc.
+    Status(&'static str, Color32),
+    /// A large glyph alone.
+    Sign(&'static str, Color32),
+    Badge(String, FontId, Color32),
+    Name(String),
+    /// An icon with its tint, and a name.
+    Plate((String, Color32), String),
+}
+
+impl SceneLabel {
+    pub fn plate((icon, tint): (&str, Color32), name: &str) -> Self {
+        Self::Plate((icon.into(), tint), name.into())
+    }
+}
+
+/// The tooltips about whatever the pointer is on.
+#[derive(Resource, Default)]
+pub(crate) struct Tooltips {
+    pub in_a_corner: Vec<TooltipLine>,
+    pub by_the_pointer: Vec<TooltipLine>,
+}
+
+pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
+    let painter = paint::under_panels(egui.ctx_mut()?);
+    for (at, label) in labels.iter() {
+        let at = paint::pos(*at);
+        match label {
+            &SceneLabel::Bar(size, (value, max), color) => {
+                paint::bar(
+                    &painter,
+                    egui::Rect::from_center_size(at, vec2(size.x, size.y)),
+                    value,
+                    max,
+                    color,
+                );
+            }
+            &SceneLabel::Status(glyph, color) => {
+                painter.circle_filled(at, 7.5, theme::SLATE);
+                painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(11.0), color);
+            }
+            &SceneLabel::Sign(glyph, color) => {
+                painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(20.0), color);
+            }
+            SceneLabel::Badge(text, font, fill) => {
+                paint::badge(&painter, at, text.clone(), font.clone(), *fill)
+            }
+            SceneLabel::Name(name) => {
+                paint::outlined(&painter, at, name, theme::bold(13.0), theme::TEXT, 1.0)
+            }
+            SceneLabel::Plate((icon, tint), name) => {
+                paint::name_plate(&painter, at, (icon, *tint), name)
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn draw_tooltips(
+    mut egui: EguiContexts,
+    tooltips: Res<Tooltips>,
+    pointer: Res<Pointer>,
+) -> Result {
+    let Some(pixel) = pointer.on_map() else {
+        return Ok(());
+    };
+    let painter = paint::under_panels(egui.ctx_mut()?);
+    // The card goes in a corner, clear of the fight and never under the pointer.
+    let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
+    let (side, corner) = if pixel.x < 330.0 {
+        (screen.right(), Align2::RIGHT_BOTTOM)
+    } else {
+        (screen.left(), Align2::LEFT_BOTTOM)
+    };
+    paint::tooltip_at(
+        &painter,
+        pos2(side, screen.bottom()),
+        corner,
+        &tooltips.in_a_corner,
+    );
+    paint::tooltip(&painter, paint::pos(pixel), &tooltips.by_the_pointer);
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! The interface toolkit that every screen uses: the theme, the widgets and panels, and what is
+//! drawn over any screen.
+
+pub(crate) mod alerts;
+mod button;
+mod drawn_buttons;
+mod fade;
+mod hero_card;
+pub(crate) mod hud;
+pub(crate) mod labels;
+mod list;
+mod notice;
+mod pad_pointer;
+pub(crate) mod paint;
+mod panels;
+pub(crate) mod skill_text;
+pub(crate) mod theme;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+};
+pub(crate) use button::Button;
+pub(crate) use drawn_buttons::{DrawnButtons, collect_buttons, record_button};
+pub(crate) use fade::ScreenFade;
+pub(crate) use hero_card::HeroCard;
+pub(crate) use hud::Hud;
+pub(crate) use labels::{SceneLabel, SceneLabels, Tooltips};
+pub(crate) use list::{ListRow, list};
+pub(crate) use notice::Notice;
+pub(crate) use panels::{
+    button_row, checkbox, choice, fact, fall_back_button, hint, modal, panel, side_page, tip_panel,
+};
+
+use super::camera::{CameraRig, FreeCamera};
+use super::input::{Device, Prompts, Typing};
+use super::settings::Settings;
+use super::state::{Menu, Screen, screen_is_current};
+use crate::campaign::ReplayPlayer;
+
+/// The order in which the interface is drawn, in egui's pass.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum UiSystems {
+    Setup,
+    /// A screen's own panels, which are not drawn under a menu or the free camera.
+    Hud,
+    /// Pages and prompts that open over the screen.
+    Menus,
+    /// Notices, alerts and the fade, which lie over everything else.
+    Notices,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin {
+        bindless_mode_array_size: None,
+    })
+    .insert_resource(EguiGlobalSettings {
+        auto_create_primary_context: false,
+        enable_ime: false,
+        ..default()
+    })
+    .init_resource::<ScreenFade>()
+    .init_resource::<DrawnButtons>()
+    .init_resource::<Notice>()
+    .init_resource::<Hud>()
+    .init_resource::<SceneLabels>()
+    .init_resource::<Tooltips>()
+    .add_systems(
+        Startup,
+        |mut commands: Commands, camera: Single<Entity, With<CameraRig>>| {
+            commands.entity(*camera).insert(PrimaryEguiContext);
+        },
+    )
+    .add_systems(Last, (update_typing, collect_buttons))
+    .configure_sets(
+        EguiPrimaryContextPass,
+        (
+            UiSystems::Setup,
+            UiSystems::Hud.run_if(game_has_input.and_then(screen_is_current)),
+            UiSystems::Menus,
+            UiSystems::Notices.run_if(not(in_state(Screen::Starting))),
+        )
+            .chain(),
+    )
+    .add_systems(
+        EguiPrimaryContextPass,
+        (
+            (
+                theme::install.run_if(run_once),
+                install_prompts
+                    .run_if(resource_changed::<Settings>.or_eager(resource_changed::<Device>)),
+            )
+                .in_set(UiSystems::Setup),
+            (
+                notice::draw_free_camera_hint.run_if(is_free_camera),
+                notice::draw,
+                fade::draw,
+                alerts::draw,
+                pad_pointer::draw,
+            )
+                .in_set(UiSystems::Notices),
+        ),
+    );
+}
+
+/// Returns whether the player's input goes to the game, and not to a menu or the free camera.
+pub(crate) fn game_has_input(menu: Res<Menu>, free: Query<(), With<FreeCamera>>) -> bool {
+    *menu == Menu::Closed && free.is_empty()
+}
+
+/// Returns whether input goes to the game and no replay is playing.
+pub(crate) fn player_has_control(
+    menu: Res<Menu>,
+    free: Query<(), With<FreeCamera>>,
+    replay: Option<Res<ReplayPlayer>>,
+) -> bool {
+    game_has_input(menu, free) && replay.is_none()
+}
+
+fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<Device>) -> Result {
+    Prompts {
+        device: *device,
+        keys: settings.keys.clone(),
+    }
+    .install(egui.ctx_mut()?);
+    Ok(())
+}
+
+fn update_typing(
+    mut egui: EguiContexts,
+    menu: Res<Menu>,
+    screen: Res<State<Screen>>,
+    mut typing: ResMut<Typing>,
+) -> Result {
+    let is_in_a_field = *screen.get() == Screen::Editor
+        && egui.ctx_mut()?.memory(|memory| memory.focused().is_some());
+    typing.set_if_neq(Typing(*menu == Menu::Saving || is_in_a_field));
+    Ok(())
+}
+
+pub(crate) fn is_free_camera(free: Query<(), With<FreeCamera>>) -> bool {
+    !free.is_empty()
+}

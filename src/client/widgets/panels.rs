@@ -1,0 +1,271 @@
+//! The panels that every screen is made of, and what goes in them.
+//!
+//! Panels are egui areas, since only those can be told from the map beneath them.
+
+use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
+
+use super::drawn_buttons::{focus, record_button};
+use super::{Button, paint, theme};
+use crate::client::input::Prompts;
+
+const EDGE: f32 = 10.0;
+
+pub(crate) fn panel(
+    ctx: &Context,
+    id: &str,
+    anchor: Align2,
+    offset: Vec2,
+    contents: impl FnOnce(&mut Ui),
+) {
+    Area::new(egui::Id::new(id))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .show(ctx, |ui| theme::panel_frame().show(ui, contents));
+}
+
+/// Draws a read-only panel under the party's. Clicks go through it, and it fades under the pointer.
+pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    let (id, pointer) = (egui::Id::new("board"), ctx.pointer_hover_pos());
+    let [own, party] = [id, "party".into()].map(|id| ctx.memory(|memory| memory.area_rect(id)));
+    let top = party.map_or(0.0, |party| party.bottom()) + EDGE;
+    Area::new(id)
+        .fixed_pos([EDGE, top])
+        .fade_in(false)
+        .interactable(false)
+        .show(ctx, |ui| {
+            if own
+                .zip(pointer)
+                .is_some_and(|(own, pointer)| own.contains(pointer))
+            {
+                ui.set_opacity(0.3);
+            }
+            theme::panel_frame()
+                .stroke((2.0, theme::AMBER))
+                .show(ui, contents)
+        });
+}
+
+/// Draws a modal page, which dims the scene and takes every click.
+pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let modal = egui::Modal::new(egui::Id::new(title)).frame(theme::panel_frame().inner_margin(22));
+    modal
+        .backdrop_color(Color32::from_black_alpha(110))
+        .show(ctx, |ui| {
+            ui.set_width(width);
+            ui.vertical_centered(|ui| {
+                ui.label(
+                    RichText::new(title)
+                        .font(theme::heading(26.0))
+                        .color(theme::AMBER),
+                );
+                ui.add_space(8.0);
+                contents(ui);
+            });
+        });
+}
+
+/// Draws the top bar: a name, some facts with their icons, and perhaps a few words under them.
+pub(super) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
+    panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
+        let row = ui.horizontal(|ui| {
+            ui.label(
+                RichText::new(name.chars().take(32).collect::<String>())
+                    .font(theme::heading(18.0))
+                    .color(theme::AMBER),
+            );
+            for (icon, fact) in facts {
+                ui.add_space(10.0);
+                ui.label(
+                    RichText::new(theme::icon(icon))
+                        .font(theme::icons(16.0))
+                        .color(theme::MUTED),
+                );
+                ui.label(fact);
+            }
+        });
+        if let Some(words) = words {
+            ui.set_max_width(row.response.rect.width());
+            ui.add(
+                egui::Label::new(
+                    RichText::new(Prompts::of(ctx).fill(words))
+                        .color(theme::MUTED)
+                        .size(14.0),
+                )
+                .wrap(),
+            );
+        }
+    });
+}
+
+pub(super) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
+    Area::new("party".into())
+        .anchor(Align2::LEFT_TOP, vec2(EDGE, EDGE))
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            cards(ui);
+        });
+}
+
+/// Draws the line that says what can be done next.
+pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
+    let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
+    Area::new("hint".into())
+        .anchor(Align2::CENTER_BOTTOM, above_buttons)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            let text =
+                egui::Label::new(RichText::new(Prompts::of(ctx).fill(text)).size(15.0)).extend();
+            theme::panel_frame()
+                .fill(if warning {
+                    theme::DANGER_FILL
+                } else {
+                    theme::SLATE
+                })
+                .corner_radius(14)
+                .inner_margin(vec2(14.0, 5.0))
+                .show(ui, |ui| ui.add(text));
+        });
+}
+
+/// Draws buttons side by side, against an edge of the screen.
+pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
+    let offset = -anchor.to_sign() * EDGE;
+    Area::new(egui::Id::new(("buttons", anchor)))
+        .anchor(anchor, offset)
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            ui.horizontal(buttons);
+        });
+}
+
+/// Adds a numbered dialogue answer, as tall as its words need.
+pub(crate) fn choice(ui: &mut Ui, number: u8, text: &str) -> egui::Response {
+    const INDENT: f32 = 32.0;
+
+    let words = ui.painter().layout(
+        text.to_owned(),
+        theme::body(15.0),
+        theme::TEXT,
+        ui.available_width() - INDENT - 8.0,
+    );
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(ui.available_width(), words.size().y + 12.0),
+        egui::Sense::CLICK,
+    );
+    record_button(ui, text, rect);
+    focus(ui, false);
+    let border = if response.hovered() {
+        theme::AMBER
+    } else {
+        theme::BORDER
+    };
+    let painter = ui.painter();
+    painter.rect(
+        rect,
+        5.0,
+        theme::RAISED,
+        (1.0, border),
+        egui::StrokeKind::Inside,
+    );
+    painter.text(
+        rect.min + vec2(12.0, 6.0),
+        Align2::LEFT_TOP,
+        number,
+        theme::bold(15.0),
+        theme::AMBER,
+    );
+    painter.galley(rect.min + vec2(INDENT, 6.0), words, theme::TEXT);
+    response
+}
+
+/// Adds a small checkbox row.
+pub(crate) fn checkbox(ui: &mut Ui, label: &str, on: &mut bool) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 20.0), egui::Sense::CLICK);
+    record_button(ui, label, rect);
+    *on ^= response.clicked();
+    let (icon, tint) = if *on {
+        ("check_square", theme::AMBER)
+    } else {
+        ("square", theme::BORDER)
+    };
+    let ink = if response.hovered() {
+        theme::AMBER
+    } else {
+        theme::TEXT
+    };
+    let (painter, left) = (ui.painter(), rect.left_center());
+    painter.text(
+        left,
+        Align2::LEFT_CENTER,
+        theme::icon(icon),
+        theme::icons(17.0),
+        tint,
+    );
+    painter.text(
+        left + vec2(23.0, 0.0),
+        Align2::LEFT_CENTER,
+        label,
+        theme::body(13.5),
+        ink,
+    );
+}
+
+pub(crate) fn fall_back_button() -> Button {
+    Button::new("signpost", "Fall back")
+        .wide()
+        .tooltip("Return to the last place where the party stopped, as it was then.")
+}
+
+/// Adds an icon with words beside it that wrap.
+pub(crate) fn fact(ui: &mut Ui, icon: &str, words: RichText) {
+    ui.horizontal_top(|ui| {
+        ui.label(
+            RichText::new(theme::icon(icon))
+                .font(theme::icons(20.0))
+                .color(theme::AMBER),
+        );
+        ui.add(egui::Label::new(words).wrap());
+    });
+}
+
+/// Draws a heading and a column of text, on a shadow that fades into the scene on its right.
+pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui)) {
+    const WIDTH: f32 = 760.0;
+    const STOPS: u32 = 24;
+
+    let screen = ctx.content_rect();
+    let mut shadow = egui::Mesh::default();
+    for stop in 0..=STOPS {
+        let share = stop as f32 / STOPS as f32;
+        let color = theme::SLATE.gamma_multiply(0.985 * (1.0 - share.powi(8)).powi(3));
+        shadow.colored_vertex(screen.left_top() + vec2(WIDTH * share, 0.0), color);
+        shadow.colored_vertex(screen.left_bottom() + vec2(WIDTH * share, 0.0), color);
+    }
+    for corner in 0..2 * STOPS {
+        shadow.add_triangle(corner, corner + 1, corner + 2);
+    }
+    paint::under_panels(ctx).add(shadow);
+    Area::new(egui::Id::new(heading))
+        .anchor(Align2::LEFT_CENTER, vec2(56.0, -10.0))
+        .fade_in(false)
+        .show(ctx, |ui| {
+            ui.set_width(380.0);
+            ui.spacing_mut().item_spacing.y = 5.0;
+            ui.add(
+                egui::Label::new(
+                    RichText::new(heading)
+                        .font(theme::heading(if heading.chars().count() > 12 {
+                            40.0
+                        } else {
+                            56.0
+                        }))
+                        .color(theme::AMBER),
+                )
+                .extend(),
+            );
+            contents(ui);
+        });
+}

@@ -55,7 +55,7 @@ impl<T: Definition> Catalog<T> {
                 let Some(source) = diagnostics.keep(file.read()) else {
                     continue;
                 };
-                let Some(definition) = diagnostics.keep(source.parse::<T>()) else {
+                let Some(mut definition) = diagnostics.keep(source.parse::<T>()) else {
                     continue;
                 };
                 let id = definition.id().clone();
@@ -70,6 +70,9 @@ impl<T: Definition> Catalog<T> {
                         ),
                     );
                     report.finish(&source, diagnostics);
+                }
+                if let Some((overridden, _)) = catalog.remove(&id) {
+                    definition.inherit(overridden);
                 }
                 catalog.insert(id, (definition, source));
             }

@@ -14,7 +14,8 @@ use super::files::{self, DataFile};
 use super::read::{Diagnostics, Report, Source};
 use super::{
     Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model,
-    Particles, Side, Skill, Sound, Status, Tuning, UnitKind, limits, unknown,
+    ModelRole, Particles, ParticlesRole, Side, Skill, Sound, Status, Style, Tuning, UnitKind,
+    limits, unknown,
 };
 
 /// All loaded assets of the running game: rules, art and sound. A reload replaces the whole value.
@@ -62,6 +63,7 @@ content! {
     animations: Animation,
     particles: Particles,
     sounds: Sound,
+    styles: Style,
 }
 
 impl Content {
@@ -128,6 +130,18 @@ impl Content {
 
     pub fn tuning(&self) -> &Tuning {
         &self.tunings[&Tuning::GAME.into()]
+    }
+
+    pub fn style(&self) -> &Style {
+        &self.styles[&Style::GAME.into()]
+    }
+
+    pub fn model_for(&self, role: ModelRole) -> &Id<Model> {
+        &self.style().models[&role]
+    }
+
+    pub fn particles_for(&self, role: ParticlesRole) -> &Particles {
+        &self.particles[&self.style().particles[&role]]
     }
 
     pub fn difficulty_scale(&self, difficulty: Difficulty) -> DifficultyScale {

@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 22] = [
+const PAGES: [(&str, &str); 23] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -18,6 +18,7 @@ const PAGES: [(&str, &str); 22] = [
     ("asset/skill", "skills"),
     ("asset/sound", "sound"),
     ("asset/status", "skills"),
+    ("asset/style", "assets"),
     ("asset/tree", "ai"),
     ("asset/tuning", "assets"),
     ("asset/unit_kind", "assets"),

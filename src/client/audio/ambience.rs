@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{OwnSound, SoundQueue};
+use super::SoundQueue;
 use crate::client::render::{Atmosphere, WalkerCount};
 use crate::client::state::FrameSystems;
+use crate::content::SoundRole;
 
 const SECONDS_BETWEEN_STEPS: f32 = 0.21;
 /// More walkers than this are heard as a march.
@@ -37,9 +38,9 @@ fn play_footsteps(
 
     if *wait < 0.0 && walkers.0 > 0 {
         sounds.play(if walkers.0 > MARCH_THRESHOLD {
-            OwnSound::March
+            SoundRole::CrowdFootstep
         } else {
-            OwnSound::Step
+            SoundRole::Footstep
         });
         *wait = SECONDS_BETWEEN_STEPS;
     }

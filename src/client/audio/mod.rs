@@ -17,55 +17,27 @@ use bevy::prelude::*;
 use self::mixer::Samples;
 use self::output::MixerSource;
 use super::settings::{Percent, Settings};
-use crate::content::{GameContent, Id, Sound};
-
-/// Those that the game itself plays, each by its name as an id. Skills name their own.
-#[derive(Clone, Copy, Debug, Reflect)]
-pub(crate) enum OwnSound {
-    Click,
-    Hover,
-    Page,
-    Warning,
-    Select,
-    Tip,
-    Step,
-    March,
-    Hurt,
-    Crumble,
-    Splash,
-    Banner,
-    Horn,
-    Turn,
-    Victory,
-    Defeat,
-    Crystal,
-    Hum,
-    Lever,
-    Fire,
-    Chime,
-    Gale,
-    Road,
-    Battle,
-}
-
-impl From<OwnSound> for Id<Sound> {
-    fn from(sound: OwnSound) -> Self {
-        format!("{sound:?}").into()
-    }
-}
+use crate::content::{GameContent, Id, Sound, SoundRole};
 
 /// The sounds to play in this frame.
 #[derive(Resource, Default)]
 pub(crate) struct SoundQueue {
+    /// The sounds that the game plays by itself.
+    roles: Vec<SoundRole>,
+    /// The sounds that skills name.
     effects: Vec<Id<Sound>>,
-    pub music: Option<OwnSound>,
+    pub music: Option<SoundRole>,
     /// The wind's volume, from 0 to 1.
     wind: f32,
 }
 
 impl SoundQueue {
-    pub fn play(&mut self, sound: impl Into<Id<Sound>>) {
-        self.effects.push(sound.into());
+    pub fn play(&mut self, role: SoundRole) {
+        self.roles.push(role);
+    }
+
+    pub fn play_id(&mut self, sound: Id<Sound>) {
+        self.effects.push(sound);
     }
 }
 
@@ -126,15 +98,24 @@ fn synthesise_sounds(content: Res<GameContent>, mut cache: ResMut<SampleCache>) 
 }
 
 fn mix_queued_sounds(
-    mut sounds: ResMut<SoundQueue>,
+    sounds: ResMut<SoundQueue>,
+    content: Res<GameContent>,
     (cache, output, settings): (Res<SampleCache>, Res<MixerSource>, Res<Settings>),
 ) {
     // The gain is squared, so that equal steps sound about equal.
     let gain =
         |part: Percent| (settings.volume.fraction().min(1.0) * part.fraction().min(1.0)).powi(2);
+    let (sounds, style) = (sounds.into_inner(), content.style());
     let mut mixer = output.mixer();
     mixer.effects_volume = gain(settings.effects);
-    for samples in sounds.effects.drain(..).filter_map(|id| cache.get(&id)) {
+    let by_role = sounds
+        .roles
+        .drain(..)
+        .map(|role| style.sounds[&role].clone());
+    for samples in by_role
+        .chain(sounds.effects.drain(..))
+        .filter_map(|id| cache.get(&id))
+    {
         // A short sound varies in pitch each time. A long one is a tune, and keeps its pitch.
         let is_short = samples.len() < synth::SAMPLE_RATE as usize;
         mixer.play(
@@ -148,11 +129,11 @@ fn mix_queued_sounds(
     }
     let loops = [
         (sounds.music, gain(settings.music)),
-        (Some(OwnSound::Gale), sounds.wind * gain(settings.effects)),
+        (Some(SoundRole::Wind), sounds.wind * gain(settings.effects)),
     ];
     mixer.set_loops(
         loops
             .into_iter()
-            .filter_map(|(sound, gain)| Some((cache.get(&sound?.into())?, gain))),
+            .filter_map(|(role, gain)| Some((cache.get(&style.sounds[&role?])?, gain))),
     );
 }

@@ -1,7 +1,5 @@
 use std::collections::BTreeSet;
 
-use bevy::reflect::Typed;
-
 use super::mixer::{MAX_EFFECTS, Mixer};
 use super::synth::{SAMPLE_RATE, peak_of, render};
 use super::*;
@@ -13,15 +11,17 @@ fn loudness(samples: &[f32]) -> f32 {
 }
 
 #[test]
-fn the_sounds_are_those_that_the_game_and_its_skills_name() {
+fn the_sounds_are_those_that_the_style_and_the_skills_name() {
     let content = content();
-    let own = OwnSound::type_info().as_enum().unwrap().variant_names();
+
     let events = content.skills.iter().flat_map(|skill| &skill.sequence);
     let named = events.filter_map(|event| match event {
         ActionEvent::Sound(id) => Some(id.clone()),
         _ => None,
     });
-    let named: BTreeSet<Id<Sound>> = named.chain(own.iter().map(|&name| name.into())).collect();
+    let named: BTreeSet<Id<Sound>> = named
+        .chain(content.style().sounds.values().cloned())
+        .collect();
     assert_eq!(
         named,
         content

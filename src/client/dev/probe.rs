@@ -95,7 +95,7 @@ fn mock_gamepad(world: &mut World, mut pad: Local<Option<Entity>>) {
     let _ = fs::remove_file(path);
 }
 
-fn report_run(world: &mut World) {
+fn report_run(world: &mut World, mut last_changed: Local<Map<String, Value>>) {
     let Alerts { broken, message } = world.resource();
     let words = |it: &Alert| {
         [&it.title]
@@ -119,6 +119,9 @@ fn report_run(world: &mut World) {
         .resource_mut::<ProbeReport>()
         .insert("run".into(), run);
     let changed = changed_resources(world);
+    // A reader misses frames, so the report also gives the last frame in which each one changed.
+    let frame = world.resource::<FrameCount>().0;
+    last_changed.extend(changed.iter().map(|name| (name.clone(), frame.into())));
     // Resources are entities too, and some stay once they have been made, so the count leaves them
     // out.
     let entities = world
@@ -133,12 +136,13 @@ fn report_run(world: &mut World) {
     let mut report = world.resource_mut::<ProbeReport>();
     report.insert("entities".into(), entities.into());
     report.insert("assets".into(), assets);
-    report.insert("changed".into(), changed);
+    report.insert("changed".into(), changed.into());
+    report.insert("last_changed".into(), last_changed.clone().into());
 }
 
 /// Lists the game's own resources that were written to since the last frame, since those trigger
 /// work.
-fn changed_resources(world: &World) -> Value {
+fn changed_resources(world: &World) -> Vec<String> {
     let own = world.iter_resources().filter_map(|(resource, _)| {
         let name = resource.name();
         (name.starts_with("barrowmarch::") && world.is_resource_changed_by_id(resource.id()))

@@ -5,12 +5,13 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Ui};
 
 use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::editor::Editor;
 use crate::client::input::{Action, Taps};
 use crate::client::state::{EditorRequest, Menu, Request, Screen};
 use crate::client::widgets;
 use crate::client::widgets::Button;
+use crate::content::SoundRole;
 use crate::step::Queue;
 
 fn can_pause(screen: &State<Screen>) -> bool {
@@ -51,7 +52,7 @@ pub(crate) fn play_page_sound(
     mut last: Local<Menu>,
 ) {
     if std::mem::replace(&mut *last, *menu) != *menu {
-        sounds.play(OwnSound::Page);
+        sounds.play(SoundRole::Page);
     }
 }
 

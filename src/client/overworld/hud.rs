@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::labels::{is_peaceful, seal_on};
 use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer};
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::input::Action;
 use crate::client::state::FastForward;
 use crate::client::widgets::{Button, HeroCard, Hud, Notice};
-use crate::content::{GameContent, counted};
+use crate::content::{GameContent, SoundRole, counted};
 use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
 
 pub(crate) fn show_travel_outcomes(
@@ -19,10 +19,10 @@ pub(crate) fn show_travel_outcomes(
         match outcome {
             TravelOutcome::Rested => {
                 notice.tell("The party is rested, and its wounds are healed");
-                sounds.play(OwnSound::Chime);
+                sounds.play(SoundRole::Rested);
             }
             TravelOutcome::Refused(refusal) => notice.warn(refusal),
-            TravelOutcome::Arrived(_) => sounds.play(OwnSound::Turn),
+            TravelOutcome::Arrived(_) => sounds.play(SoundRole::Arrived),
             TravelOutcome::Ambushed(_) => {}
         }
     }

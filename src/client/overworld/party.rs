@@ -9,7 +9,7 @@ use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{
     AnimatedModel, InScene, Lamp, Materials, Models, spawn_animated_model,
 };
-use crate::content::GameContent;
+use crate::content::{GameContent, ModelRole};
 use crate::overworld::{Atlas, Journey, Navigation};
 
 /// A hero on the map, with its offset from the middle of the party.
@@ -81,7 +81,7 @@ pub(crate) fn follow_journey(
 pub(crate) fn pitch_camp(
     mut commands: Commands,
     (journey, atlas, projection): (Res<Journey>, Res<Atlas>, Res<MapProjection>),
-    (models, materials): (Res<Models>, Res<Materials>),
+    (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
     pitched: Query<Entity, With<Camp>>,
 ) {
     if !matches!(journey.navigation, Navigation::PartyResting { .. }) {
@@ -90,7 +90,7 @@ pub(crate) fn pitch_camp(
             .for_each(|entity| commands.entity(entity).despawn());
     }
     if pitched.is_empty() {
-        let camp = &models[&"camp".into()];
+        let camp = &models[content.model_for(ModelRole::Camp)];
         let place = Transform::from_translation(
             projection.point(atlas.position(journey.place)) + Vec3::new(-1.5, 0.05, 1.0),
         )

@@ -11,7 +11,7 @@ use crate::client::render::palette::linear;
 use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
 };
-use crate::content::{Id, Model, RoadId, RoadKind};
+use crate::content::{GameContent, Id, Model, ModelRole, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
@@ -32,7 +32,12 @@ impl Chunks {
 pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     let models = world.resource::<Models>();
     let heights = HeightMap::new(atlas, projection);
-    let standing = standing(atlas, projection, &heights);
+    let standing = standing(
+        atlas,
+        projection,
+        &heights,
+        world.resource::<GameContent>().model_for(ModelRole::Tree),
+    );
     let mut shade = Shade::of_ground(
         Daylight::default().to_sun(),
         heights.area,
@@ -64,6 +69,7 @@ fn standing(
     atlas: &Atlas,
     projection: &MapProjection,
     heights: &HeightMap,
+    tree: &Id<Model>,
 ) -> Vec<(Id<Model>, Transform)> {
     let landmarks = atlas.world.location_ids().map(|id| {
         let place = Transform::from_translation(projection.landmark(atlas, id))
@@ -73,7 +79,7 @@ fn standing(
             place.with_scale(Vec3::splat(LANDMARK_SCALE)),
         )
     });
-    let pine = Id::from("pine");
+
     let trees = heights
         .lattice()
         .filter(|&sample| hash_noise(sample.x, sample.y, 5) < heights.sample(sample).woods)
@@ -82,7 +88,7 @@ fn standing(
                 Quat::from_rotation_y(TAU * hash_noise(sample.x, sample.y, 6)),
             );
             (
-                pine.clone(),
+                tree.clone(),
                 place.with_scale(Vec3::splat(0.7 + 0.4 * hash_noise(sample.x, sample.y, 7))),
             )
         });

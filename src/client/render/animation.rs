@@ -10,7 +10,9 @@ use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
 use super::{InScene, Materials, ModelInstance, Models, palette};
 use crate::client::state::FrameSystems;
-use crate::content::{Animation, GameContent, Id, Keyframe, Limb, Model, UnitKind, rotation};
+use crate::content::{
+    Animation, AnimationRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind, rotation,
+};
 
 /// Units are drawn a little large, because that reads better from the game's distance.
 const SCALE: f32 = 1.08;
@@ -96,19 +98,19 @@ impl AnimatedModel {
         }
     }
 
-    pub fn flinch(&mut self) {
+    pub fn flinch(&mut self, style: &Style) {
         self.flash = FLASH_SECONDS;
-        self.play("hit".into());
+        self.play(style.animations[&AnimationRole::Hit].clone());
     }
 
-    pub fn collapse(&mut self) {
-        self.play("fall".into());
+    pub fn collapse(&mut self, style: &Style) {
+        self.play(style.animations[&AnimationRole::Death].clone());
         self.hold = true;
     }
 
-    pub fn rise(&mut self) {
+    pub fn rise(&mut self, style: &Style) {
         self.hold = false;
-        self.play("rise".into());
+        self.play(style.animations[&AnimationRole::Revive].clone());
     }
 
     /// Returns whether the model is in the middle of an animation that plays once.
@@ -280,7 +282,14 @@ fn animate(
 ) {
     walkers.0 = 0;
     let seconds = time.delta_secs();
-    let [idle, hover, sleep, walk, fly] = ["idle", "hover", "sleep", "walk", "fly"].map(Id::from);
+    let [idle, hover, sleep, walk, fly] = [
+        AnimationRole::Idle,
+        AnimationRole::Hover,
+        AnimationRole::Sleep,
+        AnimationRole::Walk,
+        AnimationRole::Fly,
+    ]
+    .map(|role| &content.style().animations[&role]);
     for (animated, instance, mut transform, glide, detail) in &mut figures {
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
@@ -304,11 +313,11 @@ fn animate(
             .unwrap_or_else(|| {
                 animated.playing = None;
                 let looped = own(match (animated.flies, walking) {
-                    _ if animated.asleep => &sleep,
-                    (true, true) => &fly,
-                    (true, false) => &hover,
-                    (false, true) => &walk,
-                    (false, false) => &idle,
+                    _ if animated.asleep => sleep,
+                    (true, true) => fly,
+                    (true, false) => hover,
+                    (false, true) => walk,
+                    (false, false) => idle,
                 });
                 (looped, (animated.clock / looped.seconds).fract())
             });

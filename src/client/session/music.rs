@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::battle::Playback;
 use crate::client::state::{FrameSystems, Screen};
+use crate::content::SoundRole;
 use crate::tactics::Battlefield;
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,9 +27,9 @@ fn choose_music(
     sounds.music = match screen.get() {
         Screen::Starting | Screen::Editor => None,
         Screen::Battle if playback.verdict.is_some() => None,
-        Screen::Battle if is_fighting => Some(OwnSound::Battle),
+        Screen::Battle if is_fighting => Some(SoundRole::BattleMusic),
         Screen::Title | Screen::Overworld | Screen::Battle | Screen::Victory => {
-            Some(OwnSound::Road)
+            Some(SoundRole::TravelMusic)
         }
     };
 }

@@ -5,8 +5,9 @@ use bevy::prelude::{Local, Res, ResMut, Resource, Result, Vec2};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Id, LayerId, Rect, Ui};
 
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::input::{Device, SnapTargets};
+use crate::content::SoundRole;
 
 #[derive(Resource, Clone, Default)]
 pub(crate) struct DrawnButtons {
@@ -85,9 +86,9 @@ pub(crate) fn collect_buttons(
     let is_new = std::mem::replace(&mut *last_hovered, hovered) != hovered;
     if hovered.is_some() && (clicked || is_new) {
         sounds.play(if clicked {
-            OwnSound::Click
+            SoundRole::Click
         } else {
-            OwnSound::Hover
+            SoundRole::Hover
         });
     }
     Ok(())

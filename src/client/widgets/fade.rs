@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Align2, LayerId};
 
 use super::theme;
 use crate::campaign::{Campaign, Fight, Stage};
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::state::Screen;
+use crate::content::SoundRole;
 
 const FADE_OUT_SECONDS: f32 = 0.2;
 const FADE_IN_SECONDS: f32 = 0.45;
@@ -57,7 +58,7 @@ pub(crate) fn draw(
         };
         *last_room = room;
         if is_an_ambush {
-            sounds.play(OwnSound::Horn);
+            sounds.play(SoundRole::Ambush);
         }
     }
     if fade.opacity > 0.0 {

@@ -7,10 +7,11 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 
 use super::{paint, theme};
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::input::Prompts;
 use crate::client::state::{Menu, Screen};
 use crate::client::widgets;
+use crate::content::SoundRole;
 
 const NOTICE_SECONDS: f32 = 2.2;
 
@@ -49,7 +50,7 @@ pub(crate) fn draw(
         *notice = Notice::default();
     }
     if notice.seconds_left == NOTICE_SECONDS && notice.color == theme::DANGER {
-        sounds.play(OwnSound::Warning);
+        sounds.play(SoundRole::Warning);
     }
     let prompts = Prompts::of(ctx);
     if notice.seconds_left > 0.0 {

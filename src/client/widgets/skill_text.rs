@@ -160,6 +160,7 @@ fn targeting(targeting: &Targeting) -> String {
     }
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
     Some(match event {
         ActionEvent::Damage { amount } => format!("{amount} damage"),
@@ -190,7 +191,14 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
         ActionEvent::ChangeTerrain { from, to } => {
             format!("Turns {} to {}", from.name(), to.name())
         }
-        _ => return None,
+        ActionEvent::Dash
+        | ActionEvent::Leap
+        | ActionEvent::Projectile(_)
+        | ActionEvent::Animate(_)
+        | ActionEvent::Sound(_)
+        | ActionEvent::Particles(_)
+        | ActionEvent::Shake(_)
+        | ActionEvent::Wait(_) => return None,
     })
 }
 

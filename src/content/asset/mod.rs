@@ -13,6 +13,7 @@ mod references;
 mod skill;
 mod sound;
 mod status;
+mod style;
 mod tree;
 mod tuning;
 mod unit_kind;
@@ -28,6 +29,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use skill::{Affects, Blocker, MeleeReach, Skill, Targeting};
 pub(crate) use sound::{Note, Sound, Voice, Waveform};
 pub(crate) use status::{Stacking, Status, StatusEffect};
+pub(crate) use style::{AnimationRole, ModelRole, ParticlesRole, SoundRole, Style};
 pub(crate) use tree::{BehaviourTree, Condition, Intent, TreeNode};
 pub(crate) use tuning::{Tuning, check_step_rules};
 pub(crate) use unit_kind::{Brain, FlameJet, Side, UnitKind};
@@ -42,6 +44,9 @@ pub(crate) trait Definition: DeserializeOwned + Sized {
     const ROLE: AssetRole;
 
     fn id(&self) -> &Id<Self>;
+
+    /// Takes what it needs from the definition that it overrides. Most replace that one whole.
+    fn inherit(&mut self, _overridden: Self) {}
 
     /// Checks the definition. It is called once every file has been read, so that ids can be
     /// resolved.

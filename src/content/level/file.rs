@@ -39,8 +39,8 @@ pub(crate) struct LevelFile {
     pub combat: Combat,
     #[serde(default)]
     pub edge: Edge,
-    #[serde(default = "default_walls")]
-    pub walls: Vec<Id<Model>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub walls: Option<Vec<Id<Model>>>,
     #[serde(default)]
     pub props: Vec<Prop>,
     #[serde(default)]
@@ -178,10 +178,6 @@ pub(super) fn yes() -> bool {
 
 pub(super) fn one<T: From<u8>>() -> T {
     1.into()
-}
-
-fn default_walls() -> Vec<Id<Model>> {
-    vec!["masonry".into()]
 }
 
 fn default_snowfall() -> f32 {

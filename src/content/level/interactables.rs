@@ -13,7 +13,7 @@ use super::file::{LevelFile, one, yes};
 use super::script::Flags;
 use super::units::check_standable;
 use crate::content::read::Report;
-use crate::content::{Content, DialogueLine, Flag, Id, Model, Skill, limits};
+use crate::content::{Content, DialogueLine, Flag, Id, Model, ModelRole, Skill, limits};
 use crate::grid::{Cell, Grid, Jump, Mover, Terrain, in_disc, line};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,6 +122,22 @@ impl InteractableKind {
             Self::Platform { .. } => "platform",
             Self::Door { .. } => "door",
             Self::Person { .. } => "person",
+        }
+    }
+
+    /// Returns the role of the model that is drawn if the level names none.
+    fn model_role(&self) -> ModelRole {
+        match self {
+            Self::Crystal { .. } => ModelRole::Crystal,
+            Self::Altar { .. } => ModelRole::Altar,
+            Self::Lever { .. } => ModelRole::Lever,
+            Self::Plate { .. } => ModelRole::Plate,
+            Self::Brazier { .. } => ModelRole::Brazier,
+            Self::Brambles => ModelRole::Brambles,
+            Self::Gate => ModelRole::Gate,
+            Self::Platform { .. } => ModelRole::Platform,
+            Self::Door { .. } => ModelRole::Door,
+            Self::Person { .. } => ModelRole::Person,
         }
     }
 
@@ -240,8 +256,10 @@ impl InteractableKind {
 }
 
 impl Interactable {
-    pub fn model(&self) -> Id<Model> {
-        self.model.clone().unwrap_or_else(|| self.is.noun().into())
+    pub fn model<'a>(&'a self, content: &'a Content) -> &'a Id<Model> {
+        self.model
+            .as_ref()
+            .unwrap_or(content.model_for(self.is.model_role()))
     }
 
     pub fn name(&self) -> String {
@@ -298,7 +316,7 @@ pub(super) fn check(
         report.within(format!("{path}.turn"), thing.turn, -360.0..=360.0);
         content
             .models
-            .resolve(&thing.model(), format!("{path}.model"), report);
+            .resolve(thing.model(content), format!("{path}.model"), report);
         let is_placed = if thing.is.footprint() == Footprint::MovingFloor {
             check_track(thing, &path, grid, report)
         } else {

@@ -31,7 +31,7 @@ pub(crate) use units::{Spawn, nearest_free};
 
 use super::gltf::ReferencedFiles;
 use super::read::{Aliases, Diagnostics, Report, Source};
-use super::{Content, GltfMesh, Id, limits};
+use super::{Content, GltfMesh, Id, ModelRole, limits};
 use crate::content::Model;
 use crate::grid::{Cell, Grid, Mover};
 
@@ -151,9 +151,12 @@ impl Level {
         level
             .walls
             .retain(|model| content.models.get(model).is_some());
-        level
-            .walls
-            .extend(level.walls.is_empty().then(|| "masonry".into()));
+        level.walls.extend(
+            level
+                .walls
+                .is_empty()
+                .then(|| content.model_for(ModelRole::Wall).clone()),
+        );
         level.objective = match level.objective {
             Objective::ReachExit { at, radius }
                 if !level.grid.contains(at) || radius > limits::REACH =>
@@ -323,7 +326,9 @@ impl UncheckedLevel {
         let units = (party.len() + enemies.len()) as u64;
         objectives::check(&file, grid.as_ref(), units, content, &mut report);
         script::check(&file, grid.as_ref(), units, content, &mut report);
-        check_walls(&file, content, &mut report);
+        let walls = (file.walls.clone())
+            .unwrap_or_else(|| vec![content.model_for(ModelRole::Wall).clone()]);
+        check_walls(&walls, content, &mut report);
         check_gltf_props(&file, &gltf_meshes, &mut report);
         lighting::check(&file, &mut report);
         for (axis, offset) in file
@@ -350,7 +355,7 @@ impl UncheckedLevel {
             grid,
             party,
             enemies,
-            walls: file.walls.clone(),
+            walls,
             props: file.props.clone(),
             under_props,
             objective: file.objective,
@@ -430,11 +435,11 @@ fn check_gltf_props(
     }
 }
 
-fn check_walls(file: &LevelFile, content: &Content, report: &mut Report) {
-    if file.walls.is_empty() {
+fn check_walls(walls: &[Id<Model>], content: &Content, report: &mut Report) {
+    if walls.is_empty() {
         report.error("walls", "`walls` needs at least one model");
     }
-    for (i, model) in file.walls.iter().enumerate() {
+    for (i, model) in walls.iter().enumerate() {
         content.models.resolve(model, format!("walls.{i}"), report);
     }
 }

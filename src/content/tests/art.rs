@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::content::ActionEvent;
-use crate::testing::content;
+use super::load_errors;
+use crate::content::{ActionEvent, Level, ModelRole};
+use crate::testing::{content, source, valid, with_assets};
 
 #[test]
 fn every_skill_has_an_animation_a_sound_and_an_effect_of_its_own() {
@@ -38,10 +39,8 @@ fn every_kind_moves_in_each_of_the_games_own_animations() {
     let content = content();
     for kind in content.units.iter() {
         let model = &content.models[&kind.model];
-        for usual in [
-            "idle", "hover", "sleep", "walk", "fly", "hit", "fall", "rise",
-        ] {
-            let limbs = &content.animations[model.animation(&usual.into())].limbs;
+        for usual in content.style().animations.values() {
+            let limbs = &content.animations[model.animation(usual)].limbs;
             assert!(
                 model
                     .parts
@@ -51,5 +50,49 @@ fn every_kind_moves_in_each_of_the_games_own_animations() {
                 kind.id
             );
         }
+    }
+}
+
+#[test]
+fn a_style_changes_the_roles_that_it_names_and_keeps_the_rest() {
+    let style = r#"(id: "game", models: {Wall: "ice_wall", Lever: "pillar"})"#;
+    let own = valid(|found| with_assets(&[("game.style.ron", style)], found));
+    let text = r#"(map: ["W#."], legend: {'W': "warden"}, objective: Roam, things: [(is: Lever(sets: "a"), at: (2, 0))])"#;
+    let level = valid(|found| Level::read(&source(text), &own, found));
+    assert_eq!(level.walls, ["ice_wall".into()]);
+    assert_eq!(level.things[0].model(&own).as_str(), "pillar");
+    assert_eq!(
+        own.model_for(ModelRole::Tree),
+        content().model_for(ModelRole::Tree)
+    );
+    assert_eq!(own.style().sounds, content().style().sounds);
+    assert_eq!(own.rules_fingerprint(), content().rules_fingerprint());
+}
+
+#[test]
+fn a_mistake_in_a_style_is_named_with_its_place() {
+    for (style, expected) in [
+        (
+            r#"(id: "game", sounds: {Click: "clik"})"#,
+            "1:30 unknown sound `clik`; did you mean `click`?",
+        ),
+        (
+            r#"(id: "game", particles: {Spawned: "pine"})"#,
+            "1:35 unknown particles `pine`",
+        ),
+        (
+            r#"(id: "game", models: {Tre: "pine"})"#,
+            "1:23 unknown variant `Tre`",
+        ),
+        (
+            r#"(id: "mine")"#,
+            "1:6 the game reads only the style whose id is `game`",
+        ),
+    ] {
+        let errors = load_errors(|found| with_assets(&[("a.style.ron", style)], found));
+        assert!(
+            matches!(&errors[..], [error] if error.starts_with(expected)),
+            "{errors:?}"
+        );
     }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};
-use super::{Content, Id, Level, limits, unknown};
+use super::{Content, Id, Level, ModelRole, limits, unknown};
 use crate::content::{Flag, Model, Skill, UnitKind};
 
 /// The hours that pass in a second of travel, in a world that gives no `pace`.
@@ -251,12 +251,12 @@ impl WorldReader<'_, '_> {
         }
         self.point(format!("{path}.at"), entry.at);
         let landmark = entry.landmark.unwrap_or_else(|| {
-            if entry.level.is_some() {
-                "barrow"
+            let role = if entry.level.is_some() {
+                ModelRole::Site
             } else {
-                "village"
-            }
-            .into()
+                ModelRole::Waypoint
+            };
+            self.content.model_for(role).clone()
         });
         self.content
             .models

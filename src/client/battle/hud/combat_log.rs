@@ -55,118 +55,115 @@ impl CombatLog {
         content: &Content,
         is_live: bool,
     ) {
-        let name = |id: UnitId| content.units[&field[id].kind].name.clone();
-        let is_hero = |id: UnitId| field[id].side == Side::Party;
         let mut summary = ActionSummary::default();
         for outcome in outcomes {
-            let mut note = |unit: UnitId, what: &str| {
-                *summary
-                    .others
-                    .entry((name(unit), what.to_owned()))
-                    .or_default() += 1
-            };
-            let line = match outcome {
-                Outcome::PhaseBegan { .. } if is_live => continue,
-                Outcome::PhaseBegan {
-                    round,
-                    side: Side::Party,
-                } => LogLine::Heading(format!(
-                    "Round {}",
-                    round.saturating_sub(field.exploration_rounds)
-                )),
-                Outcome::PhaseBegan {
-                    side: Side::Enemy, ..
-                } => LogLine::Action("The horde acts".into()),
-                Outcome::Moved { unit, path } if is_hero(*unit) => LogLine::Action(format!(
-                    "{} moves {}",
-                    name(*unit),
-                    counted(path.len() as u32 - 1, "cell")
-                )),
-                Outcome::MoveUndone { unit, .. } => {
-                    LogLine::Action(format!("{} takes the move back", name(*unit)))
+            match describe(outcome, field, content, is_live) {
+                None => {}
+                Some(LogEntry::Line(line)) => self
+                    .lines
+                    .extend(std::mem::take(&mut summary).lines().chain([line])),
+                Some(LogEntry::Damage(name, amount)) => add(&mut summary.damage, name, amount),
+                Some(LogEntry::Healing(name, amount)) => add(&mut summary.heals, name, amount),
+                Some(LogEntry::Other(name, what)) => {
+                    *summary.others.entry((name, what)).or_default() += 1
                 }
-                Outcome::UsedSkill { unit, skill, .. } if is_hero(*unit) => LogLine::Action(
-                    format!("{} uses {}", name(*unit), content.skills[skill].name),
-                ),
-                Outcome::Woke { units } => {
-                    LogLine::Result(format!("A pack of {} wakes", units.len()))
-                }
-                Outcome::TurnsEnded => LogLine::Heading("Real time".into()),
-                Outcome::LostSight { .. } => {
-                    LogLine::Result("A pack loses sight of the party".into())
-                }
-                Outcome::GaveUp { units } => {
-                    LogLine::Result(format!("A pack of {} gives up", units.len()))
-                }
-                Outcome::BossPhaseBegan { unit, phase } => {
-                    LogLine::Action(format!("{} enters phase {}", name(*unit), phase + 2))
-                }
-                Outcome::CheckpointReached(_) => LogLine::Heading("Checkpoint".into()),
-                Outcome::Revived { unit, .. } => LogLine::Result(format!("{} rises", name(*unit))),
-                Outcome::WaveAnnounced { enemies } => {
-                    LogLine::Action(format!("{enemies} more are coming"))
-                }
-                Outcome::Spawned(units) => LogLine::Result(format!("{} rise", units.len())),
-                Outcome::TerrainChanged { cells, terrain } => LogLine::Result(format!(
-                    "{} now {}",
-                    counted(cells.len() as u32, "cell"),
-                    terrain.name()
-                )),
-                Outcome::Ended(verdict) => LogLine::Heading(
-                    if *verdict == Verdict::Victory {
-                        "Victory"
-                    } else {
-                        "Defeat"
-                    }
-                    .into(),
-                ),
-                other => {
-                    match other {
-                        Outcome::Damaged { unit, amount, .. } => {
-                            add(&mut summary.damage, name(*unit), *amount)
-                        }
-                        Outcome::Healed { unit, amount, .. } => {
-                            add(&mut summary.heals, name(*unit), *amount)
-                        }
-                        Outcome::Telegraphed { unit, skill, .. } => {
-                            note(*unit, &format!("marks for {}", content.skills[skill].name))
-                        }
-                        Outcome::TelegraphInterrupted { unit } => note(*unit, "mark broken"),
-                        Outcome::KnockedBack { unit, .. } => note(*unit, "knocked away"),
-                        Outcome::StatusApplied { unit, status } => {
-                            note(*unit, &content.statuses[status].name.to_lowercase())
-                        }
-                        Outcome::Died {
-                            unit,
-                            cause: DeathCause::Slain,
-                        } => note(
-                            *unit,
-                            if field[*unit].banner {
-                                "banner falls"
-                            } else {
-                                "slain"
-                            },
-                        ),
-                        Outcome::Died {
-                            unit,
-                            cause: DeathCause::Crumbled,
-                        } => note(*unit, "crumbled"),
-                        Outcome::Died {
-                            unit,
-                            cause: DeathCause::Plunged,
-                        } => note(*unit, "over the brink"),
-                        _ => {}
-                    }
-                    continue;
-                }
-            };
-            self.lines
-                .extend(std::mem::take(&mut summary).lines().chain([line]));
+            }
         }
         self.lines.extend(summary.lines());
         self.lines
             .drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
+}
+
+/// What one outcome adds to the log: a line of its own, or a result for the named unit to sum up.
+enum LogEntry {
+    Line(LogLine),
+    Damage(String, u32),
+    Healing(String, u32),
+    Other(String, String),
+}
+
+#[warn(clippy::wildcard_enum_match_arm)]
+fn describe(
+    outcome: &Outcome,
+    field: &Battlefield,
+    content: &Content,
+    is_live: bool,
+) -> Option<LogEntry> {
+    let name = |id: &UnitId| content.units[&field[*id].kind].name.clone();
+    let is_hero = |id: &UnitId| field[*id].side == Side::Party;
+    let heading = |text: &str| LogEntry::Line(LogLine::Heading(text.into()));
+    let action = |text: String| LogEntry::Line(LogLine::Action(text));
+    let result = |text: String| LogEntry::Line(LogLine::Result(text));
+    let other = |unit: &UnitId, what: &str| LogEntry::Other(name(unit), what.into());
+    Some(match outcome {
+        Outcome::PhaseBegan { round, side } if !is_live => match side {
+            Side::Party => heading(&format!(
+                "Round {}",
+                round.saturating_sub(field.exploration_rounds)
+            )),
+            Side::Enemy => action("The horde acts".into()),
+        },
+        Outcome::TurnsEnded => heading("Real time"),
+        Outcome::CheckpointReached(_) => heading("Checkpoint"),
+        Outcome::Ended(Verdict::Victory) => heading("Victory"),
+        Outcome::Ended(Verdict::Defeat) => heading("Defeat"),
+        Outcome::Moved { unit, path } if is_hero(unit) => action(format!(
+            "{} moves {}",
+            name(unit),
+            counted(path.len() as u32 - 1, "cell")
+        )),
+        Outcome::MoveUndone { unit, .. } => action(format!("{} takes the move back", name(unit))),
+        Outcome::UsedSkill { unit, skill, .. } if is_hero(unit) => action(format!(
+            "{} uses {}",
+            name(unit),
+            content.skills[skill].name
+        )),
+        Outcome::BossPhaseBegan { unit, phase } => {
+            action(format!("{} enters phase {}", name(unit), phase + 2))
+        }
+        Outcome::WaveAnnounced { enemies } => action(format!("{enemies} more are coming")),
+        Outcome::Woke { units } => result(format!("A pack of {} wakes", units.len())),
+        Outcome::LostSight { .. } => result("A pack loses sight of the party".into()),
+        Outcome::GaveUp { units } => result(format!("A pack of {} gives up", units.len())),
+        Outcome::Revived { unit, .. } => result(format!("{} rises", name(unit))),
+        Outcome::Spawned(units) => result(format!("{} rise", units.len())),
+        Outcome::TerrainChanged { cells, terrain } => result(format!(
+            "{} now {}",
+            counted(cells.len() as u32, "cell"),
+            terrain.name()
+        )),
+        Outcome::Damaged { unit, amount, .. } => LogEntry::Damage(name(unit), *amount),
+        Outcome::Healed { unit, amount, .. } => LogEntry::Healing(name(unit), *amount),
+        Outcome::Telegraphed { unit, skill, .. } => {
+            other(unit, &format!("marks for {}", content.skills[skill].name))
+        }
+        Outcome::TelegraphInterrupted { unit } => other(unit, "mark broken"),
+        Outcome::KnockedBack { unit, .. } => other(unit, "knocked away"),
+        Outcome::StatusApplied { unit, status } => {
+            other(unit, &content.statuses[status].name.to_lowercase())
+        }
+        Outcome::Died { unit, cause } => match cause {
+            DeathCause::Slain if field[*unit].banner => other(unit, "banner falls"),
+            DeathCause::Slain => other(unit, "slain"),
+            DeathCause::Crumbled => other(unit, "crumbled"),
+            DeathCause::Plunged => other(unit, "over the brink"),
+        },
+        Outcome::Began(_)
+        | Outcome::PhaseBegan { .. }
+        | Outcome::TurnsBegan
+        | Outcome::Moved { .. }
+        | Outcome::UsedSkill { .. }
+        | Outcome::Cued(_)
+        | Outcome::Dashed { .. }
+        | Outcome::Leapt { .. }
+        | Outcome::StatusExpired { .. }
+        | Outcome::Recoiled { .. }
+        | Outcome::Slipped { .. }
+        | Outcome::FoundNoPath { .. }
+        | Outcome::TrailLaid { .. }
+        | Outcome::Refused(_) => return None,
+    })
 }
 
 fn add(sums: &mut BTreeMap<String, (u32, u64)>, name: String, amount: u32) {

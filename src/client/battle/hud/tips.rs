@@ -7,12 +7,12 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Label, RichText};
 
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::battle::{Playback, Selection};
 use crate::client::input::Prompts;
 use crate::client::widgets;
 use crate::client::widgets::theme;
-use crate::content::{Content, GameContent, Level, Tip, TipCondition};
+use crate::content::{Content, GameContent, Level, SoundRole, Tip, TipCondition};
 use crate::grid::in_disc;
 use crate::site::CurrentLevel;
 use crate::step::Ticks;
@@ -131,7 +131,7 @@ pub(crate) fn show_due_tip(
     if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
         tips.seen.insert(i);
         tips.current = Some((i, progress(&field), 0.0));
-        sounds.play(OwnSound::Tip);
+        sounds.play(SoundRole::Tip);
     }
 }
 

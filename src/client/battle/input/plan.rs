@@ -214,6 +214,7 @@ impl Plan {
         }
     }
 
+    #[warn(clippy::wildcard_enum_match_arm)]
     fn try_skill(
         &mut self,
         field: &Battlefield,
@@ -248,7 +249,32 @@ impl Plan {
                 Outcome::Dashed { unit, path } if path.len() > 1 => {
                     self.of(unit).moved_to = path.last().copied()
                 }
-                _ => {}
+                Outcome::Began(_)
+                | Outcome::PhaseBegan { .. }
+                | Outcome::TurnsBegan
+                | Outcome::TurnsEnded
+                | Outcome::Moved { .. }
+                | Outcome::MoveUndone { .. }
+                | Outcome::UsedSkill { .. }
+                | Outcome::Telegraphed { .. }
+                | Outcome::TelegraphInterrupted { .. }
+                | Outcome::Cued(_)
+                | Outcome::Dashed { .. }
+                | Outcome::StatusExpired { .. }
+                | Outcome::Woke { .. }
+                | Outcome::LostSight { .. }
+                | Outcome::GaveUp { .. }
+                | Outcome::BossPhaseBegan { .. }
+                | Outcome::Recoiled { .. }
+                | Outcome::Slipped { .. }
+                | Outcome::FoundNoPath { .. }
+                | Outcome::CheckpointReached(_)
+                | Outcome::Revived { .. }
+                | Outcome::TrailLaid { .. }
+                | Outcome::WaveAnnounced { .. }
+                | Outcome::Spawned(_)
+                | Outcome::Ended(_)
+                | Outcome::Refused(_) => {}
             }
         }
         // A unit that the skill would summon has no view yet to show a forecast on.

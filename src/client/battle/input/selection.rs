@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::campaign::Order;
-use crate::client::audio::{OwnSound, SoundQueue};
-use crate::content::{Content, GameContent, Id, Skill};
+use crate::client::audio::SoundQueue;
+use crate::content::{Content, GameContent, Id, Skill, SoundRole};
 use crate::grid::Cell;
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Unit, UnitId};
@@ -72,7 +72,7 @@ pub(crate) fn play_select_sound(
 ) {
     let now = (selection.actor(), selection.skill.clone());
     if now.0 != last.0 || (now.1 != last.1 && now.1.is_some()) {
-        sounds.play(OwnSound::Select);
+        sounds.play(SoundRole::Select);
     }
     *last = now;
 }

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::timeline::Beat;
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::battle::scene::terrain::TerrainView;
@@ -12,7 +12,8 @@ use crate::client::battle::scene::{UnitEntities, UnitView};
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{AnimatedModel, Glide, ParticleEmitter, palette};
 use crate::client::widgets::Notice;
-use crate::content::{GameContent, Side};
+use crate::content::{AnimationRole, GameContent, ParticlesRole, Rgb, Side, SoundRole, Style};
+use crate::grid::Cell;
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
@@ -24,6 +25,13 @@ pub(crate) struct Corpse(Timer);
 /// Marks a dead unit that drops into a chasm or water at once.
 #[derive(Component)]
 pub(crate) struct Plunging;
+
+/// How long a beat's motion takes, and how much of that has already passed.
+#[derive(Clone, Copy)]
+struct Timing {
+    seconds: f32,
+    elapsed: f32,
+}
 
 #[derive(SystemParam)]
 pub(crate) struct OutcomePresenter<'w, 's> {
@@ -45,208 +53,190 @@ pub(crate) struct OutcomePresenter<'w, 's> {
     emitter: ParticleEmitter<'w, 's>,
     floaters: ResMut<'w, Floaters>,
     notice: ResMut<'w, Notice>,
-    speaker: ResMut<'w, SoundQueue>,
+    sounds: ResMut<'w, SoundQueue>,
     terrain: Query<'w, 's, &'static mut TerrainView>,
     rig: Query<'w, 's, &'static mut CameraRig, Without<FreeCamera>>,
 }
 
 impl OutcomePresenter<'_, '_> {
     /// Presents a beat. `now` is on the timeline's clock, at or after the beat's own time.
-    pub fn show(
-        &mut self,
-        Beat {
-            at,
-            seconds,
-            outcome,
-        }: Beat,
-        now: f32,
-    ) {
-        if let Some(sound) = self.sound_of(&outcome) {
-            self.speaker.play(sound);
-        }
-        let unit = match outcome {
-            Outcome::Cued(cue) => return self.cue(cue, seconds),
-            Outcome::Woke { units } => return self.wake(&units),
-            Outcome::LostSight { leader } => return self.say(leader, "?"),
-            Outcome::FoundNoPath { unit } => return self.say(unit, "No way there"),
+    #[warn(clippy::wildcard_enum_match_arm)]
+    pub fn show(&mut self, beat: Beat, now: f32) {
+        // A slow frame starts a beat late, so its motion starts part of the way through.
+        let timing = Timing {
+            seconds: beat.seconds,
+            elapsed: now - beat.at,
+        };
+        match beat.outcome {
+            Outcome::Cued(cue) => self.cue(cue, timing.seconds),
+            Outcome::Moved { unit, path } | Outcome::Dashed { unit, path } => {
+                let points = path.into_iter().map(|cell| self.ground(unit, cell));
+                self.glide(unit, Glide::walk(points.collect(), timing.seconds), timing);
+            }
+            Outcome::MoveUndone { unit, to } => self.throw(unit, None, to, 0.2, timing),
+            Outcome::Leapt { unit, from, to } => self.throw(unit, Some(from), to, 1.7, timing),
+            Outcome::KnockedBack { unit, from, to } => {
+                self.throw(unit, Some(from), to, 0.3, timing)
+            }
+            Outcome::Slipped { unit, from, to } => {
+                self.sounds.play(SoundRole::Plunged);
+                self.throw(unit, None, to, 1.4, timing);
+                self.burst(
+                    ParticlesRole::Slipped,
+                    [from, to].map(|cell| self.ground(unit, cell)),
+                );
+            }
+            Outcome::Recoiled { unit } => {
+                self.sounds.play(SoundRole::FireJump);
+                self.burst(ParticlesRole::FireJump, self.position(unit));
+            }
+            Outcome::UsedSkill {
+                unit, from, aim, ..
+            } => self.update(unit, |_, model, _| model.face((aim - from).as_vec2())),
+            Outcome::Telegraphed { unit, cells, .. } => self.show_telegraph(unit, &cells),
+            Outcome::Damaged { unit, amount, left } => self.show_damage(unit, amount, left),
+            Outcome::Healed { unit, amount, left } => {
+                self.update(unit, |view, _, _| view.health = left);
+                self.number(unit, amount.into(), palette::HEALING);
+            }
+            Outcome::StatusApplied { unit, status } => self.update(unit, |view, _, _| {
+                if !view.statuses.contains(&status) {
+                    view.statuses.push(status);
+                }
+            }),
+            Outcome::StatusExpired { unit, status } => self.update(unit, |view, _, _| {
+                view.statuses.retain(|other| *other != status)
+            }),
+            Outcome::Died { unit, cause } => self.show_death(unit, cause),
+            Outcome::Revived { unit, at, health } => self.show_revival(unit, at, health, timing),
+            Outcome::Spawned(units) => self.show_spawn(&units, timing),
+            Outcome::Woke { units } => self.show_waking(&units),
+            Outcome::LostSight { leader } => self.say(leader, "?"),
+            Outcome::FoundNoPath { unit } => self.say(unit, "No way there"),
             Outcome::GaveUp { units } => {
-                return units
-                    .first()
-                    .map_or((), |&unit| self.say(unit, "It gives up"));
-            }
-            // The result panel takes the place where a notice would be.
-            Outcome::Ended(_) => return *self.notice = Notice::default(),
-            Outcome::TurnsBegan => {
-                return self.notice.warn("They know you are here. The turns begin.");
-            }
-            Outcome::TurnsEnded => return self.notice.tell("All is quiet. Walk on."),
-            Outcome::CheckpointReached(_) => {
-                return self.notice.tell("Checkpoint: the fallen rise here");
+                if let Some(&unit) = units.first() {
+                    self.say(unit, "It gives up");
+                }
             }
             Outcome::BossPhaseBegan { unit, phase } => {
                 let cry = self.field[unit].brain(&self.content).phases[phase]
                     .cry
                     .clone();
+                self.sounds.play(SoundRole::Alarm);
                 self.cue(Cue::Shake(0.5), 0.0);
-                return self.say(unit, &cry);
-            }
-            Outcome::Spawned(units) => return self.show_spawn(&units, now - at, seconds),
-            Outcome::WaveAnnounced { enemies } => {
-                return self
-                    .notice
-                    .warn(format!("{enemies} more will come next round"));
+                self.say(unit, &cry);
             }
             Outcome::TerrainChanged { cells, terrain } => {
-                return self.terrain.iter_mut().for_each(|mut view| {
-                    cells.iter().for_each(|&cell| view.change(cell, terrain))
+                for mut view in &mut self.terrain {
+                    cells.iter().for_each(|&cell| view.change(cell, terrain));
+                }
+            }
+            Outcome::PhaseBegan { side, .. } => {
+                if side == Side::Party && self.field.phase != Phase::Live {
+                    self.sounds.play(SoundRole::TurnBegan);
+                }
+            }
+            Outcome::TurnsBegan => self.notice.warn("They know you are here. The turns begin."),
+            Outcome::TurnsEnded => self.notice.tell("All is quiet. Walk on."),
+            Outcome::CheckpointReached(_) => {
+                self.sounds.play(SoundRole::Checkpoint);
+                self.notice.tell("Checkpoint: the fallen rise here");
+            }
+            Outcome::WaveAnnounced { enemies } => {
+                self.sounds.play(SoundRole::Alarm);
+                self.notice
+                    .warn(format!("{enemies} more will come next round"));
+            }
+            Outcome::Ended(verdict) => {
+                self.sounds.play(match verdict {
+                    Verdict::Victory => SoundRole::Victory,
+                    Verdict::Defeat => SoundRole::Defeat,
                 });
+                // The result panel takes the place where a notice would be.
+                *self.notice = Notice::default();
             }
-            Outcome::UsedSkill { unit, .. } | Outcome::Telegraphed { unit, .. } => unit,
-            _ => match outcome.subject() {
-                Some(unit) => unit,
-                None => return,
-            },
-        };
-        let entity = self.entities.of(unit);
-        let Ok((
-            mut view,
-            mut animated,
-            &Transform {
-                translation: here, ..
-            },
-        )) = self.models.get_mut(entity)
-        else {
-            return;
-        };
-        let (grid, size) = (&self.field.grid, view.size);
-        let place = |cell| body_ground(grid, cell, size);
-        // A slow frame starts a beat late, so its motion starts part of the way through.
-        let mut glide = |glide: Glide| {
-            self.commands.entity(entity).insert(Glide {
-                elapsed: now - at,
-                ..glide
-            });
-        };
-        match outcome {
-            Outcome::Moved { path, .. } | Outcome::Dashed { path, .. } => {
-                glide(Glide::walk(path.into_iter().map(place).collect(), seconds))
-            }
-            Outcome::MoveUndone { to, .. } => glide(Glide::thrown(here, place(to), seconds, 0.2)),
-            Outcome::Leapt { from, to, .. } => {
-                glide(Glide::thrown(place(from), place(to), seconds, 1.7))
-            }
-            Outcome::KnockedBack { from, to, .. } => {
-                glide(Glide::thrown(place(from), place(to), seconds, 0.3))
-            }
-            Outcome::UsedSkill { from, aim, .. } => animated.face((aim - from).as_vec2()),
-            Outcome::Telegraphed { cells, .. } => {
-                animated.face(
-                    cells
-                        .first()
-                        .map_or(Vec2::ZERO, |cell| cell.centre() - here.xz()),
-                );
-                animated.play("brace".into());
-            }
-            Outcome::Damaged { amount, left, .. } => {
-                view.health = left;
-                animated.flinch();
-                let color = if view.side == Side::Party {
-                    palette::DANGER
-                } else {
-                    palette::WHITE
-                };
-                self.floaters.number(unit, here, -i64::from(amount), color);
-            }
-            Outcome::Healed { amount, left, .. } => {
-                view.health = left;
-                self.floaters
-                    .number(unit, here, amount.into(), palette::HEALING);
-            }
-            Outcome::StatusApplied { status, .. } if !view.statuses.contains(&status) => {
-                view.statuses.push(status)
-            }
-            Outcome::StatusExpired { status, .. } => view.statuses.retain(|other| *other != status),
-            Outcome::Recoiled { .. } => self
-                .emitter
-                .burst(&self.content.particles[&"flames".into()], [here]),
-            Outcome::Slipped { from, to, .. } => {
-                glide(Glide::thrown(here, place(to), seconds, 1.4));
-                self.emitter.burst(
-                    &self.content.particles[&"snow_burst".into()],
-                    [place(from), place(to)],
-                );
-            }
-            Outcome::Revived { at, health, .. } => {
-                view.health = health;
-                view.statuses.clear();
-                animated.rise();
-                glide(Glide::thrown(place(at), place(at), seconds, 0.0));
-                self.emitter.burst(
-                    &self.content.particles[&"mending".into()],
-                    [place(at) + CHEST],
-                );
-                if self.field.led_hero.is_none_or(|led| led == unit)
-                    && let Ok(mut rig) = self.rig.single_mut()
-                {
-                    rig.follow(place(at));
-                }
-            }
-            Outcome::Died { cause, .. } => {
-                view.health = 0;
-                animated.collapse();
-                if cause == DeathCause::Plunged {
-                    self.commands.entity(entity).insert(Plunging);
-                }
-                if view.banner {
-                    self.floaters
-                        .words(here, "The banner falls!", palette::GLOW);
-                }
-                if view.side == Side::Enemy {
-                    self.emitter
-                        .burst(&self.content.particles[&"bone_dust".into()], [here + CHEST]);
-                    self.commands
-                        .entity(entity)
-                        .insert(Corpse(Timer::from_seconds(1.0, TimerMode::Once)));
-                }
-            }
-            _ => {}
+            // The overlay draws telegraphs and trails from the rules' state.
+            Outcome::TelegraphInterrupted { .. } | Outcome::TrailLaid { .. } => {}
+            // `take_outcomes` handles these at once, so they are never on a timeline.
+            Outcome::Began(_) | Outcome::Refused(_) => {}
         }
     }
 
-    fn sound_of(&self, outcome: &Outcome) -> Option<OwnSound> {
-        let is_a_hero = |unit: UnitId| self.field[unit].side == Side::Party;
-        Some(match *outcome {
-            Outcome::Damaged { unit, .. } if is_a_hero(unit) => OwnSound::Hurt,
-            Outcome::Died {
-                cause: DeathCause::Plunged,
-                ..
+    fn show_telegraph(&mut self, unit: UnitId, cells: &[Cell]) {
+        let towards = cells.first().zip(self.position(unit));
+        self.update(unit, |_, model, style| {
+            model.face(towards.map_or(Vec2::ZERO, |(cell, here)| cell.centre() - here.xz()));
+            model.play(style.animations[&AnimationRole::Telegraph].clone());
+        });
+    }
+
+    fn show_damage(&mut self, unit: UnitId, amount: u32, left: u32) {
+        self.update(unit, |view, model, style| {
+            view.health = left;
+            model.flinch(style);
+        });
+        let color = match self.field[unit].side {
+            Side::Party => {
+                self.sounds.play(SoundRole::HeroHurt);
+                palette::DANGER
             }
-            | Outcome::Slipped { .. } => OwnSound::Splash,
-            Outcome::Died { unit, .. } if is_a_hero(unit) || self.field[unit].banner => {
-                OwnSound::Banner
-            }
-            Outcome::Died { .. } | Outcome::Spawned(_) => OwnSound::Crumble,
-            Outcome::Woke { .. }
-            | Outcome::WaveAnnounced { .. }
-            | Outcome::BossPhaseBegan { .. } => OwnSound::Horn,
-            Outcome::PhaseBegan {
-                side: Side::Party, ..
-            } if self.field.phase != Phase::Live => OwnSound::Turn,
-            Outcome::Revived { .. } | Outcome::CheckpointReached(_) => OwnSound::Chime,
-            Outcome::Recoiled { .. } => OwnSound::Fire,
-            Outcome::Ended(Verdict::Victory) => OwnSound::Victory,
-            Outcome::Ended(Verdict::Defeat) => OwnSound::Defeat,
-            _ => return None,
-        })
+            Side::Enemy => palette::WHITE,
+        };
+        self.number(unit, -i64::from(amount), color);
+    }
+
+    fn show_death(&mut self, unit: UnitId, cause: DeathCause) {
+        let Unit { side, banner, .. } = self.field[unit];
+        self.sounds.play(match side {
+            _ if cause == DeathCause::Plunged => SoundRole::Plunged,
+            Side::Party => SoundRole::HeroDied,
+            Side::Enemy if banner => SoundRole::BannerFell,
+            Side::Enemy => SoundRole::EnemyDied,
+        });
+        let entity = self.entities.of(unit);
+        let Ok((mut view, mut model, transform)) = self.models.get_mut(entity) else {
+            return;
+        };
+        let here = transform.translation;
+        view.health = 0;
+        model.collapse(self.content.style());
+        if cause == DeathCause::Plunged {
+            self.commands.entity(entity).insert(Plunging);
+        }
+        if view.banner {
+            self.floaters
+                .words(here, "The banner falls!", palette::GLOW);
+        }
+        if side == Side::Enemy {
+            self.burst(ParticlesRole::EnemyDied, [here + CHEST]);
+            self.commands
+                .entity(entity)
+                .insert(Corpse(Timer::from_seconds(1.0, TimerMode::Once)));
+        }
+    }
+
+    fn show_revival(&mut self, unit: UnitId, at: Cell, health: u32, timing: Timing) {
+        self.sounds.play(SoundRole::Revived);
+        self.update(unit, |view, model, style| {
+            view.health = health;
+            view.statuses.clear();
+            model.rise(style);
+        });
+        self.throw(unit, Some(at), at, 0.0, timing);
+        let ground = self.ground(unit, at);
+        self.burst(ParticlesRole::Revived, [ground + CHEST]);
+        if self.field.led_hero.is_none_or(|led| led == unit)
+            && let Ok(mut rig) = self.rig.single_mut()
+        {
+            rig.follow(ground);
+        }
     }
 
     fn cue(&mut self, cue: Cue, seconds: f32) {
         let chest = |cell| cell_ground(&self.field.grid, cell) + CHEST;
         match cue {
             Cue::Animate { unit, animation } => {
-                if let Ok((_, mut animated, _)) = self.models.get_mut(self.entities.of(unit)) {
-                    animated.play(animation);
-                }
+                self.update(unit, |_, model, _| model.play(animation))
             }
             Cue::Projectile {
                 particles,
@@ -263,41 +253,93 @@ impl OutcomePresenter<'_, '_> {
                 cells.into_iter().map(chest),
             ),
             Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
-            Cue::Sound(sound) => self.speaker.play(sound),
+            Cue::Sound(sound) => self.sounds.play_id(sound),
             Cue::Wait(_) => {}
         }
     }
 
     /// Shows new units rising out of the ground.
-    fn show_spawn(&mut self, units: &[Unit], elapsed: f32, seconds: f32) {
+    fn show_spawn(&mut self, units: &[Unit], timing: Timing) {
+        self.sounds.play(SoundRole::Spawned);
         let mut places = Vec::new();
         for unit in units {
-            let entity = self.entities.of(unit.id);
-            let Ok((mut view, _, transform)) = self.models.get_mut(entity) else {
+            let Some(at) = self.position(unit.id) else {
                 continue;
             };
-            view.health = unit.health;
-            let at = transform.translation;
-            let rising = Glide {
-                elapsed,
-                ..Glide::thrown(at - Vec3::Y * 1.4, at, seconds, 0.0)
-            };
+            self.update(unit.id, |view, _, _| view.health = unit.health);
+            self.glide(
+                unit.id,
+                Glide::thrown(at - Vec3::Y * 1.4, at, timing.seconds, 0.0),
+                timing,
+            );
             self.commands
-                .entity(entity)
-                .insert((Visibility::Inherited, rising));
+                .entity(self.entities.of(unit.id))
+                .insert(Visibility::Inherited);
             places.push(at);
         }
-        self.emitter
-            .burst(&self.content.particles[&"snow_burst".into()], places);
+        self.burst(ParticlesRole::Spawned, places);
     }
 
-    fn wake(&mut self, units: &[UnitId]) {
+    fn show_waking(&mut self, units: &[UnitId]) {
+        self.sounds.play(SoundRole::Alarm);
         for &unit in units {
-            if let Ok((_, mut animated, _)) = self.models.get_mut(self.entities.of(unit)) {
-                animated.asleep = false;
-            }
+            self.update(unit, |_, model, _| model.asleep = false);
         }
         self.say(units[0], "The pack wakes!");
+    }
+
+    /// Changes a unit's view, unless its corpse has already been despawned.
+    fn update(
+        &mut self,
+        unit: UnitId,
+        change: impl FnOnce(&mut UnitView, &mut AnimatedModel, &Style),
+    ) {
+        if let Ok((mut view, mut model, _)) = self.models.get_mut(self.entities.of(unit)) {
+            change(&mut view, &mut model, self.content.style());
+        }
+    }
+
+    /// Returns where a unit is shown, unless its corpse has already been despawned.
+    fn position(&self, unit: UnitId) -> Option<Vec3> {
+        let (.., transform) = self.models.get(self.entities.of(unit)).ok()?;
+        Some(transform.translation)
+    }
+
+    /// Returns where a unit's feet are when it stands on `cell`.
+    fn ground(&self, unit: UnitId, cell: Cell) -> Vec3 {
+        body_ground(&self.field.grid, cell, self.field[unit].mover.size)
+    }
+
+    fn glide(&mut self, unit: UnitId, glide: Glide, Timing { elapsed, .. }: Timing) {
+        if self.position(unit).is_some() {
+            self.commands
+                .entity(self.entities.of(unit))
+                .insert(Glide { elapsed, ..glide });
+        }
+    }
+
+    /// Moves a unit in an arc of that height, from a cell or else from where it is shown.
+    fn throw(&mut self, unit: UnitId, from: Option<Cell>, to: Cell, arc: f32, timing: Timing) {
+        if let Some(from) = from
+            .map(|cell| self.ground(unit, cell))
+            .or(self.position(unit))
+        {
+            self.glide(
+                unit,
+                Glide::thrown(from, self.ground(unit, to), timing.seconds, arc),
+                timing,
+            );
+        }
+    }
+
+    fn burst(&mut self, role: ParticlesRole, places: impl IntoIterator<Item = Vec3>) {
+        self.emitter.burst(self.content.particles_for(role), places);
+    }
+
+    fn number(&mut self, unit: UnitId, change: i64, color: Rgb) {
+        if let Some(here) = self.position(unit) {
+            self.floaters.number(unit, here, change, color);
+        }
     }
 
     fn say(&mut self, unit: UnitId, words: &str) {
@@ -316,9 +358,9 @@ impl OutcomePresenter<'_, '_> {
 pub(crate) fn despawn_corpses(
     mut commands: Commands,
     time: Res<Time>,
-    mut corpse: Query<(Entity, &mut Corpse, &mut Transform, Has<Plunging>)>,
+    mut corpses: Query<(Entity, &mut Corpse, &mut Transform, Has<Plunging>)>,
 ) {
-    for (entity, mut corpse, mut transform, plunging) in &mut corpse {
+    for (entity, mut corpse, mut transform, plunging) in &mut corpses {
         if corpse.0.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         } else if plunging {

@@ -129,6 +129,7 @@ impl Timeline {
 }
 
 /// Returns how long an outcome's motion takes, and how long the next outcome waits for it.
+#[warn(clippy::wildcard_enum_match_arm)]
 fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) {
     let steps = |path: &[Cell]| (path.len() - 1) as f32;
     let waited_for = |seconds| (seconds, seconds);
@@ -156,7 +157,28 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
             waited_for(0.12 + 0.04 * from.centre().distance(to.centre()))
         }
         Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),
-        _ => (0.0, 0.0),
+        Outcome::Began(_)
+        | Outcome::PhaseBegan { .. }
+        | Outcome::TurnsBegan
+        | Outcome::TurnsEnded
+        | Outcome::UsedSkill { .. }
+        | Outcome::TelegraphInterrupted { .. }
+        | Outcome::Cued(_)
+        | Outcome::Damaged { .. }
+        | Outcome::Healed { .. }
+        | Outcome::StatusApplied { .. }
+        | Outcome::StatusExpired { .. }
+        | Outcome::Woke { .. }
+        | Outcome::LostSight { .. }
+        | Outcome::GaveUp { .. }
+        | Outcome::BossPhaseBegan { .. }
+        | Outcome::Recoiled { .. }
+        | Outcome::FoundNoPath { .. }
+        | Outcome::CheckpointReached(_)
+        | Outcome::TerrainChanged { .. }
+        | Outcome::TrailLaid { .. }
+        | Outcome::WaveAnnounced { .. }
+        | Outcome::Refused(_) => (0.0, 0.0),
     }
 }
 

@@ -10,7 +10,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use crate::client::render::palette::linear;
 use crate::client::render::{Lamp, Models, StaticModel, hash_noise, palette};
-use crate::content::{Id, Level, Light, Model, Prop};
+use crate::content::{Content, Id, Level, Light, Model, ModelRole, Prop};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The height in the scene of one height level of the grid.
@@ -47,6 +47,7 @@ pub(crate) fn body_ground(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
 
 pub(crate) struct Land {
     pub level: Arc<Level>,
+    content: Arc<Content>,
     /// The level's grid, with the changes that have been shown so far.
     pub grid: Arc<Grid>,
     props: HashMap<Cell, Vec<Prop>>,
@@ -55,7 +56,7 @@ pub(crate) struct Land {
 }
 
 impl Land {
-    pub fn new(level: Arc<Level>, grid: Arc<Grid>) -> Self {
+    pub fn new(level: Arc<Level>, grid: Arc<Grid>, content: Arc<Content>) -> Self {
         let mut props: HashMap<Cell, Vec<Prop>> = HashMap::new();
         for prop in &level.props {
             props
@@ -73,6 +74,7 @@ impl Land {
             gltf_models: gltf_models.collect(),
             grid,
             level,
+            content,
             props,
             noise,
         }
@@ -255,7 +257,10 @@ impl Land {
                     squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * random(6), 1.0)),
                 )]
             }
-            Terrain::Difficult => vec![("reeds".into(), squared)],
+            Terrain::Difficult => vec![(
+                self.content.model_for(ModelRole::DifficultGround).clone(),
+                squared,
+            )],
             Terrain::Floor if !self.level.grid.contains(cell) => {
                 self.wilderness_prop(cell, on_cell).into_iter().collect()
             }
@@ -274,9 +279,9 @@ impl Land {
             1.0
         };
         let (model, scale) = if (tree_line..9.0).contains(&distance_outside) && random(7) < woods {
-            ("pine", 0.85 + 0.6 * random(8))
+            (ModelRole::Tree, 0.85 + 0.6 * random(8))
         } else if random(9) < if distance_outside < 1.0 { 0.2 } else { 0.02 } {
-            ("boulder", 0.35 + 0.45 * random(8))
+            (ModelRole::Rock, 0.35 + 0.45 * random(8))
         } else {
             return None;
         };
@@ -285,7 +290,7 @@ impl Land {
         place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
         (!near_prop).then(|| {
             (
-                model.into(),
+                self.content.model_for(model).clone(),
                 place
                     .with_rotation(Quat::from_rotation_y(random(4) * TAU))
                     .with_scale(Vec3::splat(scale)),

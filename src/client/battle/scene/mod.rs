@@ -13,7 +13,7 @@ use land::cell_ground;
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
 use crate::client::state::FrameSystems;
-use crate::content::{GameContent, Id, Level, Side, Status};
+use crate::content::{GameContent, Id, Level, ModelRole, Side, Status};
 use crate::grid::Cell;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
@@ -93,6 +93,7 @@ pub(crate) fn build_scene(
 
     super::site::interactables::spawn(world, level);
 
+    let content = world.resource::<GameContent>().clone();
     world.insert_resource(UnitEntities(Vec::new()));
     for unit in field.all_units() {
         match (unit.side, unit.is_alive()) {
@@ -100,7 +101,7 @@ pub(crate) fn build_scene(
             (Side::Party, false) => spawn_unit_view(world, field, unit)
                 .get_mut::<AnimatedModel>()
                 .expect("it was just made")
-                .collapse(),
+                .collapse(content.style()),
             (Side::Enemy, false) => world
                 .resource_mut::<UnitEntities>()
                 .0
@@ -122,7 +123,7 @@ pub(super) fn spawn_unit_view<'w>(
     let mut animated = spawn_animated_model(
         world,
         &content.units[&unit.kind],
-        unit.banner.then(|| "banner".into()).as_ref(),
+        unit.banner.then(|| content.model_for(ModelRole::Banner)),
         at,
         towards,
     );

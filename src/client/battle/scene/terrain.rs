@@ -12,7 +12,7 @@ use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene, hash_noise,
     palette,
 };
-use crate::content::{Level, Light};
+use crate::content::{GameContent, Level, Light};
 use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
@@ -58,7 +58,7 @@ fn chunk_of(point: IVec2) -> IVec2 {
 
 /// Replaces the scene with a level's land. Chunks of the last land that look the same are kept.
 pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) {
-    let land = Land::new(level, grid);
+    let land = Land::new(level, grid, world.resource::<GameContent>().0.clone());
     let mut views = world.query::<(Entity, &TerrainView)>();
     let kept = views
         .iter(world)
@@ -285,13 +285,14 @@ fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, level};
+    use crate::testing::{TestGame, content, level};
 
     #[test]
     fn a_change_redoes_one_chunk_and_on_its_border_the_next_too() {
         let level = level(&TestGame::level_text(&format!("W{}d ", "~".repeat(30)), ""));
         let stale_after = |x| {
-            let mut view = TerrainView::new(Land::new(level.clone(), level.grid.clone()));
+            let mut view =
+                TerrainView::new(Land::new(level.clone(), level.grid.clone(), content()));
             view.change(Cell::new(x, 0), Terrain::Floor);
             view.stale.len()
         };

@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use crate::client::audio::{OwnSound, SoundQueue};
+use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::render::{
@@ -14,7 +14,9 @@ use crate::client::render::{
     palette, spawn_animated_model,
 };
 use crate::client::widgets::Notice;
-use crate::content::{GameContent, Interactable, InteractableKind, Level, Limb, counted};
+use crate::content::{
+    GameContent, Interactable, InteractableKind, Level, Limb, ParticlesRole, SoundRole, counted,
+};
 use crate::grid::{Grid, SIDES};
 use crate::site::{CurrentLevel, Site, SiteOutcome};
 use crate::tactics::Battlefield;
@@ -37,7 +39,8 @@ pub(crate) struct InteractableView {
 /// Spawns a view of each interactable, in its initial state.
 pub(crate) fn spawn(world: &mut World, level: &Level) {
     for (index, thing) in level.things.iter().enumerate() {
-        let (model, place) = (thing.model(), transform_of(thing, &level.grid));
+        let model = thing.model(world.resource::<GameContent>()).clone();
+        let place = transform_of(thing, &level.grid);
         if let InteractableKind::Person { .. } = thing.is {
             let look = Appearance {
                 model,
@@ -209,16 +212,27 @@ pub(crate) fn show_site_outcomes(
             SiteOutcome::Changed(index) => {
                 let thing = &level.things[index];
                 let (particles, sound) = match thing.is {
-                    InteractableKind::Crystal { .. } => ("frost", OwnSound::Crystal),
-                    InteractableKind::Altar { .. } => ("mending", OwnSound::Hum),
-                    InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
-                        ("flames", OwnSound::Fire)
+                    InteractableKind::Crystal { .. } => {
+                        (ParticlesRole::CrystalTaken, SoundRole::CrystalTaken)
                     }
-                    _ => ("sparks", OwnSound::Lever),
+                    InteractableKind::Altar { .. } => {
+                        (ParticlesRole::AltarUsed, SoundRole::AltarUsed)
+                    }
+                    InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
+                        (ParticlesRole::Ignited, SoundRole::Ignited)
+                    }
+                    InteractableKind::Lever { .. }
+                    | InteractableKind::Plate { .. }
+                    | InteractableKind::Gate
+                    | InteractableKind::Platform { .. }
+                    | InteractableKind::Door { .. }
+                    | InteractableKind::Person { .. } => {
+                        (ParticlesRole::Switched, SoundRole::Switched)
+                    }
                 };
                 sounds.play(sound);
                 emitter.burst(
-                    &content.particles[&particles.into()],
+                    content.particles_for(particles),
                     [cell_ground(&field.grid, thing.at) + Vec3::Y * 0.7; 3],
                 );
             }

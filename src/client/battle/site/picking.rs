@@ -30,12 +30,25 @@ pub(crate) fn interactable_under(
 
     let is_there = |&i: &usize| match level.things[i].is {
         InteractableKind::Crystal { .. } | InteractableKind::Brambles => !site.things[i].on,
-        _ => true,
+        InteractableKind::Altar { .. }
+        | InteractableKind::Lever { .. }
+        | InteractableKind::Plate { .. }
+        | InteractableKind::Brazier { .. }
+        | InteractableKind::Gate
+        | InteractableKind::Platform { .. }
+        | InteractableKind::Door { .. }
+        | InteractableKind::Person { .. } => true,
     };
     let stands_up = |&i: &usize| match level.things[i].is {
         InteractableKind::Plate { .. } | InteractableKind::Platform { .. } => false,
         InteractableKind::Gate => field.grid.is_wall(level.things[i].at),
-        _ => true,
+        InteractableKind::Crystal { .. }
+        | InteractableKind::Altar { .. }
+        | InteractableKind::Lever { .. }
+        | InteractableKind::Brazier { .. }
+        | InteractableKind::Brambles
+        | InteractableKind::Door { .. }
+        | InteractableKind::Person { .. } => true,
     };
     let pixel_distance = |i: usize| {
         let foot = cell_ground(&field.grid, site.things[i].cell);

@@ -1,0 +1,176 @@
+//! The style says which sounds, particles, models and animations the game uses by itself. Code names
+//! a role, and `game.style.ron` gives the asset for it.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+
+use serde::Deserialize;
+use strum::VariantArray;
+
+use super::{AssetRole, Definition};
+use crate::content::catalog::Catalog;
+use crate::content::read::{Report, Version};
+use crate::content::{Animation, Content, Id, Model, Particles, Sound};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Style {
+    #[serde(default, rename = "version")]
+    _version: Version,
+    pub id: Id<Self>,
+    #[serde(default)]
+    pub sounds: BTreeMap<SoundRole, Id<Sound>>,
+    #[serde(default)]
+    pub particles: BTreeMap<ParticlesRole, Id<Particles>>,
+    #[serde(default)]
+    pub models: BTreeMap<ModelRole, Id<Model>>,
+    #[serde(default)]
+    pub animations: BTreeMap<AnimationRole, Id<Animation>>,
+}
+
+/// An occasion on which the game plays a sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, VariantArray)]
+pub(crate) enum SoundRole {
+    TravelMusic,
+    BattleMusic,
+    Wind,
+    Click,
+    Hover,
+    Page,
+    Select,
+    Tip,
+    Warning,
+    Arrived,
+    Rested,
+    Ambush,
+    Footstep,
+    /// The footsteps of many units at once.
+    CrowdFootstep,
+    TurnBegan,
+    HeroHurt,
+    HeroDied,
+    BannerFell,
+    EnemyDied,
+    /// A unit falls into water or a chasm.
+    Plunged,
+    Spawned,
+    /// A pack wakes, a wave is announced, or a boss enters a new phase.
+    Alarm,
+    Checkpoint,
+    Revived,
+    FireJump,
+    Victory,
+    Defeat,
+    CrystalTaken,
+    AltarUsed,
+    Ignited,
+    /// A lever, plate, gate or platform changes its state.
+    Switched,
+}
+
+/// An occasion on which the game shows particles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, VariantArray)]
+pub(crate) enum ParticlesRole {
+    EnemyDied,
+    Spawned,
+    /// A steered hero falls off the ground and is put back.
+    Slipped,
+    Revived,
+    FireJump,
+    CrystalTaken,
+    AltarUsed,
+    Ignited,
+    /// A lever, plate, gate or platform changes its state.
+    Switched,
+}
+
+/// Something that the game draws without a file naming its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, VariantArray)]
+pub(crate) enum ModelRole {
+    Banner,
+    Camp,
+    Tree,
+    Rock,
+    DifficultGround,
+    Wall,
+    /// The landmark of a location that has a level.
+    Site,
+    /// The landmark of a location that has no level.
+    Waypoint,
+    Crystal,
+    Altar,
+    Lever,
+    Plate,
+    Brazier,
+    Brambles,
+    Gate,
+    Platform,
+    Door,
+    Person,
+}
+
+/// An animation that the game plays on any unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, VariantArray)]
+pub(crate) enum AnimationRole {
+    Idle,
+    Walk,
+    Hover,
+    Fly,
+    Sleep,
+    Telegraph,
+    Hit,
+    Death,
+    Revive,
+}
+
+impl Style {
+    /// The id of the style that the game reads.
+    pub const GAME: &str = "game";
+}
+
+impl Definition for Style {
+    const NOUN: &str = "style";
+    const ROLE: AssetRole = AssetRole::Art;
+
+    fn id(&self) -> &Id<Self> {
+        &self.id
+    }
+
+    /// Keeps every role that this file leaves out, so that it still loads when the game gains one.
+    fn inherit(&mut self, overridden: Self) {
+        inherit_roles(&mut self.sounds, overridden.sounds);
+        inherit_roles(&mut self.particles, overridden.particles);
+        inherit_roles(&mut self.models, overridden.models);
+        inherit_roles(&mut self.animations, overridden.animations);
+    }
+
+    fn validate(&self, content: &Content, report: &mut Report) {
+        if self.id != Self::GAME.into() {
+            return report.error("id", "the game reads only the style whose id is `game`");
+        }
+        check_roles("sounds", &self.sounds, &content.sounds, report);
+        check_roles("particles", &self.particles, &content.particles, report);
+        check_roles("models", &self.models, &content.models, report);
+        check_roles("animations", &self.animations, &content.animations, report);
+    }
+}
+
+fn inherit_roles<R: Ord, T>(own: &mut BTreeMap<R, Id<T>>, overridden: BTreeMap<R, Id<T>>) {
+    for (role, id) in overridden {
+        own.entry(role).or_insert(id);
+    }
+}
+
+fn check_roles<R: VariantArray + Ord + Debug, T: Definition>(
+    field: &str,
+    ids: &BTreeMap<R, Id<T>>,
+    catalog: &Catalog<T>,
+    report: &mut Report,
+) {
+    for role in R::VARIANTS {
+        match ids.get(role) {
+            Some(id) => _ = catalog.resolve(id, format!("{field}.{role:?}"), report),
+            None => report.error(field, format!("`{field}` lacks `{role:?}`")),
+        }
+    }
+}

@@ -92,10 +92,10 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
     let mut carried = Campaign {
         party: party(&campaign.party),
         cleared: campaign.cleared.iter().copied().filter_map(site).collect(),
-        fallback: campaign.fallback.as_ref().map(|haven| FallbackPoint {
-            journey: haven.journey.carried_over(edit),
-            party: party(&haven.party),
-            ..haven.clone()
+        fallback: campaign.fallback.as_ref().map(|point| FallbackPoint {
+            journey: point.journey.carried_over(edit),
+            party: party(&point.party),
+            ..point.clone()
         }),
         ..campaign.clone()
     };

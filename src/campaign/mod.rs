@@ -156,8 +156,8 @@ fn run_from(world: &mut World, config: &RunConfig, snapshot: Option<Snapshot>) {
     if let Some(recorder) = world.get_resource::<Recorder>() {
         recorder.begin(config, snapshot.clone());
     }
-    if let Some(mut figures) = world.get_resource_mut::<CsvRecorder>() {
-        figures.begin_run();
+    if let Some(mut csv) = world.get_resource_mut::<CsvRecorder>() {
+        csv.begin_run();
     }
     let RunConfig { loaded, seed } = config;
     let Snapshot {

@@ -122,8 +122,8 @@ pub(super) fn tables(runs: &[RunStats]) -> String {
     tables.join("\n")
 }
 
-fn mean<T>(items: &[T], figure: impl Fn(&T) -> f64) -> f64 {
-    items.iter().map(figure).sum::<f64>() / items.len() as f64
+fn mean<T>(items: &[T], value: impl Fn(&T) -> f64) -> f64 {
+    items.iter().map(value).sum::<f64>() / items.len() as f64
 }
 
 fn by_run(runs: &[RunStats]) -> String {

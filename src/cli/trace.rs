@@ -104,8 +104,8 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
         Outcome::StatusApplied { unit, status } => {
             json!({ "event": "status", "unit": unit, "status": status })
         }
-        Outcome::Died { unit, cause: fate } => {
-            json!({ "event": "fall", "unit": unit, "fate": fate })
+        Outcome::Died { unit, cause } => {
+            json!({ "event": "fall", "unit": unit, "fate": cause })
         }
         Outcome::Telegraphed { unit, skill, cells } => {
             json!({ "event": "mark", "unit": unit, "skill": skill, "cells": cells })

@@ -143,9 +143,8 @@ impl Travel<'_, '_> {
         if self.campaign.stage != Stage::Overworld {
             return Err(Error::new(TravelRefusal::NotNow));
         }
-        let mut trial = self.journey.clone();
-        trial
-            .apply_order(&self.atlas, order, self.content.tuning().camp_hours)
+        let mut copy = self.journey.clone();
+        copy.apply_order(&self.atlas, order, self.content.tuning().camp_hours)
             .map_err(Error::new)?;
         self.queue(Order::Travel(order));
         Ok(())

@@ -30,7 +30,7 @@ impl Site {
     ) -> Option<&'a Interactable> {
         let things = level.things.iter().zip(&self.things);
         let skill_of = |thing: &Interactable| thing.is.reward().and_then(Reward::skill);
-        let is_a_prize = |thing: &&Interactable| match skill_of(thing) {
+        let has_a_reward = |thing: &&Interactable| match skill_of(thing) {
             Some(skill) => !heroes_who_can_learn(field, &skill, content).is_empty(),
             None => thing.is.reward().is_some(),
         };
@@ -38,7 +38,7 @@ impl Site {
             .filter(|(_, state)| !state.on)
             .map(|(thing, _)| thing);
         unused
-            .filter(is_a_prize)
+            .filter(has_a_reward)
             .min_by_key(|thing| skill_of(thing).is_none())
     }
 

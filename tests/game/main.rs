@@ -1,25 +1,12 @@
 //! Tests of the built program, from outside. They share one binary to keep linking short.
 
+mod authoring;
 mod balance;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod comfort;
 mod commands;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod desktop;
 mod documents;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod economy;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod editors;
 mod formats;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod gamepad;
 mod hosting;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod keeping;
-mod making;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod sites;
+mod layers;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
 

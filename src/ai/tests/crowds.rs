@@ -245,8 +245,8 @@ proptest! {
     #[test]
     fn on_rough_ground_every_open_slot_is_filled_and_the_crowd_comes_to_rest(rough in rough_ground("......,#~")) {
         let mut battle = besieged_with(&rough, 36, "draugr", LIVE);
-        let blows = battle.attacks_after(40);
-        prop_assert_eq!(blows, open_slots(battle.field(), &battle.field()[HERO], &mut 0).len(), "{}", rough);
+        let hits = battle.attacks_after(40);
+        prop_assert_eq!(hits, open_slots(battle.field(), &battle.field()[HERO], &mut 0).len(), "{}", rough);
         prop_assert!(is_at_rest(&mut battle), "{}", rough);
         prop_assert!(worst_overlap(battle.field()) <= 0.1);
     }

@@ -83,7 +83,7 @@ const JOTUNN: UnitId = UnitId(1);
 fn the_jotunn_covers_four_cells_and_hits_only_what_it_marked_a_round_before() {
     for clock in BOTH_CLOCKS {
         let mut battle = TestGame::with_fields(HALL, clock);
-        let mut blows = 0;
+        let mut hits = 0;
         while battle.field().round() < 9 {
             let (telegraphs, in_turns) = (
                 battle.field().telegraphs.clone(),
@@ -104,10 +104,10 @@ fn the_jotunn_covers_four_cells_and_hits_only_what_it_marked_a_round_before() {
                         .any(|mark| mark.cells.contains(&Cell::new(0, 2))
                             && mark.due <= battle.field().now)
                 );
-                blows += 1;
+                hits += 1;
             }
         }
-        assert!(blows >= 4, "{blows} blows with `{clock}`");
+        assert!(hits >= 4, "{hits} hits with `{clock}`");
         let field = battle.field();
         assert_eq!(
             field

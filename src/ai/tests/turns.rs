@@ -180,10 +180,10 @@ proptest! {
     #[test]
     fn on_rough_ground_every_open_slot_is_filled_and_strikes_once(rough in rough_ground("......,#")) {
         let mut battle = besieged(&rough, 36, "draugr");
-        let blows = battle.attacks_after(30);
+        let hits = battle.attacks_after(30);
         let field = battle.field();
         let open = open_slots(field, &field[HERO], &mut 0);
-        prop_assert_eq!(blows, open.len(), "{}", rough);
+        prop_assert_eq!(hits, open.len(), "{}", rough);
         prop_assert!(open.iter().all(|&(cell, _)| field.side_at(cell) == Some(Side::Enemy)));
     }
 }

@@ -85,14 +85,14 @@ impl Bot {
                         // The fight may have interrupted an interaction, so everything is worth
                         // trying again.
                         self.tried.clear();
-                        let prize = world.get_resource::<Site>().and_then(|site| {
+                        let reward = world.get_resource::<Site>().and_then(|site| {
                             site.unclaimed_reward(
                                 world.resource::<CurrentLevel>(),
                                 field,
                                 world.resource::<GameContent>(),
                             )
                         });
-                        Some(prize.map_or(Order::MoveOn, |_| Order::Battle(BattleOrder::Linger)))
+                        Some(reward.map_or(Order::MoveOn, |_| Order::Battle(BattleOrder::Linger)))
                     }
                     _ => None,
                 }

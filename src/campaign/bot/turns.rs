@@ -108,13 +108,13 @@ impl Bot {
                 .iter()
                 .any(|&home| in_disc(cell - home, HELD_GROUND))
         };
-        let mut trial = field.clone();
+        let mut copy = field.clone();
         let mut plans = Vec::new();
         for (cell, _) in cells
             .into_iter()
             .filter(|&(cell, _)| !holds || is_held(cell) || cell == hero.cell())
         {
-            trial.teleport(hero.id, cell);
+            copy.teleport(hero.id, cell);
             let danger = |field: &Battlefield| {
                 let marks = field.telegraphs_on(field[hero.id].cell());
                 let attacks = match (holds, cautious) {
@@ -134,12 +134,12 @@ impl Bot {
                 via: vec![cell],
             });
 
-            plans.push((place - danger(&trial), walk.clone()));
-            for order in likely_uses(&trial, content, &trial[hero.id]) {
-                let Ok((after, outcomes)) = preview(&trial, content, &order) else {
+            plans.push((place - danger(&copy), walk.clone()));
+            for order in likely_uses(&copy, content, &copy[hero.id]) {
+                let Ok((after, outcomes)) = preview(&copy, content, &order) else {
                     continue;
                 };
-                let gain = score_outcomes(&trial, &outcomes);
+                let gain = score_outcomes(&copy, &outcomes);
                 if gain > 0 {
                     plans.push((place + gain - danger(&after), walk.clone().or(Some(order))));
                 }

@@ -103,14 +103,14 @@ impl Snapshot {
         };
         let journey = self.journey.get_or_insert_with(|| start.clone());
         journey.fill_missing(|it| lacks(&format!("journey.{it}")), start, world);
-        if let Some(haven) = &mut campaign.fallback {
-            haven.journey.fill_missing(
+        if let Some(fallback) = &mut campaign.fallback {
+            fallback.journey.fill_missing(
                 |it| in_campaign(&format!("haven.journey.{it}")),
                 start,
                 world,
             );
             fill_missing_in_party(
-                &mut haven.party,
+                &mut fallback.party,
                 &|it| in_campaign(&format!("haven.party.{it}")),
                 &usual.party,
             );
@@ -123,7 +123,7 @@ impl Snapshot {
             party,
             cleared,
             tally,
-            fallback: haven,
+            fallback,
             room,
             ..
         } = &self.campaign;
@@ -153,7 +153,10 @@ impl Snapshot {
         });
         report.require(is_a_room, at("room"), "no door leads to this level");
         report.within(at("growth"), self.campaign.growth, 0..=MAX_GROWTH);
-        let tallies = [Some(tally), haven.as_ref().map(|haven| &haven.tally)];
+        let tallies = [
+            Some(tally),
+            fallback.as_ref().map(|fallback| &fallback.tally),
+        ];
         for count in tallies
             .into_iter()
             .flatten()
@@ -170,7 +173,7 @@ impl Snapshot {
                 report.require(are_places, at("cleared"), "the world has no such location");
                 journey.validate(&format!("{path}.journey"), world, report);
                 check_party(party, &at("party"), world, &loaded.content, report);
-                if let Some(FallbackPoint { journey, party, .. }) = haven {
+                if let Some(FallbackPoint { journey, party, .. }) = fallback {
                     journey.validate(&at("haven.journey"), world, report);
                     check_party(party, &at("haven.party"), world, &loaded.content, report);
                 }

@@ -76,7 +76,7 @@ fn a_hundred_hits_at_once_do_not_clip() {
         hits.iter()
             .cycle()
             .take(100)
-            .for_each(|blow| mixer.play(blow, 1.0));
+            .for_each(|hit| mixer.play(hit, 1.0));
         let mut block = [0.0; 256];
         mixer.fill(&mut block);
         heard.extend(block);

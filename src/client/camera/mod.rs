@@ -13,8 +13,7 @@ pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing};
 
-use super::Quality;
-use super::graphics::Rasteriser;
+use super::graphics::{Quality, Rasteriser};
 use super::input::{Action, Pointer, Steering, Sticks};
 use super::settings::Settings;
 use super::state::{FrameSystems, Menu, Screen};

@@ -78,5 +78,5 @@ pub(super) fn draw(ui: &mut Ui, editor: &mut Editor) {
     editor
         .bot_runs
         .as_ref()
-        .inspect(|trial| panels::muted_text(ui, &trial.summary()));
+        .inspect(|runs| panels::muted_text(ui, &runs.summary()));
 }

@@ -4,11 +4,12 @@ use bevy::prelude::{DetectChangesMut, KeyCode, Local, Res, ResMut, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
+use crate::client::graphics::Quality;
 use crate::client::input::{Action, CONTROLS, KeyBindings, KeyCapture, Prompts, Taps};
 use crate::client::settings::{AnimationSpeed, Percent, QualityFlag, Settings};
 use crate::client::state::Menu;
+use crate::client::widgets;
 use crate::client::widgets::{Button, theme};
-use crate::client::{Quality, widgets};
 
 const ROW_HEIGHT: f32 = 34.0;
 const KEY_ROW_HEIGHT: f32 = 26.0;

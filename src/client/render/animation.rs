@@ -270,7 +270,7 @@ fn glide(
 fn animate(
     time: Res<Time>,
     content: Res<GameContent>,
-    mut figures: Query<(
+    mut models: Query<(
         &mut AnimatedModel,
         &ModelInstance,
         &mut Transform,
@@ -290,7 +290,7 @@ fn animate(
         AnimationRole::Fly,
     ]
     .map(|role| &content.style().animations[&role]);
-    for (animated, instance, mut transform, glide, detail) in &mut figures {
+    for (animated, instance, mut transform, glide, detail) in &mut models {
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
         let animated = animated.into_inner();

@@ -5,7 +5,7 @@
 
 use bevy::prelude::*;
 
-use crate::client::Quality;
+use crate::client::graphics::Quality;
 use crate::client::state::FrameSystems;
 
 /// A crowd of no more than this is drawn in full.

@@ -10,8 +10,8 @@ use super::material::{LampUniform, LightingUniform, MAX_LAMPS, SceneMaterial};
 use super::mesh::circle;
 use super::palette::linear;
 use super::{Materials, MeshBuilder, palette};
-use crate::client::Quality;
 use crate::client::camera::CameraRig;
+use crate::client::graphics::Quality;
 use crate::client::state::FrameSystems;
 use crate::content::{Level, Light, Rgb, Sky};
 

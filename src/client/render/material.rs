@@ -14,7 +14,7 @@ use bevy::render::render_resource::{
 use bevy::shader::ShaderRef;
 
 use super::palette::linear;
-use crate::client::Quality;
+use crate::client::graphics::Quality;
 use crate::client::state::FrameSystems;
 use crate::content::{Rgb, limits};
 

@@ -7,8 +7,7 @@ use bevy::window::{MonitorSelection, WindowMode};
 use leafwing_input_manager::prelude::InputMap;
 use serde::{Deserialize, Serialize};
 
-use super::Quality;
-use super::graphics::{MIN_WINDOW_SIZE, Rasteriser};
+use super::graphics::{MIN_WINDOW_SIZE, Quality, Rasteriser};
 use super::input::{Action, KeyBindings};
 use super::state::FrameSystems;
 use crate::content::Version;

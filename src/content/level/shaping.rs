@@ -96,7 +96,7 @@ pub(super) fn shape(
     content: &Content,
     report: &mut Report,
 ) {
-    let mut rasteriser = Rasteriser {
+    let mut rasteriser = ShapeRasteriser {
         size: canvas.size,
         cells_left: limits::SHAPED_CELLS,
         report,
@@ -155,7 +155,7 @@ pub(super) fn shape(
     }
 }
 
-fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut Rasteriser) {
+fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut ShapeRasteriser) {
     if shapes.is_empty() {
         return;
     }
@@ -196,7 +196,7 @@ fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut
         .collect();
 }
 
-fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut Rasteriser) {
+fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut ShapeRasteriser) {
     for (i, &volume) in volumes.iter().enumerate() {
         let (at, size, turn, round, terrain, levels) = match volume {
             Volume::Box {
@@ -216,7 +216,7 @@ fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut Ras
         let (low, high) = levels.unwrap_or((0, u8::MAX));
         for (_, index, local) in rasteriser.cells(&format!("volumes.{i}"), at, size, turn) {
             if (low..=high).contains(&canvas.heights[index])
-                && !(round && local.length_squared() > Rasteriser::RIM)
+                && !(round && local.length_squared() > ShapeRasteriser::RIM)
             {
                 canvas.terrain[index] = terrain.unwrap_or(Terrain::Wall);
             }
@@ -224,13 +224,13 @@ fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut Ras
     }
 }
 
-struct Rasteriser<'a> {
+struct ShapeRasteriser<'a> {
     size: IVec2,
     cells_left: usize,
     report: &'a mut Report,
 }
 
-impl Rasteriser<'_> {
+impl ShapeRasteriser<'_> {
     /// This is just over 1, so that a cell centre exactly on a shape's rim is inside however the
     /// shape is turned.
     const RIM: f32 = 1.0001;

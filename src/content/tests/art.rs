@@ -82,7 +82,7 @@ fn a_mistake_in_a_style_is_named_with_its_place() {
         ),
         (
             r#"(id: "game", models: {Tre: "pine"})"#,
-            "1:23 unknown variant `Tre`",
+            "1:23 unknown name `Tre`; did you mean `Tree`?",
         ),
         (
             r#"(id: "mine")"#,

@@ -91,7 +91,7 @@ impl Battlefield {
         let surface = self.grid.surface(cell, hero.mover.flies);
         let footing = match self.platform_on(cell) {
             _ if self.side_at(cell) == Some(Side::Enemy) => Footing::Solid,
-            Some(deck) if deck.carries(point) => Footing::Floor(deck.velocity),
+            Some(platform) if platform.carries(point) => Footing::Floor(platform.velocity),
             // The grid has the platform on this cell, but it has yet to reach `point` or has passed
             // it.
             Some(_) if !hero.mover.flies => Footing::Gap(2.0),

@@ -33,7 +33,7 @@ impl Battlefield {
         let platforms = self
             .platforms
             .iter()
-            .flat_map(|deck| deck.corner.footprint(deck.size));
+            .flat_map(|platform| platform.corner.footprint(platform.size));
         for cell in self.solid_cells.iter().copied().chain(platforms) {
             Arc::make_mut(&mut grid).set_terrain(cell, bare.terrain(cell));
         }

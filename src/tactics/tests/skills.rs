@@ -152,13 +152,13 @@ fn a_feat_changes_how_its_skill_plays() {
     };
     assert_eq!([hit(""), hit("\"wide_arc\"")], [2, 3]);
 
-    let blows = |feat| {
+    let hits = |feat| {
         let mut battle = with_feat("....#. WB..#d ....#.", feat);
         battle.edit(UnitId(1), |bearer| bearer.health = 99);
         battle.use_skill("charge", 2, 1).unwrap();
         battle.attacks_after(1)
     };
-    assert_eq!([blows(""), blows("\"thunderclap\"")], [1, 0]);
+    assert_eq!([hits(""), hits("\"thunderclap\"")], [1, 0]);
 }
 
 #[test]

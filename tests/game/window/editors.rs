@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::desktop::GameWindow;
+use super::harness::GameWindow;
 use crate::run_json;
 
 const YARD: &str = r#"// A yard.

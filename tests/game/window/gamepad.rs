@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::GameWindow;
+use super::harness::GameWindow;
 
 fn tap(window: &mut GameWindow, button: &str) -> Value {
     window.set_gamepad(button, 1.0);
@@ -66,7 +66,7 @@ fn a_gamepad_gets_from_the_title_through_a_battle() {
     );
     tap(window, "North");
     tap(window, "North");
-    window.until("the next round", crate::window::at_rest_in_round(2));
+    window.until("the next round", super::playing::at_rest_in_round(2));
     for button in ["LeftTrigger", "LeftTrigger"] {
         tap(window, button);
     }

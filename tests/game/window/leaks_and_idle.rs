@@ -2,12 +2,17 @@
 //!
 //! `BARROWMARCH_VISITS` sets how many battles the leak test goes through.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
 
-use crate::desktop::GameWindow;
+use serde_json::{Value, json};
+
+use super::harness::GameWindow;
+use super::playing::pixel_in;
 
 /// These first visits are not measured, so that the allocator's and the driver's pools can fill.
 const WARMING_VISITS: u32 = 4;
+/// A scene is taken to be at rest once nothing has changed for this many frames.
+const QUIET_FRAMES: u64 = 8;
 const SLACK_KIBIBYTES: u64 = 48 << 10;
 
 #[test]
@@ -45,51 +50,89 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     }
 }
 
-/// The resources that are derived from the game's state, and everything that they are derived from.
-const DERIVED: [&str; 14] = [
-    "Hud",
-    "Labels",
-    "Notes",
+/// The resources that a battle's picture is derived from, and those that are derived from them.
+const IN_A_BATTLE: &[&str] = &[
+    "Campaign",
+    "Battlefield",
+    "Site",
+    "Playback",
+    "Selection",
     "Plan",
-    "Hover",
     "PositionsBeforeStep",
     "Outlined",
     "Atmosphere",
-    "Battlefield",
-    "Site",
-    "Journey",
-    "Campaign",
-    "Playback",
-    "Selection",
+    "Hud",
+    "SceneLabels",
+    "Tooltips",
 ];
 
-fn is_at_rest(seen: &Value) -> bool {
-    let changed = seen["changed"].as_array().unwrap();
-    !DERIVED.iter().any(|&name| changed.contains(&name.into()))
+/// The same for the map.
+const ON_THE_MAP: &[&str] = &[
+    "Campaign",
+    "Journey",
+    "Hover",
+    "Atmosphere",
+    "Hud",
+    "SceneLabels",
+    "Tooltips",
+];
+
+/// Returns the last frame in which each resource changed. One that never has is an error, so that a
+/// renamed resource cannot drop out of the check.
+fn last_changes<'a>(seen: &Value, resources: &[&'a str]) -> BTreeMap<&'a str, u64> {
+    let frame_of = |name: &'a str| match seen["last_changed"][name].as_u64() {
+        Some(frame) => (name, frame),
+        None => panic!("the game has never changed a resource called {name}"),
+    };
+    resources.iter().copied().map(frame_of).collect()
 }
 
-fn assert_comes_to_rest(window: &mut GameWindow) {
+/// Checks that the resources stop changing, and returns when each one last did.
+fn assert_comes_to_rest<'a>(
+    window: &mut GameWindow,
+    resources: &[&'a str],
+) -> BTreeMap<&'a str, u64> {
     window.settled();
-    window.until("a frame with nothing to work out", is_at_rest);
+    let seen = window.until("some frames with nothing to recompute", |seen| {
+        let mut frames = last_changes(seen, resources).into_values();
+        frames.all(|frame| seen["frame"].as_u64() > Some(frame + QUIET_FRAMES))
+    });
+    let at_rest = last_changes(&seen, resources);
     for _ in 0..3 {
-        let seen = window.settled();
-        assert!(is_at_rest(&seen), "{}", seen["changed"]);
+        assert_eq!(last_changes(&window.settled(), resources), at_rest);
     }
+    at_rest
 }
 
 #[test]
 fn nothing_is_recomputed_while_a_battle_waits() {
-    let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
-    let seen = window.until("a range", |seen| seen["battle"]["range"][3].is_object());
-    window.point(&seen["battle"]["range"][3]["pixel"]);
+    let level = r#"(map: ["W..........d", "............"], things: [(is: Lever(sets: "a"), at: (6, 1))],
+        legend: {'W': "warden", 'd': (kind: "draugr", alert: true)})"#;
+    let window = &mut GameWindow::start(Some(level));
+    window.until("a range", |seen| seen["battle"]["range"][3].is_object());
+    let seen = window.settled();
+    window.point(&pixel_in(&seen, "range", [2, 1]));
     window.until("a path", |seen| seen["battle"]["path"][1].is_array());
-    assert_comes_to_rest(window);
+    let pointing = assert_comes_to_rest(window, IN_A_BATTLE);
 
     window.xdotool("click 1");
-    window.until("the move", |now| {
-        now["battle"]["units"][0]["cell"] != seen["battle"]["units"][0]["cell"]
+    window.until("the move", |seen| {
+        seen["battle"]["units"][0]["cell"] == json!([2, 1]) && seen["battle"]["playing"] == false
     });
-    assert_comes_to_rest(window);
+    let moved = assert_comes_to_rest(window, IN_A_BATTLE);
+    for name in [
+        "Battlefield",
+        "Playback",
+        "Plan",
+        "Hud",
+        "SceneLabels",
+        "Tooltips",
+    ] {
+        assert!(
+            moved[name] > pointing[name],
+            "a move must be seen to change {name}"
+        );
+    }
 }
 
 #[test]
@@ -125,5 +168,5 @@ fn nothing_is_recomputed_while_the_party_stands_on_the_map() {
     window.until("a route", |seen| {
         seen["journey"]["hovered_hours"].is_number()
     });
-    assert_comes_to_rest(window);
+    assert_comes_to_rest(window, ON_THE_MAP);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::GameWindow;
+use super::harness::GameWindow;
 
 /// Returns the pixel of a cell in one of the battle's lists, such as `range`.
 pub fn pixel_in(seen: &Value, list: &str, cell: [i32; 2]) -> Value {

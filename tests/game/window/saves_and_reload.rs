@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::desktop::GameWindow;
-use crate::window::{at_rest_in_round, fly_and_return, pixel_in};
+use super::harness::GameWindow;
+use super::playing::{at_rest_in_round, fly_and_return, pixel_in};
 use crate::{in_project, run_json};
 
 const LEVEL: &str = r#"(name: "Yard", map: ["W.........d.", "............"],

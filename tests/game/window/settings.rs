@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::desktop::GameWindow;
+use super::harness::GameWindow;
 
 #[test]
 fn a_key_and_the_quality_are_changed_at_once_and_still_hold_after_a_restart() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::GameWindow;
+use super::harness::GameWindow;
 
 const YARD: &str = r##"(objective: Roam, map: ["WR...#.....", "E.......__.", ".....#..__."],
     legend: {'W': "warden", 'R': "reaver", 'E': "ember"},

@@ -46,7 +46,7 @@ pub(crate) fn describe(
         .as_ref()
         .is_some_and(|site| site.current_line(&level).is_some())
         && field.phase != Phase::Over(Verdict::Defeat);
-    let prize = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
+    let reward = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
 
     let party = views
         .iter_many(&entities.0)
@@ -75,7 +75,7 @@ pub(crate) fn describe(
         hud.summary = Some(result::summarise(
             (verdict, fight),
             &field,
-            (may_stay, prize()),
+            (may_stay, reward()),
             &content,
         ));
         return;
@@ -110,7 +110,7 @@ pub(crate) fn describe(
     } else if campaign.may_leave(&field, &active) {
         hud.right = vec![leaving(
             fight,
-            field.is_at_peace && site.is_some() && prize().is_none(),
+            field.is_at_peace && site.is_some() && reward().is_none(),
         )];
     }
 }

@@ -30,11 +30,11 @@ pub(crate) fn handle_turn_input(
 ) {
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
-            let prize = site.and_then(|site| site.unclaimed_reward(&level, &field, &content));
+            let reward = site.and_then(|site| site.unclaimed_reward(&level, &field, &content));
             orders.push_back(crate::client::battle::hud::result::order_after(
                 verdict,
                 &field,
-                prize.is_some(),
+                reward.is_some(),
             ));
         }
         return;

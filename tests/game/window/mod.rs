@@ -1,0 +1,10 @@
+//! Tests that play the game in a real window, under Xvfb.
+
+mod editors;
+mod gamepad;
+mod harness;
+mod leaks_and_idle;
+mod playing;
+mod saves_and_reload;
+mod settings;
+mod sites;

@@ -1,6 +1,9 @@
 //! The views of a site's interactables and people. Each eases towards the state that the rules give
 //! it.
 
+// No wildcard arms here, so that the compiler lists each place that a new interactable needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::mesh::MeshTag;

@@ -1,6 +1,9 @@
 //! The interactable under the pointer: picking it, outlining it, and saying what a click would do
 //! with it.
 
+// No wildcard arms here, so that the compiler lists each place that a new interactable needs.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use bevy::prelude::*;
 
 use super::interactables::InteractableView;

@@ -1,8 +1,8 @@
 //! Debug drawing in one line, from any system or any plain function of the rules.
 //!
 //! ```text
-//! debug_draw!(Shape::arrow(from, to).color(RED).seconds(2.0));
-//! debug_draw!(Sight, Shape::label(unit.position(), format!("{seen:?}")));
+//! debug_draw!(DebugShape::arrow(from, to).color(RED).seconds(2.0));
+//! debug_draw!(Sight, DebugShape::label(unit.position(), format!("{seen:?}")));
 //! ```
 //!
 //! The list is global, so that a caller needs no system parameter. It is only ever written to by the

@@ -29,7 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
                 Act,
                 Steer,
                 Triggers,
-                CheckObjectives,
+                AdvanceClock,
                 Transitions,
                 Progress,
                 Record,
@@ -67,23 +67,33 @@ pub(crate) enum StepSystems {
     Replay,
     /// The campaign hands each order to the module that it is for.
     Dispatch,
+    /// The party moves along a road.
     Travel,
+    /// One of the party's orders is applied to the battle or the site.
     Orders,
+    /// Each unit gets its AI entity, and packs get their leaders.
     UpdatePacks,
+    /// Leaders and alert enemies look for heroes.
     Sense,
+    /// The attack slots round each hero are handed out.
     AssignSlots,
+    /// Each unit's controller chooses an intent.
     Decide,
+    /// The actor turns intents into moves and attacks.
     Act,
+    /// Bodies move in real time, round each other.
     Steer,
     /// A site's interactables and triggers react to what the party has done.
     Triggers,
-    CheckObjectives,
+    /// Time passes, phases change, and the objective is checked.
+    AdvanceClock,
     /// The party moves into another level, through a door or by an ambush.
     Transitions,
     /// The campaign applies the step's other results, such as a rest or an unlocked road.
     Progress,
     /// The result is recorded, or compared with a replay.
     Record,
+    /// A row is written for `--record`.
     RecordCsv,
 }
 

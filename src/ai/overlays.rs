@@ -79,11 +79,11 @@ fn draw(
 }
 
 fn draw_packs(field: &Battlefield) {
-    let mut draw_packs: BTreeMap<UnitId, Vec<&Unit>> = BTreeMap::new();
+    let mut packs: BTreeMap<UnitId, Vec<&Unit>> = BTreeMap::new();
     for unit in field.enemies() {
-        draw_packs.entry(unit.leader).or_default().push(unit);
+        packs.entry(unit.leader).or_default().push(unit);
     }
-    for ((leader, members), color) in draw_packs.into_iter().zip(PACK_COLORS.into_iter().cycle()) {
+    for ((leader, members), color) in packs.into_iter().zip(PACK_COLORS.into_iter().cycle()) {
         let (leader, size) = (&field[leader], members.len());
         let head = (leader.position(), 1.6 * f32::from(leader.mover.size));
         debug_draw!(Packs, DebugShape::sphere(head, 0.35).color(color));

@@ -1,4 +1,5 @@
-//! The polling station: one shared index of leaders and heroes, so that no enemy scans the field.
+//! The polling station: an index of leaders or heroes that is built once for a whole pass over the
+//! horde, so that no enemy scans the field by itself.
 
 use bevy::math::IVec2;
 use bevy::platform::collections::HashMap;

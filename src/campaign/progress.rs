@@ -257,7 +257,7 @@ pub(super) fn dispatch_order(
             commands.queue(exit_battle);
         }
         (Stage::Battle(fight), Order::MoveOn, ..) if campaign.has_more_to_win(fight, &active) => {
-            battle_orders.push_back(BattleOrder::Linger)
+            battle_orders.push_back(BattleOrder::StayAfterVictory)
         }
         (Stage::Battle(fight), order, _, Some(field))
             if (order == Order::MoveOn && field.phase == Phase::Over(Verdict::Victory))

@@ -20,17 +20,17 @@ pub(super) fn find_cycles<'a, T>(
             [from, to].map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));
         graph.add_edge(from, to, ());
     }
-    let mut find_cycles = BTreeMap::new();
+    let mut cycles = BTreeMap::new();
     for cycle in kosaraju_scc(&graph) {
         for &node in &cycle {
             let others = cycle.iter().filter(|&&other| other != node).take(MAX_NAMED);
             let others: Vec<_> = others.map(|&other| graph[other].as_str()).collect();
             if !others.is_empty() {
-                find_cycles.insert(graph[node], format!(", through `{}`", others.join("`, `")));
+                cycles.insert(graph[node], format!(", through `{}`", others.join("`, `")));
             } else if graph.contains_edge(node, node) {
-                find_cycles.insert(graph[node], String::new());
+                cycles.insert(graph[node], String::new());
             }
         }
     }
-    find_cycles
+    cycles
 }

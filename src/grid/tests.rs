@@ -325,7 +325,8 @@ proptest! {
         let regions = Regions::of(&grid, mover);
         let reached: BTreeSet<_> = Search::from(grid.search_space(mover), start, Cost::UNLIMITED).map(|(cell, _)| cell).collect();
         for cell in grid.cells().filter(|&cell| grid.carries(cell, mover) && grid.carries(start, mover)) {
-            // A large body across a cliff can step off to either side, which may join two regions in name.
+            // A large body that straddles a cliff can step off to either side, so two regions may
+            // count as joined though no path leads between them.
             prop_assert!(regions.connects(start, cell) == reached.contains(&cell) || (size > 1 && !reached.contains(&cell)));
         }
     }

@@ -61,7 +61,7 @@ impl Battle<'_> {
     /// Fails if the rules refuse the order.
     pub fn walk(&mut self, hero: UnitId, to: Cell) -> Result<(), Error> {
         self.give(match self.field.phase {
-            Phase::Live => BattleOrder::Send {
+            Phase::Live => BattleOrder::GiveStandingOrder {
                 unit: hero,
                 order: StandingOrder::WalkTo(to),
             },
@@ -80,7 +80,7 @@ impl Battle<'_> {
     pub fn use_skill(&mut self, hero: UnitId, skill: &str, aim: Cell) -> Result<(), Error> {
         let (unit, skill) = (hero, skill.into());
         self.give(match self.field.phase {
-            Phase::Live => BattleOrder::Send {
+            Phase::Live => BattleOrder::GiveStandingOrder {
                 unit,
                 order: StandingOrder::Use {
                     skill,

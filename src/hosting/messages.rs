@@ -45,7 +45,8 @@ pub enum BattleMessage {
         /// The new unit.
         unit: UnitId,
     },
-    /// A unit walked in turns, dashed, leapt or was pushed. Walks in real time are not reported.
+    /// A unit walked in turns, dashed, leapt or was pushed, or it was put back after an undo or a
+    /// fall. Walks in real time are not reported.
     #[non_exhaustive]
     Moved {
         /// The unit that moved.

@@ -89,9 +89,9 @@ impl Journey {
             let speed = atlas.world[leg.road].speed;
             let (from, end) = atlas.span(leg, Some(self.place));
             let to_go = (end - from).abs();
-            let (darkness, danger_period) = self.danger_period(atlas, to_go / speed);
-            let stretch = hours.min(danger_period) * speed;
-            let (reaches_end, goes_on) = (stretch >= to_go, danger_period < hours);
+            let (darkness, period) = self.danger_period(atlas, to_go / speed);
+            let stretch = hours.min(period) * speed;
+            let (reaches_end, goes_on) = (stretch >= to_go, period < hours);
             let to = if reaches_end {
                 end
             } else {

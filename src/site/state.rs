@@ -58,7 +58,7 @@ pub(crate) struct Story {
 }
 
 impl Site {
-    /// With every thing as the level made it.
+    /// Returns a site with every interactable in its initial state.
     pub fn new(level: &Level, story: Story) -> Self {
         let things = level.things.iter().map(|thing| InteractableState {
             cell: thing.at,

@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
         Step,
         (
             apply_party_order.in_set(StepSystems::Orders),
-            advance_clock.in_set(StepSystems::CheckObjectives),
+            advance_clock.in_set(StepSystems::AdvanceClock),
         )
             .run_if(resource_exists::<Battlefield>),
     );
@@ -79,7 +79,7 @@ fn advance_clock(
     outcomes.write_batch(resolver.finish());
 }
 
-/// A field that is skipped while this holds is left out of saves, and changes no hash.
+/// Returns whether a value is its default, so that `skip_serializing_if` can leave it out of saves.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

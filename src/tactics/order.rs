@@ -24,7 +24,8 @@ pub(crate) enum BattleOrder {
     UndoAll,
     EndTurn,
     /// On the live clock, gives a hero an order that lasts for as many ticks as it takes.
-    Send {
+    #[serde(rename = "Send")]
+    GiveStandingOrder {
         unit: UnitId,
         #[serde(rename = "errand")]
         order: StandingOrder,
@@ -40,12 +41,14 @@ pub(crate) enum BattleOrder {
         controls: Controls,
     },
     /// Tells a follower to go to a cell and wait there or, without a cell, to follow again.
-    Post {
+    #[serde(rename = "Post")]
+    HoldPosition {
         unit: UnitId,
         at: Option<Cell>,
     },
     /// After a victory: the party stays to look round.
-    Linger,
+    #[serde(rename = "Linger")]
+    StayAfterVictory,
 }
 
 /// Why an order was refused. The text of each variant is shown to the player.
@@ -146,12 +149,14 @@ pub(crate) fn apply(
             while resolver.undo().is_ok() {}
         }
         BattleOrder::EndTurn => resolver.next_phase(),
-        BattleOrder::Send { unit, order } => resolver.give_standing_order(*unit, order)?,
+        BattleOrder::GiveStandingOrder { unit, order } => {
+            resolver.give_standing_order(*unit, order)?
+        }
         BattleOrder::Lead(unit) => resolver.field.lead(*unit),
         BattleOrder::Respawn => resolver.respawn(),
         BattleOrder::Steer { unit, controls } => resolver.set_controls(*unit, *controls),
-        BattleOrder::Post { unit, at } => resolver.set_post(*unit, *at)?,
-        BattleOrder::Linger => resolver.stay_after_victory(),
+        BattleOrder::HoldPosition { unit, at } => resolver.set_post(*unit, *at)?,
+        BattleOrder::StayAfterVictory => resolver.stay_after_victory(),
     }
     Ok(resolver.finish())
 }
@@ -163,7 +168,7 @@ fn check_permission(field: &Battlefield, side: Side, order: &BattleOrder) -> Res
     let live = field.phase == Phase::Live;
     match order {
         Respawn => return field.may_respawn().then_some(()).ok_or(Refusal::OutOfTurn),
-        Linger => {
+        StayAfterVictory => {
             return (field.phase == Phase::Over(Verdict::Victory))
                 .then_some(())
                 .ok_or(Refusal::OutOfTurn);
@@ -171,14 +176,14 @@ fn check_permission(field: &Battlefield, side: Side, order: &BattleOrder) -> Res
         Steer { .. } => {}
         _ if !live && field.phase.side() != Some(side) => return Err(Refusal::OutOfTurn),
         Move { .. } | Undo | UndoAll | EndTurn if live => return Err(Refusal::NotInTurns),
-        Send { .. } | Post { .. } if !live => return Err(Refusal::NotLive),
+        GiveStandingOrder { .. } | HoldPosition { .. } if !live => return Err(Refusal::NotLive),
         _ => {}
     }
     let (Move { unit, .. }
     | UseSkill { unit, .. }
-    | Send { unit, .. }
+    | GiveStandingOrder { unit, .. }
     | Steer { unit, .. }
-    | Post { unit, .. }
+    | HoldPosition { unit, .. }
     | Lead(unit)) = order
     else {
         return Ok(());

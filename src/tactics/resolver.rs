@@ -1,6 +1,6 @@
-//! The resolver makes every change to a battlefield, and records each as an outcome. This file
-//! holds damage, healing, statuses and death; movement, skills, knockback and rounds add their own
-//! methods.
+//! The resolver applies the rules' effects to a battlefield, and reports them as outcomes. This
+//! file holds damage, healing, statuses and death; movement, skills, knockback and rounds add their
+//! own methods.
 
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};

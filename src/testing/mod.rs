@@ -223,7 +223,7 @@ impl TestGame {
     /// Gives the first hero a standing order, and runs until that is over.
     pub fn send(&mut self, order: StandingOrder) -> Result<Vec<Outcome>, Refusal> {
         let unit = UnitId(0);
-        let mut outcomes = self.order(BattleOrder::Send { unit, order })?;
+        let mut outcomes = self.order(BattleOrder::GiveStandingOrder { unit, order })?;
         for _ in 0..Ticks::rounds(100).0 {
             if self.field()[unit].motion.standing_order.is_none()
                 || self.field().phase != Phase::Live

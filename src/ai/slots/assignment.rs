@@ -130,8 +130,8 @@ impl<'a> SlotAssignment<'a> {
                 )
             };
             let limit = field.grid.straight_cost(speed * FLANKING_MOVES);
-            // A flanker that chose from farther off would fix on the first hero to come within the
-            // limit.
+            // A flanker chooses only once it is near the party. From farther off, it would commit
+            // to whichever hero came within the limit first.
             flankers.retain(|unit| {
                 field
                     .heroes()

@@ -12,7 +12,7 @@ const FOLLOWER: UnitId = UnitId(1);
 
 fn post(battle: &mut TestGame, unit: UnitId, at: Option<(i32, i32)>) {
     battle
-        .order(BattleOrder::Post {
+        .order(BattleOrder::HoldPosition {
             unit,
             at: at.map(Cell::from),
         })
@@ -37,7 +37,7 @@ const GAP: &str = "
 fn a_follower_crosses_a_gap_at_a_marker_and_nowhere_else() {
     let mut battle = TestGame::roaming(GAP, "jumps: [(at: (3, 4), to: (5, 4))]");
     battle
-        .order(BattleOrder::Send {
+        .order(BattleOrder::GiveStandingOrder {
             unit: LEADER,
             order: StandingOrder::WalkTo(Cell::new(9, 0)),
         })
@@ -68,7 +68,7 @@ fn a_jump_at_a_marker_is_the_arc_that_is_drawn_for_it() {
     let field = battle.field();
     let arc = field.arc(&content(), &field[LEADER], field.jumps[0]);
     battle
-        .order(BattleOrder::Send {
+        .order(BattleOrder::GiveStandingOrder {
             unit: LEADER,
             order: StandingOrder::WalkTo(Cell::new(4, 0)),
         })
@@ -178,7 +178,7 @@ fn gale_is_asked_for_an_ice_bridge_and_an_updraft_and_the_leader_stays_the_leade
             target: Target::Cell(Cell::new(x, 0)),
         };
         battle
-            .order(BattleOrder::Send {
+            .order(BattleOrder::GiveStandingOrder {
                 unit: FOLLOWER,
                 order,
             })
@@ -198,7 +198,7 @@ fn gale_is_asked_for_an_ice_bridge_and_an_updraft_and_the_leader_stays_the_leade
 fn flown(battle: &mut TestGame, goal: Cell) -> f32 {
     let (mut at, mut length) = (battle.field()[LEADER].position(), 0.0);
     battle
-        .order(BattleOrder::Send {
+        .order(BattleOrder::GiveStandingOrder {
             unit: LEADER,
             order: StandingOrder::WalkTo(goal),
         })

@@ -15,7 +15,7 @@ const EMPTY: &str = "objective: Survive(rounds: 99), waves: [(when: Round(99), e
 /// Sends the first hero to a cell, and returns its position in every tick.
 fn track(battle: &mut TestGame, x: i32, y: i32) -> Vec<Vec2> {
     battle
-        .order(BattleOrder::Send {
+        .order(BattleOrder::GiveStandingOrder {
             unit: HERO,
             order: StandingOrder::WalkTo(Cell::new(x, y)),
         })
@@ -194,7 +194,7 @@ fn nobody_is_left_behind_among_pillars(pillars in prop::collection::vec((1..7_us
         let mut battle = TestGame::with_fields(&picture, EMPTY);
         for unit in (0..4).map(UnitId) {
             let order = StandingOrder::WalkTo(Cell::new(17, 1 + 2 * unit.0 as i32));
-            battle.order(BattleOrder::Send { unit, order }).unwrap();
+            battle.order(BattleOrder::GiveStandingOrder { unit, order }).unwrap();
         }
         battle.pass_rounds(8);
         prop_assert!(battle.field().heroes().all(|hero| hero.cell().x == 17), "{picture}");

@@ -39,7 +39,7 @@ impl Bot {
             return None;
         }
         let send = |standing_order| {
-            Some(BattleOrder::Send {
+            Some(BattleOrder::GiveStandingOrder {
                 unit: hero.id,
                 order: standing_order,
             })
@@ -77,22 +77,21 @@ impl Bot {
         {
             return to_the_exit(field, at, radius);
         }
-        let (Some(pick_target), Some(skill)) = (pick_target(field, hero), hero.skills.first())
-        else {
+        let (Some(target), Some(skill)) = (pick_target(field, hero), hero.skills.first()) else {
             return None;
         };
         let standing_order = StandingOrder::Use {
             skill: skill.id.clone(),
-            target: Target::Unit(pick_target.id),
+            target: Target::Unit(target.id),
         };
         match &hero.motion.standing_order {
             Some(running) if *running == standing_order => return None,
             Some(_) => {}
             None => {
-                let sent = (hero.id, hero.cell(), pick_target.id, pick_target.health);
+                let sent = (hero.id, hero.cell(), target.id, target.health);
                 let came_to_nothing = self.last_sent.replace(sent) == Some(sent);
                 // The last order changed nothing, so another hero may do better.
-                if came_to_nothing && !hero.has_acted && !pick_target.alert {
+                if came_to_nothing && !hero.has_acted && !target.alert {
                     self.last_sent = None;
                     return field.hero_after(hero.id).map(BattleOrder::Lead);
                 }
@@ -122,7 +121,7 @@ impl Bot {
             _ => exploits::flee(field, content, hero),
         };
         Some(match order? {
-            BattleOrder::Move { unit, via } => BattleOrder::Send {
+            BattleOrder::Move { unit, via } => BattleOrder::GiveStandingOrder {
                 unit,
                 order: StandingOrder::WalkTo(*via.last()?),
             },
@@ -182,7 +181,7 @@ fn to_the_exit(field: &Battlefield, at: Cell, radius: u32) -> Option<BattleOrder
         .around(at, radius)
         .filter(|&cell| field.grid.carries(cell, hero.mover) && field.unit_at(cell).is_none());
     let cell = free.max_by_key(|cell| cell.distance_squared(hero.cell()))?;
-    Some(BattleOrder::Send {
+    Some(BattleOrder::GiveStandingOrder {
         unit: hero.id,
         order: StandingOrder::WalkTo(cell),
     })

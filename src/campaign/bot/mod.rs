@@ -92,7 +92,9 @@ impl Bot {
                                 world.resource::<GameContent>(),
                             )
                         });
-                        Some(reward.map_or(Order::MoveOn, |_| Order::Battle(BattleOrder::Linger)))
+                        Some(reward.map_or(Order::MoveOn, |_| {
+                            Order::Battle(BattleOrder::StayAfterVictory)
+                        }))
                     }
                     _ => None,
                 }

@@ -18,19 +18,20 @@ use crate::content::{Report, Version};
 use crate::step::{Step, StepSystems};
 
 pub(super) fn plugin(app: &mut App) {
-    let (is_shown, is_recorded) = (resource_exists::<ReplayPlayer>, resource_exists::<Recorder>);
+    let (is_replaying, is_recorded) =
+        (resource_exists::<ReplayPlayer>, resource_exists::<Recorder>);
     app.add_systems(
         Step,
         (
             (
-                player::give_order.run_if(is_shown),
+                player::give_order.run_if(is_replaying),
                 recorder::record_order.run_if(is_recorded),
             )
                 .chain()
                 .in_set(StepSystems::Replay),
             (
-                player::compare_checksums.run_if(is_shown),
-                version_1::check_order.run_if(is_shown),
+                player::compare_checksums.run_if(is_replaying),
+                version_1::check_order.run_if(is_replaying),
                 recorder::record_result.run_if(is_recorded),
             )
                 .chain()

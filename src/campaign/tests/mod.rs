@@ -179,7 +179,7 @@ fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays
             .party
             .iter()
             .map(|hero| hero.known_skills(&loaded.content).len());
-        // Gale's last two lie behind the village's puzzle.
+        // Gale's last two skills lie behind the village's puzzle.
         assert_eq!(known.collect::<Vec<_>>(), [4, 4, 4, 2]);
         session.snapshot().hash()
     };

@@ -94,7 +94,7 @@ static HAMLET: LazyLock<RecordedRun> = LazyLock::new(|| {
         };
         Some(match rng.random_range(0..150) {
             0..3 => Order::Battle(BattleOrder::Steer { unit, controls }),
-            3 => Order::Battle(BattleOrder::Post {
+            3 => Order::Battle(BattleOrder::HoldPosition {
                 unit,
                 at: rng.random_bool(0.5).then_some(at),
             }),

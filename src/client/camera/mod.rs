@@ -1,4 +1,4 @@
-//! The one camera. Its transform follows from its [`Rig`], except while it flies free.
+//! The one camera. Its transform follows from its [`CameraRig`], except while it flies free.
 
 mod free;
 mod rig;

@@ -17,7 +17,7 @@ pub(crate) struct CameraRig {
     yaw: f32,
     pitch: f32,
     distance: f32,
-    /// The focus stays over this part of the ground, and the distance under `farthest`.
+    /// The focus stays over this part of the ground, and the distance under `max_distance`.
     bounds: Rect,
     max_distance: f32,
     /// The distance from which the whole scene shows, if there is one.
@@ -87,10 +87,10 @@ fn window_size(world: &mut World) -> Vec2 {
 }
 
 impl CameraRig {
-    /// Returns a rig that shows all of `ground`, or as much as it can round `heart` if the ground
-    /// is too large.
-    pub fn framing(ground: Rect, heart: Vec3, framing: Framing) -> Self {
-        let centre = Vec3::new(ground.center().x, heart.y, ground.center().y);
+    /// Returns a rig that shows all of `ground`, or as much as it can round `fallback_focus` if the
+    /// ground is too large.
+    pub fn framing(ground: Rect, fallback_focus: Vec3, framing: Framing) -> Self {
+        let centre = Vec3::new(ground.center().x, fallback_focus.y, ground.center().y);
         let mut rig = Self {
             focus: centre,
             pitch: PITCH,
@@ -125,7 +125,7 @@ impl CameraRig {
             rig.distance *= 1.01;
         }
         Self {
-            focus: heart,
+            focus: fallback_focus,
             distance: framing.max_distance / 2.0,
             max_distance: framing.max_distance,
             ..rig

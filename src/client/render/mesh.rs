@@ -44,8 +44,8 @@ impl MeshBuilder {
             .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
     }
 
-    /// Adds a level square in `cuts` × `cuts` parts that share their corners, so that shade can
-    /// vary over it.
+    /// Adds a level square with `subdivisions` parts to a side. The parts share their corners, so
+    /// that shade can vary over the square.
     pub fn tile(&mut self, centre: Vec3, subdivisions: u32, color: impl Fn(Vec3) -> Vec4) {
         let (first, side) = (self.positions.len() as u32, subdivisions + 1);
         for i in 0..side * side {

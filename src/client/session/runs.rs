@@ -232,10 +232,7 @@ pub(crate) fn show_open_error(world: &mut World, path: &Path, found: &Diagnostic
 fn show_open_notes(world: &mut World, title: &str, found: &Diagnostics) {
     if !found.0.is_empty() {
         eprint!("{found}");
-        let lines = found
-            .0
-            .iter()
-            .map(|show_open_notes| show_open_notes.message.clone());
+        let lines = found.0.iter().map(|note| note.message.clone());
         world.resource_mut::<Alerts>().message = Some(Alert::note(title, lines));
     }
 }

@@ -29,8 +29,8 @@ pub(crate) fn record_button(ui: &Ui, label: &str, rect: Rect) {
     }
 }
 
-/// Focuses the button that was recorded last, unless an earlier one is focused and this one is no
-/// more of a main button.
+/// Focuses the button that was recorded last, if none is focused yet or if this is the first main
+/// button.
 pub(super) fn focus(ui: &Ui, is_main: bool) {
     let layer = ui.layer_id();
     with_drawn(ui, |drawn| {

@@ -74,8 +74,9 @@ pub(super) enum Strength<'a> {
 }
 
 impl ActionEvent {
-    /// Returns how the event moves its user or a friend. Such an event cannot be delayed, followers
-    /// leave it to the player, and it counts when `check` asks what can be reached.
+    /// Returns how the event moves its user or a friend. Such an event cannot be delayed, and
+    /// followers leave it to the player. Leaps and lifts also count when `check` asks what can be
+    /// reached.
     pub fn movement(&self) -> Option<Movement> {
         match self {
             Self::Dash => Some(Movement::Dash),

@@ -109,7 +109,8 @@ fn two<T: From<u8>>() -> T {
 }
 
 impl InteractableKind {
-    /// Returns the kind's word in messages, which is also the id of its default model.
+    /// Returns the kind's word in messages. Saves key an interactable's state by it, so it must
+    /// never change.
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Crystal { .. } => "crystal",
@@ -246,7 +247,7 @@ impl InteractableKind {
         self.usage() == Usage::OnceWithFire
     }
 
-    /// Whether this makes its cell a wall, until it opens, burns or walks off.
+    /// Whether this makes its cell a wall, for now or for good.
     pub fn is_solid(&self) -> bool {
         match self.footprint() {
             Footprint::Solid | Footprint::SolidForNow => true,

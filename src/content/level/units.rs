@@ -135,7 +135,7 @@ pub(super) fn place_enemies(
         return None;
     }
     let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
-    let check_standable = check_standable(grid, entry.at, kind, path, report);
+    let is_standable = check_standable(grid, entry.at, kind, path, report);
     let mover = kind.map_or(Mover::WALKER, UnitKind::mover);
     check_stops(
         &entry.patrol,
@@ -144,7 +144,7 @@ pub(super) fn place_enemies(
         mover,
         report,
     );
-    let (Some(grid), Some(kind), true) = (grid, kind, check_standable && !report.is_full()) else {
+    let (Some(grid), Some(kind), true) = (grid, kind, is_standable && !report.is_full()) else {
         return Some(Vec::new());
     };
     let cells = nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken);

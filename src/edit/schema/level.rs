@@ -1,4 +1,5 @@
-//! A level's fields, but for its rows, legend and prefabs, which have no form.
+//! The schema of a level's fields and of a legend's entries. The map's rows and the prefabs have no
+//! form.
 
 use super::IdSource::*;
 use super::ValueShape::*;

@@ -84,7 +84,7 @@ fn a_plate_needs_a_walker_and_its_gate_never_shuts_on_anyone() {
         r#"things: [(is: Plate(sets: "a"), at: (1, 1)), (is: Gate, at: (3, 0), when: ["a"])]"#;
     let mut battle = TestGame::roaming("G....\nW..##", things);
     battle
-        .order(BattleOrder::Post {
+        .order(BattleOrder::HoldPosition {
             unit: UnitId(1),
             at: Some(Cell::new(0, 1)),
         })
@@ -93,7 +93,7 @@ fn a_plate_needs_a_walker_and_its_gate_never_shuts_on_anyone() {
     assert!(is_shut(&battle, 3, 0));
     battle.walk(2, 0).unwrap();
     battle
-        .order(BattleOrder::Post {
+        .order(BattleOrder::HoldPosition {
             unit: UnitId(1),
             at: Some(Cell::new(1, 1)),
         })
@@ -101,7 +101,7 @@ fn a_plate_needs_a_walker_and_its_gate_never_shuts_on_anyone() {
     battle.tick(30);
     battle.walk(3, 0).unwrap();
     battle
-        .order(BattleOrder::Post {
+        .order(BattleOrder::HoldPosition {
             unit: UnitId(1),
             at: Some(Cell::new(0, 1)),
         })
@@ -202,12 +202,15 @@ fn enemies_behind_a_gate_do_not_crumble_as_those_behind_a_wall_do() {
 #[test]
 fn after_a_victory_the_party_can_stay_and_the_fallen_get_up() {
     let mut battle = TestGame::with_fields("Wd..R...", "things: [(is: Crystal(), at: (7, 0))]");
-    assert_eq!(battle.order(BattleOrder::Linger), Err(Refusal::OutOfTurn));
+    assert_eq!(
+        battle.order(BattleOrder::StayAfterVictory),
+        Err(Refusal::OutOfTurn)
+    );
     battle.edit(UnitId(2), |draugr| draugr.health = 1);
     let mut field = battle.session.world_mut().resource_mut::<Battlefield>();
     Resolver::new(&mut field, &content()).kill(UnitId(1), DeathCause::Slain);
     battle.use_skill("strike", 1, 0).unwrap();
-    battle.order(BattleOrder::Linger).unwrap();
+    battle.order(BattleOrder::StayAfterVictory).unwrap();
     battle.use_thing(0);
     battle.pass_rounds(6);
     assert_eq!(

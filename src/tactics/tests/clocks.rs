@@ -33,7 +33,7 @@ fn alerting_a_pack_starts_the_turns_with_everyone_on_a_cell_and_a_second_move() 
     );
     let order = StandingOrder::WalkTo(Cell::new(0, 0));
     assert_eq!(
-        battle.order(BattleOrder::Send { unit: HERO, order }),
+        battle.order(BattleOrder::GiveStandingOrder { unit: HERO, order }),
         Err(Refusal::NotLive)
     );
 }

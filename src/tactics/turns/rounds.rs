@@ -30,7 +30,7 @@ pub(crate) enum Phase {
 pub enum Verdict {
     /// The objective is met.
     Victory,
-    /// The objective can no longer be met.
+    /// Every hero has died.
     Defeat,
 }
 

@@ -66,7 +66,7 @@ const IN_A_BATTLE: &[&str] = &[
     "Tooltips",
 ];
 
-/// The same for the map.
+/// The resources that the map's picture is derived from, and those that are derived from them.
 const ON_THE_MAP: &[&str] = &[
     "Campaign",
     "Journey",

@@ -51,7 +51,7 @@ pub(super) struct MovingEnemy<'a> {
     pub costs: &'a CostMap,
     pub slot_path: Option<&'a SlotPath>,
     /// Whether the enemy must keep out of the outer slots, which it cannot attack from.
-    pub is_short: bool,
+    pub has_short_reach: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,7 +130,7 @@ impl<'a> Actor<'a> {
             .slot
             .and_then(|slot| slot.path.as_ref())
             .filter(|_| priority == MovePriority::TakingSlot);
-        let (costs, is_short) = match member.intent {
+        let (costs, has_short_reach) = match member.intent {
             Intent::GoToSlot => (&slot_path?.costs, false),
             Intent::Walk | Intent::Trail => (path_cache.route(self.goal_of(unit))?, false),
             Intent::ComeCloser
@@ -151,7 +151,7 @@ impl<'a> Actor<'a> {
             priority,
             costs,
             slot_path,
-            is_short,
+            has_short_reach,
         })
     }
 
@@ -185,7 +185,7 @@ impl<'a> Actor<'a> {
     pub(super) fn score_cell(&self, enemy: &MovingEnemy, cell: Cell) -> Option<CellScore> {
         let (field, unit) = (&*self.field, &self.field[enemy.id]);
         let steps = |cells: u32| field.grid.straight_cost(cells);
-        let in_the_way = |cell| enemy.is_short && self.flow_field.is_outer_slot(cell);
+        let in_the_way = |cell| enemy.has_short_reach && self.flow_field.is_outer_slot(cell);
         // An enemy with no path to the party stays put, unless it can get out of a packmate's way.
         if in_the_way(unit.cell()) && enemy.costs.get(unit.cell()).is_none() {
             return Some((in_the_way(cell), Cost::ZERO, Cost::ZERO));

@@ -44,7 +44,7 @@ impl Detours {
             && unit.motion.oscillation.reversals < MAX_REVERSALS;
         let costs = self
             .0
-            .get(&(unit.mover, enemy.is_short))
+            .get(&(unit.mover, enemy.has_short_reach))
             .filter(|_| is_willing)?;
         let steps = grid.steps_from(unit.cell(), unit.mover);
         let mut ways: Vec<_> = steps
@@ -93,7 +93,7 @@ impl Actor<'_> {
         let mut detours = BTreeMap::new();
         for enemy in enemies {
             let (mover, costs) = (field[enemy.id].mover, enemy.costs);
-            let class = (mover, enemy.is_short);
+            let class = (mover, enemy.has_short_reach);
             if enemy.priority != MovePriority::Queueing
                 || mover.size > 1
                 || detours.contains_key(&class)
@@ -105,7 +105,7 @@ impl Actor<'_> {
             let blocked = |cell| {
                 costs.get(cell).is_none_or(|cost| cost > rim)
                     || field.unit_at(cell).is_some_and(stands)
-                    || (enemy.is_short && flow_field.is_outer_slot(cell))
+                    || (enemy.has_short_reach && flow_field.is_outer_slot(cell))
             };
             let edge = crowd
                 .iter()

@@ -238,7 +238,8 @@ fn skills(
         let note = match (usable, known.uses_left) {
             (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
                 let wait = skill_text::time_until(known.ready_at, field);
-                // Any longer, and the buttons would change their width as it counts down.
+                // The real-time note is kept short, or the buttons would change width as it counts
+                // down.
                 Some(if field.phase == Phase::Live {
                     wait
                 } else {

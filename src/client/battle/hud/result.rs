@@ -15,7 +15,7 @@ pub(crate) fn order_after(verdict: Verdict, field: &Battlefield, has_a_reward: b
     match verdict {
         Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
         Verdict::Defeat => Order::Retry,
-        Verdict::Victory if has_a_reward => Order::Battle(BattleOrder::Linger),
+        Verdict::Victory if has_a_reward => Order::Battle(BattleOrder::StayAfterVictory),
         Verdict::Victory => Order::MoveOn,
     }
 }
@@ -77,7 +77,7 @@ pub(super) fn summarise(
         (Verdict::Victory, None) => Some(
             Button::new("binoculars", "Stay and look around")
                 .wide()
-                .orders(Order::Battle(BattleOrder::Linger)),
+                .orders(Order::Battle(BattleOrder::StayAfterVictory)),
         ),
         (Verdict::Defeat, _) => {
             (fight != Fight::Level).then(|| widgets::fall_back_button().orders(Order::FallBack))

@@ -48,7 +48,7 @@ pub(crate) fn handle_follower_input(
     }
     if taps.take(Action::Wait) {
         let waits = !are_waiting(&field, &selection);
-        let posts = addressed_followers(&field, &selection).map(|hero| BattleOrder::Post {
+        let posts = addressed_followers(&field, &selection).map(|hero| BattleOrder::HoldPosition {
             unit: hero.id,
             at: waits.then_some(hero.cell()),
         });

@@ -91,7 +91,7 @@ pub(crate) fn handle_live_input(
                 Some(friend) if friend.side == Side::Party => chosen = Some(friend.id),
                 Some(_) => (standing_order, *hold) = aim.begin_attack(action, 0),
                 None if selection.asked.is_some() => {
-                    order = Some(Order::Battle(BattleOrder::Post {
+                    order = Some(Order::Battle(BattleOrder::HoldPosition {
                         unit: hero.id,
                         at: Some(cell),
                     }))
@@ -150,7 +150,7 @@ pub(crate) fn handle_live_input(
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_alive());
     let standing_order = standing_order.map(|standing_order| {
-        Order::Battle(BattleOrder::Send {
+        Order::Battle(BattleOrder::GiveStandingOrder {
             unit: hero.id,
             order: standing_order,
         })

@@ -41,13 +41,13 @@ fn body_and_ground_under(
     let mut ray = (0..=top)
         .rev()
         .filter_map(|i| viewer.point_under(pixel, i as f32 * STEP));
-    let ground = ray.find_map(|update_cursor| {
-        let cell = Cell::containing(update_cursor.xz());
-        let above = update_cursor.y - cell_ground(&field.grid, cell).y;
+    let ground = ray.find_map(|point| {
+        let cell = Cell::containing(point.xz());
+        let above = point.y - cell_ground(&field.grid, cell).y;
         let landed = field.grid.contains(cell) && above < STEP / 2.0;
         let in_body = |unit: &Unit| {
             let body = BODY * f32::from(unit.mover.size);
-            above < body.y && unit.position().distance(update_cursor.xz()) < body.x
+            above < body.y && unit.position().distance(point.xz()) < body.x
         };
         // On the live clock a body can stand partly over its neighbour's cell.
         let near = disc(cell, 1).filter_map(|near| field.unit_at(near));
@@ -63,7 +63,7 @@ fn body_and_ground_under(
         );
         if landed
             && field.unit_at(cell).is_none()
-            && update_cursor.xz().distance(cell.centre()) < CENTRE_RADIUS
+            && point.xz().distance(cell.centre()) < CENTRE_RADIUS
         {
             bodies.retain(|&(body, _)| field.side_at(body) != Some(Side::Party));
         }

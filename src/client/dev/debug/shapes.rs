@@ -1,4 +1,4 @@
-//! Draws the shapes of [`debug_draw`] over everything else.
+//! Draws the shapes of [`mod@debug_draw`] over everything else.
 
 use std::f32::consts::FRAC_PI_2;
 

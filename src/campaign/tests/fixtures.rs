@@ -85,6 +85,11 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "v1-runs/from_save",
             "Cold Ford, round 5; health [28, 40, 26, 26]; 0 dead",
         ),
+        (
+            "v2/turns",
+            "Cold Ford, round 4; health [40, 44, 26, 26]; 1 dead",
+        ),
+        ("v2/live", "Yard, round 3; health [54, 26]; 4 dead"),
     ] {
         let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
         let mut session = HeadlessSession::idle();
@@ -143,6 +148,12 @@ fn every_save_opens_whole_and_plays_on_as_it_did() {
             12,
             "Shrine, round 7; health [0, 29, 76]; 0 dead",
         ),
+        (
+            "v2/turns",
+            6,
+            "Cold Ford, round 7; health [4, 28, 26, 24]; 1 dead",
+        ),
+        ("v2/live", 45, "Yard, round 4; health [50, 26]; 4 dead"),
     ] {
         let (save, config): (Save, _) = read_whole(&text_of(&format!("{name}.save.ron")));
         let mut session = HeadlessSession::idle();

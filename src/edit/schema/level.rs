@@ -278,11 +278,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         ]),
         r#"(id: "area")"#,
     ),
-    optional(
-        "walls",
-        List(&Pick(Models), r#""masonry""#),
-        r#"["masonry"]"#,
-    ),
+    optional("walls", List(&Pick(Models), r#""$Wall""#), r#"["$Wall"]"#),
     list("party", &HERO, r#"(kind: "warden", at: (0, 0))"#),
     list(
         "enemies",
@@ -303,7 +299,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             AT,
             WHEN,
             optional("name", Text, r#""A name""#),
-            optional("model", Pick(Models), r#""elder""#),
+            optional("model", Pick(Models), r#""$Person""#),
             TURN,
         ]),
         "(is: Crystal(), at: (0, 0))",
@@ -318,7 +314,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         "(at: (0, 0), to: (2, 0))",
     ),
     list("checkpoints", &Cell, "(0, 0)"),
-    list("props", &PROP, r#"(model: "pine", at: (0, 0))"#),
+    list("props", &PROP, r#"(model: "$Tree", at: (0, 0))"#),
     list("volumes", &VOLUME, "Box(at: (0, 0), size: (3, 1))"),
     list("ground", &GROUND, "Hill(at: (0, 0), radius: 3, height: 2)"),
     list(

@@ -15,7 +15,7 @@ pub(crate) use level::{
 pub(crate) use others::{PARTICLES, WORLD};
 
 use super::{RonNode, RonTree};
-use crate::content::Id;
+use crate::content::{Content, Id};
 
 #[derive(Clone, Copy)]
 pub(crate) enum ValueShape {
@@ -186,4 +186,13 @@ const fn optional(name: &'static str, shape: ValueShape, first: &'static str) ->
 
 const fn list(name: &'static str, item: &'static ValueShape, new: &'static str) -> FieldSchema {
     with_default(name, ValueShape::List(item, new), "[]")
+}
+
+/// Returns the RON of a new value, with each placeholder such as `$Tree` replaced by the model that
+/// the style gives for that role.
+pub(crate) fn with_style_models(ron: &str, content: &Content) -> String {
+    let models = content.style().models.iter();
+    models.fold(ron.to_owned(), |ron, (role, model)| {
+        ron.replace(&format!("\"${role:?}\""), &super::quoted(model.as_str()))
+    })
 }

@@ -18,7 +18,7 @@ const LOCATION: ValueShape = Record(&[
     optional("level", Pick(Levels), r#""builtin:ford""#),
     with_default("optional", Flag, "false"),
     list("after", &Pick(Own("locations")), r#""""#),
-    optional("landmark", Pick(Models), r#""ruin""#),
+    optional("landmark", Pick(Models), r#""$Site""#),
 ]);
 
 const ENCOUNTER: ValueShape = OneOf(&[

@@ -8,8 +8,9 @@ use serde::de::DeserializeOwned;
 
 use crate::content::{LevelFile, Particles, WorldFile};
 use crate::edit::schema::{
-    FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, ValueShape, WORLD, WhenAbsent,
+    FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, ValueShape, WORLD, WhenAbsent, with_style_models,
 };
+use crate::testing::content;
 
 /// Returns the names that the reader accepts where `text` has an unknown field or variant.
 fn expected_by_reader<T: DeserializeOwned>(text: &str) -> Vec<&'static str> {
@@ -105,4 +106,37 @@ fn a_field_that_is_missing_deep_in_the_schema_is_found() {
             "(waves: [(when: Entering"
         ]
     );
+}
+
+/// Collects the RON of every value that a form can add among `fields`.
+fn new_values(fields: &[FieldSchema], values: &mut Vec<&'static str>) {
+    for field in fields {
+        if let WhenAbsent::Unset(first) = field.absent {
+            values.push(first);
+        }
+        let mut shape = field.shape;
+        while let ValueShape::List(item, new) = shape {
+            values.push(new);
+            shape = *item;
+        }
+        match shape {
+            ValueShape::Record(fields) => new_values(fields, values),
+            ValueShape::OneOf(variants) => variants.iter().for_each(|it| new_values(it.1, values)),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn every_model_placeholder_in_the_schema_is_filled_from_the_style() {
+    let (content, mut values) = (content(), Vec::new());
+    for fields in [LEVEL, LEGEND_ENTRY, WORLD, PARTICLES] {
+        new_values(fields, &mut values);
+    }
+    let filled: Vec<_> = values
+        .iter()
+        .map(|ron| with_style_models(ron, &content))
+        .collect();
+    assert!(filled.iter().all(|ron| !ron.contains('$')), "{filled:?}");
+    assert!(filled.contains(&r#"(model: "pine", at: (0, 0))"#.to_owned()));
 }

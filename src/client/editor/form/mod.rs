@@ -13,7 +13,7 @@ use super::{Editor, panels};
 use crate::client::state::{EditorRequest, Request};
 use crate::client::widgets::theme;
 use crate::content::Content;
-use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape};
+use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape, with_style_models};
 use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};
 use crate::step::Queue;
 
@@ -238,10 +238,11 @@ impl Form<'_> {
         self.edit(path, move |tree, path| tree.set(path, &value));
     }
 
-    fn add(&mut self, list: &str, item: &'static str, selects_it: bool) {
+    fn add(&mut self, list: &str, item: &str, selects_it: bool) {
+        let item = with_style_models(item, self.content);
         let (own, fields, near) = (list.to_owned(), self.fields, self.near);
         let change = move |tree: &mut RonTree| {
-            let path = tree.push(&own, item);
+            let path = tree.push(&own, &item);
             tree.move_near(fields, &path, near);
             selects_it.then_some(path)
         };

@@ -8,7 +8,9 @@ use super::{Form, curves};
 use crate::client::editor::panels::{self, named};
 use crate::client::widgets::theme;
 use crate::content::{Rgb, Side};
-use crate::edit::schema::{FieldSchema, IdSource, ValueShape, VariantSchema, WhenAbsent, help};
+use crate::edit::schema::{
+    FieldSchema, IdSource, ValueShape, VariantSchema, WhenAbsent, help, with_style_models,
+};
 use crate::edit::{RonNode, RonTree, number, quoted, title};
 
 const LABEL_WIDTH: f32 = 78.0;
@@ -64,8 +66,9 @@ impl Form<'_> {
             match node {
                 Some(_) => self.remover(ui, path),
                 None if adds(ui) => {
+                    let first = with_style_models(first, self.content);
                     return self.edit(path, move |tree, path| {
-                        tree.set(path, first);
+                        tree.set(path, &first);
                         tree.move_near(fields, path, near);
                     });
                 }

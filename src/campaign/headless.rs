@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::replay::Divergence;
-use super::{Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Snapshot, Stage};
+use super::replay::{Divergence, full_hash};
+use super::{Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Stage};
 use crate::content::{LoadedScenario, Scenario};
 use crate::overworld::{Journey, Navigation, TravelOrder, TravelOutcome};
 use crate::site::SiteOutcome;
@@ -45,8 +45,14 @@ impl HeadlessSession {
         self.world().get_resource()
     }
 
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(self.world())
+    /// Returns the hash that `sim` prints, which is the one that replays are checked by.
+    pub fn hash(&self) -> String {
+        full_hash(self.world())
+    }
+
+    #[cfg(test)]
+    pub fn snapshot(&self) -> super::Snapshot {
+        super::Snapshot::of(self.world())
     }
 
     /// Runs a replay to its end, or to the first step that differs.

@@ -71,7 +71,7 @@ impl ReplayCommand {
                 ("same", format!("{steps} and {orders}, {verdict}{panic}"))
             }
         };
-        let hash = verified.is_ok().then(|| session.snapshot().hash());
+        let hash = verified.is_ok().then(|| session.hash());
         let result = json!({ "outcome": outcome, "step": step, "steps": steps, "orders": orders, "hash": hash });
         answer(self.json, &result, || words)?;
         if outcome == "same" {

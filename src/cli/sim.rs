@@ -124,7 +124,7 @@ impl SimCommand {
         })?;
         run.outcome = stats::word_for(verdict);
         run.rounds = session.rounds().min(self.rounds);
-        run.hash = session.snapshot().hash();
+        run.hash = session.hash();
         run.counters = *session.world().resource();
         Ok(run)
     }

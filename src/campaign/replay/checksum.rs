@@ -1,4 +1,4 @@
-//! The checksums that a replay is verified by.
+//! The checksums that a replay is verified by, and that `sim` prints.
 //!
 //! They cover facts that a player could observe, each written out here as words and numbers. So
 //! Rust's names, the order of fields and the AI's working state make no difference to them.
@@ -24,7 +24,7 @@ pub(super) fn step_digest(world: &World) -> u16 {
 }
 
 /// Returns a hash of all the facts, terrain and cooldowns included.
-pub(super) fn full_hash(world: &World) -> String {
+pub(crate) fn full_hash(world: &World) -> String {
     let mut facts = Facts::changing(world);
     facts.campaign_details(world.resource());
     if let Some(field) = world.get_resource() {

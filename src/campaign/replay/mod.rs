@@ -6,6 +6,7 @@ mod recorder;
 mod version_1;
 
 use bevy::prelude::*;
+pub(super) use checksum::full_hash;
 pub(crate) use player::{Divergence, ReplayPlayer};
 pub(crate) use recorder::Recorder;
 use ron::value::RawValue;

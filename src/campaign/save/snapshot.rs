@@ -1,8 +1,7 @@
-//! The whole state of a run, and its hash. Counters and caches are no part of it.
+//! The whole state of a run. Counters and caches are no part of it.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::campaign::Campaign;
 use crate::overworld::Journey;
@@ -30,13 +29,4 @@ impl Snapshot {
             site: world.get_resource().cloned(),
         }
     }
-
-    /// Both the encoding and the hash function are fixed, so it is the same on every machine.
-    pub fn hash(&self) -> String {
-        format!("{:016x}", xxh3_64(&encode(self)))
-    }
-}
-
-fn encode(state: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(state).expect("a snapshot holds only plain data")
 }

@@ -181,7 +181,7 @@ fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays
             .map(|hero| hero.known_skills(&loaded.content).len());
         // Gale's last two skills lie behind the village's puzzle.
         assert_eq!(known.collect::<Vec<_>>(), [4, 4, 4, 2]);
-        session.snapshot().hash()
+        session.snapshot()
     };
     assert_eq!(play(1), play(1));
 }
@@ -249,7 +249,7 @@ fn falling_back_undoes_the_battles_since_the_last_stop_whole() {
 }
 
 #[test]
-fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
+fn a_live_fight_gives_the_same_state_at_30_60_and_144_frames_a_second() {
     const TICKS: u32 = 300;
 
     #[derive(Resource)]
@@ -290,9 +290,5 @@ fn a_live_fight_gives_the_same_hash_at_30_60_and_144_frames_a_second() {
     let endings = [30, 60, 144, 7].map(play_at);
     let field = endings[0].battle.as_ref().unwrap();
     assert!(field.now.0 == TICKS && field.all_units().iter().any(|unit| !unit.is_alive()));
-    assert!(
-        endings
-            .iter()
-            .all(|ending| ending.hash() == endings[0].hash())
-    );
+    assert!(endings.iter().all(|ending| *ending == endings[0]));
 }

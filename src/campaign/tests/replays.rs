@@ -21,14 +21,11 @@ fn recording(loaded: &LoadedScenario) -> HeadlessSession {
 }
 
 #[test]
-fn a_replay_of_the_whole_campaign_ends_on_its_hash() {
+fn a_replay_of_the_whole_campaign_ends_in_its_state() {
     let ((replay, config), mut session) =
         (read(&CAMPAIGN.replay.to_text()), HeadlessSession::idle());
     assert_eq!(session.verify(replay, &config), None);
-    assert_eq!(
-        session.snapshot().hash(),
-        CAMPAIGN.states.last().unwrap().hash()
-    );
+    assert_eq!(&session.snapshot(), CAMPAIGN.states.last().unwrap());
 }
 
 #[test]

@@ -208,7 +208,7 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn a_run_that_is_cut_saved_and_loaded_ends_on_the_same_hash(run in 0..4usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
+    fn a_run_that_is_cut_saved_and_loaded_ends_in_the_same_state(run in 0..4usize, cuts in prop::collection::vec(any::<Index>(), 1..6)) {
         let run = [&SKIRMISHES[0], &SKIRMISHES[1], &*CAMPAIGN, &*HAMLET][run];
         let cuts: BTreeSet<_> = cuts.iter().map(|cut| cut.index(run.orders.len())).collect();
         let mut session = HeadlessSession::new(&run.setup.loaded, run.setup.seed);
@@ -220,7 +220,7 @@ proptest! {
             }
             session.step(order.clone());
         }
-        prop_assert_eq!(session.snapshot().hash(), run.states.last().unwrap().hash());
+        prop_assert_eq!(&session.snapshot(), run.states.last().unwrap());
     }
 }
 

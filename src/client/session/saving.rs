@@ -52,8 +52,8 @@ pub(crate) struct PlaySession {
     replay: Option<PathBuf>,
     replay_written_at: Duration,
     milestone: Option<Milestone>,
-    /// The state's hash when the run began or was last saved.
-    saved_hash: Option<String>,
+    /// The state when the run began or was last saved.
+    saved_state: Option<Snapshot>,
 }
 
 /// The campaign's stage, and the last location that the party stopped on.
@@ -65,13 +65,13 @@ impl PlaySession {
         // An edited save can claim any play time, so it is capped at about a century, which cannot
         // overflow.
         let played = Duration::from_secs(play_seconds.min(u32::MAX.into()));
-        let saved_hash = world
+        let saved_state = world
             .contains_resource::<Campaign>()
-            .then(|| Snapshot::of(world).hash());
+            .then(|| Snapshot::of(world));
         Self {
             played,
             replay_written_at: played,
-            saved_hash,
+            saved_state,
             ..default()
         }
     }
@@ -146,7 +146,7 @@ pub(crate) fn autosave_on_leaving(world: &mut World) -> bool {
     let is_a_finished_level =
         !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
     is_a_finished_level
-        || world.resource::<PlaySession>().saved_hash == Some(Snapshot::of(world).hash())
+        || world.resource::<PlaySession>().saved_state == Some(Snapshot::of(world))
         || save(world, &SaveSlot::Auto)
 }
 
@@ -173,7 +173,7 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
         );
         return false;
     }
-    world.resource_mut::<PlaySession>().saved_hash = Some(save.state.hash());
+    world.resource_mut::<PlaySession>().saved_state = Some(save.state);
     world
         .resource_mut::<Alerts>()
         .message

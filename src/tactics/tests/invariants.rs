@@ -152,7 +152,7 @@ proptest! {
 
     #[test]
     fn undoing_random_moves_restores_the_state_hash(mut battle in boards(), picks in prop::collection::vec(any::<[Index; 2]>(), 1..6)) {
-        let before = battle.session.snapshot().hash();
+        let before = battle.session.snapshot();
         let mut outcomes = Vec::new();
         for [who, at] in picks {
             let hero = *who.get(&battle.field().heroes().collect::<Vec<_>>());
@@ -161,7 +161,7 @@ proptest! {
         }
         let _ = battle.order(BattleOrder::UndoAll);
         let woke = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Woke { .. }));
-        prop_assert_eq!(battle.session.snapshot().hash() == before, !woke);
+        prop_assert_eq!(battle.session.snapshot() == before, !woke);
     }
 
     #[test]

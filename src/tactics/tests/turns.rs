@@ -23,11 +23,11 @@ fn units_pass_through_friends_but_not_foes_and_stop_on_neither() {
 #[test]
 fn undo_restores_the_state_hash() {
     let mut battle = TestGame::from_picture("W.......d");
-    let before = battle.session.snapshot().hash();
+    let before = battle.session.snapshot();
     battle.walk(2, 0).unwrap();
-    assert_ne!(battle.session.snapshot().hash(), before);
+    assert_ne!(battle.session.snapshot(), before);
     battle.order(BattleOrder::Undo).unwrap();
-    assert_eq!(battle.session.snapshot().hash(), before);
+    assert_eq!(battle.session.snapshot(), before);
     assert_eq!(battle.order(BattleOrder::Undo), Err(Refusal::NothingToUndo));
 }
 
@@ -103,7 +103,7 @@ fn undoing_all_takes_back_every_move_since_the_last_skill() {
     let mut battle = TestGame::from_picture("W...R......d");
     battle.walk(1, 0).unwrap();
     battle.use_skill("whirlwind", 0, 0).unwrap();
-    let after_the_skill = battle.session.snapshot().hash();
+    let after_the_skill = battle.session.snapshot();
     battle.walk(2, 0).unwrap();
     battle
         .order(BattleOrder::Move {
@@ -112,7 +112,7 @@ fn undoing_all_takes_back_every_move_since_the_last_skill() {
         })
         .unwrap();
     battle.order(BattleOrder::UndoAll).unwrap();
-    assert_eq!(battle.session.snapshot().hash(), after_the_skill);
+    assert_eq!(battle.session.snapshot(), after_the_skill);
     assert_eq!(
         battle.order(BattleOrder::UndoAll),
         Err(Refusal::UndoLockedBySkill)

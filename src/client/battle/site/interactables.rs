@@ -10,6 +10,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use crate::client::audio::SoundQueue;
+use crate::client::battle::OutcomeInbox;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::render::{
@@ -205,13 +206,13 @@ pub(crate) fn update_views(
 }
 
 pub(crate) fn show_site_outcomes(
-    mut outcomes: MessageReader<SiteOutcome>,
+    mut inbox: ResMut<OutcomeInbox>,
     (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
     (mut emitter, mut sounds): (ParticleEmitter, ResMut<SoundQueue>),
 ) {
-    for outcome in outcomes.read() {
-        match outcome.clone() {
+    for outcome in inbox.take_site_outcomes() {
+        match outcome {
             SiteOutcome::Changed(index) => {
                 let thing = &level.things[index];
                 let (particles, sound) = match thing.is {

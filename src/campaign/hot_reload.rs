@@ -62,7 +62,7 @@ impl Snapshot {
             Some((
                 campaign.initial_battle(fight, &active, &loaded.content),
                 interactables,
-                loaded.content.rules_fingerprint(),
+                loaded.content.rules_fingerprint().to_owned(),
             ))
         };
         if opening(&self.campaign, &before.loaded) == opening(&reloaded.campaign, after) {

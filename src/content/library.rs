@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::{Deref, Resource};
 use xxhash_rust::xxh3::xxh3_64;
@@ -30,6 +30,8 @@ macro_rules! content {
         #[derive(Debug)]
         pub(crate) struct Content {
             $(pub $field: Catalog<$asset>,)+
+            /// Every recorded run and every save asks for this, and it takes a parse of each rule file.
+            fingerprint: OnceLock<String>,
         }
 
         impl Content {
@@ -42,7 +44,7 @@ macro_rules! content {
             }
 
             fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
-                Self { $($field: Catalog::read(layers, diagnostics),)+ }
+                Self { $($field: Catalog::read(layers, diagnostics),)+ fingerprint: OnceLock::new() }
             }
 
             fn catalogs(&self) -> impl Iterator<Item = &dyn AnyCatalog> {
@@ -115,13 +117,15 @@ impl Content {
 
     /// Returns a hash of the rule files' RON. Comments, layout and file names make no difference to
     /// it, and neither does anything in Rust.
-    pub fn rules_fingerprint(&self) -> String {
-        let mut rules: Vec<_> = self
-            .sources(AssetRole::Rules)
-            .map(Source::minified)
-            .collect();
-        rules.sort();
-        format!("{:016x}", xxh3_64(rules.concat().as_bytes()))
+    pub fn rules_fingerprint(&self) -> &str {
+        self.fingerprint.get_or_init(|| {
+            let mut rules: Vec<_> = self
+                .sources(AssetRole::Rules)
+                .map(Source::minified)
+                .collect();
+            rules.sort();
+            format!("{:016x}", xxh3_64(rules.concat().as_bytes()))
+        })
     }
 
     pub(super) fn tuning_source(&self) -> &Source {

@@ -71,7 +71,7 @@ impl SavedConfig {
             combat: loaded.combat,
             difficulty: loaded.difficulty,
             origin: loaded.origin.to_string_lossy().into(),
-            rules: loaded.content.rules_fingerprint(),
+            rules: loaded.content.rules_fingerprint().to_owned(),
             files: EmbeddedSources::of(loaded),
         }
     }

@@ -282,6 +282,7 @@ fn animate(
 ) {
     walkers.0 = 0;
     let seconds = time.delta_secs();
+    let style = content.style();
     let [idle, hover, sleep, walk, fly] = [
         AnimationRole::Idle,
         AnimationRole::Hover,
@@ -289,7 +290,7 @@ fn animate(
         AnimationRole::Walk,
         AnimationRole::Fly,
     ]
-    .map(|role| &content.style().animations[&role]);
+    .map(|role| &style.animations[&role]);
     for (animated, instance, mut transform, glide, detail) in &mut models {
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];

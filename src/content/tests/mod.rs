@@ -311,8 +311,11 @@ fn a_file_on_disk_overrides_an_embedded_one_by_id() {
 
 #[test]
 fn the_fingerprint_follows_the_rules_and_not_their_layout_or_the_art() {
-    let fingerprint =
-        |name, text| valid(|found| with_assets(&[(name, text)], found)).rules_fingerprint();
+    let fingerprint = |name, text| {
+        valid(|found| with_assets(&[(name, text)], found))
+            .rules_fingerprint()
+            .to_owned()
+    };
     let plain = fingerprint("a.tree.ron", r#"(id: "a", root: Do(Wait))"#);
     assert_eq!(
         fingerprint(

@@ -5,8 +5,7 @@ use bevy::prelude::*;
 use super::replay::{Divergence, full_hash};
 use super::{Bot, BotStyle, Campaign, Order, Replay, ReplayPlayer, RunConfig, Stage};
 use crate::content::{LoadedScenario, Scenario};
-use crate::overworld::{Journey, Navigation, TravelOrder, TravelOutcome};
-use crate::site::SiteOutcome;
+use crate::overworld::{Journey, TravelOrder};
 use crate::step::{Queue, Step};
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Verdict};
 
@@ -101,14 +100,8 @@ impl HeadlessSession {
                 }
             };
             if order.is_none() && phase.is_none() {
-                let navigation = self
-                    .world()
-                    .get_resource::<Journey>()
-                    .map(|journey| journey.navigation);
-                if matches!(
-                    navigation,
-                    None | Some(Navigation::OnLocation | Navigation::Stopped)
-                ) {
+                let journey = self.world().get_resource::<Journey>();
+                if journey.is_none_or(|journey| journey.navigation.is_halted()) {
                     return Ok(None);
                 }
                 order = Some(Order::Travel(TravelOrder::Skip));
@@ -126,9 +119,9 @@ impl HeadlessSession {
         let world = self.app.world_mut();
         world.resource_mut::<Queue<Order>>().extend(order);
         world.run_schedule(Step);
-        // No frame ever ends here, so Bevy would never drop the messages itself.
-        world.resource_mut::<Messages<TravelOutcome>>().clear();
-        world.resource_mut::<Messages<SiteOutcome>>().clear();
-        world.resource_mut::<Messages<Outcome>>().drain().collect()
+        let outcomes = world.resource_mut::<Messages<Outcome>>().drain().collect();
+        // No frame ever ends here, so Bevy would never drop the other messages itself.
+        super::clear_outcomes(world);
+        outcomes
     }
 }

@@ -196,7 +196,12 @@ pub(crate) fn stop(world: &mut World) {
     world.remove_resource::<Journey>();
     world.remove_resource::<Atlas>();
     world.resource_mut::<Queue<Order>>().clear();
+    clear_outcomes(world);
+}
 
+/// Drops every outcome message of the rules, whether or not it has been read.
+pub(crate) fn clear_outcomes(world: &mut World) {
     world.resource_mut::<Messages<Outcome>>().clear();
+    world.resource_mut::<Messages<SiteOutcome>>().clear();
     world.resource_mut::<Messages<TravelOutcome>>().clear();
 }

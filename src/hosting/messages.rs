@@ -4,10 +4,10 @@
 use bevy::prelude::*;
 
 use super::Error;
+use crate::campaign;
 use crate::content::Side;
 use crate::grid::Cell;
 use crate::overworld::{Atlas, TravelOutcome};
-use crate::site::SiteOutcome;
 use crate::step::{Step, StepSystems};
 use crate::tactics::{Outcome, UnitId, Verdict};
 
@@ -214,10 +214,8 @@ fn publish_battle(
 
 /// Keeps the message buffers bounded for a host that runs [`Step`] and never updates its app.
 fn drop_old_messages(world: &mut World) {
-    // Nothing else in a host can name these types, so they have been read by now.
-    world.resource_mut::<Messages<TravelOutcome>>().clear();
-    world.resource_mut::<Messages<Outcome>>().clear();
-    world.resource_mut::<Messages<SiteOutcome>>().clear();
+    // Nothing else in a host can name the outcomes' types, so they have been read by now.
+    campaign::clear_outcomes(world);
 
     let steps = &mut world.resource_mut::<StepsSinceFrame>().0;
     *steps = (*steps + 1) % STEPS_WITHOUT_FRAMES;

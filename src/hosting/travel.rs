@@ -7,7 +7,7 @@ use super::Error;
 use super::plugins::TacticsEnabled;
 use crate::campaign::{ActiveScenario, Campaign, Order, Stage};
 use crate::content::{GameContent, unknown};
-use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOrder, TravelRefusal};
+use crate::overworld::{Atlas, Journey, PartyPlace, TravelOrder, TravelRefusal};
 use crate::step::Queue;
 
 /// The party's journey through a world. Ask for `Option<Travel>` in a system that may run without
@@ -73,11 +73,7 @@ impl Travel<'_, '_> {
 
     /// Whether the party waits for an order on the overworld: it is not moving, camping or fighting.
     pub fn is_idle(&self) -> bool {
-        self.campaign.stage == Stage::Overworld
-            && matches!(
-                self.journey.navigation,
-                Navigation::OnLocation | Navigation::Stopped
-            )
+        self.campaign.stage == Stage::Overworld && self.journey.navigation.is_halted()
     }
 
     /// Whether every site that the world requires has been cleared.

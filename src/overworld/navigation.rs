@@ -25,6 +25,13 @@ pub(crate) enum Navigation {
     },
 }
 
+impl Navigation {
+    /// Whether the party waits for an order, so that no time passes.
+    pub fn is_halted(self) -> bool {
+        matches!(self, Self::OnLocation | Self::Stopped)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum TravelOrder {
     TakeRoad(Leg),

@@ -14,7 +14,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::{ActiveScenario, Campaign, Order, Stage};
 use crate::content::{GameContent, LocationId};
 use crate::grid::Cell;
-use crate::overworld::{Atlas, Journey, Navigation, TravelOrder};
+use crate::overworld::{Atlas, Journey, TravelOrder};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};
 
@@ -112,10 +112,7 @@ fn next_overworld_order(world: &World) -> Option<Order> {
         world.resource::<Atlas>(),
     );
     let content = world.resource::<GameContent>();
-    if !matches!(
-        journey.navigation,
-        Navigation::OnLocation | Navigation::Stopped
-    ) {
+    if !journey.navigation.is_halted() {
         return None;
     }
     let feats = campaign.party.iter().enumerate().flat_map(|(i, hero)| {

@@ -32,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(StepSystems::Replay),
             (
                 player::compare_checksums.run_if(is_replaying),
-                version_1::check_order.run_if(is_replaying),
+                version_1::check_order.run_if(version_1::is_playing),
                 recorder::record_result.run_if(is_recorded),
             )
                 .chain()

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::ReplayPlayer;
 use crate::campaign::Order;
 use crate::campaign::progress::OrderDropped;
-use crate::overworld::{Journey, Navigation, TravelOutcome};
+use crate::overworld::{Journey, TravelOutcome};
 use crate::tactics::{Battlefield, Outcome, Phase, Refusal};
 
 /// Why the rules turned an order down.
@@ -17,6 +17,11 @@ struct Rejection {
     reason: String,
     /// Whether the released game sent such orders unchecked, so that a misclick can have caused it.
     may_be_misclick: bool,
+}
+
+/// Whether a replay is playing that has checks, but only those of version 1.
+pub(super) fn is_playing(player: Option<Res<ReplayPlayer>>) -> bool {
+    player.is_some_and(|it| it.replay.has_checks() && !it.replay.has_comparable_checks())
 }
 
 pub(super) fn check_order(
@@ -38,9 +43,6 @@ pub(super) fn check_order(
     let Some(rejection) = by_campaign.or(in_battle).or(on_road) else {
         return;
     };
-    if replay.has_comparable_checks() || !replay.has_checks() {
-        return;
-    }
 
     // While the game waits, a refused order leaves the digest as it was. While time runs, every step
     // changes the digest, which then says nothing about the order.
@@ -48,10 +50,7 @@ pub(super) fn check_order(
     let was_refused_then = digest(step - 1) == digest(step);
     let is_time_running = match (&field, &journey) {
         (Some(field), _) => field.phase == Phase::Live,
-        (None, Some(journey)) => !matches!(
-            journey.navigation,
-            Navigation::OnLocation | Navigation::Stopped
-        ),
+        (None, Some(journey)) => !journey.navigation.is_halted(),
         (None, None) => false,
     };
     let cannot_tell = is_time_running || digest(step - 1).is_none();

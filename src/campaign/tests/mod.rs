@@ -17,7 +17,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use super::*;
 use crate::content::{Difficulty, LocationId, Source};
 use crate::grid::Cell;
-use crate::overworld::{Navigation, PartyPlace};
+use crate::overworld::PartyPlace;
 use crate::tactics::{Battlefield, Phase, UnitId, Verdict};
 use crate::testing::{TestGame, content, level, loaded, valid, world};
 
@@ -38,10 +38,7 @@ fn stage(run: &TestGame) -> Stage {
 /// Gives an order, and steps until the party is neither travelling nor resting.
 fn travel(run: &mut TestGame, order: TravelOrder) {
     run.session.step(Some(Order::Travel(order)));
-    while !matches!(
-        journey(run).navigation,
-        Navigation::OnLocation | Navigation::Stopped
-    ) {
+    while !journey(run).navigation.is_halted() {
         run.session.step(None);
     }
 }

@@ -142,7 +142,7 @@ impl Daylight {
             (dusk, noon, 2.0 * brightness - 1.0)
         };
         let [sun, above, horizon] = [0, 1, 2].map(|i| from[i].lerp(to[i], share));
-        let horizon = Rgb(Srgba::from(LinearRgba::from_vec3(horizon)).to_u8_array_no_alpha());
+        let horizon = Rgb::from_linear(horizon);
         Self {
             suns: vec![(day.to_sun(), sun)],
             above,

@@ -1,6 +1,5 @@
 //! The palette: a cold world and a warm party.
 
-use bevy::color::{Color, ColorToComponents, LinearRgba};
 use bevy::math::Vec3;
 
 use crate::content::Rgb;
@@ -39,6 +38,6 @@ pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
 ];
 
 /// Converts a colour to the linear form that vertex colours and the shader use.
-pub(crate) fn linear(Rgb([red, green, blue]): Rgb) -> Vec3 {
-    LinearRgba::from(Color::srgb_u8(red, green, blue)).to_vec3()
+pub(crate) fn linear(color: Rgb) -> Vec3 {
+    color.to_linear()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use bevy::math::{EulerRot, Mat3, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +97,15 @@ impl Rgb {
     pub const fn hex(digits: u32) -> Self {
         let [_, red, green, blue] = digits.to_be_bytes();
         Self([red, green, blue])
+    }
+
+    /// Converts the colour to the linear form that light is computed in.
+    pub fn to_linear(self) -> Vec3 {
+        LinearRgba::from(Srgba::from_u8_array_no_alpha(self.0)).to_vec3()
+    }
+
+    pub fn from_linear(linear: Vec3) -> Self {
+        Self(Srgba::from(LinearRgba::from_vec3(linear)).to_u8_array_no_alpha())
     }
 }
 

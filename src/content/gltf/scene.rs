@@ -10,7 +10,7 @@ use gltf::json::{Material, Node};
 use super::accessors::{DAMAGED, Fetch, GltfFile, too_many_triangles};
 use super::textures::Textures;
 use super::{GltfMesh, Triangle, textures};
-use crate::content::{Model, limits};
+use crate::content::{Model, Rgb, limits};
 
 /// Primitives beyond this many share the last one's footprint rectangle.
 const MAX_FOOTPRINT_RECTS: usize = 64;
@@ -136,7 +136,7 @@ impl SceneWalker<'_> {
             let painted =
                 texture.map_or(Vec3::ONE, |image| textures::sample(image, mean(&uvs).xy()));
             let lit = (Vec4::from(surface.base_color_factor.0) * mean(&tints)).xyz() * painted;
-            let color = textures::to_srgb(if glow { emitted } else { lit });
+            let color = Rgb::from_linear(if glow { emitted } else { lit }).0;
             for _ in 0..=u8::from(material.double_sided) {
                 self.mesh.triangles.push(Triangle {
                     corners,

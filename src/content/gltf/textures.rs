@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use bevy::math::{Vec2, Vec3};
 use gltf::json::{Index, Texture};
 use image::{ImageReader, Limits, RgbImage};
 
 use super::accessors::{DAMAGED, Fetch, GltfFile, resolve};
+use crate::content::Rgb;
 
 const MAX_TEXTURE_SIDE: u32 = 4096;
 /// The limit on pixels, summed over a file's textures.
@@ -68,22 +68,18 @@ pub(super) fn sample(image: &RgbImage, at: Vec2) -> Vec3 {
     let pixel =
         |share: f32, side: u32| ((share.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
     let color = image.get_pixel(pixel(at.x, image.width()), pixel(at.y, image.height()));
-    LinearRgba::from(Srgba::from_u8_array_no_alpha(color.0)).to_vec3()
-}
-
-pub(super) fn to_srgb(linear: Vec3) -> [u8; 3] {
-    Srgba::from(LinearRgba::from_vec3(linear)).to_u8_array_no_alpha()
+    Rgb(color.0).to_linear()
 }
 
 #[cfg(test)]
 mod tests {
-    use image::{ImageFormat, Rgb};
+    use image::ImageFormat;
 
     use super::*;
 
     fn encoded(width: u32, format: ImageFormat) -> Vec<u8> {
         let mut bytes = Cursor::new(Vec::new());
-        let image = RgbImage::from_pixel(width, 1, Rgb([200, 100, 10]));
+        let image = RgbImage::from_pixel(width, 1, image::Rgb([200, 100, 10]));
         image.write_to(&mut bytes, format).unwrap();
         bytes.into_inner()
     }
@@ -92,7 +88,7 @@ mod tests {
     fn a_png_or_a_jpeg_keeps_its_colour_unless_it_is_too_large() {
         for (format, loss) in [(ImageFormat::Png, 0), (ImageFormat::Jpeg, 3)] {
             let image = decode(&encoded(8, format)).unwrap();
-            let color = to_srgb(sample(&image, Vec2::ZERO));
+            let color = Rgb::from_linear(sample(&image, Vec2::ZERO)).0;
             let errors = color.iter().zip([200, 100, 10]).map(|(a, b)| a.abs_diff(b));
             assert!(errors.max() <= Some(loss), "{format:?}: {color:?}");
             assert_eq!(decode(&encoded(MAX_TEXTURE_SIDE + 1, format)), None);

@@ -24,6 +24,18 @@ fn main() -> Result {
         let most = mebibytes(|| hordes::open(&at_the_limits(combat)))?;
         println!("at the limits, {combat}: {most:.0} MiB");
     }
+    let patrols = mebibytes(|| hordes::open(&hordes::patrols(1_000)))?;
+    println!("1,000 patrols across the largest map: {patrols:.0} MiB");
+
+    let props = "(model: \"pine\", at: (-3, -3), blocks: false),\n".repeat(220_000);
+    let broken =
+        format!(r#"Level(map: ["."], props: [{props}], party: [(kind: "dragon", at: (0, 0))])"#);
+    HEAP.reset_peak_usage();
+    assert!(hordes::open(&broken).is_err());
+    println!(
+        "reporting a mistake in a level of 10 MB: {:.0} MiB",
+        HEAP.peak_usage_as_mb()
+    );
     Ok(())
 }
 

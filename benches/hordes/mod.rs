@@ -41,6 +41,21 @@ pub fn game(enemies: u32, horde: Horde) -> Result<Game> {
     ))
 }
 
+/// Returns the largest map, with `count` sentries whose patrols each cross its middle.
+pub fn patrols(count: u32) -> String {
+    let map = format!("{:?},", ".".repeat(1024)).repeat(1024);
+    let sentry = |i: u32| {
+        let (x, y) = (30 + i % 32 * 30, 30 + i / 32 * 30);
+        format!(
+            r#"(kind: "draugr", at: ({x}, {y}), patrol: [({}, {}), ({x}, {y})]),"#,
+            1023 - x,
+            1023 - y
+        )
+    };
+    let enemies: String = (0..count).map(sentry).collect();
+    format!(r#"Level(map: [{map}], party: [(kind: "warden", at: (0, 0))], enemies: [{enemies}])"#)
+}
+
 pub fn open(level: &str) -> Result<Game> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("bench.level.ron");

@@ -3,6 +3,7 @@
 //! `cargo bench --no-default-features --bench speed -- [PART]...` runs those parts, or all of them.
 //! `BARROWMARCH_MAPS` names a folder of Moving AI `.map` files, to search besides the generated maps.
 
+mod growth;
 #[path = "../hordes/mod.rs"]
 mod hordes;
 mod loading;
@@ -14,12 +15,13 @@ mod timing;
 
 use bevy::prelude::Result;
 
-const PARTS: [(&str, fn() -> Result); 6] = [
+const PARTS: [(&str, fn() -> Result); 7] = [
     ("ranges", searches::ranges),
     ("fields", searches::fields),
     ("paths", searches::paths),
     ("steering", steering::compare),
     ("ticks", ticks::compare),
+    ("growth", growth::compare),
     ("loading", loading::compare),
 ];
 

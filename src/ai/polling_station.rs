@@ -17,9 +17,15 @@ pub(crate) struct PollingStation {
 }
 
 impl PollingStation {
+    /// Indexes the heroes. In turns a move takes no time, so a hero is also on each cell that it
+    /// has just passed through.
     pub fn of_heroes(field: &Battlefield) -> Self {
         Self {
-            heroes: field.heroes().map(Unit::cell).collect(),
+            heroes: field
+                .heroes()
+                .map(Unit::cell)
+                .chain(field.cells_passed_in_turn())
+                .collect(),
             ..Self::default()
         }
     }
@@ -53,15 +59,15 @@ impl PollingStation {
             .map(|&(id, _)| id)
     }
 
-    /// Returns the cells of the heroes within `range` of `cell`, nearest first. Walls are ignored.
-    pub fn heroes_near(&self, cell: Cell, range: u32) -> impl Iterator<Item = Cell> {
+    /// Returns the cells of the heroes within `range` of `unit`, nearest first. Walls are ignored.
+    pub fn heroes_near(&self, unit: &Unit, range: u32) -> impl Iterator<Item = Cell> {
         let near = self
             .heroes
             .iter()
             .copied()
-            .filter(|&hero| in_disc(hero - cell, range));
+            .filter(|&hero| in_disc(hero - unit.part_nearest(hero), range));
         let mut near: Vec<_> = near.collect();
-        near.sort_by_key(|hero| hero.distance_squared(cell));
+        near.sort_by_key(|hero| hero.distance_squared(unit.cell()));
         near.into_iter()
     }
 }

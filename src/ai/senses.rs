@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::AiCounters;
+use super::crowd::path_cache::PathCache;
+use super::danger::{can_get_at_a_hero, has_a_shot};
 use super::polling_station::PollingStation;
 use crate::content::GameContent;
 use crate::debug_draw::{DebugShape, ORANGE, RED, debug_draw};
@@ -19,6 +21,7 @@ pub(super) fn update_senses(
     mut field: ResMut<Battlefield>,
     content: Res<GameContent>,
     mut counters: ResMut<AiCounters>,
+    mut path_cache: ResMut<PathCache>,
     mut outcomes: MessageWriter<Outcome>,
 ) {
     // In the party's phase only waking may change the state, or a move could not be undone.
@@ -44,10 +47,11 @@ pub(super) fn update_senses(
     };
     let mut alarms = adjacent_enemies(&field);
     alarms.extend(field.enemies().filter(looks).filter_map(|lookout| {
-        let mut heroes = station.heroes_near(lookout.cell(), lookout.brain(&content).sight);
+        let sight = lookout.brain(&content).sight;
+        let mut heroes = station.heroes_near(lookout, sight);
         let hero = heroes.find(|&hero| {
             counters.sight_checks += 1;
-            field.grid.in_sight(lookout.part_nearest(hero), hero)
+            lookout.sees(&field.grid, hero, sight)
         })?;
         debug_draw!(
             Sight,
@@ -80,7 +84,16 @@ pub(super) fn update_senses(
         }
     }
 
-    packs.retain(|&leader, seen| seen.is_some() || field[leader].alert);
+    packs.retain(|&leader, seen| {
+        let mut could_fight = || {
+            let mut pack = field.pack(leader);
+            pack.any(|unit| {
+                can_get_at_a_hero(&field, &content, &mut path_cache, unit)
+                    || has_a_shot(&field, &content, unit)
+            })
+        };
+        field[leader].alert || (seen.is_some() && (!field[leader].is_resigned || could_fight()))
+    });
     for (leader, seen) in packs {
         let was_alert = field[leader].alert;
         let mut resolver = Resolver::new(&mut field, &content);
@@ -100,7 +113,11 @@ fn adjacent_enemies(field: &Battlefield) -> Vec<(&Unit, Cell)> {
             .filter(move |&cell| field.grid.would_step(cell, hero))
             .filter_map(move |cell| Some((field.unit_at(cell)?, hero)))
     };
-    let touched = field.heroes().map(Unit::cell).flat_map(beside);
+    let touched = field
+        .heroes()
+        .map(Unit::cell)
+        .chain(field.cells_passed_in_turn())
+        .flat_map(beside);
     touched
         .filter(|(unit, _)| field[unit.leader].is_leader())
         .collect()

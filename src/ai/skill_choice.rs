@@ -6,7 +6,7 @@
 
 use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
 use crate::grid::{Cell, disc, in_disc};
-use crate::tactics::{BattleOrder, Battlefield, Unit, resolve_aim};
+use crate::tactics::{BattleOrder, Battlefield, Unit, targets_of};
 
 /// How many of the nearest units a follower considers aiming at.
 const AIMS_TRIED: usize = 12;
@@ -40,10 +40,11 @@ pub(super) fn use_on_nearest(
             .collect(),
     };
     foes.sort_by_key(|foe| foe.cell().distance_squared(unit.cell()));
-    let mut cells = foes.into_iter().map(|foe| foe.part_nearest(unit.cell()));
-    let hits_someone = |&at: &Cell| {
-        resolve_aim(field, unit, &skill, at).is_ok_and(|aimed| !aimed.targets.is_empty())
-    };
+    let mut cells = foes
+        .into_iter()
+        .map(|foe| foe.part_facing(&field.grid, unit.cell()));
+    let hits_someone =
+        |&at: &Cell| targets_of(field, unit, &skill, at).is_ok_and(|targets| !targets.is_empty());
     Some(BattleOrder::UseSkill {
         unit: unit.id,
         skill: skill.id.clone(),
@@ -68,7 +69,9 @@ pub(crate) fn best_skill_use(
     };
     let mut uses = Vec::new();
     for skill in ready.map(|known| hero.skill(content, &known.id)) {
-        if skill.sequence.iter().any(is_drastic) {
+        // Limited uses last until the next camp, so outside a fight they are the player's to spend.
+        let is_saved = skill.uses.is_some() && !field.is_anyone_alert();
+        if is_saved || skill.sequence.iter().any(is_drastic) {
             continue;
         }
         let mut near: Vec<_> = units_near(field, hero, &skill)
@@ -80,10 +83,9 @@ pub(crate) fn best_skill_use(
         for at in near
             .into_iter()
             .take(AIMS_TRIED)
-            .map(|other| other.part_nearest(hero.cell()))
+            .map(|other| other.part_facing(&field.grid, hero.cell()))
         {
-            let targets =
-                resolve_aim(field, hero, &skill, at).map_or(Vec::new(), |aimed| aimed.targets);
+            let targets = targets_of(field, hero, &skill, at).unwrap_or_default();
             let score: i64 = targets
                 .iter()
                 .map(|&id| score(field, &skill, &field[id]))

@@ -83,16 +83,17 @@ impl Hero {
     }
 
     /// Returns a hero as it leaves a battle. A dead hero is revived, since the battle was won or
-    /// left in peace.
-    pub fn after_battle(unit: &Unit, content: &Content) -> Self {
+    /// left in peace. `before` is the hero as it came in.
+    pub fn after_battle(unit: &Unit, before: Option<&Self>, content: &Content) -> Self {
         let revived = (unit.max_health * content.tuning().revive_percent).div_ceil(100);
         let spent = |known: &KnownSkill| {
-            Some((
-                known.id.clone(),
-                unit.skill(content, &known.id)
-                    .uses?
-                    .saturating_sub(known.uses_left?),
-            ))
+            let spent = unit
+                .skill(content, &known.id)
+                .uses?
+                .saturating_sub(known.uses_left?);
+            // More may have been spent than the skill now has, if a feat has been given back since.
+            let earlier = before.and_then(|hero| hero.uses_spent.get(&known.id));
+            Some((known.id.clone(), spent.max(earlier.copied().unwrap_or(0))))
         };
         let kind = &content.units[&unit.kind];
         let skills: Vec<_> = unit.skills.iter().map(|known| known.id.clone()).collect();

@@ -4,12 +4,13 @@
 //! id.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Area, Id, InteractableKind, Level, Location, Spawn, UnitKind, Wave};
-use crate::grid::{Cell, Mover};
+use crate::grid::{Cell, Mover, Terrain};
 use crate::site::{Site, Story};
 use crate::tactics::Battlefield;
 
@@ -52,6 +53,8 @@ enum ObjectKind {
     LevelTrigger(Id<Level>, usize),
     /// A level's victory, by the level's key.
     Level(Id<Level>),
+    /// The ground of one cell.
+    Ground,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +68,8 @@ enum ObjectState {
     /// The person has moved by the first offset, and is heading for the second.
     Walking(IVec2, IVec2),
     Won,
+    /// A skill has turned the first terrain into the second.
+    Changed(Terrain, Terrain),
 }
 
 /// A level, as one place in a world.
@@ -199,6 +204,62 @@ impl PersistentObjects {
         site
     }
 
+    /// Puts back the terrain that skills have changed, except where that would take the ground from
+    /// under a unit that has just arrived.
+    pub(super) fn restore_terrain(&self, visit: &Visit, field: &mut Battlefield) {
+        for (cell, _, terrain) in self.terrain_changes(visit) {
+            if field
+                .unit_at(cell)
+                .is_none_or(|unit| terrain.is_passable(unit.mover.flies))
+            {
+                Arc::make_mut(&mut field.grid).set_terrain(cell, terrain);
+            }
+        }
+    }
+
+    /// Returns each recorded change that fits the level, with its key. In another level of the
+    /// area, or after an edit, the cell may have had other terrain to begin with.
+    fn terrain_changes(&self, visit: &Visit) -> Vec<(Cell, ObjectKey, Terrain)> {
+        let grid = &visit.level.grid;
+        let corners = [Cell::new(0, 0), Cell::new(0, 0) + grid.size()];
+        let [Some(first), Some(last)] = corners.map(|cell| visit.object(ObjectKind::Ground, cell))
+        else {
+            return Vec::new();
+        };
+        let origin = first.2;
+        let change = |(key, state): (&ObjectKey, &ObjectState)| {
+            let cell = Cell::new(key.2.x - origin.x, key.2.y.saturating_sub(origin.y));
+            match *state {
+                ObjectState::Changed(from, to)
+                    if grid.contains(cell) && grid.terrain(cell) == from =>
+                {
+                    Some((cell, key.clone(), to))
+                }
+                _ => None,
+            }
+        };
+        self.0.range(first..last).filter_map(change).collect()
+    }
+
+    fn record_terrain(&mut self, visit: &Visit, field: &Battlefield) {
+        for (_, key, _) in self.terrain_changes(visit) {
+            self.0.remove(&key);
+        }
+        let bare = &visit.level.grid;
+        let now = field.terrain_only(bare);
+        for cell in bare
+            .cells()
+            .filter(|&cell| now.terrain(cell) != bare.terrain(cell))
+        {
+            let change = ObjectState::Changed(bare.terrain(cell), now.terrain(cell));
+            self.0.extend(
+                visit
+                    .object(ObjectKind::Ground, cell)
+                    .map(|key| (key, change)),
+            );
+        }
+    }
+
     pub(super) fn forget_temporary_levels(&mut self) {
         self.0
             .retain(|ObjectKey(ground, ..), _| !matches!(ground, ObjectScope::Passed(_)));
@@ -229,6 +290,7 @@ impl PersistentObjects {
         is_won: bool,
     ) {
         site.inspect(|site| self.record_site(visit, site));
+        self.record_terrain(visit, field);
         self.0.extend(
             visit
                 .victory()

@@ -1,7 +1,6 @@
 //! Transitions into and out of a level: what the party brings, what it takes away, and the doors
 //! between levels.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -43,21 +42,6 @@ impl ActiveScenario {
         .expect("a fight is only begun where there is a level")
     }
 
-    /// Returns a level, and all that can be reached through its doors.
-    fn levels_from<'a>(&'a self, first: &'a Level) -> Vec<&'a Level> {
-        let (mut levels, mut seen, mut next) = (vec![first], BTreeSet::new(), 0);
-        while let Some(level) = levels.get(next).copied() {
-            levels.extend(
-                level
-                    .doors()
-                    .filter(|&(_, name, _)| seen.insert(name))
-                    .map(|(_, name, _)| &*self.door_levels[name]),
-            );
-            next += 1;
-        }
-        levels
-    }
-
     fn visit<'a>(&'a self, fight: Fight, level: &'a Level) -> Visit<'a> {
         let site = match (&self.scenario, fight) {
             (Scenario::World(world), Fight::Site(site)) => Some(&world[site].id),
@@ -84,7 +68,7 @@ impl Campaign {
         let here = self.level(fight, active);
         let is_left =
             |level: &Level| !level.is(here) && !self.objects.is_won(&active.visit(fight, level));
-        active.levels_from(here).into_iter().any(is_left)
+        active.door_levels.behind(here).into_iter().any(is_left)
     }
 
     /// Whether the party may walk out. Only a site can be left before it is won.
@@ -128,6 +112,7 @@ impl Campaign {
             content,
         );
         field.waves = self.objects.waves_left(&visit);
+        self.objects.restore_terrain(&visit, &mut field);
         if self.objects.is_won(&visit) {
             (field.objective, field.is_at_peace) = (Objective::Roam, true);
         }
@@ -159,7 +144,7 @@ impl Campaign {
             .partition(|unit| unit.side == Side::Party);
         self.party = heroes
             .into_iter()
-            .map(|unit| Hero::after_battle(unit, content))
+            .map(|unit| Hero::after_battle(unit, self.party.get(unit.id.0 as usize), content))
             .collect();
         let visit = active.visit(fight, self.level(fight, active));
         self.tally.battles += u32::from(is_won(field) && !self.objects.is_won(&visit));
@@ -193,7 +178,8 @@ impl Campaign {
         if let (Fight::Site(site), true) = (
             fight,
             active
-                .levels_from(active.entrance(fight))
+                .door_levels
+                .behind(active.entrance(fight))
                 .into_iter()
                 .all(is_done),
         ) {

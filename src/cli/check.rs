@@ -1,7 +1,8 @@
 //! `barrowmarch check`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use serde_json::json;
@@ -9,8 +10,9 @@ use serde_json::json;
 use super::{Failure, answer};
 use crate::campaign::{Replay, RunFile, Save};
 use crate::content::{
-    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, check_builtin_names, counted,
-    owner_of_asset, scan_folder,
+    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, NeighbourFlags,
+    check_builtin_names, counted, is_builtin, links_out_of, open_together, owner_of_asset,
+    scan_folder,
 };
 use crate::lint;
 
@@ -26,34 +28,45 @@ pub(crate) struct CheckCommand {
 
 impl CheckCommand {
     pub fn run(self) -> Result<(), Failure> {
-        let (mut all, mut files, mut owners) = (Diagnostics::default(), 0, BTreeSet::new());
+        let mut all = Diagnostics::default();
         let found: Vec<_> = self
             .paths
             .iter()
             .flat_map(|path| files_at(path, &mut all))
             .collect();
-        for (sort, path) in found {
-            files += 1;
+        let files = found.len() as u32;
+        let order: BTreeMap<_, _> = found
+            .iter()
+            .map(|(_, path)| path.display().to_string())
+            .zip(0..)
+            .collect();
+        // A folder's files are checked together, since they name each other.
+        let mut folders = BTreeMap::<_, Vec<_>>::new();
+        for (kind, path) in found {
             let mut found = Diagnostics::default();
-            match sort {
-                // A folder's assets are checked together, since they name each other.
-                FileKind::Asset if path.exists() && !owners.insert(owner_of_asset(&path)) => {}
-                FileKind::Asset if path.exists() => {
-                    let content = Content::for_folder(Some(&owner_of_asset(&path)), &mut found);
-                    content.inspect(|content| check_further_ids(content, &mut found));
-                }
+            match kind {
                 FileKind::Save => drop(Save::open(&path, &mut found)),
                 FileKind::Replay => drop(Replay::open(&path, &mut found)),
+                FileKind::Asset if path.exists() => {
+                    _ = folders.entry(owner_of_asset(&path)).or_default()
+                }
+                FileKind::World | FileKind::Level | FileKind::Baked if !is_builtin(&path) => {
+                    let folder = path.parent().unwrap_or(&path).to_owned();
+                    folders.entry(folder).or_default().push((kind, path));
+                }
                 _ => check_playable(&path, &mut found),
             }
-            // Files share assets, and a world shares its levels, so the same diagnostic can come
-            // twice.
-            for diagnostic in found.0 {
-                if !all.0.contains(&diagnostic) {
-                    all.0.push(diagnostic);
-                }
-            }
+            all.0.extend(found.0);
         }
+        for (folder, paths) in folders {
+            all.0.extend(check_folder(&folder, &paths).0);
+        }
+        // Folders share assets and the game's own levels, so the same diagnostic can come twice.
+        let mut seen = BTreeSet::new();
+        all.0
+            .retain(|it| seen.insert((it.file.clone(), it.line, it.column, it.message.clone())));
+
+        all.0.sort_by_key(|it| order.get(&it.file).copied());
         let errors = all
             .0
             .iter()
@@ -77,6 +90,7 @@ fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(FileKind, PathBu
         return vec![(FileKind::of_contents(path), path.to_owned())];
     }
     let files = scan_folder(path);
+    diagnostics.0.extend(links_out_of(path));
     if files.is_empty() {
         let fault = "there is no level, world or asset in this folder";
         diagnostics
@@ -84,6 +98,17 @@ fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(FileKind, PathBu
             .push(Diagnostic::about(&path.display().to_string(), fault));
     }
     files
+}
+
+fn check_folder(folder: &Path, paths: &[(FileKind, PathBuf)]) -> Diagnostics {
+    let (mut found, mut neighbours) = (Diagnostics::default(), NeighbourFlags::default());
+    if let Some(content) = Content::for_folder(Some(folder), &mut found).map(Arc::new) {
+        check_further_ids(&content, &mut found);
+        open_together(folder, &content, paths, &mut found, |loaded, found| {
+            lint::check_among(loaded, &mut neighbours, found)
+        });
+    }
+    found
 }
 
 fn check_playable(path: &Path, diagnostics: &mut Diagnostics) {

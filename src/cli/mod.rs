@@ -10,6 +10,7 @@ mod shot;
 mod sim;
 mod stats;
 mod trace;
+mod unfinished;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -23,7 +24,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
 use crate::campaign::{CsvRecorder, DataFolder};
-use crate::content::{Combat, Diagnostics, Difficulty, Level, LoadedScenario, Scenario};
+use crate::content::{Combat, Diagnostics, Difficulty, Level, LoadedScenario, Scenario, printable};
 
 /// A tactics and overworld game. With no command, it plays the campaign or the file at PATH.
 #[derive(Parser)]
@@ -192,7 +193,7 @@ pub fn run() -> ExitCode {
     };
     result.map_or_else(
         |Failure(message)| {
-            eprint!("{message}");
+            eprint!("{}", printable(&message));
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -236,7 +237,7 @@ fn answer(
 }
 
 fn say(output: &str) -> Result<(), Failure> {
-    match writeln!(io::stdout(), "{}", output.trim_end()) {
+    match writeln!(io::stdout(), "{}", printable(output.trim_end())) {
         // A broken pipe only means that a reader such as `head` has had all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::new(error)),
         _ => Ok(()),

@@ -8,7 +8,8 @@ use serde_json::json;
 use super::stats::RunStats;
 use super::trace::Trace;
 use super::{
-    CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, stats, with_ending,
+    CombatFlag, DataFlag, DifficultyFlag, Failure, RecordFlag, answer, open, stats, unfinished,
+    with_ending,
 };
 use crate::ai::AiCounters;
 use crate::campaign::{BotStyle, HeadlessSession, Recorder, RunFile};
@@ -123,6 +124,9 @@ impl SimCommand {
             })
         })?;
         run.outcome = stats::word_for(verdict);
+        run.reason = verdict
+            .is_none()
+            .then(|| unfinished::reason(session, self.rounds));
         run.rounds = session.rounds().min(self.rounds);
         run.hash = session.hash();
         run.counters = *session.world().resource();

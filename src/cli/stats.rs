@@ -14,6 +14,8 @@ use crate::tactics::{Outcome, Verdict};
 pub(super) struct RunStats {
     seed: u64,
     pub outcome: &'static str,
+    /// Why the run is unfinished, if it is.
+    pub reason: Option<String>,
     pub rounds: u32,
     /// How many of `rounds` passed with no enemy alert.
     rounds_explored: u32,
@@ -109,6 +111,16 @@ pub(super) fn tables(runs: &[RunStats]) -> String {
         runs.iter()
             .any(|run| !run.skills.is_empty())
             .then(|| by_skill(runs)),
+    );
+    let reason = |run: &RunStats| {
+        Some(format!(
+            "seed {} is unfinished: {}\n",
+            run.seed,
+            run.reason.as_ref()?
+        ))
+    };
+    tables.extend(
+        Some(runs.iter().filter_map(reason).collect::<String>()).filter(|lines| !lines.is_empty()),
     );
     let won = runs.iter().filter(|run| run.outcome == "victory").count();
     let (rounds, damage) = (

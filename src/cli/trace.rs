@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Failure;
+use crate::content::printable;
 use crate::tactics::{Outcome, Unit};
 
 pub(crate) struct Trace {
@@ -46,7 +47,7 @@ impl Trace {
         for mut line in lines(outcome, self.heroes) {
             line["round"] = self.round.into();
             line["seed"] = seed.into();
-            writeln!(self.file, "{line}")
+            writeln!(self.file, "{}", printable(&line.to_string()))
                 .map_err(|error| Failure::cannot_write(&self.path, error))?;
         }
         self.round = self.round.max(1);

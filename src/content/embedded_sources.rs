@@ -8,8 +8,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::files::DataFile;
+use super::lookup::LevelLookup;
 use super::read::{Diagnostic, Diagnostics, Source};
-use super::scenario::{LevelLookup, ScenarioReader};
+use super::scenario_reader::ScenarioReader;
 use super::{AssetRole, Content, Level, LoadedScenario, Scenario, counted, files};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -136,11 +137,8 @@ impl EmbeddedSources {
         let levels = levels.map(|(name, level)| Some((name.clone(), level.file(diagnostics)?)));
         let levels = LevelLookup::Embedded(levels.collect::<Option<_>>()?);
         let main = self.main.file(diagnostics)?;
-        let (scenario, rooms) = ScenarioReader::new(&content, &mut Vec::new()).scenario(
-            &main,
-            || levels,
-            diagnostics,
-        )?;
+        let (scenario, rooms) =
+            ScenarioReader::new(&content, || levels).scenario(&main, diagnostics)?;
         Some(LoadedScenario {
             door_levels: rooms,
             ..LoadedScenario::new(content, scenario, origin)

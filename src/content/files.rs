@@ -6,7 +6,9 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use include_dir::{Dir, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
+use super::confinement::{Confinement, LEADS_OUT};
 use super::read::{Diagnostic, Source, read_bytes};
 use super::{AssetRole, Content, limits};
 
@@ -15,7 +17,7 @@ static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 /// The rule files of the release whose saves and replays hold no copy of them. They never change.
 static VERSION_1_RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/released/v1/assets");
 
-/// Folders are searched this deep, which suits any layout and ends a loop of links.
+/// Folders are searched this deep, which suits any layout.
 const MAX_FOLDER_DEPTH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +28,8 @@ pub(crate) enum DataFile {
         bytes: Cow<'static, [u8]>,
     },
     OnDisk(PathBuf),
+    /// A link that leads out of its folder. Reading it is an error.
+    LinkOut(PathBuf),
     /// Text that is open in an editor. `is_builtin` says whether it came from one of the game's own
     /// files.
     Unsaved {
@@ -84,17 +88,23 @@ pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
+/// Returns a file name as it is compared. Systems differ in letter case, and in whether an accent is
+/// stored as a character of its own.
+pub(super) fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
 impl DataFile {
     pub fn path(&self) -> &Path {
         match self {
             Self::Embedded { name, .. } => Path::new(name),
-            Self::OnDisk(path) | Self::Unsaved { path, .. } => path,
+            Self::OnDisk(path) | Self::LinkOut(path) | Self::Unsaved { path, .. } => path,
         }
     }
 
     /// Returns the file name in lower case, so that `SHOUTED.LEVEL.RON` is a level too.
     pub fn lowercase_name(&self) -> String {
-        file_name(self.path()).to_lowercase()
+        folded(&file_name(self.path()))
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -103,7 +113,7 @@ impl DataFile {
             | Self::Unsaved {
                 is_builtin: true, ..
             } => None,
-            Self::OnDisk(path) | Self::Unsaved { path, .. } => path.parent(),
+            Self::OnDisk(path) | Self::LinkOut(path) | Self::Unsaved { path, .. } => path.parent(),
         }
     }
 
@@ -112,7 +122,16 @@ impl DataFile {
             Self::Embedded { bytes, .. } => Ok(Cow::Borrowed(bytes)),
             Self::Unsaved { text, .. } => Ok(Cow::Borrowed(text.as_bytes())),
             Self::OnDisk(path) => read_bytes(path, limits::FILE_BYTES).map(Cow::Owned),
+            Self::LinkOut(path) => Err(Diagnostic::about(&path.display().to_string(), LEADS_OUT)),
         }
+    }
+
+    /// Returns a warning if this is a link that is not followed.
+    pub(super) fn link_warning(&self) -> Option<Diagnostic> {
+        let Self::LinkOut(path) = self else {
+            return None;
+        };
+        Some(Diagnostic::about(&path.display().to_string(), LEADS_OUT).into_warning())
     }
 
     pub fn read(&self) -> Result<Source, Diagnostic> {
@@ -169,11 +188,11 @@ pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<Dat
     };
     let on_disk = (0..roots.len())
         .filter(|&i| !comes_again(i))
-        .map(|i| in_folder(&roots[i].join("assets"), MAX_FOLDER_DEPTH));
+        .map(|i| Confinement::of(&roots[i]).list(&roots[i].join("assets"), MAX_FOLDER_DEPTH));
     [embedded_assets()]
         .into_iter()
         .chain(on_disk)
-        .chain(own.map(|own| in_folder(own, 0)))
+        .chain(own.map(in_folder))
         .collect()
 }
 
@@ -197,7 +216,7 @@ fn parent_of(folder: &Path) -> PathBuf {
     }
 }
 
-fn canonical(folder: &Path) -> PathBuf {
+pub(super) fn canonical(folder: &Path) -> PathBuf {
     fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned())
 }
 
@@ -206,15 +225,16 @@ pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<DataFile> {
     let on_disk = roots
         .iter()
         .rev()
-        .flat_map(|root| in_folder(&root.join("levels"), 0));
+        .flat_map(|root| Confinement::of(root).list(&root.join("levels"), 0));
     on_disk.chain(embedded(&LEVELS, "levels")).collect()
 }
 
 /// Lists the game's files in a folder and those below it. A plain `.ron` file is judged by its
 /// text.
 pub(crate) fn scan_folder(folder: &Path) -> Vec<(FileKind, PathBuf)> {
-    let files = in_folder(folder, MAX_FOLDER_DEPTH).into_iter();
-    files
+    under_folder(folder)
+        .into_iter()
+        .filter(|file| matches!(file, DataFile::OnDisk(_)))
         .map(|file| (FileKind::of_contents(file.path()), file.path().to_owned()))
         .filter(|(sort, _)| !matches!(sort, FileKind::Other | FileKind::OtherRon))
         .collect()
@@ -229,27 +249,23 @@ pub(crate) fn playable_in(folder: &Path) -> Vec<PathBuf> {
     found.into_iter().map(|(_, path)| path).collect()
 }
 
-/// Lists a folder's files in sorted order, because the order of a listing differs between systems.
-pub(crate) fn in_folder(folder: &Path, depth: usize) -> Vec<DataFile> {
-    let listing = fs::read_dir(Path::new(".").join(folder))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let mut files = Vec::new();
-    for entry in listing {
-        let path = folder.join(entry.file_name());
-        // Editors and archivers leave hidden companions, such as `._a.skill.ron`.
-        if entry.file_name().to_string_lossy().starts_with('.') {
-            continue;
-        }
-        if !path.is_dir() {
-            files.push(DataFile::OnDisk(path));
-        } else if depth > 0 {
-            files.extend(in_folder(&path, depth - 1));
-        }
-    }
-    files.sort();
-    files
+/// Lists a folder's own files.
+pub(super) fn in_folder(folder: &Path) -> Vec<DataFile> {
+    Confinement::of(folder).list(folder, 0)
+}
+
+fn under_folder(folder: &Path) -> Vec<DataFile> {
+    Confinement::of(folder).list(folder, MAX_FOLDER_DEPTH)
+}
+
+/// Returns a warning for each level, world or folder that [`scan_folder`] leaves out, because it is
+/// a link that leads elsewhere.
+pub(crate) fn links_out_of(folder: &Path) -> Vec<Diagnostic> {
+    let is_missed = |path: &Path| path.is_dir() || FileKind::of(path) != FileKind::Other;
+    under_folder(folder)
+        .iter()
+        .filter_map(|file| file.link_warning().filter(|_| is_missed(file.path())))
+        .collect()
 }
 
 fn embedded(folder: &'static Dir, root: &str) -> Vec<DataFile> {
@@ -278,9 +294,7 @@ impl FileTimes {
 
     /// Reads the times of every file that [`scan_folder`] would look at in `folders`.
     pub fn of_folders(folders: &[PathBuf]) -> Self {
-        let files = folders
-            .iter()
-            .flat_map(|at| in_folder(at, MAX_FOLDER_DEPTH));
+        let files = folders.iter().flat_map(|at| under_folder(at));
         Self::of(game_files_on_disk(files))
     }
 }

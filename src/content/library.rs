@@ -84,6 +84,16 @@ impl Content {
     }
 
     pub(super) fn of(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Option<Self> {
+        // A folder that is left out would otherwise show only as ids that are unknown.
+        let in_assets = |file: &DataFile| {
+            file.path().iter().any(|part| part == "assets") && file.path().is_dir()
+        };
+        diagnostics.0.extend(
+            layers
+                .iter()
+                .flatten()
+                .filter_map(|file| file.link_warning().filter(|_| in_assets(file))),
+        );
         let content = Self::read(layers, diagnostics);
         // A file that did not parse would make every mention of its id a second, false error.
         if diagnostics.has_errors() {

@@ -4,7 +4,9 @@
 //! that the simulation accepts. Bad data is a [`Diagnostic`], never a panic.
 
 mod asset;
+mod batch;
 mod catalog;
+mod confinement;
 mod cycles;
 mod embedded_sources;
 mod files;
@@ -13,8 +15,11 @@ mod id;
 mod level;
 mod library;
 pub(crate) mod limits;
+mod lookup;
+mod neighbours;
 mod read;
 mod scenario;
+mod scenario_reader;
 mod starters;
 #[cfg(test)]
 mod tests;
@@ -24,8 +29,12 @@ mod world;
 mod write;
 
 pub(crate) use asset::*;
+pub(crate) use batch::open_together;
+pub(crate) use confinement::Confinement;
 pub(crate) use embedded_sources::EmbeddedSources;
-pub(crate) use files::{FileKind, FileTimes, file_name, owner_of_asset, playable_in, scan_folder};
+pub(crate) use files::{
+    FileKind, FileTimes, file_name, links_out_of, owner_of_asset, playable_in, scan_folder,
+};
 pub(crate) use gltf::GltfMesh;
 pub(crate) use id::Id;
 #[cfg(test)]
@@ -33,9 +42,10 @@ pub(crate) use level::LevelFile;
 pub(crate) use level::{
     Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Footprint, Interactable,
     InteractableKind, Level, Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky,
-    Spawn, Tip, TipCondition, Trigger, Usage, Wave, WaveTiming, nearest_free,
+    Spawn, Tip, TipCondition, Trigger, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
+pub(crate) use neighbours::NeighbourFlags;
 pub(crate) use read::{Diagnostic, Diagnostics, MissingFields, Report, Severity, Source, Version};
 pub(crate) use scenario::{
     DoorLevels, LoadedScenario, Scenario, WatchedScenario, builtin_path, builtin_paths,
@@ -43,7 +53,7 @@ pub(crate) use scenario::{
 };
 pub(crate) use starters::Starter;
 pub(crate) use unsaved::{UnsavedFile, read_original};
-pub(crate) use wording::{counted, unknown};
+pub(crate) use wording::{counted, printable, unknown};
 #[cfg(test)]
 pub(crate) use world::WorldFile;
 pub(crate) use world::{Location, LocationId, RoadId, RoadKind, SceneryFeature, WorldMap};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::files::{self, DataFile};
 use super::gltf::ReferencedFiles;
+use super::lookup::{LevelLookup, stems};
 use super::read::{Diagnostic, Diagnostics, Report, Source};
-use super::scenario::{
-    LEVEL_FILE_ENDINGS, LevelLookup, ScenarioReader, builtin_name, locate, stems,
-};
+use super::scenario::{LEVEL_FILE_ENDINGS, builtin_name, locate};
+use super::scenario_reader::ScenarioReader;
 use super::{
     Content, Definition, Level, LoadedScenario, Particles, WorldMap, builtin_path, is_builtin,
 };
@@ -43,11 +43,8 @@ impl UnsavedFile<'_> {
             is_builtin: is_builtin(self.path),
         };
         let levels = || LevelLookup::of(self.folder(), &files::override_roots()).with(&draft);
-        let (scenario, door_levels) = ScenarioReader::new(self.content, &mut Vec::new()).scenario(
-            &draft,
-            levels,
-            diagnostics,
-        )?;
+        let (scenario, door_levels) =
+            ScenarioReader::new(self.content, levels).scenario(&draft, diagnostics)?;
         Some(LoadedScenario {
             door_levels,
             ..LoadedScenario::new(self.content.clone(), scenario, self.path)
@@ -88,7 +85,7 @@ impl UnsavedFile<'_> {
             &LEVEL_FILE_ENDINGS,
         );
         let beside = self.folder().map_or(Vec::new(), |folder| {
-            stems(&files::in_folder(folder, 0), &LEVEL_FILE_ENDINGS)
+            stems(&files::in_folder(folder), &LEVEL_FILE_ENDINGS)
         });
         beside
             .into_iter()

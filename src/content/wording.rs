@@ -30,3 +30,17 @@ pub(crate) fn unknown<'a>(
     };
     format!("unknown {noun} `{name}`{help}")
 }
+
+/// Returns text that is safe to print. A terminal obeys control codes, so each but the line break
+/// and the tab is spelt out, in a form that is also valid within a JSON string.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}

@@ -223,6 +223,12 @@ impl Grid {
                 last.x, last.y
             ));
         }
+        if !cell.footprint(mover.size).all(|part| self.contains(part)) {
+            let size = mover.size;
+            return Some(format!(
+                "a body of {size} × {size} cells with its top left on {cell} would reach off the map"
+            ));
+        }
         if self.straddles_cliff(cell, mover) {
             return Some(format!(
                 "a body this large on {cell} would stand across a cliff"

@@ -46,6 +46,7 @@ pub(crate) use pathfinding::path::find_path;
 pub use pathfinding::range::Range;
 pub(crate) use pathfinding::range::budget;
 pub(crate) use pathfinding::regions::Regions;
+pub(crate) use pathfinding::route::Route;
 pub(crate) use pathfinding::search::{Search, SearchSpace};
 pub(crate) use pathfinding::smoothing::smooth_path;
 pub use pathfinding::wayfinder::Wayfinder;

@@ -383,3 +383,42 @@ proptest! {
         prop_assert_eq!(found, in_reach.map(|body| body.owner).collect::<Vec<_>>());
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_route_gives_each_cell_that_it_serves_what_a_whole_distance_field_would(
+        glyphs in prop::collection::vec(prop::sample::select(vec!['.', '.', '.', '.', ',', '#']), 40 * 40),
+        [start, goal] in prop::array::uniform2((0..40, 0..40).prop_map(Cell::from)),
+        radius in 0..40_u32,
+    ) {
+        const SPEED: u32 = 3;
+        let grid = grid(&glyphs.chunks(40).map(|row| String::from_iter(row) + " ").collect::<String>());
+        prop_assume!(!grid.is_wall(goal));
+        let whole = grid.distances_to(goal, Mover::WALKER);
+        let route = Route::find(&grid, Mover::WALKER, goal, &[start], SPEED, radius);
+        prop_assert!(route.serves(&grid, start, SPEED));
+        for cell in grid.cells().filter(|&cell| route.serves(&grid, cell, SPEED)) {
+            prop_assert_eq!(route.costs.get(cell), whole.get(cell));
+            for near in disc(cell, SPEED).filter(|&near| whole.get(near).is_some() && whole.get(near) < whole.get(cell)) {
+                prop_assert_eq!(route.costs.get(near), whole.get(near));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_route_keeps_only_the_cells_near_its_units() {
+    let grid = open(200);
+    let route = Route::find(
+        &grid,
+        Mover::WALKER,
+        Cell::new(199, 199),
+        &[Cell::new(50, 50)],
+        3,
+        10,
+    );
+    let kept = grid.cells().filter(|&cell| route.costs.get(cell).is_some());
+    assert!((100..=27 * 27).contains(&kept.count()));
+}

@@ -1,160 +1,215 @@
-//! The enemies, exits, checkpoints, triggers, patrol stops and things that nobody can get to, and
-//! the jumps that do not land.
+//! What a level holds that nobody can get to or set off, and the jumps that do not land.
 
 use std::collections::BTreeMap;
 
-use super::reachability::Reachability;
+use super::dialogue;
+use super::playthrough::{Playthrough, Visit};
+use super::script::{FlagSources, switched_flags};
 use crate::content::{
-    Content, Diagnostics, Id, InteractableKind, Level, Objective, Report, Spawn, UnitKind,
-    WaveTiming,
+    Content, Diagnostics, Flags, Id, InteractableKind, Level, Objective, Report, ScriptAction,
+    UnitKind, WaveTiming,
 };
 use crate::grid::{Cell, Jump, Regions};
+use crate::site::StoryOutlook;
 use crate::tactics::{Battlefield, Checkpoints};
 
 pub(super) fn check(
     level: &Level,
-    party: &[Spawn],
-    arrivals: &[Cell],
+    playthrough: &Playthrough,
+    flags: &FlagSources,
     content: &Content,
     diagnostics: &mut Diagnostics,
 ) {
-    let (file, mut report) = (&level.origin.file, level.origin.report());
-    let jumps = check_jumps(level, party, content, &mut report);
-    let reaches = Reachability::of_party(level, party, arrivals, &jumps, content);
-    let anyone_gets = |at, radius| reaches.iter().any(|reach| reach.comes_within(at, radius));
-    let check_enemy = |kind: &Id<UnitKind>, at: Cell, path: String, report: &mut Report| {
-        if !report.is_full() && !reaches.iter().any(|reach| reach.can_strike(at)) {
-            report.warning(path, format!("no hero can get at the `{kind}` on {at}"));
-        }
+    let (visit, story) = (playthrough.visit(level), &playthrough.story);
+    let mut linter = LevelLinter {
+        level,
+        visit,
+        story,
+        content,
+        report: level.origin.report(),
     };
-
-    if let Objective::ReachExit { at, radius } = level.objective {
-        let stranded = party
-            .iter()
-            .zip(&reaches)
-            .filter(|(_, it)| !it.comes_within(at, radius));
-        for (hero, _) in stranded {
-            report.warning(
-                "objective",
-                format!("`{}` has no way to the exit", hero.kind),
-            );
-        }
-    }
-    let mut regions = BTreeMap::new();
-    for (i, entry) in file
-        .enemies
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| entry.count > 0)
-    {
-        // Enemies that are only there to be got past may be out of reach.
-        if matches!(level.objective, Objective::DefeatAll | Objective::Banners) {
-            check_enemy(
-                &entry.kind,
-                entry.at,
-                format!("enemies.{i}.at"),
-                &mut report,
-            );
-        }
-        let mover = content.units[&entry.kind].mover();
-        for (j, &stop) in entry.patrol.iter().enumerate() {
-            let regions = regions
-                .entry(mover)
-                .or_insert_with(|| Regions::of(&level.grid, mover));
-            if !regions.connects(entry.at, stop) {
-                let message = format!("the patrol has no way from {} to {stop}", entry.at);
-                report.warning(format!("enemies.{i}.patrol.{j}"), message);
-            }
-        }
-    }
-    for (i, wave) in level.waves.iter().enumerate() {
-        if matches!(wave.when, WaveTiming::Entering { at, radius } if !anyone_gets(at, radius)) {
-            report.warning(format!("waves.{i}.when"), "no hero can get to this trigger");
-        }
-        for (j, entry) in wave.enemies.iter().enumerate() {
-            check_enemy(
-                &entry.kind,
-                entry.at,
-                format!("waves.{i}.enemies.{j}.at"),
-                &mut report,
-            );
-        }
-    }
-    for (i, &at) in level.checkpoints.iter().enumerate() {
-        if !anyone_gets(at, Checkpoints::RADIUS) {
-            report.warning(
-                format!("checkpoints.{i}"),
-                "no hero can get to this checkpoint",
-            );
-        }
-    }
-    for (i, thing) in level.things.iter().enumerate() {
-        let is_reached = match thing.is {
-            InteractableKind::Gate | InteractableKind::Platform { .. } => true,
-            InteractableKind::Brazier { .. } | InteractableKind::Brambles => {
-                reaches.iter().any(|reach| reach.can_strike(thing.at))
-            }
-            InteractableKind::Crystal { .. }
-            | InteractableKind::Altar { .. }
-            | InteractableKind::Lever { .. }
-            | InteractableKind::Plate { .. }
-            | InteractableKind::Door { .. }
-            | InteractableKind::Person { .. } => anyone_gets(thing.at, 1),
-        };
-        if !is_reached {
-            report.warning(
-                format!("things.{i}.at"),
-                format!("no hero can get to the {} on {}", thing.is.noun(), thing.at),
-            );
-        }
-    }
-    for (i, trigger) in level.triggers.iter().enumerate() {
-        if trigger
-            .at
-            .is_some_and(|at| !anyone_gets(at, trigger.radius))
-        {
-            report.warning(
-                format!("triggers.{i}.at"),
-                "no hero can get to this trigger",
-            );
-        }
-    }
-    report.finish(&level.origin.source, diagnostics);
+    linter.jumps();
+    linter.objective();
+    linter.enemies();
+    linter.places();
+    linter.things();
+    linter.conditions(flags);
+    dialogue::check(level, &visit.outlook, story, &mut linter.report);
+    linter.report.finish(&level.origin.source, diagnostics);
 }
 
-/// Warns of jumps that do not land, and returns those that some walker of the party can make.
-fn check_jumps(
-    level: &Level,
-    party: &[Spawn],
-    content: &Content,
-    report: &mut Report,
-) -> Vec<Jump> {
-    let (field, mut valid) = (
-        Battlefield::new(level, level.combat, party, &[], content),
-        Vec::new(),
-    );
-    for (i, marker) in level.jumps.iter().enumerate() {
-        for jump @ Jump(from, to) in marker.directions() {
-            let walkers = field.heroes().filter(|hero| !hero.mover.flies);
-            let (landing, missing): (Vec<_>, Vec<_>) =
-                walkers.partition(|hero| field.arc(content, hero, jump).lands);
-            valid.extend(landing.first().map(|_| jump));
-            if let Some(hero) = missing.first() {
+struct LevelLinter<'a> {
+    level: &'a Level,
+    visit: &'a Visit<'a>,
+    story: &'a StoryOutlook,
+    content: &'a Content,
+    report: Report,
+}
+
+impl LevelLinter<'_> {
+    fn jumps(&mut self) {
+        let Self { level, content, .. } = *self;
+        let field = Battlefield::new(level, level.combat, &self.visit.party, &[], content);
+        for (i, marker) in level.jumps.iter().enumerate() {
+            let falls_short = |jump: Jump| {
+                let mut walkers = field.heroes().filter(|hero| !hero.mover.flies);
+                Some((
+                    jump,
+                    walkers.find(|hero| !field.arc(content, hero, jump).lands)?,
+                ))
+            };
+            if let Some((Jump(from, to), hero)) = marker.directions().find_map(falls_short) {
                 let hint = if from == marker.to {
                     "; `one_way: true` leaves out the way back"
                 } else {
                     ""
                 };
-                report.warning(
-                    format!("jumps.{i}"),
-                    format!(
-                        "the arc of `{}` from {from} does not land on {to}{hint}",
-                        hero.kind
-                    ),
+                let message = format!(
+                    "the arc of `{}` from {from} does not land on {to}{hint}",
+                    hero.kind
                 );
-                break;
+                self.report.warning(format!("jumps.{i}"), message);
             }
         }
     }
-    valid
+
+    fn objective(&mut self) {
+        match self.level.objective {
+            _ if self.visit.may_be_won() => {}
+            Objective::ReachExit { at, radius } => {
+                for hero in self.visit.outlook.reach.kept_from(at, radius) {
+                    let kind = &self.visit.party[hero].kind;
+                    self.report
+                        .warning("objective", format!("`{kind}` has no way to the exit"));
+                }
+            }
+            _ => {
+                let mut deeds = self.level.origin.file.script_actions();
+                let win = deeds.find(|(_, deed)| **deed == ScriptAction::Win);
+                let path = win.map_or("objective".into(), |(path, _)| path);
+                self.report.warning(
+                    path,
+                    "the level cannot be won: the story never leads to a `Win`",
+                );
+            }
+        }
+    }
+
+    fn enemies(&mut self) {
+        let (level, mut regions) = (self.level, BTreeMap::new());
+        let entries = level.origin.file.enemies.iter().enumerate();
+        for (i, entry) in entries.filter(|(_, entry)| entry.count > 0) {
+            // Enemies that are only there to be got past may be out of reach.
+            if matches!(level.objective, Objective::DefeatAll | Objective::Banners) {
+                self.enemy(&entry.kind, entry.at, format!("enemies.{i}.at"));
+            }
+            let mover = self.content.units[&entry.kind].mover();
+            for (j, &stop) in entry.patrol.iter().enumerate() {
+                let regions = regions
+                    .entry(mover)
+                    .or_insert_with(|| Regions::of(&level.grid, mover));
+                if !regions.connects(entry.at, stop) {
+                    let message = format!("the patrol has no way from {} to {stop}", entry.at);
+                    self.report
+                        .warning(format!("enemies.{i}.patrol.{j}"), message);
+                }
+            }
+        }
+        for (i, wave) in level.waves.iter().enumerate() {
+            for (j, entry) in wave.enemies.iter().enumerate() {
+                self.enemy(&entry.kind, entry.at, format!("waves.{i}.enemies.{j}.at"));
+            }
+        }
+    }
+
+    fn enemy(&mut self, kind: &Id<UnitKind>, at: Cell, path: String) {
+        let body = at.footprint(self.content.units[kind].size);
+        if !self.report.is_full() && !self.visit.outlook.reach.can_hurt(body) {
+            self.report
+                .warning(path, format!("no hero can get at the `{kind}` on {at}"));
+        }
+    }
+
+    fn places(&mut self) {
+        let level = self.level;
+        for (i, wave) in level.waves.iter().enumerate() {
+            if let WaveTiming::Entering { at, radius } = wave.when {
+                self.place(at, radius, "trigger", format!("waves.{i}.when"));
+            }
+        }
+        for (i, &at) in level.checkpoints.iter().enumerate() {
+            self.place(
+                at,
+                Checkpoints::RADIUS,
+                "checkpoint",
+                format!("checkpoints.{i}"),
+            );
+        }
+        for (i, trigger) in level.triggers.iter().enumerate() {
+            if let Some(at) = trigger.at {
+                self.place(at, trigger.radius, "trigger", format!("triggers.{i}.at"));
+            }
+        }
+    }
+
+    fn place(&mut self, at: Cell, radius: u32, noun: &str, path: String) {
+        if !self.visit.outlook.reach.comes_within(at, radius) {
+            self.report
+                .warning(path, format!("no hero can get to this {noun}"));
+        }
+    }
+
+    fn things(&mut self) {
+        let outlook = &self.visit.outlook;
+        for (i, thing) in self.level.things.iter().enumerate() {
+            let (noun, at) = (thing.is.noun(), thing.at);
+            let is_for_deeds = thing.is == InteractableKind::Gate && thing.when.is_empty();
+            let fault = match thing.is.burns() {
+                _ if outlook.may_use(i) => continue,
+                _ if is_for_deeds => format!(
+                    "the gate on {at} never opens: it has no `when`, and the story never leads to an `Open` for it"
+                ),
+                _ if outlook.gets_to(i) => continue,
+                true if !outlook.reach.has_fire() => {
+                    format!("no hero has fire for the {noun} on {at}")
+                }
+                _ => format!("no hero can get to the {noun} on {at}"),
+            };
+            self.report.warning(format!("things.{i}.at"), fault);
+        }
+    }
+
+    /// Warns of the flags that nothing sets, and of the things and triggers that wait for ever on
+    /// others.
+    fn conditions(&mut self, flags: &FlagSources) {
+        let (level, outlook) = (self.level, &self.visit.outlook);
+        let switched = switched_flags(level);
+        for (path, when) in level.origin.file.conditions() {
+            for (i, (flag, _)) in when.terms().enumerate() {
+                flags.check(flag, &switched, &format!("{path}.{i}"), &mut self.report);
+            }
+        }
+
+        let things = level
+            .things
+            .iter()
+            .enumerate()
+            .filter(|&(i, _)| !outlook.may_use(i));
+        let things =
+            things.map(|(i, thing)| (format!("things.{i}.when"), thing.is.noun(), &thing.when));
+        let triggers = level.triggers.iter().enumerate();
+        let triggers =
+            triggers.map(|(i, trigger)| (format!("triggers.{i}.when"), "trigger", &trigger.when));
+        let never_holds = |when: &Flags| {
+            flags.are_all_set(when, &switched) && !outlook.may_hold(when, self.story)
+        };
+        for (path, noun, _) in things
+            .chain(triggers)
+            .filter(|(.., when)| never_holds(when))
+        {
+            let message =
+                format!("this {noun} waits for ever: the party cannot get to what sets its flags");
+            self.report.warning(path, message);
+        }
+    }
 }

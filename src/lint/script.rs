@@ -1,73 +1,93 @@
-//! Flags that nothing sets, and lines that are never said.
+//! Flags that nothing sets.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::content::{Diagnostics, Id, Level, Report, Reward, Scenario, Skill, unknown};
+use crate::content::{
+    Flag, Flags, Id, Level, LoadedScenario, NeighbourFlags, Report, Scenario, unknown,
+};
 
-pub(super) fn taught_skills(level: &Level) -> impl Iterator<Item = Id<Skill>> {
-    let of_things = level.things.iter().filter_map(|thing| thing.is.reward());
-    let actions = level.origin.file.script_actions();
-    let of_actions = actions.filter_map(|(_, action)| action.reward().cloned());
-    of_things.chain(of_actions).filter_map(Reward::skill)
+/// The story flags that some deed sets, whether or not it can be reached.
+pub(super) struct FlagSources {
+    in_scenario: BTreeSet<Id<Flag>>,
+    /// The flags that a level played by itself waits for, and that only a level beside it sets.
+    pub from_elsewhere: BTreeSet<Id<Flag>>,
 }
 
-pub(super) fn check(scenario: &Scenario, levels: &[Arc<Level>], diagnostics: &mut Diagnostics) {
-    let deeds = levels
-        .iter()
-        .flat_map(|level| level.origin.file.script_actions());
-    let story: BTreeSet<&str> = deeds
-        .filter_map(|(_, action)| action.flag_set().map(Id::as_str))
-        .collect();
-    let check_flag = |flag: &str, known: &BTreeSet<&str>, path: String, report: &mut Report| {
-        if !known.contains(flag) && !report.is_full() {
+impl FlagSources {
+    pub fn of(
+        loaded: &LoadedScenario,
+        levels: &[&Arc<Level>],
+        neighbours: &mut NeighbourFlags,
+    ) -> Self {
+        let in_scenario: BTreeSet<_> = levels
+            .iter()
+            .flat_map(|level| level.origin.file.flags_set())
+            .cloned()
+            .collect();
+        let mut from_elsewhere = BTreeSet::new();
+        for level in levels
+            .iter()
+            .filter(|_| matches!(loaded.scenario, Scenario::Level(_)))
+        {
+            let switched = switched_flags(level);
+            let terms = level
+                .origin
+                .file
+                .conditions()
+                .flat_map(|(_, flags)| flags.terms());
+            let awaited = terms
+                .filter(|(flag, _)| !switched.contains(flag))
+                .map(|(flag, _)| Id::from(flag));
+            from_elsewhere.extend(awaited.filter(|flag| {
+                !in_scenario.contains(flag) && neighbours.set_beside(&loaded.origin).contains(flag)
+            }));
+        }
+        Self {
+            in_scenario,
+            from_elsewhere,
+        }
+    }
+
+    /// Warns of `flag` unless a deed sets it or it is among `switched`. Returns whether it is set.
+    pub fn check(
+        &self,
+        flag: &str,
+        switched: &BTreeSet<&str>,
+        path: &str,
+        report: &mut Report,
+    ) -> bool {
+        let is_set = self.is_set(flag, switched);
+        if !is_set && !report.is_full() {
+            let known = self
+                .in_scenario
+                .iter()
+                .map(Id::as_str)
+                .chain(switched.iter().copied());
+            let known: BTreeSet<_> = known.collect();
             report.warning(
                 path,
-                format!(
-                    "nothing sets this: {}",
-                    unknown("flag", flag, known.iter().copied())
-                ),
+                format!("nothing sets this: {}", unknown("flag", flag, known)),
             );
         }
-    };
-    for level in levels {
-        let (file, mut report) = (&level.origin.file, level.origin.report());
-        let switches = level.things.iter().filter_map(|thing| thing.is.sets());
-        let known = switches
-            .map(Id::as_str)
-            .chain(story.iter().copied())
-            .collect();
-        for (path, flags) in file.conditions() {
-            for (i, (flag, _)) in flags.terms().enumerate() {
-                check_flag(flag, &known, format!("{path}.{i}"), &mut report);
-            }
-        }
-        let cued: BTreeSet<_> = file.line_references().map(|(_, line)| line).collect();
-        for (i, line) in level
-            .dialogue
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| !cued.contains(&line.id))
-        {
-            report.warning(
-                format!("dialogue.{i}.id"),
-                format!("nothing leads to the line `{}`", line.id),
-            );
-        }
-        report.finish(&level.origin.source, diagnostics);
+        is_set
     }
-    if let Scenario::World(world) = scenario {
-        let mut report = Report::default();
-        for (i, road) in world.roads.iter().enumerate() {
-            road.locked.as_ref().inspect(|key| {
-                check_flag(
-                    key.as_str(),
-                    &story,
-                    format!("roads.{i}.locked"),
-                    &mut report,
-                )
-            });
-        }
-        report.finish(&world.source, diagnostics);
+
+    /// Whether something sets each flag that `when` names.
+    pub fn are_all_set(&self, when: &Flags, switched: &BTreeSet<&str>) -> bool {
+        when.terms().all(|(flag, _)| self.is_set(flag, switched))
     }
+
+    fn is_set(&self, flag: &str, switched: &BTreeSet<&str>) -> bool {
+        let id = flag.into();
+        switched.contains(flag)
+            || self.in_scenario.contains(&id)
+            || self.from_elsewhere.contains(&id)
+    }
+}
+
+/// Returns the flags that a level's levers, plates and braziers hold.
+pub(super) fn switched_flags(level: &Level) -> BTreeSet<&str> {
+    let switches = level.things.iter().filter_map(|thing| thing.is.sets());
+    switches.map(Id::as_str).collect()
 }

@@ -1,5 +1,7 @@
+use std::path::Path;
+
 use crate::content::{Diagnostics, Scenario};
-use crate::testing::{TestGame, content, level, loaded, world};
+use crate::testing::{TestGame, content, folder, level, loaded, open, world};
 
 fn warnings(scenario: Scenario) -> Vec<String> {
     let mut found = Diagnostics::default();
@@ -58,6 +60,7 @@ fn a_world_is_checked_for_roads_and_its_levels_with_its_own_party() {
             &TestGame::level_text("G________d", "")
         ))),
         [
+            "the world's `party` takes the place of that of `x`, and leaves out its `gale`",
             "no road leads from `a` to `b`, so the world cannot be won",
             "no road leads from `a` to `c`",
             "no hero can get at the `draugr` on (9, 0)"
@@ -119,6 +122,210 @@ fn arcs_that_do_not_land_things_out_of_reach_and_flags_that_nothing_sets_are_war
             warnings(Scenario::Level(level)),
             expected,
             "{picture} {fields}"
+        );
+    }
+}
+
+#[test]
+fn the_story_is_followed_through_gates_fire_people_and_triggers() {
+    let gate = r#"(is: Gate, at: (3, 0), when: ["g"])"#;
+    let cut_off = "no hero can get at the `draugr` on (6, 0)";
+    let waits = "this gate waits for ever: the party cannot get to what sets its flags";
+    let person = r#"(is: Person(talk: "a"), at: (3, 0))"#;
+    for (hero, things, more, expected) in [
+        (
+            'W',
+            "(is: Gate, at: (3, 0))",
+            "",
+            &[
+                cut_off,
+                "the gate on (3, 0) never opens: it has no `when`, and the story never leads to an `Open` for it",
+            ][..],
+        ),
+        (
+            'W',
+            "(is: Gate, at: (3, 0))",
+            "triggers: [(at: (1, 0), deeds: [Open((3, 0))])]",
+            &[],
+        ),
+        (
+            'W',
+            &format!(r#"{gate}, (is: Lever(sets: "g"), at: (1, 1))"#),
+            "",
+            &[],
+        ),
+        (
+            'W',
+            &format!(r#"{gate}, (is: Lever(sets: "g"), at: (5, 1))"#),
+            "",
+            &[cut_off, waits, "no hero can get to the lever on (5, 1)"],
+        ),
+        (
+            'W',
+            &format!(r#"{gate}, (is: Plate(sets: "g"), at: (5, 1))"#),
+            "",
+            &[cut_off, waits, "no hero can get to the plate on (5, 1)"],
+        ),
+        (
+            'W',
+            &format!(r#"{gate}, (is: Plate(sets: "g"), at: (6, 0))"#),
+            "",
+            &[],
+        ),
+        (
+            'W',
+            "(is: Brambles, at: (3, 0))",
+            "",
+            &[cut_off, "no hero has fire for the brambles on (3, 0)"],
+        ),
+        ('E', "(is: Brambles, at: (3, 0))", "", &[]),
+        (
+            'E',
+            &format!(r#"{gate}, (is: Brazier(sets: "g"), at: (1, 1))"#),
+            "",
+            &[],
+        ),
+        (
+            'W',
+            person,
+            r#"dialogue: [(id: "a", text: "No.")]"#,
+            &[cut_off],
+        ),
+        (
+            'W',
+            person,
+            r#"dialogue: [(id: "a", text: "Go.", deeds: [Walk(person: (3, 0), to: (5, 1))])]"#,
+            &[],
+        ),
+        // The first line hides the second.
+        (
+            'W',
+            person,
+            r#"dialogue: [(id: "a", text: "No."), (id: "a", text: "Go.", deeds: [Walk(person: (3, 0), to: (5, 1))])]"#,
+            &[cut_off],
+        ),
+    ] {
+        let text = TestGame::level_text(
+            &format!("{hero}.....d ...#..."),
+            &format!("things: [{things}], {more}"),
+        );
+        assert_eq!(
+            warnings(Scenario::Level(level(&text))),
+            expected,
+            "{things} {more}"
+        );
+    }
+}
+
+#[test]
+fn a_skill_counts_only_once_its_altar_can_be_reached() {
+    for (altar, count) in [("(0, 1)", 0), ("(4, 1)", 2)] {
+        let fields = format!(
+            r#"things: [(is: Altar(skill: "leap"), at: {altar})], objective: ReachExit(at: (4, 0), radius: 0)"#
+        );
+        let text =
+            TestGame::level_text("R.__. ..__.", &fields).replace("health: 1000", "skills: []");
+        assert_eq!(
+            warnings(Scenario::Level(level(&text))).len(),
+            count,
+            "{altar}"
+        );
+    }
+}
+
+#[test]
+fn a_question_that_must_be_answered_needs_a_way_out() {
+    let trap = "the question `a` must be answered, and no answer leads out of the dialogue";
+    let (trigger, person) = (
+        r#"triggers: [(deeds: [Talk("a")])]"#,
+        r#"things: [(is: Person(talk: "a"), at: (1, 0))]"#,
+    );
+    for (asker, choices, expected) in [
+        (trigger, r#"(text: "x", next: "b")"#, &[trap][..]),
+        (
+            trigger,
+            r#"(text: "x", next: "b"), (text: "y", when: ["f", "!f"], next: "b")"#,
+            &[
+                "nothing sets this: unknown flag `f`",
+                "nothing sets this: unknown flag `f`",
+                trap,
+            ],
+        ),
+        (trigger, r#"(text: "x", next: "b"), (text: "y")"#, &[]),
+        (
+            trigger,
+            r#"(text: "x", deeds: [Set("f")], next: "b"), (text: "y", when: ["f"])"#,
+            &[],
+        ),
+        (person, r#"(text: "x", next: "b")"#, &[]),
+    ] {
+        let fields = format!(
+            r#"{asker}, dialogue: [(id: "a", text: "?", choices: [{choices}]), (id: "b", text: "", next: "a")]"#
+        );
+        let mut found = warnings(Scenario::Level(level(&TestGame::level_text("W.", &fields))));
+        found.sort();
+        assert_eq!(found, expected, "{asker} {choices}");
+    }
+}
+
+#[test]
+fn the_story_is_followed_across_the_levels_of_a_world() {
+    let roam = |triggers: &str| {
+        TestGame::level_text("W....", &format!("objective: Roam, triggers: [{triggers}]"))
+    };
+    let (gives, needs) = (
+        roam(r#"(deeds: [Unlock("k"), Win])"#),
+        roam(r#"(when: ["k"], deeds: [Win])"#),
+    );
+    let never_won = [
+        "the level cannot be won: the story never leads to a `Win`",
+        "this trigger waits for ever: the party cannot get to what sets its flags",
+    ];
+    for (second, road, expected) in [
+        ("", "", vec![]),
+        (
+            "",
+            r#"locked: "k""#,
+            vec![
+                "every road to `b` stays locked, so the world cannot be won",
+                "this road never opens: nothing that the party can get to first sets `k`",
+                never_won[1],
+                never_won[0],
+            ],
+        ),
+        (
+            r#"after: ["a"]"#,
+            "",
+            vec![
+                "`b` comes after `a`, which cannot be cleared first, so the world cannot be won",
+                never_won[1],
+                never_won[0],
+            ],
+        ),
+    ] {
+        let world = format!(
+            r#"(start: "a", locations: [(id: "a", at: (0, 0), level: "needs"), (id: "b", at: (9, 0), level: "gives", {second})],
+            roads: [(from: "a", to: "b", {road})])"#
+        );
+        let files = folder(&[
+            ("w.world.ron", &world),
+            ("gives.level.ron", &gives),
+            ("needs.level.ron", &needs),
+        ]);
+        let messages = |path: &Path| {
+            let mut found = Diagnostics::default();
+            super::check(&open(path), &mut found);
+            found
+                .0
+                .into_iter()
+                .map(|warning| warning.message)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(messages(files.path()), expected);
+        assert_eq!(
+            messages(&files.path().join("needs.level.ron")),
+            [""; 0],
+            "the level beside it sets its flag"
         );
     }
 }

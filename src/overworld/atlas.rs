@@ -1,10 +1,10 @@
 //! The atlas: a world with its roads measured, and the quickest routes over them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use petgraph::algo::astar;
+use petgraph::algo::{astar, dijkstra};
 use petgraph::graph::{DiGraph, NodeIndex};
 use serde::{Deserialize, Serialize};
 
@@ -161,6 +161,31 @@ impl Atlas {
             legs,
         });
         routes.min_by(|a, b| a.hours.total_cmp(&b.hours))
+    }
+
+    /// Returns the hours of the quickest route to each location that there is one to.
+    pub fn hours_from(&self, from: PartyPlace) -> BTreeMap<LocationId, f64> {
+        let starts = match from {
+            PartyPlace::At(start) => vec![(start, 0.0)],
+            PartyPlace::OnRoad { road, .. } => [true, false]
+                .map(|forward| {
+                    let first = Leg { road, forward };
+                    (self.end_of(first), self.leg_hours(first, Some(from)))
+                })
+                .into(),
+        };
+        let mut least = BTreeMap::new();
+        for (start, before) in starts {
+            for (end, hours) in dijkstra(&self.graph, node(start), None, |edge| {
+                self.leg_hours(*edge.weight(), None)
+            }) {
+                let known = least
+                    .entry(LocationId(end.index()))
+                    .or_insert(f64::INFINITY);
+                *known = known.min(before + hours);
+            }
+        }
+        least
     }
 
     fn leg_hours(&self, leg: Leg, place: Option<PartyPlace>) -> f64 {

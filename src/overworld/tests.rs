@@ -97,6 +97,24 @@ fn a_route_from_mid_road_sets_out_in_either_direction() {
 }
 
 #[test]
+fn the_hours_to_every_location_are_those_of_its_route() {
+    let atlas = atlas("");
+    for from in [
+        PartyPlace::At(FORD),
+        PartyPlace::OnRoad {
+            road: TRACK.road,
+            t: 1.5,
+        },
+    ] {
+        let hours = atlas.hours_from(from);
+        assert!(!hours.contains_key(&ISLE));
+        for goal in [FORD, KEEP, QUAY] {
+            assert_near(hours[&goal], atlas.route(from, goal).unwrap().hours);
+        }
+    }
+}
+
+#[test]
 fn each_state_takes_just_the_orders_that_it_offers() {
     use TravelOrder::*;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::state::InteractableState;
 use super::{Site, SiteResolver};
 use crate::content::{Content, Footprint, Interactable, InteractableKind, Level};
 use crate::grid::Cell;
@@ -12,6 +13,12 @@ use crate::tactics::Battlefield;
 const PLATFORM_WAIT: Ticks = Ticks(90);
 
 impl Level {
+    /// Returns the pressure plates, with their indices among the things.
+    pub(super) fn plates(&self) -> impl Iterator<Item = (usize, &Interactable)> {
+        let things = self.things.iter().enumerate();
+        things.filter(|(_, thing)| matches!(thing.is, InteractableKind::Plate { .. }))
+    }
+
     /// Returns the platforms with their indices among the things, in the order of the battle's own
     /// list.
     pub fn platforms(&self) -> impl Iterator<Item = (usize, &Interactable)> {
@@ -47,9 +54,8 @@ impl SiteResolver<'_> {
     /// Updates the plates, and the cells that are solid. Returns whether the grid changed.
     pub(super) fn update_switches(&mut self) -> bool {
         let (level, field) = (self.level, &*self.rules.field);
-        let things = || level.things.iter().enumerate();
-        for (i, plate) in things().filter(|(_, it)| matches!(it.is, InteractableKind::Plate { .. }))
-        {
+
+        for (i, plate) in level.plates() {
             let walker = field
                 .unit_at(plate.at)
                 .filter(|unit| !unit.mover.flies && unit.altitude().is_none());
@@ -71,9 +77,17 @@ impl SiteResolver<'_> {
             | InteractableKind::Door { .. }
             | InteractableKind::Person { .. } => thing.is.is_solid(),
         };
-        let solid: BTreeSet<Cell> = things()
+        // A walking person has claimed the cell ahead, and fills the one behind while still on it.
+        let cells = |thing: InteractableState| {
+            [
+                thing.cell,
+                Cell::containing(thing.cell.centre() + thing.drift),
+            ]
+        };
+        let things = level.things.iter().enumerate();
+        let solid: BTreeSet<Cell> = things
             .filter(is_solid)
-            .map(|(i, _)| self.site.things[i].cell)
+            .flat_map(|(i, _)| cells(self.site.things[i]))
             .collect();
         let has_changed = self.rules.set_solid_cells(&solid, &level.grid);
         if has_changed {

@@ -3,12 +3,15 @@
 //!
 //! The level says what each interactable is, and [`Site`] holds its state. The battle never sees an
 //! interactable itself, only what this module makes of it: solid and openable cells, moving
-//! platforms and standing orders. In return the battle reports the cells that fire has touched.
+//! platforms and standing orders. In return the battle reports the cells that fire has touched and
+//! those that units have entered.
 
 mod dialogue;
 mod interact;
 mod mechanisms;
 mod npcs;
+mod outlook;
+mod stalemate;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -19,19 +22,21 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 pub(crate) use dialogue::CurrentLine;
+pub(crate) use outlook::{Outlook, StoryOutlook};
 use serde::{Deserialize, Serialize};
 pub(crate) use state::{Site, Story};
 
 use crate::content::{Content, GameContent, Id, Level, Skill};
 use crate::step::{Queue, Step, StepSystems};
-use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, UnitId, Verdict};
+use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, Unit, UnitId, Verdict};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         Step,
         (
             update_site.run_if(resource_exists::<Site>),
-            clear_kindled_cells,
+            stalemate::settle.run_if(stalemate::may_be_due),
+            clear_touched_cells,
         )
             .chain()
             .run_if(resource_exists::<Battlefield>)
@@ -105,7 +110,9 @@ fn update_site(
         resolver.site.pending_interactions.clear();
     }
     resolver.ignite_interactables();
-    let has_changed = resolver.update_switches() | (!phase.is_over() && resolver.fire_triggers());
+    let heroes: Vec<_> = resolver.rules.field.heroes().map(Unit::cell).collect();
+    let has_changed =
+        resolver.pass_over_cells() | resolver.update_switches() | resolver.fire_trigger(&heroes);
 
     let (results, new_site_outcomes) = (resolver.rules.finish(), resolver.site_outcomes);
     let has_changed = has_changed || order.is_some() || !new_site_outcomes.is_empty();
@@ -119,8 +126,10 @@ fn update_site(
     site_outcomes.write_batch(new_site_outcomes);
 }
 
-fn clear_kindled_cells(mut field: ResMut<Battlefield>) {
-    field.bypass_change_detection().kindled.clear();
+fn clear_touched_cells(mut field: ResMut<Battlefield>) {
+    let field = field.bypass_change_detection();
+    field.kindled.clear();
+    field.entered.clear();
 }
 
 impl<'a> SiteResolver<'a> {

@@ -1,10 +1,13 @@
-//! Moves the people who have been sent somewhere, round whoever is in the way.
+//! Moves the people who have been sent somewhere: round whoever is in the way, or else past the
+//! followers.
 
 use bevy::math::Vec2;
 
 use super::SiteResolver;
+use crate::content::Side;
 use crate::grid::{Cell, Cost, Mover, Search, SearchSpace};
 use crate::step::{TICK_SECONDS, Ticks};
+use crate::tactics::Unit;
 
 /// A person's walking speed, in cells a second.
 const WALK_SPEED: f32 = 2.6;
@@ -16,12 +19,21 @@ impl SiteResolver<'_> {
             let mut person = self.site.things[i];
             person.destination.take_if(|goal| *goal == person.cell);
             let is_ready = person.drift == Vec2::ZERO && person.rests_until <= now;
-            match person
-                .destination
-                .filter(|_| is_ready)
-                .map(|goal| self.next_step(person.cell, goal))
-            {
+            let step = |goal| {
+                let mut ways = [false, true].into_iter();
+                ways.find_map(|passes_followers| {
+                    self.next_step(person.cell, goal, passes_followers)
+                })
+            };
+            match person.destination.filter(|_| is_ready).map(step) {
                 Some(Some(next)) => {
+                    if let Some(follower) = self.rules.field.unit_at(next) {
+                        self.rules.trade_places_with_solid(
+                            follower.id,
+                            person.cell,
+                            &self.level.grid,
+                        );
+                    }
                     (person.cell, person.drift) = (next, (person.cell - next).as_vec2())
                 }
                 Some(None) => person.rests_until = now + Ticks(Ticks::ROUND.0 / 3),
@@ -36,9 +48,21 @@ impl SiteResolver<'_> {
 
     /// Returns a person's next cell. The battle's grid has the person's own cell as a wall, so the
     /// first step is checked on the level's grid.
-    fn next_step(&self, from: Cell, goal: Cell) -> Option<Cell> {
+    fn next_step(&self, from: Cell, goal: Cell, passes_followers: bool) -> Option<Cell> {
         let (field, bare, mover) = (&*self.rules.field, &self.level.grid, Mover::WALKER);
-        let blocked = |cell| field.unit_at(cell).is_some() || field.platform_on(cell).is_some();
+        let gives_way = |unit: &Unit| {
+            let is_idle = !unit.is_moving()
+                && unit.motion.standing_order.is_none()
+                && unit.motion.post.is_none();
+            passes_followers
+                && unit.side == Side::Party
+                && field.led_hero != Some(unit.id)
+                && is_idle
+        };
+        let blocked = |cell| {
+            field.unit_at(cell).is_some_and(|unit| !gives_way(unit))
+                || field.platform_on(cell).is_some()
+        };
         let mut search = Search::towards(
             SearchSpace {
                 grid: &field.grid,

@@ -19,6 +19,9 @@ pub(crate) struct Site {
     pub things: Vec<InteractableState>,
     /// The indices of the triggers that have fired.
     pub fired: BTreeSet<usize>,
+    /// The indices of the triggers that have been set off, and wait for their turn to fire.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) due: BTreeSet<usize>,
     /// The campaign's story, which the site holds until the party leaves.
     pub story: Story,
     pub(super) talk: Option<DialogueState>,

@@ -2,34 +2,93 @@
 
 use std::collections::BTreeSet;
 
+use bevy::platform::collections::HashMap;
+
 use super::interact::heroes_who_can_learn;
 use super::{SiteOutcome, SiteResolver};
-use crate::content::{Reward, ScriptAction, Trigger};
+use crate::content::{Level, Reward, ScriptAction, Side};
 use crate::grid::Cell;
-use crate::tactics::Verdict;
+use crate::tactics::{UnitId, Verdict};
+
+impl Level {
+    /// Returns the index of the thing that a deed names by its cell.
+    pub(super) fn thing_on(&self, cell: Cell) -> usize {
+        let index = self.things.iter().position(|thing| thing.at == cell);
+        index.expect("validation finds what a deed names")
+    }
+}
 
 impl SiteResolver<'_> {
-    /// Fires the first trigger that is due. At most one fires in a step, and none during dialogue,
-    /// so that no dialogue cuts another short.
-    pub(super) fn fire_triggers(&mut self) -> bool {
+    /// Handles the cells that units have crossed without stopping, in order. Each presses its plate
+    /// for an instant, and a hero fires the triggers there. Returns whether any fired.
+    pub(super) fn pass_over_cells(&mut self) -> bool {
+        let field = &*self.rules.field;
+        if self.level.triggers.is_empty() || field.entered.is_empty() {
+            return false;
+        }
+        let plates: HashMap<Cell, usize> = self
+            .level
+            .plates()
+            .map(|(i, plate)| (plate.at, i))
+            .collect();
+        let visit = |&(id, cell): &(UnitId, Cell)| {
+            let unit = &field[id];
+            let under = cell
+                .footprint(unit.mover.size)
+                .filter(|_| !unit.mover.flies);
+            let pressed: Vec<usize> = under
+                .filter_map(|part| plates.get(&part).copied())
+                .collect();
+            let hero = (unit.side == Side::Party).then_some(cell);
+            (unit.cell() != cell && (hero.is_some() || !pressed.is_empty()))
+                .then_some((hero, pressed))
+        };
+        let visits: Vec<_> = field.entered.iter().filter_map(visit).collect();
+
+        let mut has_fired = false;
+        for (hero, mut pressed) in visits {
+            pressed.retain(|&plate| !std::mem::replace(&mut self.site.things[plate].on, true));
+            while self.fire_trigger(hero.as_slice()) {
+                has_fired = true;
+            }
+            for plate in pressed {
+                self.site.things[plate].on = false;
+            }
+        }
+        has_fired
+    }
+
+    /// Fires the first trigger that is due with heroes on `cells`, and returns whether there was one.
+    /// None fires during dialogue, so that no dialogue cuts another short, but it stays due.
+    pub(super) fn fire_trigger(&mut self, cells: &[Cell]) -> bool {
         let (site, level, field) = (&*self.site, self.level, &*self.rules.field);
-        let is_due = |&(i, trigger): &(usize, &Trigger)| {
+        if field.phase.is_over() {
+            return false;
+        }
+        let is_due = |i: &usize| {
+            let trigger = &level.triggers[*i];
             let is_near = |at| {
-                field
-                    .heroes()
-                    .any(|hero| field.grid.is_around(at, trigger.radius, hero.cell()))
+                cells
+                    .iter()
+                    .any(|&cell| field.grid.is_around(at, trigger.radius, cell))
             };
-            !site.fired.contains(&i)
-                && trigger.at.is_none_or(is_near)
+            !site.fired.contains(i)
+                && (site.due.contains(i) || trigger.at.is_none_or(is_near))
                 && site.holds(level, &trigger.when)
         };
-        let due = level.triggers.iter().enumerate().find(is_due);
-        let Some((i, trigger)) = due.filter(|_| site.talk.is_none()) else {
+        self.site.due = (0..level.triggers.len()).filter(is_due).collect();
+        if self.site.talk.is_some() {
+            if !self.site.due.is_empty() {
+                self.rules.lock_undo();
+            }
+            return false;
+        }
+        let Some(i) = self.site.due.pop_first() else {
             return false;
         };
         self.site.fired.insert(i);
         self.rules.lock_undo();
-        trigger
+        level.triggers[i]
             .deeds
             .iter()
             .for_each(|action| self.run_action(action));
@@ -38,13 +97,7 @@ impl SiteResolver<'_> {
 
     pub(super) fn run_action(&mut self, action: &ScriptAction) {
         let (level, flags) = (self.level, &mut self.site.story.flags);
-        let placed_on = |cell: Cell| {
-            level
-                .things
-                .iter()
-                .position(|thing| thing.at == cell)
-                .expect("validation finds what a deed names")
-        };
+
         let is_over = self.rules.field.phase.is_over();
         match action {
             ScriptAction::Set(flag) => _ = flags.insert(flag.clone()),
@@ -54,9 +107,9 @@ impl SiteResolver<'_> {
                     .insert(flag.clone())
                     .then_some(SiteOutcome::RoadOpened),
             ),
-            ScriptAction::Open(gate) => self.site.things[placed_on(*gate)].on = true,
+            ScriptAction::Open(gate) => self.site.things[level.thing_on(*gate)].on = true,
             ScriptAction::Walk { person, to } => {
-                self.site.things[placed_on(*person)].destination = Some(*to)
+                self.site.things[level.thing_on(*person)].destination = Some(*to)
             }
             ScriptAction::Give(reward) => self.give_reward(reward),
             ScriptAction::Talk(line) => self.start_line(line, None),

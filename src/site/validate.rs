@@ -53,6 +53,11 @@ impl Site {
                 "it cannot be there",
             );
         }
+        report.require(
+            self.due.iter().all(|&i| i < level.triggers.len()),
+            at("due"),
+            "the level has no such trigger",
+        );
         let is_said = self.talk.is_none_or(|talk| {
             talk.line < level.dialogue.len() && talk.with.is_none_or(|i| i < things)
         });

@@ -3,10 +3,12 @@
 //! [`Battlefield`] is the one owner of their state, and [`apply`] the one way that an order changes
 //! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
 
+mod entering;
 mod live;
 mod objectives;
 mod order;
 mod outcome;
+mod reachability;
 mod reinforcements;
 mod resolver;
 mod skills;
@@ -22,8 +24,9 @@ pub(crate) use live::direct_control::{Controls, DirectControl};
 pub(crate) use live::movement::{Motion, REST_ZONE, StandingOrder, Target};
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, DeathCause, Outcome};
+pub(crate) use reachability::{Abilities, Reachability};
 pub(crate) use resolver::Resolver;
-pub(crate) use skills::targeting::{aim_candidates, resolve_aim};
+pub(crate) use skills::targeting::{aim_candidates, resolve_aim, targets_of};
 pub(crate) use slots::{open_slots, slots_around};
 pub(crate) use state::awareness::{EnemyState, Patrol, Sighting};
 pub(crate) use state::battlefield::Battlefield;

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use bevy::platform::collections::HashSet;
 
 use super::turns::movement::MoveHistory;
-use super::{Battlefield, DeathCause, Motion, Outcome, Phase, Resolver, Unit, Verdict};
-use crate::content::{ActionEvent, Content, Movement, Objective, Skill};
-use crate::grid::{Cell, Cost, DIRECTIONS, Mover, Search, Terrain, disc};
-use crate::step::Ticks;
+use super::{
+    Abilities, Battlefield, DeathCause, Motion, Outcome, Phase, Reachability, Resolver, Unit,
+    Verdict,
+};
+use crate::content::{Content, Objective};
+use crate::grid::{Cell, Cost, Grid, Mover, Search, Terrain};
 
 impl Battlefield {
     /// Returns the enemies that the party must beat to meet its objective.
@@ -29,89 +31,37 @@ impl Battlefield {
         }
     }
 
-    /// Whether no required enemy can be fought, and none stands on the ground where the party
-    /// began. The second condition keeps a party from winning by climbing out of the fight.
-    pub(super) fn are_enemies_unreachable(&self, content: &Content) -> bool {
-        if !self.openable.is_empty() {
-            let mut opened = self.clone();
-            for cell in std::mem::take(&mut opened.openable) {
-                Arc::make_mut(&mut opened.grid).set_terrain(cell, Terrain::Floor);
-            }
-            return opened.are_enemies_unreachable(content);
+    /// Whether no required enemy could be fought even with every gate open, and none holds the
+    /// party's ground.
+    pub fn are_enemies_sealed(&self, content: &Content) -> bool {
+        let mut opened = self.grid.clone();
+        for &cell in &self.openable {
+            Arc::make_mut(&mut opened).set_terrain(cell, Terrain::Floor);
         }
-        let required_enemies: HashSet<Cell> =
-            self.required_enemies().flat_map(Unit::footprint).collect();
-        let mut from_home = Search::towards(
-            self.grid.search_space(Mover::WALKER),
-            self.home.iter().map(|&cell| (cell, Cost::ZERO)),
-        );
-        !from_home.any(|(cell, _)| required_enemies.contains(&cell))
-            && !self
-                .heroes()
-                .any(|hero| self.could_attack(hero, &required_enemies, content))
-    }
-
-    /// Whether `hero` could hurt someone on `cells`, given any number of moves and leaps.
-    fn could_attack(&self, hero: &Unit, cells: &HashSet<Cell>, content: &Content) -> bool {
-        let skills: Vec<_> = hero
-            .skills
-            .iter()
-            .map(|known| hero.skill(content, &known.id))
-            .collect();
-        let longest = |has: fn(&ActionEvent) -> bool, length: fn(&Skill) -> u32| {
-            skills
-                .iter()
-                .filter(|skill| skill.sequence.iter().any(has))
-                .map(|skill| length(skill))
-                .max()
-        };
-        let from_afar = |skill: &Skill| {
-            if skill.melee_reach().is_some() || skill.moves_by(Movement::Dash) {
-                0
-            } else {
-                skill.targeting.extent()
-            }
-        };
-        let Some(range) = longest(ActionEvent::deals_damage, from_afar) else {
-            return false;
-        };
-        let leap = longest(
-            |event| event.movement() == Some(Movement::Leap),
-            |skill| skill.targeting.range(),
-        )
-        .unwrap_or(0);
-
-        let (mut seen, mut open) = (HashSet::from([hero.cell()]), vec![hero.cell()]);
-        while let Some(cell) = open.pop() {
-            let mut onward: Vec<_> = disc(cell, 1)
-                .filter(|&next| self.grid.step(cell, next, hero.mover).is_some())
-                .collect();
-            // Whatever lies beyond the hero's own ground is nearest from the border of that ground.
-            let on_border = onward.len() < DIRECTIONS.len();
-            if cells.contains(&cell)
-                || (on_border
-                    && self
-                        .grid
-                        .around(cell, range)
-                        .any(|near| cells.contains(&near)))
-            {
-                return true;
-            }
-            if on_border {
-                onward.extend(
-                    self.grid
-                        .around(cell, leap)
-                        .filter(|&landing| self.grid.carries(landing, hero.mover)),
-                );
-            }
+        !self.holds_home_ground(&opened, self.required_enemies()) && {
             let jumps = self
                 .jumps
                 .iter()
-                .filter(|jump| jump.0 == cell && self.phase == Phase::Live);
-            onward.extend(jumps.map(|jump| jump.1));
-            open.extend(onward.into_iter().filter(|&next| seen.insert(next)));
+                .copied()
+                .filter(|_| self.phase == Phase::Live);
+            let party = self.heroes().map(|hero| Abilities::of_unit(hero, content));
+            let reach = Reachability::new(&opened, party.collect(), jumps.collect());
+            !self
+                .required_enemies()
+                .any(|enemy| reach.can_hurt(enemy.footprint()))
         }
-        false
+    }
+
+    /// Whether one of `enemies` stands where it could walk to the cells that the party began on.
+    pub fn holds_home_ground<'a>(
+        &self,
+        grid: &Grid,
+        enemies: impl Iterator<Item = &'a Unit>,
+    ) -> bool {
+        let held: HashSet<Cell> = enemies.flat_map(Unit::footprint).collect();
+        let home = self.home.iter().map(|&cell| (cell, Cost::ZERO));
+        Search::towards(grid.search_space(Mover::WALKER), home)
+            .any(|(cell, _)| held.contains(&cell))
     }
 }
 
@@ -124,19 +74,10 @@ impl Resolver<'_> {
         }
     }
 
-    /// Checks the victories that only the passing of time can bring.
+    /// Checks the victory that only the passing of time can bring.
     pub(super) fn end_round(&mut self) {
-        let field = &*self.field;
-        let quiet = field.now
-            >= field.last_damage_at + Ticks::rounds(self.content.tuning().stalemate_rounds);
-        let won = match field.objective {
-            Objective::Survive { rounds } => field.round() >= rounds,
-            Objective::DefeatAll | Objective::Banners => {
-                quiet && field.waves_to_come() == 0 && field.are_enemies_unreachable(self.content)
-            }
-            Objective::ReachExit { .. } | Objective::Roam => false,
-        };
-        if won {
+        if matches!(self.field.objective, Objective::Survive { rounds } if self.field.round() >= rounds)
+        {
             self.end(Verdict::Victory);
         }
     }

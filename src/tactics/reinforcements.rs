@@ -3,7 +3,8 @@
 use super::turns::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::content::{
-    Content, Id, Reinforcement, Side, Spawn, UnitKind, Wave, WaveTiming, limits, nearest_free,
+    Content, Id, Reinforcement, Side, Spawn, UnitKind, Wave, WaveTiming, claim_own_cells, limits,
+    nearest_free,
 };
 use crate::grid::Cell;
 
@@ -32,10 +33,9 @@ impl Battlefield {
             .into_iter()
             .partition(|wave| self.is_announced(wave));
         self.waves = later;
-        let entries = due.into_iter().flat_map(|wave| wave.enemies);
-        entries
-            .flat_map(|entry| self.spawn_enemies(content, &entry.kind, entry.at, entry.count))
-            .collect()
+        self.note_alarm();
+        let groups: Vec<_> = due.into_iter().flat_map(|wave| wave.enemies).collect();
+        self.spawn_enemies(content, &groups)
     }
 
     /// Grows every pack and wave by `growth` percent, before the battle begins. Leaders are not
@@ -55,7 +55,8 @@ impl Battlefield {
                     alert,
                     ..
                 } = self[id].clone();
-                for twin in self.spawn_enemies(content, &kind, self[id].cell(), 1) {
+                let at = self[id].cell();
+                for twin in self.spawn_enemies(content, &[Reinforcement { kind, at, count: 1 }]) {
                     (self[twin].leader, self[twin].alert) = (leader, alert);
                 }
             }
@@ -81,40 +82,50 @@ impl Battlefield {
         matches!(wave.when, WaveTiming::Round(round) if round <= self.round() + 1)
     }
 
-    /// Spawns enemies on the free cells nearest to `at`. Those for whom there is no room do not
+    /// Spawns each group on the free cells nearest to its own. Those for whom there is no room do not
     /// come.
-    fn spawn_enemies(
-        &mut self,
-        content: &Content,
-        kind: &Id<UnitKind>,
-        at: Cell,
-        count: u64,
-    ) -> Vec<UnitId> {
-        let kind = &content.units[kind];
-        let count = count.min(limits::UNITS.saturating_sub(self.all_units().len() as u64));
-        let mut taken = self.living().flat_map(|unit| unit.footprint()).collect();
-        let cells = nearest_free(&self.grid, kind.mover(), at, count as usize, &mut taken);
-        cells
-            .into_iter()
-            .map(|cell| {
-                self.spawn_unit(
+    fn spawn_enemies(&mut self, content: &Content, groups: &[Reinforcement]) -> Vec<UnitId> {
+        let mut taken = self.living().flat_map(Unit::footprint).collect();
+        let place = |group: &Reinforcement| {
+            (group.count == 1).then(|| (content.units[&group.kind].mover(), group.at))
+        };
+        let own_cells = claim_own_cells(&self.grid, groups.iter().map(place), &mut taken);
+        let mut spawned = Vec::new();
+        for (group, own_cell) in groups.iter().zip(own_cells) {
+            let kind = &content.units[&group.kind];
+            let room = limits::UNITS.saturating_sub(self.all_units().len() as u64);
+            let count = group.count.min(room) as usize;
+            let mut cells = Vec::from_iter(own_cell.filter(|_| count > 0));
+            cells.extend(nearest_free(
+                &self.grid,
+                kind.mover(),
+                group.at,
+                count - cells.len(),
+                &mut taken,
+            ));
+            for cell in cells {
+                spawned.push(self.spawn_unit(
                     &Spawn {
                         alert: true,
                         ..Spawn::new(kind, cell)
                     },
                     content,
-                )
-            })
-            .collect()
+                ));
+            }
+        }
+        spawned
     }
 }
 
 impl Resolver<'_> {
     /// Spawns summoned enemies, who join the summoner's pack.
     pub(super) fn summon(&mut self, user: UnitId, kind: &Id<UnitKind>, at: Cell, count: u32) {
-        let summoned = self
-            .field
-            .spawn_enemies(self.content, kind, at, count.into());
+        let group = Reinforcement {
+            kind: kind.clone(),
+            at,
+            count: count.into(),
+        };
+        let summoned = self.field.spawn_enemies(self.content, &[group]);
         let Some(&first) = summoned.first() else {
             return;
         };

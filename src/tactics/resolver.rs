@@ -53,7 +53,7 @@ impl<'a> Resolver<'a> {
             return;
         }
         self.alert_on_hit(id);
-        self.field.last_damage_at = self.field.now;
+        self.field.quiet_since = self.field.now;
         let left = self.field[id].health.saturating_sub(amount);
         self.outcomes.push(Outcome::Damaged {
             unit: id,

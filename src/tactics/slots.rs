@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Battlefield, Phase, Refusal, Unit, UnitId};
 use crate::content::{MeleeReach, Side};
-use crate::grid::{Cell, Cost, DIRECTIONS, Mover, SIDES, Search};
+use crate::grid::{Cell, Cost, DIRECTIONS, Grid, Mover, SIDES, Search};
 use crate::step::Ticks;
 
 /// How many steps the search for a slot goes in real time.
@@ -70,17 +70,22 @@ pub(super) fn reach_needed(
     target: Cell,
     side: Side,
 ) -> Option<MeleeReach> {
-    let (grid, offset) = (&field.grid, target - from);
     let friend_on = |cell| field.side_at(cell) == Some(side);
+    reach_over_ground(&field.grid, from, target).filter(|&reach| {
+        !friend_on(from) && (reach == MeleeReach::Short || !friend_on(from + (target - from) / 2))
+    })
+}
+
+/// Returns what [`reach_needed`] would with no other unit near.
+pub(super) fn reach_over_ground(grid: &Grid, from: Cell, target: Cell) -> Option<MeleeReach> {
+    let offset = target - from;
     match offset.length_squared() {
-        _ if friend_on(from) => None,
         1 | 2 => grid.would_step(from, target).then_some(MeleeReach::Short),
         4 => {
             let between = from + offset / 2;
             let blocked = grid.is_wall(between)
                 || grid.has_cliff_between(from, between)
-                || grid.has_cliff_between(between, target)
-                || friend_on(between);
+                || grid.has_cliff_between(between, target);
             (grid.carries(from, Mover::WALKER) && !blocked).then_some(MeleeReach::Long)
         }
         _ => None,

@@ -253,3 +253,57 @@ mod drawing {
         }
     }
 }
+
+#[test]
+fn sim_says_why_a_run_is_unfinished() {
+    let folder = tempdir().unwrap();
+    let level = r#"(map: ["...."], party: [(kind: "warden", at: (0, 0))], objective: Roam, triggers: [(when: ["key"], deeds: [Win])])"#;
+    let world = r#"(start: "a", locations: [(id: "a", at: (0, 0)), (id: "b", at: (9, 0), level: "hall")], roads: [(from: "a", to: "b", locked: "key")])"#;
+    fs::write(folder.path().join("hall.level.ron"), level).unwrap();
+    fs::write(folder.path().join("w.world.ron"), world).unwrap();
+    for (path, reason) in [
+        (
+            "hall.level.ron",
+            json!(
+                "the limit of 20 rounds was reached in hall; the party was exploring, and no `Win` deed had been done"
+            ),
+        ),
+        ("w.world.ron", json!("no open road leads to `b`")),
+        ("builtin:ambush", Value::Null),
+    ] {
+        let runs = run_json(folder.path(), &["sim", path, "--rounds", "20"]);
+        assert_eq!(runs["runs"][0]["reason"], reason);
+    }
+    let tables = String::from_utf8(run(folder.path(), &["sim", "w.world.ron"]).stdout).unwrap();
+    assert!(
+        tables.contains("seed 1 is unfinished: no open road leads to `b`"),
+        "{tables}"
+    );
+}
+
+#[test]
+fn check_plays_a_level_behind_a_door_with_the_party_and_the_story_that_come_through_it() {
+    let folder = tempdir().unwrap();
+    let write = |name: &str, hero: &str, things: &str| {
+        let text = format!(
+            r#"(map: ["...."], party: [(kind: "{hero}", at: (0, 0))], objective: Roam, things: [{things}])"#
+        );
+        fs::write(folder.path().join(format!("{name}.level.ron")), text).unwrap();
+    };
+    write("cellar", "warden", "(is: Brambles, at: (2, 0))");
+    let warnings = || {
+        run_json(folder.path(), &["check", "."])["diagnostics"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(warnings(), 1);
+    write("yard", "ember", r#"(is: Door(to: "cellar"), at: (3, 0))"#);
+    assert_eq!(warnings(), 0);
+    write("cellar", "dragon", "");
+    let output = error_output(run(folder.path(), &["check", "."]));
+    assert!(
+        output.ends_with("checked 2 files: 1 error, 0 warnings\n"),
+        "{output}"
+    );
+}

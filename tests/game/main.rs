@@ -7,6 +7,8 @@ mod documents;
 mod formats;
 mod hosting;
 mod layers;
+#[cfg(unix)]
+mod strangers;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
 

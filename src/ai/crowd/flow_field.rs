@@ -1,6 +1,7 @@
 //! The flow field towards the party: one search for each class of mover, shared by the whole horde.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
@@ -17,6 +18,9 @@ const MIN_FIELD_STEPS: u32 = 12;
 /// On the live clock the field covers this many steps beyond the last enemy, for paths round the
 /// crowd.
 pub(crate) const RIM: u32 = 3;
+/// On the live clock the field reaches at most this many steps, since it is rebuilt six times a
+/// second. Enemies beyond follow a cached field to where the party roughly is.
+const MAX_LIVE_FIELD_STEPS: u32 = 192;
 
 /// A mover, and whether its reach is too short for the outer slots. Each class has a field of its
 /// own.
@@ -25,6 +29,10 @@ pub(crate) type MoverClass = (Mover, bool);
 #[derive(Resource, Default)]
 pub(crate) struct FlowField {
     costs: BTreeMap<MoverClass, CostMap>,
+    /// The cost up to which `costs` is used.
+    limit: Cost,
+    /// The fields for the movers of which some are beyond `limit`.
+    far_costs: BTreeMap<Mover, Arc<CostMap>>,
     /// The leaders of the packs in which someone has a path to a hero.
     connected: BTreeSet<UnitId>,
     /// Each slot's cell, with the least reach that it takes to attack someone from it.
@@ -36,7 +44,22 @@ impl FlowField {
     /// short.
     pub fn costs(&self, unit: &Unit, content: &Content) -> Option<(&CostMap, bool)> {
         let class = mover_class(unit, content);
-        Some((self.costs.get(&class)?, class.1))
+        let costs = self.far_costs_of(unit, class).or(self.costs.get(&class))?;
+        Some((costs, class.1))
+    }
+
+    /// Whether `unit` is so far from the party that it only knows the way roughly.
+    pub fn is_far(&self, unit: &Unit, content: &Content) -> bool {
+        !self.far_costs.is_empty()
+            && self
+                .far_costs_of(unit, mover_class(unit, content))
+                .is_some()
+    }
+
+    fn far_costs_of(&self, unit: &Unit, class: MoverClass) -> Option<&CostMap> {
+        let far = self.far_costs.get(&unit.mover)?;
+        let near = self.costs.get(&class)?.get(unit.cell());
+        near.is_none_or(|cost| cost > self.limit).then_some(far)
     }
 
     pub fn is_cut_off(&self, unit: &Unit) -> bool {
@@ -64,7 +87,7 @@ impl FlowField {
         let at = unit.cell();
         let near = field
             .heroes()
-            .find(|hero| field.grid.is_around(at, cells, hero.cell()));
+            .find(|hero| unit.sees(&field.grid, hero.cell(), cells));
         let (Some(hero), Some((costs, _)), Ok(())) =
             (near, self.costs(unit, content), unit.may_move(content))
         else {
@@ -73,7 +96,9 @@ impl FlowField {
         field.grid.steps_from(at, unit.mover).any(|(cell, _)| {
             costs.get(cell) > costs.get(at)
                 && field.obstructing(unit, cell).is_none()
-                && field.grid.in_sight(cell, hero.cell())
+                && cell
+                    .footprint(unit.mover.size)
+                    .any(|part| field.grid.in_sight(part, hero.cell()))
         })
     }
 }
@@ -123,6 +148,11 @@ pub(crate) fn update_flow_field(
     };
     let mut searches = BTreeMap::new();
     flow_field.connected.clear();
+    flow_field.far_costs.clear();
+    flow_field.limit = match field.phase {
+        Phase::Live => field.grid.straight_cost(MAX_LIVE_FIELD_STEPS),
+        _ => Cost::UNLIMITED,
+    };
     for unit in field.engaged() {
         let (goals, search) = searches
             .entry(mover_class(unit, &content))
@@ -142,11 +172,24 @@ pub(crate) fn update_flow_field(
                 .iter()
                 .any(|&(goal, _)| regions.connects(goal, unit.cell()))
         };
-        if (search.costs().get(unit.cell()).is_some() || may_have_a_path())
-            && search.settle(unit.cell()).is_some()
-        {
-            flow_field.connected.insert(unit.leader);
+        if search.costs().get(unit.cell()).is_none() && !may_have_a_path() {
+            continue;
         }
+        if search
+            .settle_within(unit.cell(), flow_field.limit)
+            .is_none()
+        {
+            if search.costs().get(unit.cell()).is_none() && search.is_finished() {
+                continue;
+            }
+            flow_field.far_costs.entry(unit.mover).or_insert_with(|| {
+                let goals = goals_of((unit.mover, false))
+                    .into_iter()
+                    .map(|(goal, _)| goal);
+                path_cache.far_field(&field.grid, unit.mover, goals, &mut counters)
+            });
+        }
+        flow_field.connected.insert(unit.leader);
     }
     flow_field.costs = searches
         .into_iter()

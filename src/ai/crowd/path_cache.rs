@@ -1,19 +1,30 @@
 //! A cache of searches over the terrain alone, kept until the terrain changes. Each gives what a
 //! fresh search would, so the cache is not part of the game's state.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use crate::ai::AiCounters;
-use crate::grid::{Cell, Cost, CostMap, Grid, Mover, Regions, Search};
+use crate::grid::{Cell, Cost, CostMap, Grid, Mover, Regions, Route, Search, SearchSpace};
 
-/// A route is searched this many steps beyond the farthest unit that needs it, so that a straggler
-/// needs no new search.
-const MARGIN: u32 = 12;
+/// The cells of costs that all routes together keep. With more routes each keeps less of its way,
+/// and is searched again sooner.
+const CELLS_KEPT: usize = 64 << 20;
+
+/// The side of the squares of cells that share an anchor for the far field.
+const TILE: i32 = 16;
 
 pub(crate) type RouteKey = (Cell, Mover);
+
+/// The units that need one route.
+#[derive(Default)]
+pub(crate) struct RouteUsers {
+    pub cells: Vec<Cell>,
+    /// The speed of the fastest of them.
+    pub speed: u32,
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct PathCache {
@@ -21,8 +32,9 @@ pub(crate) struct PathCache {
     /// which is how a change is noticed.
     grid: Option<Arc<Grid>>,
     regions: BTreeMap<Mover, Regions>,
-    /// The costs to each goal, with the cost up to which they are exact.
-    routes: BTreeMap<RouteKey, (CostMap, Cost)>,
+    routes: BTreeMap<RouteKey, Route>,
+    /// For each mover, the anchors that were last asked for, and the costs to them.
+    far_fields: BTreeMap<Mover, (BTreeSet<Cell>, Arc<CostMap>)>,
 }
 
 impl PathCache {
@@ -33,50 +45,54 @@ impl PathCache {
             .or_insert_with(|| Regions::of(grid, mover))
     }
 
+    /// Returns the costs from all over the map to places near `goals`. Those places change only when
+    /// a goal leaves its tile, so a party on the move seldom needs a new search.
+    pub fn far_field(
+        &mut self,
+        grid: &Arc<Grid>,
+        mover: Mover,
+        goals: impl Iterator<Item = Cell>,
+        counters: &mut AiCounters,
+    ) -> Arc<CostMap> {
+        self.clear_if_grid_changed(grid);
+        let anchors: BTreeSet<_> = goals.map(|goal| anchor_of(grid, mover, goal)).collect();
+        if self
+            .far_fields
+            .get(&mover)
+            .is_none_or(|(known, _)| *known != anchors)
+        {
+            counters.path_searches += 1;
+            let goals = anchors.iter().map(|&anchor| (anchor, Cost::ZERO));
+            let costs = Search::towards(grid.search_space(mover), goals).finish();
+            self.far_fields.insert(mover, (anchors, Arc::new(costs)));
+        }
+        self.far_fields[&mover].1.clone()
+    }
+
     /// Makes sure that each goal has a route from each of its cells, and drops all other routes.
     pub fn find_routes(
         &mut self,
         grid: &Arc<Grid>,
-        wanted: &BTreeMap<RouteKey, Vec<Cell>>,
+        wanted: &BTreeMap<RouteKey, RouteUsers>,
         counters: &mut AiCounters,
     ) {
         self.clear_if_grid_changed(grid);
         self.routes.retain(|goal, _| wanted.contains_key(goal));
-        for (&(goal, mover), starts) in wanted {
-            let covers = |(costs, exact_to): &(CostMap, Cost)| {
-                starts
-                    .iter()
-                    .all(|&start| costs.get(start).unwrap_or(Cost::UNLIMITED) <= *exact_to)
-            };
-            if self.routes.get(&(goal, mover)).is_some_and(covers) {
-                continue;
+        let radius = (CELLS_KEPT / wanted.len().max(1)).isqrt() as u32 / 2;
+        for (&(goal, mover), RouteUsers { cells, speed }) in wanted {
+            let serves = |route: &Route| cells.iter().all(|&cell| route.serves(grid, cell, *speed));
+            if !self.routes.get(&(goal, mover)).is_some_and(serves) {
+                counters.path_searches += 1;
+                self.routes.insert(
+                    (goal, mover),
+                    Route::find(grid, mover, goal, cells, *speed, radius),
+                );
             }
-            counters.path_searches += 1;
-            let corners = mover
-                .corners_covering(goal)
-                .filter(|&corner| grid.carries(corner, mover));
-            let mut search = Search::towards(
-                grid.search_space(mover),
-                corners.map(|corner| (corner, Cost::ZERO)),
-            );
-            let farthest = starts
-                .iter()
-                .filter_map(|&start| search.settle(start))
-                .max()
-                .unwrap_or_default();
-            let beyond = search.find(|&(_, cost)| cost > farthest + grid.straight_cost(MARGIN));
-            self.routes.insert(
-                (goal, mover),
-                (
-                    search.into_costs(),
-                    beyond.map_or(Cost::UNLIMITED, |(_, cost)| cost),
-                ),
-            );
         }
     }
 
     pub fn route(&self, goal: RouteKey) -> Option<&CostMap> {
-        self.routes.get(&goal).map(|(costs, _)| costs)
+        self.routes.get(&goal).map(|route| &route.costs)
     }
 
     fn clear_if_grid_changed(&mut self, grid: &Arc<Grid>) {
@@ -91,4 +107,16 @@ impl PathCache {
             };
         }
     }
+}
+
+/// Returns the first cell of `cell`'s tile that is a short walk away within that tile.
+fn anchor_of(grid: &Grid, mover: Mover, cell: Cell) -> Cell {
+    let tile = |cell: Cell| (cell.x / TILE, cell.y / TILE);
+    let space = SearchSpace {
+        grid,
+        mover,
+        blocked: |other| tile(other) != tile(cell),
+    };
+    let near = Search::from(space, cell, grid.straight_cost(3 * TILE as u32));
+    near.map(|(other, _)| other).min().unwrap_or(cell)
 }

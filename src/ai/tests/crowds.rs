@@ -7,7 +7,7 @@ use super::{BOTH_CLOCKS, HERO, LIVE, besieged_with, open_field, rough_ground};
 use crate::ai::AiCounters;
 use crate::grid::{Cell, disc};
 use crate::step::Ticks;
-use crate::tactics::{Battlefield, EnemyState, Outcome, Unit, open_slots};
+use crate::tactics::{Battlefield, EnemyState, Outcome, Unit, UnitId, open_slots};
 use crate::testing::{TestGame, seeded};
 
 fn positions(field: &Battlefield) -> Vec<Vec2> {
@@ -250,4 +250,32 @@ proptest! {
         prop_assert!(is_at_rest(&mut battle), "{}", rough);
         prop_assert!(worst_overlap(battle.field()) <= 0.1);
     }
+}
+
+#[test]
+fn a_distant_horde_in_a_maze_comes_on_by_one_search_of_the_map_and_arrives() {
+    let row = |y: usize| match y % 4 {
+        1 => format!("{}.", "#".repeat(39)),
+        3 => format!(".{}", "#".repeat(39)),
+        _ => ".".repeat(40),
+    };
+    let mut picture = (0..15).map(row).collect::<Vec<_>>().join(" ");
+    picture.replace_range(..1, "W");
+    picture.replace_range(14 * 41 + 37.., "www");
+    let mut battle = TestGame::with_fields(&picture, "combat: Live");
+    let searches = |battle: &TestGame| {
+        battle
+            .session
+            .world()
+            .resource::<AiCounters>()
+            .path_searches
+    };
+
+    // Each decision searches only the ground near the party.
+    let before = searches(&battle);
+    battle.walk(8, 0).unwrap();
+    let decisions = u64::from(battle.field().now.0 / 5);
+    assert!(searches(&battle) - before <= decisions + 1);
+    battle.pass_rounds(80);
+    assert!(battle.health_lost(UnitId(0)) > 0);
 }

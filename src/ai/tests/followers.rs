@@ -279,3 +279,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_follower_spends_limited_uses_only_in_a_fight() {
+    for (picture, uses_left) in [("WG.........#z", 3), ("WG..........d", 2)] {
+        let mut battle = TestGame::roaming(picture, "combat: Live");
+        battle.edit(LEADER, |hero| hero.health = 490);
+        battle.tick(30);
+        let mend = battle.field()[FOLLOWER]
+            .skills
+            .iter()
+            .find(|known| known.id == "mend".into());
+        assert_eq!(mend.unwrap().uses_left, Some(uses_left), "{picture}");
+    }
+}

@@ -72,6 +72,9 @@ impl Bot {
         {
             return None;
         }
+        if hero.has_a_long_way() {
+            return None;
+        }
         if let Objective::ReachExit { at, radius } = field.objective
             && exit_is_open(field, at, radius)
         {

@@ -132,8 +132,9 @@ fn next_overworld_order(world: &World) -> Option<Order> {
     if campaign.party.iter().any(|hero| hero.is_hurt(content)) {
         return Some(Order::Travel(TravelOrder::Camp));
     }
+    let hours = atlas.hours_from(journey.place);
     // An optional site may still hold the key to a road.
-    let has_a_way = |site: &LocationId| atlas.route(journey.place, *site).is_some();
+
     let is_left = |site: &LocationId| {
         !campaign.cleared.contains(site)
             && campaign
@@ -145,7 +146,7 @@ fn next_overworld_order(world: &World) -> Option<Order> {
         .world
         .required_sites()
         .filter(is_left)
-        .any(|site| has_a_way(&site));
+        .any(|site| hours.contains_key(&site));
     let left = || {
         atlas
             .world
@@ -159,7 +160,7 @@ fn next_overworld_order(world: &World) -> Option<Order> {
     {
         return Some(Order::EnterSite);
     }
-    let timed = left().filter_map(|site| Some((site, atlas.route(journey.place, site)?.hours)));
+    let timed = left().filter_map(|site| Some((site, *hours.get(&site)?)));
     let (nearest, _) = timed.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
     Some(Order::Travel(TravelOrder::GoTo(nearest)))
 }

@@ -10,7 +10,7 @@ use crate::content::{Affects, Content, Movement, Objective, Side, Skill, Targeti
 use crate::grid::{Cell, Cost, CostMap, Search, disc, in_disc};
 use crate::tactics::{
     BattleOrder, Battlefield, Outcome, Unit, UnitId, aim_candidates, open_slots, preview,
-    resolve_aim,
+    targets_of,
 };
 
 // Scores are in tenths of a point of damage.
@@ -33,6 +33,8 @@ const HELD_GROUND: u32 = 3;
 const OUTNUMBERED: usize = 3;
 /// How many of the likeliest aims from a cell are previewed in full.
 const AIMS_TRIED: usize = 2;
+/// The most cells that are weighed as aims of one skill, or as ends of one move.
+const MAX_CANDIDATES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -110,8 +112,7 @@ impl Bot {
         };
         let mut copy = field.clone();
         let mut plans = Vec::new();
-        for (cell, _) in cells
-            .into_iter()
+        for (cell, _) in thinned(cells.into_iter())
             .filter(|&(cell, _)| !holds || is_held(cell) || cell == hero.cell())
         {
             copy.teleport(hero.id, cell);
@@ -207,21 +208,23 @@ pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -
         let skill = &*hero.skill(content, &known.id);
         let lands = skill.moves_by(Movement::Leap);
         let is_a_hop = matches!(skill.targeting, Targeting::Landing { radius: 0, .. });
-        let mut tried: Vec<(Reverse<u32>, Cell)> = aim_candidates(field, hero, skill)
-            .filter(|&cell| lands || field.unit_at(cell).is_some())
-            .filter_map(|cell| {
-                let targets = resolve_aim(field, hero, skill, cell).ok()?.targets;
-                let caught: u32 = targets.iter().map(|&id| weight(skill, &field[id])).sum();
-                // A leap that hits nobody is still a way out of a crowd.
-                let shaken_off = if is_a_hop {
-                    foes_near(field, hero.cell()).saturating_sub(foes_near(field, cell))
-                } else {
-                    0
-                };
-                Some((Reverse(caught + shaken_off), cell))
-            })
-            .filter(|&(Reverse(caught), _)| caught > 0)
-            .collect();
+        let mut tried: Vec<(Reverse<u32>, Cell)> = thinned(
+            aim_candidates(field, hero, skill)
+                .filter(|&cell| lands || field.unit_at(cell).is_some()),
+        )
+        .filter_map(|cell| {
+            let targets = targets_of(field, hero, skill, cell).ok()?;
+            let caught: u32 = targets.iter().map(|&id| weight(skill, &field[id])).sum();
+            // A leap that hits nobody is still a way out of a crowd.
+            let shaken_off = if is_a_hop {
+                foes_near(field, hero.cell()).saturating_sub(foes_near(field, cell))
+            } else {
+                0
+            };
+            Some((Reverse(caught + shaken_off), cell))
+        })
+        .filter(|&(Reverse(caught), _)| caught > 0)
+        .collect();
         tried.sort_unstable();
         let order = |(_, aim)| BattleOrder::UseSkill {
             unit: hero.id,
@@ -231,6 +234,13 @@ pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -
         uses.extend(tried.into_iter().take(AIMS_TRIED).map(order));
     }
     uses
+}
+
+/// Returns the cells, or an even sample of them if there are too many to weigh.
+pub(super) fn thinned<T>(cells: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let cells: Vec<_> = cells.collect();
+    let stride = cells.len().div_ceil(MAX_CANDIDATES).max(1);
+    cells.into_iter().step_by(stride)
 }
 
 fn foes_near(field: &Battlefield, cell: Cell) -> u32 {

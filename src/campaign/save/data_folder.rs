@@ -60,6 +60,10 @@ impl DataFolder {
         self.0.join("settings.ron")
     }
 
+    pub(super) fn opened_list(&self) -> PathBuf {
+        self.0.join("opened.ron")
+    }
+
     pub fn saves_folder(&self) -> PathBuf {
         self.0.join("saves")
     }

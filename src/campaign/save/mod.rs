@@ -1,6 +1,7 @@
 //! `*.save.ron`: a run at one step, with a copy of the files that it plays by.
 
 pub(super) mod data_folder;
+mod opened_files;
 pub(super) mod snapshot;
 pub(super) mod validate;
 
@@ -55,7 +56,7 @@ pub(crate) struct SavedConfig {
     combat: Option<Combat>,
     #[serde(default, skip_serializing_if = "is_default")]
     difficulty: Difficulty,
-    /// Where the files were, which is used only to say what has become of them.
+    /// Where the files were. It is followed only if the player's data folder trusts it.
     #[serde(default)]
     origin: String,
     /// The fingerprint of the rule files, which shows whether the copy of them is whole.

@@ -60,3 +60,13 @@ fn a_save_that_cannot_be_written_leaves_the_others_as_they_were() {
         "old"
     );
 }
+
+#[test]
+fn a_file_is_trusted_only_once_the_player_has_opened_it() {
+    let root = tempfile::tempdir().unwrap();
+    let data = DataFolder::new(Some(root.path().join("data")));
+    let [own, other] = ["own", "other"].map(|name| root.path().join(format!("{name}.level.ron")));
+    assert!(data.trusts("builtin:ford".as_ref()) && !data.trusts(&own));
+    data.remember_opened(&own).unwrap();
+    assert!(data.trusts(&own) && !data.trusts(&other));
+}

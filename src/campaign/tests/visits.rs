@@ -183,3 +183,76 @@ fn progress_follows_ids_through_an_edit_of_the_world() {
         "its road is gone, and so is the last site"
     );
 }
+
+/// Makes a world whose party is Gale and the warden, and stands on a site that is free to visit.
+fn shrine(picture: &str, fields: &str) -> TestGame {
+    let text = TestGame::level_text(picture, &format!("objective: Roam, {fields}"));
+    let files = folder(&[
+        (
+            "a.world.ron",
+            &TWO_SITES.replace(r#"["warden"]"#, r#"["gale", "warden"]"#),
+        ),
+        ("a.level.ron", &text),
+        ("b.level.ron", &text),
+    ]);
+    TestGame::new(open(files.path()))
+}
+
+#[test]
+fn giving_a_feat_back_and_taking_it_again_restores_no_uses() {
+    let mut run = shrine("GW", "");
+    let visit = |run: &mut TestGame, taken| {
+        run.session.step(Some(Order::SetFeat {
+            hero: 0,
+            feat: "second_wind".into(),
+            taken,
+        }));
+        enter(run);
+        let mut mends = 0;
+        while run.use_skill("mend", 1, 0).is_ok() {
+            mends += 1;
+            run.tick(45);
+        }
+        run.session.step(Some(Order::Leave));
+        mends
+    };
+    assert_eq!(
+        [true, false, true].map(|taken| visit(&mut run, taken)),
+        [5, 0, 0]
+    );
+    travel(&mut run, TravelOrder::Camp);
+    assert_eq!(visit(&mut run, true), 5);
+}
+
+#[test]
+fn an_ice_bridge_lasts_through_a_save_and_is_shared_within_an_area() {
+    for (area, is_shared) in [
+        ("", false),
+        (r#"area: (id: "town", offset: (-7, 3))"#, true),
+    ] {
+        let mut run = shrine(
+            "G~~.W",
+            &format!("things: [(is: Gate, at: (3, 0))], {area}"),
+        );
+        let ground = |run: &mut TestGame| {
+            enter(run);
+            let grid = &run.field().grid;
+            grid.cells()
+                .map(|cell| grid.terrain(cell).glyph())
+                .collect::<String>()
+        };
+        assert_eq!(ground(&mut run), ".~~#.");
+        run.use_skill("ice_bridge", 2, 0).unwrap();
+        run.session.step(Some(Order::Leave));
+
+        let text = Save::of(run.session.world(), "", 0).to_text();
+        let (save, config) = valid(|found| Save::read(&source(&text), found));
+        resume(run.session.world_mut(), &config, save.state);
+        for _ in 0..2 {
+            assert_eq!(ground(&mut run), "...#.");
+            run.session.step(Some(Order::Leave));
+        }
+        travel(&mut run, TravelOrder::GoTo(EAST));
+        assert_eq!(ground(&mut run), if is_shared { "...#." } else { ".~~#." });
+    }
+}

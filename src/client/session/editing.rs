@@ -10,7 +10,7 @@ use crate::campaign::{self, DataFolder, RunConfig};
 use crate::client::editor::{self, Intercepted};
 use crate::client::state::{Editing, EditorRequest, LaunchOptions, Menu, Request};
 use crate::client::widgets::Notice;
-use crate::content::{Diagnostics, Scenario, builtin_path, file_name, is_builtin};
+use crate::content::{Confinement, Diagnostics, Scenario, builtin_path, file_name, is_builtin};
 use crate::edit::Document;
 use crate::site::CurrentLevel;
 
@@ -33,6 +33,11 @@ pub(super) fn filter_request(world: &mut World, request: Request) -> Option<Requ
 
 pub(super) fn handle_request(world: &mut World, request: EditorRequest) {
     match request {
+        EditorRequest::EditCurrent if is_from_elsewhere(world) => {
+            world
+                .resource_mut::<Notice>()
+                .tell("This run has only a copy of its files. To edit them, open them first.");
+        }
         EditorRequest::EditCurrent => match file_in_play(world) {
             Some(path) => open(world, &path, |found| Document::open(&path, found)),
             None => world.insert_resource(Menu::Editors),
@@ -51,6 +56,12 @@ pub(super) fn handle_request(world: &mut World, request: EditorRequest) {
     }
 }
 
+/// Whether the run's `origin` is only what a save or a replay claims.
+fn is_from_elsewhere(world: &World) -> bool {
+    let run = world.get_resource::<RunConfig>();
+    run.is_some_and(|run| !world.resource::<DataFolder>().trusts(&run.loaded.origin))
+}
+
 fn file_in_play(world: &World) -> Option<PathBuf> {
     let loaded = &world.get_resource::<RunConfig>()?.loaded;
     let is_the_whole =
@@ -64,7 +75,13 @@ fn file_in_play(world: &World) -> Option<PathBuf> {
     let beside = loaded
         .origin
         .with_file_name(&*file_name(level.origin.source.name.as_ref()));
-    Some(if !is_builtin(&loaded.origin) && beside.is_file() {
+    let is_own = || {
+        beside.is_file()
+            && beside
+                .parent()
+                .is_some_and(|folder| Confinement::of(folder).contains(&beside))
+    };
+    Some(if !is_builtin(&loaded.origin) && is_own() {
         beside
     } else {
         builtin_path(level.key().as_str())
@@ -95,6 +112,9 @@ fn toggle_playtest(world: &mut World) {
             .resource::<LaunchOptions>()
             .seed
             .unwrap_or_else(rand::random);
+        let _ = world
+            .resource::<DataFolder>()
+            .remember_opened(&loaded.origin);
         replace_run(world, |world| campaign::start(world, &loaded, seed));
         world
             .resource_mut::<Notice>()

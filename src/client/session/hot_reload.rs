@@ -10,7 +10,7 @@ use crate::campaign::RunConfig;
 use crate::client::file_watcher::FileWatcher;
 use crate::client::state::{Alert, Alerts, Request, TitleScene};
 use crate::content::{
-    Diagnostics, EmbeddedSources, LoadedScenario, WatchedScenario, file_name, is_builtin,
+    Diagnostics, EmbeddedSources, LoadedScenario, WatchedScenario, file_name, is_builtin, printable,
 };
 use crate::step::Queue;
 
@@ -140,7 +140,9 @@ fn report_changed_files(world: &mut World, path: &Path, result: ReadResult) {
     if lines.is_empty() {
         return;
     }
-    lines.iter().for_each(|line| eprintln!("note: {line}"));
+    lines
+        .iter()
+        .for_each(|line| eprintln!("note: {}", printable(line)));
     let mut alerts = world.resource_mut::<Alerts>();
     lines.extend(
         alerts

@@ -130,6 +130,10 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
         difficulty,
         ..loaded
     };
+    // Without this record, a save of the run only loses its link to these files.
+    let _ = world
+        .resource::<DataFolder>()
+        .remember_opened(&loaded.origin);
     if loaded.origin != campaign_path(world) {
         let name = loaded.scenario.name().to_owned();
         world.insert_resource(LastPlayed(Some((name, loaded.origin.clone()))));
@@ -154,7 +158,11 @@ fn load(world: &mut World, path: &Path) -> bool {
         .resource_mut::<Notice>()
         .tell(format!("Loaded: {}", save.place));
     show_open_notes(world, "The save has opened, with notes", &found);
-    hot_reload::watch_files(world, &config.loaded.origin, WatchMode::Save);
+    if world.resource::<DataFolder>().trusts(&config.loaded.origin) {
+        hot_reload::watch_files(world, &config.loaded.origin, WatchMode::Save);
+    } else {
+        hot_reload::stop(world);
+    }
     true
 }
 

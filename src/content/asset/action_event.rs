@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Animation, Particles, Side, Skill, Sound, Status, Targeting, UnitKind};
 use crate::content::read::Report;
-use crate::content::{Content, Id, limits, unknown};
+use crate::content::{Content, Id, StatusEffect, limits, unknown};
 use crate::grid::Terrain;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -99,19 +99,21 @@ impl ActionEvent {
         }
     }
 
-    /// Whether the event takes health from its targets, so that a hero who has it can win a fight.
-    pub fn deals_damage(&self) -> bool {
+    /// Whether the event can take health from its targets, so that a unit that has it can win a
+    /// fight.
+    pub(super) fn does_harm(&self, content: &Content) -> bool {
         match self {
-            Self::Damage { .. } => true,
+            Self::Damage { .. } | Self::Knock { .. } => true,
+            Self::Status { id, .. } | Self::Trail { status: id, .. } => {
+                let mut effects = content.statuses[id].effects.iter();
+                effects.any(|effect| matches!(effect, StatusEffect::Burn(_)))
+            }
             Self::Heal { .. }
-            | Self::Status { .. }
-            | Self::Knock { .. }
             | Self::Dash
             | Self::Leap
             | Self::Lift
             | Self::Summon { .. }
             | Self::ChangeTerrain { .. }
-            | Self::Trail { .. }
             | Self::Kindle
             | Self::Projectile(_)
             | Self::Animate(_)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
-use bevy::math::{EulerRot, Mat3, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
+use bevy::math::{EulerRot, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{AssetRole, Definition};
@@ -139,27 +139,16 @@ pub(crate) fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Model {
-    /// A walker passes under whatever is higher than this.
-    pub const HEADROOM: f32 = 0.8;
-
-    /// Returns the ground under each part that is low enough to be in a walker's way.
-    pub fn footprint(&self) -> Vec<Rect> {
-        let mut footprint = Vec::new();
-        for part in &self.parts {
+    /// Returns the bounding box of each part and of each mirrored copy, as its centre and half its size.
+    pub fn part_bounds(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.parts.iter().flat_map(|part| {
             let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;
-            let sides = if part.mirror {
-                &[1.0, -1.0][..]
-            } else {
-                &[1.0]
-            };
-            if part.at.y - half.y < Self::HEADROOM {
-                let under = |side: &f32| {
-                    Rect::from_center_half_size(Vec2::new(side * part.at.x, part.at.z), half.xz())
-                };
-                footprint.extend(sides.iter().map(under));
-            }
-        }
-        footprint
+            let mirrored = part.mirror.then_some(part.at.with_x(-part.at.x));
+            [part.at]
+                .into_iter()
+                .chain(mirrored)
+                .map(move |centre| (centre, half))
+        })
     }
 
     pub fn animation<'a>(&'a self, usual: &'a Id<Animation>) -> &'a Id<Animation> {

@@ -175,6 +175,12 @@ impl Skill {
         self.sequence.iter().filter_map(ActionEvent::movement)
     }
 
+    /// Whether the skill can take health from a foe.
+    pub fn does_harm(&self, content: &Content) -> bool {
+        let hits_foes = self.affects != Affects::Friends && self.targeting != Targeting::Oneself;
+        hits_foes && self.sequence.iter().any(|event| event.does_harm(content))
+    }
+
     pub fn moves_by(&self, movement: Movement) -> bool {
         self.movements().any(|own| own == movement)
     }

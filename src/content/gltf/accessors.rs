@@ -5,7 +5,7 @@
 //! the crate's `ItemIter` only slices that are known to be whole.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use bevy::math::Vec4;
+use bevy::math::{Mat4, Vec4};
 use gltf::Gltf;
 use gltf::accessor::Item;
 use gltf::accessor::util::ItemIter;
@@ -81,14 +81,33 @@ impl GltfFile {
 
     /// Returns each element's first four components, with 1 for those that it lacks.
     pub fn elements(&self, index: Index<Accessor>) -> Result<Vec<Vec4>, String> {
+        Ok(self
+            .components(index)?
+            .into_iter()
+            .map(Vec4::from_array)
+            .collect())
+    }
+
+    pub fn matrices(&self, index: Index<Accessor>) -> Result<Vec<Mat4>, String> {
+        Ok(self
+            .components(index)?
+            .iter()
+            .map(Mat4::from_cols_array)
+            .collect())
+    }
+
+    fn components<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>, String> {
         let accessor = self.get(index)?;
         if accessor.count.0 > 3 * limits::TRIANGLES as u64 {
             return Err(too_many_triangles());
         }
+        if accessor.sparse.is_some() && accessor.buffer_view.is_none() {
+            return Err("it needs sparse accessors; export it without them".into());
+        }
         self.read(accessor).ok_or(DAMAGED.into())
     }
 
-    fn read(&self, accessor: &Accessor) -> Option<Vec<Vec4>> {
+    fn read<const N: usize>(&self, accessor: &Accessor) -> Option<Vec<[f32; N]>> {
         let (Valid(GenericComponentType(number)), Valid(shape)) =
             (accessor.component_type, accessor.type_)
         else {
@@ -116,10 +135,10 @@ impl GltfFile {
     }
 }
 
-/// Reads the first four components of one element, and pads them with 1.
-fn components<T: Item>(element: &[u8], to_f32: impl Fn(T) -> f32) -> Vec4 {
+/// Reads the first `N` components of one element, and pads them with 1.
+fn components<T: Item, const N: usize>(element: &[u8], to_f32: impl Fn(T) -> f32) -> [f32; N] {
     let mut values = ItemIter::new(element, size_of::<T>()).map(to_f32);
-    Vec4::from_array(std::array::from_fn(|_| values.next().unwrap_or(1.0)))
+    std::array::from_fn(|_| values.next().unwrap_or(1.0))
 }
 
 pub(super) fn resolve(uri: &str, fetch: &mut Fetch) -> Result<Vec<u8>, String> {

@@ -2,24 +2,28 @@
 //! colour each.
 
 mod accessors;
+mod files;
+mod nodes;
 mod scene;
 mod textures;
+mod unread;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use bevy::math::{Rect, Vec3};
+use bevy::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::read::read_bytes;
-use super::{Id, files, limits, unknown};
+pub(crate) use self::files::ReferencedFiles;
+use super::Id;
 use crate::content::Model;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GltfMesh {
     pub triangles: Vec<Triangle>,
-    /// The ground under each low piece of the mesh. A baked level no longer needs it.
+    /// The corners of each triangle but the added backs, which say what is solid. A baked level no
+    /// longer needs them.
     #[serde(skip)]
-    pub(super) footprint: Vec<Rect>,
+    pub(super) fronts: Vec<[Vec3; 3]>,
 }
 
 /// One coloured triangle. Its layout is part of the baked level format.
@@ -39,15 +43,23 @@ impl GltfMesh {
             .any(|ending| model.as_str().ends_with(ending))
     }
 
+    /// Imports a file. Returns the mesh, and a warning if the file holds something that is not read.
     pub(super) fn read(
         name: &Id<Model>,
         referenced_files: &mut ReferencedFiles,
-    ) -> Result<Self, String> {
+    ) -> Result<(Self, Option<String>), String> {
         let name = name.as_str().replace('\\', "/");
         let bytes = referenced_files.read(Path::new(&name))?;
         let folder = Path::new(&name).parent().unwrap_or(Path::new(""));
-        scene::flatten(&bytes, &mut |uri| referenced_files.read(&folder.join(uri)))
-            .map_err(|fault| format!("`{name}` cannot be used: {fault}"))
+        let (mesh, unread) =
+            scene::flatten(&bytes, &mut |uri| referenced_files.read(&folder.join(uri)))
+                .map_err(|fault| format!("`{name}` cannot be used: {fault}"))?;
+        let list = Vec::from_iter(unread).join(", ");
+        Ok((
+            mesh,
+            (!list.is_empty())
+                .then(|| format!("`{name}` may look wrong, because this is not read: {list}")),
+        ))
     }
 
     /// Returns how far the mesh reaches from its origin along any axis, or infinity if a corner is
@@ -59,47 +71,5 @@ impl GltfMesh {
         };
         let corners = self.triangles.iter().flat_map(|triangle| triangle.corners);
         corners.map(reach).fold(0.0, f32::max)
-    }
-}
-
-/// Reads the files that a level refers to, in and below its folder.
-pub(crate) struct ReferencedFiles<'a> {
-    pub folder: Option<&'a Path>,
-    /// Every path that was requested, found or not, so that hot reload can watch it.
-    pub requested: &'a mut Vec<PathBuf>,
-}
-
-impl ReferencedFiles<'_> {
-    /// Reads a file by a path in any letter case, so that a level made on one system works on
-    /// another.
-    fn read(&mut self, name: &Path) -> Result<Vec<u8>, String> {
-        let shown = name.display();
-        let no_folder = || format!("a built-in level has no folder to find `{shown}` in");
-        let mut path = self.folder.ok_or_else(no_folder)?.to_owned();
-        for part in name.components() {
-            let part = match part {
-                Component::Normal(part) => part.to_string_lossy().to_lowercase(),
-                Component::CurDir => continue,
-                // A level from a stranger must not copy the player's other files into a save.
-                _ => {
-                    return Err(format!(
-                        "`{shown}` must lie in the level's folder or below it"
-                    ));
-                }
-            };
-            let listing = Path::new(".").join(&path).read_dir().into_iter().flatten();
-            let mut names: Vec<_> = listing.flatten().map(|entry| entry.path()).collect();
-            names.sort();
-            let names: Vec<_> = names.iter().map(|path| files::file_name(path)).collect();
-            let Some(found) = names.iter().find(|name| name.to_lowercase() == part) else {
-                // The folder is watched, since its time changes when the missing file is put in it.
-                self.requested.push(Path::new(".").join(path));
-                return Err(unknown("file", &part, names.iter().map(AsRef::as_ref)));
-            };
-            path.push(found.as_ref());
-        }
-        self.requested.push(path.clone());
-        read_bytes(&path, limits::FILE_BYTES)
-            .map_err(|fault| format!("`{shown}`: {}", fault.message))
     }
 }

@@ -1,74 +1,59 @@
-//! Walks a glTF scene, and gathers its triangles with every node's transform applied.
+//! Gathers the triangles of a glTF scene, each with its place and its colour.
 
 use std::collections::BTreeSet;
 
-use bevy::math::{Mat4, Quat, Rect, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use bevy::math::{Mat4, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::Material;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Material, Node};
 
 use super::accessors::{DAMAGED, Fetch, GltfFile, too_many_triangles};
+use super::nodes::SceneNodes;
 use super::textures::Textures;
-use super::{GltfMesh, Triangle, textures};
-use crate::content::{Model, Rgb, limits};
+use super::{GltfMesh, Triangle, unread};
+use crate::content::{Rgb, limits};
 
-/// Primitives beyond this many share the last one's footprint rectangle.
-const MAX_FOOTPRINT_RECTS: usize = 64;
 /// The limit on the importer's work. Primitives may share their vertices, and each reads them all.
 const MAX_ELEMENTS_READ: usize = 200 * limits::TRIANGLES;
+/// A texture's pattern counts as lost when it lay on more than this share of the surface.
+const MAX_PATTERNED_SHARE: f32 = 0.25;
 
-pub(super) fn flatten(bytes: &[u8], fetch: &mut Fetch) -> Result<GltfMesh, String> {
+/// Returns the mesh, and the names of what was not read.
+pub(super) fn flatten(
+    bytes: &[u8],
+    fetch: &mut Fetch,
+) -> Result<(GltfMesh, BTreeSet<String>), String> {
     let document = GltfFile::parse(bytes, fetch)?;
-    let root = &document.root;
-    let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value()));
-    let tops = scene.map_or(&[][..], |scene| &scene.nodes);
-    let mut open: Vec<_> = tops.iter().map(|&node| (node, Mat4::IDENTITY)).collect();
-    let mut seen = BTreeSet::new();
+    let scene = SceneNodes::of(&document)?;
     let mut walker = SceneWalker {
         document: &document,
         textures: Textures::default(),
         read: 0,
         mesh: GltfMesh::default(),
+        unread: unread::in_file(&document.root),
+        area: 0.0,
+        patterned_area: 0.0,
     };
-    while let Some((index, above)) = open.pop() {
-        if !seen.insert(index.value()) {
-            return Err(DAMAGED.into());
-        }
-        let node = document.get(index)?;
-        let transform = above * local_transform(node);
-        open.extend(
-            node.children
-                .iter()
-                .flatten()
-                .map(|&child| (child, transform)),
-        );
-        if let Some(mesh) = node.mesh {
+    for &(node, transform) in &scene.nodes {
+        let Some(mesh) = node.mesh else { continue };
+        let (joints, instances) = (scene.joints(node)?, scene.instances(node)?);
+        walker.count_work(joints.len() + instances.len())?;
+        for instance in instances {
             for primitive in &document.get(mesh)?.primitives {
-                walker.add(primitive, transform, fetch)?;
+                walker.add(primitive, transform * instance, &joints, fetch)?;
             }
         }
+    }
+    if walker.patterned_area > MAX_PATTERNED_SHARE * walker.area {
+        walker
+            .unread
+            .insert("its texture's pattern, since each triangle gets one colour".into());
     }
     match walker.mesh {
         mesh if mesh.triangles.is_empty() => Err("its scene has no triangles".into()),
         mesh if !mesh.extent().is_finite() => Err(DAMAGED.into()),
-        mesh => Ok(mesh),
+        mesh => Ok((mesh, walker.unread)),
     }
-}
-
-fn local_transform(node: &Node) -> Mat4 {
-    let rotation = node
-        .rotation
-        .and_then(|turn| Vec4::from(turn.0).try_normalize());
-    node.matrix.as_ref().map_or_else(
-        || {
-            Mat4::from_scale_rotation_translation(
-                node.scale.map_or(Vec3::ONE, Vec3::from),
-                rotation.map_or(Quat::IDENTITY, Quat::from_vec4),
-                node.translation.map_or(Vec3::ZERO, Vec3::from),
-            )
-        },
-        Mat4::from_cols_array,
-    )
 }
 
 struct SceneWalker<'a> {
@@ -77,6 +62,10 @@ struct SceneWalker<'a> {
     /// The number of accessor elements that have been read so far.
     read: usize,
     mesh: GltfMesh,
+    unread: BTreeSet<String>,
+    area: f32,
+    /// The area of the triangles within which the texture changes colour.
+    patterned_area: f32,
 }
 
 impl SceneWalker<'_> {
@@ -84,6 +73,7 @@ impl SceneWalker<'_> {
         &mut self,
         primitive: &Primitive,
         transform: Mat4,
+        joints: &[Mat4],
         fetch: &mut Fetch,
     ) -> Result<(), String> {
         let document = self.document;
@@ -95,18 +85,24 @@ impl SceneWalker<'_> {
         let material = primitive
             .material
             .map_or(Ok(&plain), |index| document.get(index))?;
+        self.unread
+            .extend(unread::in_primitive(primitive, material));
         let surface = &material.pbr_metallic_roughness;
+        let texture = match &surface.base_color_texture {
+            Some(info) => self.textures.sampler(document, info, fetch)?,
+            None => None,
+        };
+        let uvs = texture.as_ref().map_or(Ok(Vec::new()), |it| {
+            attribute(Semantic::TexCoords(it.uv_set))
+        })?;
         let (positions, tints) = (
             attribute(Semantic::Positions)?,
             attribute(Semantic::Colors(0))?,
         );
-        let (texture, uvs) = match &surface.base_color_texture {
-            Some(texture) => (
-                Some(self.textures.get(document, texture.index, fetch)?),
-                attribute(Semantic::TexCoords(texture.tex_coord))?,
-            ),
-            None => (None, Vec::new()),
-        };
+        let (bones, weights) = (
+            attribute(Semantic::Joints(0))?,
+            attribute(Semantic::Weights(0))?,
+        );
         let indices: Vec<usize> = match primitive.indices {
             Some(index) => document
                 .elements(index)?
@@ -115,28 +111,47 @@ impl SceneWalker<'_> {
                 .collect(),
             None => (0..positions.len()).collect(),
         };
-        self.read += 1 + positions.len() + tints.len() + uvs.len() + indices.len();
+        let transform_of = |vertex: usize| match bones.get(vertex).zip(weights.get(vertex)) {
+            Some((bones, weights)) if !joints.is_empty() => {
+                let joint =
+                    |i: usize| *joints.get(bones[i] as usize).unwrap_or(&Mat4::ZERO) * weights[i];
+                (0..4).map(joint).sum()
+            }
+            _ => transform,
+        };
 
         let emitted = Vec3::from(material.emissive_factor.0);
         let glow = emitted.max_element() > 0.5 && material.emissive_texture.is_none();
-        let mut foot = Rect::EMPTY;
         for triangle in triangles(primitive, &indices) {
-            let corner = |i: usize| positions.get(triangle[i]).ok_or(DAMAGED);
-            let mut corners =
-                [corner(0)?, corner(1)?, corner(2)?].map(|at| (transform * at.with_w(1.0)).xyz());
-            if transform.determinant() < 0.0 {
+            let corner = |i: usize| {
+                positions
+                    .get(i)
+                    .map(|at| (transform_of(i) * at.with_w(1.0)).xyz())
+                    .ok_or(DAMAGED)
+            };
+            let mut corners = [
+                corner(triangle[0])?,
+                corner(triangle[1])?,
+                corner(triangle[2])?,
+            ];
+            if transform_of(triangle[0]).determinant() < 0.0 {
                 corners.reverse();
             }
-            let mean = |values: &[Vec4]| {
-                let at_corners = triangle
-                    .iter()
-                    .map(|&i| values.get(i).unwrap_or(&Vec4::ONE));
-                at_corners.sum::<Vec4>() / 3.0
-            };
-            let painted =
-                texture.map_or(Vec3::ONE, |image| textures::sample(image, mean(&uvs).xy()));
-            let lit = (Vec4::from(surface.base_color_factor.0) * mean(&tints)).xyz() * painted;
+            let at_corners =
+                |values: &[Vec4]| triangle.map(|i| *values.get(i).unwrap_or(&Vec4::ONE));
+            let (painted, is_patterned) = texture.as_ref().map_or((Vec3::ONE, false), |it| {
+                it.paint(at_corners(&uvs).map(|uv| uv.xy()))
+            });
+            let tint = at_corners(&tints).into_iter().sum::<Vec4>() / 3.0;
+            let lit = (Vec4::from(surface.base_color_factor.0) * tint).xyz() * painted;
             let color = Rgb::from_linear(if glow { emitted } else { lit }).0;
+
+            let area = (corners[1] - corners[0])
+                .cross(corners[2] - corners[0])
+                .length();
+            self.area += area;
+            self.patterned_area += if is_patterned { area } else { 0.0 };
+            self.mesh.fronts.push(corners);
             for _ in 0..=u8::from(material.double_sided) {
                 self.mesh.triangles.push(Triangle {
                     corners,
@@ -145,18 +160,19 @@ impl SceneWalker<'_> {
                 });
                 corners.reverse();
             }
-            if corners.iter().any(|corner| corner.y < Model::HEADROOM) {
-                foot = corners
-                    .iter()
-                    .fold(foot, |foot, at| foot.union_point(at.xz()));
-            }
         }
-        let feet = &mut self.mesh.footprint;
-        match feet.get_mut(MAX_FOOTPRINT_RECTS - 1) {
-            Some(last) => *last = last.union(foot),
-            None => feet.extend((foot != Rect::EMPTY).then_some(foot)),
-        }
-        if self.mesh.triangles.len() > limits::TRIANGLES || self.read > MAX_ELEMENTS_READ {
+        self.count_work(
+            [&positions, &tints, &uvs, &bones, &weights]
+                .map(Vec::len)
+                .iter()
+                .sum::<usize>()
+                + indices.len(),
+        )
+    }
+
+    fn count_work(&mut self, elements: usize) -> Result<(), String> {
+        self.read += 1 + elements;
+        if self.mesh.fronts.len() > limits::TRIANGLES || self.read > MAX_ELEMENTS_READ {
             return Err(too_many_triangles());
         }
         Ok(())

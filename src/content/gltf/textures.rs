@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use bevy::math::{Vec2, Vec3};
-use gltf::json::{Index, Texture};
+use bevy::math::{Affine2, Vec2, Vec3};
+use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::validation::Checked;
+use gltf::json::{Image, Index};
 use image::{ImageReader, Limits, RgbImage};
 
 use super::accessors::{DAMAGED, Fetch, GltfFile, resolve};
@@ -13,19 +15,54 @@ use crate::content::Rgb;
 const MAX_TEXTURE_SIDE: u32 = 4096;
 /// The limit on pixels, summed over a file's textures.
 const MAX_PIXELS: u64 = 1 << 27;
+/// Texels whose sRGB channels differ by more than this make a pattern.
+const PATTERN_CONTRAST: u8 = 64;
 
 /// The textures that have been decoded so far, by image index.
 #[derive(Default)]
 pub(super) struct Textures(BTreeMap<usize, RgbImage>);
 
 impl Textures {
-    pub fn get(
+    /// Returns a material's texture, unless its image is only given by an extension.
+    pub fn sampler(
         &mut self,
         document: &GltfFile,
-        texture: Index<Texture>,
+        info: &Info,
+        fetch: &mut Fetch,
+    ) -> Result<Option<Sampler<'_>>, String> {
+        let texture = document.get(info.index)?;
+        if document.root.get(texture.source).is_none() && texture.extensions.is_some() {
+            return Ok(None);
+        }
+        let sampler = texture
+            .sampler
+            .map(|index| document.get(index))
+            .transpose()?;
+        let moved = info
+            .extensions
+            .as_ref()
+            .and_then(|all| all.texture_transform.as_ref());
+        Ok(Some(Sampler {
+            image: self.image(document, texture.source, fetch)?,
+            uv_set: moved.and_then(|it| it.tex_coord).unwrap_or(info.tex_coord),
+            // A positive rotation is anticlockwise, and v runs down.
+            transform: moved.map_or(Affine2::IDENTITY, |it| {
+                Affine2::from_scale_angle_translation(
+                    it.scale.0.into(),
+                    -it.rotation.0,
+                    it.offset.0.into(),
+                )
+            }),
+            wrap: sampler.map_or([Checked::Invalid; 2], |it| [it.wrap_s, it.wrap_t]),
+        }))
+    }
+
+    fn image(
+        &mut self,
+        document: &GltfFile,
+        index: Index<Image>,
         fetch: &mut Fetch,
     ) -> Result<&RgbImage, String> {
-        let index = document.get(texture)?.source;
         if !self.0.contains_key(&index.value()) {
             let image = document.get(index)?;
             let bytes = match (&image.uri, image.buffer_view) {
@@ -63,12 +100,48 @@ fn decode(bytes: &[u8]) -> Option<RgbImage> {
     Some(reader.decode().ok()?.into_rgb8())
 }
 
-/// Returns the linear colour of the texel at `at`. The texture repeats.
-pub(super) fn sample(image: &RgbImage, at: Vec2) -> Vec3 {
-    let pixel =
-        |share: f32, side: u32| ((share.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
-    let color = image.get_pixel(pixel(at.x, image.width()), pixel(at.y, image.height()));
-    Rgb(color.0).to_linear()
+/// A texture, as one material lays it on.
+pub(super) struct Sampler<'a> {
+    image: &'a RgbImage,
+    pub uv_set: u32,
+    transform: Affine2,
+    wrap: [Checked<WrappingMode>; 2],
+}
+
+impl Sampler<'_> {
+    /// Returns the linear colour at the middle of a triangle, and whether the texture has a pattern
+    /// within it. A gradient is no pattern, since its middle stands for it well.
+    pub fn paint(&self, uvs: [Vec2; 3]) -> (Vec3, bool) {
+        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
+        let color = self.texel(middle);
+        let differs =
+            |other: Rgb| (0..3).any(|i| other.0[i].abs_diff(color.0[i]) > PATTERN_CONTRAST);
+        let near_corners = uvs
+            .into_iter()
+            .flat_map(|uv| [0.3, 0.55, 0.8].map(|share| middle.lerp(uv, share)));
+        (
+            color.to_linear(),
+            near_corners.map(|uv| self.texel(uv)).any(differs),
+        )
+    }
+
+    fn texel(&self, uv: Vec2) -> Rgb {
+        let at = self.transform.transform_point2(uv);
+        let pixel = |axis: usize, side: u32| {
+            let share = match self.wrap[axis] {
+                Checked::Valid(WrappingMode::ClampToEdge) => at[axis],
+                Checked::Valid(WrappingMode::MirroredRepeat) => {
+                    1.0 - (at[axis].rem_euclid(2.0) - 1.0).abs()
+                }
+                _ => at[axis].rem_euclid(1.0),
+            };
+            ((share * side as f32) as u32).min(side - 1)
+        };
+        Rgb(self
+            .image
+            .get_pixel(pixel(0, self.image.width()), pixel(1, self.image.height()))
+            .0)
+    }
 }
 
 #[cfg(test)]
@@ -88,7 +161,7 @@ mod tests {
     fn a_png_or_a_jpeg_keeps_its_colour_unless_it_is_too_large() {
         for (format, loss) in [(ImageFormat::Png, 0), (ImageFormat::Jpeg, 3)] {
             let image = decode(&encoded(8, format)).unwrap();
-            let color = Rgb::from_linear(sample(&image, Vec2::ZERO)).0;
+            let color = image.get_pixel(0, 0).0;
             let errors = color.iter().zip([200, 100, 10]).map(|(a, b)| a.abs_diff(b));
             assert!(errors.max() <= Some(loss), "{format:?}: {color:?}");
             assert_eq!(decode(&encoded(MAX_TEXTURE_SIDE + 1, format)), None);

@@ -43,6 +43,15 @@ pub(crate) fn is_baked(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
+/// Returns the RON that a baked level holds.
+pub(crate) fn baked_fields(bytes: &[u8]) -> Option<String> {
+    Some(
+        postcard::from_bytes::<Payload>(&strip_header(bytes).ok()?)
+            .ok()?
+            .fields,
+    )
+}
+
 impl Level {
     pub fn bake(&self) -> Vec<u8> {
         let mut file = LevelFile {

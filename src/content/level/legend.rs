@@ -11,7 +11,7 @@ use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
 use super::interactables::{Interactable, InteractableKind};
 use super::map::MapRows;
 use super::prefabs::{Placement, Prefab};
-use super::shaping::resolve_model;
+use super::props::resolve_model;
 use super::units::check_skills_and_feats;
 use crate::content::read::{Aliases, Report};
 use crate::content::{Content, Feat, Flags, Id, Model, Side, Skill, UnitKind, limits};

@@ -8,6 +8,7 @@ mod lighting;
 mod map;
 mod objectives;
 mod prefabs;
+mod props;
 mod script;
 mod shaping;
 mod tips;
@@ -17,9 +18,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-pub(super) use baked::is_baked;
 #[cfg(test)]
 pub(super) use baked::{add_header, strip_header};
+pub(super) use baked::{baked_fields, is_baked};
 pub(crate) use file::{Area, Combat, LevelFile, Prop};
 pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
@@ -27,7 +28,7 @@ pub(crate) use objectives::{Objective, Reinforcement, Wave, WaveTiming};
 pub(crate) use script::{DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger};
 use shaping::MapCanvas;
 pub(crate) use tips::{Tip, TipCondition};
-pub(crate) use units::{Spawn, nearest_free};
+pub(crate) use units::{Spawn, claim_own_cells, nearest_free};
 
 use super::gltf::ReferencedFiles;
 use super::read::{Aliases, Diagnostics, Report, Source};
@@ -397,7 +398,10 @@ fn import_gltf_props(
         let is_new = GltfMesh::is_gltf_path(model) && tried.insert(model);
         if is_new && !report.is_full() && triangles <= limits::PLACED_TRIANGLES {
             match GltfMesh::read(model, referenced_files) {
-                Ok(mesh) => {
+                Ok((mesh, warning)) => {
+                    if let Some(warning) = warning {
+                        report.warning(format!("props.{i}.model"), warning);
+                    }
                     triangles += mesh.triangles.len();
                     gltf_meshes.insert(model.clone(), mesh);
                 }

@@ -183,6 +183,7 @@ pub(super) fn check_reinforcements(
         };
         place_enemies(
             &entry,
+            None,
             &format!("{path}.{i}"),
             grid,
             content,

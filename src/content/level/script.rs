@@ -192,6 +192,12 @@ impl LevelFile {
         })
     }
 
+    /// Returns the story flags that the level's deeds set.
+    pub fn flags_set(&self) -> impl Iterator<Item = &Id<Flag>> {
+        self.script_actions()
+            .filter_map(|(_, action)| action.flag_set())
+    }
+
     /// Returns every `when` condition, with its field path.
     pub fn conditions(&self) -> impl Iterator<Item = (String, &Flags)> {
         let things = self

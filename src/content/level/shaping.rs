@@ -9,13 +9,12 @@ use bevy::math::{IVec2, Rect, Vec2, ops};
 use serde::{Deserialize, Serialize};
 
 use super::file::LevelFile;
+use super::props;
 use crate::content::read::Report;
 use crate::content::{Content, GltfMesh, Id, Model, limits};
 use crate::grid::{Cell, Terrain};
 
 const MAX_HEIGHT: f32 = 9.0;
-/// How far a scaled glTF prop may reach from its origin, in cells.
-const MAX_GLTF_EXTENT: f32 = 32.0;
 /// How far from the origin anything may be placed, and how large it may be.
 pub(super) const MAX_COORDINATE: f32 = 2.0 * limits::MAP_SIDE as f32;
 
@@ -77,14 +76,11 @@ pub(crate) struct MapCanvas {
     pub under_props: BTreeSet<Cell>,
 }
 
-/// Looks up a prop's model. The path of a glTF file is not an id, and gives `None` with no error.
-pub(super) fn resolve_model<'a>(
-    model: &Id<Model>,
-    path: &str,
-    content: &'a Content,
-    report: &mut Report,
-) -> Option<&'a Model> {
-    (!GltfMesh::is_gltf_path(model)).then(|| content.models.resolve(model, path, report))?
+impl MapCanvas {
+    pub(super) fn index(&self, cell: Cell) -> Option<usize> {
+        let is_inside = (0..self.size.x).contains(&cell.x) && (0..self.size.y).contains(&cell.y);
+        is_inside.then(|| (cell.y * self.size.x + cell.x) as usize)
+    }
 }
 
 /// Bakes the ground shapes, volumes and props into `canvas`. `gltf_meshes` lacks the files that
@@ -104,55 +100,7 @@ pub(super) fn shape(
     shape_ground(canvas, &file.ground, &mut rasteriser);
     fill_volumes(canvas, &file.volumes, &mut rasteriser);
 
-    let extents: BTreeMap<_, _> = gltf_meshes
-        .iter()
-        .map(|(id, it)| (id, it.extent()))
-        .collect();
-    for (i, prop) in file.props.iter().enumerate() {
-        let path = format!("props.{i}");
-        rasteriser
-            .report
-            .within(format!("{path}.lift"), prop.lift, -16.0..=16.0);
-        // A glTF file may be in any unit.
-        let (footprint, scales) = match gltf_meshes.get(&prop.model) {
-            Some(mesh) => (
-                mesh.footprint.clone(),
-                0.0001..=(MAX_GLTF_EXTENT / extents[&prop.model]).min(1000.0),
-            ),
-            None if GltfMesh::is_gltf_path(&prop.model) => continue,
-            None => {
-                let model = resolve_model(
-                    &prop.model,
-                    &format!("{path}.model"),
-                    content,
-                    rasteriser.report,
-                );
-                (model.map_or(Vec::new(), Model::footprint), 0.05..=10.0)
-            }
-        };
-        let scaled = rasteriser
-            .report
-            .within(format!("{path}.scale"), prop.scale, scales);
-        let footprint = if prop.blocks && scaled {
-            footprint
-        } else {
-            Vec::new()
-        };
-        let reach = footprint
-            .iter()
-            .map(|part| part.min.abs().max(part.max.abs()) * prop.scale)
-            .fold(Vec2::ONE, Vec2::max);
-        for (cell, index, local) in rasteriser.cells(&path, prop.at, 2.0 * reach, prop.turn) {
-            // A prop blocks the cell that it stands on, however slender it is.
-            let under = |part: &Rect| {
-                part.contains(local * reach / prop.scale) || cell == Cell::containing(prop.at)
-            };
-            if footprint.iter().any(under) {
-                canvas.terrain[index] = Terrain::Wall;
-                canvas.under_props.insert(cell);
-            }
-        }
-    }
+    props::bake(canvas, file, gltf_meshes, content, &mut rasteriser);
 }
 
 fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut ShapeRasteriser) {
@@ -224,10 +172,10 @@ fn fill_volumes(canvas: &mut MapCanvas, volumes: &[Volume], rasteriser: &mut Sha
     }
 }
 
-struct ShapeRasteriser<'a> {
+pub(super) struct ShapeRasteriser<'a> {
     size: IVec2,
     cells_left: usize,
-    report: &'a mut Report,
+    pub report: &'a mut Report,
 }
 
 impl ShapeRasteriser<'_> {
@@ -235,9 +183,23 @@ impl ShapeRasteriser<'_> {
     /// shape is turned.
     const RIM: f32 = 1.0001;
 
-    /// Returns the cells in a turned rectangle, each with its index and its position in the
-    /// rectangle from -1 to 1. An invalid rectangle is reported, and has no cells.
+    /// Checks a shape, and returns the cells that it [covers](Self::covered). An invalid one has none.
     fn cells(&mut self, path: &str, at: Vec2, size: Vec2, turn: f32) -> Vec<(Cell, usize, Vec2)> {
+        let has_a_size = size
+            .to_array()
+            .iter()
+            .all(|side| (0.01..=MAX_COORDINATE).contains(side));
+        let fault = format!(
+            "its `size` or `radius` must be a number above 0, and at most {MAX_COORDINATE} across"
+        );
+        if self.check_place(path, at, turn) & self.report.require(has_a_size, path, &fault) {
+            self.covered(path, at, size, turn)
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub fn check_place(&mut self, path: &str, at: Vec2, turn: f32) -> bool {
         let mut fine = self
             .report
             .within(format!("{path}.turn"), turn, -360.0..=360.0);
@@ -248,55 +210,57 @@ impl ShapeRasteriser<'_> {
                 -MAX_COORDINATE..=MAX_COORDINATE,
             );
         }
-        if !size
-            .to_array()
-            .iter()
-            .all(|side| (0.01..=MAX_COORDINATE).contains(side))
-        {
-            self.report.error(
-                path,
-                format!(
-                    "its `size` or `radius` must be a number above 0, and at most {MAX_COORDINATE} across"
-                ),
-            );
-            fine = false;
-        }
-        if !fine || self.cells_left == 0 {
-            return Vec::new();
-        }
+        fine
+    }
 
-        let low = (at - size.length() / 2.0)
-            .floor()
-            .as_ivec2()
-            .max(IVec2::ZERO);
-        let high = (at + size.length() / 2.0)
-            .ceil()
-            .as_ivec2()
-            .min(self.size - 1);
-        self.cells_left = self
-            .cells_left
-            .saturating_sub((high - low + 1).max(IVec2::ZERO).element_product() as usize);
-        if self.cells_left == 0 {
-            self.report.error(
-                path,
-                format!(
-                    "props, volumes and ground cover more than the limit of {} cells in all",
-                    limits::SHAPED_CELLS
-                ),
-            );
-        }
+    /// Returns the cells in a turned rectangle, each with its index and its position in the
+    /// rectangle from -1 to 1.
+    pub fn covered(
+        &mut self,
+        path: &str,
+        at: Vec2,
+        size: Vec2,
+        turn: f32,
+    ) -> Vec<(Cell, usize, Vec2)> {
         // A positive turn is anticlockwise as seen from above, where y runs down.
-        let unturn = Vec2::from_angle(turn.to_radians());
-        (low.y..=high.y)
-            .flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
-            .map(|cell| {
-                (
-                    cell,
-                    (cell.y * self.size.x + cell.x) as usize,
-                    unturn.rotate(cell.centre() - at) / (size / 2.0),
-                )
-            })
+        let (unturn, width) = (Vec2::from_angle(turn.to_radians()), self.size.x);
+        let place = |cell: Cell| {
+            (
+                cell,
+                (cell.y * width + cell.x) as usize,
+                unturn.rotate(cell.centre() - at) / (size / 2.0),
+            )
+        };
+        self.cells_within(path, Rect::from_center_size(at, Vec2::splat(size.length())))
+            .map(place)
             .filter(|(.., local)| local.abs().max_element() <= Self::RIM)
             .collect()
+    }
+
+    /// Returns the map's cells whose centres are in `bounds`, or none once the limit is used up.
+    pub fn cells_within(&mut self, path: &str, bounds: Rect) -> impl Iterator<Item = Cell> + use<> {
+        let low = (bounds.min - 0.01)
+            .ceil()
+            .max(Vec2::ZERO)
+            .min(self.size.as_vec2())
+            .as_ivec2();
+        let high = (bounds.max + 0.01)
+            .floor()
+            .max(Vec2::NEG_ONE)
+            .as_ivec2()
+            .min(self.size - 1);
+        let cells = (high - low + 1).max(IVec2::ZERO).element_product() as usize;
+        if self.cells_left > 0 && cells >= self.cells_left {
+            let limit = limits::SHAPED_CELLS;
+            self.report.error(
+                path,
+                format!(
+                    "props, volumes and ground cover more than the limit of {limit} cells in all"
+                ),
+            );
+        }
+        self.cells_left = self.cells_left.saturating_sub(cells);
+        let rows = low.y..=if self.cells_left > 0 { high.y } else { -1 };
+        rows.flat_map(move |y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
     }
 }

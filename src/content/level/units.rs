@@ -48,23 +48,37 @@ pub(crate) fn nearest_free(
     count: usize,
     taken: &mut HashSet<Cell>,
 ) -> Vec<Cell> {
-    let mut claim = |cell: &Cell| {
-        let free = grid.carries(*cell, mover)
-            && !cell.footprint(mover.size).any(|part| taken.contains(&part));
-        if free {
-            taken.extend(cell.footprint(mover.size));
-        }
-        free
-    };
     // Most entries are one unit on a free cell, which needs no search.
-    if count == 1 && claim(&at) {
-        return vec![at];
+    if count == 0 || (count == 1 && claim(grid, mover, at, taken)) {
+        return vec![at; count];
     }
     Search::from(grid.search_space(mover), at, Cost::UNLIMITED)
         .map(|(cell, _)| cell)
-        .filter(claim)
+        .filter(|&cell| claim(grid, mover, cell, taken))
         .take(count)
         .collect()
+}
+
+/// Claims the cell of each unit that is placed by itself, so that no crowd listed earlier fills it.
+/// A crowd is `None` among `entries`. Returns the cell of each entry that got its own.
+pub(crate) fn claim_own_cells(
+    grid: &Grid,
+    entries: impl Iterator<Item = Option<(Mover, Cell)>>,
+    taken: &mut HashSet<Cell>,
+) -> Vec<Option<Cell>> {
+    entries
+        .map(|entry| entry.and_then(|(mover, at)| claim(grid, mover, at, taken).then_some(at)))
+        .collect()
+}
+
+/// Claims the cells of a body on `at` if they are free, and returns whether they were.
+fn claim(grid: &Grid, mover: Mover, at: Cell, taken: &mut HashSet<Cell>) -> bool {
+    let is_free =
+        grid.carries(at, mover) && !at.footprint(mover.size).any(|part| taken.contains(&part));
+    if is_free {
+        taken.extend(at.footprint(mover.size));
+    }
+    is_free
 }
 
 /// Places the party and the enemies. Without a grid, it still runs the checks that need none.
@@ -97,10 +111,21 @@ pub(crate) fn place(
         }));
     }
 
+    let single = |entry: &EnemyEntry| {
+        let kind = content
+            .units
+            .get(&entry.kind)
+            .filter(|_| entry.count == 1)?;
+        Some((kind.mover(), entry.at))
+    };
+    let own_cells = grid.map_or(Vec::new(), |grid| {
+        claim_own_cells(grid, file.enemies.iter().map(single), &mut taken)
+    });
     let mut units = file.party.len() as u64;
     for (i, entry) in file.enemies.iter().enumerate() {
         let Some(placed) = place_enemies(
             entry,
+            own_cells.get(i).copied().flatten(),
             &format!("enemies.{i}"),
             grid,
             content,
@@ -116,9 +141,10 @@ pub(crate) fn place(
 }
 
 /// Places one entry's enemies and adds their count to `units`. Returns `None` once the total is
-/// past the limit.
+/// past the limit. `own_cell` has been claimed for an entry of one.
 pub(super) fn place_enemies(
     entry: &EnemyEntry,
+    own_cell: Option<Cell>,
     path: &str,
     grid: Option<&Grid>,
     content: &Content,
@@ -147,7 +173,9 @@ pub(super) fn place_enemies(
     let (Some(grid), Some(kind), true) = (grid, kind, is_standable && !report.is_full()) else {
         return Some(Vec::new());
     };
-    let cells = nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken);
+    let mut cells = Vec::from_iter(own_cell);
+    let others = entry.count as usize - cells.len();
+    cells.extend(nearest_free(grid, kind.mover(), entry.at, others, taken));
     if cells.len() < entry.count as usize {
         let (room, at, count) = (cells.len(), entry.at, entry.count);
         report.error(

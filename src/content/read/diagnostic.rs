@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::Serialize;
 
 use super::Source;
+use crate::content::printable;
 
 /// How many characters of a long line are kept on each side of the error.
 const CONTEXT: usize = 120;
@@ -79,6 +80,13 @@ impl Diagnostic {
         }
     }
 
+    pub fn into_warning(self) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..self
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -93,8 +101,9 @@ impl fmt::Display for Diagnostic {
         };
         let title = Group::with_title(level.primary_title(&self.message));
         let Some(excerpt) = &self.excerpt else {
-            return f
-                .write_str(&Renderer::plain().render(&[title.element(Origin::path(&self.file))]));
+            return f.write_str(&printable(
+                &Renderer::plain().render(&[title.element(Origin::path(&self.file))]),
+            ));
         };
         let snippet = Snippet::source(&excerpt.line)
             .path(&self.file)
@@ -104,7 +113,11 @@ impl fmt::Display for Diagnostic {
         // The renderer counts the column within the excerpt, which may have lost the line's start.
         let place = |column| format!(":{}:{column}\n", self.line);
         let in_excerpt = excerpt.line[..excerpt.fault.start].chars().count() + 1;
-        f.write_str(&text.replacen(&place(in_excerpt), &place(self.column), 1))
+        f.write_str(&printable(&text.replacen(
+            &place(in_excerpt),
+            &place(self.column),
+            1,
+        )))
     }
 }
 

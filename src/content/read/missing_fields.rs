@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ron2::ast::Expr;
-
-use super::spans::{Spans, child, children};
+use super::spans::{Spans, children};
 use super::{Report, Source};
 
 const MAX_NAMED: usize = 10;
@@ -18,8 +16,9 @@ impl MissingFields {
     pub fn between(source: &Source, complete: &str) -> Self {
         let mut found = Self::default();
         if source.text != complete {
-            let (written, complete) = (Spans::new(&source.text), Spans::new(complete));
-            if let (Some(written), Some(complete)) = (written.root(), complete.root()) {
+            let roots = [&source.text, complete]
+                .map(|text| Spans::new(text).root().map(|root| &text[root]));
+            if let [Some(written), Some(complete)] = roots {
                 found.compare(written, complete, "");
             }
         }
@@ -47,15 +46,33 @@ impl MissingFields {
         }
     }
 
-    fn compare(&mut self, written: &Expr, complete: &Expr, path: &str) {
-        for (key, value) in children(complete) {
-            let path = format!("{path}{key}");
-            match child(written, &key) {
-                Some(written) => self.compare(written, value, &format!("{path}.")),
+    /// Compares the texts of two values.
+    fn compare(&mut self, written: &str, complete: &str, path: &str) {
+        if written == complete {
+            return;
+        }
+        let given = children(written, 0..written.len());
+        for (i, child) in children(complete, 0..complete.len())
+            .into_iter()
+            .enumerate()
+        {
+            let (key, given) = match child.name {
+                Some(name) => (
+                    name.to_owned(),
+                    given.iter().find(|other| other.name == child.name),
+                ),
+                None => (i.to_string(), given.get(i)),
+            };
+            match given {
+                Some(given) => self.compare(
+                    &written[given.span.clone()],
+                    &complete[child.span],
+                    &format!("{path}{key}."),
+                ),
                 // A set or a map that was written with a duplicate is only shorter, and lacks no
                 // field.
-                None if key.parse::<usize>().is_ok() => {}
-                None => drop(self.0.insert(path)),
+                None if child.name.is_none() => {}
+                None => drop(self.0.insert(format!("{path}{key}"))),
             }
         }
     }

@@ -2,11 +2,14 @@
 
 mod aliases;
 mod diagnostic;
+mod foreign;
+mod forms;
 mod missing_fields;
 mod report;
 mod source;
 mod spans;
 mod syntax;
+mod tokens;
 
 pub(crate) use aliases::Aliases;
 pub(crate) use diagnostic::{Diagnostic, Diagnostics, Severity};

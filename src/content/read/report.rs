@@ -100,7 +100,7 @@ impl Report {
         if self.problems.is_empty() {
             return true;
         }
-        let spans = Spans::new(&source.text);
+        let mut spans = Spans::new(&source.text);
         let mut found: Vec<_> = self
             .problems
             .into_iter()

@@ -5,9 +5,10 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
+use ron2::ast::parse_document_lossy;
+use ron2::fmt::{FormatConfig, format_expr};
 
-use super::Diagnostic;
-use super::spans::Spans;
+use super::{Diagnostic, foreign};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -20,16 +21,24 @@ pub(crate) struct Source {
 /// Reads a file, and refuses one of more than `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
-    // One byte past the limit is enough to tell, and a device that never ends is not read whole.
+    let about = |fault: &str| Diagnostic::about(&path.display().to_string(), fault);
+    if path.is_dir() {
+        return Err(about("this is a folder; name a file in it"));
+    }
+    // Opening a pipe would wait for a writer that may never come.
+    if path.exists() && !path.is_file() {
+        return Err(about("this is a pipe or a device, and not a file"));
+    }
+    // One byte past the limit is enough to tell.
     let fault = match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
     {
         Ok(length) if length as u64 <= limit => return Ok(bytes),
         Ok(_) => format!("the file is larger than the limit of {} MiB", limit >> 20),
-        Err(_) if path.is_dir() => "this is a folder; name a file in it".into(),
+
         Err(error) if error.kind() == ErrorKind::NotFound => "there is no such file".into(),
         Err(error) => format!("the file cannot be read: {error}"),
     };
-    Err(Diagnostic::about(&path.display().to_string(), fault))
+    Err(about(&fault))
 }
 
 impl Source {
@@ -49,6 +58,9 @@ impl Source {
             .0
             .replace("\r\n", "\n")
             .replace('\r', "\n");
+        if let Some(fault) = foreign::describe(bytes, &text) {
+            return Err(Diagnostic::about(name, fault));
+        }
         if text.contains('\0') {
             return Err(Diagnostic::about(
                 name,
@@ -69,7 +81,10 @@ impl Source {
 
     /// Returns the text without comments and layout, which do not change what it means.
     pub fn minified(&self) -> String {
-        Spans::new(&self.text).minified().unwrap_or_default()
+        let root = parse_document_lossy(&self.text).0.value;
+        root.map_or(String::new(), |root| {
+            format_expr(&root, &FormatConfig::minimal())
+        })
     }
 
     /// Returns the file's name up to its first dot, for a level or world that gives no name of its

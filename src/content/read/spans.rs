@@ -1,110 +1,114 @@
-//! Finds the position of a field in its file. Serde keeps no spans, so a lossless parser is asked,
-//! and only when there is something to point at.
+//! Finds the position of a field in its file. Serde keeps no spans, so the text is scanned again, and
+//! only along the paths that are asked for.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ron2::ast::{Expr, StructBody, StructExpr, StructField, TupleElement, parse_document_lossy};
-use ron2::fmt::{FormatConfig, format_expr};
+use super::tokens::{Tokens, is_name};
 
-pub(crate) struct Spans<'a> {
-    root: Option<Expr<'a>>,
+pub(super) struct Spans<'a> {
+    text: &'a str,
+    root: Option<Range<usize>>,
+    /// The children of each value that has been opened, by where that value starts.
+    opened: BTreeMap<usize, Vec<Child<'a>>>,
+}
+
+/// A field, an element or a map's value.
+#[derive(Clone)]
+pub(super) struct Child<'a> {
+    /// The field's name, or a map's key that is a bare name.
+    pub name: Option<&'a str>,
+    pub span: Range<usize>,
 }
 
 impl<'a> Spans<'a> {
     pub fn new(text: &'a str) -> Self {
+        let mut tokens = Tokens::new(text, 0);
+        // A file may begin with attributes, such as `#![enable(implicit_some)]`.
+        while matches!(tokens.peek(), "#" | "!") {
+            if tokens.next().is_some_and(|token| &text[token] == "!") {
+                tokens.value();
+            }
+        }
         Self {
-            root: parse_document_lossy(text).0.value,
+            text,
+            root: tokens.value(),
+            opened: BTreeMap::new(),
         }
     }
 
     /// Returns the byte range of the value at a path such as `party.0.at`, if the file spells it
     /// out.
-    pub fn find(&self, path: &str) -> Option<Range<usize>> {
-        let value = path.split('.').try_fold(self.root.as_ref()?, child)?;
-        Some(value.span().start_offset..value.span().end_offset)
+    pub fn find(&mut self, path: &str) -> Option<Range<usize>> {
+        path.split('.').try_fold(self.root()?, |value, key| {
+            let children = self
+                .opened
+                .entry(value.start)
+                .or_insert_with(|| children(self.text, value));
+            let child = match key.parse::<usize>() {
+                Ok(index) => children.get(index),
+                Err(_) => children.iter().find(|child| child.name == Some(key)),
+            };
+            Some(child?.span.clone())
+        })
     }
 
     /// Returns the byte range of `path`. For a field that is left to its default, it is that of the
     /// enclosing value.
-    pub fn nearest(&self, mut path: &str) -> Range<usize> {
+    pub fn nearest(&mut self, mut path: &str) -> Range<usize> {
         loop {
             if let Some(span) = self.find(path) {
                 return span;
             }
             let Some((parent, _)) = path.rsplit_once('.') else {
-                let start = self
-                    .root
-                    .as_ref()
-                    .map_or(0, |root| root.span().start_offset);
+                let start = self.root().map_or(0, |root| root.start);
                 return start..start + 1;
             };
             path = parent;
         }
     }
 
-    pub(super) fn root(&self) -> Option<&Expr<'a>> {
-        self.root.as_ref()
-    }
-
-    /// Returns the file's value as RON with no comments and no white space.
-    pub fn minified(&self) -> Option<String> {
-        Some(format_expr(self.root.as_ref()?, &FormatConfig::minimal()))
+    pub fn root(&self) -> Option<Range<usize>> {
+        self.root.clone()
     }
 
     /// Returns the name of the top-level struct: `World` for `World(...)`.
-    pub fn root_name(&self) -> Option<&str> {
-        match &self.root {
-            Some(Expr::Struct(root)) => Some(&root.name.name),
-            _ => None,
-        }
+    pub fn root_name(&self) -> Option<&'a str> {
+        Some(Tokens::new(self.text, self.root()?.start).peek()).filter(|name| is_name(name))
     }
 }
 
-pub(super) fn child<'e, 'a>(value: &'e Expr<'a>, key: &str) -> Option<&'e Expr<'a>> {
-    let field = |fields: &'e [StructField<'a>]| {
-        Some(&fields.iter().find(|field| field.name.name == key)?.value)
-    };
-    let element =
-        |elements: &'e [TupleElement<'a>]| Some(&elements.get(key.parse::<usize>().ok()?)?.expr);
-    match value {
-        Expr::Option(option) => child(&option.value.as_ref()?.expr, key),
-        Expr::Seq(list) => Some(&list.items.get(key.parse::<usize>().ok()?)?.expr),
-        // A map entry is found by its index, or by a key that is a bare name.
-        Expr::Map(map) => {
-            let named = || {
-                map.entries
-                    .iter()
-                    .position(|entry| matches!(&entry.key, Expr::Struct(it) if it.name.name == key))
-            };
-            Some(&map.entries.get(key.parse().ok().or_else(named)?)?.value)
+/// Returns the values directly within the one at `span`. `Some(...)` counts as what it holds.
+pub(super) fn children(text: &str, span: Range<usize>) -> Vec<Child<'_>> {
+    let mut tokens = Tokens::new(&text[..span.end], span.start);
+    while tokens.peek() == "Some" {
+        tokens.nth(1);
+    }
+    if is_name(tokens.peek()) {
+        tokens.next();
+    }
+    let mut children = Vec::new();
+    if !tokens
+        .next()
+        .is_some_and(|open| matches!(&text[open], "(" | "[" | "{"))
+    {
+        return children;
+    }
+    while let Some(mut span) = tokens.value() {
+        let mut name = None;
+        match &text[span.clone()] {
+            ")" | "]" | "}" => break,
+            "," => continue,
+            key if tokens.peek() == ":" => {
+                tokens.next();
+                (name, span) = (
+                    Some(key).filter(|key| is_name(key)),
+                    tokens.value().unwrap_or(span),
+                );
+            }
+            _ => {}
         }
-        Expr::Tuple(tuple) => element(&tuple.elements),
-        Expr::AnonStruct(value) => field(&value.fields),
-        Expr::Struct(value) => match value.body.as_ref()? {
-            StructBody::Tuple(body) => element(&body.elements),
-            StructBody::Fields(body) => field(&body.fields),
-        },
-        _ => None,
+        children.push(Child { name, span });
     }
-}
-
-/// Returns every value that [`child`] can find, each with its key.
-pub(super) fn children<'e, 'a>(value: &'e Expr<'a>) -> Vec<(String, &'e Expr<'a>)> {
-    let named = |fields: &'e [StructField<'a>]| {
-        fields
-            .iter()
-            .map(|field| (field.name.name.to_string(), &field.value))
-            .collect()
-    };
-    match value {
-        Expr::AnonStruct(value) => named(&value.fields),
-        Expr::Struct(StructExpr {
-            body: Some(StructBody::Fields(body)),
-            ..
-        }) => named(&body.fields),
-        _ => (0..)
-            .map(|i: usize| i.to_string())
-            .map_while(|key| Some((key.clone(), child(value, &key)?)))
-            .collect(),
-    }
+    children
 }

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::diagnostic::Severity;
+use super::forms::right_form;
 use super::spans::Spans;
 use super::{Diagnostic, Source};
 use crate::content::{FileKind, limits, unknown};
@@ -58,22 +59,18 @@ impl Source {
 
     /// Parses a format whose newest version is `LATEST`.
     pub fn parse_up_to<T: DeserializeOwned, const LATEST: u64>(&self) -> Result<T, Diagnostic> {
-        ron::Options::default()
-            .with_default_extension(Extensions::IMPLICIT_SOME)
-            .with_recursion_limit(limits::NESTING)
-            .from_str(&self.text)
-            .map_err(|error| {
-                let (span, message) = self
-                    .version_error::<LATEST>()
-                    .unwrap_or_else(|| self.explain(error));
-                Diagnostic::at(self, span, Severity::Error, message)
-            })
+        from_ron(&self.text).map_err(|error| {
+            let (span, message) = self
+                .version_error::<LATEST>()
+                .unwrap_or_else(|| self.explain::<T>(error));
+            Diagnostic::at(self, span, Severity::Error, message)
+        })
     }
 
     /// Works out from the text which of the game's formats a file has, for a file whose name does
     /// not say.
     pub fn file_kind(&self) -> Option<FileKind> {
-        let spans = Spans::new(&self.text);
+        let mut spans = Spans::new(&self.text);
         let signs = [
             (FileKind::World, "World", "locations"),
             (FileKind::Level, "Level", "map"),
@@ -97,12 +94,13 @@ impl Source {
         Some((span, Version::<LATEST>::try_from(version).err()?))
     }
 
-    fn explain(&self, error: SpannedError) -> (Range<usize>, String) {
+    fn explain<T: DeserializeOwned>(&self, error: SpannedError) -> (Range<usize>, String) {
         let (start, end) = (self.offset(error.span.start), self.offset(error.span.end));
         // `ron` stops just after a token that it rejects, and just before one that it cannot read.
         let (token, next) = (start..end, end..end + 1);
         let rest = &self.text[end..];
         let last = self.text.trim_end().len();
+        let form = right_form::<T>(&self.text, end, &error.code);
         match error.code {
             _ if rest.trim().is_empty() && !self.text[start..].contains(')') => {
                 (last..last, CUT_SHORT.into())
@@ -119,8 +117,8 @@ impl Source {
             Error::DuplicateStructField { field, .. } => {
                 (token, format!("the field `{field}` is given twice"))
             }
-            Error::ExpectedDifferentStructName { expected, .. } => {
-                (token, format!("expected `{expected}(` here"))
+            Error::ExpectedDifferentStructName { expected, found } => {
+                (token, wrong_name(expected, &found))
             }
             Error::IntegerOutOfBounds => (
                 token,
@@ -143,6 +141,7 @@ impl Source {
             ),
             Error::UnclosedBlockComment => (next, "the file ends inside a `/*` comment".into()),
             _ if rest.trim().is_empty() => (last..last, CUT_SHORT.into()),
+            _ if let Some(form) = form => (next, form),
             Error::ExpectedComma => (next, "expected a comma `,` before this".into()),
             Error::ExpectedString => (next, "expected text in double quotes".into()),
             Error::ExpectedInteger => (next, "expected a whole number".into()),
@@ -167,5 +166,26 @@ impl Source {
             .char_indices()
             .nth(position.col - 1)
             .map_or(self.text.len(), |(i, _)| line + i)
+    }
+}
+
+pub(super) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(limits::NESTING)
+        .from_str(text)
+}
+
+/// Explains a struct's wrong name, which at the top of a file means that it is of another sort.
+fn wrong_name(expected: &str, found: &str) -> String {
+    let noun = found.to_lowercase();
+    match FileKind::of(format!("a.{noun}.ron").as_ref()) {
+        _ if noun == expected.to_lowercase() => format!("expected `{expected}(` here"),
+        FileKind::OtherRon | FileKind::Other => {
+            format!("expected `{expected}(` here, and not `{found}`")
+        }
+        _ => format!(
+            "expected `{expected}(` here, but this is a `{found}`, whose file's name must end in `.{noun}.ron`"
+        ),
     }
 }

@@ -1,8 +1,11 @@
 mod art;
 mod fuzzing;
 mod gltf_and_baking;
+mod gltf_looks;
 mod interactables;
 mod legends_and_prefabs;
+mod props;
+mod syntax;
 
 use std::sync::Arc;
 
@@ -405,4 +408,30 @@ fn a_prop_blocks_the_cells_under_it_as_it_is_placed_turned_and_scaled() {
         "....... ...#... ...#... ...#... ......."
     );
     assert!(!stone("at: (3, 2), blocks: false").contains('#'));
+}
+
+#[test]
+fn a_chain_of_doors_is_opened_once_from_its_first_level() {
+    let level = |to: usize| {
+        TestGame::level_text(
+            "W.",
+            &format!(r#"things: [(is: Door(to: "l{to}"), at: (1, 0))]"#),
+        )
+    };
+    let levels: Vec<_> = (0..9_usize)
+        .map(|i| (format!("l{i}.level.ron"), level(i.saturating_sub(1))))
+        .collect();
+    let files: Vec<_> = levels
+        .iter()
+        .map(|(name, text)| (name.as_str(), text.as_str()))
+        .collect();
+    let (root, mut opened) = (crate::testing::folder(&files), Vec::new());
+    open_together(
+        root.path(),
+        &content(),
+        &scan_folder(root.path()),
+        &mut Diagnostics::default(),
+        |loaded, _| opened.push((loaded.scenario.name().to_owned(), loaded.levels().len())),
+    );
+    assert_eq!(opened, [("l8".into(), 9)]);
 }

@@ -382,6 +382,9 @@ impl WorldReader<'_, '_> {
     }
 
     fn level(&mut self, path: String, name: &str, heroes: usize) -> Option<Arc<Level>> {
+        if let Some(level) = self.levels.get(name) {
+            return Some(level.clone());
+        }
         let found = (self.find_level)(name, self.diagnostics);
         let level = found
             .map_err(|fault| self.report.error(&path, fault))

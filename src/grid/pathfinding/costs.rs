@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use bevy::math::IVec2;
+use bevy::math::{IRect, IVec2};
 
 use crate::grid::exits::directions_in;
 use crate::grid::{Cell, Cost, DIRECTIONS, Grid, Mover, SIDES};
@@ -46,6 +46,22 @@ impl CostMap {
                 (self.get(next)? + grid.cost_of(steps, direction) == cost).then_some(next)
             })
         })
+    }
+
+    /// Returns a copy that holds only the cells in `window`, with its edges.
+    pub(crate) fn cropped(&self, window: IRect) -> Self {
+        let first = IVec2::new(self.corner.x, self.corner.y) + 1;
+        let low = window.min.max(first);
+        let high = (window.max + 1).min(first + self.size - 2).max(low);
+        let (mut part, width) = (Self::new(low, high), (high.x - low.x) as usize);
+        for start in (low.y..high.y)
+            .filter(|_| width > 0)
+            .map(|y| Cell::new(low.x, y))
+        {
+            let (from, to) = (self.index_within(start), part.index_within(start));
+            part.flipped_costs[to..][..width].copy_from_slice(&self.flipped_costs[from..][..width]);
+        }
+        part
     }
 
     /// Returns the number of stored cells, which is the bound of [`index`](Self::index).

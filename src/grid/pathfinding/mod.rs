@@ -7,6 +7,7 @@ pub(super) mod frontier;
 pub(super) mod path;
 pub(super) mod range;
 pub(super) mod regions;
+pub(super) mod route;
 pub(super) mod search;
 pub(super) mod shortcuts;
 pub(super) mod smoothing;

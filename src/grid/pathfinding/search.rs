@@ -165,10 +165,34 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
         self.costs.get(cell)
     }
 
+    /// Does as [`settle`](Self::settle) does, but gives up on a cell that costs more than `limit`.
+    pub fn settle_within(&mut self, cell: Cell, limit: Cost) -> Option<Cost> {
+        self.search_while(|costs, key| {
+            key <= limit && costs.get(cell).is_none_or(|cost| key < cost)
+        });
+        self.costs.get(cell).filter(|&cost| cost <= limit)
+    }
+
+    /// Whether every reachable cell has its final cost.
+    pub fn is_finished(&mut self) -> bool {
+        self.frontier.least_key().is_none()
+    }
+
     /// Searches until the cost of every cell on every cheapest path to `cell` is final.
     pub(super) fn settle_all_paths(&mut self, cell: Cell) -> Option<Cost> {
         self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key <= cost));
         self.costs.get(cell)
+    }
+
+    /// Searches until the cost of every cell is final whose cost and estimate come to at most
+    /// `bound`. Returns that bound, or no limit if the search has come to its end.
+    pub(super) fn settle_up_to(&mut self, bound: Cost) -> Cost {
+        self.search_while(|_, key| key <= bound);
+        if self.is_finished() {
+            Cost::UNLIMITED
+        } else {
+            bound
+        }
     }
 
     /// Returns the costs so far. Those beyond the last cell yielded may still be too high.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::grid::Cell;
 use crate::site::{CurrentLevel, SiteOrder};
 use crate::tactics::{Outcome, Phase, Refusal, UnitId, Verdict};
@@ -79,7 +81,12 @@ fn a_person_walks_through_a_gate_that_the_same_line_opens_and_is_solid_all_the_w
             .cells()
             .filter(|&cell| grid.is_wall(cell) && (cell.x != 5 || cell.y == 1))
             .collect();
-        assert_eq!(walls, way[way.len() - 1..]);
+        let person = battle.site().things[0];
+        let drawn = Cell::containing(person.cell.centre() + person.drift);
+        assert_eq!(
+            BTreeSet::from_iter(walls),
+            BTreeSet::from([person.cell, drawn])
+        );
     }
     assert!(way.contains(&Cell::new(5, 1)) && way.ends_with(&[Cell::new(9, 2)]));
 }

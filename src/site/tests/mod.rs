@@ -1,2 +1,5 @@
 mod dialogue;
+mod entering;
 mod interactables;
+mod people;
+mod stalemates;

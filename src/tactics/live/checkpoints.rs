@@ -29,25 +29,29 @@ impl Checkpoints {
 }
 
 impl Battlefield {
+    /// Whether the party can rise at its checkpoint. One that lost by being cut off has not fallen.
     pub fn may_respawn(&self) -> bool {
-        self.combat == Combat::Live && self.phase == Phase::Over(Verdict::Defeat)
+        self.combat == Combat::Live
+            && self.phase == Phase::Over(Verdict::Defeat)
+            && self.heroes().next().is_none()
     }
 }
 
 impl Resolver<'_> {
-    /// Activates a checkpoint that a hero has reached, which also revives the heroes who died on
-    /// the way.
-    pub(super) fn pass_checkpoints(&mut self) {
-        let field = &*self.field;
-        let reached = |&at: &Cell| {
-            let is_near = |hero: &Unit| field.grid.is_around(at, Checkpoints::RADIUS, hero.cell());
-            field.combat == Combat::Live && field.heroes().any(is_near)
-        };
-        if let Some(index) = field.checkpoints.ahead.iter().position(reached) {
-            let at = self.field.checkpoints.ahead.remove(index);
-            self.field.checkpoints.last = Some(at);
-            self.outcomes.push(Outcome::CheckpointReached(at));
-            self.revive_heroes(self.field.checkpoints.last, 100);
+    /// Activates each checkpoint that is near one of a hero's `cells`, which also revives the heroes
+    /// who died on the way.
+    pub(in crate::tactics) fn reach_checkpoints(&mut self, cells: &[Cell]) {
+        for &cell in cells {
+            let field = &*self.field;
+            let is_reached = |&at: &Cell| {
+                field.combat == Combat::Live && field.grid.is_around(at, Checkpoints::RADIUS, cell)
+            };
+            if let Some(index) = field.checkpoints.ahead.iter().position(is_reached) {
+                let at = self.field.checkpoints.ahead.remove(index);
+                self.field.checkpoints.last = Some(at);
+                self.outcomes.push(Outcome::CheckpointReached(at));
+                self.revive_heroes(Some(at), 100);
+            }
         }
     }
 

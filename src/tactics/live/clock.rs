@@ -114,7 +114,7 @@ impl Resolver<'_> {
         }
         self.resolve_telegraphs(Side::Party);
         self.resolve_telegraphs(Side::Enemy);
-        self.pass_checkpoints();
+        self.reach_checkpoints(&self.field.heroes().map(Unit::cell).collect::<Vec<_>>());
         if self
             .field
             .led_hero
@@ -130,9 +130,9 @@ impl Resolver<'_> {
     /// move the level on.
     fn count_exploration_round(&mut self) {
         let field = &mut *self.field;
+
         let timed = matches!(field.objective, Objective::Survive { .. });
-        let is_stalled =
-            || field.waves_to_come() > 0 && field.are_enemies_unreachable(self.content);
+        let is_stalled = || field.waves_to_come() > 0 && field.are_enemies_sealed(self.content);
         let is_awaited = field.objective != Objective::Roam
             || field.waves_to_come() > field.announced_waves().count();
         if !timed && (field.required_enemies().next().is_some() || !is_awaited) && !is_stalled() {

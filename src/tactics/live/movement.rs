@@ -18,6 +18,9 @@ pub(crate) const REST_ZONE: f32 = 0.15;
 /// another's.
 const TETHER: f32 = 0.85;
 
+/// A path with more cells than this still to go is not searched again while it is walked.
+const LONG_WAY: f32 = 96.0;
+
 /// The part of a unit's state that only the live clock uses.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -96,6 +99,20 @@ impl Unit {
         self.offset().abs().max_element() <= 0.5
     }
 
+    /// Whether the unit has so far to walk that a goal which moves a little changes nothing yet.
+    pub fn has_a_long_way(&self) -> bool {
+        let mut walked =
+            self.motion
+                .waypoints
+                .iter()
+                .rev()
+                .scan((self.position, 0.0), |(from, walked), &to| {
+                    *walked += std::mem::replace(from, to).distance(to);
+                    Some(*walked)
+                });
+        walked.any(|walked| walked > LONG_WAY)
+    }
+
     pub(in crate::tactics) fn snap_to_cell(&mut self) {
         self.position = self.mover.position_on(self.cell);
         self.motion.waypoints.clear();
@@ -139,7 +156,7 @@ impl Battlefield {
             Target::Cell(cell) => Some(cell),
             Target::Unit(id) => {
                 let unit = self.get(id).filter(|unit| unit.is_alive())?;
-                Some(unit.part_nearest(user.cell))
+                Some(unit.part_facing(&self.grid, user.cell))
             }
         }
     }

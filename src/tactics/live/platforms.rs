@@ -135,7 +135,7 @@ impl Resolver<'_> {
             .footprint(platform.size)
             .for_each(|cell| grid.set_terrain(cell, Terrain::Floor));
         moves.iter().for_each(|&(id, _)| self.field.vacate(id));
-        for (id, by) in moves {
+        for &(id, by) in &moves {
             self.field.occupy(id, self.field[id].cell() + by);
             let unit = &mut self.field[id];
             if by == direction && unit.altitude().is_none() {
@@ -144,6 +144,9 @@ impl Resolver<'_> {
             if unit.side == Side::Enemy {
                 unit.motion.waypoints.clear();
             }
+        }
+        for (id, by) in moves {
+            self.enter_cell_from(id, self.field[id].cell() + -by);
         }
         self.field.clear_hero_paths();
         true

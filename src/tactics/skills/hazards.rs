@@ -7,11 +7,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::SkillCast;
+use super::targeting::units_in;
 use crate::content::{Id, Side, Status};
 use crate::grid::{Cell, Grid, Terrain, line};
 use crate::step::Ticks;
 use crate::tactics::turns::movement::UndoLock;
-use crate::tactics::{Battlefield, Outcome, Resolver, UnitId};
+use crate::tactics::{Battlefield, Outcome, Resolver, Unit, UnitId};
 
 /// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,14 @@ pub(crate) struct Hazard {
     pub rounds: u32,
     pub laid_by: Side,
     pub until: Ticks,
+}
+
+impl Hazard {
+    /// Whether `unit` would cover the hazard if it stood on `cell`.
+    pub(in crate::tactics) fn is_under(&self, unit: &Unit, cell: Cell) -> bool {
+        cell.footprint(unit.mover.size)
+            .any(|part| part == self.cell)
+    }
 }
 
 impl Battlefield {
@@ -84,6 +93,13 @@ impl Resolver<'_> {
         !changes.is_empty()
     }
 
+    /// Gives a hero the solid cell beside it, whose holder is about to take the hero's own.
+    pub fn trade_places_with_solid(&mut self, id: UnitId, cell: Cell, bare: &Grid) {
+        self.field.solid_cells.remove(&cell);
+        Arc::make_mut(&mut self.field.grid).set_terrain(cell, bare.terrain(cell));
+        self.swap_into(id, cell);
+    }
+
     /// Stops earlier moves from being undone, because they set off something that undoing would not
     /// put back.
     pub fn lock_undo(&mut self) {
@@ -112,39 +128,19 @@ impl Resolver<'_> {
             cells: cells.clone(),
             status: status.clone(),
         });
-        for cell in cells {
-            if let Some(unit) = self.field.unit_at(cell).filter(|unit| unit.side != laid_by) {
-                self.enter_cells(unit.id, &[cell]);
-            }
+        for id in units_in(self.field, &cells, |unit| unit.side != laid_by) {
+            self.apply_hazards(id, &[self.field[id].cell()]);
         }
     }
 
-    /// Applies hazards and wave triggers to a unit that has passed through `cells`. However long a
-    /// trail it crosses, it gets the status once.
-    pub(in crate::tactics) fn enter_cells(&mut self, id: UnitId, cells: &[Cell]) {
-        self.apply_hazards(id, cells);
-        if self.field[id].side == Side::Party {
-            self.trigger_waves(cells);
-        }
-    }
-
-    /// Applies hazards and wave triggers after one step on the live clock. A unit that was already
-    /// on a hazard does not get the status again.
-    pub(in crate::tactics) fn enter_cell_from(&mut self, id: UnitId, left: Cell) {
-        let entered = [self.field[id].cell()];
-        if !self.field.hazards.iter().any(|hazard| hazard.cell == left) {
-            self.apply_hazards(id, &entered);
-        }
-        if self.field[id].side == Side::Party {
-            self.trigger_waves(&entered);
-        }
-    }
-
-    fn apply_hazards(&mut self, id: UnitId, cells: &[Cell]) {
+    /// Gives a unit the status of a hazard that its body covers on any cell of `path`. However long
+    /// a trail it crosses, it gets the status once.
+    pub(in crate::tactics) fn apply_hazards(&mut self, id: UnitId, path: &[Cell]) {
         let unit = &self.field[id];
-        let side = unit.side;
         let harmful = |hazard: &&Hazard| {
-            hazard.laid_by != side && !unit.mover.flies && cells.contains(&hazard.cell)
+            hazard.laid_by != unit.side
+                && !unit.mover.flies
+                && path.iter().any(|&cell| hazard.is_under(unit, cell))
         };
         if let Some(hazard) = self.field.hazards.iter().find(harmful).cloned() {
             self.alert_on_hit(id);

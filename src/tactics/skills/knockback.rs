@@ -147,11 +147,12 @@ impl Resolver<'_> {
         }
         let damage = &self.content.tuning().knocks;
         let from = self.field[id].cell();
-        let mut met = Obstacle::Clear;
+        let (mut met, mut path) = (Obstacle::Clear, Vec::new());
         for _ in 0..cells {
             met = self.obstacle_ahead(&self.field[id], towards);
             if matches!(met, Obstacle::Clear | Obstacle::Drop(_)) {
                 self.field.teleport(id, self.field[id].cell() + towards);
+                path.push(self.field[id].cell());
             }
             if met != Obstacle::Clear {
                 break;
@@ -162,7 +163,7 @@ impl Resolver<'_> {
         if to != from {
             self.outcomes
                 .push(Outcome::KnockedBack { unit: id, from, to });
-            self.enter_cells(id, &[self.field[id].cell()]);
+            self.enter_cells(id, &path);
         }
         match met {
             Obstacle::Clear => {}

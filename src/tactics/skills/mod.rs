@@ -157,7 +157,7 @@ impl Resolver<'_> {
         at: Cell,
         aimed: SkillTargets,
     ) {
-        let from = self.field[user].part_nearest(at);
+        let from = self.field[user].part_facing(&self.field.grid, at);
         let targets = aimed
             .targets
             .iter()

@@ -1,7 +1,7 @@
 //! Targeting: whether an aim is legal, the area that it covers and who is in it.
 
 use crate::content::{Affects, Blocker, MeleeReach, Movement, Skill, Targeting};
-use crate::grid::{Cell, Cone, Mover, disc, in_disc, line};
+use crate::grid::{Cell, Cone, Grid, Mover, disc, in_disc, line};
 use crate::tactics::slots::reach_needed;
 use crate::tactics::{Battlefield, Refusal, Unit, UnitId};
 
@@ -22,13 +22,116 @@ pub(crate) fn aim_candidates<'a>(
     disc(user.cell(), skill.targeting.range()).filter(|&cell| !field.grid.is_wall(cell))
 }
 
+/// What a legal aim covers. A wide area is costly to list, so it is listed only when it is needed.
+enum Coverage {
+    /// One cell, and the one unit that is affected wherever it stands.
+    One(Cell, UnitId),
+    Cells(Vec<Cell>),
+    /// The cells that are within `radius` of a part of a body, and in its sight.
+    Disc {
+        corner: Cell,
+        size: u8,
+        radius: u32,
+    },
+    Cone {
+        apex: Cell,
+        range: u32,
+        cone: Cone,
+    },
+}
+
+impl Coverage {
+    fn disc(centre: Cell, radius: u32) -> Self {
+        Self::Disc {
+            corner: centre,
+            size: 1,
+            radius,
+        }
+    }
+
+    fn area(self, grid: &Grid) -> Vec<Cell> {
+        match self {
+            Self::One(cell, _) => vec![cell],
+            Self::Cells(cells) => cells,
+            Self::Disc {
+                corner,
+                size,
+                radius,
+            } => {
+                let parts = corner.footprint(size);
+                let mut cells: Vec<_> = parts.flat_map(|part| grid.around(part, radius)).collect();
+                cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+                cells.dedup();
+                cells
+            }
+            Self::Cone { apex, range, cone } => disc(apex, range)
+                .filter(|&cell| cell != apex && cone.touches(cell, 1) && grid.in_sight(apex, cell))
+                .collect(),
+        }
+    }
+
+    fn targets(&self, field: &Battlefield, wanted: impl Fn(&Unit) -> bool) -> Vec<UnitId> {
+        match *self {
+            Self::One(_, unit) => vec![unit],
+            Self::Cells(ref cells) => units_in(field, cells, wanted),
+            Self::Disc {
+                corner,
+                size,
+                radius,
+            } => {
+                let parts = corner.footprint(size);
+                in_id_order(parts.flat_map(|part| units_around(field, part, radius, &wanted)))
+            }
+            Self::Cone {
+                apex,
+                range,
+                ref cone,
+            } => {
+                let is_hit = |unit: &Unit| {
+                    let is_user = unit.part_nearest(apex) == apex;
+                    !is_user && wanted(unit) && cone.touches(unit.cell(), unit.mover.size)
+                };
+                in_id_order(units_around(field, apex, range, is_hit))
+            }
+        }
+    }
+}
+
+/// Checks an aim, and returns its area and its targets.
 pub(crate) fn resolve_aim(
     field: &Battlefield,
     user: &Unit,
     skill: &Skill,
     at: Cell,
 ) -> Result<SkillTargets, Refusal> {
-    let (grid, from) = (&*field.grid, user.part_nearest(at));
+    let coverage = check_aim(field, user, skill, at)?;
+    Ok(SkillTargets {
+        targets: coverage.targets(field, |unit| affects(skill, user, unit)),
+        area: coverage.area(&field.grid),
+    })
+}
+
+/// Returns the targets that [`resolve_aim`] would, without the cost of listing the area.
+pub(crate) fn targets_of(
+    field: &Battlefield,
+    user: &Unit,
+    skill: &Skill,
+    at: Cell,
+) -> Result<Vec<UnitId>, Refusal> {
+    Ok(check_aim(field, user, skill, at)?.targets(field, |unit| affects(skill, user, unit)))
+}
+
+fn check_aim(
+    field: &Battlefield,
+    user: &Unit,
+    skill: &Skill,
+    at: Cell,
+) -> Result<Coverage, Refusal> {
+    let grid = &*field.grid;
+    if skill.targeting.needs_aim() && !grid.contains(at) {
+        return Err(Refusal::OutOfRange);
+    }
+    let from = user.part_facing(grid, at);
     let affected = |unit: &Unit| affects(skill, user, unit);
     let single = || {
         let wanted = match skill.affects {
@@ -49,41 +152,28 @@ pub(crate) fn resolve_aim(
             .then_some(())
             .ok_or(Refusal::OutOfSight)
     };
-    if skill.targeting.needs_aim() && !grid.contains(at) {
-        return Err(Refusal::OutOfRange);
-    }
-
-    let area = match &skill.targeting {
-        Targeting::Oneself => {
-            return Ok(SkillTargets {
-                area: vec![from],
-                targets: vec![user.id],
-            });
-        }
+    Ok(match &skill.targeting {
+        Targeting::Oneself => Coverage::One(from, user.id),
         Targeting::Melee { reach } => {
             let target = single()?;
             if !in_melee(field, user, target, *reach) {
                 return Err(Refusal::OutOfReach);
             }
-            vec![at]
+            Coverage::One(at, target.id)
         }
         Targeting::Unit { range } => {
-            single()?;
+            let target = single()?;
             visible(*range)?;
-            vec![at]
+            Coverage::One(at, target.id)
         }
-        Targeting::Around { radius } => {
-            let mut cells: Vec<_> = user
-                .footprint()
-                .flat_map(|part| grid.around(part, *radius))
-                .collect();
-            cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-            cells.dedup();
-            cells
-        }
+        Targeting::Around { radius } => Coverage::Disc {
+            corner: user.cell(),
+            size: user.mover.size,
+            radius: *radius,
+        },
         Targeting::Burst { range, radius } => {
             visible(*range)?;
-            grid.around(at, *radius).collect()
+            Coverage::disc(at, *radius)
         }
         Targeting::Landing {
             range,
@@ -102,35 +192,20 @@ pub(crate) fn resolve_aim(
             if at == user.cell() || field.obstructing(user, at).is_some() {
                 return Err(Refusal::Taken);
             }
-            grid.around(at, *radius).collect()
+            Coverage::disc(at, *radius)
         }
         Targeting::Ledge { range } => {
             visible(*range)?;
-            return Ok(SkillTargets {
-                area: vec![at],
-                targets: vec![walker_below_ledge(field, at, affected)?],
-            });
+            Coverage::One(at, walker_below_ledge(field, at, affected)?)
         }
         Targeting::Cone { .. } | Targeting::Line { .. } if at == from => {
             return Err(Refusal::NeedsDirection);
         }
-        Targeting::Cone { range, angle } => {
-            let cone = Cone::new(from, at, *angle);
-            let near: Vec<_> = grid
-                .around(from, *range)
-                .filter(|&cell| cell != from)
-                .collect();
-            let is_in_cone =
-                |unit: &Unit| affected(unit) && cone.touches(unit.cell(), unit.mover.size);
-            let targets = units_in(field, &near, is_in_cone);
-            return Ok(SkillTargets {
-                area: near
-                    .into_iter()
-                    .filter(|&cell| cone.touches(cell, 1))
-                    .collect(),
-                targets,
-            });
-        }
+        Targeting::Cone { range, angle } => Coverage::Cone {
+            apex: from,
+            range: *range,
+            cone: Cone::new(from, at, *angle),
+        },
         Targeting::Line { range, blocked_by } => {
             if !in_disc(at - from, *range) {
                 return Err(Refusal::OutOfRange);
@@ -140,12 +215,8 @@ pub(crate) fn resolve_aim(
             for step in cells.windows(2) {
                 check_line_step(field, user, step[0], step[1], blocked_by, dashes)?;
             }
-            cells[1..].to_vec()
+            Coverage::Cells(cells[1..].to_vec())
         }
-    };
-    Ok(SkillTargets {
-        targets: units_in(field, &area, affected),
-        area,
     })
 }
 
@@ -198,12 +269,29 @@ pub(super) fn units_in(
     area: &[Cell],
     wanted: impl Fn(&Unit) -> bool,
 ) -> Vec<UnitId> {
-    let mut units: Vec<_> = area
-        .iter()
-        .filter_map(|&cell| field.unit_at(cell))
-        .filter(|unit| wanted(unit))
-        .map(|unit| unit.id)
-        .collect();
+    let units = area.iter().filter_map(|&cell| field.unit_at(cell));
+    in_id_order(units.filter(|unit| wanted(unit)).map(|unit| unit.id))
+}
+
+/// Returns the units that `centre` sees within `radius`, some of them twice. It goes through the
+/// cells or through the units, whichever are fewer.
+fn units_around(
+    field: &Battlefield,
+    centre: Cell,
+    radius: u32,
+    wanted: impl Fn(&Unit) -> bool,
+) -> Vec<UnitId> {
+    let is_hit = |unit: &&Unit| wanted(unit) && unit.sees(&field.grid, centre, radius);
+    if field.all_units().len() < (2 * radius as usize + 1).pow(2) {
+        field.living().filter(is_hit).map(|unit| unit.id).collect()
+    } else {
+        let units = disc(centre, radius).filter_map(|cell| field.unit_at(cell));
+        units.filter(is_hit).map(|unit| unit.id).collect()
+    }
+}
+
+fn in_id_order(units: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
+    let mut units: Vec<_> = units.into_iter().collect();
     units.sort_unstable();
     units.dedup();
     units

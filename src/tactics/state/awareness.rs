@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::content::Side;
 use crate::grid::Cell;
 use crate::step::Ticks;
 use crate::tactics::turns::movement::UndoLock;
@@ -88,6 +89,14 @@ impl Battlefield {
         self.enemies().any(|enemy| enemy.alert)
     }
 
+    /// Notes that enemies are about to be alerted. If that begins a fight, the time spent exploring
+    /// does not count towards a stalemate.
+    pub(in crate::tactics) fn note_alarm(&mut self) {
+        if !self.is_anyone_alert() {
+            self.quiet_since = self.now;
+        }
+    }
+
     /// Where a pack is going, if it is searching or on patrol.
     pub fn goal_of(&self, leader: &Unit) -> Option<Cell> {
         match self.state_of(leader) {
@@ -102,7 +111,8 @@ impl Resolver<'_> {
     /// Alerts the whole pack that `leader` leads, or led. Without a `sighting`, the pack never
     /// gives up.
     pub fn wake_pack(&mut self, leader: UnitId, sighting: Option<Sighting>) {
-        self.field[leader].sighting = sighting;
+        (self.field[leader].sighting, self.field[leader].is_resigned) = (sighting, false);
+        self.field.note_alarm();
         let units = self.set_alert(leader, true);
         if !units.is_empty() {
             self.field.history.lock(UndoLock::Waking);
@@ -137,6 +147,20 @@ impl Resolver<'_> {
             }
             (None, Some(_)) => {}
         }
+    }
+
+    /// Makes every alert pack give up, until it is hit or could hurt a hero that it sees.
+    pub fn calm_all_packs(&mut self) {
+        let mut units = Vec::new();
+        let alert = self
+            .field
+            .living_mut()
+            .filter(|unit| unit.side == Side::Enemy && unit.alert);
+        for unit in alert {
+            (unit.alert, unit.sighting, unit.is_resigned) = (false, None, unit.is_leader());
+            units.push(unit.id);
+        }
+        self.outcomes.push(Outcome::GaveUp { units });
     }
 
     /// Handles a leader that is as near to its goal as it can get. It looks round, or turns to its

@@ -55,9 +55,13 @@ pub(crate) struct Battlefield {
     /// The cells that fire has touched. The site reads and clears this list.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub kindled: Vec<Cell>,
-    /// When anyone was last hurt.
+    /// The cells that units have entered, in order. The site reads and clears this list.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub entered: Vec<(UnitId, Cell)>,
+    /// When anyone was last hurt, or a fight last began.
     #[serde(rename = "last_blow")]
-    pub(in crate::tactics) last_damage_at: Ticks,
+    pub quiet_since: Ticks,
+
     /// The cells that the party started on.
     pub home: Vec<Cell>,
     pub(in crate::tactics) history: MoveHistory,
@@ -152,7 +156,9 @@ impl Battlefield {
             solid_cells: BTreeSet::new(),
             openable: Vec::new(),
             kindled: Vec::new(),
-            last_damage_at: Ticks(0),
+            entered: Vec::new(),
+            quiet_since: Ticks(0),
+
             home: party.iter().map(|hero| hero.cell).collect(),
             history: MoveHistory::default(),
             spent_slots: Vec::new(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::{
     Brain, Content, Feat, Id, MeleeReach, Side, Skill, Spawn, Status, StatusEffect, UnitKind,
 };
-use crate::grid::{Cell, Mover};
+use crate::grid::{Cell, Grid, Mover, in_disc};
 use crate::step::Ticks;
 use crate::tactics::{Motion, Patrol, Sighting};
 
@@ -64,6 +64,13 @@ pub(crate) struct Unit {
     pub patrol: Option<Patrol>,
     /// Whether the unit tried to come closer, and the crowd was in its way.
     pub waiting: bool,
+    /// Whether the pack has given up a fight in which nobody could be hurt, so that the mere sight
+    /// of a hero no longer wakes it. It counts only on a leader.
+    #[serde(
+        rename = "resigned",
+        skip_serializing_if = "crate::tactics::is_default"
+    )]
+    pub is_resigned: bool,
     pub motion: Motion,
 }
 
@@ -125,6 +132,7 @@ impl Unit {
             sighting: None,
             patrol: Patrol::along(&spawn.patrol),
             waiting: false,
+            is_resigned: false,
             motion: Motion::default(),
         }
     }
@@ -168,6 +176,25 @@ impl Unit {
     pub fn part_nearest(&self, other: Cell) -> Cell {
         let last = i32::from(self.mover.size) - 1;
         self.cell + (other - self.cell).clamp(IVec2::ZERO, IVec2::splat(last))
+    }
+
+    /// Returns the cell of the unit's body that it looks at `other` from, which is also the cell
+    /// that `other` aims at. That is the nearest one with a clear line, or else just the nearest.
+    pub fn part_facing(&self, grid: &Grid, other: Cell) -> Cell {
+        let nearest = self.part_nearest(other);
+        if self.mover.size == 1 || grid.in_sight(nearest, other) {
+            return nearest;
+        }
+        self.footprint()
+            .filter(|&part| grid.in_sight(part, other))
+            .min_by_key(|part| part.distance_squared(other))
+            .unwrap_or(nearest)
+    }
+
+    /// Whether some part of the unit's body has `other` within `range`, with no wall between.
+    pub fn sees(&self, grid: &Grid, other: Cell, range: u32) -> bool {
+        in_disc(other - self.part_nearest(other), range)
+            && grid.is_around(self.part_facing(grid, other), range, other)
     }
 
     /// Returns a copy that stands on `cell`, to ask the rules what the unit could do from there.
@@ -219,6 +246,18 @@ impl Unit {
     /// Returns a skill with the unit's feats applied.
     pub fn skill<'a>(&self, content: &'a Content, id: &Id<Skill>) -> Cow<'a, Skill> {
         content.skill_with(id, &self.feats)
+    }
+
+    /// Returns the skills that have uses left, with the unit's feats applied.
+    pub fn usable_skills<'a>(
+        &'a self,
+        content: &'a Content,
+    ) -> impl Iterator<Item = Cow<'a, Skill>> {
+        let usable = self
+            .skills
+            .iter()
+            .filter(|known| known.uses_left != Some(0));
+        usable.map(|known| self.skill(content, &known.id))
     }
 
     /// Returns the longest reach among the unit's melee skills.

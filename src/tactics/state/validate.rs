@@ -350,6 +350,9 @@ impl BattleValidator<'_> {
             "jumps",
             field.jumps.iter().flat_map(|jump| [jump.0, jump.1]),
         );
+        self.on_map("entered", field.entered.iter().map(|&(_, cell)| cell));
+        let are_units = field.entered.iter().all(|&(id, _)| field.get(id).is_some());
+        self.require(are_units, "entered", "there is no such unit");
         self.on_map("openable", field.openable.iter().copied());
         self.on_map("filled", field.solid_cells.iter().copied());
         if let Objective::ReachExit { at, radius } = field.objective {

@@ -4,6 +4,7 @@ mod hazards;
 mod invariants;
 mod knockback;
 mod objectives;
+mod sight;
 mod skills;
 mod statuses;
 mod telegraphs;

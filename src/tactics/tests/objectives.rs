@@ -166,3 +166,24 @@ fn a_wave_of_round_2_is_announced_as_the_battle_begins() {
             .contains(&Outcome::WaveAnnounced { enemies: 2 })
     );
 }
+
+#[test]
+fn a_unit_stands_on_its_own_cell_whatever_crowd_is_listed_before_it() {
+    let groups = r#"[(kind: "draugr", at: (6, 0), count: 6), (kind: "wight", at: (7, 1)), (kind: "jotunn", at: (4, 0))]"#;
+    let level = |fields: &str| {
+        format!(
+            r#"(map: ["........", "........"], party: [(kind: "warden", at: (0, 0))], {fields})"#
+        )
+    };
+    let at_start = TestGame::from_text(&level(&format!("enemies: {groups}")));
+    let mut in_a_wave = TestGame::from_text(&level(&format!(
+        "waves: [(when: Round(2), enemies: {groups})]"
+    )));
+    in_a_wave.pass_rounds(1);
+    for battle in [at_start, in_a_wave] {
+        assert_eq!(
+            [1, 7, 8].map(|id| battle.cell_of(UnitId(id))),
+            [(6, 0), (7, 1), (4, 0)]
+        );
+    }
+}

@@ -30,7 +30,7 @@ pub(crate) enum Phase {
 pub enum Verdict {
     /// The objective is met.
     Victory,
-    /// Every hero has died.
+    /// Every hero has died, or the party is cut off while the enemy holds its ground.
     Defeat,
 }
 

@@ -57,8 +57,10 @@ pub(crate) fn threatened_cells(field: &Battlefield, content: &Content) -> BTreeS
         )
         .cells
         {
-            let longest = attack_cells.entry(cell).or_insert(arms);
-            *longest = (arms.0.max(longest.0), arms.1.max(longest.1));
+            for part in cell.footprint(enemy.mover.size) {
+                let longest = attack_cells.entry(part).or_insert(arms);
+                *longest = (arms.0.max(longest.0), arms.1.max(longest.1));
+            }
         }
     }
     for (from, (reach, range)) in attack_cells {
@@ -87,9 +89,10 @@ pub(crate) fn watched_cells(field: &Battlefield, content: &Content) -> BTreeSet<
                 .any(|hero| in_disc(hero.cell() - enemy.cell(), SIGHT_DISPLAY_RANGE))
         });
     let seen_by = |sentry: &Unit| {
-        field
-            .grid
-            .around(sentry.cell(), sentry.brain(content).sight)
+        let sight = sentry.brain(content).sight;
+        sentry
+            .footprint()
+            .flat_map(move |part| field.grid.around(part, sight))
     };
     sentries.flat_map(seen_by).collect()
 }

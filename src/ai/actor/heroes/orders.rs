@@ -6,7 +6,7 @@ use crate::ai::skill_choice::{best_skill_use, use_on_nearest};
 use crate::content::{Id, Intent, Skill};
 use crate::grid::{Cell, Cost, in_disc};
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, StandingOrder, Target, Unit, UnitId, resolve_aim,
+    BattleOrder, Battlefield, Outcome, Phase, StandingOrder, Target, Unit, UnitId, targets_of,
 };
 
 impl Actor<'_> {
@@ -116,8 +116,8 @@ impl Actor<'_> {
                 !skill.targeting.needs_aim() || in_disc(*at - cell, skill.targeting.range() + 4)
             };
             let lands = |at: Cell| {
-                resolve_aim(field, &supposed(), &skill, at).is_ok_and(|aimed| match target {
-                    Target::Unit(id) => aimed.targets.contains(&id),
+                targets_of(field, &supposed(), &skill, at).is_ok_and(|targets| match target {
+                    Target::Unit(id) => targets.contains(&id),
                     Target::Cell(_) => true,
                 })
             };

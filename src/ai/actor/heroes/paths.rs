@@ -60,7 +60,9 @@ impl Actor<'_> {
             } else {
                 WalkStatus::UnderWay
             })
-        } else if end.is_some_and(|end| !is_decision_tick(field) || is_goal(field, end)) {
+        } else if end.is_some_and(|end| {
+            !is_decision_tick(field) || is_goal(field, end) || hero.has_a_long_way()
+        }) {
             return WalkStatus::UnderWay;
         } else {
             self.plan_walk(hero, goal, limit, is_goal)

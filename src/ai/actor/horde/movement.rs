@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::ai::actor::{ActingUnit, Actor};
-use crate::ai::crowd::path_cache::{PathCache, RouteKey};
+use crate::ai::crowd::path_cache::{PathCache, RouteKey, RouteUsers};
 use crate::ai::slots::SlotPath;
 use crate::content::Intent;
 use crate::grid::{Cell, Cost, CostMap};
@@ -166,17 +166,18 @@ impl<'a> Actor<'a> {
 
     /// Lists each pack's goal with the cells that need a route to it. One route serves a whole
     /// pack, and a minion also needs the leader's cost.
-    fn routes_wanted(&self, horde: &[ActingUnit]) -> BTreeMap<RouteKey, Vec<Cell>> {
-        let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    fn routes_wanted(&self, horde: &[ActingUnit]) -> BTreeMap<RouteKey, RouteUsers> {
+        let mut wanted: BTreeMap<_, RouteUsers> = BTreeMap::new();
         for member in horde
             .iter()
             .filter(|member| matches!(member.intent, Intent::Walk | Intent::Trail))
         {
             let unit = &self.field[member.id];
-            wanted
-                .entry(self.goal_of(unit))
-                .or_default()
+            let users = wanted.entry(self.goal_of(unit)).or_default();
+            users
+                .cells
                 .extend([unit.cell(), self.field[unit.leader].cell()]);
+            users.speed = users.speed.max(unit.speed);
         }
         wanted
     }
@@ -195,7 +196,10 @@ impl<'a> Actor<'a> {
         Some(match *enemy.intent {
             Intent::KeepBack { cells } => (in_the_way(cell), short_of(cells), cost),
             Intent::KeepInSight { cells } => {
-                let sees = |hero: &Unit| field.grid.is_around(cell, cells, hero.cell());
+                let sees = |hero: &Unit| {
+                    let mut parts = cell.footprint(unit.mover.size);
+                    parts.any(|part| field.grid.is_around(part, cells, hero.cell()))
+                };
                 if field.heroes().any(sees) {
                     (false, short_of(cells), cost)
                 } else {

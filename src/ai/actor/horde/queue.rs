@@ -294,7 +294,9 @@ impl Actor<'_> {
             return (Cost::UNLIMITED, Vec::new());
         };
         let staying = surround::place_score(cost);
-        if let Some(way) = detours.detour(&field.grid, unit, enemy, staying) {
+        if !self.flow_field.is_far(unit, self.content)
+            && let Some(way) = detours.detour(&field.grid, unit, enemy, staying)
+        {
             return way;
         }
         let mut better: Vec<_> = field

@@ -97,6 +97,7 @@ impl Actor<'_> {
             if enemy.priority != MovePriority::Queueing
                 || mover.size > 1
                 || detours.contains_key(&class)
+                || flow_field.is_far(&field[enemy.id], self.content)
             {
                 continue;
             }

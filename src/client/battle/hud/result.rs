@@ -50,6 +50,11 @@ pub(super) fn summarise(
             format!("{slain} laid to rest in {rounds}."),
             onward,
         ),
+        Verdict::Defeat if field.heroes().next().is_some() => (
+            "The party is cut off",
+            "The enemy holds its ground, and there is no way back.".into(),
+            Button::new("arrow_counter_clockwise", "Try again"),
+        ),
         Verdict::Defeat if field.may_respawn() => (
             "The party has fallen",
             "The slain stay slain, but the wounded mend.".into(),

@@ -1,0 +1,181 @@
+//! Ends a fight in which nobody can be hurt, so that no battle goes on for ever.
+//!
+//! The rule is in this module because it must know which gates could still be opened.
+
+use bevy::prelude::*;
+
+use super::{CurrentLevel, Outlook, Site, StoryOutlook};
+use crate::ai::{PathCache, can_get_at_a_hero, has_a_shot};
+use crate::content::{Combat, Content, GameContent, Level, Objective};
+use crate::step::Ticks;
+use crate::tactics::{
+    Abilities, Battlefield, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
+};
+
+enum Settlement {
+    End(Verdict),
+    /// The alert packs give up, and the party explores on.
+    Calm,
+}
+
+/// Whether a round is ending, and nobody has been hurt for long enough.
+pub(super) fn may_be_due(
+    field: Option<Res<Battlefield>>,
+    content: Option<Res<GameContent>>,
+) -> bool {
+    field.zip(content).is_some_and(|(field, content)| {
+        field.round_is_ending()
+            && field.waves_to_come() == 0
+            && field.now >= field.quiet_since + Ticks::rounds(content.tuning().stalemate_rounds)
+    })
+}
+
+pub(super) fn settle(
+    mut field: ResMut<Battlefield>,
+    (level, site, content): (Res<CurrentLevel>, Option<Res<Site>>, Res<GameContent>),
+    mut path_cache: ResMut<PathCache>,
+    mut outcomes: MessageWriter<Outcome>,
+) {
+    let bare = Site::default();
+    let standoff = Standoff {
+        field: &field,
+        level: &level,
+        site: site.as_deref().unwrap_or(&bare),
+        content: &content,
+    };
+    let Some(settlement) = standoff.settlement(&mut path_cache) else {
+        return;
+    };
+    let mut resolver = Resolver::new(&mut field, &content);
+    match settlement {
+        Settlement::End(verdict) => resolver.end(verdict),
+        Settlement::Calm => resolver.calm_all_packs(),
+    }
+    outcomes.write_batch(resolver.finish());
+}
+
+/// What the party is free to do in an outlook.
+#[derive(Clone, Copy, PartialEq)]
+enum Freedom {
+    Fighting,
+    /// The party fights, and its player jumps and drops by steering.
+    Steering,
+    Exploring,
+}
+
+struct Standoff<'a> {
+    field: &'a Battlefield,
+    level: &'a Level,
+    site: &'a Site,
+    content: &'a Content,
+}
+
+impl Standoff<'_> {
+    fn settlement(&self, path_cache: &mut PathCache) -> Option<Settlement> {
+        let Self { field, content, .. } = *self;
+        let alert = || field.enemies().filter(|enemy| enemy.alert);
+        if alert().any(|enemy| can_get_at_a_hero(field, content, path_cache, enemy)) {
+            return None;
+        }
+        if self.must_beat_enemies() && field.are_enemies_sealed(content) {
+            return Some(Settlement::End(Verdict::Victory));
+        }
+        // Exploring is no stalemate.
+        if !field.is_anyone_alert() {
+            return None;
+        }
+        let can_fight_on = |freedom| {
+            let reach = self.outlook(freedom).reach;
+            alert().any(|enemy| reach.can_hurt(enemy.footprint()))
+        };
+        if can_fight_on(Freedom::Fighting) {
+            return None;
+        }
+
+        if !self.can_win_by_exploring() {
+            let required = field
+                .required_enemies()
+                .filter(|_| self.must_beat_enemies());
+            if field.holds_home_ground(&field.grid, alert().chain(required)) {
+                let can_go_back = field.combat == Combat::Live && can_fight_on(Freedom::Steering);
+                return (!can_go_back).then_some(Settlement::End(Verdict::Defeat));
+            }
+            if self.must_beat_enemies() {
+                return Some(Settlement::End(Verdict::Victory));
+            }
+        }
+        (!alert().any(|enemy| has_a_shot(field, content, enemy))).then_some(Settlement::Calm)
+    }
+
+    fn must_beat_enemies(&self) -> bool {
+        match self.field.objective {
+            Objective::DefeatAll | Objective::Banners => true,
+            Objective::Survive { .. } | Objective::ReachExit { .. } | Objective::Roam => false,
+        }
+    }
+
+    /// Whether the party could get on with the level, if the enemy let it be.
+    fn can_win_by_exploring(&self) -> bool {
+        let outlook = self.outlook(Freedom::Exploring);
+        let is_door = |&i: &usize| self.level.things[i].is.destination().is_some();
+        let mut doors = (0..self.level.things.len()).filter(is_door);
+        let can_hurt = |enemy: &Unit| outlook.reach.can_hurt(enemy.footprint());
+        outlook.may_win
+            || doors.any(|door| outlook.may_use(door))
+            || match self.field.objective {
+                Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
+                    self.field.required_enemies().any(can_hurt)
+                }
+                Objective::ReachExit { at, radius } => {
+                    outlook.reach.kept_from(at, radius).next().is_none()
+                }
+                Objective::Roam => self.field.is_at_peace,
+            }
+    }
+
+    fn outlook(&self, freedom: Freedom) -> Outlook<'_> {
+        let Self {
+            field,
+            level,
+            site,
+            content,
+        } = *self;
+        let is_calm = freedom == Freedom::Exploring;
+        let jumps = field
+            .jumps
+            .iter()
+            .copied()
+            .filter(|_| is_calm || field.phase == Phase::Live);
+        let mut story = StoryOutlook {
+            flags: site.story.flags.clone(),
+            ..default()
+        };
+        loop {
+            let abilities = |hero: &Unit| {
+                let mut hero = hero.clone();
+                for skill in &story.skills {
+                    if content.units[&hero.kind].may_learn(skill) && !hero.knows(skill) {
+                        hero.learn(skill, content);
+                    }
+                }
+                let abilities = Abilities::of_unit(&hero, content);
+                if freedom == Freedom::Steering {
+                    abilities.with_steering()
+                } else {
+                    abilities
+                }
+            };
+            let party = field.heroes().map(abilities).collect();
+            let reach = Reachability::new(&field.grid, party, jumps.clone().collect());
+            let (mut outlook, known) = (
+                Outlook::new(level, site, field, reach, is_calm),
+                story.skills.len(),
+            );
+            outlook.advance(&mut story);
+            // A new skill may lead farther, so the party sets out again with it.
+            if story.skills.len() == known {
+                return outlook;
+            }
+        }
+    }
+}

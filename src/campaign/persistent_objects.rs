@@ -3,7 +3,7 @@
 //! An object is known by its kind and the cell where it spawns, so a level's maker need give it no
 //! id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::math::IVec2;
@@ -303,7 +303,7 @@ impl PersistentObjects {
             self.0
                 .extend(slain.map(|object| (object, ObjectState::Slain)));
         }
-        let to_come: Vec<_> = field
+        let to_come: BTreeSet<_> = field
             .waves
             .iter()
             .filter_map(|wave| visit.wave(wave))

@@ -27,7 +27,13 @@ pub(crate) fn check_among(
     let flags = script::FlagSources::of(loaded, &levels, neighbours);
     let mut playthrough = Playthrough::new(loaded, flags.from_elsewhere.clone());
     if let Scenario::World(world) = &loaded.scenario {
-        world::check(world, &playthrough, &flags, diagnostics);
+        world::check(
+            world,
+            &loaded.door_levels,
+            &playthrough,
+            &flags,
+            diagnostics,
+        );
     }
 
     // A level that cannot be entered has had its warning. It is then entered all the same, and last,

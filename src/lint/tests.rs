@@ -60,7 +60,7 @@ fn a_world_is_checked_for_roads_and_its_levels_with_its_own_party() {
             &TestGame::level_text("G________d", "")
         ))),
         [
-            "the world's `party` takes the place of that of `x`, and leaves out its `gale`",
+            "the world's `party` leaves out a hero of the level `x`: `gale`",
             "no road leads from `a` to `b`, so the world cannot be won",
             "no road leads from `a` to `c`",
             "no hero can get at the `draugr` on (9, 0)"

@@ -6,10 +6,11 @@ use petgraph::unionfind::UnionFind;
 
 use super::playthrough::Playthrough;
 use super::script::FlagSources;
-use crate::content::{Diagnostics, Report, WorldMap, is_builtin};
+use crate::content::{Diagnostics, DoorLevels, Report, WorldMap, is_builtin};
 
 pub(super) fn check(
     world: &WorldMap,
+    door_levels: &DoorLevels,
     playthrough: &Playthrough,
     flags: &FlagSources,
     diagnostics: &mut Diagnostics,
@@ -17,7 +18,7 @@ pub(super) fn check(
     let mut report = Report::default();
     check_roads(world, playthrough, flags, &mut report);
     check_locations(world, playthrough, &mut report);
-    check_heroes(world, &mut report);
+    check_heroes(world, door_levels, &mut report);
     report.finish(&world.source, diagnostics);
 }
 
@@ -81,12 +82,9 @@ fn check_locations(world: &WorldMap, playthrough: &Playthrough, report: &mut Rep
 
 /// Warns of each hero that one of the maker's levels has and the world's party lacks. The game's own
 /// levels are meant for any party.
-fn check_heroes(world: &WorldMap, report: &mut Report) {
-    for (name, level) in world
-        .levels
-        .iter()
-        .filter(|(name, _)| !is_builtin(name.as_ref()))
-    {
+fn check_heroes(world: &WorldMap, door_levels: &DoorLevels, report: &mut Report) {
+    let levels = world.levels.iter().chain(door_levels.iter());
+    for (name, level) in levels.filter(|(name, _)| !is_builtin(name.as_ref())) {
         let mut left_out: Vec<_> = level.party.iter().map(|hero| hero.kind.as_str()).collect();
         for kind in &world.party {
             if let Some(i) = left_out.iter().position(|&other| other == kind.as_str()) {
@@ -95,7 +93,10 @@ fn check_heroes(world: &WorldMap, report: &mut Report) {
         }
         if !left_out.is_empty() {
             let kinds = left_out.join("`, `");
-            report.warning("party", format!("the world's `party` takes the place of that of `{name}`, and leaves out its `{kinds}`"));
+            report.warning(
+                "party",
+                format!("the world's `party` leaves out a hero of the level `{name}`: `{kinds}`"),
+            );
         }
     }
 }

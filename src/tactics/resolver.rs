@@ -53,7 +53,9 @@ impl<'a> Resolver<'a> {
             return;
         }
         self.alert_on_hit(id);
-        self.field.quiet_since = self.field.now;
+        if amount > 0 {
+            self.field.quiet_since = self.field.now;
+        }
         let left = self.field[id].health.saturating_sub(amount);
         self.outcomes.push(Outcome::Damaged {
             unit: id,

@@ -103,7 +103,8 @@ impl ActionEvent {
     /// fight.
     pub(super) fn does_harm(&self, content: &Content) -> bool {
         match self {
-            Self::Damage { .. } | Self::Knock { .. } => true,
+            Self::Damage { amount } => *amount > 0,
+            Self::Knock { .. } => true,
             Self::Status { id, .. } | Self::Trail { status: id, .. } => {
                 let mut effects = content.statuses[id].effects.iter();
                 effects.any(|effect| matches!(effect, StatusEffect::Burn(_)))

@@ -152,3 +152,18 @@ fn an_enemy_beyond_a_platform_calms_in_turns_so_that_the_platform_can_run() {
     battle.pass_rounds(6);
     assert!(is_calm(&battle) && battle.field().enemies().count() == 1);
 }
+
+#[test]
+fn a_fight_ends_when_neither_sides_blows_do_any_damage() {
+    let harmless = |id: &str| {
+        format!(r#"(id: "{id}", name: "Tap", targeting: Melee(), sequence: [Damage(amount: 0)])"#)
+    };
+    let (strike, bite) = (harmless("strike"), harmless("bite"));
+    let text = TestGame::level_text("Ww", "").replace("health: 1000", r#"skills: ["strike"]"#);
+    let mut battle =
+        TestGame::with_assets(&[("a.skill.ron", &strike), ("b.skill.ron", &bite)], &text);
+    battle.edit(UnitId(1), |wolf| {
+        wolf.skills.retain(|known| known.id == "bite".into())
+    });
+    assert_eq!(phase_after(battle, 6), LOST);
+}

@@ -3,29 +3,55 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::thread;
 use std::time::Duration;
 
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
-use tempfile::{Builder, NamedTempFile};
+use tempfile::{Builder, NamedTempFile, PersistError};
 
 /// The prefix of temporary files. It begins with a dot, so that the game's listings skip them.
 const TEMP_PREFIX: &str = ".barrowmarch-draft-";
 /// No write takes this long, so an older temporary file was left by a run that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+/// The milliseconds to wait before each further try at renaming over a locked file.
+const RETRY_DELAYS: [u64; 6] = [5, 15, 40, 90, 150, 300];
 
 /// Writes a file atomically. Whatever goes wrong, even a kill, `path` holds either its old bytes or
 /// the new.
 pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_temp_beside(path, bytes)?.persist(path)?;
-    Ok(())
+    persist_with_retries(write_temp_beside(path, bytes)?, |temp| temp.persist(path))
 }
 
 /// Writes a file atomically, but fails with `AlreadyExists` rather than replace one.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    write_temp_beside(path, bytes)?.persist_noclobber(path)?;
+    persist_with_retries(write_temp_beside(path, bytes)?, |temp| {
+        temp.persist_noclobber(path)
+    })
+}
+
+/// Renames a temporary file into place. On Windows and on network shares that fails for as long as
+/// a virus scanner or an indexer has either file open, so it is tried again.
+fn persist_with_retries(
+    mut temp: NamedTempFile,
+    mut persist: impl FnMut(NamedTempFile) -> Result<File, PersistError>,
+) -> io::Result<()> {
+    let mut delays = RETRY_DELAYS.into_iter();
+    while let Err(PersistError { error, file }) = persist(temp) {
+        let delay = delays.next().filter(|_| is_locked(&error)).ok_or(error)?;
+        thread::sleep(Duration::from_millis(delay));
+        temp = file;
+    }
     Ok(())
+}
+
+fn is_locked(error: &io::Error) -> bool {
+    use io::ErrorKind::{PermissionDenied, ResourceBusy};
+
+    // Windows calls these `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`.
+    matches!(error.kind(), PermissionDenied | ResourceBusy)
+        || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33)))
 }
 
 fn write_temp_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
@@ -68,4 +94,37 @@ pub(crate) fn to_ron(value: &impl Serialize, depth: usize) -> String {
         .to_string_pretty(value, style)
         .expect("our own types hold only plain data")
         + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use io::ErrorKind::{PermissionDenied, StorageFull};
+
+    use super::*;
+
+    /// Replaces a file while the first renames fail. Returns the number of tries and the file's text.
+    fn write_despite(kind: io::ErrorKind, failures: usize) -> (usize, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut tries) = (folder.path().join("file"), 0);
+        fs::write(&path, "old").unwrap();
+        let result = persist_with_retries(write_temp_beside(&path, b"new").unwrap(), |file| {
+            tries += 1;
+            let error = kind.into();
+            match tries > failures {
+                true => file.persist(&path),
+                false => Err(PersistError { error, file }),
+            }
+        });
+        let text = fs::read_to_string(&path).unwrap();
+        assert_eq!(result.is_ok(), text == "new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        (tries, text)
+    }
+
+    #[test]
+    fn a_rename_waits_for_a_locked_file_but_not_for_ever_or_for_other_errors() {
+        assert_eq!(write_despite(PermissionDenied, 3), (4, "new".into()));
+        assert_eq!(write_despite(PermissionDenied, 99), (7, "old".into()));
+        assert_eq!(write_despite(StorageFull, 1), (1, "old".into()));
+    }
 }

@@ -295,8 +295,10 @@ impl Document {
     /// the file's own line endings.
     fn encoded(&self) -> Vec<u8> {
         const MARK: &str = "\u{feff}";
+        // A draft can hold carriage returns, if the game was built from files that have them.
+        let text = self.tree().text.replace("\r\n", "\n");
         let Some(bytes) = &self.bytes else {
-            return self.tree().text.clone().into();
+            return text.into();
         };
         if !self.has_unsaved_edits() {
             return bytes.clone();
@@ -307,7 +309,7 @@ impl Document {
         } else {
             ""
         };
-        format!("{mark}{}", self.tree().text.replace('\n', ending)).into()
+        format!("{mark}{}", text.replace('\n', ending)).into()
     }
 
     /// Whether `path` is free. It must name no file, and no other document's recovery draft, which

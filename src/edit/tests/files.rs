@@ -52,6 +52,21 @@ fn an_edited_file_keeps_its_line_endings_and_its_mark() {
 }
 
 #[test]
+fn carriage_returns_in_a_draft_never_double_a_files_line_endings() {
+    let windows = HAND_WRITTEN.replace('\n', "\r\n");
+    let files = folder(&[("old.level.ron", &windows)]);
+    for (name, expected) in [("new.level.ron", HAND_WRITTEN), ("old.level.ron", &windows)] {
+        let mut document = open(&files.path().join(name));
+        for title in ["\"Mill\"", "\"Yard\""] {
+            let text = windows.replace("\"Yard\"", title);
+            document.draft.edit(|tree| *tree = RonTree::new(text));
+            document.save(&data_in(files.path())).unwrap();
+        }
+        assert_eq!(fs::read_to_string(&document.path).unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_second_copy_of_a_built_in_level_never_replaces_the_first() {
     let files = folder(&[]);
     let copies = [(); 2].map(|()| {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::SoundQueue;
 use crate::client::render::{Atmosphere, WalkerCount};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::SoundRole;
 
 const SECONDS_BETWEEN_STEPS: f32 = 0.21;
@@ -12,13 +12,12 @@ const SECONDS_BETWEEN_STEPS: f32 = 0.21;
 const MARCH_THRESHOLD: usize = 6;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
+    app.add_frame_systems(
+        FrameSystems::AfterCamera,
         (
             set_wind.run_if(resource_changed::<Atmosphere>),
             play_footsteps,
-        )
-            .in_set(FrameSystems::Camera),
+        ),
     );
 }
 

@@ -20,7 +20,7 @@ pub(crate) use scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
 use super::camera::view_has_changed;
 use super::input::{Device, Steering};
 use super::render::models_have_moved;
-use super::state::{DebugMode, FrameSystems, Menu, Screen, is_being_played};
+use super::state::{AddFrameSystems, DebugMode, FrameSystems, Menu, Screen, is_being_played};
 use super::widgets;
 use super::widgets::{UiSystems, game_has_input, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
@@ -48,81 +48,81 @@ pub(crate) fn plugin(app: &mut App) {
             scene::interpolation::record_positions
                 .run_if(resource_exists_and_changed::<Battlefield>),
         )
-        .add_systems(
-            Update,
+        .add_frame_systems(
+            FrameSystems::Follow,
             (
-                (
-                    playback::take_outcomes,
-                    playback::play,
-                    playback::present::despawn_corpses,
-                    scene::interpolation::interpolate_units.run_if(
-                        time_passes.and_then(
-                            is_live
-                                .or_eager(battle_has_changed)
-                                .or_eager(models_have_moved),
-                        ),
-                    ),
-                    input::steering::show_flames,
-                    (
-                        site::interactables::update_views,
-                        site::interactables::show_site_outcomes,
-                    )
-                        .distributive_run_if(resource_exists::<Site>),
-                )
-                    .chain()
-                    .in_set(FrameSystems::Follow),
-                (
-                    input::picking::update_cursor,
-                    input::selection::keep_a_hero_selected.run_if(is_being_played),
-                    input::plan::update,
-                    hud::combat_log::toggle.run_if(game_has_input),
-                    (
-                        site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
-                        (
-                            input::followers::handle_follower_input,
-                            input::live::handle_live_input,
-                        )
-                            .chain()
-                            .run_if(not(site::dialogue::is_open)),
-                        input::turns::handle_turn_input,
-                    )
-                        .chain()
-                        .run_if(player_has_control),
-                    input::steering::handle_steering_input.run_if(is_being_played),
-                    site::picking::outline.run_if(battle_has_changed),
-                    hud::overlay::draw,
-                    hud::tips::hide_read_tip,
-                    hud::tips::show_due_tip
-                        .run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
-                    input::gamepad::update_snap_targets.run_if(
-                        resource_equals(Device::Gamepad).and_then(
-                            battle_has_changed
-                                .or_eager(view_has_changed)
-                                .or_eager(resource_changed::<Menu>),
-                        ),
-                    ),
-                    input::selection::play_select_sound,
-                )
-                    .chain()
-                    .in_set(FrameSystems::Input),
-                (
-                    hud::describe.run_if(
-                        battle_has_changed
-                            .or_eager(condition_changed(resource_exists::<ReplayPlayer>))
-                            .or_eager(condition_changed(|it: Res<Steering>| it.is_chosen))
-                            .or_eager(condition_changed(|it: Res<Steering>| it.has_the_keys)),
-                    ),
-                    hud::tooltips::describe.run_if(
-                        battle_has_changed
-                            .or_eager(condition_changed(|it: Res<DebugMode>| it.open)),
-                    ),
-                    hud::labels::describe.run_if(
-                        battle_has_changed
-                            .or_eager(view_has_changed)
+                playback::take_outcomes,
+                playback::play,
+                playback::present::despawn_corpses,
+                scene::interpolation::interpolate_units.run_if(
+                    time_passes.and_then(
+                        is_live
+                            .or_eager(battle_has_changed)
                             .or_eager(models_have_moved),
                     ),
+                ),
+                input::steering::show_flames,
+                (
+                    site::interactables::update_views,
+                    site::interactables::show_site_outcomes,
                 )
-                    .in_set(FrameSystems::Describe),
+                    .distributive_run_if(resource_exists::<Site>),
+            )
+                .distributive_run_if(in_battle()),
+        )
+        .add_frame_systems(
+            FrameSystems::Input,
+            (
+                input::picking::update_cursor,
+                input::selection::keep_a_hero_selected.run_if(is_being_played),
+                input::plan::update,
+                hud::combat_log::toggle.run_if(game_has_input),
+                (
+                    site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
+                    (
+                        input::followers::handle_follower_input,
+                        input::live::handle_live_input,
+                    )
+                        .chain()
+                        .run_if(not(site::dialogue::is_open)),
+                    input::turns::handle_turn_input,
+                )
+                    .chain()
+                    .run_if(player_has_control),
+                input::steering::handle_steering_input.run_if(is_being_played),
+                site::picking::outline.run_if(battle_has_changed),
+                hud::overlay::draw,
+                hud::tips::hide_read_tip,
+                hud::tips::show_due_tip
+                    .run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
+                input::gamepad::update_snap_targets.run_if(
+                    resource_equals(Device::Gamepad).and_then(
+                        battle_has_changed
+                            .or_eager(view_has_changed)
+                            .or_eager(resource_changed::<Menu>),
+                    ),
+                ),
+                input::selection::play_select_sound,
+            )
+                .distributive_run_if(in_battle()),
+        )
+        .add_frame_systems(
+            FrameSystems::Describe,
+            (
+                hud::describe.run_if(
+                    battle_has_changed
+                        .or_eager(condition_changed(resource_exists::<ReplayPlayer>))
+                        .or_eager(condition_changed(|it: Res<Steering>| it.is_chosen))
+                        .or_eager(condition_changed(|it: Res<Steering>| it.has_the_keys)),
+                ),
+                hud::tooltips::describe.run_if(
+                    battle_has_changed.or_eager(condition_changed(|it: Res<DebugMode>| it.open)),
+                ),
+                hud::labels::describe.run_if(
+                    battle_has_changed
+                        .or_eager(view_has_changed)
+                        .or_eager(models_have_moved),
+                ),
             )
                 .distributive_run_if(in_battle()),
         )

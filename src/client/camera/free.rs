@@ -10,7 +10,7 @@ use leafwing_input_manager::prelude::*;
 
 use super::CameraRig;
 use crate::client::input::{Action, Taps};
-use crate::client::state::{FrameSystems, Screen};
+use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 
 const RADIANS_PER_DOT: f32 = 0.003;
 /// The pitch stops short of vertical, where the yaw would be lost.
@@ -24,8 +24,8 @@ pub(crate) struct FreeCamera {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, toggle.in_set(FrameSystems::Menus))
-        .add_systems(Update, fly.in_set(FrameSystems::Camera));
+    app.add_frame_systems(FrameSystems::Menus, toggle)
+        .add_frame_systems(FrameSystems::Camera, fly);
 }
 
 fn toggle(

@@ -16,7 +16,7 @@ pub(crate) use rig::{CameraRig, Framing};
 use super::graphics::{Quality, Rasteriser};
 use super::input::{Action, Pointer, Steering, Sticks};
 use super::settings::Settings;
-use super::state::{FrameSystems, Menu, Screen};
+use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
 
 /// The panning speed, in screen heights a second.
 const PAN_SPEED: f32 = 0.8;
@@ -49,9 +49,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
         clusters.gpu_clustering = None
     })
-    .add_systems(
-        Update,
-        (follow_rig, set_msaa.run_if(resource_changed::<Quality>)).in_set(FrameSystems::Camera),
+    .add_frame_systems(
+        FrameSystems::Camera,
+        (follow_rig, set_msaa.run_if(resource_changed::<Quality>)),
     );
 }
 
@@ -63,11 +63,9 @@ fn set_msaa(quality: Res<Quality>, mut msaa: Single<&mut Msaa, With<CameraRig>>)
 }
 
 pub(crate) fn controls_plugin(app: &mut App) {
-    app.add_plugins(free::plugin).add_systems(
-        Update,
-        steer
-            .run_if(resource_equals(Menu::Closed))
-            .in_set(FrameSystems::Animate),
+    app.add_plugins(free::plugin).add_frame_systems(
+        FrameSystems::Animate,
+        steer.run_if(resource_equals(Menu::Closed)),
     );
 }
 

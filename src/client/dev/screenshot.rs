@@ -6,11 +6,11 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use crate::client::input::{Action, Taps};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::client::widgets::Notice;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, capture.in_set(FrameSystems::Menus));
+    app.add_frame_systems(FrameSystems::Menus, capture);
 }
 
 pub(crate) fn save_png(image: Image, path: &Path) -> Result<(), String> {

@@ -27,7 +27,7 @@ pub(crate) use scene::enter;
 use serde_json::{Value, json};
 
 use super::camera::{CameraRig, ScreenProjection};
-use super::state::{FrameSystems, Menu, Request, Screen, screen_is_current};
+use super::state::{AddFrameSystems, FrameSystems, Menu, Request, Screen, screen_is_current};
 use super::widgets::{UiSystems, game_has_input};
 use crate::content::Content;
 use crate::edit::{Document, DocumentKind, Handle, RecoveryDraft};
@@ -38,24 +38,20 @@ pub(crate) fn plugin(app: &mut App) {
     let edits =
         |kind| move |editor: Option<Res<Editor>>| editor.is_some_and(|it| it.document.kind == kind);
     app.add_systems(OnEnter(Screen::Editor), enter)
-        .add_systems(
-            Update,
+        .add_frame_systems(FrameSystems::Menus, lifecycle::handle_keys)
+        .add_frame_systems(FrameSystems::UnusedInput, chooser::update_list)
+        .add_frame_systems(
+            FrameSystems::Input,
             (
-                lifecycle::handle_keys.in_set(FrameSystems::Menus),
-                chooser::update_list.in_set(FrameSystems::UnusedInput),
-                (
-                    (toolbar::handle_keys, pointer::handle_pointer_input)
-                        .run_if(game_has_input.and_then(is_unprompted)),
-                    background::watch_files,
-                    background::validate_and_autosave,
-                    scene::rebuild,
-                    level_overlay::draw.run_if(edits(DocumentKind::Level)),
-                    particles::emit.run_if(edits(DocumentKind::Particles)),
-                )
-                    .chain()
-                    .run_if(is_up())
-                    .in_set(FrameSystems::Input),
-            ),
+                (toolbar::handle_keys, pointer::handle_pointer_input)
+                    .run_if(game_has_input.and_then(is_unprompted)),
+                background::watch_files,
+                background::validate_and_autosave,
+                scene::rebuild,
+                level_overlay::draw.run_if(edits(DocumentKind::Level)),
+                particles::emit.run_if(edits(DocumentKind::Particles)),
+            )
+                .run_if(is_up()),
         )
         .add_systems(
             EguiPrimaryContextPass,

@@ -8,7 +8,7 @@ use leafwing_input_manager::prelude::ActionState;
 
 use super::pacing::{InputQueue, SyntheticInput};
 use super::{Action, Device, Pointer, Steering, Taps};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::grid::SIDES;
 
 /// How far a stick must lean to count.
@@ -21,15 +21,13 @@ const REPEAT: [f32; 2] = [0.4, 0.12];
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Sticks>()
         .init_resource::<SnapTargets>()
-        .add_systems(
-            Update,
+        .add_frame_systems(
+            FrameSystems::UnusedInput,
             (
                 detect_gamepad,
                 assign_sticks,
                 move_cursor.run_if(resource_equals(Device::Gamepad)),
-            )
-                .chain()
-                .in_set(FrameSystems::UnusedInput),
+            ),
         );
 }
 

@@ -13,31 +13,28 @@ mod victory;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::state::{FrameSystems, Menu, Screen};
+use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
 use super::widgets::{UiSystems, is_free_camera};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
+    app.add_frame_systems(
+        FrameSystems::Menus,
         (
-            (
-                pause::handle_keys,
-                title::handle_keys
-                    .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
-                victory::handle_keys.run_if(in_state(Screen::Victory)),
-            )
-                .chain()
-                .distributive_run_if(not(is_free_camera))
-                .in_set(FrameSystems::Menus),
-            (
-                pause::open.run_if(not(is_free_camera)),
-                pause::play_page_sound.run_if(resource_changed::<Menu>),
-                settings::stop_listening,
-                saves::update_list,
-                levels::update_list,
-            )
-                .chain()
-                .in_set(FrameSystems::UnusedInput),
+            pause::handle_keys,
+            title::handle_keys
+                .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
+            victory::handle_keys.run_if(in_state(Screen::Victory)),
+        )
+            .distributive_run_if(not(is_free_camera)),
+    )
+    .add_frame_systems(
+        FrameSystems::UnusedInput,
+        (
+            pause::open.run_if(not(is_free_camera)),
+            pause::play_page_sound.run_if(resource_changed::<Menu>),
+            settings::stop_listening,
+            saves::update_list,
+            levels::update_list,
         ),
     )
     .add_systems(

@@ -17,7 +17,7 @@ pub(crate) use routes::arrows;
 use super::camera::{CameraRig, Framing, view_has_changed};
 use super::input::Device;
 use super::render::{Atmosphere, Daylight, Lamp, clear_scene, models_have_moved};
-use super::state::{FastForward, FrameSystems, Menu, Screen};
+use super::state::{AddFrameSystems, FastForward, FrameSystems, Menu, Screen};
 use super::widgets;
 use super::widgets::{UiSystems, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
@@ -30,41 +30,43 @@ pub(crate) fn plugin(app: &mut App) {
     let on_map = || in_state(Screen::Overworld);
     app.init_resource::<Hover>()
         .add_systems(OnEnter(Screen::Overworld), enter)
-        .add_systems(
-            Update,
+        .add_frame_systems(
+            FrameSystems::Follow,
             (
-                (
-                    party::follow_journey.run_if(map_has_changed.or_eager(models_have_moved)),
-                    party::pitch_camp.run_if(map_has_changed),
-                    hud::show_travel_outcomes,
-                    update_daylight,
-                )
-                    .in_set(FrameSystems::Follow),
-                (
-                    input::update_hover,
-                    input::handle_map_input.run_if(player_has_control),
-                    routes::draw,
-                    input::update_snap_targets.run_if(
-                        resource_equals(Device::Gamepad).and_then(
-                            map_has_changed
-                                .or_eager(view_has_changed)
-                                .or_eager(resource_changed::<Menu>),
-                        ),
-                    ),
-                )
-                    .chain()
-                    .in_set(FrameSystems::Input),
-                (
-                    hud::describe.run_if(
+                party::follow_journey.run_if(map_has_changed.or_eager(models_have_moved)),
+                party::pitch_camp.run_if(map_has_changed),
+                hud::show_travel_outcomes,
+                update_daylight,
+            )
+                .distributive_run_if(on_map()),
+        )
+        .add_frame_systems(
+            FrameSystems::Input,
+            (
+                input::update_hover,
+                input::handle_map_input.run_if(player_has_control),
+                routes::draw,
+                input::update_snap_targets.run_if(
+                    resource_equals(Device::Gamepad).and_then(
                         map_has_changed
-                            .or_eager(resource_changed::<FastForward>)
-                            .or_eager(condition_changed(resource_exists::<ReplayPlayer>)),
+                            .or_eager(view_has_changed)
+                            .or_eager(resource_changed::<Menu>),
                     ),
-                    labels::describe_locations.run_if(map_has_changed.or_eager(view_has_changed)),
-                    labels::describe_hovered
-                        .run_if(map_has_changed.or_eager(resource_changed::<Hover>)),
-                )
-                    .in_set(FrameSystems::Describe),
+                ),
+            )
+                .distributive_run_if(on_map()),
+        )
+        .add_frame_systems(
+            FrameSystems::Describe,
+            (
+                hud::describe.run_if(
+                    map_has_changed
+                        .or_eager(resource_changed::<FastForward>)
+                        .or_eager(condition_changed(resource_exists::<ReplayPlayer>)),
+                ),
+                labels::describe_locations.run_if(map_has_changed.or_eager(view_has_changed)),
+                labels::describe_hovered
+                    .run_if(map_has_changed.or_eager(resource_changed::<Hover>)),
             )
                 .distributive_run_if(on_map()),
         )

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
 use super::{InScene, Materials, ModelInstance, Models, palette};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{
     Animation, AnimationRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind, rotation,
 };
@@ -19,12 +19,8 @@ const SCALE: f32 = 1.08;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<WalkerCount>().add_systems(
-        Update,
-        (glide, animate, turn_banners)
-            .chain()
-            .in_set(FrameSystems::Animate),
-    );
+    app.init_resource::<WalkerCount>()
+        .add_frame_systems(FrameSystems::Animate, (glide, animate, turn_banners));
 }
 
 pub(crate) fn models_have_moved(

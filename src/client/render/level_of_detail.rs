@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use crate::client::graphics::Quality;
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 
 /// A crowd of no more than this is drawn in full.
 const SMALL_CROWD: usize = 80;
@@ -23,10 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
     let is_due = has_moved
         .or_eager(resource_changed::<Quality>)
         .or_eager(any_component_removed::<LevelOfDetail>);
-    app.add_systems(
-        Update,
-        choose_detail.run_if(is_due).in_set(FrameSystems::Camera),
-    );
+    app.add_frame_systems(FrameSystems::AfterCamera, choose_detail.run_if(is_due));
 }
 
 /// Marks an animated model that may be drawn in low detail.

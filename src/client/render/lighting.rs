@@ -12,7 +12,7 @@ use super::palette::linear;
 use super::{Materials, MeshBuilder, palette};
 use crate::client::camera::CameraRig;
 use crate::client::graphics::Quality;
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Level, Light, Rgb, Sky};
 
 /// The sky lies beyond everything that is drawn, and within the camera's far plane.
@@ -27,8 +27,8 @@ pub(crate) fn plugin(app: &mut App) {
     >;
     app.init_resource::<Atmosphere>()
         .add_systems(Startup, spawn_shadow_caster)
-        .add_systems(
-            Update,
+        .add_frame_systems(
+            FrameSystems::AfterCamera,
             (
                 rebuild_sky.run_if(resource_changed::<Atmosphere>),
                 centre_sky_on_camera,
@@ -38,8 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
                         .or_eager(resource_changed::<Atmosphere>)
                         .or_eager(any_component_removed::<Lamp>),
                 ),
-            )
-                .in_set(FrameSystems::Camera),
+            ),
         );
 }
 

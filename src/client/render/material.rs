@@ -15,7 +15,7 @@ use bevy::shader::ShaderRef;
 
 use super::palette::linear;
 use crate::client::graphics::Quality;
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Rgb, limits};
 
 /// With one sun and up to this many lamps the shader needs no loop, which would cost a software
@@ -29,11 +29,9 @@ pub(crate) fn plugin(app: &mut App) {
     embedded_asset!(app, "scene.wgsl");
     app.add_plugins(MaterialPlugin::<SceneMaterial>::default())
         .init_resource::<Materials>()
-        .add_systems(
-            Update,
-            follow_quality
-                .run_if(resource_changed::<Quality>)
-                .in_set(FrameSystems::Animate),
+        .add_frame_systems(
+            FrameSystems::Animate,
+            follow_quality.run_if(resource_changed::<Quality>),
         );
 }
 

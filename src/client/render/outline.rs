@@ -5,15 +5,13 @@ use bevy::prelude::*;
 
 use super::material::tint;
 use super::{Materials, Models};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Id, Model, Rgb};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Outlined>().add_systems(
-        Update,
-        (redraw.run_if(resource_changed::<Outlined>), keep_behind)
-            .chain()
-            .in_set(FrameSystems::Animate),
+    app.init_resource::<Outlined>().add_frame_systems(
+        FrameSystems::Animate,
+        (redraw.run_if(resource_changed::<Outlined>), keep_behind),
     );
 }
 

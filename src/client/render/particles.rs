@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::material::tint;
 use super::{Glide, InScene, Materials, Models};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Particles, Rgb};
 
 /// A whole horde can die at once, and past this many particles nobody could tell that there were
@@ -17,7 +17,7 @@ use crate::content::{Particles, Rgb};
 const MAX_PARTICLES: usize = 400;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(Update, update_particles.in_set(FrameSystems::Animate));
+    app.add_frame_systems(FrameSystems::Animate, update_particles);
 }
 
 #[derive(Component)]

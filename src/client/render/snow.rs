@@ -6,13 +6,13 @@ use bevy::prelude::*;
 
 use super::{Atmosphere, Materials, MeshBuilder, hash_noise};
 use crate::client::camera::CameraRig;
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 
 const FLAKES_IN_A_BLIZZARD: f32 = 3000.0;
 
 pub(crate) fn plugin(app: &mut App) {
     let paint = app.world().resource::<Materials>().snow.clone();
-    app.add_systems(Update, fall.in_set(FrameSystems::Camera))
+    app.add_frame_systems(FrameSystems::AfterCamera, fall)
         .world_mut()
         .spawn((Snow { flakes: 0 }, paint));
 }

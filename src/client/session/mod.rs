@@ -35,7 +35,17 @@ pub(super) fn scene_plugin(app: &mut App) {
 
     app.configure_sets(
         Update,
-        (Menus, Follow, Input, UnusedInput, Animate, Camera, Describe).chain(),
+        (
+            Menus,
+            Follow,
+            Input,
+            UnusedInput,
+            Animate,
+            Camera,
+            AfterCamera,
+            Describe,
+        )
+            .chain(),
     )
     .init_resource::<Settings>()
     .add_plugins((render::plugin, camera::plugin, battle::scene::plugin));

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::client::audio::SoundQueue;
 use crate::client::battle::Playback;
-use crate::client::state::{FrameSystems, Screen};
+use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 use crate::content::SoundRole;
 use crate::tactics::Battlefield;
 
@@ -12,10 +12,7 @@ pub(super) fn plugin(app: &mut App) {
     let may_change = state_changed::<Screen>
         .or_eager(resource_changed::<Playback>)
         .or_eager(resource_exists_and_changed::<Battlefield>);
-    app.add_systems(
-        Update,
-        choose_music.run_if(may_change).in_set(FrameSystems::Camera),
-    );
+    app.add_frame_systems(FrameSystems::AfterCamera, choose_music.run_if(may_change));
 }
 
 fn choose_music(

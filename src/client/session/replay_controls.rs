@@ -7,7 +7,7 @@ use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use crate::campaign::{ReplayPlayer, RunConfig};
 use crate::client::battle::{OutcomeInbox, Playback};
 use crate::client::input::{Action, Taps};
-use crate::client::state::{FrameSystems, Menu, Request};
+use crate::client::state::{AddFrameSystems, FrameSystems, Menu, Request};
 use crate::client::widgets;
 use crate::client::widgets::{Button, UiSystems, theme};
 use crate::step::{Queue, RunStepSystems};
@@ -32,11 +32,9 @@ pub(crate) fn plugin(app: &mut App) {
     let is_shown = resource_exists::<ReplayPlayer>;
     app.init_resource::<ReplayControls>()
         .configure_sets(FixedUpdate, RunStepSystems.run_if(not(should_hold_replay)))
-        .add_systems(
-            Update,
-            handle_keys
-                .run_if(is_shown.and_then(resource_equals(Menu::Closed)))
-                .in_set(FrameSystems::Menus),
+        .add_frame_systems(
+            FrameSystems::Menus,
+            handle_keys.run_if(is_shown.and_then(resource_equals(Menu::Closed))),
         )
         .add_systems(
             EguiPrimaryContextPass,

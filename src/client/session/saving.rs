@@ -13,7 +13,8 @@ use crate::campaign::{
 };
 use crate::client::input::{Action, Taps};
 use crate::client::state::{
-    Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played, report_failure,
+    AddFrameSystems, Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played,
+    report_failure,
 };
 use crate::client::widgets::Notice;
 use crate::content::write_atomic;
@@ -27,7 +28,7 @@ const REPLAY_WRITE_INTERVAL: Duration = Duration::from_secs(60);
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<PlaySession>()
         .init_resource::<Recorder>()
-        .add_systems(Update, handle_keys.in_set(FrameSystems::Menus))
+        .add_frame_systems(FrameSystems::Menus, handle_keys)
         .add_systems(
             Last,
             (

@@ -8,7 +8,8 @@ use crate::client::editor::Editor;
 use crate::client::input::SnapTargets;
 use crate::client::render::{Models, clear_scene};
 use crate::client::state::{
-    ContentChanged, Editing, FrameSystems, Screen, TitleScene, screen_for, screen_is_current,
+    AddFrameSystems, ContentChanged, Editing, FrameSystems, Screen, TitleScene, screen_for,
+    screen_is_current,
 };
 use crate::client::widgets::ScreenFade;
 use crate::client::{battle, editor, overworld};
@@ -21,11 +22,9 @@ pub(crate) fn plugin(app: &mut App) {
         commands.queue(|world: &mut World| rebuild_screen(world, CameraView::Kept));
     })
     .add_systems(Last, follow_stage)
-    .add_systems(
-        Update,
-        clear_snap_targets
-            .run_if(state_changed::<Screen>)
-            .in_set(FrameSystems::Menus),
+    .add_frame_systems(
+        FrameSystems::Menus,
+        clear_snap_targets.run_if(state_changed::<Screen>),
     )
     .add_systems(OnEnter(Screen::Title), build_title)
     .add_systems(OnEnter(Screen::Victory), build_victory)

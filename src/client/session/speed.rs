@@ -6,13 +6,13 @@ use super::replay_controls::ReplayControls;
 use crate::campaign::ReplayPlayer;
 use crate::client::battle::Playback;
 use crate::client::settings::{AnimationSpeed, Settings};
-use crate::client::state::{FastForward, FrameSystems, Menu, Screen};
+use crate::client::state::{AddFrameSystems, FastForward, FrameSystems, Menu, Screen};
 
 const FAST_FORWARD_SPEED: f32 = 4.0;
 const FAST_ANIMATION_SPEED: f32 = 2.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, set_speed.after(FrameSystems::UnusedInput));
+    app.add_frame_systems(FrameSystems::Animate, set_speed);
 }
 
 fn set_speed(

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graphics::{MIN_WINDOW_SIZE, Quality, Rasteriser};
 use super::input::{Action, KeyBindings};
-use super::state::FrameSystems;
+use super::state::{AddFrameSystems, FrameSystems};
 use crate::content::Version;
 
 /// The interface grows with a window that is taller than this, in pixels.
@@ -74,13 +74,12 @@ pub(crate) enum AnimationSpeed {
 pub(crate) struct QualityFlag(pub Option<Quality>);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(file::plugin).add_systems(
-        Update,
+    app.add_plugins(file::plugin).add_frame_systems(
+        FrameSystems::Menus,
         (
             (bind_keys, set_window_mode, set_quality).run_if(resource_changed::<Settings>),
             scale_interface,
-        )
-            .in_set(FrameSystems::Menus),
+        ),
     );
 }
 

@@ -2,12 +2,14 @@
 //! the requests and alerts that any layer can raise.
 
 mod alerts;
+mod frame;
 mod requests;
 
 use std::path::PathBuf;
 
 pub(crate) use alerts::{Alert, Alerts, report_failure};
 use bevy::prelude::*;
+pub(crate) use frame::{AddFrameSystems, FrameSystems};
 pub(crate) use requests::{EditorRequest, Request};
 
 use crate::campaign::{Campaign, ReplayPlayer, RunConfig, Stage};
@@ -21,24 +23,6 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<FastForward>()
         .init_resource::<DebugMode>()
         .init_resource::<Queue<Request>>();
-}
-
-/// The order of a frame's work in `Update`. The interface is drawn afterwards, in egui's own pass.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum FrameSystems {
-    /// Global keys and menus take their input before the game sees it.
-    Menus,
-    /// The view follows the rules, turning outcomes into motion.
-    Follow,
-    /// Clicks and keys become orders.
-    Input,
-    /// These systems get the input that nothing else took, so Esc opens the menu only if there was
-    /// nothing to cancel.
-    UnusedInput,
-    Animate,
-    Camera,
-    /// The text of panels and labels is recomputed, if anything that it depends on has changed.
-    Describe,
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -12,20 +12,18 @@ use land::cell_ground;
 
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
-use crate::client::state::FrameSystems;
+use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{GameContent, Id, Level, ModelRole, Side, Status};
 use crate::grid::Cell;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
+    app.add_frame_systems(
+        FrameSystems::AfterCamera,
         (
             terrain::mesh_chunks_in_view,
             silhouettes::update_silhouettes,
-        )
-            .chain()
-            .in_set(FrameSystems::Camera),
+        ),
     );
 }
 

@@ -11,7 +11,9 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use crate::ai;
 use crate::client::input::{Action, Taps};
-use crate::client::state::{DebugMode, FrameSystems, Menu, Screen, screen_is_current};
+use crate::client::state::{
+    AddFrameSystems, DebugMode, FrameSystems, Menu, Screen, screen_is_current,
+};
 use crate::client::widgets::UiSystems;
 use crate::debug_draw::DebugLayer;
 use crate::step::RunStepSystems;
@@ -58,14 +60,11 @@ pub(crate) fn plugin(app: &mut App) {
         FixedPostUpdate,
         (end_step, shapes::keep_step_shapes).run_if(may_step),
     )
-    .add_systems(
-        Update,
-        (
-            handle_keys.in_set(FrameSystems::Menus),
-            (ai::draw_overlays, shapes::draw_baked_cells)
-                .distributive_run_if(is_open().and_then(in_battle()))
-                .in_set(FrameSystems::Animate),
-        ),
+    .add_frame_systems(FrameSystems::Menus, handle_keys)
+    .add_frame_systems(
+        FrameSystems::Animate,
+        (ai::draw_overlays, shapes::draw_baked_cells)
+            .distributive_run_if(is_open().and_then(in_battle())),
     )
     .add_systems(
         EguiPrimaryContextPass,

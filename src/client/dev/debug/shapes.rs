@@ -8,7 +8,7 @@ use bevy_egui::EguiContexts;
 use super::Inspector;
 use crate::client::battle::ground_at;
 use crate::client::camera::ScreenProjection;
-use crate::client::state::{DebugMode, FrameSystems};
+use crate::client::state::{AddFrameSystems, DebugMode, FrameSystems};
 use crate::client::widgets::{paint, theme};
 use crate::content::Rgb;
 use crate::debug_draw::{
@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
             let (config, _) = store.config_mut::<DefaultGizmoConfigGroup>();
             (config.depth_bias, config.line.width) = (-1.0, 2.2);
         })
-        .add_systems(Update, draw.in_set(FrameSystems::Camera));
+        .add_frame_systems(FrameSystems::AfterCamera, draw);
 }
 
 pub(super) fn keep_step_shapes(mut shown: ResMut<ShownShapes>) {

@@ -40,8 +40,11 @@ class Window:
         frame = self.until(bool)["frame"]
         return self.until(lambda seen: seen["frame"] > frame + 12)
 
-    def do(self, commands: str) -> Report:
+    def send(self, commands: str) -> None:
         subprocess.run(["xdotool", *commands.split()], env={**os.environ, "DISPLAY": self.display}, check=True)
+
+    def do(self, commands: str) -> Report:
+        self.send(commands)
         return self.settled()
 
     def point(self, pixel: list[float]) -> Report:

@@ -45,6 +45,9 @@ pub(super) struct WindowFlags {
     /// For tests of the window: keep FILE filled with what is on the screen. Its format is not stable
     #[arg(long, value_name = "FILE", hide = true)]
     probe: Option<PathBuf>,
+    /// For tests of the window: use threads and indirect draws on a software renderer, as on a card
+    #[arg(long, env = "BARROWMARCH_FORCE_GPU_PATH", hide = true)]
+    force_gpu_path: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -144,6 +147,7 @@ mod window {
                 quality,
                 data: self.data.folder(),
                 probe: self.probe,
+                force_gpu_path: self.force_gpu_path,
             };
             client::run_in_window(options).map_err(Failure::new)
         }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::graphics::request_frame;
 use crate::content::FileTimes;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(150);
@@ -35,7 +36,10 @@ impl<T: Send + 'static> FileWatcher<T> {
             while is_wanted.strong_count() > 0 {
                 let now = Some(file_times(&subject));
                 if now != last_read && (last_read.is_none() || now == last_seen) {
-                    read(&mut subject, &|results| drop(sender.send(results)));
+                    read(&mut subject, &|results| {
+                        drop(sender.send(results));
+                        request_frame();
+                    });
                     last_read.clone_from(&now);
                 }
                 thread::sleep(if now == last_read {

@@ -42,11 +42,20 @@ pub(crate) struct WindowOptions {
     pub csv: Option<CsvRecorder>,
     pub quality: Option<Quality>,
     pub probe: Option<PathBuf>,
+    pub force_gpu_path: bool,
 }
 
 /// Opens the window, and returns when it is closed.
 pub(crate) fn run_in_window(options: WindowOptions) -> Result<(), String> {
-    let mut app = graphics::windowed_app()?;
+    #[cfg(windows)]
+    if !graphics::console::close_own() {
+        return run_app(options).inspect_err(|error| graphics::console::show_error(error));
+    }
+    run_app(options)
+}
+
+fn run_app(options: WindowOptions) -> Result<(), String> {
+    let mut app = graphics::windowed_app(options.force_gpu_path)?;
     // The title screen reports broken overrides, so its own scene falls back to the built-in files.
     let title = |pristine| LoadedScenario::title(pristine, &mut Diagnostics::default());
     let title = title(false)

@@ -102,7 +102,7 @@ mod tests {
 
     use super::*;
 
-    /// Replaces a file while the first renames fail. Returns the number of tries and the file's text.
+    /// Replaces a file while the first renames fail. Returns the tries and the file's text.
     fn write_despite(kind: io::ErrorKind, failures: usize) -> (usize, String) {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut tries) = (folder.path().join("file"), 0);

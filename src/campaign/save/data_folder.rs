@@ -87,10 +87,15 @@ impl DataFolder {
     }
 
     /// Writes a save. If it fails, every earlier save is as it was.
-    pub fn write_save(&self, slot: &SaveSlot, save: &Save, of: &LoadedScenario) -> io::Result<()> {
+    pub fn write_save(
+        &self,
+        slot: &SaveSlot,
+        save: &Save,
+        of: &LoadedScenario,
+    ) -> io::Result<PathBuf> {
         let text = save.to_text();
         if let Some(path) = self.path_of(slot) {
-            return write_atomic(&path, text.as_bytes());
+            return write_atomic(&path, text.as_bytes()).map(|()| path);
         }
         let origin = xxh3_64(of.origin.as_os_str().as_encoded_bytes()) as u16;
         let prefix = format!(
@@ -103,7 +108,6 @@ impl DataFolder {
             AUTOSAVES_KEPT,
             &text,
         )
-        .map(drop)
     }
 
     /// Writes a replay whose `kind` is `run` or `crash`. Each kind keeps its own newest, so playing

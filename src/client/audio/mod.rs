@@ -1,6 +1,7 @@
 //! Sound and music. All of it is synthesised from `*.sound.ron`, and played through one mixer.
 
 mod ambience;
+mod device;
 mod mixer;
 mod output;
 mod synth;
@@ -11,7 +12,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use bevy::audio::AddAudioSource;
 use bevy::prelude::*;
 
 use self::mixer::Samples;
@@ -53,8 +53,7 @@ impl SampleCache {
 
 pub(crate) fn plugin(app: &mut App) {
     let output = MixerSource::default();
-    app.add_audio_source::<MixerSource>()
-        .add_plugins(ambience::plugin)
+    app.add_plugins(ambience::plugin)
         .init_resource::<SoundQueue>()
         .init_resource::<SampleCache>()
         .insert_resource(output.clone())
@@ -66,8 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
             )
                 .chain(),
         );
-    let source = app.world_mut().add_asset(output);
-    app.world_mut().spawn(AudioPlayer::<MixerSource>(source));
+    thread::spawn(|| device::play_forever(output));
 }
 
 /// Synthesises the sounds that are new or edited, on another thread.

@@ -1,11 +1,11 @@
-//! The one endless audio source that Bevy plays, which streams the mixer's output.
+//! The one endless audio source that is played, which streams the mixer's output.
 
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bevy::audio::{ChannelCount, Decodable, SampleRate, Source};
 use bevy::prelude::*;
+use rodio::{ChannelCount, SampleRate, Source};
 
 use super::mixer::Mixer;
 use super::synth::SAMPLE_RATE;
@@ -13,7 +13,7 @@ use super::synth::SAMPLE_RATE;
 /// The samples that are mixed at a time, which last eight milliseconds.
 const BLOCK: usize = 256;
 
-#[derive(Resource, Asset, TypePath, Clone, Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct MixerSource {
     mixer: Arc<Mutex<Mixer>>,
     /// Each stream holds a weak reference to this, so that streams can be counted.
@@ -25,9 +25,18 @@ impl MixerSource {
         self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns whether there is a sound device, since Bevy asks for a stream only if there is one.
+    /// Returns whether there is a sound device, since a stream is made only for one.
     pub fn has_device(&self) -> bool {
         Arc::weak_count(&self.listeners) > 0
+    }
+
+    pub fn stream(&self) -> MixerStream {
+        MixerStream {
+            output: self.clone(),
+            block: [0.0; BLOCK],
+            next: 0,
+            _listening: Arc::downgrade(&self.listeners),
+        }
     }
 }
 
@@ -36,19 +45,6 @@ pub(super) struct MixerStream {
     block: [f32; BLOCK],
     next: usize,
     _listening: std::sync::Weak<()>,
-}
-
-impl Decodable for MixerSource {
-    type Decoder = MixerStream;
-
-    fn decoder(&self) -> MixerStream {
-        MixerStream {
-            output: self.clone(),
-            block: [0.0; BLOCK],
-            next: 0,
-            _listening: Arc::downgrade(&self.listeners),
-        }
-    }
 }
 
 impl Iterator for MixerStream {

@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
 use super::CameraRig;
-use crate::client::input::{Action, Taps};
+use crate::client::input::{Action, Taps, drag_delta};
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 
-const RADIANS_PER_DOT: f32 = 0.003;
+const RADIANS_PER_PIXEL: f32 = 0.004;
 /// The pitch stops short of vertical, where the yaw would be lost.
 const MAX_PITCH: f32 = FRAC_PI_2 - 0.01;
 /// The starting speed, in cells a second.
@@ -60,8 +60,8 @@ fn fly(
     camera: Single<(&mut FreeCamera, &mut Transform)>,
 ) {
     let (mut free, mut transform) = camera.into_inner();
-    if actions.pressed(&Action::Cancel) || actions.pressed(&Action::Click) {
-        let look = actions.axis_pair(&Action::Look) * RADIANS_PER_DOT;
+    let look = drag_delta(&actions, &[Action::Cancel, Action::Click]) * RADIANS_PER_PIXEL;
+    if look != Vec2::ZERO {
         let (yaw, pitch, _) = transform.rotation.to_euler(EulerRot::YXZ);
 
         transform.rotation = Quat::from_euler(
@@ -71,8 +71,7 @@ fn fly(
             0.0,
         );
     }
-    free.speed = (free.speed * 1.2_f32.powf(actions.value(&Action::Zoom).clamp(-3.0, 3.0)))
-        .clamp(1.0, 200.0);
+    free.speed = (free.speed * 1.2_f32.powf(actions.value(&Action::Zoom))).clamp(1.0, 200.0);
     let pan = actions.clamped_axis_pair(&Action::Pan);
     let direction = transform.right() * pan.x
         + transform.forward() * pan.y

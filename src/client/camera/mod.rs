@@ -14,7 +14,7 @@ use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing};
 
 use super::graphics::{Quality, Rasteriser};
-use super::input::{Action, Pointer, Steering, Sticks};
+use super::input::{Action, Pointer, Steering, Sticks, drag_delta};
 use super::settings::Settings;
 use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
 
@@ -125,7 +125,6 @@ fn steer(
     (pointer, steering, screen): (Res<Pointer>, Res<Steering>, Res<State<Screen>>),
     (window, pad): (Single<&Window>, Res<Sticks>),
     mut rig: Single<&mut CameraRig, Without<FreeCamera>>,
-    mut last_pointer: Local<Option<Vec2>>,
 ) {
     let seconds = time.delta_secs().min(0.1);
     let speed = if actions.pressed(&Action::Command)
@@ -135,18 +134,12 @@ fn steer(
     } else {
         PAN_SPEED
     };
-    let mut pan = (actions.clamped_axis_pair(&Action::Pan) * speed + pad.pan * PAN_SPEED) * seconds;
-    if let (true, Some(now), Some(before)) =
-        (actions.pressed(&Action::Drag), pointer.at, *last_pointer)
-    {
-        pan += (now - before) * Vec2::new(-1.0, 1.0) / window.height();
-    }
-    *last_pointer = pointer.at;
-    // The zoom is clamped, because a touchpad reports pixels where a wheel reports notches.
+    let pan = (actions.clamped_axis_pair(&Action::Pan) * speed + pad.pan * PAN_SPEED) * seconds
+        + drag_delta(&actions, &[Action::Drag]) * Vec2::new(-1.0, 1.0) / window.height();
     let notches = if pointer.over_interface {
         0.0
     } else {
-        actions.value(&Action::Zoom).clamp(-3.0, 3.0)
+        actions.value(&Action::Zoom)
     };
     let from_middle = pointer.on_map().map_or(Vec2::ZERO, |at| {
         (at - window.size() / 2.0) / window.height()

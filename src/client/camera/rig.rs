@@ -184,6 +184,10 @@ impl CameraRig {
         };
     }
 
+    pub fn is_a_backdrop(&self) -> bool {
+        self.sway.is_some()
+    }
+
     /// Glides to `point` if it is off the screen or under the HUD.
     pub fn keep_in_view(&mut self, point: Vec3) {
         let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);

@@ -1,6 +1,7 @@
 //! Tools for looking inside the game: the debug inspector, the test probe, and pictures of the
 //! scene.
 
+mod ambiguities;
 mod debug;
 mod offscreen;
 mod probe;

@@ -11,16 +11,19 @@ use bevy::input::gamepad::{
     RawGamepadButtonChangedEvent, RawGamepadEvent,
 };
 use bevy::prelude::*;
+use bevy_egui::EguiContexts;
 use serde_json::{Map, Value, json};
 
+use super::ambiguities::own_ambiguities;
 use super::debug::Inspector;
 use crate::campaign::{Campaign, ReplayPlayer, RunConfig};
 use crate::client::camera::{FreeCamera, ScreenProjection};
 use crate::client::graphics::Quality;
-use crate::client::input::{Device, Pointer};
+use crate::client::input::{Device, Focus, Pointer, Prompts};
 use crate::client::render::SceneMaterial;
+use crate::client::session::FrameRate;
 use crate::client::state::{Alert, Alerts, Menu, Screen};
-use crate::client::widgets::Tooltips;
+use crate::client::widgets::{Tooltips, theme};
 use crate::client::{battle, editor, overworld, widgets};
 use crate::overworld::{Atlas, Journey};
 use crate::site::{CurrentLevel, Site};
@@ -45,6 +48,7 @@ impl Plugin for ProbePlugin {
                 Last,
                 (
                     report_run,
+                    report_window,
                     report_journey
                         .run_if(in_state(Screen::Overworld).and_then(resource_exists::<Journey>)),
                     report_battle
@@ -150,6 +154,30 @@ fn changed_resources(world: &World) -> Vec<String> {
             .then(|| name.shortname().to_string())
     });
     own.collect()
+}
+
+fn report_window(
+    mut report: ResMut<ProbeReport>,
+    (window, focus, rate): (Single<&Window>, Res<Focus>, Res<FrameRate>),
+    (mut egui, screen): (EguiContexts, Res<State<Screen>>),
+    (schedules, mut ambiguities): (Res<Schedules>, Local<Option<Value>>),
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    // The fonts arrive after the first screen.
+    let has_cjk = *screen.get() != Screen::Starting
+        && ctx.fonts_mut(|fonts| fonts.has_glyphs(&theme::body(15.0), "漢かな한"));
+    let seen = json!({
+        "pixels": window.physical_size(),
+        "scale": window.scale_factor(),
+        "interface_scale": ctx.pixels_per_point(),
+        "focus": format!("{:?}", *focus),
+        "frame_rate": format!("{:?}", *rate),
+        "keys": Prompts::of(ctx).fill("{Pan} {Undo}"),
+        "has_cjk": has_cjk,
+        "ambiguities": ambiguities.get_or_insert_with(|| json!(schedules.get(Update).map(own_ambiguities))),
+    });
+    report.insert("window".into(), seen);
+    Ok(())
 }
 
 fn report_editor(In(seen): In<Value>, mut report: ResMut<ProbeReport>) {

@@ -34,7 +34,8 @@ pub(super) fn draw(
         Align2::LEFT_BOTTOM,
         vec2(panels::TOP_LEFT.x + 8.0, -10.0),
         |ui| {
-            ui.set_width(width);
+            // A tiling window manager can make the window narrower than the panels.
+            ui.set_width(width.max(100.0));
             panels::compact(ui.style_mut());
             let diagnostics = &editor.background.diagnostics.0;
             let rows = egui::ScrollArea::vertical()

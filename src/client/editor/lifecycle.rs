@@ -46,7 +46,7 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Intercepted {
         Request::Save(_) => {
             world
                 .resource_mut::<Notice>()
-                .warn("A playtest is not saved. In the editor, Ctrl+S saves the file.");
+                .warn("A playtest is not saved. In the editor, {SaveFile} saves the file.");
             Intercepted::Dropped
         }
         Request::Leave | Request::LeaveUnsaved | Request::Edit(EditorRequest::EditCurrent)

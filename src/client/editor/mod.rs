@@ -44,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
             FrameSystems::Input,
             (
                 (toolbar::handle_keys, pointer::handle_pointer_input)
+                    .chain()
                     .run_if(game_has_input.and_then(is_unprompted)),
                 background::watch_files,
                 background::validate_and_autosave,

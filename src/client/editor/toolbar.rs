@@ -4,7 +4,6 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
-use leafwing_input_manager::prelude::*;
 
 use super::{Editor, Prompt};
 use crate::campaign::DataFolder;
@@ -77,7 +76,6 @@ pub(super) fn handle_keys(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
     (mut taps, typing): (ResMut<Taps>, Res<Typing>),
-    actions: Single<&ActionState<Action>>,
     mut saver: Saver,
 ) -> Result {
     if typing.0 && (taps.take(Action::Confirm) || taps.take(Action::Escape)) {
@@ -89,15 +87,14 @@ pub(super) fn handle_keys(
     if taps.take(Action::Delete) {
         editor.delete_selected();
     }
-    if actions.pressed(&Action::Command) {
-        let undoes = taps.take(Action::Undo);
-        if taps.take(Action::Redo) || (undoes && actions.pressed(&Action::Modify)) {
-            editor.document.draft.redo();
-        } else if undoes {
-            editor.document.draft.undo();
-        } else if taps.take(Action::SaveFile) {
-            saver.save(&mut editor);
-        }
+    if taps.take(Action::UndoEdit) {
+        editor.document.draft.undo();
+    }
+    if taps.take(Action::Redo) {
+        editor.document.draft.redo();
+    }
+    if taps.take(Action::SaveFile) {
+        saver.save(&mut editor);
     }
     Ok(())
 }
@@ -111,7 +108,7 @@ pub(super) fn draw(
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
     let is_unsaved = editor.document.has_unsaved_edits();
     widgets::panel(ctx, "file", Align2::LEFT_TOP, vec2(10.0, 10.0), |ui| {
-        ui.set_width(ctx.content_rect().width().min(1150.0) - 730.0);
+        ui.set_width(ctx.content_rect().width().clamp(800.0, 1150.0) - 730.0);
         let name = format!(
             "{}{}",
             if is_unsaved { "• " } else { "" },
@@ -131,7 +128,7 @@ pub(super) fn draw(
         let mut is_clicked = |button: Button| ui.add(button).clicked();
         if is_clicked(
             Button::new("floppy_disk", "Save")
-                .shortcut("Ctrl S")
+                .key(Action::SaveFile)
                 .primary(is_unsaved),
         ) {
             saver.save(editor);
@@ -139,14 +136,14 @@ pub(super) fn draw(
         let draft = &mut editor.document.draft;
         if is_clicked(
             Button::new("arrow_u_up_left", "Undo")
-                .shortcut("Ctrl Z")
+                .key(Action::UndoEdit)
                 .dimmed(!draft.can_undo()),
         ) {
             draft.undo();
         }
         if is_clicked(
             Button::new("arrow_u_up_right", "Redo")
-                .shortcut("Ctrl Y")
+                .key(Action::Redo)
                 .dimmed(!draft.can_redo()),
         ) {
             draft.redo();

@@ -128,8 +128,7 @@ const FIXED_KEYS: &[(Action, KeyCode)] = &[
     (Action::Command, ControlLeft),
     (Action::Command, ControlRight),
     (Action::Command, SuperLeft),
-    (Action::SaveFile, KeyS),
-    (Action::Redo, KeyY),
+    (Action::Command, SuperRight),
 ];
 
 const PAD_BUTTONS: &[(Action, GamepadButton)] = &[
@@ -240,7 +239,5 @@ impl KeyBindings {
                 Action::Turn,
                 VirtualAxis::new(self.of(Action::TurnLeft)[0], self.of(Action::TurnRight)[0]),
             )
-            .with_axis(Action::Zoom, MouseScrollAxis::Y)
-            .with_dual_axis(Action::Look, MouseMove::default())
     }
 }

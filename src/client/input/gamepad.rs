@@ -6,6 +6,7 @@ use bevy::input::ButtonState;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
+use super::active_gamepad::ActiveGamepad;
 use super::pacing::{InputQueue, SyntheticInput};
 use super::{Action, Device, Pointer, Steering, Taps};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -24,7 +25,6 @@ pub(crate) fn plugin(app: &mut App) {
         .add_frame_systems(
             FrameSystems::UnusedInput,
             (
-                detect_gamepad,
                 assign_sticks,
                 move_cursor.run_if(resource_equals(Device::Gamepad)),
             ),
@@ -32,7 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// What the sticks are doing in this frame, each with y up.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, PartialEq)]
 pub(crate) struct Sticks {
     pub run: Vec2,
     pub pan: Vec2,
@@ -53,32 +53,23 @@ pub(crate) struct SnapTargets {
 
 fn tilt(actions: &ActionState<Action>, stick: Action) -> Vec2 {
     let tilt = actions.clamped_axis_pair(&stick).clamp_length_max(1.0);
-    if tilt.length() > DEAD_ZONE {
-        tilt
-    } else {
-        Vec2::ZERO
-    }
-}
-
-fn detect_gamepad(pads: Query<&Gamepad>, mut device: ResMut<Device>) {
-    let is_touched = |pad: &Gamepad| {
-        pad.get_just_pressed().next().is_some()
-            || pad.left_stick().length().max(pad.right_stick().length()) > 2.0 * DEAD_ZONE
-    };
-    if pads.iter().any(is_touched) {
-        device.set_if_neq(Device::Gamepad);
-    }
+    // The rest of the range is stretched, so that leaving the dead zone starts from a standstill.
+    tilt.normalize_or_zero() * (tilt.length() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE)
 }
 
 fn assign_sticks(
     actions: Single<&ActionState<Action>>,
-    pointer: Res<Pointer>,
+    (pointer, device, active): (Res<Pointer>, Res<Device>, Res<ActiveGamepad>),
     mut steering: ResMut<Steering>,
     mut pad: ResMut<Sticks>,
 ) {
     let [left, right] = [Action::LeftStick, Action::RightStick].map(|stick| tilt(&actions, stick));
     let runs = std::mem::take(&mut steering.has_the_stick);
     *pad = Sticks::default();
+    // A gamepad that has been put down may drift.
+    if *device != Device::Gamepad && !active.has_a_stick_pushed() {
+        return;
+    }
     if runs {
         pad.run = left
     } else {

@@ -1,20 +1,29 @@
 //! Input: keys, mouse and gamepad as leafwing actions, and the pointer's position.
 
+mod active_gamepad;
 mod bindings;
+mod focus;
 mod gamepad;
+mod keyboard;
+mod layout;
+mod mouse;
 mod pacing;
 mod prompts;
 #[cfg(test)]
 mod tests;
 
+use active_gamepad::ActiveGamepad;
 use bevy::ecs::schedule::ScheduleCleanupPolicy;
-use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll};
+use bevy::input::InputSystems;
 use bevy::prelude::*;
 pub(crate) use bindings::{CONTROLS, KeyBindings};
+pub(crate) use focus::Focus;
 pub(crate) use gamepad::{SnapTargets, Sticks};
+pub(crate) use layout::KeyboardLayout;
 use leafwing_input_manager::plugin::InputManagerSystem;
 use leafwing_input_manager::prelude::*;
 use leafwing_input_manager::systems::update_action_state;
+pub(crate) use mouse::drag_delta;
 pub(crate) use pacing::{KeyCapture, Pointer, Typing};
 pub(crate) use prompts::{Device, Prompts};
 use serde::{Deserialize, Serialize};
@@ -78,9 +87,11 @@ pub(crate) enum Action {
     Edit,
     Playtest,
     Delete,
-    /// The Ctrl key. While it is held, `Undo`, `SaveFile` and `Redo` apply to the editor.
+    /// The Ctrl or Cmd key. While it is held, keys are shortcuts and do not pan.
     Command,
+    /// These three are the editors' shortcuts.
     SaveFile,
+    UndoEdit,
     Redo,
     #[actionlike(DualAxis)]
     Pan,
@@ -103,12 +114,14 @@ pub(crate) enum Action {
     /// Turns the game's camera, and raises or lowers the free one.
     #[actionlike(Axis)]
     Turn,
+    /// The wheel, a trackpad or a pinch, in notches of the wheel.
     #[actionlike(Axis)]
     Zoom,
     Drag,
     /// The Shift key. It makes a click a waypoint, makes an undo take back every move, and speeds
     /// the free camera up.
     Modify,
+    /// How far the pointer has moved in this frame.
     #[actionlike(DualAxis)]
     Look,
 }
@@ -122,9 +135,27 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<Device>()
     .init_resource::<Taps>()
     .init_resource::<Steering>()
+    .init_resource::<Focus>()
+    .init_resource::<KeyboardLayout>()
+    .init_resource::<ActiveGamepad>()
     .add_systems(
         PreUpdate,
-        gather_taps.after(InputManagerSystem::ManualControl),
+        (
+            (
+                focus::track,
+                active_gamepad::choose,
+                #[cfg(target_os = "linux")]
+                layout::read_from_x11.run_if(resource_changed::<Focus>),
+                layout::learn_from_presses,
+            )
+                .chain()
+                .after(InputSystems)
+                .before(pacing::queue_events),
+            (mouse::set_zoom, mouse::set_look, gather_taps)
+                .chain()
+                .after(InputManagerSystem::Update)
+                .after(InputManagerSystem::ManualControl),
+        ),
     )
     .configure_sets(PreUpdate, InputManagerSystem::Update.run_if(has_input))
     .world_mut()
@@ -139,10 +170,9 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Returns whether leafwing needs to update. It compares every action with every other as it does,
-/// so it runs only after input, and once more to see the mouse at rest.
+/// so it runs only after input, and once more to see it at rest.
 fn has_input(
     (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
-    (motion, scroll): (Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>),
     changed: Query<(), Or<(Changed<Gamepad>, Changed<InputMap<Action>>)>>,
     mut unplugged: RemovedComponents<Gamepad>,
     mut had_input: Local<bool>,
@@ -151,9 +181,7 @@ fn has_input(
         + keys.get_just_released().len()
         + buttons.get_just_pressed().len()
         + buttons.get_just_released().len();
-    let has_input = presses + unplugged.read().count() > 0
-        || [motion.delta, scroll.delta] != [Vec2::ZERO; 2]
-        || !changed.is_empty();
+    let has_input = presses + unplugged.read().count() > 0 || !changed.is_empty();
     std::mem::replace(&mut *had_input, has_input) || has_input
 }
 
@@ -200,12 +228,12 @@ impl Taps {
 fn gather_taps(
     mut taps: ResMut<Taps>,
     actions: Single<&ActionState<Action>>,
-    pads: Query<&Gamepad>,
+    (pads, active): (Query<&Gamepad>, Res<ActiveGamepad>),
 ) {
     taps.now = std::mem::take(&mut taps.next_frame);
     // leafwing misses a button that goes down and up within one frame.
     let is_brief = |button| {
-        pads.iter()
+        pads.iter_many(active.entity)
             .any(|pad| pad.just_pressed(button) && !pad.pressed(button))
     };
     let brief = bindings::pad_buttons()

@@ -5,14 +5,16 @@
 
 use std::collections::VecDeque;
 
+use bevy::input::keyboard::KeyboardInput;
 use bevy::input::mouse::MouseButtonInput;
 use bevy::input::{ButtonState, InputSystems};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
-use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiClipboard, EguiContext, EguiInput, EguiPreUpdateSet, egui};
 use leafwing_input_manager::plugin::InputManagerSystem;
 
-use super::Device;
+use super::keyboard::HeldModifiers;
+use super::{Action, Device, Taps};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
@@ -115,6 +117,7 @@ impl SyntheticInput {
 enum RawButton {
     Key(KeyCode),
     Mouse(MouseButton),
+    Shortcut(Action),
 }
 
 #[derive(Resource, Default)]
@@ -124,10 +127,9 @@ pub(super) struct InputQueue {
     latest: Pointer,
     keys: ButtonInput<KeyCode>,
     mouse: ButtonInput<MouseButton>,
-    holds_control: bool,
-    /// Whether a key was pressed with Ctrl in this frame. egui would take it for a letter if Ctrl
-    /// is up again by the frame's end.
-    has_a_chord: bool,
+    modifiers: HeldModifiers,
+    /// The keyboard's events for egui in this frame.
+    typed: Vec<egui::Event>,
 }
 
 impl InputQueue {
@@ -147,26 +149,32 @@ impl InputQueue {
             down.into_iter()
                 .map(|button| (button, ButtonState::Released, self.latest)),
         );
-        self.holds_control = false;
     }
 
-    fn works_while_typing(&self, key: KeyCode) -> bool {
-        use KeyCode::*;
+    fn queue_key(&mut self, key: &KeyboardInput, is_typing: bool) {
+        use KeyCode::{Enter, Escape, NumpadEnter};
 
-        matches!(
-            key,
-            Enter | NumpadEnter | Escape | ControlLeft | ControlRight
-        ) || (key == KeyS && self.holds_control)
+        let shortcut = (self.modifiers.shortcut(key))
+            .filter(|&action| !is_typing || action == Action::SaveFile)
+            .map(RawButton::Shortcut);
+        let is_for_the_field = is_typing
+            && key.state.is_pressed()
+            && !matches!(key.key_code, Enter | NumpadEnter | Escape);
+        let button = (!is_for_the_field && !key.repeat).then_some(RawButton::Key(key.key_code));
+        for button in shortcut.into_iter().chain(button) {
+            self.changes.push_back((button, key.state, self.latest));
+        }
     }
 }
 
-fn queue_events(
-    mut queue: ResMut<InputQueue>,
+pub(super) fn queue_events(
+    queue: ResMut<InputQueue>,
     mut events: MessageReader<WindowEvent>,
     mut egui: Query<&mut EguiContext>,
-    typing: Res<Typing>,
+    (typing, mut clipboard): (Res<Typing>, Option<ResMut<EguiClipboard>>),
     (mut capture, mut device): (ResMut<KeyCapture>, ResMut<Device>),
 ) {
+    let queue = queue.into_inner();
     // egui still holds the last frame's layout, which is what the player was looking at.
     let mut pointer_at = |at: Option<Vec2>| {
         let layer = at.and_then(|at| {
@@ -198,13 +206,12 @@ fn queue_events(
     });
     for event in real.map(|event| event as &WindowEvent).chain(&synthetic) {
         let pointer = queue.latest;
-        if let WindowEvent::KeyboardInput(key) = event {
-            if matches!(key.key_code, KeyCode::ControlLeft | KeyCode::ControlRight) {
-                queue.holds_control = key.state.is_pressed();
-            } else if key.state.is_pressed() {
-                queue.has_a_chord |= queue.holds_control;
-            }
-        }
+        let held = queue.modifiers.to_egui();
+        queue.modifiers.update(event);
+        let now_held = Some(queue.modifiers.to_egui()).filter(|&now| now != held);
+        queue
+            .typed
+            .extend(now_held.map(egui::Event::ModifiersChanged));
         match event {
             WindowEvent::CursorMoved(moved) => queue.latest = pointer_at(Some(moved.position)),
             WindowEvent::CursorLeft(_) => queue.latest = Pointer::default(),
@@ -215,14 +222,15 @@ fn queue_events(
                     caught: Some(key.key_code),
                 }
             }
-            WindowEvent::KeyboardInput(key)
-                if typing.0
-                    && key.state.is_pressed()
-                    && !queue.works_while_typing(key.key_code) => {}
-            WindowEvent::KeyboardInput(key) if !key.repeat => {
-                queue
-                    .changes
-                    .push_back((RawButton::Key(key.key_code), key.state, pointer))
+            WindowEvent::KeyboardInput(key) => {
+                queue.queue_key(key, typing.0);
+                // egui gets keys only while the player types, or Space would press its buttons.
+                if typing.0 {
+                    let paste = || clipboard.as_mut()?.get_text();
+                    queue
+                        .typed
+                        .extend(queue.modifiers.text_field_events(key, paste));
+                }
             }
             WindowEvent::MouseButtonInput(click)
                 if !(click.state.is_pressed() && pointer.over_interface) =>
@@ -238,7 +246,7 @@ fn queue_events(
 
 fn feed_buttons(
     queue: ResMut<InputQueue>,
-    mut pointer: ResMut<Pointer>,
+    (mut pointer, mut taps): (ResMut<Pointer>, ResMut<Taps>),
     mut keys: ResMut<ButtonInput<KeyCode>>,
     mut mouse: ResMut<ButtonInput<MouseButton>>,
 ) {
@@ -257,6 +265,8 @@ fn feed_buttons(
             (RawButton::Key(key), ButtonState::Released) => queue.keys.release(key),
             (RawButton::Mouse(button), ButtonState::Pressed) => queue.mouse.press(button),
             (RawButton::Mouse(button), ButtonState::Released) => queue.mouse.release(button),
+            (RawButton::Shortcut(action), ButtonState::Pressed) => taps.press(action),
+            (RawButton::Shortcut(_), ButtonState::Released) => {}
         }
         // A drag ends where the button was let go.
         if state.is_pressed() || matches!(button, RawButton::Mouse(_)) {
@@ -269,32 +279,28 @@ fn feed_buttons(
     *mouse = queue.mouse.clone();
 }
 
-/// Passes input on to egui. Keys reach it only while the player types, because its own use of Tab,
-/// Enter and Space would double the game's.
+/// Passes input on to egui, with at most one click in a frame.
 fn feed_interface(
     mut input: Single<&mut EguiInput>,
-    typing: Res<Typing>,
+    window: Single<&Window>,
     mut queue: ResMut<InputQueue>,
     mut held_back: Local<Vec<egui::Event>>,
 ) {
-    use egui::Key::{Enter, Escape, Tab};
-
-    if std::mem::take(&mut queue.has_a_chord) {
-        input.events.retain_mut(|event| {
-            if let egui::Event::Key { modifiers, .. } = event {
-                *modifiers |= egui::Modifiers::COMMAND | egui::Modifiers::CTRL;
-            }
-            !matches!(event, egui::Event::Text(_))
-        });
+    held_back.append(&mut queue.typed);
+    for mut event in input.events.drain(..) {
+        match &mut event {
+            // bevy_egui sends this in every frame, and egui asks for another frame after any event.
+            egui::Event::ModifiersChanged(_) => continue,
+            // bevy_egui passes a trackpad's physical pixels off as points.
+            egui::Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta,
+                ..
+            } => *delta /= window.scale_factor(),
+            _ => {}
+        }
+        held_back.push(event);
     }
-    held_back.extend(input.events.drain(..).filter(|event| match event {
-        egui::Event::Key {
-            key: Enter | Escape | Tab,
-            ..
-        } => false,
-        egui::Event::Key { .. } | egui::Event::Text(_) => typing.0,
-        _ => true,
-    }));
     held_back.extend(queue.synthetic.drain(..).map(SyntheticInput::to_egui_event));
     let first_release = held_back
         .iter()

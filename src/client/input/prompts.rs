@@ -7,7 +7,8 @@ use bevy::prelude::{GamepadButton, KeyCode, Resource};
 use bevy_egui::egui::{Context, Id};
 
 use super::bindings::pad_buttons;
-use super::{Action, CONTROLS, KeyBindings};
+use super::keyboard::{Platform, SHORTCUTS};
+use super::{Action, CONTROLS, KeyBindings, KeyboardLayout};
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Device {
@@ -21,6 +22,8 @@ pub(crate) enum Device {
 pub(crate) struct Prompts {
     pub device: Device,
     pub keys: KeyBindings,
+    pub layout: KeyboardLayout,
+    pub platform: Platform,
 }
 
 impl Prompts {
@@ -34,6 +37,13 @@ impl Prompts {
 
     /// Returns a control's name, which is empty if the device has no binding for it.
     pub fn name(&self, action: Action) -> String {
+        if let Some((_, letter)) = SHORTCUTS.iter().find(|(other, _)| *other == action) {
+            let command = match self.platform {
+                Platform::Mac => "Cmd",
+                Platform::Pc => "Ctrl",
+            };
+            return format!("{command}+{}", letter.to_ascii_uppercase());
+        }
         match (self.device, action) {
             (_, Action::UndoAll) => {
                 format!("{} {}", self.name(Action::Modify), self.name(Action::Undo))
@@ -70,7 +80,31 @@ impl Prompts {
         self.keys
             .of(action)
             .first()
-            .map_or_else(String::new, |&key| key_name(key))
+            .map_or_else(String::new, |&key| self.name_of_key(key))
+    }
+
+    /// Returns a key's name as it is marked on the player's keyboard.
+    fn name_of_key(&self, key: KeyCode) -> String {
+        match self.layout.character(key) {
+            // The capital of ß is two letters.
+            Some('ß') => return "ß".into(),
+            Some(character) => return character.to_uppercase().collect(),
+            None => {}
+        }
+        let (name, is_mac) = (format!("{key:?}"), self.platform == Platform::Mac);
+        let short = match key {
+            KeyCode::Escape => "Esc",
+            KeyCode::ArrowUp => "↑",
+            KeyCode::ArrowDown => "↓",
+            KeyCode::ArrowLeft => "←",
+            KeyCode::ArrowRight => "→",
+            KeyCode::ControlLeft => "Ctrl",
+            KeyCode::AltLeft if is_mac => "Option",
+            KeyCode::SuperLeft if is_mac => "Cmd",
+            KeyCode::ShiftLeft | KeyCode::AltLeft => name.trim_end_matches("Left"),
+            _ => name.trim_start_matches("Digit"),
+        };
+        short.to_owned()
     }
 
     /// Replaces each placeholder such as `{Confirm}` with the control's name.
@@ -78,7 +112,7 @@ impl Prompts {
         static NAMED: LazyLock<HashMap<String, Action>> = LazyLock::new(|| {
             let actions = CONTROLS.iter().map(|control| control.action);
             actions
-                .chain([Action::Pan, Action::Escape])
+                .chain([Action::Pan, Action::Escape, Action::SaveFile])
                 .map(|action| (format!("{action:?}"), action))
                 .collect()
         });
@@ -96,22 +130,6 @@ impl Prompts {
         }
         filled
     }
-}
-
-/// Returns a key's name as it is marked on a US keyboard.
-fn key_name(key: KeyCode) -> String {
-    let name = format!("{key:?}");
-    let short = match key {
-        KeyCode::Escape => "Esc",
-        KeyCode::ArrowUp => "↑",
-        KeyCode::ArrowDown => "↓",
-        KeyCode::ArrowLeft => "←",
-        KeyCode::ArrowRight => "→",
-        KeyCode::ControlLeft => "Ctrl",
-        KeyCode::ShiftLeft | KeyCode::AltLeft => name.trim_end_matches("Left"),
-        _ => name.trim_start_matches("Key").trim_start_matches("Digit"),
-    };
-    short.to_owned()
 }
 
 fn button_name(button: GamepadButton) -> &'static str {

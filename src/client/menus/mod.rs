@@ -13,7 +13,8 @@ mod victory;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
+use super::input::Focus;
+use super::state::{AddFrameSystems, FrameSystems, Menu, Screen, is_being_played};
 use super::widgets::{UiSystems, is_free_camera};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,6 +32,12 @@ pub(super) fn plugin(app: &mut App) {
         FrameSystems::UnusedInput,
         (
             pause::open.run_if(not(is_free_camera)),
+            pause::open_over_live_fight.run_if(
+                resource_changed::<Focus>
+                    .and_then(resource_equals(Focus::Away))
+                    .and_then(is_being_played)
+                    .and_then(not(is_free_camera)),
+            ),
             pause::play_page_sound.run_if(resource_changed::<Menu>),
             settings::stop_listening,
             saves::update_list,

@@ -6,6 +6,7 @@ use bevy_egui::egui::{Align2, Ui};
 
 use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
 use crate::client::audio::SoundQueue;
+use crate::client::battle::Playback;
 use crate::client::editor::Editor;
 use crate::client::input::{Action, Taps};
 use crate::client::state::{EditorRequest, Menu, Request, Screen};
@@ -13,6 +14,7 @@ use crate::client::widgets;
 use crate::client::widgets::Button;
 use crate::content::SoundRole;
 use crate::step::Queue;
+use crate::tactics::{Battlefield, Phase};
 
 fn can_pause(screen: &State<Screen>) -> bool {
     matches!(screen.get(), Screen::Overworld | Screen::Battle)
@@ -70,6 +72,20 @@ pub(crate) fn open(
         *menu = Menu::Party;
     }
     if can_pause(&screen) && (taps.take(Action::Escape) || taps.take(Action::OpenMenu)) {
+        *menu = Menu::Paused;
+    }
+}
+
+/// Opens the menu over a real-time fight, so that it does not go on the moment that the player
+/// comes back to the window.
+pub(crate) fn open_over_live_fight(
+    (field, playback): (Option<Res<Battlefield>>, Res<Playback>),
+    mut menu: ResMut<Menu>,
+) {
+    let is_raging = |field: Res<Battlefield>| {
+        field.phase == Phase::Live && field.is_anyone_alert() && !playback.waits_to_begin(&field)
+    };
+    if *menu == Menu::Closed && field.is_some_and(is_raging) {
         *menu = Menu::Paused;
     }
 }

@@ -218,9 +218,14 @@ pub(crate) fn draw_keys(
             .iter()
             .find_map(|control| Some((control.label, settings.keys.conflict_of(control)?.label)));
         ui.label(match clash {
-            _ if capture.is_listening => RichText::new("Press the new key, or Esc to keep the old one.").color(theme::AMBER),
-            Some((one, other)) => RichText::new(format!("“{one}” and “{other}” share a key, so it does both.")).color(theme::DANGER),
-            None => RichText::new("Click a control to give it another key. A key is named by its place on a US keyboard.").color(theme::MUTED),
+            _ if capture.is_listening => {
+                RichText::new("Press the new key, or Esc to keep the old one.").color(theme::AMBER)
+            }
+            Some((one, other)) => RichText::new(format!(
+                "“{one}” and “{other}” share a key, so it does both."
+            ))
+            .color(theme::DANGER),
+            None => RichText::new("Click a control to give it another key.").color(theme::MUTED),
         });
         ui.horizontal(|ui| {
             Button::new("check", "Done")

@@ -23,7 +23,7 @@ pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder};
 pub(crate) use models::{Models, StaticModel};
 pub(crate) use outline::{ModelInstance, Outlined};
-pub(crate) use overlay::OverlayPainter;
+pub(crate) use overlay::{Overlay, OverlayPainter};
 pub(crate) use particles::ParticleEmitter;
 pub(crate) use shade::Shade;
 

@@ -1,6 +1,7 @@
 //! The play session: which run is under way and which screen shows it, and saving and reloading it.
 
 mod editing;
+mod frame_rate;
 mod hot_reload;
 mod music;
 mod replay_controls;
@@ -10,6 +11,7 @@ mod screens;
 mod speed;
 
 use bevy::prelude::*;
+pub(super) use frame_rate::FrameRate;
 pub(super) use hot_reload::watch_title;
 pub(super) use runs::LastPlayed;
 pub(super) use saving::PlaySession;
@@ -25,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         saving::plugin,
         replay_controls::plugin,
         speed::plugin,
+        frame_rate::plugin,
         music::plugin,
     ));
 }

@@ -11,7 +11,7 @@ use crate::campaign::{
     Campaign, CsvRecorder, DataFolder, Recorder, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot,
     Snapshot, Stage,
 };
-use crate::client::input::{Action, Taps};
+use crate::client::input::{Action, Focus, Taps};
 use crate::client::state::{
     AddFrameSystems, Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played,
     report_failure,
@@ -22,8 +22,10 @@ use crate::overworld::{Journey, PartyPlace};
 use crate::step::Queue;
 use crate::tactics::Battlefield;
 
-/// The replay is written this often, so that even a run that is killed leaves most of it.
-const REPLAY_WRITE_INTERVAL: Duration = Duration::from_secs(60);
+/// The run and its replay are written this often, so that even a run that is killed leaves most of
+/// them.
+const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(60);
+const NOT_SAVED: &str = "The game was not saved";
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<PlaySession>()
@@ -35,7 +37,10 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     count_play_time.run_if(not(in_state(Screen::Victory))),
                     autosave_at_milestones.run_if(not(resource_exists::<Editing>)),
+                    autosave_between_milestones
+                        .run_if(is_time_to_autosave.or_eager(may_be_terminated)),
                 )
+                    .chain()
                     .run_if(is_being_played),
                 report_csv_error.run_if(resource_exists::<CsvRecorder>),
                 autosave_on_exit
@@ -51,7 +56,10 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct PlaySession {
     played: Duration,
     replay: Option<PathBuf>,
-    replay_written_at: Duration,
+    autosaved_at: Duration,
+    /// The autosave that was made since the last milestone. The next autosave replaces it, so that
+    /// such saves never push the milestones out.
+    interim_autosave: Option<PathBuf>,
     milestone: Option<Milestone>,
     /// The state when the run began or was last saved.
     saved_state: Option<Snapshot>,
@@ -71,7 +79,7 @@ impl PlaySession {
             .then(|| Snapshot::of(world));
         Self {
             played,
-            replay_written_at: played,
+            autosaved_at: played,
             saved_state,
             ..default()
         }
@@ -111,8 +119,12 @@ fn handle_keys(
     }
 }
 
-fn count_play_time(time: Res<Time<Real>>, menu: Res<Menu>, mut session: ResMut<PlaySession>) {
-    if matches!(*menu, Menu::Closed | Menu::Party) {
+fn count_play_time(
+    time: Res<Time<Real>>,
+    (menu, focus): (Res<Menu>, Res<Focus>),
+    mut session: ResMut<PlaySession>,
+) {
+    if matches!(*menu, Menu::Closed | Menu::Party) && *focus != Focus::Away {
         // A frame counts for a second at most, so that time spent suspended is not play time.
         session.played += time.delta().min(Duration::from_secs(1));
     }
@@ -128,9 +140,29 @@ fn autosave_at_milestones(world: &mut World) {
     session.milestone = Some((stage, stop.or(before.and_then(|(_, stop)| stop))));
     if place.is_some() && before.is_some() && before != session.milestone {
         save(world, &SaveSlot::Auto);
-    } else if session.played > session.replay_written_at + REPLAY_WRITE_INTERVAL {
+    }
+}
+
+fn is_time_to_autosave(session: Res<PlaySession>) -> bool {
+    session.played > session.autosaved_at + AUTOSAVE_INTERVAL
+}
+
+/// Returns whether the system may be about to end the game with no further frame. A shutdown begins
+/// with the player leaving the window, and Cmd+Q on macOS begins with Cmd.
+fn may_be_terminated(focus: Res<Focus>, keys: Res<ButtonInput<KeyCode>>) -> bool {
+    (focus.is_changed() && *focus == Focus::Away)
+        || keys.any_just_pressed([KeyCode::SuperLeft, KeyCode::SuperRight])
+}
+
+fn autosave_between_milestones(world: &mut World) {
+    if has_unsaved_progress(world) {
+        let path = write_save(world, &SaveSlot::Auto);
+        world.resource_mut::<PlaySession>().interim_autosave = path;
+    } else if !world.contains_resource::<Editing>() {
         write_replay(world);
     }
+    let mut session = world.resource_mut::<PlaySession>();
+    session.autosaved_at = session.played;
 }
 
 fn autosave_on_exit(world: &mut World) {
@@ -140,15 +172,17 @@ fn autosave_on_exit(world: &mut World) {
 
 /// Autosaves unsaved progress. Returns false if there was some and it could not be saved.
 pub(crate) fn autosave_on_leaving(world: &mut World) -> bool {
+    !has_unsaved_progress(world) || save(world, &SaveSlot::Auto)
+}
+
+fn has_unsaved_progress(world: &mut World) -> bool {
     if !can_save(world) {
-        return true;
+        return false;
     }
     let is_over = |field: &Battlefield| field.phase.is_over() && !field.may_respawn();
     let is_a_finished_level =
         !world.contains_resource::<Journey>() && world.get_resource().is_none_or(is_over);
-    is_a_finished_level
-        || world.resource::<PlaySession>().saved_state == Some(Snapshot::of(world))
-        || save(world, &SaveSlot::Auto)
+    !is_a_finished_level && world.resource::<PlaySession>().saved_state != Some(Snapshot::of(world))
 }
 
 /// Saves the run, and returns whether the file was written.
@@ -159,33 +193,44 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
             .warn("There is no run to save");
         return false;
     }
+    write_save(world, slot).is_some()
+}
+
+/// Writes a save and the replay, and returns the save's path. The player is told of a failure.
+fn write_save(world: &mut World, slot: &SaveSlot) -> Option<PathBuf> {
     let save = Save::of(
         world,
         slot.name(),
         world.resource::<PlaySession>().played.as_secs(),
     );
     let data = world.resource::<DataFolder>().clone();
-    if let Err(error) = data.write_save(slot, &save, &world.resource::<RunConfig>().loaded) {
+    let replaced =
+        (world.resource_mut::<PlaySession>().interim_autosave).take_if(|_| *slot == SaveSlot::Auto);
+    let written = match replaced {
+        Some(path) => write_atomic(&path, save.to_text().as_bytes()).map(|()| path),
+        None => data.write_save(slot, &save, &world.resource::<RunConfig>().loaded),
+    };
+    let report = |error: &_| {
         let cause = format!("Cannot write in {}: {error}", data.saves_folder().display());
         report_failure(
             world,
-            "The game was not saved",
+            NOT_SAVED,
             [cause, "Your earlier saves are as they were.".into()],
         );
-        return false;
-    }
+    };
+    let path = written.inspect_err(report).ok()?;
     world.resource_mut::<PlaySession>().saved_state = Some(save.state);
     world
         .resource_mut::<Alerts>()
         .message
-        .take_if(|message| message.is_error);
+        .take_if(|message| message.title == NOT_SAVED);
     if *slot != SaveSlot::Auto {
         world
             .resource_mut::<Notice>()
             .tell(format!("Saved: {}", save.place));
     }
     write_replay(world);
-    true
+    Some(path)
 }
 
 /// Writes the run's replay, unless no order was given in it.
@@ -193,7 +238,6 @@ pub(crate) fn write_replay(world: &mut World) {
     let replay = Recorder::replay_of(world).filter(|replay| !replay.orders.is_empty());
     let data = world.resource::<DataFolder>().clone();
     let mut session = world.resource_mut::<PlaySession>();
-    session.replay_written_at = session.played;
     let Some(text) = replay.map(|replay| replay.to_text()) else {
         return;
     };

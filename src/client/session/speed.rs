@@ -1,10 +1,12 @@
-//! Sets how fast the game's time runs: paused under a menu, fast-forwarded, or at a replay's speed.
+//! Sets how fast the game's time runs: paused under a menu or while the player is away,
+//! fast-forwarded, or at a replay's speed.
 
 use bevy::prelude::*;
 
 use super::replay_controls::ReplayControls;
 use crate::campaign::ReplayPlayer;
 use crate::client::battle::Playback;
+use crate::client::input::Focus;
 use crate::client::settings::{AnimationSpeed, Settings};
 use crate::client::state::{AddFrameSystems, FastForward, FrameSystems, Menu, Screen};
 
@@ -18,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 fn set_speed(
     mut fast_forward: ResMut<FastForward>,
     settings: Res<Settings>,
-    menu: Res<Menu>,
+    (menu, focus): (Res<Menu>, Res<Focus>),
     screen: Res<State<Screen>>,
     playback: Res<Playback>,
     (replay, controls): (Option<Res<ReplayPlayer>>, Res<ReplayControls>),
@@ -42,8 +44,9 @@ fn set_speed(
     };
     time.set_relative_speed(replay.map_or(chosen, |_| controls.speed()));
     // The party screen gives orders, and so needs steps to run. The party stands still meanwhile.
-    if matches!(*menu, Menu::Closed | Menu::Party | Menu::Opening) || *screen.get() == Screen::Title
-    {
+    let runs = matches!(*menu, Menu::Closed | Menu::Party | Menu::Opening)
+        || *screen.get() == Screen::Title;
+    if runs && *focus != Focus::Away {
         time.unpause()
     } else {
         time.pause()

@@ -7,11 +7,14 @@ use bevy::window::{MonitorSelection, WindowMode};
 use leafwing_input_manager::prelude::InputMap;
 use serde::{Deserialize, Serialize};
 
-use super::graphics::{MIN_WINDOW_SIZE, Quality, Rasteriser};
-use super::input::{Action, KeyBindings};
+use super::graphics::{Quality, Rasteriser};
+use super::input::{Action, KeyBindings, KeyboardLayout};
 use super::state::{AddFrameSystems, FrameSystems};
 use crate::content::Version;
 
+/// Every screen fits in this many of the interface's pixels. In a smaller window the interface
+/// shrinks.
+const MIN_INTERFACE_SIZE: Vec2 = Vec2::new(1024.0, 640.0);
 /// The interface grows with a window that is taller than this, in pixels.
 const TALLEST_UNSCALED: f32 = 864.0;
 
@@ -30,6 +33,9 @@ pub(crate) struct Settings {
     pub shake: bool,
     pub colour_blind: bool,
     pub keys: KeyBindings,
+    /// The layout as it was last seen, so that keys have the right names from the start.
+    #[serde(skip_serializing_if = "KeyboardLayout::is_us")]
+    pub layout: KeyboardLayout,
 }
 
 impl Default for Settings {
@@ -46,6 +52,7 @@ impl Default for Settings {
             shake: true,
             colour_blind: false,
             keys: default(),
+            layout: default(),
         }
     }
 }
@@ -74,13 +81,28 @@ pub(crate) enum AnimationSpeed {
 pub(crate) struct QualityFlag(pub Option<Quality>);
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(file::plugin).add_frame_systems(
-        FrameSystems::Menus,
-        (
-            (bind_keys, set_window_mode, set_quality).run_if(resource_changed::<Settings>),
-            scale_interface,
-        ),
-    );
+    app.add_plugins(file::plugin)
+        .add_systems(Startup, restore_layout)
+        .add_frame_systems(
+            FrameSystems::Menus,
+            (
+                remember_layout.run_if(resource_changed::<KeyboardLayout>),
+                (bind_keys, set_window_mode, set_quality)
+                    .chain()
+                    .run_if(resource_changed::<Settings>),
+                scale_interface,
+            ),
+        );
+}
+
+fn restore_layout(settings: Res<Settings>, mut layout: ResMut<KeyboardLayout>) {
+    *layout = settings.layout.clone();
+}
+
+fn remember_layout(layout: Res<KeyboardLayout>, settings: ResMut<Settings>) {
+    settings
+        .map_unchanged(|it| &mut it.layout)
+        .set_if_neq(layout.clone());
 }
 
 fn bind_keys(settings: Res<Settings>, mut map: Single<&mut InputMap<Action>>) {
@@ -122,7 +144,7 @@ fn scale_interface(settings: Res<Settings>, mut window: Single<&mut Window>) {
 fn interface_scale(pixels: Vec2, desktop: f32, chosen: Percent) -> f32 {
     let wanted = desktop.max(pixels.y / TALLEST_UNSCALED) * chosen.fraction();
     let scale = wanted
-        .min((pixels / MIN_WINDOW_SIZE).min_element())
+        .min((pixels / MIN_INTERFACE_SIZE).min_element())
         .max(0.5);
     // The scale moves in steps, or dragging a window's edge would redraw the fonts in every frame.
     (scale * 20.0 + 1e-3).floor() / 20.0

@@ -15,7 +15,6 @@ const MENU_BUTTON_WIDTH: f32 = 270.0;
 pub(crate) struct Button {
     glyph: &'static str,
     label: String,
-    key: String,
     action: Option<Action>,
     note: Option<String>,
     tooltip: Option<String>,
@@ -39,13 +38,6 @@ impl Button {
     pub fn key(self, action: Action) -> Self {
         Self {
             action: Some(action),
-            ..self
-        }
-    }
-
-    pub fn shortcut(self, keys: &str) -> Self {
-        Self {
-            key: keys.into(),
             ..self
         }
     }
@@ -110,7 +102,7 @@ impl Widget for &Button {
         let prompts = Prompts::of(ui.ctx());
         let key = self
             .action
-            .map_or_else(|| self.key.clone(), |action| prompts.name(action));
+            .map_or_else(String::new, |action| prompts.name(action));
         let small = match &self.note {
             Some(note) if key.is_empty() => note.clone(),
             Some(note) => format!("{key} · {note}"),

@@ -14,11 +14,15 @@ mod pad_pointer;
 pub(crate) mod paint;
 mod panels;
 pub(crate) mod skill_text;
+mod system_fonts;
+mod text_input;
 pub(crate) mod theme;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+    EguiContexts, EguiGlobalSettings, EguiInputSystemSettings, EguiPlugin, EguiPrimaryContextPass,
+    PrimaryEguiContext,
 };
 pub(crate) use button::Button;
 pub(crate) use drawn_buttons::{DrawnButtons, collect_buttons, record_button};
@@ -33,7 +37,7 @@ pub(crate) use panels::{
 };
 
 use super::camera::{CameraRig, FreeCamera};
-use super::input::{Device, Prompts, Typing};
+use super::input::{Device, Prompts};
 use super::settings::Settings;
 use super::state::{Menu, Screen, screen_is_current};
 use crate::campaign::ReplayPlayer;
@@ -56,8 +60,17 @@ pub(super) fn plugin(app: &mut App) {
     })
     .insert_resource(EguiGlobalSettings {
         auto_create_primary_context: false,
-        enable_ime: false,
+        input_system_settings: EguiInputSystemSettings {
+            // `input` passes the keys on itself.
+            run_write_keyboard_input_messages_system: false,
+            ..default()
+        },
         ..default()
+    })
+    .add_plugins((text_input::plugin, system_fonts::plugin))
+    // Every system of the pass needs egui's context, so threads could only vary their order.
+    .edit_schedule(EguiPrimaryContextPass, |schedule| {
+        schedule.set_executor(SingleThreadedExecutor::new());
     })
     .init_resource::<ScreenFade>()
     .init_resource::<DrawnButtons>()
@@ -71,7 +84,7 @@ pub(super) fn plugin(app: &mut App) {
             commands.entity(*camera).insert(PrimaryEguiContext);
         },
     )
-    .add_systems(Last, (update_typing, collect_buttons))
+    .add_systems(Last, collect_buttons)
     .configure_sets(
         EguiPrimaryContextPass,
         (
@@ -121,20 +134,10 @@ fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<
     Prompts {
         device: *device,
         keys: settings.keys.clone(),
+        layout: settings.layout.clone(),
+        ..default()
     }
     .install(egui.ctx_mut()?);
-    Ok(())
-}
-
-fn update_typing(
-    mut egui: EguiContexts,
-    menu: Res<Menu>,
-    screen: Res<State<Screen>>,
-    mut typing: ResMut<Typing>,
-) -> Result {
-    let is_in_a_field = *screen.get() == Screen::Editor
-        && egui.ctx_mut()?.memory(|memory| memory.focused().is_some());
-    typing.set_if_neq(Typing(*menu == Menu::Saving || is_in_a_field));
     Ok(())
 }
 

@@ -123,6 +123,8 @@ pub(super) fn install(mut egui: EguiContexts) -> Result {
     let ctx = egui.ctx_mut()?;
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
+    // egui's own zoom would move its panels away from the scene's pixels and from the pointer.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
     ctx.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Body, body(15.0));
         style.spacing.item_spacing = vec2(8.0, 6.0);
@@ -132,6 +134,8 @@ pub(super) fn install(mut egui: EguiContexts) -> Result {
         style.visuals.widgets.hovered.bg_fill = MUTED;
         style.visuals.selection.stroke = Stroke::new(1.0, AMBER);
         style.visuals.text_cursor.stroke = Stroke::new(2.0, AMBER);
+        // A blink would need frames while the game is idle.
+        style.visuals.text_cursor.blink = false;
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.15;

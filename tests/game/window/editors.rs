@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::harness::GameWindow;
 use crate::run_json;
 
-const YARD: &str = r#"// A yard.
+pub const YARD: &str = r#"// A yard.
 (
     name: "Yard",
     map: ["........", "........", "........"],
@@ -16,7 +16,7 @@ const YARD: &str = r#"// A yard.
 )
 "#;
 
-fn editing_the_yard() -> GameWindow {
+pub fn editing_the_yard() -> GameWindow {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("mine.level.ron"), YARD).unwrap();
     GameWindow::start_in(folder, &["edit", "mine.level.ron"])
@@ -38,7 +38,7 @@ fn cell(window: &mut GameWindow, x: usize, y: usize) -> Value {
     editor(window)["pixels"][y][x].take()
 }
 
-fn text(window: &mut GameWindow) -> String {
+pub fn text(window: &mut GameWindow) -> String {
     editor(window)["text"].as_str().unwrap().into()
 }
 
@@ -59,7 +59,7 @@ fn choose_at(window: &mut GameWindow, pixel: &Value, choice: &str) {
     window.click_button(choice);
 }
 
-fn type_into(window: &mut GameWindow, field: &str, keys: &str) {
+pub fn type_into(window: &mut GameWindow, field: &str, keys: &str) {
     window.click_button(field);
     window.settled();
     window.press(keys);
@@ -68,7 +68,7 @@ fn type_into(window: &mut GameWindow, field: &str, keys: &str) {
     window.settled();
 }
 
-fn move_the_warden(window: &mut GameWindow) -> String {
+pub fn move_the_warden(window: &mut GameWindow) -> String {
     let (from, to) = (handle(window, "party.0.at"), cell(window, 3, 2));
     drag(window, &from, &to);
     let moved = YARD.replace("(0, 1)", "(3, 2)");

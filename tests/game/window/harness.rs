@@ -28,8 +28,29 @@ impl Drop for Process {
     }
 }
 
+/// The desktop that the game is started on.
+pub struct Desktop {
+    pub screen: &'static str,
+    pub scale: f32,
+    pub has_window_manager: bool,
+    /// A keyboard layout, as `setxkbmap` names it.
+    pub layout: &'static str,
+}
+
+impl Default for Desktop {
+    fn default() -> Self {
+        Self {
+            screen: "1280x720",
+            scale: 1.0,
+            has_window_manager: false,
+            layout: "us",
+        }
+    }
+}
+
 pub struct GameWindow {
     game: Process,
+    _window_manager: Option<Process>,
     _server: Process,
     display: String,
     pub folder: TempDir,
@@ -51,9 +72,14 @@ impl GameWindow {
     }
 
     pub fn start_in(folder: TempDir, args: &[&str]) -> Self {
+        Self::start_on(Desktop::default(), folder, args)
+    }
+
+    pub fn start_on(desktop: Desktop, folder: TempDir, args: &[&str]) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-screen", "0", "1280x720x24"])
+            .args(["-displayfd", "1", "-noreset", "-screen", "0"])
+            .arg(format!("{}x24", desktop.screen))
             .stdout(Stdio::piped())
             .spawn();
         let mut server = Process(server.expect("Xvfb is needed; scripts/test installs it"));
@@ -66,26 +92,65 @@ impl GameWindow {
                 .unwrap()
         );
 
+        let on_display = |program| {
+            let mut command = Command::new(program);
+            command.env("DISPLAY", &display).env("HOME", folder.path());
+            command
+        };
+        let layout = on_display("setxkbmap").arg(desktop.layout).status();
+        assert!(
+            layout
+                .expect("setxkbmap is needed; scripts/test installs it")
+                .success()
+        );
+        let window_manager = desktop.has_window_manager.then(|| {
+            // openbox runs its startup command once it manages the screen.
+            let openbox = on_display("openbox")
+                .args(["--startup", "echo ready"])
+                .stdout(Stdio::piped())
+                .spawn();
+            let mut openbox =
+                Process(openbox.expect("openbox is needed; scripts/test installs it"));
+            let mut lines = BufReader::new(openbox.0.stdout.as_mut().unwrap()).lines();
+            assert!(lines.any(|line| line.unwrap() == "ready"));
+            openbox
+        });
+
         let _ = fs::remove_file(folder.path().join("probe.json"));
         let mut command = game(folder.path(), &[args, &["--probe", "probe.json"]].concat());
         let game = Process(
             command
                 .env("DISPLAY", &display)
+                .env("WINIT_X11_SCALE_FACTOR", desktop.scale.to_string())
                 .env("XDG_RUNTIME_DIR", folder.path())
                 .spawn()
                 .unwrap(),
         );
         let mut window = Self {
             game,
+            _window_manager: window_manager,
             _server: server,
             display,
             folder,
             _turn: turn,
         };
         window.until("the window opens", |seen| seen["frame"].as_u64() > Some(5));
-        // There is no window manager to give the window the keyboard.
-        window.xdotool("search --sync --name Barrowmarch windowfocus --sync");
+        window.focus();
         window
+    }
+
+    /// Gives the window the keyboard, which nothing else does if there is no window manager.
+    pub fn focus(&self) {
+        self.xdotool("search --sync --name Barrowmarch windowfocus --sync");
+    }
+
+    /// Takes the keyboard from the window, by giving it to the desktop.
+    pub fn unfocus(&mut self) {
+        self.until("the focus", |seen| seen["window"]["focus"] == "Focused");
+        self.xdotool("search --maxdepth 0 --name .* windowfocus");
+        self.until("the focus is lost", |seen| {
+            seen["window"]["focus"] == "Away"
+        });
     }
 
     /// Returns the game's resident memory.

@@ -1,5 +1,6 @@
 //! Tests that play the game in a real window, under Xvfb.
 
+mod desktop;
 mod editors;
 mod gamepad;
 mod harness;

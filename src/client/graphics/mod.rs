@@ -1,5 +1,11 @@
 //! Starts the renderer and the window, or says what is missing for them.
 
+#[cfg(windows)]
+pub(super) mod console;
+mod failure;
+mod window;
+
+use std::env::consts::OS;
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
@@ -10,33 +16,23 @@ use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
-use bevy::window::{ExitCondition, WindowResizeConstraints};
+use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use serde::{Deserialize, Serialize};
-
-const NO_DRIVER: &str = "no graphics driver was found
-  Install your graphics card's Vulkan driver. Without a card, a software one will do; on Debian or Ubuntu:
-    sudo apt-get install libvulkan1 mesa-vulkan-drivers
-  `check`, `inspect` and `sim` work without one.";
-
-const NO_WINDOW_HELP: &str = "
-  Start the game from a desktop, where DISPLAY or WAYLAND_DISPLAY is set. On Debian or Ubuntu it needs:
-    sudo apt-get install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
-  Without a desktop, install xvfb and use `xvfb-run`. `check`, `inspect`, `sim` and `shot` need no display.";
-
-/// The smallest window, in logical pixels. Every screen fits in it.
-pub(crate) const MIN_WINDOW_SIZE: Vec2 = Vec2::new(1024.0, 640.0);
+pub(crate) use window::request_frame;
 
 #[derive(Resource, Clone, Copy, PartialEq)]
 pub(crate) enum Rasteriser {
     Software,
     Gpu,
+    /// A software renderer that is driven as a card is, with threads and indirect draws, for tests.
+    SoftwareAsGpu,
 }
 
 impl Rasteriser {
     pub fn default_quality(self) -> Quality {
         match self {
-            Self::Software => Quality::Low,
+            Self::Software | Self::SoftwareAsGpu => Quality::Low,
             Self::Gpu => Quality::High,
         }
     }
@@ -50,54 +46,38 @@ pub(crate) enum Quality {
     High,
 }
 
-pub(crate) fn windowed_app() -> Result<App, String> {
+pub(crate) fn windowed_app(force_gpu_path: bool) -> Result<App, String> {
     let rasteriser = match find_adapter()?.device_type {
+        wgpu::DeviceType::Cpu if force_gpu_path => Rasteriser::SoftwareAsGpu,
         wgpu::DeviceType::Cpu => Rasteriser::Software,
         _ => Rasteriser::Gpu,
-    };
-    let window = Window {
-        title: "Barrowmarch".into(),
-        resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: MIN_WINDOW_SIZE.x,
-            min_height: MIN_WINDOW_SIZE.y,
-            ..default()
-        },
-        ..default()
     };
     let mut app = App::new();
     app.insert_resource(rasteriser)
         .insert_resource(rasteriser.default_quality());
 
-    // Bevy and winit panic when there is no display or a library is missing, and offer no way to ask.
+    // Bevy and winit panic when the display, a library or the card fails, and offer no way to ask.
     let default_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         app.add_plugins(plugins().set(WindowPlugin {
-            primary_window: Some(window),
+            primary_window: Some(window::first_window()),
             // The editor asks about unsaved edits before the window closes.
             close_when_requested: false,
             ..default()
         }));
     }));
     panic::set_hook(default_hook);
-    opened.map(|()| app).map_err(|cause| {
-        let cause = cause.downcast_ref::<String>().map_or("", String::as_str);
-        let missing = cause
-            .split([' ', '"', ':'])
-            .find(|word| word.starts_with("lib") && word.contains(".so"));
-        let reason = missing.map_or("there is no display to open it on".into(), |library| {
-            format!("{library} is missing")
-        });
-        format!("the window cannot be opened: {reason}{NO_WINDOW_HELP}")
-    })
+    opened.map_err(|cause| failure::explain_panic(&*cause, OS))?;
+    app.add_plugins(window::plugin);
+    Ok(app)
 }
 
 /// Makes every schedule single-threaded on a software renderer, which wants every core. The game's
 /// systems are too small to repay being handed between threads. Call this once every plugin has
 /// been added.
 pub fn use_one_thread_if_software_rendering(app: &mut App) {
-    if *app.world().resource::<Rasteriser>() == Rasteriser::Gpu {
+    if *app.world().resource::<Rasteriser>() != Rasteriser::Software {
         return;
     }
     for sub_app in app.sub_apps_mut().iter_mut() {
@@ -123,19 +103,26 @@ pub(crate) fn offscreen_app() -> Result<App, String> {
                 .set(no_window)
                 .disable::<WinitPlugin>()
                 .disable::<PipelinedRenderingPlugin>()
-                .disable::<GilrsPlugin>()
-                .disable::<AudioPlugin>(),
+                .disable::<GilrsPlugin>(),
         );
     Ok(app)
 }
 
-fn plugins() -> PluginGroupBuilder {
+fn instance_flags() -> InstanceFlags {
     // A debug build would otherwise turn on the driver's validation, which players do not need.
+    // Without this one flag, DX12 gives indirect draws the wrong `instance_index`.
+    InstanceFlags::VALIDATION_INDIRECT_CALL
+}
+
+fn plugins() -> PluginGroupBuilder {
     let settings = WgpuSettings {
-        instance_flags: InstanceFlags::empty().with_env(),
+        instance_flags: instance_flags().with_env(),
         ..default()
     };
     DefaultPlugins
+        .build()
+        // The game opens the sound device itself, because Bevy cannot open one a second time.
+        .disable::<AudioPlugin>()
         .set(LogPlugin {
             level: Level::WARN,
             filter: "wgpu=error,naga=warn,bevy_render=error,winit=error".into(),
@@ -157,7 +144,17 @@ fn find_adapter() -> Result<wgpu::AdapterInfo, String> {
         power_preference: WgpuSettings::default().power_preference,
         ..default()
     };
-    let adapter =
-        bevy::tasks::block_on(instance.request_adapter(&options)).map_err(|_| NO_DRIVER)?;
+    let adapter = bevy::tasks::block_on(instance.request_adapter(&options))
+        .map_err(|_| failure::no_driver(OS))?;
     Ok(adapter.get_info())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indirect_draws_are_validated_as_dx12_needs_and_nothing_else_is() {
+        assert_eq!(instance_flags(), InstanceFlags::VALIDATION_INDIRECT_CALL);
+    }
 }

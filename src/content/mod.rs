@@ -42,7 +42,7 @@ pub(crate) use level::LevelFile;
 pub(crate) use level::{
     Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Footprint, Interactable,
     InteractableKind, Level, Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky,
-    Spawn, Tip, TipCondition, Trigger, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
+    Spawn, Tip, TipCondition, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;

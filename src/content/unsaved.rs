@@ -10,7 +10,8 @@ use super::read::{Diagnostic, Diagnostics, Report, Source};
 use super::scenario::{LEVEL_FILE_ENDINGS, builtin_name, locate};
 use super::scenario_reader::ScenarioReader;
 use super::{
-    Content, Definition, Level, LoadedScenario, Particles, WorldMap, builtin_path, is_builtin,
+    Confinement, Content, Definition, Level, LoadedScenario, Particles, WorldMap, builtin_path,
+    is_builtin,
 };
 
 pub(crate) struct UnsavedFile<'a> {
@@ -96,16 +97,18 @@ impl UnsavedFile<'_> {
             .collect()
     }
 
-    /// Returns the path of the level that this file calls `name`.
-    pub fn path_of_level(&self, name: &str) -> PathBuf {
-        match self.folder().filter(|_| builtin_name(name).is_none()) {
-            Some(folder) => LevelLookup::of(Some(folder), &[])
-                .find(name)
-                .map_or(folder.join(format!("{name}.level.ron")), |file| {
-                    file.path().to_owned()
-                }),
-            None => builtin_path(builtin_name(name).unwrap_or(name)),
-        }
+    /// Returns the path of the level that this file calls `name`, or would give a new one. There is
+    /// none for a name or a link that leads out of the folder, so that no editor writes there.
+    pub fn path_of_level(&self, name: &str) -> Option<PathBuf> {
+        let Some(folder) = self.folder().filter(|_| builtin_name(name).is_none()) else {
+            return Some(builtin_path(builtin_name(name).unwrap_or(name)));
+        };
+        let path = match LevelLookup::of(Some(folder), &[]).find(name) {
+            Ok(file) => file.path().to_owned(),
+            Err(_) => folder.join(format!("{name}.level.ron")),
+        };
+        let is_inside = !path.is_symlink() || Confinement::of(folder).contains(&path);
+        (path.parent() == Some(folder) && is_inside).then_some(path)
     }
 
     /// Returns the path by which diagnostics name this file.

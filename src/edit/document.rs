@@ -160,7 +160,9 @@ impl Document {
             .tree()
             .root
             .word_at(&format!("locations.{location}.level"));
-        let path = self.as_unsaved().path_of_level(name);
+        let outside =
+            || io::Error::other(format!("`{name}` is not a level in this world's folder"));
+        let path = self.as_unsaved().path_of_level(name).ok_or_else(outside)?;
         match read_original(&path).ok().filter(|_| is_builtin(&path)) {
             Some((_, bytes)) => self.give_level(location, &bytes, data),
             None => Ok(path),

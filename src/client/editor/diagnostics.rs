@@ -75,7 +75,7 @@ pub(super) fn draw(
             let name = file_name(Path::new(&diagnostic.file)).to_string();
             let level = name
                 .strip_suffix(".level.ron")
-                .map(|name| editor.document.as_unsaved().path_of_level(name));
+                .and_then(|name| editor.document.as_unsaved().path_of_level(name));
             let path = level
                 .filter(|path| path.exists())
                 .unwrap_or(crate::content::builtin_path(&name));

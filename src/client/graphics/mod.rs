@@ -9,7 +9,7 @@ use std::env::consts::OS;
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
-use bevy::audio::AudioPlugin;
+
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -121,8 +121,6 @@ fn plugins() -> PluginGroupBuilder {
     };
     DefaultPlugins
         .build()
-        // The game opens the sound device itself, because Bevy cannot open one a second time.
-        .disable::<AudioPlugin>()
         .set(LogPlugin {
             level: Level::WARN,
             filter: "wgpu=error,naga=warn,bevy_render=error,winit=error".into(),

@@ -142,21 +142,6 @@ impl ScriptAction {
             | Self::Win => None,
         }
     }
-
-    /// Returns what the action gives the party.
-    pub fn reward(&self) -> Option<&Reward> {
-        match self {
-            Self::Give(reward) => Some(reward),
-            Self::Set(_)
-            | Self::Clear(_)
-            | Self::Unlock(_)
-            | Self::Open(_)
-            | Self::Walk { .. }
-            | Self::Fight(_)
-            | Self::Talk(_)
-            | Self::Win => None,
-        }
-    }
 }
 
 impl Reward {

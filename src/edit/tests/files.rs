@@ -191,3 +191,18 @@ fn a_built_in_level_is_edited_as_a_copy_that_its_world_plays() {
         );
     }
 }
+
+#[test]
+fn a_world_cannot_send_the_editor_to_a_level_outside_its_folder() {
+    for (name, is_inside) in [("gate", true), ("../gate", false), ("/gate", false)] {
+        let text = format!(r#"(start: "a", locations: [(id: "a", at: (0, 0), level: "{name}")])"#);
+        let files = folder(&[("raid/a.world.ron", &text)]);
+        let mut document = open(&files.path().join("raid/a.world.ron"));
+        let level = document.editable_level(0, &data_in(files.path())).ok();
+        assert_eq!(
+            level,
+            is_inside.then(|| files.path().join("raid/gate.level.ron")),
+            "{name}"
+        );
+    }
+}

@@ -208,3 +208,32 @@ fn the_levels_screen_lists_each_folder_and_the_run_that_is_played_can_be_watched
     window.press("f space");
     window.until("its end again", is_over);
 }
+
+#[test]
+fn a_strangers_save_does_not_lead_the_editor_to_the_file_that_it_names() {
+    let mut stranger = GameWindow::start(Some(LEVEL));
+    stranger.until("the battle", at_rest_in_round(1));
+    stranger.press("F5");
+    let save = stranger.folder.path().join("data/saves/quick.save.ron");
+    stranger.until("the save", |_| save.exists());
+    let theirs = stranger.stop();
+    let text = fs::read_to_string(&save).unwrap();
+    assert!(text.contains(theirs.path().join("mine.level.ron").to_str().unwrap()));
+
+    let mut window = GameWindow::start_in(folder_with(&[("a.save.ron", &text)]), &["a.save.ron"]);
+    window.until("the battle", at_rest_in_round(1));
+    window.press("F2");
+    let seen = window.until("the refusal", |seen| {
+        seen["notice"]
+            .as_str()
+            .is_some_and(|it| it.contains("only a copy"))
+    });
+    assert_eq!(seen["screen"], "Battle");
+    drop(window);
+
+    // The same save leads its own maker there.
+    let mut maker = GameWindow::start_in(theirs, &["data/saves/quick.save.ron"]);
+    maker.until("the battle", at_rest_in_round(1));
+    maker.press("F2");
+    maker.until("the editor", |seen| seen["screen"] == "Editor");
+}

@@ -8,7 +8,7 @@ use super::runs::{replace_run, show_open_error};
 use super::{hot_reload, saving};
 use crate::campaign::{self, DataFolder, RunConfig};
 use crate::client::editor::{self, Intercepted};
-use crate::client::state::{Editing, EditorRequest, LaunchOptions, Menu, Request};
+use crate::client::state::{Alert, Alerts, Editing, EditorRequest, LaunchOptions, Menu, Request};
 use crate::client::widgets::Notice;
 use crate::content::{Confinement, Diagnostics, Scenario, builtin_path, file_name, is_builtin};
 use crate::edit::Document;
@@ -34,9 +34,9 @@ pub(super) fn filter_request(world: &mut World, request: Request) -> Option<Requ
 pub(super) fn handle_request(world: &mut World, request: EditorRequest) {
     match request {
         EditorRequest::EditCurrent if is_from_elsewhere(world) => {
-            world
-                .resource_mut::<Notice>()
-                .tell("This run has only a copy of its files. To edit them, open them first.");
+            let advice = ["To edit the level or world, open its own file.".into()];
+            world.resource_mut::<Alerts>().message =
+                Some(Alert::note("This run has only a copy of its files", advice));
         }
         EditorRequest::EditCurrent => match file_in_play(world) {
             Some(path) => open(world, &path, |found| Document::open(&path, found)),

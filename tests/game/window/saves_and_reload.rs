@@ -223,11 +223,7 @@ fn a_strangers_save_does_not_lead_the_editor_to_the_file_that_it_names() {
     let mut window = GameWindow::start_in(folder_with(&[("a.save.ron", &text)]), &["a.save.ron"]);
     window.until("the battle", at_rest_in_round(1));
     window.press("F2");
-    let seen = window.until("the refusal", |seen| {
-        seen["notice"]
-            .as_str()
-            .is_some_and(|it| it.contains("only a copy"))
-    });
+    let seen = window.until("the refusal", |seen| says(seen, "message", "only a copy"));
     assert_eq!(seen["screen"], "Battle");
     drop(window);
 

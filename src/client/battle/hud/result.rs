@@ -52,7 +52,7 @@ pub(super) fn summarise(
         ),
         Verdict::Defeat if field.heroes().next().is_some() => (
             "The party is cut off",
-            "The enemy holds its ground, and there is no way back.".into(),
+            "The enemy holds the field, and there is no way back.".into(),
             Button::new("arrow_counter_clockwise", "Try again"),
         ),
         Verdict::Defeat if field.may_respawn() => (

@@ -12,6 +12,9 @@ use super::lookup::LevelLookup;
 use super::scenario_reader::ScenarioReader;
 use super::{Content, Diagnostics, LoadedScenario};
 
+/// The most levels of one loop of doors that are tried as its start, which keeps the work linear.
+const MAX_STARTS_TRIED: usize = 16;
+
 /// Opens `paths`, which are levels and worlds in `folder`, and hands each scenario to `visit`. A
 /// level that a world or another level leads to is no scenario of its own, since it is played with
 /// the party and the story that come from there.
@@ -51,24 +54,39 @@ pub(crate) fn open_together(
             ..LoadedScenario::new(content.clone(), scenario, &origin)
         });
         loaded.iter().for_each(|loaded| visit(loaded, &mut found));
-        diagnostics.0.extend(found.0);
-        loaded
+        (loaded, found)
     };
     let mut covered = BTreeSet::new();
-    for loaded in worlds.iter().filter_map(|(_, path)| open(path)) {
-        covered.extend(
-            loaded
-                .levels()
-                .iter()
-                .map(|level| PathBuf::from(&level.origin.source.name)),
-        );
+    for (loaded, found) in worlds.iter().map(|(_, path)| open(path)) {
+        diagnostics.0.extend(found.0);
+        let levels = loaded.iter().flat_map(LoadedScenario::levels);
+        covered.extend(levels.map(|level| PathBuf::from(&level.origin.source.name)));
     }
     // Each group of levels that lead to each other comes before the groups that it leads to.
-    for group in kosaraju_scc(&graph).into_iter().rev() {
+    for mut group in kosaraju_scc(&graph).into_iter().rev() {
         if !group.iter().any(|&path| covered.contains(path)) {
-            open(group.iter().min().expect("a group is never empty"));
+            group.sort();
+            diagnostics
+                .0
+                .extend(from_best_start(group.iter().map(|path| open(path).1)).0);
         }
         let behind = group.iter().flat_map(|&path| graph.neighbors(path));
         covered.extend(behind.map(Path::to_owned));
     }
+}
+
+/// Nothing says which level of a loop of doors comes first, so the start that gives the fewest
+/// warnings is believed. An error is kept at once, since it is reported only the first time.
+fn from_best_start(starts: impl Iterator<Item = Diagnostics>) -> Diagnostics {
+    let mut tried = Vec::new();
+    for found in starts.take(MAX_STARTS_TRIED) {
+        if found.0.is_empty() || found.has_errors() {
+            return found;
+        }
+        tried.push(found);
+    }
+    tried
+        .into_iter()
+        .min_by_key(|found| found.0.len())
+        .unwrap_or_default()
 }

@@ -99,10 +99,7 @@ impl LevelLinter<'_> {
         let (level, mut regions) = (self.level, BTreeMap::new());
         let entries = level.origin.file.enemies.iter().enumerate();
         for (i, entry) in entries.filter(|(_, entry)| entry.count > 0) {
-            // Enemies that are only there to be got past may be out of reach.
-            if matches!(level.objective, Objective::DefeatAll | Objective::Banners) {
-                self.enemy(&entry.kind, entry.at, format!("enemies.{i}.at"));
-            }
+            self.enemy(&entry.kind, entry.at, format!("enemies.{i}.at"));
             let mover = self.content.units[&entry.kind].mover();
             for (j, &stop) in entry.patrol.iter().enumerate() {
                 let regions = regions
@@ -124,7 +121,11 @@ impl LevelLinter<'_> {
 
     fn enemy(&mut self, kind: &Id<UnitKind>, at: Cell, path: String) {
         let body = at.footprint(self.content.units[kind].size);
-        if !self.report.is_full() && !self.visit.outlook.reach.can_hurt(body) {
+        // Enemies that are only there to be got past may be out of reach.
+        if self.level.objective.is_to_beat_enemies()
+            && !self.report.is_full()
+            && !self.visit.outlook.reach.can_hurt(body)
+        {
             self.report
                 .warning(path, format!("no hero can get at the `{kind}` on {at}"));
         }

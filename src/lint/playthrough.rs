@@ -41,10 +41,12 @@ impl<'a> Playthrough<'a> {
             Scenario::World(world) => {
                 let heroes =
                     Hero::party_of(world, content.difficulty_scale(loaded.difficulty), content);
-                heroes
-                    .iter()
-                    .map(|hero| hero.spawn(Cell::default(), content))
-                    .collect()
+                // On the map a point can be moved to whichever feat a level calls for.
+                let with_feats = |hero: &Hero| Spawn {
+                    feats: content.units[&hero.kind].feats.clone(),
+                    ..hero.spawn(Cell::default(), content)
+                };
+                heroes.iter().map(with_feats).collect()
             }
         };
         let story = StoryOutlook {
@@ -257,12 +259,9 @@ impl<'a> Playthrough<'a> {
             .for_each(|cell| reach.arrive(cell));
 
         let mut outlook = Outlook::new(level, &site, &field, reach, true);
-        outlook.expect_enemies_on(
-            level
-                .enemies
-                .iter()
-                .flat_map(|enemy| [&[enemy.cell], &enemy.patrol[..]].concat()),
-        );
+        for enemy in &level.enemies {
+            outlook.expect_enemy(enemy.cell, !enemy.patrol.is_empty());
+        }
         Visit {
             level,
             entrances,

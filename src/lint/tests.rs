@@ -329,3 +329,31 @@ fn the_story_is_followed_across_the_levels_of_a_world() {
         );
     }
 }
+
+#[test]
+fn a_plate_counts_as_pressed_by_whoever_may_wander_over_it() {
+    let gate = r#"objective: ReachExit(at: (5, 0), radius: 0), things: [(is: Gate, at: (3, 0), when: ["g"]), (is: Plate(sets: "g"), at: (5, 1))"#;
+    for fields in [
+        r#"], enemies: [(kind: "draugr", at: (4, 1), patrol: [(6, 1), (4, 1)])]"#,
+        r#"], waves: [(when: Round(2), enemies: [(kind: "draugr", at: (6, 1))])]"#,
+        r#", (is: Person(talk: "a"), at: (4, 1))], dialogue: [(id: "a", text: "")], triggers: [(deeds: [Walk(person: (4, 1), to: (6, 1))])]"#,
+    ] {
+        let text = format!(
+            r#"(map: [".......", "...#..."], party: [(kind: "warden", at: (0, 0))], {gate}{fields})"#
+        );
+        assert_eq!(warnings(Scenario::Level(level(&text))), [""; 0], "{fields}");
+    }
+}
+
+#[test]
+fn a_worlds_party_may_take_a_feat_and_a_wave_need_not_be_reached_unless_it_must_be_beaten() {
+    let text = r#"(start: "a", party: ["reaver"], locations: [(id: "a", at: (0, 0), level: "x")])"#;
+    let fields = r#"objective: ReachExit(at: (5, 0), radius: 0), waves: [(when: Round(2), enemies: [(kind: "wolf", at: (7, 0))])]"#;
+    assert_eq!(
+        warnings(Scenario::World(world(
+            text,
+            &TestGame::level_text("R____.#.", fields)
+        ))),
+        [""; 0]
+    );
+}

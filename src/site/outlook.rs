@@ -13,7 +13,7 @@ use super::Site;
 use crate::content::{
     Combat, DialogueLine, Flag, Flags, Id, InteractableKind, Level, Reward, ScriptAction, Skill,
 };
-use crate::grid::Cell;
+use crate::grid::{Cell, Mover, Regions};
 use crate::tactics::{Battlefield, Reachability};
 
 /// What could yet happen that lasts from one level to the next.
@@ -36,6 +36,8 @@ pub(crate) struct Outlook<'a> {
     stuck: BTreeSet<String>,
     /// The cells on which a person or an enemy may come to stand.
     trodden: BTreeSet<Cell>,
+    /// The regions of the level, if it has a plate that a wanderer could press.
+    regions: Option<Regions>,
     /// The cell of each thing, and whether it may be used, opened or set going.
     things: Vec<(Cell, bool)>,
     /// Whether each trigger may fire, or has fired.
@@ -85,6 +87,10 @@ impl<'a> Outlook<'a> {
                 .collect(),
             switched,
             trodden: BTreeSet::new(),
+            regions: level
+                .plates()
+                .next()
+                .map(|_| Regions::of(&level.grid, Mover::WALKER)),
             things: site
                 .things
                 .iter()
@@ -109,18 +115,27 @@ impl<'a> Outlook<'a> {
             }
         }
         for enemy in field.enemies() {
-            let stops = enemy
-                .patrol
-                .iter()
-                .flat_map(|patrol| patrol.stops.iter().copied());
-            outlook.expect_enemies_on(enemy.footprint().chain(stops));
+            outlook.expect_enemy(enemy.cell(), enemy.patrol.is_some());
+        }
+        for group in field.waves.iter().flat_map(|wave| &wave.enemies) {
+            outlook.expect_wanderer(group.at);
         }
         outlook
     }
 
-    /// Counts on enemies to stand on `cells` at some time, and so to press any plate there.
-    pub fn expect_enemies_on(&mut self, cells: impl Iterator<Item = Cell>) {
-        self.trodden.extend(cells);
+    /// Counts on an enemy to press a plate on its cell or, if it patrols, any that it can walk to.
+    pub fn expect_enemy(&mut self, at: Cell, patrols: bool) {
+        self.trodden.insert(at);
+        if patrols {
+            self.expect_wanderer(at);
+        }
+    }
+
+    fn expect_wanderer(&mut self, from: Cell) {
+        let Some(regions) = &self.regions else { return };
+        let plates = self.level.plates().map(|(_, plate)| plate.at);
+        self.trodden
+            .extend(plates.filter(|&plate| regions.connects(from, plate)));
     }
 
     /// Does all that can be done, and adds what lasts to `story`. Returns whether anything was new.
@@ -287,9 +302,9 @@ impl<'a> Outlook<'a> {
                 }
                 ScriptAction::Give(reward) => story.skills.extend(reward.clone().skill()),
                 ScriptAction::Talk(line) => _ = self.cued.insert(line),
-                ScriptAction::Fight(enemies) => {
-                    self.trodden.extend(enemies.iter().map(|group| group.at))
-                }
+                ScriptAction::Fight(enemies) => enemies
+                    .iter()
+                    .for_each(|group| self.expect_wanderer(group.at)),
                 ScriptAction::Win => self.may_win = true,
             }
         }
@@ -301,7 +316,7 @@ impl<'a> Outlook<'a> {
         }
         let (from, is_met) = self.things[person];
         self.reach.open(&[from]);
-        self.trodden.insert(to);
+        self.expect_wanderer(from);
         // The person may be met at either end, so the end that the party gets to is kept.
         if !is_met && !self.reach.can_use(from, 1) {
             self.things[person].0 = to;

@@ -12,6 +12,10 @@ use crate::tactics::{
     Abilities, Battlefield, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
 };
 
+/// The outlook errs towards the possible, as with a gate that needs more plates than there are heroes.
+/// So after this many times the usual wait, only the ways that are open already keep a fight going.
+const LONG_WAIT: u32 = 5;
+
 enum Settlement {
     End(Verdict),
     /// The alert packs give up, and the party explores on.
@@ -24,10 +28,12 @@ pub(super) fn may_be_due(
     content: Option<Res<GameContent>>,
 ) -> bool {
     field.zip(content).is_some_and(|(field, content)| {
-        field.round_is_ending()
-            && field.waves_to_come() == 0
-            && field.now >= field.quiet_since + Ticks::rounds(content.tuning().stalemate_rounds)
+        field.round_is_ending() && field.waves_to_come() == 0 && has_waited(1, &field, &content)
     })
+}
+
+fn has_waited(times: u32, field: &Battlefield, content: &Content) -> bool {
+    field.now >= field.quiet_since + Ticks::rounds(times * content.tuning().stalemate_rounds)
 }
 
 pub(super) fn settle(
@@ -57,6 +63,8 @@ pub(super) fn settle(
 /// What the party is free to do in an outlook.
 #[derive(Clone, Copy, PartialEq)]
 enum Freedom {
+    /// The party fights, and opens nothing.
+    Walking,
     Fighting,
     /// The party fights, and its player jumps and drops by steering.
     Steering,
@@ -77,7 +85,11 @@ impl Standoff<'_> {
         if alert().any(|enemy| can_get_at_a_hero(field, content, path_cache, enemy)) {
             return None;
         }
-        if self.must_beat_enemies() && field.are_enemies_sealed(content) {
+        let must_beat_enemies = field.objective.is_to_beat_enemies();
+        let may_calm = || !alert().any(|enemy| has_a_shot(field, content, enemy));
+        let is_worth_exploring =
+            || may_calm() && self.can_hurt_a_required_enemy(&self.outlook(Freedom::Exploring));
+        if must_beat_enemies && field.are_enemies_sealed(content) && !is_worth_exploring() {
             return Some(Settlement::End(Verdict::Victory));
         }
         // Exploring is no stalemate.
@@ -88,30 +100,26 @@ impl Standoff<'_> {
             let reach = self.outlook(freedom).reach;
             alert().any(|enemy| reach.can_hurt(enemy.footprint()))
         };
-        if can_fight_on(Freedom::Fighting) {
+        let is_long = has_waited(LONG_WAIT, field, content);
+        if can_fight_on(if is_long {
+            Freedom::Walking
+        } else {
+            Freedom::Fighting
+        }) {
             return None;
         }
 
         if !self.can_win_by_exploring() {
-            let required = field
-                .required_enemies()
-                .filter(|_| self.must_beat_enemies());
+            let required = field.required_enemies().filter(|_| must_beat_enemies);
             if field.holds_home_ground(&field.grid, alert().chain(required)) {
                 let can_go_back = field.combat == Combat::Live && can_fight_on(Freedom::Steering);
                 return (!can_go_back).then_some(Settlement::End(Verdict::Defeat));
             }
-            if self.must_beat_enemies() {
+            if must_beat_enemies {
                 return Some(Settlement::End(Verdict::Victory));
             }
         }
-        (!alert().any(|enemy| has_a_shot(field, content, enemy))).then_some(Settlement::Calm)
-    }
-
-    fn must_beat_enemies(&self) -> bool {
-        match self.field.objective {
-            Objective::DefeatAll | Objective::Banners => true,
-            Objective::Survive { .. } | Objective::ReachExit { .. } | Objective::Roam => false,
-        }
+        may_calm().then_some(Settlement::Calm)
     }
 
     /// Whether the party could get on with the level, if the enemy let it be.
@@ -119,18 +127,23 @@ impl Standoff<'_> {
         let outlook = self.outlook(Freedom::Exploring);
         let is_door = |&i: &usize| self.level.things[i].is.destination().is_some();
         let mut doors = (0..self.level.things.len()).filter(is_door);
-        let can_hurt = |enemy: &Unit| outlook.reach.can_hurt(enemy.footprint());
+
         outlook.may_win
             || doors.any(|door| outlook.may_use(door))
             || match self.field.objective {
                 Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
-                    self.field.required_enemies().any(can_hurt)
+                    self.can_hurt_a_required_enemy(&outlook)
                 }
                 Objective::ReachExit { at, radius } => {
                     outlook.reach.kept_from(at, radius).next().is_none()
                 }
                 Objective::Roam => self.field.is_at_peace,
             }
+    }
+
+    fn can_hurt_a_required_enemy(&self, outlook: &Outlook) -> bool {
+        let mut required = self.field.required_enemies();
+        required.any(|enemy| outlook.reach.can_hurt(enemy.footprint()))
     }
 
     fn outlook(&self, freedom: Freedom) -> Outlook<'_> {
@@ -171,7 +184,9 @@ impl Standoff<'_> {
                 Outlook::new(level, site, field, reach, is_calm),
                 story.skills.len(),
             );
-            outlook.advance(&mut story);
+            if freedom != Freedom::Walking {
+                outlook.advance(&mut story);
+            }
             // A new skill may lead farther, so the party sets out again with it.
             if story.skills.len() == known {
                 return outlook;

@@ -300,6 +300,16 @@ fn check_plays_a_level_behind_a_door_with_the_party_and_the_story_that_come_thro
     assert_eq!(warnings(), 1);
     write("yard", "ember", r#"(is: Door(to: "cellar"), at: (3, 0))"#);
     assert_eq!(warnings(), 0);
+    write(
+        "cellar",
+        "warden",
+        r#"(is: Brambles, at: (2, 0)), (is: Door(to: "yard"), at: (3, 0))"#,
+    );
+    assert_eq!(
+        warnings(),
+        0,
+        "a loop of doors is checked from the start that suits it"
+    );
     write("cellar", "dragon", "");
     let output = error_output(run(folder.path(), &["check", "."]));
     assert!(

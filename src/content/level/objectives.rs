@@ -30,6 +30,16 @@ pub(crate) enum Objective {
     Roam,
 }
 
+impl Objective {
+    /// Whether the level is won only by beating enemies.
+    pub fn is_to_beat_enemies(self) -> bool {
+        match self {
+            Self::DefeatAll | Self::Banners => true,
+            Self::Survive { .. } | Self::ReachExit { .. } | Self::Roam => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WaveEntry {

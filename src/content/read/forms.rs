@@ -12,7 +12,7 @@ pub(super) fn right_form<T: DeserializeOwned>(
     error: &Error,
 ) -> Option<String> {
     let (before, after) = (text[..at].trim_end(), text[at..].trim_start());
-    let word = &before[before.trim_end_matches(is_in_word).len()..];
+    let word = last_word(before);
     let is_a_name = word.starts_with(char::is_uppercase);
     let fields = |opening| form_of_struct::<T>(&format!("{before}{opening}"));
     Some(match (error, after.chars().next()?) {
@@ -38,8 +38,20 @@ pub(super) fn right_form<T: DeserializeOwned>(
         {
             format!("each value here needs its field's name: `{form}`")
         }
+        (Error::ExpectedIdentifier | Error::SuggestRawIdentifier(_), _)
+            if let Some(names) = variants::<T>(before) =>
+        {
+            format!("expected one of `{names}`, with any values in round brackets after it")
+        }
         (Error::ExpectedStructLike | Error::ExpectedNamedStructLike(_), _) => match fields("(") {
             Some(form) => format!("expected round brackets, with the fields in them: `{form}`"),
+            None if let Some(name) = before
+                .strip_suffix('(')
+                .map(last_word)
+                .filter(|name| !name.is_empty()) =>
+            {
+                format!("a cell has round brackets of its own: `{name}((3, 4))`")
+            }
             None if is_a_name => format!("`{word}` needs its value in round brackets: `{word}(…)`"),
             None => "expected round brackets: a cell or a point is written `(3, 4)`".into(),
         },
@@ -54,6 +66,10 @@ pub(super) fn right_form<T: DeserializeOwned>(
         (Error::ExpectedFloat, _) => "expected a number, such as `2` or `2.5`".into(),
         _ => return None,
     })
+}
+
+fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_in_word).len()..]
 }
 
 fn is_in_word(character: char) -> bool {
@@ -79,4 +95,12 @@ fn form_of_struct<T: DeserializeOwned>(text: &str) -> Option<String> {
         .collect();
     fields.extend((expected.len() > MOST_SHOWN).then(|| "…".to_owned()));
     (found == "_").then(|| format!("{}({})", outer.unwrap_or_default(), fields.join(", ")))
+}
+
+/// Lists the variants of the enum that is due at the end of `text`, in the same way.
+fn variants<T: DeserializeOwned>(text: &str) -> Option<String> {
+    match from_ron::<T>(&format!("{text} _")).err()?.code {
+        Error::NoSuchEnumVariant { expected, .. } => Some(expected.join("`, `")),
+        _ => None,
+    }
 }

@@ -37,6 +37,11 @@ fn a_syntax_mistake_shows_the_right_form() {
             "checkpoints: [[3, 1]]",
             "a cell or a point is written `(3, 4)`",
         ),
+        (
+            "waves: [(when: 3, enemies: [])]",
+            "expected one of `Round`, `Entering`",
+        ),
+        ("triggers: [(deeds: [Open(1, 0)])]", "`Open((3, 4))`"),
         ("checkpoints: (3, 1)", "expected a list in square brackets"),
         (
             "area: {id: \"a\"}",

@@ -167,3 +167,30 @@ fn a_fight_ends_when_neither_sides_blows_do_any_damage() {
     });
     assert_eq!(phase_after(battle, 6), LOST);
 }
+
+#[test]
+fn a_gate_that_the_party_might_open_but_does_not_keeps_no_fight_going_for_ever() {
+    let fields = r#"things: [(is: Plate(sets: "a"), at: (1, 0)), (is: Plate(sets: "b"), at: (1, 1)), (is: Gate, at: (3, 0), when: ["a", "b"])]"#;
+    let mut battle = TestGame::with_fields("W....... ...#...d", fields);
+    battle.pass_rounds(19);
+    assert_eq!(battle.field().phase, Phase::Party);
+    battle.pass_rounds(3);
+    assert!(is_calm(&battle) && battle.field().enemies().count() == 1);
+}
+
+#[test]
+fn nobody_crumbles_whom_an_altar_or_a_jump_marker_would_let_the_party_fight() {
+    for (picture, fields) in [
+        (
+            ".R.__.......z",
+            r#"things: [(is: Altar(skill: "leap"), at: (0, 0))]"#,
+        ),
+        (".R.__.......X", "jumps: [(at: (2, 0), to: (5, 0))]"),
+    ] {
+        let text =
+            TestGame::level_text(picture, fields).replace("health: 1000", r#"skills: ["strike"]"#);
+        let mut battle = TestGame::from_text(&text);
+        battle.pass_rounds(12);
+        assert!(is_calm(&battle), "{fields}");
+    }
+}

@@ -63,7 +63,8 @@ pub fn open(level: &str) -> Result<Game> {
     Ok(Game::open(path)?)
 }
 
-/// Plays that many rounds. `run` is given each piece of work to do: a tick, or the horde's whole phase.
+/// Plays that many rounds. `run` is given each piece of work to do: a tick, or the horde's whole
+/// phase.
 pub fn play(game: &Game, rounds: u32, mut run: impl FnMut(&mut dyn FnMut())) -> Result<App> {
     let mut app = App::new();
     app.add_plugins(SimulationPlugin);

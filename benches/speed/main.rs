@@ -1,7 +1,8 @@
 //! Times the game beside its peers, and beside itself at other sizes.
 //!
 //! `cargo bench --no-default-features --bench speed -- [PART]...` runs those parts, or all of them.
-//! `BARROWMARCH_MAPS` names a folder of Moving AI `.map` files, to search besides the generated maps.
+//! `BARROWMARCH_MAPS` names a folder of Moving AI `.map` files, to search besides the generated
+//! maps.
 
 mod growth;
 #[path = "../hordes/mod.rs"]

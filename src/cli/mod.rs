@@ -105,7 +105,8 @@ impl DifficultyFlag {
 
 #[derive(Args)]
 struct DataFlag {
-    /// The folder for saves, replays, settings and your own levels [default: the platform's data folder]
+    /// The folder for saves, replays, settings and your own levels [default: the platform's data
+    /// folder]
     #[arg(
         long,
         value_name = "DIR",

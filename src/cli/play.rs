@@ -14,7 +14,8 @@ pub(crate) struct PlayCommand {
     /// Decides the ambushes that are rolled on the road [default: a new one each run]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// List this folder's levels and worlds on the Levels screen too; give it again for each further one
+    /// List this folder's levels and worlds on the Levels screen too; give it again for each
+    /// further one
     #[arg(long, value_name = "DIR")]
     levels: Vec<PathBuf>,
     #[command(flatten)]
@@ -29,7 +30,8 @@ pub(crate) struct PlayCommand {
 
 #[derive(Args)]
 pub(crate) struct EditCommand {
-    /// A level, a world or a particles file, which need not exist yet; or builtin:NAME [default: choose in the window]
+    /// A level, a world or a particles file, which need not exist yet; or builtin:NAME [default:
+    /// choose in the window]
     path: Option<PathBuf>,
     #[command(flatten)]
     window: WindowFlags,
@@ -42,7 +44,8 @@ pub(super) struct WindowFlags {
     /// Graphics quality [default: low on a software renderer, else high]
     #[arg(long, value_enum)]
     quality: Option<QualityArg>,
-    /// For tests of the window: keep FILE filled with what is on the screen. Its format is not stable
+    /// For tests of the window: keep FILE filled with what is on the screen. Its format is not
+    /// stable
     #[arg(long, value_name = "FILE", hide = true)]
     probe: Option<PathBuf>,
     /// For tests of the window: use threads and indirect draws on a software renderer, as on a card

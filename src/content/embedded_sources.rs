@@ -21,11 +21,12 @@ pub(crate) struct EmbeddedSources {
     /// The other levels, keyed by the name that a world or a door gives them.
     #[serde(default)]
     levels: BTreeMap<String, EmbeddedFile>,
-    /// Every rule file, the game's own included. Version 1 has none here: it plays by the rules that
-    /// were released with it.
+    /// Every rule file, the game's own included. Version 1 has none here: it plays by the rules
+    /// that were released with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rules: Vec<EmbeddedFile>,
-    /// The art that is not built in. In version 1, the rule files that are not built in are here too.
+    /// The art that is not built in. In version 1, the rule files that are not built in are here
+    /// too.
     #[serde(default)]
     assets: Vec<EmbeddedFile>,
 }
@@ -145,8 +146,8 @@ impl EmbeddedSources {
         })
     }
 
-    /// Describes, for the player, each file that differs in `later`. The game's own rule files share
-    /// one line, since a new release may change them all.
+    /// Describes, for the player, each file that differs in `later`. The game's own rule files
+    /// share one line, since a new release may change them all.
     pub fn changes(&self, later: &Self) -> Vec<String> {
         let (before, after) = (self.by_name(), later.by_name());
         let (mut lines, mut built_in) = (Vec::new(), 0);

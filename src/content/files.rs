@@ -88,8 +88,8 @@ pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }
 
-/// Returns a file name as it is compared. Systems differ in letter case, and in whether an accent is
-/// stored as a character of its own.
+/// Returns a file name as it is compared. Systems differ in letter case, and in whether an accent
+/// is stored as a character of its own.
 pub(super) fn folded(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }

@@ -30,7 +30,8 @@ macro_rules! content {
         #[derive(Debug)]
         pub(crate) struct Content {
             $(pub $field: Catalog<$asset>,)+
-            /// Every recorded run and every save asks for this, and it takes a parse of each rule file.
+            /// Every recorded run and every save asks for this, and it takes a parse of each rule
+            /// file.
             fingerprint: OnceLock<String>,
         }
 

@@ -340,7 +340,8 @@ impl Document {
                 self.may_take(path, data)
             }));
         }
-        // A built-in world names the levels beside it, so they are copied too, into a folder of its own.
+        // A built-in world names the levels beside it, so they are copied too, into a folder of its
+        // own.
         let folder = numbered(stem)
             .map(|name| home.join(name))
             .find(|folder| !folder.exists())

@@ -43,8 +43,8 @@ struct DialogueGraph<'a> {
 }
 
 impl DialogueGraph<'_> {
-    /// Returns the questions that a `Talk` deed leads to, and from which no way leads out. A person's
-    /// question can always be left, and a loop with no question can be skipped.
+    /// Returns the questions that a `Talk` deed leads to, and from which no way leads out. A
+    /// person's question can always be left, and a loop with no question can be skipped.
     fn traps(&self) -> Vec<usize> {
         let dialogue = &self.level.dialogue;
         let said = || (0..dialogue.len()).filter(|&i| self.outlook.may_say(i));

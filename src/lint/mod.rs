@@ -36,8 +36,8 @@ pub(crate) fn check_among(
         );
     }
 
-    // A level that cannot be entered has had its warning. It is then entered all the same, and last,
-    // so that the flags that it sets hide no fault of the others.
+    // A level that cannot be entered has had its warning. It is then entered all the same, and
+    // last, so that the flags that it sets hide no fault of the others.
     let (entered, shut): (Vec<&Arc<_>>, Vec<_>) = levels
         .into_iter()
         .partition(|level| playthrough.has_entered(level));

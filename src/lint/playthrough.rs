@@ -157,7 +157,8 @@ impl<'a> Playthrough<'a> {
             .find(|&first| !may_clear(first))
     }
 
-    /// Enters levels, and does all that can be done in them, behind their doors and in earlier ones.
+    /// Enters levels, and does all that can be done in them, behind their doors and in earlier
+    /// ones.
     fn play(&mut self, mut entries: Vec<(&'a Level, Option<Cell>)>) {
         loop {
             while let Some((level, entrance)) = entries.pop() {

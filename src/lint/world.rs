@@ -1,4 +1,5 @@
-//! The locations of a world that can never be reached or entered, and the heroes that it leaves out.
+//! The locations of a world that can never be reached or entered, and the heroes that it leaves
+//! out.
 
 use std::collections::BTreeSet;
 
@@ -80,8 +81,8 @@ fn check_locations(world: &WorldMap, playthrough: &Playthrough, report: &mut Rep
     }
 }
 
-/// Warns of each hero that one of the maker's levels has and the world's party lacks. The game's own
-/// levels are meant for any party.
+/// Warns of each hero that one of the maker's levels has and the world's party lacks. The game's
+/// own levels are meant for any party.
 fn check_heroes(world: &WorldMap, door_levels: &DoorLevels, report: &mut Report) {
     let levels = world.levels.iter().chain(door_levels.iter());
     for (name, level) in levels.filter(|(name, _)| !is_builtin(name.as_ref())) {

@@ -185,8 +185,8 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    /// Returns the indices of the lines that may be said for an id. A line with no flags hides those
-    /// after it.
+    /// Returns the indices of the lines that may be said for an id. A line with no flags hides
+    /// those after it.
     pub fn lines_for(&self, id: &Id<DialogueLine>, story: &StoryOutlook) -> Vec<usize> {
         let (all, dialogue) = (&self.lines[id], &self.level.dialogue);
         let last = all.iter().position(|&i| dialogue[i].when.is_empty());

@@ -12,8 +12,9 @@ use crate::tactics::{
     Abilities, Battlefield, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
 };
 
-/// The outlook errs towards the possible, as with a gate that needs more plates than there are heroes.
-/// So after this many times the usual wait, only the ways that are open already keep a fight going.
+/// The outlook errs towards the possible, as with a gate that needs more plates than there are
+/// heroes. So after this many times the usual wait, only the ways that are open already keep a
+/// fight going.
 const LONG_WAIT: u32 = 5;
 
 enum Settlement {

@@ -58,8 +58,8 @@ impl SiteResolver<'_> {
         has_fired
     }
 
-    /// Fires the first trigger that is due with heroes on `cells`, and returns whether there was one.
-    /// None fires during dialogue, so that no dialogue cuts another short, but it stays due.
+    /// Fires the first trigger that is due with heroes on `cells`, and returns whether there was
+    /// one. None fires during dialogue, so that no dialogue cuts another short, but it stays due.
     pub(super) fn fire_trigger(&mut self, cells: &[Cell]) -> bool {
         let (site, level, field) = (&*self.site, self.level, &*self.rules.field);
         if field.phase.is_over() {

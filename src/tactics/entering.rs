@@ -15,7 +15,8 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// Applies all that a unit sets off by crossing `path` at once, as in a move, a dash or a knock.
+    /// Applies all that a unit sets off by crossing `path` at once, as in a move, a dash or a
+    /// knock.
     pub(super) fn enter_cells(&mut self, id: UnitId, path: &[Cell]) {
         self.apply_hazards(id, path);
         self.set_off_triggers(id, path);
@@ -40,7 +41,8 @@ impl Resolver<'_> {
         self.set_off_triggers(id, &path);
     }
 
-    /// Calls the waves that wait on `path`, and leaves the cells for the site's triggers and plates.
+    /// Calls the waves that wait on `path`, and leaves the cells for the site's triggers and
+    /// plates.
     fn set_off_triggers(&mut self, id: UnitId, path: &[Cell]) {
         self.field
             .entered

@@ -82,8 +82,8 @@ impl Battlefield {
         matches!(wave.when, WaveTiming::Round(round) if round <= self.round() + 1)
     }
 
-    /// Spawns each group on the free cells nearest to its own. Those for whom there is no room do not
-    /// come.
+    /// Spawns each group on the free cells nearest to its own. Those for whom there is no room do
+    /// not come.
     fn spawn_enemies(&mut self, content: &Content, groups: &[Reinforcement]) -> Vec<UnitId> {
         let mut taken = self.living().flat_map(Unit::footprint).collect();
         let place = |group: &Reinforcement| {

@@ -14,7 +14,8 @@ const LEVEL: &str =
     r#"Level(map: ["..."], party: [(kind: "warden", at: (0, 0))], objective: Roam)"#;
 const SECRET: &str = "swordfish";
 
-/// Makes `raid/`, with a level and an `assets/`, beside a `private/` whose files all hold the secret.
+/// Makes `raid/`, with a level and an `assets/`, beside a `private/` whose files all hold the
+/// secret.
 fn raid() -> TempDir {
     let root = tempdir().unwrap();
     for folder in ["raid/levels", "raid/assets", "private"] {

@@ -45,8 +45,8 @@ impl PathCache {
             .or_insert_with(|| Regions::of(grid, mover))
     }
 
-    /// Returns the costs from all over the map to places near `goals`. Those places change only when
-    /// a goal leaves its tile, so a party on the move seldom needs a new search.
+    /// Returns the costs from all over the map to places near `goals`. Those places change only
+    /// when a goal leaves its tile, so a party on the move seldom needs a new search.
     pub fn far_field(
         &mut self,
         grid: &Arc<Grid>,

@@ -111,7 +111,8 @@ fn a_replay_that_a_corrected_fault_sends_another_way_opens_and_names_the_step() 
     );
 }
 
-/// Plays on by orders that need no thought, so that the result depends on the rules and not the bot.
+/// Plays on by orders that need no thought, so that the result depends on the rules and not the
+/// bot.
 fn wait_passively(session: &mut HeadlessSession, steps: u32) {
     for _ in 0..steps {
         session.step(match session.field().map(|field| field.phase) {

@@ -1,7 +1,8 @@
 //! What a key press means as a shortcut and to a text field. Both go by the key's character, not by
 //! its position, and by the modifiers that were held at that moment.
 //!
-//! bevy_egui goes by the modifiers at the frame's end, and so would type a quick Ctrl+S as a letter.
+//! bevy_egui goes by the modifiers at the frame's end, and so would type a quick Ctrl+S as a
+//! letter.
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;

@@ -41,7 +41,8 @@ fn fall(
         let mut built = MeshBuilder::default();
         for flake in 0..flakes {
             let [x, y, z, size] = [0, 1, 2, 3].map(|salt| hash_noise(flake, 0, salt));
-            // The shader takes a flake's place from the colour, and only its shape from the corners.
+            // The shader takes a flake's place from the colour, and only its shape from the
+            // corners.
             let corners = [(0.0, 1.0), (-0.87, -0.5), (0.87, -0.5)]
                 .map(|(x, y)| Vec3::new(x, y, 0.0) * (0.7 + size));
             built.face(&corners, |_| Vec4::new(x, y, z, atmosphere.snowfall));

@@ -139,7 +139,8 @@ pub(crate) fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Model {
-    /// Returns the bounding box of each part and of each mirrored copy, as its centre and half its size.
+    /// Returns the bounding box of each part and of each mirrored copy, as its centre and half its
+    /// size.
     pub fn part_bounds(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
         self.parts.iter().flat_map(|part| {
             let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;

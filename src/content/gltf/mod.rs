@@ -43,7 +43,8 @@ impl GltfMesh {
             .any(|ending| model.as_str().ends_with(ending))
     }
 
-    /// Imports a file. Returns the mesh, and a warning if the file holds something that is not read.
+    /// Imports a file. Returns the mesh, and a warning if the file holds something that is not
+    /// read.
     pub(super) fn read(
         name: &Id<Model>,
         referenced_files: &mut ReferencedFiles,

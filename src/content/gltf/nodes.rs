@@ -1,4 +1,5 @@
-//! Where a glTF scene's nodes put their meshes: by their transforms, their instances or their skins.
+//! Where a glTF scene's nodes put their meshes: by their transforms, their instances or their
+//! skins.
 
 use std::collections::BTreeMap;
 

@@ -92,8 +92,8 @@ fn block(canvas: &mut MapCanvas, cell: Cell) {
 /// A straight step, as its top or left cell and the axis that it runs along.
 type Step = (Cell, usize);
 
-/// Makes a wall of one end of each open step that a prop crosses. That is the nearer end, unless the
-/// level puts something there.
+/// Makes a wall of one end of each open step that a prop crosses. That is the nearer end, unless
+/// the level puts something there.
 fn block_crossed_steps(
     canvas: &mut MapCanvas,
     crossings: Vec<(Step, [f32; 2])>,

@@ -183,7 +183,8 @@ impl ShapeRasteriser<'_> {
     /// shape is turned.
     const RIM: f32 = 1.0001;
 
-    /// Checks a shape, and returns the cells that it [covers](Self::covered). An invalid one has none.
+    /// Checks a shape, and returns the cells that it [covers](Self::covered). An invalid one has
+    /// none.
     fn cells(&mut self, path: &str, at: Vec2, size: Vec2, turn: f32) -> Vec<(Cell, usize, Vec2)> {
         let has_a_size = size
             .to_array()

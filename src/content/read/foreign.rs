@@ -1,4 +1,5 @@
-//! Names the files of other programs that people try to open as levels, and says what to do instead.
+//! Names the files of other programs that people try to open as levels, and says what to do
+//! instead.
 
 const MODEL: &str = "a glTF model; name it as a prop's `model` in a level";
 const TILED: &str =
@@ -6,8 +7,8 @@ const TILED: &str =
 const PICTURE: &str = "a picture; a level is text, and `barrowmarch new level NAME` writes one";
 const DOCUMENT: &str = "a word processor's document; save it as plain text in UTF-8";
 
-/// How each sort of file begins, a word that must come in it, and what it is. None can be RON of the
-/// game's, and the first that fits is taken.
+/// How each sort of file begins, a word that must come in it, and what it is. None can be RON of
+/// the game's, and the first that fits is taken.
 const SORTS: &[(&[u8], &str, &str)] = &[
     (b"glTF", "", MODEL),
     (b"{", "\"bufferViews\"", MODEL),

@@ -1,5 +1,5 @@
-//! Finds the position of a field in its file. Serde keeps no spans, so the text is scanned again, and
-//! only along the paths that are asked for.
+//! Finds the position of a field in its file. Serde keeps no spans, so the text is scanned again,
+//! and only along the paths that are asked for.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

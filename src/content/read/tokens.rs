@@ -1,12 +1,12 @@
 //! Splits RON into tokens, so that a value can be skipped without building it.
 //!
-//! A syntax tree takes some 200 bytes for each byte of a file, which is too much to pay for the line
-//! of one mistake.
+//! A syntax tree takes some 200 bytes for each byte of a file, which is too much to pay for the
+//! line of one mistake.
 
 use std::ops::Range;
 
-/// The byte range of each token from some offset on. White space and comments are left out, and text
-/// that is not RON still gives tokens.
+/// The byte range of each token from some offset on. White space and comments are left out, and
+/// text that is not RON still gives tokens.
 #[derive(Clone)]
 pub(super) struct Tokens<'a> {
     text: &'a str,

@@ -5,8 +5,8 @@ use bevy::math::{IRect, IVec2};
 use super::search::{Heuristic, Search};
 use crate::grid::{Cell, Cost, CostMap, Grid, Mover};
 
-/// A route is searched this many steps to the sides of the cheapest paths, so that a straggler needs
-/// no new search.
+/// A route is searched this many steps to the sides of the cheapest paths, so that a straggler
+/// needs no new search.
 const MARGIN: u32 = 6;
 
 /// The costs to a goal, along the cheapest paths from some cells and near those cells.

@@ -38,8 +38,8 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// Activates each checkpoint that is near one of a hero's `cells`, which also revives the heroes
-    /// who died on the way.
+    /// Activates each checkpoint that is near one of a hero's `cells`, which also revives the
+    /// heroes who died on the way.
     pub(in crate::tactics) fn reach_checkpoints(&mut self, cells: &[Cell]) {
         for &cell in cells {
             let field = &*self.field;

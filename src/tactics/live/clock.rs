@@ -39,7 +39,8 @@ impl Battlefield {
         self.living_mut().for_each(|unit| unit.restore_actions(now));
     }
 
-    /// Whether there is nothing to take turns with. A wave that is about to land counts as something.
+    /// Whether there is nothing to take turns with. A wave that is about to land counts as
+    /// something.
     pub fn is_calm(&self) -> bool {
         !self.is_anyone_alert() && self.announced_waves().next().is_none()
     }
@@ -60,7 +61,8 @@ impl Resolver<'_> {
     }
 
     fn begin_turns(&mut self) {
-        // Each unit holds a cell of its own on the live clock too, so there is always one to settle on.
+        // Each unit holds a cell of its own on the live clock too, so there is always one to settle
+        // on.
         for unit in self.field.living_mut() {
             unit.snap_to_cell();
             unit.motion = Motion::default();

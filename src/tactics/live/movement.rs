@@ -294,7 +294,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Moves a unit by less than a cell, or as much of that as the ground and its neighbours' cells allow.
+    /// Moves a unit by less than a cell, or as much of that as the ground and its neighbours' cells
+    /// allow.
     pub fn move_by(&mut self, id: UnitId, by: Vec2) {
         let unit = &self.field[id];
         let (held, offset) = (unit.cell, unit.offset());

@@ -12,7 +12,8 @@ use crate::grid::{Cell, Grid, Mover, in_disc};
 use crate::step::Ticks;
 use crate::tactics::{Motion, Patrol, Sighting};
 
-/// Names a unit. It counts from 0 in each battle, heroes first, and is never used twice. It breaks every tie.
+/// Names a unit. It counts from 0 in each battle, heroes first, and is never used twice. It breaks
+/// every tie.
 #[derive(
     Component,
     Clone,

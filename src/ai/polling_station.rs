@@ -21,11 +21,7 @@ impl PollingStation {
     /// has just passed through.
     pub fn of_heroes(field: &Battlefield) -> Self {
         Self {
-            heroes: field
-                .heroes()
-                .map(Unit::cell)
-                .chain(field.cells_passed_in_turn())
-                .collect(),
+            heroes: field.hero_cells_this_step().collect(),
             ..Self::default()
         }
     }

@@ -113,11 +113,7 @@ fn adjacent_enemies(field: &Battlefield) -> Vec<(&Unit, Cell)> {
             .filter(move |&cell| field.grid.would_step(cell, hero))
             .filter_map(move |cell| Some((field.unit_at(cell)?, hero)))
     };
-    let touched = field
-        .heroes()
-        .map(Unit::cell)
-        .chain(field.cells_passed_in_turn())
-        .flat_map(beside);
+    let touched = field.hero_cells_this_step().flat_map(beside);
     touched
         .filter(|(unit, _)| field[unit.leader].is_leader())
         .collect()

@@ -57,12 +57,7 @@ impl DialogueGraph<'_> {
             onward.insert(i, next);
             exits.extend(may_end.then_some(i));
         }
-        let is_question = |&i: &usize| {
-            dialogue[i]
-                .choices
-                .iter()
-                .any(|choice| choice.when.is_empty())
-        };
+        let is_question = |&i: &usize| dialogue[i].always_offers_a_choice();
         let before_a_question = reached(said().filter(is_question).collect(), &back);
         exits.extend(said().filter(|i| !before_a_question.contains(i)));
         let escapes = reached(exits, &back);
@@ -89,7 +84,7 @@ impl DialogueGraph<'_> {
         let mut ways: Vec<_> = offered
             .map(|choice| (&choice.deeds[..], &choice.next))
             .collect();
-        if line.choices.iter().all(|choice| !choice.when.is_empty()) {
+        if !line.always_offers_a_choice() {
             ways.push((&[], &line.next));
         }
         let (mut lines, mut may_end) = (Vec::new(), false);

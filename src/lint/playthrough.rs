@@ -92,7 +92,7 @@ impl<'a> Playthrough<'a> {
     }
 
     /// Whether every level of a site can be entered and won.
-    pub fn may_clear(&self, entrance: &Level) -> bool {
+    fn may_clear(&self, entrance: &Level) -> bool {
         self.loaded
             .door_levels
             .behind(entrance)

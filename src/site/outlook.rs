@@ -41,7 +41,7 @@ pub(crate) struct Outlook<'a> {
     /// The cell of each thing, and whether it may be used, opened or set going.
     things: Vec<(Cell, bool)>,
     /// Whether each trigger may fire, or has fired.
-    pub fired: Vec<bool>,
+    fired: Vec<bool>,
     /// The indices of the dialogue lines that share each id.
     lines: BTreeMap<&'a Id<DialogueLine>, Vec<usize>>,
     /// The ids that a dialogue may lead to.
@@ -138,17 +138,15 @@ impl<'a> Outlook<'a> {
             .extend(plates.filter(|&plate| regions.connects(from, plate)));
     }
 
-    /// Does all that can be done, and adds what lasts to `story`. Returns whether anything was new.
-    pub fn advance(&mut self, story: &mut StoryOutlook) -> bool {
-        let mut has_advanced = false;
+    /// Does all that can be done, and adds what lasts to `story`.
+    pub fn advance(&mut self, story: &mut StoryOutlook) {
         loop {
             self.use_things(story);
             self.fire_triggers(story);
             self.say_lines(story);
             if !std::mem::take(&mut self.has_changed) {
-                return has_advanced;
+                return;
             }
-            has_advanced = true;
         }
     }
 
@@ -178,9 +176,9 @@ impl<'a> Outlook<'a> {
             }
             InteractableKind::Crystal { .. }
             | InteractableKind::Altar { .. }
-            | InteractableKind::Lever { .. } => self.reach.can_use(at, 1),
+            | InteractableKind::Lever { .. } => self.reach.can_use(at),
             InteractableKind::Door { .. } | InteractableKind::Person { .. } => {
-                self.is_calm && self.reach.can_use(at, 1)
+                self.is_calm && self.reach.can_use(at)
             }
         }
     }
@@ -267,7 +265,7 @@ impl<'a> Outlook<'a> {
         while let Some(id) = open.pop() {
             for i in self.lines_for(id, story) {
                 let line = &self.level.dialogue[i];
-                let may_offer_no_choice = line.choices.iter().all(|choice| !choice.when.is_empty());
+                let may_offer_no_choice = !line.always_offers_a_choice();
                 let mut ways = vec![(
                     None,
                     &line.deeds,
@@ -318,7 +316,7 @@ impl<'a> Outlook<'a> {
         self.reach.open(&[from]);
         self.expect_wanderer(from);
         // The person may be met at either end, so the end that the party gets to is kept.
-        if !is_met && !self.reach.can_use(from, 1) {
+        if !is_met && !self.reach.can_use(from) {
             self.things[person].0 = to;
         }
     }

@@ -1,16 +1,19 @@
 //! Entering a cell. Every way of moving ends here, on both clocks, with each cell that it crossed.
 
-use super::{Battlefield, Phase, Resolver, UnitId};
+use super::{Battlefield, Phase, Resolver, Unit, UnitId};
 use crate::content::Side;
 use crate::grid::Cell;
 
 impl Battlefield {
-    /// Returns the cells that heroes have entered in this step of the party's turn.
-    pub fn cells_passed_in_turn(&self) -> impl Iterator<Item = Cell> {
-        self.entered
+    /// Returns the cells that heroes stand on, then those that they have entered in this step of
+    /// the party's turn, so that an enemy can notice a hero in the middle of a move.
+    pub fn hero_cells_this_step(&self) -> impl Iterator<Item = Cell> {
+        let passed = self
+            .entered
             .iter()
             .filter(|&&(id, _)| self.phase == Phase::Party && self[id].side == Side::Party)
-            .map(|&(_, cell)| cell)
+            .map(|&(_, cell)| cell);
+        self.heroes().map(Unit::cell).chain(passed)
     }
 }
 

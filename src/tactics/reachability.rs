@@ -203,11 +203,11 @@ impl Reachability {
             .filter(move |&i| !self.floods[self.heroes[i].1].comes_within(&self.grid, at, radius))
     }
 
-    /// Whether some hero can use what stands on `at`, which may be solid, from `range` cells away.
-    pub fn can_use(&self, at: Cell, range: u32) -> bool {
+    /// Whether some hero can use what stands on `at`, which may be solid, from beside it.
+    pub fn can_use(&self, at: Cell) -> bool {
         self.floods
             .iter()
-            .any(|flood| flood.can_use(&self.grid, at, range))
+            .any(|flood| flood.can_use(&self.grid, at, 1))
     }
 
     pub fn has_fire(&self) -> bool {

@@ -95,14 +95,10 @@ impl Battlefield {
             let kind = &content.units[&group.kind];
             let room = limits::UNITS.saturating_sub(self.all_units().len() as u64);
             let count = group.count.min(room) as usize;
-            let mut cells = Vec::from_iter(own_cell.filter(|_| count > 0));
-            cells.extend(nearest_free(
-                &self.grid,
-                kind.mover(),
-                group.at,
-                count - cells.len(),
-                &mut taken,
-            ));
+            let cells = match own_cell {
+                Some(cell) if count > 0 => vec![cell],
+                _ => nearest_free(&self.grid, kind.mover(), group.at, count, &mut taken),
+            };
             for cell in cells {
                 spawned.push(self.spawn_unit(
                     &Spawn {

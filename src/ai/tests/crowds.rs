@@ -14,6 +14,14 @@ fn positions(field: &Battlefield) -> Vec<Vec2> {
     field.all_units().iter().map(Unit::position).collect()
 }
 
+fn searches(battle: &TestGame) -> u64 {
+    battle
+        .session
+        .world()
+        .resource::<AiCounters>()
+        .path_searches
+}
+
 /// The deepest that any two bodies overlap, as a share of their width.
 fn worst_overlap(field: &Battlefield) -> f32 {
     let overlap =
@@ -131,13 +139,6 @@ fn two_hundred_with_no_way_to_the_party_do_little_work_and_do_not_mill_about() {
         let mut battle = besieged_with(&(0..20).map(row).collect::<String>(), 200, "draugr", clock);
         let before = positions(battle.field());
         battle.pass_rounds(2);
-        let searches = |battle: &TestGame| {
-            battle
-                .session
-                .world()
-                .resource::<AiCounters>()
-                .path_searches
-        };
         let searches_before = searches(&battle);
         let outcomes = battle.pass_rounds(1);
         assert_eq!(positions(battle.field()), before);
@@ -164,13 +165,6 @@ fn no_slot_is_searched_for_on_behalf_of_those_with_no_way() {
     let row = |y| format!("{}.......~..... ", if y == 4 { "..Wd" } else { "...." });
     let mut battle = besieged_with(&(0..9).map(row).collect::<String>(), 30, "draugr", LIVE);
     battle.pass_rounds(1);
-    let searches = |battle: &TestGame| {
-        battle
-            .session
-            .world()
-            .resource::<AiCounters>()
-            .path_searches
-    };
     let before = searches(&battle);
     battle.tick(5);
     assert!(searches(&battle) - before < 11, "eleven slots are empty");
@@ -222,16 +216,12 @@ fn those_who_keep_back_do_not_stop_a_corridor() {
 #[test]
 fn searches_do_not_grow_with_the_number_of_minions() {
     for clock in BOTH_CLOCKS {
-        let searches = |count| {
+        let searches_for = |count| {
             let mut battle = besieged_with(&open_field(10, 30), count, "draugr", clock);
             battle.pass_rounds(15);
-            battle
-                .session
-                .world()
-                .resource::<AiCounters>()
-                .path_searches
+            searches(&battle)
         };
-        let (few, many) = (searches(20), searches(400));
+        let (few, many) = (searches_for(20), searches_for(400));
         assert!(
             few > 0 && many <= 2 * few,
             "{clock}: {few} searches for 20, and {many} for 400"
@@ -263,13 +253,6 @@ fn a_distant_horde_in_a_maze_comes_on_by_one_search_of_the_map_and_arrives() {
     picture.replace_range(..1, "W");
     picture.replace_range(14 * 41 + 37.., "www");
     let mut battle = TestGame::with_fields(&picture, "combat: Live");
-    let searches = |battle: &TestGame| {
-        battle
-            .session
-            .world()
-            .resource::<AiCounters>()
-            .path_searches
-    };
 
     // Each decision searches only the ground near the party.
     let before = searches(&battle);

@@ -60,6 +60,13 @@ pub(crate) struct DialogueLine {
     pub next: Option<Id<DialogueLine>>,
 }
 
+impl DialogueLine {
+    /// Whether some choice needs no flag, so that the line's own `next` is never followed.
+    pub fn always_offers_a_choice(&self) -> bool {
+        self.choices.iter().any(|choice| choice.when.is_empty())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Choice", deny_unknown_fields)]
 pub(crate) struct DialogueChoice {

@@ -173,9 +173,10 @@ pub(super) fn place_enemies(
     let (Some(grid), Some(kind), true) = (grid, kind, is_standable && !report.is_full()) else {
         return Some(Vec::new());
     };
-    let mut cells = Vec::from_iter(own_cell);
-    let others = entry.count as usize - cells.len();
-    cells.extend(nearest_free(grid, kind.mover(), entry.at, others, taken));
+    let cells = match own_cell {
+        Some(cell) => vec![cell],
+        None => nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken),
+    };
     if cells.len() < entry.count as usize {
         let (room, at, count) = (cells.len(), entry.at, entry.count);
         report.error(

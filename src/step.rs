@@ -30,6 +30,7 @@ pub(crate) fn plugin(app: &mut App) {
                 Steer,
                 Triggers,
                 AdvanceClock,
+                Script,
                 Transitions,
                 Progress,
                 Record,
@@ -87,6 +88,8 @@ pub(crate) enum StepSystems {
     Triggers,
     /// Time passes, phases change, and the objective is checked.
     AdvanceClock,
+    /// The site does the script actions that the clock has set off, such as a victory's rewards.
+    Script,
     /// The party moves into another level, through a door or by an ambush.
     Transitions,
     /// The campaign applies the step's other results, such as a rest or an unlocked road.

@@ -20,7 +20,7 @@ pub(crate) fn can_get_at_a_hero(
         return false;
     }
     let regions = path_cache.regions(&field.grid, enemy.mover);
-    field.heroes().any(|hero| {
+    field.defenders().any(|hero| {
         disc(hero.cell(), 1)
             .filter(|&beside| field.grid.would_step(beside, hero.cell()))
             .flat_map(|beside| enemy.mover.corners_covering(beside))
@@ -34,7 +34,7 @@ pub(crate) fn has_a_shot(field: &Battlefield, content: &Content, enemy: &Unit) -
         .usable_skills(content)
         .filter(|skill| skill.does_harm(content) && skill.melee_reach().is_none())
         .any(|skill| {
-            let mut heroes = field.heroes();
+            let mut heroes = field.defenders();
             heroes.any(|hero| enemy.sees(&field.grid, hero.cell(), skill.targeting.extent()))
         })
 }

@@ -36,7 +36,14 @@ pub(super) fn spawn_due_waves(
 }
 
 /// Lets newly spawned enemies elect leaders among themselves, and gives each leader a banner.
+/// An enemy with no brain, such as a totem, joins no pack.
 fn form_packs(field: &mut Battlefield, content: &Content, newcomers: &[UnitId]) {
+    let newcomers: Vec<_> = newcomers
+        .iter()
+        .copied()
+        .filter(|&id| field[id].brain(content).is_some())
+        .collect();
+    let newcomers = newcomers.as_slice();
     elect(field, content, &mut PollingStation::default(), newcomers);
 
     let units = || newcomers.iter().map(|&id| &field[id]);
@@ -76,7 +83,7 @@ pub(super) fn replace_dead_leaders(
     if orphans.is_empty() {
         return;
     }
-    let mut station = PollingStation::of_leaders(&field);
+    let mut station = PollingStation::of_leaders(&field, &content);
     elect(&mut field, &content, &mut station, &orphans);
 
     // The orphans are engaged, and wake any sleeping pack that they join.

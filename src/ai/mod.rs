@@ -1,4 +1,4 @@
-//! The AI of enemies and followers: leaders, senses, attack slots, behaviour trees, the one system
+//! The AI of enemies, allies and followers: leaders, senses, attack slots, behaviour trees, the one system
 //! that acts on intents, and steering.
 //!
 //! Each living unit has an entity with its [`UnitId`](crate::tactics::UnitId), a [`Mind`] and
@@ -20,6 +20,7 @@ mod slots;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use actor::walk_people;
 pub(crate) use behaviour::{NodeResult as NodeVerdict, retrace};
 use bevy::prelude::*;
 pub(crate) use controllers::Controller;
@@ -138,7 +139,9 @@ fn horde_is_due(field: &Battlefield) -> bool {
 
 fn anyone_is_due(field: &Battlefield) -> bool {
     let has_order = |hero: &Unit| hero.motion.standing_order.is_some();
-    horde_is_due(field) || (field.phase == Phase::Live && field.heroes().any(has_order))
+    horde_is_due(field)
+        || field.phase.side() == Some(Side::Ally)
+        || (field.phase == Phase::Live && field.heroes().any(has_order))
 }
 
 /// Returns a test of whether a unit decides and acts in this step. A player's order waits for no
@@ -157,6 +160,8 @@ fn who_is_due(field: &Battlefield) -> impl Fn(&Unit) -> bool {
         unit.is_alive()
             && match unit.side {
                 Side::Enemy => horde && (sleepers || !is_asleep(unit)),
+                Side::Ally => followers || field.phase.side() == Some(Side::Ally),
+                Side::Object => false,
                 Side::Party => followers || unit.motion.standing_order.is_some(),
             }
     }

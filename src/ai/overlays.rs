@@ -111,7 +111,7 @@ fn draw_slots<'a>(
         .filter(|(unit, slot)| unit.cell() != slot.cell)
         .map(|(unit, slot)| (slot.cell, unit))
         .collect();
-    for hero in field.heroes() {
+    for hero in field.defenders() {
         let open = open_slots(field, hero, &mut 0);
 
         for (cell, reach) in slots_around(field, hero) {
@@ -147,8 +147,7 @@ fn draw_sight(field: &Battlefield, content: &Content) {
         let color = if leader.alert { RED } else { MAGENTA };
         debug_draw!(
             Sight,
-            DebugShape::ring(leader.position(), leader.brain(content).sight as f32 + 0.5)
-                .color(color)
+            DebugShape::ring(leader.position(), leader.sight(content) as f32 + 0.5).color(color)
         );
         if let Some(sighting) = leader.sighting {
             debug_draw!(

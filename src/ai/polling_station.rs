@@ -4,6 +4,7 @@
 use bevy::math::IVec2;
 use bevy::platform::collections::HashMap;
 
+use crate::content::Content;
 use crate::grid::{Cell, Grid, in_disc};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
@@ -17,18 +18,21 @@ pub(crate) struct PollingStation {
 }
 
 impl PollingStation {
-    /// Indexes the heroes. In turns a move takes no time, so a hero is also on each cell that it
+    /// Indexes the heroes and allies. In turns a move takes no time, so a hero is also on each cell that it
     /// has just passed through.
     pub fn of_heroes(field: &Battlefield) -> Self {
         Self {
-            heroes: field.hero_cells_this_step().collect(),
+            heroes: field.defender_cells_this_step().collect(),
             ..Self::default()
         }
     }
 
-    pub fn of_leaders(field: &Battlefield) -> Self {
+    pub fn of_leaders(field: &Battlefield, content: &Content) -> Self {
         let mut station = Self::default();
-        for leader in field.enemies().filter(|unit| unit.is_leader()) {
+        for leader in field
+            .enemies()
+            .filter(|unit| unit.is_leader() && unit.brain(content).is_some())
+        {
             station.register(leader);
         }
         station

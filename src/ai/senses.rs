@@ -30,7 +30,7 @@ pub(super) fn update_senses(
         |leader: &Unit| !leader.alert || (alert_ones_look && leader.sighting.is_some());
     let mut packs: BTreeMap<UnitId, Option<Cell>> = field
         .enemies()
-        .filter(|unit| unit.is_leader() && should_look(unit))
+        .filter(|unit| unit.is_leader() && should_look(unit) && unit.brain(&content).is_some())
         .map(|leader| (leader.id, None))
         .collect();
     if packs.is_empty() {
@@ -47,7 +47,7 @@ pub(super) fn update_senses(
     };
     let mut alarms = adjacent_enemies(&field);
     alarms.extend(field.enemies().filter(looks).filter_map(|lookout| {
-        let sight = lookout.brain(&content).sight;
+        let sight = lookout.sight(&content);
         let mut heroes = station.heroes_near(lookout, sight);
         let hero = heroes.find(|&hero| {
             counters.sight_checks += 1;
@@ -113,7 +113,7 @@ fn adjacent_enemies(field: &Battlefield) -> Vec<(&Unit, Cell)> {
             .filter(move |&cell| field.grid.would_step(cell, hero))
             .filter_map(move |cell| Some((field.unit_at(cell)?, hero)))
     };
-    let touched = field.hero_cells_this_step().flat_map(beside);
+    let touched = field.defender_cells_this_step().flat_map(beside);
     touched
         .filter(|(unit, _)| field[unit.leader].is_leader())
         .collect()

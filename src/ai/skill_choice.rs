@@ -6,21 +6,88 @@
 
 use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
 use crate::grid::{Cell, disc, in_disc};
-use crate::tactics::{BattleOrder, Battlefield, Unit, targets_of};
+use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, targets_of};
 
 /// How many of the nearest units a follower considers aiming at.
 const AIMS_TRIED: usize = 12;
+/// An enemy turns a skill other than melee on a barricade only from this near, so that archers come
+/// up to it first and shoot over it.
+const BARRICADE_RANGE: u32 = 2;
+/// The damage that a follower gives up rather than hit an object that would react.
+const KEG_PENALTY: i64 = 100;
 
 /// Finds a skill other than melee that `unit` could use now, and aims it at the nearest foe in
-/// range.
+/// range. `barricade` is the object that bars an enemy's way.
 pub(super) fn ranged_attack(
     field: &Battlefield,
     content: &Content,
     unit: &Unit,
+    barricade: Option<UnitId>,
 ) -> Option<BattleOrder> {
     let from_afar = |id: &&Id<Skill>| content.skills[id].melee_reach().is_none();
     let mut skills = unit.skills.iter().map(|known| &known.id).filter(from_afar);
-    skills.find_map(|skill| use_on_nearest(field, content, unit, skill))
+    skills.find_map(|skill| use_on_nearest(field, content, unit, skill, barricade))
+}
+
+/// Finds a melee skill that an ally could use now, and aims it at the nearest foe in reach.
+pub(super) fn melee_attack(
+    field: &Battlefield,
+    content: &Content,
+    ally: &Unit,
+) -> Option<BattleOrder> {
+    let is_melee = |id: &&Id<Skill>| content.skills[id].melee_reach().is_some();
+    let mut skills = ally.skills.iter().map(|known| &known.id).filter(is_melee);
+    skills.find_map(|skill| use_on_nearest(field, content, ally, skill, None))
+}
+
+/// Aims the skill that a tree names: at the friend who needs it most if it is for friends, and
+/// otherwise at the nearest foe.
+pub(super) fn aim_skill(
+    field: &Battlefield,
+    content: &Content,
+    unit: &Unit,
+    id: &Id<Skill>,
+    barricade: Option<UnitId>,
+) -> Option<BattleOrder> {
+    field.may_use(content, unit, id).ok()?;
+    let skill = unit.skill(content, id);
+    if skill.affects != Affects::Friends || !skill.targeting.needs_aim() {
+        return use_on_nearest(field, content, unit, id, barricade);
+    }
+    let is_in_need = |friend: &&Unit| unit.befriends(friend) && gains_by(&skill, unit, friend);
+    let mut friends: Vec<_> = units_near(field, unit, &skill).filter(is_in_need).collect();
+    friends.sort_by_key(|friend| {
+        (
+            u64::from(friend.health) * 100 / u64::from(friend.max_health),
+            friend.cell().distance_squared(unit.cell()),
+            friend.id,
+        )
+    });
+    friends.into_iter().find_map(|friend| {
+        let aim = friend.part_facing(&field.grid, unit.cell());
+        let targets = targets_of(field, unit, &skill, aim).ok()?;
+        targets.contains(&friend.id).then(|| BattleOrder::UseSkill {
+            unit: unit.id,
+            skill: id.clone(),
+            aim,
+        })
+    })
+}
+
+/// Whether a friend has wounds for the skill to heal, or lacks a status that it gives. A skill that
+/// does neither suits any friend but its user.
+fn gains_by(skill: &Skill, user: &Unit, friend: &Unit) -> bool {
+    let helps = |event: &ActionEvent| {
+        if let ActionEvent::Status { id, .. } = event {
+            return Some(!friend.has_status(id));
+        }
+        matches!(event, ActionEvent::Heal { .. }).then_some(friend.health < friend.max_health)
+    };
+    skill
+        .events()
+        .filter_map(helps)
+        .max()
+        .unwrap_or(friend.id != user.id)
 }
 
 pub(super) fn use_on_nearest(
@@ -28,18 +95,29 @@ pub(super) fn use_on_nearest(
     content: &Content,
     unit: &Unit,
     skill: &Id<Skill>,
+    barricade: Option<UnitId>,
 ) -> Option<BattleOrder> {
     field.may_use(content, unit, skill).ok()?;
     let skill = unit.skill(content, skill);
     let mut foes: Vec<&Unit> = match unit.side {
         // An enemy may use melee only through a slot that it holds.
         Side::Enemy if skill.melee_reach().is_some() => return None,
-        Side::Enemy => field.heroes().collect(),
-        Side::Party => units_near(field, unit, &skill)
-            .filter(|other| other.side == Side::Enemy)
+        Side::Enemy => field.defenders().collect(),
+        // An ally leaves it to the party to wake a sleeper.
+        Side::Party | Side::Ally | Side::Object => units_near(field, unit, &skill)
+            .filter(|other| other.side == Side::Enemy && (other.alert || unit.side == Side::Party))
             .collect(),
     };
-    foes.sort_by_key(|foe| foe.cell().distance_squared(unit.cell()));
+    foes.sort_by_key(|foe| {
+        (
+            foe.is_immune(content),
+            foe.cell().distance_squared(unit.cell()),
+        )
+    });
+    let is_near = |object: &&Unit| {
+        object.is_alive() && unit.sees(&field.grid, object.cell(), BARRICADE_RANGE)
+    };
+    foes.extend(barricade.map(|id| &field[id]).filter(is_near));
     let mut cells = foes
         .into_iter()
         .map(|foe| foe.part_facing(&field.grid, unit.cell()));
@@ -60,23 +138,26 @@ pub(crate) fn best_skill_use(
     hero: &Unit,
 ) -> Option<BattleOrder> {
     let ready = hero.skills.iter().filter(|known| {
-        hero.side == Side::Party && field.may_use(content, hero, &known.id).is_ok()
+        hero.side.is_with(Side::Party) && field.may_use(content, hero, &known.id).is_ok()
     });
     let is_drastic = |event: &ActionEvent| {
         event.movement().is_some()
             || event.terrain_change().is_some()
             || event.summoned_kind().is_some()
+            || matches!(event, ActionEvent::ChangeHeight { .. })
     };
     let mut uses = Vec::new();
     for skill in ready.map(|known| hero.skill(content, &known.id)) {
         // Limited uses last until the next camp, so outside a fight they are the player's to spend.
         let is_saved = skill.uses.is_some() && !field.is_anyone_alert();
-        if is_saved || skill.sequence.iter().any(is_drastic) {
+        if is_saved || skill.events().any(is_drastic) {
             continue;
         }
         let mut near: Vec<_> = units_near(field, hero, &skill)
             .filter(|other| {
-                other.alert && (other.side == hero.side) == (skill.affects == Affects::Friends)
+                other.alert
+                    && other.side != Side::Object
+                    && hero.befriends(other) == (skill.affects == Affects::Friends)
             })
             .collect();
         near.sort_by_key(|other| (!other.banner, other.cell().distance_squared(hero.cell())));
@@ -88,7 +169,7 @@ pub(crate) fn best_skill_use(
             let targets = targets_of(field, hero, &skill, at).unwrap_or_default();
             let score: i64 = targets
                 .iter()
-                .map(|&id| score(field, &skill, &field[id]))
+                .map(|&id| score(field, content, &skill, &skill.sequence, &field[id]))
                 .sum();
             // Between two uses of equal value, the skill with the shorter cooldown wins.
             uses.push(((-score, skill.cooldown), skill.id.clone(), at));
@@ -110,8 +191,14 @@ fn units_near<'a>(
     disc(user.cell(), skill.targeting.extent()).filter_map(|cell| field.unit_at(cell))
 }
 
-/// Scores what `skill` does to `target`, as its value to the party in points of damage.
-fn score(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
+/// Scores what a skill's `events` do to `target`, as their value to the party in points of damage.
+fn score(
+    field: &Battlefield,
+    content: &Content,
+    skill: &Skill,
+    events: &[ActionEvent],
+    target: &Unit,
+) -> i64 {
     let is_pressed = || {
         field
             .enemies()
@@ -119,6 +206,20 @@ fn score(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
     };
     let is_foe = target.side == Side::Enemy;
     let of_event = |event: &ActionEvent| match *event {
+        ActionEvent::Only(whom, ref events)
+            if (whom == Affects::Friends) == target.side.is_with(Side::Party) =>
+        {
+            score(field, content, skill, events, target)
+        }
+        ActionEvent::Damage { .. } if target.is_immune(content) => 0,
+        // What a keg would set off is for the player to weigh.
+        ActionEvent::Damage { .. } if target.side == Side::Object => {
+            if target.reactions(content).next().is_some() {
+                -KEG_PENALTY
+            } else {
+                -1
+            }
+        }
         ActionEvent::Damage { amount } if is_foe => {
             i64::from(target.health.min(amount)) * if target.banner { 3 } else { 1 }
         }
@@ -143,7 +244,11 @@ fn score(field: &Battlefield, skill: &Skill, target: &Unit) -> i64 {
         | ActionEvent::Sound(_)
         | ActionEvent::Particles(_)
         | ActionEvent::Shake(_)
+        | ActionEvent::Swap
+        | ActionEvent::Place { .. }
+        | ActionEvent::ChangeHeight { .. }
+        | ActionEvent::Only(..)
         | ActionEvent::Wait(_) => 0,
     };
-    skill.sequence.iter().map(of_event).sum()
+    events.iter().map(of_event).sum()
 }

@@ -192,13 +192,7 @@ fn row(world: &World, csv: &CsvRecorder) -> (Vec<String>, Vec<[String; 2]>) {
         party.iter().map(|hero| hero.2).sum::<u32>().to_string(),
         in_battle(|field| field.enemies().count()),
         in_battle(|field| field.enemies().filter(|enemy| enemy.alert).count()),
-        in_battle(|field| {
-            field
-                .all_units()
-                .iter()
-                .filter(|it| it.side == Side::Enemy && !it.is_alive())
-                .count()
-        }),
+        in_battle(Battlefield::enemies_slain),
         in_battle(|field| field.enemies().filter(|enemy| enemy.banner).count()),
     ];
     let hero = |(kind, health, _): (_, u32, _)| {

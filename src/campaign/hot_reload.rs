@@ -2,8 +2,8 @@
 
 use super::progress::FallbackPoint;
 use super::transitions::Room;
-use super::{ActiveScenario, Campaign, Fight, Hero, RunConfig, Snapshot, Stage};
-use crate::content::{Content, Id, Level, LoadedScenario, Scenario, UnitKind};
+use super::{ActiveScenario, Campaign, Fight, RunConfig, Snapshot, Stage};
+use crate::content::{Character, Content, Id, Level, LoadedScenario, Scenario, UnitKind};
 use crate::overworld::WorldEdit;
 use crate::site::Site;
 
@@ -22,9 +22,8 @@ impl Snapshot {
             (Scenario::Level(before), Scenario::Level(level)) => {
                 let kinds = |level: &Level| {
                     level
-                        .party
-                        .iter()
-                        .map(|hero| hero.kind.clone())
+                        .own_party()
+                        .map(|hero| hero.character.kind.clone())
                         .collect::<Vec<_>>()
                 };
                 if self.campaign.room.is_some() && kinds(before) == kinds(level) {
@@ -88,7 +87,7 @@ impl Snapshot {
 fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> Campaign {
     let world = edit.after;
     let site = |id| edit.location(id).filter(|&id| world[id].level.is_some());
-    let party = |heroes: &[Hero]| carry_party(heroes, &world.party, content);
+    let party = |heroes: &[Character]| carry_party(heroes, &world.party, content);
     let mut carried = Campaign {
         party: party(&campaign.party),
         cleared: campaign.cleared.iter().copied().filter_map(site).collect(),
@@ -108,18 +107,21 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
     carried
 }
 
-fn carry_party(heroes: &[Hero], kinds: &[Id<UnitKind>], content: &Content) -> Vec<Hero> {
+fn carry_party(heroes: &[Character], kinds: &[Id<UnitKind>], content: &Content) -> Vec<Character> {
     let mut waiting = heroes.to_vec();
     let carry = |kind: &Id<UnitKind>| {
         let Some(place) = waiting.iter().position(|hero| hero.kind == *kind) else {
-            return Hero::new(kind, content);
+            return Character::new(&content.units[kind]);
         };
         let (mut hero, kind) = (waiting.remove(place), &content.units[kind]);
-        hero.health = hero.health.min(hero.full_health(content));
+
         if let Some(skills) = &mut hero.skills {
             skills.retain(|skill| content.skills.get(skill).is_some());
         }
         hero.feats.retain(|feat| kind.feats.contains(feat));
+        hero.relics
+            .retain(|relic| content.relics.get(relic).is_some());
+        hero.health = hero.health.min(hero.full_health(content));
         hero
     };
     kinds.iter().map(carry).collect()

@@ -7,7 +7,7 @@ mod bot;
 mod csv_recorder;
 mod headless;
 mod hot_reload;
-mod party;
+
 mod persistent_objects;
 mod progress;
 mod replay;
@@ -20,7 +20,7 @@ use bevy::prelude::*;
 pub(crate) use bot::{Bot, BotStyle};
 pub(crate) use csv_recorder::CsvRecorder;
 pub(crate) use headless::HeadlessSession;
-pub(crate) use party::Hero;
+
 pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
 pub(crate) use replay::{Recorder, Replay, ReplayPlayer};
 pub(crate) use save::data_folder::{DataFolder, SaveSlot, read_unchecked, slug};
@@ -30,7 +30,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use transitions::initial_battle;
 
 use crate::ai;
-use crate::content::{Feat, GameContent, Id, LoadedScenario, Scenario};
+use crate::content::{Feat, GameContent, Id, LoadedScenario, Relic, Scenario};
 use crate::overworld::{self, Atlas, Journey, TravelOrder, TravelOutcome};
 use crate::site::{self, SiteOrder, SiteOutcome};
 use crate::step::{self, Queue, Step, StepSystems};
@@ -110,6 +110,12 @@ pub(crate) enum Order {
     MoveOn,
     /// Leaves a site while no enemy is alert. Dead enemies stay dead.
     Leave,
+    /// Hands a relic from one hero to another, by their indices in the party.
+    PassRelic {
+        relic: Id<Relic>,
+        from: usize,
+        to: usize,
+    },
 }
 
 /// What a run is played with: its scenario and its seed.

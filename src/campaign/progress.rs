@@ -6,12 +6,11 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Order;
-use super::party::Hero;
 use super::persistent_objects::PersistentObjects;
 use super::transitions::{Room, begin_battle, exit_battle};
 use crate::content::{
-    Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario, LocationId,
-    Scenario, WorldMap,
+    Character, Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario,
+    LocationId, Relic, RelicHolder, Scenario, WorldMap,
 };
 use crate::overworld::{
     Atlas, EncounterId, Journey, Navigation, PartyPlace, TravelOrder, TravelOutcome,
@@ -36,7 +35,7 @@ pub(crate) struct Campaign {
     pub stage: Stage,
     /// The heroes between battles. A level played by itself brings its own, so this is empty until
     /// they go through a door.
-    pub party: Vec<Hero>,
+    pub party: Vec<Character>,
     pub cleared: BTreeSet<LocationId>,
     pub tally: RunTotals,
     /// If set, this clock overrides that of every level.
@@ -61,7 +60,7 @@ pub(crate) struct Campaign {
 #[serde(rename = "Haven", default, deny_unknown_fields)]
 pub(super) struct FallbackPoint {
     pub journey: Journey,
-    pub party: Vec<Hero>,
+    pub party: Vec<Character>,
     pub tally: RunTotals,
     #[serde(rename = "memory")]
     pub objects: PersistentObjects,
@@ -108,7 +107,7 @@ impl Campaign {
         let (stage, party) = match &loaded.scenario {
             Scenario::World(world) => (
                 Stage::Overworld,
-                Hero::party_of(
+                Character::party_of(
                     world,
                     loaded.content.difficulty_scale(loaded.difficulty),
                     &loaded.content,
@@ -167,14 +166,28 @@ impl Campaign {
     }
 
     pub fn may_take_feat(&self, hero: usize, feat: &Id<Feat>, content: &Content) -> bool {
-        let open_to = |hero: &Hero| {
+        let open_to = |hero: &Character| {
             content.units[&hero.kind].feats.contains(feat)
                 && !hero.feats.contains(feat)
-                && hero
-                    .known_skills(content)
-                    .contains(&content.feats[feat].skill)
+                && content.feats[feat]
+                    .skill
+                    .as_ref()
+                    .is_none_or(|skill| hero.known_skills(content).contains(skill))
         };
         self.feat_points(content) > 0 && self.party.get(hero).is_some_and(open_to)
+    }
+
+    pub fn may_pass_relic(
+        &self,
+        relic: &Id<Relic>,
+        from: usize,
+        to: usize,
+        content: &Content,
+    ) -> bool {
+        let holds = |hero: usize| Some(self.party.get(hero)?.relics.contains(relic));
+        holds(from) == Some(true)
+            && holds(to) == Some(false)
+            && content.relics[relic].held_by == RelicHolder::Hero
     }
 
     pub(super) fn stage_between_battles(&self, world: &WorldMap) -> Stage {
@@ -231,12 +244,19 @@ pub(super) fn dispatch_order(
         }
         (Stage::Overworld, Order::SetFeat { hero, feat, taken }, ..) => {
             if taken && campaign.may_take_feat(hero, &feat, &content) {
-                campaign.party[hero].feats.push(feat);
+                campaign.party[hero].refit(&content, |hero| hero.feats.push(feat));
             } else if let Some(hero) = campaign.party.get_mut(hero).filter(|_| !taken) {
-                hero.feats.retain(|other| *other != feat);
+                hero.refit(&content, |hero| hero.feats.retain(|other| *other != feat));
             } else {
                 dropped.0 = true;
             }
+        }
+        (Stage::Overworld, Order::PassRelic { relic, from, to }, ..)
+            if campaign.may_pass_relic(&relic, from, to, &content) =>
+        {
+            campaign.party[from]
+                .refit(&content, |hero| hero.relics.retain(|other| *other != relic));
+            campaign.party[to].refit(&content, |hero| hero.relics.push(relic));
         }
         (Stage::Battle(_), Order::Battle(order), ..) => battle_orders.push_back(order),
         (Stage::Battle(_), Order::Site(order), ..) if site.is_some() => {

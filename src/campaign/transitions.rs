@@ -6,12 +6,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::party::Hero;
 use super::persistent_objects::Visit;
 use super::{ActiveScenario, Campaign, Fight, Stage};
 use crate::ai::form_initial_packs;
 use crate::content::{
-    Content, GameContent, InteractableKind, Level, Objective, Scenario, Side, Spawn,
+    Character, Content, GameContent, Id, InteractableKind, Level, Objective, Relic, RelicHolder,
+    Scenario, Side, Spawn,
 };
 use crate::grid::Cell;
 use crate::overworld::{Atlas, TravelOutcome};
@@ -94,36 +94,41 @@ impl Campaign {
             self.room.as_ref().and_then(|room| room.arrival),
         );
         let own = |hero: &Spawn| Spawn {
-            health: content
-                .difficulty_scale(self.difficulty)
-                .hero_health(hero.health),
+            character: hero
+                .character
+                .clone()
+                .scaled(content.difficulty_scale(self.difficulty), content),
             ..hero.clone()
         };
         let heroes = match self.party.is_empty() {
             true => level.party.iter().map(own).collect(),
-            false => visiting_party(level, &self.party, arrival, content),
+            false => visiting_party(
+                level,
+                &self.party,
+                arrival,
+                level.guests().map(own),
+                content,
+            ),
         };
         let combat = self.combat.unwrap_or(level.combat);
         let mut field = Battlefield::new(
             level,
             combat,
             &heroes,
-            &self.objects.enemies_left(&visit),
+            &self.objects.units_left(&visit),
             content,
         );
         field.waves = self.objects.waves_left(&visit);
         self.objects.restore_terrain(&visit, &mut field);
-        if self.objects.is_won(&visit) {
-            (field.objective, field.is_at_peace) = (Objective::Roam, true);
-        }
-        for (hero, id) in self.party.iter().zip(0..) {
-            hero.carry_into(&mut field[UnitId(id)]);
-        }
+        field.is_at_peace = self.objects.is_won(&visit);
+        field.flags.clone_from(&self.story.flags);
         let site = level.is_explorable().then(|| {
             let mut site = self.objects.restore_site(&visit, self.story.clone());
             site.place_on_battlefield(level, &mut field, content);
             site
         });
+        self.objects.restore_units(&visit, &mut field);
+        self.objects.restore_progress(&visit, &mut field);
         form_initial_packs(&mut field, content);
         field.grow_packs(self.growth, content);
         (field, site)
@@ -138,18 +143,14 @@ impl Campaign {
         active: &ActiveScenario,
         content: &Content,
     ) {
-        let (heroes, enemies): (Vec<_>, Vec<_>) = field
-            .all_units()
-            .iter()
-            .partition(|unit| unit.side == Side::Party);
+        let heroes = field.party().filter(|hero| !hero.is_guest).enumerate();
         self.party = heroes
-            .into_iter()
-            .map(|unit| Hero::after_battle(unit, self.party.get(unit.id.0 as usize), content))
+            .map(|(i, hero)| hero.character(self.party.get(i), content))
             .collect();
         let visit = active.visit(fight, self.level(fight, active));
         self.tally.battles += u32::from(is_won(field) && !self.objects.is_won(&visit));
         self.tally.rounds += field.round();
-        self.tally.slain += enemies.iter().filter(|enemy| !enemy.is_alive()).count() as u32;
+        self.tally.slain += field.enemies_slain() as u32;
         self.objects
             .record_visit(&visit, field, site, is_won(field));
         if let Some(site) = site {
@@ -209,18 +210,44 @@ pub(crate) fn initial_battle(level: &Arc<Level>, content: &Content) -> Battlefie
         .0
 }
 
-/// Returns the spawns of a party that comes from elsewhere, on the cells that it takes in a level.
+/// Returns the spawns of a party that comes from elsewhere, and of the level's `guests`. Each hero
+/// takes the `id` of the level's own hero of its kind, and each guest shares the party's relics.
 fn visiting_party(
     level: &Level,
-    party: &[Hero],
+    party: &[Character],
     arrival: Option<Cell>,
+    guests: impl Iterator<Item = Spawn>,
     content: &Content,
 ) -> Vec<Spawn> {
+    let mut entries: Vec<_> = level.own_party().collect();
+    let visitor = |(hero, cell): (&Character, Cell)| {
+        let entry = entries
+            .iter()
+            .position(|entry| entry.character.kind == hero.kind)
+            .map(|i| entries.remove(i));
+        Spawn {
+            character: hero.clone(),
+            label: entry.and_then(|entry| entry.label.clone()),
+            name: entry.and_then(|entry| entry.name.clone()),
+            ..Spawn::new(&content.units[&hero.kind], Side::Party, cell)
+        }
+    };
+    let is_shared = |relic: &&Id<Relic>| content.relics[relic].held_by == RelicHolder::Party;
+    let sharing = |mut guest: Spawn| {
+        guest.character.refit(content, |guest| {
+            guest.relics.retain(|relic| !is_shared(&relic));
+            guest
+                .relics
+                .extend(party[0].relics.iter().filter(is_shared).cloned());
+        });
+        guest
+    };
     let cells = level.party_cells(party.len(), arrival);
     party
         .iter()
         .zip(cells)
-        .map(|(hero, cell)| hero.spawn(cell, content))
+        .map(visitor)
+        .chain(guests.map(sharing))
         .collect()
 }
 

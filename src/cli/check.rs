@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Failure, answer};
 use crate::campaign::{Replay, RunFile, Save};
 use crate::content::{
-    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, NeighbourFlags,
+    Content, Diagnostic, Diagnostics, FileKind, Id, LoadedScenario, NeighbourFlags, UnitKind,
     check_builtin_names, counted, is_builtin, links_out_of, open_together, owner_of_asset,
     scan_folder,
 };
@@ -103,23 +103,30 @@ fn files_at(path: &Path, diagnostics: &mut Diagnostics) -> Vec<(FileKind, PathBu
 fn check_folder(folder: &Path, paths: &[(FileKind, PathBuf)]) -> Diagnostics {
     let (mut found, mut neighbours) = (Diagnostics::default(), NeighbourFlags::default());
     if let Some(content) = Content::for_folder(Some(folder), &mut found).map(Arc::new) {
-        check_further_ids(&content, &mut found);
+        let mut allies = BTreeSet::new();
         open_together(folder, &content, paths, &mut found, |loaded, found| {
+            allies.extend(lint::allied_kinds(loaded));
             lint::check_among(loaded, &mut neighbours, found)
         });
+        check_assets(&content, &allies, &mut found);
     }
     found
 }
 
 fn check_playable(path: &Path, diagnostics: &mut Diagnostics) {
     if let Some(loaded) = LoadedScenario::open(path, diagnostics) {
-        check_further_ids(&loaded.content, diagnostics);
+        check_assets(
+            &loaded.content,
+            &lint::allied_kinds(&loaded).into_iter().collect(),
+            diagnostics,
+        );
         lint::check(&loaded, diagnostics);
     }
 }
 
-/// Checks the ids that loading has no need to resolve.
-fn check_further_ids(content: &Content, diagnostics: &mut Diagnostics) {
+/// Checks what loading has no need to. `allies` are the kinds that the levels have as allies.
+fn check_assets(content: &Content, allies: &BTreeSet<Id<UnitKind>>, diagnostics: &mut Diagnostics) {
+    lint::check_trees(content, allies, diagnostics);
     check_builtin_names(content, diagnostics);
     #[cfg(feature = "client")]
     crate::client::check_icons(content, diagnostics);

@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Failure;
-use crate::content::printable;
+use crate::content::{Side, printable};
 use crate::tactics::{Outcome, Unit};
 
 pub(crate) struct Trace {
     path: PathBuf,
     file: BufWriter<File>,
     round: u32,
-    /// The number of heroes, who have the lowest ids.
-    heroes: u32,
+    /// The side that each unit's skills serve, and its own, by id.
+    sides: Vec<(Side, Side)>,
 }
 
 impl Trace {
@@ -34,17 +34,21 @@ impl Trace {
             path: path.to_owned(),
             file: BufWriter::new(file),
             round: 0,
-            heroes: 0,
+            sides: Vec::new(),
         })
     }
 
     pub fn write(&mut self, seed: u64, outcome: &Outcome) -> Result<(), Failure> {
+        let sides = |unit: &Unit| (unit.allegiance(), unit.side);
         match outcome {
-            Outcome::Began(field) => (self.round, self.heroes) = (0, field.heroes().count() as u32),
+            Outcome::Began(field) => {
+                (self.round, self.sides) = (0, field.all_units().iter().map(sides).collect())
+            }
+            Outcome::Spawned(units) => self.sides.extend(units.iter().map(sides)),
             Outcome::PhaseBegan { round, .. } => self.round = *round,
             _ => {}
         }
-        for mut line in lines(outcome, self.heroes) {
+        for mut line in lines(outcome, &self.sides) {
             line["round"] = self.round.into();
             line["seed"] = seed.into();
             writeln!(self.file, "{}", printable(&line.to_string()))
@@ -65,9 +69,9 @@ fn spawns(units: &[Unit]) -> Vec<Value> {
     units.iter().map(|unit| json!({ "event": "spawn", "unit": unit.id, "kind": unit.kind, "side": unit.side, "at": unit.cell() })).collect()
 }
 
-fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
+fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
     let line = match outcome {
-        Outcome::Began(field) => return spawns(field.all_units()),
+        Outcome::Began(field) => return [field.all_units(), field.people()].map(spawns).concat(),
         Outcome::Spawned(units) => return spawns(units),
         Outcome::UsedSkill {
             unit,
@@ -77,9 +81,9 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
             targets,
             melee,
         } => {
-            let foes = targets
-                .iter()
-                .filter(|(target, _)| (target.0 < heroes) != (unit.0 < heroes));
+            let foes = targets.iter().filter(|(target, _)| {
+                target != unit && !sides[unit.0 as usize].0.is_with(sides[target.0 as usize].1)
+            });
             let attacks = foes.map(|(target, at)| {
                 json!({ "event": "attack", "unit": unit, "skill": skill, "from": from, "target": target, "at": at, "melee": melee })
             });
@@ -132,6 +136,17 @@ fn lines(outcome: &Outcome, heroes: u32) -> Vec<Value> {
             json!({ "event": "slip", "unit": unit, "from": from, "to": to })
         }
         Outcome::Revived { unit, at, .. } => json!({ "event": "rise", "unit": unit, "at": at }),
+        Outcome::Reacted { unit, skill, .. } => {
+            json!({ "event": "react", "unit": unit, "skill": skill })
+        }
+        Outcome::Resisted { unit } => json!({ "event": "resist", "unit": unit }),
+        Outcome::HeightsChanged(changes) => {
+            let (cells, heights): (Vec<_>, Vec<_>) = changes.iter().copied().unzip();
+            json!({ "event": "height", "cells": cells, "heights": heights })
+        }
+        Outcome::ObjectiveSettled { objective, is_met } => {
+            json!({ "event": "objective", "objective": objective, "met": is_met })
+        }
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }

@@ -38,8 +38,15 @@ pub(super) fn reason(session: &HeadlessSession, limit: u32) -> String {
 }
 
 fn left_to_do(field: &Battlefield) -> String {
-    match field.objective {
-        Objective::Roam if field.is_at_peace => "it had not left".into(),
+    let Some(objective) = field.objectives_left().next() else {
+        return "it had not left".into();
+    };
+    match *objective {
+        Objective::Slay(ref id) | Objective::Protect(ref id) => format!("`{id}` still stood"),
+        Objective::Escort { ref unit, at, .. } => format!("`{unit}` had not reached {at}"),
+        Objective::Hold { at, rounds, .. } => {
+            format!("{at} had not been held for {}", counted(rounds, "round"))
+        }
         Objective::Roam => "no `Win` deed had been done".into(),
         Objective::Survive { rounds } => format!("the level lasts until round {rounds}"),
         Objective::ReachExit { at, .. } => format!("the party had not reached the exit on {at}"),

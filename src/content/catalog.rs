@@ -43,6 +43,20 @@ impl<T: Definition> Catalog<T> {
         self.get(id)
     }
 
+    /// Resolves a list in which no id may come twice.
+    pub fn resolve_each(&self, ids: &[Id<T>], path: &str, report: &mut Report) {
+        let mut seen = BTreeSet::new();
+        for (i, id) in ids.iter().enumerate() {
+            self.resolve(id, format!("{path}.{i}"), report);
+            if !seen.insert(id) {
+                report.error(
+                    format!("{path}.{i}"),
+                    format!("the {} `{id}` is given twice", T::NOUN),
+                );
+            }
+        }
+    }
+
     pub(super) fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
         let suffix = format!(".{}.ron", T::NOUN);
         let mut catalog: BTreeMap<Id<T>, (T, Source)> = BTreeMap::new();

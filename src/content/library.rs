@@ -17,6 +17,7 @@ use super::{
     ModelRole, Particles, ParticlesRole, Side, Skill, Sound, Status, Style, Tuning, UnitKind,
     limits, unknown,
 };
+use crate::content::{Reaction, Relic};
 
 /// All loaded assets of the running game: rules, art and sound. A reload replaces the whole value.
 #[derive(Resource, Clone, Deref)]
@@ -33,6 +34,8 @@ macro_rules! content {
             /// Every recorded run and every save asks for this, and it takes a parse of each rule
             /// file.
             fingerprint: OnceLock<String>,
+            /// Every move asks for this, and it takes a pass over all the reactions.
+            watch_range: OnceLock<Option<u32>>,
         }
 
         impl Content {
@@ -45,7 +48,7 @@ macro_rules! content {
             }
 
             fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
-                Self { $($field: Catalog::read(layers, diagnostics),)+ fingerprint: OnceLock::new() }
+                Self { $($field: Catalog::read(layers, diagnostics),)+ fingerprint: OnceLock::new(), watch_range: OnceLock::new() }
             }
 
             fn catalogs(&self) -> impl Iterator<Item = &dyn AnyCatalog> {
@@ -58,6 +61,7 @@ macro_rules! content {
 content! {
     skills: Skill,
     feats: Feat,
+    relics: Relic,
     statuses: Status,
     units: UnitKind,
     trees: BehaviourTree,
@@ -163,22 +167,21 @@ impl Content {
         self.tuning().difficulties.of(difficulty)
     }
 
-    /// Returns a skill with the changes of `feats` applied.
-    pub fn skill_with(&self, id: &Id<Skill>, feats: &[Id<Feat>]) -> Cow<'_, Skill> {
-        let mut skill = Cow::Borrowed(&self.skills[id]);
-        for feat in feats
-            .iter()
-            .map(|feat| &self.feats[feat])
-            .filter(|feat| feat.skill == *id)
-        {
-            for change in &feat.changes {
-                change.apply(skill.to_mut());
-            }
-        }
-        skill
+    /// Returns the longest range at which any reaction notices a moving foe, if there is one.
+    pub fn longest_watch_range(&self) -> Option<u32> {
+        *self.watch_range.get_or_init(|| {
+            let sources = (self.units.iter().map(UnitKind::modifiers))
+                .chain(self.statuses.iter().map(|status| status.modifiers(1)))
+                .chain(self.feats.iter().map(Feat::modifiers))
+                .chain(self.relics.iter().map(Relic::modifiers));
+            sources
+                .flat_map(|source| source.reactions)
+                .filter_map(Reaction::watch_range)
+                .max()
+        })
     }
 
-    /// Looks up the unit kind `id`, and reports an error unless it exists and is on `side`.
+    /// Looks up the unit kind `id`, and reports an error unless it exists and can be on `side`.
     pub fn resolve_kind(
         &self,
         id: &Id<UnitKind>,
@@ -186,16 +189,16 @@ impl Content {
         path: impl Display,
         report: &mut Report,
     ) -> Option<&UnitKind> {
-        match (self.units.get(id), side) {
-            (Some(kind), _) if kind.side() == side => return Some(kind),
-            (Some(_), Side::Party) => report.error(path, format!("`{id}` is an enemy, not a hero")),
-            (Some(_), Side::Enemy) => report.error(path, format!("`{id}` is a hero, not an enemy")),
-            (None, _) => {
-                let known = self
-                    .units
-                    .iter()
-                    .filter(|kind| kind.side() == side)
-                    .map(|kind| kind.id.as_str());
+        match self.units.get(id) {
+            Some(kind) if kind.size == 1 || side == Side::Enemy => return Some(kind),
+            // Attack slots surround one cell.
+            Some(_) => report.error(
+                path,
+                format!("`{id}` covers more than one cell, so it can only be an enemy"),
+            ),
+            None => {
+                let suits = |kind: &&UnitKind| side != Side::Party || kind.likely_side() == side;
+                let known = self.units.iter().filter(suits).map(|kind| kind.id.as_str());
                 report.error(path, unknown("kind", id.as_str(), known));
             }
         }
@@ -210,7 +213,7 @@ impl Content {
         path: impl Display,
         report: &mut Report,
     ) {
-        let learns = |kind: &UnitKind| kind.side() == Side::Party && kind.may_learn(skill);
+        let learns = |kind: &UnitKind| kind.default_side() == Side::Party && kind.may_learn(skill);
         if self.skills.resolve(skill, &path, report).is_some() && !self.units.iter().any(learns) {
             report.error(
                 path,

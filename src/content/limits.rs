@@ -39,3 +39,8 @@ pub(crate) const THINGS: usize = 2_000;
 pub(crate) const CHOICES: usize = 6;
 /// The limit on feat points from one crystal or reward.
 pub(crate) const POINTS: u32 = 100;
+
+/// The limit on a reaction's `per_round`.
+pub(crate) const REACTIONS_PER_ROUND: u32 = 100;
+/// The limit on a level's objectives, all of which the top bar must have room for.
+pub(crate) const OBJECTIVES: usize = 8;

@@ -6,6 +6,7 @@
 mod asset;
 mod batch;
 mod catalog;
+mod character;
 mod confinement;
 mod cycles;
 mod embedded_sources;
@@ -30,6 +31,7 @@ mod write;
 
 pub(crate) use asset::*;
 pub(crate) use batch::open_together;
+pub(crate) use character::Character;
 pub(crate) use confinement::Confinement;
 pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{
@@ -41,8 +43,9 @@ pub(crate) use id::Id;
 pub(crate) use level::LevelFile;
 pub(crate) use level::{
     Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Footprint, Interactable,
-    InteractableKind, Level, Light, Objective, Prop, Reinforcement, Reward, ScriptAction, Sky,
-    Spawn, Tip, TipCondition, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
+    InteractableKind, Level, Light, Objective, ObjectiveEntry, Prop, Reinforcement, Reward,
+    ScriptAction, Sky, Spawn, Tip, TipCondition, Trigger, TriggerEvent, UnitGroup, UnitLabel,
+    Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;

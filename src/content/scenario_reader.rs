@@ -101,7 +101,7 @@ impl<'a, F: FnOnce() -> LevelLookup> ScenarioReader<'a, F> {
         diagnostics: &mut Diagnostics,
     ) -> Option<DoorLevels> {
         let heroes = match scenario {
-            Scenario::Level(level) => level.party.len(),
+            Scenario::Level(level) => level.own_party().count(),
             Scenario::World(world) => world.party.len(),
         };
         let mut open: Vec<_> = scenario.levels().into_iter().cloned().collect();

@@ -168,7 +168,7 @@ impl RonTree {
         Vec2::ZERO
     }
 
-    /// Deletes a value. A patrol's stop or a road's point goes alone, and any other value takes its
+    /// Deletes a value. A patrol's stop, an ally's goal or a road's point goes alone, and any other value takes its
     /// whole entry with it.
     pub fn delete(&mut self, path: &str) {
         let owner = MapPosition::owner_of(path);
@@ -178,7 +178,9 @@ impl RonTree {
             .and_then(|index| index.parse().ok())
         {
             Some(location) => self.remove_location(location),
-            None if matches!(list, Some("patrol" | "via")) => self.remove(path),
+            None if matches!(list, Some("patrol" | "via")) || path.ends_with(".goes_to") => {
+                self.remove(path)
+            }
             None if owner.contains('.') || path == "objective.at" => self.remove(owner),
             None => {}
         }

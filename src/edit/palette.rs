@@ -1,10 +1,12 @@
 //! The level editor's palette: what can be put down with a click or a drag.
 
+use std::collections::BTreeSet;
+
 use bevy::math::Vec2;
 
 use super::schema::{LEVEL, ValueShape, VariantSchema};
 use super::{MapPosition, RonNode, RonTree, number, quoted, schema};
-use crate::content::{Content, Side};
+use crate::content::{Content, Side, UnitKind};
 use crate::grid::Cell;
 
 const NEW_PACK_SIZE: u32 = 6;
@@ -33,7 +35,12 @@ impl PaletteItem {
                 item: item.into(),
             })
         };
-        let kinds = |side| content.units.iter().filter(move |kind| kind.side() == side);
+        let kinds = |side| {
+            content
+                .units
+                .iter()
+                .filter(move |kind| kind.likely_side() == side)
+        };
         for kind in kinds(Side::Party) {
             add(
                 "Heroes",
@@ -55,7 +62,25 @@ impl PaletteItem {
                 &format!("(kind: {}, at: (0, 0){count})", quoted(kind.id.as_str())),
             );
         }
+        let entry = |kind: &UnitKind| format!("(kind: {}, at: (0, 0))", quoted(kind.id.as_str()));
+        // A shrine to defend is made like an object, and a friend who fights like a hero.
+        for kind in [Side::Ally, Side::Object, Side::Party]
+            .into_iter()
+            .flat_map(kinds)
+        {
+            add("Allies", &kind.name, "allies", &entry(kind));
+        }
+        for kind in kinds(Side::Object) {
+            add("Objects", &kind.name, "objects", &entry(kind));
+        }
         add("Battle", "Patrol stop", "patrol", "(0, 0)");
+        add("Battle", "Ally's goal", "goes_to", "(0, 0)");
+        add(
+            "Battle",
+            "Ground to hold",
+            "objectives",
+            "(is: Hold(at: (0, 0), rounds: 3))",
+        );
         add(
             "Battle",
             "Wave",
@@ -115,6 +140,7 @@ impl PaletteItem {
     pub fn hint(&self) -> &'static str {
         match self.field {
             "patrol" => "Select a pack, then click each place that it walks to.",
+            "goes_to" => "Select an ally, then click the place that it walks to.",
             "volumes" | "ground" => "Drag to draw it.",
             "jumps" => "Drag from where it starts to where it lands.",
             _ => "Click to put it down.",
@@ -131,7 +157,7 @@ fn variants(shape: ValueShape) -> &'static [VariantSchema] {
 
 impl RonTree {
     /// Puts a palette item down by a drag, and returns its path. A patrol's stop needs its pack to
-    /// be `selected`.
+    /// be `selected`, and a goal its ally.
     pub fn place_item(
         &mut self,
         palette_item: &PaletteItem,
@@ -151,6 +177,13 @@ impl RonTree {
                     self.push(&list, &super::pair(post));
                 }
                 self.push(&list, &palette_item.item)
+            }
+            "goes_to" => {
+                let ally = Some(MapPosition::owner_of(selected))
+                    .filter(|owner| owner.starts_with("allies."))?;
+                let path = format!("{ally}.goes_to");
+                self.set(&path, &palette_item.item);
+                path
             }
             "objective" => {
                 self.set(palette_item.field, &palette_item.item);
@@ -213,6 +246,21 @@ impl RonTree {
             .iter()
             .chain([&path])
             .for_each(|path| self.set(path, &quoted(id)));
+    }
+
+    /// Returns the ids that the level gives its units.
+    pub fn unit_ids(&self) -> BTreeSet<String> {
+        let mut ids = BTreeSet::new();
+        let mut open = vec![&self.root];
+        while let Some(node) = open.pop() {
+            ids.extend(
+                node.get("kind")
+                    .and(node.get("id"))
+                    .map(|id| id.word.clone()),
+            );
+            open.extend(&node.children);
+        }
+        ids
     }
 
     fn give_a_line(&mut self, person: &str) {

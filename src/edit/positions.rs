@@ -35,7 +35,8 @@ impl MapPosition {
     /// Whether the position only refers to an interactable by its cell, as a script action does.
     pub fn is_reference(&self) -> bool {
         self.path.ends_with(".person")
-            || self.path.rsplit('.').nth(2) == Some("deeds") && self.path.ends_with(".0")
+            || matches!(self.path.rsplit('.').nth(2), Some("deeds" | "reward"))
+                && self.path.ends_with(".0")
     }
 }
 

@@ -93,6 +93,8 @@ pub struct Grid {
 impl Grid {
     /// The limit on a grid's width and height, in cells.
     pub(crate) const MAX_SIDE: usize = 1024;
+    /// The highest that a cell can be, in levels.
+    pub(crate) const MAX_HEIGHT: u8 = 9;
 
     /// Makes a flat grid from rows of a level's [glyphs](Terrain), with white space between the
     /// rows. A straight step costs 3, and a diagonal one 5.
@@ -127,14 +129,21 @@ impl Grid {
         }
     }
 
-    /// Changes one cell, and bakes again only the cells whose steps can involve it.
     pub(crate) fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
-        const PATCH: u8 = 5;
+        self.set_cell(cell, terrain, self.height(cell));
+    }
 
+    pub(crate) fn set_height(&mut self, cell: Cell, height: u8) {
+        self.set_cell(cell, self.terrain(cell), height);
+    }
+
+    /// Changes one cell, and bakes again only the cells whose steps can involve it.
+    fn set_cell(&mut self, cell: Cell, terrain: Terrain, height: u8) {
+        const PATCH: u8 = 5;
         let Some(index) = self.index(cell) else {
             return;
         };
-        self.terrain[index] = terrain;
+        (self.terrain[index], self.heights[index]) = (terrain, height);
         let patch = || (cell + IVec2::splat(-2)).footprint(PATCH);
         let (terrain, heights): (Vec<_>, Vec<_>) = patch()
             .map(|near| (self.terrain(near), self.height(near)))

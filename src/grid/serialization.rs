@@ -83,7 +83,7 @@ impl TryFrom<GridRows> for Grid {
         let digits = rows.heights.iter().flat_map(|row| row.chars());
         let heights: Option<Vec<_>> = digits.map(|it| Some(it.to_digit(10)? as u8)).collect();
         let mut heights = heights.ok_or("`heights` must be rows of digits")?;
-        // Heights never change, so loading a save takes any missing ones from the level.
+        // Loading a save that lacks its heights takes them from the level.
         heights.resize(terrain.len(), 0);
         Ok(Self::bake(width, terrain, heights, rows.rules, rows.edge))
     }

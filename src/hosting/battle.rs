@@ -49,9 +49,10 @@ impl Battle<'_> {
         }
     }
 
-    /// Returns every living hero and enemy, heroes first.
+    /// Returns every living hero and enemy, heroes first. Allies and objects are left out.
     pub fn fighters(&self) -> impl Iterator<Item = Fighter<'_>> {
-        self.field.living().map(|unit| Fighter::of(unit, self))
+        let fighters = self.field.heroes().chain(self.field.enemies());
+        fighters.map(|unit| Fighter::of(unit, self))
     }
 
     /// Moves a hero, or in real time sends it on its way.

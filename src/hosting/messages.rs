@@ -207,6 +207,10 @@ fn publish_battle(
             | Outcome::CheckpointReached(_)
             | Outcome::TerrainChanged { .. }
             | Outcome::TrailLaid { .. }
+            | Outcome::Reacted { .. }
+            | Outcome::Resisted { .. }
+            | Outcome::HeightsChanged(_)
+            | Outcome::ObjectiveSettled { .. }
             | Outcome::WaveAnnounced { .. } => continue,
         });
     }

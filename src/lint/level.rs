@@ -1,13 +1,13 @@
 //! What a level holds that nobody can get to or set off, and the jumps that do not land.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::dialogue;
 use super::playthrough::{Playthrough, Visit};
 use super::script::{FlagSources, switched_flags};
+use super::{dialogue, objectives, trees};
 use crate::content::{
     Content, Diagnostics, Flags, Id, InteractableKind, Level, Objective, Report, ScriptAction,
-    UnitKind, WaveTiming,
+    UnitGroup, UnitKind, WaveTiming,
 };
 use crate::grid::{Cell, Jump, Regions};
 use crate::site::StoryOutlook;
@@ -29,11 +29,12 @@ pub(super) fn check(
         report: level.origin.report(),
     };
     linter.jumps();
-    linter.objective();
+    objectives::check(level, visit, content, &mut linter.report);
     linter.enemies();
     linter.places();
     linter.things();
     linter.conditions(flags);
+    linter.tree_flags(flags);
     dialogue::check(level, &visit.outlook, story, &mut linter.report);
     linter.report.finish(&level.origin.source, diagnostics);
 }
@@ -73,33 +74,11 @@ impl LevelLinter<'_> {
         }
     }
 
-    fn objective(&mut self) {
-        match self.level.objective {
-            _ if self.visit.may_be_won() => {}
-            Objective::ReachExit { at, radius } => {
-                for hero in self.visit.outlook.reach.kept_from(at, radius) {
-                    let kind = &self.visit.party[hero].kind;
-                    self.report
-                        .warning("objective", format!("`{kind}` has no way to the exit"));
-                }
-            }
-            _ => {
-                let mut deeds = self.level.origin.file.script_actions();
-                let win = deeds.find(|(_, deed)| **deed == ScriptAction::Win);
-                let path = win.map_or("objective".into(), |(path, _)| path);
-                self.report.warning(
-                    path,
-                    "the level cannot be won: the story never leads to a `Win`",
-                );
-            }
-        }
-    }
-
     fn enemies(&mut self) {
         let (level, mut regions) = (self.level, BTreeMap::new());
         let entries = level.origin.file.enemies.iter().enumerate();
         for (i, entry) in entries.filter(|(_, entry)| entry.count > 0) {
-            self.enemy(&entry.kind, entry.at, format!("enemies.{i}.at"));
+            self.enemy(entry.group(), format!("enemies.{i}.at"));
             let mover = self.content.units[&entry.kind].mover();
             for (j, &stop) in entry.patrol.iter().enumerate() {
                 let regions = regions
@@ -114,15 +93,19 @@ impl LevelLinter<'_> {
         }
         for (i, wave) in level.waves.iter().enumerate() {
             for (j, entry) in wave.enemies.iter().enumerate() {
-                self.enemy(&entry.kind, entry.at, format!("waves.{i}.enemies.{j}.at"));
+                self.enemy(entry.group(), format!("waves.{i}.enemies.{j}.at"));
             }
         }
     }
 
-    fn enemy(&mut self, kind: &Id<UnitKind>, at: Cell, path: String) {
+    fn enemy(&mut self, UnitGroup { kind, at, id, .. }: UnitGroup, path: String) {
+        let must_fall = |objective: &Objective| match objective {
+            Objective::Slay(label) => id == Some(label),
+            _ => matches!(objective, Objective::DefeatAll | Objective::Banners),
+        };
         let body = at.footprint(self.content.units[kind].size);
         // Enemies that are only there to be got past may be out of reach.
-        if self.level.objective.is_to_beat_enemies()
+        if self.level.required().any(must_fall)
             && !self.report.is_full()
             && !self.visit.outlook.reach.can_hurt(body)
         {
@@ -177,6 +160,26 @@ impl LevelLinter<'_> {
                 _ => format!("no hero can get to the {noun} on {at}"),
             };
             self.report.warning(format!("things.{i}.at"), fault);
+        }
+    }
+
+    /// Warns of the flags that the trees of the level's units test, and that nothing sets.
+    fn tree_flags(&mut self, flags: &FlagSources) {
+        let (file, switched) = (&self.level.origin.file, switched_flags(self.level));
+        let mut seen = BTreeSet::new();
+        for (path, group) in file
+            .groups()
+            .chain(file.reinforcements())
+            .filter(|(_, group)| seen.insert(group.kind))
+        {
+            for flag in trees::flags_tested(&self.content.units[group.kind], self.content) {
+                flags.check(
+                    flag.as_str(),
+                    &switched,
+                    &format!("{path}.kind"),
+                    &mut self.report,
+                );
+            }
         }
     }
 

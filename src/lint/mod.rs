@@ -2,11 +2,15 @@
 
 mod dialogue;
 mod level;
+mod objectives;
 mod playthrough;
 mod script;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod world;
+
+pub(crate) use trees::{allied_kinds, check_trees};
 
 use std::sync::Arc;
 

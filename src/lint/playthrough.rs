@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::campaign::Hero;
 use crate::content::{
-    Flag, Id, Level, LoadedScenario, LocationId, Objective, Scenario, Spawn, WorldMap,
+    Character, Flag, Id, Level, LoadedScenario, LocationId, Objective, Scenario, Side, Spawn,
+    WorldMap,
 };
 use crate::grid::{Cell, Jump};
 use crate::site::{Outlook, Site, StoryOutlook};
@@ -37,14 +37,23 @@ impl<'a> Playthrough<'a> {
     pub fn new(loaded: &'a LoadedScenario, flags: BTreeSet<Id<Flag>>) -> Self {
         let content = &loaded.content;
         let party = match &loaded.scenario {
-            Scenario::Level(level) => level.party.clone(),
+            Scenario::Level(level) => level.own_party().cloned().collect(),
             Scenario::World(world) => {
-                let heroes =
-                    Hero::party_of(world, content.difficulty_scale(loaded.difficulty), content);
+                let heroes = Character::party_of(
+                    world,
+                    content.difficulty_scale(loaded.difficulty),
+                    content,
+                );
                 // On the map a point can be moved to whichever feat a level calls for.
-                let with_feats = |hero: &Hero| Spawn {
-                    feats: content.units[&hero.kind].feats.clone(),
-                    ..hero.spawn(Cell::default(), content)
+                let with_feats = |hero: &Character| {
+                    let kind = &content.units[&hero.kind];
+                    Spawn {
+                        character: Character {
+                            feats: kind.feats.clone(),
+                            ..hero.clone()
+                        },
+                        ..Spawn::new(kind, Side::Party, Cell::default())
+                    }
                 };
                 heroes.iter().map(with_feats).collect()
             }
@@ -218,13 +227,22 @@ impl<'a> Playthrough<'a> {
     fn begin_visit(&self, level: &'a Level, entrances: BTreeSet<Option<Cell>>) -> Visit<'a> {
         let content = &self.loaded.content;
         let mut party = self.party.clone();
-        for hero in &mut party {
+        for Spawn {
+            character: hero, ..
+        } in &mut party
+        {
             let taught = self
                 .story
                 .skills
                 .iter()
                 .filter(|skill| content.units[&hero.kind].may_learn(skill));
-            hero.skills.extend(taught.cloned());
+            hero.skills = Some(
+                hero.known_skills(content)
+                    .iter()
+                    .chain(taught)
+                    .cloned()
+                    .collect(),
+            );
         }
         let mut starts = entrances
             .iter()
@@ -243,6 +261,7 @@ impl<'a> Playthrough<'a> {
             starts.remove(0);
         }
 
+        party.extend(level.guests().cloned());
         let mut field = Battlefield::new(level, level.combat, &party, &[], content);
         let lands = |jump: &Jump| {
             field
@@ -252,7 +271,7 @@ impl<'a> Playthrough<'a> {
         let jumps = field.jumps.iter().copied().filter(lands).collect();
         let mut site = Site::new(level, Default::default());
         site.place_on_battlefield(level, &mut field, content);
-        let abilities = party.iter().map(|hero| Abilities::of_spawn(hero, content));
+        let abilities = field.heroes().map(|hero| Abilities::of_unit(hero, content));
         let mut reach = Reachability::new(&field.grid, abilities.collect(), jumps);
         starts
             .concat()
@@ -260,8 +279,11 @@ impl<'a> Playthrough<'a> {
             .for_each(|cell| reach.arrive(cell));
 
         let mut outlook = Outlook::new(level, &site, &field, reach, true);
-        for enemy in &level.enemies {
-            outlook.expect_enemy(enemy.cell, !enemy.patrol.is_empty());
+        for unit in &level.units {
+            outlook.expect_enemy(
+                unit.cell,
+                unit.side != Side::Enemy || !unit.patrol.is_empty(),
+            );
         }
         Visit {
             level,
@@ -278,13 +300,26 @@ impl Visit<'_> {
     /// left to their own warnings.
     pub fn may_be_won(&self) -> bool {
         self.outlook.may_win
-            || match self.level.objective {
-                Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => true,
-                Objective::ReachExit { at, radius } => {
-                    self.outlook.reach.kept_from(at, radius).next().is_none()
-                }
-                Objective::Roam => self.level.is_won_from_the_start,
+            || self
+                .level
+                .required()
+                .all(|objective| self.may_meet(objective))
+    }
+
+    pub fn may_meet(&self, objective: &Objective) -> bool {
+        match *objective {
+            Objective::DefeatAll
+            | Objective::Banners
+            | Objective::Survive { .. }
+            | Objective::Slay(_)
+            | Objective::Protect(_)
+            | Objective::Escort { .. } => true,
+            Objective::ReachExit { at, radius } => {
+                self.outlook.reach.kept_from(at, radius).next().is_none()
             }
+            Objective::Hold { at, radius, .. } => self.outlook.reach.comes_within(at, radius),
+            Objective::Roam => self.level.is_won_from_the_start,
+        }
     }
 }
 

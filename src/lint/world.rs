@@ -86,7 +86,10 @@ fn check_locations(world: &WorldMap, playthrough: &Playthrough, report: &mut Rep
 fn check_heroes(world: &WorldMap, door_levels: &DoorLevels, report: &mut Report) {
     let levels = world.levels.iter().chain(door_levels.iter());
     for (name, level) in levels.filter(|(name, _)| !is_builtin(name.as_ref())) {
-        let mut left_out: Vec<_> = level.party.iter().map(|hero| hero.kind.as_str()).collect();
+        let mut left_out: Vec<_> = level
+            .own_party()
+            .map(|hero| hero.character.kind.as_str())
+            .collect();
         for kind in &world.party {
             if let Some(i) = left_out.iter().position(|&other| other == kind.as_str()) {
                 left_out.remove(i);

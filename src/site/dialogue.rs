@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Site, SiteResolver};
 use crate::content::{DialogueChoice, DialogueLine, Id, Level};
+use crate::tactics::Decider;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Talk", default, deny_unknown_fields)]
@@ -89,10 +90,8 @@ impl SiteResolver<'_> {
             None => return,
         };
         self.site.end_dialogue();
-        line.deeds
-            .iter()
-            .chain(deeds)
-            .for_each(|action| self.run_action(action));
+        self.run_actions(&line.deeds, Decider::Dialogue);
+        self.run_actions(deeds, Decider::Dialogue);
         if let Some(next) = next {
             self.start_line(next, with);
         }

@@ -4,8 +4,12 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 use super::{Site, SiteOutcome, SiteResolver};
-use crate::content::{Content, Id, Interactable, InteractableKind, Level, Reward, Skill, Usage};
-use crate::tactics::{Battlefield, Cue, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId};
+use crate::content::{
+    Content, Id, Interactable, InteractableKind, Level, Reward, ScriptAction, Skill, Usage,
+};
+use crate::tactics::{
+    Battlefield, Cue, Decider, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId,
+};
 
 impl Site {
     /// Whether an interactable can still be used, now or later.
@@ -14,8 +18,8 @@ impl Site {
             .things
             .get(thing)
             .is_some_and(|it| match it.is.usage() {
-                Usage::Once | Usage::OnceWithFire => !self.things[thing].on,
-                Usage::Repeatedly | Usage::WhileCalm => true,
+                Usage::Once | Usage::OnceWithFire | Usage::WhileCalm => !self.things[thing].on,
+                Usage::Repeatedly => true,
                 Usage::Never => false,
             })
     }
@@ -120,7 +124,11 @@ impl SiteResolver<'_> {
                 self.rules.lock_undo();
                 self.interact(id, thing);
             }
-            Phase::HordeAdvances | Phase::HordeStrikes | Phase::Over(_) => {
+            Phase::AlliesAdvance
+            | Phase::AlliesStrike
+            | Phase::HordeAdvances
+            | Phase::HordeStrikes
+            | Phase::Over(_) => {
                 return Err(Refusal::OutOfTurn);
             }
         }
@@ -182,7 +190,7 @@ impl SiteResolver<'_> {
             | InteractableKind::Platform { .. } => {}
         }
         if let Some(reward) = kind.reward() {
-            self.give_reward(&reward);
+            self.run_actions(&[ScriptAction::Give(reward)], Decider::Dialogue);
         }
         self.site.things[thing].on ^= true;
         self.site_outcomes.push(SiteOutcome::Changed(thing));

@@ -7,7 +7,7 @@ use super::{Site, SiteResolver};
 use crate::content::{Content, Footprint, Interactable, InteractableKind, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Unit};
 
 /// How long a platform waits at each end, which is long enough for a party to board.
 const PLATFORM_WAIT: Ticks = Ticks(90);
@@ -46,7 +46,14 @@ impl Site {
                 Footprint::Passable | Footprint::Solid => {}
             }
         }
-        SiteResolver::new(self, level, field, content).update_switches();
+        self.embody_people(level, field);
+        field
+            .armed_triggers
+            .retain(|trigger| !self.fired.contains(trigger));
+        let mut resolver = SiteResolver::new(self, level, field, content);
+        resolver.follow_bodies();
+        resolver.update_switches();
+        resolver.share_flags();
     }
 }
 
@@ -55,12 +62,13 @@ impl SiteResolver<'_> {
     pub(super) fn update_switches(&mut self) -> bool {
         let (level, field) = (self.level, &*self.rules.field);
 
+        let people: BTreeSet<Cell> = field.people().iter().flat_map(Unit::cells_filled).collect();
         for (i, plate) in level.plates() {
             let walker = field
                 .unit_at(plate.at)
                 .filter(|unit| !unit.mover.flies && unit.altitude().is_none());
-            // A wall on a plate's cell can only be a person who stands on it.
-            self.site.things[i].on = walker.is_some() || field.grid.is_wall(plate.at);
+            let is_walled = field.grid.is_wall(plate.at) || people.contains(&plate.at);
+            self.site.things[i].on = walker.is_some() || is_walled;
         }
         let is_solid = |&(i, thing): &(usize, &Interactable)| match thing.is {
             InteractableKind::Gate => {
@@ -74,20 +82,14 @@ impl SiteResolver<'_> {
             | InteractableKind::Plate { .. }
             | InteractableKind::Brazier { .. }
             | InteractableKind::Platform { .. }
-            | InteractableKind::Door { .. }
-            | InteractableKind::Person { .. } => thing.is.is_solid(),
-        };
-        // A walking person has claimed the cell ahead, and fills the one behind while still on it.
-        let cells = |thing: InteractableState| {
-            [
-                thing.cell,
-                Cell::containing(thing.cell.centre() + thing.drift),
-            ]
+            | InteractableKind::Door { .. } => thing.is.is_solid(),
+            InteractableKind::Person { .. } => false,
         };
         let things = level.things.iter().enumerate();
         let solid: BTreeSet<Cell> = things
             .filter(is_solid)
-            .flat_map(|(i, _)| cells(self.site.things[i]))
+            .map(|(_, thing)| thing.at)
+            .chain(people)
             .collect();
         let has_changed = self.rules.set_solid_cells(&solid, &level.grid);
         if has_changed {

@@ -3,14 +3,15 @@
 //!
 //! The level says what each interactable is, and [`Site`] holds its state. The battle never sees an
 //! interactable itself, only what this module makes of it: solid and openable cells, moving
-//! platforms and standing orders. In return the battle reports the cells that fire has touched and
-//! those that units have entered.
+//! platforms, people's bodies, flags and standing orders. In return the battle reports the cells
+//! that fire has touched, those that units have entered, and the script actions that it cannot do.
 
 mod dialogue;
 mod interact;
 mod mechanisms;
-mod npcs;
+
 mod outlook;
+mod people;
 mod stalemate;
 mod state;
 #[cfg(test)]
@@ -26,7 +27,8 @@ pub(crate) use outlook::{Outlook, StoryOutlook};
 use serde::{Deserialize, Serialize};
 pub(crate) use state::{Site, Story};
 
-use crate::content::{Content, GameContent, Id, Level, Skill};
+use crate::ai::walk_people;
+use crate::content::{Content, GameContent, Id, Level, Relic, Skill};
 use crate::step::{Queue, Step, StepSystems};
 use crate::tactics::{Battlefield, Outcome, Phase, Refusal, Resolver, Unit, UnitId, Verdict};
 
@@ -41,6 +43,12 @@ pub(crate) fn plugin(app: &mut App) {
             .chain()
             .run_if(resource_exists::<Battlefield>)
             .in_set(StepSystems::Triggers),
+    )
+    .add_systems(
+        Step,
+        finish_script
+            .run_if(resource_exists::<Site>.and_then(has_site_actions))
+            .in_set(StepSystems::Script),
     );
 }
 
@@ -74,6 +82,11 @@ pub(crate) enum SiteOutcome {
         skill: Id<Skill>,
     },
     RoadOpened,
+    /// A relic was given to this hero, or with none to the whole party.
+    FoundRelic {
+        relic: Id<Relic>,
+        holder: Option<UnitId>,
+    },
 }
 
 /// Makes one step's changes to a site and its battle.
@@ -100,20 +113,23 @@ fn update_site(
         field.bypass_change_detection(),
         &content,
     );
+    let has_run_actions = resolver.take_up_script();
     let refusal = order.and_then(|order| resolver.apply_order(order).err());
     let phase = resolver.rules.field.phase;
     if phase == Phase::Live {
         resolver.finish_interactions();
         resolver.move_platforms();
-        resolver.move_people();
+        walk_people(&mut resolver.rules, &content, &level.grid);
     } else {
         resolver.site.pending_interactions.clear();
     }
+    resolver.follow_bodies();
     resolver.ignite_interactables();
     let heroes: Vec<_> = resolver.rules.field.heroes().map(Unit::cell).collect();
     let has_changed =
         resolver.pass_over_cells() | resolver.update_switches() | resolver.fire_trigger(&heroes);
 
+    let has_changed = resolver.share_flags() || has_changed || has_run_actions;
     let (results, new_site_outcomes) = (resolver.rules.finish(), resolver.site_outcomes);
     let has_changed = has_changed || order.is_some() || !new_site_outcomes.is_empty();
     if has_changed {
@@ -124,6 +140,21 @@ fn update_site(
     }
     outcomes.write_batch(results.into_iter().chain(refusal.map(Outcome::Refused)));
     site_outcomes.write_batch(new_site_outcomes);
+}
+
+fn has_site_actions(field: Option<Res<Battlefield>>) -> bool {
+    field.is_some_and(|field| !field.site_actions.is_empty())
+}
+
+fn finish_script(
+    (mut site, level): (ResMut<Site>, Res<CurrentLevel>),
+    (mut field, content): (ResMut<Battlefield>, Res<GameContent>),
+    mut site_outcomes: MessageWriter<SiteOutcome>,
+) {
+    let mut resolver = SiteResolver::new(&mut site, &level, &mut field, &content);
+    resolver.take_up_script();
+    resolver.share_flags();
+    site_outcomes.write_batch(resolver.site_outcomes);
 }
 
 fn clear_touched_cells(mut field: ResMut<Battlefield>) {

@@ -97,7 +97,7 @@ impl<'a> Outlook<'a> {
                 .map(|thing| (thing.cell, false))
                 .collect(),
             fired: (0..level.triggers.len())
-                .map(|i| site.fired.contains(&i))
+                .map(|i| site.has_fired(level, field, i))
                 .collect(),
             lines,
             cued: site
@@ -109,8 +109,12 @@ impl<'a> Outlook<'a> {
             may_win: false,
             has_changed: false,
         };
-        for (i, thing) in site.things.iter().enumerate() {
-            if let Some(goal) = thing.destination {
+        // An ally may walk onto a plate, and an object may be pushed onto one.
+        for unit in field.allies().chain(field.objects()) {
+            outlook.expect_wanderer(unit.cell());
+        }
+        for (i, body) in field.talkers() {
+            if let Some(goal) = body.goes_to {
                 outlook.send_person(i, goal);
             }
         }
@@ -140,6 +144,9 @@ impl<'a> Outlook<'a> {
 
     /// Does all that can be done, and adds what lasts to `story`.
     pub fn advance(&mut self, story: &mut StoryOutlook) {
+        for objective in self.level.objectives.iter() {
+            self.run(&objective.reward, story);
+        }
         loop {
             self.use_things(story);
             self.fire_triggers(story);
@@ -304,6 +311,19 @@ impl<'a> Outlook<'a> {
                     .iter()
                     .for_each(|group| self.expect_wanderer(group.at)),
                 ScriptAction::Win => self.may_win = true,
+                ScriptAction::Send { unit, to } => {
+                    let sent = self
+                        .level
+                        .units
+                        .iter()
+                        .filter(|ally| ally.label.as_ref() == Some(unit));
+                    sent.filter_map(|ally| ally.thing)
+                        .for_each(|thing| self.send_person(thing, *to));
+                }
+                ScriptAction::Lose
+                | ScriptAction::Damage { .. }
+                | ScriptAction::Status { .. }
+                | ScriptAction::Cure { .. } => {}
             }
         }
     }

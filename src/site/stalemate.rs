@@ -9,7 +9,7 @@ use crate::ai::{PathCache, can_get_at_a_hero, has_a_shot};
 use crate::content::{Combat, Content, GameContent, Level, Objective};
 use crate::step::Ticks;
 use crate::tactics::{
-    Abilities, Battlefield, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
+    Abilities, Battlefield, Decider, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
 };
 
 /// The outlook errs towards the possible, as with a gate that needs more plates than there are
@@ -18,7 +18,9 @@ use crate::tactics::{
 const LONG_WAIT: u32 = 5;
 
 enum Settlement {
-    End(Verdict),
+    Defeat,
+    /// The enemies that must be beaten crumble.
+    Crumble,
     /// The alert packs give up, and the party explores on.
     Calm,
 }
@@ -44,8 +46,9 @@ pub(super) fn settle(
     mut outcomes: MessageWriter<Outcome>,
 ) {
     let bare = Site::default();
+    let walled = field.with_unbreakable_objects_as_walls(&content);
     let standoff = Standoff {
-        field: &field,
+        field: walled.as_ref().unwrap_or(&field),
         level: &level,
         site: site.as_deref().unwrap_or(&bare),
         content: &content,
@@ -55,7 +58,8 @@ pub(super) fn settle(
     };
     let mut resolver = Resolver::new(&mut field, &content);
     match settlement {
-        Settlement::End(verdict) => resolver.end(verdict),
+        Settlement::Defeat => resolver.end(Verdict::Defeat, Decider::Stalemate),
+        Settlement::Crumble => resolver.crumble_sealed_enemies(),
         Settlement::Calm => resolver.calm_all_packs(),
     }
     outcomes.write_batch(resolver.finish());
@@ -86,12 +90,12 @@ impl Standoff<'_> {
         if alert().any(|enemy| can_get_at_a_hero(field, content, path_cache, enemy)) {
             return None;
         }
-        let must_beat_enemies = field.objective.is_to_beat_enemies();
+        let must_beat_enemies = field.must_beat_enemies();
         let may_calm = || !alert().any(|enemy| has_a_shot(field, content, enemy));
         let is_worth_exploring =
             || may_calm() && self.can_hurt_a_required_enemy(&self.outlook(Freedom::Exploring));
         if must_beat_enemies && field.are_enemies_sealed(content) && !is_worth_exploring() {
-            return Some(Settlement::End(Verdict::Victory));
+            return Some(Settlement::Crumble);
         }
         // Exploring is no stalemate.
         if !field.is_anyone_alert() {
@@ -114,10 +118,10 @@ impl Standoff<'_> {
             let required = field.required_enemies().filter(|_| must_beat_enemies);
             if field.holds_home_ground(&field.grid, alert().chain(required)) {
                 let can_go_back = field.combat == Combat::Live && can_fight_on(Freedom::Steering);
-                return (!can_go_back).then_some(Settlement::End(Verdict::Defeat));
+                return (!can_go_back).then_some(Settlement::Defeat);
             }
             if must_beat_enemies {
-                return Some(Settlement::End(Verdict::Victory));
+                return Some(Settlement::Crumble);
             }
         }
         may_calm().then_some(Settlement::Calm)
@@ -131,15 +135,28 @@ impl Standoff<'_> {
 
         outlook.may_win
             || doors.any(|door| outlook.may_use(door))
-            || match self.field.objective {
-                Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
-                    self.can_hurt_a_required_enemy(&outlook)
-                }
-                Objective::ReachExit { at, radius } => {
-                    outlook.reach.kept_from(at, radius).next().is_none()
-                }
-                Objective::Roam => self.field.is_at_peace,
+            || self
+                .field
+                .objectives_left()
+                .all(|objective| self.could_meet(objective, &outlook))
+    }
+
+    fn could_meet(&self, objective: &Objective, outlook: &Outlook) -> bool {
+        match *objective {
+            Objective::DefeatAll | Objective::Banners | Objective::Survive { .. } => {
+                self.can_hurt_a_required_enemy(outlook)
             }
+            Objective::Slay(ref label) => {
+                let mut living = self.field.labelled(label).filter(|unit| unit.is_alive());
+                living.all(|unit| outlook.reach.can_hurt(unit.footprint()))
+            }
+            Objective::ReachExit { at, radius } => {
+                outlook.reach.kept_from(at, radius).next().is_none()
+            }
+            Objective::Hold { at, radius, .. } => outlook.reach.comes_within(at, radius),
+            Objective::Protect(_) | Objective::Escort { .. } => true,
+            Objective::Roam => false,
+        }
     }
 
     fn can_hurt_a_required_enemy(&self, outlook: &Outlook) -> bool {

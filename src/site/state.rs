@@ -1,15 +1,15 @@
 //! The state of a site's interactables, and of the story.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dialogue::DialogueState;
-use crate::content::{Flag, Flags, Id, Level};
+use crate::content::{DialogueLine, Flag, Flags, Id, Level};
 use crate::grid::Cell;
 use crate::step::Ticks;
-use crate::tactics::{UnitId, is_default};
+use crate::tactics::{Battlefield, UnitId, is_default};
 
 /// The state of a site. Only a level that [can be explored](Level::is_explorable) has one.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,8 @@ use crate::tactics::{UnitId, is_default};
 pub(crate) struct Site {
     /// The state of each interactable, in the level's order.
     pub things: Vec<InteractableState>,
-    /// The indices of the triggers that have fired.
+    /// The indices of the triggers that have fired, apart from those that the battle fired on an event
+    /// during this visit.
     pub fired: BTreeSet<usize>,
     /// The indices of the triggers that have been set off, and wait for their turn to fire.
     #[serde(skip_serializing_if = "is_default")]
@@ -25,6 +26,9 @@ pub(crate) struct Site {
     /// The campaign's story, which the site holds until the party leaves.
     pub story: Story,
     pub(super) talk: Option<DialogueState>,
+    /// The lines that events have called for, which wait for the dialogue before them to end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) waiting_lines: VecDeque<Id<DialogueLine>>,
     /// The heroes who are walking to an interactable, each with its index.
     #[serde(rename = "errands")]
     pub(super) pending_interactions: Vec<(UnitId, usize)>,
@@ -41,12 +45,13 @@ pub(crate) struct InteractableState {
     pub on: bool,
     /// The interactable's cell, which changes only for a person.
     pub cell: Cell,
-    /// The offset from the centre of `cell` to a person who is still walking into it.
+    /// This field and the next hold a person's walk only until its body takes them over, on a return
+    /// to the level or from an older save. This is the offset from the centre of `cell`.
     #[serde(skip_serializing_if = "is_default")]
     pub drift: Vec2,
     #[serde(rename = "bound_for", skip_serializing_if = "is_default")]
     pub destination: Option<Cell>,
-    /// When a platform at an end of its track, or a person who found no path, tries to move again.
+    /// When a platform at an end of its track moves again.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) rests_until: Ticks,
 }
@@ -74,17 +79,29 @@ impl Site {
         }
     }
 
-    /// A flag holds if the story has it, or a switch of this level that sets it is on.
+    pub fn has_fired(&self, level: &Level, field: &Battlefield, trigger: usize) -> bool {
+        match level.triggers[trigger].on {
+            Some(_) => !field.armed_triggers.contains(&trigger),
+            None => self.fired.contains(&trigger),
+        }
+    }
+
+    /// Returns the flags that hold: those of the story, and those of this level's switches that are on.
+    pub fn flags_held<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Id<Flag>> {
+        let switches = level
+            .things
+            .iter()
+            .zip(&self.things)
+            .filter(|(_, state)| state.on);
+        self.story
+            .flags
+            .iter()
+            .chain(switches.filter_map(|(thing, _)| thing.is.sets()))
+    }
+
     pub fn holds(&self, level: &Level, flags: &Flags) -> bool {
         flags.terms().all(|(flag, wanted)| {
-            let mut switches = level
-                .things
-                .iter()
-                .zip(&self.things)
-                .filter(|(_, state)| state.on);
-            let is_switched =
-                switches.any(|(thing, _)| thing.is.sets().is_some_and(|it| it.as_str() == flag));
-            wanted == (is_switched || self.story.flags.contains(&flag.into()))
+            wanted == self.flags_held(level).any(|held| held.as_str() == flag)
         })
     }
 }

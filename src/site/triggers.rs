@@ -1,4 +1,5 @@
-//! Triggers, and the script actions that they and dialogue run.
+//! The triggers that wait for a flag or a hero, and the script actions that change the story or the
+//! site.
 
 use std::collections::BTreeSet;
 
@@ -6,9 +7,9 @@ use bevy::platform::collections::HashMap;
 
 use super::interact::heroes_who_can_learn;
 use super::{SiteOutcome, SiteResolver};
-use crate::content::{Level, Reward, ScriptAction, Side};
+use crate::content::{Level, Relic, RelicHolder, Reward, ScriptAction, Side};
 use crate::grid::Cell;
-use crate::tactics::{UnitId, Verdict};
+use crate::tactics::{Decider, UnitId, Verdict};
 
 impl Level {
     /// Returns the index of the thing that a deed names by its cell.
@@ -72,7 +73,8 @@ impl SiteResolver<'_> {
                     .iter()
                     .any(|&cell| field.grid.is_around(at, trigger.radius, cell))
             };
-            !site.fired.contains(i)
+            trigger.on.is_none()
+                && !site.fired.contains(i)
                 && (site.due.contains(i) || trigger.at.is_none_or(is_near))
                 && site.holds(level, &trigger.when)
         };
@@ -88,17 +90,46 @@ impl SiteResolver<'_> {
         };
         self.site.fired.insert(i);
         self.rules.lock_undo();
-        level.triggers[i]
-            .deeds
-            .iter()
-            .for_each(|action| self.run_action(action));
+        self.run_actions(&level.triggers[i].deeds, Decider::Trigger(i));
         true
     }
 
-    pub(super) fn run_action(&mut self, action: &ScriptAction) {
-        let (level, flags) = (self.level, &mut self.site.story.flags);
+    pub(super) fn run_actions(&mut self, actions: &[ScriptAction], decider: Decider) {
+        self.rules.run_actions(actions, decider);
+        for action in std::mem::take(&mut self.rules.field.site_actions) {
+            self.run_site_action(&action);
+        }
+    }
 
-        let is_over = self.rules.field.phase.is_over();
+    /// Runs the actions that the battle's own triggers and objectives have left to the site, and
+    /// returns whether there were any. Their lines wait until no dialogue is open.
+    pub(super) fn take_up_script(&mut self) -> bool {
+        let actions = std::mem::take(&mut self.rules.field.site_actions);
+        for action in &actions {
+            match action.first_line() {
+                Some(line) => self.site.waiting_lines.push_back(line.clone()),
+                None => self.run_site_action(action),
+            }
+        }
+        let waiting = self.site.waiting_lines.len();
+        while self.site.talk.is_none()
+            && let Some(line) = self.site.waiting_lines.pop_front()
+        {
+            self.start_line(&line, None);
+        }
+        !actions.is_empty() || self.site.waiting_lines.len() < waiting
+    }
+
+    /// Tells the battle which flags hold, and returns whether that has changed.
+    pub(super) fn share_flags(&mut self) -> bool {
+        let flags: BTreeSet<_> = self.site.flags_held(self.level).cloned().collect();
+        let has_changed = self.rules.field.flags != flags;
+        self.rules.field.flags = flags;
+        has_changed
+    }
+
+    fn run_site_action(&mut self, action: &ScriptAction) {
+        let (level, flags) = (self.level, &mut self.site.story.flags);
         match action {
             ScriptAction::Set(flag) => _ = flags.insert(flag.clone()),
             ScriptAction::Clear(flag) => _ = flags.remove(flag),
@@ -109,30 +140,21 @@ impl SiteResolver<'_> {
             ),
             ScriptAction::Open(gate) => self.site.things[level.thing_on(*gate)].on = true,
             ScriptAction::Walk { person, to } => {
-                self.site.things[level.thing_on(*person)].destination = Some(*to)
-            }
-            ScriptAction::Give(reward) => self.give_reward(reward),
-            ScriptAction::Talk(line) => self.start_line(line, None),
-            ScriptAction::Fight(_) if is_over => {}
-            ScriptAction::Fight(enemies) if !enemies.is_empty() => self.rules.call_wave(enemies),
-            ScriptAction::Fight(_) => {
-                let sleepers = self.rules.field.enemies().filter(|enemy| !enemy.alert);
-                for leader in sleepers.map(|enemy| enemy.leader).collect::<BTreeSet<_>>() {
-                    self.rules.wake_pack(leader, None);
+                if let Some(id) = self
+                    .rules
+                    .field
+                    .body_of(level.thing_on(*person))
+                    .map(|body| body.id)
+                {
+                    self.rules.field[id].send_to(*to);
                 }
             }
-            ScriptAction::Win if self.rules.field.is_at_peace => {}
-            ScriptAction::Win => self.rules.end(Verdict::Victory),
-        }
-    }
-
-    pub(super) fn give_reward(&mut self, reward: &Reward) {
-        match reward {
-            &Reward::Points(points) => {
+            ScriptAction::Talk(line) => self.start_line(line, None),
+            &ScriptAction::Give(Reward::Points(points)) => {
                 self.site.story.points = self.site.story.points.saturating_add(points);
                 self.site_outcomes.push(SiteOutcome::Found { points });
             }
-            Reward::Skill(skill) => {
+            ScriptAction::Give(Reward::Skill(skill)) => {
                 for unit in heroes_who_can_learn(self.rules.field, skill, self.content) {
                     self.rules.field[unit].learn(skill, self.content);
                     self.site_outcomes.push(SiteOutcome::Learnt {
@@ -141,16 +163,40 @@ impl SiteResolver<'_> {
                     });
                 }
             }
-            Reward::Health => {
-                let wounded = self
-                    .rules
-                    .field
-                    .heroes()
-                    .filter(|hero| hero.health < hero.max_health);
-                for id in wounded.map(|hero| hero.id).collect::<Vec<_>>() {
-                    self.rules.heal(id, u32::MAX);
-                }
+            ScriptAction::Give(Reward::Relic(relic)) => {
+                self.give_relic(&self.content.relics[relic])
             }
+            // The battle has done these itself.
+            ScriptAction::Give(Reward::Health)
+            | ScriptAction::Fight(_)
+            | ScriptAction::Win
+            | ScriptAction::Lose
+            | ScriptAction::Damage { .. }
+            | ScriptAction::Status { .. }
+            | ScriptAction::Cure { .. }
+            | ScriptAction::Send { .. } => {}
         }
+    }
+
+    /// Gives a relic. A guest gets none of its own, since it would keep it from the party.
+    fn give_relic(&mut self, relic: &Relic) {
+        let is_shared = relic.held_by == RelicHolder::Party;
+        let heroes = self
+            .rules
+            .field
+            .party()
+            .filter(|hero| is_shared || !hero.is_guest);
+        let (ids, party): (Vec<_>, Vec<_>) = heroes
+            .map(|hero| (hero.id, hero.character(None, self.content)))
+            .unzip();
+        let finders = relic.finders(&party, self.content);
+        for &finder in &finders {
+            self.rules.field[ids[finder]].take_relic(&relic.id, self.content);
+        }
+        self.site_outcomes
+            .extend(finders.first().map(|&finder| SiteOutcome::FoundRelic {
+                relic: relic.id.clone(),
+                holder: (!is_shared).then_some(ids[finder]),
+            }));
     }
 }

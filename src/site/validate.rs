@@ -34,9 +34,10 @@ impl Site {
         for (i, (state, thing)) in self.things.iter().zip(&level.things).enumerate() {
             let mut cells = [state.cell].into_iter().chain(state.destination);
             let is_possible = match thing.is {
-                InteractableKind::Person { .. } => {
-                    cells.all(|cell| level.grid.carries(cell, Mover::WALKER))
-                }
+                InteractableKind::Person { .. } => cells.all(|cell| {
+                    level.grid.carries(cell, Mover::WALKER)
+                        || (level.is_an_ally(i) && level.grid.contains(cell))
+                }),
                 InteractableKind::Crystal { .. }
                 | InteractableKind::Altar { .. }
                 | InteractableKind::Lever { .. }

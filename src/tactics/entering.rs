@@ -1,19 +1,23 @@
 //! Entering a cell. Every way of moving ends here, on both clocks, with each cell that it crossed.
 
+use super::events::BattleEvent;
 use super::{Battlefield, Phase, Resolver, Unit, UnitId};
 use crate::content::Side;
 use crate::grid::Cell;
 
 impl Battlefield {
-    /// Returns the cells that heroes stand on, then those that they have entered in this step of
-    /// the party's turn, so that an enemy can notice a hero in the middle of a move.
-    pub fn hero_cells_this_step(&self) -> impl Iterator<Item = Cell> {
+    /// Returns the cells that heroes and allies stand on, then those that they have entered in this
+    /// step of their turn, so that an enemy can notice one in the middle of a move.
+    pub fn defender_cells_this_step(&self) -> impl Iterator<Item = Cell> {
+        let has_the_turn =
+            |side: Side| side.is_with(Side::Party) && self.phase.side() == Some(side);
         let passed = self
             .entered
             .iter()
-            .filter(|&&(id, _)| self.phase == Phase::Party && self[id].side == Side::Party)
-            .map(|&(_, cell)| cell);
-        self.heroes().map(Unit::cell).chain(passed)
+            .filter(move |&&(id, _)| has_the_turn(self[id].side));
+        self.defenders()
+            .map(Unit::cell)
+            .chain(passed.map(|&(_, cell)| cell))
     }
 }
 
@@ -32,6 +36,9 @@ impl Resolver<'_> {
     /// hazard does not get the status again, and checkpoints are left to the end of the tick.
     pub(super) fn enter_cell_from(&mut self, id: UnitId, left: Cell) {
         let unit = &self.field[id];
+        if unit.is_a_person() {
+            return;
+        }
         let path = [unit.cell()];
         if !self
             .field
@@ -44,8 +51,8 @@ impl Resolver<'_> {
         self.set_off_triggers(id, &path);
     }
 
-    /// Calls the waves that wait on `path`, and leaves the cells for the site's triggers and
-    /// plates.
+    /// Announces the move, calls the waves that wait on `path`, and leaves the cells for the site's
+    /// triggers and plates.
     fn set_off_triggers(&mut self, id: UnitId, path: &[Cell]) {
         self.field
             .entered
@@ -53,5 +60,17 @@ impl Resolver<'_> {
         if self.field[id].side == Side::Party {
             self.trigger_waves(path);
         }
+        self.announce(BattleEvent::Entered {
+            unit: id,
+            cells: path,
+        });
+        self.note_move(id);
+    }
+
+    /// Notes that a unit is on another cell, which may matter to an objective.
+    pub(super) fn note_move(&mut self, id: UnitId) {
+        let (field, unit) = (&*self.field, &self.field[id]);
+        self.may_be_decided |= (unit.side == Side::Party || unit.label.is_some())
+            && field.objectives().any(|(_, entry)| entry.is.is_an_escape());
     }
 }

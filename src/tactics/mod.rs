@@ -4,11 +4,14 @@
 //! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
 
 mod entering;
+mod events;
 mod live;
 mod objectives;
 mod order;
 mod outcome;
+mod people;
 mod reachability;
+mod reactions;
 mod reinforcements;
 mod resolver;
 mod skills;
@@ -16,12 +19,14 @@ mod slots;
 mod state;
 #[cfg(test)]
 mod tests;
+mod triggers;
 mod turns;
 
 use bevy::prelude::*;
 pub(crate) use live::checkpoints::Checkpoints;
 pub(crate) use live::direct_control::{Controls, DirectControl};
 pub(crate) use live::movement::{Motion, REST_ZONE, StandingOrder, Target};
+pub(crate) use objectives::Decider;
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, DeathCause, Outcome};
 pub(crate) use reachability::{Abilities, Reachability};
@@ -44,11 +49,28 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         Step,
         (
-            apply_party_order.in_set(StepSystems::Orders),
+            (
+                open_battle.run_if(|field: Option<Res<Battlefield>>| {
+                    field.is_some_and(|it| it.is_opening)
+                }),
+                apply_party_order,
+            )
+                .chain()
+                .in_set(StepSystems::Orders),
             advance_clock.in_set(StepSystems::AdvanceClock),
         )
             .run_if(resource_exists::<Battlefield>),
     );
+}
+
+fn open_battle(
+    mut field: ResMut<Battlefield>,
+    content: Res<GameContent>,
+    mut outcomes: MessageWriter<Outcome>,
+) {
+    let mut resolver = Resolver::new(&mut field, &content);
+    resolver.open_battle();
+    outcomes.write_batch(resolver.finish());
 }
 
 /// One order a step, so that the horde senses each before the next is carried out.
@@ -74,10 +96,12 @@ fn advance_clock(
 ) {
     // The party's phase waits for the player. The battlefield must not be marked as changed
     // meanwhile, or the HUD would rebuild.
-    if field.phase.is_over() || (field.phase == Phase::Party && !field.is_calm()) {
+    let is_waiting = field.phase.is_over() || (field.phase == Phase::Party && !field.is_calm());
+    if is_waiting && field.responses.is_empty() {
         return;
     }
     let mut resolver = Resolver::new(&mut field, &content);
+    resolver.settle();
     resolver.advance_clock();
     outcomes.write_batch(resolver.finish());
 }

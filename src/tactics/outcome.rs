@@ -135,10 +135,27 @@ pub(crate) enum Outcome {
     WaveAnnounced {
         enemies: u64,
     },
-    /// Enemies joined the battle, in a wave or by a summons.
+    /// Units joined the battle, in a wave or by a skill.
     Spawned(Vec<Unit>),
     Ended(Verdict),
     Refused(Refusal),
+    /// A reaction was set off, and covers these cells. `UsedSkill` or `Telegraphed` follows.
+    Reacted {
+        unit: UnitId,
+        skill: Id<Skill>,
+        cells: Vec<Cell>,
+    },
+    /// An immune unit was hit, and took no damage.
+    Resisted {
+        unit: UnitId,
+    },
+    /// These cells have new heights.
+    HeightsChanged(Vec<(Cell, u8)>),
+    /// One objective among several was met, or can no longer be.
+    ObjectiveSettled {
+        objective: usize,
+        is_met: bool,
+    },
 }
 
 impl Outcome {
@@ -159,6 +176,7 @@ impl Outcome {
             | BossPhaseBegan { unit, .. }
             | Revived { unit, .. }
             | Recoiled { unit }
+            | Resisted { unit }
             | Slipped { unit, .. }
             | Died { unit, .. } => Some(unit),
             Began(_)
@@ -179,6 +197,9 @@ impl Outcome {
             | WaveAnnounced { .. }
             | Spawned(_)
             | Ended(_)
+            | Reacted { .. }
+            | HeightsChanged(_)
+            | ObjectiveSettled { .. }
             | Refused(_) => None,
         }
     }

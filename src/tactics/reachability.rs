@@ -46,27 +46,8 @@ struct Gait {
 
 impl Abilities {
     pub fn of_unit(hero: &Unit, content: &Content) -> Self {
-        let skills = hero.usable_skills(content).map(Cow::into_owned);
-        Self::new(
-            &content.units[&hero.kind],
-            hero.cell(),
-            skills.collect(),
-            content,
-        )
-    }
-
-    pub fn of_spawn(hero: &Spawn, content: &Content) -> Self {
-        let skill = |id: &Id<Skill>| content.skill_with(id, &hero.feats).into_owned();
-        let skills = hero.skills.iter().map(skill);
-        Self::new(
-            &content.units[&hero.kind],
-            hero.cell,
-            skills.collect(),
-            content,
-        )
-    }
-
-    fn new(kind: &UnitKind, cell: Cell, skills: Vec<Skill>, content: &Content) -> Self {
+        let (kind, cell) = (&content.units[&hero.kind], hero.cell());
+        let skills: Vec<_> = hero.usable_skills(content).map(Cow::into_owned).collect();
         let leap = |skill: &Skill| match skill.targeting {
             Targeting::Landing { range, rise, .. } if skill.moves_by(Movement::Leap) => {
                 Some((range, rise.unwrap_or(u8::MAX)))
@@ -83,7 +64,7 @@ impl Abilities {
 
         let kindling = skills
             .iter()
-            .filter(|skill| skill.sequence.contains(&ActionEvent::Kindle));
+            .filter(|skill| skill.events().any(|event| *event == ActionEvent::Kindle));
         let fire = kindling.map(|skill| skill.targeting.extent() + 1);
         let harmful = skills.iter().filter(|skill| skill.does_harm(content));
         Self {
@@ -233,13 +214,13 @@ impl Reachability {
 }
 
 /// Returns the grid with all water frozen that a skill can freeze, and with no cliffs if a skill
-/// can lift a hero up them.
+/// can lift a hero up them or level them.
 fn with_skills_applied(grid: &Grid, party: &[Abilities]) -> Grid {
     let events = || {
         party
             .iter()
             .flat_map(|hero| &hero.skills)
-            .flat_map(|skill| &skill.sequence)
+            .flat_map(Skill::events)
     };
     let open = |terrain: Terrain| {
         let opens = |event: &ActionEvent| {
@@ -255,7 +236,10 @@ fn with_skills_applied(grid: &Grid, party: &[Abilities]) -> Grid {
     };
     let openings = Terrain::ALL.map(open);
     let mut rules: StepRules = grid.rules();
-    if events().any(|event| event.movement() == Some(Movement::Lift)) {
+    if events().any(|event| {
+        event.movement() == Some(Movement::Lift)
+            || matches!(event, ActionEvent::ChangeHeight { .. })
+    }) {
         rules.cliff = u32::MAX;
     }
     let terrain = grid

@@ -1,10 +1,10 @@
-//! Enemies that join a battle under way: waves, and summons.
+//! Units that join a battle under way: waves, summons, and what skills place.
 
 use super::turns::movement::UndoLock;
 use super::{Battlefield, Outcome, Resolver, Unit, UnitId};
 use crate::content::{
-    Content, Id, Reinforcement, Side, Spawn, UnitKind, Wave, WaveTiming, claim_own_cells, limits,
-    nearest_free,
+    Content, Id, Reinforcement, Side, Spawn, UnitGroup, UnitKind, Wave, WaveTiming,
+    claim_own_cells, limits, nearest_free,
 };
 use crate::grid::Cell;
 
@@ -35,15 +35,18 @@ impl Battlefield {
         self.waves = later;
         self.note_alarm();
         let groups: Vec<_> = due.into_iter().flat_map(|wave| wave.enemies).collect();
-        self.spawn_enemies(content, &groups)
+        self.spawn_groups(
+            content,
+            &groups.iter().map(Reinforcement::group).collect::<Vec<_>>(),
+        )
     }
 
     /// Grows every pack and wave by `growth` percent, before the battle begins. Leaders are not
-    /// counted.
+    /// counted, and nor are those with an `id` or a `name`.
     pub fn grow_packs(&mut self, growth: u32, content: &Content) {
         let followers: Vec<_> = self
             .enemies()
-            .filter(|unit| !unit.is_leader())
+            .filter(|unit| !unit.is_leader() && unit.label.is_none() && unit.name.is_none())
             .map(|unit| unit.id)
             .collect();
         let more = |count: u64| count * u64::from(growth) / 100;
@@ -56,12 +59,15 @@ impl Battlefield {
                     ..
                 } = self[id].clone();
                 let at = self[id].cell();
-                for twin in self.spawn_enemies(content, &[Reinforcement { kind, at, count: 1 }]) {
+                for twin in
+                    self.spawn_groups(content, &[UnitGroup::nameless(&kind, Side::Enemy, at, 1)])
+                {
                     (self[twin].leader, self[twin].alert) = (leader, alert);
                 }
             }
         }
-        for entry in self.waves.iter_mut().flat_map(|wave| &mut wave.enemies) {
+        let entries = self.waves.iter_mut().flat_map(|wave| &mut wave.enemies);
+        for entry in entries.filter(|entry| entry.id.is_none() && entry.name.is_none()) {
             entry.count = (entry.count + more(entry.count)).min(limits::UNITS);
         }
     }
@@ -84,15 +90,15 @@ impl Battlefield {
 
     /// Spawns each group on the free cells nearest to its own. Those for whom there is no room do
     /// not come.
-    fn spawn_enemies(&mut self, content: &Content, groups: &[Reinforcement]) -> Vec<UnitId> {
+    fn spawn_groups(&mut self, content: &Content, groups: &[UnitGroup]) -> Vec<UnitId> {
         let mut taken = self.living().flat_map(Unit::footprint).collect();
-        let place = |group: &Reinforcement| {
-            (group.count == 1).then(|| (content.units[&group.kind].mover(), group.at))
+        let place = |group: &UnitGroup| {
+            (group.count == 1).then(|| (content.units[group.kind].mover(), group.at))
         };
         let own_cells = claim_own_cells(&self.grid, groups.iter().map(place), &mut taken);
         let mut spawned = Vec::new();
         for (group, own_cell) in groups.iter().zip(own_cells) {
-            let kind = &content.units[&group.kind];
+            let kind = &content.units[group.kind];
             let room = limits::UNITS.saturating_sub(self.all_units().len() as u64);
             let count = group.count.min(room) as usize;
             let cells = match own_cell {
@@ -103,7 +109,7 @@ impl Battlefield {
                 spawned.push(self.spawn_unit(
                     &Spawn {
                         alert: true,
-                        ..Spawn::new(kind, cell)
+                        ..Spawn::of_group(*group, cell, content)
                     },
                     content,
                 ));
@@ -114,24 +120,47 @@ impl Battlefield {
 }
 
 impl Resolver<'_> {
-    /// Spawns summoned enemies, who join the summoner's pack.
-    pub(super) fn summon(&mut self, user: UnitId, kind: &Id<UnitKind>, at: Cell, count: u32) {
-        let group = Reinforcement {
-            kind: kind.clone(),
-            at,
-            count: count.into(),
+    /// Places an object or, for a kind with a brain, a unit of the user's own side.
+    pub(super) fn place(&mut self, user: UnitId, kind: &Id<UnitKind>, at: Cell, count: u32) {
+        let side = match self.field[user].allegiance() {
+            _ if self.content.units[kind].brain.is_none() => Side::Object,
+            Side::Party | Side::Ally => Side::Ally,
+            Side::Enemy | Side::Object => Side::Enemy,
         };
-        let summoned = self.field.spawn_enemies(self.content, &[group]);
+        self.summon(user, kind, side, at, count);
+    }
+
+    /// Spawns units for a skill. Enemies join the user's pack, and objects serve the user's side.
+    pub(super) fn summon(
+        &mut self,
+        user: UnitId,
+        kind: &Id<UnitKind>,
+        side: Side,
+        at: Cell,
+        count: u32,
+    ) {
+        let summoned = self.field.spawn_groups(
+            self.content,
+            &[UnitGroup::nameless(kind, side, at, count.into())],
+        );
         let Some(&first) = summoned.first() else {
             return;
         };
-        let leader = if self.field[user].side == Side::Enemy {
-            self.field[user].leader
-        } else {
-            first
-        };
+        let user = &self.field[user];
+        let (leader, allegiance) = (
+            if user.side == Side::Enemy {
+                user.leader
+            } else {
+                first
+            },
+            user.allegiance(),
+        );
         for &id in &summoned {
-            self.field[id].leader = leader;
+            match side {
+                Side::Enemy => self.field[id].leader = leader,
+                Side::Object => self.field[id].placed_by = Some(allegiance),
+                Side::Party | Side::Ally => {}
+            }
         }
         self.outcomes.push(Outcome::Spawned(
             summoned
@@ -162,14 +191,18 @@ impl Resolver<'_> {
     }
 
     fn schedule_wave(&mut self, wave: usize) {
-        let in_horde_phase = self.field.phase.side() == Some(Side::Enemy);
-        // A wave that is triggered in the horde's phase must still give the party a turn's warning.
-        let round = self.field.round() + if in_horde_phase { 2 } else { 1 };
+        let is_late = self
+            .field
+            .phase
+            .side()
+            .is_some_and(|side| side != Side::Party);
+        // A wave that is triggered after the party's phase must still give the party a turn's warning.
+        let round = self.field.round() + if is_late { 2 } else { 1 };
         let wave = &mut self.field.waves[wave];
         wave.when = WaveTiming::Round(round);
-        self.outcomes
-            .extend((!in_horde_phase).then(|| announcement(wave)));
+        self.outcomes.extend((!is_late).then(|| announcement(wave)));
         self.field.history.lock(UndoLock::Trigger);
+        self.may_be_decided = true;
     }
 }
 

@@ -2,6 +2,7 @@
 //! file holds damage, healing, statuses and death; movement, skills, knockback and rounds add their
 //! own methods.
 
+use super::events::BattleEvent;
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Objective, Side, Stacking, Status, StatusEffect};
@@ -12,6 +13,10 @@ pub(crate) struct Resolver<'a> {
     pub field: &'a mut Battlefield,
     pub(super) content: &'a Content,
     pub outcomes: Vec<Outcome>,
+    /// The user of the skill that is taking effect.
+    pub(super) attacker: Option<UnitId>,
+    /// Whether something has happened that could meet an objective, or fail one.
+    pub(super) may_be_decided: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -20,31 +25,40 @@ impl<'a> Resolver<'a> {
             field,
             content,
             outcomes: Vec::new(),
+            attacker: None,
+            may_be_decided: false,
         }
     }
 
+    /// Carries out the reactions and triggers that are due, and returns all the outcomes.
     pub fn finish(mut self) -> Vec<Outcome> {
+        self.settle();
+        self.outcomes
+    }
+
+    /// Returns the outcomes, and leaves reactions and triggers for later in the step. It is for a
+    /// caller that moves a whole crowd, whose plans a death or a knock would spoil.
+    pub fn finish_without_responses(mut self) -> Vec<Outcome> {
+        self.check_results();
+        self.outcomes
+    }
+
+    pub(super) fn settle(&mut self) {
+        self.may_be_decided |= !self.field.responses.is_empty();
+        self.respond();
+        self.check_results();
+    }
+
+    fn check_results(&mut self) {
         self.cancel_interrupted_telegraphs();
-        let decisive = |outcome: &Outcome| matches!(outcome, Outcome::Died { .. });
-        if self.outcomes.iter().any(decisive)
-            || matches!(self.field.objective, Objective::ReachExit { .. })
-        {
+        if std::mem::take(&mut self.may_be_decided) || self.field.is_party_in_an_exit() {
             self.check_victory_or_defeat();
         }
-        self.outcomes
     }
 
     /// Deals `amount` of damage, less the unit's guard.
     pub(super) fn damage_after_guard(&mut self, id: UnitId, amount: u32) {
-        let guard = self.field[id]
-            .effects(self.content)
-            .fold(0, |sum: u32, effect| match effect {
-                StatusEffect::Guard(amount) => sum.saturating_add(amount),
-                StatusEffect::NoMove
-                | StatusEffect::NoAction
-                | StatusEffect::Burn(_)
-                | StatusEffect::Slow(_) => sum,
-            });
+        let guard = self.field[id].stats(self.content).guard;
         self.apply_damage(id, amount.saturating_sub(guard));
     }
 
@@ -53,6 +67,9 @@ impl<'a> Resolver<'a> {
             return;
         }
         self.alert_on_hit(id);
+        if self.field[id].is_immune(self.content) {
+            return self.outcomes.push(Outcome::Resisted { unit: id });
+        }
         if amount > 0 {
             self.field.quiet_since = self.field.now;
         }
@@ -67,12 +84,18 @@ impl<'a> Resolver<'a> {
         } else {
             let was = std::mem::replace(&mut self.field[id].health, left);
             self.announce_boss_phase(id, was);
+            if amount > 0 {
+                self.announce(BattleEvent::Damaged {
+                    unit: id,
+                    by: self.attacker,
+                });
+            }
         }
     }
 
     fn announce_boss_phase(&mut self, id: UnitId, health_before: u32) {
         let unit = &self.field[id];
-        let brain = self.content.units[&unit.kind].brain.as_ref();
+        let brain = unit.brain(self.content);
         let phase_at = |health| brain?.phase_at(health, unit.max_health);
         if let Some(phase) =
             phase_at(unit.health).filter(|&now| Some(now) != phase_at(health_before))
@@ -93,8 +116,10 @@ impl<'a> Resolver<'a> {
         });
     }
 
-    pub(super) fn apply_status(&mut self, id: UnitId, status: &Id<Status>, rounds: u32) {
-        let until = self.field.now + Ticks::rounds(rounds);
+    /// Gives a unit a status. Without `rounds`, it lasts until it is cured.
+    pub fn apply_status(&mut self, id: UnitId, status: &Id<Status>, rounds: Option<u32>) {
+        let duration = rounds.map_or(ActiveStatus::LASTING, Ticks::rounds);
+        let until = self.field.now + duration;
         let statuses = &mut self.field[id].statuses;
         match (
             statuses.iter_mut().find(|active| active.id == *status),
@@ -106,7 +131,7 @@ impl<'a> Resolver<'a> {
                 stacks: 1,
             }),
             (Some(active), Stacking::Refresh) => active.until = active.until.max(until),
-            (Some(active), Stacking::Extend) => active.until = active.until + Ticks::rounds(rounds),
+            (Some(active), Stacking::Extend) => active.until = active.until + duration,
             (Some(active), Stacking::Stack(most)) => {
                 (active.until, active.stacks) =
                     (active.until.max(until), most.min(active.stacks + 1))
@@ -118,10 +143,24 @@ impl<'a> Resolver<'a> {
         });
     }
 
+    pub(super) fn cure(&mut self, id: UnitId, status: &Id<Status>) {
+        let cured = self.field[id]
+            .statuses
+            .extract_if(.., |active| active.id == *status);
+        self.outcomes
+            .extend(cured.map(|active| Outcome::StatusExpired {
+                unit: id,
+                status: active.id,
+            }));
+    }
+
     pub fn kill(&mut self, id: UnitId, cause: DeathCause) {
         self.field.vacate(id);
+        (self.field[id].health, self.may_be_decided) = (0, true);
+        // The death is announced while the unit still has the statuses that may react to it.
+        let by = self.attacker.filter(|_| cause != DeathCause::Crumbled);
+        self.announce(BattleEvent::Died { unit: id, by });
         let unit = &mut self.field[id];
-        unit.health = 0;
         unit.statuses.clear();
         unit.motion = Motion::default();
         self.outcomes.push(Outcome::Died { unit: id, cause });
@@ -137,10 +176,11 @@ impl<'a> Resolver<'a> {
             if in_disc(
                 self.field[follower].cell() - self.field[bearer].cell(),
                 packs.crumble_range,
-            ) {
+            ) && !self.field[follower].is_immune(self.content)
+            {
                 self.kill(follower, DeathCause::Crumbled);
             } else {
-                self.apply_status(follower, &packs.shaken, 1);
+                self.apply_status(follower, &packs.shaken, Some(1));
             }
         }
     }

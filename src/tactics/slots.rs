@@ -62,17 +62,21 @@ impl Battlefield {
     }
 }
 
-/// Returns the reach that it takes to attack a unit of `side` on `target` from `from`. It is `None`
-/// if that is no slot, or one that the ground or the unit's friends close.
+/// Returns the reach that it takes a unit of `side` to attack `target` from `from`. It is `None` if
+/// that is no slot, or one that the ground or a unit of another side closes.
 pub(super) fn reach_needed(
     field: &Battlefield,
     from: Cell,
     target: Cell,
     side: Side,
 ) -> Option<MeleeReach> {
-    let friend_on = |cell| field.side_at(cell) == Some(side);
+    let is_open = |cell| {
+        field
+            .side_at(cell)
+            .is_none_or(|other| other == side || other.is_with(side))
+    };
     reach_over_ground(&field.grid, from, target).filter(|&reach| {
-        !friend_on(from) && (reach == MeleeReach::Short || !friend_on(from + (target - from) / 2))
+        is_open(from) && (reach == MeleeReach::Short || is_open(from + (target - from) / 2))
     })
 }
 
@@ -97,7 +101,7 @@ pub(super) fn slot_offsets() -> impl Iterator<Item = IVec2> {
     DIRECTIONS.into_iter().chain(SIDES.map(|offset| offset * 2))
 }
 
-/// The slots round a hero, whether or not an enemy can get to them.
+/// The slots round a hero, an ally or an object, whether or not an enemy can get to them.
 pub(crate) fn slots_around<'a>(
     field: &'a Battlefield,
     hero: &Unit,
@@ -106,7 +110,7 @@ pub(crate) fn slots_around<'a>(
     slot_offsets().filter_map(move |offset| {
         Some((
             at + offset,
-            reach_needed(field, at + offset, at, Side::Party)?,
+            reach_needed(field, at + offset, at, Side::Enemy)?,
         ))
     })
 }

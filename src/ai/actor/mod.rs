@@ -3,11 +3,16 @@
 //! Skills, and moves in turns, go through the same check as a player's orders. On the live clock a
 //! walk becomes waypoints, for steering to follow.
 
+mod allies;
 mod heroes;
 mod horde;
+mod paths;
+
+pub(crate) use allies::walk_people;
 
 use bevy::prelude::*;
 
+use self::paths::Walker;
 use super::crowd::flow_field::FlowField;
 use super::crowd::path_cache::PathCache;
 use super::slots::Slot;
@@ -52,8 +57,14 @@ pub(super) fn act(
         .collect()
     };
     members.sort_unstable_by_key(|member| member.id);
-    let (party, horde) =
-        members.split_at(members.partition_point(|member| field[member.id].side == Side::Party));
+    let of_side = |side| {
+        members
+            .iter()
+            .copied()
+            .filter(|member| field[member.id].side == side)
+            .collect::<Vec<_>>()
+    };
+    let [party, allies, horde] = [Side::Party, Side::Ally, Side::Enemy].map(of_side);
 
     let phase = field.phase;
     let mut actor = Actor {
@@ -63,7 +74,7 @@ pub(super) fn act(
         counters: &mut counters,
         outcomes: Vec::new(),
     };
-    for &hero in party {
+    for hero in party {
         let could_act = !actor.field[hero.id].has_acted;
         actor.act_as_hero(hero);
         // An unaware pack takes one free attack, even if more heroes were about to attack it.
@@ -71,11 +82,14 @@ pub(super) fn act(
             break;
         }
     }
+    for ally in allies {
+        actor.act_as_ally(ally);
+    }
     if phase != Phase::HordeAdvances {
-        actor.horde_attacks(horde);
+        actor.horde_attacks(&horde);
     }
     if phase != Phase::HordeStrikes && !horde.is_empty() {
-        actor.move_horde(horde, &mut path_cache);
+        actor.move_horde(&horde, &mut path_cache);
     }
     outcomes.write_batch(actor.outcomes);
 }
@@ -92,12 +106,17 @@ impl Actor<'_> {
     fn resolve(&mut self, change: impl FnOnce(&mut Resolver)) {
         let mut resolver = Resolver::new(self.field, self.content);
         change(&mut resolver);
-        self.outcomes.extend(resolver.finish());
+        self.outcomes.extend(resolver.finish_without_responses());
     }
 
-    /// Whether a unit may walk now. Walking would interrupt an attack that it has telegraphed.
     fn is_free_to_walk(&self, id: UnitId) -> bool {
-        let unit = &self.field[id];
-        unit.is_alive() && unit.may_move(self.content).is_ok() && !self.field.is_telegraphing(id)
+        self.field.is_free_to_walk(self.content, &self.field[id])
+    }
+
+    fn walker(&mut self) -> Walker<'_> {
+        Walker {
+            field: self.field,
+            content: self.content,
+        }
     }
 }

@@ -1,14 +1,16 @@
-//! The flow field towards the party: one search for each class of mover, shared by the whole horde.
+//! The flow field towards the party and its allies: one search for each class of mover, shared by the
+//! whole horde.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::barricades::{BarricadeFinder, Tolls};
 use super::path_cache::PathCache;
 use crate::ai::AiCounters;
 use crate::content::{Content, GameContent, MeleeReach, Side};
-use crate::grid::{Cell, CellMap, Cost, CostMap, Mover, Search};
+use crate::grid::{Cell, CellMap, Cost, CostMap, Mover, Search, SearchSpace, disc};
 use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
 /// The field always covers this many steps from the party, so that an enemy that is too close can
@@ -37,6 +39,8 @@ pub(crate) struct FlowField {
     connected: BTreeSet<UnitId>,
     /// Each slot's cell, with the least reach that it takes to attack someone from it.
     slots: CellMap<MeleeReach>,
+    /// For each enemy whose quickest way is through an object, the first such object.
+    barricades: BTreeMap<UnitId, UnitId>,
 }
 
 impl FlowField {
@@ -66,6 +70,36 @@ impl FlowField {
         !self.connected.contains(&unit.leader)
     }
 
+    /// Returns the object that `unit` must break, if that is quicker than going round.
+    pub fn barricade_of(&self, unit: &Unit) -> Option<UnitId> {
+        self.barricades.get(&unit.id).copied()
+    }
+
+    /// Returns each object that bars some enemy's way.
+    pub fn barricades(&self) -> BTreeSet<UnitId> {
+        self.barricades.values().copied().collect()
+    }
+
+    fn find_barricades(&self, field: &Battlefield, content: &Content) -> BTreeMap<UnitId, UnitId> {
+        let mut finders = BTreeMap::<_, BarricadeFinder>::new();
+        let barricade = |unit: &Unit| {
+            let path = self
+                .costs(unit, content)?
+                .0
+                .downhill(&field.grid, unit.mover, unit.cell());
+            let finder = finders
+                .entry((mover_class(unit, content), self.is_far(unit, content)))
+                .or_default();
+            Some((unit.id, finder.first_on(field, unit.mover, path)?))
+        };
+        let enemies = field.objects().next().map(|_| field.engaged());
+        enemies
+            .into_iter()
+            .flatten()
+            .filter_map(barricade)
+            .collect()
+    }
+
     /// Whether `cell` needs a long reach. A unit with a short reach would only block such a slot.
     pub fn is_outer_slot(&self, cell: Cell) -> bool {
         self.slots.get(cell) == Some(MeleeReach::Long)
@@ -86,7 +120,7 @@ impl FlowField {
     ) -> bool {
         let at = unit.cell();
         let near = field
-            .heroes()
+            .defenders()
             .find(|hero| unit.sees(&field.grid, hero.cell(), cells));
         let (Some(hero), Some((costs, _)), Ok(())) =
             (near, self.costs(unit, content), unit.may_move(content))
@@ -107,6 +141,39 @@ fn mover_class(unit: &Unit, content: &Content) -> MoverClass {
     (unit.mover, unit.reach(content) == Some(MeleeReach::Short))
 }
 
+/// Returns the tolls for each class of mover. There are none while there is no object.
+fn tolls_by_class(field: &Battlefield, content: &Content) -> BTreeMap<MoverClass, Tolls> {
+    let mut classes = BTreeMap::<_, Vec<_>>::new();
+    if field.objects().next().is_some() {
+        for unit in field.engaged() {
+            classes
+                .entry(mover_class(unit, content))
+                .or_default()
+                .push(unit);
+        }
+    }
+    let tolls =
+        |(class, units): (MoverClass, Vec<_>)| (class, Tolls::of(field, content, class.0, &units));
+    classes.into_iter().map(tolls).collect()
+}
+
+/// Returns the cells beside heroes and allies that would be slots, were the object there broken.
+fn slots_under_objects(field: &Battlefield, tolls: &Tolls) -> Vec<(Cell, Cost)> {
+    let beside = field
+        .defenders()
+        .flat_map(|unit| disc(unit.cell(), 1).map(|cell| (cell, unit.cell())));
+    let under = beside
+        .filter(|&(cell, target)| tolls.can_break(cell) && field.grid.would_step(cell, target));
+    under
+        .filter_map(|(cell, target)| {
+            Some((
+                cell,
+                field.grid.open_cost(cell - target) + tolls.costs.get(cell)?,
+            ))
+        })
+        .collect()
+}
+
 /// Rebuilds the flow field. It is rebuilt in each step that reads it, since a run may be saved and
 /// loaded between any two.
 pub(crate) fn update_flow_field(
@@ -117,7 +184,7 @@ pub(crate) fn update_flow_field(
     mut counters: ResMut<AiCounters>,
 ) {
     let slots: Vec<(Cell, MeleeReach, Cost)> = field
-        .heroes()
+        .defenders()
         .flat_map(|hero| {
             slots_around(&field, hero)
                 .map(|(cell, reach)| (cell, reach, field.grid.open_cost(cell - hero.cell())))
@@ -146,6 +213,7 @@ pub(crate) fn update_flow_field(
             .filter(|&(corner, _)| field.grid.carries(corner, mover))
             .collect::<Vec<_>>()
     };
+    let tolls = tolls_by_class(&field, &content);
     let mut searches = BTreeMap::new();
     flow_field.connected.clear();
     flow_field.far_costs.clear();
@@ -158,11 +226,24 @@ pub(crate) fn update_flow_field(
             .entry(mover_class(unit, &content))
             .or_insert_with_key(|&class| {
                 counters.path_searches += 1;
-                let goals = goals_of(class);
-                let mut search = Search::towards(
-                    field.search_space(Side::Enemy, unit.mover),
-                    goals.iter().copied(),
-                );
+                let (field, tolls, mut goals) = (&*field, tolls.get(&class), goals_of(class));
+                let opened = tolls
+                    .filter(|_| unit.mover.size == 1)
+                    .map(|tolls| slots_under_objects(field, tolls));
+                goals.extend(opened.into_iter().flatten());
+                let blocked = move |cell| {
+                    field
+                        .unit_at(cell)
+                        .is_some_and(|other| other.blocks(Side::Enemy))
+                        && !tolls.is_some_and(|tolls| tolls.can_break(cell))
+                };
+                let space = SearchSpace {
+                    grid: &field.grid,
+                    mover: unit.mover,
+                    blocked,
+                };
+                let mut search = Search::towards(space, goals.iter().copied())
+                    .with_tolls(tolls.map(|tolls| &tolls.costs));
                 search.find(|&(_, cost)| cost > field.grid.straight_cost(MIN_FIELD_STEPS));
                 (goals, search)
             });
@@ -202,4 +283,5 @@ pub(crate) fn update_flow_field(
             (class, search.into_costs())
         })
         .collect();
+    flow_field.barricades = flow_field.find_barricades(&field, &content);
 }

@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use crate::ai::{TICKS_PER_DECISION, is_decision_tick};
-use crate::content::{GameContent, Side};
+use crate::content::{Content, GameContent, Side};
 use crate::grid::{Body, Cell, SpatialGrid};
 use crate::tactics::{Battlefield, Outcome, REST_ZONE, Resolver, Unit, UnitId};
 
@@ -79,30 +79,55 @@ pub(crate) fn steer(
     crowd.gather(due());
     for (id, goal) in walkers {
         let unit = &field[id];
-        // An earlier hero has swapped places with this one.
-        if unit.side == Side::Party && next_point(unit) != Some(goal) {
+        // An earlier hero or ally has swapped places with this one.
+        if unit.side != Side::Enemy && next_point(unit) != Some(goal) {
             continue;
         }
         let ticks = if is_near(unit) { 1 } else { TICKS_PER_DECISION };
-        let length =
-            (ticks as f32 * field.cells_per_tick(&content, unit, exploring)).min(MAX_MOVE_PER_TICK);
-        let before = unit.position().distance(goal);
-        let wish = (goal - unit.position()).clamp_length_max(length);
-        let movement = avoid_neighbours(&field, &crowd, unit, goal, wish);
-
-        let mut resolver = Resolver::new(&mut field, &content);
-        resolver.move_by(id, movement);
-        outcomes.write_batch(resolver.finish());
-
-        let unit = &mut field[id];
-        let left = unit.position().distance(goal);
-        if left < length / 2.0 {
-            unit.motion.waypoints.pop();
-        } else if unit.side == Side::Party && before - left < length * SQUEEZE / 3.0 {
-            // The hero is stuck, and must find another path.
-            unit.motion.waypoints.clear();
-        }
+        let length = ticks as f32 * field.cells_per_tick(&content, unit, exploring);
+        outcomes.write_batch(advance(&mut field, &content, &crowd, id, goal, length));
     }
+}
+
+/// Moves one unit by one tick, apart from the rest of the crowd.
+pub(in crate::ai) fn steer_unit(
+    field: &mut Battlefield,
+    content: &Content,
+    crowd: &Crowd,
+    id: UnitId,
+) -> Vec<Outcome> {
+    let length = field.cells_per_tick(content, &field[id], false);
+    next_point(&field[id]).map_or(Vec::new(), |goal| {
+        advance(field, content, crowd, id, goal, length)
+    })
+}
+
+/// Moves a unit towards `goal` by at most `length`.
+fn advance(
+    field: &mut Battlefield,
+    content: &Content,
+    crowd: &Crowd,
+    id: UnitId,
+    goal: Vec2,
+    length: f32,
+) -> Vec<Outcome> {
+    let (unit, length) = (&field[id], length.min(MAX_MOVE_PER_TICK));
+    let before = unit.position().distance(goal);
+    let wish = (goal - unit.position()).clamp_length_max(length);
+    let movement = avoid_neighbours(field, crowd, unit, goal, wish);
+    let mut resolver = Resolver::new(field, content);
+    resolver.move_by(id, movement);
+    let outcomes = resolver.finish_without_responses();
+
+    let unit = &mut field[id];
+    let left = unit.position().distance(goal);
+    if left < length / 2.0 {
+        unit.motion.waypoints.pop();
+    } else if unit.side != Side::Enemy && before - left < length * SQUEEZE / 3.0 {
+        // The walker is stuck, and must find another path.
+        unit.motion.waypoints.clear();
+    }
+    outcomes
 }
 
 /// Returns where a unit heads next. With no waypoints, a unit that is off its cell's centre goes
@@ -135,7 +160,7 @@ fn avoid_neighbours(
 
     let mut only_friends = true;
     let (movement, safe_share) = crowd.deflect(&body_of(unit), wish, |other| {
-        only_friends &= field[other.owner].side == unit.side
+        only_friends &= !field[other.owner].blocks(unit.side)
     });
     // A hero presses on between its friends, who then stand aside.
     let movement = movement

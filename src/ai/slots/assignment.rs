@@ -10,7 +10,7 @@ use crate::ai::AiCounters;
 use crate::ai::crowd::flow_field::FlowField;
 use crate::content::{Content, MeleeReach, Side};
 use crate::grid::{Cell, Cost, CostMap, Mover, Search, in_disc, nearest_direction};
-use crate::tactics::{Battlefield, Phase, Unit, UnitId};
+use crate::tactics::{Battlefield, Phase, Unit, UnitId, slots_around};
 
 /// How many of its moves a flanker will make, to get to a slot that it prefers.
 const FLANKING_MOVES: u32 = 2;
@@ -95,7 +95,7 @@ impl<'a> SlotAssignment<'a> {
             return;
         }
         let (mut flankers, others): (Vec<_>, Vec<_>) =
-            field.engaged().partition(|unit| unit.brain(content).flanks);
+            field.engaged().partition(|unit| unit.flanks(content));
         // A search for an enemy with no path, or a very long one, would flood the map.
         let is_near = |unit: &Unit| {
             let cost = flow_field
@@ -110,6 +110,7 @@ impl<'a> SlotAssignment<'a> {
                     && !this.slots.contains_key(&unit.id)
                     && !screened.contains(&unit.id)
                     && is_near(unit)
+                    && flow_field.barricade_of(unit).is_none()
             };
             units.iter().filter(free).map(|unit| unit.id).collect()
         };
@@ -121,7 +122,7 @@ impl<'a> SlotAssignment<'a> {
             let main_body = (!others.is_empty())
                 .then(|| Cell::new(0, 0) + (places / others.len() as i64).as_ivec2());
             let priority = |opening: OpenSlot| {
-                let hero = &field[opening.hero];
+                let hero = &field[opening.target];
                 let front =
                     main_body.map_or(IVec2::ZERO, |body| nearest_direction(body - hero.cell()));
                 (
@@ -134,7 +135,7 @@ impl<'a> SlotAssignment<'a> {
             // to whichever hero came within the limit first.
             flankers.retain(|unit| {
                 field
-                    .heroes()
+                    .defenders()
                     .any(|hero| in_disc(hero.cell() - unit.cell(), unit.speed + 1))
             });
             self.hand_out(
@@ -152,6 +153,32 @@ impl<'a> SlotAssignment<'a> {
             field.slot_search_limit(),
             counters,
         );
+    }
+
+    /// Gives the slots of each barricade to the enemies who stand in them, and whose way is barred.
+    /// The flow field brings them there, so these slots need no search.
+    pub fn take_barricade_slots(&mut self, flow_field: &FlowField) {
+        let field = self.field;
+        for target in flow_field.barricades() {
+            for (cell, reach) in slots_around(field, &field[target]) {
+                let opening = OpenSlot {
+                    cell,
+                    reach,
+                    target,
+                };
+                let takes_it = |unit: &&Unit| match flow_field.barricade_of(unit) {
+                    Some(own) if self.fits(unit, opening) => {
+                        self.slots.get(&unit.id).is_none_or(|slot| {
+                            own == target && field[slot.target].side == Side::Object
+                        })
+                    }
+                    _ => false,
+                };
+                if let Some(unit) = field.unit_at(cell).filter(takes_it) {
+                    self.give(unit.id, opening, None);
+                }
+            }
+        }
     }
 
     /// Gives out the vacant slots, the nearest pair of slot and seeker first.
@@ -235,7 +262,7 @@ impl<'a> SlotAssignment<'a> {
         self.slots.insert(
             holder,
             Slot {
-                hero: opening.hero,
+                target: opening.target,
                 cell: opening.cell,
                 path,
             },

@@ -22,7 +22,8 @@ const MOVES_AWAY: u32 = 4;
 
 #[derive(Component)]
 pub(super) struct Slot {
-    pub hero: UnitId,
+    /// The hero, ally or object that is attacked from the slot.
+    pub target: UnitId,
     pub cell: Cell,
     /// The path to the slot, or `None` for a holder that stands in it.
     pub path: Option<SlotPath>,
@@ -44,7 +45,7 @@ pub(super) struct ScreenedBearers(BTreeSet<UnitId>);
 struct OpenSlot {
     cell: Cell,
     reach: MeleeReach,
-    hero: UnitId,
+    target: UnitId,
 }
 
 pub(super) fn assign_slots(
@@ -65,6 +66,7 @@ pub(super) fn assign_slots(
         if field.phase != Phase::HordeStrikes {
             assignment.hand_out_all(&openings, &screened, &flow_field, &mut counters);
         }
+        assignment.take_barricade_slots(&flow_field);
         slots = assignment.slots;
     }
     for (entity, id, had_slot) in &minds {
@@ -76,10 +78,11 @@ pub(super) fn assign_slots(
     }
 }
 
-/// Returns the open slots of the heroes that the horde is near, and the most that any one hero has.
+/// Returns the open slots of the heroes and allies that the horde is near, and the most that any one
+/// of them has.
 fn openings(field: &Battlefield, counters: &mut AiCounters) -> (Vec<OpenSlot>, usize) {
     let (mut openings, mut most) = (Vec::new(), 0);
-    for hero in field.heroes() {
+    for hero in field.defenders() {
         let near = |enemy: &Unit| in_disc(enemy.cell() - hero.cell(), 2 + MOVES_AWAY * enemy.speed);
         if field.engaged().any(near) {
             let open = open_slots(field, hero, &mut counters.path_searches);
@@ -87,7 +90,7 @@ fn openings(field: &Battlefield, counters: &mut AiCounters) -> (Vec<OpenSlot>, u
             openings.extend(open.into_iter().map(|(cell, reach)| OpenSlot {
                 cell,
                 reach,
-                hero: hero.id,
+                target: hero.id,
             }));
         }
     }

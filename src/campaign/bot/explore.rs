@@ -11,7 +11,7 @@ use super::Bot;
 use crate::campaign::{Campaign, Order};
 use crate::content::{GameContent, Id, InteractableKind, Level};
 use crate::site::{CurrentLevel, Site, SiteOrder};
-use crate::tactics::{Battlefield, Phase, StandingOrder};
+use crate::tactics::{Battlefield, Phase, StandingOrder, Verdict};
 
 /// What the bot has tried: a level, the index of an interactable in it, and how much had been done
 /// there by then.
@@ -28,15 +28,18 @@ impl Bot {
             world.resource::<CurrentLevel>(),
             world.resource::<Battlefield>(),
         );
-        if field.phase != Phase::Live || !field.is_calm() {
-            return Continue(());
-        }
-        if let Some(line) = site.current_line(level) {
+        if let Some(line) = site
+            .current_line(level)
+            .filter(|_| field.phase != Phase::Over(Verdict::Defeat))
+        {
             let answer = line
                 .choices
                 .choose(&mut self.rng)
                 .map(|&(i, _)| SiteOrder::Answer(i));
             return Break(Some(Order::Site(answer.unwrap_or(SiteOrder::Skip))));
+        }
+        if field.phase != Phase::Live || !field.is_calm() {
+            return Continue(());
         }
         let Some(hero) = field.led_hero.map(|led| &field[led]) else {
             return Continue(());

@@ -2,11 +2,13 @@
 
 use rand::RngExt;
 
+use super::goals::Goals;
+use super::scoring::{is_a_keg, likely_uses, score_outcomes};
 use super::{Bot, BotStyle, exploits};
 use crate::ai::{best_skill_use, is_decision_tick};
-use crate::content::{Combat, Content, Objective};
-use crate::grid::{Cell, Cost, Search};
-use crate::tactics::{BattleOrder, Battlefield, StandingOrder, Target, Unit};
+use crate::content::{Combat, Content, Objective, Side};
+use crate::grid::{Cell, Cost, Search, in_disc};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, StandingOrder, Target, Unit, preview};
 
 /// The share of its chances to act that the bot lets go by, as a slow hand would.
 const IDLE_CHANCE: f64 = 0.2;
@@ -15,6 +17,8 @@ const IDLE_CHANCE: f64 = 0.2;
 const WAIT_CHANCE: f64 = 0.9;
 /// How many cells farther the bot will walk to get at a banner.
 const BANNER_PULL: u32 = 6;
+/// The least score for which a keg is spent, which is that of about two kills.
+const KEG_GAIN: i64 = 100;
 
 impl Bot {
     pub(super) fn next_in_real_time(
@@ -57,9 +61,11 @@ impl Bot {
                 near.find(|&(cell, _)| is_safe(cell))?.0,
             ));
         }
-        if let Some(order) =
-            best_skill_use(field, content, hero).filter(|_| field.combat == Combat::Live)
-        {
+        let mut goals = Goals::of(field, content);
+        let skill_use = || {
+            keg_shot(field, content, hero, &goals).or_else(|| best_skill_use(field, content, hero))
+        };
+        if let Some(order) = (field.combat == Combat::Live).then(skill_use).flatten() {
             return Some(order);
         }
         // The bot waits for a telegraphed attack to land, rather than walk back under it.
@@ -75,12 +81,40 @@ impl Bot {
         if hero.has_a_long_way() {
             return None;
         }
-        if let Objective::ReachExit { at, radius } = field.objective
-            && exit_is_open(field, at, radius)
-        {
-            return to_the_exit(field, at, radius);
+        let place = goals.place(field);
+        match place {
+            Some((at, radius)) if place == field.exit() && exit_is_open(field, at, radius) => {
+                return to_the_exit(field, at, radius);
+            }
+            Some((at, radius))
+                if place != field.exit() && field.grid.is_around(at, radius, hero.cell()) =>
+            {
+                return None;
+            }
+            _ => {}
         }
-        let (Some(target), Some(skill)) = (pick_target(field, hero), hero.skills.first()) else {
+        // An object that bars the way comes before all else.
+        let (cells, _) = goals.cells(field, true);
+        let known = goals.quarry.clone();
+        if field.objects().next().is_some() {
+            goals.route(field, hero, &cells);
+        }
+        let barricade = goals.quarry.difference(&known).next().map(|&id| &field[id]);
+        let post = match place {
+            Some((at, _)) => {
+                Some(at).filter(|_| place != field.exit() && field.side_at(at) != Some(Side::Enemy))
+            }
+            None => guard_post(field, &goals),
+        };
+        if let Some(at) = post.filter(|_| barricade.is_none()) {
+            let is_due = hero.motion.standing_order.is_none()
+                && (place.is_some() || !in_disc(at - hero.cell(), 2));
+            return is_due.then(|| send(StandingOrder::WalkTo(at))).flatten();
+        }
+        let (Some(target), Some(skill)) = (
+            barricade.or_else(|| pick_target(field, hero, &goals)),
+            hero.skills.first(),
+        ) else {
             return None;
         };
         let standing_order = StandingOrder::Use {
@@ -133,12 +167,51 @@ impl Bot {
     }
 }
 
-/// Returns the nearest enemy that must be beaten: by walking distance, or else in a straight line.
-fn pick_target<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
-    field.required_enemies().next()?;
-    let wanted = |unit: &&Unit| {
-        unit.side != hero.side && (unit.banner || field.objective != Objective::Banners)
+/// Returns the cell of someone whom the party must stay by, while nothing threatens them. One who is
+/// on the move is better served by clearing the road.
+fn guard_post(field: &Battlefield, goals: &Goals) -> Option<Cell> {
+    let charge = goals
+        .charges
+        .iter()
+        .map(|&id| &field[id])
+        .find(|charge| charge.side != Side::Party)?;
+    let has_work = !goals.quarry.is_empty()
+        && (charge.goes_to.is_some() || (field.must_beat_enemies() && field.waves_to_come() == 0));
+    (goals.threats.is_empty() && !has_work).then_some(charge.cell())
+}
+
+/// Returns a use of a skill that sets off an object, if more good than harm comes of it.
+fn keg_shot(
+    field: &Battlefield,
+    content: &Content,
+    hero: &Unit,
+    goals: &Goals,
+) -> Option<BattleOrder> {
+    field.objects().find(|object| is_a_keg(object, content))?;
+    let gain = |order: BattleOrder| {
+        let (_, outcomes) = preview(field, content, &order).ok()?;
+        let sets_one_off = outcomes.iter().any(
+            |it| matches!(it, Outcome::Reacted { unit, .. } if field[*unit].side == Side::Object),
+        );
+        sets_one_off.then(|| (score_outcomes(field, &outcomes, goals), order))
     };
+    let best = likely_uses(field, content, hero, goals)
+        .into_iter()
+        .filter_map(gain)
+        .max_by_key(|&(gain, _)| gain);
+    best.filter(|&(gain, _)| gain > KEG_GAIN)
+        .map(|(_, order)| order)
+}
+
+/// Returns the nearest unit that must be beaten: by walking distance, or else in a straight line.
+fn pick_target<'a>(field: &'a Battlefield, hero: &Unit, goals: &Goals) -> Option<&'a Unit> {
+    let targets = if goals.threats.is_empty() {
+        &goals.quarry
+    } else {
+        &goals.threats
+    };
+    targets.first()?;
+    let wanted = |unit: &&Unit| targets.contains(&unit.id);
     let mut met = Search::from(
         field.grid.search_space(hero.mover),
         hero.cell(),
@@ -146,8 +219,9 @@ fn pick_target<'a>(field: &'a Battlefield, hero: &Unit) -> Option<&'a Unit> {
     )
     .map(|(cell, cost)| (field.unit_at(cell).filter(wanted), cost));
     let Some((nearest, cost)) = met.find_map(|(unit, cost)| Some((unit?, cost))) else {
-        return field
-            .required_enemies()
+        return targets
+            .iter()
+            .map(|&id| &field[id])
             .min_by_key(|enemy| enemy.cell().distance_squared(hero.cell()));
     };
     let pull = cost + field.grid.straight_cost(BANNER_PULL);

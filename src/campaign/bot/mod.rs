@@ -2,7 +2,9 @@
 
 mod exploits;
 mod explore;
+mod goals;
 mod live;
+mod scoring;
 mod turns;
 
 use std::ops::ControlFlow;

@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 
 use rand::RngExt;
 
+use super::goals::Goals;
+use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::{Bot, BotStyle, exploits};
 use crate::content::{Affects, Content, Movement, Objective, Side, Skill, Targeting};
 use crate::grid::{Cell, Cost, CostMap, Search, disc, in_disc};
@@ -14,12 +16,7 @@ use crate::tactics::{
 };
 
 // Scores are in tenths of a point of damage.
-const DAMAGE: i64 = 10;
-const KILL: i64 = 15;
-const STATUS: i64 = 8;
 const STEP_CLOSER: i64 = 3;
-/// How much more a step towards an exit counts than one towards an enemy.
-const EXIT_PULL: i64 = 10;
 /// The penalty for standing on a telegraphed cell.
 const TELEGRAPHED: i64 = 60;
 const RANDOM_JITTER: i64 = 8;
@@ -31,10 +28,6 @@ const PATIENCE: u32 = 3;
 const HELD_GROUND: u32 = 3;
 /// A party holds its ground while there are more enemies than this for each hero.
 const OUTNUMBERED: usize = 3;
-/// How many of the likeliest aims from a cell are previewed in full.
-const AIMS_TRIED: usize = 2;
-/// The most cells that are weighed as aims of one skill, or as ends of one move.
-const MAX_CANDIDATES: usize = 256;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -92,14 +85,9 @@ impl Bot {
         // Each cell gets a random roll, so the order must not depend on how a range breaks its
         // ties.
         cells.sort_unstable_by_key(|&(cell, cost)| (cost, cell));
-        let (goals, pull): (Vec<_>, _) = match field.objective {
-            Objective::ReachExit { at, .. } => (vec![at], EXIT_PULL),
-            Objective::DefeatAll
-            | Objective::Banners
-            | Objective::Survive { .. }
-            | Objective::Roam => (field.required_enemies().map(Unit::cell).collect(), 1),
-        };
-        let distances = distances_to(field, hero, goals);
+        let mut goals = Goals::of(field, content);
+        let (goal_cells, pull) = goals.cells(field, self.memory.quiet_rounds < PATIENCE);
+        let distances = goals.route(field, hero, &goal_cells);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
         let holds = self.style == BotStyle::Hold
             && self.memory.quiet_rounds < 2 * PATIENCE
@@ -123,7 +111,12 @@ impl Bot {
                     (false, true) => exposure(field, &field[hero.id]),
                     (false, false) => 0,
                 };
-                TELEGRAPHED * marks.count() as i64 + attacks
+                let on_charges: i64 = goals
+                    .charges
+                    .iter()
+                    .map(|&id| exposure(field, &field[id]))
+                    .sum();
+                TELEGRAPHED * marks.count() as i64 + attacks + on_charges
             };
             let steps = distances.get(cell).map_or(i64::from(u16::MAX), |cost| {
                 i64::from(cost.0 / field.grid.rules().straight)
@@ -136,11 +129,11 @@ impl Bot {
             });
 
             plans.push((place - danger(&copy), walk.clone()));
-            for order in likely_uses(&copy, content, &copy[hero.id]) {
+            for order in likely_uses(&copy, content, &copy[hero.id], &goals) {
                 let Ok((after, outcomes)) = preview(&copy, content, &order) else {
                     continue;
                 };
-                let gain = score_outcomes(&copy, &outcomes);
+                let gain = score_outcomes(&copy, &outcomes, &goals);
                 if gain > 0 {
                     plans.push((place + gain - danger(&after), walk.clone().or(Some(order))));
                 }
@@ -148,20 +141,6 @@ impl Bot {
         }
         plans.into_iter().max_by_key(|&(score, _)| score)?.1
     }
-}
-
-/// Returns the costs to `goals`. They are final up to a little beyond the hero's cell, which is all
-/// that coming closer needs.
-pub(super) fn distances_to(field: &Battlefield, hero: &Unit, goals: Vec<Cell>) -> CostMap {
-    let mut search = Search::towards(
-        field.grid.search_space(hero.mover),
-        goals.into_iter().map(|goal| (goal, Cost::ZERO)),
-    );
-    if let Some(here) = search.settle(hero.cell()) {
-        let margin = Cost(field.grid.rules().diagonal) * (2 * hero.speed);
-        search.find(|&(_, cost)| cost > here + margin);
-    }
-    search.into_costs()
 }
 
 /// Scores the attacks that a hero would be open to, weighed more the nearer it is to death.
@@ -191,134 +170,4 @@ fn party_exposure(field: &Battlefield) -> i64 {
             / i64::from(hero.health.max(toughest.div_ceil(4)))
     };
     field.heroes().map(weighed).sum()
-}
-
-/// Returns, for each ready skill, the aims that hit the most units. A banner counts for several.
-pub(super) fn likely_uses(field: &Battlefield, content: &Content, hero: &Unit) -> Vec<BattleOrder> {
-    let weight = |skill: &Skill, unit: &Unit| match skill.affects {
-        Affects::Foes | Affects::All => 1 + 3 * u32::from(unit.banner),
-        Affects::Friends => 1 + unit.max_health - unit.health,
-    };
-    let mut uses = Vec::new();
-    for known in hero
-        .skills
-        .iter()
-        .filter(|known| field.may_use(content, hero, &known.id).is_ok())
-    {
-        let skill = &*hero.skill(content, &known.id);
-        let lands = skill.moves_by(Movement::Leap);
-        let is_a_hop = matches!(skill.targeting, Targeting::Landing { radius: 0, .. });
-        let mut tried: Vec<(Reverse<u32>, Cell)> = thinned(
-            aim_candidates(field, hero, skill)
-                .filter(|&cell| lands || field.unit_at(cell).is_some()),
-        )
-        .filter_map(|cell| {
-            let targets = targets_of(field, hero, skill, cell).ok()?;
-            let caught: u32 = targets.iter().map(|&id| weight(skill, &field[id])).sum();
-            // A leap that hits nobody is still a way out of a crowd.
-            let shaken_off = if is_a_hop {
-                foes_near(field, hero.cell()).saturating_sub(foes_near(field, cell))
-            } else {
-                0
-            };
-            Some((Reverse(caught + shaken_off), cell))
-        })
-        .filter(|&(Reverse(caught), _)| caught > 0)
-        .collect();
-        tried.sort_unstable();
-        let order = |(_, aim)| BattleOrder::UseSkill {
-            unit: hero.id,
-            skill: skill.id.clone(),
-            aim,
-        };
-        uses.extend(tried.into_iter().take(AIMS_TRIED).map(order));
-    }
-    uses
-}
-
-/// Returns the cells, or an even sample of them if there are too many to weigh.
-pub(super) fn thinned<T>(cells: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-    let cells: Vec<_> = cells.collect();
-    let stride = cells.len().div_ceil(MAX_CANDIDATES).max(1);
-    cells.into_iter().step_by(stride)
-}
-
-fn foes_near(field: &Battlefield, cell: Cell) -> u32 {
-    disc(cell, 2)
-        .filter(|&near| field.side_at(near) == Some(Side::Enemy))
-        .count() as u32
-}
-
-pub(super) fn score_outcomes(before: &Battlefield, outcomes: &[Outcome]) -> i64 {
-    let sign = |id: UnitId| {
-        if before[id].side == Side::Enemy {
-            1
-        } else {
-            -1
-        }
-    };
-    let threatened = |hero: &Unit| foes_near(before, hero.cell()) > 0;
-    let score = |outcome: &Outcome| match *outcome {
-        Outcome::Damaged { unit, amount, .. } => {
-            let banner = if before[unit].banner { 3 } else { 1 };
-            sign(unit) * DAMAGE * banner * i64::from(amount.min(before[unit].health))
-        }
-        Outcome::Died { unit, .. } => sign(unit) * (KILL + DAMAGE),
-        Outcome::Healed { unit, amount, .. }
-            if before[unit].health * 2 < before[unit].max_health =>
-        {
-            DAMAGE * i64::from(amount)
-        }
-        Outcome::StatusApplied { unit, .. } if before[unit].side == Side::Enemy => STATUS,
-        Outcome::StatusApplied { unit, .. } if threatened(&before[unit]) => 3 * STATUS,
-        // A trail is worth the foes beside it, who may walk through it.
-        Outcome::TrailLaid { ref cells, .. } => {
-            2 * STATUS
-                * i64::from(
-                    cells
-                        .iter()
-                        .map(|&cell| foes_near(before, cell))
-                        .max()
-                        .unwrap_or(0),
-                )
-        }
-        Outcome::Began(_)
-        | Outcome::PhaseBegan { .. }
-        | Outcome::TurnsBegan
-        | Outcome::TurnsEnded
-        | Outcome::Moved { .. }
-        | Outcome::MoveUndone { .. }
-        | Outcome::UsedSkill { .. }
-        | Outcome::Telegraphed { .. }
-        | Outcome::TelegraphInterrupted { .. }
-        | Outcome::Cued(_)
-        | Outcome::Dashed { .. }
-        | Outcome::Leapt { .. }
-        | Outcome::KnockedBack { .. }
-        | Outcome::Healed { .. }
-        | Outcome::StatusApplied { .. }
-        | Outcome::StatusExpired { .. }
-        | Outcome::Woke { .. }
-        | Outcome::LostSight { .. }
-        | Outcome::GaveUp { .. }
-        | Outcome::BossPhaseBegan { .. }
-        | Outcome::Recoiled { .. }
-        | Outcome::Slipped { .. }
-        | Outcome::FoundNoPath { .. }
-        | Outcome::CheckpointReached(_)
-        | Outcome::Revived { .. }
-        | Outcome::TerrainChanged { .. }
-        | Outcome::WaveAnnounced { .. }
-        | Outcome::Spawned(_)
-        | Outcome::Ended(_)
-        | Outcome::Refused(_) => 0,
-    };
-    // Whoever the skill summoned was not there before, and counts for nothing.
-    let known = |outcome: &&Outcome| {
-        outcome
-            .subject()
-            .is_none_or(|unit| before.get(unit).is_some())
-    };
-
-    outcomes.iter().filter(known).map(score).sum()
 }

@@ -10,10 +10,10 @@ use bevy::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::campaign::{Campaign, Fight, Stage};
-use crate::content::{Id, WaveTiming};
+use crate::content::{Id, Level, WaveTiming};
 use crate::grid::Cell;
 use crate::overworld::{Journey, Navigation, PartyPlace};
-use crate::site::{Site, Story};
+use crate::site::{CurrentLevel, Site, Story};
 use crate::tactics::{Battlefield, Phase, Verdict};
 
 /// Returns a short hash of the facts that change most, which is cheap enough for every step.
@@ -29,6 +29,7 @@ pub(crate) fn full_hash(world: &World) -> String {
     facts.campaign_details(world.resource());
     if let Some(field) = world.get_resource() {
         facts.battle_details(field);
+        facts.changed_heights(field, world.resource::<CurrentLevel>());
     }
     format!("{:016x}", facts.0.digest())
 }
@@ -67,7 +68,8 @@ impl Facts {
         for hero in &campaign.party {
             self.word(hero.kind.as_str())
                 .numbers([hero.health])
-                .ids(&hero.feats);
+                .ids(&hero.feats)
+                .ids(&hero.relics);
         }
         let totals = campaign.tally;
         self.numbers([totals.battles, totals.rounds, totals.slain]);
@@ -92,6 +94,8 @@ impl Facts {
         self.numbers([field.now.0]).word(match field.phase {
             Phase::Live => "live",
             Phase::Party => "party",
+            Phase::AlliesAdvance => "allies move",
+            Phase::AlliesStrike => "allies attack",
             Phase::HordeAdvances => "horde moves",
             Phase::HordeStrikes => "horde attacks",
             Phase::Over(Verdict::Victory) => "victory",
@@ -158,7 +162,8 @@ impl Facts {
             self.word(unit.kind.as_str())
                 .cell(unit.cell())
                 .numbers([unit.max_health, unit.banner.into()])
-                .ids(&unit.feats);
+                .ids(&unit.feats)
+                .ids(&unit.relics);
             for skill in &unit.skills {
                 self.word(skill.id.as_str())
                     .numbers([skill.ready_at.0, skill.uses_left.unwrap_or(u32::MAX)]);
@@ -181,6 +186,29 @@ impl Facts {
         }
         if let Some(checkpoint) = field.checkpoints.last {
             self.word("checkpoint").cell(checkpoint);
+        }
+        for &trigger in &field.armed_triggers {
+            self.word("armed").index(trigger);
+        }
+        if field.objectives().count() > 1 {
+            for (i, _) in field.objectives() {
+                self.word("objective").numbers([
+                    field.is_met(i).into(),
+                    field.progress.rounds_held.get(&i).copied().unwrap_or(0),
+                ]);
+            }
+        }
+    }
+
+    fn changed_heights(&mut self, field: &Battlefield, level: &Level) {
+        for cell in field
+            .grid
+            .cells()
+            .filter(|&cell| field.grid.height(cell) != level.grid.height(cell))
+        {
+            self.word("height")
+                .cell(cell)
+                .numbers([field.grid.height(cell).into()]);
         }
     }
 

@@ -1,9 +1,9 @@
 //! Validates a snapshot that was read from a file, and fills in what is missing.
 
 use crate::campaign::progress::{FallbackPoint, MAX_GROWTH};
-use crate::campaign::{ActiveScenario, Campaign, Fight, Hero, RunConfig, Snapshot, Stage};
+use crate::campaign::{ActiveScenario, Campaign, Fight, RunConfig, Snapshot, Stage};
 use crate::content::{
-    Content, LoadedScenario, MissingFields, Report, Scenario, Side, WorldMap, limits,
+    Character, Content, LoadedScenario, MissingFields, Report, Scenario, Side, WorldMap, limits,
 };
 use crate::site::Site;
 use crate::tactics::fill;
@@ -62,15 +62,22 @@ impl Snapshot {
             let mut site = self.site.take().unwrap_or_else(|| usual.clone());
             site.fill_missing(|it| lacks(&format!("site.{it}")), &usual);
             site.validate(path, level, field, report);
+            if !report.has_errors() {
+                site.embody_people(level, field);
+            }
             site
         });
+        if self.site.is_none() {
+            field.take_people();
+        }
         if field.platforms.is_empty() {
             field.platforms = opening.platforms;
         }
         Site::validate_platforms(path, level, field, report);
         let path = format!("{path}.battle");
-        field.validate(&path, &level.grid, &loaded.content, report);
-        let is_the_party = party == 0 || party == field.party().count();
+        field.validate(&path, level, &loaded.content, report);
+        let is_the_party =
+            party == 0 || party == field.party().filter(|hero| !hero.is_guest).count();
         report.require(
             is_the_party,
             format!("{path}.units"),
@@ -131,7 +138,7 @@ impl Snapshot {
         let is_possible = match (&loaded.scenario, *stage) {
             (_, Stage::Won) | (Scenario::World(_), Stage::Overworld) => true,
             (Scenario::Level(level), Stage::Battle(Fight::Level)) => {
-                party.len() == room.as_ref().map_or(0, |_| level.party.len())
+                party.len() == room.as_ref().map_or(0, |_| level.own_party().count())
             }
             (Scenario::World(world), Stage::Battle(Fight::Site(site))) => {
                 world.sites().any(|other| other == site)
@@ -186,7 +193,11 @@ impl Snapshot {
     }
 }
 
-fn fill_missing_in_party(party: &mut [Hero], lacks: &dyn Fn(&str) -> bool, usual: &[Hero]) {
+fn fill_missing_in_party(
+    party: &mut [Character],
+    lacks: &dyn Fn(&str) -> bool,
+    usual: &[Character],
+) {
     for (i, (hero, usual)) in party.iter_mut().zip(usual).enumerate() {
         let lacks = |field: &str| lacks(&format!("{i}.{field}"));
         fill!(hero, usual, lacks: kind, health);
@@ -194,7 +205,7 @@ fn fill_missing_in_party(party: &mut [Hero], lacks: &dyn Fn(&str) -> bool, usual
 }
 
 fn check_party(
-    party: &[Hero],
+    party: &[Character],
     path: &str,
     world: &WorldMap,
     content: &Content,
@@ -208,28 +219,19 @@ fn check_party(
     check_heroes(party, path, content, report);
 }
 
-fn check_heroes(party: &[Hero], path: &str, content: &Content, report: &mut Report) {
+fn check_heroes(party: &[Character], path: &str, content: &Content, report: &mut Report) {
     for (i, hero) in party.iter().enumerate() {
         content.resolve_kind(&hero.kind, Side::Party, format!("{path}.{i}.kind"), report);
         report.within(
             format!("{path}.{i}.health"),
             hero.health,
-            1..=2 * limits::HEALTH,
+            1..=3 * limits::HEALTH,
         );
         report.within(
             format!("{path}.{i}.max_health"),
             hero.max_health.unwrap_or(1),
             1..=2 * limits::HEALTH,
         );
-        for (j, skill) in hero.skills.iter().flatten().enumerate() {
-            content
-                .skills
-                .resolve(skill, format!("{path}.{i}.skills.{j}"), report);
-        }
-        for (j, feat) in hero.feats.iter().enumerate() {
-            content
-                .feats
-                .resolve(feat, format!("{path}.{i}.feats.{j}"), report);
-        }
+        hero.check_ids(&format!("{path}.{i}"), content, report);
     }
 }

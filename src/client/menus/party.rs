@@ -1,14 +1,14 @@
-//! The party screen, where points are spent on feats.
+//! The party screen, where points are spent on feats and relics change hands.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Response, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use crate::campaign::{Campaign, Hero, Order};
+use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::{Button, skill_text, theme};
-use crate::content::{Content, Feat, GameContent, counted};
+use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
@@ -42,9 +42,10 @@ pub(crate) fn draw(
                                     hero.feats.contains(feat),
                                     campaign.may_take_feat(index, feat, &content),
                                 );
-                                let is_known = hero
-                                    .known_skills(&content)
-                                    .contains(&content.feats[feat].skill);
+                                let skill = content.feats[feat].skill.as_ref();
+                                let is_known = skill.is_none_or(|skill| {
+                                    hero.known_skills(&content).contains(skill)
+                                });
                                 if feat_card(
                                     ui,
                                     &content.feats[feat],
@@ -60,6 +61,7 @@ pub(crate) fn draw(
                                     });
                                 }
                             }
+                            orders.extend(relics(ui, &campaign, index, &content));
                         });
                     }
                 });
@@ -74,7 +76,7 @@ pub(crate) fn draw(
     Ok(())
 }
 
-fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
+fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
     let kind = &content.units[&hero.kind];
     ui.horizontal(|ui| {
         ui.label(
@@ -89,7 +91,7 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
             "Health {} of {}, speed {}",
             hero.health,
             hero.full_health(content),
-            kind.speed
+            hero.stats(content).speed(kind.speed)
         ))
         .size(13.0)
         .color(theme::MUTED),
@@ -98,12 +100,47 @@ fn describe(ui: &mut Ui, hero: &Hero, content: &Content) {
         for skill in hero
             .known_skills(content)
             .iter()
-            .map(|skill| content.skill_with(skill, &hero.feats))
+            .map(|skill| content.skill_with(skill, hero.modifiers(content)))
         {
             ui.label(RichText::new(theme::icon(&skill.icon)).font(theme::icons(24.0)))
                 .on_hover_text(skill_text::describe(&skill, content, false));
         }
     });
+}
+
+/// Lists a hero's relics. A click on one of its own hands it to the next hero who lacks it.
+fn relics(ui: &mut Ui, campaign: &Campaign, hero: usize, content: &Content) -> Option<Order> {
+    let (mut order, heroes) = (None, campaign.party.len());
+    for id in &campaign.party[hero].relics {
+        let relic = &content.relics[id];
+        let next = (1..heroes)
+            .map(|i| (hero + i) % heroes)
+            .find(|&to| campaign.may_pass_relic(id, hero, to, content));
+        let note = match next {
+            Some(to) => format!(
+                "Choose it to hand it to {}.",
+                content.units[&campaign.party[to].kind].name
+            ),
+            None if relic.held_by == RelicHolder::Party => "The whole party holds it.".into(),
+            None => String::new(),
+        };
+        let button = Button::new(&relic.icon, &relic.name)
+            .dimmed(next.is_none())
+            .tooltip(format!("{}\n{}\n{note}", relic.name, relic.about));
+        if ui.add(&button).clicked() {
+            order = next.map(|to| Order::PassRelic {
+                relic: id.clone(),
+                from: hero,
+                to,
+            });
+        }
+        ui.label(
+            RichText::new(skill_text::modifiers(relic.modifiers(), content))
+                .size(13.0)
+                .color(theme::MUTED),
+        );
+    }
+    order
 }
 
 fn feat_card(
@@ -156,19 +193,21 @@ fn feat_card(
         },
     );
     let words = painter.layout(
-        if is_known {
-            skill_text::feat(feat, content)
-        } else {
-            format!(
-                "Learn {} at an altar first.",
-                content.skills[&feat.skill].name
-            )
+        match feat.skill.as_ref().filter(|_| !is_known) {
+            Some(skill) => format!("Learn {} at an altar first.", content.skills[skill].name),
+            None => skill_text::modifiers(feat.modifiers(), content),
         },
         theme::body(13.0),
         theme::MUTED,
         COLUMN - 20.0,
     );
     painter.galley(rect.min + vec2(10.0, 32.0), words, theme::MUTED);
-    let changed = content.skill_with(&feat.skill, std::slice::from_ref(&feat.id));
-    response.on_hover_text(skill_text::describe(&changed, content, false))
+    response.on_hover_text(match &feat.skill {
+        Some(skill) => skill_text::describe(
+            &content.skill_with(skill, [feat.modifiers()]),
+            content,
+            false,
+        ),
+        None => skill_text::modifiers(feat.modifiers(), content),
+    })
 }

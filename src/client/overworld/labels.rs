@@ -19,7 +19,7 @@ pub(super) fn is_peaceful(place: &Location) -> bool {
     place
         .level
         .as_ref()
-        .is_some_and(|level| level.objective == Objective::Roam)
+        .is_some_and(|level| level.is_for_roaming())
 }
 
 /// Describes what a site waits for, such as "Sealed until Cold Ford and 2 more sites are cleared."

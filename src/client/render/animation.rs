@@ -41,7 +41,8 @@ pub(crate) struct AnimatedModel {
     pub asleep: bool,
     /// Whether the model plays its walk without a [`Glide`], because another system moves it.
     pub walking: bool,
-
+    /// Whether the model is a thing that neither breathes nor turns, such as a barricade.
+    pub is_rigid: bool,
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
     /// The animation that is playing once through, and for how long it has played.
@@ -115,7 +116,7 @@ impl AnimatedModel {
     }
 
     pub fn face(&mut self, direction: Vec2) {
-        if direction.length_squared() > 1e-6 {
+        if direction.length_squared() > 1e-6 && !self.is_rigid {
             self.facing = direction.x.atan2(direction.y);
         }
     }
@@ -209,6 +210,7 @@ pub(crate) fn spawn_animated_model<'w>(
     let mut animated = AnimatedModel {
         facing: 0.0,
         asleep: false,
+        is_rigid: false,
         walking: false,
 
         flies: kind.flies,
@@ -316,7 +318,14 @@ fn animate(
                     (false, true) => walk,
                     (false, false) => idle,
                 });
-                (looped, (animated.clock / looped.seconds).fract())
+                (
+                    looped,
+                    if animated.is_rigid {
+                        0.0
+                    } else {
+                        (animated.clock / looped.seconds).fract()
+                    },
+                )
             });
 
         let tint_tag = if animated.asleep {

@@ -2,7 +2,7 @@
 
 use bevy::math::Vec3;
 
-use crate::content::Rgb;
+use crate::content::{Rgb, Side};
 
 pub(crate) const SNOW: Rgb = Rgb::hex(0xdfe8ee);
 pub(crate) const SHADOW: Rgb = Rgb::hex(0x7f93ad);
@@ -40,4 +40,14 @@ pub(super) const FOR_THE_COLOUR_BLIND: [(Rgb, Rgb); 5] = [
 /// Converts a colour to the linear form that vertex colours and the shader use.
 pub(crate) fn linear(color: Rgb) -> Vec3 {
     color.to_linear()
+}
+
+/// Returns the colour of a side's bars, silhouettes and words.
+pub(crate) fn of_side(side: Side) -> Rgb {
+    match side {
+        Side::Party => FIRE,
+        Side::Ally => HEALING,
+        Side::Enemy => GLOW,
+        Side::Object => PAVING,
+    }
 }

@@ -28,6 +28,13 @@ impl HeroCard {
         }
     }
 
+    pub fn named(self, name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..self
+        }
+    }
+
     pub fn selected(self, selected: bool) -> Self {
         Self { selected, ..self }
     }

@@ -18,6 +18,7 @@ pub(crate) struct Hud {
     pub place: String,
     /// The facts in the top bar, each with its icon.
     pub facts: Vec<(&'static str, String)>,
+    pub objectives: Vec<ObjectiveLine>,
     pub briefing: Option<String>,
     /// The heroes' cards, each with the action that a click on it presses.
     pub party: Vec<(HeroCard, Option<Action>)>,
@@ -30,6 +31,14 @@ pub(crate) struct Hud {
     pub middle: Vec<HudButton>,
     pub right: Vec<HudButton>,
     pub summary: Option<BattleSummary>,
+}
+
+/// An objective and its progress, in the top bar.
+pub(crate) struct ObjectiveLine {
+    pub icon: &'static str,
+    pub color: Color32,
+    pub text: String,
+    pub is_optional: bool,
 }
 
 /// A button, and what a click on it does.
@@ -54,7 +63,7 @@ pub(crate) struct BattleSummary {
     pub title: &'static str,
     pub color: Color32,
     pub text: String,
-    pub reward: Option<String>,
+    pub rewards: Vec<String>,
     pub actions: Vec<HudButton>,
 }
 
@@ -77,7 +86,13 @@ pub(crate) fn draw(
         }
     };
 
-    panels::top_bar(ctx, &hud.place, &hud.facts, hud.briefing.as_deref());
+    panels::top_bar(
+        ctx,
+        &hud.place,
+        &hud.facts,
+        &hud.objectives,
+        hud.briefing.as_deref(),
+    );
     panels::party_panel(ctx, |ui| {
         for (card, action) in &hud.party {
             if ui.add(card).clicked() {
@@ -119,7 +134,7 @@ fn draw_summary(
         title,
         color,
         text,
-        reward,
+        rewards,
         actions,
     } = summary;
     widgets::panel(
@@ -137,7 +152,7 @@ fn draw_summary(
                         .color(*color),
                 );
                 ui.label(text);
-                if let Some(reward) = reward {
+                for reward in rewards {
                     ui.label(RichText::new(reward).color(theme::AMBER));
                 }
                 ui.add_space(6.0);

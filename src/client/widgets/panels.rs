@@ -5,6 +5,7 @@
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
 
 use super::drawn_buttons::{focus, record_button};
+use super::hud::ObjectiveLine;
 use super::{Button, paint, theme};
 use crate::client::input::Prompts;
 
@@ -64,27 +65,59 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
         });
 }
 
-/// Draws the top bar: a name, some facts with their icons, and perhaps a few words under them.
-pub(super) fn top_bar(ctx: &Context, name: &str, facts: &[(&str, String)], words: Option<&str>) {
+/// The least width that a briefing wraps at.
+const BRIEFING_WIDTH: f32 = 420.0;
+
+/// Draws the top bar. One objective shares the row of the facts, and several get a row each.
+pub(super) fn top_bar(
+    ctx: &Context,
+    name: &str,
+    facts: &[(&str, String)],
+    objectives: &[ObjectiveLine],
+    words: Option<&str>,
+) {
+    let fact = |ui: &mut Ui, icon: &str, text: &str, color: Color32| {
+        let tint = if color == theme::TEXT {
+            theme::MUTED
+        } else {
+            color
+        };
+        ui.label(
+            RichText::new(theme::icon(icon))
+                .font(theme::icons(16.0))
+                .color(tint),
+        );
+        ui.label(RichText::new(text).color(color));
+    };
+    let objective = |ui: &mut Ui, line: &ObjectiveLine| {
+        fact(ui, line.icon, &line.text, line.color);
+        if line.is_optional {
+            ui.label(RichText::new("optional").color(theme::MUTED).size(13.0));
+        }
+    };
+    let (beside, below) = objectives.split_at(usize::from(objectives.len() == 1));
     panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
-        let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal(|ui| {
             ui.label(
                 RichText::new(name.chars().take(32).collect::<String>())
                     .font(theme::heading(18.0))
                     .color(theme::AMBER),
             );
-            for (icon, fact) in facts {
+            for (icon, text) in facts {
                 ui.add_space(10.0);
-                ui.label(
-                    RichText::new(theme::icon(icon))
-                        .font(theme::icons(16.0))
-                        .color(theme::MUTED),
-                );
-                ui.label(fact);
+                fact(ui, icon, text, theme::TEXT);
+            }
+            for line in beside {
+                ui.add_space(10.0);
+                objective(ui, line);
             }
         });
+        for line in below {
+            ui.horizontal(|ui| objective(ui, line));
+        }
         if let Some(words) = words {
-            ui.set_max_width(row.response.rect.width());
+            ui.set_max_width(ui.min_rect().width().max(BRIEFING_WIDTH));
             ui.add(
                 egui::Label::new(
                     RichText::new(Prompts::of(ctx).fill(words))

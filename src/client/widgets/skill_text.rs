@@ -1,9 +1,9 @@
-//! Describes skills, feats and statuses in words. The numbers come from their data, so they cannot
+//! Describes skills, reactions, feats, relics and statuses in words. The numbers come from their data, so they cannot
 //! go stale.
 
 use crate::content::{
-    ActionEvent, Affects, Content, Feat, KnockDirection, MeleeReach, Skill, SkillModifier,
-    Stacking, Status, StatusEffect, Targeting, counted,
+    ActionEvent, Affects, Content, Feat, KnockDirection, MeleeReach, Modifiers, Reaction,
+    ReactionEvent, Relic, Skill, SkillModifier, Stacking, Status, StatusEffect, Targeting, counted,
 };
 use crate::step::Ticks;
 use crate::tactics::{ActiveStatus, Battlefield, Phase};
@@ -49,56 +49,117 @@ pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> St
 
 /// Returns a skill's effects in a few words each.
 pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
-    let effects = skill.sequence.iter().filter_map(|event| match event {
+    all_in_brief(&skill.sequence, content)
+}
+
+fn all_in_brief(events: &[ActionEvent], content: &Content) -> String {
+    let effects = events
+        .iter()
+        .filter_map(|event| brief_effect(event, content));
+    effects.collect::<Vec<_>>().join(", ").to_lowercase()
+}
+
+/// Only names a status, since a status may describe a skill that gives it in its turn.
+fn brief_effect(event: &ActionEvent, content: &Content) -> Option<String> {
+    match event {
         ActionEvent::Status { id, .. } => Some(content.statuses[id].name.clone()),
         ActionEvent::Kindle => None,
         ActionEvent::Trail { .. } => Some("Leaves a trail".into()),
         other => effect(other, content),
-    });
-    effects.collect::<Vec<_>>().join(", ").to_lowercase()
+    }
 }
 
-pub(crate) fn feat(feat: &Feat, content: &Content) -> String {
-    let skill = &content.skills[&feat.skill];
-    let changes = feat.changes.iter().filter_map(|change| match change {
-        SkillModifier::Range(by) => Some(format!("{by:+} range")),
-        SkillModifier::Radius(by) => Some(format!("{by:+} radius")),
-        SkillModifier::Angle(by) => Some(format!(
+/// Says when a reaction comes, and what its `skill` does.
+pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) -> String {
+    let when = match reaction.on {
+        ReactionEvent::Falls => "On falling".into(),
+        ReactionEvent::Hit => "When hurt".into(),
+        ReactionEvent::Kills => "On a kill".into(),
+        ReactionEvent::Collides => "When knocked into something".into(),
+        ReactionEvent::FoeMoves { within } => format!("When a foe moves within {within}"),
+        ReactionEvent::PhaseStart => "Each round".into(),
+    };
+    let whom = match (skill.targeting.radius(), skill.affects) {
+        (Some(radius), Affects::All) => format!(", to everyone within {radius}"),
+        (Some(radius), Affects::Foes) => format!(", to foes within {radius}"),
+        (Some(radius), Affects::Friends) => format!(", to friends within {radius}"),
+        (None, _) => String::new(),
+    };
+    let how_often = match (reaction.on, reaction.per_round) {
+        (ReactionEvent::Falls | ReactionEvent::PhaseStart, _) => String::new(),
+        (_, 1) => " (once a round)".into(),
+        (_, times) => format!(" ({times} times a round)"),
+    };
+    format!("{when}: {}{whom}{how_often}", in_brief(skill, content))
+}
+
+pub(crate) fn relic(relic: &Relic, content: &Content) -> String {
+    format!("{}: {}", relic.name, modifiers(relic.modifiers(), content))
+}
+
+/// Says all that a feat, a relic or a status does.
+pub(crate) fn modifiers(modifiers: Modifiers, content: &Content) -> String {
+    let skill = modifiers.skill.map(|id| &content.skills[id]);
+    let changes: Vec<_> = modifiers
+        .changes
+        .iter()
+        .filter_map(|it| change(it, skill, content))
+        .collect();
+    let changes = (!changes.is_empty()).then(|| {
+        format!(
+            "{}: {}",
+            skill.map_or("Every skill", |skill| &skill.name),
+            changes.join(", ").to_lowercase()
+        )
+    });
+    let reactions = modifiers
+        .reactions
+        .iter()
+        .map(|it| reaction(it, &content.skills[&it.skill], content));
+    modifiers
+        .effects()
+        .map(status_effect)
+        .chain(changes)
+        .chain(reactions)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn change(change: &SkillModifier, skill: Option<&Skill>, content: &Content) -> Option<String> {
+    Some(match change {
+        SkillModifier::Range(by) => format!("{by:+} range"),
+        SkillModifier::Radius(by) => format!("{by:+} radius"),
+        SkillModifier::Angle(by) => format!(
             "{}° {}",
             by.abs(),
             if *by < 0 { "narrower" } else { "wider" }
-        )),
-        SkillModifier::Cooldown(by) => Some(format!(
+        ),
+        SkillModifier::Cooldown(by) => format!(
             "ready {} {}",
             counted(by.unsigned_abs(), "round"),
             if *by < 0 { "sooner" } else { "later" }
-        )),
-        SkillModifier::Uses(by) => Some(format!("{by:+} uses")),
-        SkillModifier::Amount(by) => Some(format!(
+        ),
+        SkillModifier::Uses(by) => format!("{by:+} uses"),
+        SkillModifier::Amount(by) => format!(
             "{by:+} {}",
-            if skill.affects == Affects::Friends {
-                "healing"
-            } else {
-                "damage"
+            match skill.map(|skill| skill.affects) {
+                Some(Affects::Friends) => "healing",
+                Some(_) => "damage",
+                None => "damage and healing",
             }
-        )),
-        SkillModifier::Knock(by) => Some(format!(
+        ),
+        SkillModifier::Knock(by) => format!(
             "knocks {} {}",
             counted(by.unsigned_abs(), "cell"),
             if *by < 0 { "less" } else { "farther" }
-        )),
-        SkillModifier::Add(ActionEvent::Status { id, rounds }) => Some(format!(
+        ),
+        SkillModifier::Add(ActionEvent::Status { id, rounds }) => format!(
             "{} for {}",
             content.statuses[id].name,
             counted(*rounds, "round")
-        )),
-        SkillModifier::Add(event) => effect(event, content),
-    });
-    format!(
-        "{}: {}",
-        skill.name,
-        changes.collect::<Vec<_>>().join(", ").to_lowercase()
-    )
+        ),
+        SkillModifier::Add(event) => return brief_effect(event, content),
+    })
 }
 
 pub(crate) fn active_status(
@@ -106,19 +167,23 @@ pub(crate) fn active_status(
     field: &Battlefield,
     content: &Content,
 ) -> String {
-    status(
-        &content.statuses[&active.id],
-        &time_until(active.until, field),
-        active.stacks,
-    )
+    let own = &content.statuses[&active.id];
+    match active.is_lasting() {
+        true => format!(
+            "{}: {}",
+            own.name,
+            modifiers(own.modifiers(active.stacks), content)
+        ),
+        false => status(
+            own,
+            &time_until(active.until, field),
+            active.stacks,
+            content,
+        ),
+    }
 }
 
-fn status(status: &Status, lasting: &str, doses: u32) -> String {
-    let effects: Vec<_> = status
-        .effects
-        .iter()
-        .map(|effect| status_effect(effect.times(doses)))
-        .collect();
+fn status(status: &Status, lasting: &str, doses: u32, content: &Content) -> String {
     let stacking = match status.stacking {
         Stacking::Refresh => "does not stack".into(),
         Stacking::Extend => "rounds add up".into(),
@@ -128,7 +193,7 @@ fn status(status: &Status, lasting: &str, doses: u32) -> String {
         "{} for {}: {} ({stacking})",
         status.name,
         lasting,
-        effects.join(", ")
+        modifiers(status.modifiers(doses), content)
     )
 }
 
@@ -165,23 +230,44 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
     Some(match event {
         ActionEvent::Damage { amount } => format!("{amount} damage"),
         ActionEvent::Heal { amount } => format!("Heals {amount}"),
-        ActionEvent::Knock { cells, direction } => {
-            format!(
-                "Knocks {} {}",
-                counted(*cells, "cell"),
-                if *direction == KnockDirection::Away {
-                    "back"
-                } else {
-                    "aside"
-                }
-            )
+        ActionEvent::Knock { cells, direction } => match direction {
+            KnockDirection::Away => format!("Knocks {} back", counted(*cells, "cell")),
+            KnockDirection::Aside => format!("Knocks {} aside", counted(*cells, "cell")),
+            KnockDirection::Toward => format!("Pulls {}", counted(*cells, "cell")),
+        },
+        ActionEvent::Swap => "Trades places".into(),
+        ActionEvent::Place { kind, count: 1 } => format!("Places: {}", content.units[kind].name),
+        ActionEvent::Place { kind, count } => {
+            format!("Places: {} × {count}", content.units[kind].name)
         }
-        ActionEvent::Status { id, rounds } => {
-            status(&content.statuses[id], &counted(*rounds, "round"), 1)
-        }
+        ActionEvent::ChangeHeight { by } => format!(
+            "{} the ground {}",
+            if *by < 0 { "Sinks" } else { "Raises" },
+            counted(by.unsigned_abs().into(), "level")
+        ),
+        ActionEvent::Only(whom, events) => format!(
+            "To {}: {}",
+            if *whom == Affects::Friends {
+                "friends"
+            } else {
+                "foes"
+            },
+            all_in_brief(events, content)
+        ),
+        ActionEvent::Status { id, rounds } => status(
+            &content.statuses[id],
+            &counted(*rounds, "round"),
+            1,
+            content,
+        ),
         ActionEvent::Trail { status: id, rounds } => format!(
             "Leaves a trail. {}",
-            status(&content.statuses[id], &counted(*rounds, "round"), 1)
+            status(
+                &content.statuses[id],
+                &counted(*rounds, "round"),
+                1,
+                content
+            )
         ),
         ActionEvent::Lift => "Lifts a friend".into(),
         ActionEvent::Kindle => "Lights braziers, burns brambles".into(),
@@ -209,5 +295,9 @@ fn status_effect(effect: StatusEffect) -> String {
         StatusEffect::Burn(amount) => format!("{amount} damage a round"),
         StatusEffect::Slow(amount) => format!("{amount} less speed"),
         StatusEffect::Guard(amount) => format!("{amount} less from each blow"),
+        StatusEffect::Immune => "cannot be hurt".into(),
+        StatusEffect::Power(amount) => format!("{amount:+} damage"),
+        StatusEffect::Haste(amount) => format!("+{amount} speed"),
+        StatusEffect::Health(amount) => format!("+{amount} health"),
     }
 }

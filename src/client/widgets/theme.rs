@@ -70,7 +70,11 @@ pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
         .units
         .iter()
         .map(|it| (&it.icon, content.units.source(&it.id)));
-    for (icon, source) in skills.chain(statuses).chain(units) {
+    let relics = content
+        .relics
+        .iter()
+        .map(|it| (&it.icon, content.relics.source(&it.id)));
+    for (icon, source) in skills.chain(statuses).chain(units).chain(relics) {
         if !icon.is_empty() && find_icon(icon).is_none() {
             let known: Vec<_> = egui_phosphor::fill::ICONS
                 .iter()

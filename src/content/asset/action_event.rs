@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Animation, Particles, Side, Skill, Sound, Status, Targeting, UnitKind};
 use crate::content::read::Report;
-use crate::content::{Content, Id, StatusEffect, limits, unknown};
+use crate::content::{Affects, Content, Id, StatusEffect, limits, unknown};
 use crate::grid::Terrain;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -50,6 +50,24 @@ pub(crate) enum ActionEvent {
     Shake(f32),
     /// Pauses the presentation for this many seconds.
     Wait(f32),
+    /// The user and its target trade cells.
+    Swap,
+    /// Adds an object, or for a kind with a brain a unit of the user's own side.
+    Place {
+        kind: Id<UnitKind>,
+        #[serde(default = "one")]
+        count: u32,
+    },
+    /// Raises the covered ground by this many levels, or sinks it.
+    ChangeHeight {
+        by: i8,
+    },
+    /// Runs these events on just the friends, or just the foes, among the targets.
+    Only(Affects, Vec<ActionEvent>),
+}
+
+fn one() -> u32 {
+    1
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -57,6 +75,7 @@ pub(crate) enum KnockDirection {
     #[default]
     Away,
     Aside,
+    Toward,
 }
 
 /// A way in which a skill carries its user, or a friend, to another cell.
@@ -65,15 +84,26 @@ pub(crate) enum Movement {
     Dash,
     Leap,
     Lift,
+    Swap,
 }
 
-/// The number in an event that a feat can add to.
+/// A number in an event that modifiers can add to.
 pub(super) enum Strength<'a> {
-    Amount(&'a mut u32),
+    Damage(&'a mut u32),
+    Healing(&'a mut u32),
     Knockback(&'a mut u32),
 }
 
 impl ActionEvent {
+    /// Returns the events that this one runs. The questions below do not look into them.
+    pub fn inner_events(&self) -> &[Self] {
+        if let Self::Only(_, events) = self {
+            events
+        } else {
+            &[]
+        }
+    }
+
     /// Returns how the event moves its user or a friend. Such an event cannot be delayed, and
     /// followers leave it to the player. Leaps and lifts also count when `check` asks what can be
     /// reached.
@@ -82,6 +112,7 @@ impl ActionEvent {
             Self::Dash => Some(Movement::Dash),
             Self::Leap => Some(Movement::Leap),
             Self::Lift => Some(Movement::Lift),
+            Self::Swap => Some(Movement::Swap),
             Self::Damage { .. }
             | Self::Heal { .. }
             | Self::Status { .. }
@@ -95,7 +126,10 @@ impl ActionEvent {
             | Self::Sound(_)
             | Self::Particles(_)
             | Self::Shake(_)
-            | Self::Wait(_) => None,
+            | Self::Wait(_)
+            | Self::Place { .. }
+            | Self::ChangeHeight { .. }
+            | Self::Only(..) => None,
         }
     }
 
@@ -121,14 +155,18 @@ impl ActionEvent {
             | Self::Sound(_)
             | Self::Particles(_)
             | Self::Shake(_)
-            | Self::Wait(_) => false,
+            | Self::Wait(_)
+            | Self::Swap
+            | Self::Place { .. }
+            | Self::ChangeHeight { .. }
+            | Self::Only(..) => false,
         }
     }
 
     /// Returns the kind of unit that the event adds to the battle.
     pub fn summoned_kind(&self) -> Option<&Id<UnitKind>> {
         match self {
-            Self::Summon { kind, .. } => Some(kind),
+            Self::Summon { kind, .. } | Self::Place { kind, .. } => Some(kind),
             Self::Damage { .. }
             | Self::Heal { .. }
             | Self::Status { .. }
@@ -144,7 +182,10 @@ impl ActionEvent {
             | Self::Sound(_)
             | Self::Particles(_)
             | Self::Shake(_)
-            | Self::Wait(_) => None,
+            | Self::Wait(_)
+            | Self::Swap
+            | Self::ChangeHeight { .. }
+            | Self::Only(..) => None,
         }
     }
 
@@ -167,91 +208,136 @@ impl ActionEvent {
             | Self::Sound(_)
             | Self::Particles(_)
             | Self::Shake(_)
-            | Self::Wait(_) => None,
-        }
-    }
-
-    pub(super) fn strength_mut(&mut self) -> Option<Strength<'_>> {
-        match self {
-            Self::Damage { amount } | Self::Heal { amount } => Some(Strength::Amount(amount)),
-            Self::Knock { cells, .. } => Some(Strength::Knockback(cells)),
-            Self::Status { .. }
-            | Self::Dash
-            | Self::Leap
-            | Self::Lift
-            | Self::Summon { .. }
-            | Self::ChangeTerrain { .. }
-            | Self::Trail { .. }
-            | Self::Kindle
-            | Self::Projectile(_)
-            | Self::Animate(_)
-            | Self::Sound(_)
-            | Self::Particles(_)
-            | Self::Shake(_)
-            | Self::Wait(_) => None,
+            | Self::Wait(_)
+            | Self::Swap
+            | Self::Place { .. }
+            | Self::ChangeHeight { .. }
+            | Self::Only(..) => None,
         }
     }
 }
 
-impl Skill {
-    pub(super) fn check_event(
-        &self,
-        event: &ActionEvent,
-        at: String,
-        content: &Content,
-        report: &mut Report,
-    ) {
-        if let Some(movement) = event.movement().filter(|_| self.delay > 0) {
-            return report.error(
-                at,
-                format!("a skill with a `delay` cannot use `{movement:?}`"),
-            );
-        }
+/// Returns the numbers in `events` that modifiers can add to.
+pub(super) fn strengths_mut(events: &mut [ActionEvent]) -> Vec<Strength<'_>> {
+    use ActionEvent::*;
+    let mut strengths = Vec::new();
+    for event in events {
         match event {
-            ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
-                report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
-            }
-            ActionEvent::Status { id, rounds } | ActionEvent::Trail { status: id, rounds } => {
-                content.statuses.resolve(id, format!("{at}.id"), report);
-                report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
-            }
-            ActionEvent::Knock { cells, .. } => {
-                report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
-            }
-
-            ActionEvent::Dash if !matches!(self.targeting, Targeting::Line { .. }) => {
-                report.error(at, "`Dash` needs the targeting `Line`")
-            }
-            ActionEvent::Leap if !matches!(self.targeting, Targeting::Landing { .. }) => {
-                report.error(at, "`Leap` needs the targeting `Landing`")
-            }
-            ActionEvent::Lift if !matches!(self.targeting, Targeting::Ledge { .. }) => {
-                report.error(at, "`Lift` needs the targeting `Ledge`")
-            }
-            ActionEvent::Summon { kind, count } => {
-                content.resolve_kind(kind, Side::Enemy, format!("{at}.kind"), report);
-                report.within(format!("{at}.count"), *count, 1..=100);
-            }
-            ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
-                content.particles.resolve(id, at, report);
-            }
-            ActionEvent::Animate(id) => {
-                content.animations.resolve(id, at, report);
-            }
-            // An unknown sound is only a warning, since the skill works without it.
-            ActionEvent::Sound(id) if content.sounds.get(id).is_none() => {
-                let known = content.sounds.iter().map(|sound| sound.id.as_str());
-                report.warning(at, unknown("sound", id.as_str(), known));
-            }
-            ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
-                report.within(at, *amount, 0.0..=3.0);
-            }
-            ActionEvent::Sound(_)
-            | ActionEvent::Dash
-            | ActionEvent::Leap
-            | ActionEvent::Lift
-            | ActionEvent::Kindle
-            | ActionEvent::ChangeTerrain { .. } => {}
+            Damage { amount } => strengths.push(Strength::Damage(amount)),
+            Heal { amount } => strengths.push(Strength::Healing(amount)),
+            Knock { cells, .. } => strengths.push(Strength::Knockback(cells)),
+            Only(_, events) => strengths.extend(strengths_mut(events)),
+            Status { .. }
+            | Dash
+            | Leap
+            | Lift
+            | Swap
+            | Summon { .. }
+            | Place { .. }
+            | ChangeTerrain { .. }
+            | ChangeHeight { .. }
+            | Trail { .. }
+            | Kindle
+            | Projectile(_)
+            | Animate(_)
+            | Sound(_)
+            | Particles(_)
+            | Shake(_)
+            | Wait(_) => {}
         }
+    }
+    strengths
+}
+
+/// Checks an event of `skill`. With no skill, the event must suit every targeting.
+pub(super) fn check_event(
+    skill: Option<&Skill>,
+    event: &ActionEvent,
+    at: String,
+    content: &Content,
+    report: &mut Report,
+) {
+    match event {
+        ActionEvent::Damage { amount } | ActionEvent::Heal { amount } => {
+            report.within(format!("{at}.amount"), *amount, 0..=limits::HEALTH);
+        }
+        ActionEvent::Status { id, rounds } | ActionEvent::Trail { status: id, rounds } => {
+            content.statuses.resolve(id, format!("{at}.id"), report);
+            report.within(format!("{at}.rounds"), *rounds, 1..=limits::ROUNDS);
+        }
+        ActionEvent::Knock { cells, .. } => {
+            report.within(format!("{at}.cells"), *cells, 1..=limits::REACH);
+        }
+        ActionEvent::Summon { kind, count } => {
+            content.resolve_kind(kind, Side::Enemy, format!("{at}.kind"), report);
+            report.within(format!("{at}.count"), *count, 1..=100);
+        }
+        ActionEvent::Place { kind, count } => {
+            content.resolve_kind(kind, Side::Object, format!("{at}.kind"), report);
+            report.within(format!("{at}.count"), *count, 1..=100);
+        }
+        ActionEvent::ChangeHeight { by } => _ = report.within(format!("{at}.by"), *by, -9..=9),
+        ActionEvent::Only(whom, events) => {
+            report.require(
+                *whom != Affects::All,
+                format!("{at}.0"),
+                "`Only` takes `Friends` or `Foes`",
+            );
+            for (i, event) in events.iter().enumerate() {
+                check_event(None, event, format!("{at}.1.{i}"), content, report);
+            }
+        }
+        ActionEvent::Projectile(id) | ActionEvent::Particles(id) => {
+            content.particles.resolve(id, at, report);
+        }
+        ActionEvent::Animate(id) => {
+            content.animations.resolve(id, at, report);
+        }
+        // An unknown sound is only a warning, since the skill works without it.
+        ActionEvent::Sound(id) if content.sounds.get(id).is_none() => {
+            let known = content.sounds.iter().map(|sound| sound.id.as_str());
+            report.warning(at, unknown("sound", id.as_str(), known));
+        }
+        ActionEvent::Shake(amount) | ActionEvent::Wait(amount) => {
+            report.within(at, *amount, 0.0..=3.0);
+        }
+        ActionEvent::Dash | ActionEvent::Leap | ActionEvent::Lift | ActionEvent::Swap => {
+            if let Some(fault) = event.movement().and_then(|it| it.why_unsuited(skill)) {
+                report.error(at, fault);
+            }
+        }
+        ActionEvent::Sound(_) | ActionEvent::Kindle | ActionEvent::ChangeTerrain { .. } => {}
+    }
+}
+
+impl Movement {
+    fn why_unsuited(self, skill: Option<&Skill>) -> Option<String> {
+        let Some(skill) = skill else {
+            return Some(format!(
+                "`{self:?}` belongs to one skill's own sequence: not in `Only`, and not added to every skill"
+            ));
+        };
+        if skill.delay > 0 {
+            return Some(format!("a skill with a `delay` cannot use `{self:?}`"));
+        }
+        let (suits, needed) = match self {
+            Self::Dash => (matches!(skill.targeting, Targeting::Line { .. }), "`Line`"),
+            Self::Leap => (
+                matches!(skill.targeting, Targeting::Landing { .. }),
+                "`Landing`",
+            ),
+            Self::Lift => (
+                matches!(skill.targeting, Targeting::Ledge { .. }),
+                "`Ledge`",
+            ),
+            Self::Swap => (
+                matches!(
+                    skill.targeting,
+                    Targeting::Unit { .. } | Targeting::Melee { .. }
+                ),
+                "`Unit` or `Melee`",
+            ),
+        };
+        (!suits).then(|| format!("`{self:?}` needs the targeting {needed}"))
     }
 }

@@ -1,6 +1,7 @@
 //! Checks that need all the assets together: skills and trees that refer back to themselves.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 
 use super::TreeNode;
 use crate::content::cycles::find_cycles;
@@ -11,19 +12,24 @@ use crate::content::{BehaviourTree, Content, Id, limits};
 pub(crate) fn check_summon_cycles(content: &Content, diagnostics: &mut Diagnostics) {
     let (mut summons, mut references) = (Vec::new(), Vec::new());
     for skill in content.skills.iter() {
-        for (i, event) in skill.sequence.iter().enumerate() {
+        let events = skill.sequence.iter().enumerate();
+        for (i, event) in events.flat_map(|(i, event)| {
+            once(event)
+                .chain(event.inner_events())
+                .map(move |event| (i, event))
+        }) {
             if let Some(kind) = event.summoned_kind()
                 && let Some(kind) = content.units.get(kind)
             {
                 summons.push((&skill.id, i, kind));
-                references.extend(kind.skills.iter().map(|known| (&skill.id, known)));
+                references.extend(kind.all_skills().map(|known| (&skill.id, known)));
             }
         }
     }
     let cycles = find_cycles(references);
     for (id, i, kind) in summons {
         if let Some(way) = cycles.get(id)
-            && kind.skills.iter().any(|known| cycles.contains_key(known))
+            && kind.all_skills().any(|known| cycles.contains_key(known))
         {
             let mut report = Report::default();
             let message = format!(

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::action_event::check_event;
 use super::{ActionEvent, AssetRole, Definition, Movement};
 use crate::content::read::{Report, Version};
 use crate::content::{Content, Id, limits};
@@ -175,10 +176,35 @@ impl Skill {
         self.sequence.iter().filter_map(ActionEvent::movement)
     }
 
+    /// Returns every event, with those inside an `Only`, in the order that they run.
+    pub fn events(&self) -> impl Iterator<Item = &ActionEvent> {
+        let (mut outer, mut open) = (self.sequence.iter(), Vec::new());
+        std::iter::from_fn(move || {
+            let event = open.pop().or_else(|| outer.next())?;
+            open.extend(event.inner_events().iter().rev());
+            Some(event)
+        })
+    }
+
+    pub fn hits_foes(&self) -> bool {
+        self.affects != Affects::Friends && self.targeting != Targeting::Oneself
+    }
+
     /// Whether the skill can take health from a foe.
     pub fn does_harm(&self, content: &Content) -> bool {
-        let hits_foes = self.affects != Affects::Friends && self.targeting != Targeting::Oneself;
-        hits_foes && self.sequence.iter().any(|event| event.does_harm(content))
+        self.hits_foes() && self.events().any(|event| event.does_harm(content))
+    }
+
+    /// Returns the damage that one use deals to a unit with this much `guard`.
+    pub fn damage_through(&self, guard: u32) -> u32 {
+        let dealt = |event: &ActionEvent| {
+            if let ActionEvent::Damage { amount } = event {
+                amount.saturating_sub(guard)
+            } else {
+                0
+            }
+        };
+        self.events().map(dealt).fold(0, u32::saturating_add)
     }
 
     pub fn moves_by(&self, movement: Movement) -> bool {
@@ -207,7 +233,7 @@ impl Definition for Skill {
             report.within("targeting.angle", angle, 1..=180);
         }
         for (i, event) in self.sequence.iter().enumerate() {
-            self.check_event(event, format!("sequence.{i}"), content, report);
+            check_event(Some(self), event, format!("sequence.{i}"), content, report);
         }
     }
 }

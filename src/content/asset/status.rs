@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{AssetRole, Definition, Rgb};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, limits};
+use crate::content::{Content, Id, Modifiers, Reaction, Skill, SkillModifier, limits};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,9 +16,17 @@ pub(crate) struct Status {
     #[serde(default)]
     pub icon: String,
     pub color: Rgb,
+    #[serde(default)]
     pub effects: Vec<StatusEffect>,
     #[serde(default)]
     pub stacking: Stacking,
+    /// The skill that `changes` apply to. Without one, they apply to every skill.
+    #[serde(default)]
+    skill: Option<Id<Skill>>,
+    #[serde(default)]
+    changes: Vec<SkillModifier>,
+    #[serde(default)]
+    reactions: Vec<Reaction>,
 }
 
 /// What happens when a unit gets a status that it already has.
@@ -43,6 +51,14 @@ pub(crate) enum StatusEffect {
     Guard(u32),
     /// Takes this much off the unit's speed, down to 1.
     Slow(u32),
+    /// The unit takes no damage of any sort.
+    Immune,
+    /// Adds this to every `Damage` of the unit's skills.
+    Power(i32),
+    /// Adds this to the unit's speed.
+    Haste(u32),
+    /// Adds this to a hero's full health.
+    Health(u32),
 }
 
 impl StatusEffect {
@@ -51,7 +67,36 @@ impl StatusEffect {
             Self::Burn(amount) => Self::Burn(amount * stacks),
             Self::Guard(amount) => Self::Guard(amount * stacks),
             Self::Slow(amount) => Self::Slow(amount * stacks),
-            Self::NoMove | Self::NoAction => self,
+            Self::Power(amount) => Self::Power(amount * stacks as i32),
+            Self::Haste(amount) => Self::Haste(amount * stacks),
+            Self::Health(amount) => Self::Health(amount * stacks),
+            Self::NoMove | Self::NoAction | Self::Immune => self,
+        }
+    }
+
+    pub(super) fn validate(self, path: String, report: &mut Report) {
+        let most = limits::HEALTH as i32;
+        match self {
+            Self::Burn(amount)
+            | Self::Guard(amount)
+            | Self::Slow(amount)
+            | Self::Health(amount) => _ = report.within(path, amount, 1..=limits::HEALTH),
+            Self::Power(amount) => _ = report.within(path, amount, -most..=most),
+            Self::Haste(amount) => _ = report.within(path, amount, 1..=limits::REACH),
+            Self::NoMove | Self::NoAction | Self::Immune => {}
+        }
+    }
+}
+
+impl Status {
+    pub fn modifiers(&self, stacks: u32) -> Modifiers<'_> {
+        Modifiers {
+            source: (Self::NOUN, self.id.as_str()),
+            effects: &self.effects,
+            stacks,
+            skill: self.skill.as_ref(),
+            changes: &self.changes,
+            reactions: &self.reactions,
         }
     }
 }
@@ -64,17 +109,17 @@ impl Definition for Status {
         &self.id
     }
 
-    fn validate(&self, _: &Content, report: &mut Report) {
+    fn validate(&self, content: &Content, report: &mut Report) {
         if let Stacking::Stack(most) = self.stacking {
             report.within("stacking", most, 1..=100);
         }
+        self.modifiers(1).validate(content, report);
         for (i, effect) in self.effects.iter().enumerate() {
-            if let StatusEffect::Burn(amount)
-            | StatusEffect::Guard(amount)
-            | StatusEffect::Slow(amount) = *effect
-            {
-                report.within(format!("effects.{i}"), amount, 1..=limits::HEALTH);
-            }
+            report.require(
+                !matches!(effect, StatusEffect::Health(_)),
+                format!("effects.{i}"),
+                "`Health` is only for a feat or a relic",
+            );
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id, Skill, limits};
+use crate::content::{Content, Flag, Id, Skill, limits};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Tree", deny_unknown_fields)]
@@ -42,6 +42,7 @@ impl TreeNode {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) enum Condition {
     /// The unit stands in the slot that it holds.
     InSlot,
@@ -52,7 +53,7 @@ pub(crate) enum Condition {
     CutOff,
     /// The unit has a skill other than melee that it could use on a hero now.
     CanShoot,
-    /// The unit could use this skill on a foe now.
+    /// The unit could use this skill now: on a foe, or on a friend who would gain by it.
     CanUse(Id<Skill>),
     /// The unit has a skill that is worth using from where it stands.
     CanFight,
@@ -63,6 +64,15 @@ pub(crate) enum Condition {
     Leads,
     /// A foe has telegraphed an attack on the unit's cell.
     OnMark,
+    /// This flag holds, as in a `when`.
+    Flag(Id<Flag>),
+    /// The unit has less than this percentage of its health.
+    HealthBelow(u32),
+    /// Another unit of its side is `within` this many cells, with less than `percent` of its health.
+    FriendBelow {
+        percent: u32,
+        within: u32,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -75,7 +85,8 @@ pub(crate) enum Intent {
     Shoot {
         most_in_pack: u32,
     },
-    /// Use this skill on the unit's target. For a tree, that is the nearest foe in range.
+    /// Use this skill on the unit's target. For a tree, that is the nearest foe in range or, with a
+    /// skill for friends, the friend who needs it most.
     Use(Id<Skill>),
     /// Use the skill that does the most from where the unit stands.
     Fight,
@@ -122,7 +133,7 @@ impl Definition for BehaviourTree {
 }
 
 fn validate(node: &TreeNode, path: &str, content: &Content, report: &mut Report) {
-    use Condition::*;
+    use Condition::{CanBackAway, CanUse, FriendBelow, HealthBelow};
     use Intent::*;
 
     match node {
@@ -140,6 +151,14 @@ fn validate(node: &TreeNode, path: &str, content: &Content, report: &mut Report)
         | TreeNode::Unless(CanUse(skill))
         | TreeNode::Do(Use(skill)) => {
             content.skills.resolve(skill, format!("{path}.0.0"), report);
+        }
+        TreeNode::If(HealthBelow(percent)) | TreeNode::Unless(HealthBelow(percent)) => {
+            report.within(format!("{path}.0.percent"), *percent, 1..=100);
+        }
+        TreeNode::If(FriendBelow { percent, within })
+        | TreeNode::Unless(FriendBelow { percent, within }) => {
+            report.within(format!("{path}.0.percent"), *percent, 1..=100);
+            report.within(format!("{path}.0.within"), *within, 1..=limits::REACH);
         }
         TreeNode::Run(tree) => {
             content.trees.resolve(tree, format!("{path}.0"), report);

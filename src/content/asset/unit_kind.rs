@@ -1,10 +1,13 @@
-//! A kind of hero or enemy.
+//! A kind of unit, and the sides that a unit can be on.
 
 use serde::{Deserialize, Serialize};
 
+use super::reaction::check_reactions;
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{BehaviourTree, Content, Feat, Id, Model, Particles, Skill, limits};
+use crate::content::{
+    BehaviourTree, Content, Feat, Id, Model, Modifiers, Particles, Reaction, Skill, limits,
+};
 use crate::grid::{Mover, TOP_SPEED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +16,38 @@ pub(crate) enum Side {
     Party,
     #[default]
     Enemy,
+    Ally,
+    Object,
+}
+
+impl Side {
+    /// Whether the two sides fight together. An object is nobody's friend.
+    pub fn is_with(self, other: Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::Party | Self::Ally, Self::Party | Self::Ally) | (Self::Enemy, Self::Enemy)
+        )
+    }
+
+    /// Returns the word for one unit of the side, with its article.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Party => "a hero",
+            Self::Enemy => "an enemy",
+            Self::Ally => "an ally",
+            Self::Object => "an object",
+        }
+    }
+
+    /// Returns the name of the level's list for the side.
+    pub fn list(self) -> &'static str {
+        match self {
+            Self::Party => "party",
+            Self::Enemy => "enemies",
+            Self::Ally => "allies",
+            Self::Object => "objects",
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -36,11 +71,12 @@ pub(crate) struct UnitKind {
     /// Whether the unit is immune to knockback.
     #[serde(default)]
     pub anchored: bool,
+    #[serde(default)]
     pub skills: Vec<Id<Skill>>,
     /// The feats that the unit can spend points on.
     #[serde(default)]
     pub feats: Vec<Id<Feat>>,
-    /// A kind with a brain is an enemy, and one without is a hero.
+    /// What an enemy or an ally of this kind decides by. An enemy without one never acts.
     #[serde(default)]
     pub brain: Option<Brain>,
     /// The behaviour tree of a hero that follows another on the live clock.
@@ -48,6 +84,8 @@ pub(crate) struct UnitKind {
     pub following: Id<BehaviourTree>,
     #[serde(default)]
     pub flame: Option<FlameJet>,
+    #[serde(default)]
+    pub reactions: Vec<Reaction>,
 }
 
 /// A jet of fire that a hero aims freely in real time.
@@ -107,21 +145,32 @@ impl Brain {
         self.phases.iter().rposition(has_begun)
     }
 
+    /// Returns the tree for each state of awareness, with its field's name.
+    fn state_trees(&self) -> impl Iterator<Item = (&'static str, &Id<BehaviourTree>)> {
+        let always = [
+            ("dormant", &self.dormant),
+            ("patrolling", &self.patrolling),
+            ("searching", &self.searching),
+            ("engaged", &self.engaged),
+        ];
+        always
+            .into_iter()
+            .chain(self.waiting.iter().map(|tree| ("waiting", tree)))
+    }
+
+    /// Returns every tree that the brain names.
+    pub fn trees(&self) -> impl Iterator<Item = &Id<BehaviourTree>> {
+        self.state_trees()
+            .map(|(_, tree)| tree)
+            .chain(self.phases.iter().map(|phase| &phase.tree))
+    }
+
     fn validate(&self, content: &Content, report: &mut Report) {
         report.within("brain.sight", self.sight, 0..=limits::REACH);
-        let trees = [
-            ("dormant", Some(&self.dormant)),
-            ("patrolling", Some(&self.patrolling)),
-            ("searching", Some(&self.searching)),
-            ("engaged", Some(&self.engaged)),
-            ("waiting", self.waiting.as_ref()),
-        ];
-        for (state, tree) in trees {
-            tree.and_then(|tree| {
-                content
-                    .trees
-                    .resolve(tree, format!("brain.{state}"), report)
-            });
+        for (state, tree) in self.state_trees() {
+            content
+                .trees
+                .resolve(tree, format!("brain.{state}"), report);
         }
         let mut most = 100;
         for (i, phase) in self.phases.iter().enumerate() {
@@ -164,11 +213,37 @@ impl UnitKind {
         self.skills.contains(skill)
     }
 
-    pub fn side(&self) -> Side {
+    /// Returns the skills that the kind knows, and those of its reactions.
+    pub fn all_skills(&self) -> impl Iterator<Item = &Id<Skill>> {
+        self.skills
+            .iter()
+            .chain(self.reactions.iter().map(|reaction| &reaction.skill))
+    }
+
+    /// Returns the kind's reactions, in the form that feats, relics and statuses give theirs.
+    pub fn modifiers(&self) -> Modifiers<'_> {
+        Modifiers {
+            source: (Self::NOUN, self.id.as_str()),
+            reactions: &self.reactions,
+            ..Modifiers::default()
+        }
+    }
+
+    /// Returns the side that a legend's letter is on unless it says otherwise.
+    pub fn default_side(&self) -> Side {
         if self.brain.is_some() {
             Side::Enemy
         } else {
             Side::Party
+        }
+    }
+
+    /// Returns the side that the kind seems to be made for, by which the editors sort it.
+    pub fn likely_side(&self) -> Side {
+        match (&self.brain, self.skills.is_empty(), self.speed) {
+            (None, true, 0) => Side::Object,
+            (None, true, _) => Side::Ally,
+            _ => self.default_side(),
         }
     }
 }
@@ -206,6 +281,7 @@ impl Definition for UnitKind {
             content.feats.resolve(feat, format!("feats.{i}"), report);
         }
         content.trees.resolve(&self.following, "following", report);
+        check_reactions(&self.reactions, content, report);
         if let Some(flame) = &self.flame {
             report.within("flame.range", flame.range, 1..=limits::REACH);
             report.within("flame.near", flame.near, 0.0..=flame.range as f32);

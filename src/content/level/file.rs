@@ -3,6 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::entries::{AllyEntry, EnemyEntry, HeroEntry, ObjectEntry};
 use super::interactables::{Interactable, JumpMarker};
 use super::legend::Legend;
 use super::lighting::{Environment, Light, Paving, Sky};
@@ -12,7 +13,7 @@ use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
 use super::tips::Tip;
 use crate::content::read::Version;
-use crate::content::{Feat, Id, Model, Skill, UnitKind};
+use crate::content::{Feat, Id, Model, ObjectiveEntry, Skill, UnitKind};
 use crate::grid::{Cell, Edge};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +35,10 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub enemies: Vec<EnemyEntry>,
     #[serde(default)]
+    pub allies: Vec<AllyEntry>,
+    #[serde(default)]
+    pub objects: Vec<ObjectEntry>,
+    #[serde(default)]
     pub rules: RulesEntry,
     #[serde(default)]
     pub combat: Combat,
@@ -48,7 +53,15 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub volumes: Vec<Volume>,
     #[serde(default)]
-    pub objective: Objective,
+    pub objective: Option<Objective>,
+    #[serde(default)]
+    pub objectives: Vec<ObjectiveEntry>,
+    /// The words for a victory, if what decided it has none of its own. The next field is the same for
+    /// a defeat.
+    #[serde(default)]
+    pub won: String,
+    #[serde(default)]
+    pub lost: String,
     #[serde(default)]
     pub waves: Vec<WaveEntry>,
     #[serde(default)]
@@ -93,32 +106,6 @@ pub(crate) struct Area {
     /// Where in the area the level's own (0, 0) lies.
     #[serde(default)]
     pub offset: IVec2,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "Hero", deny_unknown_fields)]
-pub(crate) struct HeroEntry {
-    pub kind: Id<UnitKind>,
-    pub at: Cell,
-    #[serde(default)]
-    pub health: Option<u32>,
-    #[serde(default)]
-    pub skills: Option<Vec<Id<Skill>>>,
-    #[serde(default)]
-    pub feats: Vec<Id<Feat>>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "Enemy", deny_unknown_fields)]
-pub(crate) struct EnemyEntry {
-    pub kind: Id<UnitKind>,
-    pub at: Cell,
-    #[serde(default = "one")]
-    pub count: u64,
-    #[serde(default)]
-    pub alert: bool,
-    #[serde(default)]
-    pub patrol: Vec<Cell>,
 }
 
 /// A level's step rules. A field that is left out comes from the tuning.

@@ -9,6 +9,7 @@ use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Reward;
+use super::entries::AllyEntry;
 use super::file::{LevelFile, one, yes};
 use super::script::Flags;
 use super::units::check_standable;
@@ -257,6 +258,21 @@ impl InteractableKind {
 }
 
 impl Interactable {
+    /// Returns the thing that an ally with a `talk` is, to those who would speak with it.
+    pub(super) fn of_ally(ally: &AllyEntry, content: &Content) -> Option<Self> {
+        let kind = content.units.get(&ally.kind)?;
+        Some(Self {
+            is: InteractableKind::Person {
+                talk: ally.talk.clone()?,
+            },
+            at: ally.at,
+            turn: 0.0,
+            name: Some(ally.name.as_deref().unwrap_or(&kind.name).to_owned()),
+            model: Some(kind.model.clone()),
+            when: Flags::default(),
+        })
+    }
+
     pub fn model<'a>(&'a self, content: &'a Content) -> &'a Id<Model> {
         self.model
             .as_ref()
@@ -310,7 +326,7 @@ pub(super) fn check(
 ) -> Option<Grid> {
     let (mut blocked, mut taken) = (None, HashSet::new());
     let starts: HashSet<_> = (file.party.iter().map(|hero| hero.at))
-        .chain(file.enemies.iter().map(|enemy| enemy.at))
+        .chain(file.groups().map(|(_, group)| group.at))
         .collect();
     for (i, thing) in within_limit(&file.things, "things", report) {
         let path = format!("things.{i}");

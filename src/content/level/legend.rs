@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
-use super::file::{EnemyEntry, HeroEntry, LevelFile, Prop, one};
+use super::entries::{AllyEntry, EnemyEntry, HeroEntry, ObjectEntry};
+use super::file::{LevelFile, Prop, one};
 use super::interactables::{Interactable, InteractableKind};
 use super::map::MapRows;
 use super::prefabs::{Placement, Prefab};
 use super::props::resolve_model;
-use super::units::check_skills_and_feats;
 use crate::content::read::{Aliases, Report};
-use crate::content::{Content, Feat, Flags, Id, Model, Side, Skill, UnitKind, limits};
+use crate::content::{
+    Content, DialogueLine, Feat, Flags, Id, Model, Relic, Side, Skill, UnitKind, UnitLabel, limits,
+};
 use crate::grid::{Cell, Terrain};
 
 /// A legend's entries in the file's order. A key that is given twice is kept, so that it can be
@@ -39,6 +42,99 @@ struct LegendEntry {
     health: Option<u32>,
     skills: Option<Vec<Id<Skill>>>,
     feats: Option<Vec<Id<Feat>>>,
+    relics: Option<Vec<Id<Relic>>>,
+    guest: Option<bool>,
+    /// The side of a `kind`, which is otherwise an enemy if it has a brain and a hero if it has none.
+    side: Option<LegendSide>,
+    id: Option<Id<UnitLabel>>,
+    name: Option<Arc<str>>,
+    goes_to: Option<Cell>,
+    talk: Option<Id<DialogueLine>>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+enum LegendSide {
+    Party,
+    Ally,
+    Object,
+    Enemy,
+}
+
+impl LegendEntry {
+    fn hero(&self, at: Cell) -> HeroEntry {
+        let it = self.clone();
+        HeroEntry {
+            kind: it.kind.unwrap_or_default(),
+            at,
+            health: it.health,
+            skills: it.skills,
+            feats: it.feats.unwrap_or_default(),
+            relics: it.relics.unwrap_or_default(),
+            guest: it.guest.unwrap_or_default(),
+            id: it.id,
+            name: it.name,
+        }
+    }
+
+    /// Adds the unit that the letter stands for to its side's list, and returns the list's length.
+    fn add_unit(&self, side: Side, at: Cell, file: &mut LevelFile) -> usize {
+        fn push<T>(list: &mut Vec<T>, entry: T) -> usize {
+            list.push(entry);
+            list.len()
+        }
+        let Self {
+            id,
+            name,
+            goes_to,
+            talk,
+            ..
+        } = self.clone();
+        let (kind, count) = (
+            self.kind.clone().unwrap_or_default(),
+            self.count.unwrap_or_else(one),
+        );
+        let (alert, patrol) = (
+            self.alert.unwrap_or_default(),
+            self.patrol.clone().unwrap_or_default(),
+        );
+        match side {
+            Side::Party => push(&mut file.party, self.hero(at)),
+            Side::Enemy => push(
+                &mut file.enemies,
+                EnemyEntry {
+                    kind,
+                    at,
+                    count,
+                    alert,
+                    patrol,
+                    id,
+                    name,
+                },
+            ),
+            Side::Ally => push(
+                &mut file.allies,
+                AllyEntry {
+                    kind,
+                    at,
+                    count,
+                    goes_to,
+                    talk,
+                    id,
+                    name,
+                },
+            ),
+            Side::Object => push(
+                &mut file.objects,
+                ObjectEntry {
+                    kind,
+                    at,
+                    count,
+                    id,
+                    name,
+                },
+            ),
+        }
+    }
 }
 
 impl Legend {
@@ -72,45 +168,7 @@ pub(super) fn expand(
         for (at, row, column) in drawn.get(&i).into_iter().flatten().copied() {
             let turn = item.turn.unwrap_or(0.0);
             let (list, length) = match (item.clone(), side) {
-                (
-                    LegendEntry {
-                        kind: Some(kind),
-                        health,
-                        skills,
-                        feats,
-                        ..
-                    },
-                    Some(Side::Party),
-                ) => {
-                    let feats = feats.unwrap_or_default();
-                    file.party.push(HeroEntry {
-                        kind,
-                        at,
-                        health,
-                        skills,
-                        feats,
-                    });
-                    ("party", file.party.len())
-                }
-                (
-                    LegendEntry {
-                        kind: Some(kind),
-                        count,
-                        alert,
-                        patrol,
-                        ..
-                    },
-                    Some(Side::Enemy),
-                ) => {
-                    file.enemies.push(EnemyEntry {
-                        kind,
-                        at,
-                        count: count.unwrap_or_else(one),
-                        alert: alert.unwrap_or_default(),
-                        patrol: patrol.unwrap_or_default(),
-                    });
-                    ("enemies", file.enemies.len())
-                }
+                (_, Some(side)) => (side.list(), item.add_unit(side, at, file)),
                 (
                     LegendEntry {
                         prop: Some(model), ..
@@ -258,41 +316,57 @@ fn check(item: &LegendEntry, path: &str, content: &Content, report: &mut Report)
         resolve_model(model, &format!("{path}.prop"), content, report);
     }
     let side = match &item.kind {
-        Some(kind) => Some(
-            content
+        Some(kind) => {
+            let kind = content
                 .units
-                .resolve(kind, format!("{path}.kind"), report)?
-                .side(),
-        ),
+                .resolve(kind, format!("{path}.kind"), report)?;
+            Some(item.side.map_or(kind.default_side(), |side| match side {
+                LegendSide::Party => Side::Party,
+                LegendSide::Ally => Side::Ally,
+                LegendSide::Object => Side::Object,
+                LegendSide::Enemy => Side::Enemy,
+            }))
+        }
         None => None,
     };
-    let (skills, feats) = (item.skills.as_deref(), item.feats.as_deref());
-    check_skills_and_feats(
-        skills.unwrap_or_default(),
-        feats.unwrap_or_default(),
-        path,
-        content,
-        report,
-    );
-    for (field, is_given, suits) in [
-        ("turn", item.turn.is_some(), None),
-        ("count", item.count.is_some(), Some(Side::Enemy)),
-        ("alert", item.alert.is_some(), Some(Side::Enemy)),
-        ("patrol", item.patrol.is_some(), Some(Side::Enemy)),
-        ("health", item.health.is_some(), Some(Side::Party)),
-        ("skills", skills.is_some(), Some(Side::Party)),
-        ("feats", feats.is_some(), Some(Side::Party)),
+    item.hero(Cell::default())
+        .character()
+        .check_ids(path, content, report);
+    let only = |wanted: Side| (side == Some(wanted), wanted.noun());
+    let any_unit = (side.is_some(), "a `kind`");
+    for (field, is_given, (suits, whom)) in [
+        (
+            "turn",
+            item.turn.is_some(),
+            (side.is_none(), "a prop, a prefab or a thing"),
+        ),
+        (
+            "count",
+            item.count.is_some(),
+            (
+                side.is_some_and(|side| side != Side::Party),
+                "an enemy, an ally or an object",
+            ),
+        ),
+        ("alert", item.alert.is_some(), only(Side::Enemy)),
+        ("patrol", item.patrol.is_some(), only(Side::Enemy)),
+        ("health", item.health.is_some(), only(Side::Party)),
+        ("skills", item.skills.is_some(), only(Side::Party)),
+        ("feats", item.feats.is_some(), only(Side::Party)),
+        ("relics", item.relics.is_some(), only(Side::Party)),
+        ("guest", item.guest.is_some(), only(Side::Party)),
+        ("goes_to", item.goes_to.is_some(), only(Side::Ally)),
+        ("talk", item.talk.is_some(), only(Side::Ally)),
+        ("side", item.side.is_some(), any_unit),
+        ("id", item.id.is_some(), any_unit),
+        ("name", item.name.is_some(), any_unit),
     ] {
-        let whom = match suits {
-            _ if !is_given || suits == side => continue,
-            None => "a prop, a prefab or a thing",
-            Some(Side::Enemy) => "an enemy",
-            Some(Side::Party) => "a hero",
-        };
-        report.error(
-            format!("{path}.{field}"),
-            format!("`{field}` is only for {whom}"),
-        );
+        if is_given && !suits {
+            report.error(
+                format!("{path}.{field}"),
+                format!("`{field}` is only for {whom}"),
+            );
+        }
     }
     side
 }

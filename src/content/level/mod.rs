@@ -1,6 +1,7 @@
 //! A level: checked, with its grid baked and every unit given a cell.
 
 mod baked;
+mod entries;
 mod file;
 mod interactables;
 mod legend;
@@ -10,6 +11,7 @@ mod objectives;
 mod prefabs;
 mod props;
 mod script;
+mod script_checks;
 mod shaping;
 mod tips;
 mod units;
@@ -21,11 +23,14 @@ use std::sync::Arc;
 #[cfg(test)]
 pub(super) use baked::{add_header, strip_header};
 pub(super) use baked::{baked_fields, is_baked};
+pub(crate) use entries::{Reinforcement, UnitGroup, UnitLabel};
 pub(crate) use file::{Area, Combat, LevelFile, Prop};
 pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
-pub(crate) use objectives::{Objective, Reinforcement, Wave, WaveTiming};
-pub(crate) use script::{DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger};
+pub(crate) use objectives::{Objective, ObjectiveEntry, Wave, WaveTiming};
+pub(crate) use script::{
+    DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger, TriggerEvent,
+};
 use shaping::MapCanvas;
 pub(crate) use tips::{Tip, TipCondition};
 pub(crate) use units::{Spawn, claim_own_cells, nearest_free};
@@ -33,7 +38,7 @@ pub(crate) use units::{Spawn, claim_own_cells, nearest_free};
 use super::gltf::ReferencedFiles;
 use super::read::{Aliases, Diagnostics, Report, Source};
 use super::{Content, GltfMesh, Id, ModelRole, limits};
-use crate::content::Model;
+use crate::content::{Character, Model, Side};
 use crate::grid::{Cell, Grid, Mover};
 
 #[derive(Debug)]
@@ -45,13 +50,15 @@ pub(crate) struct Level {
     /// The terrain with each solid interactable as a wall.
     blocked_grid: Arc<Grid>,
     pub party: Vec<Spawn>,
-    pub enemies: Vec<Spawn>,
+    /// The enemies, then the allies, then the objects.
+    pub units: Vec<Spawn>,
     /// The models that stand on wall cells. The list is never empty.
     pub walls: Vec<Id<Model>>,
     pub props: Vec<Prop>,
     /// The wall cells that props made, which get no wall model of their own.
     pub under_props: BTreeSet<Cell>,
-    pub objective: Objective,
+    /// The objectives, of which at least one is required.
+    pub objectives: Arc<[ObjectiveEntry]>,
     pub waves: Vec<Wave>,
     pub combat: Combat,
     pub checkpoints: Vec<Cell>,
@@ -62,10 +69,13 @@ pub(crate) struct Level {
     pub environment: Option<Environment>,
     pub area: Option<Area>,
     pub goal: String,
+    /// The file's things, and then one for each ally with a `talk`.
     pub things: Vec<Interactable>,
+    /// How many of `things` are allies.
+    talking_allies: usize,
     pub jumps: Vec<JumpMarker>,
     pub dialogue: Vec<DialogueLine>,
-    pub triggers: Vec<Trigger>,
+    pub triggers: Arc<[Trigger]>,
     pub tips: Vec<Tip>,
     pub snowfall: f32,
     pub paving: Vec<Paving>,
@@ -146,6 +156,9 @@ impl Level {
         report.remove_invalid("lights", &mut level.lights);
         report.remove_invalid("paving", &mut level.paving);
         level.snowfall = level.snowfall.clamp(0.0, 1.0);
+        level
+            .things
+            .truncate(level.things.len() - std::mem::take(&mut level.talking_allies));
         report.remove_invalid("things", &mut level.things);
         report.remove_invalid("jumps", &mut level.jumps);
         report.remove_invalid("waves", &mut level.waves);
@@ -158,28 +171,27 @@ impl Level {
                 .is_empty()
                 .then(|| content.model_for(ModelRole::Wall).clone()),
         );
-        level.objective = match level.objective {
-            Objective::ReachExit { at, radius }
-                if !level.grid.contains(at) || radius > limits::REACH =>
-            {
-                Objective::Roam
-            }
-            objective => objective,
+        let can_be_drawn = |entry: &&ObjectiveEntry| {
+            entry
+                .is
+                .area()
+                .is_none_or(|(at, radius)| level.grid.contains(at) && radius <= limits::REACH)
         };
+        level.objectives = level
+            .objectives
+            .iter()
+            .filter(can_be_drawn)
+            .cloned()
+            .collect();
         level.checkpoints.retain(|&cell| level.grid.contains(cell));
         let mut taken = BTreeSet::new();
         level.party.retain_mut(|hero| {
-            (hero.skills, hero.feats, hero.health) = (Vec::new(), Vec::new(), 1);
-            level
-                .blocked_grid
-                .carries(hero.cell, content.units[&hero.kind].mover())
-                && taken.insert(hero.cell)
+            hero.character = Character::new(&content.units[&hero.character.kind]);
+            level.blocked_grid.carries(hero.cell, hero.mover) && taken.insert(hero.cell)
         });
-        level.enemies.retain(|enemy| {
-            enemy
-                .cell
-                .footprint(enemy.size)
-                .all(|part| !taken.contains(&part))
+        level.units.retain_mut(|unit| {
+            unit.thing = None;
+            unit.footprint().all(|part| !taken.contains(&part))
         });
         Some(level)
     }
@@ -196,7 +208,42 @@ impl Level {
 
     /// Whether the level offers more than a fight, and so a reason to stay and to come back.
     pub fn is_explorable(&self) -> bool {
-        !self.things.is_empty() || !self.triggers.is_empty() || self.objective == Objective::Roam
+        !self.things.is_empty()
+            || !self.triggers.is_empty()
+            || self.is_for_roaming()
+            || self.objectives.iter().any(|entry| !entry.reward.is_empty())
+    }
+
+    /// Returns the objectives that must be met.
+    pub fn required(&self) -> impl Iterator<Item = &Objective> {
+        self.objectives
+            .iter()
+            .filter(|entry| !entry.optional)
+            .map(|entry| &entry.is)
+    }
+
+    /// Whether only a `Win` action can end the level.
+    pub fn is_for_roaming(&self) -> bool {
+        self.required()
+            .any(|objective| *objective == Objective::Roam)
+    }
+
+    /// Returns the heroes in whose place a party from elsewhere comes, which leaves out the guests.
+    pub fn own_party(&self) -> impl Iterator<Item = &Spawn> + Clone {
+        self.party.iter().filter(|hero| !hero.is_guest)
+    }
+
+    pub fn guests(&self) -> impl Iterator<Item = &Spawn> {
+        self.party.iter().filter(|hero| hero.is_guest)
+    }
+
+    pub fn enemies(&self) -> impl Iterator<Item = &Spawn> {
+        self.units.iter().filter(|unit| unit.side == Side::Enemy)
+    }
+
+    /// Whether the thing with this index is an ally with a `talk`, whose unit is its body.
+    pub fn is_an_ally(&self, thing: usize) -> bool {
+        thing >= self.things.len() - self.talking_allies
     }
 
     /// Returns the doors to other levels: each door's index among the things, the level's name, and
@@ -211,15 +258,11 @@ impl Level {
     /// Returns how many heroes can both start here and, where there is an exit, stand in it.
     pub fn room_for(&self, heroes: usize, arrival: Option<Cell>) -> usize {
         let at_start = self.party_cells(heroes, arrival).len();
-        match self.objective {
-            Objective::ReachExit { at, radius } => {
-                at_start.min(objectives::exit_room(&self.grid, at, radius))
-            }
-            Objective::DefeatAll
-            | Objective::Banners
-            | Objective::Survive { .. }
-            | Objective::Roam => at_start,
-        }
+        let exits = self.required().filter_map(Objective::exit);
+        let rooms = exits.map(|(at, radius)| objectives::exit_room(&self.grid, at, radius));
+        rooms.fold(at_start, |least, room| {
+            least.min(room.saturating_sub(self.guests().count()))
+        })
     }
 
     /// Picks the cells for a party that comes from elsewhere: `arrival` or else the level's own
@@ -227,14 +270,14 @@ impl Level {
     /// too little room.
     pub fn party_cells(&self, heroes: usize, arrival: Option<Cell>) -> Vec<Cell> {
         let mut taken = self
-            .enemies
+            .units
             .iter()
-            .flat_map(|enemy| enemy.cell.footprint(enemy.size))
+            .chain(self.guests())
+            .flat_map(Spawn::footprint)
             .collect();
         // A cell meant for a flyer may not carry whoever comes, so each is claimed as a walker's.
         let own = self
-            .party
-            .iter()
+            .own_party()
             .map(|hero| hero.cell)
             .filter(|_| arrival.is_none());
         let own = own
@@ -276,6 +319,13 @@ impl UncheckedLevel {
         let (mut report, mut aliases) = (Report::default(), Aliases::default());
         legend::expand(&mut file, content, &mut aliases, &mut report);
         prefabs::expand(&mut file, content, &mut aliases, &mut report);
+        let talkers = (0..file.allies.len()).filter(|&i| file.allies[i].talk.is_some());
+        for (thing, ally) in (file.things.len()..).zip(talkers) {
+            aliases.add_place(
+                format!("things.{thing}"),
+                aliases.resolve(&format!("allies.{ally}")),
+            );
+        }
         report.aliases = Arc::new(aliases);
         let gltf_meshes = import_gltf_props(&file, referenced_files, &mut report);
         Some(Self {
@@ -318,15 +368,15 @@ impl UncheckedLevel {
         });
         let (grid, under_props) = baked.unzip();
         let blocked_grid = interactables::check(&file, grid.as_ref(), content, &mut report);
-        let (party, enemies) = units::place(
+        let (party, others) = units::place(
             &file,
             blocked_grid.as_ref().or(grid.as_ref()),
             content,
             &mut report,
         );
-        let units = (party.len() + enemies.len()) as u64;
+        let units = (party.len() + others.len()) as u64;
         objectives::check(&file, grid.as_ref(), units, content, &mut report);
-        script::check(&file, grid.as_ref(), units, content, &mut report);
+        script_checks::check(&file, grid.as_ref(), units, content, &mut report);
         let walls = (file.walls.clone())
             .unwrap_or_else(|| vec![content.model_for(ModelRole::Wall).clone()]);
         check_walls(&walls, content, &mut report);
@@ -349,17 +399,30 @@ impl UncheckedLevel {
         let can_be_won = file
             .script_actions()
             .any(|(_, deed)| *deed == ScriptAction::Win);
+        let objectives: Arc<[_]> = file
+            .all_objectives()
+            .into_iter()
+            .map(|(_, entry)| entry)
+            .collect();
+        let is_for_roaming = objectives
+            .iter()
+            .any(|entry| !entry.optional && entry.is == Objective::Roam);
+        let talkers = file
+            .allies
+            .iter()
+            .filter_map(|ally| Interactable::of_ally(ally, content));
+        let things: Vec<_> = file.things.iter().cloned().chain(talkers).collect();
         let level = Level {
             name: file.name.clone().unwrap_or_else(|| source.stem()),
             briefing: file.briefing.clone(),
             blocked_grid: blocked_grid.map_or_else(|| grid.clone(), Arc::new),
             grid,
             party,
-            enemies,
+            units: others,
             walls,
             props: file.props.clone(),
             under_props,
-            objective: file.objective,
+            objectives,
             waves: Wave::numbered(&file.waves),
             combat: file.combat,
             checkpoints: file.checkpoints.clone(),
@@ -369,14 +432,15 @@ impl UncheckedLevel {
             environment: file.environment,
             area: file.area.clone(),
             goal: file.goal.clone(),
-            things: file.things.clone(),
+            talking_allies: things.len() - file.things.len(),
+            things,
             jumps: file.jumps.clone(),
             dialogue: file.dialogue.clone(),
-            triggers: file.triggers.clone(),
+            triggers: file.triggers.as_slice().into(),
             tips: file.tips.clone(),
             snowfall: file.snowfall,
             paving: file.paving.clone(),
-            is_won_from_the_start: file.objective == Objective::Roam && !can_be_won,
+            is_won_from_the_start: is_for_roaming && !can_be_won,
             origin: LevelSource {
                 source: source.clone(),
                 is_self_contained,

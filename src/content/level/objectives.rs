@@ -5,13 +5,35 @@ use std::collections::BTreeMap;
 use bevy::platform::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::file::{EnemyEntry, LevelFile, one};
-use super::units::{check_standable, check_stops, place_enemies};
+use super::entries::Reinforcement;
+use super::file::{LevelFile, one};
+use super::units::{check_standable, check_stops, place_group};
 use crate::content::read::Report;
-use crate::content::{Content, Id, UnitKind, limits};
+use crate::content::{Content, Id, ScriptAction, UnitKind, UnitLabel, limits};
 use crate::grid::{Cell, Grid, Mover};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// One item of a level's `objectives`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Objective", deny_unknown_fields)]
+pub(crate) struct ObjectiveEntry {
+    pub is: Objective,
+    #[serde(default)]
+    pub optional: bool,
+    /// The actions that run at the victory, if the objective is met by then.
+    #[serde(default)]
+    pub reward: Vec<ScriptAction>,
+    /// The words in the top bar, in place of the objective's own.
+    #[serde(default)]
+    pub text: String,
+    /// The words for a victory that this objective decides. The next field is the same for a
+    /// defeat.
+    #[serde(default)]
+    pub won: String,
+    #[serde(default)]
+    pub lost: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Objective {
     #[default]
@@ -28,15 +50,114 @@ pub(crate) enum Objective {
     },
     /// Only a `Win` action ends the level. A level that has none is won from the start.
     Roam,
+    /// Every unit with this id must fall.
+    Slay(Id<UnitLabel>),
+    /// This is met for as long as a unit with this id stands.
+    Protect(Id<UnitLabel>),
+    /// Every living unit with this id must come within `radius` of `at`.
+    Escort {
+        unit: Id<UnitLabel>,
+        at: Cell,
+        #[serde(default = "one")]
+        radius: u32,
+    },
+    /// This many rounds must end with a hero within `radius` of `at`.
+    Hold {
+        at: Cell,
+        #[serde(default = "one")]
+        radius: u32,
+        rounds: u32,
+    },
 }
 
 impl Objective {
-    /// Whether the level is won only by beating enemies.
-    pub fn is_to_beat_enemies(self) -> bool {
-        match self {
-            Self::DefeatAll | Self::Banners => true,
-            Self::Survive { .. } | Self::ReachExit { .. } | Self::Roam => false,
+    /// Returns the centre and the radius of the place that the objective is about.
+    pub fn area(&self) -> Option<(Cell, u32)> {
+        match *self {
+            Self::ReachExit { at, radius }
+            | Self::Escort { at, radius, .. }
+            | Self::Hold { at, radius, .. } => Some((at, radius)),
+            Self::DefeatAll
+            | Self::Banners
+            | Self::Survive { .. }
+            | Self::Roam
+            | Self::Slay(_)
+            | Self::Protect(_) => None,
         }
+    }
+
+    /// Returns the id of the units that the objective is about.
+    pub fn label(&self) -> Option<&Id<UnitLabel>> {
+        match self {
+            Self::Slay(unit) | Self::Protect(unit) | Self::Escort { unit, .. } => Some(unit),
+            Self::DefeatAll
+            | Self::Banners
+            | Self::Survive { .. }
+            | Self::ReachExit { .. }
+            | Self::Roam
+            | Self::Hold { .. } => None,
+        }
+    }
+
+    /// Returns the id of the units that must not all fall.
+    pub fn protects(&self) -> Option<&Id<UnitLabel>> {
+        self.label().filter(|_| !matches!(self, Self::Slay(_)))
+    }
+
+    /// Returns the rounds that the objective takes.
+    pub fn rounds(&self) -> Option<u32> {
+        match *self {
+            Self::Survive { rounds } | Self::Hold { rounds, .. } => Some(rounds),
+            Self::DefeatAll
+            | Self::Banners
+            | Self::ReachExit { .. }
+            | Self::Roam
+            | Self::Slay(_)
+            | Self::Protect(_)
+            | Self::Escort { .. } => None,
+        }
+    }
+
+    /// Returns the exit that the whole party must get to.
+    pub fn exit(&self) -> Option<(Cell, u32)> {
+        self.area()
+            .filter(|_| matches!(self, Self::ReachExit { .. }))
+    }
+
+    /// Whether the objective is met by getting past the enemy.
+    pub fn is_an_escape(&self) -> bool {
+        matches!(self, Self::ReachExit { .. } | Self::Escort { .. })
+    }
+}
+
+impl LevelFile {
+    /// Returns all the level's objectives, each with the field path of its `is`. A level that would
+    /// otherwise be won before it began is to `DefeatAll` as well.
+    pub fn all_objectives(&self) -> Vec<(String, ObjectiveEntry)> {
+        let takes_doing =
+            |entry: &ObjectiveEntry| !entry.optional && !matches!(entry.is, Objective::Protect(_));
+        let entry = |is| {
+            (
+                "objective".to_owned(),
+                ObjectiveEntry {
+                    is,
+                    ..ObjectiveEntry::default()
+                },
+            )
+        };
+        let listed = self.objectives.iter().cloned().enumerate();
+        let listed = listed.map(|(i, entry)| (format!("objectives.{i}.is"), entry));
+        let mut all: Vec<_> = self
+            .objective
+            .clone()
+            .map(entry)
+            .into_iter()
+            .chain(listed)
+            .collect();
+        if !all.iter().any(|(_, entry)| takes_doing(entry)) {
+            all.insert(0, entry(Objective::DefeatAll));
+        }
+        all
     }
 }
 
@@ -99,15 +220,6 @@ pub(crate) enum WaveTiming {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Enemy", deny_unknown_fields)]
-pub(crate) struct Reinforcement {
-    pub kind: Id<UnitKind>,
-    pub at: Cell,
-    #[serde(default = "one")]
-    pub count: u64,
-}
-
 /// Checks the objective, checkpoints and waves. `units` is how many units the level starts with.
 pub(crate) fn check(
     file: &LevelFile,
@@ -116,22 +228,25 @@ pub(crate) fn check(
     content: &Content,
     report: &mut Report,
 ) {
-    match file.objective {
-        Objective::DefeatAll | Objective::Banners | Objective::Roam => {}
-        Objective::Survive { rounds } => {
-            report.within("objective.rounds", rounds, 1..=limits::ROUNDS);
+    let objectives = file.all_objectives();
+    let most = format!("a level has at most {} objectives", limits::OBJECTIVES);
+    report.require(objectives.len() <= limits::OBJECTIVES, "objectives", &most);
+    for (path, ObjectiveEntry { is: objective, .. }) in &objectives {
+        if let Some(rounds) = objective.rounds() {
+            report.within(format!("{path}.rounds"), rounds, 1..=limits::ROUNDS);
         }
-        Objective::ReachExit { at, radius } => {
-            let grid = grid.filter(|_| check_area(grid, at, radius, "objective", report));
-            let room = grid.map(|grid| exit_room(grid, at, radius));
-            if let Some(room) = room.filter(|&room| room < file.party.len()) {
-                report.error(
-                    "objective",
-                    format!(
-                        "the exit has room for only {room} of the party; give it a larger `radius`"
-                    ),
-                );
-            }
+        let is_placed = objective
+            .area()
+            .is_some_and(|(at, radius)| check_area(grid, at, radius, path, report));
+        let exit = objective.exit().zip(grid).filter(|_| is_placed);
+        let room = exit.map(|((at, radius), grid)| exit_room(grid, at, radius));
+        if let Some(room) = room.filter(|&room| room < file.party.len()) {
+            report.error(
+                path,
+                format!(
+                    "the exit has room for only {room} of the party; give it a larger `radius`"
+                ),
+            );
         }
     }
     check_stops(
@@ -141,13 +256,18 @@ pub(crate) fn check(
         Mover::WALKER,
         report,
     );
-    let last_round = match file.objective {
+    // A level that only asks the party to survive is over by that round.
+    let last_round = |(_, entry): &(_, ObjectiveEntry)| match entry.is {
+        _ if entry.optional => 0,
+        Objective::Protect(_) => 0,
         Objective::Survive { rounds } => rounds.min(limits::ROUNDS),
-        Objective::DefeatAll
-        | Objective::Banners
-        | Objective::ReachExit { .. }
-        | Objective::Roam => limits::ROUNDS,
+        _ => limits::ROUNDS,
     };
+    let last_round = objectives
+        .iter()
+        .map(last_round)
+        .max()
+        .unwrap_or(limits::ROUNDS);
     for (i, wave) in file.waves.iter().enumerate() {
         match wave.when {
             // Round 2 is the first that can be announced a round ahead.
@@ -184,15 +304,8 @@ pub(super) fn check_reinforcements(
     entries.iter().enumerate().all(|(i, entry)| {
         // The units that will be in a wave's way cannot be known, but the ground must have room for
         // it.
-        let entry = EnemyEntry {
-            kind: entry.kind.clone(),
-            at: entry.at,
-            count: entry.count,
-            alert: true,
-            patrol: Vec::new(),
-        };
-        place_enemies(
-            &entry,
+        place_group(
+            entry.group(),
             None,
             &format!("{path}.{i}"),
             grid,

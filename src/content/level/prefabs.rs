@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bevy::math::Vec2;
 use serde::Deserialize;
 
-use super::file::{EnemyEntry, LevelFile, Prop};
+use super::entries::{AllyEntry, EnemyEntry, ObjectEntry};
+use super::file::{LevelFile, Prop};
 use super::interactables::{Interactable, InteractableKind};
 use super::lighting::Light;
 use super::props::resolve_model;
@@ -30,6 +31,10 @@ pub(crate) struct Prefab {
     lights: Vec<Light>,
     #[serde(default)]
     enemies: Vec<EnemyEntry>,
+    #[serde(default)]
+    allies: Vec<AllyEntry>,
+    #[serde(default)]
+    objects: Vec<ObjectEntry>,
     #[serde(default)]
     things: Vec<Interactable>,
     #[serde(default)]
@@ -121,7 +126,7 @@ fn instantiate(
     prefab: &Prefab,
     frame: PrefabTransform,
     file: &mut LevelFile,
-) -> [(&'static str, usize, usize); 6] {
+) -> [(&'static str, usize, usize); 8] {
     fn add<T: Clone>(
         name: &'static str,
         to: &mut Vec<T>,
@@ -173,6 +178,14 @@ fn instantiate(
                 *cell = frame.cell(*cell);
             }
         }),
+        add("allies", &mut file.allies, &prefab.allies, |ally| {
+            for cell in ally.goes_to.iter_mut().chain([&mut ally.at]) {
+                *cell = frame.cell(*cell);
+            }
+        }),
+        add("objects", &mut file.objects, &prefab.objects, |object| {
+            object.at = frame.cell(object.at)
+        }),
         add("things", &mut file.things, &prefab.things, |thing| {
             let mut corner = thing.at.centre();
             thing.at = frame.cell(thing.at);
@@ -220,11 +233,14 @@ fn check(
                 report,
             );
         }
-        for (j, enemy) in prefab.enemies.iter().enumerate() {
+        let enemies = prefab.enemies.iter().map(EnemyEntry::group).zip(0..);
+        let allies = prefab.allies.iter().map(AllyEntry::group).zip(0..);
+        let objects = prefab.objects.iter().map(ObjectEntry::group).zip(0..);
+        for (group, j) in enemies.chain(allies).chain(objects) {
             content.resolve_kind(
-                &enemy.kind,
-                Side::Enemy,
-                format!("{path}.enemies.{j}.kind"),
+                group.kind,
+                group.side,
+                format!("{path}.{}.{j}.kind", group.side.list()),
                 report,
             );
         }

@@ -11,7 +11,7 @@ use super::file::{LevelFile, Prop};
 use super::shaping::{MapCanvas, ShapeRasteriser};
 use super::{Objective, ScriptAction, WaveTiming};
 use crate::content::read::Report;
-use crate::content::{Content, GltfMesh, Id, Model};
+use crate::content::{Content, GltfMesh, Id, Model, TriggerEvent};
 use crate::grid::{Cell, Terrain};
 
 /// How far a scaled glTF prop may reach from its origin, in cells.
@@ -78,7 +78,7 @@ pub(super) fn bake(
         crossings.extend(footprint.crossings);
     }
     if !crossings.is_empty() {
-        block_crossed_steps(canvas, crossings, &cells_in_use(file));
+        block_crossed_steps(canvas, crossings, &cells_in_use(file, content));
     }
 }
 
@@ -119,27 +119,31 @@ fn block_crossed_steps(
 }
 
 /// Returns the cells that must stay open, because a unit, a thing or a goal is placed on them.
-fn cells_in_use(file: &LevelFile) -> HashSet<Cell> {
+fn cells_in_use(file: &LevelFile, content: &Content) -> HashSet<Cell> {
     let mut cells: HashSet<Cell> = file.party.iter().map(|hero| hero.at).collect();
-    for enemy in &file.enemies {
-        cells.extend(enemy.patrol.iter().chain([&enemy.at]));
+    for (_, group) in file.groups().chain(file.reinforcements()) {
+        let size = content.units.get(group.kind).map_or(1, |kind| kind.size);
+        cells.extend(group.at.footprint(size));
     }
+    cells.extend(file.enemies.iter().flat_map(|enemy| &enemy.patrol));
+    cells.extend(file.allies.iter().filter_map(|ally| ally.goes_to));
     for wave in &file.waves {
-        cells.extend(wave.enemies.iter().map(|group| group.at));
         if let WaveTiming::Entering { at, .. } = wave.when {
             cells.insert(at);
         }
     }
     for (_, action) in file.script_actions() {
-        match action {
-            ScriptAction::Walk { to, .. } => _ = cells.insert(*to),
-            ScriptAction::Fight(groups) => cells.extend(groups.iter().map(|group| group.at)),
-            _ => {}
+        if let ScriptAction::Walk { to, .. } | ScriptAction::Send { to, .. } = action {
+            cells.insert(*to);
         }
     }
-    if let Objective::ReachExit { at, .. } = file.objective {
-        cells.insert(at);
+    for trigger in &file.triggers {
+        if let Some(TriggerEvent::Reaches { at, .. }) = trigger.on {
+            cells.insert(at);
+        }
     }
+    let objectives = file.all_objectives().into_iter();
+    cells.extend(objectives.filter_map(|(_, entry)| Some(entry.is.area()?.0)));
     cells.extend(file.things.iter().map(|thing| thing.at));
     cells.extend(file.triggers.iter().filter_map(|trigger| trigger.at));
     cells.extend(file.jumps.iter().flat_map(|jump| [jump.at, jump.to]));

@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::Reinforcement;
 use super::file::{LevelFile, one};
 use super::interactables::within_limit;
-use super::objectives::{Reinforcement, check_area, check_reinforcements};
 use crate::content::read::Report;
-use crate::content::{Content, Id, Skill, limits, unknown};
+use crate::content::{Content, Id, Relic, Skill, Status, UnitLabel, limits, unknown};
 use crate::grid::{Cell, Grid, Mover};
 
 /// What the id of a flag names. A flag has no definition: it is only set or clear.
@@ -79,10 +79,13 @@ pub(crate) struct DialogueChoice {
     pub next: Option<Id<DialogueLine>>,
 }
 
-/// A trigger fires once: when its flags hold and, if it has a cell, a hero is near that cell.
+/// A trigger fires once, while its flags hold: on its event or, if it has a cell instead, when a
+/// hero is near that cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Trigger {
+    #[serde(default)]
+    pub on: Option<TriggerEvent>,
     #[serde(default)]
     pub at: Option<Cell>,
     #[serde(default = "one")]
@@ -90,6 +93,42 @@ pub(crate) struct Trigger {
     #[serde(default)]
     pub when: Flags,
     pub deeds: Vec<ScriptAction>,
+    /// The words for a victory or a defeat that the trigger's deeds decide.
+    #[serde(default)]
+    pub ending: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum TriggerEvent {
+    /// This round of the battle begins.
+    Round(u32),
+    /// The last unit with this id falls.
+    Falls(Id<UnitLabel>),
+    /// Damage leaves a unit with less than this percentage of its health.
+    Wounded {
+        unit: Id<UnitLabel>,
+        below: u32,
+    },
+    Reaches {
+        unit: Id<UnitLabel>,
+        at: Cell,
+        #[serde(default = "one")]
+        radius: u32,
+    },
+    Victory,
+}
+
+impl TriggerEvent {
+    /// Returns the id of the units that the event is about.
+    pub fn label(&self) -> Option<&Id<UnitLabel>> {
+        match self {
+            Self::Falls(unit) | Self::Wounded { unit, .. } | Self::Reaches { unit, .. } => {
+                Some(unit)
+            }
+            Self::Round(_) | Self::Victory => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,6 +150,28 @@ pub(crate) enum ScriptAction {
     Fight(Vec<Reinforcement>),
     Talk(Id<DialogueLine>),
     Win,
+    Lose,
+    /// Damages every unit with this id, whatever its guard.
+    Damage {
+        unit: Id<UnitLabel>,
+        amount: u32,
+    },
+    /// Gives a status, which lasts until it is cured unless it has `rounds`.
+    Status {
+        unit: Id<UnitLabel>,
+        id: Id<Status>,
+        #[serde(default)]
+        rounds: Option<u32>,
+    },
+    Cure {
+        unit: Id<UnitLabel>,
+        id: Id<Status>,
+    },
+    /// Sends allies walking, as their `goes_to` would.
+    Send {
+        unit: Id<UnitLabel>,
+        to: Cell,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,6 +179,7 @@ pub(crate) enum Reward {
     Points(u32),
     Skill(Id<Skill>),
     Health,
+    Relic(Id<Relic>),
 }
 
 impl ScriptAction {
@@ -132,7 +194,12 @@ impl ScriptAction {
             | Self::Walk { .. }
             | Self::Give(_)
             | Self::Fight(_)
-            | Self::Win => None,
+            | Self::Win
+            | Self::Lose
+            | Self::Damage { .. }
+            | Self::Status { .. }
+            | Self::Cure { .. }
+            | Self::Send { .. } => None,
         }
     }
 
@@ -146,7 +213,32 @@ impl ScriptAction {
             | Self::Give(_)
             | Self::Fight(_)
             | Self::Talk(_)
-            | Self::Win => None,
+            | Self::Win
+            | Self::Lose
+            | Self::Damage { .. }
+            | Self::Status { .. }
+            | Self::Cure { .. }
+            | Self::Send { .. } => None,
+        }
+    }
+
+    /// Returns the id of the units that the action is done to.
+    pub fn label(&self) -> Option<&Id<UnitLabel>> {
+        match self {
+            Self::Damage { unit, .. }
+            | Self::Status { unit, .. }
+            | Self::Cure { unit, .. }
+            | Self::Send { unit, .. } => Some(unit),
+            Self::Set(_)
+            | Self::Clear(_)
+            | Self::Unlock(_)
+            | Self::Open(_)
+            | Self::Walk { .. }
+            | Self::Give(_)
+            | Self::Fight(_)
+            | Self::Talk(_)
+            | Self::Win
+            | Self::Lose => None,
         }
     }
 }
@@ -155,7 +247,7 @@ impl Reward {
     pub fn skill(self) -> Option<Id<Skill>> {
         match self {
             Self::Skill(skill) => Some(skill),
-            Self::Points(_) | Self::Health => None,
+            Self::Points(_) | Self::Health | Self::Relic(_) => None,
         }
     }
 }
@@ -166,8 +258,8 @@ impl LevelFile {
         let lines = self.dialogue.iter().enumerate().flat_map(|(i, line)| {
             let choices = line.choices.iter().enumerate();
             let choices = choices
-                .map(move |(j, choice)| (format!("dialogue.{i}.choices.{j}"), &choice.deeds));
-            [(format!("dialogue.{i}"), &line.deeds)]
+                .map(move |(j, choice)| (format!("dialogue.{i}.choices.{j}.deeds"), &choice.deeds));
+            [(format!("dialogue.{i}.deeds"), &line.deeds)]
                 .into_iter()
                 .chain(choices)
         });
@@ -175,13 +267,18 @@ impl LevelFile {
             .triggers
             .iter()
             .enumerate()
-            .map(|(i, trigger)| (format!("triggers.{i}"), &trigger.deeds));
-        lines.chain(triggers).flat_map(|(path, deeds)| {
-            deeds
-                .iter()
-                .enumerate()
-                .map(move |(i, action)| (format!("{path}.deeds.{i}"), action))
-        })
+            .map(|(i, trigger)| (format!("triggers.{i}.deeds"), &trigger.deeds));
+        let rewards = self.objectives.iter().enumerate();
+        let rewards = rewards.map(|(i, entry)| (format!("objectives.{i}.reward"), &entry.reward));
+        lines
+            .chain(triggers)
+            .chain(rewards)
+            .flat_map(|(path, deeds)| {
+                deeds
+                    .iter()
+                    .enumerate()
+                    .map(move |(i, action)| (format!("{path}.{i}"), action))
+            })
     }
 
     /// Returns the story flags that the level's deeds set.
@@ -230,90 +327,27 @@ impl LevelFile {
                 .into_iter()
                 .chain(choices)
         });
+        let allies = self.allies.iter().enumerate();
+        let allies =
+            allies.filter_map(|(i, ally)| Some((format!("allies.{i}.talk"), ally.talk.as_ref()?)));
         people
+            .chain(allies)
             .chain(deeds)
             .chain(lines.filter_map(|(path, next)| Some((path, next.as_ref()?))))
     }
-}
 
-/// Checks the dialogue and triggers. `units` is how many units the level starts with.
-pub(super) fn check(
-    file: &LevelFile,
-    grid: Option<&Grid>,
-    mut units: u64,
-    content: &Content,
-    report: &mut Report,
-) {
-    let lines: BTreeSet<_> = within_limit(&file.dialogue, "dialogue", report)
-        .map(|(_, line)| &line.id)
-        .collect();
-    for (path, id) in file.line_references() {
-        if !lines.contains(id) && !report.is_full() {
-            report.error(
-                path,
-                unknown("line", id.as_str(), lines.iter().map(|id| id.as_str())),
-            );
-        }
-    }
-    for (i, line) in file.dialogue.iter().enumerate() {
-        let most = format!("a line offers at most {} choices", limits::CHOICES);
-        report.require(
-            line.choices.len() <= limits::CHOICES,
-            format!("dialogue.{i}.choices"),
-            &most,
-        );
-    }
-    for (i, trigger) in within_limit(&file.triggers, "triggers", report) {
-        if let Some(at) = trigger.at {
-            check_area(grid, at, trigger.radius, &format!("triggers.{i}"), report);
-        }
-    }
-    let placed: BTreeSet<_> = file
-        .things
-        .iter()
-        .map(|thing| (thing.is.noun(), thing.at))
-        .collect();
-    for (path, action) in file.script_actions() {
-        let mut names = |noun, at: Cell| {
-            report.require(
-                placed.contains(&(noun, at)),
-                &path,
-                &format!("there is no {noun} on {at}"),
-            )
-        };
-        match action {
-            ScriptAction::Open(gate) => _ = names("gate", *gate),
-            ScriptAction::Walk { person, to } => {
-                names("person", *person);
-                if let Some(fault) = grid.and_then(|grid| grid.why_cannot_stand(*to, Mover::WALKER))
-                {
-                    report.error(format!("{path}.to"), fault);
-                }
-            }
-            ScriptAction::Give(Reward::Points(points)) => {
-                _ = report.within(format!("{path}.points"), *points, 0..=limits::POINTS)
-            }
-            ScriptAction::Give(Reward::Skill(skill)) => {
-                content.check_teachable(skill, &path, report)
-            }
-            ScriptAction::Fight(enemies) => {
-                if !check_reinforcements(
-                    enemies,
-                    &format!("{path}.0"),
-                    grid,
-                    &mut units,
-                    content,
-                    report,
-                ) {
-                    return;
-                }
-            }
-            ScriptAction::Set(_)
-            | ScriptAction::Clear(_)
-            | ScriptAction::Unlock(_)
-            | ScriptAction::Give(Reward::Health)
-            | ScriptAction::Talk(_)
-            | ScriptAction::Win => {}
-        }
+    /// Returns every reference to a unit's id, with its field path.
+    pub(super) fn label_references(&self) -> Vec<(String, Id<UnitLabel>)> {
+        let objectives = self.all_objectives().into_iter();
+        let objectives =
+            objectives.filter_map(|(path, entry)| Some((path, entry.is.label()?.clone())));
+        let triggers = self.triggers.iter().enumerate();
+        let triggers = triggers.filter_map(|(i, it)| {
+            Some((format!("triggers.{i}.on"), it.on.as_ref()?.label()?.clone()))
+        });
+        let deeds = self
+            .script_actions()
+            .filter_map(|(path, action)| Some((format!("{path}.unit"), action.label()?.clone())));
+        objectives.chain(triggers).chain(deeds).collect()
     }
 }

@@ -1,41 +1,59 @@
-//! Gives each of a level's heroes and enemies a cell of its own.
+//! Gives each of a level's units a cell of its own.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::platform::collections::HashSet;
 
-use super::file::{EnemyEntry, HeroEntry, LevelFile};
+use super::entries::{AllyEntry, UnitGroup};
+use super::file::LevelFile;
 use crate::content::library::check_party_size;
 use crate::content::read::Report;
-use crate::content::{Content, Feat, Id, Side, Skill, UnitKind, limits};
+use crate::content::{
+    Character, Content, Feat, Id, Relic, RelicHolder, Side, Skill, UnitKind, UnitLabel, limits,
+};
 use crate::grid::{Cell, Cost, Grid, Mover, Search};
 
-/// One unit as a battle begins.
-#[derive(Clone, Debug, PartialEq)]
+/// One unit as it comes into a battle.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Spawn {
-    pub kind: Id<UnitKind>,
+    pub character: Character,
+    pub side: Side,
     pub cell: Cell,
-    pub size: u8,
-    pub health: u32,
-    pub skills: Vec<Id<Skill>>,
-    pub feats: Vec<Id<Feat>>,
+    pub mover: Mover,
+    pub label: Option<Id<UnitLabel>>,
+    pub name: Option<Arc<str>>,
     pub alert: bool,
     /// The stops of the unit's patrol. The list is empty for a unit that keeps its place.
     pub patrol: Arc<[Cell]>,
+    pub goes_to: Option<Cell>,
+    pub is_guest: bool,
+    /// For an ally who talks, its index among the level's things.
+    pub thing: Option<usize>,
 }
 
 impl Spawn {
-    pub fn new(kind: &UnitKind, cell: Cell) -> Self {
+    pub fn new(kind: &UnitKind, side: Side, cell: Cell) -> Self {
         Self {
-            kind: kind.id.clone(),
+            character: Character::new(kind),
+            side,
             cell,
-            size: kind.size,
-            health: kind.health,
-            skills: kind.skills.clone(),
-            feats: Vec::new(),
-            alert: false,
-            patrol: Arc::default(),
+            mover: kind.mover(),
+            ..Self::default()
         }
+    }
+
+    /// Returns the member of a group that stands on `cell`.
+    pub fn of_group(group: UnitGroup, cell: Cell, content: &Content) -> Self {
+        Self {
+            label: group.id.cloned(),
+            name: group.name.cloned(),
+            ..Self::new(&content.units[group.kind], group.side, cell)
+        }
+    }
+
+    pub fn footprint(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.cell.footprint(self.mover.size)
     }
 }
 
@@ -81,69 +99,148 @@ fn claim(grid: &Grid, mover: Mover, at: Cell, taken: &mut HashSet<Cell>) -> bool
     is_free
 }
 
-/// Places the party and the enemies. Without a grid, it still runs the checks that need none.
+/// Places the party, and then the enemies, allies and objects. Without a grid, it still runs the
+/// checks that need none.
 pub(crate) fn place(
     file: &LevelFile,
     grid: Option<&Grid>,
     content: &Content,
     report: &mut Report,
 ) -> (Vec<Spawn>, Vec<Spawn>) {
+    let mut taken = HashSet::new();
+    let party = place_party(file, grid, content, &mut taken, report);
+    let single = |(_, group): (_, UnitGroup)| {
+        let kind = content.units.get(group.kind).filter(|_| group.count == 1)?;
+        Some((kind.mover(), group.at))
+    };
+    let own_cells = grid.map_or(Vec::new(), |grid| {
+        claim_own_cells(grid, file.groups().map(single), &mut taken)
+    });
+    let (mut units, mut others, mut things) =
+        (file.party.len() as u64, Vec::new(), file.things.len());
+    for (i, (path, group)) in file.groups().enumerate() {
+        let own_cell = own_cells.get(i).copied().flatten();
+        let Some(cells) = place_group(
+            group, own_cell, &path, grid, content, &mut units, &mut taken, report,
+        ) else {
+            break;
+        };
+        let Some(kind) = content.units.get(group.kind) else {
+            continue;
+        };
+        let mut spawn = Spawn::of_group(group, group.at, content);
+        if let Some(enemy) = file.enemies.get(i) {
+            check_stops(
+                &enemy.patrol,
+                &format!("{path}.patrol"),
+                grid,
+                kind.mover(),
+                report,
+            );
+            (spawn.alert, spawn.patrol) = (enemy.alert, enemy.patrol.as_slice().into());
+        } else if let Some(ally) = file.allies.get(i - file.enemies.len()) {
+            check_ally(ally, kind, &path, grid, report);
+            (spawn.goes_to, spawn.thing) = (ally.goes_to, ally.talk.as_ref().map(|_| things));
+            things += usize::from(ally.talk.is_some());
+        }
+        others.extend(cells.into_iter().map(|cell| Spawn {
+            cell,
+            ..spawn.clone()
+        }));
+    }
+    (party, others)
+}
+
+fn place_party(
+    file: &LevelFile,
+    grid: Option<&Grid>,
+    content: &Content,
+    taken: &mut HashSet<Cell>,
+    report: &mut Report,
+) -> Vec<Spawn> {
     // A mistake in the legend may be why there is no hero, and that has been reported already.
     if !(file.party.is_empty() && file.legend.is_in_use() && report.has_errors()) {
         check_party_size(file.party.len(), report);
     }
-    let (mut party, mut enemies, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    report.require(
+        file.party.is_empty() || file.party.iter().any(|hero| !hero.guest),
+        "party",
+        "the party needs a hero who is no guest",
+    );
+    let is_shared = |id: &&Id<Relic>| {
+        content
+            .relics
+            .get(id)
+            .is_some_and(|relic| relic.held_by == RelicHolder::Party)
+    };
+    let shared: BTreeSet<_> = file
+        .party
+        .iter()
+        .flat_map(|hero| &hero.relics)
+        .filter(is_shared)
+        .collect();
+    let mut party = Vec::new();
     for (i, entry) in file.party.iter().enumerate().take(limits::HEROES) {
         let path = format!("party.{i}");
         let kind = content.resolve_kind(&entry.kind, Side::Party, format!("{path}.kind"), report);
-        check_hero(entry, &path, content, report);
+        if let Some(health) = entry.health {
+            report.within(format!("{path}.health"), health, 1..=limits::HEALTH);
+        }
+        let mut character = entry.character();
+        character.check_ids(&path, content, report);
         if check_standable(grid, entry.at, kind, &path, report) && !taken.insert(entry.at) {
             report.error(
                 format!("{path}.at"),
                 format!("another hero already stands on {}", entry.at),
             );
         }
-        party.extend(kind.map(|kind| Spawn {
-            health: entry.health.unwrap_or(kind.health),
-            skills: entry.skills.clone().unwrap_or_else(|| kind.skills.clone()),
-            feats: entry.feats.clone(),
-            ..Spawn::new(kind, entry.at)
-        }));
+        let Some(kind) = kind else { continue };
+        let lacking = shared
+            .iter()
+            .copied()
+            .filter(|id| !entry.relics.contains(id));
+        character.relics.extend(lacking.cloned());
+        if !report.has_errors() {
+            character.rest(content);
+        }
+        party.push(Spawn {
+            character,
+            label: entry.id.clone(),
+            name: entry.name.clone(),
+            is_guest: entry.guest,
+            ..Spawn::new(kind, Side::Party, entry.at)
+        });
     }
-
-    let single = |entry: &EnemyEntry| {
-        let kind = content
-            .units
-            .get(&entry.kind)
-            .filter(|_| entry.count == 1)?;
-        Some((kind.mover(), entry.at))
-    };
-    let own_cells = grid.map_or(Vec::new(), |grid| {
-        claim_own_cells(grid, file.enemies.iter().map(single), &mut taken)
-    });
-    let mut units = file.party.len() as u64;
-    for (i, entry) in file.enemies.iter().enumerate() {
-        let Some(placed) = place_enemies(
-            entry,
-            own_cells.get(i).copied().flatten(),
-            &format!("enemies.{i}"),
-            grid,
-            content,
-            &mut units,
-            &mut taken,
-            report,
-        ) else {
-            break;
-        };
-        enemies.extend(placed);
-    }
-    (party, enemies)
+    party
 }
 
-/// Places one entry's enemies and adds their count to `units`. Returns `None` once the total is
-/// past the limit. `own_cell` has been claimed for an entry of one.
-pub(super) fn place_enemies(
-    entry: &EnemyEntry,
+fn check_ally(
+    ally: &AllyEntry,
+    kind: &UnitKind,
+    path: &str,
+    grid: Option<&Grid>,
+    report: &mut Report,
+) {
+    report.require(
+        ally.talk.is_none() || ally.count == 1,
+        format!("{path}.count"),
+        "an ally with a `talk` is one person, and takes no `count`",
+    );
+    let Some(goal) = ally.goes_to else { return };
+    if let Some(fault) = grid.and_then(|grid| grid.why_cannot_stand(goal, kind.mover())) {
+        report.error(format!("{path}.goes_to"), fault);
+    } else if kind.speed == 0 {
+        report.warning(
+            format!("{path}.goes_to"),
+            format!("`{}` has no speed, so it goes nowhere", kind.id),
+        );
+    }
+}
+
+/// Finds the cells of one group, and adds its count to `units`. Returns `None` once the total is
+/// past the limit. `own_cell` has been claimed for a group of one.
+pub(super) fn place_group(
+    group: UnitGroup,
     own_cell: Option<Cell>,
     path: &str,
     grid: Option<&Grid>,
@@ -151,8 +248,9 @@ pub(super) fn place_enemies(
     units: &mut u64,
     taken: &mut HashSet<Cell>,
     report: &mut Report,
-) -> Option<Vec<Spawn>> {
-    *units = units.saturating_add(entry.count);
+) -> Option<Vec<Cell>> {
+    let UnitGroup { at, count, .. } = group;
+    *units = units.saturating_add(count);
     if *units > limits::UNITS {
         report.error(
             format!("{path}.count"),
@@ -160,41 +258,32 @@ pub(super) fn place_enemies(
         );
         return None;
     }
-    let kind = content.resolve_kind(&entry.kind, Side::Enemy, format!("{path}.kind"), report);
-    let is_standable = check_standable(grid, entry.at, kind, path, report);
-    let mover = kind.map_or(Mover::WALKER, UnitKind::mover);
-    check_stops(
-        &entry.patrol,
-        &format!("{path}.patrol"),
-        grid,
-        mover,
-        report,
-    );
+    let kind = content.resolve_kind(group.kind, group.side, format!("{path}.kind"), report);
+    if group.side == Side::Enemy && kind.is_some_and(|kind| kind.likely_side() == Side::Party) {
+        report.warning(
+            format!("{path}.kind"),
+            format!(
+                "`{}` has no `brain`, so as an enemy it never acts",
+                group.kind
+            ),
+        );
+    }
+    let is_standable = check_standable(grid, at, kind, path, report);
     let (Some(grid), Some(kind), true) = (grid, kind, is_standable && !report.is_full()) else {
         return Some(Vec::new());
     };
     let cells = match own_cell {
         Some(cell) => vec![cell],
-        None => nearest_free(grid, kind.mover(), entry.at, entry.count as usize, taken),
+        None => nearest_free(grid, kind.mover(), at, count as usize, taken),
     };
-    if cells.len() < entry.count as usize {
-        let (room, at, count) = (cells.len(), entry.at, entry.count);
+    if cells.len() < count as usize {
+        let room = cells.len();
         report.error(
             format!("{path}.count"),
             format!("there is room for only {room} within a walk of {at}, not for {count}"),
         );
     }
-    let patrol: Arc<[Cell]> = entry.patrol.as_slice().into();
-    Some(
-        cells
-            .into_iter()
-            .map(|cell| Spawn {
-                alert: entry.alert,
-                patrol: patrol.clone(),
-                ..Spawn::new(kind, cell)
-            })
-            .collect(),
-    )
+    Some(cells)
 }
 
 /// Checks a list of cells that `mover` is to walk to.
@@ -218,40 +307,6 @@ pub(super) fn check_stops(
     for (i, &stop) in stops.iter().enumerate() {
         if let Some(fault) = grid.and_then(|grid| grid.why_cannot_stand(stop, mover)) {
             report.error(format!("{path}.{i}"), fault);
-        }
-    }
-}
-
-fn check_hero(entry: &HeroEntry, path: &str, content: &Content, report: &mut Report) {
-    if let Some(health) = entry.health {
-        report.within(format!("{path}.health"), health, 1..=limits::HEALTH);
-    }
-    let skills = entry.skills.as_deref().unwrap_or_default();
-    check_skills_and_feats(skills, &entry.feats, path, content, report);
-}
-
-pub(super) fn check_skills_and_feats(
-    skills: &[Id<Skill>],
-    feats: &[Id<Feat>],
-    path: &str,
-    content: &Content,
-    report: &mut Report,
-) {
-    for (i, skill) in skills.iter().enumerate() {
-        content
-            .skills
-            .resolve(skill, format!("{path}.skills.{i}"), report);
-    }
-    let mut taken = HashSet::new();
-    for (i, feat) in feats.iter().enumerate() {
-        content
-            .feats
-            .resolve(feat, format!("{path}.feats.{i}"), report);
-        if !taken.insert(feat) {
-            report.error(
-                format!("{path}.feats.{i}"),
-                format!("the feat `{feat}` is given twice"),
-            );
         }
     }
 }

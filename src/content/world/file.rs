@@ -4,7 +4,7 @@ use bevy::math::Vec2;
 use serde::Deserialize;
 
 use crate::content::read::Version;
-use crate::content::{Flag, Id, Location, Model, Skill, UnitKind};
+use crate::content::{Flag, Id, Location, Model, Relic, Skill, UnitKind};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
@@ -23,6 +23,9 @@ pub(crate) struct WorldFile {
     /// Skills that the party starts without.
     #[serde(default)]
     pub unlearnt: Vec<Id<Skill>>,
+    /// Relics that the party starts with.
+    #[serde(default)]
+    pub relics: Vec<Id<Relic>>,
     #[serde(default)]
     pub pace: Option<f64>,
     /// The percentage by which the packs of the world's levels grow each day.

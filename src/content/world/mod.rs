@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, ModelRole, limits, unknown};
-use crate::content::{Flag, Model, Skill, UnitKind};
+use crate::content::{Flag, Model, Relic, Skill, UnitKind};
 
 /// The hours that pass in a second of travel, in a world that gives no `pace`.
 const DEFAULT_PACE: f64 = 4.0;
@@ -37,6 +37,7 @@ pub(crate) struct WorldMap {
     pub start: LocationId,
     pub party: Vec<Id<UnitKind>>,
     pub unlearnt: Vec<Id<Skill>>,
+    pub relics: Vec<Id<Relic>>,
     /// The hours that pass in a second of travel.
     pub pace: f64,
     pub growth: u32,
@@ -186,6 +187,9 @@ impl WorldReader<'_, '_> {
             .party
             .unwrap_or_else(|| self.content.tuning().party.clone());
         self.content.check_party(&party, &mut self.report);
+        self.content
+            .relics
+            .resolve_each(&file.relics, "relics", &mut self.report);
         for (i, skill) in file.unlearnt.iter().enumerate() {
             self.content
                 .check_teachable(skill, format!("unlearnt.{i}"), &mut self.report);
@@ -232,6 +236,7 @@ impl WorldReader<'_, '_> {
             start: self.location_id("start".into(), &file.start)?,
             party,
             unlearnt: file.unlearnt,
+            relics: file.relics,
             pace,
             locations,
             roads,

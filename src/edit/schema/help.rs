@@ -6,6 +6,20 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
     Some(match (list, name) {
         (_, "briefing") => "Shown under the name as the level begins.",
         (_, "goal") => "Words for the top bar, in place of the objective's own.",
+        (_, "objectives") => "The level is won when all that are not optional are met.",
+        ("objectives", "optional") => "Whether the level can be won without it.",
+        ("objectives", "text") => "Words for the top bar, in place of the objective's own.",
+        (_, "reward") => "What happens at the victory, if it is met by then.",
+        (_, "won") => "Words for the victory screen.",
+        (_, "lost") => "Words for the defeat screen.",
+        ("triggers", "ending") => "Words for the victory or the defeat that its deeds bring.",
+        ("triggers", "on") => "The event that it waits for.",
+        ("party" | "enemies" | "allies" | "objects", "id") => {
+            "What objectives, triggers and deeds call it."
+        }
+        (_, "below") if list == "triggers" => "A percentage of its full health.",
+        (_, "guest") => "Whether it joins a party from elsewhere, for this level alone.",
+        (_, "goes_to") => "The cell that it walks to, whatever is in its way.",
         (_, "combat") => "Whether fights are in turns, or in real time.",
         (_, "edge") => "What lies past the map: a wall, or a drop that units can be pushed over.",
         (_, "cliff") => "The most height levels that a walker can step. More is a cliff.",

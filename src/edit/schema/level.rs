@@ -4,6 +4,7 @@
 use super::IdSource::*;
 use super::ValueShape::*;
 use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
+use crate::content::Side;
 
 const AT: FieldSchema = required("at", Cell);
 const FREELY_AT: FieldSchema = required("at", Point);
@@ -20,6 +21,14 @@ const SPAN: FieldSchema = required("radius", Number(0.1, 512.0));
 const HEIGHT: FieldSchema = required("height", Number(-9.0, 9.0));
 const LINE: ValueShape = Pick(Own("dialogue"));
 const NEXT: FieldSchema = optional("next", LINE, r#""""#);
+const ID: FieldSchema = optional("id", Text, r#""unit""#);
+const NAME: FieldSchema = optional("name", Text, r#""A name""#);
+const UNIT: FieldSchema = required("unit", Pick(Labels));
+const STATUS: FieldSchema = required("id", Pick(Statuses));
+const ROUNDS: FieldSchema = required("rounds", Whole(1, 1000));
+const WON: FieldSchema = with_default("won", Paragraph, r#""""#);
+const LOST: FieldSchema = with_default("lost", Paragraph, r#""""#);
+const RELICS: ValueShape = List(&Pick(Relics), r#""wolf_tooth""#);
 const TERRAIN: ValueShape = OneOf(&[
     VariantSchema("Floor", &[]),
     VariantSchema("Difficult", &[]),
@@ -31,33 +40,61 @@ const FILLED: FieldSchema = with_default("terrain", TERRAIN, "Wall");
 const LEVELS: FieldSchema = optional("levels", WholePair, "(0, 0)");
 pub(crate) const NEW_REINFORCEMENT: &str = r#"(kind: "draugr", at: (0, 0), count: 4)"#;
 const REINFORCEMENTS: ValueShape = List(
-    &Record(&[required("kind", Pick(Enemies)), AT, COUNT]),
+    &Record(&[
+        required("kind", Pick(Kinds(Side::Enemy))),
+        AT,
+        COUNT,
+        ID,
+        NAME,
+    ]),
     NEW_REINFORCEMENT,
 );
 
-const DEEDS: FieldSchema = list(
-    "deeds",
-    &OneOf(&[
-        VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
-        VariantSchema(r#"Clear("flag")"#, &[required("0", Text)]),
-        VariantSchema(r#"Unlock("flag")"#, &[required("0", Text)]),
-        VariantSchema("Open((0, 0))", &[required("0", Cell)]),
-        VariantSchema(
-            "Walk(person: (0, 0), to: (0, 0))",
-            &[required("person", Cell), required("to", Cell)],
-        ),
-        VariantSchema("Give(Points(1))", &[required("0", REWARD)]),
-        VariantSchema("Fight([])", &[required("0", REINFORCEMENTS)]),
-        VariantSchema(r#"Talk("")"#, &[required("0", LINE)]),
-        VariantSchema("Win", &[]),
-    ]),
-    r#"Set("flag")"#,
-);
+const DEEDS: FieldSchema = list("deeds", &DEED, r#"Set("flag")"#);
+const DEED: ValueShape = OneOf(&[
+    VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
+    VariantSchema(r#"Clear("flag")"#, &[required("0", Text)]),
+    VariantSchema(r#"Unlock("flag")"#, &[required("0", Text)]),
+    VariantSchema("Open((0, 0))", &[required("0", Cell)]),
+    VariantSchema(
+        "Walk(person: (0, 0), to: (0, 0))",
+        &[required("person", Cell), required("to", Cell)],
+    ),
+    VariantSchema("Give(Points(1))", &[required("0", REWARD)]),
+    VariantSchema("Fight([])", &[required("0", REINFORCEMENTS)]),
+    VariantSchema(r#"Talk("")"#, &[required("0", LINE)]),
+    VariantSchema("Win", &[]),
+    VariantSchema("Lose", &[]),
+    VariantSchema(
+        r#"Damage(unit: "", amount: 2)"#,
+        &[UNIT, required("amount", Whole(0, 1000))],
+    ),
+    VariantSchema(
+        r#"Status(unit: "", id: "warded")"#,
+        &[UNIT, STATUS, optional("rounds", ROUNDS.shape, "2")],
+    ),
+    VariantSchema(r#"Cure(unit: "", id: "warded")"#, &[UNIT, STATUS]),
+    VariantSchema(
+        r#"Send(unit: "", to: (0, 0))"#,
+        &[UNIT, required("to", Cell)],
+    ),
+]);
+const TRIGGER_EVENT: ValueShape = OneOf(&[
+    VariantSchema("Round(2)", &[required("0", ROUNDS.shape)]),
+    VariantSchema(r#"Falls("")"#, &[required("0", Pick(Labels))]),
+    VariantSchema(
+        r#"Wounded(unit: "", below: 50)"#,
+        &[UNIT, required("below", Whole(1, 100))],
+    ),
+    VariantSchema(r#"Reaches(unit: "", at: (0, 0))"#, &[UNIT, AT, RADIUS]),
+    VariantSchema("Victory", &[]),
+]);
 
 const REWARD: ValueShape = OneOf(&[
     VariantSchema("Points(1)", &[required("0", Whole(0, 100))]),
     VariantSchema(r#"Skill("mend")"#, &[required("0", Pick(Skills))]),
     VariantSchema("Health", &[]),
+    VariantSchema(r#"Relic("wolf_tooth")"#, &[required("0", Pick(Relics))]),
 ]);
 
 pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
@@ -164,9 +201,13 @@ const WAVE: ValueShape = Record(&[
 const OBJECTIVE: ValueShape = OneOf(&[
     VariantSchema("DefeatAll", &[]),
     VariantSchema("Banners", &[]),
-    VariantSchema("Survive(rounds: 8)", &[required("rounds", Whole(1, 1000))]),
+    VariantSchema("Survive(rounds: 8)", &[ROUNDS]),
     VariantSchema("ReachExit(at: (1, 1))", &[AT, RADIUS]),
     VariantSchema("Roam", &[]),
+    VariantSchema(r#"Slay("")"#, &[required("0", Pick(Labels))]),
+    VariantSchema(r#"Protect("")"#, &[required("0", Pick(Labels))]),
+    VariantSchema(r#"Escort(unit: "", at: (0, 0))"#, &[UNIT, AT, RADIUS]),
+    VariantSchema("Hold(at: (0, 0), rounds: 3)", &[AT, RADIUS, ROUNDS]),
 ]);
 
 const DIALOGUE_LINE: ValueShape = Record(&[
@@ -189,6 +230,10 @@ const HERO: ValueShape = Record(&[
     HEALTH,
     optional("skills", List(&Pick(Skills), r#""strike""#), "[]"),
     list("feats", &Pick(Feats), r#""unbroken""#),
+    with_default("relics", RELICS, "[]"),
+    with_default("guest", Flag, "false"),
+    ID,
+    NAME,
 ]);
 
 const PROP: ValueShape = Record(&[
@@ -202,7 +247,7 @@ const PROP: ValueShape = Record(&[
 
 /// The fields of a legend entry. A form shows only those that the entry has.
 pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
-    required("kind", Pick(Units)),
+    required("kind", Pick(Kinds(Side::Enemy))),
     required("prop", Pick(Models)),
     required("prefab", Pick(Own("prefabs"))),
     required("thing", INTERACTABLE_KIND),
@@ -212,6 +257,21 @@ pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
     required("health", HEALTH.shape),
     required("skills", List(&Pick(Skills), r#""strike""#)),
     required("feats", List(&Pick(Feats), r#""unbroken""#)),
+    required("relics", RELICS),
+    required("guest", Flag),
+    required(
+        "side",
+        OneOf(&[
+            VariantSchema("Party", &[]),
+            VariantSchema("Ally", &[]),
+            VariantSchema("Object", &[]),
+            VariantSchema("Enemy", &[]),
+        ]),
+    ),
+    required("id", Text),
+    required("name", Text),
+    required("goes_to", Cell),
+    required("talk", LINE),
     required("turn", TURN.shape),
     required("when", WHEN.shape),
     with_default("on", TERRAIN, "Floor"),
@@ -231,7 +291,21 @@ const TIP_CONDITION: ValueShape = OneOf(&[
 pub(crate) const LEVEL: &[FieldSchema] = &[
     with_default("name", Text, r#""""#),
     with_default("briefing", Paragraph, r#""""#),
-    with_default("objective", OBJECTIVE, "DefeatAll"),
+    optional("objective", OBJECTIVE, "DefeatAll"),
+    list(
+        "objectives",
+        &Record(&[
+            required("is", OBJECTIVE),
+            with_default("optional", Flag, "false"),
+            list("reward", &DEED, "Give(Points(1))"),
+            with_default("text", Text, r#""""#),
+            WON,
+            LOST,
+        ]),
+        "(is: DefeatAll)",
+    ),
+    WON,
+    LOST,
     with_default("goal", Text, r#""""#),
     with_default(
         "combat",
@@ -283,13 +357,39 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
     list(
         "enemies",
         &Record(&[
-            required("kind", Pick(Enemies)),
+            required("kind", Pick(Kinds(Side::Enemy))),
             AT,
             COUNT,
             ALERT,
             list("patrol", &Cell, "(0, 0)"),
+            ID,
+            NAME,
         ]),
         r#"(kind: "draugr", at: (0, 0))"#,
+    ),
+    list(
+        "allies",
+        &Record(&[
+            required("kind", Pick(Kinds(Side::Ally))),
+            AT,
+            COUNT,
+            ID,
+            NAME,
+            optional("goes_to", Cell, "(0, 0)"),
+            optional("talk", LINE, r#""""#),
+        ]),
+        r#"(kind: "pedlar", at: (0, 0))"#,
+    ),
+    list(
+        "objects",
+        &Record(&[
+            required("kind", Pick(Kinds(Side::Object))),
+            AT,
+            COUNT,
+            ID,
+            NAME,
+        ]),
+        r#"(kind: "keg", at: (0, 0))"#,
     ),
     list("waves", &WAVE, "(when: Round(3), enemies: [])"),
     list(
@@ -298,7 +398,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             required("is", INTERACTABLE_KIND),
             AT,
             WHEN,
-            optional("name", Text, r#""A name""#),
+            NAME,
             optional("model", Pick(Models), r#""$Person""#),
             TURN,
         ]),
@@ -349,7 +449,14 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
     ),
     list(
         "triggers",
-        &Record(&[optional("at", Cell, "(0, 0)"), RADIUS, WHEN, DEEDS]),
+        &Record(&[
+            optional("on", TRIGGER_EVENT, "Round(2)"),
+            optional("at", Cell, "(0, 0)"),
+            RADIUS,
+            WHEN,
+            DEEDS,
+            with_default("ending", Paragraph, r#""""#),
+        ]),
         "(deeds: [])",
     ),
 ];

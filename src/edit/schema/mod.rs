@@ -15,7 +15,7 @@ pub(crate) use level::{
 pub(crate) use others::{PARTICLES, WORLD};
 
 use super::{RonNode, RonTree};
-use crate::content::{Content, Id};
+use crate::content::{Content, Id, Side};
 
 #[derive(Clone, Copy)]
 pub(crate) enum ValueShape {
@@ -44,10 +44,14 @@ pub(crate) enum ValueShape {
 #[derive(Clone, Copy)]
 pub(crate) enum IdSource {
     Heroes,
-    Enemies,
-    Units,
+    /// Every kind, those made for this side first.
+    Kinds(Side),
+    /// The ids that the level gives its units.
+    Labels,
     Skills,
     Feats,
+    Relics,
+    Statuses,
     Models,
     Levels,
     /// The `id` of each item of this list in the file.

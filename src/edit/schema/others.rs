@@ -71,6 +71,7 @@ pub(crate) const WORLD: &[FieldSchema] = &[
     with_default("night_danger", Number(0.1, 100.0), "1"),
     optional("party", List(&Pick(Heroes), r#""warden""#), r#"["warden"]"#),
     list("unlearnt", &Pick(Skills), r#""mend""#),
+    list("relics", &Pick(Relics), r#""wolf_tooth""#),
     list("locations", &LOCATION, r#"(id: "place", at: (10, 0))"#),
     list("roads", &ROAD, r#"(from: "", to: "")"#),
     list("scenery", &FEATURE, "Forest(at: (0, 0), radius: 6)"),

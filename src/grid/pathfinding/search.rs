@@ -4,7 +4,7 @@ use bevy::math::IVec2;
 
 use super::frontier::Frontier;
 use crate::grid::exits::directions_in;
-use crate::grid::{Cell, Cost, CostMap, DIRECTIONS, Grid, Mover};
+use crate::grid::{Cell, CellMap, Cost, CostMap, DIRECTIONS, Grid, Mover};
 
 /// The grid as one mover meets it, with some cells blocked, such as those of its foes.
 #[derive(Clone, Copy)]
@@ -84,6 +84,8 @@ pub(crate) struct Search<'a, Blocked, H = NoHeuristic> {
     inward: bool,
     limit: Cost,
     heuristic: H,
+    /// The extra cost of each cell that has one.
+    tolls: Option<&'a CellMap<Cost>>,
     costs: CostMap,
     /// The open set, ordered by cost plus estimate. Stale entries stay in it, and are skipped when
     /// popped.
@@ -104,6 +106,11 @@ impl<'a, Blocked: Fn(Cell) -> bool> Search<'a, Blocked> {
         goals: impl IntoIterator<Item = (Cell, Cost)>,
     ) -> Self {
         Self::astar_towards(space, goals, NoHeuristic)
+    }
+
+    /// Adds its toll to the cost of each cell that has one, such as the time to break what is on it.
+    pub fn with_tolls(self, tolls: Option<&'a CellMap<Cost>>) -> Self {
+        Self { tolls, ..self }
     }
 
     /// Runs the search to its end, and returns the cost of every reachable cell.
@@ -153,6 +160,7 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
             inward,
             limit,
             heuristic,
+            tolls: None,
             costs,
             frontier,
         }
@@ -249,6 +257,10 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
                 cell + DIRECTIONS[direction],
                 cost + grid.cost_of(steps, direction),
             );
+            let cost = self
+                .tolls
+                .and_then(|tolls| tolls.get(next))
+                .map_or(cost, |toll| cost + toll);
             if cost < self.costs.at(next) && cost <= self.limit {
                 self.reach(next, cost);
             }

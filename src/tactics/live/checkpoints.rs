@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Combat, nearest_free};
 use crate::grid::Cell;
 use crate::step::Ticks;
-use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Unit, UnitId, Verdict};
+use crate::tactics::{Battlefield, Decider, Outcome, Phase, Resolver, Unit, UnitId, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,11 +29,15 @@ impl Checkpoints {
 }
 
 impl Battlefield {
-    /// Whether the party can rise at its checkpoint. One that lost by being cut off has not fallen.
+    /// Whether the party can rise at its checkpoint. It cannot, if anything but its fall lost the battle.
     pub fn may_respawn(&self) -> bool {
         self.combat == Combat::Live
             && self.phase == Phase::Over(Verdict::Defeat)
             && self.heroes().next().is_none()
+            && self
+                .progress
+                .decided_by
+                .is_none_or(|it| it == Decider::PartyFell)
     }
 }
 
@@ -69,6 +73,7 @@ impl Resolver<'_> {
         let first = self.field.heroes().next().map(|hero| hero.id);
         if first.is_some() {
             (self.field.phase, self.field.led_hero) = (Phase::Live, first);
+            self.field.progress.decided_by = None;
         }
     }
 

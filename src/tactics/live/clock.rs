@@ -52,7 +52,10 @@ impl Resolver<'_> {
         match self.field.phase {
             Phase::Live if self.field.turns_are_due() => self.begin_turns(),
             Phase::Live => self.tick(),
-            Phase::HordeAdvances | Phase::HordeStrikes => self.next_phase(),
+            Phase::AlliesAdvance
+            | Phase::AlliesStrike
+            | Phase::HordeAdvances
+            | Phase::HordeStrikes => self.next_phase(),
             Phase::Party | Phase::Over(_) => {}
         }
         if self.field.phase == Phase::Party && self.field.is_calm() {
@@ -105,17 +108,20 @@ impl Resolver<'_> {
         }
         self.field.now = self.field.now + Ticks(1);
         self.expire_effects();
-        // Each side burns at the moment that its phase would begin.
+        // Each side burns and reacts at the moment that its phase would begin.
         if new_round {
             let (round, side) = (self.field.round(), Side::Party);
             self.outcomes.push(Outcome::PhaseBegan { round, side });
             self.outcomes.extend(self.field.announcements());
-            self.burn_all(Side::Party);
+            self.start_phase_of(Side::Party);
+            self.start_phase_of(Side::Ally);
         } else if self.field.now.0 % Ticks::ROUND.0 == HORDE_DELAY.0 {
-            self.burn_all(Side::Enemy);
+            self.start_phase_of(Side::Object);
+            self.start_phase_of(Side::Enemy);
         }
-        self.resolve_telegraphs(Side::Party);
-        self.resolve_telegraphs(Side::Enemy);
+        for side in [Side::Party, Side::Ally, Side::Object, Side::Enemy] {
+            self.resolve_telegraphs(side);
+        }
         self.reach_checkpoints(&self.field.heroes().map(Unit::cell).collect::<Vec<_>>());
         if self
             .field
@@ -133,9 +139,10 @@ impl Resolver<'_> {
     fn count_exploration_round(&mut self) {
         let field = &mut *self.field;
 
-        let timed = matches!(field.objective, Objective::Survive { .. });
+        let timed = field.is_timed();
         let is_stalled = || field.waves_to_come() > 0 && field.are_enemies_sealed(self.content);
-        let is_awaited = field.objective != Objective::Roam
+        let is_awaited = !field.is_for_roaming()
+            || field.awaits_a_round()
             || field.waves_to_come() > field.announced_waves().count();
         if !timed && (field.required_enemies().next().is_some() || !is_awaited) && !is_stalled() {
             field.exploration_rounds += 1;

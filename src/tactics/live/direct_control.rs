@@ -85,12 +85,28 @@ impl Battlefield {
         )
     }
 
+    /// Starts a hero on a marker's first cell jumping. It starts from the cell's centre, so that it
+    /// follows the marker's own arc.
+    pub fn begin_jump(&mut self, id: UnitId, marker: Jump) {
+        let hero = &mut self[id];
+        hero.snap_to_cell();
+        hero.motion.direct_control = Some(Box::new(DirectControl {
+            marker: Some(marker),
+            ..DirectControl::default()
+        }));
+    }
+
     /// Returns the surface that a hero meets at `point`, with platforms where they really are.
     fn surface(&self, hero: &Unit, point: Vec2) -> Surface {
         let cell = self.cell_beneath(point);
         let surface = self.grid.surface(cell, hero.mover.flies);
         let footing = match self.platform_on(cell) {
-            _ if self.side_at(cell) == Some(Side::Enemy) => Footing::Solid,
+            _ if self
+                .unit_at(cell)
+                .is_some_and(|unit| unit.blocks(hero.side)) =>
+            {
+                Footing::Solid
+            }
             Some(platform) if platform.carries(point) => Footing::Floor(platform.velocity),
             // The grid has the platform on this cell, but it has yet to reach `point` or has passed
             // it.
@@ -114,17 +130,6 @@ impl Resolver<'_> {
         let control = motion.direct_control.get_or_insert_default();
         let jump = controls.jump || control.controls.jump;
         (control.controls, control.marker) = (Controls { jump, ..controls }, None);
-    }
-
-    /// Starts a hero on a marker's first cell jumping. It starts from the cell's centre, so that it
-    /// follows the marker's own arc.
-    pub fn begin_jump(&mut self, id: UnitId, marker: Jump) {
-        let hero = &mut self.field[id];
-        hero.snap_to_cell();
-        hero.motion.direct_control = Some(Box::new(DirectControl {
-            marker: Some(marker),
-            ..DirectControl::default()
-        }));
     }
 
     /// Moves a directly controlled hero by one tick.

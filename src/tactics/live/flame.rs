@@ -57,7 +57,11 @@ impl Battlefield {
 impl Resolver<'_> {
     pub(super) fn apply_jet(&mut self, id: UnitId, jet: &JetCast) {
         self.field.kindled.extend(&jet.cells);
-        let is_foe = |cell: &&Cell| self.field.side_at(**cell) == Some(Side::Enemy);
+        let is_foe = |cell: &&Cell| {
+            self.field
+                .unit_at(**cell)
+                .is_some_and(|unit| !self.field[id].befriends(unit))
+        };
         if let Some(&foe) = jet.cells.iter().find(is_foe) {
             // The skill is refused while the hero recovers, which limits the rate of fire.
             let _ = self.use_skill(id, &jet.flame.skill, foe);

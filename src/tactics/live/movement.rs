@@ -113,6 +113,12 @@ impl Unit {
         walked.any(|walked| walked > LONG_WAY)
     }
 
+    /// Sends an ally walking to `goal`.
+    pub fn send_to(&mut self, goal: Cell) {
+        self.goes_to = Some(goal);
+        self.motion.waypoints.clear();
+    }
+
     pub(in crate::tactics) fn snap_to_cell(&mut self) {
         self.position = self.mover.position_on(self.cell);
         self.motion.waypoints.clear();
@@ -140,13 +146,10 @@ impl Battlefield {
         cells_a_round / Ticks::ROUND.0 as f32
     }
 
-    /// Clears the heroes' waypoints, because a change of terrain may offer a shorter path.
+    /// Clears the waypoints of heroes and allies, because a change of terrain may offer a shorter path.
     pub fn clear_hero_paths(&mut self) {
-        for hero in self
-            .living_mut()
-            .take_while(|unit| unit.side == Side::Party)
-        {
-            hero.motion.waypoints.clear();
+        for id in self.defenders().map(|unit| unit.id).collect::<Vec<_>>() {
+            self[id].motion.waypoints.clear();
         }
     }
 
@@ -171,7 +174,7 @@ impl Battlefield {
             let can_walk = way
                 .windows(2)
                 .all(|step| self.grid.step(step[0], step[1], friend.mover).is_some());
-            friend.side == unit.side
+            !friend.blocks(unit.side)
                 && friend.mover.size == 1
                 && friend.is_on_its_cell()
                 && friend.motion.direct_control.is_none()
@@ -182,15 +185,17 @@ impl Battlefield {
             && self.displaced_by(unit, cell).all(gives_way)
     }
 
-    /// Whether `friend`, at rest, stands aside for `hero`. No follower displaces the leader. Among
-    /// followers, one with a post has priority, and then the lower id, so that two never keep
-    /// taking one cell from each other.
-    pub fn yields_to(&self, friend: &Unit, hero: &Unit) -> bool {
-        let goes_first =
-            (hero.motion.post.is_none(), hero.id) < (friend.motion.post.is_none(), friend.id);
+    /// Whether `friend`, at rest, stands aside for `walker`. Nobody displaces the leader but by the
+    /// player's order. Otherwise one with somewhere to be has priority, and then the lower id, so
+    /// that two never keep taking one cell from each other.
+    pub fn yields_to(&self, friend: &Unit, walker: &Unit) -> bool {
+        let rank = |unit: &Unit| match unit.side {
+            Side::Party => (if unit.motion.post.is_some() { 0 } else { 2 }, unit.id),
+            _ => (if unit.goes_to.is_some() { 1 } else { 3 }, unit.id),
+        };
         friend.motion.direct_control.is_none()
-            && (hero.motion.standing_order.is_some()
-                || (self.led_hero != Some(friend.id) && goes_first))
+            && (walker.motion.standing_order.is_some()
+                || (self.led_hero != Some(friend.id) && rank(walker) < rank(friend)))
     }
 
     /// Returns the units in the way of a step to `cell`, each with the freed cell that it would be
@@ -333,7 +338,7 @@ impl Resolver<'_> {
             return false;
         }
         let moves_in = field.obstructing(unit, cell).is_none_or(|friend| {
-            friend.side == Side::Party
+            friend.side.is_with(Side::Party)
                 && friend.motion.waypoints.is_empty()
                 && field.yields_to(friend, unit)
                 && field.may_swap_into(unit, cell)

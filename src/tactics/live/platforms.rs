@@ -141,7 +141,7 @@ impl Resolver<'_> {
             if by == direction && unit.altitude().is_none() {
                 unit.position += by.as_vec2();
             }
-            if unit.side == Side::Enemy {
+            if unit.side != Side::Party {
                 unit.motion.waypoints.clear();
             }
         }

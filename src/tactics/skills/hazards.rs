@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::SkillCast;
 use super::targeting::units_in;
-use crate::content::{Id, Side, Status};
+use crate::content::{Content, Id, Side, Status, StatusEffect};
 use crate::grid::{Cell, Grid, Terrain, line};
 use crate::step::Ticks;
 use crate::tactics::turns::movement::UndoLock;
-use crate::tactics::{Battlefield, Outcome, Resolver, Unit, UnitId};
+use crate::tactics::{ActiveStatus, Battlefield, Outcome, Resolver, Unit, UnitId};
 
 /// A cell that gives a status to the foes of whoever laid it, such as one that is on fire.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,27 @@ impl Battlefield {
             Arc::make_mut(&mut grid).set_terrain(cell, bare.terrain(cell));
         }
         grid
+    }
+
+    /// Returns a copy in which each object that is immune for good is a wall, if there is one.
+    pub fn with_unbreakable_objects_as_walls(&self, content: &Content) -> Option<Self> {
+        let is_a_ward = |status: &ActiveStatus| {
+            status.is_lasting()
+                && content.statuses[&status.id]
+                    .effects
+                    .contains(&StatusEffect::Immune)
+        };
+        let mut unbreakable = self
+            .objects()
+            .filter(|object| object.statuses.iter().any(is_a_ward))
+            .peekable();
+        let mut copy = unbreakable.peek().map(|_| self.clone())?;
+        for object in unbreakable {
+            copy.vacate(object.id);
+            copy[object.id].health = 0;
+            Arc::make_mut(&mut copy.grid).set_terrain(object.cell(), Terrain::Wall);
+        }
+        Some(copy)
     }
 }
 
@@ -93,11 +114,36 @@ impl Resolver<'_> {
         !changes.is_empty()
     }
 
-    /// Gives a hero the solid cell beside it, whose holder is about to take the hero's own.
-    pub fn trade_places_with_solid(&mut self, id: UnitId, cell: Cell, bare: &Grid) {
-        self.field.solid_cells.remove(&cell);
-        Arc::make_mut(&mut self.field.grid).set_terrain(cell, bare.terrain(cell));
-        self.swap_into(id, cell);
+    /// Raises or sinks the ground in `area`, with whoever stands on it. It spares the cells under a
+    /// large unit or a platform, which must stay level.
+    pub(super) fn change_height(&mut self, area: &[Cell], by: i8) {
+        let field = &*self.field;
+        let is_ground = |&cell: &Cell| {
+            field.grid.terrain(cell).is_passable(false)
+                && field.platform_on(cell).is_none()
+                && field.unit_at(cell).is_none_or(|unit| unit.mover.size == 1)
+        };
+        let changed = |cell| {
+            let height = field
+                .grid
+                .height(cell)
+                .saturating_add_signed(by)
+                .min(Grid::MAX_HEIGHT);
+            (height != field.grid.height(cell)).then_some((cell, height))
+        };
+        let changes: Vec<_> = area
+            .iter()
+            .copied()
+            .filter(is_ground)
+            .filter_map(changed)
+            .collect();
+        for &(cell, height) in &changes {
+            Arc::make_mut(&mut self.field.grid).set_height(cell, height);
+        }
+        if !changes.is_empty() {
+            self.field.clear_hero_paths();
+            self.outcomes.push(Outcome::HeightsChanged(changes));
+        }
     }
 
     /// Stops earlier moves from being undone, because they set off something that undoing would not
@@ -108,7 +154,7 @@ impl Resolver<'_> {
 
     pub(super) fn lay_trail(&mut self, cast: &SkillCast, status: &Id<Status>, rounds: u32) {
         let (laid_by, until) = (
-            self.field[cast.user].side,
+            self.field[cast.user].allegiance(),
             self.field.now + Ticks::rounds(rounds),
         );
         let on_ground =
@@ -128,7 +174,7 @@ impl Resolver<'_> {
             cells: cells.clone(),
             status: status.clone(),
         });
-        for id in units_in(self.field, &cells, |unit| unit.side != laid_by) {
+        for id in units_in(self.field, &cells, |unit| !laid_by.is_with(unit.side)) {
             self.apply_hazards(id, &[self.field[id].cell()]);
         }
     }
@@ -138,13 +184,13 @@ impl Resolver<'_> {
     pub(in crate::tactics) fn apply_hazards(&mut self, id: UnitId, path: &[Cell]) {
         let unit = &self.field[id];
         let harmful = |hazard: &&Hazard| {
-            hazard.laid_by != unit.side
+            !hazard.laid_by.is_with(unit.side)
                 && !unit.mover.flies
                 && path.iter().any(|&cell| hazard.is_under(unit, cell))
         };
         if let Some(hazard) = self.field.hazards.iter().find(harmful).cloned() {
             self.alert_on_hit(id);
-            self.apply_status(id, &hazard.status, hazard.rounds);
+            self.apply_status(id, &hazard.status, Some(hazard.rounds));
             self.field.history.lock(UndoLock::Trigger);
         }
     }

@@ -7,6 +7,7 @@ use bevy::math::IVec2;
 use super::SkillCast;
 use crate::content::{KnockDirection, Side};
 use crate::grid::{Cell, Edge, nearest_direction};
+use crate::tactics::events::BattleEvent;
 use crate::tactics::{DeathCause, Outcome, Resolver, Unit, UnitId};
 
 /// What a pushed unit meets in the next cell.
@@ -30,8 +31,18 @@ impl Resolver<'_> {
     ) {
         let centre = cast.centre();
         let mut targets = cast.aimed.targets.clone();
-        // The farthest target moves first, and so makes room for those behind it.
-        targets.sort_by_key(|&id| (Reverse(self.field[id].cell().distance_squared(centre)), id));
+        // The target that is farthest along moves first, and so makes room for those behind it.
+        let sign = if direction == KnockDirection::Toward {
+            1
+        } else {
+            -1
+        };
+        targets.sort_by_key(|&id| {
+            (
+                sign * i64::from(self.field[id].cell().distance_squared(centre)),
+                id,
+            )
+        });
         for id in targets {
             let unit = &self.field[id];
             let was = cast
@@ -40,6 +51,10 @@ impl Resolver<'_> {
                 .find(|&&(other, _)| other == id)
                 .map(|&(_, cell)| cell);
             let (towards, cells) = match (direction, was) {
+                (KnockDirection::Toward, _) => {
+                    self.pull(id, cast, cells);
+                    continue;
+                }
                 (KnockDirection::Aside, Some(was)) => {
                     (nearest_direction(unit.cell() - was), cells - 1)
                 }
@@ -50,8 +65,21 @@ impl Resolver<'_> {
                 (KnockDirection::Away, _) => (nearest_direction(unit.cell() - centre), cells),
             };
             if unit.is_alive() && towards != IVec2::ZERO {
-                self.knock_back(id, towards, cells);
+                self.knock_back(id, |_| towards, cells);
             }
+        }
+    }
+
+    /// Pulls a unit to the skill's centre. If the user stands there, the unit stops beside it, unhurt.
+    fn pull(&mut self, id: UnitId, cast: &SkillCast, cells: u32) {
+        let (unit, centre) = (&self.field[id], cast.centre());
+        let part = unit.part_nearest(centre) - unit.cell();
+        let steps = (centre - (unit.cell() + part)).abs().max_element() as u32;
+        let cells = cells.min(steps.saturating_sub(
+            (self.field.unit_at(centre).map(|it| it.id) == Some(cast.user)).into(),
+        ));
+        if unit.is_alive() {
+            self.knock_back(id, |cell| nearest_direction(centre - (cell + part)), cells);
         }
     }
 
@@ -76,7 +104,10 @@ impl Resolver<'_> {
                 break;
             }
             let blocker = self.field.obstructing(&self.field[user], cell);
-            if let Some(foe) = blocker.filter(|other| other.side != self.field[user].side) {
+            if let Some(foe) = blocker.filter(|other| other.blocks(self.field[user].side)) {
+                if self.field[user].befriends(foe) {
+                    break;
+                }
                 let (id, towards) = (foe.id, self.sideways_direction(foe, cast));
                 met.push(id);
                 if matches!(
@@ -86,11 +117,11 @@ impl Resolver<'_> {
                     break;
                 }
                 cast.pushed_aside.push((id, foe.cell()));
-                self.knock_back(id, towards, 1);
+                self.knock_back(id, |_| towards, 1);
             }
             match self.field.obstructing(&self.field[user], cell) {
                 None => stop = path.len(),
-                Some(other) if other.side == self.field[user].side => {}
+                Some(other) if !other.blocks(self.field[user].side) => {}
                 Some(_) => break,
             }
             path.push(cell);
@@ -141,14 +172,19 @@ impl Resolver<'_> {
         sides.into_iter().find(has_room).unwrap_or(sides[0])
     }
 
-    fn knock_back(&mut self, id: UnitId, towards: IVec2, cells: u32) {
+    /// Pushes a unit by at most `cells`. `direction` gives the way on from each cell.
+    fn knock_back(&mut self, id: UnitId, direction: impl Fn(Cell) -> IVec2, cells: u32) {
         if self.content.units[&self.field[id].kind].anchored {
             return;
         }
         let damage = &self.content.tuning().knocks;
         let from = self.field[id].cell();
-        let (mut met, mut path) = (Obstacle::Clear, Vec::new());
+        let (mut met, mut path, mut towards) = (Obstacle::Clear, Vec::new(), IVec2::ZERO);
         for _ in 0..cells {
+            towards = direction(self.field[id].cell());
+            if towards == IVec2::ZERO {
+                break;
+            }
             met = self.obstacle_ahead(&self.field[id], towards);
             if matches!(met, Obstacle::Clear | Obstacle::Drop(_)) {
                 self.field.teleport(id, self.field[id].cell() + towards);
@@ -158,7 +194,10 @@ impl Resolver<'_> {
                 break;
             }
         }
-        let plunges = met == Obstacle::Void && self.field[id].side == Side::Enemy;
+        let unit = &self.field[id];
+        let plunges = met == Obstacle::Void
+            && !unit.side.is_with(Side::Party)
+            && !unit.is_immune(self.content);
         let to = self.field[id].cell() + if plunges { towards } else { IVec2::ZERO };
         if to != from {
             self.outcomes
@@ -173,8 +212,20 @@ impl Resolver<'_> {
                 self.kill(id, DeathCause::Plunged);
             }
             Obstacle::Void => self.apply_damage(id, damage.brink),
-            Obstacle::Wall => self.apply_damage(id, damage.collision),
+            Obstacle::Wall => {
+                // No skill can be aimed into a wall, so a reaction aims at the cell before it.
+                let with = Some(to + towards).filter(|&cell| self.field.grid.in_sight(to, cell));
+                self.announce(BattleEvent::Collided {
+                    unit: id,
+                    with: with.unwrap_or(to),
+                });
+                self.apply_damage(id, damage.collision);
+            }
             Obstacle::Unit(other) => {
+                self.announce(BattleEvent::Collided {
+                    unit: id,
+                    with: self.field[other].part_nearest(to),
+                });
                 self.apply_damage(id, damage.collision);
                 self.apply_damage(other, damage.collision);
             }

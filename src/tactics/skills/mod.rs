@@ -12,7 +12,7 @@ use targeting::{SkillTargets, resolve_aim};
 
 use super::turns::movement::UndoLock;
 use super::{Battlefield, Cue, Outcome, Phase, Refusal, Resolver, Unit, UnitId};
-use crate::content::{ActionEvent, Content, Id, Side, Skill, StatusEffect, Targeting};
+use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill, StatusEffect, Targeting};
 use crate::grid::Cell;
 use crate::step::Ticks;
 
@@ -129,7 +129,7 @@ impl Resolver<'_> {
                     self.field.spend_slot(aimed.targets[0], from)?;
                     Ticks::ROUND
                 }
-                Side::Enemy => Ticks::ROUND,
+                Side::Enemy | Side::Ally | Side::Object => Ticks::ROUND,
             };
             self.field[user].motion.recovered_at = self.field.now + recovery;
         }
@@ -140,6 +140,12 @@ impl Resolver<'_> {
         unit.skills[index].uses_left = unit.skills[index].uses_left.map(|uses| uses - 1);
         self.field.history.lock(UndoLock::Skill);
 
+        self.cast(user, skill, at, aimed);
+        Ok(())
+    }
+
+    /// Makes a skill take effect, or telegraphs it if it has a delay.
+    pub(super) fn cast(&mut self, user: UnitId, skill: &Skill, at: Cell, aimed: SkillTargets) {
         if skill.delay > 0 {
             // Walking on would interrupt the telegraph.
             self.field[user].motion.waypoints.clear();
@@ -147,7 +153,6 @@ impl Resolver<'_> {
         } else {
             self.take_effect(user, skill, at, aimed);
         }
-        Ok(())
     }
 
     pub(super) fn take_effect(
@@ -180,11 +185,16 @@ impl Resolver<'_> {
             aimed,
             pushed_aside: Vec::new(),
         };
+        self.attacker = Some(user);
         for event in &skill.sequence {
             self.apply_event(event, &mut cast);
         }
+        self.attacker = None;
         for target in cast.aimed.targets {
-            self.alert_on_hit(target);
+            // A sleeper's aura does not wake its friends.
+            if self.field[user].alert || !self.field[user].befriends(&self.field[target]) {
+                self.alert_on_hit(target);
+            }
         }
     }
 
@@ -197,7 +207,9 @@ impl Resolver<'_> {
                 return self.for_targets(cast, |this, id| this.heal(id, *amount));
             }
             ActionEvent::Status { id: status, rounds } => {
-                return self.for_targets(cast, |this, id| this.apply_status(id, status, *rounds));
+                return self.for_targets(cast, |this, id| {
+                    this.apply_status(id, status, Some(*rounds))
+                });
             }
             ActionEvent::Knock { cells, direction } => {
                 return self.knock_back_targets(cast, *cells, *direction);
@@ -208,8 +220,14 @@ impl Resolver<'_> {
                 return self.for_targets(cast, |this, id| this.leap(id, cast.at));
             }
             ActionEvent::Summon { kind, count } => {
-                return self.summon(cast.user, kind, cast.at, *count);
+                return self.summon(cast.user, kind, Side::Enemy, cast.at, *count);
             }
+            ActionEvent::Place { kind, count } => {
+                return self.place(cast.user, kind, cast.at, *count);
+            }
+            ActionEvent::Swap => return self.swap(cast),
+            ActionEvent::ChangeHeight { by } => return self.change_height(&cast.aimed.area, *by),
+            ActionEvent::Only(whom, events) => return self.apply_to_some(*whom, events, cast),
             ActionEvent::ChangeTerrain { from, to } => {
                 return self.change_terrain(&cast.terrain_cells(), *from, *to);
             }
@@ -242,6 +260,45 @@ impl Resolver<'_> {
             if self.field[id].is_alive() {
                 effect(self, id);
             }
+        }
+    }
+
+    fn apply_to_some(&mut self, whom: Affects, events: &[ActionEvent], cast: &mut SkillCast) {
+        let all = cast.aimed.targets.clone();
+        let user = &self.field[cast.user];
+        cast.aimed
+            .targets
+            .retain(|&id| user.befriends(&self.field[id]) == (whom == Affects::Friends));
+        for event in events {
+            self.apply_event(event, cast);
+        }
+        cast.aimed.targets = all;
+    }
+
+    /// Makes the user and its target trade cells, if each can stand on the other's.
+    fn swap(&mut self, cast: &SkillCast) {
+        let Some(&target) = cast.aimed.targets.iter().find(|&&id| id != cast.user) else {
+            return;
+        };
+        let field = &*self.field;
+        let moves = [(cast.user, target), (target, cast.user)]
+            .map(|(id, other)| (id, field[id].cell(), field[other].cell()));
+        let fits = |&(id, _, to): &(UnitId, Cell, Cell)| {
+            field[id].is_alive()
+                && field[id].mover.size == 1
+                && field.grid.carries(to, field[id].mover)
+        };
+        if !moves.iter().all(fits) || self.content.units[&field[target].kind].anchored {
+            return;
+        }
+        self.field.vacate(target);
+        self.field.teleport(cast.user, moves[0].2);
+        self.field.occupy(target, moves[1].2);
+        self.field[target].snap_to_cell();
+        self.outcomes
+            .extend(moves.map(|(unit, from, to)| Outcome::Leapt { unit, from, to }));
+        for (unit, _, to) in moves {
+            self.enter_cells(unit, &[to]);
         }
     }
 

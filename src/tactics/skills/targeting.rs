@@ -223,8 +223,8 @@ fn check_aim(
 pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
     match skill.affects {
         _ if skill.targeting == Targeting::Oneself => other.id == user.id,
-        Affects::Foes => other.side != user.side,
-        Affects::Friends => other.side == user.side,
+        Affects::Foes => !user.befriends(other),
+        Affects::Friends => user.befriends(other),
         Affects::All => other.id != user.id,
     }
 }
@@ -255,11 +255,11 @@ fn walker_below_ledge(
         .ok_or(Refusal::NeedsLedge)
 }
 
-/// Whether `user` stands in a slot of `target` that `reach` covers. Heroes and enemies use the same
+/// Whether `user` stands in a slot of `target` that `reach` covers. Every side has the same
 /// rule.
 fn in_melee(field: &Battlefield, user: &Unit, target: &Unit, reach: MeleeReach) -> bool {
     let reaches =
-        |from, to| reach_needed(field, from, to, target.side).is_some_and(|needed| needed <= reach);
+        |from, to| reach_needed(field, from, to, user.side).is_some_and(|needed| needed <= reach);
     user.footprint()
         .any(|from| target.footprint().any(|to| reaches(from, to)))
 }
@@ -327,7 +327,7 @@ fn check_line_step(
     }
     match field
         .obstructing(user, to)
-        .map(|other| other.side == user.side)
+        .map(|other| user.befriends(other))
     {
         Some(true) if blocks(Blocker::Friend) => Err(Refusal::FriendInTheWay),
         Some(false) if blocks(Blocker::Foe) => Err(Refusal::FoeInTheWay),

@@ -25,7 +25,7 @@ pub(crate) struct Telegraph {
 impl Battlefield {
     pub fn is_telegraphed_against(&self, side: Side, cell: Cell) -> bool {
         self.telegraphs_on(cell)
-            .any(|telegraph| self[telegraph.user].side != side)
+            .any(|telegraph| !self[telegraph.user].allegiance().is_with(side))
     }
 
     pub fn is_telegraphing(&self, user: UnitId) -> bool {

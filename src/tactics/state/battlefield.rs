@@ -1,19 +1,26 @@
 //! The whole state of a battle.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::content::{Combat, Content, Level, Objective, Side, Spawn, Wave, limits};
+use super::roster::Roster;
+use crate::content::{
+    Combat, Content, Flag, Id, Level, Objective, ScriptAction, Side, Spawn, UnitLabel, Wave, limits,
+};
 use crate::grid::{Cell, CellMap, Grid, Jump, Mover, SearchSpace};
 use crate::step::Ticks;
+use crate::tactics::events::Response;
 use crate::tactics::live::platforms::MovingPlatform;
+use crate::tactics::objectives::ObjectiveProgress;
+use crate::tactics::reactions::ReactionCounts;
 use crate::tactics::skills::hazards::Hazard;
 use crate::tactics::skills::telegraphs::Telegraph;
 use crate::tactics::slots::SpentSlot;
+use crate::tactics::triggers::LevelScript;
 use crate::tactics::turns::movement::MoveHistory;
 use crate::tactics::{Checkpoints, Phase, Unit, UnitId};
 
@@ -32,7 +39,31 @@ pub(crate) struct Battlefield {
     #[serde(rename = "led")]
     pub led_hero: Option<UnitId>,
     pub checkpoints: Checkpoints,
-    pub objective: Objective,
+    /// Saves once held a copy of the level's one objective.
+    #[serde(rename = "objective", skip_serializing)]
+    pub(super) _objective: Option<Objective>,
+    /// The level's objectives and triggers, which a save takes from its copy of the level.
+    #[serde(skip)]
+    pub(in crate::tactics) script: LevelScript,
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub progress: ObjectiveProgress,
+    /// The indices of the triggers that wait for their events.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub armed_triggers: BTreeSet<usize>,
+    /// The flags that hold. The site owns them, and keeps this copy true.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub flags: BTreeSet<Id<Flag>>,
+    /// The script actions that only the site can do. It does them before the step ends.
+    #[serde(skip)]
+    pub site_actions: Vec<ScriptAction>,
+    /// The reactions and triggers that have been set off. None is left when a step ends.
+    #[serde(skip)]
+    pub(in crate::tactics) responses: VecDeque<Response>,
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub(in crate::tactics) reactions_used: ReactionCounts,
+    /// Whether the start of the first round has yet to be announced.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub(in crate::tactics) is_opening: bool,
     /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
     #[serde(rename = "marks")]
@@ -68,61 +99,9 @@ pub(crate) struct Battlefield {
     pub(in crate::tactics) spent_slots: Vec<SpentSlot>,
     #[serde(rename = "units")]
     roster: Roster,
-}
-
-/// All units by id, the dead included, and an index of the living by cell.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Vec<Unit>")]
-struct Roster {
-    units: Vec<Unit>,
-    by_cell: CellMap<UnitId>,
-}
-
-impl Roster {
-    fn push(&mut self, unit: Unit) {
-        // A unit that an edited save puts off the map is left out of the index, and refused by
-        // validation.
-        let on_a_map = |at| (0..limits::MAP_SIDE as i32).contains(&at);
-        let is_placed =
-            on_a_map(unit.cell.x) && on_a_map(unit.cell.y) && unit.mover.size <= limits::BODY;
-        if is_placed && unit.is_alive() {
-            for cell in unit.footprint() {
-                self.by_cell.replace(cell, Some(unit.id));
-            }
-        }
-        self.units.push(unit);
-    }
-}
-
-impl PartialEq for Roster {
-    fn eq(&self, other: &Self) -> bool {
-        self.units == other.units
-    }
-}
-
-impl From<Vec<Unit>> for Roster {
-    fn from(units: Vec<Unit>) -> Self {
-        let mut roster = Self {
-            units: Vec::new(),
-            by_cell: CellMap::default(),
-        };
-        for unit in units {
-            roster.push(unit);
-        }
-        roster
-    }
-}
-
-impl Default for Roster {
-    fn default() -> Self {
-        Vec::new().into()
-    }
-}
-
-impl Serialize for Roster {
-    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
-        self.units.serialize(writer)
-    }
+    /// The bodies of the level's `Person` things. Their ids follow those of all other units.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub(in crate::tactics) people: Vec<Unit>,
 }
 
 impl Battlefield {
@@ -130,41 +109,34 @@ impl Battlefield {
         level: &Level,
         combat: Combat,
         party: &[Spawn],
-        enemies: &[Spawn],
+        others: &[Spawn],
         content: &Content,
     ) -> Self {
-        let in_turns = combat == Combat::Turns && enemies.iter().any(|enemy| enemy.alert);
+        let in_turns = combat == Combat::Turns && others.iter().any(|unit| unit.alert);
         let mut field = Self {
             grid: level.grid.clone(),
             combat,
             phase: if in_turns { Phase::Party } else { Phase::Live },
-            now: Ticks(0),
-            exploration_rounds: 0,
-            led_hero: None,
+
             checkpoints: Checkpoints::new(&level.checkpoints),
-            objective: level.objective,
+            script: LevelScript::of(level),
+            armed_triggers: (0..level.triggers.len())
+                .filter(|&i| level.triggers[i].on.is_some())
+                .collect(),
+            is_opening: true,
             waves: level.waves.clone(),
-            telegraphs: Vec::new(),
-            hazards: Vec::new(),
+
             is_at_peace: level.is_won_from_the_start,
             jumps: level
                 .jumps
                 .iter()
                 .flat_map(|marker| marker.directions())
                 .collect(),
-            platforms: Vec::new(),
-            solid_cells: BTreeSet::new(),
-            openable: Vec::new(),
-            kindled: Vec::new(),
-            entered: Vec::new(),
-            quiet_since: Ticks(0),
 
             home: party.iter().map(|hero| hero.cell).collect(),
-            history: MoveHistory::default(),
-            spent_slots: Vec::new(),
-            roster: Roster::default(),
+            ..Self::default()
         };
-        for spawn in party.iter().chain(enemies) {
+        for spawn in party.iter().chain(others) {
             field.spawn_unit(spawn, content);
         }
         if in_turns {
@@ -175,7 +147,7 @@ impl Battlefield {
         field
     }
 
-    /// Adds a unit, whose cells must be free. Every hero must be added before the first enemy.
+    /// Adds a unit, whose cells must be free. Every hero must be added before any other unit.
     pub(in crate::tactics) fn spawn_unit(&mut self, spawn: &Spawn, content: &Content) -> UnitId {
         let id = UnitId(self.roster.units.len() as u32);
         self.roster.push(Unit::new(id, spawn, content));
@@ -235,6 +207,45 @@ impl Battlefield {
         self.living().filter(|unit| unit.side == Side::Enemy)
     }
 
+    pub fn enemies_slain(&self) -> usize {
+        let units = self.roster.units.iter();
+        units
+            .filter(|unit| unit.side == Side::Enemy && !unit.is_alive())
+            .count()
+    }
+
+    pub fn allies(&self) -> impl Iterator<Item = &Unit> {
+        self.living_among(&self.roster.allies)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Unit> {
+        self.living_among(&self.roster.objects)
+    }
+
+    /// Returns those whom the horde hunts: the living heroes, and then the living allies.
+    pub fn defenders(&self) -> impl Iterator<Item = &Unit> {
+        self.heroes().chain(self.allies())
+    }
+
+    /// Returns the units whose entry has this `id`, the dead included.
+    pub fn labelled<'a>(
+        &'a self,
+        label: &Id<UnitLabel>,
+    ) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        self.roster
+            .by_label
+            .get(label)
+            .into_iter()
+            .flatten()
+            .map(|&id| &self[id])
+    }
+
+    fn living_among<'a>(&'a self, ids: &'a [UnitId]) -> impl Iterator<Item = &'a Unit> {
+        ids.iter()
+            .map(|&id| &self[id])
+            .filter(|unit| unit.is_alive())
+    }
+
     /// Returns the living members of a pack, its leader among them.
     pub fn pack(&self, leader: UnitId) -> impl Iterator<Item = &Unit> {
         self.enemies().filter(move |unit| unit.leader == leader)
@@ -269,7 +280,7 @@ impl Battlefield {
         side: Side,
         mover: Mover,
     ) -> SearchSpace<'_, impl Fn(Cell) -> bool + Copy + use<'_>> {
-        let blocked = move |cell| self.side_at(cell).is_some_and(|other| other != side);
+        let blocked = move |cell| self.unit_at(cell).is_some_and(|other| other.blocks(side));
         SearchSpace {
             grid: &self.grid,
             mover,
@@ -286,14 +297,12 @@ impl Battlefield {
 
     /// Gives a free cell to a unit that holds none, and leaves its continuous position as it is.
     pub(in crate::tactics) fn occupy(&mut self, id: UnitId, cell: Cell) {
-        let unit = &mut self.roster.units[id.0 as usize];
         assert!(
-            self.grid.carries(cell, unit.mover),
+            self.grid.carries(cell, self[id].mover),
             "a unit only stands where it can"
         );
-        unit.cell = cell;
-
-        for part in unit.footprint() {
+        self[id].cell = cell;
+        for part in self[id].footprint() {
             let before = self.roster.by_cell.replace(part, Some(id));
             assert_eq!(before, None, "two units never share a cell");
         }
@@ -311,12 +320,16 @@ impl Index<UnitId> for Battlefield {
     type Output = Unit;
 
     fn index(&self, id: UnitId) -> &Unit {
-        &self.roster.units[id.0 as usize]
+        self.get(id)
+            .unwrap_or_else(|| &self.people[id.person_index()])
     }
 }
 
 impl IndexMut<UnitId> for Battlefield {
     fn index_mut(&mut self, id: UnitId) -> &mut Unit {
-        &mut self.roster.units[id.0 as usize]
+        self.roster
+            .units
+            .get_mut(id.0 as usize)
+            .unwrap_or_else(|| &mut self.people[id.person_index()])
     }
 }

@@ -3,5 +3,7 @@
 
 pub(super) mod awareness;
 pub(super) mod battlefield;
+mod character;
+mod roster;
 pub(super) mod unit;
 pub(super) mod validate;

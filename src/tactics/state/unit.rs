@@ -1,12 +1,14 @@
-//! One hero or enemy in a battle.
+//! One unit in a battle, on any side.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{
-    Brain, Content, Feat, Id, MeleeReach, Side, Skill, Spawn, Status, StatusEffect, UnitKind,
+    Brain, Content, Feat, Id, MeleeReach, Modifiers, Relic, Side, Skill, Spawn, Stats, Status,
+    StatusEffect, UnitKind, UnitLabel,
 };
 use crate::grid::{Cell, Grid, Mover, in_disc};
 use crate::step::Ticks;
@@ -38,7 +40,7 @@ pub(crate) struct Unit {
     pub kind: Id<UnitKind>,
     pub side: Side,
     pub mover: Mover,
-    /// The speed before statuses. See [`Unit::current_speed`].
+    /// The speed before modifiers. See [`Unit::current_speed`].
     pub speed: u32,
     /// The top left cell of the unit's body, which no other unit shares. Only the `Battlefield`
     /// writes it.
@@ -53,10 +55,10 @@ pub(crate) struct Unit {
     pub statuses: Vec<ActiveStatus>,
     pub moves_left: u8,
     pub has_acted: bool,
-    /// The leader of the unit's pack. A leader is its own leader, and so is a hero.
+    /// The leader of the unit's pack. A leader is its own leader, and so is whoever is no enemy.
     pub leader: UnitId,
     pub banner: bool,
-    /// Heroes are always alert. An enemy that is not alert is dormant, or on patrol.
+    /// Only an enemy is ever not alert. It is then dormant, or on patrol.
     pub alert: bool,
     /// The pack's last sighting, which counts only on a leader. An alert pack without one always
     /// knows where the party is.
@@ -73,6 +75,26 @@ pub(crate) struct Unit {
     )]
     pub is_resigned: bool,
     pub motion: Motion,
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub relics: Vec<Id<Relic>>,
+    /// The `id` of the unit's entry, by which triggers and objectives know it.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub label: Option<Id<UnitLabel>>,
+    /// The unit's own name, if its entry gives one.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub name: Option<Arc<str>>,
+    /// The side of whoever placed this object, which its skills then spare.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub placed_by: Option<Side>,
+    /// Where an ally is walking to.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub goes_to: Option<Cell>,
+    /// Whether a hero stays behind when the party leaves the level.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub is_guest: bool,
+    /// For someone who can be talked to, the index among the level's things.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub thing: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,16 +103,6 @@ pub(crate) struct KnownSkill {
     pub id: Id<Skill>,
     pub ready_at: Ticks,
     pub uses_left: Option<u32>,
-}
-
-impl KnownSkill {
-    fn new(id: &Id<Skill>, feats: &[Id<Feat>], content: &Content) -> Self {
-        Self {
-            id: id.clone(),
-            ready_at: Ticks(0),
-            uses_left: content.skill_with(id, feats).uses,
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,50 +119,16 @@ fn default_stacks() -> u32 {
     1
 }
 
+impl ActiveStatus {
+    /// The end of a status that lasts until it is cured.
+    pub const LASTING: Ticks = Ticks(u32::MAX);
+
+    pub fn is_lasting(&self) -> bool {
+        self.until == Self::LASTING
+    }
+}
+
 impl Unit {
-    pub(super) fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
-        let kind = &content.units[&spawn.kind];
-        let learn = |id: &Id<Skill>| KnownSkill::new(id, &spawn.feats, content);
-        let hero = kind.side() == Side::Party;
-        Self {
-            id,
-            kind: spawn.kind.clone(),
-            side: kind.side(),
-            mover: kind.mover(),
-            speed: kind.speed,
-            cell: spawn.cell,
-            position: kind.mover().position_on(spawn.cell),
-            health: spawn.health,
-            max_health: spawn.health,
-            skills: spawn.skills.iter().map(learn).collect(),
-            feats: spawn.feats.clone(),
-            statuses: Vec::new(),
-            moves_left: 0,
-            has_acted: true,
-            leader: id,
-            banner: false,
-            alert: hero || spawn.alert,
-            sighting: None,
-            patrol: Patrol::along(&spawn.patrol),
-            waiting: false,
-            is_resigned: false,
-            motion: Motion::default(),
-        }
-    }
-
-    /// Adds a skill. Skills are sorted as in the unit's kind, so that each lands on its usual key.
-    pub fn learn(&mut self, skill: &Id<Skill>, content: &Content) {
-        let order = &content.units[&self.kind].skills;
-        self.skills
-            .push(KnownSkill::new(skill, &self.feats, content));
-        self.skills.sort_by_key(|known| {
-            order
-                .iter()
-                .position(|id| *id == known.id)
-                .unwrap_or(usize::MAX)
-        });
-    }
-
     pub fn knows(&self, skill: &Id<Skill>) -> bool {
         self.skills.iter().any(|known| known.id == *skill)
     }
@@ -206,9 +184,44 @@ impl Unit {
         }
     }
 
-    pub fn brain<'a>(&self, content: &'a Content) -> &'a Brain {
-        let kind = &content.units[&self.kind];
-        kind.brain.as_ref().expect("every enemy has a brain")
+    pub fn brain<'a>(&self, content: &'a Content) -> Option<&'a Brain> {
+        content.units[&self.kind].brain.as_ref()
+    }
+
+    /// Returns how far the unit sees when it looks for the party.
+    pub fn sight(&self, content: &Content) -> u32 {
+        self.brain(content).map_or(0, |brain| brain.sight)
+    }
+
+    pub fn flanks(&self, content: &Content) -> bool {
+        self.brain(content).is_some_and(|brain| brain.flanks)
+    }
+
+    pub fn name<'a>(&'a self, content: &'a Content) -> &'a str {
+        self.name
+            .as_deref()
+            .unwrap_or_else(|| &content.units[&self.kind].name)
+    }
+
+    /// Returns the side that the unit's skills serve.
+    pub fn allegiance(&self) -> Side {
+        self.placed_by.unwrap_or(self.side)
+    }
+
+    /// Whether the unit's skills count `other` as a friend. All the rest are its foes.
+    pub fn befriends(&self, other: &Self) -> bool {
+        self.id == other.id || self.allegiance().is_with(other.side)
+    }
+
+    /// Whether a unit of `side` must go round this one. Friends pass through each other, but not
+    /// through an ally that cannot stand aside, such as a shrine.
+    pub fn blocks(&self, side: Side) -> bool {
+        !side.is_with(self.side)
+            || (self.side == Side::Ally && (self.speed == 0 || self.is_a_person()))
+    }
+
+    pub fn is_below(&self, percent: u32) -> bool {
+        u64::from(self.health) * 100 < u64::from(percent) * u64::from(self.max_health)
     }
 
     pub fn is_alive(&self) -> bool {
@@ -219,37 +232,44 @@ impl Unit {
         self.side == Side::Enemy && self.leader == self.id
     }
 
+    /// Returns all that changes the unit's numbers and skills: its feats, relics and statuses.
+    pub fn modifiers<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Modifiers<'a>> {
+        let statuses = self.statuses.iter();
+        let statuses = statuses.map(|status| content.statuses[&status.id].modifiers(status.stacks));
+        content.modifiers(&self.feats, &self.relics).chain(statuses)
+    }
+
     pub fn effects<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusEffect> + 'a {
-        self.statuses.iter().flat_map(|status| {
-            content.statuses[&status.id]
-                .effects
-                .iter()
-                .map(|effect| effect.times(status.stacks))
-        })
+        self.modifiers(content).flat_map(Modifiers::effects)
+    }
+
+    pub fn stats(&self, content: &Content) -> Stats {
+        Stats::of(self.effects(content))
+    }
+
+    pub fn is_immune(&self, content: &Content) -> bool {
+        self.has_effect(StatusEffect::Immune, content)
+    }
+
+    pub fn has_status(&self, status: &Id<Status>) -> bool {
+        self.statuses.iter().any(|active| active.id == *status)
     }
 
     pub fn has_effect(&self, effect: StatusEffect, content: &Content) -> bool {
         self.effects(content).any(|other| other == effect)
     }
 
-    /// Returns the unit's speed after statuses.
+    /// Returns the unit's speed after its modifiers.
     pub fn current_speed(&self, content: &Content) -> u32 {
-        self.effects(content)
-            .fold(self.speed, |speed, effect| match effect {
-                StatusEffect::Slow(by) => speed.saturating_sub(by).max(speed.min(1)),
-                StatusEffect::NoMove
-                | StatusEffect::NoAction
-                | StatusEffect::Burn(_)
-                | StatusEffect::Guard(_) => speed,
-            })
+        self.stats(content).speed(self.speed)
     }
 
-    /// Returns a skill with the unit's feats applied.
+    /// Returns a skill with the unit's modifiers applied.
     pub fn skill<'a>(&self, content: &'a Content, id: &Id<Skill>) -> Cow<'a, Skill> {
-        content.skill_with(id, &self.feats)
+        content.skill_with(id, self.modifiers(content))
     }
 
-    /// Returns the skills that have uses left, with the unit's feats applied.
+    /// Returns the skills that have uses left, with the unit's modifiers applied.
     pub fn usable_skills<'a>(
         &'a self,
         content: &'a Content,

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use bevy::math::Vec2;
 
-use crate::content::{Content, Id, Objective, Report, Side, Spawn, WaveTiming, limits};
+use crate::content::{Content, Id, Level, Objective, Report, Side, Spawn, WaveTiming, limits};
 use crate::grid::{Cell, Grid};
 use crate::step::Ticks;
-use crate::tactics::{Battlefield, Phase, StandingOrder, Target, Unit, UnitId};
+use crate::tactics::triggers::LevelScript;
+use crate::tactics::{Battlefield, Decider, Phase, StandingOrder, Target, Unit, UnitId};
 
 /// The latest tick that a save may be at: two years of play, and far from overflowing.
 const MAX_TICK: u32 = u32::MAX / 2;
@@ -34,10 +35,14 @@ impl Battlefield {
             if grid.terrain(cell) != self.grid.terrain(cell) {
                 grid.set_terrain(cell, self.grid.terrain(cell));
             }
+            let has_heights = !lacks("grid.heights") && self.grid.contains(cell);
+            if has_heights && grid.height(cell) != self.grid.height(cell) {
+                grid.set_height(cell, self.grid.height(cell));
+            }
         }
         self.grid = Arc::new(grid);
         let field = &mut *self;
-        fill!(field, opening, lacks: combat, phase, objective, home, checkpoints);
+        fill!(field, opening, lacks: combat, phase, home, checkpoints);
         if lacks("now") {
             self.now = Ticks::rounds(self.exploration_rounds.min(limits::ROUNDS));
         }
@@ -55,7 +60,13 @@ impl Battlefield {
                 .get(id)
                 .filter(|it| lacks("kind") || it.kind == unit.kind);
             let of_its_kind = || {
-                let spawn = Spawn::new(content.units.get(&unit.kind)?, unit.cell);
+                let kind = content.units.get(&unit.kind)?;
+                let side = if lacks("side") {
+                    kind.default_side()
+                } else {
+                    unit.side
+                };
+                let spawn = Spawn::new(kind, side, unit.cell);
                 Some(Unit::new(id, &spawn, content))
             };
             if let Some(usual) = spawned.cloned().or_else(of_its_kind) {
@@ -68,16 +79,17 @@ impl Battlefield {
         self.replace_units(units);
     }
 
-    /// Validates the battle. `path` is its field path in the file, and `level` the grid that it
-    /// began on.
-    pub fn validate(&self, path: &str, level: &Grid, content: &Content, report: &mut Report) {
+    /// Validates the battle, and gives it the script of its `level`. `path` is its field path in the file.
+    pub fn validate(&mut self, path: &str, level: &Level, content: &Content, report: &mut Report) {
+        (self.script, self._objective) = (LevelScript::of(level), None);
         let mut validator = BattleValidator {
             field: self,
             content,
             path,
             report,
         };
-        let is_the_levels = (self.grid.size(), self.grid.rules()) == (level.size(), level.rules());
+        let is_the_levels =
+            (self.grid.size(), self.grid.rules()) == (level.grid.size(), level.grid.rules());
         validator.require(
             is_the_levels,
             "grid",
@@ -89,6 +101,7 @@ impl Battlefield {
             validator.unit(&format!("units.{i}"), unit);
         }
         validator.goals();
+        validator.script(level);
         validator.telegraphs_and_hazards();
         if !validator.report.has_errors() {
             validator.require(
@@ -157,8 +170,10 @@ impl BattleValidator<'_> {
         let (field, heroes) = (self.field, self.field.party().count());
         let is_in_order = field.all_units()[heroes..]
             .iter()
-            .all(|unit| unit.side == Side::Enemy);
-        let is_a_party = is_in_order && (1..=limits::HEROES).contains(&heroes);
+            .all(|unit| unit.side != Side::Party);
+        let is_a_party = is_in_order
+            && (1..=2 * limits::HEROES).contains(&heroes)
+            && field.party().any(|hero| !hero.is_guest);
         self.require(
             is_a_party,
             "units",
@@ -190,11 +205,11 @@ impl BattleValidator<'_> {
         content.resolve_kind(&unit.kind, unit.side, self.at(&at("kind")), self.report);
         self.at_most(&at("speed"), unit.speed, limits::REACH);
         self.at_most(&at("moves_left"), unit.moves_left.into(), 2);
-        // A banner adds to a unit's health, so the limit is doubled.
+        // A banner, a relic or an easy game adds to a unit's health, so the limit is higher here.
         self.report.within(
             self.at(&at("max_health")),
             unit.max_health,
-            1..=2 * limits::HEALTH,
+            1..=3 * limits::HEALTH,
         );
         self.at_most(&at("health"), unit.health, unit.max_health);
         for (i, known) in unit.skills.iter().enumerate() {
@@ -209,6 +224,10 @@ impl BattleValidator<'_> {
                 .feats
                 .resolve(feat, self.at(&at("feats")), self.report);
         }
+        content
+            .relics
+            .resolve_each(&unit.relics, &self.at(&at("relics")), self.report);
+        self.on_map(&at("goes_to"), unit.goes_to);
         for status in &unit.statuses {
             content
                 .statuses
@@ -236,10 +255,10 @@ impl BattleValidator<'_> {
 
     fn body(&mut self, path: &str, unit: &Unit) {
         let (field, cell) = (self.field, &format!("{path}.cell"));
-        let largest = if unit.side == Side::Party {
-            1
-        } else {
+        let largest = if unit.side == Side::Enemy {
             limits::BODY
+        } else {
+            1
         };
         let size = self.at(&format!("{path}.mover.size"));
         if !self.report.within(size, unit.mover.size, 1..=largest)
@@ -355,10 +374,7 @@ impl BattleValidator<'_> {
         self.require(are_units, "entered", "there is no such unit");
         self.on_map("openable", field.openable.iter().copied());
         self.on_map("filled", field.solid_cells.iter().copied());
-        if let Objective::ReachExit { at, radius } = field.objective {
-            self.on_map("objective", [at]);
-            self.at_most("objective.radius", radius, limits::REACH);
-        }
+
         for (i, wave) in field.waves.iter().enumerate() {
             let path = &format!("waves.{i}");
             match wave.when {
@@ -379,6 +395,46 @@ impl BattleValidator<'_> {
                 );
             }
         }
+    }
+
+    fn script(&mut self, level: &Level) {
+        let (field, progress) = (self.field, &self.field.progress);
+        let waits = |&i: &usize| {
+            level
+                .triggers
+                .get(i)
+                .is_some_and(|trigger| trigger.on.is_some())
+        };
+        self.require(
+            field.armed_triggers.iter().all(waits),
+            "armed_triggers",
+            "the level has no such trigger",
+        );
+        let mut objectives = progress
+            .met
+            .iter()
+            .chain(&progress.failed)
+            .chain(progress.rounds_held.keys());
+        let has_decider = match progress.decided_by {
+            Some(Decider::Objective(i)) => i < level.objectives.len(),
+            Some(Decider::Trigger(i)) => i < level.triggers.len(),
+            Some(Decider::Dialogue | Decider::PartyFell | Decider::Stalemate) | None => true,
+        };
+        self.require(
+            has_decider && objectives.all(|&i| i < level.objectives.len()),
+            "progress",
+            "the level has no such objective or trigger",
+        );
+        let is_a_talker = |thing: usize| thing < level.things.len() && level.is_an_ally(thing);
+        self.require(
+            field
+                .all_units()
+                .iter()
+                .filter_map(|unit| unit.thing)
+                .all(is_a_talker),
+            "units",
+            "the level has no such ally to talk to",
+        );
     }
 
     fn telegraphs_and_hazards(&mut self) {
@@ -428,7 +484,7 @@ impl Battlefield {
         };
         match self.phase {
             Phase::Over(_) => true,
-            Phase::Party => moves.len() <= 2 * limits::HEROES && moves.iter().rev().all(undo),
+            Phase::Party => moves.len() <= 2 * self.home.len() && moves.iter().rev().all(undo),
             _ => moves.is_empty(),
         }
     }

@@ -52,6 +52,11 @@ impl Unit {
 }
 
 impl Battlefield {
+    /// Whether a unit may walk now. Walking would interrupt an attack that it has telegraphed.
+    pub fn is_free_to_walk(&self, content: &Content, unit: &Unit) -> bool {
+        unit.is_alive() && unit.may_move(content).is_ok() && !self.is_telegraphing(unit.id)
+    }
+
     /// Where a move of `unit` could end, with the cost: its own cell, and the free ones in range.
     pub fn destinations(&self, content: &Content, unit: &Unit) -> Vec<(Cell, Cost)> {
         self.destinations_after(content, unit, &Path::standing_on(unit.cell()))
@@ -149,13 +154,48 @@ impl Resolver<'_> {
             self.field.history.moves.push((id, path[0]));
         }
         self.field[id].moves_left -= 1;
-        self.field.teleport(id, path[path.len() - 1]);
-        self.outcomes.push(Outcome::Moved {
-            unit: id,
-            path: path.clone(),
-        });
-        self.enter_cells(id, &path[1..]);
+        let mut rest = path.as_slice();
+        // The walk pauses wherever it sets off a reaction.
+        while rest.len() > 1 {
+            let pause = self
+                .field
+                .first_watched_step(&self.field[id], rest, self.content)
+                .unwrap_or(rest.len() - 1);
+            self.field.teleport(id, rest[pause]);
+            self.outcomes.push(Outcome::Moved {
+                unit: id,
+                path: rest[..=pause].to_vec(),
+            });
+            self.enter_cells(id, &rest[1..=pause]);
+            rest = &rest[pause..];
+            if rest.len() > 1 {
+                self.settle();
+                rest = &rest[..self.cells_still_open(id, rest)];
+            }
+        }
         Ok(())
+    }
+
+    /// Returns how many cells of `path`, its first included, a unit that paused there can still walk.
+    fn cells_still_open(&self, id: UnitId, path: &[Cell]) -> usize {
+        let (field, unit) = (&*self.field, &self.field[id]);
+        if !unit.is_alive()
+            || field.phase.is_over()
+            || unit.cell() != path[0]
+            || unit.has_effect(StatusEffect::NoMove, self.content)
+        {
+            return 0;
+        }
+        let is_open = |step: &&[Cell]| {
+            field.grid.step(step[0], step[1], unit.mover).is_some()
+                && !field
+                    .displaced_by(unit, step[1])
+                    .any(|(other, _)| other.blocks(unit.side))
+        };
+        let open = &path[..=path.windows(2).take_while(is_open).count()];
+        open.iter()
+            .rposition(|&cell| field.obstructing(unit, cell).is_none())
+            .map_or(0, |last| last + 1)
     }
 
     pub(in crate::tactics) fn undo(&mut self) -> Result<(), Refusal> {
@@ -164,6 +204,7 @@ impl Resolver<'_> {
         self.field[unit].moves_left += 1;
         self.field.teleport(unit, to);
         self.outcomes.push(Outcome::MoveUndone { unit, to });
+        self.note_move(unit);
         Ok(())
     }
 }

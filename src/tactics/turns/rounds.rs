@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::movement::MoveHistory;
 use crate::content::{Side, StatusEffect};
 use crate::step::Ticks;
-use crate::tactics::{Outcome, Resolver, UnitId};
+use crate::tactics::events::BattleEvent;
+use crate::tactics::{Outcome, Resolver, Unit, UnitId};
 
 /// The horde acts half way through a round, so that "for one round" always takes in exactly one
 /// phase of each side, whichever side began it.
@@ -22,15 +23,20 @@ pub(crate) enum Phase {
     HordeAdvances,
     HordeStrikes,
     Over(Verdict),
+    /// The allies' phase comes between the party's and the horde's, if there are any. It too takes two
+    /// steps.
+    AlliesAdvance,
+    AlliesStrike,
 }
 
 /// How a battle ended, for the party.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// The objective is met.
+    /// The required objectives are met.
     Victory,
-    /// Every hero has died, or the party is cut off while the enemy holds its ground.
+    /// Every hero has died, a required objective has failed, or the party is cut off while the enemy
+    /// holds its ground.
     Defeat,
 }
 
@@ -43,6 +49,7 @@ impl Phase {
     pub fn side(self) -> Option<Side> {
         match self {
             Self::Party => Some(Side::Party),
+            Self::AlliesAdvance | Self::AlliesStrike => Some(Side::Ally),
             Self::HordeAdvances | Self::HordeStrikes => Some(Side::Enemy),
             Self::Live | Self::Over(_) => None,
         }
@@ -53,7 +60,11 @@ impl Resolver<'_> {
     pub(in crate::tactics) fn next_phase(&mut self) {
         self.check_victory_or_defeat();
         match self.field.phase {
-            Phase::Party => self.begin_phase(
+            Phase::Party if self.field.allies().next().is_some() => {
+                self.begin_phase(Phase::AlliesAdvance, Side::Ally, self.field.now)
+            }
+            Phase::AlliesAdvance => self.field.phase = Phase::AlliesStrike,
+            Phase::Party | Phase::AlliesStrike => self.begin_phase(
                 Phase::HordeAdvances,
                 Side::Enemy,
                 self.field.now + HORDE_DELAY,
@@ -83,8 +94,12 @@ impl Resolver<'_> {
             unit.has_acted = unit.side != side;
         }
         self.expire_effects();
-        self.burn_all(side);
-        self.resolve_telegraphs(side);
+        // Objects have no phase, so their time passes as the horde's begins.
+        let objects = (side == Side::Enemy).then_some(Side::Object);
+        for side in objects.into_iter().chain([side]) {
+            self.start_phase_of(side);
+            self.resolve_telegraphs(side);
+        }
     }
 
     /// Ends the statuses, hazards and live recoveries whose time is up.
@@ -107,14 +122,17 @@ impl Resolver<'_> {
         }
     }
 
-    pub(in crate::tactics) fn burn_all(&mut self, side: Side) {
-        let with_statuses = self
+    /// Burns the units of a side, and announces its phase.
+    pub(in crate::tactics) fn start_phase_of(&mut self, side: Side) {
+        let is_modified = |unit: &Unit| unit.modifiers(self.content).next().is_some();
+        let modified = self
             .field
             .living()
-            .filter(|unit| unit.side == side && !unit.statuses.is_empty());
-        for id in with_statuses.map(|unit| unit.id).collect::<Vec<_>>() {
+            .filter(|unit| unit.side == side && is_modified(unit));
+        for id in modified.map(|unit| unit.id).collect::<Vec<_>>() {
             self.burn(id);
         }
+        self.announce(BattleEvent::PhaseBegan(side));
     }
 
     fn burn(&mut self, id: UnitId) {

@@ -25,7 +25,10 @@ pub(crate) fn threatened_cells(field: &Battlefield, content: &Content) -> BTreeS
     // For each cell that an enemy could attack from, this holds the longest melee reach and the
     // longest range.
     let mut attack_cells = BTreeMap::new();
-    for enemy in field.enemies().filter(|enemy| enemy.alert) {
+    for enemy in field
+        .enemies()
+        .filter(|enemy| enemy.alert && enemy.brain(content).is_some())
+    {
         let mut enemy = Unit {
             moves_left: 1,
             has_acted: false,
@@ -65,7 +68,7 @@ pub(crate) fn threatened_cells(field: &Battlefield, content: &Content) -> BTreeS
     }
     for (from, (reach, range)) in attack_cells {
         let struck = |&cell: &Cell| {
-            reach_needed(field, from, cell, Side::Party).is_some_and(|needed| Some(needed) <= reach)
+            reach_needed(field, from, cell, Side::Enemy).is_some_and(|needed| Some(needed) <= reach)
         };
         threatened_cells.extend(slot_offsets().map(|offset| from + offset).filter(struck));
         threatened_cells.extend(
@@ -82,14 +85,14 @@ pub(crate) fn threatened_cells(field: &Battlefield, content: &Content) -> BTreeS
 pub(crate) fn watched_cells(field: &Battlefield, content: &Content) -> BTreeSet<Cell> {
     let sentries = field
         .enemies()
-        .filter(|enemy| enemy.is_leader() && !enemy.alert)
+        .filter(|enemy| enemy.is_leader() && !enemy.alert && enemy.brain(content).is_some())
         .filter(|enemy| {
             field
                 .heroes()
                 .any(|hero| in_disc(hero.cell() - enemy.cell(), SIGHT_DISPLAY_RANGE))
         });
     let seen_by = |sentry: &Unit| {
-        let sight = sentry.brain(content).sight;
+        let sight = sentry.sight(content);
         sentry
             .footprint()
             .flat_map(move |part| field.grid.around(part, sight))

@@ -1,8 +1,8 @@
 //! What a hero does on the live clock while another leads.
 
-use super::paths::{WalkStatus, is_free_for, is_in_the_way};
 use crate::ai::actor::Actor;
-use crate::content::Objective;
+use crate::ai::actor::paths::{WalkStatus, is_free_for, is_in_the_way};
+use crate::content::{Objective, Side};
 use crate::grid::{Cell, Cost, disc, in_disc};
 use crate::tactics::{Battlefield, Outcome, Target, UnitId};
 
@@ -18,7 +18,8 @@ impl Actor<'_> {
         let (field, hero) = (&*self.field, self.field[id].clone());
         let around_leader = disc(field[field.led_hero.unwrap_or(id)].cell(), cells)
             .filter_map(|cell| field.unit_at(cell));
-        let foes = around_leader.filter(|unit| unit.side != hero.side && unit.alert);
+        let foes = around_leader
+            .filter(|unit| unit.side == Side::Enemy && unit.alert && !unit.is_immune(self.content));
         let nearest = foes.min_by_key(|foe| (foe.cell().distance_squared(hero.cell()), foe.id));
         if let (Some(foe), Some(skill), None) = (nearest, hero.skills.first(), hero.motion.post) {
             let (at, in_reach) = (
@@ -26,12 +27,8 @@ impl Actor<'_> {
                 self.reach_test(&hero, &skill.id, Target::Unit(foe.id)),
             );
             if in_disc(at - hero.cell(), MAX_SORTIE_STEPS) {
-                self.walk_until(
-                    id,
-                    at,
-                    self.field.grid.straight_cost(MAX_SORTIE_STEPS),
-                    in_reach,
-                );
+                let limit = self.field.grid.straight_cost(MAX_SORTIE_STEPS);
+                self.walker().walk_until(id, at, limit, in_reach);
                 return;
             }
         }
@@ -42,7 +39,9 @@ impl Actor<'_> {
         let field = &*self.field;
         let (hero, leader) = (&field[id], &field[field.led_hero.unwrap_or(id)]);
         if let Some(post) = hero.motion.post {
-            let status = self.walk_until(id, post, Cost::UNLIMITED, |_, cell| cell == post);
+            let status = self
+                .walker()
+                .walk_until(id, post, Cost::UNLIMITED, |_, cell| cell == post);
             return self.report_if_cut_off(id, status);
         }
         // Only a hero at rest can be passed, so in a narrow passage a follower stops for a leader
@@ -56,10 +55,8 @@ impl Actor<'_> {
         if is_met && meets_head_on && field.grid.is_doorway(hero.cell()) {
             return self.field[id].motion.waypoints.clear();
         }
-        let (centre, radius, is_exit) = match field.objective {
-            Objective::ReachExit { at, radius }
-                if field.grid.is_around(at, radius, leader.cell()) =>
-            {
+        let (centre, radius, is_exit) = match field.exit() {
+            Some((at, radius)) if field.grid.is_around(at, radius, leader.cell()) => {
                 (at, radius, true)
             }
             // A follower keeps close to a moving leader. Stopping as early as it may would make it
@@ -75,25 +72,25 @@ impl Actor<'_> {
             |field: &Battlefield, cell| field.platform_on(cell).map(|platform| platform.corner);
         let platform = platform_of(field, centre);
         let is_aloft = hero.mover.flies && (platform.is_some() || leader.mover.flies);
-        let status = self.walk_until(id, centre, limit, |field, cell: Cell| {
-            field.grid.is_around(centre, radius, cell)
-                && is_free_for(field, id, cell)
-                && (is_exit || !is_in_the_way(field, cell))
-                && (is_aloft
-                    || (platform_of(field, cell) == platform
-                        && field.grid.terrain(cell).is_passable(false)))
-        });
+        let status = self
+            .walker()
+            .walk_until(id, centre, limit, |field, cell: Cell| {
+                field.grid.is_around(centre, radius, cell)
+                    && is_free_for(field, id, cell)
+                    && (is_exit || !is_in_the_way(field, cell))
+                    && (is_aloft
+                        || (platform_of(field, cell) == platform
+                            && field.grid.terrain(cell).is_passable(false)))
+            });
         self.report_if_cut_off(id, status);
     }
 
     pub(super) fn dodge(&mut self, id: UnitId) {
         let (side, here) = (self.field[id].side, self.field[id].cell());
-        self.walk_until(
-            id,
-            here,
-            self.field.grid.straight_cost(MAX_SORTIE_STEPS),
-            |field, cell| !field.is_telegraphed_against(side, cell) && is_free_for(field, id, cell),
-        );
+        let limit = self.field.grid.straight_cost(MAX_SORTIE_STEPS);
+        self.walker().walk_until(id, here, limit, |field, cell| {
+            !field.is_telegraphed_against(side, cell) && is_free_for(field, id, cell)
+        });
     }
 
     /// Reports once that a follower is cut off. Being kept back by a crowd is not reported.

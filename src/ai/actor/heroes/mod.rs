@@ -1,6 +1,4 @@
-//! Carries out the heroes' intents on the live clock: standing orders, pathfinding, and following
-//! the leader.
+//! Carries out the heroes' intents on the live clock: standing orders, and following the leader.
 
 pub(super) mod following;
 pub(super) mod orders;
-pub(super) mod paths;

@@ -1,8 +1,8 @@
 //! Carries out heroes' intents on the live clock, starting with the player's standing orders.
 
-use super::paths::{WalkStatus, is_free_for};
+use crate::ai::actor::paths::{WalkStatus, is_free_for};
 use crate::ai::actor::{ActingUnit, Actor};
-use crate::ai::skill_choice::{best_skill_use, use_on_nearest};
+use crate::ai::skill_choice::{aim_skill, best_skill_use, use_on_nearest};
 use crate::content::{Id, Intent, Skill};
 use crate::grid::{Cell, Cost, in_disc};
 use crate::tactics::{
@@ -32,7 +32,7 @@ impl Actor<'_> {
             (Intent::Trail, _) => return self.follow_leader(id),
             (Intent::Dodge, _) => return self.dodge(id),
             (Intent::Use(skill), None) => {
-                use_on_nearest(self.field, self.content, &self.field[id], skill)
+                aim_skill(self.field, self.content, &self.field[id], skill, None)
             }
             (Intent::Fight, _) => best_skill_use(self.field, self.content, &self.field[id]),
             (
@@ -59,10 +59,14 @@ impl Actor<'_> {
             Some(StandingOrder::Approach { range, .. }) => Some(range),
             _ => None,
         };
-        let status = self.walk_until(id, goal, Cost::UNLIMITED, |field, cell| match range {
-            Some(range) => field.grid.can_reach(cell, goal, range) && is_free_for(field, id, cell),
-            None => cell == goal,
-        });
+        let status =
+            self.walker()
+                .walk_until(id, goal, Cost::UNLIMITED, |field, cell| match range {
+                    Some(range) => {
+                        field.grid.can_reach(cell, goal, range) && is_free_for(field, id, cell)
+                    }
+                    None => cell == goal,
+                });
         if status != WalkStatus::UnderWay {
             let is_beside = range.is_none() && in_disc(goal - self.field[id].cell(), 1);
             self.finish_order(id, status == WalkStatus::Arrived || is_beside);
@@ -75,7 +79,7 @@ impl Actor<'_> {
             return self.finish_order(id, true);
         };
         let in_reach = self.reach_test(&hero, skill, target);
-        let status = self.walk_until(id, at, Cost::UNLIMITED, in_reach);
+        let status = self.walker().walk_until(id, at, Cost::UNLIMITED, in_reach);
         if status == WalkStatus::UnderWay || hero.may_act(self.content).is_err() {
             return;
         }
@@ -86,7 +90,7 @@ impl Actor<'_> {
                 aim: at,
             }),
             // The hero attacks whoever blocks the way to its target.
-            (_, Target::Unit(_)) => use_on_nearest(self.field, self.content, &hero, skill),
+            (_, Target::Unit(_)) => use_on_nearest(self.field, self.content, &hero, skill, None),
             (_, Target::Cell(_)) => None,
         };
         let done = order.is_some_and(|order| self.apply_order(id, &order));
@@ -103,7 +107,7 @@ impl Actor<'_> {
 
     /// Returns a test of whether `hero` could stand on a cell, and use the skill on `target` from
     /// there.
-    pub(super) fn reach_test(
+    pub(in crate::ai::actor) fn reach_test(
         &self,
         hero: &Unit,
         skill: &Id<Skill>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::ai::actor::{ActingUnit, Actor};
-use crate::ai::skill_choice::{ranged_attack, use_on_nearest};
+use crate::ai::skill_choice::{aim_skill, ranged_attack};
 use crate::ai::slots::Slot;
 use crate::content::Intent;
 use crate::tactics::{BattleOrder, UnitId};
@@ -14,8 +14,14 @@ impl Actor<'_> {
             match (member.intent, member.slot) {
                 (Intent::Attack, Some(slot)) => self.melee_attack(member.id, slot),
                 (Intent::Use(skill), _) => {
-                    let order =
-                        use_on_nearest(self.field, self.content, &self.field[member.id], skill);
+                    let unit = &self.field[member.id];
+                    let order = aim_skill(
+                        self.field,
+                        self.content,
+                        unit,
+                        skill,
+                        self.flow_field.barricade_of(unit),
+                    );
                     if let Some(order) = order {
                         self.apply_order(member.id, &order);
                     }
@@ -27,7 +33,7 @@ impl Actor<'_> {
     }
 
     fn melee_attack(&mut self, id: UnitId, slot: &Slot) {
-        let (unit, aim) = (&self.field[id], self.field[slot.hero].cell());
+        let (unit, aim) = (&self.field[id], self.field[slot.target].cell());
         if unit.has_acted || !unit.is_on_its_cell() || unit.cell() != slot.cell {
             return;
         }
@@ -66,7 +72,7 @@ impl Actor<'_> {
             return;
         }
         shooters.sort_by_cached_key(|&(id, _)| {
-            let heroes = field.heroes();
+            let heroes = field.defenders();
             heroes
                 .map(|hero| hero.cell().distance_squared(field[id].cell()))
                 .min()
@@ -84,7 +90,12 @@ impl Actor<'_> {
             let unit = &self.field[id];
             let taken = shots.entry((unit.leader, unit.kind.clone())).or_default();
             if *taken < most_in_pack
-                && let Some(order) = ranged_attack(self.field, self.content, unit)
+                && let Some(order) = ranged_attack(
+                    self.field,
+                    self.content,
+                    unit,
+                    self.flow_field.barricade_of(unit),
+                )
             {
                 *taken += u32::from(self.apply_order(id, &order));
             }

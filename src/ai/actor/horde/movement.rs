@@ -200,7 +200,7 @@ impl<'a> Actor<'a> {
                     let mut parts = cell.footprint(unit.mover.size);
                     parts.any(|part| field.grid.is_around(part, cells, hero.cell()))
                 };
-                if field.heroes().any(sees) {
+                if field.defenders().any(sees) {
                     (false, short_of(cells), cost)
                 } else {
                     (true, Cost::ZERO, cost)
@@ -208,7 +208,7 @@ impl<'a> Actor<'a> {
             }
             // Whoever ends a move on a slot holds that slot, so a flanker avoids ending on the
             // wrong one.
-            Intent::GoToSlot if field.phase != Phase::Live && unit.brain(self.content).flanks => (
+            Intent::GoToSlot if field.phase != Phase::Live && unit.flanks(self.content) => (
                 cost > Cost::ZERO && self.flow_field.is_slot(cell),
                 Cost::ZERO,
                 cost,

@@ -306,7 +306,7 @@ impl Actor<'_> {
                 let (wrong, too_near, cost) =
                     self.score_cell(enemy, cell).filter(|&there| there < here)?;
                 let straight = field
-                    .heroes()
+                    .defenders()
                     .map(|hero| hero.cell().distance_squared(cell));
                 Some((wrong, too_near, cost + step, straight.min(), cell))
             })

@@ -87,7 +87,7 @@ impl Actor<'_> {
                 priority(unit),
                 MovePriority::Queueing | MovePriority::TakingSlot
             );
-            unit.side == Side::Party || unit.waiting || !walks
+            unit.side != Side::Enemy || unit.waiting || !walks
         };
 
         let mut detours = BTreeMap::new();
@@ -131,7 +131,7 @@ impl Actor<'_> {
 /// Returns a digest that changes when a hero moves or someone dies.
 pub(super) fn situation_digest(field: &Battlefield) -> u32 {
     let places = field
-        .heroes()
+        .defenders()
         .flat_map(|hero| [hero.cell().x, hero.cell().y]);
     places.fold(field.living().count() as u32, |digest, part| {
         digest.wrapping_mul(1031).wrapping_add_signed(part)

@@ -90,8 +90,8 @@ fn describe(
     content: &Content,
     is_live: bool,
 ) -> Option<LogEntry> {
-    let name = |id: &UnitId| content.units[&field[*id].kind].name.clone();
-    let is_hero = |id: &UnitId| field[*id].side == Side::Party;
+    let name = |id: &UnitId| field[*id].name(content).to_owned();
+    let is_hero = |id: &UnitId| field[*id].side.is_with(Side::Party);
     let heading = |text: &str| LogEntry::Line(LogLine::Heading(text.into()));
     let action = |text: String| LogEntry::Line(LogLine::Action(text));
     let result = |text: String| LogEntry::Line(LogLine::Result(text));
@@ -102,7 +102,8 @@ fn describe(
                 "Round {}",
                 round.saturating_sub(field.exploration_rounds)
             )),
-            Side::Enemy => action("The horde acts".into()),
+            Side::Ally => action("The allies act".into()),
+            Side::Enemy | Side::Object => action("The horde acts".into()),
         },
         Outcome::TurnsEnded => heading("Real time"),
         Outcome::CheckpointReached(_) => heading("Checkpoint"),
@@ -139,12 +140,26 @@ fn describe(
             other(unit, &format!("marks for {}", content.skills[skill].name))
         }
         Outcome::TelegraphInterrupted { unit } => other(unit, "mark broken"),
+        Outcome::Reacted { unit, skill, .. } => {
+            other(unit, &format!("reacts with {}", content.skills[skill].name))
+        }
+        Outcome::Resisted { unit } => other(unit, "immune"),
+        Outcome::HeightsChanged(changes) => result(format!(
+            "The ground shifts under {}",
+            counted(changes.len() as u32, "cell")
+        )),
+        Outcome::ObjectiveSettled { is_met, .. } => heading(if *is_met {
+            "An objective is met"
+        } else {
+            "An objective has failed"
+        }),
         Outcome::KnockedBack { unit, .. } => other(unit, "knocked away"),
         Outcome::StatusApplied { unit, status } => {
             other(unit, &content.statuses[status].name.to_lowercase())
         }
         Outcome::Died { unit, cause } => match cause {
             DeathCause::Slain if field[*unit].banner => other(unit, "banner falls"),
+            DeathCause::Slain if field[*unit].side == Side::Object => other(unit, "broken"),
             DeathCause::Slain => other(unit, "slain"),
             DeathCause::Crumbled => other(unit, "crumbled"),
             DeathCause::Plunged => other(unit, "over the brink"),

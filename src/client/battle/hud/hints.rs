@@ -9,7 +9,7 @@ pub(crate) fn unused_actions(field: &Battlefield, content: &Content) -> String {
     let idle: Vec<_> = field
         .heroes()
         .filter(|hero| hero.may_act(content).is_ok())
-        .map(|hero| content.units[&hero.kind].name.as_str())
+        .map(|hero| hero.name(content))
         .collect();
     let who = if idle.len() <= 4 {
         idle.join(", ")
@@ -37,8 +37,7 @@ pub(crate) fn in_real_time(
         _ if selection.skill.is_some() => next_step(hero, selection, content),
         _ if selection.asked.is_some() => format!(
             "{} listens. {{Click}}: a place to wait on, or a thing to use. {{NextSkill}}: a skill. {{Ask}}: next follower.",
-            kind.name
-        ),
+            hero.name(content)),
         _ if playback.waits_to_begin(field) => {
             "This fight is in real time. It waits for your first order, or for {Confirm}.".into()
         }
@@ -74,7 +73,7 @@ _ if is_steering && kind.flame.is_some() => {
 }
 
 pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
-    let name = &content.units[&hero.kind].name;
+    let name = hero.name(content);
     match (
         &selection.skill,
         hero.may_move(content).is_ok(),

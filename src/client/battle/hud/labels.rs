@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::floaters::signed;
+use super::objectives;
 use crate::client::battle::scene::UnitView;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Plan, Playback, cell_ground};
@@ -14,6 +15,9 @@ use crate::content::{Combat, Content, GameContent, Id, InteractableKind, Objecti
 use crate::grid::Cell;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
+
+/// The most units of one name that are each labelled with it.
+const NAMES_IN_A_GROUP: usize = 2;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
@@ -49,8 +53,38 @@ pub(crate) fn describe(
         let coming = forecast
             .filter(|forecast| !forecast.dies)
             .map_or(&[][..], |forecast| &forecast.statuses);
-        add_unit_labels(&mut labels, &content, view, coming, at, scale);
-        let forecast = forecast.filter(|forecast| forecast.dies || forecast.change != 0);
+        let is_singled_out = field[view.id].label.as_ref().is_some_and(|label| {
+            field
+                .objectives()
+                .any(|(_, entry)| entry.is.label() == Some(label))
+        });
+        add_unit_labels(
+            &mut labels,
+            &content,
+            (view, is_singled_out),
+            coming,
+            at,
+            scale,
+        );
+        let unit = &field[view.id];
+        // A name that a whole crowd shares is left to the unit's card.
+        let is_alone = || {
+            views
+                .iter()
+                .filter(|(other, _)| field[other.id].name == unit.name)
+                .nth(NAMES_IN_A_GROUP)
+                .is_none()
+        };
+        if view.side != Side::Party && (unit.thing.is_some() || (unit.name.is_some() && is_alone()))
+        {
+            let above = if view.statuses.is_empty() { 13.0 } else { 28.0 };
+            labels.push((
+                at - Vec2::Y * above,
+                SceneLabel::Name(unit.name(&content).to_owned()),
+            ));
+        }
+        let forecast =
+            forecast.filter(|forecast| forecast.dies || forecast.change != 0 || forecast.resists);
         if let (Some(forecast), Some(at)) = (forecast, pixel(transform.translation + Vec3::Y * 0.8))
         {
             let fill = if forecast.change > 0 {
@@ -60,6 +94,8 @@ pub(crate) fn describe(
             };
             let (text, font) = if forecast.dies {
                 (theme::icon("skull").to_owned(), theme::icons(15.0))
+            } else if forecast.change == 0 {
+                ("Immune".to_owned(), theme::bold(13.0))
             } else {
                 (signed(forecast.change), theme::bold(13.0))
             };
@@ -102,21 +138,19 @@ pub(crate) fn describe(
 }
 
 /// Adds a unit's health bar and status icons. Enemies at full health show no bar, or a crowd would
-/// be nothing but bars. `coming` holds the statuses that the aimed skill would apply.
+/// be nothing but bars, unless an objective singles them out. `coming` holds the statuses that the aimed skill would apply.
 fn add_unit_labels(
     labels: &mut SceneLabels,
     content: &Content,
-    view: &UnitView,
+    (view, is_singled_out): (&UnitView, bool),
     coming: &[Id<Status>],
     at: Vec2,
     scale: f32,
 ) {
-    let hero = view.side == Side::Party;
-    if hero || view.banner || view.health < view.max_health {
-        let size = Vec2::new(if hero || view.banner { 32.0 } else { 20.0 }, 4.0)
-            * f32::from(view.size)
-            * scale;
-        let fill = color(if hero { palette::FIRE } else { palette::GLOW });
+    let matters = view.side.is_with(Side::Party) || view.banner || is_singled_out;
+    if matters || view.health < view.max_health {
+        let size = Vec2::new(if matters { 32.0 } else { 20.0 }, 4.0) * f32::from(view.size) * scale;
+        let fill = color(palette::of_side(view.side));
         labels.push((
             at,
             SceneLabel::Bar(size, (view.health, view.max_health), fill),
@@ -143,12 +177,17 @@ fn signposts(
     content: &Content,
     pixel: impl Fn(Cell) -> Option<Vec2>,
 ) {
-    let exit = match field.objective {
-        Objective::ReachExit { at, .. } => {
-            Some((at, ("door_open", theme::GOOD), "Exit".to_owned()))
-        }
-        _ => None,
-    };
+    let places = field.objectives().filter_map(|(_, entry)| {
+        let (at, _) = entry.is.area()?;
+        let words = match &entry.is {
+            Objective::Escort { unit, .. } => {
+                format!("Bring {} here", objectives::name_of(unit, field, content))
+            }
+            Objective::Hold { .. } => "Hold".to_owned(),
+            _ => "Exit".to_owned(),
+        };
+        Some((at, (objectives::icon(&entry.is), theme::GOOD), words))
+    });
     let waves = field
         .announced_waves()
         .flat_map(|wave| &wave.enemies)
@@ -156,7 +195,14 @@ fn signposts(
             (
                 entry.at,
                 ("warning", theme::DANGER),
-                format!("{} × {}", content.units[&entry.kind].name, entry.count),
+                format!(
+                    "{} × {}",
+                    entry
+                        .name
+                        .as_deref()
+                        .unwrap_or(&content.units[&entry.kind].name),
+                    entry.count
+                ),
             )
         });
     let checkpoints = field
@@ -167,7 +213,7 @@ fn signposts(
     let checkpoints =
         checkpoints.map(|&at| (at, ("flag_checkered", theme::GOOD), "Checkpoint".to_owned()));
     let mut signed: Vec<Vec2> = Vec::new();
-    for (cell, icon, words) in exit.into_iter().chain(checkpoints).chain(waves) {
+    for (cell, icon, words) in places.chain(checkpoints).chain(waves) {
         let Some(mut at) = pixel(cell) else { continue };
         while signed
             .iter()

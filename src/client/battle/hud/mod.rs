@@ -4,6 +4,7 @@ pub(super) mod combat_log;
 pub(super) mod floaters;
 pub(super) mod hints;
 pub(super) mod labels;
+pub(super) mod objectives;
 pub(super) mod overlay;
 pub(super) mod result;
 pub(super) mod tips;
@@ -58,7 +59,14 @@ pub(crate) fn describe(
         });
     *hud = Hud {
         place: level.name.clone(),
-        facts: facts(&level, &field, &playback, views),
+        facts: facts(&field, &playback),
+        objectives: objectives::lines(
+            &level,
+            &field,
+            &content,
+            &views.iter().collect::<Vec<_>>(),
+            playback.round,
+        ),
         briefing: (!level.briefing.is_empty() && !playback.under_way)
             .then(|| level.briefing.clone()),
         party: party.collect(),
@@ -74,7 +82,7 @@ pub(crate) fn describe(
         let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &active);
         hud.summary = Some(result::summarise(
             (verdict, fight),
-            &field,
+            (&level, &field),
             (may_stay, reward()),
             &content,
         ));
@@ -117,7 +125,11 @@ pub(crate) fn describe(
 
 fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Content) -> HeroCard {
     let hero = &field[view.id];
-    let mut card = HeroCard::new(&content.units[&hero.kind], (view.health, view.max_health));
+    let mut card = HeroCard::new(&content.units[&hero.kind], (view.health, view.max_health))
+        .named(hero.name(content));
+    for relic in &hero.relics {
+        card.add_tooltip_line(&skill_text::relic(&content.relics[relic], content));
+    }
     for status in &hero.statuses {
         card.add_tooltip_line(&skill_text::active_status(status, field, content));
     }
@@ -128,45 +140,23 @@ fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Conte
     card
 }
 
-fn facts(
-    level: &Level,
-    field: &Battlefield,
-    playback: &Playback,
-    views: Query<&UnitView>,
-) -> Vec<(&'static str, String)> {
-    let enemies = || {
-        views
-            .iter()
-            .filter(|view| view.side == Side::Enemy && view.health > 0)
-    };
-    let aim = match field.objective {
-        Objective::DefeatAll => ("skull", format!("Defeat all: {} left", enemies().count())),
-        Objective::Banners => (
-            "flag",
-            format!(
-                "Cut down the banners: {} left",
-                enemies().filter(|view| view.banner).count()
-            ),
-        ),
-        Objective::Survive { rounds } => {
-            ("shield", format!("Survive {}", counted(rounds, "round")))
-        }
-        Objective::Roam if field.is_at_peace || level.goal.is_empty() => {
-            ("binoculars", "Look around".into())
-        }
-        Objective::Roam => ("scroll", level.goal.chars().take(48).collect()),
-        Objective::ReachExit { .. } => ("door_open", "Bring everyone to the exit".into()),
-    };
-    let waves = field.waves_to_come() as u32;
-    let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
-    let clock = match (playback.is_live, field.combat, field.objective) {
-        (false, ..) | (_, _, Objective::Survive { .. }) => {
+fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)> {
+    let counts_rounds = field
+        .objectives()
+        .any(|(_, entry)| matches!(entry.is, Objective::Survive { .. }));
+    let clock = match field.combat {
+        _ if counts_rounds || !playback.is_live => {
             ("hourglass", format!("Round {}", playback.round))
         }
-        (true, Combat::Turns, _) => ("footprints", "Exploring".into()),
-        (true, Combat::Live, _) => ("lightning", "Real time".into()),
+        Combat::Turns => ("footprints", "Exploring".into()),
+        Combat::Live => ("lightning", "Real time".into()),
     };
-    [clock, aim].into_iter().chain(coming).collect()
+    let peace = field
+        .is_at_peace
+        .then(|| ("binoculars", "Look around".into()));
+    let waves = field.waves_to_come() as u32;
+    let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
+    [clock].into_iter().chain(peace).chain(coming).collect()
 }
 
 fn undoing(field: &Battlefield) -> [HudButton; 2] {

@@ -77,6 +77,8 @@ pub(crate) fn draw(
         0.5,
     );
 
+    region(&mut mesh, grid, &plan.chain_area, palette::AIM, 0.4);
+    hatch(&mut mesh, grid, &plan.chain_area, palette::HARM);
     for &slot in &plan.slots {
         mesh.disc(at(slot), 0.17, 4, palette::NIGHT, 0.85);
         mesh.disc(at(slot), 0.12, 4, palette::DANGER, 1.0);
@@ -132,11 +134,11 @@ pub(crate) fn draw(
     painter.replace(mesh);
 }
 
-/// Builds the overlays that stay while orders are being shown: the exit, checkpoints, jump markers,
+/// Builds the overlays that stay while orders are being shown: the objectives' places, checkpoints, jump markers,
 /// hazards, telegraphs and announced waves.
 pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut mesh, grid) = (MeshBuilder::default(), &field.grid);
-    if let Objective::ReachExit { at, radius } = field.objective {
+    for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
         let exit: Vec<_> = grid.around(at, radius).collect();
         region(&mut mesh, grid, &exit, palette::HELP, 0.3);
     }
@@ -181,6 +183,9 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
     }
     for post in field.heroes().filter_map(|hero| hero.motion.post) {
         mesh.ring(cell_ground(grid, post) + LIFT, 0.36, 0.06, palette::AIM);
+    }
+    for goal in field.allies().filter_map(|ally| ally.goes_to) {
+        mesh.ring(cell_ground(grid, goal) + LIFT, 0.36, 0.06, palette::HELP);
     }
     for hazard in &field.hazards {
         mesh.disc(

@@ -1,13 +1,16 @@
 //! The panel that says how a battle ended, and what can be done next.
 
+use super::objectives;
 use crate::campaign::{Fight, Order};
 use crate::client::input::Action;
 use crate::client::widgets;
 use crate::client::widgets::hud::BattleSummary;
 use crate::client::widgets::{Button, theme};
-use crate::content::{Combat, Content, Interactable, InteractableKind, Objective, Side, counted};
+use crate::content::{
+    Combat, Content, Interactable, InteractableKind, Level, Objective, Side, counted,
+};
 use crate::step::Ticks;
-use crate::tactics::{BattleOrder, Battlefield, Verdict};
+use crate::tactics::{BattleOrder, Battlefield, Decider, Verdict};
 
 /// Returns the order that the main button gives. The party stays if an altar or a crystal has yet
 /// to be used.
@@ -22,15 +25,14 @@ pub(crate) fn order_after(verdict: Verdict, field: &Battlefield, has_a_reward: b
 
 pub(super) fn summarise(
     (verdict, fight): (Verdict, Fight),
-    field: &Battlefield,
+    (level, field): (&Level, &Battlefield),
     (may_stay, reward): (bool, Option<&Interactable>),
     content: &Content,
 ) -> BattleSummary {
-    let slain = field
-        .all_units()
-        .iter()
-        .filter(|unit| unit.side == Side::Enemy && !unit.is_alive())
-        .count();
+    let (slain, ending) = (
+        field.enemies_slain(),
+        objectives::ending(verdict, level, field, content),
+    );
     let rounds = match field.combat {
         Combat::Turns => counted(field.round_of_battle(), "round"),
         Combat::Live => counted(field.now.seconds_after(Ticks(0)) as u32, "second"),
@@ -39,21 +41,34 @@ pub(super) fn summarise(
     let onward = reward.map_or(Button::new("footprints", "Continue"), |_| {
         Button::new("binoculars", "Look around")
     });
+    let try_again = Button::new("arrow_counter_clockwise", "Try again");
     let (title, text, button) = match verdict {
-        Verdict::Victory if field.objective == Objective::Roam => (
+        Verdict::Victory if level.is_for_roaming() => (
             "It is done",
-            "The party has done what it came for.".into(),
+            ending.unwrap_or("The party has done what it came for.".into()),
             onward,
         ),
         Verdict::Victory => (
             "The field is yours",
-            format!("{slain} laid to rest in {rounds}."),
+            ending
+                .into_iter()
+                .chain([format!("{slain} laid to rest in {rounds}.")])
+                .collect::<Vec<_>>()
+                .join("\n"),
             onward,
         ),
+        Verdict::Defeat
+            if matches!(
+                field.progress.decided_by,
+                Some(Decider::Objective(_) | Decider::Trigger(_) | Decider::Dialogue)
+            ) =>
+        {
+            ("The battle is lost", ending.unwrap_or_default(), try_again)
+        }
         Verdict::Defeat if field.heroes().next().is_some() => (
             "The party is cut off",
-            "The enemy holds the field, and there is no way back.".into(),
-            Button::new("arrow_counter_clockwise", "Try again"),
+            ending.unwrap_or("The enemy holds the field, and there is no way back.".into()),
+            try_again,
         ),
         Verdict::Defeat if field.may_respawn() => (
             "The party has fallen",
@@ -62,8 +77,8 @@ pub(super) fn summarise(
         ),
         Verdict::Defeat => (
             "The party has fallen",
-            "Walls and friends close slots. Choose your ground.".into(),
-            Button::new("arrow_counter_clockwise", "Try again"),
+            ending.unwrap_or("Walls and friends close slots. Choose your ground.".into()),
+            try_again,
         ),
     };
 
@@ -88,6 +103,13 @@ pub(super) fn summarise(
             (fight != Fight::Level).then(|| widgets::fall_back_button().orders(Order::FallBack))
         }
     };
+    let earned = (verdict == Verdict::Victory).then(|| objectives::rewards(level, field, content));
+    let waiting = reward.map(|reward| match &reward.is {
+        InteractableKind::Altar { skill } => {
+            format!("An altar here teaches {}.", content.skills[skill].name)
+        }
+        _ => "A crystal here holds a feat point.".into(),
+    });
     BattleSummary {
         title,
         color: if verdict == Verdict::Victory {
@@ -96,12 +118,7 @@ pub(super) fn summarise(
             theme::DANGER
         },
         text,
-        reward: reward.map(|reward| match &reward.is {
-            InteractableKind::Altar { skill } => {
-                format!("An altar here teaches {}.", content.skills[skill].name)
-            }
-            _ => "A crystal here holds a feat point.".into(),
-        }),
+        rewards: earned.into_iter().flatten().chain(waiting).collect(),
         actions: [main].into_iter().chain(other).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::objectives;
 use crate::campaign::ActiveScenario;
 use crate::client::battle::input::plan::ClickResult;
 use crate::client::battle::site::picking;
@@ -9,10 +10,10 @@ use crate::client::battle::{Plan, Playback, Selection};
 use crate::client::state::DebugMode;
 use crate::client::widgets::paint::TooltipLine;
 use crate::client::widgets::{Tooltips, skill_text};
-use crate::content::{Content, GameContent, counted};
+use crate::content::{Content, GameContent, Side, counted};
 use crate::grid::{Cell, Terrain, budget};
 use crate::site::{CurrentLevel, Site};
-use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit};
+use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit, Verdict};
 
 pub(crate) fn describe(
     debug: Res<DebugMode>,
@@ -51,7 +52,7 @@ pub(crate) fn describe(
 fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<TooltipLine> {
     let kind = &content.units[&unit.kind];
     let mut lines = vec![
-        TooltipLine::title(&kind.name),
+        TooltipLine::title(unit.name(content)),
         TooltipLine::accent(format!(
             "Health {} of {}, speed {}",
             unit.health,
@@ -60,6 +61,16 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Tooltip
         )),
         TooltipLine::plain(&kind.about),
     ];
+    let role = match unit.side {
+        Side::Ally if unit.goes_to.is_some() => {
+            Some("An ally. Walks on after your turn, whatever is in the way.")
+        }
+        Side::Ally => Some("An ally. The enemy will attack it."),
+        Side::Object => Some("An object. It blocks the way, and anyone can hit it."),
+        Side::Party | Side::Enemy => None,
+    };
+
+    lines.extend(role.map(TooltipLine::accent));
     if unit.banner {
         lines.push(TooltipLine::warning(format!(
             "Bears the banner of a pack of {}. If it falls, those near it crumble.",
@@ -72,7 +83,11 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Tooltip
         EnemyState::Searching => Some("Making for where it last saw a hero."),
         EnemyState::Engaged | EnemyState::Waiting => None,
     };
-    lines.extend(state.map(TooltipLine::warning));
+    lines.extend(
+        state
+            .filter(|_| kind.brain.is_some())
+            .map(TooltipLine::warning),
+    );
     for known in &unit.skills {
         let wait = Some(known.ready_at).filter(|&time| time > field.now);
         let wait = wait.map_or(String::new(), |time| {
@@ -85,6 +100,27 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Tooltip
             skill_text::in_brief(&skill, content)
         )));
     }
+    for reaction in &kind.reactions {
+        let skill = unit.skill(content, &reaction.skill);
+        lines.push(TooltipLine::warning(skill_text::reaction(
+            reaction, &skill, content,
+        )));
+    }
+    lines.extend(
+        unit.relics
+            .iter()
+            .map(|relic| TooltipLine::plain(skill_text::relic(&content.relics[relic], content))),
+    );
+    let keepers: Vec<_> = field
+        .ward_keepers(unit, content)
+        .map(|label| objectives::name_of(label, field, content))
+        .collect();
+    lines.extend((!keepers.is_empty()).then(|| {
+        TooltipLine::warning(format!(
+            "Cannot be hurt until {} falls.",
+            keepers.join(" and ")
+        ))
+    }));
     lines.extend(
         unit.feats
             .iter()
@@ -96,6 +132,59 @@ fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<Tooltip
             .map(|status| TooltipLine::accent(skill_text::active_status(status, field, content))),
     );
     lines
+}
+
+/// Says what a click would set off, who would fall by it, and whether it would end the battle.
+fn chain_note(field: &Battlefield, content: &Content, plan: &Plan) -> Vec<TooltipLine> {
+    let tally = |names: Vec<String>| {
+        let mut counts: Vec<(String, u32)> = Vec::new();
+        for name in names {
+            match counts.iter_mut().find(|(other, _)| *other == name) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((name, 1)),
+            }
+        }
+        let words = counts.into_iter().map(|(name, count)| {
+            if count > 1 {
+                format!("{name} × {count}")
+            } else {
+                name
+            }
+        });
+        Some(words.collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
+    };
+    let reactions = plan.chain.iter().map(|(unit, skill)| {
+        format!(
+            "{} ({})",
+            content.skills[skill].name,
+            field[*unit].name(content)
+        )
+    });
+    let dying = |is_meant: fn(Side) -> bool| {
+        let dying = plan
+            .forecast
+            .iter()
+            .filter(|(id, it)| it.dies && is_meant(field[**id].side));
+        tally(
+            dying
+                .map(|(&id, _)| field[id].name(content).to_owned())
+                .collect(),
+        )
+    };
+    let enemies = dying(|side| side == Side::Enemy).filter(|_| !plan.chain.is_empty());
+    [
+        tally(reactions.collect()).map(|chain| TooltipLine::accent(format!("Sets off: {chain}"))),
+        enemies.map(|names| TooltipLine::plain(format!("Fells: {names}"))),
+        dying(|side| side.is_with(Side::Party))
+            .map(|names| TooltipLine::warning(format!("Kills your own: {names}"))),
+        plan.verdict.map(|verdict| match verdict {
+            Verdict::Victory => TooltipLine::accent("Wins the battle"),
+            Verdict::Defeat => TooltipLine::warning("Loses the battle"),
+        }),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn pointer_note(
@@ -143,6 +232,7 @@ fn pointer_note(
         }
         _ => {}
     }
+    lines.extend(chain_note(field, content, plan));
     let mut telegraphs: Vec<_> = field
         .telegraphs_on(cell)
         .map(|telegraph| &telegraph.skill)

@@ -89,6 +89,9 @@ pub(crate) fn handle_live_input(
             }
             (Action::Click, Some(cell), None) => match pointed_at {
                 Some(friend) if friend.side == Side::Party => chosen = Some(friend.id),
+                Some(ally) if ally.side == Side::Ally => {
+                    standing_order = Some(StandingOrder::Approach { at: cell, range: 1 })
+                }
                 Some(_) => (standing_order, *hold) = aim.begin_attack(action, 0),
                 None if selection.asked.is_some() => {
                     order = Some(Order::Battle(BattleOrder::HoldPosition {
@@ -255,12 +258,15 @@ impl AttackAim<'_> {
         {
             return None;
         }
-        let side = if self.content.skills[skill].affects == Affects::Friends {
-            Side::Party
-        } else {
-            Side::Enemy
+        let is_for_friends = self.content.skills[skill].affects == Affects::Friends;
+        // A held attack goes on at the object under the pointer, but never strays onto one.
+        let is_wanted = |&cell: &Cell| match field.side_at(cell) {
+            Some(Side::Party | Side::Ally) => is_for_friends,
+            Some(Side::Enemy) => !is_for_friends,
+            Some(Side::Object) => !is_for_friends && cell == cursor,
+            None => false,
         };
-        let near = disc(cursor, RETARGET_RADIUS).filter(|&cell| field.side_at(cell) == Some(side));
+        let near = disc(cursor, RETARGET_RADIUS).filter(is_wanted);
         let cursor =
             near.min_by_key(|cell| (*cell != cursor, cell.distance_squared(self.hero.cell())));
         cursor.and_then(|_| AttackAim { cursor, ..*self }.attack(skill))

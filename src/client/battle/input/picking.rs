@@ -122,6 +122,8 @@ pub(crate) fn update_cursor(
         .and_then(|(site, pixel)| {
             interactable_under(&viewer, &site, &level, &field, pixel, cursor)
         });
+    let talker = cursor.and_then(|cell| field.unit_at(cell)?.thing);
+    let thing = thing.or(talker.filter(|_| selection.skill.is_none() && field.is_calm()));
     if (selection.cursor, selection.thing, selection.threat_held) != (cursor, thing, threat_held) {
         (selection.cursor, selection.thing, selection.threat_held) = (cursor, thing, threat_held);
     }

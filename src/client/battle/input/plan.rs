@@ -10,8 +10,8 @@ use crate::content::{Content, GameContent, Id, Side, Skill, Status, Targeting};
 use crate::grid::{Cell, Path};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, aim_candidates, open_slots,
-    preview, resolve_aim, slots_around, threatened_cells, watched_cells,
+    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, Verdict, aim_candidates,
+    open_slots, preview, resolve_aim, slots_around, threatened_cells, watched_cells,
 };
 
 #[derive(Resource, Default)]
@@ -27,6 +27,12 @@ pub(crate) struct Plan {
     /// The cells that the skill would cover.
     pub area: Vec<Cell>,
     pub forecast: BTreeMap<UnitId, Forecast>,
+    /// The reactions that the click would set off, in order, each with its unit.
+    pub chain: Vec<(UnitId, Id<Skill>)>,
+    /// The cells that those reactions would cover.
+    pub chain_area: Vec<Cell>,
+    /// How the battle would end.
+    pub verdict: Option<Verdict>,
     /// The cells that enemies can hit next round. In turns this is empty unless the player asks to
     /// see them.
     pub threatened: Vec<Cell>,
@@ -48,6 +54,8 @@ pub(crate) struct Forecast {
     /// The change in health.
     pub change: i64,
     pub dies: bool,
+    /// Whether the unit is hit, and is immune.
+    pub resists: bool,
     pub statuses: Vec<Id<Status>>,
     pub moved_to: Option<Cell>,
 }
@@ -169,6 +177,7 @@ impl Plan {
             Some((_, Some(friend))) if friend.side == Side::Party => {
                 self.click = ClickResult::Select(friend.id)
             }
+            Some((_, Some(ally))) if ally.side == Side::Ally => {}
             Some((cell, Some(_))) => {
                 if let Some(first) = hero.skills.first() {
                     self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
@@ -181,7 +190,13 @@ impl Plan {
                     Err(refusal) => self.click = ClickResult::Refused(refusal),
                     Ok(path) => {
                         let order = BattleOrder::Move { unit: hero.id, via };
-                        after_move = preview(field, content, &order).ok().map(|(after, _)| after);
+                        after_move =
+                            preview(field, content, &order)
+                                .ok()
+                                .map(|(after, outcomes)| {
+                                    self.foresee(field, outcomes);
+                                    after
+                                });
                         self.path = Some(path);
                         self.click = ClickResult::Order(order);
                     }
@@ -191,6 +206,7 @@ impl Plan {
         let field = after_move.as_ref().unwrap_or(field);
         self.slots = open_slots(field, &field[hero.id], &mut 0)
             .into_iter()
+            .filter(|_| field[hero.id].is_alive())
             .map(|(cell, _)| cell)
             .collect();
     }
@@ -202,7 +218,11 @@ impl Plan {
         hero: &Unit,
         cursor: Option<Cell>,
     ) {
-        let foe = cursor.filter(|&cell| field.side_at(cell) == Some(Side::Enemy));
+        let foe = cursor.filter(|&cell| {
+            field
+                .unit_at(cell)
+                .is_some_and(|unit| !hero.befriends(unit))
+        });
         // In a fight a forecast would be out of date before it was read.
         if let (Some(cell), Some(first), false) =
             (foe, hero.skills.first(), field.is_anyone_alert())
@@ -214,7 +234,6 @@ impl Plan {
         }
     }
 
-    #[warn(clippy::wildcard_enum_match_arm)]
     fn try_skill(
         &mut self,
         field: &Battlefield,
@@ -236,6 +255,12 @@ impl Plan {
         self.area = resolve_aim(field, hero, skill, at)
             .map(|aimed| aimed.area)
             .unwrap_or_default();
+        self.foresee(field, outcomes);
+    }
+
+    /// Sums up the outcomes of a preview.
+    #[warn(clippy::wildcard_enum_match_arm)]
+    fn foresee(&mut self, field: &Battlefield, outcomes: Vec<Outcome>) {
         for outcome in outcomes {
             match outcome {
                 Outcome::Damaged { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
@@ -243,6 +268,12 @@ impl Plan {
                 Outcome::StatusApplied { unit, status } => self.of(unit).statuses.push(status),
                 Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
                 Outcome::Died { unit, .. } => self.of(unit).dies = true,
+                Outcome::Resisted { unit } => self.of(unit).resists = true,
+                Outcome::Reacted { unit, skill, cells } => {
+                    self.chain.push((unit, skill));
+                    self.chain_area.extend(cells);
+                }
+                Outcome::Ended(verdict) => self.verdict = Some(verdict),
                 Outcome::KnockedBack { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
                     self.of(unit).moved_to = Some(to)
                 }
@@ -273,12 +304,14 @@ impl Plan {
                 | Outcome::TrailLaid { .. }
                 | Outcome::WaveAnnounced { .. }
                 | Outcome::Spawned(_)
-                | Outcome::Ended(_)
+                | Outcome::HeightsChanged(_)
+                | Outcome::ObjectiveSettled { .. }
                 | Outcome::Refused(_) => {}
             }
         }
         // A unit that the skill would summon has no view yet to show a forecast on.
         self.forecast.retain(|&unit, _| field.get(unit).is_some());
+        self.chain.retain(|&(unit, _)| field.get(unit).is_some());
     }
 
     fn of(&mut self, unit: UnitId) -> &mut Forecast {

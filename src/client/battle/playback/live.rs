@@ -31,7 +31,9 @@ impl LiveTimeline {
         }
         let stands_alone =
             |next: &Outcome| matches!(next, Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. });
-        for action in outcomes.chunk_by(|_, next| !stands_alone(next)) {
+        for action in outcomes
+            .chunk_by(|last, next| !stands_alone(next) || matches!(last, Outcome::Reacted { .. }))
+        {
             for mut beat in Timeline::new(action.to_vec(), content).beats {
                 // A quick hit must not be shown before a slow one that came first, or health would
                 // seem to go up.

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use super::timeline::Beat;
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
+use crate::client::battle::hud::objectives;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
@@ -18,7 +19,8 @@ use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId,
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
 
-/// A dead enemy sinks away when this timer ends. A dead hero lies where it fell.
+/// A dead enemy or a broken object sinks away when this timer ends. A hero or an ally lies where it
+/// fell.
 #[derive(Component)]
 pub(crate) struct Corpse(Timer);
 
@@ -119,9 +121,10 @@ impl OutcomePresenter<'_, '_> {
                 }
             }
             Outcome::BossPhaseBegan { unit, phase } => {
-                let cry = self.field[unit].brain(&self.content).phases[phase]
-                    .cry
-                    .clone();
+                let brain = self.field[unit].brain(&self.content);
+                let cry = brain
+                    .map(|brain| brain.phases[phase].cry.clone())
+                    .unwrap_or_default();
                 self.sounds.play(SoundRole::Alarm);
                 self.cue(Cue::Shake(0.5), 0.0);
                 self.say(unit, &cry);
@@ -130,6 +133,23 @@ impl OutcomePresenter<'_, '_> {
                 for mut view in &mut self.terrain {
                     cells.iter().for_each(|&cell| view.change(cell, terrain));
                 }
+            }
+            Outcome::HeightsChanged(changes) => {
+                for mut view in &mut self.terrain {
+                    changes
+                        .iter()
+                        .for_each(|&(cell, height)| view.change_height(cell, height));
+                }
+            }
+            Outcome::Resisted { unit } => self.say(unit, "Immune"),
+            Outcome::Reacted { unit, skill, .. } => {
+                // The blast of a keg speaks for itself.
+                if self.field[unit].side != Side::Object {
+                    self.say(unit, &self.content.skills[&skill].name.clone());
+                }
+            }
+            Outcome::ObjectiveSettled { objective, is_met } => {
+                self.show_objective(objective, is_met)
             }
             Outcome::PhaseBegan { side, .. } => {
                 if side == Side::Party && self.field.phase != Phase::Live {
@@ -170,17 +190,30 @@ impl OutcomePresenter<'_, '_> {
         });
     }
 
+    fn show_objective(&mut self, objective: usize, is_met: bool) {
+        let Some((_, entry)) = self.field.objectives().nth(objective) else {
+            return;
+        };
+        let task = objectives::task(&entry.is, &entry.text, &self.field, &self.content);
+        if is_met {
+            self.sounds.play(SoundRole::Checkpoint);
+            self.notice.tell(format!("Done: {task}"));
+        } else {
+            self.notice.warn(format!("Failed: {task}"));
+        }
+    }
+
     fn show_damage(&mut self, unit: UnitId, amount: u32, left: u32) {
         self.update(unit, |view, model, style| {
             view.health = left;
             model.flinch(style);
         });
         let color = match self.field[unit].side {
-            Side::Party => {
+            Side::Party | Side::Ally => {
                 self.sounds.play(SoundRole::HeroHurt);
                 palette::DANGER
             }
-            Side::Enemy => palette::WHITE,
+            Side::Enemy | Side::Object => palette::WHITE,
         };
         self.number(unit, -i64::from(amount), color);
     }
@@ -189,9 +222,9 @@ impl OutcomePresenter<'_, '_> {
         let Unit { side, banner, .. } = self.field[unit];
         self.sounds.play(match side {
             _ if cause == DeathCause::Plunged => SoundRole::Plunged,
-            Side::Party => SoundRole::HeroDied,
+            Side::Party | Side::Ally => SoundRole::HeroDied,
             Side::Enemy if banner => SoundRole::BannerFell,
-            Side::Enemy => SoundRole::EnemyDied,
+            Side::Enemy | Side::Object => SoundRole::EnemyDied,
         });
         let entity = self.entities.of(unit);
         let Ok((mut view, mut model, transform)) = self.models.get_mut(entity) else {
@@ -207,7 +240,7 @@ impl OutcomePresenter<'_, '_> {
             self.floaters
                 .words(here, "The banner falls!", palette::GLOW);
         }
-        if side == Side::Enemy {
+        if !side.is_with(Side::Party) {
             self.burst(ParticlesRole::EnemyDied, [here + CHEST]);
             self.commands
                 .entity(entity)
@@ -345,12 +378,7 @@ impl OutcomePresenter<'_, '_> {
     fn say(&mut self, unit: UnitId, words: &str) {
         if let Ok((view, _, transform)) = self.models.get(self.entities.of(unit)) {
             let at = transform.translation + Vec3::Y * f32::from(view.size - 1);
-            let color = if view.side == Side::Party {
-                palette::FIRE
-            } else {
-                palette::GLOW
-            };
-            self.floaters.words(at, words, color);
+            self.floaters.words(at, words, palette::of_side(view.side));
         }
     }
 }

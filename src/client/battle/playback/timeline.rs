@@ -14,6 +14,10 @@ pub(crate) const MAX_HORDE_PHASE_SECONDS: f32 = 2.4;
 const SECONDS_PER_STEP: f32 = 0.13;
 const HORDE_SECONDS_PER_STEP: f32 = 0.26;
 const MAX_VOLLEY_SECONDS: f32 = 0.7;
+/// The pause before each reaction, so that a chain can be followed by eye.
+const REACTION_SECONDS: f32 = 0.12;
+/// A longer chain of reactions to the party's order is squeezed into this time.
+const MAX_CHAIN_SECONDS: f32 = 4.0;
 
 #[derive(Debug)]
 pub(crate) struct Beat {
@@ -31,11 +35,12 @@ pub(crate) struct Timeline {
     pub is_horde: bool,
 }
 
+/// The allies' phase is shown as the first part of the horde's.
 pub(crate) fn starts_horde_phase(outcome: &Outcome) -> bool {
     matches!(
         outcome,
         Outcome::PhaseBegan {
-            side: Side::Enemy,
+            side: Side::Ally | Side::Enemy,
             ..
         }
     )
@@ -72,11 +77,21 @@ impl Timeline {
         };
         let mut clock = 0.0;
         let mut next_attack = None;
+        let (mut is_reaction, mut has_a_chain) = (false, false);
         // Nothing is shown happening to a unit before what happened to it earlier.
         let mut free_at: HashMap<UnitId, f32> = HashMap::new();
         for outcome in outcomes {
             let (seconds, pause) = duration(&outcome, is_horde, content);
+            let is_reply =
+                std::mem::replace(&mut is_reaction, matches!(outcome, Outcome::Reacted { .. }));
+            has_a_chain |= is_reaction;
             let mut at = match outcome {
+                // A reaction follows on from its cause, and waits for no volley.
+                Outcome::UsedSkill { .. } | Outcome::Telegraphed { .. } if is_reply => clock,
+                Outcome::Reacted { .. } if is_horde && next_attack.is_none() => {
+                    clock = timeline.seconds;
+                    clock
+                }
                 Outcome::Moved { unit, .. } if is_horde => {
                     // Telegraphed attacks that are due are seen to land before the horde sets off.
                     if next_attack.take().is_some() {
@@ -94,7 +109,7 @@ impl Timeline {
                 | Outcome::PhaseBegan { .. }
                 | Outcome::TurnsEnded
                 | Outcome::Ended(_) => {
-                    clock = timeline.seconds;
+                    (clock, next_attack) = (timeline.seconds, None);
                     clock
                 }
                 Outcome::Spawned(_) if is_horde => timeline.seconds,
@@ -112,8 +127,11 @@ impl Timeline {
                 outcome,
             });
         }
-        if is_horde && timeline.seconds > MAX_HORDE_PHASE_SECONDS {
-            timeline.squeeze_into(MAX_HORDE_PHASE_SECONDS);
+        let limit = is_horde
+            .then_some(MAX_HORDE_PHASE_SECONDS)
+            .or(has_a_chain.then_some(MAX_CHAIN_SECONDS));
+        if let Some(limit) = limit.filter(|&limit| timeline.seconds > limit) {
+            timeline.squeeze_into(limit);
         }
         timeline.beats.sort_by(|a, b| a.at.total_cmp(&b.at));
         timeline
@@ -149,6 +167,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
         Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
+        Outcome::Reacted { .. } => (0.0, REACTION_SECONDS),
         Outcome::Cued(Cue::Animate { animation, .. }) => {
             let animation = &content.animations[animation];
             (animation.seconds, animation.seconds * animation.impact)
@@ -178,6 +197,9 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         | Outcome::TerrainChanged { .. }
         | Outcome::TrailLaid { .. }
         | Outcome::WaveAnnounced { .. }
+        | Outcome::Resisted { .. }
+        | Outcome::HeightsChanged(_)
+        | Outcome::ObjectiveSettled { .. }
         | Outcome::Refused(_) => (0.0, 0.0),
     }
 }

@@ -75,7 +75,7 @@ pub(crate) fn interpolate_units(
         let is_carried = field.platform_on(unit.cell()).is_some() && !unit.is_moving();
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
         animated.walking = stride != Vec2::ZERO && !is_carried;
-        animated.asleep = state == Some(EnemyState::Dormant);
+        animated.asleep = !animated.is_rigid && state == Some(EnemyState::Dormant);
         match state {
             _ if animated.is_acting() => {}
             _ if animated.walking => animated.face(stride),

@@ -156,7 +156,15 @@ impl Land {
             (cell.centre() + drift * (distance_outside * 0.6).min(2.5))
                 .clamp(Vec2::ZERO, grid.size().as_vec2() - 1.0),
         );
-        let height = cell_ground(grid, source).y;
+        let height = cell_ground(
+            if distance_outside > 0.0 {
+                grid
+            } else {
+                &self.grid
+            },
+            source,
+        )
+        .y;
         match if distance_outside > 0.0 {
             grid.terrain(source)
         } else {

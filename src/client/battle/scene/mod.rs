@@ -96,11 +96,11 @@ pub(crate) fn build_scene(
     for unit in field.all_units() {
         match (unit.side, unit.is_alive()) {
             (_, true) => drop(spawn_unit_view(world, field, unit)),
-            (Side::Party, false) => spawn_unit_view(world, field, unit)
+            (Side::Party | Side::Ally, false) => spawn_unit_view(world, field, unit)
                 .get_mut::<AnimatedModel>()
                 .expect("it was just made")
                 .collapse(content.style()),
-            (Side::Enemy, false) => world
+            (Side::Enemy | Side::Object, false) => world
                 .resource_mut::<UnitEntities>()
                 .0
                 .push(Entity::PLACEHOLDER),
@@ -116,8 +116,16 @@ pub(super) fn spawn_unit_view<'w>(
 ) -> EntityWorldMut<'w> {
     let content = world.resource::<GameContent>().clone();
     let at = land::body_ground(&field.grid, unit.cell(), unit.mover.size);
-    let foe = field.living().find(|other| other.side != unit.side);
-    let towards = foe.map_or(Vec2::Y, |foe| foe.position() - unit.position());
+    let is_rigid = unit.speed == 0 && unit.skills.is_empty();
+    let foe = match unit.side {
+        Side::Enemy => field.heroes().next(),
+        _ => field.enemies().next(),
+    };
+    let towards = match foe {
+        _ if is_rigid => across_its_row(field, unit),
+        Some(foe) => foe.position() - unit.position(),
+        None => Vec2::Y,
+    };
     let mut animated = spawn_animated_model(
         world,
         &content.units[&unit.kind],
@@ -125,10 +133,13 @@ pub(super) fn spawn_unit_view<'w>(
         at,
         towards,
     );
-    animated
+    let mut model = animated
         .get_mut::<AnimatedModel>()
-        .expect("it was just made")
-        .asleep = field.state_of(unit) == EnemyState::Dormant;
+        .expect("it was just made");
+    (model.is_rigid, model.asleep) = (
+        is_rigid,
+        !is_rigid && field.state_of(unit) == EnemyState::Dormant,
+    );
     let Unit {
         id,
         side,
@@ -154,4 +165,26 @@ pub(super) fn spawn_unit_view<'w>(
         .id();
     animated.resource_mut::<UnitEntities>().0.push(entity);
     animated
+}
+
+/// Returns the way that a rigid unit faces, so that a row of barricades lines up with its walls.
+fn across_its_row(field: &Battlefield, unit: &Unit) -> Vec2 {
+    let is_filled = |side: IVec2| {
+        let cell = unit.cell() + side;
+        !field.grid.carries(cell, unit.mover)
+            || field
+                .unit_at(cell)
+                .is_some_and(|other| other.kind == unit.kind)
+    };
+    let along = |axis: IVec2| {
+        [axis, -axis]
+            .into_iter()
+            .filter(|&side| is_filled(side))
+            .count()
+    };
+    if unit.side == Side::Object && along(IVec2::Y) > along(IVec2::X) {
+        Vec2::X
+    } else {
+        Vec2::Y
+    }
 }

@@ -45,11 +45,7 @@ pub(crate) fn update_silhouettes(
             && terrain.blocks(from, (camera.translation - from).normalize_or_zero());
         match (is_hidden, shown) {
             (true, None) => {
-                let color = if view.side == Side::Party {
-                    palette::FIRE
-                } else {
-                    palette::GLOW
-                };
+                let color = palette::of_side(view.side);
                 let limbs = instance.limbs.iter().zip(&models[&instance.model].limbs);
                 let parts = limbs
                     .map(|(&limb, (.., mesh))| {

@@ -46,6 +46,15 @@ impl TerrainView {
 
     pub fn change(&mut self, cell: Cell, terrain: Terrain) {
         Arc::make_mut(&mut self.land.grid).set_terrain(cell, terrain);
+        self.mark_stale(cell);
+    }
+
+    pub fn change_height(&mut self, cell: Cell, height: u8) {
+        Arc::make_mut(&mut self.land.grid).set_height(cell, height);
+        self.mark_stale(cell);
+    }
+
+    fn mark_stale(&mut self, cell: Cell) {
         // A neighbour's side faces the changed cell, and may lie in the next chunk.
         self.stale
             .extend(disc(cell, 1).map(|near| chunk_of(IVec2::new(near.x, near.y))));

@@ -12,6 +12,7 @@ use bevy::prelude::*;
 use crate::client::audio::SoundQueue;
 use crate::client::battle::OutcomeInbox;
 use crate::client::battle::hud::floaters::Floaters;
+use crate::client::battle::scene::UnitView;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::render::{
     AnimatedModel, Appearance, InScene, Lamp, Materials, ModelInstance, Models, ParticleEmitter,
@@ -19,11 +20,12 @@ use crate::client::render::{
 };
 use crate::client::widgets::Notice;
 use crate::content::{
-    GameContent, Interactable, InteractableKind, Level, Limb, ParticlesRole, SoundRole, counted,
+    GameContent, Interactable, InteractableKind, Level, Limb, ParticlesRole, Side, SoundRole,
+    counted,
 };
 use crate::grid::{Grid, SIDES};
 use crate::site::{CurrentLevel, Site, SiteOutcome};
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Phase, Unit};
 
 /// How fast a view switches on or off, in whole switches a second.
 const SWITCH_SPEED: f32 = 3.0;
@@ -42,7 +44,13 @@ pub(crate) struct InteractableView {
 
 /// Spawns a view of each interactable, in its initial state.
 pub(crate) fn spawn(world: &mut World, level: &Level) {
-    for (index, thing) in level.things.iter().enumerate() {
+    // An ally who talks is shown as the unit that it is.
+    for (index, thing) in level
+        .things
+        .iter()
+        .enumerate()
+        .filter(|&(i, _)| !level.is_an_ally(i))
+    {
         let model = thing.model(world.resource::<GameContent>()).clone();
         let place = transform_of(thing, &level.grid);
         if let InteractableKind::Person { .. } = thing.is {
@@ -177,13 +185,20 @@ pub(crate) fn update_views(
             ));
         }
 
+        let body = thing
+            .is
+            .first_line()
+            .and_then(|_| field.body_of(view.index));
         let mut platforms = level.platforms().zip(&field.platforms);
         let (due, drift) = match platforms.find(|((i, _), _)| *i == view.index) {
             Some((_, platform)) => (
                 body_ground(&field.grid, platform.corner, platform.size),
                 platform.drift,
             ),
-            None => (cell_ground(&field.grid, state.cell), state.drift),
+            None => (
+                cell_ground(&field.grid, state.cell),
+                body.map_or(Vec2::ZERO, Unit::offset),
+            ),
         };
         let (due, mut at) = (
             due + Vec3::new(drift.x, 0.0, drift.y),
@@ -198,9 +213,12 @@ pub(crate) fn update_views(
             transform.translation = at;
         }
         if let Some(mut animated) = animated {
-            animated.walking = state.drift != Vec2::ZERO;
+            let next = body.and_then(|body| Some(*body.motion.waypoints.last()? - body.position()));
+            animated.walking = next.is_some() && field.phase == Phase::Live;
             let listener = field.led_hero.filter(|_| talker == Some(view.index));
-            animated.face(listener.map_or(-state.drift, |led| field[led].position() - at.xz()));
+            animated.face(listener.map_or(next.unwrap_or_default(), |led| {
+                field[led].position() - at.xz()
+            }));
         }
     }
 }
@@ -210,6 +228,7 @@ pub(crate) fn show_site_outcomes(
     (level, field, content): (Res<CurrentLevel>, Res<Battlefield>, Res<GameContent>),
     (mut notice, mut floaters): (ResMut<Notice>, ResMut<Floaters>),
     (mut emitter, mut sounds): (ParticleEmitter, ResMut<SoundQueue>),
+    mut views: Query<&mut UnitView>,
 ) {
     for outcome in inbox.take_site_outcomes() {
         match outcome {
@@ -251,9 +270,22 @@ pub(crate) fn show_site_outcomes(
                     &skill.name,
                     palette::FIRE,
                 );
+                notice.tell(format!("{} learns {}", hero.name(&content), skill.name));
+            }
+            SiteOutcome::FoundRelic { relic, holder } => {
+                // A relic can add to full health.
+                for mut view in views.iter_mut().filter(|view| view.side == Side::Party) {
+                    let gained = field[view.id].max_health.saturating_sub(view.max_health);
+                    (view.health, view.max_health) = (
+                        view.health + if view.health > 0 { gained } else { 0 },
+                        view.max_health + gained,
+                    );
+                }
+                sounds.play(SoundRole::CrystalTaken);
                 notice.tell(format!(
-                    "{} learns {}",
-                    content.units[&hero.kind].name, skill.name
+                    "{} gains the {}",
+                    holder.map_or("The party", |id| field[id].name(&content)),
+                    content.relics[&relic].name
                 ));
             }
             SiteOutcome::RoadOpened => notice.tell("A road has opened on the map"),

@@ -32,15 +32,16 @@ pub(crate) fn interactable_under(
     const HEIGHT: f32 = 1.0;
 
     let is_there = |&i: &usize| match level.things[i].is {
-        InteractableKind::Crystal { .. } | InteractableKind::Brambles => !site.things[i].on,
+        InteractableKind::Crystal { .. }
+        | InteractableKind::Brambles
+        | InteractableKind::Person { .. } => !site.things[i].on,
         InteractableKind::Altar { .. }
         | InteractableKind::Lever { .. }
         | InteractableKind::Plate { .. }
         | InteractableKind::Brazier { .. }
         | InteractableKind::Gate
         | InteractableKind::Platform { .. }
-        | InteractableKind::Door { .. }
-        | InteractableKind::Person { .. } => true,
+        | InteractableKind::Door { .. } => true,
     };
     let stands_up = |&i: &usize| match level.things[i].is {
         InteractableKind::Plate { .. } | InteractableKind::Platform { .. } => false,
@@ -105,11 +106,15 @@ pub(crate) fn outline(
         .iter()
         .find(|(_, view)| Some(view.index) == selection.thing);
     let unit = selection.cursor.and_then(|cell| field.unit_at(cell));
-    let foe = unit.filter(|unit| unit.side == Side::Enemy && playback.is_caught_up());
+    let color_of = |unit: &Unit| match unit.side {
+        Side::Enemy | Side::Object => Some(palette::HARM),
+        Side::Ally | Side::Party => selection.thing.map(|_| palette::AIM),
+    };
+    let unit = unit
+        .filter(|_| playback.is_caught_up())
+        .and_then(|unit| Some((entities.of(unit.id), color_of(unit)?)));
     let thing = thing.map(|(entity, _)| (entity, palette::AIM));
-    outlined.set_if_neq(Outlined(
-        thing.or(foe.map(|foe| (entities.of(foe.id), palette::HARM))),
-    ));
+    outlined.set_if_neq(Outlined(thing.or(unit)));
 }
 
 pub(crate) fn tooltip(
@@ -154,10 +159,9 @@ pub(crate) fn tooltip(
         {
             TooltipLine::plain(format!("Move nearer to {words}. It takes the action."))
         }
-        Ok((user, _)) if user.id != hero.id => TooltipLine::accent(format!(
-            "{{Click}}: have {} {words}",
-            content.units[&user.kind].name
-        )),
+        Ok((user, _)) if user.id != hero.id => {
+            TooltipLine::accent(format!("{{Click}}: have {} {words}", user.name(content)))
+        }
         Ok(_) => TooltipLine::accent(format!("{{Click}}: {words}")),
     };
     vec![TooltipLine::title(thing.name()), action]

@@ -58,6 +58,9 @@ pub(super) fn draw(
 fn lines(unit: &Unit, mind: &Mind, field: &Battlefield, content: &Content) -> Vec<TooltipLine> {
     let controller = match Controller::of(unit, field, content) {
         Controller::Player(_) => "The player's".to_owned(),
+        Controller::Ally { .. } => "An ally".to_owned(),
+        Controller::Sent => "An ally, on its way".to_owned(),
+        Controller::Idle => "It never acts".to_owned(),
         Controller::Follower { .. } => "A follower".to_owned(),
         Controller::Enemy { state, .. } => format!("{state:?}, led by {}", unit.leader.0),
         Controller::Boss { phase, .. } => format!("A boss, in phase {}", phase + 2),

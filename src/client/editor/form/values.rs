@@ -269,17 +269,27 @@ impl Form<'_> {
 
     fn names(&self, names: IdSource) -> Vec<String> {
         let content = self.content;
-        let units = |side: Option<Side>| {
-            let kinds = content
+        let units = |first: Side, has_the_rest: bool| {
+            let (own, rest): (Vec<_>, Vec<_>) = content
                 .units
                 .iter()
-                .filter(|kind| side.is_none_or(|side| kind.side() == side));
-            kinds.map(|kind| kind.id.to_string()).collect()
+                .partition(|kind| kind.likely_side() == first);
+            let rest = rest.into_iter().filter(|_| has_the_rest);
+            own.into_iter()
+                .chain(rest)
+                .map(|kind| kind.id.to_string())
+                .collect()
         };
         match names {
-            IdSource::Heroes => units(Some(Side::Party)),
-            IdSource::Enemies => units(Some(Side::Enemy)),
-            IdSource::Units => units(None),
+            IdSource::Heroes => units(Side::Party, false),
+            IdSource::Kinds(side) => units(side, true),
+            IdSource::Labels => self.tree.unit_ids().into_iter().collect(),
+            IdSource::Relics => content.relics.iter().map(|it| it.id.to_string()).collect(),
+            IdSource::Statuses => content
+                .statuses
+                .iter()
+                .map(|it| it.id.to_string())
+                .collect(),
             IdSource::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
             IdSource::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
             IdSource::Models => content.models.iter().map(|it| it.id.to_string()).collect(),

@@ -57,7 +57,7 @@ fn read(path: &Path, folder: Option<usize>) -> ListedLevel {
             String::new(),
         ),
         Some(Scenario::Level(level)) => {
-            let (size, enemies) = (level.grid.size(), level.enemies.len());
+            let (size, enemies) = (level.grid.size(), level.enemies().count());
             let clock = if level.combat == Combat::Live {
                 ", real time"
             } else {

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Color32, ColorImage};
 use crate::client::render::{hash_noise, palette};
 use crate::client::widgets::theme;
 use crate::client::widgets::theme::color;
-use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature};
+use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature, Side};
 use crate::grid::{Cell, Terrain};
 use crate::overworld::Atlas;
 
@@ -104,7 +104,7 @@ fn of_level(level: &Level) -> ColorImage {
         color(ground).lerp_to_gamma(color(palette::SHADOW), lowness + chequer)
     });
     let cell = canvas.pixels_a_unit;
-    if let Objective::ReachExit { at, radius } = level.objective {
+    for (at, radius) in level.required().filter_map(Objective::area) {
         canvas.dot(
             at.centre(),
             (cell * (radius as f32 + 0.5)).max(4.0),
@@ -118,12 +118,16 @@ fn of_level(level: &Level) -> ColorImage {
             color(palette::RANGE),
         );
     }
-    for enemy in &level.enemies {
-        let (size, at) = (f32::from(enemy.size), enemy.cell.centre());
+    for unit in &level.units {
+        let (size, at) = (f32::from(unit.mover.size), unit.cell.centre());
         canvas.dot(
             at + (size - 1.0) / 2.0,
             (0.36 * cell * size).max(1.0),
-            theme::DANGER_FILL,
+            match unit.side {
+                Side::Ally => theme::GOOD_FILL,
+                Side::Object => color(palette::EARTH),
+                Side::Party | Side::Enemy => theme::DANGER_FILL,
+            },
         );
     }
     for hero in &level.party {

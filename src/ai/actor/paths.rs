@@ -1,11 +1,10 @@
-//! Pathfinding for heroes on the live clock: straight where possible, round friends, and over jump
-//! markers.
+//! Pathfinding for heroes, allies and people on the live clock: straight where possible, round
+//! friends, and for a hero over jump markers.
 
 use bevy::math::Vec2;
 
-use crate::ai::actor::Actor;
 use crate::ai::is_decision_tick;
-use crate::content::Side;
+use crate::content::{Content, Side};
 use crate::grid::{Cell, Cost, Grid, Jump, Search, SearchSpace, find_path, in_disc, smooth_path};
 use crate::tactics::{Battlefield, REST_ZONE, Unit, UnitId};
 
@@ -32,7 +31,12 @@ enum WalkPlan {
     Stay(WalkStatus),
 }
 
-impl Actor<'_> {
+pub(super) struct Walker<'a> {
+    pub field: &'a mut Battlefield,
+    pub content: &'a Content,
+}
+
+impl Walker<'_> {
     /// Sends a hero to the nearest cell that `is_goal` accepts or, failing that, as near to `goal`
     /// as it can get.
     pub(super) fn walk_until(
@@ -54,7 +58,7 @@ impl Actor<'_> {
             hero.motion.standing_order.is_none() && end.is_some_and(|end| is_goal(field, end));
         let next = if !walks_on && is_goal(field, hero.cell()) {
             WalkPlan::Stay(WalkStatus::Arrived)
-        } else if !self.is_free_to_walk(id) {
+        } else if !field.is_free_to_walk(self.content, hero) {
             WalkPlan::Stay(if hero.speed == 0 {
                 WalkStatus::Stuck
             } else {
@@ -69,7 +73,7 @@ impl Actor<'_> {
         };
         match next {
             WalkPlan::Walk(waypoints) => self.field[id].motion.waypoints = waypoints,
-            WalkPlan::Jump(marker) => self.resolve(|resolver| resolver.begin_jump(id, marker)),
+            WalkPlan::Jump(marker) => self.field.begin_jump(id, marker),
             WalkPlan::Stay(status) => {
                 self.field[id].motion.waypoints.clear();
                 return status;
@@ -97,7 +101,10 @@ impl Actor<'_> {
             grid: &field.grid,
             mover: hero.mover,
             blocked: move |cell| {
-                field.side_at(cell) == Some(Side::Enemy)
+                field
+                    .obstructing(hero, cell)
+                    .is_some_and(|other| other.blocks(hero.side))
+                    || (hero.is_a_person() && field.platform_on(cell).is_some())
                     || (round_friends && resting_friend(cell).is_some())
                     || (avoids_telegraphs && field.is_telegraphed_against(hero.side, cell))
             },
@@ -128,6 +135,8 @@ impl Actor<'_> {
         } else {
             WalkStatus::Stuck
         });
+        // A person with no way to its goal waits where it is.
+        let nearest = nearest.filter(|&(end, _)| !hero.is_a_person() || is_goal(field, end));
         let Some((mut end, mut cost)) = nearest else {
             return stay;
         };
@@ -195,7 +204,8 @@ impl Actor<'_> {
     fn jumps_for(&self, hero: &Unit) -> Vec<Jump> {
         let field = &*self.field;
         let lands = |jump: &Jump| {
-            !hero.mover.flies
+            hero.side == Side::Party
+                && !hero.mover.flies
                 && field.grid.carries(jump.1, hero.mover)
                 && field.arc(self.content, hero, *jump).lands
         };

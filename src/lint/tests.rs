@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use crate::content::{Diagnostics, Scenario};
-use crate::testing::{TestGame, content, folder, level, loaded, open, world};
+use crate::testing::{TestGame, content, folder, level, loaded, open, valid, with_assets, world};
 
 fn warnings(scenario: Scenario) -> Vec<String> {
     let mut found = Diagnostics::default();
@@ -356,4 +356,86 @@ fn a_worlds_party_may_take_a_feat_and_a_wave_need_not_be_reached_unless_it_must_
         ))),
         [""; 0]
     );
+}
+
+#[test]
+fn an_objective_that_can_never_be_met_is_warned_of() {
+    let pedlar = |more| format!(r#"allies: [(kind: "pedlar", at: (1, 0), id: "a", {more})]"#);
+    let escort = r#"objectives: [(is: Escort(unit: "a", at: (4, 0), radius: 0))]"#;
+    let ward = r#"objects: [(kind: "keg", at: (1, 0), id: "a")], objectives: [(is: Slay("a"))],
+        triggers: [(deeds: [Status(unit: "a", id: "warded")])]"#;
+    for (picture, fields, expected) in [
+        (
+            "W....",
+            format!("{}, {escort}", pedlar("goes_to: (4, 0)")),
+            &[][..],
+        ),
+        (
+            "W....",
+            format!("{}, {escort}", pedlar("")),
+            &["nothing sends `a` to (4, 0): give it a `goes_to`, or a `Send` deed"],
+        ),
+        (
+            "W.~..",
+            format!("{}, {escort}", pedlar("goes_to: (4, 0)")),
+            &["`a` has no way from (1, 0) to (4, 0)"],
+        ),
+        (
+            "W....",
+            ward.into(),
+            &["`a` is made immune by `warded`, and no `Cure` takes that away"],
+        ),
+        (
+            "W.#..",
+            "objectives: [(is: Hold(at: (4, 0), rounds: 2))]".into(),
+            &["no hero can get to (4, 0)"],
+        ),
+        (
+            "W...d",
+            "triggers: [(on: Victory, deeds: [Lose])]".into(),
+            &["this does nothing, since the battle is over by then"],
+        ),
+    ] {
+        let level = level(&TestGame::level_text(picture, &fields));
+        assert_eq!(warnings(Scenario::Level(level)), expected, "{fields}");
+    }
+}
+
+#[test]
+fn a_node_of_a_tree_that_can_never_act_is_warned_of() {
+    for (root, reason) in [
+        (
+            r#"Select([Sequence([If(CanUse("mend")), Do(Use("mend"))]), Do(Attack)])"#,
+            None,
+        ),
+        (
+            r#"Select([Sequence([If(Leads), Do(Use("arrow"))]), Do(Attack)])"#,
+            Some("`it` does not know `arrow`"),
+        ),
+        (
+            r#"Select([Sequence([If(Leads), Do(Use("spear"))]), Do(Attack)])"#,
+            Some("an enemy uses a melee skill such as `spear` only by `Attack`"),
+        ),
+        (
+            "Select([Sequence([If(Leads), Do(Dodge)]), Do(Attack)])",
+            Some("it is only for heroes and allies"),
+        ),
+        (
+            "Select([Do(Attack), Do(ComeCloser)])",
+            Some("the one before it always decides"),
+        ),
+    ] {
+        let kind = r#"(id: "it", name: "", model: "seer", health: 1, speed: 1, skills: ["spear", "mend"],
+            brain: (sight: 1, dormant: "sleep", engaged: "it"))"#;
+        let tree = format!(r#"(id: "it", root: {root})"#);
+        let content =
+            valid(|found| with_assets(&[("a.unit.ron", kind), ("a.tree.ron", &tree)], found));
+        let mut found = Diagnostics::default();
+        super::check_trees(&content, &Default::default(), &mut found);
+        let messages: Vec<_> = found.0.into_iter().map(|it| it.message).collect();
+        assert_eq!(
+            messages,
+            Vec::from_iter(reason.map(|it| format!("this node can never act: {it}")))
+        );
+    }
 }

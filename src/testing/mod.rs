@@ -1,6 +1,7 @@
 //! Test helpers: a situation is drawn or written, and the real plugins are driven.
 
 mod mutations;
+pub(crate) mod random_play;
 
 use std::fs;
 use std::path::Path;
@@ -81,6 +82,15 @@ pub(crate) fn source(text: &str) -> Source {
     Source::decode("test.ron", text.as_bytes()).unwrap()
 }
 
+/// Returns the units that reacted, in their order.
+pub(crate) fn reactors(outcomes: &[Outcome]) -> Vec<UnitId> {
+    let reactor = |outcome: &Outcome| match *outcome {
+        Outcome::Reacted { unit, .. } => Some(unit),
+        _ => None,
+    };
+    outcomes.iter().filter_map(reactor).collect()
+}
+
 pub(crate) fn level(text: &str) -> Arc<Level> {
     Arc::new(valid(|found| Level::read(&source(text), &content(), found)))
 }
@@ -116,6 +126,11 @@ impl TestGame {
     /// Makes a battle from a picture, in a level that has further fields.
     pub fn with_fields(picture: &str, fields: &str) -> Self {
         Self::from_text(&Self::level_text(picture, fields))
+    }
+
+    /// Makes a battle from a picture and further fields, with further assets.
+    pub fn with_assets_and_fields(files: &[(&str, &str)], picture: &str, fields: &str) -> Self {
+        Self::with_assets(files, &Self::level_text(picture, fields))
     }
 
     pub fn new(loaded: LoadedScenario) -> Self {
@@ -193,6 +208,11 @@ impl TestGame {
 
     pub fn cell_of(&self, id: UnitId) -> (i32, i32) {
         self.field()[id].cell().into()
+    }
+
+    /// Returns the first unit whose entry has this `id`.
+    pub fn labelled(&self, label: &str) -> &Unit {
+        self.field().labelled(&label.into()).next().unwrap()
     }
 
     pub fn health_lost(&self, id: UnitId) -> u32 {

@@ -8,13 +8,16 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 23] = [
+const PAGES: [(&str, &str); 27] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
     ("asset/feat", "skills"),
     ("asset/model", "assets"),
+    ("asset/modifiers", "skills"),
     ("asset/particles", "assets"),
+    ("asset/reaction", "reactions"),
+    ("asset/relic", "skills"),
     ("asset/skill", "skills"),
     ("asset/sound", "sound"),
     ("asset/status", "skills"),
@@ -22,6 +25,7 @@ const PAGES: [(&str, &str); 23] = [
     ("asset/tree", "ai"),
     ("asset/tuning", "assets"),
     ("asset/unit_kind", "assets"),
+    ("level/entries", "levels"),
     ("level/file", "levels"),
     ("level/interactables", "sites"),
     ("level/legend", "levels"),

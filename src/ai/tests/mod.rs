@@ -1,3 +1,5 @@
+mod allies;
+mod barricades;
 mod crowds;
 mod followers;
 mod heroes;

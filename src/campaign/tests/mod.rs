@@ -1,5 +1,7 @@
+mod chains;
 mod difficulty;
 mod fixtures;
+mod relics;
 mod replays;
 mod save_slots;
 mod saves;

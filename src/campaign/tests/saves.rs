@@ -145,6 +145,17 @@ fn load(text: &str, found: &mut Diagnostics) -> Option<HeadlessSession> {
     Some(resumed(&config, save.state))
 }
 
+/// Saves a run as text, and loads that. It fails on any error or missing field.
+pub(super) fn reloaded(session: &HeadlessSession) -> HeadlessSession {
+    let mut found = Diagnostics::default();
+    let loaded = load(&Save::of(session.world(), "", 0).to_text(), &mut found);
+    assert!(
+        !found.has_errors() && !found.to_string().contains("missing"),
+        "{found}"
+    );
+    loaded.unwrap()
+}
+
 fn load_error(text: &str) -> String {
     let mut found = Diagnostics::default();
     assert!(load(text, &mut found).is_none());

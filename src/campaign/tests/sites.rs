@@ -319,9 +319,9 @@ fn someone_with_no_way_to_their_goal_is_still_waiting_on_the_next_visit() {
     run.site_order(SiteOrder::GoOn);
     run.session.step(Some(Order::Leave));
     run.session.step(Some(Order::EnterSite));
-    let person = run.site().things[0];
+    let person = &run.field().people()[0];
     assert_eq!(
-        (person.cell.x, person.destination.map(|cell| cell.x)),
+        (person.cell().x, person.goes_to.map(|cell| cell.x)),
         (3, Some(7))
     );
 }

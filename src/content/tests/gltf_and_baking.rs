@@ -176,8 +176,8 @@ fn a_baked_level_is_the_same_level() {
     for level in shipped.chain([level_with_gltf_prop()]) {
         let again = valid(|found| read_baked(&level.bake(), found));
         assert_eq!(
-            (&again.grid, &again.enemies, &again.under_props),
-            (&level.grid, &level.enemies, &level.under_props)
+            (&again.grid, &again.units, &again.under_props),
+            (&level.grid, &level.units, &level.under_props)
         );
         assert_eq!(
             (&again.name, &again.lights, &again.waves),

@@ -78,5 +78,5 @@ fn each_mistake_is_named() {
 #[test]
 fn a_crowd_is_never_placed_on_a_thing_or_beyond_a_shut_gate() {
     let text = r#"(map: ["W.....", "..#.##"], legend: {'W': "warden"}, things: [(is: Gate, at: (2, 0))], enemies: [(kind: "draugr", at: (3, 0), count: 4)])"#;
-    assert!(level(text).enemies.iter().all(|enemy| enemy.cell.x > 2));
+    assert!(level(text).units.iter().all(|enemy| enemy.cell.x > 2));
 }

@@ -36,7 +36,7 @@ fn a_count_fills_no_cell_that_is_drawn_on() {
         r#"(map: ["W..w."], legend: {'W': "warden", 'w': "wolf"}, enemies: [(kind: "draugr", at: (4, 0), count: 2)])"#,
     );
     let cells: Vec<_> = level
-        .enemies
+        .units
         .iter()
         .map(|it| (it.kind.as_str(), it.cell.x))
         .collect();
@@ -144,7 +144,7 @@ fn a_prefab_is_moved_and_turned_whole_and_may_place_others() {
         fields,
     ));
     assert_eq!(
-        (level.enemies[0].cell, level.enemies[0].patrol[0]),
+        (level.units[0].cell, level.units[0].patrol[0]),
         (Cell::new(4, 4), Cell::new(4, 2))
     );
     assert!(

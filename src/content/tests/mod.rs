@@ -96,11 +96,7 @@ fn a_level_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_count_fills_the_nearest_free_cells() {
-    let cells: Vec<_> = level(LEVEL)
-        .enemies
-        .iter()
-        .map(|enemy| enemy.cell)
-        .collect();
+    let cells: Vec<_> = level(LEVEL).units.iter().map(|enemy| enemy.cell).collect();
     assert_eq!(cells, [(6, 1), (5, 1), (6, 0)].map(Cell::from));
 }
 
@@ -117,7 +113,6 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
             "draugur",
             "8:22 unknown kind `draugur`; did you mean `draugr`?",
         ),
-        ("draugr", "gale", "8:22 `gale` is a hero, not an enemy"),
         ("\"Ærø\",", "\"Ærø\"", "3:5 expected a comma"),
         ("\"warden\"", "“warden”", "7:20 this is a curly quote"),
         (
@@ -434,4 +429,56 @@ fn a_chain_of_doors_is_opened_once_from_its_first_level() {
         |loaded, _| opened.push((loaded.scenario.name().to_owned(), loaded.levels().len())),
     );
     assert_eq!(opened, [("l8".into(), 9)]);
+}
+
+#[test]
+fn every_id_that_an_entry_a_trigger_or_an_objective_names_is_resolved() {
+    let ids = r#"objects: [(kind: "keg", at: (1, 0), id: "kegs")]"#;
+    let unit = "unknown unit id `keg`; did you mean `kegs`?";
+    for (field, expected) in [
+        (r#"objectives: [(is: Slay("keg"))]"#, unit),
+        (r#"objective: Protect("keg")"#, unit),
+        (
+            r#"objectives: [(is: Escort(unit: "keg", at: (0, 0)))]"#,
+            unit,
+        ),
+        (r#"triggers: [(on: Falls("keg"), deeds: [])]"#, unit),
+        (
+            r#"triggers: [(on: Wounded(unit: "keg", below: 5), deeds: [])]"#,
+            unit,
+        ),
+        (
+            r#"triggers: [(deeds: [Damage(unit: "keg", amount: 1)])]"#,
+            unit,
+        ),
+        (
+            r#"objectives: [(is: DefeatAll, reward: [Cure(unit: "keg", id: "warded")])]"#,
+            unit,
+        ),
+        (
+            r#"triggers: [(deeds: [Cure(unit: "kegs", id: "wardd")])]"#,
+            "unknown status `wardd`; did you mean `warded`?",
+        ),
+        (
+            r#"triggers: [(deeds: [Give(Relic("salt_lof"))])]"#,
+            "unknown relic `salt_lof`; did you mean `salt_loaf`?",
+        ),
+        (
+            r#"triggers: [(deeds: [Send(unit: "kegs", to: (0, 0))])]"#,
+            "only an ally can be sent",
+        ),
+        (
+            r#"allies: [(kind: "pedler", at: (2, 0))]"#,
+            "unknown kind `pedler`; did you mean `pedlar`?",
+        ),
+        (
+            r#"allies: [(kind: "pedlar", at: (2, 0), talk: "a")]"#,
+            "unknown line `a`",
+        ),
+    ] {
+        let text = crate::testing::TestGame::level_text("W..d", &format!("{ids}, {field}"));
+        let mut found = Diagnostics::default();
+        assert!(Level::read(&source(&text), &content(), &mut found).is_none());
+        assert!(found.0[0].message.starts_with(expected), "{field}: {found}");
+    }
 }

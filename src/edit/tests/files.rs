@@ -143,7 +143,7 @@ fn a_location_is_given_a_level_beside_its_world_and_a_pack_makes_that_playable()
         valid(|found| LoadedScenario::open(&world.path, found))
             .scenario
             .levels()[0]
-            .enemies
+            .units
             .len(),
         6
     );

@@ -81,11 +81,11 @@ fn a_person_walks_through_a_gate_that_the_same_line_opens_and_is_solid_all_the_w
             .cells()
             .filter(|&cell| grid.is_wall(cell) && (cell.x != 5 || cell.y == 1))
             .collect();
-        let person = battle.site().things[0];
-        let drawn = Cell::containing(person.cell.centre() + person.drift);
+        let person = &battle.field().people()[0];
+        let drawn = Cell::containing(person.position());
         assert_eq!(
             BTreeSet::from_iter(walls),
-            BTreeSet::from([person.cell, drawn])
+            BTreeSet::from([person.cell(), drawn])
         );
     }
     assert!(way.contains(&Cell::new(5, 1)) && way.ends_with(&[Cell::new(9, 2)]));

@@ -48,12 +48,12 @@ fn a_walking_person_always_blocks_the_cell_that_they_are_drawn_on() {
     let mut battle = crossing("........W ......... .........");
     for _ in 0..120 {
         battle.tick(1);
-        let person = battle.site().things[0];
+        let person = &battle.field().people()[0];
         assert!(
             battle
                 .field()
                 .grid
-                .is_wall(Cell::containing(person.cell.centre() + person.drift))
+                .is_wall(Cell::containing(person.position()))
         );
     }
     assert_eq!(battle.site().things[0].cell, Cell::new(8, 1));

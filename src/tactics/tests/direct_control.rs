@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use crate::content::Report;
 use crate::grid::{Cell, Kinematics, MoveInput, MoveParams, Physics};
+use crate::site::CurrentLevel;
 use crate::tactics::{Battlefield, Controls, Outcome, UnitId};
 use crate::testing::{TestGame, content, seeded};
 
@@ -251,8 +252,8 @@ proptest! {
             let (heading, at) = (Vec2::new(x, y).normalize_or_zero(), battle.field()[HERO].position());
             battle.steer(Controls { heading, jump: buttons % 2 == 0, fire: (buttons > 4).then_some(at - heading) });
             battle.tick(ticks);
-            let (field, mut report) = (battle.field(), Report::default());
-            field.validate("battle", &field.grid, &content(), &mut report);
+            let (mut field, mut report) = (battle.field().clone(), Report::default());
+            field.validate("battle", battle.session.world().resource::<CurrentLevel>(), &content(), &mut report);
             prop_assert!(!report.has_errors() && field.heroes().count() == 4);
         }
     }

@@ -1,14 +1,11 @@
 //! Property tests of what must hold over random boards and random orders.
 
-use std::collections::BTreeMap;
-
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::grid::Cell;
-use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, UnitId, aim_candidates, preview, threatened_cells,
-};
+use crate::tactics::{BattleOrder, Outcome, Phase, preview, threatened_cells};
+use crate::testing::random_play::{follow, pick_order, state_of};
 use crate::testing::{TestGame, content, seeded};
 
 const SIDE: usize = 9;
@@ -46,68 +43,6 @@ impl std::fmt::Debug for TestGame {
     }
 }
 
-/// Picks an order that is usually legal, because few orders picked blindly would be.
-fn pick_order(field: &Battlefield, [what, who, which, at]: [Index; 4]) -> BattleOrder {
-    let content = content();
-    let hero = *who.get(&field.heroes().collect::<Vec<_>>());
-    match what.index(10) {
-        0 => BattleOrder::EndTurn,
-        1 => BattleOrder::Undo,
-        2..=4 => BattleOrder::Move {
-            unit: hero.id,
-            via: vec![at.get(&field.destinations(&content, hero)).0],
-        },
-        _ => {
-            let skill = &content.skills[&which.get(&hero.skills).id];
-            let order = |aim| BattleOrder::UseSkill {
-                unit: hero.id,
-                skill: skill.id.clone(),
-                aim,
-            };
-            let legal: Vec<_> = aim_candidates(field, hero, skill)
-                .map(order)
-                .filter(|order| preview(field, &content, order).is_ok())
-                .collect();
-            if legal.is_empty() {
-                order(hero.cell())
-            } else {
-                at.get(&legal).clone()
-            }
-        }
-    }
-}
-
-/// What a view that follows only outcomes would believe: each living unit's cell and health.
-type BelievedState = BTreeMap<UnitId, (Cell, u32)>;
-
-fn state_of(field: &Battlefield) -> BelievedState {
-    field
-        .living()
-        .map(|unit| (unit.id, (unit.cell(), unit.health)))
-        .collect()
-}
-
-fn follow(view: &mut BelievedState, outcome: &Outcome) {
-    match outcome {
-        Outcome::Moved { unit, path } | Outcome::Dashed { unit, path } => {
-            view.get_mut(unit).unwrap().0 = path[path.len() - 1]
-        }
-        Outcome::MoveUndone { unit, to }
-        | Outcome::Leapt { unit, to, .. }
-        | Outcome::KnockedBack { unit, to, .. } => view.get_mut(unit).unwrap().0 = *to,
-        Outcome::Damaged { unit, left, .. } | Outcome::Healed { unit, left, .. } => {
-            view.get_mut(unit).unwrap().1 = *left
-        }
-        Outcome::Spawned(units) => view.extend(
-            units
-                .iter()
-                .map(|unit| (unit.id, (unit.cell(), unit.health))),
-        ),
-        Outcome::Died { unit, .. } => assert!(view.remove(unit).is_some(), "nobody falls twice"),
-        _ => {}
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -119,7 +54,7 @@ proptest! {
             if before.phase != Phase::Party {
                 break;
             }
-            let order = pick_order(&before, pick);
+            let order = pick_order(&before, &content(), pick);
             let previewed = preview(&before, &content(), &order);
             let result = if order == BattleOrder::EndTurn { Ok(battle.pass_rounds(1)) } else { battle.order(order) };
             match (&previewed, &result) {

@@ -167,12 +167,12 @@ fn every_hero_has_three_feats_and_each_changes_a_skill_that_it_knows() {
     for kind in content.tuning().party.iter().map(|id| &content.units[id]) {
         assert!(kind.feats.len() >= 3);
         for feat in &kind.feats {
-            let skill = &content.feats[feat].skill;
+            let skill = content.feats[feat].skill.as_ref().unwrap();
             assert!(kind.skills.contains(skill));
             assert_ne!(
                 format!(
                     "{:?}",
-                    content.skill_with(skill, std::slice::from_ref(feat))
+                    content.skill_with(skill, [content.feats[feat].modifiers()])
                 ),
                 format!("{:?}", content.skills[skill])
             );

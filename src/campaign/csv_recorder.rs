@@ -9,7 +9,7 @@ use csv::{QuoteStyle, Writer, WriterBuilder};
 
 use super::save::name_of_place;
 use super::{Campaign, Fight, RunConfig, Stage};
-use crate::content::{GameContent, Side, limits};
+use crate::content::{GameContent, limits};
 use crate::overworld::{Journey, Navigation, PartyPlace};
 use crate::step::{Step, StepSystems, TICKS_PER_SECOND};
 use crate::tactics::{Battlefield, Phase, Verdict};

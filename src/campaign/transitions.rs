@@ -10,14 +10,14 @@ use super::persistent_objects::Visit;
 use super::{ActiveScenario, Campaign, Fight, Stage};
 use crate::ai::form_initial_packs;
 use crate::content::{
-    Character, Content, GameContent, Id, InteractableKind, Level, Objective, Relic, RelicHolder,
-    Scenario, Side, Spawn,
+    Character, Content, GameContent, Id, InteractableKind, Level, Relic, RelicHolder, Scenario,
+    Side, Spawn,
 };
 use crate::grid::Cell;
 use crate::overworld::{Atlas, TravelOutcome};
 use crate::site::{CurrentLevel, Site, SiteOrder, SiteOutcome};
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, UnitId, Verdict};
+use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, Verdict};
 
 /// The level that a door has led the party to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,5 @@
 //! Every definition under `assets/`, read, resolved and ready to look up.
 
-use std::borrow::Cow;
 use std::fmt::{Debug, Display};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};

@@ -6,8 +6,7 @@ use super::playthrough::{Playthrough, Visit};
 use super::script::{FlagSources, switched_flags};
 use super::{dialogue, objectives, trees};
 use crate::content::{
-    Content, Diagnostics, Flags, Id, InteractableKind, Level, Objective, Report, ScriptAction,
-    UnitGroup, UnitKind, WaveTiming,
+    Content, Diagnostics, Flags, InteractableKind, Level, Objective, Report, UnitGroup, WaveTiming,
 };
 use crate::grid::{Cell, Jump, Regions};
 use crate::site::StoryOutlook;

@@ -1,7 +1,9 @@
 use std::path::Path;
 
-use crate::content::{Diagnostics, Scenario};
-use crate::testing::{TestGame, content, folder, level, loaded, open, valid, with_assets, world};
+use crate::content::{Diagnostics, Level, Scenario};
+use crate::testing::{
+    TestGame, content, folder, level, loaded, open, source, valid, with_assets, world,
+};
 
 fn warnings(scenario: Scenario) -> Vec<String> {
     let mut found = Diagnostics::default();
@@ -39,6 +41,21 @@ fn what_no_hero_can_get_to_is_warned_of() {
         let level = level(&TestGame::level_text(picture, fields));
         assert_eq!(warnings(Scenario::Level(level)), expected, "{picture}");
     }
+}
+
+#[test]
+fn a_hero_placed_as_an_enemy_is_warned_of() {
+    let text = TestGame::level_text(
+        "W..",
+        r#"waves: [(when: Round(2), enemies: [(kind: "gale", at: (2, 0))])]"#,
+    );
+    let mut found = Diagnostics::default();
+    Level::read(&source(&text), &content(), &mut found).unwrap();
+    let messages: Vec<_> = found.0.into_iter().map(|it| it.message).collect();
+    assert_eq!(
+        messages,
+        ["`gale` has no `brain`, so as an enemy it never acts"]
+    );
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::state::InteractableState;
 use super::{Site, SiteResolver};
 use crate::content::{Content, Footprint, Interactable, InteractableKind, Level};
 use crate::grid::Cell;

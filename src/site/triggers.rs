@@ -9,7 +9,7 @@ use super::interact::heroes_who_can_learn;
 use super::{SiteOutcome, SiteResolver};
 use crate::content::{Level, Relic, RelicHolder, Reward, ScriptAction, Side};
 use crate::grid::Cell;
-use crate::tactics::{Decider, UnitId, Verdict};
+use crate::tactics::{Decider, UnitId};
 
 impl Level {
     /// Returns the index of the thing that a deed names by its cell.

@@ -1,7 +1,7 @@
 //! Entering a cell. Every way of moving ends here, on both clocks, with each cell that it crossed.
 
 use super::events::BattleEvent;
-use super::{Battlefield, Phase, Resolver, Unit, UnitId};
+use super::{Battlefield, Resolver, Unit, UnitId};
 use crate::content::Side;
 use crate::grid::Cell;
 

@@ -9,9 +9,7 @@ use bevy::math::{IRect, IVec2};
 
 use super::Unit;
 use super::slots::{reach_over_ground, slot_offsets};
-use crate::content::{
-    ActionEvent, Content, Id, MeleeReach, Movement, Skill, Spawn, Targeting, UnitKind,
-};
+use crate::content::{ActionEvent, Content, MeleeReach, Movement, Skill, Targeting};
 use crate::grid::{
     Cell, CellMap, DIRECTIONS, Grid, Jump, Mover, StepRules, Terrain, disc, in_disc,
 };

@@ -5,7 +5,7 @@
 use super::events::BattleEvent;
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
-use crate::content::{Content, Id, Objective, Side, Stacking, Status, StatusEffect};
+use crate::content::{Content, Id, Side, Stacking, Status};
 use crate::grid::in_disc;
 use crate::step::Ticks;
 

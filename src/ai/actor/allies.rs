@@ -181,7 +181,17 @@ impl Walker<'_> {
         if ally.cell() == goal || is_taken {
             self.field[id].goes_to = None;
         } else if self.field.phase == Phase::Live {
-            self.walk_until(id, goal, Cost::UNLIMITED, |_, cell| cell == goal);
+            // A hero who keeps its post on the goal is not walked into, so the ally waits beside it.
+            let keeps_post =
+                |other: &Unit| other.side == Side::Party && !self.field.yields_to(other, ally);
+            let is_held = !ally.is_a_person() && self.field.unit_at(goal).is_some_and(keeps_post);
+            self.walk_until(id, goal, Cost::UNLIMITED, |field, cell| {
+                if is_held {
+                    field.grid.is_around(goal, 1, cell) && is_free_for(field, id, cell)
+                } else {
+                    cell == goal
+                }
+            });
         }
     }
 }

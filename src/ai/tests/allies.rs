@@ -3,7 +3,7 @@
 use crate::content::Side;
 use crate::grid::Cell;
 use crate::site::SiteOrder;
-use crate::tactics::{Outcome, Phase, UnitId, Verdict};
+use crate::tactics::{BattleOrder, Outcome, Phase, UnitId, Verdict};
 use crate::testing::TestGame;
 
 const CLOCKS: [&str; 2] = ["combat: Turns", "combat: Live"];
@@ -39,6 +39,24 @@ fn an_ally_walks_round_walls_and_objects_to_its_goal_on_both_clocks() {
             "{clock}"
         );
     }
+}
+
+#[test]
+fn an_ally_whose_goal_a_hero_holds_goes_round_the_party_and_waits_beside_it() {
+    let fields = r#"allies: [(kind: "pedlar", at: (0, 2), id: "a", goes_to: (9, 2))]"#;
+    let mut battle = TestGame::roaming(
+        "W.......... ........... .......RGE. ........... ...........",
+        fields,
+    );
+    for x in 7..=9 {
+        let (unit, at) = (battle.at(x, 2), Some(Cell::from((x, 2))));
+        battle
+            .order(BattleOrder::HoldPosition { unit, at })
+            .unwrap();
+    }
+    battle.tick(200);
+    let (goal, cell) = (Cell::from((9, 2)), battle.labelled("a").cell());
+    assert!(cell != goal && cell.distance_squared(goal) <= 2, "{cell}");
 }
 
 #[test]

@@ -28,16 +28,13 @@ impl Goals {
     pub fn of(field: &Battlefield, content: &Content) -> Self {
         let living = |label| field.labelled(label).filter(|unit| unit.is_alive());
         let objectives = || field.open_objectives().map(|entry| &entry.is);
-        let slays = |objective| {
-            if let &Objective::Slay(ref label) = objective {
-                Some(label)
-            } else {
-                None
-            }
-        };
+
         let marked = || {
             objectives()
-                .filter_map(slays)
+                .filter_map(|objective| match objective {
+                    Objective::Slay(label) => Some(label),
+                    _ => None,
+                })
                 .flat_map(living)
                 .filter(|unit| !unit.side.is_with(Side::Party))
         };

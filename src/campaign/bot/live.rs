@@ -6,7 +6,7 @@ use super::goals::Goals;
 use super::scoring::{is_a_keg, likely_uses, score_outcomes};
 use super::{Bot, BotStyle, exploits};
 use crate::ai::{best_skill_use, is_decision_tick};
-use crate::content::{Combat, Content, Objective, Side};
+use crate::content::{Combat, Content, Side};
 use crate::grid::{Cell, Cost, Search, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Outcome, StandingOrder, Target, Unit, preview};
 

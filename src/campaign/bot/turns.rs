@@ -1,19 +1,14 @@
 //! The bot in turns: each hero weighs the damage that it could deal from each cell in range against
 //! the attacks that it would be open to there.
 
-use std::cmp::Reverse;
-
 use rand::RngExt;
 
 use super::goals::Goals;
 use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::{Bot, BotStyle, exploits};
-use crate::content::{Affects, Content, Movement, Objective, Side, Skill, Targeting};
-use crate::grid::{Cell, Cost, CostMap, Search, disc, in_disc};
-use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Unit, UnitId, aim_candidates, open_slots, preview,
-    targets_of,
-};
+use crate::content::Content;
+use crate::grid::{Cell, Cost, in_disc};
+use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, open_slots, preview};
 
 // Scores are in tenths of a point of damage.
 const STEP_CLOSER: i64 = 3;

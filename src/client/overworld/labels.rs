@@ -9,7 +9,7 @@ use crate::campaign::Campaign;
 use crate::client::camera::ScreenProjection;
 use crate::client::widgets::paint::TooltipLine;
 use crate::client::widgets::{SceneLabel, SceneLabels, Tooltips, theme};
-use crate::content::{Location, LocationId, Objective, RoadId, WorldMap};
+use crate::content::{Location, LocationId, RoadId, WorldMap};
 use crate::overworld::{Atlas, Journey, Leg, PartyPlace};
 
 /// No more labels than this are drawn, because more could not be read.

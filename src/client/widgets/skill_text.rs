@@ -2,8 +2,8 @@
 //! go stale.
 
 use crate::content::{
-    ActionEvent, Affects, Content, Feat, KnockDirection, MeleeReach, Modifiers, Reaction,
-    ReactionEvent, Relic, Skill, SkillModifier, Stacking, Status, StatusEffect, Targeting, counted,
+    ActionEvent, Affects, Content, KnockDirection, MeleeReach, Modifiers, Reaction, ReactionEvent,
+    Relic, Skill, SkillModifier, Stacking, Status, StatusEffect, Targeting, counted,
 };
 use crate::step::Ticks;
 use crate::tactics::{ActiveStatus, Battlefield, Phase};

@@ -13,7 +13,7 @@ use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
 use super::tips::Tip;
 use crate::content::read::Version;
-use crate::content::{Feat, Id, Model, ObjectiveEntry, Skill, UnitKind};
+use crate::content::{Id, Model, ObjectiveEntry};
 use crate::grid::{Cell, Edge};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use super::entries::Reinforcement;
 use super::file::{LevelFile, one};
 use super::units::{check_standable, check_stops, place_group};
 use crate::content::read::Report;
-use crate::content::{Content, Id, ScriptAction, UnitKind, UnitLabel, limits};
+use crate::content::{Content, Id, ScriptAction, UnitLabel, limits};
 use crate::grid::{Cell, Grid, Mover};
 
 /// One item of a level's `objectives`.

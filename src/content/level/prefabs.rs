@@ -13,7 +13,7 @@ use super::props::resolve_model;
 use super::shaping::{GroundShape, MAX_COORDINATE, Volume};
 use crate::content::cycles::find_cycles;
 use crate::content::read::{Aliases, Report};
-use crate::content::{Content, Id, Side, limits, unknown};
+use crate::content::{Content, Id, limits, unknown};
 use crate::grid::Cell;
 
 /// A prefab's definition. Its positions are relative to where it is placed.

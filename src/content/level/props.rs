@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::file::{LevelFile, Prop};
 use super::shaping::{MapCanvas, ShapeRasteriser};
-use super::{Objective, ScriptAction, WaveTiming};
+use super::{ScriptAction, WaveTiming};
 use crate::content::read::Report;
 use crate::content::{Content, GltfMesh, Id, Model, TriggerEvent};
 use crate::grid::{Cell, Terrain};

@@ -3,16 +3,12 @@
 // No wildcard arms here, so that the compiler lists each place that a new variant needs.
 #![warn(clippy::wildcard_enum_match_arm)]
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::entries::Reinforcement;
 use super::file::{LevelFile, one};
-use super::interactables::within_limit;
-use crate::content::read::Report;
-use crate::content::{Content, Id, Relic, Skill, Status, UnitLabel, limits, unknown};
-use crate::grid::{Cell, Grid, Mover};
+use crate::content::{Id, Relic, Skill, Status, UnitLabel};
+use crate::grid::Cell;
 
 /// What the id of a flag names. A flag has no definition: it is only set or clear.
 pub(crate) enum Flag {}

@@ -10,7 +10,7 @@ use super::file::LevelFile;
 use crate::content::library::check_party_size;
 use crate::content::read::Report;
 use crate::content::{
-    Character, Content, Feat, Id, Relic, RelicHolder, Side, Skill, UnitKind, UnitLabel, limits,
+    Character, Content, Id, Relic, RelicHolder, Side, UnitKind, UnitLabel, limits,
 };
 use crate::grid::{Cell, Cost, Grid, Mover, Search};
 

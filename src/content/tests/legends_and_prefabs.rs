@@ -38,7 +38,7 @@ fn a_count_fills_no_cell_that_is_drawn_on() {
     let cells: Vec<_> = level
         .units
         .iter()
-        .map(|it| (it.kind.as_str(), it.cell.x))
+        .map(|it| (it.character.kind.as_str(), it.cell.x))
         .collect();
     assert_eq!(cells, [("wolf", 3), ("draugr", 4), ("draugr", 2)]);
 }

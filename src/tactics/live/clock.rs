@@ -1,6 +1,6 @@
 //! The live clock, and the switch between it and the turn clock.
 
-use crate::content::{Combat, Objective, Side};
+use crate::content::{Combat, Side};
 use crate::step::Ticks;
 use crate::tactics::turns::movement::MoveHistory;
 use crate::tactics::turns::rounds::HORDE_DELAY;

@@ -5,7 +5,7 @@
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Content, Side, limits, nearest_free};
+use crate::content::{Content, limits, nearest_free};
 use crate::grid::{
     Cell, Footing, Jump, JumpArc, Kinematics, MoveInput, MoveParams, MoveResult, Surface, TOP_SPEED,
 };

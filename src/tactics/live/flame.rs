@@ -2,7 +2,7 @@
 
 use bevy::math::Vec2;
 
-use crate::content::{Content, FlameJet, Side, StatusEffect};
+use crate::content::{Content, FlameJet, StatusEffect};
 use crate::grid::{Cell, SIDES};
 use crate::tactics::{Battlefield, Resolver, Unit, UnitId};
 

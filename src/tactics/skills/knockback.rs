@@ -1,7 +1,5 @@
 //! Knockback, and the dash that pushes foes aside.
 
-use std::cmp::Reverse;
-
 use bevy::math::IVec2;
 
 use super::SkillCast;

@@ -5,13 +5,13 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::roster::Roster;
 use crate::content::{
-    Combat, Content, Flag, Id, Level, Objective, ScriptAction, Side, Spawn, UnitLabel, Wave, limits,
+    Combat, Content, Flag, Id, Level, Objective, ScriptAction, Side, Spawn, UnitLabel, Wave,
 };
-use crate::grid::{Cell, CellMap, Grid, Jump, Mover, SearchSpace};
+use crate::grid::{Cell, Grid, Jump, Mover, SearchSpace};
 use crate::step::Ticks;
 use crate::tactics::events::Response;
 use crate::tactics::live::platforms::MovingPlatform;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{
-    Brain, Content, Feat, Id, MeleeReach, Modifiers, Relic, Side, Skill, Spawn, Stats, Status,
+    Brain, Content, Feat, Id, MeleeReach, Modifiers, Relic, Side, Skill, Stats, Status,
     StatusEffect, UnitKind, UnitLabel,
 };
 use crate::grid::{Cell, Grid, Mover, in_disc};

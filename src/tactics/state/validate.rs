@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::math::Vec2;
 
-use crate::content::{Content, Id, Level, Objective, Report, Side, Spawn, WaveTiming, limits};
+use crate::content::{Content, Id, Level, Report, Side, Spawn, WaveTiming, limits};
 use crate::grid::{Cell, Grid};
 use crate::step::Ticks;
 use crate::tactics::triggers::LevelScript;

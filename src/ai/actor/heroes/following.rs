@@ -2,7 +2,7 @@
 
 use crate::ai::actor::Actor;
 use crate::ai::actor::paths::{WalkStatus, is_free_for, is_in_the_way};
-use crate::content::{Objective, Side};
+use crate::content::Side;
 use crate::grid::{Cell, Cost, disc, in_disc};
 use crate::tactics::{Battlefield, Outcome, Target, UnitId};
 

@@ -21,7 +21,7 @@ use crate::campaign::{ActiveScenario, Campaign, Fight, Order, ReplayPlayer, Stag
 use crate::client::input::{Action, Device, Steering};
 use crate::client::widgets::hud::HudButton;
 use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
-use crate::content::{Combat, Content, GameContent, Level, Objective, Side, counted};
+use crate::content::{Combat, Content, GameContent, Objective, Side, counted};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 

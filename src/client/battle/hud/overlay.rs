@@ -9,7 +9,7 @@ use crate::client::battle::scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
 use crate::client::battle::{Plan, Playback, Selection};
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, OverlayPainter, palette};
-use crate::content::{Affects, Combat, Content, GameContent, Objective, Rgb};
+use crate::content::{Affects, Combat, Content, GameContent, Rgb};
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints};
 

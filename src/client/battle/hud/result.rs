@@ -6,9 +6,7 @@ use crate::client::input::Action;
 use crate::client::widgets;
 use crate::client::widgets::hud::BattleSummary;
 use crate::client::widgets::{Button, theme};
-use crate::content::{
-    Combat, Content, Interactable, InteractableKind, Level, Objective, Side, counted,
-};
+use crate::content::{Combat, Content, Interactable, InteractableKind, Level, counted};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Decider, Verdict};
 

@@ -6,7 +6,6 @@ use super::UnitView;
 use super::terrain::TerrainView;
 use crate::client::camera::CameraRig;
 use crate::client::render::{Materials, ModelInstance, Models, palette, silhouette};
-use crate::content::Side;
 
 /// Visibility is tested from this high, so that scenery which hides only a unit's feet does not
 /// count.

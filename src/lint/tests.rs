@@ -437,6 +437,7 @@ fn a_node_of_a_tree_that_can_never_act_is_warned_of() {
             "Select([Sequence([If(Leads), Do(Dodge)]), Do(Attack)])",
             Some("it is only for heroes and allies"),
         ),
+        ("Select([Do(Attack), Do(Wait)])", None),
         (
             "Select([Do(Attack), Do(ComeCloser)])",
             Some("the one before it always decides"),

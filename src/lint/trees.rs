@@ -212,7 +212,8 @@ fn first_unreached_child(node: &TreeNode, content: &Content) -> Option<usize> {
     let last = children
         .iter()
         .position(|child| !may_give(child, !is_select, content))?;
-    Some(last + 1).filter(|&next| next < children.len())
+    // A `Wait` that is never reached does no harm, and trees often end in one.
+    (last + 1..children.len()).find(|&next| !matches!(children[next], TreeNode::Do(Intent::Wait)))
 }
 
 /// Whether a node may end without choosing an intent: by passing if `passes`, or else by failing.

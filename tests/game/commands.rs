@@ -7,12 +7,30 @@ use tempfile::tempdir;
 
 use crate::{error_output, in_project, run, run_json};
 
+/// The fixtures' trees use every word, some of them where they can never act.
+fn assert_only_a_dead_node(answer: &serde_json::Value, file: &str, line: u32) {
+    let [only] = &answer["diagnostics"].as_array().unwrap()[..] else {
+        panic!("{answer}")
+    };
+    assert_eq!(
+        json!([only["severity"], only["file"], only["line"]]),
+        json!(["warning", format!("assets/{file}"), line])
+    );
+    assert!(
+        only["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("this node can never act")
+    );
+}
+
 #[test]
 fn files_of_version_1_open_whole() {
     let folder = in_project("tests/fixtures/v1");
-    assert_eq!(
-        run_json(&folder, &["check", "keep.level.ron", "vale.world.ron"]),
-        json!({ "diagnostics": [] })
+    assert_only_a_dead_node(
+        &run_json(&folder, &["check", "keep.level.ron", "vale.world.ron"]),
+        "stalk.tree.ron",
+        4,
     );
     let path = run_json(
         &folder,
@@ -56,9 +74,10 @@ fn files_of_version_1_open_whole() {
 #[test]
 fn files_of_version_1_for_the_live_clock_open_whole() {
     let (folder, scratch) = (in_project("tests/fixtures/v1-live"), tempdir().unwrap());
-    assert_eq!(
-        run_json(&folder, &["check", "watch.level.ron"]),
-        json!({ "diagnostics": [] })
+    assert_only_a_dead_node(
+        &run_json(&folder, &["check", "watch.level.ron"]),
+        "whims.tree.ron",
+        8,
     );
     let trace = scratch.path().join("trace.jsonl");
     let runs = run_json(

@@ -124,6 +124,8 @@ fn wounds_and_spent_uses_last_until_a_camp_and_the_fallen_get_up() {
 #[test]
 fn a_defeat_can_be_retried_from_the_start_of_the_battle() {
     let mut run = ambushed();
+    // A battle opens in its first step, as it does in the step of a retry.
+    run.session.step(None);
     let start = run.session.snapshot();
     run.pass_rounds(100);
     assert_eq!(run.field().phase, Phase::Over(Verdict::Defeat));

@@ -36,6 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 (
                     count_play_time.run_if(not(in_state(Screen::Victory))),
+                    discount_opening,
                     autosave_at_milestones.run_if(not(resource_exists::<Editing>)),
                     autosave_between_milestones
                         .run_if(is_time_to_autosave.or_eager(may_be_terminated)),
@@ -127,6 +128,18 @@ fn count_play_time(
     if matches!(*menu, Menu::Closed | Menu::Party) && *focus != Focus::Away {
         // A frame counts for a second at most, so that time spent suspended is not play time.
         session.played += time.delta().min(Duration::from_secs(1));
+    }
+}
+
+/// A battle opens by itself in its first step, which is no progress of the player's to be saved.
+fn discount_opening(world: &mut World) {
+    let saved = world.resource::<PlaySession>().saved_state.as_ref();
+    if saved
+        .and_then(|state| state.battle.as_ref())
+        .is_some_and(|field| field.is_opening)
+    {
+        let state = Snapshot::of(world);
+        world.resource_mut::<PlaySession>().saved_state = Some(state);
     }
 }
 

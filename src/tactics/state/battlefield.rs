@@ -63,7 +63,7 @@ pub(crate) struct Battlefield {
     pub(in crate::tactics) reactions_used: ReactionCounts,
     /// Whether the start of the first round has yet to be announced.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
-    pub(in crate::tactics) is_opening: bool,
+    pub is_opening: bool,
     /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
     #[serde(rename = "marks")]

@@ -118,6 +118,7 @@ fn collides_aims_at_what_the_unit_was_knocked_into() {
     let fields = r#"objects: [(kind: "it", at: (1, 0))]"#;
     let mut battle = with_reactions(r#"(on: Collides, skill: "prick")"#, "G..B", fields);
     let (it, draugr) = (battle.at(1, 0), battle.at(3, 0));
+    battle.edit(draugr, |unit| (unit.health, unit.max_health) = (20, 20));
     let outcomes = battle.use_skill("gust", 1, 0).unwrap();
     let is_a_prick = |outcome: &Outcome| matches!(outcome, Outcome::UsedSkill { unit, targets, .. } if *unit == it && targets[0].0 == draugr);
     assert!(outcomes.iter().any(is_a_prick), "{outcomes:?}");

@@ -268,9 +268,12 @@ impl OutcomePresenter<'_, '_> {
     fn cue(&mut self, cue: Cue, seconds: f32) {
         let chest = |cell| cell_ground(&self.field.grid, cell) + CHEST;
         match cue {
-            Cue::Animate { unit, animation } => {
-                self.update(unit, |_, model, _| model.play(animation))
-            }
+            // A unit that reacts to its own death goes on falling.
+            Cue::Animate { unit, animation } => self.update(unit, |view, model, _| {
+                if view.health > 0 {
+                    model.play(animation)
+                }
+            }),
             Cue::Projectile {
                 particles,
                 from,

@@ -35,6 +35,15 @@ const MAX_SHAPES: usize = 60_000;
 static LAYERS_ON: AtomicU8 = AtomicU8::new(0);
 static SHAPES: Mutex<Vec<DebugShape>> = Mutex::new(Vec::new());
 
+thread_local! {
+    static IS_MUTED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Turns every layer off for the calling thread, for good.
+pub(crate) fn mute_this_thread() {
+    IS_MUTED.set(true);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum DebugLayer {
     Packs,
@@ -49,7 +58,7 @@ pub(crate) enum DebugLayer {
 
 impl DebugLayer {
     pub fn is_on(self) -> bool {
-        LAYERS_ON.load(Ordering::Relaxed) & self.bit() != 0
+        LAYERS_ON.load(Ordering::Relaxed) & self.bit() != 0 && !IS_MUTED.get()
     }
 
     pub fn set_enabled(self, on: bool) {

@@ -35,8 +35,8 @@ mod testing;
 
 pub use cli::run;
 pub use hosting::{
-    Battle, BattleMessage, Destination, EnemyAiPlugin, Error, Fighter, Game, OverworldPlugin,
-    RealTimePlugin, SimulationPlugin, TacticsPlugin, Travel, TravelMessage,
+    Battle, BattleMessage, Destination, EnemyAiPlugin, Error, Fighter, Forecaster, Game,
+    OverworldPlugin, RealTimePlugin, SimulationPlugin, TacticsPlugin, Travel, TravelMessage,
 };
 pub use step::Step;
 pub use tactics::{UnitId, Verdict};

@@ -4,6 +4,7 @@
 //! `BARROWMARCH_MAPS` names a folder of Moving AI `.map` files, to search besides the generated
 //! maps.
 
+mod forecast;
 mod growth;
 #[path = "../hordes/mod.rs"]
 mod hordes;
@@ -16,12 +17,13 @@ mod timing;
 
 use bevy::prelude::Result;
 
-const PARTS: [(&str, fn() -> Result); 7] = [
+const PARTS: [(&str, fn() -> Result); 8] = [
     ("ranges", searches::ranges),
     ("fields", searches::fields),
     ("paths", searches::paths),
     ("steering", steering::compare),
     ("ticks", ticks::compare),
+    ("forecast", forecast::follow_the_pointer),
     ("growth", growth::compare),
     ("loading", loading::compare),
 ];

@@ -30,7 +30,7 @@ pub(crate) use leaders::form_initial_packs;
 pub(crate) use mind::{Mind, despawn_ai_entities};
 pub(crate) use overlays::draw_overlays;
 use serde::Serialize;
-pub(crate) use skill_choice::best_skill_use;
+pub(crate) use skill_choice::{best_skill_use, has_a_useful_action};
 
 use crate::content::Side;
 use crate::step::{Step, StepSystems, Ticks};

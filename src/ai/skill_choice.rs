@@ -4,6 +4,9 @@
 // No wildcard arms here, so that the compiler lists each place that a new variant needs.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+use bevy::math::IVec2;
+
+use crate::content::Movement;
 use crate::content::{ActionEvent, Affects, Content, Id, Side, Skill};
 use crate::grid::{Cell, disc, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, targets_of};
@@ -181,6 +184,45 @@ pub(crate) fn best_skill_use(
         skill,
         aim,
     })
+}
+
+/// Whether a hero's action could do some good in this turn, from where it stands or after a move.
+pub(crate) fn has_a_useful_action(field: &Battlefield, content: &Content, hero: &Unit) -> bool {
+    let ready: Vec<_> = hero
+        .usable_skills(content)
+        .filter(|skill| field.may_use(content, hero, &skill.id).is_ok())
+        .collect();
+    // A follower would leave a charge, a leap, a keg or a sleeper alone, but the player may not.
+    let has_a_target = |skill: &Skill| {
+        let moves = hero
+            .may_move(content)
+            .map_or(0, |()| u32::from(hero.moves_left));
+        let reach = skill.targeting.extent() + moves * hero.current_speed(content);
+        let is_worth_it = |unit: &&Unit| {
+            in_disc(unit.part_nearest(hero.cell()) - hero.cell(), reach + 1)
+                && !unit.is_immune(content)
+                && (unit.side == Side::Enemy || unit.reactions(content).next().is_some())
+        };
+        let mut near: Vec<_> = field
+            .enemies()
+            .chain(field.objects())
+            .filter(is_worth_it)
+            .collect();
+        near.sort_by_key(|unit| unit.cell().distance_squared(hero.cell()));
+        near.into_iter()
+            .take(AIMS_TRIED)
+            .any(|unit| match skill.moves_by(Movement::Leap) {
+                true => unit.sees(&field.grid, hero.cell(), reach),
+                false => field
+                    .approach(content, hero, skill, unit, IVec2::ZERO)
+                    .is_some(),
+            })
+    };
+    ready
+        .iter()
+        .filter(|skill| skill.does_harm(content))
+        .any(|skill| has_a_target(skill))
+        || best_skill_use(field, content, hero).is_some()
 }
 
 fn units_near<'a>(

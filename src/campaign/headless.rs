@@ -1,5 +1,7 @@
 //! The game with no window: the same plugins, stepped by a plain loop.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use bevy::prelude::*;
 
 use super::replay::{Divergence, full_hash};
@@ -67,14 +69,14 @@ impl HeadlessSession {
     }
 
     /// Plays a run to its end, or for at most `rounds`. Without a `style` the party does nothing.
-    /// `watch` sees each step and its outcomes, and an error from it stops the run.
+    /// `watch` sees each step, its outcomes and the order that follows it. An error from it stops the run.
     pub fn play_out<E>(
         &mut self,
         loaded: &LoadedScenario,
         seed: u64,
         style: Option<BotStyle>,
         rounds: u32,
-        mut watch: impl FnMut(&Self, &[Outcome]) -> Result<(), E>,
+        mut watch: impl FnMut(&Self, &[Outcome], Option<&Order>) -> Result<(), E>,
     ) -> Result<Option<Verdict>, E> {
         super::start(self.world_mut(), loaded, seed);
         let is_one_level =
@@ -82,30 +84,41 @@ impl HeadlessSession {
         let (mut bot, mut order) = (style.map(|style| Bot::new(style, seed)), None);
         loop {
             let outcomes = self.step(order);
-            watch(self, &outcomes)?;
-            let phase = self.field().map(|field| field.phase);
-            match phase {
-                _ if self.campaign().stage == Stage::Won => return Ok(Some(Verdict::Victory)),
-                _ if self.rounds() > rounds => return Ok(None),
-                Some(Phase::Over(verdict)) if verdict == Verdict::Defeat || is_one_level => {
-                    return Ok(Some(verdict));
-                }
-                Some(Phase::Over(_)) if bot.is_none() => return Ok(None),
-                _ => {}
+            match self.next_order(bot.as_mut(), is_one_level, rounds) {
+                Continue(next) => order = next,
+                Break(verdict) => return watch(self, &outcomes, None).map(|()| verdict),
             }
-            order = match &mut bot {
-                Some(bot) => bot.next_order(self.world()),
-                None => {
-                    (phase == Some(Phase::Party)).then_some(Order::Battle(BattleOrder::EndTurn))
-                }
-            };
-            if order.is_none() && phase.is_none() {
-                let journey = self.world().get_resource::<Journey>();
-                if journey.is_none_or(|journey| journey.navigation.is_halted()) {
-                    return Ok(None);
-                }
-                order = Some(Order::Travel(TravelOrder::Skip));
+            watch(self, &outcomes, order.as_ref())?;
+        }
+    }
+
+    /// Returns the order for the next step of a run that is played out, or how the run has ended.
+    fn next_order(
+        &self,
+        bot: Option<&mut Bot>,
+        is_one_level: bool,
+        rounds: u32,
+    ) -> ControlFlow<Option<Verdict>, Option<Order>> {
+        let phase = self.field().map(|field| field.phase);
+        match phase {
+            _ if self.campaign().stage == Stage::Won => return Break(Some(Verdict::Victory)),
+            _ if self.rounds() > rounds => return Break(None),
+            Some(Phase::Over(verdict)) if verdict == Verdict::Defeat || is_one_level => {
+                return Break(Some(verdict));
             }
+            Some(Phase::Over(_)) if bot.is_none() => return Break(None),
+            _ => {}
+        }
+        let order = match bot {
+            Some(bot) => bot.next_order(self.world()),
+            None => (phase == Some(Phase::Party)).then_some(Order::Battle(BattleOrder::EndTurn)),
+        };
+        match self.world().get_resource::<Journey>() {
+            _ if order.is_some() || phase.is_some() => Continue(order),
+            Some(journey) if !journey.navigation.is_halted() => {
+                Continue(Some(Order::Travel(TravelOrder::Skip)))
+            }
+            _ => Break(None),
         }
     }
 

@@ -67,6 +67,7 @@ impl Snapshot {
         if opening(&self.campaign, &before.loaded) == opening(&reloaded.campaign, after) {
             reloaded.battle.clone_from(&self.battle);
             reloaded.site.clone_from(&self.site);
+            reloaded.turn_start.clone_from(&self.turn_start);
             let lines = |campaign: &Campaign, loaded: &LoadedScenario| match campaign.stage {
                 Stage::Battle(fight) => Some(
                     campaign
@@ -77,7 +78,15 @@ impl Snapshot {
                 _ => None,
             };
             if lines(&self.campaign, &before.loaded) != lines(&reloaded.campaign, after) {
-                reloaded.site.iter_mut().for_each(Site::end_dialogue);
+                let earlier = reloaded
+                    .turn_start
+                    .iter_mut()
+                    .flat_map(|start| &mut start.site);
+                reloaded
+                    .site
+                    .iter_mut()
+                    .chain(earlier)
+                    .for_each(Site::end_dialogue);
             }
         }
         reloaded

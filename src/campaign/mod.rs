@@ -5,12 +5,14 @@
 
 mod bot;
 mod csv_recorder;
+mod forecast;
 mod headless;
 mod hot_reload;
 
 mod persistent_objects;
 mod progress;
 mod replay;
+mod rewind;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -19,7 +21,9 @@ mod transitions;
 use bevy::prelude::*;
 pub(crate) use bot::{Bot, BotStyle};
 pub(crate) use csv_recorder::CsvRecorder;
+pub(crate) use forecast::{Forecast, ForecastWorker, Forecaster, Situation};
 pub(crate) use headless::HeadlessSession;
+pub(crate) use rewind::{TurnStart, may_rewind};
 
 pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
 pub(crate) use replay::{Recorder, Replay, ReplayPlayer};
@@ -76,7 +80,7 @@ pub(crate) fn travel_plugin(app: &mut App) {
 
 /// Battles and sites, and the transitions into them. Enemies only act with [`ai::enemy_plugin`].
 pub(crate) fn battle_plugin(app: &mut App) {
-    app.add_plugins((tactics::plugin, ai::plugin, site::plugin))
+    app.add_plugins((tactics::plugin, ai::plugin, site::plugin, rewind::plugin))
         .add_systems(
             Step,
             (
@@ -116,6 +120,8 @@ pub(crate) enum Order {
         from: usize,
         to: usize,
     },
+    /// Takes back all that the party has done in this turn, once in a battle.
+    RewindTurn,
 }
 
 /// What a run is played with: its scenario and its seed.
@@ -134,8 +140,7 @@ impl Snapshot {
         Self {
             campaign: Campaign::new(loaded),
             journey,
-            battle: None,
-            site: None,
+            ..default()
         }
     }
 }
@@ -171,6 +176,7 @@ fn run_from(world: &mut World, config: &RunConfig, snapshot: Option<Snapshot>) {
         journey,
         battle,
         site,
+        turn_start,
     } = snapshot.unwrap_or_else(|| Snapshot::initial(loaded, *seed));
     let stage = campaign.stage;
     world.insert_resource(config.clone());
@@ -184,7 +190,12 @@ fn run_from(world: &mut World, config: &RunConfig, snapshot: Option<Snapshot>) {
     }
     world.insert_resource(campaign);
     match (battle, stage) {
-        (Some(field), Stage::Battle(fight)) => transitions::enter_battle(world, fight, field, site),
+        (Some(field), Stage::Battle(fight)) => {
+            transitions::enter_battle(world, fight, field, site);
+            if let Some(start) = turn_start {
+                world.insert_resource(*start);
+            }
+        }
         (None, Stage::Battle(fight)) => transitions::begin_battle(world, fight),
         _ => {}
     }

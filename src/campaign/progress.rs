@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Order;
 use super::persistent_objects::PersistentObjects;
+use super::rewind::rewind;
 use super::transitions::{Room, begin_battle, exit_battle};
 use crate::content::{
     Character, Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario,
@@ -261,6 +262,9 @@ pub(super) fn dispatch_order(
         (Stage::Battle(_), Order::Battle(order), ..) => battle_orders.push_back(order),
         (Stage::Battle(_), Order::Site(order), ..) if site.is_some() => {
             site_orders.push_back(order)
+        }
+        (Stage::Battle(fight), Order::RewindTurn, ..) => {
+            commands.queue(move |world: &mut World| rewind(world, fight))
         }
         (Stage::Battle(fight), Order::Retry, ..) => {
             commands.queue(move |world: &mut World| begin_battle(world, fight))

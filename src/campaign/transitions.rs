@@ -298,6 +298,7 @@ pub(super) fn enter_battle(
 pub(super) fn exit_battle(world: &mut World) {
     world.remove_resource::<Battlefield>();
     world.remove_resource::<Site>();
+    world.remove_resource::<super::TurnStart>();
     world.remove_resource::<CurrentLevel>();
     world.resource_mut::<Queue<BattleOrder>>().clear();
     world.resource_mut::<Queue<SiteOrder>>().clear();

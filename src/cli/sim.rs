@@ -13,7 +13,9 @@ use super::{
 };
 use crate::ai::AiCounters;
 use crate::campaign::{BotStyle, HeadlessSession, Recorder, RunFile};
+use crate::campaign::{Order, Situation};
 use crate::content::{LoadedScenario, write_atomic};
+use crate::tactics::BattleOrder;
 
 #[derive(Args)]
 pub(crate) struct SimCommand {
@@ -115,14 +117,26 @@ impl SimCommand {
         };
         session.world_mut().insert_resource(AiCounters::default());
         let mut run = RunStats::new(seed);
-        let verdict = session.play_out(loaded, seed, style, self.rounds, |session, outcomes| {
-            run.record_step(session, outcomes);
-            trace.iter_mut().try_for_each(|trace| {
+        let verdict = session.play_out(
+            loaded,
+            seed,
+            style,
+            self.rounds,
+            |session, outcomes, next| {
+                run.record_step(session, outcomes);
+                let Some(trace) = &mut trace else {
+                    return Ok(());
+                };
                 outcomes
                     .iter()
-                    .try_for_each(|outcome| trace.write(seed, outcome))
-            })
-        })?;
+                    .try_for_each(|outcome| trace.write(seed, outcome))?;
+                let ends_the_turn = next == Some(&Order::Battle(BattleOrder::EndTurn));
+                let situation = ends_the_turn
+                    .then(|| Situation::of(session.world()))
+                    .flatten();
+                situation.map_or(Ok(()), |situation| trace.write_forecast(seed, &situation))
+            },
+        )?;
         run.outcome = stats::word_for(verdict);
         run.reason = verdict
             .is_none()

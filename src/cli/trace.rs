@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::Failure;
+use crate::campaign::{Forecaster, Situation};
 use crate::content::{Side, printable};
 use crate::tactics::{Outcome, Unit};
 
@@ -16,6 +17,7 @@ pub(crate) struct Trace {
     round: u32,
     /// The side that each unit's skills serve, and its own, by id.
     sides: Vec<(Side, Side)>,
+    forecaster: Forecaster,
 }
 
 impl Trace {
@@ -35,6 +37,7 @@ impl Trace {
             file: BufWriter::new(file),
             round: 0,
             sides: Vec::new(),
+            forecaster: Forecaster::default(),
         })
     }
 
@@ -48,14 +51,30 @@ impl Trace {
             Outcome::PhaseBegan { round, .. } => self.round = *round,
             _ => {}
         }
-        for mut line in lines(outcome, &self.sides) {
-            line["round"] = self.round.into();
-            line["seed"] = seed.into();
-            writeln!(self.file, "{}", printable(&line.to_string()))
-                .map_err(|error| Failure::cannot_write(&self.path, error))?;
+        for line in lines(outcome, &self.sides) {
+            self.write_line(seed, line)?;
         }
         self.round = self.round.max(1);
         Ok(())
+    }
+
+    /// Writes what will come of ending the turn in `situation`.
+    pub fn write_forecast(&mut self, seed: u64, situation: &Situation) -> Result<(), Failure> {
+        let forecast = self.forecaster.forecast(situation, &[]);
+        let wounds = forecast
+            .wounds()
+            .map(|(unit, amount)| json!({ "unit": unit, "amount": amount }));
+        self.write_line(
+            seed,
+            json!({ "event": "forecast", "wounds": wounds.collect::<Value>() }),
+        )
+    }
+
+    fn write_line(&mut self, seed: u64, mut line: Value) -> Result<(), Failure> {
+        line["round"] = self.round.into();
+        line["seed"] = seed.into();
+        writeln!(self.file, "{}", printable(&line.to_string()))
+            .map_err(|error| Failure::cannot_write(&self.path, error))
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
@@ -100,7 +119,9 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         Outcome::KnockedBack { unit, from, to } => {
             json!({ "event": "knock", "unit": unit, "from": from, "to": to })
         }
-        Outcome::Damaged { unit, amount, left } => {
+        Outcome::Damaged {
+            unit, amount, left, ..
+        } => {
             json!({ "event": "wound", "unit": unit, "amount": amount, "left": left })
         }
         Outcome::Healed { unit, amount, left } => {
@@ -154,6 +175,7 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         | Outcome::Recoiled { .. }
         | Outcome::FoundNoPath { .. }
         | Outcome::StatusExpired { .. }
+        | Outcome::Rewound
         | Outcome::Refused(_) => return Vec::new(),
     };
     vec![line]

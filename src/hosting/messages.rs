@@ -211,6 +211,7 @@ fn publish_battle(
             | Outcome::Resisted { .. }
             | Outcome::HeightsChanged(_)
             | Outcome::ObjectiveSettled { .. }
+            | Outcome::Rewound
             | Outcome::WaveAnnounced { .. } => continue,
         });
     }

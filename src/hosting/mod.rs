@@ -1,6 +1,7 @@
 //! The public API for another Bevy app. It only wraps what the other modules do.
 
 mod battle;
+mod forecast;
 mod messages;
 mod plugins;
 mod travel;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 pub use battle::{Battle, Fighter};
 use bevy::prelude::*;
+pub use forecast::Forecaster;
 pub use messages::{BattleMessage, TravelMessage};
 pub use plugins::{
     EnemyAiPlugin, OverworldPlugin, RealTimePlugin, SimulationPlugin, TacticsPlugin,

@@ -38,9 +38,9 @@ pub(crate) use state::battlefield::Battlefield;
 pub use state::unit::UnitId;
 pub(crate) use state::unit::{ActiveStatus, KnownSkill, Unit};
 pub(crate) use state::validate::fill;
+pub(crate) use state::watch::watched_cells;
 pub(crate) use turns::rounds::Phase;
 pub use turns::rounds::Verdict;
-pub(crate) use turns::threat::{threatened_cells, watched_cells};
 
 use crate::content::{GameContent, Side};
 use crate::step::{Queue, Step, StepSystems};

@@ -129,6 +129,10 @@ pub(crate) enum Refusal {
     NothingToLearn,
     #[error("There is more to do here first")]
     NotDone,
+    #[error("Nothing has been done in this turn")]
+    NothingToRewind,
+    #[error("A turn can be taken back only once in a battle")]
+    RewindSpent,
 }
 
 /// Checks an order from `side`, then carries it out. A refused order changes nothing.

@@ -66,10 +66,12 @@ pub(crate) enum Outcome {
         from: Cell,
         to: Cell,
     },
+    /// `by` is the user of the skill that did it, if a skill did.
     Damaged {
         unit: UnitId,
         amount: u32,
         left: u32,
+        by: Option<UnitId>,
     },
     Healed {
         unit: UnitId,
@@ -156,6 +158,8 @@ pub(crate) enum Outcome {
         objective: usize,
         is_met: bool,
     },
+    /// The battle that has just begun is the last one, at the start of the party's turn.
+    Rewound,
 }
 
 impl Outcome {
@@ -200,6 +204,7 @@ impl Outcome {
             | Reacted { .. }
             | HeightsChanged(_)
             | ObjectiveSettled { .. }
+            | Rewound
             | Refused(_) => None,
         }
     }

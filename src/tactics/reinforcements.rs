@@ -18,6 +18,18 @@ impl Battlefield {
         self.announced_waves().map(announcement)
     }
 
+    /// Returns the cells that the announced waves would land on, if they landed now.
+    pub fn landing_cells(&self, content: &Content) -> Vec<Cell> {
+        let Some(mut copy) = self.announced_waves().next().map(|_| self.clone()) else {
+            return Vec::new();
+        };
+        let landed = copy.spawn_waves(content);
+        landed
+            .into_iter()
+            .flat_map(|id| copy[id].footprint())
+            .collect()
+    }
+
     /// Counts the waves that are scheduled. A wave that waits for a trigger may never come, and so
     /// holds up no victory.
     pub fn waves_to_come(&self) -> usize {

@@ -6,7 +6,7 @@ use super::events::BattleEvent;
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Side, Stacking, Status};
-use crate::grid::in_disc;
+
 use crate::step::Ticks;
 
 pub(crate) struct Resolver<'a> {
@@ -78,6 +78,7 @@ impl<'a> Resolver<'a> {
             unit: id,
             amount,
             left,
+            by: self.attacker,
         });
         if left == 0 {
             self.kill(id, DeathCause::Slain);
@@ -170,17 +171,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn break_pack(&mut self, bearer: UnitId) {
-        let packs = &self.content.tuning().packs;
         let followers: Vec<_> = self.field.pack(bearer).map(|unit| unit.id).collect();
         for follower in followers {
-            if in_disc(
-                self.field[follower].cell() - self.field[bearer].cell(),
-                packs.crumble_range,
-            ) && !self.field[follower].is_immune(self.content)
-            {
+            if self.field[follower].would_crumble_with(&self.field[bearer], self.content) {
                 self.kill(follower, DeathCause::Crumbled);
             } else {
-                self.apply_status(follower, &packs.shaken, Some(1));
+                self.apply_status(follower, &self.content.tuning().packs.shaken, Some(1));
             }
         }
     }

@@ -239,3 +239,24 @@ let rested = places(&battle);
         prop_assert_eq!(near.filter(|&(cell, _)| field.unit_at(cell).is_some()).count(), 4, "{}", picture);
     }
 }
+
+#[test]
+fn an_action_is_useful_only_if_a_skill_could_reach_something_in_this_turn() {
+    for (picture, moves, is_useful) in [
+        ("Wd", 0, true),
+        ("W....d", 0, true),
+        ("W.........d", 0, false),
+        ("W.........d", 1, true),
+        ("W#d", 2, false),
+        ("G....................d", 2, false),
+    ] {
+        let mut battle = TestGame::from_picture(picture);
+        battle.edit(UnitId(0), |hero| hero.moves_left = moves);
+        let (field, content) = (battle.field(), crate::testing::content());
+        assert_eq!(
+            crate::ai::has_a_useful_action(field, &content, &field[UnitId(0)]),
+            is_useful,
+            "{picture}, {moves}"
+        );
+    }
+}

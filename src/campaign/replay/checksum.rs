@@ -184,6 +184,9 @@ impl Facts {
                 WaveTiming::Entering { at, .. } => self.word("wave at").cell(at),
             };
         }
+        if field.has_rewound {
+            self.word("rewound");
+        }
         if let Some(checkpoint) = field.checkpoints.last {
             self.word("checkpoint").cell(checkpoint);
         }

@@ -5,6 +5,7 @@ mod opened_files;
 pub(super) mod snapshot;
 pub(super) mod validate;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use bevy::prelude::World;
@@ -16,6 +17,7 @@ use crate::content::{
     Combat, Diagnostic, Diagnostics, Difficulty, EmbeddedSources, LoadedScenario, MissingFields,
     Report, Scenario, Source, Version, limits, to_ron,
 };
+use crate::content::{Id, Level};
 use crate::overworld::{Journey, Navigation, PartyPlace};
 use crate::tactics::{Battlefield, Phase, Verdict, is_default};
 
@@ -41,6 +43,9 @@ pub(crate) struct Save {
     pub place: String,
     #[serde(default)]
     pub play_seconds: u64,
+    /// The tips that the player has read, each as its level and its index there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tips_read: BTreeSet<(Id<Level>, usize)>,
     #[serde(default)]
     pub state: Snapshot,
     pub setup: SavedConfig,
@@ -168,6 +173,7 @@ impl Save {
             title: config.loaded.scenario.name().to_owned(),
             place: describe_place(world),
             play_seconds,
+            tips_read: BTreeSet::new(),
             state: Snapshot::of(world),
             setup: SavedConfig::of(config),
         }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::campaign::Campaign;
+use crate::campaign::TurnStart;
 use crate::overworld::Journey;
 use crate::site::Site;
 use crate::tactics::Battlefield;
@@ -18,6 +19,8 @@ pub(crate) struct Snapshot {
     pub battle: Option<Battlefield>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn_start: Option<Box<TurnStart>>,
 }
 
 impl Snapshot {
@@ -27,6 +30,7 @@ impl Snapshot {
             journey: world.get_resource().cloned(),
             battle: world.get_resource().cloned(),
             site: world.get_resource().cloned(),
+            turn_start: world.get_resource().cloned().map(Box::new),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Validates a snapshot that was read from a file, and fills in what is missing.
 
+use crate::campaign::TurnStart;
 use crate::campaign::progress::{FallbackPoint, MAX_GROWTH};
 use crate::campaign::{ActiveScenario, Campaign, Fight, RunConfig, Snapshot, Stage};
 use crate::content::{
@@ -7,6 +8,7 @@ use crate::content::{
 };
 use crate::site::Site;
 use crate::tactics::fill;
+use crate::tactics::{Battlefield, Phase};
 
 /// The limit on a saved total, which is far from overflowing.
 const MAX_TOTAL: u32 = u32::MAX / 2;
@@ -31,6 +33,41 @@ impl Snapshot {
             self.fill_missing(&lacks, &initial, loaded);
         }
         self.check_campaign(path, loaded, report);
+        self.validate_battle(path, loaded, missing, report);
+
+        let is_in_turn =
+            |field: Option<&Battlefield>| field.is_some_and(|it| it.phase == Phase::Party);
+        let start = self
+            .turn_start
+            .take()
+            .filter(|_| is_in_turn(self.battle.as_ref()));
+        if let Some(TurnStart { battle, site }) = start.map(|start| *start) {
+            let path = format!("{path}.turn_start");
+            let mut then = Self {
+                campaign: self.campaign.clone(),
+                battle: Some(battle),
+                site,
+                ..Self::default()
+            };
+            then.validate_battle(&path, loaded, missing, report);
+            let battle = then.battle.filter(|battle| is_in_turn(Some(battle)));
+            self.turn_start = battle.map(|battle| {
+                Box::new(TurnStart {
+                    battle,
+                    site: then.site,
+                })
+            });
+        }
+    }
+
+    fn validate_battle(
+        &mut self,
+        path: &str,
+        loaded: &LoadedScenario,
+        missing: &MissingFields,
+        report: &mut Report,
+    ) {
+        let lacks = |field: &str| missing.contains(&format!("{path}.{field}"));
         let active = ActiveScenario::of(loaded);
         let (Stage::Battle(fight), false) = (self.campaign.stage, report.has_errors()) else {
             return;

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 
 use super::saves::reloaded;
 use super::*;
-use crate::content::GameContent;
+use crate::content::{GameContent, Side};
 use crate::tactics::{Outcome, StandingOrder, preview};
 use crate::testing::random_play::{follow, pick_order, state_of};
 use crate::testing::{folder, open, reactors, seeded};
@@ -274,6 +274,53 @@ proptest! {
             whole.step(order.clone());
             cut.step(order);
             prop_assert!(whole.snapshot() == cut.snapshot(), "step {step}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn what_was_forecast_for_an_order_is_what_happens_after_giving_it_and_ending_the_turn(mut files in files(), picks in prop::collection::vec(any::<[Index; 4]>(), 8)) {
+        let level = &mut files.last_mut().unwrap().1;
+        *level = level.replace("combat: Live", "combat: Turns");
+        let (mut game, mut forecaster) = (TestGame { session: start_run(&files) }, Forecaster::default());
+        game.tick(3);
+        for pick in picks {
+            let Some(situation) = Situation::of(game.session.world()) else { break };
+            let order = pick_order(game.field(), game.session.world().resource::<GameContent>(), pick);
+            let orders = Vec::from_iter((order != BattleOrder::EndTurn).then_some(order));
+            let forecast = forecaster.forecast(&situation, &orders);
+
+            let mut outcomes = Vec::new();
+            for order in orders {
+                outcomes.extend(game.order(order).unwrap_or_default());
+                if game.field().phase == Phase::Party {
+                    outcomes.extend(game.tick(3));
+                }
+            }
+            let ordered = outcomes.len();
+            if game.field().phase == Phase::Party {
+                outcomes.extend(game.order(BattleOrder::EndTurn).unwrap());
+                outcomes.extend(game.until(|field| field.phase == Phase::Party || field.phase.side().is_none()));
+            }
+
+            let (mut blows, mut arrivals) = (BTreeMap::new(), Vec::new());
+            for (i, outcome) in outcomes.iter().enumerate() {
+                match outcome {
+                    &Outcome::Damaged { unit, amount, by, .. } => *blows.entry((unit, by)).or_default() += amount,
+                    Outcome::Died { unit, .. } => prop_assert_eq!(forecast.fates[unit].left, 0),
+                    Outcome::Moved { unit, path } if i >= ordered => prop_assert!(path.iter().all(|cell| forecast.fates[unit].path.contains(cell))),
+                    Outcome::Spawned(units) if i >= ordered => arrivals.extend(units.iter().filter(|it| it.side == Side::Enemy).flat_map(|it| it.footprint())),
+                    _ => {}
+                }
+            }
+            prop_assert_eq!((&forecast.blows, &forecast.arrivals), (&blows, &arrivals));
+            for (&id, fate) in &forecast.fates {
+                prop_assert_eq!(fate.left, game.field()[id].health);
+            }
+            prop_assert_eq!(forecast.verdict.map(Phase::Over), Some(game.field().phase).filter(|it| it.is_over()));
         }
     }
 }

@@ -3,6 +3,7 @@ mod difficulty;
 mod fixtures;
 mod relics;
 mod replays;
+mod rewinding;
 mod save_slots;
 mod saves;
 mod sites;
@@ -171,7 +172,7 @@ fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays
     };
     let play = |seed| {
         let mut session = HeadlessSession::idle();
-        let verdict = session.play_out(&loaded, seed, Some(BotStyle::Fight), 500, |_, _| {
+        let verdict = session.play_out(&loaded, seed, Some(BotStyle::Fight), 500, |_, _, _| {
             Ok::<_, ()>(())
         });
         assert_eq!(verdict, Ok(Some(Verdict::Victory)), "seed {seed}");

@@ -119,7 +119,7 @@ fn play(text: &str, combat: Combat) -> Result<(), TestCaseError> {
         ..loaded(content(), Scenario::Level(level(text)))
     };
     let (mut round, mut steps, mut attacks) = (0, 0, BTreeMap::new());
-    let watch = |session: &HeadlessSession, outcomes: &[Outcome]| {
+    let watch = |session: &HeadlessSession, outcomes: &[Outcome], _: Option<&Order>| {
         let field = session.field().expect("one level is never left");
         for outcome in outcomes {
             if let Outcome::UsedSkill {

@@ -1,5 +1,6 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
+mod forecast;
 mod hud;
 mod input;
 mod playback;
@@ -7,11 +8,13 @@ pub(super) mod scene;
 mod site;
 
 use bevy::prelude::*;
-pub(crate) use hud::overlay::{LIFT, persistent_overlays, region};
+pub(crate) use forecast::Forecasts;
+pub(crate) use hud::ground::{LIFT, region};
+pub(crate) use hud::overlay::persistent_overlays;
 pub(crate) use hud::tips::Tips;
 pub(crate) use input::picking::cell_under;
 pub(crate) use input::plan::Plan;
-pub(crate) use input::selection::Selection;
+pub(crate) use input::selection::{Ending, Selection};
 pub(crate) use playback::inbox::OutcomeInbox;
 pub(crate) use playback::{Playback, take_outcomes};
 pub(crate) use scene::build_scene;
@@ -35,6 +38,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Playback>()
         .init_resource::<Selection>()
         .init_resource::<Plan>()
+        .init_resource::<Forecasts>()
+        .init_resource::<forecast::BackgroundForecaster>()
         .init_resource::<hud::combat_log::CombatLog>()
         .init_resource::<hud::floaters::Floaters>()
         .init_resource::<Tips>()
@@ -76,6 +81,11 @@ pub(crate) fn plugin(app: &mut App) {
                 input::picking::update_cursor,
                 input::selection::keep_a_hero_selected.run_if(is_being_played),
                 input::plan::update,
+                (
+                    forecast::copy_situation.run_if(forecast::battle_is_another),
+                    forecast::update,
+                )
+                    .chain(),
                 hud::combat_log::toggle.run_if(game_has_input),
                 (
                     site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
@@ -86,11 +96,14 @@ pub(crate) fn plugin(app: &mut App) {
                         .chain()
                         .run_if(not(site::dialogue::is_open)),
                     input::turns::handle_turn_input,
+                    input::turns::end_turn_or_warn,
                 )
                     .chain()
                     .run_if(player_has_control),
                 input::steering::handle_steering_input.run_if(is_being_played),
-                site::picking::outline.run_if(battle_has_changed),
+                (hud::highlights::outline, hud::highlights::tint)
+                    .chain()
+                    .distributive_run_if(battle_has_changed),
                 hud::overlay::draw,
                 hud::tips::hide_read_tip,
                 hud::tips::show_due_tip
@@ -130,8 +143,9 @@ pub(crate) fn plugin(app: &mut App) {
             bevy_egui::EguiPrimaryContextPass,
             (
                 widgets::labels::draw,
-                hud::floaters::draw,
                 widgets::labels::draw_tooltips,
+                widgets::labels::draw_tokens,
+                hud::floaters::draw,
                 widgets::hud::draw,
                 hud::tips::draw.run_if(player_has_control),
                 site::dialogue::draw.run_if(site::dialogue::is_open),
@@ -143,7 +157,7 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Returns whether the rules' state, the playback, the selection or the plan has changed. A
+/// Returns whether the rules' state, the playback, the selection, the plan or a forecast has changed. A
 /// [`UnitView`](scene::UnitView) changes only with the playback.
 fn battle_has_changed(
     (field, site, campaign): (
@@ -153,6 +167,7 @@ fn battle_has_changed(
     ),
     (content, playback): (Res<GameContent>, Res<Playback>),
     (selection, plan, device): (Res<Selection>, Res<Plan>, Res<Device>),
+    forecasts: Res<Forecasts>,
 ) -> bool {
     field.is_some_and(|it| it.is_changed())
         || site.is_some_and(|it| it.is_changed())
@@ -161,6 +176,7 @@ fn battle_has_changed(
         || playback.is_changed()
         || selection.is_changed()
         || plan.is_changed()
+        || forecasts.is_changed()
         || device.is_changed()
 }
 

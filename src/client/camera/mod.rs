@@ -92,11 +92,15 @@ impl ScreenProjection<'_, '_> {
         self.pixel_of(point).filter(|&pixel| window.contains(pixel))
     }
 
+    pub fn ray_under(&self, pixel: Vec2) -> Option<Ray3d> {
+        let (camera, transform) = (self.camera.0, *self.camera.1);
+        camera.viewport_to_world(&transform.into(), pixel).ok()
+    }
+
     /// Returns the point at a given height on the ray under a pixel.
     pub fn point_under(&self, pixel: Vec2, height: f32) -> Option<Vec3> {
-        let (camera, transform) = (self.camera.0, *self.camera.1);
-        let ray = camera.viewport_to_world(&transform.into(), pixel).ok()?;
-        ray.plane_intersection_point(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y))
+        self.ray_under(pixel)?
+            .plane_intersection_point(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y))
     }
 }
 

@@ -6,6 +6,8 @@ pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
 const MIN_DISTANCE: f32 = 10.0;
+/// A fight is shown from no farther than this, unless the player zooms out.
+const FIGHT_DISTANCE: f32 = 26.0;
 /// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
 const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
@@ -24,6 +26,7 @@ pub(crate) struct CameraRig {
     shows_all_from: Option<f32>,
     aspect: f32,
     gliding_to: Option<Vec3>,
+    zooming_to: Option<f32>,
     shake: f32,
     /// How long the camera has swayed, on a screen whose scene is only a backdrop.
     sway: Option<f32>,
@@ -162,6 +165,20 @@ impl CameraRig {
         }
     }
 
+    /// Shows a fight at `point` from near enough to read it, at once.
+    pub fn open_on_fight(&mut self, point: Vec3) {
+        if self.distance > FIGHT_DISTANCE {
+            (self.focus, self.distance) = (point, FIGHT_DISTANCE);
+        }
+    }
+
+    /// Glides to where [`Self::open_on_fight`] would put the camera.
+    pub fn glide_to_fight(&mut self, point: Vec3) {
+        if self.distance > FIGHT_DISTANCE {
+            (self.gliding_to, self.zooming_to) = (Some(point), Some(FIGHT_DISTANCE));
+        }
+    }
+
     /// Pans until `point` is clear of the tips, which stand under the party's cards and are wider.
     pub fn clear_the_tips(&mut self, point: Vec3, framing: Framing) {
         let seen = self
@@ -251,7 +268,7 @@ impl CameraRig {
             .max(MIN_DISTANCE);
         if self.sway.is_none() && by != 1.0 {
             self.steer(towards * (1.0 - distance / self.distance), 0.0);
-            self.distance = distance;
+            (self.distance, self.zooming_to) = (distance, None);
         }
     }
 
@@ -264,6 +281,11 @@ impl CameraRig {
     pub(super) fn advance(&mut self, seconds: f32) {
         self.shake = (self.shake - seconds).max(0.0);
         self.sway = self.sway.map(|swayed| swayed + seconds);
+        self.zooming_to
+            .take_if(|goal| (*goal - self.distance).abs() < 0.1);
+        if let Some(goal) = self.zooming_to {
+            self.distance.smooth_nudge(&goal, 4.0, seconds);
+        }
         if let Some(goal) = self
             .gliding_to
             .take_if(|goal| goal.distance(self.focus) < 0.1)

@@ -232,6 +232,7 @@ fn report_battle(
     selection: Res<battle::Selection>,
     (plan, tips, tooltips): (Res<battle::Plan>, Res<battle::Tips>, Res<Tooltips>),
     (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
+    forecasts: Res<battle::Forecasts>,
 ) {
     let pixel = |cell| viewer.pixel_of(battle::cell_ground(&field.grid, cell));
     let units = field.all_units().iter().take(MAX_UNITS).map(|unit| {
@@ -256,11 +257,12 @@ fn report_battle(
         "units": units.collect::<Value>(),
         "range": placed(&plan.range),
         "aims": placed(&plan.aims),
-        "path": plan.path.as_ref().map(|path| &path.cells),
-        "area": plan.area,
+        "path": Some(&plan.preview.walk).filter(|walk| walk.len() > 1),
+        "area": plan.preview.area,
         "waypoints": selection.waypoints,
-        "threatened": plan.threatened.len(),
-        "confirming_end": selection.confirming_end,
+        "threatened": forecasts.by_cell.values().filter(|it| it.figure().is_some()).count(),
+        "forecast": forecasts.shown.as_ref().map(|it| it.wounds().collect::<Vec<_>>()),
+        "confirming_end": matches!(selection.ending, battle::Ending::Warned(_)),
         "marks": field.telegraphs,
         "tip": tips.shown(&level).map(|tip| &tip.title),
         "note": tooltips.by_the_pointer.first().map(|line| line.text()),

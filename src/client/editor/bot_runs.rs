@@ -58,7 +58,8 @@ impl BotRuns {
 fn play(loaded: &LoadedScenario, runs: &Weak<Results>) -> Option<()> {
     let mut session = HeadlessSession::idle();
     for seed in 1..=RUNS as u64 {
-        let is_wanted = |_: &HeadlessSession, _: &[_]| runs.upgrade().map(drop).ok_or(());
+        let is_wanted =
+            |_: &HeadlessSession, _: &[_], _: Option<&_>| runs.upgrade().map(drop).ok_or(());
         let verdict = session
             .play_out(loaded, seed, Some(BotStyle::Fight), MAX_ROUNDS, is_wanted)
             .ok()?;

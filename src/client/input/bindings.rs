@@ -91,6 +91,7 @@ pub(crate) const CONTROLS: &[Control] = &[
     control(Action::NextHero, "Next hero", &[Tab], BATTLE),
     control(Action::Log, "Combat log", &[KeyL], BATTLE),
     control(Action::Undo, "Undo", &[KeyZ], TURNS),
+    control(Action::Rewind, "Take the turn back", &[KeyT], TURNS),
     control(
         Action::ShowThreat,
         "Show threat",
@@ -211,11 +212,24 @@ impl KeyBindings {
         })
     }
 
+    /// Whether the player has given one of a control's usual keys to another that is in use with it.
+    /// The usual key then gives way, so that a control added to the game takes over nobody's key.
+    fn has_taken(&self, key: KeyCode, from: &Control) -> bool {
+        let is_on_it = |other: &Control| {
+            other.used_in & from.used_in != 0 && self.0.get(&other.action) == Some(&key)
+        };
+        !self.0.contains_key(&from.action) && CONTROLS.iter().any(is_on_it)
+    }
+
     pub fn input_map(&self) -> InputMap<Action> {
         let mut map = InputMap::new(FIXED_KEYS.iter().copied());
         map.insert_multiple(pad_buttons());
-        for &Control { action, .. } in CONTROLS {
-            map.insert_multiple(self.of(action).iter().map(|&key| (action, key)));
+        for control in CONTROLS {
+            let keys = self
+                .of(control.action)
+                .iter()
+                .filter(|&&key| !self.has_taken(key, control));
+            map.insert_multiple(keys.map(|&key| (control.action, key)));
         }
         let pans = [
             Action::PanUp,

@@ -58,6 +58,8 @@ pub(crate) enum Action {
     NextHero,
     Undo,
     UndoAll,
+    /// Takes the whole turn back.
+    Rewind,
     ShowThreat,
     Log,
     Party,

@@ -11,7 +11,7 @@ use crate::client::widgets::{Button, theme};
 const RULES: [(&str, &str); 6] = [
     (
         "footprints",
-        "Each round every hero has one move and one action, in any order. Then the whole horde acts.",
+        "Each round every hero has one move and one action. Then the whole horde acts, and the cards show exactly what that will cost.",
     ),
     (
         "diamond",
@@ -42,8 +42,8 @@ const WITH_KEYS: &[(&str, &str)] = &[
     ("{NextSkill}, {NextHero}", "pick a skill, next hero"),
     ("{Confirm}", "end the turn, enter a site"),
     ("{Modify} + click", "add a waypoint"),
-    ("{Undo}, {Modify} + {Undo}", "undo a move, or all of them"),
-    ("{ShowThreat} (held)", "show where enemies can strike"),
+    ("{Undo}, {Rewind}", "undo a move; the whole turn, once"),
+    ("{ShowThreat} (held)", "show the damage on each cell"),
     ("{Ask}, {Wait}", "ask a follower; wait or follow"),
     (
         "{Steer}, {Jump}, {UseNearest}",

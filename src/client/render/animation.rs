@@ -10,12 +10,15 @@ use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
 use super::{InScene, Materials, ModelInstance, Models, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
+use crate::content::Rgb;
 use crate::content::{
     Animation, AnimationRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind, rotation,
 };
 
 /// Units are drawn a little large, because that reads better from the game's distance.
 const SCALE: f32 = 1.08;
+/// A bearer of one cell is drawn this much larger than those that it leads.
+const BEARER_SCALE: f32 = 1.25;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -43,6 +46,8 @@ pub(crate) struct AnimatedModel {
     pub walking: bool,
     /// Whether the model is a thing that neither breathes nor turns, such as a barricade.
     pub is_rigid: bool,
+    /// The colour that picks the model out, as one of a pack or an attacker.
+    pub highlight: Option<Rgb>,
     flies: bool,
     limbs: Vec<(Limb, Vec3, Entity)>,
     /// The animation that is playing once through, and for how long it has played.
@@ -125,7 +130,7 @@ impl AnimatedModel {
 /// A carried banner. It would vanish when seen edge on, so it turns to the camera whichever way its
 /// bearer faces.
 #[derive(Component)]
-struct CarriedBanner;
+pub(crate) struct CarriedBanner;
 
 pub(crate) struct Appearance {
     pub model: Id<Model>,
@@ -161,6 +166,11 @@ pub(crate) fn spawn_animated_model<'w>(
         models[&kind.model].low_detail.clone(),
         kind.is_common && carried.is_none(),
     );
+    let stature = if carried.is_some() && kind.size == 1 {
+        BEARER_SCALE
+    } else {
+        f32::from(kind.size)
+    };
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
     let shadow = (
         Mesh3d(models.blob_shadow.clone()),
@@ -184,7 +194,7 @@ pub(crate) fn spawn_animated_model<'w>(
     if let Some(mesh) = carried {
         // The banner is scaled down, because at a giant's scale it would tower over the whole
         // scene.
-        let scale = Transform::from_scale(Vec3::splat(f32::from(kind.size).powf(-0.4)));
+        let scale = Transform::from_scale(Vec3::splat(stature.powf(-0.6)));
         world.spawn((CarriedBanner, mesh, solid, scale, ChildOf(root)));
     }
 
@@ -211,6 +221,7 @@ pub(crate) fn spawn_animated_model<'w>(
         facing: 0.0,
         asleep: false,
         is_rigid: false,
+        highlight: None,
         walking: false,
 
         flies: kind.flies,
@@ -221,7 +232,7 @@ pub(crate) fn spawn_animated_model<'w>(
         flash: 0.0,
     };
     animated.face(towards);
-    let scale = Vec3::splat(SCALE * f32::from(kind.size));
+    let scale = Vec3::splat(SCALE * stature);
     let mut root = world.entity_mut(root);
     root.insert((
         Transform {
@@ -328,7 +339,9 @@ fn animate(
                 )
             });
 
-        let tint_tag = if animated.asleep {
+        let tint_tag = if let Some(color) = animated.highlight {
+            tint(color, 0.4)
+        } else if animated.asleep {
             tint(palette::ROCK, 0.25)
         } else {
             tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)

@@ -42,6 +42,8 @@ pub(crate) struct Materials {
     pub scenery: MeshMaterial3d<SceneMaterial>,
     /// The unlit, translucent material for ranges, paths and blob shadows.
     pub overlay: MeshMaterial3d<SceneMaterial>,
+    /// The same, drawn over everything else in the scene.
+    pub(super) on_top: MeshMaterial3d<SceneMaterial>,
     pub(super) snow: MeshMaterial3d<SceneMaterial>,
     silhouette: MeshMaterial3d<SceneMaterial>,
 }
@@ -59,6 +61,7 @@ impl FromWorld for Materials {
             solid: material(Pass::Solid),
             scenery: material(Pass::Scenery),
             overlay: material(Pass::Overlay),
+            on_top: material(Pass::OnTop),
             snow: material(Pass::Snow),
             silhouette: material(Pass::Silhouette),
         }
@@ -111,6 +114,7 @@ pub(crate) enum Pass {
     Solid,
     Scenery,
     Overlay,
+    OnTop,
     Snow,
     Silhouette,
 }
@@ -170,12 +174,17 @@ impl Material for SceneMaterial {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.pass {
-            Pass::Overlay => AlphaMode::Blend,
+            Pass::Overlay | Pass::OnTop => AlphaMode::Blend,
             // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
             // and so can be instanced.
             Pass::Silhouette => AlphaMode::Mask(0.0),
             Pass::Solid | Pass::Scenery | Pass::Snow => AlphaMode::Opaque,
         }
+    }
+
+    /// Blended meshes are sorted by this and their distance, so it puts `OnTop` last.
+    fn depth_bias(&self) -> f32 {
+        if self.pass == Pass::OnTop { 1e4 } else { 0.0 }
     }
 
     fn enable_prepass() -> bool {
@@ -193,9 +202,10 @@ impl Material for SceneMaterial {
             shadow_maps,
             many_lights,
         } = key.bind_group_data;
+        let is_an_overlay = matches!(pass, Pass::Overlay | Pass::OnTop);
         let switches = [
             ("MANY_LIGHTS", many_lights),
-            ("MARKS", pass == Pass::Overlay),
+            ("MARKS", is_an_overlay),
             ("SCENERY", pass == Pass::Scenery),
             ("SNOW", pass == Pass::Snow),
             ("SILHOUETTE", pass == Pass::Silhouette),
@@ -210,8 +220,11 @@ impl Material for SceneMaterial {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defined);
         }
-        if pass == Pass::Overlay {
+        if is_an_overlay {
             descriptor.primitive.cull_mode = None;
+        }
+        if let (Pass::OnTop, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
+            depth.depth_compare = Some(CompareFunction::Always);
         }
         if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
             // Depth is reversed, so `Less` means farther away.

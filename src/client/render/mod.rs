@@ -15,7 +15,8 @@ mod shade;
 mod snow;
 
 pub(crate) use animation::{
-    AnimatedModel, Appearance, Glide, WalkerCount, models_have_moved, spawn_animated_model,
+    AnimatedModel, Appearance, CarriedBanner, Glide, WalkerCount, models_have_moved,
+    spawn_animated_model,
 };
 use bevy::prelude::*;
 pub(crate) use lighting::{Atmosphere, Daylight, Lamp};

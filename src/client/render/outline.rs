@@ -1,4 +1,6 @@
-//! Outlines whatever the pointer is on, by drawing a slightly larger copy of it inside out.
+//! Outlines a model, by drawing a slightly larger copy of it inside out.
+
+use std::collections::BTreeMap;
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -23,7 +25,7 @@ pub(crate) struct ModelInstance {
 }
 
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct Outlined(pub Option<(Entity, Rgb)>);
+pub(crate) struct Outlined(pub BTreeMap<Entity, Rgb>);
 
 #[derive(Component)]
 #[require(NotShadowCaster)]
@@ -36,20 +38,19 @@ fn redraw(
 ) {
     old.iter()
         .for_each(|rim| commands.entity(rim).try_despawn());
-    let Some((Ok(instance), color)) = outlined
-        .0
-        .map(|(entity, color)| (instances.get(entity), color))
-    else {
-        return;
-    };
-    for (&limb, hull) in instance.limbs.iter().zip(&models[&instance.model].hulls) {
-        commands.spawn((
-            OutlineHull,
-            Mesh3d(hull.clone()),
-            materials.solid.clone(),
-            tint(color, 1.0),
-            ChildOf(limb),
-        ));
+    for (&entity, &color) in &outlined.0 {
+        let Ok(instance) = instances.get(entity) else {
+            continue;
+        };
+        for (&limb, hull) in instance.limbs.iter().zip(&models[&instance.model].hulls) {
+            commands.spawn((
+                OutlineHull,
+                Mesh3d(hull.clone()),
+                materials.solid.clone(),
+                tint(color, 1.0),
+                ChildOf(limb),
+            ));
+        }
     }
 }
 

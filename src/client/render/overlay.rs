@@ -1,4 +1,4 @@
-//! The one translucent mesh that holds a scene's ground overlays: ranges, paths and routes.
+//! The translucent meshes that hold a scene's ground overlays: ranges, paths and routes.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
@@ -32,22 +32,32 @@ impl OverlayPainter<'_, '_> {
     }
 
     /// Replaces the overlay. Later faces are drawn over earlier ones.
-    pub fn replace(&mut self, mut mesh: MeshBuilder) {
-        for (usual, other) in FOR_THE_COLOUR_BLIND
-            .into_iter()
-            .filter(|_| self.settings.colour_blind)
-        {
-            mesh.recolour(usual, other);
-        }
+    pub fn replace(&mut self, mesh: MeshBuilder) {
+        self.replace_both(mesh, MeshBuilder::default());
+    }
+
+    /// Replaces the overlay, with a second part that shows through units and scenery.
+    pub fn replace_both(&mut self, on_the_ground: MeshBuilder, on_top: MeshBuilder) {
         for old in &self.old {
             self.commands.entity(old).despawn();
         }
-        if !mesh.is_empty() {
-            self.commands.spawn((
-                Overlay,
-                Mesh3d(self.meshes.add(mesh.build())),
-                self.paints.overlay.clone(),
-            ));
+        for (mut mesh, material) in [
+            (on_the_ground, &self.paints.overlay),
+            (on_top, &self.paints.on_top),
+        ] {
+            for (usual, other) in FOR_THE_COLOUR_BLIND
+                .into_iter()
+                .filter(|_| self.settings.colour_blind)
+            {
+                mesh.recolour(usual, other);
+            }
+            if !mesh.is_empty() {
+                self.commands.spawn((
+                    Overlay,
+                    Mesh3d(self.meshes.add(mesh.build())),
+                    material.clone(),
+                ));
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use super::replay_controls::ReplayControls;
 use super::saving::PlaySession;
 use super::{editing, hot_reload, saving, screens};
 use crate::campaign::{self, DataFolder, Replay, ReplayPlayer, RunConfig, RunFile, Save, Snapshot};
+use crate::client::battle::Tips;
 use crate::client::state::{Alert, Alerts, LaunchOptions, Menu, Request, TitleScene};
 use crate::client::widgets::{Notice, ScreenFade};
 use crate::content::{
@@ -154,6 +155,7 @@ fn load(world: &mut World, path: &Path) -> bool {
     };
     replace_run(world, |world| campaign::resume(world, &config, save.state));
     world.insert_resource(PlaySession::after(save.play_seconds, world));
+    world.resource_mut::<Tips>().read = save.tips_read;
     world
         .resource_mut::<Notice>()
         .tell(format!("Loaded: {}", save.place));
@@ -227,6 +229,7 @@ pub(crate) fn replace_run(world: &mut World, begin: impl FnOnce(&mut World)) {
     begin(world);
     world.insert_resource(PlaySession::after(0, world));
     world.insert_resource(Alerts::default());
+    world.insert_resource(Tips::default());
     world.insert_resource(Menu::Closed);
     screens::rebuild_screen(world, screens::CameraView::Reset);
 }

@@ -11,6 +11,7 @@ use crate::campaign::{
     Campaign, CsvRecorder, DataFolder, Recorder, ReplayPlayer, RunConfig, RunFile, Save, SaveSlot,
     Snapshot, Stage,
 };
+use crate::client::battle::Tips;
 use crate::client::input::{Action, Focus, Taps};
 use crate::client::state::{
     AddFrameSystems, Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played,
@@ -211,11 +212,12 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
 
 /// Writes a save and the replay, and returns the save's path. The player is told of a failure.
 fn write_save(world: &mut World, slot: &SaveSlot) -> Option<PathBuf> {
-    let save = Save::of(
+    let mut save = Save::of(
         world,
         slot.name(),
         world.resource::<PlaySession>().played.as_secs(),
     );
+    save.tips_read.clone_from(&world.resource::<Tips>().read);
     let data = world.resource::<DataFolder>().clone();
     let replaced =
         (world.resource_mut::<PlaySession>().interim_autosave).take_if(|_| *slot == SaveSlot::Auto);

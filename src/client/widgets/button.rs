@@ -5,6 +5,7 @@ use bevy_egui::egui::{
 };
 
 use super::drawn_buttons::focus;
+use super::hud::warning_is_up;
 use super::{record_button, theme};
 use crate::client::input::{Action, Prompts, Taps};
 
@@ -170,7 +171,7 @@ impl Widget for &Button {
             painter.galley(pos2(left, middle + 2.0), small, faint);
         }
 
-        let Some(tooltip) = &self.tooltip else {
+        let Some(tooltip) = self.tooltip.as_ref().filter(|_| !warning_is_up(ui.ctx())) else {
             return response;
         };
         response.on_hover_ui(|ui| {

@@ -2,7 +2,9 @@
 
 use bevy_egui::egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2};
 
-use super::{paint, record_button, theme};
+use super::hud::warning_is_up;
+use super::{HealthForecast, health};
+use super::{record_button, theme};
 use crate::content::{UnitKind, counted};
 
 pub(crate) struct HeroCard {
@@ -10,6 +12,7 @@ pub(crate) struct HeroCard {
     glyph: &'static str,
     /// The current and the maximum health.
     health: (u32, u32),
+    forecast: HealthForecast,
     selected: bool,
     /// An icon for the action and for each move that the hero has left.
     left: Vec<&'static str>,
@@ -22,6 +25,7 @@ impl HeroCard {
             name: kind.name.clone(),
             glyph: theme::icon(if health.0 == 0 { "skull" } else { &kind.icon }),
             health,
+            forecast: HealthForecast::None,
             selected: false,
             left: Vec::new(),
             tooltip: kind.about.clone(),
@@ -33,6 +37,10 @@ impl HeroCard {
             name: name.to_owned(),
             ..self
         }
+    }
+
+    pub fn with_forecast(self, forecast: HealthForecast) -> Self {
+        Self { forecast, ..self }
     }
 
     pub fn selected(self, selected: bool) -> Self {
@@ -105,11 +113,16 @@ impl Widget for &HeroCard {
                 rect.top() + 33.0,
             ),
         );
-        paint::bar(
+        health::tab(
+            ui.painter(),
+            rect.right_center() + vec2(3.0, 0.0),
+            self.forecast,
+        );
+        health::bar(
             &painter,
             bar,
-            health,
-            most,
+            self.health,
+            self.forecast,
             if health * 3 <= most {
                 theme::DANGER
             } else {
@@ -126,6 +139,10 @@ impl Widget for &HeroCard {
                 theme::TEXT,
             );
         }
-        response.on_hover_text(&self.tooltip)
+        if warning_is_up(ui.ctx()) {
+            response
+        } else {
+            response.on_hover_text(&self.tooltip)
+        }
     }
 }

@@ -4,9 +4,10 @@
 //! something changes, and a frame only draws that.
 
 use bevy::prelude::*;
-use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Color32, Context, RichText, Ui, vec2};
+use bevy_egui::{EguiContexts, egui};
 
+use super::Notice;
 use super::{Button, HeroCard, panels, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
@@ -67,13 +68,31 @@ pub(crate) struct BattleSummary {
     pub actions: Vec<HudButton>,
 }
 
+/// The action of the card that the pointer is on.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct HoveredCard(pub Option<Action>);
+
+/// The pass of egui in which a warning was last on the screen.
+#[derive(Clone, PartialEq)]
+struct WarningPass(u64);
+
+/// Whether a warning is on the screen. Buttons then show no tooltip, which might cover it.
+pub(super) fn warning_is_up(ctx: &Context) -> bool {
+    let now = WarningPass(ctx.cumulative_pass_nr());
+    ctx.data(|data| data.get_temp(egui::Id::NULL)) == Some(now)
+}
+
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    hud: Res<Hud>,
+    (hud, notice, mut hovered_card): (Res<Hud>, Res<Notice>, ResMut<HoveredCard>),
     (mut taps, mut orders): (ResMut<Taps>, ResMut<Queue<Order>>),
 ) -> Result {
     let ctx = egui.ctx_mut()?;
-    let mut chosen = None;
+    if hud.hint_is_a_warning || notice.is_a_warning() {
+        let now = WarningPass(ctx.cumulative_pass_nr());
+        ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, now));
+    }
+    let (mut chosen, mut hovered) = (None, None);
     let mut buttons = |ui: &mut Ui, actions: &[HudButton]| {
         for action in actions {
             match action {
@@ -95,9 +114,9 @@ pub(crate) fn draw(
     );
     panels::party_panel(ctx, |ui| {
         for (card, action) in &hud.party {
-            if ui.add(card).clicked() {
-                chosen = *action;
-            }
+            let response = ui.add(card);
+            chosen = chosen.or(action.filter(|_| response.clicked()));
+            hovered = hovered.or(action.filter(|_| response.hovered()));
         }
         ui.spacing_mut().item_spacing.x = 3.0;
         for row in &hud.under_the_party {
@@ -119,6 +138,7 @@ pub(crate) fn draw(
     if let Some(summary) = &hud.summary {
         draw_summary(ctx, summary, buttons);
     }
+    hovered_card.set_if_neq(HoveredCard(hovered));
     if let Some(action) = chosen {
         taps.press(action);
     }

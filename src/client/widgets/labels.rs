@@ -6,6 +6,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, FontId, pos2, vec2};
 
 use super::paint::TooltipLine;
+use super::token::{self, Token};
 use super::{paint, theme};
 use crate::client::input::Pointer;
 
@@ -22,6 +23,8 @@ pub(crate) enum SceneLabel {
     Sign(&'static str, Color32),
     Badge(String, FontId, Color32),
     Name(String),
+    /// A number that lies on a cell.
+    Figure(String, Color32),
     /// An icon with its tint, and a name.
     Plate((String, Color32), String),
 }
@@ -31,6 +34,10 @@ impl SceneLabel {
         Self::Plate((icon.into(), tint), name.into())
     }
 }
+
+/// The tokens of a fight. They are warnings, and so are drawn over the tooltips.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Tokens(Vec<Token>);
 
 /// The tooltips about whatever the pointer is on.
 #[derive(Resource, Default)]
@@ -63,6 +70,9 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
             SceneLabel::Badge(text, font, fill) => {
                 paint::badge(&painter, at, text.clone(), font.clone(), *fill)
             }
+            SceneLabel::Figure(text, color) => {
+                paint::outlined(&painter, at, text, theme::bold(14.0), *color, 1.0)
+            }
             SceneLabel::Name(name) => {
                 paint::outlined(&painter, at, name, theme::bold(13.0), theme::TEXT, 1.0)
             }
@@ -76,7 +86,7 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
 
 pub(crate) fn draw_tooltips(
     mut egui: EguiContexts,
-    tooltips: Res<Tooltips>,
+    (tooltips, tokens): (Res<Tooltips>, Res<Tokens>),
     pointer: Res<Pointer>,
 ) -> Result {
     let Some(pixel) = pointer.on_map() else {
@@ -96,6 +106,20 @@ pub(crate) fn draw_tooltips(
         corner,
         &tooltips.in_a_corner,
     );
-    paint::tooltip(&painter, paint::pos(pixel), &tooltips.by_the_pointer);
+    let keep_clear: Vec<_> = tokens
+        .iter()
+        .flat_map(|token| [token.rect(), token.body])
+        .collect();
+    paint::tooltip(
+        &painter,
+        paint::pos(pixel),
+        &tooltips.by_the_pointer,
+        &keep_clear,
+    );
+    Ok(())
+}
+
+pub(crate) fn draw_tokens(mut egui: EguiContexts, tokens: Res<Tokens>) -> Result {
+    token::draw_all(&paint::under_panels(egui.ctx_mut()?), &tokens);
     Ok(())
 }

@@ -5,6 +5,7 @@ pub(crate) mod alerts;
 mod button;
 mod drawn_buttons;
 mod fade;
+mod health;
 mod hero_card;
 pub(crate) mod hud;
 pub(crate) mod labels;
@@ -17,6 +18,7 @@ pub(crate) mod skill_text;
 mod system_fonts;
 mod text_input;
 pub(crate) mod theme;
+pub(crate) mod token;
 
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
@@ -27,9 +29,10 @@ use bevy_egui::{
 pub(crate) use button::Button;
 pub(crate) use drawn_buttons::{DrawnButtons, collect_buttons, record_button};
 pub(crate) use fade::ScreenFade;
+pub(crate) use health::HealthForecast;
 pub(crate) use hero_card::HeroCard;
 pub(crate) use hud::Hud;
-pub(crate) use labels::{SceneLabel, SceneLabels, Tooltips};
+pub(crate) use labels::{SceneLabel, SceneLabels, Tokens, Tooltips};
 pub(crate) use list::{ListRow, list};
 pub(crate) use notice::Notice;
 pub(crate) use panels::{
@@ -78,6 +81,8 @@ pub(super) fn plugin(app: &mut App) {
     .init_resource::<Hud>()
     .init_resource::<SceneLabels>()
     .init_resource::<Tooltips>()
+    .init_resource::<Tokens>()
+    .init_resource::<hud::HoveredCard>()
     .add_systems(
         Startup,
         |mut commands: Commands, camera: Single<Entity, With<CameraRig>>| {

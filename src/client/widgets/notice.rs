@@ -36,6 +36,10 @@ impl Notice {
         self.tell(text);
         self.color = theme::DANGER;
     }
+
+    pub(super) fn is_a_warning(&self) -> bool {
+        self.seconds_left > 0.0 && self.color == theme::DANGER
+    }
 }
 
 pub(crate) fn draw(

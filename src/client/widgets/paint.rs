@@ -1,14 +1,21 @@
 //! Helpers that paint over the scene. What they paint takes no clicks.
 
+use std::sync::Arc;
+
 use bevy::math::Vec2;
+use bevy_egui::egui::{self, Galley};
 use bevy_egui::egui::{
     Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2,
 };
 
 use super::theme;
+use super::token::overlap;
 use crate::client::input::Prompts;
 
 const TOOLTIP_WIDTH: f32 = 290.0;
+const PADDING: f32 = 8.0;
+/// The height that the top bar usually takes.
+const TOP_BAR: f32 = 64.0;
 
 pub(crate) fn under_panels(ctx: &Context) -> Painter {
     ctx.layer_painter(LayerId::background())
@@ -110,43 +117,66 @@ impl TooltipLine {
     }
 }
 
-/// Paints a tooltip above the pointer, on whichever side has room.
-pub(crate) fn tooltip(painter: &Painter, pointer: Pos2, lines: &[TooltipLine]) {
-    const GAP: f32 = 34.0;
-
-    let leftward = pointer.x + GAP + TOOLTIP_WIDTH > painter.clip_rect().right();
-    let (side, corner) = if leftward {
-        (-GAP, Align2::RIGHT_BOTTOM)
-    } else {
-        (GAP, Align2::LEFT_BOTTOM)
+/// Paints a tooltip beside the pointer, on the side where it is on the screen and hides the least of
+/// `keep_clear`.
+pub(crate) fn tooltip(
+    painter: &Painter,
+    pointer: Pos2,
+    lines: &[TooltipLine],
+    keep_clear: &[Rect],
+) {
+    const GAP: f32 = 40.0;
+    let (galleys, size) = lay_out(painter, lines);
+    let screen = painter.clip_rect().shrink2(vec2(0.0, TOP_BAR));
+    let corners = [
+        Align2::LEFT_BOTTOM,
+        Align2::RIGHT_BOTTOM,
+        Align2::LEFT_TOP,
+        Align2::RIGHT_TOP,
+    ];
+    let rects = [GAP, 2.5 * GAP].into_iter().flat_map(|gap| {
+        corners.map(|corner| corner.anchor_size(pointer - corner.to_sign() * gap, size))
+    });
+    let cost = |&rect: &Rect| {
+        let hidden: f32 = keep_clear.iter().map(|&other| overlap(rect, other)).sum();
+        (hidden + rect.area() - overlap(rect, screen)).round() as u32
     };
-    tooltip_at(painter, pointer + vec2(side, -GAP), corner, lines);
+    paint_tooltip(painter, rects.min_by_key(cost).unwrap_or(screen), galleys);
 }
 
 /// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.
 pub(crate) fn tooltip_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[TooltipLine]) {
-    const PADDING: f32 = 8.0;
+    let (galleys, size) = lay_out(painter, lines);
+    let rect = corner.anchor_size(at, size);
+    paint_tooltip(
+        painter,
+        rect.translate(vec2(0.0, (TOP_BAR - rect.top()).max(0.0))),
+        galleys,
+    );
+}
 
-    if lines.is_empty() {
-        return;
-    }
+/// Lays a tooltip's lines out, and returns them with the size of its box.
+fn lay_out(painter: &Painter, lines: &[TooltipLine]) -> (Vec<Arc<Galley>>, egui::Vec2) {
     let prompts = Prompts::of(painter.ctx());
-    let galleys: Vec<_> = lines
-        .iter()
-        .map(|TooltipLine(text, font, color)| {
-            painter.layout(
-                prompts.fill(text),
-                font.clone(),
-                *color,
-                TOOLTIP_WIDTH - 2.0 * PADDING,
-            )
-        })
-        .collect();
+    let galley = |TooltipLine(text, font, color): &TooltipLine| {
+        painter.layout(
+            prompts.fill(text),
+            font.clone(),
+            *color,
+            TOOLTIP_WIDTH - 2.0 * PADDING,
+        )
+    };
+    let galleys: Vec<_> = lines.iter().map(galley).collect();
     let size = galleys.iter().fold(vec2(0.0, -2.0), |size, galley| {
         vec2(size.x.max(galley.size().x), size.y + galley.size().y + 2.0)
-    }) + vec2(2.0, 2.0) * PADDING;
-    let rect = corner.anchor_size(at, size);
-    let rect = rect.translate(vec2(0.0, (64.0 - rect.top()).max(0.0)));
+    });
+    (galleys, size + vec2(2.0, 2.0) * PADDING)
+}
+
+fn paint_tooltip(painter: &Painter, rect: Rect, galleys: Vec<Arc<Galley>>) {
+    if galleys.is_empty() {
+        return;
+    }
     painter.rect(
         rect,
         5.0,

@@ -20,6 +20,8 @@ pub(crate) const MUTED: Color32 = Color32::from_rgb(0xa3, 0xb4, 0xc9);
 pub(crate) const AMBER: Color32 = color(palette::FIRE);
 pub(crate) const DANGER: Color32 = Color32::from_rgb(0xff, 0x82, 0x75);
 pub(crate) const DANGER_FILL: Color32 = Color32::from_rgb(0xb5, 0x2e, 0x24);
+/// The fill of what the party's own order would do, which must not pass for what the horde will.
+pub(crate) const PREVIEW_FILL: Color32 = Color32::from_rgb(0xa8, 0x5a, 0x00);
 pub(crate) const GOOD: Color32 = color(palette::HEALING);
 pub(crate) const GOOD_FILL: Color32 = Color32::from_rgb(0x25, 0x73, 0x30);
 

@@ -190,6 +190,10 @@ impl Skill {
         self.affects != Affects::Friends && self.targeting != Targeting::Oneself
     }
 
+    pub fn may_be_aimed_at_friends(&self) -> bool {
+        self.affects != Affects::Foes && self.targeting.needs_aim()
+    }
+
     /// Whether the skill can take health from a foe.
     pub fn does_harm(&self, content: &Content) -> bool {
         self.hits_foes() && self.events().any(|event| event.does_harm(content))

@@ -64,6 +64,9 @@ pub(crate) struct Battlefield {
     /// Whether the start of the first round has yet to be announced.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub is_opening: bool,
+    /// Whether the party has taken a turn back in this battle.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub has_rewound: bool,
     /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
     #[serde(rename = "marks")]

@@ -72,7 +72,7 @@ impl Unit {
         }
     }
 
-    /// Adds a skill. Skills are sorted as in the unit's kind, so that each lands on its usual key.
+    /// Adds a skill. Skills are sorted as in the unit's kind, so that the first stays the usual attack.
     pub fn learn(&mut self, skill: &Id<Skill>, content: &Content) {
         let order = &content.units[&self.kind].skills;
         self.add_skill(skill, 0, content);

@@ -7,3 +7,5 @@ mod character;
 mod roster;
 pub(super) mod unit;
 pub(super) mod validate;
+
+pub(super) mod watch;

@@ -232,6 +232,17 @@ impl Unit {
         self.side == Side::Enemy && self.leader == self.id
     }
 
+    /// Whether this follower would crumble, were `leader` to fall where it stands.
+    pub fn would_crumble_with(&self, leader: &Self, content: &Content) -> bool {
+        leader.banner
+            && self.id != leader.id
+            && in_disc(
+                self.cell - leader.cell,
+                content.tuning().packs.crumble_range,
+            )
+            && !self.is_immune(content)
+    }
+
     /// Returns all that changes the unit's numbers and skills: its feats, relics and statuses.
     pub fn modifiers<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Modifiers<'a>> {
         let statuses = self.statuses.iter();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::grid::Cell;
-use crate::tactics::{BattleOrder, Outcome, Phase, preview, threatened_cells};
+use crate::tactics::{BattleOrder, Outcome, Phase, preview};
 use crate::testing::random_play::{follow, pick_order, state_of};
 use crate::testing::{TestGame, content, seeded};
 
@@ -99,16 +99,5 @@ proptest! {
         prop_assert_eq!(battle.session.snapshot() == before, !woke);
     }
 
-    #[test]
-    fn no_attack_lands_outside_the_threat_that_was_shown(mut battle in boards()) {
-        for _ in 0..4 {
-            let shown = threatened_cells(battle.field(), &content());
-            // A shove moves a hero, and so changes where the horde can go.
-            for outcome in battle.pass_rounds(1).into_iter().take_while(|outcome| !matches!(outcome, Outcome::KnockedBack { .. })) {
-                if let Outcome::UsedSkill { targets, .. } = outcome {
-                    prop_assert!(targets.iter().all(|(_, cell)| shown.contains(cell)));
-                }
-            }
-        }
-    }
+
 }

@@ -140,3 +140,50 @@ fn a_move_goes_through_its_waypoints_and_pays_for_them() {
         }])
     );
 }
+
+/// Returns the cells that the first hero would stop on, to use its first skill on the unit on `at`.
+fn approach(battle: &TestGame, at: (i32, i32), lean: (i32, i32)) -> Option<Vec<(i32, i32)>> {
+    let (field, content) = (battle.field(), crate::testing::content());
+    let (hero, target) = (&field[UnitId(0)], &field[battle.at(at.0, at.1)]);
+    let orders = field.approach(
+        &content,
+        hero,
+        &hero.skill(&content, &hero.skills[0].id),
+        target,
+        lean.into(),
+    )?;
+    let stop = |order: &BattleOrder| match order {
+        BattleOrder::Move { via, .. } => Some(via[0].into()),
+        _ => None,
+    };
+    Some(orders.iter().filter_map(stop).collect())
+}
+
+#[test]
+fn an_approach_ends_on_the_side_that_is_leant_to_and_otherwise_walks_the_least() {
+    let battle = TestGame::from_picture("...... W..d.. ......");
+    assert_eq!(approach(&battle, (3, 1), (0, 0)), Some(vec![(2, 1)]));
+    assert_eq!(approach(&battle, (3, 1), (0, -1)), Some(vec![(3, 0)]));
+    assert_eq!(approach(&battle, (3, 1), (-1, 1)), Some(vec![(2, 2)]));
+    let beside = TestGame::from_picture("... Wd. ...");
+    assert_eq!(approach(&beside, (1, 1), (1, 0)), Some(vec![]));
+}
+
+#[test]
+fn an_approach_takes_a_second_move_if_there_is_one_and_a_cone_must_reach_its_target() {
+    let mut battle = TestGame::from_picture("W........d");
+    assert_eq!(
+        approach(&battle, (9, 0), (0, 0)),
+        Some(vec![(4, 0), (8, 0)])
+    );
+    battle.edit(UnitId(0), |hero| hero.moves_left = 1);
+    assert_eq!(approach(&battle, (9, 0), (0, 0)), None);
+    assert_eq!(
+        approach(&TestGame::from_picture("G.....d"), (6, 0), (0, 0)),
+        Some(vec![(3, 0)])
+    );
+    assert_eq!(
+        approach(&TestGame::from_picture("G..............d"), (15, 0), (0, 0)),
+        None
+    );
+}

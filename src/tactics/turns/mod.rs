@@ -1,5 +1,5 @@
-//! The turn clock: phases, moves and their undoing, and the threat of the horde's next phase.
+//! The turn clock: phases, moves and their undoing, and walking up to a target.
 
+pub(super) mod approach;
 pub(super) mod movement;
 pub(super) mod rounds;
-pub(super) mod threat;

@@ -30,7 +30,7 @@ pub(crate) enum Phase {
 }
 
 /// How a battle ended, for the party.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// The required objectives are met.

@@ -1,11 +1,12 @@
 //! The combat log, which puts outcomes in words and sums up what happens to a crowd.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, RichText, vec2};
 
+use super::unit_card::times;
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::theme;
@@ -31,11 +32,18 @@ pub(crate) enum LogLine {
 /// Enemies of one kind count together.
 #[derive(Default)]
 struct ActionSummary {
-    /// The number of hits or heals, and their total.
-    damage: BTreeMap<String, (u32, u64)>,
-    heals: BTreeMap<String, (u32, u64)>,
+    /// The damage, keyed by the attackers' name as well.
+    damage: BTreeMap<(Option<String>, String), DamageTotal>,
+    heals: BTreeMap<String, u64>,
     /// How many units each other result happened to.
     others: BTreeMap<(String, String), u32>,
+}
+
+#[derive(Default)]
+struct DamageTotal {
+    attackers: BTreeSet<UnitId>,
+    targets: BTreeSet<UnitId>,
+    amount: u64,
 }
 
 impl CombatLog {
@@ -62,8 +70,19 @@ impl CombatLog {
                 Some(LogEntry::Line(line)) => self
                     .lines
                     .extend(std::mem::take(&mut summary).lines().chain([line])),
-                Some(LogEntry::Damage(name, amount)) => add(&mut summary.damage, name, amount),
-                Some(LogEntry::Healing(name, amount)) => add(&mut summary.heals, name, amount),
+                Some(LogEntry::Damage { by, unit, amount }) => {
+                    let name = |id: UnitId| field[id].name(content).to_owned();
+                    let total = summary
+                        .damage
+                        .entry((by.map(name), name(unit)))
+                        .or_default();
+                    total.attackers.extend(by);
+                    total.targets.insert(unit);
+                    total.amount += u64::from(amount);
+                }
+                Some(LogEntry::Healing(name, amount)) => {
+                    *summary.heals.entry(name).or_default() += u64::from(amount)
+                }
                 Some(LogEntry::Other(name, what)) => {
                     *summary.others.entry((name, what)).or_default() += 1
                 }
@@ -78,7 +97,11 @@ impl CombatLog {
 /// What one outcome adds to the log: a line of its own, or a result for the named unit to sum up.
 enum LogEntry {
     Line(LogLine),
-    Damage(String, u32),
+    Damage {
+        by: Option<UnitId>,
+        unit: UnitId,
+        amount: u32,
+    },
     Healing(String, u32),
     Other(String, String),
 }
@@ -134,7 +157,9 @@ fn describe(
             counted(cells.len() as u32, "cell"),
             terrain.name()
         )),
-        Outcome::Damaged { unit, amount, .. } => LogEntry::Damage(name(unit), *amount),
+        &Outcome::Damaged {
+            unit, amount, by, ..
+        } => LogEntry::Damage { by, unit, amount },
         Outcome::Healed { unit, amount, .. } => LogEntry::Healing(name(unit), *amount),
         Outcome::Telegraphed { unit, skill, .. } => {
             other(unit, &format!("marks for {}", content.skills[skill].name))
@@ -177,32 +202,32 @@ fn describe(
         | Outcome::Slipped { .. }
         | Outcome::FoundNoPath { .. }
         | Outcome::TrailLaid { .. }
+        | Outcome::Rewound
         | Outcome::Refused(_) => return None,
     })
 }
 
-fn add(sums: &mut BTreeMap<String, (u32, u64)>, name: String, amount: u32) {
-    let (count, sum) = sums.entry(name).or_default();
-    (*count, *sum) = (*count + 1, *sum + u64::from(amount));
-}
-
 impl ActionSummary {
     fn lines(self) -> impl Iterator<Item = LogLine> {
-        let damage = self
-            .damage
-            .into_iter()
-            .map(|(name, (hits, sum))| format!("{name}: {sum} damage in {}", counted(hits, "hit")));
+        let damage = self.damage.into_iter().map(|((attacker, target), total)| {
+            let targets = times(&target, total.targets.len() as u32);
+            match attacker {
+                Some(name) => format!(
+                    "{}: {} damage to {targets}",
+                    times(&name, total.attackers.len() as u32),
+                    total.amount
+                ),
+                None => format!("{} damage to {targets}", total.amount),
+            }
+        });
         let heals = self
             .heals
             .into_iter()
-            .map(|(name, (_, sum))| format!("{name}: healed {sum}"));
+            .map(|(name, sum)| format!("{name}: healed {sum}"));
         let others = self
             .others
             .into_iter()
-            .map(|((name, what), count)| match count {
-                1 => format!("{name}: {what}"),
-                _ => format!("{name} × {count}: {what}"),
-            });
+            .map(|((name, what), count)| format!("{}: {what}", times(&name, count)));
         damage.chain(heals).chain(others).map(LogLine::Result)
     }
 }
@@ -270,13 +295,13 @@ mod tests {
         log.write(&outcomes, battle.field(), &content(), false);
         let expected = [
             LogLine::Action("Reaver uses Cleave".into()),
-            LogLine::Result("Draugr: 12 damage in 3 hits".into()),
+            LogLine::Result("Reaver: 12 damage to Draugr × 3".into()),
             LogLine::Result("Draugr × 3: slain".into()),
         ];
         assert_eq!(log.lines[..3], expected);
         assert!(
             log.lines
-                .contains(&LogLine::Result("Reaver: 6 damage in 3 hits".into())),
+                .contains(&LogLine::Result("Draugr × 3: 6 damage to Reaver".into())),
             "{:?}",
             log.lines
         );

@@ -1,22 +1,47 @@
 //! The line that says what the player can do next.
 
+use crate::ai::has_a_useful_action;
+use crate::campaign::Forecast;
 use crate::client::battle::{Playback, Selection};
 use crate::client::input::Device;
 use crate::content::{Combat, Content};
+use crate::tactics::Verdict;
 use crate::tactics::{Battlefield, Unit};
 
-pub(crate) fn unused_actions(field: &Battlefield, content: &Content) -> String {
-    let idle: Vec<_> = field
-        .heroes()
-        .filter(|hero| hero.may_act(content).is_ok())
-        .map(|hero| hero.name(content))
-        .collect();
-    let who = if idle.len() <= 4 {
-        idle.join(", ")
-    } else {
-        format!("{} heroes", idle.len())
+/// Says why ending the turn may be a mistake: someone would fall, or a hero could still do some good.
+pub(crate) fn end_turn_warning(
+    field: &Battlefield,
+    content: &Content,
+    forecast: &Forecast,
+) -> Option<String> {
+    let list = |units: Vec<&Unit>| match units.len() {
+        0 => None,
+        1..=4 => Some(
+            units
+                .iter()
+                .map(|unit| unit.name(content))
+                .collect::<Vec<_>>()
+                .join(", "),
+        ),
+        count => Some(format!("{count} of yours")),
     };
-    format!("{who} can still act. End the turn again to go on anyway.")
+    let falling = list(forecast.losses().filter_map(|id| field.get(id)).collect());
+    let idle = || {
+        list(
+            field
+                .heroes()
+                .filter(|hero| has_a_useful_action(field, content, hero))
+                .collect(),
+        )
+    };
+    let warning = match (falling, forecast.verdict) {
+        (Some(who), Some(Verdict::Defeat)) => format!("{who} would fall, and the battle be lost"),
+        (Some(who), _) => format!("{who} would fall"),
+        (None, Some(Verdict::Defeat)) => "The battle would be lost".into(),
+        (None, Some(Verdict::Victory)) => return None,
+        (None, None) => format!("{} can still act", idle()?),
+    };
+    Some(format!("{warning}. End the turn again to go on anyway."))
 }
 
 pub(crate) fn in_real_time(
@@ -95,7 +120,7 @@ pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -
             "{name}. {{Click}}: move in the blue range (twice as a fight begins). {{NextSkill}}: a skill. {{NextHero}}: next hero."
         ),
         (None, true, true) => format!(
-            "{name}. {{Click}}: move in the blue range, or attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+            "{name}. {{Click}}: move, or walk up to an enemy and attack. {{NextSkill}}: a skill. {{NextHero}}: next hero."
         ),
         (None, true, false) => {
             format!("{name} has acted, and can still move. {{NextHero}}: next hero.")
@@ -106,5 +131,40 @@ pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -
             )
         }
         (None, false, false) => format!("{name} is done for this round. {{NextHero}}: next hero."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::campaign::{Forecaster, Situation};
+    use crate::tactics::UnitId;
+    use crate::testing::{TestGame, content};
+
+    #[test]
+    fn ending_the_turn_warns_only_of_a_death_or_of_an_action_that_could_do_some_good() {
+        for (picture, health, has_acted, expected) in [
+            ("W....................d", 9, false, None),
+            ("Wd", 9, true, None),
+            ("Wd", 9, false, Some("Warden can still act")),
+            (
+                "Wd",
+                1,
+                true,
+                Some("Warden would fall, and the battle be lost"),
+            ),
+        ] {
+            let mut battle = TestGame::from_picture(picture);
+            battle.edit(UnitId(0), |hero| {
+                (hero.health, hero.max_health, hero.has_acted) = (health, health, has_acted)
+            });
+            let forecast = Forecaster::default()
+                .forecast(&Situation::of(battle.session.world()).unwrap(), &[]);
+            let warning = end_turn_warning(battle.field(), &content(), &forecast);
+            assert_eq!(
+                warning.as_deref().and_then(|it| it.split('.').next()),
+                expected
+            );
+        }
     }
 }

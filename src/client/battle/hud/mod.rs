@@ -2,6 +2,8 @@
 
 pub(super) mod combat_log;
 pub(super) mod floaters;
+pub(super) mod ground;
+pub(super) mod highlights;
 pub(super) mod hints;
 pub(super) mod labels;
 pub(super) mod objectives;
@@ -9,15 +11,21 @@ pub(super) mod overlay;
 pub(super) mod result;
 pub(super) mod tips;
 pub(super) mod tooltips;
+mod unit_card;
+mod unit_labels;
 
 use bevy::prelude::*;
-use hints::{in_real_time, next_step, unused_actions};
+use hints::{in_real_time, next_step};
 
 use super::input::followers;
 use super::input::selection::has_orders_left;
 use super::scene::{UnitEntities, UnitView};
 use super::{Playback, Selection};
 use crate::campaign::{ActiveScenario, Campaign, Fight, Order, ReplayPlayer, Stage};
+use crate::campaign::{TurnStart, may_rewind};
+use crate::client::battle::input::selection::carded_units;
+use crate::client::battle::input::skill_keys::keyed_skills;
+use crate::client::battle::{Ending, Forecasts};
 use crate::client::input::{Action, Device, Steering};
 use crate::client::widgets::hud::HudButton;
 use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
@@ -28,7 +36,8 @@ use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 pub(crate) fn describe(
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (campaign, active): (Res<Campaign>, Res<ActiveScenario>),
-    (selection, playback): (Res<Selection>, Res<Playback>),
+    (selection, playback, forecasts): (Res<Selection>, Res<Playback>, Res<Forecasts>),
+    turn_start: Option<Res<TurnStart>>,
     (entities, views): (Res<UnitEntities>, Query<&UnitView>),
     (level, site, replay): (
         Res<CurrentLevel>,
@@ -49,13 +58,19 @@ pub(crate) fn describe(
         && field.phase != Phase::Over(Verdict::Defeat);
     let reward = || site.as_ref()?.unclaimed_reward(&level, &field, &content);
 
-    let party = views
-        .iter_many(&entities.0)
-        .filter(|view| view.side == Side::Party)
-        .map(|view| {
+    let party = carded_units(&field)
+        .zip(0..=u8::MAX)
+        .filter_map(|(unit, index)| {
+            let view = views.get(*entities.0.get(unit.id.0 as usize)?).ok()?;
+            let forecast = if unit.is_alive() {
+                forecasts.health_of(unit.id)
+            } else {
+                default()
+            };
             let card = card(view, partys_turn, &field, &content)
+                .with_forecast(forecast)
                 .selected((partys_turn || is_live) && selection.actor() == Some(view.id));
-            (card, Some(Action::Hero(view.id.0 as u8)))
+            Some((card, Some(Action::Hero(index))))
         });
     *hud = Hud {
         place: level.name.clone(),
@@ -91,7 +106,11 @@ pub(crate) fn describe(
 
     let hero = selection.actor().map(|id| &field[id]);
     let all_done = !field.heroes().any(|hero| has_orders_left(hero, &content));
-    hud.hint_is_a_warning = partys_turn && selection.confirming_end;
+    let warning = match &selection.ending {
+        Ending::Warned(warning) if partys_turn => Some(warning),
+        _ => None,
+    };
+    hud.hint_is_a_warning = warning.is_some();
     hud.hint = Some(match hero {
         Some(hero) if is_live => in_real_time(
             hero,
@@ -101,7 +120,7 @@ pub(crate) fn describe(
             &content,
             (steering.has_the_keys, *device),
         ),
-        _ if partys_turn && selection.confirming_end => unused_actions(&field, &content),
+        _ if let Some(warning) = warning => warning.clone(),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
         _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
@@ -113,8 +132,8 @@ pub(crate) fn describe(
     };
     hud.middle = skills(hero, &field, &content, &selection);
     if partys_turn {
-        hud.left = undoing(&field).into();
-        hud.right = ending_the_turn(&selection, all_done).into();
+        hud.left = undoing(&field, turn_start.as_deref()).into();
+        hud.right = ending_the_turn(&selection, field.heroes().all(|hero| hero.has_acted)).into();
     } else if campaign.may_leave(&field, &active) {
         hud.right = vec![leaving(
             fight,
@@ -133,7 +152,7 @@ fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Conte
     for status in &hero.statuses {
         card.add_tooltip_line(&skill_text::active_status(status, field, content));
     }
-    if partys_turn && hero.is_alive() {
+    if partys_turn && hero.is_alive() && hero.side == Side::Party {
         let moves = hero.may_move(content).map_or(0, |()| hero.moves_left);
         card.show_left(moves, hero.may_act(content).is_ok());
     }
@@ -154,28 +173,45 @@ fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)
     let peace = field
         .is_at_peace
         .then(|| ("binoculars", "Look around".into()));
-    let waves = field.waves_to_come() as u32;
-    let coming = (waves > 0).then(|| ("warning", format!("{} to come", counted(waves, "wave"))));
+    let landing: u64 = field
+        .announced_waves()
+        .flat_map(|wave| &wave.enemies)
+        .map(|it| it.count)
+        .sum();
+    let coming = match field.waves_to_come() as u32 {
+        0 => None,
+        _ if landing > 0 => Some(("warning", format!("{landing} land next round"))),
+        waves => Some(("warning", format!("{} to come", counted(waves, "wave")))),
+    };
     [clock].into_iter().chain(peace).chain(coming).collect()
 }
 
-fn undoing(field: &Battlefield) -> [HudButton; 2] {
+fn undoing(field: &Battlefield, turn_start: Option<&TurnStart>) -> [HudButton; 3] {
+    let (undo, rewind) = (field.may_undo().err(), may_rewind(field, turn_start).err());
     [
         (
             "arrow_u_up_left",
             "Undo",
             "Take back the last move.",
             Action::Undo,
+            undo,
         ),
         (
             "rewind",
             "All",
             "Take back every move that can be.",
             Action::UndoAll,
+            undo,
+        ),
+        (
+            "clock_counter_clockwise",
+            "Rewind",
+            "Take back the whole turn, skills and all. Once in a battle.",
+            Action::Rewind,
+            rewind,
         ),
     ]
-    .map(|(icon, label, does, action)| {
-        let refusal = field.may_undo().err();
+    .map(|(icon, label, does, action, refusal)| {
         Button::new(icon, label)
             .dimmed(refusal.is_some())
             .tooltip(refusal.map_or(does.into(), |why| why.to_string()))
@@ -184,15 +220,15 @@ fn undoing(field: &Battlefield) -> [HudButton; 2] {
 }
 
 fn ending_the_turn(selection: &Selection, all_done: bool) -> [HudButton; 2] {
-    let threat = "Hold the key to peek. Stripes: where enemies can strike next round. Plain violet: where sleepers would see you.";
+    let threat = "Hold the key to peek. Each cell shows the damage that this hero would take there. Violet: where sleepers would see you.";
     [
         Button::new("eye", "Threat")
-            .primary(selection.threat_held || selection.threat_pinned)
+            .primary(selection.shows_threat())
             .tooltip(threat)
             .taps(Action::ShowThreat),
         Button::new("hourglass", "End turn")
-            .primary(all_done || selection.confirming_end)
-            .tooltip("The whole horde acts.")
+            .primary(all_done || selection.ending != Ending::No)
+            .tooltip("The whole horde acts, just as the cards foretell.")
             .taps(Action::Confirm),
     ]
 }
@@ -218,7 +254,9 @@ fn skills(
 ) -> Vec<HudButton> {
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
     let roomy = hero.skills.len() <= 4;
-    let buttons = hero.skills.iter().zip(0..=u8::MAX).map(|(known, index)| {
+    let keyed = keyed_skills(hero, content)
+        .filter_map(|(key, id)| Some((hero.skills.iter().find(|known| known.id == *id)?, key)));
+    let buttons = keyed.map(|(known, index)| {
         let skill = hero.skill(content, &known.id);
         // In real time an order waits for its hero to recover.
         let usable = match field.phase {

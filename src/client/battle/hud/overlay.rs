@@ -1,54 +1,87 @@
-//! Draws the plan on the ground: range, path, slots, and a skill's reach and area.
-
-use std::collections::HashSet;
+//! Draws the plan and the forecast on the ground: ranges, paths, slots, marks and intents.
 
 use bevy::prelude::*;
 
+use super::ground::{LIFT, arrow, dashed_line, hatch, region};
 use crate::client::battle::scene::UnitEntities;
-use crate::client::battle::scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
-use crate::client::battle::{Plan, Playback, Selection};
-use crate::client::render::palette::linear;
+use crate::client::battle::{
+    Forecasts, LEVEL_HEIGHT, Plan, Playback, Selection, cell_ground, ground_at,
+};
 use crate::client::render::{MeshBuilder, OverlayPainter, palette};
-use crate::content::{Affects, Combat, Content, GameContent, Rgb};
+use crate::client::widgets::HealthForecast;
+use crate::content::{Affects, Combat, Content, GameContent, Side};
 use crate::grid::{Cell, Grid, Jump, SIDES};
-use crate::tactics::{Battlefield, Checkpoints};
-
-/// Overlays are lifted by this much to stay clear of the ground.
-pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
+use crate::tactics::{Battlefield, Checkpoints, Unit};
 
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
-    (field, content): (Res<Battlefield>, Res<GameContent>),
+    (field, content, forecasts): (Res<Battlefield>, Res<GameContent>, Res<Forecasts>),
     (entities, models): (Res<UnitEntities>, Query<Ref<Transform>>),
     mut painter: OverlayPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
-    // The plan describes the rules' state, which the view matches only once the playback has caught
-    // up.
+    // The plan describes the rules' state, which the view matches only once the playback has caught up.
     let shown = playback.is_caught_up();
     let animated = selection
         .actor()
         .and_then(|hero| models.get(entities.of(hero)).ok())
         .filter(|_| playback.is_live);
     let has_moved = animated.as_ref().is_some_and(Ref::is_changed);
-    if shown == std::mem::replace(&mut *was_shown, shown)
-        && !(shown && (plan.is_changed() || has_moved || painter.has_new_colours()))
-    {
+    let has_changed =
+        plan.is_changed() || forecasts.is_changed() || has_moved || painter.has_new_colours();
+    if shown == std::mem::replace(&mut *was_shown, shown) && !(shown && has_changed) {
         return;
     }
     if !shown {
         return painter.replace(lasting.clone());
     }
     *lasting = persistent_overlays(&field, &content);
-    let mut mesh = lasting.clone();
+    let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
+    draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
+    draw_orders(&mut top, grid, &plan, &selection);
+    draw_warnings(&mut top, &field, &content, &forecasts);
+    if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
+        draw_intents(&mut top, &field, unit, &plan, &forecasts);
+    }
+
+    if let Some(hero) = selection
+        .actor()
+        .map(|id| &field[id])
+        .filter(|hero| hero.is_alive())
+    {
+        let feet = animated.map_or(hero.position(), |animated| animated.translation.xz());
+        ground.ring(ground_at(grid, feet) + LIFT, 0.45, 0.14, palette::NIGHT);
+        ground.ring(ground_at(grid, feet) + LIFT, 0.45, 0.08, palette::FIRE);
+        if let Some(&goal) = hero
+            .motion
+            .waypoints
+            .first()
+            .filter(|_| !field.phase.is_over())
+        {
+            waypoint(&mut ground, ground_at(grid, goal));
+        }
+    }
+    if let Some(cursor) = selection
+        .cursor
+        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
+    {
+        region(&mut ground, grid, &[cursor], palette::NIGHT, 0.0);
+    }
+    painter.replace_both(ground, top);
+}
+
+/// Draws where the hero can move and aim, and what its skill would cover.
+fn draw_ranges(
+    mesh: &mut MeshBuilder,
+    field: &Battlefield,
+    content: &Content,
+    plan: &Plan,
+    selection: &Selection,
+    forecasts: &Forecasts,
+) {
     let grid = &field.grid;
-    let at = |cell| cell_ground(grid, cell) + LIFT;
-
-    region(&mut mesh, grid, &plan.watched, palette::TELEGRAPH, 0.22);
-    region(&mut mesh, grid, &plan.threatened, palette::HARM, 0.16);
-    hatch(&mut mesh, grid, &plan.threatened, palette::HARM);
-
+    region(mesh, grid, &plan.watched, palette::TELEGRAPH, 0.22);
     // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
         SIDES
@@ -61,77 +94,139 @@ pub(crate) fn draw(
         .range
         .iter()
         .copied()
-        .chain(field.heroes().map(|hero| hero.cell()).filter(enclosed))
+        .chain(field.heroes().map(Unit::cell).filter(enclosed))
         .collect();
-    region(&mut mesh, grid, &range, palette::RANGE, 0.3);
-    region(&mut mesh, grid, &plan.aims, palette::AIM, 0.16);
+    region(mesh, grid, &range, palette::RANGE, 0.3);
+    for (&cell, &forecast) in &forecasts.by_cell {
+        let (color, opacity) = match forecast {
+            HealthForecast::Hurt { damage, left } => (
+                palette::HARM,
+                0.35 + 0.6 * (damage as f32 / (damage as f32 + left as f32)).sqrt(),
+            ),
+            HealthForecast::Falls { .. } => (palette::NIGHT, 0.9),
+            HealthForecast::None | HealthForecast::Pending | HealthForecast::Unhurt => continue,
+        };
+        region(mesh, grid, &[cell], color, opacity);
+    }
+    region(mesh, grid, &plan.aims, palette::AIM, 0.16);
     let helps = selection
         .skill
         .as_ref()
         .is_some_and(|skill| content.skills[skill].affects == Affects::Friends);
     region(
-        &mut mesh,
+        mesh,
         grid,
-        &plan.area,
+        &plan.preview.area,
         if helps { palette::HELP } else { palette::HARM },
         0.5,
     );
+    region(mesh, grid, &plan.preview.chain_area, palette::AIM, 0.4);
+    hatch(mesh, grid, &plan.preview.chain_area, palette::HARM);
+}
 
-    region(&mut mesh, grid, &plan.chain_area, palette::AIM, 0.4);
-    hatch(&mut mesh, grid, &plan.chain_area, palette::HARM);
-    for &slot in &plan.slots {
-        mesh.disc(at(slot), 0.17, 4, palette::NIGHT, 0.85);
-        mesh.disc(at(slot), 0.12, 4, palette::DANGER, 1.0);
+/// Draws the hero's slots and path, and where its skill would throw units.
+fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
+    for at in plan
+        .slots
+        .iter()
+        .map(|&slot| cell_ground(grid, slot) + LIFT)
+    {
+        mesh.disc(at, 0.16, 4, palette::WHITE, 0.9);
+        mesh.disc(at, 0.115, 4, palette::HARM, 1.0);
     }
-    if let Some(path) = &plan.path {
+    arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
+    for &cell in &selection.waypoints {
+        waypoint(mesh, cell_ground(grid, cell));
+    }
+    for (from, to) in plan
+        .preview
+        .units
+        .values()
+        .filter_map(|change| change.thrown)
+    {
+        arrow(mesh, grid, &[from, to], 0.07, palette::WHITE);
+    }
+}
+
+/// Draws the edges of marked cells, where enemies will come out, and who will be shoved.
+fn draw_warnings(
+    mesh: &mut MeshBuilder,
+    field: &Battlefield,
+    content: &Content,
+    forecasts: &Forecasts,
+) {
+    let grid = &field.grid;
+    let marked: Vec<_> = field
+        .telegraphs
+        .iter()
+        .flat_map(|mark| &mark.cells)
+        .copied()
+        .collect();
+    region(mesh, grid, &marked, palette::TELEGRAPH, 0.0);
+    let arrivals = match &forecasts.shown {
+        Some(forecast) => forecast.arrivals.clone(),
+        None => field.landing_cells(content),
+    };
+    for at in arrivals
+        .into_iter()
+        .map(|cell| cell_ground(grid, cell) + LIFT)
+    {
+        mesh.ring(at, 0.3, 0.08, palette::TELEGRAPH);
+    }
+    let fates = forecasts
+        .shown
+        .iter()
+        .flat_map(|forecast| forecast.fates.values());
+    for (from, to) in fates
+        .filter(|fate| fate.side.is_with(Side::Party))
+        .filter_map(|fate| fate.knocked)
+    {
+        arrow(mesh, grid, &[from, to], 0.1, palette::TELEGRAPH);
+    }
+}
+
+/// Draws where the unit under the pointer will go and strike, and the same for those who will strike it.
+fn draw_intents(
+    mesh: &mut MeshBuilder,
+    field: &Battlefield,
+    unit: &Unit,
+    plan: &Plan,
+    forecasts: &Forecasts,
+) {
+    let Some(forecast) = forecasts.intent_of(unit.id, plan) else {
+        return;
+    };
+    let attackers = forecast
+        .blows_on(unit.id)
+        .filter_map(|(attacker, _)| attacker)
+        .filter(|_| unit.side.is_with(Side::Party));
+    for id in attackers.chain([unit.id]) {
+        let (Some(fate), Some(actor)) = (forecast.fates.get(&id), field.get(id)) else {
+            continue;
+        };
         arrow(
-            &mut mesh,
-            over_steps(path.cells.iter().map(|&cell| at(cell))),
-            0.11,
-            palette::FIRE,
+            mesh,
+            &field.grid,
+            &fate.path,
+            0.07,
+            palette::of_side(actor.side),
         );
-    }
-    for &waypoint in &selection.waypoints {
-        mesh.disc(at(waypoint), 0.21, 12, palette::NIGHT, 1.0);
-        mesh.disc(at(waypoint), 0.15, 12, palette::FIRE, 1.0);
-    }
-    for (&unit, forecast) in &plan.forecast {
-        if let Some(to) = forecast.moved_to {
-            arrow(
-                &mut mesh,
-                over_steps([at(field[unit].cell()), at(to)].into_iter()),
-                0.07,
-                palette::WHITE,
-            );
+        let from = fate.path.last().copied().unwrap_or(actor.cell());
+        match &fate.action {
+            Some((_, cells)) if fate.is_marking => {
+                region(mesh, &field.grid, cells, palette::TELEGRAPH, 0.25)
+            }
+            Some((_, cells)) if cells[0] != from => {
+                arrow(mesh, &field.grid, &[from, cells[0]], 0.08, palette::DANGER)
+            }
+            _ => {}
         }
     }
-    if let Some(hero) = selection
-        .actor()
-        .map(|id| &field[id])
-        .filter(|hero| hero.is_alive())
-    {
-        let feet = animated.map_or(at(hero.cell()), |animated| {
-            ground_at(grid, animated.translation.xz()) + LIFT
-        });
-        mesh.ring(feet, 0.45, 0.14, palette::NIGHT);
-        mesh.ring(feet, 0.45, 0.08, palette::FIRE);
-        if let Some(&goal) = hero
-            .motion
-            .waypoints
-            .first()
-            .filter(|_| !field.phase.is_over())
-        {
-            mesh.disc(ground_at(grid, goal) + LIFT, 0.21, 12, palette::NIGHT, 1.0);
-            mesh.disc(ground_at(grid, goal) + LIFT, 0.15, 12, palette::FIRE, 1.0);
-        }
-    }
-    if let Some(cursor) = selection
-        .cursor
-        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
-    {
-        region(&mut mesh, grid, &[cursor], palette::NIGHT, 0.0);
-    }
-    painter.replace(mesh);
+}
+
+fn waypoint(mesh: &mut MeshBuilder, at: Vec3) {
+    mesh.disc(at + LIFT, 0.21, 12, palette::NIGHT, 1.0);
+    mesh.disc(at + LIFT, 0.15, 12, palette::FIRE, 1.0);
 }
 
 /// Builds the overlays that stay while orders are being shown: the objectives' places, checkpoints, jump markers,
@@ -204,19 +299,12 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
     region(&mut mesh, grid, &telegraphed, palette::TELEGRAPH, 0.45);
     hatch(&mut mesh, grid, &telegraphed, palette::TELEGRAPH);
     for telegraph in &field.telegraphs {
-        let (from, to) = (
-            cell_ground(grid, telegraph.from),
-            cell_ground(grid, telegraph.at),
+        dashed_line(
+            &mut mesh,
+            grid,
+            [telegraph.from, telegraph.at],
+            palette::TELEGRAPH,
         );
-        let dashes = (from.distance(to) * 2.0) as u32;
-        for dash in 1..dashes {
-            let ends = [0.0, 0.55].map(|end| {
-                from.lerp(to, (dash as f32 + end) / dashes as f32)
-                    .with_y(from.y.max(to.y))
-                    + LIFT
-            });
-            mesh.ribbon(&ends, 0.08, linear(palette::TELEGRAPH).extend(1.0));
-        }
     }
     for entry in field.announced_waves().flat_map(|wave| &wave.enemies) {
         for radius in [0.55, 0.95] {
@@ -229,78 +317,4 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
         }
     }
     mesh
-}
-
-/// Draws stripes on cells, so that danger is not shown by colour alone.
-fn hatch(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    let diagonal = Vec3::new(0.5, 0.0, -0.5);
-    for centre in cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
-        mesh.ribbon(
-            &[centre - diagonal, centre + diagonal],
-            0.05,
-            linear(color).extend(0.8),
-        );
-    }
-}
-
-/// Draws cells with a soft fill and a crisp outline.
-pub(crate) fn region(
-    mesh: &mut MeshBuilder,
-    grid: &Grid,
-    cells: &[Cell],
-    color: Rgb,
-    opacity: f32,
-) {
-    const OUTLINE: f32 = 0.06;
-
-    let inside: HashSet<Cell> = cells.iter().copied().collect();
-    for &cell in &inside {
-        let centre = cell_ground(grid, cell) + LIFT;
-        if opacity > 0.0 {
-            let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
-            mesh.patch(
-                &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
-                color,
-                opacity,
-            );
-        }
-        for side in SIDES
-            .into_iter()
-            .filter(|&side| !inside.contains(&(cell + side)))
-        {
-            let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
-            let (middle, along) = (
-                centre + out * (0.5 - OUTLINE / 2.0),
-                out.cross(Vec3::Y) / 2.0,
-            );
-            mesh.ribbon(
-                &[middle - along, middle + along],
-                OUTLINE,
-                linear(color).extend(1.0),
-            );
-        }
-    }
-}
-
-/// Adds points where the height changes, so that a line goes over a step and not through it.
-fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
-    let mut line: Vec<Vec3> = Vec::new();
-    for point in points {
-        if let Some(&last) = line.last().filter(|last| last.y != point.y) {
-            line.extend(
-                [0.42, 0.58].map(|share| last.lerp(point, share).with_y(last.y.max(point.y))),
-            );
-        }
-        line.push(point);
-    }
-    line
-}
-
-/// Draws an arrow with a dark edge, so that it shows on snow and without colour.
-fn arrow(mesh: &mut MeshBuilder, line: Vec<Vec3>, width: f32, color: Rgb) {
-    let [.., before, end] = line[..] else { return };
-    for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
-        mesh.ribbon(&line, width + edge, linear(color).extend(1.0));
-        mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
-    }
 }

@@ -12,6 +12,7 @@ use crate::client::battle::{Playback, Selection};
 use crate::client::input::Prompts;
 use crate::client::widgets;
 use crate::client::widgets::theme;
+use crate::content::Id;
 use crate::content::{Content, GameContent, Level, SoundRole, Tip, TipCondition};
 use crate::grid::in_disc;
 use crate::site::CurrentLevel;
@@ -25,7 +26,8 @@ const A_FEW_STEPS: u32 = 3;
 
 #[derive(Resource, Default)]
 pub(crate) struct Tips {
-    seen: BTreeSet<usize>,
+    /// The tips that the player has read in this run, each as its level and its index. A save keeps them.
+    pub read: BTreeSet<(Id<Level>, usize)>,
     /// The shown tip's index, how far play had got when it appeared, and the seconds since.
     current: Option<(usize, TurnProgress, f32)>,
     /// Whether the battle was loaded from a save, and so is past its `Start` tips.
@@ -36,11 +38,8 @@ pub(crate) struct Tips {
 type TurnProgress = (u32, usize);
 
 impl Tips {
-    pub fn for_battle(field: &Battlefield) -> Self {
-        Self {
-            began_late: field.now > Ticks(0),
-            ..default()
-        }
+    pub fn begin_battle(&mut self, field: &Battlefield) {
+        (self.current, self.began_late) = (None, field.now > Ticks(0));
     }
 
     pub fn shown<'a>(&self, level: &'a Level) -> Option<&'a Tip> {
@@ -102,17 +101,18 @@ fn progress(field: &Battlefield) -> TurnProgress {
 
 pub(crate) fn hide_read_tip(
     time: Res<Time<Real>>,
-    (field, playback): (Res<Battlefield>, Res<Playback>),
+    (field, level, playback): (Res<Battlefield>, Res<CurrentLevel>, Res<Playback>),
     mut tips: ResMut<Tips>,
 ) {
     if tips.current.is_none() {
         return;
     }
-    tips.current.take_if(|(_, then, seconds)| {
+    let done = tips.current.take_if(|(_, then, seconds)| {
         *seconds += time.delta_secs();
         let reading = READING_SECONDS * if playback.is_live { 3.0 } else { 1.0 };
         playback.verdict.is_some() || (*seconds > reading && *then != progress(&field))
     });
+    tips.read.extend(done.map(|(i, ..)| (level.key(), i)));
 }
 
 pub(crate) fn show_due_tip(
@@ -125,11 +125,11 @@ pub(crate) fn show_due_tip(
     }
     let hero = selection.actor().map(|id| &field[id]);
     let is_due = |&(i, tip): &(usize, &Tip)| {
-        !(tips.seen.contains(&i) || (tips.began_late && tip.on == TipCondition::Start))
+        !(tips.read.contains(&(level.key(), i))
+            || (tips.began_late && tip.on == TipCondition::Start))
             && is_met(tip.on, &field, hero, &content)
     };
     if let Some((i, _)) = level.tips.iter().enumerate().find(is_due) {
-        tips.seen.insert(i);
         tips.current = Some((i, progress(&field), 0.0));
         sounds.play(SoundRole::Tip);
     }

@@ -2,23 +2,28 @@
 
 use bevy::prelude::*;
 
-use super::objectives;
+use super::unit_card::{times, unit_card};
 use crate::campaign::ActiveScenario;
 use crate::client::battle::input::plan::ClickResult;
+use crate::client::battle::input::preview::ShortDash;
 use crate::client::battle::site::picking;
-use crate::client::battle::{Plan, Playback, Selection};
+use crate::client::battle::{Forecasts, Plan, Playback, Selection};
 use crate::client::state::DebugMode;
 use crate::client::widgets::paint::TooltipLine;
 use crate::client::widgets::{Tooltips, skill_text};
 use crate::content::{Content, GameContent, Side, counted};
-use crate::grid::{Cell, Terrain, budget};
+use crate::grid::{Cell, Terrain};
 use crate::site::{CurrentLevel, Site};
-use crate::tactics::{BattleOrder, Battlefield, EnemyState, Phase, Refusal, Unit, Verdict};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, Verdict};
+
+/// The most deaths of heroes and allies that a note names.
+const MAX_LOSSES_TOLD: usize = 4;
 
 pub(crate) fn describe(
     debug: Res<DebugMode>,
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
+    forecasts: Res<Forecasts>,
     (site, level, active): (Option<Res<Site>>, Res<CurrentLevel>, Res<ActiveScenario>),
     mut tooltips: ResMut<Tooltips>,
 ) {
@@ -35,7 +40,8 @@ pub(crate) fn describe(
     }
     // The debug panel has a card of its own.
     if let Some(unit) = field.unit_at(cell).filter(|_| !debug.open) {
-        tooltips.in_a_corner = unit_card(unit, &field, &content);
+        tooltips.in_a_corner =
+            unit_card(unit, &field, &content, forecasts.intent_of(unit.id, &plan));
     }
     tooltips.by_the_pointer = match (site, selection.thing, selection.actor()) {
         (Some(site), Some(thing), Some(hero)) => picking::tooltip(
@@ -45,93 +51,8 @@ pub(crate) fn describe(
             &field,
             &content,
         ),
-        _ => pointer_note(cell, &field, &content, &plan, &selection),
+        _ => pointer_note(cell, &field, &content, &plan, &selection, &forecasts),
     };
-}
-
-fn unit_card(unit: &Unit, field: &Battlefield, content: &Content) -> Vec<TooltipLine> {
-    let kind = &content.units[&unit.kind];
-    let mut lines = vec![
-        TooltipLine::title(unit.name(content)),
-        TooltipLine::accent(format!(
-            "Health {} of {}, speed {}",
-            unit.health,
-            unit.max_health,
-            unit.current_speed(content)
-        )),
-        TooltipLine::plain(&kind.about),
-    ];
-    let role = match unit.side {
-        Side::Ally if unit.goes_to.is_some() => {
-            Some("An ally. Walks on after your turn, whatever is in the way.")
-        }
-        Side::Ally => Some("An ally. The enemy will attack it."),
-        Side::Object => Some("An object. It blocks the way, and anyone can hit it."),
-        Side::Party | Side::Enemy => None,
-    };
-
-    lines.extend(role.map(TooltipLine::accent));
-    if unit.banner {
-        lines.push(TooltipLine::warning(format!(
-            "Bears the banner of a pack of {}. If it falls, those near it crumble.",
-            field.pack(unit.id).count()
-        )));
-    }
-    let state = match field.state_of(unit) {
-        EnemyState::Dormant => Some("Asleep, until its leader sees a hero or it is touched."),
-        EnemyState::Patrolling => Some("On patrol. Only its leader looks."),
-        EnemyState::Searching => Some("Making for where it last saw a hero."),
-        EnemyState::Engaged | EnemyState::Waiting => None,
-    };
-    lines.extend(
-        state
-            .filter(|_| kind.brain.is_some())
-            .map(TooltipLine::warning),
-    );
-    for known in &unit.skills {
-        let wait = Some(known.ready_at).filter(|&time| time > field.now);
-        let wait = wait.map_or(String::new(), |time| {
-            format!(" (ready in {})", skill_text::time_until(time, field))
-        });
-        let skill = unit.skill(content, &known.id);
-        lines.push(TooltipLine::plain(format!(
-            "• {}: {}{wait}",
-            skill.name,
-            skill_text::in_brief(&skill, content)
-        )));
-    }
-    for reaction in &kind.reactions {
-        let skill = unit.skill(content, &reaction.skill);
-        lines.push(TooltipLine::warning(skill_text::reaction(
-            reaction, &skill, content,
-        )));
-    }
-    lines.extend(
-        unit.relics
-            .iter()
-            .map(|relic| TooltipLine::plain(skill_text::relic(&content.relics[relic], content))),
-    );
-    let keepers: Vec<_> = field
-        .ward_keepers(unit, content)
-        .map(|label| objectives::name_of(label, field, content))
-        .collect();
-    lines.extend((!keepers.is_empty()).then(|| {
-        TooltipLine::warning(format!(
-            "Cannot be hurt until {} falls.",
-            keepers.join(" and ")
-        ))
-    }));
-    lines.extend(
-        unit.feats
-            .iter()
-            .map(|feat| TooltipLine::plain(format!("Feat: {}", content.feats[feat].name))),
-    );
-    lines.extend(
-        unit.statuses
-            .iter()
-            .map(|status| TooltipLine::accent(skill_text::active_status(status, field, content))),
-    );
-    lines
 }
 
 /// Says what a click would set off, who would fall by it, and whether it would end the battle.
@@ -144,16 +65,10 @@ fn chain_note(field: &Battlefield, content: &Content, plan: &Plan) -> Vec<Toolti
                 None => counts.push((name, 1)),
             }
         }
-        let words = counts.into_iter().map(|(name, count)| {
-            if count > 1 {
-                format!("{name} × {count}")
-            } else {
-                name
-            }
-        });
+        let words = counts.into_iter().map(|(name, count)| times(&name, count));
         Some(words.collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
     };
-    let reactions = plan.chain.iter().map(|(unit, skill)| {
+    let reactions = plan.preview.chain.iter().map(|(unit, skill)| {
         format!(
             "{} ({})",
             content.skills[skill].name,
@@ -162,7 +77,8 @@ fn chain_note(field: &Battlefield, content: &Content, plan: &Plan) -> Vec<Toolti
     });
     let dying = |is_meant: fn(Side) -> bool| {
         let dying = plan
-            .forecast
+            .preview
+            .units
             .iter()
             .filter(|(id, it)| it.dies && is_meant(field[**id].side));
         tally(
@@ -171,13 +87,13 @@ fn chain_note(field: &Battlefield, content: &Content, plan: &Plan) -> Vec<Toolti
                 .collect(),
         )
     };
-    let enemies = dying(|side| side == Side::Enemy).filter(|_| !plan.chain.is_empty());
+    let enemies = dying(|side| side == Side::Enemy).filter(|_| !plan.preview.chain.is_empty());
     [
         tally(reactions.collect()).map(|chain| TooltipLine::accent(format!("Sets off: {chain}"))),
         enemies.map(|names| TooltipLine::plain(format!("Fells: {names}"))),
         dying(|side| side.is_with(Side::Party))
             .map(|names| TooltipLine::warning(format!("Kills your own: {names}"))),
-        plan.verdict.map(|verdict| match verdict {
+        plan.preview.verdict.map(|verdict| match verdict {
             Verdict::Victory => TooltipLine::accent("Wins the battle"),
             Verdict::Defeat => TooltipLine::warning("Loses the battle"),
         }),
@@ -193,39 +109,59 @@ fn pointer_note(
     content: &Content,
     plan: &Plan,
     selection: &Selection,
+    forecasts: &Forecasts,
 ) -> Vec<TooltipLine> {
     let mut lines = Vec::new();
-    match (&plan.click, &plan.path) {
-        (
-            ClickResult::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight),
-            _,
-        ) if field.phase == Phase::Live => {
+    match &plan.click {
+        ClickResult::Refused(Refusal::OutOfRange | Refusal::OutOfReach | Refusal::OutOfSight)
+            if field.phase == Phase::Live =>
+        {
             lines.push(TooltipLine::accent(if selection.skill.is_some() {
                 "{Click}: go nearer, and use it"
             } else {
                 "{Click}: walk up and attack"
             }))
         }
-        (ClickResult::Order(BattleOrder::Move { unit, .. }), Some(path)) => {
-            lines.push(TooltipLine::title(format!(
-                "Move: {} of {}",
-                path.cost,
-                budget(&field.grid, field[*unit].current_speed(content))
-            )));
-            lines.push(TooltipLine::plain(format!(
-                "{} open here",
-                counted(plan.slots.len() as u32, "slot")
-            )));
+        ClickResult::Orders(orders) => {
+            let steps = counted(plan.preview.walk.len().saturating_sub(1) as u32, "cell");
+            lines.extend(match &orders[..] {
+                [BattleOrder::Move { .. }] => Some(TooltipLine::title(format!(
+                    "Walk {steps}, to {}",
+                    counted(plan.slots.len() as u32, "open slot")
+                ))),
+                [_, .., BattleOrder::UseSkill { skill, .. }] => Some(TooltipLine::accent(format!(
+                    "{{Click}}: walk {steps}, and {}",
+                    content.skills[skill].name
+                ))),
+                [BattleOrder::UseSkill { skill, .. }] if selection.skill.is_none() => Some(
+                    TooltipLine::accent(format!("{{Click}}: {}", content.skills[skill].name)),
+                ),
+                _ => None,
+            });
+            lines.extend(
+                plan.preview
+                    .short_dash
+                    .as_ref()
+                    .map(|dash| TooltipLine::warning(dash_note(dash, field, content))),
+            );
+            let falling = forecasts
+                .shown
+                .iter()
+                .flat_map(|forecast| forecast.losses());
+            let falling = falling.filter(|id| plan.preview.units.get(id).is_none_or(|it| !it.dies));
+            lines.extend(
+                falling
+                    .filter_map(|id| field.get(id))
+                    .take(MAX_LOSSES_TOLD)
+                    .map(|unit| {
+                        TooltipLine::warning(format!(
+                            "{} would fall this round",
+                            unit.name(content)
+                        ))
+                    }),
+            );
         }
-        (ClickResult::Order(BattleOrder::UseSkill { skill, .. }), _)
-            if selection.skill.is_none() =>
-        {
-            lines.push(TooltipLine::accent(format!(
-                "{{Click}}: {}",
-                content.skills[skill].name
-            )));
-        }
-        (ClickResult::Refused(refusal), _)
+        ClickResult::Refused(refusal)
             if selection.skill.is_some() || field.unit_at(cell).is_some() =>
         {
             lines.push(TooltipLine::warning(refusal.to_string()))
@@ -275,4 +211,25 @@ fn pointer_note(
             .map(TooltipLine::plain),
     );
     lines
+}
+
+fn dash_note(
+    ShortDash { cells, blocker }: &ShortDash,
+    field: &Battlefield,
+    content: &Content,
+) -> String {
+    let reason = match blocker.map(|id| &field[id]) {
+        Some(unit) if unit.side.is_with(Side::Party) => {
+            format!("{} is in the way", unit.name(content))
+        }
+        Some(unit) if content.units[&unit.kind].anchored => {
+            format!("{} cannot be pushed", unit.name(content))
+        }
+        Some(unit) => format!("{} has no room to be pushed aside", unit.name(content)),
+        None => "the way is blocked".into(),
+    };
+    match cells {
+        0 => format!("Does not move: {reason}"),
+        _ => format!("Stops after {}: {reason}", counted(*cells, "cell")),
+    }
 }

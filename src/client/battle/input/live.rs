@@ -4,6 +4,8 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::plan::ClickResult;
+use super::selection::carded_units;
+use super::skill_keys::skill_on_key;
 use crate::campaign::Order;
 use crate::client::battle::scene::land::cell_ground;
 use crate::client::battle::{Plan, Playback, Selection};
@@ -14,9 +16,7 @@ use crate::content::{Affects, Combat, Content, GameContent, Id, Level, Side, Ski
 use crate::grid::{Cell, disc, in_disc};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::step::{Queue, Ticks};
-use crate::tactics::{
-    BattleOrder, Battlefield, Phase, Refusal, StandingOrder, Target, Unit, UnitId,
-};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Refusal, StandingOrder, Target, Unit};
 
 /// How far from the pointer a held attack looks for its next foe.
 const RETARGET_RADIUS: u32 = 2;
@@ -113,7 +113,7 @@ pub(crate) fn handle_live_input(
             (Action::Cancel, Some(_), None) if fights && !breathes_fire => {
                 (standing_order, *hold) = aim.begin_attack(action, 1)
             }
-            (Action::Skill(index), cursor, picked) => match aim.ready_skill(index.into()) {
+            (Action::Skill(index), cursor, picked) => match aim.ready_skill(index) {
                 Err(refusal) => notice.warn(refusal),
                 // In a fight there is no time to aim separately, so the skill is used at the
                 // pointer at once.
@@ -128,7 +128,26 @@ pub(crate) fn handle_live_input(
                         Some(skill.clone()).filter(|skill| picked.as_ref() != Some(skill))
                 }
             },
-            (Action::Hero(index), ..) => chosen = Some(UnitId(index.into())),
+            (Action::Hero(card), _, picked) => {
+                let unit = carded_units(&field).nth(card.into());
+                match picked
+                    .filter(|skill| content.skills[skill].may_be_aimed_at_friends())
+                    .zip(unit)
+                {
+                    Some((skill, unit)) => {
+                        standing_order = Some(StandingOrder::Use {
+                            skill,
+                            target: Target::Unit(unit.id),
+                        });
+                        selection.skill = None;
+                    }
+                    None => {
+                        chosen = unit
+                            .filter(|unit| unit.side == Side::Party)
+                            .map(|hero| hero.id)
+                    }
+                }
+            }
             (Action::NextHero, ..) => chosen = field.hero_after(hero.id),
             (Action::NextSkill, ..) => selection
                 .pick_next_skill(&field, |hero, skill| field.has_ready(hero, skill).is_ok()),
@@ -199,8 +218,8 @@ struct AttackAim<'a> {
 }
 
 impl AttackAim<'_> {
-    fn ready_skill(&self, index: usize) -> Result<&Id<Skill>, Refusal> {
-        let skill = &self.hero.skills.get(index).ok_or(Refusal::UnknownSkill)?.id;
+    fn ready_skill(&self, key: u8) -> Result<&Id<Skill>, Refusal> {
+        let skill = skill_on_key(self.hero, key, self.content).ok_or(Refusal::UnknownSkill)?;
         self.field.has_ready(self.hero, skill).map(|_| skill)
     }
 

@@ -5,6 +5,8 @@ pub(super) mod gamepad;
 pub(super) mod live;
 pub(super) mod picking;
 pub(super) mod plan;
+pub(super) mod preview;
 pub(super) mod selection;
+pub(super) mod skill_keys;
 pub(super) mod steering;
 pub(super) mod turns;

@@ -1,14 +1,22 @@
 //! Picks the cell, the unit or the interactable that the pointer is on.
 
+use bevy::ecs::system::SystemParam;
+use bevy::math::bounding::{Aabb3d, RayCast3d};
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::ActionState;
 
 use super::selection::Selection;
+use super::selection::carded_units;
+use crate::client::battle::scene::UnitView;
 use crate::client::battle::scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
 use crate::client::battle::site::picking::interactable_under;
 use crate::client::camera::{FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Device, Pointer};
+use crate::client::render::{CarriedBanner, ModelInstance};
+use crate::client::widgets::hud::HoveredCard;
 use crate::content::Side;
+use crate::content::{GameContent, Model, ModelRole};
+use crate::grid::nearest_direction;
 use crate::grid::{Cell, disc};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Unit};
@@ -82,12 +90,93 @@ fn body_and_ground_under(
     )
 }
 
+/// The shapes of large units and of banners, which reach far out of their cells.
+#[derive(SystemParam)]
+pub(crate) struct UnitShapes<'w, 's> {
+    content: Res<'w, GameContent>,
+    units: Query<
+        'w,
+        's,
+        (
+            &'static UnitView,
+            &'static ModelInstance,
+            &'static GlobalTransform,
+        ),
+    >,
+    banners: Query<'w, 's, (&'static ChildOf, &'static GlobalTransform), With<CarriedBanner>>,
+}
+
+impl UnitShapes<'_, '_> {
+    /// Returns the cell of the unit whose large body or banner is under a pixel, or else `usual`. A
+    /// hero or an ally shows through those, and so is picked through them.
+    fn pick(
+        &self,
+        viewer: &ScreenProjection,
+        field: &Battlefield,
+        pixel: Vec2,
+        usual: Option<Cell>,
+    ) -> Option<Cell> {
+        let is_a_friend = usual
+            .and_then(|cell| field.side_at(cell))
+            .is_some_and(|side| side.is_with(Side::Party));
+        let Some(ray) = viewer.ray_under(pixel).filter(|_| !is_a_friend) else {
+            return usual;
+        };
+        let banner = self.content.model_for(ModelRole::Banner);
+        let bodies = self.units.iter().filter(|(view, ..)| view.size > 1);
+        let bodies = bodies.map(|(view, instance, place)| (view, &instance.model, place));
+        let flags = self.banners.iter().filter_map(|(bearer, place)| {
+            Some((self.units.get(bearer.parent()).ok()?.0, banner, place))
+        });
+        let hits = bodies.chain(flags).filter_map(|(view, model, place)| {
+            let unit = field.get(view.id).filter(|unit| unit.is_alive())?;
+            Some((distance_to(&self.content.models[model], place, ray)?, unit))
+        });
+        let nearest = hits
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, unit)| unit);
+        nearest.map_or(usual, |unit| {
+            Some(unit.part_nearest(usual.unwrap_or(unit.cell())))
+        })
+    }
+}
+
+/// Returns how far along a ray the nearest part of a model is.
+fn distance_to(model: &Model, place: &GlobalTransform, ray: Ray3d) -> Option<f32> {
+    let to_model = place.affine().inverse();
+    let direction = Dir3::new(to_model.transform_vector3(*ray.direction)).ok()?;
+    let local = RayCast3d::new(to_model.transform_point3(ray.origin), direction, f32::MAX);
+    let parts = model
+        .part_bounds()
+        .map(|(centre, half)| Aabb3d::new(centre, half));
+    let nearest = parts
+        .filter_map(|part| local.aabb_intersection_at(&part))
+        .reduce(f32::min)?;
+    Some(nearest * place.scale().x)
+}
+
+/// Returns the side of a unit that a pixel on it leans to, as a direction on the map.
+fn lean_on(viewer: &ScreenProjection, field: &Battlefield, unit: &Unit, pixel: Vec2) -> IVec2 {
+    /// Within this distance of its middle, for each cell of its size, the pointer leans nowhere.
+    const DEAD_ZONE: f32 = 0.14;
+    let size = f32::from(unit.mover.size);
+    let middle = ground_at(&field.grid, unit.position()).y + 0.45 * size;
+    let offset = viewer
+        .point_under(pixel, middle)
+        .map(|point| point.xz() - unit.position());
+    let offset = offset.filter(|offset| offset.length() > DEAD_ZONE * size);
+    offset.map_or(IVec2::ZERO, |offset| {
+        nearest_direction((offset * 100.0).as_ivec2())
+    })
+}
+
 pub(crate) fn update_cursor(
     (pointer, device): (Res<Pointer>, Res<Device>),
     viewer: ScreenProjection,
     (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<CurrentLevel>),
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
+    (shapes, card): (UnitShapes, Res<HoveredCard>),
     mut selection: ResMut<Selection>,
     mut last_input: Local<(Option<Vec2>, bool)>,
 ) {
@@ -102,7 +191,8 @@ pub(crate) fn update_cursor(
         || viewer.has_moved()
         || field.is_changed()
         || selection.is_changed()
-        || device.is_changed())
+        || device.is_changed()
+        || card.is_changed())
     {
         return;
     }
@@ -111,8 +201,17 @@ pub(crate) fn update_cursor(
         Device::Gamepad if field.phase != Phase::Live => {
             body_and_ground_under(&viewer, &field, pixel).1
         }
-        _ => cell_under(&viewer, &field, pixel),
+        _ => shapes.pick(&viewer, &field, pixel, cell_under(&viewer, &field, pixel)),
     });
+    let leant_on = cursor.and_then(|cell| field.unit_at(cell)).zip(pixel);
+    let lean = leant_on.map_or(IVec2::ZERO, |(unit, pixel)| {
+        lean_on(&viewer, &field, unit, pixel)
+    });
+    let carded = match card.0 {
+        Some(Action::Hero(card)) if pixel.is_none() => carded_units(&field).nth(card.into()),
+        _ => None,
+    };
+    let cursor = cursor.or(carded.filter(|unit| unit.is_alive()).map(Unit::cell));
 
     let is_taken =
         selection.skill.is_some() || cursor.is_some_and(|cell| field.unit_at(cell).is_some());
@@ -124,7 +223,19 @@ pub(crate) fn update_cursor(
         });
     let talker = cursor.and_then(|cell| field.unit_at(cell)?.thing);
     let thing = thing.or(talker.filter(|_| selection.skill.is_none() && field.is_calm()));
-    if (selection.cursor, selection.thing, selection.threat_held) != (cursor, thing, threat_held) {
-        (selection.cursor, selection.thing, selection.threat_held) = (cursor, thing, threat_held);
+    let now = (cursor, lean, thing, threat_held);
+    if (
+        selection.cursor,
+        selection.lean,
+        selection.thing,
+        selection.threat_held,
+    ) != now
+    {
+        (
+            selection.cursor,
+            selection.lean,
+            selection.thing,
+            selection.threat_held,
+        ) = now;
     }
 }

@@ -1,17 +1,16 @@
 //! Works out what a click would do right now. The plan only asks the rules, so what is shown is
 //! what will happen.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 
-use crate::client::battle::Selection;
-use crate::content::{Content, GameContent, Id, Side, Skill, Status, Targeting};
+use super::preview::Preview;
+use super::selection::Selection;
+use crate::content::{Content, GameContent, Side, Skill, Targeting};
 use crate::grid::{Cell, Path};
 use crate::site::{CurrentLevel, Site, SiteOrder};
 use crate::tactics::{
-    BattleOrder, Battlefield, Outcome, Phase, Refusal, Unit, UnitId, Verdict, aim_candidates,
-    open_slots, preview, resolve_aim, slots_around, threatened_cells, watched_cells,
+    BattleOrder, Battlefield, Phase, Refusal, Unit, UnitId, aim_candidates, open_slots,
+    slots_around, targets_of, watched_cells,
 };
 
 #[derive(Resource, Default)]
@@ -19,45 +18,24 @@ pub(crate) struct Plan {
     pub click: ClickResult,
     /// The cells that the hero can move to.
     pub range: Vec<Cell>,
-    pub path: Option<Path>,
-    /// The hero's open slots, where it stands or at the end of the path.
+    /// The hero's open slots, where it stands or where the click would leave it.
     pub slots: Vec<Cell>,
     /// The cells that the chosen skill can be aimed at.
     pub aims: Vec<Cell>,
-    /// The cells that the skill would cover.
-    pub area: Vec<Cell>,
-    pub forecast: BTreeMap<UnitId, Forecast>,
-    /// The reactions that the click would set off, in order, each with its unit.
-    pub chain: Vec<(UnitId, Id<Skill>)>,
-    /// The cells that those reactions would cover.
-    pub chain_area: Vec<Cell>,
-    /// How the battle would end.
-    pub verdict: Option<Verdict>,
-    /// The cells that enemies can hit next round. In turns this is empty unless the player asks to
-    /// see them.
-    pub threatened: Vec<Cell>,
+    pub preview: Preview,
+    /// The cells on which a sleeper would see a hero. In turns this is empty unless the player asks.
     pub watched: Vec<Cell>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) enum ClickResult {
     #[default]
     Nothing,
     Select(UnitId),
-    Order(BattleOrder),
+    /// A move, a skill, or the moves that bring a skill into reach and then the skill.
+    Orders(Vec<BattleOrder>),
     Use(SiteOrder),
     Refused(Refusal),
-}
-
-#[derive(Default)]
-pub(crate) struct Forecast {
-    /// The change in health.
-    pub change: i64,
-    pub dies: bool,
-    /// Whether the unit is hit, and is immune.
-    pub resists: bool,
-    pub statuses: Vec<Id<Status>>,
-    pub moved_to: Option<Cell>,
 }
 
 pub(crate) fn update(
@@ -70,25 +48,10 @@ pub(crate) fn update(
     if !field.is_changed() && !selection.is_changed() {
         return;
     }
-    // Threat needs a search from every enemy, so it is cached while only the pointer moves.
-    let kept = (
-        std::mem::take(&mut plan.threatened),
-        std::mem::take(&mut plan.watched),
-    );
     *plan = Plan::default();
     let is_live = field.phase == Phase::Live;
-    if is_live {
+    if is_live || selection.shows_threat() {
         plan.watched = Vec::from_iter(watched_cells(&field, &content));
-    } else if selection.threat_held || selection.threat_pinned {
-        let stale = field.is_changed() || (kept.0.is_empty() && kept.1.is_empty());
-        (plan.threatened, plan.watched) = if stale {
-            (
-                Vec::from_iter(threatened_cells(&field, &content)),
-                Vec::from_iter(watched_cells(&field, &content)),
-            )
-        } else {
-            kept
-        };
     }
     let Some(hero) = selection
         .actor()
@@ -100,22 +63,16 @@ pub(crate) fn update(
     let thing = selection
         .thing
         .filter(|&thing| site.is_some_and(|site| site.is_usable(&level, thing)));
+    let planner = Planner {
+        field: &field,
+        content: &content,
+        hero,
+        selection: &selection,
+    };
     match &selection.skill {
-        Some(skill) => plan.aim(
-            &field,
-            &content,
-            hero,
-            &hero.skill(&content, skill),
-            selection.cursor,
-        ),
-        None if is_live => plan.plan_in_real_time(&field, &content, hero, selection.cursor),
-        None => plan.plan_in_turns(
-            &field,
-            &content,
-            hero,
-            &selection.waypoints,
-            selection.cursor.filter(|_| thing.is_none()),
-        ),
+        Some(skill) => planner.aim(&mut plan, &hero.skill(&content, skill)),
+        None if is_live => planner.in_real_time(&mut plan),
+        None => planner.in_turns(&mut plan, selection.cursor.filter(|_| thing.is_none())),
     }
     if let Some(thing) = thing {
         plan.click = ClickResult::Use(SiteOrder::Use {
@@ -125,196 +82,209 @@ pub(crate) fn update(
     }
 }
 
-impl Plan {
-    fn aim(
-        &mut self,
-        field: &Battlefield,
-        content: &Content,
-        hero: &Unit,
-        skill: &Skill,
-        cursor: Option<Cell>,
-    ) {
+pub(crate) struct Planner<'a> {
+    pub field: &'a Battlefield,
+    pub content: &'a Content,
+    pub hero: &'a Unit,
+    pub selection: &'a Selection,
+}
+
+impl Planner<'_> {
+    /// Returns the order that moves the hero through its waypoints to `cell`.
+    pub fn move_to(&self, cell: Cell) -> BattleOrder {
+        let mut via = [&self.selection.waypoints[..], &[cell]].concat();
+        via.dedup();
+        BattleOrder::Move {
+            unit: self.hero.id,
+            via,
+        }
+    }
+
+    /// Returns the orders that use `skill` on `at`. In turns, the hero first walks up to a unit that
+    /// is out of reach.
+    pub fn use_on(&self, skill: &Skill, at: Cell) -> Result<Vec<BattleOrder>, Refusal> {
+        let Self {
+            field,
+            content,
+            hero,
+            selection,
+        } = *self;
+        field.may_use(content, hero, &skill.id)?;
+        let on_the_spot = || {
+            vec![BattleOrder::UseSkill {
+                unit: hero.id,
+                skill: skill.id.clone(),
+                aim: at,
+            }]
+        };
+        let (hit, is_picked) = (
+            targets_of(field, hero, skill, at),
+            selection.skill.is_some(),
+        );
+        // A skill that was picked may be aimed past its targets, as a cone often is.
+        let is_meant = |target: &Unit| {
+            hit.as_ref()
+                .is_ok_and(|hit| hit.contains(&target.id) || (is_picked && !hit.is_empty()))
+        };
+        let Some(target) = field
+            .unit_at(at)
+            .filter(|&target| !is_meant(target) && target.id != hero.id)
+        else {
+            return hit.map(|_| on_the_spot());
+        };
+        let approach = field.approach(content, hero, skill, target, selection.lean);
+        match (
+            approach.filter(|orders| orders.len() == 1 || field.phase == Phase::Party),
+            hit,
+        ) {
+            (Some(orders), _) => Ok(orders),
+            (None, Ok(_)) if is_picked => Ok(on_the_spot()),
+            (None, hit) => Err(hit.err().unwrap_or(Refusal::OutOfReach)),
+        }
+    }
+
+    fn aim(&self, plan: &mut Plan, skill: &Skill) {
+        let Self { field, hero, .. } = *self;
         if !skill.targeting.needs_aim() {
-            return self.try_skill(field, content, hero, skill, hero.cell());
+            self.offer(plan, self.use_on(skill, hero.cell()));
+            return;
         }
         let single = matches!(skill.targeting, Targeting::Unit { .. });
         // An empty cell is no target for a single-unit skill, but it shows how far the skill reaches.
-        let worth_showing = |&cell: &Cell| match resolve_aim(field, hero, skill, cell) {
+        let worth_showing = |&cell: &Cell| match targets_of(field, hero, skill, cell) {
             Ok(_) => true,
             Err(Refusal::NeedsFoe | Refusal::NeedsFriend | Refusal::NeedsUnit) => {
                 !single || field.grid.in_sight(hero.cell(), cell)
             }
             Err(refusal) => refusal == Refusal::NeedsDirection || cell == hero.cell(),
         };
-        self.aims = aim_candidates(field, hero, skill)
+        plan.aims = aim_candidates(field, hero, skill)
             .filter(worth_showing)
             .collect();
-        if let Some(cursor) = cursor {
-            self.try_skill(field, content, hero, skill, cursor);
+        if let Some(cursor) = self.selection.cursor {
+            self.offer(plan, self.use_on(skill, cursor));
         }
     }
 
-    fn plan_in_turns(
-        &mut self,
-        field: &Battlefield,
-        content: &Content,
-        hero: &Unit,
-        waypoints: &[Cell],
-        cursor: Option<Cell>,
-    ) {
-        self.path = field.plan_move(content, hero, waypoints).ok();
+    fn in_turns(&self, plan: &mut Plan, cursor: Option<Cell>) {
+        let Self {
+            field,
+            content,
+            hero,
+            selection,
+        } = *self;
         if hero.may_move(content).is_ok() {
-            let walked = self.path.clone().unwrap_or(Path::standing_on(hero.cell()));
-            self.range = field
-                .destinations_after(content, hero, &walked)
-                .into_iter()
-                .map(|(cell, _)| cell)
-                .collect();
+            let walked = field
+                .plan_move(content, hero, &selection.waypoints)
+                .unwrap_or(Path::standing_on(hero.cell()));
+            let range = field.destinations_after(content, hero, &walked);
+            plan.range = range.into_iter().map(|(cell, _)| cell).collect();
+            plan.preview.walk = walked.cells;
         }
-        let mut after_move = None;
-        match cursor.map(|cell| (cell, field.unit_at(cell))) {
-            None => {}
+        let after = match cursor.map(|cell| (cell, field.unit_at(cell))) {
             Some((_, Some(friend))) if friend.side == Side::Party => {
-                self.click = ClickResult::Select(friend.id)
+                plan.click = ClickResult::Select(friend.id);
+                None
             }
-            Some((_, Some(ally))) if ally.side == Side::Ally => {}
-            Some((cell, Some(_))) => {
-                if let Some(first) = hero.skills.first() {
-                    self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
-                }
-            }
-            Some((cell, None)) => {
-                let mut via = [waypoints, &[cell]].concat();
-                via.dedup();
-                match field.plan_move(content, hero, &via) {
-                    Err(refusal) => self.click = ClickResult::Refused(refusal),
-                    Ok(path) => {
-                        let order = BattleOrder::Move { unit: hero.id, via };
-                        after_move =
-                            preview(field, content, &order)
-                                .ok()
-                                .map(|(after, outcomes)| {
-                                    self.foresee(field, outcomes);
-                                    after
-                                });
-                        self.path = Some(path);
-                        self.click = ClickResult::Order(order);
-                    }
-                }
-            }
+            Some((cell, Some(foe))) if foe.side != Side::Ally => self.offer_attack(plan, cell),
+            Some((cell, None)) => self.offer(plan, Ok(vec![self.move_to(cell)])),
+            _ => None,
+        };
+        let field = after.as_ref().unwrap_or(field);
+        if field[hero.id].is_alive() {
+            let slots = open_slots(field, &field[hero.id], &mut 0);
+            plan.slots = slots.into_iter().map(|(cell, _)| cell).collect();
         }
-        let field = after_move.as_ref().unwrap_or(field);
-        self.slots = open_slots(field, &field[hero.id], &mut 0)
-            .into_iter()
-            .filter(|_| field[hero.id].is_alive())
-            .map(|(cell, _)| cell)
-            .collect();
     }
 
-    fn plan_in_real_time(
-        &mut self,
-        field: &Battlefield,
-        content: &Content,
-        hero: &Unit,
-        cursor: Option<Cell>,
-    ) {
-        let foe = cursor.filter(|&cell| {
+    fn in_real_time(&self, plan: &mut Plan) {
+        let Self {
+            field,
+            hero,
+            selection,
+            ..
+        } = *self;
+        let is_a_foe = |&cell: &Cell| {
             field
                 .unit_at(cell)
                 .is_some_and(|unit| !hero.befriends(unit))
-        });
-        // In a fight a forecast would be out of date before it was read.
-        if let (Some(cell), Some(first), false) =
-            (foe, hero.skills.first(), field.is_anyone_alert())
+        };
+        // In a fight a preview would be out of date before it was read.
+        if let Some(cell) = selection
+            .cursor
+            .filter(is_a_foe)
+            .filter(|_| !field.is_anyone_alert())
         {
-            self.try_skill(field, content, hero, &hero.skill(content, &first.id), cell);
+            self.offer_attack(plan, cell);
         }
         if field.is_anyone_alert() && hero.motion.waypoints.is_empty() {
-            self.slots = slots_around(field, hero).map(|(cell, _)| cell).collect();
+            plan.slots = slots_around(field, hero).map(|(cell, _)| cell).collect();
         }
     }
 
-    fn try_skill(
-        &mut self,
-        field: &Battlefield,
-        content: &Content,
-        hero: &Unit,
-        skill: &Skill,
-        at: Cell,
-    ) {
-        let order = BattleOrder::UseSkill {
-            unit: hero.id,
-            skill: skill.id.clone(),
-            aim: at,
-        };
-        let outcomes = match preview(field, content, &order) {
-            Ok((_, outcomes)) => outcomes,
-            Err(refusal) => return self.click = ClickResult::Refused(refusal),
-        };
-        self.click = ClickResult::Order(order);
-        self.area = resolve_aim(field, hero, skill, at)
-            .map(|aimed| aimed.area)
-            .unwrap_or_default();
-        self.foresee(field, outcomes);
+    fn offer_attack(&self, plan: &mut Plan, at: Cell) -> Option<Battlefield> {
+        let first = self.hero.skill(self.content, &self.hero.skills.first()?.id);
+        self.offer(plan, self.use_on(&first, at))
     }
 
-    /// Sums up the outcomes of a preview.
-    #[warn(clippy::wildcard_enum_match_arm)]
-    fn foresee(&mut self, field: &Battlefield, outcomes: Vec<Outcome>) {
-        for outcome in outcomes {
-            match outcome {
-                Outcome::Damaged { unit, amount, .. } => self.of(unit).change -= i64::from(amount),
-                Outcome::Healed { unit, amount, .. } => self.of(unit).change += i64::from(amount),
-                Outcome::StatusApplied { unit, status } => self.of(unit).statuses.push(status),
-                Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
-                Outcome::Died { unit, .. } => self.of(unit).dies = true,
-                Outcome::Resisted { unit } => self.of(unit).resists = true,
-                Outcome::Reacted { unit, skill, cells } => {
-                    self.chain.push((unit, skill));
-                    self.chain_area.extend(cells);
-                }
-                Outcome::Ended(verdict) => self.verdict = Some(verdict),
-                Outcome::KnockedBack { unit, to, .. } | Outcome::Leapt { unit, to, .. } => {
-                    self.of(unit).moved_to = Some(to)
-                }
-                Outcome::Dashed { unit, path } if path.len() > 1 => {
-                    self.of(unit).moved_to = path.last().copied()
-                }
-                Outcome::Began(_)
-                | Outcome::PhaseBegan { .. }
-                | Outcome::TurnsBegan
-                | Outcome::TurnsEnded
-                | Outcome::Moved { .. }
-                | Outcome::MoveUndone { .. }
-                | Outcome::UsedSkill { .. }
-                | Outcome::Telegraphed { .. }
-                | Outcome::TelegraphInterrupted { .. }
-                | Outcome::Cued(_)
-                | Outcome::Dashed { .. }
-                | Outcome::StatusExpired { .. }
-                | Outcome::Woke { .. }
-                | Outcome::LostSight { .. }
-                | Outcome::GaveUp { .. }
-                | Outcome::BossPhaseBegan { .. }
-                | Outcome::Recoiled { .. }
-                | Outcome::Slipped { .. }
-                | Outcome::FoundNoPath { .. }
-                | Outcome::CheckpointReached(_)
-                | Outcome::Revived { .. }
-                | Outcome::TrailLaid { .. }
-                | Outcome::WaveAnnounced { .. }
-                | Outcome::Spawned(_)
-                | Outcome::HeightsChanged(_)
-                | Outcome::ObjectiveSettled { .. }
-                | Outcome::Refused(_) => {}
+    /// Makes the orders what a click gives, and returns the battle as they would leave it.
+    fn offer(
+        &self,
+        plan: &mut Plan,
+        orders: Result<Vec<BattleOrder>, Refusal>,
+    ) -> Option<Battlefield> {
+        match orders
+            .and_then(|orders| Ok((Preview::of(self.field, self.content, &orders)?, orders)))
+        {
+            Ok(((preview, after), orders)) => {
+                (plan.preview, plan.click) = (preview, ClickResult::Orders(orders));
+                Some(after)
+            }
+            Err(refusal) => {
+                plan.click = ClickResult::Refused(refusal);
+                None
             }
         }
-        // A unit that the skill would summon has no view yet to show a forecast on.
-        self.forecast.retain(|&unit, _| field.get(unit).is_some());
-        self.chain.retain(|&(unit, _)| field.get(unit).is_some());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content};
+
+    /// Returns how many orders a click on the last cell of a row would give.
+    fn orders_for(picture: &str, picked: Option<&str>) -> Result<usize, Refusal> {
+        let (battle, content) = (TestGame::from_picture(picture), content());
+        let selection = Selection {
+            skill: picked.map(Into::into),
+            ..default()
+        };
+        let hero = &battle.field()[UnitId(0)];
+        let skill = hero.skill(
+            &content,
+            selection.skill.as_ref().unwrap_or(&hero.skills[0].id),
+        );
+        let planner = Planner {
+            field: battle.field(),
+            content: &content,
+            hero,
+            selection: &selection,
+        };
+        Ok(planner
+            .use_on(&skill, Cell::new(picture.len() as i32 - 1, 0))?
+            .len())
     }
 
-    fn of(&mut self, unit: UnitId) -> &mut Forecast {
-        self.forecast.entry(unit).or_default()
+    #[test]
+    fn a_click_on_a_foe_is_offered_only_if_it_would_hit_that_foe() {
+        assert_eq!(orders_for("Wd", None), Ok(1));
+        assert_eq!(orders_for("W...d", None), Ok(2));
+        assert_eq!(orders_for("W...d", Some("bash")), Ok(2));
+        assert_eq!(
+            orders_for("Gd..............d", None),
+            Err(Refusal::OutOfReach)
+        );
+        assert_eq!(orders_for("Gd..............d", Some("gust")), Ok(1));
     }
 }

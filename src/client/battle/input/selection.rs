@@ -2,8 +2,11 @@
 
 use bevy::prelude::*;
 
+use crate::ai::has_a_useful_action;
 use crate::campaign::Order;
 use crate::client::audio::SoundQueue;
+use crate::client::battle::cell_ground;
+use crate::client::camera::CameraRig;
 use crate::content::{Content, GameContent, Id, Skill, SoundRole};
 use crate::grid::Cell;
 use crate::step::Queue;
@@ -17,17 +20,33 @@ pub(crate) struct Selection {
     /// The skill that is being aimed.
     pub skill: Option<Id<Skill>>,
     pub cursor: Option<Cell>,
+    /// The side of the unit under the pointer that the pointer leans to, or zero at its middle.
+    pub lean: IVec2,
     /// The interactable under the pointer, as an index into the level's `things`.
     pub thing: Option<usize>,
     /// The waypoints that have been set so far for the move being planned.
     pub waypoints: Vec<Cell>,
-    /// Whether the player ended the turn with actions unused, and must end it again to confirm.
-    pub confirming_end: bool,
+    pub ending: Ending,
     pub threat_held: bool,
     pub threat_pinned: bool,
 }
 
+/// How far the player has got with ending the turn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Ending {
+    #[default]
+    No,
+    /// The turn ends as soon as the forecast has shown that there is nothing to warn of.
+    Asked,
+    /// The player has been given this warning, and must end the turn again.
+    Warned(String),
+}
+
 impl Selection {
+    pub fn shows_threat(&self) -> bool {
+        self.threat_held || self.threat_pinned
+    }
+
     /// Returns the hero that a click gives an order to.
     pub fn actor(&self) -> Option<UnitId> {
         self.asked.or(self.hero)
@@ -50,14 +69,14 @@ impl Selection {
             .find(|skill| is_ready(hero, skill))
             .cloned();
         self.waypoints.clear();
-        self.confirming_end = false;
+        self.ending = Ending::No;
     }
 
     /// Cancels any order that is half given.
     pub(super) fn cancel(&mut self) {
         (self.skill, self.asked) = (None, None);
         self.waypoints.clear();
-        self.confirming_end = false;
+        self.ending = Ending::No;
     }
 }
 
@@ -77,13 +96,13 @@ pub(crate) fn play_select_sound(
     *last = now;
 }
 
-/// Selects the next hero when the selected one has nothing left to do, and the first hero at the
-/// start of each round.
+/// Selects the next hero when the selected one has acted or can do no good, and the first hero at
+/// the start of each round.
 pub(crate) fn keep_a_hero_selected(
     orders: Res<Queue<Order>>,
-    field: Res<Battlefield>,
-    content: Res<GameContent>,
-    mut selection: ResMut<Selection>,
+    (field, content): (Res<Battlefield>, Res<GameContent>),
+    (mut selection, mut rig): (ResMut<Selection>, Single<&mut CameraRig>),
+    mut could_act: Local<Vec<UnitId>>,
 ) {
     if !field.is_changed() && selection.hero.is_some() {
         return;
@@ -92,32 +111,57 @@ pub(crate) fn keep_a_hero_selected(
         .hero
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_alive());
-    if field.phase == Phase::Live {
+    let first = field.heroes().next().map(|hero| hero.id);
+    let able = field
+        .heroes()
+        .filter(|hero| !hero.has_acted)
+        .map(|hero| hero.id);
+    let could_act = std::mem::replace(&mut *could_act, able.collect());
+    let hero = match (field.phase, current) {
         // The selected hero follows the rules' led hero, once the queued orders have been applied.
-        let led = field
-            .led_hero
-            .filter(|&led| orders.is_empty() && field[led].is_alive());
-        let hero = led.or(current.or(field.heroes().next()).map(|hero| hero.id));
-        if selection.hero != hero {
-            selection.hero = hero;
-            selection.cancel();
+        (Phase::Live, _) => {
+            let led = field
+                .led_hero
+                .filter(|&led| orders.is_empty() && field[led].is_alive());
+            led.or(current.map(|hero| hero.id)).or(first)
         }
-    } else if !current.is_some_and(|hero| has_orders_left(hero, &content)) {
-        let fallback = current
-            .filter(|_| field.phase == Phase::Party)
-            .or(field.heroes().next())
-            .map(|hero| hero.id);
-        let hero = next_hero(
-            &field,
-            &content,
-            selection.hero.filter(|_| field.phase == Phase::Party),
-        )
-        .or(fallback);
-        if selection.hero != hero {
-            selection.hero = hero;
-            selection.cancel();
+        (Phase::Party, Some(hero)) => {
+            let is_spent =
+                hero.may_move(&content).is_err() && !has_a_useful_action(&field, &content, hero);
+            let is_done = is_spent || (hero.has_acted && could_act.contains(&hero.id));
+            let next = is_done.then(|| successor(&field, &content, hero)).flatten();
+            next.inspect(|&next| rig.keep_in_view(cell_ground(&field.grid, field[next].cell())))
+                .or(Some(hero.id))
         }
+        (Phase::Party, None) => next_hero(&field, &content, None).or(first),
+        _ => first,
+    };
+    if selection.hero != hero {
+        // The turn may have been ended while the last order was still queued.
+        let is_ending = selection.ending == Ending::Asked && field.phase == Phase::Party;
+        selection.hero = hero;
+        selection.cancel();
+        selection.ending = if is_ending { Ending::Asked } else { Ending::No };
     }
+}
+
+/// Returns who takes over from a hero that is done: the next who has yet to act or, failing that, to move.
+fn successor(field: &Battlefield, content: &Content, done: &Unit) -> Option<UnitId> {
+    let is_worth_it =
+        |hero: &&Unit| hero.may_move(content).is_ok() || has_a_useful_action(field, content, hero);
+    let rank = |hero: &&Unit| {
+        (
+            hero.has_acted,
+            hero.has_acted && hero.id != done.id,
+            hero.id <= done.id,
+            hero.id,
+        )
+    };
+    field
+        .heroes()
+        .filter(is_worth_it)
+        .min_by_key(rank)
+        .map(|hero| hero.id)
 }
 
 /// Returns the next hero after `after` that has something left to do, wrapping round.
@@ -131,4 +175,17 @@ pub(super) fn next_hero(
         .filter(|hero| has_orders_left(hero, content))
         .map(|hero| hero.id);
     ready.min_by_key(|&id| (Some(id) <= after, id))
+}
+
+/// The most allies that have a card, under those of the heroes.
+const MAX_ALLY_CARDS: usize = 3;
+
+/// Returns the units that have a card, in the cards' order: the heroes, and the allies who matter most.
+pub(crate) fn carded_units(field: &Battlefield) -> impl Iterator<Item = &Unit> {
+    let mut allies: Vec<_> = field
+        .allies()
+        .filter(|_| field.is_anyone_alert() || !field.is_at_peace)
+        .collect();
+    allies.sort_by_key(|ally| ally.label.is_none());
+    field.party().chain(allies.into_iter().take(MAX_ALLY_CARDS))
 }

@@ -17,6 +17,7 @@ use super::hud::floaters::Floaters;
 use super::scene::{UnitView, spawn_unit_view};
 use super::{OutcomeInbox, Selection, Tips, build_scene};
 use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
+use crate::client::camera::CameraRig;
 use crate::client::camera::Framing;
 use crate::client::settings::{AnimationSpeed, Settings};
 use crate::client::state::{DebugMode, FastForward};
@@ -26,8 +27,13 @@ use crate::site::CurrentLevel;
 use crate::step::{Queue, Ticks};
 use crate::tactics::{Battlefield, Outcome, Phase, UnitId, Verdict};
 
+/// While the party explores, a round is too short a warning of a wave. So the clock waits this long.
+const WAVE_WARNING_SECONDS: f32 = 2.0;
+
 #[derive(Resource, Default)]
 pub(crate) struct Playback {
+    /// The seconds for which the live clock has yet to wait.
+    pause: f32,
     waiting: VecDeque<Outcome>,
     /// The beats that have yet to be shown, soonest last.
     timeline: Timeline,
@@ -50,7 +56,7 @@ impl Playback {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && !self.is_showing() && self.live.is_empty()
+        self.waiting.is_empty() && !self.is_showing() && self.live.is_empty() && self.pause <= 0.0
     }
 
     /// Returns whether units are shown where the rules have them. In real time they always are, and
@@ -95,6 +101,11 @@ impl Playback {
             Outcome::TurnsEnded => (self.is_live, self.verdict) = (true, None),
             Outcome::Ended(verdict) => self.verdict = Some(verdict),
             Outcome::Revived { .. } => self.verdict = None,
+            Outcome::WaveAnnounced { .. }
+                if self.is_live && presenter.field.combat == Combat::Turns =>
+            {
+                self.pause = WAVE_WARNING_SECONDS
+            }
             _ => {}
         }
         presenter.show(beat, now);
@@ -107,8 +118,8 @@ impl Playback {
     }
 }
 
-/// Returns whether real time must wait: until the last turn has been shown, or for the player's
-/// first order in a fight.
+/// Returns whether real time must wait: until the last turn has been shown, for a wave to be seen
+/// coming, or for the player's first order in a fight.
 pub(crate) fn should_hold_live_clock(
     field: Option<Res<Battlefield>>,
     playback: Res<Playback>,
@@ -119,23 +130,33 @@ pub(crate) fn should_hold_live_clock(
     let is_asked = !orders.is_empty() || replay.is_some() || debug.pending_steps > 0;
     field.is_some_and(|field| {
         field.phase == Phase::Live
-            && (!playback.is_live || (playback.waits_to_begin(&field) && !is_asked))
+            && (!playback.is_live
+                || playback.pause > 0.0
+                || (playback.waits_to_begin(&field) && !is_asked))
     })
 }
 
 pub(crate) fn take_outcomes(world: &mut World) {
-    for outcome in OutcomeInbox::take_all(world) {
+    let outcomes = OutcomeInbox::take_all(world);
+    let is_rewound = outcomes.contains(&Outcome::Rewound);
+    for outcome in outcomes {
         match (outcome, world.resource::<Campaign>().stage) {
             (Outcome::Began(field), Stage::Battle(_)) => {
                 let (level, framing) = (
                     world.resource::<CurrentLevel>().0.clone(),
                     Framing::of_window(world),
                 );
+                let view = is_rewound
+                    .then(|| world.query::<&CameraRig>().single(world).ok().cloned())
+                    .flatten();
                 build_scene(world, &level, &field, framing);
+                if let Some(view) = view {
+                    CameraRig::edit(world, |rig| rig.keep_view(&view));
+                }
                 world.insert_resource(Playback {
                     round: field.round_of_battle(),
                     began_at: field.now,
-                    under_way: field.now > Ticks(0),
+                    under_way: field.now > Ticks(0) || is_rewound,
                     verdict: match field.phase {
                         Phase::Over(verdict) => Some(verdict),
                         _ => None,
@@ -145,7 +166,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
-                world.insert_resource(Tips::for_battle(&field));
+                world.resource_mut::<Tips>().begin_battle(&field);
                 world
                     .resource_mut::<CombatLog>()
                     .restart(field.phase == Phase::Live, field.round_of_battle());
@@ -166,6 +187,9 @@ pub(crate) fn take_outcomes(world: &mut World) {
                     .waiting
                     .push_back(Outcome::Spawned(units));
             }
+            (Outcome::Rewound, _) => world
+                .resource_mut::<Notice>()
+                .tell("The turn is taken back"),
             (Outcome::Refused(refusal), _) => world.resource_mut::<Notice>().warn(refusal),
             (outcome, _) => world.resource_mut::<Playback>().waiting.push_back(outcome),
         }
@@ -191,6 +215,7 @@ pub(crate) fn play(
     if playback.is_idle() {
         return;
     }
+    playback.pause -= time.delta_secs();
     if playback.is_live {
         let length = playback.up_to(&Outcome::TurnsBegan);
         let batch: Vec<_> = playback.waiting.drain(..length).collect();

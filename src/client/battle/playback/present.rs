@@ -7,6 +7,7 @@ use super::timeline::Beat;
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
+use crate::client::battle::scene::centre_of_the_fight;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
@@ -96,7 +97,9 @@ impl OutcomePresenter<'_, '_> {
                 unit, from, aim, ..
             } => self.update(unit, |_, model, _| model.face((aim - from).as_vec2())),
             Outcome::Telegraphed { unit, cells, .. } => self.show_telegraph(unit, &cells),
-            Outcome::Damaged { unit, amount, left } => self.show_damage(unit, amount, left),
+            Outcome::Damaged {
+                unit, amount, left, ..
+            } => self.show_damage(unit, amount, left),
             Outcome::Healed { unit, amount, left } => {
                 self.update(unit, |view, _, _| view.health = left);
                 self.number(unit, amount.into(), palette::HEALING);
@@ -156,7 +159,14 @@ impl OutcomePresenter<'_, '_> {
                     self.sounds.play(SoundRole::TurnBegan);
                 }
             }
-            Outcome::TurnsBegan => self.notice.warn("They know you are here. The turns begin."),
+            Outcome::TurnsBegan => {
+                self.notice.warn("They know you are here. The turns begin.");
+                if let (Some(centre), Ok(mut rig)) =
+                    (centre_of_the_fight(&self.field), self.rig.single_mut())
+                {
+                    rig.glide_to_fight(centre);
+                }
+            }
             Outcome::TurnsEnded => self.notice.tell("All is quiet. Walk on."),
             Outcome::CheckpointReached(_) => {
                 self.sounds.play(SoundRole::Checkpoint);
@@ -164,8 +174,9 @@ impl OutcomePresenter<'_, '_> {
             }
             Outcome::WaveAnnounced { enemies } => {
                 self.sounds.play(SoundRole::Alarm);
-                self.notice
-                    .warn(format!("{enemies} more will come next round"));
+                self.notice.warn(format!(
+                    "{enemies} more are about to land on the violet rings"
+                ));
             }
             Outcome::Ended(verdict) => {
                 self.sounds.play(match verdict {
@@ -178,7 +189,7 @@ impl OutcomePresenter<'_, '_> {
             // The overlay draws telegraphs and trails from the rules' state.
             Outcome::TelegraphInterrupted { .. } | Outcome::TrailLaid { .. } => {}
             // `take_outcomes` handles these at once, so they are never on a timeline.
-            Outcome::Began(_) | Outcome::Refused(_) => {}
+            Outcome::Began(_) | Outcome::Rewound | Outcome::Refused(_) => {}
         }
     }
 

@@ -200,6 +200,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         | Outcome::Resisted { .. }
         | Outcome::HeightsChanged(_)
         | Outcome::ObjectiveSettled { .. }
+        | Outcome::Rewound
         | Outcome::Refused(_) => (0.0, 0.0),
     }
 }

@@ -17,6 +17,8 @@ use crate::grid::{Cell, Edge, Grid, Terrain};
 pub(crate) const LEVEL_HEIGHT: f32 = 0.36;
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
 pub(crate) const SURROUND: i32 = 13;
+/// The share of its height that a wall has where it would hide a gap.
+const LOW_WALL: f32 = 0.38;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
@@ -262,7 +264,15 @@ impl Land {
                 let model = &self.level.walls[(random(5) * self.level.walls.len() as f32) as usize];
                 vec![(
                     model.clone(),
-                    squared.with_scale(Vec3::new(1.0, 0.88 + 0.28 * random(6), 1.0)),
+                    squared.with_scale(Vec3::new(
+                        1.0,
+                        if self.would_hide_a_gap(cell) {
+                            LOW_WALL
+                        } else {
+                            0.88 + 0.28 * random(6)
+                        },
+                        1.0,
+                    )),
                 )]
             }
             Terrain::Difficult => vec![(
@@ -274,6 +284,12 @@ impl Land {
             }
             Terrain::Floor | Terrain::Water | Terrain::Chasm => Vec::new(),
         }
+    }
+
+    /// Whether a wall stands between the usual camera and a doorway or another narrow gap.
+    fn would_hide_a_gap(&self, wall: Cell) -> bool {
+        let (grid, behind) = (&self.level.grid, |rows| wall + IVec2::NEG_Y * rows);
+        grid.contains(behind(2)) && !grid.is_wall(behind(1)) && grid.is_wall(behind(2))
     }
 
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {

@@ -75,8 +75,10 @@ pub(crate) fn build_scene(
     let seen = board.union_point(board.min - Vec2::Y * back_row);
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(seen, focus, framing);
-        if framing.is_for_playing() && !field.is_anyone_alert() {
-            rig.close_in_on(focus);
+        match centre_of_the_fight(field) {
+            _ if !framing.is_for_playing() => {}
+            Some(centre) => rig.open_on_fight(centre),
+            None => rig.close_in_on(focus),
         }
         for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
             rig.clear_the_tips(cell_ground(&field.grid, hero.cell()), framing);
@@ -106,6 +108,28 @@ pub(crate) fn build_scene(
                 .push(Entity::PLACEHOLDER),
         }
     }
+}
+
+/// Returns the point to look at in a fight: between the party and the nearest alert enemy.
+pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
+    /// The most cells that the point lies from the middle of the party.
+    const LEAD: f32 = 4.0;
+    let party = field
+        .heroes()
+        .fold(Rect::EMPTY, |rect, hero| rect.union_point(hero.position()));
+    let (first, middle) = (field.heroes().next()?, party.center());
+    let foes = field
+        .enemies()
+        .filter(|foe| foe.alert)
+        .map(|foe| foe.position() - middle);
+    let nearest = foes.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+    // The panels at the bottom and the top leave less room to look north or south.
+    let at = middle + (nearest / 2.0).clamp_length_max(LEAD) * Vec2::new(1.0, 0.4);
+    Some(Vec3::new(
+        at.x,
+        cell_ground(&field.grid, first.cell()).y,
+        at.y,
+    ))
 }
 
 /// Spawns the view of the unit with the next id.

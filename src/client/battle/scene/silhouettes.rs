@@ -1,4 +1,5 @@
-//! A unit that stands behind a wall or a tree shows through it, in its side's colour.
+//! A unit that stands behind a wall or a tree shows through it, in its side's colour. Heroes and
+//! allies show through other units too.
 
 use bevy::prelude::*;
 
@@ -6,13 +7,14 @@ use super::UnitView;
 use super::terrain::TerrainView;
 use crate::client::camera::CameraRig;
 use crate::client::render::{Materials, ModelInstance, Models, palette, silhouette};
+use crate::content::Side;
 
 /// Visibility is tested from this high, so that scenery which hides only a unit's feet does not
 /// count.
 const ANKLES: Vec3 = Vec3::new(0.0, 0.2, 0.0);
 
-/// The entities of a unit's silhouette, one for each limb. Only a hidden unit has them, since they
-/// double its cost.
+/// The entities of a unit's silhouette, one for each limb. Only a unit that may be hidden has them,
+/// since they double its cost.
 #[derive(Component)]
 pub(crate) struct Silhouette(Vec<Entity>);
 
@@ -40,8 +42,9 @@ pub(crate) fn update_silhouettes(
             continue;
         }
         let from = transform.translation + ANKLES;
-        let is_hidden = view.health > 0
-            && terrain.blocks(from, (camera.translation - from).normalize_or_zero());
+        let is_behind_scenery =
+            || terrain.blocks(from, (camera.translation - from).normalize_or_zero());
+        let is_hidden = view.health > 0 && (view.side.is_with(Side::Party) || is_behind_scenery());
         match (is_hidden, shown) {
             (true, None) => {
                 let color = palette::of_side(view.side);

@@ -1,4 +1,4 @@
-//! The interactable under the pointer: picking it, outlining it, and saying what a click would do
+//! The interactable under the pointer: picking it, and saying what a click would do
 //! with it.
 
 // No wildcard arms here, so that the compiler lists each place that a new interactable needs.
@@ -6,14 +6,10 @@
 
 use bevy::prelude::*;
 
-use super::interactables::InteractableView;
-use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::scene::land::cell_ground;
-use crate::client::battle::{Playback, Selection};
 use crate::client::camera::ScreenProjection;
-use crate::client::render::{Outlined, palette};
 use crate::client::widgets::paint::TooltipLine;
-use crate::content::{Content, DoorLevels, InteractableKind, Level, Side, counted};
+use crate::content::{Content, DoorLevels, InteractableKind, Level, counted};
 use crate::grid::Cell;
 use crate::site::Site;
 use crate::tactics::{Battlefield, Phase, Unit};
@@ -90,31 +86,6 @@ pub(crate) fn interactable_under(
     standing
         .or_else(underfoot)
         .or_else(|| Some(on_platform()?.0.0))
-}
-
-pub(crate) fn outline(
-    (selection, field, playback, entities): (
-        Res<Selection>,
-        Res<Battlefield>,
-        Res<Playback>,
-        Res<UnitEntities>,
-    ),
-    views: Query<(Entity, &InteractableView)>,
-    mut outlined: ResMut<Outlined>,
-) {
-    let thing = views
-        .iter()
-        .find(|(_, view)| Some(view.index) == selection.thing);
-    let unit = selection.cursor.and_then(|cell| field.unit_at(cell));
-    let color_of = |unit: &Unit| match unit.side {
-        Side::Enemy | Side::Object => Some(palette::HARM),
-        Side::Ally | Side::Party => selection.thing.map(|_| palette::AIM),
-    };
-    let unit = unit
-        .filter(|_| playback.is_caught_up())
-        .and_then(|unit| Some((entities.of(unit.id), color_of(unit)?)));
-    let thing = thing.map(|(entity, _)| (entity, palette::AIM));
-    outlined.set_if_neq(Outlined(thing.or(unit)));
 }
 
 pub(crate) fn tooltip(

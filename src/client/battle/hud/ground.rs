@@ -1,0 +1,101 @@
+//! The shapes that overlays draw on the ground: regions, stripes, arrows and dashed lines.
+
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use crate::client::battle::cell_ground;
+use crate::client::render::MeshBuilder;
+use crate::client::render::palette::{self, linear};
+use crate::content::Rgb;
+use crate::grid::{Cell, Grid, SIDES};
+
+/// Overlays are lifted by this much to stay clear of the ground.
+pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
+
+/// Draws cells with a soft fill and a crisp outline.
+pub(crate) fn region(
+    mesh: &mut MeshBuilder,
+    grid: &Grid,
+    cells: &[Cell],
+    color: Rgb,
+    opacity: f32,
+) {
+    const OUTLINE: f32 = 0.06;
+
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    for &cell in &inside {
+        let centre = cell_ground(grid, cell) + LIFT;
+        if opacity > 0.0 {
+            let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
+            mesh.patch(
+                &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+                color,
+                opacity,
+            );
+        }
+        for side in SIDES
+            .into_iter()
+            .filter(|&side| !inside.contains(&(cell + side)))
+        {
+            let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
+            let (middle, along) = (
+                centre + out * (0.5 - OUTLINE / 2.0),
+                out.cross(Vec3::Y) / 2.0,
+            );
+            mesh.ribbon(
+                &[middle - along, middle + along],
+                OUTLINE,
+                linear(color).extend(1.0),
+            );
+        }
+    }
+}
+
+/// Draws stripes on cells, so that danger is not shown by colour alone.
+pub(super) fn hatch(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    let diagonal = Vec3::new(0.5, 0.0, -0.5);
+    for centre in cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
+        mesh.ribbon(
+            &[centre - diagonal, centre + diagonal],
+            0.05,
+            linear(color).extend(0.8),
+        );
+    }
+}
+
+/// Draws an arrow along cells. It has a dark edge, so that it shows on snow and without colour.
+pub(super) fn arrow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], width: f32, color: Rgb) {
+    let line = over_steps(cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT));
+    let [.., before, end] = line[..] else { return };
+    for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
+        mesh.ribbon(&line, width + edge, linear(color).extend(1.0));
+        mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
+    }
+}
+
+pub(super) fn dashed_line(mesh: &mut MeshBuilder, grid: &Grid, ends: [Cell; 2], color: Rgb) {
+    let [from, to] = ends.map(|cell| cell_ground(grid, cell));
+    let dashes = (from.distance(to) * 2.0) as u32;
+    for dash in 1..dashes {
+        let ends = [0.0, 0.55].map(|end| {
+            from.lerp(to, (dash as f32 + end) / dashes as f32)
+                .with_y(from.y.max(to.y))
+                + LIFT
+        });
+        mesh.ribbon(&ends, 0.08, linear(color).extend(1.0));
+    }
+}
+
+/// Adds points where the height changes, so that a line goes over a step and not through it.
+fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
+    let mut line: Vec<Vec3> = Vec::new();
+    for point in points {
+        if let Some(&last) = line.last().filter(|last| last.y != point.y) {
+            line.extend(
+                [0.42, 0.58].map(|share| last.lerp(point, share).with_y(last.y.max(point.y))),
+            );
+        }
+        line.push(point);
+    }
+    line
+}

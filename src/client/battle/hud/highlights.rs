@@ -1,0 +1,112 @@
+//! Picks units out of a crowd: outlines for heroes, bearers and whatever is under the pointer, and a
+//! tint for those who have to do with it.
+
+use bevy::prelude::*;
+
+use crate::client::battle::scene::UnitEntities;
+use crate::client::battle::site::interactables::InteractableView;
+use crate::client::battle::{Forecasts, Playback, Selection};
+use crate::client::render::{AnimatedModel, Outlined, palette};
+use crate::content::Side;
+use crate::tactics::{Battlefield, Unit, UnitId};
+
+/// The most heroes, allies and bearers that are outlined. Each costs as much as a second model.
+const MAX_OUTLINED: usize = 32;
+
+pub(super) fn pointed_at<'a>(
+    field: &'a Battlefield,
+    selection: &Selection,
+    playback: &Playback,
+) -> Option<&'a Unit> {
+    // A fight in real time moves too fast for the pointer to dwell on anyone.
+    let is_still = playback.is_idle() && !(playback.is_live && field.is_anyone_alert());
+    field.unit_at(selection.cursor.filter(|_| is_still)?)
+}
+
+pub(crate) fn outline(
+    (selection, field, playback, entities): (
+        Res<Selection>,
+        Res<Battlefield>,
+        Res<Playback>,
+        Res<UnitEntities>,
+    ),
+    things: Query<(Entity, &InteractableView)>,
+    mut outlined: ResMut<Outlined>,
+) {
+    let defenders = field
+        .defenders()
+        .filter(|unit| unit.speed > 0)
+        .map(|unit| (unit.id, palette::WHITE));
+    let bearers = field
+        .enemies()
+        .filter(|unit| unit.banner && unit.alert)
+        .map(|unit| (unit.id, palette::GLOW));
+    let in_a_fight = field
+        .is_anyone_alert()
+        .then(|| defenders.chain(bearers).take(MAX_OUTLINED));
+
+    let color_of = |unit: &Unit| match unit.side {
+        Side::Enemy | Side::Object => Some(palette::HARM),
+        Side::Ally | Side::Party => selection.thing.map(|_| palette::AIM),
+    };
+    let unit = selection
+        .cursor
+        .and_then(|cell| field.unit_at(cell))
+        .filter(|_| playback.is_caught_up());
+    let unit = unit.and_then(|unit| Some((unit.id, color_of(unit)?)));
+    let units = in_a_fight
+        .into_iter()
+        .flatten()
+        .chain(unit)
+        .filter_map(|(id, color)| Some((*entities.0.get(id.0 as usize)?, color)));
+    let thing = things
+        .iter()
+        .find(|(_, view)| Some(view.index) == selection.thing);
+    outlined.set_if_neq(Outlined(
+        units
+            .chain(thing.map(|(entity, _)| (entity, palette::AIM)))
+            .collect(),
+    ));
+}
+
+/// Tints the pack of the enemy under the pointer, or the attackers of the hero or the ally there.
+pub(crate) fn tint(
+    (selection, field, playback, forecasts): (
+        Res<Selection>,
+        Res<Battlefield>,
+        Res<Playback>,
+        Res<Forecasts>,
+    ),
+    entities: Res<UnitEntities>,
+    mut models: Query<&mut AnimatedModel>,
+    mut tinted: Local<Vec<Entity>>,
+) {
+    let (units, color): (Vec<UnitId>, _) = match pointed_at(&field, &selection, &playback) {
+        Some(enemy) if enemy.side == Side::Enemy => (
+            field.pack(enemy.leader).map(|unit| unit.id).collect(),
+            palette::GLOW,
+        ),
+        Some(friend) => {
+            let blows = forecasts
+                .shown
+                .iter()
+                .flat_map(|forecast| forecast.blows_on(friend.id));
+            (
+                blows.filter_map(|(attacker, _)| attacker).collect(),
+                palette::DANGER,
+            )
+        }
+        None => (Vec::new(), palette::WHITE),
+    };
+    let now: Vec<_> = units
+        .into_iter()
+        .filter_map(|id| entities.0.get(id.0 as usize).copied())
+        .collect();
+    let before = std::mem::replace(&mut *tinted, now);
+    for (list, highlight) in [(&before, None), (&*tinted, Some(color))] {
+        let mut listed = models.iter_many_mut(list);
+        while let Some(mut model) = listed.fetch_next() {
+            model.highlight = highlight;
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The labels of units: tokens, bars, statuses and previews.
+//!
+//! In a crowd, whatever is drawn over a unit's head lies on the unit behind it. So a label goes on
+//! its unit's own body, unless a line ties it to the unit.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32};
+
+use super::floaters::signed;
+use crate::client::battle::Forecasts;
+use crate::client::battle::input::preview::{Preview, UnitChange};
+use crate::client::battle::input::selection::carded_units;
+use crate::client::battle::scene::UnitView;
+use crate::client::camera::ScreenProjection;
+use crate::client::render::palette;
+use crate::client::widgets::theme::{self, color};
+use crate::client::widgets::token::{self, Token};
+use crate::client::widgets::{SceneLabel, paint};
+use crate::content::{Content, Side, Status};
+use crate::tactics::{Battlefield, Unit, UnitId};
+
+/// The most units of one name that are each labelled with it.
+const NAMES_IN_A_GROUP: usize = 2;
+/// A wounded unit with at least this much full health has a bar. For the rest of a crowd, a
+/// preview says whether a blow would fell it.
+const STURDY: u32 = 10;
+/// The heights of a unit's chest and of the top of its head, at the scale of its model.
+const CHEST: f32 = 0.55;
+const HEAD: f32 = 1.1;
+
+pub(super) struct UnitLabeller<'a, 'w, 's> {
+    pub viewer: &'a ScreenProjection<'w, 's>,
+    pub scale: f32,
+    pub field: &'a Battlefield,
+    pub content: &'a Content,
+    pub preview: Option<&'a Preview>,
+    pub forecasts: &'a Forecasts,
+    pub selected: Option<UnitId>,
+    pub pointed_at: Option<&'a Unit>,
+}
+
+/// The pixels of a unit's feet, chest and head.
+struct Figure {
+    feet: Vec2,
+    chest: Vec2,
+    head: Vec2,
+}
+
+type Labels = Vec<(Vec2, SceneLabel)>;
+
+impl UnitLabeller<'_, '_, '_> {
+    /// Returns the labels in the order that they are drawn, which puts previews over all the rest.
+    pub fn label_all(&self, views: Vec<(&UnitView, &Transform)>) -> (Labels, Vec<Token>) {
+        let (mut labels, mut badges, mut tokens) = (Vec::new(), Vec::new(), Vec::new());
+        let carded: Vec<_> = carded_units(self.field)
+            .filter(|_| self.field.is_anyone_alert())
+            .map(|unit| unit.id)
+            .collect();
+        for &(view, transform) in &views {
+            let (Some(figure), Some(unit)) = (self.figure(transform), self.field.get(view.id))
+            else {
+                continue;
+            };
+            let change = self.preview.and_then(|preview| preview.units.get(&view.id));
+            let has_a_token = carded.contains(&view.id);
+            if has_a_token {
+                tokens.push(self.token(view, &figure));
+            } else {
+                labels.extend(self.bar(view, unit).map(|bar| (figure.head, bar)));
+                // A name that a whole crowd shares is left to the unit's card.
+                let namesakes = || {
+                    views.iter().filter(|(other, _)| {
+                        self.field
+                            .get(other.id)
+                            .is_some_and(|it| it.name == unit.name)
+                    })
+                };
+                let is_named = unit.thing.is_some()
+                    || (unit.name.is_some() && namesakes().nth(NAMES_IN_A_GROUP).is_none());
+                if view.side != Side::Party && is_named {
+                    labels.push((
+                        figure.head - Vec2::Y * 14.0,
+                        SceneLabel::Name(unit.name(self.content).to_owned()),
+                    ));
+                }
+            }
+            let badge = change
+                .and_then(preview_badge)
+                .or_else(|| self.fate_badge(unit).filter(|_| !has_a_token));
+            // Statuses make room for a badge, and one that is about to die needs none.
+            let is_dying = change.is_some_and(|it| it.dies) || self.is_doomed(view.id);
+            if !is_dying {
+                let at = if badge.is_some() || has_a_token {
+                    figure.chest + Vec2::Y * 16.0
+                } else {
+                    figure.chest
+                };
+                labels.extend(self.statuses(view, change, at));
+            }
+            badges.extend(badge.map(|badge| (figure.chest, badge)));
+        }
+        labels.append(&mut badges);
+        token::place(&mut tokens);
+        (labels, tokens)
+    }
+
+    fn figure(&self, transform: &Transform) -> Option<Figure> {
+        let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
+        Some(Figure {
+            chest: self.viewer.pixel_in_view(at(CHEST))?,
+            feet: self.viewer.pixel_of(at(0.0))?,
+            head: self.viewer.pixel_of(at(HEAD))?,
+        })
+    }
+
+    fn token(&self, view: &UnitView, Figure { feet, head, .. }: &Figure) -> Token {
+        let height = feet.distance(*head).max(16.0);
+        Token {
+            glyph: theme::icon(&self.content.units[&self.field[view.id].kind].icon),
+            color: color(palette::of_side(view.side)),
+            health: (view.health, view.max_health),
+            forecast: self.forecasts.health_of(view.id),
+            is_selected: self.selected == Some(view.id),
+            body: egui::Rect::from_center_size(
+                paint::pos(feet.midpoint(*head)),
+                egui::vec2(0.8 * height, 1.15 * height),
+            ),
+            at: paint::pos(*head),
+        }
+    }
+
+    fn bar(&self, view: &UnitView, unit: &Unit) -> Option<SceneLabel> {
+        let is_an_objective = |label| {
+            self.field
+                .objectives()
+                .any(|(_, entry)| entry.is.label() == Some(label))
+        };
+        let matters = view.side.is_with(Side::Party)
+            || view.banner
+            || view.size > 1
+            || unit.label.as_ref().is_some_and(is_an_objective);
+        let is_worth_it =
+            view.max_health >= STURDY || self.pointed_at.is_some_and(|other| other.id == view.id);
+        let size =
+            Vec2::new(if matters { 30.0 } else { 22.0 }, 4.0) * f32::from(view.size) * self.scale;
+        let bar = SceneLabel::Bar(
+            size,
+            (view.health, view.max_health),
+            color(palette::of_side(view.side)),
+        );
+        (matters || (is_worth_it && view.health < view.max_health)).then_some(bar)
+    }
+
+    /// Returns a row of icons round `at`, for the statuses that a unit has or is about to get.
+    fn statuses(&self, view: &UnitView, change: Option<&UnitChange>, at: Vec2) -> Labels {
+        let coming = change
+            .iter()
+            .flat_map(|it| &it.statuses)
+            .filter(|id| !view.statuses.contains(id));
+        let statuses: Vec<_> = view
+            .statuses
+            .iter()
+            .chain(coming)
+            .map(|id| &self.content.statuses[id])
+            .collect();
+        let first = at - Vec2::X * 6.5 * statuses.len().saturating_sub(1) as f32;
+        let icon = |(status, i): (&Status, u16)| {
+            (
+                first + Vec2::X * 13.0 * f32::from(i),
+                SceneLabel::Status(theme::icon(&status.icon), color(status.color)),
+            )
+        };
+        statuses.into_iter().zip(0..).map(icon).collect()
+    }
+
+    fn is_doomed(&self, unit: UnitId) -> bool {
+        let fate = self
+            .forecasts
+            .shown
+            .as_ref()
+            .and_then(|forecast| forecast.fates.get(&unit));
+        self.preview.is_some()
+            && fate.is_some_and(|fate| fate.side == Side::Enemy && fate.is_doomed)
+    }
+
+    /// Marks an enemy that will die before it acts or would crumble with the banner of the pack
+    /// under the pointer, and an ally that will be hurt.
+    fn fate_badge(&self, unit: &Unit) -> Option<SceneLabel> {
+        let leader = self
+            .pointed_at
+            .map(|other| &self.field[other.leader])
+            .filter(|leader| leader.id == unit.leader);
+        if self.is_doomed(unit.id) {
+            Some(SceneLabel::Badge(
+                theme::icon("skull").into(),
+                theme::icons(13.0),
+                theme::SLATE,
+            ))
+        } else if leader.is_some_and(|leader| unit.would_crumble_with(leader, self.content)) {
+            Some(SceneLabel::Status(theme::icon("bone"), Color32::WHITE))
+        } else {
+            let figure = self
+                .forecasts
+                .health_of(unit.id)
+                .figure()
+                .filter(|_| unit.side == Side::Ally)?;
+            Some(SceneLabel::Badge(
+                figure,
+                theme::bold(13.0),
+                theme::DANGER_FILL,
+            ))
+        }
+    }
+}
+
+fn preview_badge(change: &UnitChange) -> Option<SceneLabel> {
+    let (text, font) = match change.health {
+        _ if change.dies => (theme::icon("skull").to_owned(), theme::icons(15.0)),
+        0 => (
+            change.resists.then_some("Immune")?.to_owned(),
+            theme::bold(13.0),
+        ),
+        health => (signed(health), theme::bold(13.0)),
+    };
+    Some(SceneLabel::Badge(
+        text,
+        font,
+        if change.health > 0 {
+            theme::GOOD_FILL
+        } else {
+            theme::PREVIEW_FILL
+        },
+    ))
+}

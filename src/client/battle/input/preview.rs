@@ -1,0 +1,178 @@
+//! Sums up what the orders under the pointer would do at once, before the horde has its turn.
+
+use std::collections::BTreeMap;
+
+use crate::content::{Content, Id, Skill, Status};
+use crate::grid::Cell;
+use crate::tactics::{
+    BattleOrder, Battlefield, Outcome, Refusal, UnitId, Verdict, preview, resolve_aim,
+};
+
+#[derive(Default)]
+pub(crate) struct Preview {
+    pub units: BTreeMap<UnitId, UnitChange>,
+    /// The cells that the hero would walk over, from its own.
+    pub walk: Vec<Cell>,
+    /// The cells that the skill would cover.
+    pub area: Vec<Cell>,
+    pub short_dash: Option<ShortDash>,
+    /// The reactions that would be set off, in order, each with its unit.
+    pub chain: Vec<(UnitId, Id<Skill>)>,
+    /// The cells that those reactions would cover.
+    pub chain_area: Vec<Cell>,
+    /// How the battle would end.
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Default)]
+pub(crate) struct UnitChange {
+    pub health: i64,
+    pub dies: bool,
+    /// Whether the unit is hit, and is immune.
+    pub resists: bool,
+    pub statuses: Vec<Id<Status>>,
+    /// Where it would be knocked, or would leap or dash, from and to.
+    pub thrown: Option<(Cell, Cell)>,
+}
+
+/// A dash that would end before its aim.
+#[derive(Debug, PartialEq)]
+pub(crate) struct ShortDash {
+    pub cells: u32,
+    /// Who stands on the next cell of its line.
+    pub blocker: Option<UnitId>,
+}
+
+impl Preview {
+    /// Previews the orders one after another, and returns the battle as they would leave it. A later
+    /// order may be refused, as when a trap stops the walk before it.
+    pub fn of(
+        field: &Battlefield,
+        content: &Content,
+        orders: &[BattleOrder],
+    ) -> Result<(Self, Battlefield), Refusal> {
+        let (mut this, mut after) = (Self::default(), None);
+        for order in orders {
+            let before = after.as_ref().unwrap_or(field);
+            let (next, outcomes) = match preview(before, content, order) {
+                Ok(previewed) => previewed,
+                Err(_) if after.is_some() => break,
+                Err(refusal) => return Err(refusal),
+            };
+            if let BattleOrder::UseSkill { unit, skill, aim } = order {
+                let hero = &before[*unit];
+                this.area = resolve_aim(before, hero, &hero.skill(content, skill), *aim)?.area;
+                this.cut_dash_short(*unit, before, &outcomes);
+            }
+            outcomes.into_iter().for_each(|outcome| this.add(outcome));
+            after = Some(next);
+        }
+        // A unit that the skill would summon has no view yet to show a change on.
+        this.units.retain(|&unit, _| field.get(unit).is_some());
+        this.chain.retain(|&(unit, _)| field.get(unit).is_some());
+        Ok((this, after.unwrap_or_else(|| field.clone())))
+    }
+
+    /// Cuts the area of a dash down to the cells that it runs, and that of the foe who stops it.
+    fn cut_dash_short(&mut self, hero: UnitId, before: &Battlefield, outcomes: &[Outcome]) {
+        let steps = outcomes.iter().find_map(|outcome| match outcome {
+            Outcome::Dashed { unit, path } if *unit == hero => Some(path.len() - 1),
+            _ => None,
+        });
+        if let Some(steps) = steps.filter(|&steps| steps < self.area.len()) {
+            let blocker = before.unit_at(self.area[steps]).map(|unit| unit.id);
+            self.area.truncate(steps + usize::from(blocker.is_some()));
+            self.short_dash = Some(ShortDash {
+                cells: steps as u32,
+                blocker,
+            });
+        }
+    }
+
+    #[warn(clippy::wildcard_enum_match_arm)]
+    fn add(&mut self, outcome: Outcome) {
+        match outcome {
+            Outcome::Damaged { unit, amount, .. } => self.unit(unit).health -= i64::from(amount),
+            Outcome::Healed { unit, amount, .. } => self.unit(unit).health += i64::from(amount),
+            Outcome::StatusApplied { unit, status } => self.unit(unit).statuses.push(status),
+            Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
+            Outcome::Died { unit, .. } => self.unit(unit).dies = true,
+            Outcome::Resisted { unit } => self.unit(unit).resists = true,
+            Outcome::Reacted { unit, skill, cells } => {
+                self.chain.push((unit, skill));
+                self.chain_area.extend(cells);
+            }
+            Outcome::Ended(verdict) => self.verdict = Some(verdict),
+            Outcome::Moved { path, .. } => {
+                self.walk.extend(path);
+                self.walk.dedup();
+            }
+            Outcome::KnockedBack { unit, from, to } | Outcome::Leapt { unit, from, to } => {
+                self.throw(unit, from, to)
+            }
+            Outcome::Dashed { unit, path } if path.len() > 1 => {
+                self.throw(unit, path[0], path[path.len() - 1])
+            }
+            Outcome::Began(_)
+            | Outcome::PhaseBegan { .. }
+            | Outcome::TurnsBegan
+            | Outcome::TurnsEnded
+            | Outcome::MoveUndone { .. }
+            | Outcome::UsedSkill { .. }
+            | Outcome::Telegraphed { .. }
+            | Outcome::TelegraphInterrupted { .. }
+            | Outcome::Cued(_)
+            | Outcome::Dashed { .. }
+            | Outcome::StatusExpired { .. }
+            | Outcome::Woke { .. }
+            | Outcome::LostSight { .. }
+            | Outcome::GaveUp { .. }
+            | Outcome::BossPhaseBegan { .. }
+            | Outcome::Recoiled { .. }
+            | Outcome::Slipped { .. }
+            | Outcome::FoundNoPath { .. }
+            | Outcome::CheckpointReached(_)
+            | Outcome::Revived { .. }
+            | Outcome::TrailLaid { .. }
+            | Outcome::WaveAnnounced { .. }
+            | Outcome::Spawned(_)
+            | Outcome::HeightsChanged(_)
+            | Outcome::ObjectiveSettled { .. }
+            | Outcome::Rewound
+            | Outcome::Refused(_) => {}
+        }
+    }
+
+    fn throw(&mut self, unit: UnitId, from: Cell, to: Cell) {
+        self.unit(unit).thrown.get_or_insert((from, to)).1 = to;
+    }
+
+    fn unit(&mut self, unit: UnitId) -> &mut UnitChange {
+        self.units.entry(unit).or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content};
+
+    #[test]
+    fn a_charge_paints_only_as_far_as_it_gets_and_names_who_stops_it() {
+        let battle = TestGame::from_picture("W.d..B");
+        let charge = BattleOrder::UseSkill {
+            unit: UnitId(0),
+            skill: "charge".into(),
+            aim: Cell::new(4, 0),
+        };
+        let (preview, _) = Preview::of(battle.field(), &content(), &[charge]).unwrap();
+        assert_eq!(preview.area, [Cell::new(1, 0), Cell::new(2, 0)]);
+        assert_eq!(
+            preview.short_dash,
+            Some(ShortDash {
+                cells: 1,
+                blocker: Some(battle.at(2, 0))
+            })
+        );
+    }
+}

@@ -185,6 +185,9 @@ impl<'a> SiteResolver<'a> {
             // Dialogue waits until the party has respawned, since its actions could not run.
             _ if self.rules.field.phase == Phase::Over(Verdict::Defeat) => {}
             SiteOrder::GoOn => self.leave_line(None),
+            SiteOrder::Answer(_) if self.site.current_line(self.level).is_none() => {
+                return Err(Refusal::NoQuestion);
+            }
             SiteOrder::Answer(choice) => self.leave_line(Some(choice)),
             SiteOrder::Skip => self.skip(),
         }

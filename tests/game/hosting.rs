@@ -43,6 +43,28 @@ fn a_host_moves_a_hero_is_told_of_a_refusal_and_sees_the_horde_answer() {
 }
 
 #[test]
+fn a_host_is_told_what_ending_the_turn_would_cost() {
+    let mut host = Host::new(SimulationPlugin, &small_world());
+    let mut forecaster = barrowmarch::Forecaster::default();
+    assert_eq!(forecaster.wounds(host.0.world(), None), None);
+    host.run(|mut travel: Travel| travel.go_to("barrow").unwrap());
+    host.step::<BattleMessage>(200);
+    let forecast = loop {
+        match forecaster.wounds(host.0.world(), None) {
+            Some(wounds) => break wounds,
+            None => std::thread::yield_now(),
+        }
+    };
+    host.run(|mut battle: Battle| battle.end_turn().unwrap());
+    let wound = |message| match message {
+        BattleMessage::Damaged { unit, amount, .. } => Some((unit, amount)),
+        _ => None,
+    };
+    let wounds: Vec<_> = host.step(3).into_iter().filter_map(wound).collect();
+    assert_eq!((wounds.len(), &wounds), (1, &Vec::from_iter(forecast)));
+}
+
+#[test]
 fn a_file_of_the_wrong_sort_or_a_missing_one_is_refused_in_words() {
     for (path, words) in [
         ("builtin:march", "is a world"),

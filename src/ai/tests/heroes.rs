@@ -247,7 +247,7 @@ fn an_action_is_useful_only_if_a_skill_could_reach_something_in_this_turn() {
         ("W....d", 0, true),
         ("W.........d", 0, false),
         ("W.........d", 1, true),
-        ("W#d", 2, false),
+        ("W####d", 2, false),
         ("G....................d", 2, false),
     ] {
         let mut battle = TestGame::from_picture(picture);

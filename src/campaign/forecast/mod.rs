@@ -10,7 +10,7 @@ mod worker;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-pub(crate) use summary::{Fate, Forecast};
+pub(crate) use summary::Forecast;
 pub(crate) use worker::ForecastWorker;
 
 use super::{Campaign, HeadlessSession, Order, RunConfig, Snapshot};

@@ -64,7 +64,8 @@ fn battle_rejection(outcome: &Outcome) -> Option<Rejection> {
     let &Outcome::Refused(refusal) = outcome else {
         return None;
     };
-    // The window only ever ordered a living hero to use its own skills, on the clock that ran.
+    // The window only ever ordered a living hero to use its own skills, on the clock that ran, and
+    // answered a question that was shown.
     let was_checked = matches!(
         refusal,
         Refusal::OutOfTurn
@@ -72,6 +73,7 @@ fn battle_rejection(outcome: &Outcome) -> Option<Rejection> {
             | Refusal::NotLive
             | Refusal::NotYours
             | Refusal::UnknownSkill
+            | Refusal::NoQuestion
     );
     Some(Rejection {
         reason: refusal.to_string(),

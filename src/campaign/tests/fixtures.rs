@@ -64,7 +64,6 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "v1-runs/campaign",
             "Frost Hall, won; health [30, 39, 11, 16]; 473 dead",
         ),
-        ("v1-runs/site", "crypt, won; health [26, 56, 26]; 2 dead"),
         (
             "v1-runs/own_assets",
             "keep, won; health [56, 44, 26, 26]; 37 dead",
@@ -96,6 +95,19 @@ fn every_replay_verifies_and_ends_as_it_did() {
         assert_eq!(session.verify(replay, &config), None, "{name}");
         assert_eq!(outcome(&session), expected, "{name}");
     }
+}
+
+/// The party follows a walking person in this run, and walked through the cell that the person was
+/// still drawn on. It now arrives later, and so misses the answer that starts a fight.
+#[test]
+fn a_replay_that_a_corrected_fault_sends_another_way_opens_and_names_the_step() {
+    let (replay, config) = read_whole(&text_of("v1-runs/site.replay.ron"));
+    let divergence = HeadlessSession::idle().verify(replay, &config).unwrap();
+    assert_eq!(divergence.step, 316);
+    assert!(
+        divergence.to_string().contains("waiting for an answer"),
+        "{divergence}"
+    );
 }
 
 /// Plays on by orders that need no thought, so that the result depends on the rules and not the

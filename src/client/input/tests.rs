@@ -263,6 +263,21 @@ fn two_controls_clash_only_where_both_are_in_use() {
 }
 
 #[test]
+fn a_usual_key_gives_way_to_a_control_that_the_player_has_put_on_it() {
+    let keys: KeyBindings = ron::from_str("{Undo: KeyT}").unwrap();
+    let map = keys.input_map();
+    let key_count = |action| map.get_buttonlike(&action).map_or(0, Vec::len);
+    assert_eq!(key_count(Action::Rewind), 0);
+    assert_eq!(
+        KeyBindings::default()
+            .input_map()
+            .get_buttonlike(&Action::Rewind)
+            .map(Vec::len),
+        Some(1)
+    );
+}
+
+#[test]
 fn prompts_follow_the_device_and_the_players_keys() {
     let mut prompts = Prompts::default();
     prompts.keys.bind(&CONTROLS[0], KeyCode::KeyT);

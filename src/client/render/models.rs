@@ -153,7 +153,7 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
 
 /// Builds the outline hulls: each part a little larger, with only its far side showing.
 fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
-    const THICKNESS: f32 = 0.07;
+    const THICKNESS: f32 = 0.04;
 
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in &model.parts {

@@ -147,8 +147,8 @@ fn the_tooltip_by_a_still_pointer_follows_a_key() {
         seen["battle"]["note"] == "{Click}: Fire bolt"
     });
     window.press("Tab");
-    window.until("the next hero's refusal", |seen| {
-        seen["battle"]["note"] == "Out of reach"
+    window.until("the next hero's offer", |seen| {
+        seen["battle"]["note"] == "{Click}: walk 4 cells, and Strike"
     });
 }
 

@@ -2,6 +2,7 @@
 
 mod desktop;
 mod editors;
+mod forecast;
 mod gamepad;
 mod harness;
 mod leaks_and_idle;

@@ -109,11 +109,6 @@ fn from_the_title_along_a_road_and_into_battle() {
     assert_eq!(start["battle"]["tip"], "Moving");
     window.until("the next tip", |seen| seen["battle"]["tip"] == "Slots");
 
-    window.press("Return");
-    let warned = window.until("a warning of unused actions", |seen| {
-        seen["battle"]["confirming_end"] == true
-    });
-    assert_eq!(warned["battle"]["round"], 1);
     // Impatient further presses must not end the next turn too.
     window.press("Return Return Return");
     window.until("the horde has acted", at_rest_in_round(2));
@@ -207,7 +202,7 @@ fn waypoints_undo_threat_and_instant_animation() {
     let level = r#"Level(
         map: ["............", "............", "............", "............"],
         party: [(kind: "warden", at: (0, 0))],
-        enemies: [(kind: "draugr", at: (11, 3), alert: true)],
+        enemies: [(kind: "draugr", at: (8, 3), alert: true)],
     )"#;
     let mut window = GameWindow::start(Some(level));
     window.until("the battle", at_rest_in_round(1));

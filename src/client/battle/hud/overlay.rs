@@ -38,6 +38,7 @@ pub(crate) fn draw(
     }
     *lasting = persistent_overlays(&field, &content);
     let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
+    draw_arrivals(&mut lasting, grid, &field.landing_cells(&content));
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);
     draw_warnings(&mut top, &field, &content, &forecasts);
@@ -126,11 +127,9 @@ fn draw_ranges(
 
 /// Draws the hero's slots and path, and where its skill would throw units.
 fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
-    for at in plan
-        .slots
-        .iter()
-        .map(|&slot| cell_ground(grid, slot) + LIFT)
-    {
+    // The damage on each cell takes the place of the slots.
+    let slots = plan.slots.iter().filter(|_| !selection.shows_threat());
+    for at in slots.map(|&slot| cell_ground(grid, slot) + LIFT) {
         mesh.disc(at, 0.16, 4, palette::WHITE, 0.9);
         mesh.disc(at, 0.115, 4, palette::HARM, 1.0);
     }
@@ -163,15 +162,9 @@ fn draw_warnings(
         .copied()
         .collect();
     region(mesh, grid, &marked, palette::TELEGRAPH, 0.0);
-    let arrivals = match &forecasts.shown {
-        Some(forecast) => forecast.arrivals.clone(),
-        None => field.landing_cells(content),
-    };
-    for at in arrivals
-        .into_iter()
-        .map(|cell| cell_ground(grid, cell) + LIFT)
-    {
-        mesh.ring(at, 0.3, 0.08, palette::TELEGRAPH);
+    match &forecasts.shown {
+        Some(forecast) => draw_arrivals(mesh, grid, &forecast.arrivals),
+        None => draw_arrivals(mesh, grid, &field.landing_cells(content)),
     }
     let fates = forecasts
         .shown
@@ -182,6 +175,17 @@ fn draw_warnings(
         .filter_map(|fate| fate.knocked)
     {
         arrow(mesh, grid, &[from, to], 0.1, palette::TELEGRAPH);
+    }
+}
+
+fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
+    for &cell in cells {
+        mesh.ring(
+            cell_ground(grid, cell) + LIFT,
+            0.3,
+            0.08,
+            palette::TELEGRAPH,
+        );
     }
 }
 
@@ -230,7 +234,7 @@ fn waypoint(mesh: &mut MeshBuilder, at: Vec3) {
 }
 
 /// Builds the overlays that stay while orders are being shown: the objectives' places, checkpoints, jump markers,
-/// hazards, telegraphs and announced waves.
+/// hazards and telegraphs.
 pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut mesh, grid) = (MeshBuilder::default(), &field.grid);
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
@@ -305,16 +309,6 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
             [telegraph.from, telegraph.at],
             palette::TELEGRAPH,
         );
-    }
-    for entry in field.announced_waves().flat_map(|wave| &wave.enemies) {
-        for radius in [0.55, 0.95] {
-            mesh.ring(
-                cell_ground(grid, entry.at) + LIFT,
-                radius,
-                0.1,
-                palette::TELEGRAPH,
-            );
-        }
     }
     mesh
 }

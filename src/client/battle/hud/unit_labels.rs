@@ -26,7 +26,7 @@ const NAMES_IN_A_GROUP: usize = 2;
 const STURDY: u32 = 10;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
-const HEAD: f32 = 1.1;
+const HEAD: f32 = 1.25;
 
 pub(super) struct UnitLabeller<'a, 'w, 's> {
     pub viewer: &'a ScreenProjection<'w, 's>,
@@ -123,7 +123,7 @@ impl UnitLabeller<'_, '_, '_> {
             is_selected: self.selected == Some(view.id),
             body: egui::Rect::from_center_size(
                 paint::pos(feet.midpoint(*head)),
-                egui::vec2(0.8 * height, 1.15 * height),
+                egui::vec2(0.75 * height, 1.25 * height),
             ),
             at: paint::pos(*head),
         }

@@ -102,7 +102,7 @@ pub(crate) fn keep_a_hero_selected(
     orders: Res<Queue<Order>>,
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (mut selection, mut rig): (ResMut<Selection>, Single<&mut CameraRig>),
-    mut could_act: Local<Vec<UnitId>>,
+    (mut could_act, mut round): (Local<Vec<UnitId>>, Local<u32>),
 ) {
     if !field.is_changed() && selection.hero.is_some() {
         return;
@@ -111,6 +111,9 @@ pub(crate) fn keep_a_hero_selected(
         .hero
         .and_then(|id| field.get(id))
         .filter(|hero| hero.is_alive());
+    // A slow frame can hold the whole of the horde's phase, so a new round is told by its number.
+    let is_a_new_round = std::mem::replace(&mut *round, field.round()) != field.round();
+    let current = current.filter(|_| !is_a_new_round || field.phase == Phase::Live);
     let first = field.heroes().next().map(|hero| hero.id);
     let able = field
         .heroes()

@@ -9,6 +9,7 @@ use super::input::plan::{ClickResult, Planner};
 use super::{Plan, Playback, Selection};
 use crate::campaign::{Forecast, ForecastWorker, Order, Situation};
 use crate::client::graphics::request_frame;
+use crate::client::state::Screen;
 use crate::client::widgets::HealthForecast;
 use crate::content::GameContent;
 use crate::grid::Cell;
@@ -75,11 +76,13 @@ impl Default for BackgroundForecaster {
 }
 
 pub(crate) fn battle_is_another(
-    field: Res<Battlefield>,
-    site: Option<Res<Site>>,
-    content: Res<GameContent>,
+    (field, site): (Option<Res<Battlefield>>, Option<Res<Site>>),
+    (content, screen): (Res<GameContent>, Res<State<Screen>>),
 ) -> bool {
-    field.is_changed() || site.is_some_and(|it| it.is_changed()) || content.is_changed()
+    field.is_some_and(|it| it.is_changed())
+        || site.is_some_and(|it| it.is_changed())
+        || content.is_changed()
+        || screen.is_changed()
 }
 
 pub(crate) fn copy_situation(world: &mut World) {

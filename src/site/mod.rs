@@ -179,14 +179,19 @@ impl<'a> SiteResolver<'a> {
         }
     }
 
+    fn offers(&self, choice: usize) -> bool {
+        let line = self.site.current_line(self.level);
+        line.is_some_and(|line| line.choices.iter().any(|&(offered, _)| offered == choice))
+    }
+
     fn apply_order(&mut self, order: SiteOrder) -> Result<(), Refusal> {
         match order {
             SiteOrder::Use { unit, thing } => return self.order_interaction(unit, thing),
             // Dialogue waits until the party has respawned, since its actions could not run.
             _ if self.rules.field.phase == Phase::Over(Verdict::Defeat) => {}
             SiteOrder::GoOn => self.leave_line(None),
-            SiteOrder::Answer(_) if self.site.current_line(self.level).is_none() => {
-                return Err(Refusal::NoQuestion);
+            SiteOrder::Answer(choice) if !self.offers(choice) => {
+                return Err(Refusal::NotOnOffer);
             }
             SiteOrder::Answer(choice) => self.leave_line(Some(choice)),
             SiteOrder::Skip => self.skip(),

@@ -133,8 +133,8 @@ pub(crate) enum Refusal {
     NothingToRewind,
     #[error("A turn can be taken back only once in a battle")]
     RewindSpent,
-    #[error("Nobody is waiting for an answer")]
-    NoQuestion,
+    #[error("That answer is not on offer")]
+    NotOnOffer,
 }
 
 /// Checks an order from `side`, then carries it out. A refused order changes nothing.

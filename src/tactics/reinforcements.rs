@@ -7,6 +7,7 @@ use crate::content::{
     claim_own_cells, limits, nearest_free,
 };
 use crate::grid::Cell;
+use crate::grid::SearchSpace;
 
 impl Battlefield {
     /// Returns the waves that will arrive as the next round begins.
@@ -115,7 +116,18 @@ impl Battlefield {
             let count = group.count.min(room) as usize;
             let cells = match own_cell {
                 Some(cell) if count > 0 => vec![cell],
-                _ => nearest_free(&self.grid, kind.mover(), group.at, count, &mut taken),
+                _ => {
+                    let is_fenced = |cell| {
+                        self.unit_at(cell)
+                            .is_some_and(|it| content.units[&it.kind].is_a_fence(it.side))
+                    };
+                    let space = SearchSpace {
+                        grid: &self.grid,
+                        mover: kind.mover(),
+                        blocked: |cell| cell != group.at && is_fenced(cell),
+                    };
+                    nearest_free(space, group.at, count, &mut taken)
+                }
             };
             for cell in cells {
                 spawned.push(self.spawn_unit(

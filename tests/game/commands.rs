@@ -216,6 +216,7 @@ fn a_trace_lists_what_happened_and_never_overwrites_the_level() {
         json!([
             [0, "spawn"],
             [0, "spawn"],
+            [1, "forecast"],
             [1, "move"],
             [1, "use"],
             [1, "attack"],

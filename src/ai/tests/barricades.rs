@@ -47,3 +47,19 @@ fn a_horde_at_a_barricade_makes_no_more_searches_for_being_larger() {
     });
     assert!(large <= 2 * small, "{small} and {large}");
 }
+
+#[test]
+fn no_crowd_or_wave_is_placed_behind_a_barricade() {
+    for crowd in [
+        r#"enemies: [(kind: "draugr", at: (4, 0), count: 4)]"#,
+        r#"waves: [(when: Round(2), enemies: [(kind: "draugr", at: (4, 0), count: 4)])]"#,
+    ] {
+        let level = format!(
+            r#"(map: ["........"], party: [(kind: "warden", at: (0, 0))], objects: [(kind: "barricade", at: (3, 0))], {crowd})"#
+        );
+        let mut battle = TestGame::from_text(&level);
+        battle.until(|field| field.enemies().next().is_some());
+        let cells: Vec<_> = battle.field().enemies().map(|it| it.cell().x).collect();
+        assert_eq!(cells, [4, 5, 6, 7], "{crowd}");
+    }
+}

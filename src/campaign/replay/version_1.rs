@@ -65,7 +65,7 @@ fn battle_rejection(outcome: &Outcome) -> Option<Rejection> {
         return None;
     };
     // The window only ever ordered a living hero to use its own skills, on the clock that ran, and
-    // answered a question that was shown.
+    // gave an answer that was shown.
     let was_checked = matches!(
         refusal,
         Refusal::OutOfTurn
@@ -73,7 +73,7 @@ fn battle_rejection(outcome: &Outcome) -> Option<Rejection> {
             | Refusal::NotLive
             | Refusal::NotYours
             | Refusal::UnknownSkill
-            | Refusal::NoQuestion
+            | Refusal::NotOnOffer
     );
     Some(Rejection {
         reason: refusal.to_string(),

@@ -98,14 +98,14 @@ fn every_replay_verifies_and_ends_as_it_did() {
 }
 
 /// The party follows a walking person in this run, and walked through the cell that the person was
-/// still drawn on. It now arrives later, and so misses the answer that starts a fight.
+/// still drawn on. It now goes another way, and so misses the answer that starts a fight.
 #[test]
 fn a_replay_that_a_corrected_fault_sends_another_way_opens_and_names_the_step() {
     let (replay, config) = read_whole(&text_of("v1-runs/site.replay.ron"));
     let divergence = HeadlessSession::idle().verify(replay, &config).unwrap();
     assert_eq!(divergence.step, 316);
     assert!(
-        divergence.to_string().contains("waiting for an answer"),
+        divergence.to_string().contains("not on offer"),
         "{divergence}"
     );
 }

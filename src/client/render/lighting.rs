@@ -310,7 +310,12 @@ fn update_lighting(
                 .map_or_else(default, |&(lamp, at)| lamp.uniform(at))
         }),
     };
-    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery, &materials.snow] {
+    for MeshMaterial3d(handle) in [
+        &materials.solid,
+        &materials.late,
+        &materials.scenery,
+        &materials.snow,
+    ] {
         if assets
             .get(handle)
             .is_some_and(|material| material.lighting != lighting)

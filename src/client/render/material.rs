@@ -44,6 +44,9 @@ pub(crate) struct Materials {
     pub overlay: MeshMaterial3d<SceneMaterial>,
     /// The same, drawn over everything else in the scene.
     pub(super) on_top: MeshMaterial3d<SceneMaterial>,
+    /// The solid material, drawn after silhouettes. A model that has it never hides its own
+    /// silhouette, which can so show through a body that stands right beside it.
+    pub late: MeshMaterial3d<SceneMaterial>,
     pub(super) snow: MeshMaterial3d<SceneMaterial>,
     silhouette: MeshMaterial3d<SceneMaterial>,
 }
@@ -62,6 +65,7 @@ impl FromWorld for Materials {
             scenery: material(Pass::Scenery),
             overlay: material(Pass::Overlay),
             on_top: material(Pass::OnTop),
+            late: material(Pass::Late),
             snow: material(Pass::Snow),
             silhouette: material(Pass::Silhouette),
         }
@@ -73,19 +77,24 @@ fn follow_quality(
     materials: Res<Materials>,
     mut assets: ResMut<Assets<SceneMaterial>>,
 ) {
-    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery] {
+    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery, &materials.late] {
         if let Some(mut material) = assets.get_mut(handle) {
             material.shadow_maps = *quality == Quality::High;
         }
     }
 }
 
-/// Returns a mesh that is drawn only where something stands in front of it.
-pub(crate) fn silhouette(mesh: &Handle<Mesh>, color: Rgb, materials: &Materials) -> impl Bundle {
+/// Returns a mesh that is drawn only where something stands more than `gap` in front of it, up to 1.
+pub(crate) fn silhouette(
+    mesh: &Handle<Mesh>,
+    color: Rgb,
+    gap: f32,
+    materials: &Materials,
+) -> impl Bundle {
     (
         Mesh3d(mesh.clone()),
         materials.silhouette.clone(),
-        tint(color, 1.0),
+        tint(color, gap),
         NotShadowCaster,
     )
 }
@@ -112,6 +121,7 @@ pub(crate) struct SceneMaterial {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Pass {
     Solid,
+    Late,
     Scenery,
     Overlay,
     OnTop,
@@ -174,7 +184,7 @@ impl Material for SceneMaterial {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.pass {
-            Pass::Overlay | Pass::OnTop => AlphaMode::Blend,
+            Pass::Overlay | Pass::OnTop | Pass::Late => AlphaMode::Blend,
             // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
             // and so can be instanced.
             Pass::Silhouette => AlphaMode::Mask(0.0),
@@ -210,7 +220,10 @@ impl Material for SceneMaterial {
             ("SNOW", pass == Pass::Snow),
             ("SILHOUETTE", pass == Pass::Silhouette),
             ("SHADOW_MAPS", shadow_maps),
-            ("LIT", matches!(pass, Pass::Solid | Pass::Scenery)),
+            (
+                "LIT",
+                matches!(pass, Pass::Solid | Pass::Late | Pass::Scenery),
+            ),
         ];
         let defined = switches
             .into_iter()
@@ -222,6 +235,9 @@ impl Material for SceneMaterial {
         }
         if is_an_overlay {
             descriptor.primitive.cull_mode = None;
+        }
+        if let (Pass::Late, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
+            depth.depth_write_enabled = Some(true);
         }
         if let (Pass::OnTop, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
             depth.depth_compare = Some(CompareFunction::Always);

@@ -102,8 +102,9 @@ fn vertex(in: Vertex) -> Varying {
     out.color = in.color;
 #endif
 #ifdef SILHOUETTE
-    // The silhouette is moved nearer, so that the unit's own model does not count as hiding it.
-    world += vec4(normalize(view.world_position - world.xyz) * 0.8 * length(to_world[0].xyz), 0.0);
+    // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground
+    // do not count as hiding it.
+    world += vec4(normalize(view.world_position - world.xyz) * tint.a * length(to_world[0].xyz), 0.0);
     out.color = vec4(tint.rgb * (0.6 + 0.3 * normal.y - 0.15 * normal.x), 1.0);
 #endif
 #ifdef SNOW

@@ -202,6 +202,11 @@ fn default_size() -> u8 {
 }
 
 impl UnitKind {
+    /// Whether a unit of this kind keeps a crowd that is being placed on one side of it, as a barricade does.
+    pub fn is_a_fence(&self, side: Side) -> bool {
+        side == Side::Object && self.anchored
+    }
+
     pub fn mover(&self) -> Mover {
         Mover {
             size: self.size,

@@ -287,8 +287,7 @@ impl Level {
         for at in own.cycle().take(heroes * self.party.len()) {
             if cells.len() < heroes {
                 cells.extend(nearest_free(
-                    &self.blocked_grid,
-                    Mover::WALKER,
+                    self.blocked_grid.search_space(Mover::WALKER),
                     at,
                     1,
                     &mut taken,

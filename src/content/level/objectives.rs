@@ -311,7 +311,7 @@ pub(super) fn check_reinforcements(
             grid,
             content,
             units,
-            &mut HashSet::new(),
+            (&mut HashSet::new(), &HashSet::new()),
             report,
         )
         .is_some()

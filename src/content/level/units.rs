@@ -12,6 +12,7 @@ use crate::content::read::Report;
 use crate::content::{
     Character, Content, Id, Relic, RelicHolder, Side, UnitKind, UnitLabel, limits,
 };
+use crate::grid::SearchSpace;
 use crate::grid::{Cell, Cost, Grid, Mover, Search};
 
 /// One unit as it comes into a battle.
@@ -58,19 +59,19 @@ impl Spawn {
 }
 
 /// Claims up to `count` free cells, those nearest to `at` by walking. The search passes through
-/// taken cells.
+/// taken cells, unless `space` blocks them.
 pub(crate) fn nearest_free(
-    grid: &Grid,
-    mover: Mover,
+    space: SearchSpace<impl Fn(Cell) -> bool>,
     at: Cell,
     count: usize,
     taken: &mut HashSet<Cell>,
 ) -> Vec<Cell> {
+    let (grid, mover) = (space.grid, space.mover);
     // Most entries are one unit on a free cell, which needs no search.
     if count == 0 || (count == 1 && claim(grid, mover, at, taken)) {
         return vec![at; count];
     }
-    Search::from(grid.search_space(mover), at, Cost::UNLIMITED)
+    Search::from(space, at, Cost::UNLIMITED)
         .map(|(cell, _)| cell)
         .filter(|&cell| claim(grid, mover, cell, taken))
         .take(count)
@@ -116,12 +117,31 @@ pub(crate) fn place(
     let own_cells = grid.map_or(Vec::new(), |grid| {
         claim_own_cells(grid, file.groups().map(single), &mut taken)
     });
+    let is_a_fence = |group: &UnitGroup| {
+        content
+            .units
+            .get(group.kind)
+            .is_some_and(|kind| kind.is_a_fence(group.side))
+    };
+    let fences: HashSet<_> = file
+        .groups()
+        .map(|(_, group)| group)
+        .filter(is_a_fence)
+        .map(|group| group.at)
+        .collect();
     let (mut units, mut others, mut things) =
         (file.party.len() as u64, Vec::new(), file.things.len());
     for (i, (path, group)) in file.groups().enumerate() {
         let own_cell = own_cells.get(i).copied().flatten();
         let Some(cells) = place_group(
-            group, own_cell, &path, grid, content, &mut units, &mut taken, report,
+            group,
+            own_cell,
+            &path,
+            grid,
+            content,
+            &mut units,
+            (&mut taken, &fences),
+            report,
         ) else {
             break;
         };
@@ -246,7 +266,7 @@ pub(super) fn place_group(
     grid: Option<&Grid>,
     content: &Content,
     units: &mut u64,
-    taken: &mut HashSet<Cell>,
+    (taken, fences): (&mut HashSet<Cell>, &HashSet<Cell>),
     report: &mut Report,
 ) -> Option<Vec<Cell>> {
     let UnitGroup { at, count, .. } = group;
@@ -274,7 +294,16 @@ pub(super) fn place_group(
     };
     let cells = match own_cell {
         Some(cell) => vec![cell],
-        None => nearest_free(grid, kind.mover(), at, count as usize, taken),
+        None => nearest_free(
+            SearchSpace {
+                grid,
+                mover: kind.mover(),
+                blocked: |cell| cell != at && fences.contains(&cell),
+            },
+            at,
+            count as usize,
+            taken,
+        ),
     };
     if cells.len() < count as usize {
         let room = cells.len();

@@ -83,7 +83,12 @@ impl Resolver<'_> {
         let fallen = self.field.party().filter(|hero| !hero.is_alive());
         for id in fallen.map(|hero| hero.id).collect::<Vec<UnitId>>() {
             let near = near.unwrap_or(self.field.home[id.0 as usize]);
-            let free = nearest_free(&self.field.grid, self.field[id].mover, near, 1, &mut taken);
+            let free = nearest_free(
+                self.field.grid.search_space(self.field[id].mover),
+                near,
+                1,
+                &mut taken,
+            );
             let Some(&at) = free.first() else { continue };
             self.field.occupy(id, at);
             let hero = &mut self.field[id];

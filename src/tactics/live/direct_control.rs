@@ -204,7 +204,7 @@ impl Resolver<'_> {
         } else if is_free || !is_beside {
             let others = field.living().filter(|unit| unit.id != id && !is_free);
             let mut taken = others.flat_map(Unit::footprint).collect();
-            let found = nearest_free(&field.grid, hero.mover, under, 1, &mut taken);
+            let found = nearest_free(field.grid.search_space(hero.mover), under, 1, &mut taken);
             let Some(&cell) = found
                 .first()
                 .filter(|cell| cell.distance_squared(under) <= 8)

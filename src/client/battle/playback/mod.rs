@@ -235,7 +235,14 @@ pub(crate) fn play(
     if !playback.is_showing()
         && let Some(batch) = playback.next_batch()
     {
-        playback.under_way |= !matches!(batch[..], [Outcome::WaveAnnounced { .. }, ..]);
+        // What a level's opening sets off is no sign that the player has read its briefing.
+        let is_play = |outcome: &Outcome| {
+            matches!(
+                outcome,
+                Outcome::Moved { .. } | Outcome::UsedSkill { .. } | Outcome::PhaseBegan { .. }
+            )
+        };
+        playback.under_way |= batch.iter().any(is_play);
         log.write(&batch, &presenter.field, &presenter.content, false);
         playback.timeline = Timeline::new(batch, &presenter.content);
         playback.timeline.beats.reverse();

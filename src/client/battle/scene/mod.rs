@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use land::cell_ground;
 
+use super::input::selection::carded_units;
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -80,8 +81,12 @@ pub(crate) fn build_scene(
             Some(centre) => rig.open_on_fight(centre),
             None => rig.close_in_on(focus),
         }
-        for hero in field.heroes().filter(|_| !level.tips.is_empty()) {
-            rig.clear_the_tips(cell_ground(&field.grid, hero.cell()), framing);
+        for unit in carded_units(field).filter(|_| !level.tips.is_empty()) {
+            // An ally that is far off must not take the camera from the party.
+            let at = cell_ground(&field.grid, unit.cell());
+            if unit.side == Side::Party || at.distance(focus) < 8.0 {
+                rig.clear_the_tips(at, framing);
+            }
         }
     });
     world.insert_resource(Atmosphere {

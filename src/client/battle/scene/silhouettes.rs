@@ -48,11 +48,19 @@ pub(crate) fn update_silhouettes(
         match (is_hidden, shown) {
             (true, None) => {
                 let color = palette::of_side(view.side);
+                let gap = if view.side.is_with(Side::Party) {
+                    for &limb in &instance.limbs {
+                        commands.entity(limb).insert(materials.late.clone());
+                    }
+                    0.15
+                } else {
+                    0.8
+                };
                 let limbs = instance.limbs.iter().zip(&models[&instance.model].limbs);
                 let parts = limbs
                     .map(|(&limb, (.., mesh))| {
                         commands
-                            .spawn((silhouette(mesh, color, &materials), ChildOf(limb)))
+                            .spawn((silhouette(mesh, color, gap, &materials), ChildOf(limb)))
                             .id()
                     })
                     .collect();

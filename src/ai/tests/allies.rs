@@ -60,6 +60,25 @@ fn an_ally_whose_goal_a_hero_holds_goes_round_the_party_and_waits_beside_it() {
 }
 
 #[test]
+fn an_ally_and_a_hero_who_meet_head_on_pass_each_other() {
+    for (picture, start) in ["..........W", "..........W ..........."]
+        .into_iter()
+        .flat_map(|it| (0..5).map(move |x| (it, x)))
+    {
+        let fields =
+            format!(r#"allies: [(kind: "pedlar", at: ({start}, 0), id: "a", goes_to: (10, 0))]"#);
+        let mut battle = TestGame::roaming(picture, &fields);
+        battle.walk(0, 0).unwrap();
+        battle.tick(250);
+        assert_eq!(
+            (battle.cell_of(UnitId(0)), battle.labelled("a").cell().x),
+            ((0, 0), 10),
+            "{picture}, {start}"
+        );
+    }
+}
+
+#[test]
 fn an_ally_with_a_brain_or_with_skills_fights_for_the_party() {
     for (clock, kind) in CLOCKS
         .into_iter()

@@ -35,8 +35,8 @@ fn text_of(name: &str) -> String {
 fn outcome(session: &HeadlessSession) -> String {
     let (campaign, place) = (session.campaign(), Save::of(session.world(), "", 0).place);
     let units = session.field().map_or(&[][..], |field| field.all_units());
-    let (heroes, enemies): (Vec<_>, Vec<_>) =
-        units.iter().partition(|unit| unit.side == Side::Party);
+    let [heroes, enemies] = [Side::Party, Side::Enemy]
+        .map(|side| Vec::from_iter(units.iter().filter(|unit| unit.side == side)));
     let health: Vec<_> = match session.field() {
         Some(_) => heroes.iter().map(|hero| hero.health).collect(),
         None => campaign.party.iter().map(|hero| hero.health).collect(),
@@ -89,6 +89,10 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "Cold Ford, round 4; health [40, 44, 26, 26]; 1 dead",
         ),
         ("v2/live", "Yard, round 3; health [54, 26]; 4 dead"),
+        (
+            "v2/reactions",
+            "The Salt Shrine, round 4; health [56, 44, 26, 26]; 35 dead",
+        ),
     ] {
         let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
         let mut session = HeadlessSession::idle();
@@ -167,6 +171,11 @@ fn every_save_opens_whole_and_plays_on_as_it_did() {
             "Cold Ford, round 7; health [4, 28, 26, 24]; 1 dead",
         ),
         ("v2/live", 45, "Yard, round 4; health [50, 26]; 4 dead"),
+        (
+            "v2/reactions",
+            10,
+            "The Salt Shrine, round 5; health [56, 44, 26, 26]; 35 dead",
+        ),
     ] {
         let (save, config): (Save, _) = read_whole(&text_of(&format!("{name}.save.ron")));
         let mut session = HeadlessSession::idle();

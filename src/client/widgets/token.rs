@@ -68,9 +68,9 @@ pub(super) fn overlap(a: Rect, b: Rect) -> f32 {
 pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
     for token in tokens {
         let end = token.body.shrink2(token.body.size() * 0.2).clamp(token.at);
-        for (width, color) in [(4.0, theme::SLATE), (1.6, Color32::WHITE)] {
+        for (width, color) in [(6.0, theme::SLATE), (2.4, Color32::WHITE)] {
             painter.line_segment([token.at, end], Stroke::new(width, color));
-            painter.circle_filled(end, width / 2.0 + 1.5, color);
+            painter.circle_filled(end, width / 2.0 + 1.0, color);
         }
     }
     for token in tokens {

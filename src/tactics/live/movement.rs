@@ -338,10 +338,15 @@ impl Resolver<'_> {
             return false;
         }
         let moves_in = field.obstructing(unit, cell).is_none_or(|friend| {
-            friend.side.is_with(Side::Party)
-                && friend.motion.waypoints.is_empty()
+            let stands_aside = friend.motion.waypoints.is_empty()
                 && field.yields_to(friend, unit)
-                && field.may_swap_into(unit, cell)
+                && field.may_swap_into(unit, cell);
+            // Two who meet head on have each walked into the other's cell, and neither would ever rest.
+            let has_crossed =
+                Cell::containing(friend.position) == left && !friend.motion.waypoints.is_empty();
+            friend.side.is_with(Side::Party)
+                && unit.befriends(friend)
+                && (stands_aside || has_crossed)
         });
         if moves_in {
             self.swap_into(id, cell);

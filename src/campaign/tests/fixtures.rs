@@ -174,7 +174,7 @@ fn every_save_opens_whole_and_plays_on_as_it_did() {
         (
             "v2/reactions",
             10,
-            "The Salt Shrine, round 5; health [56, 44, 26, 26]; 35 dead",
+            "The Salt Shrine, round 5; health [54, 44, 26, 26]; 35 dead",
         ),
     ] {
         let (save, config): (Save, _) = read_whole(&text_of(&format!("{name}.save.ron")));

@@ -30,15 +30,15 @@ fn wounds(before: &Value, after: &Value) -> Value {
 #[test]
 fn what_is_forecast_under_the_pointer_is_what_the_round_costs() {
     let (mut window, start) = start();
-    let cell = pixel_in(&start, "range", [5, 0]);
+    let cell = pixel_in(&start, "range", [5, 2]);
     window.point(&cell);
     let hovering = window.until("a forecast for the cell", |seen| {
-        seen["battle"]["cursor"] == json!([5, 0]) && seen["battle"]["forecast"].is_array()
+        seen["battle"]["cursor"] == json!([5, 2]) && seen["battle"]["forecast"].is_array()
     });
     assert_ne!(hovering["battle"]["forecast"], start["battle"]["forecast"]);
     window.click(&cell);
     window.until("the move", |seen| {
-        seen["battle"]["units"][0]["cell"] == json!([5, 0])
+        seen["battle"]["units"][0]["cell"] == json!([5, 2])
     });
     window.press("Return");
     window.until("a warning of an unused blow", |seen| {

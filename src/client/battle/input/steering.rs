@@ -99,7 +99,9 @@ pub(crate) fn handle_steering_input(
         .direct_control
         .as_ref()
         .map_or_else(default, |direct| direct.controls);
-    if orders.is_empty() && controls != held {
+    // Letting go of the stick must not cancel an order that was given in the same moment.
+    let is_released = controls == Controls::default() && hero.motion.standing_order.is_some();
+    if orders.is_empty() && controls != held && !is_released {
         orders.push_back(Order::Battle(BattleOrder::Steer {
             unit: hero.id,
             controls,

@@ -50,6 +50,7 @@ pub(crate) enum DebugLayer {
     Slots,
     Sight,
     Paths,
+    Navmesh,
     SpatialGrid,
     BakedCells,
     /// The layer for shapes that belong to no other layer.

@@ -108,8 +108,19 @@ pub(super) fn decide(
                 rested.has_acted = false;
                 skill_choice::melee_attack(&field, &content, &rested).is_some()
             }
-            Condition::CutOff | Condition::CanBackAway(_) if unit.side == Side::Ally => false,
+            Condition::CutOff
+            | Condition::CanBackAway(_)
+            | Condition::FarOff
+            | Condition::InReach
+            | Condition::QueueAhead
+                if unit.side == Side::Ally =>
+            {
+                false
+            }
             Condition::InSlot => slot.is_some_and(|slot| slot.cell == unit.cell()),
+            Condition::FarOff => flow_field.is_far(unit, &content),
+            Condition::InReach => flow_field.is_slot(unit.cell()),
+            Condition::QueueAhead => flow_field.has_a_queue_ahead(&field, &content, unit),
             Condition::HasSlot => slot.is_some(),
             Condition::Screened => screened.contains(&id),
             Condition::CutOff => flow_field.is_cut_off(unit),

@@ -14,10 +14,13 @@ use crate::debug_draw::{
     BLUE, DebugLayer, DebugShape, GREEN, GREY, MAGENTA, ORANGE, RED, debug_draw,
 };
 use crate::grid::Cell;
+use crate::grid::Navmesh;
 use crate::tactics::{Battlefield, Unit, UnitId, open_slots, slots_around, watched_cells};
 
 /// How many cells of a leader's path to the party are drawn.
 const PATH_CELLS_SHOWN: usize = 80;
+/// How far to each side of the leader the navmesh is drawn.
+const NAVMESH_CELLS_SHOWN: f32 = 40.0;
 const PACK_COLORS: [u32; 5] = [BLUE, RED, GREEN, MAGENTA, ORANGE];
 
 /// Draws the enabled overlays. A view calls it each frame, so that they stay while the game is
@@ -57,6 +60,9 @@ fn draw(
             draw_paths(&field, &content, &flow_field, unit, &mind.intent, slot);
         }
     }
+    if DebugLayer::Navmesh.is_on() {
+        draw_navmesh(&field);
+    }
     if DebugLayer::SpatialGrid.is_on() {
         crowd.gather(field.living());
         for (bucket, bodies) in crowd.buckets() {
@@ -74,6 +80,34 @@ fn draw(
                 SpatialGrid,
                 DebugShape::ring(unit.position(), unit.radius()).color(ORANGE)
             );
+        }
+    }
+}
+
+/// Draws the navmesh round the hero who leads, which is a flyer's if that hero flies.
+fn draw_navmesh(field: &Battlefield) {
+    let Some(hero) = field
+        .led_hero
+        .map(|led| &field[led])
+        .or(field.heroes().next())
+    else {
+        return;
+    };
+    let window =
+        Rect::from_center_half_size(hero.cell().centre(), Vec2::splat(NAVMESH_CELLS_SHOWN));
+    for Rect { min, max } in Navmesh::build(&field.grid.search_space(hero.mover), window).polygons()
+    {
+        let corners = [min, min.with_x(max.x), max, min.with_y(max.y), min];
+        for side in corners.windows(2) {
+            // A side is drawn in short pieces, so that it follows the ground.
+            let pieces = side[0].distance(side[1]).ceil();
+            let point = |i: u32| side[0].lerp(side[1], i as f32 / pieces);
+            for i in 0..pieces as u32 {
+                debug_draw!(
+                    Navmesh,
+                    DebugShape::line(point(i), point(i + 1)).color(BLUE)
+                );
+            }
         }
     }
 }

@@ -36,6 +36,7 @@ impl Snapshot {
             _ => return reloaded,
         }
         let campaign = &mut reloaded.campaign;
+        campaign.drop_stale_records(&ActiveScenario::of(after));
         let is_there = |room: &Room| {
             after.door_levels.get(&room.name).is_some_and(|level| {
                 level.party_cells(campaign.party.len(), room.arrival).len() == campaign.party.len()

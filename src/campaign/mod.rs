@@ -9,6 +9,7 @@ mod forecast;
 mod headless;
 mod hot_reload;
 
+mod loading_zones;
 mod persistent_objects;
 mod progress;
 mod replay;
@@ -86,6 +87,7 @@ pub(crate) fn battle_plugin(app: &mut App) {
             (
                 transitions::begin_ambush,
                 transitions::go_through_door.run_if(resource_exists::<site::Site>),
+                loading_zones::cross_into_joined_level.run_if(loading_zones::is_in_a_joined_level),
             )
                 .chain()
                 .in_set(StepSystems::Transitions),

@@ -380,6 +380,36 @@ impl PersistentObjects {
         }
     }
 
+    /// Keeps the records of what these visits' levels have, and drops the rest.
+    pub(super) fn keep_only(&mut self, visits: &[Visit]) {
+        let mut known = BTreeSet::new();
+        for visit in visits {
+            for spawn in &visit.level.units {
+                known.extend(visit.unit(spawn));
+                known.extend(
+                    visit
+                        .lasting_statuses(spawn)
+                        .into_iter()
+                        .map(|(_, key)| key),
+                );
+            }
+            known.extend(visit.level.waves.iter().filter_map(|wave| visit.wave(wave)));
+            known.extend(visit.things().chain(visit.triggers()).map(|(_, key)| key));
+            known.extend(
+                visit
+                    .objectives()
+                    .map(|(.., key)| key)
+                    .chain(visit.victory()),
+            );
+            known.extend(
+                self.ground_changes(visit)
+                    .into_iter()
+                    .map(|(_, key, _)| key),
+            );
+        }
+        self.0.retain(|key, _| known.contains(key));
+    }
+
     pub(super) fn forget_temporary_levels(&mut self) {
         self.0
             .retain(|ObjectKey(ground, ..), _| !matches!(ground, ObjectScope::Passed(_)));

@@ -9,23 +9,30 @@ use serde::{Deserialize, Serialize};
 use super::persistent_objects::Visit;
 use super::{ActiveScenario, Campaign, Fight, Stage};
 use crate::ai::form_initial_packs;
+use crate::content::RoadId;
 use crate::content::{
     Character, Content, GameContent, Id, InteractableKind, Level, Relic, RelicHolder, Scenario,
     Side, Spawn,
 };
 use crate::grid::Cell;
+use crate::grid::Grid;
+use crate::overworld::EncounterId;
 use crate::overworld::{Atlas, TravelOutcome};
 use crate::site::{CurrentLevel, Site, SiteOrder, SiteOutcome};
 use crate::step::Queue;
+use crate::tactics::is_default;
 use crate::tactics::{BattleOrder, Battlefield, Outcome, Phase, Refusal, Verdict};
 
-/// The level that a door has led the party to.
+/// The level that a door or a join has led the party to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Room {
     /// The level's name, as the door gives it.
     pub name: String,
     pub arrival: Option<Cell>,
+    /// Whether the party came across a join, and through no door.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_walked_into: bool,
 }
 
 impl ActiveScenario {
@@ -69,6 +76,47 @@ impl Campaign {
         let is_left =
             |level: &Level| !level.is(here) && !self.objects.is_won(&active.visit(fight, level));
         active.door_levels.behind(here).into_iter().any(is_left)
+    }
+
+    /// Returns the units that the party's level begins its battle with, apart from the heroes.
+    pub(super) fn spawns_left(&self, fight: Fight, active: &ActiveScenario) -> Vec<Spawn> {
+        self.objects
+            .units_left(&active.visit(fight, self.level(fight, active)))
+    }
+
+    /// Drops the records of whatever no level has any more.
+    pub(super) fn drop_stale_records(&mut self, active: &ActiveScenario) {
+        let fights = match &active.scenario {
+            Scenario::Level(_) => vec![Fight::Level],
+            Scenario::World(world) => {
+                let roads = world.roads.iter().enumerate();
+                let ambushes = roads.flat_map(|(i, road)| {
+                    (0..road.encounters.len()).map(move |index| {
+                        Fight::Ambush(EncounterId {
+                            road: RoadId(i),
+                            index,
+                        })
+                    })
+                });
+                world.sites().map(Fight::Site).chain(ambushes).collect()
+            }
+        };
+        let visits_of = |fight| {
+            active
+                .door_levels
+                .behind(active.entrance(fight))
+                .into_iter()
+                .map(move |level| active.visit(fight, level))
+        };
+        let visits: Vec<_> = fights.into_iter().flat_map(visits_of).collect();
+        for objects in self
+            .fallback
+            .iter_mut()
+            .map(|point| &mut point.objects)
+            .chain([&mut self.objects])
+        {
+            objects.keep_only(&visits);
+        }
     }
 
     /// Whether the party may walk out. Only a site can be left before it is won.
@@ -135,7 +183,7 @@ impl Campaign {
     }
 
     /// Records the party's leaving of a level, whether or not it has won.
-    fn leave_level(
+    pub(super) fn leave_level(
         &mut self,
         fight: Fight,
         field: &Battlefield,
@@ -275,20 +323,20 @@ pub(super) fn begin_battle(world: &mut World, fight: Fight) {
 pub(super) fn enter_battle(
     world: &mut World,
     fight: Fight,
-    field: Battlefield,
+    mut field: Battlefield,
     site: Option<Site>,
 ) {
     exit_battle(world);
+    let level = world
+        .resource::<Campaign>()
+        .level(fight, world.resource())
+        .clone();
+    Grid::take_surface_from(&mut field.grid, &level.grid);
     // A view that has not yet taken the last battle's outcomes would show them on this one.
     world.resource_mut::<Messages<Outcome>>().clear();
     let began = Outcome::Began(Box::new(field.clone()));
     world.write_message_batch([began].into_iter().chain(field.announcements()));
-    world.insert_resource(CurrentLevel(
-        world
-            .resource::<Campaign>()
-            .level(fight, world.resource())
-            .clone(),
-    ));
+    world.insert_resource(CurrentLevel(level));
     world.insert_resource(field);
     if let Some(site) = site {
         world.insert_resource(site);
@@ -335,6 +383,7 @@ pub(super) fn go_through_door(
             campaign.room = Some(Room {
                 name: name.clone(),
                 arrival: *arrive,
+                is_walked_into: false,
             });
             commands.queue(move |world: &mut World| begin_battle(world, fight));
         }

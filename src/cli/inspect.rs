@@ -10,6 +10,7 @@ use serde_json::json;
 use super::{Failure, answer, open, open_level};
 use crate::content::{Id, Scenario, unknown};
 use crate::grid::{Cell, Cost, Grid, Mover, Range, find_path};
+use crate::grid::{any_angle_path, length_of};
 use crate::overworld::{Atlas, PartyPlace};
 
 #[derive(Subcommand)]
@@ -29,6 +30,14 @@ pub(crate) enum InspectCommand {
         /// A waypoint; give it again for each further one
         #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
         via: Vec<Cell>,
+        /// The cell to end on
+        #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
+        to: Cell,
+    },
+    /// The path that a hero takes in real time, over the navmesh
+    Walk {
+        #[command(flatten)]
+        start: Start,
         /// The cell to end on
         #[arg(long, value_name = "X,Y", value_parser = cell, allow_hyphen_values = true)]
         to: Cell,
@@ -67,6 +76,7 @@ impl InspectCommand {
         match self {
             Self::Range { start, speed } => range(&start, speed),
             Self::Path { start, via, to } => path(&start, &[via, vec![to]].concat()),
+            Self::Walk { start, to } => walk(&start, to),
             Self::Route {
                 world,
                 from,
@@ -140,6 +150,36 @@ fn path(start: &Start, stops: &[Cell]) -> Result<(), Failure> {
             path.cost
         )
     })
+}
+
+fn walk(start: &Start, to: Cell) -> Result<(), Failure> {
+    let (grid, mover) = start.open()?;
+    if let Some(fault) = grid
+        .why_cannot_stand(to, mover)
+        .filter(|_| !grid.contains(to))
+    {
+        return Err(Failure::new(fault));
+    }
+    let Some(path) = grid.path(start.from, to, mover) else {
+        return answer(start.json, &(), || "no way through".into());
+    };
+    let from = start.from.centre();
+    let waypoints = any_angle_path(&grid.search_space(mover), from, &path.cells);
+    let rounded = |value: f32| (f64::from(value) * 1000.0).round() / 1000.0;
+    let points: Vec<_> = [from]
+        .iter()
+        .chain(&waypoints)
+        .map(|at| at.to_array().map(rounded))
+        .collect();
+    let length = rounded(length_of(from, &waypoints).abs());
+    answer(
+        start.json,
+        &json!({ "length": length, "points": points }),
+        || {
+            let words: Vec<_> = points.iter().map(|[x, y]| format!("({x}, {y})")).collect();
+            format!("{}\n{length:.1} cells", words.join(" → "))
+        },
+    )
 }
 
 fn route(file: &Path, from: &str, to: &str, json: bool) -> Result<(), Failure> {

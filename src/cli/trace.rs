@@ -176,6 +176,7 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         | Outcome::FoundNoPath { .. }
         | Outcome::StatusExpired { .. }
         | Outcome::Rewound
+        | Outcome::Crossed(_)
         | Outcome::Refused(_) => return Vec::new(),
     };
     vec![line]

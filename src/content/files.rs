@@ -229,6 +229,11 @@ pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<DataFile> {
     on_disk.chain(embedded(&LEVELS, "levels")).collect()
 }
 
+/// Returns a model or an image that is embedded with the game's own levels.
+pub(super) fn beside_builtin_levels(name: &Path) -> Option<&'static [u8]> {
+    Some(LEVELS.get_file(name)?.contents())
+}
+
 /// Lists the game's files in a folder and those below it. A plain `.ron` file is judged by its
 /// text.
 pub(crate) fn scan_folder(folder: &Path) -> Vec<(FileKind, PathBuf)> {

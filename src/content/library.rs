@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::asset::{check_subtrees, check_summon_cycles};
 use super::catalog::{AnyCatalog, Catalog};
 use super::files::{self, DataFile};
+use super::level::Prefab;
 use super::read::{Diagnostics, Report, Source};
 use super::{
     Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model,
@@ -64,7 +65,7 @@ content! {
     statuses: Status,
     units: UnitKind,
     trees: BehaviourTree,
-    tunings: Tuning,
+    prefabs: Prefab, tunings: Tuning,
     models: Model,
     animations: Animation,
     particles: Particles,

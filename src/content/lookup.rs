@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Level;
 use super::files::{self, DataFile, folded};
 use super::scenario::{BUILTIN, LEVEL_FILE_ENDINGS, builtin_name};
 use super::unknown;
@@ -82,6 +83,24 @@ impl LevelLookup {
             }
         }
         self
+    }
+
+    /// Lists the names of the levels in the same folder as `level`, its own included.
+    pub fn names_beside(&self, level: &Level) -> Vec<String> {
+        let names = |index: &FileIndex| stems(index.0.values(), &LEVEL_FILE_ENDINGS);
+        let is_it = |file: &DataFile| file.path().display().to_string() == level.origin.source.name;
+        match self {
+            Self::Embedded(copies) => copies.keys().cloned().collect(),
+            Self::Found { beside, builtin }
+                if !beside.0.values().any(is_it) && builtin.0.values().any(is_it) =>
+            {
+                names(builtin)
+                    .iter()
+                    .map(|name| format!("{BUILTIN}{name}"))
+                    .collect()
+            }
+            Self::Found { beside, .. } => names(beside),
+        }
     }
 
     pub fn find(&self, name: &str) -> Result<DataFile, String> {

@@ -37,15 +37,15 @@ pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{
     FileKind, FileTimes, file_name, links_out_of, owner_of_asset, playable_in, scan_folder,
 };
-pub(crate) use gltf::GltfMesh;
+pub(crate) use gltf::{GltfMesh, Triangle};
 pub(crate) use id::Id;
 #[cfg(test)]
 pub(crate) use level::LevelFile;
 pub(crate) use level::{
-    Area, Combat, DialogueChoice, DialogueLine, Flag, Flags, Footprint, Interactable,
-    InteractableKind, Level, Light, Objective, ObjectiveEntry, Prop, Reinforcement, Reward,
-    ScriptAction, Sky, Spawn, Tip, TipCondition, Trigger, TriggerEvent, UnitGroup, UnitLabel,
-    Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
+    Area, Combat, Cubemap, CubemapSource, DialogueChoice, DialogueLine, Flag, Flags, Footprint,
+    Interactable, InteractableKind, Join, Jumping, Level, Light, Objective, ObjectiveEntry, Prop,
+    Reinforcement, Reward, ScriptAction, Sculpture, Sky, Spawn, Tip, TipCondition, Trigger,
+    TriggerEvent, UnitGroup, UnitLabel, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;

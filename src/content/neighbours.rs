@@ -29,7 +29,7 @@ impl NeighbourFlags {
 }
 
 /// Parses a level, and checks nothing. Its mistakes are reported when it is checked itself.
-fn fields_of(file: &DataFile) -> Option<LevelFile> {
+pub(super) fn fields_of(file: &DataFile) -> Option<LevelFile> {
     let source = match FileKind::of(file.path()) {
         FileKind::Level | FileKind::OtherRon => file.read(),
         FileKind::Baked => Source::decode("", baked_fields(&file.bytes().ok()?)?.as_bytes()),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bevy::prelude::Deref;
 
+use super::Join;
 use super::files::{self, DataFile, FileKind, FileTimes};
 use super::lookup::{FileIndex, LevelLookup, stems};
 use super::read::{Diagnostic, Diagnostics, Report};
@@ -39,17 +40,38 @@ impl Scenario {
     }
 }
 
-/// The levels that doors lead to, by the names that doors give them.
+/// The levels that doors lead to, by the names that doors give them, and those that are joined to another.
 #[derive(Clone, Debug, Default, Deref)]
 pub(crate) struct DoorLevels(pub(super) BTreeMap<String, Arc<Level>>);
 
 impl DoorLevels {
-    /// Returns a level, and all that can be reached through its doors.
+    /// Returns the levels that the party can walk into from `level`, each with its name.
+    pub fn joined_to<'a>(
+        &'a self,
+        level: &'a Level,
+    ) -> impl Iterator<Item = (&'a String, &'a Arc<Level>, Join)> {
+        let mut seen = BTreeSet::new();
+        let joined = self
+            .0
+            .iter()
+            .take_while(|_| level.is_joined())
+            .filter_map(|(name, other)| Some((name, other, level.join_to(other)?)));
+        joined.filter(move |(_, other, _)| seen.insert(other.key()))
+    }
+
+    /// Returns a level, and all that can be reached through its doors and joins.
     pub fn behind<'a>(&'a self, first: &'a Level) -> Vec<&'a Level> {
         let (mut levels, mut seen, mut next) = (vec![first], BTreeSet::new(), 0);
         while let Some(level) = levels.get(next).copied() {
-            let doors = level.doors().filter(|&(_, name, _)| seen.insert(name));
-            levels.extend(doors.map(|(_, name, _)| &*self.0[name]));
+            let names = level
+                .doors()
+                .map(|(_, name, _)| name)
+                .chain(self.joined_to(level).map(|(name, ..)| name));
+            levels.extend(
+                names
+                    .filter(|&name| seen.insert(name))
+                    .map(|name| &*self.0[name]),
+            );
             next += 1;
         }
         levels

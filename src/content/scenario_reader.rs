@@ -9,6 +9,7 @@ use super::files::{DataFile, FileKind};
 use super::gltf::ReferencedFiles;
 use super::level::is_baked;
 use super::lookup::LevelLookup;
+use super::neighbours::fields_of;
 use super::read::{Diagnostic, Diagnostics, Source};
 use super::{Content, DoorLevels, Level, Scenario, WorldMap};
 
@@ -94,7 +95,7 @@ impl<'a, F: FnOnce() -> LevelLookup> ScenarioReader<'a, F> {
         is_whole.then(|| Arc::new(world))
     }
 
-    /// Loads the level behind every door, and those behind their doors.
+    /// Loads the level behind every door and across every join, and those beyond them.
     fn door_levels(
         &mut self,
         scenario: &Scenario,
@@ -112,6 +113,13 @@ impl<'a, F: FnOnce() -> LevelLookup> ScenarioReader<'a, F> {
             .collect();
         let (mut door_levels, mut is_whole) = (BTreeMap::new(), true);
         while let Some(level) = open.pop() {
+            for (name, other) in self.joined_to(&level, diagnostics) {
+                known.entry(other.key()).or_insert_with(|| {
+                    open.push(other.clone());
+                    other.clone()
+                });
+                door_levels.insert(name, other);
+            }
             let mut report = level.origin.report();
             for (i, name, arrival) in level.doors() {
                 let path = |field: &str| format!("things.{i}.is.{field}");
@@ -149,6 +157,28 @@ impl<'a, F: FnOnce() -> LevelLookup> ScenarioReader<'a, F> {
             report.finish(&level.origin.source, diagnostics);
         }
         is_whole.then_some(DoorLevels(door_levels))
+    }
+
+    /// Loads the levels in the folder of `level` that it is joined to.
+    fn joined_to(
+        &mut self,
+        level: &Level,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<(String, Arc<Level>)> {
+        let Some(area) = level.area.as_ref().filter(|area| area.joined) else {
+            return Vec::new();
+        };
+        let names = self.lookup.names_beside(level);
+        let load = |name: String| {
+            let file = self.lookup.find(&name).ok()?;
+            // Only a level of the same area is loaded, so that no other's mistakes are reported.
+            fields_of(&file)?
+                .area
+                .filter(|other| other.joined && other.id == area.id)?;
+            let other = self.level(&file, diagnostics)?;
+            level.join_to(&other).map(|_| (name, other))
+        };
+        names.into_iter().filter_map(load).collect()
     }
 
     pub fn named_level(

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::exits::{Exits, StepSet, directions_in};
 use super::serialization::GridRows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
+use super::{LEVEL_HEIGHT, Relief};
+use std::sync::Arc;
 
 /// How a unit moves, as far as the grid needs to know: its size, and whether it flies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,6 +59,18 @@ pub(crate) struct StepRules {
     pub diagonal: u32,
     /// The greatest difference in height that a walker can step across.
     pub cliff: u32,
+    #[serde(default)]
+    pub shape: RangeShape,
+}
+
+/// What shapes a move range on open floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum RangeShape {
+    /// A circle, whatever the steps cost.
+    #[default]
+    Disc,
+    /// The costs of a straight and a diagonal step alone.
+    Ratio,
 }
 
 /// These placeholders stand only until the real rules are read from data.
@@ -66,6 +80,7 @@ impl Default for StepRules {
             straight: 1,
             diagonal: 1,
             cliff: 0,
+            shape: RangeShape::Disc,
         }
     }
 }
@@ -88,6 +103,18 @@ pub struct Grid {
     rules: StepRules,
     edge: Edge,
     exits: Exits,
+    sculpture: SculptedSurface,
+}
+
+/// The surface of a level's sculpted ground, and the cells' heights as they were baked from it.
+#[derive(Clone, Debug, Default)]
+struct SculptedSurface(Option<(Arc<Relief>, Arc<[u8]>)>);
+
+/// The surface changes no rule and is not saved, so it makes no difference between two grids.
+impl PartialEq for SculptedSurface {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Grid {
@@ -107,6 +134,7 @@ impl Grid {
             straight: 3,
             diagonal: 5,
             cliff: 1,
+            shape: RangeShape::Disc,
         };
         GridRows::flat(picture.split_whitespace().map(Into::into).collect(), rules).try_into()
     }
@@ -121,6 +149,7 @@ impl Grid {
     ) -> Self {
         Self {
             exits: Exits::bake(width, &terrain, &heights, rules.cliff),
+            sculpture: SculptedSurface::default(),
             width: width as i32,
             terrain,
             heights,
@@ -200,6 +229,50 @@ impl Grid {
     /// Returns the height of `cell` in levels, from 0 to 9.
     pub fn height(&self, cell: Cell) -> u8 {
         self.index(cell).map_or(0, |i| self.heights[i])
+    }
+
+    pub(crate) fn with_relief(self, relief: Option<Arc<Relief>>) -> Self {
+        let sculpture =
+            SculptedSurface(relief.map(|relief| (relief, self.heights.as_slice().into())));
+        Self { sculpture, ..self }
+    }
+
+    /// Gives a grid that was read from a save, or kept over a reload, the surface of its level's grid.
+    pub(crate) fn take_surface_from(this: &mut Arc<Self>, level: &Self) {
+        let relief = |grid: &Self| {
+            grid.sculpture
+                .0
+                .as_ref()
+                .map(|(relief, _)| Arc::as_ptr(relief))
+        };
+        if relief(this) != relief(level) {
+            Arc::make_mut(this).sculpture = level.sculpture.clone();
+        }
+    }
+
+    pub(crate) fn is_sculpted(&self) -> bool {
+        self.sculpture.0.is_some()
+    }
+
+    /// Returns the height of the ground at a point, in cells. Sculpted ground has its real surface, with
+    /// whatever a skill has added.
+    pub(crate) fn ground_height(&self, point: Vec2) -> f32 {
+        let cell = Cell::containing(point);
+        let stepped = f32::from(self.height(cell)) * LEVEL_HEIGHT;
+        let sculpted = self.sculpture.0.as_ref().and_then(|(relief, baked)| {
+            let added = stepped - f32::from(*baked.get(self.index(cell)?)?) * LEVEL_HEIGHT;
+            let (centre, slope) = (
+                relief.height_at(cell.centre())?,
+                (self.rules.cliff as f32 + 0.5) * LEVEL_HEIGHT,
+            );
+            // A cliff's face may cut the corner of a cell, and nobody stands on that.
+            Some(
+                relief.height_at(point).map_or(centre, |height| {
+                    height.clamp(centre - slope, centre + slope)
+                }) + added,
+            )
+        });
+        sculpted.unwrap_or(stepped)
     }
 
     pub(crate) fn has_cliff_between(&self, a: Cell, b: Cell) -> bool {

@@ -23,6 +23,7 @@ mod exits;
 mod map;
 mod motion;
 mod pathfinding;
+mod relief;
 mod serialization;
 mod shapes;
 mod sight;
@@ -33,14 +34,17 @@ mod tests;
 pub use cell::{Cell, Cost};
 pub(crate) use cell::{DIRECTIONS, SIDES, nearest_direction};
 pub(crate) use cell_map::CellMap;
-pub(crate) use map::{Edge, StepRules};
+pub(crate) use map::{Edge, RangeShape, StepRules};
 pub use map::{Grid, Mover};
+pub(crate) use motion::crossing::{Crossing, Takeoff};
 pub(crate) use motion::jump::{
     Footing, Jump, JumpArc, Kinematics, MoveInput, MoveParams, MoveResult, Physics, Surface,
     TOP_SPEED,
 };
 pub use motion::spatial::{Body, SpatialGrid};
+pub(crate) use pathfinding::any_angle::{any_angle_path, length_of};
 pub use pathfinding::costs::CostMap;
+pub(crate) use pathfinding::navmesh::Navmesh;
 pub use pathfinding::path::Path;
 pub(crate) use pathfinding::path::find_path;
 pub use pathfinding::range::Range;
@@ -48,7 +52,7 @@ pub(crate) use pathfinding::range::budget;
 pub(crate) use pathfinding::regions::Regions;
 pub(crate) use pathfinding::route::Route;
 pub(crate) use pathfinding::search::{Search, SearchSpace};
-pub(crate) use pathfinding::smoothing::smooth_path;
 pub use pathfinding::wayfinder::Wayfinder;
+pub(crate) use relief::{LEVEL_HEIGHT, Relief, height_over};
 pub(crate) use shapes::{Cone, disc, in_disc, line};
 pub use terrain::Terrain;

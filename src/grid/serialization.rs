@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::RangeShape;
 use super::{Cell, Edge, Grid, StepRules, Terrain};
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +26,12 @@ struct SavedRules {
     diagonal: u32,
     #[serde(default)]
     cliff: u32,
+    #[serde(default, skip_serializing_if = "is_a_disc")]
+    shape: RangeShape,
+}
+
+fn is_a_disc(shape: &RangeShape) -> bool {
+    *shape == RangeShape::Disc
 }
 
 /// The default grid is one cell of floor.

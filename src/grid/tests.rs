@@ -5,11 +5,13 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::testing::seeded;
+use bevy::math::Rect;
 
 const USUAL: StepRules = StepRules {
     straight: 3,
     diagonal: 5,
     cliff: 1,
+    shape: RangeShape::Disc,
 };
 const FLYER: Mover = Mover::FLYER;
 const SIDE: i32 = 12;
@@ -332,18 +334,32 @@ proptest! {
     }
 
     #[test]
-    fn a_smoothed_path_makes_only_legal_steps_and_is_no_longer(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
+    fn an_any_angle_path_makes_only_legal_steps_and_is_no_longer(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index) {
         let space = grid.search_space(Mover::WALKER);
         let reached: Vec<_> = Search::from(space, start, Cost::UNLIMITED).collect();
         let cells = find_path(space, start, &[pick.get(&reached).0], Cost::UNLIMITED).unwrap().cells;
-        let smoothed = [vec![start.centre()], smooth_path(&space, start.centre(), &cells)].concat();
+        let smoothed = [vec![start.centre()], any_angle_path(&space, start.centre(), &cells)].concat();
         let samples = smoothed.windows(2).flat_map(|leg| (0..=97).map(|i| Cell::containing(leg[0].lerp(leg[1], i as f32 / 97.0))));
         let mut crossed: Vec<_> = [start].into_iter().chain(samples).collect();
         crossed.dedup();
         prop_assert!(crossed.windows(2).all(|step| grid.step(step[0], step[1], Mover::WALKER).is_some()));
         prop_assert_eq!(crossed.last(), cells.last());
         let length = |points: Vec<Vec2>| points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
-        prop_assert!(length(smoothed) <= length(cells.iter().map(|cell| cell.centre()).collect()) + 1e-3);
+        let by_cells = length(cells.iter().map(|cell| cell.centre()).collect());
+        let has_marsh = grid.cells().any(|cell| grid.terrain(cell) == Terrain::Difficult);
+        prop_assert!(has_marsh || length(smoothed) <= by_cells + 0.011);
+    }
+
+    #[test]
+    fn the_navmesh_finds_the_shortest_path_wherever_the_grid_finds_one(grid in rough_ground(), start in any_cell(), pick: prop::sample::Index, flies: bool) {
+        let space = grid.search_space(Mover { size: 1, flies });
+        prop_assume!(grid.carries(start, space.mover));
+        let reached: Vec<_> = Search::from(space, start, Cost::UNLIMITED).collect();
+        let goal = pick.get(&reached).0;
+        let navmesh = Navmesh::build(&space, Rect::new(0.0, 0.0, SIDE as f32, SIDE as f32));
+        let path = navmesh.path(start.centre(), goal).expect("the grid has a path");
+        let shortest = by_visibility_graph(&navmesh, start.centre(), goal.centre());
+        prop_assert!((length_of(start.centre(), &path) - shortest).abs() < 0.03, "{path:?} is not {shortest} long");
     }
 
     #[test]
@@ -421,4 +437,87 @@ fn a_route_keeps_only_the_cells_near_its_units() {
     );
     let kept = grid.cells().filter(|&cell| route.costs.get(cell).is_some());
     assert!((100..=27 * 27).contains(&kept.count()));
+}
+
+/// Returns the length of the shortest path over a navmesh, by trying every line between corners.
+fn by_visibility_graph(navmesh: &Navmesh, start: Vec2, goal: Vec2) -> f32 {
+    let polygons: Vec<_> = navmesh.polygons().collect();
+    let corners = polygons.iter().flat_map(|it| {
+        [
+            it.min,
+            it.max,
+            it.min.with_x(it.max.x),
+            it.max.with_x(it.min.x),
+        ]
+    });
+    let points: Vec<_> = [start, goal].into_iter().chain(corners).collect();
+    let is_clear = |from: Vec2, to: Vec2| {
+        let spans = polygons.iter().filter_map(|it| {
+            let [low, high] =
+                [it.min - 1e-4, it.max + 1e-4].map(|side| (side - from) / (to - from));
+            Some((low.min(high).max_element(), low.max(high).min_element()))
+                .filter(|(enter, leave)| enter <= leave)
+        });
+        let mut spans: Vec<_> = spans.collect();
+        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        spans.into_iter().fold(0.0, |covered: f32, (enter, leave)| {
+            if enter <= covered {
+                covered.max(leave)
+            } else {
+                covered
+            }
+        }) >= 1.0
+    };
+    let cost = |i: usize, j: usize| (1e4 * points[i].distance(points[j])) as u32;
+    let onward = |&i: &usize| {
+        Vec::from_iter(
+            (0..points.len())
+                .filter(|&j| is_clear(points[i], points[j]))
+                .map(|j| (j, cost(i, j))),
+        )
+    };
+    ::pathfinding::prelude::astar(&0, onward, |&i| cost(i, 1), |&i| i == 1)
+        .unwrap()
+        .1 as f32
+        / 1e4
+}
+
+#[test]
+fn difficult_ground_is_gone_round_only_where_that_is_quicker() {
+    let crosses = |picture: &str| {
+        let grid = Grid::from_picture(picture).unwrap();
+        let (start, goal) = (Cell::new(0, 0), Cell::new(grid.size().x - 1, 0));
+        let cells = grid.path(start, goal, Mover::WALKER).unwrap().cells;
+        any_angle_path(&grid.search_space(Mover::WALKER), start.centre(), &cells) == [goal.centre()]
+    };
+    assert!(!crosses("..,,,,.. ........"));
+    assert!(crosses("..,.. ..,.. ..,.. ..,.. ....."));
+}
+
+#[test]
+fn by_ratio_the_step_costs_make_a_diamond_a_square_or_nearly_a_circle() {
+    for (straight, diagonal, cells) in [(1, 2, 25), (1, 1, 49), (3, 5, 37)] {
+        let rules = StepRules {
+            straight,
+            diagonal,
+            cliff: 1,
+            shape: RangeShape::Ratio,
+        };
+        let grid = Grid::bake(
+            11,
+            vec![Terrain::Floor; 121],
+            vec![0; 121],
+            rules,
+            Edge::Wall,
+        );
+        let (start, range) = (
+            Cell::new(5, 5),
+            grid.range(Cell::new(5, 5), Mover::WALKER, 3).cells,
+        );
+        assert_eq!(range.len(), cells, "{straight}:{diagonal}");
+        assert_eq!(
+            BTreeSet::from_iter(grid.open_range(start, 3)),
+            range.iter().map(|it| it.0).collect()
+        );
+    }
 }

@@ -212,6 +212,7 @@ fn publish_battle(
             | Outcome::HeightsChanged(_)
             | Outcome::ObjectiveSettled { .. }
             | Outcome::Rewound
+            | Outcome::Crossed(_)
             | Outcome::WaveAnnounced { .. } => continue,
         });
     }

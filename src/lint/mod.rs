@@ -1,6 +1,7 @@
 //! Warnings that need the rules: what a level or a world holds that can never be reached or won.
 
 mod dialogue;
+mod joins;
 mod level;
 mod objectives;
 mod playthrough;
@@ -28,6 +29,9 @@ pub(crate) fn check_among(
     diagnostics: &mut Diagnostics,
 ) {
     let levels = loaded.levels();
+    for level in &levels {
+        joins::check(level, &loaded.door_levels, diagnostics);
+    }
     let flags = script::FlagSources::of(loaded, &levels, neighbours);
     let mut playthrough = Playthrough::new(loaded, flags.from_elsewhere.clone());
     if let Scenario::World(world) = &loaded.scenario {

@@ -7,6 +7,7 @@ use crate::content::{
     Character, Flag, Id, Level, LoadedScenario, LocationId, Objective, Scenario, Side, Spawn,
     WorldMap,
 };
+use crate::grid::Mover;
 use crate::grid::{Cell, Jump};
 use crate::site::{Outlook, Site, StoryOutlook};
 use crate::tactics::{Abilities, Battlefield, Reachability};
@@ -202,7 +203,7 @@ impl<'a> Playthrough<'a> {
         is_new
     }
 
-    /// Brings a level up to date with the story, and returns where its usable doors lead.
+    /// Brings a level up to date with the story, and returns where its usable doors and joins lead.
     fn advance(&mut self, name: &'a str) -> Vec<(&'a Level, Option<Cell>)> {
         let mut visit = self
             .visits
@@ -217,8 +218,23 @@ impl<'a> Playthrough<'a> {
             .level
             .doors()
             .filter(|&(i, ..)| visit.outlook.may_use(i));
+        let joins =
+            self.loaded
+                .door_levels
+                .joined_to(visit.level)
+                .filter_map(|(_, other, join)| {
+                    let mut reached = join
+                        .overlap()
+                        .filter(|&cell| visit.outlook.reach.comes_within(cell, 0));
+                    let arrival = reached.find_map(|cell| {
+                        join.crossing(cell)
+                            .filter(|&there| other.grid.carries(there, Mover::WALKER))
+                    })?;
+                    Some((&**other, Some(arrival)))
+                });
         let entries = doors
             .map(|(_, to, arrival)| (&*self.loaded.door_levels[to], arrival))
+            .chain(joins)
             .collect();
         self.visits.insert(name, visit);
         entries

@@ -10,6 +10,7 @@ use crate::content::{
 use crate::tactics::{
     Battlefield, Cue, Decider, Outcome, Phase, Refusal, StandingOrder, Unit, UnitId,
 };
+use bevy::math::IVec2;
 
 impl Site {
     /// Whether an interactable can still be used, now or later.
@@ -22,6 +23,27 @@ impl Site {
                 Usage::Repeatedly => true,
                 Usage::Never => false,
             })
+    }
+
+    /// Lets heroes go on to the things that they were walking to in a joined level, if this one has them
+    /// too. `pairs` holds each unit's id there and here, and `shift` turns a cell there into one here.
+    pub fn carry_over(
+        &mut self,
+        level: &Level,
+        (old, old_level): (&Self, &Level),
+        pairs: &[(UnitId, UnitId)],
+        shift: IVec2,
+    ) {
+        let here = |&(hero, thing): &(UnitId, usize)| {
+            let was = &old_level.things[thing];
+            let is_the_same =
+                |it: &Interactable| it.at == was.at + shift && it.is.noun() == was.is.noun();
+            Some((
+                pairs.iter().find(|pair| pair.0 == hero)?.1,
+                level.things.iter().position(is_the_same)?,
+            ))
+        };
+        self.pending_interactions = old.pending_interactions.iter().filter_map(here).collect();
     }
 
     /// Returns the first unused altar with something to teach this party, or else the first unused

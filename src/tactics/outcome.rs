@@ -9,6 +9,7 @@ use bevy::prelude::Message;
 use super::{Battlefield, Refusal, Unit, UnitId, Verdict};
 use crate::content::{Animation, Id, Particles, Side, Skill, Sound, Status};
 use crate::grid::{Cell, Terrain};
+use bevy::math::IVec2;
 
 #[derive(Message, Clone, Debug, PartialEq)]
 pub(crate) enum Outcome {
@@ -160,6 +161,8 @@ pub(crate) enum Outcome {
     },
     /// The battle that has just begun is the last one, at the start of the party's turn.
     Rewound,
+    /// The battle that has just begun was walked into. This turns a cell of the last into one of it.
+    Crossed(IVec2),
 }
 
 impl Outcome {
@@ -205,6 +208,7 @@ impl Outcome {
             | HeightsChanged(_)
             | ObjectiveSettled { .. }
             | Rewound
+            | Crossed(_)
             | Refused(_) => None,
         }
     }

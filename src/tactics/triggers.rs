@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::events::BattleEvent;
+use crate::content::Jumping;
 use crate::content::{
     Content, Flags, Id, Level, ObjectiveEntry, Reward, ScriptAction, Side, StatusEffect, Trigger,
     TriggerEvent, UnitLabel,
@@ -24,12 +25,14 @@ pub(super) struct LevelScript {
     /// The ids of the units that the level starts with, some of which may have fallen on an earlier
     /// visit.
     placed: Arc<BTreeSet<Id<UnitLabel>>>,
+    jumping: Jumping,
 }
 
 impl LevelScript {
     pub fn of(level: &Level) -> Self {
         Self {
             objectives: level.objectives.clone(),
+            jumping: level.origin.file.jumping,
             triggers: level.triggers.clone(),
             placed: Arc::new(
                 level
@@ -43,6 +46,11 @@ impl LevelScript {
 }
 
 impl Battlefield {
+    /// Whether a hero that walks by itself may drop and jump wherever it would land.
+    pub fn jumps_anywhere(&self) -> bool {
+        self.script.jumping == Jumping::Anywhere
+    }
+
     /// Whether the last unit with this id has fallen, and no wave will bring another.
     pub fn has_fallen(&self, label: &Id<UnitLabel>) -> bool {
         let mut to_come = self.waves.iter().flat_map(|wave| &wave.enemies);

@@ -16,6 +16,7 @@ fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
         name.ends_with(".level.ron")
             && !name.starts_with("thousand")
             && !name.starts_with("village")
+            && !name.starts_with("fell")
     };
     for name in names.filter(is_a_battle) {
         assert_eq!(
@@ -105,5 +106,20 @@ fn on_normal_the_bot_can_finish_the_campaign_and_the_jotunn_comes_last() {
     assert_eq!(
         [&battles[0]["level"], &battles[battles.len() - 1]["level"]],
         ["Cold Ford", "The Frost Hall"]
+    );
+}
+
+#[test]
+fn the_bot_walks_up_the_fell_and_lights_its_fire() {
+    let folder = in_project("levels");
+    assert_eq!(
+        run_json(&folder, &["check", "builtin:fell_foot"])["diagnostics"],
+        json!([])
+    );
+    let run = run_json(&folder, &["sim", "builtin:fell_foot"])["runs"][0].take();
+    assert_eq!(
+        (&run["outcome"], &run["reason"]),
+        (&json!("victory"), &Value::Null),
+        "{run}"
     );
 }

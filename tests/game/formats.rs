@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 27] = [
+const PAGES: [(&str, &str); 28] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -25,13 +25,14 @@ const PAGES: [(&str, &str); 27] = [
     ("asset/tree", "ai"),
     ("asset/tuning", "assets"),
     ("asset/unit_kind", "assets"),
+    ("level/cubemap", "light"),
     ("level/entries", "levels"),
     ("level/file", "levels"),
     ("level/interactables", "sites"),
     ("level/legend", "levels"),
-    ("level/lighting", "levels"),
+    ("level/lighting", "light"),
     ("level/objectives", "levels"),
-    ("level/prefabs", "levels"),
+    ("level/prefabs", "prefabs"),
     ("level/script", "dialogue"),
     ("level/shaping", "levels"),
     ("level/tips", "levels"),

@@ -6,6 +6,7 @@
 mod allies;
 mod heroes;
 mod horde;
+mod jumps;
 mod paths;
 
 pub(crate) use allies::walk_people;

@@ -3,15 +3,16 @@
 
 use bevy::math::Vec2;
 
+use super::jumps::{first_jump, with_jumps};
 use crate::ai::is_decision_tick;
-use crate::content::{Content, Side};
-use crate::grid::{Cell, Cost, Grid, Jump, Search, SearchSpace, find_path, in_disc, smooth_path};
+use crate::content::Content;
+use crate::grid::{Cell, Cost, Crossing, Search, SearchSpace, any_angle_path, find_path, in_disc};
 use crate::tactics::{Battlefield, REST_ZONE, Unit, UnitId};
 
 /// How many steps a hero goes out of its way, rather than make a friend stand aside.
 const FRIEND_DETOUR_STEPS: u32 = 4;
-/// The extra cost of a jump, in steps, for the halt before it.
-const JUMP_PENALTY_STEPS: u32 = 2;
+/// A walk that is this many steps longer than the straight way is worth a search for a jump.
+const LONG_DETOUR_STEPS: u32 = 6;
 /// A hero that can get no nearer than this to its goal has no path there.
 const NEAR_ENOUGH: u32 = 1;
 
@@ -27,7 +28,7 @@ pub(super) enum WalkStatus {
 
 enum WalkPlan {
     Walk(Vec<Vec2>),
-    Jump(Jump),
+    Jump(Crossing),
     Stay(WalkStatus),
 }
 
@@ -90,7 +91,7 @@ impl Walker<'_> {
         is_goal: impl Fn(&Battlefield, Cell) -> bool,
     ) -> WalkPlan {
         let (field, start) = (&*self.field, hero.cell());
-        let (has_order, jumps) = (hero.motion.standing_order.is_some(), self.jumps_for(hero));
+        let (has_order, mut jumps) = (hero.motion.standing_order.is_some(), self.markers_for(hero));
         let avoids_telegraphs = !has_order && !field.is_telegraphed_against(hero.side, start);
         let resting_friend = |cell| {
             field
@@ -112,23 +113,37 @@ impl Walker<'_> {
         let may_rest_on =
             |cell| is_free_for(field, hero.id, cell) && (has_order || !is_in_the_way(field, cell));
 
-        let (mut nearest, mut is_cut_off) = (None, !field.is_anyone_alert());
-        for (cell, cost) in with_jumps(
-            Search::from(space(false), start, limit),
-            &jumps,
-            &field.grid,
-        ) {
-            is_cut_off &=
-                !(in_disc(goal - cell, NEAR_ENOUGH) && field.grid.can_reach(cell, goal, 1));
-            if is_goal(field, cell) {
-                (nearest, is_cut_off) = (Some((cell, cost)), false);
-                break;
+        let search = |jumps: &[Crossing]| {
+            let (mut nearest, mut is_cut_off) = (None, !field.is_anyone_alert());
+            for (cell, cost) in
+                with_jumps(Search::from(space(false), start, limit), jumps, &field.grid)
+            {
+                is_cut_off &=
+                    !(in_disc(goal - cell, NEAR_ENOUGH) && field.grid.can_reach(cell, goal, 1));
+                if is_goal(field, cell) {
+                    (nearest, is_cut_off) = (Some((cell, cost)), false);
+                    break;
+                }
+                let is_nearer = |(end, _): (Cell, Cost)| {
+                    cell.distance_squared(goal) < end.distance_squared(goal)
+                };
+                if nearest.is_none_or(is_nearer) && may_rest_on(cell) {
+                    nearest = Some((cell, cost));
+                }
             }
-            let is_nearer =
-                |(end, _): (Cell, Cost)| cell.distance_squared(goal) < end.distance_squared(goal);
-            if nearest.is_none_or(is_nearer) && may_rest_on(cell) {
-                nearest = Some((cell, cost));
-            }
+            (nearest, is_cut_off)
+        };
+        let (mut nearest, mut is_cut_off) = search(&jumps);
+        // Trying the physics is dear, so it is done only where walking fails or goes a long way round.
+        let direct =
+            field.grid.open_cost(goal - start) + field.grid.straight_cost(LONG_DETOUR_STEPS);
+        if !nearest.is_some_and(|(end, cost)| is_goal(field, end) && cost <= direct)
+            && let crossings = [self.crossings_for(hero, goal), jumps.clone()].concat()
+            && crossings.len() > jumps.len()
+            && let (Some((end, cost)), _) = search(&crossings)
+            && is_goal(field, end)
+        {
+            (nearest, is_cut_off, jumps) = (Some((end, cost)), false, crossings);
         }
         let stay = WalkPlan::Stay(if is_cut_off {
             WalkStatus::CutOff
@@ -142,13 +157,13 @@ impl Walker<'_> {
         };
         let jump = first_jump(space(false), start, end, cost, &jumps);
         match jump {
-            Some((jump, _))
-                if jump.0 == start && hero.offset().abs().max_element() <= REST_ZONE =>
+            Some((it, _))
+                if it.jump.0 == start && hero.offset().abs().max_element() <= REST_ZONE =>
             {
-                return WalkPlan::Jump(jump);
+                return WalkPlan::Jump(it);
             }
-            Some((jump, _)) if jump.0 == start => return WalkPlan::Walk(vec![start.centre()]),
-            Some((jump, to_marker)) => (end, cost) = (jump.0, to_marker),
+            Some((it, _)) if it.jump.0 == start => return WalkPlan::Walk(vec![start.centre()]),
+            Some((it, to_marker)) => (end, cost) = (it.jump.0, to_marker),
             None => {}
         }
 
@@ -196,71 +211,9 @@ impl Walker<'_> {
         } else {
             hero.position()
         };
-        let onward = smooth_path(&space, from, &path).into_iter().rev();
+        let onward = any_angle_path(&space, from, &path).into_iter().rev();
         WalkPlan::Walk(onward.chain(goes_back.then_some(from)).collect())
     }
-
-    /// Returns the jump markers whose arcs land, at the hero's current speed.
-    fn jumps_for(&self, hero: &Unit) -> Vec<Jump> {
-        let field = &*self.field;
-        let lands = |jump: &Jump| {
-            hero.side == Side::Party
-                && !hero.mover.flies
-                && field.grid.carries(jump.1, hero.mover)
-                && field.arc(self.content, hero, *jump).lands
-        };
-        field.jumps.iter().copied().filter(lands).collect()
-    }
-}
-
-fn cost_of(jump: Jump, grid: &Grid) -> Cost {
-    grid.open_cost(jump.1 - jump.0) + grid.straight_cost(JUMP_PENALTY_STEPS)
-}
-
-/// A search that also goes from each jump's first cell to its second.
-fn with_jumps<'a>(
-    mut search: Search<'a, impl Fn(Cell) -> bool + 'a>,
-    jumps: &'a [Jump],
-    grid: &'a Grid,
-) -> impl Iterator<Item = (Cell, Cost)> + 'a {
-    std::iter::from_fn(move || {
-        let (cell, cost) = search.next()?;
-        for &jump in jumps.iter().filter(|jump| jump.0 == cell) {
-            search.offer(jump.1, cost + cost_of(jump, grid));
-        }
-        Some((cell, cost))
-    })
-}
-
-/// Returns the first jump, if any, on a path to `end` that costs `cost`, and the cost of walking to
-/// that jump.
-fn first_jump(
-    space: SearchSpace<impl Fn(Cell) -> bool + Copy>,
-    start: Cell,
-    end: Cell,
-    cost: Cost,
-    jumps: &[Jump],
-) -> Option<(Jump, Cost)> {
-    let mut on_foot = jumps.first().map(|_| Search::from(space, start, cost))?;
-    if on_foot.settle(end).is_some() {
-        return None;
-    }
-    let backwards: Vec<_> = jumps.iter().map(|&Jump(from, to)| Jump(to, from)).collect();
-    let mut to_end = with_jumps(
-        Search::towards(space, [(end, Cost::ZERO)]),
-        &backwards,
-        space.grid,
-    )
-    .take_while(|&(_, rest)| rest <= cost);
-    to_end.find_map(|(cell, rest)| {
-        jumps
-            .iter()
-            .filter(|jump| jump.1 == cell)
-            .find_map(|&jump| {
-                let walk = on_foot.settle(jump.0)?;
-                (walk + cost_of(jump, space.grid) + rest <= cost).then_some((jump, walk))
-            })
-    })
 }
 
 pub(super) fn is_free_for(field: &Battlefield, id: UnitId, cell: Cell) -> bool {

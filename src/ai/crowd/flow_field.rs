@@ -60,6 +60,26 @@ impl FlowField {
                 .is_some()
     }
 
+    /// Whether a friend that waits, or that stands in a slot, is on a step that takes `unit` nearer to the party.
+    pub fn has_a_queue_ahead(&self, field: &Battlefield, content: &Content, unit: &Unit) -> bool {
+        let Some((costs, _)) = self.costs(unit, content) else {
+            return false;
+        };
+        let is_nearer = |cell| {
+            costs
+                .get(cell)
+                .is_some_and(|cost| Some(cost) < costs.get(unit.cell()))
+        };
+        let ahead = field
+            .grid
+            .steps_from(unit.cell(), unit.mover)
+            .filter(|&(cell, _)| is_nearer(cell));
+        let mut friends = ahead.flat_map(|(cell, _)| field.displaced_by(unit, cell));
+        friends.any(|(friend, _)| {
+            friend.side == unit.side && (friend.waiting || self.is_slot(friend.cell()))
+        })
+    }
+
     fn far_costs_of(&self, unit: &Unit, class: MoverClass) -> Option<&CostMap> {
         let far = self.far_costs.get(&unit.mover)?;
         let near = self.costs.get(&class)?.get(unit.cell());

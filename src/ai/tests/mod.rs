@@ -4,6 +4,7 @@ mod crowds;
 mod followers;
 mod heroes;
 mod kinds;
+mod own_way;
 mod senses;
 mod turns;
 

@@ -8,9 +8,12 @@ use bevy::prelude::*;
 use rand::seq::IndexedRandom;
 
 use super::Bot;
+use crate::campaign::ActiveScenario;
 use crate::campaign::{Campaign, Order};
 use crate::content::{GameContent, Id, InteractableKind, Level};
+use crate::grid::{Cell, Cost, Mover, Search};
 use crate::site::{CurrentLevel, Site, SiteOrder};
+use crate::tactics::BattleOrder;
 use crate::tactics::{Battlefield, Phase, StandingOrder, Verdict};
 
 /// What the bot has tried: a level, the index of an interactable in it, and how much had been done
@@ -93,8 +96,54 @@ impl Bot {
                     thing,
                 })))
             }
+            None if let Some(order) = self.cross_a_join(world, done) => Break(order),
             None if field.is_at_peace && may_leave => Break(Some(Order::Leave)),
             None => Continue(()),
         }
+    }
+
+    /// Walks into a joined level that it has not tried since anything changed. Returns the order for that,
+    /// or none while it is on its way.
+    fn cross_a_join(&mut self, world: &World, done: usize) -> Option<Option<Order>> {
+        let (level, field) = (
+            world.resource::<CurrentLevel>(),
+            world.resource::<Battlefield>(),
+        );
+        let hero = Some(&field[field.led_hero?])
+            .filter(|_| field.is_at_peace || field.required_enemies().next().is_none())?;
+        let joins: Vec<_> = world
+            .resource::<ActiveScenario>()
+            .door_levels
+            .joined_to(level)
+            .collect();
+        if let Some(StandingOrder::WalkTo(goal)) = hero.motion.standing_order
+            && joins.iter().any(|(.., join)| join.crossing(goal).is_some())
+        {
+            return Some(None);
+        }
+        // A join counts as an interactable that comes after the level's own.
+        let attempt = |i: usize| (level.key(), level.things.len() + i, done);
+        let is_visited = |other: &Level| self.tried.iter().any(|(key, ..)| *key == other.key());
+        let untried = joins
+            .iter()
+            .enumerate()
+            .filter(|&(i, _)| !self.tried.contains(&attempt(i)));
+        let (i, &(_, other, join)) = untried.min_by_key(|(_, (_, other, _))| is_visited(other))?;
+        self.tried.insert(attempt(i));
+        let crosses = |cell: &Cell| {
+            join.crossing(*cell)
+                .is_some_and(|there| other.grid.carries(there, Mover::WALKER))
+        };
+        let on_foot = Search::from(
+            field.search_space(hero.side, hero.mover),
+            hero.cell(),
+            Cost::UNLIMITED,
+        )
+        .map(|(cell, _)| cell);
+        let goal = on_foot.chain(join.overlap()).find(crosses)?;
+        Some(Some(Order::Battle(BattleOrder::GiveStandingOrder {
+            unit: hero.id,
+            order: StandingOrder::WalkTo(goal),
+        })))
     }
 }

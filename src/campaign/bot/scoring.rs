@@ -200,6 +200,7 @@ pub(super) fn score_outcomes(before: &Battlefield, outcomes: &[Outcome], goals: 
         | Outcome::HeightsChanged(_)
         | Outcome::Ended(_)
         | Outcome::Rewound
+        | Outcome::Crossed(_)
         | Outcome::Refused(_) => 0,
     };
     // Whoever the skill summoned was not there before, and counts for nothing.

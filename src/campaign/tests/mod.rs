@@ -1,6 +1,7 @@
 mod chains;
 mod difficulty;
 mod fixtures;
+mod joins;
 mod relics;
 mod replays;
 mod rewinding;

@@ -18,7 +18,7 @@ pub(crate) use input::selection::{Ending, Selection};
 pub(crate) use playback::inbox::OutcomeInbox;
 pub(crate) use playback::{Playback, take_outcomes};
 pub(crate) use scene::build_scene;
-pub(crate) use scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
+pub(crate) use scene::land::{cell_ground, ground_at};
 
 use super::camera::view_has_changed;
 use super::input::{Device, Steering};

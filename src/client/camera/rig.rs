@@ -158,6 +158,20 @@ impl CameraRig {
         };
     }
 
+    /// Returns the same view of a scene that has been moved `by` so much.
+    pub fn moved(self, by: Vec3) -> Self {
+        Self {
+            focus: self.focus + by,
+            gliding_to: self.gliding_to.map(|goal| goal + by),
+            ..self
+        }
+    }
+
+    /// Lowers the view until the sky shows over the horizon.
+    pub fn look_to_the_horizon(&mut self) {
+        (self.pitch, self.focus.y) = (0.14, self.focus.y + 3.0);
+    }
+
     /// Zooms in on `point` if the scene is too large to explore when it is shown whole.
     pub fn close_in_on(&mut self, point: Vec3) {
         if self.distance > MAX_DISTANCE * 0.6 {

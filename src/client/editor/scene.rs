@@ -7,12 +7,13 @@ use bevy::prelude::*;
 
 use super::{Editor, panels, particles};
 use crate::campaign::initial_battle;
-use crate::client::battle::{self, LEVEL_HEIGHT};
+use crate::client::battle;
 use crate::client::camera::{CameraRig, Framing, ScreenProjection};
 use crate::client::overworld::{self, MapProjection};
 use crate::client::render::clear_scene;
 use crate::content::{Level, UnsavedFile};
 use crate::edit::DocumentKind;
+use crate::grid::LEVEL_HEIGHT;
 use crate::overworld::Atlas;
 use crate::tactics::Battlefield;
 

@@ -6,14 +6,22 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
 
+use super::Lamp;
+use super::cubemap::CubemapSampler;
 use super::material::{LampUniform, LightingUniform, MAX_LAMPS, SceneMaterial};
+use super::material::{Reflections, Shadows};
 use super::mesh::circle;
 use super::palette::linear;
 use super::{Materials, MeshBuilder, palette};
 use crate::client::camera::CameraRig;
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
+use crate::content::Cubemap;
 use crate::content::{Level, Light, Rgb, Sky};
+use crate::grid::Grid;
+use bevy::camera::Exposure;
+use bevy::light::Skybox;
+use std::sync::Arc;
 
 /// The sky lies beyond everything that is drawn, and within the camera's far plane.
 const SKY_RADIUS: f32 = 600.0;
@@ -32,6 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 rebuild_sky.run_if(resource_changed::<Atmosphere>),
                 centre_sky_on_camera,
+                show_skybox,
                 cast_shadows.run_if(resource_changed::<Quality>),
                 update_lighting.run_if(
                     lights_have_moved
@@ -50,6 +59,8 @@ pub(crate) struct Atmosphere {
     pub daylight: Daylight,
     /// How hard it snows, from 0 for not at all to 1 for a blizzard.
     pub snowfall: f32,
+    /// The grid whose walls stop the light of lamps.
+    pub walls: Option<Arc<Grid>>,
 }
 
 /// The suns, the ambient light and the sky. Colours are linear, and include their strength.
@@ -60,7 +71,10 @@ pub(crate) struct Daylight {
     suns: Vec<(Vec3, Vec3)>,
     above: Vec3,
     below: Vec3,
+    sideways: [Vec4; 2],
+    reflections: Reflections,
     sky: Sky,
+    skybox: Option<Cubemap>,
 }
 
 /// By this light, level snow has the palette's snow colour in the sun and nearly its shadow colour
@@ -77,6 +91,9 @@ impl Default for Daylight {
                 horizon: palette::SHADOW,
                 zenith: None,
             },
+            sideways: default(),
+            reflections: default(),
+            skybox: None,
         }
     }
 }
@@ -116,7 +133,24 @@ impl Daylight {
                 .map(|below| linear(below) * environment.strength);
             daylight.below = below.unwrap_or(daylight.above * Self::BOUNCE);
         }
-        daylight.sky = level.sky.unwrap_or(daylight.sky);
+        let of_the_skybox = level.skybox.as_ref().map(|it| Sky {
+            horizon: CubemapSampler::new(it, daylight.sky).horizon(),
+            zenith: None,
+        });
+        daylight.sky = level.sky.or(of_the_skybox).unwrap_or(daylight.sky);
+        daylight.skybox.clone_from(&level.skybox);
+        if let Some(map) = level.environment_map.as_ref().or(level.skybox.as_ref()) {
+            let sampler = CubemapSampler::new(map, daylight.sky);
+            daylight.reflections.colors = sampler.reflections();
+            if level.environment_map.is_some() {
+                let light = |normal| {
+                    sampler.irradiance(normal) * level.environment.map_or(1.0, |it| it.strength)
+                };
+                (daylight.above, daylight.below) = (light(Vec3::Y), light(Vec3::NEG_Y));
+                daylight.sideways =
+                    [Vec3::X, Vec3::Z].map(|axis| ((light(axis) - light(-axis)) / 2.0).extend(0.0));
+            }
+        }
         daylight
     }
 
@@ -150,48 +184,12 @@ impl Daylight {
                 horizon,
                 zenith: None,
             },
+            ..day
         }
     }
 
     pub fn to_sun(&self) -> Vec3 {
         self.suns[0].0
-    }
-}
-
-/// A point light or a spotlight. Only those nearest to the camera's focus are lit.
-#[derive(Component, Clone, Copy)]
-pub(crate) struct Lamp {
-    pub color: Vec3,
-    pub range: f32,
-    /// A spotlight's direction, and the angle across its cone in degrees.
-    pub cone: Option<(Vec3, f32)>,
-    pub flickers: bool,
-}
-
-impl Lamp {
-    /// Returns firelight. It subtracts blue, or snow in daylight could look no warmer.
-    pub fn fire() -> Self {
-        let color = linear(palette::FIRE) * Vec3::new(0.36, 0.16, 0.0) - Vec3::Z * 0.2;
-        Self {
-            color,
-            range: 3.0,
-            cone: None,
-            flickers: true,
-        }
-    }
-
-    fn uniform(self, at: Vec3) -> LampUniform {
-        // A cosine below -1 takes in every direction.
-        let cone = self
-            .cone
-            .map_or(Vec3::Y.extend(-4.0), |(direction, degrees)| {
-                direction.extend((degrees / 2.0).to_radians().cos())
-            });
-        LampUniform {
-            place: at.extend(self.range.powi(-2)),
-            color: self.color.extend(if self.flickers { 0.45 } else { 0.0 }),
-            cone,
-        }
     }
 }
 
@@ -235,7 +233,7 @@ fn rebuild_sky(
         transform.look_to(-atmosphere.daylight.to_sun(), Vec3::Y);
     }
     old.iter().for_each(|dome| commands.entity(dome).despawn());
-    if let Some(zenith) = zenith {
+    if let Some(zenith) = zenith.filter(|_| atmosphere.daylight.skybox.is_none()) {
         commands.spawn((
             SkyDome,
             Mesh3d(meshes.add(dome(horizon, zenith).build())),
@@ -276,6 +274,47 @@ fn centre_sky_on_camera(
     dome.set_if_neq(Transform::from_translation(camera.translation));
 }
 
+/// Puts the skybox on the camera while that looks high enough to see it. So a level that is only played
+/// from above never pays for its texture.
+fn show_skybox(
+    mut commands: Commands,
+    atmosphere: Res<Atmosphere>,
+    camera: Single<(Entity, &Transform, Option<&Skybox>), With<CameraRig>>,
+    mut images: ResMut<Assets<Image>>,
+    mut made: Local<Option<(Cubemap, Sky, Handle<Image>)>>,
+) {
+    let ((entity, transform, shown), Daylight { skybox, sky, .. }) =
+        (*camera, &atmosphere.daylight);
+    if atmosphere.is_changed() {
+        made.take_if(|(cubemap, its_sky, _)| Some(&*cubemap) != skybox.as_ref() || its_sky != sky);
+    }
+    let wanted = skybox
+        .as_ref()
+        .filter(|_| transform.forward().y > -0.6)
+        .map(|cubemap| {
+            let make = || {
+                (
+                    cubemap.clone(),
+                    *sky,
+                    images.add(CubemapSampler::new(cubemap, *sky).texture()),
+                )
+            };
+            made.get_or_insert_with(make).2.clone()
+        });
+    match wanted {
+        _ if wanted.as_ref() == shown.and_then(|it| it.image.as_ref()) => {}
+        // The scene's material ignores the exposure, so the skybox undoes it.
+        Some(image) => {
+            _ = commands.entity(entity).insert(Skybox {
+                image: Some(image),
+                brightness: Exposure::default().exposure().recip(),
+                ..default()
+            })
+        }
+        None => _ = commands.entity(entity).remove::<Skybox>(),
+    }
+}
+
 fn update_lighting(
     atmosphere: Res<Atmosphere>,
     rig: Single<&CameraRig>,
@@ -294,7 +333,20 @@ fn update_lighting(
     }
     let (Rect { min, max }, daylight) = (atmosphere.clearing, &atmosphere.daylight);
     let sun = |i: usize| daylight.suns.get(i).copied().unwrap_or_default();
+    let mut shadows = Shadows::default();
+    let mut uniforms: [LampUniform; MAX_LAMPS] = default();
+    for (i, &(lamp, at)) in lamps.iter().enumerate() {
+        let shadow = atmosphere
+            .walls
+            .as_ref()
+            .and_then(|grid| lamp.shadow(at, grid));
+        uniforms[i] = lamp.uniform(at, shadow.is_some());
+        shadows.rays.as_chunks_mut().0[i] = shadow.unwrap_or_default();
+    }
     let lighting = LightingUniform {
+        sideways: daylight.sideways,
+        reflections: daylight.reflections.clone(),
+        shadows,
         to_suns: std::array::from_fn(|i| sun(i).0.extend(0.0)),
         suns: std::array::from_fn(|i| sun(i).1.extend(0.0)),
         above: daylight.above,
@@ -304,11 +356,7 @@ fn update_lighting(
         fog_depth: atmosphere.fog_depth,
         sun_count: daylight.suns.len() as u32,
         lamp_count: lamps.len() as u32,
-        lamps: std::array::from_fn(|i| {
-            lamps
-                .get(i)
-                .map_or_else(default, |&(lamp, at)| lamp.uniform(at))
-        }),
+        lamps: uniforms,
     };
     for MeshMaterial3d(handle) in [
         &materials.solid,

@@ -13,6 +13,8 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 
+use super::cubemap::{BEARINGS, ELEVATIONS};
+use super::lamps::SHADOW_VECTORS;
 use super::palette::linear;
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -141,6 +143,37 @@ pub(super) struct LightingUniform {
     pub sun_count: u32,
     pub lamp_count: u32,
     pub lamps: [LampUniform; MAX_LAMPS],
+    /// What the ambient light gains on a face towards +x, and on one towards +z.
+    pub sideways: [Vec4; 2],
+    pub reflections: Reflections,
+    pub shadows: Shadows,
+}
+
+/// The colours that water reflects. The first is transparent if there are none.
+#[derive(ShaderType, Clone, PartialEq)]
+pub(super) struct Reflections {
+    pub colors: [Vec4; BEARINGS * ELEVATIONS],
+}
+
+impl Default for Reflections {
+    fn default() -> Self {
+        Self {
+            colors: [Vec4::ZERO; _],
+        }
+    }
+}
+
+#[derive(ShaderType, Clone, PartialEq)]
+pub(super) struct Shadows {
+    pub rays: [UVec4; MAX_LAMPS * SHADOW_VECTORS],
+}
+
+impl Default for Shadows {
+    fn default() -> Self {
+        Self {
+            rays: [UVec4::ZERO; _],
+        }
+    }
 }
 
 #[derive(ShaderType, Clone, Default, PartialEq)]
@@ -148,6 +181,7 @@ pub(super) struct LampUniform {
     pub place: Vec4,
     pub color: Vec4,
     pub cone: Vec4,
+    pub edges: Vec4,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -155,6 +189,7 @@ pub(crate) struct ShaderVariant {
     pass: Pass,
     shadow_maps: bool,
     many_lights: bool,
+    reflections: bool,
 }
 
 impl From<&SceneMaterial> for ShaderVariant {
@@ -169,6 +204,7 @@ impl From<&SceneMaterial> for ShaderVariant {
             pass: *pass,
             shadow_maps: *shadow_maps,
             many_lights: lighting.sun_count > 1 || lighting.lamp_count > FEW_LAMPS,
+            reflections: lighting.reflections.colors[0].w > 0.0,
         }
     }
 }
@@ -211,10 +247,12 @@ impl Material for SceneMaterial {
             pass,
             shadow_maps,
             many_lights,
+            reflections,
         } = key.bind_group_data;
         let is_an_overlay = matches!(pass, Pass::Overlay | Pass::OnTop);
         let switches = [
             ("MANY_LIGHTS", many_lights),
+            ("REFLECTIONS", reflections),
             ("MARKS", is_an_overlay),
             ("SCENERY", pass == Pass::Scenery),
             ("SNOW", pass == Pass::Snow),

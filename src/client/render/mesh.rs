@@ -88,6 +88,16 @@ impl MeshBuilder {
             .extend(other.indices.iter().map(|index| first + index));
     }
 
+    /// Lays the vertices that are near sloping ground onto it. `ground` gives its height, if it is not level there.
+    pub fn drape(&mut self, ground: impl Fn(Vec2) -> Option<f32>) {
+        const GAP: f32 = 0.07;
+        for at in &mut self.positions {
+            if let Some(height) = ground(at.xz()).filter(|height| (height - at.y).abs() < 0.6) {
+                at.y = height + GAP;
+            }
+        }
+    }
+
     pub fn recolour(&mut self, from: Rgb, to: Rgb) {
         let (from, to) = (linear(from), linear(to));
         for color in self

@@ -2,6 +2,8 @@
 //! scene is made of.
 
 mod animation;
+mod cubemap;
+mod lamps;
 mod level_of_detail;
 mod lighting;
 mod material;
@@ -19,7 +21,8 @@ pub(crate) use animation::{
     spawn_animated_model,
 };
 use bevy::prelude::*;
-pub(crate) use lighting::{Atmosphere, Daylight, Lamp};
+pub(crate) use lamps::{Cone, Lamp};
+pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder};
 pub(crate) use models::{Models, StaticModel};

@@ -17,6 +17,8 @@ struct Lamp {
     color: vec4<f32>,
     // The lamp's direction, and the cosine of the angle from that to the cone's rim.
     cone: vec4<f32>,
+    // How sharp the cone's rim is, and the lamp's range if it has a shadow.
+    edges: vec4<f32>,
 }
 
 struct Lighting {
@@ -31,6 +33,11 @@ struct Lighting {
     sun_count: u32,
     lamp_count: u32,
     lamps: array<Lamp, 32>,
+    sideways: array<vec4<f32>, 2>,
+    // Twelve bearings at each of four elevations.
+    reflections: array<vec4<f32>, 48>,
+    // For each lamp, a byte for each of 64 rays: the share of its range that is short of a wall.
+    shadows: array<vec4<u32>, 128>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
@@ -58,13 +65,34 @@ fn sunshine(i: u32, normal: vec3<f32>) -> vec3<f32> {
     return lighting.suns[i].rgb * smoothstep(-0.1, 0.9, dot(normal, lighting.to_suns[i].xyz));
 }
 
+fn is_behind_a_wall(lamp: u32, offset: vec2<f32>, range: f32) -> bool {
+    let x = offset.x / max(abs(offset.x) + abs(offset.y), 1e-4);
+    let ray = min(u32(16.0 * select(1.0 - x, 3.0 + x, offset.y < 0.0)), 63u);
+    let share = (lighting.shadows[4u * lamp + ray / 16u][ray / 4u % 4u] >> (8u * (ray % 4u))) & 255u;
+    return length(offset) > f32(share) / 255.0 * range;
+}
+
+#ifdef REFLECTIONS
+fn reflection(at: vec3<f32>, ripple: f32) -> vec4<f32> {
+    let ray = normalize(at - view.world_position);
+    let bearing = (atan2(ray.x, -ray.z) / 6.2832 + 1.0) * 12.0 + 0.4 * ripple;
+    let ring = 12u * u32(clamp(-ray.y * 4.0 + 0.4 * ripple, 0.0, 3.0));
+    let color = mix(lighting.reflections[ring + u32(bearing) % 12u], lighting.reflections[ring + u32(bearing + 1.0) % 12u], fract(bearing));
+    // Water mirrors more the lower it is seen from.
+    return vec4(color.rgb, mix(0.85, 0.2, sqrt(saturate(-ray.y))));
+}
+#endif
+
 fn lamplight(i: u32, at: vec3<f32>, normal: vec3<f32>, flicker: f32) -> vec3<f32> {
     let lamp = lighting.lamps[i];
     let offset = at - lamp.place.xyz;
     let squared = max(dot(offset, offset), 1e-6);
     let near = max(0.0, 1.0 - squared * lamp.place.w);
+    if near * lamp.edges.y > 0.0 && is_behind_a_wall(i, offset.xz, lamp.edges.y) {
+        return vec3(0.0);
+    }
     let ray = offset * inverseSqrt(squared);
-    let in_cone = saturate((dot(ray, lamp.cone.xyz) - lamp.cone.w) / (0.45 * (1.0 - lamp.cone.w)));
+    let in_cone = saturate((dot(ray, lamp.cone.xyz) - lamp.cone.w) * lamp.edges.x);
     // A face that is turned away still gets some light, as it would from the snow.
     let facing = saturate(0.75 - 0.5 * dot(normal, ray));
     return lamp.color.rgb * (1.0 + lamp.color.a * flicker) * near * near * in_cone * facing;
@@ -88,13 +116,13 @@ fn vertex(in: Vertex) -> Varying {
     // renderer's work for a vertex.
     var world = vec4(in.position, 1.0);
     let normal = in.normal;
-    let tint = vec4(0.0);
+    var tint = vec4(0.0);
 #else
     let to_world = mesh_functions::get_world_from_local(in.instance);
     var world = to_world * vec4(in.position, 1.0);
     let normal = normalize((to_world * vec4(in.normal, 0.0)).xyz);
     // The tag is a tint for this one instance: a linear colour, and how much of it to take.
-    let tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
+    var tint = unpack4x8unorm(mesh_functions::get_tag(in.instance));
 #endif
     var out: Varying;
 
@@ -117,7 +145,8 @@ fn vertex(in: Vertex) -> Varying {
     let is_water = in.color.a > 2.5;
     let flicker = sin(globals.time * select(9.0, 1.3, is_water) + phase * select(0.2, 1.0, is_water))
         * sin(globals.time * select(3.7, 0.7, is_water) + world.x - world.z);
-    var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y);
+    var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y)
+        + lighting.sideways[0].rgb * normal.x + lighting.sideways[1].rgb * normal.z;
 #ifdef MANY_LIGHTS
     for (var i = 1u; i < lighting.sun_count; i++) {
         light += sunshine(i, normal);
@@ -137,6 +166,9 @@ fn vertex(in: Vertex) -> Varying {
 
     if is_water {
         light *= 1.0 + 0.3 * flicker;
+#ifdef REFLECTIONS
+        tint = reflection(world.xyz, flicker);
+#endif
         // Water only moves upwards, or a gap would open under the bank.
         world.y += 0.045 * (1.0 + flicker);
     } else if in.color.a > 1.5 {

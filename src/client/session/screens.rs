@@ -115,6 +115,9 @@ fn build_title(world: &mut World) {
     CameraRig::edit(world, |rig| {
         rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
         rig.use_as_backdrop(0.9, 0.62);
+        if level.skybox.is_some() {
+            rig.look_to_the_horizon();
+        }
     });
 }
 

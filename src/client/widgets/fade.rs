@@ -41,6 +41,12 @@ pub(crate) fn draw(
     let room = campaign
         .as_ref()
         .and_then(|campaign| Some(campaign.room.as_ref()?.name.clone()));
+    if campaign
+        .as_ref()
+        .is_some_and(|it| it.room.as_ref().is_some_and(|room| room.is_walked_into))
+    {
+        last_room.clone_from(&room);
+    }
     if screen.is_changed() || *last_room != room {
         let is_an_ambush = room.is_none()
             && last_room.is_none()

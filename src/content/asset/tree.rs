@@ -73,6 +73,12 @@ pub(crate) enum Condition {
         percent: u32,
         within: u32,
     },
+    /// The party is so far away that the unit knows the way only roughly.
+    FarOff,
+    /// The unit stands on a cell from which a hero or an ally can be struck, whether or not it holds that slot.
+    InReach,
+    /// A friend that waits, or that stands in a slot, is on a step of the unit's way to the party.
+    QueueAhead,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

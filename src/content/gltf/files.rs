@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::content::confinement::{Confinement, LEADS_OUT};
+use crate::content::files::beside_builtin_levels;
 use crate::content::files::{file_name, folded};
 use crate::content::read::read_bytes;
 use crate::content::{limits, unknown};
@@ -17,10 +18,12 @@ pub(crate) struct ReferencedFiles<'a> {
 impl ReferencedFiles<'_> {
     /// Reads a file by a path whose names are compared [folded], so that a level made on one system
     /// works on another.
-    pub(super) fn read(&mut self, name: &Path) -> Result<Vec<u8>, String> {
+    pub(in crate::content) fn read(&mut self, name: &Path) -> Result<Vec<u8>, String> {
         let shown = name.display();
-        let no_folder = || format!("a built-in level has no folder to find `{shown}` in");
-        let folder = self.folder.ok_or_else(no_folder)?;
+        let Some(folder) = self.folder else {
+            let none = || format!("a built-in level has no folder to find `{shown}` in");
+            return beside_builtin_levels(name).map(Vec::from).ok_or_else(none);
+        };
         let (bounds, mut path) = (Confinement::of(folder), Path::new(".").join(folder));
         let outside = format!("`{shown}` must lie in the level's folder or below it");
         for part in name.components() {

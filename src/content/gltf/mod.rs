@@ -3,6 +3,7 @@
 
 mod accessors;
 mod files;
+mod markers;
 mod nodes;
 mod scene;
 mod textures;
@@ -14,8 +15,11 @@ use bevy::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::files::ReferencedFiles;
+pub(crate) use self::markers::{GltfLight, GltfLightKind, Marker};
+pub(crate) use self::textures::decode_image;
 use super::Id;
 use crate::content::Model;
+use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct GltfMesh {
@@ -24,6 +28,19 @@ pub(crate) struct GltfMesh {
     /// longer needs them.
     #[serde(skip)]
     pub(super) fronts: Vec<[Vec3; 3]>,
+    /// The nodes that have a mesh. Like the markers, they matter only to sculpted ground.
+    #[serde(skip)]
+    pub(super) nodes: Vec<MeshNode>,
+    #[serde(skip)]
+    pub(super) markers: Vec<Marker>,
+}
+
+/// A node's name, and its part of the mesh's `triangles` and `fronts`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct MeshNode {
+    pub name: String,
+    pub triangles: Range<usize>,
+    pub fronts: Range<usize>,
 }
 
 /// One coloured triangle. Its layout is part of the baked level format.
@@ -44,9 +61,10 @@ impl GltfMesh {
     }
 
     /// Imports a file. Returns the mesh, and a warning if the file holds something that is not
-    /// read.
+    /// read. Only ground has its lights read.
     pub(super) fn read(
         name: &Id<Model>,
+        is_ground: bool,
         referenced_files: &mut ReferencedFiles,
     ) -> Result<(Self, Option<String>), String> {
         let name = name.as_str().replace('\\', "/");
@@ -55,7 +73,8 @@ impl GltfMesh {
         let (mesh, unread) =
             scene::flatten(&bytes, &mut |uri| referenced_files.read(&folder.join(uri)))
                 .map_err(|fault| format!("`{name}` cannot be used: {fault}"))?;
-        let list = Vec::from_iter(unread).join(", ");
+        let is_read = |what: &String| is_ground && what.ends_with(markers::LIGHTS);
+        let list = Vec::from_iter(unread.into_iter().filter(|what| !is_read(what))).join(", ");
         Ok((
             mesh,
             (!list.is_empty())

@@ -11,6 +11,7 @@ use super::accessors::{DAMAGED, Fetch, GltfFile, too_many_triangles};
 use super::nodes::SceneNodes;
 use super::textures::Textures;
 use super::{GltfMesh, Triangle, unread};
+use super::{Marker, MeshNode};
 use crate::content::{Rgb, limits};
 
 /// The limit on the importer's work. Primitives may share their vertices, and each reads them all.
@@ -35,7 +36,14 @@ pub(super) fn flatten(
         patterned_area: 0.0,
     };
     for &(node, transform) in &scene.nodes {
-        let Some(mesh) = node.mesh else { continue };
+        let Some(mesh) = node.mesh else {
+            walker
+                .mesh
+                .markers
+                .push(Marker::of(node, transform, &document.root));
+            continue;
+        };
+        let first = (walker.mesh.triangles.len(), walker.mesh.fronts.len());
         let (joints, instances) = (scene.joints(node)?, scene.instances(node)?);
         walker.count_work(joints.len() + instances.len())?;
         for instance in instances {
@@ -43,6 +51,12 @@ pub(super) fn flatten(
                 walker.add(primitive, transform * instance, &joints, fetch)?;
             }
         }
+        let mesh_name = &document.get(mesh)?.name;
+        walker.mesh.nodes.push(MeshNode {
+            name: node.name.clone().or(mesh_name.clone()).unwrap_or_default(),
+            triangles: first.0..walker.mesh.triangles.len(),
+            fronts: first.1..walker.mesh.fronts.len(),
+        });
     }
     if walker.patterned_area > MAX_PATTERNED_SHARE * walker.area {
         walker

@@ -77,18 +77,20 @@ impl Textures {
                 return Err("its textures are too many and too large".into());
             }
 
-            let image = decode(&bytes).filter(|image| !image.is_empty()).ok_or_else(|| {
-                format!(
-                    "a texture must be a PNG or a JPEG, at most {MAX_TEXTURE_SIDE} pixels a side"
-                )
-            })?;
+            let image = decode_image(&bytes).map_err(|fault| format!("a texture {fault}"))?;
             self.0.insert(index.value(), image);
         }
         Ok(&self.0[&index.value()])
     }
 }
 
-/// Decodes a PNG or a JPEG.
+/// Decodes a PNG or a JPEG, or says what it must be.
+pub(crate) fn decode_image(bytes: &[u8]) -> Result<RgbImage, String> {
+    let image = decode(bytes).filter(|image| !image.is_empty());
+    image
+        .ok_or_else(|| format!("must be a PNG or a JPEG, at most {MAX_TEXTURE_SIDE} pixels a side"))
+}
+
 fn decode(bytes: &[u8]) -> Option<RgbImage> {
     let mut reader = ImageReader::new(Cursor::new(bytes))
         .with_guessed_format()

@@ -1,7 +1,7 @@
 //! `*.level.bin`: a level with its grid baked and its glTF props inside it.
 //!
 //! ```text
-//! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`
+//! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`, and of any images
 //! ```
 //!
 //! Everything small stays RON inside the payload, so that a new level field needs no new version.
@@ -72,7 +72,11 @@ impl Level {
             cells: &cells,
             gltf_meshes: self.gltf_meshes.clone(),
         };
-        add_header(&postcard::to_allocvec(&payload).expect("a level holds only plain data"))
+        let bytes = match self.images.is_empty() {
+            true => postcard::to_allocvec(&payload),
+            false => postcard::to_allocvec(&(payload, &self.images)),
+        };
+        add_header(&bytes.expect("a level holds only plain data"))
     }
 
     pub(crate) fn read_baked(
@@ -83,16 +87,24 @@ impl Level {
     ) -> Option<Self> {
         let about = |fault: &str| Diagnostic::about(name, fault);
         let payload = diagnostics.keep(strip_header(bytes).map_err(|fault| about(&fault)))?;
-        let opened = postcard::from_bytes(&payload)
+        let opened = postcard::take_from_bytes(&payload)
             .ok()
-            .and_then(|payload| Some((canvas_of(&payload)?, payload)));
-        let (canvas, payload): (_, Payload) =
+            .and_then(|(payload, rest)| {
+                let images = match rest {
+                    [] => Default::default(),
+                    rest => postcard::from_bytes(rest).ok()?,
+                };
+                Some((canvas_of(&payload)?, payload, images))
+            });
+        let (canvas, payload, images): (_, Payload, _) =
             diagnostics.keep(opened.ok_or_else(|| about(DAMAGED)))?;
         let source = diagnostics.keep(Source::decode(name, payload.fields.as_bytes()))?;
         let draft = UncheckedLevel {
             file: diagnostics.keep(source.parse())?,
             canvas: Some(canvas),
             gltf_meshes: payload.gltf_meshes,
+            sculpted: None,
+            images,
             report: Report::default(),
             is_self_contained: false,
         };

@@ -3,6 +3,7 @@
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::cubemap::CubemapSource;
 use super::entries::{AllyEntry, EnemyEntry, HeroEntry, ObjectEntry};
 use super::interactables::{Interactable, JumpMarker};
 use super::legend::Legend;
@@ -14,6 +15,7 @@ use super::shaping::{GroundShape, Volume};
 use super::tips::Tip;
 use crate::content::read::Version;
 use crate::content::{Id, Model, ObjectiveEntry};
+use crate::grid::RangeShape;
 use crate::grid::{Cell, Edge};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,6 +79,11 @@ pub(crate) struct LevelFile {
     #[serde(default)]
     pub environment: Option<Environment>,
     #[serde(default)]
+    pub skybox: Option<CubemapSource>,
+    /// The cubemap that gives the ambient light, and that water reflects.
+    #[serde(default)]
+    pub environment_map: Option<CubemapSource>,
+    #[serde(default)]
     pub area: Option<Area>,
     /// What a `Roam` level asks for, in a few words.
     #[serde(default)]
@@ -85,6 +92,8 @@ pub(crate) struct LevelFile {
     pub things: Vec<Interactable>,
     #[serde(default)]
     pub jumps: Vec<JumpMarker>,
+    #[serde(default)]
+    pub jumping: Jumping,
     #[serde(default)]
     pub dialogue: Vec<DialogueLine>,
     #[serde(default)]
@@ -106,6 +115,9 @@ pub(crate) struct Area {
     /// Where in the area the level's own (0, 0) lies.
     #[serde(default)]
     pub offset: IVec2,
+    /// Whether the party walks from this level into an overlapping one that is joined too.
+    #[serde(default)]
+    pub joined: bool,
 }
 
 /// A level's step rules. A field that is left out comes from the tuning.
@@ -115,6 +127,15 @@ pub(crate) struct RulesEntry {
     pub straight: Option<u32>,
     pub diagonal: Option<u32>,
     pub cliff: Option<u32>,
+    pub shape: Option<RangeShape>,
+}
+
+/// Where a hero that walks by itself, as a follower does, may jump or drop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Jumping {
+    #[default]
+    AtMarkers,
+    Anywhere,
 }
 
 /// The clock that fights run on: turns or real time.

@@ -189,9 +189,8 @@ pub(super) fn expand(
                     _,
                 ) => {
                     file.place.push(Placement {
-                        prefab,
-                        at: at.centre(),
                         turn,
+                        ..Placement::new(prefab, at.centre())
                     });
                     ("place", file.place.len())
                 }

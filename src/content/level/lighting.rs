@@ -47,6 +47,9 @@ pub(crate) enum Light {
         /// The full angle of the cone, in degrees.
         #[serde(default = "spot_angle")]
         angle: f32,
+        /// The full angle of the cone's bright middle, beyond which it fades to its rim.
+        #[serde(default)]
+        inner_angle: Option<f32>,
         #[serde(default = "spot_range")]
         range: f32,
         #[serde(default = "white")]
@@ -155,7 +158,15 @@ pub(super) fn check(file: &LevelFile, report: &mut Report) {
         }
         match *light {
             Light::Point { .. } => {}
-            Light::Spot { aim, angle, .. } => {
+            Light::Spot {
+                aim,
+                angle,
+                inner_angle,
+                ..
+            } => {
+                if let Some(inner) = inner_angle {
+                    within("inner_angle", inner, 0.0..=angle);
+                }
                 within("aim.0", aim.x, -MAX_COORDINATE..=MAX_COORDINATE);
                 within("aim.1", aim.y, -MAX_COORDINATE..=MAX_COORDINATE);
                 within("angle", angle, 1.0..=179.0);

@@ -64,6 +64,7 @@ pub(super) fn step_rules(file: &LevelFile, content: &Content, report: &mut Repor
         straight: file.rules.straight.unwrap_or(usual.straight),
         diagonal: file.rules.diagonal.unwrap_or(usual.diagonal),
         cliff: file.rules.cliff.unwrap_or(usual.cliff),
+        shape: file.rules.shape.unwrap_or(usual.shape),
     };
     if check_step_rules(rules, report) {
         rules
@@ -89,6 +90,10 @@ impl<'a> MapRows<'a> {
             skipped,
             rows: &rows[skipped..end],
         }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        IVec2::new(self.median_width() as i32, self.rows.len() as i32)
     }
 
     /// Returns the median width, so that the odd row is blamed even when it is the first.

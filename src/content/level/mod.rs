@@ -1,9 +1,11 @@
 //! A level: checked, with its grid baked and every unit given a cell.
 
 mod baked;
+mod cubemap;
 mod entries;
 mod file;
 mod interactables;
+mod joins;
 mod legend;
 mod lighting;
 mod map;
@@ -12,6 +14,8 @@ mod prefabs;
 mod props;
 mod script;
 mod script_checks;
+mod sculpture;
+mod sculpture_markers;
 mod shaping;
 mod tips;
 mod units;
@@ -23,14 +27,18 @@ use std::sync::Arc;
 #[cfg(test)]
 pub(super) use baked::{add_header, strip_header};
 pub(super) use baked::{baked_fields, is_baked};
+pub(crate) use cubemap::{Cubemap, CubemapSource};
 pub(crate) use entries::{Reinforcement, UnitGroup, UnitLabel};
-pub(crate) use file::{Area, Combat, LevelFile, Prop};
+pub(crate) use file::{Area, Combat, Jumping, LevelFile, Prop};
 pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
+pub(crate) use joins::Join;
 pub(crate) use lighting::{Environment, Light, Paving, Sky};
 pub(crate) use objectives::{Objective, ObjectiveEntry, Wave, WaveTiming};
+pub(crate) use prefabs::Prefab;
 pub(crate) use script::{
     DialogueChoice, DialogueLine, Flag, Flags, Reward, ScriptAction, Trigger, TriggerEvent,
 };
+pub(crate) use sculpture::Sculpture;
 use shaping::MapCanvas;
 pub(crate) use tips::{Tip, TipCondition};
 pub(crate) use units::{Spawn, claim_own_cells, nearest_free};
@@ -62,8 +70,13 @@ pub(crate) struct Level {
     pub waves: Vec<Wave>,
     pub combat: Combat,
     pub checkpoints: Vec<Cell>,
-    /// The imported glTF models, keyed by the name that props give them.
+    /// The imported glTF models, keyed by the name that props give them, and the parts of the sculpture.
     pub gltf_meshes: BTreeMap<Id<Model>, GltfMesh>,
+    pub sculpture: Option<Sculpture>,
+    /// The images that the cubemaps were read from, which a baked level holds.
+    images: cubemap::ImageFiles,
+    pub skybox: Option<Cubemap>,
+    pub environment_map: Option<Cubemap>,
     pub lights: Vec<Light>,
     pub sky: Option<Sky>,
     pub environment: Option<Environment>,
@@ -88,8 +101,8 @@ pub(crate) struct Level {
 /// diagnostic.
 pub(crate) struct LevelSource {
     pub source: Source,
-    /// Whether the text alone can rebuild the level. It cannot if the level is baked or has glTF
-    /// props.
+    /// Whether the text alone can rebuild the level. It cannot if the level is baked, or names a
+    /// model or an image.
     pub(super) is_self_contained: bool,
     /// The parsed file without its terrain, and with its legend and prefabs expanded.
     pub file: LevelFile,
@@ -209,6 +222,7 @@ impl Level {
     /// Whether the level offers more than a fight, and so a reason to stay and to come back.
     pub fn is_explorable(&self) -> bool {
         !self.things.is_empty()
+            || self.is_joined()
             || !self.triggers.is_empty()
             || self.is_for_roaming()
             || self.objectives.iter().any(|entry| !entry.reward.is_empty())
@@ -303,6 +317,8 @@ struct UncheckedLevel {
     file: LevelFile,
     canvas: Option<MapCanvas>,
     gltf_meshes: BTreeMap<Id<Model>, GltfMesh>,
+    sculpted: Option<sculpture::SculptedGround>,
+    images: cubemap::ImageFiles,
     report: Report,
     is_self_contained: bool,
 }
@@ -317,6 +333,14 @@ impl UncheckedLevel {
         let mut file: LevelFile = diagnostics.keep(source.parse())?;
         let (mut report, mut aliases) = (Report::default(), Aliases::default());
         legend::expand(&mut file, content, &mut aliases, &mut report);
+        let mut gltf_meshes = BTreeMap::new();
+        let sculpted = sculpture::import(
+            &mut file,
+            &mut gltf_meshes,
+            referenced_files,
+            &mut aliases,
+            &mut report,
+        );
         prefabs::expand(&mut file, content, &mut aliases, &mut report);
         let talkers = (0..file.allies.len()).filter(|&i| file.allies[i].talk.is_some());
         for (thing, ally) in (file.things.len()..).zip(talkers) {
@@ -326,12 +350,15 @@ impl UncheckedLevel {
             );
         }
         report.aliases = Arc::new(aliases);
-        let gltf_meshes = import_gltf_props(&file, referenced_files, &mut report);
+        gltf_meshes.extend(import_gltf_props(&file, referenced_files, &mut report));
+        let images = cubemap::read_images(&file, referenced_files, &mut report);
         Some(Self {
             canvas: map::read_canvas(&file, &mut report),
-            is_self_contained: gltf_meshes.is_empty(),
+            is_self_contained: gltf_meshes.is_empty() && images.is_empty(),
             file,
             gltf_meshes,
+            sculpted,
+            images,
             report,
         })
     }
@@ -353,15 +380,26 @@ impl UncheckedLevel {
             mut file,
             canvas,
             gltf_meshes,
+            sculpted,
+            images,
             mut report,
             is_self_contained,
         } = self;
+        let sculpture = Sculpture::of(&gltf_meshes);
         let rules = map::step_rules(&file, content, &mut report);
         let baked = canvas.map(|mut canvas| {
-            shaping::shape(&mut canvas, &file, &gltf_meshes, content, &mut report);
+            shaping::shape(
+                &mut canvas,
+                &file,
+                &gltf_meshes,
+                sculpted.as_ref(),
+                content,
+                &mut report,
+            );
             let width = canvas.size.x as usize;
             (
-                Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge),
+                Grid::bake(width, canvas.terrain, canvas.heights, rules, file.edge)
+                    .with_relief(sculpture.as_ref().map(|it| it.surface.clone())),
                 canvas.under_props,
             )
         });
@@ -381,6 +419,7 @@ impl UncheckedLevel {
         check_walls(&walls, content, &mut report);
         check_gltf_props(&file, &gltf_meshes, &mut report);
         lighting::check(&file, &mut report);
+        let [skybox, environment_map] = cubemap::check(&file, &images, &mut report);
         for (axis, offset) in file
             .area
             .iter()
@@ -426,6 +465,10 @@ impl UncheckedLevel {
             combat: file.combat,
             checkpoints: file.checkpoints.clone(),
             gltf_meshes,
+            sculpture,
+            images,
+            skybox,
+            environment_map,
             lights: file.lights.clone(),
             sky: file.sky,
             environment: file.environment,
@@ -460,7 +503,7 @@ fn import_gltf_props(
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
         let is_new = GltfMesh::is_gltf_path(model) && tried.insert(model);
         if is_new && !report.is_full() && triangles <= limits::PLACED_TRIANGLES {
-            match GltfMesh::read(model, referenced_files) {
+            match GltfMesh::read(model, false, referenced_files) {
                 Ok((mesh, warning)) => {
                     if let Some(warning) = warning {
                         report.warning(format!("props.{i}.model"), warning);

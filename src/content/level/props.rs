@@ -12,6 +12,7 @@ use super::shaping::{MapCanvas, ShapeRasteriser};
 use super::{ScriptAction, WaveTiming};
 use crate::content::read::Report;
 use crate::content::{Content, GltfMesh, Id, Model, TriggerEvent};
+use crate::grid::height_over;
 use crate::grid::{Cell, Terrain};
 
 /// How far a scaled glTF prop may reach from its origin, in cells.
@@ -82,6 +83,26 @@ pub(super) fn bake(
     }
 }
 
+/// Makes walls of the cells that a mesh is in the way of. It is already in its place on the map.
+pub(super) fn bake_solid(
+    canvas: &mut MapCanvas,
+    mesh: &GltfMesh,
+    path: &str,
+    in_use: impl FnOnce() -> CellsInUse,
+    rasteriser: &mut ShapeRasteriser,
+) {
+    let unmoved = Prop::new(Id::default(), Vec2::ZERO);
+    let mut footprint = PropFootprint::new(&unmoved, path, rasteriser);
+    footprint.add_mesh(mesh);
+    footprint
+        .cells
+        .into_iter()
+        .for_each(|cell| block(canvas, cell));
+    if !footprint.crossings.is_empty() {
+        block_crossed_steps(canvas, footprint.crossings.into_iter().collect(), &in_use());
+    }
+}
+
 fn block(canvas: &mut MapCanvas, cell: Cell) {
     if let Some(index) = canvas.index(cell) {
         canvas.terrain[index] = Terrain::Wall;
@@ -118,8 +139,10 @@ fn block_crossed_steps(
     }
 }
 
+pub(super) type CellsInUse = HashSet<Cell>;
+
 /// Returns the cells that must stay open, because a unit, a thing or a goal is placed on them.
-fn cells_in_use(file: &LevelFile, content: &Content) -> HashSet<Cell> {
+pub(super) fn cells_in_use(file: &LevelFile, content: &Content) -> CellsInUse {
     let mut cells: HashSet<Cell> = file.party.iter().map(|hero| hero.at).collect();
     for (_, group) in file.groups().chain(file.reinforcements()) {
         let size = content.units.get(group.kind).map_or(1, |kind| kind.size);
@@ -246,7 +269,7 @@ impl<'a, 'r> PropFootprint<'a, 'r> {
                 .fold(Rect::EMPTY, |rect, &at| rect.union_point(at))
                 .intersect(bounds);
             for cell in self.rasteriser.cells_within(self.path, over) {
-                match height_over(triangle, cell) {
+                match height_over(triangle, cell.centre()) {
                     Some((height, _)) if height <= ANKLE => {}
                     Some((height, _)) if height < HEADROOM => _ = self.cells.insert(cell),
                     Some((_, looks_up)) => {
@@ -295,20 +318,4 @@ fn clipped(polygon: &[Vec3], depth: impl Fn(Vec3) -> f32) -> SmallVec<[Vec3; 5]>
         }
     }
     kept
-}
-
-/// Returns the height of a triangle over a cell's centre, and whether it faces up.
-fn height_over(triangle: [Vec3; 3], cell: Cell) -> Option<(f32, bool)> {
-    // Edges often run through centres, so the point is nudged to lie in just one of two neighbours.
-    let point = cell.centre() + Vec2::new(0.0013, 0.0031);
-    let [a, b, c] = triangle.map(|corner| corner.xz() - point);
-    let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-    let is_over = weights.min_element() > 0.0 || weights.max_element() < 0.0;
-    let heights = Vec3::from(triangle.map(|corner| corner.y));
-    is_over.then(|| {
-        (
-            weights.dot(heights) / weights.element_sum(),
-            weights.x < 0.0,
-        )
-    })
 }

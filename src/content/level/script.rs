@@ -9,6 +9,7 @@ use super::entries::Reinforcement;
 use super::file::{LevelFile, one};
 use crate::content::{Id, Relic, Skill, Status, UnitLabel};
 use crate::grid::Cell;
+use std::collections::BTreeMap;
 
 /// What the id of a flag names. A flag has no definition: it is only set or clear.
 pub(crate) enum Flag {}
@@ -22,6 +23,17 @@ pub(crate) struct Flags(Vec<Id<Flag>>);
 impl Flags {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Returns the same condition, with each flag that is a key of `names` called by its value.
+    pub(super) fn renamed(&self, names: &BTreeMap<String, String>) -> Self {
+        let term = |(flag, wanted): (&str, bool)| {
+            let name = names.get(flag).map_or(flag, String::as_str);
+            format!("{}{name}", if wanted { "" } else { "!" })
+                .as_str()
+                .into()
+        };
+        Self(self.terms().map(term).collect())
     }
 
     /// Returns each flag, and whether it must be set.

@@ -9,7 +9,9 @@ use bevy::math::{IVec2, Rect, Vec2, ops};
 use serde::{Deserialize, Serialize};
 
 use super::file::LevelFile;
+use super::file::one;
 use super::props;
+use super::sculpture::SculptedGround;
 use crate::content::read::Report;
 use crate::content::{Content, GltfMesh, Id, Model, limits};
 use crate::grid::{Cell, Terrain};
@@ -18,8 +20,9 @@ const MAX_HEIGHT: f32 = 9.0;
 /// How far from the origin anything may be placed, and how large it may be.
 pub(super) const MAX_COORDINATE: f32 = 2.0 * limits::MAP_SIDE as f32;
 
-/// A shape that adds its `height`, in levels, to the ground. A negative height digs.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A shape that adds its `height`, in levels, to the ground, or a mesh that takes its place. A negative
+/// height digs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum GroundShape {
     /// A round hill that slopes smoothly to nothing at its rim.
@@ -39,6 +42,18 @@ pub(crate) enum GroundShape {
         #[serde(default)]
         turn: f32,
         height: f32,
+    },
+    /// Terrain from a glTF file, which is placed as a prop is.
+    Mesh {
+        model: Id<Model>,
+        #[serde(default)]
+        at: Vec2,
+        #[serde(default)]
+        turn: f32,
+        #[serde(default = "one")]
+        scale: f32,
+        #[serde(default)]
+        lift: f32,
     },
 }
 
@@ -89,6 +104,7 @@ pub(super) fn shape(
     canvas: &mut MapCanvas,
     file: &LevelFile,
     gltf_meshes: &BTreeMap<Id<Model>, GltfMesh>,
+    sculpted: Option<&SculptedGround>,
     content: &Content,
     report: &mut Report,
 ) {
@@ -98,7 +114,15 @@ pub(super) fn shape(
         report,
     };
     shape_ground(canvas, &file.ground, &mut rasteriser);
+    sculpted.inspect(|it| it.bake(canvas, rasteriser.report));
     fill_volumes(canvas, &file.volumes, &mut rasteriser);
+    sculpted.inspect(|it| {
+        it.bake_obstacles(
+            canvas,
+            || props::cells_in_use(file, content),
+            &mut rasteriser,
+        )
+    });
 
     props::bake(canvas, file, gltf_meshes, content, &mut rasteriser);
 }
@@ -108,8 +132,9 @@ fn shape_ground(canvas: &mut MapCanvas, shapes: &[GroundShape], rasteriser: &mut
         return;
     }
     let mut heights: Vec<f32> = canvas.heights.iter().map(|&height| height.into()).collect();
-    for (i, &shape) in shapes.iter().enumerate() {
-        let (at, size, turn, height, profile): (_, _, _, _, fn(Vec2) -> f32) = match shape {
+    for (i, shape) in shapes.iter().enumerate() {
+        let (at, size, turn, height, profile): (_, _, _, _, fn(Vec2) -> f32) = match *shape {
+            GroundShape::Mesh { .. } => continue,
             GroundShape::Hill { at, radius, height } => {
                 (at, Vec2::splat(2.0 * radius), 0.0, height, |local| {
                     0.5 + 0.5 * ops::cos(PI * local.length().min(1.0))

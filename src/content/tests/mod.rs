@@ -5,6 +5,7 @@ mod gltf_looks;
 mod interactables;
 mod legends_and_prefabs;
 mod props;
+mod sculpture;
 mod syntax;
 
 use std::sync::Arc;

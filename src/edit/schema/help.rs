@@ -26,6 +26,12 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         (_, "straight" | "diagonal") => {
             "The cost of such a step. Only the ratio of the two matters."
         }
+        (_, "jumping") => "Whether followers jump only at markers, or wherever they would land.",
+        (_, "joined") => {
+            "Whether the party walks into an overlapping level of the area that is joined too."
+        }
+        ("rules", "shape") => "Whether a move range is a circle, or is shaped by the step costs.",
+        (_, "environment_map") => "A sky that gives the ambient light, and that water reflects.",
         (_, "environment") => "The light that falls in shade.",
         (_, "area") => "Levels with one area id share what has happened in their overlap.",
         (_, "walls") => "The models that stand on wall cells.",

@@ -154,6 +154,7 @@ pub(crate) const LIGHT: ValueShape = OneOf(&[
             required("aim", Point),
             with_default("lift", Number(-16.0, 64.0), "4"),
             with_default("angle", Number(1.0, 179.0), "45"),
+            optional("inner_angle", Number(0.0, 179.0), "20"),
             with_default("range", Number(0.5, 64.0), "14"),
             WHITE,
             STRENGTH,
@@ -174,6 +175,16 @@ pub(crate) const GROUND: ValueShape = OneOf(&[
         "Ramp(at: (0, 0), size: (4, 2), height: 2)",
         &[FREELY_AT, SIZE, TURN, HEIGHT],
     ),
+    VariantSchema(
+        r#"Mesh(model: "land.glb", at: (0, 0))"#,
+        &[
+            required("model", Text),
+            FREELY_AT,
+            TURN,
+            with_default("scale", Number(0.01, 100.0), "1"),
+            with_default("lift", Number(-16.0, 16.0), "0"),
+        ],
+    ),
 ]);
 
 pub(crate) const VOLUME: ValueShape = OneOf(&[
@@ -184,6 +195,19 @@ pub(crate) const VOLUME: ValueShape = OneOf(&[
     VariantSchema(
         "Sphere(at: (0, 0), radius: 1.5)",
         &[FREELY_AT, SPAN, FILLED, LEVELS],
+    ),
+]);
+
+const CUBEMAP: ValueShape = OneOf(&[
+    VariantSchema(r#"Image("sky.png")"#, &[required("0", Text)]),
+    VariantSchema(
+        "Painted(clouds: 0.4)",
+        &[
+            with_default("clouds", Number(0.0, 1.0), "0"),
+            with_default("stars", Number(0.0, 1.0), "0"),
+            optional("aurora", Color, r##""#63f2a0""##),
+            optional("peaks", Color, r##""#4a5a7a""##),
+        ],
     ),
 ]);
 
@@ -249,7 +273,7 @@ const PROP: ValueShape = Record(&[
 pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
     required("kind", Pick(Kinds(Side::Enemy))),
     required("prop", Pick(Models)),
-    required("prefab", Pick(Own("prefabs"))),
+    required("prefab", Pick(Prefabs)),
     required("thing", INTERACTABLE_KIND),
     required("count", COUNT.shape),
     required("alert", Flag),
@@ -323,6 +347,11 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             with_default("cliff", Whole(0, 9), "1"),
             with_default("straight", Whole(1, 255), "3"),
             with_default("diagonal", Whole(1, 255), "5"),
+            with_default(
+                "shape",
+                OneOf(&[VariantSchema("Disc", &[]), VariantSchema("Ratio", &[])]),
+                "Disc",
+            ),
         ]),
         "()",
     ),
@@ -344,11 +373,22 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         ]),
         r##"(above: "#8fa0c8")"##,
     ),
+    optional("skybox", CUBEMAP, "Painted(clouds: 0.4)"),
+    optional("environment_map", CUBEMAP, "Painted(clouds: 0.4)"),
+    with_default(
+        "jumping",
+        OneOf(&[
+            VariantSchema("AtMarkers", &[]),
+            VariantSchema("Anywhere", &[]),
+        ]),
+        "AtMarkers",
+    ),
     optional(
         "area",
         Record(&[
             required("id", Text),
             with_default("offset", WholePair, "(0, 0)"),
+            with_default("joined", Flag, "false"),
         ]),
         r#"(id: "area")"#,
     ),
@@ -430,7 +470,12 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
     list("lights", &LIGHT, "Directional(bearing: 240, elevation: 30)"),
     list(
         "place",
-        &Record(&[required("prefab", Pick(Own("prefabs"))), FREELY_AT, TURN]),
+        &Record(&[
+            required("prefab", Pick(Prefabs)),
+            FREELY_AT,
+            TURN,
+            with_default("scale", Number(0.05, 10.0), "1"),
+        ]),
         r#"(prefab: "", at: (0, 0))"#,
     ),
     list(

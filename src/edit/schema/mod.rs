@@ -54,6 +54,8 @@ pub(crate) enum IdSource {
     Statuses,
     Models,
     Levels,
+    /// The level's own prefabs, and those in files.
+    Prefabs,
     /// The `id` of each item of this list in the file.
     Own(&'static str),
 }

@@ -74,8 +74,16 @@ fn missing<T: DeserializeOwned>(before: &str, shape: ValueShape) -> Vec<String> 
 
 #[test]
 fn the_schema_lacks_only_the_fields_that_have_no_form() {
-    // The rows are painted, a legend's entries have a form of their own, and prefabs are written by hand.
-    let no_form = ["version", "map", "heights", "legend", "prefabs"];
+    // The rows are painted, a legend's entries have a form of their own, and prefabs and their tags are
+    // written by hand.
+    let no_form = [
+        "version",
+        "map",
+        "heights",
+        "legend",
+        "prefabs",
+        "(place: [tags",
+    ];
     assert_eq!(missing::<LevelFile>("", ValueShape::Record(LEVEL)), no_form);
     assert_eq!(
         missing::<LevelFile>("(legend: {'a': ", ValueShape::Record(LEGEND_ENTRY)),

@@ -6,8 +6,8 @@
 use bevy::math::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::crossing::Crossing;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::step::TICK_SECONDS;
 
 /// The gap, in cells, between a character's centre and a wall.
 const BODY_RADIUS: f32 = 0.22;
@@ -15,7 +15,6 @@ const BODY_RADIUS: f32 = 0.22;
 pub(crate) const TOP_SPEED: f32 = 13.0;
 /// The distance from the centre of a marker's cell to where the jump is pressed.
 const RUN_UP: f32 = 0.3;
-const MAX_ARC_TICKS: u32 = 300;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -265,7 +264,7 @@ pub(crate) struct JumpArc {
 impl Jump {
     /// Returns the input that a player would give: run at the speed that lands on the far cell, and
     /// jump at the edge.
-    pub fn input(
+    pub(super) fn input(
         self,
         kinematics: Kinematics,
         position: Vec2,
@@ -297,26 +296,6 @@ impl Jump {
     }
 
     pub fn arc(self, params: MoveParams, grid: &Grid) -> JumpArc {
-        let (mut kinematics, mut position, mut points) =
-            (Kinematics::default(), self.0.centre(), Vec::new());
-        let surface = |point| grid.surface(Cell::containing(point), false);
-        for _ in 0..MAX_ARC_TICKS {
-            let input = self.input(kinematics, position, params, grid);
-            let result = kinematics.advance(&mut position, input, params, surface, TICK_SECONDS);
-            points.push((
-                position,
-                kinematics
-                    .air
-                    .map_or(surface(position).height, |air| air.height),
-            ));
-            if result != MoveResult::Moved || kinematics == Kinematics::default() {
-                let lands = result == MoveResult::Landed && Cell::containing(position) == self.1;
-                return JumpArc { points, lands };
-            }
-        }
-        JumpArc {
-            points,
-            lands: false,
-        }
+        Crossing::at_marker(self).arc(params, grid)
     }
 }

@@ -1,4 +1,4 @@
-//! Direct control: the inputs that a player holds, and that a follower presses at a jump marker.
+//! Direct control: the inputs that a player holds, and that a follower presses to cross a gap.
 //!
 //! A hero in the air keeps the cell that it left, which is the safe ground that a fall returns it to.
 
@@ -9,6 +9,7 @@ use crate::content::{Content, limits, nearest_free};
 use crate::grid::{
     Cell, Footing, Jump, JumpArc, Kinematics, MoveInput, MoveParams, MoveResult, Surface, TOP_SPEED,
 };
+use crate::grid::{Crossing, Takeoff};
 use crate::step::TICK_SECONDS;
 use crate::tactics::{Battlefield, Outcome, Phase, Resolver, Unit, UnitId};
 
@@ -47,8 +48,10 @@ pub(crate) struct DirectControl {
     /// Whether the flame was on in the last tick. Only the first tick of a press throws the hero
     /// back.
     pub(super) was_firing: bool,
-    /// The jump marker that the hero is crossing automatically.
+    /// The jump or drop that the hero is making by itself, and when it takes off.
     pub marker: Option<Jump>,
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub(super) takeoff: Takeoff,
 }
 
 impl Unit {
@@ -85,13 +88,14 @@ impl Battlefield {
         )
     }
 
-    /// Starts a hero on a marker's first cell jumping. It starts from the cell's centre, so that it
-    /// follows the marker's own arc.
-    pub fn begin_jump(&mut self, id: UnitId, marker: Jump) {
+    /// Starts a hero on a crossing from its first cell. It starts from the cell's centre, so that it
+    /// follows the arc that was simulated.
+    pub fn begin_jump(&mut self, id: UnitId, Crossing { jump, takeoff }: Crossing) {
         let hero = &mut self[id];
         hero.snap_to_cell();
         hero.motion.direct_control = Some(Box::new(DirectControl {
-            marker: Some(marker),
+            marker: Some(jump),
+            takeoff,
             ..DirectControl::default()
         }));
     }
@@ -149,7 +153,11 @@ impl Resolver<'_> {
         );
         let jet = field.jet(self.content, hero).filter(|_| !is_released);
         let mut input = match control.marker {
-            Some(marker) => marker.input(control.kinematics, position, move_params, &field.grid),
+            Some(jump) => Crossing {
+                jump,
+                takeoff: control.takeoff,
+            }
+            .input(control.kinematics, position, move_params, &field.grid),
             None => MoveInput {
                 heading: control.controls.heading,
                 jump: control.controls.jump && !hero.mover.flies,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Side, StatusEffect};
-use crate::grid::{Cell, Cost, Path, Range, budget, disc, find_path, in_disc};
+use crate::grid::{Cell, Cost, Path, Range, budget, find_path};
 use crate::tactics::{Battlefield, Outcome, Refusal, Resolver, Unit, UnitId};
 
 /// The party's moves that can still be undone.
@@ -73,15 +73,18 @@ impl Battlefield {
         // If the best cell that open floor would allow can be walked straight to, no search can
         // better it.
         let (start, mut best) = (unit.cell(), None);
-        disc(start, unit.current_speed(content)).for_each(|cell| {
-            let candidate = rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
-            if candidate.is_some()
-                && (best.is_none() || candidate < best)
-                && self.obstructing(unit, cell).is_none()
-            {
-                best = candidate;
-            }
-        });
+        self.grid
+            .open_range(start, unit.current_speed(content))
+            .for_each(|cell| {
+                let candidate =
+                    rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
+                if candidate.is_some()
+                    && (best.is_none() || candidate < best)
+                    && self.obstructing(unit, cell).is_none()
+                {
+                    best = candidate;
+                }
+            });
         let (.., best_cell) = best?;
         if Path::direct(&self.search_space(unit.side, unit.mover), start, best_cell).is_some() {
             return Some(best_cell);
@@ -118,7 +121,10 @@ impl Battlefield {
         if end == unit.cell() || self.obstructing(unit, end).is_some() {
             return Err(Refusal::Taken);
         }
-        if !in_disc(end - unit.cell(), unit.current_speed(content)) {
+        if !self
+            .grid
+            .is_in_range(end - unit.cell(), unit.current_speed(content))
+        {
             return Err(Refusal::OutOfRange);
         }
         find_path(

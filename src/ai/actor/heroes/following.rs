@@ -44,17 +44,7 @@ impl Actor<'_> {
                 .walk_until(id, post, Cost::UNLIMITED, |_, cell| cell == post);
             return self.report_if_cut_off(id, status);
         }
-        // Only a hero at rest can be passed, so in a narrow passage a follower stops for a leader
-        // who comes towards it.
-        let is_met =
-            leader.motion.standing_order.is_some() && in_disc(leader.cell() - hero.cell(), 1);
 
-        let meets_head_on = leader.motion.waypoints.last().is_none_or(|&next| {
-            (next - leader.cell().centre()).dot((hero.cell() - leader.cell()).as_vec2()) > 0.0
-        });
-        if is_met && meets_head_on && field.grid.is_doorway(hero.cell()) {
-            return self.field[id].motion.waypoints.clear();
-        }
         let (centre, radius, is_exit) = match field.exit() {
             Some((at, radius)) if field.grid.is_around(at, radius, leader.cell()) => {
                 (at, radius, true)

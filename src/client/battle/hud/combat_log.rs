@@ -203,6 +203,7 @@ fn describe(
         | Outcome::FoundNoPath { .. }
         | Outcome::TrailLaid { .. }
         | Outcome::Rewound
+        | Outcome::Crossed(_)
         | Outcome::Refused(_) => return None,
     })
 }

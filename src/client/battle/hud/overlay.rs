@@ -4,12 +4,11 @@ use bevy::prelude::*;
 
 use super::ground::{LIFT, arrow, dashed_line, hatch, region};
 use crate::client::battle::scene::UnitEntities;
-use crate::client::battle::{
-    Forecasts, LEVEL_HEIGHT, Plan, Playback, Selection, cell_ground, ground_at,
-};
+use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
 use crate::client::render::{MeshBuilder, OverlayPainter, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
+use crate::grid::LEVEL_HEIGHT;
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints, Unit};
 
@@ -69,6 +68,8 @@ pub(crate) fn draw(
     {
         region(&mut ground, grid, &[cursor], palette::NIGHT, 0.0);
     }
+    drape(&mut ground, grid);
+    drape(&mut lasting, grid);
     painter.replace_both(ground, top);
 }
 
@@ -226,6 +227,10 @@ fn draw_intents(
             _ => {}
         }
     }
+}
+
+fn drape(mesh: &mut MeshBuilder, grid: &Grid) {
+    mesh.drape(|at| grid.is_sculpted().then(|| grid.ground_height(at)));
 }
 
 fn waypoint(mesh: &mut MeshBuilder, at: Vec3) {

@@ -139,6 +139,7 @@ impl Preview {
             | Outcome::HeightsChanged(_)
             | Outcome::ObjectiveSettled { .. }
             | Outcome::Rewound
+            | Outcome::Crossed(_)
             | Outcome::Refused(_) => {}
         }
     }

@@ -5,13 +5,14 @@ use leafwing_input_manager::prelude::ActionState;
 
 use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
-use crate::client::battle::scene::land::{LEVEL_HEIGHT, cell_ground, ground_at};
+use crate::client::battle::scene::land::{cell_ground, ground_at};
 use crate::client::battle::{Playback, Selection};
 use crate::client::camera::{CameraRig, FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Pointer, Steering, Sticks, Taps};
 use crate::client::render::{AnimatedModel, ParticleEmitter};
 use crate::client::state::Menu;
 use crate::content::GameContent;
+use crate::grid::LEVEL_HEIGHT;
 use crate::site::{CurrentLevel, Site};
 use crate::step::Queue;
 use crate::tactics::{BattleOrder, Battlefield, Controls, Phase};

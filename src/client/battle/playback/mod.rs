@@ -138,7 +138,12 @@ pub(crate) fn should_hold_live_clock(
 
 pub(crate) fn take_outcomes(world: &mut World) {
     let outcomes = OutcomeInbox::take_all(world);
-    let is_rewound = outcomes.contains(&Outcome::Rewound);
+    // After a rewind or a walk into a joined level, the view goes on as it was.
+    let shift = outcomes.iter().find_map(|outcome| match *outcome {
+        Outcome::Rewound => Some(IVec2::ZERO),
+        Outcome::Crossed(by) => Some(by),
+        _ => None,
+    });
     for outcome in outcomes {
         match (outcome, world.resource::<Campaign>().stage) {
             (Outcome::Began(field), Stage::Battle(_)) => {
@@ -146,9 +151,10 @@ pub(crate) fn take_outcomes(world: &mut World) {
                     world.resource::<CurrentLevel>().0.clone(),
                     Framing::of_window(world),
                 );
-                let view = is_rewound
-                    .then(|| world.query::<&CameraRig>().single(world).ok().cloned())
-                    .flatten();
+                let rig = world.query::<&CameraRig>().single(world).ok().cloned();
+                let view = rig
+                    .zip(shift)
+                    .map(|(rig, by)| rig.moved(by.extend(0).xzy().as_vec3()));
                 build_scene(world, &level, &field, framing);
                 if let Some(view) = view {
                     CameraRig::edit(world, |rig| rig.keep_view(&view));
@@ -156,7 +162,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 world.insert_resource(Playback {
                     round: field.round_of_battle(),
                     began_at: field.now,
-                    under_way: field.now > Ticks(0) || is_rewound,
+                    under_way: field.now > Ticks(0) || shift.is_some(),
                     verdict: match field.phase {
                         Phase::Over(verdict) => Some(verdict),
                         _ => None,
@@ -190,6 +196,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
             (Outcome::Rewound, _) => world
                 .resource_mut::<Notice>()
                 .tell("The turn is taken back"),
+            (Outcome::Crossed(_), _) => {}
             (Outcome::Refused(refusal), _) => world.resource_mut::<Notice>().warn(refusal),
             (outcome, _) => world.resource_mut::<Playback>().waiting.push_back(outcome),
         }

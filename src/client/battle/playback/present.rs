@@ -189,7 +189,7 @@ impl OutcomePresenter<'_, '_> {
             // The overlay draws telegraphs and trails from the rules' state.
             Outcome::TelegraphInterrupted { .. } | Outcome::TrailLaid { .. } => {}
             // `take_outcomes` handles these at once, so they are never on a timeline.
-            Outcome::Began(_) | Outcome::Rewound | Outcome::Refused(_) => {}
+            Outcome::Began(_) | Outcome::Rewound | Outcome::Crossed(_) | Outcome::Refused(_) => {}
         }
     }
 

@@ -201,6 +201,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         | Outcome::HeightsChanged(_)
         | Outcome::ObjectiveSettled { .. }
         | Outcome::Rewound
+        | Outcome::Crossed(_)
         | Outcome::Refused(_) => (0.0, 0.0),
     }
 }

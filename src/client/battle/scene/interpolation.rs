@@ -3,11 +3,12 @@
 use bevy::prelude::*;
 
 use super::UnitView;
-use super::land::{LEVEL_HEIGHT, ground_at};
+use super::land::ground_at;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{AnimatedModel, Glide};
 use crate::content::Side;
+use crate::grid::LEVEL_HEIGHT;
 use crate::tactics::{Battlefield, EnemyState};
 
 /// The speed, in cells a second, of a view that has fallen behind its unit or is settling on a

@@ -57,7 +57,7 @@ pub(crate) fn build_scene(
     field: &Battlefield,
     framing: Framing,
 ) {
-    terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
+    let clearing = terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
     let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
     let first = field
         .led_hero
@@ -90,7 +90,8 @@ pub(crate) fn build_scene(
         }
     });
     world.insert_resource(Atmosphere {
-        clearing: board,
+        clearing,
+        walls: Some(field.terrain_only(&level.grid)),
         fog_depth: land::SURROUND as f32 - 1.0,
         daylight: Daylight::of(level),
         snowfall: level.snowfall,

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::land::{CHASM_FLOOR, LEVEL_HEIGHT, Land, SURROUND};
+use super::land::{CHASM_FLOOR, Land, SURROUND};
+use crate::campaign::ActiveScenario;
 use crate::client::camera::CameraRig;
 use crate::client::render::palette::linear;
 use crate::client::render::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene, hash_noise,
-    palette,
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene, palette,
 };
+use crate::content::Rgb;
 use crate::content::{GameContent, Level, Light};
+use crate::grid::LEVEL_HEIGHT;
 use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
@@ -65,9 +67,14 @@ fn chunk_of(point: IVec2) -> IVec2 {
     (point + SURROUND).div_euclid(IVec2::splat(CHUNK))
 }
 
-/// Replaces the scene with a level's land. Chunks of the last land that look the same are kept.
-pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) {
-    let land = Land::new(level, grid, world.resource::<GameContent>().0.clone());
+/// Replaces the scene with a level's land, and returns its bounds. Chunks of the last land that look
+/// the same are kept.
+pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) -> Rect {
+    let mut land = Land::new(level, grid, world.resource::<GameContent>().0.clone());
+    if let Some(active) = world.get_resource::<ActiveScenario>() {
+        land = land.with_neighbours(&active.door_levels);
+    }
+    let bounds = land.bounds();
     let mut views = world.query::<(Entity, &TerrainView)>();
     let kept = views
         .iter(world)
@@ -85,7 +92,7 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
     );
     let Some((entity, changes)) = kept else {
         world.spawn(TerrainView::new(land));
-        return;
+        return bounds;
     };
     let mut entity = world.entity_mut(entity);
     let mut view = entity
@@ -101,6 +108,7 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
         view.stale.extend(chunks_between(low, high));
     }
     view.land = land;
+    bounds
 }
 
 fn chunks_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
@@ -123,7 +131,8 @@ pub(crate) fn mesh_chunks_in_view(
             commands.entity(old).despawn();
         }
     }
-    let last = chunk_of(view.land.level.grid.size() + SURROUND - 1);
+    let Rect { min, max } = view.land.bounds().inflate(SURROUND as f32 - 0.5);
+    let [first, last] = [min, max].map(|corner| chunk_of(corner.round().as_ivec2()));
     // The free camera can be far from the rig's focus.
     for (centre, reach) in [(camera.0.focus, CHUNKS_IN_VIEW), (camera.1.translation, 2)] {
         let centre = chunk_of(
@@ -132,10 +141,7 @@ pub(crate) fn mesh_chunks_in_view(
                 .clamp(Vec2::splat(-1e6), Vec2::splat(1e6))
                 .as_ivec2(),
         );
-        let (low, high) = (
-            (centre - reach).max(IVec2::ZERO),
-            (centre + reach).min(last),
-        );
+        let (low, high) = ((centre - reach).max(first), (centre + reach).min(last));
         for chunk in chunks_between(low, high) {
             if !view.meshed.contains_key(&chunk) {
                 let (mesh, shade) = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
@@ -159,7 +165,8 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
     let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
         .inflate(Shade::MARGIN);
     let mut shade = Shade::of_ground(Daylight::of(&land.level).to_sun(), area, 0.25, |point| {
-        land.column(Cell::containing(point)).1
+        land.sculpted_height(point)
+            .unwrap_or_else(|| land.column(Cell::containing(point)).1)
     });
     for (model, place) in cells(margin)
         .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
@@ -177,10 +184,25 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
                 shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }
-        add_top(&mut mesh, land, &shade, cell, subdivisions);
-        for side in SIDES {
+        let is_sculpted = land.is_shown_by_sculpture(cell);
+        if !is_sculpted {
+            add_top(&mut mesh, land, &shade, cell, subdivisions);
+        }
+        for side in SIDES
+            .into_iter()
+            .filter(|&side| !is_sculpted || land.sculpted_height((cell + side).centre()).is_none())
+        {
             add_side(&mut mesh, land, &shade, cell, side);
         }
+    }
+    for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
+        mesh.face(&triangle.corners, |point| {
+            linear(Rgb(triangle.color)).extend(match () {
+                _ if is_water => Finish::WATER,
+                _ if triangle.glow => Finish::GLOW,
+                _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
+            })
+        });
     }
     (mesh, shade)
 }
@@ -198,14 +220,16 @@ fn subdivisions_for_lamps(level: &Level, area: Rect) -> u32 {
 
 fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, subdivisions: u32) {
     let (terrain, height) = land.column(cell);
-    let on_map = land.level.grid.contains(cell);
+    // A tile on sculpted ground lies just over it.
+    let height = height + land.sculpted_height(cell.centre()).map_or(0.0, |_| 0.1);
+    let on_map = land.is_on_map(cell);
     // A faint chequer shows the cells without ruling lines on the snow.
-    let chequer = if on_map && (cell.x + cell.y) % 2 == 0 {
+    let chequer = if on_map && land.is_a_dark_square(cell) {
         0.94
     } else {
         1.0
     };
-    let grain = chequer * (0.98 + 0.04 * hash_noise(cell.x, cell.y, 0));
+    let grain = chequer * (0.98 + 0.04 * land.random(cell, 0));
     let color = match terrain {
         Terrain::Floor if land.level.grid.terrain(cell) == Terrain::Water => {
             linear(palette::ICE) * grain
@@ -260,14 +284,11 @@ fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side
         || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
     let color = match (terrain, terrain_below) {
         (Terrain::Water, _) | (_, Terrain::Water) => linear(palette::ICE) * 0.8,
-        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * hash_noise(cell.x, cell.y, 10)),
+        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * land.random(cell, 10)),
         _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
     };
     // The camera sees only some of the faces, so a rim marks the edge from every side.
-    if land.level.grid.contains(cell)
-        && terrain.is_passable(false)
-        && terrain_below != Terrain::Water
-    {
+    if land.is_on_map(cell) && terrain.is_passable(false) && terrain_below != Terrain::Water {
         let inward =
             Vec3::new(-side.x as f32, 0.0, -side.y as f32) * if is_cliff { 0.09 } else { 0.05 };
         let rim = [top_left + inward, top_left, top_right, top_right + inward]

@@ -18,11 +18,12 @@ use crate::client::widgets::UiSystems;
 use crate::debug_draw::DebugLayer;
 use crate::step::RunStepSystems;
 
-const LAYERS: [(DebugLayer, &str); 7] = [
+const LAYERS: [(DebugLayer, &str); 8] = [
     (DebugLayer::Packs, "Leaders and packs"),
     (DebugLayer::Slots, "Attack slots"),
     (DebugLayer::Sight, "Sight"),
     (DebugLayer::Paths, "Paths"),
+    (DebugLayer::Navmesh, "Navmesh and jumps"),
     (DebugLayer::SpatialGrid, "Spatial grid"),
     (DebugLayer::BakedCells, "Baked cells"),
     (DebugLayer::Notes, "Notes from the code"),

@@ -293,6 +293,15 @@ impl Form<'_> {
             IdSource::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
             IdSource::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
             IdSource::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
+            IdSource::Prefabs => {
+                let own = self
+                    .tree
+                    .items("prefabs")
+                    .iter()
+                    .map(|it| it.word_at("id").into());
+                own.chain(content.prefabs.iter().map(|it| it.id.to_string()))
+                    .collect()
+            }
             IdSource::Levels => self.level_names.to_vec(),
             IdSource::Own(list) => self
                 .tree

@@ -25,7 +25,7 @@ mod turns;
 use bevy::prelude::*;
 pub(crate) use live::checkpoints::Checkpoints;
 pub(crate) use live::direct_control::{Controls, DirectControl};
-pub(crate) use live::movement::{Motion, REST_ZONE, StandingOrder, Target};
+pub(crate) use live::movement::{Meeting, Motion, REST_ZONE, StandingOrder, Target};
 pub(crate) use objectives::Decider;
 pub(crate) use order::{BattleOrder, Refusal, apply, preview};
 pub(crate) use outcome::{Cue, DeathCause, Outcome};

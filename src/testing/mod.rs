@@ -240,6 +240,16 @@ impl TestGame {
         })
     }
 
+    /// Sends the first hero towards a cell in real time, and runs only that step.
+    pub fn set_out(&mut self, x: i32, y: i32) {
+        let order = StandingOrder::WalkTo(Cell::new(x, y));
+        self.order(BattleOrder::GiveStandingOrder {
+            unit: UnitId(0),
+            order,
+        })
+        .unwrap();
+    }
+
     /// Gives the first hero a standing order, and runs until that is over.
     pub fn send(&mut self, order: StandingOrder) -> Result<Vec<Outcome>, Refusal> {
         let unit = UnitId(0);

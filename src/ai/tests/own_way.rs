@@ -77,7 +77,7 @@ fn a_path_changes_when_a_gate_opens() {
         "W............ ......#...... ......#...... ......#...... .R...........",
         fields,
     );
-    battle.walk(12, 0).unwrap();
+    battle.set_out(12, 0);
     battle.tick(2);
     let waypoints = |battle: &TestGame| battle.field()[LEADER].motion.waypoints.clone();
     assert!(waypoints(&battle).iter().any(|point| point.y > 3.5));
@@ -95,7 +95,7 @@ fn a_path_changes_when_a_gate_opens() {
 #[test]
 fn a_flyer_goes_straight_over_water_and_round_a_wall_by_its_corners() {
     let mut battle = TestGame::roaming("G.~~.#.... ..~~.#.... ..~~......", "");
-    battle.walk(9, 0).unwrap();
+    battle.set_out(9, 0);
     battle.tick(1);
     let waypoints = battle.field()[LEADER].motion.waypoints.iter().rev();
     let expected = [

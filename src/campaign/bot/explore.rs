@@ -56,10 +56,11 @@ impl Bot {
             return Break(None);
         }
 
-        let done = site.things.iter().filter(|thing| thing.on).count() + site.story.flags.len();
-        let may_leave = world
-            .resource::<Campaign>()
-            .may_leave(field, world.resource());
+        let campaign = world.resource::<Campaign>();
+        let switched = site.things.iter().filter(|thing| thing.on).count();
+        let slain = field.enemies_slain() + campaign.tally.slain as usize;
+        let done = switched + site.story.flags.len() + slain;
+        let may_leave = campaign.may_leave(field, world.resource());
         let is_worth_trying = |&i: &usize| {
             let suits = match &level.things[i].is {
                 InteractableKind::Door { to, .. } => {

@@ -57,14 +57,6 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "Cold Ford, won; health [56, 22, 26, 24]; 40 dead",
         ),
         (
-            "v1-runs/live",
-            "Wolf Pass, lost; health [0, 0, 0, 0]; 93 dead",
-        ),
-        (
-            "v1-runs/campaign",
-            "Frost Hall, won; health [30, 39, 11, 16]; 473 dead",
-        ),
-        (
             "v1-runs/own_assets",
             "keep, won; health [56, 44, 26, 26]; 37 dead",
         ),
@@ -88,7 +80,6 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "v2/turns",
             "Cold Ford, round 4; health [40, 44, 26, 26]; 1 dead",
         ),
-        ("v2/live", "Yard, round 3; health [54, 26]; 4 dead"),
         (
             "v2/reactions",
             "The Salt Shrine, round 4; health [56, 44, 26, 26]; 35 dead",
@@ -101,17 +92,22 @@ fn every_replay_verifies_and_ends_as_it_did() {
     }
 }
 
-/// The party follows a walking person in this run, and walked through the cell that the person was
-/// still drawn on. It now goes another way, and so misses the answer that starts a fight.
 #[test]
-fn a_replay_that_a_corrected_fault_sends_another_way_opens_and_names_the_step() {
-    let (replay, config) = read_whole(&text_of("v1-runs/site.replay.ron"));
-    let divergence = HeadlessSession::idle().verify(replay, &config).unwrap();
-    assert_eq!(divergence.step, 316);
-    assert!(
-        divergence.to_string().contains("not on offer"),
-        "{divergence}"
-    );
+fn a_replay_that_a_change_to_real_time_sends_another_way_opens_and_names_the_step() {
+    for (name, step, reason) in [
+        // The party walked through the cell that a person was still drawn on. It now goes round,
+        // and so misses the answer that starts a fight.
+        ("v1-runs/site", 316, "not on offer"),
+        // The heroes now take their paths over the navmesh, which changes each fight in real time.
+        ("v1-runs/campaign", 2126, "not your turn"),
+        ("v2/live", 2, "WalkTo"),
+        ("v1-runs/live", 531, "takes no orders"),
+    ] {
+        let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
+        let divergence = HeadlessSession::idle().verify(replay, &config).unwrap();
+        assert_eq!(divergence.step, step, "{name}");
+        assert!(divergence.to_string().contains(reason), "{divergence}");
+    }
 }
 
 /// Plays on by orders that need no thought, so that the result depends on the rules and not the

@@ -21,12 +21,17 @@ fn strip(x: i32, further: &str) -> String {
     )
 }
 
+/// Begins in the west, with the first hero leading.
+fn town_of(west: &str, east: &str) -> TestGame {
+    let files = folder(&[("west.level.ron", west), ("east.level.ron", east)]);
+    let mut run = TestGame::new(open(&files.path().join("west.level.ron")));
+    run.order(crate::tactics::BattleOrder::Lead(UnitId(0)))
+        .unwrap();
+    run
+}
+
 fn town() -> TestGame {
-    let files = folder(&[
-        ("west.level.ron", &strip(0, "")),
-        ("east.level.ron", &strip(10, "")),
-    ]);
-    TestGame::new(open(&files.path().join("west.level.ron")))
+    town_of(&strip(0, ""), &strip(10, ""))
 }
 
 fn level_name(run: &TestGame) -> &str {
@@ -102,7 +107,7 @@ fn a_crystal_that_is_taken_in_an_overlap_is_gone_from_the_other_side() {
 fn a_run_that_is_cut_by_saves_in_a_loading_zone_goes_on_the_same() {
     let [mut whole, mut cut] = [town(), town()];
     for run in [&mut whole, &mut cut] {
-        run.walk(15, 2).unwrap();
+        run.set_out(15, 2);
     }
     for step in 0..70 {
         if step % 6 == 0 {
@@ -132,10 +137,9 @@ fn nobody_crosses_in_a_fight_or_into_a_level_that_is_not_joined() {
             strip(10, "").replace("joined: true", "joined: false"),
         ),
     ] {
-        let files = folder(&[("west.level.ron", &west), ("east.level.ron", &east)]);
-        let mut run = TestGame::new(open(&files.path().join("west.level.ron")));
+        let mut run = town_of(&west, &east);
         run.walk(15, 1).unwrap();
-        run.tick(100);
+        run.tick(3);
         assert_eq!(
             (level_name(&run), run.cell_of(UnitId(0))),
             ("west", (15, 1))

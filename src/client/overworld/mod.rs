@@ -134,7 +134,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
 pub(crate) fn build_land(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     clear_scene(world);
     world.insert_resource(Atmosphere {
-        walls: None,
+        walls: Vec::new(),
         clearing: projection.bounds.inflate(5.0),
         fog_depth: height_map::MARGIN - 6.0,
         snowfall: SNOWFALL,

@@ -59,8 +59,8 @@ pub(crate) struct Atmosphere {
     pub daylight: Daylight,
     /// How hard it snows, from 0 for not at all to 1 for a blizzard.
     pub snowfall: f32,
-    /// The grid whose walls stop the light of lamps.
-    pub walls: Option<Arc<Grid>>,
+    /// The grids whose walls stop the light of lamps, each with the place of its (0, 0).
+    pub walls: Vec<(Vec3, Arc<Grid>)>,
 }
 
 /// The suns, the ambient light and the sky. Colours are linear, and include their strength.
@@ -338,8 +338,8 @@ fn update_lighting(
     for (i, &(lamp, at)) in lamps.iter().enumerate() {
         let shadow = atmosphere
             .walls
-            .as_ref()
-            .and_then(|grid| lamp.shadow(at, grid));
+            .iter()
+            .find_map(|(origin, grid)| lamp.shadow(at - origin, grid));
         uniforms[i] = lamp.uniform(at, shadow.is_some());
         shadows.rays.as_chunks_mut().0[i] = shadow.unwrap_or_default();
     }

@@ -45,7 +45,7 @@ fn a_syntax_mistake_shows_the_right_form() {
         ("checkpoints: (3, 1)", "expected a list in square brackets"),
         (
             "area: {id: \"a\"}",
-            "with the fields in them: `Area(id: …, offset: …)`",
+            "with the fields in them: `Area(id: …, offset: …, joined: …)`",
         ),
         (
             "snowfall = 1",

@@ -9,6 +9,7 @@ fn shipped() -> Vec<PathBuf> {
             fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap()
         });
     let mut files: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|it| it == "ron"));
     files.sort();
     files
 }

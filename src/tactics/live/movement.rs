@@ -132,6 +132,22 @@ impl Unit {
     }
 }
 
+/// A walker's meeting with a friend on the next cell of its way. One rule for passing serves the party
+/// and the horde, in the open, in a queue and on a narrow bridge.
+pub(crate) struct Meeting {
+    /// Whether the friend wants the walker's own cell.
+    pub is_head_on: bool,
+    /// Whether the friend stands still, and the walker has the better reason to go on.
+    pub is_more_urgent: bool,
+}
+
+impl Meeting {
+    /// Whether the two trade places. Otherwise the walker waits.
+    pub fn is_a_pass(&self) -> bool {
+        self.is_head_on || self.is_more_urgent
+    }
+}
+
 impl Battlefield {
     /// Returns a unit's speed in cells a tick. `exploring` is whether no enemy is alert.
     pub fn cells_per_tick(&self, content: &Content, unit: &Unit, exploring: bool) -> f32 {
@@ -338,15 +354,15 @@ impl Resolver<'_> {
             return false;
         }
         let moves_in = field.obstructing(unit, cell).is_none_or(|friend| {
-            let stands_aside = friend.motion.waypoints.is_empty()
-                && field.yields_to(friend, unit)
-                && field.may_swap_into(unit, cell);
-            // Two who meet head on have each walked into the other's cell, and neither would ever rest.
-            let has_crossed =
-                Cell::containing(friend.position) == left && !friend.motion.waypoints.is_empty();
-            friend.side.is_with(Side::Party)
-                && unit.befriends(friend)
-                && (stands_aside || has_crossed)
+            let is_at_rest = friend.motion.waypoints.is_empty();
+            let meeting = Meeting {
+                // Two who meet head on have each walked into the other's cell, and neither would ever rest.
+                is_head_on: !is_at_rest && Cell::containing(friend.position) == left,
+                is_more_urgent: is_at_rest
+                    && field.yields_to(friend, unit)
+                    && field.may_swap_into(unit, cell),
+            };
+            friend.side.is_with(Side::Party) && unit.befriends(friend) && meeting.is_a_pass()
         });
         if moves_in {
             self.swap_into(id, cell);

@@ -14,7 +14,7 @@ use crate::ai::actor::{ActingUnit, Actor};
 use crate::ai::crowd::steering::SETTLED;
 use crate::content::Intent;
 use crate::grid::{Cell, Cost};
-use crate::tactics::{Battlefield, Unit, UnitId};
+use crate::tactics::{Battlefield, Meeting, Unit, UnitId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum QueueState {
@@ -72,14 +72,16 @@ impl Reservations {
             && !crosses([corners[1], corners[0]])
     }
 
-    /// Whether everyone on `cell` would swap places with `unit`.
+    /// Whether everyone on `cell` would swap places with `unit`, by [the rule for passing](Meeting).
     fn can_be_cleared(&self, field: &Battlefield, unit: &Unit, cell: Cell) -> bool {
         let gives_way = |(friend, to): (&Unit, Cell)| {
             let ((own, _), (other, state)) = (self.of(unit), self.of(friend));
-            let wins_a_tie = friend.mover.size < unit.mover.size
-                || self.blocked_steps.contains(&(friend.id, unit.cell()));
-            !matches!(state, QueueState::Leaving | QueueState::Arriving)
-                && (other < own || (other == own && wins_a_tie))
+            let meeting = Meeting {
+                is_head_on: self.blocked_steps.contains(&(friend.id, unit.cell())),
+                is_more_urgent: (own, unit.mover.size) > (other, friend.mover.size),
+            };
+            meeting.is_a_pass()
+                && !matches!(state, QueueState::Leaving | QueueState::Arriving)
                 && !self.reserved.contains(&to)
         };
         field.obstructing(unit, cell).is_some()

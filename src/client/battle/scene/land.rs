@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
+use super::sculpted::triangles_by_cell;
 use crate::client::render::Cone;
 use crate::client::render::palette::linear;
 use crate::client::render::{Lamp, Models, StaticModel, hash_noise, palette};
@@ -123,6 +124,13 @@ impl Land {
                 (at + land.grid.size()).as_vec2() - 0.5,
             ))
         })
+    }
+
+    /// Returns the grids of the map and its neighbours, each with the place of its (0, 0).
+    pub fn grids(&self) -> Vec<(Vec3, Arc<Grid>)> {
+        self.parts()
+            .map(|(at, land)| (at.extend(0).xzy().as_vec3(), land.grid.clone()))
+            .collect()
     }
 
     pub fn is_on_map(&self, cell: Cell) -> bool {
@@ -491,25 +499,4 @@ impl Land {
             .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
             .with_scale(Vec3::splat(prop.scale))
     }
-}
-
-fn triangles_by_cell(level: &Level) -> HashMap<Cell, Vec<(Triangle, bool)>> {
-    let (mut by_cell, margin) = (
-        HashMap::<_, Vec<_>>::new(),
-        Vec2::splat(SURROUND as f32 - 1.0),
-    );
-    if let Some(sculpture) = &level.sculpture {
-        for (triangles, is_water) in [(&sculpture.triangles, false), (&sculpture.water, true)] {
-            for &triangle in triangles {
-                let middle = triangle.corners.iter().sum::<Vec3>().xz() / 3.0;
-                let cell = Cell::containing(
-                    middle
-                        .max(-margin)
-                        .min(level.grid.size().as_vec2() + margin - 1.0),
-                );
-                by_cell.entry(cell).or_default().push((triangle, is_water));
-            }
-        }
-    }
-    by_cell
 }

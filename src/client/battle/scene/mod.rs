@@ -2,6 +2,7 @@
 
 pub(super) mod interpolation;
 pub(super) mod land;
+mod sculpted;
 mod silhouettes;
 pub(super) mod terrain;
 
@@ -57,8 +58,9 @@ pub(crate) fn build_scene(
     field: &Battlefield,
     framing: Framing,
 ) {
-    let clearing = terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
-    let board = Rect::from_corners(Vec2::splat(-0.5), level.grid.size().as_vec2() - 0.5);
+    let (clearing, walls) =
+        terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
+
     let first = field
         .led_hero
         .map(|led| &field[led])
@@ -73,7 +75,7 @@ pub(crate) fn build_scene(
     let back_row = (0..level.grid.size().x)
         .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
         .fold(0.0, f32::max);
-    let seen = board.union_point(board.min - Vec2::Y * back_row);
+    let seen = clearing.union_point(clearing.min - Vec2::Y * back_row);
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(seen, focus, framing);
         match centre_of_the_fight(field) {
@@ -91,7 +93,7 @@ pub(crate) fn build_scene(
     });
     world.insert_resource(Atmosphere {
         clearing,
-        walls: Some(field.terrain_only(&level.grid)),
+        walls,
         fog_depth: land::SURROUND as f32 - 1.0,
         daylight: Daylight::of(level),
         snowfall: level.snowfall,

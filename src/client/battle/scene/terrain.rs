@@ -67,14 +67,18 @@ fn chunk_of(point: IVec2) -> IVec2 {
     (point + SURROUND).div_euclid(IVec2::splat(CHUNK))
 }
 
-/// Replaces the scene with a level's land, and returns its bounds. Chunks of the last land that look
-/// the same are kept.
-pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid>) -> Rect {
+/// Replaces the scene with a level's land, and returns its bounds and its grids. Chunks of the last
+/// land that look the same are kept.
+pub(crate) fn replace_scene(
+    world: &mut World,
+    level: Arc<Level>,
+    grid: Arc<Grid>,
+) -> (Rect, Vec<(Vec3, Arc<Grid>)>) {
     let mut land = Land::new(level, grid, world.resource::<GameContent>().0.clone());
     if let Some(active) = world.get_resource::<ActiveScenario>() {
         land = land.with_neighbours(&active.door_levels);
     }
-    let bounds = land.bounds();
+    let extent = (land.bounds(), land.grids());
     let mut views = world.query::<(Entity, &TerrainView)>();
     let kept = views
         .iter(world)
@@ -92,7 +96,7 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
     );
     let Some((entity, changes)) = kept else {
         world.spawn(TerrainView::new(land));
-        return bounds;
+        return extent;
     };
     let mut entity = world.entity_mut(entity);
     let mut view = entity
@@ -108,7 +112,7 @@ pub(crate) fn replace_scene(world: &mut World, level: Arc<Level>, grid: Arc<Grid
         view.stale.extend(chunks_between(low, high));
     }
     view.land = land;
-    bounds
+    extent
 }
 
 fn chunks_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
@@ -197,7 +201,9 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
     }
     for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
         mesh.face(&triangle.corners, |point| {
-            linear(Rgb(triangle.color)).extend(match () {
+            // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
+            let wild = (2.0 * land.distance_outside(point.xz())).min(1.0);
+            (linear(Rgb(triangle.color)) * (1.0 - 0.4 * wild)).extend(match () {
                 _ if is_water => Finish::WATER,
                 _ if triangle.glow => Finish::GLOW,
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),

@@ -26,7 +26,14 @@ type Meshes = BTreeMap<&'static str, BTreeMap<&'static str, Vec<[Vec3; 3]>>>;
 
 fn main() -> std::io::Result<()> {
     let mut meshes = Meshes::new();
-    let mut add = |mesh, color, triangles: &[[Vec3; 3]]| meshes.entry(mesh).or_default().entry(color).or_default().extend(triangles);
+    let mut add = |mesh, color, triangles: &[[Vec3; 3]]| {
+        meshes
+            .entry(mesh)
+            .or_default()
+            .entry(color)
+            .or_default()
+            .extend(triangles)
+    };
     for z in -MARGIN..LAST.y as i32 + MARGIN {
         for x in -MARGIN..LAST.x as i32 + MARGIN {
             let at = Vec2::new(x as f32, z as f32);
@@ -34,30 +41,65 @@ fn main() -> std::io::Result<()> {
                 let (mesh, color) = surface_of(triangle);
                 add(mesh, color, &[triangle]);
             }
-            let is_wooded = (2.0..9.0).contains(&distance_outside(at)) && (z < 0 || z > 23) && (x - 39).abs() > 2;
+            let is_wooded = (2.0..9.0).contains(&distance_outside(at))
+                && !(0..=23).contains(&z)
+                && (x - 39).abs() > 2;
             if is_wooded && random(at, 1) < 0.07 + 0.08 * swell(at * 0.6) {
                 let (foot, size) = (ground(at), 0.8 + 0.6 * random(at, 2));
-                add("decor pines", "#2f4f46", &cone(foot, 0.55 * size, 1.1 * size));
-                add("decor pines", "#3c6155", &cone(foot + Vec3::Y * 0.6 * size, 0.4 * size, size));
+                add(
+                    "decor pines",
+                    "#2f4f46",
+                    &cone(foot, 0.55 * size, 1.1 * size),
+                );
+                add(
+                    "decor pines",
+                    "#3c6155",
+                    &cone(foot + Vec3::Y * 0.6 * size, 0.4 * size, size),
+                );
             }
         }
     }
     for (low, high, level) in [((8, 10), (18, 19), 0.3), ((38, 3), (41, 33), 1.62)] {
         for (x, z) in (low.0..high.0).flat_map(|x| (low.1..high.1).map(move |z| (x, z))) {
             let at = Vec2::new(x as f32, z as f32);
-            add("water", "#2f5f80", &quad(at, at + 1.0, |at| Vec3::new(at.x, level, at.y)));
+            add(
+                "water",
+                "#2f5f80",
+                &quad(at, at + 1.0, |at| Vec3::new(at.x, level, at.y)),
+            );
         }
     }
-    for (x, z, radius) in [(23.0, 12.0, 1.3), (27.0, 16.0, 0.9), (34.0, 3.0, 1.2), (43.0, 15.0, 0.9), (13.0, 2.0, 0.9)] {
-        add("obstacle rocks", ROCK, &cone(ground(Vec2::new(x, z)) - Vec3::Y * 0.2, radius, 1.3 * radius));
+    for (x, z, radius) in [
+        (23.0, 12.0, 1.3),
+        (27.0, 16.0, 0.9),
+        (34.0, 3.0, 1.2),
+        (43.0, 15.0, 0.9),
+        (13.0, 2.0, 0.9),
+    ] {
+        add(
+            "obstacle rocks",
+            ROCK,
+            &cone(
+                ground(Vec2::new(x, z)) - Vec3::Y * 0.2,
+                radius,
+                1.3 * radius,
+            ),
+        );
     }
 
     let empty = |name: &str, x, z| json!({ "name": name, "translation": ground(Vec2::new(x, z)) });
     let mut lantern = empty("lantern", 7.0, 5.0);
     lantern["translation"][1] = json!(1.6);
     lantern["extensions"] = json!({ "KHR_lights_punctual": { "light": 0 } });
-    let empties = vec![empty("prefab sheepfold", 19.0, 4.0), empty("prefab sheepfold.001", 34.0, 13.0), lantern];
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/levels/fell.glb"), glb(&meshes, empties))
+    let empties = vec![
+        empty("prefab sheepfold", 19.0, 4.0),
+        empty("prefab sheepfold.001", 34.0, 13.0),
+        lantern,
+    ];
+    std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/levels/fell.glb"),
+        glb(&meshes, empties),
+    )
 }
 
 fn ground(at: Vec2) -> Vec3 {
@@ -65,11 +107,21 @@ fn ground(at: Vec2) -> Vec3 {
     let smooth = |share: f32| share * share * (3.0 - 2.0 * share);
     let outside = distance_outside(at);
     // The camera looks from the south, so no hill rises there.
-    let hills = outside * (0.22 + 0.14 * swell(at * 0.8) + 0.05 * random(at, 3)) * ramp(LAST.y + 2.0, LAST.y - 6.0, at.y);
+    let hills = outside
+        * (0.22 + 0.14 * swell(at * 0.8) + 0.05 * random(at, 3))
+        * ramp(LAST.y + 2.0, LAST.y - 6.0, at.y);
     // The crag has a sheer face to the west and the north, and a slope up from the south.
     let is_on_the_crag = at.x >= 45.0 + (at.y * 0.8).sin().round() && at.y >= 3.0;
-    let crag = if at.x >= 49.0 { ramp(17.0, 11.0, at.y) } else { ramp(12.0, 11.0, at.y) };
-    let mut height = 0.5 + 1.45 * smooth(ramp(12.0, 36.0, at.x)) + 0.1 * swell(at) + hills + 0.95 * crag * f32::from(is_on_the_crag);
+    let crag = if at.x >= 49.0 {
+        ramp(17.0, 11.0, at.y)
+    } else {
+        ramp(12.0, 11.0, at.y)
+    };
+    let mut height = 0.5
+        + 1.45 * smooth(ramp(12.0, 36.0, at.x))
+        + 0.1 * swell(at)
+        + hills
+        + 0.95 * crag * f32::from(is_on_the_crag);
     height -= 0.9 * smooth(ramp(4.8, 2.2, at.distance(TARN)));
     if at.x == 39.0 && at.y >= 4.0 {
         height = 0.9;
@@ -81,10 +133,13 @@ fn ground(at: Vec2) -> Vec3 {
 /// Returns the mesh and the colour of a triangle of ground.
 fn surface_of(triangle @ [a, b, c]: [Vec3; 3]) -> (&'static str, &'static str) {
     let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
-    let on_the_path = (middle.y - 8.5 - 1.2 * (middle.x * 0.22).sin()).abs() < 0.9 && middle.x < 38.0;
+    let on_the_path =
+        (middle.y - 8.5 - 1.2 * (middle.x * 0.22).sin()).abs() < 0.9 && middle.x < 38.0;
     match (b - a).cross(c - a).normalize().y {
         level if level < 0.82 => ("land", ROCK),
-        _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => ("difficult marsh", "#a39a6c"),
+        _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => {
+            ("difficult marsh", "#a39a6c")
+        }
         _ if on_the_path => ("land", "#c2b6a6"),
         _ => ("land", SNOW[(3.0 * random(middle * 3.0, 6)) as usize]),
     }
@@ -107,7 +162,11 @@ fn random(at: Vec2, salt: i32) -> f32 {
 
 fn quad(low: Vec2, high: Vec2, point: impl Fn(Vec2) -> Vec3) -> [[Vec3; 3]; 2] {
     let [a, b, c, d] = [low, low.with_y(high.y), high, low.with_x(high.x)].map(point);
-    if random(low, 7) < 0.5 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+    if random(low, 7) < 0.5 {
+        [[a, b, c], [a, c, d]]
+    } else {
+        [[a, b, d], [b, c, d]]
+    }
 }
 
 fn cone(foot: Vec3, radius: f32, height: f32) -> [[Vec3; 3]; 5] {
@@ -120,17 +179,24 @@ fn cone(foot: Vec3, radius: f32, height: f32) -> [[Vec3; 3]; 5] {
 
 /// Returns a binary glTF file of the meshes, and of the `nodes` that have none.
 fn glb(meshes: &Meshes, mut nodes: Vec<Value>) -> Vec<u8> {
-    let (mut bytes, mut accessors, mut materials, mut listed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut bytes, mut accessors, mut materials, mut listed) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (name, by_color) in meshes {
         let mut primitives = Vec::new();
         for (color, triangles) in by_color {
             let corners = triangles.as_flattened();
-            let [min, max] = [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick));
+            let [min, max] =
+                [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick));
             let linear = LinearRgba::from(Srgba::hex(color).expect("it is six hex digits"));
             primitives.push(json!({ "attributes": { "POSITION": accessors.len() }, "material": materials.len() }));
             materials.push(json!({ "pbrMetallicRoughness": { "baseColorFactor": linear.to_f32_array(), "metallicFactor": 0 } }));
             accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "type": "VEC3", "count": corners.len(), "min": min, "max": max }));
-            bytes.extend(corners.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
+            bytes.extend(
+                corners
+                    .iter()
+                    .flat_map(Vec3::to_array)
+                    .flat_map(f32::to_le_bytes),
+            );
         }
         nodes.push(json!({ "name": name, "mesh": listed.len() }));
         listed.push(json!({ "primitives": primitives }));
@@ -147,9 +213,24 @@ fn glb(meshes: &Meshes, mut nodes: Vec<Value>) -> Vec<u8> {
         "accessors": accessors,
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len(), "byteStride": 12 }],
         "buffers": [{ "byteLength": bytes.len() }],
-    }).to_string().into_bytes();
+    })
+    .to_string()
+    .into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
     let length = |length: usize| (length as u32).to_le_bytes();
-    let header = [*b"glTF", length(2), length(28 + text.len() + bytes.len()), length(text.len()), *b"JSON"];
-    [header.as_flattened(), &text, &length(bytes.len()), b"BIN\0", &bytes].concat()
+    let header = [
+        *b"glTF",
+        length(2),
+        length(28 + text.len() + bytes.len()),
+        length(text.len()),
+        *b"JSON",
+    ];
+    [
+        header.as_flattened(),
+        &text,
+        &length(bytes.len()),
+        b"BIN\0",
+        &bytes,
+    ]
+    .concat()
 }

@@ -35,11 +35,16 @@ impl ReplayCommand {
         let (steps, orders) = (replay.steps(), replay.orders.len());
         let recorded_panic = replay.panic.clone();
         let verdict = match (replay.has_checks(), replay.has_comparable_checks()) {
-            (true, true) => "all as recorded",
+            (true, true) => "all as recorded".into(),
             (true, false) => {
-                "all as recorded\nA replay of version 1 is checked by its orders alone."
+                let caveat = replay.first_walk_in_real_time().map_or(String::new(), |step| {
+        format!(" Paths in real time have changed since, so from step {step} it may go another way.")
+    });
+                format!(
+                    "all as recorded\nA replay of version 1 is checked by its orders alone.{caveat}"
+                )
             }
-            (false, _) => "with no checks to compare",
+            (false, _) => "with no checks to compare".into(),
         };
         let mut session = HeadlessSession::idle();
         if let Some(csv) = self.record.create()? {

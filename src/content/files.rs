@@ -230,7 +230,7 @@ pub(crate) fn builtin_levels(roots: &[PathBuf]) -> Vec<DataFile> {
 }
 
 /// Returns a model or an image that is embedded with the game's own levels.
-pub(super) fn beside_builtin_levels(name: &Path) -> Option<&'static [u8]> {
+pub(crate) fn beside_builtin_levels(name: &Path) -> Option<&'static [u8]> {
     Some(LEVELS.get_file(name)?.contents())
 }
 

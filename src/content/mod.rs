@@ -35,7 +35,8 @@ pub(crate) use character::Character;
 pub(crate) use confinement::Confinement;
 pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{
-    FileKind, FileTimes, file_name, links_out_of, owner_of_asset, playable_in, scan_folder,
+    FileKind, FileTimes, beside_builtin_levels, file_name, links_out_of, owner_of_asset,
+    playable_in, scan_folder,
 };
 pub(crate) use gltf::{GltfMesh, Triangle};
 pub(crate) use id::Id;

@@ -11,8 +11,9 @@ use super::schema::{self, FieldSchema};
 use super::{RecoveryDraft, RonTree, quoted};
 use crate::campaign::{DataFolder, slug};
 use crate::content::{
-    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, Source, UnsavedFile, builtin_path,
-    file_name, is_builtin, owner_of_asset, read_original, write_atomic, write_new,
+    Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, Source, UnsavedFile,
+    beside_builtin_levels, builtin_path, file_name, is_builtin, owner_of_asset, read_original,
+    write_atomic, write_new,
 };
 use crate::lint;
 
@@ -279,6 +280,7 @@ impl Document {
         let (bytes, old_path) = (self.encoded(), self.path.clone());
         if is_builtin(&self.path) || self.is_unnamed {
             let path = self.name_for_first_save(data)?;
+            self.copy_builtin_models(&path)?;
             write_new(&path, &bytes)?;
             (self.path, self.is_unnamed) = (std::path::absolute(&path).unwrap_or(path), false);
         } else {
@@ -290,6 +292,22 @@ impl Document {
         }
         (self.bytes, self.saved) = (Some(bytes), self.tree().text.clone());
         RecoveryDraft::discard(&old_path, data);
+        Ok(())
+    }
+
+    /// Copies the game's own glTF files that the ground names to where the level is being saved.
+    fn copy_builtin_models(&self, level: &Path) -> io::Result<()> {
+        for name in self
+            .tree()
+            .items("ground")
+            .iter()
+            .map(|shape| Path::new(shape.word_at("model")))
+        {
+            let copy = level.with_file_name(name);
+            if let Some(bytes) = beside_builtin_levels(name).filter(|_| !copy.exists()) {
+                write_new(&copy, bytes)?;
+            }
+        }
         Ok(())
     }
 

@@ -202,14 +202,16 @@ fn saves_replays_and_baked_levels_of_version_1_open_whole() {
 fn a_style_and_saves_and_replays_of_version_2_open_whole() {
     let folder = in_project("tests/fixtures/v2");
     assert_eq!(run_json(&folder, &["check", "."])["diagnostics"], json!([]));
-    for replay in [
-        "turns.replay.ron",
-        "live.replay.ron",
-        "reactions.replay.ron",
-    ] {
+    for replay in ["turns.replay.ron", "reactions.replay.ron"] {
         assert_eq!(
             run_json(&folder, &["replay", replay, "--verify"])["outcome"],
             "same"
         );
     }
+    // The paths of heroes in real time have changed since this one was recorded.
+    let live = crate::run(&folder, &["replay", "live.replay.ron", "--verify"]);
+    assert!(
+        live.stdout.starts_with(b"step 2 is the first that differs"),
+        "{live:?}"
+    );
 }

@@ -79,6 +79,24 @@ impl Replay {
         self.version != Version::FIRST
     }
 
+    /// Returns the step of the first order that sends heroes walking in real time. Their paths have changed
+    /// since version 1, whose replays cannot show whether that matters.
+    pub fn first_walk_in_real_time(&self) -> Option<usize> {
+        use crate::tactics::BattleOrder::{GiveStandingOrder, HoldPosition, Lead, Steer};
+        let walks = |order: &Order| {
+            matches!(
+                order,
+                Order::Battle(
+                    GiveStandingOrder { .. } | HoldPosition { .. } | Lead(_) | Steer { .. }
+                )
+            )
+        };
+        self.orders
+            .iter()
+            .find(|(_, order)| walks(order))
+            .map(|&(step, _)| step)
+    }
+
     pub fn steps(&self) -> usize {
         let last_order = self.orders.last().map_or(0, |&(step, _)| step);
         last_order.max(self.checks.0.len() + usize::from(self.panic.is_some()))

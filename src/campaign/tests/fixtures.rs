@@ -66,7 +66,7 @@ fn every_replay_verifies_and_ends_as_it_did() {
         ),
         (
             "v1-runs/played_live",
-            "The Doorway, round 6; health [27, 28, 24, 24]; 29 dead",
+            "The Doorway, round 6; health [30, 30, 24, 24]; 36 dead",
         ),
         (
             "v1-runs/played_site",

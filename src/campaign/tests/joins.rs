@@ -128,7 +128,7 @@ fn a_run_that_is_cut_by_saves_in_a_loading_zone_goes_on_the_same() {
 fn nobody_crosses_in_a_fight_or_into_a_level_that_is_not_joined() {
     let hunted = strip(
         0,
-        r#"combat: Live, enemies: [(kind: "draugr", at: (0, 0), alert: true)],"#,
+        r#"combat: Live, enemies: [(kind: "jotunn", at: (0, 0), alert: true)],"#,
     );
     for (west, east) in [
         (hunted, strip(10, "")),

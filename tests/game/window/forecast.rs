@@ -31,11 +31,18 @@ fn wounds(before: &Value, after: &Value) -> Value {
 fn what_is_forecast_under_the_pointer_is_what_the_round_costs() {
     let (mut window, start) = start();
     let cell = pixel_in(&start, "range", [5, 2]);
+    window.point(&start["battle"]["units"][0]["pixel"]);
+    let standing = window.until("a forecast for standing still", |seen| {
+        seen["battle"]["cursor"] == json!([1, 1]) && seen["battle"]["forecast"].is_array()
+    });
     window.point(&cell);
     let hovering = window.until("a forecast for the cell", |seen| {
         seen["battle"]["cursor"] == json!([5, 2]) && seen["battle"]["forecast"].is_array()
     });
-    assert_ne!(hovering["battle"]["forecast"], start["battle"]["forecast"]);
+    assert_ne!(
+        hovering["battle"]["forecast"],
+        standing["battle"]["forecast"]
+    );
     window.click(&cell);
     window.until("the move", |seen| {
         seen["battle"]["units"][0]["cell"] == json!([5, 2])

@@ -27,10 +27,17 @@ pub(super) fn spawn_due_waves(
     mut outcomes: MessageWriter<Outcome>,
 ) {
     if field.announced_waves().next().is_some() {
-        let newcomers = field.spawn_waves(&content);
-        form_packs(&mut field, &content, &newcomers);
+        let [waves, streams] = field.spawn_waves(&content);
+        form_packs(&mut field, &content, &waves);
+        elect(
+            &mut field,
+            &content,
+            &mut PollingStation::default(),
+            &streams,
+        );
+        let newcomers = waves.into_iter().chain(streams);
         outcomes.write(Outcome::Spawned(
-            newcomers.into_iter().map(|id| field[id].clone()).collect(),
+            newcomers.map(|id| field[id].clone()).collect(),
         ));
     }
 }

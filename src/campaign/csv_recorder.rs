@@ -143,7 +143,9 @@ fn activity(world: &World) -> &'static str {
         (Stage::Battle(Fight::Ambush(_)), ..) => "ambush",
         (Stage::Battle(_), ..) => "battle",
         (.., Some(Navigation::PartyResting { .. })) => "camping",
-        (.., Some(Navigation::OnLocation | Navigation::Stopped)) => "halted",
+        (.., Some(Navigation::OnLocation | Navigation::Stopped | Navigation::Waiting { .. })) => {
+            "halted"
+        }
         _ => "travelling",
     }
 }

@@ -110,9 +110,10 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
     };
     let fight = match campaign.stage {
         Stage::Battle(Fight::Site(id)) => site(id).map(Fight::Site),
-        Stage::Battle(Fight::Ambush(id)) => edit.encounter(id).map(Fight::Ambush),
+        Stage::Battle(Fight::Ambush(id)) => edit.fight(id).map(Fight::Ambush),
         _ => None,
     };
+    carried.meeting.take_if(|_| fight.is_none());
     carried.stage = fight.map_or_else(|| carried.stage_between_battles(world), Stage::Battle);
     carried
 }

@@ -13,7 +13,9 @@ mod loading_zones;
 mod persistent_objects;
 mod progress;
 mod replay;
+mod rewards;
 mod rewind;
+mod road_events;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -124,6 +126,10 @@ pub(crate) enum Order {
     },
     /// Takes back all that the party has done in this turn, once in a battle.
     RewindTurn,
+    /// Takes one of the relics that a victory has put on offer.
+    TakeReward(Id<Relic>),
+    /// Makes a choice at the event on the road, by its index among all the event's choices.
+    Choose(usize),
 }
 
 /// What a run is played with: its scenario and its seed.
@@ -136,7 +142,7 @@ pub(crate) struct RunConfig {
 impl Snapshot {
     fn initial(loaded: &LoadedScenario, seed: u64) -> Self {
         let journey = match &loaded.scenario {
-            Scenario::World(map) => Some(Journey::new(map.start, seed)),
+            Scenario::World(map) => Some(Journey::through(map, seed)),
             Scenario::Level(_) => None,
         };
         Self {

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Order;
 use super::persistent_objects::PersistentObjects;
 use super::rewind::rewind;
 use super::transitions::{Room, begin_battle, exit_battle};
+use super::{Order, RunConfig};
 use crate::content::{
     Character, Combat, Content, Difficulty, DoorLevels, Feat, GameContent, Id, LoadedScenario,
     LocationId, Relic, RelicHolder, Scenario, WorldMap,
 };
 use crate::overworld::{
-    Atlas, EncounterId, Journey, Navigation, PartyPlace, TravelOrder, TravelOutcome,
+    Atlas, EncounterId, Journey, Meeting, Navigation, PartyPlace, TravelOrder, TravelOutcome,
 };
 use crate::site::{Site, SiteOrder, Story};
 use crate::step::Queue;
@@ -54,6 +54,9 @@ pub(crate) struct Campaign {
     pub story: Story,
     #[serde(skip_serializing_if = "is_default")]
     pub room: Option<Room>,
+    /// The warband that the battle under way is against.
+    #[serde(skip_serializing_if = "is_default")]
+    pub meeting: Option<Meeting>,
 }
 
 /// The run as it was when the party last stopped on a location, which is where it falls back to.
@@ -92,6 +95,8 @@ pub(crate) struct RunTotals {
     pub battles: u32,
     pub rounds: u32,
     pub slain: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rewards_taken: u32,
 }
 
 impl ActiveScenario {
@@ -209,9 +214,8 @@ pub(super) struct OrderDropped(pub bool);
 pub(super) fn dispatch_order(
     mut commands: Commands,
     mut campaign: ResMut<Campaign>,
-    active: Res<ActiveScenario>,
-    content: Res<GameContent>,
-    journey: Option<ResMut<Journey>>,
+    (active, config, content): (Res<ActiveScenario>, Res<RunConfig>, Res<GameContent>),
+    (journey, atlas): (Option<ResMut<Journey>>, Option<Res<Atlas>>),
     (field, site): (Option<Res<Battlefield>>, Option<Res<Site>>),
     (mut orders, mut dropped): (ResMut<Queue<Order>>, ResMut<OrderDropped>),
     mut travel_orders: ResMut<Queue<TravelOrder>>,
@@ -246,7 +250,11 @@ pub(super) fn dispatch_order(
         (Stage::Overworld, Order::SetFeat { hero, feat, taken }, ..) => {
             if taken && campaign.may_take_feat(hero, &feat, &content) {
                 campaign.party[hero].refit(&content, |hero| hero.feats.push(feat));
-            } else if let Some(hero) = campaign.party.get_mut(hero).filter(|_| !taken) {
+            } else if let Some(hero) = campaign
+                .party
+                .get_mut(hero)
+                .filter(|_| !taken && atlas.is_some_and(|it| !it.world.are_feats_for_keeps()))
+            {
                 hero.refit(&content, |hero| hero.feats.retain(|other| *other != feat));
             } else {
                 dropped.0 = true;
@@ -258,6 +266,14 @@ pub(super) fn dispatch_order(
             campaign.party[from]
                 .refit(&content, |hero| hero.relics.retain(|other| *other != relic));
             campaign.party[to].refit(&content, |hero| hero.relics.push(relic));
+        }
+        (Stage::Overworld, Order::TakeReward(relic), ..) if let Some(atlas) = &atlas => {
+            dropped.0 = !campaign.take_reward(&relic, &atlas.world, config.seed, &content);
+        }
+        (Stage::Overworld, Order::Choose(choice), Some(mut journey), _)
+            if let Some(atlas) = &atlas =>
+        {
+            dropped.0 = !campaign.choose(choice, &mut journey, atlas, &content);
         }
         (Stage::Battle(_), Order::Battle(order), ..) => battle_orders.push_back(order),
         (Stage::Battle(_), Order::Site(order), ..) if site.is_some() => {
@@ -278,6 +294,7 @@ pub(super) fn dispatch_order(
             (campaign.tally, campaign.objects) = (fallback.tally, fallback.objects);
             (campaign.stage, campaign.story, campaign.room) =
                 (Stage::Overworld, fallback.story, None);
+            campaign.meeting = None;
             commands.queue(exit_battle);
         }
         (Stage::Battle(fight), Order::MoveOn, ..) if campaign.has_more_to_win(fight, &active) => {

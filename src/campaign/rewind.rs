@@ -61,7 +61,10 @@ fn remember_turn_start(
     site: Option<Res<Site>>,
 ) {
     let is_part_of_the_turn = match orders.front() {
-        Some(Order::Battle(order)) => *order != BattleOrder::EndTurn,
+        Some(Order::Battle(order)) => !matches!(
+            order,
+            BattleOrder::EndTurn | BattleOrder::Deploy { .. } | BattleOrder::EndDeployment
+        ),
         order => matches!(order, Some(Order::Site(_))),
     };
     if is_part_of_the_turn && field.phase == Phase::Party && !field.has_rewound {

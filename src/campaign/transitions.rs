@@ -12,7 +12,7 @@ use crate::ai::form_initial_packs;
 use crate::content::RoadId;
 use crate::content::{
     Character, Content, GameContent, Id, InteractableKind, Level, Relic, RelicHolder, Scenario,
-    Side, Spawn,
+    Side, Spawn, Warband,
 };
 use crate::grid::Cell;
 use crate::grid::Grid;
@@ -41,9 +41,7 @@ impl ActiveScenario {
         match (&self.scenario, fight) {
             (Scenario::Level(level), _) => Some(level),
             (Scenario::World(world), Fight::Site(site)) => world[site].level.as_ref(),
-            (Scenario::World(world), Fight::Ambush(id)) => {
-                Some(&world[id.road].encounters[id.index].level)
-            }
+            (Scenario::World(world), Fight::Ambush(id)) => id.level(world),
             (Scenario::World(_), Fight::Level) => None,
         }
         .expect("a fight is only begun where there is a level")
@@ -68,6 +66,14 @@ impl Campaign {
             || active.entrance(fight),
             |room| &active.door_levels[&room.name],
         )
+    }
+
+    /// Returns the warband that the battle under way is against.
+    pub fn warband<'a>(&self, active: &'a ActiveScenario) -> Option<&'a Warband> {
+        let Scenario::World(world) = &active.scenario else {
+            return None;
+        };
+        world.warbands.get(self.meeting?.warband)
     }
 
     /// Whether the doors of this level lead to one that is yet to be won.
@@ -98,7 +104,12 @@ impl Campaign {
                         })
                     })
                 });
-                world.sites().map(Fight::Site).chain(ambushes).collect()
+                let has_a_level = |fight: &Fight| matches!(*fight, Fight::Ambush(id) if id.level(world).is_some());
+                world
+                    .sites()
+                    .map(Fight::Site)
+                    .chain(ambushes.filter(has_a_level))
+                    .collect()
             }
         };
         let visits_of = |fight| {
@@ -178,7 +189,18 @@ impl Campaign {
         self.objects.restore_units(&visit, &mut field);
         self.objects.restore_progress(&visit, &mut field);
         form_initial_packs(&mut field, content);
+        for company in self
+            .warband(active)
+            .filter(|_| self.room.is_none())
+            .iter()
+            .flat_map(|it| &it.enemies)
+        {
+            field.join_first_pack(&company.kind, company.count, content);
+        }
         field.grow_packs(self.growth, content);
+        if !matches!(fight, Fight::Ambush(_)) || self.meeting.is_some_and(|it| it.is_chosen) {
+            field.offer_deployment(content);
+        }
         (field, site)
     }
 
@@ -235,7 +257,7 @@ impl Campaign {
             self.cleared.insert(site);
         }
         self.objects.forget_temporary_levels();
-        self.room = None;
+        (self.room, self.meeting) = (None, None);
         self.stage = match &active.scenario {
             Scenario::World(world) => self.stage_between_battles(world),
             Scenario::Level(_) => Stage::Won,
@@ -355,8 +377,11 @@ pub(super) fn exit_battle(world: &mut World) {
 
 pub(super) fn begin_ambush(mut commands: Commands, mut outcomes: MessageReader<TravelOutcome>) {
     for &outcome in outcomes.read() {
-        if let TravelOutcome::Ambushed(id) = outcome {
-            commands.queue(move |world: &mut World| begin_battle(world, Fight::Ambush(id)));
+        if let TravelOutcome::Ambushed(id, meeting) = outcome {
+            commands.queue(move |world: &mut World| {
+                world.resource_mut::<Campaign>().meeting = meeting;
+                begin_battle(world, Fight::Ambush(id))
+            });
         }
     }
 }

@@ -124,13 +124,16 @@ impl SimCommand {
             self.rounds,
             |session, outcomes, next| {
                 run.record_step(session, outcomes);
+                let ends_the_turn = next == Some(&Order::Battle(BattleOrder::EndTurn));
+                if let Some(field) = session.field().filter(|_| ends_the_turn) {
+                    run.record_turn(field);
+                }
                 let Some(trace) = &mut trace else {
                     return Ok(());
                 };
                 outcomes
                     .iter()
                     .try_for_each(|outcome| trace.write(seed, outcome))?;
-                let ends_the_turn = next == Some(&Order::Battle(BattleOrder::EndTurn));
                 let situation = ends_the_turn
                     .then(|| Situation::of(session.world()))
                     .flatten();

@@ -1,14 +1,14 @@
 //! The statistics that `sim` gathers from each run, and the tables that it makes of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use crate::ai::AiCounters;
 use crate::campaign::HeadlessSession;
-use crate::content::{Id, Skill};
+use crate::content::{Id, Side, Skill};
 use crate::site::CurrentLevel;
-use crate::tactics::{Outcome, Verdict};
+use crate::tactics::{Battlefield, Outcome, Verdict};
 
 #[derive(Default, Serialize)]
 pub(super) struct RunStats {
@@ -29,6 +29,16 @@ pub(super) struct RunStats {
     battles: Vec<BattleStats>,
     /// How often the heroes used each skill.
     skills: BTreeMap<Id<Skill>, u32>,
+    /// The damage that each of the heroes' skills dealt to enemies, and that all else did.
+    damage_by_skill: BTreeMap<Id<Skill>, u64>,
+    other_damage: u64,
+    /// The turns that heroes had once a fight was joined, and those in which they used no skill.
+    hero_turns: u32,
+    idle_turns: u32,
+    #[serde(skip)]
+    is_joined: bool,
+    #[serde(skip)]
+    last_skill: Id<Skill>,
     #[serde(skip)]
     heroes: u32,
     #[serde(skip)]
@@ -60,6 +70,14 @@ impl RunStats {
         }
     }
 
+    /// Counts the heroes' turns, as the party is about to end its own.
+    pub fn record_turn(&mut self, field: &Battlefield) {
+        for hero in field.heroes().filter(|_| self.is_joined) {
+            self.hero_turns += 1;
+            self.idle_turns += u32::from(!hero.has_acted);
+        }
+    }
+
     /// Adds one step's outcomes to the statistics.
     pub fn record_step(&mut self, session: &HeadlessSession, outcomes: &[Outcome]) {
         let Some(field) = session.field() else { return };
@@ -67,6 +85,7 @@ impl RunStats {
             if let Outcome::Began(opening) = outcome {
                 self.heroes = opening.heroes().count() as u32;
                 self.explored_before = self.rounds_explored;
+                self.is_joined = false;
                 self.enemies += opening.enemies().count();
                 self.leaders += opening.enemies().filter(|unit| unit.is_leader()).count();
                 let level = session.world().resource::<CurrentLevel>().name.clone();
@@ -86,11 +105,25 @@ impl RunStats {
             }
             match outcome {
                 &Outcome::Damaged { unit, amount, .. } if unit.0 < self.heroes => {
+                    self.is_joined = true;
                     self.damage_taken += u64::from(amount);
                     battle.damage_taken += u64::from(amount);
                 }
                 Outcome::UsedSkill { unit, skill, .. } if unit.0 < self.heroes => {
-                    *self.skills.entry(skill.clone()).or_default() += 1
+                    *self.skills.entry(skill.clone()).or_default() += 1;
+                    self.last_skill = skill.clone();
+                }
+                &Outcome::Damaged {
+                    unit, amount, by, ..
+                } if field[unit].side == Side::Enemy => {
+                    self.is_joined = true;
+                    *match by.filter(|by| by.0 < self.heroes) {
+                        Some(_) => self
+                            .damage_by_skill
+                            .entry(self.last_skill.clone())
+                            .or_default(),
+                        None => &mut self.other_damage,
+                    } += u64::from(amount);
                 }
                 &Outcome::Ended(verdict) => battle.outcome = word_for(Some(verdict)),
                 _ => {}
@@ -183,16 +216,26 @@ fn by_level(runs: &[RunStats]) -> String {
 }
 
 fn by_skill(runs: &[RunStats]) -> String {
-    let mut uses = BTreeMap::<&Id<Skill>, u32>::new();
-    for (skill, count) in runs.iter().flat_map(|run| &run.skills) {
-        *uses.entry(skill).or_default() += count;
+    let sum = |value: &dyn Fn(&RunStats) -> u64| runs.iter().map(value).sum::<u64>() as f64;
+    let all_damage =
+        sum(&|run| run.other_damage + run.damage_by_skill.values().sum::<u64>()).max(1.0);
+    let skills: BTreeSet<_> = runs.iter().flat_map(|run| run.skills.keys()).collect();
+    let mut text = format!("{:<28}  uses a run  of all damage\n", "skill");
+    for skill in skills {
+        let uses =
+            sum(&|run| run.skills.get(skill).copied().unwrap_or(0).into()) / runs.len() as f64;
+        let share =
+            100.0 * sum(&|run| run.damage_by_skill.get(skill).copied().unwrap_or(0)) / all_damage;
+        text += &format!("{:<28}  {uses:>10.1}  {share:>12.0}%\n", skill.as_str());
     }
-    let mut text = format!("{:<28}  uses a run\n", "skill");
-    for (skill, count) in uses {
+    let (idle, turns) = (
+        sum(&|run| run.idle_turns.into()),
+        sum(&|run| run.hero_turns.into()),
+    );
+    if turns > 0.0 {
         text += &format!(
-            "{:<28}  {:>10.1}\n",
-            skill.as_str(),
-            f64::from(count) / runs.len() as f64
+            "heroes used no skill in {:.0}% of their turns\n",
+            100.0 * idle / turns
         );
     }
     text

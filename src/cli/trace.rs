@@ -171,6 +171,7 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }
+        | Outcome::Deployed { .. }
         | Outcome::Cued(_)
         | Outcome::Recoiled { .. }
         | Outcome::FoundNoPath { .. }

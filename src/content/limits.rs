@@ -44,3 +44,7 @@ pub(crate) const POINTS: u32 = 100;
 pub(crate) const REACTIONS_PER_ROUND: u32 = 100;
 /// The limit on a level's objectives, all of which the top bar must have room for.
 pub(crate) const OBJECTIVES: usize = 8;
+
+/// The limit on a world's warbands, each of which is looked at in every step of travel.
+pub(crate) const WARBANDS: usize = 64;
+pub(crate) const PROVISIONS: u32 = 1_000;

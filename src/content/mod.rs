@@ -60,5 +60,8 @@ pub(crate) use unsaved::{UnsavedFile, read_original};
 pub(crate) use wording::{counted, printable, unknown};
 #[cfg(test)]
 pub(crate) use world::WorldFile;
-pub(crate) use world::{Location, LocationId, RoadId, RoadKind, SceneryFeature, WorldMap};
+pub(crate) use world::{
+    EventChoice, Location, LocationId, RoadAction, RoadEvent, RoadId, RoadKind, SceneryFeature,
+    Warband, WorldMap,
+};
 pub(crate) use write::{to_ron, write_atomic, write_new};

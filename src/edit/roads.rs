@@ -18,6 +18,38 @@ pub(crate) struct RoadCurve {
 }
 
 impl RoadCurve {
+    /// Returns the length of the curve up to each sample.
+    fn lengths(&self) -> Vec<f32> {
+        let steps = self
+            .samples
+            .windows(2)
+            .map(|pair| pair[0].distance(pair[1]));
+        [0.0]
+            .into_iter()
+            .chain(steps)
+            .scan(0.0, |sum, step| {
+                *sum += step;
+                Some(*sum)
+            })
+            .collect()
+    }
+
+    /// Returns the fraction of the curve's length at which it comes nearest to a point.
+    pub fn fraction_at(&self, point: Vec2) -> f32 {
+        let (lengths, gap) = (self.lengths(), |i: &usize| self.samples[*i].distance(point));
+        let nearest = (0..lengths.len())
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            .unwrap_or(0);
+        lengths[nearest] / lengths[lengths.len() - 1].max(f32::MIN_POSITIVE)
+    }
+
+    pub fn point_at(&self, fraction: f32) -> Vec2 {
+        let lengths = self.lengths();
+        let passed =
+            lengths.partition_point(|&length| length < fraction * lengths[lengths.len() - 1]);
+        self.samples[passed.min(lengths.len() - 1)]
+    }
+
     pub fn middle(&self) -> Vec2 {
         self.samples[self.samples.len() / 2]
     }
@@ -116,19 +148,62 @@ impl RonTree {
         self.insert(&format!("roads.{road}.via"), segment, &pair(at))
     }
 
+    /// Adds an event, and puts it on a road at the point nearest to `at`.
+    pub fn add_event(&mut self, road: usize, at: Vec2) -> String {
+        let is_free = |id: &String| self.items("events").iter().all(|it| it.word_at("id") != id);
+        let id = (1..)
+            .map(|n| format!("event_{n}"))
+            .find(is_free)
+            .expect("the names never run out");
+        self.add_encounter(road, at, "Event", &format!("id: {}", quoted(&id)));
+        let choices =
+            r#"[(text: "Stop and help.", deeds: [Hours(4), Points(1)]), (text: "Go on.")]"#;
+        self.push("events", &format!(r#"(id: "{id}", title: "An event", text: "Someone waits by the road.", choices: {choices})"#))
+    }
+
+    pub fn add_encounter(&mut self, road: usize, at: Vec2, variant: &str, fields: &str) -> String {
+        let fraction = self.curve(road).map_or(0.5, |curve| curve.fraction_at(at));
+        self.push(
+            &format!("roads.{road}.encounters"),
+            &format!("{variant}(at: {fraction:.2}, {fields})"),
+        )
+    }
+
+    /// Adds a warband that sets out from a location, and a battleground if the world has none.
+    pub fn add_warband(&mut self, from: usize) -> String {
+        if self.get("battleground").is_none() {
+            self.set("battleground", r#""builtin:ambush""#);
+        }
+        let (name, from) = (
+            quoted(&format!("Warband of {}", self.name_of(from))),
+            quoted(self.id_of(from)),
+        );
+        self.push(
+            "warbands",
+            &format!(r#"(name: {name}, from: {from}, enemies: [(kind: "draugr", count: 12)])"#),
+        )
+    }
+
     /// Removes a location with its roads. The last location stays, since a world starts somewhere.
     pub fn remove_location(&mut self, location: usize) {
         if self.items("locations").len() < 2 || location >= self.items("locations").len() {
             return;
         }
-        // A road is removed whole, but an `after` list loses only this one site.
+        // A road or a warband is removed whole, but a list of places loses only this one.
         let mut references = self.references_to(location);
         for path in references
             .iter_mut()
-            .filter(|path| path.starts_with("roads."))
+            .filter(|path| path.starts_with("roads.") || path.ends_with(".from"))
         {
             path.truncate(path.rfind('.').unwrap_or(path.len()));
         }
+        // A warband that goes takes its raids with it.
+        let whole = references.clone();
+        references.retain(|path| {
+            !whole
+                .iter()
+                .any(|other| path.starts_with(&format!("{other}.")))
+        });
         references.dedup();
         let other = quoted(self.id_of(usize::from(location == 0)));
         for path in references.iter().rev() {
@@ -169,7 +244,9 @@ impl RonTree {
         self.items("locations")
             .iter()
             .chain(encounters)
-            .filter_map(|it| Some(it.get("level")?.word.clone()))
+            .filter_map(|it| it.get("level"))
+            .chain(self.get("battleground"))
+            .map(|level| level.word.clone())
             .collect()
     }
 

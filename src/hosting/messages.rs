@@ -116,6 +116,12 @@ pub enum TravelMessage {
         /// The name of the encounter's level.
         level: String,
     },
+    /// An event stopped the party on the road. The next order leaves it unanswered.
+    #[non_exhaustive]
+    Halted {
+        /// The event's id.
+        event: String,
+    },
     /// The party's camp is over, and its heroes are healed.
     Rested,
     /// An order was legal when it was given, but no longer when its step came.
@@ -130,15 +136,21 @@ fn publish_travel(
     mut outcomes: MessageReader<TravelOutcome>,
     mut messages: MessageWriter<TravelMessage>,
 ) {
-    messages.write_batch(outcomes.read().map(|outcome| match *outcome {
-        TravelOutcome::Arrived(id) => TravelMessage::Arrived {
-            location: atlas.world[id].id.to_string(),
-        },
-        TravelOutcome::Ambushed(id) => TravelMessage::Ambushed {
-            level: atlas.world[id.road].encounters[id.index].level.name.clone(),
-        },
-        TravelOutcome::Rested => TravelMessage::Rested,
-        TravelOutcome::Refused(refusal) => TravelMessage::Refused(Error::new(refusal)),
+    messages.write_batch(outcomes.read().filter_map(|outcome| {
+        Some(match *outcome {
+            TravelOutcome::Arrived(id) => TravelMessage::Arrived {
+                location: atlas.world[id].id.to_string(),
+            },
+            TravelOutcome::Ambushed(id, _) => TravelMessage::Ambushed {
+                level: id.level(&atlas.world)?.name.clone(),
+            },
+            TravelOutcome::EventBegan(event) => TravelMessage::Halted {
+                event: atlas.world.events[event].id.to_string(),
+            },
+            TravelOutcome::WarbandSetOut(_) | TravelOutcome::VillageLost(_) => return None,
+            TravelOutcome::Rested => TravelMessage::Rested,
+            TravelOutcome::Refused(refusal) => TravelMessage::Refused(Error::new(refusal)),
+        })
     }));
 }
 
@@ -169,6 +181,7 @@ fn publish_battle(
                 }
             }
             Outcome::MoveUndone { unit, to }
+            | Outcome::Deployed { unit, to }
             | Outcome::Leapt { unit, to, .. }
             | Outcome::KnockedBack { unit, to, .. }
             | Outcome::Slipped { unit, to, .. } => BattleMessage::Moved { unit, to },

@@ -90,7 +90,7 @@ impl LevelLinter<'_> {
                 }
             }
         }
-        for (i, wave) in level.waves.iter().enumerate() {
+        for (i, wave) in level.origin.file.waves.iter().enumerate() {
             for (j, entry) in wave.enemies.iter().enumerate() {
                 self.enemy(entry.group(), format!("waves.{i}.enemies.{j}.at"));
             }
@@ -115,7 +115,7 @@ impl LevelLinter<'_> {
 
     fn places(&mut self) {
         let level = self.level;
-        for (i, wave) in level.waves.iter().enumerate() {
+        for (i, wave) in level.origin.file.waves.iter().enumerate() {
             if let WaveTiming::Entering { at, radius } = wave.when {
                 self.place(at, radius, "trigger", format!("waves.{i}.when"));
             }

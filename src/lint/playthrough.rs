@@ -132,7 +132,7 @@ impl<'a> Playthrough<'a> {
                 entries.extend(
                     road.encounters
                         .iter()
-                        .map(|encounter| (&*encounter.level, None)),
+                        .filter_map(|encounter| Some((&**encounter.level.as_ref()?, None))),
                 );
                 if self.locations.insert(end) {
                     ahead.extend(&roads[end.0]);

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::content::{
-    Flag, Flags, Id, Level, LoadedScenario, NeighbourFlags, Report, Scenario, unknown,
+    Flag, Flags, Id, Level, LoadedScenario, NeighbourFlags, Report, RoadAction, Scenario, unknown,
 };
 
 /// The story flags that some deed sets, whether or not it can be reached.
 pub(super) struct FlagSources {
     in_scenario: BTreeSet<Id<Flag>>,
-    /// The flags that a level played by itself waits for, and that only a level beside it sets.
+    /// The flags that a world's events set, or that a level played by itself waits for and only a level beside it sets.
     pub from_elsewhere: BTreeSet<Id<Flag>>,
 }
 
@@ -25,7 +25,7 @@ impl FlagSources {
             .flat_map(|level| level.origin.file.flags_set())
             .cloned()
             .collect();
-        let mut from_elsewhere = BTreeSet::new();
+        let mut from_elsewhere = set_by_events(&loaded.scenario);
         for level in levels
             .iter()
             .filter(|_| matches!(loaded.scenario, Scenario::Level(_)))
@@ -90,4 +90,24 @@ impl FlagSources {
 pub(super) fn switched_flags(level: &Level) -> BTreeSet<&str> {
     let switches = level.things.iter().filter_map(|thing| thing.is.sets());
     switches.map(Id::as_str).collect()
+}
+
+fn set_by_events(scenario: &Scenario) -> BTreeSet<Id<Flag>> {
+    let Scenario::World(world) = scenario else {
+        return BTreeSet::new();
+    };
+    let actions = world
+        .events
+        .iter()
+        .flat_map(|event| &event.choices)
+        .flat_map(|choice| &choice.deeds);
+    actions
+        .filter_map(|action| {
+            if let RoadAction::Set(flag) = action {
+                Some(flag.clone())
+            } else {
+                None
+            }
+        })
+        .collect()
 }

@@ -20,6 +20,7 @@ pub(super) fn check(
     check_roads(world, playthrough, flags, &mut report);
     check_locations(world, playthrough, &mut report);
     check_heroes(world, door_levels, &mut report);
+    check_events(world, flags, &mut report);
     report.finish(&world.source, diagnostics);
 }
 
@@ -101,6 +102,36 @@ fn check_heroes(world: &WorldMap, door_levels: &DoorLevels, report: &mut Report)
                 "party",
                 format!("the world's `party` leaves out a hero of the level `{name}`: `{kinds}`"),
             );
+        }
+    }
+}
+
+/// Warns of each event that nothing leads to, and of each flag that a choice waits for in vain.
+fn check_events(world: &WorldMap, flags: &FlagSources, report: &mut Report) {
+    let on_roads = world
+        .roads
+        .iter()
+        .flat_map(|road| &road.encounters)
+        .filter_map(|it| it.event);
+    let placed: BTreeSet<_> = on_roads
+        .chain(world.locations.iter().filter_map(|it| it.event))
+        .collect();
+    for (i, event) in world.events.iter().enumerate() {
+        if !placed.contains(&i) {
+            report.warning(
+                format!("events.{i}.id"),
+                "no road or location has this event",
+            );
+        }
+        for (j, choice) in event.choices.iter().enumerate() {
+            for (k, (flag, _)) in choice.when.terms().enumerate() {
+                flags.check(
+                    flag,
+                    &BTreeSet::new(),
+                    &format!("events.{i}.choices.{j}.when.{k}"),
+                    report,
+                );
+            }
         }
     }
 }

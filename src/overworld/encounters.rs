@@ -1,6 +1,7 @@
 //! Encounters on the road. They depend on distance and daylight, never on the length of a step.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bevy::math::ops;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -8,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::Atlas;
-use crate::content::RoadId;
+use crate::content::{Level, RoadId, WorldMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +17,18 @@ pub(crate) struct EncounterId {
     pub road: RoadId,
     /// The index among that road's encounters.
     pub index: usize,
+}
+
+impl EncounterId {
+    pub fn level(self, world: &WorldMap) -> Option<&Arc<Level>> {
+        world
+            .roads
+            .get(self.road.0)?
+            .encounters
+            .get(self.index)?
+            .level
+            .as_ref()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

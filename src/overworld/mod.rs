@@ -1,4 +1,4 @@
-//! Travel between locations: roads, routes, the navigation states and encounters.
+//! Travel between locations: roads, routes, the navigation states, encounters and warbands.
 //!
 //! It does not know that battles exist. An encounter stops the party and is reported.
 
@@ -7,19 +7,22 @@ mod daytime;
 mod encounters;
 mod journey;
 mod navigation;
+mod outlook;
 mod spline;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod warbands;
 
 pub(crate) use atlas::{Atlas, Leg, PartyPlace, Route};
 use bevy::prelude::*;
 pub(crate) use daytime::Daytime;
 pub(crate) use encounters::EncounterId;
 pub(crate) use journey::{Journey, TravelOutcome};
-pub(crate) use navigation::{Navigation, TravelOrder, TravelRefusal};
+pub(crate) use navigation::{Navigation, TravelOrder, TravelRefusal, WAIT_HOURS};
 pub(crate) use spline::Spline;
 pub(crate) use validate::WorldEdit;
+pub(crate) use warbands::Meeting;
 
 use crate::content::GameContent;
 use crate::step::{Queue, Step, StepSystems, TICKS_PER_SECOND};
@@ -56,7 +59,7 @@ fn travel(
     let hours_a_second = match journey.navigation {
         Navigation::OnLocation | Navigation::Stopped => return,
         Navigation::TravelingConnection | Navigation::TravelingPath => atlas.world.pace,
-        Navigation::PartyResting { .. } => camp_hours / REST_SECONDS,
+        Navigation::PartyResting { .. } | Navigation::Waiting { .. } => camp_hours / REST_SECONDS,
     };
     outcomes
         .write_batch(journey.advance_time(&atlas, hours_a_second / f64::from(TICKS_PER_SECOND)));

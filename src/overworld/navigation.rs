@@ -8,6 +8,9 @@ use thiserror::Error;
 use super::{Atlas, Journey, Leg, PartyPlace};
 use crate::content::LocationId;
 
+/// The hours that one order to wait lets pass.
+pub(crate) const WAIT_HOURS: f64 = 4.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Navigation {
@@ -20,6 +23,11 @@ pub(crate) enum Navigation {
     /// The party stands on a road, and remembers its goal.
     Stopped,
     PartyResting {
+        #[serde(default)]
+        until: f64,
+    },
+    /// The party lets time pass, on its feet.
+    Waiting {
         #[serde(default)]
         until: f64,
     },
@@ -42,6 +50,7 @@ pub(crate) enum TravelOrder {
     Camp,
     /// Skips to whatever ends the present stretch of travel or rest.
     Skip,
+    Wait,
 }
 
 /// Why a travel order was refused. The text of each variant is shown to the player.
@@ -55,6 +64,8 @@ pub(crate) enum TravelRefusal {
     Resting,
     #[error("The party cannot do that now")]
     NotNow,
+    #[error("The party has no provisions left to camp on")]
+    NoProvisions,
 }
 
 impl Journey {
@@ -71,6 +82,7 @@ impl Journey {
         self.navigation = match (self.navigation, order) {
             (navigation, Skip) => navigation,
             (PartyResting { .. }, _) => return Err(TravelRefusal::Resting),
+            (Waiting { .. }, _) => return Err(TravelRefusal::NotNow),
             (OnLocation, TakeRoad(leg)) => {
                 let starts_here = matches!(self.place, PartyPlace::At(here) if atlas.legs_from(here).any(|from_here| from_here == leg));
                 if !starts_here {
@@ -89,17 +101,38 @@ impl Journey {
             (TravelingConnection | TravelingPath, Stop) => Stopped,
             (Stopped, GoOn) => self.set_out(atlas, self.legs.clone()),
             (Stopped, TurnBack) => self.set_out(atlas, vec![self.legs[0].reversed()]),
+            (OnLocation | Stopped, Camp) if self.provisions == Some(0) => {
+                return Err(TravelRefusal::NoProvisions);
+            }
             (OnLocation | Stopped, Camp) => PartyResting {
                 until: self.hours + camp_hours,
             },
+            (OnLocation | Stopped, Wait) => Waiting {
+                until: self.hours + WAIT_HOURS,
+            },
             (OnLocation, Stop | GoOn | TurnBack)
-            | (TravelingConnection | TravelingPath, TakeRoad(_) | GoOn | TurnBack | Camp)
+            | (TravelingConnection | TravelingPath, TakeRoad(_) | GoOn | TurnBack | Camp | Wait)
             | (Stopped, TakeRoad(_) | Stop) => return Err(TravelRefusal::NotNow),
         };
+        // A party that goes on has turned its back on the event.
+        self.event.take_if(|_| order != Skip);
         Ok(())
     }
 
-    fn set_out(&mut self, atlas: &Atlas, legs: Vec<Leg>) -> Navigation {
+    /// Returns the state in which the party waits for an order.
+    fn halted(&self) -> Navigation {
+        if self.legs.is_empty() {
+            Navigation::OnLocation
+        } else {
+            Navigation::Stopped
+        }
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.navigation = self.halted();
+    }
+
+    pub(super) fn set_out(&mut self, atlas: &Atlas, legs: Vec<Leg>) -> Navigation {
         self.legs = legs;
         self.step_onto_road(atlas);
         if self.legs.len() == 1 {

@@ -216,7 +216,7 @@ fn ambushes(atlas: &Atlas, hours: f64) -> Vec<f64> {
     let mut journey = set_out(atlas, TravelOrder::TakeRoad(TRACK));
     let mut places = Vec::new();
     while journey.navigation != Navigation::OnLocation {
-        if let Some(TravelOutcome::Ambushed(_)) = journey.advance_time(atlas, hours) {
+        if let Some(TravelOutcome::Ambushed(_, _)) = journey.advance_time(atlas, hours) {
             places.push(atlas.position(journey.place).x.into());
             journey
                 .apply_order(atlas, TravelOrder::GoOn, CAMP_HOURS)

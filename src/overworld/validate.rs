@@ -1,7 +1,8 @@
 //! Validates a journey that was read from a save, and carries one over an edit of its world.
 
+use super::warbands::March;
 use super::{EncounterId, Journey, Leg, Navigation, PartyPlace};
-use crate::content::{LocationId, Report, RoadId, WorldMap};
+use crate::content::{LocationId, Report, RoadId, Warband, WorldMap, limits};
 
 /// Beyond this many hours, a tick would be lost in the rounding.
 const MAX_HOURS: f64 = 1e12;
@@ -12,6 +13,7 @@ impl Journey {
         if lacks("fortune") {
             self.encounters = initial.encounters.clone();
         }
+
         if lacks("place") {
             (self.place, self.navigation) = (initial.place, initial.navigation);
             self.legs.clear();
@@ -28,8 +30,16 @@ impl Journey {
             }
         }
         match &mut self.navigation {
-            Navigation::PartyResting { until } if lacks("navigation.until") => *until = self.hours,
-            Navigation::PartyResting { until } if lacks("hours") => self.hours = *until,
+            Navigation::PartyResting { until } | Navigation::Waiting { until }
+                if lacks("navigation.until") =>
+            {
+                *until = self.hours
+            }
+            Navigation::PartyResting { until } | Navigation::Waiting { until }
+                if lacks("hours") =>
+            {
+                self.hours = *until
+            }
             _ => {}
         }
     }
@@ -54,7 +64,9 @@ impl Journey {
             "this is neither a location, nor on the first of `legs`",
         );
         let suits = match self.navigation {
-            Navigation::PartyResting { until } => (0.0..=241.0).contains(&(until - self.hours)),
+            Navigation::PartyResting { until } | Navigation::Waiting { until } => {
+                (0.0..=241.0).contains(&(until - self.hours))
+            }
             navigation => (navigation == Navigation::OnLocation) == self.legs.is_empty(),
         };
         report.require(
@@ -62,6 +74,88 @@ impl Journey {
             at("navigation"),
             "this does not suit the party's place or hour",
         );
+        report.within(
+            at("provisions"),
+            self.provisions.unwrap_or(0),
+            0..=limits::PROVISIONS,
+        );
+        report.require(
+            self.event.is_none_or(|event| event < world.events.len()),
+            at("event"),
+            "the world has no such event",
+        );
+        let is_a_place = |place: &LocationId| place.0 < world.locations.len();
+        report.require(
+            self.visited.iter().all(is_a_place),
+            at("visited"),
+            "the world has no such location",
+        );
+        report.require(
+            self.lost.iter().all(is_a_place),
+            at("lost"),
+            "the world has no such location",
+        );
+        let is_possible = |march: &March| {
+            is_a_place(&march.from)
+                && march.leg.is_none_or(|leg| leg.road.0 < world.roads.len())
+                && [march.covered, march.since]
+                    .iter()
+                    .all(|number| (0.0..=MAX_HOURS).contains(number))
+        };
+        let are_the_worlds =
+            self.marches.len() <= world.warbands.len() && self.marches.iter().all(is_possible);
+        report.require(
+            are_the_worlds,
+            at("marches"),
+            "the world's warbands cannot be marching so",
+        );
+    }
+
+    /// Carries the provisions, the villages, the open event and the warbands over an edit. A warband whose road
+    /// is gone begins its march again.
+    fn carry_stakes(&mut self, edit: &WorldEdit) {
+        let (before, after) = (edit.before, edit.after);
+        self.provisions = after
+            .provisions
+            .map(|first| self.provisions.unwrap_or(first));
+        for places in [&mut self.visited, &mut self.lost] {
+            *places = places
+                .iter()
+                .filter_map(|&place| edit.location(place))
+                .collect();
+        }
+        self.event = self.event.and_then(|i| {
+            after
+                .events
+                .iter()
+                .position(|it| it.id == before.events[i].id)
+        });
+        let carry = |warband: &Warband| {
+            let march = *self.marches.get(
+                before
+                    .warbands
+                    .iter()
+                    .position(|it| it.name == warband.name)?,
+            )?;
+            let leg = march.leg.filter(|_| !march.is_beaten).map(|leg| {
+                Some(Leg {
+                    road: edit.road(leg.road)?,
+                    ..leg
+                })
+            });
+            let is_out = march.is_beaten || leg.is_some();
+            let march = March {
+                from: edit.location(march.from)?,
+                leg: leg.map_or(Some(None), |leg| leg.map(Some))?,
+                ..march
+            };
+            is_out.then_some(march)
+        };
+        self.marches = after
+            .warbands
+            .iter()
+            .map(|it| carry(it).unwrap_or(March::of(it)))
+            .collect();
     }
 
     /// Returns the same journey on the edited world. A party whose road is gone is put back where
@@ -75,6 +169,7 @@ impl Journey {
         };
         let legs: Option<Vec<_>> = self.legs.iter().map(carry).collect();
         let mut journey = self.clone();
+        journey.carry_stakes(edit);
         let spent = self.encounters.spent.iter();
         journey.encounters.spent = spent.filter_map(|&id| edit.encounter(id)).collect();
         let stand = match (self.place, legs) {
@@ -98,7 +193,10 @@ impl Journey {
         };
         journey.place = PartyPlace::At(edit.location(stand).unwrap_or(edit.after.start));
         journey.legs.clear();
-        if !matches!(self.navigation, Navigation::PartyResting { .. }) {
+        if !matches!(
+            self.navigation,
+            Navigation::PartyResting { .. } | Navigation::Waiting { .. }
+        ) {
             journey.navigation = Navigation::OnLocation;
         }
         journey
@@ -120,7 +218,13 @@ impl WorldEdit<'_> {
         self.after.find(&self.before.locations.get(id.0)?.id)
     }
 
-    pub fn encounter(&self, id: EncounterId) -> Option<EncounterId> {
+    /// Returns the encounter as a fight's, which must have a level.
+    pub fn fight(&self, id: EncounterId) -> Option<EncounterId> {
+        self.encounter(id)
+            .filter(|&id| id.level(self.after).is_some())
+    }
+
+    fn encounter(&self, id: EncounterId) -> Option<EncounterId> {
         let road = self.road(id.road)?;
         (id.index < self.after[road].encounters.len()).then_some(EncounterId { road, ..id })
     }

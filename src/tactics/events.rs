@@ -68,6 +68,7 @@ impl Resolver<'_> {
     /// Announces the first round, whose phase no clock begins.
     pub(super) fn open_battle(&mut self) {
         self.field.is_opening = false;
+        self.field.turn_shields(self.content);
         self.announce(BattleEvent::PhaseBegan(Side::Party));
         if self.field.phase == Phase::Live {
             self.announce(BattleEvent::PhaseBegan(Side::Ally));

@@ -3,6 +3,7 @@
 //! [`Battlefield`] is the one owner of their state, and [`apply`] the one way that an order changes
 //! it, whether the order comes from the player, a behaviour tree, the bot or a preview.
 
+mod deployment;
 mod entering;
 mod events;
 mod live;
@@ -14,6 +15,8 @@ mod reachability;
 mod reactions;
 mod reinforcements;
 mod resolver;
+mod routing;
+mod shields;
 mod skills;
 mod slots;
 mod state;

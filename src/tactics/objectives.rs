@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::events::{BattleEvent, Response};
 use super::turns::movement::MoveHistory;
-use crate::content::{Content, Objective, ObjectiveEntry, Side};
+use crate::content::{Content, Objective, ObjectiveEntry, Side, Wave};
 use crate::grid::{Cell, Cost, Grid, Mover, Search, Terrain};
 use crate::tactics::{
     Abilities, Battlefield, DeathCause, Motion, Outcome, Phase, Reachability, Resolver, Unit,
@@ -150,7 +150,10 @@ impl Battlefield {
     fn meets(&self, index: usize, objective: &Objective) -> bool {
         let rounds_held = self.progress.rounds_held.get(&index).copied().unwrap_or(0);
         let is_cleared = || {
-            self.waves_to_come() == 0 && !self.enemies().any(|enemy| enemy.must_fall_for(objective))
+            // A stream carries no banner, and so holds up only those who must beat everyone.
+            let is_awaited = |wave: &Wave| *objective != Objective::Banners || !wave.is_of_a_stream;
+            !self.scheduled_waves().any(is_awaited)
+                && !self.enemies().any(|enemy| enemy.must_fall_for(objective))
         };
         match *objective {
             Objective::DefeatAll | Objective::Banners => is_cleared(),
@@ -365,6 +368,7 @@ impl Resolver<'_> {
         }
         self.update_objectives();
         self.field.telegraphs.clear();
+        self.field.deployment.clear();
         (self.field.phase, self.field.progress.decided_by) = (Phase::Over(verdict), Some(decider));
         if verdict == Verdict::Victory {
             self.celebrate(decider);

@@ -49,6 +49,12 @@ pub(crate) enum BattleOrder {
     /// After a victory: the party stays to look round.
     #[serde(rename = "Linger")]
     StayAfterVictory,
+    /// Puts a hero on a cell of the deployment, at no cost.
+    Deploy {
+        unit: UnitId,
+        to: Cell,
+    },
+    EndDeployment,
 }
 
 /// Why an order was refused. The text of each variant is shown to the player.
@@ -135,6 +141,8 @@ pub(crate) enum Refusal {
     RewindSpent,
     #[error("That answer is not on offer")]
     NotOnOffer,
+    #[error("Heroes deploy only on the marked ground")]
+    NotInDeployment,
 }
 
 /// Checks an order from `side`, then carries it out. A refused order changes nothing.
@@ -163,6 +171,18 @@ pub(crate) fn apply(
         BattleOrder::Steer { unit, controls } => resolver.set_controls(*unit, *controls),
         BattleOrder::HoldPosition { unit, at } => resolver.set_post(*unit, *at)?,
         BattleOrder::StayAfterVictory => resolver.stay_after_victory(),
+        BattleOrder::Deploy { unit, to } => resolver.deploy(*unit, *to)?,
+        BattleOrder::EndDeployment => {}
+    }
+    let is_a_turn = matches!(
+        order,
+        BattleOrder::Move { .. }
+            | BattleOrder::UseSkill { .. }
+            | BattleOrder::EndTurn
+            | BattleOrder::EndDeployment
+    );
+    if is_a_turn {
+        resolver.field.deployment.clear();
     }
     Ok(resolver.finish())
 }
@@ -181,11 +201,14 @@ fn check_permission(field: &Battlefield, side: Side, order: &BattleOrder) -> Res
         }
         Steer { .. } => {}
         _ if !live && field.phase.side() != Some(side) => return Err(Refusal::OutOfTurn),
-        Move { .. } | Undo | UndoAll | EndTurn if live => return Err(Refusal::NotInTurns),
+        Move { .. } | Undo | UndoAll | EndTurn | Deploy { .. } | EndDeployment if live => {
+            return Err(Refusal::NotInTurns);
+        }
         GiveStandingOrder { .. } | HoldPosition { .. } if !live => return Err(Refusal::NotLive),
         _ => {}
     }
     let (Move { unit, .. }
+    | Deploy { unit, .. }
     | UseSkill { unit, .. }
     | GiveStandingOrder { unit, .. }
     | Steer { unit, .. }

@@ -32,6 +32,11 @@ pub(crate) enum Outcome {
         unit: UnitId,
         to: Cell,
     },
+    /// A hero took its place before the fight.
+    Deployed {
+        unit: UnitId,
+        to: Cell,
+    },
     /// A skill took effect. The outcomes that follow, up to those of the next order, are its
     /// results.
     UsedSkill {
@@ -173,6 +178,7 @@ impl Outcome {
         match *self {
             Moved { unit, .. }
             | MoveUndone { unit, .. }
+            | Deployed { unit, .. }
             | Dashed { unit, .. }
             | Leapt { unit, .. }
             | KnockedBack { unit, .. }
@@ -243,4 +249,6 @@ pub(crate) enum DeathCause {
     Crumbled,
     /// The unit fell into water or a chasm.
     Plunged,
+    /// The unit fled the field.
+    Routed,
 }

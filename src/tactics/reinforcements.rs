@@ -16,7 +16,10 @@ impl Battlefield {
     }
 
     pub fn announcements(&self) -> impl Iterator<Item = Outcome> {
-        self.announced_waves().map(announcement)
+        // A stream comes too often to be cried out each time.
+        self.announced_waves()
+            .filter(|wave| !wave.is_of_a_stream)
+            .map(announcement)
     }
 
     /// Returns the cells that the announced waves would land on, if they landed now.
@@ -27,31 +30,58 @@ impl Battlefield {
         let landed = copy.spawn_waves(content);
         landed
             .into_iter()
+            .flatten()
             .flat_map(|id| copy[id].footprint())
             .collect()
     }
 
-    /// Counts the waves that are scheduled. A wave that waits for a trigger may never come, and so
+    /// Returns the waves that have a round. A wave that waits for a trigger may never come, and so
     /// holds up no victory.
-    pub fn waves_to_come(&self) -> usize {
+    pub fn scheduled_waves(&self) -> impl Iterator<Item = &Wave> {
         self.waves
             .iter()
             .filter(|wave| matches!(wave.when, WaveTiming::Round(_)))
-            .count()
     }
 
-    /// Puts the announced waves on the field, each enemy as its own leader.
-    pub fn spawn_waves(&mut self, content: &Content) -> Vec<UnitId> {
+    pub fn waves_to_come(&self) -> usize {
+        self.scheduled_waves().count()
+    }
+
+    /// Puts the announced waves on the field, each enemy as its own leader. Returns those of the single
+    /// waves, and then those of the streams.
+    pub fn spawn_waves(&mut self, content: &Content) -> [Vec<UnitId>; 2] {
         let (due, later): (Vec<_>, _) = std::mem::take(&mut self.waves)
             .into_iter()
             .partition(|wave| self.is_announced(wave));
         self.waves = later;
         self.note_alarm();
-        let groups: Vec<_> = due.into_iter().flat_map(|wave| wave.enemies).collect();
-        self.spawn_groups(
+        [false, true].map(|is_of_a_stream| {
+            let waves = due
+                .iter()
+                .filter(|wave| wave.is_of_a_stream == is_of_a_stream);
+            let groups: Vec<_> = waves
+                .flat_map(|wave| &wave.enemies)
+                .map(Reinforcement::group)
+                .collect();
+            self.spawn_groups(content, &groups)
+        })
+    }
+
+    /// Adds enemies to the pack of the first, before the battle begins.
+    pub fn join_first_pack(&mut self, kind: &Id<UnitKind>, count: u64, content: &Content) {
+        let Some((leader, alert, at)) = self
+            .enemies()
+            .next()
+            .map(|it| (it.leader, it.alert, it.cell()))
+        else {
+            return;
+        };
+        for id in self.spawn_groups(
             content,
-            &groups.iter().map(Reinforcement::group).collect::<Vec<_>>(),
-        )
+            &[UnitGroup::nameless(kind, Side::Enemy, at, count)],
+        ) {
+            (self[id].leader, self[id].alert) = (leader, alert);
+        }
     }
 
     /// Grows every pack and wave by `growth` percent, before the battle begins. Leaders are not
@@ -210,6 +240,7 @@ impl Resolver<'_> {
             when: WaveTiming::Round(0),
             enemies: enemies.to_vec(),
             number: usize::from(u16::MAX),
+            is_of_a_stream: false,
         });
         self.schedule_wave(self.field.waves.len() - 1);
     }

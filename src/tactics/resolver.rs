@@ -6,6 +6,7 @@ use super::events::BattleEvent;
 use super::state::unit::ActiveStatus;
 use super::{Battlefield, DeathCause, Motion, Outcome, UnitId};
 use crate::content::{Content, Id, Side, Stacking, Status};
+use crate::grid::Cell;
 
 use crate::step::Ticks;
 
@@ -50,15 +51,22 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_results(&mut self) {
+        if self.may_be_decided && self.field.responses.is_empty() {
+            self.rout();
+        }
         self.cancel_interrupted_telegraphs();
         if std::mem::take(&mut self.may_be_decided) || self.field.is_party_in_an_exit() {
             self.check_victory_or_defeat();
         }
     }
 
-    /// Deals `amount` of damage, less the unit's guard.
-    pub(super) fn damage_after_guard(&mut self, id: UnitId, amount: u32) {
-        let guard = self.field[id].stats(self.content).guard;
+    /// Deals `amount` of damage, less the unit's guard and what its shield stops of a blow from `source`.
+    pub(super) fn damage_after_guard(&mut self, id: UnitId, amount: u32, source: Cell) {
+        let unit = &self.field[id];
+        let guard = unit
+            .stats(self.content)
+            .guard
+            .saturating_add(unit.shield_against(source, self.content));
         self.apply_damage(id, amount.saturating_sub(guard));
     }
 
@@ -160,7 +168,9 @@ impl<'a> Resolver<'a> {
         (self.field[id].health, self.may_be_decided) = (0, true);
         // The death is announced while the unit still has the statuses that may react to it.
         let by = self.attacker.filter(|_| cause != DeathCause::Crumbled);
-        self.announce(BattleEvent::Died { unit: id, by });
+        if cause != DeathCause::Routed {
+            self.announce(BattleEvent::Died { unit: id, by });
+        }
         let unit = &mut self.field[id];
         unit.statuses.clear();
         unit.motion = Motion::default();

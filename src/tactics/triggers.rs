@@ -26,6 +26,8 @@ pub(super) struct LevelScript {
     /// visit.
     placed: Arc<BTreeSet<Id<UnitLabel>>>,
     jumping: Jumping,
+    pub deployment: Option<u32>,
+    pub has_routing: bool,
 }
 
 impl LevelScript {
@@ -33,6 +35,8 @@ impl LevelScript {
         Self {
             objectives: level.objectives.clone(),
             jumping: level.origin.file.jumping,
+            deployment: level.origin.file.rules.deployment,
+            has_routing: level.origin.file.rules.routing,
             triggers: level.triggers.clone(),
             placed: Arc::new(
                 level

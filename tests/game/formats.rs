@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 28] = [
+const PAGES: [(&str, &str); 30] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -36,7 +36,9 @@ const PAGES: [(&str, &str); 28] = [
     ("level/script", "dialogue"),
     ("level/shaping", "levels"),
     ("level/tips", "levels"),
+    ("world/events", "worlds"),
     ("world/file", "worlds"),
+    ("world/warbands", "worlds"),
 ];
 
 /// These types are read by serde, but a maker never writes their names.

@@ -1,5 +1,5 @@
 //! The bot explores a level: it tries each interactable once, and again whenever something has
-//! changed. That gets it past levers and doors, but solves no puzzle.
+//! changed. Where that is not enough, it looks for a puzzle to solve.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use bevy::prelude::*;
 use rand::seq::IndexedRandom;
 
-use super::Bot;
+use super::{Bot, puzzles};
 use crate::campaign::ActiveScenario;
 use crate::campaign::{Campaign, Order};
 use crate::content::{GameContent, Id, InteractableKind, Level};
@@ -19,6 +19,9 @@ use crate::tactics::{Battlefield, Phase, StandingOrder, Verdict};
 /// What the bot has tried: a level, the index of an interactable in it, and how much had been done
 /// there by then.
 pub(super) type Tried = BTreeSet<(Id<Level>, usize, usize)>;
+
+/// The most errands that are begun with nothing changing in between.
+const MAX_ATTEMPTS: usize = 4;
 
 impl Bot {
     /// Returns `Break` with the next order, or with none to wait. `Continue` leaves the step to the
@@ -42,7 +45,16 @@ impl Bot {
             return Break(Some(Order::Site(answer.unwrap_or(SiteOrder::Skip))));
         }
         if field.phase != Phase::Live || !field.is_calm() {
+            self.errand = None;
             return Continue(());
+        }
+        match self
+            .errand
+            .as_mut()
+            .and_then(|errand| errand.next_order(field))
+        {
+            Some(order) => return Break(order),
+            None => self.errand = None,
         }
         let Some(hero) = field.led_hero.map(|led| &field[led]) else {
             return Continue(());
@@ -82,14 +94,18 @@ impl Bot {
             };
             suits && !self.tried.contains(&(level.key(), i, done)) && can()
         };
-        let is_a_door = |i: usize| matches!(level.things[i].is, InteractableKind::Door { .. });
+        let turn = |i: usize| match level.things[i].is {
+            InteractableKind::Door { .. } => 2,
+            InteractableKind::Person { .. } => 1,
+            _ => 0,
+        };
         let untried = (0..level.things.len()).filter(is_worth_trying);
-        match untried.min_by_key(|&i| {
-            (
-                is_a_door(i),
-                site.things[i].cell.distance_squared(hero.cell()),
-            )
-        }) {
+        let next =
+            untried.min_by_key(|&i| (turn(i), site.things[i].cell.distance_squared(hero.cell())));
+        if next.is_none_or(|i| turn(i) > 0) && self.begin_a_puzzle(world, done) {
+            return Break(None);
+        }
+        match next {
             Some(thing) => {
                 self.tried.insert((level.key(), thing, done));
                 Break(Some(Order::Site(SiteOrder::Use {
@@ -101,6 +117,41 @@ impl Bot {
             None if field.is_at_peace && may_leave => Break(Some(Order::Leave)),
             None => Continue(()),
         }
+    }
+
+    /// Begins an errand for a puzzle that stands in the way of a victory, and returns whether there was one.
+    fn begin_a_puzzle(&mut self, world: &World, done: usize) -> bool {
+        let (site, level) = (world.resource::<Site>(), world.resource::<CurrentLevel>());
+        let (field, content) = (
+            world.resource::<Battlefield>(),
+            world.resource::<GameContent>(),
+        );
+        let Some(leader) = field
+            .led_hero
+            .filter(|_| field.is_for_roaming() && !field.is_at_peace)
+        else {
+            return false;
+        };
+        // Attempts count as interactables that come after all others.
+        let attempts = (1..=MAX_ATTEMPTS).map(|i| (level.key(), usize::MAX - i, done));
+        let Some(attempt) = attempts.clone().find(|it| !self.tried.contains(it)) else {
+            return false;
+        };
+        let reach = |thing: usize| {
+            let is_a_switch = level.things[thing].is.sets().is_some() && !site.things[thing].on;
+            let (user, range) = site
+                .user(level, thing, &field[leader], field, content)
+                .ok()
+                .filter(|_| is_a_switch)?;
+            puzzles::make_a_way(field, content, user, (thing, level.things[thing].at, range))
+        };
+        self.errand = puzzles::hold_a_plate(site, level, field, content)
+            .or_else(|| (0..level.things.len()).find_map(reach));
+        match self.errand {
+            Some(_) => _ = self.tried.insert(attempt),
+            None => self.tried.extend(attempts),
+        }
+        self.errand.is_some()
     }
 
     /// Walks into a joined level that it has not tried since anything changed. Returns the order for that,

@@ -2,8 +2,11 @@
 
 mod exploits;
 mod explore;
+mod foresight;
 mod goals;
 mod live;
+mod puzzles;
+mod road;
 mod scoring;
 mod turns;
 
@@ -13,7 +16,7 @@ use bevy::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{ActiveScenario, Campaign, Order, Stage};
+use super::{Campaign, Forecaster, Order, Stage};
 use crate::content::{GameContent, LocationId};
 use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, TravelOrder};
@@ -49,6 +52,9 @@ pub(crate) struct Bot {
     /// health.
     last_sent: Option<(UnitId, Cell, UnitId, u32)>,
     tried: explore::Tried,
+    errand: Option<puzzles::Errand>,
+    /// The forecaster is a whole second game, and so is made only once it is needed.
+    forecaster: Option<Forecaster>,
 }
 
 impl Bot {
@@ -59,6 +65,8 @@ impl Bot {
             memory: default(),
             last_sent: None,
             tried: default(),
+            errand: None,
+            forecaster: None,
         }
     }
 
@@ -69,7 +77,7 @@ impl Bot {
             Stage::Won => None,
             Stage::Overworld => {
                 self.memory = default();
-                next_overworld_order(world)
+                self.next_on_the_road(world)
             }
             Stage::Battle(_) => {
                 let field = world.resource::<Battlefield>();
@@ -77,9 +85,7 @@ impl Bot {
                     return order;
                 }
                 match field.phase {
-                    Phase::Party => Some(Order::Battle(
-                        self.next_in_battle(field, world.resource::<GameContent>()),
-                    )),
+                    Phase::Party => Some(Order::Battle(self.next_in_battle(world))),
                     Phase::Live => self
                         .next_in_real_time(field, world.resource::<GameContent>())
                         .map(Order::Battle),
@@ -103,66 +109,4 @@ impl Bot {
             }
         }
     }
-}
-
-/// Spends feat points, camps when hurt, and otherwise heads for the nearest site that is not
-/// cleared.
-fn next_overworld_order(world: &World) -> Option<Order> {
-    let (campaign, journey, atlas) = (
-        world.resource::<Campaign>(),
-        world.resource::<Journey>(),
-        world.resource::<Atlas>(),
-    );
-    let content = world.resource::<GameContent>();
-    if !journey.navigation.is_halted() {
-        return None;
-    }
-    let feats = campaign.party.iter().enumerate().flat_map(|(i, hero)| {
-        content.units[&hero.kind]
-            .feats
-            .iter()
-            .map(move |feat| (i, feat))
-    });
-    let open = feats.filter(|&(hero, feat)| campaign.may_take_feat(hero, feat, content));
-    if let Some((hero, feat)) = open.min_by_key(|&(hero, _)| campaign.party[hero].feats.len()) {
-        return Some(Order::SetFeat {
-            hero,
-            feat: feat.clone(),
-            taken: true,
-        });
-    }
-    if campaign.party.iter().any(|hero| hero.is_hurt(content)) {
-        return Some(Order::Travel(TravelOrder::Camp));
-    }
-    let hours = atlas.hours_from(journey.place);
-    // An optional site may still hold the key to a road.
-
-    let is_left = |site: &LocationId| {
-        !campaign.cleared.contains(site)
-            && campaign
-                .prerequisites_left(*site, &atlas.world)
-                .next()
-                .is_none()
-    };
-    let wants_any = !atlas
-        .world
-        .required_sites()
-        .filter(is_left)
-        .any(|site| hours.contains_key(&site));
-    let left = || {
-        atlas
-            .world
-            .sites()
-            .filter(is_left)
-            .filter(|&site| wants_any || !atlas.world[site].optional)
-    };
-    if campaign
-        .site_to_enter(world.resource::<ActiveScenario>(), journey)
-        .is_some_and(|site| left().any(|other| other == site))
-    {
-        return Some(Order::EnterSite);
-    }
-    let timed = left().filter_map(|site| Some((site, *hours.get(&site)?)));
-    let (nearest, _) = timed.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
-    Some(Order::Travel(TravelOrder::GoTo(nearest)))
 }

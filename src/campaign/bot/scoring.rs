@@ -174,6 +174,7 @@ pub(super) fn score_outcomes(before: &Battlefield, outcomes: &[Outcome], goals: 
         | Outcome::TurnsEnded
         | Outcome::Moved { .. }
         | Outcome::MoveUndone { .. }
+        | Outcome::Deployed { .. }
         | Outcome::UsedSkill { .. }
         | Outcome::Telegraphed { .. }
         | Outcome::TelegraphInterrupted { .. }

@@ -1,20 +1,22 @@
-//! The bot in turns: each hero weighs the damage that it could deal from each cell in range against
-//! the attacks that it would be open to there.
+//! The bot's round in turns, and the styles that need no forecast: each hero weighs the damage that it could
+//! deal from each cell in range against the attacks that it would be open to there.
 
+use bevy::prelude::*;
 use rand::RngExt;
 
 use super::goals::Goals;
 use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::{Bot, BotStyle, exploits};
-use crate::content::Content;
+use crate::campaign::Situation;
+use crate::content::{Content, GameContent};
 use crate::grid::{Cell, Cost, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, open_slots, preview};
 
 // Scores are in tenths of a point of damage.
-const STEP_CLOSER: i64 = 3;
+pub(super) const STEP_CLOSER: i64 = 3;
 /// The penalty for standing on a telegraphed cell.
-const TELEGRAPHED: i64 = 60;
-const RANDOM_JITTER: i64 = 8;
+pub(super) const TELEGRAPHED: i64 = 60;
+pub(super) const RANDOM_JITTER: i64 = 8;
 /// The penalty for each attack that a hero at full health would be open to.
 const EXPOSURE: i64 = 10;
 /// After this many rounds in which no enemy was hurt, the bot stops hanging back.
@@ -31,10 +33,18 @@ pub(super) struct RoundMemory {
     finished: Vec<UnitId>,
     enemy_health: u64,
     quiet_rounds: u32,
+    /// How many times a hero has been given its place in the deployment.
+    pub deployed: usize,
+    /// The rest of the plan under way, last order first.
+    planned: Vec<BattleOrder>,
 }
 
 impl Bot {
-    pub(super) fn next_in_battle(&mut self, field: &Battlefield, content: &Content) -> BattleOrder {
+    pub(super) fn next_in_battle(&mut self, world: &World) -> BattleOrder {
+        let (field, content) = (
+            world.resource::<Battlefield>(),
+            &**world.resource::<GameContent>(),
+        );
         if self.memory.round != field.round() {
             let enemy_health = field.enemies().map(|unit| u64::from(unit.health)).sum();
             let quiet_rounds = if enemy_health == self.memory.enemy_health {
@@ -44,14 +54,32 @@ impl Bot {
             };
             self.memory = RoundMemory {
                 round: field.round(),
-                finished: Vec::new(),
                 enemy_health,
                 quiet_rounds,
+                ..default()
             };
+        }
+        let is_careful = self.style == BotStyle::Fight && self.memory.quiet_rounds < PATIENCE;
+        if field.is_deploying() && matches!(self.style, BotStyle::Fight | BotStyle::Hold) {
+            return self.deploy(field, content);
+        }
+        // The walk may have been cut short, so that the rest of its plan no longer holds.
+        if let Some(order) = self
+            .memory
+            .planned
+            .pop()
+            .filter(|order| preview(field, content, order).is_ok())
+        {
+            return order;
         }
         for hero in field.heroes() {
             if !self.memory.finished.contains(&hero.id) {
                 let order = match self.style {
+                    BotStyle::Fight if is_careful && let Some(situation) = Situation::of(world) => {
+                        self.memory.planned = self.plan_turn(&situation, field, content, hero);
+                        self.memory.planned.reverse();
+                        self.memory.planned.pop()
+                    }
                     BotStyle::Fight | BotStyle::Hold | BotStyle::Rush => {
                         self.best_order(field, content, hero)
                     }

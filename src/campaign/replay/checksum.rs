@@ -84,7 +84,17 @@ impl Facts {
             Navigation::OnLocation | Navigation::Stopped => "halted",
             Navigation::TravelingConnection | Navigation::TravelingPath => "travelling",
             Navigation::PartyResting { .. } => "camping",
+            Navigation::Waiting { .. } => "waiting",
         });
+        if let Some(provisions) = journey.provisions {
+            self.word("provisions").numbers([provisions]);
+        }
+        if let Some(event) = journey.event {
+            self.word("event").index(event);
+        }
+        for village in &journey.lost {
+            self.word("lost").index(village.0);
+        }
         for leg in &journey.legs {
             self.index(leg.road.0).numbers([leg.forward.into()]);
         }
@@ -101,6 +111,9 @@ impl Facts {
             Phase::Over(Verdict::Victory) => "victory",
             Phase::Over(Verdict::Defeat) => "defeat",
         });
+        if field.is_deploying() {
+            self.word("deploying");
+        }
         if let Some(hero) = field.led_hero {
             self.word("led").numbers([hero.0]);
         }

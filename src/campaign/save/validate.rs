@@ -180,10 +180,7 @@ impl Snapshot {
             (Scenario::World(world), Stage::Battle(Fight::Site(site))) => {
                 world.sites().any(|other| other == site)
             }
-            (Scenario::World(world), Stage::Battle(Fight::Ambush(id))) => {
-                let road = world.roads.get(id.road.0);
-                road.is_some_and(|road| id.index < road.encounters.len())
-            }
+            (Scenario::World(world), Stage::Battle(Fight::Ambush(id))) => id.level(world).is_some(),
             _ => false,
         };
         let has_its_battle = self.battle.is_none() || matches!(stage, Stage::Battle(_));
@@ -204,7 +201,7 @@ impl Snapshot {
         for count in tallies
             .into_iter()
             .flatten()
-            .flat_map(|it| [it.battles, it.rounds, it.slain])
+            .flat_map(|it| [it.battles, it.rounds, it.slain, it.rewards_taken])
         {
             report.within(at("tally"), count, 0..=MAX_TOTAL);
         }

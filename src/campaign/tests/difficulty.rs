@@ -79,7 +79,7 @@ fn ambushes_are_likelier_at_night_however_time_is_cut_into_steps() {
             .apply_order(&atlas, TravelOrder::GoTo(BARROW), 8.0)
             .is_ok()
         {
-            if let Some(TravelOutcome::Ambushed(_)) = journey.advance_time(&atlas, step) {
+            if let Some(TravelOutcome::Ambushed(..)) = journey.advance_time(&atlas, step) {
                 met.push(((journey.hours * 10.0).round(), journey.daytime().is_night()));
             }
         }

@@ -5,6 +5,7 @@ mod joins;
 mod relics;
 mod replays;
 mod rewinding;
+mod road;
 mod save_slots;
 mod saves;
 mod sites;
@@ -116,7 +117,7 @@ fn wounds_and_spent_uses_last_until_a_camp_and_the_fallen_get_up() {
         run.session.step(Some(Order::EnterSite));
         let [warden, gale] = [0, 1].map(|id| run.field()[UnitId(id)].clone());
         run.session.step(Some(Order::FallBack));
-        (warden.health, gale.health, gale.skills[1].uses_left)
+        (warden.health, gale.health, gale.skills[2].uses_left)
     };
     assert_eq!(on_entering(&mut run), (9, 7, Some(2)));
     travel(&mut run, TravelOrder::Camp);
@@ -166,7 +167,7 @@ fn clearing_every_site_wins_the_world() {
 }
 
 #[test]
-fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays_the_same() {
+fn the_bot_finishes_the_campaign_with_every_skill_and_a_seed_always_plays_the_same() {
     let loaded = LoadedScenario {
         difficulty: Difficulty::Easy,
         ..valid(|found| LoadedScenario::open(Path::new("builtin:march"), found))
@@ -182,8 +183,8 @@ fn the_bot_finishes_the_campaign_with_every_altars_skill_and_a_seed_always_plays
             .party
             .iter()
             .map(|hero| hero.known_skills(&loaded.content).len());
-        // Gale's last two skills lie behind the village's puzzle.
-        assert_eq!(known.collect::<Vec<_>>(), [4, 4, 4, 2]);
+
+        assert_eq!(known.collect::<Vec<_>>(), [5, 5, 5, 6]);
         session.snapshot()
     };
     assert_eq!(play(1), play(1));
@@ -264,13 +265,16 @@ fn a_live_fight_gives_the_same_state_at_30_60_and_144_frames_a_second() {
         Scenario::Level(level(&TestGame::level_text(picture, "combat: Live"))),
     );
     let play_at = |frames_a_second: u32| {
-        let (mut app, mut bot, mut steps) = (App::new(), Bot::new(BotStyle::Fight, 1), 0);
+        let (mut app, mut steps) = (App::new(), 0);
+        app.insert_non_send(Bot::new(BotStyle::Fight, 1));
         let before_a_step = move |world: &mut World| {
             steps += 1;
             if steps == TICKS + 1 {
                 world.insert_resource(Ending(Snapshot::of(world)));
             }
+            let mut bot = world.remove_non_send::<Bot>().unwrap();
             let order = bot.next_order(world);
+            world.insert_non_send(bot);
             world.resource_mut::<Queue<Order>>().extend(order);
         };
         app.add_plugins((TimePlugin, plugin, step::real_time_plugin))

@@ -1,11 +1,12 @@
 //! Doors between levels, and what a site's things keep from one visit to the next.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use super::*;
-use crate::content::{Diagnostics, EmbeddedSources, LoadedScenario};
+use crate::content::{Diagnostics, LoadedScenario};
 use crate::site::{CurrentLevel, SiteOrder};
-use crate::tactics::Refusal;
+use crate::tactics::{Outcome, Refusal};
 use crate::testing::{folder, open, play_on, source};
 
 const ONE_SITE: &str = r#"(start: "a", party: ["warden", "gale"], unlearnt: ["mend"],
@@ -228,56 +229,28 @@ fn an_edit_keeps_the_party_in_its_room_unless_the_door_is_gone() {
     );
 }
 
-const VILLAGE_RUN: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/tests/replays/village.replay.ron"
-);
-
 #[test]
-#[ignore = "it rewrites the recording, after a change to the rules or the village"]
-fn record_the_villages_orders_again() {
-    let (old, config) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
-    let mut session = HeadlessSession::idle();
-    session.world_mut().init_resource::<Recorder>();
-    start(
-        session.world_mut(),
+fn the_bot_solves_the_village_with_both_sprites() {
+    let (mut session, mut used) = (HeadlessSession::idle(), BTreeSet::new());
+    let verdict = session.play_out(
         &open("builtin:village".as_ref()),
-        config.seed,
+        1,
+        Some(BotStyle::Fight),
+        500,
+        |_, outcomes, _| {
+            for outcome in outcomes {
+                if let Outcome::UsedSkill { skill, .. } = outcome {
+                    used.insert(skill.to_string());
+                }
+            }
+            Ok::<_, ()>(())
+        },
     );
-    for step in 1..=old.steps() {
-        let order = old.orders.iter().find(|(due, _)| *due == step);
-        session.step(order.map(|(_, order)| order.clone()));
-    }
-    assert_eq!(
-        session.campaign().stage,
-        Stage::Won,
-        "it must be played again by hand"
-    );
-    fs::write(
-        VILLAGE_RUN,
-        Recorder::replay_of(session.world()).unwrap().to_text(),
-    )
-    .unwrap();
-}
-
-#[test]
-fn the_recorded_run_solves_the_village_with_both_sprites() {
-    let (replay, config) = valid(|found| Replay::open(VILLAGE_RUN.as_ref(), found));
-    let shipped = open("builtin:village".as_ref());
+    assert_eq!(verdict, Ok(Some(Verdict::Victory)));
     assert!(
-        EmbeddedSources::of(&config.loaded) == EmbeddedSources::of(&shipped),
-        "the village has changed; record the run again"
+        used.contains("ice_bridge") && used.contains("updraft"),
+        "{used:?}"
     );
-    let orders = format!("{:?}", replay.orders);
-    assert!(
-        ["ice_bridge", "updraft", "fire: Some"]
-            .iter()
-            .all(|deed| orders.contains(deed))
-    );
-
-    let mut session = HeadlessSession::idle();
-    assert_eq!(session.verify(replay, &config), None);
-    assert_eq!(session.campaign().stage, Stage::Won);
     assert!(session.campaign().story.flags.contains(&"lake_road".into()));
 }
 

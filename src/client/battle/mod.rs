@@ -43,6 +43,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<hud::combat_log::CombatLog>()
         .init_resource::<hud::floaters::Floaters>()
         .init_resource::<Tips>()
+        .init_resource::<hud::entrance::Entrance>()
         .init_resource::<scene::interpolation::PositionsBeforeStep>()
         .configure_sets(
             FixedUpdate,
@@ -105,6 +106,7 @@ pub(crate) fn plugin(app: &mut App) {
                     .chain()
                     .distributive_run_if(battle_has_changed),
                 hud::overlay::draw,
+                hud::entrance::begin.run_if(battle_has_changed),
                 hud::tips::hide_read_tip,
                 hud::tips::show_due_tip
                     .run_if(battle_has_changed.or_eager(resource_changed::<Tips>)),
@@ -148,6 +150,7 @@ pub(crate) fn plugin(app: &mut App) {
                 hud::floaters::draw,
                 widgets::hud::draw,
                 hud::tips::draw.run_if(player_has_control),
+                hud::entrance::draw,
                 site::dialogue::draw.run_if(site::dialogue::is_open),
                 hud::combat_log::draw,
             )

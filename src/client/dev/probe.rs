@@ -214,7 +214,7 @@ fn report_journey(
         .collect();
     let journey = json!({
         "navigation": journey.navigation,
-        "place": journey.place,
+        "place": journey.place, "provisions": journey.provisions, "hours": journey.hours,
         "goal": journey.goal(&atlas).map(|goal| &world[goal].id),
         "feats": campaign.party.iter().map(|hero| &hero.feats).collect::<Vec<_>>(),
         "hovered_hours": hover.route.as_ref().map(|route| route.hours),

@@ -51,6 +51,10 @@ impl ContextMenu {
                     Box::new(move |it| Some(it.connect(origin, location))),
                 );
             }
+            offer(
+                "New warband from here".into(),
+                Box::new(move |it| Some(it.add_warband(location))),
+            );
             if tree.items("locations").len() > 1 {
                 offer("Remove location".into(), deleting(under.into()));
             }
@@ -76,8 +80,21 @@ impl ContextMenu {
                     Box::new(move |it| Some(it.add_control_point(road, at))),
                 );
             }
-            pointed_at
-                .inspect(|road| offer("Remove road".into(), deleting(format!("roads.{road}"))));
+            if let Some(road) = pointed_at {
+                offer(
+                    "New event here".into(),
+                    Box::new(move |it| Some(it.add_event(road, at))),
+                );
+                for (variant, noun) in [("Placed", "ambush"), ("Ground", "ground for fights")] {
+                    offer(
+                        format!("New {noun} here"),
+                        Box::new(move |it| {
+                            Some(it.add_encounter(road, at, variant, r#"level: "builtin:ambush""#))
+                        }),
+                    );
+                }
+                offer("Remove road".into(), deleting(format!("roads.{road}")));
+            }
             offer(
                 "New location".into(),
                 Box::new(move |it| Some(it.add_location(at))),
@@ -207,6 +224,7 @@ pub(super) fn draw(
         painter.line(points.clone(), Stroke::new(width + 2.0, theme::SLATE));
         painter.line(points, Stroke::new(width, color));
     }
+    draw_marks(&painter, editor, &viewer);
     for (i, location) in tree.items("locations").iter().enumerate() {
         let pixel = location
             .get("at")
@@ -237,6 +255,49 @@ pub(super) fn draw(
     });
     draw_menu(ctx, editor);
     Ok(())
+}
+
+/// Marks each encounter that has a place on its road, and where each warband sets out.
+fn draw_marks(painter: &egui::Painter, editor: &Editor, viewer: &ScreenProjection) {
+    let tree = editor.document.tree();
+    let mark = |at: Vec2, lift: f32, icon, name: &str| {
+        if let Some(pixel) = viewer.pixel_of(editor.scene.point(at)) {
+            paint::name_plate(
+                painter,
+                paint::pos(pixel - Vec2::Y * lift),
+                icon,
+                name.trim_start_matches("builtin:"),
+            );
+        }
+    };
+    let selected = editor
+        .selected
+        .as_deref()
+        .and_then(|path| index_in(path, "roads"));
+    for curve in (0..tree.items("roads").len()).filter_map(|road| tree.curve(road)) {
+        for encounter in tree.items(&format!("roads.{}.encounters", curve.road)) {
+            let (icon, name) = match encounter.word.as_str() {
+                "Event" => (("scroll", theme::AMBER), "id"),
+                "Ground" => (("map_pin", theme::GOOD), "level"),
+                _ => (("warning", theme::DANGER), "level"),
+            };
+            // Only the selected road's marks are named, or they would hide the map.
+            let name = if selected == Some(curve.road) {
+                encounter.word_at(name)
+            } else {
+                ""
+            };
+            if let Ok(fraction) = encounter.word_at("at").parse() {
+                mark(curve.point_at(fraction), 14.0, icon, name);
+            }
+        }
+    }
+    for warband in tree.items("warbands") {
+        let from = tree.location_called(warband.word_at("from"));
+        if let Some(at) = from.and_then(|i| tree.items("locations")[i].get("at")?.point()) {
+            mark(at, 30.0, ("flag", theme::DANGER), warband.word_at("name"));
+        }
+    }
 }
 
 fn draw_menu(ctx: &Context, editor: &mut Editor) {

@@ -31,7 +31,7 @@ const RULES: [(&str, &str); 6] = [
     ),
     (
         "campfire",
-        "Wounds last from one fight to the next. Camping heals them, but the packs grow with each day, and night brings ambushes.",
+        "Wounds last from one fight to the next. Camping heals them, but costs provisions and hours, and warbands march while you sleep.",
     ),
 ];
 

@@ -9,6 +9,7 @@ use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::{Button, skill_text, theme};
 use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
+use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
@@ -16,7 +17,7 @@ const GAP: f32 = 12.0;
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    campaign: Res<Campaign>,
+    (campaign, atlas): (Res<Campaign>, If<Res<Atlas>>),
     content: Res<GameContent>,
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
@@ -28,44 +29,55 @@ pub(crate) fn draw(
         columns * (COLUMN + GAP) - GAP,
         |ui| {
             let points = counted(campaign.feat_points(&content) as u32, "point");
-            ui.label(format!("{points} to spend. Crystals and cleared sites give more. Choose a feat to take it, or to give it back."));
+            let how = if atlas.world.are_feats_for_keeps() {
+                "A feat that you take is for keeps."
+            } else {
+                "Choose a feat to take it, or to give it back."
+            };
+            ui.label(format!(
+                "{points} to spend. Crystals and cleared sites give more. {how}"
+            ));
             ui.add_space(8.0);
-            egui::ScrollArea::horizontal().show(ui, |ui| {
-                ui.horizontal_top(|ui| {
-                    ui.spacing_mut().item_spacing.x = GAP;
-                    for (index, hero) in campaign.party.iter().enumerate() {
-                        ui.vertical(|ui| {
-                            ui.set_width(COLUMN);
-                            describe(ui, hero, &content);
-                            for feat in &content.units[&hero.kind].feats {
-                                let (taken, open) = (
-                                    hero.feats.contains(feat),
-                                    campaign.may_take_feat(index, feat, &content),
-                                );
-                                let skill = content.feats[feat].skill.as_ref();
-                                let is_known = skill.is_none_or(|skill| {
-                                    hero.known_skills(&content).contains(skill)
-                                });
-                                if feat_card(
-                                    ui,
-                                    &content.feats[feat],
-                                    &content,
-                                    (taken, open, is_known),
-                                )
-                                .clicked()
-                                {
-                                    orders.push_back(Order::SetFeat {
-                                        hero: index,
-                                        feat: feat.clone(),
-                                        taken: !taken,
+            let room = ui.ctx().content_rect().height() - 220.0;
+            egui::ScrollArea::both()
+                .max_height(room)
+                .min_scrolled_height(room)
+                .show(ui, |ui| {
+                    ui.horizontal_top(|ui| {
+                        ui.spacing_mut().item_spacing.x = GAP;
+                        for (index, hero) in campaign.party.iter().enumerate() {
+                            ui.vertical(|ui| {
+                                ui.set_width(COLUMN);
+                                describe(ui, hero, &content);
+                                for feat in &content.units[&hero.kind].feats {
+                                    let (taken, open) = (
+                                        hero.feats.contains(feat),
+                                        campaign.may_take_feat(index, feat, &content),
+                                    );
+                                    let skill = content.feats[feat].skill.as_ref();
+                                    let is_known = skill.is_none_or(|skill| {
+                                        hero.known_skills(&content).contains(skill)
                                     });
+                                    if feat_card(
+                                        ui,
+                                        &content.feats[feat],
+                                        &content,
+                                        (taken, open, is_known),
+                                    )
+                                    .clicked()
+                                    {
+                                        orders.push_back(Order::SetFeat {
+                                            hero: index,
+                                            feat: feat.clone(),
+                                            taken: !taken,
+                                        });
+                                    }
                                 }
-                            }
-                            orders.extend(relics(ui, &campaign, index, &content));
-                        });
-                    }
+                                orders.extend(relics(ui, &campaign, index, &content));
+                            });
+                        }
+                    });
                 });
-            });
             ui.add_space(12.0);
             Button::new("check", "Done")
                 .primary(true)

@@ -41,6 +41,13 @@ pub(crate) fn draw(
             .iter()
             .map(|hero| hero.feats.len() as u32)
             .sum();
+        let villages = match (&active.scenario, &journey) {
+            (Scenario::World(world), Some(journey)) => (
+                world.locations.iter().filter(|it| it.is_a_village).count(),
+                journey.lost.len(),
+            ),
+            _ => (0, 0),
+        };
         let days = journey.map(|journey| journey.daytime().day + 1);
         let statistics = [
             Some((
@@ -49,6 +56,16 @@ pub(crate) fn draw(
             )),
             Some(("skull", format!("{} laid to rest", totals.slain))),
             days.map(|days| ("campfire", format!("{} on the road", counted(days, "day")))),
+            (villages.0 > 0).then(|| {
+                (
+                    "house",
+                    format!(
+                        "{} of {} still standing",
+                        villages.0.saturating_sub(villages.1),
+                        counted(villages.0 as u32, "village")
+                    ),
+                )
+            }),
             (feats > 0).then(|| ("star", format!("{} learnt", counted(feats, "feat")))),
             Some((
                 "clock",

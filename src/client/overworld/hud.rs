@@ -3,16 +3,18 @@
 use bevy::prelude::*;
 
 use super::labels::{is_peaceful, seal_on};
-use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer};
+use super::prompts;
+use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer, RunConfig};
 use crate::client::audio::SoundQueue;
 use crate::client::input::Action;
 use crate::client::state::FastForward;
 use crate::client::widgets::{Button, HeroCard, Hud, Notice};
 use crate::content::{GameContent, SoundRole, counted};
-use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome};
+use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome, WAIT_HOURS};
 
 pub(crate) fn show_travel_outcomes(
     mut outcomes: MessageReader<TravelOutcome>,
+    atlas: Res<Atlas>,
     (mut notice, mut sounds): (ResMut<Notice>, ResMut<SoundQueue>),
 ) {
     for &outcome in outcomes.read() {
@@ -23,7 +25,18 @@ pub(crate) fn show_travel_outcomes(
             }
             TravelOutcome::Refused(refusal) => notice.warn(refusal),
             TravelOutcome::Arrived(_) => sounds.play(SoundRole::Arrived),
-            TravelOutcome::Ambushed(_) => {}
+            TravelOutcome::EventBegan(_) => sounds.play(SoundRole::Page),
+            TravelOutcome::WarbandSetOut(i) => {
+                let warband = &atlas.world.warbands[i];
+                notice.warn(format!(
+                    "{} marches from {}",
+                    warband.name, atlas.world[warband.from].name
+                ));
+            }
+            TravelOutcome::VillageLost(village) => {
+                notice.warn(format!("{} is burning", atlas.world[village].name))
+            }
+            TravelOutcome::Ambushed(..) => {}
         }
     }
 }
@@ -31,7 +44,7 @@ pub(crate) fn show_travel_outcomes(
 pub(crate) fn describe(
     (journey, atlas): (Res<Journey>, Res<Atlas>),
     (campaign, active, content): (Res<Campaign>, Res<ActiveScenario>, Res<GameContent>),
-    (fast_forward, replay): (Res<FastForward>, Option<Res<ReplayPlayer>>),
+    (fast_forward, replay, config): (Res<FastForward>, Option<Res<ReplayPlayer>>, Res<RunConfig>),
     mut hud: ResMut<Hud>,
 ) {
     let world = &atlas.world;
@@ -56,6 +69,9 @@ pub(crate) fn describe(
             ),
         ),
     ];
+    let provisions = journey
+        .provisions
+        .map(|left| ("bread", counted(left, "provision")));
     let grown = (growth > 0).then(|| ("trend_up", format!("Packs +{growth}%")));
     let party = campaign.party.iter().map(|hero| {
         let health = (hero.health, hero.full_health(&content));
@@ -63,11 +79,24 @@ pub(crate) fn describe(
     });
     *hud = Hud {
         place: world.name.clone(),
-        facts: facts.into_iter().chain(grown).collect(),
+        facts: facts.into_iter().chain(provisions).chain(grown).collect(),
         party: party.collect(),
         ..default()
     };
     if replay.is_some() {
+        return;
+    }
+
+    let points = campaign.feat_points(&content) as u32;
+    let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
+    hud.left = vec![
+        Button::new("star", "Party")
+            .primary(points > 0)
+            .note(note)
+            .taps(Action::Party),
+    ];
+    hud.prompt = prompts::due((&campaign, &journey), world, config.seed, &content);
+    if hud.prompt.is_some() {
         return;
     }
 
@@ -81,7 +110,7 @@ pub(crate) fn describe(
             "Enter {} to look around, or choose a place to travel to.",
             world[site].name
         ),
-        (Navigation::OnLocation, Some(site)) if hurt => format!(
+        (Navigation::OnLocation, Some(site)) if hurt && journey.provisions != Some(0) => format!(
             "The dead hold {}. The party is wounded: camp first, or enter and fight.",
             world[site].name
         ),
@@ -95,6 +124,11 @@ pub(crate) fn describe(
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {
             format!("On the way to {goal}: {left:.1} hours to go.")
         }
+        (Navigation::Stopped, _) if let Some(ground) = journey.ground(&atlas) => format!(
+            "Stopped {left:.1} hours from {goal}. A fight here would be at {}.",
+            ground.name
+        ),
+        (Navigation::Waiting { .. }, _) => "The hours pass.".into(),
         (Navigation::Stopped, _) => format!(
             "Stopped on the road, {left:.1} hours from {goal}. Go on, turn back, camp, or choose a new goal."
         ),
@@ -102,14 +136,6 @@ pub(crate) fn describe(
     };
     hud.hint = Some(hint);
 
-    let points = campaign.feat_points(&content) as u32;
-    let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
-    hud.left = vec![
-        Button::new("star", "Party")
-            .primary(points > 0)
-            .note(note)
-            .taps(Action::Party),
-    ];
     hud.right = vec![
         Button::new("fast_forward", "Faster")
             .primary(fast_forward.0)
@@ -136,16 +162,27 @@ pub(crate) fn describe(
         );
     }
     let resting = matches!(journey.navigation, Navigation::PartyResting { .. });
+    if !world.warbands.is_empty() {
+        let tip = format!(
+            "Lets {WAIT_HOURS} hours pass, on your feet. You deploy against a warband that comes, which a camping party does not."
+        );
+        row.push(
+            Button::new("hourglass", "Wait")
+                .tooltip(tip)
+                .taps(Action::Wait),
+        );
+    }
     if !journey.legs.is_empty() && !resting {
         row.push(Button::new("arrow_u_up_left", "Turn back").taps(Action::TurnBack));
     }
     let camp = format!(
-        "Heals every wound, and takes {} hours.",
-        content.tuning().camp_hours
+        "Heals every wound, and takes {} hours{}.",
+        content.tuning().camp_hours,
+        journey.provisions.map_or("", |_| " and a provision")
     );
     row.push(
         Button::new("campfire", "Camp")
-            .dimmed(resting)
+            .dimmed(resting || journey.provisions == Some(0))
             .tooltip(camp)
             .taps(Action::Camp),
     );

@@ -8,6 +8,7 @@ use crate::campaign::Order;
 use crate::client::camera::{FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Pointer, SnapTargets, Taps};
 use crate::client::state::{FastForward, Menu};
+use crate::client::widgets::Hud;
 use crate::content::LocationId;
 use crate::overworld::{Atlas, Journey, Leg, Navigation, PartyPlace, Route, TravelOrder};
 use crate::step::Queue;
@@ -94,11 +95,22 @@ pub(crate) fn update_hover(
 pub(crate) fn handle_map_input(
     taps: Res<Taps>,
     journey: Res<Journey>,
-    hover: Res<Hover>,
+    (hover, hud): (Res<Hover>, Res<Hud>),
     mut orders: ResMut<Queue<Order>>,
     mut fast_forward: ResMut<FastForward>,
 ) {
     for action in taps.peek() {
+        if let Some(prompt) = &hud.prompt {
+            if let (Action::Skill(key), true) = (action, orders.is_empty()) {
+                orders.extend(
+                    prompt
+                        .cards
+                        .get(usize::from(key))
+                        .and_then(|card| card.order.clone()),
+                );
+            }
+            continue;
+        }
         let order = match (action, hover.target) {
             (Action::Click, Some(HoverTarget::Road(leg))) => {
                 Order::Travel(TravelOrder::TakeRoad(leg))
@@ -117,6 +129,7 @@ pub(crate) fn handle_map_input(
                 Order::Travel(TravelOrder::GoOn)
             }
             (Action::TurnBack, _) => Order::Travel(TravelOrder::TurnBack),
+            (Action::Wait, _) => Order::Travel(TravelOrder::Wait),
             (Action::Camp, _) => Order::Travel(TravelOrder::Camp),
             (Action::Party, _) if journey.is_travelling() => Order::Travel(TravelOrder::Stop),
             (Action::Hasten, _) => {
@@ -125,8 +138,10 @@ pub(crate) fn handle_map_input(
             }
             _ => continue,
         };
-        // Only a party that has stopped can turn or camp, and one key does both.
-        if journey.is_travelling() && matches!(action, Action::TurnBack | Action::Camp) {
+        // Only a party that has stopped can turn, camp or wait, and one key does both.
+        if journey.is_travelling()
+            && matches!(action, Action::TurnBack | Action::Camp | Action::Wait)
+        {
             orders.push_back(Order::Travel(TravelOrder::Stop));
         }
         orders.push_back(order);

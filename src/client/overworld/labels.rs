@@ -41,7 +41,8 @@ pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -
 
 pub(super) fn describe_locations(
     viewer: ScreenProjection,
-    (atlas, projection, campaign): (Res<Atlas>, Res<MapProjection>, Res<Campaign>),
+    (atlas, projection): (Res<Atlas>, Res<MapProjection>),
+    (campaign, journey): (Res<Campaign>, Res<Journey>),
     mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
@@ -54,12 +55,17 @@ pub(super) fn describe_locations(
     });
     for (id, at) in placed.take(MAX_LABELS) {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
+            _ if journey.lost.contains(&id) => ("fire", theme::DANGER),
             (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
                 ("lock", theme::MUTED)
             }
             (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
             (true, false) => ("skull", theme::DANGER),
             (true, true) => ("check_circle", theme::GOOD),
+            (false, _) if world[id].is_a_village && journey.visited.contains(&id) => {
+                ("check_circle", theme::GOOD)
+            }
+            (false, _) if world[id].is_a_village => ("house", theme::AMBER),
             (false, _) => ("campfire", theme::AMBER),
         };
         // The label moves aside from any road that leaves towards the camera, whose arrow it would
@@ -77,6 +83,27 @@ pub(super) fn describe_locations(
         ));
     }
 
+    for (i, place) in journey.warbands(&atlas) {
+        let goal = match journey.next_raid(i, &atlas) {
+            Some(goal) => format!(
+                "to {} in {:.0} h",
+                world[goal].name,
+                journey.hours_until_raided(goal, &atlas).unwrap_or(0.0)
+            ),
+            None => "hunting you".into(),
+        };
+        if let Some(at) =
+            viewer.pixel_in_view(projection.point(atlas.position(place)) + Vec3::Y * 3.6)
+        {
+            labels.push((
+                at,
+                SceneLabel::plate(
+                    ("flag", theme::DANGER),
+                    &format!("{}, {goal}", world.warbands[i].name),
+                ),
+            ));
+        }
+    }
     for road in (0..world.roads.len())
         .map(RoadId)
         .filter(|&road| atlas.is_locked(road))
@@ -106,27 +133,25 @@ pub(super) fn describe_hovered(
     let mut lines = vec![TooltipLine::title(&world[goal].name)];
     if campaign.cleared.contains(&goal) {
         lines.push(TooltipLine::plain("Cleared."));
+    } else if journey.lost.contains(&goal) {
+        lines.push(TooltipLine::warning("Burnt by a warband."));
     } else if !world[goal].about.is_empty() {
         lines.push(TooltipLine::plain(&world[goal].about));
     }
     lines.extend(seal_on(goal, &campaign, world).map(TooltipLine::warning));
-    let is_risky = |leg: &Leg| {
-        world[leg.road]
-            .encounters
-            .iter()
-            .any(|encounter| encounter.rate > 0.0)
-    };
-    if hover
-        .route
-        .iter()
-        .flat_map(|route| &route.legs)
-        .any(is_risky)
-    {
-        lines.push(TooltipLine::warning(if world.night_danger > 1.0 {
-            "The dead walk this way, and most by night."
-        } else {
-            "The dead walk this way."
-        }));
+    let is_at_stake = world[goal].is_a_village
+        && !journey.visited.contains(&goal)
+        && !journey.lost.contains(&goal);
+    let raid = journey
+        .hours_until_raided(goal, &atlas)
+        .filter(|_| is_at_stake);
+    lines.extend(raid.map(|hours| {
+        TooltipLine::warning(format!(
+            "A warband will burn it in {hours:.1} hours, unless you are there first."
+        ))
+    }));
+    if let Some(route) = &hover.route {
+        lines.extend(dangers(&journey, &atlas, &route.legs));
     }
     lines.push(match &hover.route {
         Some(route) => {
@@ -145,4 +170,36 @@ pub(super) fn describe_hovered(
         None => TooltipLine::warning("No open road leads there"),
     });
     tooltips.by_the_pointer = lines;
+}
+
+/// Says what would be risked, met and lost on a route.
+fn dangers(journey: &Journey, atlas: &Atlas, legs: &[Leg]) -> Vec<TooltipLine> {
+    let (world, outlook) = (&atlas.world, journey.outlook(atlas, legs));
+    let risk = (outlook.risk > 0.0).then(|| {
+        let by_night = if world.night_danger > 1.0 {
+            " It is greater by night."
+        } else {
+            ""
+        };
+        format!(
+            "Risk of an ambush: {:.0}%.{by_night}",
+            (100.0 * outlook.risk).max(1.0)
+        )
+    });
+    let meeting = outlook.warband.map(|(warband, hours, ground)| {
+        let ground = ground.level(world).map_or("", |level| &level.name);
+        format!(
+            "Meets {} after {hours:.1} hours, at {ground}.",
+            world.warbands[warband].name
+        )
+    });
+    let losses = outlook
+        .lost
+        .iter()
+        .map(|&village| format!("{} burns meanwhile.", world[village].name));
+    risk.into_iter()
+        .chain(meeting)
+        .chain(losses)
+        .map(TooltipLine::warning)
+        .collect()
 }

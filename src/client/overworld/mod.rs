@@ -6,8 +6,10 @@ mod input;
 mod labels;
 mod party;
 mod projection;
+mod prompts;
 mod routes;
 mod scenery;
+mod warbands;
 
 use bevy::prelude::*;
 pub(crate) use input::Hover;
@@ -35,6 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 party::follow_journey.run_if(map_has_changed.or_eager(models_have_moved)),
                 party::pitch_camp.run_if(map_has_changed),
+                warbands::follow_marches.run_if(map_has_changed),
                 hud::show_travel_outcomes,
                 update_daylight,
             )
@@ -127,6 +130,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
     });
     world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &projection));
     party::spawn(world, party_at);
+    warbands::spawn(world);
     world.insert_resource(projection);
 }
 

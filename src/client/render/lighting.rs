@@ -188,6 +188,23 @@ impl Daylight {
         }
     }
 
+    /// Returns this light as it is at dusk or by night, though bright enough to fight by.
+    pub fn at_brightness(self, brightness: f32) -> Self {
+        if brightness >= 1.0 {
+            return self;
+        }
+        let (dim, boost) = (
+            Self::dimmed_to(brightness),
+            1.0 + 1.7 * (1.0 - brightness).powi(2),
+        );
+        Self {
+            suns: vec![(self.to_sun(), dim.suns[0].1 * boost)],
+            above: dim.above * boost,
+            below: dim.below * boost,
+            ..dim
+        }
+    }
+
     pub fn to_sun(&self) -> Vec3 {
         self.suns[0].0
     }

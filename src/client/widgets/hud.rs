@@ -8,6 +8,7 @@ use bevy_egui::egui::{Align2, Color32, Context, RichText, Ui, vec2};
 use bevy_egui::{EguiContexts, egui};
 
 use super::Notice;
+use super::prompt::{self, Prompt};
 use super::{Button, HeroCard, panels, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
@@ -20,6 +21,8 @@ pub(crate) struct Hud {
     /// The facts in the top bar, each with its icon.
     pub facts: Vec<(&'static str, String)>,
     pub objectives: Vec<ObjectiveLine>,
+    /// The bosses in the fight, each with its name, its health and its full health.
+    pub bosses: Vec<(String, u32, u32)>,
     pub briefing: Option<String>,
     /// The heroes' cards, each with the action that a click on it presses.
     pub party: Vec<(HeroCard, Option<Action>)>,
@@ -32,6 +35,7 @@ pub(crate) struct Hud {
     pub middle: Vec<HudButton>,
     pub right: Vec<HudButton>,
     pub summary: Option<BattleSummary>,
+    pub prompt: Option<Prompt>,
 }
 
 /// An objective and its progress, in the top bar.
@@ -105,13 +109,7 @@ pub(crate) fn draw(
         }
     };
 
-    panels::top_bar(
-        ctx,
-        &hud.place,
-        &hud.facts,
-        &hud.objectives,
-        hud.briefing.as_deref(),
-    );
+    panels::top_bar(ctx, &hud);
     panels::party_panel(ctx, |ui| {
         for (card, action) in &hud.party {
             let response = ui.add(card);
@@ -137,6 +135,11 @@ pub(crate) fn draw(
     }
     if let Some(summary) = &hud.summary {
         draw_summary(ctx, summary, buttons);
+    }
+    let answer = hud.prompt.as_ref().and_then(|it| prompt::draw(ctx, it));
+    // An order that is still queued has answered this prompt, and the player has not seen the next.
+    if orders.is_empty() {
+        orders.extend(answer.cloned());
     }
     hovered_card.set_if_neq(HoveredCard(hovered));
     if let Some(action) = chosen {

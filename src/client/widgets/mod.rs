@@ -14,6 +14,7 @@ mod notice;
 mod pad_pointer;
 pub(crate) mod paint;
 mod panels;
+pub(crate) mod prompt;
 pub(crate) mod skill_text;
 mod system_fonts;
 mod text_input;

@@ -5,7 +5,7 @@
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
 
 use super::drawn_buttons::{focus, record_button};
-use super::hud::ObjectiveLine;
+use super::hud::{Hud, ObjectiveLine};
 use super::{Button, paint, theme};
 use crate::client::input::Prompts;
 
@@ -69,13 +69,15 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
 const BRIEFING_WIDTH: f32 = 420.0;
 
 /// Draws the top bar. One objective shares the row of the facts, and several get a row each.
-pub(super) fn top_bar(
-    ctx: &Context,
-    name: &str,
-    facts: &[(&str, String)],
-    objectives: &[ObjectiveLine],
-    words: Option<&str>,
-) {
+pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
+    let Hud {
+        place: name,
+        facts,
+        objectives,
+        bosses,
+        briefing,
+        ..
+    } = hud;
     let fact = |ui: &mut Ui, icon: &str, text: &str, color: Color32| {
         let tint = if color == theme::TEXT {
             theme::MUTED
@@ -116,7 +118,27 @@ pub(super) fn top_bar(
         for line in below {
             ui.horizontal(|ui| objective(ui, line));
         }
-        if let Some(words) = words {
+        for (name, health, full) in bosses {
+            let (rect, _) = ui.allocate_exact_size(
+                vec2(ui.min_rect().width().max(BRIEFING_WIDTH), 24.0),
+                egui::Sense::hover(),
+            );
+            paint::bar(
+                ui.painter(),
+                rect.shrink(3.0),
+                *health,
+                *full,
+                theme::DANGER_FILL,
+            );
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                format!("{name}   {health} / {full}"),
+                theme::bold(14.0),
+                theme::TEXT,
+            );
+        }
+        if let Some(words) = briefing {
             ui.set_max_width(ui.min_rect().width().max(BRIEFING_WIDTH));
             ui.add(
                 egui::Label::new(

@@ -88,6 +88,9 @@ pub(crate) struct PackTuning {
     pub bearer_health: u32,
     /// The status of followers who see their banner fall.
     pub shaken: Id<Status>,
+    /// Where a level has routing, this many enemies or fewer flee once no other is left.
+    #[serde(default)]
+    pub stragglers: u32,
 }
 
 #[derive(Debug, Deserialize)]

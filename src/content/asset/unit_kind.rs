@@ -86,6 +86,12 @@ pub(crate) struct UnitKind {
     pub flame: Option<FlameJet>,
     #[serde(default)]
     pub reactions: Vec<Reaction>,
+    /// What the unit takes off each blow that comes from in front of it.
+    #[serde(default)]
+    pub shield: u32,
+    /// The words with which a boss makes its entrance. Only a boss has them.
+    #[serde(default)]
+    pub entrance: Option<String>,
 }
 
 /// A jet of fire that a hero aims freely in real time.
@@ -207,6 +213,10 @@ impl UnitKind {
         side == Side::Object && self.anchored
     }
 
+    pub fn is_a_boss(&self) -> bool {
+        self.entrance.is_some()
+    }
+
     pub fn mover(&self) -> Mover {
         Mover {
             size: self.size,
@@ -265,6 +275,7 @@ impl Definition for UnitKind {
         content.models.resolve(&self.model, "model", report);
         report.within("health", self.health, 1..=limits::HEALTH);
         report.within("speed", self.speed, 0..=limits::REACH);
+        report.within("shield", self.shield, 0..=limits::HEALTH);
         // Attack slots surround one cell, so a hero cannot be larger.
         report.within(
             "size",

@@ -120,7 +120,7 @@ pub(crate) struct Area {
     pub joined: bool,
 }
 
-/// A level's step rules. A field that is left out comes from the tuning.
+/// A level's own rules. A step cost that is left out comes from the tuning.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename = "Rules", default, deny_unknown_fields)]
 pub(crate) struct RulesEntry {
@@ -128,6 +128,10 @@ pub(crate) struct RulesEntry {
     pub diagonal: Option<u32>,
     pub cliff: Option<u32>,
     pub shape: Option<RangeShape>,
+    /// The steps within which heroes may deploy. A level that has it gives no second move.
+    pub deployment: Option<u32>,
+    /// Whether lone bearers and the last stragglers flee.
+    pub routing: bool,
 }
 
 /// Where a hero that walks by itself, as a follower does, may jump or drop.

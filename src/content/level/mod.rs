@@ -174,6 +174,7 @@ impl Level {
             .truncate(level.things.len() - std::mem::take(&mut level.talking_allies));
         report.remove_invalid("things", &mut level.things);
         report.remove_invalid("jumps", &mut level.jumps);
+        level.waves.truncate(level.origin.file.waves.len());
         report.remove_invalid("waves", &mut level.waves);
         level
             .walls

@@ -165,7 +165,27 @@ impl LevelFile {
 #[serde(deny_unknown_fields)]
 pub(crate) struct WaveEntry {
     pub when: WaveTiming,
+    /// The last round of a stream, which is a wave that comes again and again.
+    #[serde(default)]
+    pub until: Option<u32>,
+    /// The rounds between two landings of a stream.
+    #[serde(default = "one")]
+    pub every: u32,
     pub enemies: Vec<Reinforcement>,
+}
+
+impl WaveEntry {
+    /// Returns the timings of a stream's landings after the first.
+    fn repeats(&self) -> impl Iterator<Item = WaveTiming> {
+        let rounds = match (self.when, self.until) {
+            (WaveTiming::Round(first), Some(last)) => first..last.min(limits::ROUNDS) + 1,
+            _ => 0..0,
+        };
+        rounds
+            .step_by(self.every.max(1) as usize)
+            .skip(1)
+            .map(WaveTiming::Round)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,6 +198,9 @@ pub(crate) struct Wave {
     /// The wave's index among those that land on the same cell, which tells them apart.
     #[serde(default)]
     pub number: usize,
+    /// Whether the wave is one landing of a stream, and so carries no banner.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_a_stream: bool,
 }
 
 fn default_timing() -> WaveTiming {
@@ -185,19 +208,28 @@ fn default_timing() -> WaveTiming {
 }
 
 impl Wave {
+    /// Returns a wave for each entry, and then the streams' later landings.
     pub(super) fn numbered(entries: &[WaveEntry]) -> Vec<Self> {
         let mut landed = BTreeMap::new();
-        let number = |entry: &WaveEntry| {
+        let number = |(entry, when): (&WaveEntry, WaveTiming)| {
             let mut wave = Self {
-                when: entry.when,
+                when,
                 enemies: entry.enemies.clone(),
                 number: 0,
+                is_of_a_stream: entry.until.is_some(),
             };
             let before = landed.entry(wave.landing()).or_default();
             (wave.number, *before) = (*before, *before + 1);
             wave
         };
-        entries.iter().map(number).collect()
+        let later = entries
+            .iter()
+            .flat_map(|entry| entry.repeats().map(move |when| (entry, when)));
+        let first = entries.iter().map(|entry| (entry, entry.when));
+        first
+            .chain(later.take(limits::UNITS as usize))
+            .map(number)
+            .collect()
     }
 
     pub fn landing(&self) -> Cell {
@@ -228,6 +260,9 @@ pub(crate) fn check(
     content: &Content,
     report: &mut Report,
 ) {
+    if let Some(steps) = file.rules.deployment {
+        report.within("rules.deployment", steps, 0..=limits::REACH);
+    }
     let objectives = file.all_objectives();
     let most = format!("a level has at most {} objectives", limits::OBJECTIVES);
     report.require(objectives.len() <= limits::OBJECTIVES, "objectives", &most);
@@ -278,6 +313,7 @@ pub(crate) fn check(
                 check_area(grid, at, radius, &format!("waves.{i}.when"), report)
             }
         };
+        check_stream(wave, &format!("waves.{i}"), last_round, &mut units, report);
         if !check_reinforcements(
             &wave.enemies,
             &format!("waves.{i}.enemies"),
@@ -289,6 +325,37 @@ pub(crate) fn check(
             return;
         }
     }
+}
+
+/// Checks a wave's `until` and `every`, and adds the enemies of its later landings to `units`.
+fn check_stream(
+    wave: &WaveEntry,
+    path: &str,
+    last_round: u32,
+    units: &mut u64,
+    report: &mut Report,
+) {
+    report.within(format!("{path}.every"), wave.every, 1..=limits::ROUNDS);
+    match (wave.when, wave.until) {
+        (WaveTiming::Round(first), Some(last)) => {
+            _ = report.within(format!("{path}.until"), last, first..=last_round.max(first))
+        }
+        (WaveTiming::Entering { .. }, Some(_)) => {
+            report.error(format!("{path}.until"), "a stream needs `when: Round(…)`")
+        }
+        (_, None) => {
+            _ = report.require(
+                wave.every == 1,
+                format!("{path}.every"),
+                "a wave comes again only if it has an `until`",
+            )
+        }
+    }
+    let each = wave
+        .enemies
+        .iter()
+        .fold(0, |sum, entry| entry.count.saturating_add(sum));
+    *units = units.saturating_add(each.saturating_mul(wave.repeats().count() as u64));
 }
 
 /// Checks `entries` and adds their count to `units`. Returns whether the total is still within the

@@ -3,6 +3,8 @@
 use bevy::math::Vec2;
 use serde::Deserialize;
 
+use super::events::RoadEvent;
+use super::warbands::WarbandEntry;
 use crate::content::read::Version;
 use crate::content::{Flag, Id, Location, Model, Relic, Skill, UnitKind};
 
@@ -39,6 +41,19 @@ pub(crate) struct WorldFile {
     pub roads: Vec<RoadEntry>,
     #[serde(default)]
     pub scenery: Vec<SceneryFeature>,
+    /// The camps that the party starts with. Without it, camping is free.
+    #[serde(default)]
+    pub provisions: Option<u32>,
+    /// The relics of which each victory offers three.
+    #[serde(default)]
+    pub rewards: Vec<Id<Relic>>,
+    #[serde(default)]
+    pub warbands: Vec<WarbandEntry>,
+    /// The level in which a warband is fought, on a road with no ground of its own.
+    #[serde(default)]
+    pub battleground: Option<String>,
+    #[serde(default)]
+    pub events: Vec<RoadEvent>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -60,6 +75,12 @@ pub(crate) struct LocationEntry {
     /// The sites that must be cleared before this one can be entered.
     #[serde(default)]
     pub after: Vec<Id<Location>>,
+    /// The event that the party meets when it first arrives.
+    #[serde(default)]
+    pub event: Option<Id<RoadEvent>>,
+    /// Whether the place and its event are lost to a warband that gets there first.
+    #[serde(default)]
+    pub village: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -96,7 +117,16 @@ pub(crate) enum EncounterEntry {
     /// An encounter that is met once, at this fraction of the road's length.
     Placed { at: f64, level: String },
     /// A random encounter that is met once in this distance, on average.
-    Rolled { every: f64, level: String },
+    /// Without a level, it is fought on the road's nearest ground.
+    Rolled {
+        every: f64,
+        #[serde(default)]
+        level: Option<String>,
+    },
+    /// The level for whatever is fought near this fraction of the road's length.
+    Ground { at: f64, level: String },
+    /// An event that is met once.
+    Event { at: f64, id: Id<RoadEvent> },
 }
 
 /// Scenery on the overworld map, which changes no rule.

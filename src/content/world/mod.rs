@@ -1,15 +1,21 @@
 //! A world: checked, with every place and level resolved.
 
+mod encounters;
+mod events;
 mod file;
+mod warbands;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
 use bevy::math::Vec2;
-use file::{EncounterEntry, LocationEntry, RoadEntry};
+use encounters::Encounter;
+pub(crate) use events::{EventChoice, RoadAction, RoadEvent};
+use file::{LocationEntry, RoadEntry};
 pub(crate) use file::{RoadKind, SceneryFeature, WorldFile};
 use serde::{Deserialize, Serialize};
+pub(crate) use warbands::Warband;
 
 use super::cycles::find_cycles;
 use super::read::{Diagnostics, Report, Source};
@@ -45,6 +51,10 @@ pub(crate) struct WorldMap {
     pub locations: Vec<Location>,
     pub roads: Vec<Road>,
     pub scenery: Vec<SceneryFeature>,
+    pub provisions: Option<u32>,
+    pub rewards: Vec<Id<Relic>>,
+    pub warbands: Vec<Warband>,
+    pub events: Vec<RoadEvent>,
     /// The world's levels, keyed by the names that it gives them.
     pub levels: BTreeMap<String, Arc<Level>>,
     pub source: Source,
@@ -61,6 +71,9 @@ pub(crate) struct Location {
     pub landmark: Id<Model>,
     pub optional: bool,
     pub after: Vec<LocationId>,
+    /// The index among the world's events.
+    pub event: Option<usize>,
+    pub is_a_village: bool,
 }
 
 #[derive(Debug)]
@@ -73,16 +86,6 @@ pub(crate) struct Road {
     pub speed: f64,
     pub encounters: Vec<Encounter>,
     pub locked: Option<Id<Flag>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Encounter {
-    /// The fraction of the road's length at which the encounter is placed, or `None` if it is
-    /// rolled.
-    pub at: Option<f64>,
-    /// The mean number of encounters for each unit of distance. It is zero for a placed encounter.
-    pub rate: f64,
-    pub level: Arc<Level>,
 }
 
 /// Finds and reads a level by the name that a world gives it. `Ok(None)` is a level with errors of
@@ -104,6 +107,9 @@ impl WorldMap {
             diagnostics,
             report: Report::default(),
             ids: BTreeMap::new(),
+            event_ids: BTreeMap::new(),
+            battleground: None,
+            names_a_battleground: file.battleground.is_some(),
             levels: BTreeMap::new(),
         };
         let world = reader.world(file, source);
@@ -152,6 +158,10 @@ struct WorldReader<'a, 'f> {
     diagnostics: &'a mut Diagnostics,
     report: Report,
     ids: BTreeMap<Id<Location>, LocationId>,
+    event_ids: BTreeMap<Id<RoadEvent>, usize>,
+    /// The level is `None` if it has failed to load.
+    battleground: Option<Arc<Level>>,
+    names_a_battleground: bool,
     levels: BTreeMap<String, Arc<Level>>,
 }
 
@@ -200,6 +210,18 @@ impl WorldReader<'_, '_> {
         let night_danger = file.night_danger.unwrap_or(1.0);
         self.report
             .within("night_danger", night_danger, 0.1..=100.0);
+        self.report.within(
+            "provisions",
+            file.provisions.unwrap_or(0),
+            0..=limits::PROVISIONS,
+        );
+        self.content
+            .relics
+            .resolve_each(&file.rewards, "rewards", &mut self.report);
+        self.check_events(&file.events);
+        self.battleground = file
+            .battleground
+            .and_then(|name| self.level("battleground".into(), &name, party.len()));
         let prerequisites: Vec<_> = file
             .locations
             .iter()
@@ -217,6 +239,20 @@ impl WorldReader<'_, '_> {
             .iter()
             .enumerate()
             .filter_map(|(i, entry)| self.road(i, entry, &locations, party.len()))
+            .collect();
+        self.report.require(
+            file.warbands.is_empty() || self.names_a_battleground,
+            "warbands",
+            "a world with warbands needs a `battleground` to fight them in",
+        );
+        let most = format!("a world has at most {} warbands", limits::WARBANDS);
+        self.report
+            .require(file.warbands.len() <= limits::WARBANDS, "warbands", &most);
+        let warbands = file
+            .warbands
+            .into_iter()
+            .enumerate()
+            .filter_map(|(i, entry)| self.warband(i, entry))
             .collect();
         for (i, feature) in file.scenery.iter().enumerate() {
             let (at, radius) = feature.circle();
@@ -241,6 +277,10 @@ impl WorldReader<'_, '_> {
             locations,
             roads,
             scenery: file.scenery,
+            provisions: file.provisions,
+            rewards: file.rewards,
+            warbands,
+            events: file.events,
             levels: std::mem::take(&mut self.levels),
             source: source.clone(),
         })
@@ -277,6 +317,10 @@ impl WorldReader<'_, '_> {
             landmark,
             optional: entry.optional,
             after: Vec::new(),
+            event: entry
+                .event
+                .and_then(|id| self.event_index(format!("{path}.event"), &id)),
+            is_a_village: entry.village,
         }
     }
 
@@ -326,14 +370,7 @@ impl WorldReader<'_, '_> {
         for (j, &point) in entry.via.iter().enumerate() {
             self.point(format!("{path}.via.{j}"), point);
         }
-        let encounters = entry
-            .encounters
-            .iter()
-            .enumerate()
-            .filter_map(|(j, encounter)| {
-                self.encounter(format!("{path}.encounters.{j}"), encounter, heroes)
-            })
-            .collect();
+        let encounters = self.encounters(&path, entry, heroes);
         let (from, to) = (
             self.location_id(format!("{path}.from"), &entry.from),
             self.location_id(format!("{path}.to"), &entry.to),
@@ -359,30 +396,6 @@ impl WorldReader<'_, '_> {
             speed,
             encounters,
             locked: entry.locked.clone(),
-        })
-    }
-
-    fn encounter(
-        &mut self,
-        path: String,
-        entry: &EncounterEntry,
-        heroes: usize,
-    ) -> Option<Encounter> {
-        let (at, rate, level) = match entry {
-            EncounterEntry::Placed { at, level } => {
-                self.report.within(format!("{path}.at"), *at, 0.0..=1.0);
-                (Some(*at), 0.0, level)
-            }
-            EncounterEntry::Rolled { every, level } => {
-                self.report
-                    .within(format!("{path}.every"), *every, 0.001..=1e9);
-                (None, every.recip(), level)
-            }
-        };
-        Some(Encounter {
-            at,
-            rate,
-            level: self.level(format!("{path}.level"), level, heroes)?,
         })
     }
 

@@ -26,6 +26,19 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         (_, "straight" | "diagonal") => {
             "The cost of such a step. Only the ratio of the two matters."
         }
+        (_, "deployment") => {
+            "The steps within which heroes take their places before a fight that they chose."
+        }
+        (_, "routing") => "Whether lone bearers and the last stragglers flee.",
+        ("waves", "until") => "Makes it a stream, which lands again and again until this round.",
+        ("waves", "every") => "The rounds between two landings of a stream.",
+        (_, "provisions") => "The camps that the party starts with. Without it, camping is free.",
+        (_, "rewards") => "Each victory offers three of these relics.",
+        (_, "battleground") => "Where a warband is fought on a road that has no Ground.",
+        (_, "village") => "Whether it is lost, with its event, to a warband that gets there first.",
+        (_, "leaves") => "The hour of the journey at which it sets out.",
+        (_, "raids") => "The places that it marches on. After the last it hunts the party.",
+        ("warbands", "pace") => "Its speed, as a share of the party's.",
         (_, "jumping") => "Whether followers jump only at markers, or wherever they would land.",
         (_, "joined") => {
             "Whether the party walks into an overlapping level of the area that is joined too."

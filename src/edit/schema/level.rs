@@ -219,6 +219,8 @@ const WAVE: ValueShape = Record(&[
             VariantSchema("Entering(at: (0, 0), radius: 2)", &[AT, RADIUS]),
         ]),
     ),
+    optional("until", Whole(2, 1000), "8"),
+    with_default("every", Whole(1, 1000), "1"),
     required("enemies", REINFORCEMENTS),
 ]);
 
@@ -352,6 +354,8 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
                 OneOf(&[VariantSchema("Disc", &[]), VariantSchema("Ratio", &[])]),
                 "Disc",
             ),
+            optional("deployment", Whole(0, 64), "4"),
+            with_default("routing", Flag, "false"),
         ]),
         "()",
     ),

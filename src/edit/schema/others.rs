@@ -3,7 +3,9 @@
 use super::IdSource::*;
 use super::ValueShape::*;
 use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
+use crate::content::Side;
 
+const AMBUSH: &str = r#""builtin:ambush""#;
 const LEVEL: FieldSchema = required("level", Pick(Levels));
 const CIRCLE: &[FieldSchema] = &[
     required("at", Point),
@@ -19,6 +21,8 @@ const LOCATION: ValueShape = Record(&[
     with_default("optional", Flag, "false"),
     list("after", &Pick(Own("locations")), r#""""#),
     optional("landmark", Pick(Models), r#""$Site""#),
+    optional("event", Pick(Own("events")), r#""""#),
+    with_default("village", Flag, "false"),
 ]);
 
 const ENCOUNTER: ValueShape = OneOf(&[
@@ -28,7 +32,21 @@ const ENCOUNTER: ValueShape = OneOf(&[
     ),
     VariantSchema(
         r#"Rolled(every: 60, level: "builtin:ambush")"#,
-        &[required("every", Number(0.1, 10_000.0)), LEVEL],
+        &[
+            required("every", Number(0.1, 10_000.0)),
+            optional("level", Pick(Levels), AMBUSH),
+        ],
+    ),
+    VariantSchema(
+        r#"Ground(at: 0.5, level: "builtin:ambush")"#,
+        &[required("at", Number(0.0, 1.0)), LEVEL],
+    ),
+    VariantSchema(
+        r#"Event(at: 0.5, id: "")"#,
+        &[
+            required("at", Number(0.0, 1.0)),
+            required("id", Pick(Own("events"))),
+        ],
     ),
 ]);
 
@@ -61,6 +79,51 @@ const FEATURE: ValueShape = OneOf(&[
     VariantSchema("Water(at: (0, 0), radius: 6)", CIRCLE),
 ]);
 
+const WARBAND: ValueShape = Record(&[
+    required("name", Text),
+    required("from", Pick(Own("locations"))),
+    with_default("leaves", Number(0.0, 1000.0), "0"),
+    list("raids", &Pick(Own("locations")), r#""""#),
+    with_default("pace", Number(0.05, 10.0), "0.5"),
+    required(
+        "enemies",
+        List(
+            &Record(&[
+                required("kind", Pick(Kinds(Side::Enemy))),
+                required("count", Whole(1, 1000)),
+            ]),
+            r#"(kind: "draugr", count: 12)"#,
+        ),
+    ),
+]);
+
+const ROAD_ACTION: ValueShape = OneOf(&[
+    VariantSchema("Provisions(1)", &[required("0", Whole(-100, 100))]),
+    VariantSchema("Hours(4)", &[required("0", Number(0.1, 240.0))]),
+    VariantSchema("Health(-20)", &[required("0", Whole(-100, 100))]),
+    VariantSchema(r#"Relic("wolf_tooth")"#, &[required("0", Pick(Relics))]),
+    VariantSchema("Points(1)", &[required("0", Whole(1, 100))]),
+    VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
+    VariantSchema("Delay(8)", &[required("0", Number(0.1, 240.0))]),
+]);
+
+const EVENT: ValueShape = Record(&[
+    required("id", Text),
+    required("title", Text),
+    required("text", Paragraph),
+    required(
+        "choices",
+        List(
+            &Record(&[
+                required("text", Paragraph),
+                list("when", &Text, r#""flag""#),
+                list("deeds", &ROAD_ACTION, "Provisions(1)"),
+            ]),
+            r#"(text: "Go on.")"#,
+        ),
+    ),
+]);
+
 pub(crate) const WORLD: &[FieldSchema] = &[
     with_default("name", Text, r#""""#),
     required("start", Pick(Own("locations"))),
@@ -74,6 +137,19 @@ pub(crate) const WORLD: &[FieldSchema] = &[
     list("relics", &Pick(Relics), r#""wolf_tooth""#),
     list("locations", &LOCATION, r#"(id: "place", at: (10, 0))"#),
     list("roads", &ROAD, r#"(from: "", to: "")"#),
+    optional("provisions", Whole(0, 1000), "3"),
+    list("rewards", &Pick(Relics), r#""wolf_tooth""#),
+    optional("battleground", Pick(Levels), AMBUSH),
+    list(
+        "warbands",
+        &WARBAND,
+        r#"(name: "Warband", from: "", enemies: [])"#,
+    ),
+    list(
+        "events",
+        &EVENT,
+        r#"(id: "event", title: "An event", text: "", choices: [(text: "Go on.")])"#,
+    ),
     list("scenery", &FEATURE, "Forest(at: (0, 0), radius: 6)"),
 ];
 

@@ -64,6 +64,7 @@ impl Resolver<'_> {
     }
 
     fn begin_turns(&mut self) {
+        let is_chosen = self.field.has_struck_first();
         // Each unit holds a cell of its own on the live clock too, so there is always one to settle
         // on.
         for unit in self.field.living_mut() {
@@ -82,13 +83,16 @@ impl Resolver<'_> {
         } else {
             self.field.phase = Phase::Party;
         }
-        for unit in self.field.living_mut() {
-            unit.give_first_turn();
+        self.field.give_first_turn();
+        self.field.turn_shields(self.content);
+        if is_chosen {
+            self.field.offer_deployment(self.content);
         }
     }
 
     fn end_turns(&mut self) {
         self.field.phase = Phase::Live;
+        self.field.deployment.clear();
         self.field.history = MoveHistory::default();
         self.outcomes.push(Outcome::TurnsEnded);
         self.field.restore_actions();

@@ -175,6 +175,7 @@ impl Resolver<'_> {
         if self.content.units[&self.field[id].kind].anchored {
             return;
         }
+        self.field[id].facing = IVec2::ZERO;
         let damage = &self.content.tuning().knocks;
         let from = self.field[id].cell();
         let (mut met, mut path, mut towards) = (Obstacle::Clear, Vec::new(), IVec2::ZERO);

@@ -201,7 +201,9 @@ impl Resolver<'_> {
     fn apply_event(&mut self, event: &ActionEvent, cast: &mut SkillCast) {
         let cue = match event {
             ActionEvent::Damage { amount } => {
-                return self.for_targets(cast, |this, id| this.damage_after_guard(id, *amount));
+                return self.for_targets(cast, |this, id| {
+                    this.damage_after_guard(id, *amount, cast.centre())
+                });
             }
             ActionEvent::Heal { amount } => {
                 return self.for_targets(cast, |this, id| this.heal(id, *amount));

@@ -67,6 +67,9 @@ pub(crate) struct Battlefield {
     /// Whether the party has taken a turn back in this battle.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub has_rewound: bool,
+    /// The cells that heroes may still deploy on. The first other order of the turn ends that.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub deployment: BTreeSet<Cell>,
     /// The waves that have yet to arrive.
     pub waves: Vec<Wave>,
     #[serde(rename = "marks")]
@@ -143,7 +146,7 @@ impl Battlefield {
             field.spawn_unit(spawn, content);
         }
         if in_turns {
-            field.living_mut().for_each(Unit::give_first_turn);
+            field.give_first_turn();
         } else {
             field.restore_actions();
         }

@@ -95,6 +95,9 @@ pub(crate) struct Unit {
     /// For someone who can be talked to, the index among the level's things.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub thing: Option<usize>,
+    /// The way that the unit's shield faces. It is zero if there is none, or it has been knocked aside.
+    #[serde(skip_serializing_if = "crate::tactics::is_default")]
+    pub(in crate::tactics) facing: IVec2,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -131,12 +134,6 @@ impl ActiveStatus {
 impl Unit {
     pub fn knows(&self, skill: &Id<Skill>) -> bool {
         self.skills.iter().any(|known| known.id == *skill)
-    }
-
-    /// Prepares a unit as a fight in turns begins. A hero gets a second move, to take its ground.
-    pub(in crate::tactics) fn give_first_turn(&mut self) {
-        let hero = self.side == Side::Party;
-        (self.moves_left, self.has_acted) = (if hero { 2 } else { 0 }, !hero);
     }
 
     pub fn cell(&self) -> Cell {

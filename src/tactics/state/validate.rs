@@ -228,6 +228,12 @@ impl BattleValidator<'_> {
             .relics
             .resolve_each(&unit.relics, &self.at(&at("relics")), self.report);
         self.on_map(&at("goes_to"), unit.goes_to);
+        let is_a_direction = unit
+            .facing
+            .to_array()
+            .iter()
+            .all(|by| (-1..=1).contains(by));
+        self.require(is_a_direction, &at("facing"), "this is no direction");
         for status in &unit.statuses {
             content
                 .statuses
@@ -372,6 +378,7 @@ impl BattleValidator<'_> {
         self.on_map("entered", field.entered.iter().map(|&(_, cell)| cell));
         let are_units = field.entered.iter().all(|&(id, _)| field.get(id).is_some());
         self.require(are_units, "entered", "there is no such unit");
+        self.on_map("deployment", field.deployment.iter().copied());
         self.on_map("openable", field.openable.iter().copied());
         self.on_map("filled", field.solid_cells.iter().copied());
 

@@ -124,6 +124,9 @@ impl Resolver<'_> {
 
     /// Burns the units of a side, and announces its phase.
     pub(in crate::tactics) fn start_phase_of(&mut self, side: Side) {
+        if side == Side::Party {
+            self.field.turn_shields(self.content);
+        }
         let is_modified = |unit: &Unit| unit.modifiers(self.content).next().is_some();
         let modified = self
             .field

@@ -137,6 +137,7 @@ fn describe(
             name(unit),
             counted(path.len() as u32 - 1, "cell")
         )),
+        Outcome::Deployed { .. } => return None,
         Outcome::MoveUndone { unit, .. } => action(format!("{} takes the move back", name(unit))),
         Outcome::UsedSkill { unit, skill, .. } if is_hero(unit) => action(format!(
             "{} uses {}",
@@ -187,6 +188,7 @@ fn describe(
             DeathCause::Slain if field[*unit].side == Side::Object => other(unit, "broken"),
             DeathCause::Slain => other(unit, "slain"),
             DeathCause::Crumbled => other(unit, "crumbled"),
+            DeathCause::Routed => other(unit, "fled"),
             DeathCause::Plunged => other(unit, "over the brink"),
         },
         Outcome::Began(_)

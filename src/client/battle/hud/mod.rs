@@ -1,6 +1,7 @@
 //! The contents of the battle's panels: the goal, the party, the skills, and what to do next.
 
 pub(super) mod combat_log;
+pub(super) mod entrance;
 pub(super) mod floaters;
 pub(super) mod ground;
 pub(super) mod highlights;
@@ -30,14 +31,21 @@ use crate::client::input::{Action, Device, Steering};
 use crate::client::widgets::hud::HudButton;
 use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
 use crate::content::{Combat, Content, GameContent, Objective, Side, counted};
+use crate::overworld::Journey;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
+
+/// The width of the bar of skills, and of a button without its name, in letters.
+const LETTERS_IN_THE_BAR: usize = 86;
+const LETTERS_PER_ICON: usize = 7;
+/// The most bosses that have a bar at one time.
+const MAX_BOSS_BARS: usize = 2;
 
 pub(crate) fn describe(
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (campaign, active): (Res<Campaign>, Res<ActiveScenario>),
     (selection, playback, forecasts): (Res<Selection>, Res<Playback>, Res<Forecasts>),
-    turn_start: Option<Res<TurnStart>>,
+    (turn_start, journey): (Option<Res<TurnStart>>, Option<Res<Journey>>),
     (entities, views): (Res<UnitEntities>, Query<&UnitView>),
     (level, site, replay): (
         Res<CurrentLevel>,
@@ -72,9 +80,33 @@ pub(crate) fn describe(
                 .selected((partys_turn || is_live) && selection.actor() == Some(view.id));
             Some((card, Some(Action::Hero(index))))
         });
+    let ambush = journey
+        .filter(|_| matches!(fight, Fight::Ambush(_)))
+        .map(|journey| {
+            let now = journey.daytime();
+            let against = campaign
+                .warband(&active)
+                .map_or("Ambushed", |warband| &warband.name);
+            (
+                if now.is_night() { "moon" } else { "sun" },
+                format!("{against}, {:02}:00", now.hour as u8),
+            )
+        });
     *hud = Hud {
         place: level.name.clone(),
-        facts: facts(&field, &playback),
+        facts: facts(&field, &playback).into_iter().chain(ambush).collect(),
+        bosses: views
+            .iter()
+            .filter(|view| entrance::is_in_the_fight(view, &field, &content))
+            .take(MAX_BOSS_BARS)
+            .map(|view| {
+                (
+                    field[view.id].name(&content).to_owned(),
+                    view.health,
+                    view.max_health,
+                )
+            })
+            .collect(),
         objectives: objectives::lines(
             &level,
             &field,
@@ -121,6 +153,10 @@ pub(crate) fn describe(
             (steering.has_the_keys, *device),
         ),
         _ if let Some(warning) = warning => warning.clone(),
+        Some(hero) if field.is_deploying() => format!(
+            "Deploy {}. {{Click}}: any cell of the blue ground, for free. {{NextHero}}: next hero. {{Confirm}}: begin.",
+            hero.name(&content)
+        ),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
         _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
@@ -130,6 +166,15 @@ pub(crate) fn describe(
     let Some(hero) = hero.filter(|_| partys_turn || is_live) else {
         return;
     };
+    if field.is_deploying() {
+        hud.middle = vec![
+            Button::new("sword", "Begin")
+                .primary(true)
+                .tooltip("Ends the deployment. Each hero then has its move and its action.")
+                .taps(Action::Confirm),
+        ];
+        return;
+    }
     hud.middle = skills(hero, &field, &content, &selection);
     if partys_turn {
         hud.left = undoing(&field, turn_start.as_deref()).into();
@@ -164,6 +209,7 @@ fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)
         .objectives()
         .any(|(_, entry)| matches!(entry.is, Objective::Survive { .. }));
     let clock = match field.combat {
+        _ if field.is_deploying() => ("map_pin", "Deployment".into()),
         _ if counts_rounds || !playback.is_live => {
             ("hourglass", format!("Round {}", playback.round))
         }
@@ -178,10 +224,20 @@ fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)
         .flat_map(|wave| &wave.enemies)
         .map(|it| it.count)
         .sum();
-    let coming = match field.waves_to_come() as u32 {
+    let coming = match field.waves_to_come() {
         0 => None,
         _ if landing > 0 => Some(("warning", format!("{landing} land next round"))),
-        waves => Some(("warning", format!("{} to come", counted(waves, "wave")))),
+        _ => Some((
+            "warning",
+            format!(
+                "{} to come",
+                field
+                    .scheduled_waves()
+                    .flat_map(|wave| &wave.enemies)
+                    .map(|it| it.count)
+                    .sum::<u64>()
+            ),
+        )),
     };
     [clock].into_iter().chain(peace).chain(coming).collect()
 }
@@ -253,7 +309,11 @@ fn skills(
     selection: &Selection,
 ) -> Vec<HudButton> {
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
-    let roomy = hero.skills.len() <= 4;
+    let letters = hero
+        .skills
+        .iter()
+        .map(|known| content.skills[&known.id].name.chars().count() + LETTERS_PER_ICON);
+    let roomy = hero.skills.len() <= 4 || letters.sum::<usize>() <= LETTERS_IN_THE_BAR;
     let keyed = keyed_skills(hero, content)
         .filter_map(|(key, id)| Some((hero.skills.iter().find(|known| known.id == *id)?, key)));
     let buttons = keyed.map(|(known, index)| {

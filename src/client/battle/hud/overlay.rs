@@ -41,6 +41,7 @@ pub(crate) fn draw(
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);
     draw_warnings(&mut top, &field, &content, &forecasts);
+    draw_shields(&mut top, &field, &content);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
         draw_intents(&mut top, &field, unit, &plan, &forecasts);
     }
@@ -176,6 +177,24 @@ fn draw_warnings(
         .filter_map(|fate| fate.knocked)
     {
         arrow(mesh, grid, &[from, to], 0.1, palette::TELEGRAPH);
+    }
+}
+
+/// Draws an arc on the side of each unit that its shield covers.
+fn draw_shields(mesh: &mut MeshBuilder, field: &Battlefield, content: &Content) {
+    for (unit, facing) in field
+        .living()
+        .filter_map(|unit| Some((unit, unit.raised_shield(content)?)))
+    {
+        let (centre, ahead) = (
+            cell_ground(&field.grid, unit.cell()) + LIFT,
+            facing.as_vec2().normalize(),
+        );
+        let arc = [-1.1, -0.55, 0.0, 0.55, 1.1]
+            .map(|angle| centre + 0.48 * Vec2::from_angle(angle).rotate(ahead).extend(0.0).xzy());
+        for (width, color) in [(0.14, palette::NIGHT), (0.08, palette::WHITE)] {
+            mesh.ribbon(&arc, width, palette::linear(color).extend(1.0));
+        }
     }
 }
 

@@ -125,6 +125,10 @@ fn pointer_note(
         ClickResult::Orders(orders) => {
             let steps = counted(plan.preview.walk.len().saturating_sub(1) as u32, "cell");
             lines.extend(match &orders[..] {
+                [BattleOrder::Deploy { .. }] => Some(TooltipLine::title(format!(
+                    "Deploy here, with {}",
+                    counted(plan.slots.len() as u32, "open slot")
+                ))),
                 [BattleOrder::Move { .. }] => Some(TooltipLine::title(format!(
                     "Walk {steps}, to {}",
                     counted(plan.slots.len() as u32, "open slot")

@@ -40,6 +40,15 @@ pub(super) fn unit_card(
     };
 
     lines.extend(role.map(TooltipLine::accent));
+    lines.extend((kind.shield > 0).then(|| {
+        TooltipLine::warning(match unit.raised_shield(content) {
+            Some(_) => format!(
+                "Its shield takes {} off each blow from the side of the white arc.",
+                kind.shield
+            ),
+            None => "Its shield is down.".into(),
+        })
+    }));
     if let Some(forecast) = forecast {
         let acts = matches!(unit.side, Side::Enemy | Side::Ally);
         let intent = acts.then(|| intent(unit, field, content, forecast));

@@ -90,8 +90,14 @@ pub(crate) struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Returns the order that moves the hero through its waypoints to `cell`.
+    /// Returns the order that moves the hero through its waypoints to `cell`, or deploys it there.
     pub fn move_to(&self, cell: Cell) -> BattleOrder {
+        if self.field.is_deploying() {
+            return BattleOrder::Deploy {
+                unit: self.hero.id,
+                to: cell,
+            };
+        }
         let mut via = [&self.selection.waypoints[..], &[cell]].concat();
         via.dedup();
         BattleOrder::Move {
@@ -173,7 +179,9 @@ impl Planner<'_> {
             hero,
             selection,
         } = *self;
-        if hero.may_move(content).is_ok() {
+        if field.is_deploying() {
+            plan.range = field.deployment.iter().copied().collect();
+        } else if hero.may_move(content).is_ok() {
             let walked = field
                 .plan_move(content, hero, &selection.waypoints)
                 .unwrap_or(Path::standing_on(hero.cell()));
@@ -186,7 +194,9 @@ impl Planner<'_> {
                 plan.click = ClickResult::Select(friend.id);
                 None
             }
-            Some((cell, Some(foe))) if foe.side != Side::Ally => self.offer_attack(plan, cell),
+            Some((cell, Some(foe))) if foe.side != Side::Ally && !field.is_deploying() => {
+                self.offer_attack(plan, cell)
+            }
             Some((cell, None)) => self.offer(plan, Ok(vec![self.move_to(cell)])),
             _ => None,
         };

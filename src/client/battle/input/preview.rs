@@ -118,6 +118,7 @@ impl Preview {
             | Outcome::TurnsBegan
             | Outcome::TurnsEnded
             | Outcome::MoveUndone { .. }
+            | Outcome::Deployed { .. }
             | Outcome::UsedSkill { .. }
             | Outcome::Telegraphed { .. }
             | Outcome::TelegraphInterrupted { .. }

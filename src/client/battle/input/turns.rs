@@ -60,6 +60,9 @@ pub(crate) fn handle_turn_input(
             (Action::Click, ClickResult::Refused(refusal)) => notice.warn(refusal),
             (Action::Click, ClickResult::Orders(planned)) => match &planned[..] {
                 [BattleOrder::Move { via, .. }] if modified => selection.waypoints = via.clone(),
+                [BattleOrder::Deploy { unit, .. }] => {
+                    (given, chosen) = (planned.clone(), field.hero_after(*unit))
+                }
                 _ => given = planned.clone(),
             },
             (Action::Hero(card), _) => match use_on_card(card, &selection, &field, &content) {
@@ -68,6 +71,9 @@ pub(crate) fn handle_turn_input(
                 Some(Err(refusal)) => notice.warn(refusal),
             },
             (Action::NextHero, _) => chosen = next_hero(&field, &content, selection.hero),
+            (Action::NextSkill | Action::Skill(_), _) if field.is_deploying() => {
+                notice.tell("Deploy first. {Confirm}: begin the fight")
+            }
             (Action::NextSkill, _) => selection.pick_next_skill(&field, |hero, skill| {
                 field.may_use(&content, hero, skill).is_ok()
             }),
@@ -94,6 +100,11 @@ pub(crate) fn handle_turn_input(
                 });
             }
             (Action::Rewind, _) => orders.push_back(Order::RewindTurn),
+            (Action::Confirm, _) if field.is_deploying() => {
+                chosen = field.heroes().next().map(|hero| hero.id);
+                given.push(BattleOrder::EndDeployment);
+            }
+
             (Action::Confirm, _) if selection.ending == Ending::No => {
                 selection.cancel();
                 selection.ending = Ending::Asked;

@@ -13,6 +13,7 @@ use present::OutcomePresenter;
 use timeline::{Beat, Timeline, ends_horde_phase, starts_horde_phase};
 
 use super::hud::combat_log::CombatLog;
+use super::hud::entrance::Entrance;
 use super::hud::floaters::Floaters;
 use super::scene::{UnitView, spawn_unit_view};
 use super::{OutcomeInbox, Selection, Tips, build_scene};
@@ -172,6 +173,9 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 });
                 world.insert_resource(Selection::default());
                 world.insert_resource(Floaters::default());
+                if shift.is_none() {
+                    world.insert_resource(Entrance::default());
+                }
                 world.resource_mut::<Tips>().begin_battle(&field);
                 world
                     .resource_mut::<CombatLog>()

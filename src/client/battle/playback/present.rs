@@ -76,7 +76,9 @@ impl OutcomePresenter<'_, '_> {
                 let points = path.into_iter().map(|cell| self.ground(unit, cell));
                 self.glide(unit, Glide::walk(points.collect(), timing.seconds), timing);
             }
-            Outcome::MoveUndone { unit, to } => self.throw(unit, None, to, 0.2, timing),
+            Outcome::MoveUndone { unit, to } | Outcome::Deployed { unit, to } => {
+                self.throw(unit, None, to, 0.2, timing)
+            }
             Outcome::Leapt { unit, from, to } => self.throw(unit, Some(from), to, 1.7, timing),
             Outcome::KnockedBack { unit, from, to } => {
                 self.throw(unit, Some(from), to, 0.3, timing)
@@ -160,7 +162,10 @@ impl OutcomePresenter<'_, '_> {
                 }
             }
             Outcome::TurnsBegan => {
-                self.notice.warn("They know you are here. The turns begin.");
+                match self.field.is_deploying() {
+                    true => self.notice.tell("You struck first. Take your places."),
+                    false => self.notice.warn("They know you are here. The turns begin."),
+                }
                 if let (Some(centre), Ok(mut rig)) =
                     (centre_of_the_fight(&self.field), self.rig.single_mut())
                 {
@@ -247,7 +252,9 @@ impl OutcomePresenter<'_, '_> {
         if cause == DeathCause::Plunged {
             self.commands.entity(entity).insert(Plunging);
         }
-        if view.banner {
+        if cause == DeathCause::Routed {
+            self.floaters.words(here, "It flees!", palette::GLOW);
+        } else if view.banner {
             self.floaters
                 .words(here, "The banner falls!", palette::GLOW);
         }

@@ -159,7 +159,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
             ((steps(path) * HORDE_SECONDS_PER_STEP).min(0.9), 0.0)
         }
         Outcome::Moved { path, .. } => waited_for((steps(path) * SECONDS_PER_STEP).min(1.5)),
-        Outcome::MoveUndone { .. } => waited_for(0.15),
+        Outcome::MoveUndone { .. } | Outcome::Deployed { .. } => waited_for(0.15),
         // Foes start to fly while the dash is still passing them.
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),

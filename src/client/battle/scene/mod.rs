@@ -12,11 +12,13 @@ use bevy::prelude::*;
 use land::cell_ground;
 
 use super::input::selection::carded_units;
+use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
 use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{GameContent, Id, Level, ModelRole, Side, Status};
 use crate::grid::Cell;
+use crate::overworld::Journey;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -91,11 +93,18 @@ pub(crate) fn build_scene(
             }
         }
     });
+    // An ambush is fought at the hour of the journey, and a site by its own light.
+    let is_an_ambush =
+        |campaign: &Campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_)));
+    let journey = world
+        .get_resource::<Journey>()
+        .filter(|_| world.get_resource().is_some_and(is_an_ambush));
+    let brightness = journey.map_or(1.0, |journey| journey.daytime().brightness());
     world.insert_resource(Atmosphere {
         clearing,
         walls,
         fog_depth: land::SURROUND as f32 - 1.0,
-        daylight: Daylight::of(level),
+        daylight: Daylight::of(level).at_brightness(brightness),
         snowfall: level.snowfall,
     });
 

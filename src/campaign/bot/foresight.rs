@@ -1,0 +1,331 @@
+//! The careful bot in turns. It finds a few good plans by rough scores, and chooses among them by the
+//! forecast, as a player does who points at each in turn.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+
+use super::Bot;
+use super::goals::Goals;
+use super::scoring::{likely_uses, score_outcomes, thinned};
+use super::turns::{RANDOM_JITTER, STEP_CLOSER, TELEGRAPHED};
+use crate::campaign::{Forecast, Forecaster, Situation};
+use crate::content::{Content, Side};
+use crate::grid::{Cell, Cost, in_disc};
+use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, Verdict, open_slots, preview};
+
+// Scores are in tenths of a point of damage that is dealt.
+/// A point of damage to a hero costs this, divided by [`SPARE_HEALTH`] more than the health that is left.
+const WOUND: i64 = 1300;
+const SPARE_HEALTH: i64 = 15;
+const FALL: i64 = 900;
+const VERDICT: i64 = 100_000;
+/// What a point of damage in the forecast adds, which is how burning and traps come to count.
+const FORECAST_DAMAGE: i64 = 4;
+/// A party has slots to mind while there are enemies enough to fill this many.
+const CROWD: i64 = 16;
+/// The cells from which skills are previewed: this many of the safest, and as many of the most promising.
+const CELLS_TRIED: usize = 5;
+/// The best plans that are forecast, besides the best of each skill.
+const PLANS_FORECAST: usize = 4;
+/// With more enemies than this only those plans are forecast, and with four times as many none is.
+const LARGE_HORDE: usize = 500;
+
+#[derive(Clone)]
+struct Plan {
+    /// The hero's move and its use of a skill, either of which may be absent.
+    orders: Vec<BattleOrder>,
+    /// The score of all that the forecast will not show.
+    merit: i64,
+    /// A guess at what it will.
+    danger: i64,
+}
+
+impl Plan {
+    fn skill(&self) -> Option<&str> {
+        self.orders.iter().find_map(|order| match order {
+            BattleOrder::UseSkill { skill, .. } => Some(skill.as_str()),
+            _ => None,
+        })
+    }
+}
+
+/// A cell that a hero could end its move on.
+#[derive(Clone, Copy)]
+struct Stand {
+    cell: Cell,
+    merit: i64,
+    danger: i64,
+    /// A guess at the damage that could be dealt from there.
+    promise: i64,
+}
+
+impl Bot {
+    /// Returns the next order of the deployment: the one that most improves the party's ground.
+    pub(super) fn deploy(&mut self, field: &Battlefield, content: &Content) -> BattleOrder {
+        let (goals, mut copy) = (Goals::of(field, content), field.clone());
+        let turn = self.memory.deployed;
+        self.memory.deployed += 1;
+        let heroes: Vec<_> = field.heroes().collect();
+        if turn >= 2 * heroes.len() {
+            return BattleOrder::EndDeployment;
+        }
+        let hero = heroes[turn % heroes.len()];
+        let pull = self.pull(field, hero, &mut Goals::of(field, content));
+        let free = field
+            .deployment
+            .iter()
+            .filter(|&&cell| field.obstructing(hero, cell).is_none());
+        let best = thinned(free.copied()).max_by_key(|&cell| {
+            copy.teleport(hero.id, cell);
+            self.rng.random_range(0..RANDOM_JITTER) - pull(cell) - open_ground(&copy, &goals)
+        });
+        match best.filter(|&cell| cell != hero.cell()) {
+            Some(to) => BattleOrder::Deploy { unit: hero.id, to },
+            None => self.deploy(field, content),
+        }
+    }
+
+    /// Returns the orders of a hero's best plan, which are none if it should stay as it is.
+    pub(super) fn plan_turn(
+        &mut self,
+        situation: &Situation,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+    ) -> Vec<BattleOrder> {
+        if hero.may_move(content).is_err() && hero.may_act(content).is_err() {
+            return Vec::new();
+        }
+        let mut goals = Goals::of(field, content);
+        let stands = self.stands(field, content, hero, &mut goals);
+        let plans = shortlist(
+            plans_from(&stands, field, content, hero, &goals),
+            field.enemies().count(),
+        );
+        let is_a_choice = plans.len() > 1;
+        let forecaster = self.forecaster.get_or_insert_with(Forecaster::default);
+        let score = |plan: &Plan| match is_a_choice {
+            true => {
+                plan.merit
+                    + score_forecast(&forecaster.forecast(situation, &plan.orders), field, &goals)
+            }
+            false => 0,
+        };
+        plans
+            .into_iter()
+            .max_by_key(score)
+            .map_or(Vec::new(), |plan| plan.orders)
+    }
+
+    /// Returns the penalty for being on each cell, for its distance from where the hero should be.
+    fn pull(
+        &self,
+        field: &Battlefield,
+        hero: &Unit,
+        goals: &mut Goals,
+    ) -> impl Fn(Cell) -> i64 + use<> {
+        let (cells, pull) = goals.cells(field, true);
+        let near_enough = goals.place(field).map_or(0, |(_, radius)| radius);
+        let is_mopping_up = (field.enemies().filter(|enemy| enemy.alert).count() as i64)
+            < CROWD / 2
+            && field.waves_to_come() == 0;
+        let pull = STEP_CLOSER * if is_mopping_up { pull.max(6) } else { pull };
+        let (costs, straight) = (
+            goals.route(field, hero, &cells),
+            field.grid.rules().straight,
+        );
+        let here = costs.get(hero.cell());
+        move |cell| match (costs.get(cell), here) {
+            (Some(cost), _) => pull * i64::from((cost.0 / straight).saturating_sub(near_enough)),
+            (None, Some(_)) => VERDICT / 100,
+            (None, None) => 0,
+        }
+    }
+
+    /// Returns the hero's own cell, and the others that are worth a closer look.
+    fn stands(
+        &mut self,
+        field: &Battlefield,
+        content: &Content,
+        hero: &Unit,
+        goals: &mut Goals,
+    ) -> Vec<Stand> {
+        let mut cells = match hero.may_move(content) {
+            Ok(()) => field.destinations(content, hero),
+            Err(_) => vec![(hero.cell(), Cost::ZERO)],
+        };
+        cells.sort_unstable_by_key(|&(cell, cost)| (cost, cell));
+        let (pull, mut copy) = (self.pull(field, hero, goals), field.clone());
+        let ready = hero
+            .usable_skills(content)
+            .filter(|skill| skill.hits_foes() && field.may_use(content, hero, &skill.id).is_ok());
+        let ranges: Vec<_> = ready.map(|skill| skill.targeting.extent()).collect();
+        let horizon = 2 * hero.current_speed(content) + ranges.iter().max().unwrap_or(&0);
+        let foes: Vec<_> = field
+            .enemies()
+            .filter(|foe| in_disc(foe.cell() - hero.cell(), horizon))
+            .collect();
+        let mut stands: Vec<_> = thinned(cells.into_iter())
+            .map(|(cell, _)| {
+                copy.teleport(hero.id, cell);
+                let best_target = |&range: &u32| {
+                    let in_reach = foes.iter().filter(|foe| foe.sees(&field.grid, cell, range));
+                    in_reach
+                        .take(3)
+                        .map(|foe| 15 * goals.worth_of_hurting(foe))
+                        .sum::<i64>()
+                };
+                let threats = foes
+                    .iter()
+                    .filter(|foe| foe.alert && in_disc(foe.cell() - cell, foe.speed + 2))
+                    .count();
+                let blows = if threats == 0 {
+                    0
+                } else {
+                    threats.min(open_slots(&copy, &copy[hero.id], &mut 0).len())
+                };
+                Stand {
+                    cell,
+                    merit: self.rng.random_range(0..RANDOM_JITTER)
+                        - pull(cell)
+                        - open_ground(&copy, goals)
+                        - TELEGRAPHED * field.telegraphs_on(cell).count() as i64,
+                    danger: 2 * blows as i64 * wound(hero.health),
+                    promise: ranges.iter().map(best_target).sum(),
+                }
+            })
+            .collect();
+
+        let mut chosen: Vec<_> = stands.drain(..1).collect();
+        let ranks: [fn(&Stand) -> i64; 2] = [
+            |it| it.merit - it.danger,
+            |it| it.merit - it.danger / 2 + it.promise,
+        ];
+        for rank in ranks {
+            stands.sort_by_key(|stand| Reverse(rank(stand)));
+            chosen.extend(stands.drain(..CELLS_TRIED.min(stands.len())));
+        }
+        chosen
+    }
+}
+
+/// Returns the plans of going to each stand, and of doing each useful thing there.
+fn plans_from(
+    stands: &[Stand],
+    field: &Battlefield,
+    content: &Content,
+    hero: &Unit,
+    goals: &Goals,
+) -> Vec<Plan> {
+    let (mut plans, mut copy) = (Vec::new(), field.clone());
+    for &Stand {
+        cell,
+        merit,
+        danger,
+        ..
+    } in stands
+    {
+        copy.teleport(hero.id, cell);
+        let walk = Vec::from_iter((cell != hero.cell()).then(|| BattleOrder::Move {
+            unit: hero.id,
+            via: vec![cell],
+        }));
+        let ground = open_ground(&copy, goals);
+        for order in likely_uses(&copy, content, &copy[hero.id], goals) {
+            let Ok((after, outcomes)) = preview(&copy, content, &order) else {
+                continue;
+            };
+            let gain = score_outcomes(&copy, &outcomes, goals);
+            if gain > 0 {
+                // The horde will close in again, so only a change of place counts as new ground.
+                let has_moved = after[hero.id].cell() != cell;
+                let lost_ground = if has_moved {
+                    open_ground(&after, goals) - ground
+                } else {
+                    0
+                };
+                plans.push(Plan {
+                    orders: [&walk[..], &[order]].concat(),
+                    merit: merit + gain - lost_ground,
+                    danger: danger + lost_ground,
+                });
+            }
+        }
+        plans.push(Plan {
+            orders: walk,
+            merit,
+            danger,
+        });
+    }
+    plans
+}
+
+/// Keeps the plans that are worth a forecast.
+fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
+    plans.sort_by_key(|plan| Reverse(plan.merit - plan.danger));
+    let mut kept: Vec<Plan> = Vec::new();
+    for plan in plans {
+        let is_new = |kept: &[Plan]| kept.iter().all(|other| other.skill() != plan.skill());
+        let is_worth_it = match enemies / LARGE_HORDE {
+            0 => kept.len() < PLANS_FORECAST || is_new(&kept),
+            1..4 => kept.len() < PLANS_FORECAST,
+            _ => kept.is_empty(),
+        };
+        kept.extend(is_worth_it.then_some(plan));
+    }
+    kept
+}
+
+/// Returns the cost of a point of damage to someone who has `health` left.
+fn wound(health: u32) -> i64 {
+    (WOUND / (i64::from(health) + SPARE_HEALTH)).max(5)
+}
+
+/// Scores the open slots of the party and its charges, which a crowd will fill in the rounds after the
+/// forecast's. A hero in a doorway closes the slots of everyone inside.
+fn open_ground(field: &Battlefield, goals: &Goals) -> i64 {
+    let crowd = field
+        .enemies()
+        .filter(|enemy| enemy.alert)
+        .take(CROWD as usize)
+        .count()
+        + 4 * field.waves_to_come();
+    let charges = goals
+        .charges
+        .iter()
+        .map(|&id| &field[id])
+        .filter(|unit| unit.side == Side::Ally);
+    let cost = |unit: &Unit| open_slots(field, unit, &mut 0).len() as i64 * wound(unit.health);
+    field.heroes().chain(charges).map(cost).sum::<i64>() * CROWD.min(crowd as i64) / CROWD
+}
+
+fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i64 {
+    let score = |id: UnitId, damage: u32, left: u32| {
+        let Some(unit) = field.get(id) else { return 0 };
+        let worth = goals.worth_of_hurting(unit);
+        match unit.side {
+            Side::Party => worth * (i64::from(damage) * wound(left) + FALL * i64::from(left == 0)),
+            Side::Ally => worth * i64::from(damage) * wound(left) / 2,
+            Side::Enemy | Side::Object => {
+                worth * FORECAST_DAMAGE * i64::from(damage.min(unit.health))
+            }
+        }
+    };
+    match forecast.verdict {
+        Some(Verdict::Victory) => {
+            VERDICT
+                - forecast
+                    .wounds()
+                    .map(|(_, damage)| i64::from(damage))
+                    .sum::<i64>()
+        }
+        verdict => {
+            let fates = forecast
+                .fates
+                .iter()
+                .map(|(&id, fate)| score(id, fate.damage, fate.left));
+            fates.sum::<i64>() - VERDICT * i64::from(verdict.is_some())
+        }
+    }
+}

@@ -113,6 +113,7 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         }
         Outcome::Moved { unit, path } => json!({ "event": "move", "unit": unit, "path": path }),
         Outcome::Dashed { unit, path } => json!({ "event": "dash", "unit": unit, "path": path }),
+        Outcome::Deployed { unit, to } => json!({ "event": "deploy", "unit": unit, "to": to }),
         Outcome::Leapt { unit, from, to } => {
             json!({ "event": "leap", "unit": unit, "from": from, "to": to })
         }
@@ -171,7 +172,6 @@ fn lines(outcome: &Outcome, sides: &[(Side, Side)]) -> Vec<Value> {
         Outcome::Ended(verdict) => json!({ "event": "end", "outcome": verdict }),
         Outcome::PhaseBegan { .. }
         | Outcome::MoveUndone { .. }
-        | Outcome::Deployed { .. }
         | Outcome::Cued(_)
         | Outcome::Recoiled { .. }
         | Outcome::FoundNoPath { .. }

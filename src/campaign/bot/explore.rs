@@ -13,8 +13,9 @@ use crate::campaign::{Campaign, Order};
 use crate::content::{GameContent, Id, InteractableKind, Level};
 use crate::grid::{Cell, Cost, Mover, Search};
 use crate::site::{CurrentLevel, Site, SiteOrder};
+use crate::step::Ticks;
 use crate::tactics::BattleOrder;
-use crate::tactics::{Battlefield, Phase, StandingOrder, Verdict};
+use crate::tactics::{Battlefield, Phase, StandingOrder, Unit, Verdict};
 
 /// What the bot has tried: a level, the index of an interactable in it, and how much had been done
 /// there by then.
@@ -22,6 +23,8 @@ pub(super) type Tried = BTreeSet<(Id<Level>, usize, usize)>;
 
 /// The most errands that are begun with nothing changing in between.
 const MAX_ATTEMPTS: usize = 4;
+/// A walk to an interactable is given up after this many rounds, since friends may block it for good.
+const LONGEST_WALK: u32 = 60;
 
 impl Bot {
     /// Returns `Break` with the next order, or with none to wait. `Continue` leaves the step to the
@@ -53,18 +56,24 @@ impl Bot {
             .as_mut()
             .and_then(|errand| errand.next_order(field))
         {
-            Some(order) => return Break(order),
+            Some(order) => {
+                self.tried_at = field.now;
+                return Break(order);
+            }
             None => self.errand = None,
         }
         let Some(hero) = field.led_hero.map(|led| &field[led]) else {
             return Continue(());
         };
-        if field.heroes().any(|hero| {
+        let is_on_its_way = |hero: &Unit| {
             matches!(
                 hero.motion.standing_order,
                 Some(StandingOrder::Approach { .. })
             )
-        }) {
+        };
+        if field.heroes().any(is_on_its_way)
+            && field.now < self.tried_at + Ticks::rounds(LONGEST_WALK)
+        {
             return Break(None);
         }
 
@@ -95,7 +104,9 @@ impl Bot {
             suits && !self.tried.contains(&(level.key(), i, done)) && can()
         };
         let turn = |i: usize| match level.things[i].is {
-            InteractableKind::Door { .. } => 2,
+            InteractableKind::Door { .. } => 3,
+            // A lever may start a ferry, which would carry the bot off in the middle of its errands.
+            InteractableKind::Lever { .. } => 2,
             InteractableKind::Person { .. } => 1,
             _ => 0,
         };
@@ -108,6 +119,7 @@ impl Bot {
         match next {
             Some(thing) => {
                 self.tried.insert((level.key(), thing, done));
+                self.tried_at = field.now;
                 Break(Some(Order::Site(SiteOrder::Use {
                     unit: hero.id,
                     thing,

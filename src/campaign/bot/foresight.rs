@@ -18,6 +18,10 @@ use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, Verdict, open_slots
 /// A point of damage to a hero costs this, divided by [`SPARE_HEALTH`] more than the health that is left.
 const WOUND: i64 = 1300;
 const SPARE_HEALTH: i64 = 15;
+/// A plan in which the hero uses a skill gains this, or a safe corner would always be best.
+const ACTING: i64 = 40;
+/// How much more a step counts for a hero who is far from a fight that its friends are in.
+const HURRY: i64 = 20;
 const FALL: i64 = 900;
 const VERDICT: i64 = 100_000;
 /// What a point of damage in the forecast adds, which is how burning and traps come to count.
@@ -31,6 +35,16 @@ const PLANS_FORECAST: usize = 4;
 /// With more enemies than this only those plans are forecast, and with four times as many none is.
 const LARGE_HORDE: usize = 500;
 
+fn k(i: usize) -> i64 {
+    static K: std::sync::LazyLock<Vec<i64>> = std::sync::LazyLock::new(|| {
+        std::env::var("K")
+            .unwrap_or("1300,40,20,16,3,2,8,5,4,2,2,80".into())
+            .split(',')
+            .map(|it| it.parse().unwrap())
+            .collect()
+    });
+    K[i]
+}
 #[derive(Clone)]
 struct Plan {
     /// The hero's move and its use of a skill, either of which may be absent.
@@ -126,18 +140,37 @@ impl Bot {
         goals: &mut Goals,
     ) -> impl Fn(Cell) -> i64 + use<> {
         let (cells, pull) = goals.cells(field, true);
-        let near_enough = goals.place(field).map_or(0, |(_, radius)| radius);
+        let place = goals.place(field).map_or(Vec::new(), |(at, radius)| {
+            field.grid.around(at, radius).collect()
+        });
         let is_mopping_up = (field.enemies().filter(|enemy| enemy.alert).count() as i64)
             < CROWD / 2
             && field.waves_to_come() == 0;
-        let pull = STEP_CLOSER * if is_mopping_up { pull.max(6) } else { pull };
+        let is_left_behind = field
+            .enemies()
+            .any(|enemy| enemy.alert && is_at_the_front(field, enemy))
+            && !field
+                .enemies()
+                .any(|enemy| in_disc(enemy.cell() - hero.cell(), hero.speed + 2));
+        let urgency = match (place.is_empty(), is_left_behind, is_mopping_up) {
+            (false, ..) => k(10) * pull,
+            (_, true, _) => k(2),
+            (.., true) => pull.max(6),
+            _ => {
+                pull + i64::from(field.round())
+                    * k(5)
+                    * i64::from(goals.prizes(field).next().is_some())
+                    / 2
+            }
+        };
         let (costs, straight) = (
             goals.route(field, hero, &cells),
             field.grid.rules().straight,
         );
         let here = costs.get(hero.cell());
         move |cell| match (costs.get(cell), here) {
-            (Some(cost), _) => pull * i64::from((cost.0 / straight).saturating_sub(near_enough)),
+            _ if place.contains(&cell) => 0,
+            (Some(cost), _) => STEP_CLOSER * urgency * i64::from(cost.0 / straight),
             (None, Some(_)) => VERDICT / 100,
             (None, None) => 0,
         }
@@ -204,10 +237,17 @@ impl Bot {
         ];
         for rank in ranks {
             stands.sort_by_key(|stand| Reverse(rank(stand)));
-            chosen.extend(stands.drain(..CELLS_TRIED.min(stands.len())));
+            chosen.extend(stands.drain(..(k(7) as usize).min(stands.len())));
         }
         chosen
     }
+}
+
+/// Whether an enemy is about to strike a hero or an ally.
+fn is_at_the_front(field: &Battlefield, enemy: &Unit) -> bool {
+    field
+        .defenders()
+        .any(|it| in_disc(it.cell() - enemy.cell(), enemy.speed))
 }
 
 /// Returns the plans of going to each stand, and of doing each useful thing there.
@@ -247,7 +287,7 @@ fn plans_from(
                 };
                 plans.push(Plan {
                     orders: [&walk[..], &[order]].concat(),
-                    merit: merit + gain - lost_ground,
+                    merit: merit + k(1) + gain + haste(field, goals, &after) - lost_ground,
                     danger: danger + lost_ground,
                 });
             }
@@ -261,6 +301,15 @@ fn plans_from(
     plans
 }
 
+/// Scores the damage to those whose fall wins the battle. It counts for more with each round, since
+/// the horde has more to spend than the party.
+fn haste(before: &Battlefield, goals: &Goals, after: &Battlefield) -> i64 {
+    let damage = goals
+        .prizes(before)
+        .map(|unit| unit.health.saturating_sub(after[unit.id].health));
+    i64::from(damage.sum::<u32>()) * i64::from(before.round()) * k(4)
+}
+
 /// Keeps the plans that are worth a forecast.
 fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
     plans.sort_by_key(|plan| Reverse(plan.merit - plan.danger));
@@ -268,7 +317,7 @@ fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
     for plan in plans {
         let is_new = |kept: &[Plan]| kept.iter().all(|other| other.skill() != plan.skill());
         let is_worth_it = match enemies / LARGE_HORDE {
-            0 => kept.len() < PLANS_FORECAST || is_new(&kept),
+            0 => kept.len() < k(8) as usize || is_new(&kept),
             1..4 => kept.len() < PLANS_FORECAST,
             _ => kept.is_empty(),
         };
@@ -279,7 +328,7 @@ fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
 
 /// Returns the cost of a point of damage to someone who has `health` left.
 fn wound(health: u32) -> i64 {
-    (WOUND / (i64::from(health) + SPARE_HEALTH)).max(5)
+    (k(0) / (i64::from(health) + SPARE_HEALTH)).max(5)
 }
 
 /// Scores the open slots of the party and its charges, which a crowd will fill in the rounds after the
@@ -297,7 +346,9 @@ fn open_ground(field: &Battlefield, goals: &Goals) -> i64 {
         .map(|&id| &field[id])
         .filter(|unit| unit.side == Side::Ally);
     let cost = |unit: &Unit| open_slots(field, unit, &mut 0).len() as i64 * wound(unit.health);
-    field.heroes().chain(charges).map(cost).sum::<i64>() * CROWD.min(crowd as i64) / CROWD
+    field.heroes().chain(charges).map(cost).sum::<i64>() * CROWD.min(crowd as i64) * k(3)
+        / CROWD
+        / 16
 }
 
 fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i64 {
@@ -306,7 +357,7 @@ fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i6
         let worth = goals.worth_of_hurting(unit);
         match unit.side {
             Side::Party => worth * (i64::from(damage) * wound(left) + FALL * i64::from(left == 0)),
-            Side::Ally => worth * i64::from(damage) * wound(left) / 2,
+            Side::Ally => worth * i64::from(damage) * wound(left) * k(9) / 4,
             Side::Enemy | Side::Object => {
                 worth * FORECAST_DAMAGE * i64::from(damage.min(unit.health))
             }
@@ -321,10 +372,17 @@ fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i6
                     .sum::<i64>()
         }
         verdict => {
-            let fates = forecast
-                .fates
-                .iter()
-                .map(|(&id, fate)| score(id, fate.damage, fate.left));
+            let progress = |id: UnitId, path: &[Cell]| {
+                let goal = field
+                    .get(id)
+                    .filter(|unit| unit.side == Side::Ally)?
+                    .goes_to?;
+                let gap = |cell: &Cell| i64::from((goal - *cell).abs().element_sum());
+                Some(k(11) * (gap(path.first()?) - gap(path.last()?)))
+            };
+            let fates = forecast.fates.iter().map(|(&id, fate)| {
+                score(id, fate.damage, fate.left) + progress(id, &fate.path).unwrap_or(0)
+            });
             fates.sum::<i64>() - VERDICT * i64::from(verdict.is_some())
         }
     }

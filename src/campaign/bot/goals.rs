@@ -89,6 +89,18 @@ impl Goals {
         }
     }
 
+    /// Returns the quarry whose fall wins the battle, however many others stand.
+    pub fn prizes<'a>(&'a self, field: &'a Battlefield) -> impl Iterator<Item = &'a Unit> {
+        let is_for_banners = field.objectives_left().any(|it| *it == Objective::Banners);
+        let is_for_slaying = field
+            .objectives_left()
+            .any(|it| matches!(it, Objective::Slay(_)));
+        let is_a_prize = move |unit: &&Unit| {
+            (is_for_banners && unit.banner) || (is_for_slaying && self.prized.contains(&unit.id))
+        };
+        self.quarry.iter().map(|&id| &field[id]).filter(is_a_prize)
+    }
+
     /// Returns the place that the party must get to or stay in, unless it has enemies to beat first.
     pub fn place(&self, field: &Battlefield) -> Option<(Cell, u32)> {
         let held = field

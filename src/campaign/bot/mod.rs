@@ -21,6 +21,7 @@ use crate::content::{GameContent, LocationId};
 use crate::grid::Cell;
 use crate::overworld::{Atlas, Journey, TravelOrder};
 use crate::site::{CurrentLevel, Site};
+use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};
 
 /// How the bot plays. Every style but the first exists to show what a level rewards.
@@ -52,6 +53,8 @@ pub(crate) struct Bot {
     /// health.
     last_sent: Option<(UnitId, Cell, UnitId, u32)>,
     tried: explore::Tried,
+    /// When the bot last set out for an interactable.
+    tried_at: Ticks,
     errand: Option<puzzles::Errand>,
     /// The forecaster is a whole second game, and so is made only once it is needed.
     forecaster: Option<Forecaster>,
@@ -65,6 +68,7 @@ impl Bot {
             memory: default(),
             last_sent: None,
             tried: default(),
+            tried_at: default(),
             errand: None,
             forecaster: None,
         }

@@ -165,7 +165,9 @@ pub(super) fn make_a_way(
                     continue;
                 };
                 let gap = gap(&after, &ground_of(&after, &after[user.id]));
-                if gap < least {
+                // A bridge can be built in stages, but a lift or a leap that falls short strands the hero.
+                let is_progress = gap == 0 || after[user.id].cell() == staged[user.id].cell();
+                if gap < least && is_progress {
                     (least, best) = (gap, Some((places.clone(), order)));
                 }
             }

@@ -11,7 +11,7 @@ use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::turns::{RANDOM_JITTER, STEP_CLOSER, TELEGRAPHED};
 use crate::campaign::{Forecast, Forecaster, Situation};
 use crate::content::{Content, Side};
-use crate::grid::{Cell, Cost, in_disc};
+use crate::grid::{Cell, Cost, SIDES, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, Verdict, open_slots, preview};
 
 // Scores are in tenths of a point of damage that is dealt.
@@ -92,7 +92,9 @@ impl Bot {
             .filter(|&&cell| field.obstructing(hero, cell).is_none());
         let best = thinned(free.copied()).max_by_key(|&cell| {
             copy.teleport(hero.id, cell);
-            self.rng.random_range(0..RANDOM_JITTER) - pull(cell) - open_ground(&copy, &goals)
+            self.rng.random_range(0..RANDOM_JITTER)
+                - pull(cell)
+                - ground_with_help(&mut copy, hero.id, heroes.get(turn + 1).copied(), &goals)
         });
         match best.filter(|&cell| cell != hero.cell()) {
             Some(to) => BattleOrder::Deploy { unit: hero.id, to },
@@ -241,6 +243,26 @@ impl Bot {
         }
         chosen
     }
+}
+
+/// Returns the party's open ground, if the `next` hero to deploy may stand beside this one. Neither
+/// would gain by standing in a gap of two cells alone.
+fn ground_with_help(
+    field: &mut Battlefield,
+    hero: UnitId,
+    next: Option<&Unit>,
+    goals: &Goals,
+) -> i64 {
+    let mut least = open_ground(field, goals);
+    let Some(next) = next else { return least };
+    for cell in SIDES.map(|side| field[hero].cell() + side) {
+        if field.deployment.contains(&cell) && field.unit_at(cell).is_none() {
+            field.teleport(next.id, cell);
+            least = least.min(open_ground(field, goals));
+        }
+    }
+    field.teleport(next.id, next.cell());
+    least
 }
 
 /// Whether an enemy is about to strike a hero or an ally.

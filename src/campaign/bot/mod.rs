@@ -17,9 +17,9 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Campaign, Forecaster, Order, Stage};
-use crate::content::{GameContent, LocationId};
+use crate::content::GameContent;
 use crate::grid::Cell;
-use crate::overworld::{Atlas, Journey, TravelOrder};
+
 use crate::site::{CurrentLevel, Site};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};

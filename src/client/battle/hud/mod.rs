@@ -30,7 +30,7 @@ use crate::client::battle::{Ending, Forecasts};
 use crate::client::input::{Action, Device, Steering};
 use crate::client::widgets::hud::HudButton;
 use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
-use crate::content::{Combat, Content, GameContent, Objective, Side, counted};
+use crate::content::{Combat, Content, GameContent, Objective, Side};
 use crate::overworld::Journey;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};

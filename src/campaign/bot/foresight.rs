@@ -16,12 +16,16 @@ use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, Verdict, open_slots
 
 // Scores are in tenths of a point of damage that is dealt.
 /// A point of damage to a hero costs this, divided by [`SPARE_HEALTH`] more than the health that is left.
-const WOUND: i64 = 1300;
+const WOUND: i64 = 2000;
 const SPARE_HEALTH: i64 = 15;
 /// A plan in which the hero uses a skill gains this, or a safe corner would always be best.
-const ACTING: i64 = 40;
+const ACTING: i64 = 150;
 /// How much more a step counts for a hero who is far from a fight that its friends are in.
 const HURRY: i64 = 20;
+/// What a point of damage to a prize adds, for each round that has gone by.
+const HASTE: i64 = 8;
+/// The worth of each step that an ally takes towards its goal.
+const ESCORT_STEP: i64 = 250;
 const FALL: i64 = 900;
 const VERDICT: i64 = 100_000;
 /// What a point of damage in the forecast adds, which is how burning and traps come to count.
@@ -29,22 +33,12 @@ const FORECAST_DAMAGE: i64 = 4;
 /// A party has slots to mind while there are enemies enough to fill this many.
 const CROWD: i64 = 16;
 /// The cells from which skills are previewed: this many of the safest, and as many of the most promising.
-const CELLS_TRIED: usize = 5;
+const CELLS_TRIED: usize = 8;
 /// The best plans that are forecast, besides the best of each skill.
-const PLANS_FORECAST: usize = 4;
-/// With more enemies than this only those plans are forecast, and with four times as many none is.
+const PLANS_FORECAST: usize = 8;
+/// With more enemies than this only half of those plans are forecast, and with four times as many none is.
 const LARGE_HORDE: usize = 500;
 
-fn k(i: usize) -> i64 {
-    static K: std::sync::LazyLock<Vec<i64>> = std::sync::LazyLock::new(|| {
-        std::env::var("K")
-            .unwrap_or("1300,40,20,16,3,2,8,5,4,2,2,80".into())
-            .split(',')
-            .map(|it| it.parse().unwrap())
-            .collect()
-    });
-    K[i]
-}
 #[derive(Clone)]
 struct Plan {
     /// The hero's move and its use of a skill, either of which may be absent.
@@ -155,14 +149,15 @@ impl Bot {
                 .enemies()
                 .any(|enemy| in_disc(enemy.cell() - hero.cell(), hero.speed + 2));
         let urgency = match (place.is_empty(), is_left_behind, is_mopping_up) {
-            (false, ..) => k(10) * pull,
-            (_, true, _) => k(2),
+            (false, ..) => pull,
+            (_, true, _) => HURRY,
             (.., true) => pull.max(6),
             _ => {
-                pull + i64::from(field.round())
-                    * k(5)
-                    * i64::from(goals.prizes(field).next().is_some())
-                    / 2
+                pull + if goals.prizes(field).next().is_some() {
+                    field.round().into()
+                } else {
+                    0
+                }
             }
         };
         let (costs, straight) = (
@@ -239,7 +234,7 @@ impl Bot {
         ];
         for rank in ranks {
             stands.sort_by_key(|stand| Reverse(rank(stand)));
-            chosen.extend(stands.drain(..(k(7) as usize).min(stands.len())));
+            chosen.extend(stands.drain(..CELLS_TRIED.min(stands.len())));
         }
         chosen
     }
@@ -309,7 +304,7 @@ fn plans_from(
                 };
                 plans.push(Plan {
                     orders: [&walk[..], &[order]].concat(),
-                    merit: merit + k(1) + gain + haste(field, goals, &after) - lost_ground,
+                    merit: merit + ACTING + gain + haste(field, goals, &after) - lost_ground,
                     danger: danger + lost_ground,
                 });
             }
@@ -329,7 +324,7 @@ fn haste(before: &Battlefield, goals: &Goals, after: &Battlefield) -> i64 {
     let damage = goals
         .prizes(before)
         .map(|unit| unit.health.saturating_sub(after[unit.id].health));
-    i64::from(damage.sum::<u32>()) * i64::from(before.round()) * k(4)
+    i64::from(damage.sum::<u32>()) * i64::from(before.round()) * HASTE
 }
 
 /// Keeps the plans that are worth a forecast.
@@ -339,8 +334,8 @@ fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
     for plan in plans {
         let is_new = |kept: &[Plan]| kept.iter().all(|other| other.skill() != plan.skill());
         let is_worth_it = match enemies / LARGE_HORDE {
-            0 => kept.len() < k(8) as usize || is_new(&kept),
-            1..4 => kept.len() < PLANS_FORECAST,
+            0 => kept.len() < PLANS_FORECAST || is_new(&kept),
+            1..4 => kept.len() < PLANS_FORECAST / 2,
             _ => kept.is_empty(),
         };
         kept.extend(is_worth_it.then_some(plan));
@@ -350,7 +345,7 @@ fn shortlist(mut plans: Vec<Plan>, enemies: usize) -> Vec<Plan> {
 
 /// Returns the cost of a point of damage to someone who has `health` left.
 fn wound(health: u32) -> i64 {
-    (k(0) / (i64::from(health) + SPARE_HEALTH)).max(5)
+    (WOUND / (i64::from(health) + SPARE_HEALTH)).max(5)
 }
 
 /// Scores the open slots of the party and its charges, which a crowd will fill in the rounds after the
@@ -368,9 +363,7 @@ fn open_ground(field: &Battlefield, goals: &Goals) -> i64 {
         .map(|&id| &field[id])
         .filter(|unit| unit.side == Side::Ally);
     let cost = |unit: &Unit| open_slots(field, unit, &mut 0).len() as i64 * wound(unit.health);
-    field.heroes().chain(charges).map(cost).sum::<i64>() * CROWD.min(crowd as i64) * k(3)
-        / CROWD
-        / 16
+    field.heroes().chain(charges).map(cost).sum::<i64>() * CROWD.min(crowd as i64) / (2 * CROWD)
 }
 
 fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i64 {
@@ -379,7 +372,7 @@ fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i6
         let worth = goals.worth_of_hurting(unit);
         match unit.side {
             Side::Party => worth * (i64::from(damage) * wound(left) + FALL * i64::from(left == 0)),
-            Side::Ally => worth * i64::from(damage) * wound(left) * k(9) / 4,
+            Side::Ally => worth * i64::from(damage) * wound(left) / 2,
             Side::Enemy | Side::Object => {
                 worth * FORECAST_DAMAGE * i64::from(damage.min(unit.health))
             }
@@ -400,7 +393,7 @@ fn score_forecast(forecast: &Forecast, field: &Battlefield, goals: &Goals) -> i6
                     .filter(|unit| unit.side == Side::Ally)?
                     .goes_to?;
                 let gap = |cell: &Cell| i64::from((goal - *cell).abs().element_sum());
-                Some(k(11) * (gap(path.first()?) - gap(path.last()?)))
+                Some(ESCORT_STEP * (gap(path.first()?) - gap(path.last()?)))
             };
             let fates = forecast.fates.iter().map(|(&id, fate)| {
                 score(id, fate.damage, fate.left) + progress(id, &fate.path).unwrap_or(0)

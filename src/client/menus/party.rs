@@ -161,7 +161,17 @@ fn feat_card(
     content: &Content,
     (taken, open, is_known): (bool, bool, bool),
 ) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(COLUMN, 70.0), Sense::CLICK);
+    let words = ui.painter().layout(
+        match feat.skill.as_ref().filter(|_| !is_known) {
+            Some(skill) => format!("Learn {} first.", content.skills[skill].name),
+            None => skill_text::modifiers(feat.modifiers(), content),
+        },
+        theme::body(13.0),
+        theme::MUTED,
+        COLUMN - 20.0,
+    );
+    let size = vec2(COLUMN, (words.size().y + 40.0).max(70.0));
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
     widgets::record_button(ui, &feat.name, rect);
     let lit = taken || (open && response.hovered());
     let painter = ui.painter().with_clip_rect(rect);
@@ -203,15 +213,6 @@ fn feat_card(
         } else {
             theme::MUTED
         },
-    );
-    let words = painter.layout(
-        match feat.skill.as_ref().filter(|_| !is_known) {
-            Some(skill) => format!("Learn {} at an altar first.", content.skills[skill].name),
-            None => skill_text::modifiers(feat.modifiers(), content),
-        },
-        theme::body(13.0),
-        theme::MUTED,
-        COLUMN - 20.0,
     );
     painter.galley(rect.min + vec2(10.0, 32.0), words, theme::MUTED);
     response.on_hover_text(match &feat.skill {

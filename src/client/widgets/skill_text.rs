@@ -83,11 +83,18 @@ pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) ->
         (Some(radius), Affects::All) => format!(", to everyone within {radius}"),
         (Some(radius), Affects::Foes) => format!(", to foes within {radius}"),
         (Some(radius), Affects::Friends) => format!(", to friends within {radius}"),
-        (None, _) => String::new(),
+        (None, Affects::Friends) => String::new(),
+        (None, _) if skill.targeting == Targeting::Oneself => String::new(),
+        (None, _) => match reaction.on {
+            ReactionEvent::Hit => ", to the attacker".into(),
+            ReactionEvent::FoeMoves { .. } => ", to that foe".into(),
+            _ => String::new(),
+        },
     };
     let how_often = match (reaction.on, reaction.per_round) {
         (ReactionEvent::Falls | ReactionEvent::PhaseStart, _) => String::new(),
         (_, 1) => " (once a round)".into(),
+        (_, 2) => " (twice a round)".into(),
         (_, times) => format!(" ({times} times a round)"),
     };
     format!("{when}: {}{whom}{how_often}", in_brief(skill, content))
@@ -122,7 +129,7 @@ pub(crate) fn modifiers(modifiers: Modifiers, content: &Content) -> String {
         .chain(changes)
         .chain(reactions)
         .collect::<Vec<_>>()
-        .join(", ")
+        .join("; ")
 }
 
 fn change(change: &SkillModifier, skill: Option<&Skill>, content: &Content) -> Option<String> {

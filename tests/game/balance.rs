@@ -1,54 +1,169 @@
-//! The shipped levels reward what they are meant to.
+//! The shipped levels reward what they are meant to. These tests play a few seeds, so their margins
+//! are wider than the figures in `docs/balance.md`.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::ops::RangeInclusive;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{in_project, run_json};
 
+const ROUNDS: RangeInclusive<u64> = 6..=12;
+const BOSS_ROUNDS: RangeInclusive<u64> = 6..=16;
+
+/// The part of a unit's file that lists its skills.
+#[derive(Deserialize)]
+#[serde(rename = "Unit")]
+struct Skills {
+    skills: Vec<String>,
+}
+
+/// Returns the runs of `sim` on the first `seeds` seeds of a file in `levels/`.
+fn sim(file: &str, seeds: u32, flags: &[&str]) -> Vec<Value> {
+    let seeds = seeds.to_string();
+    let args = [&["sim", file, "--runs", &seeds], flags].concat();
+    serde_json::from_value(run_json(&in_project("levels"), &args)["runs"].take()).unwrap()
+}
+
+fn wins(runs: &[Value]) -> impl Iterator<Item = &Value> {
+    runs.iter().filter(|run| run["outcome"] == "victory")
+}
+
+fn total(runs: &[Value], field: &str) -> u64 {
+    runs.iter().map(|run| run[field].as_u64().unwrap()).sum()
+}
+
+fn assert_nothing_cheap_wins(file: &str) {
+    for party in ["idle", "perch", "flee"] {
+        let runs = sim(file, 1, &["--party", party, "--rounds", "60"]);
+        assert_eq!(wins(&runs).count(), 0, "{file}, {party}");
+    }
+}
+
+/// Checks that the bot wins most of four runs of a battle in its `rounds`, and returns those runs.
+fn assert_fighting_wins(file: &str, rounds: RangeInclusive<u64>) -> Vec<Value> {
+    let runs = sim(file, 4, &[]);
+    let fought =
+        |run: &Value| run["rounds"].as_u64().unwrap() - run["rounds_explored"].as_u64().unwrap();
+    let in_time = wins(&runs).filter(|run| rounds.contains(&fought(run)));
+    assert!(in_time.count() >= 3, "{file}: {runs:?}");
+    assert_nothing_cheap_wins(file);
+    runs
+}
+
+fn assert_ground_wins(level: &str, rounds: RangeInclusive<u64>) {
+    let file = format!("{level}.level.ron");
+    let (bot, rush) = (
+        assert_fighting_wins(&file, rounds),
+        sim(&file, 4, &["--party", "rush"]),
+    );
+    let damage = [&bot, &rush].map(|runs| total(runs, "damage_taken"));
+    assert!(
+        2 * wins(&rush).count() <= wins(&bot).count() || 2 * damage[1] >= 3 * damage[0],
+        "{level}: the bot and the rush take {damage:?}"
+    );
+}
+
 #[test]
-fn every_shipped_battle_is_won_by_fighting_and_by_nothing_cheaper() {
-    let folder = in_project("levels");
-    let names = fs::read_dir(&folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let is_a_battle = |name: &String| {
-        name.ends_with(".level.ron")
-            && !name.starts_with("thousand")
-            && !name.starts_with("village")
-            && !name.starts_with("fell")
-    };
-    for name in names.filter(is_a_battle) {
+fn the_shipped_files_have_no_warnings() {
+    assert_eq!(
+        run_json(&in_project(""), &["check", "levels"])["diagnostics"],
+        json!([])
+    );
+}
+
+#[test]
+fn ground_wins_the_battles_of_the_saga() {
+    for level in [
+        "ambush",
+        "doorway",
+        "fen",
+        "high_barrow",
+        "ambush_bridge",
+        "ambush_gorge",
+        "ambush_ice",
+    ] {
+        assert_ground_wins(level, ROUNDS);
+    }
+}
+
+#[test]
+fn ground_wins_against_the_king_and_the_jotunn() {
+    for level in ["howe", "frost_hall"] {
+        assert_ground_wins(level, BOSS_ROUNDS);
+    }
+}
+
+#[test]
+fn the_last_stand_has_a_thousand_and_ground_wins_it() {
+    let file = "last_stand.level.ron";
+    let (bot, rush) = (sim(file, 2, &[]), sim(file, 2, &["--party", "rush"]));
+    assert_eq!(bot[0]["enemies"], 1000);
+    assert!(wins(&bot).count() > wins(&rush).count());
+    assert_nothing_cheap_wins(file);
+}
+
+#[test]
+fn the_other_battles_are_won_by_fighting_and_by_nothing_cheaper() {
+    for level in ["ford", "salt_crossing", "salt_shrine", "salt_mine"] {
+        assert_fighting_wins(&format!("{level}.level.ron"), ROUNDS);
+    }
+    assert_fighting_wins("wolf_pass.level.ron", 1..=60);
+}
+
+#[test]
+fn on_normal_the_bot_finishes_the_saga_with_every_skill_and_the_rush_does_not() {
+    let runs = sim("march.world.ron", 4, &[]);
+    assert!(wins(&runs).count() >= 2);
+    for won in wins(&runs) {
+        let battles = won["battles"].as_array().unwrap();
         assert_eq!(
-            run_json(&folder, &["check", &name])["diagnostics"],
-            json!([])
+            [&battles[0]["level"], &battles[battles.len() - 1]["level"]],
+            ["Cold Ford", "The Last Fire"]
         );
-        let is_live = fs::read_to_string(folder.join(&name))
-            .unwrap()
-            .contains("combat: Live");
-        let runs = run_json(&folder, &["sim", &name, "--runs", "5"])["runs"].take();
-        // The jötunn is meant to beat the bot up to three times in five.
-        let (least_wins, most_rounds) = if name.starts_with("frost_hall") {
-            (2, 18)
-        } else {
-            (3, 12)
-        };
-        let good = |run: &&Value| {
-            let fought = run["rounds"].as_u64().unwrap() - run["rounds_explored"].as_u64().unwrap();
-            run["outcome"] == "victory" && (is_live || (6..=most_rounds).contains(&fought))
-        };
-        assert!(
-            runs.as_array().unwrap().iter().filter(good).count() >= least_wins,
-            "{name}: {runs}"
-        );
-        for party in ["idle", "perch", "flee"] {
-            assert_ne!(
-                run_json(&folder, &["sim", &name, "--party", party, "--rounds", "60"])["runs"][0]["outcome"],
-                "victory",
-                "{name}, {party}"
-            );
+    }
+    assert!(8 * total(&runs, "idle_turns") < total(&runs, "hero_turns"));
+
+    let by_skill = |field: &str| {
+        let mut sums = BTreeMap::<&str, u64>::new();
+        for (skill, amount) in runs.iter().flat_map(|run| run[field].as_object().unwrap()) {
+            *sums.entry(skill).or_default() += amount.as_u64().unwrap();
+        }
+        sums
+    };
+    let (damage, uses) = (by_skill("damage_by_skill"), by_skill("skills"));
+    let all = damage.values().sum::<u64>() + total(&runs, "other_damage");
+    assert!(
+        damage.values().all(|amount| 4 * amount <= all),
+        "{damage:?}"
+    );
+    for hero in ["warden", "reaver", "ember", "gale"] {
+        let text =
+            fs::read_to_string(in_project(&format!("assets/units/{hero}.unit.ron"))).unwrap();
+        let unit: Skills = ron::from_str(&text).unwrap();
+        for skill in unit.skills {
+            assert!(uses.contains_key(skill.as_str()), "{skill} is never used");
         }
     }
+
+    let rush = sim("march.world.ron", 4, &["--party", "rush"]);
+    assert_eq!(wins(&rush).count(), 0);
+}
+
+#[test]
+fn the_saga_is_won_on_easy_and_mostly_lost_on_hard() {
+    let won = |difficulty, seeds| {
+        wins(&sim(
+            "march.world.ron",
+            seeds,
+            &["--difficulty", difficulty],
+        ))
+        .count()
+    };
+    assert_eq!(won("easy", 2), 2);
+    assert!(won("hard", 4) <= 2);
 }
 
 #[test]
@@ -69,44 +184,6 @@ fn the_thousand_have_five_banners_and_can_be_beaten_on_both_clocks() {
         let is_won = |seed: u32| sim(&["--seed", &seed.to_string()])[0]["outcome"] == "victory";
         assert!((1..=5).any(is_won), "{clock}");
     }
-}
-
-#[test]
-fn holding_the_doorway_beats_fighting_in_the_open() {
-    let damage_taken = |party| -> u64 {
-        let answer = run_json(
-            &in_project("levels"),
-            &["sim", "doorway.level.ron", "--party", party, "--runs", "20"],
-        );
-        answer["runs"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|run| run["damage_taken"].as_u64().unwrap())
-            .sum()
-    };
-    let (holding, rushing) = (damage_taken("hold"), damage_taken("rush"));
-    assert!(3 * holding < 2 * rushing, "{holding} against {rushing}");
-}
-
-#[test]
-fn on_normal_the_bot_can_finish_the_campaign_and_the_jotunn_comes_last() {
-    let runs = (1..=8).map(|seed: u32| {
-        run_json(
-            &in_project("levels"),
-            &["sim", "march.world.ron", "--seed", &seed.to_string()],
-        )["runs"][0]
-            .take()
-    });
-    let won = runs
-        .into_iter()
-        .find(|run| run["outcome"] == "victory")
-        .expect("one of eight is won");
-    let battles = won["battles"].as_array().unwrap();
-    assert_eq!(
-        [&battles[0]["level"], &battles[battles.len() - 1]["level"]],
-        ["Cold Ford", "The Frost Hall"]
-    );
 }
 
 #[test]

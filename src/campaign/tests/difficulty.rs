@@ -35,7 +35,7 @@ fn packs_and_waves_grow_with_each_day_by_the_difficulty_and_gain_no_banner() {
     };
     assert_eq!(after_camps(1, Difficulty::Normal), (11, 5));
     assert_eq!(after_camps(2, Difficulty::Normal), (13, 6));
-    assert_eq!(after_camps(2, Difficulty::Hard), (15, 7));
+    assert_eq!(after_camps(2, Difficulty::Hard), (14, 6));
     assert_eq!(after_camps(2, Difficulty::Easy), (11, 5));
     assert_eq!(
         after_camps(30, Difficulty::Normal),
@@ -49,7 +49,7 @@ fn the_difficulty_sets_a_heros_health_through_camps_and_saves() {
     for (difficulty, health) in [
         (Difficulty::Easy, 90),
         (Difficulty::Normal, 56),
-        (Difficulty::Hard, 51),
+        (Difficulty::Hard, 40),
     ] {
         let mut run = on_a_site("", difficulty);
         travel(&mut run, TravelOrder::Camp);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::files::{self, DataFile, FileKind};
-use super::level::{LevelFile, baked_fields};
+use super::level::{LevelFile, baked_fields, is_baked};
 use super::{Flag, Id, Source, is_builtin};
 
 /// The flags of each folder that has been read. The game's own levels have no folder.
@@ -30,10 +30,14 @@ impl NeighbourFlags {
 
 /// Parses a level, and checks nothing. Its mistakes are reported when it is checked itself.
 pub(super) fn fields_of(file: &DataFile) -> Option<LevelFile> {
-    let source = match FileKind::of(file.path()) {
-        FileKind::Level | FileKind::OtherRon => file.read(),
-        FileKind::Baked => Source::decode("", baked_fields(&file.bytes().ok()?)?.as_bytes()),
-        _ => return None,
+    let (FileKind::Level | FileKind::OtherRon | FileKind::Baked) = FileKind::of(file.path()) else {
+        return None;
+    };
+    // A save keeps a sculpted level baked under the name of its text, so the bytes decide.
+    let bytes = file.bytes().ok()?;
+    let source = match is_baked(&bytes) {
+        true => Source::decode("", baked_fields(&bytes)?.as_bytes()),
+        false => Source::decode("", &bytes),
     };
     source.ok()?.parse().ok()
 }

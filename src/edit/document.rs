@@ -184,6 +184,7 @@ impl Document {
         let path = free_name(folder, &stem, DocumentKind::Level, |path| {
             self.may_take(path, data)
         });
+        copy_builtin_models(level, &path)?;
         write_new(&path, level)?;
         let name = quoted(file_name(&path).trim_end_matches(".level.ron"));
         self.draft
@@ -280,7 +281,7 @@ impl Document {
         let (bytes, old_path) = (self.encoded(), self.path.clone());
         if is_builtin(&self.path) || self.is_unnamed {
             let path = self.name_for_first_save(data)?;
-            self.copy_builtin_models(&path)?;
+            copy_builtin_models(&bytes, &path)?;
             write_new(&path, &bytes)?;
             (self.path, self.is_unnamed) = (std::path::absolute(&path).unwrap_or(path), false);
         } else {
@@ -292,22 +293,6 @@ impl Document {
         }
         (self.bytes, self.saved) = (Some(bytes), self.tree().text.clone());
         RecoveryDraft::discard(&old_path, data);
-        Ok(())
-    }
-
-    /// Copies the game's own glTF files that the ground names to where the level is being saved.
-    fn copy_builtin_models(&self, level: &Path) -> io::Result<()> {
-        for name in self
-            .tree()
-            .items("ground")
-            .iter()
-            .map(|shape| Path::new(shape.word_at("model")))
-        {
-            let copy = level.with_file_name(name);
-            if let Some(bytes) = beside_builtin_levels(name).filter(|_| !copy.exists()) {
-                write_new(&copy, bytes)?;
-            }
-        }
         Ok(())
     }
 
@@ -358,25 +343,42 @@ impl Document {
                 self.may_take(path, data)
             }));
         }
-        // A built-in world names the levels beside it, so they are copied too, into a folder of its
-        // own.
+        // A built-in world needs the levels beside it, and those that they are joined to, so they are
+        // copied too, into a folder of its own.
         let folder = numbered(stem)
             .map(|name| home.join(name))
             .find(|folder| !folder.exists())
             .expect("the names never run out");
-        for (name, bytes) in self
-            .tree()
-            .level_names()
+        let loaded = self.as_unsaved().load(&mut Diagnostics::default());
+        let joined = loaded
             .iter()
-            .filter_map(|name| read_original(&builtin_path(name)).ok())
-        {
-            match write_new(&folder.join(&*file_name(&name)), &bytes) {
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                _ => {}
+            .flat_map(|loaded| loaded.door_levels.keys().cloned());
+        let names = self.tree().level_names().into_iter().chain(joined);
+        for (name, bytes) in names.filter_map(|name| read_original(&builtin_path(&name)).ok()) {
+            let copy = folder.join(&*file_name(&name));
+            if !copy.exists() {
+                copy_builtin_models(&bytes, &copy)?;
+                write_new(&copy, &bytes)?;
             }
         }
         Ok(folder.join(format!("{stem}.world.ron")))
     }
+}
+
+/// Copies the game's own glTF files that the ground of a `level` names to where it is being saved.
+fn copy_builtin_models(level: &[u8], saved_as: &Path) -> io::Result<()> {
+    let tree = RonTree::new(String::from_utf8_lossy(level).into_owned());
+    for name in tree
+        .items("ground")
+        .iter()
+        .map(|shape| Path::new(shape.word_at("model")))
+    {
+        let copy = saved_as.with_file_name(name);
+        if let Some(bytes) = beside_builtin_levels(name).filter(|_| !copy.exists()) {
+            write_new(&copy, bytes)?;
+        }
+    }
+    Ok(())
 }
 
 fn content_for(path: &Path, kind: DocumentKind, found: &mut Diagnostics) -> Option<Arc<Content>> {

@@ -37,6 +37,7 @@ fn an_enemy_that_burns_to_death_is_doomed_and_one_that_the_order_kills_is_not() 
     let mut battle = TestGame::from_picture("Eddw....B");
     let [slain, burnt, scorched] = [1, 2, 3].map(|x| battle.at(x, 0));
     battle.edit(slain, |it| it.health = 1);
+    battle.edit(burnt, |it| it.health = 3);
     let fan = BattleOrder::UseSkill {
         unit: HERO,
         skill: "flame_fan".into(),
@@ -44,7 +45,7 @@ fn an_enemy_that_burns_to_death_is_doomed_and_one_that_the_order_kills_is_not() 
     };
     let fates = forecast_of(&battle, &[fan]).fates;
     let told = [slain, burnt, scorched].map(|id| (fates[&id].left, fates[&id].is_doomed));
-    assert_eq!(told, [(0, false), (0, true), (2, false)]);
+    assert_eq!(told, [(0, false), (0, true), (3, false)]);
 }
 
 #[test]

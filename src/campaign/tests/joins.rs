@@ -200,3 +200,19 @@ fn check_warns_of_a_join_that_leads_nowhere_or_whose_sides_disagree() {
         );
     }
 }
+
+#[test]
+fn sculpted_levels_are_still_joined_in_a_save() {
+    let mut run = TestGame::new(open("builtin:fell_foot".as_ref()));
+    save_and_load(&mut run);
+    let world = run.session.world();
+    let (active, level) = (
+        world.resource::<ActiveScenario>(),
+        world.resource::<CurrentLevel>(),
+    );
+    let joined = active
+        .door_levels
+        .joined_to(level)
+        .map(|(_, other, _)| other.name.as_str());
+    assert_eq!(joined.collect::<Vec<_>>(), ["The Cairn"]);
+}

@@ -214,7 +214,7 @@ fn points_buy_feats_that_go_into_battle_and_can_be_taken_back() {
     assert_eq!(set(0, "thunderclap", false), [0, 0]);
     assert_eq!(set(1, "second_wind", true), [0, 1]);
     travel(&mut run, TravelOrder::GoTo(BARROW));
-    assert_eq!(run.field()[UnitId(1)].skills[1].uses_left, Some(5));
+    assert_eq!(run.field()[UnitId(1)].skills[2].uses_left, Some(5));
 }
 
 #[test]
@@ -259,10 +259,12 @@ fn a_live_fight_gives_the_same_state_at_30_60_and_144_frames_a_second() {
     #[derive(Resource)]
     struct Ending(Snapshot);
 
+    // The objective keeps the fight going for as long as it is watched.
+    let fields = "combat: Live, objective: Survive(rounds: 20)";
     let picture = ".....#...ddd.. WR.......ddwJ. EG...#...dda..";
     let loaded = loaded(
         content(),
-        Scenario::Level(level(&TestGame::level_text(picture, "combat: Live"))),
+        Scenario::Level(level(&TestGame::level_text(picture, fields))),
     );
     let play_at = |frames_a_second: u32| {
         let (mut app, mut steps) = (App::new(), 0);

@@ -300,7 +300,22 @@ fn a_missing_field_takes_its_default_with_a_note() {
     let lines: Vec<_> = text.lines().collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut tried = BTreeSet::new();
-    for (i, line) in lines.iter().enumerate() {
+    // A field that is left out while it has its default cannot be missed, and nor can its parts.
+    let sparse = lines
+        .iter()
+        .position(|line| line.contains("reactions_used: ("))
+        .map_or(0..0, |i| {
+            i..i + lines[i + 1..]
+                .iter()
+                .position(|it| indent(it) == indent(lines[i]))
+                .unwrap()
+                + 1
+        });
+    for (i, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|(i, _)| !sparse.contains(i))
+    {
         let field = line
             .trim_start()
             .split_once(':')
@@ -445,9 +460,9 @@ fn a_save_names_its_place() {
         .collect();
     for place in [
         "The road from Skarvik to Cold Ford",
-        "The road from Skarvik to Cold Ford, camping",
+        "The road from Cold Ford to The Doorway, camping",
         "Cold Ford, round 2",
-        "Cold Ford, exploring",
+        "Elvik, exploring",
     ] {
         assert!(places.contains(place), "{place} is not among {places:?}");
     }

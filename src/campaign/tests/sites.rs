@@ -85,14 +85,14 @@ fn levers_gates_people_triggers_and_lessons_last_but_a_retry_undoes_the_visit() 
         )
     };
     for order in [Order::Retry, Order::Leave] {
-        assert_eq!(state(&mut run), (vec![(5, 0), (6, 0)], 0, 3));
+        assert_eq!(state(&mut run), (vec![(5, 0), (6, 0)], 0, 5));
         run.use_thing(4);
         run.use_thing(0);
         run.tick(120);
         run.session.step(Some(order));
     }
     run.session.step(Some(Order::EnterSite));
-    assert_eq!(state(&mut run), (vec![(7, 1)], 1, 4));
+    assert_eq!(state(&mut run), (vec![(7, 1)], 1, 6));
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_door_carries_the_party_to_the_next_level_and_a_site_is_cleared_with_the_las
             run.field()[UnitId(0)].health,
             run.field()[UnitId(1)].skills.len()
         ),
-        ("Crypt", 40, 3)
+        ("Crypt", 40, 5)
     );
     run.use_thing(1);
     run.use_thing(0);

@@ -109,6 +109,8 @@ fn a_field_that_is_missing_deep_in_the_schema_is_found() {
     assert_eq!(
         missing::<LevelFile>("(waves: [", ValueShape::Record(WAVE)),
         [
+            "(waves: [until",
+            "(waves: [every",
             "(waves: [enemies",
             "(waves: [(when: Round",
             "(waves: [(when: Entering"

@@ -91,7 +91,7 @@ fn statuses_burn_as_much_and_last_as_long_on_both_clocks() {
         assert_eq!(battle.field()[UnitId(1)].statuses, []);
         battle.health_lost(UnitId(1))
     });
-    assert_eq!(harm, [6, 6]);
+    assert_eq!(harm, [5, 5]);
 }
 
 #[test]

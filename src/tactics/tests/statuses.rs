@@ -35,7 +35,7 @@ fn burning_stacks_and_hurts_once_in_each_of_its_rounds() {
         battle.pass_rounds(rounds);
         battle.health_lost(UnitId(2))
     });
-    assert_eq!(lost, [4, 8, 12, 12]);
+    assert_eq!(lost, [2, 6, 10, 10]);
 }
 
 #[test]

@@ -178,12 +178,19 @@ fn an_approach_takes_a_second_move_if_there_is_one_and_a_cone_must_reach_its_tar
     );
     battle.edit(UnitId(0), |hero| hero.moves_left = 1);
     assert_eq!(approach(&battle, (9, 0), (0, 0)), None);
+    let with_gust = |picture| {
+        let mut battle = TestGame::from_picture(picture);
+        battle.edit(UnitId(0), |gale| {
+            gale.skills.retain(|it| it.id.as_str() == "gust")
+        });
+        battle
+    };
     assert_eq!(
-        approach(&TestGame::from_picture("G.....d"), (6, 0), (0, 0)),
+        approach(&with_gust("G.....d"), (6, 0), (0, 0)),
         Some(vec![(3, 0)])
     );
     assert_eq!(
-        approach(&TestGame::from_picture("G..............d"), (15, 0), (0, 0)),
+        approach(&with_gust("G..............d"), (15, 0), (0, 0)),
         None
     );
 }

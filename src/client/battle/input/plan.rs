@@ -292,7 +292,7 @@ mod tests {
         assert_eq!(orders_for("W...d", None), Ok(2));
         assert_eq!(orders_for("W...d", Some("bash")), Ok(2));
         assert_eq!(
-            orders_for("Gd..............d", None),
+            orders_for("W...............d", None),
             Err(Refusal::OutOfReach)
         );
         assert_eq!(orders_for("Gd..............d", Some("gust")), Ok(1));

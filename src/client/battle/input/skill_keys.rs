@@ -45,7 +45,7 @@ mod tests {
     fn learning_a_skill_moves_no_other_to_a_new_key() {
         for (skills, expected) in [
             (r#""strike", "shield_wall""#, &[0, 3][..]),
-            (r#""mend", "shield_wall""#, &[3, 4]),
+            (r#""mend", "shield_wall""#, &[3, 5]),
             (r#""mend", "gust", "arrow", "strike""#, &[0, 1, 2, 3]),
         ] {
             let text = format!(

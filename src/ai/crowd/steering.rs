@@ -16,6 +16,8 @@ const MAX_MOVE_PER_TICK: f32 = 0.45;
 const FOLLOWING_GAP: f32 = 0.25;
 /// The share of its speed that a unit keeps while it squeezes between bodies.
 const SQUEEZE: f32 = 0.3;
+/// A hero or an ally that nears its waypoint by less than this share of its speed is stuck.
+const STUCK: f32 = SQUEEZE / 3.0;
 
 /// Units rest a little inside the rest zone, so that rounding leaves nobody just outside it.
 pub(crate) const SETTLED: f32 = REST_ZONE - 0.01;
@@ -123,7 +125,7 @@ fn advance(
     let left = unit.position().distance(goal);
     if left < length / 2.0 {
         unit.motion.waypoints.pop();
-    } else if unit.side != Side::Enemy && before - left < length * SQUEEZE / 3.0 {
+    } else if unit.side != Side::Enemy && before - left < length * STUCK {
         // The walker is stuck, and must find another path.
         unit.motion.waypoints.clear();
     }
@@ -178,5 +180,11 @@ fn avoid_neighbours(
     let falls_short = (movement * wish.signum()).cmplt(least.abs());
     // Only the lesser axis of a straight walk is left free, for sidestepping.
     let counts = wish.abs().cmpge(Vec2::splat(length / 8.0));
-    Vec2::select(falls_short & counts, least, movement)
+    let squeezed = Vec2::select(falls_short & counts, least, movement);
+    // A wide sidestep can undo all of that progress, and a hero would then turn back for ever.
+    let progress = at.distance(goal) - (at + squeezed).distance(goal);
+    match unit.side != Side::Enemy && progress < length * STUCK {
+        true => least,
+        false => squeezed,
+    }
 }

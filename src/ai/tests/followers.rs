@@ -110,6 +110,18 @@ fn a_whole_party_takes_two_markers_in_turn_and_no_marker_whose_arc_falls_short()
 }
 
 #[test]
+fn the_leader_gets_past_a_follower_who_stands_outside_a_door() {
+    for goal in (4..10).flat_map(|x| (2..7).map(move |y| (x, y))) {
+        let open = "..........\n".repeat(4);
+        let picture = format!("#.W.######\n##.#######\n.EGR......\n{open}");
+        let mut battle = TestGame::roaming(picture.trim_end(), "");
+        battle.walk(goal.0, goal.1).unwrap();
+        battle.tick(150);
+        assert_eq!(battle.cell_of(LEADER), goal);
+    }
+}
+
+#[test]
 fn followers_never_rest_in_a_doorway_or_move_their_leader() {
     for goal in (5..9).flat_map(|x| (0..5).map(move |y| (x, y))) {
         let mut battle =

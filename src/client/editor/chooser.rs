@@ -134,7 +134,7 @@ pub(super) fn draw(
                 panels::compact(ui.style_mut());
                 bevy_egui::egui::ScrollArea::vertical()
                     .id_salt(heading)
-                    .max_height(78.0)
+                    .max_height(130.0)
                     .show(ui, |ui| {
                         let mut chosen = None;
                         panels::chips(

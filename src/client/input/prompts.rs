@@ -54,7 +54,7 @@ impl Prompts {
             (Device::Keyboard, Action::NextSkill) => format!(
                 "{} to {}",
                 self.name(Action::Skill(0)),
-                self.name(Action::Skill(3))
+                self.name(Action::Skill(5))
             ),
             (Device::Keyboard, Action::Pan) => [
                 Action::PanUp,

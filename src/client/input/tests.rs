@@ -282,7 +282,7 @@ fn prompts_follow_the_device_and_the_players_keys() {
     let mut prompts = Prompts::default();
     prompts.keys.bind(&CONTROLS[0], KeyCode::KeyT);
     let text = "{Click}, {Confirm}, {NextSkill}, {Pan}, {other}";
-    assert_eq!(prompts.fill(text), "Click, T, 1 to 4, WASD, {other}");
+    assert_eq!(prompts.fill(text), "Click, T, 1 to 6, WASD, {other}");
     prompts.device = Device::Gamepad;
     assert_eq!(prompts.fill(text), "(A), (Y), RB, Right stick, {other}");
 }

@@ -165,6 +165,9 @@ fn change(change: &SkillModifier, skill: Option<&Skill>, content: &Content) -> O
             content.statuses[id].name,
             counted(*rounds, "round")
         ),
+        SkillModifier::Add(ActionEvent::Place { kind, count }) => {
+            format!("also places {} × {count}", content.units[kind].name)
+        }
         SkillModifier::Add(event) => return brief_effect(event, content),
     })
 }

@@ -45,6 +45,11 @@ fn a_gamepad_gets_from_the_title_through_a_battle() {
     tap(window, "North");
     step_to(window, |seen| &seen["journey"]["locations"]["ford"]);
     tap(window, "South");
+    for button in ["Press on.", "Go on"] {
+        window.until(button, |seen| seen["buttons"][button].is_array());
+        step_to(window, |seen| &seen["buttons"][button]);
+        tap(window, "South");
+    }
     window.until("arrival", |seen| {
         seen["journey"]["place"] == json!({ "At": 1 })
     });

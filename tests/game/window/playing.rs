@@ -63,9 +63,9 @@ fn from_the_title_along_a_road_and_into_battle() {
     window.click_button("Done");
     let map = window.settled();
 
-    window.point(&map["journey"]["locations"]["barrow"]);
+    window.point(&map["journey"]["locations"]["stones"]);
     window.until("a route and its hours", |seen| {
-        seen["journey"]["hovered_hours"].as_f64() > Some(10.0)
+        seen["journey"]["hovered_hours"].as_f64() > Some(5.0)
     });
 
     window.click(&map["journey"]["arrows"]["ford"]);
@@ -80,17 +80,27 @@ fn from_the_title_along_a_road_and_into_battle() {
         (&stopped["journey"]["place"], &json!("ford"))
     );
 
-    window.click_button("Go on");
+    for button in ["Go on", "Press on.", "Go on"] {
+        window.click_button(button);
+    }
     window.until("arrival", |seen| {
         seen["journey"]["place"] == json!({ "At": 1 })
     });
     window.press("Return");
     window.until("the battle", at_rest_in_round(1));
+    let deploying = window.settled();
+    assert_eq!(deploying["battle"]["tip"], "Choose your ground");
+    window.click(&pixel_in(&deploying, "range", [7, 5]));
+    window.until("the warden is placed, and the reaver chosen", |seen| {
+        seen["battle"]["units"][0]["cell"] == json!([7, 5]) && seen["battle"]["hero"] == 1
+    });
+    window.click_button("Begin");
+    window.click_button("Warden");
     let start = window.settled();
 
     window.point(&pixel_in(&start, "range", [9, 5]));
     window.until("the path", |seen| {
-        seen["battle"]["path"] == json!([[6, 5], [7, 5], [8, 5], [9, 5]])
+        seen["battle"]["path"] == json!([[7, 5], [8, 5], [9, 5]])
     });
     window.click(&pixel_in(&start, "range", [9, 5]));
     // The skill is picked while the warden is still walking.
@@ -106,8 +116,9 @@ fn from_the_title_along_a_road_and_into_battle() {
         (&json!([9, 5]), &json!(2))
     );
     window.press("Escape");
-    assert_eq!(start["battle"]["tip"], "Moving");
-    window.until("the next tip", |seen| seen["battle"]["tip"] == "Slots");
+    window.until("the first tip has gone", |seen| {
+        seen["battle"]["tip"] != "Choose your ground"
+    });
 
     // Impatient further presses must not end the next turn too.
     window.press("Return Return Return");

@@ -136,7 +136,13 @@ fn progress(
             "{} left",
             standing().filter(|view| view.side == Side::Enemy).count()
         ),
-        Objective::Banners => format!("{} left", standing().filter(|view| view.banner).count()),
+        Objective::Banners => {
+            let left = standing().filter(|view| view.banner).count();
+            match field.scheduled_waves().any(|wave| !wave.is_of_a_stream) {
+                true => format!("{left} here, more to come"),
+                false => format!("{left} left"),
+            }
+        }
         Objective::Survive { rounds } => format!("{} to go", (rounds + 1).saturating_sub(round)),
         &Objective::ReachExit { at, radius } => {
             let inside = field

@@ -1,5 +1,7 @@
 //! Picks the cell, the unit or the interactable that the pointer is on.
 
+use std::collections::BTreeSet;
+
 use bevy::ecs::system::SystemParam;
 use bevy::math::bounding::{Aabb3d, RayCast3d};
 use bevy::prelude::*;
@@ -15,7 +17,7 @@ use crate::client::input::{Action, Device, Pointer};
 use crate::client::render::{CarriedBanner, ModelInstance};
 use crate::client::widgets::hud::HoveredCard;
 use crate::content::Side;
-use crate::content::{GameContent, Model, ModelRole};
+use crate::content::{Content, GameContent, Id, Model, ModelRole};
 use crate::grid::LEVEL_HEIGHT;
 use crate::grid::nearest_direction;
 use crate::grid::{Cell, disc};
@@ -91,7 +93,7 @@ fn body_and_ground_under(
     )
 }
 
-/// The shapes of large units and of banners, which reach far out of their cells.
+/// The shapes of large and tall units and of banners, which reach far out of their cells.
 #[derive(SystemParam)]
 pub(crate) struct UnitShapes<'w, 's> {
     content: Res<'w, GameContent>,
@@ -124,7 +126,10 @@ impl UnitShapes<'_, '_> {
             return usual;
         };
         let banner = self.content.model_for(ModelRole::Banner);
-        let bodies = self.units.iter().filter(|(view, ..)| view.size > 1);
+        let tall = tall_models(&self.content);
+        let bodies = self.units.iter().filter(|(view, instance, _)| {
+            view.size > 1 || (view.side == Side::Enemy && tall.contains(&instance.model))
+        });
         let bodies = bodies.map(|(view, instance, place)| (view, &instance.model, place));
         let flags = self.banners.iter().filter_map(|(bearer, place)| {
             Some((self.units.get(bearer.parent()).ok()?.0, banner, place))
@@ -140,6 +145,21 @@ impl UnitShapes<'_, '_> {
             Some(unit.part_nearest(usual.unwrap_or(unit.cell())))
         })
     }
+}
+
+/// Returns the models of units that stand well above an ordinary body.
+fn tall_models(content: &Content) -> BTreeSet<&Id<Model>> {
+    const TALL: f32 = 1.45;
+    let is_tall = |model: &&Id<Model>| {
+        let mut parts = content.models[*model].part_bounds();
+        parts.any(|(centre, half)| centre.y + half.y > TALL)
+    };
+    content
+        .units
+        .iter()
+        .map(|kind| &kind.model)
+        .filter(is_tall)
+        .collect()
 }
 
 /// Returns how far along a ray the nearest part of a model is.

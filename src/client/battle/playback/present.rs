@@ -179,8 +179,9 @@ impl OutcomePresenter<'_, '_> {
             }
             Outcome::WaveAnnounced { enemies } => {
                 self.sounds.play(SoundRole::Alarm);
+                let verb = if enemies == 1 { "is" } else { "are" };
                 self.notice.warn(format!(
-                    "{enemies} more are about to land on the violet rings"
+                    "{enemies} more {verb} about to land on the violet rings"
                 ));
             }
             Outcome::Ended(verdict) => {

@@ -56,9 +56,10 @@ impl EmbeddedFile {
         if level.origin.is_self_contained {
             return text;
         }
+        let bake = || BASE64_STANDARD.encode(level.bake());
         Self {
             lines: Vec::new(),
-            baked: BASE64_STANDARD.encode(level.bake()),
+            baked: level.origin.embedded_bake.get_or_init(bake).clone(),
             ..text
         }
     }

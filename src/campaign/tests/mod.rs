@@ -260,7 +260,7 @@ fn a_live_fight_gives_the_same_state_at_30_60_and_144_frames_a_second() {
     struct Ending(Snapshot);
 
     // The objective keeps the fight going for as long as it is watched.
-    let fields = "combat: Live, objective: Survive(rounds: 20)";
+    let fields = "combat: Live, objective: Hold(at: (2, 1), radius: 8, rounds: 20)";
     let picture = ".....#...ddd.. WR.......ddwJ. EG...#...dda..";
     let loaded = loaded(
         content(),

@@ -300,22 +300,7 @@ fn a_missing_field_takes_its_default_with_a_note() {
     let lines: Vec<_> = text.lines().collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut tried = BTreeSet::new();
-    // A field that is left out while it has its default cannot be missed, and nor can its parts.
-    let sparse = lines
-        .iter()
-        .position(|line| line.contains("reactions_used: ("))
-        .map_or(0..0, |i| {
-            i..i + lines[i + 1..]
-                .iter()
-                .position(|it| indent(it) == indent(lines[i]))
-                .unwrap()
-                + 1
-        });
-    for (i, line) in lines
-        .iter()
-        .enumerate()
-        .filter(|(i, _)| !sparse.contains(i))
-    {
+    for (i, line) in lines.iter().enumerate() {
         let field = line
             .trim_start()
             .split_once(':')
@@ -349,14 +334,14 @@ fn a_missing_field_takes_its_default_with_a_note() {
             );
             continue;
         }
-        play_on(
-            &mut session.unwrap_or_else(|| panic!("without {line}: {found}")),
-            5,
-        );
+        let mut session = session.unwrap_or_else(|| panic!("without {line}: {found}"));
+        // A field that a save leaves out while it has its default cannot be missed.
+        let uses = |text: &str| text.matches(&format!(" {field}:")).count();
+        let is_left_out = uses(&Save::of(session.world(), "", 0).to_text()) < uses(&text);
+        play_on(&mut session, 5);
+        let note = format!("{field}` is missing, and takes its default");
         assert!(
-            found
-                .to_string()
-                .contains(&format!("{field}` is missing, and takes its default")),
+            is_left_out || found.to_string().contains(&note),
             "{line}: {found}"
         );
     }

@@ -87,7 +87,17 @@ pub(crate) fn describe(
         return;
     }
 
-    let points = campaign.feat_points(&content) as u32;
+    let may_take_one = campaign.party.iter().enumerate().any(|(i, hero)| {
+        let feats = &content.units[&hero.kind].feats;
+        feats
+            .iter()
+            .any(|feat| campaign.may_take_feat(i, feat, &content))
+    });
+    let points = if may_take_one {
+        campaign.feat_points(&content) as u32
+    } else {
+        0
+    };
     let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
     hud.left = vec![
         Button::new("star", "Party")

@@ -22,7 +22,7 @@ mod units;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[cfg(test)]
 pub(super) use baked::{add_header, strip_header};
@@ -104,6 +104,8 @@ pub(crate) struct LevelSource {
     /// Whether the text alone can rebuild the level. It cannot if the level is baked, or names a
     /// model or an image.
     pub(super) is_self_contained: bool,
+    /// The baked level in base 64, kept because every save embeds it and baking is slow.
+    pub(super) embedded_bake: OnceLock<String>,
     /// The parsed file without its terrain, and with its legend and prefabs expanded.
     pub file: LevelFile,
     aliases: Arc<Aliases>,
@@ -487,6 +489,7 @@ impl UncheckedLevel {
             origin: LevelSource {
                 source: source.clone(),
                 is_self_contained,
+                embedded_bake: OnceLock::new(),
                 file,
                 aliases,
             },

@@ -176,9 +176,11 @@ fn attackers(
 ) -> Option<String> {
     let mut by_name = BTreeMap::<_, (u32, u32)>::new();
     for (attacker, amount) in forecast.blows_on(unit.id) {
-        let name = attacker.map_or("burning or the like", |id| {
-            field.get(id).map_or("a newcomer", |it| it.name(content))
-        });
+        let name = match attacker {
+            None => "burning or the like",
+            Some(id) if id == unit.id => "what its own skills set off",
+            Some(id) => field.get(id).map_or("a newcomer", |it| it.name(content)),
+        };
         let (count, sum) = by_name.entry(name).or_default();
         (*count, *sum) = (*count + 1, sum.saturating_add(amount));
     }

@@ -241,7 +241,7 @@ pub(crate) enum Cue {
     Wait(f32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum DeathCause {
     Slain,

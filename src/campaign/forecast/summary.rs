@@ -34,6 +34,8 @@ pub(crate) struct Fate {
     pub is_marking: bool,
     /// Whether it outlives the party's turn, and then dies before it has used a skill.
     pub is_doomed: bool,
+    /// How it leaves the battle, once the turn has ended.
+    pub death: Option<DeathCause>,
 }
 
 impl Forecast {
@@ -144,9 +146,9 @@ impl Forecast {
                 cause: DeathCause::Crumbled,
                 ..
             } if self.verdict == Some(Verdict::Victory) => {}
-            &Outcome::Died { unit, .. } => {
+            &Outcome::Died { unit, cause } => {
                 let fate = self.fate(unit);
-                fate.is_doomed = fate.action.is_none();
+                (fate.is_doomed, fate.death) = (fate.action.is_none(), Some(cause));
             }
             Outcome::Spawned(units) => {
                 let enemies = units.iter().filter(|unit| unit.side == Side::Enemy);

@@ -14,6 +14,7 @@ use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
 const GAP: f32 = 12.0;
+const SCROLL_BAR: f32 = 16.0;
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
@@ -26,7 +27,7 @@ pub(crate) fn draw(
     widgets::modal(
         egui.ctx_mut()?,
         "The party",
-        columns * (COLUMN + GAP) - GAP,
+        columns * (COLUMN + GAP) - GAP + SCROLL_BAR,
         |ui| {
             let points = counted(campaign.feat_points(&content) as u32, "point");
             let how = if atlas.world.are_feats_for_keeps() {

@@ -129,6 +129,7 @@ fn progress(
     let condition = |label| match (labelled(label).next(), field.labelled(label).count()) {
         (Some(view), 1) => format!("{} of {} health", view.health, view.max_health),
         (_, 0) => "not here".into(),
+        (None, 1) => "fallen".into(),
         (_, all) => format!("{} of {all} standing", labelled(label).count()),
     };
     Some(match objective {

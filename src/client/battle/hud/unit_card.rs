@@ -7,7 +7,7 @@ use crate::campaign::Forecast;
 use crate::client::widgets::paint::TooltipLine;
 use crate::client::widgets::skill_text;
 use crate::content::{Content, Side, counted};
-use crate::tactics::{Battlefield, EnemyState, Unit};
+use crate::tactics::{Battlefield, DeathCause, EnemyState, Unit};
 
 /// The most of one attacker's targets that its card names.
 const MAX_BLOWS_TOLD: usize = 4;
@@ -160,7 +160,16 @@ fn intent(unit: &Unit, field: &Battlefield, content: &Content, forecast: &Foreca
     let deeds: Vec<_> = walk.into_iter().chain(blows).chain(action).collect();
     match fate {
         Some(fate) if fate.is_doomed && unit.side == Side::Enemy => {
-            "Will die before it acts.".into()
+            let end = match fate.death {
+                Some(DeathCause::Routed) => "flee",
+                Some(DeathCause::Crumbled) => "crumble with its bearer",
+                Some(DeathCause::Plunged) => "be knocked to its death",
+                _ if forecast.blows_on(unit.id).all(|(by, _)| by.is_none()) => {
+                    "die of burning or the like"
+                }
+                Some(DeathCause::Slain) | None => "be struck down",
+            };
+            format!("Will {end} before it acts.")
         }
         _ if deeds.is_empty() => "Will do nothing this round.".into(),
         _ => format!("Will {}.", deeds.join(", ")),

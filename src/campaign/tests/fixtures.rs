@@ -101,13 +101,16 @@ fn a_replay_that_a_change_to_real_time_sends_another_way_opens_and_names_the_ste
         // The heroes now take their paths over the navmesh, which changes each fight in real time.
         ("v1-runs/campaign", 2126, "not your turn"),
         ("v2/live", 2, "WalkTo"),
-        ("v1-runs/live", 531, "takes no orders"),
     ] {
         let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
         let divergence = HeadlessSession::idle().verify(replay, &config).unwrap();
         assert_eq!(divergence.step, step, "{name}");
         assert!(divergence.to_string().contains(reason), "{divergence}");
     }
+    // This one goes another way with every order still legal, so only its first walk can be named.
+    let (replay, config) = read_whole::<Replay>(&text_of("v1-runs/live.replay.ron"));
+    assert_eq!(replay.first_walk_in_real_time(), Some(6));
+    assert_eq!(HeadlessSession::idle().verify(replay, &config), None);
 }
 
 /// Plays on by orders that need no thought, so that the result depends on the rules and not the

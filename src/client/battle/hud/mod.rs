@@ -30,7 +30,7 @@ use crate::client::battle::{Ending, Forecasts};
 use crate::client::input::{Action, Device, Steering};
 use crate::client::widgets::hud::HudButton;
 use crate::client::widgets::{Button, HeroCard, Hud, skill_text};
-use crate::content::{Combat, Content, GameContent, Objective, Side};
+use crate::content::{Combat, Content, GameContent, Level, Objective, Side};
 use crate::overworld::Journey;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
@@ -94,7 +94,10 @@ pub(crate) fn describe(
         });
     *hud = Hud {
         place: level.name.clone(),
-        facts: facts(&field, &playback).into_iter().chain(ambush).collect(),
+        facts: facts(&level, &field, &playback)
+            .into_iter()
+            .chain(ambush)
+            .collect(),
         bosses: views
             .iter()
             .filter(|view| entrance::is_in_the_fight(view, &field, &content))
@@ -204,7 +207,7 @@ fn card(view: &UnitView, partys_turn: bool, field: &Battlefield, content: &Conte
     card
 }
 
-fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)> {
+fn facts(level: &Level, field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)> {
     let counts_rounds = field
         .objectives()
         .any(|(_, entry)| matches!(entry.is, Objective::Survive { .. }));
@@ -216,9 +219,11 @@ fn facts(field: &Battlefield, playback: &Playback) -> Vec<(&'static str, String)
         Combat::Turns => ("footprints", "Exploring".into()),
         Combat::Live => ("lightning", "Real time".into()),
     };
-    let peace = field
-        .is_at_peace
-        .then(|| ("binoculars", "Look around".into()));
+    // A level with nothing to win may still have a goal, which lies beyond a door or a join.
+    let peace = field.is_at_peace.then(|| match level.goal.as_str() {
+        goal if level.is_won_from_the_start && !goal.is_empty() => ("scroll", goal.into()),
+        _ => ("binoculars", "Look around".into()),
+    });
     let landing: u64 = field
         .announced_waves()
         .flat_map(|wave| &wave.enemies)

@@ -67,8 +67,10 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
 
 /// The least width that a briefing wraps at.
 const BRIEFING_WIDTH: f32 = 420.0;
+/// A longer top row would run into the party's cards.
+const MAX_ROW_LETTERS: usize = 64;
 
-/// Draws the top bar. One objective shares the row of the facts, and several get a row each.
+/// Draws the top bar. One objective shares the row of the facts if it fits, and several get a row each.
 pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
     let Hud {
         place: name,
@@ -97,7 +99,12 @@ pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
             ui.label(RichText::new("optional").color(theme::MUTED).size(13.0));
         }
     };
-    let (beside, below) = objectives.split_at(usize::from(objectives.len() == 1));
+    let letters = facts
+        .iter()
+        .map(|(_, text)| text)
+        .chain(objectives.iter().map(|line| &line.text));
+    let fits = letters.map(|text| text.chars().count()).sum::<usize>() <= MAX_ROW_LETTERS;
+    let (beside, below) = objectives.split_at(usize::from(objectives.len() == 1 && fits));
     panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {

@@ -96,7 +96,7 @@ pub(crate) fn play_select_sound(
     *last = now;
 }
 
-/// Selects the next hero when the selected one has acted or can do no good, and the first hero at
+/// Selects the next hero when the selected one has acted or can do nothing, and the first hero at
 /// the start of each round.
 pub(crate) fn keep_a_hero_selected(
     orders: Res<Queue<Order>>,
@@ -129,9 +129,9 @@ pub(crate) fn keep_a_hero_selected(
             led.or(current.map(|hero| hero.id)).or(first)
         }
         (Phase::Party, Some(hero)) => {
-            let is_spent =
-                hero.may_move(&content).is_err() && !has_a_useful_action(&field, &content, hero);
-            let is_done = is_spent || (hero.has_acted && could_act.contains(&hero.id));
+            // A hero with no foe in reach may still make ground, so a move alone does not end its turn.
+            let is_done = !has_orders_left(hero, &content)
+                || (hero.has_acted && could_act.contains(&hero.id));
             let next = is_done.then(|| successor(&field, &content, hero)).flatten();
             next.inspect(|&next| rig.keep_in_view(cell_ground(&field.grid, field[next].cell())))
                 .or(Some(hero.id))

@@ -115,8 +115,8 @@ fn the_other_battles_are_won_by_fighting_and_by_nothing_cheaper() {
 
 #[test]
 fn on_normal_the_bot_finishes_the_saga_with_every_skill_and_the_rush_does_not() {
-    let runs = sim("march.world.ron", 4, &[]);
-    assert!(wins(&runs).count() >= 2);
+    let runs = sim("march.world.ron", 8, &[]);
+    assert!(wins(&runs).count() >= 4);
     for won in wins(&runs) {
         let battles = won["battles"].as_array().unwrap();
         assert_eq!(

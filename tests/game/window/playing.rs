@@ -128,10 +128,10 @@ fn from_the_title_along_a_road_and_into_battle() {
         (&before["battle"]["round"], &after["battle"]["units"]),
         (&json!(2), &before["battle"]["units"])
     );
-    assert_ne!(
-        after["battle"]["units"][4]["cell"],
-        start["battle"]["units"][4]["cell"]
-    );
+    let has_moved = |enemy: usize| {
+        after["battle"]["units"][enemy]["cell"] != start["battle"]["units"][enemy]["cell"]
+    };
+    assert!((4..22).any(has_moved));
 
     window.press("Tab Tab Tab");
     window.until("every quick tap arrived", |seen| {

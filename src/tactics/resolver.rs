@@ -78,7 +78,9 @@ impl<'a> Resolver<'a> {
         if self.field[id].is_immune(self.content) {
             return self.outcomes.push(Outcome::Resisted { unit: id });
         }
-        if amount > 0 {
+        // An object that wears away by itself is no sign that the fight is getting anywhere.
+        let is_wear = self.attacker == Some(id) && self.field[id].side == Side::Object;
+        if amount > 0 && !is_wear {
             self.field.quiet_since = self.field.now;
         }
         let left = self.field[id].health.saturating_sub(amount);

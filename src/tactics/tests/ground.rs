@@ -55,3 +55,13 @@ fn gale_can_act_in_every_round() {
         battle.pass_rounds(1);
     }
 }
+
+#[test]
+fn stakes_that_work_loose_do_not_put_off_a_stalemate() {
+    let mut battle = TestGame::from_picture("W...#d");
+    battle.use_skill("palisade", 2, 0).unwrap();
+    let quiet_since = battle.field().quiet_since;
+    battle.pass_rounds(2);
+    assert!(battle.field().objects().all(|it| it.health < it.max_health));
+    assert_eq!(battle.field().quiet_since, quiet_since);
+}

@@ -13,6 +13,19 @@ use crate::{in_project, run_json};
 const ROUNDS: RangeInclusive<u64> = 6..=12;
 const BOSS_ROUNDS: RangeInclusive<u64> = 6..=16;
 
+const BOSS_BATTLES: [&str; 2] = ["howe", "frost_hall"];
+/// The first battle and those of The Salt Road, in which a rush may do as well as care.
+const PLAIN_BATTLES: [&str; 4] = ["ford", "salt_crossing", "salt_shrine", "salt_mine"];
+const TESTED_BY_NAME: [&str; 6] = [
+    "last_stand",
+    "wolf_pass",
+    "thousand",
+    "fell_foot",
+    "fell_top",
+    "fell_cairn",
+];
+const PEACEFUL: [&str; 2] = ["village", "village_cellar"];
+
 /// The part of a unit's file that lists its skills.
 #[derive(Deserialize)]
 #[serde(rename = "Unit")]
@@ -74,24 +87,45 @@ fn the_shipped_files_have_no_warnings() {
     );
 }
 
+/// This takes every level that no list above names, so that a new one is held to the usual aims.
 #[test]
-fn ground_wins_the_battles_of_the_saga() {
-    for level in [
-        "ambush",
-        "doorway",
-        "fen",
-        "high_barrow",
-        "ambush_bridge",
-        "ambush_gorge",
-        "ambush_ice",
-    ] {
-        assert_ground_wins(level, ROUNDS);
+fn ground_wins_every_ordinary_battle() {
+    let apart = [
+        &BOSS_BATTLES[..],
+        &PLAIN_BATTLES,
+        &TESTED_BY_NAME,
+        &PEACEFUL,
+    ]
+    .concat();
+    let mut played = 0;
+    for entry in fs::read_dir(in_project("levels")).unwrap() {
+        let file = entry.unwrap().file_name().into_string().unwrap();
+        if let Some(level) = file
+            .strip_suffix(".level.ron")
+            .filter(|level| !apart.contains(level))
+        {
+            assert_ground_wins(level, ROUNDS);
+            played += 1;
+        }
     }
+    assert!(played >= 7);
+}
+
+#[test]
+fn holding_the_doorway_beats_fighting_in_the_open() {
+    let damage_taken = |party| {
+        total(
+            &sim("doorway.level.ron", 20, &["--party", party]),
+            "damage_taken",
+        )
+    };
+    let (holding, rushing) = (damage_taken("hold"), damage_taken("rush"));
+    assert!(3 * holding < 2 * rushing, "{holding} against {rushing}");
 }
 
 #[test]
 fn ground_wins_against_the_king_and_the_jotunn() {
-    for level in ["howe", "frost_hall"] {
+    for level in BOSS_BATTLES {
         assert_ground_wins(level, BOSS_ROUNDS);
     }
 }
@@ -107,7 +141,7 @@ fn the_last_stand_has_a_thousand_and_ground_wins_it() {
 
 #[test]
 fn the_other_battles_are_won_by_fighting_and_by_nothing_cheaper() {
-    for level in ["ford", "salt_crossing", "salt_shrine", "salt_mine"] {
+    for level in PLAIN_BATTLES {
         assert_fighting_wins(&format!("{level}.level.ron"), ROUNDS);
     }
     assert_fighting_wins("wolf_pass.level.ron", 1..=60);

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 
 use rand::RngExt;
 
-use super::Bot;
 use super::goals::Goals;
 use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::turns::{RANDOM_JITTER, STEP_CLOSER, TELEGRAPHED};
+use super::{Bot, BotStyle};
 use crate::campaign::{Forecast, Forecaster, Situation};
 use crate::content::{Content, Side};
 use crate::grid::{Cell, Cost, SIDES, in_disc};
@@ -38,6 +38,10 @@ const CELLS_TRIED: usize = 8;
 const PLANS_FORECAST: usize = 8;
 /// With more enemies than this only half of those plans are forecast, and with four times as many none is.
 const LARGE_HORDE: usize = 500;
+/// A party that holds its ground keeps within this many cells of where it began.
+const HELD_GROUND: u32 = 3;
+/// A party holds its ground while there are more enemies than this for each hero.
+const OUTNUMBERED: usize = 3;
 
 #[derive(Clone)]
 struct Plan {
@@ -185,6 +189,17 @@ impl Bot {
             Ok(()) => field.destinations(content, hero),
             Err(_) => vec![(hero.cell(), Cost::ZERO)],
         };
+        if self.style == BotStyle::Hold
+            && field.enemies().count() > OUTNUMBERED * field.heroes().count()
+        {
+            let is_held = |cell: Cell| {
+                field
+                    .home
+                    .iter()
+                    .any(|&home| in_disc(cell - home, HELD_GROUND))
+            };
+            cells.retain(|&(cell, _)| cell == hero.cell() || is_held(cell));
+        }
         cells.sort_unstable_by_key(|&(cell, cost)| (cost, cell));
         let (pull, mut copy) = (self.pull(field, hero, goals), field.clone());
         let ready = hero

@@ -28,7 +28,7 @@ use crate::tactics::{BattleOrder, Battlefield, Phase, UnitId, Verdict};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BotStyle {
     Fight,
-    /// Fights, but while outnumbered keeps near where it began, on the cells with the fewest slots.
+    /// Fights, but while outnumbered keeps near where it began.
     Hold,
     /// Fights, but goes out to meet the enemy, and takes no care of its slots.
     Rush,

@@ -9,7 +9,7 @@ use super::scoring::{likely_uses, score_outcomes, thinned};
 use super::{Bot, BotStyle, exploits};
 use crate::campaign::Situation;
 use crate::content::{Content, GameContent};
-use crate::grid::{Cell, Cost, in_disc};
+use crate::grid::{Cost, in_disc};
 use crate::tactics::{BattleOrder, Battlefield, Unit, UnitId, open_slots, preview};
 
 // Scores are in tenths of a point of damage.
@@ -21,10 +21,6 @@ pub(super) const RANDOM_JITTER: i64 = 8;
 const EXPOSURE: i64 = 10;
 /// After this many rounds in which no enemy was hurt, the bot stops hanging back.
 const PATIENCE: u32 = 3;
-/// A party that holds its ground keeps within this many cells of where it began.
-const HELD_GROUND: u32 = 3;
-/// A party holds its ground while there are more enemies than this for each hero.
-const OUTNUMBERED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -59,8 +55,9 @@ impl Bot {
                 ..default()
             };
         }
-        let is_careful = self.style == BotStyle::Fight && self.memory.quiet_rounds < PATIENCE;
-        if field.is_deploying() && matches!(self.style, BotStyle::Fight | BotStyle::Hold) {
+        let plans_ahead = matches!(self.style, BotStyle::Fight | BotStyle::Hold);
+        let is_careful = plans_ahead && self.memory.quiet_rounds < PATIENCE;
+        if field.is_deploying() && plans_ahead {
             return self.deploy(field, content);
         }
         // The walk may have been cut short, so that the rest of its plan no longer holds.
@@ -75,7 +72,7 @@ impl Bot {
         for hero in field.heroes() {
             if !self.memory.finished.contains(&hero.id) {
                 let order = match self.style {
-                    BotStyle::Fight if is_careful && let Some(situation) = Situation::of(world) => {
+                    _ if is_careful && let Some(situation) = Situation::of(world) => {
                         self.memory.planned = self.plan_turn(&situation, field, content, hero);
                         self.memory.planned.reverse();
                         self.memory.planned.pop()
@@ -112,27 +109,16 @@ impl Bot {
         let (goal_cells, pull) = goals.cells(field, self.memory.quiet_rounds < PATIENCE);
         let distances = goals.route(field, hero, &goal_cells);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
-        let holds = self.style == BotStyle::Hold
-            && self.memory.quiet_rounds < 2 * PATIENCE
-            && field.enemies().count() > OUTNUMBERED * field.heroes().count();
-        let is_held = |cell: Cell| {
-            field
-                .home
-                .iter()
-                .any(|&home| in_disc(cell - home, HELD_GROUND))
-        };
         let mut copy = field.clone();
         let mut plans = Vec::new();
-        for (cell, _) in thinned(cells.into_iter())
-            .filter(|&(cell, _)| !holds || is_held(cell) || cell == hero.cell())
-        {
+        for (cell, _) in thinned(cells.into_iter()) {
             copy.teleport(hero.id, cell);
             let danger = |field: &Battlefield| {
                 let marks = field.telegraphs_on(field[hero.id].cell());
-                let attacks = match (holds, cautious) {
-                    (true, _) => party_exposure(field),
-                    (false, true) => exposure(field, &field[hero.id]),
-                    (false, false) => 0,
+                let attacks = if cautious {
+                    exposure(field, &field[hero.id])
+                } else {
+                    0
                 };
                 let on_charges: i64 = goals
                     .charges
@@ -145,7 +131,7 @@ impl Bot {
                 i64::from(cost.0 / field.grid.rules().straight)
             });
             let place = self.rng.random_range(0..RANDOM_JITTER)
-                - STEP_CLOSER * pull * steps * if cautious || holds { 1 } else { RANDOM_JITTER };
+                - STEP_CLOSER * pull * steps * if cautious { 1 } else { RANDOM_JITTER };
             let walk = (cell != hero.cell()).then(|| BattleOrder::Move {
                 unit: hero.id,
                 via: vec![cell],
@@ -178,19 +164,4 @@ fn exposure(field: &Battlefield, hero: &Unit) -> i64 {
     let attacks = threats.min(open_slots(field, hero, &mut 0).len()) as i64;
     attacks * EXPOSURE * (3 * i64::from(hero.max_health) - 2 * i64::from(hero.health))
         / i64::from(hero.max_health)
-}
-
-/// Scores the open slots of the whole party, each weighed by how little health is behind it. A hero
-/// in a doorway closes the slots of everyone inside.
-fn party_exposure(field: &Battlefield) -> i64 {
-    let toughest = field
-        .heroes()
-        .map(|hero| hero.max_health)
-        .max()
-        .unwrap_or(1);
-    let weighed = |hero: &Unit| {
-        open_slots(field, hero, &mut 0).len() as i64 * 2 * EXPOSURE * i64::from(toughest)
-            / i64::from(hero.health.max(toughest.div_ceil(4)))
-    };
-    field.heroes().map(weighed).sum()
 }

@@ -79,7 +79,7 @@ impl<'a> Controller<'a> {
             Some(brain) => brain
                 .phase_at(ally.health, ally.max_health)
                 .map_or(&brain.engaged, |phase| &brain.phases[phase].tree),
-            None if ally.skills.is_empty() => return Self::Idle,
+            None if ally.known_skills(content).is_empty() => return Self::Idle,
             None => &kind.following,
         };
         Self::Ally { tree }

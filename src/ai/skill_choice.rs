@@ -28,7 +28,7 @@ pub(super) fn ranged_attack(
     barricade: Option<UnitId>,
 ) -> Option<BattleOrder> {
     let from_afar = |id: &&Id<Skill>| content.skills[id].melee_reach().is_none();
-    let mut skills = unit.skills.iter().map(|known| &known.id).filter(from_afar);
+    let mut skills = unit.known_skills(content).iter().filter(from_afar);
     skills.find_map(|skill| use_on_nearest(field, content, unit, skill, barricade))
 }
 
@@ -39,7 +39,7 @@ pub(super) fn melee_attack(
     ally: &Unit,
 ) -> Option<BattleOrder> {
     let is_melee = |id: &&Id<Skill>| content.skills[id].melee_reach().is_some();
-    let mut skills = ally.skills.iter().map(|known| &known.id).filter(is_melee);
+    let mut skills = ally.known_skills(content).iter().filter(is_melee);
     skills.find_map(|skill| use_on_nearest(field, content, ally, skill, None))
 }
 
@@ -140,9 +140,10 @@ pub(crate) fn best_skill_use(
     content: &Content,
     hero: &Unit,
 ) -> Option<BattleOrder> {
-    let ready = hero.skills.iter().filter(|known| {
-        hero.side.is_with(Side::Party) && field.may_use(content, hero, &known.id).is_ok()
-    });
+    let ready = hero
+        .known_skills(content)
+        .iter()
+        .filter(|id| hero.side.is_with(Side::Party) && field.may_use(content, hero, id).is_ok());
     let is_drastic = |event: &ActionEvent| {
         event.movement().is_some()
             || event.terrain_change().is_some()
@@ -150,7 +151,7 @@ pub(crate) fn best_skill_use(
             || matches!(event, ActionEvent::ChangeHeight { .. })
     };
     let mut uses = Vec::new();
-    for skill in ready.map(|known| hero.skill(content, &known.id)) {
+    for skill in ready.map(|id| hero.skill(content, id)) {
         // Limited uses last until the next camp, so outside a fight they are the player's to spend.
         let is_saved = skill.uses.is_some() && !field.is_anyone_alert();
         if is_saved || skill.events().any(is_drastic) {

@@ -126,7 +126,7 @@ fn carry_party(heroes: &[Character], kinds: &[Id<UnitKind>], content: &Content) 
         };
         let (mut hero, kind) = (waiting.remove(place), &content.units[kind]);
 
-        if let Some(skills) = &mut hero.skills {
+        if let Some(skills) = &mut hero.own_skills {
             skills.retain(|skill| content.skills.get(skill).is_some());
         }
         hero.feats.retain(|feat| kind.feats.contains(feat));

@@ -38,7 +38,7 @@ pub(super) fn cross_into_joined_level(world: &mut World) {
         (&next, &campaign.spawns_left(fight, active)),
         shift,
     );
-    next.carry_over(field, &pairs, shift);
+    next.carry_over(field, &pairs, shift, content);
     if let Some(next_site) = &mut next_site {
         next_site.carry_over(campaign.level(fight, active), (site, level), &pairs, shift);
     }

@@ -178,9 +178,24 @@ impl Campaign {
                 && content.feats[feat]
                     .skill
                     .as_ref()
-                    .is_none_or(|skill| hero.known_skills(content).contains(skill))
+                    .is_none_or(|skill| hero.knows(skill, content))
         };
         self.feat_points(content) > 0 && self.party.get(hero).is_some_and(open_to)
+    }
+
+    /// Returns each feat that could be taken now, with its hero's index.
+    pub fn open_feats<'a>(
+        &'a self,
+        content: &'a Content,
+    ) -> impl Iterator<Item = (usize, &'a Id<Feat>)> {
+        let feats_of = |(i, hero): (usize, &Character)| {
+            content.units[&hero.kind]
+                .feats
+                .iter()
+                .map(move |feat| (i, feat))
+        };
+        let feats = self.party.iter().enumerate().flat_map(feats_of);
+        feats.filter(|&(hero, feat)| self.may_take_feat(hero, feat, content))
     }
 
     pub fn may_pass_relic(

@@ -213,9 +213,9 @@ impl Campaign {
         active: &ActiveScenario,
         content: &Content,
     ) {
-        let heroes = field.party().filter(|hero| !hero.is_guest).enumerate();
+        let heroes = field.party().filter(|hero| !hero.is_guest);
         self.party = heroes
-            .map(|(i, hero)| hero.character(self.party.get(i), content))
+            .map(|hero| hero.character.clone().revived(content))
             .collect();
         let visit = active.visit(fight, self.level(fight, active));
         self.tally.battles += u32::from(is_won(field) && !self.objects.is_won(&visit));

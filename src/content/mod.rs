@@ -50,7 +50,9 @@ pub(crate) use level::{
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;
-pub(crate) use read::{Diagnostic, Diagnostics, MissingFields, Report, Severity, Source, Version};
+pub(crate) use read::{
+    Diagnostic, Diagnostics, MissingFields, RawValue, Report, Severity, Source, Version,
+};
 pub(crate) use scenario::{
     DoorLevels, LoadedScenario, Scenario, WatchedScenario, builtin_path, builtin_paths,
     check_builtin_names, is_builtin,

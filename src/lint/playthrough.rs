@@ -252,7 +252,7 @@ impl<'a> Playthrough<'a> {
                 .skills
                 .iter()
                 .filter(|skill| content.units[&hero.kind].may_learn(skill));
-            hero.skills = Some(
+            hero.own_skills = Some(
                 hero.known_skills(content)
                     .iter()
                     .chain(taught)

@@ -108,7 +108,8 @@ pub(super) fn heroes_who_can_learn(
     skill: &Id<Skill>,
     content: &Content,
 ) -> Vec<UnitId> {
-    let lacks_it = |hero: &&Unit| content.units[&hero.kind].may_learn(skill) && !hero.knows(skill);
+    let lacks_it =
+        |hero: &&Unit| content.units[&hero.kind].may_learn(skill) && !hero.knows(skill, content);
     field.party().filter(lacks_it).map(|hero| hero.id).collect()
 }
 

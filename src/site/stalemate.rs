@@ -185,7 +185,7 @@ impl Standoff<'_> {
             let abilities = |hero: &Unit| {
                 let mut hero = hero.clone();
                 for skill in &story.skills {
-                    if content.units[&hero.kind].may_learn(skill) && !hero.knows(skill) {
+                    if content.units[&hero.kind].may_learn(skill) && !hero.knows(skill, content) {
                         hero.learn(skill, content);
                     }
                 }

@@ -186,9 +186,8 @@ impl SiteResolver<'_> {
             .field
             .party()
             .filter(|hero| is_shared || !hero.is_guest);
-        let (ids, party): (Vec<_>, Vec<_>) = heroes
-            .map(|hero| (hero.id, hero.character(None, self.content)))
-            .unzip();
+        let (ids, party): (Vec<_>, Vec<_>) =
+            heroes.map(|hero| (hero.id, hero.character.clone())).unzip();
         let finders = relic.finders(&party, self.content);
         for &finder in &finders {
             self.rules.field[ids[finder]].take_relic(&relic.id, self.content);

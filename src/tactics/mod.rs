@@ -39,7 +39,7 @@ pub(crate) use slots::{open_slots, slots_around};
 pub(crate) use state::awareness::{EnemyState, Patrol, Sighting};
 pub(crate) use state::battlefield::Battlefield;
 pub use state::unit::UnitId;
-pub(crate) use state::unit::{ActiveStatus, KnownSkill, Unit};
+pub(crate) use state::unit::{ActiveStatus, Unit};
 pub(crate) use state::validate::fill;
 pub(crate) use state::watch::watched_cells;
 pub(crate) use turns::rounds::Phase;

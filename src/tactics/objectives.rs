@@ -146,13 +146,18 @@ impl Battlefield {
             .any(|exit| self.are_all_within(self.heroes(), exit))
     }
 
+    /// Whether a wave is yet to come that must be beaten to clear the field for `objective`.
+    pub fn awaits_a_wave(&self, objective: &Objective) -> bool {
+        // A stream carries no banner, and so holds up only those who must beat everyone.
+        let is_awaited = |wave: &Wave| *objective != Objective::Banners || !wave.is_of_a_stream;
+        self.scheduled_waves().any(is_awaited)
+    }
+
     /// Whether an objective is met as things stand.
     fn meets(&self, index: usize, objective: &Objective) -> bool {
         let rounds_held = self.progress.rounds_held.get(&index).copied().unwrap_or(0);
         let is_cleared = || {
-            // A stream carries no banner, and so holds up only those who must beat everyone.
-            let is_awaited = |wave: &Wave| *objective != Objective::Banners || !wave.is_of_a_stream;
-            !self.scheduled_waves().any(is_awaited)
+            !self.awaits_a_wave(objective)
                 && !self.enemies().any(|enemy| enemy.must_fall_for(objective))
         };
         match *objective {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy::math::Vec2;
 
-use crate::content::{Side, limits};
+use crate::content::{Character, Side, limits};
 use crate::grid::{Cell, Grid};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
@@ -63,12 +63,18 @@ impl Battlefield {
         let id = UnitId(FIRST_ID + self.people.len() as u32);
         self.people.push(Unit {
             id,
-            kind: "person".into(),
+            // No unit file defines this kind, so the character has skills and health of its own.
+            character: Character {
+                kind: "person".into(),
+                health: 1,
+                own_skills: Some(Vec::new()),
+                own_health: Some(1),
+                ..Character::default()
+            },
             side: Side::Ally,
             speed: SPEED,
             cell,
             position: cell.centre() + offset,
-            health: 1,
             max_health: 1,
             moves_left: 1,
             leader: id,

@@ -96,15 +96,16 @@ impl Battlefield {
         for (i, id) in (0..).zip(followers) {
             if more(i + 1) > more(i) {
                 let Unit {
-                    kind,
+                    character,
                     leader,
                     alert,
                     ..
                 } = self[id].clone();
                 let at = self[id].cell();
-                for twin in
-                    self.spawn_groups(content, &[UnitGroup::nameless(&kind, Side::Enemy, at, 1)])
-                {
+                for twin in self.spawn_groups(
+                    content,
+                    &[UnitGroup::nameless(&character.kind, Side::Enemy, at, 1)],
+                ) {
                     (self[twin].leader, self[twin].alert) = (leader, alert);
                 }
             }

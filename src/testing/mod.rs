@@ -12,7 +12,9 @@ use tempfile::TempDir;
 
 pub(crate) use self::mutations::mutations;
 use crate::campaign::{Bot, BotStyle, HeadlessSession, Order};
-use crate::content::{Content, Diagnostics, Level, LoadedScenario, Scenario, Source, WorldMap};
+use crate::content::{
+    Content, Diagnostics, GameContent, Level, LoadedScenario, Scenario, Source, WorldMap,
+};
 use crate::grid::Cell;
 use crate::site::{Site, SiteOrder};
 use crate::step::Ticks;
@@ -195,6 +197,19 @@ impl TestGame {
         self.session.field().unwrap()
     }
 
+    pub fn content(&self) -> &Content {
+        self.session.world().resource::<GameContent>()
+    }
+
+    /// Returns the skills that a unit knows, each with its uses left.
+    pub fn skills_of(&self, id: UnitId) -> Vec<(&str, Option<u32>)> {
+        let (unit, content) = (&self.field()[id], self.content());
+        let known = unit.known_skills(content).iter();
+        known
+            .map(|skill| (skill.as_str(), unit.uses_left(skill, content)))
+            .collect()
+    }
+
     pub fn edit(&mut self, id: UnitId, change: impl FnOnce(&mut Unit)) {
         change(&mut self.session.world_mut().resource_mut::<Battlefield>()[id]);
     }
@@ -330,7 +345,7 @@ impl TestGame {
 
     /// Uses a skill with the first hero that knows it.
     pub fn use_skill(&mut self, skill: &str, x: i32, y: i32) -> Result<Vec<Outcome>, Refusal> {
-        let knows = |hero: &&Unit| hero.skills.iter().any(|known| known.id == skill.into());
+        let knows = |hero: &&Unit| hero.knows(&skill.into(), self.content());
         let unit = self
             .field()
             .heroes()

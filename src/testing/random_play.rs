@@ -23,7 +23,7 @@ pub(crate) fn pick_order(
             via: vec![at.get(&field.destinations(content, hero)).0],
         },
         _ => {
-            let skill = &content.skills[&which.get(&hero.skills).id];
+            let skill = &content.skills[which.get(hero.known_skills(content))];
             let order = |aim| BattleOrder::UseSkill {
                 unit: hero.id,
                 skill: skill.id.clone(),

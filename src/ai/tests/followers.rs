@@ -298,10 +298,11 @@ fn a_follower_spends_limited_uses_only_in_a_fight() {
         let mut battle = TestGame::roaming(picture, "combat: Live");
         battle.edit(LEADER, |hero| hero.health = 490);
         battle.tick(30);
-        let mend = battle.field()[FOLLOWER]
-            .skills
-            .iter()
-            .find(|known| known.id == "mend".into());
-        assert_eq!(mend.unwrap().uses_left, Some(uses_left), "{picture}");
+        assert!(
+            battle
+                .skills_of(FOLLOWER)
+                .contains(&("mend", Some(uses_left))),
+            "{picture}"
+        );
     }
 }

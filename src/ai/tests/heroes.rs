@@ -87,7 +87,7 @@ fn with_no_way_there_a_hero_goes_as_near_as_it_can_and_says_so() {
 fn a_hero_walks_up_to_an_enemy_and_attacks_it_once() {
     let mut battle = TestGame::with_fields("W.....#... ......#..X ..........", LIVE);
     let wight = UnitId(1);
-    battle.edit(wight, |unit| unit.skills.clear());
+    battle.edit(wight, |unit| unit.own_skills = Some(Vec::new()));
     battle
         .send(StandingOrder::Use {
             skill: "strike".into(),

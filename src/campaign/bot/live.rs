@@ -113,12 +113,12 @@ impl Bot {
         }
         let (Some(target), Some(skill)) = (
             barricade.or_else(|| pick_target(field, hero, &goals)),
-            hero.skills.first(),
+            hero.known_skills(content).first(),
         ) else {
             return None;
         };
         let standing_order = StandingOrder::Use {
-            skill: skill.id.clone(),
+            skill: skill.clone(),
             target: Target::Unit(target.id),
         };
         match &hero.motion.standing_order {
@@ -135,7 +135,7 @@ impl Bot {
             }
         }
         field
-            .has_ready(hero, &skill.id)
+            .has_ready(content, hero, skill)
             .ok()
             .and_then(|_| send(standing_order))
     }

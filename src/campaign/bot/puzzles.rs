@@ -59,7 +59,10 @@ impl Errand {
             hero.cell() == cell
                 && !hero.is_moving()
                 && !hero.has_acted
-                && hero.skills.iter().all(|known| known.ready_at <= field.now)
+                && hero
+                    .cooldowns
+                    .values()
+                    .all(|&ready_at| ready_at <= field.now)
         };
         if self.before.is_empty() && (field.now > self.deadline || self.places.iter().all(is_ready))
         {
@@ -147,10 +150,7 @@ pub(super) fn make_a_way(
                 .iter()
                 .for_each(|&(id, cell)| staged.teleport(id, cell));
             staged[caster.id].has_acted = false;
-            staged[caster.id]
-                .skills
-                .iter_mut()
-                .for_each(|known| known.ready_at = field.now);
+            staged[caster.id].cooldowns.clear();
             let is_new = |aim: &Cell| {
                 !ground.contains(aim)
                     && targets_of(&staged, &staged[caster.id], &skill, *aim).is_ok()

@@ -80,14 +80,7 @@ fn worth_of(choice: &EventChoice, health: u32) -> f64 {
 
 /// Spends a point on the hero with the fewest feats.
 fn next_feat(campaign: &Campaign, content: &Content) -> Option<Order> {
-    let heroes = campaign.party.iter().enumerate();
-    let feats = heroes.flat_map(|(i, hero)| {
-        content.units[&hero.kind]
-            .feats
-            .iter()
-            .map(move |feat| (i, feat))
-    });
-    let open = feats.filter(|&(hero, feat)| campaign.may_take_feat(hero, feat, content));
+    let open = campaign.open_feats(content);
     let (hero, feat) = open.min_by_key(|&(hero, _)| campaign.party[hero].feats.len())?;
     Some(Order::SetFeat {
         hero,

@@ -40,12 +40,12 @@ pub(super) fn likely_uses(
         Affects::Friends => 1 + unit.max_health - unit.health,
     };
     let mut uses = Vec::new();
-    for known in hero
-        .skills
+    for id in hero
+        .known_skills(content)
         .iter()
-        .filter(|known| field.may_use(content, hero, &known.id).is_ok())
+        .filter(|id| field.may_use(content, hero, id).is_ok())
     {
-        let skill = &*hero.skill(content, &known.id);
+        let skill = &*hero.skill(content, id);
         let lands = skill.moves_by(Movement::Leap);
         let is_a_hop = matches!(skill.targeting, Targeting::Landing { radius: 0, .. });
         let mut kegs = Vec::new();

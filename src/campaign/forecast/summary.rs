@@ -32,10 +32,16 @@ pub(crate) struct Fate {
     /// The skill that it uses or marks, once the turn has ended, and the cells that it aims at.
     pub action: Option<(Id<Skill>, Vec<Cell>)>,
     pub is_marking: bool,
-    /// Whether it outlives the party's turn, and then dies before it has used a skill.
-    pub is_doomed: bool,
     /// How it leaves the battle, once the turn has ended.
     pub death: Option<DeathCause>,
+}
+
+impl Fate {
+    /// Returns how an enemy dies, if it outlives the party's turn and then dies before it has used a skill.
+    pub fn doom(&self) -> Option<DeathCause> {
+        self.death
+            .filter(|_| self.side == Side::Enemy && self.action.is_none())
+    }
 }
 
 impl Forecast {
@@ -146,10 +152,7 @@ impl Forecast {
                 cause: DeathCause::Crumbled,
                 ..
             } if self.verdict == Some(Verdict::Victory) => {}
-            &Outcome::Died { unit, cause } => {
-                let fate = self.fate(unit);
-                (fate.is_doomed, fate.death) = (fate.action.is_none(), Some(cause));
-            }
+            &Outcome::Died { unit, cause } => self.fate(unit).death = Some(cause),
             Outcome::Spawned(units) => {
                 let enemies = units.iter().filter(|unit| unit.side == Side::Enemy);
                 self.arrivals

@@ -44,7 +44,7 @@ fn an_enemy_that_burns_to_death_is_doomed_and_one_that_the_order_kills_is_not() 
         aim: Cell::new(3, 0),
     };
     let fates = forecast_of(&battle, &[fan]).fates;
-    let told = [slain, burnt, scorched].map(|id| (fates[&id].left, fates[&id].is_doomed));
+    let told = [slain, burnt, scorched].map(|id| (fates[&id].left, fates[&id].doom().is_some()));
     assert_eq!(told, [(0, false), (0, true), (3, false)]);
 }
 

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::campaign::{Campaign, Fight, Stage};
-use crate::content::{Id, Level, WaveTiming};
+use crate::content::{Content, GameContent, Id, Level, WaveTiming};
 use crate::grid::Cell;
 use crate::overworld::{Journey, Navigation, PartyPlace};
 use crate::site::{CurrentLevel, Site, Story};
@@ -28,7 +28,7 @@ pub(crate) fn full_hash(world: &World) -> String {
     let mut facts = Facts::changing(world);
     facts.campaign_details(world.resource());
     if let Some(field) = world.get_resource() {
-        facts.battle_details(field);
+        facts.battle_details(field, world.resource::<GameContent>());
         facts.changed_heights(field, world.resource::<CurrentLevel>());
     }
     format!("{:016x}", facts.0.digest())
@@ -159,12 +159,12 @@ impl Facts {
             self.word("cleared").index(site.0);
         }
         for hero in &campaign.party {
-            self.word("skills").ids(hero.skills.iter().flatten());
+            self.word("skills").ids(hero.own_skills.iter().flatten());
         }
         self.story(&campaign.story);
     }
 
-    fn battle_details(&mut self, field: &Battlefield) {
+    fn battle_details(&mut self, field: &Battlefield, content: &Content) {
         let terrain: String = field
             .grid
             .cells()
@@ -177,9 +177,10 @@ impl Facts {
                 .numbers([unit.max_health, unit.banner.into()])
                 .ids(&unit.feats)
                 .ids(&unit.relics);
-            for skill in &unit.skills {
-                self.word(skill.id.as_str())
-                    .numbers([skill.ready_at.0, skill.uses_left.unwrap_or(u32::MAX)]);
+            for skill in unit.known_skills(content) {
+                let uses_left = unit.uses_left(skill, content).unwrap_or(u32::MAX);
+                self.word(skill.as_str())
+                    .numbers([unit.ready_at(skill).0, uses_left]);
             }
             for status in &unit.statuses {
                 self.word(status.id.as_str())

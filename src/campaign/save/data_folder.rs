@@ -8,7 +8,7 @@ use bevy::prelude::Resource;
 use directories::ProjectDirs;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::LATEST_VERSION;
+use super::{LATEST_VERSION, migrate};
 use crate::campaign::{RunFile, Save};
 use crate::content::{
     Diagnostic, FileKind, LoadedScenario, Source, file_name, limits, write_atomic, write_new,
@@ -132,7 +132,8 @@ impl DataFolder {
 
 /// Parses a save or a replay for a list. The result has not been validated, and cannot be resumed.
 pub(crate) fn read_unchecked<T: RunFile>(path: &Path) -> Result<T, Diagnostic> {
-    Source::open(path, limits::SAVE_BYTES)?.parse_up_to::<_, LATEST_VERSION>()
+    let source = Source::open(path, limits::SAVE_BYTES)?;
+    migrate::rewrite(&source, T::STATE).parse_up_to::<_, LATEST_VERSION>()
 }
 
 fn newest_first(folder: &Path, kind: FileKind) -> Vec<(PathBuf, SystemTime)> {

@@ -1,6 +1,7 @@
 //! `*.save.ron`: a run at one step, with a copy of the files that it plays by.
 
 pub(super) mod data_folder;
+mod migrate;
 mod opened_files;
 pub(super) mod snapshot;
 pub(super) mod validate;
@@ -25,8 +26,9 @@ use crate::tactics::{Battlefield, Phase, Verdict, is_default};
 /// a level.
 const DEPTH: usize = 5;
 /// The newest version of saves and replays. Version 1 holds no copy of the game's own rule files,
-/// and its fingerprint and checksums were made of Rust's names and layout.
-pub(super) const LATEST_VERSION: u64 = 2;
+/// and its fingerprint and checksums were made of Rust's names and layout. Version 2 has units without
+/// a `character`.
+pub(super) const LATEST_VERSION: u64 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -124,7 +126,8 @@ pub(crate) trait RunFile: Serialize + DeserializeOwned {
         Self::read(&source, diagnostics)
     }
 
-    fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<(Self, RunConfig)> {
+    fn read(original: &Source, diagnostics: &mut Diagnostics) -> Option<(Self, RunConfig)> {
+        let source = &*migrate::rewrite(original, Self::STATE);
         let mut record: Self = diagnostics.keep(source.parse_up_to::<_, LATEST_VERSION>())?;
         let (missing, mut report) = (
             MissingFields::between(source, &record.to_text()),
@@ -144,6 +147,9 @@ pub(crate) trait RunFile: Serialize + DeserializeOwned {
         }
         if let Some(state) = state {
             state.validate(Self::STATE, &config, &missing, &mut report);
+            if !report.has_errors() {
+                migrate::complete(state, original, Self::STATE, &config.loaded.content);
+            }
         }
         report
             .finish(source, diagnostics)

@@ -255,17 +255,11 @@ fn check_party(
 
 fn check_heroes(party: &[Character], path: &str, content: &Content, report: &mut Report) {
     for (i, hero) in party.iter().enumerate() {
-        content.resolve_kind(&hero.kind, Side::Party, format!("{path}.{i}.kind"), report);
+        hero.check(Side::Party, &format!("{path}.{i}"), content, report);
         report.within(
             format!("{path}.{i}.health"),
             hero.health,
             1..=3 * limits::HEALTH,
         );
-        report.within(
-            format!("{path}.{i}.max_health"),
-            hero.max_health.unwrap_or(1),
-            1..=2 * limits::HEALTH,
-        );
-        hero.check_ids(&format!("{path}.{i}"), content, report);
     }
 }

@@ -10,7 +10,7 @@ use crate::campaign::{HeadlessSession, Order, RunConfig, RunFile, Save, resume};
 use crate::content::{Diagnostics, Side};
 use crate::overworld::TravelOrder;
 use crate::site::SiteOrder;
-use crate::tactics::{BattleOrder, Phase};
+use crate::tactics::{BattleOrder, Phase, UnitId};
 use crate::testing::source;
 
 fn fixture(name: &str) -> PathBuf {
@@ -239,4 +239,31 @@ fn a_version_1_replay_differs_at_an_order_that_is_newly_refused() {
         let words = divergence.to_string();
         assert!(words.contains(&format!("now refused: {reason}")), "{words}");
     }
+}
+
+#[test]
+fn a_hero_in_an_older_save_keeps_its_skills_its_uses_and_its_own_health() {
+    let text = text_of("v2/turns.save.ron")
+        .replace("uses_left: 3", "uses_left: 1")
+        .replace("max_health: 56,", "max_health: 70,");
+    let (save, config): (Save, _) = read_whole(&text);
+    let (field, content) = (save.state.battle.unwrap(), &config.loaded.content);
+    let [warden, reaver, gale] = [0, 1, 3].map(|id| &field[UnitId(id)].character);
+    assert_eq!([warden.own_health, reaver.own_health], [Some(70), None]);
+    assert_eq!(gale.uses_left(&"mend".into(), content), Some(1));
+    assert_eq!(gale.uses_spent.len(), 1);
+}
+
+#[test]
+fn a_mistake_in_a_unit_of_an_older_save_is_reported_on_its_own_line() {
+    let text = text_of("v2/turns.save.ron");
+    let at = text.rfind("banner: false").unwrap();
+    let edited = text[..at].to_owned() + &text[at..].replacen("banner:", "baner:", 1);
+    let mut found = Diagnostics::default();
+    assert!(Save::read(&source(&edited), &mut found).is_none());
+    let (said, line) = (found.to_string(), text[..at].lines().count());
+    assert!(
+        said.contains(&format!(":{line}:")) && said.contains("`baner`"),
+        "{said}"
+    );
 }

@@ -116,8 +116,9 @@ fn wounds_and_spent_uses_last_until_a_camp_and_the_fallen_get_up() {
     let on_entering = |run: &mut TestGame| {
         run.session.step(Some(Order::EnterSite));
         let [warden, gale] = [0, 1].map(|id| run.field()[UnitId(id)].clone());
+        let mends = run.skills_of(gale.id)[2].1;
         run.session.step(Some(Order::FallBack));
-        (warden.health, gale.health, gale.skills[2].uses_left)
+        (warden.health, gale.health, mends)
     };
     assert_eq!(on_entering(&mut run), (9, 7, Some(2)));
     travel(&mut run, TravelOrder::Camp);
@@ -214,7 +215,7 @@ fn points_buy_feats_that_go_into_battle_and_can_be_taken_back() {
     assert_eq!(set(0, "thunderclap", false), [0, 0]);
     assert_eq!(set(1, "second_wind", true), [0, 1]);
     travel(&mut run, TravelOrder::GoTo(BARROW));
-    assert_eq!(run.field()[UnitId(1)].skills[2].uses_left, Some(5));
+    assert_eq!(run.skills_of(UnitId(1))[2].1, Some(5));
 }
 
 #[test]

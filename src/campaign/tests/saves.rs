@@ -295,6 +295,8 @@ proptest! {
 
 #[test]
 fn a_missing_field_takes_its_default_with_a_note() {
+    /// The fields that a save leaves out while they have their default, so that they cannot be missed.
+    const SPARSE: &[&str] = &["reactions_used", "placed_by"];
     let run = &SKIRMISHES[0];
     let text = run.save_after(run.busy_step());
     let lines: Vec<_> = text.lines().collect();
@@ -335,13 +337,10 @@ fn a_missing_field_takes_its_default_with_a_note() {
             continue;
         }
         let mut session = session.unwrap_or_else(|| panic!("without {line}: {found}"));
-        // A field that a save leaves out while it has its default cannot be missed.
-        let uses = |text: &str| text.matches(&format!(" {field}:")).count();
-        let is_left_out = uses(&Save::of(session.world(), "", 0).to_text()) < uses(&text);
         play_on(&mut session, 5);
         let note = format!("{field}` is missing, and takes its default");
         assert!(
-            is_left_out || found.to_string().contains(&note),
+            SPARSE.contains(&field) || found.to_string().contains(&note),
             "{line}: {found}"
         );
     }
@@ -352,12 +351,13 @@ fn a_missing_field_takes_its_default_with_a_note() {
 fn a_unit_that_lacks_its_health_and_speed_has_those_of_its_kind() {
     let run = &SKIRMISHES[0];
     let text = run.save_after(run.busy_step());
-    let kept = |line: &&str| {
-        !["health:", "speed:"]
-            .iter()
-            .any(|it| line.trim_start().starts_with(it))
-    };
-    let text = text.lines().filter(kept).collect::<Vec<_>>().join("\n");
+    let warden = &run.states[run.busy_step()].battle.as_ref().unwrap()[UnitId(0)];
+    let text = text
+        .replace(
+            &format!("\"warden\", health: {},", warden.health),
+            "\"warden\",",
+        )
+        .replacen(&format!(" speed: {},", warden.speed), "", 1);
     let warden = valid(|found| load(&text, found)).field().unwrap()[UnitId(0)].clone();
     let kind = &run.setup.loaded.content.units[&warden.kind];
     assert_eq!((warden.health, warden.speed), (kind.health, kind.speed));
@@ -369,7 +369,7 @@ fn a_save_that_is_newer_misspelt_or_impossible_is_refused_with_the_cause() {
     let text = run.save_after(run.busy_step());
     for (from, to, fault) in [
         (
-            "version: 2,",
+            "version: 3,",
             "version: 7, weather: Fog,",
             "this file is version 7, from a newer Barrowmarch",
         ),

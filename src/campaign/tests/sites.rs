@@ -81,7 +81,7 @@ fn levers_gates_people_triggers_and_lessons_last_but_a_retry_undoes_the_visit() 
         (
             walls,
             run.site().story.points,
-            run.field()[UnitId(1)].skills.len(),
+            run.skills_of(UnitId(1)).len(),
         )
     };
     for order in [Order::Retry, Order::Leave] {
@@ -132,7 +132,7 @@ fn a_door_carries_the_party_to_the_next_level_and_a_site_is_cleared_with_the_las
         (
             level_name(&run),
             run.field()[UnitId(0)].health,
-            run.field()[UnitId(1)].skills.len()
+            run.skills_of(UnitId(1)).len()
         ),
         ("Crypt", 40, 5)
     );
@@ -168,8 +168,8 @@ fn a_level_played_by_itself_keeps_its_own_heroes_through_a_door_and_cannot_be_le
     save_and_load(&mut run);
     let after = &run.field()[UnitId(0)];
     assert_eq!(
-        (level_name(&run), after.max_health, &after.skills),
-        ("Crypt", 99, &before.skills)
+        (level_name(&run), after.max_health, &after.character),
+        ("Crypt", 99, &before.character)
     );
 }
 

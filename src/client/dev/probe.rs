@@ -227,7 +227,7 @@ fn report_journey(
 fn report_battle(
     mut report: ResMut<ProbeReport>,
     viewer: ScreenProjection,
-    field: Res<Battlefield>,
+    (field, content): (Res<Battlefield>, Res<crate::content::GameContent>),
     playback: Res<battle::Playback>,
     selection: Res<battle::Selection>,
     (plan, tips, tooltips): (Res<battle::Plan>, Res<battle::Tips>, Res<Tooltips>),
@@ -236,7 +236,7 @@ fn report_battle(
 ) {
     let pixel = |cell| viewer.pixel_of(battle::cell_ground(&field.grid, cell));
     let units = field.all_units().iter().take(MAX_UNITS).map(|unit| {
-        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_moving() || unit.motion.standing_order.is_some(), "skills": unit.skills.len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
+        json!({ "kind": unit.kind, "cell": unit.cell(), "health": unit.health, "acted": unit.has_acted, "moves": unit.moves_left, "banner": unit.banner, "alert": unit.alert, "post": unit.motion.post, "altitude": unit.altitude(), "moving": unit.is_moving() || unit.motion.standing_order.is_some(), "skills": unit.known_skills(&content).len(), "pixel": viewer.pixel_of(battle::ground_at(&field.grid, unit.position())) })
     });
     let placed = |cells: &[_]| {
         cells

@@ -87,13 +87,7 @@ pub(crate) fn describe(
         return;
     }
 
-    let may_take_one = campaign.party.iter().enumerate().any(|(i, hero)| {
-        let feats = &content.units[&hero.kind].feats;
-        feats
-            .iter()
-            .any(|feat| campaign.may_take_feat(i, feat, &content))
-    });
-    let points = if may_take_one {
+    let points = if campaign.open_feats(&content).next().is_some() {
         campaign.feat_points(&content) as u32
     } else {
         0

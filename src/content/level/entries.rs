@@ -146,8 +146,8 @@ impl HeroEntry {
     pub(super) fn character(&self) -> Character {
         Character {
             kind: self.kind.clone(),
-            max_health: self.health,
-            skills: self.skills.clone(),
+            own_health: self.health,
+            own_skills: self.skills.clone(),
             feats: self.feats.clone(),
             relics: self.relics.clone(),
             ..Character::default()

@@ -221,6 +221,7 @@ fn place_party(
             .filter(|id| !entry.relics.contains(id));
         character.relics.extend(lacking.cloned());
         if !report.has_errors() {
+            character.set_skills(character.known_skills(content).to_vec(), content);
             character.rest(content);
         }
         party.push(Spawn {

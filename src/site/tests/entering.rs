@@ -110,7 +110,7 @@ fn an_enemy_that_is_knocked_across_a_trail_or_a_giant_that_brushes_one_catches_f
 
     let mut giant = battle("W.........J. ...E........");
     giant.use_skill("fire_bolt", 9, 1).unwrap();
-    giant.edit(UnitId(2), |giant| giant.skills.clear());
+    giant.edit(UnitId(2), |giant| giant.own_skills = Some(Vec::new()));
     assert!(catches_fire(giant.pass_rounds(1)));
 }
 

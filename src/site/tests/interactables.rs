@@ -53,13 +53,8 @@ fn an_altar_teaches_the_hero_whose_skill_it_is_and_puts_it_on_its_usual_key() {
         things: [(is: Altar(skill: "mend"), at: (2, 0)), (is: Altar(skill: "charge"), at: (4, 0))])"#,
     );
     battle.use_thing(0);
-    let known: Vec<_> = battle.field()[UnitId(1)]
-        .skills
-        .iter()
-        .map(|it| (it.id.as_str(), it.uses_left))
-        .collect();
     assert_eq!(
-        known,
+        battle.skills_of(UnitId(1)),
         [("gust", None), ("mend", Some(3)), ("updraft", None)]
     );
     assert_eq!(

@@ -163,7 +163,7 @@ fn a_fight_ends_when_neither_sides_blows_do_any_damage() {
     let mut battle =
         TestGame::with_assets(&[("a.skill.ron", &strike), ("b.skill.ron", &bite)], &text);
     battle.edit(UnitId(1), |wolf| {
-        wolf.skills.retain(|known| known.id == "bite".into())
+        wolf.own_skills = Some(vec!["bite".into()])
     });
     assert_eq!(phase_after(battle, 6), LOST);
 }

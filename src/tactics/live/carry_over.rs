@@ -2,6 +2,7 @@
 
 use bevy::math::IVec2;
 
+use crate::content::{Content, Id, Skill};
 use crate::step::Ticks;
 use crate::tactics::{Battlefield, Motion, StandingOrder, Unit, UnitId};
 
@@ -9,14 +10,20 @@ impl Battlefield {
     /// Gives each unit of `pairs` the state and the place that it had in `old`, where it had the first id.
     /// `shift` turns a cell of `old` into one of this battle. A unit whose cell is not here, or is taken,
     /// stays where this battle began it.
-    pub fn carry_over(&mut self, old: &Self, pairs: &[(UnitId, UnitId)], shift: IVec2) {
+    pub fn carry_over(
+        &mut self,
+        old: &Self,
+        pairs: &[(UnitId, UnitId)],
+        shift: IVec2,
+        content: &Content,
+    ) {
         let mut movers: Vec<_> = pairs
             .iter()
             .map(|&(was, id)| (&old[was], id))
             .filter(|(was, _)| was.is_alive())
             .collect();
         for &(was, id) in &movers {
-            self.take_state(id, was, old.now, shift);
+            self.take_state(id, was, old.now, shift, content);
         }
         let led = pairs.iter().find(|&&(was, _)| Some(was) == old.led_hero);
         self.led_hero = led.map(|&(_, id)| id);
@@ -48,7 +55,7 @@ impl Battlefield {
         }
     }
 
-    fn take_state(&mut self, id: UnitId, was: &Unit, then: Ticks, shift: IVec2) {
+    fn take_state(&mut self, id: UnitId, was: &Unit, then: Ticks, shift: IVec2, content: &Content) {
         let (now, mover) = (self.now, self[id].mover);
         let on_this_clock = |time: Ticks| now + Ticks(time.0.saturating_sub(then.0));
         let here = |cell| Some(cell + shift).filter(|&cell| self.grid.contains(cell));
@@ -85,8 +92,7 @@ impl Battlefield {
         {
             status.until = on_this_clock(status.until);
         }
-        for (known, before) in unit.skills.iter_mut().zip(&was.skills) {
-            known.ready_at = on_this_clock(before.ready_at);
-        }
+        let cooldown = |skill: &Id<Skill>| (skill.clone(), on_this_clock(was.ready_at(skill)));
+        unit.cooldowns = was.known_skills(content).iter().map(cooldown).collect();
     }
 }

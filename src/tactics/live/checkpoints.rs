@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::{Combat, nearest_free};
 use crate::grid::Cell;
-use crate::step::Ticks;
 use crate::tactics::{Battlefield, Decider, Outcome, Phase, Resolver, Unit, UnitId, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -95,9 +94,7 @@ impl Resolver<'_> {
             hero.snap_to_cell();
             hero.health = (hero.max_health * percent).div_ceil(100);
             let health = hero.health;
-            for skill in &mut hero.skills {
-                skill.ready_at = Ticks(0);
-            }
+            hero.cooldowns.clear();
             self.outcomes.push(Outcome::Revived {
                 unit: id,
                 at,

@@ -249,7 +249,7 @@ impl Resolver<'_> {
             }
             StandingOrder::WalkTo(_) | StandingOrder::Approach { .. } => {}
             StandingOrder::Use { skill, target } => {
-                field.has_ready(unit, skill)?;
+                field.has_ready(self.content, unit, skill)?;
                 let on_map = field
                     .aim_at(unit, *target)
                     .filter(|&at| field.grid.contains(at));

@@ -71,36 +71,35 @@ impl Unit {
 }
 
 impl Battlefield {
-    /// Checks that `unit` could use the skill now, given a legal aim. Returns the skill's index
-    /// among the unit's.
+    /// Checks that a unit may use a skill now, whatever it is aimed at.
     pub fn may_use(
         &self,
         content: &Content,
         unit: &Unit,
         skill: &Id<Skill>,
-    ) -> Result<usize, Refusal> {
-        let index = self.has_ready(unit, skill)?;
-        unit.may_act(content).map(|()| index)
+    ) -> Result<(), Refusal> {
+        self.has_ready(content, unit, skill)?;
+        unit.may_act(content)
     }
 
-    /// Checks only that the skill is known, has uses left and is off cooldown. Returns its index
-    /// among the unit's skills.
-    pub fn has_ready(&self, unit: &Unit, skill: &Id<Skill>) -> Result<usize, Refusal> {
-        let index = unit
-            .skills
-            .iter()
-            .position(|known| known.id == *skill)
-            .ok_or(Refusal::UnknownSkill)?;
-        let known = &unit.skills[index];
-        if known.uses_left == Some(0) {
-            return Err(Refusal::UsedUp);
-        }
-        if known.ready_at <= self.now {
-            Ok(index)
+    /// Checks only that the skill is known, has uses left and is off cooldown.
+    pub fn has_ready(
+        &self,
+        content: &Content,
+        unit: &Unit,
+        skill: &Id<Skill>,
+    ) -> Result<(), Refusal> {
+        let ready_at = unit.ready_at(skill);
+        if !unit.knows(skill, content) {
+            Err(Refusal::UnknownSkill)
+        } else if unit.uses_left(skill, content) == Some(0) {
+            Err(Refusal::UsedUp)
+        } else if ready_at <= self.now {
+            Ok(())
         } else if self.phase == Phase::Live {
-            Err(Refusal::Recharging(known.ready_at.seconds_after(self.now)))
+            Err(Refusal::Recharging(ready_at.seconds_after(self.now)))
         } else {
-            Err(Refusal::CoolingDown(known.ready_at.rounds_after(self.now)))
+            Err(Refusal::CoolingDown(ready_at.rounds_after(self.now)))
         }
     }
 }
@@ -112,7 +111,7 @@ impl Resolver<'_> {
         id: &Id<Skill>,
         at: Cell,
     ) -> Result<(), Refusal> {
-        let index = self.field.may_use(self.content, &self.field[user], id)?;
+        self.field.may_use(self.content, &self.field[user], id)?;
         let skill = &*self.field[user].skill(self.content, id);
         let from = self.field[user].cell();
         let at = if skill.targeting.needs_aim() {
@@ -136,8 +135,8 @@ impl Resolver<'_> {
         let ready_at = self.field.now + Ticks::rounds(skill.cooldown);
         let unit = &mut self.field[user];
         unit.has_acted = true;
-        unit.skills[index].ready_at = ready_at;
-        unit.skills[index].uses_left = unit.skills[index].uses_left.map(|uses| uses - 1);
+        unit.cooldowns.insert(id.clone(), ready_at);
+        unit.spend_use(id, self.content);
         self.field.history.lock(UndoLock::Skill);
 
         self.cast(user, skill, at, aimed);

@@ -3,7 +3,6 @@
 
 pub(super) mod awareness;
 pub(super) mod battlefield;
-mod character;
 mod roster;
 pub(super) mod unit;
 pub(super) mod validate;

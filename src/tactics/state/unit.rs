@@ -1,14 +1,15 @@
 //! One unit in a battle, on any side.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{
-    Brain, Content, Feat, Id, MeleeReach, Modifiers, Relic, Side, Skill, Stats, Status,
-    StatusEffect, UnitKind, UnitLabel,
+    Brain, Character, Content, Id, MeleeReach, Modifiers, Relic, Side, Skill, Spawn, Stats, Status,
+    StatusEffect, UnitLabel,
 };
 use crate::grid::{Cell, Grid, Mover, in_disc};
 use crate::step::Ticks;
@@ -33,11 +34,13 @@ use crate::tactics::{Motion, Patrol, Sighting};
 #[serde(transparent)]
 pub struct UnitId(pub(crate) u32);
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A [`Character`], which it dereferences to, and all that is true of it in this battle only.
+#[derive(Clone, Debug, Default, PartialEq, Deref, DerefMut, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Unit {
     pub id: UnitId,
-    pub kind: Id<UnitKind>,
+    #[deref]
+    pub character: Character,
     pub side: Side,
     pub mover: Mover,
     /// The speed before modifiers. See [`Unit::current_speed`].
@@ -48,10 +51,10 @@ pub(crate) struct Unit {
     /// The centre of the unit's body. On the turn clock it follows from the cell, and on the live
     /// clock it is never far from it.
     pub(in crate::tactics) position: Vec2,
-    pub health: u32,
+    /// The character's full health, and what a banner adds to it.
     pub max_health: u32,
-    pub skills: Vec<KnownSkill>,
-    pub feats: Vec<Id<Feat>>,
+    /// When each skill that has been used is ready again.
+    pub cooldowns: BTreeMap<Id<Skill>, Ticks>,
     pub statuses: Vec<ActiveStatus>,
     pub moves_left: u8,
     pub has_acted: bool,
@@ -75,8 +78,6 @@ pub(crate) struct Unit {
     )]
     pub is_resigned: bool,
     pub motion: Motion,
-    #[serde(skip_serializing_if = "crate::tactics::is_default")]
-    pub relics: Vec<Id<Relic>>,
     /// The `id` of the unit's entry, by which triggers and objectives know it.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub label: Option<Id<UnitLabel>>,
@@ -98,14 +99,6 @@ pub(crate) struct Unit {
     /// The way that the unit's shield faces. It is zero if there is none, or it has been knocked aside.
     #[serde(skip_serializing_if = "crate::tactics::is_default")]
     pub(in crate::tactics) facing: IVec2,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct KnownSkill {
-    pub id: Id<Skill>,
-    pub ready_at: Ticks,
-    pub uses_left: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,8 +125,44 @@ impl ActiveStatus {
 }
 
 impl Unit {
-    pub fn knows(&self, skill: &Id<Skill>) -> bool {
-        self.skills.iter().any(|known| known.id == *skill)
+    pub fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
+        let mut character = spawn.character.clone();
+        let max_health = character.full_health(content);
+        character.health = character.health.min(max_health);
+        Self {
+            id,
+            side: spawn.side,
+            mover: spawn.mover,
+            speed: content.units[&character.kind].speed,
+            cell: spawn.cell,
+            position: spawn.mover.position_on(spawn.cell),
+            character,
+            max_health,
+            has_acted: true,
+            leader: id,
+            alert: spawn.side != Side::Enemy || spawn.alert,
+            patrol: Patrol::along(&spawn.patrol),
+            label: spawn.label.clone(),
+            name: spawn.name.clone(),
+            goes_to: spawn.goes_to,
+            is_guest: spawn.is_guest,
+            thing: spawn.thing,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a relic, with the health that it brings.
+    pub fn take_relic(&mut self, relic: &Id<Relic>, content: &Content) {
+        self.relics.push(relic.clone());
+        let full = self.full_health(content);
+        if self.is_alive() {
+            self.health += full.saturating_sub(self.max_health);
+        }
+        self.max_health = full;
+    }
+
+    pub fn ready_at(&self, skill: &Id<Skill>) -> Ticks {
+        self.cooldowns.get(skill).copied().unwrap_or_default()
     }
 
     pub fn cell(&self) -> Cell {
@@ -221,6 +250,11 @@ impl Unit {
         u64::from(self.health) * 100 < u64::from(percent) * u64::from(self.max_health)
     }
 
+    /// Whether the unit neither walks nor acts, as a shrine or a totem does not.
+    pub fn is_inert(&self, content: &Content) -> bool {
+        self.speed == 0 && self.known_skills(content).is_empty()
+    }
+
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }
@@ -244,7 +278,7 @@ impl Unit {
     pub fn modifiers<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Modifiers<'a>> {
         let statuses = self.statuses.iter();
         let statuses = statuses.map(|status| content.statuses[&status.id].modifiers(status.stacks));
-        content.modifiers(&self.feats, &self.relics).chain(statuses)
+        self.character.modifiers(content).chain(statuses)
     }
 
     pub fn effects<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = StatusEffect> + 'a {
@@ -282,18 +316,16 @@ impl Unit {
         &'a self,
         content: &'a Content,
     ) -> impl Iterator<Item = Cow<'a, Skill>> {
-        let usable = self
-            .skills
-            .iter()
-            .filter(|known| known.uses_left != Some(0));
-        usable.map(|known| self.skill(content, &known.id))
+        let has_uses = move |id: &&Id<Skill>| self.uses_left(id, content) != Some(0);
+        let usable = self.known_skills(content).iter().filter(has_uses);
+        usable.map(|id| self.skill(content, id))
     }
 
     /// Returns the longest reach among the unit's melee skills.
     pub fn reach(&self, content: &Content) -> Option<MeleeReach> {
-        self.skills
+        self.known_skills(content)
             .iter()
-            .filter_map(|skill| content.skills[&skill.id].melee_reach())
+            .filter_map(|skill| content.skills[skill].melee_reach())
             .max()
     }
 }

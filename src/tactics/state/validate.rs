@@ -56,9 +56,10 @@ impl Battlefield {
             .to_vec();
         for (id, unit) in (0..).map(UnitId).zip(&mut units) {
             let lacks = |field: &str| lacks(&format!("units.{}.{field}", id.0));
+            let lacks_own = |field: &str| lacks(&format!("character.{field}"));
             let spawned = opening
                 .get(id)
-                .filter(|it| lacks("kind") || it.kind == unit.kind);
+                .filter(|it| lacks("character") || lacks_own("kind") || it.kind == unit.kind);
             let of_its_kind = || {
                 let kind = content.units.get(&unit.kind)?;
                 let side = if lacks("side") {
@@ -70,7 +71,8 @@ impl Battlefield {
                 Some(Unit::new(id, &spawn, content))
             };
             if let Some(usual) = spawned.cloned().or_else(of_its_kind) {
-                fill!(unit, usual, lacks: id, kind, side, mover, speed, cell, health, max_health, skills, feats, leader, banner, alert);
+                fill!(unit, usual, lacks: id, character, side, mover, speed, cell, max_health, leader, banner, alert);
+                fill!(unit, usual, lacks_own: kind, health, feats);
             }
             if lacks("position") || lacks("cell") {
                 unit.position = unit.mover.position_on(unit.cell);
@@ -202,7 +204,8 @@ impl BattleValidator<'_> {
     fn unit(&mut self, path: &str, unit: &Unit) {
         let (field, content) = (self.field, self.content);
         let at = |name: &str| format!("{path}.{name}");
-        content.resolve_kind(&unit.kind, unit.side, self.at(&at("kind")), self.report);
+        unit.character
+            .check(unit.side, &self.at(&at("character")), content, self.report);
         self.at_most(&at("speed"), unit.speed, limits::REACH);
         self.at_most(&at("moves_left"), unit.moves_left.into(), 2);
         // A banner, a relic or an easy game adds to a unit's health, so the limit is higher here.
@@ -211,22 +214,7 @@ impl BattleValidator<'_> {
             unit.max_health,
             1..=3 * limits::HEALTH,
         );
-        self.at_most(&at("health"), unit.health, unit.max_health);
-        for (i, known) in unit.skills.iter().enumerate() {
-            content.skills.resolve(
-                &known.id,
-                self.at(&at(&format!("skills.{i}.id"))),
-                self.report,
-            );
-        }
-        for feat in &unit.feats {
-            content
-                .feats
-                .resolve(feat, self.at(&at("feats")), self.report);
-        }
-        content
-            .relics
-            .resolve_each(&unit.relics, &self.at(&at("relics")), self.report);
+        self.at_most(&at("character.health"), unit.health, unit.max_health);
         self.on_map(&at("goes_to"), unit.goes_to);
         let is_a_direction = unit
             .facing
@@ -350,7 +338,7 @@ impl BattleValidator<'_> {
         }
         if let Some(StandingOrder::Use { skill, .. }) = &motion.standing_order {
             self.require(
-                unit.knows(skill),
+                self.content.units.get(&unit.kind).is_none() || unit.knows(skill, self.content),
                 path,
                 "the unit does not know the skill of its errand",
             );

@@ -85,7 +85,7 @@ fn an_unaware_pack_is_struck_once_for_nothing_from_afar_or_up_close() {
 fn statuses_burn_as_much_and_last_as_long_on_both_clocks() {
     let harm = ["", "combat: Live"].map(|clock| {
         let mut battle = TestGame::with_fields("E~~X", clock);
-        battle.edit(UnitId(1), |unit| unit.skills.clear());
+        battle.edit(UnitId(1), |unit| unit.own_skills = Some(Vec::new()));
         battle.use_skill("flame_fan", 3, 0).unwrap();
         battle.pass_rounds(3);
         assert_eq!(battle.field()[UnitId(1)].statuses, []);

@@ -74,7 +74,9 @@ fn knockback_into_water_a_chasm_or_over_a_cliff_edge_kills_an_enemy() {
 #[test]
 fn a_hero_knocked_at_water_is_hurt_and_stays_on_the_brink() {
     let mut battle = sturdy("dW~", "");
-    battle.edit(UnitId(1), |draugr| draugr.skills[0].id = "bash".into());
+    battle.edit(UnitId(1), |draugr| {
+        draugr.own_skills = Some(vec!["bash".into()])
+    });
     battle.pass_rounds(1);
     assert_eq!(
         (battle.cell_of(HERO), battle.health_lost(HERO)),

@@ -96,7 +96,7 @@ fn two_who_answer_each_other_stop_at_their_limit_and_go_on_in_the_next_round() {
         let outcomes = battle.use_skill("strike", 1, 0).unwrap();
         assert_eq!(reactors(&outcomes), [it, HERO].repeat(3));
         battle.order(BattleOrder::EndTurn).unwrap();
-        battle.edit(UnitId(1), |draugr| draugr.skills.clear());
+        battle.edit(UnitId(1), |draugr| draugr.own_skills = Some(Vec::new()));
         battle.until(|field| field.phase == Phase::Party);
     }
 }

@@ -148,7 +148,7 @@ fn approach(battle: &TestGame, at: (i32, i32), lean: (i32, i32)) -> Option<Vec<(
     let orders = field.approach(
         &content,
         hero,
-        &hero.skill(&content, &hero.skills[0].id),
+        &hero.skill(&content, &hero.known_skills(&content)[0]),
         target,
         lean.into(),
     )?;
@@ -181,7 +181,7 @@ fn an_approach_takes_a_second_move_if_there_is_one_and_a_cone_must_reach_its_tar
     let with_gust = |picture| {
         let mut battle = TestGame::from_picture(picture);
         battle.edit(UnitId(0), |gale| {
-            gale.skills.retain(|it| it.id.as_str() == "gust")
+            gale.own_skills = Some(vec!["gust".into()])
         });
         battle
     };

@@ -37,12 +37,7 @@ impl Actor<'_> {
         if unit.has_acted || !unit.is_on_its_cell() || unit.cell() != slot.cell {
             return;
         }
-        for skill in unit
-            .skills
-            .iter()
-            .map(|known| known.id.clone())
-            .collect::<Vec<_>>()
-        {
+        for skill in unit.known_skills(self.content).to_vec() {
             if self.content.skills[&skill].melee_reach().is_some()
                 && self.apply_order(
                     id,

@@ -54,9 +54,9 @@ pub(crate) fn in_real_time(
 ) -> String {
     let kind = &content.units[&hero.kind];
     let skill = |index: usize| {
-        hero.skills
+        hero.known_skills(content)
             .get(index)
-            .map_or("nothing", |known| &content.skills[&known.id].name)
+            .map_or("nothing", |id| &content.skills[id].name)
     };
     match field.combat {
         _ if selection.skill.is_some() => next_step(hero, selection, content),

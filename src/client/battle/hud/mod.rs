@@ -314,23 +314,21 @@ fn skills(
     selection: &Selection,
 ) -> Vec<HudButton> {
     // Names are dropped where a hero knows more skills than the bar has room to spell out.
-    let letters = hero
-        .skills
+    let known = hero.known_skills(content);
+    let letters = known
         .iter()
-        .map(|known| content.skills[&known.id].name.chars().count() + LETTERS_PER_ICON);
-    let roomy = hero.skills.len() <= 4 || letters.sum::<usize>() <= LETTERS_IN_THE_BAR;
-    let keyed = keyed_skills(hero, content)
-        .filter_map(|(key, id)| Some((hero.skills.iter().find(|known| known.id == *id)?, key)));
-    let buttons = keyed.map(|(known, index)| {
-        let skill = hero.skill(content, &known.id);
+        .map(|id| content.skills[id].name.chars().count() + LETTERS_PER_ICON);
+    let roomy = known.len() <= 4 || letters.sum::<usize>() <= LETTERS_IN_THE_BAR;
+    let buttons = keyed_skills(hero, content).map(|(index, id)| {
+        let skill = hero.skill(content, id);
         // In real time an order waits for its hero to recover.
         let usable = match field.phase {
-            Phase::Live => field.has_ready(hero, &known.id),
-            _ => field.may_use(content, hero, &known.id),
+            Phase::Live => field.has_ready(content, hero, id),
+            _ => field.may_use(content, hero, id),
         };
-        let note = match (usable, known.uses_left) {
+        let note = match (usable, hero.uses_left(id, content)) {
             (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
-                let wait = skill_text::time_until(known.ready_at, field);
+                let wait = skill_text::time_until(hero.ready_at(id), field);
                 // The real-time note is kept short, or the buttons would change width as it counts
                 // down.
                 Some(if field.phase == Phase::Live {
@@ -343,7 +341,7 @@ fn skills(
             _ => None,
         };
         Button::new(&skill.icon, if roomy { &skill.name } else { "" })
-            .primary(selection.skill.as_ref() == Some(&known.id))
+            .primary(selection.skill.as_ref() == Some(id))
             .dimmed(usable.is_err())
             .note(note.filter(|_| roomy))
             .tooltip(skill_text::describe(

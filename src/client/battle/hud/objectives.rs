@@ -61,11 +61,7 @@ pub(crate) fn task(
         Objective::Survive { rounds } => format!("Survive {}", counted(*rounds, "round")),
         Objective::ReachExit { .. } => "Bring everyone to the exit".into(),
         Objective::Roam => "Look around".into(),
-        Objective::Slay(label)
-            if field
-                .labelled(label)
-                .any(|unit| unit.speed == 0 && unit.skills.is_empty()) =>
-        {
+        Objective::Slay(label) if field.labelled(label).any(|unit| unit.is_inert(content)) => {
             format!("Destroy {}", name(label))
         }
         Objective::Slay(label) => format!("Slay {}", name(label)),
@@ -139,7 +135,7 @@ fn progress(
         ),
         Objective::Banners => {
             let left = standing().filter(|view| view.banner).count();
-            match field.scheduled_waves().any(|wave| !wave.is_of_a_stream) {
+            match field.awaits_a_wave(objective) {
                 true => format!("{left} here, more to come"),
                 false => format!("{left} left"),
             }

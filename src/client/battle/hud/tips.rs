@@ -67,9 +67,9 @@ fn is_met(
             .filter(|hero| hero.may_act(content).is_ok())
             .is_some_and(|hero| {
                 let first = hero
-                    .skills
+                    .known_skills(content)
                     .first()
-                    .map(|known| hero.skill(content, &known.id));
+                    .map(|id| hero.skill(content, id));
                 first.is_some_and(|skill| {
                     field.enemies().any(|foe| {
                         in_disc(

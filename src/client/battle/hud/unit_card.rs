@@ -73,12 +73,12 @@ pub(super) fn unit_card(
             .filter(|_| kind.brain.is_some())
             .map(TooltipLine::warning),
     );
-    for known in &unit.skills {
-        let wait = Some(known.ready_at).filter(|&time| time > field.now);
+    for id in unit.known_skills(content) {
+        let wait = Some(unit.ready_at(id)).filter(|&time| time > field.now);
         let wait = wait.map_or(String::new(), |time| {
             format!(" (ready in {})", skill_text::time_until(time, field))
         });
-        let skill = unit.skill(content, &known.id);
+        let skill = unit.skill(content, id);
         lines.push(TooltipLine::plain(format!(
             "• {}: {}{wait}",
             skill.name,
@@ -159,15 +159,15 @@ fn intent(unit: &Unit, field: &Battlefield, content: &Content, forecast: &Foreca
     });
     let deeds: Vec<_> = walk.into_iter().chain(blows).chain(action).collect();
     match fate {
-        Some(fate) if fate.is_doomed && unit.side == Side::Enemy => {
-            let end = match fate.death {
-                Some(DeathCause::Routed) => "flee",
-                Some(DeathCause::Crumbled) => "crumble with its bearer",
-                Some(DeathCause::Plunged) => "be knocked to its death",
+        Some(fate) if let Some(cause) = fate.doom() => {
+            let end = match cause {
+                DeathCause::Routed => "flee",
+                DeathCause::Crumbled => "crumble with its bearer",
+                DeathCause::Plunged => "be knocked to its death",
                 _ if forecast.blows_on(unit.id).all(|(by, _)| by.is_none()) => {
                     "die of burning or the like"
                 }
-                Some(DeathCause::Slain) | None => "be struck down",
+                DeathCause::Slain => "be struck down",
             };
             format!("Will {end} before it acts.")
         }

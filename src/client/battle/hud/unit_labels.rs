@@ -179,8 +179,7 @@ impl UnitLabeller<'_, '_, '_> {
             .shown
             .as_ref()
             .and_then(|forecast| forecast.fates.get(&unit));
-        self.preview.is_some()
-            && fate.is_some_and(|fate| fate.side == Side::Enemy && fate.is_doomed)
+        self.preview.is_some() && fate.is_some_and(|fate| fate.doom().is_some())
     }
 
     /// Marks an enemy that will die before it acts or would crumble with the banner of the pack

@@ -149,8 +149,11 @@ pub(crate) fn handle_live_input(
                 }
             }
             (Action::NextHero, ..) => chosen = field.hero_after(hero.id),
-            (Action::NextSkill, ..) => selection
-                .pick_next_skill(&field, |hero, skill| field.has_ready(hero, skill).is_ok()),
+            (Action::NextSkill, ..) => {
+                selection.pick_next_skill(&field, &content, |hero, skill| {
+                    field.has_ready(&content, hero, skill).is_ok()
+                })
+            }
             (Action::Confirm, ..) if field.led_hero.is_none() => chosen = Some(hero.id),
             _ => continue,
         }
@@ -220,7 +223,9 @@ struct AttackAim<'a> {
 impl AttackAim<'_> {
     fn ready_skill(&self, key: u8) -> Result<&Id<Skill>, Refusal> {
         let skill = skill_on_key(self.hero, key, self.content).ok_or(Refusal::UnknownSkill)?;
-        self.field.has_ready(self.hero, skill).map(|_| skill)
+        self.field
+            .has_ready(self.content, self.hero, skill)
+            .map(|_| skill)
     }
 
     fn begin_attack(
@@ -228,7 +233,7 @@ impl AttackAim<'_> {
         button: Action,
         index: usize,
     ) -> (Option<StandingOrder>, Option<HeldInput>) {
-        let skill = self.hero.skills.get(index).map(|known| known.id.clone());
+        let skill = self.hero.known_skills(self.content).get(index).cloned();
         (
             skill.as_ref().and_then(|skill| self.attack(skill)),
             skill.map(|skill| HeldInput::Attack { button, skill }),
@@ -273,7 +278,7 @@ impl AttackAim<'_> {
         let motion = &self.hero.motion;
         if motion.standing_order.is_some()
             || motion.recovered_at > field.now + INPUT_LEAD
-            || field.has_ready(self.hero, skill).is_err()
+            || field.has_ready(self.content, self.hero, skill).is_err()
         {
             return None;
         }

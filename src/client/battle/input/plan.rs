@@ -233,7 +233,9 @@ impl Planner<'_> {
     }
 
     fn offer_attack(&self, plan: &mut Plan, at: Cell) -> Option<Battlefield> {
-        let first = self.hero.skill(self.content, &self.hero.skills.first()?.id);
+        let first = self
+            .hero
+            .skill(self.content, self.hero.known_skills(self.content).first()?);
         self.offer(plan, self.use_on(&first, at))
     }
 
@@ -273,7 +275,10 @@ mod tests {
         let hero = &battle.field()[UnitId(0)];
         let skill = hero.skill(
             &content,
-            selection.skill.as_ref().unwrap_or(&hero.skills[0].id),
+            selection
+                .skill
+                .as_ref()
+                .unwrap_or(&hero.known_skills(&content)[0]),
         );
         let planner = Planner {
             field: battle.field(),

@@ -55,12 +55,13 @@ impl Selection {
     pub(super) fn pick_next_skill(
         &mut self,
         field: &Battlefield,
+        content: &Content,
         is_ready: impl Fn(&Unit, &Id<Skill>) -> bool,
     ) {
         let Some(hero) = self.actor().map(|id| &field[id]) else {
             return;
         };
-        let skills = hero.skills.iter().map(|known| &known.id);
+        let skills = hero.known_skills(content).iter();
         let picked = skills
             .clone()
             .position(|skill| Some(skill) == self.skill.as_ref());

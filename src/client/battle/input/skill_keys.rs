@@ -16,15 +16,16 @@ pub(crate) fn keyed_skills<'a>(
 ) -> impl Iterator<Item = (u8, &'a Id<Skill>)> {
     let own = &content.units[&hero.kind].skills;
     let foreign = hero
-        .skills
+        .known_skills(content)
         .iter()
-        .map(|known| &known.id)
         .filter(|id| !own.contains(id));
     let mut all: Vec<_> = own.iter().chain(foreign).collect();
     if all.len() > KEYS {
         all.rotate_left(own.len());
     }
-    (0..=u8::MAX).zip(all).filter(|(_, id)| hero.knows(id))
+    (0..=u8::MAX)
+        .zip(all)
+        .filter(|(_, id)| hero.knows(id, content))
 }
 
 pub(crate) fn skill_on_key<'a>(

@@ -74,7 +74,7 @@ pub(crate) fn handle_turn_input(
             (Action::NextSkill | Action::Skill(_), _) if field.is_deploying() => {
                 notice.tell("Deploy first. {Confirm}: begin the fight")
             }
-            (Action::NextSkill, _) => selection.pick_next_skill(&field, |hero, skill| {
+            (Action::NextSkill, _) => selection.pick_next_skill(&field, &content, |hero, skill| {
                 field.may_use(&content, hero, skill).is_ok()
             }),
             (Action::Skill(key), _) => {

@@ -157,7 +157,7 @@ pub(super) fn spawn_unit_view<'w>(
 ) -> EntityWorldMut<'w> {
     let content = world.resource::<GameContent>().clone();
     let at = land::body_ground(&field.grid, unit.cell(), unit.mover.size);
-    let is_rigid = unit.speed == 0 && unit.skills.is_empty();
+    let is_rigid = unit.is_inert(&content);
     let foe = match unit.side {
         Side::Enemy => field.heroes().next(),
         _ => field.enemies().next(),
@@ -184,7 +184,6 @@ pub(super) fn spawn_unit_view<'w>(
     let Unit {
         id,
         side,
-        health,
         max_health,
         banner,
         ..
@@ -193,7 +192,7 @@ pub(super) fn spawn_unit_view<'w>(
         .insert(UnitView {
             id,
             side,
-            health,
+            health: unit.health,
             max_health,
             size: unit.mover.size,
             banner,

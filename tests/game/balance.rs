@@ -140,6 +140,18 @@ fn the_last_stand_has_a_thousand_and_ground_wins_it() {
 }
 
 #[test]
+fn no_party_hides_through_the_last_stand_behind_relics_that_strike_back() {
+    let text = fs::read_to_string(in_project("levels/last_stand.level.ron")).unwrap();
+    let text = text.replace("\"thorn_mail\"", "\"aurochs_horn\"");
+    let armed = text.replace("relics: [", "relics: [\"thorn_mail\", \"storm_bell\", ");
+    assert_ne!(armed, text);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("armed.level.ron");
+    fs::write(&path, armed).unwrap();
+    assert_nothing_cheap_wins(path.to_str().unwrap());
+}
+
+#[test]
 fn the_other_battles_are_won_by_fighting_and_by_nothing_cheaper() {
     for level in PLAIN_BATTLES {
         assert_fighting_wins(&format!("{level}.level.ron"), ROUNDS);

@@ -118,7 +118,7 @@ impl TooltipLine {
 }
 
 /// Paints a tooltip beside the pointer, on the side where it is on the screen and hides the least of
-/// `keep_clear`.
+/// `keep_clear`. It keeps out from under the panels, which are drawn over it.
 pub(crate) fn tooltip(
     painter: &Painter,
     pointer: Pos2,
@@ -127,7 +127,7 @@ pub(crate) fn tooltip(
 ) {
     const GAP: f32 = 40.0;
     let (galleys, size) = lay_out(painter, lines);
-    let screen = painter.clip_rect().shrink2(vec2(0.0, TOP_BAR));
+    let (screen, panels) = (painter.clip_rect(), panel_rects(painter.ctx()));
     let corners = [
         Align2::LEFT_BOTTOM,
         Align2::RIGHT_BOTTOM,
@@ -139,9 +139,21 @@ pub(crate) fn tooltip(
     });
     let cost = |&rect: &Rect| {
         let hidden: f32 = keep_clear.iter().map(|&other| overlap(rect, other)).sum();
-        (hidden + rect.area() - overlap(rect, screen)).round() as u32
+        let covered: f32 = panels.iter().map(|&panel| overlap(rect, panel)).sum();
+        let unseen = covered + rect.area() - overlap(rect, screen);
+        (unseen.round() as u32, hidden.round() as u32)
     };
     paint_tooltip(painter, rects.min_by_key(cost).unwrap_or(screen), galleys);
+}
+
+fn panel_rects(ctx: &Context) -> Vec<Rect> {
+    ctx.memory(|memory| {
+        let layers = memory.areas().visible_layer_ids().into_iter();
+        layers
+            .filter(|layer| layer.order == egui::Order::Middle)
+            .filter_map(|layer| memory.area_rect(layer.id))
+            .collect()
+    })
 }
 
 /// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.

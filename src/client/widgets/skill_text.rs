@@ -64,7 +64,10 @@ fn brief_effect(event: &ActionEvent, content: &Content) -> Option<String> {
     match event {
         ActionEvent::Status { id, .. } => Some(content.statuses[id].name.clone()),
         ActionEvent::Kindle => None,
-        ActionEvent::Trail { .. } => Some("Leaves a trail".into()),
+        ActionEvent::Trail { status, .. } => Some(format!(
+            "Leaves a trail ({})",
+            content.statuses[status].name
+        )),
         other => effect(other, content),
     }
 }
@@ -76,13 +79,17 @@ pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) ->
         ReactionEvent::Hit => "When hurt".into(),
         ReactionEvent::Kills => "On a kill".into(),
         ReactionEvent::Collides => "When knocked into something".into(),
-        ReactionEvent::FoeMoves { within } => format!("When a foe moves within {within}"),
+        ReactionEvent::FoeMoves { within } => {
+            format!("When a foe moves within {}", counted(within, "cell"))
+        }
         ReactionEvent::PhaseStart => "Each round".into(),
     };
     let whom = match (skill.targeting.radius(), skill.affects) {
-        (Some(radius), Affects::All) => format!(", to everyone within {radius}"),
-        (Some(radius), Affects::Foes) => format!(", to foes within {radius}"),
-        (Some(radius), Affects::Friends) => format!(", to friends within {radius}"),
+        (Some(radius), Affects::All) => format!(", to everyone within {}", counted(radius, "cell")),
+        (Some(radius), Affects::Foes) => format!(", to foes within {}", counted(radius, "cell")),
+        (Some(radius), Affects::Friends) => {
+            format!(", to friends within {}", counted(radius, "cell"))
+        }
         (None, Affects::Friends) => String::new(),
         (None, _) if skill.targeting == Targeting::Oneself => String::new(),
         (None, _) => match reaction.on {
@@ -246,9 +253,9 @@ fn effect(event: &ActionEvent, content: &Content) -> Option<String> {
             KnockDirection::Toward => format!("Pulls {}", counted(*cells, "cell")),
         },
         ActionEvent::Swap => "Trades places".into(),
-        ActionEvent::Place { kind, count: 1 } => format!("Places: {}", content.units[kind].name),
+        ActionEvent::Place { kind, count: 1 } => format!("Places {}", content.units[kind].name),
         ActionEvent::Place { kind, count } => {
-            format!("Places: {} × {count}", content.units[kind].name)
+            format!("Places {} × {count}", content.units[kind].name)
         }
         ActionEvent::ChangeHeight { by } => format!(
             "{} the ground {}",

@@ -170,6 +170,15 @@ fn an_approach_ends_on_the_side_that_is_leant_to_and_otherwise_walks_the_least()
 }
 
 #[test]
+fn a_hero_who_shoots_keeps_away_from_a_crowd_whichever_side_is_leant_to() {
+    let battle = TestGame::from_picture("G........... ......d..... ......d..... ......d.....");
+    for lean in [(0, 0), (0, -1), (-1, -1), (-1, 1)] {
+        let stops = approach(&battle, (6, 2), lean).unwrap();
+        assert!(matches!(stops[..], [(1 | 2, _)]), "{lean:?}: {stops:?}");
+    }
+}
+
+#[test]
 fn an_approach_takes_a_second_move_if_there_is_one_and_a_cone_must_reach_its_target() {
     let mut battle = TestGame::from_picture("W........d");
     assert_eq!(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::IVec2;
 
-use crate::content::{Content, Skill};
+use crate::content::{Content, Skill, Targeting};
 use crate::grid::{Cell, Cost, in_disc, nearest_direction};
 use crate::tactics::{BattleOrder, Battlefield, Unit, targets_of};
 
@@ -16,6 +16,7 @@ impl Battlefield {
     ///
     /// Of the cells that would do, it takes the one that lies most nearly in the direction `lean`
     /// from the target. Among equals, and with no lean, it avoids marks and then walks the least.
+    /// A shot from afar first looks for the safest cell, so that no lean takes a hero into a crowd.
     pub fn approach(
         &self,
         content: &Content,
@@ -30,26 +31,24 @@ impl Battlefield {
             let hit = targets_of(self, &hero.as_if_on(cell), skill, aim).ok()?;
             hit.contains(&target.id).then_some(aim)
         };
+        let is_a_shot = matches!(skill.targeting, Targeting::Unit { range } | Targeting::Burst { range, .. } if range > 2);
         let rank = |cell: Cell, cost: Cost| {
+            let is_marked = self.is_telegraphed_against(hero.side, cell);
+            let danger = is_a_shot.then(|| (is_marked, self.enemies_within_a_move_of(cell)));
             let side = nearest_direction(cell - target.part_nearest(cell));
             let turn = if lean == IVec2::ZERO {
                 0
             } else {
                 (side - lean).length_squared()
             };
-            (
-                turn,
-                self.is_telegraphed_against(hero.side, cell),
-                cost,
-                cell,
-            )
+            (danger, turn, is_marked, cost, cell)
         };
 
         let mut ways = Ways::from([(hero.cell(), (Cost::ZERO, Vec::new()))]);
         let mut moves_left = hero.may_move(content).map_or(0, |()| hero.moves_left);
         loop {
             let useful = ways.iter().filter_map(|(&cell, (cost, stops))| {
-                Some((rank(cell, *cost), stops, aim_from(cell)?))
+                aim_from(cell).map(|aim| (rank(cell, *cost), stops, aim))
             });
             if let Some((_, stops, aim)) = useful.min_by_key(|&(rank, ..)| rank) {
                 let moves = stops.iter().map(|&stop| BattleOrder::Move {
@@ -70,6 +69,11 @@ impl Battlefield {
             moves_left = moves_left.checked_sub(1)?;
             ways = self.one_move_on(content, hero, &ways);
         }
+    }
+
+    fn enemies_within_a_move_of(&self, cell: Cell) -> usize {
+        let is_near = |enemy: &&Unit| enemy.alert && in_disc(enemy.cell() - cell, enemy.speed + 1);
+        self.enemies().filter(is_near).count()
     }
 
     fn one_move_on(&self, content: &Content, hero: &Unit, ways: &Ways) -> Ways {

@@ -177,12 +177,11 @@ impl OutcomePresenter<'_, '_> {
                 self.sounds.play(SoundRole::Checkpoint);
                 self.notice.tell("Checkpoint: the fallen rise here");
             }
-            Outcome::WaveAnnounced { enemies } => {
+            Outcome::WaveAnnounced { .. } => {
                 self.sounds.play(SoundRole::Alarm);
-                let verb = if enemies == 1 { "is" } else { "are" };
-                self.notice.warn(format!(
-                    "{enemies} more {verb} about to land on the violet rings"
-                ));
+                // The top bar has the count, since several waves may land together.
+                self.notice
+                    .warn("More are about to land on the violet rings");
             }
             Outcome::Ended(verdict) => {
                 self.sounds.play(match verdict {

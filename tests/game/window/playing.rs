@@ -123,6 +123,7 @@ fn from_the_title_along_a_road_and_into_battle() {
     // Impatient further presses must not end the next turn too.
     window.press("Return Return Return");
     window.until("the horde has acted", at_rest_in_round(2));
+    window.until("the next tip", |seen| seen["battle"]["tip"] == "Striking");
     let (before, after) = fly_and_return(&mut window, "Return");
     assert_eq!(
         (&before["battle"]["round"], &after["battle"]["units"]),
@@ -131,7 +132,9 @@ fn from_the_title_along_a_road_and_into_battle() {
     let has_moved = |enemy: usize| {
         after["battle"]["units"][enemy]["cell"] != start["battle"]["units"][enemy]["cell"]
     };
-    assert!((4..22).any(has_moved));
+    // A bearer may hang back, but all who follow it advance.
+    let is_a_follower = |&enemy: &usize| start["battle"]["units"][enemy]["banner"] == false;
+    assert!((4..22).filter(is_a_follower).all(has_moved));
 
     window.press("Tab Tab Tab");
     window.until("every quick tap arrived", |seen| {

@@ -2,17 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Response, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Rect, Response, RichText, Sense, Stroke, Ui, vec2};
 
 use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
-use crate::client::widgets::{Button, skill_text, theme};
+use crate::client::widgets::portrait::{self, Crop};
+use crate::client::widgets::{Button, frames, skill_text, theme};
 use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
+const FIGURE: f32 = 112.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -91,6 +93,21 @@ pub(crate) fn draw(
 
 fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
     let kind = &content.units[&hero.kind];
+    let (stage, _) = ui.allocate_exact_size(vec2(COLUMN, FIGURE), Sense::hover());
+    frames::plate(
+        ui.painter(),
+        stage,
+        theme::BACKDROP,
+        Stroke::new(1.0, theme::BORDER),
+    );
+    let picture = Rect::from_center_size(stage.center(), vec2(FIGURE, FIGURE)).shrink(4.0);
+    portrait::paint(
+        ui.painter(),
+        picture,
+        &kind.model,
+        Crop::WholeFigure,
+        Color32::WHITE,
+    );
     ui.horizontal(|ui| {
         ui.label(
             RichText::new(theme::icon(&kind.icon))
@@ -181,16 +198,15 @@ fn feat_card(
     } else {
         theme::SLATE
     };
-    painter.rect(
+    frames::plate(
+        &painter,
         rect,
-        6.0,
         fill,
         if lit {
             Stroke::new(2.0, theme::AMBER)
         } else {
             Stroke::new(1.0, theme::BORDER)
         },
-        StrokeKind::Inside,
     );
     let (icon, tint) = if taken {
         ("check_circle", theme::AMBER)

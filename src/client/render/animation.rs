@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
+use super::stance::Stance;
 use super::{InScene, Materials, ModelInstance, Models, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::Rgb;
@@ -58,6 +59,9 @@ pub(crate) struct AnimatedModel {
     /// move as one.
     clock: f32,
     flash: f32,
+    /// The seconds for which the model has yet to hold its pose.
+    frozen: f32,
+    stance: Stance,
 }
 
 #[derive(Component)]
@@ -103,6 +107,11 @@ impl AnimatedModel {
     pub fn flinch(&mut self, style: &Style) {
         self.flash = FLASH_SECONDS;
         self.play(style.animations[&AnimationRole::Hit].clone());
+    }
+
+    /// Holds the pose and the flash for an instant, which gives a great blow its weight.
+    pub fn freeze(&mut self, seconds: f32) {
+        self.frozen = seconds;
     }
 
     pub fn collapse(&mut self, style: &Style) {
@@ -161,10 +170,17 @@ pub(crate) fn spawn_animated_model<'w>(
 ) -> EntityWorldMut<'w> {
     let kind: Appearance = kind.into();
     let (models, materials) = (world.resource::<Models>(), world.resource::<Materials>());
-    let (solid, parts) = (materials.solid.clone(), models[&kind.model].limbs.clone());
-    let (low_detail, is_common) = (
-        models[&kind.model].low_detail.clone(),
-        kind.is_common && carried.is_none(),
+    let is_common = kind.is_common && carried.is_none();
+    let stance = if is_common {
+        Stance::ragged(at)
+    } else {
+        Stance::UPRIGHT
+    };
+    let built = models.variant(&kind.model, stance.pick);
+    let (solid, parts, low_detail) = (
+        materials.solid.clone(),
+        built.limbs.clone(),
+        built.low_detail.clone(),
     );
     let stature = if carried.is_some() && kind.size == 1 {
         BEARER_SCALE
@@ -176,7 +192,7 @@ pub(crate) fn spawn_animated_model<'w>(
         Mesh3d(models.blob_shadow.clone()),
         materials.overlay.clone(),
         NotShadowCaster,
-        Transform::from_xyz(0.06, 0.02, -0.04),
+        Transform::from_translation(stance.shift + Vec3::new(0.06, 0.02, -0.04)),
     );
 
     let root = world.spawn(Visibility::default()).id();
@@ -214,6 +230,7 @@ pub(crate) fn spawn_animated_model<'w>(
 
     let instance = ModelInstance {
         model: kind.model,
+        pick: stance.pick,
         limbs: limbs.iter().map(|&(.., limb)| limb).collect(),
     };
     let clock = 10.0 * super::hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
@@ -223,16 +240,17 @@ pub(crate) fn spawn_animated_model<'w>(
         is_rigid: false,
         highlight: None,
         walking: false,
-
         flies: kind.flies,
         limbs,
         playing: None,
         hold: false,
         clock,
         flash: 0.0,
+        frozen: 0.0,
+        stance,
     };
     animated.face(towards);
-    let scale = Vec3::splat(SCALE * stature);
+    let scale = Vec3::splat(SCALE * stature * stance.scale);
     let mut root = world.entity_mut(root);
     root.insert((
         Transform {
@@ -309,7 +327,10 @@ fn animate(
         if transform.rotation.dot(facing).abs() < 0.9999 {
             transform.rotation.smooth_nudge(&facing, 16.0, seconds);
         }
-        animated.clock += seconds;
+        let held = animated.frozen.min(seconds);
+        animated.frozen -= held;
+        let (seconds, stance) = (seconds - held, animated.stance);
+        animated.clock += seconds * stance.pace;
         animated.flash = (animated.flash - seconds).max(0.0);
 
         let once = animated.playing.as_mut().map(|(id, elapsed)| {
@@ -343,8 +364,10 @@ fn animate(
             tint(color, 0.4)
         } else if animated.asleep {
             tint(palette::ROCK, 0.25)
-        } else {
+        } else if animated.flash > 0.0 {
             tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+        } else {
+            tint(palette::NIGHT, stance.grime)
         };
         let posed = if detail.is_some_and(|detail| detail.is_low) {
             1
@@ -356,8 +379,14 @@ fn animate(
                 continue;
             };
             let key = sample(animation, limb, at.min(1.0));
-            transform.translation = joint + key.shift;
-            transform.rotation = rotation(key.turn);
+            // The other limbs hang from the body, and so share its stance.
+            let stance = if limb == Limb::Body {
+                stance
+            } else {
+                Stance::UPRIGHT
+            };
+            transform.translation = stance.shift + stance.turn * (joint + key.shift);
+            transform.rotation = stance.turn * rotation(key.turn);
             tag.set_if_neq(tint_tag.clone());
         }
     }

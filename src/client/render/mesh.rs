@@ -16,6 +16,11 @@ impl Finish {
     pub const SUNLIT: f32 = 1.0;
     pub const GLOW: f32 = 2.0;
     pub const WATER: f32 = 3.0;
+
+    /// Returns the finish of a vertex of a flame, which sways by a share from 0 to 1.
+    pub fn flame(sway: f32) -> f32 {
+        4.0 + sway
+    }
 }
 
 #[derive(Clone, Default)]
@@ -29,6 +34,18 @@ pub(crate) struct MeshBuilder {
 impl MeshBuilder {
     pub fn is_empty(&self) -> bool {
         self.indices.is_empty()
+    }
+
+    /// Returns each triangle's corners, normal, and the colour of its first corner.
+    pub fn triangles(&self) -> impl Iterator<Item = ([Vec3; 3], Vec3, Vec4)> {
+        self.indices.as_chunks::<3>().0.iter().map(|corners| {
+            let first = corners[0] as usize;
+            (
+                corners.map(|i| self.positions[i as usize]),
+                self.normals[first],
+                self.colors[first],
+            )
+        })
     }
 
     /// Adds a flat, convex face, whose corners run anticlockwise as seen from outside.
@@ -45,20 +62,16 @@ impl MeshBuilder {
     }
 
     /// Adds a level square with `subdivisions` parts to a side. The parts share their corners, so
-    /// that shade can vary over the square.
-    pub fn tile(&mut self, centre: Vec3, subdivisions: u32, color: impl Fn(Vec3) -> Vec4) {
+    /// that shade can vary over the square. `vertex` gives the position and the colour at a point of the
+    /// square, from (0, 0) to (1, 1).
+    pub fn tile(&mut self, subdivisions: u32, vertex: impl Fn(Vec2) -> (Vec3, Vec4)) {
         let (first, side) = (self.positions.len() as u32, subdivisions + 1);
         for i in 0..side * side {
             let (x, z) = (i % side, i / side);
-            let corner = centre
-                + Vec3::new(
-                    x as f32 / subdivisions as f32 - 0.5,
-                    0.0,
-                    z as f32 / subdivisions as f32 - 0.5,
-                );
-            self.positions.push(corner);
+            let (position, color) = vertex(UVec2::new(x, z).as_vec2() / subdivisions as f32);
+            self.positions.push(position);
             self.normals.push(Vec3::Y);
-            self.colors.push(color(corner));
+            self.colors.push(color);
             if x < subdivisions && z < subdivisions {
                 self.indices
                     .extend([0, side, side + 1, 0, side + 1, 1].map(|offset| first + i + offset));

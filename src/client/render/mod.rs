@@ -15,6 +15,7 @@ pub(crate) mod palette;
 mod particles;
 mod shade;
 mod snow;
+mod stance;
 
 pub(crate) use animation::{
     AnimatedModel, Appearance, CarriedBanner, Glide, WalkerCount, models_have_moved,

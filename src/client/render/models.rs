@@ -17,7 +17,8 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[derive(Resource)]
 pub(crate) struct Models {
-    built: BTreeMap<Id<Model>, BuiltModel>,
+    /// The variants of each model.
+    built: BTreeMap<Id<Model>, Vec<BuiltModel>>,
     pub(super) blob_shadow: Handle<Mesh>,
     pub(super) shard: Handle<Mesh>,
 }
@@ -89,7 +90,15 @@ impl Index<&Id<Model>> for Models {
     type Output = BuiltModel;
 
     fn index(&self, id: &Id<Model>) -> &BuiltModel {
-        &self.built[id]
+        &self.built[id][0]
+    }
+}
+
+impl Models {
+    /// Returns the variant of a model that `pick`, from 0 to 1, falls on.
+    pub fn variant(&self, id: &Id<Model>, pick: f32) -> &BuiltModel {
+        let variants = &self.built[id];
+        &variants[(pick * variants.len() as f32) as usize % variants.len()]
     }
 }
 
@@ -100,7 +109,12 @@ impl FromWorld for Models {
         let built = content
             .models
             .iter()
-            .map(|model| (model.id.clone(), build(model, &mut meshes)))
+            .map(|model| {
+                let variants = model
+                    .variants()
+                    .map(|parts| build(model, &parts, &mut meshes));
+                (model.id.clone(), variants.collect())
+            })
             .collect();
 
         let mut blob = MeshBuilder::default();
@@ -122,20 +136,23 @@ impl FromWorld for Models {
     }
 }
 
-fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
+fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> BuiltModel {
     let mut static_model = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
-    for part in &model.parts {
-        let color = finished(part.color, part.glow);
+    for part in parts {
         for (limb, face) in placed_faces(part) {
             let about_joint: Vec<_> = face
                 .iter()
                 .map(|&corner| corner - model.joint(limb))
                 .collect();
-            limbs.entry(limb).or_default().face(&about_joint, |_| color);
+            let joint = model.joint(limb);
+            limbs
+                .entry(limb)
+                .or_default()
+                .face(&about_joint, |at| color_of(part, at + joint));
             // Scenery is never seen from below.
             if normal_of(&face).y > -0.9 {
-                static_model.face(&face, |_| color);
+                static_model.face(&face, |at| color_of(part, at));
             }
         }
     }
@@ -144,19 +161,21 @@ fn build(model: &Model, meshes: &mut Assets<Mesh>) -> BuiltModel {
             .into_iter()
             .map(|(limb, mesh)| (limb, model.joint(limb), meshes.add(mesh.build())))
             .collect(),
-        hulls: hulls(model).map(|hull| meshes.add(hull.build())).collect(),
-        low_detail: meshes.add(low_detail(model).build()),
+        hulls: hulls(model, parts)
+            .map(|hull| meshes.add(hull.build()))
+            .collect(),
+        low_detail: meshes.add(low_detail(model, parts).build()),
         light: model.light,
         static_model: StaticModel::new(static_model),
     }
 }
 
 /// Builds the outline hulls: each part a little larger, with only its far side showing.
-fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
+fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilder> {
     const THICKNESS: f32 = 0.04;
 
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
-    for part in &model.parts {
+    for &part in parts {
         let grown = ModelPart {
             size: part.size + 2.0 * THICKNESS,
             taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),
@@ -179,10 +198,10 @@ fn hulls(model: &Model) -> impl Iterator<Item = MeshBuilder> {
 
 /// Builds the low-detail mesh from the bulkiest parts, the longest one and the largest that glows.
 /// The lowest part reaches the ground, in place of legs.
-fn low_detail(model: &Model) -> MeshBuilder {
+fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
     const BULKY_PARTS: usize = 3;
 
-    let mut parts = model.parts.clone();
+    let mut parts: Vec<ModelPart> = parts.iter().copied().cloned().collect();
     parts.sort_by(|a, b| {
         b.size
             .element_product()
@@ -204,7 +223,9 @@ fn low_detail(model: &Model) -> MeshBuilder {
     for mut part in parts {
         part.shape = match part.shape {
             PartShape::Prism(sides) => PartShape::Prism(sides.min(4)),
-            PartShape::Box | PartShape::Ball => PartShape::Box,
+            // A small ball is only a speck, but a large one is the model's outline.
+            PartShape::Ball if part.size.min_element() < 0.5 => PartShape::Box,
+            shape => shape,
         };
         for (_, face) in placed_faces(&part)
             .into_iter()
@@ -214,10 +235,23 @@ fn low_detail(model: &Model) -> MeshBuilder {
                 .iter()
                 .map(|&corner| corner - model.joint(Limb::Body))
                 .collect();
-            mesh.face(&about_joint, |_| finished(part.color, part.glow));
+            mesh.face(&about_joint, |at| {
+                color_of(&part, at + model.joint(Limb::Body))
+            });
         }
     }
     mesh
+}
+
+fn color_of(part: &ModelPart, at: Vec3) -> Vec4 {
+    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffd966);
+
+    if !part.flame {
+        return finished(part.color, part.glow);
+    }
+    let height = ((at.y - part.at.y) / part.size.y + 0.5).clamp(0.0, 1.0);
+    let color = linear(HEART_OF_A_FLAME).lerp(linear(part.color), 0.45 + 0.55 * height);
+    color.extend(Finish::flame(height))
 }
 
 fn finished(color: Rgb, glow: bool) -> Vec4 {
@@ -254,6 +288,7 @@ fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
 /// corners from the bottom up.
 fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
     let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
+        PartShape::Disc(sides) => return vec![circle(Vec3::ZERO, 0.5, sides.into()).collect()],
         PartShape::Box => (
             [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]
                 .map(|(x, z)| Vec3::new(x, 0.0, z))

@@ -21,6 +21,8 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component)]
 pub(crate) struct ModelInstance {
     pub model: Id<Model>,
+    /// Which [variant](Models::variant) of the model it is.
+    pub pick: f32,
     pub limbs: Vec<Entity>,
 }
 
@@ -42,7 +44,11 @@ fn redraw(
         let Ok(instance) = instances.get(entity) else {
             continue;
         };
-        for (&limb, hull) in instance.limbs.iter().zip(&models[&instance.model].hulls) {
+        for (&limb, hull) in instance
+            .limbs
+            .iter()
+            .zip(&models.variant(&instance.model, instance.pick).hulls)
+        {
             commands.spawn((
                 OutlineHull,
                 Mesh3d(hull.clone()),

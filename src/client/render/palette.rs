@@ -14,7 +14,9 @@ pub(crate) const GLOW: Rgb = Rgb::hex(0x63f2dc);
 pub(crate) const DANGER: Rgb = Rgb::hex(0xe2574c);
 
 pub(crate) const ICE: Rgb = Rgb::hex(0xa9d3e0);
-pub(crate) const MARSH: Rgb = Rgb::hex(0xa9a88f);
+pub(crate) const MARSH: Rgb = Rgb::hex(0x857d58);
+/// The colour of ground that a skill has churned up.
+pub(crate) const MUD: Rgb = Rgb::hex(0x776a60);
 pub(crate) const EARTH: Rgb = Rgb::hex(0x8a6f55);
 pub(crate) const PAVING: Rgb = Rgb::hex(0xc2c3c0);
 pub(crate) const NIGHT: Rgb = Rgb::hex(0x111823);

@@ -43,9 +43,13 @@ pub(crate) struct ParticleEmitter<'w, 's> {
 impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
         let (effect, room) = (Arc::new(particles.clone()), self.room());
+        let places = Vec::from_iter(places);
+        // A burst takes at most half of the room, so that the rest of its chain is seen too.
+        let each = (room / 2 / places.len().max(1)).clamp(1, particles.count as usize);
         let shards = places
             .into_iter()
-            .flat_map(|at| (0..particles.count as usize).map(move |i| (at, i)));
+            .enumerate()
+            .flat_map(|(place, at)| (0..each).map(move |i| (at, place + i)));
         for (at, i) in shards.take(room) {
             let aside = Vec3::new(jitter(), 0.0, jitter());
             let velocity =

@@ -46,8 +46,8 @@ struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
-    // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow and 3
-    // water.
+    // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow, 3
+    // water, and 4 to 5 a flame that sways by that much.
     @location(5) color: vec4<f32>,
 }
 
@@ -142,7 +142,7 @@ fn vertex(in: Vertex) -> Varying {
 #ifdef LIT
     let phase = world.x * 1.7 + world.z * 2.3;
     // Water swells slowly, and whatever burns flickers faster and rougher.
-    let is_water = in.color.a > 2.5;
+    let is_water = in.color.a == 3.0;
     let flicker = sin(globals.time * select(9.0, 1.3, is_water) + phase * select(0.2, 1.0, is_water))
         * sin(globals.time * select(3.7, 0.7, is_water) + world.x - world.z);
     var light = mix(lighting.below, lighting.above, 0.5 + 0.5 * normal.y)
@@ -174,6 +174,8 @@ fn vertex(in: Vertex) -> Varying {
     } else if in.color.a > 1.5 {
         light = vec3(0.95 + 0.2 * flicker);
         sun = vec3(0.0);
+        let lick = sin(globals.time * 8.0 + 4.0 * phase);
+        world += max(in.color.a - 4.0, 0.0) * vec4(0.07 * lick, 0.11 * flicker + 0.06 * lick, 0.04 * flicker, 0.0);
     }
 
     let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));

@@ -1,10 +1,11 @@
 //! The button that every screen uses.
 
 use bevy_egui::egui::{
-    Align2, Color32, Order, Response, RichText, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2,
+    Align2, Color32, Order, Response, RichText, Sense, Stroke, Ui, Widget, pos2, vec2,
 };
 
 use super::drawn_buttons::focus;
+use super::frames;
 use super::hud::warning_is_up;
 use super::{record_button, theme};
 use crate::client::input::{Action, Prompts, Taps};
@@ -141,13 +142,7 @@ impl Widget for &Button {
             (fill, theme::BORDER)
         };
         let painter = ui.painter();
-        painter.rect(
-            rect,
-            5.0,
-            fill,
-            Stroke::new(1.0, border),
-            StrokeKind::Inside,
-        );
+        frames::plate(painter, rect, fill, Stroke::new(1.0, border));
         painter.text(
             rect.left_center() + vec2(21.0, 0.0),
             Align2::CENTER_CENTER,

@@ -1,14 +1,17 @@
 //! A hero's name, health and what it has left to do.
 
-use bevy_egui::egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, Ui, Widget, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, Widget, pos2, vec2};
 
 use super::hud::warning_is_up;
+use super::portrait::{self, Crop};
 use super::{HealthForecast, health};
-use super::{record_button, theme};
-use crate::content::{UnitKind, counted};
+use super::{frames, record_button, theme};
+use crate::content::{Id, Model, UnitKind, counted};
 
 pub(crate) struct HeroCard {
     name: String,
+    model: Id<Model>,
+    /// The icon that the hero's token has too.
     glyph: &'static str,
     /// The current and the maximum health.
     health: (u32, u32),
@@ -23,6 +26,7 @@ impl HeroCard {
     pub fn new(kind: &UnitKind, health: (u32, u32)) -> Self {
         Self {
             name: kind.name.clone(),
+            model: kind.model.clone(),
             glyph: theme::icon(if health.0 == 0 { "skull" } else { &kind.icon }),
             health,
             forecast: HealthForecast::None,
@@ -84,16 +88,29 @@ impl Widget for &HeroCard {
         };
         let painter = ui.painter().with_clip_rect(rect);
         let at = |x: f32, y: f32| rect.min + vec2(x, y);
-        painter.rect(rect, 6.0, fill, border, StrokeKind::Inside);
+        frames::plate(&painter, rect, fill, border);
+        let picture = Rect::from_min_max(at(3.0, 3.0), at(39.0, 39.0));
+        frames::plate(&painter, picture, theme::BACKDROP, Stroke::NONE);
+        portrait::paint(
+            &painter,
+            picture,
+            &self.model,
+            Crop::Bust,
+            if health == 0 {
+                theme::BORDER
+            } else {
+                Color32::WHITE
+            },
+        );
         painter.text(
-            at(21.0, 21.0),
+            at(50.0, 14.0),
             Align2::CENTER_CENTER,
             self.glyph,
-            theme::icons(23.0),
+            theme::icons(14.0),
             accent,
         );
         painter.text(
-            at(40.0, 14.0),
+            at(60.0, 14.0),
             Align2::LEFT_CENTER,
             &self.name,
             theme::bold(14.0),
@@ -107,7 +124,7 @@ impl Widget for &HeroCard {
             theme::MUTED,
         );
         let bar = Rect::from_min_max(
-            at(41.0, 28.0),
+            at(45.0, 28.0),
             pos2(
                 figures.left().min(rect.left() + 134.0) - 6.0,
                 rect.top() + 33.0,
@@ -132,7 +149,7 @@ impl Widget for &HeroCard {
 
         for (i, glyph) in self.left.iter().enumerate() {
             painter.text(
-                at(161.0 - 16.0 * i as f32, 14.0),
+                at(163.0 - 14.0 * i as f32, 14.0),
                 Align2::CENTER_CENTER,
                 glyph,
                 theme::icons(14.0),

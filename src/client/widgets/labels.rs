@@ -100,7 +100,7 @@ pub(crate) fn draw_tooltips(
     } else {
         (screen.left(), Align2::LEFT_BOTTOM)
     };
-    paint::tooltip_at(
+    let card = paint::tooltip_at(
         &painter,
         pos2(side, screen.bottom()),
         corner,
@@ -115,6 +115,7 @@ pub(crate) fn draw_tooltips(
         paint::pos(pixel),
         &tooltips.by_the_pointer,
         &keep_clear,
+        card,
     );
     Ok(())
 }

@@ -5,6 +5,7 @@ pub(crate) mod alerts;
 mod button;
 mod drawn_buttons;
 mod fade;
+pub(crate) mod frames;
 mod health;
 mod hero_card;
 pub(crate) mod hud;
@@ -14,6 +15,7 @@ mod notice;
 mod pad_pointer;
 pub(crate) mod paint;
 mod panels;
+pub(crate) mod portrait;
 pub(crate) mod prompt;
 pub(crate) mod skill_text;
 mod system_fonts;
@@ -42,6 +44,7 @@ pub(crate) use panels::{
 
 use super::camera::{CameraRig, FreeCamera};
 use super::input::{Device, Prompts};
+use super::render::Models;
 use super::settings::Settings;
 use super::state::{Menu, Screen, screen_is_current};
 use crate::campaign::ReplayPlayer;
@@ -106,6 +109,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             (
                 theme::install.run_if(run_once),
+                portrait::render_all.run_if(resource_changed::<Models>),
                 install_prompts
                     .run_if(resource_changed::<Settings>.or_eager(resource_changed::<Device>)),
             )

@@ -118,16 +118,18 @@ impl TooltipLine {
 }
 
 /// Paints a tooltip beside the pointer, on the side where it is on the screen and hides the least of
-/// `keep_clear`. It keeps out from under the panels, which are drawn over it.
+/// `keep_clear`. It keeps out from under the panels, which are drawn over it, and off the `card`.
 pub(crate) fn tooltip(
     painter: &Painter,
     pointer: Pos2,
     lines: &[TooltipLine],
     keep_clear: &[Rect],
+    card: Rect,
 ) {
     const GAP: f32 = 40.0;
     let (galleys, size) = lay_out(painter, lines);
-    let (screen, panels) = (painter.clip_rect(), panel_rects(painter.ctx()));
+    let (screen, mut panels) = (painter.clip_rect(), panel_rects(painter.ctx()));
+    panels.push(card);
     let corners = [
         Align2::LEFT_BOTTOM,
         Align2::RIGHT_BOTTOM,
@@ -156,15 +158,18 @@ fn panel_rects(ctx: &Context) -> Vec<Rect> {
     })
 }
 
-/// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.
-pub(crate) fn tooltip_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[TooltipLine]) {
+/// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar. Returns where it is.
+pub(crate) fn tooltip_at(
+    painter: &Painter,
+    at: Pos2,
+    corner: Align2,
+    lines: &[TooltipLine],
+) -> Rect {
     let (galleys, size) = lay_out(painter, lines);
     let rect = corner.anchor_size(at, size);
-    paint_tooltip(
-        painter,
-        rect.translate(vec2(0.0, (TOP_BAR - rect.top()).max(0.0))),
-        galleys,
-    );
+    let rect = rect.translate(vec2(0.0, (TOP_BAR - rect.top()).max(0.0)));
+    paint_tooltip(painter, rect, galleys);
+    rect
 }
 
 /// Lays a tooltip's lines out, and returns them with the size of its box.

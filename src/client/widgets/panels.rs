@@ -6,8 +6,9 @@ use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, 
 
 use super::drawn_buttons::{focus, record_button};
 use super::hud::{Hud, ObjectiveLine};
-use super::{Button, paint, theme};
+use super::{Button, frames, paint, theme};
 use crate::client::input::Prompts;
+use crate::client::render::palette;
 
 const EDGE: f32 = 10.0;
 
@@ -21,7 +22,10 @@ pub(crate) fn panel(
     Area::new(egui::Id::new(id))
         .anchor(anchor, offset)
         .fade_in(false)
-        .show(ctx, |ui| theme::panel_frame().show(ui, contents));
+        .show(ctx, |ui| {
+            let rect = theme::panel_frame().show(ui, contents).response.rect;
+            frames::fittings(&ui.ctx().layer_painter(ui.layer_id()), rect);
+        });
 }
 
 /// Draws a read-only panel under the party's. Clicks go through it, and it fades under the pointer.
@@ -54,15 +58,25 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
         .show(ctx, |ui| {
             ui.set_width(width);
             ui.vertical_centered(|ui| {
-                ui.label(
-                    RichText::new(title)
-                        .font(theme::heading(26.0))
-                        .color(theme::AMBER),
-                );
-                ui.add_space(8.0);
+                heading(ui, title);
                 contents(ui);
             });
+            frames::fittings(
+                &ui.ctx().layer_painter(ui.layer_id()),
+                ui.min_rect().expand(23.0),
+            );
         });
+}
+
+/// Adds the title of a page, over a braid.
+pub(crate) fn heading(ui: &mut Ui, title: &str) {
+    let title = ui.label(
+        RichText::new(title)
+            .font(theme::heading(26.0))
+            .color(theme::AMBER),
+    );
+    let (row, _) = ui.allocate_exact_size(vec2(title.rect.width(), 6.0), egui::Sense::hover());
+    frames::braid(ui.painter(), row.translate(vec2(0.0, -4.0)));
 }
 
 /// The least width that a briefing wraps at.
@@ -302,7 +316,8 @@ pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut
     let mut shadow = egui::Mesh::default();
     for stop in 0..=STOPS {
         let share = stop as f32 / STOPS as f32;
-        let color = theme::SLATE.gamma_multiply(0.985 * (1.0 - share.powi(8)).powi(3));
+        let color =
+            theme::color(palette::NIGHT).gamma_multiply(0.985 * (1.0 - share.powi(8)).powi(3));
         shadow.colored_vertex(screen.left_top() + vec2(WIDTH * share, 0.0), color);
         shadow.colored_vertex(screen.left_bottom() + vec2(WIDTH * share, 0.0), color);
     }

@@ -1,11 +1,9 @@
 //! A choice that the game waits for, as cards side by side: a reward, or an event on the road.
 
-use bevy_egui::egui::{
-    self, Align2, Color32, Context, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2,
-};
+use bevy_egui::egui::{self, Align2, Color32, Context, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::drawn_buttons::focus;
-use super::{panel, record_button, theme};
+use super::{frames, panel, record_button, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
 
@@ -13,6 +11,8 @@ const CARD_WIDTH: f32 = 226.0;
 const CARDS_IN_A_ROW: usize = 3;
 const GAP: f32 = 10.0;
 const PADDING: f32 = 12.0;
+/// The radius of the medallion that holds a card's icon.
+const MEDALLION: f32 = 36.0;
 
 pub(crate) struct Prompt {
     pub title: String,
@@ -41,13 +41,7 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
         vec2(0.0, -70.0),
         |ui| {
             ui.set_width(columns * (CARD_WIDTH + GAP) - GAP);
-            ui.vertical_centered(|ui| {
-                ui.label(
-                    RichText::new(&prompt.title)
-                        .font(theme::heading(26.0))
-                        .color(theme::AMBER),
-                )
-            });
+            ui.vertical_centered(|ui| super::panels::heading(ui, &prompt.title));
             let words = egui::Label::new(RichText::new(&prompt.text).size(16.0)).wrap();
             egui::ScrollArea::vertical()
                 .max_height(160.0)
@@ -79,8 +73,7 @@ fn add_card(ui: &mut Ui, card: &ChoiceCard, size: egui::Vec2, index: u8) -> bool
         (true, false) => (theme::RAISED, Stroke::new(1.0, theme::BORDER)),
         (false, _) => (theme::SLATE, Stroke::new(1.0, theme::BORDER)),
     };
-    ui.painter()
-        .rect(rect, 6.0, fill, border, StrokeKind::Inside);
+    frames::plate(ui.painter(), rect, fill, border);
     let key = Prompts::of(ui.ctx()).name(Action::Skill(index));
     ui.painter().text(
         rect.right_bottom() - vec2(8.0, 5.0),
@@ -100,17 +93,27 @@ fn paint_card(ui: &Ui, card: &ChoiceCard, rect: Rect) -> f32 {
     } else {
         theme::MUTED
     };
-    let icon = card
-        .icon
-        .iter()
-        .map(|icon| (theme::icon(icon), theme::icons(38.0), theme::AMBER));
     let lines = card
         .lines
         .iter()
         .map(|(line, color)| (line.as_str(), theme::body(14.0), *color));
     let mut height = PADDING;
-    for (words, font, color) in icon
-        .chain([(card.heading.as_str(), theme::bold(16.0), ink)])
+    if let Some(icon) = &card.icon {
+        if rect.is_positive() {
+            let centre = rect.center_top() + vec2(0.0, PADDING + 1.4 * MEDALLION);
+            frames::medallion(ui.painter(), centre, MEDALLION);
+            ui.painter().text(
+                centre,
+                Align2::CENTER_CENTER,
+                theme::icon(icon),
+                theme::icons(1.25 * MEDALLION),
+                theme::AMBER,
+            );
+        }
+        height += 3.0 * MEDALLION;
+    }
+    for (words, font, color) in [(card.heading.as_str(), theme::bold(16.0), ink)]
+        .into_iter()
         .chain(lines)
     {
         let galley = ui

@@ -1,4 +1,4 @@
-//! The theme: slate panels, an amber accent, and the fonts and icons that go with them.
+//! The theme: panels of tarred wood with bronze fittings, an amber accent, and the fonts and icons that go with them.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -12,11 +12,14 @@ use bevy_egui::egui::{
 use crate::client::render::palette;
 use crate::content::{Content, Diagnostics, Report, Rgb, unknown};
 
-pub(crate) const SLATE: Color32 = Color32::from_rgb(0x19, 0x21, 0x2d);
-pub(crate) const RAISED: Color32 = Color32::from_rgb(0x2a, 0x36, 0x47);
-pub(crate) const BORDER: Color32 = Color32::from_rgb(0x46, 0x57, 0x6e);
-pub(crate) const TEXT: Color32 = color(palette::SNOW);
-pub(crate) const MUTED: Color32 = Color32::from_rgb(0xa3, 0xb4, 0xc9);
+pub(crate) const SLATE: Color32 = Color32::from_rgb(0x1c, 0x1a, 0x1c);
+pub(crate) const RAISED: Color32 = Color32::from_rgb(0x35, 0x2e, 0x2b);
+pub(crate) const BORDER: Color32 = Color32::from_rgb(0x66, 0x56, 0x44);
+pub(crate) const BRONZE: Color32 = Color32::from_rgb(0xb0, 0x84, 0x4a);
+/// The colour behind a portrait.
+pub(crate) const BACKDROP: Color32 = Color32::from_rgb(0x3d, 0x52, 0x68);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(0xef, 0xe8, 0xda);
+pub(crate) const MUTED: Color32 = Color32::from_rgb(0xbf, 0xb3, 0xa0);
 pub(crate) const AMBER: Color32 = color(palette::FIRE);
 pub(crate) const DANGER: Color32 = Color32::from_rgb(0xff, 0x82, 0x75);
 pub(crate) const DANGER_FILL: Color32 = Color32::from_rgb(0xb5, 0x2e, 0x24);
@@ -96,7 +99,6 @@ pub(crate) fn panel_frame() -> Frame {
     Frame::new()
         .fill(SLATE)
         .stroke(Stroke::new(1.0, BORDER))
-        .corner_radius(6)
         .inner_margin(10)
 }
 

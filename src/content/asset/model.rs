@@ -10,6 +10,9 @@ use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{Animation, Content, Id};
 
+/// Each variant of a model is drawn in batches of its own, so there are few.
+const MAX_VARIANTS: u8 = 4;
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Model {
@@ -25,6 +28,9 @@ pub(crate) struct Model {
     /// Animation overrides: each key is a usual animation, and its value plays instead.
     #[serde(default)]
     pub animations: BTreeMap<Id<Animation>, Id<Animation>>,
+    /// The banner that a bearer with this model carries, in place of the style's.
+    #[serde(default)]
+    pub banner: Option<Id<Self>>,
     pub parts: Vec<ModelPart>,
 }
 
@@ -45,6 +51,12 @@ pub(crate) struct ModelPart {
     pub color: Rgb,
     #[serde(default)]
     pub glow: bool,
+    /// Whether the part burns: it glows, is palest at its foot, and its top sways.
+    #[serde(default)]
+    pub flame: bool,
+    /// The variants of the model that have this part, counted from 1. All have it if this is empty.
+    #[serde(default)]
+    pub variants: Vec<u8>,
     #[serde(default)]
     pub limb: Limb,
     /// Whether to add a mirrored copy across x = 0, on the opposite limb.
@@ -63,6 +75,8 @@ pub(crate) enum PartShape {
     /// An upright prism with this many sides.
     Prism(u8),
     Ball,
+    /// A flat polygon with this many sides, which is seen only from above.
+    Disc(u8),
 }
 
 /// A part of a model that moves as one. The other limbs are attached to `Body`, and move with it.
@@ -139,6 +153,16 @@ pub(crate) fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Model {
+    /// Returns the parts of each variant. There is always at least one.
+    pub fn variants(&self) -> impl Iterator<Item = Vec<&ModelPart>> {
+        let count = self.parts.iter().flat_map(|part| &part.variants).max();
+        (1..=count.copied().unwrap_or(1)).map(|variant| {
+            let has_it =
+                |part: &&ModelPart| part.variants.is_empty() || part.variants.contains(&variant);
+            self.parts.iter().filter(has_it).collect()
+        })
+    }
+
     /// Returns the bounding box of each part and of each mirrored copy, as its centre and half its
     /// size.
     pub fn part_bounds(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
@@ -178,6 +202,12 @@ impl Definition for Model {
         for id in self.animations.iter().flat_map(<[_; 2]>::from) {
             content.animations.resolve(id, "animations", report);
         }
+        if let Some(banner) = &self.banner {
+            content.models.resolve(banner, "banner", report);
+        }
+        if !self.parts.iter().any(|part| part.variants.is_empty()) && !self.parts.is_empty() {
+            report.error("parts", "a model needs a part that all its variants have");
+        }
         if self.parts.is_empty() {
             report.error("parts", "a model needs at least one part");
         }
@@ -192,7 +222,10 @@ impl Definition for Model {
             check_vector(&format!("parts.{i}.at"), part.at, 16.0, report);
             check_vector(&format!("parts.{i}.turn"), part.turn, 360.0, report);
             report.within(format!("parts.{i}.taper"), part.taper, 0.0..=16.0);
-            if let PartShape::Prism(sides) = part.shape {
+            for &variant in &part.variants {
+                report.within(format!("parts.{i}.variants"), variant, 1..=MAX_VARIANTS);
+            }
+            if let PartShape::Prism(sides) | PartShape::Disc(sides) = part.shape {
                 report.within(format!("parts.{i}.shape"), sides, 3..=32);
             }
         }

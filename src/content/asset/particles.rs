@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{AssetRole, Definition, Rgb};
 use crate::content::read::{Report, Version};
-use crate::content::{Content, Id};
+use crate::content::{Content, Id, Model};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,6 +50,9 @@ pub(crate) struct Particles {
     /// by then.
     #[serde(default)]
     pub gradient: Vec<(f32, Rgb)>,
+    /// The model that a burst leaves on the ground, such as a scorch mark.
+    #[serde(default)]
+    pub leaves: Option<Id<Model>>,
 }
 
 fn default_spread() -> f32 {
@@ -122,7 +125,10 @@ impl Definition for Particles {
         &self.id
     }
 
-    fn validate(&self, _: &Content, report: &mut Report) {
+    fn validate(&self, content: &Content, report: &mut Report) {
+        if let Some(model) = &self.leaves {
+            content.models.resolve(model, "leaves", report);
+        }
         report.within("count", self.count, 1..=200);
         report.within("size", self.size, 0.01..=2.0);
         report.within("speed", self.speed, 0.0..=50.0);

@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::{AssetRole, Definition};
 use crate::content::catalog::Catalog;
 use crate::content::read::{Report, Version};
-use crate::content::{Animation, Content, Id, Model, Particles, Sound};
+use crate::content::{Animation, Content, Id, Model, Particles, Sound, Status};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +26,9 @@ pub(crate) struct Style {
     pub models: BTreeMap<ModelRole, Id<Model>>,
     #[serde(default)]
     pub animations: BTreeMap<AnimationRole, Id<Animation>>,
+    /// The model that shows a status, on a unit that has it and on a cell that gives it.
+    #[serde(default)]
+    pub statuses: BTreeMap<Id<Status>, Id<Model>>,
 }
 
 /// An occasion on which the game plays a sound.
@@ -33,6 +36,8 @@ pub(crate) struct Style {
 pub(crate) enum SoundRole {
     TravelMusic,
     BattleMusic,
+    /// The music of a battle in which a boss is awake, or a hero is close to falling.
+    DangerMusic,
     Wind,
     Click,
     Hover,
@@ -72,6 +77,8 @@ pub(crate) enum SoundRole {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, VariantArray)]
 pub(crate) enum ParticlesRole {
     EnemyDied,
+    /// A unit falls into water.
+    Splashed,
     Spawned,
     /// A steered hero falls off the ground and is put back.
     Slipped,
@@ -92,6 +99,12 @@ pub(crate) enum ModelRole {
     Tree,
     Rock,
     DifficultGround,
+    /// Difficult ground that a skill has made.
+    Rubble,
+    /// What a dead enemy leaves on the ground.
+    Remains,
+    /// The footprints on one cell.
+    Tracks,
     Wall,
     /// The landmark of a location that has a level.
     Site,
@@ -128,6 +141,16 @@ impl Style {
     pub const GAME: &str = "game";
 }
 
+impl Content {
+    /// Returns the banner that a bearer with this model carries.
+    pub fn banner_of(&self, bearer: &Id<Model>) -> &Id<Model> {
+        self.models[bearer]
+            .banner
+            .as_ref()
+            .unwrap_or(self.model_for(ModelRole::Banner))
+    }
+}
+
 impl Definition for Style {
     const NOUN: &str = "style";
     const ROLE: AssetRole = AssetRole::Art;
@@ -142,6 +165,7 @@ impl Definition for Style {
         inherit_roles(&mut self.particles, overridden.particles);
         inherit_roles(&mut self.models, overridden.models);
         inherit_roles(&mut self.animations, overridden.animations);
+        inherit_roles(&mut self.statuses, overridden.statuses);
     }
 
     fn validate(&self, content: &Content, report: &mut Report) {
@@ -152,6 +176,10 @@ impl Definition for Style {
         check_roles("particles", &self.particles, &content.particles, report);
         check_roles("models", &self.models, &content.models, report);
         check_roles("animations", &self.animations, &content.animations, report);
+        for (status, model) in &self.statuses {
+            content.statuses.resolve(status, "statuses", report);
+            content.models.resolve(model, "statuses", report);
+        }
     }
 }
 

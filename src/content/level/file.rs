@@ -10,6 +10,7 @@ use super::legend::Legend;
 use super::lighting::{Environment, Light, Paving, Sky};
 use super::objectives::{Objective, WaveEntry};
 use super::prefabs::{Placement, Prefab};
+use super::scenery::Scenery;
 use super::script::{DialogueLine, Trigger};
 use super::shaping::{GroundShape, Volume};
 use super::tips::Tip;
@@ -102,6 +103,8 @@ pub(crate) struct LevelFile {
     pub tips: Vec<Tip>,
     #[serde(default)]
     pub paving: Vec<Paving>,
+    #[serde(default, skip_serializing_if = "Scenery::is_default")]
+    pub scenery: Scenery,
     /// How hard it snows, from 0 for not at all to 1 for a blizzard.
     #[serde(default = "default_snowfall")]
     pub snowfall: f32,

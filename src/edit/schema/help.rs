@@ -68,6 +68,7 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         (_, "growth") => "By how many hundredths the packs grow with each day.",
         (_, "night_danger") => "How many times as likely a rolled ambush is at night.",
         (_, "after") => "It is sealed until these sites are cleared.",
+        (_, "scenery") => "The colours and the plants of the land.",
         (_, "snowfall") => "From 0 for none to 1 for a blizzard.",
         ("swirl", _) => "How fast they circle the middle of the burst.",
         ("stretch", _) => "Over 1, each is a streak that points where it flies.",

@@ -377,6 +377,19 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         ]),
         r##"(above: "#8fa0c8")"##,
     ),
+    optional(
+        "scenery",
+        Record(&[
+            optional("ground", Color, r##""#8f9a78""##),
+            optional("rock", Color, r##""#5a6270""##),
+            optional("water", Color, r##""#2f6680""##),
+            optional("marsh", Color, r##""#7c7550""##),
+            optional("tree", Pick(Models), r#""$Tree""#),
+            optional("boulder", Pick(Models), r#""$Rock""#),
+            optional("reeds", Pick(Models), r#""$DifficultGround""#),
+        ]),
+        r##"(ground: "#8f9a78")"##,
+    ),
     optional("skybox", CUBEMAP, "Painted(clouds: 0.4)"),
     optional("environment_map", CUBEMAP, "Painted(clouds: 0.4)"),
     with_default(

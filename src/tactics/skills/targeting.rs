@@ -225,7 +225,9 @@ pub(super) fn affects(skill: &Skill, user: &Unit, other: &Unit) -> bool {
         _ if skill.targeting == Targeting::Oneself => other.id == user.id,
         Affects::Foes => !user.befriends(other),
         Affects::Friends => user.befriends(other),
-        Affects::All => other.id != user.id,
+        Affects::All => {
+            other.id != user.id && user.placed_by.is_none_or(|side| !side.is_with(other.side))
+        }
     }
 }
 

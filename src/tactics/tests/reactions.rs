@@ -1,5 +1,6 @@
 //! Reactions: what sets each off, the order of a chain, and what ends it.
 
+use crate::content::Side;
 use crate::grid::Cell;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict, preview};
 use crate::testing::{TestGame, content, reactors};
@@ -173,4 +174,14 @@ fn an_aura_acts_once_a_round_on_both_clocks_and_for_as_long_as_its_status() {
         let rounds = if combat == "Live" { 2 } else { 3 };
         assert_eq!(battle.health_lost(HERO), 3 * rounds, "{combat}");
     }
+}
+
+#[test]
+fn a_keg_that_a_hero_placed_spares_the_party_and_nobody_else() {
+    let mut battle = TestGame::with_fields("E..d ....", r#"objects: [(kind: "keg", at: (2, 0))]"#);
+    let (draugr, keg) = (battle.at(3, 0), battle.at(2, 0));
+    battle.edit(keg, |keg| keg.placed_by = Some(Side::Party));
+    battle.use_skill("fire_bolt", 2, 0).unwrap();
+    assert_eq!(battle.health_lost(UnitId(0)), 0);
+    assert!(!battle.field()[draugr].is_alive());
 }

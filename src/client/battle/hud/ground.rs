@@ -12,7 +12,7 @@ use crate::grid::{Cell, Grid, SIDES};
 /// Overlays are lifted by this much to stay clear of the ground.
 pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
-/// Draws cells with a soft fill and a crisp outline.
+/// Draws cells with a soft fill and a crisp outline. The land has no grid of its own, so the fill shows one.
 pub(crate) fn region(
     mesh: &mut MeshBuilder,
     grid: &Grid,
@@ -21,6 +21,7 @@ pub(crate) fn region(
     opacity: f32,
 ) {
     const OUTLINE: f32 = 0.06;
+    const GRID_LINE: f32 = 0.035;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     for &cell in &inside {
@@ -32,6 +33,16 @@ pub(crate) fn region(
                 color,
                 opacity,
             );
+            for (side, along) in [(IVec2::X, Vec3::Z), (IVec2::Y, Vec3::X)] {
+                let middle = centre + Vec3::new(side.x as f32, 0.0, side.y as f32) / 2.0;
+                if inside.contains(&(cell + side)) {
+                    mesh.ribbon(
+                        &[middle - along / 2.0, middle + along / 2.0],
+                        GRID_LINE,
+                        linear(color).extend(0.45),
+                    );
+                }
+            }
         }
         for side in SIDES
             .into_iter()

@@ -158,7 +158,8 @@ fn signposts(
         labels.push((at, SceneLabel::plate(icon, &words)));
         signed.push(at);
     }
-    for hazard in &field.hazards {
+    let has_no_model = |status| !content.style().statuses.contains_key(status);
+    for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {
         if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
             let glyph = theme::icon(&content.statuses[&hazard.status].icon);
             labels.push((at, SceneLabel::Sign(glyph, theme::DANGER_FILL)));

@@ -231,6 +231,7 @@ fn facts(level: &Level, field: &Battlefield, playback: &Playback) -> Vec<(&'stat
         .sum();
     let coming = match field.waves_to_come() {
         0 => None,
+        _ if field.phase.is_over() => None,
         _ if landing > 0 => Some(("warning", format!("{landing} land next round"))),
         _ => Some((
             "warning",

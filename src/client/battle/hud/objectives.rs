@@ -140,7 +140,10 @@ fn progress(
                 false => format!("{left} left"),
             }
         }
-        Objective::Survive { rounds } => format!("{} to go", (rounds + 1).saturating_sub(round)),
+        Objective::Survive { rounds } => format!(
+            "{} to go",
+            counted((rounds + 1).saturating_sub(round), "round")
+        ),
         &Objective::ReachExit { at, radius } => {
             let inside = field
                 .heroes()

@@ -316,7 +316,7 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
             0.44,
             7,
             content.statuses[&hazard.status].color,
-            0.8,
+            0.6,
         );
     }
     let telegraphed: Vec<_> = field

@@ -165,7 +165,7 @@ fn intent(unit: &Unit, field: &Battlefield, content: &Content, forecast: &Foreca
                 DeathCause::Crumbled => "crumble with its bearer",
                 DeathCause::Plunged => "be knocked to its death",
                 _ if forecast.blows_on(unit.id).all(|(by, _)| by.is_none()) => {
-                    "die of burning or the like"
+                    "die of a status, such as burning,"
                 }
                 DeathCause::Slain => "be struck down",
             };
@@ -186,7 +186,7 @@ fn attackers(
     let mut by_name = BTreeMap::<_, (u32, u32)>::new();
     for (attacker, amount) in forecast.blows_on(unit.id) {
         let name = match attacker {
-            None => "burning or the like",
+            None => "a status, such as burning",
             Some(id) if id == unit.id => "what its own skills set off",
             Some(id) => field.get(id).map_or("a newcomer", |it| it.name(content)),
         };

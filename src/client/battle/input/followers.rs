@@ -8,7 +8,7 @@ use crate::client::input::{Action, Device, Taps};
 use crate::client::widgets::Button;
 use crate::client::widgets::hud::HudButton;
 use crate::step::Queue;
-use crate::tactics::{BattleOrder, Battlefield, Phase, Unit};
+use crate::tactics::{BattleOrder, Battlefield, Phase, Unit, UnitId};
 
 /// Returns the follower who is asked, or else every follower.
 fn addressed_followers<'a>(
@@ -23,6 +23,27 @@ fn addressed_followers<'a>(
 
 fn are_waiting(field: &Battlefield, selection: &Selection) -> bool {
     addressed_followers(field, selection).any(|hero| hero.motion.post.is_some())
+}
+
+/// Returns the orders that pass the lead to `next`. If all the followers wait, so does the hero who led.
+pub(super) fn pass_the_lead(
+    field: &Battlefield,
+    next: UnitId,
+) -> impl Iterator<Item = BattleOrder> {
+    let all_wait = |leader: &UnitId| {
+        field
+            .heroes()
+            .all(|hero| hero.id == *leader || hero.motion.post.is_some())
+    };
+    let last = field
+        .led_hero
+        .filter(|&last| last != next && field[last].is_alive())
+        .filter(all_wait);
+    let wait = last.map(|unit| BattleOrder::HoldPosition {
+        unit,
+        at: Some(field[unit].cell()),
+    });
+    [BattleOrder::Lead(next)].into_iter().chain(wait)
 }
 
 pub(crate) fn handle_follower_input(
@@ -101,4 +122,27 @@ pub(crate) fn buttons(
         ]);
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestGame;
+
+    #[test]
+    fn a_leader_who_passes_the_lead_waits_only_if_all_the_others_do() {
+        for (waiting, stays) in [(&[1][..], false), (&[1, 2], true)] {
+            let mut battle = TestGame::roaming("WRE....", "");
+            for unit in waiting.iter().copied().map(UnitId) {
+                let at = Some(battle.field()[unit].cell());
+                battle
+                    .order(BattleOrder::HoldPosition { unit, at })
+                    .unwrap();
+            }
+            for order in Vec::from_iter(pass_the_lead(battle.field(), UnitId(2))) {
+                battle.order(order).unwrap();
+            }
+            assert_eq!(battle.field()[UnitId(0)].motion.post.is_some(), stays);
+        }
+    }
 }

@@ -188,7 +188,7 @@ pub(crate) fn handle_live_input(
         (Some(hero), _) => {
             rig.keep_in_view(cell_ground(&field.grid, hero.cell()));
             (selection.hero, selection.skill, *hold) = (Some(hero.id), None, None);
-            orders.push_back(Order::Battle(BattleOrder::Lead(hero.id)));
+            orders.extend(super::followers::pass_the_lead(&field, hero.id).map(Order::Battle));
         }
         (None, Some(order)) => {
             let lead = selection.hero.filter(|_| field.led_hero != selection.hero);

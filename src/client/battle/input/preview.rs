@@ -96,6 +96,7 @@ impl Preview {
             Outcome::Healed { unit, amount, .. } => self.unit(unit).health += i64::from(amount),
             Outcome::StatusApplied { unit, status } => self.unit(unit).statuses.push(status),
             Outcome::TerrainChanged { cells, .. } => self.area.extend(cells),
+            Outcome::Spawned(units) => self.area.extend(units.iter().map(|unit| unit.cell())),
             Outcome::Died { unit, .. } => self.unit(unit).dies = true,
             Outcome::Resisted { unit } => self.unit(unit).resists = true,
             Outcome::Reacted { unit, skill, cells } => {
@@ -136,7 +137,6 @@ impl Preview {
             | Outcome::Revived { .. }
             | Outcome::TrailLaid { .. }
             | Outcome::WaveAnnounced { .. }
-            | Outcome::Spawned(_)
             | Outcome::HeightsChanged(_)
             | Outcome::ObjectiveSettled { .. }
             | Outcome::Rewound

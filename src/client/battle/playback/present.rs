@@ -3,19 +3,22 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::timeline::Beat;
+use super::timeline::{Beat, GREAT_BLOW, HIT_STOP_SECONDS};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
 use crate::client::battle::scene::centre_of_the_fight;
+use crate::client::battle::scene::decals::Decals;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{AnimatedModel, Glide, ParticleEmitter, palette};
 use crate::client::widgets::Notice;
-use crate::content::{AnimationRole, GameContent, ParticlesRole, Rgb, Side, SoundRole, Style};
-use crate::grid::Cell;
+use crate::content::{
+    AnimationRole, GameContent, ModelRole, ParticlesRole, Rgb, Side, SoundRole, Style,
+};
+use crate::grid::{Cell, Terrain};
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
@@ -58,6 +61,7 @@ pub(crate) struct OutcomePresenter<'w, 's> {
     notice: ResMut<'w, Notice>,
     sounds: ResMut<'w, SoundQueue>,
     terrain: Query<'w, 's, &'static mut TerrainView>,
+    decals: Query<'w, 's, &'static mut Decals>,
     rig: Query<'w, 's, &'static mut CameraRig, Without<FreeCamera>>,
 }
 
@@ -73,6 +77,7 @@ impl OutcomePresenter<'_, '_> {
         match beat.outcome {
             Outcome::Cued(cue) => self.cue(cue, timing.seconds),
             Outcome::Moved { unit, path } | Outcome::Dashed { unit, path } => {
+                self.leave_tracks(unit, &path);
                 let points = path.into_iter().map(|cell| self.ground(unit, cell));
                 self.glide(unit, Glide::walk(points.collect(), timing.seconds), timing);
             }
@@ -100,8 +105,11 @@ impl OutcomePresenter<'_, '_> {
             } => self.update(unit, |_, model, _| model.face((aim - from).as_vec2())),
             Outcome::Telegraphed { unit, cells, .. } => self.show_telegraph(unit, &cells),
             Outcome::Damaged {
-                unit, amount, left, ..
-            } => self.show_damage(unit, amount, left),
+                unit,
+                amount,
+                left,
+                by,
+            } => self.show_damage(unit, (amount, left), by),
             Outcome::Healed { unit, amount, left } => {
                 self.update(unit, |view, _, _| view.health = left);
                 self.number(unit, amount.into(), palette::HEALING);
@@ -198,6 +206,25 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
+    /// Leaves footprints along a walk. Few of a horde leave any, or one phase would use up the limit.
+    fn leave_tracks(&mut self, unit: UnitId, path: &[Cell]) {
+        let walker = &self.field[unit];
+        let leaves_any =
+            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(7));
+        let (Ok(mut decals), true) = (self.decals.single_mut(), leaves_any) else {
+            return;
+        };
+        for step in path.windows(2) {
+            let (from, to) = (step[0].centre(), step[1].centre());
+            decals.add(
+                self.content.model_for(ModelRole::Tracks),
+                &self.field.grid,
+                from.lerp(to, 0.15),
+                to - from,
+            );
+        }
+    }
+
     fn show_telegraph(&mut self, unit: UnitId, cells: &[Cell]) {
         let towards = cells.first().zip(self.position(unit));
         self.update(unit, |_, model, style| {
@@ -219,11 +246,22 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
-    fn show_damage(&mut self, unit: UnitId, amount: u32, left: u32) {
+    fn show_damage(&mut self, unit: UnitId, (amount, left): (u32, u32), by: Option<UnitId>) {
+        let ends = self.position(unit).zip(by.and_then(|by| self.position(by)));
+        let away = ends.map_or(Vec3::ZERO, |(to, from)| {
+            (to - from).with_y(0.0).normalize_or_zero()
+        });
         self.update(unit, |view, model, style| {
-            view.health = left;
+            (view.health, view.last_blow) = (left, away * 0.25 * amount.min(GREAT_BLOW) as f32);
             model.flinch(style);
         });
+        for fighter in by
+            .into_iter()
+            .chain([unit])
+            .filter(|_| amount >= GREAT_BLOW)
+        {
+            self.update(fighter, |_, model, _| model.freeze(HIT_STOP_SECONDS));
+        }
         let color = match self.field[unit].side {
             Side::Party | Side::Ally => {
                 self.sounds.play(SoundRole::HeroHurt);
@@ -251,12 +289,29 @@ impl OutcomePresenter<'_, '_> {
         model.collapse(self.content.style());
         if cause == DeathCause::Plunged {
             self.commands.entity(entity).insert(Plunging);
+        } else if side == Side::Enemy
+            && view.size == 1
+            && !model.is_rigid
+            && cause == DeathCause::Slain
+        {
+            let push = view.last_blow;
+            let flight = Glide::thrown(here, here + push, 0.45, 0.7 * push.length());
+            self.commands.entity(entity).insert(flight);
         }
         if cause == DeathCause::Routed {
             self.floaters.words(here, "It flees!", palette::GLOW);
         } else if view.banner {
             self.floaters
                 .words(here, "The banner falls!", palette::GLOW);
+        }
+        if self.field.grid.terrain(Cell::containing(here.xz())) == Terrain::Water {
+            self.burst(ParticlesRole::Splashed, [here]);
+        }
+        if side == Side::Enemy && cause != DeathCause::Routed {
+            let remains = self.content.model_for(ModelRole::Remains);
+            for mut decals in &mut self.decals {
+                decals.scatter(remains, &self.field.grid, here.xz());
+            }
         }
         if !side.is_with(Side::Party) {
             self.burst(ParticlesRole::EnemyDied, [here + CHEST]);
@@ -302,10 +357,18 @@ impl OutcomePresenter<'_, '_> {
                 chest(to),
                 seconds,
             ),
-            Cue::Particles { particles, cells } => self.emitter.burst(
-                &self.content.particles[&particles],
-                cells.into_iter().map(chest),
-            ),
+            Cue::Particles { particles, cells } => {
+                let particles = &self.content.particles[&particles];
+                self.emitter
+                    .burst(particles, cells.iter().copied().map(chest));
+                if let (Some(model), Ok(mut decals)) = (&particles.leaves, self.decals.single_mut())
+                {
+                    // Every other cell is enough to mark the whole area.
+                    for cell in cells.iter().step_by(2) {
+                        decals.scatter(model, &self.field.grid, cell.centre());
+                    }
+                }
+            }
             Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
             Cue::Sound(sound) => self.sounds.play_id(sound),
             Cue::Wait(_) => {}

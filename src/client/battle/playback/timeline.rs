@@ -18,6 +18,9 @@ const MAX_VOLLEY_SECONDS: f32 = 0.7;
 const REACTION_SECONDS: f32 = 0.12;
 /// A longer chain of reactions to the party's order is squeezed into this time.
 const MAX_CHAIN_SECONDS: f32 = 4.0;
+/// A blow of this much damage holds both fighters still for [`HIT_STOP_SECONDS`].
+pub(super) const GREAT_BLOW: u32 = 8;
+pub(super) const HIT_STOP_SECONDS: f32 = 0.14;
 
 #[derive(Debug)]
 pub(crate) struct Beat {
@@ -163,6 +166,10 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         // Foes start to fly while the dash is still passing them.
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),
+        Outcome::Damaged {
+            amount: GREAT_BLOW..,
+            ..
+        } => (HIT_STOP_SECONDS, 0.0),
         Outcome::KnockedBack { .. } => (0.18, 0.0),
         Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
         Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),

@@ -1,29 +1,29 @@
-//! The shape of a level's ground and of the wilderness round it, and the scenery that stands on
-//! both.
+//! The shape of a level's ground and of the wilderness round it.
 
 use std::collections::HashMap;
-use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use super::sculpted::triangles_by_cell;
-use crate::client::render::Cone;
-use crate::client::render::palette::linear;
-use crate::client::render::{Lamp, Models, StaticModel, hash_noise, palette};
-use crate::content::{Content, Id, Level, Light, Model, ModelRole, Prop};
-use crate::content::{DoorLevels, Join, Sculpture, Triangle};
+use crate::client::render::{StaticModel, hash_noise};
+use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
 pub(crate) const SURROUND: i32 = 13;
-/// The share of its height that a wall has where it would hide a gap.
-const LOW_WALL: f32 = 0.38;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.16;
+/// The steps from a point into each of the cells that may touch it.
+pub(super) const QUARTERS: [Vec2; 4] = [
+    Vec2::new(-0.2, -0.2),
+    Vec2::new(-0.2, 0.2),
+    Vec2::new(0.2, 0.2),
+    Vec2::new(0.2, -0.2),
+];
 
 /// Returns the point on the ground at the centre of a cell.
 pub(crate) fn cell_ground(grid: &Grid, cell: Cell) -> Vec3 {
@@ -42,11 +42,11 @@ pub(crate) fn body_ground(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
 
 pub(crate) struct Land {
     pub level: Arc<Level>,
-    content: Arc<Content>,
+    pub(super) content: Arc<Content>,
     /// The level's grid, with the changes that have been shown so far.
     pub grid: Arc<Grid>,
-    props: HashMap<Cell, Vec<Prop>>,
-    gltf_models: HashMap<Id<Model>, StaticModel>,
+    pub(super) props: HashMap<Cell, Vec<Prop>>,
+    pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
     origin: IVec2,
@@ -101,14 +101,14 @@ impl Land {
     }
 
     /// Returns this land and its neighbours, each with the place of its (0, 0).
-    fn parts(&self) -> impl Iterator<Item = (IVec2, &Self)> {
+    pub(super) fn parts(&self) -> impl Iterator<Item = (IVec2, &Self)> {
         [(IVec2::ZERO, self)]
             .into_iter()
             .chain(self.neighbours.iter().map(|(at, land)| (*at, land)))
     }
 
     /// Returns the land that a cell is in or nearest to, and what that land calls the cell.
-    fn nearest(&self, cell: Cell) -> (&Self, Cell) {
+    pub(super) fn nearest(&self, cell: Cell) -> (&Self, Cell) {
         let parts = self.parts().map(|(at, land)| (land, cell + -at));
         let gap = |(land, cell): &(&Self, Cell)| land.distance_outside_own(cell.centre());
         parts
@@ -136,10 +136,6 @@ impl Land {
     pub fn is_on_map(&self, cell: Cell) -> bool {
         self.parts()
             .any(|(at, land)| land.grid.contains(cell + -at))
-    }
-
-    pub fn is_a_dark_square(&self, cell: Cell) -> bool {
-        (cell.x + cell.y + self.origin.element_sum()) % 2 == 0
     }
 
     /// Returns a number from 0 to 1 that is fixed for a cell.
@@ -202,7 +198,7 @@ impl Land {
                 level.name.len(),
                 level.walls.clone(),
                 level.lights.clone(),
-                level.paving.clone(),
+                (level.paving.clone(), level.scenery.clone()),
             )
         };
         let look = |land: &Self, cell| {
@@ -224,35 +220,6 @@ impl Land {
                 .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
                 .collect()
         })
-    }
-
-    /// Returns the colour of the snow on a cell, or of the paving that shows through it.
-    pub fn floor_color(&self, cell: Cell) -> Vec3 {
-        let (land, own) = self.nearest(cell);
-        land.own_floor_color(own)
-    }
-
-    fn own_floor_color(&self, cell: Cell) -> Vec3 {
-        let (at, snow) = (cell.centre(), linear(palette::SNOW));
-        let paving = self
-            .level
-            .paving
-            .iter()
-            .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
-        paving.map_or(snow, |paving| {
-            let at = at + self.origin.as_vec2();
-            let depth = 0.55
-                + 0.3 * self.noise.get_noise_2d(2.0 * at.x, 2.0 * at.y)
-                + 0.1 * self.random(cell, 11);
-            linear(paving.color).lerp(snow, (1.6 * paving.drift * depth).clamp(0.0, 1.0))
-        })
-    }
-
-    /// Returns the level's own glTF model of that id, or else the game's model.
-    pub fn static_model<'a>(&'a self, model: &Id<Model>, models: &'a Models) -> &'a StaticModel {
-        self.parts()
-            .find_map(|(_, land)| land.gltf_models.get(model))
-            .unwrap_or_else(|| &models[model].static_model)
     }
 
     /// Returns how far outside the map a point lies.
@@ -325,178 +292,37 @@ impl Land {
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
     }
 
-    /// Returns the levels' own lamps and the fires of their props, each with its position.
-    pub fn lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {
-        let placed = self.parts().flat_map(|(at, land)| {
-            let lamps = land
-                .own_lamps(models)
-                .into_iter()
-                .map(move |(lamp, place)| (lamp, place + at.extend(0).xzy().as_vec3()));
-            lamps.filter(move |(_, place)| {
-                std::ptr::eq(self.nearest(Cell::containing(place.xz())).0, land)
-            })
-        });
-        placed.collect()
-    }
-
-    fn own_lamps(&self, models: &Models) -> Vec<(Lamp, Vec3)> {
-        let above =
-            |at: Vec2, lift| Vec3::new(at.x, self.column(Cell::containing(at)).1 + lift, at.y);
-        let own = self.level.lights.iter().filter_map(|light| match *light {
-            Light::Directional { .. } => None,
-            Light::Point {
-                at,
-                lift,
-                range,
-                color,
-                strength,
-            } => Some((
-                Lamp {
-                    color: linear(color) * strength,
-                    range,
-                    cone: None,
-                    flickers: false,
-                },
-                above(at, lift),
-            )),
-            Light::Spot {
-                at,
-                lift,
-                aim,
-                angle,
-                inner_angle,
-                range,
-                color,
-                strength,
-            } => {
-                let direction = (above(aim, 0.0) - above(at, lift)).normalize_or(Vec3::NEG_Y);
-                Some((
-                    Lamp {
-                        color: linear(color) * strength,
-                        range,
-                        cone: Some(Cone {
-                            direction,
-                            angle,
-                            inner_angle,
-                        }),
-                        flickers: false,
-                    },
-                    above(at, lift),
-                ))
-            }
-        });
-        let props = self
-            .level
-            .props
-            .iter()
-            .filter(|prop| !self.gltf_models.contains_key(&prop.model));
-        let fires = props
-            .filter_map(|prop| Some(self.place(prop).transform_point(models[&prop.model].light?)));
-        own.chain(fires.map(|at| (Lamp::fire(), at))).collect()
-    }
-
-    /// Returns the models that stand on a cell.
-    pub fn standing_on(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
-        let (land, own) = self.nearest(cell);
-        let mut models = land.standing_on_own(own);
-        for (_, place) in &mut models {
-            place.translation += (cell - own).extend(0).xzy().as_vec3();
-        }
-        models
-    }
-
-    fn standing_on_own(&self, cell: Cell) -> Vec<(Id<Model>, Transform)> {
-        if let Some(props) = self.props.get(&cell) {
-            // A prop that made a wall disappears when that wall is destroyed.
-            let destroyed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
-            return props
+    /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.
+    /// It stays so near that each cell's middle, and most of its area, show what the cell is.
+    pub fn rounding(&self, corner: Vec2) -> Vec2 {
+        let round = QUARTERS.map(|way| (way, Cell::containing(corner + way)));
+        let columns = round.map(|(_, cell)| self.column(cell));
+        let is_square = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall)
+            || round
                 .iter()
-                .filter(|_| !destroyed)
-                .map(|prop| (prop.model.clone(), self.place(prop)))
-                .collect();
+                .any(|(_, cell)| self.sculpted_height(cell.centre()).is_some());
+        if is_square {
+            return Vec2::ZERO;
         }
-        let random = |salt| self.random(cell, salt);
-        let (terrain, height) = self.column(cell);
-        let on_cell = Transform::from_xyz(cell.x as f32, height, cell.y as f32);
-        let squared =
-            on_cell.with_rotation(Quat::from_rotation_y((random(4) * 4.0).floor() * FRAC_PI_2));
-        match terrain {
-            Terrain::Wall if self.level.under_props.contains(&cell) => Vec::new(),
-            Terrain::Wall => {
-                let model = &self.level.walls[(random(5) * self.level.walls.len() as f32) as usize];
-                vec![(
-                    model.clone(),
-                    squared.with_scale(Vec3::new(
-                        1.0,
-                        if self.would_hide_a_gap(cell) {
-                            LOW_WALL
-                        } else {
-                            0.88 + 0.28 * random(6)
-                        },
-                        1.0,
-                    )),
-                )]
-            }
-            Terrain::Difficult => vec![(
-                self.content.model_for(ModelRole::DifficultGround).clone(),
-                squared,
-            )],
-            Terrain::Floor
-                if !self.level.grid.contains(cell)
-                    && self.sculpted_height(cell.centre()).is_none() =>
-            {
-                self.wilderness_prop(cell, on_cell).into_iter().collect()
-            }
-            Terrain::Floor | Terrain::Water | Terrain::Chasm => Vec::new(),
+        let top = columns
+            .iter()
+            .map(|&(_, height)| height)
+            .fold(f32::MIN, f32::max);
+        let high: Vec<_> = (0..4)
+            .filter(|&i| columns[i].1 > top - 0.05)
+            .map(|i| round[i].0.signum())
+            .collect();
+        let (inland, stray) = (high.iter().sum::<Vec2>(), self.random(round[0].1, 12));
+        match high.len() {
+            1 => inland * (0.15 + 0.08 * stray),
+            3 => -inland * (0.1 + 0.1 * stray),
+            _ => inland * 0.1 * (stray - 0.5),
         }
     }
 
-    /// Whether a wall stands between the usual camera and a doorway or another narrow gap.
-    fn would_hide_a_gap(&self, wall: Cell) -> bool {
-        let (grid, behind) = (&self.level.grid, |rows| wall + IVec2::NEG_Y * rows);
-        grid.contains(behind(2)) && !grid.is_wall(behind(1)) && grid.is_wall(behind(2))
-    }
-
-    fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
-        let random = |salt| self.random(cell, salt);
-        let distance_outside = self.distance_outside(cell.centre());
-        let woods = 0.1
-            + 0.3
-                * self.noise.get_noise_2d(
-                    (cell + self.origin).x as f32 - 70.0,
-                    (cell + self.origin).y as f32,
-                );
-        // Trees keep back from the map, and farther on the camera's side, where they would hide it.
-        let tree_line = if cell.y >= self.level.grid.size().y {
-            3.0
-        } else {
-            1.0
-        };
-        let (model, scale) = if (tree_line..9.0).contains(&distance_outside) && random(7) < woods {
-            (ModelRole::Tree, 0.85 + 0.6 * random(8))
-        } else if random(9) < if distance_outside < 1.0 { 0.2 } else { 0.02 } {
-            (ModelRole::Rock, 0.35 + 0.45 * random(8))
-        } else {
-            return None;
-        };
-        let near_prop = crate::grid::disc(cell, 2)
-            .any(|near| self.props.contains_key(&near) && !self.level.grid.contains(near));
-        place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
-        (!near_prop).then(|| {
-            (
-                self.content.model_for(model).clone(),
-                place
-                    .with_rotation(Quat::from_rotation_y(random(4) * TAU))
-                    .with_scale(Vec3::splat(scale)),
-            )
-        })
-    }
-
-    fn place(&self, prop: &Prop) -> Transform {
-        let stepped = || self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8;
-        let height = self.sculpted_height(prop.at).unwrap_or_else(stepped) + prop.lift;
-        Transform::from_xyz(prop.at.x, height, prop.at.y)
-            .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
-            .with_scale(Vec3::splat(prop.scale))
+    /// Returns smooth noise from -1 to 1. `scale` is its frequency along each axis.
+    pub fn noise_at(&self, point: Vec2, scale: Vec2) -> f32 {
+        let at = (point + self.origin.as_vec2()) * scale;
+        self.noise.get_noise_2d(at.x, at.y)
     }
 }

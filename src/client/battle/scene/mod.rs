@@ -1,9 +1,14 @@
 //! The battle's 3D scene: the land, and a view of each unit on it.
 
+pub(super) mod decals;
+mod ground_color;
+mod ground_mesh;
 pub(super) mod interpolation;
 pub(super) mod land;
+mod scenery;
 mod sculpted;
 mod silhouettes;
+mod status_models;
 pub(super) mod terrain;
 
 use std::sync::Arc;
@@ -15,8 +20,8 @@ use super::input::selection::carded_units;
 use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
-use crate::client::state::{AddFrameSystems, FrameSystems};
-use crate::content::{GameContent, Id, Level, ModelRole, Side, Status};
+use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
+use crate::content::{GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
 use crate::overworld::Journey;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
@@ -27,6 +32,10 @@ pub(crate) fn plugin(app: &mut App) {
         (
             terrain::mesh_chunks_in_view,
             silhouettes::update_silhouettes,
+            decals::mesh_decals,
+            status_models::show_on_units,
+            status_models::show_on_cells
+                .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
         ),
     );
 }
@@ -41,6 +50,8 @@ pub(super) struct UnitView {
     pub size: u8,
     pub banner: bool,
     pub statuses: Vec<Id<Status>>,
+    /// The push of the last blow, in cells, along which the unit flies if that blow kills it.
+    pub last_blow: Vec3,
 }
 
 /// The entity that shows each unit, indexed by the unit's id.
@@ -109,6 +120,7 @@ pub(crate) fn build_scene(
     });
 
     super::site::interactables::spawn(world, level);
+    world.spawn(decals::Decals::default());
 
     let content = world.resource::<GameContent>().clone();
     world.insert_resource(UnitEntities(Vec::new()));
@@ -170,7 +182,8 @@ pub(super) fn spawn_unit_view<'w>(
     let mut animated = spawn_animated_model(
         world,
         &content.units[&unit.kind],
-        unit.banner.then(|| content.model_for(ModelRole::Banner)),
+        unit.banner
+            .then(|| content.banner_of(&content.units[&unit.kind].model)),
         at,
         towards,
     );
@@ -196,6 +209,7 @@ pub(super) fn spawn_unit_view<'w>(
             max_health,
             size: unit.mover.size,
             banner,
+            last_blow: Vec3::ZERO,
             statuses: unit
                 .statuses
                 .iter()

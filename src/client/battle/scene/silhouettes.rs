@@ -56,7 +56,10 @@ pub(crate) fn update_silhouettes(
                 } else {
                     0.8
                 };
-                let limbs = instance.limbs.iter().zip(&models[&instance.model].limbs);
+                let limbs = instance
+                    .limbs
+                    .iter()
+                    .zip(&models.variant(&instance.model, instance.pick).limbs);
                 let parts = limbs
                     .map(|(&limb, (.., mesh))| {
                         commands

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::land::{CHASM_FLOOR, Land, SURROUND};
+use super::ground_mesh::{add_side, add_top};
+use super::land::{Land, SURROUND};
 use crate::campaign::ActiveScenario;
 use crate::client::camera::CameraRig;
 use crate::client::render::palette::linear;
 use crate::client::render::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene, palette,
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene,
 };
 use crate::content::Rgb;
 use crate::content::{GameContent, Level, Light};
-use crate::grid::LEVEL_HEIGHT;
-use crate::grid::{Cell, DIRECTIONS, Grid, SIDES, Terrain, disc};
+use crate::grid::{Cell, Grid, SIDES, Terrain, disc};
 
 const CHUNK: i32 = 10;
 /// This many chunks are meshed on each side of the camera's own, which covers the farthest zoom.
@@ -57,9 +57,9 @@ impl TerrainView {
     }
 
     fn mark_stale(&mut self, cell: Cell) {
-        // A neighbour's side faces the changed cell, and may lie in the next chunk.
+        // The shores and the shade round the changed cell may lie in the next chunk.
         self.stale
-            .extend(disc(cell, 1).map(|near| chunk_of(IVec2::new(near.x, near.y))));
+            .extend(disc(cell, 3).map(|near| chunk_of(IVec2::new(near.x, near.y))));
     }
 }
 
@@ -176,14 +176,17 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
         .flat_map(|cell| land.standing_on(cell))
     {
-        shade.add(land.static_model(&model, models).shadow_proxy, place);
+        shade.add(
+            land.static_model(&model, &place, models).shadow_proxy,
+            place,
+        );
     }
 
     let subdivisions = subdivisions_for_lamps(&land.level, area);
     let mut mesh = MeshBuilder::default();
     for cell in cells(0).filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32) {
         for (model, place) in land.standing_on(cell) {
-            let model = land.static_model(&model, models);
+            let model = land.static_model(&model, &place, models);
             mesh.append_baked(&model.mesh, place, |point| {
                 shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
@@ -222,100 +225,6 @@ fn subdivisions_for_lamps(level: &Level, area: Rect) -> u32 {
         _ => 1,
     };
     level.lights.iter().map(subdivisions).max().unwrap_or(1)
-}
-
-fn add_top(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, subdivisions: u32) {
-    let (terrain, height) = land.column(cell);
-    // A tile on sculpted ground lies just over it.
-    let height = height + land.sculpted_height(cell.centre()).map_or(0.0, |_| 0.1);
-    let on_map = land.is_on_map(cell);
-    // A faint chequer shows the cells without ruling lines on the snow.
-    let chequer = if on_map && land.is_a_dark_square(cell) {
-        0.94
-    } else {
-        1.0
-    };
-    let grain = chequer * (0.98 + 0.04 * land.random(cell, 0));
-    let color = match terrain {
-        Terrain::Floor if land.level.grid.terrain(cell) == Terrain::Water => {
-            linear(palette::ICE) * grain
-        }
-        Terrain::Floor | Terrain::Wall if on_map => {
-            land.floor_color(cell) * grain * (0.94 + 0.09 * height).min(1.1)
-        }
-        Terrain::Floor | Terrain::Wall => {
-            land.floor_color(cell).lerp(linear(palette::SHADOW), 0.36) * grain
-        }
-        Terrain::Difficult => linear(palette::MARSH) * grain,
-        Terrain::Water => linear(palette::WATER) * grain,
-        Terrain::Chasm => linear(palette::NIGHT),
-    };
-    let lit = |point: Vec3| {
-        color.extend(if terrain == Terrain::Water {
-            Finish::WATER
-        } else {
-            shade.sunlight(point, 0.0)
-        })
-    };
-    if on_map {
-        // Small triangles are slow on a software renderer, so a cell is subdivided only if a shadow
-        // crosses it.
-        let centre = Vec3::new(cell.x as f32, height, cell.y as f32);
-        let unlike = |offset: &IVec2| {
-            (lit(centre + Vec3::new(offset.x as f32, 0.0, offset.y as f32) / 2.0).w - lit(centre).w)
-                .abs()
-                > 0.1
-        };
-        let crossed = terrain.is_passable(false) && DIRECTIONS.iter().any(unlike);
-        return mesh.tile(centre, subdivisions.max(if crossed { 2 } else { 1 }), lit);
-    }
-    let [a, b, c, d] = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)]
-        .map(|offset| corner(land, cell.centre() + Vec2::from(offset), terrain, height));
-    mesh.face(&[a, b, c], lit);
-    mesh.face(&[a, c, d], lit);
-}
-
-/// Adds the face between a cell and a lower neighbour: rock if it is a cliff, and snow if it is a
-/// step.
-fn add_side(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell, side: IVec2) {
-    let ((terrain, top), (terrain_below, bottom)) = (land.column(cell), land.column(cell + side));
-    if bottom >= top {
-        return;
-    }
-    let ends =
-        [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
-    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top));
-    let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
-    let is_cliff = terrain_below == Terrain::Chasm
-        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
-    let color = match (terrain, terrain_below) {
-        (Terrain::Water, _) | (_, Terrain::Water) => linear(palette::ICE) * 0.8,
-        _ if is_cliff => linear(palette::ROCK) * (0.9 + 0.5 * land.random(cell, 10)),
-        _ => linear(palette::SNOW).lerp(linear(palette::SHADOW), 0.6),
-    };
-    // The camera sees only some of the faces, so a rim marks the edge from every side.
-    if land.is_on_map(cell) && terrain.is_passable(false) && terrain_below != Terrain::Water {
-        let inward =
-            Vec3::new(-side.x as f32, 0.0, -side.y as f32) * if is_cliff { 0.09 } else { 0.05 };
-        let rim = [top_left + inward, top_left, top_right, top_right + inward]
-            .map(|point| point + Vec3::Y * 0.012);
-        mesh.face(&rim, |_| (color * 0.85).extend(0.6));
-    }
-    mesh.face(&[top_left, bottom_left, bottom_right, top_right], |point| {
-        let color = if point.y <= CHASM_FLOOR {
-            linear(palette::NIGHT) * 0.5
-        } else {
-            color
-        };
-        color.extend(shade.sunlight(point, 0.3))
-    });
-}
-
-/// Returns a corner of a cell's surface. Water and the floors of chasms stay level, however rough
-/// the land beside them is.
-fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
-    let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
-    Vec3::new(at.x, height, at.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
 }
 
 #[cfg(test)]

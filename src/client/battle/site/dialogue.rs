@@ -7,7 +7,9 @@ use bevy_egui::egui::{self, Align, Align2, Layout, RichText, vec2};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
+use crate::client::widgets::portrait;
 use crate::client::widgets::{Button, theme};
+use crate::content::{GameContent, Interactable};
 use crate::site::{CurrentLevel, CurrentLine, Site, SiteOrder};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Verdict};
@@ -58,6 +60,7 @@ pub(crate) fn handle_dialogue_input(
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (site, level): (Res<Site>, Res<CurrentLevel>),
+    content: Res<GameContent>,
     mut taps: ResMut<Taps>,
     mut last_line: Local<Option<usize>>,
 ) -> Result {
@@ -77,16 +80,22 @@ pub(crate) fn draw(
     let max_height = ctx.content_rect().height() * 0.22;
     widgets::panel(ctx, "talk", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
         ui.set_width(WIDTH);
-        let sounds = line
+        let speaker = line
             .speaker
             .clone()
             .or(with.map(|person| level.things[person].name()));
-        if let Some(sounds) = sounds.filter(|name| !name.is_empty()) {
-            ui.label(
-                RichText::new(sounds)
-                    .font(theme::heading(19.0))
-                    .color(theme::AMBER),
-            );
+        if let Some(speaker) = speaker.filter(|name| !name.is_empty()) {
+            let is_the_speaker = |thing: &&Interactable| thing.name() == speaker;
+            ui.horizontal(|ui| {
+                if let Some(person) = level.things.iter().find(is_the_speaker) {
+                    portrait::add_bust(ui, person.model(&content), 56.0);
+                }
+                ui.label(
+                    RichText::new(&speaker)
+                        .font(theme::heading(19.0))
+                        .color(theme::AMBER),
+                );
+            });
         }
         // Each line has its own scroll state, so that it starts at the top.
         let scrolled = |part| {

@@ -95,7 +95,11 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
                 moving_part,
                 shown: None,
             },
-            ModelInstance { model, limbs },
+            ModelInstance {
+                model,
+                pick: 0.0,
+                limbs,
+            },
         ));
     }
 }

@@ -1,0 +1,91 @@
+//! The marks that a battle leaves on the ground: bones, scorch marks and tracks.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::f32::consts::TAU;
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::land::ground_at;
+use crate::client::render::{Finish, InScene, Materials, MeshBuilder, Models};
+use crate::content::{Id, Model};
+use crate::grid::{Cell, Grid};
+
+/// Past this many decals of one model, the oldest goes.
+const MOST_OF_A_KIND: usize = 120;
+
+/// All of a scene's decals, which are drawn as one mesh.
+#[derive(Component, Default)]
+#[require(InScene, Transform, Visibility, NotShadowCaster)]
+pub(crate) struct Decals(BTreeMap<Id<Model>, VecDeque<(Transform, f32)>>);
+
+impl Decals {
+    /// Drops a decal near a point, turned any way.
+    pub fn scatter(&mut self, model: &Id<Model>, grid: &Grid, near: Vec2) {
+        let stray = Vec2::from_angle(rand::random_range(0.0..TAU));
+        self.add(
+            model,
+            grid,
+            near + rand::random_range(0.0..0.4) * stray,
+            stray,
+        );
+    }
+
+    /// Adds a decal, unless there is no dry ground at that point.
+    pub fn add(&mut self, model: &Id<Model>, grid: &Grid, at: Vec2, facing: Vec2) {
+        if !grid.terrain(Cell::containing(at)).is_passable(false) {
+            return;
+        }
+        // Each lies at a height of its own, so that two that overlap do not flicker.
+        let lift = Vec3::Y * rand::random_range(0.002..0.012);
+        let place = Transform::from_translation(ground_at(grid, at) + lift)
+            .with_rotation(Quat::from_rotation_y(facing.x.atan2(facing.y)))
+            .with_scale(Vec3::splat(rand::random_range(0.8..1.25)));
+        let places = self.0.entry(model.clone()).or_default();
+        if places.len() == MOST_OF_A_KIND {
+            places.pop_front();
+        }
+        places.push_back((place, rand::random()));
+    }
+}
+
+pub(super) fn mesh_decals(
+    mut commands: Commands,
+    decals: Single<(Entity, &Decals), Changed<Decals>>,
+    (models, materials): (Res<Models>, Res<Materials>),
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    let (entity, decals) = *decals;
+    let mut mesh = MeshBuilder::default();
+    for (model, places) in &decals.0 {
+        for &(place, pick) in places {
+            let model = &models.variant(model, pick).static_model;
+            mesh.append_baked(&model.mesh, place, |_| 0.6 * Finish::SUNLIT);
+        }
+    }
+    if !mesh.is_empty() {
+        commands
+            .entity(entity)
+            .insert((Mesh3d(meshes.add(mesh.build())), materials.scenery.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestGame;
+
+    #[test]
+    fn decals_lie_only_on_dry_ground_and_the_oldest_make_way() {
+        let (battle, model) = (TestGame::from_picture("W~_#d"), Id::from("remains"));
+        let mut decals = Decals::default();
+        for x in [0].into_iter().chain([4; MOST_OF_A_KIND]).chain(1..4) {
+            decals.scatter(&model, &battle.field().grid, Vec2::new(x as f32, 0.0));
+        }
+        let cells: Vec<_> = decals.0[&model]
+            .iter()
+            .map(|(place, _)| place.translation.x.round())
+            .collect();
+        assert_eq!(cells, [4.0; MOST_OF_A_KIND]);
+    }
+}

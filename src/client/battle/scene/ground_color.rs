@@ -1,0 +1,112 @@
+//! The colour of the land at each point. Colours blend from cell to cell, so that no grid shows.
+
+use bevy::prelude::*;
+
+use super::land::{Land, QUARTERS};
+use crate::client::render::palette::{self, linear};
+use crate::content::Rgb;
+use crate::grid::{Cell, DIRECTIONS, Terrain};
+
+/// The wind draws the snow out along x, so its noise is finer across that.
+const WIND_BLOWN: Vec2 = Vec2::new(1.3, 3.2);
+
+impl Land {
+    /// Returns the colour of a cell's surface at a point within it or on its edge.
+    pub fn surface_color(&self, cell: Cell, point: Vec2) -> Vec3 {
+        let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
+        let floor = || self.floor_color(cell, point, height);
+        let color = match terrain {
+            Terrain::Chasm => return linear(palette::NIGHT),
+            Terrain::Water => return self.water_color(point),
+            Terrain::Floor if !self.is_on_map(cell) => {
+                return floor() * self.shade_tint().lerp(Vec3::ONE, 0.25);
+            }
+            Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
+                linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))
+            }
+            Terrain::Floor | Terrain::Wall => floor(),
+            Terrain::Difficult => {
+                let bed = match land.is_churned(own) {
+                    true => linear(palette::MUD),
+                    false => own_or(land.level.scenery.marsh, palette::MARSH),
+                };
+                let share = self.share_round(point, |terrain, _| terrain == Terrain::Difficult);
+                let patches = self.noise_at(point, Vec2::splat(9.0));
+                floor().lerp(
+                    bed * (1.0 + 0.25 * patches),
+                    (1.6 * share - 0.65 + 0.3 * patches).clamp(0.0, 1.0),
+                )
+            }
+        };
+        let occlusion = self.share_round(point, |terrain, top| {
+            terrain == Terrain::Wall || top > height + 0.1
+        });
+        color * Vec3::ONE.lerp(self.shade_tint(), (1.7 * occlusion).min(1.0))
+    }
+
+    pub fn rock_color(&self) -> Vec3 {
+        own_or(self.level.scenery.rock, palette::ROCK)
+    }
+
+    pub fn ground_color(&self) -> Vec3 {
+        own_or(self.level.scenery.ground, palette::SNOW)
+    }
+
+    /// Returns what a colour is multiplied by in a hollow or at the foot of a wall.
+    pub fn shade_tint(&self) -> Vec3 {
+        linear(palette::SHADOW) / linear(palette::SNOW) + 0.12
+    }
+
+    /// Low ground is darker and bluer than high ground, so that height reads from straight above.
+    fn floor_color(&self, cell: Cell, point: Vec2, height: f32) -> Vec3 {
+        let (land, own) = self.nearest(cell);
+        let hollow = 0.34 * (-1.3 * height).exp()
+            + 0.2 * self.noise_at(point, WIND_BLOWN)
+            + 0.09 * self.noise_at(point, 3.0 * WIND_BLOWN);
+        let snow = land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0));
+        let point_there = point + (own - cell).as_vec2();
+        let paved = QUARTERS.map(|way| {
+            let at = Cell::containing(point_there + way).centre();
+            let paving = land
+                .level
+                .paving
+                .iter()
+                .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
+            paving.map_or(snow, |paving| {
+                let depth = 0.55 + 0.6 * self.noise_at(point, Vec2::splat(2.6));
+                let cover = (1.6 * paving.drift * depth).clamp(0.0, 1.0);
+                let worn = 0.9
+                    + 0.1 * self.noise_at(point, Vec2::splat(7.0))
+                    + 0.06 * self.random(cell, 11);
+                (linear(paving.color) * worn * (0.92 + 0.14 * height).min(1.15)).lerp(snow, cover)
+            })
+        });
+        paved.into_iter().sum::<Vec3>() / 4.0
+    }
+
+    /// Water is pale over the shallows by a shore, and dark far from one.
+    fn water_color(&self, point: Vec2) -> Vec3 {
+        let is_water = |terrain, _| terrain == Terrain::Water;
+        let farther_out: f32 = DIRECTIONS
+            .iter()
+            .map(|way| self.share_round(point + way.as_vec2(), is_water))
+            .sum();
+        let depth = (self.share_round(point, is_water) * farther_out / 8.0).powi(2);
+        let water = own_or(self.level.scenery.water, palette::WATER);
+        (water * 1.9 + 0.05).lerp(water * 0.42, depth.sqrt().min(0.35) + 0.65 * depth)
+    }
+
+    /// Returns the share of the cells that touch a point whose terrain and height pass a test.
+    fn share_round(&self, point: Vec2, test: impl Fn(Terrain, f32) -> bool) -> f32 {
+        let columns = QUARTERS.map(|way| self.column(Cell::containing(point + way)));
+        columns
+            .into_iter()
+            .filter(|&(terrain, height)| test(terrain, height))
+            .count() as f32
+            / 4.0
+    }
+}
+
+fn own_or(own: Option<Rgb>, usual: Rgb) -> Vec3 {
+    linear(own.unwrap_or(usual))
+}

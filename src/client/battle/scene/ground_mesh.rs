@@ -1,0 +1,188 @@
+//! The faces of one cell of land: its top, its sides, and the ice along its shore.
+
+use bevy::prelude::*;
+
+use super::land::{CHASM_FLOOR, Land};
+use crate::client::render::palette::{self, linear};
+use crate::client::render::{Finish, MeshBuilder, Shade};
+use crate::grid::{Cell, DIRECTIONS, LEVEL_HEIGHT, Terrain};
+
+/// How far down a step or a cliff its snow hangs.
+const LIP: f32 = 0.09;
+/// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
+const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
+
+pub(super) fn add_top(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    shade: &Shade,
+    cell: Cell,
+    subdivisions: u32,
+) {
+    let (terrain, height) = land.column(cell);
+    // A tile on sculpted ground lies just over it.
+    let height = height + land.sculpted_height(cell.centre()).map_or(0.0, |_| 0.1);
+    let finish = |point: Vec3| match terrain {
+        Terrain::Water => Finish::WATER,
+        _ => shade.sunlight(point, 0.0),
+    };
+    let offsets = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)].map(Vec2::from);
+    let [a, b, c, d] = offsets.map(|offset| corner(land, cell.centre() + offset, terrain, height));
+    if terrain == Terrain::Water && land.random(cell, 14) < 0.14 {
+        add_floe(mesh, land, cell, a.midpoint(c));
+    }
+    if !land.is_on_map(cell) {
+        let lit = |point: Vec3| {
+            let offset = (point - a.midpoint(c)).xz().signum() / 2.0;
+            land.surface_color(cell, cell.centre() + offset)
+                .extend(finish(point))
+        };
+        mesh.face(&[a, b, c], lit);
+        return mesh.face(&[a, c, d], lit);
+    }
+    // Small triangles are slow on a software renderer, so a cell is subdivided only if its colour
+    // must change within it.
+    let centre = Vec3::new(cell.x as f32, height, cell.y as f32);
+    let is_unlike = |offset: &IVec2| {
+        let edge = centre + Vec3::new(offset.x as f32, 0.0, offset.y as f32) / 2.0;
+        (finish(edge) - finish(centre)).abs() > 0.1
+    };
+    let is_detailed = match terrain {
+        Terrain::Floor => DIRECTIONS.iter().any(is_unlike),
+        Terrain::Difficult | Terrain::Water => true,
+        Terrain::Wall | Terrain::Chasm => false,
+    };
+    mesh.tile(subdivisions.max(1 + u32::from(is_detailed)), |share| {
+        let position = a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y);
+        let color = land.surface_color(cell, cell.centre() + share - 0.5);
+        (position, color.extend(finish(position)))
+    });
+}
+
+/// Adds a sliver of drifting ice. It is too small to be taken for a place to stand.
+fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
+    let stray = |salt| land.random(cell, salt) - 0.5;
+    let middle = centre + Vec3::new(0.4 * stray(15), 0.03, 0.4 * stray(16));
+    let corners = [0, 1, 2, 3, 4].map(|i| {
+        let way = Vec2::from_angle(-1.257 * i as f32 + 6.0 * stray(17));
+        middle + Vec3::new(1.3 * way.x, 0.0, way.y) * (0.12 + 0.1 * stray(20 + i))
+    });
+    mesh.face(&corners, |_| linear(palette::ICE).extend(Finish::WATER));
+}
+
+/// Adds the face between a cell and a lower neighbour: rock if it is a cliff, and shaded snow if it is a
+/// step.
+pub(super) fn add_side(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    shade: &Shade,
+    cell: Cell,
+    side: IVec2,
+) {
+    let ((terrain, top), (terrain_below, bottom)) = (land.column(cell), land.column(cell + side));
+    if bottom >= top {
+        return;
+    }
+    let ends =
+        [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
+    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + RIM_LIFT);
+    let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
+    let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
+    let is_cliff = terrain_below == Terrain::Chasm
+        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
+    let shaded = land.ground_color() * land.shade_tint();
+    let color = match (terrain, terrain_below) {
+        (Terrain::Water, _) => linear(palette::ICE) * 0.8,
+        _ if is_cliff => land.rock_color(),
+        (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color(), 0.3),
+    };
+    let lit = |color: Vec3| {
+        move |point: Vec3| {
+            let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
+            color
+                .lerp(linear(palette::NIGHT) * 0.5, depth)
+                .extend(shade.sunlight(point, 0.3))
+        }
+    };
+    if terrain_below == Terrain::Water && terrain != Terrain::Water {
+        add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
+    } else if land.is_on_map(cell) && terrain.is_passable(false) {
+        // The camera sees only some of the faces, so a rim marks the edge from every side.
+        let inward = -outward * if is_cliff { 0.09 } else { 0.05 };
+        let rim = [top_left + inward, top_left, top_right, top_right + inward];
+        mesh.face(&rim, |_| color.extend(0.6));
+    }
+    if !is_cliff {
+        return mesh.face(
+            &[top_left, bottom_left, bottom_right, top_right],
+            lit(color),
+        );
+    }
+    let [lip_left, lip_right] = [top_left, top_right].map(|corner| corner - Vec3::Y * LIP);
+    mesh.face(&[top_left, lip_left, lip_right, top_right], lit(shaded));
+    // Four facets meet at a knob, which makes a rock face of a flat one.
+    let random = |salt| land.random(cell + side * 7, salt);
+    let knob = lip_left.lerp(lip_right, 0.25 + 0.5 * random(10))
+        + outward * (0.08 + 0.12 * random(11))
+        - Vec3::Y * (top - bottom).min(1.4) * (0.3 + 0.4 * random(12));
+    let round = [lip_left, bottom_left, bottom_right, lip_right, lip_left];
+    for (edge, salt) in round.windows(2).zip(30..) {
+        mesh.face(
+            &[edge[0], edge[1], knob],
+            lit(color * (0.7 + 0.8 * random(salt))),
+        );
+    }
+}
+
+/// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.
+fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
+    let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
+    for (extra, lift, color) in [
+        (0.05, 0.015, linear(palette::WHITE)),
+        (0.0, 0.03, linear(palette::ICE) * 0.8),
+    ] {
+        let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);
+        let middle = left.midpoint(right);
+        let corners = [
+            middle,
+            left,
+            out(left, 0.6),
+            out(middle, 1.3),
+            out(right, 0.6),
+            right,
+        ];
+        mesh.face(&corners.map(|at| at + Vec3::Y * lift), |_| {
+            color.extend(Finish::WATER)
+        });
+    }
+}
+
+/// Returns a corner of a cell's surface. Water and the floors of chasms stay level, however rough
+/// the land beside them is.
+fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
+    let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
+    let rounded = at + land.rounding(at);
+    Vec3::new(rounded.x, height, rounded.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn shores_are_rounded_but_each_corner_stays_near_its_place_and_a_wall_stays_square() {
+        let level = level(&TestGame::level_text("W..~~.. ..~~._. .~~..#. ...~..d", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let rounding = |cell: Cell| land.rounding(cell.centre() + 0.5);
+        assert!(
+            level
+                .grid
+                .cells()
+                .all(|cell| rounding(cell).abs().max_element() < 0.25)
+        );
+        assert!(rounding(Cell::new(2, 0)).cmplt(Vec2::ZERO).all());
+        assert_eq!(rounding(Cell::new(4, 1)), Vec2::ZERO);
+    }
+}

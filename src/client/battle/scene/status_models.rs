@@ -1,0 +1,82 @@
+//! Shows statuses that the style has a model for: the flames on a burning unit, and on a burning cell.
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::UnitView;
+use super::land::cell_ground;
+use crate::client::battle::Playback;
+use crate::client::render::{InScene, Materials, Models, hash_noise};
+use crate::content::{GameContent, Id, Model};
+use crate::grid::Cell;
+use crate::tactics::Battlefield;
+
+#[derive(Component)]
+#[require(NotShadowCaster)]
+pub(super) struct StatusModel(Id<Model>);
+
+#[derive(Component, PartialEq)]
+#[require(InScene, NotShadowCaster)]
+pub(super) struct HazardModel(Cell, Id<Model>);
+
+fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bundle + use<> {
+    let (.., body) = &models[model].limbs[0];
+    (Mesh3d(body.clone()), materials.solid.clone())
+}
+
+pub(super) fn show_on_units(
+    mut commands: Commands,
+    (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
+    units: Query<(Entity, &UnitView, &Children), Changed<UnitView>>,
+    shown: Query<(Entity, &StatusModel)>,
+) {
+    for (unit, view, children) in &units {
+        let statuses = view.statuses.iter().filter(|_| view.health > 0);
+        let mut due: Vec<_> = statuses
+            .filter_map(|status| content.style().statuses.get(status))
+            .collect();
+        for (entity, StatusModel(model)) in shown.iter_many(children) {
+            match due.iter().position(|&it| it == model) {
+                Some(index) => _ = due.remove(index),
+                None => commands.entity(entity).try_despawn(),
+            }
+        }
+        for model in due {
+            let place = Transform::from_xyz(0.0, 0.4, 0.0);
+            commands.spawn((
+                StatusModel(model.clone()),
+                mesh_of(model, &models, &materials),
+                place,
+                ChildOf(unit),
+            ));
+        }
+    }
+}
+
+pub(super) fn show_on_cells(
+    mut commands: Commands,
+    (field, playback): (Res<Battlefield>, Res<Playback>),
+    (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
+    shown: Query<(Entity, &HazardModel)>,
+) {
+    if !playback.is_caught_up() {
+        return;
+    }
+    let styled = &content.style().statuses;
+    let hazards = field.hazards.iter();
+    let mut due: Vec<_> = hazards
+        .filter_map(|it| Some(HazardModel(it.cell, styled.get(&it.status)?.clone())))
+        .collect();
+    for (entity, hazard) in &shown {
+        match due.iter().position(|it| it == hazard) {
+            Some(index) => _ = due.remove(index),
+            None => commands.entity(entity).despawn(),
+        }
+    }
+    for hazard in due {
+        let HazardModel(cell, model) = &hazard;
+        let place = Transform::from_translation(cell_ground(&field.grid, *cell))
+            .with_rotation(Quat::from_rotation_y(6.0 * hash_noise(cell.x, cell.y, 0)));
+        commands.spawn((mesh_of(model, &models, &materials), place, hazard));
+    }
+}

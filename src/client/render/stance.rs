@@ -1,0 +1,63 @@
+//! The small differences between the members of a crowd, which make it a mob and not a grid.
+
+use bevy::prelude::*;
+
+use super::hash_noise;
+
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    /// How far the body stands from the middle of its cell. It never looks as if it were on the next.
+    pub shift: Vec3,
+    pub turn: Quat,
+    pub scale: f32,
+    /// The speed of looping animations.
+    pub pace: f32,
+    /// How much darker the model is than its own colours, from 0 to 1.
+    pub grime: f32,
+    /// Which variant of the model is worn, from 0 to 1.
+    pub pick: f32,
+}
+
+impl Stance {
+    pub const UPRIGHT: Self = Self {
+        shift: Vec3::ZERO,
+        turn: Quat::IDENTITY,
+        scale: 1.0,
+        pace: 1.0,
+        grime: 0.0,
+        pick: 0.0,
+    };
+
+    /// Returns a stance that is always the same for one who first appears at `at`.
+    pub fn ragged(at: Vec3) -> Self {
+        let random = |salt| hash_noise(at.x as i32, at.z as i32, salt);
+        let either_way = |salt| 2.0 * random(salt) - 1.0;
+        Self {
+            shift: Vec3::new(either_way(21), 0.0, either_way(22)) * 0.22,
+            turn: Quat::from_euler(
+                EulerRot::YXZ,
+                0.55 * either_way(23),
+                0.22 * random(24),
+                0.13 * either_way(25),
+            ),
+            scale: 1.04 + 0.13 * either_way(26),
+            pace: 1.0 + 0.25 * either_way(27),
+            grime: 0.3 * random(28),
+            pick: random(29),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ragged_crowd_differs_but_each_body_stays_on_its_own_cell() {
+        let crowd: Vec<_> = (0..400)
+            .map(|i| Stance::ragged(Vec3::new((i % 20) as f32, 0.0, (i / 20) as f32)))
+            .collect();
+        assert!(crowd.iter().all(|it| it.shift.length() * it.scale < 0.4));
+        assert!(crowd.windows(2).all(|pair| pair[0].shift != pair[1].shift));
+    }
+}

@@ -1,0 +1,86 @@
+//! The shapes that give the interface its look: plates with cut corners, and bronze fittings.
+
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+
+use super::theme;
+
+const CORNERS: [Align2; 4] = [
+    Align2::LEFT_TOP,
+    Align2::RIGHT_TOP,
+    Align2::RIGHT_BOTTOM,
+    Align2::LEFT_BOTTOM,
+];
+
+/// Paints the ground of a button or a card.
+pub(crate) fn plate(painter: &Painter, rect: Rect, fill: Color32, border: Stroke) {
+    const CUT: f32 = 6.0;
+
+    let rect = rect.shrink(border.width / 2.0);
+    let points = CORNERS.into_iter().zip(0..).flat_map(|(corner, i)| {
+        let (at, inward) = (corner.pos_in_rect(&rect), -corner.to_sign() * CUT);
+        let ends = [at + vec2(0.0, inward.y), at + vec2(inward.x, 0.0)];
+        [ends[i % 2], ends[1 - i % 2]]
+    });
+    painter.add(Shape::convex_polygon(points.collect(), fill, border));
+}
+
+/// Paints a bracket and a rivet on each corner of a panel.
+pub(super) fn fittings(painter: &Painter, rect: Rect) {
+    for corner in CORNERS {
+        let (at, inward) = (corner.pos_in_rect(&rect), -corner.to_sign());
+        let arms = vec![
+            at + inward * vec2(16.0, 1.0),
+            at + inward,
+            at + inward * vec2(1.0, 16.0),
+        ];
+        painter.line(arms, Stroke::new(2.5, theme::BRONZE));
+        diamond(painter, at + inward, 4.5, theme::BRONZE);
+    }
+}
+
+/// Paints a band of two plaited strands, with a rivet at each end.
+pub(super) fn braid(painter: &Painter, rect: Rect) {
+    let (step, middle) = (rect.height(), rect.center());
+    let links = (rect.width() / step / 2.0) as i32;
+    for strand in [0, 1] {
+        let point = |i: i32| {
+            let side = if (i + strand) % 2 == 0 { 0.5 } else { -0.5 };
+            pos2(middle.x + i as f32 * step, middle.y + side * step)
+        };
+        painter.line(
+            (-links..=links).map(point).collect(),
+            Stroke::new(1.5, theme::BRONZE),
+        );
+    }
+    for end in [-1.0, 1.0] {
+        diamond(
+            painter,
+            middle + vec2(end * (links as f32 + 0.5) * step, 0.0),
+            step / 2.0,
+            theme::BRONZE,
+        );
+    }
+}
+
+/// Paints a round shield with rays, for an icon that is a prize.
+pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32) {
+    for i in 0..16 {
+        let way = Vec2::angled(i as f32 * std::f32::consts::TAU / 16.0);
+        let (tip, aside) = (
+            centre + way * radius * if i % 2 == 0 { 1.42 } else { 1.22 },
+            way.rot90() * 0.2 * radius,
+        );
+        let foot = centre + way * 0.9 * radius;
+        painter.add(Shape::convex_polygon(
+            vec![foot + aside, tip, foot - aside],
+            theme::BRONZE,
+            Stroke::NONE,
+        ));
+    }
+    painter.circle(centre, radius, theme::SLATE, Stroke::new(2.5, theme::AMBER));
+}
+
+fn diamond(painter: &Painter, at: Pos2, radius: f32, fill: Color32) {
+    let points = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| at + way * radius);
+    painter.add(Shape::convex_polygon(points.to_vec(), fill, Stroke::NONE));
+}

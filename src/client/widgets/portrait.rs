@@ -1,0 +1,166 @@
+//! Portraits, which are rendered from the models.
+//!
+//! They are drawn on the processor, once for each set of assets. A camera for each would cost a
+//! software renderer a pass in every frame.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
+use bevy::prelude::{Res, Result};
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{
+    self, Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, pos2, vec2,
+};
+
+use super::{frames, theme};
+use crate::client::render::{Finish, MeshBuilder, Models};
+use crate::content::{GameContent, Id, Model, Rgb};
+
+/// The side of a portrait's square, in pixels.
+const SIDE: usize = 192;
+/// The height of a bust, as a share of the square.
+const BUST: f32 = 0.5;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Crop {
+    Bust,
+    WholeFigure,
+}
+
+/// Each model's picture, and the part of it that is its bust.
+type Portraits = Arc<BTreeMap<Id<Model>, (TextureHandle, Rect)>>;
+
+pub(super) fn render_all(
+    mut egui: EguiContexts,
+    content: Res<GameContent>,
+    models: Res<Models>,
+) -> Result {
+    let ctx = egui.ctx_mut()?;
+    let is_a_figure = |model: &&Model| {
+        !model.joints.is_empty() || content.units.iter().any(|kind| kind.model == model.id)
+    };
+    let portrait = |model: &Model| {
+        let (image, bust) = render(&models[&model.id].static_model.mesh);
+        let texture = ctx.load_texture(model.id.as_str(), image, TextureOptions::LINEAR);
+        (model.id.clone(), (texture, bust))
+    };
+    let all: Portraits = Arc::new(
+        content
+            .models
+            .iter()
+            .filter(is_a_figure)
+            .map(portrait)
+            .collect(),
+    );
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, all));
+    Ok(())
+}
+
+/// Paints a model's portrait into a square. A model that is no figure has none.
+pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop, tint: Color32) {
+    if let Some((texture, bust)) = find(painter.ctx(), model) {
+        let part = match crop {
+            Crop::Bust => bust,
+            Crop::WholeFigure => Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+        };
+        painter.image(texture.id(), rect, part, tint);
+    }
+}
+
+/// Adds a model's bust on a plate, if it has a portrait.
+pub(crate) fn add_bust(ui: &mut egui::Ui, model: &Id<Model>, side: f32) {
+    if find(ui.ctx(), model).is_some() {
+        let (rect, _) = ui.allocate_exact_size(vec2(side, side), egui::Sense::hover());
+        frames::plate(ui.painter(), rect, theme::BACKDROP, egui::Stroke::NONE);
+        paint(ui.painter(), rect, model, Crop::Bust, Color32::WHITE);
+    }
+}
+
+fn find(ctx: &egui::Context, model: &Id<Model>) -> Option<(TextureHandle, Rect)> {
+    ctx.data(|data| data.get_temp::<Portraits>(egui::Id::NULL))?
+        .get(model)
+        .cloned()
+}
+
+/// Renders a mesh from the front and a little to one side, and finds its bust.
+fn render(mesh: &MeshBuilder) -> (ColorImage, Rect) {
+    let (turn, to_light) = (
+        Quat::from_euler(EulerRot::XYZ, 0.14, 0.42, 0.0),
+        Vec3::new(0.45, 0.6, 0.66),
+    );
+    let corners = || {
+        mesh.triangles()
+            .flat_map(|(corners, ..)| corners)
+            .map(|at| turn * at)
+    };
+    let bounds = corners().fold(bevy::math::Rect::EMPTY, |all, at| all.union_point(at.xy()));
+    let scale = 0.96 * SIDE as f32 / bounds.size().max_element();
+    let project = |at: Vec3| {
+        ((at.xy() - bounds.center()) * Vec2::new(scale, -scale) + SIDE as f32 / 2.0).extend(at.z)
+    };
+
+    let mut image = ColorImage::filled([SIDE; 2], Color32::TRANSPARENT);
+    let mut depths = vec![f32::MIN; SIDE * SIDE];
+    for (corners, normal, color) in mesh.triangles() {
+        let light = match color.w > Finish::SUNLIT {
+            true => 1.0,
+            false => 0.5 + 0.95 * (turn * normal).dot(to_light).max(0.0),
+        };
+        let Rgb([red, green, blue]) = Rgb::from_linear(color.truncate() * light);
+        for (pixel, depth) in covered_pixels(corners.map(|at| project(turn * at))) {
+            if depth > depths[pixel] {
+                (depths[pixel], image.pixels[pixel]) = (depth, Color32::from_rgb(red, green, blue));
+            }
+        }
+    }
+    // The head is the top of what stands on the model's own axis, since a weapon may rise higher.
+    let axis = project(Vec3::ZERO).x.clamp(0.0, SIDE as f32 - 1.0) as usize;
+    let head = (0..SIDE).find(|y| depths[y * SIDE + axis] > f32::MIN);
+    let top = pos2(axis as f32, head.unwrap_or(0) as f32) / SIDE as f32 - vec2(BUST / 2.0, 0.01);
+    (
+        image,
+        Rect::from_min_size(
+            top.clamp(pos2(0.0, 0.0), pos2(1.0 - BUST, 1.0 - BUST)),
+            vec2(BUST, BUST),
+        ),
+    )
+}
+
+/// Returns the index and the depth of each pixel whose centre a triangle covers.
+fn covered_pixels([a, b, c]: [Vec3; 3]) -> impl Iterator<Item = (usize, f32)> {
+    let area = (b - a).xy().perp_dot((c - a).xy());
+    let [low, high] = [a.min(b).min(c), a.max(b).max(c)].map(|at| at.xy().as_usizevec2());
+    let pixels = (low.y..=high.y.min(SIDE - 1))
+        .flat_map(move |y| (low.x..=high.x.min(SIDE - 1)).map(move |x| (x, y)));
+    pixels.filter_map(move |(x, y)| {
+        let centre = Vec2::new(x as f32, y as f32) + 0.5;
+        let weight = |from: Vec3, to: Vec3| (to - from).xy().perp_dot(centre - from.xy()) / area;
+        let weights = Vec3::new(weight(b, c), weight(c, a), weight(a, b));
+        (weights.is_finite() && weights.min_element() >= 0.0)
+            .then(|| (y * SIDE + x, weights.dot(Vec3::new(a.z, b.z, c.z))))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearer_face_hides_the_farther_whichever_comes_first() {
+        let faces = [(0.2, Vec3::X), (0.0, Vec3::Y)];
+        for order in [faces, [faces[1], faces[0]]] {
+            let mut mesh = MeshBuilder::default();
+            for (z, color) in order {
+                let corners =
+                    [(-1.0, 0.0), (1.0, 0.0), (0.0, 2.0)].map(|(x, y)| Vec3::new(x, y, z));
+                mesh.face(&corners, |_| color.extend(Finish::GLOW));
+            }
+            let (image, _) = render(&mesh);
+            assert_eq!(
+                [image[(SIDE / 2, SIDE / 2)], image[(0, 0)]],
+                [Color32::RED, Color32::TRANSPARENT]
+            );
+        }
+    }
+}

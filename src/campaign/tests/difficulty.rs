@@ -49,7 +49,7 @@ fn the_difficulty_sets_a_heros_health_through_camps_and_saves() {
     for (difficulty, health) in [
         (Difficulty::Easy, 90),
         (Difficulty::Normal, 56),
-        (Difficulty::Hard, 37),
+        (Difficulty::Hard, 28),
     ] {
         let mut run = on_a_site("", difficulty);
         travel(&mut run, TravelOrder::Camp);

@@ -10,7 +10,8 @@ use bevy::math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use bevy::prelude::{Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{
-    self, Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, pos2, vec2,
+    self, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, pos2,
+    vec2,
 };
 
 use super::{frames, theme};
@@ -18,7 +19,9 @@ use crate::client::render::{Finish, MeshBuilder, Models};
 use crate::content::{GameContent, Id, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
-const SIDE: usize = 192;
+const SIDE: usize = 160;
+/// The atlas has at most this many portraits to a side, which any graphics card can hold.
+const COLUMNS: usize = 12;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
 
@@ -28,8 +31,12 @@ pub(crate) enum Crop {
     WholeFigure,
 }
 
-/// Each model's picture, and the part of it that is its bust.
-type Portraits = Arc<BTreeMap<Id<Model>, (TextureHandle, Rect)>>;
+/// All the portraits share one texture, since egui spends time on each texture in every frame.
+struct Portraits {
+    atlas: TextureHandle,
+    /// The parts of the atlas that show each model's whole figure, and its bust.
+    parts: BTreeMap<Id<Model>, (Rect, Rect)>,
+}
 
 pub(super) fn render_all(
     mut egui: EguiContexts,
@@ -40,47 +47,62 @@ pub(super) fn render_all(
     let is_a_figure = |model: &&Model| {
         !model.joints.is_empty() || content.units.iter().any(|kind| kind.model == model.id)
     };
-    let portrait = |model: &Model| {
+    let figures: Vec<_> = content
+        .models
+        .iter()
+        .filter(is_a_figure)
+        .take(COLUMNS * COLUMNS)
+        .collect();
+    let cells = [COLUMNS, figures.len().div_ceil(COLUMNS)];
+    let mut atlas = ColorImage::filled(cells.map(|count| count * SIDE), Color32::TRANSPARENT);
+    let mut parts = BTreeMap::new();
+    for (i, model) in figures.into_iter().enumerate() {
         let (image, bust) = render(&models[&model.id].static_model.mesh);
-        let texture = ctx.load_texture(model.id.as_str(), image, TextureOptions::LINEAR);
-        (model.id.clone(), (texture, bust))
-    };
-    let all: Portraits = Arc::new(
-        content
-            .models
-            .iter()
-            .filter(is_a_figure)
-            .map(portrait)
-            .collect(),
-    );
-    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, all));
+        let (column, row) = (i % COLUMNS, i / COLUMNS);
+        for (pixel, color) in image.pixels.into_iter().enumerate() {
+            atlas[(column * SIDE + pixel % SIDE, row * SIDE + pixel / SIDE)] = color;
+        }
+        let in_atlas = |at: Pos2| {
+            pos2(
+                (column as f32 + at.x) / cells[0] as f32,
+                (row as f32 + at.y) / cells[1] as f32,
+            )
+        };
+        let part = |min, max| Rect::from_min_max(in_atlas(min), in_atlas(max));
+        parts.insert(
+            model.id.clone(),
+            (part(Pos2::ZERO, pos2(1.0, 1.0)), part(bust.min, bust.max)),
+        );
+    }
+    let atlas = ctx.load_texture("portraits", atlas, TextureOptions::LINEAR);
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(Portraits { atlas, parts })));
     Ok(())
 }
 
 /// Paints a model's portrait into a square. A model that is no figure has none.
 pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop, tint: Color32) {
-    if let Some((texture, bust)) = find(painter.ctx(), model) {
-        let part = match crop {
-            Crop::Bust => bust,
-            Crop::WholeFigure => Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-        };
-        painter.image(texture.id(), rect, part, tint);
+    if let Some((atlas, part)) = find(painter.ctx(), model, crop) {
+        painter.image(atlas, rect, part, tint);
     }
 }
 
 /// Adds a model's bust on a plate, if it has a portrait.
 pub(crate) fn add_bust(ui: &mut egui::Ui, model: &Id<Model>, side: f32) {
-    if find(ui.ctx(), model).is_some() {
+    if find(ui.ctx(), model, Crop::Bust).is_some() {
         let (rect, _) = ui.allocate_exact_size(vec2(side, side), egui::Sense::hover());
         frames::plate(ui.painter(), rect, theme::BACKDROP, egui::Stroke::NONE);
         paint(ui.painter(), rect, model, Crop::Bust, Color32::WHITE);
     }
 }
 
-fn find(ctx: &egui::Context, model: &Id<Model>) -> Option<(TextureHandle, Rect)> {
-    ctx.data(|data| data.get_temp::<Portraits>(egui::Id::NULL))?
-        .get(model)
-        .cloned()
+fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId, Rect)> {
+    let portraits = ctx.data(|data| data.get_temp::<Arc<Portraits>>(egui::Id::NULL))?;
+    let &(figure, bust) = portraits.parts.get(model)?;
+    let part = match crop {
+        Crop::Bust => bust,
+        Crop::WholeFigure => figure,
+    };
+    Some((portraits.atlas.id(), part))
 }
 
 /// Renders a mesh from the front and a little to one side, and finds its bust.

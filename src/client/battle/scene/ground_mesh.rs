@@ -49,8 +49,8 @@ pub(super) fn add_top(
     };
     let is_detailed = match terrain {
         Terrain::Floor => DIRECTIONS.iter().any(is_unlike),
-        Terrain::Difficult | Terrain::Water => true,
-        Terrain::Wall | Terrain::Chasm => false,
+        Terrain::Difficult => true,
+        Terrain::Water | Terrain::Wall | Terrain::Chasm => false,
     };
     mesh.tile(subdivisions.max(1 + u32::from(is_detailed)), |share| {
         let position = a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y);

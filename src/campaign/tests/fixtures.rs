@@ -84,6 +84,10 @@ fn every_replay_verifies_and_ends_as_it_did() {
             "v2/reactions",
             "The Salt Shrine, round 4; health [56, 44, 26, 26]; 35 dead",
         ),
+        (
+            "v3/turns",
+            "The Queen's Mine, won; health [50, 34, 24, 26]; 26 dead",
+        ),
     ] {
         let (replay, config) = read_whole(&text_of(&format!("{name}.replay.ron")));
         let mut session = HeadlessSession::idle();
@@ -175,6 +179,12 @@ fn every_save_opens_whole_and_plays_on_as_it_did() {
             10,
             "The Salt Shrine, round 5; health [54, 44, 26, 26]; 35 dead",
         ),
+        (
+            "v3/turns",
+            6,
+            "The Queen's Mine, round 6; health [21, 12, 26, 12]; 1 dead",
+        ),
+        ("v3/road", 20, "home; health [56, 44, 26, 26]; 0 dead"),
     ] {
         let (save, config): (Save, _) = read_whole(&text_of(&format!("{name}.save.ron")));
         let mut session = HeadlessSession::idle();

@@ -16,6 +16,8 @@ const TOOLTIP_WIDTH: f32 = 290.0;
 const PADDING: f32 = 8.0;
 /// The height that the top bar usually takes.
 const TOP_BAR: f32 = 64.0;
+/// The forecast's tabs stand out this far beside the party's panel.
+const FORECAST_TAB: f32 = 48.0;
 
 pub(crate) fn under_panels(ctx: &Context) -> Painter {
     ctx.layer_painter(LayerId::background())
@@ -154,6 +156,7 @@ fn panel_rects(ctx: &Context) -> Vec<Rect> {
         layers
             .filter(|layer| layer.order == egui::Order::Middle)
             .filter_map(|layer| memory.area_rect(layer.id))
+            .map(|rect| rect.expand2(vec2(FORECAST_TAB, 0.0)))
             .collect()
     })
 }

@@ -13,6 +13,7 @@ use crate::tactics::UnitId;
 const FLOAT_SECONDS: f32 = 1.2;
 /// The age at which a floater starts to fade.
 const FADES_FROM: f32 = 0.67;
+const CROWDED: usize = 5;
 
 #[derive(Resource, Default)]
 pub(crate) struct Floaters(Vec<Floater>);
@@ -48,6 +49,11 @@ impl Floaters {
             color,
             age,
         });
+    }
+
+    /// Whether more floaters would hide the blows that they are about.
+    pub fn is_crowded(&self) -> bool {
+        self.0.len() >= CROWDED
     }
 
     pub fn words(&mut self, at: Vec3, text: &str, color: Rgb) {

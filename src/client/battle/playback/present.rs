@@ -156,8 +156,12 @@ impl OutcomePresenter<'_, '_> {
             }
             Outcome::Resisted { unit } => self.say(unit, "Immune"),
             Outcome::Reacted { unit, skill, .. } => {
-                // The blast of a keg speaks for itself.
-                if self.field[unit].side != Side::Object {
+                // The blast of a keg, or of one who falls, speaks for itself.
+                let is_standing = self
+                    .models
+                    .get(self.entities.of(unit))
+                    .is_ok_and(|(view, ..)| view.health > 0);
+                if is_standing && self.field[unit].side != Side::Object {
                     self.say(unit, &self.content.skills[&skill].name.clone());
                 }
             }
@@ -269,7 +273,10 @@ impl OutcomePresenter<'_, '_> {
             }
             Side::Enemy | Side::Object => palette::WHITE,
         };
-        self.number(unit, -i64::from(amount), color);
+        // In a slaughter, a body that falls says enough.
+        if left > 0 || self.field[unit].side.is_with(Side::Party) || !self.floaters.is_crowded() {
+            self.number(unit, -i64::from(amount), color);
+        }
     }
 
     fn show_death(&mut self, unit: UnitId, cause: DeathCause) {
@@ -398,6 +405,9 @@ impl OutcomePresenter<'_, '_> {
     }
 
     fn show_waking(&mut self, units: &[UnitId]) {
+        if self.field[units[0]].is_inert(&self.content) {
+            return;
+        }
         self.sounds.play(SoundRole::Alarm);
         for &unit in units {
             self.update(unit, |_, model, _| model.asleep = false);

@@ -19,7 +19,7 @@ impl Land {
             Terrain::Chasm => return linear(palette::NIGHT),
             Terrain::Water => return self.water_color(point),
             Terrain::Floor if !self.is_on_map(cell) => {
-                return floor() * self.shade_tint().lerp(Vec3::ONE, 0.25);
+                return floor() * self.shade_tint() * 0.95;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))
@@ -60,13 +60,23 @@ impl Land {
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
     fn floor_color(&self, cell: Cell, point: Vec2, height: f32) -> Vec3 {
         let (land, own) = self.nearest(cell);
-        let hollow = 0.34 * (-1.3 * height).exp()
-            + 0.2 * self.noise_at(point, WIND_BLOWN)
+        let hollow = 0.42 * (-1.5 * height).exp()
+            + 0.13 * self.noise_at(point, WIND_BLOWN)
             + 0.09 * self.noise_at(point, 3.0 * WIND_BLOWN);
         let snow = land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0));
         let point_there = point + (own - cell).as_vec2();
         let paved = QUARTERS.map(|way| {
-            let at = Cell::containing(point_there + way).centre();
+            // Paving fades into the ground beside it, but a bridge keeps its edge over water.
+            let is_ground = self
+                .column(Cell::containing(point + way))
+                .0
+                .is_passable(false);
+            let at = if is_ground {
+                Cell::containing(point_there + way)
+            } else {
+                own
+            }
+            .centre();
             let paving = land
                 .level
                 .paving

@@ -70,8 +70,8 @@ fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
     mesh.face(&corners, |_| linear(palette::ICE).extend(Finish::WATER));
 }
 
-/// Adds the face between a cell and a lower neighbour: rock if it is a cliff, and shaded snow if it is a
-/// step.
+/// Adds the face between a cell and a lower neighbour: a rock face if it is a cliff, and a plain one if it is
+/// a step.
 pub(super) fn add_side(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -95,7 +95,7 @@ pub(super) fn add_side(
         (Terrain::Water, _) => linear(palette::ICE) * 0.8,
         _ if is_cliff => land.rock_color(),
         (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
-        _ => (shaded * land.shade_tint()).lerp(land.rock_color(), 0.3),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.7),
     };
     let lit = |color: Vec3| {
         move |point: Vec3| {

@@ -57,14 +57,11 @@ class Window:
 
 
 @contextmanager
-def playing(*arguments: str, record: str = "", env: Mapping[str, str] = {}) -> Iterator[Window]:
-    """`record` holds the arguments of a `sim` run, which is written to run.replay.ron first. The log goes to log.txt."""
+def playing(*arguments: str, env: Mapping[str, str] = {}) -> Iterator[Window]:
+    """The log goes to log.txt."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "settings.ron").write_text("(shake: false, volume: 0)")
-        if record:
-            sim = [str(GAME), "sim", *record.split(), "--replay", "run.replay.ron"]
-            subprocess.run(sim, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"], stdout=subprocess.PIPE)
         assert server.stdout
         display = f":{int(server.stdout.readline())}"

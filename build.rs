@@ -1,7 +1,21 @@
-//! These folders are embedded whole, so a file added to one must cause a rebuild.
+//! Prepares what the program embeds.
 
 fn main() {
+    // These folders are embedded whole, so a file added to one must cause a rebuild.
     println!("cargo::rerun-if-changed=assets");
     println!("cargo::rerun-if-changed=levels");
     println!("cargo::rerun-if-changed=released");
+    #[cfg(feature = "client")]
+    copy_typeface();
+}
+
+/// Copies two weights of Libertinus Serif out of their crate, which would otherwise put all 9 MB of
+/// its fonts into the program.
+#[cfg(feature = "client")]
+fn copy_typeface() {
+    let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    for (name, index) in [("bold.otf", 1), ("semibold.otf", 4)] {
+        let font = typst_assets::fonts().nth(index).expect("the crate has it");
+        std::fs::write(out.join(name), font).expect("OUT_DIR can be written to");
+    }
 }

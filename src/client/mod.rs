@@ -27,7 +27,7 @@ use bevy::prelude::*;
 pub(crate) use dev::render_to_file;
 pub(crate) use graphics::Quality;
 pub(crate) use state::{EditorRequest, LaunchOptions, Request};
-pub(crate) use widgets::theme::check_icons;
+pub(crate) use widgets::icons::check_icons;
 
 use crate::campaign::{self, CsvRecorder, DataFolder, Recorder};
 use crate::content::{Diagnostics, GameContent, LoadedScenario};

@@ -151,7 +151,7 @@ pub(crate) fn embedded_assets() -> Vec<DataFile> {
     embedded(&ASSETS, "assets")
 }
 
-/// Lists the game's own art: models, animations, particles, sounds and the style.
+/// Lists the game's own art: models, animations, particles, sounds, icons and the style.
 pub(super) fn embedded_art() -> Vec<DataFile> {
     let is_art = |file: &DataFile| {
         file.lowercase_name()

@@ -13,9 +13,9 @@ use super::files::{self, DataFile};
 use super::level::Prefab;
 use super::read::{Diagnostics, Report, Source};
 use super::{
-    Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Id, Model,
-    ModelRole, Particles, ParticlesRole, Side, Skill, Sound, Status, Style, Tuning, UnitKind,
-    limits, unknown,
+    Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Icon, Id,
+    Model, ModelRole, Particles, ParticlesRole, Side, Skill, Sound, Status, Style, Tuning,
+    UnitKind, limits, unknown,
 };
 use crate::content::{Reaction, Relic};
 
@@ -70,6 +70,7 @@ content! {
     animations: Animation,
     particles: Particles,
     sounds: Sound,
+    icons: Icon,
     styles: Style,
 }
 

@@ -11,7 +11,7 @@ fn loudness(samples: &[f32]) -> f32 {
 }
 
 #[test]
-fn the_sounds_are_those_that_the_style_and_the_skills_name() {
+fn the_sounds_are_those_that_the_style_the_skills_and_the_models_name() {
     let content = content();
 
     let events = content.skills.iter().flat_map(|skill| &skill.sequence);
@@ -21,6 +21,12 @@ fn the_sounds_are_those_that_the_style_and_the_skills_name() {
     });
     let named: BTreeSet<Id<Sound>> = named
         .chain(content.style().sounds.values().cloned())
+        .chain(
+            content
+                .models
+                .iter()
+                .flat_map(|model| model.sounds.values().cloned()),
+        )
         .collect();
     assert_eq!(
         named,

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Color32, Stroke};
 use super::pointer::{Drag, is_selected};
 use super::{Editor, form};
 use crate::client::camera::ScreenProjection;
+use crate::client::widgets::icons;
 use crate::client::widgets::{paint, theme};
 use crate::edit::{EntryTransform, Handle, HandleKind, MapPosition, RonNode};
 
@@ -117,13 +118,7 @@ pub(super) fn draw(
         };
         painter.circle(at, radius, fill, Stroke::new(1.5, theme::SLATE));
         if !icon.is_empty() {
-            painter.text(
-                at,
-                egui::Align2::CENTER_CENTER,
-                theme::icon(icon),
-                theme::icons(14.0),
-                theme::SLATE,
-            );
+            icons::paint(&painter, at, icon, 14.0, theme::SLATE);
         }
     }
     if let Some(handle) = editor

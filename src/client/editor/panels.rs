@@ -6,6 +6,7 @@ use bevy_egui::egui::{
 };
 
 use crate::client::widgets;
+use crate::client::widgets::icons;
 use crate::client::widgets::theme;
 
 /// How far the panels reach in from each corner of the window.
@@ -61,7 +62,7 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add(
         Label::new(
             RichText::new(text)
-                .font(theme::heading(15.0))
+                .font(theme::bold(15.0))
                 .color(theme::AMBER),
         )
         .truncate(),
@@ -136,12 +137,12 @@ pub(super) fn fold(ui: &mut Ui, label: &str, is_open: bool) -> bool {
     } else {
         theme::TEXT
     };
-    let caret = theme::icon(if is_open { "caret_down" } else { "caret_right" });
-    ui.painter().text(
-        rect.left_center(),
-        Align2::LEFT_CENTER,
+    let caret = if is_open { "caret_down" } else { "caret_right" };
+    icons::paint(
+        ui.painter(),
+        rect.left_center() + vec2(6.5, 0.0),
         caret,
-        theme::icons(13.0),
+        13.0,
         theme::MUTED,
     );
     ui.painter().text(

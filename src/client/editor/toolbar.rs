@@ -117,7 +117,7 @@ pub(super) fn draw(
         ui.add(
             egui::Label::new(
                 RichText::new(name)
-                    .font(theme::heading(18.0))
+                    .font(theme::bold(18.0))
                     .color(theme::AMBER),
             )
             .truncate(),

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Align2, Color32, Rect, Response, RichText, Sense, St
 use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
+use crate::client::widgets::icons;
 use crate::client::widgets::portrait::{self, Crop};
 use crate::client::widgets::{Button, frames, skill_text, theme};
 use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
@@ -109,12 +110,8 @@ fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
         Color32::WHITE,
     );
     ui.horizontal(|ui| {
-        ui.label(
-            RichText::new(theme::icon(&kind.icon))
-                .font(theme::icons(26.0))
-                .color(theme::AMBER),
-        );
-        ui.label(RichText::new(&kind.name).font(theme::heading(20.0)));
+        icons::add(ui, &kind.icon, 26.0, theme::AMBER);
+        ui.label(RichText::new(&kind.name).font(theme::bold(20.0)));
     });
     ui.label(
         RichText::new(format!(
@@ -132,7 +129,7 @@ fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
             .iter()
             .map(|skill| content.skill_with(skill, hero.modifiers(content)))
         {
-            ui.label(RichText::new(theme::icon(&skill.icon)).font(theme::icons(24.0)))
+            icons::add(ui, &skill.icon, 24.0, theme::TEXT)
                 .on_hover_text(skill_text::describe(&skill, content, false));
         }
     });
@@ -213,13 +210,7 @@ fn feat_card(
     } else {
         (if is_known { "circle" } else { "lock" }, theme::BORDER)
     };
-    painter.text(
-        rect.min + vec2(19.0, 18.0),
-        Align2::CENTER_CENTER,
-        theme::icon(icon),
-        theme::icons(20.0),
-        tint,
-    );
+    icons::paint(&painter, rect.min + vec2(19.0, 18.0), icon, 20.0, tint);
     painter.text(
         rect.min + vec2(35.0, 18.0),
         Align2::LEFT_CENTER,

@@ -178,7 +178,7 @@ fn pause_buttons(
     );
     if campaign.is_some() && !is_a_playtest {
         choice(
-            Button::new("floppy_disk", "Save").tooltip("Name a save, at any moment."),
+            Button::new("runestone", "Save").tooltip("Name a save, at any moment."),
             Menu::Saving,
             None,
         );

@@ -214,7 +214,7 @@ fn rows(
                 _ if files.are_replays => "film_strip",
                 name if name == SaveSlot::Auto.name() => "clock_counter_clockwise",
                 name if name == SaveSlot::Quick.name() => "lightning",
-                _ => "floppy_disk",
+                _ => "runestone",
             };
             let row = ui.add(ListRow {
                 icon,
@@ -276,7 +276,7 @@ fn name_a_slot(
         } else {
             "Save"
         };
-        Button::new("floppy_disk", label)
+        Button::new("runestone", label)
             .primary(true)
             .tap(ui, Action::Confirm, taps);
         Button::new("arrow_left", "Back").tap(ui, Action::Escape, taps);

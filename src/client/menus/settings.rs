@@ -9,6 +9,7 @@ use crate::client::input::{Action, CONTROLS, KeyBindings, KeyCapture, Prompts, T
 use crate::client::settings::{AnimationSpeed, Percent, QualityFlag, Settings};
 use crate::client::state::Menu;
 use crate::client::widgets;
+use crate::client::widgets::icons;
 use crate::client::widgets::{Button, theme};
 
 const ROW_HEIGHT: f32 = 34.0;
@@ -132,11 +133,11 @@ fn stepper<T: PartialEq + Copy>(
     let chosen = options.iter().position(|(option, _)| option == value);
     let painter = ui.painter();
     painter.rect_filled(row, 5.0, theme::RAISED);
-    painter.text(
+    icons::paint(
+        painter,
         row.left_center() + vec2(20.0, 0.0),
-        Align2::CENTER_CENTER,
-        theme::icon(icon),
-        theme::icons(19.0),
+        icon,
+        19.0,
         theme::AMBER,
     );
     painter.text(
@@ -172,13 +173,7 @@ fn stepper<T: PartialEq + Copy>(
             Some(_) if response.hovered() => theme::TEXT,
             Some(_) => theme::AMBER,
         };
-        painter.text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            theme::icon(arrow),
-            theme::icons(20.0),
-            tint,
-        );
+        icons::paint(painter, rect.center(), arrow, 20.0, tint);
         if let Some((next, _)) = next.filter(|_| response.clicked()) {
             (*value, is_clicked) = (*next, true);
         }
@@ -298,11 +293,11 @@ fn key_row(ui: &mut Ui, label: &str, key: Option<String>, clashes: bool) -> bool
         ink,
     );
     if clashes {
-        painter.text(
-            written.left_center() - vec2(6.0, 0.0),
-            Align2::RIGHT_CENTER,
-            theme::icon("warning"),
-            theme::icons(15.0),
+        icons::paint(
+            painter,
+            written.left_center() - vec2(13.5, 0.0),
+            "warning",
+            15.0,
             theme::TEXT,
         );
     }

@@ -66,7 +66,7 @@ pub(crate) fn draw(
                     ),
                 )
             }),
-            (feats > 0).then(|| ("star", format!("{} learnt", counted(feats, "feat")))),
+            (feats > 0).then(|| ("star_four", format!("{} learnt", counted(feats, "feat")))),
             Some((
                 "clock",
                 format!(

@@ -94,7 +94,7 @@ pub(crate) fn describe(
     };
     let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
     hud.left = vec![
-        Button::new("star", "Party")
+        Button::new("star_four", "Party")
             .primary(points > 0)
             .note(note)
             .taps(Action::Party),

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Area, FontId, Label, RichText, Stroke, Ui, vec2};
 
+use super::icons;
 use super::{Button, theme};
 use crate::client::state::{Alert, Alerts, Menu, Request, Screen};
 use crate::step::Queue;
@@ -61,11 +62,7 @@ fn frame(ui: &mut Ui, message: &Alert, buttons: impl FnOnce(&mut Ui)) {
         .show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.horizontal_top(|ui| {
-                ui.label(
-                    RichText::new(theme::icon(icon))
-                        .font(theme::icons(19.0))
-                        .color(color),
-                );
+                icons::add(ui, icon, 19.0, color);
                 ui.add(Label::new(RichText::new(&message.title).font(theme::bold(15.0))).wrap());
             });
             if let Some(text) = &message.excerpt {

@@ -1,12 +1,11 @@
 //! The button that every screen uses.
 
-use bevy_egui::egui::{
-    Align2, Color32, Order, Response, RichText, Sense, Stroke, Ui, Widget, pos2, vec2,
-};
+use bevy_egui::egui::{Color32, Order, Response, RichText, Sense, Stroke, Ui, Widget, pos2, vec2};
 
 use super::drawn_buttons::focus;
 use super::frames;
 use super::hud::warning_is_up;
+use super::icons;
 use super::{record_button, theme};
 use crate::client::input::{Action, Prompts, Taps};
 
@@ -15,7 +14,7 @@ const MENU_BUTTON_WIDTH: f32 = 270.0;
 /// An icon and a label, with its key beneath or beside them.
 #[derive(Default)]
 pub(crate) struct Button {
-    glyph: &'static str,
+    icon: String,
     label: String,
     action: Option<Action>,
     note: Option<String>,
@@ -31,7 +30,7 @@ impl Button {
 
     pub fn new(icon: &str, label: &str) -> Self {
         Self {
-            glyph: theme::icon(icon),
+            icon: icon.into(),
             label: label.into(),
             ..Self::default()
         }
@@ -143,11 +142,11 @@ impl Widget for &Button {
         };
         let painter = ui.painter();
         frames::plate(painter, rect, fill, Stroke::new(1.0, border));
-        painter.text(
+        icons::paint(
+            painter,
             rect.left_center() + vec2(21.0, 0.0),
-            Align2::CENTER_CENTER,
-            self.glyph,
-            theme::icons(22.0),
+            &self.icon,
+            22.0,
             accent,
         );
         let (left, middle) = (rect.left() + 41.0, rect.center().y);
@@ -176,7 +175,7 @@ impl Widget for &Button {
             if !heading.is_empty() {
                 ui.label(
                     RichText::new(heading)
-                        .font(theme::heading(16.0))
+                        .font(theme::bold(16.0))
                         .color(theme::AMBER),
                 );
             }

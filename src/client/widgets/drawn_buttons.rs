@@ -47,6 +47,13 @@ pub(super) fn focus(ui: &Ui, is_main: bool) {
     });
 }
 
+/// Forgets the buttons of a pass that egui has thrown away.
+pub(super) fn forget_last_pass(mut egui: EguiContexts) -> Result {
+    egui.ctx_mut()?
+        .data_mut(|data| data.remove::<DrawnButtons>(Id::NULL));
+    Ok(())
+}
+
 pub(crate) fn collect_buttons(
     mut egui: EguiContexts,
     (mut drawn, mut targets, mut sounds): (

@@ -76,7 +76,7 @@ pub(crate) fn draw(
                 whole.center(),
                 Align2::CENTER_CENTER,
                 "Ambush!",
-                theme::heading(56.0),
+                theme::bold(56.0),
                 theme::DANGER.gamma_multiply(opacity),
             );
         }

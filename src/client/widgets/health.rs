@@ -68,9 +68,9 @@ pub(super) fn tab(painter: &Painter, at: Pos2, forecast: HealthForecast) {
     let (words, font) = match (forecast, forecast.figure()) {
         (HealthForecast::None, _) => return,
         (HealthForecast::Falls { .. }, Some(figure)) => {
-            (format!("{figure} FALLS"), theme::bold(17.0))
+            (format!("{figure} FALLS"), theme::figures(17.0))
         }
-        (_, Some(figure)) => (figure, theme::bold(17.0)),
+        (_, Some(figure)) => (figure, theme::figures(17.0)),
         (HealthForecast::Pending, _) => ("…".into(), theme::body(13.0)),
         _ => ("safe".into(), theme::body(13.0)),
     };

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, Widget, pos2, vec2};
 
 use super::hud::warning_is_up;
+use super::icons;
 use super::portrait::{self, Crop};
 use super::{HealthForecast, health};
 use super::{frames, record_button, theme};
@@ -12,7 +13,7 @@ pub(crate) struct HeroCard {
     name: String,
     model: Id<Model>,
     /// The icon that the hero's token has too.
-    glyph: &'static str,
+    icon: String,
     /// The current and the maximum health.
     health: (u32, u32),
     forecast: HealthForecast,
@@ -27,7 +28,7 @@ impl HeroCard {
         Self {
             name: kind.name.clone(),
             model: kind.model.clone(),
-            glyph: theme::icon(if health.0 == 0 { "skull" } else { &kind.icon }),
+            icon: if health.0 == 0 { "skull" } else { &kind.icon }.into(),
             health,
             forecast: HealthForecast::None,
             selected: false,
@@ -62,7 +63,7 @@ impl HeroCard {
             .then_some("sword")
             .into_iter()
             .chain((0..moves).map(|_| "footprints"));
-        self.left = icons.map(theme::icon).collect();
+        self.left = icons.collect();
         let action = if can_act { "its action" } else { "no action" };
         self.add_tooltip_line(&format!(
             "Has {} and {action} left.",
@@ -102,13 +103,7 @@ impl Widget for &HeroCard {
                 Color32::WHITE
             },
         );
-        painter.text(
-            at(50.0, 14.0),
-            Align2::CENTER_CENTER,
-            self.glyph,
-            theme::icons(14.0),
-            accent,
-        );
+        icons::paint(&painter, at(50.0, 14.0), &self.icon, 14.0, accent);
         painter.text(
             at(60.0, 14.0),
             Align2::LEFT_CENTER,
@@ -147,12 +142,12 @@ impl Widget for &HeroCard {
             },
         );
 
-        for (i, glyph) in self.left.iter().enumerate() {
-            painter.text(
+        for (i, icon) in self.left.iter().enumerate() {
+            icons::paint(
+                &painter,
                 at(163.0 - 14.0 * i as f32, 14.0),
-                Align2::CENTER_CENTER,
-                glyph,
-                theme::icons(14.0),
+                icon,
+                14.0,
                 theme::TEXT,
             );
         }

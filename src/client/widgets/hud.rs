@@ -169,11 +169,7 @@ fn draw_summary(
             ui.set_width(380.0);
             ui.vertical_centered(|ui| {
                 ui.add_space(6.0);
-                ui.label(
-                    RichText::new(*title)
-                        .font(theme::heading(28.0))
-                        .color(*color),
-                );
+                ui.label(RichText::new(*title).font(theme::bold(28.0)).color(*color));
                 ui.label(text);
                 for reward in rewards {
                     ui.label(RichText::new(reward).color(theme::AMBER));

@@ -3,8 +3,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, FontId, pos2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, pos2, vec2};
 
+use super::icons;
 use super::paint::TooltipLine;
 use super::token::{self, Token};
 use super::{paint, theme};
@@ -17,11 +18,14 @@ pub(crate) struct SceneLabels(Vec<(Vec2, SceneLabel)>);
 pub(crate) enum SceneLabel {
     /// A bar's size, its value and maximum, and its colour.
     Bar(Vec2, (u32, u32), Color32),
-    /// A small glyph on a dark disc.
-    Status(&'static str, Color32),
-    /// A large glyph alone.
-    Sign(&'static str, Color32),
-    Badge(String, FontId, Color32),
+    /// A small icon on a dark disc.
+    Status(String, Color32),
+    /// A large icon alone.
+    Sign(String, Color32),
+    /// A number or a word on a plate of this colour.
+    Badge(String, Color32),
+    /// A skull on a disc of this colour.
+    Skull(Color32),
     Name(String),
     /// A number that lies on a cell.
     Figure(String, Color32),
@@ -60,18 +64,20 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
                     color,
                 );
             }
-            &SceneLabel::Status(glyph, color) => {
+            SceneLabel::Status(icon, color) => {
                 painter.circle_filled(at, 7.5, theme::SLATE);
-                painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(11.0), color);
+                icons::paint(&painter, at, icon, 11.0, *color);
             }
-            &SceneLabel::Sign(glyph, color) => {
-                painter.text(at, Align2::CENTER_CENTER, glyph, theme::icons(20.0), color);
+            SceneLabel::Sign(icon, color) => {
+                icons::paint(&painter, at, icon, 20.0, *color);
             }
-            SceneLabel::Badge(text, font, fill) => {
-                paint::badge(&painter, at, text.clone(), font.clone(), *fill)
+            SceneLabel::Badge(text, fill) => paint::badge(&painter, at, text.clone(), *fill),
+            &SceneLabel::Skull(fill) => {
+                painter.circle(at, 9.5, fill, (1.0, Color32::WHITE));
+                icons::paint(&painter, at, "skull", 12.0, Color32::WHITE);
             }
             SceneLabel::Figure(text, color) => {
-                paint::outlined(&painter, at, text, theme::bold(14.0), *color, 1.0)
+                paint::outlined(&painter, at, text, theme::figures(14.0), *color, 1.0)
             }
             SceneLabel::Name(name) => {
                 paint::outlined(&painter, at, name, theme::bold(13.0), theme::TEXT, 1.0)

@@ -6,6 +6,7 @@ use bevy_egui::egui::{
     TextureHandle, Ui, Widget, pos2, vec2,
 };
 
+use super::icons;
 use super::{record_button, theme};
 
 #[derive(Default)]
@@ -44,14 +45,8 @@ impl Widget for ListRow<'_> {
         if let Some(picture) = self.picture {
             Image::new(picture).corner_radius(3).paint_at(ui, frame);
         } else {
-            let icon = theme::icon(if self.is_broken { "warning" } else { self.icon });
-            painter.text(
-                frame.center(),
-                Align2::CENTER_CENTER,
-                icon,
-                theme::icons(24.0),
-                accent,
-            );
+            let icon = if self.is_broken { "warning" } else { self.icon };
+            icons::paint(painter, frame.center(), icon, 24.0, accent);
         }
         let line = |y: f32, words: &str, aside: &str, font: FontId, color: Color32| {
             let at = pos2(rect.right() - 12.0, rect.top() + y + 1.0);

@@ -9,7 +9,10 @@ pub(crate) mod frames;
 mod health;
 mod hero_card;
 pub(crate) mod hud;
+mod icon_font;
+pub(crate) mod icons;
 pub(crate) mod labels;
+mod layout_pass;
 mod list;
 mod notice;
 mod pad_pointer;
@@ -23,11 +26,12 @@ mod text_input;
 pub(crate) mod theme;
 pub(crate) mod token;
 
+use bevy::asset::AssetEventSystems;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiGlobalSettings, EguiInputSystemSettings, EguiPlugin, EguiPrimaryContextPass,
-    PrimaryEguiContext,
+    EguiContexts, EguiGlobalSettings, EguiInputSystemSettings, EguiPlugin, EguiPostUpdateSet,
+    EguiPrimaryContextPass, PrimaryEguiContext,
 };
 pub(crate) use button::Button;
 pub(crate) use drawn_buttons::{DrawnButtons, collect_buttons, record_button};
@@ -48,6 +52,7 @@ use super::render::Models;
 use super::settings::Settings;
 use super::state::{Menu, Screen, screen_is_current};
 use crate::campaign::ReplayPlayer;
+use crate::content::GameContent;
 
 /// The order in which the interface is drawn, in egui's pass.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +99,11 @@ pub(super) fn plugin(app: &mut App) {
         },
     )
     .add_systems(Last, collect_buttons)
+    // A new letter is written to egui's texture, which would otherwise reach the renderer a frame late.
+    .configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    )
     .configure_sets(
         EguiPrimaryContextPass,
         (
@@ -109,6 +119,8 @@ pub(super) fn plugin(app: &mut App) {
         (
             (
                 theme::install.run_if(run_once),
+                icons::reload.run_if(resource_changed::<GameContent>.and_eager(not(run_once))),
+                drawn_buttons::forget_last_pass,
                 portrait::render_all.run_if(resource_changed::<Models>),
                 install_prompts
                     .run_if(resource_changed::<Settings>.or_eager(resource_changed::<Device>)),
@@ -122,6 +134,7 @@ pub(super) fn plugin(app: &mut App) {
                 pad_pointer::draw,
             )
                 .in_set(UiSystems::Notices),
+            layout_pass::repeat_if_resized.after(UiSystems::Notices),
         ),
     );
 }

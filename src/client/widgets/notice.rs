@@ -100,7 +100,7 @@ pub(crate) fn draw_free_camera_hint(mut egui: EguiContexts) -> Result {
             ui.horizontal(|ui| {
                 ui.label(
                     RichText::new("Free camera")
-                        .font(theme::heading(16.0))
+                        .font(theme::bold(16.0))
                         .color(theme::AMBER),
                 );
                 for (keys, does) in [

@@ -8,6 +8,7 @@ use bevy_egui::egui::{
     Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2,
 };
 
+use super::icons;
 use super::theme;
 use super::token::overlap;
 use crate::client::input::Prompts;
@@ -58,8 +59,8 @@ pub(crate) fn outlined(
     painter.galley(corner, galley, color.gamma_multiply(opacity));
 }
 
-pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, font: FontId, fill: Color32) {
-    let galley = painter.layout_no_wrap(text, font, Color32::WHITE);
+pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, fill: Color32) {
+    let galley = painter.layout_no_wrap(text, theme::figures(13.0), Color32::WHITE);
     let rect = Rect::from_center_size(at, vec2(galley.size().x + 7.0, 19.0));
     painter.rect(
         rect,
@@ -72,7 +73,7 @@ pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, font: FontId, fil
 }
 
 pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color32), name: &str) {
-    let galley = painter.layout_no_wrap(name.to_owned(), theme::heading(14.0), theme::TEXT);
+    let galley = painter.layout_no_wrap(name.to_owned(), theme::bold(14.0), theme::TEXT);
     let rect = Rect::from_center_size(at, vec2(galley.size().x + 38.0, 24.0));
     painter.rect(
         rect,
@@ -81,11 +82,11 @@ pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color
         Stroke::new(1.0, theme::BORDER),
         StrokeKind::Inside,
     );
-    painter.text(
+    icons::paint(
+        painter,
         rect.left_center() + vec2(15.0, 0.0),
-        Align2::CENTER_CENTER,
-        theme::icon(icon),
-        theme::icons(15.0),
+        icon,
+        15.0,
         tint,
     );
     painter.galley(

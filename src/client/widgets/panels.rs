@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, 
 
 use super::drawn_buttons::{focus, record_button};
 use super::hud::{Hud, ObjectiveLine};
+use super::icons;
 use super::{Button, frames, paint, theme};
 use crate::client::input::Prompts;
 use crate::client::render::palette;
@@ -72,7 +73,7 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
 pub(crate) fn heading(ui: &mut Ui, title: &str) {
     let title = ui.label(
         RichText::new(title)
-            .font(theme::heading(26.0))
+            .font(theme::bold(26.0))
             .color(theme::AMBER),
     );
     let (row, _) = ui.allocate_exact_size(vec2(title.rect.width(), 6.0), egui::Sense::hover());
@@ -100,11 +101,7 @@ pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
         } else {
             color
         };
-        ui.label(
-            RichText::new(theme::icon(icon))
-                .font(theme::icons(16.0))
-                .color(tint),
-        );
+        icons::add(ui, icon, 16.0, tint);
         ui.label(RichText::new(text).color(color));
     };
     let objective = |ui: &mut Ui, line: &ObjectiveLine| {
@@ -124,7 +121,7 @@ pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
         ui.horizontal(|ui| {
             ui.label(
                 RichText::new(name.chars().take(32).collect::<String>())
-                    .font(theme::heading(18.0))
+                    .font(theme::bold(18.0))
                     .color(theme::AMBER),
             );
             for (icon, text) in facts {
@@ -273,13 +270,7 @@ pub(crate) fn checkbox(ui: &mut Ui, label: &str, on: &mut bool) {
         theme::TEXT
     };
     let (painter, left) = (ui.painter(), rect.left_center());
-    painter.text(
-        left,
-        Align2::LEFT_CENTER,
-        theme::icon(icon),
-        theme::icons(17.0),
-        tint,
-    );
+    icons::paint(painter, left + vec2(8.5, 0.0), icon, 17.0, tint);
     painter.text(
         left + vec2(23.0, 0.0),
         Align2::LEFT_CENTER,
@@ -298,11 +289,7 @@ pub(crate) fn fall_back_button() -> Button {
 /// Adds an icon with words beside it that wrap.
 pub(crate) fn fact(ui: &mut Ui, icon: &str, words: RichText) {
     ui.horizontal_top(|ui| {
-        ui.label(
-            RichText::new(theme::icon(icon))
-                .font(theme::icons(20.0))
-                .color(theme::AMBER),
-        );
+        icons::add(ui, icon, 20.0, theme::AMBER);
         ui.add(egui::Label::new(words).wrap());
     });
 }
@@ -334,7 +321,7 @@ pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut
             ui.add(
                 egui::Label::new(
                     RichText::new(heading)
-                        .font(theme::heading(if heading.chars().count() > 12 {
+                        .font(theme::bold(if heading.chars().count() > 12 {
                             40.0
                         } else {
                             56.0

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, Context, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::drawn_buttons::focus;
+use super::icons;
 use super::{frames, panel, record_button, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
@@ -102,13 +103,7 @@ fn paint_card(ui: &Ui, card: &ChoiceCard, rect: Rect) -> f32 {
         if rect.is_positive() {
             let centre = rect.center_top() + vec2(0.0, PADDING + 1.4 * MEDALLION);
             frames::medallion(ui.painter(), centre, MEDALLION);
-            ui.painter().text(
-                centre,
-                Align2::CENTER_CENTER,
-                theme::icon(icon),
-                theme::icons(1.25 * MEDALLION),
-                theme::AMBER,
-            );
+            icons::paint(ui.painter(), centre, icon, 1.25 * MEDALLION, theme::AMBER);
         }
         height += 3.0 * MEDALLION;
     }

@@ -59,7 +59,7 @@ fn add_fallbacks(ctx: &Context) {
             index,
             ..FontData::from_owned(bytes.to_vec())
         };
-        let families = [theme::body, theme::bold, theme::heading].map(|font| InsertFontFamily {
+        let families = [theme::body, theme::bold, theme::figures].map(|font| InsertFontFamily {
             family: font(0.0).family,
             priority: FontPriority::Lowest,
         });

@@ -1,16 +1,15 @@
-//! The theme: panels of tarred wood with bronze fittings, an amber accent, and the fonts and icons that go with them.
+//! The theme: panels of tarred wood with bronze fittings, an amber accent, and the fonts that go with them.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use bevy::prelude::Result;
+use bevy::prelude::{Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{
-    self, Color32, FontData, FontDefinitions, FontFamily, FontId, Frame, Stroke, TextStyle, vec2,
+    self, Color32, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Frame, Stroke,
+    TextStyle, vec2,
 };
 
+use super::{icons, layout_pass};
 use crate::client::render::palette;
-use crate::content::{Content, Diagnostics, Report, Rgb, unknown};
+use crate::content::{Content, GameContent, Rgb};
 
 pub(crate) const SLATE: Color32 = Color32::from_rgb(0x1c, 0x1a, 0x1c);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(0x35, 0x2e, 0x2b);
@@ -40,59 +39,9 @@ pub(crate) fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }
 
-pub(crate) fn heading(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name("heading".into()))
-}
-
-pub(crate) fn icons(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name("icons".into()))
-}
-
-/// Returns the glyph of a Phosphor icon, by a name such as `shield_check`. An unknown name gives a
-/// star.
-pub(crate) fn icon(name: &str) -> &'static str {
-    find_icon(name).unwrap_or(egui_phosphor::fill::STAR_FOUR)
-}
-
-fn find_icon(name: &str) -> Option<&'static str> {
-    static GLYPHS: LazyLock<HashMap<&str, &str>> =
-        LazyLock::new(|| egui_phosphor::fill::ICONS.iter().copied().collect());
-
-    GLYPHS.get(name.to_ascii_uppercase().as_str()).copied()
-}
-
-/// Reports unknown icons. They are only warnings, since a star stands in for them.
-pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
-    let skills = content
-        .skills
-        .iter()
-        .map(|it| (&it.icon, content.skills.source(&it.id)));
-    let statuses = content
-        .statuses
-        .iter()
-        .map(|it| (&it.icon, content.statuses.source(&it.id)));
-    let units = content
-        .units
-        .iter()
-        .map(|it| (&it.icon, content.units.source(&it.id)));
-    let relics = content
-        .relics
-        .iter()
-        .map(|it| (&it.icon, content.relics.source(&it.id)));
-    for (icon, source) in skills.chain(statuses).chain(units).chain(relics) {
-        if !icon.is_empty() && find_icon(icon).is_none() {
-            let known: Vec<_> = egui_phosphor::fill::ICONS
-                .iter()
-                .map(|(name, _)| name.to_lowercase())
-                .collect();
-            let mut report = Report::default();
-            report.warning(
-                "icon",
-                unknown("icon", icon, known.iter().map(String::as_str)),
-            );
-            report.finish(source, diagnostics);
-        }
-    }
+/// Returns the font of numbers over the scene, which must be read at a glance and has no serifs.
+pub(crate) fn figures(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("figures".into()))
 }
 
 pub(crate) fn panel_frame() -> Frame {
@@ -102,37 +51,66 @@ pub(crate) fn panel_frame() -> Frame {
         .inner_margin(10)
 }
 
-/// Installs the theme. The fonts arrive with the next frame, so nothing is drawn on the first
-/// screen.
-pub(super) fn install(mut egui: EguiContexts) -> Result {
+/// Returns the fonts: Libertinus Serif, and behind it DejaVu for the letters and signs that it lacks.
+fn fonts(ctx: &egui::Context, content: &Content) -> Result<FontDefinitions> {
+    // Libertinus has small letters for its size.
+    let serif = |bytes| {
+        FontData::from_static(bytes).tweak(FontTweak {
+            scale: 1.1,
+            ..FontTweak::default()
+        })
+    };
     let mut fonts = FontDefinitions::default();
+    let files = [
+        (
+            "semibold",
+            serif(include_bytes!(concat!(env!("OUT_DIR"), "/semibold.otf"))),
+        ),
+        (
+            "bold",
+            serif(include_bytes!(concat!(env!("OUT_DIR"), "/bold.otf"))),
+        ),
+        (
+            "sans",
+            FontData::from_static(dejavu::sans_condensed::regular()),
+        ),
+        (
+            "sans bold",
+            FontData::from_static(dejavu::sans_condensed::bold()),
+        ),
+        (
+            "phosphor",
+            FontData::from_static(egui_phosphor::bytes::fill::FONT),
+        ),
+    ];
+    fonts
+        .font_data
+        .extend(files.map(|(name, data)| (name.to_owned(), data.into())));
+    icons::add_own(ctx, &mut fonts, content)?;
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
-    for (name, family, bytes) in [
-        (
-            "body",
-            FontFamily::Proportional,
-            dejavu::sans_condensed::regular(),
-        ),
-        ("bold", bold(0.0).family, dejavu::sans_condensed::bold()),
-        (
-            "heading",
-            heading(0.0).family,
-            dejavu::serif_condensed::bold(),
-        ),
-        ("icons", icons(0.0).family, egui_phosphor::bytes::fill::FONT),
+    for (family, names) in [
+        (FontFamily::Proportional, ["semibold", "sans"]),
+        (bold(0.0).family, ["bold", "sans bold"]),
+        (figures(0.0).family, ["sans bold", "bold"]),
+        (icons::family(), ["phosphor", icons::OWN_FONT]),
     ] {
         fonts
-            .font_data
-            .insert(name.into(), FontData::from_static(bytes).into());
-        fonts
             .families
-            .insert(family, [&[name.to_owned()], &fallbacks[..]].concat());
+            .insert(family, [&names.map(str::to_owned), &fallbacks[..]].concat());
     }
+    Ok(fonts)
+}
+
+/// Installs the theme. The fonts arrive with the next frame, so nothing is drawn on the first
+/// screen.
+pub(super) fn install(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
-    ctx.set_fonts(fonts);
+    ctx.set_fonts(fonts(ctx, &content)?);
     ctx.set_theme(egui::Theme::Dark);
     // egui's own zoom would move its panels away from the scene's pixels and from the pointer.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    let max_passes = layout_pass::MAX_PASSES.try_into()?;
+    ctx.options_mut(|options| options.max_passes = max_passes);
     ctx.all_styles_mut(|style| {
         style.text_styles.insert(TextStyle::Body, body(15.0));
         style.spacing.item_spacing = vec2(8.0, 6.0);
@@ -157,18 +135,40 @@ pub(super) fn install(mut egui: EguiContexts) -> Result {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::testing::content;
 
     #[test]
-    fn every_icon_that_the_assets_name_exists() {
-        let content = content();
-        let skills = content.skills.iter().map(|skill| &skill.icon);
-        let statuses = content.statuses.iter().map(|status| &status.icon);
-        for name in skills
-            .chain(statuses)
-            .chain(content.units.iter().map(|kind| &kind.icon))
-        {
-            assert!(super::find_icon(name).is_some(), "no icon is called {name}");
+    fn each_of_the_assets_icons_is_drawn_and_fits_its_size() {
+        let (content, ctx) = (content(), egui::Context::default());
+        ctx.set_fonts(fonts(&ctx, &content).unwrap());
+        let _ = ctx.run_ui(egui::RawInput::default(), |ui| {
+            for id in content.icons.iter().map(|icon| icon.id.as_str()) {
+                let glyph = icons::glyph(ui.ctx(), id);
+                let font = FontId::new(48.0, icons::family());
+                assert!(
+                    ui.fonts_mut(|fonts| fonts.has_glyphs(&font, &glyph)),
+                    "{id}"
+                );
+                let galley = ui.painter().layout_no_wrap(glyph, font, TEXT);
+                let size = galley.mesh_bounds.size();
+                assert!((36.0..56.0).contains(&size.max_elem()), "{id}: {size}");
+                let shift = galley.mesh_bounds.center() - galley.rect.center();
+                assert!(shift.length() < 6.0, "{id}: {shift}");
+            }
+        });
+    }
+
+    #[test]
+    fn the_build_script_picks_the_typeface() {
+        let fonts = fonts(&egui::Context::default(), &content()).unwrap();
+        for (font, name) in [
+            ("bold", "LibertinusSerif-Bold"),
+            ("semibold", "LibertinusSerif-Semibold"),
+        ] {
+            let mut faces = fontdb::Database::new();
+            faces.load_font_data(fonts.font_data[font].font.to_vec());
+            assert_eq!(faces.faces().next().unwrap().post_script_name, name);
         }
     }
 }

@@ -3,12 +3,13 @@
 
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 
+use super::icons;
 use super::{HealthForecast, health, theme};
 
 const SIZE: Vec2 = vec2(58.0, 29.0);
 
 pub(crate) struct Token {
-    pub glyph: &'static str,
+    pub icon: String,
     pub color: Color32,
     /// The current and the maximum health.
     pub health: (u32, u32),
@@ -96,13 +97,7 @@ fn draw(painter: &Painter, token: &Token) {
     } else {
         rect.center().x
     };
-    painter.text(
-        pos2(icon, row),
-        Align2::CENTER_CENTER,
-        token.glyph,
-        theme::icons(17.0),
-        ink,
-    );
+    icons::paint(painter, pos2(icon, row), &token.icon, 17.0, ink);
     if let Some(figure) = figure {
         let size = if figure.chars().count() > 3 {
             11.0
@@ -113,7 +108,7 @@ fn draw(painter: &Painter, token: &Token) {
             pos2(rect.left() + 38.0, row),
             Align2::CENTER_CENTER,
             figure,
-            theme::bold(size),
+            theme::figures(size),
             ink,
         );
     }
@@ -124,13 +119,7 @@ fn draw(painter: &Painter, token: &Token) {
             theme::SLATE,
             Stroke::new(1.5, Color32::WHITE),
         );
-        painter.text(
-            rect.right_top(),
-            Align2::CENTER_CENTER,
-            theme::icon("skull"),
-            theme::icons(14.0),
-            Color32::WHITE,
-        );
+        icons::paint(painter, rect.right_top(), "skull", 14.0, Color32::WHITE);
     }
     let bar = Rect::from_min_max(
         rect.left_bottom() + vec2(5.0, -7.0),
@@ -151,7 +140,7 @@ mod tests {
             [(0, 0), (1, 0), (2, 0), (3, 0)],
         ] {
             let mut tokens = cells.map(|(x, y): (u8, u8)| Token {
-                glyph: "",
+                icon: String::new(),
                 color: Color32::WHITE,
                 health: (1, 1),
                 forecast: HealthForecast::None,

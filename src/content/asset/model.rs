@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Animation, Content, Id};
+use crate::content::{Animation, Content, Id, Particles, ParticlesRole, Sound, SoundRole};
 
 /// Each variant of a model is drawn in batches of its own, so there are few.
 const MAX_VARIANTS: u8 = 4;
@@ -31,6 +31,11 @@ pub(crate) struct Model {
     /// The banner that a bearer with this model carries, in place of the style's.
     #[serde(default)]
     pub banner: Option<Id<Self>>,
+    /// The sounds and the particles that a unit with this model has, in place of the style's.
+    #[serde(default)]
+    pub sounds: BTreeMap<SoundRole, Id<Sound>>,
+    #[serde(default)]
+    pub particles: BTreeMap<ParticlesRole, Id<Particles>>,
     pub parts: Vec<ModelPart>,
 }
 
@@ -201,6 +206,16 @@ impl Definition for Model {
     fn validate(&self, content: &Content, report: &mut Report) {
         for id in self.animations.iter().flat_map(<[_; 2]>::from) {
             content.animations.resolve(id, "animations", report);
+        }
+        for (role, id) in &self.sounds {
+            content
+                .sounds
+                .resolve(id, format!("sounds.{role:?}"), report);
+        }
+        for (role, id) in &self.particles {
+            content
+                .particles
+                .resolve(id, format!("particles.{role:?}"), report);
         }
         if let Some(banner) = &self.banner {
             content.models.resolve(banner, "banner", report);

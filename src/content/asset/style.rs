@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::{AssetRole, Definition};
 use crate::content::catalog::Catalog;
 use crate::content::read::{Report, Version};
-use crate::content::{Animation, Content, Id, Model, Particles, Sound, Status};
+use crate::content::{Animation, Content, Id, Model, Particles, Sound, Status, UnitKind};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -148,6 +148,18 @@ impl Content {
             .banner
             .as_ref()
             .unwrap_or(self.model_for(ModelRole::Banner))
+    }
+
+    /// Returns the sound of a unit of this kind, which is its model's own or else the style's.
+    pub fn sound_of(&self, kind: &Id<UnitKind>, role: SoundRole) -> &Id<Sound> {
+        let own = self.models[&self.units[kind].model].sounds.get(&role);
+        own.unwrap_or(&self.style().sounds[&role])
+    }
+
+    /// Returns the particles of a unit of this kind, which are its model's own or else the style's.
+    pub fn particles_of(&self, kind: &Id<UnitKind>, role: ParticlesRole) -> &Particles {
+        let own = self.models[&self.units[kind].model].particles.get(&role);
+        own.map_or(self.particles_for(role), |id| &self.particles[id])
     }
 }
 

@@ -262,7 +262,7 @@ pub(crate) fn draw(mut egui: EguiContexts, log: Res<CombatLog>) -> Result {
                     for line in &log.lines {
                         ui.label(match line {
                             LogLine::Heading(text) => RichText::new(text)
-                                .font(theme::heading(14.0))
+                                .font(theme::bold(14.0))
                                 .color(theme::AMBER),
                             LogLine::Action(text) => RichText::new(text).size(13.0),
                             LogLine::Result(text) => RichText::new(format!("   {text}"))

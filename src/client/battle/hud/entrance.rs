@@ -59,7 +59,7 @@ pub(in crate::client::battle) fn begin(
             .clone()
             .unwrap_or_default();
         entrance.shown = Some((boss.name(&content).to_owned(), words, SECONDS));
-        sounds.play(SoundRole::Alarm);
+        sounds.play_id(content.sound_of(&boss.kind, SoundRole::Alarm).clone());
         if let Some(mut rig) = rig.filter(|_| !playback.is_live) {
             rig.glide_to(place.translation);
             rig.shake(0.6);
@@ -87,14 +87,7 @@ pub(in crate::client::battle) fn draw(
         vec2(ctx.content_rect().width(), 112.0),
     );
     painter.rect_filled(band, 0.0, theme::SLATE.gamma_multiply(0.8 * opacity));
-    paint::outlined(
-        &painter,
-        at,
-        name,
-        theme::heading(46.0),
-        theme::AMBER,
-        opacity,
-    );
+    paint::outlined(&painter, at, name, theme::bold(46.0), theme::AMBER, opacity);
     paint::outlined(
         &painter,
         at + vec2(0.0, 46.0),

@@ -82,7 +82,7 @@ pub(crate) fn draw(
     mut floaters: ResMut<Floaters>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let font = theme::bold(20.0 * rig.label_scale());
+    let font = theme::figures(20.0 * rig.label_scale());
     floaters.0.retain(|floater| floater.age < 1.0);
     let labels = floaters.0.iter().filter_map(|floater| {
         let at = paint::pos(viewer.pixel_of(floater.at)?) - vec2(0.0, 8.0 + 26.0 * floater.age);

@@ -46,9 +46,7 @@ pub(crate) fn describe(
         labels.push((
             at,
             match forecast {
-                HealthForecast::Falls { .. } => {
-                    SceneLabel::Sign(theme::icon("skull"), Color32::WHITE)
-                }
+                HealthForecast::Falls { .. } => SceneLabel::Sign("skull".into(), Color32::WHITE),
                 HealthForecast::Hurt { damage, .. } => {
                     SceneLabel::Figure(damage.to_string(), Color32::WHITE)
                 }
@@ -144,8 +142,7 @@ fn signposts(
         .ahead
         .iter()
         .filter(|_| field.combat == Combat::Live);
-    let checkpoints =
-        checkpoints.map(|&at| (at, ("flag_checkered", theme::GOOD), "Checkpoint".to_owned()));
+    let checkpoints = checkpoints.map(|&at| (at, ("banner", theme::GOOD), "Checkpoint".to_owned()));
     let mut signed: Vec<Vec2> = Vec::new();
     for (cell, icon, words) in places.chain(checkpoints).chain(waves) {
         let Some(mut at) = pixel(cell) else { continue };
@@ -161,8 +158,8 @@ fn signposts(
     let has_no_model = |status| !content.style().statuses.contains_key(status);
     for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {
         if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
-            let glyph = theme::icon(&content.statuses[&hazard.status].icon);
-            labels.push((at, SceneLabel::Sign(glyph, theme::DANGER_FILL)));
+            let icon = content.statuses[&hazard.status].icon.clone();
+            labels.push((at, SceneLabel::Sign(icon, theme::DANGER_FILL)));
         }
     }
 }

@@ -222,7 +222,7 @@ fn facts(level: &Level, field: &Battlefield, playback: &Playback) -> Vec<(&'stat
     // A level with nothing to win may still have a goal, which lies beyond a door or a join.
     let peace = field.is_at_peace.then(|| match level.goal.as_str() {
         goal if level.is_won_from_the_start && !goal.is_empty() => ("scroll", goal.into()),
-        _ => ("binoculars", "Look around".into()),
+        _ => ("eye", "Look around".into()),
     });
     let landing: u64 = field
         .announced_waves()

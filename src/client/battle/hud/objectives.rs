@@ -15,7 +15,7 @@ const MAX_CHARS: usize = 48;
 pub(crate) fn icon(objective: &Objective) -> &'static str {
     match objective {
         Objective::DefeatAll | Objective::Slay(_) => "skull",
-        Objective::Banners => "flag",
+        Objective::Banners => "banner",
         Objective::Survive { .. } | Objective::Protect(_) => "shield",
         Objective::ReachExit { .. } => "door_open",
         Objective::Roam => "scroll",

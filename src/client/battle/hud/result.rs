@@ -37,7 +37,7 @@ pub(super) fn summarise(
     };
     let reward = reward.filter(|_| verdict == Verdict::Victory);
     let onward = reward.map_or(Button::new("footprints", "Continue"), |_| {
-        Button::new("binoculars", "Look around")
+        Button::new("eye", "Look around")
     });
     let try_again = Button::new("arrow_counter_clockwise", "Try again");
     let (title, text, button) = match verdict {
@@ -71,7 +71,7 @@ pub(super) fn summarise(
         Verdict::Defeat if field.may_respawn() => (
             "The party has fallen",
             "The slain stay slain, but the wounded mend.".into(),
-            Button::new("flag_checkered", "Rise again"),
+            Button::new("banner", "Rise again"),
         ),
         Verdict::Defeat => (
             "The party has fallen",
@@ -93,7 +93,7 @@ pub(super) fn summarise(
                 .orders(Order::MoveOn),
         ),
         (Verdict::Victory, None) => Some(
-            Button::new("binoculars", "Stay and look around")
+            Button::new("eye", "Stay and look around")
                 .wide()
                 .orders(Order::Battle(BattleOrder::StayAfterVictory)),
         ),

@@ -149,7 +149,7 @@ pub(crate) fn draw(
             ui,
             "lightbulb",
             RichText::new(&tip.title)
-                .font(theme::heading(16.0))
+                .font(theme::bold(16.0))
                 .color(theme::AMBER),
         );
         ui.add(Label::new(RichText::new(Prompts::of(ctx).fill(&tip.text)).size(14.0)).wrap());

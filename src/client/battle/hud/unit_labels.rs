@@ -116,7 +116,7 @@ impl UnitLabeller<'_, '_, '_> {
     fn token(&self, view: &UnitView, Figure { feet, head, .. }: &Figure) -> Token {
         let height = feet.distance(*head).max(16.0);
         Token {
-            glyph: theme::icon(&self.content.units[&self.field[view.id].kind].icon),
+            icon: self.content.units[&self.field[view.id].kind].icon.clone(),
             color: color(palette::of_side(view.side)),
             health: (view.health, view.max_health),
             forecast: self.forecasts.health_of(view.id),
@@ -167,7 +167,7 @@ impl UnitLabeller<'_, '_, '_> {
         let icon = |(status, i): (&Status, u16)| {
             (
                 first + Vec2::X * 13.0 * f32::from(i),
-                SceneLabel::Status(theme::icon(&status.icon), color(status.color)),
+                SceneLabel::Status(status.icon.clone(), color(status.color)),
             )
         };
         statuses.into_iter().zip(0..).map(icon).collect()
@@ -190,40 +190,28 @@ impl UnitLabeller<'_, '_, '_> {
             .map(|other| &self.field[other.leader])
             .filter(|leader| leader.id == unit.leader);
         if self.is_doomed(unit.id) {
-            Some(SceneLabel::Badge(
-                theme::icon("skull").into(),
-                theme::icons(13.0),
-                theme::SLATE,
-            ))
+            Some(SceneLabel::Skull(theme::SLATE))
         } else if leader.is_some_and(|leader| unit.would_crumble_with(leader, self.content)) {
-            Some(SceneLabel::Status(theme::icon("bone"), Color32::WHITE))
+            Some(SceneLabel::Status("bone".into(), Color32::WHITE))
         } else {
             let figure = self
                 .forecasts
                 .health_of(unit.id)
                 .figure()
                 .filter(|_| unit.side == Side::Ally)?;
-            Some(SceneLabel::Badge(
-                figure,
-                theme::bold(13.0),
-                theme::DANGER_FILL,
-            ))
+            Some(SceneLabel::Badge(figure, theme::DANGER_FILL))
         }
     }
 }
 
 fn preview_badge(change: &UnitChange) -> Option<SceneLabel> {
-    let (text, font) = match change.health {
-        _ if change.dies => (theme::icon("skull").to_owned(), theme::icons(15.0)),
-        0 => (
-            change.resists.then_some("Immune")?.to_owned(),
-            theme::bold(13.0),
-        ),
-        health => (signed(health), theme::bold(13.0)),
+    let text = match change.health {
+        _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
+        0 => change.resists.then_some("Immune")?.to_owned(),
+        health => signed(health),
     };
     Some(SceneLabel::Badge(
         text,
-        font,
         if change.health > 0 {
             theme::GOOD_FILL
         } else {

@@ -115,7 +115,7 @@ pub(crate) fn buttons(
     if device == Device::Keyboard {
         let steer = "Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.";
         rows.push(vec![
-            Button::new("game_controller", "Steer")
+            Button::new("steer", "Steer")
                 .primary(is_steering)
                 .tooltip(steer)
                 .taps(Action::Steer),

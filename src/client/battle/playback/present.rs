@@ -138,7 +138,7 @@ impl OutcomePresenter<'_, '_> {
                 let cry = brain
                     .map(|brain| brain.phases[phase].cry.clone())
                     .unwrap_or_default();
-                self.sounds.play(SoundRole::Alarm);
+                self.sound(unit, SoundRole::Alarm);
                 self.cue(Cue::Shake(0.5), 0.0);
                 self.say(unit, &cry);
             }
@@ -268,7 +268,7 @@ impl OutcomePresenter<'_, '_> {
         }
         let color = match self.field[unit].side {
             Side::Party | Side::Ally => {
-                self.sounds.play(SoundRole::HeroHurt);
+                self.sound(unit, SoundRole::HeroHurt);
                 palette::DANGER
             }
             Side::Enemy | Side::Object => palette::WHITE,
@@ -281,12 +281,15 @@ impl OutcomePresenter<'_, '_> {
 
     fn show_death(&mut self, unit: UnitId, cause: DeathCause) {
         let Unit { side, banner, .. } = self.field[unit];
-        self.sounds.play(match side {
-            _ if cause == DeathCause::Plunged => SoundRole::Plunged,
-            Side::Party | Side::Ally => SoundRole::HeroDied,
-            Side::Enemy if banner => SoundRole::BannerFell,
-            Side::Enemy | Side::Object => SoundRole::EnemyDied,
-        });
+        self.sound(
+            unit,
+            match side {
+                _ if cause == DeathCause::Plunged => SoundRole::Plunged,
+                Side::Party | Side::Ally => SoundRole::HeroDied,
+                Side::Enemy if banner => SoundRole::BannerFell,
+                Side::Enemy | Side::Object => SoundRole::EnemyDied,
+            },
+        );
         let entity = self.entities.of(unit);
         let Ok((mut view, mut model, transform)) = self.models.get_mut(entity) else {
             return;
@@ -321,7 +324,10 @@ impl OutcomePresenter<'_, '_> {
             }
         }
         if !side.is_with(Side::Party) {
-            self.burst(ParticlesRole::EnemyDied, [here + CHEST]);
+            let shards = self
+                .content
+                .particles_of(&self.field[unit].kind, ParticlesRole::EnemyDied);
+            self.emitter.burst(shards, [here + CHEST]);
             self.commands
                 .entity(entity)
                 .insert(Corpse(Timer::from_seconds(1.0, TimerMode::Once)));
@@ -384,7 +390,6 @@ impl OutcomePresenter<'_, '_> {
 
     /// Shows new units rising out of the ground.
     fn show_spawn(&mut self, units: &[Unit], timing: Timing) {
-        self.sounds.play(SoundRole::Spawned);
         let mut places = Vec::new();
         for unit in units {
             let Some(at) = self.position(unit.id) else {
@@ -401,6 +406,9 @@ impl OutcomePresenter<'_, '_> {
                 .insert(Visibility::Inherited);
             places.push(at);
         }
+        if let Some(first) = units.first() {
+            self.sound(first.id, SoundRole::Spawned);
+        }
         self.burst(ParticlesRole::Spawned, places);
     }
 
@@ -408,7 +416,7 @@ impl OutcomePresenter<'_, '_> {
         if self.field[units[0]].is_inert(&self.content) {
             return;
         }
-        self.sounds.play(SoundRole::Alarm);
+        self.sound(units[0], SoundRole::Alarm);
         for &unit in units {
             self.update(unit, |_, model, _| model.asleep = false);
         }
@@ -457,6 +465,11 @@ impl OutcomePresenter<'_, '_> {
                 timing,
             );
         }
+    }
+
+    fn sound(&mut self, unit: UnitId, role: SoundRole) {
+        let sound = self.content.sound_of(&self.field[unit].kind, role);
+        self.sounds.play_id(sound.clone());
     }
 
     fn burst(&mut self, role: ParticlesRole, places: impl IntoIterator<Item = Vec3>) {

@@ -62,7 +62,6 @@ pub(crate) fn draw(
     (site, level): (Res<Site>, Res<CurrentLevel>),
     content: Res<GameContent>,
     mut taps: ResMut<Taps>,
-    mut last_line: Local<Option<usize>>,
 ) -> Result {
     let Some(speech) = site.current_line(&level) else {
         return Ok(());
@@ -74,9 +73,6 @@ pub(crate) fn draw(
         choices,
     } = &speech;
     let ctx = egui.ctx_mut()?;
-    if last_line.replace(*index) != Some(*index) {
-        ctx.request_discard("the panel is placed by its last size");
-    }
     let max_height = ctx.content_rect().height() * 0.22;
     widgets::panel(ctx, "talk", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
         ui.set_width(WIDTH);
@@ -92,7 +88,7 @@ pub(crate) fn draw(
                 }
                 ui.label(
                     RichText::new(&speaker)
-                        .font(theme::heading(19.0))
+                        .font(theme::bold(19.0))
                         .color(theme::AMBER),
                 );
             });

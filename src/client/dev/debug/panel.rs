@@ -43,7 +43,7 @@ pub(super) fn draw(
             ui.spacing_mut().item_spacing = vec2(5.0, 1.0);
             ui.label(
                 RichText::new("Look inside")
-                    .font(theme::heading(16.0))
+                    .font(theme::bold(16.0))
                     .color(theme::AMBER),
             );
             for ((_, label), chosen) in LAYERS.into_iter().zip(&mut inspector.chosen) {

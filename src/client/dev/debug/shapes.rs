@@ -119,13 +119,7 @@ pub(super) fn write_labels(
         .filter(|&(at, ..)| painter.clip_rect().contains(at))
         .take(MAX_LABELS)
     {
-        paint::badge(
-            &painter,
-            at,
-            text.clone(),
-            theme::bold(12.0),
-            theme::color(color),
-        );
+        paint::badge(&painter, at, text.clone(), theme::color(color));
     }
     Ok(())
 }

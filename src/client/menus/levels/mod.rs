@@ -172,7 +172,7 @@ fn list<'a>(
             ui.add(
                 Label::new(
                     RichText::new(heading)
-                        .font(theme::heading(15.0))
+                        .font(theme::bold(15.0))
                         .color(theme::AMBER),
                 )
                 .truncate(),
@@ -214,7 +214,7 @@ fn details(ui: &mut Ui, entry: &ListedLevel) {
     ui.add(
         Label::new(
             RichText::new(&entry.name)
-                .font(theme::heading(20.0))
+                .font(theme::bold(20.0))
                 .color(theme::AMBER),
         )
         .truncate(),

@@ -18,7 +18,9 @@ const LAST: Vec2 = Vec2::new(55.0, 19.0);
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: i32 = 14;
 const TARN: Vec2 = Vec2::new(13.0, 14.5);
-const SNOW: [&str; 3] = ["#dfe8ee", "#d8e2ea", "#e4ebf0"];
+const SNOW: [&str; 6] = [
+    "#b4c3d6", "#bfccdc", "#cad6e2", "#d5dfe8", "#dfe8ee", "#e9eff3",
+];
 const ROCK: &str = "#6d7486";
 
 /// The triangles of each named mesh, by their colour.
@@ -38,13 +40,16 @@ fn main() -> std::io::Result<()> {
         for x in -MARGIN..LAST.x as i32 + MARGIN {
             let at = Vec2::new(x as f32, z as f32);
             for triangle in quad(at, at + 1.0, ground) {
-                let (mesh, color) = surface_of(triangle);
-                add(mesh, color, &[triangle]);
+                for piece in cut_along_the_path(triangle) {
+                    let (mesh, color) = surface_of(triangle, piece);
+                    add(mesh, color, &[piece]);
+                }
             }
             let is_wooded = (2.0..9.0).contains(&distance_outside(at))
-                && !(0..=23).contains(&z)
+                && !(20..=23).contains(&z)
+                && off_the_path(at) > 1.5
                 && (x - 39).abs() > 2;
-            if is_wooded && random(at, 1) < 0.07 + 0.08 * swell(at * 0.6) {
+            if is_wooded && random(at, 1) < 0.13 + 0.14 * swell(at * 0.6) {
                 let (foot, size) = (ground(at), 0.8 + 0.6 * random(at, 2));
                 add(
                     "decor pines",
@@ -55,6 +60,11 @@ fn main() -> std::io::Result<()> {
                     "decor pines",
                     "#3c6155",
                     &cone(foot + Vec3::Y * 0.6 * size, 0.4 * size, size),
+                );
+                add(
+                    "decor pines",
+                    SNOW[5],
+                    &cone(foot + Vec3::Y * 1.15 * size, 0.21 * size, 0.5 * size),
                 );
             }
         }
@@ -130,18 +140,40 @@ fn ground(at: Vec2) -> Vec3 {
     Vec3::new(at.x + stray.x, height, at.y + stray.y)
 }
 
-/// Returns the mesh and the colour of a triangle of ground.
-fn surface_of(triangle @ [a, b, c]: [Vec3; 3]) -> (&'static str, &'static str) {
+/// Returns how far a point lies outside the path, which is negative on it.
+fn off_the_path(at: Vec2) -> f32 {
+    let half_width = (0.75 + 0.15 * (at.x * 1.3).sin()).min(0.5 * (38.0 - at.x));
+    (at.y - 8.5 - 1.2 * (at.x * 0.22).sin()).abs() - half_width
+}
+
+/// Cuts a triangle where the path's edge crosses it, so that the edge is a smooth line.
+fn cut_along_the_path(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
+    let off = |corner: Vec3| off_the_path(corner.xz());
+    let is_alone = |[a, b, c]: &[Vec3; 3]| off(*a) * off(*b) < 0.0 && off(*a) * off(*c) < 0.0;
+    let mut turns = (0..3).map(|by| [0, 1, 2].map(|i| triangle[(i + by) % 3]));
+    let Some([a, b, c]) = turns.find(is_alone) else {
+        return vec![triangle];
+    };
+    let [ab, ac] = [b, c].map(|end| a.lerp(end, off(a) / (off(a) - off(end))));
+    vec![[a, ab, ac], [ab, b, c], [ab, c, ac]]
+}
+
+/// Returns the mesh and the colour of a piece of a triangle of ground.
+fn surface_of(triangle @ [a, b, c]: [Vec3; 3], piece: [Vec3; 3]) -> (&'static str, &'static str) {
     let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
-    let on_the_path =
-        (middle.y - 8.5 - 1.2 * (middle.x * 0.22).sin()).abs() < 0.9 && middle.x < 38.0;
+    // A piece has the triangle's corners on one side of the edge alone.
+    let on_the_path = piece
+        .iter()
+        .any(|corner| triangle.contains(corner) && off_the_path(corner.xz()) < 0.0);
+    let drift =
+        3.0 + 2.0 * swell(middle * Vec2::new(0.7, 1.9)) + 0.6 * (random(middle * 3.0, 6) - 0.5);
     match (b - a).cross(c - a).normalize().y {
         level if level < 0.82 => ("land", ROCK),
         _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => {
             ("difficult marsh", "#a39a6c")
         }
-        _ if on_the_path => ("land", "#c2b6a6"),
-        _ => ("land", SNOW[(3.0 * random(middle * 3.0, 6)) as usize]),
+        _ if on_the_path => ("land", "#b5a690"),
+        _ => ("land", SNOW[drift as usize]),
     }
 }
 

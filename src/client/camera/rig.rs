@@ -176,17 +176,39 @@ impl CameraRig {
     pub fn close_in_on(&mut self, point: Vec3) {
         if self.distance > MAX_DISTANCE * 0.6 {
             (self.focus, self.distance) = (point, MAX_DISTANCE * 0.42);
+            self.focus = self.inside_the_scene(point);
         }
     }
 
-    /// Shows a fight at `point` from near enough to read it, at once.
-    pub fn open_on_fight(&mut self, point: Vec3) {
+    /// Moves a focus in from the scene's edge, so that the wilderness does not fill half the picture.
+    fn inside_the_scene(&self, point: Vec3) -> Vec3 {
+        let margin =
+            (Vec2::new(0.3 * self.aspect, 0.25) * self.view_height()).min(self.bounds.half_size());
+        let at = point
+            .xz()
+            .max(self.bounds.min + margin)
+            .min(self.bounds.max - margin);
+        Vec3::new(at.x, point.y, at.y)
+    }
+
+    /// Shows a fight at `point` from near enough to read it, at once. The view widens, up to a
+    /// limit, until it holds `foe`.
+    pub fn open_on_fight(&mut self, point: Vec3, foe: Vec2, framing: Framing) {
         if self.distance > FIGHT_DISTANCE {
+            let farthest = self.distance.min(2.0 * FIGHT_DISTANCE);
             (self.focus, self.distance) = (point, FIGHT_DISTANCE);
+            while self.distance < farthest
+                && !framing.area.contains(
+                    self.project(Rect::from_center_size(foe, Vec2::ZERO))
+                        .center(),
+                )
+            {
+                self.distance *= 1.02;
+            }
         }
     }
 
-    /// Glides to where [`Self::open_on_fight`] would put the camera.
+    /// Glides to a fight at `point`, and near enough to read it.
     pub fn glide_to_fight(&mut self, point: Vec3) {
         if self.distance > FIGHT_DISTANCE {
             (self.gliding_to, self.zooming_to) = (Some(point), Some(FIGHT_DISTANCE));
@@ -199,7 +221,7 @@ impl CameraRig {
             .project(Rect::from_center_size(point.xz(), Vec2::ZERO))
             .min
             .x;
-        let lacking = (1.5 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
+        let lacking = (1.65 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
         self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
         self.bounds = self.bounds.union_point(self.focus.xz());
     }
@@ -239,7 +261,7 @@ impl CameraRig {
         {
             self.keep_in_view(point);
         } else {
-            self.gliding_to = Some(point);
+            self.gliding_to = Some(self.inside_the_scene(point));
         }
     }
 

@@ -91,10 +91,10 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
     } else {
         WITH_KEYS
     };
-    widgets::modal(ctx, "How to play", 860.0, |ui| {
+    widgets::modal(ctx, "How to play", 900.0, |ui| {
         ui.columns_const(|[rules, controls]| {
             for (icon, rule) in RULES {
-                rules.allocate_ui(vec2(385.0, 0.0), |ui| {
+                rules.allocate_ui(vec2(375.0, 0.0), |ui| {
                     widgets::fact(ui, icon, RichText::new(rule))
                 });
                 rules.add_space(10.0);

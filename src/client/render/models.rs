@@ -172,10 +172,25 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
 
 /// Builds the outline hulls: each part a little larger, with only its far side showing.
 fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilder> {
-    const THICKNESS: f32 = 0.04;
+    const THICKNESS: f32 = 0.035;
 
-    let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
-    for &part in parts {
+    let moving = parts
+        .iter()
+        .flat_map(|&part| placed_faces(part))
+        .map(|(limb, _)| limb);
+    let mut limbs: BTreeMap<_, _> = moving
+        .chain([Limb::Body])
+        .map(|limb| (limb, MeshBuilder::default()))
+        .collect();
+    // A shaft or a strap would be lost in its own outline.
+    let is_a_stick = |part: &ModelPart| {
+        part.size
+            .cmplt(Vec3::splat(2.5 * THICKNESS))
+            .bitmask()
+            .count_ones()
+            >= 2
+    };
+    for &part in parts.iter().filter(|part| !is_a_stick(part)) {
         let grown = ModelPart {
             size: part.size + 2.0 * THICKNESS,
             taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),

@@ -101,7 +101,11 @@ pub(crate) fn draw_tooltips(
     let painter = paint::under_panels(egui.ctx_mut()?);
     // The card goes in a corner, clear of the fight and never under the pointer.
     let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
-    let (side, corner) = if pixel.x < 330.0 {
+    let usual = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(290.0, 170.0), screen);
+    let is_taken = paint::panel_rects(painter.ctx())
+        .iter()
+        .any(|panel| panel.intersects(usual));
+    let (side, corner) = if pixel.x < 330.0 || (is_taken && pixel.x < screen.right() - 330.0) {
         (screen.right(), Align2::RIGHT_BOTTOM)
     } else {
         (screen.left(), Align2::LEFT_BOTTOM)

@@ -151,7 +151,7 @@ pub(crate) fn tooltip(
     paint_tooltip(painter, rects.min_by_key(cost).unwrap_or(screen), galleys);
 }
 
-fn panel_rects(ctx: &Context) -> Vec<Rect> {
+pub(super) fn panel_rects(ctx: &Context) -> Vec<Rect> {
     ctx.memory(|memory| {
         let layers = memory.areas().visible_layer_ids().into_iter();
         layers

@@ -36,10 +36,10 @@ pub(crate) fn outline(
     let defenders = field
         .defenders()
         .filter(|unit| unit.speed > 0)
-        .map(|unit| (unit.id, palette::WHITE));
+        .map(|unit| (unit.id, palette::NIGHT));
     let bearers = field
         .enemies()
-        .filter(|unit| unit.banner && unit.alert)
+        .filter(|unit| unit.banner && unit.alert && unit.mover.size == 1)
         .map(|unit| (unit.id, palette::GLOW));
     let in_a_fight = field
         .is_anyone_alert()

@@ -111,6 +111,13 @@ fn signposts(
 ) {
     let places = field.objectives().filter_map(|(_, entry)| {
         let (at, _) = entry.is.area()?;
+        // A sign would hide the heroes who have come to it.
+        if field
+            .defenders()
+            .any(|unit| unit.position().distance(at.centre()) < 2.0)
+        {
+            return None;
+        }
         let words = match &entry.is {
             Objective::Escort { unit, .. } => {
                 format!("Bring {} here", objectives::name_of(unit, field, content))

@@ -41,7 +41,7 @@ pub(crate) fn draw(
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);
     draw_warnings(&mut top, &field, &content, &forecasts);
-    draw_shields(&mut top, &field, &content);
+    draw_shields(&mut ground, &field, &content);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
         draw_intents(&mut top, &field, unit, &plan, &forecasts);
     }
@@ -84,7 +84,7 @@ fn draw_ranges(
     forecasts: &Forecasts,
 ) {
     let grid = &field.grid;
-    region(mesh, grid, &plan.watched, palette::TELEGRAPH, 0.22);
+    region(mesh, grid, &plan.watched, palette::TELEGRAPH, 0.17);
     // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
         SIDES
@@ -99,7 +99,7 @@ fn draw_ranges(
         .copied()
         .chain(field.heroes().map(Unit::cell).filter(enclosed))
         .collect();
-    region(mesh, grid, &range, palette::RANGE, 0.3);
+    region(mesh, grid, &range, palette::RANGE, 0.2);
     for (&cell, &forecast) in &forecasts.by_cell {
         let (color, opacity) = match forecast {
             HealthForecast::Hurt { damage, left } => (
@@ -262,8 +262,9 @@ fn waypoint(mesh: &mut MeshBuilder, at: Vec3) {
 pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut mesh, grid) = (MeshBuilder::default(), &field.grid);
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
-        let exit: Vec<_> = grid.around(at, radius).collect();
-        region(&mut mesh, grid, &exit, palette::HELP, 0.3);
+        let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
+        let exit: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
+        region(&mut mesh, grid, &exit, palette::HELP, 0.2);
     }
     let checkpoints = field
         .checkpoints

@@ -135,12 +135,14 @@ impl UnitLabeller<'_, '_, '_> {
                 .objectives()
                 .any(|(_, entry)| entry.is.label() == Some(label))
         };
-        let matters = view.side.is_with(Side::Party)
-            || view.banner
+        let is_in_a_fight = self.field.is_anyone_alert();
+        let matters = (view.side.is_with(Side::Party) && is_in_a_fight)
+            || (view.banner && unit.alert)
             || view.size > 1
             || unit.label.as_ref().is_some_and(is_an_objective);
-        let is_worth_it =
-            view.max_health >= STURDY || self.pointed_at.is_some_and(|other| other.id == view.id);
+        let is_worth_it = view.max_health >= STURDY
+            || view.side == Side::Party
+            || self.pointed_at.is_some_and(|other| other.id == view.id);
         let size =
             Vec2::new(if matters { 30.0 } else { 22.0 }, 4.0) * f32::from(view.size) * self.scale;
         let bar = SceneLabel::Bar(

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::land::{Land, QUARTERS};
 use crate::client::render::palette::{self, linear};
 use crate::content::Rgb;
-use crate::grid::{Cell, DIRECTIONS, Terrain};
+use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 
 /// The wind draws the snow out along x, so its noise is finer across that.
 const WIND_BLOWN: Vec2 = Vec2::new(1.3, 3.2);
@@ -16,7 +16,7 @@ impl Land {
         let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
         let floor = || self.floor_color(cell, point, height);
         let color = match terrain {
-            Terrain::Chasm => return linear(palette::NIGHT),
+            Terrain::Chasm => return self.abyss_color(point),
             Terrain::Water => return self.water_color(point),
             Terrain::Floor if !self.is_on_map(cell) => {
                 return floor() * self.shade_tint() * 0.95;
@@ -42,6 +42,30 @@ impl Land {
             terrain == Terrain::Wall || top > height + 0.1
         });
         color * Vec3::ONE.lerp(self.shade_tint(), (1.7 * occlusion).min(1.0))
+    }
+
+    /// Returns the colour at the bottom of a chasm: dark, or cloud if the whole map is a summit.
+    pub fn abyss_color(&self, point: Vec2) -> Vec3 {
+        match self.level.grid.edge() {
+            Edge::Wall => linear(palette::NIGHT) * 0.6,
+            Edge::Cliff => {
+                let cloud = self.distance_outside(point).min(3.0) / 3.0;
+                let billows = self.noise_at(point, Vec2::new(1.2, 2.4))
+                    + 0.5 * self.noise_at(point, Vec2::splat(4.0));
+                linear(palette::SHADOW) * (0.3 + cloud * (0.75 + 0.6 * billows))
+            }
+        }
+    }
+
+    /// Returns the colour of sculpted water, which is paler over shallows and foams at the shore.
+    pub fn over_its_bed(&self, water: Vec3, point: Vec3) -> Vec3 {
+        let depth = self
+            .sculpted_height(point.xz())
+            .map_or(1.0, |bed| point.y - bed);
+        let foam = (0.55 - 5.0 * depth).clamp(0.0, 0.55);
+        (water * 2.2 + 0.04)
+            .lerp(water * 0.6, (1.6 * depth).clamp(0.0, 1.0))
+            .lerp(linear(palette::ICE), foam)
     }
 
     pub fn rock_color(&self) -> Vec3 {

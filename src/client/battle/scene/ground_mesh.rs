@@ -101,7 +101,7 @@ pub(super) fn add_side(
         move |point: Vec3| {
             let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
             color
-                .lerp(linear(palette::NIGHT) * 0.5, depth)
+                .lerp(land.abyss_color(point.xz()), depth)
                 .extend(shade.sunlight(point, 0.3))
         }
     };

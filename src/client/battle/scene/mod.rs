@@ -93,7 +93,7 @@ pub(crate) fn build_scene(
         *rig = CameraRig::framing(seen, focus, framing);
         match centre_of_the_fight(field) {
             _ if !framing.is_for_playing() => {}
-            Some(centre) => rig.open_on_fight(centre),
+            Some(centre) => rig.open_on_fight(centre, front_ranks(field, centre.xz()), framing),
             None => rig.close_in_on(focus),
         }
         for unit in carded_units(field).filter(|_| !level.tips.is_empty()) {
@@ -161,6 +161,20 @@ pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
     ))
 }
 
+/// Returns the place of the last of the nearest alert enemies, who are enough to show that a horde is coming.
+fn front_ranks(field: &Battlefield, centre: Vec2) -> Vec2 {
+    let mut foes: Vec<_> = field
+        .enemies()
+        .filter(|foe| foe.alert)
+        .map(Unit::position)
+        .collect();
+    foes.sort_by(|a, b| {
+        a.distance_squared(centre)
+            .total_cmp(&b.distance_squared(centre))
+    });
+    foes.get(foes.len() / 30).copied().unwrap_or(centre)
+}
+
 /// Spawns the view of the unit with the next id.
 pub(super) fn spawn_unit_view<'w>(
     world: &'w mut World,
@@ -176,6 +190,10 @@ pub(super) fn spawn_unit_view<'w>(
     };
     let towards = match foe {
         _ if is_rigid => across_its_row(field, unit),
+        // A hero turns a little to the camera, since a figure shows least from the side.
+        Some(foe) if unit.side == Side::Party => {
+            (foe.position() - unit.position()).normalize_or_zero() + 0.8 * Vec2::Y
+        }
         Some(foe) => foe.position() - unit.position(),
         None => Vec2::Y,
     };

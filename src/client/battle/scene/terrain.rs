@@ -206,7 +206,13 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         mesh.face(&triangle.corners, |point| {
             // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
             let wild = (2.0 * land.distance_outside(point.xz())).min(1.0);
-            (linear(Rgb(triangle.color)) * (1.0 - 0.4 * wild)).extend(match () {
+            let own = linear(Rgb(triangle.color));
+            let color = if is_water {
+                land.over_its_bed(own, point)
+            } else {
+                own
+            };
+            (color * (1.0 - 0.4 * wild)).extend(match () {
                 _ if is_water => Finish::WATER,
                 _ if triangle.glow => Finish::GLOW,
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),

@@ -74,7 +74,7 @@ fn main() -> std::io::Result<()> {
             let at = Vec2::new(x as f32, z as f32);
             add(
                 "water",
-                "#2f5f80",
+                "#1f5578",
                 &quad(at, at + 1.0, |at| Vec3::new(at.x, level, at.y)),
             );
         }
@@ -137,7 +137,15 @@ fn ground(at: Vec2) -> Vec3 {
         height = 0.9;
     }
     let stray = (Vec2::new(random(at, 4), random(at, 5)) - 0.5) * 0.6 * ramp(0.0, 3.0, outside);
-    Vec3::new(at.x + stray.x, height, at.y + stray.y)
+    // The beck winds, though never so far that a cell's middle changes sides.
+    let wind = 0.42 * (at.y * 0.8).sin();
+    let bend = match at.x {
+        38.0 => wind.max(0.0),
+        39.0 => 0.6 * wind,
+        40.0 => wind.min(0.0),
+        _ => 0.0,
+    };
+    Vec3::new(at.x + stray.x + bend, height, at.y + stray.y)
 }
 
 /// Returns how far a point lies outside the path, which is negative on it.

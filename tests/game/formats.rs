@@ -8,11 +8,12 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 30] = [
+const PAGES: [(&str, &str); 31] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
     ("asset/feat", "skills"),
+    ("asset/icon", "assets"),
     ("asset/model", "assets"),
     ("asset/modifiers", "skills"),
     ("asset/particles", "assets"),

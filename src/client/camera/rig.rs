@@ -169,7 +169,7 @@ impl CameraRig {
 
     /// Lowers the view until the sky shows over the horizon.
     pub fn look_to_the_horizon(&mut self) {
-        (self.pitch, self.focus.y) = (0.14, self.focus.y + 3.0);
+        (self.pitch, self.focus.y) = (0.14, self.focus.y + 2.0);
     }
 
     /// Zooms in on `point` if the scene is too large to explore when it is shown whole.

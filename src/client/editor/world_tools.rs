@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Area, Color32, Context, Stroke, Ui};
 use super::scene::EditorScene;
 use super::{Editor, bot_runs, panels};
 use crate::client::camera::ScreenProjection;
+use crate::client::widgets::Plates;
 use crate::client::widgets::{paint, theme};
 use crate::content::LocationId;
 use crate::edit::roads::RoadCurve;
@@ -224,18 +225,19 @@ pub(super) fn draw(
         painter.line(points.clone(), Stroke::new(width + 2.0, theme::SLATE));
         painter.line(points, Stroke::new(width, color));
     }
-    draw_marks(&painter, editor, &viewer);
+    let mut plates = Plates::new(&painter);
+    draw_marks(&painter, &mut plates, editor, &viewer);
     for (i, location) in tree.items("locations").iter().enumerate() {
         let pixel = location
             .get("at")
-            .and_then(|at| viewer.pixel_of(editor.scene.point(at.point()?)));
+            .and_then(|at| viewer.pixel_in_view(editor.scene.point(at.point()?)));
         let icon = if location.get("level").is_some() {
             ("sword", theme::DANGER)
         } else {
             ("signpost", theme::MUTED)
         };
         pixel.inspect(|&pixel| {
-            paint::name_plate(
+            plates.paint(
                 &painter,
                 paint::pos(pixel + Vec2::Y * 26.0),
                 icon,
@@ -258,11 +260,16 @@ pub(super) fn draw(
 }
 
 /// Marks each encounter that has a place on its road, and where each warband sets out.
-fn draw_marks(painter: &egui::Painter, editor: &Editor, viewer: &ScreenProjection) {
+fn draw_marks(
+    painter: &egui::Painter,
+    plates: &mut Plates,
+    editor: &Editor,
+    viewer: &ScreenProjection,
+) {
     let tree = editor.document.tree();
-    let mark = |at: Vec2, lift: f32, icon, name: &str| {
-        if let Some(pixel) = viewer.pixel_of(editor.scene.point(at)) {
-            paint::name_plate(
+    let mut mark = |at: Vec2, lift: f32, icon, name: &str| {
+        if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(at)) {
+            plates.paint(
                 painter,
                 paint::pos(pixel - Vec2::Y * lift),
                 icon,

@@ -18,7 +18,7 @@ const RULES: [(&str, &str); 6] = [
         "Only an enemy in one of the twelve slots round a hero can strike. Diamonds show the open ones. Walls, cliffs and friends close them.",
     ),
     (
-        "flag",
+        "banner",
         "Cut down a pack's banner: the dead near it crumble, and the rest lose a round.",
     ),
     (

@@ -98,7 +98,7 @@ pub(super) fn describe_locations(
             labels.push((
                 at,
                 SceneLabel::plate(
-                    ("flag", theme::DANGER),
+                    ("banner", theme::DANGER),
                     &format!("{}, {goal}", world.warbands[i].name),
                 ),
             ));
@@ -110,7 +110,7 @@ pub(super) fn describe_locations(
         .take(MAX_LABELS)
     {
         let points = projection.whole_road(&atlas, road, 0.7);
-        if let Some(at) = viewer.pixel_of(points[points.len() / 2]) {
+        if let Some(at) = viewer.pixel_in_view(points[points.len() / 2]) {
             labels.push((at, SceneLabel::plate(("lock", theme::MUTED), "Shut")));
         }
     }

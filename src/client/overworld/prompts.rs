@@ -39,6 +39,7 @@ pub(super) fn due(
         );
         ChoiceCard {
             icon: None,
+            heroes: Vec::new(),
             heading: choice.text.clone(),
             lines,
             order: is_affordable.then_some(Order::Choose(i)),
@@ -52,12 +53,18 @@ pub(super) fn due(
 }
 
 fn relic_card(relic: &Relic, campaign: &Campaign, content: &Content) -> ChoiceCard {
-    let holder = match (relic.held_by, &relic.finders(&campaign.party, content)[..]) {
-        (RelicHolder::Hero, &[hero]) => content.units[&campaign.party[hero].kind].name.as_str(),
+    let finders = relic.finders(&campaign.party, content);
+    let kind_of = |hero: usize| &content.units[&campaign.party[hero].kind];
+    let holder = match (relic.held_by, &finders[..]) {
+        (RelicHolder::Hero, &[hero]) => kind_of(hero).name.as_str(),
         _ => "the whole party",
     };
     ChoiceCard {
         icon: Some(relic.icon.clone()),
+        heroes: finders
+            .iter()
+            .map(|&hero| kind_of(hero).model.clone())
+            .collect(),
         heading: relic.name.clone(),
         lines: vec![
             (relic.about.clone(), theme::TEXT),

@@ -361,7 +361,7 @@ fn animate(
             });
 
         let tint_tag = if let Some(color) = animated.highlight {
-            tint(color, 0.4)
+            tint(color, 0.08)
         } else if animated.asleep {
             tint(palette::ROCK, 0.25)
         } else if animated.flash > 0.0 {

@@ -140,14 +140,6 @@ impl<'a> CubemapSampler<'a> {
             direction.y,
             direction.xz().normalize_or_zero(),
         );
-        if let Some(peaks) = peaks.filter(|_| height < 0.1) {
-            // The nearer range is lower and darker, and both rise out of the fog.
-            for (scale, top, share) in [(2.5, 0.055, 1.0), (4.0, 0.095, 0.5)] {
-                if height < top * (1.0 - 1.3 * noise(around * scale + scale).abs()) {
-                    return horizon.lerp(linear(peaks), share * (height / 0.035).min(1.0));
-                }
-            }
-        }
         let mut color = linear(self.sky.zenith.unwrap_or(self.sky.horizon))
             .lerp(horizon, (1.0 - height).powi(6));
         let star = (direction * 300.0).floor().as_ivec3();
@@ -166,6 +158,15 @@ impl<'a> CubemapSampler<'a> {
                 (horizon * 1.35).min(Vec3::ONE),
                 cover.clamp(0.0, 0.85) * (12.0 * height).min(1.0),
             );
+        }
+        if let Some(peaks) = peaks.filter(|_| height < 0.1) {
+            // The nearer range is lower and darker, and both rise out of the fog.
+            for (scale, top, share) in [(4.0, 0.095, 0.5), (2.5, 0.055, 1.0)] {
+                let ridge = top * (1.0 - 1.3 * noise(around * scale + scale).abs());
+                let rock = horizon.lerp(linear(peaks), share * (height / 0.035).min(1.0));
+                // The ridge is blurred over two texels, or its steps would show.
+                color = color.lerp(rock, ((ridge - height) / 0.008).clamp(0.0, 1.0));
+            }
         }
         color
     }

@@ -43,6 +43,18 @@ impl Lamp {
         }
     }
 
+    /// Returns the lamp as it looks in that much darkness, in which a fire lights far more.
+    pub(super) fn in_darkness(self, darkness: f32) -> Self {
+        if !self.flickers {
+            return self;
+        }
+        Self {
+            color: self.color.lerp(linear(palette::FIRE) * 0.85, darkness),
+            range: self.range * (1.0 + 0.5 * darkness),
+            ..self
+        }
+    }
+
     pub(super) fn uniform(self, at: Vec3, has_a_shadow: bool) -> LampUniform {
         let cosine = |degrees: f32| (degrees / 2.0).to_radians().cos();
         // A cosine below -1 takes in every direction.

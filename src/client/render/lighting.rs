@@ -195,14 +195,23 @@ impl Daylight {
         }
         let (dim, boost) = (
             Self::dimmed_to(brightness),
-            1.0 + 1.7 * (1.0 - brightness).powi(2),
+            1.0 + 0.75 * (1.0 - brightness).powi(2),
         );
+        // A light that is too blue would give every region one colour.
+        let soften =
+            |light: Vec3| light.lerp(Vec3::splat(light.y), 0.5 * (1.0 - brightness)) * boost;
         Self {
-            suns: vec![(self.to_sun(), dim.suns[0].1 * boost)],
-            above: dim.above * boost,
-            below: dim.below * boost,
+            suns: vec![(self.to_sun(), soften(dim.suns[0].1))],
+            above: soften(dim.above),
+            below: soften(dim.below),
             ..dim
         }
+    }
+
+    /// Returns 0 by day, and up to 1 at night or under a roof.
+    fn darkness(&self) -> f32 {
+        let on_level_ground = self.above.y + self.suns[0].1.y * self.to_sun().y;
+        ((0.7 - on_level_ground) / 0.45).clamp(0.0, 1.0)
     }
 
     pub fn to_sun(&self) -> Vec3 {
@@ -341,7 +350,12 @@ fn update_lighting(
 ) {
     let mut lamps: Vec<_> = lamps
         .iter()
-        .map(|(&lamp, place)| (lamp, place.translation))
+        .map(|(&lamp, place)| {
+            (
+                lamp.in_darkness(atmosphere.daylight.darkness()),
+                place.translation,
+            )
+        })
         .collect();
     if lamps.len() > MAX_LAMPS {
         let gap = |&(lamp, at): &(Lamp, Vec3)| at.distance(rig.focus) - lamp.range;

@@ -259,13 +259,13 @@ fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
 }
 
 fn color_of(part: &ModelPart, at: Vec3) -> Vec4 {
-    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffd966);
+    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffdc5e);
 
     if !part.flame {
         return finished(part.color, part.glow);
     }
     let height = ((at.y - part.at.y) / part.size.y + 0.5).clamp(0.0, 1.0);
-    let color = linear(HEART_OF_A_FLAME).lerp(linear(part.color), 0.45 + 0.55 * height);
+    let color = linear(HEART_OF_A_FLAME).lerp(linear(part.color), 0.35 + 0.65 * height.sqrt());
     color.extend(Finish::flame(height))
 }
 

@@ -113,8 +113,8 @@ fn build_title(world: &mut World) {
     battle::build_scene(world, &level, &field, framing);
     let leader = battle::cell_ground(&field.grid, field.all_units()[0].cell());
     CameraRig::edit(world, |rig| {
-        rig.focus = leader + Vec3::new(1.6, 0.0, -3.4);
-        rig.use_as_backdrop(0.9, 0.62);
+        rig.focus = leader + Vec3::new(2.2, 0.0, -3.4);
+        rig.use_as_backdrop(1.2, 0.72);
         if level.skybox.is_some() {
             rig.look_to_the_horizon();
         }

@@ -142,14 +142,12 @@ impl Widget for &Button {
         };
         let painter = ui.painter();
         frames::plate(painter, rect, fill, Stroke::new(1.0, border));
-        icons::paint(
-            painter,
-            rect.left_center() + vec2(21.0, 0.0),
-            &self.icon,
-            22.0,
-            accent,
-        );
-        let (left, middle) = (rect.left() + 41.0, rect.center().y);
+        let boss = rect.left_center() + vec2(21.0, 0.0);
+        if !self.primary && !self.dimmed {
+            painter.circle(boss, 16.0, theme::SLATE, Stroke::new(1.5, theme::BRONZE));
+        }
+        icons::paint(painter, boss, &self.icon, 20.0, accent);
+        let (left, middle) = (rect.left() + 43.0, rect.center().y);
         if has_one_line {
             painter.galley(pos2(left + 4.0, middle - label.size().y / 2.0), label, ink);
             painter.galley(

@@ -1,8 +1,12 @@
 //! The shapes that give the interface its look: plates with cut corners, and bronze fittings.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use std::f32::consts::TAU;
 
-use super::theme;
+use bevy_egui::egui::{
+    Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2,
+};
+
+use super::{icons, theme};
 
 const CORNERS: [Align2; 4] = [
     Align2::LEFT_TOP,
@@ -62,10 +66,75 @@ pub(super) fn braid(painter: &Painter, rect: Rect) {
     }
 }
 
+/// Returns the boards of a page, which go under its contents.
+pub(super) fn boards(rect: Rect) -> Shape {
+    const BOARD: f32 = 46.0;
+
+    let mut mesh = Mesh::default();
+    for i in 0..(rect.height() / BOARD).ceil() as u32 {
+        let top = rect.top() + i as f32 * BOARD;
+        let board = rect
+            .with_min_y(top)
+            .with_max_y((top + BOARD - 2.0).min(rect.bottom()));
+        let tone = |along: u32| {
+            theme::SLATE.lerp_to_gamma(theme::RAISED, 0.1 + 0.1 * ((i * 7 + along * 3) % 4) as f32)
+        };
+        let first = mesh.vertices.len() as u32;
+        for (corner, along) in CORNERS.into_iter().zip([0, 1, 1, 0]) {
+            mesh.colored_vertex(corner.pos_in_rect(&board), tone(along));
+        }
+        mesh.add_triangle(first, first + 1, first + 2);
+        mesh.add_triangle(first, first + 2, first + 3);
+    }
+    mesh.into()
+}
+
+/// Paints a braided beam along the top and the foot of a page, with a beast's head on each end of the top one.
+pub(super) fn beams(painter: &Painter, rect: Rect) {
+    for y in [rect.top(), rect.bottom()] {
+        let beam = Rect::from_x_y_ranges(rect.expand(8.0).x_range(), y - 8.0..=y + 8.0);
+        plate(
+            painter,
+            beam,
+            theme::RAISED,
+            Stroke::new(1.5, theme::BRONZE),
+        );
+        braid(painter, beam.shrink2(vec2(22.0, 4.5)));
+    }
+    for (corner, head, outward) in [
+        (rect.left_top(), "prow_left", -1.0),
+        (rect.right_top(), "prow_right", 1.0),
+    ] {
+        icons::paint(
+            painter,
+            corner + vec2(24.0 * outward, -16.0),
+            head,
+            50.0,
+            theme::BRONZE,
+        );
+    }
+}
+
+/// Paints beams of light that spread from a point, behind a prize.
+pub(super) fn rays(painter: &Painter, centre: Pos2, length: f32) {
+    const RAYS: u32 = 14;
+
+    let mut mesh = Mesh::default();
+    for i in 0..RAYS {
+        mesh.colored_vertex(centre, theme::AMBER.gamma_multiply(0.75));
+        for edge in [0.0, 0.45] {
+            let way = Vec2::angled((i as f32 + edge) * TAU / RAYS as f32);
+            mesh.colored_vertex(centre + way * length, Color32::TRANSPARENT);
+        }
+        mesh.add_triangle(3 * i, 3 * i + 1, 3 * i + 2);
+    }
+    painter.add(mesh);
+}
+
 /// Paints a round shield with rays, for an icon that is a prize.
 pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32) {
     for i in 0..16 {
-        let way = Vec2::angled(i as f32 * std::f32::consts::TAU / 16.0);
+        let way = Vec2::angled(i as f32 * TAU / 16.0);
         let (tip, aside) = (
             centre + way * radius * if i % 2 == 0 { 1.42 } else { 1.22 },
             way.rot90() * 0.2 * radius,

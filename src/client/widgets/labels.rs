@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Align2, Color32, pos2, vec2};
 
 use super::icons;
 use super::paint::TooltipLine;
+use super::plates::Plates;
 use super::token::{self, Token};
 use super::{paint, theme};
 use crate::client::input::Pointer;
@@ -31,6 +32,8 @@ pub(crate) enum SceneLabel {
     Figure(String, Color32),
     /// An icon with its tint, and a name.
     Plate((String, Color32), String),
+    /// An icon with its tint, which shows only while its place is hidden, and points to it.
+    Pointer(&'static str, Color32),
 }
 
 impl SceneLabel {
@@ -52,6 +55,7 @@ pub(crate) struct Tooltips {
 
 pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
+    let mut plates = Plates::new(&painter);
     for (at, label) in labels.iter() {
         let at = paint::pos(*at);
         match label {
@@ -83,7 +87,12 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
                 paint::outlined(&painter, at, name, theme::bold(13.0), theme::TEXT, 1.0)
             }
             SceneLabel::Plate((icon, tint), name) => {
-                paint::name_plate(&painter, at, (icon, *tint), name)
+                plates.paint(&painter, at, (icon, *tint), name)
+            }
+            &SceneLabel::Pointer(icon, tint) => {
+                if plates.is_hidden(at) {
+                    plates.paint(&painter, at, (icon, tint), "");
+                }
             }
         }
     }

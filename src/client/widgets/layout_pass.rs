@@ -64,12 +64,13 @@ mod tests {
         let (ctx, mut sizes) = (Context::default(), PanelSizes::default());
         ctx.options_mut(|options| options.max_passes = MAX_PASSES.try_into().unwrap());
         let mut frame = |words: &str| -> Vec<Pos2> {
-            let output = ctx.run_ui(RawInput::default(), |ui| {
+            let mut output = ctx.run_ui(RawInput::default(), |ui| {
                 panel(ui.ctx(), "a", Align2::CENTER_BOTTOM, Vec2::ZERO, |ui| {
                     _ = ui.label(words)
                 });
                 sizes.repeat_if_resized(ui.ctx());
             });
+            output.textures_delta.clear();
             let texts = output.shapes.into_iter().filter_map(|it| match it.shape {
                 Shape::Text(text) => Some(text.pos),
                 _ => None,

@@ -18,6 +18,7 @@ mod notice;
 mod pad_pointer;
 pub(crate) mod paint;
 mod panels;
+mod plates;
 pub(crate) mod portrait;
 pub(crate) mod prompt;
 pub(crate) mod skill_text;
@@ -45,6 +46,7 @@ pub(crate) use notice::Notice;
 pub(crate) use panels::{
     button_row, checkbox, choice, fact, fall_back_button, hint, modal, panel, side_page, tip_panel,
 };
+pub(crate) use plates::Plates;
 
 use super::camera::{CameraRig, FreeCamera};
 use super::input::{Device, Prompts};

@@ -8,7 +8,6 @@ use bevy_egui::egui::{
     Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2,
 };
 
-use super::icons;
 use super::theme;
 use super::token::overlap;
 use crate::client::input::Prompts;
@@ -70,30 +69,6 @@ pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, fill: Color32) {
         StrokeKind::Outside,
     );
     painter.galley(at - galley.size() / 2.0, galley, Color32::WHITE);
-}
-
-pub(crate) fn name_plate(painter: &Painter, at: Pos2, (icon, tint): (&str, Color32), name: &str) {
-    let galley = painter.layout_no_wrap(name.to_owned(), theme::bold(14.0), theme::TEXT);
-    let rect = Rect::from_center_size(at, vec2(galley.size().x + 38.0, 24.0));
-    painter.rect(
-        rect,
-        12.0,
-        theme::SLATE,
-        Stroke::new(1.0, theme::BORDER),
-        StrokeKind::Inside,
-    );
-    icons::paint(
-        painter,
-        rect.left_center() + vec2(15.0, 0.0),
-        icon,
-        15.0,
-        tint,
-    );
-    painter.galley(
-        pos2(rect.left() + 27.0, at.y - galley.size().y / 2.0),
-        galley,
-        theme::TEXT,
-    );
 }
 
 pub(crate) struct TooltipLine(String, FontId, Color32);

@@ -12,6 +12,7 @@ use crate::client::input::Prompts;
 use crate::client::render::palette;
 
 const EDGE: f32 = 10.0;
+pub(super) const PAGE_MARGIN: f32 = 22.0;
 
 pub(crate) fn panel(
     ctx: &Context,
@@ -53,24 +54,31 @@ pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
 
 /// Draws a modal page, which dims the scene and takes every click.
 pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let modal = egui::Modal::new(egui::Id::new(title)).frame(theme::panel_frame().inner_margin(22));
+    let modal = egui::Modal::new(egui::Id::new(title))
+        .frame(theme::panel_frame().inner_margin(PAGE_MARGIN));
     modal
         .backdrop_color(Color32::from_black_alpha(110))
         .show(ctx, |ui| {
-            ui.set_width(width);
-            ui.vertical_centered(|ui| {
-                heading(ui, title);
-                contents(ui);
-            });
-            frames::fittings(
-                &ui.ctx().layer_painter(ui.layer_id()),
-                ui.min_rect().expand(23.0),
-            );
+            page(ui, title, width, |ui| _ = ui.vertical_centered(contents));
         });
 }
 
+/// Fills a frame that has a margin of [`PAGE_MARGIN`] with boards, a heading and the contents.
+pub(super) fn page(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let painter = ui.ctx().layer_painter(ui.layer_id());
+    let boards = painter.add(egui::Shape::Noop);
+    ui.set_width(width);
+    ui.vertical_centered(|ui| heading(ui, title));
+    contents(ui);
+    let rect = ui.min_rect().expand(PAGE_MARGIN);
+    if ui.is_visible() {
+        painter.set(boards, frames::boards(rect));
+        frames::beams(&painter, rect);
+    }
+}
+
 /// Adds the title of a page, over a braid.
-pub(crate) fn heading(ui: &mut Ui, title: &str) {
+fn heading(ui: &mut Ui, title: &str) {
     let title = ui.label(
         RichText::new(title)
             .font(theme::bold(26.0))

@@ -4,16 +4,20 @@ use bevy_egui::egui::{self, Align2, Color32, Context, Rect, RichText, Sense, Str
 
 use super::drawn_buttons::focus;
 use super::icons;
-use super::{frames, panel, record_button, theme};
+use super::panels::{PAGE_MARGIN, page};
+use super::portrait::{self, Crop};
+use super::{frames, paint, record_button, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
+use crate::content::{Id, Model};
 
 const CARD_WIDTH: f32 = 226.0;
 const CARDS_IN_A_ROW: usize = 3;
 const GAP: f32 = 10.0;
 const PADDING: f32 = 12.0;
 /// The radius of the medallion that holds a card's icon.
-const MEDALLION: f32 = 36.0;
+const MEDALLION: f32 = 46.0;
+const PORTRAIT: f32 = 44.0;
 
 pub(crate) struct Prompt {
     pub title: String,
@@ -26,6 +30,8 @@ pub(crate) struct ChoiceCard {
     pub heading: String,
     /// What the choice does, a line at a time.
     pub lines: Vec<(String, Color32)>,
+    /// The heroes who gain by the choice, whose portraits stand at the foot of the card.
+    pub heroes: Vec<Id<Model>>,
     /// A card with no order cannot be chosen.
     pub order: Option<Order>,
 }
@@ -34,34 +40,50 @@ pub(crate) struct ChoiceCard {
 pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
     let columns = prompt.cards.len().clamp(2, CARDS_IN_A_ROW) as f32;
     let mut chosen = None;
-    // A panel is placed by its last size, so each prompt has a panel of its own.
-    panel(
-        ctx,
-        &prompt.title,
-        Align2::CENTER_BOTTOM,
-        vec2(0.0, -70.0),
-        |ui| {
-            ui.set_width(columns * (CARD_WIDTH + GAP) - GAP);
-            ui.vertical_centered(|ui| super::panels::heading(ui, &prompt.title));
-            let words = egui::Label::new(RichText::new(&prompt.text).size(16.0)).wrap();
-            egui::ScrollArea::vertical()
-                .max_height(160.0)
-                .min_scrolled_height(160.0)
-                .show(ui, |ui| ui.add(words));
-            ui.add_space(6.0);
-            for (row, cards) in prompt.cards.chunks(CARDS_IN_A_ROW).enumerate() {
-                let heights = cards.iter().map(|card| paint_card(ui, card, Rect::NOTHING));
-                let size = vec2(CARD_WIDTH, heights.fold(0.0, f32::max));
-                ui.horizontal_top(|ui| {
-                    ui.spacing_mut().item_spacing.x = GAP;
-                    for (i, card) in cards.iter().enumerate() {
-                        let is_clicked = add_card(ui, card, size, (row * CARDS_IN_A_ROW + i) as u8);
-                        chosen = chosen.or(card.order.as_ref().filter(|_| is_clicked));
-                    }
+    let is_a_prize = prompt.cards.iter().any(|card| card.icon.is_some());
+    let area = egui::Area::new(egui::Id::new(&prompt.title)).fade_in(false);
+    // An event leaves the road in view, and a prize takes the whole stage.
+    let area = if is_a_prize {
+        let (painter, screen) = (paint::under_panels(ctx), ctx.content_rect());
+        painter.rect_filled(screen, 0.0, Color32::from_black_alpha(170));
+        frames::rays(&painter, screen.center(), 0.6 * screen.width());
+        area.anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0))
+    } else {
+        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -76.0))
+    };
+    let width = columns * (CARD_WIDTH + GAP) - GAP;
+    area.show(ctx, |ui| {
+        theme::panel_frame()
+            .inner_margin(PAGE_MARGIN)
+            .show(ui, |ui| {
+                page(ui, &prompt.title, width, |ui| {
+                    chosen = add_contents(ui, prompt)
                 });
+            });
+    });
+    chosen
+}
+
+fn add_contents<'a>(ui: &mut Ui, prompt: &'a Prompt) -> Option<&'a Order> {
+    let mut chosen = None;
+    let words = egui::Label::new(RichText::new(&prompt.text).size(16.0)).wrap();
+    egui::ScrollArea::vertical()
+        .id_salt(&prompt.title)
+        .max_height(160.0)
+        .min_scrolled_height(160.0)
+        .show(ui, |ui| ui.add(words));
+    ui.add_space(6.0);
+    for (row, cards) in prompt.cards.chunks(CARDS_IN_A_ROW).enumerate() {
+        let heights = cards.iter().map(|card| paint_card(ui, card, Rect::NOTHING));
+        let size = vec2(CARD_WIDTH, heights.fold(0.0, f32::max));
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            for (i, card) in cards.iter().enumerate() {
+                let is_clicked = add_card(ui, card, size, (row * CARDS_IN_A_ROW + i) as u8);
+                chosen = chosen.or(card.order.as_ref().filter(|_| is_clicked));
             }
-        },
-    );
+        });
+    }
     chosen
 }
 
@@ -107,9 +129,13 @@ fn paint_card(ui: &Ui, card: &ChoiceCard, rect: Rect) -> f32 {
         }
         height += 3.0 * MEDALLION;
     }
-    for (words, font, color) in [(card.heading.as_str(), theme::bold(16.0), ink)]
-        .into_iter()
-        .chain(lines)
+    for (words, font, color) in [(
+        card.heading.as_str(),
+        theme::bold(if card.icon.is_some() { 20.0 } else { 16.0 }),
+        ink,
+    )]
+    .into_iter()
+    .chain(lines)
     {
         let galley = ui
             .painter()
@@ -121,5 +147,23 @@ fn paint_card(ui: &Ui, card: &ChoiceCard, rect: Rect) -> f32 {
                 .galley(rect.min + vec2(PADDING, top), galley, color);
         }
     }
-    height + PADDING
+    for (i, model) in card
+        .heroes
+        .iter()
+        .take(4)
+        .enumerate()
+        .filter(|_| rect.is_positive())
+    {
+        let corner = rect.left_bottom() + vec2(PADDING + i as f32 * (PORTRAIT + 2.0), -PADDING);
+        let picture = Align2::LEFT_BOTTOM.anchor_size(corner, vec2(PORTRAIT, PORTRAIT));
+        frames::plate(ui.painter(), picture, theme::BACKDROP, Stroke::NONE);
+        portrait::paint(ui.painter(), picture, model, Crop::Bust, Color32::WHITE);
+    }
+    height
+        + PADDING
+        + if card.heroes.is_empty() {
+            0.0
+        } else {
+            PORTRAIT
+        }
 }

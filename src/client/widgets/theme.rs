@@ -11,9 +11,9 @@ use super::{icons, layout_pass};
 use crate::client::render::palette;
 use crate::content::{Content, GameContent, Rgb};
 
-pub(crate) const SLATE: Color32 = Color32::from_rgb(0x1c, 0x1a, 0x1c);
-pub(crate) const RAISED: Color32 = Color32::from_rgb(0x35, 0x2e, 0x2b);
-pub(crate) const BORDER: Color32 = Color32::from_rgb(0x66, 0x56, 0x44);
+pub(crate) const SLATE: Color32 = Color32::from_rgb(0x22, 0x1a, 0x16);
+pub(crate) const RAISED: Color32 = Color32::from_rgb(0x3f, 0x2f, 0x24);
+pub(crate) const BORDER: Color32 = Color32::from_rgb(0x78, 0x5f, 0x44);
 pub(crate) const BRONZE: Color32 = Color32::from_rgb(0xb0, 0x84, 0x4a);
 /// The colour behind a portrait.
 pub(crate) const BACKDROP: Color32 = Color32::from_rgb(0x3d, 0x52, 0x68);
@@ -142,7 +142,7 @@ mod tests {
     fn each_of_the_assets_icons_is_drawn_and_fits_its_size() {
         let (content, ctx) = (content(), egui::Context::default());
         ctx.set_fonts(fonts(&ctx, &content).unwrap());
-        let _ = ctx.run_ui(egui::RawInput::default(), |ui| {
+        let mut output = ctx.run_ui(egui::RawInput::default(), |ui| {
             for id in content.icons.iter().map(|icon| icon.id.as_str()) {
                 let glyph = icons::glyph(ui.ctx(), id);
                 let font = FontId::new(48.0, icons::family());
@@ -157,6 +157,7 @@ mod tests {
                 assert!(shift.length() < 6.0, "{id}: {shift}");
             }
         });
+        output.textures_delta.clear();
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Playback, Selection};
 use crate::client::render::{AnimatedModel, Outlined, palette};
-use crate::content::Side;
+use crate::content::{GameContent, Side};
 use crate::tactics::{Battlefield, Unit, UnitId};
 
 /// The most heroes, allies and bearers that are outlined. Each costs as much as a second model.
@@ -30,6 +30,7 @@ pub(crate) fn outline(
         Res<Playback>,
         Res<UnitEntities>,
     ),
+    content: Res<GameContent>,
     things: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
@@ -39,7 +40,7 @@ pub(crate) fn outline(
         .map(|unit| (unit.id, palette::NIGHT));
     let bearers = field
         .enemies()
-        .filter(|unit| unit.banner && unit.alert && unit.mover.size == 1)
+        .filter(|unit| unit.banner && unit.alert && !content.units[&unit.kind].is_a_boss())
         .map(|unit| (unit.id, palette::GLOW));
     let in_a_fight = field
         .is_anyone_alert()

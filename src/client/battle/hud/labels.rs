@@ -10,12 +10,14 @@ use crate::client::battle::scene::UnitView;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground};
 use crate::client::camera::{CameraRig, ScreenProjection};
-use crate::client::render::AnimatedModel;
+use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::{HealthForecast, SceneLabel, SceneLabels, Tokens, theme};
 use crate::content::{Combat, Content, GameContent, InteractableKind, Objective};
-use crate::grid::Cell;
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
+
+/// The most banners that are pointed out beyond the edge of the screen.
+const MAX_POINTERS: usize = 8;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
@@ -96,9 +98,7 @@ pub(crate) fn describe(
         }
     }
     if playback.is_caught_up() {
-        signposts(&mut labels, &field, &content, |cell| {
-            pixel(cell_ground(&field.grid, cell))
-        });
+        signposts(&mut labels, &field, &content, &viewer);
     }
 }
 
@@ -107,7 +107,7 @@ fn signposts(
     labels: &mut SceneLabels,
     field: &Battlefield,
     content: &Content,
-    pixel: impl Fn(Cell) -> Option<Vec2>,
+    viewer: &ScreenProjection,
 ) {
     let places = field.objectives().filter_map(|(_, entry)| {
         let (at, _) = entry.is.area()?;
@@ -150,17 +150,24 @@ fn signposts(
         .iter()
         .filter(|_| field.combat == Combat::Live);
     let checkpoints = checkpoints.map(|&at| (at, ("banner", theme::GOOD), "Checkpoint".to_owned()));
-    let mut signed: Vec<Vec2> = Vec::new();
-    for (cell, icon, words) in places.chain(checkpoints).chain(waves) {
-        let Some(mut at) = pixel(cell) else { continue };
-        while signed
-            .iter()
-            .any(|other| (other.x - at.x).abs() < 110.0 && (other.y - at.y).abs() < 25.0)
-        {
-            at.y += 5.0;
-        }
-        labels.push((at, SceneLabel::plate(icon, &words)));
-        signed.push(at);
+    let pixel = |cell| viewer.pixel_in_view(cell_ground(&field.grid, cell));
+    for (cell, icon, words) in checkpoints {
+        labels.extend(pixel(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
+    }
+    // These are shown at the edge of the screen if they lie beyond it.
+    let anywhere = |cell| viewer.pixel_of(cell_ground(&field.grid, cell));
+    for (cell, icon, words) in places.chain(waves) {
+        labels.extend(anywhere(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
+    }
+    let bearers = field.enemies().filter(|unit| unit.banner && unit.alert);
+    for at in bearers
+        .take(MAX_POINTERS)
+        .filter_map(|unit| anywhere(unit.cell()))
+    {
+        labels.push((
+            at,
+            SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
+        ));
     }
     let has_no_model = |status| !content.style().statuses.contains_key(status);
     for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {

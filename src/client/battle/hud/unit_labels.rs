@@ -66,7 +66,13 @@ impl UnitLabeller<'_, '_, '_> {
             if has_a_token {
                 tokens.push(self.token(view, &figure));
             } else {
-                labels.extend(self.bar(view, unit).map(|bar| (figure.head, bar)));
+                // A boss has a bar in the top panel.
+                let is_a_boss = unit.alert && self.content.units[&unit.kind].is_a_boss();
+                labels.extend(
+                    self.bar(view, unit)
+                        .filter(|_| !is_a_boss)
+                        .map(|bar| (figure.head, bar)),
+                );
                 // A name that a whole crowd shares is left to the unit's card.
                 let namesakes = || {
                     views.iter().filter(|(other, _)| {

@@ -28,7 +28,7 @@ pub(super) fn add_top(
     };
     let offsets = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)].map(Vec2::from);
     let [a, b, c, d] = offsets.map(|offset| corner(land, cell.centre() + offset, terrain, height));
-    if terrain == Terrain::Water && land.random(cell, 14) < 0.14 {
+    if terrain == Terrain::Water {
         add_floe(mesh, land, cell, a.midpoint(c));
     }
     if !land.is_on_map(cell) {
@@ -59,8 +59,11 @@ pub(super) fn add_top(
     });
 }
 
-/// Adds a sliver of drifting ice. It is too small to be taken for a place to stand.
-fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
+/// Adds a sliver of drifting ice to some cells. It is too small to be taken for a place to stand.
+pub(super) fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
+    if land.random(cell, 14) > 0.16 {
+        return;
+    }
     let stray = |salt| land.random(cell, salt) - 0.5;
     let middle = centre + Vec3::new(0.4 * stray(15), 0.03, 0.4 * stray(16));
     let corners = [0, 1, 2, 3, 4].map(|i| {
@@ -95,7 +98,7 @@ pub(super) fn add_side(
         (Terrain::Water, _) => linear(palette::ICE) * 0.8,
         _ if is_cliff => land.rock_color(),
         (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
-        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.7),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.55, 0.85),
     };
     let lit = |color: Vec3| {
         move |point: Vec3| {
@@ -107,6 +110,17 @@ pub(super) fn add_side(
     };
     if terrain_below == Terrain::Water && terrain != Terrain::Water {
         add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
+    } else if !land.is_on_map(cell) && land.is_on_map(cell + side) {
+        // The map's edge is a ledge of bare rock, which shows even where its face is turned away.
+        let back = |at: Vec3| {
+            let width = 0.2 + 0.14 * land.noise_at(at.xz(), Vec2::splat(8.0));
+            at - outward * width + Vec3::Y * 0.05
+        };
+        let ledge = [back(top_left), top_left, top_right, back(top_right)];
+        mesh.face(
+            &ledge,
+            lit(land.rock_color() * (0.75 + 0.5 * land.random(cell, 18))),
+        );
     } else if land.is_on_map(cell) && terrain.is_passable(false) {
         // The camera sees only some of the faces, so a rim marks the edge from every side.
         let inward = -outward * if is_cliff { 0.09 } else { 0.05 };

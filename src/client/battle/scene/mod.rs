@@ -190,8 +190,8 @@ pub(super) fn spawn_unit_view<'w>(
     };
     let towards = match foe {
         _ if is_rigid => across_its_row(field, unit),
-        // A hero turns a little to the camera, since a figure shows least from the side.
-        Some(foe) if unit.side == Side::Party => {
+        // A hero or a giant turns a little to the camera, since a figure shows least from the side.
+        Some(foe) if unit.side == Side::Party || unit.mover.size > 1 => {
             (foe.position() - unit.position()).normalize_or_zero() + 0.8 * Vec2::Y
         }
         Some(foe) => foe.position() - unit.position(),

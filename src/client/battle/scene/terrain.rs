@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::ground_mesh::{add_side, add_top};
+use super::ground_mesh::{add_floe, add_side, add_top};
 use super::land::{Land, SURROUND};
 use crate::campaign::ActiveScenario;
 use crate::client::camera::CameraRig;
@@ -194,6 +194,13 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         let is_sculpted = land.is_shown_by_sculpture(cell);
         if !is_sculpted {
             add_top(&mut mesh, land, &shade, cell, subdivisions);
+        } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
+            add_floe(
+                &mut mesh,
+                land,
+                cell,
+                water.corners.iter().sum::<Vec3>() / 3.0,
+            );
         }
         for side in SIDES
             .into_iter()

@@ -1,0 +1,160 @@
+//! Name plates over the scene, which keep on the screen and clear of the panels and of each other.
+
+use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+
+use super::token::overlap;
+use super::{frames, icons, paint, theme};
+
+const HEIGHT: f32 = 24.0;
+/// The room that a plate keeps round itself, which its arrow needs.
+const MARGIN: f32 = 9.0;
+
+/// Paints one frame's plates.
+pub(crate) struct Plates {
+    screen: Rect,
+    panels: Vec<Rect>,
+    painted: Vec<Rect>,
+}
+
+impl Plates {
+    pub fn new(painter: &Painter) -> Self {
+        Self {
+            screen: painter.clip_rect(),
+            panels: paint::panel_rects(painter.ctx()),
+            painted: Vec::new(),
+        }
+    }
+
+    /// Whether a point is off the screen or under a panel.
+    pub fn is_hidden(&self, at: Pos2) -> bool {
+        !self.screen.contains(at) || self.panels.iter().any(|panel| panel.contains(at))
+    }
+
+    /// Paints a plate on `at` or, with an arrow that points there, on the nearest place that is clear.
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        at: Pos2,
+        (icon, tint): (&str, Color32),
+        name: &str,
+    ) {
+        let galley = painter.layout_no_wrap(name.to_owned(), theme::bold(14.0), theme::TEXT);
+        let width = if name.is_empty() {
+            30.0
+        } else {
+            galley.size().x + 38.0
+        };
+        let rect = self.place(Rect::from_center_size(at, vec2(width, HEIGHT)));
+        if !rect.expand(4.0).contains(at) {
+            let (foot, way) = (rect.clamp(at), (at - rect.clamp(at)).normalized());
+            let corners = [
+                way * MARGIN,
+                way.rot90() * 7.0 - way,
+                -way.rot90() * 7.0 - way,
+            ];
+            painter.add(Shape::convex_polygon(
+                corners.map(|corner| foot + corner).to_vec(),
+                tint,
+                Stroke::new(1.0, theme::SLATE),
+            ));
+        }
+        let border = if name.is_empty() {
+            Stroke::new(2.0, tint)
+        } else {
+            Stroke::new(1.0, theme::BORDER)
+        };
+        frames::plate(painter, rect, theme::SLATE, border);
+        icons::paint(
+            painter,
+            rect.left_center() + vec2(15.0, 0.0),
+            icon,
+            15.0,
+            tint,
+        );
+        painter.galley(
+            pos2(rect.left() + 27.0, rect.center().y - galley.size().y / 2.0),
+            galley,
+            theme::TEXT,
+        );
+    }
+
+    fn place(&mut self, wanted: Rect) -> Rect {
+        let room = self.screen.shrink(MARGIN);
+        let on_screen = |rect: Rect| {
+            let centre = rect
+                .center()
+                .min(room.max - rect.size() / 2.0)
+                .max(room.min + rect.size() / 2.0);
+            Rect::from_center_size(centre, rect.size())
+        };
+        let panels = self
+            .panels
+            .iter()
+            .map(|panel| panel.expand2(vec2(0.0, MARGIN)));
+        let obstacles: Vec<_> = panels
+            .chain(self.painted.iter().map(|it| it.expand(2.0)))
+            .collect();
+        let first = on_screen(wanted);
+        let near = obstacles
+            .iter()
+            .filter(|it| it.expand(3.0 * HEIGHT).intersects(first));
+        let shifts = near.take(8).flat_map(|other| {
+            let (back, on) = (other.min - first.max, other.max - first.min);
+            [
+                vec2(back.x, 0.0),
+                vec2(on.x, 0.0),
+                vec2(0.0, back.y),
+                vec2(0.0, on.y),
+            ]
+        });
+        let cost = |rect: &Rect| {
+            let hidden: f32 = obstacles.iter().map(|other| overlap(*rect, *other)).sum();
+            hidden + rect.center().distance(first.center())
+        };
+        let places = [Vec2::ZERO]
+            .into_iter()
+            .chain(shifts)
+            .map(|shift| on_screen(first.translate(shift)));
+        let costed = places.map(|place| (cost(&place), place));
+        let (_, place) = costed
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or((0.0, first));
+        self.painted.push(place);
+        place
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plate_stays_where_it_is_clear_and_else_moves_into_the_open() {
+        let panel = Rect::from_min_size(pos2(10.0, 10.0), vec2(220.0, 180.0));
+        let screen = Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0));
+        let mut plates = Plates {
+            screen,
+            panels: vec![panel],
+            painted: Vec::new(),
+        };
+        let plate = |x, y| Rect::from_center_size(pos2(x, y), vec2(100.0, HEIGHT));
+        assert_eq!(plates.place(plate(600.0, 400.0)), plate(600.0, 400.0));
+        for wanted in [
+            plate(610.0, 405.0),
+            plate(100.0, 100.0),
+            plate(-900.0, -50.0),
+            plate(1275.0, 300.0),
+        ] {
+            let others = plates.painted.clone();
+            let placed = plates.place(wanted);
+            assert!(screen.contains_rect(placed), "{placed}");
+            assert!(
+                others
+                    .iter()
+                    .chain([&panel])
+                    .all(|it| !it.intersects(placed)),
+                "{placed}"
+            );
+        }
+    }
+}

@@ -12,6 +12,8 @@ use crate::client::state::{AddFrameSystems, FrameSystems};
 const SMALL_CROWD: usize = 80;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL: usize = 40;
+/// From higher than this, no member of a larger crowd is drawn in full.
+const OVERVIEW_HEIGHT: f32 = 32.0;
 /// This hysteresis, in cells, keeps units on the border from switching back and forth.
 const HYSTERESIS: f32 = 0.6;
 
@@ -51,12 +53,14 @@ fn choose_detail(
         .iter()
         .map(|(_, transform)| distance(transform))
         .collect();
-    let border = if distances.len() > SMALL_CROWD && *quality == Quality::Low {
+    let border = if distances.len() <= SMALL_CROWD || *quality != Quality::Low {
+        f32::INFINITY
+    } else if camera.translation.y > OVERVIEW_HEIGHT {
+        f32::NEG_INFINITY
+    } else {
         *distances
             .select_nth_unstable_by(DRAWN_IN_FULL, f32::total_cmp)
             .1
-    } else {
-        f32::INFINITY
     };
     for (mut detail, transform) in &mut models {
         let is_low = distance(transform) > border + if detail.is_low { 0.0 } else { HYSTERESIS };

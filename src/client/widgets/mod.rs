@@ -100,6 +100,7 @@ pub(super) fn plugin(app: &mut App) {
             commands.entity(*camera).insert(PrimaryEguiContext);
         },
     )
+    .add_systems(Startup, replace_shader)
     .add_systems(Last, collect_buttons)
     // A new letter is written to egui's texture, which would otherwise reach the renderer a frame late.
     .configure_sets(
@@ -153,6 +154,11 @@ pub(crate) fn player_has_control(
     replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
     game_has_input(menu, free) && replay.is_none()
+}
+
+fn replace_shader(mut shaders: ResMut<Assets<Shader>>) -> Result {
+    let shader = Shader::from_wgsl(include_str!("interface.wgsl"), "interface.wgsl");
+    Ok(shaders.insert(&bevy_egui::render::EGUI_SHADER_HANDLE, shader)?)
 }
 
 fn install_prompts(mut egui: EguiContexts, settings: Res<Settings>, device: Res<Device>) -> Result {

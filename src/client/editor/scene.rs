@@ -10,10 +10,10 @@ use crate::campaign::initial_battle;
 use crate::client::battle;
 use crate::client::camera::{CameraRig, Framing, ScreenProjection};
 use crate::client::overworld::{self, MapProjection};
+use crate::client::render::STEP_HEIGHT;
 use crate::client::render::clear_scene;
 use crate::content::{Level, UnsavedFile};
 use crate::edit::DocumentKind;
-use crate::grid::LEVEL_HEIGHT;
 use crate::overworld::Atlas;
 use crate::tactics::Battlefield;
 
@@ -65,9 +65,9 @@ impl EditorScene {
 
     /// Returns the position on the ground under a pixel, and its height.
     pub fn place_under(&self, viewer: &ScreenProjection, pixel: Vec2) -> Option<(Vec2, f32)> {
-        let heights = (0..=36)
+        let heights = (0..=54)
             .rev()
-            .map(|quarters| quarters as f32 * LEVEL_HEIGHT / 4.0);
+            .map(|sixths| sixths as f32 * STEP_HEIGHT / 6.0);
         let mut ray = heights
             .filter_map(|height| Some((self.place_at_height(viewer, pixel, height)?, height)));
         let (at, _) = ray.find(|&(at, height)| self.point(at).y >= height - 0.01)?;

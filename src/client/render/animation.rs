@@ -363,7 +363,7 @@ fn animate(
         let tint_tag = if let Some(color) = animated.highlight {
             tint(color, 0.08)
         } else if animated.asleep {
-            tint(palette::ROCK, 0.25)
+            tint(palette::NIGHT, 0.3)
         } else if animated.flash > 0.0 {
             tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
         } else {

@@ -80,7 +80,7 @@ impl Lamp {
 
     /// Returns the share of its range that the light gets along each ray, unless no wall stops any.
     pub(super) fn shadow(self, at: Vec3, grid: &Grid) -> Option<[UVec4; SHADOW_VECTORS]> {
-        (at.y - grid.ground_height(at.xz()) < WALL_HEIGHT).then_some(())?;
+        (at.y - super::drawn_height(grid, at.xz()) < WALL_HEIGHT).then_some(())?;
         let shares: [u8; RAYS] = std::array::from_fn(|ray| {
             (255.0 * reach(at.xz(), direction_of(ray), self.range, grid) / self.range) as u8
         });

@@ -3,6 +3,7 @@
 
 mod animation;
 mod cubemap;
+mod height;
 mod lamps;
 mod level_of_detail;
 mod lighting;
@@ -22,6 +23,7 @@ pub(crate) use animation::{
     spawn_animated_model,
 };
 use bevy::prelude::*;
+pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};

@@ -115,16 +115,19 @@ pub(super) fn beams(painter: &Painter, rect: Rect) {
     }
 }
 
-/// Paints beams of light that spread from a point, behind a prize.
-pub(super) fn rays(painter: &Painter, centre: Pos2, length: f32) {
-    const RAYS: u32 = 14;
+/// Paints a ragged glow round a point, behind a prize.
+pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32) {
+    const RAYS: u32 = 36;
 
     let mut mesh = Mesh::default();
     for i in 0..RAYS {
-        mesh.colored_vertex(centre, theme::AMBER.gamma_multiply(0.75));
-        for edge in [0.0, 0.45] {
+        mesh.colored_vertex(centre, Color32::from_rgba_premultiplied(150, 100, 40, 0));
+        for edge in [0.0, 1.0] {
             let way = Vec2::angled((i as f32 + edge) * TAU / RAYS as f32);
-            mesh.colored_vertex(centre + way * length, Color32::TRANSPARENT);
+            mesh.colored_vertex(
+                centre + way * length * (0.8 + 0.12 * ((i + edge as u32) * 7 % 4) as f32),
+                Color32::TRANSPARENT,
+            );
         }
         mesh.add_triangle(3 * i, 3 * i + 1, 3 * i + 2);
     }

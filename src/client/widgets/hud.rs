@@ -160,24 +160,15 @@ fn draw_summary(
         rewards,
         actions,
     } = summary;
-    widgets::panel(
-        ctx,
-        "result",
-        Align2::CENTER_BOTTOM,
-        vec2(0.0, -40.0),
-        |ui| {
-            ui.set_width(380.0);
-            ui.vertical_centered(|ui| {
-                ui.add_space(6.0);
-                ui.label(RichText::new(*title).font(theme::bold(28.0)).color(*color));
-                ui.label(text);
-                for reward in rewards {
-                    ui.label(RichText::new(reward).color(theme::AMBER));
-                }
-                ui.add_space(6.0);
-                buttons(ui, actions);
-                ui.add_space(6.0);
-            });
-        },
-    );
+    let area = egui::Area::new("result".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
+    panels::page_in(area, ctx, (title, *color), 380.0, |ui| {
+        ui.vertical_centered(|ui| {
+            ui.label(text);
+            for reward in rewards {
+                ui.label(RichText::new(reward).color(theme::AMBER));
+            }
+            ui.add_space(6.0);
+            buttons(ui, actions);
+        });
+    });
 }

@@ -12,7 +12,7 @@ use crate::client::input::Prompts;
 use crate::client::render::palette;
 
 const EDGE: f32 = 10.0;
-pub(super) const PAGE_MARGIN: f32 = 22.0;
+const PAGE_MARGIN: f32 = 22.0;
 
 pub(crate) fn panel(
     ctx: &Context,
@@ -59,12 +59,28 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
     modal
         .backdrop_color(Color32::from_black_alpha(110))
         .show(ctx, |ui| {
-            page(ui, title, width, |ui| _ = ui.vertical_centered(contents));
+            page(ui, (title, theme::AMBER), width, |ui| {
+                _ = ui.vertical_centered(contents)
+            });
         });
 }
 
+/// Draws a page in an area, which leaves the rest of the screen in use.
+pub(super) fn page_in(
+    area: Area,
+    ctx: &Context,
+    title: (&str, Color32),
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let frame = theme::panel_frame().inner_margin(PAGE_MARGIN);
+    area.fade_in(false).show(ctx, |ui| {
+        frame.show(ui, |ui| page(ui, title, width, contents))
+    });
+}
+
 /// Fills a frame that has a margin of [`PAGE_MARGIN`] with boards, a heading and the contents.
-pub(super) fn page(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+fn page(ui: &mut Ui, title: (&str, Color32), width: f32, contents: impl FnOnce(&mut Ui)) {
     let painter = ui.ctx().layer_painter(ui.layer_id());
     let boards = painter.add(egui::Shape::Noop);
     ui.set_width(width);
@@ -78,12 +94,8 @@ pub(super) fn page(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&
 }
 
 /// Adds the title of a page, over a braid.
-fn heading(ui: &mut Ui, title: &str) {
-    let title = ui.label(
-        RichText::new(title)
-            .font(theme::bold(26.0))
-            .color(theme::AMBER),
-    );
+fn heading(ui: &mut Ui, (title, color): (&str, Color32)) {
+    let title = ui.label(RichText::new(title).font(theme::bold(28.0)).color(color));
     let (row, _) = ui.allocate_exact_size(vec2(title.rect.width(), 6.0), egui::Sense::hover());
     frames::braid(ui.painter(), row.translate(vec2(0.0, -4.0)));
 }

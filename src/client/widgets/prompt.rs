@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, Color32, Context, Rect, RichText, Sense, Str
 
 use super::drawn_buttons::focus;
 use super::icons;
-use super::panels::{PAGE_MARGIN, page};
+use super::panels::page_in;
 use super::portrait::{self, Crop};
 use super::{frames, paint, record_button, theme};
 use crate::campaign::Order;
@@ -41,25 +41,19 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
     let columns = prompt.cards.len().clamp(2, CARDS_IN_A_ROW) as f32;
     let mut chosen = None;
     let is_a_prize = prompt.cards.iter().any(|card| card.icon.is_some());
-    let area = egui::Area::new(egui::Id::new(&prompt.title)).fade_in(false);
+    let area = egui::Area::new(egui::Id::new(&prompt.title));
     // An event leaves the road in view, and a prize takes the whole stage.
     let area = if is_a_prize {
         let (painter, screen) = (paint::under_panels(ctx), ctx.content_rect());
-        painter.rect_filled(screen, 0.0, Color32::from_black_alpha(170));
-        frames::rays(&painter, screen.center(), 0.6 * screen.width());
+        painter.rect_filled(screen, 0.0, Color32::from_black_alpha(215));
+        frames::glow(&painter, screen.center(), 0.46 * screen.width());
         area.anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0))
     } else {
         area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -76.0))
     };
     let width = columns * (CARD_WIDTH + GAP) - GAP;
-    area.show(ctx, |ui| {
-        theme::panel_frame()
-            .inner_margin(PAGE_MARGIN)
-            .show(ui, |ui| {
-                page(ui, &prompt.title, width, |ui| {
-                    chosen = add_contents(ui, prompt)
-                });
-            });
+    page_in(area, ctx, (&prompt.title, theme::AMBER), width, |ui| {
+        chosen = add_contents(ui, prompt)
     });
     chosen
 }

@@ -20,6 +20,8 @@ pub(crate) struct Scenery {
     pub boulder: Option<Id<Model>>,
     /// The model that stands on difficult ground.
     pub reeds: Option<Id<Model>>,
+    /// Whether the wilderness has no crags.
+    pub flat: bool,
 }
 
 impl Scenery {

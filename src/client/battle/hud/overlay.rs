@@ -5,10 +5,9 @@ use bevy::prelude::*;
 use super::ground::{LIFT, arrow, dashed_line, hatch, region};
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
-use crate::client::render::{MeshBuilder, OverlayPainter, palette};
+use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
-use crate::grid::LEVEL_HEIGHT;
 use crate::grid::{Cell, Grid, Jump, SIDES};
 use crate::tactics::{Battlefield, Checkpoints, Unit};
 
@@ -65,7 +64,7 @@ pub(crate) fn draw(
     }
     if let Some(cursor) = selection
         .cursor
-        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
+        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none() && !field.phase.is_over())
     {
         region(&mut ground, grid, &[cursor], palette::NIGHT, 0.0);
     }
@@ -296,7 +295,7 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
                 .step_by(2)
             {
                 mesh.disc(
-                    Vec3::new(at.x, height * LEVEL_HEIGHT, at.y) + LIFT,
+                    Vec3::new(at.x, height * level_height(grid), at.y) + LIFT,
                     0.07,
                     6,
                     palette::FIRE,

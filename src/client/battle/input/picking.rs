@@ -14,11 +14,11 @@ use crate::client::battle::scene::land::{cell_ground, ground_at};
 use crate::client::battle::site::picking::interactable_under;
 use crate::client::camera::{FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Device, Pointer};
+use crate::client::render::STEP_HEIGHT;
 use crate::client::render::{CarriedBanner, ModelInstance};
 use crate::client::widgets::hud::HoveredCard;
 use crate::content::Side;
 use crate::content::{Content, GameContent, Id, Model, ModelRole};
-use crate::grid::LEVEL_HEIGHT;
 use crate::grid::nearest_direction;
 use crate::grid::{Cell, disc};
 use crate::site::{CurrentLevel, Site};
@@ -40,14 +40,14 @@ fn body_and_ground_under(
     field: &Battlefield,
     pixel: Vec2,
 ) -> (Option<Cell>, Option<Cell>) {
-    const STEP: f32 = LEVEL_HEIGHT / 4.0;
+    const STEP: f32 = STEP_HEIGHT / 6.0;
     /// A body's radius and height, for each cell of the unit's size.
     const BODY: Vec2 = Vec2::new(0.26, 1.05);
     /// Within this distance of a free cell's centre, the cell wins over a hero in front of it. A
     /// hero's head covers the cell behind, where a friend often wants to stand.
     const CENTRE_RADIUS: f32 = 0.25;
 
-    let top = ((9.0 * LEVEL_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
+    let top = ((9.0 * STEP_HEIGHT + 4.0 * BODY.y) / STEP) as u32;
     let mut bodies = Vec::new();
     let mut ray = (0..=top)
         .rev()

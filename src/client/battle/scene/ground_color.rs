@@ -52,7 +52,7 @@ impl Land {
                 let cloud = self.distance_outside(point).min(3.0) / 3.0;
                 let billows = self.noise_at(point, Vec2::new(1.2, 2.4))
                     + 0.5 * self.noise_at(point, Vec2::splat(4.0));
-                linear(palette::SHADOW) * (0.3 + cloud * (0.75 + 0.6 * billows))
+                linear(palette::SHADOW) * (0.1 + cloud * (0.3 + 0.3 * billows))
             }
         }
     }
@@ -84,7 +84,7 @@ impl Land {
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
     fn floor_color(&self, cell: Cell, point: Vec2, height: f32) -> Vec3 {
         let (land, own) = self.nearest(cell);
-        let hollow = 0.42 * (-1.5 * height).exp()
+        let hollow = 0.42 * (-0.9 * height).exp()
             + 0.13 * self.noise_at(point, WIND_BLOWN)
             + 0.09 * self.noise_at(point, 3.0 * WIND_BLOWN);
         let snow = land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0));
@@ -112,7 +112,7 @@ impl Land {
                 let worn = 0.9
                     + 0.1 * self.noise_at(point, Vec2::splat(7.0))
                     + 0.06 * self.random(cell, 11);
-                (linear(paving.color) * worn * (0.92 + 0.14 * height).min(1.15)).lerp(snow, cover)
+                (linear(paving.color) * worn * (0.92 + 0.09 * height).min(1.15)).lerp(snow, cover)
             })
         });
         paved.into_iter().sum::<Vec3>() / 4.0

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::land::{CHASM_FLOOR, Land};
 use crate::client::render::palette::{self, linear};
-use crate::client::render::{Finish, MeshBuilder, Shade};
-use crate::grid::{Cell, DIRECTIONS, LEVEL_HEIGHT, Terrain};
+use crate::client::render::{Finish, MeshBuilder, Shade, level_height};
+use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// How far down a step or a cliff its snow hangs.
 const LIP: f32 = 0.09;
@@ -92,7 +92,7 @@ pub(super) fn add_side(
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
     let is_cliff = terrain_below == Terrain::Chasm
-        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * LEVEL_HEIGHT;
+        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * level_height(&land.grid);
     let shaded = land.ground_color() * land.shade_tint();
     let color = match (terrain, terrain_below) {
         (Terrain::Water, _) => linear(palette::ICE) * 0.8,

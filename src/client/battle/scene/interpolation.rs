@@ -6,9 +6,9 @@ use super::UnitView;
 use super::land::ground_at;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
+use crate::client::render::level_height;
 use crate::client::render::{AnimatedModel, Glide};
 use crate::content::Side;
-use crate::grid::LEVEL_HEIGHT;
 use crate::tactics::{Battlefield, EnemyState};
 
 /// The speed, in cells a second, of a view that has fallen behind its unit or is settling on a
@@ -62,9 +62,11 @@ pub(crate) fn interpolate_units(
         let at = here.xz().move_towards(due, CATCH_UP_SPEED * seconds);
         let mut height = here.y;
         match unit.altitude() {
-            Some(levels) => {
-                height.smooth_nudge(&(levels * LEVEL_HEIGHT), 3.0 * HEIGHT_EASING, seconds)
-            }
+            Some(levels) => height.smooth_nudge(
+                &(levels * level_height(&field.grid)),
+                3.0 * HEIGHT_EASING,
+                seconds,
+            ),
             None => height.smooth_nudge(&ground_at(&field.grid, at).y, HEIGHT_EASING, seconds),
         }
         let next = Vec3::new(at.x, height, at.y);

@@ -1,13 +1,13 @@
 //! The shape of a level's ground and of the wilderness round it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use super::sculpted::triangles_by_cell;
-use crate::client::render::{StaticModel, hash_noise};
+use crate::client::render::{StaticModel, drawn_height, hash_noise};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
@@ -16,7 +16,8 @@ pub(crate) const SURROUND: i32 = 13;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
-const BANK: f32 = 0.16;
+const BANK: f32 = 0.2;
+const CRAG_HEIGHT: f32 = 1.5;
 /// The steps from a point into each of the cells that may touch it.
 pub(super) const QUARTERS: [Vec2; 4] = [
     Vec2::new(-0.2, -0.2),
@@ -32,7 +33,7 @@ pub(crate) fn cell_ground(grid: &Grid, cell: Cell) -> Vec3 {
 
 /// Returns the point on the ground at any position.
 pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
-    Vec3::new(position.x, grid.ground_height(position), position.y)
+    Vec3::new(position.x, drawn_height(grid, position), position.y)
 }
 
 /// Returns the point on the ground under the centre of a body whose top left cell is `cell`.
@@ -47,6 +48,8 @@ pub(crate) struct Land {
     pub grid: Arc<Grid>,
     pub(super) props: HashMap<Cell, Vec<Prop>>,
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
+    /// The cells of the wilderness that rise as cliffs.
+    crags: HashSet<Cell>,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
     origin: IVec2,
@@ -75,7 +78,8 @@ impl Land {
             .iter()
             .filter(|(id, _)| level.props.iter().any(|prop| prop.model == **id))
             .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
-        Self {
+        let mut land = Self {
+            crags: HashSet::new(),
             gltf_models: gltf_models.collect(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
             neighbours: Vec::new(),
@@ -85,7 +89,9 @@ impl Land {
             content,
             props,
             noise,
-        }
+        };
+        land.crags = land.find_crags();
+        land
     }
 
     /// Adds the land of the levels that are joined to this one, in place of the wilderness there.
@@ -210,16 +216,17 @@ impl Land {
             )
         };
         let is_plain = |land: &Self| land.level.sculpture.is_none() && !land.level.is_joined();
-        (is_plain(self) && is_plain(old) && whole(self) == whole(old)).then(|| {
-            let with_props = self.props.keys().chain(old.props.keys()).copied();
-            let reshaped = self
-                .grid
-                .cells()
-                .filter(|&cell| look(self, cell) != look(old, cell));
-            reshaped
-                .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
-                .collect()
-        })
+        (is_plain(self) && is_plain(old) && whole(self) == whole(old) && self.crags == old.crags)
+            .then(|| {
+                let with_props = self.props.keys().chain(old.props.keys()).copied();
+                let reshaped = self
+                    .grid
+                    .cells()
+                    .filter(|&cell| look(self, cell) != look(old, cell));
+                reshaped
+                    .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
+                    .collect()
+            })
     }
 
     /// Returns how far outside the map a point lies.
@@ -278,6 +285,7 @@ impl Land {
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            _ if self.crags.contains(&cell) => (Terrain::Floor, height + CRAG_HEIGHT),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }

@@ -44,7 +44,9 @@ pub(crate) fn update_silhouettes(
         let from = transform.translation + ANKLES;
         let is_behind_scenery =
             || terrain.blocks(from, (camera.translation - from).normalize_or_zero());
-        let is_hidden = view.health > 0 && (view.side.is_with(Side::Party) || is_behind_scenery());
+        let is_hidden = view.health > 0
+            && view.side != Side::Object
+            && (view.side.is_with(Side::Party) || is_behind_scenery());
         match (is_hidden, shown) {
             (true, None) => {
                 let color = palette::of_side(view.side);

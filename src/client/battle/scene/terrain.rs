@@ -219,7 +219,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
             } else {
                 own
             };
-            (color * (1.0 - 0.4 * wild)).extend(match () {
+            (color * (1.0 - 0.55 * wild)).extend(match () {
                 _ if is_water => Finish::WATER,
                 _ if triangle.glow => Finish::GLOW,
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),

@@ -147,7 +147,7 @@ impl TestGame {
 
     /// Writes a level from a picture. Terrain is as in a level, and a digit is floor of that
     /// height. Units stand on floor as high as the cell to their left: `W`arden, `R`eaver, `E`mber,
-    /// `G`ale, `d`raugr, `w`olf, `X` a wight, `a`rcher, `J`ötunn, and `z` a sleeping draugr. `B` is
+    /// `G`ale, `H`unter, the `T`ree sprite, `d`raugr, `w`olf, `X` a wight, `a`rcher, `J`ötunn, and `z` a sleeping draugr. `B` is
     /// a draugr that is listed first, and so leads. Heroes are too sturdy to die.
     pub fn level_text(picture: &str, further_fields: &str) -> String {
         let (mut map, mut heights, mut party, mut enemies) =
@@ -176,6 +176,8 @@ impl TestGame {
                     'R' => party += &hero("reaver"),
                     'E' => party += &hero("ember"),
                     'G' => party += &hero("gale"),
+                    'H' => party += &hero("hunter"),
+                    'T' => party += &hero("rowan"),
                     'B' => enemies.insert_str(0, &enemy("draugr")),
                     'd' | 'z' => enemies += &enemy("draugr"),
                     'w' => enemies += &enemy("wolf"),

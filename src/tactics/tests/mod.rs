@@ -4,6 +4,7 @@ mod direct_control;
 mod enemies;
 mod ground;
 mod hazards;
+mod hunter_and_rowan;
 mod invariants;
 mod knockback;
 mod modifiers;

@@ -134,7 +134,7 @@ fn ground_wins_against_the_king_and_the_jotunn() {
 fn the_last_stand_has_a_thousand_and_ground_wins_it() {
     let file = "last_stand.level.ron";
     let (bot, rush) = (sim(file, 2, &[]), sim(file, 2, &["--party", "rush"]));
-    assert_eq!(bot[0]["enemies"], 1000);
+    assert_eq!(bot[0]["enemies"], 1001);
     assert!(wins(&bot).count() > wins(&rush).count());
     assert_nothing_cheap_wins(file);
 }

@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 31] = [
+const PAGES: [(&str, &str); 32] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -34,6 +34,7 @@ const PAGES: [(&str, &str); 31] = [
     ("level/lighting", "light"),
     ("level/objectives", "levels"),
     ("level/prefabs", "prefabs"),
+    ("level/scenery", "light"),
     ("level/script", "dialogue"),
     ("level/shaping", "levels"),
     ("level/tips", "levels"),

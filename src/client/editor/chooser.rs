@@ -88,7 +88,7 @@ pub(super) fn draw(
     mut requests: ResMut<Queue<Request>>,
 ) -> Result {
     let mut editor_request = None;
-    widgets::modal(egui.ctx_mut()?, "Editors", 300.0, |ui| {
+    widgets::modal(egui.ctx_mut()?, "Editors", 680.0, |ui| {
         for (icon, label, kind, tip) in [
             (
                 "map_trifold",

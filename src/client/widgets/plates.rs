@@ -90,7 +90,7 @@ impl Plates {
         let panels = self
             .panels
             .iter()
-            .map(|panel| panel.expand2(vec2(0.0, MARGIN)));
+            .map(|panel| panel.expand2(vec2(2.0, MARGIN)));
         let obstacles: Vec<_> = panels
             .chain(self.painted.iter().map(|it| it.expand(2.0)))
             .collect();

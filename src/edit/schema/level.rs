@@ -387,6 +387,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             optional("tree", Pick(Models), r#""$Tree""#),
             optional("boulder", Pick(Models), r#""$Rock""#),
             optional("reeds", Pick(Models), r#""$DifficultGround""#),
+            with_default("flat", Flag, "false"),
         ]),
         r##"(ground: "#8f9a78")"##,
     ),

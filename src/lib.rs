@@ -23,6 +23,7 @@ mod client;
 mod content;
 mod debug_draw;
 mod edit;
+mod generator;
 pub mod grid;
 mod hosting;
 mod lint;

@@ -137,6 +137,7 @@ fn activity(world: &World) -> &'static str {
         navigation,
     ) {
         (Stage::Won, ..) => "won",
+        (Stage::Lost, ..) => "lost",
         (_, Some((Phase::Over(Verdict::Victory), _)), _) => "victory",
         (_, Some((Phase::Over(Verdict::Defeat), _)), _) => "defeat",
         (_, Some((Phase::Live, false)), _) => "exploring",

@@ -114,7 +114,9 @@ fn carry_campaign(campaign: &Campaign, edit: &WorldEdit, content: &Content) -> C
         _ => None,
     };
     carried.meeting.take_if(|_| fight.is_none());
-    carried.stage = fight.map_or_else(|| carried.stage_between_battles(world), Stage::Battle);
+    if campaign.stage != Stage::Lost {
+        carried.stage = fight.map_or_else(|| carried.stage_between_battles(world), Stage::Battle);
+    }
     carried
 }
 

@@ -8,8 +8,8 @@ mod csv_recorder;
 mod forecast;
 mod headless;
 mod hot_reload;
-
 mod loading_zones;
+mod past_marches;
 mod persistent_objects;
 mod progress;
 mod replay;
@@ -26,6 +26,7 @@ pub(crate) use bot::{Bot, BotStyle};
 pub(crate) use csv_recorder::CsvRecorder;
 pub(crate) use forecast::{Forecast, ForecastWorker, Forecaster, Situation};
 pub(crate) use headless::HeadlessSession;
+pub(crate) use past_marches::PastMarch;
 pub(crate) use rewind::{TurnStart, may_rewind};
 
 pub(crate) use progress::{ActiveScenario, Campaign, Fight, Stage};
@@ -114,7 +115,7 @@ pub(crate) enum Order {
     /// Gives the battle up, and goes back to the last location that the party stopped on.
     FallBack,
     /// Leaves a battle that has been won, or stays if its doors lead to levels that are not yet
-    /// won.
+    /// won. After a defeat that is final, it ends the run.
     MoveOn,
     /// Leaves a site while no enemy is alert. Dead enemies stay dead.
     Leave,

@@ -78,6 +78,8 @@ pub(crate) enum Stage {
     Overworld,
     Battle(Fight),
     Won,
+    /// The party was defeated in a world with permadeath.
+    Lost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -296,6 +298,17 @@ pub(super) fn dispatch_order(
         }
         (Stage::Battle(fight), Order::RewindTurn, ..) => {
             commands.queue(move |world: &mut World| rewind(world, fight))
+        }
+        (Stage::Battle(_), Order::Retry | Order::FallBack, ..)
+            if active.scenario.has_permadeath() =>
+        {
+            dropped.0 = true
+        }
+        (Stage::Battle(_), Order::MoveOn, _, Some(field))
+            if active.scenario.has_permadeath() && field.phase == Phase::Over(Verdict::Defeat) =>
+        {
+            campaign.end_in_defeat(&field);
+            commands.queue(exit_battle);
         }
         (Stage::Battle(fight), Order::Retry, ..) => {
             commands.queue(move |world: &mut World| begin_battle(world, fight))

@@ -263,6 +263,13 @@ impl Campaign {
             Scenario::Level(_) => Stage::Won,
         };
     }
+
+    /// Ends the run at a defeat that is final.
+    pub(super) fn end_in_defeat(&mut self, field: &Battlefield) {
+        self.tally.rounds += field.round();
+        self.tally.slain += field.enemies_slain() as u32;
+        (self.stage, self.room, self.meeting) = (Stage::Lost, None, None);
+    }
 }
 
 fn is_won(field: &Battlefield) -> bool {

@@ -2,6 +2,7 @@
 
 mod bake;
 mod check;
+mod generate;
 mod inspect;
 mod new;
 mod play;
@@ -40,6 +41,9 @@ struct Cli {
 enum Command {
     /// Write a commented, playable level or world to start from
     New(new::NewCommand),
+    /// Write a long march or a battle from a seed
+    #[command(subcommand)]
+    Generate(generate::GenerateCommand),
     /// Open the editors for levels, worlds and particles
     Edit(play::EditCommand),
     /// Report every mistake in levels, worlds and folders
@@ -184,6 +188,7 @@ pub fn run() -> ExitCode {
     let result = match cli.command {
         None => cli.play.run(),
         Some(Command::New(new)) => new.run(),
+        Some(Command::Generate(generate)) => generate.run(),
         Some(Command::Edit(edit)) => edit.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Bake(bake)) => bake.run(),

@@ -14,8 +14,8 @@ use super::level::Prefab;
 use super::read::{Diagnostics, Report, Source};
 use super::{
     Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Icon, Id,
-    Model, ModelRole, Particles, ParticlesRole, Side, Skill, Sound, Status, Style, Tuning,
-    UnitKind, limits, unknown,
+    Mission, Model, ModelRole, Particles, ParticlesRole, Piece, Region, Side, Skill, Sound, Status,
+    Style, Tuning, UnitKind, Winter, limits, unknown,
 };
 use crate::content::{Reaction, Relic};
 
@@ -65,13 +65,18 @@ content! {
     statuses: Status,
     units: UnitKind,
     trees: BehaviourTree,
-    prefabs: Prefab, tunings: Tuning,
+    prefabs: Prefab,
+    tunings: Tuning,
     models: Model,
     animations: Animation,
     particles: Particles,
     sounds: Sound,
     icons: Icon,
     styles: Style,
+    pieces: Piece,
+    missions: Mission,
+    regions: Region,
+    winters: Winter,
 }
 
 impl Content {

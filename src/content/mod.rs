@@ -63,7 +63,7 @@ pub(crate) use wording::{counted, printable, unknown};
 #[cfg(test)]
 pub(crate) use world::WorldFile;
 pub(crate) use world::{
-    EventChoice, Location, LocationId, RoadAction, RoadEvent, RoadId, RoadKind, SceneryFeature,
-    Warband, WorldMap,
+    EventChoice, Generated, Location, LocationId, RoadAction, RoadEvent, RoadId, RoadKind,
+    SceneryFeature, Warband, WorldMap,
 };
 pub(crate) use write::{to_ron, write_atomic, write_new};

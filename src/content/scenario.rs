@@ -24,6 +24,18 @@ pub(crate) enum Scenario {
 }
 
 impl Scenario {
+    /// Whether a defeat ends the run.
+    pub fn has_permadeath(&self) -> bool {
+        matches!(self, Self::World(world) if world.permadeath)
+    }
+
+    pub fn generated(&self) -> Option<&super::Generated> {
+        match self {
+            Self::World(world) => world.generated.as_ref(),
+            Self::Level(_) => None,
+        }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Level(level) => &level.name,

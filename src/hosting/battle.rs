@@ -101,13 +101,14 @@ impl Battle<'_> {
         self.give(BattleOrder::EndTurn)
     }
 
-    /// Starts the battle over.
+    /// Starts the battle over, unless its world has `permadeath`.
     pub fn retry(&mut self) {
         self.orders.push_back(Order::Retry);
     }
 
     /// Leaves a battle that is won, or a site in which no enemy is alert. After a defeat in a
-    /// world, the party falls back to the last location that it stopped on.
+    /// world, the party falls back to the last location that it stopped on. With `permadeath`
+    /// the run is lost instead.
     ///
     /// # Errors
     ///
@@ -116,6 +117,7 @@ impl Battle<'_> {
         let is_in_world = self.campaign.stage != Stage::Battle(Fight::Level);
         let order = match self.verdict() {
             Some(Verdict::Victory) => Order::MoveOn,
+            Some(Verdict::Defeat) if self.active.scenario.has_permadeath() => Order::MoveOn,
             Some(Verdict::Defeat) if is_in_world => Order::FallBack,
             _ if self.campaign.may_leave(&self.field, &self.active) => Order::Leave,
             _ => return Err(Error::new(Refusal::NotDone)),

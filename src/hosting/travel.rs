@@ -81,6 +81,11 @@ impl Travel<'_, '_> {
         self.campaign.stage == Stage::Won
     }
 
+    /// Whether a defeat has ended the run, which it does only in a world with `permadeath`.
+    pub fn is_lost(&self) -> bool {
+        self.campaign.stage == Stage::Lost
+    }
+
     /// Sends the party to a location by the quickest route, even from the middle of a road.
     ///
     /// # Errors

@@ -8,12 +8,16 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 32] = [
+const PAGES: [(&str, &str); 36] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
     ("asset/feat", "skills"),
     ("asset/icon", "assets"),
+    ("asset/mission", "generator"),
+    ("asset/piece", "generator"),
+    ("asset/region", "generator"),
+    ("asset/winter", "generator"),
     ("asset/model", "assets"),
     ("asset/modifiers", "skills"),
     ("asset/particles", "assets"),

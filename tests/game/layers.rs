@@ -20,6 +20,7 @@ const CRATE_LAYERS: &[&str] = &[
     "overworld",
     "campaign",
     "lint",
+    "generator",
     "edit",
     "hosting",
     "client",

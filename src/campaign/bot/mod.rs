@@ -78,7 +78,7 @@ impl Bot {
     /// left that it can do.
     pub fn next_order(&mut self, world: &World) -> Option<Order> {
         match world.resource::<Campaign>().stage {
-            Stage::Won => None,
+            Stage::Won | Stage::Lost => None,
             Stage::Overworld => {
                 self.memory = default();
                 self.next_on_the_road(world)

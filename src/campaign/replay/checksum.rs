@@ -56,6 +56,7 @@ impl Facts {
         match campaign.stage {
             Stage::Overworld => self.word("overworld"),
             Stage::Won => self.word("won"),
+            Stage::Lost => self.word("lost"),
             Stage::Battle(Fight::Level) => self.word("level"),
             Stage::Battle(Fight::Site(site)) => self.word("site").index(site.0),
             Stage::Battle(Fight::Ambush(id)) => {

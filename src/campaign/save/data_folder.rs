@@ -27,6 +27,8 @@ pub(crate) enum SaveSlot {
     /// An autosave. Each world and level has its own few, so that trying a level pushes out no
     /// campaign.
     Auto,
+    /// The one save of a world with permadeath, which takes the place of all others.
+    Only,
 }
 
 impl SaveSlot {
@@ -34,7 +36,7 @@ impl SaveSlot {
         match self {
             Self::Named(name) => name,
             Self::Quick => "Quick save",
-            Self::Auto => "Autosave",
+            Self::Auto | Self::Only => "Autosave",
         }
     }
 }
@@ -76,12 +78,16 @@ impl DataFolder {
         self.0.join("replays")
     }
 
-    /// Returns a slot's file, or `None` for autosaves, which rotate through several.
+    pub fn marches_folder(&self) -> PathBuf {
+        self.0.join("marches")
+    }
+
+    /// Returns a slot's file, or `None` for autosaves, which are named by their world.
     pub fn path_of(&self, slot: &SaveSlot) -> Option<PathBuf> {
         let stem = match slot {
             SaveSlot::Named(name) => format!("slot-{}", slug(name)),
             SaveSlot::Quick => "quick".into(),
-            SaveSlot::Auto => return None,
+            SaveSlot::Auto | SaveSlot::Only => return None,
         };
         Some(self.saves_folder().join(format!("{stem}.save.ron")))
     }
@@ -97,11 +103,15 @@ impl DataFolder {
         if let Some(path) = self.path_of(slot) {
             return write_atomic(&path, text.as_bytes()).map(|()| path);
         }
-        let origin = xxh3_64(of.origin.as_os_str().as_encoded_bytes()) as u16;
-        let prefix = format!(
-            "auto-{}-{origin:04x}-",
-            slug(&file_name(&of.origin).replace("builtin:", ""))
-        );
+        let origin = xxh3_64(of.origin.as_os_str().as_encoded_bytes());
+        let name = slug(&file_name(&of.origin).replace("builtin:", ""));
+        let prefix = format!("auto-{name}-{:04x}-", origin as u16);
+        if *slot == SaveSlot::Only {
+            let path = self
+                .saves_folder()
+                .join(format!("only-{name}-{origin:016x}.save.ron"));
+            return write_atomic(&path, text.as_bytes()).map(|()| path);
+        }
         add_to_series(
             &self.saves_folder(),
             (&prefix, ".save.ron"),
@@ -122,11 +132,15 @@ impl DataFolder {
     }
 
     pub fn saves(&self) -> Vec<(PathBuf, SystemTime)> {
-        newest_first(&self.saves_folder(), FileKind::Save)
+        newest_first(&self.saves_folder(), |path| {
+            FileKind::of(path) == FileKind::Save
+        })
     }
 
     pub fn replays(&self) -> Vec<(PathBuf, SystemTime)> {
-        newest_first(&self.replays_folder(), FileKind::Replay)
+        newest_first(&self.replays_folder(), |path| {
+            FileKind::of(path) == FileKind::Replay
+        })
     }
 }
 
@@ -136,10 +150,13 @@ pub(crate) fn read_unchecked<T: RunFile>(path: &Path) -> Result<T, Diagnostic> {
     migrate::rewrite(&source, T::STATE).parse_up_to::<_, LATEST_VERSION>()
 }
 
-fn newest_first(folder: &Path, kind: FileKind) -> Vec<(PathBuf, SystemTime)> {
+pub(in crate::campaign) fn newest_first(
+    folder: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> Vec<(PathBuf, SystemTime)> {
     let written = |path: &Path| fs::metadata(path).and_then(|facts| facts.modified());
     let mut files: Vec<_> = listing(folder)
-        .filter(|path| FileKind::of(path) == kind && !file_name(path).starts_with('.'))
+        .filter(|path| is_wanted(path) && !file_name(path).starts_with('.'))
         .map(|path| (written(&path).unwrap_or(SystemTime::UNIX_EPOCH), path))
         .collect();
     files.sort();

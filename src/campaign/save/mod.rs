@@ -199,6 +199,7 @@ fn describe_place(world: &World) -> String {
     };
     let moment = match world.get_resource::<Battlefield>() {
         _ if stage == Stage::Won => "won".into(),
+        _ if stage == Stage::Lost => "lost".into(),
         Some(field) => match field.phase {
             Phase::Over(Verdict::Victory) => "won".into(),
             Phase::Over(Verdict::Defeat) => "lost".into(),

@@ -173,7 +173,7 @@ impl Snapshot {
         } = &self.campaign;
         let at = |field| format!("{path}.campaign.{field}");
         let is_possible = match (&loaded.scenario, *stage) {
-            (_, Stage::Won) | (Scenario::World(_), Stage::Overworld) => true,
+            (_, Stage::Won) | (Scenario::World(_), Stage::Overworld | Stage::Lost) => true,
             (Scenario::Level(level), Stage::Battle(Fight::Level)) => {
                 party.len() == room.as_ref().map_or(0, |_| level.own_party().count())
             }

@@ -2,6 +2,7 @@ mod chains;
 mod difficulty;
 mod fixtures;
 mod joins;
+mod permadeath;
 mod relics;
 mod replays;
 mod rewinding;

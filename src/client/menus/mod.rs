@@ -1,20 +1,22 @@
-//! The menus: the title and victory screens, and every page that opens over the game.
+//! The menus: the title, the screen that a run ends on, and every page that opens over the game.
 
+mod ending;
 mod help;
 mod levels;
+mod marches;
 mod new_game;
+mod new_march;
 mod party;
 mod pause;
 mod saves;
 mod settings;
 mod title;
-mod victory;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::input::Focus;
-use super::state::{AddFrameSystems, FrameSystems, Menu, Screen, is_being_played};
+use super::state::{AddFrameSystems, FrameSystems, Menu, Screen, is_being_played, run_has_ended};
 use super::widgets::{UiSystems, is_free_camera};
 
 pub(super) fn plugin(app: &mut App) {
@@ -24,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
             pause::handle_keys,
             title::handle_keys
                 .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
-            victory::handle_keys.run_if(in_state(Screen::Victory)),
+            ending::handle_keys.run_if(run_has_ended),
         )
             .distributive_run_if(not(is_free_camera)),
     )
@@ -41,6 +43,7 @@ pub(super) fn plugin(app: &mut App) {
             pause::play_page_sound.run_if(resource_changed::<Menu>),
             settings::stop_listening,
             saves::update_list,
+            new_march::update_page.run_if(resource_changed::<Menu>),
             levels::update_list,
         ),
     )
@@ -49,7 +52,7 @@ pub(super) fn plugin(app: &mut App) {
         (
             (
                 title::draw.run_if(in_state(Screen::Title)),
-                victory::draw.run_if(in_state(Screen::Victory)),
+                ending::draw.run_if(run_has_ended),
                 pause::draw_menu_button,
             )
                 .in_set(UiSystems::Hud),
@@ -59,6 +62,8 @@ pub(super) fn plugin(app: &mut App) {
                 new_game::draw_difficulties.run_if(resource_equals(Menu::NewGame)),
                 new_game::draw_opening
                     .run_if(resource_equals(Menu::Opening).and_then(in_state(Screen::Overworld))),
+                new_march::draw.run_if(resource_equals(Menu::NewMarch)),
+                marches::draw.run_if(resource_equals(Menu::PastMarches)),
                 settings::draw.run_if(resource_equals(Menu::Settings)),
                 settings::draw_keys.run_if(resource_equals(Menu::Keys)),
                 party::draw.run_if(resource_equals(Menu::Party)),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Ui};
 
-use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, Stage};
+use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, RunConfig, Stage};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::Playback;
 use crate::client::editor::Editor;
@@ -31,7 +31,14 @@ pub(crate) fn handle_keys(
     // These pages have a main button of their own, so `Confirm` does not close them.
     let is_a_list = matches!(
         *menu,
-        Menu::Saving | Menu::Loading | Menu::Replays | Menu::Levels | Menu::Editors | Menu::NewGame
+        Menu::Saving
+            | Menu::Loading
+            | Menu::Replays
+            | Menu::Levels
+            | Menu::Editors
+            | Menu::NewGame
+            | Menu::NewMarch
+            | Menu::PastMarches
     );
     let backs = [Action::Escape, Action::Cancel, Action::OpenMenu];
     if *menu != Menu::Closed
@@ -41,6 +48,7 @@ pub(crate) fn handle_keys(
         taps.clear();
         *menu = match *menu {
             Menu::Keys => Menu::Settings,
+            Menu::PastMarches => Menu::NewMarch,
             Menu::Paused | Menu::Party | Menu::Opening => Menu::Closed,
             _ if can_pause(&screen) => Menu::Paused,
             _ => Menu::Closed,
@@ -117,21 +125,24 @@ pub(crate) fn draw(
         Option<Res<ReplayPlayer>>,
         Option<Res<Editor>>,
     ),
+    config: Option<Res<RunConfig>>,
     mut requests: ResMut<Queue<Request>>,
-
     mut orders: ResMut<Queue<Order>>,
     mut taps: ResMut<Taps>,
 ) -> Result {
     let title = match *menu {
         Menu::Paused => "Paused",
-
         Menu::ConfirmLeaving => "Leave unsaved?",
         _ => return Ok(()),
     };
 
     widgets::modal(egui.ctx_mut()?, title, 270.0, |ui| {
         if *menu == Menu::Paused {
-            let played = campaign.as_deref().filter(|_| replay.is_none());
+            // A run with permadeath saves itself, and none of its battles can be given up.
+            let is_final = config.is_some_and(|it| it.loaded.scenario.has_permadeath());
+            let played = campaign
+                .as_deref()
+                .filter(|_| replay.is_none() && !is_final);
             return pause_buttons(
                 ui,
                 &mut menu,
@@ -158,7 +169,6 @@ pub(crate) fn draw(
 fn pause_buttons(
     ui: &mut Ui,
     menu: &mut Menu,
-
     (campaign, is_a_playtest): (Option<&Campaign>, bool),
     orders: &mut Queue<Order>,
     requests: &mut Queue<Request>,

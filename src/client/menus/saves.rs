@@ -111,7 +111,7 @@ pub(super) fn play_time(seconds: u64) -> String {
     }
 }
 
-fn ago(then: SystemTime) -> String {
+pub(super) fn ago(then: SystemTime) -> String {
     match (then.elapsed().unwrap_or_default().as_secs() / 60) as u32 {
         0 => "just now".into(),
         minutes @ ..60 => format!("{} ago", counted(minutes, "minute")),

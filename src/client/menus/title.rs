@@ -58,6 +58,12 @@ pub(crate) fn draw(
                 &mut taps,
             );
         }
+        let march = Button::new("signpost", "Long march")
+            .wide()
+            .tooltip("A new land each time, with four heroes of your choice.");
+        if ui.add(march).clicked() {
+            *menu = Menu::NewMarch;
+        }
         if let Some((name, path)) = &last_played.0 {
             let name = format!("{} again", name.chars().take(16).collect::<String>());
             if ui

@@ -123,6 +123,9 @@ pub(crate) fn describe(
         }
         (Navigation::OnLocation, None) => match journey.place {
             PartyPlace::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
+            _ if world.sites().any(|site| world[site].optional) => {
+                "{Click}: travel to a place. Clear every site with a skull. Those with a sword are yours to choose.".into()
+            }
             _ => "{Click}: travel to a place. Clear every site that is marked with a skull.".into(),
         },
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {

@@ -60,6 +60,7 @@ pub(super) fn describe_locations(
                 ("lock", theme::MUTED)
             }
             (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
+            (true, false) if world[id].optional => ("sword", theme::AMBER),
             (true, false) => ("skull", theme::DANGER),
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) if world[id].is_a_village && journey.visited.contains(&id) => {
@@ -104,9 +105,16 @@ pub(super) fn describe_locations(
             ));
         }
     }
+    // A road out of an uncleared site is marked only while the party is there, or such marks would fill the map.
+    let is_in_question = |road: RoadId| {
+        let from = world[road].from;
+        world[from].level.is_none()
+            || campaign.cleared.contains(&from)
+            || journey.place == PartyPlace::At(from)
+    };
     for road in (0..world.roads.len())
         .map(RoadId)
-        .filter(|&road| atlas.is_locked(road))
+        .filter(|&road| atlas.is_locked(road) && is_in_question(road))
         .take(MAX_LABELS)
     {
         let points = projection.whole_road(&atlas, road, 0.7);

@@ -3,6 +3,7 @@
 mod editing;
 mod frame_rate;
 mod hot_reload;
+mod marches;
 mod music;
 mod replay_controls;
 mod runs;
@@ -13,6 +14,7 @@ mod speed;
 use bevy::prelude::*;
 pub(super) use frame_rate::FrameRate;
 pub(super) use hot_reload::watch_title;
+pub(super) use marches::EndedMarch;
 pub(super) use runs::LastPlayed;
 pub(super) use saving::PlaySession;
 
@@ -25,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         screens::plugin,
         runs::plugin,
         saving::plugin,
+        marches::plugin,
         replay_controls::plugin,
         speed::plugin,
         frame_rate::plugin,

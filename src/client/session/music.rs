@@ -24,7 +24,7 @@ fn choose_music(
     let is_fighting =
         !playback.is_live || field.as_ref().is_some_and(|field| field.is_anyone_alert());
     sounds.music = match screen.get() {
-        Screen::Starting | Screen::Editor => None,
+        Screen::Starting | Screen::Editor | Screen::Defeat => None,
         Screen::Battle if playback.verdict.is_some() => None,
         Screen::Battle if is_fighting && field.is_some_and(|it| is_dire(&it, &content)) => {
             Some(SoundRole::DangerMusic)

@@ -9,10 +9,12 @@ use bevy::window::WindowCloseRequested;
 use super::hot_reload::WatchMode;
 use super::replay_controls::ReplayControls;
 use super::saving::PlaySession;
-use super::{editing, hot_reload, saving, screens};
+use super::{editing, hot_reload, marches, saving, screens};
 use crate::campaign::{self, DataFolder, Replay, ReplayPlayer, RunConfig, RunFile, Save, Snapshot};
 use crate::client::battle::Tips;
-use crate::client::state::{Alert, Alerts, LaunchOptions, Menu, Request, TitleScene};
+use crate::client::state::{
+    Alert, Alerts, LaunchOptions, Menu, Request, TitleScene, report_failure,
+};
 use crate::client::widgets::{Notice, ScreenFade};
 use crate::content::{
     Diagnostics, Difficulty, FileKind, LoadedScenario, Scenario, builtin_path, file_name,
@@ -61,7 +63,7 @@ fn quit_on_close(
 fn next_request(world: &mut World) -> Option<Request> {
     let fades = matches!(
         world.resource::<Queue<Request>>().front()?,
-        Request::NewGame(_) | Request::Continue | Request::Leave
+        Request::NewGame(_) | Request::NewMarch(_) | Request::Continue | Request::Leave
     );
     let is_due = !fades || world.resource_mut::<ScreenFade>().fade_out();
     world
@@ -78,6 +80,10 @@ fn handle_requests(world: &mut World) {
             Request::Edit(request) => editing::handle_request(world, request),
             Request::Quit => _ = world.write_message(AppExit::Success),
             Request::NewGame(difficulty) => open(world, &campaign_path(world), difficulty),
+            Request::NewMarch(options) => match marches::generate(world, options) {
+                Ok(path) => open(world, &path, Difficulty::Normal),
+                Err(error) => report_failure(world, "The march was not made", [error.to_string()]),
+            },
             Request::Open(path) => match FileKind::of_contents(&path) {
                 FileKind::Save => drop(load(world, &path)),
                 FileKind::Replay => open_replay(world, &path),
@@ -125,7 +131,9 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     if path.is_dir() && !launch.level_folders.iter().any(|listed| listed == path) {
         launch.level_folders.push(path.to_owned());
     }
-    let seed = launch.seed.unwrap_or_else(rand::random);
+    // A march's seed is passed on, and so must decide its rewards too.
+    let generated = loaded.scenario.generated().map(|it| it.seed);
+    let seed = launch.seed.or(generated).unwrap_or_else(rand::random);
     let loaded = LoadedScenario {
         combat: launch.combat,
         difficulty,
@@ -135,7 +143,7 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     let _ = world
         .resource::<DataFolder>()
         .remember_opened(&loaded.origin);
-    if loaded.origin != campaign_path(world) {
+    if loaded.origin != campaign_path(world) && generated.is_none() {
         let name = loaded.scenario.name().to_owned();
         world.insert_resource(LastPlayed(Some((name, loaded.origin.clone()))));
     }
@@ -148,6 +156,7 @@ fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
 
 /// Loads a save, and returns whether it opened.
 fn load(world: &mut World, path: &Path) -> bool {
+    saving::overwrite_only_save(world);
     let mut found = Diagnostics::default();
     let Some((save, config)) = Save::open(path, &mut found) else {
         show_open_error(world, path, &found);

@@ -14,14 +14,14 @@ use crate::campaign::{
 use crate::client::battle::Tips;
 use crate::client::input::{Action, Focus, Taps};
 use crate::client::state::{
-    AddFrameSystems, Alerts, Editing, FrameSystems, Menu, Request, Screen, is_being_played,
-    report_failure,
+    AddFrameSystems, Alerts, Editing, FrameSystems, Menu, Request, is_being_played, report_failure,
+    run_has_ended,
 };
 use crate::client::widgets::Notice;
 use crate::content::write_atomic;
 use crate::overworld::{Journey, PartyPlace};
 use crate::step::Queue;
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Phase, Verdict};
 
 /// The run and its replay are written this often, so that even a run that is killed leaves most of
 /// them.
@@ -36,11 +36,13 @@ pub(crate) fn plugin(app: &mut App) {
             Last,
             (
                 (
-                    count_play_time.run_if(not(in_state(Screen::Victory))),
+                    count_play_time.run_if(not(run_has_ended)),
                     discount_opening,
                     autosave_at_milestones.run_if(not(resource_exists::<Editing>)),
                     autosave_between_milestones
                         .run_if(is_time_to_autosave.or_eager(may_be_terminated)),
+                    overwrite_only_save
+                        .run_if(is_defeated.and_then(resource_changed::<Battlefield>)),
                 )
                     .chain()
                     .run_if(is_being_played),
@@ -98,7 +100,7 @@ impl PlaySession {
 
 /// Returns whether there is a run to save. A playtest is not saved, because it would push real runs
 /// out of the autosaves.
-fn can_save(world: &World) -> bool {
+pub(super) fn can_save(world: &World) -> bool {
     world.contains_resource::<RunConfig>()
         && !world.contains_resource::<Editing>()
         && !world.contains_resource::<ReplayPlayer>()
@@ -179,6 +181,23 @@ fn autosave_between_milestones(world: &mut World) {
     session.autosaved_at = session.played;
 }
 
+fn has_permadeath(world: &World) -> bool {
+    world
+        .get_resource::<RunConfig>()
+        .is_some_and(|config| config.loaded.scenario.has_permadeath())
+}
+
+fn is_defeated(field: Option<Res<Battlefield>>) -> bool {
+    field.is_some_and(|field| field.phase == Phase::Over(Verdict::Defeat))
+}
+
+/// Brings the one save of a run with permadeath up to date, so that loading it undoes nothing.
+pub(super) fn overwrite_only_save(world: &mut World) {
+    if has_permadeath(world) {
+        autosave_on_leaving(world);
+    }
+}
+
 fn autosave_on_exit(world: &mut World) {
     autosave_on_leaving(world);
     write_replay(world);
@@ -212,6 +231,12 @@ pub(crate) fn save(world: &mut World, slot: &SaveSlot) -> bool {
 
 /// Writes a save and the replay, and returns the save's path. The player is told of a failure.
 fn write_save(world: &mut World, slot: &SaveSlot) -> Option<PathBuf> {
+    let is_asked_for = *slot != SaveSlot::Auto;
+    let slot = if has_permadeath(world) {
+        &SaveSlot::Only
+    } else {
+        slot
+    };
     let mut save = Save::of(
         world,
         slot.name(),
@@ -239,7 +264,7 @@ fn write_save(world: &mut World, slot: &SaveSlot) -> Option<PathBuf> {
         .resource_mut::<Alerts>()
         .message
         .take_if(|message| message.title == NOT_SAVED);
-    if *slot != SaveSlot::Auto {
+    if is_asked_for {
         world
             .resource_mut::<Notice>()
             .tell(format!("Saved: {}", save.place));

@@ -27,7 +27,8 @@ pub(crate) fn plugin(app: &mut App) {
         clear_snap_targets.run_if(state_changed::<Screen>),
     )
     .add_systems(OnEnter(Screen::Title), build_title)
-    .add_systems(OnEnter(Screen::Victory), build_victory)
+    .add_systems(OnEnter(Screen::Victory), build_ending)
+    .add_systems(OnEnter(Screen::Defeat), build_ending)
     .configure_sets(FixedUpdate, RunStepSystems.run_if(screen_is_current))
     .configure_sets(
         Update,
@@ -79,7 +80,7 @@ pub(crate) fn rebuild_screen(world: &mut World, view: CameraView) {
         Screen::Starting | Screen::Title => build_title(world),
         Screen::Overworld => overworld::enter(world),
         Screen::Battle => battle::take_outcomes(world),
-        Screen::Victory => build_victory(world),
+        Screen::Victory | Screen::Defeat => build_ending(world),
         Screen::Editor => return editor::enter(world),
     }
     if view == CameraView::Kept {
@@ -121,7 +122,7 @@ fn build_title(world: &mut World) {
     });
 }
 
-fn build_victory(world: &mut World) {
+fn build_ending(world: &mut World) {
     let (loaded, framing) = (
         world.resource::<RunConfig>().loaded.clone(),
         Framing::of_window(world),

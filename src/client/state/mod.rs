@@ -34,6 +34,8 @@ pub(crate) enum Screen {
     Overworld,
     Battle,
     Victory,
+    /// A defeat has ended the run.
+    Defeat,
     Editor,
 }
 
@@ -45,6 +47,8 @@ pub(crate) enum Menu {
     Paused,
     HowToPlay,
     NewGame,
+    NewMarch,
+    PastMarches,
     Opening,
     Settings,
     Keys,
@@ -110,6 +114,7 @@ pub(crate) fn screen_for(campaign: Option<&Campaign>, is_editing: bool) -> Scree
         Some(Stage::Overworld) => Screen::Overworld,
         Some(Stage::Battle(_)) => Screen::Battle,
         Some(Stage::Won) => Screen::Victory,
+        Some(Stage::Lost) => Screen::Defeat,
     }
 }
 
@@ -119,4 +124,8 @@ pub(crate) fn is_being_played(
     replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
     config.is_some() && replay.is_none()
+}
+
+pub(crate) fn run_has_ended(screen: Res<State<Screen>>) -> bool {
+    matches!(screen.get(), Screen::Victory | Screen::Defeat)
 }

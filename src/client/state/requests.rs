@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use crate::campaign::{Replay, RunConfig, SaveSlot};
 use crate::content::{Difficulty, LoadedScenario};
 use crate::edit::DocumentKind;
+use crate::generator::GeneratorOptions;
 
 pub(crate) enum Request {
     NewGame(Difficulty),
+    /// Generates a march, and begins it.
+    NewMarch(GeneratorOptions),
     /// Opens a level, a world, a folder, a save or a replay.
     Open(PathBuf),
     /// Continues from the newest save that opens.

@@ -23,7 +23,7 @@ fn update_typing(
     screen: Res<State<Screen>>,
     mut typing: ResMut<Typing>,
 ) -> Result {
-    let is_in_a_field = *screen.get() == Screen::Editor
+    let is_in_a_field = (*screen.get() == Screen::Editor || *menu == Menu::NewMarch)
         && egui.ctx_mut()?.memory(|memory| memory.focused().is_some());
     typing.set_if_neq(Typing(*menu == Menu::Saving || is_in_a_field));
     Ok(())

@@ -8,11 +8,14 @@ mod animation;
 mod difficulty;
 mod feat;
 mod icon;
+mod mission;
 mod model;
 mod modifiers;
 mod particles;
+mod piece;
 mod reaction;
 mod references;
+mod region;
 mod relic;
 mod skill;
 mod sound;
@@ -21,17 +24,21 @@ mod style;
 mod tree;
 mod tuning;
 mod unit_kind;
+mod winter;
 
 pub(crate) use action_event::{ActionEvent, KnockDirection, Movement};
 pub(crate) use animation::{Animation, Keyframe};
 pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::Feat;
 pub(crate) use icon::{Icon, IconLayer};
+pub(crate) use mission::{Mission, Task};
 pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, rotation};
 pub(crate) use modifiers::{Modifiers, SkillModifier, Stats};
 pub(crate) use particles::Particles;
+pub(crate) use piece::{Piece, PieceRole};
 pub(crate) use reaction::{Reaction, ReactionEvent};
 pub(super) use references::{check_subtrees, check_summon_cycles};
+pub(crate) use region::Region;
 pub(crate) use relic::{Relic, RelicHolder};
 use serde::de::DeserializeOwned;
 pub(crate) use skill::{Affects, Blocker, MeleeReach, Skill, Targeting};
@@ -41,6 +48,7 @@ pub(crate) use style::{AnimationRole, ModelRole, ParticlesRole, SoundRole, Style
 pub(crate) use tree::{BehaviourTree, Condition, Intent, TreeNode};
 pub(crate) use tuning::{Tuning, check_step_rules};
 pub(crate) use unit_kind::{Brain, FlameJet, Side, UnitKind};
+pub(crate) use winter::Winter;
 
 use super::read::Report;
 use super::{Content, Id};
@@ -66,4 +74,6 @@ pub(crate) trait Definition: DeserializeOwned + Sized {
 pub(crate) enum AssetRole {
     Rules,
     Art,
+    /// Only the generator reads it, and writes files that do not need it.
+    Template,
 }

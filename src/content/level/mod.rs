@@ -134,7 +134,6 @@ impl fmt::Debug for LevelSource {
 
 impl Level {
     /// Reads a level that names no glTF file.
-    #[cfg(test)]
     pub fn read(source: &Source, content: &Content, diagnostics: &mut Diagnostics) -> Option<Self> {
         let mut none = ReferencedFiles {
             folder: None,

@@ -29,7 +29,7 @@ impl Scenery {
         *self == Self::default()
     }
 
-    pub(super) fn check(&self, content: &Content, report: &mut Report) {
+    pub fn check(&self, content: &Content, report: &mut Report) {
         for (field, model) in [
             ("tree", &self.tree),
             ("boulder", &self.boulder),

@@ -1,11 +1,11 @@
 //! Events on the road: a few lines and a choice, with no level behind them.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::WorldReader;
 use crate::content::{Flag, Flags, Id, Relic, limits, unknown};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename = "Event", deny_unknown_fields)]
 pub(crate) struct RoadEvent {
     pub id: Id<Self>,
@@ -14,17 +14,17 @@ pub(crate) struct RoadEvent {
     pub choices: Vec<EventChoice>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename = "Choice", deny_unknown_fields)]
 pub(crate) struct EventChoice {
     pub text: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Flags::is_empty")]
     pub when: Flags,
     #[serde(default)]
     pub deeds: Vec<RoadAction>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum RoadAction {
     /// Gives provisions, or takes them. A choice cannot take more than the party has.

@@ -1,12 +1,12 @@
 //! `*.world.ron`, field for field as it is written.
 
 use bevy::math::Vec2;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::events::RoadEvent;
 use super::warbands::WarbandEntry;
 use crate::content::read::Version;
-use crate::content::{Flag, Id, Location, Model, Relic, Skill, UnitKind};
+use crate::content::{Flag, Id, Location, Model, Relic, Skill, UnitKind, Winter};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
@@ -54,6 +54,20 @@ pub(crate) struct WorldFile {
     pub battleground: Option<String>,
     #[serde(default)]
     pub events: Vec<RoadEvent>,
+    /// Whether a defeat ends the run.
+    #[serde(default)]
+    pub permadeath: bool,
+    #[serde(default)]
+    pub generated: Option<Generated>,
+}
+
+/// What the generator made a world from, which is shown when a run of it ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Generated {
+    pub seed: u64,
+    /// It is not resolved, so that the world opens without the assets that made it.
+    pub winter: Id<Winter>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -102,7 +116,7 @@ pub(crate) struct RoadEntry {
 }
 
 /// How a road looks. Its speed is a separate field.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum RoadKind {
     #[default]
     Dirt,
@@ -130,7 +144,7 @@ pub(crate) enum EncounterEntry {
 }
 
 /// Scenery on the overworld map, which changes no rule.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum SceneryFeature {
     Mountain { at: Vec2, radius: f32 },
@@ -144,5 +158,12 @@ impl SceneryFeature {
         | Self::Forest { at, radius }
         | Self::Water { at, radius }) = self;
         (at, radius)
+    }
+
+    pub fn moved(mut self, by: Vec2) -> Self {
+        let (Self::Mountain { at, .. } | Self::Forest { at, .. } | Self::Water { at, .. }) =
+            &mut self;
+        *at += by;
+        self
     }
 }

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use bevy::math::Vec2;
 use encounters::Encounter;
 pub(crate) use events::{EventChoice, RoadAction, RoadEvent};
+pub(crate) use file::{Generated, RoadKind, SceneryFeature, WorldFile};
 use file::{LocationEntry, RoadEntry};
-pub(crate) use file::{RoadKind, SceneryFeature, WorldFile};
 use serde::{Deserialize, Serialize};
 pub(crate) use warbands::Warband;
 
@@ -55,6 +55,8 @@ pub(crate) struct WorldMap {
     pub rewards: Vec<Id<Relic>>,
     pub warbands: Vec<Warband>,
     pub events: Vec<RoadEvent>,
+    pub permadeath: bool,
+    pub generated: Option<Generated>,
     /// The world's levels, keyed by the names that it gives them.
     pub levels: BTreeMap<String, Arc<Level>>,
     pub source: Source,
@@ -281,6 +283,8 @@ impl WorldReader<'_, '_> {
             rewards: file.rewards,
             warbands,
             events: file.events,
+            permadeath: file.permadeath,
+            generated: file.generated,
             levels: std::mem::take(&mut self.levels),
             source: source.clone(),
         })

@@ -34,6 +34,8 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         ("waves", "every") => "The rounds between two landings of a stream.",
         (_, "provisions") => "The camps that the party starts with. Without it, camping is free.",
         (_, "rewards") => "Each victory offers three of these relics.",
+        (_, "permadeath") => "Whether a defeat ends the run.",
+        (_, "generated") => "What the generator made it from, for the summary of a run.",
         (_, "battleground") => "Where a warband is fought on a road that has no Ground.",
         (_, "village") => "Whether it is lost, with its event, to a warband that gets there first.",
         (_, "leaves") => "The hour of the journey at which it sets out.",

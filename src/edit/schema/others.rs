@@ -139,6 +139,15 @@ pub(crate) const WORLD: &[FieldSchema] = &[
     list("roads", &ROAD, r#"(from: "", to: "")"#),
     optional("provisions", Whole(0, 1000), "3"),
     list("rewards", &Pick(Relics), r#""wolf_tooth""#),
+    with_default("permadeath", Flag, "false"),
+    optional(
+        "generated",
+        Record(&[
+            required("seed", Whole(0, 999_999_999)),
+            required("winter", Text),
+        ]),
+        r#"(seed: 1, winter: "first")"#,
+    ),
     optional("battleground", Pick(Levels), AMBUSH),
     list(
         "warbands",

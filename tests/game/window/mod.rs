@@ -6,6 +6,7 @@ mod forecast;
 mod gamepad;
 mod harness;
 mod leaks_and_idle;
+mod marches;
 mod playing;
 mod saves_and_reload;
 mod settings;

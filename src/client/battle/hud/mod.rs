@@ -134,7 +134,7 @@ pub(crate) fn describe(
             (verdict, fight),
             (&level, &field),
             (may_stay, reward()),
-            &content,
+            (&active.scenario, &content),
         ));
         return;
     }

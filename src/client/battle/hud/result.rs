@@ -6,18 +6,23 @@ use crate::client::input::Action;
 use crate::client::widgets;
 use crate::client::widgets::hud::BattleSummary;
 use crate::client::widgets::{Button, theme};
-use crate::content::{Combat, Content, Interactable, InteractableKind, Level, counted};
+use crate::content::{Combat, Content, Interactable, InteractableKind, Level, Scenario, counted};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Decider, Verdict};
 
 /// Returns the order that the main button gives. The party stays if an altar or a crystal has yet
 /// to be used.
-pub(crate) fn order_after(verdict: Verdict, field: &Battlefield, has_a_reward: bool) -> Order {
+pub(crate) fn order_after(
+    verdict: Verdict,
+    field: &Battlefield,
+    scenario: &Scenario,
+    has_a_reward: bool,
+) -> Order {
     match verdict {
         Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
-        Verdict::Defeat => Order::Retry,
+        Verdict::Defeat if !scenario.has_permadeath() => Order::Retry,
         Verdict::Victory if has_a_reward => Order::Battle(BattleOrder::StayAfterVictory),
-        Verdict::Victory => Order::MoveOn,
+        Verdict::Victory | Verdict::Defeat => Order::MoveOn,
     }
 }
 
@@ -25,7 +30,7 @@ pub(super) fn summarise(
     (verdict, fight): (Verdict, Fight),
     (level, field): (&Level, &Battlefield),
     (may_stay, reward): (bool, Option<&Interactable>),
-    content: &Content,
+    (scenario, content): (&Scenario, &Content),
 ) -> BattleSummary {
     let (slain, ending) = (
         field.enemies_slain(),
@@ -39,7 +44,11 @@ pub(super) fn summarise(
     let onward = reward.map_or(Button::new("footprints", "Continue"), |_| {
         Button::new("eye", "Look around")
     });
-    let try_again = Button::new("arrow_counter_clockwise", "Try again");
+    let try_again = if scenario.has_permadeath() {
+        Button::new("skull", "It ends here")
+    } else {
+        Button::new("arrow_counter_clockwise", "Try again")
+    };
     let (title, text, button) = match verdict {
         Verdict::Victory if level.is_for_roaming() => (
             "It is done",
@@ -84,7 +93,7 @@ pub(super) fn summarise(
         .primary(true)
         .key(Action::Confirm)
         .wide()
-        .orders(order_after(verdict, field, reward.is_some()));
+        .orders(order_after(verdict, field, scenario, reward.is_some()));
     let other = match (verdict, reward) {
         (Verdict::Victory, _) if !may_stay => None,
         (Verdict::Victory, Some(_)) => Some(
@@ -97,9 +106,8 @@ pub(super) fn summarise(
                 .wide()
                 .orders(Order::Battle(BattleOrder::StayAfterVictory)),
         ),
-        (Verdict::Defeat, _) => {
-            (fight != Fight::Level).then(|| widgets::fall_back_button().orders(Order::FallBack))
-        }
+        (Verdict::Defeat, _) => (fight != Fight::Level && !scenario.has_permadeath())
+            .then(|| widgets::fall_back_button().orders(Order::FallBack)),
     };
     let earned = (verdict == Verdict::Victory).then(|| objectives::rewards(level, field, content));
     let waiting = reward.map(|reward| match &reward.is {

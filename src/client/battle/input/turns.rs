@@ -6,7 +6,7 @@ use leafwing_input_manager::prelude::ActionState;
 use super::plan::{ClickResult, Planner};
 use super::selection::{Ending, carded_units, next_hero};
 use super::skill_keys::skill_on_key;
-use crate::campaign::Order;
+use crate::campaign::{ActiveScenario, Order};
 use crate::client::battle::hud::hints::end_turn_warning;
 use crate::client::battle::hud::result::order_after;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground};
@@ -25,7 +25,7 @@ pub(crate) fn handle_turn_input(
     mut taps: ResMut<Taps>,
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, playback): (Res<Plan>, Res<Playback>),
-    (site, level): (Option<Res<Site>>, Res<CurrentLevel>),
+    (site, level, active): (Option<Res<Site>>, Res<CurrentLevel>, Res<ActiveScenario>),
     mut selection: ResMut<Selection>,
     mut orders: ResMut<Queue<Order>>,
     (mut notice, mut fast_forward): (ResMut<Notice>, ResMut<FastForward>),
@@ -35,7 +35,12 @@ pub(crate) fn handle_turn_input(
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         if taps.take(Action::Confirm) && orders.is_empty() {
             let reward = site.and_then(|site| site.unclaimed_reward(&level, &field, &content));
-            orders.push_back(order_after(verdict, &field, reward.is_some()));
+            orders.push_back(order_after(
+                verdict,
+                &field,
+                &active.scenario,
+                reward.is_some(),
+            ));
         }
         return;
     }

@@ -125,7 +125,10 @@ impl Form<'_> {
                 if is_changed(
                     ui,
                     path,
-                    DragValue::new(&mut value).range(low..=high).speed(0.1),
+                    DragValue::new(&mut value)
+                        .range(low..=high)
+                        .clamp_existing_to_range(false)
+                        .speed(0.1),
                 ) {
                     self.set(path, value.to_string());
                 }

@@ -1,16 +1,17 @@
-//! The victory screen, with the run's statistics.
+//! The screen that a run ends on, with its statistics.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::RichText;
+use bevy_egui::egui::{Align2, RichText, vec2};
 
+use super::marches;
 use super::saves::play_time;
-use crate::campaign::{ActiveScenario, Campaign};
+use crate::campaign::{ActiveScenario, Campaign, Stage};
 use crate::client::input::{Action, Taps};
-use crate::client::session::PlaySession;
+use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::Request;
-use crate::client::widgets::{Button, fact, side_page, theme};
-use crate::content::{Scenario, counted};
+use crate::client::widgets::{Button, fact, panel, side_page, theme};
+use crate::content::{GameContent, Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -25,10 +26,25 @@ pub(crate) fn draw(
     campaign: Res<Campaign>,
     active: Res<ActiveScenario>,
     (journey, session): (Option<Res<Journey>>, Res<PlaySession>),
+    (march, content): (Res<EndedMarch>, Res<GameContent>),
     mut taps: ResMut<Taps>,
 ) -> Result {
-    side_page(egui.ctx_mut()?, "Victory", |ui| {
+    let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
+    if let Some(march) = &march.0 {
+        panel(
+            ctx,
+            "summary",
+            Align2::RIGHT_CENTER,
+            vec2(-40.0, 0.0),
+            |ui| marches::summary(ui, march, &content),
+        );
+    }
+    side_page(ctx, if is_lost { "Defeat" } else { "Victory" }, |ui| {
         let words = match &active.scenario {
+            _ if is_lost => "The party has fallen, and the snow covers its tracks.".into(),
+            Scenario::World(world) if world.generated.is_some() => {
+                marches::words_for_a_win(world, &content)
+            }
             Scenario::World(world) if !world.ending.is_empty() => world.ending.clone(),
             Scenario::World(world) => format!("Every site of {} is cleared.", world.name),
             Scenario::Level(level) => format!("{} is cleared.", level.name),
@@ -69,11 +85,14 @@ pub(crate) fn draw(
             (feats > 0).then(|| ("star_four", format!("{} learnt", counted(feats, "feat")))),
             Some((
                 "clock",
-                format!(
-                    "{} on {:?}",
-                    play_time(session.seconds()),
-                    campaign.difficulty
-                ),
+                match march.0 {
+                    Some(_) => play_time(session.seconds()),
+                    None => format!(
+                        "{} on {:?}",
+                        play_time(session.seconds()),
+                        campaign.difficulty
+                    ),
+                },
             )),
         ];
         for (icon, words) in statistics.into_iter().flatten() {

@@ -1,0 +1,137 @@
+use std::collections::BTreeSet;
+
+use super::vetting::{try_odds, vet};
+use super::*;
+use crate::content::{Diagnostics, LoadedScenario, Scenario};
+use crate::grid::Cell;
+use crate::lint;
+use crate::testing::{TestGame, content, level, loaded, with_assets};
+
+fn march(seed: u64) -> Vec<GeneratedFile> {
+    Generator::new(content(), GeneratorOptions::of_seed(seed))
+        .unwrap()
+        .march()
+        .unwrap()
+}
+
+#[test]
+fn a_march_is_set_by_its_seed_and_passes_check() {
+    let texts = |seed| BTreeSet::from_iter(march(seed).into_iter().map(|file| file.text));
+    assert_eq!(march(1), march(1));
+    assert!(texts(1).is_disjoint(&texts(2)));
+    for seed in 0..4 {
+        let (folder, mut found) = (tempfile::tempdir().unwrap(), Diagnostics::default());
+        for file in march(seed) {
+            std::fs::write(folder.path().join(file.name), file.text).unwrap();
+        }
+        let loaded = LoadedScenario::open(&folder.path().join("march.world.ron"), &mut found);
+        loaded.inspect(|loaded| lint::check(loaded, &mut found));
+        assert_eq!(found.to_string(), "", "seed {seed}");
+    }
+}
+
+#[test]
+fn a_party_is_four_different_heroes() {
+    let party = |names: &str| {
+        let heroes: Vec<_> = names.split(' ').map(Id::from).collect();
+        Generator::new(
+            content(),
+            GeneratorOptions {
+                heroes,
+                ..GeneratorOptions::of_seed(1)
+            },
+        )
+        .map(|it| inline(&it.party))
+    };
+    assert_eq!(
+        party("gale hunter warden rowan").unwrap(),
+        r#"["warden", "rowan", "hunter", "gale"]"#
+    );
+    assert!(
+        party("gale hunter warden rowen")
+            .unwrap_err()
+            .contains("did you mean `rowan`")
+    );
+    for wrong in [
+        "gale",
+        "gale gale warden rowan",
+        "gale hunter warden rowan ember",
+        "gale hunter warden wolf",
+    ] {
+        assert!(party(wrong).is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_battle_with_no_cover_or_no_way_across_is_refused() {
+    let vetted = |row: &str, rows: usize| {
+        let open = format!("{} ", row.replace(['W', 'd'], ".")).repeat(rows);
+        let text = TestGame::level_text(&format!("{open}{row} {open}"), "");
+        vet(&text, &[Cell::new(row.len() as i32 - 1, 0)], &content()).map(drop)
+    };
+    assert_eq!(vetted("........W........d", 0), Ok(()));
+    assert!(
+        vetted("........W........d", 8)
+            .unwrap_err()
+            .contains("worth choosing")
+    );
+    assert!(
+        vetted("........W...d~~...", 0)
+            .unwrap_err()
+            .contains("no way")
+    );
+}
+
+#[test]
+fn a_battle_that_is_hopeless_or_harmless_is_refused() {
+    let tried = |health: u32| {
+        let text = format!(
+            r#"(map: ["...."], party: [(kind: "warden", at: (0, 0), health: {health})],
+            enemies: [(kind: "draugr", at: (1, 0), alert: true)])"#
+        );
+        let mission = r#"(id: "a", is: Banners, about: "", horde: 9, stream: 1, until: 2, idle_rounds: (3, 12))"#;
+        let battle = loaded(content(), Scenario::Level(level(&text)));
+        try_odds(
+            &mut HeadlessSession::idle(),
+            &battle,
+            &ron::from_str(mission).unwrap(),
+        )
+    };
+    assert_eq!(tried(12), Ok(()));
+    assert!(tried(1).unwrap_err().contains("before round 3"));
+    assert!(tried(999).unwrap_err().contains("not beaten by round 12"));
+}
+
+#[test]
+fn other_heroes_and_another_winter_keep_a_seeds_roads() {
+    let roads = |options| {
+        let files = Generator::new(content(), options).unwrap().march().unwrap();
+        let lines = files.last().unwrap().text.lines();
+        Vec::from_iter(
+            lines
+                .filter(|line| line.contains("via:"))
+                .map(str::to_owned),
+        )
+    };
+    let other = GeneratorOptions {
+        heroes: ["rowan", "hunter", "ember", "reaver"].map(Id::from).into(),
+        winter: "fimbul".into(),
+        ..GeneratorOptions::of_seed(5)
+    };
+    let usual = roads(GeneratorOptions::of_seed(5));
+    assert_eq!((usual.len(), &usual), (30, &roads(other)));
+}
+
+#[test]
+fn a_mistake_in_a_piece_is_named() {
+    for (first_row, expected) in [
+        ("PPPG.F", "lacks a `P`"),
+        ("PPPPGFX", "no use for this `X`"),
+    ] {
+        let rest = format!("{:?},", ".".repeat(first_row.len())).repeat(12);
+        let piece = format!(r#"(id: "a", is: Camp, names: ["A"], map: [{first_row:?}, {rest}])"#);
+        let mut found = Diagnostics::default();
+        assert!(with_assets(&[("a.piece.ron", &piece)], &mut found).is_none());
+        assert!(found.to_string().contains(expected), "{found}");
+    }
+}

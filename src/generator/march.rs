@@ -17,11 +17,11 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::battle::BattlePlan;
 use super::{GeneratedFile, Generator, WORLD_FILE, inline, is_for_a_boss, list};
 use crate::content::{
-    Generated, Id, Mission, Piece, Region, Relic, Reward, RoadKind, ScriptAction, Task,
+    Generated, Id, Mission, Model, Piece, Region, Relic, Reward, RoadKind, ScriptAction, Task,
 };
 
 /// The distance from one fork to the next, and from the middle of the map to a fork's sites.
-const STRIDE: IVec2 = IVec2::new(12, 9);
+const STRIDE: IVec2 = IVec2::new(15, 11);
 /// A horde is this many percent larger than that of the fork before it.
 const GROWTH_BY_FORK: u32 = 10;
 
@@ -130,6 +130,13 @@ impl Generator {
             .collect();
         missions.shuffle(&mut self.rng);
         let mut missions = missions.into_iter().cycle();
+        let (lair, others) = region
+            .landmarks
+            .split_last()
+            .ok_or("a region has no landmark")?;
+        let mut landmarks: Vec<_> = others.iter().collect();
+        landmarks.shuffle(&mut self.rng);
+        let mut landmarks = landmarks.into_iter().cycle();
         let mut forks = Vec::new();
         for fork in 0..2 {
             // Each way gives a relic, but before the boss one of them heals the party instead.
@@ -149,7 +156,10 @@ impl Generator {
                     march,
                     &place,
                     (region, mission, fork),
-                    prize.unwrap_or(Reward::Health),
+                    (
+                        prize.unwrap_or(Reward::Health),
+                        landmarks.next().unwrap_or(lair),
+                    ),
                 )?;
                 forks.push(place);
             }
@@ -163,7 +173,7 @@ impl Generator {
             content.missions.iter().filter(|it| is_for_a_boss(it)),
             "mission",
         )?;
-        self.add_site(march, &boss, (region, mission, 2), Reward::Health)?;
+        self.add_site(march, &boss, (region, mission, 2), (Reward::Health, lair))?;
 
         let village = self.place(
             format!("{id}_village"),
@@ -240,7 +250,7 @@ impl Generator {
         };
         let via = inline(&((from.at + to.at) / 2 + self.stray()));
         format!(
-            "(from: {:?}, to: {:?}, via: [{via}], kind: {kind:?}, speed: 4{lock}, encounters: [{encounters}])",
+            "(from: {:?}, to: {:?}, via: [{via}], kind: {kind:?}, speed: 5{lock}, encounters: [{encounters}])",
             from.id, to.id
         )
     }
@@ -250,7 +260,7 @@ impl Generator {
         march: &mut March,
         place: &Place,
         (region, mission, fork): (&Region, &Mission, u32),
-        prize: Reward,
+        (prize, landmark): (Reward, &Id<Model>),
     ) -> Result<(), String> {
         let offer = match &prize {
             Reward::Relic(id) => format!(
@@ -270,14 +280,6 @@ impl Generator {
             is_a_site: true,
         };
         let battle = self.battle(&plan, &mut march.battles)?;
-        let (last, others) = region
-            .landmarks
-            .split_last()
-            .ok_or("a region has no landmark")?;
-        let landmark = others
-            .choose(&mut self.rng)
-            .filter(|_| !is_for_a_boss(mission))
-            .unwrap_or(last);
         march.locations.push(format!(
             "(id: {id:?}, name: {:?}, at: {}, level: {id:?}, landmark: {landmark:?}, optional: {}, about: {:?})",
             battle.name, inline(&place.at), !is_for_a_boss(mission), format!("{} {offer}", mission.about), id = place.id,

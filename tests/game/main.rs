@@ -7,6 +7,7 @@ mod documents;
 mod formats;
 mod hosting;
 mod layers;
+mod long_march;
 #[cfg(unix)]
 mod strangers;
 #[cfg(all(feature = "client", target_os = "linux"))]

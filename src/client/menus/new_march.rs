@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{
-    Align2, Color32, Rect, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2,
+    Align2, Color32, Label, Rect, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2,
 };
 
 use crate::campaign::{DataFolder, PastMarch};
@@ -124,7 +124,8 @@ pub(super) fn draw(
             choose_winter(ui, &mut page, &content);
             ui.add_space(10.0);
             ui.horizontal(|ui| {
-                ui.label(RichText::new("Seed").font(theme::bold(16.0)));
+                let label = Label::new(RichText::new("Seed").font(theme::bold(16.0)));
+                ui.add_sized(vec2(40.0, 42.0), label);
                 let field = TextEdit::singleline(&mut page.seed)
                     .char_limit(20)
                     .font(theme::body(17.0))
@@ -172,7 +173,7 @@ fn choose_heroes(ui: &mut Ui, chosen: &mut Vec<Id<UnitKind>>, content: &Content)
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 for skill in kind.skills.iter().map(|id| &content.skills[id]) {
-                    icons::add(ui, &skill.icon, 22.0, theme::TEXT)
+                    icons::add(ui, &skill.icon, 20.0, theme::TEXT)
                         .on_hover_text(skill_text::describe(skill, content, false));
                 }
             });

@@ -52,6 +52,11 @@ pub(crate) fn describe(
         journey.daytime(),
         campaign.growth_by(&journey, world, &content),
     );
+    // The only required site of a generated region is that of its boss.
+    let steps = match world.generated {
+        Some(_) => "regions crossed",
+        None => "sites cleared",
+    };
     let facts = [
         (
             if now.is_night() { "moon" } else { "sun" },
@@ -60,7 +65,7 @@ pub(crate) fn describe(
         (
             "skull",
             format!(
-                "{} of {} sites cleared",
+                "{} of {} {steps}",
                 world
                     .required_sites()
                     .filter(|site| campaign.cleared.contains(site))

@@ -183,7 +183,7 @@ impl Generator {
             .join(", ");
         // One who is escorted cannot be guarded from behind as well.
         let flank = match mission.is {
-            Task::Escort(_) => second.clone(),
+            Task::Escort(..) => second.clone(),
             _ => inline(&ground.at(Piece::FLANK)),
         };
         let mut waves = vec![
@@ -252,8 +252,9 @@ fn task(plan: &BattlePlan, ground: &Ground) -> (Vec<String>, String) {
             String::new(),
         ),
         Task::Defend(kind, rounds) => (format!("Survive(rounds: {rounds})"), ally(kind)),
-        Task::Escort(kind) => {
-            let sets_out = format!("(on: Round(3), deeds: [Send(unit: \"charge\", to: {exit})])");
+        Task::Escort(kind, round) => {
+            let sets_out =
+                format!("(on: Round({round}), deeds: [Send(unit: \"charge\", to: {exit})])");
             (
                 format!("Escort(unit: \"charge\", at: {exit}, radius: 2)"),
                 ally(kind) + &list("triggers", [sets_out]),

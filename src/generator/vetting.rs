@@ -34,26 +34,24 @@ pub(super) fn vet(
         return Err(found.to_string());
     }
 
-    let mut field = Battlefield::new(&level, level.combat, &level.party[..1], &[], content);
+    // A slot is open only if an enemy can walk to it, so the first hero stands alone against them.
+    let enemies: Vec<_> = level.enemies().cloned().collect();
+    let mut field = Battlefield::new(&level, level.combat, &level.party[..1], &enemies, content);
     let (hero, start) = (field.all_units()[0].id, field.all_units()[0].cell());
     let is_joined = |&cell: &Cell| level.grid.path(cell, start, Mover::WALKER).is_some();
     if !entries.iter().all(is_joined) {
         return Err("the horde has no way to the party".into());
     }
-    let everyone = Battlefield::new(
-        &level,
-        level.combat,
-        &level.party,
-        &level.enemies().cloned().collect::<Vec<_>>(),
-        content,
-    );
-    for giant in everyone.enemies().filter(|unit| unit.mover.size > 1) {
+    for giant in field.enemies().filter(|unit| unit.mover.size > 1) {
         if disc(start, NEAR).all(|cell| level.grid.path(giant.cell(), cell, giant.mover).is_none())
         {
             return Err("a giant has no way to the party".into());
         }
     }
     let has_cover = disc(start, NEAR).filter(is_joined).any(|cell| {
+        if field.obstructing(&field[hero], cell).is_some() {
+            return false;
+        }
         field.teleport(hero, cell);
         open_slots(&field, &field[hero], &mut 0).len() <= MAX_SLOTS
     });

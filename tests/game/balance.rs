@@ -246,3 +246,18 @@ fn the_bot_walks_up_the_fell_and_lights_its_fire() {
         "{run}"
     );
 }
+
+#[test]
+fn the_bot_does_not_stand_in_the_way_of_the_one_whom_it_escorts() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lane.level.ron");
+    let text = r#"Level(
+        map: ["..........######....", "....................", "..........######...."],
+        party: [(kind: "reaver", at: (13, 1)), (kind: "gale", at: (16, 1))],
+        allies: [(kind: "pedlar", at: (14, 1), id: "osk", goes_to: (0, 1))],
+        objectives: [(is: Escort(unit: "osk", at: (0, 1), radius: 2))],
+    )"#;
+    fs::write(&path, text).unwrap();
+    let runs = sim(path.to_str().unwrap(), 2, &["--rounds", "30"]);
+    assert_eq!(wins(&runs).count(), 2);
+}

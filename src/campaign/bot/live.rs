@@ -177,7 +177,9 @@ fn guard_post(field: &Battlefield, goals: &Goals) -> Option<Cell> {
         .find(|charge| charge.side != Side::Party)?;
     let has_work = !goals.quarry.is_empty()
         && (charge.goes_to.is_some() || (field.must_beat_enemies() && field.waves_to_come() == 0));
-    (goals.threats.is_empty() && !has_work).then_some(charge.cell())
+    // Nobody displaces the leader, so once the road is safe it goes ahead and bars no narrow way.
+    let post = charge.goes_to.filter(|_| field.waves_to_come() == 0);
+    (goals.threats.is_empty() && !has_work).then_some(post.unwrap_or(charge.cell()))
 }
 
 /// Returns a use of a skill that sets off an object, if more good than harm comes of it.

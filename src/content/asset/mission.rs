@@ -32,7 +32,8 @@ pub(crate) enum Task {
     Hold(u32),
     /// An ally of this kind must outlast these rounds.
     Defend(Id<UnitKind>, u32),
-    Escort(Id<UnitKind>),
+    /// An ally of this kind must cross the map. It sets out in this round.
+    Escort(Id<UnitKind>, u32),
     /// The region's boss must fall. Only its last battle asks this.
     Boss,
 }
@@ -50,10 +51,14 @@ impl Definition for Mission {
         report.within("stream", self.stream, 1..=50);
         report.within("until", self.until, 2..=30);
         report.within("idle_rounds", self.idle_rounds.1, self.idle_rounds.0..=60);
-        if let Task::Defend(kind, _) | Task::Escort(kind) = &self.is {
+        if let Task::Defend(kind, _) | Task::Escort(kind, _) = &self.is {
             content.resolve_kind(kind, Side::Ally, "is", report);
         }
-        if let Task::Survive(rounds) | Task::Hold(rounds) | Task::Defend(_, rounds) = self.is {
+        if let Task::Survive(rounds)
+        | Task::Hold(rounds)
+        | Task::Defend(_, rounds)
+        | Task::Escort(_, rounds) = self.is
+        {
             report.within("is", rounds, 1..=30);
         }
     }

@@ -12,6 +12,9 @@ use crate::grid::Cell;
 
 /// A battle is given up after this many drafts have failed their tests.
 const DRAFTS: u32 = 40;
+/// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
+/// hard winter shifts them all.
+const DRAFTS_FOR_SLACK: u32 = 6;
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -60,8 +63,10 @@ impl Generator {
             if is_a_twin && draft < DRAFTS / 2 {
                 continue;
             }
+            let ((least, most), slack) = (plan.mission.idle_rounds, draft / DRAFTS_FOR_SLACK);
+            let rounds = (least.saturating_sub(slack), most + slack);
             let vetted = vet(&battle.text, &entries, &self.content);
-            match vetted.and_then(|loaded| try_odds(&mut self.trial, &loaded, plan.mission)) {
+            match vetted.and_then(|loaded| try_odds(&mut self.trial, &loaded, rounds)) {
                 Ok(()) => {
                     made.push((battle.name.clone(), battle.layout.clone()));
                     return Ok(battle);

@@ -89,13 +89,8 @@ fn a_battle_that_is_hopeless_or_harmless_is_refused() {
             r#"(map: ["...."], party: [(kind: "warden", at: (0, 0), health: {health})],
             enemies: [(kind: "draugr", at: (1, 0), alert: true)])"#
         );
-        let mission = r#"(id: "a", is: Banners, about: "", horde: 9, stream: 1, until: 2, idle_rounds: (3, 12))"#;
         let battle = loaded(content(), Scenario::Level(level(&text)));
-        try_odds(
-            &mut HeadlessSession::idle(),
-            &battle,
-            &ron::from_str(mission).unwrap(),
-        )
+        try_odds(&mut HeadlessSession::idle(), &battle, (3, 12))
     };
     assert_eq!(tried(12), Ok(()));
     assert!(tried(1).unwrap_err().contains("before round 3"));

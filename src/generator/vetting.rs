@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use crate::campaign::HeadlessSession;
-use crate::content::{Content, Diagnostics, Level, LoadedScenario, Mission, Scenario, Source};
+use crate::content::{Content, Diagnostics, Level, LoadedScenario, Scenario, Source};
 use crate::grid::{Cell, Mover, disc};
 use crate::lint;
 use crate::tactics::{Battlefield, Verdict, open_slots};
@@ -60,14 +60,13 @@ pub(super) fn vet(
         .ok_or("no ground near the party is worth choosing".into())
 }
 
-/// Lets the horde loose on a party that does nothing. The bot would be a better judge, but takes
-/// fifty times as long.
+/// Lets the horde loose on a party that does nothing, which must be beaten within these rounds. The
+/// bot would be a better judge, but takes fifty times as long.
 pub(super) fn try_odds(
     session: &mut HeadlessSession,
     battle: &LoadedScenario,
-    mission: &Mission,
+    (least, most): (u32, u32),
 ) -> Result<(), String> {
-    let (least, most) = mission.idle_rounds;
     let Ok(verdict) = session.play_out(battle, 0, None, most, |_, _, _| Ok::<_, Infallible>(()));
     match verdict {
         Some(Verdict::Defeat) if session.rounds() < least => {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{CurrentLevel, Outlook, Site, StoryOutlook};
 use crate::ai::{PathCache, can_get_at_a_hero, has_a_shot};
 use crate::content::{Combat, Content, GameContent, Level, Objective};
+use crate::grid::{Cost, Grid, Search, SearchSpace};
 use crate::step::Ticks;
 use crate::tactics::{
     Abilities, Battlefield, Decider, Outcome, Phase, Reachability, Resolver, Unit, Verdict,
@@ -18,7 +19,7 @@ use crate::tactics::{
 const LONG_WAIT: u32 = 5;
 
 enum Settlement {
-    Defeat,
+    Defeat(Decider),
     /// The enemies that must be beaten crumble.
     Crumble,
     /// The alert packs give up, and the party explores on.
@@ -53,16 +54,45 @@ pub(super) fn settle(
         site: site.as_deref().unwrap_or(&bare),
         content: &content,
     };
-    let Some(settlement) = standoff.settlement(&mut path_cache) else {
+    let stranding = (has_waited(LONG_WAIT, &field, &content)
+        && is_an_escort_stranded(&field, &level))
+    .then_some(Settlement::Defeat(Decider::Stranded));
+    let Some(settlement) = stranding.or_else(|| standoff.settlement(&mut path_cache)) else {
         return;
     };
     let mut resolver = Resolver::new(&mut field, &content);
     match settlement {
-        Settlement::Defeat => resolver.end(Verdict::Defeat, Decider::Stalemate),
+        Settlement::Defeat(decider) => resolver.end(Verdict::Defeat, decider),
         Settlement::Crumble => resolver.crumble_sealed_enemies(),
         Settlement::Calm => resolver.calm_all_packs(),
     }
     outcomes.write_batch(resolver.finish());
+}
+
+/// Whether the battle has destroyed an escort's only way, as a skill does that sinks a ramp. In a
+/// level with interactables, one of them might open another.
+fn is_an_escort_stranded(field: &Battlefield, level: &Level) -> bool {
+    let is_stranded = |objective: &Objective| {
+        let Objective::Escort { unit, at, radius } = objective else {
+            return false;
+        };
+        field
+            .labelled(unit)
+            .filter(|ally| ally.is_alive())
+            .any(|ally| {
+                let has_a_way = |grid: &Grid| {
+                    let space = SearchSpace {
+                        grid,
+                        mover: ally.mover,
+                        blocked: |_| false,
+                    };
+                    Search::from(space, ally.cell(), Cost::UNLIMITED)
+                        .any(|(cell, _)| grid.is_around(*at, *radius, cell))
+                };
+                !has_a_way(&field.grid) && has_a_way(&level.grid)
+            })
+    };
+    level.things.is_empty() && field.objectives_left().any(is_stranded)
 }
 
 /// What the party is free to do in an outlook.
@@ -118,7 +148,7 @@ impl Standoff<'_> {
             let required = field.required_enemies().filter(|_| must_beat_enemies);
             if field.holds_home_ground(&field.grid, alert().chain(required)) {
                 let can_go_back = field.combat == Combat::Live && can_fight_on(Freedom::Steering);
-                return (!can_go_back).then_some(Settlement::Defeat);
+                return (!can_go_back).then_some(Settlement::Defeat(Decider::Stalemate));
             }
             if must_beat_enemies {
                 return Some(Settlement::Crumble);

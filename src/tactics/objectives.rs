@@ -37,6 +37,8 @@ pub(crate) enum Decider {
     PartyFell,
     /// Neither side could get at the other.
     Stalemate,
+    /// An ally who was to be escorted has lost its way to the goal.
+    Stranded,
 }
 
 impl Battlefield {

@@ -194,3 +194,22 @@ fn nobody_crumbles_whom_an_altar_or_a_jump_marker_would_let_the_party_fight() {
         assert!(is_calm(&battle), "{fields}");
     }
 }
+
+#[test]
+fn an_escort_is_lost_once_the_battle_has_destroyed_its_only_way() {
+    let phase = |map: &str, raises: bool| {
+        let mut battle = TestGame::from_text(&format!(
+            r#"(map: ["{map}"], party: [(kind: "rowan", at: (0, 0))], allies: [(kind: "drover", at: (1, 0), id: "a")],
+            triggers: [(on: Round(99), deeds: [Send(unit: "a", to: (5, 0))])],
+            objectives: [(is: Escort(unit: "a", at: (5, 0), radius: 0))])"#
+        ));
+        if raises {
+            battle.use_skill("raise_ground", 3, 0).unwrap();
+        }
+        phase_after(battle, 30)
+    };
+    assert_eq!(phase("......", true), LOST);
+    assert_eq!(phase("......", false), Phase::Live);
+    // A way that the level never had is a puzzle, and the party may take its time over it.
+    assert_eq!(phase("...~..", false), Phase::Live);
+}

@@ -413,7 +413,10 @@ impl BattleValidator<'_> {
         let has_decider = match progress.decided_by {
             Some(Decider::Objective(i)) => i < level.objectives.len(),
             Some(Decider::Trigger(i)) => i < level.triggers.len(),
-            Some(Decider::Dialogue | Decider::PartyFell | Decider::Stalemate) | None => true,
+            Some(
+                Decider::Dialogue | Decider::PartyFell | Decider::Stalemate | Decider::Stranded,
+            )
+            | None => true,
         };
         self.require(
             has_decider && objectives.all(|&i| i < level.objectives.len()),

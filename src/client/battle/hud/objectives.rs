@@ -222,6 +222,7 @@ pub(super) fn ending(
             Some(TriggerEvent::Reaches { unit, .. }) => format!("{} has got through.", name(unit)),
             Some(TriggerEvent::Victory) | None => "The party has gone too far to win.".into(),
         },
+        (Decider::Stranded, _) => "The ground has shifted, and left no way across.".into(),
         (Decider::Dialogue, Verdict::Defeat) => "What was said cannot be taken back.".into(),
         _ => return None,
     })

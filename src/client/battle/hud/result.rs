@@ -67,7 +67,12 @@ pub(super) fn summarise(
         Verdict::Defeat
             if matches!(
                 field.progress.decided_by,
-                Some(Decider::Objective(_) | Decider::Trigger(_) | Decider::Dialogue)
+                Some(
+                    Decider::Objective(_)
+                        | Decider::Trigger(_)
+                        | Decider::Dialogue
+                        | Decider::Stranded
+                )
             ) =>
         {
             ("The battle is lost", ending.unwrap_or_default(), try_again)

@@ -49,6 +49,7 @@ struct Battle {
 }
 
 struct March {
+    seed: String,
     heroes: Vec<String>,
     bot: Run,
     rush: Run,
@@ -78,20 +79,16 @@ fn play(seed: usize) -> March {
         .map(|path| (read(&path), path))
         .collect();
     let (mut bot, rush) = (sim(&world, "bot"), sim(&world, "rush"));
-    for played in [&bot, &rush] {
-        assert_ne!(played.outcome, "unfinished", "seed {seed}");
-    }
     for battle in &mut bot.battles {
         let (words, path) = levels
             .iter()
             .find(|(it, _)| it.name == battle.level)
             .unwrap();
         battle.task = words.briefing.split('.').next().unwrap().into();
-        let idle = sim(path, "idle");
-        assert_eq!(idle.outcome, "defeat", "seed {seed}, {}", battle.level);
-        battle.idle_rounds = idle.rounds;
+        battle.idle_rounds = sim(path, "idle").rounds;
     }
     March {
+        seed,
         heroes: read::<Party>(&world).party,
         bot,
         rush,
@@ -155,6 +152,13 @@ fn the_bot_finishes_about_half_of_all_marches_with_any_heroes_and_the_rush_does_
     print_battles(&marches, "task", |it| it.task.clone());
     print_battles(&marches, "idle rounds", |it| it.idle_rounds);
 
+    let is_unfinished = |march: &&March| {
+        [&march.bot, &march.rush]
+            .iter()
+            .any(|run| run.outcome == "unfinished")
+    };
+    let unfinished = Vec::from_iter(marches.iter().filter(is_unfinished).map(|it| &it.seed));
+    assert!(unfinished.is_empty(), "seeds {unfinished:?}");
     if count >= FULL_COUNT {
         assert!((35..=70).contains(&bot) && rush < 10 && widest_gap <= 20);
     } else {

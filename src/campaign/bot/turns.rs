@@ -21,6 +21,8 @@ pub(super) const RANDOM_JITTER: i64 = 8;
 const EXPOSURE: i64 = 10;
 /// After this many rounds in which no enemy was hurt, the bot stops hanging back.
 const PATIENCE: u32 = 3;
+/// After this many it stops dodging too, since a hero who is trapped on a cliff could dodge for ever.
+const DESPAIR: u32 = 20;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -109,6 +111,7 @@ impl Bot {
         let (goal_cells, pull) = goals.cells(field, self.memory.quiet_rounds < PATIENCE);
         let distances = goals.route(field, hero, &goal_cells);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
+        let fear_of_marks = TELEGRAPHED * i64::from(self.memory.quiet_rounds < DESPAIR);
         let mut copy = field.clone();
         let mut plans = Vec::new();
         for (cell, _) in thinned(cells.into_iter()) {
@@ -125,7 +128,7 @@ impl Bot {
                     .iter()
                     .map(|&id| exposure(field, &field[id]))
                     .sum();
-                TELEGRAPHED * marks.count() as i64 + attacks + on_charges
+                fear_of_marks * marks.count() as i64 + attacks + on_charges
             };
             let steps = distances.get(cell).map_or(i64::from(u16::MAX), |cost| {
                 i64::from(cost.0 / field.grid.rules().straight)

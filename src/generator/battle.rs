@@ -211,7 +211,8 @@ impl Generator {
             .filter(|_| plan.is_a_site)
         {
             let champion = one(kind, &second, format!("id: \"champion\", name: {name:?}"));
-            waves.push(format!("(when: Round(3), enemies: [{champion}])"));
+            // A stream brings no banner, which would have made this objective a required one.
+            waves.push(format!("(when: Round(3), until: 3, enemies: [{champion}])"));
             let reward = inline(&[ScriptAction::Give(Reward::Points(1))].as_slice());
             objectives.push(format!(
                 "(is: Slay(\"champion\"), optional: true, reward: {reward})"

@@ -5,6 +5,7 @@ use super::*;
 use crate::content::{Diagnostics, LoadedScenario, Scenario};
 use crate::grid::Cell;
 use crate::lint;
+use crate::tactics::BattleOrder;
 use crate::testing::{TestGame, content, level, loaded, with_assets};
 
 fn march(seed: u64) -> Vec<GeneratedFile> {
@@ -129,4 +130,13 @@ fn a_mistake_in_a_piece_is_named() {
         assert!(with_assets(&[("a.piece.ron", &piece)], &mut found).is_none());
         assert!(found.to_string().contains(expected), "{found}");
     }
+}
+
+#[test]
+fn no_champion_bears_a_banner_that_would_have_to_fall() {
+    let mut generator = Generator::new(content(), GeneratorOptions::of_seed(1)).unwrap();
+    let mut battle = TestGame::from_text(&generator.level().unwrap());
+    battle.order(BattleOrder::EndDeployment).unwrap();
+    battle.pass_rounds(3);
+    assert!(!battle.labelled("champion").banner);
 }

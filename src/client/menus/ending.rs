@@ -9,9 +9,9 @@ use super::saves::play_time;
 use crate::campaign::{ActiveScenario, Campaign, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::session::{EndedMarch, PlaySession};
-use crate::client::state::Request;
+use crate::client::state::{Request, TitleScene};
 use crate::client::widgets::{Button, fact, panel, side_page, theme};
-use crate::content::{GameContent, Scenario, counted};
+use crate::content::{Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -26,9 +26,11 @@ pub(crate) fn draw(
     campaign: Res<Campaign>,
     active: Res<ActiveScenario>,
     (journey, session): (Option<Res<Journey>>, Res<PlaySession>),
-    (march, content): (Res<EndedMarch>, Res<GameContent>),
+    (march, title): (Res<EndedMarch>, Res<TitleScene>),
     mut taps: ResMut<Taps>,
 ) -> Result {
+    // A save holds only the assets that its battles use, and so no winter.
+    let content = &title.content;
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if let Some(march) = &march.0 {
         panel(
@@ -36,14 +38,14 @@ pub(crate) fn draw(
             "summary",
             Align2::RIGHT_CENTER,
             vec2(-40.0, 0.0),
-            |ui| marches::summary(ui, march, &content),
+            |ui| marches::summary(ui, march, content),
         );
     }
     side_page(ctx, if is_lost { "Defeat" } else { "Victory" }, |ui| {
         let words = match &active.scenario {
             _ if is_lost => "The party has fallen, and the snow covers its tracks.".into(),
             Scenario::World(world) if world.generated.is_some() => {
-                marches::words_for_a_win(world, &content)
+                marches::words_for_a_win(world, content)
             }
             Scenario::World(world) if !world.ending.is_empty() => world.ending.clone(),
             Scenario::World(world) => format!("Every site of {} is cleared.", world.name),

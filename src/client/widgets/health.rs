@@ -49,6 +49,8 @@ pub(super) fn bar(
     color: Color32,
 ) {
     let left = match forecast {
+        // A victory may heal, and a bar never shows more than there is now.
+        HealthForecast::Hurt { damage, left } if left > health => health.saturating_sub(damage),
         HealthForecast::Hurt { left, .. } => left,
         HealthForecast::Falls { .. } => 0,
         HealthForecast::None | HealthForecast::Pending | HealthForecast::Unhurt => health,

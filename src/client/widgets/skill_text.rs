@@ -85,6 +85,7 @@ pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) ->
         ReactionEvent::PhaseStart => "Each round".into(),
     };
     let whom = match (skill.targeting.radius(), skill.affects) {
+        (Some(0), _) => ", on that cell".into(),
         (Some(radius), Affects::All) => format!(", to everyone within {}", counted(radius, "cell")),
         (Some(radius), Affects::Foes) => format!(", to foes within {}", counted(radius, "cell")),
         (Some(radius), Affects::Friends) => {
@@ -225,6 +226,7 @@ fn targeting(targeting: &Targeting) -> String {
         } => "One target, up to two cells away".into(),
         Targeting::Unit { range } => format!("One target within {range}"),
         Targeting::Around { radius } => format!("All within {radius} of you"),
+        Targeting::Burst { range, radius: 0 } => format!("One cell up to {range} away"),
         Targeting::Burst { range, radius } => {
             format!("All within {radius} of a cell up to {range} away")
         }

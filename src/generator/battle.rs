@@ -15,6 +15,15 @@ const DRAFTS: u32 = 40;
 /// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
+/// A camp or a crossing does not come again within this many battles, if there are others.
+const RECENT: usize = 6;
+/// The most common enemies at the start, and in each round's stream. More would overflow a field,
+/// and land on the party's side of the crossing.
+const MAX_HORDE: u32 = 76;
+const MAX_STREAM: u32 = 18;
+
+/// The name of a battle that has been made, and its camp and crossing.
+pub(super) type Made = (String, [Id<Piece>; 2]);
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -39,7 +48,7 @@ impl Generator {
     pub(super) fn battle(
         &mut self,
         plan: &BattlePlan,
-        made: &mut Vec<(String, [Id<Piece>; 2])>,
+        made: &mut Vec<Made>,
     ) -> Result<Battle, String> {
         // A battle has a generator of its own, so that a draft which is refused changes no road.
         let own = Xoshiro256PlusPlus::from_rng(&mut self.rng);
@@ -52,11 +61,11 @@ impl Generator {
     fn first_sound_draft(
         &mut self,
         plan: &BattlePlan,
-        made: &mut Vec<(String, [Id<Piece>; 2])>,
+        made: &mut Vec<Made>,
     ) -> Result<Battle, String> {
         let mut fault = String::new();
         for draft in 0..DRAFTS {
-            let (battle, entries) = self.draft(plan)?;
+            let (battle, entries) = self.draft(plan, made)?;
             let is_a_twin = made
                 .iter()
                 .any(|(name, layout)| *name == battle.name || *layout == battle.layout);
@@ -81,14 +90,25 @@ impl Generator {
     }
 
     /// Returns a battle, and the cells that its enemies come from.
-    fn draft(&mut self, plan: &BattlePlan) -> Result<(Battle, [Cell; 3]), String> {
+    fn draft(&mut self, plan: &BattlePlan, made: &[Made]) -> Result<(Battle, [Cell; 3]), String> {
         let (
             content,
             BattlePlan {
                 region, mission, ..
             },
         ) = (self.content.clone(), plan);
-        let mut piece = |role| self.pick(content.pieces.iter().filter(|it| it.is == role), "piece");
+        let is_fresh = |piece: &&Piece| {
+            !made
+                .iter()
+                .rev()
+                .take(RECENT)
+                .any(|(_, layout)| layout.contains(&piece.id))
+        };
+        let mut piece = |role| {
+            let all = || content.pieces.iter().filter(|it| it.is == role);
+            self.pick(all().filter(is_fresh), "piece")
+                .or_else(|_| self.pick(all(), "piece"))
+        };
         let pieces @ [camp, crossing, _] = [
             piece(PieceRole::Camp)?,
             piece(PieceRole::Crossing)?,
@@ -160,29 +180,29 @@ impl Generator {
         } = plan;
         let [first, second] = Piece::ENTRIES.map(|marker| inline(&ground.at(marker)));
         let strength = plan.strength * self.winter().strength / 100;
+        let scaled = |count: u32| count * strength / 100;
         let group = |(kind, count): (&Id<UnitKind>, u32), at: &str, more: &str| {
-            format!(
-                "(kind: {kind:?}, at: {at}, count: {}{more})",
-                (count * strength / 100).max(1)
-            )
+            format!("(kind: {kind:?}, at: {at}, count: {}{more})", count.max(1))
         };
         let one = |kind: &Id<UnitKind>, at: &str, more: String| {
             format!("(kind: {kind:?}, at: {at}, {more})")
         };
-        let [vanguard, flankers] = [self.foe(region, pieces)?, self.foe(region, pieces)?];
+        let [vanguard, flankers] = [self.foe(region, pieces)?, self.foe(region, pieces)?]
+            .map(|(kind, count)| (kind, scaled(count)));
+        let (host, stream) = (
+            scaled(mission.horde).min(MAX_HORDE),
+            scaled(mission.stream).min(MAX_STREAM),
+        );
         let (alert, horde) = (", alert: true", |count| (&region.horde, count));
 
         let boss = matches!(mission.is, Task::Boss)
             .then(|| one(&region.boss, &first, format!("id: \"boss\"{alert}")));
         let enemies = boss.into_iter().chain([
-            group(horde(mission.horde.div_ceil(2)), &first, alert),
-            group(horde(mission.horde / 2), &second, alert),
+            group(horde(host.div_ceil(2)), &first, alert),
+            group(horde(host / 2), &second, alert),
             group(vanguard, &second, alert),
         ]);
-        let stream = [
-            (mission.stream.div_ceil(2), &first),
-            (mission.stream / 2, &second),
-        ];
+        let stream = [(stream.div_ceil(2), &first), (stream / 2, &second)];
         let stream = stream
             .map(|(count, at)| group(horde(count), at, ""))
             .join(", ");

@@ -14,10 +14,10 @@ use bevy::math::IVec2;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::battle::BattlePlan;
+use super::battle::{BattlePlan, Made};
 use super::{GeneratedFile, Generator, WORLD_FILE, inline, is_for_a_boss, list};
 use crate::content::{
-    Generated, Id, Mission, Model, Piece, Region, Relic, Reward, RoadKind, ScriptAction, Task,
+    Generated, Id, Mission, Model, Region, Relic, Reward, RoadKind, ScriptAction, Task,
 };
 
 /// The distance from one fork to the next, and from the middle of the map to a fork's sites.
@@ -44,7 +44,7 @@ struct March {
     scenery: Vec<String>,
     /// The relics that no site has promised yet.
     relics: Vec<Id<Relic>>,
-    battles: Vec<(String, [Id<Piece>; 2])>,
+    battles: Vec<Made>,
     files: Vec<GeneratedFile>,
 }
 

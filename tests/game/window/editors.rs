@@ -249,7 +249,8 @@ fn a_copy_of_the_games_particles_takes_a_curve_and_a_gradient_and_passes_check()
     let folder = window.folder.path().join("data/levels");
     let saved = fs::read_to_string(folder.join("assets/flames.particles.ron")).unwrap();
     assert!(
-        saved.contains("sizes: [(0, 1), (0.5, ") && saved.contains("(0.5, \"#"),
+        saved.contains("(0.2, 1.2), (0.5, 1.5), (0.75, ")
+            && saved.contains("\"#ffab2e\"), (0.5, \"#"),
         "{saved}"
     );
     assert_eq!(

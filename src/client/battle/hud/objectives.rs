@@ -124,7 +124,7 @@ fn progress(
         |label| standing().filter(move |view| field[view.id].label.as_ref() == Some(label));
     let condition = |label| match (labelled(label).next(), field.labelled(label).count()) {
         (Some(view), 1) => format!("{} of {} health", view.health, view.max_health),
-        (_, 0) => "not here".into(),
+        (_, 0) => "yet to come".into(),
         (None, 1) => "fallen".into(),
         (_, all) => format!("{} of {all} standing", labelled(label).count()),
     };

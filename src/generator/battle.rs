@@ -11,7 +11,9 @@ use crate::content::{Id, Mission, Piece, PieceRole, Region, Reward, ScriptAction
 use crate::grid::Cell;
 
 /// A battle is given up after this many drafts have failed their tests.
-const DRAFTS: u32 = 40;
+const DRAFTS: u32 = 60;
+/// Only this many drafts avoid earlier battles, since the pieces that are left may all bar a giant.
+const FRESH_DRAFTS: u32 = 20;
 /// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
@@ -65,11 +67,12 @@ impl Generator {
     ) -> Result<Battle, String> {
         let mut fault = String::new();
         for draft in 0..DRAFTS {
-            let (battle, entries) = self.draft(plan, made)?;
-            let is_a_twin = made
+            let avoided = if draft < FRESH_DRAFTS { &made[..] } else { &[] };
+            let (battle, entries) = self.draft(plan, avoided)?;
+            let is_a_twin = avoided
                 .iter()
                 .any(|(name, layout)| *name == battle.name || *layout == battle.layout);
-            if is_a_twin && draft < DRAFTS / 2 {
+            if is_a_twin {
                 continue;
             }
             let ((least, most), slack) = (plan.mission.idle_rounds, draft / DRAFTS_FOR_SLACK);

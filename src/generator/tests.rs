@@ -20,7 +20,8 @@ fn a_march_is_set_by_its_seed_and_passes_check() {
     let texts = |seed| BTreeSet::from_iter(march(seed).into_iter().map(|file| file.text));
     assert_eq!(march(1), march(1));
     assert!(texts(1).is_disjoint(&texts(2)));
-    for seed in 0..4 {
+    // In seed 98, every piece that the jötunn could pass has been used lately.
+    for seed in [0, 1, 2, 98] {
         let (folder, mut found) = (tempfile::tempdir().unwrap(), Diagnostics::default());
         for file in march(seed) {
             std::fs::write(folder.path().join(file.name), file.text).unwrap();

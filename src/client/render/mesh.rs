@@ -183,14 +183,16 @@ impl MeshBuilder {
     }
 
     pub fn build(self) -> Mesh {
-        Mesh::new(
-            PrimitiveTopology::TriangleList,
-            RenderAssetUsages::default(),
-        )
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
-        .with_inserted_indices(Indices::U32(self.indices))
+        // Bevy's renderer logs an error for each empty mesh, so it is given none.
+        let usage = match self.is_empty() {
+            true => RenderAssetUsages::MAIN_WORLD,
+            false => RenderAssetUsages::default(),
+        };
+        Mesh::new(PrimitiveTopology::TriangleList, usage)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
+            .with_inserted_indices(Indices::U32(self.indices))
     }
 }
 
@@ -208,4 +210,21 @@ pub(super) fn circle(centre: Vec3, radius: f32, sides: u32) -> impl Iterator<Ite
         let (sin, cos) = (TAU * i as f32 / sides as f32).sin_cos();
         centre + Vec3::new(sin, 0.0, cos) * radius
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_mesh_with_a_face_goes_to_the_renderer() {
+        let is_drawn = |mesh: MeshBuilder| {
+            mesh.build()
+                .asset_usage
+                .contains(RenderAssetUsages::RENDER_WORLD)
+        };
+        let mut triangle = MeshBuilder::default();
+        triangle.face(&[Vec3::ZERO, Vec3::X, Vec3::Z], |_| Vec4::ONE);
+        assert!(is_drawn(triangle) && !is_drawn(MeshBuilder::default()));
+    }
 }

@@ -15,6 +15,23 @@ const WARMING_VISITS: u32 = 4;
 const QUIET_FRAMES: u64 = 8;
 const SLACK_KIBIBYTES: u64 = 48 << 10;
 
+/// The title's scene gains entities in its first second, so a count is taken only after that.
+fn once_entities_are_steady(window: &mut GameWindow) -> Value {
+    let mut since = window.settled();
+    for _ in 0..10 {
+        let frame = since["frame"].as_u64().unwrap() + QUIET_FRAMES;
+        let seconds = since["seconds"].as_f64().unwrap() + 1.5;
+        let seen = window.until("a while longer", |seen| {
+            seen["frame"].as_u64() > Some(frame) && seen["seconds"].as_f64() > Some(seconds)
+        });
+        if seen["entities"] == since["entities"] {
+            return seen;
+        }
+        since = seen;
+    }
+    panic!("the count of entities never comes to rest");
+}
+
 #[test]
 fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     let visits = std::env::var("BARROWMARCH_VISITS").map_or(4, |visits| visits.parse().unwrap());
@@ -24,7 +41,7 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
         window.press("Escape");
         window.click_button("Quit to title");
         window.until("the title", |seen| seen["screen"] == "Title");
-        let seen = window.settled();
+        let seen = once_entities_are_steady(window);
         let held = (
             (seen["entities"].clone(), seen["assets"].clone()),
             window.resident_kibibytes(),

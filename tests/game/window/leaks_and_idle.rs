@@ -15,7 +15,8 @@ const WARMING_VISITS: u32 = 4;
 const QUIET_FRAMES: u64 = 8;
 const SLACK_KIBIBYTES: u64 = 48 << 10;
 
-/// The title's scene gains entities in its first second, so a count is taken only after that.
+/// Silhouettes come and go as the camera moves, so entities are counted in a battle whose camera is at
+/// rest. That of the title never is.
 fn once_entities_are_steady(window: &mut GameWindow) -> Value {
     let mut since = window.settled();
     for _ in 0..10 {
@@ -38,14 +39,15 @@ fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
     let mut visit = || {
         window.until("the battle", |seen| seen["battle"]["phase"] == "Party");
-        window.press("Escape");
-        window.click_button("Quit to title");
-        window.until("the title", |seen| seen["screen"] == "Title");
         let seen = once_entities_are_steady(window);
         let held = (
             (seen["entities"].clone(), seen["assets"].clone()),
             window.resident_kibibytes(),
         );
+        window.press("Escape");
+        window.click_button("Quit to title");
+        window.until("the title", |seen| seen["screen"] == "Title");
+        let seen = window.settled();
         let again = seen["buttons"]
             .as_object()
             .unwrap()

@@ -152,13 +152,16 @@ impl Campaign {
             active.visit(fight, level),
             self.room.as_ref().and_then(|room| room.arrival),
         );
-        let own = |hero: &Spawn| Spawn {
-            character: hero
-                .character
-                .clone()
-                .scaled(content.difficulty_scale(self.difficulty), content),
-            ..hero.clone()
+        let scale = content.difficulty_scale(self.difficulty);
+        let scaled = |spawn: &Spawn, percent| Spawn {
+            character: spawn.character.clone().scaled(percent, content),
+            ..spawn.clone()
         };
+        let own = |hero| scaled(hero, scale.health);
+        let mut others = self.objects.units_left(&visit);
+        for ally in others.iter_mut().filter(|it| it.side == Side::Ally) {
+            *ally = scaled(ally, scale.ally_health);
+        }
         let heroes = match self.party.is_empty() {
             true => level.party.iter().map(own).collect(),
             false => visiting_party(
@@ -170,13 +173,7 @@ impl Campaign {
             ),
         };
         let combat = self.combat.unwrap_or(level.combat);
-        let mut field = Battlefield::new(
-            level,
-            combat,
-            &heroes,
-            &self.objects.units_left(&visit),
-            content,
-        );
+        let mut field = Battlefield::new(level, combat, &heroes, &others, content);
         field.waves = self.objects.waves_left(&visit);
         self.objects.restore_terrain(&visit, &mut field);
         field.is_at_peace = self.objects.is_won(&visit);

@@ -58,13 +58,13 @@ impl Character {
         }
         party
             .into_iter()
-            .map(|hero| hero.scaled(scale, content))
+            .map(|hero| hero.scaled(scale.health, content))
             .collect()
     }
 
-    /// Returns the hero, rested, with the health that it has at a difficulty.
-    pub fn scaled(mut self, scale: DifficultyScale, content: &Content) -> Self {
-        self.set_base_health(scale.hero_health(self.base_health(content)), content);
+    /// Returns the character, rested, with this percentage of its health.
+    pub fn scaled(mut self, percent: u32, content: &Content) -> Self {
+        self.set_base_health((self.base_health(content) * percent).div_ceil(100), content);
         self.rest(content);
         self
     }

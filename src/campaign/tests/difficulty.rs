@@ -69,6 +69,25 @@ fn the_difficulty_sets_a_heros_health_through_camps_and_saves() {
 }
 
 #[test]
+fn only_easy_changes_the_health_of_allies_and_none_that_of_enemies() {
+    let text = r#"(map: ["......"], party: [(kind: "warden", at: (0, 0))],
+        allies: [(kind: "hearth", at: (1, 0), id: "ours")], enemies: [(kind: "wight", at: (5, 0), id: "theirs")])"#;
+    for (difficulty, health) in [
+        (Difficulty::Easy, 176),
+        (Difficulty::Normal, 110),
+        (Difficulty::Hard, 110),
+    ] {
+        let run = TestGame::new(LoadedScenario {
+            difficulty,
+            ..loaded(content(), Scenario::Level(crate::testing::level(text)))
+        });
+        let ally = run.labelled("ours");
+        assert_eq!((ally.health, ally.max_health), (health, health));
+        assert_eq!(run.labelled("theirs").own_health, None);
+    }
+}
+
+#[test]
 fn ambushes_are_likelier_at_night_however_time_is_cut_into_steps() {
     let text = r#"(start: "a", night_danger: 4, locations: [(id: "a", at: (0, 0)), (id: "b", at: (4800, 0))],
         roads: [(from: "a", to: "b", encounters: [Rolled(every: 20, level: "a")])])"#;

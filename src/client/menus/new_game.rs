@@ -49,11 +49,13 @@ pub(crate) fn draw_difficulties(
     Ok(())
 }
 
-fn describe(DifficultyScale { health, growth }: DifficultyScale) -> String {
-    let heroes = match health {
-        100 => "The heroes have their usual health".into(),
-        _ => format!("The heroes have {health}% health"),
+fn describe(scale: DifficultyScale) -> String {
+    let heroes = match (scale.health, scale.ally_health) {
+        (100, 100) => "The heroes have their usual health".into(),
+        (health, 100) => format!("The heroes have {health}% health"),
+        (health, allies) => format!("The heroes have {health}% health, their allies {allies}%"),
     };
+    let growth = scale.growth;
     let packs = match growth {
         0 => "the packs never grow".into(),
         100 => "the packs grow each day".into(),

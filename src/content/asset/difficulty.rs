@@ -26,14 +26,25 @@ pub(crate) struct Difficulties {
 pub(crate) struct DifficultyScale {
     /// The percentage of its usual health that a hero has.
     pub health: u32,
+    /// The same for the allies that a level begins with, whom the party may have to keep alive.
+    #[serde(default = "unscaled")]
+    pub ally_health: u32,
     /// The percentage of a world's `growth` that applies.
     pub growth: u32,
+}
+
+fn unscaled() -> u32 {
+    100
 }
 
 /// These values apply to a tuning file that leaves `difficulties` out.
 impl Default for Difficulties {
     fn default() -> Self {
-        let scale = |health, growth| DifficultyScale { health, growth };
+        let scale = |health, growth| DifficultyScale {
+            health,
+            ally_health: unscaled(),
+            growth,
+        };
         Self {
             easy: scale(160, 0),
             normal: scale(100, 100),
@@ -59,16 +70,15 @@ impl Difficulties {
         ] {
             report.within(format!("difficulties.{name}.health"), scale.health, 1..=200);
             report.within(
+                format!("difficulties.{name}.ally_health"),
+                scale.ally_health,
+                1..=200,
+            );
+            report.within(
                 format!("difficulties.{name}.growth"),
                 scale.growth,
                 0..=1000,
             );
         }
-    }
-}
-
-impl DifficultyScale {
-    pub fn hero_health(self, usual: u32) -> u32 {
-        (usual * self.health).div_ceil(100)
     }
 }

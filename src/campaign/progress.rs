@@ -222,6 +222,18 @@ impl Campaign {
     }
 }
 
+impl Order {
+    /// Returns the orders that can follow a defeat, the usual one first. Those that do not end the
+    /// run can also give up a battle that is under way.
+    pub fn after_defeat(scenario: &Scenario) -> &'static [Self] {
+        match scenario {
+            _ if scenario.has_permadeath() => &[Self::MoveOn],
+            Scenario::Level(_) => &[Self::Retry],
+            Scenario::World(_) => &[Self::Retry, Self::FallBack],
+        }
+    }
+}
+
 /// Whether the campaign dropped the latest order, which did not fit its stage.
 #[derive(Resource, Default)]
 pub(super) struct OrderDropped(pub bool);
@@ -254,6 +266,7 @@ pub(super) fn dispatch_order(
             story: campaign.story.clone(),
         });
     }
+    let may_follow_defeat = Order::after_defeat(&active.scenario).contains(&order);
     match (campaign.stage, order, journey, field) {
         (Stage::Overworld, Order::Travel(order), ..) => travel_orders.push_back(order),
         (Stage::Overworld, Order::EnterSite, Some(journey), _) => {
@@ -299,21 +312,16 @@ pub(super) fn dispatch_order(
         (Stage::Battle(fight), Order::RewindTurn, ..) => {
             commands.queue(move |world: &mut World| rewind(world, fight))
         }
-        (Stage::Battle(_), Order::Retry | Order::FallBack, ..)
-            if active.scenario.has_permadeath() =>
-        {
-            dropped.0 = true
-        }
         (Stage::Battle(_), Order::MoveOn, _, Some(field))
-            if active.scenario.has_permadeath() && field.phase == Phase::Over(Verdict::Defeat) =>
+            if may_follow_defeat && field.phase == Phase::Over(Verdict::Defeat) =>
         {
             campaign.end_in_defeat(&field);
             commands.queue(exit_battle);
         }
-        (Stage::Battle(fight), Order::Retry, ..) => {
+        (Stage::Battle(fight), Order::Retry, ..) if may_follow_defeat => {
             commands.queue(move |world: &mut World| begin_battle(world, fight))
         }
-        (Stage::Battle(_), Order::FallBack, Some(mut journey), _) => {
+        (Stage::Battle(_), Order::FallBack, Some(mut journey), _) if may_follow_defeat => {
             // Only an edited save has no fallback point, since the party set out from a location.
             let Some(fallback) = campaign.fallback.clone() else {
                 return;

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::Error;
-use crate::campaign::{ActiveScenario, Campaign, Fight, Order, Stage};
+use crate::campaign::{ActiveScenario, Campaign, Order};
 use crate::content::{GameContent, Side};
 use crate::grid::{Cell, Grid, Mover};
 use crate::step::Queue;
@@ -114,11 +114,11 @@ impl Battle<'_> {
     ///
     /// Fails while the party has more to do here.
     pub fn leave(&mut self) -> Result<(), Error> {
-        let is_in_world = self.campaign.stage != Stage::Battle(Fight::Level);
+        let mut after_defeat = Order::after_defeat(&self.active.scenario).iter();
+        let way_out = after_defeat.find(|&order| *order != Order::Retry);
         let order = match self.verdict() {
             Some(Verdict::Victory) => Order::MoveOn,
-            Some(Verdict::Defeat) if self.active.scenario.has_permadeath() => Order::MoveOn,
-            Some(Verdict::Defeat) if is_in_world => Order::FallBack,
+            Some(Verdict::Defeat) if let Some(order) = way_out => order.clone(),
             _ if self.campaign.may_leave(&self.field, &self.active) => Order::Leave,
             _ => return Err(Error::new(Refusal::NotDone)),
         };

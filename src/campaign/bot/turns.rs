@@ -22,7 +22,7 @@ const EXPOSURE: i64 = 10;
 /// After this many rounds in which no enemy was hurt, the bot stops hanging back.
 const PATIENCE: u32 = 3;
 /// After this many it stops dodging too, since a hero who is trapped on a cliff could dodge for ever.
-const DESPAIR: u32 = 20;
+const STOP_DODGING_AFTER: u32 = 20;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -111,7 +111,7 @@ impl Bot {
         let (goal_cells, pull) = goals.cells(field, self.memory.quiet_rounds < PATIENCE);
         let distances = goals.route(field, hero, &goal_cells);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
-        let fear_of_marks = TELEGRAPHED * i64::from(self.memory.quiet_rounds < DESPAIR);
+        let fear_of_marks = TELEGRAPHED * i64::from(self.memory.quiet_rounds < STOP_DODGING_AFTER);
         let mut copy = field.clone();
         let mut plans = Vec::new();
         for (cell, _) in thinned(cells.into_iter()) {

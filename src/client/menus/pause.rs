@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, Ui};
 
-use crate::campaign::{Campaign, Fight, Order, ReplayPlayer, RunConfig, Stage};
+use crate::campaign::{Campaign, Order, ReplayPlayer, RunConfig, Stage};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::Playback;
 use crate::client::editor::Editor;
@@ -12,7 +12,7 @@ use crate::client::input::{Action, Taps};
 use crate::client::state::{EditorRequest, Menu, Request, Screen};
 use crate::client::widgets;
 use crate::client::widgets::Button;
-use crate::content::SoundRole;
+use crate::content::{Scenario, SoundRole};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase};
 
@@ -138,11 +138,10 @@ pub(crate) fn draw(
 
     widgets::modal(egui.ctx_mut()?, title, 270.0, |ui| {
         if *menu == Menu::Paused {
-            // A run with permadeath saves itself, and none of its battles can be given up.
-            let is_final = config.is_some_and(|it| it.loaded.scenario.has_permadeath());
+            let played = config.as_deref().filter(|_| replay.is_none());
             let played = campaign
                 .as_deref()
-                .filter(|_| replay.is_none() && !is_final);
+                .zip(played.map(|it| &it.loaded.scenario));
             return pause_buttons(
                 ui,
                 &mut menu,
@@ -169,7 +168,7 @@ pub(crate) fn draw(
 fn pause_buttons(
     ui: &mut Ui,
     menu: &mut Menu,
-    (campaign, is_a_playtest): (Option<&Campaign>, bool),
+    (run, is_a_playtest): (Option<(&Campaign, &Scenario)>, bool),
     orders: &mut Queue<Order>,
     requests: &mut Queue<Request>,
 ) {
@@ -186,7 +185,8 @@ fn pause_buttons(
         Menu::Closed,
         None,
     );
-    if campaign.is_some() && !is_a_playtest {
+    // A run with permadeath saves itself.
+    if run.is_some_and(|(_, scenario)| !scenario.has_permadeath()) && !is_a_playtest {
         choice(
             Button::new("runestone", "Save").tooltip("Name a save, at any moment."),
             Menu::Saving,
@@ -200,19 +200,17 @@ fn pause_buttons(
         Menu::HowToPlay,
         None,
     );
-    if let Some(Stage::Battle(fight)) = campaign.map(|campaign| campaign.stage) {
-        choice(
-            Button::new("arrow_counter_clockwise", "Restart battle"),
-            Menu::Closed,
-            Some(Order::Retry),
-        );
-        if fight != Fight::Level {
-            choice(
-                widgets::fall_back_button(),
-                Menu::Closed,
-                Some(Order::FallBack),
-            );
-        }
+    let battle = run.filter(|(campaign, _)| matches!(campaign.stage, Stage::Battle(_)));
+    for order in battle
+        .iter()
+        .flat_map(|(_, scenario)| Order::after_defeat(scenario))
+    {
+        let button = match order {
+            Order::Retry => Button::new("arrow_counter_clockwise", "Restart battle"),
+            Order::FallBack => widgets::fall_back_button(),
+            _ => continue,
+        };
+        choice(button, Menu::Closed, Some(order.clone()));
     }
     let edit = if is_a_playtest {
         "Back to the editor"

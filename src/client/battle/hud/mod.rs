@@ -131,7 +131,7 @@ pub(crate) fn describe(
     if let Some(verdict) = playback.verdict.filter(|_| playback.is_idle()) {
         let may_stay = level.is_explorable() && !campaign.has_more_to_win(fight, &active);
         hud.summary = Some(result::summarise(
-            (verdict, fight),
+            verdict,
             (&level, &field),
             (may_stay, reward()),
             (&active.scenario, &content),

@@ -1,7 +1,7 @@
 //! The panel that says how a battle ended, and what can be done next.
 
 use super::objectives;
-use crate::campaign::{Fight, Order};
+use crate::campaign::Order;
 use crate::client::input::Action;
 use crate::client::widgets;
 use crate::client::widgets::hud::BattleSummary;
@@ -20,14 +20,14 @@ pub(crate) fn order_after(
 ) -> Order {
     match verdict {
         Verdict::Defeat if field.may_respawn() => Order::Battle(BattleOrder::Respawn),
-        Verdict::Defeat if !scenario.has_permadeath() => Order::Retry,
+        Verdict::Defeat => Order::after_defeat(scenario)[0].clone(),
         Verdict::Victory if has_a_reward => Order::Battle(BattleOrder::StayAfterVictory),
-        Verdict::Victory | Verdict::Defeat => Order::MoveOn,
+        Verdict::Victory => Order::MoveOn,
     }
 }
 
 pub(super) fn summarise(
-    (verdict, fight): (Verdict, Fight),
+    verdict: Verdict,
     (level, field): (&Level, &Battlefield),
     (may_stay, reward): (bool, Option<&Interactable>),
     (scenario, content): (&Scenario, &Content),
@@ -44,10 +44,11 @@ pub(super) fn summarise(
     let onward = reward.map_or(Button::new("footprints", "Continue"), |_| {
         Button::new("eye", "Look around")
     });
-    let try_again = if scenario.has_permadeath() {
-        Button::new("skull", "It ends here")
-    } else {
+    let after_defeat = Order::after_defeat(scenario);
+    let try_again = if after_defeat.contains(&Order::Retry) {
         Button::new("arrow_counter_clockwise", "Try again")
+    } else {
+        Button::new("skull", "It ends here")
     };
     let (title, text, button) = match verdict {
         Verdict::Victory if level.is_for_roaming() => (
@@ -111,7 +112,8 @@ pub(super) fn summarise(
                 .wide()
                 .orders(Order::Battle(BattleOrder::StayAfterVictory)),
         ),
-        (Verdict::Defeat, _) => (fight != Fight::Level && !scenario.has_permadeath())
+        (Verdict::Defeat, _) => after_defeat
+            .contains(&Order::FallBack)
             .then(|| widgets::fall_back_button().orders(Order::FallBack)),
     };
     let earned = (verdict == Verdict::Victory).then(|| objectives::rewards(level, field, content));

@@ -99,6 +99,10 @@ fn draw_ranges(
         .chain(field.heroes().map(Unit::cell).filter(enclosed))
         .collect();
     region(mesh, grid, &range, palette::RANGE, 0.2);
+    // The range would hide the ground that is to be held or reached.
+    if !range.is_empty() {
+        draw_objective_areas(mesh, field);
+    }
     for (&cell, &forecast) in &forecasts.by_cell {
         let (color, opacity) = match forecast {
             HealthForecast::Hurt { damage, left } => (
@@ -124,6 +128,15 @@ fn draw_ranges(
     );
     region(mesh, grid, &plan.preview.chain_area, palette::AIM, 0.4);
     hatch(mesh, grid, &plan.preview.chain_area, palette::HARM);
+}
+
+fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
+    let grid = &field.grid;
+    for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
+        let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
+        let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
+        region(mesh, grid, &cells, palette::HELP, 0.24);
+    }
 }
 
 /// Draws the hero's slots and path, and where its skill would throw units.
@@ -260,11 +273,7 @@ fn waypoint(mesh: &mut MeshBuilder, at: Vec3) {
 /// hazards and telegraphs.
 pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> MeshBuilder {
     let (mut mesh, grid) = (MeshBuilder::default(), &field.grid);
-    for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
-        let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
-        let exit: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
-        region(&mut mesh, grid, &exit, palette::HELP, 0.2);
-    }
+    draw_objective_areas(&mut mesh, field);
     let checkpoints = field
         .checkpoints
         .ahead

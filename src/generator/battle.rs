@@ -1,13 +1,12 @@
-//! Writes one battle: its ground, its objectives, and enemies that suit them.
+//! Drafts battles until one passes its tests and is like no earlier one.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
 
-use super::ground::Ground;
+use super::ground::{Ground, Heading};
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
-use crate::content::{Id, Mission, Piece, PieceRole, Region, Reward, ScriptAction, Task, UnitKind};
+use crate::content::{Id, Mission, Piece, PieceRole, Region, ScriptAction};
 use crate::grid::Cell;
 
 /// A battle is given up after this many drafts have failed their tests.
@@ -18,14 +17,7 @@ const FRESH_DRAFTS: u32 = 20;
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
 /// A camp or a crossing does not come again within this many battles, if there are others.
-const RECENT: usize = 6;
-/// The most common enemies at the start, and in each round's stream. More would overflow a field,
-/// and land on the party's side of the crossing.
-const MAX_HORDE: u32 = 76;
-const MAX_STREAM: u32 = 18;
-
-/// The name of a battle that has been made, and its camp and crossing.
-pub(super) type Made = (String, [Id<Piece>; 2]);
+const RECENT: usize = 14;
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -38,8 +30,14 @@ pub(super) struct BattlePlan<'a> {
 }
 
 pub(super) struct Battle {
-    pub name: String,
+    pub signature: Signature,
     pub text: String,
+}
+
+/// What tells one battle from another.
+#[derive(Clone)]
+pub(super) struct Signature {
+    pub name: String,
     /// The camp and the crossing, which give a battle its character.
     layout: [Id<Piece>; 2],
 }
@@ -50,7 +48,7 @@ impl Generator {
     pub(super) fn battle(
         &mut self,
         plan: &BattlePlan,
-        made: &mut Vec<Made>,
+        made: &mut Vec<Signature>,
     ) -> Result<Battle, String> {
         // A battle has a generator of its own, so that a draft which is refused changes no road.
         let own = Xoshiro256PlusPlus::from_rng(&mut self.rng);
@@ -63,7 +61,7 @@ impl Generator {
     fn first_sound_draft(
         &mut self,
         plan: &BattlePlan,
-        made: &mut Vec<Made>,
+        made: &mut Vec<Signature>,
     ) -> Result<Battle, String> {
         let mut fault = String::new();
         for draft in 0..DRAFTS {
@@ -71,7 +69,7 @@ impl Generator {
             let (battle, entries) = self.draft(plan, avoided)?;
             let is_a_twin = avoided
                 .iter()
-                .any(|(name, layout)| *name == battle.name || *layout == battle.layout);
+                .any(|it| it.name == battle.signature.name || it.layout == battle.signature.layout);
             if is_a_twin {
                 continue;
             }
@@ -80,7 +78,7 @@ impl Generator {
             let vetted = vet(&battle.text, &entries, &self.content);
             match vetted.and_then(|loaded| try_odds(&mut self.trial, &loaded, rounds)) {
                 Ok(()) => {
-                    made.push((battle.name.clone(), battle.layout.clone()));
+                    made.push(battle.signature.clone());
                     return Ok(battle);
                 }
                 Err(why) => fault = why,
@@ -93,7 +91,11 @@ impl Generator {
     }
 
     /// Returns a battle, and the cells that its enemies come from.
-    fn draft(&mut self, plan: &BattlePlan, made: &[Made]) -> Result<(Battle, [Cell; 3]), String> {
+    fn draft(
+        &mut self,
+        plan: &BattlePlan,
+        made: &[Signature],
+    ) -> Result<(Battle, [Cell; 3]), String> {
         let (
             content,
             BattlePlan {
@@ -105,7 +107,7 @@ impl Generator {
                 .iter()
                 .rev()
                 .take(RECENT)
-                .any(|(_, layout)| layout.contains(&piece.id))
+                .any(|it| it.layout.contains(&piece.id))
         };
         let mut piece = |role| {
             let all = || content.pieces.iter().filter(|it| it.is == role);
@@ -127,9 +129,15 @@ impl Generator {
 
         let party = self.party.iter().zip(ground.all(Piece::HERO));
         let kegs = ground.all(Piece::KEG).iter();
+        // Planks and carts lie along the way to the horde, as their piece was drawn.
+        let turn = if ground.heading == Heading::North {
+            ", turn: 90"
+        } else {
+            ""
+        };
         let prop = |(model, at, blocks): &(_, Cell, bool)| {
             let passable = if *blocks { "" } else { ", blocks: false" };
-            format!("(model: {model:?}, at: {}{passable})", inline(at))
+            format!("(model: {model:?}, at: {}{turn}{passable})", inline(at))
         };
         let text = [
             format!(
@@ -160,139 +168,14 @@ impl Generator {
             ),
         ];
         let [first, second] = Piece::ENTRIES;
+        let layout = [camp.id.clone(), crossing.id.clone()];
         let battle = Battle {
-            name,
+            signature: Signature { name, layout },
             text: text.concat(),
-            layout: [camp.id.clone(), crossing.id.clone()],
         };
         Ok((
             battle,
             [first, second, Piece::FLANK].map(|marker| ground.at(marker)),
         ))
     }
-
-    /// Writes the fields of the enemies, their waves and the objectives.
-    fn forces(
-        &mut self,
-        plan: &BattlePlan,
-        pieces: [&Piece; 3],
-        ground: &Ground,
-    ) -> Result<String, String> {
-        let BattlePlan {
-            region, mission, ..
-        } = plan;
-        let [first, second] = Piece::ENTRIES.map(|marker| inline(&ground.at(marker)));
-        let strength = plan.strength * self.winter().strength / 100;
-        let scaled = |count: u32| count * strength / 100;
-        let group = |(kind, count): (&Id<UnitKind>, u32), at: &str, more: &str| {
-            format!("(kind: {kind:?}, at: {at}, count: {}{more})", count.max(1))
-        };
-        let one = |kind: &Id<UnitKind>, at: &str, more: String| {
-            format!("(kind: {kind:?}, at: {at}, {more})")
-        };
-        let [vanguard, flankers] = [self.foe(region, pieces)?, self.foe(region, pieces)?]
-            .map(|(kind, count)| (kind, scaled(count)));
-        let (host, stream) = (
-            scaled(mission.horde).min(MAX_HORDE),
-            scaled(mission.stream).min(MAX_STREAM),
-        );
-        let (alert, horde) = (", alert: true", |count| (&region.horde, count));
-
-        let boss = matches!(mission.is, Task::Boss)
-            .then(|| one(&region.boss, &first, format!("id: \"boss\"{alert}")));
-        let enemies = boss.into_iter().chain([
-            group(horde(host.div_ceil(2)), &first, alert),
-            group(horde(host / 2), &second, alert),
-            group(vanguard, &second, alert),
-        ]);
-        let stream = [(stream.div_ceil(2), &first), (stream / 2, &second)];
-        let stream = stream
-            .map(|(count, at)| group(horde(count), at, ""))
-            .join(", ");
-        // One who is escorted cannot be guarded from behind as well.
-        let flank = match mission.is {
-            Task::Escort(..) => second.clone(),
-            _ => inline(&ground.at(Piece::FLANK)),
-        };
-        let mut waves = vec![
-            format!(
-                "(when: Round(2), until: {}, enemies: [{stream}])",
-                mission.until
-            ),
-            // Slots limit what a horde can do however large it is, so the danger lies in these.
-            format!(
-                "(when: Round(3), until: {}, every: 2, enemies: [{}, {}])",
-                mission.until,
-                group(flankers, &flank, ""),
-                group(vanguard, &first, "")
-            ),
-        ];
-        let (mut objectives, others) = task(plan, ground);
-        if let Some((kind, name)) = region
-            .champions
-            .choose(&mut self.rng)
-            .filter(|_| plan.is_a_site)
-        {
-            let champion = one(kind, &second, format!("id: \"champion\", name: {name:?}"));
-            // A stream brings no banner, which would have made this objective a required one.
-            waves.push(format!("(when: Round(3), until: 3, enemies: [{champion}])"));
-            let reward = inline(&[ScriptAction::Give(Reward::Points(1))].as_slice());
-            objectives.push(format!(
-                "(is: Slay(\"champion\"), optional: true, reward: {reward})"
-            ));
-        }
-        Ok([
-            list("enemies", enemies),
-            list("waves", waves),
-            others,
-            list("objectives", objectives),
-        ]
-        .concat())
-    }
-
-    /// Picks a kind of the region's with its count, and if it can, one that tests these pieces.
-    fn foe<'a>(
-        &mut self,
-        region: &'a Region,
-        pieces: [&Piece; 3],
-    ) -> Result<(&'a Id<UnitKind>, u32), String> {
-        let all = || region.foes.iter().map(|(kind, &count)| (kind, count));
-        let suited = all().filter(|(kind, _)| pieces.iter().any(|piece| piece.foes.contains(kind)));
-        self.pick(suited, "foe")
-            .or_else(|_| self.pick(all(), "foe"))
-    }
-}
-
-/// Returns the entries of the required objectives, and any other fields that they need.
-fn task(plan: &BattlePlan, ground: &Ground) -> (Vec<String>, String) {
-    let [goal, exit] = [Piece::GOAL, Piece::EXIT].map(|marker| inline(&ground.at(marker)));
-    let ally = |kind| {
-        list(
-            "allies",
-            [format!("(kind: {kind:?}, at: {goal}, id: \"charge\")")],
-        )
-    };
-    let (first, others) = match &plan.mission.is {
-        Task::Banners => ("Banners".into(), String::new()),
-        Task::Boss => ("Slay(\"boss\")".into(), String::new()),
-        Task::Survive(rounds) => (format!("Survive(rounds: {rounds})"), String::new()),
-        Task::Hold(rounds) => (
-            format!("Hold(at: {goal}, radius: 2, rounds: {rounds})"),
-            String::new(),
-        ),
-        Task::Defend(kind, rounds) => (format!("Survive(rounds: {rounds})"), ally(kind)),
-        Task::Escort(kind, round) => {
-            let sets_out =
-                format!("(on: Round({round}), deeds: [Send(unit: \"charge\", to: {exit})])");
-            (
-                format!("Escort(unit: \"charge\", at: {exit}, radius: 2)"),
-                ally(kind) + &list("triggers", [sets_out]),
-            )
-        }
-    };
-    let mut objectives = vec![format!("(is: {first}, reward: {})", inline(&plan.reward))];
-    objectives.extend(
-        matches!(plan.mission.is, Task::Defend(..)).then(|| "(is: Protect(\"charge\"))".into()),
-    );
-    (objectives, others)
 }

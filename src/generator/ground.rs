@@ -1,4 +1,4 @@
-//! Lays pieces side by side, and settles what each leaves to chance.
+//! Lays pieces end to end, and settles what each leaves to chance.
 
 use std::collections::BTreeMap;
 
@@ -8,54 +8,110 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::content::{Id, Model, Piece};
 use crate::grid::Cell;
 
-#[derive(Default)]
+/// How far the camp, the crossing and the field each lie to one side: in line, slanting, or bent.
+const STAGGERS: [[usize; 3]; 8] = [
+    [0, 0, 0],
+    [0, 0, 0],
+    [0, 2, 4],
+    [4, 2, 0],
+    [0, 3, 3],
+    [3, 0, 0],
+    [0, 3, 0],
+    [3, 0, 3],
+];
+
+/// The way from the party to the horde. It is never south, where the horde would hide the party.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heading {
+    East,
+    West,
+    North,
+}
+
 pub(super) struct Ground {
-    pub map: [String; Piece::ROWS],
-    pub heights: [String; Piece::ROWS],
+    pub heading: Heading,
+    pub map: Vec<String>,
+    pub heights: Vec<String>,
     /// Each model with its cell, and whether it blocks that.
     pub props: Vec<(Id<Model>, Cell, bool)>,
     /// The cells of each marker, those nearest to the horde first.
     markers: BTreeMap<char, Vec<Cell>>,
 }
 
+/// One column of a piece as it is written: a slice across the way from the party to the horde.
+struct Slice<'a> {
+    piece: &'a Piece,
+    column: usize,
+    stagger: usize,
+    is_flipped: bool,
+}
+
+impl Slice<'_> {
+    /// Returns a glyph and its height. The piece's edge goes on past its rows, so that no river or
+    /// wall can be walked round.
+    fn at(&self, across: usize) -> (char, char) {
+        let last = Piece::ROWS - 1;
+        let row = across.saturating_sub(self.stagger).min(last);
+        let is_past_the_edge = row + self.stagger != across;
+        let row = if self.is_flipped { last - row } else { row };
+        let glyph = |rows: &[String]| rows.get(row)?.chars().nth(self.column);
+        let ground =
+            glyph(&self.piece.map).filter(|&it| !is_past_the_edge || self.piece.is_ground(it));
+        (
+            ground.unwrap_or('.'),
+            glyph(&self.piece.heights).unwrap_or('0'),
+        )
+    }
+}
+
 impl Ground {
-    /// Joins the pieces in their order or in its mirror image. Each may be turned upside down.
+    /// Joins a camp, a crossing and a field, with a heading and a stagger at random.
     pub fn of(pieces: [&Piece; 3], rng: &mut Xoshiro256PlusPlus) -> Self {
-        let mut columns: Vec<(&Piece, [(char, char); Piece::ROWS])> = Vec::new();
-        for piece in pieces {
-            let is_flipped: bool = rng.random();
-            let glyph = |rows: &[String], x: usize, y: usize| {
-                rows.get(if is_flipped { Piece::ROWS - 1 - y } else { y })?
-                    .chars()
-                    .nth(x)
-            };
-            columns.extend((0..piece.map[0].chars().count()).map(|x| {
-                let cell = |y| {
-                    (
-                        glyph(&piece.map, x, y).unwrap_or('.'),
-                        glyph(&piece.heights, x, y).unwrap_or('0'),
-                    )
-                };
-                (piece, std::array::from_fn(cell))
+        let staggers = STAGGERS[rng.random_range(0..STAGGERS.len())];
+        let heading = [Heading::East, Heading::West, Heading::North][rng.random_range(0..3usize)];
+        let mut slices = Vec::new();
+        for (piece, stagger) in pieces.into_iter().zip(staggers) {
+            let is_flipped = rng.random();
+            let columns = 0..piece.map[0].chars().count();
+            slices.extend(columns.map(|column| Slice {
+                piece,
+                column,
+                stagger,
+                is_flipped,
             }));
         }
-        let is_mirrored: bool = rng.random();
-        if is_mirrored {
-            columns.reverse();
+        let (length, breadth) = (
+            slices.len(),
+            Piece::ROWS + staggers.into_iter().fold(0, usize::max),
+        );
+        let (width, height) = match heading {
+            Heading::East | Heading::West => (length, breadth),
+            Heading::North => (breadth, length),
+        };
+        let mut ground = Self {
+            heading,
+            map: vec![String::new(); height],
+            heights: vec![String::new(); height],
+            props: Vec::new(),
+            markers: BTreeMap::new(),
+        };
+        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
+            let (slice, across) = match heading {
+                Heading::East => (&slices[x], y),
+                Heading::West => (&slices[length - 1 - x], y),
+                Heading::North => (&slices[length - 1 - y], x),
+            };
+            let (glyph, level) = slice.at(across);
+            let terrain = ground.settle(slice.piece, glyph, Cell::new(x as i32, y as i32), rng);
+            ground.map[y].push(terrain);
+            ground.heights[y].push(level);
         }
-        let mut ground = Self::default();
-        for ((piece, column), x) in columns.into_iter().zip(0..) {
-            for ((glyph, height), y) in column.into_iter().zip(0..) {
-                let terrain = ground.settle(piece, glyph, Cell::new(x, y), rng);
-                ground.map[y as usize].push(terrain);
-                ground.heights[y as usize].push(height);
-            }
-        }
-        if !is_mirrored {
-            ground
-                .markers
-                .values_mut()
-                .for_each(|cells| cells.reverse());
+        for cells in ground.markers.values_mut() {
+            cells.sort_by_key(|cell| match heading {
+                Heading::East => -cell.x,
+                Heading::West => cell.x,
+                Heading::North => cell.y,
+            });
         }
         ground
     }

@@ -14,7 +14,7 @@ use bevy::math::IVec2;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::battle::{BattlePlan, Made};
+use super::battle::{BattlePlan, Signature};
 use super::{GeneratedFile, Generator, WORLD_FILE, inline, is_for_a_boss, list};
 use crate::content::{
     Generated, Id, Mission, Model, Region, Relic, Reward, RoadKind, ScriptAction, Task,
@@ -44,7 +44,7 @@ struct March {
     scenery: Vec<String>,
     /// The relics that no site has promised yet.
     relics: Vec<Id<Relic>>,
-    battles: Vec<Made>,
+    battles: Vec<Signature>,
     files: Vec<GeneratedFile>,
 }
 
@@ -282,7 +282,7 @@ impl Generator {
         let battle = self.battle(&plan, &mut march.battles)?;
         march.locations.push(format!(
             "(id: {id:?}, name: {:?}, at: {}, level: {id:?}, landmark: {landmark:?}, optional: {}, about: {:?})",
-            battle.name, inline(&place.at), !is_for_a_boss(mission), format!("{} {offer}", mission.about), id = place.id,
+            battle.signature.name, inline(&place.at), !is_for_a_boss(mission), format!("{} {offer}", mission.about), id = place.id,
         ));
         march.files.push(GeneratedFile {
             name: format!("{}.level.ron", place.id),

@@ -4,6 +4,7 @@
 //! every platform.
 
 mod battle;
+mod forces;
 mod ground;
 mod march;
 #[cfg(test)]

@@ -1,8 +1,9 @@
 use std::collections::BTreeSet;
 
+use super::ground::{Ground, Heading};
 use super::vetting::{try_odds, vet};
 use super::*;
-use crate::content::{Diagnostics, LoadedScenario, Scenario};
+use crate::content::{Diagnostics, LoadedScenario, Piece, PieceRole, Scenario};
 use crate::grid::Cell;
 use crate::lint;
 use crate::tactics::BattleOrder;
@@ -20,7 +21,6 @@ fn a_march_is_set_by_its_seed_and_passes_check() {
     let texts = |seed| BTreeSet::from_iter(march(seed).into_iter().map(|file| file.text));
     assert_eq!(march(1), march(1));
     assert!(texts(1).is_disjoint(&texts(2)));
-    // In seed 98, every piece that the jötunn could pass has been used lately.
     for seed in [0, 1, 2, 98] {
         let (folder, mut found) = (tempfile::tempdir().unwrap(), Diagnostics::default());
         for file in march(seed) {
@@ -140,4 +140,33 @@ fn no_champion_bears_a_banner_that_would_have_to_fall() {
     battle.order(BattleOrder::EndDeployment).unwrap();
     battle.pass_rounds(3);
     assert!(!battle.labelled("champion").banner);
+}
+
+#[test]
+fn every_piece_keeps_its_markers_however_it_is_laid() {
+    let content = content();
+    let of = |role| Vec::from_iter(content.pieces.iter().filter(|it| it.is == role));
+    let roles = [PieceRole::Camp, PieceRole::Crossing, PieceRole::Field].map(of);
+    let (mut rng, mut shapes) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeSet::new());
+    for i in 0..200 {
+        let ground = Ground::of(roles.each_ref().map(|all| all[i % all.len()]), &mut rng);
+        assert_eq!(ground.all(Piece::HERO).len(), PARTY_SIZE);
+        for marker in [Piece::GOAL, Piece::FLANK, Piece::LEADER, Piece::EXIT] {
+            assert_eq!(ground.all(marker).len(), 1, "{marker}");
+        }
+        let boss = ground.at(Piece::LEADER);
+        let distance = |cell: Cell| match ground.heading {
+            Heading::East | Heading::West => boss.x.abs_diff(cell.x),
+            Heading::North => boss.y.abs_diff(cell.y),
+        };
+        assert!(
+            ground
+                .all(Piece::HERO)
+                .is_sorted_by_key(|&cell| distance(cell))
+        );
+        let (width, height) = (ground.map[0].len(), ground.map.len());
+        shapes.insert((width > height, width.min(height)));
+    }
+    // A map lies in either direction, and is in line, bent or slanting.
+    assert_eq!(shapes.len(), 6);
 }

@@ -53,6 +53,8 @@ impl Piece {
     /// Where enemies come from behind the party.
     pub const FLANK: char = 'F';
     pub const ENTRIES: [char; 2] = ['A', 'B'];
+    /// Where a boss begins. It is ahead of the horde, which would otherwise keep it out of the fight.
+    pub const LEADER: char = 'L';
     pub const EXIT: char = 'X';
     pub const KEG: char = 'k';
     /// Each of these glyphs is one of two, at random.
@@ -71,7 +73,7 @@ impl PieceRole {
         match self {
             Self::Camp => [[Piece::HERO; 4].as_slice(), &[Piece::GOAL, Piece::FLANK]].concat(),
             Self::Crossing => Vec::new(),
-            Self::Field => [Piece::ENTRIES.as_slice(), &[Piece::EXIT]].concat(),
+            Self::Field => [Piece::ENTRIES.as_slice(), &[Piece::LEADER, Piece::EXIT]].concat(),
         }
     }
 }
@@ -135,7 +137,7 @@ impl Definition for Piece {
 
 impl Piece {
     /// Whether a glyph may stand anywhere, and any number of times.
-    fn is_ground(&self, glyph: char) -> bool {
+    pub fn is_ground(&self, glyph: char) -> bool {
         let is_a_marker = [PieceRole::Camp, PieceRole::Field]
             .iter()
             .any(|role| role.markers().contains(&glyph));

@@ -305,6 +305,11 @@ pub(crate) fn check(
         .unwrap_or(limits::ROUNDS);
     for (i, wave) in file.waves.iter().enumerate() {
         match wave.when {
+            WaveTiming::Round(round) if round > last_round && last_round < limits::ROUNDS => {
+                let fault =
+                    format!("the battle ends with round {last_round}, before this wave lands");
+                report.require(false, format!("waves.{i}.when"), &fault)
+            }
             // Round 2 is the first that can be announced a round ahead.
             WaveTiming::Round(round) => {
                 report.within(format!("waves.{i}.when"), round, 2..=last_round)

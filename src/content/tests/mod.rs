@@ -159,6 +159,11 @@ fn a_mistake_in_a_level_is_named_with_its_place() {
         ),
         (
             "name:",
+            "waves: [(when: Round(2), enemies: [])], objective: Survive(rounds: 1), name:",
+            "2:20 the battle ends with round 1, before this wave lands",
+        ),
+        (
+            "name:",
             "waves: [(when: Round(2), enemies: [(kind: \"wolf\", at: (1, 1), count: 13)])], name:",
             "2:74 there is room for only 12",
         ),

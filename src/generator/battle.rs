@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::ground::{Ground, Heading};
+use super::ground::Ground;
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
 use crate::content::{Id, Mission, Piece, PieceRole, Region, ScriptAction};
@@ -129,15 +129,9 @@ impl Generator {
 
         let party = self.party.iter().zip(ground.all(Piece::HERO));
         let kegs = ground.all(Piece::KEG).iter();
-        // Planks and carts lie along the way to the horde, as their piece was drawn.
-        let turn = if ground.heading == Heading::North {
-            ", turn: 90"
-        } else {
-            ""
-        };
         let prop = |(model, at, blocks): &(_, Cell, bool)| {
             let passable = if *blocks { "" } else { ", blocks: false" };
-            format!("(model: {model:?}, at: {}{turn}{passable})", inline(at))
+            format!("(model: {model:?}, at: {}{passable})", inline(at))
         };
         let text = [
             format!(

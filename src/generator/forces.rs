@@ -116,8 +116,9 @@ impl Generator {
             // A stream brings no banner, which would have made this objective a required one.
             waves.push(format!("(when: Round(3), until: 3, enemies: [{champion}])"));
             let reward = inline(&[ScriptAction::Give(Reward::Points(1))].as_slice());
+            let text = format!("Slay the {name} for a feat point");
             objectives.push(format!(
-                "(is: Slay(\"champion\"), optional: true, reward: {reward})"
+                "(is: Slay(\"champion\"), text: {text:?}, optional: true, reward: {reward})"
             ));
         }
         Ok([

@@ -1,4 +1,4 @@
-//! Lays pieces end to end, and settles what each leaves to chance.
+//! Lays pieces side by side, and settles what each leaves to chance.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::content::{Id, Model, Piece};
 use crate::grid::Cell;
 
-/// How far the camp, the crossing and the field each lie to one side: in line, slanting, or bent.
+/// How far the camp, the crossing and the field each lie to the south: in line, slanting, or bent.
 const STAGGERS: [[usize; 3]; 8] = [
     [0, 0, 0],
     [0, 0, 0],
@@ -20,16 +20,7 @@ const STAGGERS: [[usize; 3]; 8] = [
     [3, 0, 3],
 ];
 
-/// The way from the party to the horde. It is never south, where the horde would hide the party.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Heading {
-    East,
-    West,
-    North,
-}
-
 pub(super) struct Ground {
-    pub heading: Heading,
     pub map: Vec<String>,
     pub heights: Vec<String>,
     /// Each model with its cell, and whether it blocks that.
@@ -38,23 +29,23 @@ pub(super) struct Ground {
     markers: BTreeMap<char, Vec<Cell>>,
 }
 
-/// One column of a piece as it is written: a slice across the way from the party to the horde.
-struct Slice<'a> {
+/// One column of a piece, as it is laid.
+struct Column<'a> {
     piece: &'a Piece,
-    column: usize,
+    x: usize,
     stagger: usize,
     is_flipped: bool,
 }
 
-impl Slice<'_> {
+impl Column<'_> {
     /// Returns a glyph and its height. The piece's edge goes on past its rows, so that no river or
     /// wall can be walked round.
-    fn at(&self, across: usize) -> (char, char) {
+    fn at(&self, y: usize) -> (char, char) {
         let last = Piece::ROWS - 1;
-        let row = across.saturating_sub(self.stagger).min(last);
-        let is_past_the_edge = row + self.stagger != across;
+        let row = y.saturating_sub(self.stagger).min(last);
+        let is_past_the_edge = row + self.stagger != y;
         let row = if self.is_flipped { last - row } else { row };
-        let glyph = |rows: &[String]| rows.get(row)?.chars().nth(self.column);
+        let glyph = |rows: &[String]| rows.get(row)?.chars().nth(self.x);
         let ground =
             glyph(&self.piece.map).filter(|&it| !is_past_the_edge || self.piece.is_ground(it));
         (
@@ -65,53 +56,45 @@ impl Slice<'_> {
 }
 
 impl Ground {
-    /// Joins a camp, a crossing and a field, with a heading and a stagger at random.
+    /// Joins the pieces in their order or in its mirror image. Each may be turned upside down, and
+    /// lie to one side of the others.
     pub fn of(pieces: [&Piece; 3], rng: &mut Xoshiro256PlusPlus) -> Self {
         let staggers = STAGGERS[rng.random_range(0..STAGGERS.len())];
-        let heading = [Heading::East, Heading::West, Heading::North][rng.random_range(0..3usize)];
-        let mut slices = Vec::new();
+        let mut columns = Vec::new();
         for (piece, stagger) in pieces.into_iter().zip(staggers) {
             let is_flipped = rng.random();
-            let columns = 0..piece.map[0].chars().count();
-            slices.extend(columns.map(|column| Slice {
+            let width = piece.map[0].chars().count();
+            columns.extend((0..width).map(|x| Column {
                 piece,
-                column,
+                x,
                 stagger,
                 is_flipped,
             }));
         }
-        let (length, breadth) = (
-            slices.len(),
-            Piece::ROWS + staggers.into_iter().fold(0, usize::max),
-        );
-        let (width, height) = match heading {
-            Heading::East | Heading::West => (length, breadth),
-            Heading::North => (breadth, length),
-        };
+        let is_mirrored: bool = rng.random();
+        if is_mirrored {
+            columns.reverse();
+        }
+        let rows = Piece::ROWS + staggers.into_iter().fold(0, usize::max);
         let mut ground = Self {
-            heading,
-            map: vec![String::new(); height],
-            heights: vec![String::new(); height],
+            map: vec![String::new(); rows],
+            heights: vec![String::new(); rows],
             props: Vec::new(),
             markers: BTreeMap::new(),
         };
-        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-            let (slice, across) = match heading {
-                Heading::East => (&slices[x], y),
-                Heading::West => (&slices[length - 1 - x], y),
-                Heading::North => (&slices[length - 1 - y], x),
-            };
-            let (glyph, level) = slice.at(across);
-            let terrain = ground.settle(slice.piece, glyph, Cell::new(x as i32, y as i32), rng);
-            ground.map[y].push(terrain);
-            ground.heights[y].push(level);
+        for (column, x) in columns.iter().zip(0..) {
+            for y in 0..rows {
+                let (glyph, height) = column.at(y);
+                let terrain = ground.settle(column.piece, glyph, Cell::new(x, y as i32), rng);
+                ground.map[y].push(terrain);
+                ground.heights[y].push(height);
+            }
         }
-        for cells in ground.markers.values_mut() {
-            cells.sort_by_key(|cell| match heading {
-                Heading::East => -cell.x,
-                Heading::West => cell.x,
-                Heading::North => cell.y,
-            });
+        if !is_mirrored {
+            ground
+                .markers
+                .values_mut()
+                .for_each(|cells| cells.reverse());
         }
         ground
     }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::ground::{Ground, Heading};
+use super::ground::Ground;
 use super::vetting::{try_odds, vet};
 use super::*;
 use crate::content::{Diagnostics, LoadedScenario, Piece, PieceRole, Scenario};
@@ -155,18 +155,14 @@ fn every_piece_keeps_its_markers_however_it_is_laid() {
             assert_eq!(ground.all(marker).len(), 1, "{marker}");
         }
         let boss = ground.at(Piece::LEADER);
-        let distance = |cell: Cell| match ground.heading {
-            Heading::East | Heading::West => boss.x.abs_diff(cell.x),
-            Heading::North => boss.y.abs_diff(cell.y),
-        };
+        let distance = |cell: Cell| boss.x.abs_diff(cell.x);
         assert!(
             ground
                 .all(Piece::HERO)
                 .is_sorted_by_key(|&cell| distance(cell))
         );
-        let (width, height) = (ground.map[0].len(), ground.map.len());
-        shapes.insert((width > height, width.min(height)));
+        shapes.insert((boss.x > ground.at(Piece::GOAL).x, ground.map.len()));
     }
-    // A map lies in either direction, and is in line, bent or slanting.
+    // A map runs either way, and is in line, bent or slanting.
     assert_eq!(shapes.len(), 6);
 }

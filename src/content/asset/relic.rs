@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
 use crate::content::{
-    Character, Content, Id, Modifiers, Reaction, Skill, SkillModifier, StatusEffect,
+    Character, Content, Id, Modifiers, Reaction, Rgb, Skill, SkillModifier, StatusEffect,
 };
 
 #[derive(Debug, Deserialize)]
@@ -19,6 +19,8 @@ pub(crate) struct Relic {
     pub about: String,
     #[serde(default)]
     pub icon: String,
+    #[serde(default)]
+    pub color: Option<Rgb>,
     #[serde(default)]
     pub held_by: RelicHolder,
     #[serde(default)]

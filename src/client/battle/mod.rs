@@ -149,7 +149,7 @@ pub(crate) fn plugin(app: &mut App) {
                 widgets::labels::draw_tokens,
                 hud::floaters::draw,
                 widgets::hud::draw,
-                hud::tips::draw.run_if(player_has_control),
+                hud::tips::draw.run_if(player_has_control.and_then(not(hud::entrance::is_playing))),
                 hud::entrance::draw,
                 site::dialogue::draw.run_if(site::dialogue::is_open),
                 hud::combat_log::draw,

@@ -239,7 +239,7 @@ pub(super) fn draw(
         pixel.inspect(|&pixel| {
             plates.paint(
                 &painter,
-                paint::pos(pixel + Vec2::Y * 26.0),
+                paint::pos(pixel + Vec2::Y * 30.0),
                 icon,
                 tree.name_of(i),
             )

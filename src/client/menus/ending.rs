@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, RichText, vec2};
+use bevy_egui::egui::{Align2, Area, RichText, vec2};
 
 use super::marches;
 use super::saves::play_time;
@@ -10,7 +10,7 @@ use crate::campaign::{ActiveScenario, Campaign, Stage};
 use crate::client::input::{Action, Taps};
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
-use crate::client::widgets::{Button, fact, panel, side_page, theme};
+use crate::client::widgets::{Button, fact, page_in, side_page, theme};
 use crate::content::{Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
@@ -33,11 +33,12 @@ pub(crate) fn draw(
     let content = &title.content;
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if let Some(march) = &march.0 {
-        panel(
+        let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-50.0, 0.0));
+        page_in(
+            area,
             ctx,
-            "summary",
-            Align2::RIGHT_CENTER,
-            vec2(-40.0, 0.0),
+            ("The march", theme::AMBER),
+            marches::WIDTH,
             |ui| marches::summary(ui, march, content),
         );
     }

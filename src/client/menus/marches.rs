@@ -2,17 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{Align, Color32, Label, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::new_march::MarchPage;
 use super::saves::{ago, play_time};
 use crate::campaign::PastMarch;
 use crate::client::input::{Action, Taps};
 use crate::client::state::Menu;
+use crate::client::widgets::portrait::Crop;
 use crate::client::widgets::{self, Button, ListRow, portrait, theme};
 use crate::content::{Content, GameContent, Generated, WorldMap, counted};
 
-const WIDTH: f32 = 480.0;
+pub(super) const WIDTH: f32 = 480.0;
+const FIGURE: f32 = 106.0;
 const HEIGHT: f32 = 470.0;
 
 fn winter_name<'a>(generated: &'a Generated, content: &'a Content) -> &'a str {
@@ -33,7 +35,7 @@ pub(super) fn words_for_a_win(world: &WorldMap, content: &Content) -> String {
     })
 }
 
-/// Adds a march's seed, its route and each hero's build.
+/// Adds each hero with its build, a march's route, and its seed.
 pub(super) fn summary(ui: &mut Ui, march: &PastMarch, content: &Content) {
     ui.set_width(WIDTH);
     let heading = |ui: &mut Ui, words: &str| {
@@ -48,6 +50,60 @@ pub(super) fn summary(ui: &mut Ui, march: &PastMarch, content: &Content) {
     } else {
         ", with retries"
     };
+    let tint = if march.fell_at.is_some() {
+        Color32::from_rgb(120, 130, 150)
+    } else {
+        Color32::WHITE
+    };
+    ScrollArea::vertical()
+        .id_salt("summary")
+        .max_height(HEIGHT - 50.0)
+        .min_scrolled_height(HEIGHT - 50.0)
+        .show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                for hero in &march.heroes {
+                    let kind = content.units.get(&hero.kind);
+                    ui.allocate_ui_with_layout(
+                        vec2(FIGURE, 0.0),
+                        Layout::top_down(Align::Center),
+                        |ui| {
+                            ui.spacing_mut().item_spacing.y = 0.0;
+                            let (_, picture) = ui.allocate_space(vec2(FIGURE, FIGURE));
+                            kind.inspect(|kind| {
+                                portrait::paint(
+                                    ui.painter(),
+                                    picture,
+                                    &kind.model,
+                                    Crop::WholeFigure,
+                                    tint,
+                                )
+                            });
+                            heading(ui, kind.map_or(hero.kind.as_str(), |kind| &kind.name));
+                            for (names, color) in
+                                [(&hero.feats, theme::MUTED), (&hero.relics, theme::TEXT)]
+                            {
+                                for name in names {
+                                    ui.add(
+                                        Label::new(RichText::new(name).size(13.5).color(color))
+                                            .truncate(),
+                                    );
+                                }
+                            }
+                        },
+                    );
+                }
+            });
+            heading(ui, "The route");
+            if !march.route.is_empty() {
+                ui.add(Label::new(march.route.join(" › ")).wrap());
+            }
+            if let Some(place) = &march.fell_at {
+                ui.add(
+                    Label::new(RichText::new(format!("Fallen: {place}")).color(theme::DANGER))
+                        .wrap(),
+                );
+            }
+        });
     ui.horizontal(|ui| {
         if ui.add(Button::new("runestone", "Copy the seed")).clicked() {
             ui.ctx().copy_text(march.generated.seed.to_string());
@@ -61,44 +117,6 @@ pub(super) fn summary(ui: &mut Ui, march: &PastMarch, content: &Content) {
             ),
         );
     });
-    ScrollArea::vertical()
-        .id_salt("summary")
-        .max_height(HEIGHT - 50.0)
-        .min_scrolled_height(HEIGHT - 50.0)
-        .show(ui, |ui| {
-            heading(ui, "The route");
-            if !march.route.is_empty() {
-                ui.add(Label::new(march.route.join(" › ")).wrap());
-            }
-            if let Some(place) = &march.fell_at {
-                ui.add(
-                    Label::new(RichText::new(format!("Fallen: {place}")).color(theme::DANGER))
-                        .wrap(),
-                );
-            }
-            heading(ui, "The party");
-            for hero in &march.heroes {
-                let kind = content.units.get(&hero.kind);
-                ui.horizontal_top(|ui| {
-                    kind.inspect(|kind| portrait::add_bust(ui, &kind.model, 52.0));
-                    ui.vertical(|ui| {
-                        ui.spacing_mut().item_spacing.y = 0.0;
-                        ui.label(
-                            RichText::new(kind.map_or(hero.kind.as_str(), |kind| &kind.name))
-                                .font(theme::bold(15.0)),
-                        );
-                        for (names, color) in
-                            [(&hero.feats, theme::MUTED), (&hero.relics, theme::AMBER)]
-                        {
-                            ui.add(
-                                Label::new(RichText::new(names.join(", ")).size(13.5).color(color))
-                                    .wrap(),
-                            );
-                        }
-                    });
-                });
-            }
-        });
 }
 
 pub(super) fn draw(

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, Rect, Response, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Response, RichText, Sense, Stroke, Ui, vec2};
 
 use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
@@ -15,7 +15,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
-const FIGURE: f32 = 104.0;
+const FIGURE: f32 = 148.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -101,7 +101,9 @@ fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
         theme::BACKDROP,
         Stroke::new(1.0, theme::BORDER),
     );
-    let picture = Rect::from_center_size(stage.center(), vec2(FIGURE, FIGURE)).shrink(4.0);
+    let picture = Align2::RIGHT_CENTER
+        .align_size_within_rect(vec2(FIGURE, FIGURE), stage)
+        .shrink(4.0);
     portrait::paint(
         ui.painter(),
         picture,
@@ -109,10 +111,23 @@ fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
         Crop::WholeFigure,
         Color32::WHITE,
     );
-    ui.horizontal(|ui| {
-        icons::add(ui, &kind.icon, 26.0, theme::AMBER);
-        ui.label(RichText::new(&kind.name).font(theme::bold(20.0)));
-    });
+    let corner = stage.min + vec2(10.0, 8.0);
+    ui.painter()
+        .with_clip_rect(stage.intersect(ui.clip_rect()))
+        .text(
+            corner,
+            Align2::LEFT_TOP,
+            &kind.name,
+            theme::bold(20.0),
+            theme::TEXT,
+        );
+    icons::paint(
+        ui.painter(),
+        corner + vec2(16.0, 46.0),
+        &kind.icon,
+        30.0,
+        theme::AMBER,
+    );
     ui.label(
         RichText::new(format!(
             "Health {} of {}, speed {}",
@@ -205,10 +220,15 @@ fn feat_card(
             Stroke::new(1.0, theme::BORDER)
         },
     );
-    let (icon, tint) = if taken {
-        ("check_circle", theme::AMBER)
-    } else {
-        (if is_known { "circle" } else { "lock" }, theme::BORDER)
+    let (icon, tint) = match &feat.skill {
+        _ if taken => ("check_circle", theme::AMBER),
+        _ if !is_known => ("lock", theme::BORDER),
+        skill => (
+            skill
+                .as_ref()
+                .map_or("star_four", |skill| &content.skills[skill].icon),
+            if open { theme::AMBER } else { theme::BORDER },
+        ),
     };
     icons::paint(&painter, rect.min + vec2(19.0, 18.0), icon, 20.0, tint);
     painter.text(

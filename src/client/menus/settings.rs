@@ -96,7 +96,7 @@ pub(crate) fn draw(
         );
         stepper(
             ui,
-            "vibrate",
+            "shockwave",
             "Screen shake",
             &mut settings.shake,
             &off_or_on,

@@ -76,8 +76,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
             (
-                widgets::labels::draw,
-                widgets::labels::draw_tooltips,
+                // The map's names would show round the edges of a prompt.
+                (widgets::labels::draw, widgets::labels::draw_tooltips)
+                    .chain()
+                    .run_if(|hud: Res<widgets::Hud>| hud.prompt.is_none()),
                 widgets::hud::draw,
             )
                 .chain()

@@ -60,7 +60,10 @@ fn relic_card(relic: &Relic, campaign: &Campaign, content: &Content) -> ChoiceCa
         _ => "the whole party",
     };
     ChoiceCard {
-        icon: Some(relic.icon.clone()),
+        icon: Some((
+            relic.icon.clone(),
+            relic.color.map_or(theme::AMBER, theme::color),
+        )),
         heroes: finders
             .iter()
             .map(|&hero| kind_of(hero).model.clone())

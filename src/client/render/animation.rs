@@ -361,7 +361,7 @@ fn animate(
             });
 
         let tint_tag = if let Some(color) = animated.highlight {
-            tint(color, 0.08)
+            tint(color, 0.045)
         } else if animated.asleep {
             tint(palette::NIGHT, 0.3)
         } else if animated.flash > 0.0 {

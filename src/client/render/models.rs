@@ -11,6 +11,8 @@ use super::palette;
 use super::palette::linear;
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
+const TIP_OF_A_TONGUE: Rgb = Rgb::hex(0xe0240c);
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
 }
@@ -21,6 +23,8 @@ pub(crate) struct Models {
     built: BTreeMap<Id<Model>, Vec<BuiltModel>>,
     pub(super) blob_shadow: Handle<Mesh>,
     pub(super) shard: Handle<Mesh>,
+    /// The shard of a particle that is a flame, which has colours of its own.
+    pub(super) tongue: Handle<Mesh>,
 }
 
 pub(crate) struct BuiltModel {
@@ -128,8 +132,13 @@ impl FromWorld for Models {
         for face in faces(PartShape::Prism(3), 0.0) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
+        let mut tongue = MeshBuilder::default();
+        for face in faces(PartShape::Prism(4), 0.0) {
+            tongue.face(&face, |at| flame_color(TIP_OF_A_TONGUE, at.y + 0.5));
+        }
         Self {
             built,
+            tongue: meshes.add(tongue.build()),
             blob_shadow: meshes.add(blob.build()),
             shard: meshes.add(shard.build()),
         }
@@ -211,8 +220,8 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
     limbs.into_values()
 }
 
-/// Builds the low-detail mesh from the bulkiest parts, the longest one and the largest that glows.
-/// The lowest part reaches the ground, in place of legs.
+/// Builds the low-detail mesh from the bulkiest parts, the longest one, the largest that glows, and a
+/// pale head, without which a figure looks like a rock. The lowest part reaches the ground, in place of legs.
 fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
     const BULKY_PARTS: usize = 3;
 
@@ -228,7 +237,9 @@ fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
         part.size.y = part.at.y + part.size.y / 2.0;
         part.at.y = part.size.y / 2.0;
     }
+    let is_pale = |part: &mut ModelPart| part.color.0.iter().all(|&it| it > 180);
     parts.extend(rest.extract_if(.., |part| part.glow).take(1));
+    parts.extend(rest.extract_if(.., is_pale).take(1));
     parts.extend(
         rest.into_iter()
             .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element())),
@@ -259,13 +270,18 @@ fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
 }
 
 fn color_of(part: &ModelPart, at: Vec3) -> Vec4 {
-    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffdc5e);
-
     if !part.flame {
         return finished(part.color, part.glow);
     }
     let height = ((at.y - part.at.y) / part.size.y + 0.5).clamp(0.0, 1.0);
-    let color = linear(HEART_OF_A_FLAME).lerp(linear(part.color), 0.35 + 0.65 * height.sqrt());
+    flame_color(part.color, height)
+}
+
+/// Returns the colour at a share of a flame's height.
+fn flame_color(tip: Rgb, height: f32) -> Vec4 {
+    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffdc5e);
+
+    let color = linear(HEART_OF_A_FLAME).lerp(linear(tip), 0.35 + 0.65 * height.sqrt());
     color.extend(Finish::flame(height))
 }
 

@@ -118,11 +118,16 @@ impl ParticleEmitter<'_, '_> {
             rotation: Quat::from_scaled_axis(Vec3::new(jitter(), jitter(), jitter()) * 3.0),
             scale: shard.scale(),
         };
+        let mesh = if shard.effect.flame {
+            &self.models.tongue
+        } else {
+            &self.models.shard
+        };
         self.commands.spawn((
             shard.tint(),
             shard,
             transform,
-            Mesh3d(self.models.shard.clone()),
+            Mesh3d(mesh.clone()),
             self.paints.solid.clone(),
         ))
     }
@@ -147,7 +152,14 @@ impl Particle {
     }
 
     fn tint(&self) -> MeshTag {
-        tint(self.effect.color_at(self.color, self.life.fraction()), 1.0)
+        let age = self.life.fraction();
+        // A flame shows its own colours until it turns to smoke.
+        let share = if self.effect.flame {
+            (age * age * 1.3).clamp(0.15, 1.0)
+        } else {
+            1.0
+        };
+        tint(self.effect.color_at(self.color, age), share)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use crate::campaign::{Campaign, RunConfig, initial_battle};
+use crate::campaign::{Campaign, RunConfig, Stage, initial_battle};
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::editor::Editor;
 use crate::client::input::SnapTargets;
-use crate::client::render::{Models, clear_scene};
+use crate::client::render::{Atmosphere, Daylight, Models, clear_scene};
 use crate::client::state::{
     AddFrameSystems, ContentChanged, Editing, FrameSystems, Screen, TitleScene, screen_for,
     screen_is_current,
@@ -115,7 +115,7 @@ fn build_title(world: &mut World) {
     let leader = battle::cell_ground(&field.grid, field.all_units()[0].cell());
     CameraRig::edit(world, |rig| {
         rig.focus = leader + Vec3::new(2.2, 0.0, -3.4);
-        rig.use_as_backdrop(1.2, 0.72);
+        rig.use_as_backdrop(1.05, 0.66);
         if level.skybox.is_some() {
             rig.look_to_the_horizon();
         }
@@ -134,6 +134,9 @@ fn build_ending(world: &mut World) {
                 Battlefield::new(level, level.combat, &level.party, &[], &loaded.content);
             battle::build_scene(world, level, &party_alone, framing);
         }
+    }
+    if world.resource::<Campaign>().stage == Stage::Lost {
+        world.resource_mut::<Atmosphere>().daylight = Daylight::dimmed_to(0.0);
     }
     CameraRig::edit(world, |rig| rig.use_as_backdrop(0.3, 0.8));
 }

@@ -116,12 +116,12 @@ pub(super) fn beams(painter: &Painter, rect: Rect) {
 }
 
 /// Paints a ragged glow round a point, behind a prize.
-pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32) {
+pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32, color: Color32) {
     const RAYS: u32 = 36;
 
     let mut mesh = Mesh::default();
     for i in 0..RAYS {
-        mesh.colored_vertex(centre, Color32::from_rgba_premultiplied(150, 100, 40, 0));
+        mesh.colored_vertex(centre, color.additive());
         for edge in [0.0, 1.0] {
             let way = Vec2::angled((i as f32 + edge) * TAU / RAYS as f32);
             mesh.colored_vertex(
@@ -135,7 +135,7 @@ pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32) {
 }
 
 /// Paints a round shield with rays, for an icon that is a prize.
-pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32) {
+pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32, rim: Color32) {
     for i in 0..16 {
         let way = Vec2::angled(i as f32 * TAU / 16.0);
         let (tip, aside) = (
@@ -149,7 +149,7 @@ pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32) {
             Stroke::NONE,
         ));
     }
-    painter.circle(centre, radius, theme::SLATE, Stroke::new(2.5, theme::AMBER));
+    painter.circle(centre, radius, theme::SLATE, Stroke::new(2.5, rim));
 }
 
 fn diamond(painter: &Painter, at: Pos2, radius: f32, fill: Color32) {

@@ -44,7 +44,8 @@ pub(crate) use labels::{SceneLabel, SceneLabels, Tokens, Tooltips};
 pub(crate) use list::{ListRow, list};
 pub(crate) use notice::Notice;
 pub(crate) use panels::{
-    button_row, checkbox, choice, fact, fall_back_button, hint, modal, panel, side_page, tip_panel,
+    button_row, checkbox, choice, fact, fall_back_button, hint, modal, page_in, panel, side_page,
+    tip_panel,
 };
 pub(crate) use plates::Plates;
 

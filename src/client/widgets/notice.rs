@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, LayerId, RichText, vec2};
 
-use super::{paint, theme};
+use super::theme;
 use crate::client::audio::SoundQueue;
 use crate::client::input::Prompts;
 use crate::client::state::{Menu, Screen};
@@ -75,14 +75,16 @@ pub(crate) fn draw(
             }
         }
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
-        paint::outlined(
-            &painter,
-            at,
-            &prompts.fill(&notice.text),
-            theme::bold(19.0),
-            notice.color,
-            (notice.seconds_left * 3.0).min(1.0),
+        let opacity = (notice.seconds_left * 3.0).min(1.0);
+        let ink = notice.color.gamma_multiply(opacity);
+        let words = painter.layout_no_wrap(prompts.fill(&notice.text), theme::bold(18.0), ink);
+        let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
+        painter.rect_filled(
+            rect.expand2(vec2(12.0, 3.0)),
+            12.0,
+            theme::SLATE.gamma_multiply(opacity),
         );
+        painter.galley(rect.min, words, ink);
         if ctx.current_pass_index() == 0 {
             notice.seconds_left -= time.delta_secs().min(0.2);
         }

@@ -66,7 +66,7 @@ pub(crate) fn modal(ctx: &Context, title: &str, width: f32, contents: impl FnOnc
 }
 
 /// Draws a page in an area, which leaves the rest of the screen in use.
-pub(super) fn page_in(
+pub(crate) fn page_in(
     area: Area,
     ctx: &Context,
     title: (&str, Color32),

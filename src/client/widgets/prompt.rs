@@ -26,7 +26,8 @@ pub(crate) struct Prompt {
 }
 
 pub(crate) struct ChoiceCard {
-    pub icon: Option<String>,
+    /// A prize's icon, with its colour.
+    pub icon: Option<(String, Color32)>,
     pub heading: String,
     /// What the choice does, a line at a time.
     pub lines: Vec<(String, Color32)>,
@@ -45,8 +46,13 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
     // An event leaves the road in view, and a prize takes the whole stage.
     let area = if is_a_prize {
         let (painter, screen) = (paint::under_panels(ctx), ctx.content_rect());
-        painter.rect_filled(screen, 0.0, Color32::from_black_alpha(215));
-        frames::glow(&painter, screen.center(), 0.46 * screen.width());
+        painter.rect_filled(screen, 0.0, Color32::from_black_alpha(242));
+        frames::glow(
+            &painter,
+            screen.center(),
+            0.42 * screen.width(),
+            theme::BORDER,
+        );
         area.anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0))
     } else {
         area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -76.0))
@@ -87,6 +93,7 @@ fn add_card(ui: &mut Ui, card: &ChoiceCard, size: egui::Vec2, index: u8) -> bool
     focus(ui, false);
     let (fill, border) = match (card.order.is_some(), response.hovered()) {
         (true, true) => (theme::RAISED, Stroke::new(2.0, theme::AMBER)),
+        (true, false) if card.icon.is_some() => (theme::SLATE, Stroke::new(1.0, theme::BRONZE)),
         (true, false) => (theme::RAISED, Stroke::new(1.0, theme::BORDER)),
         (false, _) => (theme::SLATE, Stroke::new(1.0, theme::BORDER)),
     };
@@ -115,11 +122,17 @@ fn paint_card(ui: &Ui, card: &ChoiceCard, rect: Rect) -> f32 {
         .iter()
         .map(|(line, color)| (line.as_str(), theme::body(14.0), *color));
     let mut height = PADDING;
-    if let Some(icon) = &card.icon {
+    if let Some((icon, tint)) = &card.icon {
         if rect.is_positive() {
             let centre = rect.center_top() + vec2(0.0, PADDING + 1.4 * MEDALLION);
-            frames::medallion(ui.painter(), centre, MEDALLION);
-            icons::paint(ui.painter(), centre, icon, 1.25 * MEDALLION, theme::AMBER);
+            frames::glow(
+                ui.painter(),
+                centre,
+                1.75 * MEDALLION,
+                tint.gamma_multiply(0.8),
+            );
+            frames::medallion(ui.painter(), centre, MEDALLION, *tint);
+            icons::paint(ui.painter(), centre, icon, 1.4 * MEDALLION, *tint);
         }
         height += 3.0 * MEDALLION;
     }

@@ -105,7 +105,7 @@ pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) ->
         (_, 2) => " (twice a round)".into(),
         (_, times) => format!(" ({times} times a round)"),
     };
-    format!("{when}: {}{whom}{how_often}", in_brief(skill, content))
+    format!("{when}{whom}{how_often}: {}", in_brief(skill, content))
 }
 
 pub(crate) fn relic(relic: &Relic, content: &Content) -> String {

@@ -40,6 +40,9 @@ pub(crate) struct Particles {
     /// flies.
     #[serde(default = "default_stretch")]
     pub stretch: f32,
+    /// Whether each is a tongue of fire, yellow at its foot and red at its tip.
+    #[serde(default)]
+    pub flame: bool,
     /// How many cells above the usual height particles start.
     #[serde(default)]
     pub lift: f32,

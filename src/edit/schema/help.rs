@@ -73,6 +73,7 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         (_, "scenery") => "The colours and the plants of the land.",
         (_, "snowfall") => "From 0 for none to 1 for a blizzard.",
         ("swirl", _) => "How fast they circle the middle of the burst.",
+        ("flame", _) => "Each is a tongue of fire, which takes its colours only as it ages.",
         ("stretch", _) => "Over 1, each is a streak that points where it flies.",
         (_, "unlearnt") => "Skills that the heroes start without.",
         (_, "optional") => "Whether the world can be won without clearing it.",

@@ -176,6 +176,7 @@ pub(crate) const PARTICLES: &[FieldSchema] = &[
     with_default("lift", Number(-1.0, 8.0), "0"),
     optional("leaves", Pick(Models), r#""$Remains""#),
     with_default("stretch", Number(1.0, 12.0), "1"),
+    with_default("flame", Flag, "false"),
     required("size", Number(0.01, 2.0)),
     with_default("sizes", Curve, "[(0, 1), (0.5, 0.94), (0.8, 0.6), (1, 0)]"),
     required("colors", List(&Color, r##""#ffffff""##)),

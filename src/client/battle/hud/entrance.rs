@@ -7,8 +7,8 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, LayerId, vec2};
 
 use crate::client::audio::SoundQueue;
-use crate::client::battle::Playback;
 use crate::client::battle::scene::{UnitView, centre_of_the_fight};
+use crate::client::battle::{Playback, cell_ground};
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::request_frame;
 use crate::client::widgets::{paint, theme};
@@ -23,6 +23,10 @@ pub(crate) struct Entrance {
     made: BTreeSet<UnitId>,
     /// The boss's name, its words, and the seconds left.
     shown: Option<(String, String, f32)>,
+}
+
+pub(in crate::client::battle) fn is_playing(entrance: Res<Entrance>) -> bool {
+    entrance.shown.is_some()
 }
 
 /// Whether a view is that of a boss who stands, and knows of the party.
@@ -102,9 +106,13 @@ pub(in crate::client::battle) fn draw(
     }
     if *seconds_left <= 0.0 {
         entrance.shown = None;
+        let party = field
+            .heroes()
+            .next()
+            .map(|hero| cell_ground(&field.grid, hero.cell()));
         if let (Some(mut rig), Some(centre)) = (
             rig.filter(|_| !playback.is_live),
-            centre_of_the_fight(&field),
+            centre_of_the_fight(&field).or(party),
         ) {
             rig.glide_to(centre);
         }

@@ -22,17 +22,21 @@ pub(crate) fn region(
 ) {
     const OUTLINE: f32 = 0.06;
     const GRID_LINE: f32 = 0.035;
+    const FAINT: f32 = 0.2;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     for &cell in &inside {
         let centre = cell_ground(grid, cell) + LIFT;
         if opacity > 0.0 {
             let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
-            mesh.patch(
-                &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
-                color,
-                opacity,
-            );
+            // A faint fill would make water or a chasm look like ground.
+            if opacity > FAINT || grid.terrain(cell).is_passable(false) {
+                mesh.patch(
+                    &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+                    color,
+                    opacity,
+                );
+            }
             for (side, along) in [(IVec2::X, Vec3::Z), (IVec2::Y, Vec3::X)] {
                 let middle = centre + Vec3::new(side.x as f32, 0.0, side.y as f32) / 2.0;
                 if inside.contains(&(cell + side)) {

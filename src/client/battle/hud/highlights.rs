@@ -13,6 +13,8 @@ use crate::tactics::{Battlefield, Unit, UnitId};
 /// The most heroes, allies and bearers that are outlined. Each costs as much as a second model.
 const MAX_OUTLINED: usize = 32;
 
+/// Returns the unit whose pack or attackers are to be shown. While a skill is aimed there is none,
+/// since those marks would bury the skill's own.
 pub(super) fn pointed_at<'a>(
     field: &'a Battlefield,
     selection: &Selection,
@@ -20,7 +22,11 @@ pub(super) fn pointed_at<'a>(
 ) -> Option<&'a Unit> {
     // A fight in real time moves too fast for the pointer to dwell on anyone.
     let is_still = playback.is_idle() && !(playback.is_live && field.is_anyone_alert());
-    field.unit_at(selection.cursor.filter(|_| is_still)?)
+    field.unit_at(
+        selection
+            .cursor
+            .filter(|_| is_still && selection.skill.is_none())?,
+    )
 }
 
 pub(crate) fn outline(

@@ -97,7 +97,7 @@ pub(crate) fn describe(
             ));
         }
     }
-    if playback.is_caught_up() {
+    if playback.is_caught_up() && !field.phase.is_over() {
         signposts(&mut labels, &field, &content, &viewer);
     }
 }

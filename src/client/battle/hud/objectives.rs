@@ -92,7 +92,7 @@ pub(super) fn lines(
             || (field.phase == Phase::Over(Verdict::Victory) && field.is_met(i));
         let (icon, color, progress) = match field.progress.failed.contains(&i) {
             true => ("x_circle", theme::DANGER, Some("failed".into())),
-            false if is_done && field.objectives().count() > 1 => {
+            false if is_done && (field.objectives().count() > 1 || field.phase.is_over()) => {
                 ("check_circle", theme::GOOD, Some("done".into()))
             }
             false => (

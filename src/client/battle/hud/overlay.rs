@@ -34,12 +34,20 @@ pub(crate) fn draw(
     if !shown {
         return painter.replace(lasting.clone());
     }
+    if field.phase.is_over() {
+        *lasting = MeshBuilder::default();
+        return painter.replace(MeshBuilder::default());
+    }
     *lasting = persistent_overlays(&field, &content);
     let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
     draw_arrivals(&mut lasting, grid, &field.landing_cells(&content));
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);
-    draw_warnings(&mut top, &field, &content, &forecasts);
+    draw_warnings(&mut top, &field, &forecasts);
+    match &forecasts.shown {
+        Some(forecast) => draw_arrivals(&mut ground, grid, &forecast.arrivals),
+        None => draw_arrivals(&mut ground, grid, &field.landing_cells(&content)),
+    }
     draw_shields(&mut ground, &field, &content);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
         draw_intents(&mut top, &field, unit, &plan, &forecasts);
@@ -53,18 +61,13 @@ pub(crate) fn draw(
         let feet = animated.map_or(hero.position(), |animated| animated.translation.xz());
         ground.ring(ground_at(grid, feet) + LIFT, 0.45, 0.14, palette::NIGHT);
         ground.ring(ground_at(grid, feet) + LIFT, 0.45, 0.08, palette::FIRE);
-        if let Some(&goal) = hero
-            .motion
-            .waypoints
-            .first()
-            .filter(|_| !field.phase.is_over())
-        {
+        if let Some(&goal) = hero.motion.waypoints.first() {
             waypoint(&mut ground, ground_at(grid, goal));
         }
     }
     if let Some(cursor) = selection
         .cursor
-        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none() && !field.phase.is_over())
+        .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
     {
         region(&mut ground, grid, &[cursor], palette::NIGHT, 0.0);
     }
@@ -135,7 +138,10 @@ fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
         let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
         let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
-        region(mesh, grid, &cells, palette::HELP, 0.24);
+        region(mesh, grid, &cells, palette::HELP, 0.0);
+        for &cell in &cells {
+            mesh.disc(cell_ground(grid, cell) + LIFT, 0.3, 8, palette::HELP, 0.4);
+        }
     }
 }
 
@@ -161,13 +167,8 @@ fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Sel
     }
 }
 
-/// Draws the edges of marked cells, where enemies will come out, and who will be shoved.
-fn draw_warnings(
-    mesh: &mut MeshBuilder,
-    field: &Battlefield,
-    content: &Content,
-    forecasts: &Forecasts,
-) {
+/// Draws the edges of marked cells, and who will be shoved.
+fn draw_warnings(mesh: &mut MeshBuilder, field: &Battlefield, forecasts: &Forecasts) {
     let grid = &field.grid;
     let marked: Vec<_> = field
         .telegraphs
@@ -176,10 +177,6 @@ fn draw_warnings(
         .copied()
         .collect();
     region(mesh, grid, &marked, palette::TELEGRAPH, 0.0);
-    match &forecasts.shown {
-        Some(forecast) => draw_arrivals(mesh, grid, &forecast.arrivals),
-        None => draw_arrivals(mesh, grid, &field.landing_cells(content)),
-    }
     let fates = forecasts
         .shown
         .iter()

@@ -147,7 +147,7 @@ pub(crate) fn draw(
         ui.set_width(196.0);
         widgets::fact(
             ui,
-            "lightbulb",
+            "raven",
             RichText::new(&tip.title)
                 .font(theme::bold(16.0))
                 .color(theme::AMBER),

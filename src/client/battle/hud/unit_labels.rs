@@ -24,6 +24,8 @@ const NAMES_IN_A_GROUP: usize = 2;
 /// A wounded unit with at least this much full health has a bar. For the rest of a crowd, a
 /// preview says whether a blow would fell it.
 const STURDY: u32 = 10;
+/// With more targets than this, icons for the statuses to come would hide them all.
+const FEW_TARGETS: usize = 5;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
 const HEAD: f32 = 1.25;
@@ -163,6 +165,7 @@ impl UnitLabeller<'_, '_, '_> {
     fn statuses(&self, view: &UnitView, change: Option<&UnitChange>, at: Vec2) -> Labels {
         let coming = change
             .iter()
+            .filter(|_| self.preview.is_some_and(|it| it.units.len() <= FEW_TARGETS))
             .flat_map(|it| &it.statuses)
             .filter(|id| !view.statuses.contains(id));
         let statuses: Vec<_> = view

@@ -142,8 +142,9 @@ pub(crate) fn build_scene(
 
 /// Returns the point to look at in a fight: between the party and the nearest alert enemy.
 pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
-    /// The most cells that the point lies from the middle of the party.
-    const LEAD: f32 = 4.0;
+    /// The most cells that the point lies from the middle of the party. The panels at the bottom and
+    /// the top leave less room to look north or south.
+    const LEAD: Vec2 = Vec2::new(7.0, 1.6);
     let party = field
         .heroes()
         .fold(Rect::EMPTY, |rect, hero| rect.union_point(hero.position()));
@@ -153,8 +154,7 @@ pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
         .filter(|foe| foe.alert)
         .map(|foe| foe.position() - middle);
     let nearest = foes.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    // The panels at the bottom and the top leave less room to look north or south.
-    let at = middle + (nearest / 2.0).clamp_length_max(LEAD) * Vec2::new(1.0, 0.4);
+    let at = middle + (nearest * Vec2::new(0.5, 0.2)).clamp(-LEAD, LEAD);
     Some(Vec3::new(
         at.x,
         cell_ground(&field.grid, first.cell()).y,
@@ -173,7 +173,8 @@ fn front_ranks(field: &Battlefield, centre: Vec2) -> Vec2 {
         a.distance_squared(centre)
             .total_cmp(&b.distance_squared(centre))
     });
-    foes.get(foes.len() / 30).copied().unwrap_or(centre)
+    let front = (foes.len() / 30).max(foes.len().min(40) / 2);
+    foes.get(front).copied().unwrap_or(centre)
 }
 
 /// Spawns the view of the unit with the next id.

@@ -1,5 +1,5 @@
 //! A unit that stands behind a wall or a tree shows through it, in its side's colour. Heroes and
-//! allies show through other units too.
+//! allies show through other units too. Behind a menu nobody does.
 
 use bevy::prelude::*;
 
@@ -22,7 +22,7 @@ pub(crate) fn update_silhouettes(
     mut commands: Commands,
     (terrain, camera): (
         Single<Ref<TerrainView>>,
-        Single<Ref<Transform>, With<CameraRig>>,
+        Single<(Ref<Transform>, &CameraRig)>,
     ),
     (models, materials): (Res<Models>, Res<Materials>),
     units: Query<(
@@ -33,6 +33,10 @@ pub(crate) fn update_silhouettes(
         Option<&Silhouette>,
     )>,
 ) {
+    let (camera, rig) = &*camera;
+    if rig.is_a_backdrop() {
+        return;
+    }
     for (entity, view, transform, instance, shown) in &units {
         if !(terrain.is_changed()
             || camera.is_changed()

@@ -1,7 +1,7 @@
 //! Drafts battles until one passes its tests and is like no earlier one.
 
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::ground::Ground;
 use super::vetting::{try_odds, vet};
@@ -16,8 +16,6 @@ const FRESH_DRAFTS: u32 = 20;
 /// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
-/// A camp or a crossing does not come again within this many battles, if there are others.
-const RECENT: usize = 14;
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -102,13 +100,7 @@ impl Generator {
                 region, mission, ..
             },
         ) = (self.content.clone(), plan);
-        let is_fresh = |piece: &&Piece| {
-            !made
-                .iter()
-                .rev()
-                .take(RECENT)
-                .any(|it| it.layout.contains(&piece.id))
-        };
+        let is_fresh = |piece: &&Piece| !made.iter().any(|it| it.layout.contains(&piece.id));
         let mut piece = |role| {
             let all = || content.pieces.iter().filter(|it| it.is == role);
             self.pick(all().filter(is_fresh), "piece")
@@ -119,7 +111,9 @@ impl Generator {
             piece(PieceRole::Crossing)?,
             piece(PieceRole::Field)?,
         ];
-        let ground = Ground::of(pieces, &mut self.rng);
+        let rear = piece(PieceRole::Field)?;
+        let is_surrounded = self.rng.random_ratio(mission.surrounded, 100);
+        let ground = Ground::of(pieces, is_surrounded.then_some(rear), &mut self.rng);
         let noun = self.pick(pieces.iter().flat_map(|it| &it.names), "name")?;
         let name = format!("{} {noun}", self.pick(&region.names, "name")?);
         let look = self.pick(&region.looks, "look")?;
@@ -161,15 +155,12 @@ impl Generator {
                 look.snowfall,
             ),
         ];
-        let [first, second] = Piece::ENTRIES;
+        let [first, second] = ground.entries();
         let layout = [camp.id.clone(), crossing.id.clone()];
         let battle = Battle {
             signature: Signature { name, layout },
             text: text.concat(),
         };
-        Ok((
-            battle,
-            [first, second, Piece::FLANK].map(|marker| ground.at(marker)),
-        ))
+        Ok((battle, [first, second, ground.at(Piece::FLANK)]))
     }
 }

@@ -60,7 +60,7 @@ impl Generator {
         let BattlePlan {
             region, mission, ..
         } = plan;
-        let [first, second] = Piece::ENTRIES.map(|marker| ground.at(marker));
+        let [first, second] = ground.entries();
         let strength = plan.strength * self.winter().strength / 100;
         let scaled = |kind, count: u32| Group {
             kind,

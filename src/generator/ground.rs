@@ -20,6 +20,9 @@ const STAGGERS: [[usize; 3]; 8] = [
     [3, 0, 3],
 ];
 
+/// The marker of the cell that the horde comes from in a field behind the camp. No piece has it.
+const REAR: char = 'Ω';
+
 pub(super) struct Ground {
     pub map: Vec<String>,
     pub heights: Vec<String>,
@@ -35,6 +38,7 @@ struct Column<'a> {
     x: usize,
     stagger: usize,
     is_flipped: bool,
+    is_behind_the_camp: bool,
 }
 
 impl Column<'_> {
@@ -46,30 +50,39 @@ impl Column<'_> {
         let is_past_the_edge = row + self.stagger != y;
         let row = if self.is_flipped { last - row } else { row };
         let glyph = |rows: &[String]| rows.get(row)?.chars().nth(self.x);
-        let ground =
-            glyph(&self.piece.map).filter(|&it| !is_past_the_edge || self.piece.is_ground(it));
-        (
-            ground.unwrap_or('.'),
-            glyph(&self.piece.heights).unwrap_or('0'),
-        )
+        let ground = match glyph(&self.piece.map).unwrap_or('.') {
+            it if self.piece.is_ground(it) => it,
+            _ if is_past_the_edge => '.',
+            it if self.is_behind_the_camp && it == Piece::ENTRIES[0] => REAR,
+            _ if self.is_behind_the_camp => '.',
+            marker => marker,
+        };
+        (ground, glyph(&self.piece.heights).unwrap_or('0'))
     }
 }
 
 impl Ground {
     /// Joins the pieces in their order or in its mirror image. Each may be turned upside down, and
-    /// lie to one side of the others.
-    pub fn of(pieces: [&Piece; 3], rng: &mut Xoshiro256PlusPlus) -> Self {
+    /// lie to one side of the others. A `rear` field lies behind the camp, and faces it.
+    pub fn of(pieces: [&Piece; 3], rear: Option<&Piece>, rng: &mut Xoshiro256PlusPlus) -> Self {
         let staggers = STAGGERS[rng.random_range(0..STAGGERS.len())];
-        let mut columns = Vec::new();
-        for (piece, stagger) in pieces.into_iter().zip(staggers) {
+        let mut lay = |piece, stagger, is_behind_the_camp| {
             let is_flipped = rng.random();
-            let width = piece.map[0].chars().count();
-            columns.extend((0..width).map(|x| Column {
+            let column = move |x| Column {
                 piece,
                 x,
                 stagger,
                 is_flipped,
-            }));
+                is_behind_the_camp,
+            };
+            (0..Piece::width(piece)).map(column)
+        };
+        let mut columns = Vec::from_iter(
+            rear.into_iter()
+                .flat_map(|it| lay(it, staggers[0], true).rev()),
+        );
+        for (piece, stagger) in pieces.into_iter().zip(staggers) {
+            columns.extend(lay(piece, stagger, false));
         }
         let is_mirrored: bool = rng.random();
         if is_mirrored {
@@ -125,6 +138,12 @@ impl Ground {
 
     pub fn all(&self, marker: char) -> &[Cell] {
         self.markers.get(&marker).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the two cells that the horde comes from.
+    pub fn entries(&self) -> [Cell; 2] {
+        let [first, second] = Piece::ENTRIES.map(|marker| self.at(marker));
+        [first, self.all(REAR).first().copied().unwrap_or(second)]
     }
 
     /// Returns the cell of a marker that validation has found in each piece of its role.

@@ -149,7 +149,11 @@ fn every_piece_keeps_its_markers_however_it_is_laid() {
     let roles = [PieceRole::Camp, PieceRole::Crossing, PieceRole::Field].map(of);
     let (mut rng, mut shapes) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeSet::new());
     for i in 0..200 {
-        let ground = Ground::of(roles.each_ref().map(|all| all[i % all.len()]), &mut rng);
+        let pieces = roles.each_ref().map(|all| all[i % all.len()]);
+        let rear = (i % 5 == 0).then_some(pieces[2]);
+        let ground = Ground::of(pieces, rear, &mut rng);
+        let [first, second] = ground.entries().map(|it| it.x > ground.at(Piece::GOAL).x);
+        assert_eq!(first != second, rear.is_some());
         assert_eq!(ground.all(Piece::HERO).len(), PARTY_SIZE);
         for marker in [Piece::GOAL, Piece::FLANK, Piece::LEADER, Piece::EXIT] {
             assert_eq!(ground.all(marker).len(), 1, "{marker}");

@@ -215,13 +215,15 @@ impl CameraRig {
         }
     }
 
-    /// Pans until `point` is clear of the tips, which stand under the party's cards and are wider.
-    pub fn clear_the_tips(&mut self, point: Vec3, framing: Framing) {
+    /// Pans until `point` is clear of the party's cards, or of the tips, which stand under them and
+    /// are wider.
+    pub fn clear_the_cards(&mut self, point: Vec3, has_tips: bool, framing: Framing) {
+        let width = if has_tips { 1.65 } else { 1.3 };
         let seen = self
             .project(Rect::from_center_size(point.xz(), Vec2::ZERO))
             .min
             .x;
-        let lacking = (1.65 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
+        let lacking = (width * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
         self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
         self.bounds = self.bounds.union_point(self.focus.xz());
     }

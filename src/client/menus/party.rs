@@ -15,7 +15,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
-const FIGURE: f32 = 148.0;
+const FIGURE: f32 = 136.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 

@@ -22,6 +22,9 @@ pub(crate) struct Mission {
     pub until: u32,
     /// The first and the last round in which a party that does nothing may be beaten.
     pub idle_rounds: (u32, u32),
+    /// The chance, in percent, that half of the horde comes from a second field behind the camp.
+    #[serde(default)]
+    pub surrounded: u32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -47,6 +50,7 @@ impl Definition for Mission {
     }
 
     fn validate(&self, content: &Content, report: &mut Report) {
+        report.within("surrounded", self.surrounded, 0..=100);
         report.within("horde", self.horde, 4..=200);
         report.within("stream", self.stream, 1..=50);
         report.within("until", self.until, 2..=30);

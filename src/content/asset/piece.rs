@@ -94,7 +94,7 @@ impl Definition for Piece {
                 content.models.resolve(model, field, report);
             }
         }
-        let width = self.map.first().map_or(0, |row| row.chars().count());
+        let width = self.width();
         let has_the_shape = |rows: &[String]| {
             rows.len() == Self::ROWS && rows.iter().all(|row| row.chars().count() == width)
         };
@@ -136,6 +136,10 @@ impl Definition for Piece {
 }
 
 impl Piece {
+    pub fn width(&self) -> usize {
+        self.map.first().map_or(0, |row| row.chars().count())
+    }
+
     /// Whether a glyph may stand anywhere, and any number of times.
     pub fn is_ground(&self, glyph: char) -> bool {
         let is_a_marker = [PieceRole::Camp, PieceRole::Field]

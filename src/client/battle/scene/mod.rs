@@ -97,11 +97,11 @@ pub(crate) fn build_scene(
             Some(centre) => rig.open_on_fight(centre, front_ranks(field, centre.xz()), framing),
             None => rig.close_in_on(focus),
         }
-        for unit in carded_units(field).filter(|_| !level.tips.is_empty()) {
+        for unit in carded_units(field) {
             // An ally that is far off must not take the camera from the party.
             let at = cell_ground(&field.grid, unit.cell());
             if unit.side == Side::Party || at.distance(focus) < 8.0 {
-                rig.clear_the_tips(at, framing);
+                rig.clear_the_cards(at, !level.tips.is_empty(), framing);
             }
         }
     });

@@ -1,12 +1,14 @@
 //! Drafts battles until one passes its tests and is like no earlier one.
 
+use std::collections::BTreeSet;
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::ground::Ground;
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
-use crate::content::{Id, Mission, Piece, PieceRole, Region, ScriptAction};
+use crate::content::{Content, Id, Mission, Piece, PieceRole, Region, ScriptAction};
 use crate::grid::Cell;
 
 /// A battle is given up after this many drafts have failed their tests.
@@ -16,6 +18,9 @@ const FRESH_DRAFTS: u32 = 20;
 /// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
+
+/// The share of crossings that are two lanes, which have far more pairings than there are whole ones.
+const LANES_PERCENT: u32 = 55;
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -37,7 +42,7 @@ pub(super) struct Battle {
 pub(super) struct Signature {
     pub name: String,
     /// The camp and the crossing, which give a battle its character.
-    layout: [Id<Piece>; 2],
+    layout: BTreeSet<Id<Piece>>,
 }
 
 impl Generator {
@@ -88,6 +93,26 @@ impl Generator {
         ))
     }
 
+    /// Picks a piece that is not `other`, and that no battle has used, if there is one.
+    fn piece<'a>(
+        &mut self,
+        content: &'a Content,
+        role: PieceRole,
+        made: &[Signature],
+        other: Option<&Piece>,
+    ) -> Result<&'a Piece, String> {
+        let is_other = |piece: &Piece| other.is_some_and(|it| it.id == piece.id);
+        let all = || {
+            content
+                .pieces
+                .iter()
+                .filter(|it| it.is == role && !is_other(it))
+        };
+        let is_fresh = |piece: &&Piece| !made.iter().any(|it| it.layout.contains(&piece.id));
+        self.pick(all().filter(is_fresh), "piece")
+            .or_else(|_| self.pick(all(), "piece"))
+    }
+
     /// Returns a battle, and the cells that its enemies come from.
     fn draft(
         &mut self,
@@ -100,26 +125,32 @@ impl Generator {
                 region, mission, ..
             },
         ) = (self.content.clone(), plan);
-        let is_fresh = |piece: &&Piece| !made.iter().any(|it| it.layout.contains(&piece.id));
-        let mut piece = |role| {
-            let all = || content.pieces.iter().filter(|it| it.is == role);
-            self.pick(all().filter(is_fresh), "piece")
-                .or_else(|_| self.pick(all(), "piece"))
+        let camp = self.piece(&content, PieceRole::Camp, made, None)?;
+        let crossing = if self.rng.random_ratio(LANES_PERCENT, 100) {
+            let upper = self.piece(&content, PieceRole::Lane, made, None)?;
+            vec![
+                upper,
+                self.piece(&content, PieceRole::Lane, made, Some(upper))?,
+            ]
+        } else {
+            vec![self.piece(&content, PieceRole::Crossing, made, None)?]
         };
-        let pieces @ [camp, crossing, _] = [
-            piece(PieceRole::Camp)?,
-            piece(PieceRole::Crossing)?,
-            piece(PieceRole::Field)?,
-        ];
-        let rear = piece(PieceRole::Field)?;
-        let is_surrounded = self.rng.random_ratio(mission.surrounded, 100);
-        let ground = Ground::of(pieces, is_surrounded.then_some(rear), &mut self.rng);
-        let noun = self.pick(pieces.iter().flat_map(|it| &it.names), "name")?;
+        let field = self.piece(&content, PieceRole::Field, made, None)?;
+        let rear = [self.piece(&content, PieceRole::Field, made, Some(field))?];
+        let rear = self
+            .rng
+            .random_ratio(mission.surrounded, 100)
+            .then_some(&rear[..]);
+        let ground = Ground::of([&[camp], &crossing, &[field]], rear, &mut self.rng);
+        // The field may be off the screen as the battle opens, so it gives no name.
+        let middle = [&crossing[..], &[camp]].concat();
+        let noun = self.pick(middle.iter().flat_map(|it| &it.names), "name")?;
         let name = format!("{} {noun}", self.pick(&region.names, "name")?);
         let look = self.pick(&region.looks, "look")?;
-        let briefing = [&mission.about, &crossing.about, &camp.about]
-            .map(String::as_str)
-            .join(" ");
+        let sentences = [&mission.about]
+            .into_iter()
+            .chain(middle.iter().map(|it| &it.about));
+        let briefing = Vec::from_iter(sentences.map(String::as_str)).join(" ");
 
         let party = self.party.iter().zip(ground.all(Piece::HERO));
         let kegs = ground.all(Piece::KEG).iter();
@@ -143,7 +174,7 @@ impl Generator {
                 "objects",
                 kegs.map(|at| format!("(kind: \"keg\", at: {})", inline(at))),
             ),
-            self.forces(plan, pieces, &ground)?,
+            self.forces(plan, &[&middle[..], &[field]].concat(), &ground)?,
             list("props", ground.props.iter().map(prop)),
             list("lights", look.lights.iter().map(inline)),
             format!(
@@ -156,7 +187,7 @@ impl Generator {
             ),
         ];
         let [first, second] = ground.entries();
-        let layout = [camp.id.clone(), crossing.id.clone()];
+        let layout = middle.iter().map(|it| it.id.clone()).collect();
         let battle = Battle {
             signature: Signature { name, layout },
             text: text.concat(),

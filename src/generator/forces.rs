@@ -54,7 +54,7 @@ impl Generator {
     pub(super) fn forces(
         &mut self,
         plan: &BattlePlan,
-        pieces: [&Piece; 3],
+        pieces: &[&Piece],
         ground: &Ground,
     ) -> Result<String, String> {
         let BattlePlan {
@@ -134,7 +134,7 @@ impl Generator {
     fn foe<'a>(
         &mut self,
         region: &'a Region,
-        pieces: [&Piece; 3],
+        pieces: &[&Piece],
     ) -> Result<(&'a Id<UnitKind>, u32), String> {
         let all = || region.foes.iter().map(|(kind, &count)| (kind, count));
         let suited = all().filter(|(kind, _)| pieces.iter().any(|piece| piece.foes.contains(kind)));

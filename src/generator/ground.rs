@@ -32,9 +32,12 @@ pub(super) struct Ground {
     markers: BTreeMap<char, Vec<Cell>>,
 }
 
-/// One column of a piece, as it is laid.
+/// One piece of full height, or two lanes.
+pub(super) type Block<'a> = &'a [&'a Piece];
+
+/// One column of a block, as it is laid.
 struct Column<'a> {
-    piece: &'a Piece,
+    block: Block<'a>,
     x: usize,
     stagger: usize,
     is_flipped: bool,
@@ -42,47 +45,49 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
-    /// Returns a glyph and its height. The piece's edge goes on past its rows, so that no river or
-    /// wall can be walked round.
-    fn at(&self, y: usize) -> (char, char) {
+    /// Returns a glyph, its height and its piece. The block's edge goes on past its rows, so that no
+    /// river or wall can be walked round.
+    fn at(&self, y: usize) -> (char, char, &Piece) {
         let last = Piece::ROWS - 1;
         let row = y.saturating_sub(self.stagger).min(last);
         let is_past_the_edge = row + self.stagger != y;
         let row = if self.is_flipped { last - row } else { row };
+        let (piece, row) = match (self.block, row.checked_sub(Piece::LANE_SIDE - 1)) {
+            ([_, lower], Some(row)) => (*lower, row),
+            _ => (self.block[0], row),
+        };
         let glyph = |rows: &[String]| rows.get(row)?.chars().nth(self.x);
-        let ground = match glyph(&self.piece.map).unwrap_or('.') {
-            it if self.piece.is_ground(it) => it,
+        let ground = match glyph(&piece.map).unwrap_or('.') {
+            it if piece.is_ground(it) => it,
             _ if is_past_the_edge => '.',
             it if self.is_behind_the_camp && it == Piece::ENTRIES[0] => REAR,
             _ if self.is_behind_the_camp => '.',
             marker => marker,
         };
-        (ground, glyph(&self.piece.heights).unwrap_or('0'))
+        (ground, glyph(&piece.heights).unwrap_or('0'), piece)
     }
 }
 
 impl Ground {
-    /// Joins the pieces in their order or in its mirror image. Each may be turned upside down, and
+    /// Joins the blocks in their order or in its mirror image. Each may be turned upside down, and
     /// lie to one side of the others. A `rear` field lies behind the camp, and faces it.
-    pub fn of(pieces: [&Piece; 3], rear: Option<&Piece>, rng: &mut Xoshiro256PlusPlus) -> Self {
+    pub fn of(blocks: [Block; 3], rear: Option<Block>, rng: &mut Xoshiro256PlusPlus) -> Self {
         let staggers = STAGGERS[rng.random_range(0..STAGGERS.len())];
-        let mut lay = |piece, stagger, is_behind_the_camp| {
-            let is_flipped = rng.random();
-            let column = move |x| Column {
-                piece,
-                x,
+        let behind = rear.map(|block| (block, staggers[0], true));
+        let ahead = blocks
+            .into_iter()
+            .zip(staggers)
+            .map(|(block, stagger)| (block, stagger, false));
+        let mut columns = Vec::new();
+        for (block, stagger, is_behind_the_camp) in behind.into_iter().chain(ahead) {
+            let (is_flipped, width) = (rng.random(), block[0].width());
+            columns.extend((0..width).map(|x| Column {
+                block,
+                x: if is_behind_the_camp { width - 1 - x } else { x },
                 stagger,
                 is_flipped,
                 is_behind_the_camp,
-            };
-            (0..Piece::width(piece)).map(column)
-        };
-        let mut columns = Vec::from_iter(
-            rear.into_iter()
-                .flat_map(|it| lay(it, staggers[0], true).rev()),
-        );
-        for (piece, stagger) in pieces.into_iter().zip(staggers) {
-            columns.extend(lay(piece, stagger, false));
+            }));
         }
         let is_mirrored: bool = rng.random();
         if is_mirrored {
@@ -97,8 +102,8 @@ impl Ground {
         };
         for (column, x) in columns.iter().zip(0..) {
             for y in 0..rows {
-                let (glyph, height) = column.at(y);
-                let terrain = ground.settle(column.piece, glyph, Cell::new(x, y as i32), rng);
+                let (glyph, height, piece) = column.at(y);
+                let terrain = ground.settle(piece, glyph, Cell::new(x, y as i32), rng);
                 ground.map[y].push(terrain);
                 ground.heights[y].push(height);
             }

@@ -146,12 +146,20 @@ fn no_champion_bears_a_banner_that_would_have_to_fall() {
 fn every_piece_keeps_its_markers_however_it_is_laid() {
     let content = content();
     let of = |role| Vec::from_iter(content.pieces.iter().filter(|it| it.is == role));
-    let roles = [PieceRole::Camp, PieceRole::Crossing, PieceRole::Field].map(of);
+    let roles = [
+        PieceRole::Camp,
+        PieceRole::Crossing,
+        PieceRole::Lane,
+        PieceRole::Field,
+    ]
+    .map(of);
     let (mut rng, mut shapes) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeSet::new());
     for i in 0..200 {
-        let pieces = roles.each_ref().map(|all| all[i % all.len()]);
-        let rear = (i % 5 == 0).then_some(pieces[2]);
-        let ground = Ground::of(pieces, rear, &mut rng);
+        let [camp, crossing, lane, field] = roles.each_ref().map(|all| [all[i % all.len()]]);
+        let lanes = [lane[0], roles[2][i / 7 % roles[2].len()]];
+        let middle = if i % 2 == 0 { &lanes[..] } else { &crossing };
+        let rear = (i % 5 == 0).then_some(&field[..]);
+        let ground = Ground::of([&camp, middle, &field], rear, &mut rng);
         let [first, second] = ground.entries().map(|it| it.x > ground.at(Piece::GOAL).x);
         assert_eq!(first != second, rear.is_some());
         assert_eq!(ground.all(Piece::HERO).len(), PARTY_SIZE);

@@ -15,7 +15,8 @@ pub(crate) struct Piece {
     _version: Version,
     pub id: Id<Self>,
     pub is: PieceRole,
-    /// The nouns that a battle's name may end in.
+    /// The nouns that a battle's name may end in. A field needs none.
+    #[serde(default)]
     pub names: Vec<String>,
     /// A sentence for the briefing.
     #[serde(default)]
@@ -40,12 +41,16 @@ pub(crate) enum PieceRole {
     Camp,
     /// What lies between the party and the horde.
     Crossing,
+    /// Half of a crossing. Two are laid one above the other, and give two unlike ways across.
+    Lane,
     /// The ground that the horde comes from.
     Field,
 }
 
 impl Piece {
     pub const ROWS: usize = 13;
+    /// A lane is this many cells each way. Two share a row, and so fill [`Self::ROWS`].
+    pub const LANE_SIDE: usize = 7;
     const MAX_COLUMNS: usize = 24;
     pub const HERO: char = 'P';
     /// The cell that the party holds, or that its shrine or its charge stands on.
@@ -72,7 +77,7 @@ impl PieceRole {
     fn markers(self) -> Vec<char> {
         match self {
             Self::Camp => [[Piece::HERO; 4].as_slice(), &[Piece::GOAL, Piece::FLANK]].concat(),
-            Self::Crossing => Vec::new(),
+            Self::Crossing | Self::Lane => Vec::new(),
             Self::Field => [Piece::ENTRIES.as_slice(), &[Piece::LEADER, Piece::EXIT]].concat(),
         }
     }
@@ -87,7 +92,11 @@ impl Definition for Piece {
     }
 
     fn validate(&self, content: &Content, report: &mut Report) {
-        report.require(!self.names.is_empty(), "names", "a piece needs a name");
+        report.require(
+            self.is == PieceRole::Field || !self.names.is_empty(),
+            "names",
+            "a piece needs a name",
+        );
         content.units.resolve_each(&self.foes, "foes", report);
         for (field, models) in [("props", &self.props), ("floors", &self.floors)] {
             for model in models.values() {
@@ -95,17 +104,24 @@ impl Definition for Piece {
             }
         }
         let width = self.width();
+        let (height, widths) = match self.is {
+            PieceRole::Lane => (Self::LANE_SIDE, Self::LANE_SIDE..=Self::LANE_SIDE),
+            _ => (Self::ROWS, 1..=Self::MAX_COLUMNS),
+        };
         let has_the_shape = |rows: &[String]| {
-            rows.len() == Self::ROWS && rows.iter().all(|row| row.chars().count() == width)
+            rows.len() == height && rows.iter().all(|row| row.chars().count() == width)
+        };
+        let rule = match self.is {
+            PieceRole::Lane => format!("a lane has {height} rows of {height} glyphs"),
+            _ => format!(
+                "a piece has {height} rows of one length, which is at most {}",
+                widths.end()
+            ),
         };
         report.require(
-            has_the_shape(&self.map) && (1..=Self::MAX_COLUMNS).contains(&width),
+            has_the_shape(&self.map) && widths.contains(&width),
             "map",
-            &format!(
-                "a piece has {} rows of one length, which is at most {}",
-                Self::ROWS,
-                Self::MAX_COLUMNS
-            ),
+            &rule,
         );
         let are_digits = self.heights.concat().chars().all(|it| it.is_ascii_digit());
         report.require(

@@ -155,6 +155,7 @@ impl Generator {
         let party = self.party.iter().zip(ground.all(Piece::HERO));
         let kegs = ground.all(Piece::KEG).iter();
         let prop = |(model, at, blocks): &(_, Cell, bool)| {
+            let model = region.stand_ins.get(model).unwrap_or(model);
             let passable = if *blocks { "" } else { ", blocks: false" };
             format!("(model: {model:?}, at: {}{passable})", inline(at))
         };

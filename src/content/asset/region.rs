@@ -33,6 +33,9 @@ pub(crate) struct Region {
     pub champions: Vec<(Id<UnitKind>, String)>,
     pub boss: Id<UnitKind>,
     pub walls: Vec<Id<Model>>,
+    /// The models that stand in for those of the pieces, so that one piece looks at home in each region.
+    #[serde(default)]
+    pub stand_ins: BTreeMap<Id<Model>, Id<Model>>,
     /// The landmarks of its sites. The last is the boss's.
     pub landmarks: Vec<Id<Model>>,
     #[serde(default)]
@@ -103,6 +106,9 @@ impl Definition for Region {
         content
             .models
             .resolve_each(&self.landmarks, "landmarks", report);
+        for model in self.stand_ins.iter().flat_map(|(usual, own)| [usual, own]) {
+            content.models.resolve(model, "stand_ins", report);
+        }
         self.scenery.check(content, report);
     }
 }

@@ -47,7 +47,7 @@ fn a_party_is_four_different_heroes() {
     };
     assert_eq!(
         party("gale hunter warden rowan").unwrap(),
-        r#"["warden", "rowan", "hunter", "gale"]"#
+        r#"["warden", "hunter", "rowan", "gale"]"#
     );
     assert!(
         party("gale hunter warden rowen")

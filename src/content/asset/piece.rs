@@ -104,20 +104,23 @@ impl Definition for Piece {
             }
         }
         let width = self.width();
-        let (height, widths) = match self.is {
-            PieceRole::Lane => (Self::LANE_SIDE, Self::LANE_SIDE..=Self::LANE_SIDE),
-            _ => (Self::ROWS, 1..=Self::MAX_COLUMNS),
+        let (height, widths, length) = if self.is == PieceRole::Lane {
+            (
+                Self::LANE_SIDE,
+                Self::LANE_SIDE..=Self::LANE_SIDE,
+                "exactly",
+            )
+        } else {
+            (Self::ROWS, 1..=Self::MAX_COLUMNS, "at most")
         };
         let has_the_shape = |rows: &[String]| {
             rows.len() == height && rows.iter().all(|row| row.chars().count() == width)
         };
-        let rule = match self.is {
-            PieceRole::Lane => format!("a lane has {height} rows of {height} glyphs"),
-            _ => format!(
-                "a piece has {height} rows of one length, which is at most {}",
-                widths.end()
-            ),
-        };
+        let rule = format!(
+            "a {:?} has {height} rows of one length, which is {length} {}",
+            self.is,
+            widths.end()
+        );
         report.require(
             has_the_shape(&self.map) && widths.contains(&width),
             "map",

@@ -267,7 +267,7 @@ impl Generator {
                 "It holds {}. {}",
                 self.content.relics[id].name, self.content.relics[id].about
             ),
-            _ => "A victory heals the party.".into(),
+            _ => "A victory heals each hero who is still standing.".into(),
         };
         let plan = BattlePlan {
             region,

@@ -95,6 +95,10 @@ pub(super) fn lines(
             false if is_done && (field.objectives().count() > 1 || field.phase.is_over()) => {
                 ("check_circle", theme::GOOD, Some("done".into()))
             }
+            // Enemies crumble at a victory, which must not read as if the party had slain them.
+            false if entry.optional && field.phase.is_over() => {
+                (icon(&entry.is), theme::MUTED, Some("not done".into()))
+            }
             false => (
                 icon(&entry.is),
                 theme::TEXT,

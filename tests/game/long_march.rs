@@ -165,3 +165,9 @@ fn the_bot_finishes_about_half_of_all_marches_with_any_heroes_and_the_rush_does_
         assert!((20..=85).contains(&bot) && rush < 20);
     }
 }
+
+#[test]
+fn a_last_hero_on_a_crag_does_not_fight_for_ever() {
+    // In this seed Gale outlives the rest, out of the Barrow King's reach.
+    assert_ne!(play(209).bot.outcome, "unfinished");
+}

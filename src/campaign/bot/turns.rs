@@ -23,6 +23,8 @@ const EXPOSURE: i64 = 10;
 const PATIENCE: u32 = 3;
 /// After this many it stops dodging too, since a hero who is trapped on a cliff could dodge for ever.
 const STOP_DODGING_AFTER: u32 = 20;
+/// It also stops in this round, since such a hero may hurt someone in every round, and still never win.
+const STOP_DODGING_IN_ROUND: u32 = 60;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -111,7 +113,9 @@ impl Bot {
         let (goal_cells, pull) = goals.cells(field, self.memory.quiet_rounds < PATIENCE);
         let distances = goals.route(field, hero, &goal_cells);
         let cautious = self.memory.quiet_rounds < PATIENCE && self.style != BotStyle::Rush;
-        let fear_of_marks = TELEGRAPHED * i64::from(self.memory.quiet_rounds < STOP_DODGING_AFTER);
+        let dodges = self.memory.quiet_rounds < STOP_DODGING_AFTER
+            && field.round_of_battle() < STOP_DODGING_IN_ROUND;
+        let fear_of_marks = TELEGRAPHED * i64::from(dodges);
         let mut copy = field.clone();
         let mut plans = Vec::new();
         for (cell, _) in thinned(cells.into_iter()) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::ground::Ground;
+use super::ground::{Ground, Layout};
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
 use crate::content::{Content, Id, Mission, Piece, PieceRole, Region, ScriptAction};
@@ -42,7 +42,7 @@ pub(super) struct Battle {
 pub(super) struct Signature {
     pub name: String,
     /// The camp and the crossing, which give a battle its character.
-    layout: BTreeSet<Id<Piece>>,
+    pub layout: BTreeSet<Id<Piece>>,
 }
 
 impl Generator {
@@ -93,7 +93,7 @@ impl Generator {
         ))
     }
 
-    /// Picks a piece that is not `other`, and that no battle has used, if there is one.
+    /// Picks a piece that no battle has used, or else one that is not `other`, or else any.
     fn piece<'a>(
         &mut self,
         content: &'a Content,
@@ -101,15 +101,11 @@ impl Generator {
         made: &[Signature],
         other: Option<&Piece>,
     ) -> Result<&'a Piece, String> {
-        let is_other = |piece: &Piece| other.is_some_and(|it| it.id == piece.id);
-        let all = || {
-            content
-                .pieces
-                .iter()
-                .filter(|it| it.is == role && !is_other(it))
-        };
+        let all = || content.pieces.iter().filter(|it| it.is == role);
+        let others = || all().filter(|piece| other.is_none_or(|it| it.id != piece.id));
         let is_fresh = |piece: &&Piece| !made.iter().any(|it| it.layout.contains(&piece.id));
-        self.pick(all().filter(is_fresh), "piece")
+        self.pick(others().filter(is_fresh), "piece")
+            .or_else(|_| self.pick(others(), "piece"))
             .or_else(|_| self.pick(all(), "piece"))
     }
 
@@ -136,21 +132,25 @@ impl Generator {
             vec![self.piece(&content, PieceRole::Crossing, made, None)?]
         };
         let field = self.piece(&content, PieceRole::Field, made, None)?;
-        let rear = [self.piece(&content, PieceRole::Field, made, Some(field))?];
-        let rear = self
-            .rng
-            .random_ratio(mission.surrounded, 100)
-            .then_some(&rear[..]);
-        let ground = Ground::of([&[camp], &crossing, &[field]], rear, &mut self.rng);
+        let rear = match self.rng.random_ratio(mission.surrounded, 100) {
+            true => Some(self.piece(&content, PieceRole::Field, made, Some(field))?),
+            false => None,
+        };
+        let layout = Layout {
+            camp,
+            crossing: &crossing,
+            field,
+            rear,
+            borders: &region.borders,
+        };
+        let ground = Ground::of(&layout, &mut self.rng);
         // The field may be off the screen as the battle opens, so it gives no name.
         let middle = [&crossing[..], &[camp]].concat();
-        let noun = self.pick(middle.iter().flat_map(|it| &it.names), "name")?;
+        let namesake = self.pick(&middle, "piece")?;
+        let noun = self.pick(&namesake.names, "name")?;
         let name = format!("{} {noun}", self.pick(&region.names, "name")?);
         let look = self.pick(&region.looks, "look")?;
-        let sentences = [&mission.about]
-            .into_iter()
-            .chain(middle.iter().map(|it| &it.about));
-        let briefing = Vec::from_iter(sentences.map(String::as_str)).join(" ");
+        let briefing = format!("{} {}", mission.about, namesake.about);
 
         let party = self.party.iter().zip(ground.all(Piece::HERO));
         let kegs = ground.all(Piece::KEG).iter();

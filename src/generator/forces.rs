@@ -25,27 +25,16 @@ impl Group<'_> {
         [self.count.div_ceil(2), self.count / 2].map(|count| Self { count, ..self })
     }
 
-    /// Writes the group as an entry of `enemies`.
-    fn at(self, cell: Cell) -> String {
-        format!(
-            "(kind: {:?}, at: {}, count: {}, alert: true)",
-            self.kind,
-            inline(&cell),
-            self.count.max(1)
-        )
+    /// Writes the group as an entry of `enemies`, with `more` fields.
+    fn entry(self, cell: Cell, more: &str) -> String {
+        let (kind, at, count) = (self.kind, inline(&cell), self.count.max(1));
+        format!("(kind: {kind:?}, at: {at}, count: {count}{more})")
     }
 }
 
 /// Writes an entry of `waves`, which lands every so many rounds from `first` to `last`.
 fn wave((first, last): (u32, u32), every: u32, groups: [(Group, Cell); 2]) -> String {
-    let entry = |(Group { kind, count }, cell): (Group, Cell)| {
-        format!(
-            "(kind: {kind:?}, at: {}, count: {})",
-            inline(&cell),
-            count.max(1)
-        )
-    };
-    let enemies = groups.map(entry).join(", ");
+    let enemies = groups.map(|(group, cell)| group.entry(cell, "")).join(", ");
     format!("(when: Round({first}), until: {last}, every: {every}, enemies: [{enemies}])")
 }
 
@@ -82,9 +71,10 @@ impl Generator {
             let (kind, at) = (&region.boss, inline(&ground.at(Piece::LEADER)));
             format!("(kind: {kind:?}, at: {at}, id: \"boss\", alert: true)")
         });
-        let enemies =
-            boss.into_iter()
-                .chain([host[0].at(first), host[1].at(second), vanguard.at(second)]);
+        let present = [(host[0], first), (host[1], second), (vanguard, second)];
+        let enemies = boss
+            .into_iter()
+            .chain(present.map(|(group, cell)| group.entry(cell, ", alert: true")));
         // One who is escorted cannot be guarded from behind as well.
         let flank = match mission.is {
             Task::Escort(..) => second,

@@ -7,6 +7,7 @@ mod battle;
 mod forces;
 mod ground;
 mod march;
+mod patch;
 #[cfg(test)]
 mod tests;
 mod vetting;

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::ground::Ground;
+use super::ground::{Ground, Layout};
 use super::vetting::{try_odds, vet};
 use super::*;
 use crate::content::{Diagnostics, LoadedScenario, Piece, PieceRole, Scenario};
@@ -21,7 +21,7 @@ fn a_march_is_set_by_its_seed_and_passes_check() {
     let texts = |seed| BTreeSet::from_iter(march(seed).into_iter().map(|file| file.text));
     assert_eq!(march(1), march(1));
     assert!(texts(1).is_disjoint(&texts(2)));
-    for seed in [0, 1, 2, 98] {
+    for seed in 0..4 {
         let (folder, mut found) = (tempfile::tempdir().unwrap(), Diagnostics::default());
         for file in march(seed) {
             std::fs::write(folder.path().join(file.name), file.text).unwrap();
@@ -158,8 +158,15 @@ fn every_piece_keeps_its_markers_however_it_is_laid() {
         let [camp, crossing, lane, field] = roles.each_ref().map(|all| [all[i % all.len()]]);
         let lanes = [lane[0], roles[2][i / 7 % roles[2].len()]];
         let middle = if i % 2 == 0 { &lanes[..] } else { &crossing };
-        let rear = (i % 5 == 0).then_some(&field[..]);
-        let ground = Ground::of([&camp, middle, &field], rear, &mut rng);
+        let rear = (i % 5 == 0).then_some(field[0]);
+        let layout = Layout {
+            camp: camp[0],
+            crossing: middle,
+            field: field[0],
+            rear,
+            borders: &['~', '_', '.'],
+        };
+        let ground = Ground::of(&layout, &mut rng);
         let [first, second] = ground.entries().map(|it| it.x > ground.at(Piece::GOAL).x);
         assert_eq!(first != second, rear.is_some());
         assert_eq!(ground.all(Piece::HERO).len(), PARTY_SIZE);
@@ -173,8 +180,36 @@ fn every_piece_keeps_its_markers_however_it_is_laid() {
                 .all(Piece::HERO)
                 .is_sorted_by_key(|&cell| distance(cell))
         );
-        shapes.insert((boss.x > ground.at(Piece::GOAL).x, ground.map.len()));
+        let widths = [camp[0], middle[0], field[0]].into_iter().chain(rear);
+        let is_turned = ground.map[0].len() != widths.map(Piece::width).sum::<usize>();
+        let has_a_shore = ground.map[0].chars().all(|it| it == '~');
+        shapes.insert((boss.x > ground.at(Piece::GOAL).x, is_turned, has_a_shore));
     }
-    // A map runs either way, and is in line, bent or slanting.
-    assert_eq!(shapes.len(), 6);
+    // A map runs either way, with its camp turned or not, and with a border or none.
+    assert_eq!(shapes.len(), 8);
+}
+
+#[test]
+fn a_giant_gets_a_used_crossing_when_every_fresh_one_bars_it() {
+    let content = content();
+    let plan = battle::BattlePlan {
+        region: &content.regions[&Id::from("ice")],
+        mission: &content.missions[&Id::from("boss")],
+        strength: 255,
+        reward: Vec::new(),
+        is_a_site: true,
+    };
+    // The bridge is one cell wide, and so are the planks and the stones.
+    let narrow = ["bridge", "lane_planks", "lane_stones"].map(Id::from);
+    let used = content.pieces.iter().map(|it| it.id.clone());
+    let made = battle::Signature {
+        name: String::new(),
+        layout: used.filter(|id| !narrow.contains(id)).collect(),
+    };
+    let mut generator = Generator::new(content.clone(), GeneratorOptions::of_seed(1)).unwrap();
+    let battle = generator.battle(&plan, &mut vec![made]).unwrap();
+    let fresh = narrow
+        .iter()
+        .filter(|id| battle.signature.layout.contains(id));
+    assert!(fresh.count() < battle.signature.layout.len() - 1);
 }

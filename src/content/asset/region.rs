@@ -33,6 +33,9 @@ pub(crate) struct Region {
     pub champions: Vec<(Id<UnitKind>, String)>,
     pub boss: Id<UnitKind>,
     pub walls: Vec<Id<Model>>,
+    /// The terrain glyphs that a battle's north and south sides each take one of. A `.` is no border.
+    #[serde(default)]
+    pub borders: Vec<char>,
     /// The models that stand in for those of the pieces, so that one piece looks at home in each region.
     #[serde(default)]
     pub stand_ins: BTreeMap<Id<Model>, Id<Model>>,
@@ -91,6 +94,11 @@ impl Definition for Region {
         ] {
             report.require(length > 0, field, "this needs at least one entry");
         }
+        report.require(
+            self.borders.iter().all(|it| "~_#.".contains(*it)),
+            "borders",
+            "a border is '~', '_' or '#', or '.' for none",
+        );
         content.units.resolve(&self.horde, "horde", report);
         content.units.resolve(&self.boss, "boss", report);
         for (kind, &count) in &self.foes {

@@ -145,8 +145,8 @@ pub(crate) fn plugin(app: &mut App) {
             bevy_egui::EguiPrimaryContextPass,
             (
                 widgets::labels::draw,
-                widgets::labels::draw_tooltips,
                 widgets::labels::draw_tokens,
+                widgets::labels::draw_tooltips,
                 hud::floaters::draw,
                 widgets::hud::draw,
                 hud::tips::draw.run_if(player_has_control.and_then(not(hud::entrance::is_playing))),

@@ -75,8 +75,8 @@ impl Framing {
         let size = window_size(world);
         Self {
             aspect: size.x / size.y,
-            area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 230.0 / size.y),
-            cards: -1.0 + 360.0 / size.x,
+            area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 200.0 / size.y),
+            cards: -1.0 + 330.0 / size.x,
             max_distance: MAX_DISTANCE,
         }
     }
@@ -218,7 +218,7 @@ impl CameraRig {
     /// Pans until `point` is clear of the party's cards, or of the tips, which stand under them and
     /// are wider.
     pub fn clear_the_cards(&mut self, point: Vec3, has_tips: bool, framing: Framing) {
-        let width = if has_tips { 1.65 } else { 1.3 };
+        let width = if has_tips { 1.8 } else { 1.3 };
         let seen = self
             .project(Rect::from_center_size(point.xz(), Vec2::ZERO))
             .min

@@ -107,11 +107,19 @@ pub(crate) fn draw_menu_button(
     if can_pause(&screen) {
         widgets::button_row(egui.ctx_mut()?, Align2::RIGHT_TOP, |ui| {
             if editor.is_some() {
-                Button::new("pencil_simple", "Editor").tap(ui, Action::Playtest, &mut taps);
+                Button::new("pencil_simple", "Editor").shield().tap(
+                    ui,
+                    Action::Playtest,
+                    &mut taps,
+                );
             } else if *screen.get() == Screen::Battle {
-                Button::new("scroll", "Log").tap(ui, Action::Log, &mut taps);
+                Button::new("scroll", "Log")
+                    .shield()
+                    .tap(ui, Action::Log, &mut taps);
             }
-            Button::new("list", "Menu").tap(ui, Action::OpenMenu, &mut taps);
+            Button::new("list", "Menu")
+                .shield()
+                .tap(ui, Action::OpenMenu, &mut taps);
         });
     }
     Ok(())

@@ -221,6 +221,7 @@ pub(crate) fn spawn_animated_model<'w>(
             .chain([shadow])
             .collect();
         world.entity_mut(root).insert(LevelOfDetail {
+            model: kind.model.clone(),
             is_low: false,
             body: limbs[0].2,
             other_mesh: low_detail,

@@ -3,15 +3,19 @@
 //!
 //! A software renderer's time grows with triangles and with entities, and this saves most of both.
 
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
+use crate::content::{Id, Model};
 
 /// A crowd of no more than this is drawn in full.
 const SMALL_CROWD: usize = 80;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL: usize = 40;
+/// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
+const FEW_OF_A_KIND: usize = 20;
 /// From higher than this, no member of a larger crowd is drawn in full.
 const OVERVIEW_HEIGHT: f32 = 32.0;
 /// This hysteresis, in cells, keeps units on the border from switching back and forth.
@@ -31,6 +35,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// Marks an animated model that may be drawn in low detail.
 #[derive(Component)]
 pub(crate) struct LevelOfDetail {
+    pub model: Id<Model>,
     pub is_low: bool,
     pub body: Entity,
     /// The mesh that the body is not using at the moment.
@@ -62,8 +67,17 @@ fn choose_detail(
             .select_nth_unstable_by(DRAWN_IN_FULL, f32::total_cmp)
             .1
     };
+    let mut counts = HashMap::<_, usize>::new();
+    for (detail, _) in &models {
+        *counts.entry(&detail.model).or_default() += 1;
+    }
+    let few = counts
+        .into_iter()
+        .filter(|&(_, count)| count <= FEW_OF_A_KIND);
+    let rare: Vec<_> = few.map(|(model, _)| model.clone()).collect();
     for (mut detail, transform) in &mut models {
-        let is_low = distance(transform) > border + if detail.is_low { 0.0 } else { HYSTERESIS };
+        let is_low = !rare.contains(&detail.model)
+            && distance(transform) > border + if detail.is_low { 0.0 } else { HYSTERESIS };
         if is_low == detail.is_low {
             continue;
         }

@@ -93,13 +93,19 @@ fn draw(
             ("pause", "Pause")
         };
         Button::new(icon, label)
+            .shield()
             .primary(controls.paused)
             .tap(ui, Action::StopOrGo, &mut taps);
         Button::new("fast_forward", "Speed")
+            .shield()
             .note(Some(format!("× {}", SPEEDS[controls.speed])))
             .tap(ui, Action::Hasten, &mut taps);
-        Button::new("skip_back", "Start over").tap(ui, Action::TurnBack, &mut taps);
-        Button::new("video_camera", "Free camera").tap(ui, Action::FreeCamera, &mut taps);
+        Button::new("skip_back", "Start over")
+            .shield()
+            .tap(ui, Action::TurnBack, &mut taps);
+        Button::new("video_camera", "Free camera")
+            .shield()
+            .tap(ui, Action::FreeCamera, &mut taps);
     });
     let screen = ctx.content_rect();
     let progress = vec2(screen.width() * step as f32 / steps.max(1) as f32, -4.0);

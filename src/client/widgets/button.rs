@@ -1,15 +1,32 @@
 //! The button that every screen uses.
 
-use bevy_egui::egui::{Color32, Order, Response, RichText, Sense, Stroke, Ui, Widget, pos2, vec2};
+use std::sync::Arc;
+
+use bevy_egui::egui::{
+    Align2, Color32, Galley, Order, Painter, Rect, Response, RichText, Sense, Stroke, Ui, Vec2,
+    Widget, pos2, vec2,
+};
 
 use super::drawn_buttons::focus;
 use super::frames;
 use super::hud::warning_is_up;
 use super::icons;
-use super::{record_button, theme};
+use super::{record_button, shields, theme};
 use crate::client::input::{Action, Prompts, Taps};
 
 const MENU_BUTTON_WIDTH: f32 = 270.0;
+
+const SHIELD_RADIUS: f32 = 22.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Form {
+    #[default]
+    Plate,
+    /// A plate of one width, for a column of buttons in a menu.
+    Wide,
+    /// A round shield over its label, for the HUD.
+    Shield,
+}
 
 /// An icon and a label, with its key beneath or beside them.
 #[derive(Default)]
@@ -21,12 +38,13 @@ pub(crate) struct Button {
     tooltip: Option<String>,
     primary: bool,
     dimmed: bool,
-    wide: bool,
+    form: Form,
     is_focused: bool,
 }
 
 impl Button {
-    pub(super) const HEIGHT: f32 = 44.0;
+    const HEIGHT: f32 = 44.0;
+    pub(super) const SHIELD_HEIGHT: f32 = 66.0;
 
     pub fn new(icon: &str, label: &str) -> Self {
         Self {
@@ -66,7 +84,21 @@ impl Button {
 
     /// Makes the button wide, for a column of buttons in a menu.
     pub fn wide(self) -> Self {
-        Self { wide: true, ..self }
+        Self {
+            form: Form::Wide,
+            ..self
+        }
+    }
+
+    /// Makes the button a round shield, unless it is wide.
+    pub fn shield(self) -> Self {
+        match self.form {
+            Form::Wide => self,
+            Form::Plate | Form::Shield => Self {
+                form: Form::Shield,
+                ..self
+            },
+        }
     }
 
     /// Makes a gamepad's pointer jump to the button when it appears, as it does to a menu's main
@@ -89,78 +121,134 @@ impl Widget for Button {
     }
 }
 
-impl Widget for &Button {
-    fn ui(self, ui: &mut Ui) -> Response {
-        let (ink, faint, accent) = match (self.primary, self.dimmed) {
-            (true, _) => (theme::SLATE, theme::SLATE, theme::SLATE),
-            (false, true) => (
-                theme::MUTED.gamma_multiply(0.7),
-                theme::MUTED.gamma_multiply(0.8),
-                theme::BORDER,
-            ),
-            (false, false) => (theme::TEXT, theme::MUTED, theme::AMBER),
-        };
-        let prompts = Prompts::of(ui.ctx());
-        let key = self
-            .action
-            .map_or_else(String::new, |action| prompts.name(action));
-        let small = match &self.note {
+/// The words of a button, laid out.
+struct Words {
+    label: Arc<Galley>,
+    /// The key, and on a plate the note too.
+    small: Arc<Galley>,
+    note: Arc<Galley>,
+}
+
+impl Button {
+    /// Returns the colours of the label, of the small words and of the icon.
+    fn inks(&self) -> [Color32; 3] {
+        let faded = theme::MUTED.gamma_multiply(0.75);
+        match (self.primary, self.dimmed, self.form) {
+            (true, _, Form::Shield) => [theme::AMBER, theme::TEXT, theme::SLATE],
+            (true, ..) => [theme::SLATE; 3],
+            (false, true, _) => [faded, faded, theme::BORDER],
+            (false, false, Form::Shield) => [theme::TEXT; 3],
+            (false, false, _) => [theme::TEXT, theme::MUTED, theme::AMBER],
+        }
+    }
+
+    fn lay_out(&self, painter: &Painter, key: String) -> (Words, Vec2) {
+        let [ink, faint, _] = self.inks();
+        let small = match self.note.as_ref().filter(|_| self.form != Form::Shield) {
             Some(note) if key.is_empty() => note.clone(),
             Some(note) => format!("{key} · {note}"),
             None => key,
         };
-        let has_one_line = self.wide || small.is_empty();
-        let label = ui.painter().layout_no_wrap(
-            self.label.clone(),
-            theme::bold(if self.wide { 16.0 } else { 14.0 }),
-            ink,
-        );
-        let small = ui.painter().layout_no_wrap(small, theme::body(12.0), faint);
-        let width = if self.wide {
-            MENU_BUTTON_WIDTH
-        } else {
-            52.0 + label.size().x.max(small.size().x)
+        let size = match self.form {
+            Form::Plate => 14.0,
+            Form::Wide => 16.0,
+            Form::Shield => 13.0,
         };
-        let (rect, response) = ui.allocate_exact_size(vec2(width, Button::HEIGHT), Sense::CLICK);
-        record_button(ui, &self.label, rect);
-        // The foreground layer means that the button is in a modal.
-        if self.is_focused || self.wide || ui.layer_id().order == Order::Foreground {
-            focus(ui, self.primary);
-        }
+        let label = painter.layout_no_wrap(self.label.clone(), theme::bold(size), ink);
+        let small = painter.layout_no_wrap(small, theme::body(12.0), faint);
+        let note = self.note.clone().unwrap_or_default();
+        let note = painter.layout_no_wrap(note, theme::body(11.0), theme::AMBER);
+        let size = match self.form {
+            Form::Plate => vec2(52.0 + label.size().x.max(small.size().x), Self::HEIGHT),
+            Form::Wide => vec2(MENU_BUTTON_WIDTH, Self::HEIGHT),
+            Form::Shield => {
+                let widest = label.size().x.max(note.size().x);
+                vec2((widest + 8.0).max(58.0), Self::SHIELD_HEIGHT)
+            }
+        };
+        (Words { label, small, note }, size)
+    }
 
-        let fill = if self.primary {
-            theme::AMBER
-        } else if self.dimmed {
-            theme::SLATE
-        } else {
-            theme::RAISED
-        };
-        let (fill, border) = if response.hovered() {
-            (fill.lerp_to_gamma(Color32::WHITE, 0.12), theme::AMBER)
-        } else {
-            (fill, theme::BORDER)
-        };
-        let painter = ui.painter();
+    fn paint_plate(
+        &self,
+        painter: &Painter,
+        rect: Rect,
+        Words { label, small, .. }: Words,
+        (fill, border): (Color32, Color32),
+    ) {
         frames::plate(painter, rect, fill, Stroke::new(1.0, border));
         let boss = rect.left_center() + vec2(21.0, 0.0);
         if !self.primary && !self.dimmed {
             painter.circle(boss, 16.0, theme::SLATE, Stroke::new(1.5, theme::BRONZE));
         }
+        let [ink, faint, accent] = self.inks();
         icons::paint(painter, boss, &self.icon, 20.0, accent);
         let (left, middle) = (rect.left() + 43.0, rect.center().y);
-        if has_one_line {
+        if self.form == Form::Wide || small.text().is_empty() {
             painter.galley(pos2(left + 4.0, middle - label.size().y / 2.0), label, ink);
-            painter.galley(
-                pos2(
-                    rect.right() - 12.0 - small.size().x,
-                    middle - small.size().y / 2.0,
-                ),
-                small,
-                faint,
-            );
+            let corner = pos2(rect.right() - 12.0, middle) - small.size() * vec2(1.0, 0.5);
+            painter.galley(corner, small, faint);
         } else {
             painter.galley(pos2(left, middle - label.size().y), label, ink);
             painter.galley(pos2(left, middle + 2.0), small, faint);
+        }
+    }
+
+    fn paint_shield(
+        &self,
+        painter: &Painter,
+        rect: Rect,
+        Words { label, small, note }: Words,
+        (fill, rim): (Color32, Color32),
+    ) {
+        let centre = rect.center_top() + vec2(0.0, SHIELD_RADIUS + 6.0);
+        shields::shield(painter, centre, SHIELD_RADIUS, fill, rim);
+        icons::paint(painter, centre, &self.icon, 25.0, self.inks()[2]);
+        for (words, align, at) in [
+            (label, Align2::CENTER_BOTTOM, rect.center_bottom()),
+            (small, Align2::RIGHT_TOP, pos2(centre.x + 25.0, rect.top())),
+            (
+                note,
+                Align2::CENTER_BOTTOM,
+                centre + vec2(0.0, SHIELD_RADIUS),
+            ),
+        ] {
+            let place = align.anchor_size(at, words.size());
+            if !words.text().is_empty() {
+                painter.rect_filled(place.expand2(vec2(3.0, 0.0)), 0.0, theme::SLATE);
+                painter.galley(place.min, words, theme::TEXT);
+            }
+        }
+    }
+}
+
+impl Widget for &Button {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let prompts = Prompts::of(ui.ctx());
+        let key = self
+            .action
+            .map_or_else(String::new, |action| prompts.name(action));
+        let (words, size) = self.lay_out(ui.painter(), key);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+        record_button(ui, &self.label, rect);
+        // The foreground layer means that the button is in a modal.
+        if self.is_focused || self.form == Form::Wide || ui.layer_id().order == Order::Foreground {
+            focus(ui, self.primary);
+        }
+
+        let (fill, border) = match (self.primary, self.dimmed, self.form) {
+            (true, ..) => (theme::AMBER, theme::BORDER),
+            (false, true, _) => (theme::SLATE, theme::BORDER),
+            (false, false, Form::Shield) => (theme::SHIELD_PAINT, theme::BRONZE),
+            (false, false, _) => (theme::RAISED, theme::BORDER),
+        };
+        let colors = match response.hovered() {
+            true => (fill.lerp_to_gamma(Color32::WHITE, 0.12), theme::AMBER),
+            false => (fill, border),
+        };
+        match self.form {
+            Form::Shield => self.paint_shield(ui.painter(), rect, words, colors),
+            Form::Plate | Form::Wide => self.paint_plate(ui.painter(), rect, words, colors),
         }
 
         let Some(tooltip) = self.tooltip.as_ref().filter(|_| !warning_is_up(ui.ctx())) else {

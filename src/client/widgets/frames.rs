@@ -89,18 +89,26 @@ pub(super) fn boards(rect: Rect) -> Shape {
     mesh.into()
 }
 
-/// Paints a braided beam along the top and the foot of a page, with a beast's head on each end of the top one.
+/// Paints a braided beam along the top and the foot of a page.
 pub(super) fn beams(painter: &Painter, rect: Rect) {
-    for y in [rect.top(), rect.bottom()] {
-        let beam = Rect::from_x_y_ranges(rect.expand(8.0).x_range(), y - 8.0..=y + 8.0);
-        plate(
-            painter,
-            beam,
-            theme::RAISED,
-            Stroke::new(1.5, theme::BRONZE),
-        );
-        braid(painter, beam.shrink2(vec2(22.0, 4.5)));
-    }
+    beam(painter, rect, rect.bottom());
+    headed_beam(painter, rect);
+}
+
+fn beam(painter: &Painter, rect: Rect, y: f32) {
+    let beam = Rect::from_x_y_ranges(rect.expand(8.0).x_range(), y - 8.0..=y + 8.0);
+    plate(
+        painter,
+        beam,
+        theme::RAISED,
+        Stroke::new(1.5, theme::BRONZE),
+    );
+    braid(painter, beam.shrink2(vec2(22.0, 4.5)));
+}
+
+/// Paints a beam along the top of `rect`, with a beast's head on each end.
+pub(super) fn headed_beam(painter: &Painter, rect: Rect) {
+    beam(painter, rect, rect.top());
     for (corner, head, outward) in [
         (rect.left_top(), "prow_left", -1.0),
         (rect.right_top(), "prow_right", 1.0),

@@ -1,8 +1,8 @@
 //! Draws a hero's or an ally's health with what ending the turn would cost it.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Stroke, vec2};
 
-use super::{paint, theme};
+use super::{shields, theme};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum HealthForecast {
@@ -40,10 +40,10 @@ impl HealthForecast {
     }
 }
 
-/// Paints a health bar, with stripes over the part that would be lost.
-pub(super) fn bar(
+/// Paints health round the rim of a disc. The part that would be lost is red, and only half as wide.
+pub(super) fn ring(
     painter: &Painter,
-    rect: Rect,
+    (centre, radius): (Pos2, f32),
     (health, most): (u32, u32),
     forecast: HealthForecast,
     color: Color32,
@@ -55,12 +55,19 @@ pub(super) fn bar(
         HealthForecast::Falls { .. } => 0,
         HealthForecast::None | HealthForecast::Pending | HealthForecast::Unhurt => health,
     };
-    paint::bar(painter, rect, left.min(most), most, color);
-    let x_of = |value: u32| rect.left() + rect.width() * value as f32 / most as f32;
-    let mut x = x_of(left) + 1.0;
-    while x <= x_of(health) {
-        painter.vline(x, rect.y_range(), Stroke::new(1.3, theme::DANGER));
-        x += 2.6;
+    let (share, width) = (
+        |value: u32| value.min(most) as f32 / most as f32,
+        0.17 * radius + 0.5,
+    );
+    shields::disc(painter, centre, radius, theme::SLATE);
+    for (shares, width, color) in [
+        (0.0..share(left), width, color),
+        (share(left)..share(health), 0.6 * width, theme::DANGER),
+    ] {
+        if !shares.is_empty() {
+            let points = shields::arc(centre, 0.86 * radius, shares);
+            painter.line(points, Stroke::new(width, color));
+        }
     }
 }
 
@@ -70,21 +77,14 @@ pub(super) fn tab(painter: &Painter, at: Pos2, forecast: HealthForecast) {
     let (words, font) = match (forecast, forecast.figure()) {
         (HealthForecast::None, _) => return,
         (HealthForecast::Falls { .. }, Some(figure)) => {
-            (format!("{figure} FALLS"), theme::figures(17.0))
+            (format!("{figure} FALLS"), theme::figures(16.0))
         }
-        (_, Some(figure)) => (figure, theme::figures(17.0)),
-        (HealthForecast::Pending, _) => ("…".into(), theme::body(13.0)),
-        _ => ("safe".into(), theme::body(13.0)),
+        (_, Some(figure)) => (figure, theme::figures(16.0)),
+        (HealthForecast::Pending, _) => ("…".into(), theme::body(12.0)),
+        _ => ("safe".into(), theme::body(12.0)),
     };
     let words = painter.layout_no_wrap(words, font, ink);
-    let size = vec2((words.size().x + 14.0).max(40.0), 28.0);
-    let rect = Rect::from_min_size(pos2(at.x, at.y - size.y / 2.0), size);
-    painter.rect(
-        rect,
-        6.0,
-        fill,
-        Stroke::new(1.0, theme::BORDER),
-        StrokeKind::Inside,
-    );
-    painter.galley(rect.center() - words.size() / 2.0, words, ink);
+    let rect = Align2::LEFT_CENTER.anchor_size(at, words.size() + vec2(24.0, 4.0));
+    shields::pennant(painter, rect, fill, theme::BORDER);
+    painter.galley(rect.min + vec2(14.0, 2.0), words, ink);
 }

@@ -1,13 +1,16 @@
 //! A hero's name, health and what it has left to do.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Response, Sense, Stroke, Ui, Widget, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Response, Sense, Ui, Widget, vec2};
 
 use super::hud::warning_is_up;
 use super::icons;
-use super::portrait::{self, Crop};
+use super::portrait;
 use super::{HealthForecast, health};
-use super::{frames, record_button, theme};
+use super::{record_button, shields, theme};
 use crate::content::{Id, Model, UnitKind, counted};
+
+/// The radius of the shield that holds the portrait.
+const RADIUS: f32 = 27.0;
 
 pub(crate) struct HeroCard {
     name: String,
@@ -74,82 +77,53 @@ impl HeroCard {
 
 impl Widget for &HeroCard {
     fn ui(self, ui: &mut Ui) -> Response {
-        let (rect, response) = ui.allocate_exact_size(vec2(176.0, 42.0), Sense::CLICK);
+        let (rect, response) = ui.allocate_exact_size(vec2(158.0, 2.0 * RADIUS), Sense::CLICK);
         record_button(ui, &self.name, rect);
         let (health, most) = self.health;
-        let (ink, accent) = if health == 0 {
-            (theme::BORDER, theme::BORDER)
-        } else {
-            (theme::TEXT, theme::AMBER)
+        let (fill, ink, accent) = match (self.selected, health) {
+            (true, _) => (theme::AMBER, theme::SLATE, theme::SLATE),
+            (false, 0) => (theme::SLATE, theme::BORDER, theme::BORDER),
+            (false, _) => (theme::SLATE, theme::TEXT, theme::AMBER),
         };
-        let (fill, border) = if self.selected {
-            (theme::RAISED, Stroke::new(2.0, theme::AMBER))
-        } else {
-            (theme::SLATE, Stroke::new(1.0, theme::BORDER))
-        };
-        let painter = ui.painter().with_clip_rect(rect);
         let at = |x: f32, y: f32| rect.min + vec2(x, y);
-        frames::plate(&painter, rect, fill, border);
-        let picture = Rect::from_min_max(at(3.0, 3.0), at(39.0, 39.0));
-        frames::plate(&painter, picture, theme::BACKDROP, Stroke::NONE);
-        portrait::paint(
+        let tab = rect.right_center() - vec2(13.0, 0.0);
+        health::tab(ui.painter(), tab, self.forecast);
+        let painter = ui.painter().with_clip_rect(rect);
+        let flag = Rect::from_min_max(at(RADIUS, 9.0), rect.right_bottom() - vec2(1.0, 9.0));
+        shields::pennant(&painter, flag, fill, theme::BORDER);
+
+        let centre = at(RADIUS, RADIUS);
+        let color = if health * 3 <= most {
+            theme::DANGER
+        } else {
+            theme::AMBER
+        };
+        health::ring(
             &painter,
-            picture,
-            &self.model,
-            Crop::Bust,
-            if health == 0 {
-                theme::BORDER
-            } else {
-                Color32::WHITE
-            },
-        );
-        icons::paint(&painter, at(50.0, 14.0), &self.icon, 14.0, accent);
-        painter.text(
-            at(60.0, 14.0),
-            Align2::LEFT_CENTER,
-            &self.name,
-            theme::bold(14.0),
-            ink,
-        );
-        let figures = painter.text(
-            at(168.0, 30.0),
-            Align2::RIGHT_CENTER,
-            format!("{health}/{most}"),
-            theme::body(12.0),
-            theme::MUTED,
-        );
-        let bar = Rect::from_min_max(
-            at(45.0, 28.0),
-            pos2(
-                figures.left().min(rect.left() + 134.0) - 6.0,
-                rect.top() + 33.0,
-            ),
-        );
-        health::tab(
-            ui.painter(),
-            rect.right_center() + vec2(3.0, 0.0),
-            self.forecast,
-        );
-        health::bar(
-            &painter,
-            bar,
+            (centre, RADIUS),
             self.health,
             self.forecast,
-            if health * 3 <= most {
-                theme::DANGER
-            } else {
-                theme::AMBER
-            },
+            color,
         );
-
+        let tint = if health == 0 {
+            theme::BORDER
+        } else {
+            Color32::WHITE
+        };
+        portrait::paint_round(&painter, centre, 0.74 * RADIUS, &self.model, tint);
+        icons::paint(&painter, at(64.0, 19.0), &self.icon, 14.0, accent);
+        for (words, font, place) in [
+            (self.name.clone(), theme::bold(14.0), at(74.0, 19.0)),
+            (
+                format!("{health}/{most}"),
+                theme::body(13.0),
+                at(58.0, 36.0),
+            ),
+        ] {
+            painter.text(place, Align2::LEFT_CENTER, words, font, ink);
+        }
         for (i, icon) in self.left.iter().enumerate() {
-            icons::paint(
-                &painter,
-                at(163.0 - 14.0 * i as f32, 14.0),
-                icon,
-                14.0,
-                theme::TEXT,
-            );
+            icons::paint(&painter, at(138.0 - 14.0 * i as f32, 36.0), icon, 14.0, ink);
         }
         if warning_is_up(ui.ctx()) {
             response

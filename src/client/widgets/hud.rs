@@ -9,7 +9,7 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::Notice;
 use super::prompt::{self, Prompt};
-use super::{Button, HeroCard, panels, theme};
+use super::{Button, HeroCard, panels, prize, theme, top_bar};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
@@ -26,8 +26,8 @@ pub(crate) struct Hud {
     pub briefing: Option<String>,
     /// The heroes' cards, each with the action that a click on it presses.
     pub party: Vec<(HeroCard, Option<Action>)>,
-    /// The rows of buttons under the cards.
-    pub under_the_party: Vec<Vec<HudButton>>,
+    /// The buttons under the cards.
+    pub under_the_party: Vec<HudButton>,
     /// The line that says what can be done next.
     pub hint: Option<String>,
     pub hint_is_a_warning: bool,
@@ -55,11 +55,11 @@ pub(crate) enum HudButton {
 impl Button {
     /// Makes the button another way to press `action`.
     pub fn taps(self, action: Action) -> HudButton {
-        HudButton::Tap(self.key(action), action)
+        HudButton::Tap(self.shield().key(action), action)
     }
 
     pub fn orders(self, order: Order) -> HudButton {
-        HudButton::Order(self, order)
+        HudButton::Order(self.shield(), order)
     }
 }
 
@@ -109,18 +109,25 @@ pub(crate) fn draw(
         }
     };
 
-    panels::top_bar(ctx, &hud);
-    panels::party_panel(ctx, |ui| {
-        for (card, action) in &hud.party {
-            let response = ui.add(card);
-            chosen = chosen.or(action.filter(|_| response.clicked()));
-            hovered = hovered.or(action.filter(|_| response.hovered()));
-        }
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for row in &hud.under_the_party {
-            ui.horizontal(|ui| buttons(ui, row));
-        }
+    let is_a_prize = hud.prompt.as_ref().is_some_and(Prompt::is_a_prize);
+    let answer = hud.prompt.as_ref().and_then(|it| match is_a_prize {
+        true => prize::draw(ctx, it),
+        false => prompt::draw(ctx, it),
     });
+    if !is_a_prize {
+        top_bar::draw(ctx, &hud);
+        panels::party_panel(ctx, |ui| {
+            for (card, action) in &hud.party {
+                let response = ui.add(card);
+                chosen = chosen.or(action.filter(|_| response.clicked()));
+                hovered = hovered.or(action.filter(|_| response.hovered()));
+            }
+            ui.spacing_mut().item_spacing.x = 3.0;
+            if !hud.under_the_party.is_empty() {
+                ui.horizontal(|ui| buttons(ui, &hud.under_the_party));
+            }
+        });
+    }
     if let Some(hint) = &hud.hint {
         widgets::hint(ctx, hint, hud.hint_is_a_warning);
     }
@@ -136,7 +143,6 @@ pub(crate) fn draw(
     if let Some(summary) = &hud.summary {
         draw_summary(ctx, summary, buttons);
     }
-    let answer = hud.prompt.as_ref().and_then(|it| prompt::draw(ctx, it));
     // An order that is still queued has answered this prompt, and the player has not seen the next.
     if orders.is_empty() {
         orders.extend(answer.cloned());

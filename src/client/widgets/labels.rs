@@ -42,7 +42,7 @@ impl SceneLabel {
     }
 }
 
-/// The tokens of a fight. They are warnings, and so are drawn over the tooltips.
+/// The tokens of a fight.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct Tokens(Vec<Token>);
 

@@ -20,12 +20,15 @@ pub(crate) mod paint;
 mod panels;
 mod plates;
 pub(crate) mod portrait;
+mod prize;
 pub(crate) mod prompt;
+mod shields;
 pub(crate) mod skill_text;
 mod system_fonts;
 mod text_input;
 pub(crate) mod theme;
 pub(crate) mod token;
+mod top_bar;
 
 use bevy::asset::AssetEventSystems;
 use bevy::ecs::schedule::SingleThreadedExecutor;

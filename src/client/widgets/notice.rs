@@ -59,7 +59,7 @@ pub(crate) fn draw(
     let prompts = Prompts::of(ctx);
     if notice.seconds_left > 0.0 {
         // The notice goes above the buttons, or else below the menu.
-        let lift = if *menu == Menu::Closed { 118.0 } else { 22.0 };
+        let lift = if *menu == Menu::Closed { 112.0 } else { 22.0 };
         let mut at = ctx.content_rect().center_bottom() - vec2(0.0, lift);
         for panel in ["talk", "result"].map(egui::Id::new) {
             let is_up = ctx.memory(|memory| {
@@ -77,11 +77,11 @@ pub(crate) fn draw(
         let painter = ctx.layer_painter(LayerId::new(egui::Order::Tooltip, "notice".into()));
         let opacity = (notice.seconds_left * 3.0).min(1.0);
         let ink = notice.color.gamma_multiply(opacity);
-        let words = painter.layout_no_wrap(prompts.fill(&notice.text), theme::bold(18.0), ink);
+        let words = painter.layout_no_wrap(prompts.fill(&notice.text), theme::bold(16.0), ink);
         let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
         painter.rect_filled(
-            rect.expand2(vec2(12.0, 3.0)),
-            12.0,
+            rect.expand2(vec2(10.0, 2.0)),
+            0.0,
             theme::SLATE.gamma_multiply(opacity),
         );
         painter.galley(rect.min, words, ink);

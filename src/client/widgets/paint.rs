@@ -17,7 +17,7 @@ const PADDING: f32 = 8.0;
 /// The height that the top bar usually takes.
 const TOP_BAR: f32 = 64.0;
 /// The forecast's tabs stand out this far beside the party's panel.
-const FORECAST_TAB: f32 = 48.0;
+const FORECAST_TAB: f32 = 40.0;
 
 pub(crate) fn under_panels(ctx: &Context) -> Painter {
     ctx.layer_painter(LayerId::background())

@@ -5,9 +5,8 @@
 use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
 
 use super::drawn_buttons::{focus, record_button};
-use super::hud::{Hud, ObjectiveLine};
 use super::icons;
-use super::{Button, frames, paint, theme};
+use super::{Button, frames, paint, shields, theme};
 use crate::client::input::Prompts;
 use crate::client::render::palette;
 
@@ -30,26 +29,27 @@ pub(crate) fn panel(
         });
 }
 
-/// Draws a read-only panel under the party's. Clicks go through it, and it fades under the pointer.
+/// Draws a read-only panel under the party's.
 pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
-    let (id, pointer) = (egui::Id::new("board"), ctx.pointer_hover_pos());
-    let [own, party] = [id, "party".into()].map(|id| ctx.memory(|memory| memory.area_rect(id)));
+    let party = ctx.memory(|memory| memory.area_rect(egui::Id::new("party")));
     let top = party.map_or(0.0, |party| party.bottom()) + EDGE;
-    Area::new(id)
-        .fixed_pos([EDGE, top])
-        .fade_in(false)
-        .interactable(false)
-        .show(ctx, |ui| {
-            if own
-                .zip(pointer)
-                .is_some_and(|(own, pointer)| own.contains(pointer))
-            {
-                ui.set_opacity(0.3);
-            }
-            theme::panel_frame()
-                .stroke((2.0, theme::AMBER))
-                .show(ui, contents)
-        });
+    let area = Area::new("board".into()).fixed_pos([EDGE, top]);
+    read_only(area, "board", ctx, |ui| {
+        let rect = theme::panel_frame().show(ui, contents).response.rect;
+        frames::fittings(&ui.painter().with_clip_rect(rect), rect);
+    });
+}
+
+/// Shows the area of this `id`. Clicks go through it, and it fades under the pointer.
+fn read_only(area: Area, id: &str, ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+    let own = ctx.memory(|memory| memory.area_rect(egui::Id::new(id)));
+    let under_pointer = own.zip(ctx.pointer_hover_pos());
+    area.fade_in(false).interactable(false).show(ctx, |ui| {
+        if under_pointer.is_some_and(|(own, pointer)| own.contains(pointer)) {
+            ui.set_opacity(0.3);
+        }
+        contents(ui);
+    });
 }
 
 /// Draws a modal page, which dims the scene and takes every click.
@@ -100,136 +100,44 @@ fn heading(ui: &mut Ui, (title, color): (&str, Color32)) {
     frames::braid(ui.painter(), row.translate(vec2(0.0, -4.0)));
 }
 
-/// The least width that a briefing wraps at.
-const BRIEFING_WIDTH: f32 = 420.0;
-/// A longer top row would run into the party's cards.
-const MAX_ROW_LETTERS: usize = 64;
-
-/// Draws the top bar. One objective shares the row of the facts if it fits, and several get a row each.
-pub(super) fn top_bar(ctx: &Context, hud: &Hud) {
-    let Hud {
-        place: name,
-        facts,
-        objectives,
-        bosses,
-        briefing,
-        ..
-    } = hud;
-    let fact = |ui: &mut Ui, icon: &str, text: &str, color: Color32| {
-        let tint = if color == theme::TEXT {
-            theme::MUTED
-        } else {
-            color
-        };
-        icons::add(ui, icon, 16.0, tint);
-        ui.label(RichText::new(text).color(color));
-    };
-    let objective = |ui: &mut Ui, line: &ObjectiveLine| {
-        fact(ui, line.icon, &line.text, line.color);
-        if line.is_optional {
-            ui.label(RichText::new("optional").color(theme::MUTED).size(13.0));
-        }
-    };
-    let letters = facts
-        .iter()
-        .map(|(_, text)| text)
-        .chain(objectives.iter().map(|line| &line.text));
-    let fits = letters.map(|text| text.chars().count()).sum::<usize>() <= MAX_ROW_LETTERS;
-    let (beside, below) = objectives.split_at(usize::from(objectives.len() == 1 && fits));
-    panel(ctx, "top", Align2::CENTER_TOP, vec2(0.0, EDGE), |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.horizontal(|ui| {
-            ui.label(
-                RichText::new(name.chars().take(32).collect::<String>())
-                    .font(theme::bold(18.0))
-                    .color(theme::AMBER),
-            );
-            for (icon, text) in facts {
-                ui.add_space(10.0);
-                fact(ui, icon, text, theme::TEXT);
-            }
-            for line in beside {
-                ui.add_space(10.0);
-                objective(ui, line);
-            }
-        });
-        for line in below {
-            ui.horizontal(|ui| objective(ui, line));
-        }
-        for (name, health, full) in bosses {
-            let (rect, _) = ui.allocate_exact_size(
-                vec2(ui.min_rect().width().max(BRIEFING_WIDTH), 24.0),
-                egui::Sense::hover(),
-            );
-            paint::bar(
-                ui.painter(),
-                rect.shrink(3.0),
-                *health,
-                *full,
-                theme::DANGER_FILL,
-            );
-            ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                format!("{name}   {health} / {full}"),
-                theme::bold(14.0),
-                theme::TEXT,
-            );
-        }
-        if let Some(words) = briefing {
-            ui.set_max_width(ui.min_rect().width().max(BRIEFING_WIDTH));
-            ui.add(
-                egui::Label::new(
-                    RichText::new(Prompts::of(ctx).fill(words))
-                        .color(theme::MUTED)
-                        .size(14.0),
-                )
-                .wrap(),
-            );
-        }
-    });
-}
-
 pub(super) fn party_panel(ctx: &Context, cards: impl FnOnce(&mut Ui)) {
     Area::new("party".into())
         .anchor(Align2::LEFT_TOP, vec2(EDGE, EDGE))
         .fade_in(false)
         .show(ctx, |ui| {
-            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.spacing_mut().item_spacing.y = 1.0;
             cards(ui);
         });
 }
 
-/// Draws the line that says what can be done next.
+/// Draws the line that says what can be done next. Clicks go through it, and it fades under the pointer.
 pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
-    let above_buttons = vec2(0.0, -EDGE - Button::HEIGHT - 6.0);
-    Area::new("hint".into())
-        .anchor(Align2::CENTER_BOTTOM, above_buttons)
-        .fade_in(false)
-        .show(ctx, |ui| {
-            let text =
-                egui::Label::new(RichText::new(Prompts::of(ctx).fill(text)).size(15.0)).extend();
-            theme::panel_frame()
-                .fill(if warning {
-                    theme::DANGER_FILL
-                } else {
-                    theme::SLATE
-                })
-                .corner_radius(14)
-                .inner_margin(vec2(14.0, 5.0))
-                .show(ui, |ui| ui.add(text));
-        });
+    let above_buttons = vec2(0.0, -Button::SHIELD_HEIGHT - 7.0);
+    let area = Area::new("hint".into()).anchor(Align2::CENTER_BOTTOM, above_buttons);
+    read_only(area, "hint", ctx, |ui| {
+        let text = RichText::new(Prompts::of(ctx).fill(text)).size(14.0);
+        let fill = match warning {
+            true => theme::DANGER_FILL,
+            false => theme::SLATE.gamma_multiply(0.93),
+        };
+        let frame = egui::Frame::new().fill(fill).inner_margin(vec2(10.0, 2.0));
+        frame.show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+    });
 }
 
-/// Draws buttons side by side, against an edge of the screen.
+/// Draws buttons side by side, against an edge of the screen. Those in the middle hang on a longship.
 pub(crate) fn button_row(ctx: &Context, anchor: Align2, buttons: impl FnOnce(&mut Ui)) {
-    let offset = -anchor.to_sign() * EDGE;
+    let offset = -anchor.to_sign() * vec2(EDGE, 4.0);
     Area::new(egui::Id::new(("buttons", anchor)))
         .anchor(anchor, offset)
         .fade_in(false)
         .show(ctx, |ui| {
             ui.spacing_mut().item_spacing.x = 5.0;
-            ui.horizontal(buttons);
+            let row = ui.horizontal(buttons).response.rect;
+            if anchor == Align2::CENTER_BOTTOM && ui.is_visible() {
+                let hull = row.expand2(vec2(26.0, 4.0)).with_min_y(row.top() + 30.0);
+                shields::longship(&paint::under_panels(ctx), hull);
+            }
         });
 }
 

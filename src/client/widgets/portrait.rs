@@ -14,14 +14,14 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::{frames, theme};
+use super::{frames, shields, theme};
 use crate::client::render::{Finish, MeshBuilder, Models};
 use crate::content::{GameContent, Id, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
-const SIDE: usize = 160;
+const SIDE: usize = 192;
 /// The atlas has at most this many portraits to a side, which any graphics card can hold.
-const COLUMNS: usize = 12;
+const COLUMNS: usize = 10;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
 
@@ -84,6 +84,31 @@ pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop
     if let Some((atlas, part)) = find(painter.ctx(), model, crop) {
         painter.image(atlas, rect, part, tint);
     }
+}
+
+/// Paints a model's bust on a disc.
+pub(super) fn paint_round(
+    painter: &Painter,
+    centre: Pos2,
+    radius: f32,
+    model: &Id<Model>,
+    tint: Color32,
+) {
+    shields::disc(painter, centre, radius, theme::BACKDROP);
+    let Some((atlas, part)) = find(painter.ctx(), model, Crop::Bust) else {
+        return;
+    };
+    let mut mesh = egui::Mesh::with_texture(atlas);
+    for pos in shields::arc(centre, radius, 0.0..1.0) {
+        let uv = part.center() + (pos - centre) / radius * part.size() / 2.0;
+        mesh.vertices.push(egui::epaint::Vertex {
+            pos,
+            uv,
+            color: tint,
+        });
+    }
+    (2..mesh.vertices.len() as u32).for_each(|i| mesh.add_triangle(0, i - 1, i));
+    painter.add(mesh);
 }
 
 /// Adds a model's bust on a plate, if it has a portrait.

@@ -15,6 +15,7 @@ pub(crate) const SLATE: Color32 = Color32::from_rgb(0x22, 0x1a, 0x16);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(0x3f, 0x2f, 0x24);
 pub(crate) const BORDER: Color32 = Color32::from_rgb(0x78, 0x5f, 0x44);
 pub(crate) const BRONZE: Color32 = Color32::from_rgb(0xb0, 0x84, 0x4a);
+pub(crate) const SHIELD_PAINT: Color32 = Color32::from_rgb(0x7c, 0x38, 0x22);
 /// The colour behind a portrait.
 pub(crate) const BACKDROP: Color32 = Color32::from_rgb(0x3d, 0x52, 0x68);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(0xef, 0xe8, 0xda);

@@ -1,12 +1,14 @@
-//! The token that stands for a hero or an ally in a fight: its icon, its health and its forecast, on
+//! The token that stands for a hero, an ally or a boss in a fight: its icon, its health and its forecast, on
 //! a line that leads to its body.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 
 use super::icons;
-use super::{HealthForecast, health, theme};
+use super::{HealthForecast, health, shields, theme};
 
-const SIZE: Vec2 = vec2(58.0, 29.0);
+/// A token is small, since in a melee it lies on some other unit.
+const RADIUS: f32 = 14.0;
+const SIZE: Vec2 = vec2(2.0 * RADIUS + 6.0, 2.0 * RADIUS);
 
 pub(crate) struct Token {
     pub icon: String,
@@ -69,9 +71,8 @@ pub(super) fn overlap(a: Rect, b: Rect) -> f32 {
 pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
     for token in tokens {
         let end = token.body.shrink2(token.body.size() * 0.2).clamp(token.at);
-        for (width, color) in [(6.0, theme::SLATE), (2.4, Color32::WHITE)] {
+        for (width, color) in [(4.5, theme::SLATE), (2.0, token.color)] {
             painter.line_segment([token.at, end], Stroke::new(width, color));
-            painter.circle_filled(end, width / 2.0 + 1.0, color);
         }
     }
     for token in tokens {
@@ -80,52 +81,34 @@ pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
 }
 
 fn draw(painter: &Painter, token: &Token) {
-    let ((fill, ink), figure) = (token.forecast.colors(), token.forecast.figure());
-    let rect = token
-        .rect()
-        .shrink2(vec2(if figure.is_some() { 0.0 } else { 11.0 }, 0.0));
-    let border = if token.is_selected {
-        Stroke::new(2.5, theme::AMBER)
-    } else {
-        Stroke::new(1.5, Color32::WHITE)
-    };
-    painter.rect_filled(rect.expand(1.5), 6.0, theme::SLATE);
-    painter.rect(rect, 5.0, fill, border, StrokeKind::Inside);
-    let row = rect.top() + 12.0;
-    let icon = if figure.is_some() {
-        rect.left() + 12.0
-    } else {
-        rect.center().x
-    };
-    icons::paint(painter, pos2(icon, row), &token.icon, 17.0, ink);
-    if let Some(figure) = figure {
-        let size = if figure.chars().count() > 3 {
-            11.0
-        } else {
-            14.0
-        };
-        painter.text(
-            pos2(rect.left() + 38.0, row),
-            Align2::CENTER_CENTER,
-            figure,
-            theme::figures(size),
-            ink,
-        );
+    let Token { at, forecast, .. } = *token;
+    if token.is_selected {
+        shields::disc(painter, at, RADIUS + 4.5, theme::AMBER);
     }
-    if matches!(token.forecast, HealthForecast::Falls { .. }) {
-        painter.circle(
-            rect.right_top(),
-            9.0,
-            theme::SLATE,
-            Stroke::new(1.5, Color32::WHITE),
-        );
-        icons::paint(painter, rect.right_top(), "skull", 14.0, Color32::WHITE);
-    }
-    let bar = Rect::from_min_max(
-        rect.left_bottom() + vec2(5.0, -7.0),
-        rect.right_bottom() - vec2(5.0, 4.0),
+    shields::disc(painter, at, RADIUS + 2.0, theme::SLATE);
+    health::ring(
+        painter,
+        (at, RADIUS),
+        token.health,
+        forecast,
+        Color32::WHITE,
     );
-    health::bar(painter, bar, token.health, token.forecast, token.color);
+    shields::disc(painter, at, 0.72 * RADIUS, token.color);
+    let icon = match forecast {
+        HealthForecast::Falls { .. } => "skull",
+        HealthForecast::None
+        | HealthForecast::Pending
+        | HealthForecast::Unhurt
+        | HealthForecast::Hurt { .. } => &token.icon,
+    };
+    icons::paint(painter, at, icon, 15.0, theme::SLATE);
+    if let Some(figure) = forecast.figure() {
+        let (fill, ink) = forecast.colors();
+        let words = painter.layout_no_wrap(figure, theme::figures(12.0), ink);
+        let rect = Align2::LEFT_BOTTOM.anchor_size(at + vec2(0.6, -0.2) * RADIUS, words.size());
+        painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, fill);
+        painter.galley(rect.min, words, ink);
+    }
 }
 
 #[cfg(test)]

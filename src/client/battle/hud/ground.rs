@@ -20,49 +20,71 @@ pub(crate) fn region(
     color: Rgb,
     opacity: f32,
 ) {
+    fill(mesh, grid, cells.iter().copied(), color, opacity);
+    edges(mesh, grid, cells, color, Edges::All);
+}
+
+/// Draws a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
+pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, which: Edges) {
+    let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
+    fill(
+        mesh,
+        grid,
+        cells.iter().copied().filter(is_ground),
+        color,
+        0.17,
+    );
+    edges(mesh, grid, cells, color, which);
+}
+
+fn fill(
+    mesh: &mut MeshBuilder,
+    grid: &Grid,
+    cells: impl Iterator<Item = Cell>,
+    color: Rgb,
+    opacity: f32,
+) {
+    for cell in cells.collect::<HashSet<_>>() {
+        let centre = cell_ground(grid, cell) + LIFT;
+        let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
+        mesh.patch(
+            &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+            color,
+            opacity,
+        );
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Edges {
+    Outline,
+    /// The outline, and a faint grid within it.
+    All,
+}
+
+pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, which: Edges) {
     const OUTLINE: f32 = 0.06;
     const GRID_LINE: f32 = 0.035;
-    const FAINT: f32 = 0.2;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
-    for &cell in &inside {
-        let centre = cell_ground(grid, cell) + LIFT;
-        if opacity > 0.0 {
-            let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
-            // A faint fill would make water or a chasm look like ground.
-            if opacity > FAINT || grid.terrain(cell).is_passable(false) {
-                mesh.patch(
-                    &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
-                    color,
-                    opacity,
-                );
-            }
-            for (side, along) in [(IVec2::X, Vec3::Z), (IVec2::Y, Vec3::X)] {
-                let middle = centre + Vec3::new(side.x as f32, 0.0, side.y as f32) / 2.0;
-                if inside.contains(&(cell + side)) {
-                    mesh.ribbon(
-                        &[middle - along / 2.0, middle + along / 2.0],
-                        GRID_LINE,
-                        linear(color).extend(0.45),
-                    );
-                }
-            }
-        }
-        for side in SIDES
-            .into_iter()
-            .filter(|&side| !inside.contains(&(cell + side)))
-        {
-            let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
-            let (middle, along) = (
-                centre + out * (0.5 - OUTLINE / 2.0),
-                out.cross(Vec3::Y) / 2.0,
-            );
-            mesh.ribbon(
-                &[middle - along, middle + along],
-                OUTLINE,
-                linear(color).extend(1.0),
-            );
-        }
+    for (&cell, side) in inside
+        .iter()
+        .flat_map(|cell| SIDES.map(|side| (cell, side)))
+    {
+        // Two cells share each line of the grid, so only one of them draws it.
+        let (width, inset, opacity) = match inside.contains(&(cell + side)) {
+            false => (OUTLINE, OUTLINE / 2.0, 1.0),
+            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.45),
+            true => continue,
+        };
+        let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
+        let middle = cell_ground(grid, cell) + LIFT + out * (0.5 - inset);
+        let along = out.cross(Vec3::Y) / 2.0;
+        mesh.ribbon(
+            &[middle - along, middle + along],
+            width,
+            linear(color).extend(opacity),
+        );
     }
 }
 

@@ -36,8 +36,8 @@ use crate::site::{CurrentLevel, Site};
 use crate::tactics::{Battlefield, Phase, Refusal, Unit, Verdict};
 
 /// The width of the bar of skills, and of a button without its name, in letters.
-const LETTERS_IN_THE_BAR: usize = 86;
-const LETTERS_PER_ICON: usize = 7;
+const LETTERS_IN_THE_BAR: usize = 96;
+const LETTERS_PER_ICON: usize = 4;
 /// The most bosses that have a bar at one time.
 const MAX_BOSS_BARS: usize = 2;
 

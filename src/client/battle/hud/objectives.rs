@@ -1,5 +1,6 @@
 //! Objectives in words: what each asks for, how far it has got, and what it gives.
 
+use super::entrance;
 use crate::client::battle::scene::UnitView;
 use crate::client::widgets::hud::ObjectiveLine;
 use crate::client::widgets::{skill_text, theme};
@@ -81,6 +82,12 @@ pub(super) fn lines(
     views: &[&UnitView],
     round: u32,
 ) -> Vec<ObjectiveLine> {
+    // A boss's own bar already tells its health.
+    let has_a_bar = |objective: &Objective| {
+        let is_it = |view: &&UnitView| field[view.id].label.as_ref() == objective.label();
+        matches!(objective, Objective::Slay(_))
+            && matches!(Vec::from_iter(views.iter().copied().filter(is_it))[..], [view] if entrance::is_in_the_fight(view, field, content))
+    };
     let line = |(i, entry): (usize, &ObjectiveEntry)| {
         let own_words = if entry.text.is_empty() && entry.is == Objective::Roam {
             &level.goal
@@ -96,13 +103,13 @@ pub(super) fn lines(
                 ("check_circle", theme::GOOD, Some("done".into()))
             }
             // Enemies crumble at a victory, which must not read as if the party had slain them.
-            false if entry.optional && field.phase.is_over() => {
+            false if entry.optional && field.phase == Phase::Over(Verdict::Victory) => {
                 (icon(&entry.is), theme::MUTED, Some("not done".into()))
             }
             false => (
                 icon(&entry.is),
                 theme::TEXT,
-                progress(i, &entry.is, field, views, round),
+                progress(i, &entry.is, field, views, round).filter(|_| !has_a_bar(&entry.is)),
             ),
         };
         let progress = progress.map_or(String::new(), |progress| format!(": {progress}"));

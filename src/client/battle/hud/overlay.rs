@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::ground::{LIFT, arrow, dashed_line, hatch, region};
+use super::ground::{Edges, LIFT, arrow, dashed_line, edges, hatch, region, wash};
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
 use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
@@ -40,13 +40,16 @@ pub(crate) fn draw(
     }
     *lasting = persistent_overlays(&field, &content);
     let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
-    draw_arrivals(&mut lasting, grid, &field.landing_cells(&content));
+    let landings = field.landing_cells(&content);
+    draw_arrivals(&mut lasting, grid, &landings);
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);
     draw_warnings(&mut top, &field, &forecasts);
-    match &forecasts.shown {
-        Some(forecast) => draw_arrivals(&mut ground, grid, &forecast.arrivals),
-        None => draw_arrivals(&mut ground, grid, &field.landing_cells(&content)),
+    let arrivals = forecasts.shown.as_ref().map(|it| &it.arrivals);
+    draw_arrivals(&mut ground, grid, arrivals.unwrap_or(&landings));
+    // The damage on each cell takes the place of the slots.
+    if !selection.shows_threat() {
+        draw_slots(&mut ground, grid, &plan.slots);
     }
     draw_shields(&mut ground, &field, &content);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
@@ -69,7 +72,7 @@ pub(crate) fn draw(
         .cursor
         .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
     {
-        region(&mut ground, grid, &[cursor], palette::NIGHT, 0.0);
+        edges(&mut ground, grid, &[cursor], palette::NIGHT, Edges::Outline);
     }
     drape(&mut ground, grid);
     drape(&mut lasting, grid);
@@ -86,7 +89,13 @@ fn draw_ranges(
     forecasts: &Forecasts,
 ) {
     let grid = &field.grid;
-    region(mesh, grid, &plan.watched, palette::TELEGRAPH, 0.17);
+    wash(
+        mesh,
+        grid,
+        &plan.watched,
+        palette::TELEGRAPH,
+        Edges::Outline,
+    );
     // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
         SIDES
@@ -101,11 +110,7 @@ fn draw_ranges(
         .copied()
         .chain(field.heroes().map(Unit::cell).filter(enclosed))
         .collect();
-    region(mesh, grid, &range, palette::RANGE, 0.2);
-    // The range would hide the ground that is to be held or reached.
-    if !range.is_empty() {
-        draw_objective_areas(mesh, field);
-    }
+    wash(mesh, grid, &range, palette::RANGE, Edges::All);
     for (&cell, &forecast) in &forecasts.by_cell {
         let (color, opacity) = match forecast {
             HealthForecast::Hurt { damage, left } => (
@@ -117,7 +122,7 @@ fn draw_ranges(
         };
         region(mesh, grid, &[cell], color, opacity);
     }
-    region(mesh, grid, &plan.aims, palette::AIM, 0.16);
+    wash(mesh, grid, &plan.aims, palette::AIM, Edges::All);
     let helps = selection
         .skill
         .as_ref()
@@ -138,21 +143,22 @@ fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
         let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
         let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
-        region(mesh, grid, &cells, palette::HELP, 0.0);
+        edges(mesh, grid, &cells, palette::HELP, Edges::Outline);
         for &cell in &cells {
-            mesh.disc(cell_ground(grid, cell) + LIFT, 0.3, 8, palette::HELP, 0.4);
+            mesh.disc(cell_ground(grid, cell) + LIFT, 0.3, 8, palette::HELP, 0.6);
         }
     }
 }
 
-/// Draws the hero's slots and path, and where its skill would throw units.
-fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
-    // The damage on each cell takes the place of the slots.
-    let slots = plan.slots.iter().filter(|_| !selection.shows_threat());
-    for at in slots.map(|&slot| cell_ground(grid, slot) + LIFT) {
-        mesh.disc(at, 0.16, 4, palette::WHITE, 0.9);
-        mesh.disc(at, 0.115, 4, palette::HARM, 1.0);
+fn draw_slots(mesh: &mut MeshBuilder, grid: &Grid, slots: &[Cell]) {
+    for at in slots.iter().map(|&slot| cell_ground(grid, slot) + LIFT) {
+        mesh.disc(at, 0.18, 4, palette::WHITE, 0.9);
+        mesh.disc(at, 0.13, 4, palette::HARM, 1.0);
     }
+}
+
+/// Draws the hero's path, and where its skill would throw units.
+fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
     arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
     for &cell in &selection.waypoints {
         waypoint(mesh, cell_ground(grid, cell));
@@ -176,7 +182,7 @@ fn draw_warnings(mesh: &mut MeshBuilder, field: &Battlefield, forecasts: &Foreca
         .flat_map(|mark| &mark.cells)
         .copied()
         .collect();
-    region(mesh, grid, &marked, palette::TELEGRAPH, 0.0);
+    edges(mesh, grid, &marked, palette::TELEGRAPH, Edges::Outline);
     let fates = forecasts
         .shown
         .iter()

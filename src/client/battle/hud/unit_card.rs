@@ -50,7 +50,7 @@ pub(super) fn unit_card(
         })
     }));
     if let Some(forecast) = forecast {
-        let acts = matches!(unit.side, Side::Enemy | Side::Ally);
+        let acts = matches!(unit.side, Side::Enemy | Side::Ally) && !unit.is_inert(content);
         let intent = acts.then(|| intent(unit, field, content, forecast));
         let attackers =
             attackers(unit, field, content, forecast).filter(|_| unit.side.is_with(Side::Party));
@@ -126,6 +126,8 @@ fn pack_note(unit: &Unit, field: &Battlefield, content: &Content) -> Option<Stri
         .filter(|other| other.would_crumble_with(leader, content))
         .count();
     Some(match (leader.banner, unit.is_leader()) {
+        // A boss's death may end the battle, so the count of those who crumble would mislead.
+        (true, true) if content.units[&unit.kind].is_a_boss() => return None,
         _ if size < 2 => return unit.banner.then(|| "Bears a banner.".into()),
         (true, true) => format!(
             "Bears the banner of a pack of {size}. If it fell now, {crumbling} would crumble."

@@ -64,17 +64,12 @@ impl UnitLabeller<'_, '_, '_> {
                 continue;
             };
             let change = self.preview.and_then(|preview| preview.units.get(&view.id));
-            let has_a_token = carded.contains(&view.id);
+            let is_a_boss = self.content.units[&unit.kind].is_a_boss();
+            let has_a_token = carded.contains(&view.id) || (is_a_boss && unit.alert);
             if has_a_token {
                 tokens.push(self.token(view, &figure));
             } else {
-                // A boss has a bar in the top panel.
-                let is_a_boss = unit.alert && self.content.units[&unit.kind].is_a_boss();
-                labels.extend(
-                    self.bar(view, unit)
-                        .filter(|_| !is_a_boss)
-                        .map(|bar| (figure.head, bar)),
-                );
+                labels.extend(self.bar(view, unit).map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
                 let namesakes = || {
                     views.iter().filter(|(other, _)| {
@@ -83,7 +78,8 @@ impl UnitLabeller<'_, '_, '_> {
                             .is_some_and(|it| it.name == unit.name)
                     })
                 };
-                let is_named = unit.thing.is_some()
+                let is_named = is_a_boss
+                    || unit.thing.is_some()
                     || (unit.name.is_some() && namesakes().nth(NAMES_IN_A_GROUP).is_none());
                 if view.side != Side::Party && is_named {
                     labels.push((
@@ -94,7 +90,7 @@ impl UnitLabeller<'_, '_, '_> {
             }
             let badge = change
                 .and_then(preview_badge)
-                .or_else(|| self.fate_badge(unit).filter(|_| !has_a_token));
+                .or_else(|| self.fate_badge(unit).filter(|_| !carded.contains(&view.id)));
             // Statuses make room for a badge, and one that is about to die needs none.
             let is_dying = change.is_some_and(|it| it.dies) || self.is_doomed(view.id);
             if !is_dying {
@@ -127,7 +123,10 @@ impl UnitLabeller<'_, '_, '_> {
             icon: self.content.units[&self.field[view.id].kind].icon.clone(),
             color: color(palette::of_side(view.side)),
             health: (view.health, view.max_health),
-            forecast: self.forecasts.health_of(view.id),
+            forecast: match view.side {
+                Side::Party | Side::Ally => self.forecasts.health_of(view.id),
+                Side::Enemy | Side::Object => default(),
+            },
             is_selected: self.selected == Some(view.id),
             body: egui::Rect::from_center_size(
                 paint::pos(feet.midpoint(*head)),

@@ -86,14 +86,14 @@ pub(crate) fn handle_follower_input(
     }
 }
 
-/// Returns the rows of buttons that go under the party's cards.
+/// Returns the buttons that go under the party's cards.
 pub(crate) fn buttons(
     field: &Battlefield,
     selection: &Selection,
     is_steering: bool,
     device: Device,
-) -> Vec<Vec<HudButton>> {
-    let mut rows = Vec::new();
+) -> Vec<HudButton> {
+    let mut row = Vec::new();
     if field.heroes().nth(1).is_some() {
         let ask = "Ask a follower\nIt has the cursor for one order: go there and wait, use a thing, or use a skill. Press again for the next follower.";
         let (icon, label) = if are_waiting(field, selection) {
@@ -101,7 +101,7 @@ pub(crate) fn buttons(
         } else {
             ("hand_palm", "Wait")
         };
-        rows.push(vec![
+        row.extend([
             Button::new("chat_circle_dots", "Ask")
                 .primary(selection.asked.is_some())
                 .tooltip(ask)
@@ -114,14 +114,12 @@ pub(crate) fn buttons(
     // A gamepad needs no Steer button, because its stick always steers.
     if device == Device::Keyboard {
         let steer = "Steer directly\n{Pan} runs, {Jump} jumps, and {UseNearest} uses what is near.";
-        rows.push(vec![
-            Button::new("steer", "Steer")
-                .primary(is_steering)
-                .tooltip(steer)
-                .taps(Action::Steer),
-        ]);
+        row.extend([Button::new("steer", "Steer")
+            .primary(is_steering)
+            .tooltip(steer)
+            .taps(Action::Steer)]);
     }
-    rows
+    row
 }
 
 #[cfg(test)]

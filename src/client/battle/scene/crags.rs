@@ -1,19 +1,22 @@
 //! Crags in the wilderness, which break up the straight edge of a map.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bevy::prelude::*;
 
 use super::land::{Land, SURROUND};
 use crate::grid::{Cell, disc};
 
+/// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
+const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.6), (-0.1, 0.8)];
+
 impl Land {
-    /// Returns the cells round the map that rise as cliffs. Roads and props keep their ground, and so
+    /// Returns the cells round the map that rise as cliffs, with their heights. Roads and props keep their ground, and so
     /// does the camera's side, where a crag would hide the map.
-    pub(super) fn find_crags(&self) -> HashSet<Cell> {
+    pub(super) fn find_crags(&self) -> HashMap<Cell, f32> {
         let level = &self.level;
         if level.scenery.flat || level.is_joined() || level.sculpture.is_some() {
-            return HashSet::new();
+            return HashMap::new();
         }
         let size = level.grid.size();
         let outer_props = self
@@ -32,11 +35,12 @@ impl Land {
                 .map(move |x| Cell::new(x, y))
         });
         round
-            .filter(|cell| {
+            .filter_map(|cell| {
                 let at = cell.centre();
                 let rise = 0.14 * self.distance_outside(at).min(5.0)
                     + self.noise_at(at + 31.0, Vec2::splat(1.5));
-                rise > 0.25 && !kept_clear.contains(cell) && !is_paved(at)
+                let (_, height) = TIERS.into_iter().find(|&(least, _)| rise > least)?;
+                (!kept_clear.contains(&cell) && !is_paved(at)).then_some((cell, height))
             })
             .collect()
     }
@@ -60,7 +64,7 @@ mod tests {
         };
         let found = crags(r##"paving: [(at: (10, 4), size: (60, 1), color: "#a8957e")]"##);
         assert!(found.len() > 100);
-        for Cell { x, y } in found {
+        for Cell { x, y } in found.into_keys() {
             assert!(
                 (y < 0 || !(0..20).contains(&x)) && y < 10 && y != 4,
                 "{x}, {y}"

@@ -57,15 +57,15 @@ impl Land {
         }
     }
 
-    /// Returns the colour of sculpted water, which is paler over shallows and foams at the shore.
+    /// Returns the colour of sculpted water, which is paler over shallows and frozen at the shore.
     pub fn over_its_bed(&self, water: Vec3, point: Vec3) -> Vec3 {
         let depth = self
             .sculpted_height(point.xz())
             .map_or(1.0, |bed| point.y - bed);
-        let foam = (0.55 - 5.0 * depth).clamp(0.0, 0.55);
-        (water * 2.2 + 0.04)
-            .lerp(water * 0.6, (1.6 * depth).clamp(0.0, 1.0))
-            .lerp(linear(palette::ICE), foam)
+        let ice = (0.85 - 4.5 * depth).clamp(0.0, 0.85);
+        (water * 1.9 + 0.05)
+            .lerp(water * 0.25, self.openness(point.xz()).sqrt())
+            .lerp(linear(palette::ICE), ice)
     }
 
     pub fn rock_color(&self) -> Vec3 {
@@ -120,14 +120,19 @@ impl Land {
 
     /// Water is pale over the shallows by a shore, and dark far from one.
     fn water_color(&self, point: Vec2) -> Vec3 {
+        let depth = self.openness(point);
+        let water = own_or(self.level.scenery.water, palette::WATER);
+        (water * 1.9 + 0.05).lerp(water * 0.42, depth.sqrt().min(0.35) + 0.65 * depth)
+    }
+
+    /// Returns 0 on a shore, and 1 where there is only water near.
+    fn openness(&self, point: Vec2) -> f32 {
         let is_water = |terrain, _| terrain == Terrain::Water;
         let farther_out: f32 = DIRECTIONS
             .iter()
             .map(|way| self.share_round(point + way.as_vec2(), is_water))
             .sum();
-        let depth = (self.share_round(point, is_water) * farther_out / 8.0).powi(2);
-        let water = own_or(self.level.scenery.water, palette::WATER);
-        (water * 1.9 + 0.05).lerp(water * 0.42, depth.sqrt().min(0.35) + 0.65 * depth)
+        (self.share_round(point, is_water) * farther_out / 8.0).powi(2)
     }
 
     /// Returns the share of the cells that touch a point whose terrain and height pass a test.

@@ -9,6 +9,8 @@ use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// How far down a step or a cliff its snow hangs.
 const LIP: f32 = 0.09;
+/// In the wilderness, any step higher than this is a rock face.
+const CRAG: f32 = 0.5;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
@@ -92,6 +94,7 @@ pub(super) fn add_side(
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
     let is_cliff = terrain_below == Terrain::Chasm
+        || (!land.is_on_map(cell) && top - bottom > CRAG)
         || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * level_height(&land.grid);
     let shaded = land.ground_color() * land.shade_tint();
     let color = match (terrain, terrain_below) {
@@ -110,17 +113,9 @@ pub(super) fn add_side(
     };
     if terrain_below == Terrain::Water && terrain != Terrain::Water {
         add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
-    } else if !land.is_on_map(cell) && land.is_on_map(cell + side) {
-        // The map's edge is a ledge of bare rock, which shows even where its face is turned away.
-        let back = |at: Vec3| {
-            let width = 0.2 + 0.14 * land.noise_at(at.xz(), Vec2::splat(8.0));
-            at - outward * width + Vec3::Y * 0.05
-        };
-        let ledge = [back(top_left), top_left, top_right, back(top_right)];
-        mesh.face(
-            &ledge,
-            lit(land.rock_color() * (0.75 + 0.5 * land.random(cell, 18))),
-        );
+    } else if !land.is_on_map(cell) && land.is_on_map(cell + side) && !is_cliff {
+        // The map's edge is an outcrop, which shows even where its face is turned away.
+        return add_outcrop(mesh, land, cell, [bottom_left, bottom_right], lit);
     } else if land.is_on_map(cell) && terrain.is_passable(false) {
         // The camera sees only some of the faces, so a rim marks the edge from every side.
         let inward = -outward * if is_cliff { 0.09 } else { 0.05 };
@@ -147,6 +142,37 @@ pub(super) fn add_side(
             lit(color * (0.7 + 0.8 * random(salt))),
         );
     }
+}
+
+/// Adds a rock with snow on its top, behind the edge from `left` to `right`. `lit` colours a face.
+fn add_outcrop<F: Fn(Vec3) -> Vec4>(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    cell: Cell,
+    [left, right]: [Vec3; 2],
+    lit: impl Fn(Vec3) -> F,
+) {
+    let random = |salt| land.random(cell, salt);
+    let back = (right - left).cross(Vec3::NEG_Y).normalize_or_zero() * (0.5 + 0.7 * random(18));
+    let along = (right - left) * 0.15;
+    let foot = [
+        left - along,
+        right + along,
+        right + back * (0.7 + 0.5 * random(19)),
+        left + back,
+    ];
+    let middle = foot.iter().sum::<Vec3>() / 4.0;
+    let height = 0.26 + 0.4 * random(20).powi(2);
+    let top = [0, 1, 2, 3].map(|i| {
+        let salt = 2 * i as u64;
+        foot[i].lerp(middle, 0.4 + 0.4 * random(21 + salt))
+            + Vec3::Y * height * (0.85 + 0.3 * random(22 + salt))
+    });
+    for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        let rock = land.rock_color() * (0.8 + 0.6 * random(30 + i as u64));
+        mesh.face(&[top[i], foot[i], foot[next], top[next]], lit(rock));
+    }
+    mesh.face(&top, lit(land.ground_color() * 0.75));
 }
 
 /// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.

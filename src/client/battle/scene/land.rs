@@ -1,6 +1,6 @@
 //! The shape of a level's ground and of the wilderness round it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -17,7 +17,8 @@ const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.2;
-const CRAG_HEIGHT: f32 = 1.5;
+/// The edge of the map strays outwards by less than a cell, so that no cell seems to lie there.
+const MAX_BULGE: f32 = 0.75;
 /// The steps from a point into each of the cells that may touch it.
 pub(super) const QUARTERS: [Vec2; 4] = [
     Vec2::new(-0.2, -0.2),
@@ -48,8 +49,8 @@ pub(crate) struct Land {
     pub grid: Arc<Grid>,
     pub(super) props: HashMap<Cell, Vec<Prop>>,
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
-    /// The cells of the wilderness that rise as cliffs.
-    crags: HashSet<Cell>,
+    /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
+    crags: HashMap<Cell, f32>,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
     origin: IVec2,
@@ -79,7 +80,7 @@ impl Land {
             .filter(|(id, _)| level.props.iter().any(|prop| prop.model == **id))
             .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
         let mut land = Self {
-            crags: HashSet::new(),
+            crags: HashMap::new(),
             gltf_models: gltf_models.collect(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
             neighbours: Vec::new(),
@@ -285,19 +286,35 @@ impl Land {
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
-            _ if self.crags.contains(&cell) => (Terrain::Floor, height + CRAG_HEIGHT),
+            _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }
     }
 
+    /// Returns how far a corner on the map's edge, or near it, is moved outwards so that the edge winds.
+    fn bulge(&self, corner: Vec2) -> Vec3 {
+        if self.level.is_joined() || self.level.sculpture.is_some() {
+            return Vec3::ZERO;
+        }
+        let last = self.grid.size().as_vec2() - 1.0;
+        let outward = (corner - corner.clamp(Vec2::splat(-0.25), last + 0.25)).normalize_or_zero();
+        let depth =
+            (0.4 + 0.9 * self.noise_at(corner + 53.0, Vec2::splat(2.4))).clamp(0.0, MAX_BULGE);
+        let fade = (1.0 - self.distance_outside(corner) / 3.0).max(0.0);
+        (outward * depth * fade).extend(0.0).xzy()
+    }
+
     /// Returns how far a corner of the wilderness is displaced from its place on the grid.
     pub fn roughness(&self, corner: Vec2) -> Vec3 {
-        let wild = (self.distance_outside(corner) / 2.5).min(1.0);
+        let (wild, bulge) = (
+            (self.distance_outside(corner) / 2.5).min(1.0),
+            self.bulge(corner),
+        );
         let corner = corner + self.origin.as_vec2();
         let stray = |salt| hash_noise(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
         let swell = 0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.2 * stray(1);
-        Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild
+        Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild + bulge
     }
 
     /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.

@@ -2,6 +2,7 @@
 
 mod crags;
 pub(super) mod decals;
+mod drifts;
 mod ground_color;
 mod ground_mesh;
 pub(super) mod interpolation;
@@ -92,8 +93,10 @@ pub(crate) fn build_scene(
     let seen = clearing.union_point(clearing.min - Vec2::Y * back_row);
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(seen, focus, framing);
+        if !framing.is_for_playing() {
+            return;
+        }
         match centre_of_the_fight(field) {
-            _ if !framing.is_for_playing() => {}
             Some(centre) => rig.open_on_fight(centre, front_ranks(field, centre.xz()), framing),
             None => rig.close_in_on(focus),
         }
@@ -164,6 +167,10 @@ pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
 
 /// Returns the place of the last of the nearest alert enemies, who are enough to show that a horde is coming.
 fn front_ranks(field: &Battlefield, centre: Vec2) -> Vec2 {
+    /// Half of a small horde is shown, up to this many, and of a vast one the front thirtieth.
+    const ENOUGH: usize = 20;
+    const VAST_SHARE: usize = 30;
+
     let mut foes: Vec<_> = field
         .enemies()
         .filter(|foe| foe.alert)
@@ -173,7 +180,7 @@ fn front_ranks(field: &Battlefield, centre: Vec2) -> Vec2 {
         a.distance_squared(centre)
             .total_cmp(&b.distance_squared(centre))
     });
-    let front = (foes.len() / 30).max(foes.len().min(40) / 2);
+    let front = (foes.len() / 2).min(ENOUGH).max(foes.len() / VAST_SHARE);
     foes.get(front).copied().unwrap_or(centre)
 }
 

@@ -10,6 +10,8 @@ use crate::grid::Cell;
 
 /// Light and fog are computed at vertices, so no edge may be longer than this many cells.
 const LONGEST_EDGE: f32 = 3.0;
+/// Water is cut finer, since its depth and its foam are found at vertices too.
+const LONGEST_WATER_EDGE: f32 = 0.9;
 /// Triangles are no longer cut once there are this many pieces.
 const MAX_PIECES: usize = 400_000;
 
@@ -22,7 +24,12 @@ pub(super) fn triangles_by_cell(level: &Level) -> HashMap<Cell, Vec<(Triangle, b
     let drawn = Rect::from_corners(Vec2::ZERO, level.grid.size().as_vec2() - 1.0)
         .inflate(SURROUND as f32 - 1.0);
     for (triangles, is_water) in [(&sculpture.triangles, false), (&sculpture.water, true)] {
-        for piece in pieces(triangles, drawn) {
+        let limit = if is_water {
+            LONGEST_WATER_EDGE
+        } else {
+            LONGEST_EDGE
+        };
+        for piece in pieces(triangles, drawn, limit) {
             let middle = piece.corners.iter().sum::<Vec3>().xz() / 3.0;
             let cell = Cell::containing(middle.clamp(drawn.min, drawn.max));
             by_cell.entry(cell).or_default().push((piece, is_water));
@@ -33,7 +40,7 @@ pub(super) fn triangles_by_cell(level: &Level) -> HashMap<Cell, Vec<(Triangle, b
 
 /// Halves each long edge until it is short. Two triangles cut the edge that they share alike, so no
 /// crack opens between them.
-fn pieces(triangles: &[Triangle], drawn: Rect) -> Vec<Triangle> {
+fn pieces(triangles: &[Triangle], drawn: Rect, limit: f32) -> Vec<Triangle> {
     let (mut open, mut pieces) = (triangles.to_vec(), Vec::new());
     while let Some(triangle) = open.pop() {
         let turned = |by: usize| [0, 1, 2].map(|i| triangle.corners[(i + by) % 3]);
@@ -48,7 +55,7 @@ fn pieces(triangles: &[Triangle], drawn: Rect) -> Vec<Triangle> {
         let is_drawn = bounds.min.cmple(drawn.max).all() && bounds.max.cmpge(drawn.min).all();
         match longest {
             Some(it @ [a, b, c])
-                if is_drawn && length(&it) > LONGEST_EDGE && pieces.len() < MAX_PIECES =>
+                if is_drawn && length(&it) > limit && pieces.len() < MAX_PIECES =>
             {
                 let middle = a.midpoint(b);
                 open.extend([[a, middle, c], [middle, b, c]].map(|corners| Triangle {
@@ -73,7 +80,7 @@ mod tests {
             color: [0; 3],
             glow: false,
         };
-        let pieces = pieces(&[whole], Rect::new(0.0, 0.0, 40.0, 40.0));
+        let pieces = pieces(&[whole], Rect::new(0.0, 0.0, 40.0, 40.0), LONGEST_EDGE);
         let area = |Triangle {
                         corners: [a, b, c], ..
                     }: &Triangle| (*b - *a).cross(*c - *a).y / 2.0;

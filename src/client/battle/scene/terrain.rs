@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::drifts::{add_drift, add_terraces};
 use super::ground_mesh::{add_floe, add_side, add_top};
 use super::land::{Land, SURROUND};
 use crate::campaign::ActiveScenario;
@@ -194,6 +195,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         let is_sculpted = land.is_shown_by_sculpture(cell);
         if !is_sculpted {
             add_top(&mut mesh, land, &shade, cell, subdivisions);
+            add_drift(&mut mesh, land, &shade, cell);
         } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
             add_floe(
                 &mut mesh,
@@ -210,10 +212,10 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         }
     }
     for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
-        mesh.face(&triangle.corners, |point| {
+        let own = linear(Rgb(triangle.color));
+        let lit = |point: Vec3| {
             // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
             let wild = (2.0 * land.distance_outside(point.xz())).min(1.0);
-            let own = linear(Rgb(triangle.color));
             let color = if is_water {
                 land.over_its_bed(own, point)
             } else {
@@ -224,7 +226,14 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
                 _ if triangle.glow => Finish::GLOW,
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
             })
-        });
+        };
+        mesh.face(&triangle.corners, lit);
+        if !is_water && land.distance_outside(triangle.corners[0].xz()) == 0.0 {
+            let shaded = |point, depth| {
+                lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.8, depth).extend(1.0)
+            };
+            add_terraces(&mut mesh, triangle.corners, shaded);
+        }
     }
     (mesh, shade)
 }

@@ -1,0 +1,157 @@
+//! Drifts on open ground, and the terraces that show how sculpted ground rises.
+//!
+//! Both are a sharp crest with shade that fades below it. They lie flat, so that they hide no overlay.
+
+use bevy::prelude::*;
+
+use super::land::Land;
+use crate::client::render::{MeshBuilder, Shade};
+use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
+
+/// The share of cells that may have a drift.
+const DRIFT_SHARE: f32 = 0.34;
+const LIFT: Vec3 = Vec3::new(0.0, 0.002, 0.0);
+/// The points of a drift's crest, each with its distance from the middle and its share of the drift's depth.
+const CREST: [(f32, f32); 5] = [
+    (-1.0, 0.0),
+    (-0.55, 0.75),
+    (0.0, 1.0),
+    (0.5, 0.7),
+    (1.0, 0.0),
+];
+
+/// Adds a crescent of blown snow to some cells. It reaches over the cells to the left and the right.
+pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
+    if !land.has_a_drift(cell) {
+        return;
+    }
+    let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
+    let (length, slant) = (0.9 + 0.55 * random(41), 0.2 * random(42));
+    let point = |(x, depth): (f32, f32), across: f32| {
+        let z = 0.18 - 0.26 * depth - slant * x + across * depth;
+        Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
+    };
+    let sides = [(0.55, land.shade_tint() * 0.85), (-0.42, Vec3::splat(1.4))];
+    for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
+        let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
+        let mut corners = vec![
+            crest[0],
+            point(pair[0], across),
+            point(pair[1], across),
+            crest[1],
+        ];
+        if across < 0.0 {
+            corners.reverse();
+        }
+        corners.dedup();
+        mesh.face(&corners, |at| {
+            let ground = land.surface_color(cell, at.xz());
+            let is_high = crest
+                .iter()
+                .zip(pair)
+                .any(|(&top, (_, depth))| top == at && *depth > 0.0);
+            (if is_high { ground * tint } else { ground }).extend(shade.sunlight(at, 0.0))
+        });
+    }
+}
+
+impl Land {
+    /// A drift needs three cells of bare, level floor, and keeps clear of the drift beside it.
+    fn has_a_drift(&self, cell: Cell) -> bool {
+        let is_picked = |cell| self.random(cell, 40) < DRIFT_SHARE;
+        let is_bare = |other: Cell| {
+            let (land, own) = self.nearest(other);
+            let is_paved = (land.level.paving.iter())
+                .any(|it| Rect::from_center_size(it.at, it.size + 1.0).contains(own.centre()));
+            self.is_on_map(other)
+                && self.column(other) == (Terrain::Floor, self.column(cell).1)
+                && land.level.grid.terrain(own) == Terrain::Floor
+                && !land.props.contains_key(&own)
+                && !is_paved
+        };
+        is_picked(cell)
+            && [1, 2].iter().all(|&by| !is_picked(cell + IVec2::X * by))
+            && [-1, 0, 1].iter().all(|&by| is_bare(cell + IVec2::X * by))
+    }
+}
+
+/// Shades a triangle of sculpted ground under each level that it crosses, as a map's contours would.
+/// `color` is given a point, and how deep the shade is there, from 0 to 1.
+pub(super) fn add_terraces(
+    mesh: &mut MeshBuilder,
+    corners: [Vec3; 3],
+    color: impl Fn(Vec3, f32) -> Vec4,
+) {
+    /// The shade fades out over this height.
+    const FADE: f32 = 0.4 * LEVEL_HEIGHT;
+
+    let [a, b, c] = corners.map(|at| at.y / LEVEL_HEIGHT);
+    for level in a.min(b).min(c).floor() as i32..=a.max(b).max(c).ceil() as i32 {
+        let top = (level as f32 + 0.5) * LEVEL_HEIGHT;
+        let band = clip(&clip(&corners, |at| top - at.y), |at| at.y - (top - FADE));
+        if band.len() >= 3 {
+            let lifted = Vec::from_iter(band.into_iter().map(|at| at + LIFT));
+            mesh.face(&lifted, |at| {
+                color(at, (1.0 - (top - at.y) / FADE).clamp(0.0, 1.0))
+            });
+        }
+    }
+}
+
+/// Returns the part of a convex polygon where `depth` is positive.
+fn clip(corners: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
+    let mut kept = Vec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (here, there) = (depth(from), depth(to));
+        kept.extend((here > 0.0).then_some(from));
+        kept.extend(((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there))));
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn a_drift_lies_only_on_bare_floor() {
+        let map = format!(
+            "W{}d {}",
+            ".".repeat(28),
+            "......~.....,.....#....._..... ".repeat(20)
+        );
+        let level = level(&TestGame::level_text(&map, ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let drifts = Vec::from_iter(level.grid.cells().filter(|&cell| land.has_a_drift(cell)));
+        assert!(drifts.len() > 10);
+        for (cell, by) in drifts
+            .into_iter()
+            .flat_map(|cell| [-1, 0, 1].map(|by| (cell, by)))
+        {
+            assert_eq!(level.grid.terrain(cell + IVec2::X * by), Terrain::Floor);
+        }
+    }
+
+    #[test]
+    fn a_slope_has_a_terrace_for_each_level_and_flat_ground_has_none() {
+        let terraces = |levels: f32| {
+            let (mut mesh, top) = (
+                MeshBuilder::default(),
+                Vec3::new(9.0, levels * LEVEL_HEIGHT, 0.0),
+            );
+            add_terraces(&mut mesh, [Vec3::ZERO, Vec3::Z * 4.0, top], |_, _| {
+                Vec4::ONE
+            });
+            assert!(mesh.triangles().all(|(_, normal, _)| normal.y > 0.5));
+            BTreeSet::from_iter(
+                mesh.triangles()
+                    .map(|([at, ..], ..)| (at.y / LEVEL_HEIGHT) as i32),
+            )
+            .len()
+        };
+        assert_eq!([terraces(0.0), terraces(3.0)], [0, 3]);
+    }
+}

@@ -149,7 +149,9 @@ impl Generator {
         let namesake = self.pick(&middle, "piece")?;
         let noun = self.pick(&namesake.names, "name")?;
         let name = format!("{} {noun}", self.pick(&region.names, "name")?);
-        let look = self.pick(&region.looks, "look")?;
+        // The times of day take turns, so that no two battles in a row share one.
+        let turn = self.options.seed.wrapping_add(made.len() as u64);
+        let look = &region.looks[(turn % region.looks.len() as u64) as usize];
         let briefing = format!("{} {}", mission.about, namesake.about);
 
         let party = self.party.iter().zip(ground.all(Piece::HERO));

@@ -109,10 +109,7 @@ impl CameraRig {
                 / 2.0;
             rig.focus.x =
                 centre.x - framing.area.center().x * rig.view_height() * framing.aspect * 0.45;
-            let far_left = rig
-                .project(Rect::from_center_size(ground.min, Vec2::ZERO))
-                .min
-                .x;
+            let far_left = rig.place_of(ground.min).x;
             if [seen.min, seen.max]
                 .iter()
                 .all(|&corner| framing.area.inflate(0.01).contains(corner))
@@ -192,19 +189,33 @@ impl CameraRig {
     }
 
     /// Shows a fight at `point` from near enough to read it, at once. The view widens, up to a
-    /// limit, until it holds `foe`.
-    pub fn open_on_fight(&mut self, point: Vec3, foe: Vec2, framing: Framing) {
-        if self.distance > FIGHT_DISTANCE {
-            let farthest = self.distance.min(2.0 * FIGHT_DISTANCE);
-            (self.focus, self.distance) = (point, FIGHT_DISTANCE);
-            while self.distance < farthest
-                && !framing.area.contains(
-                    self.project(Rect::from_center_size(foe, Vec2::ZERO))
-                        .center(),
-                )
-            {
-                self.distance *= 1.02;
+    /// limit, until it holds each of `sights` clear of the panels.
+    pub fn open_on_fight(
+        &mut self,
+        point: Vec3,
+        sights: &[Vec2],
+        has_tips: bool,
+        framing: Framing,
+    ) {
+        if self.distance <= FIGHT_DISTANCE {
+            return;
+        }
+        let farthest = self.distance.min(2.0 * FIGHT_DISTANCE);
+        self.distance = FIGHT_DISTANCE;
+        loop {
+            self.focus = point;
+            for &sight in sights {
+                self.clear_the_cards(sight, has_tips, framing);
             }
+            let is_seen = |&sight: &Vec2| framing.area.contains(self.place_of(sight));
+            if self.distance >= farthest || sights.iter().all(is_seen) {
+                break;
+            }
+            self.distance *= 1.02;
+        }
+        // A foe that is too far off to be shown must not take the camera from the party.
+        if self.distance >= 2.0 * FIGHT_DISTANCE {
+            self.focus = point;
         }
     }
 
@@ -217,12 +228,9 @@ impl CameraRig {
 
     /// Pans until `point` is clear of the party's cards, or of the tips, which stand under them and
     /// are wider.
-    pub fn clear_the_cards(&mut self, point: Vec3, has_tips: bool, framing: Framing) {
+    pub fn clear_the_cards(&mut self, point: Vec2, has_tips: bool, framing: Framing) {
         let width = if has_tips { 1.8 } else { 1.3 };
-        let seen = self
-            .project(Rect::from_center_size(point.xz(), Vec2::ZERO))
-            .min
-            .x;
+        let seen = self.place_of(point).x;
         let lacking = (width * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
         self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
         self.bounds = self.bounds.union_point(self.focus.xz());
@@ -245,8 +253,7 @@ impl CameraRig {
 
     /// Glides to `point` if it is off the screen or under the HUD.
     pub fn keep_in_view(&mut self, point: Vec3) {
-        let seen = Rect::from_center_size(point.xz(), Vec2::ZERO);
-        if (self.project(seen).center().abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
+        if (self.place_of(point.xz()).abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
             self.gliding_to = Some(point);
         }
     }
@@ -344,6 +351,11 @@ impl CameraRig {
 
     fn view_height(&self) -> f32 {
         2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
+    }
+
+    /// Returns where a point of the ground is in the picture.
+    fn place_of(&self, point: Vec2) -> Vec2 {
+        self.project(Rect::from_center_size(point, Vec2::ZERO)).min
     }
 
     /// Returns the part of the picture that a rectangle of ground takes up.

@@ -8,8 +8,8 @@ use super::hud::{Hud, ObjectiveLine};
 use super::{icons, paint, shields, theme};
 use crate::client::input::Prompts;
 
-/// The least width that a briefing wraps at, and that of a boss's bar.
-const LEAST_WIDTH: f32 = 620.0;
+/// The least width that a briefing wraps at.
+const LEAST_WIDTH: f32 = 740.0;
 /// A row of more letters would run into the party's cards. Each icon counts as a few.
 const MAX_ROW_LETTERS: usize = 104;
 const LETTERS_PER_ICON: usize = 5;

@@ -57,15 +57,12 @@ impl Land {
         }
     }
 
-    /// Returns the colour of sculpted water, which is paler over shallows and frozen at the shore.
-    pub fn over_its_bed(&self, water: Vec3, point: Vec3) -> Vec3 {
-        let depth = self
-            .sculpted_height(point.xz())
-            .map_or(1.0, |bed| point.y - bed);
-        let ice = (0.85 - 4.5 * depth).clamp(0.0, 0.85);
-        (water * 1.9 + 0.05)
-            .lerp(water * 0.25, self.openness(point.xz()).sqrt())
-            .lerp(linear(palette::ICE), ice)
+    /// Returns the colour of sculpted water, which is dark far from a shore, and frozen at one.
+    pub fn sculpted_water_color(&self, water: Vec3, point: Vec2) -> Vec3 {
+        let wet = self.share_round(point, |terrain, _| terrain == Terrain::Water);
+        (water * 2.2 + 0.04)
+            .lerp(water * 0.4, self.openness(point).sqrt())
+            .lerp(linear(palette::ICE), (0.6 - wet).max(0.0))
     }
 
     pub fn rock_color(&self) -> Vec3 {

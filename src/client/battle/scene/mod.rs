@@ -96,16 +96,20 @@ pub(crate) fn build_scene(
         if !framing.is_for_playing() {
             return;
         }
+        // An ally that is far off must not take the camera from the party.
+        let is_near =
+            |unit: &&Unit| unit.side == Side::Party || unit.position().distance(focus.xz()) < 8.0;
+        let party = Vec::from_iter(carded_units(field).filter(is_near).map(Unit::position));
+        let has_tips = !level.tips.is_empty();
         match centre_of_the_fight(field) {
-            Some(centre) => rig.open_on_fight(centre, front_ranks(field, centre.xz()), framing),
+            Some(centre) => {
+                let sights = [&party[..], &[front_ranks(field, centre.xz())]].concat();
+                rig.open_on_fight(centre, &sights, has_tips, framing);
+            }
             None => rig.close_in_on(focus),
         }
-        for unit in carded_units(field) {
-            // An ally that is far off must not take the camera from the party.
-            let at = cell_ground(&field.grid, unit.cell());
-            if unit.side == Side::Party || at.distance(focus) < 8.0 {
-                rig.clear_the_cards(at, !level.tips.is_empty(), framing);
-            }
+        for at in party {
+            rig.clear_the_cards(at, has_tips, framing);
         }
     });
     // An ambush is fought at the hour of the journey, and a site by its own light.

@@ -217,7 +217,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
             // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
             let wild = (2.0 * land.distance_outside(point.xz())).min(1.0);
             let color = if is_water {
-                land.over_its_bed(own, point)
+                land.sculpted_water_color(own, point.xz())
             } else {
                 own
             };

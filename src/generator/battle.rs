@@ -144,9 +144,12 @@ impl Generator {
             borders: &region.borders,
         };
         let ground = Ground::of(&layout, &mut self.rng);
-        // The field may be off the screen as the battle opens, so it gives no name.
         let middle = [&crossing[..], &[camp]].concat();
-        let namesake = self.pick(&middle, "piece")?;
+        // A piece that may be off the screen as the battle opens gives no name.
+        let in_view = middle
+            .iter()
+            .filter(|it| rear.is_none() || it.id == camp.id);
+        let namesake = self.pick(in_view, "piece")?;
         let noun = self.pick(&namesake.names, "name")?;
         let name = format!("{} {noun}", self.pick(&region.names, "name")?);
         // The times of day take turns, so that no two battles in a row share one.

@@ -15,9 +15,13 @@ pub(super) struct Tile<'a> {
 impl Tile<'_> {
     /// Returns the tile as it goes on past its piece's edge, so that no river or wall can be walked round.
     pub fn continued(self) -> Self {
-        let goes_on = self.piece.is_ground(self.glyph) && self.glyph != Piece::KEG;
+        let is_loose = self.glyph == Piece::KEG || self.piece.floors.contains_key(&self.glyph);
         Self {
-            glyph: if goes_on { self.glyph } else { '.' },
+            glyph: if is_loose || self.is_a_marker() {
+                '.'
+            } else {
+                self.glyph
+            },
             ..self
         }
     }

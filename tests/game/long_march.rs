@@ -59,6 +59,11 @@ fn read<T: DeserializeOwned>(path: &Path) -> T {
     ron::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
+fn sim(folder: &Path, arguments: &[&str]) -> Run {
+    let mut report = run_json(folder, &[&["sim"], arguments].concat());
+    serde_json::from_value(report["runs"][0].take()).unwrap()
+}
+
 fn play(seed: usize) -> March {
     let folder = tempfile::tempdir().unwrap();
     let (folder, seed) = (folder.path(), seed.to_string());
@@ -67,10 +72,7 @@ fn play(seed: usize) -> March {
         &["generate", "march", "--seed", &seed, "--out", "march"],
     );
     assert!(made.status.success(), "{made:?}");
-    let sim = |path: &Path, party: &str| -> Run {
-        let mut report = run_json(folder, &["sim", path.to_str().unwrap(), "--party", party]);
-        serde_json::from_value(report["runs"][0].take()).unwrap()
-    };
+    let sim = |path: &Path, party: &str| sim(folder, &[path.to_str().unwrap(), "--party", party]);
     let world = folder.join("march/march.world.ron");
     let levels: Vec<(Words, PathBuf)> = fs::read_dir(folder.join("march"))
         .unwrap()
@@ -168,6 +170,19 @@ fn the_bot_finishes_about_half_of_all_marches_with_any_heroes_and_the_rush_does_
 
 #[test]
 fn a_last_hero_on_a_crag_does_not_fight_for_ever() {
-    // In this seed Gale outlives the rest, out of the Barrow King's reach.
-    assert_ne!(play(209).bot.outcome, "unfinished");
+    // Gale is out of the king's reach, and his seers heal him as fast as she hurts him.
+    let (row, heights) = (r#""...........","#, r#""44000000000","#);
+    let level = format!(
+        r#"Level(map: [{}], heights: [{}], party: [(kind: "gale", at: (0, 2))], objective: Slay("king"),
+        enemies: [(kind: "barrow_king", at: (3, 2), id: "king", alert: true), (kind: "seer", at: (9, 2), count: 3, alert: true)],
+        waves: [(when: Round(2), until: 150, enemies: [(kind: "draugr", at: (10, 2))])])"#,
+        row.repeat(5),
+        heights.repeat(5),
+    );
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("crag.level.ron"), level).unwrap();
+    let run = sim(folder.path(), &["crag.level.ron", "--rounds", "200"]);
+    assert_eq!(run.outcome, "defeat");
+    // She dodges until the bot gives that up, in round 60.
+    assert!(run.rounds > 60, "{}", run.rounds);
 }

@@ -8,6 +8,8 @@ const PITCH: f32 = 0.88;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
 const FIGHT_DISTANCE: f32 = 26.0;
+/// A fight opens with this much room on the right, since a unit is wider than the point that it stands on.
+const SIDE_ROOM: f32 = 0.14;
 /// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
 const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
@@ -200,14 +202,18 @@ impl CameraRig {
         if self.distance <= FIGHT_DISTANCE {
             return;
         }
-        let farthest = self.distance.min(2.0 * FIGHT_DISTANCE);
+        let farthest = (1.15 * self.distance).min(2.0 * FIGHT_DISTANCE);
         self.distance = FIGHT_DISTANCE;
         loop {
             self.focus = point;
             for &sight in sights {
                 self.clear_the_cards(sight, has_tips, framing);
             }
-            let is_seen = |&sight: &Vec2| framing.area.contains(self.place_of(sight));
+            let area = Rect {
+                max: framing.area.max - Vec2::X * SIDE_ROOM,
+                ..framing.area
+            };
+            let is_seen = |&sight: &Vec2| area.contains(self.place_of(sight));
             if self.distance >= farthest || sights.iter().all(is_seen) {
                 break;
             }

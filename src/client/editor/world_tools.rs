@@ -226,7 +226,14 @@ pub(super) fn draw(
         painter.line(points, Stroke::new(width, color));
     }
     let mut plates = Plates::new(&painter);
-    draw_marks(&painter, &mut plates, editor, &viewer);
+    for handle in &editor.handles {
+        if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(handle.at)) {
+            plates.keep_off(egui::Rect::from_center_size(
+                paint::pos(pixel),
+                egui::Vec2::splat(10.0),
+            ));
+        }
+    }
     for (i, location) in tree.items("locations").iter().enumerate() {
         let pixel = location
             .get("at")
@@ -245,6 +252,7 @@ pub(super) fn draw(
             )
         });
     }
+    draw_marks(&painter, &mut plates, editor, &viewer);
     panels::left(ctx, |ui| {
         if let EditorScene::World(atlas, _) = &editor.scene {
             editor.route.draw(ui, atlas);
@@ -288,14 +296,23 @@ fn draw_marks(
                 "Ground" => (("map_pin", theme::GOOD), "level"),
                 _ => (("warning", theme::DANGER), "level"),
             };
-            // Only the selected road's marks are named, or they would hide the map.
-            let name = if selected == Some(curve.road) {
-                encounter.word_at(name)
-            } else {
-                ""
+            let Ok(at) = encounter
+                .word_at("at")
+                .parse()
+                .map(|share| curve.point_at(share))
+            else {
+                continue;
             };
-            if let Ok(fraction) = encounter.word_at("at").parse() {
-                mark(curve.point_at(fraction), 14.0, icon, name);
+            // Only the selected road's marks are named, or they would hide the map.
+            if selected == Some(curve.road) {
+                mark(at, 14.0, icon, encounter.word_at(name));
+            } else if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(at)) {
+                painter.circle(
+                    paint::pos(pixel),
+                    3.5,
+                    icon.1,
+                    Stroke::new(1.0, theme::SLATE),
+                );
             }
         }
     }

@@ -8,6 +8,7 @@ use super::marches;
 use super::saves::play_time;
 use crate::campaign::{ActiveScenario, Campaign, Stage};
 use crate::client::input::{Action, Taps};
+use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
 use crate::client::widgets::{Button, fact, page_in, side_page, theme};
@@ -33,7 +34,7 @@ pub(crate) fn draw(
     let content = &title.content;
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if let Some(march) = &march.0 {
-        let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-50.0, 0.0));
+        let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-66.0, 0.0));
         page_in(
             area,
             ctx,
@@ -42,7 +43,11 @@ pub(crate) fn draw(
             |ui| marches::summary(ui, march, content),
         );
     }
-    side_page(ctx, if is_lost { "Defeat" } else { "Victory" }, |ui| {
+    let heading = match is_lost {
+        true => ("Defeat", theme::color(palette::ICE)),
+        false => ("Victory", theme::AMBER),
+    };
+    side_page(ctx, heading, |ui| {
         let words = match &active.scenario {
             _ if is_lost => "The party has fallen, and the snow covers its tracks.".into(),
             Scenario::World(world) if world.generated.is_some() => {

@@ -94,7 +94,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
     widgets::modal(ctx, "How to play", 900.0, |ui| {
         ui.columns_const(|[rules, controls]| {
             for (icon, rule) in RULES {
-                rules.allocate_ui(vec2(375.0, 0.0), |ui| {
+                rules.allocate_ui(vec2(355.0, 0.0), |ui| {
                     widgets::fact(ui, icon, RichText::new(rule))
                 });
                 rules.add_space(10.0);

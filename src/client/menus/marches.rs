@@ -93,6 +93,7 @@ pub(super) fn summary(ui: &mut Ui, march: &PastMarch, content: &Content) {
                     );
                 }
             });
+            ui.add_space(8.0);
             heading(ui, "The route");
             if !march.route.is_empty() {
                 ui.add(Label::new(march.route.join(" › ")).wrap());

@@ -70,7 +70,7 @@ pub(crate) fn draw_opening(
     mut taps: ResMut<Taps>,
 ) -> Result {
     let name: String = atlas.world.name.chars().take(24).collect();
-    side_page(egui.ctx_mut()?, &name, |ui| {
+    side_page(egui.ctx_mut()?, (&name, theme::AMBER), |ui| {
         let words = Label::new(RichText::new(&atlas.world.opening).size(17.0)).wrap();
         ScrollArea::vertical()
             .max_height(400.0)

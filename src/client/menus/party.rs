@@ -42,7 +42,7 @@ pub(crate) fn draw(
                 "{points} to spend. Crystals and cleared sites give more. {how}"
             ));
             ui.add_space(8.0);
-            let room = ui.ctx().content_rect().height() - 236.0;
+            let room = ui.ctx().content_rect().height() - 280.0;
             egui::ScrollArea::both()
                 .max_height(room)
                 .min_scrolled_height(room)
@@ -200,7 +200,7 @@ fn feat_card(
         theme::MUTED,
         COLUMN - 20.0,
     );
-    let size = vec2(COLUMN, (words.size().y + 40.0).max(72.0));
+    let size = vec2(COLUMN, (words.size().y + 40.0).max(56.0));
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
     widgets::record_button(ui, &feat.name, rect);
     let lit = taken || (open && response.hovered());

@@ -32,7 +32,7 @@ pub(crate) fn draw(
     mut requests: ResMut<Queue<Request>>,
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
-    side_page(egui.ctx_mut()?, "Barrowmarch", |ui| {
+    side_page(egui.ctx_mut()?, ("Barrowmarch", theme::AMBER), |ui| {
         ui.label(RichText::new("The barrows have opened, and the dead come in hundreds. You are four. Choose your ground.").size(18.0));
         ui.add_space(16.0);
         if records.has_saves {

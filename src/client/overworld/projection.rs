@@ -104,14 +104,14 @@ impl MapProjection {
         let at = self.point(atlas.world[location].at);
         let roads: Vec<_> = atlas
             .legs_from(location)
-            .map(|leg| self.out_along(atlas, leg, DISTANCE))
+            .flat_map(|leg| self.whole_road(atlas, leg.road, 1.0))
             .collect();
         let score = |spot: &Vec3| {
             roads
                 .iter()
                 .map(|road| road.distance(*spot))
-                .fold(4.0, f32::min)
-                - 0.22 * (spot.z - at.z)
+                .fold(3.0, f32::min)
+                - 0.12 * (spot.z - at.z)
         };
         let spots = (0..16).map(|i| {
             at + Quat::from_rotation_y(i as f32 * std::f32::consts::FRAC_PI_8)

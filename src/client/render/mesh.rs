@@ -61,6 +61,18 @@ impl MeshBuilder {
             .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
     }
 
+    /// Adds a level, convex face from the position and the colour of each corner.
+    pub fn polygon(&mut self, corners: impl Iterator<Item = (Vec3, Vec4)>) {
+        let first = self.positions.len() as u32;
+        for (position, color) in corners {
+            self.positions.push(position);
+            self.normals.push(Vec3::Y);
+            self.colors.push(color);
+        }
+        let rest = first + 2..self.positions.len() as u32;
+        self.indices.extend(rest.flat_map(|i| [first, i - 1, i]));
+    }
+
     /// Adds a level square with `subdivisions` parts to a side. The parts share their corners, so
     /// that shade can vary over the square. `vertex` gives the position and the colour at a point of the
     /// square, from (0, 0) to (1, 1).
@@ -194,6 +206,17 @@ impl MeshBuilder {
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
             .with_inserted_indices(Indices::U32(self.indices))
     }
+}
+
+/// Returns the part of a convex polygon where `depth` is positive.
+pub(crate) fn clip(corners: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
+    let mut kept = Vec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (here, there) = (depth(from), depth(to));
+        kept.extend((here > 0.0).then_some(from));
+        kept.extend(((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there))));
+    }
+    kept
 }
 
 /// Returns a face's normal. It sums over every edge, so that a corner given twice does no harm.

@@ -3,6 +3,7 @@
 
 mod animation;
 mod cubemap;
+mod fire;
 mod height;
 mod lamps;
 mod level_of_detail;
@@ -27,7 +28,7 @@ pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
-pub(crate) use mesh::{Finish, MeshBuilder};
+pub(crate) use mesh::{Finish, MeshBuilder, clip};
 pub(crate) use models::{Models, StaticModel};
 pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};

@@ -6,12 +6,11 @@ use std::ops::Index;
 
 use bevy::prelude::*;
 
+use super::fire;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette;
 use super::palette::linear;
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
-
-const TIP_OF_A_TONGUE: Rgb = Rgb::hex(0xe0240c);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -25,6 +24,7 @@ pub(crate) struct Models {
     pub(super) shard: Handle<Mesh>,
     /// The shard of a particle that is a flame, which has colours of its own.
     pub(super) tongue: Handle<Mesh>,
+    pub(super) fire_glow: Handle<Mesh>,
 }
 
 pub(crate) struct BuiltModel {
@@ -132,13 +132,10 @@ impl FromWorld for Models {
         for face in faces(PartShape::Prism(3), 0.0) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
-        let mut tongue = MeshBuilder::default();
-        for face in faces(PartShape::Prism(4), 0.0) {
-            tongue.face(&face, |at| flame_color(TIP_OF_A_TONGUE, at.y + 0.5));
-        }
         Self {
             built,
-            tongue: meshes.add(tongue.build()),
+            tongue: meshes.add(fire::tongue().build()),
+            fire_glow: meshes.add(fire::glow().build()),
             blob_shadow: meshes.add(blob.build()),
             shard: meshes.add(shard.build()),
         }

@@ -1,5 +1,6 @@
 //! Particles: bursts of tumbling shards, and projectiles that trail them.
 
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
@@ -7,6 +8,7 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::fire::{self, Glow};
 use super::material::tint;
 use super::{Glide, InScene, Materials, Models};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -15,9 +17,16 @@ use crate::content::{Particles, Rgb};
 /// A whole horde can die at once, and past this many particles nobody could tell that there were
 /// more.
 const MAX_PARTICLES: usize = 400;
+/// Firelight is slow to draw, so a burst has it in no more places than this.
+const MAX_GLOWS: usize = 24;
+/// Bursts begin at the height of a chest, and their light lies this far below.
+const GLOW_DROP: f32 = 0.42;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_frame_systems(FrameSystems::Animate, update_particles);
+    app.add_frame_systems(
+        FrameSystems::Animate,
+        (update_particles, fire::update_glows).chain(),
+    );
 }
 
 #[derive(Component)]
@@ -25,6 +34,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Particle {
     velocity: Vec3,
     size: f32,
+    /// How far a streak is turned about its own length.
+    roll: f32,
     /// The point that the particle swirls about.
     middle: Vec3,
     color: Rgb,
@@ -42,14 +53,35 @@ pub(crate) struct ParticleEmitter<'w, 's> {
 
 impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
-        let (effect, room) = (Arc::new(particles.clone()), self.room());
         let places = Vec::from_iter(places);
+        self.scatter(particles, &places);
+        if !particles.flame || self.room() == 0 {
+            return;
+        }
+        let step = places.len().div_ceil(MAX_GLOWS).max(1);
+        let few = Vec::from_iter(places.into_iter().step_by(step));
+        self.scatter(&fire::smoke_of(particles), &few);
+        for at in few {
+            self.commands.spawn((
+                Glow(Timer::from_seconds(
+                    1.3 * particles.seconds,
+                    TimerMode::Once,
+                )),
+                Transform::from_translation(at - Vec3::Y * GLOW_DROP).with_scale(Vec3::splat(0.01)),
+                Mesh3d(self.models.fire_glow.clone()),
+                self.paints.overlay.clone(),
+            ));
+        }
+    }
+
+    fn scatter(&mut self, particles: &Particles, places: &[Vec3]) {
+        let (effect, room) = (Arc::new(particles.clone()), self.room());
         // A burst takes at most half of the room, so that the rest of its chain is seen too.
         let each = (room / 2 / places.len().max(1)).clamp(1, particles.count as usize);
         let shards = places
-            .into_iter()
+            .iter()
             .enumerate()
-            .flat_map(|(place, at)| (0..each).map(move |i| (at, place + i)));
+            .flat_map(|(place, &at)| (0..each).map(move |i| (at, place + i)));
         for (at, i) in shards.take(room) {
             let aside = Vec3::new(jitter(), 0.0, jitter());
             let velocity =
@@ -138,7 +170,8 @@ impl Particle {
         Self {
             velocity,
             middle: Vec3::ZERO,
-            size: effect.size * (1.4 + 0.4 * jitter()),
+            size: effect.size * (1.4 + if effect.flame { 0.85 } else { 0.4 } * jitter()),
+            roll: PI * jitter(),
             color: effect.colors[index % effect.colors.len()],
             life: Timer::from_seconds(seconds, TimerMode::Once),
             effect: effect.clone(),
@@ -155,7 +188,7 @@ impl Particle {
         let age = self.life.fraction();
         // A flame shows its own colours until it turns to smoke.
         let share = if self.effect.flame {
-            (age * age * 1.3).clamp(0.15, 1.0)
+            (age.powi(3) * 1.3).min(1.0)
         } else {
             1.0
         };
@@ -189,7 +222,8 @@ fn update_particles(
         if shard.effect.stretch == 1.0 {
             transform.rotate_local_x(shard.effect.spin * seconds);
         } else if let Some(way) = (transform.translation - before).try_normalize() {
-            transform.rotation = Quat::from_rotation_arc(Vec3::Y, way);
+            transform.rotation =
+                Quat::from_rotation_arc(Vec3::Y, way) * Quat::from_rotation_y(shard.roll);
         }
         transform.scale = shard.scale();
         tag.set_if_neq(shard.tint());

@@ -138,5 +138,10 @@ fn build_ending(world: &mut World) {
     if world.resource::<Campaign>().stage == Stage::Lost {
         world.resource_mut::<Atmosphere>().daylight = Daylight::dimmed_to(0.0);
     }
-    CameraRig::edit(world, |rig| rig.use_as_backdrop(0.3, 0.8));
+    // A march's summary stands on the right, so the party is moved into the gap before it.
+    let has_a_summary = matches!(&loaded.scenario, Scenario::World(map) if map.generated.is_some());
+    CameraRig::edit(world, |rig| {
+        rig.focus += Vec3::X * 2.4 * f32::from(has_a_summary);
+        rig.use_as_backdrop(0.3, 0.8);
+    });
 }

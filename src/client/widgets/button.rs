@@ -124,9 +124,8 @@ impl Widget for Button {
 /// The words of a button, laid out.
 struct Words {
     label: Arc<Galley>,
-    /// The key, and on a plate the note too.
+    /// The key and the note.
     small: Arc<Galley>,
-    note: Arc<Galley>,
 }
 
 impl Button {
@@ -136,6 +135,7 @@ impl Button {
         match (self.primary, self.dimmed, self.form) {
             (true, _, Form::Shield) => [theme::AMBER, theme::TEXT, theme::SLATE],
             (true, ..) => [theme::SLATE; 3],
+            (false, true, Form::Shield) => [theme::MUTED, theme::MUTED, faded],
             (false, true, _) => [faded, faded, theme::BORDER],
             (false, false, Form::Shield) => [theme::TEXT; 3],
             (false, false, _) => [theme::TEXT, theme::MUTED, theme::AMBER],
@@ -144,7 +144,7 @@ impl Button {
 
     fn lay_out(&self, painter: &Painter, key: String) -> (Words, Vec2) {
         let [ink, faint, _] = self.inks();
-        let small = match self.note.as_ref().filter(|_| self.form != Form::Shield) {
+        let small = match &self.note {
             Some(note) if key.is_empty() => note.clone(),
             Some(note) => format!("{key} · {note}"),
             None => key,
@@ -156,24 +156,22 @@ impl Button {
         };
         let label = painter.layout_no_wrap(self.label.clone(), theme::bold(size), ink);
         let small = painter.layout_no_wrap(small, theme::body(12.0), faint);
-        let note = self.note.clone().unwrap_or_default();
-        let note = painter.layout_no_wrap(note, theme::body(11.0), theme::AMBER);
         let size = match self.form {
-            Form::Plate => vec2(52.0 + label.size().x.max(small.size().x), Self::HEIGHT),
+            Form::Plate => vec2(57.0 + label.size().x.max(small.size().x), Self::HEIGHT),
             Form::Wide => vec2(MENU_BUTTON_WIDTH, Self::HEIGHT),
             Form::Shield => {
-                let widest = label.size().x.max(note.size().x);
+                let widest = label.size().x.max(small.size().x);
                 vec2((widest + 8.0).max(58.0), Self::SHIELD_HEIGHT)
             }
         };
-        (Words { label, small, note }, size)
+        (Words { label, small }, size)
     }
 
     fn paint_plate(
         &self,
         painter: &Painter,
         rect: Rect,
-        Words { label, small, .. }: Words,
+        Words { label, small }: Words,
         (fill, border): (Color32, Color32),
     ) {
         frames::plate(painter, rect, fill, Stroke::new(1.0, border));
@@ -198,19 +196,20 @@ impl Button {
         &self,
         painter: &Painter,
         rect: Rect,
-        Words { label, small, note }: Words,
+        Words { label, small }: Words,
         (fill, rim): (Color32, Color32),
     ) {
         let centre = rect.center_top() + vec2(0.0, SHIELD_RADIUS + 6.0);
         shields::shield(painter, centre, SHIELD_RADIUS, fill, rim);
         icons::paint(painter, centre, &self.icon, 25.0, self.inks()[2]);
+        // A short key sits on the shield's shoulder, and a long one on its top.
+        let shoulder = (SHIELD_RADIUS - small.size().x / 2.0).max(0.0);
         for (words, align, at) in [
             (label, Align2::CENTER_BOTTOM, rect.center_bottom()),
-            (small, Align2::RIGHT_TOP, pos2(centre.x + 25.0, rect.top())),
             (
-                note,
-                Align2::CENTER_BOTTOM,
-                centre + vec2(0.0, SHIELD_RADIUS),
+                small,
+                Align2::CENTER_TOP,
+                rect.center_top() + vec2(shoulder, 0.0),
             ),
         ] {
             let place = align.anchor_size(at, words.size());

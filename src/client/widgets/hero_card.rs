@@ -116,14 +116,14 @@ impl Widget for &HeroCard {
             (self.name.clone(), theme::bold(14.0), at(74.0, 19.0)),
             (
                 format!("{health}/{most}"),
-                theme::body(13.0),
-                at(58.0, 36.0),
+                theme::body(12.0),
+                at(57.0, 36.0),
             ),
         ] {
             painter.text(place, Align2::LEFT_CENTER, words, font, ink);
         }
         for (i, icon) in self.left.iter().enumerate() {
-            icons::paint(&painter, at(138.0 - 14.0 * i as f32, 36.0), icon, 14.0, ink);
+            icons::paint(&painter, at(139.0 - 13.0 * i as f32, 36.0), icon, 13.0, ink);
         }
         if warning_is_up(ui.ctx()) {
             response

@@ -79,11 +79,11 @@ pub(crate) fn draw(
         let ink = notice.color.gamma_multiply(opacity);
         let words = painter.layout_no_wrap(prompts.fill(&notice.text), theme::bold(16.0), ink);
         let rect = Align2::CENTER_CENTER.anchor_size(at, words.size());
-        painter.rect_filled(
-            rect.expand2(vec2(10.0, 2.0)),
-            0.0,
+        let cloth = rect.expand2(vec2(20.0, 2.0));
+        painter.add(super::shields::ribbon(
+            cloth,
             theme::SLATE.gamma_multiply(opacity),
-        );
+        ));
         painter.galley(rect.min, words, ink);
         if ctx.current_pass_index() == 0 {
             notice.seconds_left -= time.delta_secs().min(0.2);

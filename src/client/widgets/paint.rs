@@ -8,12 +8,12 @@ use bevy_egui::egui::{
     Align2, Color32, Context, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2,
 };
 
-use super::theme;
 use super::token::overlap;
+use super::{frames, theme};
 use crate::client::input::Prompts;
 
 const TOOLTIP_WIDTH: f32 = 290.0;
-const PADDING: f32 = 8.0;
+const PADDING: f32 = 9.0;
 /// The height that the top bar usually takes.
 const TOP_BAR: f32 = 64.0;
 /// The forecast's tabs stand out this far beside the party's panel.
@@ -173,13 +173,8 @@ fn paint_tooltip(painter: &Painter, rect: Rect, galleys: Vec<Arc<Galley>>) {
     if galleys.is_empty() {
         return;
     }
-    painter.rect(
-        rect,
-        5.0,
-        theme::SLATE,
-        Stroke::new(1.0, theme::BORDER),
-        StrokeKind::Inside,
-    );
+    painter.rect_filled(rect, 0.0, theme::SLATE);
+    frames::fittings(painter, rect);
     let mut at = rect.min + vec2(PADDING, PADDING);
     for galley in galleys {
         let height = galley.size().y;

@@ -120,8 +120,11 @@ pub(crate) fn hint(ctx: &Context, text: &str, warning: bool) {
             true => theme::DANGER_FILL,
             false => theme::SLATE.gamma_multiply(0.93),
         };
-        let frame = egui::Frame::new().fill(fill).inner_margin(vec2(10.0, 2.0));
-        frame.show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+        let cloth = ui.painter().add(egui::Shape::Noop);
+        let frame = egui::Frame::new().inner_margin(vec2(18.0, 2.0));
+        let label = frame.show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+        ui.painter()
+            .set(cloth, shields::ribbon(label.response.rect, fill));
     });
 }
 
@@ -223,7 +226,11 @@ pub(crate) fn fact(ui: &mut Ui, icon: &str, words: RichText) {
 }
 
 /// Draws a heading and a column of text, on a shadow that fades into the scene on its right.
-pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn side_page(
+    ctx: &Context,
+    (heading, ink): (&str, Color32),
+    contents: impl FnOnce(&mut Ui),
+) {
     const WIDTH: f32 = 760.0;
     const STOPS: u32 = 24;
 
@@ -254,7 +261,7 @@ pub(crate) fn side_page(ctx: &Context, heading: &str, contents: impl FnOnce(&mut
                         } else {
                             56.0
                         }))
-                        .color(theme::AMBER),
+                        .color(ink),
                 )
                 .extend(),
             );

@@ -25,6 +25,11 @@ impl Plates {
         }
     }
 
+    /// Makes the plates that follow keep off a part of the screen.
+    pub fn keep_off(&mut self, rect: Rect) {
+        self.painted.push(rect);
+    }
+
     /// Whether a point is off the screen or under a panel.
     pub fn is_hidden(&self, at: Pos2) -> bool {
         !self.screen.contains(at) || self.panels.iter().any(|panel| panel.contains(at))

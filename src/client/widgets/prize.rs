@@ -129,7 +129,7 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
         hem,
     ));
     let centre = rect.center_top() + vec2(0.0, 1.9 * MEDALLION);
-    frames::glow(&painter, centre, 1.75 * MEDALLION, tint);
+    frames::glow(&painter, centre, 1.6 * MEDALLION, tint);
     frames::medallion(&painter, centre, MEDALLION, tint);
     icons::paint(&painter, centre, &icon, 1.45 * MEDALLION, tint);
 

@@ -53,6 +53,20 @@ pub(super) fn pennant(painter: &Painter, rect: Rect, fill: Color32, hem: Color32
     painter.add(Shape::convex_polygon(corners, fill, Stroke::new(1.0, hem)));
 }
 
+/// Returns a ribbon with a point at each end.
+pub(super) fn ribbon(rect: Rect, fill: Color32) -> Shape {
+    let body = rect.shrink2(vec2(0.5 * rect.height(), 0.0));
+    let corners = vec![
+        rect.left_center(),
+        body.left_top(),
+        body.right_top(),
+        rect.right_center(),
+        body.right_bottom(),
+        body.left_bottom(),
+    ];
+    Shape::convex_polygon(corners, fill, Stroke::NONE)
+}
+
 /// Paints the planks of a hull whose gunwale is the top of `rect`, and which narrows towards its keel.
 /// The prows rise at its ends.
 pub(super) fn longship(painter: &Painter, rect: Rect) {

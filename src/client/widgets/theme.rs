@@ -116,7 +116,7 @@ pub(super) fn install(mut egui: EguiContexts, content: Res<GameContent>) -> Resu
         style.text_styles.insert(TextStyle::Body, body(15.0));
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.scroll = egui::style::ScrollStyle::solid();
-        style.visuals.extreme_bg_color = color(palette::NIGHT);
+        style.visuals.extreme_bg_color = Color32::from_rgb(0x14, 0x0f, 0x0c);
         style.visuals.widgets.inactive.bg_fill = BORDER;
         style.visuals.widgets.hovered.bg_fill = MUTED;
         style.visuals.selection.stroke = Stroke::new(1.0, AMBER);

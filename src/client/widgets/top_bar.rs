@@ -60,6 +60,11 @@ fn add_contents(ui: &mut Ui, hud: &Hud) {
             }
         });
     }
+    if let Some(words) = &hud.briefing {
+        ui.set_max_width(ui.min_rect().width().max(LEAST_WIDTH));
+        let words = RichText::new(Prompts::of(ui.ctx()).fill(words));
+        ui.add(egui::Label::new(words.color(theme::MUTED).size(13.5)).wrap());
+    }
     for (name, health, full) in &hud.bosses {
         let size = vec2(ui.min_rect().width(), 20.0);
         let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
@@ -77,11 +82,6 @@ fn add_contents(ui: &mut Ui, hud: &Hud) {
             theme::bold(14.0),
             theme::TEXT,
         );
-    }
-    if let Some(words) = &hud.briefing {
-        ui.set_max_width(ui.min_rect().width().max(LEAST_WIDTH));
-        let words = RichText::new(Prompts::of(ui.ctx()).fill(words));
-        ui.add(egui::Label::new(words.color(theme::MUTED).size(13.5)).wrap());
     }
 }
 

@@ -308,7 +308,8 @@ pub(crate) fn check(
             WaveTiming::Round(round) if round > last_round && last_round < limits::ROUNDS => {
                 let fault =
                     format!("the battle ends with round {last_round}, before this wave lands");
-                report.require(false, format!("waves.{i}.when"), &fault)
+                report.error(format!("waves.{i}.when"), fault);
+                false
             }
             // Round 2 is the first that can be announced a round ahead.
             WaveTiming::Round(round) => {

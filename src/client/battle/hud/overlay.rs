@@ -145,7 +145,7 @@ fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
         let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
         edges(mesh, grid, &cells, palette::HELP, Edges::Outline);
         for &cell in &cells {
-            mesh.disc(cell_ground(grid, cell) + LIFT, 0.14, 8, palette::HELP, 0.9);
+            mesh.disc(cell_ground(grid, cell) + LIFT, 0.2, 8, palette::HELP, 0.9);
         }
     }
 }

@@ -59,13 +59,15 @@ impl UnitLabeller<'_, '_, '_> {
             .map(|unit| unit.id)
             .collect();
         for &(view, transform) in &views {
-            let (Some(figure), Some(unit)) = (self.figure(transform), self.field.get(view.id))
-            else {
+            let Some(unit) = self.field.get(view.id) else {
+                continue;
+            };
+            let Some(figure) = self.figure(unit, transform) else {
                 continue;
             };
             let change = self.preview.and_then(|preview| preview.units.get(&view.id));
             let is_a_boss = self.content.units[&unit.kind].is_a_boss();
-            let has_a_token = carded.contains(&view.id) || (is_a_boss && unit.alert);
+            let has_a_token = carded.contains(&view.id) || is_a_boss;
             if has_a_token {
                 tokens.push(self.token(view, &figure));
             } else {
@@ -78,8 +80,7 @@ impl UnitLabeller<'_, '_, '_> {
                             .is_some_and(|it| it.name == unit.name)
                     })
                 };
-                let is_named = is_a_boss
-                    || unit.thing.is_some()
+                let is_named = unit.thing.is_some()
                     || (unit.name.is_some() && namesakes().nth(NAMES_IN_A_GROUP).is_none());
                 if view.side != Side::Party && is_named {
                     labels.push((
@@ -108,12 +109,21 @@ impl UnitLabeller<'_, '_, '_> {
         (labels, tokens)
     }
 
-    fn figure(&self, transform: &Transform) -> Option<Figure> {
+    fn figure(&self, unit: &Unit, transform: &Transform) -> Option<Figure> {
+        let kind = &self.content.units[&unit.kind];
+        // A boss is taller than the rest, and its token must not hide its face.
+        let parts = self.content.models[&kind.model]
+            .parts
+            .iter()
+            .filter(|_| kind.is_a_boss());
+        let head = parts
+            .map(|part| part.at.y + part.size.y / 2.0)
+            .fold(HEAD, f32::max);
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
         Some(Figure {
             chest: self.viewer.pixel_in_view(at(CHEST))?,
             feet: self.viewer.pixel_of(at(0.0))?,
-            head: self.viewer.pixel_of(at(HEAD))?,
+            head: self.viewer.pixel_of(at(head))?,
         })
     }
 
@@ -121,7 +131,10 @@ impl UnitLabeller<'_, '_, '_> {
         let height = feet.distance(*head).max(16.0);
         Token {
             icon: self.content.units[&self.field[view.id].kind].icon.clone(),
-            color: color(palette::of_side(view.side)),
+            color: match view.side {
+                Side::Enemy => theme::DANGER,
+                Side::Party | Side::Ally | Side::Object => color(palette::of_side(view.side)),
+            },
             health: (view.health, view.max_health),
             forecast: match view.side {
                 Side::Party | Side::Ally => self.forecasts.health_of(view.id),

@@ -5,10 +5,10 @@
 use bevy::prelude::*;
 
 use super::land::Land;
-use crate::client::render::{MeshBuilder, Shade};
+use crate::client::render::{MeshBuilder, Shade, clip};
 use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
 
-/// The share of cells that may have a drift.
+/// The share of cells that may have a drift, where drifts lie thickest.
 const DRIFT_SHARE: f32 = 0.34;
 const LIFT: Vec3 = Vec3::new(0.0, 0.002, 0.0);
 /// The points of a drift's crest, each with its distance from the middle and its share of the drift's depth.
@@ -26,12 +26,14 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
         return;
     }
     let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
-    let (length, slant) = (0.9 + 0.55 * random(41), 0.2 * random(42));
+    let (length, slant) = (0.55 + 0.9 * random(41), 0.5 * random(42) - 0.2);
     let point = |(x, depth): (f32, f32), across: f32| {
-        let z = 0.18 - 0.26 * depth - slant * x + across * depth;
+        // Each point strays a little, so that no two crests are one shape.
+        let kink = 0.3 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
+        let z = 0.12 - 0.2 * depth - slant * x + kink + across * depth;
         Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
     };
-    let sides = [(0.55, land.shade_tint() * 0.85), (-0.42, Vec3::splat(1.4))];
+    let sides = [(0.55, land.shade_tint()), (-0.42, Vec3::splat(1.4))];
     for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
         let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
         let mut corners = vec![
@@ -45,7 +47,7 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
         }
         corners.dedup();
         mesh.face(&corners, |at| {
-            let ground = land.surface_color(cell, at.xz());
+            let ground = land.surface_color(cell, at.xz(), None);
             let is_high = crest
                 .iter()
                 .zip(pair)
@@ -58,16 +60,17 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
 impl Land {
     /// A drift needs three cells of bare, level floor, and keeps clear of the drift beside it.
     fn has_a_drift(&self, cell: Cell) -> bool {
-        let is_picked = |cell| self.random(cell, 40) < DRIFT_SHARE;
+        let is_picked = |cell: Cell| {
+            let shelter = 0.2 + 1.6 * self.noise_at(cell.centre() - 19.0, Vec2::splat(1.2));
+            self.random(cell, 40) < DRIFT_SHARE * shelter.min(1.0)
+        };
         let is_bare = |other: Cell| {
             let (land, own) = self.nearest(other);
-            let is_paved = (land.level.paving.iter())
-                .any(|it| Rect::from_center_size(it.at, it.size + 1.0).contains(own.centre()));
             self.is_on_map(other)
                 && self.column(other) == (Terrain::Floor, self.column(cell).1)
                 && land.level.grid.terrain(own) == Terrain::Floor
                 && !land.props.contains_key(&own)
-                && !is_paved
+                && self.covers(other).is_empty()
         };
         is_picked(cell)
             && [1, 2].iter().all(|&by| !is_picked(cell + IVec2::X * by))
@@ -98,17 +101,6 @@ pub(super) fn add_terraces(
     }
 }
 
-/// Returns the part of a convex polygon where `depth` is positive.
-fn clip(corners: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
-    let mut kept = Vec::new();
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let (here, there) = (depth(from), depth(to));
-        kept.extend((here > 0.0).then_some(from));
-        kept.extend(((here > 0.0) != (there > 0.0)).then(|| from.lerp(to, here / (here - there))));
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
@@ -121,12 +113,12 @@ mod tests {
         let map = format!(
             "W{}d {}",
             ".".repeat(28),
-            "......~.....,.....#....._..... ".repeat(20)
+            "......~.....,.....#....._..... ".repeat(60)
         );
         let level = level(&TestGame::level_text(&map, ""));
         let land = Land::new(level.clone(), level.grid.clone(), content());
         let drifts = Vec::from_iter(level.grid.cells().filter(|&cell| land.has_a_drift(cell)));
-        assert!(drifts.len() > 10);
+        assert!(drifts.len() > 3);
         for (cell, by) in drifts
             .into_iter()
             .flat_map(|cell| [-1, 0, 1].map(|by| (cell, by)))

@@ -1,7 +1,8 @@
-//! The colour of the land at each point. Colours blend from cell to cell, so that no grid shows.
+//! The colour of the land at each point. Shades blend from cell to cell, so that no grid shows.
 
 use bevy::prelude::*;
 
+use super::covers::Cover;
 use super::land::{Land, QUARTERS};
 use crate::client::render::palette::{self, linear};
 use crate::content::Rgb;
@@ -11,10 +12,13 @@ use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 const WIND_BLOWN: Vec2 = Vec2::new(1.3, 3.2);
 
 impl Land {
-    /// Returns the colour of a cell's surface at a point within it or on its edge.
-    pub fn surface_color(&self, cell: Cell, point: Vec2) -> Vec3 {
+    /// Returns the colour of a cell's surface, or of its `cover`, at a point within it or on its edge.
+    pub(super) fn surface_color(&self, cell: Cell, point: Vec2, cover: Option<Cover>) -> Vec3 {
         let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
-        let floor = || self.floor_color(cell, point, height);
+        let floor = || match cover {
+            Some(cover) => self.color_of(cover, cell, point),
+            None => self.snow_color(land, point, height),
+        };
         let color = match terrain {
             Terrain::Chasm => return self.abyss_color(point),
             Terrain::Water => return self.water_color(point),
@@ -24,19 +28,7 @@ impl Land {
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))
             }
-            Terrain::Floor | Terrain::Wall => floor(),
-            Terrain::Difficult => {
-                let bed = match land.is_churned(own) {
-                    true => linear(palette::MUD),
-                    false => own_or(land.level.scenery.marsh, palette::MARSH),
-                };
-                let share = self.share_round(point, |terrain, _| terrain == Terrain::Difficult);
-                let patches = self.noise_at(point, Vec2::splat(9.0));
-                floor().lerp(
-                    bed * (1.0 + 0.25 * patches),
-                    (1.6 * share - 0.65 + 0.3 * patches).clamp(0.0, 1.0),
-                )
-            }
+            Terrain::Floor | Terrain::Wall | Terrain::Difficult => floor(),
         };
         let occlusion = self.share_round(point, |terrain, top| {
             terrain == Terrain::Wall || top > height + 0.1
@@ -79,40 +71,9 @@ impl Land {
     }
 
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
-    fn floor_color(&self, cell: Cell, point: Vec2, height: f32) -> Vec3 {
-        let (land, own) = self.nearest(cell);
-        let hollow = 0.42 * (-0.9 * height).exp()
-            + 0.13 * self.noise_at(point, WIND_BLOWN)
-            + 0.09 * self.noise_at(point, 3.0 * WIND_BLOWN);
-        let snow = land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0));
-        let point_there = point + (own - cell).as_vec2();
-        let paved = QUARTERS.map(|way| {
-            // Paving fades into the ground beside it, but a bridge keeps its edge over water.
-            let is_ground = self
-                .column(Cell::containing(point + way))
-                .0
-                .is_passable(false);
-            let at = if is_ground {
-                Cell::containing(point_there + way)
-            } else {
-                own
-            }
-            .centre();
-            let paving = land
-                .level
-                .paving
-                .iter()
-                .rfind(|it| Rect::from_center_size(it.at, it.size).contains(at));
-            paving.map_or(snow, |paving| {
-                let depth = 0.55 + 0.6 * self.noise_at(point, Vec2::splat(2.6));
-                let cover = (1.6 * paving.drift * depth).clamp(0.0, 1.0);
-                let worn = 0.9
-                    + 0.1 * self.noise_at(point, Vec2::splat(7.0))
-                    + 0.06 * self.random(cell, 11);
-                (linear(paving.color) * worn * (0.92 + 0.09 * height).min(1.15)).lerp(snow, cover)
-            })
-        });
-        paved.into_iter().sum::<Vec3>() / 4.0
+    fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
+        let hollow = 0.42 * (-0.9 * height).exp() + 0.1 * self.noise_at(point, WIND_BLOWN);
+        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0))
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.
@@ -133,7 +94,7 @@ impl Land {
     }
 
     /// Returns the share of the cells that touch a point whose terrain and height pass a test.
-    fn share_round(&self, point: Vec2, test: impl Fn(Terrain, f32) -> bool) -> f32 {
+    pub(super) fn share_round(&self, point: Vec2, test: impl Fn(Terrain, f32) -> bool) -> f32 {
         let columns = QUARTERS.map(|way| self.column(Cell::containing(point + way)));
         columns
             .into_iter()

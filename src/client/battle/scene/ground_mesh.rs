@@ -2,11 +2,14 @@
 
 use bevy::prelude::*;
 
+use super::covers::Cover;
 use super::land::{CHASM_FLOOR, Land};
 use crate::client::render::palette::{self, linear};
-use crate::client::render::{Finish, MeshBuilder, Shade, level_height};
+use crate::client::render::{Finish, MeshBuilder, Shade, clip, level_height};
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
+/// Each cover lies this far over the last, and under any track or overlay.
+const COVER_LIFT: f32 = 0.0006;
 /// How far down a step or a cliff its snow hangs.
 const LIP: f32 = 0.09;
 /// In the wilderness, any step higher than this is a rock face.
@@ -33,14 +36,25 @@ pub(super) fn add_top(
     if terrain == Terrain::Water {
         add_floe(mesh, land, cell, a.midpoint(c));
     }
+    let covers = land.covers(cell);
+    let lit = |position: Vec3, share: Vec2, cover| {
+        let color = land.surface_color(cell, cell.centre() + share - 0.5, cover);
+        color.extend(finish(position))
+    };
     if !land.is_on_map(cell) {
-        let lit = |point: Vec3| {
-            let offset = (point - a.midpoint(c)).xz().signum() / 2.0;
-            land.surface_color(cell, cell.centre() + offset)
-                .extend(finish(point))
-        };
-        mesh.face(&[a, b, c], lit);
-        return mesh.face(&[a, c, d], lit);
+        // The wilderness is faceted, so each of its triangles is covered wholly or not at all.
+        for (corners, middle) in [
+            ([a, b, c], Vec2::new(-0.2, 0.2)),
+            ([a, c, d], Vec2::new(0.2, -0.2)),
+        ] {
+            let is_over = |&cover: &Cover| land.depth_in(cover, cell, cell.centre() + middle) > 0.0;
+            let cover = covers.iter().copied().rfind(is_over);
+            mesh.face(&corners, |point| {
+                let share = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
+                lit(point, share, cover)
+            });
+        }
+        return;
     }
     // Small triangles are slow on a software renderer, so a cell is subdivided only if its colour
     // must change within it.
@@ -50,15 +64,33 @@ pub(super) fn add_top(
         (finish(edge) - finish(centre)).abs() > 0.1
     };
     let is_detailed = match terrain {
-        Terrain::Floor => DIRECTIONS.iter().any(is_unlike),
-        Terrain::Difficult => true,
+        Terrain::Floor | Terrain::Difficult => DIRECTIONS.iter().any(is_unlike),
         Terrain::Water | Terrain::Wall | Terrain::Chasm => false,
     };
+    let position = |share: Vec2| a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y);
+    let depth = |cover, share: Vec2| land.depth_in(cover, cell, cell.centre() + share - 0.5);
+    let samples = || (0..9).map(|i| UVec2::new(i % 3, i / 3).as_vec2() / 2.0);
+    let whole = covers
+        .iter()
+        .rposition(|&cover| samples().all(|share| depth(cover, share) > 0.0));
     mesh.tile(subdivisions.max(1 + u32::from(is_detailed)), |share| {
-        let position = a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y);
-        let color = land.surface_color(cell, cell.centre() + share - 0.5);
-        (position, color.extend(finish(position)))
+        let at = position(share);
+        (at, lit(at, share, whole.map(|i| covers[i])))
     });
+    for (&cover, layer) in covers[whole.map_or(0, |i| i + 1)..].iter().zip(1u8..) {
+        let lift = Vec3::Y * COVER_LIFT * f32::from(layer);
+        for quarter in offsets {
+            // The corners are shares of the cell, with no height.
+            let square = offsets.map(|offset| (0.5 + (quarter + offset) / 2.0).extend(0.0));
+            let shares = clip(&square, |share| depth(cover, share.xy()));
+            if shares.len() >= 3 {
+                mesh.polygon(shares.iter().map(|share| {
+                    let at = position(share.xy());
+                    (at + lift, lit(at, share.xy(), Some(cover)))
+                }));
+            }
+        }
+    }
 }
 
 /// Adds a sliver of drifting ice to some cells. It is too small to be taken for a place to stand.

@@ -322,7 +322,10 @@ impl Land {
     pub fn rounding(&self, corner: Vec2) -> Vec2 {
         let round = QUARTERS.map(|way| (way, Cell::containing(corner + way)));
         let columns = round.map(|(_, cell)| self.column(cell));
-        let is_square = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall)
+        let has = |wanted| columns.iter().any(|&(terrain, _)| terrain == wanted);
+        let wet = columns.iter().filter(|it| it.0 == Terrain::Water).count();
+        // A pool's corner may be filled in beside a wall, which then stands on a ledge.
+        let is_square = (has(Terrain::Wall) && wet != 1)
             || round
                 .iter()
                 .any(|(_, cell)| self.sculpted_height(cell.centre()).is_some());
@@ -340,7 +343,7 @@ impl Land {
         let (inland, stray) = (high.iter().sum::<Vec2>(), self.random(round[0].1, 12));
         match high.len() {
             1 => inland * (0.15 + 0.08 * stray),
-            3 => -inland * (0.1 + 0.1 * stray),
+            3 => -inland * (0.16 + 0.08 * stray),
             _ => inland * 0.1 * (stray - 0.5),
         }
     }

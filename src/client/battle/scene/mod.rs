@@ -1,5 +1,6 @@
 //! The battle's 3D scene: the land, and a view of each unit on it.
 
+mod covers;
 mod crags;
 pub(super) mod decals;
 mod drifts;

@@ -53,7 +53,10 @@ pub(crate) fn update_silhouettes(
             && (view.side.is_with(Side::Party) || is_behind_scenery());
         match (is_hidden, shown) {
             (true, None) => {
-                let color = palette::of_side(view.side);
+                let color = match view.side {
+                    Side::Enemy => palette::HIDDEN_ENEMY,
+                    Side::Party | Side::Ally | Side::Object => palette::of_side(view.side),
+                };
                 let gap = if view.side.is_with(Side::Party) {
                     for &limb in &instance.limbs {
                         commands.entity(limb).insert(materials.late.clone());

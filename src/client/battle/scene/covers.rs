@@ -1,0 +1,92 @@
+//! What covers the snow: paving and reed beds. Each has a ragged but sharp edge, which pays no heed to cells.
+
+use bevy::prelude::*;
+
+use super::land::Land;
+use crate::client::render::palette::{self, linear};
+use crate::grid::{Cell, DIRECTIONS, Terrain};
+
+#[derive(Clone, Copy)]
+pub(super) enum Cover {
+    /// The paving of this index, in the land that the cell is in or nearest to.
+    Paving(usize),
+    Marsh,
+    /// Difficult ground that a skill has made.
+    Mud,
+}
+
+impl Land {
+    /// Returns what may cover some of a cell, the lowest first.
+    pub(super) fn covers(&self, cell: Cell) -> Vec<Cover> {
+        let (land, own) = self.nearest(cell);
+        let is_ice =
+            land.level.grid.contains(own) && land.level.grid.terrain(own) == Terrain::Water;
+        if is_ice || matches!(self.column(cell).0, Terrain::Water | Terrain::Chasm) {
+            return Vec::new();
+        }
+        let pavings = land.level.paving.iter().enumerate();
+        let pavings = pavings
+            .filter(|(_, it)| Rect::from_center_size(it.at, it.size + 2.0).contains(own.centre()))
+            .map(|(i, _)| Cover::Paving(i));
+        let near = [cell].into_iter().chain(DIRECTIONS.map(|way| cell + way));
+        let mut rough = near.filter(|&near| self.column(near).0 == Terrain::Difficult);
+        let bed = rough
+            .next()
+            .map(|near| self.nearest(near))
+            .map(|(land, own)| match land.is_churned(own) {
+                true => Cover::Mud,
+                false => Cover::Marsh,
+            });
+        pavings.chain(bed).collect()
+    }
+
+    /// Returns about how far a point of a cell lies within a cover. It is negative outside.
+    pub(super) fn depth_in(&self, cover: Cover, cell: Cell, point: Vec2) -> f32 {
+        let ragged = self.noise_at(point, Vec2::splat(7.0));
+        let Cover::Paving(index) = cover else {
+            let share = self.share_round(point, |terrain, _| terrain == Terrain::Difficult);
+            return share - 0.42 + 0.3 * ragged;
+        };
+        let (land, own) = self.nearest(cell);
+        let paving = &land.level.paving[index];
+        let from_middle = point + (own - cell).as_vec2() - paving.at;
+        let inside = (paving.size / 2.0 - from_middle.abs()).min_element();
+        let snow = 1.6 * paving.drift * (0.55 + 0.6 * self.noise_at(point, Vec2::splat(2.6)));
+        (inside + 0.08 + 0.25 * ragged).min(2.0 * (0.68 - snow))
+    }
+
+    pub(super) fn color_of(&self, cover: Cover, cell: Cell, point: Vec2) -> Vec3 {
+        let level = &self.nearest(cell).0.level;
+        let worn = 1.0 + 0.08 * self.noise_at(point, Vec2::splat(7.0));
+        match cover {
+            Cover::Paving(index) => {
+                let (paving, height) = (&level.paving[index], self.column(cell).1);
+                let stone = linear(paving.color) * worn * (0.86 + 0.08 * height).min(1.1);
+                stone.lerp(self.ground_color(), 0.35 * paving.drift)
+            }
+            Cover::Marsh => linear(level.scenery.marsh.unwrap_or(palette::MARSH)) * worn,
+            Cover::Mud => linear(palette::MUD).lerp(self.ground_color(), 0.15) * worn,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn reeds_cover_the_middle_of_each_difficult_cell_and_of_no_other() {
+        let level = level(&TestGame::level_text("W.,.,,,. .,.,,.,. ..,.,,,d", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        for cell in level.grid.cells() {
+            let is_inside = |&cover: &Cover| land.depth_in(cover, cell, cell.centre()) > 0.0;
+            let is_difficult = level.grid.terrain(cell) == Terrain::Difficult;
+            assert_eq!(
+                land.covers(cell).iter().any(is_inside),
+                is_difficult,
+                "{cell:?}"
+            );
+        }
+    }
+}

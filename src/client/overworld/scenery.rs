@@ -49,8 +49,6 @@ pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection
     }
 
     let mut chunks = Chunks::default();
-    add_land_and_sea(&mut chunks, &heights, &shade);
-    add_roads(&mut chunks, atlas, projection);
     for (model, place) in standing {
         let own_radius = 2.0 * models[&model].static_model.shadow_proxy.foot_radius * place.scale.x;
         chunks.at(place.translation).append_baked(
@@ -59,6 +57,9 @@ pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection
             |point| shade.sunlight(point, own_radius),
         );
     }
+    // The land comes last, so that the depth test spares whatever of it is hidden.
+    add_roads(&mut chunks, atlas, projection);
+    add_land_and_sea(&mut chunks, &heights, &shade);
     for chunk in chunks.0.into_values() {
         let mesh = Mesh3d(world.add_asset(chunk.build()));
         world.spawn((mesh, world.resource::<Materials>().scenery.clone(), InScene));

@@ -46,16 +46,27 @@ pub(super) fn fittings(painter: &Painter, rect: Rect) {
 pub(super) fn braid(painter: &Painter, rect: Rect) {
     let (step, middle) = (rect.height(), rect.center());
     let links = (rect.width() / step / 2.0) as i32;
-    for strand in [0, 1] {
-        let point = |i: i32| {
-            let side = if (i + strand) % 2 == 0 { 0.5 } else { -0.5 };
-            pos2(middle.x + i as f32 * step, middle.y + side * step)
-        };
-        painter.line(
-            (-links..=links).map(point).collect(),
-            Stroke::new(1.5, theme::BRONZE),
+    // The strands are bare quads, since a smoothed line has three times the triangles.
+    let mut mesh = Mesh::default();
+    for (i, slope) in (-links..links)
+        .step_by(2)
+        .flat_map(|i| [(i, 1.0), (i, -1.0)])
+    {
+        let crossing = pos2(middle.x + (i + 1) as f32 * step, middle.y);
+        let (along, across) = (vec2(step, 0.5 * slope * step), vec2(0.0, 0.9));
+        let corners = [
+            -along - across,
+            along - across,
+            along + across,
+            across - along,
+        ];
+        fan(
+            &mut mesh,
+            corners.map(|corner| crossing + corner),
+            theme::BRONZE,
         );
     }
+    painter.add(mesh);
     for end in [-1.0, 1.0] {
         diamond(
             painter,
@@ -158,6 +169,15 @@ pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32, rim: Color
         ));
     }
     painter.circle(centre, radius, theme::SLATE, Stroke::new(2.5, rim));
+}
+
+/// Adds a convex shape with no smoothing.
+pub(super) fn fan(mesh: &mut Mesh, corners: impl IntoIterator<Item = Pos2>, color: Color32) {
+    let first = mesh.vertices.len() as u32;
+    corners
+        .into_iter()
+        .for_each(|at| mesh.colored_vertex(at, color));
+    (first + 2..mesh.vertices.len() as u32).for_each(|i| mesh.add_triangle(first, i - 1, i));
 }
 
 fn diamond(painter: &Painter, at: Pos2, radius: f32, fill: Color32) {

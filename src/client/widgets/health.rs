@@ -1,6 +1,6 @@
 //! Draws a hero's or an ally's health with what ending the turn would cost it.
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Stroke, vec2};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, vec2};
 
 use super::{shields, theme};
 
@@ -40,7 +40,7 @@ impl HealthForecast {
     }
 }
 
-/// Paints health round the rim of a disc. The part that would be lost is red, and only half as wide.
+/// Paints health round the rim of a disc, whose middle the caller covers. The part that would be lost is red, and only half as wide.
 pub(super) fn ring(
     painter: &Painter,
     (centre, radius): (Pos2, f32),
@@ -55,19 +55,20 @@ pub(super) fn ring(
         HealthForecast::Falls { .. } => 0,
         HealthForecast::None | HealthForecast::Pending | HealthForecast::Unhurt => health,
     };
-    let (share, width) = (
-        |value: u32| value.min(most) as f32 / most as f32,
-        0.17 * radius + 0.5,
-    );
+    let share = |value: u32| value.min(most) as f32 / most as f32;
     shields::disc(painter, centre, radius, theme::SLATE);
-    for (shares, width, color) in [
-        (0.0..share(left), width, color),
-        (share(left)..share(health), 0.6 * width, theme::DANGER),
+    if left >= most {
+        return shields::disc(painter, centre, radius - 2.0, color);
+    }
+    for (shares, reach, color) in [
+        (0.0..share(left), radius - 1.8, color),
+        (
+            share(left)..share(health),
+            0.93 * radius - 1.8,
+            theme::DANGER,
+        ),
     ] {
-        if !shares.is_empty() {
-            let points = shields::arc(centre, 0.86 * radius, shares);
-            painter.line(points, Stroke::new(width, color));
-        }
+        shields::sector(painter, centre, reach, shares, color);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::Range;
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::{frames, icons, theme};
 
@@ -21,21 +21,38 @@ pub(super) fn arc(centre: Pos2, radius: f32, shares: Range<f32>) -> Vec<Pos2> {
     (0..=steps as u32).map(point).collect()
 }
 
+/// Paints a disc as one letter of the icons' font, which is smooth and takes only two triangles.
 pub(super) fn disc(painter: &Painter, centre: Pos2, radius: f32, fill: Color32) {
-    let mut points = arc(centre, radius, 0.0..1.0);
-    points.pop();
-    painter.add(Shape::convex_polygon(points, fill, Stroke::NONE));
+    /// The share of its size that the letter fills.
+    const FILLS: f32 = 208.0 / 256.0;
+
+    icons::paint(painter, centre, "circle", 2.0 * radius / FILLS, fill);
+}
+
+/// Paints a slice of a disc. The shares are as for [`arc`].
+pub(super) fn sector(
+    painter: &Painter,
+    centre: Pos2,
+    radius: f32,
+    shares: Range<f32>,
+    fill: Color32,
+) {
+    let mut mesh = Mesh::default();
+    frames::fan(
+        &mut mesh,
+        [centre].into_iter().chain(arc(centre, radius, shares)),
+        fill,
+    );
+    painter.add(mesh);
 }
 
 /// Paints a round shield, which is quartered in two tones of `fill`.
 pub(super) fn shield(painter: &Painter, centre: Pos2, radius: f32, fill: Color32, rim: Color32) {
     disc(painter, centre, radius, rim);
     disc(painter, centre, radius - 3.0, fill);
+    let tone = fill.lerp_to_gamma(Color32::BLACK, 0.18);
     for start in [0.125, 0.625] {
-        let mut quarter = arc(centre, radius - 3.0, start..start + 0.25);
-        quarter.push(centre);
-        let tone = fill.lerp_to_gamma(Color32::BLACK, 0.18);
-        painter.add(Shape::convex_polygon(quarter, tone, Stroke::NONE));
+        sector(painter, centre, radius - 3.0, start..start + 0.25, tone);
     }
 }
 

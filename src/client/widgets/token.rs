@@ -85,15 +85,14 @@ fn draw(painter: &Painter, token: &Token) {
     if token.is_selected {
         shields::disc(painter, at, RADIUS + 4.5, theme::AMBER);
     }
-    shields::disc(painter, at, RADIUS + 2.0, theme::SLATE);
     health::ring(
         painter,
-        (at, RADIUS),
+        (at, RADIUS + 2.0),
         token.health,
         forecast,
         Color32::WHITE,
     );
-    shields::disc(painter, at, 0.72 * RADIUS, token.color);
+    shields::disc(painter, at, 0.76 * RADIUS, token.color);
     let icon = match forecast {
         HealthForecast::Falls { .. } => "skull",
         HealthForecast::None

@@ -1,5 +1,7 @@
 //! The shapes that overlays draw on the ground: regions, stripes, arrows and dashed lines.
 
+use std::collections::BTreeSet;
+
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
@@ -24,8 +26,8 @@ pub(crate) fn region(
     edges(mesh, grid, cells, color, Edges::All);
 }
 
-/// Draws a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
-pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, which: Edges) {
+/// Tints a wide area. Only its ground is filled, or water and chasms would look like ground too.
+pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
     fill(
         mesh,
@@ -34,7 +36,34 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         color,
         0.17,
     );
-    edges(mesh, grid, cells, color, which);
+    edges(mesh, grid, cells, color, Edges::Outline);
+}
+
+/// Draws a range as a grid, with a glow inside its outline. A fill would hide the land, and a software
+/// renderer is slow to blend so many pixels.
+pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    const GLOW_WIDTH: f32 = 0.4;
+
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    let sides = inside
+        .iter()
+        .flat_map(|&cell| SIDES.map(|side| (cell, side)));
+    for (cell, side) in sides.filter(|&(cell, side)| !inside.contains(&(cell + side))) {
+        let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
+        let (edge, along) = (
+            cell_ground(grid, cell) + LIFT + out / 2.0,
+            out.cross(Vec3::Y) / 2.0,
+        );
+        let corners = [(along, 0.0), (-along, 0.0), (-along, 1.0), (along, 1.0)];
+        mesh.polygon(corners.into_iter().map(|(end, depth)| {
+            let opacity = 0.5 * (1.0 - depth);
+            (
+                edge + end - out * GLOW_WIDTH * depth,
+                linear(color).extend(opacity),
+            )
+        }));
+    }
+    edges(mesh, grid, cells, color, Edges::All);
 }
 
 fn fill(
@@ -44,11 +73,22 @@ fn fill(
     color: Rgb,
     opacity: f32,
 ) {
-    for cell in cells.collect::<HashSet<_>>() {
-        let centre = cell_ground(grid, cell) + LIFT;
-        let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
+    // Cells side by side share one face, since small triangles are slow on a software renderer.
+    let rows = Vec::from_iter(BTreeSet::from_iter(cells.map(|cell| (cell.y, cell.x))));
+    let middles = Vec::from_iter(
+        rows.into_iter()
+            .map(|(y, x)| cell_ground(grid, Cell::new(x, y)) + LIFT),
+    );
+    for run in middles.chunk_by(|&left, &right| !grid.is_sculpted() && left + Vec3::X == right) {
+        let (left, right) = (run[0], run[run.len() - 1]);
+        let corners = [
+            (left, -0.5, -0.5),
+            (left, -0.5, 0.5),
+            (right, 0.5, 0.5),
+            (right, 0.5, -0.5),
+        ];
         mesh.patch(
-            &corners.map(|(x, z)| centre + Vec3::new(x, 0.0, z)),
+            &corners.map(|(at, x, z)| at + Vec3::new(x, 0.0, z)),
             color,
             opacity,
         );
@@ -74,7 +114,7 @@ pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
         // Two cells share each line of the grid, so only one of them draws it.
         let (width, inset, opacity) = match inside.contains(&(cell + side)) {
             false => (OUTLINE, OUTLINE / 2.0, 1.0),
-            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.45),
+            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.6),
             true => continue,
         };
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::ground::{Edges, LIFT, arrow, dashed_line, edges, hatch, region, wash};
+use super::ground::{Edges, LIFT, arrow, dashed_line, edges, hatch, range, region, wash};
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
 use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
@@ -89,13 +89,7 @@ fn draw_ranges(
     forecasts: &Forecasts,
 ) {
     let grid = &field.grid;
-    wash(
-        mesh,
-        grid,
-        &plan.watched,
-        palette::TELEGRAPH,
-        Edges::Outline,
-    );
+    wash(mesh, grid, &plan.watched, palette::TELEGRAPH);
     // Friends can be walked through, so their cells are not drawn as holes in the range.
     let enclosed = |cell: &Cell| {
         SIDES
@@ -104,13 +98,13 @@ fn draw_ranges(
             .count()
             >= 2
     };
-    let range: Vec<_> = plan
+    let moves: Vec<_> = plan
         .range
         .iter()
         .copied()
         .chain(field.heroes().map(Unit::cell).filter(enclosed))
         .collect();
-    wash(mesh, grid, &range, palette::RANGE, Edges::All);
+    range(mesh, grid, &moves, palette::RANGE);
     for (&cell, &forecast) in &forecasts.by_cell {
         let (color, opacity) = match forecast {
             HealthForecast::Hurt { damage, left } => (
@@ -122,7 +116,7 @@ fn draw_ranges(
         };
         region(mesh, grid, &[cell], color, opacity);
     }
-    wash(mesh, grid, &plan.aims, palette::AIM, Edges::All);
+    range(mesh, grid, &plan.aims, palette::AIM);
     let helps = selection
         .skill
         .as_ref()

@@ -73,10 +73,6 @@ pub(super) fn add_top(
     let whole = covers
         .iter()
         .rposition(|&cover| samples().all(|share| depth(cover, share) > 0.0));
-    mesh.tile(subdivisions.max(1 + u32::from(is_detailed)), |share| {
-        let at = position(share);
-        (at, lit(at, share, whole.map(|i| covers[i])))
-    });
     for (&cover, layer) in covers[whole.map_or(0, |i| i + 1)..].iter().zip(1u8..) {
         let lift = Vec3::Y * COVER_LIFT * f32::from(layer);
         for quarter in offsets {
@@ -91,6 +87,10 @@ pub(super) fn add_top(
             }
         }
     }
+    mesh.tile(subdivisions.max(1 + u32::from(is_detailed)), |share| {
+        let at = position(share);
+        (at, lit(at, share, whole.map(|i| covers[i])))
+    });
 }
 
 /// Adds a sliver of drifting ice to some cells. It is too small to be taken for a place to stand.

@@ -185,7 +185,10 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
 
     let subdivisions = subdivisions_for_lamps(&land.level, area);
     let mut mesh = MeshBuilder::default();
-    for cell in cells(0).filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32) {
+    // What the usual camera sees first is built first, so that the depth test spares what it hides.
+    let front_to_back = cells(0).rev();
+    for cell in front_to_back.filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32)
+    {
         for (model, place) in land.standing_on(cell) {
             let model = land.static_model(&model, &place, models);
             mesh.append_baked(&model.mesh, place, |point| {
@@ -194,8 +197,8 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         }
         let is_sculpted = land.is_shown_by_sculpture(cell);
         if !is_sculpted {
-            add_top(&mut mesh, land, &shade, cell, subdivisions);
             add_drift(&mut mesh, land, &shade, cell);
+            add_top(&mut mesh, land, &shade, cell, subdivisions);
         } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
             add_floe(
                 &mut mesh,
@@ -227,13 +230,13 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
             })
         };
-        mesh.face(&triangle.corners, lit);
         if !is_water && land.distance_outside(triangle.corners[0].xz()) == 0.0 {
             let shaded = |point, depth| {
                 lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.8, depth).extend(1.0)
             };
             add_terraces(&mut mesh, triangle.corners, shaded);
         }
+        mesh.face(&triangle.corners, lit);
     }
     (mesh, shade)
 }

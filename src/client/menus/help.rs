@@ -92,7 +92,9 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
         WITH_KEYS
     };
     widgets::modal(ctx, "How to play", 900.0, |ui| {
+        let usual = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 44.0);
         ui.columns_const(|[rules, controls]| {
+            rules.spacing_mut().item_spacing.x = usual;
             for (icon, rule) in RULES {
                 rules.allocate_ui(vec2(355.0, 0.0), |ui| {
                     widgets::fact(ui, icon, RichText::new(rule))

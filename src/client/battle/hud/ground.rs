@@ -34,7 +34,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         grid,
         cells.iter().copied().filter(is_ground),
         color,
-        0.17,
+        0.24,
     );
     edges(mesh, grid, cells, color, Edges::Outline);
 }

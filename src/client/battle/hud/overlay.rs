@@ -137,10 +137,7 @@ fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
         let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
         let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
-        edges(mesh, grid, &cells, palette::HELP, Edges::Outline);
-        for &cell in &cells {
-            mesh.disc(cell_ground(grid, cell) + LIFT, 0.2, 8, palette::HELP, 0.9);
-        }
+        wash(mesh, grid, &cells, palette::HELP);
     }
 }
 

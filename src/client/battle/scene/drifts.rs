@@ -86,7 +86,7 @@ pub(super) fn add_terraces(
     color: impl Fn(Vec3, f32) -> Vec4,
 ) {
     /// The shade fades out over this height.
-    const FADE: f32 = 0.4 * LEVEL_HEIGHT;
+    const FADE: f32 = 0.26 * LEVEL_HEIGHT;
 
     let [a, b, c] = corners.map(|at| at.y / LEVEL_HEIGHT);
     for level in a.min(b).min(c).floor() as i32..=a.max(b).max(c).ceil() as i32 {

@@ -72,8 +72,10 @@ impl Land {
 
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
     fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
-        let hollow = 0.42 * (-0.9 * height).exp() + 0.1 * self.noise_at(point, WIND_BLOWN);
-        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(0.0, 1.0))
+        // Each step near the usual height is plain to see, and those far from it still differ.
+        let rise = (0.9 * (height - self.usual_height)).tanh();
+        let hollow = 0.42 - 0.6 * rise + 0.08 * self.noise_at(point, WIND_BLOWN);
+        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow)
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.

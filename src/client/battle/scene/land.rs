@@ -51,6 +51,8 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
     crags: HashMap<Cell, f32>,
+    /// The height that most of the map lies at, which other heights are tinted against.
+    pub(super) usual_height: f32,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
     origin: IVec2,
@@ -79,7 +81,15 @@ impl Land {
             .iter()
             .filter(|(id, _)| level.props.iter().any(|prop| prop.model == **id))
             .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
+        let mut heights = Vec::from_iter(
+            level
+                .grid
+                .cells()
+                .map(|cell| cell_ground(&level.grid, cell).y),
+        );
+        heights.sort_by(f32::total_cmp);
         let mut land = Self {
+            usual_height: heights.get(heights.len() / 2).copied().unwrap_or(0.0),
             crags: HashMap::new(),
             gltf_models: gltf_models.collect(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
@@ -217,7 +227,10 @@ impl Land {
             )
         };
         let is_plain = |land: &Self| land.level.sculpture.is_none() && !land.level.is_joined();
-        (is_plain(self) && is_plain(old) && whole(self) == whole(old) && self.crags == old.crags)
+        (is_plain(self)
+            && is_plain(old)
+            && whole(self) == whole(old)
+            && (&self.crags, self.usual_height) == (&old.crags, old.usual_height))
             .then(|| {
                 let with_props = self.props.keys().chain(old.props.keys()).copied();
                 let reshaped = self

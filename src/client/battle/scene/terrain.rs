@@ -232,7 +232,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         };
         if !is_water && land.distance_outside(triangle.corners[0].xz()) == 0.0 {
             let shaded = |point, depth| {
-                lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.8, depth).extend(1.0)
+                lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.45, depth).extend(1.0)
             };
             add_terraces(&mut mesh, triangle.corners, shaded);
         }

@@ -186,3 +186,16 @@ fn a_last_hero_on_a_crag_does_not_fight_for_ever() {
     // She dodges until the bot gives that up, in round 60.
     assert!(run.rounds > 60, "{}", run.rounds);
 }
+
+#[test]
+fn the_bot_breaks_what_bars_an_escorts_only_way_though_the_party_is_past_it() {
+    let level = r#"Level(map: ["....#.........", "..............", "....#........."], party: [(kind: "warden", at: (12, 0))],
+        allies: [(kind: "drover", at: (1, 1), id: "drover", goes_to: (13, 1))], objects: [(kind: "barricade", at: (4, 1))],
+        objective: Escort(unit: "drover", at: (13, 1)))"#;
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("gap.level.ron"), level).unwrap();
+    assert_eq!(
+        sim(folder.path(), &["gap.level.ron", "--rounds", "60"]).outcome,
+        "victory"
+    );
+}

@@ -93,11 +93,16 @@ impl Bot {
             }
             _ => {}
         }
-        // An object that bars the way comes before all else.
+        // An object that bars the leader's way, or an escort's, comes before all else.
         let (cells, _) = goals.cells(field, true);
         let known = goals.quarry.clone();
         if field.objects().next().is_some() {
             goals.route(field, hero, &cells);
+            for id in goals.charges.clone() {
+                if let Some(goal) = field[id].goes_to {
+                    goals.route(field, &field[id], &[goal]);
+                }
+            }
         }
         let barricade = goals.quarry.difference(&known).next().map(|&id| &field[id]);
         let post = match place {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{Failure, open_level, say, with_ending};
-use crate::content::{Starter, is_builtin, limits, write_atomic};
+use crate::content::{Starter, is_archive, is_builtin, limits, write_atomic};
 
 const ENDING: &str = ".level.bin";
 
@@ -27,7 +27,7 @@ impl BakeCommand {
         );
         let out = match self.out {
             Some(out) => out,
-            None if is_builtin(&self.level) => name.into(),
+            None if is_builtin(&self.level) || is_archive(&self.level) => name.into(),
             None => source.with_file_name(name),
         };
         let bytes = level.bake();

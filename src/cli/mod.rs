@@ -5,6 +5,7 @@ mod check;
 mod generate;
 mod inspect;
 mod new;
+mod pack;
 mod play;
 mod replay;
 mod shot;
@@ -44,12 +45,14 @@ enum Command {
     /// Write a long march or a battle from a seed
     #[command(subcommand)]
     Generate(generate::GenerateCommand),
-    /// Open the editors for levels, worlds and particles
+    /// Open the editors for levels, worlds and assets
     Edit(play::EditCommand),
     /// Report every mistake in levels, worlds and folders
     Check(check::CheckCommand),
     /// Write a level as a compact binary file, with its grid baked
     Bake(bake::BakeCommand),
+    /// Check a campaign, and write it with all that it needs as one zip
+    Pack(pack::PackCommand),
     /// Watch a recorded run, or verify it
     Replay(replay::ReplayCommand),
     /// Ask about a level's terrain or a world's roads
@@ -192,6 +195,7 @@ pub fn run() -> ExitCode {
         Some(Command::Edit(edit)) => edit.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Bake(bake)) => bake.run(),
+        Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Replay(replay)) => replay.run(),
         Some(Command::Inspect(inspect)) => inspect.run(),
         Some(Command::Sim(sim)) => sim.run(),

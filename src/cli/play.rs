@@ -9,7 +9,7 @@ use crate::campaign::{CsvRecorder, Replay, RunConfig};
 
 #[derive(Args)]
 pub(crate) struct PlayCommand {
-    /// A level, a world, a folder of them or a save; or builtin:NAME for one of the game's own
+    /// A level, a world, a folder or a zip of them, or a save; or builtin:NAME for one of the game's own
     path: Option<PathBuf>,
     /// Decides the ambushes that are rolled on the road [default: a new one each run]
     #[arg(long, value_name = "N")]
@@ -30,7 +30,7 @@ pub(crate) struct PlayCommand {
 
 #[derive(Args)]
 pub(crate) struct EditCommand {
-    /// A level, a world or a particles file, which need not exist yet; or builtin:NAME [default:
+    /// A level, a world or an asset, which need not exist yet; or builtin:NAME [default:
     /// choose in the window]
     path: Option<PathBuf>,
     #[command(flatten)]
@@ -65,7 +65,7 @@ mod window {
     use crate::campaign::{RunFile, Save};
     use crate::cli::reporting;
     use crate::client::{self, EditorRequest, LaunchOptions, Quality, Request, WindowOptions};
-    use crate::content::{Diagnostics, FileKind, LoadedScenario, is_builtin};
+    use crate::content::{Diagnostics, FileKind, LoadedScenario, is_archive, is_builtin};
     use crate::edit::Document;
 
     impl PlayCommand {
@@ -90,7 +90,9 @@ mod window {
                     }
                     // A broken file opens the window too, which waits for it to be mended.
                     _ if LoadedScenario::open(&path, &mut found).is_some() => Request::Open(path),
-                    _ if path.exists() && !is_builtin(&path) => Request::Open(path),
+                    _ if path.exists() && !is_builtin(&path) && !is_archive(&path) => {
+                        Request::Open(path)
+                    }
                     _ => return Err(Failure(found.to_string())),
                 }),
             };

@@ -5,10 +5,12 @@ use std::fmt::Display;
 use std::ops::Index;
 
 use bevy::platform::collections::HashMap;
+use elsa::sync::FrozenMap;
 
 use super::files::DataFile;
+use super::model_files::ModelFiles;
 use super::read::{Diagnostics, Report, Source};
-use super::{AssetRole, Content, Definition, Id, unknown};
+use super::{AssetRole, Content, Definition, GltfMesh, Id, unknown};
 
 /// All definitions of one asset type, each with the text that it came from.
 #[derive(Debug)]
@@ -18,11 +20,27 @@ pub(crate) struct Catalog<T> {
     /// The index of each id in `entries`. It is a hash map because the rules look something up for
     /// every unit that decides.
     indices: HashMap<Id<T>, usize>,
+    /// The definitions that have no text, and are added as files name them: the glTF models.
+    added: FrozenMap<Id<T>, Box<T>>,
 }
 
 impl<T: Definition> Catalog<T> {
     pub fn get(&self, id: &Id<T>) -> Option<&T> {
-        Some(&self.entries[*self.indices.get(id)?].0)
+        match self.indices.get(id) {
+            Some(&index) => Some(&self.entries[index].0),
+            None => self.added.get(id),
+        }
+    }
+
+    pub(super) fn add(&self, definition: T) -> &T {
+        self.added
+            .insert(definition.id().clone(), Box::new(definition))
+    }
+
+    /// Returns what has been added so far, which `iter` leaves out.
+    pub fn added(&self) -> impl Iterator<Item = &T> {
+        let ids = self.added.keys_cloned().into_iter();
+        ids.filter_map(|id| self.added.get(&id))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
@@ -34,7 +52,7 @@ impl<T: Definition> Catalog<T> {
     }
 
     pub fn resolve(&self, id: &Id<T>, path: impl Display, report: &mut Report) -> Option<&T> {
-        if !self.indices.contains_key(id) && !report.is_full() {
+        if self.get(id).is_none() && !report.is_full() {
             report.error(
                 path,
                 unknown(T::NOUN, id.as_str(), self.iter().map(|it| it.id().as_str())),
@@ -57,7 +75,11 @@ impl<T: Definition> Catalog<T> {
         }
     }
 
-    pub(super) fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
+    pub(super) fn read(
+        layers: &[Vec<DataFile>],
+        model_files: &mut ModelFiles,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
         let suffix = format!(".{}.ron", T::NOUN);
         let mut catalog: BTreeMap<Id<T>, (T, Source)> = BTreeMap::new();
         for layer in layers {
@@ -72,6 +94,13 @@ impl<T: Definition> Catalog<T> {
                 let Some(mut definition) = diagnostics.keep(source.parse::<T>()) else {
                     continue;
                 };
+                for model in definition
+                    .models_mut()
+                    .into_iter()
+                    .filter(|it| GltfMesh::is_gltf_path(it))
+                {
+                    *model = model_files.path_from_root(file.path(), model);
+                }
                 let id = definition.id().clone();
                 if !in_layer.insert(id.clone()) {
                     let mut report = Report::default();
@@ -93,6 +122,7 @@ impl<T: Definition> Catalog<T> {
         }
         Self {
             indices: catalog.keys().cloned().zip(0..).collect(),
+            added: FrozenMap::new(),
             entries: catalog.into_values().collect(),
         }
     }

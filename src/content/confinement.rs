@@ -26,6 +26,10 @@ impl Confinement {
         Self(above.unwrap_or(&folder).to_owned())
     }
 
+    pub(super) fn folder(&self) -> &Path {
+        &self.0
+    }
+
     /// Whether `path` is inside, with all links followed. A link that leads nowhere is not.
     pub fn contains(&self, path: &Path) -> bool {
         fs::canonicalize(Path::new(".").join(path)).is_ok_and(|path| path.starts_with(&self.0))

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::DataFile;
 use super::lookup::LevelLookup;
+use super::model_files::ModelFiles;
 use super::read::{Diagnostic, Diagnostics, Source};
 use super::scenario_reader::ScenarioReader;
 use super::{AssetRole, Content, Level, LoadedScenario, Scenario, counted, files};
@@ -29,12 +30,18 @@ pub(crate) struct EmbeddedSources {
     /// too.
     #[serde(default)]
     assets: Vec<EmbeddedFile>,
+    /// The glTF files that are named as models, with their buffers and images, in base 64 by their paths.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    models: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Copied", deny_unknown_fields)]
 struct EmbeddedFile {
     name: String,
+    /// The folder of an asset that names a glTF file, since the path is from there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    folder: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     lines: Vec<String>,
     /// The baked level in base 64, for a level that needs more than its text, such as glTF props.
@@ -47,6 +54,7 @@ impl EmbeddedFile {
         Self {
             name: files::file_name(Path::new(&source.name)).into(),
             lines: source.text.lines().map(str::to_owned).collect(),
+            folder: String::new(),
             baked: String::new(),
         }
     }
@@ -84,7 +92,10 @@ impl EmbeddedFile {
         };
         let damaged = |_| Diagnostic::about(&self.name, "the copy of this baked level is damaged");
         Some(DataFile::Embedded {
-            name: self.name.clone(),
+            name: Path::new(&self.folder)
+                .join(&self.name)
+                .display()
+                .to_string(),
             bytes: diagnostics.keep(bytes.map_err(damaged))?.into(),
         })
     }
@@ -108,14 +119,20 @@ impl EmbeddedSources {
                 .map(|(name, level)| (name.clone(), EmbeddedFile::of_level(level))),
         );
         let rules = loaded.content.sources(AssetRole::Rules);
-        let art = loaded
-            .content
-            .sources(AssetRole::Art)
-            .map(EmbeddedFile::of_text);
+        let model_files = &loaded.content.model_files;
+        let of_asset = |source: &Source| EmbeddedFile {
+            folder: model_files.folder_of_asset(&source.name).into(),
+            ..EmbeddedFile::of_text(source)
+        };
+        let art = loaded.content.sources(AssetRole::Art).map(of_asset);
+        let models = model_files.copies().into_iter();
         Self {
             main,
             levels,
-            rules: rules.map(EmbeddedFile::of_text).collect(),
+            rules: rules.map(of_asset).collect(),
+            models: models
+                .map(|(path, bytes)| (path, BASE64_STANDARD.encode(bytes)))
+                .collect(),
             assets: art.filter(|file| !file.is_built_in()).collect(),
         }
     }
@@ -134,7 +151,12 @@ impl EmbeddedSources {
             rules => layer(rules)?,
         };
         let layers = [files::embedded_art(), rules, layer(&self.assets)?];
-        let content = Content::of(&layers, diagnostics)?;
+        let models = self.models.iter().map(|(path, text)| {
+            let damaged = |_| Diagnostic::about(path, "the copy of this model is damaged");
+            Ok((path.clone(), BASE64_STANDARD.decode(text).map_err(damaged)?))
+        });
+        let models = ModelFiles::of_copies(diagnostics.keep(models.collect())?);
+        let content = Content::of(&layers, models, diagnostics)?;
         let levels = self.levels.iter();
         let levels = levels.map(|(name, level)| Some((name.clone(), level.file(diagnostics)?)));
         let levels = LevelLookup::Embedded(levels.collect::<Option<_>>()?);
@@ -164,6 +186,10 @@ impl EmbeddedSources {
                 _ => lines.push(format!("{name} has been edited")),
             }
         }
+        let models = later.models.iter();
+        let changed =
+            models.filter(|&(path, new)| self.models.get(path).is_some_and(|old| old != new));
+        lines.extend(changed.map(|(path, _)| format!("{path} has changed")));
         lines.extend((built_in > 0).then(|| {
             format!(
                 "This game's own rules differ in {}",

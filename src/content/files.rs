@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::confinement::{Confinement, LEADS_OUT};
 use super::read::{Diagnostic, Source, read_bytes};
-use super::{AssetRole, Content, limits};
+use super::{AssetRole, Content, is_archive, limits};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -171,15 +171,7 @@ pub(super) fn version_1_rules() -> Vec<DataFile> {
 /// those that the folder `own` brings for its levels: from the `assets/` beside a `levels/`, from
 /// its own `assets/`, and from the folder itself.
 pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<DataFile>> {
-    let above = own
-        .filter(|own| {
-            canonical(own)
-                .file_name()
-                .is_some_and(|name| name == "levels")
-        })
-        .map(parent_of);
-    let mut roots: Vec<PathBuf> = roots.iter().cloned().chain(above).collect();
-    roots.extend(own.map(Path::to_owned));
+    let roots = asset_roots(roots, own);
     // A folder that was listed twice would have each of its mistakes reported twice.
     let comes_again = |i: usize| {
         roots[i + 1..]
@@ -194,6 +186,16 @@ pub(crate) fn asset_layers(roots: &[PathBuf], own: Option<&Path>) -> Vec<Vec<Dat
         .chain(on_disk)
         .chain(own.map(in_folder))
         .collect()
+}
+
+/// Returns the folders whose `assets/` the levels in `own` play by, in the order of their layers.
+pub(super) fn asset_roots(roots: &[PathBuf], own: Option<&Path>) -> Vec<PathBuf> {
+    let above = own.filter(|own| canonical(own).ends_with("levels"));
+    let own = above
+        .map(parent_of)
+        .into_iter()
+        .chain(own.map(Path::to_owned));
+    roots.iter().cloned().chain(own).collect()
 }
 
 /// Returns the folder whose levels use the asset file at `path`.
@@ -254,6 +256,25 @@ pub(crate) fn playable_in(folder: &Path) -> Vec<PathBuf> {
     found.into_iter().map(|(_, path)| path).collect()
 }
 
+/// Lists the zips in a folder and those below it.
+pub(crate) fn archives_in(folder: &Path) -> Vec<PathBuf> {
+    paths_on_disk(under_folder(folder))
+        .filter(|path| is_archive(path))
+        .collect()
+}
+
+/// Lists the files in a folder and those below it, by their paths from there.
+pub(crate) fn paths_under(folder: &Path) -> Vec<String> {
+    paths_on_disk(under_folder(folder))
+        .filter_map(|path| Some(with_slashes(path.strip_prefix(folder).ok()?)))
+        .collect()
+}
+
+/// Writes a relative path as files write it, whatever the system.
+pub(super) fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
+}
+
 /// Lists a folder's own files.
 pub(super) fn in_folder(folder: &Path) -> Vec<DataFile> {
     Confinement::of(folder).list(folder, 0)
@@ -297,18 +318,26 @@ impl FileTimes {
         Self(stamped.map(|(stamp, path)| (path, stamp)).collect())
     }
 
-    /// Reads the times of every file that [`scan_folder`] would look at in `folders`.
+    /// Reads the times of every file that [`scan_folder`] or [`archives_in`] would look at in `folders`.
     pub fn of_folders(folders: &[PathBuf]) -> Self {
-        let files = folders.iter().flat_map(|at| under_folder(at));
-        Self::of(game_files_on_disk(files))
+        let files = paths_on_disk(folders.iter().flat_map(|at| under_folder(at)));
+        Self::of(files.filter(|path| FileKind::of(path) != FileKind::Other || is_archive(path)))
     }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().map(|(path, _)| path.clone())
+    }
+}
+
+fn paths_on_disk(files: impl IntoIterator<Item = DataFile>) -> impl Iterator<Item = PathBuf> {
+    files.into_iter().filter_map(|file| match file {
+        DataFile::OnDisk(path) => Some(path),
+        _ => None,
+    })
 }
 
 pub(super) fn game_files_on_disk(
     files: impl IntoIterator<Item = DataFile>,
 ) -> impl Iterator<Item = PathBuf> {
-    files.into_iter().filter_map(|file| match file {
-        DataFile::OnDisk(path) if FileKind::of(&path) != FileKind::Other => Some(path),
-        _ => None,
-    })
+    paths_on_disk(files).filter(|path| FileKind::of(path) != FileKind::Other)
 }

@@ -11,6 +11,7 @@ use super::asset::{check_subtrees, check_summon_cycles};
 use super::catalog::{AnyCatalog, Catalog};
 use super::files::{self, DataFile};
 use super::level::Prefab;
+use super::model_files::ModelFiles;
 use super::read::{Diagnostics, Report, Source};
 use super::{
     Animation, AssetRole, BehaviourTree, Definition, Difficulty, DifficultyScale, Feat, Icon, Id,
@@ -31,6 +32,7 @@ macro_rules! content {
         #[derive(Debug)]
         pub(crate) struct Content {
             $(pub $field: Catalog<$asset>,)+
+            pub(super) model_files: ModelFiles,
             /// Every recorded run and every save asks for this, and it takes a parse of each rule
             /// file.
             fingerprint: OnceLock<String>,
@@ -47,8 +49,8 @@ macro_rules! content {
                 None
             }
 
-            fn read(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Self {
-                Self { $($field: Catalog::read(layers, diagnostics),)+ fingerprint: OnceLock::new(), watch_range: OnceLock::new() }
+            fn read(layers: &[Vec<DataFile>], mut model_files: ModelFiles, diagnostics: &mut Diagnostics) -> Self {
+                Self { $($field: Catalog::read(layers, &mut model_files, diagnostics),)+ model_files, fingerprint: OnceLock::new(), watch_range: OnceLock::new() }
             }
 
             fn catalogs(&self) -> impl Iterator<Item = &dyn AnyCatalog> {
@@ -82,19 +84,57 @@ content! {
 impl Content {
     /// Loads the embedded assets, overridden by id by those under `assets/` in each of `roots`.
     pub fn load(roots: &[PathBuf], diagnostics: &mut Diagnostics) -> Option<Self> {
-        Self::of(&files::asset_layers(roots, None), diagnostics)
+        Self::of(
+            &files::asset_layers(roots, None),
+            ModelFiles::on_disk(roots, None),
+            diagnostics,
+        )
     }
 
     /// Loads the assets that the levels in the folder `own` play by. With no folder, they are the
     /// game's own.
     pub fn for_folder(own: Option<&Path>, diagnostics: &mut Diagnostics) -> Option<Self> {
-        Self::of(
-            &files::asset_layers(&files::override_roots(), own),
-            diagnostics,
-        )
+        Self::with_files(own, Vec::new(), diagnostics)
     }
 
-    pub(super) fn of(layers: &[Vec<DataFile>], diagnostics: &mut Diagnostics) -> Option<Self> {
+    /// Loads as [`for_folder`](Self::for_folder) does, with `last` as one more layer. A file of that
+    /// takes the place of the one at its path.
+    pub(super) fn with_files(
+        own: Option<&Path>,
+        last: Vec<DataFile>,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let roots = files::override_roots();
+        let mut layers = files::asset_layers(&roots, own);
+        let is_replaced = |file: &DataFile| {
+            let is_it = |new: &DataFile| {
+                new.path().file_name() == file.path().file_name()
+                    && files::canonical(new.path()) == files::canonical(file.path())
+            };
+            matches!(file, DataFile::OnDisk(_)) && last.iter().any(is_it)
+        };
+        layers
+            .iter_mut()
+            .for_each(|layer| layer.retain(|file| !is_replaced(file)));
+        layers.push(last);
+        Self::of(&layers, ModelFiles::on_disk(&roots, own), diagnostics)
+    }
+
+    pub(super) fn of(
+        layers: &[Vec<DataFile>],
+        model_files: ModelFiles,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let (content, is_valid) = Self::read_layers(layers, model_files, diagnostics);
+        is_valid.then_some(content)
+    }
+
+    /// Returns the content, and whether it is valid. Content that is not only says which files to watch.
+    pub(super) fn read_layers(
+        layers: &[Vec<DataFile>],
+        model_files: ModelFiles,
+        diagnostics: &mut Diagnostics,
+    ) -> (Self, bool) {
         // A folder that is left out would otherwise show only as ids that are unknown.
         let in_assets = |file: &DataFile| {
             file.path().iter().any(|part| part == "assets") && file.path().is_dir()
@@ -105,17 +145,17 @@ impl Content {
                 .flatten()
                 .filter_map(|file| file.link_warning().filter(|_| in_assets(file))),
         );
-        let content = Self::read(layers, diagnostics);
+        let content = Self::read(layers, model_files, diagnostics);
         // A file that did not parse would make every mention of its id a second, false error.
         if diagnostics.has_errors() {
-            return None;
+            return (content, false);
         }
         for catalog in content.catalogs() {
             catalog.validate(&content, diagnostics);
         }
         check_summon_cycles(&content, diagnostics);
         check_subtrees(&content, diagnostics);
-        (!diagnostics.has_errors()).then_some(content)
+        (content, !diagnostics.has_errors())
     }
 
     /// Returns the text of every asset that has this role.
@@ -125,7 +165,14 @@ impl Content {
             .flat_map(AnyCatalog::sources)
     }
 
-    /// Whether both were loaded from the same texts.
+    /// Returns the name of the file of every asset.
+    pub fn source_names(&self) -> impl Iterator<Item = &str> {
+        self.catalogs()
+            .flat_map(AnyCatalog::sources)
+            .map(|source| source.name.as_str())
+    }
+
+    /// Whether both were loaded from the same texts, and no model's file has changed since.
     pub fn has_same_sources(&self, other: &Self) -> bool {
         let [own, others] = [self, other].map(|content| {
             content
@@ -133,7 +180,7 @@ impl Content {
                 .flat_map(AnyCatalog::sources)
                 .map(|source| &source.text)
         });
-        own.eq(others)
+        own.eq(others) && !self.model_files.have_changed() && !other.model_files.have_changed()
     }
 
     /// Returns a hash of the rule files' RON. Comments, layout and file names make no difference to

@@ -48,3 +48,7 @@ pub(crate) const OBJECTIVES: usize = 8;
 /// The limit on a world's warbands, each of which is looked at in every step of travel.
 pub(crate) const WARBANDS: usize = 64;
 pub(crate) const PROVISIONS: u32 = 1_000;
+
+/// The limit on a zip, and on all that it unpacks to.
+pub(crate) const ARCHIVE_BYTES: u64 = 256 << 20;
+pub(crate) const ARCHIVE_FILES: usize = 10_000;

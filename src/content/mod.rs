@@ -3,6 +3,7 @@
 //! Text becomes a serde type that mirrors the file, and validation turns that into the only thing
 //! that the simulation accepts. Bad data is a [`Diagnostic`], never a panic.
 
+mod archive;
 mod asset;
 mod batch;
 mod catalog;
@@ -17,7 +18,9 @@ mod level;
 mod library;
 pub(crate) mod limits;
 mod lookup;
+mod model_files;
 mod neighbours;
+mod packing;
 mod read;
 mod scenario;
 mod scenario_reader;
@@ -29,16 +32,17 @@ mod wording;
 mod world;
 mod write;
 
+pub(crate) use archive::{Unpacked, is_archive};
 pub(crate) use asset::*;
 pub(crate) use batch::open_together;
 pub(crate) use character::Character;
 pub(crate) use confinement::Confinement;
 pub(crate) use embedded_sources::EmbeddedSources;
 pub(crate) use files::{
-    FileKind, FileTimes, beside_builtin_levels, file_name, links_out_of, owner_of_asset,
-    playable_in, scan_folder,
+    FileKind, FileTimes, archives_in, beside_builtin_levels, file_name, links_out_of,
+    owner_of_asset, paths_under, playable_in, scan_folder,
 };
-pub(crate) use gltf::{GltfMesh, Triangle};
+pub(crate) use gltf::{ClipRole, Figure, GltfMesh, Triangle, decode_image};
 pub(crate) use id::Id;
 #[cfg(test)]
 pub(crate) use level::LevelFile;
@@ -50,6 +54,7 @@ pub(crate) use level::{
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;
+pub(crate) use packing::pack;
 pub(crate) use read::{
     Diagnostic, Diagnostics, MissingFields, RawValue, Report, Severity, Source, Version,
 };
@@ -58,7 +63,7 @@ pub(crate) use scenario::{
     check_builtin_names, is_builtin,
 };
 pub(crate) use starters::Starter;
-pub(crate) use unsaved::{UnsavedFile, read_original};
+pub(crate) use unsaved::{UnsavedFile, level_names, read_original};
 pub(crate) use wording::{counted, printable, unknown};
 #[cfg(test)]
 pub(crate) use world::WorldFile;

@@ -9,9 +9,10 @@ use bevy::prelude::Deref;
 use super::Join;
 use super::files::{self, DataFile, FileKind, FileTimes};
 use super::lookup::{FileIndex, LevelLookup, stems};
+use super::model_files::ModelFiles;
 use super::read::{Diagnostic, Diagnostics, Report};
 use super::scenario_reader::ScenarioReader;
-use super::{Combat, Content, Difficulty, Level, WorldMap};
+use super::{Combat, Content, Difficulty, Level, Unpacked, WorldMap, is_archive};
 
 pub(super) const BUILTIN: &str = "builtin:";
 pub(super) const LEVEL_FILE_ENDINGS: [&str; 2] = [".level.ron", ".level.bin"];
@@ -114,7 +115,7 @@ impl LoadedScenario {
         }
     }
 
-    /// Loads the scenario at `path`, which is a file, a folder or `builtin:NAME`.
+    /// Loads the scenario at `path`, which is a file, a folder, a zip or `builtin:NAME`.
     pub fn open(path: &Path, diagnostics: &mut Diagnostics) -> Option<Self> {
         WatchedScenario::new(path).open(diagnostics)
     }
@@ -149,7 +150,7 @@ impl LoadedScenario {
 pub(crate) struct WatchedScenario {
     path: PathBuf,
     /// The glTF files, and the buffers and images they refer to, that the last load asked for.
-    referenced_files: Vec<PathBuf>,
+    pub(super) referenced_files: Vec<PathBuf>,
 }
 
 impl WatchedScenario {
@@ -161,6 +162,9 @@ impl WatchedScenario {
     }
 
     pub fn file_times(&self) -> FileTimes {
+        if is_archive(&self.path) {
+            return FileTimes::of([self.path.clone()]);
+        }
         let roots = files::override_roots();
         let file = locate(&self.path, &roots).ok();
         let layers = files::asset_layers(&roots, self.own_folder(file.as_ref()));
@@ -179,14 +183,24 @@ impl WatchedScenario {
     }
 
     pub fn open(&mut self, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
+        if is_archive(&self.path) {
+            return open_archive(&self.path, diagnostics);
+        }
         let roots = files::override_roots();
         let file = diagnostics.keep(locate(&self.path, &roots))?;
         let own_folder = self.own_folder(Some(&file));
-        let content = Content::for_folder(own_folder, diagnostics)?;
+        let (content, is_valid) = Content::read_layers(
+            &files::asset_layers(&roots, own_folder),
+            ModelFiles::on_disk(&roots, own_folder),
+            diagnostics,
+        );
+        self.referenced_files = content.model_files.requested();
+        let content = is_valid.then_some(content)?;
         let (scenario, door_levels) = {
             let mut reader = ScenarioReader::new(&content, || LevelLookup::of(own_folder, &roots));
             let read = reader.scenario(&file, diagnostics);
-            self.referenced_files = reader.referenced_files;
+            self.referenced_files =
+                [reader.referenced_files, content.model_files.requested()].concat();
             read?
         };
         let origin = own_folder.and_then(|_| path::absolute(file.path()).ok());
@@ -196,6 +210,16 @@ impl WatchedScenario {
             ..LoadedScenario::new(content, scenario, origin)
         })
     }
+}
+
+fn open_archive(path: &Path, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
+    let unpacked = diagnostics.keep(Unpacked::open(path))?;
+    let loaded = LoadedScenario::open(unpacked.folder(), diagnostics);
+    unpacked.rename_files_in(diagnostics);
+    Some(LoadedScenario {
+        origin: path::absolute(path).unwrap_or(path.to_owned()),
+        ..loaded?
+    })
 }
 
 pub(crate) fn is_builtin(path: &Path) -> bool {

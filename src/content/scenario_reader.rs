@@ -10,7 +10,7 @@ use super::gltf::ReferencedFiles;
 use super::level::is_baked;
 use super::lookup::LevelLookup;
 use super::neighbours::fields_of;
-use super::read::{Diagnostic, Diagnostics, Source};
+use super::read::{Diagnostic, Diagnostics, Report, Source};
 use super::{Content, DoorLevels, Level, Scenario, WorldMap};
 
 /// Reads the scenarios of one folder. It reads each level once, however often the level is named.
@@ -92,6 +92,16 @@ impl<'a, F: FnOnce() -> LevelLookup> ScenarioReader<'a, F> {
                 .inspect(|level| is_whole &= level.is_some())
         };
         let world = WorldMap::read(&source, content, &mut find_level, diagnostics)?;
+        let mut files = ReferencedFiles {
+            folder: file.folder(),
+            requested: &mut self.referenced_files,
+        };
+        // A save's copy of a world has no folder, and needs no picture.
+        if let Some(Err(fault)) = file.folder().and_then(|_| world.read_picture(&mut files)) {
+            let mut report = Report::default();
+            report.warning("picture", fault);
+            report.finish(&source, diagnostics);
+        }
         is_whole.then(|| Arc::new(world))
     }
 

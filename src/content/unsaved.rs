@@ -36,13 +36,24 @@ pub(crate) fn read_original(path: &Path) -> Result<(PathBuf, Vec<u8>), Diagnosti
     Ok((file.path().to_owned(), file.bytes()?.into_owned()))
 }
 
+/// Lists the levels that a location or a door in `folder` could name.
+pub(crate) fn level_names(folder: Option<&Path>) -> Vec<String> {
+    let own = stems(
+        &files::builtin_levels(&files::override_roots()),
+        &LEVEL_FILE_ENDINGS,
+    );
+    let beside = folder.map_or(Vec::new(), |folder| {
+        stems(&files::in_folder(folder), &LEVEL_FILE_ENDINGS)
+    });
+    let own = own
+        .iter()
+        .map(|name| builtin_path(name).display().to_string());
+    beside.into_iter().chain(own).collect()
+}
+
 impl UnsavedFile<'_> {
     pub fn load(&self, diagnostics: &mut Diagnostics) -> Option<LoadedScenario> {
-        let draft = DataFile::Unsaved {
-            path: self.shown_path(),
-            text: self.text.into(),
-            is_builtin: is_builtin(self.path),
-        };
+        let draft = self.as_file();
         let levels = || LevelLookup::of(self.folder(), &files::override_roots()).with(&draft);
         let (scenario, door_levels) =
             ScenarioReader::new(self.content, levels).scenario(&draft, diagnostics)?;
@@ -79,22 +90,30 @@ impl UnsavedFile<'_> {
         report.finish(&source, diagnostics).then_some(particles)
     }
 
-    /// Lists the levels that a location or a door in this file could name.
-    pub fn level_names(&self) -> Vec<String> {
-        let own = stems(
-            &files::builtin_levels(&files::override_roots()),
-            &LEVEL_FILE_ENDINGS,
-        );
-        let beside = self.folder().map_or(Vec::new(), |folder| {
-            stems(&files::in_folder(folder), &LEVEL_FILE_ENDINGS)
+    /// Loads the assets of `folder` with this one among them, and with `others`, which are names and texts.
+    pub fn among_assets(
+        &self,
+        folder: Option<&Path>,
+        others: &[(&str, &'static str)],
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Content> {
+        let others = others.iter().map(|&(name, text)| DataFile::Embedded {
+            name: name.into(),
+            bytes: text.as_bytes().into(),
         });
-        beside
-            .into_iter()
-            .chain(
-                own.iter()
-                    .map(|name| builtin_path(name).display().to_string()),
-            )
-            .collect()
+        Content::with_files(
+            folder,
+            others.chain([self.as_file()]).collect(),
+            diagnostics,
+        )
+    }
+
+    fn as_file(&self) -> DataFile {
+        DataFile::Unsaved {
+            path: self.shown_path(),
+            text: self.text.into(),
+            is_builtin: is_builtin(self.path),
+        }
     }
 
     /// Returns the path of the level that this file calls `name`, or would give a new one. There is

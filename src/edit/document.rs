@@ -4,67 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
-
 use super::draft::Draft;
-use super::schema::{self, FieldSchema};
-use super::{RecoveryDraft, RonTree, quoted};
-use crate::campaign::{DataFolder, slug};
+use super::naming::{id_for, numbered};
+use super::{DocumentKind, RecoveryDraft, RonTree, quoted, stage};
+use crate::campaign::DataFolder;
 use crate::content::{
     Content, Diagnostic, Diagnostics, FileKind, LoadedScenario, Source, UnsavedFile,
-    beside_builtin_levels, builtin_path, file_name, is_builtin, owner_of_asset, read_original,
-    write_atomic, write_new,
+    beside_builtin_levels, builtin_path, file_name, is_archive, is_builtin, owner_of_asset,
+    read_original, write_atomic, write_new,
 };
 use crate::lint;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum DocumentKind {
-    Level,
-    World,
-    Particles,
-}
-
-impl DocumentKind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Level => "level",
-            Self::World => "world",
-            Self::Particles => "particles",
-        }
-    }
-
-    pub fn fields(self) -> &'static [FieldSchema] {
-        match self {
-            Self::Level => schema::LEVEL,
-            Self::World => schema::WORLD,
-            Self::Particles => schema::PARTICLES,
-        }
-    }
-
-    fn named_by(path: &Path) -> Option<Self> {
-        let name = file_name(path).to_lowercase();
-        [Self::Level, Self::World, Self::Particles]
-            .into_iter()
-            .find(|kind| name.ends_with(&format!(".{}.ron", kind.noun())))
-    }
-
-    pub fn blank(self) -> &'static str {
-        match self {
-            Self::Level => include_str!("blanks/blank.level.ron"),
-            Self::World => include_str!("blanks/blank.world.ron"),
-            Self::Particles => include_str!("blanks/blank.particles.ron"),
-        }
-    }
-
-    /// Returns where in the player's folder files of this kind go.
-    fn home(self, data: &DataFolder) -> PathBuf {
-        if self == Self::Particles {
-            data.levels().join("assets")
-        } else {
-            data.levels()
-        }
-    }
-}
 
 pub(crate) struct Document {
     pub kind: DocumentKind,
@@ -73,7 +22,7 @@ pub(crate) struct Document {
     pub draft: Draft,
     pub content: Arc<Content>,
     /// Whether the file is new, so that its first save names it after what is in it.
-    pub(super) is_unnamed: bool,
+    pub is_unnamed: bool,
     /// The file's bytes as they were last read or written. `saved` is their text.
     bytes: Option<Vec<u8>>,
     pub(super) saved: String,
@@ -98,8 +47,9 @@ impl Document {
                 FileKind::Baked => Err(refuse(
                     "a baked level cannot be edited; open its `.level.ron`",
                 )),
+                _ if is_archive(&file) => Err(refuse("a zip cannot be edited; unpack it, and open its world")),
                 _ => Err(refuse(
-                    "the editors are for levels, worlds and particles, and this is none of them",
+                    "the editors are for levels, worlds, units, skills, statuses, feats, relics and particles, and this is none of them",
                 )),
             },
             Ok,
@@ -130,10 +80,16 @@ impl Document {
         })
     }
 
-    pub fn new(kind: DocumentKind, data: &DataFolder, found: &mut Diagnostics) -> Option<Self> {
+    /// Begins a file for the levels of `folder`.
+    pub fn new(
+        kind: DocumentKind,
+        folder: &Path,
+        data: &DataFolder,
+        found: &mut Diagnostics,
+    ) -> Option<Self> {
         let is_free = |path: &Path| !path.exists() && !RecoveryDraft::exists(path, data);
         let path = free_name(
-            &kind.home(data),
+            &home_in(folder, kind),
             &format!("my_{}", kind.noun()),
             kind,
             is_free,
@@ -142,6 +98,22 @@ impl Document {
             is_unnamed: true,
             ..Self::open(&path, found)?
         })
+    }
+
+    /// Makes one of the game's own assets the start of a new file for the levels of `folder`.
+    pub fn copied_to(mut self, folder: &Path) -> Self {
+        if self.kind.is_an_asset() && is_builtin(&self.path) {
+            let path = home_in(folder, self.kind).join(self.file_name());
+            (self.path, self.bytes, self.is_unnamed) =
+                (std::path::absolute(&path).unwrap_or(path), None, true);
+            self.reload_content();
+        }
+        self
+    }
+
+    /// Returns the folder whose assets and levels the file can name. One of the game's own has none.
+    pub fn folder(&self) -> Option<PathBuf> {
+        folder_of(&self.path, self.kind)
     }
 
     /// Writes a blank level beside a world, and makes it the level of `location`.
@@ -179,7 +151,7 @@ impl Document {
         if is_builtin(&self.path) {
             self.save(data)?;
         }
-        let stem = stem_for(self.tree().name_of(location)).unwrap_or("site".into());
+        let stem = id_for(self.tree().name_of(location)).unwrap_or("site".into());
         let folder = self.path.parent().unwrap_or("".as_ref());
         let path = free_name(folder, &stem, DocumentKind::Level, |path| {
             self.may_take(path, data)
@@ -195,8 +167,7 @@ impl Document {
     /// Goes back to the text that was last read or saved.
     pub fn revert(&mut self, data: &DataFolder) {
         RecoveryDraft::discard(&self.path, data);
-        self.draft
-            .edit(|tree| *tree = RonTree::new(self.saved.clone()));
+        self.draft.replace(self.saved.clone());
     }
 
     pub fn tree(&self) -> &RonTree {
@@ -228,8 +199,8 @@ impl Document {
     /// report about it.
     pub fn check(&self) -> (Option<LoadedScenario>, Diagnostics) {
         let mut found = Diagnostics::default();
-        if self.kind == DocumentKind::Particles {
-            self.as_unsaved().particles(&mut found);
+        if self.kind.is_an_asset() {
+            self.content_with_draft(&mut found);
             return (None, found);
         }
         let loaded = self.as_unsaved().load(&mut found);
@@ -237,6 +208,12 @@ impl Document {
             .as_ref()
             .inspect(|loaded| lint::check(loaded, &mut found));
         (loaded, found)
+    }
+
+    /// Loads the assets with the draft of one among them, and with those of its preview's stage.
+    pub fn content_with_draft(&self, found: &mut Diagnostics) -> Option<Content> {
+        self.as_unsaved()
+            .among_assets(self.folder().as_deref(), &stage::ASSETS, found)
     }
 
     /// Reloads the assets, and returns whether they changed. Broken ones leave the last good ones
@@ -261,7 +238,7 @@ impl Document {
             return;
         };
         if !keep_draft {
-            self.draft.edit(|tree| *tree = RonTree::new(text.clone()));
+            self.draft.replace(text.clone());
         }
         (self.bytes, self.saved) = (Some(bytes), text);
     }
@@ -327,16 +304,20 @@ impl Document {
     fn name_for_first_save(&self, data: &DataFolder) -> io::Result<PathBuf> {
         let (own, root) = (self.file_name(), &self.tree().root);
         let own = own.split('.').next().unwrap_or_default();
-        let title = stem_for(root.word_at(if self.kind == DocumentKind::Particles {
+        let title = id_for(root.word_at(if self.kind.is_an_asset() {
             "id"
         } else {
             "name"
         }));
-        let title = title.filter(|_| self.is_unnamed || self.kind == DocumentKind::Particles);
-        let (stem, home) = (title.as_deref().unwrap_or(own), self.kind.home(data));
-        if self.kind == DocumentKind::Particles {
+        let title = title.filter(|_| self.is_unnamed || self.kind.is_an_asset());
+        let home = match self.path.parent().filter(|_| self.is_unnamed) {
+            Some(folder) => folder.to_owned(),
+            None => home_in(&data.levels(), self.kind),
+        };
+        let stem = title.as_deref().unwrap_or(own);
+        if self.kind.is_an_asset() {
             // A second file with that id would be an error, so a second copy is refused.
-            return Ok(home.join(format!("{stem}.particles.ron")));
+            return Ok(home.join(format!("{stem}.{}.ron", self.kind.noun())));
         }
         if self.is_unnamed || self.kind == DocumentKind::Level {
             return Ok(free_name(&home, stem, self.kind, |path| {
@@ -381,30 +362,28 @@ fn copy_builtin_models(level: &[u8], saved_as: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn content_for(path: &Path, kind: DocumentKind, found: &mut Diagnostics) -> Option<Arc<Content>> {
-    let folder = match kind {
+/// Returns where in a folder of levels a new file of this kind goes.
+fn home_in(folder: &Path, kind: DocumentKind) -> PathBuf {
+    match kind.is_an_asset() {
+        true => folder.join("assets"),
+        false => folder.to_owned(),
+    }
+}
+
+fn folder_of(path: &Path, kind: DocumentKind) -> Option<PathBuf> {
+    match kind.is_an_asset() {
         _ if is_builtin(path) => None,
-        DocumentKind::Particles => Some(owner_of_asset(path)),
-        _ => path.parent().map(Path::to_owned),
-    };
-    // Broken particles on disk must still open to be mended, so they fall back on the embedded
-    // assets.
-    let own = || {
-        Content::load(&[], &mut Diagnostics::default()).filter(|_| kind == DocumentKind::Particles)
-    };
-    Content::for_folder(folder.as_deref(), found)
+        true => Some(owner_of_asset(path)),
+        false => path.parent().map(Path::to_owned),
+    }
+}
+
+fn content_for(path: &Path, kind: DocumentKind, found: &mut Diagnostics) -> Option<Arc<Content>> {
+    // A broken asset on disk must still open to be mended, so it falls back on the embedded ones.
+    let own = || Content::load(&[], &mut Diagnostics::default()).filter(|_| kind.is_an_asset());
+    Content::for_folder(folder_of(path, kind).as_deref(), found)
         .or_else(own)
         .map(Arc::new)
-}
-
-fn stem_for(title: &str) -> Option<String> {
-    Some(slug(title).replace('-', "_")).filter(|stem| stem.starts_with(char::is_alphanumeric))
-}
-
-fn numbered(stem: &str) -> impl Iterator<Item = String> {
-    [stem.to_owned()]
-        .into_iter()
-        .chain((2..).map(move |n: u32| format!("{stem}_{n}")))
 }
 
 fn free_name(

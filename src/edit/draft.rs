@@ -4,6 +4,8 @@ use super::RonTree;
 
 pub(crate) struct Draft {
     tree: RonTree,
+    /// The path and the text of the value that edits are made within, such as a prefab.
+    scope: Option<(String, RonTree)>,
     /// A counter of every change, undoing included.
     revision: u64,
     undone: Vec<UndoStep>,
@@ -47,6 +49,7 @@ impl Draft {
     pub fn new(text: String) -> Self {
         Self {
             tree: RonTree::new(text),
+            scope: None,
             revision: 0,
             undone: Vec::new(),
             done: Vec::new(),
@@ -56,6 +59,30 @@ impl Draft {
 
     pub fn tree(&self) -> &RonTree {
         &self.tree
+    }
+
+    /// Returns what edits are made to: the scope as if it were a file of its own, or else the whole.
+    pub fn part(&self) -> &RonTree {
+        self.scope.as_ref().map_or(&self.tree, |(_, part)| part)
+    }
+
+    pub fn scope(&self) -> Option<&str> {
+        self.scope.as_ref().map(|(path, _)| path.as_str())
+    }
+
+    pub fn set_scope(&mut self, path: Option<String>) {
+        let part = |path: String| Some((RonTree::new(self.tree.text_at(&path)?.into()), path));
+        self.scope = path.and_then(part).map(|(part, path)| (path, part));
+    }
+
+    fn refresh_scope(&mut self) {
+        self.set_scope(self.scope().map(str::to_owned));
+    }
+
+    /// Replaces the whole text, as one undo step.
+    pub fn replace(&mut self, text: String) {
+        self.scope = None;
+        self.edit(|tree| *tree = RonTree::new(text));
     }
 
     pub fn revision(&self) -> u64 {
@@ -84,24 +111,28 @@ impl Draft {
             });
         }
         let before = self.tree.text.clone();
-        let result = change(&mut self.tree);
+        let result = match &mut self.scope {
+            Some((path, part)) => {
+                let result = change(part);
+                self.tree.set(path, &part.text);
+                result
+            }
+            None => change(&mut self.tree),
+        };
         self.revision += u64::from(self.tree.text != before);
         result
     }
 
     /// Makes a change in place of all that the gesture called `name` has done so far.
     pub fn restart_gesture<T>(&mut self, name: &str, change: impl FnOnce(&mut RonTree) -> T) -> T {
-        let start = self
-            .gesture
-            .as_ref()
-            .filter(|gesture| gesture.name == name)
-            .map(|gesture| gesture.start.clone());
-        self.continue_gesture(name, |tree| {
-            if let Some(start) = start {
-                *tree = start;
-            }
-            change(tree)
-        })
+        let (before, revision) = (self.tree.text.clone(), self.revision);
+        if let Some(gesture) = self.gesture.as_ref().filter(|gesture| gesture.name == name) {
+            self.tree = gesture.start.clone();
+            self.refresh_scope();
+        }
+        let result = self.continue_gesture(name, change);
+        self.revision = revision + u64::from(self.tree.text != before);
+        result
     }
 
     pub fn end_gesture(&mut self) {
@@ -146,6 +177,7 @@ impl Draft {
         };
         whole.replace_range(at..at + length, &text);
         (self.tree, self.revision) = (RonTree::new(whole), self.revision + 1);
+        self.refresh_scope();
         back
     }
 }

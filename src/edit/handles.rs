@@ -2,6 +2,7 @@
 
 use bevy::math::{IVec2, Vec2};
 
+use super::positions::kept_in_sight;
 use super::schema::{FieldSchema, ValueShape};
 use super::{MapPosition, RonNode, RonTree, number};
 use crate::grid::{Cell, SIDES};
@@ -32,9 +33,20 @@ pub(crate) enum HandleKind {
 }
 
 /// The position and rotation of an entry that may be turned about its own centre.
+#[derive(Clone, Copy)]
 pub(crate) struct EntryTransform {
     pub middle: Vec2,
     turn: f32,
+}
+
+impl Handle {
+    /// Whether the handle is where something is, and not one that turns or sizes it.
+    pub fn is_a_position(&self) -> bool {
+        matches!(
+            self.kind,
+            HandleKind::Cell | HandleKind::Point | HandleKind::Letter
+        )
+    }
 }
 
 impl EntryTransform {
@@ -50,7 +62,7 @@ impl EntryTransform {
         self.middle + Vec2::from_angle(-self.turn.to_radians()).rotate(local)
     }
 
-    fn local(&self, at: Vec2) -> Vec2 {
+    pub fn local(&self, at: Vec2) -> Vec2 {
         Vec2::from_angle(self.turn.to_radians()).rotate(at - self.middle)
     }
 }
@@ -133,10 +145,14 @@ impl RonTree {
             .get(MapPosition::owner_of(path))
             .and_then(EntryTransform::of);
         match (handle.kind, frame) {
-            (HandleKind::Cell, _) => {
-                self.move_position(fields, path, Cell::containing(to).centre())
+            (HandleKind::Cell, _) => self.move_position(
+                fields,
+                path,
+                kept_in_sight(Cell::containing(to).centre(), true, self.map_size()),
+            ),
+            (HandleKind::Point, _) => {
+                self.move_position(fields, path, kept_in_sight(to, false, self.map_size()))
             }
-            (HandleKind::Point, _) => self.move_position(fields, path, tenths(to)),
             (HandleKind::Letter, _) => {
                 _ = self.move_letter(Cell::containing(handle.at), Some(Cell::containing(to)))
             }
@@ -181,7 +197,7 @@ impl RonTree {
             None if matches!(list, Some("patrol" | "via")) || path.ends_with(".goes_to") => {
                 self.remove(path)
             }
-            None if owner.contains('.') || path == "objective.at" => self.remove(owner),
+            None if owner.contains('.') || owner == "objective" => self.remove(owner),
             None => {}
         }
     }

@@ -1,4 +1,4 @@
-//! Brushes for a level's rows of terrain and heights, its letters, and its size.
+//! Brushes for a level's rows of terrain and heights, and for its size.
 
 use bevy::math::IVec2;
 
@@ -29,11 +29,29 @@ impl BrushValue {
     }
 }
 
+/// The terrain and the height of one cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ground {
+    pub cell: Cell,
+    pub terrain: Terrain,
+    pub height: u8,
+}
+
+impl Ground {
+    pub fn plain(cell: Cell) -> Self {
+        Self {
+            cell,
+            terrain: Terrain::Floor,
+            height: 0,
+        }
+    }
+}
+
 /// The characters of the rows of `map` or `heights`.
-struct GlyphRows(Vec<Vec<char>>);
+pub(super) struct GlyphRows(Vec<Vec<char>>);
 
 impl GlyphRows {
-    fn at(&mut self, cell: Cell) -> Option<&mut char> {
+    pub fn at(&mut self, cell: Cell) -> Option<&mut char> {
         self.0
             .get_mut(usize::try_from(cell.y).ok()?)?
             .get_mut(usize::try_from(cell.x).ok()?)
@@ -57,17 +75,24 @@ impl RonTree {
 
     /// Paints `cells`. Terrain never paints over a legend letter.
     pub fn paint(&mut self, value: BrushValue, cells: impl IntoIterator<Item = Cell>) {
-        let (mut rows, letters, mut has_changed) = (self.rows(value.field()), self.legend(), false);
-        for cell in cells {
+        self.paint_each(
+            value.field(),
+            cells.into_iter().map(|cell| (cell, value.glyph())),
+        );
+    }
+
+    fn paint_each(&mut self, field: &str, glyphs: impl Iterator<Item = (Cell, char)>) {
+        let (mut rows, letters, mut has_changed) = (self.rows(field), self.legend(), false);
+        for (cell, new) in glyphs {
             if let Some(glyph) = rows
                 .at(cell)
-                .filter(|glyph| value.field() != "map" || !letters.contains(glyph))
+                .filter(|glyph| field != "map" || !letters.contains(glyph))
             {
-                has_changed |= std::mem::replace(glyph, value.glyph()) != value.glyph();
+                has_changed |= std::mem::replace(glyph, new) != new;
             }
         }
         if has_changed {
-            self.write_rows(value.field(), rows);
+            self.write_rows(field, rows);
         }
     }
 
@@ -88,52 +113,31 @@ impl RonTree {
         self.paint(value, filled);
     }
 
-    /// Returns each legend letter in the map: its cell, and the index of its entry in the legend.
-    pub fn letters(&self) -> Vec<(Cell, usize)> {
-        let legend = self.legend();
-        let rows = self
-            .row_nodes("map")
-            .iter()
-            .zip(0..)
-            .filter(|_| !legend.is_empty());
-        let glyphs = rows.flat_map(|(row, y)| {
-            row.word
-                .trim()
-                .chars()
-                .zip(0..)
-                .map(move |(glyph, x)| (Cell::new(x, y), glyph))
-        });
-        glyphs
-            .filter_map(|(cell, glyph)| {
-                Some((cell, legend.iter().position(|&letter| letter == glyph)?))
+    /// Returns the ground of those of `cells` that are on the map.
+    pub(super) fn ground_of(&self, cells: impl IntoIterator<Item = Cell>) -> Vec<Ground> {
+        let (mut map, mut heights, legend) =
+            (self.rows("map"), self.rows("heights"), self.legend());
+        let ground = |cell: Cell| {
+            let glyph = *map.at(cell)?;
+            let under_a_letter =
+                || Some(self.terrain_under(legend.iter().position(|&it| it == glyph)?));
+            Some(Ground {
+                cell,
+                terrain: Terrain::from_glyph(glyph).or_else(under_a_letter)?,
+                height: heights.at(cell).and_then(|it| it.to_digit(10)).unwrap_or(0) as u8,
             })
-            .collect()
+        };
+        cells.into_iter().filter_map(ground).collect()
     }
 
-    /// Moves a legend letter, and leaves its entry's terrain behind. Without a `to`, the letter is
-    /// only erased. Returns whether it moved.
-    pub fn move_letter(&mut self, from: Cell, to: Option<Cell>) -> bool {
-        let (mut rows, legend) = (self.rows("map"), self.legend());
-        let Some(&mut letter) = rows.at(from) else {
-            return false;
-        };
-        let Some(entry) = legend.iter().position(|&other| other == letter) else {
-            return false;
-        };
-        match to.map(|to| rows.at(to).filter(|glyph| !legend.contains(glyph))) {
-            Some(None) => return false,
-            Some(Some(glyph)) => *glyph = letter,
-            None => {}
-        }
-        let on = self.root.word_at(&format!("legend.{entry}.on"));
-        let ground = Terrain::ALL
-            .into_iter()
-            .find(|terrain| format!("{terrain:?}") == on);
-        rows.at(from)
-            .into_iter()
-            .for_each(|glyph| *glyph = ground.unwrap_or(Terrain::Floor).glyph());
-        self.write_rows("map", rows);
-        true
+    pub(super) fn set_ground(&mut self, ground: &[Ground]) {
+        self.paint_each("map", ground.iter().map(|it| (it.cell, it.terrain.glyph())));
+        self.paint_each(
+            "heights",
+            ground
+                .iter()
+                .map(|it| (it.cell, BrushValue::Height(it.height).glyph())),
+        );
     }
 
     /// Moves one edge of the map out by `cells`, or in. Whatever is placed stays on its ground.
@@ -194,7 +198,7 @@ impl RonTree {
         shift
     }
 
-    fn legend(&self) -> Vec<char> {
+    pub(super) fn legend(&self) -> Vec<char> {
         self.items("legend")
             .iter()
             .map(|entry| entry.label.chars().next().unwrap_or('\0'))
@@ -202,7 +206,7 @@ impl RonTree {
     }
 
     /// Returns a field's rows, without empty ones at the start and end.
-    fn row_nodes(&self, field: &str) -> &[RonNode] {
+    pub(super) fn row_nodes(&self, field: &str) -> &[RonNode] {
         let (rows, is_filled) = (self.items(field), |row: &RonNode| {
             !row.word.trim().is_empty()
         });
@@ -211,7 +215,7 @@ impl RonTree {
     }
 
     /// Returns a field's characters. Heights that are left out are all 0.
-    fn rows(&self, field: &str) -> GlyphRows {
+    pub(super) fn rows(&self, field: &str) -> GlyphRows {
         let size = self.map_size().as_uvec2();
         GlyphRows(match self.row_nodes(field) {
             [] => vec![vec!['0'; size.x as usize]; size.y as usize],
@@ -222,7 +226,7 @@ impl RonTree {
         })
     }
 
-    fn write_rows(&mut self, field: &str, rows: GlyphRows) {
+    pub(super) fn write_rows(&mut self, field: &str, rows: GlyphRows) {
         let rows = rows.0.into_iter().map(String::from_iter);
         if self.row_nodes(field).is_empty() {
             let lines: String = rows

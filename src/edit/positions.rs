@@ -1,8 +1,8 @@
 //! Finds, through the schema, every value in a file that is a position on its map.
 
-use bevy::math::Vec2;
+use bevy::math::{IVec2, Vec2};
 
-use super::schema::{FieldSchema, ValueShape, VariantSchema};
+use super::schema::{FieldSchema, ValueShape};
 use super::splice::moving;
 use super::{RonNode, RonTree};
 
@@ -27,8 +27,13 @@ impl MapPosition {
     }
 
     pub fn is_within(&self, path: &str) -> bool {
-        self.path
-            .strip_prefix(path)
+        Self::lies_within(&self.path, path)
+    }
+
+    /// Whether `inner` is the path `outer`, or that of a value inside it.
+    pub fn lies_within(inner: &str, outer: &str) -> bool {
+        inner
+            .strip_prefix(outer)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
@@ -37,6 +42,22 @@ impl MapPosition {
         self.path.ends_with(".person")
             || matches!(self.path.rsplit('.').nth(2), Some("deeds" | "reward"))
                 && self.path.ends_with(".0")
+    }
+}
+
+/// Rounds a position as files write it. A cell is kept on a map of that `size`, and any other point
+/// near enough to be seen. A world and a prefab have no map.
+pub(super) fn kept_in_sight(at: Vec2, snaps: bool, size: IVec2) -> Vec2 {
+    const WILDERNESS: f32 = 6.0;
+
+    let (at, margin) = if snaps {
+        (at.round(), 0.0)
+    } else {
+        ((at * 10.0).round() / 10.0, WILDERNESS)
+    };
+    match size.min_element() {
+        0 => at,
+        _ => at.clamp(Vec2::splat(-margin), size.as_vec2() - 1.0 + margin),
     }
 }
 
@@ -70,35 +91,11 @@ impl RonTree {
 
     /// Moves a new value to `near`. Its positions are written as if it lay on `(0, 0)`.
     pub fn move_near(&mut self, fields: &'static [FieldSchema], path: &str, near: Vec2) {
+        let size = self.map_size();
         self.move_positions(fields, |position| {
-            let to = position.at + near;
-            position.is_within(path).then(|| {
-                if position.snaps {
-                    to.round()
-                } else {
-                    (to * 10.0).round() / 10.0
-                }
-            })
-        });
-    }
-
-    /// Changes a value to another of its variants, and keeps the positions that the two have in
-    /// common.
-    pub fn switch_variant(
-        &mut self,
-        fields: &'static [FieldSchema],
-        path: &str,
-        variant: VariantSchema,
-        near: Vec2,
-    ) {
-        let before = self.positions(fields);
-        self.set(path, variant.0);
-        self.move_near(fields, path, near);
-        self.move_positions(fields, |position| {
-            let old = before
-                .iter()
-                .find(|old| old.path == position.path && old.snaps == position.snaps)?;
-            position.is_within(path).then_some(old.at)
+            position
+                .is_within(path)
+                .then(|| kept_in_sight(position.at + near, position.snaps, size))
         });
     }
 

@@ -6,7 +6,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Document, RonTree};
+use super::Document;
 use crate::campaign::DataFolder;
 use crate::content::{Source, Version, limits, to_ron, write_atomic};
 
@@ -78,9 +78,7 @@ impl RecoveryDraft {
     /// Puts the recovered text in the document, as a step that can be undone.
     pub fn restore(&self, document: &mut Document) {
         document.is_unnamed = self.is_unnamed;
-        document
-            .draft
-            .edit(|tree| *tree = RonTree::new(self.text()));
+        document.draft.replace(self.text());
     }
 
     fn text(&self) -> String {

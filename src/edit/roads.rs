@@ -2,7 +2,8 @@
 
 use bevy::math::Vec2;
 
-use super::schema::WORLD;
+use super::naming::free_id;
+use super::schema::{IdSource, WORLD};
 use super::{RonNode, RonTree, pair, quoted};
 use crate::content::{Id, Location};
 use crate::overworld::Spline;
@@ -150,11 +151,7 @@ impl RonTree {
 
     /// Adds an event, and puts it on a road at the point nearest to `at`.
     pub fn add_event(&mut self, road: usize, at: Vec2) -> String {
-        let is_free = |id: &String| self.items("events").iter().all(|it| it.word_at("id") != id);
-        let id = (1..)
-            .map(|n| format!("event_{n}"))
-            .find(is_free)
-            .expect("the names never run out");
+        let id = free_id("an_event", &self.ids_in("events"));
         self.add_encounter(road, at, "Event", &format!("id: {}", quoted(&id)));
         let choices =
             r#"[(text: "Stop and help.", deeds: [Hours(4), Points(1)]), (text: "Go on.")]"#;
@@ -216,24 +213,6 @@ impl RonTree {
         self.remove(&format!("locations.{location}"));
     }
 
-    /// Changes a location's id everywhere. An empty or taken id is refused, or two locations' roads
-    /// could never be told apart again.
-    pub fn rename_location(&mut self, location: usize, id: &str) -> bool {
-        let is_free = !id.trim().is_empty()
-            && self
-                .location_called(id)
-                .is_none_or(|other| other == location);
-        let paths = self
-            .references_to(location)
-            .into_iter()
-            .chain([format!("locations.{location}.id")]);
-        let splices = paths
-            .filter(|_| is_free)
-            .filter_map(|path| Some((self.get(&path)?.span.clone(), quoted(id))));
-        self.splice(splices.collect());
-        is_free
-    }
-
     /// Returns the names of the levels that the world's locations and encounters use.
     pub fn level_names(&self) -> Vec<String> {
         let encounters = self
@@ -251,6 +230,6 @@ impl RonTree {
     }
 
     fn references_to(&self, location: usize) -> Vec<String> {
-        self.references(WORLD, "locations", self.id_of(location))
+        self.references(WORLD, IdSource::Own("locations"), self.id_of(location))
     }
 }

@@ -47,6 +47,11 @@ impl RonTree {
         self.root.get(path)
     }
 
+    /// Returns a value as it is written.
+    pub fn text_at(&self, path: &str) -> Option<&str> {
+        Some(&self.text[self.get(path)?.span.clone()])
+    }
+
     pub fn items(&self, path: &str) -> &[RonNode] {
         self.get(path).map_or(&[], |list| &list.children)
     }

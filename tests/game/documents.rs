@@ -1,5 +1,6 @@
 //! The examples in the README and the docs are real files.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::json;
@@ -15,7 +16,7 @@ fn every_ron_example_passes_check_and_plays() {
         .chain([in_project("README.md")]);
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("assets")).unwrap();
-    let mut playable = Vec::new();
+    let (mut playable, mut seen) = (Vec::new(), BTreeMap::new());
     for page in pages.filter(|page| page.is_file()) {
         for block in fs::read_to_string(&page).unwrap().split("```ron\n").skip(1) {
             let example = block.split("```").next().unwrap();
@@ -24,22 +25,17 @@ fn every_ron_example_passes_check_and_plays() {
                 .next()
                 .and_then(|line| line.strip_prefix("// "))
                 .expect("an example names its file");
-            assert!(
-                !folder.path().join(name).exists(),
-                "two examples are called {name}"
-            );
+            // A guide may show one file at several stages, and each is checked.
+            let stage = format!("{}_{name}", playable.len());
+            let is_again = seen.insert(name.to_owned(), page.clone()).inspect(|other| {
+                assert_eq!(*other, page, "two pages have an example called {name}");
+            });
+            let name = is_again.map_or(name, |_| &stage);
             fs::write(folder.path().join(name), example).unwrap();
             let is_playable = name.ends_with(".level.ron") || name.ends_with(".world.ron");
             playable.extend(is_playable.then(|| name.to_owned()));
         }
     }
-    // The level reference's example of a glTF prop names this file.
-    fs::create_dir(folder.path().join("models")).unwrap();
-    fs::copy(
-        in_project("tests/fixtures/v1-made/models/obelisk.gltf"),
-        folder.path().join("models/obelisk.gltf"),
-    )
-    .unwrap();
     assert!(playable.len() >= 2);
     assert_eq!(
         run_json(folder.path(), &["check", "."]),

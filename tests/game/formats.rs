@@ -8,7 +8,7 @@ use syn::{Attribute, Fields, Item, LitStr};
 use crate::in_project;
 
 /// Each source file that declares part of a format, and the page that documents it.
-const PAGES: [(&str, &str); 36] = [
+const PAGES: [(&str, &str); 37] = [
     ("asset/action_event", "skills"),
     ("asset/animation", "assets"),
     ("asset/difficulty", "assets"),
@@ -18,7 +18,7 @@ const PAGES: [(&str, &str); 36] = [
     ("asset/piece", "generator"),
     ("asset/region", "generator"),
     ("asset/winter", "generator"),
-    ("asset/model", "assets"),
+    ("asset/model", "models"),
     ("asset/modifiers", "skills"),
     ("asset/particles", "assets"),
     ("asset/reaction", "reactions"),
@@ -30,6 +30,7 @@ const PAGES: [(&str, &str); 36] = [
     ("asset/tree", "ai"),
     ("asset/tuning", "assets"),
     ("asset/unit_kind", "assets"),
+    ("gltf/figure", "models"),
     ("level/cubemap", "light"),
     ("level/entries", "levels"),
     ("level/file", "levels"),
@@ -74,6 +75,7 @@ fn name_in_file(attributes: &[Attribute], in_rust: impl ToString) -> String {
 fn field_names(fields: &Fields) -> impl Iterator<Item = String> {
     fields
         .iter()
+        .filter(|field| attribute_text(&field.attrs, "serde") != "skip")
         .filter_map(|field| Some(name_in_file(&field.attrs, field.ident.as_ref()?)))
 }
 
@@ -134,24 +136,27 @@ fn undocumented<'a>(format: &'a Format, page: &str) -> Vec<&'a String> {
 #[test]
 fn one_section_of_its_own_page_names_all_the_fields_of_each_type() {
     let (mut faults, mut checked) = (Vec::new(), BTreeSet::new());
-    for folder in ["asset", "level", "world"] {
-        for file in fs::read_dir(in_project("src/content").join(folder)).unwrap() {
-            let path = file.unwrap().path();
-            let module = format!("{folder}/{}", path.file_stem().unwrap().display());
-            for format in formats_in(&fs::read_to_string(&path).unwrap())
-                .iter()
-                .filter(|it| !it.words.is_empty())
-            {
-                let page = PAGES.iter().find(|(other, _)| *other == module);
-                let (_, page) = page.unwrap_or_else(|| panic!("no page is listed for {module}"));
-                let text = fs::read_to_string(in_project(&format!("docs/{page}.md"))).unwrap();
-                let lacking = undocumented(format, &text);
-                faults.extend(
-                    (!lacking.is_empty())
-                        .then(|| format!("{page}.md lacks {lacking:?} of {}", format.name)),
-                );
-                checked.insert(module.clone());
-            }
+    let in_folder = |folder| fs::read_dir(in_project("src/content").join(folder)).unwrap();
+    let files = ["asset", "level", "world"]
+        .into_iter()
+        .flat_map(in_folder)
+        .map(|file| file.unwrap().path());
+    for path in files.chain([in_project("src/content/gltf/figure.rs")]) {
+        let folder = path.parent().unwrap().file_name().unwrap().display();
+        let module = format!("{folder}/{}", path.file_stem().unwrap().display());
+        for format in formats_in(&fs::read_to_string(&path).unwrap())
+            .iter()
+            .filter(|it| !it.words.is_empty())
+        {
+            let page = PAGES.iter().find(|(other, _)| *other == module);
+            let (_, page) = page.unwrap_or_else(|| panic!("no page is listed for {module}"));
+            let text = fs::read_to_string(in_project(&format!("docs/{page}.md"))).unwrap();
+            let lacking = undocumented(format, &text);
+            faults.extend(
+                (!lacking.is_empty())
+                    .then(|| format!("{page}.md lacks {lacking:?} of {}", format.name)),
+            );
+            checked.insert(module.clone());
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");

@@ -78,6 +78,10 @@ impl DataFolder {
         self.0.join("replays")
     }
 
+    pub fn packs_folder(&self) -> PathBuf {
+        self.0.join("packs")
+    }
+
     pub fn marches_folder(&self) -> PathBuf {
         self.0.join("marches")
     }

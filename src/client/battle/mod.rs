@@ -1,5 +1,6 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
+mod demonstration;
 mod forecast;
 mod hud;
 mod input;
@@ -8,6 +9,7 @@ pub(super) mod scene;
 mod site;
 
 use bevy::prelude::*;
+pub(crate) use demonstration::demonstrate;
 pub(crate) use forecast::Forecasts;
 pub(crate) use hud::ground::{LIFT, region};
 pub(crate) use hud::overlay::persistent_overlays;
@@ -33,7 +35,7 @@ use crate::step::RunStepSystems;
 use crate::tactics::Battlefield;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(playback::inbox::plugin);
+    app.add_plugins((playback::inbox::plugin, demonstration::plugin));
     let in_battle = || in_state(Screen::Battle);
     app.init_resource::<Playback>()
         .init_resource::<Selection>()

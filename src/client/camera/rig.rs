@@ -14,6 +14,8 @@ const SIDE_ROOM: f32 = 0.14;
 const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
 const MAX_EDITOR_DISTANCE: f32 = 130.0;
+/// A map has only labels to click, so it can be shown from farther still.
+const MAX_MAP_DISTANCE: f32 = 200.0;
 
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct CameraRig {
@@ -52,6 +54,14 @@ impl Framing {
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
             cards: -1.0,
             max_distance: MAX_DISTANCE,
+        }
+    }
+
+    /// Lets the camera go far off, to show all of a world's map.
+    pub fn with_far_limit(self) -> Self {
+        Self {
+            max_distance: MAX_MAP_DISTANCE,
+            ..self
         }
     }
 
@@ -166,6 +176,17 @@ impl CameraRig {
         }
     }
 
+    /// Returns the same view of a scene that has been scaled about the origin, unless that is from
+    /// farther than `limit` allows.
+    pub fn scaled(self, by: f32, limit: &Self) -> Option<Self> {
+        let (focus, distance) = ((self.focus * by).with_y(self.focus.y), self.distance * by);
+        (by <= 1.0 || distance <= limit.max_distance).then_some(Self {
+            focus,
+            distance,
+            ..self
+        })
+    }
+
     /// Lowers the view until the sky shows over the horizon.
     pub fn look_to_the_horizon(&mut self) {
         (self.pitch, self.focus.y) = (0.14, self.focus.y + 2.0);
@@ -262,6 +283,11 @@ impl CameraRig {
         if (self.place_of(point.xz()).abs() / Vec2::new(0.96, 0.78)).max_element() > 1.0 {
             self.gliding_to = Some(point);
         }
+    }
+
+    /// Returns the point that the camera looks at, or is on its way to.
+    pub fn destination(&self) -> Vec3 {
+        self.gliding_to.unwrap_or(self.focus)
     }
 
     pub fn glide_to(&mut self, point: Vec3) {

@@ -1,6 +1,7 @@
 //! The editor's background work: validating the draft, autosaving a recovery copy, and watching its
 //! files.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -11,7 +12,7 @@ use crate::client::file_watcher::FileWatcher;
 use crate::client::state::ContentChanged;
 use crate::client::widgets::Notice;
 use crate::content::{Diagnostics, WatchedScenario};
-use crate::edit::{Document, RecoveryDraft};
+use crate::edit::{Document, FolderIndex, RecoveryDraft};
 
 /// Slow work waits until the edits have paused for this long.
 const DEBOUNCE: Duration = Duration::from_millis(200);
@@ -21,11 +22,11 @@ pub(super) struct Background {
     pub diagnostics: Diagnostics,
     /// The revision that the diagnostics belong to.
     pub checked: Option<u64>,
-    /// The levels that a location or a door could name.
-    pub level_names: Vec<String>,
+    pub folder: Arc<FolderIndex>,
     last_edit: (u64, Instant),
     last_poll: Instant,
     neighbours: FileWatcher<()>,
+    indexes: FileWatcher<FolderIndex>,
 }
 
 impl Background {
@@ -33,7 +34,12 @@ impl Background {
         Self {
             diagnostics: default(),
             checked: None,
-            level_names: Vec::new(),
+            folder: default(),
+            indexes: FileWatcher::new(
+                (document.folder(), document.path.clone()),
+                |(folder, _)| FolderIndex::file_times(folder.as_deref()),
+                |(folder, path), send| send(FolderIndex::read(folder.as_deref(), path)),
+            ),
             last_edit: (0, Instant::now()),
             last_poll: Instant::now(),
             neighbours: FileWatcher::new(
@@ -46,11 +52,12 @@ impl Background {
 }
 
 pub(super) fn validate_and_autosave(
+    mut commands: Commands,
     mut editor: ResMut<Editor>,
     data: Res<DataFolder>,
     mut notice: ResMut<Notice>,
 ) {
-    let revision = editor.revision();
+    let (revision, edits_rules) = (editor.revision(), editor.edits_rules());
     let Editor {
         document,
         background,
@@ -70,8 +77,17 @@ pub(super) fn validate_and_autosave(
     if !matches!(prompt, Some(Prompt::Recovering(_))) && !write_recovery_draft(document, &data) {
         notice.warn("No recovery draft can be written, so save often");
     }
-    (background.diagnostics, background.checked) = (document.check().1, Some(revision));
-    background.level_names = document.as_unsaved().level_names();
+    background.checked = Some(revision);
+    if !edits_rules {
+        background.diagnostics = document.check().1;
+        return;
+    }
+    // The preview plays by the assets as they would be with the draft saved.
+    background.diagnostics = default();
+    if let Some(content) = document.content_with_draft(&mut background.diagnostics) {
+        document.content = Arc::new(content);
+        commands.trigger(ContentChanged);
+    }
 }
 
 /// Writes the recovery draft, and returns whether that worked.
@@ -97,6 +113,16 @@ pub(super) fn watch_files(
         prompt,
         ..
     } = &mut *editor;
+    let index = std::iter::from_fn(|| background.indexes.next()).last();
+    let has_new_files = index
+        .map(|index| background.folder = Arc::new(index))
+        .is_some();
+    if has_new_files || std::iter::from_fn(|| background.neighbours.next()).count() > 0 {
+        background.checked = None;
+        if !document.kind.is_an_asset() && document.reload_content() {
+            commands.trigger(ContentChanged);
+        }
+    }
     if background.last_poll.elapsed() < POLL_INTERVAL || prompt.is_some() {
         return;
     }
@@ -107,12 +133,6 @@ pub(super) fn watch_files(
         (true, false) => {
             document.sync_with_disk(false);
             notice.tell("Reloaded");
-        }
-    }
-    if std::iter::from_fn(|| background.neighbours.next()).count() > 0 {
-        background.checked = None;
-        if document.reload_content() {
-            commands.trigger(ContentChanged);
         }
     }
 }

@@ -72,7 +72,6 @@ fn play(loaded: &LoadedScenario, runs: &Weak<Results>) -> Option<()> {
 }
 
 pub(super) fn draw(ui: &mut Ui, editor: &mut Editor) {
-    ui.separator();
     if panels::chip(ui, "Let the bot play it", false) {
         editor.bot_runs = Some(BotRuns::begin(editor.document.check().0));
     }

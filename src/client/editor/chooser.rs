@@ -1,11 +1,12 @@
 //! The page that asks what to edit.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
+use bevy_egui::egui::Ui;
+use strum::VariantArray;
 
 use super::{Editor, panels};
 use crate::campaign::DataFolder;
@@ -13,18 +14,18 @@ use crate::client::input::{Action, Taps};
 use crate::client::state::{EditorRequest, Menu, Request, TitleScene};
 use crate::client::widgets;
 use crate::client::widgets::Button;
-use crate::content::{builtin_path, file_name};
-use crate::edit::{DocumentKind, RecoveryDraft};
+use crate::content::{builtin_path, file_name, scan_folder};
+use crate::edit::{DocumentKind, RecoveryDraft, title};
 use crate::step::Queue;
-
-const ENDING: &str = ".particles.ron";
 
 /// The files that the page offers, each as a label and a path, read when the page opens. The
 /// resource stays while the Levels screen is opened from this page, so that screen edits what is
 /// chosen.
 #[derive(Resource)]
 pub(crate) struct EditorChoices {
-    particles: Vec<(String, PathBuf)>,
+    /// The kind of asset whose files are listed.
+    listed: DocumentKind,
+    assets: BTreeMap<String, PathBuf>,
     drafts: Vec<(String, PathBuf)>,
 }
 
@@ -37,20 +38,16 @@ pub(super) fn update_list(
     match (*menu == Menu::Editors, choices) {
         (false, Some(_)) if *menu != Menu::Levels => commands.remove_resource::<EditorChoices>(),
         (true, None) => {
-            // The player's own particles are listed by file, so that a broken one can be opened and
-            // fixed.
-            let own = find_particle_files(&data.levels().join("assets"));
-            let all = &home.content.particles;
-            let built_in = all
-                .iter()
-                .map(|it| builtin_path(&file_name(all.source(&it.id).name.as_ref())));
-            let mut particles = BTreeMap::new();
-            for path in built_in.chain(own) {
-                particles.insert(
-                    file_name(&path).replace("builtin:", "").replace(ENDING, ""),
-                    path,
-                );
-            }
+            let built_in = home
+                .content
+                .source_names()
+                .map(|name| builtin_path(&file_name(name.as_ref())));
+            // The player's own are listed by file, so that a broken one can be opened and fixed.
+            let folder = data.levels();
+            let own = scan_folder(&folder).into_iter().map(|(_, path)| path);
+            let assets = built_in
+                .chain(own)
+                .map(|path| (file_name(&path).replace("builtin:", ""), path));
             let is_open = |path: &PathBuf| {
                 std::iter::successors(editor.as_deref(), |it| it.outer.as_deref())
                     .any(|it| it.document.path == *path)
@@ -60,7 +57,8 @@ pub(super) fn update_list(
                 .map(|it| it.path)
                 .filter(|path| !is_open(path));
             commands.insert_resource(EditorChoices {
-                particles: particles.into_iter().collect(),
+                listed: DocumentKind::Unit,
+                assets: assets.collect(),
                 drafts: drafts
                     .map(|path| (file_name(&path).to_string(), path))
                     .collect(),
@@ -70,20 +68,9 @@ pub(super) fn update_list(
     }
 }
 
-fn find_particle_files(assets: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let files = [assets.to_owned(), assets.join("particles")]
-        .into_iter()
-        .filter_map(|folder| fs::read_dir(folder).ok());
-    files
-        .flatten()
-        .flatten()
-        .map(|file| file.path())
-        .filter(|path| file_name(path).ends_with(ENDING))
-}
-
 pub(super) fn draw(
     mut egui: EguiContexts,
-    choices: If<Res<EditorChoices>>,
+    mut choices: If<ResMut<EditorChoices>>,
     (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
     mut requests: ResMut<Queue<Request>>,
 ) -> Result {
@@ -102,12 +89,6 @@ pub(super) fn draw(
                 DocumentKind::Level,
                 "One battle or site.",
             ),
-            (
-                "sparkle",
-                "New particles",
-                DocumentKind::Particles,
-                "An effect for a skill to name.",
-            ),
         ] {
             if ui
                 .add(Button::new(icon, label).tooltip(tip).wide())
@@ -122,33 +103,35 @@ pub(super) fn draw(
         {
             *menu = Menu::Levels;
         }
-        for (heading, files) in [
-            ("Unsaved work to recover", &choices.drafts),
-            ("Particles", &choices.particles),
-        ] {
-            if files.is_empty() {
-                continue;
+        ui.scope(|ui| {
+            panels::compact(ui.style_mut());
+            if !choices.drafts.is_empty() {
+                panels::heading(ui, "Unsaved work to recover");
+                let drafts = choices
+                    .drafts
+                    .iter()
+                    .map(|(label, path)| (label.as_str(), path));
+                editor_request = file_chips(ui, "drafts", 60.0, drafts).or(editor_request.take());
             }
-            panels::heading(ui, heading);
-            ui.scope(|ui| {
-                panels::compact(ui.style_mut());
-                bevy_egui::egui::ScrollArea::vertical()
-                    .id_salt(heading)
-                    .max_height(130.0)
-                    .show(ui, |ui| {
-                        let mut chosen = None;
-                        panels::chips(
-                            ui,
-                            &mut chosen,
-                            files.iter().map(|(label, path)| (label, Some(path))),
-                        );
-                        editor_request = chosen
-                            .cloned()
-                            .map(EditorRequest::Open)
-                            .or(editor_request.take());
-                    });
-            });
-        }
+            panels::heading(ui, "Assets");
+            let kinds = DocumentKind::VARIANTS
+                .iter()
+                .filter(|kind| kind.is_an_asset());
+            panels::chips(
+                ui,
+                &mut choices.listed,
+                kinds.map(|&kind| (title(kind.noun()), kind)),
+            );
+            let (kind, ending) = (choices.listed, format!(".{}.ron", choices.listed.noun()));
+            if panels::chip(ui, &format!("New {}", kind.noun()), false) {
+                editor_request = Some(EditorRequest::New(kind));
+            }
+            let files = choices
+                .assets
+                .iter()
+                .filter_map(|(name, path)| Some((name.strip_suffix(&ending)?, path)));
+            editor_request = file_chips(ui, kind.noun(), 150.0, files).or(editor_request.take());
+        });
         ui.add_space(4.0);
         Button::new("arrow_left", "Back")
             .wide()
@@ -156,4 +139,22 @@ pub(super) fn draw(
     });
     requests.extend(editor_request.map(Request::Edit));
     Ok(())
+}
+
+/// Adds a chip for each file, and returns a request to open the one that was clicked.
+fn file_chips<'a>(
+    ui: &mut Ui,
+    id: &str,
+    height: f32,
+    files: impl Iterator<Item = (&'a str, &'a PathBuf)>,
+) -> Option<EditorRequest> {
+    let mut chosen = None;
+    widgets::list(ui, id, height, |ui| {
+        panels::chips(
+            ui,
+            &mut chosen,
+            files.map(|(label, path)| (label, Some(path))),
+        )
+    });
+    chosen.cloned().map(EditorRequest::Open)
 }

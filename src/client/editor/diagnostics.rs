@@ -1,7 +1,7 @@
 //! The panel at the foot of the screen: what `check` says about the draft, and a hint for the
 //! current tool.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -76,7 +76,10 @@ pub(super) fn draw(
             let level = name
                 .strip_suffix(".level.ron")
                 .and_then(|name| editor.document.as_unsaved().path_of_level(name));
+            let asset = Some(PathBuf::from(&diagnostic.file))
+                .filter(|path| DocumentKind::named_by(path).is_some_and(DocumentKind::is_an_asset));
             let path = level
+                .or(asset)
                 .filter(|path| path.exists())
                 .unwrap_or(crate::content::builtin_path(&name));
             requests.push_back(Request::Edit(EditorRequest::OpenNested(path)));
@@ -91,6 +94,9 @@ fn hint(editor: &Editor) -> &'static str {
         _ if !editor.document.tree().is_valid => {
             "This file is not whole RON. Mend it in a text editor, and it shows here."
         }
+        DocumentKind::Level if editor.shows_dialogue => {
+            "Click a line to edit it. Click a + for the line that follows, or drag it to another. A right click cuts a link."
+        }
         DocumentKind::Level => editor.tools.hint(),
         DocumentKind::World => {
             "Right-click for a new place, road or bend. Drag to move one, and click to edit it."
@@ -98,10 +104,13 @@ fn hint(editor: &Editor) -> &'static str {
         DocumentKind::Particles => {
             "Drag a number, or click it to type. On a curve, click to add a point and right-click to remove one."
         }
+        _ => "Drag a number, or click it to type. The preview plays again after each edit.",
     }
 }
 
 fn go_to(editor: &mut Editor, diagnostic: &Diagnostic, rig: &mut CameraRig) {
+    editor.document.draft.set_scope(None);
+    editor.placing = None;
     let tree = editor.document.tree();
     let (path, column) = tree.path_at(diagnostic.line, diagnostic.column);
     let row = ["map.", "heights."]
@@ -133,7 +142,7 @@ fn go_to(editor: &mut Editor, diagnostic: &Diagnostic, rig: &mut CameraRig) {
         .or(within(MapPosition::owner_of(&path)))
         .or_else(on_road);
     if let Some(at) = at {
-        rig.glide_to(editor.scene.point(at));
+        rig.glide_to(editor.point(at));
     }
     editor.select(Some(path).filter(|path| !path.is_empty() && cell.is_none()));
     editor.pointer.beacon = at;

@@ -1,15 +1,18 @@
-//! Draws the handles over the scene, with the outline of what is selected.
+//! Draws the handles over the scene, with the outline of what is selected and the lines that join
+//! one entry to another.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Stroke};
 
-use super::pointer::{Drag, is_selected};
+use super::pointer::{Drag, Dragged};
 use super::{Editor, form};
 use crate::client::camera::ScreenProjection;
 use crate::client::widgets::icons;
 use crate::client::widgets::{paint, theme};
-use crate::edit::{EntryTransform, Handle, HandleKind, MapPosition, RonNode};
+use crate::edit::{EntryTransform, Handle, HandleKind, Link, LinkKind, MapPosition, RonNode};
+
+const UNIT_LINK: Color32 = Color32::from_rgb(0xc9, 0x9b, 0xff);
 
 pub(super) fn draw(
     mut egui: EguiContexts,
@@ -17,8 +20,8 @@ pub(super) fn draw(
     viewer: ScreenProjection,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let tree = editor.document.tree();
-    let pos = |at| viewer.pixel_of(editor.scene.point(at)).map(paint::pos);
+    let tree = editor.tree();
+    let pos = |at| viewer.pixel_of(editor.point(at)).map(paint::pos);
     let trace = |points: &[Vec2], color: Color32| {
         let points: Vec<_> = points.iter().copied().filter_map(pos).collect();
         painter.line(points.clone(), Stroke::new(4.0, theme::SLATE));
@@ -34,6 +37,36 @@ pub(super) fn draw(
         ]
     };
 
+    let circle = |middle: Vec2, radius: f32| {
+        Vec::from_iter(
+            (0..=36).map(|i| middle + Vec2::from_angle((10.0 * i as f32).to_radians()) * radius),
+        )
+    };
+
+    for &Link { from, to, kind } in &editor.links {
+        if let Some((from, to)) = pos(from).zip(pos(to)) {
+            draw_link(&painter, from, to, kind);
+        }
+    }
+    for trigger in tree.items("triggers") {
+        let area = trigger
+            .get("on")
+            .filter(|on| on.get("at").is_some())
+            .unwrap_or(trigger);
+        if let Some(at) = area.get("at").and_then(RonNode::point) {
+            let radius = area.get("radius").and_then(RonNode::number).unwrap_or(1.0);
+            trace(&circle(at, radius + 0.5), UNIT_LINK);
+        }
+    }
+    if let Some(Drag {
+        of: Dragged::Marquee,
+        from,
+        to,
+        ..
+    }) = &editor.pointer.drag
+    {
+        trace(&rim(Rect::from_corners(*from, *to)), theme::TEXT);
+    }
     for pack in tree.items("enemies") {
         let targets: Vec<_> = pack
             .get("patrol")
@@ -56,17 +89,20 @@ pub(super) fn draw(
                 &rim(Rect::from_center_size(Vec2::ZERO, size)).map(|corner| frame.on_map(corner)),
                 theme::AMBER,
             );
-        } else if let Some(radius) = entry.get("radius").and_then(RonNode::number) {
-            let round = (0..=36)
-                .map(|i| frame.on_map(Vec2::from_angle((10.0 * i as f32).to_radians()) * radius));
-            trace(&round.collect::<Vec<_>>(), theme::AMBER);
+        } else if let Some(radius) = entry
+            .get("radius")
+            .and_then(RonNode::number)
+            .filter(|_| entry.get("deeds").is_none())
+        {
+            trace(&circle(frame.middle, radius), theme::AMBER);
         }
     }
     if let Some(Drag {
-        handle: Some(Handle {
-            kind: HandleKind::Edge(side),
-            ..
-        }),
+        of:
+            Dragged::Handle(Handle {
+                kind: HandleKind::Edge(side),
+                ..
+            }),
         from,
         to,
         ..
@@ -97,13 +133,20 @@ pub(super) fn draw(
     for handle in editor.handles.iter().rev() {
         let (is_hovered, is_chosen) = (
             editor.pointer.hovered.as_ref() == Some(handle),
-            is_selected(&editor, handle),
+            editor.selection.has(handle),
         );
         let Some(at) = pos(handle.at).filter(|&at| painter.clip_rect().contains(at)) else {
             continue;
         };
         let icon = match handle.kind {
-            HandleKind::Letter if !is_hovered && !is_chosen => continue,
+            // The walls and the trees of a legend would bury the map in dots.
+            HandleKind::Letter
+                if !is_hovered
+                    && !is_chosen
+                    && tree.get(&format!("{}.prop", handle.path)).is_some() =>
+            {
+                continue;
+            }
             HandleKind::Edge(IVec2 { x: 0, .. }) => "arrows_vertical",
             HandleKind::Edge(_) => "arrows_horizontal",
             HandleKind::Turn => "arrow_clockwise",
@@ -150,6 +193,34 @@ pub(super) fn draw(
     Ok(())
 }
 
+/// Draws a dashed arrow from what acts to what it acts on.
+fn draw_link(painter: &egui::Painter, from: egui::Pos2, to: egui::Pos2, kind: LinkKind) {
+    let color = match kind {
+        LinkKind::Flag => theme::AMBER,
+        LinkKind::Unit => UNIT_LINK,
+        LinkKind::Place => theme::GOOD,
+    };
+    let way = (to - from).normalized();
+    let tip = to - way * 11.0;
+    painter.line_segment([from, tip], Stroke::new(4.0, theme::SLATE));
+    painter.extend(egui::Shape::dashed_line(
+        &[from, tip],
+        Stroke::new(2.0, color),
+        7.0,
+        4.0,
+    ));
+    let head = vec![
+        tip,
+        tip - way * 11.0 + way.rot90() * 6.0,
+        tip - way * 11.0 - way.rot90() * 6.0,
+    ];
+    painter.add(egui::Shape::convex_polygon(
+        head,
+        color,
+        Stroke::new(1.0, theme::SLATE),
+    ));
+}
+
 /// Returns an icon for an entry that has no model to show where it is.
 fn icon_for(path: &str) -> &'static str {
     match path.split('.').next().unwrap_or_default() {
@@ -157,6 +228,7 @@ fn icon_for(path: &str) -> &'static str {
         "lights" => "lightbulb",
         "triggers" => "lightning",
         "dialogue" => "chat",
+        "place" => "stack",
         "checkpoints" | "objective" => "flag",
         "locations" => "map_pin",
         _ if path.contains("patrol") => "footprints",

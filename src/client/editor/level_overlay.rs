@@ -1,5 +1,7 @@
 //! The level editor's ground overlays: baked cells, cliffs, leaders, and what a probe finds.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 
 use super::Editor;
@@ -14,17 +16,18 @@ use crate::grid::{Cell, SIDES};
 use crate::tactics::Battlefield;
 
 /// Everything that the overlays depend on, besides the scene.
-type Inputs = (Tool, Option<Cell>, Option<String>, bool);
+type Inputs = (Tool, Option<Cell>, Option<String>, BTreeSet<Cell>, bool);
 
 pub(super) fn draw(
     mut editor: ResMut<Editor>,
     mut painter: OverlayPainter,
     mut drawn: Local<Option<Inputs>>,
 ) {
+    let place = editor.pointer.place.map(|at| editor.on_map(at));
     let Editor {
         scene,
         tools,
-        pointer: pointing,
+        selection,
         selected,
         document,
         ..
@@ -32,14 +35,14 @@ pub(super) fn draw(
     let EditorScene::Level(level, field) = scene else {
         return;
     };
-    let cursor = pointing
-        .place
+    let cursor = place
         .map(Cell::containing)
         .filter(|&cell| tools.tool != Tool::Select && level.grid.contains(cell));
     let inputs = Some((
         tools.tool.clone(),
         cursor,
         selected.clone(),
+        selection.ground.clone(),
         tools.hides_baked_cells,
     ));
     // A new scene has no overlay, so it is drawn even if the inputs are the same.
@@ -59,6 +62,14 @@ pub(super) fn draw(
             .as_deref()
             .is_some_and(|path| path.starts_with("enemies")),
     );
+    let ground = Vec::from_iter(
+        selection
+            .ground
+            .iter()
+            .copied()
+            .filter(|&cell| level.grid.contains(cell)),
+    );
+    region(&mut mesh, &level.grid, &ground, palette::FIRE, 0.25);
     tools.reading.clear();
     if let (Tool::Probe(probe), Some(cell)) = (&tools.tool, cursor) {
         let hero = selected

@@ -2,16 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::Ui;
 
+use super::commands::Command;
+use super::palette::{self, Choice, Palette};
 use super::probes::ProbeTool;
 use super::{Editor, bot_runs, panels};
-use crate::client::input::Pointer;
-use crate::client::widgets;
+use crate::client::input::{Pointer, Taps};
+use crate::client::render::Models;
+use crate::client::state::{EditorRequest, Request};
 use crate::client::widgets::{paint, theme};
+use crate::edit::PaletteItem;
 use crate::edit::map::BrushValue;
-use crate::edit::{PaletteItem, title};
-use crate::grid::Terrain;
+use crate::step::Queue;
+
+/// The height of the window that the palette's page of tiles leaves to all else.
+const ROUND_THE_TILES: f32 = 446.0;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) enum Tool {
@@ -37,15 +42,16 @@ pub(super) struct Tools {
     pub hides_baked_cells: bool,
     /// What the probe under the pointer has found.
     pub reading: String,
-    /// The open group of tools. Only one is open at a time, so that the panel stays short.
-    group: &'static str,
+    /// Whether a marquee selects only what stands on the ground.
+    pub leaves_ground: bool,
+    palette: Palette,
 }
 
 impl Tools {
     pub fn hint(&self) -> &'static str {
         match (&self.tool, self.brush) {
             (Tool::Select, _) => {
-                "Choose a tool on the left, or drag what is on the map. WASD pans, and the wheel zooms."
+                "Choose a tile on the left, or drag to select and to move. Shift adds, and a right click has more."
             }
             (Tool::Paint(_), Brush::Fill) => {
                 "Click a patch to fill it. Right-click puts the brush down."
@@ -62,46 +68,56 @@ impl Tools {
 pub(super) fn draw(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
-    pointer: Res<Pointer>,
+    (pointer, models): (Res<Pointer>, Res<Models>),
+    (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let items = PaletteItem::all(editor.content());
+    let context = editor.context();
+    let tiles = palette::tiles(
+        PaletteItem::all(editor.document.tree(), &context),
+        editor.placing.is_none(),
+    );
     panels::left(ctx, |ui| {
-        let tools = &mut editor.tools;
-        panels::chips(ui, &mut tools.tool, [("Select and move", Tool::Select)]);
-        if is_open(ui, tools, "Terrain") {
-            brushes(
-                ui,
-                tools,
-                Terrain::ALL.map(|it| (format!("{it:?}"), BrushValue::Terrain(it))),
-            );
-        }
-        if is_open(ui, tools, "Height") {
-            brushes(
-                ui,
-                tools,
-                (0..=9).map(|it: u8| (it.to_string(), BrushValue::Height(it))),
-            );
-        }
-        for group in items.chunk_by(|a, b| a.group == b.group) {
-            if is_open(ui, tools, group[0].group) {
-                panels::chips(
-                    ui,
-                    &mut tools.tool,
-                    group.iter().map(|it| (&it.label, Tool::Place(it.clone()))),
-                );
+        ui.horizontal(|ui| {
+            panels::chips(ui, &mut editor.tools.tool, [("Select", Tool::Select)]);
+            if editor.placing.is_none() && panels::chip(ui, "Dialogue", editor.shows_dialogue) {
+                editor.shows_dialogue ^= true;
             }
+        });
+        let tools = &mut editor.tools;
+        let page = (
+            (ctx.content_rect().height() - ROUND_THE_TILES).max(70.0),
+            tools.tool != Tool::Select,
+        );
+        tools.palette.thumbnails.begin_frame(&context.content);
+        match tools.palette.draw(ui, &tiles, page, &models, &mut taps) {
+            Some(Choice::NewAsset(kind)) => {
+                requests.push_back(Request::Edit(EditorRequest::NewNested(kind)))
+            }
+            Some(Choice::Tool(tool)) => {
+                editor.shows_dialogue = false;
+                tools.tool = match tool {
+                    Tool::Place(item) => Tool::Place(item.fitted(&context.content)),
+                    tool => tool,
+                }
+            }
+            None => {}
         }
-        if is_open(ui, tools, "Probes") {
-            panels::chips(
-                ui,
-                &mut tools.tool,
-                ProbeTool::ALL.map(|it| (format!("{it:?}"), Tool::Probe(it))),
-            );
+        let brushes = [Brush::Pencil, Brush::Rectangle, Brush::Fill];
+        panels::chips(
+            ui,
+            &mut tools.brush,
+            brushes.map(|it| (format!("{it:?}"), it)),
+        );
+        for (label, is_off) in [
+            ("Select terrain too", &mut tools.leaves_ground),
+            ("Baked cells and cliffs", &mut tools.hides_baked_cells),
+        ] {
+            let mut is_on = !*is_off;
+            panels::named(ui.checkbox(&mut is_on, label), ui, label);
+            *is_off = !is_on;
         }
-        let mut shows = !tools.hides_baked_cells;
-        widgets::checkbox(ui, "Baked cells and cliffs", &mut shows);
-        tools.hides_baked_cells = !shows;
+        panels::command(ui, editor, Command::Pack);
         bot_runs::draw(ui, editor);
     });
     if let (Tool::Probe(_), Some(at)) = (&editor.tools.tool, pointer.on_map()) {
@@ -116,27 +132,4 @@ pub(super) fn draw(
         );
     }
     Ok(())
-}
-
-fn is_open(ui: &mut Ui, tools: &mut Tools, group: &'static str) -> bool {
-    let is_open = tools.group == group;
-    if panels::fold(ui, &title(group), is_open) {
-        tools.group = if is_open { "" } else { group };
-    }
-    is_open
-}
-
-fn brushes(ui: &mut Ui, tools: &mut Tools, values: impl IntoIterator<Item = (String, BrushValue)>) {
-    panels::chips(
-        ui,
-        &mut tools.tool,
-        values
-            .into_iter()
-            .map(|(label, value)| (label, Tool::Paint(value))),
-    );
-    panels::chips(
-        ui,
-        &mut tools.brush,
-        [Brush::Pencil, Brush::Rectangle, Brush::Fill].map(|it| (format!("{it:?}"), it)),
-    );
 }

@@ -10,7 +10,7 @@ use crate::client::input::{Action, Taps};
 use crate::client::state::{Editing, EditorRequest, Request};
 use crate::client::widgets::Notice;
 use crate::content::LoadedScenario;
-use crate::edit::{Document, DocumentKind, RecoveryDraft};
+use crate::edit::{Document, RecoveryDraft};
 use crate::step::Queue;
 
 pub(super) fn handle_keys(mut taps: ResMut<Taps>, mut requests: ResMut<Queue<Request>>) {
@@ -55,7 +55,10 @@ pub(crate) fn intercept(world: &mut World, request: Request) -> Intercepted {
             Intercepted::Allowed(Request::Edit(EditorRequest::Playtest))
         }
         Request::Edit(
-            EditorRequest::EditCurrent | EditorRequest::Playtest | EditorRequest::OpenNested(_),
+            EditorRequest::EditCurrent
+            | EditorRequest::Playtest
+            | EditorRequest::OpenNested(_)
+            | EditorRequest::NewNested(_),
         ) => Intercepted::Allowed(request),
         _ => close(world, request),
     }
@@ -113,6 +116,9 @@ fn take_editor(world: &mut World) -> Option<Editor> {
 fn insert_editor(world: &mut World, mut editor: Editor) {
     // The files that the document names may have been edited meanwhile, so it is checked again.
     editor.background.checked = None;
+    if !editor.document.kind.is_an_asset() {
+        editor.document.reload_content();
+    }
     world.insert_resource(editor);
     world.insert_resource(Editing);
 }
@@ -121,9 +127,9 @@ fn insert_editor(world: &mut World, mut editor: Editor) {
 pub(crate) fn prepare_playtest(world: &mut World) -> Option<LoadedScenario> {
     let document = &world.get_resource::<Editor>()?.document;
     let Some(loaded) = document.check().0 else {
-        let words = match document.kind {
-            DocumentKind::Particles => "Particles are played all the time, in the preview",
-            _ => "It cannot be played until its errors are mended",
+        let words = match document.kind.is_an_asset() {
+            true => "An asset is played in its preview, as you edit it",
+            false => "It cannot be played until its errors are mended",
         };
         world.resource_mut::<Notice>().warn(words);
         return None;

@@ -5,6 +5,8 @@ use bevy_egui::egui::{
     self, Align2, Context, Label, Response, RichText, ScrollArea, TextStyle, Ui, vec2,
 };
 
+use super::Editor;
+use super::commands::Command;
 use crate::client::widgets;
 use crate::client::widgets::icons;
 use crate::client::widgets::theme;
@@ -80,6 +82,13 @@ pub(super) fn chip(ui: &mut Ui, label: &str, is_chosen: bool) -> bool {
         false => egui::Button::new(label),
     };
     named(ui.add(button), ui, label).clicked()
+}
+
+/// Adds a chip that asks for a command.
+pub(super) fn command(ui: &mut Ui, editor: &mut Editor, command: Command) {
+    if chip(ui, command.label(), false) {
+        editor.commands.push((command, None));
+    }
 }
 
 /// Adds chips side by side, of which one is `chosen`.

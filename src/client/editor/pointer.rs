@@ -1,9 +1,11 @@
-//! The editor's pointer input: picking handles, dragging them, and drawing with the chosen tool.
+//! The editor's pointer input: selecting, dragging, and drawing with the chosen tool.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 use leafwing_input_manager::prelude::*;
 
+use super::commands::{Clipboard, Command};
+use super::context_menu::ContextMenu;
 use super::level_tools::{Brush, Tool};
 use super::scene::EditorScene;
 use super::{Editor, world_tools};
@@ -11,7 +13,7 @@ use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::input::{Action, Pointer, Taps};
 use crate::client::widgets::Notice;
 use crate::edit::map::BrushValue;
-use crate::edit::{DocumentKind, Handle, HandleKind, MapPosition, map};
+use crate::edit::{DocumentKind, Handle, HandleKind, MapPosition, Selection, map};
 use crate::grid::{Cell, line};
 
 /// How near a handle the pointer must be, and how far it must move to begin a drag, in pixels.
@@ -25,19 +27,28 @@ pub(super) struct EditorPointer {
     pub hovered: Option<Handle>,
     /// The position of the diagnostic that was last clicked.
     pub beacon: Option<Vec2>,
-    pub menu: Option<world_tools::ContextMenu>,
+    pub menu: Option<ContextMenu>,
     pub drag: Option<Drag>,
 }
 
 pub(super) struct Drag {
-    pub handle: Option<Handle>,
+    pub of: Dragged,
     pressed_on: Vec2,
     /// The height of the plane that the drag keeps to, if it changes the ground or leaves it.
     height: Option<f32>,
     pub from: Vec2,
     pub to: Vec2,
-    /// The path that was selected before the drag began.
+    /// The path and all that was selected as the drag began.
     selected: String,
+    selection: Selection,
+}
+
+pub(super) enum Dragged {
+    Handle(Handle),
+    Group,
+    Marquee,
+    /// The chosen tool draws.
+    Tool,
 }
 
 impl EditorPointer {
@@ -51,12 +62,14 @@ pub(super) fn handle_pointer_input(
     mut editor: ResMut<Editor>,
     (pointer, mut taps, mut notice): (Res<Pointer>, ResMut<Taps>, ResMut<Notice>),
     actions: Single<&ActionState<Action>>,
-    viewer: ScreenProjection,
+    (viewer, clipboard): (ScreenProjection, Res<Clipboard>),
     mut rig: Single<&mut CameraRig>,
 ) -> Result {
     let editor = &mut *editor;
-    let pixel = pointer.on_map().filter(|_| editor.document.tree().is_valid);
-    let under = pixel.and_then(|pixel| editor.scene.place_under(&viewer, pixel));
+    let pixel = pointer
+        .on_map()
+        .filter(|_| editor.document.tree().is_valid && !editor.document.kind.is_an_asset());
+    let under = pixel.and_then(|pixel| editor.place_under(&viewer, pixel));
     editor.pointer.place = under.map(|(at, _)| at);
     editor.pointer.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
 
@@ -72,8 +85,8 @@ pub(super) fn handle_pointer_input(
             .at
             .filter(|now| drag.to != drag.from || now.distance(drag.pressed_on) > DRAG_THRESHOLD);
         let to = moved.and_then(|pixel| match drag.height {
-            Some(height) => editor.scene.place_at_height(&viewer, pixel, height),
-            None => editor.scene.place_under(&viewer, pixel).map(|(at, _)| at),
+            Some(height) => editor.place_at_height(&viewer, pixel, height),
+            None => editor.place_under(&viewer, pixel).map(|(at, _)| at),
         });
         if let Some(to) = to.filter(|&to| to != drag.to) {
             let last = std::mem::replace(&mut drag.to, to);
@@ -84,20 +97,31 @@ pub(super) fn handle_pointer_input(
         } else {
             rig.focus += finish_drag(editor, &drag).extend(0.0).xzy();
         }
-    } else if let (true, Some(pixel), Some((at, _))) = (
-        cancelled && editor.document.kind == DocumentKind::World,
-        pixel,
-        under,
-    ) {
-        editor.pointer.menu = Some(world_tools::ContextMenu::new(editor, &viewer, pixel, at));
-    } else if (cancelled || escaped) && !is_busy {
-        match editor.tools.tool {
-            Tool::Select => editor.select(None),
-            _ => editor.tools.tool = Tool::Select,
+    } else if let (true, Some(pixel), Some((at, _))) =
+        (cancelled && editor.tools.tool == Tool::Select, pixel, under)
+    {
+        // In a world the menu is about what is pointed at and what is selected, which may differ.
+        let pointed_at = editor
+            .pointer
+            .hovered
+            .clone()
+            .filter(|_| editor.document.kind == DocumentKind::Level);
+        if let Some(handle) =
+            pointed_at.filter(|it| it.is_a_position() && !editor.selection.has(it))
+        {
+            select_handle(editor, &handle);
         }
+        editor.pointer.menu = Some(ContextMenu::new(editor, &clipboard, &viewer, pixel, at));
+    } else if (cancelled || escaped) && !is_busy {
+        step_back(editor);
     } else if let (true, Some(pixel), Some(under)) = (clicked && !is_busy, pixel, under) {
         let before = editor.revision();
-        begin_drag(editor, &viewer, pixel, under);
+        begin_drag(
+            editor,
+            &viewer,
+            (pixel, actions.pressed(&Action::Modify)),
+            under,
+        );
         if let (Tool::Place(item), None, true) = (
             &editor.tools.tool,
             &editor.pointer.hovered,
@@ -109,26 +133,35 @@ pub(super) fn handle_pointer_input(
     Ok(())
 }
 
+/// Puts the tool down, or else closes the dialogue, selects nothing, or leaves the prefab.
+fn step_back(editor: &mut Editor) {
+    if editor.tools.tool != Tool::Select {
+        editor.tools.tool = Tool::Select;
+    } else if editor.shows_dialogue {
+        editor.shows_dialogue = false;
+    } else if editor.selection.is_empty() && editor.placing.is_some() {
+        editor.commands.push((Command::LeavePrefab, None));
+    } else {
+        editor.select(None);
+    }
+}
+
 /// Returns the handle near the pointer, or else the handle that places the unit or prop under it.
 fn handle_near(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2) -> Option<Handle> {
     let is_selecting = editor.tools.tool == Tool::Select;
     let is_offered = |handle: &&Handle| match editor.tools.tool {
         Tool::Select => true,
-        Tool::Place(_) => is_selected(editor, handle),
+        Tool::Place(_) => editor.selection.has(handle),
         _ => matches!(handle.kind, HandleKind::Edge(_)),
     };
     let pixel_distance = |handle: &Handle| {
-        let foot = editor.scene.point(handle.at);
+        let foot = editor.point(handle.at);
         let at_height = |lift: f32| {
             viewer
                 .pixel_of(foot + Vec3::Y * lift)
                 .map_or(f32::INFINITY, |at| at.distance(pixel))
         };
-        let has_a_body = is_selecting
-            && matches!(
-                handle.kind,
-                HandleKind::Cell | HandleKind::Point | HandleKind::Letter
-            );
+        let has_a_body = is_selecting && handle.is_a_position();
         at_height(0.0).min(if has_a_body {
             at_height(0.7) + DRAG_THRESHOLD
         } else {
@@ -150,15 +183,14 @@ fn handle_near(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2) -> Optio
         ) else {
             return None;
         };
-        let kind = field.unit_at(Cell::containing(at))?.kind.as_str();
+        let kind = field
+            .unit_at(Cell::containing(editor.on_map(at)))?
+            .kind
+            .as_str();
         let is_its = |handle: &&Handle| {
+            let entry = editor.tree().get(MapPosition::owner_of(&handle.path));
             !handle.path.contains("patrol")
-                && editor
-                    .document
-                    .tree()
-                    .root
-                    .word_at(&format!("{}.kind", MapPosition::owner_of(&handle.path)))
-                    == kind
+                && entry.is_some_and(|it| it.get("kind").unwrap_or(it).word == kind)
         };
         editor
             .handles
@@ -172,90 +204,129 @@ fn handle_near(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2) -> Optio
         .cloned()
 }
 
-pub(super) fn is_selected(editor: &Editor, handle: &Handle) -> bool {
+fn select_handle(editor: &mut Editor, handle: &Handle) {
     match handle.kind {
-        HandleKind::Letter => editor.letter == Some(Cell::containing(handle.at)),
-        _ => editor
-            .selected
-            .as_deref()
-            .is_some_and(|path| MapPosition::owner_of(path) == MapPosition::owner_of(&handle.path)),
+        HandleKind::Letter => editor.select_all_of(Selection {
+            letters: [Cell::containing(handle.at)].into(),
+            ..default()
+        }),
+        _ => editor.select(Some(handle.path.clone())),
     }
+}
+
+/// Selects what a press is on, and returns what a drag from there would move. With `adds`, which is
+/// Shift, what was selected stays so.
+fn press(
+    editor: &mut Editor,
+    viewer: &ScreenProjection,
+    (pixel, adds): (Vec2, bool),
+    at: Vec2,
+) -> Option<Dragged> {
+    let is_on_the_group = editor.selection.is_a_group()
+        && editor.pointer.hovered.as_ref().map_or(
+            editor.selection.ground.contains(&Cell::containing(at)),
+            |handle| editor.selection.has(handle),
+        );
+    Some(match editor.pointer.hovered.clone() {
+        Some(handle) if !handle.is_a_position() => Dragged::Handle(handle),
+        Some(handle) if adds => {
+            let mut selection = editor.selection.clone();
+            selection.toggle(&handle);
+            editor.select_all_of(selection);
+            return None;
+        }
+        None if editor.tools.tool != Tool::Select => Dragged::Tool,
+        None if adds => Dragged::Marquee,
+        _ if is_on_the_group => Dragged::Group,
+        Some(handle) => {
+            select_handle(editor, &handle);
+            if handle.kind == HandleKind::Letter {
+                Dragged::Group
+            } else {
+                Dragged::Handle(handle)
+            }
+        }
+        None => {
+            editor.select(
+                world_tools::road_near(editor, viewer, pixel).map(|road| format!("roads.{road}")),
+            );
+            Dragged::Marquee
+        }
+    })
 }
 
 fn begin_drag(
     editor: &mut Editor,
     viewer: &ScreenProjection,
-    pixel: Vec2,
+    (pixel, adds): (Vec2, bool),
     (at, height): (Vec2, f32),
 ) {
-    let handle = editor.pointer.hovered.clone();
-    let follows_the_ground = match (&handle, &editor.tools.tool) {
-        (Some(handle), _) => {
-            matches!(
-                handle.kind,
-                HandleKind::Cell | HandleKind::Point | HandleKind::Letter
-            ) && !handle.path.starts_with("ground.")
+    editor.document.draft.end_gesture();
+    let Some(of) = press(editor, viewer, (pixel, adds), at) else {
+        return;
+    };
+    let follows_the_ground = match (&of, &editor.tools.tool) {
+        (Dragged::Handle(handle), _) => {
+            handle.is_a_position() && !handle.path.starts_with("ground.")
         }
-        (None, Tool::Paint(value)) => matches!(value, BrushValue::Terrain(_)),
-        (None, tool) => matches!(tool, Tool::Place(item) if !item.shapes_the_ground()),
+        (Dragged::Group, _) => editor.selection.ground.is_empty(),
+        (Dragged::Marquee, _) => true,
+        (Dragged::Tool, Tool::Paint(value)) => matches!(value, BrushValue::Terrain(_)),
+        (Dragged::Tool, tool) => matches!(tool, Tool::Place(item) if !item.shapes_the_ground()),
     };
     let height = (!follows_the_ground).then_some(height);
     let from = height
-        .filter(|_| handle.is_some())
-        .and_then(|height| editor.scene.place_at_height(viewer, pixel, height))
+        .filter(|_| !matches!(of, Dragged::Tool))
+        .and_then(|height| editor.place_at_height(viewer, pixel, height))
         .unwrap_or(at);
+    // A route or a goal belongs to one unit, and not to every letter like it.
+    if matches!((&of, &editor.tools.tool), (Dragged::Tool, Tool::Place(item)) if item.is_for_the_selected())
+    {
+        editor.write_out_letter("letter");
+    }
     let drag = Drag {
-        handle,
+        of,
         pressed_on: pixel,
         height,
         from,
         to: from,
         selected: editor.selected.clone().unwrap_or_default(),
+        selection: editor.selection.clone(),
     };
-    editor.document.draft.end_gesture();
-    match &drag.handle {
-        Some(Handle {
-            kind: HandleKind::Edge(_),
-            ..
-        }) => {}
-        Some(handle) => {
-            editor.select(Some(handle.path.clone()));
-            editor.letter =
-                (handle.kind == HandleKind::Letter).then(|| Cell::containing(handle.at));
-        }
-        None if editor.tools.tool == Tool::Select => editor.select(
-            world_tools::road_near(editor, viewer, pixel).map(|road| format!("roads.{road}")),
-        ),
-        None => continue_drag(editor, &drag, from),
+    if matches!(drag.of, Dragged::Tool) {
+        continue_drag(editor, &drag, from);
     }
     editor.pointer.drag = Some(drag);
 }
 
 fn continue_drag(editor: &mut Editor, drag: &Drag, last: Vec2) {
-    let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
+    let context = editor.context();
+    let (fields, draft) = (context.fields, &mut editor.document.draft);
     let [first, last, now] = [drag.from, last, drag.to].map(Cell::containing);
-    match (&drag.handle, &editor.tools.tool) {
+    match (&drag.of, &editor.tools.tool) {
         // A map edge is resized only when it is released, or the map would move under the pointer.
-        (
-            Some(Handle {
-                kind: HandleKind::Edge(_),
-                ..
-            }),
-            _,
-        ) => {}
-        (Some(handle), _) => {
+        (Dragged::Handle(handle), _) if matches!(handle.kind, HandleKind::Edge(_)) => {}
+        (Dragged::Handle(handle), _) => {
             let to = handle.at + drag.to - drag.from;
             draft.restart_gesture(GESTURE, |tree| tree.drag_handle(fields, handle, to));
-            if handle.kind == HandleKind::Letter {
-                let has_gone = draft
-                    .tree()
-                    .letters()
-                    .iter()
-                    .all(|&(cell, _)| cell != Cell::containing(handle.at));
-                editor.letter = Some(Cell::containing(if has_gone { to } else { handle.at }));
-            }
         }
-        (None, &Tool::Paint(value)) => match editor.tools.brush {
+        (Dragged::Group, _) => {
+            let moved = draft.restart_gesture(GESTURE, |tree| {
+                tree.move_selection(fields, &drag.selection, drag.to - drag.from)
+            });
+            editor.select_all_of(moved);
+        }
+        (Dragged::Marquee, _) => {
+            let (area, mut selection) = (
+                Rect::from_corners(drag.from, drag.to),
+                drag.selection.clone(),
+            );
+            draft
+                .part()
+                .select_within(fields, area, !editor.tools.leaves_ground, &mut selection);
+            editor.select_all_of(selection);
+        }
+        (Dragged::Tool, &Tool::Paint(value)) => match editor.tools.brush {
             Brush::Pencil => draft.continue_gesture(GESTURE, |tree| {
                 tree.paint(value, line(last, now).chain([last, now]))
             }),
@@ -264,25 +335,27 @@ fn continue_drag(editor: &mut Editor, drag: &Drag, last: Vec2) {
             }),
             Brush::Fill => draft.restart_gesture(GESTURE, |tree| tree.fill(value, first)),
         },
-        (None, Tool::Place(item)) => {
+        (Dragged::Tool, Tool::Place(item)) => {
             let path = draft.restart_gesture(GESTURE, |tree| {
-                tree.place_item(item, drag.from, drag.to, &drag.selected)
+                tree.place_item(item, drag.from, drag.to, &drag.selected, &context)
             });
             editor.select(path);
         }
-        (None, _) => {}
+        (Dragged::Tool, _) => {}
     }
 }
 
 /// Ends a drag, and returns how far the map has moved.
 fn finish_drag(editor: &mut Editor, drag: &Drag) -> Vec2 {
-    let (fields, draft) = (editor.document.kind.fields(), &mut editor.document.draft);
+    let (fields, draft) = (editor.context().fields, &mut editor.document.draft);
     draft.end_gesture();
-    let edge = drag
-        .handle
-        .as_ref()
-        .filter(|handle| matches!(handle.kind, HandleKind::Edge(_)));
-    edge.map_or(Vec2::ZERO, |edge| {
-        draft.edit(|tree| tree.drag_handle(fields, edge, edge.at + drag.to - drag.from))
-    })
+    match &drag.of {
+        Dragged::Handle(edge) if matches!(edge.kind, HandleKind::Edge(_)) => {
+            let shift =
+                draft.edit(|tree| tree.drag_handle(fields, edge, edge.at + drag.to - drag.from));
+            editor.select(editor.selected.clone());
+            shift
+        }
+        _ => Vec2::ZERO,
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Editor, panels, particles};
+use super::{Editor, asset_preview, panels, particles};
 use crate::campaign::initial_battle;
 use crate::client::battle;
 use crate::client::camera::{CameraRig, Framing, ScreenProjection};
@@ -13,7 +13,7 @@ use crate::client::overworld::{self, MapProjection};
 use crate::client::render::STEP_HEIGHT;
 use crate::client::render::clear_scene;
 use crate::content::{Level, UnsavedFile};
-use crate::edit::DocumentKind;
+use crate::edit::{DocumentKind, EntryTransform, RonNode};
 use crate::overworld::Atlas;
 use crate::tactics::Battlefield;
 
@@ -31,8 +31,55 @@ pub(super) enum EditorScene {
     World(Atlas, MapProjection),
 }
 
+/// Positions are those of the file, or of the prefab that is being edited in place.
+impl Editor {
+    /// Returns where the prefab that is being edited lies, and its scale.
+    fn prefab_frame(&self) -> Option<(EntryTransform, f32)> {
+        let placing = self.document.tree().get(self.placing.as_ref()?)?;
+        let scale = placing
+            .get("scale")
+            .and_then(RonNode::number)
+            .filter(|&it| it > 0.0);
+        Some((EntryTransform::of(placing)?, scale.unwrap_or(1.0)))
+    }
+
+    pub(super) fn on_map(&self, at: Vec2) -> Vec2 {
+        self.prefab_frame()
+            .map_or(at, |(frame, scale)| frame.on_map(at * scale))
+    }
+
+    fn in_frame(&self, on_map: Vec2) -> Vec2 {
+        self.prefab_frame()
+            .map_or(on_map, |(frame, scale)| frame.local(on_map) / scale)
+    }
+
+    pub(super) fn point(&self, at: Vec2) -> Vec3 {
+        self.scene.point(self.on_map(at))
+    }
+
+    /// Returns the position under a pixel, on a level plane at that height.
+    pub(super) fn place_at_height(
+        &self,
+        viewer: &ScreenProjection,
+        pixel: Vec2,
+        height: f32,
+    ) -> Option<Vec2> {
+        Some(self.in_frame(self.scene.place_at_height(viewer, pixel, height)?))
+    }
+
+    /// Returns the position on the ground under a pixel, and its height.
+    pub(super) fn place_under(
+        &self,
+        viewer: &ScreenProjection,
+        pixel: Vec2,
+    ) -> Option<(Vec2, f32)> {
+        let (at, height) = self.scene.place_under(viewer, pixel)?;
+        Some((self.in_frame(at), height))
+    }
+}
+
 impl EditorScene {
-    pub fn point(&self, at: Vec2) -> Vec3 {
+    fn point(&self, at: Vec2) -> Vec3 {
         match self {
             Self::Empty => at.extend(0.0).xzy(),
             Self::Level(level, _) => battle::ground_at(&level.grid, at),
@@ -48,13 +95,7 @@ impl EditorScene {
         }
     }
 
-    /// Returns the position under a pixel, on a level plane at that height.
-    pub fn place_at_height(
-        &self,
-        viewer: &ScreenProjection,
-        pixel: Vec2,
-        height: f32,
-    ) -> Option<Vec2> {
+    fn place_at_height(&self, viewer: &ScreenProjection, pixel: Vec2, height: f32) -> Option<Vec2> {
         // The point is clamped, because near the horizon one pixel spans a very long way.
         let point = viewer.point_under(pixel, height)?.clamp_length_max(2000.0);
         Some(match self {
@@ -63,8 +104,7 @@ impl EditorScene {
         })
     }
 
-    /// Returns the position on the ground under a pixel, and its height.
-    pub fn place_under(&self, viewer: &ScreenProjection, pixel: Vec2) -> Option<(Vec2, f32)> {
+    fn place_under(&self, viewer: &ScreenProjection, pixel: Vec2) -> Option<(Vec2, f32)> {
         let heights = (0..=54)
             .rev()
             .map(|sixths| sixths as f32 * STEP_HEIGHT / 6.0);
@@ -89,7 +129,7 @@ pub(crate) fn enter(world: &mut World) {
     if let Some(mut editor) = world.get_resource_mut::<Editor>()
         && editor.shown.take().is_some()
     {
-        editor.view = now;
+        editor.view = now.filter(|_| !editor.edits_rules() || editor.stage.is_shown());
     }
 }
 
@@ -104,7 +144,16 @@ pub(super) fn rebuild(world: &mut World) {
         // A world's land is slow to build, so it waits for a pause. Meanwhile the lines that are
         // drawn over it follow the draft.
         let must_wait = editor.background.checked != revision || editor.pointer.is_dragging();
-        if editor.document.kind == DocumentKind::World && editor.shown.is_some() && must_wait {
+        // An asset's preview is played once the draft has been checked, and only if it has no errors.
+        let has_a_slow_scene = editor.document.kind == DocumentKind::World || editor.edits_rules();
+        if has_a_slow_scene && editor.shown.is_some() && must_wait {
+            return;
+        }
+        if editor.edits_rules()
+            && editor.shown.is_some()
+            && editor.background.diagnostics.has_errors()
+        {
+            editor.shown = revision;
             return;
         }
         let mut view = editor.view.take();
@@ -118,6 +167,7 @@ pub(super) fn rebuild(world: &mut World) {
             DocumentKind::Level => show_level(world, &mut editor, framing),
             DocumentKind::World => show_world(world, &mut editor, framing, &mut view),
             DocumentKind::Particles => show_particles(world, &mut editor, framing),
+            _ => asset_preview::show(world, &mut editor, framing),
         }
         view.inspect(|view| CameraRig::edit(world, |rig| rig.keep_view(view)));
         editor.shown = revision;
@@ -143,33 +193,34 @@ fn show_world(
     framing: Framing,
     view: &mut Option<CameraRig>,
 ) {
-    if let Some(atlas) = editor
-        .document
-        .as_unsaved()
-        .preview_world()
-        .map(|map| Atlas::new(Arc::new(map)))
-    {
-        let before = match &editor.scene {
-            EditorScene::World(_, projection) => Some(projection),
-            _ => None,
-        };
-        let projection = MapProjection::keeping_scale(&atlas, before).unwrap_or_else(|| {
-            view.take_if(|_| before.is_some());
-            MapProjection::new(&atlas)
-        });
-        editor.scene = EditorScene::World(atlas, projection);
+    let mut last = None;
+    if let Some(map) = editor.document.as_unsaved().preview_world() {
+        let atlas = Atlas::new(Arc::new(map));
+        let projection = MapProjection::new(&atlas);
+        last = Some(std::mem::replace(
+            &mut editor.scene,
+            EditorScene::World(atlas, projection),
+        ));
     }
     let EditorScene::World(atlas, projection) = &editor.scene else {
         return frame_nothing(world, framing);
     };
     overworld::build_land(world, atlas, projection);
-    CameraRig::edit(world, |rig| {
-        *rig = CameraRig::framing(
-            projection.bounds.inflate(2.0).union(ROOM_TO_BUILD),
-            projection.point(atlas.world[atlas.world.start].at),
-            framing,
-        )
-    });
+    let fitted = CameraRig::framing(
+        projection.bounds.inflate(4.0).union(ROOM_TO_BUILD),
+        projection.point(atlas.world[atlas.world.start].at),
+        framing.with_far_limit(),
+    );
+    // The game fits a world to its screen, so an edit can change the land's scale. The camera makes up
+    // for that, so that nothing jumps.
+    if let Some(EditorScene::World(_, old)) = last {
+        let shift = projection.point(old.place_of(Vec3::ZERO)).with_y(0.0);
+        let scaled = view
+            .take()
+            .and_then(|view| view.scaled(projection.scale / old.scale, &fitted));
+        *view = scaled.map(|view| view.moved(shift));
+    }
+    CameraRig::edit(world, |rig| *rig = fitted);
 }
 
 fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
@@ -198,7 +249,7 @@ fn show_particles(world: &mut World, editor: &mut Editor, framing: Framing) {
     }
 }
 
-fn frame_nothing(world: &mut World, framing: Framing) {
+pub(super) fn frame_nothing(world: &mut World, framing: Framing) {
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(Rect::new(-0.5, -0.5, 20.0, 14.0), Vec3::ZERO, framing)
     });

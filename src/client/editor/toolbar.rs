@@ -8,22 +8,23 @@ use bevy_egui::egui::{self, Align2, RichText, vec2};
 use super::{Editor, Prompt};
 use crate::campaign::DataFolder;
 use crate::client::input::{Action, Taps, Typing};
-use crate::client::state::{Alert, Alerts, EditorRequest, Request};
+use crate::client::state::{Alert, Alerts, ContentChanged, EditorRequest, Request};
 use crate::client::widgets;
 use crate::client::widgets::{Button, Notice, theme};
-use crate::edit::{DocumentKind, RecoveryDraft};
+use crate::edit::{Draft, RecoveryDraft};
 use crate::step::Queue;
 
 #[derive(SystemParam)]
-pub(super) struct Saver<'w> {
+pub(super) struct Saver<'w, 's> {
+    commands: Commands<'w, 's>,
     pub data: Res<'w, DataFolder>,
-    notice: ResMut<'w, Notice>,
-    alerts: ResMut<'w, Alerts>,
+    pub notice: ResMut<'w, Notice>,
+    pub alerts: ResMut<'w, Alerts>,
 }
 
-impl Saver<'_> {
+impl Saver<'_, '_> {
     /// Saves the document, and returns whether it was written.
-    fn save(&mut self, editor: &mut Editor) -> bool {
+    pub fn save(&mut self, editor: &mut Editor) -> bool {
         if editor.document.has_changed_on_disk() {
             editor.prompt = Some(Prompt::ChangedOnDisk);
             return false;
@@ -54,6 +55,20 @@ impl Saver<'_> {
         true
     }
 
+    /// Moves one of the level's own prefabs to a file in its folder.
+    pub fn share_prefab(&mut self, id: &str, editor: &mut Editor) {
+        if !editor.document.is_on_disk() && !self.save(editor) {
+            return;
+        }
+        if let Err(error) = editor.document.share_prefab(id) {
+            return self.report_failure(&error);
+        }
+        editor.document.reload_content();
+        self.commands.trigger(ContentChanged);
+        self.notice
+            .tell(format!("Every level of this folder can now place {id}"));
+    }
+
     pub fn report_failure(&mut self, error: &std::io::Error) {
         let cause = match error.kind() {
             std::io::ErrorKind::AlreadyExists => {
@@ -72,6 +87,14 @@ impl Saver<'_> {
     }
 }
 
+/// Undoes or redoes a step. A group is let go of, since its cells would no longer be where its things are.
+fn step_history(editor: &mut Editor, step: fn(&mut Draft)) {
+    step(&mut editor.document.draft);
+    if editor.selection.is_a_group() {
+        editor.select(None);
+    }
+}
+
 pub(super) fn handle_keys(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
@@ -84,14 +107,11 @@ pub(super) fn handle_keys(
     if editor.pointer.is_dragging() {
         return Ok(());
     }
-    if taps.take(Action::Delete) {
-        editor.delete_selected();
-    }
     if taps.take(Action::UndoEdit) {
-        editor.document.draft.undo();
+        step_history(&mut editor, Draft::undo);
     }
     if taps.take(Action::Redo) {
-        editor.document.draft.redo();
+        step_history(&mut editor, Draft::redo);
     }
     if taps.take(Action::SaveFile) {
         saver.save(&mut editor);
@@ -133,22 +153,21 @@ pub(super) fn draw(
         ) {
             saver.save(editor);
         }
-        let draft = &mut editor.document.draft;
         if is_clicked(
             Button::new("arrow_u_up_left", "Undo")
                 .key(Action::UndoEdit)
-                .dimmed(!draft.can_undo()),
+                .dimmed(!editor.document.draft.can_undo()),
         ) {
-            draft.undo();
+            step_history(editor, Draft::undo);
         }
         if is_clicked(
             Button::new("arrow_u_up_right", "Redo")
                 .key(Action::Redo)
-                .dimmed(!draft.can_redo()),
+                .dimmed(!editor.document.draft.can_redo()),
         ) {
-            draft.redo();
+            step_history(editor, Draft::redo);
         }
-        if editor.document.kind != DocumentKind::Particles
+        if !editor.document.kind.is_an_asset()
             && is_clicked(Button::new("play", "Playtest").key(Action::Playtest))
         {
             requests.push_back(Request::Edit(EditorRequest::Playtest));

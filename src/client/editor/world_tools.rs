@@ -1,9 +1,11 @@
-//! The world editor's tools: its road curves, its context menu, and the route tester.
+//! The world editor's tools: its road curves, its context menu's choices, and the route tester.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Area, Color32, Context, Stroke, Ui};
+use bevy_egui::egui::{self, Color32, Stroke, Ui};
 
+use super::commands::Command;
+use super::context_menu::MenuEdit;
 use super::scene::EditorScene;
 use super::{Editor, bot_runs, panels};
 use crate::client::camera::ScreenProjection;
@@ -17,115 +19,105 @@ use crate::overworld::{self, Atlas};
 /// How near a road the pointer must be, in pixels.
 const ROAD_REACH: f32 = 12.0;
 
-/// An edit, which returns the path of the value to select afterwards.
-type MenuEdit = Box<dyn Fn(&mut RonTree) -> Option<String> + Send + Sync>;
-
-pub(super) struct ContextMenu {
+/// Returns what the context menu offers at a point of a world.
+pub(super) fn menu_choices(
+    editor: &Editor,
+    viewer: &ScreenProjection,
     pixel: Vec2,
-    /// The revision that the menu was made for. After an edit its indexes would mean other things.
-    revision: u64,
-    choices: Vec<(String, MenuEdit)>,
-}
+    at: Vec2,
+) -> Vec<(String, MenuEdit)> {
+    let (tree, at) = (editor.document.tree(), (at * 10.0).round() / 10.0);
+    let mut choices = Vec::new();
+    let mut offer = |label: String, choice: MenuEdit| choices.push((label, choice));
+    let deleting = |path: String| -> MenuEdit {
+        Box::new(move |tree| {
+            tree.delete(&path);
+            None
+        })
+    };
+    let (under, selected) = (
+        editor.pointer.hovered.as_ref().map_or("", |it| &it.path),
+        editor.selected.as_deref().unwrap_or(""),
+    );
+    let origin = index_in(selected, "locations");
+    let name = |location| tree.name_of(location).chars().take(24).collect::<String>();
 
-impl ContextMenu {
-    pub fn new(editor: &Editor, viewer: &ScreenProjection, pixel: Vec2, at: Vec2) -> Self {
-        let (tree, at) = (editor.document.tree(), (at * 10.0).round() / 10.0);
-        let mut choices = Vec::new();
-        let mut offer = |label: String, choice: MenuEdit| choices.push((label, choice));
-        let deleting = |path: String| -> MenuEdit {
-            Box::new(move |tree| {
-                tree.delete(&path);
-                None
-            })
-        };
-        let (under, selected) = (
-            editor.pointer.hovered.as_ref().map_or("", |it| &it.path),
-            editor.selected.as_deref().unwrap_or(""),
-        );
-        let origin = index_in(selected, "locations");
-        let name = |location| tree.name_of(location).chars().take(24).collect::<String>();
-
-        if let Some(location) = index_in(under, "locations") {
-            if let Some(origin) = origin.filter(|&origin| origin != location) {
-                offer(
-                    format!("Connect {} to this one", name(origin)),
-                    Box::new(move |it| Some(it.connect(origin, location))),
-                );
-            }
+    if let Some(location) = index_in(under, "locations") {
+        if let Some(origin) = origin.filter(|&origin| origin != location) {
             offer(
-                "New warband from here".into(),
-                Box::new(move |it| Some(it.add_warband(location))),
+                format!("Connect {} to this one", name(origin)),
+                Box::new(move |it| Some(it.connect(origin, location))),
             );
-            if tree.items("locations").len() > 1 {
-                offer("Remove location".into(), deleting(under.into()));
-            }
-        } else if let Some(road) = index_in(under, "roads") {
-            let number = under
-                .rsplit('.')
-                .next()
-                .and_then(|index| index.parse::<usize>().ok())
-                .unwrap_or(0)
-                + 1;
-            offer(
-                format!("Remove control point {number}"),
-                deleting(under.into()),
-            );
-            offer("Remove road".into(), deleting(format!("roads.{road}")));
-        } else if index_in(under, "scenery").is_some() {
-            offer("Remove scenery".into(), deleting(under.into()));
-        } else {
-            let pointed_at = road_near(editor, viewer, pixel);
-            if let Some(road) = pointed_at.or(index_in(selected, "roads")) {
-                offer(
-                    "New control point here".into(),
-                    Box::new(move |it| Some(it.add_control_point(road, at))),
-                );
-            }
-            if let Some(road) = pointed_at {
-                offer(
-                    "New event here".into(),
-                    Box::new(move |it| Some(it.add_event(road, at))),
-                );
-                for (variant, noun) in [("Placed", "ambush"), ("Ground", "ground for fights")] {
-                    offer(
-                        format!("New {noun} here"),
-                        Box::new(move |it| {
-                            Some(it.add_encounter(road, at, variant, r#"level: "builtin:ambush""#))
-                        }),
-                    );
-                }
-                offer("Remove road".into(), deleting(format!("roads.{road}")));
-            }
-            offer(
-                "New location".into(),
-                Box::new(move |it| Some(it.add_location(at))),
-            );
-            if let Some(origin) = origin {
-                let joined = move |tree: &mut RonTree| {
-                    let path = tree.add_location(at);
-                    tree.connect(origin, tree.items("locations").len() - 1);
-                    Some(path)
-                };
-                offer(
-                    format!("New location, with a road from {}", name(origin)),
-                    Box::new(joined),
-                );
-            }
-            let radius = crate::edit::number(editor.scene.units_in(5.0));
-            for feature in ["Forest", "Mountain", "Water"] {
-                let item = format!("{feature}(at: {}, radius: {radius})", pair(at));
-                offer(
-                    format!("New {}", feature.to_lowercase()),
-                    Box::new(move |it| Some(it.push("scenery", &item))),
-                );
-            }
         }
-        Self {
-            pixel,
-            revision: editor.revision(),
-            choices,
+        offer(
+            "New warband from here".into(),
+            Box::new(move |it| Some(it.add_warband(location))),
+        );
+        if tree.items("locations").len() > 1 {
+            offer("Remove location".into(), deleting(under.into()));
+        }
+    } else if let Some(road) = index_in(under, "roads") {
+        let number = under
+            .rsplit('.')
+            .next()
+            .and_then(|index| index.parse::<usize>().ok())
+            .unwrap_or(0)
+            + 1;
+        offer(
+            format!("Remove control point {number}"),
+            deleting(under.into()),
+        );
+        offer("Remove road".into(), deleting(format!("roads.{road}")));
+    } else if index_in(under, "scenery").is_some() {
+        offer("Remove scenery".into(), deleting(under.into()));
+    } else {
+        let pointed_at = road_near(editor, viewer, pixel);
+        if let Some(road) = pointed_at.or(index_in(selected, "roads")) {
+            offer(
+                "New control point here".into(),
+                Box::new(move |it| Some(it.add_control_point(road, at))),
+            );
+        }
+        if let Some(road) = pointed_at {
+            offer(
+                "New event here".into(),
+                Box::new(move |it| Some(it.add_event(road, at))),
+            );
+            for (variant, noun) in [("Placed", "ambush"), ("Ground", "ground for fights")] {
+                offer(
+                    format!("New {noun} here"),
+                    Box::new(move |it| {
+                        Some(it.add_encounter(road, at, variant, r#"level: "builtin:ambush""#))
+                    }),
+                );
+            }
+            offer("Remove road".into(), deleting(format!("roads.{road}")));
+        }
+        offer(
+            "New location".into(),
+            Box::new(move |it| Some(it.add_location(at))),
+        );
+        if let Some(origin) = origin {
+            let joined = move |tree: &mut RonTree| {
+                let path = tree.add_location(at);
+                tree.connect(origin, tree.items("locations").len() - 1);
+                Some(path)
+            };
+            offer(
+                format!("New location, with a road from {}", name(origin)),
+                Box::new(joined),
+            );
+        }
+        let radius = crate::edit::number(editor.scene.units_in(5.0));
+        for feature in ["Forest", "Mountain", "Water"] {
+            let item = format!("{feature}(at: {}, radius: {radius})", pair(at));
+            offer(
+                format!("New {}", feature.to_lowercase()),
+                Box::new(move |it| Some(it.push("scenery", &item))),
+            );
         }
     }
+    choices
 }
 
 fn index_in(path: &str, list: &str) -> Option<usize> {
@@ -147,7 +139,7 @@ fn roads_on_screen<'a>(
             let samples = curve
                 .samples
                 .iter()
-                .filter_map(|&at| viewer.pixel_of(editor.scene.point(at)));
+                .filter_map(|&at| viewer.pixel_of(editor.point(at)));
             RoadCurve {
                 samples: samples.collect(),
                 ..curve
@@ -227,17 +219,17 @@ pub(super) fn draw(
     }
     let mut plates = Plates::new(&painter);
     for handle in &editor.handles {
-        if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(handle.at)) {
+        if let Some(pixel) = viewer.pixel_in_view(editor.point(handle.at)) {
             plates.keep_off(egui::Rect::from_center_size(
                 paint::pos(pixel),
-                egui::Vec2::splat(10.0),
+                egui::Vec2::splat(16.0),
             ));
         }
     }
     for (i, location) in tree.items("locations").iter().enumerate() {
         let pixel = location
             .get("at")
-            .and_then(|at| viewer.pixel_in_view(editor.scene.point(at.point()?)));
+            .and_then(|at| viewer.pixel_in_view(editor.point(at.point()?)));
         let icon = if location.get("level").is_some() {
             ("sword", theme::DANGER)
         } else {
@@ -257,13 +249,9 @@ pub(super) fn draw(
         if let EditorScene::World(atlas, _) = &editor.scene {
             editor.route.draw(ui, atlas);
         }
-        ui.separator();
-        if panels::chip(ui, "Fit it as the game does", false) {
-            (editor.scene, editor.shown) = (EditorScene::Empty, None);
-        }
         bot_runs::draw(ui, editor);
+        panels::command(ui, editor, Command::Pack);
     });
-    draw_menu(ctx, editor);
     Ok(())
 }
 
@@ -276,7 +264,7 @@ fn draw_marks(
 ) {
     let tree = editor.document.tree();
     let mut mark = |at: Vec2, lift: f32, icon, name: &str| {
-        if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(at)) {
+        if let Some(pixel) = viewer.pixel_in_view(editor.point(at)) {
             plates.paint(
                 painter,
                 paint::pos(pixel - Vec2::Y * lift),
@@ -306,7 +294,7 @@ fn draw_marks(
             // Only the selected road's marks are named, or they would hide the map.
             if selected == Some(curve.road) {
                 mark(at, 14.0, icon, encounter.word_at(name));
-            } else if let Some(pixel) = viewer.pixel_in_view(editor.scene.point(at)) {
+            } else if let Some(pixel) = viewer.pixel_in_view(editor.point(at)) {
                 painter.circle(
                     paint::pos(pixel),
                     3.5,
@@ -321,46 +309,5 @@ fn draw_marks(
         if let Some(at) = from.and_then(|i| tree.items("locations")[i].get("at")?.point()) {
             mark(at, 30.0, ("flag", theme::DANGER), warband.word_at("name"));
         }
-    }
-}
-
-fn draw_menu(ctx: &Context, editor: &mut Editor) {
-    let Some(menu) = editor
-        .pointer
-        .menu
-        .take()
-        .filter(|menu| !menu.choices.is_empty() && menu.revision == editor.revision())
-    else {
-        return;
-    };
-    let mut chosen = None;
-    let id = egui::Id::new(("context", menu.pixel.to_array().map(f32::to_bits)));
-    Area::new(id)
-        .order(egui::Order::Foreground)
-        .fixed_pos(paint::pos(menu.pixel))
-        .fade_in(false)
-        .show(ctx, |ui| {
-            theme::panel_frame().inner_margin(5).show(ui, |ui| {
-                panels::compact(ui.style_mut());
-                ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-                    for (label, choice) in &menu.choices {
-                        let row = ui.add(
-                            egui::Button::selectable(false, label)
-                                .wrap_mode(egui::TextWrapMode::Extend),
-                        );
-                        chosen = panels::named(row, ui, label)
-                            .clicked()
-                            .then_some(choice)
-                            .or(chosen);
-                    }
-                });
-            });
-        });
-    match chosen {
-        Some(choice) => {
-            let path = editor.document.draft.edit(choice);
-            editor.select(path);
-        }
-        None => editor.pointer.menu = Some(menu),
     }
 }

@@ -14,10 +14,17 @@ use super::Action;
 use super::layout::latin_character;
 
 /// The shortcuts, each with the letter that is pressed with Ctrl or Cmd.
-pub(super) const SHORTCUTS: [(Action, char); 3] = [
+pub(super) const SHORTCUTS: [(Action, char); 10] = [
     (Action::SaveFile, 's'),
     (Action::UndoEdit, 'z'),
     (Action::Redo, 'y'),
+    (Action::Copy, 'c'),
+    (Action::Cut, 'x'),
+    (Action::Paste, 'v'),
+    (Action::Duplicate, 'd'),
+    (Action::SelectAll, 'a'),
+    (Action::TurnSelection, 'r'),
+    (Action::Find, 'f'),
 ];
 
 /// Whose conventions the keyboard follows.

@@ -91,10 +91,17 @@ pub(crate) enum Action {
     Delete,
     /// The Ctrl or Cmd key. While it is held, keys are shortcuts and do not pan.
     Command,
-    /// These three are the editors' shortcuts.
+    /// This action and those down to `Find` are the editors' shortcuts.
     SaveFile,
     UndoEdit,
     Redo,
+    Copy,
+    Cut,
+    Paste,
+    Duplicate,
+    SelectAll,
+    TurnSelection,
+    Find,
     #[actionlike(DualAxis)]
     Pan,
     /// These six only name the keys of `Pan` and `Turn`.

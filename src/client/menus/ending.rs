@@ -78,7 +78,7 @@ pub(crate) fn draw(
                 "sword",
                 format!("{} won", counted(totals.battles, "battle")),
             )),
-            Some(("skull", format!("{} laid to rest", totals.slain))),
+            Some(("skull", format!("{} defeated", totals.slain))),
             days.map(|days| ("campfire", format!("{} on the road", counted(days, "day")))),
             (villages.0 > 0).then(|| {
                 (

@@ -19,7 +19,7 @@ const RULES: [(&str, &str); 6] = [
     ),
     (
         "banner",
-        "Cut down a pack's banner: the dead near it crumble, and the rest lose a round.",
+        "Cut down a pack's banner: its followers near it crumble, and the rest lose a round.",
     ),
     (
         "crosshair",

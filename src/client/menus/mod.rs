@@ -23,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_frame_systems(
         FrameSystems::Menus,
         (
+            levels::handle_keys,
             pause::handle_keys,
             title::handle_keys
                 .run_if(in_state(Screen::Title).and_then(resource_equals(Menu::Closed))),
@@ -51,7 +52,8 @@ pub(super) fn plugin(app: &mut App) {
         EguiPrimaryContextPass,
         (
             (
-                title::draw.run_if(in_state(Screen::Title)),
+                title::draw
+                    .run_if(in_state(Screen::Title).and_then(not(resource_equals(Menu::NewGame)))),
                 ending::draw.run_if(run_has_ended),
                 pause::draw_menu_button,
             )

@@ -2,13 +2,12 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Label, RichText, ScrollArea};
+use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 
 use crate::client::input::{Action, Taps};
 use crate::client::state::{LaunchOptions, Request};
-use crate::client::widgets;
 use crate::client::widgets::{Button, side_page, theme};
-use crate::content::{Difficulty, DifficultyScale, GameContent};
+use crate::content::{Content, Difficulty, DifficultyScale, GameContent};
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
@@ -17,39 +16,72 @@ pub(crate) fn draw_difficulties(
     (content, launch): (Res<GameContent>, Res<LaunchOptions>),
     (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
 ) -> Result {
-    let mut chosen = taps.take(Action::Confirm).then_some(launch.difficulty);
-    widgets::modal(egui.ctx_mut()?, "How hard is the winter?", 420.0, |ui| {
-        for (difficulty, icon) in [
-            (Difficulty::Easy, "campfire"),
-            (Difficulty::Normal, "sword"),
-            (Difficulty::Hard, "skull"),
-        ] {
-            let name = format!("{difficulty:?}");
-            let button = Button::new(icon, &name).wide();
-            let button = if difficulty == launch.difficulty {
-                button.primary(true).key(Action::Confirm)
-            } else {
-                button
-            };
-            chosen = chosen.or(ui.add(button).clicked().then_some(difficulty));
-            ui.label(
-                RichText::new(describe(content.difficulty_scale(difficulty)))
-                    .color(theme::MUTED)
-                    .size(14.0),
+    let mut chosen = None;
+    side_page(
+        egui.ctx_mut()?,
+        ("How hard is the winter?", theme::AMBER),
+        |ui| {
+            ui.set_max_width(340.0);
+            ui.add_space(16.0);
+            chosen = add_difficulties(
+                ui,
+                &difficulties(&content, true),
+                launch.difficulty,
+                &mut taps,
             );
-            ui.add_space(8.0);
-        }
-        Button::new("arrow_left", "Back")
-            .wide()
-            .tap(ui, Action::Escape, &mut taps);
-    });
+        },
+    );
     if requests.is_empty() {
         requests.extend(chosen.map(Request::NewGame));
     }
     Ok(())
 }
 
-fn describe(scale: DifficultyScale) -> String {
+/// Each difficulty with its icon, and what it changes.
+pub(super) type Difficulties = [(Difficulty, &'static str, String); 3];
+
+pub(super) fn difficulties(content: &Content, do_packs_grow: bool) -> Difficulties {
+    let icons = [
+        (Difficulty::Easy, "campfire"),
+        (Difficulty::Normal, "sword"),
+        (Difficulty::Hard, "skull"),
+    ];
+    icons.map(|(it, icon)| {
+        (
+            it,
+            icon,
+            describe(content.difficulty_scale(it), do_packs_grow),
+        )
+    })
+}
+
+/// Adds a button for each difficulty, with `usual` as the main one, and returns the one that is chosen.
+pub(super) fn add_difficulties(
+    ui: &mut Ui,
+    choices: &Difficulties,
+    usual: Difficulty,
+    taps: &mut Taps,
+) -> Option<Difficulty> {
+    let mut chosen = taps.take(Action::Confirm).then_some(usual);
+    for &(difficulty, icon, ref words) in choices {
+        let name = format!("{difficulty:?}");
+        let button = Button::new(icon, &name).wide();
+        let button = if difficulty == usual {
+            button.primary(true).key(Action::Confirm)
+        } else {
+            button
+        };
+        chosen = chosen.or(ui.add(button).clicked().then_some(difficulty));
+        ui.label(RichText::new(words).color(theme::MUTED).size(14.0));
+        ui.add_space(8.0);
+    }
+    Button::new("arrow_left", "Back")
+        .wide()
+        .tap(ui, Action::Escape, taps);
+    chosen
+}
+
+fn describe(scale: DifficultyScale, do_packs_grow: bool) -> String {
     let heroes = match (scale.health, scale.ally_health) {
         (100, 100) => "The heroes have their usual health".into(),
         (health, 100) => format!("The heroes have {health}% health"),
@@ -57,6 +89,7 @@ fn describe(scale: DifficultyScale) -> String {
     };
     let growth = scale.growth;
     let packs = match growth {
+        _ if !do_packs_grow => return format!("{heroes}."),
         0 => "the packs never grow".into(),
         100 => "the packs grow each day".into(),
         _ => format!("the packs grow {} times as fast", growth as f32 / 100.0),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::labels::{is_peaceful, seal_on};
+use super::labels::{is_peaceful, mark_of, seal_on};
 use super::prompts;
 use crate::campaign::{ActiveScenario, Campaign, ReplayPlayer, RunConfig};
 use crate::client::audio::SoundQueue;
@@ -10,6 +10,7 @@ use crate::client::input::Action;
 use crate::client::state::FastForward;
 use crate::client::widgets::{Button, HeroCard, Hud, Notice};
 use crate::content::{GameContent, SoundRole, counted};
+use crate::content::{LocationId, WorldMap};
 use crate::overworld::{Atlas, Journey, Navigation, PartyPlace, TravelOutcome, WAIT_HOURS};
 
 pub(crate) fn show_travel_outcomes(
@@ -97,7 +98,7 @@ pub(crate) fn describe(
     } else {
         0
     };
-    let note = (points > 0).then(|| format!("{} to spend", counted(points, "point")));
+    let note = (points > 0).then(|| counted(points, "point"));
     hud.left = vec![
         Button::new("star_four", "Party")
             .primary(points > 0)
@@ -120,18 +121,18 @@ pub(crate) fn describe(
             world[site].name
         ),
         (Navigation::OnLocation, Some(site)) if hurt && journey.provisions != Some(0) => format!(
-            "The dead hold {}. The party is wounded: camp first, or enter and fight.",
+            "The enemy holds {}. The party is wounded: camp first, or enter and fight.",
             world[site].name
         ),
         (Navigation::OnLocation, Some(site)) => {
-            format!("The dead hold {}. Enter to fight them.", world[site].name)
+            format!("The enemy holds {}. Enter to fight.", world[site].name)
         }
         (Navigation::OnLocation, None) => match journey.place {
             PartyPlace::At(here) if let Some(seal) = seal_on(here, &campaign, world) => seal,
-            _ if world.sites().any(|site| world[site].optional) => {
-                "{Click}: travel to a place. Clear every site with a skull. Those with a sword are yours to choose.".into()
-            }
-            _ => "{Click}: travel to a place. Clear every site that is marked with a skull.".into(),
+            _ => format!(
+                "{{Click}}: travel to a place.{}",
+                sites_left(&campaign, world)
+            ),
         },
         (Navigation::TravelingConnection | Navigation::TravelingPath, _) => {
             format!("On the way to {goal}: {left:.1} hours to go.")
@@ -198,4 +199,26 @@ pub(crate) fn describe(
             .tooltip(camp)
             .taps(Action::Camp),
     );
+}
+
+/// Explains the marks of the sites that can be entered now, and names none that is not on the map.
+fn sites_left(campaign: &Campaign, world: &WorldMap) -> String {
+    let is_open = |site: &LocationId| {
+        !campaign.cleared.contains(site)
+            && campaign.prerequisites_left(*site, world).next().is_none()
+    };
+    let marks: Vec<_> = world
+        .sites()
+        .filter(is_open)
+        .map(|site| mark_of(&world[site]).0)
+        .collect();
+    let words = [
+        ("skull", " Clear every site with a skull."),
+        ("sword", " A site with a sword is yours to choose."),
+    ];
+    words
+        .into_iter()
+        .filter(|(mark, _)| marks.contains(mark))
+        .map(|(_, words)| words)
+        .collect()
 }

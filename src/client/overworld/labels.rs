@@ -1,6 +1,7 @@
 //! The labels over the map: the names of locations, and a tooltip for the one under the pointer.
 
 use bevy::prelude::*;
+use bevy_egui::egui::Color32;
 
 use super::MapProjection;
 use super::input::{Hover, HoverTarget};
@@ -20,6 +21,15 @@ pub(super) fn is_peaceful(place: &Location) -> bool {
         .level
         .as_ref()
         .is_some_and(|level| level.is_for_roaming())
+}
+
+/// Returns the icon and the tint of a site that can be entered, and is not yet cleared.
+pub(super) fn mark_of(site: &Location) -> (&'static str, Color32) {
+    match (is_peaceful(site), site.optional) {
+        (true, _) => ("chat_circle_dots", theme::AMBER),
+        (false, true) => ("sword", theme::AMBER),
+        (false, false) => ("skull", theme::DANGER),
+    }
 }
 
 /// Describes what a site waits for, such as "Sealed until Cold Ford and 2 more sites are cleared."
@@ -59,9 +69,7 @@ pub(super) fn describe_locations(
             (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
                 ("lock", theme::MUTED)
             }
-            (true, false) if is_peaceful(&world[id]) => ("chat_circle_dots", theme::AMBER),
-            (true, false) if world[id].optional => ("sword", theme::AMBER),
-            (true, false) => ("skull", theme::DANGER),
+            (true, false) => mark_of(&world[id]),
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) if world[id].is_a_village && journey.visited.contains(&id) => {
                 ("check_circle", theme::GOOD)

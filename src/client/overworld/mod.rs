@@ -18,13 +18,17 @@ pub(crate) use routes::arrows;
 
 use super::camera::{CameraRig, Framing, view_has_changed};
 use super::input::Device;
-use super::render::{Atmosphere, Daylight, Lamp, clear_scene, models_have_moved};
+use super::render::{Atmosphere, Daylight, Lamp, Models, clear_scene, models_have_moved};
 use super::state::{AddFrameSystems, FastForward, FrameSystems, Menu, Screen};
 use super::widgets;
 use super::widgets::{UiSystems, player_has_control};
 use crate::campaign::{Campaign, ReplayPlayer};
 use crate::overworld::{Atlas, Journey, PartyPlace};
 
+/// A world with no more places than this opens with all of them in view, whichever way it runs.
+const FEW_PLACES: usize = 12;
+/// How far the view of a large map opens from the party, towards the map's middle.
+const INLAND: f32 = 10.0;
 const SNOWFALL: f32 = 0.3;
 const LANTERN: Vec3 = Vec3::new(0.8, 0.42, 0.08);
 
@@ -127,8 +131,15 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
         .map_or(PartyPlace::At(atlas.world.start), |journey| journey.place);
     let party_at = projection.point(atlas.position(place));
 
+    let framing = if atlas.world.locations.len() <= FEW_PLACES {
+        framing.with_far_limit()
+    } else {
+        framing
+    };
+    // A map too large to show whole opens with the land ahead in view, and not the sea behind.
+    let inland = party_at - party_at.with_y(0.0).clamp_length_max(INLAND);
     CameraRig::edit(world, |rig| {
-        *rig = CameraRig::framing(projection.bounds.inflate(3.0), party_at, framing)
+        *rig = CameraRig::framing(projection.bounds.inflate(3.0), inland, framing)
     });
     world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &projection));
     party::spawn(world, party_at);
@@ -139,6 +150,7 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
 /// Replaces the scene with a world's land alone.
 pub(crate) fn build_land(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     clear_scene(world);
+    Models::add_imported(world);
     world.insert_resource(Atmosphere {
         walls: Vec::new(),
         clearing: projection.bounds.inflate(5.0),

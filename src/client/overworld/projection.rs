@@ -27,32 +27,15 @@ impl MapProjection {
         let bounds = extent(atlas);
         let side = (SMALL_WORLD * (world.locations.len() as f32 / 8.0).sqrt())
             .clamp(SMALL_WORLD, LARGEST_WORLD);
-        let scale = side / bounds.size().max_element().max(1e-3);
+        let scale = match bounds.size().max_element() {
+            0.0 => 1.0,
+            longest => side / longest.max(1e-3),
+        };
         Self {
             centre: bounds.center(),
             scale,
             bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(MIN_BOUNDS)),
         }
-    }
-
-    /// Returns a projection at the scale of `before`, so that nothing jumps while it is dragged in
-    /// the editor. Returns `None` if the world is better fitted afresh.
-    pub fn keeping_scale(atlas: &Atlas, before: Option<&Self>) -> Option<Self> {
-        let extent = extent(atlas);
-        let (centre, scale) = match before {
-            Some(before) => (before.centre, before.scale),
-            None if extent.size() == Vec2::ZERO => (extent.center(), 1.0),
-            None => return None,
-        };
-        let bounds = Rect::from_center_size(
-            (extent.center() - centre) * scale,
-            (extent.size() * scale).max(MIN_BOUNDS),
-        );
-        (bounds.size().max_element() < 2.0 * LARGEST_WORLD).then_some(Self {
-            centre,
-            scale,
-            bounds,
-        })
     }
 
     /// Converts a point in the scene back to the world's units, as the inverse of [`Self::point`].
@@ -96,14 +79,21 @@ impl MapProjection {
         )
     }
 
-    /// Returns where a location's landmark stands: beside it, clear of its roads, and behind the
-    /// party if possible.
+    /// Returns where a location's landmark stands: beside it, clear of its own roads and its neighbours',
+    /// and behind the party if possible.
     pub fn landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
         const DISTANCE: f32 = 3.2;
+        const FEW: usize = 5;
 
         let at = self.point(atlas.world[location].at);
         let roads: Vec<_> = atlas
             .legs_from(location)
+            .chain(
+                atlas
+                    .legs_from(location)
+                    .take(FEW)
+                    .flat_map(|leg| atlas.legs_from(atlas.end_of(leg)).take(FEW)),
+            )
             .flat_map(|leg| self.whole_road(atlas, leg.road, 1.0))
             .collect();
         let score = |spot: &Vec3| {

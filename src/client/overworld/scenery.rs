@@ -11,12 +11,14 @@ use crate::client::render::palette::linear;
 use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
 };
-use crate::content::{GameContent, Id, Model, ModelRole, RoadId, RoadKind};
+use crate::content::{Content, GameContent, Id, Model, ModelRole, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
 const CHUNK_SIDE: f32 = 20.0;
 const LANDMARK_SCALE: f32 = 1.15;
+/// A glTF model is fitted to one cell, and the game's own landmarks are this much larger.
+const GLTF_LANDMARK_SCALE: f32 = 3.0;
 
 #[derive(Default)]
 struct Chunks(BTreeMap<[i32; 2], MeshBuilder>);
@@ -32,12 +34,7 @@ impl Chunks {
 pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     let models = world.resource::<Models>();
     let heights = HeightMap::new(atlas, projection);
-    let standing = standing(
-        atlas,
-        projection,
-        &heights,
-        world.resource::<GameContent>().model_for(ModelRole::Tree),
-    );
+    let standing = standing(atlas, projection, &heights, world.resource::<GameContent>());
     let mut shade = Shade::of_ground(
         Daylight::default().to_sun(),
         heights.area,
@@ -70,15 +67,16 @@ fn standing(
     atlas: &Atlas,
     projection: &MapProjection,
     heights: &HeightMap,
-    tree: &Id<Model>,
+    content: &Content,
 ) -> Vec<(Id<Model>, Transform)> {
     let landmarks = atlas.world.location_ids().map(|id| {
         let place = Transform::from_translation(projection.landmark(atlas, id))
             .with_rotation(Quat::from_rotation_y(-0.25));
-        (
-            atlas.world[id].landmark.clone(),
-            place.with_scale(Vec3::splat(LANDMARK_SCALE)),
-        )
+        let model = &atlas.world[id].landmark;
+        let scale = content.models[model]
+            .figure()
+            .map_or(LANDMARK_SCALE, |_| GLTF_LANDMARK_SCALE);
+        (model.clone(), place.with_scale(Vec3::splat(scale)))
     });
 
     let trees = heights
@@ -89,7 +87,7 @@ fn standing(
                 Quat::from_rotation_y(TAU * hash_noise(sample.x, sample.y, 6)),
             );
             (
-                tree.clone(),
+                content.model_for(ModelRole::Tree).clone(),
                 place.with_scale(Vec3::splat(0.7 + 0.4 * hash_noise(sample.x, sample.y, 7))),
             )
         });

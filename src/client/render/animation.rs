@@ -6,6 +6,7 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::flipbook::{FlipbookPlayer, show_frames};
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
 use super::stance::Stance;
@@ -13,7 +14,8 @@ use super::{InScene, Materials, ModelInstance, Models, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::Rgb;
 use crate::content::{
-    Animation, AnimationRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind, rotation,
+    Animation, AnimationRole, ClipRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind,
+    rotation,
 };
 
 /// Units are drawn a little large, because that reads better from the game's distance.
@@ -23,8 +25,10 @@ const BEARER_SCALE: f32 = 1.25;
 const FLASH_SECONDS: f32 = 0.22;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<WalkerCount>()
-        .add_frame_systems(FrameSystems::Animate, (glide, animate, turn_banners));
+    app.init_resource::<WalkerCount>().add_frame_systems(
+        FrameSystems::Animate,
+        (glide, animate, show_frames, turn_banners),
+    );
 }
 
 pub(crate) fn models_have_moved(
@@ -143,6 +147,7 @@ pub(crate) struct CarriedBanner;
 
 pub(crate) struct Appearance {
     pub model: Id<Model>,
+    pub scale: f32,
     pub size: u8,
     pub flies: bool,
     /// Whether this is one of a crowd, which may be drawn in low detail.
@@ -153,6 +158,7 @@ impl From<&UnitKind> for Appearance {
     fn from(kind: &UnitKind) -> Self {
         Self {
             model: kind.model.clone(),
+            scale: kind.scale,
             size: kind.size,
             flies: kind.flies,
             is_common: kind.brain.is_some() && kind.size == 1,
@@ -182,11 +188,13 @@ pub(crate) fn spawn_animated_model<'w>(
         built.limbs.clone(),
         built.low_detail.clone(),
     );
-    let stature = if carried.is_some() && kind.size == 1 {
-        BEARER_SCALE
-    } else {
-        f32::from(kind.size)
-    };
+    let flipbook = built.flipbook.clone().map(FlipbookPlayer::new);
+    let stature = kind.scale
+        * if carried.is_some() && kind.size == 1 {
+            BEARER_SCALE
+        } else {
+            f32::from(kind.size)
+        };
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
     let shadow = (
         Mesh3d(models.blob_shadow.clone()),
@@ -223,10 +231,15 @@ pub(crate) fn spawn_animated_model<'w>(
         world.entity_mut(root).insert(LevelOfDetail {
             model: kind.model.clone(),
             is_low: false,
+            is_one_of_many: false,
             body: limbs[0].2,
             other_mesh: low_detail,
             extra_parts,
         });
+    }
+
+    if let Some(player) = flipbook {
+        world.entity_mut(root).insert(player);
     }
 
     let instance = ModelInstance {
@@ -304,6 +317,7 @@ fn animate(
         &mut Transform,
         Option<&Glide>,
         Option<&LevelOfDetail>,
+        Option<&mut FlipbookPlayer>,
     )>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<AnimatedModel>>,
     mut walkers: ResMut<WalkerCount>,
@@ -319,7 +333,7 @@ fn animate(
         AnimationRole::Fly,
     ]
     .map(|role| &style.animations[&role]);
-    for (animated, instance, mut transform, glide, detail) in &mut models {
+    for (animated, instance, mut transform, glide, detail, flipbook) in &mut models {
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
         let animated = animated.into_inner();
@@ -361,6 +375,13 @@ fn animate(
                 )
             });
 
+        // A clip of the model's own takes the place of the game's animation.
+        let has_a_clip = flipbook.is_some_and(|mut player| match &animated.playing {
+            Some((id, _)) => player.play_once(clip_for(id, style), at),
+            None if walking => player.play_looped(ClipRole::Walk, animated.clock),
+            None => player.play_looped(ClipRole::Idle, animated.clock) && !animated.asleep,
+        });
+
         let tint_tag = if let Some(color) = animated.highlight {
             tint(color, 0.045)
         } else if animated.asleep {
@@ -379,7 +400,11 @@ fn animate(
             let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
                 continue;
             };
-            let key = sample(animation, limb, at.min(1.0));
+            let key = if has_a_clip {
+                Keyframe::default()
+            } else {
+                sample(animation, limb, at.min(1.0))
+            };
             // The other limbs hang from the body, and so share its stance.
             let stance = if limb == Limb::Body {
                 stance
@@ -391,6 +416,18 @@ fn animate(
             tag.set_if_neq(tint_tag.clone());
         }
     }
+}
+
+/// Returns the clip that stands for an animation that plays once. Those of skills are all attacks.
+fn clip_for(animation: &Id<Animation>, style: &Style) -> ClipRole {
+    let is = |role| style.animations[&role] == *animation;
+    let clips = [
+        (AnimationRole::Hit, ClipRole::Hit),
+        (AnimationRole::Death, ClipRole::Fall),
+        (AnimationRole::Revive, ClipRole::Idle),
+    ];
+    let found = clips.into_iter().find(|&(role, _)| is(role));
+    found.map_or(ClipRole::Attack, |(_, clip)| clip)
 }
 
 fn turn_banners(

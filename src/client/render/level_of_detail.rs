@@ -37,6 +37,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct LevelOfDetail {
     pub model: Id<Model>,
     pub is_low: bool,
+    /// Whether the quality is low and the model is common, so that an imported one is always simplified.
+    pub is_one_of_many: bool,
     pub body: Entity,
     /// The mesh that the body is not using at the moment.
     pub other_mesh: Handle<Mesh>,
@@ -76,7 +78,8 @@ fn choose_detail(
         .filter(|&(_, count)| count <= FEW_OF_A_KIND);
     let rare: Vec<_> = few.map(|(model, _)| model.clone()).collect();
     for (mut detail, transform) in &mut models {
-        let is_low = !rare.contains(&detail.model)
+        detail.is_one_of_many = *quality == Quality::Low && !rare.contains(&detail.model);
+        let is_low = detail.is_one_of_many
             && distance(transform) > border + if detail.is_low { 0.0 } else { HYSTERESIS };
         if is_low == detail.is_low {
             continue;

@@ -60,6 +60,7 @@ impl FromWorld for Materials {
                 lighting: default(),
                 pass,
                 shadow_maps: false,
+                textures: None,
             }))
         };
         Self {
@@ -74,12 +75,18 @@ impl FromWorld for Materials {
     }
 }
 
+impl Materials {
+    pub(super) fn lit(&self) -> [&MeshMaterial3d<SceneMaterial>; 3] {
+        [&self.solid, &self.scenery, &self.late]
+    }
+}
+
 fn follow_quality(
     quality: Res<Quality>,
     materials: Res<Materials>,
     mut assets: ResMut<Assets<SceneMaterial>>,
 ) {
-    for MeshMaterial3d(handle) in [&materials.solid, &materials.scenery, &materials.late] {
+    for MeshMaterial3d(handle) in materials.lit() {
         if let Some(mut material) = assets.get_mut(handle) {
             material.shadow_maps = *quality == Quality::High;
         }
@@ -116,6 +123,9 @@ pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
 pub(crate) struct SceneMaterial {
     #[uniform(0)]
     pub(super) lighting: LightingUniform,
+    #[texture(1, dimension = "2d_array")]
+    #[sampler(2)]
+    pub(super) textures: Option<Handle<Image>>,
     pass: Pass,
     shadow_maps: bool,
 }
@@ -198,6 +208,7 @@ impl From<&SceneMaterial> for ShaderVariant {
             lighting,
             pass,
             shadow_maps,
+            ..
         }: &SceneMaterial,
     ) -> Self {
         Self {
@@ -240,7 +251,7 @@ impl Material for SceneMaterial {
     fn specialize(
         _: &MaterialPipeline,
         descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
+        layout: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let ShaderVariant {
@@ -250,6 +261,7 @@ impl Material for SceneMaterial {
             reflections,
         } = key.bind_group_data;
         let is_an_overlay = matches!(pass, Pass::Overlay | Pass::OnTop);
+        let is_lit = matches!(pass, Pass::Solid | Pass::Late | Pass::Scenery);
         let switches = [
             ("MANY_LIGHTS", many_lights),
             ("REFLECTIONS", reflections),
@@ -258,9 +270,10 @@ impl Material for SceneMaterial {
             ("SNOW", pass == Pass::Snow),
             ("SILHOUETTE", pass == Pass::Silhouette),
             ("SHADOW_MAPS", shadow_maps),
+            ("LIT", is_lit),
             (
-                "LIT",
-                matches!(pass, Pass::Solid | Pass::Late | Pass::Scenery),
+                "TEXTURED",
+                is_lit && layout.0.contains(Mesh::ATTRIBUTE_UV_0),
             ),
         ];
         let defined = switches

@@ -28,6 +28,8 @@ pub(crate) struct MeshBuilder {
     pub(super) positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     colors: Vec<Vec4>,
+    /// The texture coordinates and layers, as far as the last vertex that has a texture.
+    uvs: Vec<Vec3>,
     indices: Vec<u32>,
 }
 
@@ -59,6 +61,26 @@ impl MeshBuilder {
         }
         self.indices
             .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
+    }
+
+    /// Adds a triangle that shows a layer of the texture array, multiplied by `tint`.
+    pub(super) fn textured_face(
+        &mut self,
+        corners: [Vec3; 3],
+        uvs: [Vec2; 3],
+        layer: f32,
+        tint: Vec4,
+    ) {
+        self.add_uvs(&uvs.map(|uv| uv.extend(layer)));
+        self.face(&corners, |_| tint);
+    }
+
+    /// Gives texture coordinates to the vertices that are added next.
+    fn add_uvs(&mut self, uvs: &[Vec3]) {
+        if !uvs.is_empty() {
+            self.uvs.resize(self.positions.len(), Vec3::ZERO);
+            self.uvs.extend(uvs);
+        }
     }
 
     /// Adds a level, convex face from the position and the colour of each corner.
@@ -94,6 +116,7 @@ impl MeshBuilder {
     /// Adds a copy of `other`, with `sunlight` baked into the faces that take it.
     pub fn append_baked(&mut self, other: &Self, place: Transform, sunlight: impl Fn(Vec3) -> f32) {
         let first = self.positions.len() as u32;
+        self.add_uvs(&other.uvs);
         for ((&position, &normal), &color) in other
             .positions
             .iter()
@@ -194,14 +217,22 @@ impl MeshBuilder {
         );
     }
 
-    pub fn build(self) -> Mesh {
+    pub fn build(mut self) -> Mesh {
         // Bevy's renderer logs an error for each empty mesh, so it is given none.
         let usage = match self.is_empty() {
             true => RenderAssetUsages::MAIN_WORLD,
             false => RenderAssetUsages::default(),
         };
-        Mesh::new(PrimitiveTopology::TriangleList, usage)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+        let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, usage);
+        // Only a mesh with coordinates gets the shader that samples a texture.
+        if !self.uvs.is_empty() {
+            self.uvs.resize(self.positions.len(), Vec3::ZERO);
+            let (uvs, layers): (Vec<_>, Vec<_>) =
+                self.uvs.iter().map(|it| (it.xy(), it.zz())).unzip();
+            mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, uvs);
+            mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, layers);
+        }
+        mesh.with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colors)
             .with_inserted_indices(Indices::U32(self.indices))

@@ -4,6 +4,7 @@
 mod animation;
 mod cubemap;
 mod fire;
+mod flipbook;
 mod height;
 mod lamps;
 mod level_of_detail;
@@ -16,8 +17,10 @@ mod overlay;
 pub(crate) mod palette;
 mod particles;
 mod shade;
+mod simplify;
 mod snow;
 mod stance;
+mod textures;
 
 pub(crate) use animation::{
     AnimatedModel, Appearance, CarriedBanner, Glide, WalkerCount, models_have_moved,
@@ -29,11 +32,12 @@ pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder, clip};
-pub(crate) use models::{Models, StaticModel};
+pub(crate) use models::{Models, StaticModel, untextured_mesh};
 pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};
 pub(crate) use particles::ParticleEmitter;
 pub(crate) use shade::Shade;
+pub(crate) use textures::TextureArray;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -45,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         outline::plugin,
         particles::plugin,
         snow::plugin,
+        textures::plugin,
     ));
 }
 

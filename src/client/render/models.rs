@@ -3,14 +3,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::fire;
+use super::flipbook::Flipbook;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
-use super::palette;
 use super::palette::linear;
+use super::{TextureArray, fire, palette};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
+
+pub(super) const OUTLINE_THICKNESS: f32 = 0.035;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -37,6 +40,8 @@ pub(crate) struct BuiltModel {
     /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
     pub low_detail: Handle<Mesh>,
     pub light: Option<Vec3>,
+    /// The frames of a model that is read from a glTF file.
+    pub(super) flipbook: Option<Arc<Flipbook>>,
 }
 
 /// A model as one mesh, to be merged into scenery.
@@ -46,14 +51,9 @@ pub(crate) struct StaticModel {
 }
 
 impl StaticModel {
-    pub fn of_gltf(gltf: &GltfMesh) -> Self {
-        let mut mesh = MeshBuilder::default();
-        for triangle in &gltf.triangles {
-            mesh.face(&triangle.corners, |_| {
-                finished(Rgb(triangle.color), triangle.glow)
-            });
-        }
-        Self::new(mesh)
+    pub fn of_gltf(gltf: &GltfMesh, textures: &mut TextureArray) -> Self {
+        let pose = gltf.triangles.iter().map(|triangle| triangle.corners);
+        Self::new(gltf_mesh(gltf, pose, Some(textures)))
     }
 
     fn new(mesh: MeshBuilder) -> Self {
@@ -82,6 +82,34 @@ impl StaticModel {
     }
 }
 
+/// Returns an imported mesh with one colour to each triangle, as a picture of it needs.
+pub(crate) fn untextured_mesh(gltf: &GltfMesh) -> MeshBuilder {
+    gltf_mesh(gltf, gltf.triangles.iter().map(|it| it.corners), None)
+}
+
+/// Builds an imported mesh, with the corners of its triangles taken from `pose`.
+pub(super) fn gltf_mesh(
+    gltf: &GltfMesh,
+    pose: impl Iterator<Item = [Vec3; 3]>,
+    mut textures: Option<&mut TextureArray>,
+) -> MeshBuilder {
+    let images = gltf.texturing.images.iter();
+    let layers: BTreeMap<_, _> = images
+        .filter_map(|(index, file)| Some((index, textures.as_mut()?.layer_of(file)?)))
+        .collect();
+    let mut mesh = MeshBuilder::default();
+    for ((triangle, corners), index) in gltf.triangles.iter().zip(pose).zip(0..) {
+        let face = gltf.texturing.faces.get(&index);
+        match face.and_then(|face| Some((face, *layers.get(&face.image)?))) {
+            Some((face, layer)) => {
+                mesh.textured_face(corners, face.uvs, layer, finished(Rgb(face.tint), false))
+            }
+            None => mesh.face(&corners, |_| finished(Rgb(triangle.color), triangle.glow)),
+        }
+    }
+    mesh
+}
+
 /// A model as a tapering column, which is near enough for its shadow.
 #[derive(Clone, Copy)]
 pub(crate) struct ShadowProxy {
@@ -99,6 +127,20 @@ impl Index<&Id<Model>> for Models {
 }
 
 impl Models {
+    /// Builds the glTF models that levels have named since the last time, as an editor's draft may.
+    pub fn add_imported(world: &mut World) {
+        let content = world.resource::<GameContent>().clone();
+        for model in content.models.added() {
+            if !world.resource::<Self>().built.contains_key(&model.id) {
+                let variants = build_variants(model, world);
+                world
+                    .resource_mut::<Self>()
+                    .built
+                    .insert(model.id.clone(), variants);
+            }
+        }
+    }
+
     /// Returns the variant of a model that `pick`, from 0 to 1, falls on.
     pub fn variant(&self, id: &Id<Model>, pick: f32) -> &BuiltModel {
         let variants = &self.built[id];
@@ -109,18 +151,13 @@ impl Models {
 impl FromWorld for Models {
     fn from_world(world: &mut World) -> Self {
         let content = world.resource::<GameContent>().clone();
-        let mut meshes = world.resource_mut::<Assets<Mesh>>();
-        let built = content
-            .models
-            .iter()
-            .map(|model| {
-                let variants = model
-                    .variants()
-                    .map(|parts| build(model, &parts, &mut meshes));
-                (model.id.clone(), variants.collect())
-            })
+        world.insert_resource(TextureArray::default());
+        let models = content.models.iter().chain(content.models.added());
+        let built = models
+            .map(|model| (model.id.clone(), build_variants(model, world)))
             .collect();
 
+        let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut blob = MeshBuilder::default();
         let rim: Vec<_> = circle(Vec3::ZERO, 0.46, 8).cycle().take(9).collect();
         let fading = |corner: Vec3| {
@@ -140,6 +177,28 @@ impl FromWorld for Models {
             shard: meshes.add(shard.build()),
         }
     }
+}
+
+fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
+    world.resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
+        let Some(figure) = model.figure() else {
+            return model
+                .variants()
+                .map(|parts| build(model, &parts, &mut meshes))
+                .collect();
+        };
+        let mut textures = world.resource_mut::<TextureArray>();
+        let flipbook = Flipbook::of(figure, &mut textures, &mut meshes);
+        let standing = flipbook.standing.clone();
+        vec![BuiltModel {
+            static_model: StaticModel::of_gltf(&figure.mesh, &mut textures),
+            limbs: vec![(Limb::Body, Vec3::ZERO, standing.full)],
+            hulls: vec![standing.hull],
+            low_detail: standing.far,
+            light: model.light,
+            flipbook: Some(Arc::new(flipbook)),
+        }]
+    })
 }
 
 fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> BuiltModel {
@@ -172,14 +231,13 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
             .collect(),
         low_detail: meshes.add(low_detail(model, parts).build()),
         light: model.light,
+        flipbook: None,
         static_model: StaticModel::new(static_model),
     }
 }
 
 /// Builds the outline hulls: each part a little larger, with only its far side showing.
 fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilder> {
-    const THICKNESS: f32 = 0.035;
-
     let moving = parts
         .iter()
         .flat_map(|&part| placed_faces(part))
@@ -191,15 +249,16 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
     // A shaft or a strap would be lost in its own outline.
     let is_a_stick = |part: &ModelPart| {
         part.size
-            .cmplt(Vec3::splat(2.5 * THICKNESS))
+            .cmplt(Vec3::splat(2.5 * OUTLINE_THICKNESS))
             .bitmask()
             .count_ones()
             >= 2
     };
     for &part in parts.iter().filter(|part| !is_a_stick(part)) {
         let grown = ModelPart {
-            size: part.size + 2.0 * THICKNESS,
-            taper: (part.size.x * part.taper + THICKNESS) / (part.size.x + THICKNESS),
+            size: part.size + 2.0 * OUTLINE_THICKNESS,
+            taper: (part.size.x * part.taper + OUTLINE_THICKNESS)
+                / (part.size.x + OUTLINE_THICKNESS),
             ..part.clone()
         };
         for (limb, face) in placed_faces(&grown) {
@@ -282,7 +341,7 @@ fn flame_color(tip: Rgb, height: f32) -> Vec4 {
     color.extend(Finish::flame(height))
 }
 
-fn finished(color: Rgb, glow: bool) -> Vec4 {
+pub(super) fn finished(color: Rgb, glow: bool) -> Vec4 {
     linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
 }
 

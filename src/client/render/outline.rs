@@ -31,7 +31,7 @@ pub(crate) struct Outlined(pub BTreeMap<Entity, Rgb>);
 
 #[derive(Component)]
 #[require(NotShadowCaster)]
-struct OutlineHull;
+pub(super) struct OutlineHull;
 
 fn redraw(
     mut commands: Commands,

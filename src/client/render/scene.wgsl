@@ -41,11 +41,20 @@ struct Lighting {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> lighting: Lighting;
+#ifdef TEXTURED
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var textures: texture_2d_array<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var texture_sampler: sampler;
+#endif
 
 struct Vertex {
     @builtin(instance_index) instance: u32,
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
+#ifdef TEXTURED
+    @location(2) uv: vec2<f32>,
+    // The texture's layer is in x.
+    @location(3) layer: vec2<f32>,
+#endif
     // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow, 3
     // water, and 4 to 5 a flame that sways by that much.
     @location(5) color: vec4<f32>,
@@ -58,6 +67,11 @@ struct Varying {
     @location(1) sunlight: vec3<f32>,
     @location(2) world: vec4<f32>,
     @location(3) normal: vec3<f32>,
+#endif
+#ifdef TEXTURED
+    @location(4) uv_and_layer: vec3<f32>,
+    // The part of `color` that is tint and fog, which the texture does not darken.
+    @location(5) veil: vec3<f32>,
 #endif
 }
 
@@ -184,6 +198,10 @@ fn vertex(in: Vertex) -> Varying {
     let unshadowed = mix(in.color.rgb * light, tint.rgb, tint.a);
     let sunlight = in.color.rgb * sun * (1.0 - tint.a) * (1.0 - fog);
     out.color = vec4(mix(unshadowed, lighting.fog, fog), 1.0);
+#ifdef TEXTURED
+    out.uv_and_layer = vec3(in.uv, in.layer.x);
+    out.veil = mix(tint.rgb * tint.a, lighting.fog, fog);
+#endif
 #ifdef SHADOW_MAPS
     out.sunlight = sunlight;
     out.world = world;
@@ -198,10 +216,14 @@ fn vertex(in: Vertex) -> Varying {
 
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4<f32> {
+    var color = in.color;
 #ifdef SHADOW_MAPS
     let lit = fetch_directional_shadow(0u, in.world, in.normal, position_world_to_view(in.world.xyz).z, in.clip.xy);
-    return in.color + vec4(in.sunlight * lit, 0.0);
-#else
-    return in.color;
+    color += vec4(in.sunlight * lit, 0.0);
 #endif
+#ifdef TEXTURED
+    let texel = textureSample(textures, texture_sampler, in.uv_and_layer.xy, i32(round(in.uv_and_layer.z)));
+    color = vec4(mix(in.veil, color.rgb, texel.rgb), color.a);
+#endif
+    return color;
 }

@@ -7,10 +7,12 @@ use bevy::prelude::*;
 use super::runs::{replace_run, show_open_error};
 use super::{hot_reload, saving};
 use crate::campaign::{self, DataFolder, RunConfig};
-use crate::client::editor::{self, Intercepted};
+use crate::client::editor::{self, Editor, Intercepted};
 use crate::client::state::{Alert, Alerts, Editing, EditorRequest, LaunchOptions, Menu, Request};
 use crate::client::widgets::Notice;
-use crate::content::{Confinement, Diagnostics, Scenario, builtin_path, file_name, is_builtin};
+use crate::content::{
+    Confinement, Diagnostics, Scenario, builtin_path, file_name, is_archive, is_builtin,
+};
 use crate::edit::Document;
 use crate::site::CurrentLevel;
 
@@ -42,18 +44,30 @@ pub(super) fn handle_request(world: &mut World, request: EditorRequest) {
             Some(path) => open(world, &path, |found| Document::open(&path, found)),
             None => world.insert_resource(Menu::Editors),
         },
-        EditorRequest::New(kind) => {
-            let data = world.resource::<DataFolder>().clone();
+        EditorRequest::New(kind) | EditorRequest::NewNested(kind) => {
+            let (data, folder) = (
+                world.resource::<DataFolder>().clone(),
+                folder_for_new_files(world),
+            );
             open(world, kind.noun().as_ref(), |found| {
-                Document::new(kind, &data, found)
+                Document::new(kind, &folder, &data, found)
             });
         }
         EditorRequest::Open(path) | EditorRequest::OpenNested(path) => {
-            open(world, &path, |found| Document::open(&path, found))
+            let folder = folder_for_new_files(world);
+            open(world, &path, |found| {
+                Some(Document::open(&path, found)?.copied_to(&folder))
+            })
         }
         EditorRequest::CloseNested => {}
         EditorRequest::Playtest => toggle_playtest(world),
     }
+}
+
+/// Returns the folder of the file that is being edited, or else the player's own.
+fn folder_for_new_files(world: &World) -> PathBuf {
+    let edited = world.get_resource::<Editor>().and_then(Editor::folder);
+    edited.unwrap_or_else(|| world.resource::<DataFolder>().levels())
 }
 
 /// Whether the run's `origin` is only what a save or a replay claims.
@@ -68,7 +82,7 @@ fn file_in_play(world: &World) -> Option<PathBuf> {
         |level: &CurrentLevel| matches!(&loaded.scenario, Scenario::Level(own) if own.is(level));
     let Some(level) = world
         .get_resource::<CurrentLevel>()
-        .filter(|level| !is_the_whole(level))
+        .filter(|level| !is_the_whole(level) && !is_archive(&loaded.origin))
     else {
         return Some(loaded.origin.clone());
     };

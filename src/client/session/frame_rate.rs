@@ -15,7 +15,7 @@ use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::Rasteriser;
 use crate::client::input::{Action, Device, Focus, Sticks};
 use crate::client::render::{InScene, Overlay};
-use crate::client::state::{DebugMode, Screen};
+use crate::client::state::DebugMode;
 use crate::overworld::Journey;
 use crate::tactics::{Battlefield, Phase};
 
@@ -109,14 +109,15 @@ fn scene_moves(
 
 /// Returns whether the player is watching the game advance, even if nothing moved in this frame.
 fn game_goes_on(
-    (screen, playback, debug): (Res<State<Screen>>, Res<Playback>, Res<DebugMode>),
+    (playback, debug): (Res<Playback>, Res<DebugMode>),
     (field, journey): (Option<Res<Battlefield>>, Option<Res<Journey>>),
     replay: Option<Res<ReplayPlayer>>,
 ) -> bool {
-    let is_a_live_fight =
-        field.is_some_and(|it| it.is_changed() && it.phase == Phase::Live && it.is_anyone_alert());
+    let is_a_live_fight = field
+        .as_ref()
+        .is_some_and(|it| it.is_changed() && it.phase == Phase::Live && it.is_anyone_alert());
     is_a_live_fight
-        || (*screen.get() == Screen::Battle && !playback.is_idle())
+        || (field.is_some() && !playback.is_idle())
         || journey.is_some_and(|it| it.is_changed())
         || replay.is_some_and(|it| !it.is_over())
         // The inspector shows the frame rate.

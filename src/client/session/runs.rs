@@ -18,6 +18,7 @@ use crate::client::state::{
 use crate::client::widgets::{Notice, ScreenFade};
 use crate::content::{
     Diagnostics, Difficulty, FileKind, LoadedScenario, Scenario, builtin_path, file_name,
+    is_archive,
 };
 use crate::step::Queue;
 
@@ -80,6 +81,7 @@ fn handle_requests(world: &mut World) {
             Request::Edit(request) => editing::handle_request(world, request),
             Request::Quit => _ = world.write_message(AppExit::Success),
             Request::NewGame(difficulty) => open(world, &campaign_path(world), difficulty),
+            Request::Begin(path, difficulty) => open(world, &path, difficulty),
             Request::NewMarch(options) => match marches::generate(world, options) {
                 Ok(path) => open(world, &path, Difficulty::Normal),
                 Err(error) => report_failure(world, "The march was not made", [error.to_string()]),
@@ -118,7 +120,8 @@ fn campaign_path(world: &World) -> PathBuf {
 fn open(world: &mut World, path: &Path, difficulty: Difficulty) {
     let mut found = Diagnostics::default();
     let Some(loaded) = LoadedScenario::open(path, &mut found) else {
-        if world.contains_resource::<RunConfig>() {
+        // A zip cannot be mended while the game waits.
+        if world.contains_resource::<RunConfig>() || is_archive(path) {
             return show_open_error(world, path, &found);
         }
         world.insert_resource(Menu::Closed);

@@ -11,8 +11,10 @@ pub(crate) enum Request {
     NewGame(Difficulty),
     /// Generates a march, and begins it.
     NewMarch(GeneratorOptions),
-    /// Opens a level, a world, a folder, a save or a replay.
+    /// Opens a level, a world, a folder, a zip, a save or a replay.
     Open(PathBuf),
+    /// Begins a level, a world or a zip at a difficulty that the player has chosen.
+    Begin(PathBuf, Difficulty),
     /// Continues from the newest save that opens.
     Continue,
     Watch(Box<(Replay, RunConfig)>),
@@ -33,6 +35,8 @@ pub(crate) enum EditorRequest {
     Open(PathBuf),
     /// Opens a file, and keeps the file that is being edited open behind it.
     OpenNested(PathBuf),
+    /// Begins an asset in the folder of the file that is being edited, which stays open behind it.
+    NewNested(DocumentKind),
     CloseNested,
     /// Begins a playtest, or comes back from one.
     Playtest,

@@ -3,6 +3,7 @@
 //! They are drawn on the processor, once for each set of assets. A camera for each would cost a
 //! software renderer a pass in every frame.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,13 +16,14 @@ use bevy_egui::egui::{
 };
 
 use super::{frames, shields, theme};
-use crate::client::render::{Finish, MeshBuilder, Models};
+use crate::client::render::{Finish, MeshBuilder, Models, untextured_mesh};
 use crate::content::{GameContent, Id, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
 const SIDE: usize = 192;
 /// The atlas has at most this many portraits to a side, which any graphics card can hold.
 const COLUMNS: usize = 10;
+const PITCH: f32 = 0.14;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
 
@@ -45,11 +47,14 @@ pub(super) fn render_all(
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     let is_a_figure = |model: &&Model| {
-        !model.joints.is_empty() || content.units.iter().any(|kind| kind.model == model.id)
+        !model.joints.is_empty()
+            || model.figure().is_some()
+            || content.units.iter().any(|kind| kind.model == model.id)
     };
     let figures: Vec<_> = content
         .models
         .iter()
+        .chain(content.models.added())
         .filter(is_a_figure)
         .take(COLUMNS * COLUMNS)
         .collect();
@@ -57,7 +62,7 @@ pub(super) fn render_all(
     let mut atlas = ColorImage::filled(cells.map(|count| count * SIDE), Color32::TRANSPARENT);
     let mut parts = BTreeMap::new();
     for (i, model) in figures.into_iter().enumerate() {
-        let (image, bust) = render(&models[&model.id].static_model.mesh);
+        let (image, bust) = render(&mesh_of(model, &models), SIDE, PITCH);
         let (column, row) = (i % COLUMNS, i / COLUMNS);
         for (pixel, color) in image.pixels.into_iter().enumerate() {
             atlas[(column * SIDE + pixel % SIDE, row * SIDE + pixel / SIDE)] = color;
@@ -130,10 +135,23 @@ fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId
     Some((portraits.atlas.id(), part))
 }
 
+/// Returns the mesh that a picture of a model is rendered from.
+pub(crate) fn mesh_of<'a>(model: &Model, models: &'a Models) -> Cow<'a, MeshBuilder> {
+    match model.figure() {
+        Some(figure) => Cow::Owned(untextured_mesh(&figure.mesh)),
+        None => Cow::Borrowed(&models[&model.id].static_model.mesh),
+    }
+}
+
+/// Renders a small picture of a mesh from above, as the game's camera sees it.
+pub(crate) fn thumbnail(mesh: &MeshBuilder) -> ColorImage {
+    render(mesh, SIDE / 2, 3.0 * PITCH).0
+}
+
 /// Renders a mesh from the front and a little to one side, and finds its bust.
-fn render(mesh: &MeshBuilder) -> (ColorImage, Rect) {
+fn render(mesh: &MeshBuilder, side: usize, pitch: f32) -> (ColorImage, Rect) {
     let (turn, to_light) = (
-        Quat::from_euler(EulerRot::XYZ, 0.14, 0.42, 0.0),
+        Quat::from_euler(EulerRot::XYZ, pitch, 0.42, 0.0),
         Vec3::new(0.45, 0.6, 0.66),
     );
     let corners = || {
@@ -142,29 +160,29 @@ fn render(mesh: &MeshBuilder) -> (ColorImage, Rect) {
             .map(|at| turn * at)
     };
     let bounds = corners().fold(bevy::math::Rect::EMPTY, |all, at| all.union_point(at.xy()));
-    let scale = 0.96 * SIDE as f32 / bounds.size().max_element();
+    let scale = 0.96 * side as f32 / bounds.size().max_element();
     let project = |at: Vec3| {
-        ((at.xy() - bounds.center()) * Vec2::new(scale, -scale) + SIDE as f32 / 2.0).extend(at.z)
+        ((at.xy() - bounds.center()) * Vec2::new(scale, -scale) + side as f32 / 2.0).extend(at.z)
     };
 
-    let mut image = ColorImage::filled([SIDE; 2], Color32::TRANSPARENT);
-    let mut depths = vec![f32::MIN; SIDE * SIDE];
+    let mut image = ColorImage::filled([side; 2], Color32::TRANSPARENT);
+    let mut depths = vec![f32::MIN; side * side];
     for (corners, normal, color) in mesh.triangles() {
         let light = match color.w > Finish::SUNLIT {
             true => 1.0,
             false => 0.5 + 0.95 * (turn * normal).dot(to_light).max(0.0),
         };
         let Rgb([red, green, blue]) = Rgb::from_linear(color.truncate() * light);
-        for (pixel, depth) in covered_pixels(corners.map(|at| project(turn * at))) {
+        for (pixel, depth) in covered_pixels(corners.map(|at| project(turn * at)), side) {
             if depth > depths[pixel] {
                 (depths[pixel], image.pixels[pixel]) = (depth, Color32::from_rgb(red, green, blue));
             }
         }
     }
     // The head is the top of what stands on the model's own axis, since a weapon may rise higher.
-    let axis = project(Vec3::ZERO).x.clamp(0.0, SIDE as f32 - 1.0) as usize;
-    let head = (0..SIDE).find(|y| depths[y * SIDE + axis] > f32::MIN);
-    let top = pos2(axis as f32, head.unwrap_or(0) as f32) / SIDE as f32 - vec2(BUST / 2.0, 0.01);
+    let axis = project(Vec3::ZERO).x.clamp(0.0, side as f32 - 1.0) as usize;
+    let head = (0..side).find(|y| depths[y * side + axis] > f32::MIN);
+    let top = pos2(axis as f32, head.unwrap_or(0) as f32) / side as f32 - vec2(BUST / 2.0, 0.01);
     (
         image,
         Rect::from_min_size(
@@ -175,17 +193,17 @@ fn render(mesh: &MeshBuilder) -> (ColorImage, Rect) {
 }
 
 /// Returns the index and the depth of each pixel whose centre a triangle covers.
-fn covered_pixels([a, b, c]: [Vec3; 3]) -> impl Iterator<Item = (usize, f32)> {
+fn covered_pixels([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = (usize, f32)> {
     let area = (b - a).xy().perp_dot((c - a).xy());
     let [low, high] = [a.min(b).min(c), a.max(b).max(c)].map(|at| at.xy().as_usizevec2());
-    let pixels = (low.y..=high.y.min(SIDE - 1))
-        .flat_map(move |y| (low.x..=high.x.min(SIDE - 1)).map(move |x| (x, y)));
+    let pixels = (low.y..=high.y.min(side - 1))
+        .flat_map(move |y| (low.x..=high.x.min(side - 1)).map(move |x| (x, y)));
     pixels.filter_map(move |(x, y)| {
         let centre = Vec2::new(x as f32, y as f32) + 0.5;
         let weight = |from: Vec3, to: Vec3| (to - from).xy().perp_dot(centre - from.xy()) / area;
         let weights = Vec3::new(weight(b, c), weight(c, a), weight(a, b));
         (weights.is_finite() && weights.min_element() >= 0.0)
-            .then(|| (y * SIDE + x, weights.dot(Vec3::new(a.z, b.z, c.z))))
+            .then(|| (y * side + x, weights.dot(Vec3::new(a.z, b.z, c.z))))
     })
 }
 
@@ -203,7 +221,7 @@ mod tests {
                     [(-1.0, 0.0), (1.0, 0.0), (0.0, 2.0)].map(|(x, y)| Vec3::new(x, y, z));
                 mesh.face(&corners, |_| color.extend(Finish::GLOW));
             }
-            let (image, _) = render(&mesh);
+            let (image, _) = render(&mesh, SIDE, PITCH);
             assert_eq!(
                 [image[(SIDE / 2, SIDE / 2)], image[(0, 0)]],
                 [Color32::RED, Color32::TRANSPARENT]

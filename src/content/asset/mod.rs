@@ -64,6 +64,11 @@ pub(crate) trait Definition: DeserializeOwned + Sized {
     /// Takes what it needs from the definition that it overrides. Most replace that one whole.
     fn inherit(&mut self, _overridden: Self) {}
 
+    /// Returns the fields that name a model, and so may hold a path from the asset's own folder.
+    fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
+        Vec::new()
+    }
+
     /// Checks the definition. It is called once every file has been read, so that ids can be
     /// resolved.
     fn validate(&self, content: &Content, report: &mut Report);

@@ -1,6 +1,8 @@
-//! A low-poly model, built from a few simple solids. One unit is one cell; it faces +z, with y up.
+//! A low-poly model, built from a few simple solids or read from a glTF file. One unit is one cell; it faces +z, with y up.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::OnceLock;
 
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use bevy::math::{EulerRot, Mat3, Quat, Vec3};
@@ -8,12 +10,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
-use crate::content::{Animation, Content, Id, Particles, ParticlesRole, Sound, SoundRole};
+use crate::content::{
+    Animation, ClipRole, Content, Figure, GltfMesh, Id, Particles, ParticlesRole, Sound, SoundRole,
+};
 
 /// Each variant of a model is drawn in batches of its own, so there are few.
 const MAX_VARIANTS: u8 = 4;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Model {
     #[serde(default, rename = "version")]
@@ -36,7 +40,50 @@ pub(crate) struct Model {
     pub sounds: BTreeMap<SoundRole, Id<Sound>>,
     #[serde(default)]
     pub particles: BTreeMap<ParticlesRole, Id<Particles>>,
+    #[serde(default)]
     pub parts: Vec<ModelPart>,
+    /// The path of a glTF file, which takes the place of `parts`. The next three fields are for that.
+    #[serde(default)]
+    file: Option<Id<Self>>,
+    /// What multiplies the size at which the file fits a cell.
+    #[serde(default = "default_scale")]
+    pub scale: f32,
+    /// The degrees about y that make the file face +z.
+    #[serde(default)]
+    pub turn: f32,
+    #[serde(default)]
+    pub clips: BTreeMap<ClipRole, String>,
+    /// The file, once validation has imported it.
+    #[serde(skip)]
+    figure: OnceLock<Figure>,
+}
+
+pub(super) fn default_scale() -> f32 {
+    1.0
+}
+
+impl Content {
+    /// Looks up a model by its id, or imports it by the path of a glTF file.
+    pub(in crate::content) fn resolve_model(
+        &self,
+        id: &Id<Model>,
+        path: impl Display,
+        report: &mut Report,
+    ) -> Option<&Model> {
+        if !GltfMesh::is_gltf_path(id) || self.models.get(id).is_some() {
+            return self.models.resolve(id, path, report);
+        }
+        let model = Model::of_file(id);
+        model
+            .import(id, self, path, report)
+            .then(|| self.models.add(model))
+    }
+
+    /// Imports a glTF file of the levels' folder for a look at it, and keeps nothing.
+    pub fn preview_figure(&self, file: &Id<Model>) -> Option<Figure> {
+        let imported = Figure::read(file, &Model::of_file(file), &self.model_files.unread());
+        imported.ok().map(|(figure, _)| figure)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -158,6 +205,37 @@ pub(crate) fn rotation(degrees: Vec3) -> Quat {
 }
 
 impl Model {
+    fn of_file(file: &Id<Self>) -> Self {
+        Self {
+            id: file.clone(),
+            scale: default_scale(),
+            ..Self::default()
+        }
+    }
+
+    /// Imports the model's file, and returns whether that worked.
+    fn import(
+        &self,
+        file: &Id<Self>,
+        content: &Content,
+        path: impl Display,
+        report: &mut Report,
+    ) -> bool {
+        match (!report.is_full()).then(|| Figure::read(file, self, &content.model_files)) {
+            Some(Ok((figure, warning))) => {
+                warning.into_iter().for_each(|it| report.warning(&path, it));
+                self.figure.get_or_init(|| figure);
+            }
+            Some(Err(fault)) => report.error(path, fault),
+            None => report.error(path, "it was not read"),
+        }
+        self.figure().is_some()
+    }
+
+    pub fn figure(&self) -> Option<&Figure> {
+        self.figure.get()
+    }
+
     /// Returns the parts of each variant. There is always at least one.
     pub fn variants(&self) -> impl Iterator<Item = Vec<&ModelPart>> {
         let count = self.parts.iter().flat_map(|part| &part.variants).max();
@@ -169,16 +247,19 @@ impl Model {
     }
 
     /// Returns the bounding box of each part and of each mirrored copy, as its centre and half its
-    /// size.
+    /// size. A glTF file is one part.
     pub fn part_bounds(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        self.parts.iter().flat_map(|part| {
+        let whole = self
+            .figure()
+            .map(|it| (Vec3::Y * it.size / 2.0, it.size / 2.0));
+        whole.into_iter().chain(self.parts.iter().flat_map(|part| {
             let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;
             let mirrored = part.mirror.then_some(part.at.with_x(-part.at.x));
             [part.at]
                 .into_iter()
                 .chain(mirrored)
                 .map(move |centre| (centre, half))
-        })
+        }))
     }
 
     pub fn animation<'a>(&'a self, usual: &'a Id<Animation>) -> &'a Id<Animation> {
@@ -203,6 +284,10 @@ impl Definition for Model {
         &self.id
     }
 
+    fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
+        self.file.iter_mut().chain(&mut self.banner).collect()
+    }
+
     fn validate(&self, content: &Content, report: &mut Report) {
         for id in self.animations.iter().flat_map(<[_; 2]>::from) {
             content.animations.resolve(id, "animations", report);
@@ -218,13 +303,30 @@ impl Definition for Model {
                 .resolve(id, format!("particles.{role:?}"), report);
         }
         if let Some(banner) = &self.banner {
-            content.models.resolve(banner, "banner", report);
+            content.resolve_model(banner, "banner", report);
         }
         if !self.parts.iter().any(|part| part.variants.is_empty()) && !self.parts.is_empty() {
             report.error("parts", "a model needs a part that all its variants have");
         }
-        if self.parts.is_empty() {
-            report.error("parts", "a model needs at least one part");
+        let is_sized = report.within("scale", self.scale, 0.01..=16.0)
+            & report.within("turn", self.turn, -360.0..=360.0);
+        match &self.file {
+            None if self.parts.is_empty() => {
+                report.error("parts", "a model needs at least one part, or a `file`")
+            }
+            None if (self.scale, self.turn) != (1.0, 0.0) || !self.clips.is_empty() => report
+                .error(
+                    "parts",
+                    "`scale`, `turn` and `clips` are only for a model with a `file`",
+                ),
+            Some(_) if !self.parts.is_empty() => {
+                report.error("parts", "a model has `parts` or a `file`, and not both")
+            }
+            Some(file) if !GltfMesh::is_gltf_path(file) => {
+                report.error("file", "`file` is a `.glb` or `.gltf` file")
+            }
+            Some(file) if is_sized => _ = self.import(file, content, "file", report),
+            None | Some(_) => {}
         }
         for &joint in self.joints.values() {
             check_vector("joints", joint, 16.0, report);

@@ -128,9 +128,13 @@ impl Definition for Particles {
         &self.id
     }
 
+    fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
+        self.leaves.iter_mut().collect()
+    }
+
     fn validate(&self, content: &Content, report: &mut Report) {
         if let Some(model) = &self.leaves {
-            content.models.resolve(model, "leaves", report);
+            content.resolve_model(model, "leaves", report);
         }
         report.within("count", self.count, 1..=200);
         report.within("size", self.size, 0.01..=2.0);

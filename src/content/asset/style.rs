@@ -8,7 +8,6 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{AssetRole, Definition};
-use crate::content::catalog::Catalog;
 use crate::content::read::{Report, Version};
 use crate::content::{Animation, Content, Id, Model, Particles, Sound, Status, UnitKind};
 
@@ -180,17 +179,32 @@ impl Definition for Style {
         inherit_roles(&mut self.statuses, overridden.statuses);
     }
 
+    fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
+        self.models
+            .values_mut()
+            .chain(self.statuses.values_mut())
+            .collect()
+    }
+
     fn validate(&self, content: &Content, report: &mut Report) {
         if self.id != Self::GAME.into() {
             return report.error("id", "the game reads only the style whose id is `game`");
         }
-        check_roles("sounds", &self.sounds, &content.sounds, report);
-        check_roles("particles", &self.particles, &content.particles, report);
-        check_roles("models", &self.models, &content.models, report);
-        check_roles("animations", &self.animations, &content.animations, report);
+        check_roles("sounds", &self.sounds, report, |id, at, report| {
+            _ = content.sounds.resolve(id, at, report)
+        });
+        check_roles("particles", &self.particles, report, |id, at, report| {
+            _ = content.particles.resolve(id, at, report)
+        });
+        check_roles("models", &self.models, report, |id, at, report| {
+            _ = content.resolve_model(id, at, report)
+        });
+        check_roles("animations", &self.animations, report, |id, at, report| {
+            _ = content.animations.resolve(id, at, report)
+        });
         for (status, model) in &self.statuses {
             content.statuses.resolve(status, "statuses", report);
-            content.models.resolve(model, "statuses", report);
+            content.resolve_model(model, "statuses", report);
         }
     }
 }
@@ -201,15 +215,15 @@ fn inherit_roles<R: Ord, T>(own: &mut BTreeMap<R, Id<T>>, overridden: BTreeMap<R
     }
 }
 
-fn check_roles<R: VariantArray + Ord + Debug, T: Definition>(
+fn check_roles<R: VariantArray + Ord + Debug, T>(
     field: &str,
     ids: &BTreeMap<R, Id<T>>,
-    catalog: &Catalog<T>,
     report: &mut Report,
+    resolve: impl Fn(&Id<T>, String, &mut Report),
 ) {
     for role in R::VARIANTS {
         match ids.get(role) {
-            Some(id) => _ = catalog.resolve(id, format!("{field}.{role:?}"), report),
+            Some(id) => resolve(id, format!("{field}.{role:?}"), report),
             None => report.error(field, format!("`{field}` lacks `{role:?}`")),
         }
     }

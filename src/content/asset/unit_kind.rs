@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::model::default_scale;
 use super::reaction::check_reactions;
 use super::{AssetRole, Definition};
 use crate::content::read::{Report, Version};
@@ -62,6 +63,9 @@ pub(crate) struct UnitKind {
     #[serde(default)]
     pub icon: String,
     pub model: Id<Model>,
+    /// How large the model is drawn, which changes no rule.
+    #[serde(default = "default_scale")]
+    pub scale: f32,
     pub health: u32,
     pub speed: u32,
     #[serde(default = "default_size")]
@@ -271,8 +275,13 @@ impl Definition for UnitKind {
         &self.id
     }
 
+    fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
+        vec![&mut self.model]
+    }
+
     fn validate(&self, content: &Content, report: &mut Report) {
-        content.models.resolve(&self.model, "model", report);
+        content.resolve_model(&self.model, "model", report);
+        report.within("scale", self.scale, 0.1..=10.0);
         report.within("health", self.health, 1..=limits::HEALTH);
         report.within("speed", self.speed, 0..=limits::REACH);
         report.within("shield", self.shield, 0..=limits::HEALTH);

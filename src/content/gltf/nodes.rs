@@ -13,7 +13,9 @@ pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 /// The nodes of a file's scene, each with its transform in the scene.
 pub(super) struct SceneNodes<'a> {
     document: &'a GltfFile,
+    /// A parent comes before its children.
     pub nodes: Vec<(&'a Node, Mat4)>,
+    pub parents: Vec<Option<usize>>,
     /// The place in `nodes` of each node, by its index in the file.
     places: BTreeMap<usize, usize>,
 }
@@ -23,31 +25,40 @@ impl<'a> SceneNodes<'a> {
         let root = &document.root;
         let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value()));
         let tops = scene.map_or(&[][..], |scene| &scene.nodes);
-        let mut open: Vec<_> = tops.iter().map(|&node| (node, Mat4::IDENTITY)).collect();
-        let (mut nodes, mut places) = (Vec::new(), BTreeMap::new());
-        while let Some((index, above)) = open.pop() {
+        let mut open: Vec<_> = tops.iter().map(|&node| (node, None)).collect();
+        let mut nodes: Vec<(&Node, Mat4)> = Vec::new();
+        let (mut parents, mut places) = (Vec::new(), BTreeMap::new());
+        while let Some((index, parent)) = open.pop() {
             if places.insert(index.value(), nodes.len()).is_some() {
                 return Err(DAMAGED.into());
             }
             let node = document.get(index)?;
-            let transform = above * local_transform(node);
+            let above = parent.map_or(Mat4::IDENTITY, |parent: usize| nodes[parent].1);
+            let transform = above * LocalTransform::of(node).matrix();
             open.extend(
                 node.children
                     .iter()
                     .flatten()
-                    .map(|&child| (child, transform)),
+                    .map(|&child| (child, Some(nodes.len()))),
             );
             nodes.push((node, transform));
+            parents.push(parent);
         }
         Ok(Self {
             document,
             nodes,
+            parents,
             places,
         })
     }
 
-    /// Returns the transform of each joint of the node's skin, which takes the place of its own.
-    pub fn joints(&self, node: &Node) -> Result<Vec<Mat4>, String> {
+    /// Returns the place in `nodes` of a node of the file, if it is in the scene.
+    pub fn place_of(&self, node: Index<Node>) -> Option<usize> {
+        self.places.get(&node.value()).copied()
+    }
+
+    /// Returns the joints of the node's skin, which take the place of its own transform.
+    pub fn joints(&self, node: &Node) -> Result<Vec<Binding>, String> {
         let Some(skin) = node.skin else {
             return Ok(Vec::new());
         };
@@ -55,14 +66,11 @@ impl<'a> SceneNodes<'a> {
         let unbind = skin
             .inverse_bind_matrices
             .map_or(Ok(Vec::new()), |index| self.document.matrices(index))?;
-        let pose = |(i, joint): (usize, &Index<Node>)| {
-            // A joint that is not in the scene leaves its vertices where they were modelled.
-            let Some(&place) = self.places.get(&joint.value()) else {
-                return Mat4::IDENTITY;
-            };
-            self.nodes[place].1 * *unbind.get(i).unwrap_or(&Mat4::IDENTITY)
+        let binding = |(i, &joint): (usize, &Index<Node>)| Binding {
+            node: self.place_of(joint),
+            offset: *unbind.get(i).unwrap_or(&Mat4::IDENTITY),
         };
-        Ok(skin.joints.iter().enumerate().map(pose).collect())
+        Ok(skin.joints.iter().enumerate().map(binding).collect())
     }
 
     /// Returns the transform of each copy of the node's mesh, relative to the node.
@@ -93,14 +101,48 @@ impl<'a> SceneNodes<'a> {
     }
 }
 
-fn local_transform(node: &Node) -> Mat4 {
-    match &node.matrix {
-        Some(matrix) => Mat4::from_cols_array(matrix),
-        None => transform(
-            node.scale.map(Vec3::from),
-            node.rotation.map(|turn| turn.0.into()),
-            node.translation.map(Vec3::from),
-        ),
+/// What a vertex can follow: a joint of a skin, or one copy of a node's mesh.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Binding {
+    pub node: Option<usize>,
+    pub offset: Mat4,
+}
+
+impl Binding {
+    /// A joint that is not in the scene leaves its vertices where they were modelled.
+    pub fn transform(&self, of_node: impl Fn(usize) -> Mat4) -> Mat4 {
+        self.node
+            .map_or(Mat4::IDENTITY, |node| of_node(node) * self.offset)
+    }
+}
+
+/// A node's transform within its parent. A node that is given as a matrix cannot be animated.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LocalTransform {
+    matrix: Option<Mat4>,
+    pub scale: Vec3,
+    pub rotation: Vec4,
+    pub translation: Vec3,
+}
+
+impl LocalTransform {
+    pub fn of(node: &Node) -> Self {
+        Self {
+            matrix: node.matrix.as_ref().map(Mat4::from_cols_array),
+            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+            rotation: node.rotation.map_or(Vec4::W, |turn| turn.0.into()),
+            translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        }
+    }
+
+    pub fn matrix(self) -> Mat4 {
+        self.matrix.unwrap_or_else(|| {
+            transform(
+                Some(self.scale),
+                Some(self.rotation),
+                Some(self.translation),
+            )
+        })
     }
 }
 

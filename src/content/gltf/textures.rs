@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::sync::Arc;
 
 use bevy::math::{Affine2, Vec2, Vec3};
 use gltf::json::texture::{Info, WrappingMode};
@@ -18,11 +19,18 @@ const MAX_PIXELS: u64 = 1 << 27;
 /// Texels whose sRGB channels differ by more than this make a pattern.
 const PATTERN_CONTRAST: u8 = 64;
 
-/// The textures that have been decoded so far, by image index.
+/// The textures that have been decoded so far, each with its file's bytes, by image index.
 #[derive(Default)]
-pub(super) struct Textures(BTreeMap<usize, RgbImage>);
+pub(super) struct Textures(BTreeMap<u32, (RgbImage, Vec<u8>)>);
 
 impl Textures {
+    pub fn into_files(self) -> BTreeMap<u32, Arc<[u8]>> {
+        self.0
+            .into_iter()
+            .map(|(index, (_, bytes))| (index, bytes.into()))
+            .collect()
+    }
+
     /// Returns a material's texture, unless its image is only given by an extension.
     pub fn sampler(
         &mut self,
@@ -44,6 +52,7 @@ impl Textures {
             .and_then(|all| all.texture_transform.as_ref());
         Ok(Some(Sampler {
             image: self.image(document, texture.source, fetch)?,
+            index: texture.source.value() as u32,
             uv_set: moved.and_then(|it| it.tex_coord).unwrap_or(info.tex_coord),
             // A positive rotation is anticlockwise, and v runs down.
             transform: moved.map_or(Affine2::IDENTITY, |it| {
@@ -63,7 +72,8 @@ impl Textures {
         index: Index<Image>,
         fetch: &mut Fetch,
     ) -> Result<&RgbImage, String> {
-        if !self.0.contains_key(&index.value()) {
+        let key = index.value() as u32;
+        if !self.0.contains_key(&key) {
             let image = document.get(index)?;
             let bytes = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => resolve(uri, fetch)?,
@@ -72,15 +82,18 @@ impl Textures {
                     .ok_or(DAMAGED)?
                     .into(),
             };
-            let pixels = self.0.values().map(|image| image.pixels().len() as u64);
+            let pixels = self
+                .0
+                .values()
+                .map(|(image, _)| image.pixels().len() as u64);
             if pixels.sum::<u64>() > MAX_PIXELS {
                 return Err("its textures are too many and too large".into());
             }
 
             let image = decode_image(&bytes).map_err(|fault| format!("a texture {fault}"))?;
-            self.0.insert(index.value(), image);
+            self.0.insert(key, (image, bytes));
         }
-        Ok(&self.0[&index.value()])
+        Ok(&self.0[&key].0)
     }
 }
 
@@ -105,6 +118,8 @@ fn decode(bytes: &[u8]) -> Option<RgbImage> {
 /// A texture, as one material lays it on.
 pub(super) struct Sampler<'a> {
     image: &'a RgbImage,
+    /// The index of the image in its file.
+    pub index: u32,
     pub uv_set: u32,
     transform: Affine2,
     wrap: [Checked<WrappingMode>; 2],
@@ -125,6 +140,23 @@ impl Sampler<'_> {
             color.to_linear(),
             near_corners.map(|uv| self.texel(uv)).any(differs),
         )
+    }
+
+    /// Returns a triangle's coordinates for a sampler that repeats. There are none where that would
+    /// show something else, or where the triangle lies within a texel, as on a palette.
+    pub fn repeating(&self, uvs: [Vec2; 3]) -> Option<[Vec2; 3]> {
+        let [a, b, c] = uvs.map(|uv| self.transform.transform_point2(uv));
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let repeats = |axis: usize| {
+            matches!(
+                self.wrap[axis],
+                Checked::Invalid | Checked::Valid(WrappingMode::Repeat)
+            ) || (low[axis] > -0.01 && high[axis] < 1.01)
+        };
+        let texels =
+            (high - low) * Vec2::new(self.image.width() as f32, self.image.height() as f32);
+        (texels.is_finite() && texels.max_element() > 1.0 && (0..2).all(repeats))
+            .then_some([a, b, c])
     }
 
     fn texel(&self, uv: Vec2) -> Rgb {

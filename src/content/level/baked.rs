@@ -1,7 +1,7 @@
 //! `*.level.bin`: a level with its grid baked and its glTF props inside it.
 //!
 //! ```text
-//! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`, and of any images
+//! 8 bytes of magic | version, u16 | xxh3 of the rest, u64 | deflated postcard of `Payload`, of any images, and of any textures
 //! ```
 //!
 //! Everything small stays RON inside the payload, so that a new level field needs no new version.
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use bevy::math::IVec2;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -72,9 +73,12 @@ impl Level {
             cells: &cells,
             gltf_meshes: self.gltf_meshes.clone(),
         };
-        let bytes = match self.images.is_empty() {
-            true => postcard::to_allocvec(&payload),
-            false => postcard::to_allocvec(&(payload, &self.images)),
+        let textures: Vec<_> = self.gltf_meshes.values().map(|it| &it.texturing).collect();
+        let has_textures = textures.iter().any(|it| !it.faces.is_empty());
+        let bytes = match (self.images.is_empty(), has_textures) {
+            (true, false) => postcard::to_allocvec(&payload),
+            (false, false) => postcard::to_allocvec(&(payload, &self.images)),
+            (_, true) => postcard::to_allocvec(&(payload, &self.images, textures)),
         };
         add_header(&bytes.expect("a level holds only plain data"))
     }
@@ -87,15 +91,16 @@ impl Level {
     ) -> Option<Self> {
         let about = |fault: &str| Diagnostic::about(name, fault);
         let payload = diagnostics.keep(strip_header(bytes).map_err(|fault| about(&fault)))?;
-        let opened = postcard::take_from_bytes(&payload)
-            .ok()
-            .and_then(|(payload, rest)| {
-                let images = match rest {
-                    [] => Default::default(),
-                    rest => postcard::from_bytes(rest).ok()?,
-                };
+        let opened = postcard::take_from_bytes(&payload).ok().and_then(
+            |(mut payload, rest): (Payload, _)| {
+                let (images, rest) = take_or_default(rest)?;
+                let (textures, _): (Vec<_>, _) = take_or_default(rest)?;
+                for (mesh, texturing) in payload.gltf_meshes.values_mut().zip(textures) {
+                    mesh.texturing = texturing;
+                }
                 Some((canvas_of(&payload)?, payload, images))
-            });
+            },
+        );
         let (canvas, payload, images): (_, Payload, _) =
             diagnostics.keep(opened.ok_or_else(|| about(DAMAGED)))?;
         let source = diagnostics.keep(Source::decode(name, payload.fields.as_bytes()))?;
@@ -109,6 +114,14 @@ impl Level {
             is_self_contained: false,
         };
         draft.finish(&source, content, diagnostics)
+    }
+}
+
+/// Reads a section that a file may end before.
+fn take_or_default<T: Default + DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
+    match bytes {
+        [] => Some(Default::default()),
+        bytes => postcard::take_from_bytes(bytes).ok(),
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     cubemap, interactables, legend, lighting, map, objectives, prefabs, script_checks, sculpture,
     shaping, units,
 };
-use crate::content::gltf::ReferencedFiles;
+use crate::content::gltf::{Purpose, ReferencedFiles};
 use crate::content::read::{Aliases, Diagnostics, Report, Source};
 use crate::content::{Content, GltfMesh, Id, Model, ModelRole, limits};
 use crate::grid::Grid;
@@ -208,7 +208,7 @@ fn import_gltf_props(
     for (i, Prop { model, .. }) in file.props.iter().enumerate() {
         let is_new = GltfMesh::is_gltf_path(model) && tried.insert(model);
         if is_new && !report.is_full() && triangles <= limits::PLACED_TRIANGLES {
-            match GltfMesh::read(model, false, referenced_files) {
+            match GltfMesh::read(model, Purpose::Prop, referenced_files) {
                 Ok((mesh, warning)) => {
                     if let Some(warning) = warning {
                         report.warning(format!("props.{i}.model"), warning);
@@ -255,6 +255,6 @@ fn check_walls(walls: &[Id<Model>], content: &Content, report: &mut Report) {
         report.error("walls", "`walls` needs at least one model");
     }
     for (i, model) in walls.iter().enumerate() {
-        content.models.resolve(model, format!("walls.{i}"), report);
+        content.resolve_model(model, format!("walls.{i}"), report);
     }
 }

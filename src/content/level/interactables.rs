@@ -331,9 +331,7 @@ pub(super) fn check(
     for (i, thing) in within_limit(&file.things, "things", report) {
         let path = format!("things.{i}");
         report.within(format!("{path}.turn"), thing.turn, -360.0..=360.0);
-        content
-            .models
-            .resolve(thing.model(content), format!("{path}.model"), report);
+        content.resolve_model(thing.model(content), format!("{path}.model"), report);
         let is_placed = if thing.is.footprint() == Footprint::MovingFloor {
             check_track(thing, &path, grid, report)
         } else {

@@ -36,6 +36,7 @@ struct LegendEntry {
     /// The terrain under the letter.
     on: Option<Terrain>,
     turn: Option<f32>,
+    scale: Option<f32>,
     count: Option<u64>,
     alert: Option<bool>,
     patrol: Option<Vec<Cell>>,
@@ -166,7 +167,7 @@ pub(super) fn expand(
         let path = format!("legend.{i}");
         let side = check(item, &path, content, report);
         for (at, row, column) in drawn.get(&i).into_iter().flatten().copied() {
-            let turn = item.turn.unwrap_or(0.0);
+            let (turn, scale) = (item.turn.unwrap_or(0.0), item.scale.unwrap_or(1.0));
             let (list, length) = match (item.clone(), side) {
                 (_, Some(side)) => (side.list(), item.add_unit(side, at, file)),
                 (
@@ -177,6 +178,7 @@ pub(super) fn expand(
                 ) => {
                     file.props.push(Prop {
                         turn,
+                        scale,
                         ..Prop::new(model, at.centre())
                     });
                     ("props", file.props.len())
@@ -190,6 +192,7 @@ pub(super) fn expand(
                 ) => {
                     file.place.push(Placement {
                         turn,
+                        scale,
                         ..Placement::new(prefab, at.centre())
                     });
                     ("place", file.place.len())
@@ -338,6 +341,14 @@ fn check(item: &LegendEntry, path: &str, content: &Content, report: &mut Report)
             "turn",
             item.turn.is_some(),
             (side.is_none(), "a prop, a prefab or a thing"),
+        ),
+        (
+            "scale",
+            item.scale.is_some(),
+            (
+                item.prop.is_some() || item.prefab.is_some(),
+                "a prop or a prefab",
+            ),
         ),
         (
             "count",

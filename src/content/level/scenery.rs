@@ -36,9 +36,7 @@ impl Scenery {
             ("reeds", &self.reeds),
         ] {
             if let Some(model) = model {
-                content
-                    .models
-                    .resolve(model, format!("scenery.{field}"), report);
+                content.resolve_model(model, format!("scenery.{field}"), report);
             }
         }
     }

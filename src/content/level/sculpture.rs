@@ -10,6 +10,7 @@ use bevy::math::{Mat4, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
 use super::file::LevelFile;
 use super::shaping::{GroundShape, MAX_COORDINATE, MapCanvas, ShapeRasteriser};
 use super::{props, sculpture_markers};
+use crate::content::gltf::Purpose;
 use crate::content::gltf::{GltfMesh, ReferencedFiles, Triangle};
 use crate::content::read::{Aliases, Report};
 use crate::content::{Id, Model, limits};
@@ -215,8 +216,8 @@ fn read(
         & report.within(field("at.1"), at.y, -MAX_COORDINATE..=MAX_COORDINATE)
         & report.within(field("turn"), turn, -360.0..=360.0)
         & report.within(field("lift"), lift, -MAX_COORDINATE..=MAX_COORDINATE);
-    let imported =
-        (is_valid && !report.is_full()).then(|| GltfMesh::read(model, true, referenced_files))?;
+    let imported = (is_valid && !report.is_full())
+        .then(|| GltfMesh::read(model, Purpose::Ground, referenced_files))?;
     let (mesh, warning) = imported
         .map_err(|fault| report.error(field("model"), fault))
         .ok()?;

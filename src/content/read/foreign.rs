@@ -37,7 +37,7 @@ const SORTS: &[(&[u8], &str, &str)] = &[
     (
         b"PK\x03\x04",
         "",
-        "a zip archive; unpack it, and open the folder",
+        "a zip archive; end its name in `.zip`, or unpack it and open the folder",
     ),
     (b"%PDF", "", "a PDF document, and not RON"),
     (

@@ -32,7 +32,7 @@ pub(super) fn boxes(boxes: impl Iterator<Item = (Vec3, Vec3)>) -> Vec<Vec3> {
 }
 
 /// Adds an accessor of floats with a buffer of its own, and returns its index.
-fn add_floats(file: &mut Value, shape: &str, count: usize, numbers: &[f32]) -> usize {
+pub(super) fn add_floats(file: &mut Value, shape: &str, count: usize, numbers: &[f32]) -> usize {
     let bytes: Vec<u8> = numbers
         .iter()
         .flat_map(|number| number.to_le_bytes())
@@ -70,7 +70,7 @@ pub(super) fn gltf_of(corners: &[Vec3]) -> Value {
 }
 
 /// Makes a triangle whose texture is red on the left and blue on the right.
-fn textured(uvs: [f32; 6]) -> Value {
+pub(super) fn textured(uvs: [f32; 6]) -> Value {
     let mut png = std::io::Cursor::new(Vec::new());
     let image = image::RgbImage::from_fn(2, 1, |x, _| {
         image::Rgb([[255, 0, 0], [0, 0, 255]][x as usize])
@@ -190,6 +190,9 @@ fn what_is_not_read_is_named() {
         file[key] = value;
         file
     };
+    let mut clamped = textured([0.0, 0.0, 2.0, 0.0, 0.0, 1.0]);
+    (clamped["samplers"], clamped["textures"][0]["sampler"]) =
+        (json!([{"wrapS": 33071}]), 0.into());
     let mut webp = textured([0.0; 6]);
     webp["textures"] = json!([{"extensions": {"EXT_texture_webp": {"source": 0}}}]);
     webp["extensionsRequired"] = json!(["EXT_texture_webp"]);
@@ -208,8 +211,8 @@ fn what_is_not_read_is_named() {
         ),
         (webp, "the extension EXT_texture_webp"),
         (
-            textured([0.0, 0.0, 1.0, 0.0, 0.0, 1.0]),
-            "its texture's pattern, since each triangle gets one colour",
+            clamped,
+            "a texture's pattern where it is clamped or mirrored",
         ),
     ] {
         assert_eq!(

@@ -1,4 +1,5 @@
 mod art;
+mod figures;
 mod fuzzing;
 mod gltf_and_baking;
 mod gltf_looks;
@@ -7,6 +8,7 @@ mod legends_and_prefabs;
 mod props;
 mod sculpture;
 mod syntax;
+mod zips;
 
 use std::sync::Arc;
 

@@ -16,6 +16,14 @@ pub(crate) struct WorldFile {
     #[serde(default)]
     pub name: Option<String>,
     #[serde(default)]
+    pub author: String,
+    /// The blurb on the Levels screen.
+    #[serde(default)]
+    pub about: String,
+    /// The path of a PNG or a JPEG for the Levels screen.
+    #[serde(default)]
+    pub picture: Option<String>,
+    #[serde(default)]
     pub opening: String,
     #[serde(default)]
     pub ending: String,

@@ -7,6 +7,7 @@ mod warbands;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::math::Vec2;
@@ -14,10 +15,12 @@ use encounters::Encounter;
 pub(crate) use events::{EventChoice, RoadAction, RoadEvent};
 pub(crate) use file::{Generated, RoadKind, SceneryFeature, WorldFile};
 use file::{LocationEntry, RoadEntry};
+use image::RgbImage;
 use serde::{Deserialize, Serialize};
 pub(crate) use warbands::Warband;
 
 use super::cycles::find_cycles;
+use super::gltf::{ReferencedFiles, decode_image};
 use super::read::{Diagnostics, Report, Source};
 use super::{Content, Id, Level, ModelRole, limits, unknown};
 use crate::content::{Flag, Model, Relic, Skill, UnitKind};
@@ -38,6 +41,9 @@ pub(crate) struct RoadId(pub usize);
 #[derive(Debug)]
 pub(crate) struct WorldMap {
     pub name: String,
+    pub author: String,
+    pub about: String,
+    pub picture: Option<String>,
     pub opening: String,
     pub ending: String,
     pub start: LocationId,
@@ -117,6 +123,26 @@ impl WorldMap {
         let world = reader.world(file, source);
         let fine = reader.report.finish(source, diagnostics) && !diagnostics.has_errors();
         world.filter(|_| fine)
+    }
+
+    /// Reads the world's picture from its folder, if it names one.
+    pub(super) fn read_picture(
+        &self,
+        files: &mut ReferencedFiles,
+    ) -> Option<Result<RgbImage, String>> {
+        let name = self.picture.as_ref()?.replace('\\', "/");
+        let decode =
+            |bytes: Vec<u8>| decode_image(&bytes).map_err(|fault| format!("`{name}` {fault}"));
+        Some(files.read(name.as_ref()).and_then(decode))
+    }
+
+    /// Returns the picture of a world whose file is still where it was read from.
+    pub fn picture(&self) -> Option<RgbImage> {
+        let mut files = ReferencedFiles {
+            folder: Path::new(&self.source.name).parent(),
+            requested: &mut Vec::new(),
+        };
+        self.read_picture(&mut files)?.ok()
     }
 
     pub fn find(&self, id: &Id<Location>) -> Option<LocationId> {
@@ -267,6 +293,9 @@ impl WorldReader<'_, '_> {
         }
         Some(WorldMap {
             name: file.name.unwrap_or_else(|| source.stem()),
+            author: file.author,
+            about: file.about,
+            picture: file.picture,
             opening: file.opening,
             growth: file.growth,
             night_danger,
@@ -308,8 +337,7 @@ impl WorldReader<'_, '_> {
             self.content.model_for(role).clone()
         });
         self.content
-            .models
-            .resolve(&landmark, format!("{path}.landmark"), &mut self.report);
+            .resolve_model(&landmark, format!("{path}.landmark"), &mut self.report);
         Location {
             name: entry.name.unwrap_or_else(|| entry.id.to_string()),
             id: entry.id,

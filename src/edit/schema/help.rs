@@ -55,7 +55,7 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         }
         (_, "patrol") => "The cells that its leader walks between, until it is alerted.",
         ("waves", "when") => "The round in which it lands, or the place that calls it.",
-        (_, "when") => "Flags that must all be set. Write ! before one that must not be.",
+        (_, "when") => "Flags that must all be set, or not set.",
         (_, "sets") => "The flag that is set while it is on. A gate opens by naming it under When.",
         (_, "talk") => "The line of dialogue that they begin with.",
         (_, "next") => "The line that follows. Without one, the talk ends.",
@@ -87,6 +87,20 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         ("sizes", _) => "Its size over its life, from birth on the left.",
         ("colors", _) => "Each particle starts with one of these.",
         ("gradient", _) => "The colours that it turns to over its life.",
+        ("about", _) => "The words on its card, or on the Levels screen.",
+        ("picture", _) => "A PNG or a JPEG in the world's folder, for the Levels screen.",
+        ("brain", "brain") => "What an enemy or an ally decides by. A hero has none.",
+        ("brain", "dormant" | "engaged" | "waiting" | "patrolling" | "searching") => {
+            "Its behaviour tree in that state."
+        }
+        ("size", _) => "The side of an enemy's body in cells, or a particle's size.",
+        ("anchored", _) => "Whether it is immune to knockback.",
+        ("shield", _) => "What it takes off each blow from the front.",
+        ("entrance", _) => "Makes it a boss, who says this as it joins the fight.",
+        ("uses", _) => "How often it can be used between camps.",
+        ("delay", _) => "The rounds for which its cells are marked before it lands.",
+        ("sequence", "sequence") => "What it does, in this order.",
+        ("skill", _) => "The skill that the changes are for. Without one, they are for all.",
         _ => return None,
     })
 }

@@ -13,7 +13,8 @@ const RADIUS: FieldSchema = with_default("radius", Whole(0, 64), "1");
 const COUNT: FieldSchema = with_default("count", Whole(1, 2000), "1");
 const ALERT: FieldSchema = with_default("alert", Flag, "false");
 const HEALTH: FieldSchema = optional("health", Whole(1, 1_000_000), "40");
-const WHEN: FieldSchema = list("when", &Text, r#""flag""#);
+const WHEN: FieldSchema = list("when", &Pick(Conditions), r#""""#);
+const FLAG: ValueShape = Pick(Flags);
 const WHITE: FieldSchema = with_default("color", Color, r##""#ffffff""##);
 const STRENGTH: FieldSchema = with_default("strength", Number(0.0, 16.0), "1");
 const SIZE: FieldSchema = required("size", Pair);
@@ -21,7 +22,7 @@ const SPAN: FieldSchema = required("radius", Number(0.1, 512.0));
 const HEIGHT: FieldSchema = required("height", Number(-9.0, 9.0));
 const LINE: ValueShape = Pick(Own("dialogue"));
 const NEXT: FieldSchema = optional("next", LINE, r#""""#);
-const ID: FieldSchema = optional("id", Text, r#""unit""#);
+const ID: FieldSchema = optional("id", Text, r#""""#);
 const NAME: FieldSchema = optional("name", Text, r#""A name""#);
 const UNIT: FieldSchema = required("unit", Pick(Labels));
 const STATUS: FieldSchema = required("id", Pick(Statuses));
@@ -29,7 +30,7 @@ const ROUNDS: FieldSchema = required("rounds", Whole(1, 1000));
 const WON: FieldSchema = with_default("won", Paragraph, r#""""#);
 const LOST: FieldSchema = with_default("lost", Paragraph, r#""""#);
 const RELICS: ValueShape = List(&Pick(Relics), r#""wolf_tooth""#);
-const TERRAIN: ValueShape = OneOf(&[
+pub(super) const TERRAIN: ValueShape = OneOf(&[
     VariantSchema("Floor", &[]),
     VariantSchema("Difficult", &[]),
     VariantSchema("Water", &[]),
@@ -38,7 +39,9 @@ const TERRAIN: ValueShape = OneOf(&[
 ]);
 const FILLED: FieldSchema = with_default("terrain", TERRAIN, "Wall");
 const LEVELS: FieldSchema = optional("levels", WholePair, "(0, 0)");
-pub(crate) const NEW_REINFORCEMENT: &str = r#"(kind: "draugr", at: (0, 0), count: 4)"#;
+pub(crate) const NEW_WAVE: &str =
+    r#"(when: Round(3), enemies: [(kind: "draugr", at: (0, 0), count: 4)])"#;
+const NEW_REINFORCEMENT: &str = r#"(kind: "draugr", at: (0, 0), count: 4)"#;
 const REINFORCEMENTS: ValueShape = List(
     &Record(&[
         required("kind", Pick(Kinds(Side::Enemy))),
@@ -50,18 +53,21 @@ const REINFORCEMENTS: ValueShape = List(
     NEW_REINFORCEMENT,
 );
 
-const DEEDS: FieldSchema = list("deeds", &DEED, r#"Set("flag")"#);
+const DEEDS: FieldSchema = list("deeds", &DEED, r#"Set("")"#);
 const DEED: ValueShape = OneOf(&[
-    VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
-    VariantSchema(r#"Clear("flag")"#, &[required("0", Text)]),
-    VariantSchema(r#"Unlock("flag")"#, &[required("0", Text)]),
+    VariantSchema(r#"Set("")"#, &[required("0", FLAG)]),
+    VariantSchema(r#"Clear("")"#, &[required("0", FLAG)]),
+    VariantSchema(r#"Unlock("")"#, &[required("0", FLAG)]),
     VariantSchema("Open((0, 0))", &[required("0", Cell)]),
     VariantSchema(
         "Walk(person: (0, 0), to: (0, 0))",
         &[required("person", Cell), required("to", Cell)],
     ),
     VariantSchema("Give(Points(1))", &[required("0", REWARD)]),
-    VariantSchema("Fight([])", &[required("0", REINFORCEMENTS)]),
+    VariantSchema(
+        r#"Fight([(kind: "draugr", at: (0, 0), count: 4)])"#,
+        &[required("0", REINFORCEMENTS)],
+    ),
     VariantSchema(r#"Talk("")"#, &[required("0", LINE)]),
     VariantSchema("Win", &[]),
     VariantSchema("Lose", &[]),
@@ -103,9 +109,9 @@ pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
         r#"Altar(skill: "mend")"#,
         &[required("skill", Pick(Skills))],
     ),
-    VariantSchema(r#"Lever(sets: "open")"#, &[required("sets", Text)]),
-    VariantSchema(r#"Plate(sets: "open")"#, &[required("sets", Text)]),
-    VariantSchema("Brazier()", &[optional("sets", Text, r#""lit""#)]),
+    VariantSchema(r#"Lever(sets: "")"#, &[required("sets", FLAG)]),
+    VariantSchema(r#"Plate(sets: "")"#, &[required("sets", FLAG)]),
+    VariantSchema("Brazier()", &[optional("sets", FLAG, r#""""#)]),
     VariantSchema("Brambles", &[]),
     VariantSchema("Gate", &[]),
     VariantSchema(
@@ -176,9 +182,9 @@ pub(crate) const GROUND: ValueShape = OneOf(&[
         &[FREELY_AT, SIZE, TURN, HEIGHT],
     ),
     VariantSchema(
-        r#"Mesh(model: "land.glb", at: (0, 0))"#,
+        r#"Mesh(model: "", at: (0, 0))"#,
         &[
-            required("model", Text),
+            required("model", Pick(GltfFiles)),
             FREELY_AT,
             TURN,
             with_default("scale", Number(0.01, 100.0), "1"),
@@ -199,7 +205,7 @@ pub(crate) const VOLUME: ValueShape = OneOf(&[
 ]);
 
 const CUBEMAP: ValueShape = OneOf(&[
-    VariantSchema(r#"Image("sky.png")"#, &[required("0", Text)]),
+    VariantSchema(r#"Image("")"#, &[required("0", Pick(Pictures))]),
     VariantSchema(
         "Painted(clouds: 0.4)",
         &[
@@ -266,7 +272,7 @@ const PROP: ValueShape = Record(&[
     required("model", Pick(Models)),
     FREELY_AT,
     TURN,
-    with_default("scale", Number(0.05, 10.0), "1"),
+    with_default("scale", Number(0.01, 10.0), "1"),
     with_default("lift", Number(-16.0, 16.0), "0"),
     with_default("blocks", Flag, "true"),
 ]);
@@ -299,6 +305,7 @@ pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
     required("goes_to", Cell),
     required("talk", LINE),
     required("turn", TURN.shape),
+    required("scale", Number(0.0001, 1000.0)),
     required("when", WHEN.shape),
     with_default("on", TERRAIN, "Floor"),
 ];
@@ -313,6 +320,84 @@ const TIP_CONDITION: ValueShape = OneOf(&[
     VariantSchema("Marked", &[]),
     VariantSchema("Cleared", &[]),
 ]);
+
+const ENEMIES: FieldSchema = list(
+    "enemies",
+    &Record(&[
+        required("kind", Pick(Kinds(Side::Enemy))),
+        AT,
+        COUNT,
+        ALERT,
+        list("patrol", &Cell, "(0, 0)"),
+        ID,
+        NAME,
+    ]),
+    r#"(kind: "draugr", at: (0, 0))"#,
+);
+const ALLIES: FieldSchema = list(
+    "allies",
+    &Record(&[
+        required("kind", Pick(Kinds(Side::Ally))),
+        AT,
+        COUNT,
+        ID,
+        NAME,
+        optional("goes_to", Cell, "(0, 0)"),
+        optional("talk", LINE, r#""""#),
+    ]),
+    r#"(kind: "pedlar", at: (0, 0))"#,
+);
+const OBJECTS: FieldSchema = list(
+    "objects",
+    &Record(&[
+        required("kind", Pick(Kinds(Side::Object))),
+        AT,
+        COUNT,
+        ID,
+        NAME,
+    ]),
+    r#"(kind: "keg", at: (0, 0))"#,
+);
+const THINGS: FieldSchema = list(
+    "things",
+    &Record(&[
+        required("is", INTERACTABLE_KIND),
+        AT,
+        WHEN,
+        NAME,
+        optional("model", Pick(Models), r#""$Person""#),
+        TURN,
+    ]),
+    "(is: Crystal(), at: (0, 0))",
+);
+const PROPS: FieldSchema = list("props", &PROP, r#"(model: "$Tree", at: (0, 0))"#);
+const VOLUMES: FieldSchema = list("volumes", &VOLUME, "Box(at: (0, 0), size: (3, 1))");
+const GROUND_SHAPES: FieldSchema =
+    list("ground", &GROUND, "Hill(at: (0, 0), radius: 3, height: 2)");
+const LIGHTS: FieldSchema = list("lights", &LIGHT, "Directional(bearing: 240, elevation: 30)");
+const PLACE: FieldSchema = list(
+    "place",
+    &Record(&[
+        required("prefab", Pick(Prefabs)),
+        FREELY_AT,
+        TURN,
+        with_default("scale", Number(0.05, 10.0), "1"),
+    ]),
+    r#"(prefab: "", at: (0, 0))"#,
+);
+
+/// The lists of a prefab, which are written as a level's are.
+pub(crate) const PREFAB: &[FieldSchema] = &[
+    ENEMIES,
+    ALLIES,
+    OBJECTS,
+    THINGS,
+    PROPS,
+    VOLUMES,
+    GROUND_SHAPES,
+    LIGHTS,
+    PLACE,
+];
 
 pub(crate) const LEVEL: &[FieldSchema] = &[
     with_default("name", Text, r#""""#),
@@ -412,56 +497,11 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
     ),
     optional("walls", List(&Pick(Models), r#""$Wall""#), r#"["$Wall"]"#),
     list("party", &HERO, r#"(kind: "warden", at: (0, 0))"#),
-    list(
-        "enemies",
-        &Record(&[
-            required("kind", Pick(Kinds(Side::Enemy))),
-            AT,
-            COUNT,
-            ALERT,
-            list("patrol", &Cell, "(0, 0)"),
-            ID,
-            NAME,
-        ]),
-        r#"(kind: "draugr", at: (0, 0))"#,
-    ),
-    list(
-        "allies",
-        &Record(&[
-            required("kind", Pick(Kinds(Side::Ally))),
-            AT,
-            COUNT,
-            ID,
-            NAME,
-            optional("goes_to", Cell, "(0, 0)"),
-            optional("talk", LINE, r#""""#),
-        ]),
-        r#"(kind: "pedlar", at: (0, 0))"#,
-    ),
-    list(
-        "objects",
-        &Record(&[
-            required("kind", Pick(Kinds(Side::Object))),
-            AT,
-            COUNT,
-            ID,
-            NAME,
-        ]),
-        r#"(kind: "keg", at: (0, 0))"#,
-    ),
-    list("waves", &WAVE, "(when: Round(3), enemies: [])"),
-    list(
-        "things",
-        &Record(&[
-            required("is", INTERACTABLE_KIND),
-            AT,
-            WHEN,
-            NAME,
-            optional("model", Pick(Models), r#""$Person""#),
-            TURN,
-        ]),
-        "(is: Crystal(), at: (0, 0))",
-    ),
+    ENEMIES,
+    ALLIES,
+    OBJECTS,
+    list("waves", &WAVE, NEW_WAVE),
+    THINGS,
     list(
         "jumps",
         &Record(&[
@@ -472,9 +512,9 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         "(at: (0, 0), to: (2, 0))",
     ),
     list("checkpoints", &Cell, "(0, 0)"),
-    list("props", &PROP, r#"(model: "$Tree", at: (0, 0))"#),
-    list("volumes", &VOLUME, "Box(at: (0, 0), size: (3, 1))"),
-    list("ground", &GROUND, "Hill(at: (0, 0), radius: 3, height: 2)"),
+    PROPS,
+    VOLUMES,
+    GROUND_SHAPES,
     list(
         "paving",
         &Record(&[
@@ -485,17 +525,8 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         ]),
         r##"(at: (2, 2), size: (3, 3), color: "#a3a9b3")"##,
     ),
-    list("lights", &LIGHT, "Directional(bearing: 240, elevation: 30)"),
-    list(
-        "place",
-        &Record(&[
-            required("prefab", Pick(Prefabs)),
-            FREELY_AT,
-            TURN,
-            with_default("scale", Number(0.05, 10.0), "1"),
-        ]),
-        r#"(prefab: "", at: (0, 0))"#,
-    ),
+    LIGHTS,
+    PLACE,
     list(
         "tips",
         &Record(&[
@@ -503,12 +534,12 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             required("title", Text),
             required("text", Paragraph),
         ]),
-        r#"(on: Start, title: "A tip", text: "")"#,
+        r#"(on: Start, title: "A tip", text: "Choose your ground.")"#,
     ),
     list(
         "dialogue",
         &DIALOGUE_LINE,
-        r#"(id: "line", text: "Well met.")"#,
+        r#"(id: "well_met", text: "Well met.")"#,
     ),
     list(
         "triggers",
@@ -520,6 +551,6 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             DEEDS,
             with_default("ending", Paragraph, r#""""#),
         ]),
-        "(deeds: [])",
+        "(at: (0, 0), deeds: [])",
     ),
 ];

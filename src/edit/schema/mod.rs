@@ -4,13 +4,15 @@
 //! The schema only guides the editors. The reader alone says what is valid, and tests check that
 //! the two know the same fields.
 
+mod assets;
 mod help;
 mod level;
 mod others;
 
+pub(crate) use assets::{FEAT, RELIC, SKILL, STATUS, UNIT};
 pub(crate) use help::help;
 pub(crate) use level::{
-    GROUND, INTERACTABLE_KIND, LEGEND_ENTRY, LEVEL, LIGHT, NEW_REINFORCEMENT, VOLUME,
+    GROUND, INTERACTABLE_KIND, LEGEND_ENTRY, LEVEL, LIGHT, NEW_WAVE, PREFAB, VOLUME,
 };
 pub(crate) use others::{PARTICLES, WORLD};
 
@@ -41,7 +43,7 @@ pub(crate) enum ValueShape {
     Gradient,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IdSource {
     Heroes,
     /// Every kind, those made for this side first.
@@ -52,7 +54,18 @@ pub(crate) enum IdSource {
     Feats,
     Relics,
     Statuses,
+    Trees,
+    Particles,
+    Animations,
+    Sounds,
+    Icons,
+    /// The folder's glTF files, and then every model.
     Models,
+    GltfFiles,
+    Pictures,
+    /// A flag that is set or cleared. The next variant is one that is asked for, with `!` for "not".
+    Flags,
+    Conditions,
     Levels,
     /// The level's own prefabs, and those in files.
     Prefabs,
@@ -109,19 +122,45 @@ impl RonTree {
         see: &mut impl FnMut(&str, ValueShape, &RonNode),
     ) {
         visit(&self.root, ValueShape::Record(fields), "", see);
+        for entry in self.items("legend") {
+            visit(
+                entry,
+                ValueShape::Record(LEGEND_ENTRY),
+                &format!("legend.{}", entry.key),
+                see,
+            );
+        }
     }
 
-    /// Returns the paths of the values that refer to `id`, an item of the file's own `list`.
-    pub fn references(&self, fields: &'static [FieldSchema], list: &str, id: &str) -> Vec<String> {
-        let (mut paths, id) = (Vec::new(), Id::<()>::from(id));
+    /// Returns every value that names something from one of `sources`, as its path and that name.
+    pub fn mentions(
+        &self,
+        fields: &'static [FieldSchema],
+        sources: &[IdSource],
+    ) -> Vec<(String, String)> {
+        let mut found = Vec::new();
         self.visit(fields, &mut |path, shape, node| {
-            if matches!(shape, ValueShape::Pick(IdSource::Own(own)) if own == list)
-                && Id::from(node.word.as_str()) == id
+            if matches!(shape, ValueShape::Pick(source) if sources.contains(&source))
+                && !node.is_none()
             {
-                paths.push(path.to_owned());
+                found.push((path.to_owned(), node.word.clone()));
             }
         });
-        paths
+        found
+    }
+
+    /// Returns the paths of the values that refer to `id`.
+    pub fn references(
+        &self,
+        fields: &'static [FieldSchema],
+        source: IdSource,
+        id: &str,
+    ) -> Vec<String> {
+        let mentions = self.mentions(fields, &[source]).into_iter();
+        mentions
+            .filter(|(_, name)| is_same_id(name, id))
+            .map(|(path, _)| path)
+            .collect()
     }
 
     /// Returns the shape of the value at `path`, if the file has one.
@@ -142,6 +181,17 @@ impl RonTree {
         }
         Some(shape)
     }
+}
+
+pub(super) fn is_same_id(one: &str, other: &str) -> bool {
+    Id::<()>::from(one) == Id::from(other)
+}
+
+/// Whether a file with these `fields` has a list of this name.
+pub(crate) fn has_list(fields: &[FieldSchema], name: &str) -> bool {
+    fields
+        .iter()
+        .any(|it| it.name == name && matches!(it.shape, ValueShape::List(..)))
 }
 
 fn visit(

@@ -64,7 +64,7 @@ const ROAD: ValueShape = Record(&[
         "Dirt",
     ),
     with_default("speed", Number(0.01, 1000.0), "1"),
-    optional("locked", Text, r#""flag""#),
+    optional("locked", Pick(Flags), r#""""#),
     list(
         "encounters",
         &ENCOUNTER,
@@ -103,7 +103,7 @@ const ROAD_ACTION: ValueShape = OneOf(&[
     VariantSchema("Health(-20)", &[required("0", Whole(-100, 100))]),
     VariantSchema(r#"Relic("wolf_tooth")"#, &[required("0", Pick(Relics))]),
     VariantSchema("Points(1)", &[required("0", Whole(1, 100))]),
-    VariantSchema(r#"Set("flag")"#, &[required("0", Text)]),
+    VariantSchema(r#"Set("")"#, &[required("0", Pick(Flags))]),
     VariantSchema("Delay(8)", &[required("0", Number(0.1, 240.0))]),
 ]);
 
@@ -116,7 +116,7 @@ const EVENT: ValueShape = Record(&[
         List(
             &Record(&[
                 required("text", Paragraph),
-                list("when", &Text, r#""flag""#),
+                list("when", &Pick(Conditions), r#""""#),
                 list("deeds", &ROAD_ACTION, "Provisions(1)"),
             ]),
             r#"(text: "Go on.")"#,
@@ -126,6 +126,9 @@ const EVENT: ValueShape = Record(&[
 
 pub(crate) const WORLD: &[FieldSchema] = &[
     with_default("name", Text, r#""""#),
+    with_default("author", Text, r#""""#),
+    with_default("about", Paragraph, r#""""#),
+    optional("picture", Pick(Pictures), r#""""#),
     required("start", Pick(Own("locations"))),
     with_default("opening", Paragraph, r#""""#),
     with_default("ending", Paragraph, r#""""#),
@@ -135,8 +138,12 @@ pub(crate) const WORLD: &[FieldSchema] = &[
     optional("party", List(&Pick(Heroes), r#""warden""#), r#"["warden"]"#),
     list("unlearnt", &Pick(Skills), r#""mend""#),
     list("relics", &Pick(Relics), r#""wolf_tooth""#),
-    list("locations", &LOCATION, r#"(id: "place", at: (10, 0))"#),
-    list("roads", &ROAD, r#"(from: "", to: "")"#),
+    list(
+        "locations",
+        &LOCATION,
+        r#"(id: "place", name: "Place", at: (10, 0))"#,
+    ),
+    list("roads", &ROAD, r#"(from: "", to: "", speed: 4)"#),
     optional("provisions", Whole(0, 1000), "3"),
     list("rewards", &Pick(Relics), r#""wolf_tooth""#),
     with_default("permadeath", Flag, "false"),
@@ -152,12 +159,12 @@ pub(crate) const WORLD: &[FieldSchema] = &[
     list(
         "warbands",
         &WARBAND,
-        r#"(name: "Warband", from: "", enemies: [])"#,
+        r#"(name: "Warband", from: "", enemies: [(kind: "draugr", count: 12)])"#,
     ),
     list(
         "events",
         &EVENT,
-        r#"(id: "event", title: "An event", text: "", choices: [(text: "Go on.")])"#,
+        r#"(id: "an_event", title: "An event", text: "Someone waits by the road.", choices: [(text: "Go on.")])"#,
     ),
     list("scenery", &FEATURE, "Forest(at: (0, 0), radius: 6)"),
 ];

@@ -33,7 +33,7 @@ fn opening_and_saving_each_shipped_file_changes_no_byte() {
         let can_be_drawn = match document.kind {
             DocumentKind::Level => document.as_unsaved().preview_level().is_some(),
             DocumentKind::World => document.as_unsaved().preview_world().is_some(),
-            DocumentKind::Particles => true,
+            _ => true,
         };
         assert!(can_be_drawn, "{name:?}");
     }
@@ -131,13 +131,9 @@ fn a_location_is_given_a_level_beside_its_world_and_a_pack_makes_that_playable()
     let data = data_in(files.path());
     let mut world = open(&files.path().join("a.world.ron"));
     let mut level = open(&world.add_level(1, &data).unwrap());
-    let pack = PaletteItem::all(&content())
-        .into_iter()
-        .find(|it| it.group == "Packs")
-        .unwrap();
     level
         .draft
-        .edit(|tree| tree.place_item(&pack, Vec2::splat(8.0), Vec2::splat(8.0), ""));
+        .edit(|tree| put(tree, "Packs", Vec2::splat(8.0), ""));
     level.save(&data).unwrap();
     world.save(&data).unwrap();
     assert_eq!(
@@ -154,7 +150,7 @@ fn a_location_is_given_a_level_beside_its_world_and_a_pack_makes_that_playable()
 fn a_first_save_leaves_the_recovery_draft_of_another_new_file_alone() {
     let files = folder(&[]);
     let data = data_in(files.path());
-    let new = || valid(|found| Document::new(DocumentKind::World, &data, found));
+    let new = || valid(|found| Document::new(DocumentKind::World, &data.levels(), &data, found));
     let mut lost = new();
     lost.draft.edit(|world| world.add_location(Vec2::ONE));
     RecoveryDraft::write(&lost, &data).unwrap();

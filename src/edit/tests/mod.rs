@@ -1,15 +1,18 @@
 mod files;
+mod new_entries;
 mod properties;
 mod schema;
+mod selections;
 mod splices;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy::math::{IVec2, Vec2};
+use bevy::math::{IVec2, Rect, Vec2};
 use proptest::prelude::*;
 use proptest::sample::Index;
+use strum::VariantArray;
 
 use super::map::{BrushValue, rectangle};
 use super::schema::{FieldSchema, LEVEL, ValueShape, WORLD, WhenAbsent};
@@ -49,4 +52,23 @@ fn open(path: &Path) -> Document {
 
 fn data_in(folder: &Path) -> DataFolder {
     DataFolder::new(Some(folder.join("data")))
+}
+
+fn context(kind: DocumentKind) -> EditContext {
+    EditContext {
+        fields: kind.fields(),
+        content: content(),
+        folder: Arc::default(),
+    }
+}
+
+/// Puts down the first palette item of a group or a label, and returns its path.
+fn put(level: &mut RonTree, name: &str, at: Vec2, selected: &str) -> String {
+    let context = context(DocumentKind::Level);
+    let items = PaletteItem::all(level, &context);
+    let item = items
+        .iter()
+        .find(|it| it.group == name || it.label == name)
+        .unwrap();
+    level.place_item(item, at, at, selected, &context).unwrap()
 }

@@ -6,7 +6,7 @@ use super::*;
 fn sample(shape: ValueShape, choice: usize) -> String {
     let record = |fields: &[FieldSchema]| {
         let field = |field: &FieldSchema| match field.name {
-            "0" => sample(field.shape, choice / 3),
+            "0" | "1" => sample(field.shape, choice / 3),
             name => format!("{name}: {}", sample(field.shape, choice)),
         };
         format!(
@@ -36,13 +36,9 @@ fn sample(shape: ValueShape, choice: usize) -> String {
 #[test]
 fn the_reader_knows_every_field_and_variant_that_a_form_can_write() {
     let files = folder(&[]);
-    for (kind, choice) in [
-        DocumentKind::Level,
-        DocumentKind::World,
-        DocumentKind::Particles,
-    ]
-    .into_iter()
-    .flat_map(|kind| (0..40).map(move |i| (kind, i)))
+    for (kind, choice) in DocumentKind::VARIANTS
+        .iter()
+        .flat_map(|&kind| (0..40).map(move |i| (kind, i)))
     {
         let mut tree = RonTree::new(kind.blank().into());
         for field in kind.fields() {
@@ -65,8 +61,9 @@ fn the_reader_knows_every_field_and_variant_that_a_form_can_write() {
         };
         let mut found = Diagnostics::default();
         match kind {
+            DocumentKind::Level | DocumentKind::World => drop(draft.load(&mut found)),
             DocumentKind::Particles => drop(draft.particles(&mut found)),
-            _ => drop(draft.load(&mut found)),
+            _ => drop(draft.among_assets(None, &[], &mut found)),
         }
         // The sample's ids and positions are made up, so only parse errors count.
         let words = found.to_string();
@@ -85,7 +82,7 @@ type RandomEdit = (u8, Index, [(f32, f32); 2]);
 
 fn random_edits() -> impl Strategy<Value = Vec<RandomEdit>> {
     let point = || (-3.0..24.0_f32, -3.0..16.0_f32);
-    prop::collection::vec((0..9_u8, any::<Index>(), [point(), point()]), 1..14)
+    prop::collection::vec((0..13_u8, any::<Index>(), [point(), point()]), 1..14)
 }
 
 fn apply_edit(
@@ -107,7 +104,22 @@ fn apply_edit(
         BrushValue::Terrain(*pick.get(&Terrain::ALL))
     };
     let locations = tree.items("locations").len().max(1);
+    let (context, mut marquee) = (context(kind), Selection::default());
+    tree.select_within(
+        fields,
+        Rect::from_corners(from, to),
+        pick.index(2) == 0,
+        &mut marquee,
+    );
     match (edit, kind) {
+        (9, _) => _ = tree.move_selection(fields, &marquee, to - from),
+        (10, _) => _ = tree.turn_selection(&marquee, &context),
+        (11, _) => {
+            _ = tree
+                .copy(&marquee, &context)
+                .map(|clip| tree.paste(&clip, to, &context))
+        }
+        (12, DocumentKind::Level) => _ = tree.make_prefab(&marquee, &context),
         (0, _) => tree.delete(selected),
         (1 | 2, _) => {
             let handles = tree.handles(fields, Some(selected));
@@ -128,10 +140,18 @@ fn apply_edit(
             rectangle(Cell::containing(from), Cell::containing(to)),
         ),
         (5, DocumentKind::Level) => tree.fill(value, Cell::containing(from)),
-        (_, DocumentKind::Level) => _ = tree.place_item(pick.get(palette), from, to, selected),
+        (_, DocumentKind::Level) => {
+            _ = tree.place_item(pick.get(palette), from, to, selected, &context)
+        }
         (4, _) => _ = tree.add_location(to),
         (5, _) => _ = tree.connect(pick.index(locations), from.x.abs() as usize % locations),
-        (6, _) => _ = tree.rename_location(pick.index(locations), &format!("{:.0}", to.x)),
+        (6, _) => {
+            _ = tree.rename(
+                fields,
+                &format!("locations.{}", pick.index(locations)),
+                &format!("{:.0}", to.x),
+            )
+        }
         _ if tree.items("roads").is_empty() => {}
         _ => _ = tree.add_control_point(pick.index(tree.items("roads").len()), to),
     }
@@ -146,7 +166,7 @@ proptest! {
         random_edits in random_edits(),
     ) {
         let mut document = open(&builtin_path(name));
-        let (start, kind, palette) = (document.tree().text.clone(), document.kind, PaletteItem::all(&document.content));
+        let (start, kind, palette) = (document.tree().text.clone(), document.kind, PaletteItem::all(document.tree(), &context(DocumentKind::Level)));
         for edit in random_edits {
             document.draft.edit(|tree| apply_edit(tree, kind, &palette, edit));
             prop_assert!(document.tree().is_valid, "{}", document.tree().text);

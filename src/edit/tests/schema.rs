@@ -6,9 +6,10 @@
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
-use crate::content::{LevelFile, Particles, WorldFile};
+use crate::content::{Feat, LevelFile, Particles, Relic, Skill, Status, UnitKind, WorldFile};
 use crate::edit::schema::{
-    FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, ValueShape, WORLD, WhenAbsent, with_style_models,
+    FEAT, FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, RELIC, SKILL, STATUS, UNIT, ValueShape,
+    WORLD, WhenAbsent, with_style_models,
 };
 use crate::testing::content;
 
@@ -43,6 +44,7 @@ fn missing<T: DeserializeOwned>(before: &str, shape: ValueShape) -> Vec<String> 
                 FieldSchema {
                     name: "0", shape, ..
                 },
+                ..,
             ],
         ) => missing::<T>(&format!("{before}("), *shape),
         ValueShape::Record(fields) => {
@@ -89,14 +91,17 @@ fn the_schema_lacks_only_the_fields_that_have_no_form() {
         missing::<LevelFile>("(legend: {'a': ", ValueShape::Record(LEGEND_ENTRY)),
         [""; 0]
     );
-    assert_eq!(
+    for missing in [
         missing::<WorldFile>("", ValueShape::Record(WORLD)),
-        ["version"]
-    );
-    assert_eq!(
         missing::<Particles>("", ValueShape::Record(PARTICLES)),
-        ["version"]
-    );
+        missing::<UnitKind>("", ValueShape::Record(UNIT)),
+        missing::<Skill>("", ValueShape::Record(SKILL)),
+        missing::<Status>("", ValueShape::Record(STATUS)),
+        missing::<Feat>("", ValueShape::Record(FEAT)),
+        missing::<Relic>("", ValueShape::Record(RELIC)),
+    ] {
+        assert_eq!(missing, ["version"]);
+    }
 }
 
 #[test]

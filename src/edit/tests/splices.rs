@@ -101,7 +101,7 @@ fn a_control_point_goes_into_the_segment_that_it_is_nearest() {
 #[test]
 fn renaming_or_removing_a_location_sees_to_all_that_names_it() {
     let mut world = RonTree::new(THREE_PLACES.into());
-    assert!(!world.rename_location(0, "B") && world.rename_location(0, "home"));
+    assert!(!world.rename(WORLD, "locations.0", "B") && world.rename(WORLD, "locations.0", "home"));
     assert_eq!(world.text, THREE_PLACES.replace(r#""a""#, r#""home""#));
     world.delete("locations.0.at");
     assert_eq!(
@@ -130,14 +130,10 @@ fn a_drag_of_many_moves_is_one_step() {
 }
 
 #[test]
-fn a_new_person_has_a_line_and_keeps_it_when_it_is_renamed() {
+fn a_new_person_has_a_line_and_keeps_it_when_its_id_follows_its_text() {
     let mut tree = RonTree::new(HAND_WRITTEN.into());
-    let person = PaletteItem::all(&content())
-        .into_iter()
-        .find(|it| it.label == "Person")
-        .unwrap();
-    let path = tree.place_item(&person, Vec2::X, Vec2::X, "").unwrap();
-    tree.rename_line(0, "hello");
+    let path = put(&mut tree, "Person", Vec2::X, "");
+    tree.set_text(LEVEL, "dialogue.0.text", "Hello!", false);
     assert_eq!(
         [format!("{path}.is.talk").as_str(), "dialogue.0.id"].map(|path| tree.root.word_at(path)),
         ["hello"; 2]
@@ -156,5 +152,54 @@ fn a_point_added_to_a_curve_leaves_the_others_as_they_were_written() {
     assert_eq!(
         tree.text,
         "(sizes: [(0, 0.125), /* gone */ (0.5, 2), (1.0, 0)])"
+    );
+}
+
+#[test]
+fn an_id_follows_its_name_until_it_is_typed() {
+    let mut world = RonTree::new(DocumentKind::World.blank().into());
+    let ids = |world: &RonTree| {
+        ["locations.0.id", "start"].map(|path| world.root.word_at(path).to_owned())
+    };
+    world.set_text(WORLD, "locations.0.name", "Runa's Mill", false);
+    assert_eq!(ids(&world), ["runas_mill"; 2]);
+    world.set_text(WORLD, "locations.0.id", "mill", false);
+    world.set_text(WORLD, "locations.0.name", "The Weir", false);
+    assert_eq!(ids(&world), ["mill"; 2]);
+}
+
+#[test]
+fn a_new_gate_is_joined_to_the_newest_lever_and_stays_so_when_their_flag_is_renamed() {
+    let mut level = RonTree::new(DocumentKind::Level.blank().into());
+    let (lever, gate) = (Vec2::new(6.0, 1.0), Vec2::new(9.0, 3.0));
+    put(&mut level, "Lever", lever, "");
+    put(&mut level, "Gate", gate, "");
+    level.rename_flag(LEVEL, "lever", "sluice");
+    assert_eq!(Vec::from_iter(level.flags(LEVEL)), ["sluice"]);
+    assert_eq!(
+        level.links(LEVEL),
+        [Link {
+            from: lever,
+            to: gate,
+            kind: LinkKind::Flag
+        }]
+    );
+}
+
+#[test]
+fn a_talk_is_laid_out_from_its_first_line_even_if_it_loops() {
+    let level = RonTree::new(
+        r#"(dialogue: [(id: "no", next: "ask"), (id: "hail", next: "ask"), (id: "yes"), (id: "other"),
+            (id: "ask", choices: [(text: "Yes", next: "yes"), (text: "No", next: "no")])])"#.into(),
+    );
+    let lines = |column: &Vec<DialogueNode>| Vec::from_iter(column.iter().map(|node| node.line));
+    let talks = level.dialogue_graph();
+    assert_eq!(
+        Vec::from_iter(
+            talks
+                .iter()
+                .map(|talk| Vec::from_iter(talk.iter().map(lines)))
+        ),
+        [vec![vec![1], vec![4], vec![2, 0]], vec![vec![3]]]
     );
 }

@@ -81,9 +81,9 @@ fn a_world_of_two_places_and_its_level_are_built_with_the_mouse_and_the_bot_wins
     let window = &mut GameWindow::start(None);
     window.click_button("Editors");
     window.click_button("New world");
-    let home = handle(window, "locations.0.at");
-    choose_at(window, &json!([820, 420]), "New location");
     editor(window);
+    choose_at(window, &json!([820, 420]), "New location");
+    let home = handle(window, "locations.0.at");
     choose_at(window, &home, "Connect Place 2 to this one");
     editor(window);
     choose_at(window, &json!([700, 520]), "New control point here");
@@ -175,6 +175,57 @@ fn a_drag_is_one_step_typing_is_no_shortcut_and_a_fault_leads_to_its_place() {
 }
 
 #[test]
+fn a_marquee_is_copied_and_pasted_with_its_terrain_and_each_step_is_undone() {
+    let window = &mut editing_the_yard();
+    for tool in ["Terrain", "Water"] {
+        window.click_button(tool);
+    }
+    let pool = cell(window, 6, 0);
+    window.click(&pool);
+    window.click_button("Select");
+    let painted = text(window);
+    let (from, to) = (cell(window, 5, 0), cell(window, 7, 2));
+    drag(window, &from, &to);
+    assert_eq!(
+        editor(window)["selection"],
+        json!({ "entries": ["enemies.0"], "cells": 9 })
+    );
+
+    window.press("ctrl+c");
+    let middle = cell(window, 3, 1);
+    window.point(&middle);
+    window.settled();
+    window.press("ctrl+v");
+    let pasted = painted.replace("......~.", "...~..~.").replace(
+        "alert: true)",
+        r#"alert: true), (kind: "draugr", at: (4, 1), alert: true)"#,
+    );
+    assert_eq!(text(window), pasted);
+
+    let warden = handle(window, "party.0.at");
+    window.xdotool("keydown shift");
+    window.settled();
+    window.click(&warden);
+    window.settled();
+    window.xdotool("keyup shift");
+    assert_eq!(
+        editor(window)["selection"]["entries"],
+        json!(["enemies.1", "party.0"])
+    );
+    choose_at(window, &warden, "Cut");
+    let cut = text(window);
+    assert!(
+        !cut.contains("warden") && cut.matches("draugr").count() == 1 && cut.contains("......~."),
+        "{cut}"
+    );
+
+    for due in [&pasted, &painted, YARD] {
+        window.press("ctrl+z");
+        assert_eq!(text(window), due);
+    }
+}
+
+#[test]
 fn edits_outlive_a_kill_a_change_on_disk_and_a_second_thought_about_leaving() {
     let mut window = editing_the_yard();
     let moved = move_the_warden(&mut window);
@@ -215,6 +266,8 @@ fn battle_menu_editor_playtest_and_editor_again_leave_no_entity_behind() {
         window.until(screen, |seen| seen["screen"] == screen);
         window.settled()
     };
+    // The cell under the pointer has a marker, which is an entity.
+    window.point(&json!([640, 2]));
     let at_the_start = window.settled()["entities"].take();
     window.press("Escape");
     window.until("the menu", |seen| seen["menu"] == "Paused");
@@ -239,6 +292,7 @@ fn battle_menu_editor_playtest_and_editor_again_leave_no_entity_behind() {
 #[test]
 fn a_copy_of_the_games_particles_takes_a_curve_and_a_gradient_and_passes_check() {
     let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["edit"]);
+    window.click_button("Particles");
     window.click_button("flames");
     window.click_button("sizes");
     // The form is longer than the window.

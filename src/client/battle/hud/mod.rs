@@ -162,7 +162,7 @@ pub(crate) fn describe(
         ),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
-        _ if playback.horde_is_unseen() => "The dead are moving. {Click}: hurry them.".into(),
+        _ if playback.horde_is_unseen() => "The enemy is moving. {Click}: hurry it.".into(),
         _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
         _ => "The battle is over.".into(),
     });

@@ -60,7 +60,7 @@ pub(super) fn summarise(
             "The field is yours",
             ending
                 .into_iter()
-                .chain([format!("{slain} laid to rest in {rounds}.")])
+                .chain([format!("{slain} defeated in {rounds}.")])
                 .collect::<Vec<_>>()
                 .join("\n"),
             onward,

@@ -113,11 +113,10 @@ impl UnitLabeller<'_, '_, '_> {
         let kind = &self.content.units[&unit.kind];
         // A boss is taller than the rest, and its token must not hide its face.
         let parts = self.content.models[&kind.model]
-            .parts
-            .iter()
+            .part_bounds()
             .filter(|_| kind.is_a_boss());
         let head = parts
-            .map(|part| part.at.y + part.size.y / 2.0)
+            .map(|(centre, half)| centre.y + half.y)
             .fold(HEAD, f32::max);
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
         Some(Figure {

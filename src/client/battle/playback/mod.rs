@@ -181,30 +181,30 @@ pub(crate) fn take_outcomes(world: &mut World) {
                     .resource_mut::<CombatLog>()
                     .restart(field.phase == Phase::Live, field.round_of_battle());
             }
-            (Outcome::Spawned(units), _) => {
-                // The new units' views are spawned hidden, so that every later outcome has a view
-                // to apply to.
-                let field = world.resource::<Battlefield>().clone();
-                for unit in &units {
-                    spawn_unit_view(world, &field, unit)
-                        .insert(Visibility::Hidden)
-                        .get_mut::<UnitView>()
-                        .expect("it was just cast")
-                        .health = 0;
-                }
-                world
-                    .resource_mut::<Playback>()
-                    .waiting
-                    .push_back(Outcome::Spawned(units));
-            }
             (Outcome::Rewound, _) => world
                 .resource_mut::<Notice>()
                 .tell("The turn is taken back"),
             (Outcome::Crossed(_), _) => {}
             (Outcome::Refused(refusal), _) => world.resource_mut::<Notice>().warn(refusal),
-            (outcome, _) => world.resource_mut::<Playback>().waiting.push_back(outcome),
+            (outcome, _) => enqueue(world, outcome),
         }
     }
+}
+
+/// Puts an outcome in line to be shown.
+pub(super) fn enqueue(world: &mut World, outcome: Outcome) {
+    if let Outcome::Spawned(units) = &outcome {
+        // The new units' views are spawned hidden, so that every later outcome has a view to apply to.
+        let field = world.resource::<Battlefield>().clone();
+        for unit in units {
+            spawn_unit_view(world, &field, unit)
+                .insert(Visibility::Hidden)
+                .get_mut::<UnitView>()
+                .expect("it was just cast")
+                .health = 0;
+        }
+    }
+    world.resource_mut::<Playback>().waiting.push_back(outcome);
 }
 
 pub(crate) fn play(

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
 use super::sculpted::triangles_by_cell;
-use crate::client::render::{StaticModel, drawn_height, hash_noise};
+use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
@@ -76,11 +76,6 @@ impl Land {
             area.map_or(level.name.len(), |area| area.id.as_str().len()) as i32,
         );
         noise.set_frequency(Some(0.13));
-        let gltf_models = level
-            .gltf_meshes
-            .iter()
-            .filter(|(id, _)| level.props.iter().any(|prop| prop.model == **id))
-            .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it)));
         let mut heights = Vec::from_iter(
             level
                 .grid
@@ -91,7 +86,7 @@ impl Land {
         let mut land = Self {
             usual_height: heights.get(heights.len() / 2).copied().unwrap_or(0.0),
             crags: HashMap::new(),
-            gltf_models: gltf_models.collect(),
+            gltf_models: HashMap::new(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
             neighbours: Vec::new(),
             sculpted: triangles_by_cell(&level),
@@ -115,6 +110,19 @@ impl Land {
         };
         self.neighbours = door_levels.joined_to(&self.level).map(land).collect();
         self
+    }
+
+    /// Builds the glTF props of this land and its neighbours.
+    pub fn build_props(&mut self, textures: &mut TextureArray) {
+        let meshes = self.level.gltf_meshes.iter();
+        let placed =
+            meshes.filter(|(id, _)| self.level.props.iter().any(|prop| prop.model == **id));
+        self.gltf_models = placed
+            .map(|(id, it)| (id.clone(), StaticModel::of_gltf(it, textures)))
+            .collect();
+        for (_, neighbour) in &mut self.neighbours {
+            neighbour.build_props(textures);
+        }
     }
 
     /// Returns this land and its neighbours, each with the place of its (0, 0).

@@ -14,17 +14,20 @@ use crate::grid::{Cell, Terrain};
 const LOW_WALL: f32 = 0.38;
 
 impl Land {
-    /// Returns the level's own glTF model of that id, or else the variant of the game's model that suits `place`.
+    /// Returns the glTF prop of that id, which keeps its file's size, or else the variant of the game's model that suits `place`.
     pub fn static_model<'a>(
         &'a self,
         model: &Id<Model>,
         place: &Transform,
         models: &'a Models,
     ) -> &'a StaticModel {
-        let pick = self.random(Cell::containing(place.translation.xz()), 13);
-        self.parts()
-            .find_map(|(_, land)| land.gltf_models.get(model))
-            .unwrap_or_else(|| &models.variant(model, pick).static_model)
+        let cell = Cell::containing(place.translation.xz());
+        let (land, own) = self.nearest(cell);
+        let prop = land
+            .gltf_models
+            .get(model)
+            .filter(|_| land.props.contains_key(&own));
+        prop.unwrap_or_else(|| &models.variant(model, self.random(cell, 13)).static_model)
     }
 
     /// Returns the levels' own lamps and the fires of their props, each with its position.
@@ -126,6 +129,11 @@ impl Land {
             Terrain::Wall if self.level.under_props.contains(&cell) => Vec::new(),
             Terrain::Wall => {
                 let model = &self.level.walls[(random(5) * self.level.walls.len() as f32) as usize];
+                // The game's own walls fill their cells, but a maker's is a slab along x.
+                let squared = match self.content.models[model].figure() {
+                    Some(_) => on_cell.with_rotation(self.run_of_wall(cell)),
+                    None => squared,
+                };
                 vec![(
                     model.clone(),
                     squared.with_scale(Vec3::new(
@@ -163,6 +171,17 @@ impl Land {
 
     fn own_or(&self, own: &Option<Id<Model>>, role: ModelRole) -> Id<Model> {
         own.as_ref().unwrap_or(self.content.model_for(role)).clone()
+    }
+
+    /// Returns the rotation that lays x along the walls beside a cell.
+    fn run_of_wall(&self, cell: Cell) -> Quat {
+        let walls_along = |way: IVec2| {
+            [way, -way]
+                .into_iter()
+                .filter(|&way| self.column(cell + way).0 == Terrain::Wall)
+                .count()
+        };
+        Quat::from_rotation_y(FRAC_PI_2 * f32::from(walls_along(IVec2::Y) > walls_along(IVec2::X)))
     }
 
     /// Whether a wall stands between the usual camera and a doorway or another narrow gap.

@@ -79,6 +79,8 @@ pub(crate) fn replace_scene(
     if let Some(active) = world.get_resource::<ActiveScenario>() {
         land = land.with_neighbours(&active.door_levels);
     }
+    Models::add_imported(world);
+    land.build_props(&mut world.resource_mut());
     let extent = (land.bounds(), land.grids());
     let mut views = world.query::<(Entity, &TerrainView)>();
     let kept = views
@@ -216,22 +218,23 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
     }
     for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
         let own = linear(Rgb(triangle.color));
+        // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
+        let wildness = |point: Vec3| (2.0 * land.distance_outside(point.xz())).min(1.0);
         let lit = |point: Vec3| {
-            // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
-            let wild = (2.0 * land.distance_outside(point.xz())).min(1.0);
             let color = if is_water {
                 land.sculpted_water_color(own, point.xz())
             } else {
                 own
             };
-            (color * (1.0 - 0.55 * wild)).extend(match () {
+            (color * (1.0 - 0.55 * wildness(point))).extend(match () {
                 _ if is_water => Finish::WATER,
                 _ if triangle.glow => Finish::GLOW,
                 _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
             })
         };
-        if !is_water && land.distance_outside(triangle.corners[0].xz()) == 0.0 {
-            let shaded = |point, depth| {
+        if !is_water && triangle.corners.into_iter().any(|at| wildness(at) < 1.0) {
+            let shaded = |point, depth: f32| {
+                let depth = depth * (1.0 - wildness(point));
                 lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.45, depth).extend(1.0)
             };
             add_terraces(&mut mesh, triangle.corners, shaded);

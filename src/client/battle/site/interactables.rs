@@ -56,6 +56,7 @@ pub(crate) fn spawn(world: &mut World, level: &Level) {
         if let InteractableKind::Person { .. } = thing.is {
             let look = Appearance {
                 model,
+                scale: 1.0,
                 size: 1,
                 flies: false,
                 is_common: false,

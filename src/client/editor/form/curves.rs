@@ -2,7 +2,7 @@
 //! its items before and after.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::emath::RectTransform;
+use bevy_egui::egui::emath::{GuiRounding, RectTransform};
 use bevy_egui::egui::{self, Pos2, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 
 use super::values::{color, rgb_of};
@@ -111,6 +111,7 @@ pub(super) fn gradient(
 /// screen.
 fn graph(ui: &mut Ui, path: &str, height: f32, top: f32) -> (Response, RectTransform) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    let rect = rect.round_to_pixels(ui.pixels_per_point());
     ui.painter()
         .rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
     let edit = Rect::from_min_max(pos2(0.0, top), pos2(1.0, 0.0));

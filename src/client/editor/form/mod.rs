@@ -2,32 +2,34 @@
 //! else of the whole file.
 
 mod curves;
+mod picks;
 mod values;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
 
+use super::commands::Command;
 use super::toolbar::Saver;
 use super::{Editor, panels};
 use crate::client::state::{EditorRequest, Request};
 use crate::client::widgets::theme;
-use crate::content::Content;
-use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape, with_style_models};
-use crate::edit::{DocumentKind, MapPosition, RonNode, RonTree, title};
+use crate::content::counted;
+use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape, WhenAbsent};
+use crate::edit::{EditContext, MapPosition, RonNode, RonTree, model_name, title};
 use crate::step::Queue;
 
 /// A longer list shows only this many entries. The rest are picked on the map.
 const MAX_LISTED: usize = 100;
 
 /// An edit, which may return the path of the value to select afterwards.
-type FormEdit = Box<dyn FnOnce(&mut RonTree) -> Option<String>>;
+type FormEdit = Box<dyn FnOnce(&mut RonTree, &EditContext) -> Option<String>>;
 
 struct Form<'a> {
     tree: &'a RonTree,
-    fields: &'static [FieldSchema],
-    content: &'a Content,
-    level_names: &'a [String],
+    context: &'a EditContext,
+    /// Whether the file has yet to be saved, so that nothing names its id.
+    is_new: bool,
     selected: &'a str,
     /// The position that a newly added value is placed at, if it has one.
     near: Vec2,
@@ -38,7 +40,10 @@ struct Form<'a> {
 
 enum FormAction {
     Select(Option<String>),
-    Delete,
+    Command(Command),
+    Request(EditorRequest),
+    /// Shows the dialogue, with this line selected.
+    Talk(String),
     EditLevel(usize),
     NewLevel(usize),
 }
@@ -50,77 +55,163 @@ pub(super) fn draw(
     mut saver: Saver,
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let (document, selected) = (&editor.document, editor.selected.as_deref().unwrap_or(""));
-    let (tree, owner) = (document.tree(), MapPosition::owner_of(selected));
-    if !tree.is_valid {
+    if !editor.document.tree().is_valid {
         return Ok(());
     }
+    let context = editor.context();
+    // A letter has the form of the entry that it stands for, and becomes that entry when it is edited.
+    let letter = editor.letter().and_then(|cell| {
+        let (_, entry) = editor
+            .tree()
+            .letters()
+            .into_iter()
+            .find(|&(at, _)| at == cell)?;
+        let mut written = editor.tree().clone();
+        let path = written.write_out_letter(cell, &context.content)?;
+        Some((written, path, format!("legend.{entry}")))
+    });
+    let (tree, selected) = match &letter {
+        Some((written, path, _)) => (written, path.as_str()),
+        None => (editor.tree(), editor.selected.as_deref().unwrap_or("")),
+    };
+    let (owner, kind) = (MapPosition::owner_of(selected), editor.document.kind);
     let own_place = tree
         .get(owner)
         .and_then(|entry| entry.get("at")?.point())
         .filter(|_| !owner.is_empty());
     let mut form = Form {
         tree,
-        fields: document.kind.fields(),
-        content: &document.content,
-        level_names: &editor.background.level_names,
+        context: &context,
+        is_new: editor.document.is_unnamed && editor.placing.is_none(),
         selected,
         near: own_place.map_or((tree.map_size() / 2).as_vec2(), |at| at + Vec2::ONE),
         change: None,
         action: None,
     };
+    let whole = if editor.placing.is_some() {
+        "prefab"
+    } else {
+        kind.noun()
+    };
     panels::right(ctx, |ui| {
-        match tree.get(owner).filter(|_| owner.contains('.')) {
-            Some(entry) => form.entry(ui, owner, entry, document.kind),
-            None => form.whole(ui, document.kind),
+        if editor.placing.is_some() {
+            panels::muted_text(
+                ui,
+                &format!(
+                    "You are editing the prefab {}. Every placing of it changes.",
+                    tree.root.word_at("id")
+                ),
+            );
+            form.commands(ui, &[Command::LeavePrefab]);
+        }
+        let entry = tree
+            .get(owner)
+            .filter(|_| owner.contains('.') && !kind.is_an_asset());
+        if entry.is_none() && !editor.selection.is_a_group() {
+            return form.whole(ui, whole, kind.is_an_asset());
+        }
+        if panels::chip(ui, &format!("‹ The whole {whole}"), false) {
+            form.action = Some(FormAction::Select(None));
+        }
+        form.commands(ui, &Command::for_selection(editor));
+        match entry {
+            Some(entry) => form.entry(ui, owner, entry),
+            None => group(ui, editor),
+        }
+        if let Some((.., legend)) = &letter {
+            panels::muted_text(
+                ui,
+                "It is drawn as a letter. An edit here writes it out as an entry of its own.",
+            );
+            if panels::chip(ui, "Edit every letter like it", false) {
+                form.action = Some(FormAction::Select(Some(legend.clone())));
+            }
         }
     });
 
     let Form { change, action, .. } = form;
     let is_under_way = ctx.input(|input| input.pointer.any_down())
         || ctx.memory(|memory| memory.focused().is_some());
-    if let Some(path) =
-        change.and_then(|(name, change)| editor.document.draft.continue_gesture(&name, change))
-    {
-        editor.select(Some(path));
+    if let Some((name, change)) = change {
+        editor.write_out_letter(&name);
+        if let Some(path) = editor
+            .document
+            .draft
+            .continue_gesture(&name, |tree| change(tree, &context))
+        {
+            editor.select(Some(path));
+        }
     }
     if !is_under_way && !editor.pointer.is_dragging() {
         editor.document.draft.end_gesture();
     }
     let level = match action {
         Some(FormAction::EditLevel(location)) => {
-            Some(editor.document.editable_level(location, &saver.data))
+            editor.document.editable_level(location, &saver.data)
         }
-        Some(FormAction::NewLevel(location)) => {
-            Some(editor.document.add_level(location, &saver.data))
+        Some(FormAction::NewLevel(location)) => editor.document.add_level(location, &saver.data),
+        other => {
+            match other {
+                Some(FormAction::Select(path)) => editor.select(path),
+                Some(FormAction::Command(command)) => editor.commands.push((command, None)),
+                Some(FormAction::Request(request)) => requests.push_back(Request::Edit(request)),
+                Some(FormAction::Talk(line)) => {
+                    editor.shows_dialogue = true;
+                    editor.select(Some(line));
+                }
+                _ => {}
+            }
+            return Ok(());
         }
-        Some(FormAction::Select(path)) => {
-            editor.select(path);
-            None
-        }
-        Some(FormAction::Delete) => {
-            editor.delete_selected();
-            None
-        }
-        None => None,
     };
-    let level = level.and_then(|path| path.inspect_err(|error| saver.report_failure(error)).ok());
-    requests.extend(level.map(|path| Request::Edit(EditorRequest::OpenNested(path))));
+    match level {
+        Ok(path) => requests.push_back(Request::Edit(EditorRequest::OpenNested(path))),
+        Err(error) => saver.report_failure(&error),
+    }
     Ok(())
 }
 
+/// Lists what a group holds.
+fn group(ui: &mut Ui, editor: &Editor) {
+    let selection = &editor.selection;
+    let counts = [
+        (selection.entries.len() + selection.letters.len(), "thing"),
+        (selection.ground.len(), "cell"),
+    ];
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    panels::heading(
+        ui,
+        &Vec::from_iter(counts.map(|(count, noun)| counted(count as u32, noun))).join(" and "),
+    );
+    panels::muted_text(ui, "Drag any of it to move it all.");
+    for path in selection.entries.iter().take(MAX_LISTED) {
+        ui.label(summary(editor.tree(), path));
+    }
+}
+
 impl Form<'_> {
-    fn whole(&mut self, ui: &mut Ui, kind: DocumentKind) {
-        panels::heading(ui, &title(kind.noun()));
-        for field in self.fields {
+    /// Shows the file's own fields. In a level or a world, each entry of a list has a page of its own.
+    fn whole(&mut self, ui: &mut Ui, noun: &str, is_one_page: bool) {
+        panels::heading(ui, &title(noun));
+        for field in self.context.fields {
             match field.shape {
                 ValueShape::List(
                     ValueShape::Record(_) | ValueShape::OneOf(_) | ValueShape::Cell,
                     new,
-                ) => self.contents(ui, field.name, new),
+                ) if !is_one_page => self.contents(ui, field.name, new),
                 _ => self.field(ui, "", field, &self.tree.root),
             }
         }
+    }
+
+    fn commands(&mut self, ui: &mut Ui, commands: &[Command]) {
+        let mut chosen = None;
+        panels::chips(
+            ui,
+            &mut chosen,
+            commands.iter().map(|&it| (it.label(), Some(it))),
+        );
+        self.action = chosen.map(FormAction::Command).or(self.action.take());
     }
 
     /// Shows one of the file's top-level lists, whose entries each have a page.
@@ -147,24 +238,16 @@ impl Form<'_> {
                 let at = Vec2::new(6.0 * count as f32, 8.0);
                 self.change = Some((
                     list.into(),
-                    Box::new(move |world| Some(world.add_location(at))),
+                    Box::new(move |world, _| Some(world.add_location(at))),
                 ));
             }
             (true, _) => self.add(list, new, true),
         }
     }
 
-    fn entry(&mut self, ui: &mut Ui, path: &str, entry: &RonNode, kind: DocumentKind) {
-        ui.horizontal(|ui| {
-            if panels::chip(ui, &format!("‹ The whole {}", kind.noun()), false) {
-                self.action = Some(FormAction::Select(None));
-            }
-            if panels::chip(ui, "Delete", false) {
-                self.action = Some(FormAction::Delete);
-            }
-        });
+    fn entry(&mut self, ui: &mut Ui, path: &str, entry: &RonNode) {
         panels::heading(ui, &summary(self.tree, path));
-        match self.tree.shape_at(self.fields, path) {
+        match self.tree.shape_at(self.context.fields, path) {
             Some(shape) => self.value(ui, path, shape, entry),
             None if path.starts_with("legend.") => self.legend_entry(ui, path, entry),
             None => panels::muted_text(ui, "This has no form. Edit it in a text editor."),
@@ -183,26 +266,32 @@ impl Form<'_> {
                 }
             });
         }
-        let lines = self.tree.items("dialogue").iter();
-        let is_being_renamed = |line: &RonNode| {
-            ui.memory(|memory| {
-                memory.has_focus(values::text_id(&format!("dialogue.{}.id", line.key)))
-            })
-        };
-        let lines: Vec<_> = lines
-            .filter(|line| {
-                entry
-                    .get("is.talk")
-                    .is_some_and(|talk| talk.word == line.word_at("id") || is_being_renamed(line))
-            })
-            .collect();
-        for line in lines {
-            let path = format!("dialogue.{}", line.key);
-            ui.separator();
-            panels::heading(ui, "Says");
+        if let Some(prefab) = entry
+            .get("prefab")
+            .and_then(|id| self.tree.own_prefab(&id.word))
+        {
+            const NAME: FieldSchema = FieldSchema {
+                name: "id",
+                shape: ValueShape::Text,
+                absent: WhenAbsent::Required,
+            };
+            panels::heading(ui, "Its prefab");
             self.tree
-                .shape_at(self.fields, &path)
-                .inspect(|&shape| self.value(ui, &path, shape, line));
+                .get(&prefab)
+                .inspect(|node| self.field(ui, &prefab, &NAME, node));
+        }
+        let talk = entry.get("is.talk").or(entry.get("talk"));
+        let line = talk.and_then(|talk| {
+            self.tree
+                .items("dialogue")
+                .iter()
+                .find(|it| it.word_at("id") == talk.word)
+        });
+        if let Some(line) = line {
+            panels::muted_text(ui, &format!("“{}”", line.word_at("text")));
+            if panels::chip(ui, "Edit the talk", true) {
+                self.action = Some(FormAction::Talk(format!("dialogue.{}", line.key)));
+            }
         }
     }
 
@@ -225,25 +314,27 @@ impl Form<'_> {
         }
     }
 
-    fn edit(&mut self, path: &str, change: impl FnOnce(&mut RonTree, &str) + 'static) {
+    fn edit(
+        &mut self,
+        path: &str,
+        change: impl FnOnce(&mut RonTree, &str, &EditContext) + 'static,
+    ) {
         let own = path.to_owned();
-        let change = move |tree: &mut RonTree| {
-            change(tree, &own);
+        let change = move |tree: &mut RonTree, context: &EditContext| {
+            change(tree, &own, context);
             None
         };
         self.change = Some((path.into(), Box::new(change)));
     }
 
     fn set(&mut self, path: &str, value: String) {
-        self.edit(path, move |tree, path| tree.set(path, &value));
+        self.edit(path, move |tree, path, _| tree.set(path, &value));
     }
 
     fn add(&mut self, list: &str, item: &str, selects_it: bool) {
-        let item = with_style_models(item, self.content);
-        let (own, fields, near) = (list.to_owned(), self.fields, self.near);
-        let change = move |tree: &mut RonTree| {
-            let path = tree.push(&own, &item);
-            tree.move_near(fields, &path, near);
+        let (own, item, near) = (list.to_owned(), item.to_owned(), self.near);
+        let change = move |tree: &mut RonTree, context: &EditContext| {
+            let path = tree.add_item(&own, &item, near, context);
             selects_it.then_some(path)
         };
         self.change = Some((list.into(), Box::new(change)));
@@ -264,13 +355,19 @@ pub(super) fn summary(tree: &RonTree, path: &str) -> String {
         return String::new();
     };
     let list = title(path.split('.').next().unwrap_or_default());
-    if entry.get("from").is_some() {
+    if entry.get("from").and(entry.get("to")).is_some() {
         return format!("{} – {}", entry.word_at("from"), entry.word_at("to"));
     }
+    if let Some(text) = entry.get("text").filter(|_| path.starts_with("dialogue.")) {
+        return format!("“{}”", text.word.lines().next().unwrap_or_default());
+    }
     let words = [
-        "name", "kind", "is", "thing", "model", "prop", "prefab", "id", "",
+        "name", "title", "kind", "is", "thing", "model", "prop", "prefab", "id", "",
     ]
-    .map(|key| entry.word_at(key));
+    .map(|key| match key {
+        "model" | "prop" => model_name(entry.word_at(key)),
+        _ => entry.word_at(key),
+    });
     let number = entry
         .key
         .parse::<usize>()

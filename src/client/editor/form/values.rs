@@ -7,13 +7,13 @@ use bevy_egui::egui::{self, DragValue, Response, RichText, TextEdit, Ui};
 use super::{Form, curves};
 use crate::client::editor::panels::{self, named};
 use crate::client::widgets::theme;
-use crate::content::{Rgb, Side};
-use crate::edit::schema::{
-    FieldSchema, IdSource, ValueShape, VariantSchema, WhenAbsent, help, with_style_models,
-};
+use crate::content::Rgb;
+use crate::edit::schema::{FieldSchema, ValueShape, VariantSchema, WhenAbsent, help};
 use crate::edit::{RonNode, RonTree, number, quoted, title};
 
 const LABEL_WIDTH: f32 = 78.0;
+/// A paragraph that is shorter than this is taken for a placeholder, such as "Well met."
+const PLACEHOLDER_LENGTH: usize = 12;
 
 impl Form<'_> {
     /// Shows one field of `record`, whose path is `outer`.
@@ -62,14 +62,12 @@ impl Form<'_> {
         }
         let adds = |ui: &mut Ui| named(ui.button("Add"), ui, &format!("add {path}")).clicked();
         if let WhenAbsent::Unset(first) = field.absent {
-            let (fields, near) = (self.fields, self.near);
+            let near = self.near;
             match node {
                 Some(_) => self.remover(ui, path),
                 None if adds(ui) => {
-                    let first = with_style_models(first, self.content);
-                    return self.edit(path, move |tree, path| {
-                        tree.set(path, &first);
-                        tree.move_near(fields, path, near);
+                    return self.edit(path, move |tree, path, context| {
+                        tree.add_field(path, first, near, context)
                     });
                 }
                 None => return,
@@ -113,7 +111,7 @@ impl Form<'_> {
         )
         .clicked()
         {
-            self.edit(path, RonTree::remove);
+            self.edit(path, |tree, path, _| tree.remove(path));
         }
     }
 
@@ -160,19 +158,15 @@ impl Form<'_> {
             ValueShape::Cell | ValueShape::Point | ValueShape::WholePair | ValueShape::Pair => {
                 self.pair(ui, path, shape, node)
             }
-            ValueShape::Pick(names) => {
-                let names = self.names(names);
-                panels::drop_down(ui, path, &node.word, &names)
-                    .inspect(|&i| self.set(path, quoted(&names[i])));
-            }
+            ValueShape::Pick(source) => self.pick(ui, path, source, node),
             ValueShape::OneOf(variants) => {
                 let names: Vec<_> = variants.iter().copied().map(VariantSchema::name).collect();
                 if let Some(i) = panels::drop_down(ui, path, &node.word, &names)
                     .filter(|&i| names[i] != node.word)
                 {
-                    let (fields, near) = (self.fields, self.near);
-                    self.edit(path, move |tree, path| {
-                        tree.switch_variant(fields, path, variants[i], near)
+                    let near = self.near;
+                    self.edit(path, move |tree, path, context| {
+                        tree.switch_variant(path, variants[i], near, context)
                     });
                 }
             }
@@ -182,7 +176,7 @@ impl Form<'_> {
                     _ => curves::gradient(ui, path, node, self.tree.get("colors.0")),
                 };
                 if before != after {
-                    self.edit(path, move |tree, path| {
+                    self.edit(path, move |tree, path, _| {
                         tree.change_items(path, &before, &after)
                     });
                 }
@@ -192,49 +186,11 @@ impl Form<'_> {
     }
 
     fn text(&mut self, ui: &mut Ui, path: &str, shape: ValueShape, node: &RonNode) {
-        // The typed text is kept apart from the file's, because an id may be refused while it is
-        // being typed.
-        let id = text_id(path);
-        let typed = ui
-            .data(|data| data.get_temp::<String>(id))
-            .filter(|_| ui.memory(|memory| memory.has_focus(id)));
-        let mut text = typed.unwrap_or(node.word.clone());
-        let ink = if text == node.word {
-            theme::TEXT
-        } else {
-            theme::DANGER
-        };
-        let field = match shape {
-            ValueShape::Paragraph => TextEdit::multiline(&mut text).desired_rows(2),
-            _ => TextEdit::singleline(&mut text),
-        };
-        let response = named(
-            ui.add(field.id(id).text_color(ink).desired_width(f32::INFINITY)),
-            ui,
-            path,
-        );
-        ui.data_mut(|data| data.insert_temp(id, text.clone()));
-        // The text is selected on focus, so that typing replaces a placeholder such as "Place 2".
-        if response.gained_focus()
-            && let Some(mut state) =
-                TextEdit::load_state(ui.ctx(), id).filter(|_| matches!(shape, ValueShape::Text))
-        {
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                CCursor::new(0),
-                CCursor::new(text.chars().count()),
-            )));
-            state.store(ui.ctx(), id);
-        }
-        if !response.changed() {
-            return;
-        }
-        let id_in = |list: &str| path.strip_prefix(list)?.strip_suffix(".id")?.parse().ok();
-        match (id_in("locations."), id_in("dialogue.")) {
-            (Some(location), _) => self.edit(path, move |tree, _| {
-                _ = tree.rename_location(location, &text)
-            }),
-            (_, Some(line)) => self.edit(path, move |tree, _| tree.rename_line(line, &text)),
-            _ => self.set(path, quoted(&text)),
+        if let Some(text) = typed(ui, path, shape, &node.word) {
+            let is_new = self.is_new;
+            self.edit(path, move |tree, path, context| {
+                tree.set_text(context.fields, path, &text, is_new)
+            });
         }
     }
 
@@ -254,70 +210,56 @@ impl Form<'_> {
                 }
             }
         });
-        let (fields, to) = (
-            self.fields,
-            if is_whole {
-                Vec2::from(pair).round()
-            } else {
-                pair.into()
-            },
-        );
+        let to = if is_whole {
+            Vec2::from(pair).round()
+        } else {
+            pair.into()
+        };
         if has_changed {
-            self.edit(path, move |tree, path| {
-                tree.move_position(fields, path, to);
+            self.edit(path, move |tree, path, context| {
+                tree.move_position(context.fields, path, to);
                 tree.set_point(path, to);
             });
         }
     }
-
-    fn names(&self, names: IdSource) -> Vec<String> {
-        let content = self.content;
-        let units = |first: Side, has_the_rest: bool| {
-            let (own, rest): (Vec<_>, Vec<_>) = content
-                .units
-                .iter()
-                .partition(|kind| kind.likely_side() == first);
-            let rest = rest.into_iter().filter(|_| has_the_rest);
-            own.into_iter()
-                .chain(rest)
-                .map(|kind| kind.id.to_string())
-                .collect()
-        };
-        match names {
-            IdSource::Heroes => units(Side::Party, false),
-            IdSource::Kinds(side) => units(side, true),
-            IdSource::Labels => self.tree.unit_ids().into_iter().collect(),
-            IdSource::Relics => content.relics.iter().map(|it| it.id.to_string()).collect(),
-            IdSource::Statuses => content
-                .statuses
-                .iter()
-                .map(|it| it.id.to_string())
-                .collect(),
-            IdSource::Skills => content.skills.iter().map(|it| it.id.to_string()).collect(),
-            IdSource::Feats => content.feats.iter().map(|it| it.id.to_string()).collect(),
-            IdSource::Models => content.models.iter().map(|it| it.id.to_string()).collect(),
-            IdSource::Prefabs => {
-                let own = self
-                    .tree
-                    .items("prefabs")
-                    .iter()
-                    .map(|it| it.word_at("id").into());
-                own.chain(content.prefabs.iter().map(|it| it.id.to_string()))
-                    .collect()
-            }
-            IdSource::Levels => self.level_names.to_vec(),
-            IdSource::Own(list) => self
-                .tree
-                .items(list)
-                .iter()
-                .map(|it| it.word_at("id").into())
-                .collect(),
-        }
-    }
 }
 
-pub(super) fn text_id(path: &str) -> egui::Id {
-    egui::Id::new(("typed", path))
+/// Adds a text field that shows `written`, and returns its text if that was changed.
+pub(super) fn typed(ui: &mut Ui, path: &str, shape: ValueShape, written: &str) -> Option<String> {
+    // The typed text is kept apart from the file's, because an id may be refused while it is
+    // being typed.
+    let id = egui::Id::new(("typed", path));
+    let typed = ui
+        .data(|data| data.get_temp::<String>(id))
+        .filter(|_| ui.memory(|memory| memory.has_focus(id)));
+    let mut text = typed.unwrap_or(written.into());
+    let ink = if text == written {
+        theme::TEXT
+    } else {
+        theme::DANGER
+    };
+    let field = match shape {
+        ValueShape::Paragraph => TextEdit::multiline(&mut text).desired_rows(2),
+        _ => TextEdit::singleline(&mut text),
+    };
+    let response = named(
+        ui.add(field.id(id).text_color(ink).desired_width(f32::INFINITY)),
+        ui,
+        path,
+    );
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    // The text is selected on focus, so that typing replaces a placeholder such as "Place 2".
+    if response.gained_focus()
+        && let Some(mut state) = TextEdit::load_state(ui.ctx(), id)
+            .filter(|_| matches!(shape, ValueShape::Text) || written.len() < PLACEHOLDER_LENGTH)
+    {
+        state.cursor.set_char_range(Some(CCursorRange::two(
+            CCursor::new(0),
+            CCursor::new(text.chars().count()),
+        )));
+        state.store(ui.ctx(), id);
+    }
+    response.changed().then_some(text)
 }
 
 fn has_parts(shape: ValueShape, node: &RonNode) -> bool {

@@ -10,6 +10,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Image, Label, RichText, TextureOptions, Ui, vec2};
 use listing::ListedLevel;
 
+use super::new_game::add_difficulties;
 use crate::campaign::DataFolder;
 use crate::client::editor::EditorChoices;
 use crate::client::file_watcher::LiveList;
@@ -30,12 +31,23 @@ pub(crate) struct LevelList {
     /// The listed folders. The first is the player's own.
     folders: Vec<PathBuf>,
     chosen: Option<PathBuf>,
+    /// Whether the levels that belong to a campaign are listed too.
+    shows_inner_levels: bool,
+    /// Whether the page asks for the difficulty of the chosen campaign.
+    is_asking: bool,
+}
+
+/// Goes back from the question to the list.
+pub(crate) fn handle_keys(mut levels: If<ResMut<LevelList>>, mut taps: ResMut<Taps>) {
+    if levels.is_asking && (taps.take(Action::Escape) || taps.take(Action::Cancel)) {
+        levels.is_asking = false;
+    }
 }
 
 pub(crate) fn update_list(
     mut commands: Commands,
     (menu, launch, data): (Res<Menu>, Res<LaunchOptions>, Res<DataFolder>),
-    levels: Option<ResMut<LevelList>>,
+    (levels, to_edit): (Option<ResMut<LevelList>>, Option<Res<EditorChoices>>),
 ) {
     match (levels, *menu == Menu::Levels) {
         (Some(mut levels), true) => levels.entries.refresh(),
@@ -46,6 +58,8 @@ pub(crate) fn update_list(
                 entries: listing::of(folders.clone()),
                 folders,
                 chosen: None,
+                shows_inner_levels: to_edit.is_some(),
+                is_asking: false,
             });
         }
         (None, false) => {}
@@ -58,23 +72,43 @@ pub(crate) fn draw(
     (mut taps, mut notice): (ResMut<Taps>, ResMut<Notice>),
     mut requests: ResMut<Queue<Request>>,
     to_edit: Option<Res<EditorChoices>>,
+    launch: Res<LaunchOptions>,
 ) -> Result {
     let ctx = egui.ctx_mut()?;
     let LevelList {
         entries,
         folders,
         chosen,
+        shows_inner_levels,
+        is_asking,
     } = levels.into_inner();
+    let asked = entries
+        .items
+        .iter()
+        .find(|it| *is_asking && Some(&it.path) == chosen.as_ref());
+    if let Some((path, choices)) = asked.and_then(|it| Some((&it.path, it.difficulties.as_ref()?)))
+    {
+        let mut difficulty = None;
+        widgets::modal(ctx, "How hard shall it be?", 420.0, |ui| {
+            difficulty = add_difficulties(ui, choices, launch.difficulty, &mut taps);
+        });
+        requests.extend(difficulty.map(|it| Request::Begin(path.clone(), it)));
+        *is_asking = difficulty.is_none();
+        return Ok(());
+    }
     for entry in &mut entries.items {
         if let Some(preview) = entry.preview.take() {
             entry.picture = Some(ctx.load_texture(&entry.name, preview, TextureOptions::LINEAR));
         }
     }
-    let entries = &entries.items;
+    let entries = entries.items.iter();
+    let entries = &Vec::from_iter(entries.filter(|it| *shows_inner_levels || !it.is_inner));
     let shown = entries
         .iter()
         .find(|entry| Some(&entry.path) == chosen.as_ref());
-    let shown = shown.or(entries.first());
+    let shown = shown.or(entries.first()).copied();
+    // Whether the shown entry is to be edited, once it has been picked.
+    let mut picked = None;
     let width = LIST_WIDTH + 16.0 + preview::SIZE[0] as f32;
     widgets::modal(ctx, "Levels", width, |ui| {
         ui.horizontal_top(|ui| {
@@ -115,7 +149,7 @@ pub(crate) fn draw(
             };
             first.tap(ui, Action::Confirm, &mut taps);
             if ui.add(second).clicked() {
-                requests.extend(shown.map(|entry| request_for(entry, to_edit.is_none())));
+                picked = Some(to_edit.is_none());
             }
             Button::new("arrow_left", "Back").tap(ui, Action::Escape, &mut taps);
             let new = Button::new("note_pencil", "New level")
@@ -133,31 +167,35 @@ pub(crate) fn draw(
                 }
             }
             ui.add_space(8.0);
-            ui.label(
-                RichText::new("Or drop a file or a folder here.")
-                    .color(theme::MUTED)
-                    .size(14.0),
-            );
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                widgets::checkbox(ui, "Levels inside campaigns", shows_inner_levels);
+                ui.label(
+                    RichText::new("You can drop a file, a folder or a zip here.")
+                        .color(theme::MUTED)
+                        .size(14.0),
+                );
+            });
         });
     });
-    let picked = shown.filter(|_| taps.take(Action::Confirm));
-    requests.extend(picked.map(|entry| request_for(entry, to_edit.is_some())));
-    Ok(())
-}
-
-fn request_for(entry: &ListedLevel, to_edit: bool) -> Request {
-    let path = entry.path.clone();
-    if to_edit {
-        Request::Edit(EditorRequest::Open(path))
-    } else {
-        Request::Open(path)
+    let picked = picked.or(taps.take(Action::Confirm).then_some(to_edit.is_some()));
+    match shown.zip(picked) {
+        Some((entry, true)) => {
+            requests.push_back(Request::Edit(EditorRequest::Open(entry.path.clone())))
+        }
+        Some((entry, false)) if entry.difficulties.is_some() => {
+            (*chosen, *is_asking) = (Some(entry.path.clone()), true)
+        }
+        Some((entry, false)) => requests.push_back(Request::Open(entry.path.clone())),
+        None => {}
     }
+    Ok(())
 }
 
 /// Shows the list. Returns the entry that was clicked, and whether it was double-clicked.
 fn list<'a>(
     ui: &mut Ui,
-    entries: &'a [ListedLevel],
+    entries: &[&'a ListedLevel],
     folders: &[PathBuf],
     shown: Option<&ListedLevel>,
 ) -> Option<(&'a ListedLevel, bool)> {
@@ -179,6 +217,7 @@ fn list<'a>(
             );
             let mut entries = entries
                 .iter()
+                .copied()
                 .filter(|entry| entry.folder == folder)
                 .peekable();
             if let (Some(i), None) = (folder, entries.peek()) {
@@ -219,6 +258,10 @@ fn details(ui: &mut Ui, entry: &ListedLevel) {
         )
         .truncate(),
     );
+    if !entry.author.is_empty() {
+        let author = RichText::new(format!("by {}", entry.author));
+        ui.add(Label::new(author.color(theme::MUTED).size(15.0)).truncate());
+    }
     if !entry.about.is_empty() {
         ui.add(Label::new(RichText::new(&entry.about).size(14.0)).wrap());
     }

@@ -3,6 +3,8 @@
 
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{Color32, ColorImage};
+use image::imageops::FilterType;
+use image::{DynamicImage, RgbImage};
 
 use crate::client::render::{hash_noise, palette};
 use crate::client::widgets::theme;
@@ -18,8 +20,18 @@ const PINE: Color32 = Color32::from_rgb(0x27, 0x44, 0x3f);
 pub(super) fn of(scenario: &Scenario) -> ColorImage {
     match scenario {
         Scenario::Level(level) => of_level(level),
-        Scenario::World(world) => of_world(&Atlas::new(world.clone())),
+        Scenario::World(world) => match world.picture() {
+            Some(picture) => cropped(picture),
+            None => of_world(&Atlas::new(world.clone())),
+        },
     }
+}
+
+/// Scales a maker's picture until it fills the frame.
+fn cropped(picture: RgbImage) -> ColorImage {
+    let [width, height] = SIZE.map(|side| side as u32);
+    let picture = DynamicImage::from(picture).resize_to_fill(width, height, FilterType::Triangle);
+    ColorImage::from_rgb(SIZE, &picture.into_rgb8())
 }
 
 struct PreviewCanvas {

@@ -96,6 +96,7 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
             }
         }
     }
+    plates.finish(painter.ctx());
     Ok(())
 }
 
@@ -110,7 +111,8 @@ pub(crate) fn draw_tooltips(
     let painter = paint::under_panels(egui.ctx_mut()?);
     // The card goes in a corner, clear of the fight and never under the pointer.
     let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
-    let usual = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(290.0, 170.0), screen);
+    let usual = Align2::LEFT_BOTTOM
+        .align_size_within_rect(paint::tooltip_size(&painter, &tooltips.in_a_corner), screen);
     let is_taken = paint::panel_rects(painter.ctx())
         .iter()
         .any(|panel| panel.intersects(usual));
@@ -128,6 +130,7 @@ pub(crate) fn draw_tooltips(
     let keep_clear: Vec<_> = tokens
         .iter()
         .flat_map(|token| [token.rect(), token.body])
+        .chain(Plates::last_painted(painter.ctx()))
         .collect();
     paint::tooltip(
         &painter,

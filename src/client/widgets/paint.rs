@@ -151,6 +151,10 @@ pub(crate) fn tooltip_at(
     rect
 }
 
+pub(super) fn tooltip_size(painter: &Painter, lines: &[TooltipLine]) -> egui::Vec2 {
+    lay_out(painter, lines).1
+}
+
 /// Lays a tooltip's lines out, and returns them with the size of its box.
 fn lay_out(painter: &Painter, lines: &[TooltipLine]) -> (Vec<Arc<Galley>>, egui::Vec2) {
     let prompts = Prompts::of(painter.ctx());

@@ -1,6 +1,6 @@
 //! Name plates over the scene, which keep on the screen and clear of the panels and of each other.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use bevy_egui::egui::{Color32, Context, Id, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::token::overlap;
 use super::{frames, icons, paint, theme};
@@ -28,6 +28,16 @@ impl Plates {
     /// Makes the plates that follow keep off a part of the screen.
     pub fn keep_off(&mut self, rect: Rect) {
         self.painted.push(rect);
+    }
+
+    /// Records where the plates are, so that a tooltip can keep off them.
+    pub fn finish(self, ctx: &Context) {
+        ctx.data_mut(|data| data.insert_temp(Id::new("plates"), self.painted));
+    }
+
+    pub fn last_painted(ctx: &Context) -> Vec<Rect> {
+        ctx.data(|data| data.get_temp(Id::new("plates")))
+            .unwrap_or_default()
     }
 
     /// Whether a point is off the screen or under a panel.

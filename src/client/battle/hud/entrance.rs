@@ -7,8 +7,8 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, LayerId, vec2};
 
 use crate::client::audio::SoundQueue;
-use crate::client::battle::scene::{UnitView, centre_of_the_fight};
-use crate::client::battle::{Playback, cell_ground};
+use crate::client::battle::Playback;
+use crate::client::battle::scene::UnitView;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::request_frame;
 use crate::client::widgets::{paint, theme};
@@ -23,6 +23,8 @@ pub(crate) struct Entrance {
     made: BTreeSet<UnitId>,
     /// The boss's name, its words, and the seconds left.
     shown: Option<(String, String, f32)>,
+    /// Where the camera looked before, and returns to.
+    came_from: Option<Vec3>,
 }
 
 pub(in crate::client::battle) fn is_playing(entrance: Res<Entrance>) -> bool {
@@ -65,6 +67,7 @@ pub(in crate::client::battle) fn begin(
         entrance.shown = Some((boss.name(&content).to_owned(), words, SECONDS));
         sounds.play_id(content.sound_of(&boss.kind, SoundRole::Alarm).clone());
         if let Some(mut rig) = rig.filter(|_| !playback.is_live) {
+            entrance.came_from = Some(rig.destination());
             rig.glide_to(place.translation);
             rig.shake(0.6);
         }
@@ -73,7 +76,7 @@ pub(in crate::client::battle) fn begin(
 
 pub(in crate::client::battle) fn draw(
     mut egui: EguiContexts,
-    (time, field, playback): (Res<Time<Real>>, Res<Battlefield>, Res<Playback>),
+    time: Res<Time<Real>>,
     mut entrance: ResMut<Entrance>,
     rig: Option<Single<&mut CameraRig, Without<FreeCamera>>>,
 ) -> Result {
@@ -106,15 +109,8 @@ pub(in crate::client::battle) fn draw(
     }
     if *seconds_left <= 0.0 {
         entrance.shown = None;
-        let party = field
-            .heroes()
-            .next()
-            .map(|hero| cell_ground(&field.grid, hero.cell()));
-        if let (Some(mut rig), Some(centre)) = (
-            rig.filter(|_| !playback.is_live),
-            centre_of_the_fight(&field).or(party),
-        ) {
-            rig.glide_to(centre);
+        if let Some((mut rig, point)) = rig.zip(entrance.came_from.take()) {
+            rig.glide_to(point);
         }
     }
     Ok(())

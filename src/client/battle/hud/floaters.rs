@@ -6,6 +6,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Pos2, vec2};
 
 use crate::client::camera::{CameraRig, ScreenProjection};
+use crate::client::widgets::hud::Hud;
 use crate::client::widgets::{paint, theme};
 use crate::content::Rgb;
 use crate::tactics::UnitId;
@@ -78,12 +79,16 @@ pub(super) fn signed(change: i64) -> String {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
-    time: Res<Time<Real>>,
+    (time, hud): (Res<Time<Real>>, Res<Hud>),
     mut floaters: ResMut<Floaters>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let font = theme::figures(20.0 * rig.label_scale());
-    floaters.0.retain(|floater| floater.age < 1.0);
+    // A floater would show as scraps round the panel that ends a battle.
+    let is_covered = hud.summary.is_some() || hud.prompt.is_some();
+    floaters
+        .0
+        .retain(|floater| floater.age < 1.0 && !is_covered);
     let labels = floaters.0.iter().filter_map(|floater| {
         let at = paint::pos(viewer.pixel_of(floater.at)?) - vec2(0.0, 8.0 + 26.0 * floater.age);
         painter.clip_rect().contains(at).then_some(PlacedFloater {

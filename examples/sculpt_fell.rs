@@ -18,8 +18,10 @@ const LAST: Vec2 = Vec2::new(55.0, 19.0);
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: i32 = 14;
 const TARN: Vec2 = Vec2::new(13.0, 14.5);
-const SNOW: [&str; 6] = [
-    "#b4c3d6", "#bfccdc", "#cad6e2", "#d5dfe8", "#dfe8ee", "#e9eff3",
+/// The ground's colours from the tarn to the summit: heather, thin snow, and deep snow. So height shows from above.
+const COVER: [&str; 14] = [
+    "#7c9060", "#899a6a", "#97a476", "#a3ad88", "#abb69f", "#adbbb8", "#afbfcc", "#b5c5d7",
+    "#becbdc", "#c7d3e1", "#d0dbe6", "#dde6ed", "#e9eff3", "#f6f8fa",
 ];
 const ROCK: &str = "#6d7486";
 
@@ -63,7 +65,7 @@ fn main() -> std::io::Result<()> {
                 );
                 add(
                     "decor pines",
-                    SNOW[5],
+                    COVER[12],
                     &cone(foot + Vec3::Y * 1.15 * size, 0.21 * size, 0.5 * size),
                 );
             }
@@ -173,15 +175,15 @@ fn surface_of(triangle @ [a, b, c]: [Vec3; 3], piece: [Vec3; 3]) -> (&'static st
     let on_the_path = piece
         .iter()
         .any(|corner| triangle.contains(corner) && off_the_path(corner.xz()) < 0.0);
-    let drift =
-        3.0 + 2.0 * swell(middle * Vec2::new(0.7, 1.9)) + 0.6 * (random(middle * 3.0, 6) - 0.5);
+    let drift = 0.5 * swell(middle * Vec2::new(0.7, 1.9)) + 0.7 * (random(middle * 3.0, 6) - 0.5);
+    let cover = 0.2 + 4.0 * (a.y + b.y + c.y) / 3.0 + drift;
     match (b - a).cross(c - a).normalize().y {
         level if level < 0.82 => ("land", ROCK),
         _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => {
             ("difficult marsh", "#a39a6c")
         }
         _ if on_the_path => ("land", "#b5a690"),
-        _ => ("land", SNOW[drift as usize]),
+        _ => ("land", COVER[(cover as usize).min(COVER.len() - 1)]),
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use bevy::color::{ColorToComponents, LinearRgba, Srgba};
-use bevy::math::{Vec2, Vec3, Vec3Swizzles};
+use bevy::math::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 /// The last cell of the two maps together.
@@ -23,6 +23,11 @@ const COVER: [&str; 14] = [
     "#7c9060", "#899a6a", "#97a476", "#a3ad88", "#abb69f", "#adbbb8", "#afbfcc", "#b5c5d7",
     "#becbdc", "#c7d3e1", "#d0dbe6", "#dde6ed", "#e9eff3", "#f6f8fa",
 ];
+const PATH: &str = "#b5a690";
+const TARN_LEVEL: f32 = 0.3;
+const BECK_LEVEL: f32 = 1.62;
+/// The height of one of the game's levels, which the terraces follow.
+const STEP: f32 = 0.36;
 const ROCK: &str = "#6d7486";
 
 /// The triangles of each named mesh, by their colour.
@@ -44,8 +49,35 @@ fn main() -> std::io::Result<()> {
             for triangle in quad(at, at + 1.0, ground) {
                 for piece in cut_along_the_path(triangle) {
                     let (mesh, color) = surface_of(triangle, piece);
-                    add(mesh, color, &[piece]);
+                    for (part, is_a_scarp) in terraced(piece) {
+                        let color = match color {
+                            _ if is_a_scarp && color != Some(PATH) => ROCK,
+                            Some(color) => color,
+                            None => cover_of(part),
+                        };
+                        add(mesh, color, &[part]);
+                    }
                 }
+                add("decor foam", "#f2f8fa", &foam_over(triangle));
+            }
+            // A tumbled wall marks the edge of the maps, and rocks break the line of the crag's back.
+            let is_on_the_wall =
+                (0.5..1.5).contains(&distance_outside(at)) && off_the_path(at) > 0.3 && x != 39;
+            let is_on_the_back = z == 3 && x >= 46;
+            for salt in [8, 9]
+                .into_iter()
+                .filter(|_| is_on_the_wall || is_on_the_back)
+            {
+                let stray = 0.5 * (random(at, salt) - 0.5);
+                let along = if is_on_the_back || !(0.0..=LAST.y).contains(&at.y) {
+                    Vec3::X
+                } else {
+                    Vec3::Z
+                };
+                let foot = ground(at) + along * (0.5 * (salt - 8) as f32 + stray)
+                    - Vec3::new(0.0, 0.2, if is_on_the_back { 0.6 } else { 0.0 });
+                let size = 0.34 + 0.2 * random(at, salt + 2);
+                add("decor stones", ROCK, &cone(foot, size, 0.25 + size));
             }
             let is_wooded = (2.0..9.0).contains(&distance_outside(at))
                 && !(20..=23).contains(&z)
@@ -71,7 +103,10 @@ fn main() -> std::io::Result<()> {
             }
         }
     }
-    for (low, high, level) in [((8, 10), (18, 19), 0.3), ((38, 3), (41, 33), 1.62)] {
+    for (low, high, level) in [
+        ((8, 10), (18, 19), TARN_LEVEL),
+        ((38, 3), (41, 33), BECK_LEVEL),
+    ] {
         for (x, z) in (low.0..high.0).flat_map(|x| (low.1..high.1).map(move |z| (x, z))) {
             let at = Vec2::new(x as f32, z as f32);
             add(
@@ -130,10 +165,10 @@ fn ground(at: Vec2) -> Vec3 {
         ramp(12.0, 11.0, at.y)
     };
     let mut height = 0.5
-        + 1.45 * smooth(ramp(12.0, 36.0, at.x))
+        + 1.32 * smooth(ramp(12.0, 36.0, at.x))
         + 0.1 * swell(at)
         + hills
-        + 0.95 * crag * f32::from(is_on_the_crag);
+        + 1.06 * crag * f32::from(is_on_the_crag);
     height -= 0.9 * smooth(ramp(4.8, 2.2, at.distance(TARN)));
     if at.x == 39.0 && at.y >= 4.0 {
         height = 0.9;
@@ -168,22 +203,103 @@ fn cut_along_the_path(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
     vec![[a, ab, ac], [ab, b, c], [ab, c, ac]]
 }
 
-/// Returns the mesh and the colour of a piece of a triangle of ground.
-fn surface_of(triangle @ [a, b, c]: [Vec3; 3], piece: [Vec3; 3]) -> (&'static str, &'static str) {
+/// Returns the triangles of the part of a triangle that lies between two heights.
+fn between(triangle: [Vec3; 3], low: f32, high: f32) -> Vec<[Vec3; 3]> {
+    let clip = |corners: Vec<Vec3>, inside: &dyn Fn(Vec3) -> f32| {
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        Vec::from_iter(edges.flat_map(|(&a, &b)| {
+            let cut = (inside(a) * inside(b) < 0.0)
+                .then(|| a.lerp(b, inside(a) / (inside(a) - inside(b))));
+            (inside(a) >= 0.0).then_some(a).into_iter().chain(cut)
+        }))
+    };
+    let corners = clip(clip(triangle.into(), &|at| at.y - low), &|at| high - at.y);
+    (2..corners.len())
+        .map(|i| [corners[0], corners[i - 1], corners[i]])
+        .collect()
+}
+
+/// Cuts a slope into nearly level treads, and the scarps between them. Each cell keeps its level.
+fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], bool)> {
+    /// The part of a level's height that becomes its scarp, and the part of it that a tread keeps.
+    const SCARP: f32 = 0.1;
+    const TREAD: f32 = 0.2;
+
+    let strength = |at: Vec3| (1.6 - distance_outside(at.xz())).clamp(0.0, 1.0);
+    if triangle.iter().all(|&at| strength(at) == 0.0) {
+        return vec![(triangle, false)];
+    }
+    // The tarn's shore stays a slope.
+    let mut parts = Vec::from_iter(
+        between(triangle, -9.0, STEP)
+            .into_iter()
+            .map(|it| (it, false)),
+    );
+    for level in (1..12).map(|level| level as f32) {
+        let (edge, flat) = (0.5 - SCARP / 2.0, TREAD / 2.0);
+        for (from, to, is_a_scarp) in [
+            ([0.0, edge], [0.0, flat], false),
+            ([edge, 1.0 - edge], [flat, 1.0 - flat], true),
+            ([1.0 - edge, 1.0], [1.0 - flat, 1.0], false),
+        ] {
+            let [[low, high], [new_low, new_high]] =
+                [from, to].map(|pair| pair.map(|it| (level + it) * STEP));
+            let moved = |at: Vec3| {
+                at.lerp(
+                    at.with_y(at.y.remap(low, high, new_low, new_high)),
+                    strength(at),
+                )
+            };
+            parts.extend(
+                between(triangle, low, high)
+                    .into_iter()
+                    .map(|it| (it.map(moved), is_a_scarp)),
+            );
+        }
+    }
+    parts
+}
+
+/// Returns the foam on the water over a triangle of ground, where that is shallow.
+fn foam_over(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
+    /// The foam lies this high, clear of the waves.
+    const RIPPLE: f32 = 0.07;
+
+    let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
+    let (level, depth) = match middle {
+        _ if middle.distance(TARN) < 5.0 => (TARN_LEVEL, 0.1),
+        _ if (middle.x - 39.0).abs() < 1.3 && middle.y > 3.0 => (BECK_LEVEL, 0.2),
+        _ => return Vec::new(),
+    };
+    let shallows = between(triangle, level + RIPPLE - depth, level + RIPPLE).into_iter();
+    shallows
+        .map(|it| it.map(|at| at.with_y(level + RIPPLE)))
+        .collect()
+}
+
+fn cover_of(triangle: [Vec3; 3]) -> &'static str {
+    let middle = triangle.iter().sum::<Vec3>() / 3.0;
+    let cover = 0.2 + 4.3 * middle.y + 0.6 * (random(middle.xz() * 0.7, 6) - 0.5);
+    COVER[(cover as usize).min(COVER.len() - 1)]
+}
+
+/// Returns the mesh of a piece of a triangle of ground, and its colour unless that goes by its height.
+fn surface_of(
+    triangle @ [a, b, c]: [Vec3; 3],
+    piece: [Vec3; 3],
+) -> (&'static str, Option<&'static str>) {
     let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
     // A piece has the triangle's corners on one side of the edge alone.
     let on_the_path = piece
         .iter()
         .any(|corner| triangle.contains(corner) && off_the_path(corner.xz()) < 0.0);
-    let drift = 0.5 * swell(middle * Vec2::new(0.7, 1.9)) + 0.7 * (random(middle * 3.0, 6) - 0.5);
-    let cover = 0.2 + 4.0 * (a.y + b.y + c.y) / 3.0 + drift;
     match (b - a).cross(c - a).normalize().y {
-        level if level < 0.82 => ("land", ROCK),
+        level if level < 0.82 => ("land", Some(ROCK)),
         _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => {
-            ("difficult marsh", "#a39a6c")
+            ("difficult marsh", Some("#a39a6c"))
         }
-        _ if on_the_path => ("land", "#b5a690"),
-        _ => ("land", COVER[(cover as usize).min(COVER.len() - 1)]),
+        _ if on_the_path => ("land", Some(PATH)),
+        _ => ("land", None),
     }
 }
 

@@ -79,6 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     world_tools::draw.run_if(edits(DocumentKind::World)),
                     handles::draw,
+                    world_tools::draw_names.run_if(edits(DocumentKind::World)),
                     (level_tools::draw, dialogue_graph::draw)
                         .chain()
                         .run_if(edits(DocumentKind::Level)),

@@ -202,7 +202,7 @@ pub(super) fn draw(
     viewer: ScreenProjection,
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
-    let (painter, tree) = (paint::under_panels(ctx), editor.document.tree());
+    let painter = paint::under_panels(ctx);
     let selected = editor
         .selected
         .as_deref()
@@ -217,6 +217,23 @@ pub(super) fn draw(
         painter.line(points.clone(), Stroke::new(width + 2.0, theme::SLATE));
         painter.line(points, Stroke::new(width, color));
     }
+    panels::left(ctx, |ui| {
+        if let EditorScene::World(atlas, _) = &editor.scene {
+            editor.route.draw(ui, atlas);
+        }
+        bot_runs::draw(ui, editor);
+        panels::command(ui, editor, Command::Pack);
+    });
+    Ok(())
+}
+
+/// Draws the names, after the handles, since a crowded map has no room to keep them all apart.
+pub(super) fn draw_names(
+    mut egui: EguiContexts,
+    editor: Res<Editor>,
+    viewer: ScreenProjection,
+) -> Result {
+    let (painter, tree) = (paint::under_panels(egui.ctx_mut()?), editor.document.tree());
     let mut plates = Plates::new(&painter);
     for handle in &editor.handles {
         if let Some(pixel) = viewer.pixel_in_view(editor.point(handle.at)) {
@@ -244,14 +261,7 @@ pub(super) fn draw(
             )
         });
     }
-    draw_marks(&painter, &mut plates, editor, &viewer);
-    panels::left(ctx, |ui| {
-        if let EditorScene::World(atlas, _) = &editor.scene {
-            editor.route.draw(ui, atlas);
-        }
-        bot_runs::draw(ui, editor);
-        panels::command(ui, editor, Command::Pack);
-    });
+    draw_marks(&painter, &mut plates, &editor, &viewer);
     Ok(())
 }
 

@@ -21,14 +21,16 @@ pub(crate) fn draw_difficulties(
         egui.ctx_mut()?,
         ("How hard is the winter?", theme::AMBER),
         |ui| {
-            ui.set_max_width(340.0);
             ui.add_space(16.0);
-            chosen = add_difficulties(
-                ui,
-                &difficulties(&content, true),
-                launch.difficulty,
-                &mut taps,
-            );
+            ui.vertical(|ui| {
+                ui.set_width(340.0);
+                chosen = add_difficulties(
+                    ui,
+                    &difficulties(&content, true),
+                    launch.difficulty,
+                    &mut taps,
+                );
+            });
         },
     );
     if requests.is_empty() {
@@ -72,7 +74,7 @@ pub(super) fn add_difficulties(
             button
         };
         chosen = chosen.or(ui.add(button).clicked().then_some(difficulty));
-        ui.label(RichText::new(words).color(theme::MUTED).size(14.0));
+        ui.add(Label::new(RichText::new(words).color(theme::MUTED).size(14.0)).wrap());
         ui.add_space(8.0);
     }
     Button::new("arrow_left", "Back")

@@ -137,7 +137,11 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
         framing
     };
     // A map too large to show whole opens with the land ahead in view, and not the sea behind.
-    let inland = party_at - party_at.with_y(0.0).clamp_length_max(INLAND);
+    let is_at_the_start = place == PartyPlace::At(atlas.world.start);
+    let inland = party_at
+        - party_at
+            .with_y(0.0)
+            .clamp_length_max(INLAND * f32::from(is_at_the_start));
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(projection.bounds.inflate(3.0), inland, framing)
     });

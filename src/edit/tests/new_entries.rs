@@ -10,7 +10,7 @@ fn blank(kind: DocumentKind, folder: &Path) -> Document {
         DocumentKind::Level => {
             _ = document
                 .draft
-                .edit(|level| put(level, "Packs", Vec2::new(12.0, 5.0), ""))
+                .edit(|level| put(level, "Packs", Vec2::new(14.0, 8.0), ""))
         }
         DocumentKind::World => document
             .draft
@@ -145,17 +145,13 @@ fn every_palette_item_starts_valid_and_in_sight_wherever_it_is_put_down() {
 
         let mut far = document.tree().clone();
         let path = place(&mut far, Vec2::splat(500.0));
+        // The sun has no position, and so nothing to check.
         let first = far
             .positions(LEVEL)
             .into_iter()
-            .find(|it| it.is_within(&path))
-            .unwrap();
-        assert!(
-            first.at.max_element() < if first.snaps { 16.0 } else { 40.0 },
-            "{}: {}",
-            item.label,
-            first.at
-        );
+            .find(|it| it.is_within(&path));
+        let is_lost = |it: &MapPosition| it.at.max_element() >= if it.snaps { 16.0 } else { 40.0 };
+        assert!(!first.as_ref().is_some_and(is_lost), "{}", item.label);
     }
 }
 

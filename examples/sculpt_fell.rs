@@ -24,14 +24,15 @@ const COVER: [&str; 14] = [
     "#becbdc", "#c7d3e1", "#d0dbe6", "#dde6ed", "#e9eff3", "#f6f8fa",
 ];
 const PATH: &str = "#b5a690";
-const TARN_LEVEL: f32 = 0.3;
+const TARN_LEVEL: f32 = 0.22;
 const BECK_LEVEL: f32 = 1.62;
 /// The height of one of the game's levels, which the terraces follow.
 const STEP: f32 = 0.36;
+const SCARP_ROCK: &str = "#706c72";
 const ROCK: &str = "#6d7486";
 
-/// The triangles of each named mesh, by their colour.
-type Meshes = BTreeMap<&'static str, BTreeMap<&'static str, Vec<[Vec3; 3]>>>;
+/// The triangles of each named mesh, by their colour and its brightness in percent.
+type Meshes = BTreeMap<&'static str, BTreeMap<(&'static str, u8), Vec<[Vec3; 3]>>>;
 
 fn main() -> std::io::Result<()> {
     let mut meshes = Meshes::new();
@@ -49,16 +50,16 @@ fn main() -> std::io::Result<()> {
             for triangle in quad(at, at + 1.0, ground) {
                 for piece in cut_along_the_path(triangle) {
                     let (mesh, color) = surface_of(triangle, piece);
-                    for (part, is_a_scarp) in terraced(piece) {
-                        let color = match color {
-                            _ if is_a_scarp && color != Some(PATH) => ROCK,
-                            Some(color) => color,
-                            None => cover_of(part),
-                        };
-                        add(mesh, color, &[part]);
+                    for (part, brightness) in terraced(piece) {
+                        let ground = color.unwrap_or(cover_of(part));
+                        add(
+                            mesh,
+                            brightness.map_or((SCARP_ROCK, 100), |it| (ground, it)),
+                            &[part],
+                        );
                     }
                 }
-                add("decor foam", "#f2f8fa", &foam_over(triangle));
+                add("decor foam", ("#f2f8fa", 100), &foam_over(triangle));
             }
             // A tumbled wall marks the edge of the maps, and rocks break the line of the crag's back.
             let is_on_the_wall =
@@ -77,7 +78,7 @@ fn main() -> std::io::Result<()> {
                 let foot = ground(at) + along * (0.5 * (salt - 8) as f32 + stray)
                     - Vec3::new(0.0, 0.2, if is_on_the_back { 0.6 } else { 0.0 });
                 let size = 0.34 + 0.2 * random(at, salt + 2);
-                add("decor stones", ROCK, &cone(foot, size, 0.25 + size));
+                add("decor stones", (ROCK, 100), &cone(foot, size, 0.25 + size));
             }
             let is_wooded = (2.0..9.0).contains(&distance_outside(at))
                 && !(20..=23).contains(&z)
@@ -87,17 +88,17 @@ fn main() -> std::io::Result<()> {
                 let (foot, size) = (ground(at), 0.8 + 0.6 * random(at, 2));
                 add(
                     "decor pines",
-                    "#2f4f46",
+                    ("#2f4f46", 100),
                     &cone(foot, 0.55 * size, 1.1 * size),
                 );
                 add(
                     "decor pines",
-                    "#3c6155",
+                    ("#3c6155", 100),
                     &cone(foot + Vec3::Y * 0.6 * size, 0.4 * size, size),
                 );
                 add(
                     "decor pines",
-                    COVER[12],
+                    (COVER[12], 100),
                     &cone(foot + Vec3::Y * 1.15 * size, 0.21 * size, 0.5 * size),
                 );
             }
@@ -111,7 +112,7 @@ fn main() -> std::io::Result<()> {
             let at = Vec2::new(x as f32, z as f32);
             add(
                 "water",
-                "#1f5578",
+                ("#1f5578", 100),
                 &quad(at, at + 1.0, |at| Vec3::new(at.x, level, at.y)),
             );
         }
@@ -125,7 +126,7 @@ fn main() -> std::io::Result<()> {
     ] {
         add(
             "obstacle rocks",
-            ROCK,
+            (ROCK, 100),
             &cone(
                 ground(Vec2::new(x, z)) - Vec3::Y * 0.2,
                 radius,
@@ -164,12 +165,14 @@ fn ground(at: Vec2) -> Vec3 {
     } else {
         ramp(12.0, 11.0, at.y)
     };
-    let mut height = 0.5
-        + 1.32 * smooth(ramp(12.0, 36.0, at.x))
-        + 0.1 * swell(at)
+    // The slope climbs to the north-east, so that its scarps face the camera.
+    let uphill = at.x - 0.95 * (at.y.clamp(0.0, LAST.y) - 10.0) + 0.8 * (at.x * 0.9).sin();
+    let mut height = 0.37
+        + 1.43 * ramp(15.0, 28.0, uphill)
+        + 0.04 * swell(at)
         + hills
-        + 1.06 * crag * f32::from(is_on_the_crag);
-    height -= 0.9 * smooth(ramp(4.8, 2.2, at.distance(TARN)));
+        + 1.08 * crag * f32::from(is_on_the_crag);
+    height -= 0.75 * smooth(ramp(4.8, 2.2, at.distance(TARN)));
     if at.x == 39.0 && at.y >= 4.0 {
         height = 0.9;
     }
@@ -219,29 +222,36 @@ fn between(triangle: [Vec3; 3], low: f32, high: f32) -> Vec<[Vec3; 3]> {
         .collect()
 }
 
-/// Cuts a slope into nearly level treads, and the scarps between them. Each cell keeps its level.
-fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], bool)> {
-    /// The part of a level's height that becomes its scarp, and the part of it that a tread keeps.
-    const SCARP: f32 = 0.1;
-    const TREAD: f32 = 0.2;
+/// Cuts a slope into nearly level treads, and the scarps between them, so that each cell keeps its
+/// level. A tread's parts have a brightness: it is shaded at a scarp's foot, and pale at its lip.
+fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], Option<u8>)> {
+    /// Where each band begins within a level, where that is moved to, and the band's brightness.
+    const BANDS: [(f32, f32, Option<u8>); 9] = [
+        (0.0, 0.0, Some(100)),
+        (0.2, 0.02, Some(88)),
+        (0.28, 0.03, Some(74)),
+        (0.35, 0.04, Some(60)),
+        (0.41, 0.05, Some(46)),
+        (0.47, 0.06, None),
+        (0.53, 0.94, Some(135)),
+        (0.62, 0.96, Some(114)),
+        (0.75, 0.98, Some(100)),
+    ];
 
-    let strength = |at: Vec3| (1.6 - distance_outside(at.xz())).clamp(0.0, 1.0);
+    let strength = |at: Vec3| (2.0 * (1.0 - distance_outside(at.xz()))).clamp(0.0, 1.0);
     if triangle.iter().all(|&at| strength(at) == 0.0) {
-        return vec![(triangle, false)];
+        return vec![(triangle, Some(100))];
     }
     // The tarn's shore stays a slope.
     let mut parts = Vec::from_iter(
         between(triangle, -9.0, STEP)
             .into_iter()
-            .map(|it| (it, false)),
+            .map(|it| (it, Some(100))),
     );
     for level in (1..12).map(|level| level as f32) {
-        let (edge, flat) = (0.5 - SCARP / 2.0, TREAD / 2.0);
-        for (from, to, is_a_scarp) in [
-            ([0.0, edge], [0.0, flat], false),
-            ([edge, 1.0 - edge], [flat, 1.0 - flat], true),
-            ([1.0 - edge, 1.0], [1.0 - flat, 1.0], false),
-        ] {
+        for (i, &(start, new_start, brightness)) in BANDS.iter().enumerate() {
+            let (end, new_end, _) = BANDS.get(i + 1).copied().unwrap_or((1.0, 1.0, None));
+            let (from, to) = ([start, end], [new_start, new_end]);
             let [[low, high], [new_low, new_high]] =
                 [from, to].map(|pair| pair.map(|it| (level + it) * STEP));
             let moved = |at: Vec3| {
@@ -253,7 +263,7 @@ fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], bool)> {
             parts.extend(
                 between(triangle, low, high)
                     .into_iter()
-                    .map(|it| (it.map(moved), is_a_scarp)),
+                    .map(|it| (it.map(moved), brightness)),
             );
         }
     }
@@ -341,13 +351,17 @@ fn glb(meshes: &Meshes, mut nodes: Vec<Value>) -> Vec<u8> {
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (name, by_color) in meshes {
         let mut primitives = Vec::new();
-        for (color, triangles) in by_color {
+        for (&(color, brightness), triangles) in by_color {
             let corners = triangles.as_flattened();
             let [min, max] =
                 [Vec3::min, Vec3::max].map(|pick| corners.iter().copied().reduce(pick));
             let linear = LinearRgba::from(Srgba::hex(color).expect("it is six hex digits"));
+            let linear = (linear * f32::from(brightness) / 100.0)
+                .to_vec3()
+                .min(Vec3::ONE)
+                .extend(1.0);
             primitives.push(json!({ "attributes": { "POSITION": accessors.len() }, "material": materials.len() }));
-            materials.push(json!({ "pbrMetallicRoughness": { "baseColorFactor": linear.to_f32_array(), "metallicFactor": 0 } }));
+            materials.push(json!({ "pbrMetallicRoughness": { "baseColorFactor": linear, "metallicFactor": 0 } }));
             accessors.push(json!({ "bufferView": 0, "byteOffset": bytes.len(), "componentType": 5126, "type": "VEC3", "count": corners.len(), "min": min, "max": max }));
             bytes.extend(
                 corners

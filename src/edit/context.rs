@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 
-use super::schema::{FieldSchema, IdSource};
+use super::schema::{FieldSchema, IdSource, ValueShape, VariantSchema, targetings_for};
 use super::{DocumentKind, RonTree};
 use crate::content::{
     Content, FileTimes, GltfMesh, Side, Source, level_names, limits, paths_under,
@@ -88,6 +88,26 @@ pub(crate) struct EditContext {
 }
 
 impl EditContext {
+    /// Whether a value of this shape names a sort of file that the folder has none of.
+    pub fn lacks_file_for(&self, shape: ValueShape) -> bool {
+        match shape {
+            ValueShape::Pick(IdSource::Pictures) => self.folder.pictures.is_empty(),
+            ValueShape::Pick(IdSource::GltfFiles) => self.folder.gltf_files.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Returns those of `variants` that can start valid at `path`.
+    pub fn variants_offered(&self, path: &str, variants: &[VariantSchema]) -> Vec<VariantSchema> {
+        // Only a skill's own sequence can move its user.
+        let may_move = matches!(path.rsplit_once('.'), Some(("sequence", _)));
+        let is_offered = |variant: &VariantSchema| {
+            (may_move || targetings_for(*variant).is_empty())
+                && !variant.1.iter().any(|it| self.lacks_file_for(it.shape))
+        };
+        variants.iter().copied().filter(is_offered).collect()
+    }
+
     /// Returns the names that a value of `tree` can be picked from.
     pub fn names(&self, tree: &RonTree, source: IdSource) -> Vec<String> {
         let content = &self.content;

@@ -8,6 +8,7 @@ mod context;
 mod dialogue;
 mod document;
 mod draft;
+mod free_cells;
 mod handles;
 mod kind;
 mod letters;

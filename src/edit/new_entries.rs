@@ -2,15 +2,12 @@
 
 use bevy::math::Vec2;
 
-use super::map::rectangle;
 use super::naming::free_id;
-use super::schema::{IdSource, ValueShape, VariantSchema, has_list, with_style_models};
+use super::schema::{
+    FieldSchema, IdSource, SiblingRule, ValueShape, VariantSchema, WhenAbsent, has_list,
+    targetings_for, with_style_models,
+};
 use super::{EditContext, MapPosition, RonTree, pair, quoted};
-use crate::grid::{Cell, Terrain, disc};
-
-/// A new entry is moved no farther than this to find a free cell.
-const SEARCH_RADIUS: u32 = 12;
-const NEW_PLATFORM_SIZE: f32 = 2.0;
 
 impl RonTree {
     /// Adds an item to a list, near a point, and returns its path.
@@ -51,18 +48,25 @@ impl RonTree {
         if let Some(entry) = path.strip_suffix(".id") {
             self.label_unit(entry);
         }
-        match path.rsplit_once('.') {
-            // A trigger waits for a place or for an event, and never for both.
-            Some((trigger, "on")) if trigger.starts_with("triggers.") => {
-                self.remove(&format!("{trigger}.at"))
-            }
-            Some((trigger, "at"))
-                if trigger == MapPosition::owner_of(path) && trigger.starts_with("triggers.") =>
-            {
-                self.remove(&format!("{trigger}.on"))
-            }
-            Some((door, "arrive")) if self.get(&format!("{door}.to")).is_none() => {
-                self.add_field(&format!("{door}.to"), r#""""#, near, context)
+    }
+
+    /// Adds an optional field with the schema's first value, and obeys its rule for a sibling.
+    pub fn add_optional_field(
+        &mut self,
+        path: &str,
+        field: FieldSchema,
+        near: Vec2,
+        context: &EditContext,
+    ) {
+        let WhenAbsent::Unset(first) = field.absent else {
+            return;
+        };
+        self.add_field(path, first, near, context);
+        let sibling = |name: &str| [&path[..path.len() - field.name.len()], name].concat();
+        match field.sibling {
+            Some(SiblingRule::Excludes(name)) => self.remove(&sibling(name)),
+            Some(SiblingRule::Needs(name)) if self.get(&sibling(name)).is_none() => {
+                self.add_field(&sibling(name), r#""""#, near, context)
             }
             _ => {}
         }
@@ -85,7 +89,23 @@ impl RonTree {
             let old = before.iter().find(is_alike)?;
             (position.is_within(path) && !position.is_reference()).then_some(old.at)
         });
-        self.make_room_for(MapPosition::owner_of(path));
+        self.make_room_for(MapPosition::owner_of(path), context);
+        self.suit_skill_to(variant);
+    }
+
+    /// Gives a skill a targeting that suits an event which moves its user. Such a skill has no delay.
+    fn suit_skill_to(&mut self, event: VariantSchema) {
+        let suitable = targetings_for(event);
+        let Some(first) = suitable.first() else {
+            return;
+        };
+        if suitable
+            .iter()
+            .all(|it| it.name() != self.root.word_at("targeting"))
+        {
+            self.set("targeting", first.0);
+        }
+        self.remove("delay");
     }
 
     fn settle(&mut self, path: &str, near: Vec2, context: &EditContext) {
@@ -94,50 +114,11 @@ impl RonTree {
         for position in positions.filter(|it| it.is_within(path) && it.snaps) {
             let to = match position.is_reference() {
                 true => self.thing_for(&position, context),
-                false => self.free_cell_near(position.at, Some(&position.path), context),
+                false => self.free_cell_near(&position, context),
             };
             self.set_point(&position.path, to);
         }
         self.fill_blanks(path, near, context);
-    }
-
-    /// Digs a chasm under the track of a new platform, unless it is over one already, or over water.
-    pub(super) fn make_room_for(&mut self, entry: &str) {
-        let point = |key: &str| self.get(&format!("{entry}.{key}"))?.point();
-        let Some((at, by)) = point("at").zip(point("is.by")) else {
-            return;
-        };
-        let far_corner = at + by + Vec2::splat(NEW_PLATFORM_SIZE - 1.0);
-        let mut track = self.ground_of(rectangle(
-            Cell::containing(at),
-            Cell::containing(far_corner),
-        ));
-        let height = track.first().map_or(0, |it| it.height);
-        for it in &mut track {
-            it.height = height;
-            if it.terrain != Terrain::Water {
-                it.terrain = Terrain::Chasm;
-            }
-        }
-        self.set_ground(&track);
-    }
-
-    /// Returns the nearest floor on which nothing stands, but perhaps the value at `own`.
-    fn free_cell_near(&self, at: Vec2, own: Option<&str>, context: &EditContext) -> Vec2 {
-        let positions = self.positions(context.fields).into_iter();
-        let positions = positions
-            .filter(|it| Some(it.path.as_str()) != own)
-            .map(|it| Cell::containing(it.at));
-        let taken =
-            Vec::from_iter(positions.chain(self.letters().into_iter().map(|(cell, _)| cell)));
-        let cells = self
-            .ground_of(disc(Cell::containing(at), SEARCH_RADIUS))
-            .into_iter();
-        let free = cells.filter(|it| it.terrain == Terrain::Floor && !taken.contains(&it.cell));
-        let nearest = free
-            .map(|it| it.cell.centre())
-            .min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
-        nearest.unwrap_or(at)
     }
 
     /// Returns the cell of the nearest gate or person for a deed to name, which is added if there is none.

@@ -347,7 +347,7 @@ impl RonTree {
             self.push(&format!("{path}.when"), &flag);
         }
         self.fill_blanks(&path, last, context);
-        self.make_room_for(&path);
+        self.make_room_for(&path, context);
         Some(path)
     }
 }

@@ -225,6 +225,19 @@ fn what_is_not_read_is_named() {
 }
 
 #[test]
+fn ground_warns_that_it_loses_the_pattern_of_its_texture() {
+    let mut file = textured([0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    file["nodes"][0]["rotation"] =
+        json!(bevy::math::Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2).to_array());
+    let level = TestGame::level_text("W....", r#"ground: [Mesh(model: "m.gltf", at: (3, 0))]"#);
+    let files = folder(&[("a.level.ron", &level), ("m.gltf", &file.to_string())]);
+    let mut found = Diagnostics::default();
+    LoadedScenario::open(files.path(), &mut found);
+    let lost = "its texture's pattern, since each triangle of ground gets one colour";
+    assert!(found.to_string().contains(lost), "{found}");
+}
+
+#[test]
 fn a_models_files_are_found_anywhere_in_the_folder_however_their_names_are_stored() {
     let mut file = gltf_of(&TRIANGLE);
     let data = file["buffers"][0]["uri"]

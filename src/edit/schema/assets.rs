@@ -3,9 +3,7 @@
 use super::IdSource::*;
 use super::ValueShape::*;
 use super::level::TERRAIN;
-use super::{
-    FieldSchema, ValueShape, VariantSchema, WhenAbsent, list, optional, required, with_default,
-};
+use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
 use crate::content::Side;
 
 const ID: FieldSchema = required("id", Text);
@@ -21,13 +19,13 @@ const TREE: ValueShape = Pick(Trees);
 const POSITIVE: &[FieldSchema] = &[required("0", Whole(1, 64))];
 const CHANGE: &[FieldSchema] = &[required("0", Whole(-64, 64))];
 
-const AFFECTS: ValueShape = OneOf(&[
+const AFFECTED: &[VariantSchema] = &[
     VariantSchema("Foes", &[]),
     VariantSchema("Friends", &[]),
     VariantSchema("All", &[]),
-]);
+];
 
-const TARGETING: ValueShape = OneOf(&[
+const TARGETINGS: &[VariantSchema] = &[
     VariantSchema("Self", &[]),
     VariantSchema(
         "Melee()",
@@ -68,7 +66,24 @@ const TARGETING: ValueShape = OneOf(&[
         ],
     ),
     VariantSchema("Ledge(range: 4)", &[RANGE]),
-]);
+];
+
+/// Returns the targetings that suit an event which moves its user, or none for any other variant.
+pub(crate) fn targetings_for(event: VariantSchema) -> Vec<VariantSchema> {
+    let names: &[&str] = match event.name() {
+        "Dash" => &["Line"],
+        "Leap" => &["Landing"],
+        "Lift" => &["Ledge"],
+        "Swap" => &["Unit", "Melee"],
+        _ => &[],
+    };
+    let named = |name: &&str| TARGETINGS.iter().copied().find(|it| it.name() == *name);
+    names.iter().filter_map(named).collect()
+}
+
+const fn all_but_last(variants: &[VariantSchema]) -> &[VariantSchema] {
+    variants.split_at(variants.len() - 1).0
+}
 
 const NEW_EVENT: &str = "Damage(amount: 2)";
 
@@ -126,7 +141,8 @@ static EVENT: ValueShape = OneOf(&[
     VariantSchema(
         "Only(Foes, [])",
         &[
-            required("0", AFFECTS),
+            // `Only` takes one side, and never `All`.
+            required("0", OneOf(all_but_last(AFFECTED))),
             required("1", List(&EVENT, NEW_EVENT)),
         ],
     ),
@@ -138,21 +154,20 @@ static EVENT: ValueShape = OneOf(&[
     VariantSchema("Wait(0.2)", &[required("0", Number(0.0, 3.0))]),
 ]);
 
-const EFFECTS: FieldSchema = list(
-    "effects",
-    &OneOf(&[
-        VariantSchema("Guard(1)", POSITIVE),
-        VariantSchema("Power(1)", CHANGE),
-        VariantSchema("Haste(1)", POSITIVE),
-        VariantSchema("Slow(1)", POSITIVE),
-        VariantSchema("Burn(1)", POSITIVE),
-        VariantSchema("Health(4)", POSITIVE),
-        VariantSchema("NoMove", &[]),
-        VariantSchema("NoAction", &[]),
-        VariantSchema("Immune", &[]),
-    ]),
-    "Guard(1)",
-);
+/// The last effect is only for a feat or a relic.
+const EFFECT_KINDS: &[VariantSchema] = &[
+    VariantSchema("Guard(1)", POSITIVE),
+    VariantSchema("Power(1)", CHANGE),
+    VariantSchema("Haste(1)", POSITIVE),
+    VariantSchema("Slow(1)", POSITIVE),
+    VariantSchema("Burn(1)", POSITIVE),
+    VariantSchema("NoMove", &[]),
+    VariantSchema("NoAction", &[]),
+    VariantSchema("Immune", &[]),
+    VariantSchema("Health(4)", POSITIVE),
+];
+const EFFECTS: FieldSchema = list("effects", &OneOf(EFFECT_KINDS), "Guard(1)");
+const STATUS_EFFECTS: FieldSchema = list("effects", &OneOf(all_but_last(EFFECT_KINDS)), "Guard(1)");
 
 const CHANGED_SKILL: FieldSchema = optional("skill", Pick(Skills), r#""strike""#);
 
@@ -167,11 +182,7 @@ const MODIFIER: ValueShape = OneOf(&[
     VariantSchema("Add(Damage(amount: 1))", &[required("0", EVENT)]),
 ]);
 
-const CHANGES: FieldSchema = FieldSchema {
-    name: "changes",
-    shape: List(&MODIFIER, "Amount(1)"),
-    absent: WhenAbsent::Default("[]"),
-};
+const CHANGES: FieldSchema = list("changes", &MODIFIER, "Amount(1)");
 
 const REACTIONS: FieldSchema = list(
     "reactions",
@@ -256,8 +267,8 @@ pub(crate) const SKILL: &[FieldSchema] = &[
     with_default("cooldown", Whole(0, 1000), "0"),
     optional("uses", Whole(1, 1000), "2"),
     with_default("delay", Whole(0, 1000), "0"),
-    required("targeting", TARGETING),
-    with_default("affects", AFFECTS, "Foes"),
+    required("targeting", OneOf(TARGETINGS)),
+    with_default("affects", OneOf(AFFECTED), "Foes"),
     required("sequence", List(&EVENT, NEW_EVENT)),
 ];
 
@@ -275,7 +286,7 @@ pub(crate) const STATUS: &[FieldSchema] = &[
         ]),
         "Refresh",
     ),
-    EFFECTS,
+    STATUS_EFFECTS,
     CHANGED_SKILL,
     CHANGES,
     REACTIONS,

@@ -2,31 +2,26 @@
 //! form.
 
 use super::IdSource::*;
+use super::SiblingRule::Needs;
 use super::ValueShape::*;
+use super::script::{DEED, DIALOGUE_LINE, FLAG, LINE, OBJECTIVE, TIP_CONDITION, TRIGGER, WHEN};
 use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
 use crate::content::Side;
 
-const AT: FieldSchema = required("at", Cell);
+pub(super) const AT: FieldSchema = required("at", Cell);
 const FREELY_AT: FieldSchema = required("at", Point);
 const TURN: FieldSchema = with_default("turn", Number(-360.0, 360.0), "0");
-const RADIUS: FieldSchema = with_default("radius", Whole(0, 64), "1");
+pub(super) const RADIUS: FieldSchema = with_default("radius", Whole(0, 64), "1");
 const COUNT: FieldSchema = with_default("count", Whole(1, 2000), "1");
 const ALERT: FieldSchema = with_default("alert", Flag, "false");
 const HEALTH: FieldSchema = optional("health", Whole(1, 1_000_000), "40");
-const WHEN: FieldSchema = list("when", &Pick(Conditions), r#""""#);
-const FLAG: ValueShape = Pick(Flags);
 const WHITE: FieldSchema = with_default("color", Color, r##""#ffffff""##);
 const STRENGTH: FieldSchema = with_default("strength", Number(0.0, 16.0), "1");
 const SIZE: FieldSchema = required("size", Pair);
 const SPAN: FieldSchema = required("radius", Number(0.1, 512.0));
 const HEIGHT: FieldSchema = required("height", Number(-9.0, 9.0));
-const LINE: ValueShape = Pick(Own("dialogue"));
-const NEXT: FieldSchema = optional("next", LINE, r#""""#);
 const ID: FieldSchema = optional("id", Text, r#""""#);
 const NAME: FieldSchema = optional("name", Text, r#""A name""#);
-const UNIT: FieldSchema = required("unit", Pick(Labels));
-const STATUS: FieldSchema = required("id", Pick(Statuses));
-const ROUNDS: FieldSchema = required("rounds", Whole(1, 1000));
 const WON: FieldSchema = with_default("won", Paragraph, r#""""#);
 const LOST: FieldSchema = with_default("lost", Paragraph, r#""""#);
 const RELICS: ValueShape = List(&Pick(Relics), r#""wolf_tooth""#);
@@ -42,7 +37,7 @@ const LEVELS: FieldSchema = optional("levels", WholePair, "(0, 0)");
 pub(crate) const NEW_WAVE: &str =
     r#"(when: Round(3), enemies: [(kind: "draugr", at: (0, 0), count: 4)])"#;
 const NEW_REINFORCEMENT: &str = r#"(kind: "draugr", at: (0, 0), count: 4)"#;
-const REINFORCEMENTS: ValueShape = List(
+pub(super) const REINFORCEMENTS: ValueShape = List(
     &Record(&[
         required("kind", Pick(Kinds(Side::Enemy))),
         AT,
@@ -52,56 +47,6 @@ const REINFORCEMENTS: ValueShape = List(
     ]),
     NEW_REINFORCEMENT,
 );
-
-const DEEDS: FieldSchema = list("deeds", &DEED, r#"Set("")"#);
-const DEED: ValueShape = OneOf(&[
-    VariantSchema(r#"Set("")"#, &[required("0", FLAG)]),
-    VariantSchema(r#"Clear("")"#, &[required("0", FLAG)]),
-    VariantSchema(r#"Unlock("")"#, &[required("0", FLAG)]),
-    VariantSchema("Open((0, 0))", &[required("0", Cell)]),
-    VariantSchema(
-        "Walk(person: (0, 0), to: (0, 0))",
-        &[required("person", Cell), required("to", Cell)],
-    ),
-    VariantSchema("Give(Points(1))", &[required("0", REWARD)]),
-    VariantSchema(
-        r#"Fight([(kind: "draugr", at: (0, 0), count: 4)])"#,
-        &[required("0", REINFORCEMENTS)],
-    ),
-    VariantSchema(r#"Talk("")"#, &[required("0", LINE)]),
-    VariantSchema("Win", &[]),
-    VariantSchema("Lose", &[]),
-    VariantSchema(
-        r#"Damage(unit: "", amount: 2)"#,
-        &[UNIT, required("amount", Whole(0, 1000))],
-    ),
-    VariantSchema(
-        r#"Status(unit: "", id: "warded")"#,
-        &[UNIT, STATUS, optional("rounds", ROUNDS.shape, "2")],
-    ),
-    VariantSchema(r#"Cure(unit: "", id: "warded")"#, &[UNIT, STATUS]),
-    VariantSchema(
-        r#"Send(unit: "", to: (0, 0))"#,
-        &[UNIT, required("to", Cell)],
-    ),
-]);
-const TRIGGER_EVENT: ValueShape = OneOf(&[
-    VariantSchema("Round(2)", &[required("0", ROUNDS.shape)]),
-    VariantSchema(r#"Falls("")"#, &[required("0", Pick(Labels))]),
-    VariantSchema(
-        r#"Wounded(unit: "", below: 50)"#,
-        &[UNIT, required("below", Whole(1, 100))],
-    ),
-    VariantSchema(r#"Reaches(unit: "", at: (0, 0))"#, &[UNIT, AT, RADIUS]),
-    VariantSchema("Victory", &[]),
-]);
-
-const REWARD: ValueShape = OneOf(&[
-    VariantSchema("Points(1)", &[required("0", Whole(0, 100))]),
-    VariantSchema(r#"Skill("mend")"#, &[required("0", Pick(Skills))]),
-    VariantSchema("Health", &[]),
-    VariantSchema(r#"Relic("wolf_tooth")"#, &[required("0", Pick(Relics))]),
-]);
 
 pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
     VariantSchema("Crystal()", &[with_default("points", Whole(0, 100), "1")]),
@@ -115,7 +60,7 @@ pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
     VariantSchema("Brambles", &[]),
     VariantSchema("Gate", &[]),
     VariantSchema(
-        "Platform(by: (3, 0))",
+        "Platform(by: (3, 0), size: 2)",
         &[
             required("by", WholePair),
             with_default("size", Whole(1, 4), "2"),
@@ -127,7 +72,7 @@ pub(crate) const INTERACTABLE_KIND: ValueShape = OneOf(&[
         "Door()",
         &[
             optional("to", Pick(Levels), r#""builtin:ambush""#),
-            optional("arrive", WholePair, "(1, 1)"),
+            optional("arrive", WholePair, "(1, 1)").with_rule(Needs("to")),
         ],
     ),
     VariantSchema(r#"Person(talk: "")"#, &[required("talk", LINE)]),
@@ -230,32 +175,6 @@ const WAVE: ValueShape = Record(&[
     required("enemies", REINFORCEMENTS),
 ]);
 
-const OBJECTIVE: ValueShape = OneOf(&[
-    VariantSchema("DefeatAll", &[]),
-    VariantSchema("Banners", &[]),
-    VariantSchema("Survive(rounds: 8)", &[ROUNDS]),
-    VariantSchema("ReachExit(at: (1, 1))", &[AT, RADIUS]),
-    VariantSchema("Roam", &[]),
-    VariantSchema(r#"Slay("")"#, &[required("0", Pick(Labels))]),
-    VariantSchema(r#"Protect("")"#, &[required("0", Pick(Labels))]),
-    VariantSchema(r#"Escort(unit: "", at: (0, 0))"#, &[UNIT, AT, RADIUS]),
-    VariantSchema("Hold(at: (0, 0), rounds: 3)", &[AT, RADIUS, ROUNDS]),
-]);
-
-const DIALOGUE_LINE: ValueShape = Record(&[
-    required("id", Text),
-    WHEN,
-    optional("speaker", Text, r#""A voice""#),
-    required("text", Paragraph),
-    DEEDS,
-    list(
-        "choices",
-        &Record(&[required("text", Paragraph), WHEN, DEEDS, NEXT]),
-        r#"(text: "Yes.")"#,
-    ),
-    NEXT,
-]);
-
 const HERO: ValueShape = Record(&[
     required("kind", Pick(Heroes)),
     AT,
@@ -309,17 +228,6 @@ pub(crate) const LEGEND_ENTRY: &[FieldSchema] = &[
     required("when", WHEN.shape),
     with_default("on", TERRAIN, "Floor"),
 ];
-
-const TIP_CONDITION: ValueShape = OneOf(&[
-    VariantSchema("Start", &[]),
-    VariantSchema("Round(from: 2)", &[required("from", Whole(1, 999))]),
-    VariantSchema("Moved", &[]),
-    VariantSchema("FoeInReach", &[]),
-    VariantSchema("Wounded", &[]),
-    VariantSchema("BannerNear(cells: 6)", &[required("cells", Whole(1, 64))]),
-    VariantSchema("Marked", &[]),
-    VariantSchema("Cleared", &[]),
-]);
 
 const ENEMIES: FieldSchema = list(
     "enemies",
@@ -541,16 +449,5 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         &DIALOGUE_LINE,
         r#"(id: "well_met", text: "Well met.")"#,
     ),
-    list(
-        "triggers",
-        &Record(&[
-            optional("on", TRIGGER_EVENT, "Round(2)"),
-            optional("at", Cell, "(0, 0)"),
-            RADIUS,
-            WHEN,
-            DEEDS,
-            with_default("ending", Paragraph, r#""""#),
-        ]),
-        "(at: (0, 0), deeds: [])",
-    ),
+    list("triggers", &TRIGGER, "(at: (0, 0), deeds: [])"),
 ];

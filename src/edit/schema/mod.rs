@@ -8,8 +8,9 @@ mod assets;
 mod help;
 mod level;
 mod others;
+mod script;
 
-pub(crate) use assets::{FEAT, RELIC, SKILL, STATUS, UNIT};
+pub(crate) use assets::{FEAT, RELIC, SKILL, STATUS, UNIT, targetings_for};
 pub(crate) use help::help;
 pub(crate) use level::{
     GROUND, INTERACTABLE_KIND, LEGEND_ENTRY, LEVEL, LIGHT, NEW_WAVE, PREFAB, VOLUME,
@@ -79,6 +80,24 @@ pub(crate) struct FieldSchema {
     pub name: &'static str,
     pub shape: ValueShape,
     pub absent: WhenAbsent,
+    pub sibling: Option<SiblingRule>,
+}
+
+/// What a field asks of another field of the same record.
+#[derive(Clone, Copy)]
+pub(crate) enum SiblingRule {
+    Excludes(&'static str),
+    /// The other field is a name, which is picked if it is left out.
+    Needs(&'static str),
+}
+
+impl FieldSchema {
+    const fn with_rule(self, rule: SiblingRule) -> Self {
+        Self {
+            sibling: Some(rule),
+            ..self
+        }
+    }
 }
 
 /// What it means for a field to be left out. The strings are RON.
@@ -216,27 +235,26 @@ fn visit(
     }
 }
 
-const fn required(name: &'static str, shape: ValueShape) -> FieldSchema {
+pub(crate) const fn required(name: &'static str, shape: ValueShape) -> FieldSchema {
     FieldSchema {
         name,
         shape,
         absent: WhenAbsent::Required,
+        sibling: None,
     }
 }
 
 const fn with_default(name: &'static str, shape: ValueShape, value: &'static str) -> FieldSchema {
     FieldSchema {
-        name,
-        shape,
         absent: WhenAbsent::Default(value),
+        ..required(name, shape)
     }
 }
 
 const fn optional(name: &'static str, shape: ValueShape, first: &'static str) -> FieldSchema {
     FieldSchema {
-        name,
-        shape,
         absent: WhenAbsent::Unset(first),
+        ..required(name, shape)
     }
 }
 

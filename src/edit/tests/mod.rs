@@ -1,3 +1,5 @@
+//! Tests of editing, and the helpers that they share.
+
 mod files;
 mod new_entries;
 mod properties;

@@ -24,6 +24,8 @@ struct Explorer {
     document: Document,
     context: EditContext,
     faults: Vec<String>,
+    /// The new item of each list that is being explored, from the outermost in.
+    open_lists: Vec<&'static str>,
 }
 
 impl Explorer {
@@ -48,11 +50,18 @@ impl Explorer {
     /// Tries all that a form offers to add to the value at `path`.
     fn explore(&mut self, path: &str, shape: ValueShape) {
         match shape {
-            ValueShape::List(item, new) => self.try_edit(*item, |tree, context| {
-                tree.add_item(path, new, Self::NEAR, context)
-            }),
+            // An event can hold events without end, so the search stops at the second list of them.
+            ValueShape::List(item, new)
+                if self.open_lists.iter().filter(|&&it| it == new).count() < 2 =>
+            {
+                self.open_lists.push(new);
+                self.try_edit(*item, |tree, context| {
+                    tree.add_item(path, new, Self::NEAR, context)
+                });
+                self.open_lists.pop();
+            }
             ValueShape::OneOf(variants) => {
-                for &variant in variants {
+                for variant in self.context.variants_offered(path, variants) {
                     self.try_edit(ValueShape::Record(variant.1), |tree, context| {
                         tree.switch_variant(path, variant, Self::NEAR, context);
                         path.into()
@@ -65,9 +74,11 @@ impl Explorer {
                         .trim_start_matches('.')
                         .to_owned();
                     match (field.absent, self.document.tree().get(&path)) {
-                        (WhenAbsent::Unset(first), None) => {
+                        (WhenAbsent::Unset(_), None)
+                            if self.context.lacks_file_for(field.shape) => {}
+                        (WhenAbsent::Unset(_), None) => {
                             self.try_edit(field.shape, |tree, context| {
-                                tree.add_field(&path, first, Self::NEAR, context);
+                                tree.add_optional_field(&path, *field, Self::NEAR, context);
                                 path
                             })
                         }
@@ -86,9 +97,55 @@ impl Explorer {
     }
 }
 
+/// Checks all that the form of a blank file in `folder` offers to add.
+fn assert_additions_are_valid(kind: DocumentKind, folder: &Path) {
+    let document = blank(kind, folder);
+    let folder = Arc::new(FolderIndex::read(Some(folder), &document.path));
+    let mut explorer = Explorer {
+        document,
+        context: EditContext {
+            folder,
+            ..context(kind)
+        },
+        faults: Vec::new(),
+        open_lists: Vec::new(),
+    };
+    explorer.explore("", ValueShape::Record(kind.fields()));
+    assert!(
+        explorer.faults.is_empty(),
+        "{kind:?}: {}",
+        explorer.faults.join("\n")
+    );
+}
+
 #[test]
-fn all_that_the_form_of_a_level_or_a_world_adds_starts_valid() {
+fn all_that_any_form_adds_starts_valid_in_an_empty_folder() {
     let files = folder(&[]);
+    for &kind in DocumentKind::VARIANTS {
+        assert_additions_are_valid(kind, files.path());
+    }
+}
+
+#[test]
+fn what_names_a_picture_or_a_mesh_is_offered_once_the_folder_has_one_and_starts_valid() {
+    let files = folder(&[]);
+    let shapes_offered = || {
+        let ValueShape::OneOf(shapes) = super::super::schema::GROUND else {
+            panic!("ground has variants");
+        };
+        let folder = Arc::new(FolderIndex::read(Some(files.path()), Path::new("")));
+        let context = EditContext {
+            folder,
+            ..context(DocumentKind::Level)
+        };
+        Vec::from_iter(
+            context
+                .variants_offered("ground.0", shapes)
+                .iter()
+                .map(|it| it.name()),
+        )
+    };
+    assert_eq!(shapes_offered(), ["Hill", "Plateau", "Ramp"]);
     fs::write(
         files.path().join("hill.glb"),
         include_bytes!("../../../levels/fell.glb"),
@@ -97,19 +154,30 @@ fn all_that_the_form_of_a_level_or_a_world_adds_starts_valid() {
     image::RgbImage::new(8, 4)
         .save(files.path().join("sky.png"))
         .unwrap();
+    assert_eq!(shapes_offered(), ["Hill", "Plateau", "Ramp", "Mesh"]);
     for kind in [DocumentKind::Level, DocumentKind::World] {
-        let document = blank(kind, files.path());
-        let folder = Arc::new(FolderIndex::read(Some(files.path()), &document.path));
-        let mut explorer = Explorer {
-            document,
-            context: EditContext {
-                folder,
-                ..context(kind)
-            },
-            faults: Vec::new(),
-        };
-        explorer.explore("", ValueShape::Record(kind.fields()));
-        assert!(explorer.faults.is_empty(), "{}", explorer.faults.join("\n"));
+        assert_additions_are_valid(kind, files.path());
+    }
+}
+
+#[test]
+fn a_platform_put_down_on_a_unit_or_at_the_edge_moves_to_where_it_has_room() {
+    let files = folder(&[]);
+    let mut document = blank(DocumentKind::Level, files.path());
+    document
+        .draft
+        .edit(|level| level.push("enemies", r#"(kind: "jotunn", at: (8, 2))"#));
+    let hero = document.tree().get("party.0.at").unwrap().point().unwrap();
+    for at in [
+        hero,
+        Vec2::new(9.0, 3.0),
+        Vec2::new(5.0, 3.0),
+        Vec2::splat(500.0),
+    ] {
+        document.draft.edit(|level| put(level, "Platform", at, ""));
+        let found = document.check().1;
+        assert!(!found.has_errors(), "{at}: {found}");
+        document.draft.undo();
     }
 }
 

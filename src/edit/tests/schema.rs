@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::content::{Feat, LevelFile, Particles, Relic, Skill, Status, UnitKind, WorldFile};
 use crate::edit::schema::{
     FEAT, FieldSchema, LEGEND_ENTRY, LEVEL, PARTICLES, RELIC, SKILL, STATUS, UNIT, ValueShape,
-    WORLD, WhenAbsent, with_style_models,
+    WORLD, WhenAbsent, required, with_style_models,
 };
 use crate::testing::content;
 
@@ -95,22 +95,32 @@ fn the_schema_lacks_only_the_fields_that_have_no_form() {
         missing::<WorldFile>("", ValueShape::Record(WORLD)),
         missing::<Particles>("", ValueShape::Record(PARTICLES)),
         missing::<UnitKind>("", ValueShape::Record(UNIT)),
-        missing::<Skill>("", ValueShape::Record(SKILL)),
-        missing::<Status>("", ValueShape::Record(STATUS)),
-        missing::<Feat>("", ValueShape::Record(FEAT)),
-        missing::<Relic>("", ValueShape::Record(RELIC)),
     ] {
         assert_eq!(missing, ["version"]);
     }
+    // The reader knows these variants, but refuses them in these places.
+    let added_to_all = "(changes: [Add(Only(All";
+    assert_eq!(
+        missing::<Skill>("", ValueShape::Record(SKILL)),
+        ["version", "(sequence: [Only(All"]
+    );
+    assert_eq!(
+        missing::<Status>("", ValueShape::Record(STATUS)),
+        ["version", "(effects: [Health", added_to_all]
+    );
+    assert_eq!(
+        missing::<Feat>("", ValueShape::Record(FEAT)),
+        ["version", added_to_all]
+    );
+    assert_eq!(
+        missing::<Relic>("", ValueShape::Record(RELIC)),
+        ["version", added_to_all]
+    );
 }
 
 #[test]
 fn a_field_that_is_missing_deep_in_the_schema_is_found() {
-    const WAVE: &[FieldSchema] = &[FieldSchema {
-        name: "when",
-        shape: ValueShape::OneOf(&[]),
-        absent: WhenAbsent::Required,
-    }];
+    const WAVE: &[FieldSchema] = &[required("when", ValueShape::OneOf(&[]))];
     assert_eq!(
         missing::<LevelFile>("(waves: [", ValueShape::Record(WAVE)),
         [

@@ -15,7 +15,7 @@ use super::{Editor, panels};
 use crate::client::state::{EditorRequest, Request};
 use crate::client::widgets::theme;
 use crate::content::counted;
-use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape, WhenAbsent};
+use crate::edit::schema::{FieldSchema, LEGEND_ENTRY, ValueShape, required};
 use crate::edit::{EditContext, MapPosition, RonNode, RonTree, model_name, title};
 use crate::step::Queue;
 
@@ -270,11 +270,7 @@ impl Form<'_> {
             .get("prefab")
             .and_then(|id| self.tree.own_prefab(&id.word))
         {
-            const NAME: FieldSchema = FieldSchema {
-                name: "id",
-                shape: ValueShape::Text,
-                absent: WhenAbsent::Required,
-            };
+            const NAME: FieldSchema = required("id", ValueShape::Text);
             panels::heading(ui, "Its prefab");
             self.tree
                 .get(&prefab)

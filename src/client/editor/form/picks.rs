@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Ui};
 
-use super::values::typed;
+use super::values::{NEEDS_A_FILE, typed};
 use super::{Form, FormAction, summary};
 use crate::client::editor::panels::{self, named};
 use crate::client::state::EditorRequest;
@@ -22,10 +22,10 @@ impl Form<'_> {
     }
 
     fn pick_name(&mut self, ui: &mut Ui, path: &str, source: IdSource, name: &str) {
-        let mut names = self.context.names(self.tree, source);
-        if names.is_empty() && matches!(source, IdSource::Pictures | IdSource::GltfFiles) {
-            return panels::muted_text(ui, "Put such a file in the folder first.");
+        if self.context.lacks_file_for(ValueShape::Pick(source)) {
+            return panels::muted_text(ui, NEEDS_A_FILE);
         }
+        let mut names = self.context.names(self.tree, source);
         let (count, kind) = (names.len(), kind_of(source));
         if let Some(file) = kind.and_then(|kind| file_of(kind, name, &self.context.content))
             && named(

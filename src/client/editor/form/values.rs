@@ -15,6 +15,8 @@ const LABEL_WIDTH: f32 = 78.0;
 /// A paragraph that is shorter than this is taken for a placeholder, such as "Well met."
 const PLACEHOLDER_LENGTH: usize = 12;
 
+pub(super) const NEEDS_A_FILE: &str = "Put such a file in the folder first.";
+
 impl Form<'_> {
     /// Shows one field of `record`, whose path is `outer`.
     pub(super) fn field(
@@ -61,13 +63,16 @@ impl Form<'_> {
             label.on_hover_text(help);
         }
         let adds = |ui: &mut Ui| named(ui.button("Add"), ui, &format!("add {path}")).clicked();
-        if let WhenAbsent::Unset(first) = field.absent {
-            let near = self.near;
+        if let WhenAbsent::Unset(_) = field.absent {
+            let (near, field) = (self.near, *field);
             match node {
                 Some(_) => self.remover(ui, path),
+                None if self.context.lacks_file_for(field.shape) => {
+                    return panels::muted_text(ui, NEEDS_A_FILE);
+                }
                 None if adds(ui) => {
                     return self.edit(path, move |tree, path, context| {
-                        tree.add_field(path, first, near, context)
+                        tree.add_optional_field(path, field, near, context)
                     });
                 }
                 None => return,
@@ -160,6 +165,7 @@ impl Form<'_> {
             }
             ValueShape::Pick(source) => self.pick(ui, path, source, node),
             ValueShape::OneOf(variants) => {
+                let variants = self.context.variants_offered(path, variants);
                 let names: Vec<_> = variants.iter().copied().map(VariantSchema::name).collect();
                 if let Some(i) = panels::drop_down(ui, path, &node.word, &names)
                     .filter(|&i| names[i] != node.word)

@@ -10,21 +10,24 @@ pub const HEALTH: u32 = 1_000_000;
 pub enum Horde {
     InTurns,
     Live,
+    /// In real time, and too far off to arrive.
+    Far,
     Dormant,
 }
 
 /// Returns a battle of draugr on open ground, whose front is 16 cells from four heroes that never
-/// act and never die.
+/// act and never die. That of a far horde is 64 cells off.
 pub fn game(enemies: u32, horde: Horde) -> Result<Game> {
     let radius = (enemies / 3).isqrt() + 1;
-    let (side, front) = (2 * radius + 36, 2 * radius + 2);
+    let gap = if horde == Horde::Far { 64 } else { 16 };
+    let (side, front) = (2 * radius + gap + 20, 2 * radius + 2);
     let map = format!("{:?},", ".".repeat(side as usize)).repeat(side as usize);
     let party: String = (0..)
         .zip(["warden", "reaver", "ember", "gale"])
         .map(|(i, kind)| {
             format!(
                 "(kind: {kind:?}, at: ({}, {}), health: {HEALTH}),",
-                front + 16,
+                front + gap,
                 side / 2 + 3 * i - 4
             )
         })

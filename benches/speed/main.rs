@@ -10,6 +10,7 @@ mod growth;
 mod hordes;
 mod loading;
 mod maps;
+mod navmesh;
 mod searches;
 mod steering;
 mod ticks;
@@ -17,10 +18,11 @@ mod timing;
 
 use bevy::prelude::Result;
 
-const PARTS: [(&str, fn() -> Result); 8] = [
+const PARTS: [(&str, fn() -> Result); 9] = [
     ("ranges", searches::ranges),
     ("fields", searches::fields),
     ("paths", searches::paths),
+    ("navmesh", navmesh::compare),
     ("steering", steering::compare),
     ("ticks", ticks::compare),
     ("forecast", forecast::follow_the_pointer),

@@ -13,12 +13,13 @@ const SIDE: usize = 256;
 pub struct Map {
     pub name: String,
     pub grid: Grid,
+    picture: String,
     /// The cells of the map's largest region.
     cells: Vec<Cell>,
 }
 
 impl Map {
-    fn new(name: String, picture: &str) -> Result<Self> {
+    pub fn new(name: String, picture: &str) -> Result<Self> {
         let grid = Grid::from_picture(picture)?;
         let floor: Vec<_> = grid
             .cells()
@@ -37,7 +38,17 @@ impl Map {
         let cells = regions
             .max_by_key(Vec::len)
             .ok_or(format!("{name} has no floor"))?;
-        Ok(Self { name, grid, cells })
+        Ok(Self {
+            name,
+            grid,
+            picture: picture.into(),
+            cells,
+        })
+    }
+
+    /// Returns the same grid, but one that has never been searched.
+    pub fn fresh_grid(&self) -> Grid {
+        Grid::from_picture(&self.picture).expect("it has been read before")
     }
 
     pub fn is_uniform(&self) -> bool {

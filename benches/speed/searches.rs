@@ -11,7 +11,7 @@ use grid_util::{Point, ValueGrid};
 use pathfinding::prelude::{astar, dijkstra_all, dijkstra_reach};
 
 use crate::maps::{self, Graph, Map};
-use crate::timing::{heading, race, row, time};
+use crate::timing::{best_of, heading, race, row, time};
 
 const WALKER: Mover = Mover::WALKER;
 
@@ -123,13 +123,22 @@ pub fn paths() -> Result {
                 );
             }
         }
-        compare(&map.name, &journeys, by_landmarks, theirs);
-        compare(
-            "  straightest, with no landmarks",
-            &journeys,
-            straightest,
-            theirs,
+        // Each try has a grid of its own for each path, which has therefore placed no landmarks.
+        let first_paths = || {
+            let each = journeys.iter().map(|&(start, goal)| {
+                let grid = map.fresh_grid();
+                time(|| grid.path(start, goal, WALKER))
+            });
+            each.sum()
+        };
+        let by_peer = || time(|| journeys.iter().for_each(|&it| drop(black_box(theirs(it)))));
+        compare(&map.name, &journeys, straightest, theirs);
+        row(
+            "  the first on its grid",
+            best_of([&first_paths, &by_peer]),
+            journeys.len(),
         );
+        compare("  Wayfinder", &journeys, by_landmarks, theirs);
         if map.is_uniform() {
             beside_jump_points(&map, &finder, &journeys);
         }
@@ -156,7 +165,7 @@ fn beside_jump_points(map: &Map, finder: &Wayfinder, journeys: &[(Cell, Cell)]) 
     let theirs = |(start, goal)| peer.get_path_single_goal(point(start), point(goal), false);
     assert!(journeys.iter().all(|&journey| theirs(journey).is_some()));
     compare(
-        "  beside grid_pathfinding",
+        "  Wayfinder, beside grid_pathfinding",
         journeys,
         |(start, goal)| finder.path(start, goal),
         theirs,

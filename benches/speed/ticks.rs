@@ -15,12 +15,17 @@ pub fn compare() -> Result {
     let of_each =
         |horde| Result::<Vec<_>>::from_iter(sizes.map(|enemies| TimedBattle::new(enemies, horde)));
     let (mut ticks, mut phases) = (of_each(Horde::Live)?, of_each(Horde::InTurns)?);
+    let mut far = [
+        TimedBattle::new(1_000, Horde::Far)?,
+        TimedBattle::new(10_000, Horde::Far)?,
+    ];
     let mut dormant = TimedBattle::new(10_000, Horde::Dormant)?;
     // The cases take turns, so that a busy machine slows them all alike.
     for _ in 0..TRIES {
         ticks
             .iter_mut()
             .chain(&mut phases)
+            .chain(&mut far)
             .chain([&mut dormant])
             .try_for_each(TimedBattle::try_again)?;
     }
@@ -40,6 +45,11 @@ pub fn compare() -> Result {
     }
     heading("Ten times the enemies", ["1,000", "10,000"]);
     row("a live tick", [ticks[1].mean(), ticks[2].mean()], 1);
+    row(
+        "a live tick, far from the party",
+        [far[0].mean(), far[1].mean()],
+        1,
+    );
     row("a horde phase", [phases[1].mean(), phases[2].mean()], 1);
     heading("10,000 enemies", ["dormant", "engaged"]);
     row("a live tick", [dormant.mean(), ticks[2].mean()], 1);
@@ -73,7 +83,7 @@ impl TimedBattle {
         };
         assert_eq!(
             app.world_mut().run_system_cached(has_fought)?,
-            self.horde != Horde::Dormant
+            matches!(self.horde, Horde::Live | Horde::InTurns)
         );
         self.best.resize(times.len(), Duration::MAX);
         for (best, time) in self.best.iter_mut().zip(times) {

@@ -93,6 +93,11 @@ impl Character {
             .unwrap_or_else(|| &content.units[&self.kind].skills)
     }
 
+    /// Returns the skill that a plain click on a foe uses, and that a follower fights with.
+    pub fn basic_attack<'a>(&'a self, content: &'a Content) -> Option<&'a Id<Skill>> {
+        self.known_skills(content).first()
+    }
+
     pub fn knows(&self, skill: &Id<Skill>, content: &Content) -> bool {
         self.known_skills(content).contains(skill)
     }
@@ -101,7 +106,7 @@ impl Character {
         self.own_skills = (skills != content.units[&self.kind].skills).then_some(skills);
     }
 
-    /// Adds a skill. Skills are sorted as in the hero's kind, so that the first stays the usual attack.
+    /// Adds a skill. Skills are sorted as in the hero's kind, so that the first stays the basic attack.
     pub fn learn(&mut self, skill: &Id<Skill>, content: &Content) {
         let order = &content.units[&self.kind].skills;
         let mut skills = self.known_skills(content).to_vec();

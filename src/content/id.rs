@@ -7,23 +7,34 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The id of a `T`, so that a skill's id cannot be used to look up a model.
 ///
 /// Letter case and surrounding spaces make no difference to an id.
 #[derive(Serialize, Deserialize)]
 #[serde(from = "String", into = "String", bound = "")]
-pub(crate) struct Id<T>(Arc<str>, PhantomData<fn() -> T>);
+pub(crate) struct Id<T> {
+    text: Arc<str>,
+    /// The hash of the text, since the rules look up several ids for each unit that decides.
+    hash: u64,
+    of: PhantomData<fn() -> T>,
+}
 
 impl<T> Id<T> {
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 
 impl<T> From<&str> for Id<T> {
     fn from(text: &str) -> Self {
-        Self(text.trim().to_lowercase().into(), PhantomData)
+        let text: Arc<str> = text.trim().to_lowercase().into();
+        Self {
+            hash: xxh3_64(text.as_bytes()),
+            text,
+            of: PhantomData,
+        }
     }
 }
 
@@ -42,13 +53,13 @@ impl<T> From<Id<T>> for String {
 /// An id prints in quotes, as it is written in a file.
 impl<T> fmt::Debug for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(&self.0, f)
+        fmt::Debug::fmt(&self.text, f)
     }
 }
 
 impl<T> fmt::Display for Id<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(&self.0, f)
+        fmt::Display::fmt(&self.text, f)
     }
 }
 
@@ -56,19 +67,26 @@ impl<T> fmt::Display for Id<T> {
 
 impl<T> Default for Id<T> {
     fn default() -> Self {
-        Self(Arc::default(), PhantomData)
+        Self {
+            text: Arc::default(),
+            hash: xxh3_64(&[]),
+            of: PhantomData,
+        }
     }
 }
 
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
+        Self {
+            text: self.text.clone(),
+            ..*self
+        }
     }
 }
 
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        Arc::ptr_eq(&self.text, &other.text) || (self.hash == other.hash && self.text == other.text)
     }
 }
 
@@ -82,12 +100,12 @@ impl<T> PartialOrd for Id<T> {
 
 impl<T> Ord for Id<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
+        self.text.cmp(&other.text)
     }
 }
 
 impl<T> Hash for Id<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        state.write_u64(self.hash);
     }
 }

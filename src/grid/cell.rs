@@ -55,9 +55,14 @@ impl Cell {
     }
 
     /// Returns the cells that a body of `size` covers when this is its top left cell.
+    #[inline(always)]
     pub(crate) fn footprint(self, size: u8) -> impl Iterator<Item = Self> {
         let size = i32::from(size);
-        (0..size * size).map(move |i| self + IVec2::new(i % size, i / size))
+        // Most bodies are one cell large, and a horde asks too often to afford a division.
+        (0..size * size).map(move |i| match i {
+            0 => self,
+            _ => self + IVec2::new(i % size, i / size),
+        })
     }
 }
 

@@ -22,9 +22,10 @@ impl<T> Default for CellMap<T> {
 }
 
 impl<T: Copy> CellMap<T> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: Cell) -> Option<T> {
-        let (x, y) = (usize::try_from(cell.x).ok()?, usize::try_from(cell.y).ok()?);
+        // A negative coordinate wraps to one that is too large.
+        let (x, y) = (cell.x as u32 as usize, cell.y as u32 as usize);
         self.rows.get(y / SIDE)?.get(x / SIDE)?.as_ref()?[y % SIDE * SIDE + x % SIDE]
     }
 

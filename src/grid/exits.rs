@@ -2,15 +2,17 @@
 
 use bevy::math::IVec2;
 
-use super::{DIRECTIONS, Terrain};
+use super::{Cell, DIRECTIONS, Grid, Mover, Terrain};
 
-/// For each cell, three sets of [`DIRECTIONS`], with a bit for each.
+/// For each cell, four sets of [`DIRECTIONS`], with a bit for each.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Exits {
     pub on_foot: Vec<u8>,
     pub by_air: Vec<u8>,
     /// The neighbours that are difficult ground, whether or not a step leads there.
     pub difficult: Vec<u8>,
+    /// Every direction if the cell itself is difficult ground, and none otherwise.
+    pub into_difficult: Vec<u8>,
 }
 
 impl Exits {
@@ -56,6 +58,10 @@ impl Exits {
             on_foot,
             by_air,
             difficult,
+            into_difficult: terrain
+                .iter()
+                .map(|&it| u8::from(it == Terrain::Difficult) * u8::MAX)
+                .collect(),
         }
     }
 
@@ -63,6 +69,7 @@ impl Exits {
         self.on_foot[index] = other.on_foot[from];
         self.by_air[index] = other.by_air[from];
         self.difficult[index] = other.difficult[from];
+        self.into_difficult[index] = other.into_difficult[from];
     }
 }
 
@@ -103,6 +110,38 @@ pub(super) struct StepSet {
     pub legal: u8,
     /// The steps that cost double.
     pub costly: u8,
+}
+
+/// One mover's steps out of every cell, or into every cell. A search picks its table once, so that
+/// each lookup is quick.
+#[derive(Clone, Copy)]
+pub(super) struct StepTable<'a> {
+    pub grid: &'a Grid,
+    pub mover: Mover,
+    pub inward: bool,
+    pub width: usize,
+    pub legal: &'a [u8],
+    pub costly: &'a [u8],
+    /// This is empty for a flyer, which pays nothing for difficult ground.
+    pub paid: u8,
+}
+
+impl StepTable<'_> {
+    /// Returns the steps of a cell that is on the map.
+    #[inline(always)]
+    pub fn at(&self, cell: Cell) -> StepSet {
+        if self.mover.size > 1 {
+            return match self.inward {
+                true => self.grid.large_steps_into(cell, self.mover),
+                false => self.grid.large_steps_out_of(cell, self.mover),
+            };
+        }
+        let index = cell.y as u32 as usize * self.width + cell.x as u32 as usize;
+        StepSet {
+            legal: self.legal[index],
+            costly: self.costly[index] & self.paid,
+        }
+    }
 }
 
 /// Returns the indices in a set of [`DIRECTIONS`], in order.

@@ -1,13 +1,16 @@
 //! The baked grid, and the one cost function that ranges, paths and slots all use.
 
+use std::fmt;
+use std::sync::Arc;
+
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::exits::{Exits, StepSet, directions_in};
+use super::exits::{Exits, StepSet, StepTable, directions_in};
+use super::pathfinding::landmarks::LazyLandmarks;
 use super::serialization::GridRows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
 use super::{LEVEL_HEIGHT, Relief};
-use std::sync::Arc;
 
 /// How a unit moves, as far as the grid needs to know: its size, and whether it flies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -103,17 +106,27 @@ pub struct Grid {
     rules: StepRules,
     edge: Edge,
     exits: Exits,
-    sculpture: SculptedSurface,
+    sculpture: Derived<SculptedSurface>,
+    /// Clones share these until one of them changes.
+    landmarks: Derived<Arc<LazyLandmarks>>,
 }
 
 /// The surface of a level's sculpted ground, and the cells' heights as they were baked from it.
-#[derive(Clone, Debug, Default)]
-struct SculptedSurface(Option<(Arc<Relief>, Arc<[u8]>)>);
+type SculptedSurface = Option<(Arc<Relief>, Arc<[u8]>)>;
 
-/// The surface changes no rule and is not saved, so it makes no difference between two grids.
-impl PartialEq for SculptedSurface {
+/// Data that changes no rule and is not saved, and so makes no difference between two grids.
+#[derive(Clone, Default)]
+struct Derived<T>(T);
+
+impl<T> PartialEq for Derived<T> {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl<T> fmt::Debug for Derived<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
     }
 }
 
@@ -149,7 +162,8 @@ impl Grid {
     ) -> Self {
         Self {
             exits: Exits::bake(width, &terrain, &heights, rules.cliff),
-            sculpture: SculptedSurface::default(),
+            sculpture: Derived::default(),
+            landmarks: Derived::default(),
             width: width as i32,
             terrain,
             heights,
@@ -173,6 +187,7 @@ impl Grid {
             return;
         };
         (self.terrain[index], self.heights[index]) = (terrain, height);
+        self.landmarks = Derived::default();
         let patch = || (cell + IVec2::splat(-2)).footprint(PATCH);
         let (terrain, heights): (Vec<_>, Vec<_>) = patch()
             .map(|near| (self.terrain(near), self.height(near)))
@@ -201,6 +216,10 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn rules(&self) -> StepRules {
         self.rules
+    }
+
+    pub(super) fn landmarks(&self) -> &LazyLandmarks {
+        &self.landmarks.0
     }
 
     pub(crate) fn edge(&self) -> Edge {
@@ -232,8 +251,7 @@ impl Grid {
     }
 
     pub(crate) fn with_relief(self, relief: Option<Arc<Relief>>) -> Self {
-        let sculpture =
-            SculptedSurface(relief.map(|relief| (relief, self.heights.as_slice().into())));
+        let sculpture = Derived(relief.map(|relief| (relief, self.heights.as_slice().into())));
         Self { sculpture, ..self }
     }
 
@@ -356,22 +374,31 @@ impl Grid {
         }
     }
 
-    /// The steps to `cell` from each neighbour.
-    #[inline(always)]
-    pub(super) fn steps_into(&self, cell: Cell, mover: Mover) -> StepSet {
-        if mover.size > 1 {
-            return self.large_steps_into(cell, mover);
-        }
-        let is_difficult = !mover.flies & (self.terrain(cell) == Terrain::Difficult);
-        StepSet {
-            costly: u8::from(is_difficult) * u8::MAX,
-            ..self.steps_out_of(cell, mover)
+    /// Returns a mover's steps into each cell from its neighbours, or else out of each cell to them.
+    pub(super) fn step_table(&self, mover: Mover, inward: bool) -> StepTable<'_> {
+        let exits = &self.exits;
+        StepTable {
+            grid: self,
+            mover,
+            inward,
+            width: self.width as usize,
+            legal: if mover.flies {
+                &exits.by_air
+            } else {
+                &exits.on_foot
+            },
+            costly: if inward {
+                &exits.into_difficult
+            } else {
+                &exits.difficult
+            },
+            paid: if mover.flies { 0 } else { u8::MAX },
         }
     }
 
     /// Every part of a large body takes the step, which costs double if it does for any part.
     #[cold]
-    fn large_steps_out_of(&self, cell: Cell, mover: Mover) -> StepSet {
+    pub(super) fn large_steps_out_of(&self, cell: Cell, mover: Mover) -> StepSet {
         let mut steps = self.steps_of_parts(cell, mover);
         for direction in directions_in(steps.legal) {
             steps.legal &=
@@ -381,7 +408,7 @@ impl Grid {
     }
 
     #[cold]
-    fn large_steps_into(&self, cell: Cell, mover: Mover) -> StepSet {
+    pub(super) fn large_steps_into(&self, cell: Cell, mover: Mover) -> StepSet {
         if self.straddles_cliff(cell, mover) {
             return StepSet::default();
         }

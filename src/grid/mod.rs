@@ -44,7 +44,7 @@ pub(crate) use motion::jump::{
 pub use motion::spatial::{Body, SpatialGrid};
 pub(crate) use pathfinding::any_angle::{any_angle_path, length_of};
 pub use pathfinding::costs::CostMap;
-pub(crate) use pathfinding::navmesh::Navmesh;
+pub use pathfinding::navmesh::Navmesh;
 pub use pathfinding::path::Path;
 pub(crate) use pathfinding::path::find_path;
 pub use pathfinding::range::Range;

@@ -41,13 +41,20 @@ pub(crate) struct FlowField {
     slots: CellMap<MeleeReach>,
     /// For each enemy whose quickest way is through an object, the first such object.
     barricades: BTreeMap<UnitId, UnitId>,
+    /// The class of each unit that was engaged, by id. Finding one takes several lookups.
+    classes: Vec<Option<MoverClass>>,
 }
 
 impl FlowField {
+    fn class_of(&self, unit: &Unit, content: &Content) -> MoverClass {
+        let known = self.classes.get(unit.id.0 as usize).copied().flatten();
+        known.unwrap_or_else(|| mover_class(unit, content))
+    }
+
     /// Returns the cost for `unit` of getting from each cell to the party, and whether its reach is
     /// short.
     pub fn costs(&self, unit: &Unit, content: &Content) -> Option<(&CostMap, bool)> {
-        let class = mover_class(unit, content);
+        let class = self.class_of(unit, content);
         let costs = self.far_costs_of(unit, class).or(self.costs.get(&class))?;
         Some((costs, class.1))
     }
@@ -56,7 +63,7 @@ impl FlowField {
     pub fn is_far(&self, unit: &Unit, content: &Content) -> bool {
         !self.far_costs.is_empty()
             && self
-                .far_costs_of(unit, mover_class(unit, content))
+                .far_costs_of(unit, self.class_of(unit, content))
                 .is_some()
     }
 
@@ -65,19 +72,19 @@ impl FlowField {
         let Some((costs, _)) = self.costs(unit, content) else {
             return false;
         };
-        let is_nearer = |cell| {
-            costs
-                .get(cell)
-                .is_some_and(|cost| Some(cost) < costs.get(unit.cell()))
+        let here = costs.get(unit.cell());
+        let is_queueing = |friend: &Unit| {
+            friend.side == unit.side && (friend.waiting || self.is_slot(friend.cell()))
         };
-        let ahead = field
+        field
             .grid
             .steps_from(unit.cell(), unit.mover)
-            .filter(|&(cell, _)| is_nearer(cell));
-        let mut friends = ahead.flat_map(|(cell, _)| field.displaced_by(unit, cell));
-        friends.any(|(friend, _)| {
-            friend.side == unit.side && (friend.waiting || self.is_slot(friend.cell()))
-        })
+            .any(|(cell, _)| {
+                costs.get(cell).is_some_and(|cost| Some(cost) < here)
+                    && field
+                        .displaced_by(unit, cell)
+                        .any(|(friend, _)| is_queueing(friend))
+            })
     }
 
     fn far_costs_of(&self, unit: &Unit, class: MoverClass) -> Option<&CostMap> {
@@ -108,7 +115,7 @@ impl FlowField {
                 .0
                 .downhill(&field.grid, unit.mover, unit.cell());
             let finder = finders
-                .entry((mover_class(unit, content), self.is_far(unit, content)))
+                .entry((self.class_of(unit, content), self.is_far(unit, content)))
                 .or_default();
             Some((unit.id, finder.first_on(field, unit.mover, path)?))
         };
@@ -121,6 +128,7 @@ impl FlowField {
     }
 
     /// Whether `cell` needs a long reach. A unit with a short reach would only block such a slot.
+    #[inline(always)]
     pub fn is_outer_slot(&self, cell: Cell) -> bool {
         self.slots.get(cell) == Some(MeleeReach::Long)
     }
@@ -241,32 +249,41 @@ pub(crate) fn update_flow_field(
         Phase::Live => field.grid.straight_cost(MAX_LIVE_FIELD_STEPS),
         _ => Cost::UNLIMITED,
     };
+    flow_field.classes = vec![None; field.all_units().len()];
+    // Packmates follow each other in the roster, so what holds for one mostly holds for the next.
+    let (mut last, mut last_connected): (Option<(&Unit, MoverClass)>, _) = (None, None);
     for unit in field.engaged() {
-        let (goals, search) = searches
-            .entry(mover_class(unit, &content))
-            .or_insert_with_key(|&class| {
-                counters.path_searches += 1;
-                let (field, tolls, mut goals) = (&*field, tolls.get(&class), goals_of(class));
-                let opened = tolls
-                    .filter(|_| unit.mover.size == 1)
-                    .map(|tolls| slots_under_objects(field, tolls));
-                goals.extend(opened.into_iter().flatten());
-                let blocked = move |cell| {
-                    field
-                        .unit_at(cell)
-                        .is_some_and(|other| other.blocks(Side::Enemy))
-                        && !tolls.is_some_and(|tolls| tolls.can_break(cell))
-                };
-                let space = SearchSpace {
-                    grid: &field.grid,
-                    mover: unit.mover,
-                    blocked,
-                };
-                let mut search = Search::towards(space, goals.iter().copied())
-                    .with_tolls(tolls.map(|tolls| &tolls.costs));
-                search.find(|&(_, cost)| cost > field.grid.straight_cost(MIN_FIELD_STEPS));
-                (goals, search)
-            });
+        let is_alike = |(other, _): &(&Unit, _)| {
+            (&other.kind, &other.own_skills, other.mover)
+                == (&unit.kind, &unit.own_skills, unit.mover)
+        };
+        let class = last
+            .filter(is_alike)
+            .map_or_else(|| mover_class(unit, &content), |(_, class)| class);
+        (last, flow_field.classes[unit.id.0 as usize]) = (Some((unit, class)), Some(class));
+        let (goals, search) = searches.entry(class).or_insert_with_key(|&class| {
+            counters.path_searches += 1;
+            let (field, tolls, mut goals) = (&*field, tolls.get(&class), goals_of(class));
+            let opened = tolls
+                .filter(|_| unit.mover.size == 1)
+                .map(|tolls| slots_under_objects(field, tolls));
+            goals.extend(opened.into_iter().flatten());
+            let blocked = move |cell| {
+                field
+                    .unit_at(cell)
+                    .is_some_and(|other| other.blocks(Side::Enemy))
+                    && !tolls.is_some_and(|tolls| tolls.can_break(cell))
+            };
+            let space = SearchSpace {
+                grid: &field.grid,
+                mover: unit.mover,
+                blocked,
+            };
+            let mut search = Search::towards(space, goals.iter().copied())
+                .with_tolls(tolls.map(|tolls| &tolls.costs));
+            search.find(|&(_, cost)| cost > field.grid.straight_cost(MIN_FIELD_STEPS));
+            (goals, search)
+        });
         let mut may_have_a_path = || {
             let regions = path_cache.regions(&field.grid, unit.mover);
             goals
@@ -290,7 +307,9 @@ pub(crate) fn update_flow_field(
                 path_cache.far_field(&field.grid, unit.mover, goals, &mut counters)
             });
         }
-        flow_field.connected.insert(unit.leader);
+        if last_connected.replace(unit.leader) != Some(unit.leader) {
+            flow_field.connected.insert(unit.leader);
+        }
     }
     flow_field.costs = searches
         .into_iter()

@@ -191,12 +191,14 @@ impl<'a> SlotAssignment<'a> {
         counters: &mut AiCounters,
     ) {
         let (field, content) = (self.field, self.content);
-        seekers.retain(|&id| field[id].mover.size == 1 && field[id].reach(content).is_some());
-        let longest = seekers
-            .iter()
-            .map(|&id| field[id].reach(content))
-            .max()
-            .flatten();
+        let mut longest = None;
+        seekers.retain(|&id| {
+            let reach = field[id]
+                .reach(content)
+                .filter(|_| field[id].mover.size == 1);
+            longest = longest.max(reach);
+            reach.is_some()
+        });
         let mut searches = BTreeMap::new();
         // A bid is a vacant slot, the nearest seeker found for it so far, and the cost between
         // them.

@@ -1,3 +1,5 @@
+//! Tests of the AI, and the helpers that they share.
+
 mod allies;
 mod barricades;
 mod crowds;

@@ -118,7 +118,7 @@ impl Bot {
         }
         let (Some(target), Some(skill)) = (
             barricade.or_else(|| pick_target(field, hero, &goals)),
-            hero.known_skills(content).first(),
+            hero.basic_attack(content),
         ) else {
             return None;
         };

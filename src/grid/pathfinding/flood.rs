@@ -7,7 +7,7 @@
 //!
 //! On rough ground most branches would be unpredictable, so steps are filtered as bit sets.
 
-use crate::grid::exits::StepSet;
+use crate::grid::exits::{StepSet, StepTable};
 use crate::grid::{Cell, Cost, DIRECTIONS, SIDES, SearchSpace};
 
 /// How many steps a cell can have at one price.
@@ -19,20 +19,23 @@ const BATCH: usize = u64::BITS as usize / STEPS_PER_PRICE;
 struct Reached {
     cell: Cell,
     cost: Cost,
+    /// The cell's index in `marks`.
+    mark: u32,
     /// The cell's plain steps or its costly ones, depending on which queue holds it.
     steps: u8,
 }
 
 struct Flood<'a, Blocked, Visit> {
     space: SearchSpace<'a, Blocked>,
+    steps: StepTable<'a>,
     visit: Visit,
     limit: Cost,
-    /// The top left cell of the `marks` rectangle, which has a border that is never reached.
-    corner: Cell,
-    width: usize,
-    /// A byte for each cell, which is all ones until the cell is reached.
+    width: u32,
+    /// How far the neighbour in each of the [`DIRECTIONS`] is from a cell in `marks`.
+    offsets: [i32; DIRECTIONS.len()],
+    /// A byte for each cell and for a border of one cell, which is all ones until the cell is reached.
     marks: &'a mut [u8],
-    /// One queue holds the cells that have plain steps, and the other those that have costly ones.
+    /// The first queue holds the cells with their plain steps, and the second those that have costly ones.
     queues: &'a mut [Vec<Reached>; 2],
     prices: [Cost; 4],
     /// For each price, the position in its queue of the next cell to expand.
@@ -51,15 +54,17 @@ pub(crate) fn flood(
         return;
     }
     let (rules, (low, high)) = (space.grid.rules(), space.grid.bounds_within(start, limit));
-    let size = (high - low + 2).as_usizevec2();
+    let (size, first) = (high - low + 2, start - Cell::new(low.x - 1, low.y - 1));
+    let area = size.element_product() as usize;
     let mut flood = Flood {
+        steps: space.grid.step_table(space.mover, false),
         space,
         visit,
         limit,
-        corner: Cell::new(low.x - 1, low.y - 1),
-        width: size.x,
-        marks: &mut vec![u8::MAX; size.element_product()],
-        queues: &mut [(); 2].map(|()| Vec::with_capacity(size.element_product() / 2)),
+        width: size.x as u32,
+        offsets: DIRECTIONS.map(|step| step.y * size.x + step.x),
+        marks: &mut vec![u8::MAX; area],
+        queues: &mut [(); 2].map(|()| Vec::with_capacity(area / 2)),
         prices: [
             rules.straight,
             rules.diagonal,
@@ -69,7 +74,7 @@ pub(crate) fn flood(
         .map(Cost),
         heads: [0; 4],
     };
-    flood.reach(start, Cost::ZERO);
+    flood.reach(start, (first.y * size.x + first.x) as u32, Cost::ZERO);
     while let Some(cost) = flood.next_cost() {
         // The calls are unrolled, so that each is compiled with its own directions.
         flood.step_at(0, cost);
@@ -103,53 +108,54 @@ impl<Blocked: Fn(Cell) -> bool, Visit: FnMut(Cell, Cost)> Flood<'_, Blocked, Vis
             };
             self.heads[price] += 1;
 
-            steps |= u64::from((from.steps & self.unreached_around(from.cell, first)) >> first)
+            steps |= u64::from((from.steps & self.unreached_around(from.mark, first)) >> first)
                 << (STEPS_PER_PRICE * i);
         }
         while steps != 0 {
             let step = steps.trailing_zeros() as usize;
             steps &= steps - 1;
-            let cell = self.queues[price / 2][batch + step / STEPS_PER_PRICE].cell
-                + DIRECTIONS[first + step % STEPS_PER_PRICE];
-            if self.marks[self.index(cell)] != 0 {
-                self.reach(cell, cost);
+            let (from, direction) = (
+                self.queues[price / 2][batch + step / STEPS_PER_PRICE],
+                first + step % STEPS_PER_PRICE,
+            );
+            let mark = from.mark.wrapping_add_signed(self.offsets[direction]);
+            if self.marks[mark as usize] != 0 {
+                self.reach(from.cell + DIRECTIONS[direction], mark, cost);
             }
         }
     }
 
-    /// Returns the unreached neighbours of `cell`, among the [`STEPS_PER_PRICE`] directions that
+    /// Returns the unreached neighbours of a cell, among the [`STEPS_PER_PRICE`] directions that
     /// start at `first`.
     #[inline(always)]
-    fn unreached_around(&self, cell: Cell, first: usize) -> u8 {
-        let around = &self.marks[self.index(cell) - self.width - 1..][..2 * self.width + 3];
+    fn unreached_around(&self, mark: u32, first: usize) -> u8 {
+        let (corner, width) = ((mark - self.width - 1) as usize, self.width as usize);
+        let around = &self.marks[corner..corner + 2 * width + 3];
         (first..first + STEPS_PER_PRICE).fold(0, |set, direction| {
             let at = (DIRECTIONS[direction] + 1).as_usizevec2();
-            set | around[at.y * self.width + at.x] & 1 << direction
+            set | around[at.y * width + at.x] & 1 << direction
         })
     }
 
     #[inline(always)]
-    fn reach(&mut self, cell: Cell, cost: Cost) {
-        self.marks[self.index(cell)] = 0;
+    fn reach(&mut self, cell: Cell, mark: u32, cost: Cost) {
+        self.marks[mark as usize] = 0;
         if self.space.is_blocked(cell) {
             return;
         }
         (self.visit)(cell, cost);
         if cost + self.prices[0] <= self.limit {
-            let StepSet {
-                legal,
-                costly: dear,
-            } = self.space.grid.steps_out_of(cell, self.space.mover);
-            for (queue, steps) in self.queues.iter_mut().zip([legal & !dear, legal & dear]) {
-                queue.push(Reached { cell, cost, steps });
-                queue.truncate(queue.len() - usize::from(steps == 0));
+            let StepSet { legal, costly } = self.steps.at(cell);
+            let reached = |steps| Reached {
+                cell,
+                cost,
+                mark,
+                steps,
+            };
+            self.queues[0].push(reached(legal & !costly));
+            if costly != 0 {
+                self.queues[1].push(reached(legal & costly));
             }
         }
-    }
-
-    #[inline(always)]
-    fn index(&self, cell: Cell) -> usize {
-        let at = (cell - self.corner).as_usizevec2();
-        at.y * self.width + at.x
     }
 }

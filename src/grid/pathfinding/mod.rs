@@ -5,6 +5,7 @@ pub(super) mod any_angle;
 pub(super) mod costs;
 pub(super) mod flood;
 pub(super) mod frontier;
+pub(super) mod landmarks;
 pub(super) mod navmesh;
 pub(super) mod path;
 pub(super) mod range;
@@ -12,5 +13,5 @@ pub(super) mod regions;
 pub(super) mod route;
 pub(super) mod search;
 pub(super) mod shortcuts;
-
+mod straightest;
 pub(super) mod wayfinder;

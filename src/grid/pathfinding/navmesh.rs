@@ -7,7 +7,7 @@
 use bevy::math::{IRect, IVec2, Rect, Vec2};
 use polyanya::{Coords, Mesh, Polygon, Vertex};
 
-use crate::grid::{Cell, SearchSpace};
+use crate::grid::{Cell, Grid, Mover, SearchSpace};
 
 /// The gap, in cells, between a path and any cell that it must not enter.
 const CLEARANCE: f32 = 0.35;
@@ -16,10 +16,12 @@ const CORE: f32 = 0.5 - CLEARANCE;
 /// This is `polyanya`'s mark for an obstacle, in place of a polygon.
 const NONE: u32 = u32::MAX;
 
+/// The ground that a body can cross at any angle. See [`Grid::navmesh`].
+///
 /// The map is cut into patches, two to a cell along each axis: the core of a cell, and the band
 /// between it and the next core. A patch is open if the steps across it are legal, and open patches
 /// are merged into rectangles.
-pub(crate) struct Navmesh {
+pub struct Navmesh {
     /// The top left cell of the part that is covered.
     corner: Cell,
     /// The number of patches along each axis.
@@ -28,11 +30,23 @@ pub(crate) struct Navmesh {
     owners: Vec<u32>,
     /// The rectangles, from their first patch up to, but not including, `max`.
     rectangles: Vec<IRect>,
+    /// The rectangles as `polyanya` takes them. There is none if no ground is open.
+    mesh: Option<Mesh>,
+}
+
+impl Grid {
+    /// Builds the navmesh of the whole map, on which paths keep 0.35 cells clear of every obstacle.
+    pub fn navmesh(&self, mover: Mover) -> Navmesh {
+        Navmesh::build(
+            &self.search_space(mover),
+            Rect::from_corners(Vec2::ZERO, self.size().as_vec2()),
+        )
+    }
 }
 
 impl Navmesh {
     /// Builds the navmesh of the cells within `window`, for a mover that is one cell large.
-    pub fn build(space: &SearchSpace<impl Fn(Cell) -> bool>, window: Rect) -> Self {
+    pub(crate) fn build(space: &SearchSpace<impl Fn(Cell) -> bool>, window: Rect) -> Self {
         let SearchSpace {
             grid,
             mover,
@@ -62,12 +76,14 @@ impl Navmesh {
             size,
             owners: vec![NONE; size.element_product() as usize],
             rectangles: Vec::new(),
+            mesh: None,
         };
         navmesh.merge(row_by_row(size).map(is_open).collect());
+        navmesh.mesh = navmesh.link();
         navmesh
     }
 
-    pub fn polygons(&self) -> impl Iterator<Item = Rect> {
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = Rect> {
         let on_map = |point| self.corner.centre() + position_of(point);
         self.rectangles
             .iter()
@@ -89,7 +105,7 @@ impl Navmesh {
         }
         let [start_on_mesh, goal] =
             [start, to.centre()].map(|at| Coords::on_mesh((at - origin).to_array().into()));
-        let path = self.link()?.path(start_on_mesh, goal)?.path;
+        let path = self.mesh.as_ref()?.path(start_on_mesh, goal)?.path;
         let bends = path.into_iter().map(|at| origin + Vec2::new(at.x, at.y));
         let mut points: Vec<_> = (start != from)
             .then_some(start)

@@ -1,14 +1,13 @@
 //! A* pathfinding through waypoints, which picks the straightest among the cheapest paths.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::iter::successors;
-
 use serde::Serialize;
 
 use super::search::Heuristic;
-use crate::grid::exits::directions_in;
-use crate::grid::{Cell, Cost, CostMap, DIRECTIONS, Grid, Mover, Search, SearchSpace};
+use super::straightest::straightest;
+use crate::grid::{Cell, Cost, Grid, Mover, Search, SearchSpace};
+
+/// A search that may go this many steps is a long one, which landmarks can speed up.
+const LONG_SEARCH: u32 = 32;
 
 /// A path over the grid, a step at a time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -55,20 +54,11 @@ impl Path {
 }
 
 impl Grid {
-    /// Finds the straightest of the cheapest paths, if there is one. For many long paths, a
-    /// [`Wayfinder`](crate::grid::Wayfinder) is quicker.
+    /// Finds the straightest of the cheapest paths, if there is one. Where any cheapest path will
+    /// do, a [`Wayfinder`](crate::grid::Wayfinder) is quicker.
     pub fn path(&self, start: Cell, goal: Cell, mover: Mover) -> Option<Path> {
         self.carries(start, mover)
             .then(|| find_path(self.search_space(mover), start, &[goal], Cost::UNLIMITED))?
-    }
-}
-
-struct OctileDistance<'a>(&'a Grid, Cell);
-
-impl Heuristic for OctileDistance<'_> {
-    #[inline]
-    fn estimate(&self, cell: Cell) -> Cost {
-        self.0.open_cost(self.1 - cell)
     }
 }
 
@@ -96,57 +86,54 @@ pub(crate) fn find_path(
             mover,
             blocked: &space.blocked,
         });
-        let left = Cost(limit.0 - path.cost.0);
-        let mut search = Search::astar_from(ahead, path.end(), left, OctileDistance(grid, stop));
-        path.cost = path.cost + search.settle_all_paths(stop)?;
-        path.cells
-            .extend(straightest(grid, mover, search.costs(), path.end(), stop).skip(1));
+        let leg = find_leg(ahead, path.end(), stop, Cost(limit.0 - path.cost.0))?;
+        path.cost = path.cost + leg.cost;
+        path.cells.extend(&leg.cells[1..]);
     }
     Some(path)
 }
 
-/// Picks, among all the cheapest paths, the one with the fewest bends, and then the one nearest to
-/// the straight line.
-fn straightest(
-    grid: &Grid,
-    mover: Mover,
-    costs: &CostMap,
+/// Searches for the path between two stops, with the best heuristic that the grid has.
+fn find_leg(
+    space: SearchSpace<impl Fn(Cell) -> bool>,
     start: Cell,
     goal: Cell,
-) -> impl Iterator<Item = Cell> + use<> {
-    let deviation = |cell: Cell| u64::from((cell - start).perp_dot(goal - start).unsigned_abs());
-    // The search runs back from the goal, so following the links runs forward along the path.
-    let mut links: Vec<(Cell, Option<usize>)> = Vec::new();
-    // Each cell has a bit for each direction in which its best continuation is known.
-    let mut seen = vec![0_u8; costs.len()];
-    let mut frontier = BinaryHeap::from([Reverse((0, 0, goal, None, None))]);
-    while let Some(Reverse((bends, total_deviation, cell, onward, next))) = frontier.pop() {
-        let seen = &mut seen[costs.index(cell).expect("it has a cost")];
-        let direction = onward.map_or(0, |onward: u8| 1 << onward);
-        if std::mem::replace(seen, *seen | direction) & direction != 0 {
-            continue;
-        }
-        links.push((cell, next));
-        if cell == start {
-            break;
-        }
-        let steps = grid.steps_into(cell, mover);
-        for back in directions_in(steps.legal) {
-            let (before, direction) = (cell + DIRECTIONS[back], back as u8 ^ 1);
-            let through = costs
-                .get(before)
-                .map(|cost| cost + grid.cost_of(steps, back));
-            if through == costs.get(cell) {
-                let bends = bends + u32::from(onward.is_some_and(|onward| onward != direction));
-                frontier.push(Reverse((
-                    bends,
-                    total_deviation + deviation(before),
-                    before,
-                    Some(direction),
-                    Some(links.len() - 1),
-                )));
-            }
-        }
+    limit: Cost,
+) -> Option<Path> {
+    let grid = space.grid;
+    let over_open_floor = |cell| grid.open_cost(goal - cell);
+    let is_long = space.mover == Mover::WALKER && limit > grid.straight_cost(LONG_SEARCH);
+    if let Some(landmarks) = grid
+        .landmarks()
+        .get()
+        .filter(|_| is_long && grid.contains(start))
+    {
+        let estimate = |cell| landmarks.least_cost(cell, goal).max(over_open_floor(cell));
+        return landmarks
+            .regions
+            .connects(start, goal)
+            .then(|| search(space, start, goal, limit, estimate).0)?;
     }
-    successors(links.last().copied(), move |&(_, next)| Some(links[next?])).map(|(cell, _)| cell)
+    let (path, work) = search(space, start, goal, limit, over_open_floor);
+    if is_long {
+        grid.landmarks().count_work(grid, work);
+    }
+    path
+}
+
+/// Returns the straightest cheapest path, and how many cells the search for it expanded.
+fn search(
+    space: SearchSpace<impl Fn(Cell) -> bool>,
+    start: Cell,
+    goal: Cell,
+    limit: Cost,
+    heuristic: impl Heuristic,
+) -> (Option<Path>, usize) {
+    let (grid, mover) = (space.grid, space.mover);
+    let mut search = Search::astar_from(space, start, limit, heuristic);
+    let path = search.settle_all_paths(goal).map(|cost| Path {
+        cost,
+        cells: straightest(grid, mover, search.costs(), start, goal),
+    });
+    (path, search.work)
 }

@@ -3,8 +3,7 @@
 use bevy::math::IVec2;
 
 use super::flood::flood;
-use crate::grid::{Cell, Cost, Grid, Mover, Path, SearchSpace, in_disc};
-use crate::grid::{RangeShape, disc};
+use crate::grid::{Cell, Cost, Grid, Mover, Path, RangeShape, SearchSpace, in_disc};
 
 /// No grid is large enough for a greater speed, in cells, to make a difference.
 const MAX_SPEED: u32 = 2 * Grid::MAX_SIDE as u32;
@@ -45,11 +44,20 @@ impl Grid {
         }
     }
 
-    /// Returns the cells that a move from `start` could end on, if all were open floor.
-    pub(crate) fn open_range(&self, start: Cell, speed: u32) -> impl Iterator<Item = Cell> {
-        let is_a_disc = self.rules().shape == RangeShape::Disc;
-        disc(start, if is_a_disc { speed } else { 2 * speed })
-            .filter(move |&cell| is_a_disc || self.is_in_range(cell - start, speed))
+    /// Returns the rows that a move could end in, if all were open floor. Each is given by its offset
+    /// from the start, with how far it reaches to either side.
+    pub(crate) fn open_range(&self, speed: u32) -> impl Iterator<Item = (i32, i32)> {
+        let (radius, mut reach) = (speed as i32, 0);
+        (-radius..=radius).map(move |y| {
+            // A range is convex, so each row is found from the one before it.
+            while self.is_in_range(IVec2::new(reach + 1, y), speed) {
+                reach += 1;
+            }
+            while !self.is_in_range(IVec2::new(reach, y), speed) {
+                reach -= 1;
+            }
+            (y, reach)
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use bevy::math::IVec2;
 
 use super::frontier::Frontier;
-use crate::grid::exits::directions_in;
-use crate::grid::{Cell, CellMap, Cost, CostMap, DIRECTIONS, Grid, Mover};
+use crate::grid::exits::{StepTable, directions_in};
+use crate::grid::{Cell, CellMap, Cost, CostMap, DIRECTIONS, Grid, Mover, SIDES};
 
 /// The grid as one mover meets it, with some cells blocked, such as those of its foes.
 #[derive(Clone, Copy)]
@@ -66,6 +66,13 @@ pub(crate) trait Heuristic {
     fn estimate(&self, cell: Cell) -> Cost;
 }
 
+impl<F: Fn(Cell) -> Cost> Heuristic for F {
+    #[inline(always)]
+    fn estimate(&self, cell: Cell) -> Cost {
+        self(cell)
+    }
+}
+
 pub(crate) struct NoHeuristic;
 
 impl Heuristic for NoHeuristic {
@@ -75,13 +82,36 @@ impl Heuristic for NoHeuristic {
     }
 }
 
+/// A cell of the map and its cost, in one machine word. Entries sort as their cells do.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(u64);
+
+impl Entry {
+    #[inline(always)]
+    fn new(cell: Cell, cost: Cost) -> Self {
+        Self(u64::from((cell.x << 16 | cell.y) as u32) << 32 | u64::from(cost.0))
+    }
+
+    #[inline(always)]
+    fn cell(self) -> Cell {
+        Cell::new((self.0 >> 48) as i32, i32::from((self.0 >> 32) as u16))
+    }
+
+    #[inline(always)]
+    fn cost(self) -> Cost {
+        Cost(self.0 as u32)
+    }
+}
+
 /// A lazy search. As an iterator it yields each reachable cell with its cost, cheapest first, with
 /// ties in the order of [`Cell`].
 pub(crate) struct Search<'a, Blocked, H = NoHeuristic> {
     space: SearchSpace<'a, Blocked>,
-    /// Whether costs are those of moving towards the start. Difficult ground is paid for on
-    /// entering it, so the two directions differ.
-    inward: bool,
+    /// The steps into each cell if costs are those of moving towards the start, and else out of it.
+    /// Difficult ground is paid for on entering it, so the two directions differ.
+    steps: StepTable<'a>,
+    /// The costs of a straight and a diagonal step over floor.
+    prices: [u32; 2],
     limit: Cost,
     heuristic: H,
     /// The extra cost of each cell that has one.
@@ -89,7 +119,11 @@ pub(crate) struct Search<'a, Blocked, H = NoHeuristic> {
     costs: CostMap,
     /// The open set, ordered by cost plus estimate. Stale entries stay in it, and are skipped when
     /// popped.
-    frontier: Frontier<(Cell, Cost)>,
+    frontier: Frontier<Entry>,
+    /// The entries that are being expanded. The list is kept for its allocation.
+    batch: Vec<Entry>,
+    /// The number of entries that have been expanded in batches.
+    pub(super) work: usize,
 }
 
 impl<'a, Blocked: Fn(Cell) -> bool> Search<'a, Blocked> {
@@ -153,16 +187,20 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
         heuristic: H,
         costs: CostMap,
     ) -> Self {
-        // A key grows by at most the costliest step, and as much again through the heuristic.
-        let frontier = Frontier::new(4 * space.grid.rules().diagonal);
+        // A key grows by at most the costliest step, and seldom by more than a plain one through the
+        // heuristic.
+        let frontier = Frontier::new(3 * space.grid.rules().diagonal);
         Self {
+            steps: space.grid.step_table(space.mover, inward),
+            prices: [space.grid.rules().straight, space.grid.rules().diagonal],
             space,
-            inward,
             limit,
             heuristic,
             tolls: None,
             costs,
             frontier,
+            batch: Vec::with_capacity(32),
+            work: 0,
         }
     }
 
@@ -170,6 +208,18 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
     /// is then final too.
     pub fn settle(&mut self, cell: Cell) -> Option<Cost> {
         self.search_while(|costs, key| costs.get(cell).is_none_or(|cost| key < cost));
+        self.costs.get(cell)
+    }
+
+    /// Searches until one cheapest path to `cell` is known. Among equally promising cells it goes on
+    /// from the newest, and so leaves most of them alone.
+    pub(super) fn settle_one_path(&mut self, cell: Cell) -> Option<Cost> {
+        while let Some(key) = self.frontier.least_key()
+            && self.costs.get(cell).is_none_or(|cost| Cost(key) < cost)
+            && let Some(entry) = self.frontier.pop()
+        {
+            self.expand(entry.cell(), entry.cost());
+        }
         self.costs.get(cell)
     }
 
@@ -214,9 +264,8 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
 
     /// Makes `cell` reachable at `cost`, which must be no less than that of the last cell yielded.
     pub fn offer(&mut self, cell: Cell, cost: Cost) {
-        let is_cheaper = self.costs.get(cell).is_none_or(|known| cost < known);
-        if is_cheaper && cost <= self.limit && self.costs.index(cell).is_some() {
-            self.reach(cell, cost);
+        if let Some(index) = self.costs.index(cell) {
+            self.relax(cell, index, cost);
         }
     }
 
@@ -224,9 +273,14 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
     fn search_while(&mut self, should_continue: impl Fn(&CostMap, Cost) -> bool) {
         while let Some(key) = self.frontier.least_key()
             && should_continue(&self.costs, Cost(key))
-            && let Some((cell, cost)) = self.frontier.pop()
         {
-            self.expand(cell, cost);
+            let mut batch = std::mem::take(&mut self.batch);
+            self.frontier.take_least(&mut batch);
+            for entry in &batch {
+                self.expand(entry.cell(), entry.cost());
+            }
+            self.work += batch.len();
+            self.batch = batch;
         }
     }
 
@@ -234,46 +288,46 @@ impl<'a, Blocked: Fn(Cell) -> bool, H: Heuristic> Search<'a, Blocked, H> {
     /// has been found since.
     #[inline(always)]
     fn expand(&mut self, cell: Cell, cost: Cost) -> bool {
-        if self.costs.at(cell) != cost {
+        let index = self.costs.index_within(cell);
+        if self.costs.at(index) != cost {
             return false;
         }
-        let SearchSpace { grid, mover, .. } = self.space;
-        let steps = match self.inward {
-            true => grid.steps_into(cell, mover),
-            false => grid.steps_out_of(cell, mover),
-        };
+        let steps = self.steps.at(cell);
         // A lower bound on each step's total rules most neighbours out at once.
-        let (rules, all_are_costly) = (grid.rules(), u32::from(steps.legal & !steps.costly == 0));
-        let least = [
-            cost + Cost(rules.straight << all_are_costly),
-            cost + Cost(rules.diagonal << all_are_costly),
-        ];
+        let all_are_costly = u32::from(steps.legal & !steps.costly == 0);
+        let least = self
+            .prices
+            .map(|price| cost + Cost(price << all_are_costly));
         if least[0] > self.limit {
             return true;
         }
-        for direction in directions_in(self.costs.improvable_neighbours(cell, least) & steps.legal)
+        for direction in directions_in(self.costs.improvable_neighbours(index, least) & steps.legal)
         {
             let (next, cost) = (
                 cell + DIRECTIONS[direction],
-                cost + grid.cost_of(steps, direction),
+                cost + Cost(
+                    self.prices[usize::from(direction >= SIDES.len())]
+                        << (steps.costly >> direction & 1),
+                ),
             );
             let cost = self
                 .tolls
                 .and_then(|tolls| tolls.get(next))
                 .map_or(cost, |toll| cost + toll);
-            if cost < self.costs.at(next) && cost <= self.limit {
-                self.reach(next, cost);
-            }
+            self.relax(next, self.costs.index_beside(index, direction), cost);
         }
         true
     }
 
+    /// Gives a cell a new cost, if that is lower than the one it has.
     #[inline(always)]
-    fn reach(&mut self, cell: Cell, cost: Cost) {
-        if !self.space.is_blocked(cell) {
-            self.costs.set(cell, cost);
-            self.frontier
-                .push((cost + self.heuristic.estimate(cell)).0, (cell, cost));
+    fn relax(&mut self, cell: Cell, index: usize, cost: Cost) {
+        if cost < self.costs.at(index) && cost <= self.limit && !self.space.is_blocked(cell) {
+            self.costs.set(index, cost);
+            self.frontier.push(
+                (cost + self.heuristic.estimate(cell)).0,
+                Entry::new(cell, cost),
+            );
         }
     }
 }
@@ -283,7 +337,8 @@ impl<Blocked: Fn(Cell) -> bool> Iterator for Search<'_, Blocked> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            let (cell, cost) = self.frontier.pop_in_order()?;
+            let entry = self.frontier.pop_in_order()?;
+            let (cell, cost) = (entry.cell(), entry.cost());
             if self.expand(cell, cost) {
                 return Some((cell, cost));
             }

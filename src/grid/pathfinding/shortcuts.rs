@@ -25,6 +25,13 @@ fn runs(offset: IVec2) -> [Run; 2] {
     ]
 }
 
+/// Returns the set of [`DIRECTIONS`] that holds just `step`, or is empty if that is no step.
+#[inline]
+fn bit_of(step: IVec2) -> u8 {
+    let direction = DIRECTIONS.iter().position(|&it| it == step);
+    direction.map_or(0, |direction| 1 << direction)
+}
+
 impl Path {
     /// Tries one whole run and then the other, in both orders. No path has fewer bends.
     pub(crate) fn direct(
@@ -32,38 +39,47 @@ impl Path {
         start: Cell,
         goal: Cell,
     ) -> Option<Self> {
-        let walk = |runs: [Run; 2]| {
-            let mut cells = Vec::with_capacity((runs[0].1 + runs[1].1) as usize + 1);
-            cells.push(start);
-            for (step, count) in runs {
-                for _ in 0..count {
-                    let from = cells[cells.len() - 1];
-                    let cost = space.grid.step(from, from + step, space.mover)?;
-                    if cost > space.grid.open_cost(step) || space.is_blocked(from + step) {
-                        return None;
-                    }
-                    cells.push(from + step);
-                }
-            }
-            Some(Self {
-                cost: space.grid.open_cost(goal - start),
-                cells,
+        let runs = Self::direct_runs(space, start, goal)?;
+        let mut cells = Vec::with_capacity((runs[0].1 + runs[1].1) as usize + 1);
+        cells.push(start);
+        for (step, count) in runs {
+            let corner = cells[cells.len() - 1];
+            cells.extend((1..count + 1).map(|i| corner + step * i));
+        }
+        Some(Self {
+            cost: space.grid.open_cost(goal - start),
+            cells,
+        })
+    }
+
+    /// Returns the runs of the [direct](Self::direct) path in their order, if there is one.
+    pub(crate) fn direct_runs(
+        space: &SearchSpace<impl Fn(Cell) -> bool>,
+        start: Cell,
+        goal: Cell,
+    ) -> Option<[Run; 2]> {
+        let is_clear = |runs: &[Run; 2]| {
+            let mut at = start;
+            runs.iter().all(|&(step, count)| {
+                let bit = bit_of(step);
+                (0..count).all(|_| {
+                    let steps = space.grid.steps_out_of(at, space.mover);
+                    at = at + step;
+                    steps.legal & !steps.costly & bit != 0 && !space.is_blocked(at)
+                })
             })
         };
         let [straight, diagonal] = runs(goal - start);
-        walk([straight, diagonal]).or_else(|| walk([diagonal, straight]))
+        [[straight, diagonal], [diagonal, straight]]
+            .into_iter()
+            .find(is_clear)
     }
 
     /// Tries the two runs' steps in any order that gets through. The search keeps near the straight
     /// line, where there is room to dodge on either side, and backtracks out of dead ends.
     pub(super) fn interleaved(grid: &Grid, mover: Mover, start: Cell, goal: Cell) -> Option<Self> {
         let runs = runs(goal - start);
-        let bits = runs.map(|(step, _)| {
-            DIRECTIONS
-                .iter()
-                .position(|&it| it == step)
-                .map_or(0, |direction| 1 << direction)
-        });
+        let bits = runs.map(|(step, _)| bit_of(step));
         let whole = IVec2::new(runs[0].1, runs[1].1);
         let cell_after = |taken: IVec2| start + (runs[0].0 * taken.x + runs[1].0 * taken.y);
         let index = |taken: IVec2| (taken.y * (whole.x + 1) + taken.x) as usize;

@@ -216,6 +216,7 @@ impl Battlefield {
 
     /// Returns the units in the way of a step to `cell`, each with the freed cell that it would be
     /// swapped to.
+    #[inline(always)]
     pub fn displaced_by<'a>(
         &'a self,
         unit: &'a Unit,

@@ -82,6 +82,19 @@ impl Battlefield {
         unit.may_act(content)
     }
 
+    /// Checks that a unit may be told to use a skill. In real time the order waits for it to recover.
+    pub fn may_order(
+        &self,
+        content: &Content,
+        unit: &Unit,
+        skill: &Id<Skill>,
+    ) -> Result<(), Refusal> {
+        match self.phase == super::Phase::Live {
+            true => self.has_ready(content, unit, skill),
+            false => self.may_use(content, unit, skill),
+        }
+    }
+
     /// Checks only that the skill is known, has uses left and is off cooldown.
     pub fn has_ready(
         &self,

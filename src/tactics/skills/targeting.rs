@@ -336,3 +336,13 @@ fn check_line_step(
         _ => Ok(()),
     }
 }
+
+impl Battlefield {
+    /// Returns where a leap at `aim` lands: there if it is free, and else beside it on the user's side.
+    pub fn landing_near(&self, user: &Unit, aim: Cell) -> Cell {
+        disc(aim, 1)
+            .filter(|&cell| self.unit_at(cell).is_none() && self.grid.carries(cell, user.mover))
+            .min_by_key(|&cell| (cell != aim, cell.distance_squared(user.cell())))
+            .unwrap_or(aim)
+    }
+}

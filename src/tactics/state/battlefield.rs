@@ -261,10 +261,12 @@ impl Battlefield {
         self.roster = units.into();
     }
 
+    #[inline(always)]
     pub(super) fn holder_of(&self, cell: Cell) -> Option<UnitId> {
         self.roster.by_cell.get(cell)
     }
 
+    #[inline(always)]
     pub fn unit_at(&self, cell: Cell) -> Option<&Unit> {
         self.holder_of(cell).map(|id| &self[id])
     }
@@ -274,10 +276,14 @@ impl Battlefield {
     }
 
     /// Returns another unit that would overlap `unit` if it stopped on `cell`.
+    #[inline(always)]
     pub fn obstructing(&self, unit: &Unit, cell: Cell) -> Option<&Unit> {
-        cell.footprint(unit.mover.size)
-            .filter_map(|part| self.unit_at(part))
-            .find(|other| other.id != unit.id)
+        let other_on = |part| self.holder_of(part).filter(|&id| id != unit.id);
+        let other = match unit.mover.size {
+            1 => other_on(cell),
+            size => cell.footprint(size).find_map(other_on),
+        };
+        other.map(|id| &self[id])
     }
 
     /// Returns the grid as `side` meets it: friends can be passed through, and foes cannot.
@@ -325,6 +331,7 @@ impl Battlefield {
 impl Index<UnitId> for Battlefield {
     type Output = Unit;
 
+    #[inline(always)]
     fn index(&self, id: UnitId) -> &Unit {
         self.get(id)
             .unwrap_or_else(|| &self.people[id.person_index()])

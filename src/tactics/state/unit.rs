@@ -127,6 +127,8 @@ impl ActiveStatus {
 impl Unit {
     pub fn new(id: UnitId, spawn: &Spawn, content: &Content) -> Self {
         let mut character = spawn.character.clone();
+        // An id that shares its text with the catalog's is quicker to look up.
+        character.kind = content.units[&character.kind].id.clone();
         let max_health = character.full_health(content);
         character.health = character.health.min(max_health);
         Self {
@@ -274,6 +276,11 @@ impl Unit {
             && !self.is_immune(content)
     }
 
+    /// Most of a horde has no modifier, and this says so far sooner than an empty iterator does.
+    pub fn has_modifiers(&self) -> bool {
+        !(self.statuses.is_empty() && self.feats.is_empty() && self.relics.is_empty())
+    }
+
     /// Returns all that changes the unit's numbers and skills: its feats, relics and statuses.
     pub fn modifiers<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Modifiers<'a>> {
         let statuses = self.statuses.iter();
@@ -286,7 +293,10 @@ impl Unit {
     }
 
     pub fn stats(&self, content: &Content) -> Stats {
-        Stats::of(self.effects(content))
+        match self.has_modifiers() {
+            true => Stats::of(self.effects(content)),
+            false => Stats::default(),
+        }
     }
 
     pub fn is_immune(&self, content: &Content) -> bool {
@@ -298,7 +308,7 @@ impl Unit {
     }
 
     pub fn has_effect(&self, effect: StatusEffect, content: &Content) -> bool {
-        self.effects(content).any(|other| other == effect)
+        self.has_modifiers() && self.effects(content).any(|other| other == effect)
     }
 
     /// Returns the unit's speed after its modifiers.

@@ -1,3 +1,5 @@
+//! Placing heroes before the first turn.
+
 use crate::grid::Cell;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId};
 use crate::testing::TestGame;

@@ -1,3 +1,5 @@
+//! Cells that give a status to whoever enters them.
+
 use crate::grid::{Cell, Terrain};
 use crate::tactics::{Outcome, Refusal, UnitId};
 use crate::testing::TestGame;

@@ -1,3 +1,5 @@
+//! Knockback, collisions and falls.
+
 use crate::tactics::{DeathCause, Outcome, Refusal, UnitId};
 use crate::testing::{TestGame, content};
 

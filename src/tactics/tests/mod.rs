@@ -1,3 +1,5 @@
+//! Tests of the rules of battle.
+
 mod clocks;
 mod deployment;
 mod direct_control;

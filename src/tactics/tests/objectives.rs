@@ -1,3 +1,5 @@
+//! Winning and losing a battle.
+
 use crate::campaign::Order;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
 use crate::testing::{TestGame, content};

@@ -1,3 +1,5 @@
+//! Enemies that break and flee.
+
 use crate::tactics::{DeathCause, Outcome, Phase, Verdict};
 use crate::testing::TestGame;
 

@@ -1,3 +1,5 @@
+//! Aiming and using skills.
+
 use crate::tactics::{Cue, Outcome, Refusal, UnitId};
 use crate::testing::{TestGame, content};
 

@@ -1,3 +1,5 @@
+//! Statuses, and how they stack and end.
+
 use crate::tactics::{BattleOrder, UnitId};
 use crate::testing::{TestGame, content};
 

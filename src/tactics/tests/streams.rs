@@ -1,3 +1,5 @@
+//! Waves that repeat.
+
 use crate::tactics::{Phase, Unit, Verdict};
 use crate::testing::TestGame;
 

@@ -1,3 +1,5 @@
+//! Attacks that are marked before they land.
+
 use crate::grid::Cell;
 use crate::tactics::{Outcome, UnitId};
 use crate::testing::TestGame;

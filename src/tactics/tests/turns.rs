@@ -1,3 +1,5 @@
+//! Moving, undoing and passing rounds on the turn clock.
+
 use crate::grid::Cell;
 use crate::tactics::{BattleOrder, Outcome, Phase, Refusal, UnitId, Verdict};
 use crate::testing::TestGame;

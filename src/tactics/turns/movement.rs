@@ -1,5 +1,6 @@
 //! Walking on the turn clock, and undoing it.
 
+use bevy::math::IVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Content, Side, StatusEffect};
@@ -72,21 +73,24 @@ impl Battlefield {
     ) -> Option<Cell> {
         // If the best cell that open floor would allow can be walked straight to, no search can
         // better it.
-        let (start, mut best) = (unit.cell(), None);
-        self.grid
-            .open_range(start, unit.current_speed(content))
-            .for_each(|cell| {
-                let candidate =
-                    rank(cell).map(|rank| (rank, self.grid.open_cost(cell - start), cell));
-                if candidate.is_some()
-                    && (best.is_none() || candidate < best)
-                    && self.obstructing(unit, cell).is_none()
+        let start = unit.cell();
+        let mut best: Option<(Rank, Cost, Cell)> = None;
+        for (y, reach) in self.grid.open_range(unit.current_speed(content)) {
+            for offset in (-reach..reach + 1).map(|x| IVec2::new(x, y)) {
+                let cell = start + offset;
+                // In a crowd most cells are taken, and that is quicker to ask than a rank.
+                if self.obstructing(unit, cell).is_none()
+                    && let Some(rank) = rank(cell)
+                    && best.as_ref().is_none_or(|(best, ..)| rank <= *best)
                 {
-                    best = candidate;
+                    let candidate = (rank, self.grid.open_cost(offset), cell);
+                    best = best.filter(|best| *best < candidate).or(Some(candidate));
                 }
-            });
+            }
+        }
         let (.., best_cell) = best?;
-        if Path::direct(&self.search_space(unit.side, unit.mover), start, best_cell).is_some() {
+        if Path::direct_runs(&self.search_space(unit.side, unit.mover), start, best_cell).is_some()
+        {
             return Some(best_cell);
         }
         let cells = self.destinations(content, unit).into_iter();

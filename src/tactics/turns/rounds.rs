@@ -6,7 +6,7 @@ use super::movement::MoveHistory;
 use crate::content::{Side, StatusEffect};
 use crate::step::Ticks;
 use crate::tactics::events::BattleEvent;
-use crate::tactics::{Outcome, Resolver, Unit, UnitId};
+use crate::tactics::{Outcome, Resolver, UnitId};
 
 /// The horde acts half way through a round, so that "for one round" always takes in exactly one
 /// phase of each side, whichever side began it.
@@ -127,11 +127,10 @@ impl Resolver<'_> {
         if side == Side::Party {
             self.field.turn_shields(self.content);
         }
-        let is_modified = |unit: &Unit| unit.modifiers(self.content).next().is_some();
         let modified = self
             .field
             .living()
-            .filter(|unit| unit.side == side && is_modified(unit));
+            .filter(|unit| unit.side == side && unit.has_modifiers());
         for id in modified.map(|unit| unit.id).collect::<Vec<_>>() {
             self.burn(id);
         }

@@ -21,11 +21,9 @@ impl Actor<'_> {
         let foes = around_leader
             .filter(|unit| unit.side == Side::Enemy && unit.alert && !unit.is_immune(self.content));
         let nearest = foes.min_by_key(|foe| (foe.cell().distance_squared(hero.cell()), foe.id));
-        if let (Some(foe), Some(skill), None) = (
-            nearest,
-            hero.known_skills(self.content).first(),
-            hero.motion.post,
-        ) {
+        if let (Some(foe), Some(skill), None) =
+            (nearest, hero.basic_attack(self.content), hero.motion.post)
+        {
             let (at, in_reach) = (
                 foe.cell(),
                 self.reach_test(&hero, skill, Target::Unit(foe.id)),

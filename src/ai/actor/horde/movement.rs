@@ -182,19 +182,43 @@ impl<'a> Actor<'a> {
         wanted
     }
 
-    /// Scores a cell for an enemy. Returns `None` for a cell with no path to the goal.
-    pub(super) fn score_cell(&self, enemy: &MovingEnemy, cell: Cell) -> Option<CellScore> {
-        let (field, unit) = (&*self.field, &self.field[enemy.id]);
-        let steps = |cells: u32| field.grid.straight_cost(cells);
-        let in_the_way = |cell| enemy.has_short_reach && self.flow_field.is_outer_slot(cell);
+    /// Returns a function that scores cells for an enemy. It gives `None` for a cell with no path to the
+    /// goal.
+    #[inline(always)]
+    pub(super) fn scorer<'s>(
+        &'s self,
+        enemy: &'s MovingEnemy,
+    ) -> impl Fn(Cell) -> Option<CellScore> + Copy + 's {
+        let in_the_way = move |cell| enemy.has_short_reach && self.flow_field.is_outer_slot(cell);
+        let here = self.field[enemy.id].cell();
         // An enemy with no path to the party stays put, unless it can get out of a packmate's way.
-        if in_the_way(unit.cell()) && enemy.costs.get(unit.cell()).is_none() {
-            return Some((in_the_way(cell), Cost::ZERO, Cost::ZERO));
+        let only_steps_aside = in_the_way(here) && enemy.costs.get(here).is_none();
+        let only_closes_in = matches!(
+            enemy.priority,
+            MovePriority::Queueing | MovePriority::Leading
+        );
+        move |cell| {
+            if only_steps_aside {
+                return Some((in_the_way(cell), Cost::ZERO, Cost::ZERO));
+            }
+            let cost = enemy.costs.get(cell)?;
+            let usual = (in_the_way(cell), Cost::ZERO, cost);
+            Some(if only_closes_in {
+                usual
+            } else {
+                self.score_by_intent(enemy, cell, usual)
+            })
         }
-        let cost = enemy.costs.get(cell)?;
+    }
+
+    /// Adjusts a cell's usual score for an enemy that does more than close in on its goal.
+    fn score_by_intent(&self, enemy: &MovingEnemy, cell: Cell, usual: CellScore) -> CellScore {
+        let (field, unit) = (&*self.field, &self.field[enemy.id]);
+        let (in_the_way, _, cost) = usual;
+        let steps = |cells: u32| field.grid.straight_cost(cells);
         let short_of = |cells: u32| Cost(steps(cells).0.saturating_sub(cost.0));
-        Some(match *enemy.intent {
-            Intent::KeepBack { cells } => (in_the_way(cell), short_of(cells), cost),
+        match *enemy.intent {
+            Intent::KeepBack { cells } => (in_the_way, short_of(cells), cost),
             Intent::KeepInSight { cells } => {
                 let sees = |hero: &Unit| {
                     let mut parts = cell.footprint(unit.mover.size);
@@ -221,14 +245,14 @@ impl<'a> Actor<'a> {
                     + steps(2);
                 (false, Cost::ZERO, cost.max(behind))
             }
-            _ => (in_the_way(cell), Cost::ZERO, cost),
-        })
+            _ => usual,
+        }
     }
 
     /// Moves the horde on the turn clock. Returns each unit's progress, by id.
     fn move_in_turn(&mut self, enemies: &[MovingEnemy]) -> Vec<MoveProgress> {
         // Within a priority, units nearest the goal move first, so that no gap opens.
-        let mut order = Vec::new();
+        let mut order = Vec::with_capacity(enemies.len());
         for enemy in enemies {
             let unit = &self.field[enemy.id];
             let here = enemy.costs.get(unit.cell());
@@ -261,13 +285,14 @@ impl<'a> Actor<'a> {
         let mut progress = vec![MoveProgress::Stood; self.field.all_units().len()];
         for (_, enemy) in order {
             let unit = &self.field[enemy.id];
-            if unit.moves_left == 0 || self.score_cell(enemy, unit.cell()).is_none() {
-                continue;
-            }
-            // Staying wins a tie, so a crowd comes to rest.
-            let best = self
-                .field
-                .best_destination(self.content, unit, |cell| self.score_cell(enemy, cell));
+            let best = {
+                let score = self.scorer(enemy);
+                if unit.moves_left == 0 || score(unit.cell()).is_none() {
+                    continue;
+                }
+                // Staying wins a tie, so a crowd comes to rest.
+                self.field.best_destination(self.content, unit, score)
+            };
             if let Some(cell) = best.filter(|&cell| cell != unit.cell()) {
                 let order = BattleOrder::Move {
                     unit: enemy.id,

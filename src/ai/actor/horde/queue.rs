@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use bevy::math::Vec2;
 use bevy::platform::collections::HashSet;
+use smallvec::SmallVec;
 
 use super::movement::{MovePriority, MoveProgress, MovingEnemy};
 use super::surround;
@@ -13,8 +14,11 @@ use super::surround::Detours;
 use crate::ai::actor::{ActingUnit, Actor};
 use crate::ai::crowd::steering::SETTLED;
 use crate::content::Intent;
-use crate::grid::{Cell, Cost};
+use crate::grid::{Cell, CellMap, Cost};
 use crate::tactics::{Battlefield, Meeting, Unit, UnitId};
+
+/// The neighbouring cells that an enemy would step to, best first.
+pub(super) type Steps = SmallVec<[Cell; 4]>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum QueueState {
@@ -32,7 +36,7 @@ enum QueueState {
 struct Reservations {
     /// Each unit's priority and state, by id.
     units: Vec<(MovePriority, QueueState)>,
-    reserved: HashSet<Cell>,
+    reserved: CellMap<()>,
     /// The steps that units with goals of their own were blocked from taking.
     blocked_steps: HashSet<(UnitId, Cell)>,
 }
@@ -48,7 +52,7 @@ impl Reservations {
 
     fn is_reserved(&self, unit: &Unit, cell: Cell) -> bool {
         cell.footprint(unit.mover.size)
-            .any(|part| self.reserved.contains(&part))
+            .any(|part| self.reserved.get(part).is_some())
     }
 
     /// Whether nobody has reserved `cell`, whoever is on it is leaving, and nobody crosses the step
@@ -62,14 +66,13 @@ impl Reservations {
             let next = field
                 .unit_at(from)
                 .and_then(|other| other.motion.waypoints.last());
-            !corners.contains(&cell) && next.is_some_and(|&point| Cell::containing(point) == to)
+            next.is_some_and(|&point| Cell::containing(point) == to)
         };
         !self.is_reserved(unit, cell)
             && field
                 .displaced_by(unit, cell)
                 .all(|(other, _)| self.of(other).1 == QueueState::Leaving)
-            && !crosses(corners)
-            && !crosses([corners[1], corners[0]])
+            && (corners.contains(&cell) || !(crosses(corners) || crosses([corners[1], corners[0]])))
     }
 
     /// Whether everyone on `cell` would swap places with `unit`, by [the rule for passing](Meeting).
@@ -82,7 +85,7 @@ impl Reservations {
             };
             meeting.is_a_pass()
                 && !matches!(state, QueueState::Leaving | QueueState::Arriving)
-                && !self.reserved.contains(&to)
+                && self.reserved.get(to).is_none()
         };
         field.obstructing(unit, cell).is_some()
             && !self.is_reserved(unit, cell)
@@ -189,7 +192,7 @@ impl Actor<'_> {
         (
             Reservations {
                 units,
-                reserved: HashSet::new(),
+                reserved: CellMap::default(),
                 blocked_steps: HashSet::new(),
             },
             next_waypoints,
@@ -260,9 +263,9 @@ impl Actor<'_> {
             return false;
         }
         let unit = &mut self.field[id];
-        reservations
-            .reserved
-            .extend(cell.footprint(unit.mover.size));
+        for part in cell.footprint(unit.mover.size) {
+            reservations.reserved.replace(part, Some(()));
+        }
         reservations.set(id, QueueState::Leaving);
         let (step, point) = (
             cell - unit.cell(),
@@ -290,10 +293,11 @@ impl Actor<'_> {
 
     /// Returns how far an enemy is from where it wants to be, and the neighbouring cells that are
     /// nearer, best first.
-    fn steps(&self, enemy: &MovingEnemy, detours: &Detours) -> (Cost, Vec<Cell>) {
+    fn steps(&self, enemy: &MovingEnemy, detours: &Detours) -> (Cost, Steps) {
         let (field, unit) = (&*self.field, &self.field[enemy.id]);
-        let Some(here @ (.., cost)) = self.score_cell(enemy, unit.cell()) else {
-            return (Cost::UNLIMITED, Vec::new());
+        let score = self.scorer(enemy);
+        let Some(here @ (.., cost)) = score(unit.cell()) else {
+            return (Cost::UNLIMITED, Steps::new());
         };
         let staying = surround::place_score(cost);
         if !self.flow_field.is_far(unit, self.content)
@@ -301,12 +305,11 @@ impl Actor<'_> {
         {
             return way;
         }
-        let mut better: Vec<_> = field
+        let mut better: SmallVec<[_; 8]> = field
             .grid
             .steps_from(unit.cell(), unit.mover)
             .filter_map(|(cell, step)| {
-                let (wrong, too_near, cost) =
-                    self.score_cell(enemy, cell).filter(|&there| there < here)?;
+                let (wrong, too_near, cost) = score(cell).filter(|&there| there < here)?;
                 let straight = field
                     .defenders()
                     .map(|hero| hero.cell().distance_squared(cell));

@@ -5,7 +5,10 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 use super::movement::{MovePriority, MovingEnemy};
+use super::queue::Steps;
 use crate::ai::actor::{ActingUnit, Actor};
 use crate::ai::crowd::flow_field::{MoverClass, RIM};
 use crate::content::{Intent, Side};
@@ -39,7 +42,7 @@ impl Detours {
         unit: &Unit,
         enemy: &MovingEnemy,
         staying: Cost,
-    ) -> Option<(Cost, Vec<Cell>)> {
+    ) -> Option<(Cost, Steps)> {
         let is_willing = enemy.priority == MovePriority::Queueing
             && unit.motion.oscillation.reversals < MAX_REVERSALS;
         let costs = self
@@ -47,7 +50,7 @@ impl Detours {
             .get(&(unit.mover, enemy.has_short_reach))
             .filter(|_| is_willing)?;
         let steps = grid.steps_from(unit.cell(), unit.mover);
-        let mut ways: Vec<_> = steps
+        let mut ways: SmallVec<[_; 8]> = steps
             .filter_map(|(cell, step)| Some((costs.get(cell)? + step, step, cell)))
             .collect();
         ways.sort_unstable();

@@ -1,3 +1,7 @@
+//! Tests of the grid: steps, ranges, paths, sight and motion.
+
+mod straightest;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::math::{IVec2, Vec2};
@@ -516,7 +520,10 @@ fn by_ratio_the_step_costs_make_a_diamond_a_square_or_nearly_a_circle() {
         );
         assert_eq!(range.len(), cells, "{straight}:{diagonal}");
         assert_eq!(
-            BTreeSet::from_iter(grid.open_range(start, 3)),
+            BTreeSet::from_iter(
+                grid.open_range(3)
+                    .flat_map(|(y, reach)| (-reach..=reach).map(move |x| start + IVec2::new(x, y)))
+            ),
             range.iter().map(|it| it.0).collect()
         );
     }

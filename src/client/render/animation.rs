@@ -2,12 +2,12 @@
 
 use std::f32::consts::PI;
 
-use bevy::light::NotShadowCaster;
+use bevy::diagnostic::FrameCount;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::flipbook::{FlipbookPlayer, show_frames};
-use super::level_of_detail::LevelOfDetail;
+use super::level_of_detail::{LevelOfDetail, add_details};
 use super::material::tint;
 use super::stance::Stance;
 use super::{InScene, Materials, ModelInstance, Models, palette};
@@ -23,6 +23,9 @@ const SCALE: f32 = 1.08;
 /// A bearer of one cell is drawn this much larger than those that it leads.
 const BEARER_SCALE: f32 = 1.25;
 const FLASH_SECONDS: f32 = 0.22;
+/// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
+/// far more than a still one.
+const POSED_IN_A_FRAME: usize = 300;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<WalkerCount>().add_frame_systems(
@@ -54,7 +57,10 @@ pub(crate) struct AnimatedModel {
     /// The colour that picks the model out, as one of a pack or an attacker.
     pub highlight: Option<Rgb>,
     flies: bool,
-    limbs: Vec<(Limb, Vec3, Entity)>,
+    /// Each limb, with its joint as measured from its parent.
+    joints: Vec<(Limb, Vec3)>,
+    /// The tint that the limbs were last given.
+    tint: MeshTag,
     /// The animation that is playing once through, and for how long it has played.
     playing: Option<(Id<Animation>, f32)>,
     /// Whether the last pose of that animation is held.
@@ -65,7 +71,7 @@ pub(crate) struct AnimatedModel {
     flash: f32,
     /// The seconds for which the model has yet to hold its pose.
     frozen: f32,
-    stance: Stance,
+    pub(super) stance: Stance,
 }
 
 #[derive(Component)]
@@ -183,11 +189,27 @@ pub(crate) fn spawn_animated_model<'w>(
         Stance::UPRIGHT
     };
     let built = models.variant(&kind.model, stance.pick);
-    let (solid, parts, low_detail) = (
-        materials.solid.clone(),
-        built.limbs.clone(),
-        built.low_detail.clone(),
-    );
+    let (solid, (_, origin, whole_body)) = (materials.solid.clone(), built.limbs[0].clone());
+    // The other limbs hang from the body.
+    let joints = built
+        .limbs
+        .iter()
+        .map(|&(limb, joint, _)| {
+            (
+                limb,
+                if limb == Limb::Body {
+                    joint
+                } else {
+                    joint - origin
+                },
+            )
+        })
+        .collect();
+    let mesh = if is_common {
+        built.low_detail.clone()
+    } else {
+        whole_body
+    };
     let flipbook = built.flipbook.clone().map(FlipbookPlayer::new);
     let stature = kind.scale
         * if carried.is_some() && kind.size == 1 {
@@ -196,25 +218,11 @@ pub(crate) fn spawn_animated_model<'w>(
             f32::from(kind.size)
         };
     let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
-    let shadow = (
-        Mesh3d(models.blob_shadow.clone()),
-        materials.overlay.clone(),
-        NotShadowCaster,
-        Transform::from_translation(stance.shift + Vec3::new(0.06, 0.02, -0.04)),
-    );
 
     let root = world.spawn(Visibility::default()).id();
-    let shadow = world.spawn((shadow, ChildOf(root))).id();
-    let mut limbs: Vec<(Limb, Vec3, Entity)> = Vec::new();
-    for (limb, joint, mesh) in parts {
-        let (parent, origin) = limbs
-            .first()
-            .map_or((root, Vec3::ZERO), |&(_, joint, body)| (body, joint));
-        let entity = world
-            .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(parent)))
-            .id();
-        limbs.push((limb, joint - origin, entity));
-    }
+    let body = world
+        .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(root)))
+        .id();
     if let Some(mesh) = carried {
         // The banner is scaled down, because at a giant's scale it would tower over the whole
         // scene.
@@ -223,21 +231,8 @@ pub(crate) fn spawn_animated_model<'w>(
     }
 
     if is_common {
-        let extra_parts = limbs[1..]
-            .iter()
-            .map(|&(.., limb)| limb)
-            .chain([shadow])
-            .collect();
-        world.entity_mut(root).insert(LevelOfDetail {
-            model: kind.model.clone(),
-            is_low: false,
-            is_one_of_many: false,
-            body: limbs[0].2,
-            other_mesh: low_detail,
-            extra_parts,
-        });
+        world.entity_mut(root).insert(LevelOfDetail::default());
     }
-
     if let Some(player) = flipbook {
         world.entity_mut(root).insert(player);
     }
@@ -245,7 +240,7 @@ pub(crate) fn spawn_animated_model<'w>(
     let instance = ModelInstance {
         model: kind.model,
         pick: stance.pick,
-        limbs: limbs.iter().map(|&(.., limb)| limb).collect(),
+        limbs: vec![body],
     };
     let clock = 10.0 * super::hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
     let mut animated = AnimatedModel {
@@ -255,7 +250,8 @@ pub(crate) fn spawn_animated_model<'w>(
         highlight: None,
         walking: false,
         flies: kind.flies,
-        limbs,
+        joints,
+        tint: MeshTag(0),
         playing: None,
         hold: false,
         clock,
@@ -275,6 +271,9 @@ pub(crate) fn spawn_animated_model<'w>(
         animated,
         instance,
     ));
+    if !is_common {
+        add_details(&mut root);
+    }
     root
 }
 
@@ -309,7 +308,7 @@ fn glide(
 }
 
 fn animate(
-    time: Res<Time>,
+    (time, frame): (Res<Time>, Res<FrameCount>),
     content: Res<GameContent>,
     mut models: Query<(
         &mut AnimatedModel,
@@ -333,9 +332,10 @@ fn animate(
         AnimationRole::Fly,
     ]
     .map(|role| &style.animations[&role]);
-    for (animated, instance, mut transform, glide, detail, flipbook) in &mut models {
-        let model = &content.models[&instance.model];
-        let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
+    let turns = models.iter().len().div_ceil(POSED_IN_A_FRAME);
+    for (i, (animated, instance, mut transform, glide, detail, flipbook)) in
+        models.iter_mut().enumerate()
+    {
         let animated = animated.into_inner();
         let facing = Quat::from_rotation_y(animated.facing);
         // A model that has finished turning must not be marked as changed.
@@ -348,12 +348,31 @@ fn animate(
         animated.clock += seconds * stance.pace;
         animated.flash = (animated.flash - seconds).max(0.0);
 
+        let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
+        walkers.0 += usize::from(walking && !animated.flies);
+        let tint_tag = if let Some(color) = animated.highlight {
+            tint(color, 0.045)
+        } else if animated.asleep {
+            tint(palette::NIGHT, 0.3)
+        } else if animated.flash > 0.0 {
+            tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+        } else {
+            tint(palette::NIGHT, stance.grime)
+        };
+        let may_wait = detail.is_some_and(LevelOfDetail::is_low)
+            && animated.playing.is_none()
+            && animated.tint == tint_tag;
+        if may_wait && !(i + frame.0 as usize).is_multiple_of(turns) {
+            continue;
+        }
+        animated.tint = tint_tag;
+
+        let model = &content.models[&instance.model];
+        let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
         let once = animated.playing.as_mut().map(|(id, elapsed)| {
             *elapsed += seconds;
             (own(id), *elapsed / own(id).seconds)
         });
-        let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
-        walkers.0 += usize::from(walking && !animated.flies);
         let (animation, at) = once
             .filter(|&(_, at)| at < 1.0 || animated.hold)
             .unwrap_or_else(|| {
@@ -382,21 +401,7 @@ fn animate(
             None => player.play_looped(ClipRole::Idle, animated.clock) && !animated.asleep,
         });
 
-        let tint_tag = if let Some(color) = animated.highlight {
-            tint(color, 0.045)
-        } else if animated.asleep {
-            tint(palette::NIGHT, 0.3)
-        } else if animated.flash > 0.0 {
-            tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
-        } else {
-            tint(palette::NIGHT, stance.grime)
-        };
-        let posed = if detail.is_some_and(|detail| detail.is_low) {
-            1
-        } else {
-            animated.limbs.len()
-        };
-        for &(limb, joint, entity) in &animated.limbs[..posed] {
+        for (&(limb, joint), &entity) in animated.joints.iter().zip(&instance.limbs) {
             let Ok((mut transform, mut tag)) = limbs.get_mut(entity) else {
                 continue;
             };
@@ -413,7 +418,7 @@ fn animate(
             };
             transform.translation = stance.shift + stance.turn * (joint + key.shift);
             transform.rotation = stance.turn * rotation(key.turn);
-            tag.set_if_neq(tint_tag.clone());
+            tag.set_if_neq(animated.tint.clone());
         }
     }
 }

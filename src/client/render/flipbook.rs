@@ -122,7 +122,7 @@ pub(super) fn show_frames(
     for (player, instance, detail) in &players {
         let (frame, body) = (player.frame(), instance.limbs[0]);
         let own = match detail {
-            Some(detail) if detail.is_low => &frame.far,
+            Some(detail) if detail.is_low() => &frame.far,
             Some(detail) if detail.is_one_of_many => &frame.near,
             _ => &frame.full,
         };

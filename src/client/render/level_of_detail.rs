@@ -1,16 +1,20 @@
-//! Level of detail. At low quality, the common enemies of a large crowd are each drawn as one rough
-//! mesh.
+//! Level of detail. The distant common enemies of a large crowd are each drawn as one rough mesh.
 //!
-//! A software renderer's time grows with triangles and with entities, and this saves most of both.
+//! A frame's time grows with triangles and with entities, even hidden ones. So a model in low detail
+//! has no entities for its limbs and its shadow.
 
+use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::{AnimatedModel, Materials, ModelInstance, Models};
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
-use crate::content::{Id, Model};
 
-/// A crowd of no more than this is drawn in full.
+/// At high quality, this many units nearest to the middle of the view are drawn in full.
+const DRAWN_IN_FULL_AT_HIGH: usize = 1500;
+/// At low quality, a crowd of no more than this is drawn in full.
 const SMALL_CROWD: usize = 80;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL: usize = 40;
@@ -32,25 +36,71 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_frame_systems(FrameSystems::AfterCamera, choose_detail.run_if(is_due));
 }
 
-/// Marks an animated model that may be drawn in low detail.
-#[derive(Component)]
+/// Marks an animated model that may be drawn in low detail, which is how it starts.
+#[derive(Component, Default)]
 pub(crate) struct LevelOfDetail {
-    pub model: Id<Model>,
-    pub is_low: bool,
     /// Whether the quality is low and the model is common, so that an imported one is always simplified.
     pub is_one_of_many: bool,
-    pub body: Entity,
-    /// The mesh that the body is not using at the moment.
-    pub other_mesh: Handle<Mesh>,
-    /// The limbs and the shadow, which are hidden in low detail.
-    pub extra_parts: Vec<Entity>,
+    /// The entity of the blob shadow, which only full detail has.
+    shadow: Option<Entity>,
+}
+
+impl LevelOfDetail {
+    pub fn is_low(&self) -> bool {
+        self.shadow.is_none()
+    }
+}
+
+/// Gives an animated model its full body, its other limbs and its shadow.
+pub(super) fn add_details(root: &mut EntityWorldMut) {
+    let (Some(instance), Some(animated)) =
+        (root.get::<ModelInstance>(), root.get::<AnimatedModel>())
+    else {
+        return;
+    };
+    let (models, materials) = (root.resource::<Models>(), root.resource::<Materials>());
+    let (body, solid) = (instance.limbs[0], materials.solid.clone());
+    let mut parts = models.variant(&instance.model, instance.pick).limbs.clone();
+    let (_, origin, whole_body) = parts.remove(0);
+    let shadow = (
+        Mesh3d(models.blob_shadow.clone()),
+        materials.overlay.clone(),
+        NotShadowCaster,
+        Transform::from_translation(animated.stance.shift + Vec3::new(0.06, 0.02, -0.04)),
+        ChildOf(root.id()),
+    );
+    let (shadow, limbs) = root.world_scope(|world| {
+        let tag = world
+            .entity_mut(body)
+            .insert(Mesh3d(whole_body))
+            .get::<MeshTag>()
+            .cloned()
+            .unwrap_or_default();
+        let limbs = parts.into_iter().map(|(_, joint, mesh)| {
+            (
+                Mesh3d(mesh),
+                solid.clone(),
+                tag.clone(),
+                Transform::from_translation(joint - origin),
+                ChildOf(body),
+            )
+        });
+        let limbs = Vec::from_iter(limbs.map(|limb| world.spawn(limb).id()));
+        (world.spawn(shadow).id(), limbs)
+    });
+    if let Some(mut instance) = root.get_mut::<ModelInstance>() {
+        instance.limbs.extend(limbs);
+    }
+    if let Some(mut detail) = root.get_mut::<LevelOfDetail>() {
+        detail.shadow = Some(shadow);
+    }
 }
 
 fn choose_detail(
-    quality: Res<Quality>,
+    mut commands: Commands,
+    (quality, built): (Res<Quality>, Res<Models>),
     camera: Single<&Transform, With<Camera3d>>,
-    mut models: Query<(&mut LevelOfDetail, &Transform)>,
-    mut parts: Query<(&mut Mesh3d, &mut Visibility)>,
+    mut models: Query<(Entity, &mut LevelOfDetail, &mut ModelInstance, &Transform)>,
 ) {
     let view = Ray3d::new(camera.translation, camera.forward());
     let middle = view.plane_intersection_point(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y));
@@ -58,43 +108,50 @@ fn choose_detail(
     let distance = |transform: &Transform| transform.translation.xz().distance(middle);
     let mut distances: Vec<f32> = models
         .iter()
-        .map(|(_, transform)| distance(transform))
+        .map(|(.., transform)| distance(transform))
         .collect();
-    let border = if distances.len() <= SMALL_CROWD || *quality != Quality::Low {
-        f32::INFINITY
-    } else if camera.translation.y > OVERVIEW_HEIGHT {
-        f32::NEG_INFINITY
-    } else {
-        *distances
-            .select_nth_unstable_by(DRAWN_IN_FULL, f32::total_cmp)
-            .1
+    let in_full = match *quality {
+        Quality::High => DRAWN_IN_FULL_AT_HIGH,
+        Quality::Low if distances.len() <= SMALL_CROWD => SMALL_CROWD,
+        Quality::Low if camera.translation.y > OVERVIEW_HEIGHT => 0,
+        Quality::Low => DRAWN_IN_FULL,
+    };
+    let border = match in_full {
+        0 => f32::NEG_INFINITY,
+        _ if distances.len() <= in_full => f32::INFINITY,
+        _ => *distances.select_nth_unstable_by(in_full, f32::total_cmp).1,
     };
     let mut counts = HashMap::<_, usize>::new();
-    for (detail, _) in &models {
-        *counts.entry(&detail.model).or_default() += 1;
+    for (_, _, instance, _) in &models {
+        *counts.entry(&instance.model).or_default() += 1;
     }
     let few = counts
         .into_iter()
         .filter(|&(_, count)| count <= FEW_OF_A_KIND);
     let rare: Vec<_> = few.map(|(model, _)| model.clone()).collect();
-    for (mut detail, transform) in &mut models {
-        detail.is_one_of_many = *quality == Quality::Low && !rare.contains(&detail.model);
-        let is_low = detail.is_one_of_many
-            && distance(transform) > border + if detail.is_low { 0.0 } else { HYSTERESIS };
-        if is_low == detail.is_low {
-            continue;
-        }
-        detail.is_low = is_low;
-        if let Ok((mut mesh, _)) = parts.get_mut(detail.body) {
-            std::mem::swap(&mut mesh.0, &mut detail.other_mesh);
-        }
-        let mut extra_parts = parts.iter_many_mut(&detail.extra_parts);
-        while let Some((_, mut visibility)) = extra_parts.fetch_next() {
-            *visibility = if is_low {
-                Visibility::Hidden
-            } else {
-                Visibility::Inherited
-            };
+    for (entity, mut detail, mut instance, transform) in &mut models {
+        let is_common = !rare.contains(&instance.model);
+        detail.is_one_of_many = *quality == Quality::Low && is_common;
+        let margin = if detail.is_low() { 0.0 } else { HYSTERESIS };
+        let should_be_low = is_common && distance(transform) > border + margin;
+        match (should_be_low, detail.shadow) {
+            (false, None) => {
+                _ = commands
+                    .entity(entity)
+                    .queue_silenced(|mut root: EntityWorldMut| add_details(&mut root))
+            }
+            (true, Some(shadow)) => {
+                let rough = built
+                    .variant(&instance.model, instance.pick)
+                    .low_detail
+                    .clone();
+                commands.entity(instance.limbs[0]).try_insert(Mesh3d(rough));
+                for part in instance.limbs.drain(1..).chain([shadow]) {
+                    commands.entity(part).try_despawn();
+                }
+                detail.shadow = None;
+            }
+            _ => {}
         }
     }
 }

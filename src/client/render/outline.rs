@@ -13,11 +13,17 @@ use crate::content::{Id, Model, Rgb};
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Outlined>().add_frame_systems(
         FrameSystems::Animate,
-        (redraw.run_if(resource_changed::<Outlined>), keep_behind),
+        (
+            redraw.run_if(
+                resource_changed::<Outlined>.or_eager(any_match_filter::<Changed<ModelInstance>>),
+            ),
+            keep_behind,
+        ),
     );
 }
 
-/// The model that an entity shows, and the entity of each of its limbs.
+/// The model that an entity shows, and the entity of each of its limbs. In low detail there is only
+/// the body.
 #[derive(Component)]
 pub(crate) struct ModelInstance {
     pub model: Id<Model>,

@@ -29,7 +29,7 @@ pub(crate) fn update_silhouettes(
         Entity,
         Ref<UnitView>,
         Ref<Transform>,
-        &ModelInstance,
+        Ref<ModelInstance>,
         Option<&Silhouette>,
     )>,
 ) {
@@ -41,6 +41,7 @@ pub(crate) fn update_silhouettes(
         if !(terrain.is_changed()
             || camera.is_changed()
             || view.is_changed()
+            || instance.is_changed()
             || transform.is_changed())
         {
             continue;
@@ -51,40 +52,39 @@ pub(crate) fn update_silhouettes(
         let is_hidden = view.health > 0
             && view.side != Side::Object
             && (view.side.is_with(Side::Party) || is_behind_scenery());
-        match (is_hidden, shown) {
-            (true, None) => {
-                let color = match view.side {
-                    Side::Enemy => palette::HIDDEN_ENEMY,
-                    Side::Party | Side::Ally | Side::Object => palette::of_side(view.side),
-                };
-                let gap = if view.side.is_with(Side::Party) {
-                    for &limb in &instance.limbs {
-                        commands.entity(limb).insert(materials.late.clone());
-                    }
-                    0.15
-                } else {
-                    0.8
-                };
-                let limbs = instance
-                    .limbs
-                    .iter()
-                    .zip(&models.variant(&instance.model, instance.pick).limbs);
-                let parts = limbs
-                    .map(|(&limb, (.., mesh))| {
-                        commands
-                            .spawn((silhouette(mesh, color, gap, &materials), ChildOf(limb)))
-                            .id()
-                    })
-                    .collect();
-                commands.entity(entity).insert(Silhouette(parts));
-            }
-            (false, Some(Silhouette(parts))) => {
-                parts
-                    .iter()
-                    .for_each(|&part| commands.entity(part).despawn());
-                commands.entity(entity).remove::<Silhouette>();
-            }
-            _ => {}
+        // A model that gains or loses limbs needs a new silhouette.
+        let stale = shown.filter(|_| !is_hidden || instance.is_changed());
+        if let Some(Silhouette(parts)) = stale {
+            parts
+                .iter()
+                .for_each(|&part| commands.entity(part).try_despawn());
+            commands.entity(entity).remove::<Silhouette>();
+        }
+        if is_hidden && (shown.is_none() || stale.is_some()) {
+            let color = match view.side {
+                Side::Enemy => palette::HIDDEN_ENEMY,
+                Side::Party | Side::Ally | Side::Object => palette::of_side(view.side),
+            };
+            let gap = if view.side.is_with(Side::Party) {
+                for &limb in &instance.limbs {
+                    commands.entity(limb).insert(materials.late.clone());
+                }
+                0.15
+            } else {
+                0.8
+            };
+            let limbs = instance
+                .limbs
+                .iter()
+                .zip(&models.variant(&instance.model, instance.pick).limbs);
+            let parts = limbs
+                .map(|(&limb, (.., mesh))| {
+                    commands
+                        .spawn((silhouette(mesh, color, gap, &materials), ChildOf(limb)))
+                        .id()
+                })
+                .collect();
+            commands.entity(entity).insert(Silhouette(parts));
         }
     }
 }

@@ -464,7 +464,12 @@ impl PersistentObjects {
                     .get(&i)
                     .copied()
                     .map(ObjectState::Held),
-                _ => None,
+                Objective::DefeatAll
+                | Objective::Banners
+                | Objective::Survive { .. }
+                | Objective::ReachExit { .. }
+                | Objective::Roam
+                | Objective::Protect(_) => None,
             };
             self.set(Some(key), state);
         }

@@ -24,6 +24,8 @@ use crate::content::{
 const STRIDE: IVec2 = IVec2::new(15, 11);
 /// A horde is this many percent larger than that of the fork before it.
 const GROWTH_BY_FORK: u32 = 10;
+/// Each region's warband sets out about this many hours after the one before it.
+const HOURS_BETWEEN_WARBANDS: u32 = 26;
 
 /// A location that roads can join.
 #[derive(Clone)]
@@ -225,7 +227,7 @@ impl Generator {
         let (kind, count) = self.pick(&region.foes, "foe")?;
         march.warbands.push(format!(
             "(name: {:?}, from: {:?}, leaves: {}, raids: [{:?}], pace: 0.4, enemies: [(kind: {kind:?}, count: {count})])",
-            region.warband, boss.id, 26 * (u32::from(region.stage) - 1) + self.rng.random_range(0..8u32), village.id,
+            region.warband, boss.id, HOURS_BETWEEN_WARBANDS * (u32::from(region.stage) - 1) + self.rng.random_range(0..8u32), village.id,
         ));
         Ok(boss)
     }
@@ -267,7 +269,8 @@ impl Generator {
                 "It holds {}. {}",
                 self.content.relics[id].name, self.content.relics[id].about
             ),
-            _ => "A victory heals each hero who is still standing.".into(),
+            Reward::Health => "A victory heals each hero who is still standing.".into(),
+            Reward::Points(_) | Reward::Skill(_) => String::new(),
         };
         let plan = BattlePlan {
             region,
@@ -306,7 +309,7 @@ impl Generator {
                 .filter(|it| matches!(it.is, Task::Banners)),
             "mission",
         )?;
-        // The warband adds its own, and gives no time to deploy.
+        // The level's horde is smaller, because the warband adds its own.
         let plan = BattlePlan {
             region,
             mission,

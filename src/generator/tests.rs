@@ -1,3 +1,5 @@
+//! Generated marches and battles are sound, and follow their seeds.
+
 use std::collections::BTreeSet;
 
 use super::ground::{Ground, Layout};

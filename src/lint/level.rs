@@ -100,7 +100,14 @@ impl LevelLinter<'_> {
     fn enemy(&mut self, UnitGroup { kind, at, id, .. }: UnitGroup, path: String) {
         let must_fall = |objective: &Objective| match objective {
             Objective::Slay(label) => id == Some(label),
-            _ => matches!(objective, Objective::DefeatAll | Objective::Banners),
+            // Bearers are chosen only as the battle begins, so any enemy may be one.
+            Objective::DefeatAll | Objective::Banners => true,
+            Objective::Survive { .. }
+            | Objective::ReachExit { .. }
+            | Objective::Roam
+            | Objective::Protect(_)
+            | Objective::Escort { .. }
+            | Objective::Hold { .. } => false,
         };
         let body = at.footprint(self.content.units[kind].size);
         // Enemies that are only there to be got past may be out of reach.

@@ -1,3 +1,5 @@
+//! The warnings that `check` gives.
+
 use std::path::Path;
 
 use crate::content::{Diagnostics, Level, Scenario};

@@ -1,3 +1,5 @@
+//! Travel along roads.
+
 use bevy::math::Vec2;
 use proptest::prelude::*;
 

@@ -1,3 +1,5 @@
+//! The forecast comes true.
+
 use std::time::{Duration, Instant};
 
 use super::*;

@@ -79,8 +79,8 @@ impl Replay {
         self.version != Version::FIRST
     }
 
-    /// Returns the step of the first order that sends heroes walking in real time. Their paths have changed
-    /// since version 1, whose replays cannot show whether that matters.
+    /// Returns the step of the first order that sends heroes walking in real time. Version 1 walked over
+    /// cells and not the navmesh, and its replays cannot show whether that matters.
     pub fn first_walk_in_real_time(&self) -> Option<usize> {
         use crate::tactics::BattleOrder::{GiveStandingOrder, HoldPosition, Lead, Steer};
         let walks = |order: &Order| {

@@ -99,10 +99,10 @@ fn every_replay_verifies_and_ends_as_it_did() {
 #[test]
 fn a_replay_that_a_change_to_real_time_sends_another_way_opens_and_names_the_step() {
     for (name, step, reason) in [
-        // The party walked through the cell that a person was still drawn on. It now goes round,
-        // and so misses the answer that starts a fight.
+        // The recorded party walks through a person's cell. The rules send it round, and so it
+        // misses the answer that starts a fight.
         ("v1-runs/site", 316, "not on offer"),
-        // The heroes now take their paths over the navmesh, which changes each fight in real time.
+        // These were recorded with paths over cells, and the rules use the navmesh in real time.
         ("v1-runs/campaign", 2126, "not your turn"),
         ("v2/live", 2, "WalkTo"),
     ] {

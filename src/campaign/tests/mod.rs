@@ -1,3 +1,5 @@
+//! Tests of whole runs, and the helpers that they share.
+
 mod chains;
 mod difficulty;
 mod fixtures;

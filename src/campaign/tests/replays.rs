@@ -1,3 +1,5 @@
+//! Recording runs, and playing them back.
+
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -1,3 +1,5 @@
+//! The slots that saves are kept in.
+
 use std::fs;
 
 use super::*;

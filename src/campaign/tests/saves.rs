@@ -1,3 +1,5 @@
+//! Saving, loading, and what a save may hold.
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::sync::LazyLock;

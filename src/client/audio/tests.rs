@@ -1,3 +1,5 @@
+//! Tests of synthesis and mixing, with no sound device.
+
 use std::collections::BTreeSet;
 
 use super::mixer::{MAX_EFFECTS, Mixer};

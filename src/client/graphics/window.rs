@@ -21,6 +21,8 @@ static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 pub(super) fn first_window() -> Window {
     Window {
         title: "Barrowmarch".into(),
+        // A Linux desktop finds the game's entry and its icon by this name.
+        name: Some("barrowmarch".into()),
         resolution: FIRST_SIZE.into(),
         // Windows cascades new windows, even off the screen. Other desktops place them well.
         position: match cfg!(windows) {

@@ -1,3 +1,5 @@
+//! Tests of keys, the mouse and gamepads, with no window.
+
 use bevy::input::gamepad::{
     GamepadConnection, GamepadConnectionEvent, RawGamepadAxisChangedEvent,
     RawGamepadButtonChangedEvent, RawGamepadEvent,

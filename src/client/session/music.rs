@@ -37,15 +37,14 @@ fn choose_music(
 }
 
 fn is_dire(field: &Battlefield, content: &Content) -> bool {
-    let has_phases = |enemy: &Unit| {
-        enemy
+    let is_a_boss = |enemy: &Unit| {
+        let has_phases = enemy
             .brain(content)
-            .is_some_and(|brain| !brain.phases.is_empty())
+            .is_some_and(|brain| !brain.phases.is_empty());
+        has_phases || content.units[&enemy.kind].is_a_boss()
     };
     field.party().any(|hero| hero.is_below(40))
-        || field
-            .enemies()
-            .any(|enemy| enemy.alert && has_phases(enemy))
+        || field.enemies().any(|enemy| enemy.alert && is_a_boss(enemy))
 }
 
 #[cfg(test)]
@@ -62,5 +61,7 @@ mod tests {
         battle.edit(UnitId(0), |hero| hero.health = hero.max_health / 3);
         assert!(is_dire(&battle));
         assert!(is_dire(&TestGame::from_picture("W...J. ......")));
+        let fields = r#"enemies: [(kind: "barrow_king", at: (4, 0), alert: true)]"#;
+        assert!(is_dire(&TestGame::with_fields("W..... ......", fields)));
     }
 }

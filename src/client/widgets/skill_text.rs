@@ -96,7 +96,10 @@ pub(crate) fn reaction(reaction: &Reaction, skill: &Skill, content: &Content) ->
         (None, _) => match reaction.on {
             ReactionEvent::Hit => ", to the attacker".into(),
             ReactionEvent::FoeMoves { .. } => ", to that foe".into(),
-            _ => String::new(),
+            ReactionEvent::Falls
+            | ReactionEvent::Kills
+            | ReactionEvent::Collides
+            | ReactionEvent::PhaseStart => String::new(),
         },
     };
     let how_often = match (reaction.on, reaction.per_round) {

@@ -296,7 +296,13 @@ pub(crate) fn check(
         _ if entry.optional => 0,
         Objective::Protect(_) => 0,
         Objective::Survive { rounds } => rounds.min(limits::ROUNDS),
-        _ => limits::ROUNDS,
+        Objective::DefeatAll
+        | Objective::Banners
+        | Objective::ReachExit { .. }
+        | Objective::Roam
+        | Objective::Slay(_)
+        | Objective::Escort { .. }
+        | Objective::Hold { .. } => limits::ROUNDS,
     };
     let last_round = objectives
         .iter()

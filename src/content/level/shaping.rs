@@ -14,9 +14,9 @@ use super::props;
 use super::sculpture::SculptedGround;
 use crate::content::read::Report;
 use crate::content::{Content, GltfMesh, Id, Model, limits};
-use crate::grid::{Cell, Terrain};
+use crate::grid::{Cell, Grid, Terrain};
 
-const MAX_HEIGHT: f32 = 9.0;
+const MAX_HEIGHT: f32 = Grid::MAX_HEIGHT as f32;
 /// How far from the origin anything may be placed, and how large it may be.
 pub(super) const MAX_COORDINATE: f32 = 2.0 * limits::MAP_SIDE as f32;
 

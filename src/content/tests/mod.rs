@@ -1,3 +1,5 @@
+//! Tests of reading files, and the helpers that they share.
+
 mod art;
 mod figures;
 mod fuzzing;

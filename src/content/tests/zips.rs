@@ -85,7 +85,10 @@ fn an_error_names_the_file_by_its_place_in_the_zip() {
         &mut found,
     );
     assert!(
-        found.to_string().contains("raid.ZIP/a.level.ron:8"),
+        found.to_string().contains(&format!(
+            "raid.ZIP{}a.level.ron:8",
+            std::path::MAIN_SEPARATOR
+        )),
         "{found}"
     );
 }

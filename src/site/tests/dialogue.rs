@@ -1,3 +1,5 @@
+//! Talks, their choices and their deeds.
+
 use std::collections::BTreeSet;
 
 use crate::grid::Cell;

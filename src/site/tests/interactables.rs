@@ -1,3 +1,5 @@
+//! Crystals, altars, switches, gates and platforms.
+
 use bevy::math::Vec2;
 
 use crate::grid::Cell;

@@ -1,3 +1,5 @@
+//! Tests of what is in a site.
+
 mod dialogue;
 mod entering;
 mod interactables;

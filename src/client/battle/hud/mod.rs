@@ -322,11 +322,7 @@ fn skills(
     let roomy = known.len() <= 4 || letters.sum::<usize>() <= LETTERS_IN_THE_BAR;
     let buttons = keyed_skills(hero, content).map(|(index, id)| {
         let skill = hero.skill(content, id);
-        // In real time an order waits for its hero to recover.
-        let usable = match field.phase {
-            Phase::Live => field.has_ready(content, hero, id),
-            _ => field.may_use(content, hero, id),
-        };
+        let usable = field.may_order(content, hero, id);
         let note = match (usable, hero.uses_left(id, content)) {
             (Err(Refusal::CoolingDown(_) | Refusal::Recharging(_)), _) => {
                 let wait = skill_text::time_until(hero.ready_at(id), field);

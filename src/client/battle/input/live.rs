@@ -245,17 +245,7 @@ impl AttackAim<'_> {
         let (field, here) = (self.field, self.hero.cell());
         let target = match &self.content.skills[skill].targeting {
             targeting if !targeting.needs_aim() => Target::Cell(here),
-            // A leap at a foe lands beside it.
-            Targeting::Landing { .. } => {
-                let cursor = self.cursor?;
-                let free = disc(cursor, 1).filter(|&cell| {
-                    field.unit_at(cell).is_none() && field.grid.carries(cell, self.hero.mover)
-                });
-                Target::Cell(
-                    free.min_by_key(|cell| (*cell != cursor, cell.distance_squared(here)))
-                        .unwrap_or(cursor),
-                )
-            }
+            Targeting::Landing { .. } => Target::Cell(field.landing_near(self.hero, self.cursor?)),
             _ => field
                 .unit_at(self.cursor?)
                 .map_or(Target::Cell(self.cursor?), |unit| Target::Unit(unit.id)),

@@ -235,7 +235,7 @@ impl Planner<'_> {
     fn offer_attack(&self, plan: &mut Plan, at: Cell) -> Option<Battlefield> {
         let first = self
             .hero
-            .skill(self.content, self.hero.known_skills(self.content).first()?);
+            .skill(self.content, self.hero.basic_attack(self.content)?);
         self.offer(plan, self.use_on(&first, at))
     }
 

@@ -7,6 +7,24 @@ fn main() {
     println!("cargo::rerun-if-changed=released");
     #[cfg(feature = "client")]
     copy_typeface();
+    if std::env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        embed_windows_icon();
+    }
+}
+
+/// A toolchain with no resource compiler still builds the game, without its icon.
+fn embed_windows_icon() {
+    const ICON: &str = "packaging/barrowmarch.ico";
+
+    println!("cargo::rerun-if-changed={ICON}");
+    let mut resource = winresource::WindowsResource::new();
+    resource
+        .set_icon(ICON)
+        .set("ProductName", "Barrowmarch")
+        .set("FileDescription", "Barrowmarch");
+    if let Err(error) = resource.compile() {
+        println!("cargo::warning=the program gets no icon: {error}");
+    }
 }
 
 /// Copies two weights of Libertinus Serif out of their crate, which would otherwise put all 9 MB of

@@ -5,7 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,8 +57,8 @@ class Window:
 
 
 @contextmanager
-def playing(*arguments: str, env: Mapping[str, str] = {}) -> Iterator[Window]:
-    """The log goes to log.txt."""
+def playing(*arguments: str, env: Mapping[str, str] = {}, program: Sequence[str | Path] = ()) -> Iterator[Window]:
+    """The log goes to log.txt. `program` is the command that starts another build of the game."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "settings.ron").write_text("(shake: false, volume: 0)")
@@ -67,7 +67,7 @@ def playing(*arguments: str, env: Mapping[str, str] = {}) -> Iterator[Window]:
         display = f":{int(server.stdout.readline())}"
         environment = {**os.environ, **env, "DISPLAY": display, "WAYLAND_DISPLAY": "", "BARROWMARCH_DATA": "."}
         with (folder / "log.txt").open("w") as log:
-            game = subprocess.Popen([GAME, *arguments, "--probe", "probe.json"], cwd=folder, env=environment, stderr=log)
+            game = subprocess.Popen([*(program or [GAME]), *arguments, "--probe", "probe.json"], cwd=folder, env=environment, stderr=log)
         window = Window(folder, display, game.pid)
         try:
             window.settled()

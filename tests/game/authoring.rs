@@ -21,9 +21,16 @@ fn first_run(folder: &Path, args: &[&str]) -> Value {
 fn new_writes_a_start_that_can_be_won_and_never_overwrites() {
     let root = tempdir().unwrap();
     let folder = root.path();
+    // Windows allows no double quote in a file name.
+    let vale = if cfg!(windows) {
+        "Vale '2'"
+    } else {
+        "Vale \"2\""
+    };
+    let (typed, written) = (format!("{vale}.World.RON"), format!("{vale}.world.ron"));
     for (what, name, file) in [
         ("level", "mine/old_keep", "mine/old_keep.level.ron"),
-        ("world", "Vale \"2\".World.RON", "Vale \"2\".world.ron"),
+        ("world", &typed, &written),
     ] {
         succeed(folder, &["new", what, name]);
         assert_eq!(run_json(folder, &["check", file])["diagnostics"], json!([]));
@@ -208,7 +215,7 @@ fn a_style_and_saves_and_replays_of_version_2_open_whole() {
             "same"
         );
     }
-    // The paths of heroes in real time have changed since this one was recorded.
+    // This one was recorded with paths over cells, and the rules use the navmesh in real time.
     let live = crate::run(&folder, &["replay", "live.replay.ron", "--verify"]);
     assert!(
         live.stdout.starts_with(b"step 2 is the first that differs"),

@@ -14,7 +14,7 @@ fn assert_only_a_dead_node(answer: &serde_json::Value, file: &str, line: u32) {
     };
     assert_eq!(
         json!([only["severity"], only["file"], only["line"]]),
-        json!(["warning", format!("assets/{file}"), line])
+        json!(["warning", std::path::Path::new("assets").join(file), line])
     );
     assert!(
         only["message"]
@@ -135,7 +135,9 @@ fn a_broken_file_gives_file_line_and_cause_from_every_command() {
             "inspect", "range", "bad.ron", "--from", "0,0", "--speed", "1",
         ],
     ];
-    for args in commands {
+    // Only on Linux can a test take the display away. Elsewhere a window would wait for the file to be mended.
+    let opens_a_window = cfg!(feature = "client") && !cfg!(target_os = "linux");
+    for args in &commands[usize::from(opens_a_window)..] {
         let said = error_output(run(folder.path(), args));
         assert!(
             said.contains("bad.ron:3:18") && said.contains("did you mean `warden`?"),
@@ -225,12 +227,13 @@ fn a_trace_lists_what_happened_and_never_overwrites_the_level() {
     );
 }
 
-#[cfg(all(feature = "client", target_os = "linux"))]
+#[cfg(feature = "client")]
 mod drawing {
     use super::*;
     use crate::game;
 
     #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "needs Mesa")]
     fn a_missing_display_or_driver_gets_a_message_that_says_what_to_install() {
         let folder = tempdir().unwrap();
         let no_display = error_output(run(folder.path(), &[]));
@@ -252,6 +255,7 @@ mod drawing {
     }
 
     #[test]
+    #[cfg_attr(not(target_os = "linux"), ignore = "needs Mesa")]
     fn shot_renders_a_level_and_a_world_with_no_display() {
         let folder = tempdir().unwrap();
         for name in ["builtin:doorway", "builtin:march"] {

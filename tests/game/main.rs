@@ -10,7 +10,7 @@ mod layers;
 mod long_march;
 #[cfg(unix)]
 mod strangers;
-#[cfg(all(feature = "client", target_os = "linux"))]
+#[cfg(feature = "client")]
 mod window;
 
 use std::path::{Path, PathBuf};

@@ -28,6 +28,7 @@ fn walk_to(window: &mut GameWindow, cell: [i32; 2]) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_first_window_fits_a_laptop_at_150_percent_and_goes_to_full_screen_and_back() {
     let laptop = Desktop {
         screen: "1366x768",
@@ -63,6 +64,7 @@ fn the_first_window_fits_a_laptop_at_150_percent_and_goes_to_full_screen_and_bac
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn shortcuts_and_prompts_follow_a_german_and_a_french_keyboard() {
     for (layout, names) in [("de", "WASD Y"), ("fr", "ZQSD W")] {
         let desktop = Desktop {
@@ -81,6 +83,7 @@ fn shortcuts_and_prompts_follow_a_german_and_a_french_keyboard() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_text_field_takes_accents_and_pastes_and_never_zooms() {
     let german = Desktop {
         layout: "de",
@@ -108,6 +111,7 @@ fn a_text_field_takes_accents_and_pastes_and_never_zooms() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_editor_outlasts_a_window_that_is_narrower_than_its_panels() {
     let window = &mut editing_the_yard();
     for (width, height) in [(200, 120), (1280, 720)] {
@@ -123,6 +127,7 @@ fn the_editor_outlasts_a_window_that_is_narrower_than_its_panels() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_frame_rate_falls_while_nothing_moves_and_an_edited_file_still_shows() {
     let window = &mut GameWindow::start(Some(YARD));
     window.until("an idle battle", runs_at("Idle"));
@@ -143,6 +148,7 @@ fn the_frame_rate_falls_while_nothing_moves_and_an_edited_file_still_shows() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_party_that_stands_still_in_real_time_is_idle_and_an_unseen_window_sleeps() {
     let window = &mut GameWindow::start_in(tempdir().unwrap(), &["builtin:village"]);
     let idle = window.until("an idle village", runs_at("Idle"));
@@ -154,6 +160,7 @@ fn a_party_that_stands_still_in_real_time_is_idle_and_an_unseen_window_sleeps() 
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_free_camera_looks_round_with_a_pointer_that_reports_only_positions() {
     let window = &mut GameWindow::start(Some(YARD));
     window.until("the battle", at_rest_in_round(1));
@@ -166,6 +173,7 @@ fn the_free_camera_looks_round_with_a_pointer_that_reports_only_positions() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn leaving_the_window_or_pressing_cmd_keeps_one_autosave_up_to_date() {
     let mut window = GameWindow::start(Some(YARD));
     window.until("the battle", at_rest_in_round(1));
@@ -189,6 +197,7 @@ fn leaving_the_window_or_pressing_cmd_keeps_one_autosave_up_to_date() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_live_fight_is_paused_when_the_window_is_left_and_stays_so() {
     let level = r##"(combat: Live, map: ["W.#.d"], legend: {'W': "warden", 'd': (kind: "draugr", alert: true)})"##;
     let window = &mut GameWindow::start(Some(level));
@@ -206,6 +215,7 @@ fn a_live_fight_is_paused_when_the_window_is_left_and_stays_so() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_battle_plays_on_the_path_of_a_graphics_card_and_no_systems_are_ambiguous() {
     let args = ["mine.level.ron", "--force-gpu-path"];
     let window = &mut GameWindow::start_in(folder_with_the_yard(), &args);

@@ -77,6 +77,7 @@ pub fn move_the_warden(window: &mut GameWindow) -> String {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_world_of_two_places_and_its_level_are_built_with_the_mouse_and_the_bot_wins_them() {
     let window = &mut GameWindow::start(None);
     window.click_button("Editors");
@@ -140,6 +141,7 @@ fn a_world_of_two_places_and_its_level_are_built_with_the_mouse_and_the_bot_wins
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_drag_is_one_step_typing_is_no_shortcut_and_a_fault_leads_to_its_place() {
     let window = &mut editing_the_yard();
     let moved = move_the_warden(window);
@@ -175,6 +177,7 @@ fn a_drag_is_one_step_typing_is_no_shortcut_and_a_fault_leads_to_its_place() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_marquee_is_copied_and_pasted_with_its_terrain_and_each_step_is_undone() {
     let window = &mut editing_the_yard();
     for tool in ["Terrain", "Water"] {
@@ -226,6 +229,7 @@ fn a_marquee_is_copied_and_pasted_with_its_terrain_and_each_step_is_undone() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn edits_outlive_a_kill_a_change_on_disk_and_a_second_thought_about_leaving() {
     let mut window = editing_the_yard();
     let moved = move_the_warden(&mut window);
@@ -257,6 +261,7 @@ fn edits_outlive_a_kill_a_change_on_disk_and_a_second_thought_about_leaving() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn battle_menu_editor_playtest_and_editor_again_leave_no_entity_behind() {
     let window = &mut GameWindow::start(Some(YARD));
     let fly_to = |window: &mut GameWindow, key: &str, screen: &str| {
@@ -290,6 +295,7 @@ fn battle_menu_editor_playtest_and_editor_again_leave_no_entity_behind() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_copy_of_the_games_particles_takes_a_curve_and_a_gradient_and_passes_check() {
     let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["edit"]);
     window.click_button("Particles");

@@ -28,6 +28,7 @@ fn wounds(before: &Value, after: &Value) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn what_is_forecast_under_the_pointer_is_what_the_round_costs() {
     let (mut window, start) = start();
     let cell = pixel_in(&start, "range", [5, 2]);
@@ -57,6 +58,7 @@ fn what_is_forecast_under_the_pointer_is_what_the_round_costs() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn one_click_walks_up_and_strikes_and_the_turn_can_be_rewound_once() {
     let (mut window, start) = start();
     let strike = |window: &mut GameWindow| {
@@ -79,6 +81,7 @@ fn one_click_walks_up_and_strikes_and_the_turn_can_be_rewound_once() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_tip_that_has_been_read_stays_gone_after_loading() {
     let (mut window, start) = start();
     assert_eq!(start["battle"]["tip"], "Hold");

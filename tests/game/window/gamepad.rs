@@ -28,6 +28,7 @@ fn step_to(window: &mut GameWindow, goal: impl Fn(&Value) -> &Value) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_gamepad_gets_from_the_title_through_a_battle() {
     // A short first battle takes the place of the game's own.
     let folder = tempfile::tempdir().unwrap();

@@ -34,6 +34,7 @@ fn once_entities_are_steady(window: &mut GameWindow) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn entering_and_leaving_a_battle_leaves_entities_assets_and_memory_flat() {
     let visits = std::env::var("BARROWMARCH_VISITS").map_or(4, |visits| visits.parse().unwrap());
     let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:doorway"]);
@@ -124,6 +125,7 @@ fn assert_comes_to_rest<'a>(
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn nothing_is_recomputed_while_a_battle_waits() {
     let level = r#"(map: ["W..........d", "............"], things: [(is: Lever(sets: "a"), at: (6, 1))],
         legend: {'W': "warden", 'd': (kind: "draugr", alert: true)})"#;
@@ -155,6 +157,7 @@ fn nothing_is_recomputed_while_a_battle_waits() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_tooltip_by_a_still_pointer_follows_a_key() {
     let level = r#"Level(map: ["......."], party: [(kind: "ember", at: (1, 0)), (kind: "warden", at: (0, 0))],
         enemies: [(kind: "draugr", at: (5, 0), alert: true)])"#;
@@ -172,6 +175,7 @@ fn the_tooltip_by_a_still_pointer_follows_a_key() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn nothing_is_recomputed_while_the_party_stands_on_the_map() {
     let window = &mut GameWindow::start_in(tempfile::tempdir().unwrap(), &["builtin:march"]);
     window.click_button("Set out");

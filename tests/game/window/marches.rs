@@ -5,6 +5,7 @@ use std::fs;
 use super::harness::GameWindow;
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_march_is_set_up_and_lost_for_good_and_then_listed() {
     let mut window = GameWindow::start(None);
     for button in ["Long march", "Gale", "Rowan", "Seed"] {

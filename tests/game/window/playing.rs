@@ -46,6 +46,7 @@ pub fn fly_and_return(window: &mut GameWindow, game_keys: &str) -> (Value, Value
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn from_the_title_along_a_road_and_into_battle() {
     let mut window = GameWindow::start(None);
     window.until("the title", |seen| seen["screen"] == "Title");
@@ -143,6 +144,7 @@ fn from_the_title_along_a_road_and_into_battle() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_level_of_ones_own_is_lost_retried_and_won() {
     let level = r#"Level(
         map: [".....", ".....", "....."],
@@ -170,6 +172,7 @@ fn a_level_of_ones_own_is_lost_retried_and_won() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_click_on_the_interface_never_reaches_the_map() {
     let rows = format!("\"{}\",", ".".repeat(15)).repeat(9);
     let level = format!(
@@ -212,6 +215,7 @@ fn a_click_on_the_interface_never_reaches_the_map() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn waypoints_undo_threat_and_instant_animation() {
     let level = r#"Level(
         map: ["............", "............", "............", "............"],
@@ -261,6 +265,7 @@ fn waypoints_undo_threat_and_instant_animation() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn exploring_turns_into_turns_and_back() {
     let level = r#"Level(
         map: ["...............#..", "...............#..", "...............#.."],
@@ -297,6 +302,7 @@ fn exploring_turns_into_turns_and_back() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
     let level = r#"Level(
         combat: Live,
@@ -341,6 +347,7 @@ fn a_fight_in_real_time_is_paused_stepped_inspected_lost_and_taken_up_again() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn holding_the_button_repeats_an_attack() {
     let level = r#"Level(
         combat: Live,
@@ -361,6 +368,7 @@ fn holding_the_button_repeats_an_attack() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn holding_the_right_button_repeats_the_second_attack() {
     let level = r#"Level(
         combat: Live,

@@ -51,6 +51,7 @@ fn units(seen: &Value) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_save_made_while_the_horde_moves_outlasts_a_kill_its_level_and_a_damaged_save() {
     let mut window = GameWindow::start(Some(LEVEL));
     window.until("the battle", at_rest_in_round(1));
@@ -98,6 +99,7 @@ fn a_save_made_while_the_horde_moves_outlasts_a_kill_its_level_and_a_damaged_sav
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_save_that_fails_is_told_of_and_leaving_then_asks_first() {
     let folder = folder_with(&[
         ("a.level.ron", LEVEL),
@@ -118,6 +120,7 @@ fn a_save_that_fails_is_told_of_and_leaving_then_asks_first() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_level_that_starts_broken_is_played_once_mended_and_reloads_with_the_camera_kept() {
     let mut window = GameWindow::start(Some(&LEVEL.replace("warden", "wardn")));
     let root = window.folder.path().to_owned();
@@ -159,6 +162,7 @@ fn a_level_that_starts_broken_is_played_once_mended_and_reloads_with_the_camera_
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_levels_screen_lists_each_folder_and_the_run_that_is_played_can_be_watched() {
     let folder = folder_with(&[
         ("data/levels/yard.level.ron", LEVEL),
@@ -210,6 +214,7 @@ fn the_levels_screen_lists_each_folder_and_the_run_that_is_played_can_be_watched
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_strangers_save_does_not_lead_the_editor_to_the_file_that_it_names() {
     let mut stranger = GameWindow::start(Some(LEVEL));
     stranger.until("the battle", at_rest_in_round(1));

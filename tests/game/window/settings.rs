@@ -5,6 +5,7 @@ use std::fs;
 use super::harness::GameWindow;
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_key_and_the_quality_are_changed_at_once_and_still_hold_after_a_restart() {
     let mut window = GameWindow::start(None);
     for button in [

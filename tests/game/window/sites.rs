@@ -15,6 +15,7 @@ fn thing(seen: &Value, index: usize) -> &Value {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_player_talks_posts_a_follower_takes_a_crystal_and_steers_a_fire_sprite() {
     let mut window = GameWindow::start(Some(YARD));
     let seen = window.settled();

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
-GAME = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target")).resolve() / "debug/barrowmarch"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target")).resolve()
+GAME = Path(os.environ.get("BARROWMARCH_PROGRAM", TARGET / "debug/barrowmarch")).resolve()
 
 Report = dict[str, Any]
 

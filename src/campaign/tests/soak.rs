@@ -35,11 +35,42 @@ fn level_text(seed: u64) -> String {
         (index % width, index / width)
     };
 
-    let mut heroes = ["warden", "reaver", "ember", "gale"];
+    let content = content();
+    let relics = Vec::from_iter(content.relics.iter().map(|relic| &relic.id));
+    let mut heroes = ["warden", "reaver", "ember", "gale", "hunter", "rowan"];
     heroes.shuffle(rng);
-    let party: String = (heroes[..rng.random_range(1..=4)].iter())
-        .map(|kind| format!("(kind: {kind:?}, at: {:?}),", place()))
+    // No relic is given twice.
+    let relics: Vec<_> = relics.sample(rng, 8).collect();
+    let party: String = (heroes[..rng.random_range(1..=4)]
+        .iter()
+        .zip(relics.chunks(2)))
+    .map(|(kind, relics)| {
+        let relics = &relics[..rng.random_range(0..=2)];
+        format!("(kind: {kind:?}, at: {:?}, relics: {relics:?}),", place())
+    })
+    .collect();
+    let objects: String = (0..rng.random_range(0..4))
+        .map(|_| {
+            let kind = ["keg", "barricade", "ice_block", "snare"]
+                .choose(rng)
+                .unwrap();
+            format!(
+                "(kind: {kind:?}, at: {:?}, count: {}),",
+                place(),
+                rng.random_range(1..4)
+            )
+        })
         .collect();
+    let goal = place();
+    let charge = format!(
+        r#"(kind: "pedlar", at: {:?}, id: "charge", goes_to: {goal:?}),"#,
+        place()
+    );
+    let guard = format!(r#"(kind: "watchman", at: {:?}),"#, place());
+    let chief = ["troll", "barrow_king", "fen_hag", "salt_queen", "seer"]
+        .choose(rng)
+        .unwrap();
+    let chief = format!(r#"(kind: {chief:?}, at: {:?}, id: "chief"),"#, place());
     let mut pack = |rng: &mut Xoshiro256PlusPlus, may_idle: bool| {
         let kinds = [
             ("draugr", 30),
@@ -48,6 +79,10 @@ fn level_text(seed: u64) -> String {
             ("archer", 4),
             ("wight", 2),
             ("jotunn", 1),
+            ("bloater", 4),
+            ("shieldman", 5),
+            ("raven", 5),
+            ("seer", 1),
         ];
         let (kind, most) = *kinds.choose(rng).unwrap();
         let mood = match rng.random_range(0..3) {
@@ -67,8 +102,9 @@ fn level_text(seed: u64) -> String {
     let waves: String = (0..rng.random_range(0..3))
         .map(|i| {
             format!(
-                "(when: Round({}), enemies: [{}]),",
+                "(when: Round({}), {} enemies: [{}]),",
                 2 + 3 * i,
+                ["", "until: 7, every: 2,"].choose(rng).unwrap(),
                 pack(rng, false)
             )
         })
@@ -91,14 +127,27 @@ fn level_text(seed: u64) -> String {
     let things: String = (things.iter().filter(|_| rng.random_bool(0.3)))
         .map(|thing| format!("(at: {:?}, is: {thing}),", place()))
         .collect();
-    let exit = format!("ReachExit(at: {:?}, radius: 2)", place());
-    let objective = *["DefeatAll", "Banners", "Survive(rounds: 8)", &exit]
-        .choose(rng)
-        .unwrap();
+    // Each objective comes with the enemies and the allies that it names.
+    let objectives = [
+        ("DefeatAll".into(), "", ""),
+        ("Banners".into(), "", &*guard),
+        ("Survive(rounds: 8)".into(), &*chief, &*guard),
+        (format!("ReachExit(at: {goal:?}, radius: 2)"), "", ""),
+        (format!("Hold(at: {goal:?}, radius: 2, rounds: 4)"), "", ""),
+        (r#"Slay("chief")"#.into(), &*chief, ""),
+        (
+            format!(r#"Escort(unit: "charge", at: {goal:?})"#),
+            "",
+            &*charge,
+        ),
+    ];
+    let (objective, chief, allies) = objectives.choose(rng).unwrap();
+    let rules = ["", "deployment: 4, routing: true"].choose(rng).unwrap();
     let edge = ["Wall", "Cliff"].choose(rng).unwrap();
     let map: Vec<_> = glyphs.chunks(width).map(String::from_utf8_lossy).collect();
     format!(
-        "Level(map: {map:?}, edge: {edge}, ground: [{ground}], party: [{party}], enemies: [{enemies}],
+        "Level(map: {map:?}, edge: {edge}, ground: [{ground}], party: [{party}], enemies: [{enemies}{chief}],
+            allies: [{allies}], objects: [{objects}], rules: ({rules}),
             waves: [{waves}], things: [{things}], objective: {objective})"
     )
 }

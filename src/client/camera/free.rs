@@ -81,5 +81,8 @@ fn fly(
     } else {
         1.0
     };
-    transform.translation += direction * free.speed * sprint * time.delta_secs().min(0.25);
+    // A camera that is marked as moved has every label and silhouette worked out again.
+    if direction != Vec3::ZERO {
+        transform.translation += direction * free.speed * sprint * time.delta_secs().min(0.25);
+    }
 }

@@ -61,7 +61,8 @@ mod tests {
         battle.edit(UnitId(0), |hero| hero.health = hero.max_health / 3);
         assert!(is_dire(&battle));
         assert!(is_dire(&TestGame::from_picture("W...J. ......")));
-        let fields = r#"enemies: [(kind: "barrow_king", at: (4, 0), alert: true)]"#;
-        assert!(is_dire(&TestGame::with_fields("W..... ......", fields)));
+        let mut battle = TestGame::from_picture("W...d");
+        battle.edit(UnitId(1), |enemy| enemy.kind = "barrow_king".into());
+        assert!(is_dire(&battle));
     }
 }

@@ -52,7 +52,10 @@ fn by_best_first_search(grid: &Grid, mover: Mover, start: Cell, goal: Cell) -> O
 /// Searches from corner to corner until the grid has placed its landmarks.
 fn search_until_landmarks_are_placed(grid: &Grid) {
     let last = grid.size() - 1;
-    for _ in 0..2000 {
+    // A search that is walled in expands only one cell.
+    for _ in
+        (0..20 * grid.size().element_product()).take_while(|_| grid.landmarks().get().is_none())
+    {
         grid.path(Cell::new(0, 0), Cell::new(last.x, last.y), Mover::WALKER);
     }
     assert!(grid.landmarks().get().is_some());

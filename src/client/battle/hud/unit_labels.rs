@@ -62,16 +62,27 @@ impl UnitLabeller<'_, '_, '_> {
             let Some(unit) = self.field.get(view.id) else {
                 continue;
             };
-            let Some(figure) = self.figure(unit, transform) else {
-                continue;
-            };
             let change = self.preview.and_then(|preview| preview.units.get(&view.id));
             let is_a_boss = self.content.units[&unit.kind].is_a_boss();
             let has_a_token = carded.contains(&view.id) || is_a_boss;
+            let bar = self.bar(view, unit);
+            let badge = change
+                .and_then(preview_badge)
+                .or_else(|| self.fate_badge(unit).filter(|_| !carded.contains(&view.id)));
+            // Most of a horde has no label, and so is not worth placing on the screen.
+            let has_a_name = unit.thing.is_some() || unit.name.is_some();
+            let has_marks =
+                bar.is_some() || badge.is_some() || change.is_some() || !view.statuses.is_empty();
+            if !(has_a_token || has_a_name || has_marks) {
+                continue;
+            }
+            let Some(figure) = self.figure(unit, transform) else {
+                continue;
+            };
             if has_a_token {
                 tokens.push(self.token(view, &figure));
             } else {
-                labels.extend(self.bar(view, unit).map(|bar| (figure.head, bar)));
+                labels.extend(bar.map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
                 let namesakes = || {
                     views.iter().filter(|(other, _)| {
@@ -89,9 +100,6 @@ impl UnitLabeller<'_, '_, '_> {
                     ));
                 }
             }
-            let badge = change
-                .and_then(preview_badge)
-                .or_else(|| self.fate_badge(unit).filter(|_| !carded.contains(&view.id)));
             // Statuses make room for a badge, and one that is about to die needs none.
             let is_dying = change.is_some_and(|it| it.dies) || self.is_doomed(view.id);
             if !is_dying {
@@ -154,8 +162,7 @@ impl UnitLabeller<'_, '_, '_> {
                 .objectives()
                 .any(|(_, entry)| entry.is.label() == Some(label))
         };
-        let is_in_a_fight = self.field.is_anyone_alert();
-        let matters = (view.side.is_with(Side::Party) && is_in_a_fight)
+        let matters = (view.side.is_with(Side::Party) && self.field.is_anyone_alert())
             || (view.banner && unit.alert)
             || view.size > 1
             || unit.label.as_ref().is_some_and(is_an_objective);

@@ -21,6 +21,8 @@ use crate::grid::{Cell, Grid, SIDES, Terrain, disc};
 const CHUNK: i32 = 10;
 /// This many chunks are meshed on each side of the camera's own, which covers the farthest zoom.
 const CHUNKS_IN_VIEW: i32 = 6;
+/// No land is meshed for a look at the ground from farther than this, in cells.
+const FARTHEST_SIGHT: f32 = 300.0;
 
 #[derive(Component)]
 #[require(InScene, Transform, Visibility)]
@@ -140,8 +142,17 @@ pub(crate) fn mesh_chunks_in_view(
     }
     let Rect { min, max } = view.land.bounds().inflate(SURROUND as f32 - 0.5);
     let [first, last] = [min, max].map(|corner| chunk_of(corner.round().as_ivec2()));
-    // The free camera can be far from the rig's focus.
-    for (centre, reach) in [(camera.0.focus, CHUNKS_IN_VIEW), (camera.1.translation, 2)] {
+    // The free camera can be far from the rig's focus, and so can what it looks at.
+    let sight = Ray3d::new(camera.1.translation, camera.1.forward());
+    let distance = sight.intersect_plane(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y));
+    let seen = distance
+        .filter(|&it| it < FARTHEST_SIGHT)
+        .map_or(camera.0.focus, |it| sight.get_point(it));
+    for (centre, reach) in [
+        (camera.0.focus, CHUNKS_IN_VIEW),
+        (seen, CHUNKS_IN_VIEW),
+        (camera.1.translation, 2),
+    ] {
         let centre = chunk_of(
             centre
                 .xz()

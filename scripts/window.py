@@ -63,7 +63,7 @@ def playing(*arguments: str, env: Mapping[str, str] = {}, program: Sequence[str 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "settings.ron").write_text("(shake: false, volume: 0)")
-        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"], stdout=subprocess.PIPE)
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"], stdout=subprocess.PIPE)
         assert server.stdout
         display = f":{int(server.stdout.readline())}"
         environment = {**os.environ, **env, "DISPLAY": display, "WAYLAND_DISPLAY": "", "BARROWMARCH_DATA": "."}

@@ -122,7 +122,7 @@ pub(super) struct StepTable<'a> {
     pub width: usize,
     pub legal: &'a [u8],
     pub costly: &'a [u8],
-    /// This is empty for a flyer, which pays nothing for difficult ground.
+    /// The directions in which difficult ground is paid for. A flyer has none.
     pub paid: u8,
 }
 

@@ -157,6 +157,7 @@ static DIRECTIONS_IN_SQUARE: [u8; 512] = {
     sets
 };
 
+/// Every cost is under 2³¹, so a flipped one is positive, and SIMD's signed comparison orders them.
 #[inline(always)]
 fn flip(cost: Cost) -> i32 {
     cost.0 as i32 ^ i32::MAX

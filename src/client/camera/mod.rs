@@ -3,17 +3,19 @@
 mod free;
 mod rig;
 
+use bevy::core_pipeline::Core3d;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::ecs::system::SystemParam;
 use bevy::light::ShadowFilteringMethod;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::prelude::*;
+use bevy::render::camera::CameraRenderGraph;
 use bevy::render::view::NoIndirectDrawing;
 pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing};
 
-use super::graphics::{Quality, Rasteriser};
+use super::graphics::{DrawDirectly, Quality, Rasteriser};
 use super::input::{Action, Pointer, Steering, Sticks, drag_delta};
 use super::settings::Settings;
 use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
@@ -51,15 +53,26 @@ pub(crate) fn plugin(app: &mut App) {
     })
     .add_frame_systems(
         FrameSystems::Camera,
-        (follow_rig, set_msaa.run_if(resource_changed::<Quality>)),
+        (
+            follow_rig,
+            follow_quality.run_if(resource_changed::<Quality>),
+        ),
     );
 }
 
-fn set_msaa(quality: Res<Quality>, mut msaa: Single<&mut Msaa, With<CameraRig>>) {
-    **msaa = match *quality {
+fn follow_quality(
+    (quality, rasteriser): (Res<Quality>, Res<Rasteriser>),
+    camera: Single<(&mut Msaa, &mut CameraRenderGraph), With<CameraRig>>,
+) {
+    let (mut msaa, mut schedule) = camera.into_inner();
+    *msaa = match *quality {
         Quality::Low => Msaa::Off,
         Quality::High => Msaa::Sample4,
     };
+    match (*quality, *rasteriser) {
+        (Quality::Low, Rasteriser::Software) => schedule.set(DrawDirectly),
+        _ => schedule.set(Core3d),
+    }
 }
 
 pub(crate) fn controls_plugin(app: &mut App) {
@@ -67,6 +80,12 @@ pub(crate) fn controls_plugin(app: &mut App) {
         FrameSystems::Animate,
         steer.run_if(resource_equals(Menu::Closed)),
     );
+}
+
+/// Returns the point at ground level in the middle of a camera's view, if it looks at one.
+pub(crate) fn ground_in_view(camera: &Transform) -> Option<Vec3> {
+    Ray3d::new(camera.translation, camera.forward())
+        .plane_intersection_point(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y))
 }
 
 /// Converts between points in the scene and the window's logical pixels.

@@ -2,6 +2,7 @@
 
 #[cfg(windows)]
 pub(super) mod console;
+mod direct;
 mod failure;
 mod window;
 
@@ -9,7 +10,6 @@ use std::env::consts::OS;
 use std::panic::{self, AssertUnwindSafe};
 
 use bevy::app::PluginGroupBuilder;
-
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -18,6 +18,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{InstanceFlags, WgpuSettings};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
+pub(crate) use direct::DrawDirectly;
 use serde::{Deserialize, Serialize};
 pub(crate) use window::request_frame;
 
@@ -69,7 +70,7 @@ pub(crate) fn windowed_app(force_gpu_path: bool) -> Result<App, String> {
     }));
     panic::set_hook(default_hook);
     opened.map_err(|cause| failure::explain_panic(&*cause, OS))?;
-    app.add_plugins(window::plugin);
+    app.add_plugins((window::plugin, direct::plugin));
     Ok(app)
 }
 

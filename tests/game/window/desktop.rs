@@ -225,3 +225,34 @@ fn a_battle_plays_on_the_path_of_a_graphics_card_and_no_systems_are_ambiguous() 
     window.press("Return Return");
     window.until("the next round", at_rest_in_round(2));
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn drawing_straight_into_the_window_gives_the_picture_that_a_graphics_card_gets() {
+    let picture = |args: &[&str]| {
+        let window = &mut GameWindow::start_in(folder_with_the_yard(), args);
+        window.until("the battle", at_rest_in_round(1));
+        // The pointer is on a card, so that neither window shows a tooltip over the scene.
+        window.point(&json!([40, 36]));
+        let start = window.settled()["seconds"].as_f64().unwrap();
+        window.until("the end of the fade", |seen| {
+            seen["seconds"].as_f64() > Some(start + 3.0)
+        });
+        window.press("F12");
+        let path = window.folder.path().join("barrowmarch-1.png");
+        window.until("a screenshot", |_| image::open(&path).is_ok());
+        image::open(&path).unwrap().into_rgb8()
+    };
+    let direct = picture(&["mine.level.ron"]);
+    let usual = picture(&["mine.level.ron", "--force-gpu-path"]);
+    assert_eq!(direct.dimensions(), usual.dimensions());
+    let pairs = direct.pixels().zip(usual.pixels());
+    let unlike = pairs
+        .filter(|(a, b)| (0..3).any(|i| a[i].abs_diff(b[i]) > 8))
+        .count();
+    // Snow and idle poses differ from one moment to the next.
+    assert!(
+        unlike < direct.pixels().len() / 50,
+        "{unlike} pixels differ"
+    );
+}

@@ -9,7 +9,7 @@ use super::drifts::{add_drift, add_terraces};
 use super::ground_mesh::{add_floe, add_side, add_top};
 use super::land::{Land, SURROUND};
 use crate::campaign::ActiveScenario;
-use crate::client::camera::CameraRig;
+use crate::client::camera::{CameraRig, ground_in_view};
 use crate::client::render::palette::linear;
 use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene,
@@ -143,11 +143,9 @@ pub(crate) fn mesh_chunks_in_view(
     let Rect { min, max } = view.land.bounds().inflate(SURROUND as f32 - 0.5);
     let [first, last] = [min, max].map(|corner| chunk_of(corner.round().as_ivec2()));
     // The free camera can be far from the rig's focus, and so can what it looks at.
-    let sight = Ray3d::new(camera.1.translation, camera.1.forward());
-    let distance = sight.intersect_plane(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y));
-    let seen = distance
-        .filter(|&it| it < FARTHEST_SIGHT)
-        .map_or(camera.0.focus, |it| sight.get_point(it));
+    let seen = ground_in_view(&camera.1)
+        .filter(|point| point.distance(camera.1.translation) < FARTHEST_SIGHT)
+        .unwrap_or(camera.0.focus);
     for (centre, reach) in [
         (camera.0.focus, CHUNKS_IN_VIEW),
         (seen, CHUNKS_IN_VIEW),

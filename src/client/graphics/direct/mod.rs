@@ -1,0 +1,124 @@
+//! A camera schedule that draws straight into the window, for low quality on a software renderer.
+//!
+//! Bevy draws into a texture and then copies that to the window with a shader. Without a graphics
+//! card the copy takes a quarter of the rasteriser's time. This schedule has no MSAA, shadow maps or
+//! indirect draws.
+
+mod interface;
+
+use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
+use bevy::core_pipeline::skybox::{SkyboxBindGroup, SkyboxPipelineId};
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::pbr::{early_gpu_preprocess, unpack_bins};
+use bevy::prelude::*;
+use bevy::render::camera::ExtractedCamera;
+use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
+use bevy::render::render_resource::{
+    PipelineCache, RenderPassColorAttachment, RenderPassDescriptor, StoreOp, TextureFormat,
+};
+use bevy::render::renderer::{RenderContext, ViewQuery};
+use bevy::render::view::{
+    ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget, ViewUniformOffset,
+};
+use bevy::render::{Render, RenderApp, RenderSystems};
+
+/// A window's format is unknown until its first frame, and is nearly always this.
+const USUAL_FORMAT: TextureFormat = TextureFormat::Bgra8UnormSrgb;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DrawDirectly;
+
+pub(super) fn plugin(app: &mut App) {
+    app.sub_app_mut(RenderApp)
+        .init_resource::<interface::InterfaceMeshes>()
+        .add_systems(
+            Render,
+            (
+                use_window_format
+                    .after(RenderSystems::ExtractCommands)
+                    .before(RenderSystems::PrepareAssets),
+                interface::upload.in_set(RenderSystems::Queue),
+            ),
+        )
+        .add_systems(
+            DrawDirectly,
+            (
+                unpack_bins,
+                early_gpu_preprocess,
+                draw_scene,
+                interface::draw,
+            )
+                .chain_ignore_deferred(),
+        );
+}
+
+fn draws_directly(camera: &ExtractedCamera) -> bool {
+    camera.schedule == DrawDirectly.intern()
+}
+
+/// Has the pipelines built for the window's format, in place of that of Bevy's own texture.
+fn use_window_format(
+    windows: Res<ExtractedWindows>,
+    mut views: Query<(&ExtractedCamera, &mut ExtractedView)>,
+) {
+    let format = windows
+        .values()
+        .find_map(|window| window.swap_chain_texture_view_format);
+    for (_, mut view) in views.iter_mut().filter(|(it, _)| draws_directly(it)) {
+        view.target_format = format.unwrap_or(USUAL_FORMAT);
+    }
+}
+
+/// Returns the window to draw into, unless the view's pipelines were built for another format.
+fn window_attachment<'a>(
+    view: &ExtractedView,
+    target: &'a ViewTarget,
+    clear_color: Option<LinearRgba>,
+) -> Option<RenderPassColorAttachment<'a>> {
+    (target.out_texture_view_format()? == view.target_format)
+        .then(|| target.out_texture_color_attachment(clear_color))?
+}
+
+fn draw_scene(
+    world: &World,
+    view: ViewQuery<(
+        &ExtractedView,
+        &ViewTarget,
+        &ViewDepthTexture,
+        &ViewUniformOffset,
+        Option<(&SkyboxPipelineId, &SkyboxBindGroup)>,
+    )>,
+    opaque: Res<ViewBinnedRenderPhases<Opaque3d>>,
+    masked: Res<ViewBinnedRenderPhases<AlphaMask3d>>,
+    transparent: Res<ViewSortedRenderPhases<Transparent3d>>,
+    (pipelines, clear_color): (Res<PipelineCache>, Res<ClearColor>),
+    mut context: RenderContext,
+) -> Result {
+    let entity = view.entity();
+    let (view, target, depth, view_uniform, skybox) = view.into_inner();
+    let id = &view.retained_view_entity;
+    let (Some(window), Some(opaque), Some(masked), Some(transparent)) = (
+        window_attachment(view, target, Some(clear_color.0.into())),
+        opaque.get(id),
+        masked.get(id),
+        transparent.get(id),
+    ) else {
+        return Ok(());
+    };
+    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+        label: Some("scene"),
+        color_attachments: &[Some(window)],
+        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
+        ..default()
+    });
+    opaque.render(&mut pass, world, entity)?;
+    masked.render(&mut pass, world, entity)?;
+    if let Some((pipeline, SkyboxBindGroup((bind_group, offset)))) = skybox
+        && let Some(pipeline) = pipelines.get_render_pipeline(pipeline.0)
+    {
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, bind_group, &[view_uniform.offset, *offset]);
+        pass.draw(0..3, 0..1);
+    }
+    Ok(transparent.render(&mut pass, world, entity)?)
+}

@@ -58,9 +58,11 @@ pub(crate) struct AnimatedModel {
     pub highlight: Option<Rgb>,
     flies: bool,
     /// Each limb, with its joint as measured from its parent.
-    joints: Vec<(Limb, Vec3)>,
-    /// The tint that the limbs were last given.
-    tint: MeshTag,
+    pub(super) joints: Vec<(Limb, Vec3)>,
+    /// The colour and the amount of the tint that the limbs were last given.
+    tint: (Rgb, f32),
+    /// The `facing` that the model last finished turning to.
+    faced: Option<f32>,
     /// The animation that is playing once through, and for how long it has played.
     playing: Option<(Id<Animation>, f32)>,
     /// Whether the last pose of that animation is held.
@@ -251,7 +253,8 @@ pub(crate) fn spawn_animated_model<'w>(
         walking: false,
         flies: kind.flies,
         joints,
-        tint: MeshTag(0),
+        tint: (palette::NIGHT, 0.0),
+        faced: None,
         playing: None,
         hold: false,
         clock,
@@ -337,11 +340,6 @@ fn animate(
         models.iter_mut().enumerate()
     {
         let animated = animated.into_inner();
-        let facing = Quat::from_rotation_y(animated.facing);
-        // A model that has finished turning must not be marked as changed.
-        if transform.rotation.dot(facing).abs() < 0.9999 {
-            transform.rotation.smooth_nudge(&facing, 16.0, seconds);
-        }
         let held = animated.frozen.min(seconds);
         animated.frozen -= held;
         let (seconds, stance) = (seconds - held, animated.stance);
@@ -350,22 +348,32 @@ fn animate(
 
         let walking = animated.walking || glide.is_some_and(|glide| glide.on_foot);
         walkers.0 += usize::from(walking && !animated.flies);
-        let tint_tag = if let Some(color) = animated.highlight {
-            tint(color, 0.045)
+        let wanted_tint = if let Some(color) = animated.highlight {
+            (color, 0.045)
         } else if animated.asleep {
-            tint(palette::NIGHT, 0.3)
+            (palette::NIGHT, 0.3)
         } else if animated.flash > 0.0 {
-            tint(palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+            (palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
         } else {
-            tint(palette::NIGHT, stance.grime)
+            (palette::NIGHT, stance.grime)
         };
         let may_wait = detail.is_some_and(LevelOfDetail::is_low)
             && animated.playing.is_none()
-            && animated.tint == tint_tag;
+            && (animated.tint, animated.faced) == (wanted_tint, Some(animated.facing));
         if may_wait && !(i + frame.0 as usize).is_multiple_of(turns) {
             continue;
         }
-        animated.tint = tint_tag;
+        animated.tint = wanted_tint;
+        let tint_tag = tint(wanted_tint.0, wanted_tint.1);
+        let facing = Quat::from_rotation_y(animated.facing);
+        // A model that has finished turning must not be marked as changed.
+        if transform.rotation.dot(facing).abs() < 0.9999 {
+            transform
+                .rotation
+                .smooth_nudge(&facing, 16.0, time.delta_secs());
+        } else {
+            animated.faced = Some(animated.facing);
+        }
 
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
@@ -418,7 +426,7 @@ fn animate(
             };
             transform.translation = stance.shift + stance.turn * (joint + key.shift);
             transform.rotation = stance.turn * rotation(key.turn);
-            tag.set_if_neq(animated.tint.clone());
+            tag.set_if_neq(tint_tag.clone());
         }
     }
 }

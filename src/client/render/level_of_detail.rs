@@ -9,6 +9,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::{AnimatedModel, Materials, ModelInstance, Models};
+use crate::client::camera::ground_in_view;
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
 
@@ -60,8 +61,12 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
     };
     let (models, materials) = (root.resource::<Models>(), root.resource::<Materials>());
     let (body, solid) = (instance.limbs[0], materials.solid.clone());
-    let mut parts = models.variant(&instance.model, instance.pick).limbs.clone();
-    let (_, origin, whole_body) = parts.remove(0);
+    let limbs = models.variant(&instance.model, instance.pick).limbs.iter();
+    let mut parts: Vec<_> = limbs
+        .zip(&animated.joints)
+        .map(|((.., mesh), &(_, joint))| (mesh.clone(), joint))
+        .collect();
+    let (whole_body, _) = parts.remove(0);
     let shadow = (
         Mesh3d(models.blob_shadow.clone()),
         materials.overlay.clone(),
@@ -76,12 +81,12 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
             .get::<MeshTag>()
             .cloned()
             .unwrap_or_default();
-        let limbs = parts.into_iter().map(|(_, joint, mesh)| {
+        let limbs = parts.into_iter().map(|(mesh, joint)| {
             (
                 Mesh3d(mesh),
                 solid.clone(),
                 tag.clone(),
-                Transform::from_translation(joint - origin),
+                Transform::from_translation(joint),
                 ChildOf(body),
             )
         });
@@ -102,9 +107,7 @@ fn choose_detail(
     camera: Single<&Transform, With<Camera3d>>,
     mut models: Query<(Entity, &mut LevelOfDetail, &mut ModelInstance, &Transform)>,
 ) {
-    let view = Ray3d::new(camera.translation, camera.forward());
-    let middle = view.plane_intersection_point(Vec3::ZERO, InfinitePlane3d::new(Vec3::Y));
-    let middle = middle.unwrap_or(camera.translation).xz();
+    let middle = ground_in_view(&camera).unwrap_or(camera.translation).xz();
     let distance = |transform: &Transform| transform.translation.xz().distance(middle);
     let mut distances: Vec<f32> = models
         .iter()

@@ -144,6 +144,12 @@ impl StepTable<'_> {
     }
 }
 
+/// Returns the index of `step` among the [`DIRECTIONS`], or `None` if it is no single step.
+#[inline]
+pub(super) fn direction_of(step: IVec2) -> Option<usize> {
+    DIRECTIONS.iter().position(|&it| it == step)
+}
+
 /// Returns the indices in a set of [`DIRECTIONS`], in order.
 #[inline]
 pub(super) fn directions_in(mut set: u8) -> impl Iterator<Item = usize> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::math::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::exits::{Exits, StepSet, StepTable, directions_in};
+use super::exits::{Exits, StepSet, StepTable, direction_of, directions_in};
 use super::pathfinding::landmarks::LazyLandmarks;
 use super::serialization::GridRows;
 use super::{Cell, Cost, DIRECTIONS, SIDES, Terrain};
@@ -345,7 +345,7 @@ impl Grid {
 
     /// The cost of one step to a neighbour, or `None` where it is not legal.
     pub(crate) fn step(&self, from: Cell, to: Cell, mover: Mover) -> Option<Cost> {
-        let direction = DIRECTIONS.iter().position(|&offset| offset == to - from)?;
+        let direction = direction_of(to - from)?;
         let steps = self.steps_out_of(from, mover);
         (steps.legal >> direction & 1 == 1).then(|| self.cost_of(steps, direction))
     }
@@ -360,21 +360,14 @@ impl Grid {
     /// The steps from `cell` to each neighbour.
     #[inline(always)]
     pub(super) fn steps_out_of(&self, cell: Cell, mover: Mover) -> StepSet {
-        match self.index(cell) {
-            None => StepSet::default(),
-            Some(_) if mover.size > 1 => self.large_steps_out_of(cell, mover),
-            Some(index) if mover.flies => StepSet {
-                legal: self.exits.by_air[index],
-                costly: 0,
-            },
-            Some(index) => StepSet {
-                legal: self.exits.on_foot[index],
-                costly: self.exits.difficult[index],
-            },
+        match self.contains(cell) {
+            true => self.step_table(mover, false).at(cell),
+            false => StepSet::default(),
         }
     }
 
     /// Returns a mover's steps into each cell from its neighbours, or else out of each cell to them.
+    #[inline(always)]
     pub(super) fn step_table(&self, mover: Mover, inward: bool) -> StepTable<'_> {
         let exits = &self.exits;
         StepTable {

@@ -6,7 +6,8 @@
 
 use bevy::math::IVec2;
 
-use crate::grid::{Cell, DIRECTIONS, Grid, Mover, Path, SearchSpace};
+use crate::grid::exits::direction_of;
+use crate::grid::{Cell, Grid, Mover, Path, SearchSpace};
 
 /// A step, and how many times it must be taken.
 type Run = (IVec2, i32);
@@ -25,11 +26,10 @@ fn runs(offset: IVec2) -> [Run; 2] {
     ]
 }
 
-/// Returns the set of [`DIRECTIONS`] that holds just `step`, or is empty if that is no step.
+/// Returns the set of directions that holds just `step`, or is empty if that is no step.
 #[inline]
 fn bit_of(step: IVec2) -> u8 {
-    let direction = DIRECTIONS.iter().position(|&it| it == step);
-    direction.map_or(0, |direction| 1 << direction)
+    direction_of(step).map_or(0, |direction| 1 << direction)
 }
 
 impl Path {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
-use super::files::{self, DataFile, FileKind};
+use super::files::{self, DataFile};
 use super::lookup::LevelLookup;
 use super::scenario_reader::ScenarioReader;
-use super::{Content, Diagnostics, LoadedScenario};
+use super::{Content, Diagnostics, FileKind, LoadedScenario};
 
 /// The most levels of one loop of doors that are tried as its start, which keeps the work linear.
 const MAX_STARTS_TRIED: usize = 16;

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fs};
 
 use include_dir::{Dir, include_dir};
@@ -10,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::confinement::{Confinement, LEADS_OUT};
 use super::read::{Diagnostic, Source, read_bytes};
-use super::{AssetRole, Content, is_archive, limits};
+use super::{AssetRole, Content, FileKind, is_archive, limits};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -37,51 +36,6 @@ pub(crate) enum DataFile {
         text: String,
         is_builtin: bool,
     },
-}
-
-/// What a file holds, judging by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum FileKind {
-    World,
-    Level,
-    Baked,
-    Asset,
-    Save,
-    Replay,
-    /// A plain `.ron` file, whose kind only its text can tell.
-    OtherRon,
-    Other,
-}
-
-impl FileKind {
-    pub fn of(path: &Path) -> Self {
-        let name = file_name(path).to_lowercase();
-        let mut parts = name.rsplit('.');
-        // A file called just `level.ron` has no double ending.
-        let (ending, noun) = (
-            parts.next(),
-            parts.next().filter(|_| parts.next().is_some()),
-        );
-        match (ending, noun.unwrap_or_default()) {
-            (Some("ron"), "world") => Self::World,
-            (Some("ron"), "level") => Self::Level,
-            (Some("bin"), "level") => Self::Baked,
-            (Some("ron"), "save") => Self::Save,
-            (Some("ron"), "replay") => Self::Replay,
-            (Some("ron"), noun) if Content::role_of(noun).is_some() => Self::Asset,
-            (Some("ron"), _) => Self::OtherRon,
-            _ => Self::Other,
-        }
-    }
-
-    /// Judges by the name as [`of`](Self::of) does, but reads a plain `.ron` file to find out.
-    pub fn of_contents(path: &Path) -> Self {
-        let by_text = || Source::open(path, limits::FILE_BYTES).ok()?.file_kind();
-        match Self::of(path) {
-            Self::OtherRon => by_text().unwrap_or(Self::OtherRon),
-            sort => sort,
-        }
-    }
 }
 
 pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
@@ -280,7 +234,7 @@ pub(super) fn in_folder(folder: &Path) -> Vec<DataFile> {
     Confinement::of(folder).list(folder, 0)
 }
 
-fn under_folder(folder: &Path) -> Vec<DataFile> {
+pub(super) fn under_folder(folder: &Path) -> Vec<DataFile> {
     Confinement::of(folder).list(folder, MAX_FOLDER_DEPTH)
 }
 
@@ -303,33 +257,9 @@ fn embedded(folder: &'static Dir, root: &str) -> Vec<DataFile> {
         .collect()
 }
 
-/// The modification times and sizes of some files, for hot reload. They are looked up by path, so
-/// it makes no difference whether an editor writes a file in place or renames another over it.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct FileTimes(Vec<(PathBuf, Option<(SystemTime, u64)>)>);
-
-impl FileTimes {
-    pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        let stamp = |path: &Path| {
-            let facts = fs::metadata(path).ok()?;
-            Some((facts.modified().ok()?, facts.len()))
-        };
-        let stamped = paths.into_iter().map(|path| (stamp(&path), path));
-        Self(stamped.map(|(stamp, path)| (path, stamp)).collect())
-    }
-
-    /// Reads the times of every file that [`scan_folder`] or [`archives_in`] would look at in `folders`.
-    pub fn of_folders(folders: &[PathBuf]) -> Self {
-        let files = paths_on_disk(folders.iter().flat_map(|at| under_folder(at)));
-        Self::of(files.filter(|path| FileKind::of(path) != FileKind::Other || is_archive(path)))
-    }
-
-    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.iter().map(|(path, _)| path.clone())
-    }
-}
-
-fn paths_on_disk(files: impl IntoIterator<Item = DataFile>) -> impl Iterator<Item = PathBuf> {
+pub(super) fn paths_on_disk(
+    files: impl IntoIterator<Item = DataFile>,
+) -> impl Iterator<Item = PathBuf> {
     files.into_iter().filter_map(|file| match file {
         DataFile::OnDisk(path) => Some(path),
         _ => None,

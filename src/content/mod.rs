@@ -11,6 +11,8 @@ mod character;
 mod confinement;
 mod cycles;
 mod embedded_sources;
+mod file_kind;
+mod file_times;
 mod files;
 mod gltf;
 mod id;
@@ -38,9 +40,11 @@ pub(crate) use batch::open_together;
 pub(crate) use character::Character;
 pub(crate) use confinement::Confinement;
 pub(crate) use embedded_sources::EmbeddedSources;
+pub(crate) use file_kind::FileKind;
+pub(crate) use file_times::FileTimes;
 pub(crate) use files::{
-    FileKind, FileTimes, archives_in, beside_builtin_levels, file_name, links_out_of,
-    owner_of_asset, paths_under, playable_in, scan_folder,
+    archives_in, beside_builtin_levels, file_name, links_out_of, owner_of_asset, paths_under,
+    playable_in, scan_folder,
 };
 pub(crate) use gltf::{ClipRole, Figure, GltfMesh, Triangle, decode_image};
 pub(crate) use id::Id;

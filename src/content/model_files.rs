@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::files::{self, FileTimes, folded, with_slashes};
+use super::files::{self, folded, with_slashes};
 use super::gltf::ReferencedFiles;
-use super::{Id, Model};
+use super::{FileTimes, Id, Model};
 
 #[derive(Default)]
 pub(super) struct ModelFiles {

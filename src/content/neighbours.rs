@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::files::{self, DataFile, FileKind};
+use super::files::{self, DataFile};
 use super::level::{LevelFile, baked_fields, is_baked};
-use super::{Flag, Id, Source, is_builtin};
+use super::{FileKind, Flag, Id, Source, is_builtin};
 
 /// The flags of each folder that has been read. The game's own levels have no folder.
 #[derive(Default)]

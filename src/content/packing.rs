@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::archive::{Unpacked, zip_of};
-use super::files::{self, DataFile, FileKind, canonical, file_name};
+use super::files::{self, DataFile, canonical, file_name};
 use super::read::{Diagnostic, Diagnostics};
-use super::{Confinement, EmbeddedSources, LoadedScenario, WatchedScenario};
+use super::{Confinement, EmbeddedSources, FileKind, LoadedScenario, WatchedScenario};
 
 /// Files with these endings are packed too, since they carry credits and licences.
 const NOTES: [&str; 2] = [".txt", ".md"];

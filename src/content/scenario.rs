@@ -7,12 +7,14 @@ use std::sync::Arc;
 use bevy::prelude::Deref;
 
 use super::Join;
-use super::files::{self, DataFile, FileKind, FileTimes};
+use super::files::{self, DataFile};
 use super::lookup::{FileIndex, LevelLookup, stems};
 use super::model_files::ModelFiles;
 use super::read::{Diagnostic, Diagnostics, Report};
 use super::scenario_reader::ScenarioReader;
-use super::{Combat, Content, Difficulty, Level, Unpacked, WorldMap, is_archive};
+use super::{
+    Combat, Content, Difficulty, FileKind, FileTimes, Level, Unpacked, WorldMap, is_archive,
+};
 
 pub(super) const BUILTIN: &str = "builtin:";
 pub(super) const LEVEL_FILE_ENDINGS: [&str; 2] = [".level.ron", ".level.bin"];

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::files::{DataFile, FileKind};
+use super::files::DataFile;
 use super::gltf::ReferencedFiles;
 use super::level::is_baked;
 use super::lookup::LevelLookup;
 use super::neighbours::fields_of;
 use super::read::{Diagnostic, Diagnostics, Report, Source};
-use super::{Content, DoorLevels, Level, Scenario, WorldMap};
+use super::{Content, DoorLevels, FileKind, Level, Scenario, WorldMap};
 
 /// Reads the scenarios of one folder. It reads each level once, however often the level is named.
 pub(super) struct ScenarioReader<'a, F> {

@@ -196,7 +196,11 @@ impl PaletteItem {
 
     /// Whether the item is a part of the selected unit's entry, such as its route.
     pub fn is_for_the_selected(&self) -> bool {
-        matches!(self.field, "patrol" | "goes_to") || self.label == "Escort"
+        matches!(self.field, "patrol" | "goes_to") || self.is_an_escort()
+    }
+
+    fn is_an_escort(&self) -> bool {
+        self.item.starts_with("(is: Escort(")
     }
 
     pub fn shapes_the_ground(&self) -> bool {
@@ -207,7 +211,7 @@ impl PaletteItem {
         match self.field {
             "patrol" => "Select a pack, then click each place that it walks to.",
             "goes_to" => "Select an ally, then click the place that it walks to.",
-            "objectives" if self.label == "Escort" => {
+            "objectives" if self.is_an_escort() => {
                 "Select an ally, then click the place that it must reach."
             }
             "volumes" | "ground" => "Drag to draw it.",

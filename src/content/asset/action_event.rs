@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Animation, Particles, Side, Skill, Sound, Status, Targeting, UnitKind};
+use super::{Animation, Particles, Side, Skill, Sound, Status, UnitKind};
 use crate::content::read::Report;
 use crate::content::{Affects, Content, Id, StatusEffect, limits, unknown};
 use crate::grid::Terrain;
@@ -79,7 +79,7 @@ pub(crate) enum KnockDirection {
 }
 
 /// A way in which a skill carries its user, or a friend, to another cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 pub(crate) enum Movement {
     Dash,
     Leap,
@@ -311,6 +311,16 @@ pub(super) fn check_event(
 }
 
 impl Movement {
+    /// Returns the names of the targetings that a skill with this movement can have.
+    pub fn targetings(self) -> &'static [&'static str] {
+        match self {
+            Self::Dash => &["Line"],
+            Self::Leap => &["Landing"],
+            Self::Lift => &["Ledge"],
+            Self::Swap => &["Unit", "Melee"],
+        }
+    }
+
     fn why_unsuited(self, skill: Option<&Skill>) -> Option<String> {
         let Some(skill) = skill else {
             return Some(format!(
@@ -320,24 +330,12 @@ impl Movement {
         if skill.delay > 0 {
             return Some(format!("a skill with a `delay` cannot use `{self:?}`"));
         }
-        let (suits, needed) = match self {
-            Self::Dash => (matches!(skill.targeting, Targeting::Line { .. }), "`Line`"),
-            Self::Leap => (
-                matches!(skill.targeting, Targeting::Landing { .. }),
-                "`Landing`",
-            ),
-            Self::Lift => (
-                matches!(skill.targeting, Targeting::Ledge { .. }),
-                "`Ledge`",
-            ),
-            Self::Swap => (
-                matches!(
-                    skill.targeting,
-                    Targeting::Unit { .. } | Targeting::Melee { .. }
-                ),
-                "`Unit` or `Melee`",
-            ),
-        };
-        (!suits).then(|| format!("`{self:?}` needs the targeting {needed}"))
+        let suitable = self.targetings();
+        (!suitable.contains(&(&skill.targeting).into())).then(|| {
+            format!(
+                "`{self:?}` needs the targeting `{}`",
+                suitable.join("` or `")
+            )
+        })
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Skill {
     pub sequence: Vec<ActionEvent>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, strum::IntoStaticStr)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Targeting {
     #[serde(rename = "Self")]

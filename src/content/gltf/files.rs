@@ -73,3 +73,8 @@ impl ReferencedFiles<'_> {
         })
     }
 }
+
+/// Returns a path as a file gives it, with Windows's backslashes made slashes, which every system takes.
+pub(in crate::content) fn portable_path(written: &str) -> String {
+    written.replace('\\', "/")
+}

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::figure::{ClipRole, Figure};
 pub(crate) use self::files::ReferencedFiles;
+pub(super) use self::files::portable_path;
 pub(crate) use self::markers::{GltfLight, GltfLightKind, Marker};
 pub(crate) use self::textures::decode_image;
 use super::Id;
@@ -78,7 +79,7 @@ fn import<T>(
     read: &mut dyn FnMut(&Path) -> Result<Vec<u8>, String>,
     finish: impl FnOnce((GltfMesh, rig::Rig, Vec<rig::Clip>)) -> Result<T, String>,
 ) -> Imported<T> {
-    let name = name.as_str().replace('\\', "/");
+    let name = portable_path(name.as_str());
     let bytes = read(Path::new(&name))?;
     let folder = Path::new(&name).parent().unwrap_or(Path::new(""));
     let (imported, unread) = scene::flatten(&bytes, purpose, &mut |uri| read(&folder.join(uri)))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::LevelFile;
 use crate::content::Rgb;
-use crate::content::gltf::{ReferencedFiles, decode_image};
+use crate::content::gltf::{ReferencedFiles, decode_image, portable_path};
 use crate::content::read::Report;
 
 /// The bytes of each image that a level names, by its name.
@@ -59,7 +59,7 @@ pub(super) fn read_images(
         let CubemapSource::Image(name) = source? else {
             return None;
         };
-        let bytes = referenced_files.read(Path::new(&name.replace('\\', "/")));
+        let bytes = referenced_files.read(Path::new(&portable_path(name)));
         Some((
             name.clone(),
             bytes.map_err(|fault| report.error(path, fault)).ok()?,

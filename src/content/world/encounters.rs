@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Road;
 use super::file::{EncounterEntry, RoadEntry};
-use super::{Road, WorldReader};
+use super::reader::WorldReader;
 use crate::content::Level;
 
 #[derive(Debug, Default)]

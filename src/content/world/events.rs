@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::WorldReader;
+use super::reader::WorldReader;
 use crate::content::{Flag, Flags, Id, Relic, limits, unknown};
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Location, LocationId, WorldReader};
+use super::reader::WorldReader;
+use super::{Location, LocationId};
 use crate::content::{Id, Side, UnitKind, limits};
 
 #[derive(Debug, Deserialize)]

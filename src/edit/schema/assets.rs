@@ -4,7 +4,7 @@ use super::IdSource::*;
 use super::ValueShape::*;
 use super::level::TERRAIN;
 use super::{FieldSchema, ValueShape, VariantSchema, list, optional, required, with_default};
-use crate::content::Side;
+use crate::content::{Movement, Side};
 
 const ID: FieldSchema = required("id", Text);
 const NAME: FieldSchema = required("name", Text);
@@ -70,13 +70,7 @@ const TARGETINGS: &[VariantSchema] = &[
 
 /// Returns the targetings that suit an event which moves its user, or none for any other variant.
 pub(crate) fn targetings_for(event: VariantSchema) -> Vec<VariantSchema> {
-    let names: &[&str] = match event.name() {
-        "Dash" => &["Line"],
-        "Leap" => &["Landing"],
-        "Lift" => &["Ledge"],
-        "Swap" => &["Unit", "Melee"],
-        _ => &[],
-    };
+    let names = event.name().parse().map_or(&[][..], Movement::targetings);
     let named = |name: &&str| TARGETINGS.iter().copied().find(|it| it.name() == *name);
     names.iter().filter_map(named).collect()
 }

@@ -88,7 +88,7 @@ impl CombatFlag {
 
 #[derive(Args)]
 struct DifficultyFlag {
-    /// The heroes' health, and how fast a world's packs grow
+    /// The health of heroes and allies, and how fast a world's packs grow
     #[arg(long, value_enum, default_value_t = DifficultyArg::Normal)]
     difficulty: DifficultyArg,
 }

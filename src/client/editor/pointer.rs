@@ -74,9 +74,13 @@ pub(super) fn handle_pointer_input(
     editor.pointer.hovered = pixel.and_then(|pixel| handle_near(editor, &viewer, pixel));
 
     // A click that closes a list or a menu does nothing else.
-    let is_busy = egui::Popup::is_any_open(egui.ctx_mut()?) || editor.pointer.menu.is_some();
+    let ctx = egui.ctx_mut()?;
+    let is_busy = egui::Popup::is_any_open(ctx) || editor.pointer.menu.is_some();
     let (clicked, cancelled) = (taps.take(Action::Click), taps.take(Action::Cancel));
     let escaped = taps.take(Action::Escape);
+    if escaped {
+        egui::Popup::close_all(ctx);
+    }
     if clicked || cancelled || escaped {
         (editor.pointer.menu, editor.pointer.beacon) = (None, None);
     }

@@ -6,7 +6,7 @@ use crate::client::input::Action;
 use crate::client::widgets;
 use crate::client::widgets::hud::BattleSummary;
 use crate::client::widgets::{Button, theme};
-use crate::content::{Combat, Content, Interactable, InteractableKind, Level, Scenario, counted};
+use crate::content::{Combat, Content, Interactable, Level, Reward, Scenario, counted};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Decider, Verdict};
 
@@ -117,11 +117,16 @@ pub(super) fn summarise(
             .then(|| widgets::fall_back_button().orders(Order::FallBack)),
     };
     let earned = (verdict == Verdict::Victory).then(|| objectives::rewards(level, field, content));
-    let waiting = reward.map(|reward| match &reward.is {
-        InteractableKind::Altar { skill } => {
-            format!("An altar here teaches {}.", content.skills[skill].name)
-        }
-        _ => "A crystal here holds a feat point.".into(),
+    let waiting = reward.and_then(|thing| match thing.is.reward()? {
+        Reward::Skill(skill) => Some(format!(
+            "An altar here teaches {}.",
+            content.skills[&skill].name
+        )),
+        Reward::Points(points) => Some(format!(
+            "A crystal here holds {}.",
+            counted(points, "feat point")
+        )),
+        Reward::Relic(_) | Reward::Health => None,
     });
     BattleSummary {
         title,

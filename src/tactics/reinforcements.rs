@@ -22,17 +22,13 @@ impl Battlefield {
             .map(announcement)
     }
 
-    /// Returns the cells that the announced waves would land on, if they landed now.
-    pub fn landing_cells(&self, content: &Content) -> Vec<Cell> {
+    /// Returns the enemies of the announced waves, where they would stand if they landed now.
+    pub fn landings(&self, content: &Content) -> Vec<Unit> {
         let Some(mut copy) = self.announced_waves().next().map(|_| self.clone()) else {
             return Vec::new();
         };
-        let landed = copy.spawn_waves(content);
-        landed
-            .into_iter()
-            .flatten()
-            .flat_map(|id| copy[id].footprint())
-            .collect()
+        let landed = copy.spawn_waves(content).into_iter().flatten();
+        landed.map(|id| copy[id].clone()).collect()
     }
 
     /// Returns the waves that have a round. A wave that waits for a trigger may never come, and so

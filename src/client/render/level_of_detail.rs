@@ -9,7 +9,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::{AnimatedModel, Materials, ModelInstance, Models};
-use crate::client::camera::ground_in_view;
+use crate::client::camera::{FreeCamera, ground_in_view};
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
 
@@ -23,6 +23,10 @@ const DRAWN_IN_FULL: usize = 40;
 const FEW_OF_A_KIND: usize = 20;
 /// From higher than this, no member of a larger crowd is drawn in full.
 const OVERVIEW_HEIGHT: f32 = 32.0;
+/// The cosine of the widest angle from the camera's axis at which a unit counts as in front of it.
+const IN_FRONT: f32 = 0.8;
+/// Any other unit counts as this many cells farther away.
+const OUT_OF_SIGHT: f32 = 1000.0;
 /// This hysteresis, in cells, keeps units on the border from switching back and forth.
 const HYSTERESIS: f32 = 0.6;
 
@@ -104,11 +108,24 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
 fn choose_detail(
     mut commands: Commands,
     (quality, built): (Res<Quality>, Res<Models>),
-    camera: Single<&Transform, With<Camera3d>>,
+    camera: Single<(&Transform, Has<FreeCamera>), With<Camera3d>>,
     mut models: Query<(Entity, &mut LevelOfDetail, &mut ModelInstance, &Transform)>,
 ) {
-    let middle = ground_in_view(&camera).unwrap_or(camera.translation).xz();
-    let distance = |transform: &Transform| transform.translation.xz().distance(middle);
+    let (camera, is_free) = *camera;
+    let middle = ground_in_view(camera).unwrap_or(camera.translation).xz();
+    let distance = |transform: &Transform| {
+        if !is_free {
+            return transform.translation.xz().distance(middle);
+        }
+        // The free camera can stand among the crowd, where those just in front of it are the largest.
+        let (way, length) = (transform.translation - camera.translation).normalize_and_length();
+        length
+            + if way.dot(*camera.forward()) > IN_FRONT {
+                0.0
+            } else {
+                OUT_OF_SIGHT
+            }
+    };
     let mut distances: Vec<f32> = models
         .iter()
         .map(|(.., transform)| distance(transform))

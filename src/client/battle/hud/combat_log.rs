@@ -249,7 +249,7 @@ pub(crate) fn draw(mut egui: EguiContexts, log: Res<CombatLog>) -> Result {
         egui.ctx_mut()?,
         "log",
         Align2::RIGHT_TOP,
-        vec2(-10.0, 62.0),
+        vec2(-10.0, 78.0),
         |ui| {
             ui.set_width(236.0);
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -14,14 +14,13 @@ use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::{HealthForecast, SceneLabel, SceneLabels, Tokens, theme};
 use crate::content::{Combat, Content, GameContent, InteractableKind, Objective};
 use crate::site::{CurrentLevel, Site};
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Unit};
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
-
     (field, content): (Res<Battlefield>, Res<GameContent>),
     (plan, selection, playback, forecasts): (
         Res<Plan>,
@@ -36,8 +35,12 @@ pub(crate) fn describe(
     ),
     site: Option<Res<Site>>,
     (mut labels, mut tokens): (ResMut<SceneLabels>, ResMut<Tokens>),
+    mut landings: Local<Vec<Unit>>,
 ) {
     labels.clear();
+    if field.is_changed() {
+        *landings = field.landings(&content);
+    }
     let pixel = |point| viewer.pixel_in_view(point);
 
     let is_caught_up = playback.is_caught_up();
@@ -98,7 +101,7 @@ pub(crate) fn describe(
         }
     }
     if playback.is_caught_up() && !field.phase.is_over() {
-        signposts(&mut labels, &field, &content, &viewer);
+        signposts(&mut labels, &field, &landings, &content, &viewer);
     }
 }
 
@@ -106,6 +109,7 @@ pub(crate) fn describe(
 fn signposts(
     labels: &mut SceneLabels,
     field: &Battlefield,
+    landings: &[Unit],
     content: &Content,
     viewer: &ScreenProjection,
 ) {
@@ -131,8 +135,13 @@ fn signposts(
         .announced_waves()
         .flat_map(|wave| &wave.enemies)
         .map(|entry| {
+            // A crowd may keep the wave from the cell that its entry names.
+            let of_its_kind = landings.iter().filter(|unit| unit.kind == entry.kind);
+            let nearest = of_its_kind
+                .map(Unit::cell)
+                .min_by_key(|cell| cell.distance_squared(entry.at));
             (
-                entry.at,
+                nearest.unwrap_or(entry.at),
                 ("warning", theme::DANGER),
                 format!(
                     "{} × {}",

@@ -40,7 +40,7 @@ pub(crate) fn draw(
     }
     *lasting = persistent_overlays(&field, &content);
     let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
-    let landings = field.landing_cells(&content);
+    let landings = Vec::from_iter(field.landings(&content).iter().flat_map(Unit::footprint));
     draw_arrivals(&mut lasting, grid, &landings);
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);

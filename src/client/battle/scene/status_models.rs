@@ -42,7 +42,8 @@ pub(super) fn show_on_units(
             }
         }
         for model in due {
-            let place = Transform::from_xyz(0.0, 0.4, 0.0);
+            // At its full size the model would hide the unit.
+            let place = Transform::from_xyz(0.0, 0.55, -0.05).with_scale(Vec3::splat(0.65));
             commands.spawn((
                 StatusModel(model.clone()),
                 mesh_of(model, &models, &materials),

@@ -6,6 +6,7 @@
 
 mod interface;
 
+use bevy::core_pipeline::Core3d;
 use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
 use bevy::core_pipeline::skybox::{SkyboxBindGroup, SkyboxPipelineId};
 use bevy::ecs::schedule::ScheduleLabel;
@@ -34,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(
             Render,
             (
-                use_window_format
+                fit_to_window
                     .after(RenderSystems::ExtractCommands)
                     .before(RenderSystems::PrepareAssets),
                 interface::upload.in_set(RenderSystems::Queue),
@@ -57,15 +58,23 @@ fn draws_directly(camera: &ExtractedCamera) -> bool {
 }
 
 /// Has the pipelines built for the window's format, in place of that of Bevy's own texture.
-fn use_window_format(
+fn fit_to_window(
     windows: Res<ExtractedWindows>,
-    mut views: Query<(&ExtractedCamera, &mut ExtractedView)>,
+    mut views: Query<(&mut ExtractedCamera, &mut ExtractedView)>,
 ) {
-    let format = windows
-        .values()
-        .find_map(|window| window.swap_chain_texture_view_format);
-    for (_, mut view) in views.iter_mut().filter(|(it, _)| draws_directly(it)) {
-        view.target_format = format.unwrap_or(USUAL_FORMAT);
+    let Some(window) = windows.values().next() else {
+        return;
+    };
+    let size = UVec2::new(window.physical_width, window.physical_height);
+    for (mut camera, mut view) in views.iter_mut().filter(|(it, _)| draws_directly(it)) {
+        if camera.physical_target_size == Some(size) {
+            view.target_format = window
+                .swap_chain_texture_view_format
+                .unwrap_or(USUAL_FORMAT);
+        } else {
+            // The camera can lag behind a window that is resized. Only Bevy's copy can stretch its picture.
+            camera.schedule = Core3d.intern();
+        }
     }
 }
 

@@ -200,7 +200,8 @@ impl PaletteItem {
     }
 
     fn is_an_escort(&self) -> bool {
-        self.item.starts_with("(is: Escort(")
+        let tree = RonTree::new(self.item.clone());
+        tree.get("is").is_some_and(|it| it.word == "Escort")
     }
 
     pub fn shapes_the_ground(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Collects all the mistakes in one file's content, by field path, and turns them into diagnostics.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use super::aliases::{Aliases, FieldPath};
 use super::diagnostic::Severity;
 use super::spans::Spans;
 use super::{Diagnostic, Diagnostics, Source};
+use crate::content::{Id, unknown};
 
 /// The limit on kept problems. Finding each one's line costs a pass over the text, and nobody mends
 /// more at once.
@@ -65,6 +66,23 @@ impl Report {
             );
         }
         fine
+    }
+
+    /// Looks up an id among those that a file defines, and reports it if it is not there.
+    pub fn look_up<'a, T, V>(
+        &mut self,
+        path: impl Display,
+        noun: &str,
+        id: &Id<T>,
+        known: &'a BTreeMap<Id<T>, V>,
+    ) -> Option<&'a V> {
+        let found = known.get(id);
+        // Finding a near name costs a pass over them all.
+        if found.is_none() && !self.is_full() {
+            let names = known.keys().map(Id::as_str);
+            self.error(path, unknown(noun, id.as_str(), names));
+        }
+        found
     }
 
     pub fn has_errors(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::reader::WorldReader;
-use crate::content::{Flag, Flags, Id, Relic, limits, unknown};
+use crate::content::{Flag, Flags, Id, Relic, limits};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename = "Event", deny_unknown_fields)]
@@ -96,12 +96,8 @@ impl WorldReader<'_, '_> {
 
     /// Returns the index of an event among the world's.
     pub(super) fn event_index(&mut self, path: String, id: &Id<RoadEvent>) -> Option<usize> {
-        if !self.event_ids.contains_key(id) && !self.report.is_full() {
-            self.report.error(
-                path,
-                unknown("event", id.as_str(), self.event_ids.keys().map(Id::as_str)),
-            );
-        }
-        self.event_ids.get(id).copied()
+        self.report
+            .look_up(path, "event", id, &self.event_ids)
+            .copied()
     }
 }

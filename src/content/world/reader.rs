@@ -9,7 +9,7 @@ use super::file::{LocationEntry, RoadEntry};
 use super::{FindLevel, Location, LocationId, Road, RoadEvent, WorldFile, WorldMap};
 use crate::content::cycles::find_cycles;
 use crate::content::read::{Diagnostics, Report, Source};
-use crate::content::{Content, Id, Level, ModelRole, limits, unknown};
+use crate::content::{Content, Id, Level, ModelRole, limits};
 
 /// The hours that pass in a second of travel, in a world that gives no `pace`.
 const DEFAULT_PACE: f64 = 4.0;
@@ -310,13 +310,9 @@ impl WorldReader<'_, '_> {
     }
 
     pub(super) fn location_id(&mut self, path: String, id: &Id<Location>) -> Option<LocationId> {
-        if !self.ids.contains_key(id) && !self.report.is_full() {
-            self.report.error(
-                path,
-                unknown("location", id.as_str(), self.ids.keys().map(Id::as_str)),
-            );
-        }
-        self.ids.get(id).copied()
+        self.report
+            .look_up(path, "location", id, &self.ids)
+            .copied()
     }
 
     fn point(&mut self, path: String, point: Vec2) {

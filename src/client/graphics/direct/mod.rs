@@ -57,7 +57,8 @@ fn draws_directly(camera: &ExtractedCamera) -> bool {
     camera.schedule == DrawDirectly.intern()
 }
 
-/// Has the pipelines built for the window's format, in place of that of Bevy's own texture.
+/// Has the pipelines built for the window's format, in place of that of Bevy's own texture. While the
+/// camera's size is not the window's, it has the frame drawn by Bevy's own passes instead.
 fn fit_to_window(
     windows: Res<ExtractedWindows>,
     mut views: Query<(&mut ExtractedCamera, &mut ExtractedView)>,

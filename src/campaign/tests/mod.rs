@@ -1,5 +1,6 @@
 //! Tests of whole runs, and the helpers that they share.
 
+mod bad_saves;
 mod chains;
 mod difficulty;
 mod fixtures;

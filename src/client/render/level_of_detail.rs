@@ -105,6 +105,22 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
     }
 }
 
+/// Returns the measure of how far a unit is from what the player is looking at.
+fn distance_from(camera: Transform, is_free: bool) -> impl Fn(&Transform) -> f32 {
+    let middle = ground_in_view(&camera).unwrap_or(camera.translation).xz();
+    move |unit| {
+        if !is_free {
+            return unit.translation.xz().distance(middle);
+        }
+        // The free camera can stand among the crowd, where those just in front of it are the largest.
+        let (way, length) = (unit.translation - camera.translation).normalize_and_length();
+        match way.dot(*camera.forward()) > IN_FRONT {
+            true => length,
+            false => length + OUT_OF_SIGHT,
+        }
+    }
+}
+
 fn choose_detail(
     mut commands: Commands,
     (quality, built): (Res<Quality>, Res<Models>),
@@ -112,20 +128,7 @@ fn choose_detail(
     mut models: Query<(Entity, &mut LevelOfDetail, &mut ModelInstance, &Transform)>,
 ) {
     let (camera, is_free) = *camera;
-    let middle = ground_in_view(camera).unwrap_or(camera.translation).xz();
-    let distance = |transform: &Transform| {
-        if !is_free {
-            return transform.translation.xz().distance(middle);
-        }
-        // The free camera can stand among the crowd, where those just in front of it are the largest.
-        let (way, length) = (transform.translation - camera.translation).normalize_and_length();
-        length
-            + if way.dot(*camera.forward()) > IN_FRONT {
-                0.0
-            } else {
-                OUT_OF_SIGHT
-            }
-    };
+    let distance = distance_from(*camera, is_free);
     let mut distances: Vec<f32> = models
         .iter()
         .map(|(.., transform)| distance(transform))
@@ -173,5 +176,19 @@ fn choose_detail(
             }
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn detail_goes_to_the_middle_of_the_view_or_to_those_just_before_the_free_camera() {
+        let camera = Transform::from_xyz(0.0, 2.0, 20.0).looking_at(Vec3::ZERO, Vec3::Y);
+        let [middle, before, behind] = [0.0, 15.0, 22.0].map(|z| Transform::from_xyz(0.0, 0.0, z));
+        let (usual, free) = (distance_from(camera, false), distance_from(camera, true));
+        assert!([middle, before, behind].is_sorted_by_key(|it| usual(it)));
+        assert!([before, middle, behind].is_sorted_by_key(|it| free(it)));
     }
 }

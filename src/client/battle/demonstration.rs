@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
     )
     .add_frame_systems(
         FrameSystems::Follow,
-        (playback::play, playback::present::despawn_corpses).distributive_run_if(is_showing()),
+        (playback::play, playback::corpses::despawn_corpses).distributive_run_if(is_showing()),
     )
     .add_systems(
         EguiPrimaryContextPass,

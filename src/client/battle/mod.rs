@@ -44,9 +44,14 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<forecast::BackgroundForecaster>()
         .init_resource::<hud::combat_log::CombatLog>()
         .init_resource::<hud::floaters::Floaters>()
+        .init_resource::<hud::landings::Landings>()
         .init_resource::<Tips>()
         .init_resource::<hud::entrance::Entrance>()
         .init_resource::<scene::interpolation::PositionsBeforeStep>()
+        .add_systems(
+            OnExit(Screen::Battle),
+            |mut tokens: ResMut<widgets::Tokens>| tokens.clear(),
+        )
         .configure_sets(
             FixedUpdate,
             RunStepSystems.run_if(not(playback::should_hold_live_clock)),
@@ -61,7 +66,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 playback::take_outcomes,
                 playback::play,
-                playback::present::despawn_corpses,
+                playback::corpses::despawn_corpses,
                 scene::interpolation::interpolate_units.run_if(
                     time_passes.and_then(
                         is_live
@@ -107,6 +112,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (hud::highlights::outline, hud::highlights::tint)
                     .chain()
                     .distributive_run_if(battle_has_changed),
+                hud::landings::update.run_if(forecast::battle_is_another),
                 hud::overlay::draw,
                 hud::entrance::begin.run_if(battle_has_changed),
                 hud::tips::hide_read_tip,

@@ -12,6 +12,9 @@ use super::token::{self, Token};
 use super::{paint, theme};
 use crate::client::input::Pointer;
 
+/// About how much of the screen a banner and its bearer take up.
+const POINTED_AT: egui::Vec2 = vec2(36.0, 76.0);
+
 /// The labels, each with the pixel of its centre.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct SceneLabels(Vec<(Vec2, SceneLabel)>);
@@ -32,7 +35,8 @@ pub(crate) enum SceneLabel {
     Figure(String, Color32),
     /// An icon with its tint, and a name.
     Plate((String, Color32), String),
-    /// An icon with its tint, which shows only while its place is hidden, and points to it.
+    /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
+    /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
 }
 
@@ -53,9 +57,17 @@ pub(crate) struct Tooltips {
     pub by_the_pointer: Vec<TooltipLine>,
 }
 
-pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
+pub(crate) fn draw(
+    mut egui: EguiContexts,
+    labels: Res<SceneLabels>,
+    tokens: Res<Tokens>,
+) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let mut plates = Plates::new(&painter);
+    for token in tokens.iter() {
+        plates.keep_off(token.rect());
+        plates.keep_off(token.body);
+    }
     for (at, label) in labels.iter() {
         let at = paint::pos(*at);
         match label {
@@ -92,6 +104,8 @@ pub(crate) fn draw(mut egui: EguiContexts, labels: Res<SceneLabels>) -> Result {
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {
                     plates.paint(&painter, at, (icon, tint), "");
+                } else {
+                    plates.keep_off(Align2::CENTER_BOTTOM.anchor_size(at, POINTED_AT));
                 }
             }
         }

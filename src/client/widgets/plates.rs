@@ -13,6 +13,7 @@ const MARGIN: f32 = 9.0;
 pub(crate) struct Plates {
     screen: Rect,
     panels: Vec<Rect>,
+    kept_clear: Vec<Rect>,
     painted: Vec<Rect>,
 }
 
@@ -21,16 +22,17 @@ impl Plates {
         Self {
             screen: painter.clip_rect(),
             panels: paint::panel_rects(painter.ctx()),
+            kept_clear: Vec::new(),
             painted: Vec::new(),
         }
     }
 
     /// Makes the plates that follow keep off a part of the screen.
     pub fn keep_off(&mut self, rect: Rect) {
-        self.painted.push(rect);
+        self.kept_clear.push(rect);
     }
 
-    /// Records where the plates are, so that a tooltip can keep off them.
+    /// Records where the plates are, so that tooltips and floaters can keep off them.
     pub fn finish(self, ctx: &Context) {
         ctx.data_mut(|data| data.insert_temp(Id::new("plates"), self.painted));
     }
@@ -106,9 +108,8 @@ impl Plates {
             .panels
             .iter()
             .map(|panel| panel.expand2(vec2(2.0, MARGIN)));
-        let obstacles: Vec<_> = panels
-            .chain(self.painted.iter().map(|it| it.expand(2.0)))
-            .collect();
+        let others = self.painted.iter().chain(&self.kept_clear);
+        let obstacles: Vec<_> = panels.chain(others.map(|it| it.expand(2.0))).collect();
         let first = on_screen(wanted);
         let near = obstacles
             .iter()
@@ -150,11 +151,15 @@ mod tests {
         let mut plates = Plates {
             screen,
             panels: vec![panel],
+            kept_clear: Vec::new(),
             painted: Vec::new(),
         };
         let plate = |x, y| Rect::from_center_size(pos2(x, y), vec2(100.0, HEIGHT));
         assert_eq!(plates.place(plate(600.0, 400.0)), plate(600.0, 400.0));
+        let hero = Rect::from_center_size(pos2(900.0, 500.0), vec2(40.0, 60.0));
+        plates.keep_off(hero);
         for wanted in [
+            plate(905.0, 510.0),
             plate(610.0, 405.0),
             plate(100.0, 100.0),
             plate(-900.0, -50.0),
@@ -166,7 +171,7 @@ mod tests {
             assert!(
                 others
                     .iter()
-                    .chain([&panel])
+                    .chain([&panel, &hero])
                     .all(|it| !it.intersects(placed)),
                 "{placed}"
             );

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, Pos2, vec2};
 
 use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::widgets::hud::Hud;
-use crate::client::widgets::{paint, theme};
+use crate::client::widgets::{Plates, paint, theme};
 use crate::content::Rgb;
 use crate::tactics::UnitId;
 
@@ -104,7 +104,7 @@ pub(crate) fn draw(
             * vec2(1.0, 0.8)
             + vec2(4.0, 0.0)
     };
-    for label in spread(labels, measure) {
+    for label in spread(labels, Plates::last_painted(painter.ctx()), measure) {
         let opacity = ((1.0 - label.floater.age) / (1.0 - FADES_FROM)).min(1.0);
         paint::outlined(
             &painter,
@@ -139,10 +139,11 @@ impl PlacedFloater<'_> {
     }
 }
 
-/// Lays labels out so that none overlap. Equal labels that would touch merge into one with a count,
+/// Lays labels out so that none overlaps another, or what is `taken`. Equal labels that would touch merge into one with a count,
 /// and others move up until they are clear.
 fn spread<'a>(
     labels: impl Iterator<Item = PlacedFloater<'a>>,
+    mut taken: Vec<egui::Rect>,
     measure: impl Fn(String) -> egui::Vec2,
 ) -> Vec<PlacedFloater<'a>> {
     let mut merged: Vec<PlacedFloater> = Vec::new();
@@ -157,7 +158,6 @@ fn spread<'a>(
             None => merged.push(label),
         }
     }
-    let mut taken: Vec<egui::Rect> = Vec::new();
     for label in &mut merged {
         let mut rect = egui::Rect::from_center_size(label.at, measure(label.text()));
         while let Some(other) = taken.iter().find(|other| other.intersects(rect)) {
@@ -194,7 +194,8 @@ mod tests {
                 times: 1,
             });
         let measure = |text: String| vec2(11.0 * text.chars().count() as f32, 18.0);
-        let labels = spread(in_a_crowd, measure);
+        let plate = egui::Rect::from_center_size(egui::pos2(40.0, 30.0), vec2(90.0, 24.0));
+        let labels = spread(in_a_crowd, vec![plate], measure);
         assert_eq!(labels.iter().map(|label| label.times).sum::<u32>(), 40);
         let rects: Vec<_> = labels
             .iter()
@@ -203,6 +204,7 @@ mod tests {
         assert!(
             (0..rects.len()).all(|i| rects[..i].iter().all(|other| !other.intersects(rects[i])))
         );
+        assert!(rects.iter().all(|rect| !rect.intersects(plate)));
         assert!(
             rects.iter().all(|rect| rect.top() > -120.0),
             "they stay near the crowd"

@@ -2,8 +2,9 @@
 
 use crate::ai::has_a_useful_action;
 use crate::campaign::Forecast;
+use crate::client::battle::input::skill_keys::keyed_skills;
 use crate::client::battle::{Playback, Selection};
-use crate::client::input::Device;
+use crate::client::input::{Action, Device};
 use crate::content::{Combat, Content};
 use crate::tactics::Verdict;
 use crate::tactics::{Battlefield, Unit};
@@ -52,22 +53,25 @@ pub(crate) fn in_real_time(
     content: &Content,
     (is_steering, device): (bool, Device),
 ) -> String {
-    let kind = &content.units[&hero.kind];
+    let (kind, keys) = (
+        &content.units[&hero.kind],
+        skill_keys(hero, content, device),
+    );
     let skill = |index: usize| {
         hero.known_skills(content)
             .get(index)
             .map_or("nothing", |id| &content.skills[id].name)
     };
     match field.combat {
-        _ if selection.skill.is_some() => next_step(hero, selection, content),
+        _ if selection.skill.is_some() => next_step(hero, selection, content, device),
         _ if selection.asked.is_some() => format!(
-            "{} listens. {{Click}}: a place to wait on, or a thing to use. {{NextSkill}}: a skill. {{Ask}}: next follower.",
+            "{} listens. {{Click}}: a place to wait on, or a thing to use. {keys}: a skill. {{Ask}}: next follower.",
             hero.name(content)),
         _ if playback.waits_to_begin(field) => {
             "This fight is in real time. It waits for your first order, or for {Confirm}.".into()
         }
         _ if device == Device::Gamepad && !field.is_anyone_alert() => "Left stick: run. {UseNearest}: use what is near. {Jump}: jump. Right stick and {Click}: go there. {NextHero}: lead another.".into(),
-_ if is_steering && kind.flame.is_some() => {
+        _ if is_steering && kind.flame.is_some() => {
             "{Pan}: run. {Jump}: jump. {Cancel}, held: fire. Fire at the ground beside you to fire-jump."
                 .into()
         }
@@ -90,15 +94,20 @@ _ if is_steering && kind.flame.is_some() => {
                 .into()
         }
         Combat::Live => format!(
-            "{{Click}}: walk; held on an enemy, {}. {{Cancel}}, held: {}. {{NextSkill}}: a skill at the pointer.",
+            "{{Click}}: walk; held on an enemy, {}. {{Cancel}}, held: {}. {keys}: a skill at the pointer.",
             skill(0),
             skill(1)
         ),
     }
 }
 
-pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -> String {
-    let name = hero.name(content);
+pub(crate) fn next_step(
+    hero: &Unit,
+    selection: &Selection,
+    content: &Content,
+    device: Device,
+) -> String {
+    let (name, keys) = (hero.name(content), skill_keys(hero, content, device));
     match (
         &selection.skill,
         hero.may_move(content).is_ok(),
@@ -117,20 +126,33 @@ pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -
             "{Click}: walk the path. With {Modify}: add a waypoint. {Cancel}: take one back.".into()
         }
         (None, true, true) if hero.moves_left > 1 => format!(
-            "{name}. {{Click}}: move in the blue range (twice as a fight begins). {{NextSkill}}: a skill. {{NextHero}}: next hero."
+            "{name}. {{Click}}: move in the blue range (twice as a fight begins). {keys}: a skill. {{NextHero}}: next hero."
         ),
         (None, true, true) => format!(
-            "{name}. {{Click}}: move, or walk up to an enemy and attack. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+            "{name}. {{Click}}: move, or walk up to an enemy and attack. {keys}: a skill. {{NextHero}}: next hero."
         ),
         (None, true, false) => {
             format!("{name} has acted, and can still move. {{NextHero}}: next hero.")
         }
         (None, false, true) => {
             format!(
-                "{name} has moved. {{Click}}: attack an enemy. {{NextSkill}}: a skill. {{NextHero}}: next hero."
+                "{name} has moved. {{Click}}: attack an enemy. {keys}: a skill. {{NextHero}}: next hero."
             )
         }
         (None, false, false) => format!("{name} is done for this round. {{NextHero}}: next hero."),
+    }
+}
+
+/// Returns the placeholders of the controls that pick this hero's skills.
+fn skill_keys(hero: &Unit, content: &Content, device: Device) -> String {
+    let keys = Vec::from_iter(keyed_skills(hero, content).map(|(key, _)| key));
+    let name = |key: &u8| format!("{{{:?}}}", Action::Skill(*key));
+    match &keys[..] {
+        _ if device == Device::Gamepad || keys.is_empty() => "{NextSkill}".into(),
+        [first, _, .., last] if usize::from(last - first) + 1 == keys.len() => {
+            format!("{} to {}", name(first), name(last))
+        }
+        _ => Vec::from_iter(keys.iter().map(name)).join(", "),
     }
 }
 
@@ -138,6 +160,7 @@ pub(crate) fn next_step(hero: &Unit, selection: &Selection, content: &Content) -
 mod tests {
     use super::*;
     use crate::campaign::{Forecaster, Situation};
+    use crate::client::input::Prompts;
     use crate::tactics::UnitId;
     use crate::testing::{TestGame, content};
 
@@ -165,6 +188,30 @@ mod tests {
                 warning.as_deref().and_then(|it| it.split('.').next()),
                 expected
             );
+        }
+    }
+
+    #[test]
+    fn a_hint_names_only_the_keys_that_the_hero_has_a_skill_on() {
+        for (skills, device, expected) in [
+            (r#""strike""#, Device::Keyboard, "1"),
+            (r#""strike", "shield_wall""#, Device::Keyboard, "1, 4"),
+            (
+                r#""mend", "gust", "arrow", "strike""#,
+                Device::Keyboard,
+                "1 to 4",
+            ),
+            (r#""strike", "shield_wall""#, Device::Gamepad, "RT"),
+        ] {
+            let battle = TestGame::from_text(&format!(
+                r#"(map: ["."], party: [(kind: "warden", at: (0, 0), skills: [{skills}])], objective: Roam)"#
+            ));
+            let keys = skill_keys(&battle.field()[UnitId(0)], &content(), device);
+            let prompts = Prompts {
+                device,
+                ..Prompts::default()
+            };
+            assert_eq!(prompts.fill(&keys), expected);
         }
     }
 }

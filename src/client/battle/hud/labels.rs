@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use super::highlights::pointed_at;
+use super::landings::Landings;
 use super::objectives;
 use super::unit_labels::UnitLabeller;
 use crate::client::battle::scene::UnitView;
@@ -14,7 +15,7 @@ use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::{HealthForecast, SceneLabel, SceneLabels, Tokens, theme};
 use crate::content::{Combat, Content, GameContent, InteractableKind, Objective};
 use crate::site::{CurrentLevel, Site};
-use crate::tactics::{Battlefield, Unit};
+use crate::tactics::Battlefield;
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
@@ -35,12 +36,9 @@ pub(crate) fn describe(
     ),
     site: Option<Res<Site>>,
     (mut labels, mut tokens): (ResMut<SceneLabels>, ResMut<Tokens>),
-    mut landings: Local<Vec<Unit>>,
+    landings: Res<Landings>,
 ) {
     labels.clear();
-    if field.is_changed() {
-        *landings = field.landings(&content);
-    }
     let pixel = |point| viewer.pixel_in_view(point);
 
     let is_caught_up = playback.is_caught_up();
@@ -109,7 +107,7 @@ pub(crate) fn describe(
 fn signposts(
     labels: &mut SceneLabels,
     field: &Battlefield,
-    landings: &[Unit],
+    landings: &Landings,
     content: &Content,
     viewer: &ScreenProjection,
 ) {
@@ -135,13 +133,8 @@ fn signposts(
         .announced_waves()
         .flat_map(|wave| &wave.enemies)
         .map(|entry| {
-            // A crowd may keep the wave from the cell that its entry names.
-            let of_its_kind = landings.iter().filter(|unit| unit.kind == entry.kind);
-            let nearest = of_its_kind
-                .map(Unit::cell)
-                .min_by_key(|cell| cell.distance_squared(entry.at));
             (
-                nearest.unwrap_or(entry.at),
+                landings.nearest(&entry.kind, entry.at),
                 ("warning", theme::DANGER),
                 format!(
                     "{} × {}",
@@ -165,9 +158,6 @@ fn signposts(
     }
     // These are shown at the edge of the screen if they lie beyond it.
     let anywhere = |cell| viewer.pixel_of(cell_ground(&field.grid, cell));
-    for (cell, icon, words) in places.chain(waves) {
-        labels.extend(anywhere(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
-    }
     let bearers = field.enemies().filter(|unit| unit.banner && unit.alert);
     for at in bearers
         .take(MAX_POINTERS)
@@ -177,6 +167,9 @@ fn signposts(
             at,
             SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
         ));
+    }
+    for (cell, icon, words) in places.chain(waves) {
+        labels.extend(anywhere(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
     }
     let has_no_model = |status| !content.style().statuses.contains_key(status);
     for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {

@@ -7,6 +7,7 @@ pub(super) mod ground;
 pub(super) mod highlights;
 pub(super) mod hints;
 pub(super) mod labels;
+pub(super) mod landings;
 pub(super) mod objectives;
 pub(super) mod overlay;
 pub(super) mod result;
@@ -160,7 +161,7 @@ pub(crate) fn describe(
             "Deploy {}. {{Click}}: any cell of the blue ground, for free. {{NextHero}}: next hero. {{Confirm}}: begin.",
             hero.name(&content)
         ),
-        Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content),
+        Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content, *device),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
         _ if playback.horde_is_unseen() => "The enemy is moving. {Click}: hurry it.".into(),
         _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::ground::{Edges, LIFT, arrow, dashed_line, edges, hatch, range, region, wash};
+use super::landings::Landings;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
 use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
@@ -14,7 +15,7 @@ use crate::tactics::{Battlefield, Checkpoints, Unit};
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content, forecasts): (Res<Battlefield>, Res<GameContent>, Res<Forecasts>),
-    (entities, models): (Res<UnitEntities>, Query<Ref<Transform>>),
+    (entities, models, landings): (Res<UnitEntities>, Query<Ref<Transform>>, Res<Landings>),
     mut painter: OverlayPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
@@ -40,7 +41,7 @@ pub(crate) fn draw(
     }
     *lasting = persistent_overlays(&field, &content);
     let (mut ground, mut top, grid) = (lasting.clone(), MeshBuilder::default(), &field.grid);
-    let landings = Vec::from_iter(field.landings(&content).iter().flat_map(Unit::footprint));
+    let landings = landings.cells();
     draw_arrivals(&mut lasting, grid, &landings);
     draw_ranges(&mut ground, &field, &content, &plan, &selection, &forecasts);
     draw_orders(&mut top, grid, &plan, &selection);

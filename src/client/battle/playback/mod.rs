@@ -1,8 +1,9 @@
 //! Playback takes outcomes from the rules, and presents each one when its time comes.
 
+pub(super) mod corpses;
 pub(super) mod inbox;
 pub(super) mod live;
-pub(super) mod present;
+mod present;
 pub(super) mod timeline;
 
 use std::collections::VecDeque;

@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::corpses::{Corpse, Plunging};
 use super::timeline::{Beat, GREAT_BLOW, HIT_STOP_SECONDS};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
@@ -22,15 +23,6 @@ use crate::grid::{Cell, Terrain};
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
 
 const CHEST: Vec3 = Vec3::new(0.0, 0.55, 0.0);
-
-/// A dead enemy or a broken object sinks away when this timer ends. A hero or an ally lies where it
-/// fell.
-#[derive(Component)]
-pub(crate) struct Corpse(Timer);
-
-/// Marks a dead unit that drops into a chasm or water at once.
-#[derive(Component)]
-pub(crate) struct Plunging;
 
 /// How long a beat's motion takes, and how much of that has already passed.
 #[derive(Clone, Copy)]
@@ -328,9 +320,7 @@ impl OutcomePresenter<'_, '_> {
                 .content
                 .particles_of(&self.field[unit].kind, ParticlesRole::EnemyDied);
             self.emitter.burst(shards, [here + CHEST]);
-            self.commands
-                .entity(entity)
-                .insert(Corpse(Timer::from_seconds(1.0, TimerMode::Once)));
+            self.commands.entity(entity).insert(Corpse::default());
         }
     }
 
@@ -486,22 +476,6 @@ impl OutcomePresenter<'_, '_> {
         if let Ok((view, _, transform)) = self.models.get(self.entities.of(unit)) {
             let at = transform.translation + Vec3::Y * f32::from(view.size - 1);
             self.floaters.words(at, words, palette::of_side(view.side));
-        }
-    }
-}
-
-pub(crate) fn despawn_corpses(
-    mut commands: Commands,
-    time: Res<Time>,
-    mut corpses: Query<(Entity, &mut Corpse, &mut Transform, Has<Plunging>)>,
-) {
-    for (entity, mut corpse, mut transform, plunging) in &mut corpses {
-        if corpse.0.tick(time.delta()).is_finished() {
-            commands.entity(entity).despawn();
-        } else if plunging {
-            transform.translation.y -= 7.0 * corpse.0.elapsed_secs() * time.delta_secs();
-        } else if corpse.0.fraction() > 0.5 {
-            transform.translation.y -= 0.9 * time.delta_secs();
         }
     }
 }

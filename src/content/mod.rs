@@ -52,9 +52,10 @@ pub(crate) use id::Id;
 pub(crate) use level::LevelFile;
 pub(crate) use level::{
     Area, Combat, Cubemap, CubemapSource, DialogueChoice, DialogueLine, Flag, Flags, Footprint,
-    Interactable, InteractableKind, Join, Jumping, Level, Light, Objective, ObjectiveEntry, Prop,
-    Reinforcement, Reward, ScriptAction, Sculpture, Sky, Spawn, Tip, TipCondition, Trigger,
-    TriggerEvent, UnitGroup, UnitLabel, Usage, Wave, WaveTiming, claim_own_cells, nearest_free,
+    Interactable, InteractableKind, Join, Jumping, Level, Light, Objective, ObjectiveEntry, Paving,
+    PavingPattern, Prop, Reinforcement, Reward, ScriptAction, Sculpture, Sky, Spawn, Tip,
+    TipCondition, Trigger, TriggerEvent, UnitGroup, UnitLabel, Usage, Wave, WaveTiming,
+    claim_own_cells, nearest_free,
 };
 pub(crate) use library::{Content, GameContent};
 pub(crate) use neighbours::NeighbourFlags;

@@ -213,13 +213,7 @@ impl CameraRig {
 
     /// Shows a fight at `point` from near enough to read it, at once. The view widens, up to a
     /// limit, until it holds each of `sights` clear of the panels.
-    pub fn open_on_fight(
-        &mut self,
-        point: Vec3,
-        sights: &[Vec2],
-        has_tips: bool,
-        framing: Framing,
-    ) {
+    pub fn open_on_fight(&mut self, point: Vec3, sights: &[Vec2], framing: Framing) {
         if self.distance <= FIGHT_DISTANCE {
             return;
         }
@@ -228,7 +222,7 @@ impl CameraRig {
         loop {
             self.focus = point;
             for &sight in sights {
-                self.clear_the_cards(sight, has_tips, framing);
+                self.clear_the_cards(sight, framing);
             }
             let area = Rect {
                 max: framing.area.max - Vec2::X * SIDE_ROOM,
@@ -253,12 +247,10 @@ impl CameraRig {
         }
     }
 
-    /// Pans until `point` is clear of the party's cards, or of the tips, which stand under them and
-    /// are wider.
-    pub fn clear_the_cards(&mut self, point: Vec2, has_tips: bool, framing: Framing) {
-        let width = if has_tips { 1.8 } else { 1.3 };
+    /// Pans until `point` is clear of the party's cards.
+    pub fn clear_the_cards(&mut self, point: Vec2, framing: Framing) {
         let seen = self.place_of(point).x;
-        let lacking = (width * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
+        let lacking = (1.3 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
         self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
         self.bounds = self.bounds.union_point(self.focus.xz());
     }

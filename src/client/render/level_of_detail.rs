@@ -188,7 +188,7 @@ mod tests {
         let camera = Transform::from_xyz(0.0, 2.0, 20.0).looking_at(Vec3::ZERO, Vec3::Y);
         let [middle, before, behind] = [0.0, 15.0, 22.0].map(|z| Transform::from_xyz(0.0, 0.0, z));
         let (usual, free) = (distance_from(camera, false), distance_from(camera, true));
-        assert!([middle, before, behind].is_sorted_by_key(|it| usual(it)));
-        assert!([before, middle, behind].is_sorted_by_key(|it| free(it)));
+        assert!([middle, before, behind].is_sorted_by_key(usual));
+        assert!([before, middle, behind].is_sorted_by_key(free));
     }
 }

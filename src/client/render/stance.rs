@@ -1,5 +1,7 @@
 //! The small differences between the members of a crowd, which make it a mob and not a grid.
 
+use std::f32::consts::PI;
+
 use bevy::prelude::*;
 
 use super::hash_noise;
@@ -33,7 +35,9 @@ impl Stance {
         let random = |salt| hash_noise(at.x as i32, at.z as i32, salt);
         let either_way = |salt| 2.0 * random(salt) - 1.0;
         Self {
-            shift: Vec3::new(either_way(21), 0.0, either_way(22)) * 0.22,
+            shift: Quat::from_rotation_y(PI * either_way(21))
+                * Vec3::X
+                * (0.26 + 0.08 * either_way(22)),
             turn: Quat::from_euler(
                 EulerRot::YXZ,
                 0.55 * either_way(23),

@@ -29,11 +29,11 @@ pub(crate) fn panel(
         });
 }
 
-/// Draws a read-only panel under the party's.
+/// Draws a read-only panel in the lower left corner, over the buttons, where it hides least of a fight.
 pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
-    let party = ctx.memory(|memory| memory.area_rect(egui::Id::new("party")));
-    let top = party.map_or(0.0, |party| party.bottom()) + EDGE;
-    let area = Area::new("board".into()).fixed_pos([EDGE, top]);
+    const BUTTONS: f32 = 84.0;
+
+    let area = Area::new("board".into()).anchor(Align2::LEFT_BOTTOM, [EDGE, -BUTTONS]);
     read_only(area, "board", ctx, |ui| {
         let rect = theme::panel_frame().show(ui, contents).response.rect;
         frames::fittings(&ui.painter().with_clip_rect(rect), rect);

@@ -7,7 +7,7 @@ use super::icons;
 use super::{HealthForecast, health, shields, theme};
 
 /// A token is small, since in a melee it lies on some other unit.
-const RADIUS: f32 = 14.0;
+const RADIUS: f32 = 12.0;
 const SIZE: Vec2 = vec2(2.0 * RADIUS + 6.0, 2.0 * RADIUS);
 
 pub(crate) struct Token {
@@ -100,7 +100,7 @@ fn draw(painter: &Painter, token: &Token) {
         | HealthForecast::Unhurt
         | HealthForecast::Hurt { .. } => &token.icon,
     };
-    icons::paint(painter, at, icon, 15.0, theme::SLATE);
+    icons::paint(painter, at, icon, 13.0, theme::SLATE);
     if let Some(figure) = forecast.figure() {
         let (fill, ink) = forecast.colors();
         let words = painter.layout_no_wrap(figure, theme::figures(12.0), ink);

@@ -32,7 +32,7 @@ pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::Feat;
 pub(crate) use icon::{Icon, IconLayer};
 pub(crate) use mission::{Mission, Task};
-pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, rotation};
+pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, Stonework, rotation};
 pub(crate) use modifiers::{Modifiers, SkillModifier, Stats};
 pub(crate) use particles::Particles;
 pub(crate) use piece::{Piece, PieceRole};

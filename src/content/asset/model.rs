@@ -42,6 +42,9 @@ pub(crate) struct Model {
     pub particles: BTreeMap<ParticlesRole, Id<Particles>>,
     #[serde(default)]
     pub parts: Vec<ModelPart>,
+    /// How wall cells of this model are drawn where they touch, in place of `parts`.
+    #[serde(default)]
+    pub stonework: Option<Stonework>,
     /// The path of a glTF file, which takes the place of `parts`. The next three fields are for that.
     #[serde(default)]
     file: Option<Id<Self>>,
@@ -56,6 +59,19 @@ pub(crate) struct Model {
     /// The file, once validation has imported it.
     #[serde(skip)]
     figure: OnceLock<Figure>,
+}
+
+/// A wall of laid stones, which runs unbroken from cell to cell.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stonework {
+    pub height: f32,
+    /// The width of a stone, in cells.
+    pub stone: f32,
+    pub side: Rgb,
+    pub top: Rgb,
+    /// The colour of the snow or the moss that lies on about half of the top.
+    pub cap: Rgb,
 }
 
 pub(super) fn default_scale() -> f32 {
@@ -327,6 +343,10 @@ impl Definition for Model {
             }
             Some(file) if is_sized => _ = self.import(file, content, "file", report),
             None | Some(_) => {}
+        }
+        if let Some(stonework) = self.stonework {
+            report.within("stonework.height", stonework.height, 0.1..=4.0);
+            report.within("stonework.stone", stonework.stone, 0.25..=2.0);
         }
         for &joint in self.joints.values() {
             check_vector("joints", joint, 16.0, report);

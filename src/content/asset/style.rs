@@ -104,6 +104,8 @@ pub(crate) enum ModelRole {
     Remains,
     /// The footprints on one cell.
     Tracks,
+    /// What lies here and there on open ground.
+    Litter,
     Wall,
     /// The landmark of a location that has a level.
     Site,

@@ -89,6 +89,21 @@ pub(crate) struct Paving {
     /// How much snow has drifted over the paving, from 0 to 1.
     #[serde(default)]
     pub drift: f32,
+    #[serde(default)]
+    pub pattern: PavingPattern,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum PavingPattern {
+    #[default]
+    Plain,
+    /// Plain, with the ruts of wheels along its longer side.
+    Road,
+    Flagstones,
+    /// Large cracked sheets.
+    Ice,
+    /// Planks that lie across its longer side.
+    Boards,
 }
 
 fn white() -> Rgb {

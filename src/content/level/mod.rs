@@ -35,7 +35,7 @@ pub(crate) use entries::{Reinforcement, UnitGroup, UnitLabel};
 pub(crate) use file::{Area, Combat, Jumping, LevelFile, Prop};
 pub(crate) use interactables::{Footprint, Interactable, InteractableKind, JumpMarker, Usage};
 pub(crate) use joins::Join;
-pub(crate) use lighting::{Environment, Light, Paving, Sky};
+pub(crate) use lighting::{Environment, Light, Paving, PavingPattern, Sky};
 pub(crate) use objectives::{Objective, ObjectiveEntry, Wave, WaveTiming};
 pub(crate) use prefabs::Prefab;
 pub(crate) use scenery::Scenery;
@@ -173,7 +173,7 @@ impl Level {
         report.remove_invalid("props", &mut level.props);
         report.remove_invalid("lights", &mut level.lights);
         report.remove_invalid("paving", &mut level.paving);
-        level.scenery.forget_unknown_models(content);
+        level.scenery.forget_invalid(content);
         level.snowfall = level.snowfall.clamp(0.0, 1.0);
         level
             .things

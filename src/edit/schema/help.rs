@@ -71,6 +71,7 @@ pub(crate) fn help(path: &str) -> Option<&'static str> {
         (_, "night_danger") => "How many times as likely a rolled ambush is at night.",
         (_, "after") => "It is sealed until these sites are cleared.",
         (_, "scenery") => "The colours and the plants of the land.",
+        (_, "litter") => "Small things that lie here and there on open ground, and block nothing.",
         (_, "snowfall") => "From 0 for none to 1 for a blizzard.",
         ("swirl", _) => "How fast they circle the middle of the burst.",
         ("flame", _) => "Each is a tongue of fire, which takes its colours only as it ages.",

@@ -381,6 +381,17 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             optional("boulder", Pick(Models), r#""$Rock""#),
             optional("reeds", Pick(Models), r#""$DifficultGround""#),
             with_default("flat", Flag, "false"),
+            optional(
+                "litter",
+                List(
+                    &Record(&[
+                        required("model", Pick(Models)),
+                        with_default("density", Number(0.0, 4.0), "1"),
+                    ]),
+                    r#"(model: "$Litter")"#,
+                ),
+                r#"[(model: "$Litter")]"#,
+            ),
         ]),
         r##"(ground: "#8f9a78")"##,
     ),
@@ -430,6 +441,17 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
             required("size", Pair),
             required("color", Color),
             with_default("drift", Number(0.0, 1.0), "0"),
+            with_default(
+                "pattern",
+                OneOf(&[
+                    VariantSchema("Plain", &[]),
+                    VariantSchema("Road", &[]),
+                    VariantSchema("Flagstones", &[]),
+                    VariantSchema("Ice", &[]),
+                    VariantSchema("Boards", &[]),
+                ]),
+                "Plain",
+            ),
         ]),
         r##"(at: (2, 2), size: (3, 3), color: "#a3a9b3")"##,
     ),

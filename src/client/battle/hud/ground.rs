@@ -1,6 +1,7 @@
 //! The shapes that overlays draw on the ground: regions, stripes, arrows and dashed lines.
 
 use std::collections::BTreeSet;
+use std::f32::consts::TAU;
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
@@ -26,22 +27,57 @@ pub(crate) fn region(
     edges(mesh, grid, cells, color, Edges::All);
 }
 
-/// Tints a wide area. Only its ground is filled, or water and chasms would look like ground too.
-pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+/// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
+fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
     let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
     fill(
         mesh,
         grid,
         cells.iter().copied().filter(is_ground),
         color,
-        0.24,
+        opacity,
     );
+}
+
+/// Draws a wide area, through which the land still shows.
+pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    tint(mesh, grid, cells, color, 0.11);
+    glow(mesh, grid, cells, color);
     edges(mesh, grid, cells, color, Edges::Outline);
+}
+
+/// Draws the ground within `radius` of a cell, and a dashed circle round it. An outline of its cells
+/// would fall into scraps at each step and chasm.
+pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: u32, color: Rgb) {
+    tint(
+        mesh,
+        grid,
+        &Vec::from_iter(grid.around(centre, radius)),
+        color,
+        0.16,
+    );
+    let reach = radius as f32 + 0.5;
+    let dashes = (TAU * reach / 0.5) as u32;
+    for dash in 0..dashes {
+        let [from, middle, to] = [0.0, 0.33, 0.66].map(|end| {
+            centre.centre() + Vec2::from_angle(TAU * (dash as f32 + end) / dashes as f32) * reach
+        });
+        let under = Cell::containing(middle.move_towards(centre.centre(), 0.1));
+        if grid.terrain(under).is_passable(false) {
+            let ends = [from, to].map(|end| end.extend(cell_ground(grid, under).y).xzy() + LIFT);
+            mesh.ribbon(&ends, 0.11, linear(color).extend(1.0));
+        }
+    }
 }
 
 /// Draws a range as a grid, with a glow inside its outline. A fill would hide the land, and a software
 /// renderer is slow to blend so many pixels.
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    glow(mesh, grid, cells, color);
+    edges(mesh, grid, cells, color, Edges::All);
+}
+
+fn glow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     const GLOW_WIDTH: f32 = 0.4;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
@@ -63,7 +99,6 @@ pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
             )
         }));
     }
-    edges(mesh, grid, cells, color, Edges::All);
 }
 
 fn fill(
@@ -114,7 +149,7 @@ pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
         // Two cells share each line of the grid, so only one of them draws it.
         let (width, inset, opacity) = match inside.contains(&(cell + side)) {
             false => (OUTLINE, OUTLINE / 2.0, 1.0),
-            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.6),
+            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.5),
             true => continue,
         };
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);

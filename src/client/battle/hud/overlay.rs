@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::ground::{Edges, LIFT, arrow, dashed_line, edges, hatch, range, region, wash};
+use super::ground::{Edges, LIFT, arrow, circle, dashed_line, edges, hatch, range, region, wash};
 use super::landings::Landings;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
@@ -136,9 +136,7 @@ fn draw_ranges(
 fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
     let grid = &field.grid;
     for (at, radius) in field.objectives().filter_map(|(_, entry)| entry.is.area()) {
-        let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
-        let cells: Vec<_> = grid.around(at, radius).filter(is_ground).collect();
-        wash(mesh, grid, &cells, palette::HELP);
+        circle(mesh, grid, at, radius, palette::HELP);
     }
 }
 
@@ -275,13 +273,12 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
         .iter()
         .chain(&field.checkpoints.last);
     for &at in checkpoints.filter(|_| field.combat == Combat::Live) {
-        let cells: Vec<_> = grid.around(at, Checkpoints::RADIUS).collect();
         let color = if field.checkpoints.last == Some(at) {
             palette::AIM
         } else {
             palette::HELP
         };
-        region(&mut mesh, grid, &cells, color, 0.18);
+        circle(&mut mesh, grid, at, Checkpoints::RADIUS, color);
     }
     let walker = field.party().find(|hero| !hero.mover.flies);
     for (&jump, walker) in field.jumps.iter().filter_map(|jump| Some((jump, walker?))) {

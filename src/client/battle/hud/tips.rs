@@ -144,7 +144,7 @@ pub(crate) fn draw(
     };
     let ctx = egui.ctx_mut()?;
     widgets::tip_panel(ctx, |ui| {
-        ui.set_width(196.0);
+        ui.set_width(270.0);
         widgets::fact(
             ui,
             "raven",

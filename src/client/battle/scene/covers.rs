@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::land::Land;
 use crate::client::render::palette::{self, linear};
+use crate::content::PavingPattern;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,15 @@ impl Land {
         pavings.chain(bed).collect()
     }
 
+    /// Whether a cover hides the ground. Stones and boards lie on whatever is under them.
+    pub(super) fn is_solid(&self, cover: Cover, cell: Cell) -> bool {
+        let Cover::Paving(index) = cover else {
+            return true;
+        };
+        let pattern = self.nearest(cell).0.level.paving[index].pattern;
+        matches!(pattern, PavingPattern::Plain | PavingPattern::Road)
+    }
+
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.
     pub(super) fn depth_in(&self, cover: Cover, cell: Cell, point: Vec2) -> f32 {
         let ragged = self.noise_at(point, Vec2::splat(7.0));
@@ -62,9 +72,23 @@ impl Land {
             Cover::Paving(index) => {
                 let (paving, height) = (&level.paving[index], self.column(cell).1);
                 let stone = linear(paving.color) * worn * (0.86 + 0.08 * height).min(1.1);
-                stone.lerp(self.ground_color(), 0.35 * paving.drift)
+                // Snow thins out over the edge of a road.
+                let edge = match self.is_solid(cover, cell) {
+                    true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),
+                    false => 0.0,
+                };
+                stone.lerp(
+                    self.ground_color() * 0.8,
+                    paving.drift * (0.15 + 0.6 * edge),
+                )
             }
-            Cover::Marsh => linear(level.scenery.marsh.unwrap_or(palette::MARSH)) * worn,
+            Cover::Marsh => {
+                // A bed is frosted at its edge, and wet and dark in patches within.
+                let marsh = linear(level.scenery.marsh.unwrap_or(palette::MARSH));
+                let inside = (2.4 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0);
+                let wet = marsh * (0.7 + 0.4 * self.noise_at(point + 11.0, Vec2::splat(5.0)));
+                marsh.lerp(self.ground_color() * 0.8, 0.4).lerp(wet, inside)
+            }
             Cover::Mud => linear(palette::MUD).lerp(self.ground_color(), 0.15) * worn,
         }
     }

@@ -12,7 +12,7 @@ use crate::content::{Id, Model};
 use crate::grid::{Cell, Grid};
 
 /// Past this many decals of one model, the oldest goes.
-const MOST_OF_A_KIND: usize = 120;
+const MOST_OF_A_KIND: usize = 300;
 
 /// All of a scene's decals, which are drawn as one mesh.
 #[derive(Component, Default)]

@@ -74,7 +74,8 @@ impl Land {
     fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
         // Each step near the usual height is plain to see, and those far from it still differ.
         let rise = (0.9 * (height - self.usual_height)).tanh();
-        let hollow = 0.42 - 0.6 * rise + 0.08 * self.noise_at(point, WIND_BLOWN);
+        let swell = 0.2 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
+        let hollow = 0.42 - 0.6 * rise + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
         land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow)
     }
 

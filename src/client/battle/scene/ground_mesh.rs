@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::covers::Cover;
 use super::land::{CHASM_FLOOR, Land};
+use super::stones::{CORNERS, point_on};
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade, clip, level_height};
 use crate::grid::{Cell, DIRECTIONS, Terrain};
@@ -31,10 +32,10 @@ pub(super) fn add_top(
         Terrain::Water => Finish::WATER,
         _ => shade.sunlight(point, 0.0),
     };
-    let offsets = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)].map(Vec2::from);
-    let [a, b, c, d] = offsets.map(|offset| corner(land, cell.centre() + offset, terrain, height));
+    let [a, b, c, d] = CORNERS.map(|offset| corner(land, cell.centre() + offset, terrain, height));
     if terrain == Terrain::Water {
         add_floe(mesh, land, cell, a.midpoint(c));
+        add_ripple(mesh, land, cell, a.midpoint(c));
     }
     let covers = land.covers(cell);
     let lit = |position: Vec3, share: Vec2, cover| {
@@ -67,17 +68,32 @@ pub(super) fn add_top(
         Terrain::Floor | Terrain::Difficult => DIRECTIONS.iter().any(is_unlike),
         Terrain::Water | Terrain::Wall | Terrain::Chasm => false,
     };
-    let position = |share: Vec2| a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y);
+    let position = |share: Vec2| point_on([a, b, c, d], share);
     let depth = |cover, share: Vec2| land.depth_in(cover, cell, cell.centre() + share - 0.5);
     let samples = || (0..9).map(|i| UVec2::new(i % 3, i / 3).as_vec2() / 2.0);
-    let whole = covers
-        .iter()
-        .rposition(|&cover| samples().all(|share| depth(cover, share) > 0.0));
-    for (&cover, layer) in covers[whole.map_or(0, |i| i + 1)..].iter().zip(1u8..) {
-        let lift = Vec3::Y * COVER_LIFT * f32::from(layer);
-        for quarter in offsets {
+    let whole = covers.iter().rposition(|&cover| {
+        land.is_solid(cover, cell) && samples().all(|share| depth(cover, share) > 0.0)
+    });
+    // The top layer is built first, so that the depth test spares what it hides.
+    for (layer, &cover) in covers.iter().enumerate().skip(whole.unwrap_or(0)).rev() {
+        let lift = Vec3::Y * COVER_LIFT * (layer + 1 - whole.unwrap_or(0)) as f32;
+        if let Cover::Paving(index) = cover {
+            for (piece, tone) in land.pattern(index, cell) {
+                mesh.polygon(piece.shares.iter().map(|&share| {
+                    let (at, tone) = (position(share), Vec3::splat(tone).extend(1.0));
+                    (
+                        at + lift + Vec3::Y * COVER_LIFT / 2.0,
+                        lit(at, share, Some(cover)) * tone,
+                    )
+                }));
+            }
+        }
+        if whole == Some(layer) || !land.is_solid(cover, cell) {
+            continue;
+        }
+        for quarter in CORNERS {
             // The corners are shares of the cell, with no height.
-            let square = offsets.map(|offset| (0.5 + (quarter + offset) / 2.0).extend(0.0));
+            let square = CORNERS.map(|offset| (0.5 + (quarter + offset) / 2.0).extend(0.0));
             let shares = clip(&square, |share| depth(cover, share.xy()));
             if shares.len() >= 3 {
                 mesh.polygon(shares.iter().map(|share| {
@@ -107,8 +123,22 @@ pub(super) fn add_floe(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: 
     mesh.face(&corners, |_| linear(palette::ICE).extend(Finish::WATER));
 }
 
-/// Adds the face between a cell and a lower neighbour: a rock face if it is a cliff, and a plain one if it is
-/// a step.
+/// Adds the pale crest of a wavelet to some cells.
+fn add_ripple(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
+    if land.random(cell, 14) < 0.62 {
+        return;
+    }
+    let stray = |salt| land.random(cell, salt) - 0.5;
+    let middle = centre + Vec3::new(0.2 * stray(15), 0.03, 0.7 * stray(16));
+    let half = Vec3::X * (0.26 + 0.2 * stray(17));
+    let corners = [middle - half, middle + half, middle - Vec3::Z * 0.07];
+    let water = land.surface_color(cell, middle.xz(), None);
+    mesh.face(&corners, |_| {
+        water.lerp(linear(palette::ICE), 0.22).extend(Finish::WATER)
+    });
+}
+
+/// Adds the face between a cell and a lower neighbour. A cliff is paler than a step, and more rugged.
 pub(super) fn add_side(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -133,7 +163,7 @@ pub(super) fn add_side(
         (Terrain::Water, _) => linear(palette::ICE) * 0.8,
         _ if is_cliff => land.rock_color(),
         (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
-        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.55, 0.85),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.62, 0.9),
     };
     let lit = |color: Vec3| {
         move |point: Vec3| {
@@ -154,16 +184,21 @@ pub(super) fn add_side(
         let rim = [top_left + inward, top_left, top_right, top_right + inward];
         mesh.face(&rim, |_| color.extend(0.6));
     }
-    if !is_cliff {
+    if !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG) {
         return mesh.face(
             &[top_left, bottom_left, bottom_right, top_right],
             lit(color),
         );
     }
     let [lip_left, lip_right] = [top_left, top_right].map(|corner| corner - Vec3::Y * LIP);
-    mesh.face(&[top_left, lip_left, lip_right, top_right], lit(shaded));
-    // Four facets meet at a knob, which makes a rock face of a flat one.
     let random = |salt| land.random(cell + side * 7, salt);
+    let eave = lip_left.lerp(lip_right, 0.2 + 0.6 * random(13)) + outward * 0.1
+        - Vec3::Y * 0.2 * random(14);
+    mesh.face(
+        &[top_left, lip_left, eave, lip_right, top_right],
+        lit(shaded * 1.25),
+    );
+    // Four facets meet at a knob, which makes a rock face of a flat one.
     let knob = lip_left.lerp(lip_right, 0.25 + 0.5 * random(10))
         + outward * (0.08 + 0.12 * random(11))
         - Vec3::Y * (top - bottom).min(1.4) * (0.3 + 0.4 * random(12));
@@ -197,8 +232,8 @@ fn add_outcrop<F: Fn(Vec3) -> Vec4>(
     let height = 0.26 + 0.4 * random(20).powi(2);
     let top = [0, 1, 2, 3].map(|i| {
         let salt = 2 * i as u64;
-        foot[i].lerp(middle, 0.4 + 0.4 * random(21 + salt))
-            + Vec3::Y * height * (0.85 + 0.3 * random(22 + salt))
+        foot[i].lerp(middle, 0.5 + 0.4 * random(21 + salt))
+            + Vec3::Y * height * (0.9 + 0.2 * random(22 + salt))
     });
     for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         let rock = land.rock_color() * (0.8 + 0.6 * random(30 + i as u64));

@@ -8,10 +8,14 @@ mod ground_color;
 mod ground_mesh;
 pub(super) mod interpolation;
 pub(super) mod land;
+mod litter;
+mod paving;
 mod scenery;
 mod sculpted;
 mod silhouettes;
 mod status_models;
+mod stones;
+mod stonework;
 pub(super) mod terrain;
 
 use std::sync::Arc;
@@ -101,16 +105,15 @@ pub(crate) fn build_scene(
         let is_near =
             |unit: &&Unit| unit.side == Side::Party || unit.position().distance(focus.xz()) < 8.0;
         let party = Vec::from_iter(carded_units(field).filter(is_near).map(Unit::position));
-        let has_tips = !level.tips.is_empty();
         match centre_of_the_fight(field) {
             Some(centre) => {
                 let sights = [&party[..], &[front_ranks(field, centre.xz())]].concat();
-                rig.open_on_fight(centre, &sights, has_tips, framing);
+                rig.open_on_fight(centre, &sights, framing);
             }
             None => rig.close_in_on(focus),
         }
         for at in party {
-            rig.clear_the_cards(at, has_tips, framing);
+            rig.clear_the_cards(at, framing);
         }
     });
     // An ambush is fought at the hour of the journey, and a site by its own light.

@@ -11,7 +11,7 @@ use crate::content::{Id, Light, Model, ModelRole, Prop};
 use crate::grid::{Cell, Terrain};
 
 /// The share of its height that a wall has where it would hide a gap.
-const LOW_WALL: f32 = 0.38;
+pub(super) const LOW_WALL: f32 = 0.38;
 
 impl Land {
     /// Returns the glTF prop of that id, which keeps its file's size, or else the variant of the game's model that suits `place`.

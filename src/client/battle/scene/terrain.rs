@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::drifts::{add_drift, add_terraces};
 use super::ground_mesh::{add_floe, add_side, add_top};
 use super::land::{Land, SURROUND};
+use super::stonework::add_wall;
 use crate::campaign::ActiveScenario;
 use crate::client::camera::{CameraRig, ground_in_view};
 use crate::client::render::palette::linear;
@@ -194,14 +195,21 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         );
     }
 
-    let subdivisions = subdivisions_for_lamps(&land.level, area);
     let mut mesh = MeshBuilder::default();
     // What the usual camera sees first is built first, so that the depth test spares what it hides.
     let front_to_back = cells(0).rev();
     for cell in front_to_back.filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32)
     {
-        for (model, place) in land.standing_on(cell) {
-            let model = land.static_model(&model, &place, models);
+        let standing = match land.joined_stonework(cell) {
+            Some(stonework) => {
+                add_wall(&mut mesh, land, &shade, cell, stonework);
+                Vec::new()
+            }
+            None => land.standing_on(cell),
+        };
+        let standing = standing.iter().map(|(model, place)| (model, *place));
+        for (model, place) in standing.chain(land.litter_on(cell)) {
+            let model = land.static_model(model, &place, models);
             mesh.append_baked(&model.mesh, place, |point| {
                 shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
@@ -209,6 +217,7 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
         let is_sculpted = land.is_shown_by_sculpture(cell);
         if !is_sculpted {
             add_drift(&mut mesh, land, &shade, cell);
+            let subdivisions = subdivisions_for_lamps(&land.level, cell);
             add_top(&mut mesh, land, &shade, cell, subdivisions);
         } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
             add_floe(
@@ -253,12 +262,16 @@ fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shad
     (mesh, shade)
 }
 
-/// Returns how finely to subdivide each cell. Light is computed at vertices, so ground under a
+/// Returns how finely to subdivide a cell. Light is computed at vertices, so ground under a
 /// level's own lamps needs more of them.
-fn subdivisions_for_lamps(level: &Level, area: Rect) -> u32 {
+fn subdivisions_for_lamps(level: &Level, cell: Cell) -> u32 {
+    /// The light of a lamp with this range fades too slowly for its vertices to show.
+    const WIDE: f32 = 9.0;
+
+    let distance = |point: Vec2| point.distance(cell.centre());
     let subdivisions = |light: &Light| match *light {
-        Light::Spot { aim, .. } if area.contains(aim) => 4,
-        Light::Point { at, .. } | Light::Spot { at, .. } if area.contains(at) => 2,
+        Light::Spot { aim, range, .. } if distance(aim) < range => 4,
+        Light::Point { at, range, .. } if distance(at) < range && range < WIDE => 2,
         _ => 1,
     };
     level.lights.iter().map(subdivisions).max().unwrap_or(1)

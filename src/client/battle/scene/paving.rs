@@ -1,0 +1,119 @@
+//! The patterns of paving: flagstones, sheets of ice, boards, and the ruts of a road.
+
+use bevy::prelude::*;
+
+use super::covers::Cover;
+use super::land::Land;
+use super::stones::Piece;
+use crate::content::{Paving, PavingPattern};
+use crate::grid::Cell;
+
+const BOARD_WIDTH: f32 = 0.37;
+/// How far each rut lies from the middle of a road.
+const RUT_OFFSET: f32 = 0.3;
+
+impl Land {
+    /// Returns the pieces of a paving's pattern on a cell, each with what multiplies its colour.
+    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Piece, f32)> {
+        let (land, own) = self.nearest(cell);
+        let mut paving = land.level.paving[index];
+        paving.at += (cell - own).as_vec2();
+        let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
+        // Each has the darkest shade of a piece, and how much lighter one may be.
+        let (pieces, darkest, spread) = match paving.pattern {
+            PavingPattern::Plain => return Vec::new(),
+            PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
+            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.07), 0.8, 0.36),
+            PavingPattern::Ice => (self.stones(cell, 1.7, 0.045), 0.8, 0.34),
+            PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
+        };
+        let shaded = |piece: Piece| {
+            let shade = darkest + spread * piece.random;
+            (piece, shade)
+        };
+        pieces
+            .into_iter()
+            .filter(|it| depth(it.middle) > 0.0)
+            .map(shaded)
+            .collect()
+    }
+
+    fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Piece> {
+        let (along, across) = axes(paving);
+        let nearest = (cell.centre().dot(along) / BOARD_WIDTH).round() as i32;
+        let board = |number: i32| {
+            let random = |salt| self.random(Cell::new(number, 0), salt);
+            let middle = along * number as f32 * BOARD_WIDTH + across * paving.at.dot(across);
+            let skewed = along + across * 0.05 * (random(63) - 0.5);
+            let end = |salt| paving.size.dot(across) / 2.0 - 0.2 * random(salt);
+            let sides = [
+                (skewed, 0.43 * BOARD_WIDTH),
+                (-skewed, 0.43 * BOARD_WIDTH),
+                (across, end(64)),
+                (-across, end(65)),
+            ];
+            let lines = sides.map(|(out, by)| (middle + out * by, -out));
+            Piece::within(cell, lines, middle, random(66))
+        };
+        (nearest - 2..=nearest + 2).filter_map(board).collect()
+    }
+
+    /// A rut wanders, and narrows to nothing where snow lies over the road.
+    fn ruts(&self, cell: Cell, paving: &Paving, depth: impl Fn(Vec2) -> f32) -> Vec<Piece> {
+        let (along, across) = axes(paving);
+        let rut = |offset: f32| {
+            let ends = [-0.5, 0.5].map(|end| {
+                let on_axis =
+                    along * (cell.centre().dot(along) + end) + across * paving.at.dot(across);
+                let at =
+                    on_axis + across * (offset + 0.3 * self.noise_at(on_axis, Vec2::splat(1.6)));
+                let width = 0.06 + 0.05 * self.noise_at(at, Vec2::splat(6.0));
+                (at, width.min(0.4 * depth(at)))
+            });
+            let lines = [across, -across].map(|out| {
+                let [from, to] = ends.map(|(at, width)| at + out * width);
+                let normal = (to - from).perp();
+                (from, -normal * normal.dot(out).signum())
+            });
+            Piece::within(cell, lines, ends[0].0.midpoint(ends[1].0), offset + 0.5)
+        };
+        [-RUT_OFFSET, RUT_OFFSET]
+            .into_iter()
+            .filter_map(rut)
+            .collect()
+    }
+}
+
+/// Returns the directions of a paving's longer side and of its shorter one.
+fn axes(paving: &Paving) -> (Vec2, Vec2) {
+    match paving.size.x >= paving.size.y {
+        true => (Vec2::X, Vec2::Y),
+        false => (Vec2::Y, Vec2::X),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn each_pattern_lies_along_its_paving_and_not_far_from_it() {
+        let map = format!("W{}d {}", ".".repeat(10), "............ ".repeat(11));
+        for pattern in ["Road", "Flagstones", "Ice", "Boards"] {
+            for (size, along) in [((30, 3), IVec2::X), ((3, 30), IVec2::Y)] {
+                let paving = format!(
+                    r##"paving: [(at: (6, 6), size: {size:?}, color: "#808080", pattern: {pattern})]"##
+                );
+                let level = level(&TestGame::level_text(&map, &paving));
+                let land = Land::new(level.clone(), level.grid.clone(), content());
+                let has_pieces = |by: IVec2| !land.pattern(0, Cell::new(6, 6) + by).is_empty();
+                assert!((-5..=5).all(|by| has_pieces(along * by)), "{paving}");
+                assert!(
+                    (-5..=5).all(|by| !has_pieces(along * by + along.yx() * 5)),
+                    "{paving}"
+                );
+            }
+        }
+    }
+}

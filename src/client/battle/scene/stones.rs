@@ -1,0 +1,108 @@
+//! Cuts a cell into irregular stones, as a Voronoi diagram that runs on from cell to cell, so that no grid shows.
+
+use bevy::prelude::*;
+
+use super::land::Land;
+use crate::client::render::clip;
+use crate::grid::Cell;
+
+/// The corners of a cell from its centre, anticlockwise as seen from above.
+pub(super) const CORNERS: [Vec2; 4] = [
+    Vec2::new(-0.5, -0.5),
+    Vec2::new(-0.5, 0.5),
+    Vec2::new(0.5, 0.5),
+    Vec2::new(0.5, -0.5),
+];
+
+/// The part of one stone or plank that lies on one cell.
+pub(super) struct Piece {
+    /// The corners, as shares of the cell from (0, 0) to (1, 1).
+    pub shares: Vec<Vec2>,
+    /// The middle of the whole stone, which may lie on another cell.
+    pub middle: Vec2,
+    /// A number from 0 to 1 that all the pieces of one stone share.
+    pub random: f32,
+}
+
+impl Piece {
+    /// Returns the part of a cell that lies within all of some lines. Each is a point on it, and the
+    /// direction of its inside.
+    pub fn within(
+        cell: Cell,
+        lines: impl IntoIterator<Item = (Vec2, Vec2)>,
+        middle: Vec2,
+        random: f32,
+    ) -> Option<Self> {
+        let mut corners = CORNERS.map(|corner| (corner + 0.5).extend(0.0)).to_vec();
+        for (on, inward) in lines {
+            let on = on - cell.centre() + 0.5;
+            corners = clip(&corners, |share| (share.xy() - on).dot(inward));
+        }
+        (corners.len() >= 3).then(|| Self {
+            shares: corners.into_iter().map(Vec3::truncate).collect(),
+            middle,
+            random,
+        })
+    }
+}
+
+impl Land {
+    /// Returns the stones on a cell. They are about `size` across, with a `joint` between them.
+    pub(super) fn stones(&self, cell: Cell, size: f32, joint: f32) -> Vec<Piece> {
+        let random = |site: IVec2, salt| self.random(Cell::new(site.x, site.y), salt);
+        // The lattice is turned, so that no row of stones follows a row of cells.
+        let turn = Vec2::from_angle(0.4);
+        let middle = |site: IVec2| {
+            let stray = Vec2::new(random(site, 60), random(site, 61)) - 0.5;
+            turn.rotate((site.as_vec2() + 0.7 * stray) * size)
+        };
+        let square = |centre: IVec2, reach: i32| {
+            (-reach..=reach)
+                .flat_map(move |y| (-reach..=reach).map(move |x| centre + IVec2::new(x, y)))
+        };
+        let nearest = (turn.with_y(-turn.y).rotate(cell.centre()) / size)
+            .round()
+            .as_ivec2();
+        square(nearest, (0.71 / size + 1.0).ceil() as i32)
+            .map(|site| (site, middle(site)))
+            .filter(|(_, own)| own.distance(cell.centre()) < 0.71 + 1.2 * size)
+            .filter_map(|(site, own)| {
+                let others = square(site, 1).filter(|&other| other != site).map(middle);
+                let borders = others.map(|other| {
+                    let inward = (own - other).normalize();
+                    (own.midpoint(other) + inward * joint / 2.0, inward)
+                });
+                Piece::within(cell, borders, own, random(site, 62))
+            })
+            .collect()
+    }
+}
+
+/// Returns the point at a share of a four-sided face, whose corners are in the order of [`CORNERS`].
+pub(super) fn point_on([a, b, c, d]: [Vec3; 4], share: Vec2) -> Vec3 {
+    a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{TestGame, content, level, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn stones_with_no_joints_cover_their_cell_once(x in -20..500, y in -20..500, size in 0.25..2.5f32) {
+            let level = level(&TestGame::level_text("W.d", ""));
+            let land = Land::new(level.clone(), level.grid.clone(), content());
+            let area = |Piece { shares, .. }: &Piece| {
+                let fan = shares.windows(2).map(|it| (it[1] - shares[0]).perp_dot(it[0] - shares[0]));
+                fan.sum::<f32>() / 2.0
+            };
+            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(area).sum();
+            prop_assert!((covered - 1.0).abs() < 0.02, "{covered}");
+        }
+    }
+}

@@ -169,22 +169,14 @@ fn vertex(in: Vertex) -> Varying {
         light += lamplight(i, world.xyz, normal, flicker);
     }
 #else
-    light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker);
-    if lighting.lamp_count > 2u {
-        light += lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
-    }
+    light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker)
+        + lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
 #endif
     light = max(light, vec3(0.0));
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
     sun *= min(in.color.a, 1.0);
 #endif
-
-    // The light falls off towards the corners of the picture, which leads the eye to its middle.
-    let seen = position_world_to_clip(world.xyz);
-    let vignette = min(dot(seen.xy, seen.xy) / max(seen.w * seen.w, 1e-4), 2.0);
-    light *= 1.0 - vignette * vec3(0.16, 0.14, 0.1);
-    sun *= 1.06 - 0.26 * vignette;
 
     if is_water {
         light *= 1.0 + 0.3 * flicker;
@@ -199,6 +191,12 @@ fn vertex(in: Vertex) -> Varying {
         let lick = sin(globals.time * 8.0 + 4.0 * phase);
         world += max(in.color.a - 4.0, 0.0) * vec4(0.07 * lick, 0.11 * flicker + 0.06 * lick, 0.04 * flicker, 0.0);
     }
+
+    // The light falls off towards the corners of the picture, which leads the eye to its middle.
+    out.clip = position_world_to_clip(world.xyz);
+    let vignette = min(dot(out.clip.xy, out.clip.xy) / max(out.clip.w * out.clip.w, 1e-4), 2.0);
+    light *= 1.0 - vignette * vec3(0.16, 0.14, 0.1);
+    sun *= 1.06 - 0.26 * vignette;
 
     let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));
     let haze = min(distance(world.xyz, view.world_position) / 900.0, 0.2);
@@ -217,8 +215,9 @@ fn vertex(in: Vertex) -> Varying {
 #else
     out.color += vec4(sunlight, 0.0);
 #endif
-#endif
+#else
     out.clip = position_world_to_clip(world.xyz);
+#endif
     return out;
 }
 

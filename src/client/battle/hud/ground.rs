@@ -149,7 +149,7 @@ pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
         // Two cells share each line of the grid, so only one of them draws it.
         let (width, inset, opacity) = match inside.contains(&(cell + side)) {
             false => (OUTLINE, OUTLINE / 2.0, 1.0),
-            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.5),
+            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.6),
             true => continue,
         };
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);

@@ -77,16 +77,30 @@ pub(super) fn add_top(
     // The top layer is built first, so that the depth test spares what it hides.
     for (layer, &cover) in covers.iter().enumerate().skip(whole.unwrap_or(0)).rev() {
         let lift = Vec3::Y * COVER_LIFT * (layer + 1 - whole.unwrap_or(0)) as f32;
-        if let Cover::Paving(index) = cover {
-            for (piece, tone) in land.pattern(index, cell) {
-                mesh.polygon(piece.shares.iter().map(|&share| {
-                    let (at, tone) = (position(share), Vec3::splat(tone).extend(1.0));
-                    (
-                        at + lift + Vec3::Y * COVER_LIFT / 2.0,
-                        lit(at, share, Some(cover)) * tone,
-                    )
-                }));
+        let pieces = match cover {
+            Cover::Paving(index) if land.joined_stonework(cell).is_none() => {
+                land.pattern(index, cell)
             }
+            _ => Vec::new(),
+        };
+        let hides_all = pieces.iter().map(|(piece, _)| piece.area()).sum::<f32>() > 0.999;
+        for (piece, tone) in pieces {
+            // Pieces that take the ground's place lie level with it, or a crack would show round them.
+            let lift = if hides_all {
+                Vec3::ZERO
+            } else {
+                lift + Vec3::Y * COVER_LIFT / 2.0
+            };
+            mesh.polygon(piece.shares.iter().map(|&share| {
+                let (at, tone) = (position(share), tone * piece.relief(cell, share));
+                (
+                    at + lift,
+                    lit(at, share, Some(cover)) * Vec3::splat(tone).extend(1.0),
+                )
+            }));
+        }
+        if hides_all {
+            return;
         }
         if whole == Some(layer) || !land.is_solid(cover, cell) {
             continue;

@@ -23,8 +23,8 @@ impl Land {
         let (pieces, darkest, spread) = match paving.pattern {
             PavingPattern::Plain => return Vec::new(),
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
-            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.07), 0.8, 0.36),
-            PavingPattern::Ice => (self.stones(cell, 1.7, 0.045), 0.8, 0.34),
+            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
+            PavingPattern::Ice => (self.stones(cell, 1.7, 0.04), 0.86, 0.24),
             PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
         };
         let shaded = |piece: Piece| {

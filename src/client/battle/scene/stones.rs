@@ -44,6 +44,23 @@ impl Piece {
             random,
         })
     }
+
+    /// Returns the share of its cell that the piece covers.
+    pub fn area(&self) -> f32 {
+        let first = self.shares[0];
+        let fan = self
+            .shares
+            .windows(2)
+            .map(|it| (it[1] - first).perp_dot(it[0] - first));
+        fan.sum::<f32>() / 2.0
+    }
+
+    /// Returns what multiplies the colour at a corner. A stone is palest at its far left and darkest
+    /// at its near right, so that its edges show with no faces of their own.
+    pub fn relief(&self, cell: Cell, share: Vec2) -> f32 {
+        let from_middle = cell.centre() + share - 0.5 - self.middle;
+        1.0 - from_middle.dot(Vec2::new(0.3, 0.42)).clamp(-0.24, 0.24)
+    }
 }
 
 impl Land {
@@ -97,11 +114,7 @@ mod tests {
         fn stones_with_no_joints_cover_their_cell_once(x in -20..500, y in -20..500, size in 0.25..2.5f32) {
             let level = level(&TestGame::level_text("W.d", ""));
             let land = Land::new(level.clone(), level.grid.clone(), content());
-            let area = |Piece { shares, .. }: &Piece| {
-                let fan = shares.windows(2).map(|it| (it[1] - shares[0]).perp_dot(it[0] - shares[0]));
-                fan.sum::<f32>() / 2.0
-            };
-            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(area).sum();
+            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(Piece::area).sum();
             prop_assert!((covered - 1.0).abs() < 0.02, "{covered}");
         }
     }

@@ -14,7 +14,7 @@ use crate::grid::{Cell, SIDES, Terrain};
 /// How far the top of a side leans in from its foot.
 const BATTER: f32 = 0.09;
 /// The most that a stone on top adds to a wall's height, as a share of its width.
-const ROUGHNESS: f32 = 0.34;
+const ROUGHNESS: f32 = 0.5;
 
 impl Land {
     /// Returns how a cell is built, unless it stands alone. One stone block would look like a crate.
@@ -109,35 +109,36 @@ fn add_top_stones(
     (top, is_open): ([Vec3; 4], [bool; 4]),
     lit: impl Fn(Vec3, Vec3) -> Vec4,
 ) {
-    for stone in land.stones(cell, 1.15 * work.stone, 0.06) {
-        let swell = land.noise_at(stone.middle, Vec2::splat(3.0));
-        let rise = Vec3::Y * ROUGHNESS * work.stone * (0.15 + 0.85 * stone.random);
-        let tone = 0.8 + 0.4 * (7.0 * stone.random).fract();
-        let color = match swell + stone.random > 0.5 {
-            true => linear(work.cap) * tone.sqrt(),
-            false => linear(work.top) * tone,
+    for stone in land.stones(cell, 1.2 * work.stone, 0.0) {
+        let is_capped = land.noise_at(stone.middle, Vec2::splat(2.2)) + 0.5 * stone.random > 0.25;
+        let tone = 0.75 + 0.5 * (7.0 * stone.random).fract();
+        let on_top = |share: Vec2| point_on(top, share);
+        // The rise depends on the place alone, so that stones which share a corner agree on it.
+        let raised = |share: Vec2| {
+            let noise = land.noise_at(cell.centre() + share, Vec2::splat(13.0));
+            on_top(share) + Vec3::Y * ROUGHNESS * work.stone * (1.0 + noise) / 2.0
         };
-        let corners = Vec::from_iter(
-            stone
-                .shares
-                .iter()
-                .map(|&share| point_on(top, share) + rise),
-        );
-        mesh.face(&corners, |at| lit(color, at));
-        for (i, next) in (0..corners.len()).map(|i| (i, (i + 1) % corners.len())) {
-            let middle = stone.shares[i].midpoint(stone.shares[next]);
-            let gaps = [middle.x, 1.0 - middle.y, 1.0 - middle.x, middle.y];
-            // The stone goes on over the next cell there.
-            if (0..4).any(|side| gaps[side] < 1e-3 && !is_open[side]) {
-                continue;
+        let corners = Vec::from_iter(stone.shares.iter().map(|&share| raised(share)));
+        mesh.face(&corners, |at| {
+            let share = stone.shares[corners.iter().position(|&it| it == at).unwrap_or(0)];
+            let tone = tone * stone.relief(cell, share);
+            match is_capped {
+                true => lit(linear(work.cap) * tone.powf(0.3), at),
+                false => lit(linear(work.top) * tone, at),
             }
-            let (left, right) = (corners[i], corners[next]);
-            mesh.face(&[left, left - rise, right - rise, right], |at| {
-                lit(linear(work.side) * tone, at)
-            });
+        });
+        for (&left, &right) in stone.shares.iter().zip(stone.shares.iter().cycle().skip(1)) {
+            let middle = left.midpoint(right);
+            let gaps = [middle.x, 1.0 - middle.y, 1.0 - middle.x, middle.y];
+            if (0..4).any(|side| gaps[side] < 1e-3 && is_open[side]) {
+                let edge = if is_capped { work.cap } else { work.side };
+                mesh.face(
+                    &[raised(left), on_top(left), on_top(right), raised(right)],
+                    |at| lit(linear(edge) * 0.8 * tone, at),
+                );
+            }
         }
     }
-    mesh.face(&top, |at| lit(linear(work.top) * 0.3, at));
 }
 
 /// Fills a side with rows of stones. Each is darkest at its lower left, which shows the joints with no

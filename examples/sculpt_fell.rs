@@ -18,18 +18,17 @@ const LAST: Vec2 = Vec2::new(55.0, 19.0);
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: i32 = 14;
 const TARN: Vec2 = Vec2::new(13.0, 14.5);
-/// The ground's colours from the tarn to the summit: heather, thin snow, and deep snow. So height shows from above.
-const COVER: [&str; 14] = [
-    "#7c9060", "#899a6a", "#97a476", "#a3ad88", "#abb69f", "#adbbb8", "#afbfcc", "#b5c5d7",
-    "#becbdc", "#c7d3e1", "#d0dbe6", "#dde6ed", "#e9eff3", "#f6f8fa",
-];
-const PATH: &str = "#b5a690";
+/// The colours of turf, heather and snow.
+const TURF: &str = "#86906a";
+const HEATHER: &str = "#76645f";
+const SNOW: &str = "#dbe4ec";
+const MARSH: &str = "#6f6a4c";
+const PATH: &str = "#a8957e";
 const TARN_LEVEL: f32 = 0.22;
 const BECK_LEVEL: f32 = 1.62;
 /// The height of one of the game's levels, which the terraces follow.
 const STEP: f32 = 0.36;
-const SCARP_ROCK: &str = "#706c72";
-const ROCK: &str = "#6d7486";
+const ROCK: &str = "#69707f";
 
 /// The triangles of each named mesh, by their colour and its brightness in percent.
 type Meshes = BTreeMap<&'static str, BTreeMap<(&'static str, u8), Vec<[Vec3; 3]>>>;
@@ -48,43 +47,26 @@ fn main() -> std::io::Result<()> {
         for x in -MARGIN..LAST.x as i32 + MARGIN {
             let at = Vec2::new(x as f32, z as f32);
             for triangle in quad(at, at + 1.0, ground) {
-                for piece in cut_along_the_path(triangle) {
-                    let (mesh, color) = surface_of(triangle, piece);
-                    for (part, brightness) in terraced(piece) {
-                        let ground = color.unwrap_or(cover_of(part));
-                        add(
-                            mesh,
-                            brightness.map_or((SCARP_ROCK, 100), |it| (ground, it)),
-                            &[part],
-                        );
-                    }
+                for (mesh, color, part) in land(triangle) {
+                    add(mesh, color, &[part]);
                 }
                 add("decor foam", ("#f2f8fa", 100), &foam_over(triangle));
             }
-            // A tumbled wall marks the edge of the maps, and rocks break the line of the crag's back.
-            let is_on_the_wall =
-                (0.5..1.5).contains(&distance_outside(at)) && off_the_path(at) > 0.3 && x != 39;
-            let is_on_the_back = z == 3 && x >= 46;
-            for salt in [8, 9]
-                .into_iter()
-                .filter(|_| is_on_the_wall || is_on_the_back)
-            {
-                let stray = 0.5 * (random(at, salt) - 0.5);
-                let along = if is_on_the_back || !(0.0..=LAST.y).contains(&at.y) {
-                    Vec3::X
-                } else {
-                    Vec3::Z
-                };
-                let foot = ground(at) + along * (0.5 * (salt - 8) as f32 + stray)
-                    - Vec3::new(0.0, 0.2, if is_on_the_back { 0.6 } else { 0.0 });
-                let size = 0.34 + 0.2 * random(at, salt + 2);
-                add("decor stones", (ROCK, 100), &cone(foot, size, 0.25 + size));
+            // Rocks mark the edge of the maps, and grow into crags behind them.
+            let is_on_the_edge = (0.5..1.5).contains(&distance_outside(at)) && random(at, 8) < 0.6;
+            let is_a_crag = z < -1 && distance_outside(at) < 7.0 && random(at, 8) < 0.16;
+            if (is_on_the_edge || is_a_crag) && off_the_path(at) > 0.6 && x != 39 {
+                let size =
+                    (0.3 + 0.45 * random(at, 10).powi(2)) * if is_a_crag { 3.0 } else { 1.0 };
+                let (sides, top) = rock(ground(at) - Vec3::Y * 0.15, size);
+                add("decor stones", (ROCK, 100), &sides);
+                add("decor stones", (SNOW, 100), &top);
             }
-            let is_wooded = (2.0..9.0).contains(&distance_outside(at))
+            let is_wooded = (1.5..9.0).contains(&distance_outside(at))
                 && !(20..=23).contains(&z)
                 && off_the_path(at) > 1.5
                 && (x - 39).abs() > 2;
-            if is_wooded && random(at, 1) < 0.13 + 0.14 * swell(at * 0.6) {
+            if is_wooded && random(at, 1) < 0.17 + 0.22 * swell(at * 0.6) {
                 let (foot, size) = (ground(at), 0.8 + 0.6 * random(at, 2));
                 add(
                     "decor pines",
@@ -98,7 +80,7 @@ fn main() -> std::io::Result<()> {
                 );
                 add(
                     "decor pines",
-                    (COVER[12], 100),
+                    (SNOW, 100),
                     &cone(foot + Vec3::Y * 1.15 * size, 0.21 * size, 0.5 * size),
                 );
             }
@@ -194,48 +176,49 @@ fn off_the_path(at: Vec2) -> f32 {
     (at.y - 8.5 - 1.2 * (at.x * 0.22).sin()).abs() - half_width
 }
 
-/// Cuts a triangle where the path's edge crosses it, so that the edge is a smooth line.
-fn cut_along_the_path(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
-    let off = |corner: Vec3| off_the_path(corner.xz());
-    let is_alone = |[a, b, c]: &[Vec3; 3]| off(*a) * off(*b) < 0.0 && off(*a) * off(*c) < 0.0;
-    let mut turns = (0..3).map(|by| [0, 1, 2].map(|i| triangle[(i + by) % 3]));
-    let Some([a, b, c]) = turns.find(is_alone) else {
-        return vec![triangle];
-    };
-    let [ab, ac] = [b, c].map(|end| a.lerp(end, off(a) / (off(a) - off(end))));
-    vec![[a, ab, ac], [ab, b, c], [ab, c, ac]]
+/// Returns how deep the snow is. It lies in patches by the tarn, and leaves few bare at the top.
+fn snow_depth(at: Vec3) -> f32 {
+    swell(at.xz() * 1.3 + 7.0) + 0.45 * (random(at.xz(), 11) - 0.5) + 0.5 * at.y.min(2.1) - 0.45
 }
 
-/// Returns the triangles of the part of a triangle that lies between two heights.
-fn between(triangle: [Vec3; 3], low: f32, high: f32) -> Vec<[Vec3; 3]> {
-    let clip = |corners: Vec<Vec3>, inside: &dyn Fn(Vec3) -> f32| {
-        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-        Vec::from_iter(edges.flat_map(|(&a, &b)| {
-            let cut = (inside(a) * inside(b) < 0.0)
-                .then(|| a.lerp(b, inside(a) / (inside(a) - inside(b))));
-            (inside(a) >= 0.0).then_some(a).into_iter().chain(cut)
-        }))
-    };
-    let corners = clip(clip(triangle.into(), &|at| at.y - low), &|at| high - at.y);
+fn heather_depth(at: Vec3) -> f32 {
+    swell(at.zx() * 1.7) + 0.5 * (random(at.xz(), 12) - 0.5) - 0.3
+}
+
+/// Returns the triangles of the part of a triangle where a value is positive, and those of the rest.
+fn split(triangle: [Vec3; 3], value: impl Fn(Vec3) -> f32) -> [Vec<[Vec3; 3]>; 2] {
+    [1.0, -1.0].map(|sign| fan(&clip(&triangle, |at| sign * value(at))))
+}
+
+fn clip(corners: &[Vec3], inside: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    Vec::from_iter(edges.flat_map(|(&a, &b)| {
+        let cut =
+            (inside(a) * inside(b) < 0.0).then(|| a.lerp(b, inside(a) / (inside(a) - inside(b))));
+        (inside(a) >= 0.0).then_some(a).into_iter().chain(cut)
+    }))
+}
+
+fn fan(corners: &[Vec3]) -> Vec<[Vec3; 3]> {
     (2..corners.len())
         .map(|i| [corners[0], corners[i - 1], corners[i]])
         .collect()
 }
 
+/// Returns the triangles of the part of a triangle that lies between two heights.
+fn between(triangle: [Vec3; 3], low: f32, high: f32) -> Vec<[Vec3; 3]> {
+    fan(&clip(&clip(&triangle, |at| at.y - low), |at| high - at.y))
+}
+
 /// Cuts a slope into nearly level treads, and the scarps between them, so that each cell keeps its
-/// level. A tread's parts have a brightness: it is shaded at a scarp's foot, and pale at its lip.
+/// level. A tread's parts have a brightness: it is shaded at a scarp's foot.
 fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], Option<u8>)> {
     /// Where each band begins within a level, where that is moved to, and the band's brightness.
-    const BANDS: [(f32, f32, Option<u8>); 9] = [
+    const BANDS: [(f32, f32, Option<u8>); 4] = [
         (0.0, 0.0, Some(100)),
-        (0.2, 0.02, Some(88)),
-        (0.28, 0.03, Some(74)),
-        (0.35, 0.04, Some(60)),
-        (0.41, 0.05, Some(46)),
-        (0.47, 0.06, None),
-        (0.53, 0.94, Some(135)),
-        (0.62, 0.96, Some(114)),
-        (0.75, 0.98, Some(100)),
+        (0.34, 0.04, Some(72)),
+        (0.43, 0.06, None),
+        (0.57, 0.94, Some(100)),
     ];
 
     let strength = |at: Vec3| (2.0 * (1.0 - distance_outside(at.xz()))).clamp(0.0, 1.0);
@@ -287,30 +270,69 @@ fn foam_over(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
         .collect()
 }
 
-fn cover_of(triangle: [Vec3; 3]) -> &'static str {
-    let middle = triangle.iter().sum::<Vec3>() / 3.0;
-    let cover = 0.2 + 4.3 * middle.y + 0.6 * (random(middle.xz() * 0.7, 6) - 0.5);
-    COVER[(cover as usize).min(COVER.len() - 1)]
-}
-
-/// Returns the mesh of a piece of a triangle of ground, and its colour unless that goes by its height.
-fn surface_of(
-    triangle @ [a, b, c]: [Vec3; 3],
-    piece: [Vec3; 3],
-) -> (&'static str, Option<&'static str>) {
-    let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
-    // A piece has the triangle's corners on one side of the edge alone.
-    let on_the_path = piece
-        .iter()
-        .any(|corner| triangle.contains(corner) && off_the_path(corner.xz()) < 0.0);
-    match (b - a).cross(c - a).normalize().y {
-        level if level < 0.82 => ("land", Some(ROCK)),
-        _ if (3.6..6.2).contains(&middle.distance(TARN)) && middle.x < TARN.x - 1.0 => {
-            ("difficult marsh", Some("#a39a6c"))
-        }
-        _ if on_the_path => ("land", Some(PATH)),
-        _ => ("land", None),
+/// Cuts a triangle of ground into parts, each with its mesh, its colour and its brightness.
+fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8), [Vec3; 3])> {
+    let middle = (a + b + c) / 3.0;
+    let normal = (b - a).cross(c - a).normalize();
+    let facet = |at: Vec3, salt| 70 + 15 * (4.0 * random(5.0 * at.xz(), salt)) as u8;
+    if normal.y < 0.82 && distance_outside(middle.xz()) == 0.0 && middle.x > 41.0 {
+        // Three facets meet at a knob, which makes a rock face of a flat one.
+        let knob = middle + normal * 0.14;
+        let moved = Vec::from_iter(terraced(triangle).into_iter().flat_map(|(part, _)| part));
+        let [a, b, c] =
+            triangle.map(|at| *moved.iter().find(|it| it.xz() == at.xz()).unwrap_or(&at));
+        let facets = [[a, b, knob], [b, c, knob], [c, a, knob]]
+            .into_iter()
+            .zip(13..);
+        return facets
+            .map(|(it, salt)| ("land", (ROCK, facet(middle, salt)), it))
+            .collect();
     }
+    let is_marsh = (3.6..6.2).contains(&middle.xz().distance(TARN)) && middle.x < TARN.x - 1.0;
+    let mesh = if is_marsh && normal.y >= 0.82 {
+        "difficult marsh"
+    } else {
+        "land"
+    };
+    let layers: [(&str, &dyn Fn(Vec3) -> f32); 4] = [
+        (PATH, &|at| -off_the_path(at.xz())),
+        (MARSH, &|at| {
+            (6.3 - at.xz().distance(TARN)).min(TARN.x - 0.8 - at.x)
+                + 0.5 * (random(at.xz(), 16) - 0.5)
+        }),
+        (SNOW, &snow_depth),
+        (HEATHER, &heather_depth),
+    ];
+    let (mut pieces, mut bare) = (Vec::new(), vec![triangle]);
+    for (color, depth) in layers {
+        // The depth runs evenly between the triangle's corners, so that its neighbours agree with it.
+        let area = |p: Vec3, q: Vec3, r: Vec3| (q - p).xz().perp_dot((r - p).xz());
+        let even = |at| {
+            (depth(a) * area(at, b, c) + depth(b) * area(a, at, c) + depth(c) * area(a, b, at))
+                / area(a, b, c)
+        };
+        for [covered, rest] in std::mem::take(&mut bare)
+            .into_iter()
+            .map(|it| split(it, even))
+        {
+            pieces.extend(covered.into_iter().map(|it| (color, it)));
+            bare.extend(rest);
+        }
+    }
+    pieces.extend(bare.into_iter().map(|it| (TURF, it)));
+    let parts = pieces.into_iter().flat_map(|(color, piece)| {
+        terraced(piece).into_iter().map(move |(part, brightness)| {
+            // High ground is paler, so that height shows from above.
+            let level = (part[0].y + part[1].y + part[2].y) / 3.0 / STEP;
+            let paled = |it: u8| (f32::from(it) * (0.7 + 0.05 * level.round().min(8.0))) as u8;
+            (
+                mesh,
+                brightness.map_or((ROCK, facet(middle, 13)), |it| (color, paled(it))),
+                part,
+            )
+        })
+    });
+    parts.collect()
 }
 
 fn distance_outside(at: Vec2) -> f32 {
@@ -335,6 +357,22 @@ fn quad(low: Vec2, high: Vec2, point: impl Fn(Vec2) -> Vec3) -> [[Vec3; 3]; 2] {
     } else {
         [[a, b, d], [b, c, d]]
     }
+}
+
+/// Returns the sides of a rock, and the snow on its top.
+fn rock(foot: Vec3, size: f32) -> (Vec<[Vec3; 3]>, Vec<[Vec3; 3]>) {
+    let (sides, tops): (Vec<_>, Vec<_>) = cone(foot, size, 1.5 * size)
+        .into_iter()
+        .map(|it| split(it, |at| foot.y + size - at.y + 0.2 * (at.x - foot.x)).into())
+        .unzip();
+    let flattened = |at: Vec3| at.with_y(at.y.min(foot.y + 1.15 * size));
+    (
+        sides.concat(),
+        tops.concat()
+            .into_iter()
+            .map(|it| it.map(flattened))
+            .collect(),
+    )
 }
 
 fn cone(foot: Vec3, radius: f32, height: f32) -> [[Vec3; 3]; 5] {

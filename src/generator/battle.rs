@@ -182,6 +182,7 @@ impl Generator {
             ),
             self.forces(plan, &[&middle[..], &[field]].concat(), &ground)?,
             list("props", ground.props.iter().map(prop)),
+            list("paving", region.paving.iter().map(inline)),
             list("lights", look.lights.iter().map(inline)),
             format!(
                 "    walls: {},\n    scenery: {},\n    sky: {},\n    environment: {},\n    snowfall: {},\n)\n",

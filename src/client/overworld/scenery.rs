@@ -164,16 +164,21 @@ fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
     }
     for location in &atlas.world.locations {
         let at = projection.point(location.at) + Vec3::Y * 0.035;
-        chunks
-            .at(at)
-            .disc(at, 1.45, 12, palette::EARTH, Finish::SUNLIT);
-        chunks.at(at).disc(
-            at + Vec3::Y * 0.015,
-            1.2,
-            12,
-            palette::PAVING,
-            Finish::SUNLIT,
-        );
+        let mesh = chunks.at(at);
+        mesh.disc(at, 1.3, 12, palette::EARTH, Finish::SUNLIT);
+        // A ring of flagstones lies round one in the middle.
+        let ring = (0..7u8)
+            .map(|i| Quat::from_rotation_y(TAU * f32::from(i) / 7.0 + at.x) * Vec3::Z * 0.85);
+        for (offset, sides) in ring.map(|it| (it, 5)).chain([(Vec3::ZERO, 7)]) {
+            let radius = 0.5 - 0.16 * offset.length();
+            mesh.disc(
+                at + offset + Vec3::Y * 0.015,
+                radius,
+                sides,
+                palette::PAVING,
+                Finish::SUNLIT,
+            );
+        }
     }
 }
 

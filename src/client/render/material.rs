@@ -47,7 +47,8 @@ pub(crate) struct Materials {
     /// The same, drawn over everything else in the scene.
     pub(super) on_top: MeshMaterial3d<SceneMaterial>,
     /// The solid material, drawn after silhouettes. A model that has it never hides its own
-    /// silhouette, which can so show through a body that stands right beside it.
+    /// silhouette, which can so show through a body that stands right beside it. Heroes and allies have it, and
+    /// it never falls into the dark.
     pub late: MeshMaterial3d<SceneMaterial>,
     pub(super) snow: MeshMaterial3d<SceneMaterial>,
     silhouette: MeshMaterial3d<SceneMaterial>,
@@ -267,6 +268,7 @@ impl Material for SceneMaterial {
             ("REFLECTIONS", reflections),
             ("MARKS", is_an_overlay),
             ("SCENERY", pass == Pass::Scenery),
+            ("HERO", pass == Pass::Late),
             ("SNOW", pass == Pass::Snow),
             ("SILHOUETTE", pass == Pass::Silhouette),
             ("SHADOW_MAPS", shadow_maps),

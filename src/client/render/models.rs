@@ -246,15 +246,16 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
         .chain([Limb::Body])
         .map(|limb| (limb, MeshBuilder::default()))
         .collect();
-    // A shaft or a strap would be lost in its own outline.
-    let is_a_stick = |part: &ModelPart| {
+    // A shaft, a strap or a blade would be lost in its own outline.
+    let is_slight = |part: &ModelPart| {
         part.size
             .cmplt(Vec3::splat(2.5 * OUTLINE_THICKNESS))
             .bitmask()
             .count_ones()
             >= 2
+            || part.size.min_element() < 1.3 * OUTLINE_THICKNESS
     };
-    for &part in parts.iter().filter(|part| !is_a_stick(part)) {
+    for &part in parts.iter().filter(|part| !is_slight(part)) {
         let grown = ModelPart {
             size: part.size + 2.0 * OUTLINE_THICKNESS,
             taper: (part.size.x * part.taper + OUTLINE_THICKNESS)

@@ -172,7 +172,11 @@ fn vertex(in: Vertex) -> Varying {
     light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker)
         + lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
 #endif
+#ifdef HERO
+    light = max(light, vec3(0.5, 0.47, 0.45) * (1.0 + 0.35 * normal.y));
+#else
     light = max(light, vec3(0.0));
+#endif
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
     sun *= min(in.color.a, 1.0);

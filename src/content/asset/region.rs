@@ -8,7 +8,7 @@ use super::{AssetRole, Definition};
 use crate::content::level::{Environment, Scenery};
 use crate::content::read::{Report, Version};
 use crate::content::{
-    Content, Id, Light, Model, RoadEvent, RoadKind, SceneryFeature, Sky, UnitKind,
+    Content, Id, Light, Model, Paving, RoadEvent, RoadKind, SceneryFeature, Sky, UnitKind,
 };
 
 #[derive(Debug, Deserialize)]
@@ -48,6 +48,8 @@ pub(crate) struct Region {
     pub land: Vec<SceneryFeature>,
     #[serde(default)]
     pub scenery: Scenery,
+    #[serde(default)]
+    pub paving: Vec<Paving>,
     pub looks: Vec<Look>,
     /// The first is its village's, and the rest are met on its roads.
     pub events: Vec<RoadEvent>,
@@ -118,5 +120,8 @@ impl Definition for Region {
             content.models.resolve(model, "stand_ins", report);
         }
         self.scenery.check(content, report);
+        for (i, paving) in self.paving.iter().enumerate() {
+            paving.check(i, report);
+        }
     }
 }

@@ -106,6 +106,24 @@ pub(crate) enum PavingPattern {
     Boards,
 }
 
+impl Paving {
+    pub fn check(&self, index: usize, report: &mut Report) {
+        for axis in 0..2 {
+            report.within(
+                format!("paving.{index}.at.{axis}"),
+                self.at[axis],
+                -MAX_COORDINATE..=MAX_COORDINATE,
+            );
+            report.within(
+                format!("paving.{index}.size.{axis}"),
+                self.size[axis],
+                0.0..=MAX_COORDINATE,
+            );
+        }
+        report.within(format!("paving.{index}.drift"), self.drift, 0.0..=1.0);
+    }
+}
+
 fn white() -> Rgb {
     Rgb::hex(0xffffff)
 }
@@ -129,19 +147,7 @@ fn spot_range() -> f32 {
 pub(super) fn check(file: &LevelFile, report: &mut Report) {
     report.within("snowfall", file.snowfall, 0.0..=1.0);
     for (i, paving) in within_limit(&file.paving, "paving", report) {
-        for axis in 0..2 {
-            report.within(
-                format!("paving.{i}.at.{axis}"),
-                paving.at[axis],
-                -MAX_COORDINATE..=MAX_COORDINATE,
-            );
-            report.within(
-                format!("paving.{i}.size.{axis}"),
-                paving.size[axis],
-                0.0..=MAX_COORDINATE,
-            );
-        }
-        report.within(format!("paving.{i}.drift"), paving.drift, 0.0..=1.0);
+        paving.check(i, report);
     }
     if let Some(environment) = file.environment {
         report.within(

@@ -1,4 +1,4 @@
-//! Picks units out of a crowd: outlines for heroes, bearers and whatever is under the pointer, and a
+//! Picks units out of a crowd: outlines for heroes and for whatever is under the pointer, and a
 //! tint for those who have to do with it.
 
 use bevy::prelude::*;
@@ -7,10 +7,10 @@ use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Playback, Selection};
 use crate::client::render::{AnimatedModel, Outlined, palette};
-use crate::content::{GameContent, Side};
+use crate::content::Side;
 use crate::tactics::{Battlefield, Unit, UnitId};
 
-/// The most heroes, allies and bearers that are outlined. Each costs as much as a second model.
+/// The most heroes and allies that are outlined. Each costs as much as a second model.
 const MAX_OUTLINED: usize = 32;
 
 /// Returns the unit whose pack or attackers are to be shown. While a skill is aimed there is none,
@@ -36,7 +36,6 @@ pub(crate) fn outline(
         Res<Playback>,
         Res<UnitEntities>,
     ),
-    content: Res<GameContent>,
     things: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
@@ -44,13 +43,9 @@ pub(crate) fn outline(
         .defenders()
         .filter(|unit| unit.speed > 0)
         .map(|unit| (unit.id, palette::NIGHT));
-    let bearers = field
-        .enemies()
-        .filter(|unit| unit.banner && unit.alert && !content.units[&unit.kind].is_a_boss())
-        .map(|unit| (unit.id, palette::GLOW));
-    let in_a_fight = field
-        .is_anyone_alert()
-        .then(|| defenders.chain(bearers).take(MAX_OUTLINED));
+    // The selected hero can be lost against snow, even when there is no crowd.
+    let is_due = |&(id, _): &(UnitId, _)| field.is_anyone_alert() || selection.actor() == Some(id);
+    let defenders = defenders.filter(is_due).take(MAX_OUTLINED);
 
     let color_of = |unit: &Unit| match unit.side {
         Side::Enemy | Side::Object => Some(palette::HARM),
@@ -61,9 +56,7 @@ pub(crate) fn outline(
         .and_then(|cell| field.unit_at(cell))
         .filter(|_| playback.is_caught_up());
     let unit = unit.and_then(|unit| Some((unit.id, color_of(unit)?)));
-    let units = in_a_fight
-        .into_iter()
-        .flatten()
+    let units = defenders
         .chain(unit)
         .filter_map(|(id, color)| Some((*entities.0.get(id.0 as usize)?, color)));
     let thing = things

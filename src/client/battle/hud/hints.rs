@@ -201,7 +201,7 @@ mod tests {
                 Device::Keyboard,
                 "1 to 4",
             ),
-            (r#""strike", "shield_wall""#, Device::Gamepad, "RT"),
+            (r#""strike", "shield_wall""#, Device::Gamepad, "RB"),
         ] {
             let battle = TestGame::from_text(&format!(
                 r#"(map: ["."], party: [(kind: "warden", at: (0, 0), skills: [{skills}])], objective: Roam)"#

@@ -61,7 +61,9 @@ impl Land {
         let paving = &land.level.paving[index];
         let from_middle = point + (own - cell).as_vec2() - paving.at;
         let inside = (paving.size / 2.0 - from_middle.abs()).min_element();
-        let snow = 1.6 * paving.drift * (0.55 + 0.6 * self.noise_at(point, Vec2::splat(2.6)));
+        let snow = 1.6
+            * paving.drift
+            * (0.55 + 0.6 * self.noise_at(point + 29.0 * index as f32, Vec2::splat(2.1)));
         (inside + 0.08 + 0.25 * ragged).min(2.0 * (0.68 - snow))
     }
 
@@ -79,7 +81,7 @@ impl Land {
                 };
                 stone.lerp(
                     self.ground_color() * 0.8,
-                    paving.drift * (0.15 + 0.6 * edge),
+                    paving.drift * (0.1 + 0.25 * edge),
                 )
             }
             Cover::Marsh => {
@@ -87,7 +89,9 @@ impl Land {
                 let marsh = linear(level.scenery.marsh.unwrap_or(palette::MARSH));
                 let inside = (2.4 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0);
                 let wet = marsh * (0.7 + 0.4 * self.noise_at(point + 11.0, Vec2::splat(5.0)));
-                marsh.lerp(self.ground_color() * 0.8, 0.4).lerp(wet, inside)
+                marsh
+                    .lerp(self.ground_color() * 0.8, 0.22)
+                    .lerp(wet, inside)
             }
             Cover::Mud => linear(palette::MUD).lerp(self.ground_color(), 0.15) * worn,
         }

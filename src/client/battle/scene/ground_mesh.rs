@@ -48,7 +48,10 @@ pub(super) fn add_top(
             ([a, b, c], Vec2::new(-0.2, 0.2)),
             ([a, c, d], Vec2::new(0.2, -0.2)),
         ] {
-            let is_over = |&cover: &Cover| land.depth_in(cover, cell, cell.centre() + middle) > 0.0;
+            let is_over = |&cover: &Cover| {
+                land.is_solid(cover, cell)
+                    && land.depth_in(cover, cell, cell.centre() + middle) > 0.0
+            };
             let cover = covers.iter().copied().rfind(is_over);
             mesh.face(&corners, |point| {
                 let share = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
@@ -194,7 +197,7 @@ pub(super) fn add_side(
         return add_outcrop(mesh, land, cell, [bottom_left, bottom_right], lit);
     } else if land.is_on_map(cell) && terrain.is_passable(false) {
         // The camera sees only some of the faces, so a rim marks the edge from every side.
-        let inward = -outward * if is_cliff { 0.09 } else { 0.05 };
+        let inward = -outward * if is_cliff { 0.06 } else { 0.04 };
         let rim = [top_left + inward, top_left, top_right, top_right + inward];
         mesh.face(&rim, |_| color.extend(0.6));
     }
@@ -283,7 +286,7 @@ fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], 
 /// the land beside them is.
 fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
     let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
-    let rounded = at + land.rounding(at);
+    let rounded = at + land.rounding(at) + land.flare(at, height);
     Vec3::new(rounded.x, height, rounded.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
 }
 
@@ -305,5 +308,23 @@ mod tests {
         );
         assert!(rounding(Cell::new(2, 0)).cmplt(Vec2::ZERO).all());
         assert_eq!(rounding(Cell::new(4, 1)), Vec2::ZERO);
+    }
+
+    #[test]
+    fn a_step_slopes_but_each_cell_still_shows_its_own_height_at_its_middle() {
+        let heights = r#"heights: ["00000", "01030", "09110", "00000"]"#;
+        let level = level(&TestGame::level_text("W.... ..... ...._ ....d", heights));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        for cell in level.grid.cells() {
+            let (terrain, height) = land.column(cell);
+            let corners = CORNERS
+                .map(|it| corner(&land, cell.centre() + it, terrain, height).xz() - cell.centre());
+            assert!(
+                (0..4).all(|i| corners[(i + 1) % 4].perp_dot(corners[i]) > 0.0),
+                "{cell:?}"
+            );
+        }
+        let west = |height| land.flare(Vec2::new(0.5, 0.5), height).x;
+        assert!(west(0.0) < 0.0 && 0.0 < west(0.6));
     }
 }

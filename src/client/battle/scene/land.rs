@@ -369,6 +369,35 @@ impl Land {
         }
     }
 
+    /// Returns how far a corner at this height is moved so that a step or a cliff slopes. An upright face
+    /// would show only from straight before it.
+    pub fn flare(&self, corner: Vec2, height: f32) -> Vec2 {
+        let round = QUARTERS.map(|way| (way, Cell::containing(corner + way)));
+        let columns = round.map(|(_, cell)| self.column(cell));
+        let heights = Vec4::from(columns.map(|(_, height)| height));
+        let (low, drop) = (
+            heights.min_element(),
+            heights.max_element() - heights.min_element(),
+        );
+        if drop == 0.0
+            || round
+                .iter()
+                .any(|(_, cell)| self.sculpted_height(cell.centre()).is_some())
+        {
+            return Vec2::ZERO;
+        }
+        let uphill: Vec2 = (0..4).map(|i| round[i].0 * (heights[i] - low)).sum();
+        // A wall needs all of its cell to stand on.
+        let has_a_wall = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall);
+        let top = if has_a_wall {
+            0.0
+        } else {
+            (0.2 * drop).min(0.12)
+        };
+        let foot = -(0.2 * drop).min(0.1 + 0.05 * drop).min(0.26);
+        uphill.normalize_or_zero() * foot.lerp(top, ((height - low) / drop).clamp(0.0, 1.0))
+    }
+
     /// Returns smooth noise from -1 to 1. `scale` is its frequency along each axis.
     pub fn noise_at(&self, point: Vec2, scale: Vec2) -> f32 {
         let at = (point + self.origin.as_vec2()) * scale;

@@ -1,5 +1,7 @@
 //! The battle's 3D scene: the land, and a view of each unit on it.
 
+mod cast_shadows;
+mod chunk_mesh;
 mod covers;
 mod crags;
 pub(super) mod decals;
@@ -38,6 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
         FrameSystems::AfterCamera,
         (
             terrain::mesh_chunks_in_view,
+            cast_shadows::follow_quality,
             silhouettes::update_silhouettes,
             decals::mesh_decals,
             status_models::show_on_units,

@@ -5,21 +5,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::drifts::{add_drift, add_terraces};
-use super::ground_mesh::{add_floe, add_side, add_top};
+use super::cast_shadows::CastShadows;
+use super::chunk_mesh::{CHUNK, mesh_chunk};
 use super::land::{Land, SURROUND};
-use super::stonework::add_wall;
 use crate::campaign::ActiveScenario;
 use crate::client::camera::{CameraRig, ground_in_view};
-use crate::client::render::palette::linear;
-use crate::client::render::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clear_scene,
-};
-use crate::content::Rgb;
-use crate::content::{GameContent, Level, Light};
+use crate::client::render::{Atmosphere, InScene, Materials, Models, Shade, clear_scene};
+use crate::content::{GameContent, Level};
 use crate::grid::{Cell, Grid, SIDES, Terrain, disc};
 
-const CHUNK: i32 = 10;
 /// This many chunks are meshed on each side of the camera's own, which covers the farthest zoom.
 const CHUNKS_IN_VIEW: i32 = 6;
 /// No land is meshed for a look at the ground from farther than this, in cells.
@@ -129,7 +123,7 @@ pub(crate) fn mesh_chunks_in_view(
     mut commands: Commands,
     terrain: Single<(Entity, &mut TerrainView)>,
     camera: Single<(&CameraRig, Ref<Transform>)>,
-    (models, materials): (Res<Models>, Res<Materials>),
+    (models, materials, atmosphere): (Res<Models>, Res<Materials>, Res<Atmosphere>),
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (entity, mut view) = terrain.into_inner();
@@ -161,120 +155,27 @@ pub(crate) fn mesh_chunks_in_view(
         let (low, high) = ((centre - reach).max(first), (centre + reach).min(last));
         for chunk in chunks_between(low, high) {
             if !view.meshed.contains_key(&chunk) {
-                let (mesh, shade) = mesh_chunk(&view.land, &models, chunk * CHUNK - SURROUND);
+                let built = mesh_chunk(
+                    &view.land,
+                    &models,
+                    &atmosphere.daylight,
+                    chunk * CHUNK - SURROUND,
+                );
                 let mut piece = commands.spawn(ChildOf(entity));
-                if !mesh.is_empty() {
-                    piece.insert((Mesh3d(meshes.add(mesh.build())), materials.scenery.clone()));
+                if !built.solid.is_empty() {
+                    piece.insert((
+                        Mesh3d(meshes.add(built.solid.build())),
+                        materials.scenery.clone(),
+                    ));
                 }
-                view.meshed.insert(chunk, (piece.id(), shade));
+                if !built.cast_shadows.is_empty() {
+                    let mesh = Mesh3d(meshes.add(built.cast_shadows.build()));
+                    piece.with_child((CastShadows, mesh, materials.overlay.clone()));
+                }
+                view.meshed.insert(chunk, (piece.id(), built.shade));
             }
         }
     }
-}
-
-fn mesh_chunk(land: &Land, models: &Models, corner: IVec2) -> (MeshBuilder, Shade) {
-    let margin = Shade::MARGIN as i32;
-    let cells = |margin: i32| {
-        (-margin..CHUNK + margin).flat_map(move |y| {
-            (-margin..CHUNK + margin).map(move |x| Cell::new(corner.x + x, corner.y + y))
-        })
-    };
-    let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
-        .inflate(Shade::MARGIN);
-    let mut shade = Shade::of_ground(Daylight::of(&land.level).to_sun(), area, 0.25, |point| {
-        land.sculpted_height(point)
-            .unwrap_or_else(|| land.column(Cell::containing(point)).1)
-    });
-    for (model, place) in cells(margin)
-        .filter(|&cell| land.column(cell).0 != Terrain::Difficult)
-        .flat_map(|cell| land.standing_on(cell))
-    {
-        shade.add(
-            land.static_model(&model, &place, models).shadow_proxy,
-            place,
-        );
-    }
-
-    let mut mesh = MeshBuilder::default();
-    // What the usual camera sees first is built first, so that the depth test spares what it hides.
-    let front_to_back = cells(0).rev();
-    for cell in front_to_back.filter(|&cell| land.distance_outside(cell.centre()) < SURROUND as f32)
-    {
-        let standing = match land.joined_stonework(cell) {
-            Some(stonework) => {
-                add_wall(&mut mesh, land, &shade, cell, stonework);
-                Vec::new()
-            }
-            None => land.standing_on(cell),
-        };
-        let standing = standing.iter().map(|(model, place)| (model, *place));
-        for (model, place) in standing.chain(land.litter_on(cell)) {
-            let model = land.static_model(model, &place, models);
-            mesh.append_baked(&model.mesh, place, |point| {
-                shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
-            });
-        }
-        let is_sculpted = land.is_shown_by_sculpture(cell);
-        if !is_sculpted {
-            add_drift(&mut mesh, land, &shade, cell);
-            let subdivisions = subdivisions_for_lamps(&land.level, cell);
-            add_top(&mut mesh, land, &shade, cell, subdivisions);
-        } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
-            add_floe(
-                &mut mesh,
-                land,
-                cell,
-                water.corners.iter().sum::<Vec3>() / 3.0,
-            );
-        }
-        for side in SIDES
-            .into_iter()
-            .filter(|&side| !is_sculpted || land.sculpted_height((cell + side).centre()).is_none())
-        {
-            add_side(&mut mesh, land, &shade, cell, side);
-        }
-    }
-    for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
-        let own = linear(Rgb(triangle.color));
-        // Ground beyond the map is darker, as the wilderness is, so that the playable edge shows.
-        let wildness = |point: Vec3| (2.0 * land.distance_outside(point.xz())).min(1.0);
-        let lit = |point: Vec3| {
-            let color = if is_water {
-                land.sculpted_water_color(own, point.xz())
-            } else {
-                own
-            };
-            (color * (1.0 - 0.55 * wildness(point))).extend(match () {
-                _ if is_water => Finish::WATER,
-                _ if triangle.glow => Finish::GLOW,
-                _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
-            })
-        };
-        if !is_water && triangle.corners.into_iter().any(|at| wildness(at) < 1.0) {
-            let shaded = |point, depth: f32| {
-                let depth = depth * (1.0 - wildness(point));
-                lit(point) * Vec3::ONE.lerp(land.shade_tint() * 0.45, depth).extend(1.0)
-            };
-            add_terraces(&mut mesh, triangle.corners, shaded);
-        }
-        mesh.face(&triangle.corners, lit);
-    }
-    (mesh, shade)
-}
-
-/// Returns how finely to subdivide a cell. Light is computed at vertices, so ground under a
-/// level's own lamps needs more of them.
-fn subdivisions_for_lamps(level: &Level, cell: Cell) -> u32 {
-    /// The light of a lamp with this range fades too slowly for its vertices to show.
-    const WIDE: f32 = 9.0;
-
-    let distance = |point: Vec2| point.distance(cell.centre());
-    let subdivisions = |light: &Light| match *light {
-        Light::Spot { aim, range, .. } if distance(aim) < range => 4,
-        Light::Point { at, range, .. } if distance(at) < range && range < WIDE => 2,
-        _ => 1,
-    };
-    level.lights.iter().map(subdivisions).max().unwrap_or(1)
 }
 
 #[cfg(test)]

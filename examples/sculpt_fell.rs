@@ -18,11 +18,12 @@ const LAST: Vec2 = Vec2::new(55.0, 19.0);
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: i32 = 14;
 const TARN: Vec2 = Vec2::new(13.0, 14.5);
-/// The colours of turf, heather and snow.
-const TURF: &str = "#86906a";
-const HEATHER: &str = "#76645f";
+/// The colours of turf, moss and snow.
+const TURF: &str = "#939a70";
+const MOSS: &str = "#84875f";
 const SNOW: &str = "#dbe4ec";
 const MARSH: &str = "#6f6a4c";
+const SCARP: &str = "#4f4b52";
 const PATH: &str = "#a8957e";
 const TARN_LEVEL: f32 = 0.22;
 const BECK_LEVEL: f32 = 1.62;
@@ -176,12 +177,13 @@ fn off_the_path(at: Vec2) -> f32 {
     (at.y - 8.5 - 1.2 * (at.x * 0.22).sin()).abs() - half_width
 }
 
-/// Returns how deep the snow is. It lies in patches by the tarn, and leaves few bare at the top.
+/// Returns how deep the snow is. There is little by the tarn, and it lies in patches on the slope.
 fn snow_depth(at: Vec3) -> f32 {
-    swell(at.xz() * 1.3 + 7.0) + 0.45 * (random(at.xz(), 11) - 0.5) + 0.5 * at.y.min(2.1) - 0.45
+    0.7 * swell(at.xz() * 1.3 + 7.0) + 0.3 * (random(at.xz(), 11) - 0.5) + 0.8 * at.y.min(2.1)
+        - 0.85
 }
 
-fn heather_depth(at: Vec3) -> f32 {
+fn moss_depth(at: Vec3) -> f32 {
     swell(at.zx() * 1.7) + 0.5 * (random(at.xz(), 12) - 0.5) - 0.3
 }
 
@@ -301,7 +303,7 @@ fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8
                 + 0.5 * (random(at.xz(), 16) - 0.5)
         }),
         (SNOW, &snow_depth),
-        (HEATHER, &heather_depth),
+        (MOSS, &moss_depth),
     ];
     let (mut pieces, mut bare) = (Vec::new(), vec![triangle]);
     for (color, depth) in layers {
@@ -324,10 +326,10 @@ fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8
         terraced(piece).into_iter().map(move |(part, brightness)| {
             // High ground is paler, so that height shows from above.
             let level = (part[0].y + part[1].y + part[2].y) / 3.0 / STEP;
-            let paled = |it: u8| (f32::from(it) * (0.7 + 0.05 * level.round().min(8.0))) as u8;
+            let paled = |it: u8| (f32::from(it) * (0.8 + 0.04 * level.round().min(8.0))) as u8;
             (
                 mesh,
-                brightness.map_or((ROCK, facet(middle, 13)), |it| (color, paled(it))),
+                brightness.map_or((SCARP, facet(middle, 13)), |it| (color, paled(it))),
                 part,
             )
         })

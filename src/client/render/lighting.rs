@@ -217,9 +217,9 @@ impl Daylight {
     /// Returns the colour and the opacity of a veil that takes the sunlight off level ground of this colour.
     pub fn shadow_over(&self, ground: Vec3) -> Vec4 {
         let lit = self.above + self.suns[0].1 * self.to_sun().y;
-        let opacity = 0.9 * (1.0 - self.above / lit.max(Vec3::splat(1e-3))).max_element();
+        let opacity = 0.78 * (1.0 - self.above / lit.max(Vec3::splat(1e-3))).max_element();
         let left = (self.above - lit * (1.0 - opacity)).max(Vec3::ZERO);
-        (0.6 * ground * left / opacity.max(1e-3)).extend(opacity)
+        (0.45 * ground * left / opacity.max(1e-3)).extend(opacity)
     }
 
     pub fn to_sun(&self) -> Vec3 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::load_errors;
 use crate::content::{ActionEvent, Level, ModelRole};
-use crate::testing::{content, source, valid, with_assets};
+use crate::testing::{TestGame, content, source, valid, with_assets};
 
 #[test]
 fn every_skill_has_an_animation_a_sound_and_an_effect_of_its_own() {
@@ -95,4 +95,25 @@ fn a_mistake_in_a_style_is_named_with_its_place() {
             "{errors:?}"
         );
     }
+}
+
+#[test]
+fn a_mistake_in_litter_or_stonework_is_named() {
+    let nine = format!("[{}]", r#"(model: "tuft"),"#.repeat(9));
+    for (litter, expected) in [
+        (r#"[(model: "tuff")]"#, "did you mean `tuft`?"),
+        (r#"[(model: "tuft", density: 5)]"#, "`density`"),
+        (&nine, "at most 8 kinds"),
+    ] {
+        let text = TestGame::level_text("W.d", &format!("scenery: (litter: {litter})"));
+        let found = load_errors(|found| Level::read(&source(&text), &content(), found));
+        assert!(found.len() == 1 && found[0].contains(expected), "{found:?}");
+    }
+    let wall = r##"(id: "x", stonework: (height: 1, stone: 0, side: "#000000", top: "#000000", cap: "#000000"),
+        parts: [(size: (1, 1, 1), at: (0, 0, 0), color: "#000000")])"##;
+    let found = load_errors(|found| with_assets(&[("x.model.ron", wall)], found));
+    assert!(
+        found.len() == 1 && found[0].contains("`stone`"),
+        "{found:?}"
+    );
 }

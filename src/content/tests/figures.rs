@@ -111,13 +111,18 @@ fn a_save_holds_the_files_of_its_figures() {
 
 #[test]
 fn a_file_is_named_by_units_things_scenery_and_landmarks_and_survives_a_save() {
-    let fields =
-        r#"things: [(is: Gate, at: (2, 0), model: "thing.gltf")], scenery: (tree: "tree.gltf"),"#;
+    let fields = r#"things: [(is: Gate, at: (2, 0), model: "thing.gltf")], scenery: (tree: "tree.gltf", litter: [(model: "litter.gltf")]),"#;
     let (level, file) = (
         TestGame::level_text("W...d .....", fields).replace("draugr", "ogre"),
         post(&[]).to_string(),
     );
-    let names = ["unit.gltf", "thing.gltf", "tree.gltf", "landmark.gltf"];
+    let names = [
+        "unit.gltf",
+        "thing.gltf",
+        "tree.gltf",
+        "litter.gltf",
+        "landmark.gltf",
+    ];
     let others = [
         (
             "a.world.ron",

@@ -15,6 +15,9 @@ use crate::grid::{Cell, SIDES, Terrain};
 /// The cells along a chunk's side.
 pub(super) const CHUNK: i32 = 10;
 
+/// A lower model hides nobody, and its baked shade would be only a stain.
+const KNEE_HIGH: f32 = 0.6;
+
 pub(super) struct ChunkMesh {
     pub solid: MeshBuilder,
     pub cast_shadows: MeshBuilder,
@@ -41,10 +44,10 @@ pub(super) fn mesh_chunk(
     });
     let add_to_shade = |shade: &mut Shade, cells: Vec<Cell>| {
         for (model, place) in cells.into_iter().flat_map(|cell| land.standing_on(cell)) {
-            shade.add(
-                land.static_model(&model, &place, models).shadow_proxy,
-                place,
-            );
+            let proxy = land.static_model(&model, &place, models).shadow_proxy;
+            if proxy.height * place.scale.y > KNEE_HIGH {
+                shade.add(proxy, place);
+            }
         }
     };
     let (sharp, baked) = cells(Shade::MARGIN as i32)

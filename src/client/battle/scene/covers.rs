@@ -73,7 +73,9 @@ impl Land {
         match cover {
             Cover::Paving(index) => {
                 let (paving, height) = (&level.paving[index], self.column(cell).1);
-                let stone = linear(paving.color) * worn * (0.86 + 0.08 * height).min(1.1);
+                let stone = linear(paving.color)
+                    * worn
+                    * Vec3::ONE.lerp(self.shade_tint(), 0.18 - 0.6 * self.rise(height));
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

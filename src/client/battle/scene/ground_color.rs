@@ -70,12 +70,17 @@ impl Land {
         linear(palette::SHADOW) / linear(palette::SNOW) + 0.12
     }
 
+    /// Returns from -1 for the lowest ground to 1 for the highest. Each step near the usual height is plain
+    /// to see, and those far from it still differ.
+    pub(super) fn rise(&self, height: f32) -> f32 {
+        (0.9 * (height - self.usual_height)).tanh()
+    }
+
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
     fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
-        // Each step near the usual height is plain to see, and those far from it still differ.
-        let rise = (0.9 * (height - self.usual_height)).tanh();
         let swell = 0.2 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
-        let hollow = 0.42 - 0.6 * rise + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
+        let hollow =
+            0.42 - 0.6 * self.rise(height) + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
         land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow)
     }
 

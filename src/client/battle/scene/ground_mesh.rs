@@ -263,8 +263,12 @@ fn add_outcrop<F: Fn(Vec3) -> Vec4>(
 fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
     let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
     for (extra, lift, color) in [
-        (0.05, 0.015, linear(palette::WHITE)),
-        (0.0, 0.03, linear(palette::ICE) * 0.8),
+        (
+            0.05,
+            0.015,
+            linear(palette::WHITE).lerp(land.ground_color(), 0.75),
+        ),
+        (0.0, 0.03, linear(palette::ICE) * land.ground_color()),
     ] {
         let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);
         let middle = left.midpoint(right);

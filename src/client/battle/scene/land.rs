@@ -365,7 +365,7 @@ impl Land {
         match high.len() {
             1 => inland * (0.15 + 0.08 * stray),
             3 => -inland * (0.16 + 0.08 * stray),
-            _ => inland * 0.1 * (stray - 0.5),
+            _ => inland * 0.19 * (stray - 0.5),
         }
     }
 

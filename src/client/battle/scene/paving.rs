@@ -24,7 +24,7 @@ impl Land {
             PavingPattern::Plain => return Vec::new(),
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
             PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
-            PavingPattern::Ice => (self.stones(cell, 1.7, 0.04), 0.86, 0.24),
+            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14),
             PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
         };
         let shaded = |piece: Piece| {

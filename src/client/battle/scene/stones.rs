@@ -59,7 +59,7 @@ impl Piece {
     /// at its near right, so that its edges show with no faces of their own.
     pub fn relief(&self, cell: Cell, share: Vec2) -> f32 {
         let from_middle = cell.centre() + share - 0.5 - self.middle;
-        1.0 - from_middle.dot(Vec2::new(0.3, 0.42)).clamp(-0.24, 0.24)
+        1.0 - from_middle.dot(Vec2::new(0.3, 0.42)).clamp(-0.2, 0.2)
     }
 }
 

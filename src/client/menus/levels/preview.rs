@@ -3,6 +3,7 @@
 
 use bevy::math::{Rect, Vec2};
 use bevy_egui::egui::{Color32, ColorImage};
+use fastnoise_lite::FastNoiseLite;
 use image::imageops::FilterType;
 use image::{DynamicImage, RgbImage};
 
@@ -15,6 +16,9 @@ use crate::overworld::Atlas;
 
 pub(super) const SIZE: [usize; 2] = [450, 300];
 
+const VELLUM: Color32 = Color32::from_rgb(0xe6, 0xd8, 0xb4);
+const LAKE: Color32 = Color32::from_rgb(0x7f, 0xa3, 0xa8);
+const INK: Color32 = Color32::from_rgb(0x4a, 0x3a, 0x2e);
 const PINE: Color32 = Color32::from_rgb(0x27, 0x44, 0x3f);
 
 pub(super) fn of(scenario: &Scenario) -> ColorImage {
@@ -102,18 +106,13 @@ fn of_level(level: &Level) -> ColorImage {
         let ground = match grid.terrain(cell) {
             _ if !grid.contains(cell) => return color(palette::NIGHT),
             Terrain::Wall => return color(palette::ROCK),
-            Terrain::Floor => palette::SNOW,
-            Terrain::Difficult => palette::MARSH,
-            Terrain::Water => palette::WATER,
+            Terrain::Floor => level.scenery.ground.unwrap_or(palette::SNOW),
+            Terrain::Difficult => level.scenery.marsh.unwrap_or(palette::MARSH),
+            Terrain::Water => level.scenery.water.unwrap_or(palette::WATER),
             Terrain::Chasm => return color(palette::NIGHT),
         };
-        let chequer = if (cell.x + cell.y) % 2 == 0 {
-            0.05
-        } else {
-            0.0
-        };
         let lowness = 0.4 / (1.0 + f32::from(grid.height(cell)));
-        color(ground).lerp_to_gamma(color(palette::SHADOW), lowness + chequer)
+        color(ground).lerp_to_gamma(color(palette::SHADOW), lowness)
     });
     let cell = canvas.pixels_a_unit;
     for (at, radius) in level.required().filter_map(Objective::area) {
@@ -148,6 +147,26 @@ fn of_level(level: &Level) -> ColorImage {
     canvas.image
 }
 
+/// Returns the colour at each point of a chart on vellum, with lakes of these centres and radii.
+fn chart(bounds: Rect, lakes: Vec<(Vec2, f32)>) -> impl Fn(Vec2) -> Color32 {
+    let (noise, span) = (FastNoiseLite::new(), bounds.size().max_element().max(1.0));
+    move |point| {
+        let at = (point - bounds.center()) / span;
+        let ragged = noise.get_noise_2d(1500.0 * at.x, 1500.0 * at.y);
+        let shores = lakes
+            .iter()
+            .map(|&(centre, radius)| point.distance(centre) - radius * (0.9 + 0.25 * ragged));
+        match shores.fold(f32::MAX, f32::min) / span {
+            ..-0.004 => LAKE,
+            ..0.0 => INK,
+            _ => VELLUM.lerp_to_gamma(
+                color(palette::EARTH),
+                (0.06 * (1.0 + ragged) + at.length_squared()).min(0.6),
+            ),
+        }
+    }
+}
+
 fn of_world(atlas: &Atlas) -> ColorImage {
     const MAX_DOTS: usize = 100_000;
     const MAX_FEATURES: usize = 100;
@@ -158,19 +177,18 @@ fn of_world(atlas: &Atlas) -> ColorImage {
         .flat_map(|road| road.points.iter().copied());
     let points = points.chain(world.locations.iter().map(|location| location.at));
     let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
-    let snow = color(palette::SNOW).lerp_to_gamma(color(palette::SHADOW), 0.3);
+    let bounds = bounds.inflate(bounds.size().max_element() / 16.0);
+    let lakes = world.scenery.iter().take(MAX_FEATURES);
+    let lakes = lakes.filter(|it| matches!(it, SceneryFeature::Water { .. }));
     let mut canvas =
-        PreviewCanvas::new(bounds.inflate(bounds.size().max_element() / 16.0), |_| snow);
+        PreviewCanvas::new(bounds, chart(bounds, lakes.map(|it| it.circle()).collect()));
     for (i, &feature) in (0..).zip(world.scenery.iter().take(MAX_FEATURES)) {
         let (at, radius) = feature.circle();
         let pixels = radius * canvas.pixels_a_unit;
         let (count, height, tint) = match feature {
             SceneryFeature::Mountain { .. } => (5, 0.7 * pixels, color(palette::ROCK)),
             SceneryFeature::Forest { .. } => (22, 0.3 * pixels, PINE),
-            SceneryFeature::Water { .. } => {
-                canvas.dot(at, 0.85 * pixels, color(palette::WATER));
-                continue;
-            }
+            SceneryFeature::Water { .. } => continue,
         };
         // The peaks are painted from the back to the front.
         for j in 0..count {
@@ -184,7 +202,7 @@ fn of_world(atlas: &Atlas) -> ColorImage {
         let dots = dots.min(MAX_DOTS / world.roads.len()) + 1;
         for i in 0..=dots {
             let at = spline.position_at_distance(spline.length() * i as f64 / dots as f64);
-            canvas.dot(at, 2.0, color(palette::EARTH));
+            canvas.dot(at, 1.5, INK);
         }
     }
     for location in &world.locations {

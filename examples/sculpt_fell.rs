@@ -19,11 +19,12 @@ const LAST: Vec2 = Vec2::new(55.0, 19.0);
 const MARGIN: i32 = 14;
 const TARN: Vec2 = Vec2::new(13.0, 14.5);
 /// The colours of turf, moss and snow.
-const TURF: &str = "#939a70";
-const MOSS: &str = "#84875f";
+const TURF: &str = "#9ba275";
+const MOSS: &str = "#8b8f64";
 const SNOW: &str = "#dbe4ec";
 const MARSH: &str = "#6f6a4c";
-const SCARP: &str = "#4f4b52";
+const SCARP: &str = "#666a76";
+const OLD_SNOW: &str = "#c3cfd8";
 const PATH: &str = "#a8957e";
 const TARN_LEVEL: f32 = 0.22;
 const BECK_LEVEL: f32 = 1.62;
@@ -156,6 +157,10 @@ fn ground(at: Vec2) -> Vec3 {
         + hills
         + 1.08 * crag * f32::from(is_on_the_crag);
     height -= 0.75 * smooth(ramp(4.8, 2.2, at.distance(TARN)));
+    // Each cell of the slope keeps its level, but strays within it, so that the scarps are jagged.
+    if (14.0..29.0).contains(&uphill) && outside == 0.0 && at.distance(TARN) > 4.8 {
+        height = ((height / STEP).round() + 0.5 * random(at, 17) - 0.3) * STEP;
+    }
     if at.x == 39.0 && at.y >= 4.0 {
         height = 0.9;
     }
@@ -218,9 +223,9 @@ fn terraced(triangle: [Vec3; 3]) -> Vec<([Vec3; 3], Option<u8>)> {
     /// Where each band begins within a level, where that is moved to, and the band's brightness.
     const BANDS: [(f32, f32, Option<u8>); 4] = [
         (0.0, 0.0, Some(100)),
-        (0.34, 0.04, Some(72)),
-        (0.43, 0.06, None),
-        (0.57, 0.94, Some(100)),
+        (0.2, 0.02, Some(70)),
+        (0.36, 0.04, None),
+        (0.66, 0.96, Some(100)),
     ];
 
     let strength = |at: Vec3| (2.0 * (1.0 - distance_outside(at.xz()))).clamp(0.0, 1.0);
@@ -296,12 +301,13 @@ fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8
     } else {
         "land"
     };
-    let layers: [(&str, &dyn Fn(Vec3) -> f32); 4] = [
+    let layers: [(&str, &dyn Fn(Vec3) -> f32); 5] = [
         (PATH, &|at| -off_the_path(at.xz())),
         (MARSH, &|at| {
             (6.3 - at.xz().distance(TARN)).min(TARN.x - 0.8 - at.x)
                 + 0.5 * (random(at.xz(), 16) - 0.5)
         }),
+        (OLD_SNOW, &|at| snow_depth(at).min(0.45 - snow_depth(at))),
         (SNOW, &snow_depth),
         (MOSS, &moss_depth),
     ];
@@ -326,10 +332,12 @@ fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8
         terraced(piece).into_iter().map(move |(part, brightness)| {
             // High ground is paler, so that height shows from above.
             let level = (part[0].y + part[1].y + part[2].y) / 3.0 / STEP;
-            let paled = |it: u8| (f32::from(it) * (0.8 + 0.04 * level.round().min(8.0))) as u8;
+            let paled = |it: u8| (f32::from(it) * (0.78 + 0.05 * level.round().min(5.5))) as u8;
             (
                 mesh,
-                brightness.map_or((SCARP, facet(middle, 13)), |it| (color, paled(it))),
+                brightness.map_or((SCARP, facet(part[0] + part[1], 13)), |it| {
+                    (color, paled(it))
+                }),
                 part,
             )
         })

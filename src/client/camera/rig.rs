@@ -250,7 +250,7 @@ impl CameraRig {
     /// Pans until `point` is clear of the party's cards.
     pub fn clear_the_cards(&mut self, point: Vec2, framing: Framing) {
         let seen = self.place_of(point).x;
-        let lacking = (1.3 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
+        let lacking = (1.5 * (framing.cards + 1.0) - 1.0 - seen).max(0.0);
         self.focus.x -= lacking * self.view_height() * self.aspect / 2.0;
         self.bounds = self.bounds.union_point(self.focus.xz());
     }

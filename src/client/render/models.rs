@@ -297,10 +297,19 @@ fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
     let is_pale = |part: &mut ModelPart| part.color.0.iter().all(|&it| it > 180);
     parts.extend(rest.extract_if(.., |part| part.glow).take(1));
     parts.extend(rest.extract_if(.., is_pale).take(1));
-    parts.extend(
-        rest.into_iter()
-            .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element())),
-    );
+    let longest = rest
+        .into_iter()
+        .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element()));
+    // A shaft is a pixel or two wide from far off, so a spike with half of its triangles will do.
+    let is_a_shaft = |part: &ModelPart| part.size.x.max(part.size.z) < 0.06;
+    parts.extend(longest.map(|part| match is_a_shaft(&part) {
+        true => ModelPart {
+            taper: 0.0,
+            size: part.size * Vec3::new(1.7, 1.0, 1.7),
+            ..part
+        },
+        false => part,
+    }));
 
     let mut mesh = MeshBuilder::default();
     for mut part in parts {

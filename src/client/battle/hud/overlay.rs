@@ -9,7 +9,7 @@ use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, g
 use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
-use crate::grid::{Cell, Grid, Jump, SIDES};
+use crate::grid::{Cell, Grid, Jump, SIDES, in_disc};
 use crate::tactics::{Battlefield, Checkpoints, Unit};
 
 pub(crate) fn draw(
@@ -52,7 +52,7 @@ pub(crate) fn draw(
     if !selection.shows_threat() {
         draw_slots(&mut ground, grid, &plan.slots);
     }
-    draw_shields(&mut ground, &field, &content);
+    draw_shields(&mut ground, &field, &content, &selection);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
         draw_intents(&mut top, &field, unit, &plan, &forecasts);
     }
@@ -185,10 +185,21 @@ fn draw_warnings(mesh: &mut MeshBuilder, field: &Battlefield, forecasts: &Foreca
     }
 }
 
-/// Draws an arc on the side of each unit that its shield covers.
-fn draw_shields(mesh: &mut MeshBuilder, field: &Battlefield, content: &Content) {
+/// Draws an arc on the side of each unit that its shield covers, while the player aims or points near it.
+fn draw_shields(
+    mesh: &mut MeshBuilder,
+    field: &Battlefield,
+    content: &Content,
+    selection: &Selection,
+) {
+    let is_pointed_near = |unit: &Unit| {
+        selection
+            .cursor
+            .is_some_and(|cell| in_disc(cell - unit.cell(), 3))
+    };
     for (unit, facing) in field
         .living()
+        .filter(|unit| selection.skill.is_some() || is_pointed_near(unit))
         .filter_map(|unit| Some((unit, unit.raised_shield(content)?)))
     {
         let (centre, ahead) = (

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::land::Land;
+use super::paving::{MAX_BEND, bend};
 use crate::client::render::palette::{self, linear};
 use crate::content::PavingPattern;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
@@ -27,8 +28,11 @@ impl Land {
         }
         let pavings = land.level.paving.iter().enumerate();
         let pavings = pavings
-            .filter(|(_, it)| Rect::from_center_size(it.at, it.size + 2.0).contains(own.centre()))
-            .map(|(i, _)| Cover::Paving(i));
+            .filter(|(_, it)| {
+                Rect::from_center_size(it.at, it.size + 2.0 + 2.0 * MAX_BEND).contains(own.centre())
+            })
+            .map(|(i, _)| Cover::Paving(i))
+            .filter(|&cover| self.depth_in(cover, cell, cell.centre()) > -1.2);
         let near = [cell].into_iter().chain(DIRECTIONS.map(|way| cell + way));
         let mut rough = near.filter(|&near| self.column(near).0 == Terrain::Difficult);
         let bed = rough
@@ -60,6 +64,7 @@ impl Land {
         let (land, own) = self.nearest(cell);
         let paving = &land.level.paving[index];
         let from_middle = point + (own - cell).as_vec2() - paving.at;
+        let from_middle = from_middle - bend(paving, from_middle);
         let inside = (paving.size / 2.0 - from_middle.abs()).min_element();
         let snow = 1.6
             * paving.drift
@@ -75,7 +80,7 @@ impl Land {
                 let (paving, height) = (&level.paving[index], self.column(cell).1);
                 let stone = linear(paving.color)
                     * worn
-                    * Vec3::ONE.lerp(self.shade_tint(), 0.18 - 0.6 * self.rise(height));
+                    * Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * self.rise(height));
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

@@ -1,18 +1,22 @@
-//! Crags in the wilderness, which break up the straight edge of a map.
+//! Crags in the wilderness, which break up the straight edge of a map. On the camera's side the land falls
+//! away instead, since a crag would hide the map.
 
 use std::collections::{HashMap, HashSet};
 
 use bevy::prelude::*;
 
 use super::land::{Land, SURROUND};
+use super::paving::MAX_BEND;
 use crate::grid::{Cell, disc};
 
 /// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
 const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.6), (-0.1, 0.8)];
 
+/// How far the land falls before the map.
+const FALL: f32 = 1.5;
+
 impl Land {
-    /// Returns the cells round the map that rise as cliffs, with their heights. Roads and props keep their ground, and so
-    /// does the camera's side, where a crag would hide the map.
+    /// Returns the cells round the map that rise or fall as cliffs, with their heights. Roads and props keep their ground.
     pub(super) fn find_crags(&self) -> HashMap<Cell, f32> {
         let level = &self.level;
         if level.scenery.flat || level.is_joined() || level.sculpture.is_some() {
@@ -26,10 +30,14 @@ impl Land {
         let kept_clear: HashSet<_> = outer_props.flat_map(|&cell| disc(cell, 3)).collect();
         let is_paved = |at: Vec2| {
             let mut roads = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
-            roads.any(|it| Rect::from_center_size(it.at, it.size + 2.0).contains(at))
+            roads.any(|it| Rect::from_center_size(it.at, it.size + 2.0 + MAX_BEND).contains(at))
         };
-        let round = (-SURROUND..size.y - 2).flat_map(|y| {
-            let gap = if y < 0 { 0..0 } else { 0..size.x };
+        let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
+            let gap = if (0..size.y).contains(&y) {
+                0..size.x
+            } else {
+                0..0
+            };
             (-SURROUND..gap.start)
                 .chain(gap.end..size.x + SURROUND)
                 .map(move |x| Cell::new(x, y))
@@ -37,12 +45,24 @@ impl Land {
         round
             .filter_map(|cell| {
                 let at = cell.centre();
+                let is_clear = kept_clear.contains(&cell) || is_paved(at);
+                if cell.y >= size.y - 2 {
+                    // A ledge is left along the map, so that its edge does not look like a cliff to be pushed over.
+                    let ledge = 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0);
+                    return (self.distance_outside(at) > ledge && !is_clear)
+                        .then_some((cell, -FALL));
+                }
                 let rise = 0.14 * self.distance_outside(at).min(5.0)
                     + self.noise_at(at + 31.0, Vec2::splat(1.5));
                 let (_, height) = TIERS.into_iter().find(|&(least, _)| rise > least)?;
-                (!kept_clear.contains(&cell) && !is_paved(at)).then_some((cell, height))
+                (!is_clear).then_some((cell, height))
             })
             .collect()
+    }
+
+    /// Returns how far a cell has fallen, which is negative or 0. A river falls with the land.
+    pub(super) fn fall_at(&self, cell: Cell) -> f32 {
+        self.crags.get(&cell).map_or(0.0, |rise| rise.min(0.0))
     }
 }
 
@@ -52,7 +72,7 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn crags_stand_round_a_map_but_not_on_it_or_before_it_or_on_its_road() {
+    fn crags_stand_round_a_map_and_the_land_falls_before_it_but_neither_on_it_or_on_its_road() {
         let crags = |fields: &str| {
             let map = format!(
                 "W{}d {}",
@@ -64,12 +84,14 @@ mod tests {
         };
         let found = crags(r##"paving: [(at: (10, 4), size: (60, 1), color: "#a8957e")]"##);
         assert!(found.len() > 100);
-        for Cell { x, y } in found.into_keys() {
+        for (&Cell { x, y }, &rise) in &found {
             assert!(
-                (y < 0 || !(0..20).contains(&x)) && y < 10 && y != 4,
+                !((0..20).contains(&x) && (0..=10).contains(&y)) && y != 4,
                 "{x}, {y}"
             );
+            assert_eq!(rise < 0.0, y >= 8, "{x}, {y}");
         }
+        assert_eq!(found[&Cell::new(10, 14)], -FALL);
         assert!(crags("scenery: (flat: true)").is_empty());
     }
 }

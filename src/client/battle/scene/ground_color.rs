@@ -23,7 +23,12 @@ impl Land {
             Terrain::Chasm => return self.abyss_color(point),
             Terrain::Water => return self.water_color(point),
             Terrain::Floor if !self.is_on_map(cell) => {
-                return floor() * self.shade_tint() * 0.95;
+                // Only snow turns blue in the shade.
+                let tint = self.shade_tint();
+                let warmth = (1.0
+                    - land.ground_color().z / land.ground_color().max_element().max(1e-3))
+                    * 4.0;
+                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * 0.95;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))
@@ -73,15 +78,15 @@ impl Land {
     /// Returns from -1 for the lowest ground to 1 for the highest. Each step near the usual height is plain
     /// to see, and those far from it still differ.
     pub(super) fn rise(&self, height: f32) -> f32 {
-        (0.9 * (height - self.usual_height)).tanh()
+        (0.65 * (height - self.usual_height)).tanh()
     }
 
     /// Low ground is darker and bluer than high ground, so that height reads from straight above.
     fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
         let swell = 0.2 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
         let hollow =
-            0.42 - 0.6 * self.rise(height) + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
-        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow)
+            0.47 - 0.85 * self.rise(height) + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
+        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.min(1.2))
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.

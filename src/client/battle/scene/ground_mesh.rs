@@ -180,7 +180,7 @@ pub(super) fn add_side(
         (Terrain::Water, _) => linear(palette::ICE) * 0.8,
         _ if is_cliff => land.rock_color(),
         (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
-        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.62, 0.9),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.92),
     };
     let lit = |color: Vec3| {
         move |point: Vec3| {
@@ -196,10 +196,14 @@ pub(super) fn add_side(
         // The map's edge is an outcrop, which shows even where its face is turned away.
         return add_outcrop(mesh, land, cell, [bottom_left, bottom_right], lit);
     } else if land.is_on_map(cell) && terrain.is_passable(false) {
-        // The camera sees only some of the faces, so a rim marks the edge from every side.
-        let inward = -outward * if is_cliff { 0.06 } else { 0.04 };
+        // A face that is turned from the usual camera has a dark rim in its place. Any other has a pale lip.
+        let (width, rim_color) = match side.y < 0 || terrain_below == Terrain::Water {
+            true => (0.045, color),
+            false => (0.07, land.surface_color(cell, cell.centre(), None) * 1.18),
+        };
+        let inward = -outward * width;
         let rim = [top_left + inward, top_left, top_right, top_right + inward];
-        mesh.face(&rim, |_| color.extend(0.6));
+        mesh.face(&rim, |at| rim_color.extend(shade.sunlight(at, 0.3)));
     }
     if !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG) {
         return mesh.face(

@@ -49,8 +49,8 @@ pub(crate) struct Land {
     pub grid: Arc<Grid>,
     pub(super) props: HashMap<Cell, Vec<Prop>>,
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
-    /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
-    crags: HashMap<Cell, f32>,
+    /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
+    pub(super) crags: HashMap<Cell, f32>,
     /// The height that most of the map lies at, which other heights are tinted against.
     pub(super) usual_height: f32,
     noise: FastNoiseLite,
@@ -306,7 +306,7 @@ impl Land {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
-            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            Terrain::Water => (Terrain::Water, height - WATER_DEPTH + self.fall_at(cell)),
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
@@ -392,9 +392,9 @@ impl Land {
         let top = if has_a_wall {
             0.0
         } else {
-            (0.2 * drop).min(0.12)
+            (0.25 * drop).min(0.14)
         };
-        let foot = -(0.2 * drop).min(0.1 + 0.05 * drop).min(0.26);
+        let foot = -(0.25 * drop).min(0.12 + 0.06 * drop).min(0.26);
         uphill.normalize_or_zero() * foot.lerp(top, ((height - low) / drop).clamp(0.0, 1.0))
     }
 

@@ -8,6 +8,8 @@ use super::stones::Piece;
 use crate::content::{Paving, PavingPattern};
 use crate::grid::Cell;
 
+/// The farthest that a road winds from its line.
+pub(super) const MAX_BEND: f32 = 1.5;
 const BOARD_WIDTH: f32 = 0.37;
 /// How far each rut lies from the middle of a road.
 const RUT_OFFSET: f32 = 0.3;
@@ -65,8 +67,9 @@ impl Land {
             let ends = [-0.5, 0.5].map(|end| {
                 let on_axis =
                     along * (cell.centre().dot(along) + end) + across * paving.at.dot(across);
-                let at =
-                    on_axis + across * (offset + 0.3 * self.noise_at(on_axis, Vec2::splat(1.6)));
+                let at = on_axis
+                    + bend(paving, on_axis - paving.at)
+                    + across * (offset + 0.3 * self.noise_at(on_axis, Vec2::splat(1.6)));
                 let width = 0.06 + 0.05 * self.noise_at(at, Vec2::splat(6.0));
                 (at, width.min(0.4 * depth(at)))
             });
@@ -81,6 +84,18 @@ impl Land {
             .into_iter()
             .filter_map(rut)
             .collect()
+    }
+}
+
+/// Returns how far a paving is moved aside, at an offset from its middle. Only a road winds, and only
+/// far from its middle, where it may have a bridge or a gate to meet.
+pub(super) fn bend(paving: &Paving, from_middle: Vec2) -> Vec2 {
+    let (along, across) = axes(paving);
+    let distance = from_middle.dot(along);
+    let reach = (0.3 * (distance.abs() - 3.5)).clamp(0.0, MAX_BEND);
+    match paving.pattern {
+        PavingPattern::Road => across * reach * (0.31 * distance + paving.size.element_sum()).sin(),
+        _ => Vec2::ZERO,
     }
 }
 
@@ -108,7 +123,7 @@ mod tests {
                 let level = level(&TestGame::level_text(&map, &paving));
                 let land = Land::new(level.clone(), level.grid.clone(), content());
                 let has_pieces = |by: IVec2| !land.pattern(0, Cell::new(6, 6) + by).is_empty();
-                assert!((-5..=5).all(|by| has_pieces(along * by)), "{paving}");
+                assert!((-3..=3).all(|by| has_pieces(along * by)), "{paving}");
                 assert!(
                     (-5..=5).all(|by| !has_pieces(along * by + along.yx() * 5)),
                     "{paving}"

@@ -193,7 +193,9 @@ impl Land {
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let random = |salt| self.random(cell, salt);
         let distance_outside = self.distance_outside(cell.centre());
-        let woods = 0.1 + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
+        let has_fallen = self.fall_at(cell) < 0.0;
+        let woods = if has_fallen { 0.26 } else { 0.1 }
+            + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map, and farther on the camera's side, where they would hide it.
         let tree_line = if cell.y >= self.level.grid.size().y {

@@ -12,7 +12,7 @@ use crate::content::Stonework;
 use crate::grid::{Cell, SIDES, Terrain};
 
 /// How far the top of a side leans in from its foot.
-const BATTER: f32 = 0.09;
+const BATTER: f32 = 0.16;
 /// The most that a stone on top adds to a wall's height, as a share of its width.
 const ROUGHNESS: f32 = 0.5;
 
@@ -69,7 +69,7 @@ pub(super) fn add_wall(
                 .is_some()
         };
         let built = Vec::from_iter(CORNERS.into_iter().filter(is_built));
-        built.iter().sum::<Vec2>() * if built.len() == 1 { 2.6 } else { 1.0 }
+        built.iter().sum::<Vec2>() * if built.len() == 1 { 2.2 } else { 1.0 }
     });
     let ring = |lean: f32, height: f32| {
         [0, 1, 2, 3].map(|i| {

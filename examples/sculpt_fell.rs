@@ -26,6 +26,13 @@ const MARSH: &str = "#6f6a4c";
 const SCARP: &str = "#666a76";
 const OLD_SNOW: &str = "#c3cfd8";
 const PATH: &str = "#a8957e";
+/// The middles and the radii of the knolls on the level top of the fell.
+const KNOLLS: [(Vec2, f32); 4] = [
+    (Vec2::new(33.5, 2.5), 4.9),
+    (Vec2::new(26.5, 1.0), 4.2),
+    (Vec2::new(43.0, 16.0), 3.4),
+    (Vec2::new(42.0, 0.0), 3.2),
+];
 const TARN_LEVEL: f32 = 0.22;
 const BECK_LEVEL: f32 = 1.62;
 /// The height of one of the game's levels, which the terraces follow.
@@ -161,6 +168,18 @@ fn ground(at: Vec2) -> Vec3 {
     if (14.0..29.0).contains(&uphill) && outside == 0.0 && at.distance(TARN) > 4.8 {
         height = ((height / STEP).round() + 0.5 * random(at, 17) - 0.3) * STEP;
     }
+    let rise = |(middle, radius): (Vec2, f32)| {
+        ((radius - at.distance(middle)) / 1.6 + 0.5 * random(at, 18))
+            .floor()
+            .max(0.0)
+    };
+    if let Some(levels) = KNOLLS
+        .into_iter()
+        .map(rise)
+        .find(|&it| it > 0.0 && outside == 0.0)
+    {
+        height = ((height / STEP).round() + levels + 0.3 * random(at, 17) - 0.2) * STEP;
+    }
     if at.x == 39.0 && at.y >= 4.0 {
         height = 0.9;
     }
@@ -184,7 +203,7 @@ fn off_the_path(at: Vec2) -> f32 {
 
 /// Returns how deep the snow is. There is little by the tarn, and it lies in patches on the slope.
 fn snow_depth(at: Vec3) -> f32 {
-    0.7 * swell(at.xz() * 1.3 + 7.0) + 0.3 * (random(at.xz(), 11) - 0.5) + 0.8 * at.y.min(2.1)
+    0.7 * swell(at.xz() * 1.3 + 7.0) + 0.3 * (random(at.xz(), 11) - 0.5) + 0.72 * at.y.min(2.1)
         - 0.85
 }
 
@@ -332,7 +351,7 @@ fn land(triangle @ [a, b, c]: [Vec3; 3]) -> Vec<(&'static str, (&'static str, u8
         terraced(piece).into_iter().map(move |(part, brightness)| {
             // High ground is paler, so that height shows from above.
             let level = (part[0].y + part[1].y + part[2].y) / 3.0 / STEP;
-            let paled = |it: u8| (f32::from(it) * (0.78 + 0.05 * level.round().min(5.5))) as u8;
+            let paled = |it: u8| (f32::from(it) * (0.74 + 0.05 * level.round().min(7.0))) as u8;
             (
                 mesh,
                 brightness.map_or((SCARP, facet(part[0] + part[1], 13)), |it| {

@@ -5,6 +5,9 @@ use bevy::prelude::*;
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
+/// A fight in turns is seen from this many radians to the west, so that walls and cliffs show two faces and
+/// units in a column do not hide each other.
+const FIGHT_YAW: f32 = -0.24;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
 const FIGHT_DISTANCE: f32 = 26.0;
@@ -44,6 +47,7 @@ pub(crate) struct Framing {
     area: Rect,
     /// The scene's far left corner stays to the right of this, clear of the party's cards.
     cards: f32,
+    yaw: f32,
     max_distance: f32,
 }
 
@@ -53,6 +57,7 @@ impl Framing {
             aspect,
             area: Rect::new(-0.94, -0.86, 0.94, 0.8),
             cards: -1.0,
+            yaw: 0.0,
             max_distance: MAX_DISTANCE,
         }
     }
@@ -61,6 +66,14 @@ impl Framing {
     pub fn with_far_limit(self) -> Self {
         Self {
             max_distance: MAX_MAP_DISTANCE,
+            ..self
+        }
+    }
+
+    /// Turns the view a little aside. Steering by keys needs a view that is square with the map.
+    pub fn for_a_fight_in_turns(self) -> Self {
+        Self {
+            yaw: FIGHT_YAW,
             ..self
         }
     }
@@ -78,6 +91,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(near.x - 1.0, far.y - 1.0, 1.0 - far.x, 1.0 - near.y),
             cards: -1.0,
+            yaw: 0.0,
             max_distance: MAX_EDITOR_DISTANCE,
         }
     }
@@ -89,6 +103,7 @@ impl Framing {
             aspect: size.x / size.y,
             area: Rect::new(-0.96, -1.0 + 215.0 / size.y, 0.96, 1.0 - 200.0 / size.y),
             cards: -1.0 + 330.0 / size.x,
+            yaw: 0.0,
             max_distance: MAX_DISTANCE,
         }
     }
@@ -108,6 +123,7 @@ impl CameraRig {
         let centre = Vec3::new(ground.center().x, fallback_focus.y, ground.center().y);
         let mut rig = Self {
             focus: centre,
+            yaw: framing.yaw,
             pitch: PITCH,
             distance: 1.6 * MIN_DISTANCE,
             bounds: ground.inflate(2.0),

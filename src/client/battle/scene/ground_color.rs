@@ -28,7 +28,7 @@ impl Land {
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
-                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * 0.95;
+                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * 0.78;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))
@@ -86,7 +86,7 @@ impl Land {
         let swell = 0.2 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
         let hollow =
             0.47 - 0.85 * self.rise(height) + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
-        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.min(1.2))
+        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(-0.1, 1.2))
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.

@@ -172,14 +172,21 @@ pub(super) fn add_side(
     let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + RIM_LIFT);
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
+    if terrain == Terrain::Water {
+        return add_waterfall(
+            mesh,
+            land,
+            cell,
+            [top_left, bottom_left, bottom_right, top_right],
+        );
+    }
     let is_cliff = terrain_below == Terrain::Chasm
         || (!land.is_on_map(cell) && top - bottom > CRAG)
         || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * level_height(&land.grid);
     let shaded = land.ground_color() * land.shade_tint();
-    let color = match (terrain, terrain_below) {
-        (Terrain::Water, _) => linear(palette::ICE) * 0.8,
+    let color = match terrain_below {
         _ if is_cliff => land.rock_color(),
-        (_, Terrain::Water) => land.rock_color().lerp(shaded, 0.25),
+        Terrain::Water => land.rock_color().lerp(shaded, 0.25),
         _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.92),
     };
     let lit = |color: Vec3| {
@@ -190,7 +197,7 @@ pub(super) fn add_side(
                 .extend(shade.sunlight(point, 0.3))
         }
     };
-    if terrain_below == Terrain::Water && terrain != Terrain::Water {
+    if terrain_below == Terrain::Water {
         add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
     } else if !land.is_on_map(cell) && land.is_on_map(cell + side) && !is_cliff {
         // The map's edge is an outcrop, which shows even where its face is turned away.
@@ -229,6 +236,29 @@ pub(super) fn add_side(
             &[edge[0], edge[1], knob],
             lit(color * (0.7 + 0.8 * random(salt))),
         );
+    }
+}
+
+/// Adds a sheet of falling water, in streaks that are white at the brink.
+fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4]) {
+    const STREAKS: u8 = 3;
+
+    let back = (side[3] - side[0]).cross(Vec3::NEG_Y) * 0.14;
+    let brink = [side[0] + back, side[0], side[3], side[3] + back].map(|at| at + RIM_LIFT);
+    mesh.face(&brink, |_| linear(palette::SNOW).extend(Finish::WATER));
+    for streak in 0..STREAKS {
+        let corners = CORNERS.map(|it| {
+            point_on(
+                side,
+                (it + 0.5 + Vec2::X * f32::from(streak)) / Vec2::new(STREAKS.into(), 1.0),
+            )
+        });
+        let foam = linear(palette::ICE) * (0.6 + 0.7 * land.random(cell, 24 + u64::from(streak)));
+        mesh.face(&corners, |at| {
+            let fallen = ((side[0].y - at.y) / 2.0).min(1.0);
+            foam.lerp(land.abyss_color(at.xz()), fallen)
+                .extend(Finish::WATER)
+        });
     }
 }
 

@@ -30,7 +30,7 @@ use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
-use crate::content::{GameContent, Id, Level, Side, Status};
+use crate::content::{Combat, GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
 use crate::overworld::Journey;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
@@ -99,6 +99,11 @@ pub(crate) fn build_scene(
         .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
         .fold(0.0, f32::max);
     let seen = clearing.union_point(clearing.min - Vec2::Y * back_row);
+    let is_a_fight_in_turns = field.combat == Combat::Turns && field.is_anyone_alert();
+    let framing = match framing.is_for_playing() && is_a_fight_in_turns {
+        true => framing.for_a_fight_in_turns(),
+        false => framing,
+    };
     CameraRig::edit(world, |rig| {
         *rig = CameraRig::framing(seen, focus, framing);
         if !framing.is_for_playing() {

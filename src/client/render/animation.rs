@@ -226,10 +226,11 @@ pub(crate) fn spawn_animated_model<'w>(
         .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(root)))
         .id();
     if let Some(mesh) = carried {
-        // The banner is scaled down, because at a giant's scale it would tower over the whole
-        // scene.
-        let scale = Transform::from_scale(Vec3::splat(stature.powf(-0.6)));
-        world.spawn((CarriedBanner, mesh, solid, scale, ChildOf(root)));
+        // At a giant's scale the banner would tower over the scene, so it is scaled down, and moved clear of the head.
+        let scale = stature.powf(-0.6);
+        let place = Transform::from_translation(Vec3::new(0.0, 1.5, -0.4) * (1.0 - scale).max(0.0))
+            .with_scale(Vec3::splat(scale));
+        world.spawn((CarriedBanner, mesh, solid, place, ChildOf(root)));
     }
 
     if is_common {

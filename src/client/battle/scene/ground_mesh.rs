@@ -350,8 +350,7 @@ mod tests {
 
     #[test]
     fn a_step_slopes_but_each_cell_still_shows_its_own_height_at_its_middle() {
-        let heights = r#"heights: ["00000", "01030", "09110", "00000"]"#;
-        let level = level(&TestGame::level_text("W.... ..... ...._ ....d", heights));
+        let level = level(&TestGame::level_text("W.... .1.3. .911_ ....d", ""));
         let land = Land::new(level.clone(), level.grid.clone(), content());
         for cell in level.grid.cells() {
             let (terrain, height) = land.column(cell);

@@ -158,7 +158,8 @@ fn add_courses(
             _ => (i as f32 + 0.6 * (random(16 * row + i) - 0.5)) / stones as f32,
         };
         // Rows overlap a little, or light would show through the crack between them.
-        let [upper, lower] = [-0.02, 1.02].map(|end| (row as f32 + end) / rows as f32);
+        let [upper, lower] =
+            [-0.02, 1.02].map(|end| ((row as f32 + end) / rows as f32).clamp(0.0, 1.0));
         for i in 0..stones {
             let color =
                 linear(work.side) * (0.7 + 0.6 * random(16 * row + i + 8)) * (1.1 - 0.35 * lower);

@@ -10,7 +10,7 @@ use elsa::sync::FrozenMap;
 use super::files::DataFile;
 use super::model_files::ModelFiles;
 use super::read::{Diagnostics, Report, Source};
-use super::{AssetRole, Content, Definition, GltfMesh, Id, unknown};
+use super::{AssetRole, Content, Definition, GltfMesh, Id};
 
 /// All definitions of one asset type, each with the text that it came from.
 #[derive(Debug)]
@@ -52,11 +52,8 @@ impl<T: Definition> Catalog<T> {
     }
 
     pub fn resolve(&self, id: &Id<T>, path: impl Display, report: &mut Report) -> Option<&T> {
-        if self.get(id).is_none() && !report.is_full() {
-            report.error(
-                path,
-                unknown(T::NOUN, id.as_str(), self.iter().map(|it| it.id().as_str())),
-            );
+        if self.get(id).is_none() {
+            report.unknown_id(path, T::NOUN, id, self.iter().map(T::id));
         }
         self.get(id)
     }

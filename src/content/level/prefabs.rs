@@ -440,11 +440,8 @@ fn check<'a>(
         .map(|(placement, path)| (&placement.prefab, format!("{path}.prefab")));
     for (id, path) in named.chain(file.legend.prefabs()) {
         fine &= known.contains_key(id);
-        if !known.contains_key(id) && !report.is_full() {
-            report.error(
-                path,
-                unknown("prefab", id.as_str(), known.keys().map(|id| id.as_str())),
-            );
+        if !known.contains_key(id) {
+            report.unknown_id(path, "prefab", id, known.keys().copied());
         }
     }
     let holds = known

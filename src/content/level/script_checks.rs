@@ -8,9 +8,7 @@ use std::collections::BTreeSet;
 use super::file::LevelFile;
 use super::interactables::within_limit;
 use super::objectives::{check_area, check_reinforcements};
-use crate::content::{
-    Content, Report, Reward, ScriptAction, Side, Trigger, TriggerEvent, limits, unknown,
-};
+use crate::content::{Content, Report, Reward, ScriptAction, Side, Trigger, TriggerEvent, limits};
 use crate::grid::{Cell, Grid, Mover};
 
 /// Checks the dialogue and triggers. `units` is how many units the level starts with.
@@ -25,11 +23,8 @@ pub(super) fn check(
         .map(|(_, line)| &line.id)
         .collect();
     for (path, id) in file.line_references() {
-        if !lines.contains(id) && !report.is_full() {
-            report.error(
-                path,
-                unknown("line", id.as_str(), lines.iter().map(|id| id.as_str())),
-            );
+        if !lines.contains(id) {
+            report.unknown_id(path, "line", id, lines.iter().copied());
         }
     }
     for (i, line) in file.dialogue.iter().enumerate() {
@@ -45,11 +40,8 @@ pub(super) fn check(
     }
     let labels = file.labels();
     for (path, id) in file.label_references() {
-        if !labels.contains_key(&id) && !report.is_full() {
-            report.error(
-                path,
-                unknown("unit id", id.as_str(), labels.keys().map(|id| id.as_str())),
-            );
+        if !labels.contains_key(&id) {
+            report.unknown_id(path, "unit id", &id, labels.keys().copied());
         }
     }
     let placed: BTreeSet<_> = file

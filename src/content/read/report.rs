@@ -77,12 +77,24 @@ impl Report {
         known: &'a BTreeMap<Id<T>, V>,
     ) -> Option<&'a V> {
         let found = known.get(id);
-        // Finding a near name costs a pass over them all.
-        if found.is_none() && !self.is_full() {
-            let names = known.keys().map(Id::as_str);
-            self.error(path, unknown(noun, id.as_str(), names));
+        if found.is_none() {
+            self.unknown_id(path, noun, id, known.keys());
         }
         found
+    }
+
+    /// Reports an id that names nothing, and suggests the nearest of those that are `known`.
+    pub fn unknown_id<'a, T: 'a>(
+        &mut self,
+        path: impl Display,
+        noun: &str,
+        id: &Id<T>,
+        known: impl Iterator<Item = &'a Id<T>>,
+    ) {
+        // Finding a near name costs a pass over them all.
+        if !self.is_full() {
+            self.error(path, unknown(noun, id.as_str(), known.map(Id::as_str)));
+        }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -52,15 +52,13 @@ impl MeshBuilder {
 
     /// Adds a flat, convex face, whose corners run anticlockwise as seen from outside.
     pub fn face(&mut self, corners: &[Vec3], color: impl Fn(Vec3) -> Vec4) {
-        let first = self.positions.len() as u32;
-        let normal = normal_of(corners);
-        for &corner in corners {
-            self.positions.push(corner);
-            self.normals.push(normal);
-            self.colors.push(color(corner));
-        }
-        self.indices
-            .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
+        self.face_by_corner(corners, |i| color(corners[i]));
+    }
+
+    /// Adds a face as [`Self::face`] does, but `color` is given the index of each corner.
+    pub fn face_by_corner(&mut self, corners: &[Vec3], color: impl Fn(usize) -> Vec4) {
+        let vertices = corners.iter().enumerate().map(|(i, &at)| (at, color(i)));
+        self.fan(normal_of(corners), vertices);
     }
 
     /// Adds a triangle that shows a layer of the texture array, multiplied by `tint`.
@@ -85,10 +83,14 @@ impl MeshBuilder {
 
     /// Adds a level, convex face from the position and the colour of each corner.
     pub fn polygon(&mut self, corners: impl Iterator<Item = (Vec3, Vec4)>) {
+        self.fan(Vec3::Y, corners);
+    }
+
+    fn fan(&mut self, normal: Vec3, corners: impl Iterator<Item = (Vec3, Vec4)>) {
         let first = self.positions.len() as u32;
         for (position, color) in corners {
             self.positions.push(position);
-            self.normals.push(Vec3::Y);
+            self.normals.push(normal);
             self.colors.push(color);
         }
         let rest = first + 2..self.positions.len() as u32;
@@ -139,9 +141,12 @@ impl MeshBuilder {
     /// Lays the vertices that are near sloping ground onto it. `ground` gives its height, if it is not level there.
     pub fn drape(&mut self, ground: impl Fn(Vec2) -> Option<f32>) {
         const GAP: f32 = 0.07;
+        /// A vertex sinks no farther than this, or it would slide down the cliff beside its cell.
+        const MAX_DROP: f32 = 0.2;
+
         for at in &mut self.positions {
             if let Some(height) = ground(at.xz()).filter(|height| (height - at.y).abs() < 0.6) {
-                at.y = height + GAP;
+                at.y = height.max(at.y - MAX_DROP) + GAP;
             }
         }
     }
@@ -251,7 +256,7 @@ pub(crate) fn clip(corners: &[Vec3], depth: impl Fn(Vec3) -> f32) -> Vec<Vec3> {
 }
 
 /// Returns a face's normal. It sums over every edge, so that a corner given twice does no harm.
-pub(super) fn normal_of(corners: &[Vec3]) -> Vec3 {
+pub(crate) fn normal_of(corners: &[Vec3]) -> Vec3 {
     let fan = corners
         .windows(2)
         .map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0]));

@@ -31,7 +31,7 @@ pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
-pub(crate) use mesh::{Finish, MeshBuilder, clip};
+pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};
 pub(crate) use models::{Models, StaticModel, untextured_mesh};
 pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};

@@ -6,7 +6,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::land::Land;
-use super::stones::CORNERS;
+use super::stones::side_after;
 use crate::client::graphics::Quality;
 use crate::client::render::{Daylight, MeshBuilder, Shade, clip};
 use crate::grid::{Cell, Terrain};
@@ -36,7 +36,8 @@ pub(super) fn follow_quality(
 }
 
 impl Land {
-    /// The wilderness is too rough for a flat shadow, and the shade of a long wall is sharp enough.
+    /// Whether what stands on a cell casts a sharp shadow. The wilderness is too rough for a flat
+    /// shadow, and the shade of a long wall is sharp enough.
     pub(super) fn casts_sharp_shadows(&self, cell: Cell) -> bool {
         self.is_on_map(cell)
             && self.column(cell).0 != Terrain::Difficult
@@ -69,8 +70,9 @@ pub(super) fn add_shadow(
                 continue;
             }
             let on_the_cell = (0..4).fold(quad.to_vec(), |corners, i| {
-                let out = CORNERS[i] + CORNERS[(i + 1) % 4];
-                clip(&corners, |at| 0.5 - (at.xz() - cell.centre()).dot(out))
+                clip(&corners, |at| {
+                    0.5 - (at.xz() - cell.centre()).dot(side_after(i))
+                })
             });
             mesh.polygon(on_the_cell.into_iter().map(|at| {
                 let at = at.with_y(land.sculpted_height(at.xz()).unwrap_or(height) + LIFT);

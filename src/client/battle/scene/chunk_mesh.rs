@@ -4,11 +4,13 @@ use bevy::prelude::*;
 
 use super::cast_shadows::add_shadow;
 use super::drifts::{add_drift, add_terraces};
-use super::ground_mesh::{add_floe, add_side, add_top};
+use super::ground_mesh::{add_floe, add_top};
 use super::land::{Land, SURROUND};
+use super::sides::add_side;
+use super::stairs::add_stairs;
 use super::stonework::add_wall;
 use crate::client::render::palette::linear;
-use crate::client::render::{Daylight, Finish, MeshBuilder, Models, Shade};
+use crate::client::render::{Daylight, Finish, MeshBuilder, Models, Shade, normal_of};
 use crate::content::{Level, Light, Rgb, Triangle};
 use crate::grid::{Cell, SIDES, Terrain};
 
@@ -38,10 +40,7 @@ pub(super) fn mesh_chunk(
     };
     let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
         .inflate(Shade::MARGIN);
-    let mut shade = Shade::of_ground(daylight.to_sun(), area, 0.25, |point| {
-        land.sculpted_height(point)
-            .unwrap_or_else(|| land.column(Cell::containing(point)).1)
-    });
+    let mut shade = Shade::of_ground(daylight.to_sun(), area, 0.25, |point| land.height_at(point));
     let add_to_shade = |shade: &mut Shade, cells: Vec<Cell>| {
         for (model, place) in cells.into_iter().flat_map(|cell| land.standing_on(cell)) {
             let proxy = land.static_model(&model, &place, models).shadow_proxy;
@@ -104,6 +103,7 @@ fn add_ground(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
         .into_iter()
         .filter(|&side| !is_sculpted || land.sculpted_height((cell + side).centre()).is_none())
     {
+        add_stairs(mesh, land, shade, cell, side);
         add_side(mesh, land, shade, cell, side);
     }
 }
@@ -130,8 +130,7 @@ fn add_sculpted(
             _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),
         })
     };
-    let [a, b, c] = triangle.corners;
-    let is_a_slope = (b - a).cross(c - a).normalize_or_zero().y > 0.8;
+    let is_a_slope = normal_of(&triangle.corners).y > 0.8;
     if is_a_slope && !is_water && triangle.corners.into_iter().any(|at| wildness(at) < 1.0) {
         let shaded = |point, depth: f32| {
             let depth = depth * (1.0 - wildness(point));

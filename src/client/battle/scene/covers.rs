@@ -54,6 +54,19 @@ impl Land {
         matches!(pattern, PavingPattern::Plain | PavingPattern::Road)
     }
 
+    /// Returns how much of its relief a cover's pattern shows. Sheets of ice are so wide that their shading
+    /// would be taken for steps.
+    pub(super) fn relief_of(&self, cover: Cover, cell: Cell) -> f32 {
+        match cover {
+            Cover::Paving(index)
+                if self.nearest(cell).0.level.paving[index].pattern == PavingPattern::Ice =>
+            {
+                0.35
+            }
+            _ => 1.0,
+        }
+    }
+
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.
     pub(super) fn depth_in(&self, cover: Cover, cell: Cell, point: Vec2) -> f32 {
         let ragged = self.noise_at(point, Vec2::splat(7.0));
@@ -72,15 +85,16 @@ impl Land {
         (inside + 0.08 + 0.25 * ragged).min(2.0 * (0.68 - snow))
     }
 
-    pub(super) fn color_of(&self, cover: Cover, cell: Cell, point: Vec2) -> Vec3 {
+    pub(super) fn color_of(&self, cover: Cover, cell: Cell, point: Vec2, height: f32) -> Vec3 {
         let level = &self.nearest(cell).0.level;
         let worn = 1.0 + 0.08 * self.noise_at(point, Vec2::splat(7.0));
         match cover {
             Cover::Paving(index) => {
-                let (paving, height) = (&level.paving[index], self.column(cell).1);
+                let paving = &level.paving[index];
                 let stone = linear(paving.color)
                     * worn
-                    * Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * self.rise(height));
+                    * Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * self.rise(height))
+                    * (0.45 * self.rise(height)).exp2();
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

@@ -10,7 +10,7 @@ use super::paving::MAX_BEND;
 use crate::grid::{Cell, disc};
 
 /// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
-const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.6), (-0.1, 0.8)];
+const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
 
 /// How far the land falls before the map.
 const FALL: f32 = 1.5;

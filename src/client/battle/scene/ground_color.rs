@@ -10,14 +10,21 @@ use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
 
 /// The wind draws the snow out along x, so its noise is finer across that.
 const WIND_BLOWN: Vec2 = Vec2::new(1.3, 3.2);
+/// The wilderness has this share of the map's brightness, so that the playable edge shows.
+const WILDERNESS: f32 = 0.5;
 
 impl Land {
     /// Returns the colour of a cell's surface, or of its `cover`, at a point within it or on its edge.
     pub(super) fn surface_color(&self, cell: Cell, point: Vec2, cover: Option<Cover>) -> Vec3 {
         let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
+        // A crag is no paler than the rest of the wilderness, or it would look like part of the map.
+        let tinted_height = match self.is_on_map(cell) {
+            true => height,
+            false => height.min(self.usual_height),
+        };
         let floor = || match cover {
-            Some(cover) => self.color_of(cover, cell, point),
-            None => self.snow_color(land, point, height),
+            Some(cover) => self.color_of(cover, cell, point, tinted_height),
+            None => self.snow_color(land, point, tinted_height),
         };
         let color = match terrain {
             Terrain::Chasm => return self.abyss_color(point),
@@ -28,7 +35,7 @@ impl Land {
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
-                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * 0.78;
+                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * WILDERNESS;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))

@@ -16,7 +16,9 @@ pub(crate) const SURROUND: i32 = 13;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
-const BANK: f32 = 0.2;
+const BANK: f32 = 0.55;
+/// The bank is lower on the camera's side, where it would hide the last row.
+const FRONT_BANK: f32 = 0.2;
 /// The edge of the map strays outwards by less than a cell, so that no cell seems to lie there.
 const MAX_BULGE: f32 = 0.75;
 /// The steps from a point into each of the cells that may touch it.
@@ -179,6 +181,12 @@ impl Land {
             .height_at(point + (own - cell).as_vec2())
     }
 
+    /// Returns the height of the surface at a point, whether that is sculpted or stepped.
+    pub fn height_at(&self, point: Vec2) -> f32 {
+        self.sculpted_height(point)
+            .unwrap_or_else(|| self.column(Cell::containing(point)).1)
+    }
+
     /// Returns the sculpted triangles that belong to a cell, each with whether it is water.
     pub fn sculpted_on(&self, cell: Cell) -> impl Iterator<Item = (Triangle, bool)> {
         let (land, own) = self.nearest(cell);
@@ -308,6 +316,7 @@ impl Land {
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH + self.fall_at(cell)),
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
+            _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
             terrain => (terrain, height),
         }
@@ -338,19 +347,26 @@ impl Land {
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild + bulge
     }
 
+    /// Returns the four columns round a corner, in the order of [`QUARTERS`], unless any is sculpted.
+    fn stepped_columns_round(&self, corner: Vec2) -> Option<[(Terrain, f32); 4]> {
+        let cells = QUARTERS.map(|way| Cell::containing(corner + way));
+        let is_stepped = |cell: &Cell| self.sculpted_height(cell.centre()).is_none();
+        cells
+            .iter()
+            .all(is_stepped)
+            .then(|| cells.map(|cell| self.column(cell)))
+    }
+
     /// Returns how far a corner between four cells is moved to round off a shore, a step or a chasm.
     /// It stays so near that each cell's middle, and most of its area, show what the cell is.
     pub fn rounding(&self, corner: Vec2) -> Vec2 {
-        let round = QUARTERS.map(|way| (way, Cell::containing(corner + way)));
-        let columns = round.map(|(_, cell)| self.column(cell));
+        let Some(columns) = self.stepped_columns_round(corner) else {
+            return Vec2::ZERO;
+        };
         let has = |wanted| columns.iter().any(|&(terrain, _)| terrain == wanted);
         let wet = columns.iter().filter(|it| it.0 == Terrain::Water).count();
         // A pool's corner may be filled in beside a wall, which then stands on a ledge.
-        let is_square = (has(Terrain::Wall) && wet != 1)
-            || round
-                .iter()
-                .any(|(_, cell)| self.sculpted_height(cell.centre()).is_some());
-        if is_square {
+        if has(Terrain::Wall) && wet != 1 {
             return Vec2::ZERO;
         }
         let top = columns
@@ -359,9 +375,10 @@ impl Land {
             .fold(f32::MIN, f32::max);
         let high: Vec<_> = (0..4)
             .filter(|&i| columns[i].1 > top - 0.05)
-            .map(|i| round[i].0.signum())
+            .map(|i| QUARTERS[i].signum())
             .collect();
-        let (inland, stray) = (high.iter().sum::<Vec2>(), self.random(round[0].1, 12));
+        let inland = high.iter().sum::<Vec2>();
+        let stray = self.random(Cell::containing(corner + QUARTERS[0]), 12);
         match high.len() {
             1 => inland * (0.15 + 0.08 * stray),
             3 => -inland * (0.16 + 0.08 * stray),
@@ -372,21 +389,18 @@ impl Land {
     /// Returns how far a corner at this height is moved so that a step or a cliff slopes. An upright face
     /// would show only from straight before it.
     pub fn flare(&self, corner: Vec2, height: f32) -> Vec2 {
-        let round = QUARTERS.map(|way| (way, Cell::containing(corner + way)));
-        let columns = round.map(|(_, cell)| self.column(cell));
+        let Some(columns) = self.stepped_columns_round(corner) else {
+            return Vec2::ZERO;
+        };
         let heights = Vec4::from(columns.map(|(_, height)| height));
         let (low, drop) = (
             heights.min_element(),
             heights.max_element() - heights.min_element(),
         );
-        if drop == 0.0
-            || round
-                .iter()
-                .any(|(_, cell)| self.sculpted_height(cell.centre()).is_some())
-        {
+        if drop == 0.0 {
             return Vec2::ZERO;
         }
-        let uphill: Vec2 = (0..4).map(|i| round[i].0 * (heights[i] - low)).sum();
+        let uphill: Vec2 = (0..4).map(|i| QUARTERS[i] * (heights[i] - low)).sum();
         // A wall needs all of its cell to stand on.
         let has_a_wall = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall);
         let top = if has_a_wall {

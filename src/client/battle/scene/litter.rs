@@ -38,8 +38,7 @@ impl Land {
             }
             let stray = 0.44 * (Vec2::new(random(1), random(2)) - 0.5);
             let at = cell.centre() + edge.map_or(stray, |side| 0.25 * side.as_vec2() + stray / 2.0);
-            let height = self.sculpted_height(at).unwrap_or(column.1);
-            let place = Transform::from_xyz(at.x, height, at.y)
+            let place = Transform::from_xyz(at.x, self.height_at(at), at.y)
                 .with_rotation(Quat::from_rotation_y(TAU * random(3)))
                 .with_scale(Vec3::splat(0.75 + 0.5 * random(4)));
             Some((model, place))

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::covers::Cover;
 use super::land::Land;
-use super::stones::Piece;
+use super::stones::Fragment;
 use crate::content::{Paving, PavingPattern};
 use crate::grid::Cell;
 
@@ -15,32 +15,32 @@ const BOARD_WIDTH: f32 = 0.37;
 const RUT_OFFSET: f32 = 0.3;
 
 impl Land {
-    /// Returns the pieces of a paving's pattern on a cell, each with what multiplies its colour.
-    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Piece, f32)> {
+    /// Returns the fragments of a paving's pattern on a cell, each with what multiplies its colour.
+    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Fragment, f32)> {
         let (land, own) = self.nearest(cell);
         let mut paving = land.level.paving[index];
         paving.at += (cell - own).as_vec2();
         let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
-        // Each has the darkest shade of a piece, and how much lighter one may be.
-        let (pieces, darkest, spread) = match paving.pattern {
+        // Each has the darkest shade of a fragment, and how much lighter one may be.
+        let (fragments, darkest, spread) = match paving.pattern {
             PavingPattern::Plain => return Vec::new(),
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
             PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
             PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14),
             PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
         };
-        let shaded = |piece: Piece| {
-            let shade = darkest + spread * piece.random;
-            (piece, shade)
+        let shaded = |fragment: Fragment| {
+            let shade = darkest + spread * fragment.random;
+            (fragment, shade)
         };
-        pieces
+        fragments
             .into_iter()
             .filter(|it| depth(it.middle) > 0.0)
             .map(shaded)
             .collect()
     }
 
-    fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Piece> {
+    fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Fragment> {
         let (along, across) = axes(paving);
         let nearest = (cell.centre().dot(along) / BOARD_WIDTH).round() as i32;
         let board = |number: i32| {
@@ -55,13 +55,13 @@ impl Land {
                 (-across, end(65)),
             ];
             let lines = sides.map(|(out, by)| (middle + out * by, -out));
-            Piece::within(cell, lines, middle, random(66))
+            Fragment::within(cell, lines, middle, random(66))
         };
         (nearest - 2..=nearest + 2).filter_map(board).collect()
     }
 
     /// A rut wanders, and narrows to nothing where snow lies over the road.
-    fn ruts(&self, cell: Cell, paving: &Paving, depth: impl Fn(Vec2) -> f32) -> Vec<Piece> {
+    fn ruts(&self, cell: Cell, paving: &Paving, depth: impl Fn(Vec2) -> f32) -> Vec<Fragment> {
         let (along, across) = axes(paving);
         let rut = |offset: f32| {
             let ends = [-0.5, 0.5].map(|end| {
@@ -78,7 +78,7 @@ impl Land {
                 let normal = (to - from).perp();
                 (from, -normal * normal.dot(out).signum())
             });
-            Piece::within(cell, lines, ends[0].0.midpoint(ends[1].0), offset + 0.5)
+            Fragment::within(cell, lines, ends[0].0.midpoint(ends[1].0), offset + 0.5)
         };
         [-RUT_OFFSET, RUT_OFFSET]
             .into_iter()
@@ -122,10 +122,15 @@ mod tests {
                 );
                 let level = level(&TestGame::level_text(&map, &paving));
                 let land = Land::new(level.clone(), level.grid.clone(), content());
-                let has_pieces = |by: IVec2| !land.pattern(0, Cell::new(6, 6) + by).is_empty();
-                assert!((-3..=3).all(|by| has_pieces(along * by)), "{paving}");
+                let has_fragments = |by: IVec2| !land.pattern(0, Cell::new(6, 6) + by).is_empty();
+                // A road winds away from its line, except near its middle.
+                let reach = if pattern == "Road" { 3 } else { 5 };
                 assert!(
-                    (-5..=5).all(|by| !has_pieces(along * by + along.yx() * 5)),
+                    (-reach..=reach).all(|by| has_fragments(along * by)),
+                    "{paving}"
+                );
+                assert!(
+                    (-5..=5).all(|by| !has_fragments(along * by + along.yx() * 5)),
                     "{paving}"
                 );
             }

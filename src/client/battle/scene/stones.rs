@@ -14,17 +14,22 @@ pub(super) const CORNERS: [Vec2; 4] = [
     Vec2::new(0.5, -0.5),
 ];
 
+/// Returns the direction of the side that follows one of the [`CORNERS`].
+pub(super) fn side_after(corner: usize) -> Vec2 {
+    CORNERS[corner] + CORNERS[(corner + 1) % 4]
+}
+
 /// The part of one stone or plank that lies on one cell.
-pub(super) struct Piece {
-    /// The corners, as shares of the cell from (0, 0) to (1, 1).
-    pub shares: Vec<Vec2>,
+pub(super) struct Fragment {
+    /// The corners, as coordinates on the cell from (0, 0) to (1, 1).
+    pub uvs: Vec<Vec2>,
     /// The middle of the whole stone, which may lie on another cell.
     pub middle: Vec2,
-    /// A number from 0 to 1 that all the pieces of one stone share.
+    /// A number from 0 to 1 that all the fragments of one stone share.
     pub random: f32,
 }
 
-impl Piece {
+impl Fragment {
     /// Returns the part of a cell that lies within all of some lines. Each is a point on it, and the
     /// direction of its inside.
     pub fn within(
@@ -36,20 +41,20 @@ impl Piece {
         let mut corners = CORNERS.map(|corner| (corner + 0.5).extend(0.0)).to_vec();
         for (on, inward) in lines {
             let on = on - cell.centre() + 0.5;
-            corners = clip(&corners, |share| (share.xy() - on).dot(inward));
+            corners = clip(&corners, |uv| (uv.xy() - on).dot(inward));
         }
         (corners.len() >= 3).then(|| Self {
-            shares: corners.into_iter().map(Vec3::truncate).collect(),
+            uvs: corners.into_iter().map(Vec3::truncate).collect(),
             middle,
             random,
         })
     }
 
-    /// Returns the share of its cell that the piece covers.
+    /// Returns the share of its cell that the fragment covers.
     pub fn area(&self) -> f32 {
-        let first = self.shares[0];
+        let first = self.uvs[0];
         let fan = self
-            .shares
+            .uvs
             .windows(2)
             .map(|it| (it[1] - first).perp_dot(it[0] - first));
         fan.sum::<f32>() / 2.0
@@ -57,15 +62,15 @@ impl Piece {
 
     /// Returns what multiplies the colour at a corner. A stone is palest at its far left and darkest
     /// at its near right, so that its edges show with no faces of their own.
-    pub fn relief(&self, cell: Cell, share: Vec2) -> f32 {
-        let from_middle = cell.centre() + share - 0.5 - self.middle;
+    pub fn relief(&self, cell: Cell, uv: Vec2) -> f32 {
+        let from_middle = cell.centre() + uv - 0.5 - self.middle;
         1.0 - from_middle.dot(Vec2::new(0.3, 0.42)).clamp(-0.2, 0.2)
     }
 }
 
 impl Land {
     /// Returns the stones on a cell. They are about `size` across, with a `joint` between them.
-    pub(super) fn stones(&self, cell: Cell, size: f32, joint: f32) -> Vec<Piece> {
+    pub(super) fn stones(&self, cell: Cell, size: f32, joint: f32) -> Vec<Fragment> {
         let random = |site: IVec2, salt| self.random(Cell::new(site.x, site.y), salt);
         // The lattice is turned, so that no row of stones follows a row of cells.
         let turn = Vec2::from_angle(0.4);
@@ -89,15 +94,15 @@ impl Land {
                     let inward = (own - other).normalize();
                     (own.midpoint(other) + inward * joint / 2.0, inward)
                 });
-                Piece::within(cell, borders, own, random(site, 62))
+                Fragment::within(cell, borders, own, random(site, 62))
             })
             .collect()
     }
 }
 
-/// Returns the point at a share of a four-sided face, whose corners are in the order of [`CORNERS`].
-pub(super) fn point_on([a, b, c, d]: [Vec3; 4], share: Vec2) -> Vec3 {
-    a.lerp(d, share.x).lerp(b.lerp(c, share.x), share.y)
+/// Returns the point at coordinates from 0 to 1 on a four-sided face, whose corners are in the order of [`CORNERS`].
+pub(super) fn point_on([a, b, c, d]: [Vec3; 4], uv: Vec2) -> Vec3 {
+    a.lerp(d, uv.x).lerp(b.lerp(c, uv.x), uv.y)
 }
 
 #[cfg(test)]
@@ -114,7 +119,7 @@ mod tests {
         fn stones_with_no_joints_cover_their_cell_once(x in -20..500, y in -20..500, size in 0.25..2.5f32) {
             let level = level(&TestGame::level_text("W.d", ""));
             let land = Land::new(level.clone(), level.grid.clone(), content());
-            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(Piece::area).sum();
+            let covered: f32 = land.stones(Cell::new(x, y), size, 0.0).iter().map(Fragment::area).sum();
             prop_assert!((covered - 1.0).abs() < 0.02, "{covered}");
         }
     }

@@ -5,14 +5,14 @@ use bevy::prelude::*;
 
 use super::land::Land;
 use super::scenery::LOW_WALL;
-use super::stones::{CORNERS, point_on};
+use super::stones::{CORNERS, point_on, side_after};
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::content::Stonework;
 use crate::grid::{Cell, SIDES, Terrain};
 
 /// How far the top of a side leans in from its foot.
-const BATTER: f32 = 0.16;
+const TAPER: f32 = 0.16;
 /// The most that a stone on top adds to a wall's height, as a share of its width.
 const ROUGHNESS: f32 = 0.5;
 
@@ -26,7 +26,7 @@ impl Land {
         })
     }
 
-    /// A prop has stonework only if it fills its cell as a wall would.
+    /// Returns the stonework of the wall on a cell. A prop has stonework only if it fills its cell as a wall would.
     fn stonework(&self, cell: Cell) -> Option<Stonework> {
         let (terrain, ground) = self.column(cell);
         let standing = (terrain == Terrain::Wall).then(|| self.standing_on(cell))?;
@@ -79,10 +79,9 @@ pub(super) fn add_wall(
         })
     };
     // The foot is sunk, since sculpted ground may fall away under it.
-    let (foot, top) = (ring(0.0, ground - 0.06), ring(BATTER, ground + work.height));
+    let (foot, top) = (ring(0.0, ground - 0.06), ring(TAPER, ground + work.height));
     let is_open = [0, 1, 2, 3].map(|i| {
-        let side = (CORNERS[i] + CORNERS[(i + 1) % 4]).as_ivec2();
-        land.top_of_stonework(cell + side)
+        land.top_of_stonework(cell + side_after(i).as_ivec2())
             .is_none_or(|other| other < top[0].y - 0.01)
     });
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 1.0));
@@ -112,22 +111,21 @@ fn add_top_stones(
     for stone in land.stones(cell, 1.2 * work.stone, 0.0) {
         let is_capped = land.noise_at(stone.middle, Vec2::splat(2.2)) + 0.5 * stone.random > 0.25;
         let tone = 0.75 + 0.5 * (7.0 * stone.random).fract();
-        let on_top = |share: Vec2| point_on(top, share);
+        let on_top = |uv: Vec2| point_on(top, uv);
         // The rise depends on the place alone, so that stones which share a corner agree on it.
-        let raised = |share: Vec2| {
-            let noise = land.noise_at(cell.centre() + share, Vec2::splat(13.0));
-            on_top(share) + Vec3::Y * ROUGHNESS * work.stone * (1.0 + noise) / 2.0
+        let raised = |uv: Vec2| {
+            let noise = land.noise_at(cell.centre() + uv, Vec2::splat(13.0));
+            on_top(uv) + Vec3::Y * ROUGHNESS * work.stone * (1.0 + noise) / 2.0
         };
-        let corners = Vec::from_iter(stone.shares.iter().map(|&share| raised(share)));
-        mesh.face(&corners, |at| {
-            let share = stone.shares[corners.iter().position(|&it| it == at).unwrap_or(0)];
-            let tone = tone * stone.relief(cell, share);
+        let corners = Vec::from_iter(stone.uvs.iter().map(|&uv| raised(uv)));
+        mesh.face_by_corner(&corners, |i| {
+            let (at, tone) = (corners[i], tone * stone.relief(cell, stone.uvs[i]));
             match is_capped {
                 true => lit(linear(work.cap) * tone.powf(0.3), at),
                 false => lit(linear(work.top) * tone, at),
             }
         });
-        for (&left, &right) in stone.shares.iter().zip(stone.shares.iter().cycle().skip(1)) {
+        for (&left, &right) in stone.uvs.iter().zip(stone.uvs.iter().cycle().skip(1)) {
             let middle = left.midpoint(right);
             let gaps = [middle.x, 1.0 - middle.y, 1.0 - middle.x, middle.y];
             if (0..4).any(|side| gaps[side] < 1e-3 && is_open[side]) {
@@ -165,9 +163,8 @@ fn add_courses(
                 linear(work.side) * (0.7 + 0.6 * random(16 * row + i + 8)) * (1.1 - 0.35 * lower);
             let corners = [(i, upper), (i, lower), (i + 1, lower), (i + 1, upper)]
                 .map(|(end, down)| point_on(side, Vec2::new(joint(end), down)));
-            mesh.face(&corners, |at| {
-                let corner = corners.iter().position(|&it| it == at).unwrap_or(0);
-                lit(color * [0.95, 0.45, 0.7, 1.35][corner], at)
+            mesh.face_by_corner(&corners, |i| {
+                lit(color * [0.95, 0.45, 0.7, 1.35][i], corners[i])
             });
         }
     }

@@ -1,0 +1,154 @@
+//! The sides of one cell of land: steps, cliffs, shores and waterfalls.
+
+use bevy::prelude::*;
+
+use super::ground_mesh::corner;
+use super::land::{CHASM_FLOOR, Land};
+use super::stones::{CORNERS, point_on};
+use crate::client::render::palette::{self, linear};
+use crate::client::render::{Finish, MeshBuilder, Shade, level_height};
+use crate::grid::{Cell, Terrain};
+
+/// How far down a step or a cliff its snow hangs.
+const LIP: f32 = 0.09;
+/// In the wilderness, any step higher than this is a rock face.
+const CRAG: f32 = 0.5;
+/// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
+const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
+
+/// Adds the face between a cell and a lower neighbour. A cliff is paler than a step, and more rugged.
+pub(super) fn add_side(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    shade: &Shade,
+    cell: Cell,
+    side: IVec2,
+) {
+    let ((terrain, top), (terrain_below, bottom)) = (land.column(cell), land.column(cell + side));
+    if bottom >= top {
+        return;
+    }
+    let ends =
+        [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
+    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + RIM_LIFT);
+    let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
+    let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
+    if terrain == Terrain::Water {
+        return add_waterfall(
+            mesh,
+            land,
+            cell,
+            [top_left, bottom_left, bottom_right, top_right],
+        );
+    }
+    let is_cliff = terrain_below == Terrain::Chasm
+        || (!land.is_on_map(cell) && top - bottom > CRAG)
+        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * level_height(&land.grid);
+    let shaded = land.ground_color() * land.shade_tint();
+    let color = match terrain_below {
+        _ if is_cliff => land.rock_color(),
+        Terrain::Water => land.rock_color().lerp(shaded, 0.25),
+        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.92),
+    };
+    let color = color * if land.is_on_map(cell) { 1.0 } else { 0.7 };
+    let lit = |color: Vec3| {
+        move |point: Vec3| {
+            let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
+            color
+                .lerp(land.abyss_color(point.xz()), depth)
+                .extend(shade.sunlight(point, 0.3))
+        }
+    };
+    if terrain_below == Terrain::Water {
+        add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
+    } else if terrain.is_passable(false) && (land.is_on_map(cell) || land.is_on_map(cell + side)) {
+        // A face that is turned from the usual camera has a dark rim in its place. Any other has a pale lip.
+        let (width, rim_color) = match (side.y < 0, land.is_on_map(cell)) {
+            (true, true) => (0.045, color),
+            (true, false) => (0.13, color * 0.5),
+            (false, _) => (0.07, land.surface_color(cell, cell.centre(), None) * 1.18),
+        };
+        let inward = -outward * width;
+        let rim = [top_left + inward, top_left, top_right, top_right + inward];
+        mesh.face(&rim, |at| rim_color.extend(shade.sunlight(at, 0.3)));
+    }
+    if !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG) {
+        return mesh.face(
+            &[top_left, bottom_left, bottom_right, top_right],
+            lit(color),
+        );
+    }
+    let [lip_left, lip_right] = [top_left, top_right].map(|corner| corner - Vec3::Y * LIP);
+    let random = |salt| land.random(cell + side * 7, salt);
+    let eave = lip_left.lerp(lip_right, 0.2 + 0.6 * random(13)) + outward * 0.1
+        - Vec3::Y * 0.2 * random(14);
+    let overhang = match land.is_on_map(cell) {
+        true => shaded * 1.25,
+        false => land.surface_color(cell, cell.centre(), None),
+    };
+    mesh.face(
+        &[top_left, lip_left, eave, lip_right, top_right],
+        lit(overhang),
+    );
+    // Four facets meet at a knob, which makes a rock face of a flat one.
+    let knob = lip_left.lerp(lip_right, 0.25 + 0.5 * random(10))
+        + outward * (0.08 + 0.12 * random(11))
+        - Vec3::Y * (top - bottom).min(1.4) * (0.3 + 0.4 * random(12));
+    let round = [lip_left, bottom_left, bottom_right, lip_right, lip_left];
+    for (edge, salt) in round.windows(2).zip(30..) {
+        mesh.face(
+            &[edge[0], edge[1], knob],
+            lit(color * (0.7 + 0.8 * random(salt))),
+        );
+    }
+}
+
+/// Adds a sheet of falling water, in streaks that are white at the brink.
+fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4]) {
+    const STREAKS: u8 = 3;
+
+    let back = (side[3] - side[0]).cross(Vec3::NEG_Y) * 0.14;
+    let brink = [side[0] + back, side[0], side[3], side[3] + back].map(|at| at + RIM_LIFT);
+    mesh.face(&brink, |_| linear(palette::SNOW).extend(Finish::WATER));
+    for streak in 0..STREAKS {
+        let corners = CORNERS.map(|it| {
+            point_on(
+                side,
+                (it + 0.5 + Vec2::X * f32::from(streak)) / Vec2::new(STREAKS.into(), 1.0),
+            )
+        });
+        let foam = linear(palette::ICE) * (0.6 + 0.7 * land.random(cell, 24 + u64::from(streak)));
+        mesh.face(&corners, |at| {
+            let fallen = ((side[0].y - at.y) / 2.0).min(1.0);
+            foam.lerp(land.abyss_color(at.xz()), fallen)
+                .extend(Finish::WATER)
+        });
+    }
+}
+
+/// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.
+fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
+    let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
+    for (extra, lift, color) in [
+        (
+            0.05,
+            0.015,
+            linear(palette::WHITE).lerp(land.ground_color(), 0.75),
+        ),
+        (0.0, 0.03, linear(palette::ICE) * land.ground_color()),
+    ] {
+        let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);
+        let middle = left.midpoint(right);
+        let corners = [
+            middle,
+            left,
+            out(left, 0.6),
+            out(middle, 1.3),
+            out(right, 0.6),
+            right,
+        ];
+        mesh.face(&corners.map(|at| at + Vec3::Y * lift), |_| {
+            color.extend(Finish::WATER)
+        });
+    }
+}

@@ -1,0 +1,141 @@
+//! Stairs on each narrow way through a cliff. A bare step there looks too like the cliff beside it.
+
+use bevy::prelude::*;
+
+use super::land::Land;
+use crate::client::render::palette::{self, linear};
+use crate::client::render::{MeshBuilder, Shade};
+use crate::grid::{Cell, Grid};
+
+/// A way up that is wider than this many cells is an open slope, which needs no stairs.
+const MAX_WIDTH: usize = 3;
+const TREADS: u8 = 3;
+const TREAD_DEPTH: f32 = 0.22;
+/// The lowest tread begins this far into the lower cell.
+const OVERHANG: f32 = 0.4;
+
+/// One side of a cell, which lies on a contour.
+#[derive(Clone, Copy)]
+struct Step {
+    upper: Cell,
+    down: IVec2,
+}
+
+impl Step {
+    /// Returns the next side along the contour round all ground of at least `height`. `turn` is 1 or -1.
+    fn next(self, grid: &Grid, height: u8, turn: i32) -> Self {
+        let is_high = |cell| !grid.contains(cell) || grid.height(cell) >= height;
+        let along = self.down.perp() * turn;
+        let beside = self.upper + along;
+        let (upper, down) = match (is_high(beside), is_high(beside + self.down)) {
+            (false, _) => (self.upper, along),
+            (true, true) => (beside + self.down, -along),
+            (true, false) => (beside, self.down),
+        };
+        Self { upper, down }
+    }
+
+    fn is_on_open_ground(self, grid: &Grid) -> bool {
+        let is_open = |cell| grid.contains(cell) && grid.terrain(cell).is_passable(false);
+        is_open(self.upper) && is_open(self.upper + self.down)
+    }
+
+    fn is_a_cliff(self, grid: &Grid) -> bool {
+        self.is_on_open_ground(grid) && grid.has_cliff_between(self.upper, self.upper + self.down)
+    }
+
+    fn is_walkable(self, grid: &Grid) -> bool {
+        self.is_on_open_ground(grid) && !self.is_a_cliff(grid)
+    }
+}
+
+/// Whether a side of a cell leads down by a narrow way, with a cliff on at least one hand.
+fn has_stairs(grid: &Grid, upper: Cell, down: IVec2) -> bool {
+    let step = Step { upper, down };
+    if !step.is_walkable(grid) || grid.height(upper + down) >= grid.height(upper) {
+        return false;
+    }
+    let end = |turn| {
+        let next = |step: &Step| Some(step.next(grid, grid.height(upper), turn));
+        let contour = std::iter::successors(Some(step), next).take(MAX_WIDTH + 1);
+        contour
+            .enumerate()
+            .find(|(_, step)| !step.is_walkable(grid))
+    };
+    end(1)
+        .zip(end(-1))
+        .is_some_and(|((to_left, left), (to_right, right))| {
+            to_left + to_right - 1 <= MAX_WIDTH && (left.is_a_cliff(grid) || right.is_a_cliff(grid))
+        })
+}
+
+/// Adds a flight of timber treads down one side of a cell, if that side needs one.
+pub(super) fn add_stairs(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    shade: &Shade,
+    cell: Cell,
+    side: IVec2,
+) {
+    let (owner, own) = land.nearest(cell);
+    if owner.grid.is_sculpted() || !has_stairs(&owner.grid, own, side) {
+        return;
+    }
+    let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
+    let edge = cell.centre() + side.as_vec2() / 2.0;
+    for tread in 0..TREADS {
+        let random = |salt| land.random(cell + side * 7, salt + 3 * u64::from(tread));
+        let front = OVERHANG - TREAD_DEPTH * f32::from(tread);
+        let height = bottom.lerp(top + 0.025, f32::from(tread + 1) / f32::from(TREADS));
+        let [left, right] = [0.33 + 0.08 * random(44), -0.33 - 0.08 * random(45)];
+        let point = |across: f32, out: f32, height: f32| {
+            (edge + side.perp().as_vec2() * across + side.as_vec2() * out)
+                .extend(height)
+                .xzy()
+        };
+        let back = front - TREAD_DEPTH - 0.04;
+        let corners = [(left, back), (left, front), (right, front), (right, back)];
+        let [upper, lower] =
+            [height, bottom].map(|y| corners.map(|(across, out)| point(across, out, y)));
+        let wood = linear(palette::TIMBER) * (0.85 + 0.3 * random(46));
+        let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
+        // A tread is darkest at its back, which parts it from the next where the risers are turned away.
+        let shaded = [0.45, 1.15, 1.15, 0.45];
+        mesh.polygon((0..4).map(|i| (upper[i], lit(wood * shaded[i], upper[i]))));
+        for i in 0..3 {
+            mesh.face(&[upper[i], lower[i], lower[i + 1], upper[i + 1]], |at| {
+                lit(wood * 0.22, at)
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::SIDES;
+    use crate::testing::{TestGame, level};
+
+    /// Returns the upper cell of each flight of stairs.
+    fn stairs_on(map: &str) -> Vec<(i32, i32)> {
+        let grid = level(&TestGame::level_text(map, "")).grid.clone();
+        let sides = grid.cells().flat_map(|cell| SIDES.map(|side| (cell, side)));
+        let flights = sides.filter(|&(cell, side)| has_stairs(&grid, cell, side));
+        flights.map(|(cell, _)| (cell.x, cell.y)).collect()
+    }
+
+    #[test]
+    fn a_narrow_way_through_a_cliff_has_stairs_from_its_foot_to_its_head() {
+        assert_eq!(
+            stairs_on("22222 22122 W...d"),
+            [(2, 0), (1, 1), (2, 1), (3, 1)]
+        );
+        assert_eq!(stairs_on("22222 ..1#. W...d"), [(2, 0), (2, 1), (2, 1)]);
+    }
+
+    #[test]
+    fn an_open_slope_and_a_step_between_walls_have_no_stairs() {
+        assert_eq!(stairs_on("222222 .1111. W....d"), []);
+        assert_eq!(stairs_on("#1# #.# W.d"), []);
+    }
+}

@@ -78,6 +78,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     site::interactables::update_views,
                     site::interactables::show_site_outcomes,
+                    site::dialogue::log_lines.run_if(battle_has_changed),
                 )
                     .distributive_run_if(resource_exists::<Site>),
             )

@@ -147,6 +147,15 @@ pub(crate) fn draw(
     if orders.is_empty() {
         orders.extend(answer.cloned());
     }
+    let mut prizes = hud
+        .prompt
+        .iter()
+        .filter(|_| is_a_prize)
+        .flat_map(|it| &it.cards);
+    match prizes.find(|card| orders.iter().any(|it| card.order.as_ref() == Some(it))) {
+        Some(card) => prize::note_taken(ctx, card),
+        None => prize::draw_taken(ctx),
+    }
     hovered_card.set_if_neq(HoveredCard(hovered));
     if let Some(action) = chosen {
         taps.press(action);

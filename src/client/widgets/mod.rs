@@ -24,6 +24,7 @@ mod prize;
 pub(crate) mod prompt;
 mod shields;
 pub(crate) mod skill_text;
+pub(crate) mod stage;
 mod system_fonts;
 mod text_input;
 pub(crate) mod theme;
@@ -48,7 +49,7 @@ pub(crate) use list::{ListRow, list};
 pub(crate) use notice::Notice;
 pub(crate) use panels::{
     button_row, checkbox, choice, fact, fall_back_button, hint, modal, page_in, panel, side_page,
-    tip_panel,
+    speech_panel, tip_panel,
 };
 pub(crate) use plates::Plates;
 

@@ -6,9 +6,10 @@ use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, 
 
 use super::drawn_buttons::{focus, record_button};
 use super::icons;
-use super::{Button, frames, paint, shields, theme};
+use super::{Button, frames, paint, portrait, shields, theme};
 use crate::client::input::Prompts;
 use crate::client::render::palette;
+use crate::content::{Id, Model};
 
 const EDGE: f32 = 10.0;
 const PAGE_MARGIN: f32 = 22.0;
@@ -27,6 +28,41 @@ pub(crate) fn panel(
             let rect = theme::panel_frame().show(ui, contents).response.rect;
             frames::fittings(&ui.ctx().layer_painter(ui.layer_id()), rect);
         });
+}
+
+/// Draws the panel of a dialogue, with the speaker's face on a shield beside the contents.
+pub(crate) fn speech_panel(
+    ctx: &Context,
+    face: Option<&Id<Model>>,
+    contents: impl FnOnce(&mut Ui),
+) {
+    const RADIUS: f32 = 58.0;
+    const MARGIN: f32 = 16.0;
+
+    let area = Area::new("talk".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0));
+    area.fade_in(false).show(ctx, |ui| {
+        let painter = ctx.layer_painter(ui.layer_id());
+        let face = face.filter(|model| portrait::exists(ctx, model));
+        let indent = face.map_or(0.0, |_| 2.0 * RADIUS + 10.0);
+        let frame = theme::panel_frame().inner_margin(MARGIN).show(ui, |ui| {
+            let boards = painter.add(egui::Shape::Noop);
+            ui.horizontal_top(|ui| {
+                ui.add_space(indent);
+                ui.vertical(contents);
+            });
+            boards
+        });
+        let rect = frame.response.rect;
+        if ui.is_visible() {
+            painter.set(frame.inner, frames::boards(rect));
+            frames::beams(&painter, rect);
+            if let Some(model) = face {
+                let centre = rect.left_top() + Vec2::splat(RADIUS + MARGIN);
+                shields::disc(&painter, centre, RADIUS + 4.0, theme::BRONZE);
+                portrait::paint_round(&painter, centre, RADIUS, model, Color32::WHITE);
+            }
+        }
+    });
 }
 
 /// Draws a read-only panel in the lower left corner, over the buttons, where it hides least of a fight.

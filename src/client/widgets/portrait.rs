@@ -15,7 +15,7 @@ use bevy_egui::egui::{
     vec2,
 };
 
-use super::{frames, shields, theme};
+use super::{shields, theme};
 use crate::client::render::{Finish, MeshBuilder, Models, untextured_mesh};
 use crate::content::{GameContent, Id, Model, Rgb};
 
@@ -116,13 +116,8 @@ pub(super) fn paint_round(
     painter.add(mesh);
 }
 
-/// Adds a model's bust on a plate, if it has a portrait.
-pub(crate) fn add_bust(ui: &mut egui::Ui, model: &Id<Model>, side: f32) {
-    if find(ui.ctx(), model, Crop::Bust).is_some() {
-        let (rect, _) = ui.allocate_exact_size(vec2(side, side), egui::Sense::hover());
-        frames::plate(ui.painter(), rect, theme::BACKDROP, egui::Stroke::NONE);
-        paint(ui.painter(), rect, model, Crop::Bust, Color32::WHITE);
-    }
+pub(super) fn exists(ctx: &egui::Context, model: &Id<Model>) -> bool {
+    find(ctx, model, Crop::Bust).is_some()
 }
 
 fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId, Rect)> {

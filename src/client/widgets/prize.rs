@@ -1,17 +1,14 @@
 //! The choice of a prize, which takes the whole screen: a banner for each, with its heroes beneath it.
 
-use bevy_egui::egui::{
-    self, Align, Align2, Color32, Context, Mesh, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui,
-    pos2, vec2,
-};
+use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::drawn_buttons::focus;
-use super::portrait::{self, Crop};
 use super::prompt::{ChoiceCard, Prompt};
-use super::{frames, icons, paint, record_button, theme};
+use super::{frames, icons, paint, record_button, stage, theme};
 use crate::campaign::Order;
+use crate::client::graphics::request_frame;
 use crate::client::input::{Action, Prompts};
-use crate::client::render::{hash_noise, palette};
+use crate::client::render::palette;
 
 const BANNER: egui::Vec2 = vec2(244.0, 392.0);
 const GAP: f32 = 44.0;
@@ -29,7 +26,7 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
     let banners =
         Align2::CENTER_TOP.anchor_size(pos2(screen.center().x, top + BEAM), vec2(width, BANNER.y));
     let painter = paint::under_panels(ctx);
-    paint_night(&painter, screen, banners.bottom() + 0.62 * FIGURE);
+    stage::paint_night(&painter, screen, banners.bottom() + 0.62 * FIGURE);
     for (words, font, color, y) in [
         (&prompt.title, theme::bold(40.0), theme::AMBER, 38.0),
         (&prompt.text, theme::body(16.0), theme::TEXT, 76.0),
@@ -55,54 +52,6 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
             );
         });
     chosen
-}
-
-/// Paints the northern lights over mountains, and snow from `horizon` down.
-fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
-    const COLUMNS: i32 = 32;
-
-    let x = |i: i32| screen.left() + screen.width() * i as f32 / COLUMNS as f32;
-    // Each band is a row of strips, from a colour at one height to a colour at another.
-    let band = |edges: &dyn Fn(i32) -> [(f32, Color32); 2]| {
-        let mut mesh = Mesh::default();
-        for i in 0..=COLUMNS {
-            for (y, color) in edges(i) {
-                mesh.colored_vertex(pos2(x(i), y), color);
-            }
-        }
-        (0..2 * COLUMNS as u32).for_each(|i| mesh.add_triangle(i, i + 1, i + 2));
-        painter.add(mesh);
-    };
-    let [night, shadow, snow, glow] = [
-        palette::NIGHT,
-        palette::SHADOW,
-        palette::SNOW,
-        palette::GLOW,
-    ]
-    .map(theme::color);
-    let dusk = night.lerp_to_gamma(shadow, 0.35);
-    band(&|_| [(screen.top(), night), (horizon, dusk)]);
-    let hem = |i: i32| horizon * (0.5 + 0.13 * (0.33 * i as f32).sin());
-    let light = |i: i32| {
-        glow.gamma_multiply(0.3 + 0.3 * hash_noise(i, 0, 1))
-            .additive()
-    };
-    band(&|i| {
-        [
-            (hem(i) - 0.45 * horizon, Color32::TRANSPARENT),
-            (hem(i), light(i)),
-        ]
-    });
-    band(&|i| [(hem(i), light(i)), (hem(i) + 16.0, Color32::TRANSPARENT)]);
-    let peak = |i: i32| horizon - 30.0 - 70.0 * hash_noise(i / 2, 0, 2) - 30.0 * (i % 2) as f32;
-    band(&|i| [(peak(i), shadow), (horizon + 12.0, dusk)]);
-    let drift = |i: i32| horizon + 8.0 * (0.4 * i as f32).sin();
-    band(&|i| {
-        [
-            (drift(i), shadow.lerp_to_gamma(snow, 0.6)),
-            (screen.bottom(), shadow),
-        ]
-    });
 }
 
 fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
@@ -158,27 +107,68 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
         theme::bold(15.0),
         theme::AMBER,
     );
-    paint_heroes(
-        &painter,
-        rect.center_bottom() + vec2(0.0, FIGURE + 6.0),
-        card,
-    );
+    let feet = rect.center_bottom() + vec2(0.0, FIGURE + 6.0);
+    stage::paint_figures(&painter, feet, BANNER.x, FIGURE, &card.heroes);
     response.clicked()
 }
 
-/// Paints those who gain by a prize side by side, with their feet on a level with `at`.
-fn paint_heroes(painter: &Painter, at: Pos2, card: &ChoiceCard) {
-    let count = card.heroes.len() as f32;
-    let side = FIGURE / count.powf(0.35);
-    for (i, model) in card.heroes.iter().enumerate() {
-        let feet = at + vec2((i as f32 - (count - 1.0) / 2.0) * BANNER.x / count, 0.0);
-        let shade = Color32::from_black_alpha(110);
-        painter.add(Shape::ellipse_filled(
-            feet - vec2(0.0, 8.0),
-            vec2(0.3, 0.07) * side,
-            shade,
-        ));
-        let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
-        portrait::paint(painter, picture, model, Crop::WholeFigure, Color32::WHITE);
+/// The prize that was taken last, and the time at which that was.
+#[derive(Clone)]
+struct Taken(ChoiceCard, f64);
+
+pub(super) fn note_taken(ctx: &Context, card: &ChoiceCard) {
+    let taken = Taken(card.clone(), ctx.input(|input| input.time));
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, taken));
+}
+
+/// Holds a prize that has just been taken over its heroes, and then flies it to the party's button.
+/// Clicks go through it.
+pub(super) fn draw_taken(ctx: &Context) {
+    const HELD_SECONDS: f32 = 1.5;
+    const FLIGHT_SECONDS: f32 = 0.45;
+
+    let Some(Taken(card, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
+        return;
+    };
+    let age = (ctx.input(|input| input.time) - since) as f32;
+    if age > HELD_SECONDS + FLIGHT_SECONDS {
+        return ctx.data_mut(|data| data.remove::<Taken>(egui::Id::NULL));
     }
+    request_frame();
+    let (screen, flown) = (
+        ctx.content_rect(),
+        ((age - HELD_SECONDS) / FLIGHT_SECONDS).max(0.0),
+    );
+    let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, "taken".into()));
+    let (icon, tint) = card.icon.clone().unwrap_or_default();
+    let mut fading = painter.clone();
+    fading.set_opacity(1.0 - flown);
+    fading.rect_filled(
+        screen,
+        0.0,
+        theme::color(palette::NIGHT).gamma_multiply(0.9),
+    );
+    let feet = screen.center() + vec2(0.0, 1.3 * FIGURE);
+    stage::paint_figures(&fading, feet, 2.0 * BANNER.x, 1.15 * FIGURE, &card.heroes);
+    fading.text(
+        screen.center() - vec2(0.0, 10.0),
+        Align2::CENTER_CENTER,
+        &card.heading,
+        theme::bold(40.0),
+        theme::AMBER,
+    );
+    let held = screen.center() - vec2(0.0, 160.0);
+    let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
+    let radius =
+        MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
+    frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
+    frames::medallion(&painter, centre, radius, tint);
+    // Each size of an icon is rasterised, so it has only a few.
+    icons::paint(
+        &painter,
+        centre,
+        &icon,
+        (1.45 * radius / 16.0).round().max(1.0) * 16.0,
+        tint,
+    );
 }

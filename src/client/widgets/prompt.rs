@@ -20,6 +20,7 @@ pub(crate) struct Prompt {
     pub cards: Vec<ChoiceCard>,
 }
 
+#[derive(Clone)]
 pub(crate) struct ChoiceCard {
     /// A prize's icon, with its colour.
     pub icon: Option<(String, Color32)>,

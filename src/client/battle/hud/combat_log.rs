@@ -88,7 +88,18 @@ impl CombatLog {
                 }
             }
         }
-        self.lines.extend(summary.lines());
+        self.add(summary.lines());
+    }
+
+    pub fn write_speech(&mut self, speaker: Option<String>, words: &str) {
+        self.add([LogLine::Action(match speaker {
+            Some(speaker) => format!("{speaker}: {words}"),
+            None => words.to_owned(),
+        })]);
+    }
+
+    fn add(&mut self, lines: impl IntoIterator<Item = LogLine>) {
+        self.lines.extend(lines);
         self.lines
             .drain(..self.lines.len().saturating_sub(MAX_LINES));
     }

@@ -2,19 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align, Align2, Layout, RichText, vec2};
+use bevy_egui::egui::{self, Align, Layout, RichText, vec2};
 
 use crate::campaign::Order;
+use crate::client::battle::hud::combat_log::CombatLog;
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
-use crate::client::widgets::portrait;
 use crate::client::widgets::{Button, theme};
-use crate::content::{GameContent, Interactable};
+use crate::content::{GameContent, Level};
 use crate::site::{CurrentLevel, CurrentLine, Site, SiteOrder};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Phase, Verdict};
 
-const WIDTH: f32 = 620.0;
+const WIDTH: f32 = 560.0;
 
 /// Returns whether the panel is shown. A dialogue is hidden during a defeat, and resumes once the
 /// party has been revived.
@@ -57,6 +57,30 @@ pub(crate) fn handle_dialogue_input(
     }
 }
 
+fn speaker_of(speech: &CurrentLine, level: &Level) -> Option<String> {
+    let partner = speech.with.map(|person| level.things[person].name());
+    speech
+        .line
+        .speaker
+        .clone()
+        .or(partner)
+        .filter(|name| !name.is_empty())
+}
+
+/// Writes each line in the log as it is shown, so that what was said can be read again.
+pub(crate) fn log_lines(
+    (site, level): (Res<Site>, Res<CurrentLevel>),
+    mut log: ResMut<CombatLog>,
+    mut logged: Local<Option<usize>>,
+) {
+    let speech = site.current_line(&level);
+    let index = speech.as_ref().map(|it| it.index);
+    if let Some(speech) = speech.filter(|_| *logged != index) {
+        log.write_speech(speaker_of(&speech, &level), &speech.line.text);
+    }
+    *logged = index;
+}
+
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (site, level): (Res<Site>, Res<CurrentLevel>),
@@ -69,29 +93,25 @@ pub(crate) fn draw(
     let CurrentLine {
         index,
         line,
-        with,
         choices,
+        ..
     } = &speech;
     let ctx = egui.ctx_mut()?;
     let max_height = ctx.content_rect().height() * 0.22;
-    widgets::panel(ctx, "talk", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
+    let speaker = speaker_of(&speech, &level);
+    let person = level
+        .things
+        .iter()
+        .find(|thing| Some(thing.name()) == speaker);
+    let face = person.map(|person| person.model(&content));
+    widgets::speech_panel(ctx, face, |ui| {
         ui.set_width(WIDTH);
-        let speaker = line
-            .speaker
-            .clone()
-            .or(with.map(|person| level.things[person].name()));
-        if let Some(speaker) = speaker.filter(|name| !name.is_empty()) {
-            let is_the_speaker = |thing: &&Interactable| thing.name() == speaker;
-            ui.horizontal(|ui| {
-                if let Some(person) = level.things.iter().find(is_the_speaker) {
-                    portrait::add_bust(ui, person.model(&content), 56.0);
-                }
-                ui.label(
-                    RichText::new(&speaker)
-                        .font(theme::bold(19.0))
-                        .color(theme::AMBER),
-                );
-            });
+        if let Some(speaker) = &speaker {
+            ui.label(
+                RichText::new(speaker)
+                    .font(theme::bold(22.0))
+                    .color(theme::AMBER),
+            );
         }
         // Each line has its own scroll state, so that it starts at the top.
         let scrolled = |part| {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::Ui;
 use strum::VariantArray;
 
-use super::{Editor, panels};
+use super::{Editor, asset_tiles, panels};
 use crate::campaign::DataFolder;
 use crate::client::input::{Action, Taps};
 use crate::client::state::{EditorRequest, Menu, Request, TitleScene};
@@ -72,10 +71,10 @@ pub(super) fn draw(
     mut egui: EguiContexts,
     mut choices: If<ResMut<EditorChoices>>,
     (mut menu, mut taps): (ResMut<Menu>, ResMut<Taps>),
-    mut requests: ResMut<Queue<Request>>,
+    (mut requests, home): (ResMut<Queue<Request>>, Res<TitleScene>),
 ) -> Result {
     let mut editor_request = None;
-    widgets::modal(egui.ctx_mut()?, "Editors", 680.0, |ui| {
+    widgets::modal(egui.ctx_mut()?, "Editors", 752.0, |ui| {
         for (icon, label, kind, tip) in [
             (
                 "map_trifold",
@@ -107,11 +106,18 @@ pub(super) fn draw(
             panels::compact(ui.style_mut());
             if !choices.drafts.is_empty() {
                 panels::heading(ui, "Unsaved work to recover");
+                let mut chosen = None;
                 let drafts = choices
                     .drafts
                     .iter()
-                    .map(|(label, path)| (label.as_str(), path));
-                editor_request = file_chips(ui, "drafts", 60.0, drafts).or(editor_request.take());
+                    .map(|(label, path)| (label, Some(path)));
+                widgets::list(ui, "drafts", 60.0, |ui| {
+                    panels::chips(ui, &mut chosen, drafts)
+                });
+                editor_request = chosen
+                    .cloned()
+                    .map(EditorRequest::Open)
+                    .or(editor_request.take());
             }
             panels::heading(ui, "Assets");
             let kinds = DocumentKind::VARIANTS
@@ -130,7 +136,17 @@ pub(super) fn draw(
                 .assets
                 .iter()
                 .filter_map(|(name, path)| Some((name.strip_suffix(&ending)?, path)));
-            editor_request = file_chips(ui, kind.noun(), 150.0, files).or(editor_request.take());
+            let rows = if choices.drafts.is_empty() { 3.4 } else { 2.2 };
+            widgets::list(ui, kind.noun(), rows * (asset_tiles::TILE.y + 4.0), |ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                ui.horizontal_wrapped(|ui| {
+                    for (id, path) in files {
+                        if asset_tiles::add(ui, kind, id, &home.content) {
+                            editor_request = Some(EditorRequest::Open(path.clone()));
+                        }
+                    }
+                });
+            });
         });
         ui.add_space(4.0);
         Button::new("arrow_left", "Back")
@@ -139,22 +155,4 @@ pub(super) fn draw(
     });
     requests.extend(editor_request.map(Request::Edit));
     Ok(())
-}
-
-/// Adds a chip for each file, and returns a request to open the one that was clicked.
-fn file_chips<'a>(
-    ui: &mut Ui,
-    id: &str,
-    height: f32,
-    files: impl Iterator<Item = (&'a str, &'a PathBuf)>,
-) -> Option<EditorRequest> {
-    let mut chosen = None;
-    widgets::list(ui, id, height, |ui| {
-        panels::chips(
-            ui,
-            &mut chosen,
-            files.map(|(label, path)| (label, Some(path))),
-        )
-    });
-    chosen.cloned().map(EditorRequest::Open)
 }

@@ -1,6 +1,7 @@
 //! The editors' screen. [`crate::edit`] changes the file; this shows it with the game's own view.
 
 mod asset_preview;
+mod asset_tiles;
 mod background;
 mod bot_runs;
 mod chooser;

@@ -56,6 +56,8 @@ pub(crate) struct AnimatedModel {
     pub is_rigid: bool,
     /// The colour that picks the model out, as one of a pack or an attacker.
     pub highlight: Option<Rgb>,
+    /// The colour of the fire that the model is wrapped in.
+    pub glow: Option<Rgb>,
     flies: bool,
     /// Each limb, with its joint as measured from its parent.
     pub(super) joints: Vec<(Limb, Vec3)>,
@@ -134,6 +136,11 @@ impl AnimatedModel {
     pub fn rise(&mut self, style: &Style) {
         self.hold = false;
         self.play(style.animations[&AnimationRole::Revive].clone());
+    }
+
+    /// Returns where the body stands, as measured from the model's own origin.
+    pub fn body_offset(&self) -> Vec3 {
+        self.stance.shift
     }
 
     /// Returns whether the model is in the middle of an animation that plays once.
@@ -251,6 +258,7 @@ pub(crate) fn spawn_animated_model<'w>(
         asleep: false,
         is_rigid: false,
         highlight: None,
+        glow: None,
         walking: false,
         flies: kind.flies,
         joints,
@@ -355,6 +363,8 @@ fn animate(
             (palette::NIGHT, 0.3)
         } else if animated.flash > 0.0 {
             (palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+        } else if let Some(color) = animated.glow {
+            (color, 0.16)
         } else {
             (palette::NIGHT, stance.grime)
         };

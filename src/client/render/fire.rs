@@ -1,13 +1,10 @@
-//! The parts of a burst of fire: its tongues, its smoke, and its glow on the ground.
+//! The parts of a burst of fire: its tongues and its smoke.
 
-use std::f32::consts::PI;
-
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::mesh::circle;
 use super::palette::linear;
-use super::{Finish, InScene, MeshBuilder};
+use super::{Finish, MeshBuilder};
 use crate::content::{Particles, Rgb};
 
 /// A tongue's rings from its foot to its tip, each with its middle, its radius and its colour.
@@ -17,7 +14,6 @@ const RINGS: [(Vec3, f32, Rgb); 4] = [
     (Vec3::new(0.2, 0.1, 0.0), 0.3, Rgb::hex(0xff6a14)),
     (Vec3::new(-0.16, 0.55, 0.0), 0.0, Rgb::hex(0xc41e10)),
 ];
-const GLOW_COLOR: Rgb = Rgb::hex(0xff8a28);
 
 /// Returns a tongue of flame, which swells above its foot and curls at its tip.
 pub(super) fn tongue() -> MeshBuilder {
@@ -36,44 +32,15 @@ pub(super) fn tongue() -> MeshBuilder {
     mesh
 }
 
-/// Returns a disc of firelight, which fades towards its rim.
-pub(super) fn glow() -> MeshBuilder {
-    let mut mesh = MeshBuilder::default();
-    let rim = circle(Vec3::ZERO, 1.5, 8).cycle().take(9);
-    let corners = Vec::from_iter([Vec3::ZERO].into_iter().chain(rim));
-    mesh.face(&corners, |at| {
-        linear(GLOW_COLOR).extend(if at == Vec3::ZERO { 0.7 } else { 0.0 })
-    });
-    mesh
-}
-
 /// Returns the smoke of a fire, which has the colour that its tongues end in.
 pub(super) fn smoke_of(fire: &Particles) -> Particles {
     let mut smoke = fire.clone();
     smoke.colors = vec![fire.color_at(fire.colors[0], 1.0)];
     smoke.gradient = vec![(1.0, Rgb::hex(0x8a8c98))];
     smoke.sizes = vec![(0.0, 0.1), (0.4, 1.0), (0.75, 0.8), (1.0, 0.0)];
-    (smoke.flame, smoke.stretch, smoke.spin) = (false, 1.0, 1.5);
-    (smoke.count, smoke.size) = (1, 0.22);
+    (smoke.flame, smoke.stretch, smoke.spin) = (false, 1.0, 0.0);
+    (smoke.puff, smoke.count, smoke.size) = (true, 1, 0.26);
     (smoke.speed, smoke.gravity, smoke.drag) = (1.6, -0.6, 1.0);
     (smoke.lift, smoke.seconds) = (fire.lift + 0.9, 1.7 * fire.seconds);
     smoke
-}
-
-/// Firelight on the ground, which swells and dies with its burst.
-#[derive(Component)]
-#[require(InScene, NotShadowCaster)]
-pub(super) struct Glow(pub Timer);
-
-pub(super) fn update_glows(
-    mut commands: Commands,
-    time: Res<Time>,
-    mut glows: Query<(Entity, &mut Glow, &mut Transform)>,
-) {
-    for (entity, mut glow, mut transform) in &mut glows {
-        if glow.0.tick(time.delta()).is_finished() {
-            commands.entity(entity).despawn();
-        }
-        transform.scale = Vec3::splat((PI * glow.0.fraction().sqrt()).sin().max(0.01));
-    }
 }

@@ -5,6 +5,7 @@ mod animation;
 mod cubemap;
 mod fire;
 mod flipbook;
+mod ground_flash;
 mod height;
 mod lamps;
 mod level_of_detail;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::flipbook::Flipbook;
+use super::ground_flash;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
 use super::{TextureArray, fire, palette};
@@ -27,7 +28,9 @@ pub(crate) struct Models {
     pub(super) shard: Handle<Mesh>,
     /// The shard of a particle that is a flame, which has colours of its own.
     pub(super) tongue: Handle<Mesh>,
+    pub(super) puff: Handle<Mesh>,
     pub(super) fire_glow: Handle<Mesh>,
+    pub(super) ring: Handle<Mesh>,
 }
 
 pub(crate) struct BuiltModel {
@@ -169,10 +172,17 @@ impl FromWorld for Models {
         for face in faces(PartShape::Prism(3), 0.0) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
+        let mut puff = MeshBuilder::default();
+        for face in faces(PartShape::Ball, 0.0) {
+            let shade = (0.5 + 0.5 * normal_of(&face).dot(Vec3::new(-0.6, 0.8, 0.0))).powi(3);
+            puff.face(&face, |_| Vec3::splat(shade).extend(Finish::GLOW));
+        }
         Self {
             built,
             tongue: meshes.add(fire::tongue().build()),
-            fire_glow: meshes.add(fire::glow().build()),
+            puff: meshes.add(puff.build()),
+            fire_glow: meshes.add(ground_flash::glow_mesh().build()),
+            ring: meshes.add(ground_flash::ring_mesh().build()),
             blob_shadow: meshes.add(blob.build()),
             shard: meshes.add(shard.build()),
         }

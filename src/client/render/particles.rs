@@ -8,7 +8,8 @@ use bevy::light::NotShadowCaster;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
-use super::fire::{self, Glow};
+use super::fire;
+use super::ground_flash::{self, GroundFlash};
 use super::material::tint;
 use super::{Glide, InScene, Materials, Models};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -17,15 +18,15 @@ use crate::content::{Particles, Rgb};
 /// A whole horde can die at once, and past this many particles nobody could tell that there were
 /// more.
 const MAX_PARTICLES: usize = 400;
-/// Firelight is slow to draw, so a burst has it in no more places than this.
-const MAX_GLOWS: usize = 24;
-/// Bursts begin at the height of a chest, and their light lies this far below.
-const GLOW_DROP: f32 = 0.42;
+/// Firelight and rings are slow to draw, so a burst has them in no more places than this.
+const MAX_FLASHES: usize = 24;
+/// Bursts begin at the height of a chest, and their flashes lie this far below.
+const FLASH_DROP: f32 = 0.42;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_frame_systems(
         FrameSystems::Animate,
-        (update_particles, fire::update_glows).chain(),
+        (update_particles, ground_flash::update_flashes).chain(),
     );
 }
 
@@ -55,22 +56,36 @@ impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
         let places = Vec::from_iter(places);
         self.scatter(particles, &places);
-        if !particles.flame || self.room() == 0 {
+        if self.room() == 0 {
             return;
         }
-        let step = places.len().div_ceil(MAX_GLOWS).max(1);
+        let step = places.len().div_ceil(MAX_FLASHES).max(1);
         let few = Vec::from_iter(places.into_iter().step_by(step));
-        self.scatter(&fire::smoke_of(particles), &few);
-        for at in few {
-            self.commands.spawn((
-                Glow(Timer::from_seconds(
-                    1.3 * particles.seconds,
-                    TimerMode::Once,
-                )),
-                Transform::from_translation(at - Vec3::Y * GLOW_DROP).with_scale(Vec3::splat(0.01)),
-                Mesh3d(self.models.fire_glow.clone()),
-                self.paints.overlay.clone(),
-            ));
+        let mut flash = |flash: &dyn Fn() -> GroundFlash, mesh: &Handle<Mesh>| {
+            for at in &few {
+                let place = Transform::from_translation(at - Vec3::Y * FLASH_DROP)
+                    .with_scale(Vec3::splat(0.01));
+                self.commands.spawn((
+                    flash(),
+                    place,
+                    Mesh3d(mesh.clone()),
+                    self.paints.overlay.clone(),
+                ));
+            }
+        };
+        if particles.ring > 0.0 {
+            flash(
+                &|| GroundFlash::ring(particles.seconds, particles.ring),
+                &self.models.ring,
+            );
+        }
+        if particles.flame {
+            let radius = 1.15 + particles.radius + particles.ring / 2.0;
+            flash(
+                &|| GroundFlash::glow(1.3 * particles.seconds, radius),
+                &self.models.fire_glow,
+            );
+            self.scatter(&fire::smoke_of(particles), &few);
         }
     }
 
@@ -147,13 +162,16 @@ impl ParticleEmitter<'_, '_> {
     fn spawn(&mut self, shard: Particle, at: Vec3) -> EntityCommands<'_> {
         let transform = Transform {
             translation: at,
-            rotation: Quat::from_scaled_axis(Vec3::new(jitter(), jitter(), jitter()) * 3.0),
+            // A puff stays nearly upright, since its shading is part of its mesh.
+            rotation: Quat::from_scaled_axis(
+                Vec3::new(jitter(), jitter(), jitter()) * if shard.effect.puff { 0.5 } else { 3.0 },
+            ),
             scale: shard.scale(),
         };
-        let mesh = if shard.effect.flame {
-            &self.models.tongue
-        } else {
-            &self.models.shard
+        let mesh = match (shard.effect.flame, shard.effect.puff) {
+            (true, _) => &self.models.tongue,
+            (_, true) => &self.models.puff,
+            _ => &self.models.shard,
         };
         self.commands.spawn((
             shard.tint(),
@@ -186,11 +204,11 @@ impl Particle {
 
     fn tint(&self) -> MeshTag {
         let age = self.life.fraction();
-        // A flame shows its own colours until it turns to smoke.
-        let share = if self.effect.flame {
-            (age.powi(3) * 1.3).min(1.0)
-        } else {
-            1.0
+        // A flame shows its own colours until it turns to smoke, and a puff shows some of its shading.
+        let share = match (self.effect.flame, self.effect.puff) {
+            (true, _) => (age.powi(3) * 1.3).min(1.0),
+            (_, true) => 0.88,
+            _ => 1.0,
         };
         tint(self.effect.color_at(self.color, age), share)
     }

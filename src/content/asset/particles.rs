@@ -43,6 +43,15 @@ pub(crate) struct Particles {
     /// Whether each is a tongue of fire, yellow at its foot and red at its tip.
     #[serde(default)]
     pub flame: bool,
+    /// Whether each is a round puff, as of smoke.
+    #[serde(default)]
+    pub puff: bool,
+    /// Whether a skill shows one burst in the middle of its cells, in place of one on each.
+    #[serde(default)]
+    pub centred: bool,
+    /// The radius of the ring that spreads over the ground from a burst. There is none at 0.
+    #[serde(default)]
+    pub ring: f32,
     /// How many cells above the usual height particles start.
     #[serde(default)]
     pub lift: f32,
@@ -147,6 +156,7 @@ impl Definition for Particles {
         report.within("spin", self.spin, 0.0..=50.0);
         report.within("swirl", self.swirl, -50.0..=50.0);
         report.within("stretch", self.stretch, 1.0..=12.0);
+        report.within("ring", self.ring, 0.0..=8.0);
         report.within("lift", self.lift, -1.0..=8.0);
         for (i, &(age, size)) in self.sizes.iter().enumerate() {
             report.within(format!("sizes.{i}.0"), age, 0.0..=1.0);

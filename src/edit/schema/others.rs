@@ -188,4 +188,7 @@ pub(crate) const PARTICLES: &[FieldSchema] = &[
     with_default("sizes", Curve, "[(0, 1), (0.5, 0.94), (0.8, 0.6), (1, 0)]"),
     required("colors", List(&Color, r##""#ffffff""##)),
     with_default("gradient", Gradient, "[]"),
+    with_default("puff", Flag, "false"),
+    with_default("centred", Flag, "false"),
+    with_default("ring", Number(0.0, 8.0), "0"),
 ];

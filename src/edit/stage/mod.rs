@@ -114,7 +114,7 @@ fn stage_for(kind: DocumentKind, id: &str, content: &Content) -> Option<RonTree>
                 _ => {
                     _ = stage.push(
                         "enemies",
-                        &format!("(kind: {name}, at: (7, 0), alert: true)"),
+                        &format!("(kind: {name}, at: (7, 2), alert: true)"),
                     )
                 }
             }

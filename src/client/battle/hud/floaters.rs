@@ -83,7 +83,10 @@ pub(crate) fn draw(
     mut floaters: ResMut<Floaters>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let font = theme::figures(20.0 * rig.label_scale());
+    let font = |floater: &Floater| match floater.total_for {
+        Some(_) => theme::figures(20.0 * rig.label_scale()),
+        None => theme::bold(22.0 * rig.label_scale()),
+    };
     // A floater would show as scraps round the panel that ends a battle.
     let is_covered = hud.summary.is_some() || hud.prompt.is_some();
     floaters
@@ -97,9 +100,9 @@ pub(crate) fn draw(
             times: 1,
         })
     });
-    let measure = |text: String| {
+    let measure = |label: &PlacedFloater| {
         painter
-            .layout_no_wrap(text, font.clone(), Color32::WHITE)
+            .layout_no_wrap(label.text(), font(label.floater), Color32::WHITE)
             .size()
             * vec2(1.0, 0.8)
             + vec2(4.0, 0.0)
@@ -110,7 +113,7 @@ pub(crate) fn draw(
             &painter,
             label.at,
             &label.text(),
-            font.clone(),
+            font(label.floater),
             theme::color(label.floater.color),
             opacity,
         );
@@ -144,14 +147,14 @@ impl PlacedFloater<'_> {
 fn spread<'a>(
     labels: impl Iterator<Item = PlacedFloater<'a>>,
     mut taken: Vec<egui::Rect>,
-    measure: impl Fn(String) -> egui::Vec2,
+    measure: impl Fn(&PlacedFloater) -> egui::Vec2,
 ) -> Vec<PlacedFloater<'a>> {
     let mut merged: Vec<PlacedFloater> = Vec::new();
     for label in labels {
-        let own = egui::Rect::from_center_size(label.at, measure(label.text()));
+        let own = egui::Rect::from_center_size(label.at, measure(&label));
         let is_like = |other: &&mut PlacedFloater| {
             (&other.floater.text, other.floater.color) == (&label.floater.text, label.floater.color)
-                && egui::Rect::from_center_size(other.at, measure(other.text())).intersects(own)
+                && egui::Rect::from_center_size(other.at, measure(other)).intersects(own)
         };
         match merged.iter_mut().find(is_like) {
             Some(like) => like.times += 1,
@@ -159,7 +162,7 @@ fn spread<'a>(
         }
     }
     for label in &mut merged {
-        let mut rect = egui::Rect::from_center_size(label.at, measure(label.text()));
+        let mut rect = egui::Rect::from_center_size(label.at, measure(label));
         while let Some(other) = taken.iter().find(|other| other.intersects(rect)) {
             rect = rect.translate(vec2(0.0, other.top() - rect.bottom() - 0.5));
         }
@@ -193,13 +196,13 @@ mod tests {
                 at: egui::pos2(f32::from(i % 7) * 16.0, f32::from(i / 7) * 12.0),
                 times: 1,
             });
-        let measure = |text: String| vec2(11.0 * text.chars().count() as f32, 18.0);
+        let measure = |it: &PlacedFloater| vec2(11.0 * it.text().chars().count() as f32, 18.0);
         let plate = egui::Rect::from_center_size(egui::pos2(40.0, 30.0), vec2(90.0, 24.0));
         let labels = spread(in_a_crowd, vec![plate], measure);
         assert_eq!(labels.iter().map(|label| label.times).sum::<u32>(), 40);
         let rects: Vec<_> = labels
             .iter()
-            .map(|label| egui::Rect::from_center_size(label.at, measure(label.text())))
+            .map(|label| egui::Rect::from_center_size(label.at, measure(label)))
             .collect();
         assert!(
             (0..rects.len()).all(|i| rects[..i].iter().all(|other| !other.intersects(rects[i])))

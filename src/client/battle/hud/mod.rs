@@ -116,7 +116,7 @@ pub(crate) fn describe(
             &field,
             &content,
             &views.iter().collect::<Vec<_>>(),
-            playback.round,
+            &playback,
         ),
         briefing: (!level.briefing.is_empty() && !playback.under_way)
             .then(|| level.briefing.clone()),
@@ -164,8 +164,8 @@ pub(crate) fn describe(
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content, *device),
         _ if partys_turn => "Everyone has acted. {Confirm}: end the turn.".into(),
         _ if playback.horde_is_unseen() => "The enemy is moving. {Click}: hurry it.".into(),
-        _ if field.phase == Phase::Live => "No enemy is alert any more.".into(),
-        _ => "The battle is over.".into(),
+        // The last blow of a fight has yet to land, and a hint would give it away.
+        _ => return,
     });
     let Some(hero) = hero.filter(|_| partys_turn || is_live) else {
         return;

@@ -1,6 +1,7 @@
 //! Objectives in words: what each asks for, how far it has got, and what it gives.
 
 use super::entrance;
+use crate::client::battle::Playback;
 use crate::client::battle::scene::UnitView;
 use crate::client::widgets::hud::ObjectiveLine;
 use crate::client::widgets::{skill_text, theme};
@@ -8,7 +9,7 @@ use crate::content::{
     Content, Id, Level, Objective, ObjectiveEntry, Reward, ScriptAction, Side, TriggerEvent,
     UnitLabel, counted,
 };
-use crate::tactics::{Battlefield, Decider, Phase, Verdict};
+use crate::tactics::{Battlefield, Decider, Verdict};
 
 /// A longer text would push the top bar over the party's cards.
 const MAX_CHARS: usize = 48;
@@ -73,15 +74,16 @@ pub(crate) fn task(
     task.chars().take(MAX_CHARS).collect()
 }
 
-/// Returns a line for each objective. Counts and health come from `views`, so that they change only
-/// as the player sees it happen.
+/// Returns a line for each objective. Counts and health come from `views`, and the rest from `playback`, so
+/// that they change only as the player sees it happen.
 pub(super) fn lines(
     level: &Level,
     field: &Battlefield,
     content: &Content,
     views: &[&UnitView],
-    round: u32,
+    playback: &Playback,
 ) -> Vec<ObjectiveLine> {
+    let is_won = playback.verdict == Some(Verdict::Victory);
     // A boss's own bar already tells its health.
     let has_a_bar = |objective: &Objective| {
         let is_it = |view: &&UnitView| field[view.id].label.as_ref() == objective.label();
@@ -95,21 +97,22 @@ pub(super) fn lines(
             &entry.text
         };
         let task = task(&entry.is, own_words, field, content);
-        let is_done = field.progress.met.contains(&i)
-            || (field.phase == Phase::Over(Verdict::Victory) && field.is_met(i));
-        let (icon, color, progress) = match field.progress.failed.contains(&i) {
+        let is_shown = !playback.has_yet_to_settle(i);
+        let is_done = (field.progress.met.contains(&i) && is_shown) || (is_won && field.is_met(i));
+        let (icon, color, progress) = match field.progress.failed.contains(&i) && is_shown {
             true => ("x_circle", theme::DANGER, Some("failed".into())),
-            false if is_done && (field.objectives().count() > 1 || field.phase.is_over()) => {
+            false if is_done && (field.objectives().count() > 1 || playback.verdict.is_some()) => {
                 ("check_circle", theme::GOOD, Some("done".into()))
             }
             // Enemies crumble at a victory, which must not read as if the party had slain them.
-            false if entry.optional && field.phase == Phase::Over(Verdict::Victory) => {
+            false if entry.optional && is_won => {
                 (icon(&entry.is), theme::MUTED, Some("not done".into()))
             }
             false => (
                 icon(&entry.is),
                 theme::TEXT,
-                progress(i, &entry.is, field, views, round).filter(|_| !has_a_bar(&entry.is)),
+                progress(i, &entry.is, field, views, playback.round)
+                    .filter(|_| !has_a_bar(&entry.is)),
             ),
         };
         let progress = progress.map_or(String::new(), |progress| format!(": {progress}"));

@@ -18,6 +18,10 @@ impl LiveTimeline {
         self.beats.is_empty()
     }
 
+    pub fn beats(&self) -> &[Beat] {
+        &self.beats
+    }
+
     pub fn will_move(&self, unit: UnitId) -> bool {
         use Outcome::*;
 

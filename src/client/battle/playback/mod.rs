@@ -78,6 +78,15 @@ impl Playback {
         (self.timeline.is_horde && self.is_showing()) || self.waiting.iter().any(starts_horde_phase)
     }
 
+    /// Returns whether the meeting or the failing of an objective has yet to be shown.
+    pub fn has_yet_to_settle(&self, index: usize) -> bool {
+        let beats = self.timeline.beats.iter().chain(self.live.beats());
+        let mut outcomes = beats.map(|beat| &beat.outcome).chain(&self.waiting);
+        outcomes.any(
+            |it| matches!(*it, Outcome::ObjectiveSettled { objective, .. } if objective == index),
+        )
+    }
+
     fn is_showing(&self) -> bool {
         self.elapsed < self.timeline.seconds || !self.timeline.beats.is_empty()
     }

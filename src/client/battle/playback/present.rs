@@ -78,6 +78,9 @@ impl OutcomePresenter<'_, '_> {
             }
             Outcome::Leapt { unit, from, to } => self.throw(unit, Some(from), to, 1.7, timing),
             Outcome::KnockedBack { unit, from, to } => {
+                let is_void = !self.field.grid.terrain(to).is_passable(false);
+                let landing = is_void.then(|| self.ground(unit, to));
+                self.update(unit, |view, _, _| view.over_the_brink = landing);
                 self.throw(unit, Some(from), to, 0.3, timing)
             }
             Outcome::Slipped { unit, from, to } => {
@@ -286,7 +289,11 @@ impl OutcomePresenter<'_, '_> {
         let Ok((mut view, mut model, transform)) = self.models.get_mut(entity) else {
             return;
         };
-        let here = transform.translation;
+        // In a slow frame the body is still on its way to the water or the chasm.
+        let here = view
+            .over_the_brink
+            .filter(|_| cause == DeathCause::Plunged)
+            .unwrap_or(transform.translation);
         view.health = 0;
         model.collapse(self.content.style());
         if cause == DeathCause::Plunged {
@@ -307,7 +314,7 @@ impl OutcomePresenter<'_, '_> {
                 .words(here, "The banner falls!", palette::GLOW);
         }
         if self.field.grid.terrain(Cell::containing(here.xz())) == Terrain::Water {
-            self.burst(ParticlesRole::Splashed, [here]);
+            self.burst(ParticlesRole::Splashed, [here + 0.6 * CHEST]);
         }
         if side == Side::Enemy && cause != DeathCause::Routed {
             let remains = self.content.model_for(ModelRole::Remains);
@@ -319,7 +326,9 @@ impl OutcomePresenter<'_, '_> {
             let shards = self
                 .content
                 .particles_of(&self.field[unit].kind, ParticlesRole::EnemyDied);
-            self.emitter.burst(shards, [here + CHEST]);
+            if cause != DeathCause::Plunged {
+                self.emitter.burst(shards, [here + CHEST]);
+            }
             self.commands.entity(entity).insert(Corpse::default());
         }
     }
@@ -362,15 +371,18 @@ impl OutcomePresenter<'_, '_> {
             ),
             Cue::Particles { particles, cells } => {
                 let particles = &self.content.particles[&particles];
-                self.emitter
-                    .burst(particles, cells.iter().copied().map(chest));
+                let mut places = Vec::from_iter(cells.iter().copied().map(chest));
+                if particles.centred && !places.is_empty() {
+                    places = vec![places.iter().sum::<Vec3>() / places.len() as f32];
+                }
                 if let (Some(model), Ok(mut decals)) = (&particles.leaves, self.decals.single_mut())
                 {
                     // Every other cell is enough to mark the whole area.
-                    for cell in cells.iter().step_by(2) {
-                        decals.scatter(model, &self.field.grid, cell.centre());
+                    for at in places.iter().step_by(2) {
+                        decals.scatter(model, &self.field.grid, at.xz());
                     }
                 }
+                self.emitter.burst(particles, places);
             }
             Cue::Shake(strength) => self.rig.iter_mut().for_each(|mut rig| rig.shake(strength)),
             Cue::Sound(sound) => self.sounds.play_id(sound),

@@ -16,6 +16,9 @@ const HORDE_SECONDS_PER_STEP: f32 = 0.26;
 const MAX_VOLLEY_SECONDS: f32 = 0.7;
 /// The pause before each reaction, so that a chain can be followed by eye.
 const REACTION_SECONDS: f32 = 0.12;
+/// A reaction over more than [`BLAST_CELLS`] waits longer, or the last one's fire would hide it.
+const BLAST_SECONDS: f32 = 0.3;
+const BLAST_CELLS: usize = 9;
 /// A longer chain of reactions to the party's order is squeezed into this time.
 const MAX_CHAIN_SECONDS: f32 = 4.0;
 /// A blow of this much damage holds both fighters still for [`HIT_STOP_SECONDS`].
@@ -174,6 +177,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
         Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
+        Outcome::Reacted { cells, .. } if cells.len() > BLAST_CELLS => (0.0, BLAST_SECONDS),
         Outcome::Reacted { .. } => (0.0, REACTION_SECONDS),
         Outcome::Cued(Cue::Animate { animation, .. }) => {
             let animation = &content.animations[animation];
@@ -258,6 +262,27 @@ mod tests {
         // The beats are the use, its animation, the wait from the cast's impact, the flight, the
         // knockback and the damage.
         assert_eq!(hundredths, [0, 0, 27, 77, 109, 127]);
+    }
+
+    #[test]
+    fn each_keg_of_a_chain_bursts_well_after_the_last() {
+        let kegs = [5, 7, 9]
+            .map(|x| format!(r#"(kind: "keg", at: ({x}, 2))"#))
+            .join(", ");
+        let open = ".".repeat(16);
+        let map = format!("{open} {open} .E.............d {open} {open}");
+        let mut battle =
+            TestGame::from_text(&TestGame::level_text(&map, &format!("objects: [{kegs}]")));
+        let beats = Timeline::new(battle.use_skill("fire_bolt", 5, 2).unwrap(), &content()).beats;
+        let bursts = beats
+            .iter()
+            .filter(|beat| matches!(beat.outcome, Outcome::Reacted { .. }));
+        let times = Vec::from_iter(bursts.map(|beat| beat.at));
+        assert_eq!(times.len(), 3);
+        assert!(
+            times.is_sorted_by(|a, b| b - a >= BLAST_SECONDS),
+            "{times:?}"
+        );
     }
 
     #[test]

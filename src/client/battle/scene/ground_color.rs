@@ -28,7 +28,10 @@ impl Land {
         };
         let color = match terrain {
             Terrain::Chasm => return self.abyss_color(point),
-            Terrain::Water => return self.water_color(point),
+            Terrain::Water => {
+                let wildness = (self.distance_outside(point) / 1.5).min(1.0);
+                return self.water_color(point) * 1.0.lerp(WILDERNESS, wildness);
+            }
             Terrain::Floor if !self.is_on_map(cell) => {
                 // Only snow turns blue in the shade.
                 let tint = self.shade_tint();

@@ -64,6 +64,8 @@ pub(super) struct UnitView {
     pub statuses: Vec<Id<Status>>,
     /// The push of the last blow, in cells, along which the unit flies if that blow kills it.
     pub last_blow: Vec3,
+    /// The point over water or a chasm that the unit has been knocked to. The rules leave its body on the bank.
+    pub over_the_brink: Option<Vec3>,
 }
 
 /// The entity that shows each unit, indexed by the unit's id.
@@ -255,6 +257,7 @@ pub(super) fn spawn_unit_view<'w>(
             size: unit.mover.size,
             banner,
             last_blow: Vec3::ZERO,
+            over_the_brink: None,
             statuses: unit
                 .statuses
                 .iter()

@@ -109,7 +109,10 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
 
     let back = (side[3] - side[0]).cross(Vec3::NEG_Y) * 0.14;
     let brink = [side[0] + back, side[0], side[3], side[3] + back].map(|at| at + RIM_LIFT);
-    mesh.face(&brink, |_| linear(palette::SNOW).extend(Finish::WATER));
+    let water = land.surface_color(cell, cell.centre(), None);
+    mesh.face(&brink, |_| {
+        water.lerp(linear(palette::ICE), 0.6).extend(Finish::WATER)
+    });
     for streak in 0..STREAKS {
         let corners = CORNERS.map(|it| {
             point_on(
@@ -117,7 +120,10 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
                 (it + 0.5 + Vec2::X * f32::from(streak)) / Vec2::new(STREAKS.into(), 1.0),
             )
         });
-        let foam = linear(palette::ICE) * (0.6 + 0.7 * land.random(cell, 24 + u64::from(streak)));
+        let foam = water.lerp(
+            linear(palette::ICE),
+            0.1 + 0.5 * land.random(cell, 24 + u64::from(streak)).powi(2),
+        );
         mesh.face(&corners, |at| {
             let fallen = ((side[0].y - at.y) / 2.0).min(1.0);
             foam.lerp(land.abyss_color(at.xz()), fallen)

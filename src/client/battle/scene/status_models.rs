@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::UnitView;
 use super::land::cell_ground;
 use crate::client::battle::Playback;
-use crate::client::render::{InScene, Materials, Models, hash_noise};
+use crate::client::render::{AnimatedModel, InScene, Materials, Models, hash_noise};
 use crate::content::{GameContent, Id, Model};
 use crate::grid::Cell;
 use crate::tactics::Battlefield;
@@ -27,14 +27,19 @@ fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bu
 pub(super) fn show_on_units(
     mut commands: Commands,
     (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
-    units: Query<(Entity, &UnitView, &Children), Changed<UnitView>>,
+    mut units: Query<(Entity, &UnitView, &mut AnimatedModel, &Children), Changed<UnitView>>,
     shown: Query<(Entity, &StatusModel)>,
 ) {
-    for (unit, view, children) in &units {
+    for (unit, view, mut body, children) in &mut units {
         let statuses = view.statuses.iter().filter(|_| view.health > 0);
         let mut due: Vec<_> = statuses
             .filter_map(|status| content.style().statuses.get(status))
             .collect();
+        let parts = due.iter().flat_map(|&model| &content.models[model].parts);
+        body.glow = parts
+            .filter(|part| part.flame)
+            .map(|part| part.color)
+            .next();
         for (entity, StatusModel(model)) in shown.iter_many(children) {
             match due.iter().position(|&it| it == model) {
                 Some(index) => _ = due.remove(index),
@@ -42,8 +47,9 @@ pub(super) fn show_on_units(
             }
         }
         for model in due {
-            // At its full size the model would hide the unit.
-            let place = Transform::from_xyz(0.0, 0.55, -0.05).with_scale(Vec3::splat(0.65));
+            // The model is widened, or a broad body would hide it.
+            let place = Transform::from_translation(body.body_offset() + Vec3::Y * 0.3)
+                .with_scale(Vec3::new(1.4, 1.1, 1.4));
             commands.spawn((
                 StatusModel(model.clone()),
                 mesh_of(model, &models, &materials),

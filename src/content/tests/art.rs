@@ -1,6 +1,6 @@
 //! Tests that the game's own art is complete. References between files are checked as they load.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::load_errors;
 use crate::content::{ActionEvent, Level, ModelRole};
@@ -115,5 +115,18 @@ fn a_mistake_in_litter_or_stonework_is_named() {
     assert!(
         found.len() == 1 && found[0].contains("`stone`"),
         "{found:?}"
+    );
+}
+
+#[test]
+fn each_kind_of_enemy_has_a_standard_of_its_own() {
+    let content = content();
+    let enemies = content.units.iter().filter(|kind| kind.brain.is_some());
+    let standards = Vec::from_iter(enemies.map(|kind| content.banner_of(&kind.model)));
+    assert!(standards.len() > 10);
+    assert_eq!(
+        BTreeSet::from_iter(&standards).len(),
+        standards.len(),
+        "{standards:?}"
     );
 }

@@ -12,11 +12,11 @@ pub const TARN: Vec2 = Vec2::new(13.0, 14.5);
 pub const BECK_X: f32 = 39.0;
 /// The beck rises at the first of these rows, and falls off the fell at the second.
 pub const BECK_ROWS: (f32, f32) = (3.0, 21.0);
-pub const TARN_LEVEL: f32 = VALLEY - 0.15;
-pub const BECK_LEVEL: f32 = VALLEY + 2.0 * TIER - 0.17;
+pub const TARN_LEVEL: f32 = VALLEY - 0.27;
+pub const BECK_LEVEL: f32 = VALLEY + 2.0 * TIER - 0.32;
 pub const SNOW: &str = "#e8eff5";
 pub const ROCK: &str = "#666c7a";
-pub const FOAM: &str = "#f2f8fa";
+pub const FOAM: &str = "#c4dfe8";
 
 const VALLEY: f32 = 0.1;
 /// Each tier is three of the game's levels high, since a single level is too low to read from above.
@@ -25,11 +25,15 @@ pub const TIER: f32 = 3.0 * 0.36;
 const COLORS: [[&str; 2]; 4] = [
     ["#809460", "#758a58"],
     ["#b8a06c", "#ac9064"],
-    ["#b4c2c8", "#c4d0d8"],
+    ["#aebdc6", "#ccd7df"],
     [SNOW, "#dbe4ec"],
 ];
 const MARSH: &str = "#5f5c42";
-const PATH: &str = "#94806a";
+/// The land beyond the maps is plain, so that their edge shows.
+const WILD: &str = "#7d8b9a";
+const BANK: &str = "#4c4e56";
+const RUT: &str = "#76634f";
+const PATH: &str = "#a08b70";
 /// The western brinks of the shelf and of the top. Each runs to the south-east, so that its cliff faces the camera.
 const BRINKS: [&[(f32, f32)]; 2] = [
     &[
@@ -133,14 +137,22 @@ fn on_a_ramp(at: Vec2) -> Option<f32> {
 fn hollow(at: Vec2) -> f32 {
     let at = at.round();
     let is_the_beck = at.x == BECK_X && at.y > BECK_ROWS.0 && at.y <= BECK_ROWS.1;
-    let inward = at.distance(TARN).remap(4.8, 2.2, 0.0, 1.0).clamp(0.0, 1.0);
-    0.75 * inward * inward * (3.0 - 2.0 * inward) + 0.9 * f32::from(is_the_beck)
+    let shore = 4.3 + 0.7 * swell(at * 2.3 + 4.0) + 0.3 * random(at, 19);
+    let inward = (shore - at.distance(TARN)).clamp(0.0, 1.0);
+    0.87 * inward + f32::from(is_the_beck)
 }
 
 /// Returns how far a point lies outside the path, which is negative on it.
 pub fn off_the_path(at: Vec2) -> f32 {
-    let half_width = (0.75 + 0.15 * (at.x * 1.3).sin()).min(0.5 * (BECK_X - 1.0 - at.x));
-    (at.y - 8.0 - 0.6 * (at.x * 0.24 - 1.5).sin()).abs() - half_width
+    across_the_path(at).abs() - half_width_of_the_path(at)
+}
+
+fn across_the_path(at: Vec2) -> f32 {
+    at.y - 8.0 - 0.6 * (at.x * 0.24 - 1.5).sin()
+}
+
+fn half_width_of_the_path(at: Vec2) -> f32 {
+    (0.55 + 0.5 * random(at, 20)).min(0.5 * (BECK_X - 1.0 - at.x))
 }
 
 pub fn distance_outside(at: Vec2) -> f32 {
@@ -162,6 +174,15 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
 
     let smoothness = evenly(triangle, |at| f32::from(on_a_ramp(at.round()).is_some()));
     let depth = evenly(triangle, hollow);
+    // Level ground has facets too, or it would be one flat fill.
+    let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
+    let wear =
+        (1.5 * swell(middle * 1.1 + 9.0) + 2.0 * random(3.0 * middle, 22) + 0.5).clamp(0.0, 2.9);
+    let tone = if distance_outside(middle) < 2.0 {
+        7 * wear as u8
+    } else {
+        14
+    };
     let mut parts = Vec::new();
     for tier in (-1..6).map(|it| it as f32) {
         for band in BANDS.windows(2) {
@@ -182,7 +203,11 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
                     parts.push(("land", (ROCK, facet), [a, b, c]));
                     continue;
                 }
-                let brightness = if is_a_ramp { 100 } else { brightness };
+                let brightness = if is_a_ramp || brightness == 100 {
+                    107 - tone
+                } else {
+                    brightness
+                };
                 let painted = paint(
                     triangle,
                     part,
@@ -205,27 +230,58 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
 /// Cuts a part of a triangle by what covers it, and gives each piece's colour.
 fn paint(triangle: [Vec3; 3], part: [Vec3; 3], tier: usize) -> Vec<(&'static str, [Vec3; 3])> {
     let [plain, patch] = COLORS[tier];
-    let layers: [(&str, &dyn Fn(Vec2) -> f32); 3] = [
-        (PATH, &|at| -off_the_path(at)),
-        (MARSH, &|at| {
-            (6.3 - at.distance(TARN))
+    let (across, half_width) = (
+        evenly(triangle, across_the_path),
+        evenly(triangle, half_width_of_the_path),
+    );
+    let rut_width = evenly(triangle, |at| {
+        (0.12 * random(at, 21) - 0.02).min(half_width_of_the_path(at) - 0.4)
+    });
+    let (depth, marsh) = (
+        evenly(triangle, hollow),
+        evenly(triangle, |at| {
+            let inside = (6.3 - at.distance(TARN))
                 .min(TARN.x - 0.8 - at.x)
-                .min(at.y - 10.5)
-                + 0.5 * (random(at, 16) - 0.5)
+                .min(at.y - 10.5);
+            inside + 0.5 * (random(at, 16) - 0.5)
         }),
-        (patch, &|at| {
-            swell(at.yx() * 1.7) + 0.5 * (random(at, 12) - 0.5) - 0.2
+    );
+    let wildness = evenly(triangle, |at| {
+        distance_outside(at) - 0.4 - 0.5 * random(at, 23)
+    });
+    let patchy = evenly(triangle, |at| {
+        swell(at.yx() * 1.7) + 0.9 * (random(at, 12) - 0.5) - 0.2
+    });
+    // Each layer lies where both of its values are positive.
+    let layers: [(&str, &dyn Fn(Vec3) -> [f32; 2]); 7] = [
+        (BANK, &|at| [depth(at) - 0.06, 1.0]),
+        (RUT, &|at| {
+            [1.0, -1.0].map(|side| rut_width(at) + side * (across(at) - 0.28))
         }),
+        (RUT, &|at| {
+            [1.0, -1.0].map(|side| rut_width(at) + side * (across(at) + 0.28))
+        }),
+        (PATH, &|at| {
+            [1.0, -1.0].map(|side| half_width(at) + side * across(at))
+        }),
+        (WILD, &|at| [wildness(at), 1.0]),
+        (MARSH, &|at| [marsh(at), 1.0]),
+        (patch, &|at| [patchy(at), 1.0]),
     ];
     let (mut pieces, mut bare) = (Vec::new(), vec![part]);
-    for (color, depth) in layers {
-        let depth = evenly(triangle, depth);
-        for [covered, rest] in std::mem::take(&mut bare)
-            .into_iter()
-            .map(|it| split(it, &depth))
-        {
-            pieces.extend(covered.into_iter().map(|it| (color, it)));
+    for (color, inside) in layers {
+        for piece in std::mem::take(&mut bare) {
+            let misses = |i: usize| piece.iter().all(|&at| inside(at)[i] <= 0.0);
+            if misses(0) || misses(1) {
+                bare.push(piece);
+                continue;
+            }
+            let [within, rest] = split(piece, |at| inside(at)[0]);
             bare.extend(rest);
+            for [covered, rest] in within.into_iter().map(|it| split(it, |at| inside(at)[1])) {
+                pieces.extend(covered.into_iter().map(|it| (color, it)));
+                bare.extend(rest);
+            }
         }
     }
     pieces.extend(bare.into_iter().map(|it| (plain, it)));
@@ -239,9 +295,9 @@ pub fn foam_over(triangle: [Vec3; 3]) -> Vec<[Vec3; 3]> {
 
     let middle = triangle.iter().sum::<Vec3>().xz() / 3.0;
     let (level, depth) = match middle {
-        _ if middle.distance(TARN) < 4.6 => (TARN_LEVEL, 0.1),
+        _ if middle.distance(TARN) < 5.4 => (TARN_LEVEL, 0.15),
         _ if (middle.x - BECK_X).abs() < 1.0 && (BECK_ROWS.0..BECK_ROWS.1).contains(&middle.y) => {
-            (BECK_LEVEL, 0.2)
+            (BECK_LEVEL, 0.13)
         }
         _ => return Vec::new(),
     };

@@ -148,7 +148,7 @@ fn add_water(meshes: &mut Meshes) {
         Vec2::new(BECK_X, BECK_ROWS.1),
     );
     for (low, high, level) in [
-        (TARN - 4.5, TARN + 5.0, TARN_LEVEL),
+        (TARN - 5.0, TARN + 6.0, TARN_LEVEL),
         (source - Vec2::X, brink + Vec2::X, BECK_LEVEL),
     ] {
         for at in lattice(low, high) {

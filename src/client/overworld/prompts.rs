@@ -24,6 +24,11 @@ pub(super) fn due(
                 .into_iter()
                 .map(|relic| relic_card(relic, campaign, content))
                 .collect(),
+            party: campaign
+                .party
+                .iter()
+                .map(|hero| content.units[&hero.kind].model.clone())
+                .collect(),
         });
     }
     let event = journey.open_event(world)?;
@@ -49,6 +54,7 @@ pub(super) fn due(
         title: event.title.clone(),
         text: event.text.clone(),
         cards: campaign.choices(event).map(card).collect(),
+        party: Vec::new(),
     })
 }
 

@@ -1,10 +1,10 @@
-//! The choice of a prize, which takes the whole screen: a banner for each, with its heroes beneath it.
+//! The choice of a prize, which takes the whole screen: a banner for each, over the party.
 
 use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::drawn_buttons::focus;
 use super::prompt::{ChoiceCard, Prompt};
-use super::{frames, icons, paint, record_button, stage, theme};
+use super::{frames, icons, paint, portrait, record_button, shields, stage, theme};
 use crate::campaign::Order;
 use crate::client::graphics::request_frame;
 use crate::client::input::{Action, Prompts};
@@ -16,6 +16,8 @@ const GAP: f32 = 44.0;
 const BEAM: f32 = 104.0;
 const STAGE_HEIGHT: f32 = 720.0;
 const MEDALLION: f32 = 54.0;
+/// The radius of the portrait, on a banner's point, of each hero who gains by it.
+const BUST: f32 = 22.0;
 const FIGURE: f32 = 190.0;
 
 /// Draws the prizes, and returns the order of the one that was clicked.
@@ -27,6 +29,8 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
         Align2::CENTER_TOP.anchor_size(pos2(screen.center().x, top + BEAM), vec2(width, BANNER.y));
     let painter = paint::under_panels(ctx);
     stage::paint_night(&painter, screen, banners.bottom() + 0.62 * FIGURE);
+    let feet = banners.center_bottom() + vec2(0.0, FIGURE + 22.0);
+    stage::paint_figures(&painter, feet, 3.0 * BANNER.x, 0.92 * FIGURE, &prompt.party);
     for (words, font, color, y) in [
         (&prompt.title, theme::bold(40.0), theme::AMBER, 38.0),
         (&prompt.text, theme::body(16.0), theme::TEXT, 76.0),
@@ -99,7 +103,7 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
         at.y += height + 5.0;
     }
     let key = Prompts::of(ui.ctx()).name(Action::Skill(index));
-    let stud = rect.center_bottom() - vec2(0.0, 18.0);
+    let stud = rect.center_bottom() - vec2(0.0, 32.0);
     painter.text(
         stud,
         Align2::CENTER_CENTER,
@@ -107,8 +111,12 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
         theme::bold(15.0),
         theme::AMBER,
     );
-    let feet = rect.center_bottom() + vec2(0.0, FIGURE + 6.0);
-    stage::paint_figures(&painter, feet, BANNER.x, FIGURE, &card.heroes);
+    let last = card.heroes.len() as f32 - 1.0;
+    for (i, model) in card.heroes.iter().enumerate() {
+        let centre = rect.center_bottom() + vec2((i as f32 - last / 2.0) * 1.9 * BUST, 6.0);
+        shields::disc(&painter, centre, BUST + 2.5, theme::BRONZE);
+        portrait::paint_round(&painter, centre, BUST, model, egui::Color32::WHITE);
+    }
     response.clicked()
 }
 

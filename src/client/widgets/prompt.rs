@@ -18,6 +18,8 @@ pub(crate) struct Prompt {
     pub title: String,
     pub text: String,
     pub cards: Vec<ChoiceCard>,
+    /// The heroes who stand under the prizes.
+    pub party: Vec<Id<Model>>,
 }
 
 #[derive(Clone)]
@@ -27,7 +29,7 @@ pub(crate) struct ChoiceCard {
     pub heading: String,
     /// What the choice does, a line at a time.
     pub lines: Vec<(String, Color32)>,
-    /// The heroes who gain by the choice, who stand under a prize.
+    /// The heroes who gain by the choice.
     pub heroes: Vec<Id<Model>>,
     /// A card with no order cannot be chosen.
     pub order: Option<Order>,

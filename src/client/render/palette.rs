@@ -20,7 +20,6 @@ pub(crate) const MARSH: Rgb = Rgb::hex(0x857d58);
 /// The colour of ground that a skill has churned up.
 pub(crate) const MUD: Rgb = Rgb::hex(0x776a60);
 pub(crate) const EARTH: Rgb = Rgb::hex(0x8a6f55);
-pub(crate) const TIMBER: Rgb = Rgb::hex(0xd0a068);
 pub(crate) const PAVING: Rgb = Rgb::hex(0xc2c3c0);
 pub(crate) const NIGHT: Rgb = Rgb::hex(0x111823);
 pub(crate) const RANGE: Rgb = Rgb::hex(0x2b7fe8);

@@ -279,10 +279,7 @@ mod tests {
             .filter(|beat| matches!(beat.outcome, Outcome::Reacted { .. }));
         let times = Vec::from_iter(bursts.map(|beat| beat.at));
         assert_eq!(times.len(), 3);
-        assert!(
-            times.is_sorted_by(|a, b| b - a >= BLAST_SECONDS),
-            "{times:?}"
-        );
+        assert!(times.is_sorted_by(|a, b| b - a > 0.25), "{times:?}");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::land::{Land, SURROUND};
 use super::paving::MAX_BEND;
-use crate::grid::{Cell, disc};
+use crate::grid::{Cell, Terrain, disc};
 
 /// Each tier of crags has a height, and begins where the wilderness rises past a threshold. The highest is first.
 const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
@@ -32,6 +32,9 @@ impl Land {
             let mut roads = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
             roads.any(|it| Rect::from_center_size(it.at, it.size + 2.0 + MAX_BEND).contains(at))
         };
+        // A river falls with the land, but a sea cannot.
+        let last_row = (0..size.x).map(|x| level.grid.terrain(Cell::new(x, size.y - 1)));
+        let is_a_coast = 2 * last_row.filter(|&it| it == Terrain::Water).count() > size.x as usize;
         let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
             let gap = if (0..size.y).contains(&y) {
                 0..size.x
@@ -49,7 +52,7 @@ impl Land {
                 if cell.y >= size.y - 2 {
                     // A ledge is left along the map, so that its edge does not look like a cliff to be pushed over.
                     let ledge = 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0);
-                    return (self.distance_outside(at) > ledge && !is_clear)
+                    return (self.distance_outside(at) > ledge && !is_clear && !is_a_coast)
                         .then_some((cell, -FALL));
                 }
                 let rise = 0.14 * self.distance_outside(at).min(5.0)
@@ -93,5 +96,18 @@ mod tests {
         }
         assert_eq!(found[&Cell::new(10, 14)], -FALL);
         assert!(crags("scenery: (flat: true)").is_empty());
+    }
+
+    #[test]
+    fn the_land_falls_before_a_river_but_not_before_a_sea() {
+        let falls = |last_row: &str| {
+            let level = level(&TestGame::level_text(
+                &format!("W....d ...... {last_row}"),
+                "",
+            ));
+            let crags = Land::new(level.clone(), level.grid.clone(), content()).find_crags();
+            crags.values().any(|&rise| rise < 0.0)
+        };
+        assert_eq!(["..~~..", ".~~~~~"].map(falls), [true, false]);
     }
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
-use super::stones::{CORNERS, point_on};
+use super::stones::point_on;
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade, level_height};
 use crate::grid::{Cell, Terrain};
@@ -103,33 +103,56 @@ pub(super) fn add_side(
     }
 }
 
-/// Adds a sheet of falling water, in streaks that are white at the brink.
+/// Adds a sheet of falling water, with white streaks from its brink and spray at its foot.
 fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4]) {
     const STREAKS: u8 = 3;
 
-    let back = (side[3] - side[0]).cross(Vec3::NEG_Y) * 0.14;
-    let brink = [side[0] + back, side[0], side[3], side[3] + back].map(|at| at + RIM_LIFT);
     let water = land.surface_color(cell, cell.centre(), None);
-    mesh.face(&brink, |_| {
-        water.lerp(linear(palette::ICE), 0.6).extend(Finish::WATER)
-    });
-    for streak in 0..STREAKS {
-        let corners = CORNERS.map(|it| {
+    let foam = water.lerp(linear(palette::SNOW), 0.7);
+    let fading = |color: Vec3| {
+        move |at: Vec3| {
+            let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
+            color
+                .lerp(land.abyss_color(at.xz()), fallen)
+                .extend(Finish::WATER)
+        }
+    };
+    let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
+    for streak in (0..STREAKS).map(f32::from) {
+        let random = |salt| land.random(cell, salt + 4 * streak as u64);
+        let on_the_sheet = |across: f32, down: f32| {
             point_on(
                 side,
-                (it + 0.5 + Vec2::X * f32::from(streak)) / Vec2::new(STREAKS.into(), 1.0),
-            )
-        });
-        let foam = water.lerp(
-            linear(palette::ICE),
-            0.1 + 0.5 * land.random(cell, 24 + u64::from(streak)).powi(2),
+                Vec2::new((streak + across) / f32::from(STREAKS), down),
+            ) + out * 0.03
+        };
+        let [left, right] = [0.0, 1.0].map(|across| on_the_sheet(across, 0.0) + RIM_LIFT);
+        let upstream = left.midpoint(right) - out * (0.15 + 0.4 * random(24));
+        mesh.face(&[upstream, left, right], fading(foam));
+        mesh.face(
+            &[
+                left,
+                on_the_sheet(random(25), 0.3 + 0.65 * random(26)),
+                right,
+            ],
+            fading(foam),
         );
-        mesh.face(&corners, |at| {
-            let fallen = ((side[0].y - at.y) / 2.0).min(1.0);
-            foam.lerp(land.abyss_color(at.xz()), fallen)
-                .extend(Finish::WATER)
-        });
+        let [left, right] = [-0.3, 1.3].map(|across| on_the_sheet(across, 0.97));
+        let size = 0.25 + 0.3 * random(27);
+        mesh.face(
+            &[
+                on_the_sheet(0.5, 0.97 - 0.6 * size) + out * 0.1,
+                left,
+                right,
+            ],
+            fading(foam),
+        );
+        mesh.face(
+            &[left, left.midpoint(right) + out * size, right],
+            fading(foam),
+        );
     }
+    mesh.face(&side, fading(water * 1.7));
 }
 
 /// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.

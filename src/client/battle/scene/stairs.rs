@@ -10,7 +10,7 @@ use crate::grid::{Cell, Grid};
 /// A way up that is wider than this many cells is an open slope, which needs no stairs.
 const MAX_WIDTH: usize = 3;
 const TREADS: u8 = 3;
-const TREAD_DEPTH: f32 = 0.22;
+const TREAD_DEPTH: f32 = 0.27;
 /// The lowest tread begins this far into the lower cell.
 const OVERHANG: f32 = 0.4;
 
@@ -49,27 +49,29 @@ impl Step {
     }
 }
 
-/// Whether a side of a cell leads down by a narrow way, with a cliff on at least one hand.
+/// Whether a side of a cell leads down by a narrow way, with a cliff on at least one hand. Of the sides of
+/// one way, only those that face alike have stairs, since flights in several directions look like a heap.
 fn has_stairs(grid: &Grid, upper: Cell, down: IVec2) -> bool {
     let step = Step { upper, down };
     if !step.is_walkable(grid) || grid.height(upper + down) >= grid.height(upper) {
         return false;
     }
-    let end = |turn| {
-        let next = |step: &Step| Some(step.next(grid, grid.height(upper), turn));
-        let contour = std::iter::successors(Some(step), next).take(MAX_WIDTH + 1);
-        contour
-            .enumerate()
-            .find(|(_, step)| !step.is_walkable(grid))
-    };
-    end(1)
-        .zip(end(-1))
-        .is_some_and(|((to_left, left), (to_right, right))| {
-            to_left + to_right - 1 <= MAX_WIDTH && (left.is_a_cliff(grid) || right.is_a_cliff(grid))
-        })
+    let (mut way, mut has_a_cliff) = (vec![down], false);
+    for turn in [1, -1] {
+        let mut next = step.next(grid, grid.height(upper), turn);
+        while next.is_walkable(grid) && way.len() <= MAX_WIDTH {
+            way.push(next.down);
+            next = next.next(grid, grid.height(upper), turn);
+        }
+        has_a_cliff |= next.is_a_cliff(grid);
+    }
+    // The flight faces as the way does on the whole, and towards the usual camera if that is in doubt.
+    let outward = way.iter().sum::<IVec2>();
+    let main = way.iter().max_by_key(|it| (it.dot(outward), it.y, it.x));
+    way.len() <= MAX_WIDTH && has_a_cliff && main == Some(&down)
 }
 
-/// Adds a flight of timber treads down one side of a cell, if that side needs one.
+/// Adds a flight of stone treads down one side of a cell, if that side needs one.
 pub(super) fn add_stairs(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -82,30 +84,22 @@ pub(super) fn add_stairs(
         return;
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
-    let edge = cell.centre() + side.as_vec2() / 2.0;
-    for tread in 0..TREADS {
-        let random = |salt| land.random(cell + side * 7, salt + 3 * u64::from(tread));
-        let front = OVERHANG - TREAD_DEPTH * f32::from(tread);
-        let height = bottom.lerp(top + 0.025, f32::from(tread + 1) / f32::from(TREADS));
-        let [left, right] = [0.33 + 0.08 * random(44), -0.33 - 0.08 * random(45)];
-        let point = |across: f32, out: f32, height: f32| {
-            (edge + side.perp().as_vec2() * across + side.as_vec2() * out)
-                .extend(height)
-                .xzy()
-        };
-        let back = front - TREAD_DEPTH - 0.04;
-        let corners = [(left, back), (left, front), (right, front), (right, back)];
-        let [upper, lower] =
-            [height, bottom].map(|y| corners.map(|(across, out)| point(across, out, y)));
-        let wood = linear(palette::TIMBER) * (0.85 + 0.3 * random(46));
-        let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
+    let (out, across) = (side.as_vec2(), side.perp().as_vec2() / 2.0);
+    let stone = linear(palette::PAVING).lerp(land.rock_color(), 0.25);
+    let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
+    for tread in (0..TREADS).map(f32::from) {
+        let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
+        let back = front - out * TREAD_DEPTH;
+        let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
+        let corners = [back + across, front + across, front - across, back - across];
+        let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
         // A tread is darkest at its back, which parts it from the next where the risers are turned away.
-        let shaded = [0.45, 1.15, 1.15, 0.45];
-        mesh.polygon((0..4).map(|i| (upper[i], lit(wood * shaded[i], upper[i]))));
+        mesh.face_by_corner(&upper, |i| {
+            lit(stone * [0.35, 1.25, 1.25, 0.35][i], upper[i])
+        });
         for i in 0..3 {
-            mesh.face(&[upper[i], lower[i], lower[i + 1], upper[i + 1]], |at| {
-                lit(wood * 0.22, at)
-            });
+            let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
+            mesh.face(&face, |at| lit(land.rock_color() * 0.7, at));
         }
     }
 }
@@ -125,12 +119,10 @@ mod tests {
     }
 
     #[test]
-    fn a_narrow_way_through_a_cliff_has_stairs_from_its_foot_to_its_head() {
-        assert_eq!(
-            stairs_on("22222 22122 W...d"),
-            [(2, 0), (1, 1), (2, 1), (3, 1)]
-        );
-        assert_eq!(stairs_on("22222 ..1#. W...d"), [(2, 0), (2, 1), (2, 1)]);
+    fn a_narrow_way_through_a_cliff_has_one_flight_for_each_level() {
+        assert_eq!(stairs_on("22222 22122 W...d"), [(2, 0), (2, 1)]);
+        assert_eq!(stairs_on("22222 ..1#. W...d"), [(2, 0), (2, 1)]);
+        assert_eq!(stairs_on("222222 221122 W....d"), [(2, 1), (3, 1)]);
     }
 
     #[test]

@@ -126,31 +126,20 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
                 Vec2::new((streak + across) / f32::from(STREAKS), down),
             ) + out * 0.03
         };
-        let [left, right] = [0.0, 1.0].map(|across| on_the_sheet(across, 0.0) + RIM_LIFT);
-        let upstream = left.midpoint(right) - out * (0.15 + 0.4 * random(24));
-        mesh.face(&[upstream, left, right], fading(foam));
-        mesh.face(
-            &[
-                left,
-                on_the_sheet(random(25), 0.3 + 0.65 * random(26)),
-                right,
-            ],
-            fading(foam),
+        let mut add_foam = |[left, right]: [Vec3; 2], away: Vec3| {
+            let [far_left, far_right] = [0.25, 0.75].map(|it| left.lerp(right, it) + away);
+            mesh.face(&[left, far_left, far_right, right], fading(foam));
+        };
+        let at = |across: [f32; 2], down: f32| across.map(|it| on_the_sheet(it, down) + RIM_LIFT);
+        add_foam(at([1.1, -0.1], 0.0), -out * (0.1 + 0.14 * random(24)));
+        let length = 0.35 + 0.6 * random(25);
+        add_foam(
+            at([0.25, 0.7], 0.0),
+            on_the_sheet(0.5, length) - on_the_sheet(0.5, 0.0),
         );
-        let [left, right] = [-0.3, 1.3].map(|across| on_the_sheet(across, 0.97));
-        let size = 0.25 + 0.3 * random(27);
-        mesh.face(
-            &[
-                on_the_sheet(0.5, 0.97 - 0.6 * size) + out * 0.1,
-                left,
-                right,
-            ],
-            fading(foam),
-        );
-        mesh.face(
-            &[left, left.midpoint(right) + out * size, right],
-            fading(foam),
-        );
+        let spray = 0.15 + 0.25 * random(26);
+        add_foam(at([1.3, -0.3], 0.96), Vec3::Y * spray + out * 0.05);
+        add_foam(at([-0.3, 1.3], 0.96), out * spray);
     }
     mesh.face(&side, fading(water * 1.7));
 }

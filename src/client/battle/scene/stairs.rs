@@ -85,7 +85,7 @@ pub(super) fn add_stairs(
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
     let (out, across) = (side.as_vec2(), side.perp().as_vec2() / 2.0);
-    let stone = linear(palette::PAVING).lerp(land.rock_color(), 0.25);
+    let stone = linear(palette::PAVING).lerp(land.rock_color(), 0.45);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);

@@ -304,7 +304,7 @@ impl OutcomePresenter<'_, '_> {
             && cause == DeathCause::Slain
         {
             let push = view.last_blow;
-            let flight = Glide::thrown(here, here + push, 0.45, 0.7 * push.length());
+            let flight = Glide::thrown(here, here + push, 0.62, 1.35 * push.length());
             self.commands.entity(entity).insert(flight);
         }
         if cause == DeathCause::Routed {

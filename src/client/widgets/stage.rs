@@ -1,15 +1,17 @@
 //! The stage that heroes are shown on: a painted night, and figures that stand in its snow.
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, pos2, vec2};
+use bevy::math::ivec2;
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, pos2, vec2};
 
 use super::portrait::{self, Crop};
-use super::theme;
+use super::{frames, theme};
 use crate::client::render::{hash_noise, palette};
 use crate::content::{Id, Model};
 
 /// Paints the northern lights over mountains, and snow from `horizon` down.
 pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
     const COLUMNS: i32 = 32;
+    const STARS: i32 = 140;
 
     let x = |i: i32| screen.left() + screen.width() * i as f32 / COLUMNS as f32;
     // Each band is a row of strips, from a colour at one height to a colour at another.
@@ -32,7 +34,19 @@ pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
     .map(theme::color);
     let dusk = night.lerp_to_gamma(shadow, 0.35);
     band(&|_| [(screen.top(), night), (horizon, dusk)]);
-    let hem = |i: i32| horizon * (0.5 + 0.13 * (0.33 * i as f32).sin());
+    let mut stars = Mesh::default();
+    for i in 0..STARS {
+        let at = screen.min
+            + vec2(
+                screen.width() * hash_noise(i, 0, 3),
+                horizon * hash_noise(i, 0, 4),
+            );
+        let star = Rect::from_center_size(at, Vec2::splat(1.0 + 1.5 * hash_noise(i, 0, 5)));
+        stars.add_colored_rect(star, snow.gamma_multiply(0.7));
+    }
+    painter.add(stars);
+    let hem =
+        |i: i32| horizon * (0.42 + 0.1 * (0.27 * i as f32).sin() + 0.045 * (0.83 * i as f32).sin());
     let light = |i: i32| {
         glow.gamma_multiply(0.3 + 0.3 * hash_noise(i, 0, 1))
             .additive()
@@ -44,15 +58,80 @@ pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
         ]
     });
     band(&|i| [(hem(i), light(i)), (hem(i) + 16.0, Color32::TRANSPARENT)]);
-    let peak = |i: i32| horizon - 30.0 - 70.0 * hash_noise(i / 2, 0, 2) - 30.0 * (i % 2) as f32;
-    band(&|i| [(peak(i), shadow), (horizon + 12.0, dusk)]);
-    let drift = |i: i32| horizon + 8.0 * (0.4 * i as f32).sin();
-    band(&|i| {
-        [
-            (drift(i), shadow.lerp_to_gamma(snow, 0.6)),
-            (screen.bottom(), shadow),
-        ]
-    });
+    paint_land(painter, screen, horizon);
+}
+
+/// Paints two ranges of mountains, a faceted field of snow, and pines, all lit from the left.
+fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
+    let [night, shadow, snow] = [palette::NIGHT, palette::SHADOW, palette::SNOW].map(theme::color);
+    let across = |i: i32, count: i32, salt| {
+        screen.left() + screen.width() * (i as f32 + hash_noise(i, 0, salt) - 0.5) / count as f32
+    };
+    let mut mesh = Mesh::default();
+    for (count, height, salt, haze) in [(7, 210.0, 10, 0.55), (12, 115.0, 20, 0.3)] {
+        for i in 0..=count {
+            let size = vec2(1.1, 1.0) * height * (0.6 + 0.6 * hash_noise(i, 0, salt + 1));
+            let (foot, ridge) = (
+                pos2(across(i, count, salt), horizon),
+                0.5 * hash_noise(i, 0, salt + 2) - 0.15,
+            );
+            let hazy = |color: Color32, dark: f32| color.lerp_to_gamma(night, haze + dark);
+            add_spire(
+                &mut mesh,
+                foot,
+                size,
+                ridge,
+                [hazy(shadow, 0.12), hazy(shadow, 0.3)],
+            );
+            add_spire(
+                &mut mesh,
+                foot - vec2(0.0, 0.62 * size.y),
+                0.38 * size,
+                ridge,
+                [hazy(snow, 0.0), hazy(shadow, 0.0)],
+            );
+        }
+    }
+    let cells = ivec2(14, 4);
+    let corner = |x: i32, y: i32| {
+        let down = (y as f32 / cells.y as f32).powf(1.6) * (screen.bottom() - horizon + 40.0);
+        pos2(
+            across(x, cells.x, 30 + y as u64),
+            horizon - 14.0 + down + 14.0 * hash_noise(x, y, 40),
+        )
+    };
+    for (x, y) in (0..cells.y).flat_map(|y| (-1..=cells.x).map(move |x| (x, y))) {
+        for (other, salt) in [(corner(x + 1, y), 41), (corner(x, y + 1), 42)] {
+            let light = 0.05 + 0.09 * y as f32 + 0.13 * hash_noise(x, y, salt);
+            frames::fan(
+                &mut mesh,
+                [corner(x, y), other, corner(x + 1, y + 1)],
+                shadow.lerp_to_gamma(snow, light),
+            );
+        }
+    }
+    let needles = [0.2, 0.08].map(|share| night.lerp_to_gamma(theme::color(palette::GLOW), share));
+    for i in (0..44).filter(|&i| hash_noise(i / 3, 0, 50) < 0.6) {
+        let (size, foot) = (16.0 + 18.0 * hash_noise(i, 0, 51), across(i, 44, 52));
+        for bough in [0.0, 1.0, 2.0] {
+            let foot = pos2(foot, horizon + (0.5 - 0.6 * bough) * size);
+            add_spire(
+                &mut mesh,
+                foot,
+                size * vec2(0.7 - 0.17 * bough, 1.1),
+                0.1,
+                needles,
+            );
+        }
+    }
+    painter.add(mesh);
+}
+
+/// Adds a peak with a lit face and a shaded one. `ridge` is where they meet, as a share of its half width.
+fn add_spire(mesh: &mut Mesh, foot: Pos2, size: Vec2, ridge: f32, [lit, shaded]: [Color32; 2]) {
+    let (tip, ridge) = (foot - vec2(0.0, size.y), foot + vec2(ridge, 0.2) * size.x);
+    frames::fan(mesh, [tip, foot - vec2(size.x, 0.0), ridge], lit);
+    frames::fan(mesh, [tip, ridge, foot + vec2(size.x, 0.0)], shaded);
 }
 
 /// Paints figures side by side across a `width`, with their feet on a level with `at`. Each is at most `height` tall.

@@ -26,6 +26,10 @@ impl Land {
             PavingPattern::Plain => return Vec::new(),
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
             PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
+            // A crust lies only on low ground, since its patches would hide the steps of a hill.
+            PavingPattern::Ice if self.column(cell).1 > self.usual_height + 0.1 => {
+                return Vec::new();
+            }
             PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14),
             PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
         };
@@ -111,6 +115,17 @@ fn axes(paving: &Paving) -> (Vec2, Vec2) {
 mod tests {
     use super::*;
     use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn ice_lies_on_the_plain_and_not_on_a_hill() {
+        let paving = r##"paving: [(at: (3, 1), size: (20, 20), color: "#808080", pattern: Ice)]"##;
+        let level = level(&TestGame::level_text("W....d ...1.. ......", paving));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        assert_eq!(
+            [2, 3].map(|x| land.pattern(0, Cell::new(x, 1)).is_empty()),
+            [false, true]
+        );
+    }
 
     #[test]
     fn each_pattern_lies_along_its_paving_and_not_far_from_it() {

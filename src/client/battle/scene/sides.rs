@@ -64,7 +64,7 @@ pub(super) fn add_side(
     } else if terrain.is_passable(false) && (land.is_on_map(cell) || land.is_on_map(cell + side)) {
         // A face that is turned from the usual camera has a dark rim in its place. Any other has a pale lip.
         let (width, rim_color) = match (side.y < 0, land.is_on_map(cell)) {
-            (true, true) => (0.045, color),
+            (true, true) => (0.07, color),
             (true, false) => (0.13, color * 0.5),
             (false, _) => (0.07, land.surface_color(cell, cell.centre(), None) * 1.18),
         };
@@ -103,45 +103,40 @@ pub(super) fn add_side(
     }
 }
 
-/// Adds a sheet of falling water, with white streaks from its brink and spray at its foot.
+/// Adds a sheet of falling water, which whitens towards its brink and its foot.
 fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4]) {
-    const STREAKS: u8 = 3;
+    const STRIPS: u8 = 3;
 
     let water = land.surface_color(cell, cell.centre(), None);
-    let foam = water.lerp(linear(palette::SNOW), 0.7);
-    let fading = |color: Vec3| {
-        move |at: Vec3| {
-            let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
-            color
-                .lerp(land.abyss_color(at.xz()), fallen)
-                .extend(Finish::WATER)
-        }
-    };
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
-    for streak in (0..STREAKS).map(f32::from) {
-        let random = |salt| land.random(cell, salt + 4 * streak as u64);
-        let on_the_sheet = |across: f32, down: f32| {
-            point_on(
-                side,
-                Vec2::new((streak + across) / f32::from(STREAKS), down),
-            ) + out * 0.03
-        };
-        let mut add_foam = |[left, right]: [Vec3; 2], away: Vec3| {
-            let [far_left, far_right] = [0.25, 0.75].map(|it| left.lerp(right, it) + away);
-            mesh.face(&[left, far_left, far_right, right], fading(foam));
-        };
-        let at = |across: [f32; 2], down: f32| across.map(|it| on_the_sheet(it, down) + RIM_LIFT);
-        add_foam(at([1.1, -0.1], 0.0), -out * (0.1 + 0.14 * random(24)));
-        let length = 0.35 + 0.6 * random(25);
-        add_foam(
-            at([0.25, 0.7], 0.0),
-            on_the_sheet(0.5, length) - on_the_sheet(0.5, 0.0),
-        );
-        let spray = 0.15 + 0.25 * random(26);
-        add_foam(at([1.3, -0.3], 0.96), Vec3::Y * spray + out * 0.05);
-        add_foam(at([-0.3, 1.3], 0.96), out * spray);
+    // A line runs from upstream to the pool below, and each of its points has a share of foam.
+    let line = |strip: u8| {
+        let on_the_sheet =
+            |down| point_on(side, Vec2::new(f32::from(strip) / f32::from(STRIPS), down));
+        let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(down) + Vec3::Y * 0.03);
+        let random = |salt: f32| 0.5 + 0.6 * land.noise_at(top.xz() + salt, Vec2::splat(19.0));
+        [
+            (top - out * (0.25 + 0.4 * random(0.0)), 0.0),
+            (top, 0.25 + 0.5 * random(7.0)),
+            (on_the_sheet(0.5) + out * 0.12, 0.05 + 0.25 * random(13.0)),
+            (foot + out * 0.15, 0.85),
+            (foot + out * (0.45 + 0.5 * random(29.0)), 0.0),
+        ]
+    };
+    for strip in 0..STRIPS {
+        let (left, right) = (line(strip), line(strip + 1));
+        for row in 1..left.len() {
+            let corners = [left[row - 1], left[row], right[row], right[row - 1]];
+            mesh.face_by_corner(&corners.map(|(at, _)| at), |i| {
+                let (at, foam) = corners[i];
+                let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
+                let color = water.lerp(linear(palette::SNOW), foam);
+                color
+                    .lerp(land.abyss_color(at.xz()), fallen)
+                    .extend(Finish::WATER)
+            });
+        }
     }
-    mesh.face(&side, fading(water * 1.7));
 }
 
 /// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.

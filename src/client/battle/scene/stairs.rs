@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use super::land::Land;
-use crate::client::render::palette::{self, linear};
 use crate::client::render::{MeshBuilder, Shade};
 use crate::grid::{Cell, Grid};
 
@@ -85,7 +84,7 @@ pub(super) fn add_stairs(
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
     let (out, across) = (side.as_vec2(), side.perp().as_vec2() / 2.0);
-    let stone = linear(palette::PAVING).lerp(land.rock_color(), 0.45);
+    let stone = land.ground_color().lerp(land.rock_color(), 0.5);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
@@ -93,9 +92,15 @@ pub(super) fn add_stairs(
         let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
         let corners = [back + across, front + across, front - across, back - across];
         let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
-        // A tread is darkest at its back, which parts it from the next where the risers are turned away.
-        mesh.face_by_corner(&upper, |i| {
-            lit(stone * [0.35, 1.25, 1.25, 0.35][i], upper[i])
+        // A dark strip parts a tread from the next, even where the risers are turned away.
+        let [left, right] =
+            [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
+        let tone = 0.9 + 0.4 * land.random(cell, 44 + tread as u64);
+        mesh.face(&[left, upper[1], upper[2], right], |at| {
+            lit(stone * tone, at)
+        });
+        mesh.face(&[upper[0], left, right, upper[3]], |at| {
+            lit(land.rock_color() * 0.45, at)
         });
         for i in 0..3 {
             let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];

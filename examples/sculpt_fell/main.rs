@@ -9,16 +9,18 @@
 mod glb;
 mod land;
 mod shapes;
+mod surface;
 
 use bevy::math::{Vec2, Vec3};
 use serde_json::json;
 
 use glb::{Meshes, Paint, glb};
 use land::{
-    BECK_LEVEL, BECK_ROWS, BECK_X, FOAM, LAST, RAMPS, ROCK, SNOW, TARN, TARN_LEVEL, TIER,
-    distance_outside, ground, off_the_path,
+    BECK_LEVEL, BECK_ROWS, BECK_X, LAST, RAMPS, TARN, TARN_LEVEL, TIER, distance_outside, ground,
+    off_the_path,
 };
 use shapes::{cone, quad, random, rock, swell};
+use surface::{FOAM, ROCK, SNOW};
 
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: f32 = 14.0;
@@ -37,7 +39,7 @@ fn main() -> std::io::Result<()> {
     for at in lattice(Vec2::splat(-MARGIN), LAST + MARGIN) {
         for (mesh, paint, part) in quad(at, at + 1.0, land::corner)
             .into_iter()
-            .flat_map(land::parts)
+            .flat_map(surface::parts)
         {
             add(&mut meshes, mesh, paint, &[part]);
         }
@@ -46,7 +48,7 @@ fn main() -> std::io::Result<()> {
                 &mut meshes,
                 "decor foam",
                 (FOAM, 100),
-                &land::foam_over(triangle),
+                &surface::foam_over(triangle),
             );
         }
         add_decor(&mut meshes, at);

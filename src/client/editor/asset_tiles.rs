@@ -1,6 +1,5 @@
 //! The tiles that the editors' page offers assets on, each with a picture and a name.
 
-use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::panels;
@@ -81,10 +80,6 @@ pub(super) fn add(ui: &mut Ui, kind: DocumentKind, id: &str, content: &Content) 
         }
         Picture::Icon(icon, color) => icons::paint(painter, frame.center(), icon, 34.0, color),
     }
-    let mut job = LayoutJob::simple_singleline(name.clone(), theme::body(11.5), theme::TEXT);
-    job.wrap = TextWrapping::truncate_at_width(TILE.x - 4.0);
-    let label = painter.layout_job(job);
-    let corner = rect.center_bottom() - label.size() * vec2(0.5, 1.0) - vec2(0.0, 3.0);
-    painter.galley(corner, label, theme::TEXT);
+    panels::caption(painter, rect, &name);
     panels::named(response.on_hover_text(format!("{name} ({id})")), ui, id).clicked()
 }

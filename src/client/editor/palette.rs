@@ -1,7 +1,6 @@
 //! The level editor's palette: a search, a tab for each group, and a page of tiles. Each part has a
 //! fixed size, so that no button moves when another is pressed.
 
-use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{
     Align2, Color32, Rect, Sense, Stroke, StrokeKind, TextEdit, Ui, Vec2, pos2, vec2,
 };
@@ -254,15 +253,7 @@ impl Palette {
                 }
             }
         }
-        let mut job =
-            LayoutJob::simple_singleline(tile.label.clone(), theme::body(11.5), theme::TEXT);
-        job.wrap = TextWrapping::truncate_at_width(TILE.x - 2.0);
-        let label = painter.layout_job(job);
-        painter.galley(
-            rect.center_bottom() - label.size() * vec2(0.5, 1.0) - vec2(0.0, 2.0),
-            label,
-            theme::TEXT,
-        );
+        panels::caption(painter, rect, &tile.label);
         if let Some(key) = key {
             let name = Prompts::of(ui.ctx()).name(key);
             painter.text(

@@ -129,6 +129,16 @@ pub(super) fn drop_down(
     picked.inner.flatten()
 }
 
+/// Paints a name along the foot of a tile, cut to its width.
+pub(super) fn caption(painter: &egui::Painter, tile: egui::Rect, name: &str) {
+    let mut job =
+        egui::text::LayoutJob::simple_singleline(name.into(), theme::body(11.5), theme::TEXT);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(tile.width() - 2.0);
+    let label = painter.layout_job(job);
+    let corner = tile.center_bottom() - label.size() * egui::vec2(0.5, 1.0) - egui::vec2(0.0, 2.0);
+    painter.galley(corner, label, theme::TEXT);
+}
+
 /// Registers a widget under a name, so that a test can find it.
 pub(super) fn named(response: Response, ui: &Ui, name: &str) -> Response {
     if ui.clip_rect().contains(response.rect.center()) {

@@ -34,11 +34,11 @@ pub(crate) fn draw(
     let content = &title.content;
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if !is_lost {
-        let models = campaign
-            .party
-            .iter()
-            .map(|hero| own.units[&hero.kind].model.clone());
-        paint_the_victors(ctx, &Vec::from_iter(models), march.0.is_some());
+        paint_the_victors(
+            ctx,
+            &stage::figures_of(&campaign.party, &own),
+            march.0.is_some(),
+        );
     }
     if let Some(march) = &march.0 {
         let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-66.0, 0.0));

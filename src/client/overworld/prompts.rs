@@ -4,7 +4,7 @@ use bevy_egui::egui::Color32;
 
 use crate::campaign::{Campaign, Order};
 use crate::client::widgets::prompt::{ChoiceCard, Prompt};
-use crate::client::widgets::{skill_text, theme};
+use crate::client::widgets::{skill_text, stage, theme};
 use crate::content::{Content, EventChoice, Relic, RelicHolder, RoadAction, WorldMap, counted};
 use crate::overworld::Journey;
 
@@ -24,11 +24,7 @@ pub(super) fn due(
                 .into_iter()
                 .map(|relic| relic_card(relic, campaign, content))
                 .collect(),
-            party: campaign
-                .party
-                .iter()
-                .map(|hero| content.units[&hero.kind].model.clone())
-                .collect(),
+            party: stage::figures_of(&campaign.party, content),
         });
     }
     let event = journey.open_event(world)?;

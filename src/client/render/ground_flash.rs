@@ -12,7 +12,7 @@ use crate::content::Rgb;
 
 const GLOW_COLOR: Rgb = Rgb::hex(0xff8a28);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[require(InScene, NotShadowCaster)]
 pub(super) struct GroundFlash {
     life: Timer,

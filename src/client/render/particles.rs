@@ -61,12 +61,12 @@ impl ParticleEmitter<'_, '_> {
         }
         let step = places.len().div_ceil(MAX_FLASHES).max(1);
         let few = Vec::from_iter(places.into_iter().step_by(step));
-        let mut flash = |flash: &dyn Fn() -> GroundFlash, mesh: &Handle<Mesh>| {
+        let mut flash = |flash: GroundFlash, mesh: &Handle<Mesh>| {
             for at in &few {
                 let place = Transform::from_translation(at - Vec3::Y * FLASH_DROP)
                     .with_scale(Vec3::splat(0.01));
                 self.commands.spawn((
-                    flash(),
+                    flash.clone(),
                     place,
                     Mesh3d(mesh.clone()),
                     self.paints.overlay.clone(),
@@ -75,14 +75,14 @@ impl ParticleEmitter<'_, '_> {
         };
         if particles.ring > 0.0 {
             flash(
-                &|| GroundFlash::ring(particles.seconds, particles.ring),
+                GroundFlash::ring(particles.seconds, particles.ring),
                 &self.models.ring,
             );
         }
         if particles.flame {
             let radius = 1.15 + particles.radius + particles.ring / 2.0;
             flash(
-                &|| GroundFlash::glow(1.3 * particles.seconds, radius),
+                GroundFlash::glow(1.3 * particles.seconds, radius),
                 &self.models.fire_glow,
             );
             self.scatter(&fire::smoke_of(particles), &few);

@@ -9,7 +9,7 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::Notice;
 use super::prompt::{self, Prompt};
-use super::{Button, HeroCard, panels, prize, theme, top_bar};
+use super::{Button, HeroCard, panels, prize, taken_prize, theme, top_bar};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
@@ -153,8 +153,8 @@ pub(crate) fn draw(
         .filter(|_| is_a_prize)
         .flat_map(|it| &it.cards);
     match prizes.find(|card| orders.iter().any(|it| card.order.as_ref() == Some(it))) {
-        Some(card) => prize::note_taken(ctx, card),
-        None => prize::draw_taken(ctx),
+        Some(card) => taken_prize::begin(ctx, card),
+        None => taken_prize::draw(ctx),
     }
     hovered_card.set_if_neq(HoveredCard(hovered));
     if let Some(action) = chosen {

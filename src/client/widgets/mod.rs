@@ -26,6 +26,7 @@ mod shields;
 pub(crate) mod skill_text;
 pub(crate) mod stage;
 mod system_fonts;
+mod taken_prize;
 mod text_input;
 pub(crate) mod theme;
 pub(crate) mod token;

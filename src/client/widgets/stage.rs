@@ -6,7 +6,14 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, p
 use super::portrait::{self, Crop};
 use super::{frames, theme};
 use crate::client::render::{hash_noise, palette};
-use crate::content::{Id, Model};
+use crate::content::{Character, Content, Id, Model};
+
+pub(crate) fn figures_of(party: &[Character], content: &Content) -> Vec<Id<Model>> {
+    party
+        .iter()
+        .map(|hero| content.units[&hero.kind].model.clone())
+        .collect()
+}
 
 /// Paints the northern lights over mountains, and snow from `horizon` down.
 pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {

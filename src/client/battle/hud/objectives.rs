@@ -282,3 +282,25 @@ fn capitalised(words: &str) -> String {
         .chain(letters)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn a_battle_is_not_said_to_be_won_until_the_victory_has_been_shown() {
+        let text = TestGame::level_text("Wd~", "");
+        let mut battle = TestGame::from_text(&text);
+        battle.use_skill("bash", 1, 0).unwrap();
+        assert!(battle.field().phase.is_over());
+        let is_done = |verdict| {
+            let mut playback = Playback::default();
+            playback.verdict = verdict;
+            lines(&level(&text), battle.field(), &content(), &[], &playback)[0]
+                .text
+                .ends_with("done")
+        };
+        assert_eq!([None, Some(Verdict::Victory)].map(is_done), [false, true]);
+    }
+}

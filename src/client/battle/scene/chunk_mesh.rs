@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::cast_shadows::add_shadow;
 use super::drifts::{add_drift, add_terraces};
+use super::ground_color::WILDERNESS;
 use super::ground_mesh::{add_floe, add_top};
 use super::land::{Land, SURROUND};
 use super::sides::add_side;
@@ -124,7 +125,7 @@ fn add_sculpted(
         } else {
             own
         };
-        (color * (1.0 - 0.55 * wildness(point))).extend(match () {
+        (color * 1.0.lerp(WILDERNESS, wildness(point))).extend(match () {
             _ if is_water => Finish::WATER,
             _ if triangle.glow => Finish::GLOW,
             _ => shade.sunlight(point + Vec3::Y * 0.08, 0.3),

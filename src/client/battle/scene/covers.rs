@@ -91,10 +91,11 @@ impl Land {
         match cover {
             Cover::Paving(index) => {
                 let paving = &level.paving[index];
-                let stone = linear(paving.color)
-                    * worn
-                    * Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * self.rise(height))
-                    * (0.45 * self.rise(height)).exp2();
+                // Paving is darker than snow, so it needs more than a tint to show its height.
+                let rise = self.rise(height);
+                let tint =
+                    Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * rise) * (0.45 * rise).exp2();
+                let stone = linear(paving.color) * worn * tint;
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

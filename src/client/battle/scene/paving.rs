@@ -27,7 +27,7 @@ impl Land {
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
             PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
             // A crust lies only on low ground, since its patches would hide the steps of a hill.
-            PavingPattern::Ice if self.column(cell).1 > self.usual_height + 0.1 => {
+            PavingPattern::Ice if self.column(cell).1 > self.top_of_crust(&paving) + 0.1 => {
                 return Vec::new();
             }
             PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14),
@@ -42,6 +42,14 @@ impl Land {
             .filter(|it| depth(it.middle) > 0.0)
             .map(shaded)
             .collect()
+    }
+
+    /// Returns the height of most of the map, or of the paving's middle if that is on a hill.
+    fn top_of_crust(&self, paving: &Paving) -> f32 {
+        let middle = Some(Cell::containing(paving.at)).filter(|&it| self.is_on_map(it));
+        middle
+            .map_or(0.0, |it| self.column(it).1)
+            .max(self.usual_height)
     }
 
     fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Fragment> {
@@ -117,14 +125,16 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn ice_lies_on_the_plain_and_not_on_a_hill() {
-        let paving = r##"paving: [(at: (3, 1), size: (20, 20), color: "#808080", pattern: Ice)]"##;
-        let level = level(&TestGame::level_text("W....d ...1.. ......", paving));
-        let land = Land::new(level.clone(), level.grid.clone(), content());
-        assert_eq!(
-            [2, 3].map(|x| land.pattern(0, Cell::new(x, 1)).is_empty()),
-            [false, true]
-        );
+    fn ice_lies_on_the_plain_and_on_no_hill_but_the_one_that_it_is_put_on() {
+        let is_icy = |middle: u8| {
+            let paving = format!(
+                r##"paving: [(at: ({middle}, 1), size: (20, 20), color: "#808080", pattern: Ice)]"##
+            );
+            let level = level(&TestGame::level_text("W....d ...1.. ......", &paving));
+            let land = Land::new(level.clone(), level.grid.clone(), content());
+            [2, 3].map(|x| !land.pattern(0, Cell::new(x, 1)).is_empty())
+        };
+        assert_eq!([2, 3].map(is_icy), [[true, false], [true, true]]);
     }
 
     #[test]

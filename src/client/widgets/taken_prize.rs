@@ -1,0 +1,70 @@
+//! The moment after a prize is chosen, which is shown over the map.
+
+use bevy_egui::egui::{self, Align2, Context, vec2};
+
+use super::prize::{BANNER, FIGURE, MEDALLION};
+use super::prompt::ChoiceCard;
+use super::{frames, icons, stage, theme};
+use crate::client::graphics::request_frame;
+use crate::client::render::palette;
+
+/// The prize that was taken last, and the time at which that was.
+#[derive(Clone)]
+struct Taken(ChoiceCard, f64);
+
+pub(super) fn begin(ctx: &Context, card: &ChoiceCard) {
+    let taken = Taken(card.clone(), ctx.input(|input| input.time));
+    ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, taken));
+}
+
+/// Holds a prize that has just been taken over its heroes, and then flies it to the party's button.
+/// Clicks go through it.
+pub(super) fn draw(ctx: &Context) {
+    const HELD_SECONDS: f32 = 1.5;
+    const FLIGHT_SECONDS: f32 = 0.45;
+
+    let Some(Taken(card, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
+        return;
+    };
+    let age = (ctx.input(|input| input.time) - since) as f32;
+    if age > HELD_SECONDS + FLIGHT_SECONDS {
+        return ctx.data_mut(|data| data.remove::<Taken>(egui::Id::NULL));
+    }
+    request_frame();
+    let (screen, flown) = (
+        ctx.content_rect(),
+        ((age - HELD_SECONDS) / FLIGHT_SECONDS).max(0.0),
+    );
+    let painter = ctx.layer_painter(egui::LayerId::new(egui::Order::Foreground, "taken".into()));
+    let (icon, tint) = card.icon.clone().unwrap_or_default();
+    let mut fading = painter.clone();
+    fading.set_opacity(1.0 - flown);
+    fading.rect_filled(
+        screen,
+        0.0,
+        theme::color(palette::NIGHT).gamma_multiply(0.9),
+    );
+    let feet = screen.center() + vec2(0.0, 1.3 * FIGURE);
+    stage::paint_figures(&fading, feet, 2.0 * BANNER.x, 1.15 * FIGURE, &card.heroes);
+    fading.text(
+        screen.center() - vec2(0.0, 10.0),
+        Align2::CENTER_CENTER,
+        &card.heading,
+        theme::bold(40.0),
+        theme::AMBER,
+    );
+    let held = screen.center() - vec2(0.0, 160.0);
+    let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
+    let radius =
+        MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
+    frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
+    frames::medallion(&painter, centre, radius, tint);
+    // Each size of an icon is rasterised, so it has only a few.
+    icons::paint(
+        &painter,
+        centre,
+        &icon,
+        (1.45 * radius / 16.0).round().max(1.0) * 16.0,
+        tint,
+    );
+}

@@ -32,9 +32,9 @@ impl Land {
             let mut roads = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
             roads.any(|it| Rect::from_center_size(it.at, it.size + 2.0 + MAX_BEND).contains(at))
         };
-        // A river falls with the land, but a sea cannot.
-        let last_row = (0..size.x).map(|x| level.grid.terrain(Cell::new(x, size.y - 1)));
-        let is_a_coast = 2 * last_row.filter(|&it| it == Terrain::Water).count() > size.x as usize;
+        // Water that leaves the map must lie level, so the land round it does not fall.
+        let is_a_coast =
+            (0..size.x).any(|x| level.grid.terrain(Cell::new(x, size.y - 1)) == Terrain::Water);
         let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
             let gap = if (0..size.y).contains(&y) {
                 0..size.x
@@ -61,11 +61,6 @@ impl Land {
                 (!is_clear).then_some((cell, height))
             })
             .collect()
-    }
-
-    /// Returns how far a cell has fallen, which is negative or 0. A river falls with the land.
-    pub(super) fn fall_at(&self, cell: Cell) -> f32 {
-        self.crags.get(&cell).map_or(0.0, |rise| rise.min(0.0))
     }
 }
 
@@ -99,7 +94,7 @@ mod tests {
     }
 
     #[test]
-    fn the_land_falls_before_a_river_but_not_before_a_sea() {
+    fn the_land_does_not_fall_where_water_leaves_the_map() {
         let falls = |last_row: &str| {
             let level = level(&TestGame::level_text(
                 &format!("W....d ...... {last_row}"),
@@ -108,6 +103,6 @@ mod tests {
             let crags = Land::new(level.clone(), level.grid.clone(), content()).find_crags();
             crags.values().any(|&rise| rise < 0.0)
         };
-        assert_eq!(["..~~..", ".~~~~~"].map(falls), [true, false]);
+        assert_eq!(["......", "..~~.."].map(falls), [true, false]);
     }
 }

@@ -314,7 +314,7 @@ impl Land {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
-            Terrain::Water => (Terrain::Water, height - WATER_DEPTH + self.fall_at(cell)),
+            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),

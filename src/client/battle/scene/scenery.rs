@@ -193,7 +193,7 @@ impl Land {
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let random = |salt| self.random(cell, salt);
         let distance_outside = self.distance_outside(cell.centre());
-        let has_fallen = self.fall_at(cell) < 0.0;
+        let has_fallen = self.crags.get(&cell).is_some_and(|&rise| rise < 0.0);
         let woods = if has_fallen { 0.26 } else { 0.1 }
             + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;

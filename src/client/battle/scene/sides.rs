@@ -146,9 +146,13 @@ fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], 
         (
             0.05,
             0.015,
-            linear(palette::WHITE).lerp(land.ground_color(), 0.75),
+            linear(palette::WHITE).lerp(land.ground_color(), 0.5),
         ),
-        (0.0, 0.03, linear(palette::ICE) * land.ground_color()),
+        (
+            0.0,
+            0.03,
+            linear(palette::ICE) * land.ground_color().lerp(Vec3::ONE, 0.3),
+        ),
     ] {
         let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);
         let middle = left.midpoint(right);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Area, Context, RichText, pos2, vec2};
+use bevy_egui::egui::{Align2, Area, RichText, vec2};
 
 use super::marches;
 use super::saves::play_time;
@@ -12,7 +12,7 @@ use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
 use crate::client::widgets::{Button, fact, page_in, paint, side_page, stage, theme};
-use crate::content::{GameContent, Id, Model, Scenario, counted};
+use crate::content::{GameContent, Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -34,11 +34,16 @@ pub(crate) fn draw(
     let content = &title.content;
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if !is_lost {
-        paint_the_victors(
-            ctx,
-            &stage::figures_of(&campaign.party, &own),
-            march.0.is_some(),
-        );
+        let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
+        stage::paint_night(&painter, screen, 0.68 * screen.height());
+        // A march's page shows the heroes itself.
+        if march.0.is_none() {
+            let (feet, party) = (
+                screen.lerp_inside(vec2(0.71, 0.86)),
+                stage::figures_of(&campaign.party, &own),
+            );
+            stage::paint_figures(&painter, feet, 0.48 * screen.width(), 205.0, &party);
+        }
     }
     if let Some(march) = &march.0 {
         let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-66.0, 0.0));
@@ -120,16 +125,4 @@ pub(crate) fn draw(
             .tap(ui, Action::Confirm, &mut taps);
     });
     Ok(())
-}
-
-/// Paints the party under the northern lights. It stands lower and smaller if a march's page takes the right.
-fn paint_the_victors(ctx: &Context, models: &[Id<Model>], is_beside_a_page: bool) {
-    let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
-    stage::paint_night(&painter, screen, 0.68 * screen.height());
-    let (across, down, width, height) = match is_beside_a_page {
-        true => (0.52, 0.985, 0.3, 130.0),
-        false => (0.71, 0.86, 0.48, 205.0),
-    };
-    let feet = pos2(across * screen.width(), down * screen.height());
-    stage::paint_figures(&painter, feet, width * screen.width(), height, models);
 }

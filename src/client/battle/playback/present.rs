@@ -296,6 +296,7 @@ impl OutcomePresenter<'_, '_> {
             .unwrap_or(transform.translation);
         view.health = 0;
         model.collapse(self.content.style());
+        let mut landing = here;
         if cause == DeathCause::Plunged {
             self.commands.entity(entity).insert(Plunging);
         } else if side == Side::Enemy
@@ -303,8 +304,8 @@ impl OutcomePresenter<'_, '_> {
             && !model.is_rigid
             && cause == DeathCause::Slain
         {
-            let push = view.last_blow;
-            let flight = Glide::thrown(here, here + push, 0.62, 1.35 * push.length());
+            landing += view.last_blow;
+            let flight = Glide::thrown(here, landing, 0.62, 1.35 * view.last_blow.length());
             self.commands.entity(entity).insert(flight);
         }
         if cause == DeathCause::Routed {
@@ -319,7 +320,7 @@ impl OutcomePresenter<'_, '_> {
         if side == Side::Enemy && cause != DeathCause::Routed {
             let remains = self.content.model_for(ModelRole::Remains);
             for mut decals in &mut self.decals {
-                decals.scatter(remains, &self.field.grid, here.xz());
+                decals.scatter(remains, &self.field.grid, landing.xz());
             }
         }
         if !side.is_with(Side::Party) {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::content::{Content, Side};
 use crate::grid::Cell;
-use crate::tactics::{Cue, Outcome, UnitId};
+use crate::tactics::{Cue, DeathCause, Outcome, UnitId};
 
 /// With the frames that it takes to start and stop, this keeps the horde's phase under three seconds.
 pub(crate) const MAX_HORDE_PHASE_SECONDS: f32 = 2.4;
@@ -21,6 +21,8 @@ const BLAST_SECONDS: f32 = 0.3;
 const BLAST_CELLS: usize = 9;
 /// A longer chain of reactions to the party's order is squeezed into this time.
 const MAX_CHAIN_SECONDS: f32 = 4.0;
+/// The next range and preview wait up to this long for a burst or a splash, which they would cover.
+const MAX_LINGER_SECONDS: f32 = 0.6;
 /// A blow of this much damage holds both fighters still for [`HIT_STOP_SECONDS`].
 pub(super) const GREAT_BLOW: u32 = 8;
 pub(super) const HIT_STOP_SECONDS: f32 = 0.14;
@@ -174,6 +176,10 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
             ..
         } => (HIT_STOP_SECONDS, 0.0),
         Outcome::KnockedBack { .. } => (0.18, 0.0),
+        Outcome::Died {
+            cause: DeathCause::Plunged,
+            ..
+        } if !is_horde => (MAX_LINGER_SECONDS, 0.0),
         Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
         Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
@@ -186,6 +192,10 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         Outcome::Cued(Cue::Projectile { from, to, .. }) => {
             waited_for(0.12 + 0.04 * from.centre().distance(to.centre()))
         }
+        Outcome::Cued(Cue::Particles { particles, .. }) if !is_horde => (
+            content.particles[particles].seconds.min(MAX_LINGER_SECONDS),
+            0.0,
+        ),
         Outcome::Cued(Cue::Wait(seconds)) => waited_for(*seconds),
         Outcome::Began(_)
         | Outcome::PhaseBegan { .. }

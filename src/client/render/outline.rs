@@ -11,15 +11,14 @@ use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Id, Model, Rgb};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Outlined>().add_frame_systems(
-        FrameSystems::Animate,
-        (
+    app.init_resource::<Outlined>()
+        .add_frame_systems(
+            FrameSystems::Animate,
             redraw.run_if(
                 resource_changed::<Outlined>.or_eager(any_match_filter::<Changed<ModelInstance>>),
             ),
-            keep_behind,
-        ),
-    );
+        )
+        .add_systems(PostUpdate, keep_behind.after(TransformSystems::Propagate));
 }
 
 /// The model that an entity shows, and the entity of each of its limbs. In low detail there is only
@@ -67,22 +66,18 @@ fn redraw(
 }
 
 /// Pushes the outline away from the camera. Otherwise each part would have its own outline, drawn
-/// over its neighbours.
+/// over its neighbours. This must use the limbs' places in this frame, or a fast turn would bring it in front.
 fn keep_behind(
-    camera: Single<&GlobalTransform, With<Camera3d>>,
-    limbs: Query<&GlobalTransform>,
-    mut rims: Query<(&ChildOf, &mut Transform), With<OutlineHull>>,
+    camera: Single<&GlobalTransform, (With<Camera3d>, Without<OutlineHull>)>,
+    limbs: Query<&GlobalTransform, Without<OutlineHull>>,
+    mut rims: Query<(&ChildOf, &mut GlobalTransform), With<OutlineHull>>,
 ) {
     const DEPTH: f32 = 0.3;
 
     for (child_of, mut rim) in &mut rims {
         if let Ok(limb) = limbs.get(child_of.parent()) {
             let away = (limb.translation() - camera.translation()).normalize_or_zero();
-            rim.translation = limb
-                .affine()
-                .inverse()
-                .transform_vector3(away * DEPTH)
-                .clamp_length_max(1.0);
+            *rim = GlobalTransform::from_translation(away * DEPTH) * *limb;
         }
     }
 }

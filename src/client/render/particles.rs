@@ -56,7 +56,7 @@ impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
         let places = Vec::from_iter(places);
         self.scatter(particles, &places);
-        if self.room() == 0 {
+        if self.room(particles) == 0 {
             return;
         }
         let step = places.len().div_ceil(MAX_FLASHES).max(1);
@@ -90,7 +90,7 @@ impl ParticleEmitter<'_, '_> {
     }
 
     fn scatter(&mut self, particles: &Particles, places: &[Vec3]) {
-        let (effect, room) = (Arc::new(particles.clone()), self.room());
+        let (effect, room) = (Arc::new(particles.clone()), self.room(particles));
         // A burst takes at most half of the room, so that the rest of its chain is seen too.
         let each = (room / 2 / places.len().max(1)).clamp(1, particles.count as usize);
         let shards = places
@@ -139,7 +139,7 @@ impl ParticleEmitter<'_, '_> {
     /// Emits one puff of a jet, which spreads as it goes.
     pub fn puff(&mut self, particles: &Particles, from: Vec3, to: Vec3) {
         let effect = Arc::new(particles.clone());
-        for i in 0..(effect.count as usize).min(self.room()) {
+        for i in 0..(effect.count as usize).min(self.room(particles)) {
             let (aside, head_start) = (
                 Vec3::new(jitter(), jitter(), jitter()),
                 0.15 * jitter().abs(),
@@ -155,8 +155,9 @@ impl ParticleEmitter<'_, '_> {
         }
     }
 
-    fn room(&self) -> usize {
-        MAX_PARTICLES.saturating_sub(self.alive.count())
+    /// A centred burst has room of its own, or the dust of those that one blast kills would crowd out the next.
+    fn room(&self, particles: &Particles) -> usize {
+        (MAX_PARTICLES * if particles.centred { 2 } else { 1 }).saturating_sub(self.alive.count())
     }
 
     fn spawn(&mut self, shard: Particle, at: Vec3) -> EntityCommands<'_> {

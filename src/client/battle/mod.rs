@@ -4,6 +4,7 @@ mod demonstration;
 mod forecast;
 mod hud;
 mod input;
+mod opening;
 mod playback;
 pub(super) mod scene;
 mod site;

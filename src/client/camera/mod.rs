@@ -1,5 +1,6 @@
 //! The one camera. Its transform follows from its [`CameraRig`], except while it flies free.
 
+mod fight_view;
 mod free;
 mod rig;
 
@@ -11,9 +12,10 @@ use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
 use bevy::render::view::NoIndirectDrawing;
+pub(crate) use fight_view::FightInView;
 pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
-pub(crate) use rig::{CameraRig, Framing};
+pub(crate) use rig::{CameraRig, Framing, window_size};
 
 use super::graphics::{DrawDirectly, Quality, Rasteriser};
 use super::input::{Action, Pointer, Steering, Sticks, drag_delta};

@@ -7,12 +7,10 @@ pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 const PITCH: f32 = 0.88;
 /// A fight in turns is seen from this many radians to the west, so that walls and cliffs show two faces and
 /// units in a column do not hide each other.
-const FIGHT_YAW: f32 = -0.24;
+const FIGHT_YAW: f32 = -0.34;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
-const FIGHT_DISTANCE: f32 = 26.0;
-/// A fight opens with this much room on the right, since a unit is wider than the point that it stands on.
-const SIDE_ROOM: f32 = 0.14;
+pub(super) const FIGHT_DISTANCE: f32 = 26.0;
 /// Beyond this distance a unit is too small to click, so a larger scene is not shown whole.
 const MAX_DISTANCE: f32 = 84.0;
 /// An editor zooms farther out, because its panels leave less room and its handles do not shrink.
@@ -25,10 +23,10 @@ pub(crate) struct CameraRig {
     pub focus: Vec3,
     yaw: f32,
     pitch: f32,
-    distance: f32,
+    pub(super) distance: f32,
     /// The focus stays over this part of the ground, and the distance under `max_distance`.
-    bounds: Rect,
-    max_distance: f32,
+    pub(super) bounds: Rect,
+    pub(super) max_distance: f32,
     /// The distance from which the whole scene shows, if there is one.
     shows_all_from: Option<f32>,
     aspect: f32,
@@ -78,10 +76,6 @@ impl Framing {
         }
     }
 
-    pub fn is_for_playing(self) -> bool {
-        self.cards > -1.0
-    }
-
     /// Returns a framing clear of panels that reach this many pixels in from the top left and the
     /// bottom right.
     pub fn between(world: &mut World, top_left: Vec2, bottom_right: Vec2) -> Self {
@@ -109,7 +103,7 @@ impl Framing {
     }
 }
 
-fn window_size(world: &mut World) -> Vec2 {
+pub(crate) fn window_size(world: &mut World) -> Vec2 {
     let window = world.query::<&Window>().single(world);
     window
         .map_or(Vec2::new(1280.0, 720.0), Window::size)
@@ -225,35 +219,6 @@ impl CameraRig {
             .max(self.bounds.min + margin)
             .min(self.bounds.max - margin);
         Vec3::new(at.x, point.y, at.y)
-    }
-
-    /// Shows a fight at `point` from near enough to read it, at once. The view widens, up to a
-    /// limit, until it holds each of `sights` clear of the panels.
-    pub fn open_on_fight(&mut self, point: Vec3, sights: &[Vec2], framing: Framing) {
-        if self.distance <= FIGHT_DISTANCE {
-            return;
-        }
-        let farthest = (1.15 * self.distance).min(2.0 * FIGHT_DISTANCE);
-        self.distance = FIGHT_DISTANCE;
-        loop {
-            self.focus = point;
-            for &sight in sights {
-                self.clear_the_cards(sight, framing);
-            }
-            let area = Rect {
-                max: framing.area.max - Vec2::X * SIDE_ROOM,
-                ..framing.area
-            };
-            let is_seen = |&sight: &Vec2| area.contains(self.place_of(sight));
-            if self.distance >= farthest || sights.iter().all(is_seen) {
-                break;
-            }
-            self.distance *= 1.02;
-        }
-        // A foe that is too far off to be shown must not take the camera from the party.
-        if self.distance >= 2.0 * FIGHT_DISTANCE {
-            self.focus = point;
-        }
     }
 
     /// Glides to a fight at `point`, and near enough to read it.
@@ -389,32 +354,34 @@ impl CameraRig {
             .with_rotation(rotation)
     }
 
-    fn view_height(&self) -> f32 {
+    pub(super) fn view_height(&self) -> f32 {
         2.0 * self.distance * (FIELD_OF_VIEW / 2.0).tan()
     }
 
     /// Returns where a point of the ground is in the picture.
     fn place_of(&self, point: Vec2) -> Vec2 {
-        self.project(Rect::from_center_size(point, Vec2::ZERO)).min
+        self.projection()(Vec3::new(point.x, self.focus.y, point.y))
     }
 
     /// Returns the part of the picture that a rectangle of ground takes up.
     fn project(&self, ground: Rect) -> Rect {
-        let to_view = self.transform().compute_affine().inverse();
         let corners = [
             ground.min,
             ground.max,
             ground.min.with_x(ground.max.x),
             ground.max.with_x(ground.min.x),
         ];
-        corners.into_iter().fold(Rect::EMPTY, |seen, corner| {
-            let point = to_view.transform_point3(Vec3::new(corner.x, self.focus.y, corner.y));
-            seen.union_point(
-                point.xy()
-                    / ((-point.z).max(0.1)
-                        * (FIELD_OF_VIEW / 2.0).tan()
-                        * Vec2::new(self.aspect, 1.0)),
-            )
-        })
+        let places = corners.into_iter().map(|corner| self.place_of(corner));
+        places.fold(Rect::EMPTY, |seen, place| seen.union_point(place))
+    }
+
+    /// Returns the function that gives a point's place in the picture, from -1 to 1 with y up.
+    pub(super) fn projection(&self) -> impl Fn(Vec3) -> Vec2 + use<> {
+        let to_view = self.transform().compute_affine().inverse();
+        let half = (FIELD_OF_VIEW / 2.0).tan() * Vec2::new(self.aspect, 1.0);
+        move |point| {
+            let point = to_view.transform_point3(point);
+            point.xy() / ((-point.z).max(0.1) * half)
+        }
     }
 }

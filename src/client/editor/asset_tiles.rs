@@ -40,8 +40,7 @@ fn look_up<'a>(
         }
         DocumentKind::Feat => {
             let feat = content.feats.get(&id.into())?;
-            let skill = &content.skills[feat.skill.as_ref()?];
-            (feat.name.clone(), plain(&skill.icon))
+            (feat.name.clone(), plain(icons::of_feat(feat, content)))
         }
         DocumentKind::Relic => {
             let relic = content.relics.get(&id.into())?;

@@ -2,20 +2,19 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, Response, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Response, RichText, Sense, Stroke, Ui, vec2};
 
 use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::icons;
-use crate::client::widgets::portrait::{self, Crop};
-use crate::client::widgets::{Button, frames, skill_text, theme};
+use crate::client::widgets::{Button, frames, skill_text, stage, theme};
 use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
-const FIGURE: f32 = 136.0;
+const STAGE_HEIGHT: f32 = 176.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -42,11 +41,12 @@ pub(crate) fn draw(
                 "{points} to spend. Crystals and cleared sites give more. {how}"
             ));
             ui.add_space(8.0);
-            let room = ui.ctx().content_rect().height() - 280.0;
+            let room = ui.ctx().content_rect().height() - 230.0;
             egui::ScrollArea::both()
                 .max_height(room)
                 .min_scrolled_height(room)
                 .show(ui, |ui| {
+                    stage(ui, &campaign.party, &content);
                     ui.horizontal_top(|ui| {
                         ui.spacing_mut().item_spacing.x = GAP;
                         for (index, hero) in campaign.party.iter().enumerate() {
@@ -92,41 +92,24 @@ pub(crate) fn draw(
     Ok(())
 }
 
+/// Shows the heroes under the northern lights, each over its own column.
+fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
+    let width = party.len() as f32 * (COLUMN + GAP);
+    let (rect, _) = ui.allocate_exact_size(vec2(width - GAP, STAGE_HEIGHT), Sense::hover());
+    let painter = ui.painter_at(rect);
+    stage::paint_night(&painter, rect, rect.top() + 0.68 * STAGE_HEIGHT);
+    let (feet, figures) = (rect.center_bottom(), stage::figures_of(party, content));
+    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 6.0, &figures);
+    painter.rect_stroke(rect, 0.0, (2.0, theme::BRONZE), egui::StrokeKind::Inside);
+}
+
 fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
     let kind = &content.units[&hero.kind];
-    let (stage, _) = ui.allocate_exact_size(vec2(COLUMN, FIGURE), Sense::hover());
-    frames::plate(
-        ui.painter(),
-        stage,
-        theme::BACKDROP,
-        Stroke::new(1.0, theme::BORDER),
-    );
-    let picture = Align2::RIGHT_CENTER
-        .align_size_within_rect(vec2(FIGURE, FIGURE), stage)
-        .shrink(4.0);
-    portrait::paint(
-        ui.painter(),
-        picture,
-        &kind.model,
-        Crop::WholeFigure,
-        Color32::WHITE,
-    );
-    let corner = stage.min + vec2(10.0, 8.0);
-    ui.painter()
-        .with_clip_rect(stage.intersect(ui.clip_rect()))
-        .text(
-            corner,
-            Align2::LEFT_TOP,
-            &kind.name,
-            theme::bold(20.0),
-            theme::TEXT,
-        );
-    icons::paint(
-        ui.painter(),
-        corner + vec2(16.0, 46.0),
+    ui.spacing_mut().item_spacing.y = 4.0;
+    widgets::fact(
+        ui,
         &kind.icon,
-        30.0,
-        theme::AMBER,
+        RichText::new(&kind.name).font(theme::bold(18.0)),
     );
     ui.label(
         RichText::new(format!(
@@ -200,7 +183,7 @@ fn feat_card(
         theme::MUTED,
         COLUMN - 20.0,
     );
-    let size = vec2(COLUMN, (words.size().y + 40.0).max(56.0));
+    let size = vec2(COLUMN, words.size().y + 38.0);
     let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
     widgets::record_button(ui, &feat.name, rect);
     let lit = taken || (open && response.hovered());
@@ -220,15 +203,11 @@ fn feat_card(
             Stroke::new(1.0, theme::BORDER)
         },
     );
-    let (icon, tint) = match &feat.skill {
-        _ if taken => ("check_circle", theme::AMBER),
-        _ if !is_known => ("lock", theme::BORDER),
-        skill => (
-            skill
-                .as_ref()
-                .map_or("star_four", |skill| &content.skills[skill].icon),
-            if open { theme::AMBER } else { theme::BORDER },
-        ),
+    let (icon, tint) = match (taken, is_known, open) {
+        (true, ..) => ("check_circle", theme::AMBER),
+        (_, false, _) => ("lock", theme::BORDER),
+        (.., true) => (icons::of_feat(feat, content), theme::AMBER),
+        (.., false) => (icons::of_feat(feat, content), theme::BORDER),
     };
     icons::paint(&painter, rect.min + vec2(19.0, 18.0), icon, 20.0, tint);
     painter.text(

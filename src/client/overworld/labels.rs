@@ -6,6 +6,7 @@ use bevy_egui::egui::Color32;
 use super::MapProjection;
 use super::input::{Hover, HoverTarget};
 use super::routes::ARROW_DISTANCE;
+use super::scenery::Landmarks;
 use crate::campaign::Campaign;
 use crate::client::camera::ScreenProjection;
 use crate::client::widgets::paint::TooltipLine;
@@ -51,11 +52,17 @@ pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -
 
 pub(super) fn describe_locations(
     viewer: ScreenProjection,
-    (atlas, projection): (Res<Atlas>, Res<MapProjection>),
+    (atlas, projection, landmarks): (Res<Atlas>, Res<MapProjection>, Res<Landmarks>),
     (campaign, journey): (Res<Campaign>, Res<Journey>),
     mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
+    let outlines = landmarks.0.iter().filter_map(|&foot| {
+        let middle = viewer.pixel_in_view(foot + Vec3::Y * 0.5)?;
+        let width = middle.distance(viewer.pixel_of(foot + Vec3::new(2.0, 0.5, 0.0))?);
+        Some((middle, SceneLabel::KeepClear(Vec2::new(1.0, 0.8) * width)))
+    });
+    labels.extend(outlines.take(MAX_LABELS));
     let world = &atlas.world;
     let placed = world.location_ids().filter_map(|id| {
         Some((

@@ -1,27 +1,22 @@
-//! An animated model glides along paths, turns, plays animations and flashes when it is hit.
-
-use std::f32::consts::PI;
+//! An animated model turns, plays animations and flashes when it is hit.
 
 use bevy::diagnostic::FrameCount;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::banner::turn_banners;
 use super::flipbook::{FlipbookPlayer, show_frames};
-use super::level_of_detail::{LevelOfDetail, add_details};
+use super::glide::{Glide, glide};
+use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
 use super::stance::Stance;
-use super::{InScene, Materials, ModelInstance, Models, palette};
+use super::swoosh::update_swooshes;
+use super::{InScene, ModelInstance, hash_noise, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
-use crate::content::Rgb;
 use crate::content::{
-    Animation, AnimationRole, ClipRole, GameContent, Id, Keyframe, Limb, Model, Style, UnitKind,
-    rotation,
+    Animation, AnimationRole, ClipRole, GameContent, Id, Keyframe, Limb, Rgb, Style, rotation,
 };
 
-/// Units are drawn a little large, because that reads better from the game's distance.
-const SCALE: f32 = 1.08;
-/// A bearer of one cell is drawn this much larger than those that it leads.
-const BEARER_SCALE: f32 = 1.25;
 const FLASH_SECONDS: f32 = 0.22;
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
@@ -30,7 +25,7 @@ const POSED_IN_A_FRAME: usize = 300;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<WalkerCount>().add_frame_systems(
         FrameSystems::Animate,
-        (glide, animate, show_frames, turn_banners),
+        (glide, update_swooshes, animate, show_frames, turn_banners),
     );
 }
 
@@ -71,47 +66,35 @@ pub(crate) struct AnimatedModel {
     hold: bool,
     /// The clock of looping animations. It is offset from its neighbours', so that a crowd does not
     /// move as one.
-    clock: f32,
+    pub(super) clock: f32,
     flash: f32,
     /// The seconds for which the model has yet to hold its pose.
-    frozen: f32,
+    pub(super) frozen: f32,
     pub(super) stance: Stance,
 }
 
-#[derive(Component)]
-pub(crate) struct Glide {
-    pub points: Vec<Vec3>,
-    pub seconds: f32,
-    /// The height of the jump that spans the whole path.
-    pub arc: f32,
-    /// Whether the model faces the way that it goes and plays its walk.
-    pub on_foot: bool,
-    pub elapsed: f32,
-}
-
-impl Glide {
-    pub fn thrown(from: Vec3, to: Vec3, seconds: f32, arc: f32) -> Self {
-        Self {
-            points: vec![from, to],
-            seconds,
-            arc,
-            on_foot: false,
-            elapsed: 0.0,
-        }
-    }
-
-    pub fn walk(points: Vec<Vec3>, seconds: f32) -> Self {
-        Self {
-            points,
-            seconds,
-            arc: 0.0,
-            on_foot: true,
-            elapsed: 0.0,
-        }
-    }
-}
-
 impl AnimatedModel {
+    pub(super) fn new(joints: Vec<(Limb, Vec3)>, stance: Stance, flies: bool, at: Vec3) -> Self {
+        Self {
+            facing: 0.0,
+            asleep: false,
+            is_rigid: false,
+            highlight: None,
+            glow: None,
+            walking: false,
+            flies,
+            joints,
+            tint: (palette::NIGHT, 0.0),
+            faced: None,
+            playing: None,
+            hold: false,
+            clock: 10.0 * hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0),
+            flash: 0.0,
+            frozen: 0.0,
+            stance,
+        }
+    }
+
     pub fn play(&mut self, animation: Id<Animation>) {
         if !self.hold {
             self.playing = Some((animation, 0.0));
@@ -138,6 +121,18 @@ impl AnimatedModel {
         self.play(style.animations[&AnimationRole::Revive].clone());
     }
 
+    /// Returns how long ago the model collapsed, or 0 if it stands.
+    pub(super) fn seconds_down(&self) -> f32 {
+        let falling = self.playing.as_ref().filter(|_| self.hold);
+        falling.map_or(0.0, |&(_, elapsed)| elapsed)
+    }
+
+    /// Returns whether the model is in the middle of a skill's animation.
+    pub fn is_using_a_skill(&self, style: &Style) -> bool {
+        let playing = self.playing.as_ref();
+        playing.is_some_and(|(id, _)| clip_for(id, style) == ClipRole::Attack)
+    }
+
     /// Returns where the body stands, as measured from the model's own origin.
     pub fn body_offset(&self) -> Vec3 {
         self.stance.shift
@@ -151,170 +146,6 @@ impl AnimatedModel {
     pub fn face(&mut self, direction: Vec2) {
         if direction.length_squared() > 1e-6 && !self.is_rigid {
             self.facing = direction.x.atan2(direction.y);
-        }
-    }
-}
-
-/// A carried banner. It would vanish when seen edge on, so it turns to the camera whichever way its
-/// bearer faces.
-#[derive(Component)]
-pub(crate) struct CarriedBanner;
-
-pub(crate) struct Appearance {
-    pub model: Id<Model>,
-    pub scale: f32,
-    pub size: u8,
-    pub flies: bool,
-    /// Whether this is one of a crowd, which may be drawn in low detail.
-    pub is_common: bool,
-}
-
-impl From<&UnitKind> for Appearance {
-    fn from(kind: &UnitKind) -> Self {
-        Self {
-            model: kind.model.clone(),
-            scale: kind.scale,
-            size: kind.size,
-            flies: kind.flies,
-            is_common: kind.brain.is_some() && kind.size == 1,
-        }
-    }
-}
-
-/// Spawns an animated model. `carried` is the model of the banner that it bears, if any.
-pub(crate) fn spawn_animated_model<'w>(
-    world: &'w mut World,
-    kind: impl Into<Appearance>,
-    carried: Option<&Id<Model>>,
-    at: Vec3,
-    towards: Vec2,
-) -> EntityWorldMut<'w> {
-    let kind: Appearance = kind.into();
-    let (models, materials) = (world.resource::<Models>(), world.resource::<Materials>());
-    let is_common = kind.is_common && carried.is_none();
-    let stance = if is_common {
-        Stance::ragged(at)
-    } else {
-        Stance::UPRIGHT
-    };
-    let built = models.variant(&kind.model, stance.pick);
-    let (solid, (_, origin, whole_body)) = (materials.solid.clone(), built.limbs[0].clone());
-    // The other limbs hang from the body.
-    let joints = built
-        .limbs
-        .iter()
-        .map(|&(limb, joint, _)| {
-            (
-                limb,
-                if limb == Limb::Body {
-                    joint
-                } else {
-                    joint - origin
-                },
-            )
-        })
-        .collect();
-    let mesh = if is_common {
-        built.low_detail.clone()
-    } else {
-        whole_body
-    };
-    let flipbook = built.flipbook.clone().map(FlipbookPlayer::new);
-    let stature = kind.scale
-        * if carried.is_some() && kind.size == 1 {
-            BEARER_SCALE
-        } else {
-            f32::from(kind.size)
-        };
-    let carried = carried.map(|model| Mesh3d(models[model].limbs[0].2.clone()));
-
-    let root = world.spawn(Visibility::default()).id();
-    let body = world
-        .spawn((Mesh3d(mesh), solid.clone(), MeshTag(0), ChildOf(root)))
-        .id();
-    if let Some(mesh) = carried {
-        // At a giant's scale the banner would tower over the scene, so it is scaled down, and moved clear of the head.
-        let scale = stature.powf(-0.6);
-        let place = Transform::from_translation(Vec3::new(0.0, 1.5, -0.4) * (1.0 - scale).max(0.0))
-            .with_scale(Vec3::splat(scale));
-        world.spawn((CarriedBanner, mesh, solid, place, ChildOf(root)));
-    }
-
-    if is_common {
-        world.entity_mut(root).insert(LevelOfDetail::default());
-    }
-    if let Some(player) = flipbook {
-        world.entity_mut(root).insert(player);
-    }
-
-    let instance = ModelInstance {
-        model: kind.model,
-        pick: stance.pick,
-        limbs: vec![body],
-    };
-    let clock = 10.0 * super::hash_noise((at.x * 8.0) as i32, (at.z * 8.0) as i32, 0);
-    let mut animated = AnimatedModel {
-        facing: 0.0,
-        asleep: false,
-        is_rigid: false,
-        highlight: None,
-        glow: None,
-        walking: false,
-        flies: kind.flies,
-        joints,
-        tint: (palette::NIGHT, 0.0),
-        faced: None,
-        playing: None,
-        hold: false,
-        clock,
-        flash: 0.0,
-        frozen: 0.0,
-        stance,
-    };
-    animated.face(towards);
-    let scale = Vec3::splat(SCALE * stature * stance.scale);
-    let mut root = world.entity_mut(root);
-    root.insert((
-        Transform {
-            translation: at,
-            rotation: Quat::from_rotation_y(animated.facing),
-            scale,
-        },
-        animated,
-        instance,
-    ));
-    if !is_common {
-        add_details(&mut root);
-    }
-    root
-}
-
-fn glide(
-    mut commands: Commands,
-    time: Res<Time>,
-    mut gliders: Query<(
-        Entity,
-        &mut Glide,
-        &mut Transform,
-        Option<&mut AnimatedModel>,
-    )>,
-) {
-    for (entity, mut glide, mut transform, animated) in &mut gliders {
-        glide.elapsed += time.delta_secs();
-        let done = (glide.elapsed / glide.seconds.max(0.001)).min(1.0);
-        let last = glide.points.len() - 1;
-        let along = done * last as f32;
-        let (from, to) = (
-            glide.points[along as usize],
-            glide.points[(along as usize + 1).min(last)],
-        );
-        transform.translation =
-            from.lerp(to, along.fract()) + Vec3::Y * glide.arc * (done * PI).sin();
-        if let Some(mut animated) = animated.filter(|_| glide.on_foot) {
-            animated.face((to - from).xz());
-        }
-        if done == 1.0 {
-            commands.entity(entity).try_remove::<Glide>();
         }
     }
 }
@@ -452,31 +283,6 @@ fn clip_for(animation: &Id<Animation>, style: &Style) -> ClipRole {
     ];
     let found = clips.into_iter().find(|&(role, _)| is(role));
     found.map_or(ClipRole::Attack, |(_, clip)| clip)
-}
-
-fn turn_banners(
-    camera: Single<&Transform, (With<Camera>, Without<CarriedBanner>)>,
-    bearers: Query<(&AnimatedModel, &Transform), Without<CarriedBanner>>,
-    mut banners: Query<(&ChildOf, &mut Transform), With<CarriedBanner>>,
-) {
-    let (yaw, ..) = camera.rotation.to_euler(EulerRot::YXZ);
-    for (child_of, mut transform) in &mut banners {
-        let Ok((animated, bearer)) = bearers.get(child_of.parent()) else {
-            continue;
-        };
-        let toppled = animated
-            .playing
-            .as_ref()
-            .filter(|_| animated.hold)
-            .map_or(0.0, |(_, elapsed)| (4.0 * elapsed * elapsed).min(1.5));
-        transform.rotation = bearer.rotation.inverse()
-            * Quat::from_euler(
-                EulerRot::YXZ,
-                yaw,
-                -0.3,
-                0.04 * animated.clock.sin() - toppled,
-            );
-    }
 }
 
 fn sample(animation: &Animation, limb: Limb, at: f32) -> Keyframe {

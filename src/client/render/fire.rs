@@ -1,5 +1,7 @@
 //! The parts of a burst of fire: its tongues and its smoke.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::prelude::*;
 
 use super::mesh::circle;
@@ -32,15 +34,26 @@ pub(super) fn tongue() -> MeshBuilder {
     mesh
 }
 
-/// Returns the smoke of a fire, which has the colour that its tongues end in.
+/// Returns a cloud of a few soft lobes, which faces +z.
+pub(super) fn cloud() -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    let upright = Quat::from_rotation_x(FRAC_PI_2);
+    for (lobe, brightness) in circle(Vec3::ZERO, 0.17, 3).zip([0.6, 0.8, 1.0]) {
+        let rim = circle(lobe, 0.42, 7).map(|at| upright * at);
+        mesh.fading_fan(upright * lobe, rim, Vec3::splat(brightness).extend(0.9));
+    }
+    mesh
+}
+
+/// Returns the smoke of a fire, which has the colour that its tongues end in. A wider blast has more.
 pub(super) fn smoke_of(fire: &Particles) -> Particles {
     let mut smoke = fire.clone();
     smoke.colors = vec![fire.color_at(fire.colors[0], 1.0)];
-    smoke.gradient = vec![(1.0, Rgb::hex(0x8a8c98))];
-    smoke.sizes = vec![(0.0, 0.1), (0.4, 1.0), (0.75, 0.8), (1.0, 0.0)];
-    (smoke.flame, smoke.stretch, smoke.spin) = (false, 1.0, 0.0);
-    (smoke.puff, smoke.count, smoke.size) = (true, 1, 0.26);
-    (smoke.speed, smoke.gravity, smoke.drag) = (1.6, -0.6, 1.0);
-    (smoke.lift, smoke.seconds) = (fire.lift + 0.9, 1.7 * fire.seconds);
+    smoke.gradient = vec![(1.0, Rgb::hex(0x74727c))];
+    smoke.sizes = vec![(0.0, 0.2), (0.35, 0.8), (1.0, 1.4)];
+    (smoke.count, smoke.size) = (1 + fire.ring as u32, 0.7 + 0.3 * fire.ring);
+    (smoke.stretch, smoke.spread, smoke.swirl) = (1.0, 0.5, 0.0);
+    (smoke.speed, smoke.gravity, smoke.drag) = (1.8, -0.9, 1.0);
+    (smoke.lift, smoke.seconds) = (fire.lift + 0.7, 2.4 * fire.seconds);
     smoke
 }

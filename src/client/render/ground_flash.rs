@@ -43,11 +43,8 @@ impl GroundFlash {
 /// Returns a disc of firelight, which fades towards its rim.
 pub(super) fn glow_mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    let rim = circle(Vec3::ZERO, 1.0, 8).cycle().take(9);
-    let corners = Vec::from_iter([Vec3::ZERO].into_iter().chain(rim));
-    mesh.face(&corners, |at| {
-        linear(GLOW_COLOR).extend(if at == Vec3::ZERO { 0.7 } else { 0.0 })
-    });
+    let rim = circle(Vec3::ZERO, 1.0, 8);
+    mesh.fading_fan(Vec3::ZERO, rim, linear(GLOW_COLOR).extend(0.7));
     mesh
 }
 

@@ -208,10 +208,13 @@ impl Daylight {
         }
     }
 
+    pub fn on_level_ground(&self) -> Vec3 {
+        self.above + self.suns[0].1 * self.to_sun().y
+    }
+
     /// Returns 0 by day, and up to 1 at night or under a roof.
     fn darkness(&self) -> f32 {
-        let on_level_ground = self.above.y + self.suns[0].1.y * self.to_sun().y;
-        ((0.7 - on_level_ground) / 0.45).clamp(0.0, 1.0)
+        ((0.7 - self.on_level_ground().y) / 0.45).clamp(0.0, 1.0)
     }
 
     /// Returns the colour and the opacity of a veil that takes the sunlight off level ground of this colour.

@@ -109,7 +109,7 @@ pub(crate) fn silhouette(
     )
 }
 
-/// Tints one instance with a colour, without giving it a material of its own.
+/// Tints one instance with a colour, without giving it a material of its own. For an overlay, `amount` is its opacity.
 pub(super) fn tint(color: Rgb, amount: f32) -> MeshTag {
     MeshTag(u32::from_le_bytes(
         linear(color)

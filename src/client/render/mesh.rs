@@ -86,6 +86,13 @@ impl MeshBuilder {
         self.fan(Vec3::Y, corners);
     }
 
+    /// Adds a translucent patch that has `color` at `middle`, and fades to nothing at its rim.
+    pub fn fading_fan(&mut self, middle: Vec3, rim: impl Iterator<Item = Vec3>, color: Vec4) {
+        let mut rim = rim.map(|at| (at, color.with_w(0.0))).peekable();
+        let first = rim.peek().copied();
+        self.polygon([(middle, color)].into_iter().chain(rim).chain(first));
+    }
+
     fn fan(&mut self, normal: Vec3, corners: impl Iterator<Item = (Vec3, Vec4)>) {
         let first = self.positions.len() as u32;
         for (position, color) in corners {

@@ -2,9 +2,11 @@
 //! scene is made of.
 
 mod animation;
+mod banner;
 mod cubemap;
 mod fire;
 mod flipbook;
+mod glide;
 mod ground_flash;
 mod height;
 mod lamps;
@@ -20,14 +22,15 @@ mod particles;
 mod shade;
 mod simplify;
 mod snow;
+mod spawn;
 mod stance;
+mod swoosh;
 mod textures;
 
-pub(crate) use animation::{
-    AnimatedModel, Appearance, CarriedBanner, Glide, WalkerCount, models_have_moved,
-    spawn_animated_model,
-};
+pub(crate) use animation::{AnimatedModel, WalkerCount, models_have_moved};
+pub(crate) use banner::CarriedBanner;
 use bevy::prelude::*;
+pub(crate) use glide::Glide;
 pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
@@ -38,6 +41,8 @@ pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};
 pub(crate) use particles::ParticleEmitter;
 pub(crate) use shade::Shade;
+pub(crate) use spawn::{Appearance, spawn_animated_model};
+pub(crate) use swoosh::SwooshTrail;
 pub(crate) use textures::TextureArray;
 
 pub(crate) fn plugin(app: &mut App) {

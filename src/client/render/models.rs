@@ -11,7 +11,7 @@ use super::flipbook::Flipbook;
 use super::ground_flash;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
-use super::{TextureArray, fire, palette};
+use super::{TextureArray, fire, hash_noise, palette, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
 pub(super) const OUTLINE_THICKNESS: f32 = 0.035;
@@ -29,6 +29,8 @@ pub(crate) struct Models {
     /// The shard of a particle that is a flame, which has colours of its own.
     pub(super) tongue: Handle<Mesh>,
     pub(super) puff: Handle<Mesh>,
+    pub(super) cloud: Handle<Mesh>,
+    pub(super) swoosh: Handle<Mesh>,
     pub(super) fire_glow: Handle<Mesh>,
     pub(super) ring: Handle<Mesh>,
 }
@@ -43,6 +45,8 @@ pub(crate) struct BuiltModel {
     /// The model's main parts as one mesh of few triangles, which stands in for it in a crowd.
     pub low_detail: Handle<Mesh>,
     pub light: Option<Vec3>,
+    /// The translucent parts, which only a decal shows.
+    pub stains: MeshBuilder,
     /// The frames of a model that is read from a glTF file.
     pub(super) flipbook: Option<Arc<Flipbook>>,
 }
@@ -162,11 +166,8 @@ impl FromWorld for Models {
 
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut blob = MeshBuilder::default();
-        let rim: Vec<_> = circle(Vec3::ZERO, 0.46, 8).cycle().take(9).collect();
-        let fading = |corner: Vec3| {
-            linear(palette::NIGHT).extend(if corner == Vec3::ZERO { 0.75 } else { 0.0 })
-        };
-        blob.face(&[&[Vec3::ZERO], &rim[..]].concat(), fading);
+        let rim = circle(Vec3::ZERO, 0.46, 8);
+        blob.fading_fan(Vec3::ZERO, rim, linear(palette::NIGHT).extend(0.75));
 
         let mut shard = MeshBuilder::default();
         for face in faces(PartShape::Prism(3), 0.0) {
@@ -181,6 +182,8 @@ impl FromWorld for Models {
             built,
             tongue: meshes.add(fire::tongue().build()),
             puff: meshes.add(puff.build()),
+            cloud: meshes.add(fire::cloud().build()),
+            swoosh: meshes.add(swoosh::swoosh_mesh().build()),
             fire_glow: meshes.add(ground_flash::glow_mesh().build()),
             ring: meshes.add(ground_flash::ring_mesh().build()),
             blob_shadow: meshes.add(blob.build()),
@@ -206,6 +209,7 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
             hulls: vec![standing.hull],
             low_detail: standing.far,
             light: model.light,
+            stains: MeshBuilder::default(),
             flipbook: Some(Arc::new(flipbook)),
         }]
     })
@@ -241,9 +245,25 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
             .collect(),
         low_detail: meshes.add(low_detail(model, parts).build()),
         light: model.light,
+        stains: stains(parts),
         flipbook: None,
         static_model: StaticModel::new(static_model),
     }
+}
+
+/// Builds each stain as a splat, whose rim is ragged and clear.
+fn stains(parts: &[&ModelPart]) -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    for (part, seed) in parts.iter().zip(0..) {
+        if matches!(part.shape, PartShape::Stain) {
+            let rim = circle(Vec3::ZERO, 0.5, 10).zip(0..).map(|(at, i)| {
+                let reach = 1.0 - 0.25 * (i % 2) as f32 - 0.25 * hash_noise(i, seed, 0);
+                part.at + rotation(part.turn) * (at * part.size * reach)
+            });
+            mesh.fading_fan(part.at, rim, linear(part.color).extend(0.97));
+        }
+    }
+    mesh
 }
 
 /// Builds the outline hulls: each part a little larger, with only its far side showing.
@@ -395,6 +415,7 @@ fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
 /// corners from the bottom up.
 fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
     let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
+        PartShape::Stain => return Vec::new(),
         PartShape::Disc(sides) => return vec![circle(Vec3::ZERO, 0.5, sides.into()).collect()],
         PartShape::Box => (
             [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]

@@ -30,12 +30,32 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Shard,
+    Tongue,
+    Ball,
+    /// A translucent sprite, which faces the camera.
+    Cloud,
+}
+
+impl Shape {
+    fn of(effect: &Particles) -> Self {
+        match (effect.flame, effect.puff) {
+            (true, _) => Self::Tongue,
+            (_, true) => Self::Ball,
+            _ => Self::Shard,
+        }
+    }
+}
+
 #[derive(Component)]
 #[require(InScene, NotShadowCaster)]
 pub(crate) struct Particle {
+    shape: Shape,
     velocity: Vec3,
     size: f32,
-    /// How far a streak is turned about its own length.
+    /// How far a streak is turned about its own length, or a cloud in the picture.
     roll: f32,
     /// The point that the particle swirls about.
     middle: Vec3,
@@ -55,7 +75,7 @@ pub(crate) struct ParticleEmitter<'w, 's> {
 impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
         let places = Vec::from_iter(places);
-        self.scatter(particles, &places);
+        self.scatter(particles, Shape::of(particles), &places);
         if self.room(particles) == 0 {
             return;
         }
@@ -85,11 +105,11 @@ impl ParticleEmitter<'_, '_> {
                 GroundFlash::glow(1.3 * particles.seconds, radius),
                 &self.models.fire_glow,
             );
-            self.scatter(&fire::smoke_of(particles), &few);
+            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few);
         }
     }
 
-    fn scatter(&mut self, particles: &Particles, places: &[Vec3]) {
+    fn scatter(&mut self, particles: &Particles, shape: Shape, places: &[Vec3]) {
         let (effect, room) = (Arc::new(particles.clone()), self.room(particles));
         // A burst takes at most half of the room, so that the rest of its chain is seen too.
         let each = (room / 2 / places.len().max(1)).clamp(1, particles.count as usize);
@@ -109,6 +129,7 @@ impl ParticleEmitter<'_, '_> {
             );
             self.spawn(
                 Particle {
+                    shape,
                     middle: at,
                     ..shard
                 },
@@ -161,25 +182,33 @@ impl ParticleEmitter<'_, '_> {
     }
 
     fn spawn(&mut self, shard: Particle, at: Vec3) -> EntityCommands<'_> {
+        let (
+            Models {
+                tongue,
+                puff,
+                cloud,
+                ..
+            },
+            Materials { solid, overlay, .. },
+        ) = (&*self.models, &*self.paints);
+        // A ball stays nearly upright, since its shading is part of its mesh.
+        let (mesh, material, lean) = match shard.shape {
+            Shape::Shard => (&self.models.shard, solid, 3.0),
+            Shape::Tongue => (tongue, solid, 3.0),
+            Shape::Ball => (puff, solid, 0.5),
+            Shape::Cloud => (cloud, overlay, 0.0),
+        };
         let transform = Transform {
             translation: at,
-            // A puff stays nearly upright, since its shading is part of its mesh.
-            rotation: Quat::from_scaled_axis(
-                Vec3::new(jitter(), jitter(), jitter()) * if shard.effect.puff { 0.5 } else { 3.0 },
-            ),
+            rotation: Quat::from_scaled_axis(Vec3::new(jitter(), jitter(), jitter()) * lean),
             scale: shard.scale(),
-        };
-        let mesh = match (shard.effect.flame, shard.effect.puff) {
-            (true, _) => &self.models.tongue,
-            (_, true) => &self.models.puff,
-            _ => &self.models.shard,
         };
         self.commands.spawn((
             shard.tint(),
             shard,
             transform,
             Mesh3d(mesh.clone()),
-            self.paints.solid.clone(),
+            material.clone(),
         ))
     }
 }
@@ -187,6 +216,7 @@ impl ParticleEmitter<'_, '_> {
 impl Particle {
     fn new(effect: &Arc<Particles>, index: usize, velocity: Vec3, seconds: f32) -> Self {
         Self {
+            shape: Shape::of(effect),
             velocity,
             middle: Vec3::ZERO,
             size: effect.size * (1.4 + if effect.flame { 0.85 } else { 0.4 } * jitter()),
@@ -205,11 +235,12 @@ impl Particle {
 
     fn tint(&self) -> MeshTag {
         let age = self.life.fraction();
-        // A flame shows its own colours until it turns to smoke, and a puff shows some of its shading.
-        let share = match (self.effect.flame, self.effect.puff) {
-            (true, _) => (age.powi(3) * 1.3).min(1.0),
-            (_, true) => 0.88,
-            _ => 1.0,
+        // A tongue shows its own colours until it turns to smoke, a ball shows some of its shading, and a cloud thins out.
+        let share = match self.shape {
+            Shape::Shard => 1.0,
+            Shape::Tongue => (age.powi(3) * 1.3).min(1.0),
+            Shape::Ball => 0.88,
+            Shape::Cloud => 0.85 * (4.0 * age).min(1.0) * (1.0 - age * age),
         };
         tint(self.effect.color_at(self.color, age), share)
     }
@@ -222,6 +253,7 @@ fn jitter() -> f32 {
 fn update_particles(
     mut commands: Commands,
     time: Res<Time>,
+    camera: Single<&Transform, (With<Camera3d>, Without<Particle>)>,
     mut shards: Query<(Entity, &mut Particle, &mut Transform, &mut MeshTag)>,
 ) {
     let seconds = time.delta_secs();
@@ -238,7 +270,9 @@ fn update_particles(
         shard.velocity = swirl * shard.velocity;
         transform.translation =
             shard.middle + swirl * (before - shard.middle) + shard.velocity * seconds;
-        if shard.effect.stretch == 1.0 {
+        if shard.shape == Shape::Cloud {
+            transform.rotation = camera.rotation * Quat::from_rotation_z(shard.roll);
+        } else if shard.effect.stretch == 1.0 {
             transform.rotate_local_x(shard.effect.spin * seconds);
         } else if let Some(way) = (transform.translation - before).try_normalize() {
             transform.rotation =

@@ -141,7 +141,8 @@ fn vertex(in: Vertex) -> Varying {
     var out: Varying;
 
 #ifdef MARKS
-    out.color = in.color;
+    // An overlay that has a tint is multiplied by it, opacity and all.
+    out.color = in.color * select(vec4(1.0), tint, any(tint != vec4(0.0)));
 #endif
 #ifdef SILHOUETTE
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground

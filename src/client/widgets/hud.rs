@@ -72,6 +72,23 @@ pub(crate) struct BattleSummary {
     pub actions: Vec<HudButton>,
 }
 
+/// Returns about where a fight's panels will lie in a window of this `size`, before any has been laid out.
+pub(crate) fn usual_panels(
+    size: Vec2,
+    cards: usize,
+    has_a_tip: bool,
+) -> impl Iterator<Item = Rect> {
+    let middle = size.x / 2.0;
+    let party = Rect::new(0.0, 0.0, 205.0, 10.0 + 55.0 * cards as f32);
+    let top_bar = Rect::new(middle - 380.0, 0.0, middle + 380.0, 80.0);
+    let menu = Rect::new(size.x - 125.0, 0.0, size.x, 70.0);
+    let skills_and_hint = Rect::new(middle - 300.0, size.y - 95.0, middle + 300.0, size.y);
+    let tip = Rect::new(0.0, size.y - 205.0, 305.0, size.y);
+    [party, top_bar, menu, skills_and_hint]
+        .into_iter()
+        .chain(has_a_tip.then_some(tip))
+}
+
 /// The action of the card that the pointer is on.
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct HoveredCard(pub Option<Action>);

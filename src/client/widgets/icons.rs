@@ -12,7 +12,7 @@ use bevy_egui::egui::{
 };
 
 use super::icon_font;
-use crate::content::{Content, Diagnostics, GameContent, Report, Source, unknown};
+use crate::content::{Content, Diagnostics, Feat, GameContent, Report, Source, unknown};
 
 /// The name of the font that holds the assets' icons.
 pub(super) const OWN_FONT: &str = "own icons";
@@ -123,6 +123,12 @@ pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
             report.finish(source, diagnostics);
         }
     }
+}
+
+/// Returns the icon of a feat, which is that of its skill if it has one.
+pub(crate) fn of_feat<'a>(feat: &Feat, content: &'a Content) -> &'a str {
+    let skill = feat.skill.as_ref();
+    skill.map_or("star_four", |skill| &content.skills[skill].icon)
 }
 
 #[cfg(test)]

@@ -15,6 +15,9 @@ use crate::client::input::Pointer;
 /// About how much of the screen a banner and its bearer take up.
 const POINTED_AT: egui::Vec2 = vec2(36.0, 76.0);
 
+/// About how much of the screen the unit under a badge takes up.
+const BODY: egui::Vec2 = vec2(36.0, 50.0);
+
 /// The labels, each with the pixel of its centre.
 #[derive(Resource, Default, Deref, DerefMut)]
 pub(crate) struct SceneLabels(Vec<(Vec2, SceneLabel)>);
@@ -38,6 +41,8 @@ pub(crate) enum SceneLabel {
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
+    /// A part of the scene, of this size, that later plates keep off.
+    KeepClear(Vec2),
 }
 
 impl SceneLabel {
@@ -101,6 +106,9 @@ pub(crate) fn draw(
             SceneLabel::Plate((icon, tint), name) => {
                 plates.paint(&painter, at, (icon, *tint), name)
             }
+            SceneLabel::KeepClear(size) => {
+                plates.keep_off(egui::Rect::from_center_size(at, vec2(size.x, size.y)))
+            }
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {
                     plates.paint(&painter, at, (icon, tint), "");
@@ -116,7 +124,7 @@ pub(crate) fn draw(
 
 pub(crate) fn draw_tooltips(
     mut egui: EguiContexts,
-    (tooltips, tokens): (Res<Tooltips>, Res<Tokens>),
+    (tooltips, tokens, labels): (Res<Tooltips>, Res<Tokens>, Res<SceneLabels>),
     pointer: Res<Pointer>,
 ) -> Result {
     let Some(pixel) = pointer.on_map() else {
@@ -141,9 +149,14 @@ pub(crate) fn draw_tooltips(
         corner,
         &tooltips.in_a_corner,
     );
+    let previews = labels
+        .iter()
+        .filter(|(_, it)| matches!(it, SceneLabel::Badge(..) | SceneLabel::Skull(_)))
+        .map(|&(at, _)| egui::Rect::from_center_size(paint::pos(at), BODY));
     let keep_clear: Vec<_> = tokens
         .iter()
         .flat_map(|token| [token.rect(), token.body])
+        .chain(previews)
         .chain(Plates::last_painted(painter.ctx()))
         .collect();
     paint::tooltip(

@@ -41,27 +41,19 @@ pub(crate) fn speech_panel(
 
     let area = Area::new("talk".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0));
     area.fade_in(false).show(ctx, |ui| {
-        let painter = ctx.layer_painter(ui.layer_id());
         let face = face.filter(|model| portrait::exists(ctx, model));
-        let indent = face.map_or(0.0, |_| 2.0 * RADIUS + 10.0);
-        let frame = theme::panel_frame().inner_margin(MARGIN).show(ui, |ui| {
-            let boards = painter.add(egui::Shape::Noop);
-            ui.horizontal_top(|ui| {
-                ui.add_space(indent);
-                ui.vertical(contents);
+        theme::panel_frame().inner_margin(MARGIN).show(ui, |ui| {
+            on_boards(ui, MARGIN, |ui| {
+                ui.horizontal_top(|ui| {
+                    if let Some(model) = face {
+                        let centre = ui.cursor().min + Vec2::splat(RADIUS);
+                        portrait::paint_framed(ui.painter(), centre, RADIUS, model);
+                        ui.add_space(2.0 * RADIUS + 10.0);
+                    }
+                    ui.vertical(contents);
+                });
             });
-            boards
         });
-        let rect = frame.response.rect;
-        if ui.is_visible() {
-            painter.set(frame.inner, frames::boards(rect));
-            frames::beams(&painter, rect);
-            if let Some(model) = face {
-                let centre = rect.left_top() + Vec2::splat(RADIUS + MARGIN);
-                shields::disc(&painter, centre, RADIUS + 4.0, theme::BRONZE);
-                portrait::paint_round(&painter, centre, RADIUS, model, Color32::WHITE);
-            }
-        }
     });
 }
 
@@ -117,12 +109,19 @@ pub(crate) fn page_in(
 
 /// Fills a frame that has a margin of [`PAGE_MARGIN`] with boards, a heading and the contents.
 fn page(ui: &mut Ui, title: (&str, Color32), width: f32, contents: impl FnOnce(&mut Ui)) {
+    on_boards(ui, PAGE_MARGIN, |ui| {
+        ui.set_width(width);
+        ui.vertical_centered(|ui| heading(ui, title));
+        contents(ui);
+    });
+}
+
+/// Adds contents to a frame that has this `margin`, over boards and between beams.
+fn on_boards(ui: &mut Ui, margin: f32, contents: impl FnOnce(&mut Ui)) {
     let painter = ui.ctx().layer_painter(ui.layer_id());
     let boards = painter.add(egui::Shape::Noop);
-    ui.set_width(width);
-    ui.vertical_centered(|ui| heading(ui, title));
     contents(ui);
-    let rect = ui.min_rect().expand(PAGE_MARGIN);
+    let rect = ui.min_rect().expand(margin);
     if ui.is_visible() {
         painter.set(boards, frames::boards(rect));
         frames::beams(&painter, rect);

@@ -91,6 +91,17 @@ pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop
     }
 }
 
+/// Paints a model's bust on a disc with a bronze rim.
+pub(super) fn paint_framed(painter: &Painter, centre: Pos2, radius: f32, model: &Id<Model>) {
+    shields::disc(
+        painter,
+        centre,
+        radius + (0.07 * radius).max(2.5),
+        theme::BRONZE,
+    );
+    paint_round(painter, centre, radius, model, Color32::WHITE);
+}
+
 /// Paints a model's bust on a disc.
 pub(super) fn paint_round(
     painter: &Painter,

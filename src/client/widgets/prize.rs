@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, po
 
 use super::drawn_buttons::focus;
 use super::prompt::{ChoiceCard, Prompt};
-use super::{frames, icons, paint, portrait, record_button, shields, stage, theme};
+use super::{frames, icons, paint, portrait, record_button, stage, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
 
@@ -112,8 +112,7 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
     let last = card.heroes.len() as f32 - 1.0;
     for (i, model) in card.heroes.iter().enumerate() {
         let centre = rect.center_bottom() + vec2((i as f32 - last / 2.0) * 1.9 * BUST, 6.0);
-        shields::disc(&painter, centre, BUST + 2.5, theme::BRONZE);
-        portrait::paint_round(&painter, centre, BUST, model, egui::Color32::WHITE);
+        portrait::paint_framed(&painter, centre, BUST, model);
     }
     response.clicked()
 }

@@ -41,26 +41,29 @@ pub(crate) fn paint_night(painter: &Painter, screen: Rect, horizon: f32) {
     .map(theme::color);
     let dusk = night.lerp_to_gamma(shadow, 0.35);
     band(&|_| [(screen.top(), night), (horizon, dusk)]);
+    let sky = horizon - screen.top();
     let mut stars = Mesh::default();
     for i in 0..STARS {
         let at = screen.min
             + vec2(
                 screen.width() * hash_noise(i, 0, 3),
-                horizon * hash_noise(i, 0, 4),
+                sky * hash_noise(i, 0, 4),
             );
         let star = Rect::from_center_size(at, Vec2::splat(1.0 + 1.5 * hash_noise(i, 0, 5)));
         stars.add_colored_rect(star, snow.gamma_multiply(0.7));
     }
     painter.add(stars);
-    let hem =
-        |i: i32| horizon * (0.42 + 0.1 * (0.27 * i as f32).sin() + 0.045 * (0.83 * i as f32).sin());
+    let hem = |i: i32| {
+        screen.top()
+            + sky * (0.42 + 0.1 * (0.27 * i as f32).sin() + 0.045 * (0.83 * i as f32).sin())
+    };
     let light = |i: i32| {
         glow.gamma_multiply(0.3 + 0.3 * hash_noise(i, 0, 1))
             .additive()
     };
     band(&|i| {
         [
-            (hem(i) - 0.45 * horizon, Color32::TRANSPARENT),
+            (hem(i) - 0.45 * sky, Color32::TRANSPARENT),
             (hem(i), light(i)),
         ]
     });
@@ -74,10 +77,15 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
     let across = |i: i32, count: i32, salt| {
         screen.left() + screen.width() * (i as f32 + hash_noise(i, 0, salt) - 0.5) / count as f32
     };
+    // The mountains and the pines are smaller under a low sky.
+    let scale = ((horizon - screen.top()) / 300.0).min(1.0);
     let mut mesh = Mesh::default();
     for (count, height, salt, haze) in [(7, 210.0, 10, 0.55), (12, 115.0, 20, 0.3)] {
         for i in 0..=count {
-            let size = vec2(1.1, 1.0) * height * (0.6 + 0.6 * hash_noise(i, 0, salt + 1));
+            let size = vec2(1.1 / scale.sqrt(), 1.0)
+                * scale
+                * height
+                * (0.6 + 0.6 * hash_noise(i, 0, salt + 1));
             let (foot, ridge) = (
                 pos2(across(i, count, salt), horizon),
                 0.5 * hash_noise(i, 0, salt + 2) - 0.15,
@@ -119,7 +127,10 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
     }
     let needles = [0.2, 0.08].map(|share| night.lerp_to_gamma(theme::color(palette::GLOW), share));
     for i in (0..44).filter(|&i| hash_noise(i / 3, 0, 50) < 0.6) {
-        let (size, foot) = (16.0 + 18.0 * hash_noise(i, 0, 51), across(i, 44, 52));
+        let (size, foot) = (
+            scale.sqrt() * (16.0 + 18.0 * hash_noise(i, 0, 51)),
+            across(i, 44, 52),
+        );
         for bough in [0.0, 1.0, 2.0] {
             let foot = pos2(foot, horizon + (0.5 - 0.6 * bough) * size);
             add_spire(

@@ -29,12 +29,12 @@ impl Token {
     }
 }
 
-/// Puts each token over its unit's head or, if it would hide another token or another of their
-/// units there, in the nearest place that is clear.
-pub(crate) fn place(tokens: &mut [Token]) {
+/// Puts each token over its unit's head or, if it would hide another token, another of their
+/// units or one of the `targets` there, in the nearest place that is clear.
+pub(crate) fn place(tokens: &mut [Token], targets: &[Rect]) {
     tokens.sort_by(|a, b| a.body.top().total_cmp(&b.body.top()));
     let bodies: Vec<Rect> = tokens.iter().map(|token| token.body).collect();
-    let mut taken: Vec<Rect> = Vec::new();
+    let mut taken = targets.to_vec();
     for token in tokens {
         let (body, half) = (token.body, SIZE / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
@@ -115,7 +115,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tokens_of_a_huddle_hide_neither_each_other_nor_any_hero() {
+    fn the_tokens_of_a_huddle_hide_no_token_no_hero_and_no_target() {
         for cells in [
             [(0, 0), (1, 0), (0, 1), (1, 1)],
             [(0, 0), (0, 1), (0, 2), (0, 3)],
@@ -133,8 +133,10 @@ mod tests {
                 ),
                 at: Pos2::ZERO,
             });
-            place(&mut tokens);
+            let target = tokens[0].body.translate(vec2(0.0, -40.0));
+            place(&mut tokens, &[target]);
             for (i, token) in tokens.iter().enumerate() {
+                assert!(!token.rect().intersects(target), "{cells:?}");
                 assert!(
                     tokens[..i]
                         .iter()

@@ -23,6 +23,23 @@ pub(crate) struct Animation {
     /// The keyframes of each limb. A limb starts and ends at rest, unless it has a key at 0 or at
     /// 1.
     pub limbs: BTreeMap<Limb, Vec<Keyframe>>,
+    #[serde(default)]
+    pub swoosh: Option<Swoosh>,
+}
+
+/// The bright arc that a weapon leaves in the air. It sweeps from the model's right to its left.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Swoosh {
+    /// The shares of the animation between which the arc sweeps.
+    pub from: f32,
+    pub to: f32,
+    pub radius: f32,
+    /// The degrees that it sweeps through, evenly about straight ahead.
+    pub angle: f32,
+    /// The degrees by which its right end is raised: 0 is level, and 90 comes from overhead.
+    #[serde(default)]
+    pub tilt: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -48,6 +65,14 @@ impl Definition for Animation {
     fn validate(&self, _: &Content, report: &mut Report) {
         report.within("seconds", self.seconds, 0.05..=10.0);
         report.within("impact", self.impact, 0.0..=1.0);
+        if let Some(swoosh) = self.swoosh {
+            if report.within("swoosh.from", swoosh.from, 0.0..=1.0) {
+                report.within("swoosh.to", swoosh.to, swoosh.from..=1.0);
+            }
+            report.within("swoosh.radius", swoosh.radius, 0.1..=8.0);
+            report.within("swoosh.angle", swoosh.angle, -1440.0..=1440.0);
+            report.within("swoosh.tilt", swoosh.tilt, -90.0..=90.0);
+        }
         for (limb, keys) in &self.limbs {
             let mut earliest = 0.0;
             for (i, key) in keys.iter().enumerate() {

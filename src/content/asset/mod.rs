@@ -27,7 +27,7 @@ mod unit_kind;
 mod winter;
 
 pub(crate) use action_event::{ActionEvent, KnockDirection, Movement};
-pub(crate) use animation::{Animation, Keyframe};
+pub(crate) use animation::{Animation, Keyframe, Swoosh};
 pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::Feat;
 pub(crate) use icon::{Icon, IconLayer};

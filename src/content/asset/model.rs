@@ -145,6 +145,8 @@ pub(crate) enum PartShape {
     Ball,
     /// A flat polygon with this many sides, which is seen only from above.
     Disc(u8),
+    /// A flat patch that fades out towards its rim. Only the marks that a battle leaves on the ground show it.
+    Stain,
 }
 
 /// A part of a model that moves as one. The other limbs are attached to `Body`, and move with it.

@@ -68,11 +68,12 @@ impl Floaters {
     }
 }
 
+/// Words a change of health. No change is a blow that a guard or a shield has stopped.
 pub(super) fn signed(change: i64) -> String {
     match change.signum() {
         -1 => format!("−{}", -change),
         1 => format!("+{change}"),
-        _ => "0".into(),
+        _ => "Blocked".into(),
     }
 }
 

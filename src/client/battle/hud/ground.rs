@@ -77,14 +77,25 @@ pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     edges(mesh, grid, cells, color, Edges::All);
 }
 
+/// Returns the sides of cells that a line can lie on. It would tear on a sculpted cliff, which is its own outline.
+fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, IVec2)> {
+    let sides = cells
+        .iter()
+        .flat_map(|&cell| SIDES.map(|side| (cell, side)));
+    sides.filter(|&(cell, side)| {
+        !(grid.is_sculpted()
+            && grid.contains(cell + side)
+            && grid.has_cliff_between(cell, cell + side))
+    })
+}
+
 fn glow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     const GLOW_WIDTH: f32 = 0.4;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
-    let sides = inside
-        .iter()
-        .flat_map(|&cell| SIDES.map(|side| (cell, side)));
-    for (cell, side) in sides.filter(|&(cell, side)| !inside.contains(&(cell + side))) {
+    for (cell, side) in
+        sides_of(grid, &inside).filter(|&(cell, side)| !inside.contains(&(cell + side)))
+    {
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
         let (edge, along) = (
             cell_ground(grid, cell) + LIFT + out / 2.0,
@@ -142,10 +153,7 @@ pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     const GRID_LINE: f32 = 0.035;
 
     let inside: HashSet<Cell> = cells.iter().copied().collect();
-    for (&cell, side) in inside
-        .iter()
-        .flat_map(|cell| SIDES.map(|side| (cell, side)))
-    {
+    for (cell, side) in sides_of(grid, &inside) {
         // Two cells share each line of the grid, so only one of them draws it.
         let (width, inset, opacity) = match inside.contains(&(cell + side)) {
             false => (OUTLINE, OUTLINE / 2.0, 1.0),

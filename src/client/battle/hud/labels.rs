@@ -29,7 +29,7 @@ pub(crate) fn describe(
         Res<Playback>,
         Res<Forecasts>,
     ),
-    views: Query<(&UnitView, &Transform)>,
+    views: Query<(&UnitView, &Transform, &AnimatedModel)>,
     (level, people): (
         Res<CurrentLevel>,
         Query<(&InteractableView, &Transform), With<AnimatedModel>>,
@@ -68,7 +68,7 @@ pub(crate) fn describe(
         pointed_at: pointed_at(&field, &selection, &playback),
     };
     let (unit_labels, unit_tokens) =
-        labeller.label_all(views.iter().filter(|(view, _)| view.health > 0).collect());
+        labeller.label_all(views.iter().filter(|(view, ..)| view.health > 0).collect());
     labels.extend(unit_labels);
     **tokens = unit_tokens;
     for (person, transform) in &people {

@@ -4,24 +4,28 @@ use bevy::prelude::*;
 
 use super::ground::{Edges, LIFT, arrow, circle, dashed_line, edges, hatch, range, region, wash};
 use super::landings::Landings;
+use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
 use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
 use crate::grid::{Cell, Grid, Jump, SIDES, in_disc};
+use crate::step::Queue;
 use crate::tactics::{Battlefield, Checkpoints, Unit};
 
 pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content, forecasts): (Res<Battlefield>, Res<GameContent>, Res<Forecasts>),
     (entities, models, landings): (Res<UnitEntities>, Query<Ref<Transform>>, Res<Landings>),
+    orders: Res<Queue<Order>>,
     mut painter: OverlayPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
     // The plan describes the rules' state, which the view matches only once the playback has caught up.
-    let shown = playback.is_caught_up();
+    // In turns, an order that is still queued is about to outdate it.
+    let shown = playback.is_caught_up() && (playback.is_live || orders.is_empty());
     let animated = selection
         .actor()
         .and_then(|hero| models.get(entities.of(hero)).ok())

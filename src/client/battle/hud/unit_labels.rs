@@ -12,7 +12,7 @@ use crate::client::battle::input::preview::{Preview, UnitChange};
 use crate::client::battle::input::selection::carded_units;
 use crate::client::battle::scene::UnitView;
 use crate::client::camera::ScreenProjection;
-use crate::client::render::palette;
+use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::theme::{self, color};
 use crate::client::widgets::token::{self, Token};
 use crate::client::widgets::{SceneLabel, paint};
@@ -26,6 +26,8 @@ const NAMES_IN_A_GROUP: usize = 2;
 const STURDY: u32 = 10;
 /// With more targets than this, icons for the statuses to come would hide them all.
 const FEW_TARGETS: usize = 5;
+/// An enemy within this many cells of a hero may hide it.
+const CROWDING: f32 = 3.0;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
 const HEAD: f32 = 1.25;
@@ -48,17 +50,27 @@ struct Figure {
     head: Vec2,
 }
 
+impl Figure {
+    fn body(&self) -> egui::Rect {
+        let height = self.feet.distance(self.head).max(16.0);
+        let middle = paint::pos(self.feet.midpoint(self.head));
+        egui::Rect::from_center_size(middle, egui::vec2(0.75, 1.25) * height)
+    }
+}
+
+type Shown<'a> = (&'a UnitView, &'a Transform, &'a AnimatedModel);
 type Labels = Vec<(Vec2, SceneLabel)>;
 
 impl UnitLabeller<'_, '_, '_> {
     /// Returns the labels in the order that they are drawn, which puts previews over all the rest.
-    pub fn label_all(&self, views: Vec<(&UnitView, &Transform)>) -> (Labels, Vec<Token>) {
+    pub fn label_all(&self, views: Vec<Shown>) -> (Labels, Vec<Token>) {
         let (mut labels, mut badges, mut tokens) = (Vec::new(), Vec::new(), Vec::new());
         let carded: Vec<_> = carded_units(self.field)
             .filter(|_| self.field.is_anyone_alert())
             .map(|unit| unit.id)
             .collect();
-        for &(view, transform) in &views {
+        let mut targets = Vec::new();
+        for &(view, transform, model) in &views {
             let Some(unit) = self.field.get(view.id) else {
                 continue;
             };
@@ -80,12 +92,18 @@ impl UnitLabeller<'_, '_, '_> {
                 continue;
             };
             if has_a_token {
-                tokens.push(self.token(view, &figure));
+                // A token would hide a swing, and whoever it lands on.
+                let is_swinging =
+                    self.preview.is_none() && model.is_using_a_skill(self.content.style());
+                if !is_swinging && self.needs_a_token(view, unit) {
+                    tokens.push(self.token(view, &figure));
+                }
             } else {
+                targets.extend(change.map(|_| figure.body()));
                 labels.extend(bar.map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
                 let namesakes = || {
-                    views.iter().filter(|(other, _)| {
+                    views.iter().filter(|(other, ..)| {
                         self.field
                             .get(other.id)
                             .is_some_and(|it| it.name == unit.name)
@@ -113,7 +131,7 @@ impl UnitLabeller<'_, '_, '_> {
             badges.extend(badge.map(|badge| (figure.chest, badge)));
         }
         labels.append(&mut badges);
-        token::place(&mut tokens);
+        token::place(&mut tokens, &targets);
         (labels, tokens)
     }
 
@@ -134,8 +152,17 @@ impl UnitLabeller<'_, '_, '_> {
         })
     }
 
-    fn token(&self, view: &UnitView, Figure { feet, head, .. }: &Figure) -> Token {
-        let height = feet.distance(*head).max(16.0);
+    /// Whether a unit has something to tell, or could be lost from sight. A hero in the open needs no token.
+    fn needs_a_token(&self, view: &UnitView, unit: &Unit) -> bool {
+        let is_near = |foe: &Unit| foe.position().distance(unit.position()) < CROWDING;
+        view.side != Side::Party
+            || self.scale < 1.0
+            || view.health < view.max_health
+            || self.forecasts.health_of(view.id).figure().is_some()
+            || self.field.enemies().any(is_near)
+    }
+
+    fn token(&self, view: &UnitView, figure: &Figure) -> Token {
         Token {
             icon: self.content.units[&self.field[view.id].kind].icon.clone(),
             color: match view.side {
@@ -148,11 +175,8 @@ impl UnitLabeller<'_, '_, '_> {
                 Side::Enemy | Side::Object => default(),
             },
             is_selected: self.selected == Some(view.id),
-            body: egui::Rect::from_center_size(
-                paint::pos(feet.midpoint(*head)),
-                egui::vec2(0.75 * height, 1.25 * height),
-            ),
-            at: paint::pos(*head),
+            body: figure.body(),
+            at: paint::pos(figure.head),
         }
     }
 

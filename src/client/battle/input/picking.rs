@@ -9,8 +9,9 @@ use leafwing_input_manager::prelude::ActionState;
 
 use super::selection::Selection;
 use super::selection::carded_units;
-use crate::client::battle::scene::UnitView;
 use crate::client::battle::scene::land::{cell_ground, ground_at};
+use crate::client::battle::scene::terrain::TerrainView;
+use crate::client::battle::scene::{UnitView, lead_of};
 use crate::client::battle::site::picking::interactable_under;
 use crate::client::camera::{FreeCamera, ScreenProjection};
 use crate::client::input::{Action, Device, Pointer};
@@ -191,13 +192,27 @@ fn lean_on(viewer: &ScreenProjection, field: &Battlefield, unit: &Unit, pixel: V
     })
 }
 
+/// Returns the map's nearest cell to the ground under a pixel, if that ground is a joined level's. A walk there
+/// crosses the join.
+fn towards_a_neighbour(
+    viewer: &ScreenProjection,
+    field: &Battlefield,
+    terrain: &TerrainView,
+    pixel: Vec2,
+) -> Option<Cell> {
+    let point = viewer.point_under(pixel, lead_of(field).y)?.xz();
+    let last = field.grid.size().as_vec2() - 1.0;
+    let is_beyond = field.phase == Phase::Live && terrain.is_on_map(Cell::containing(point));
+    is_beyond.then(|| Cell::containing(point.clamp(Vec2::ZERO, last)))
+}
+
 pub(crate) fn update_cursor(
     (pointer, device): (Res<Pointer>, Res<Device>),
     viewer: ScreenProjection,
     (field, site, level): (Res<Battlefield>, Option<Res<Site>>, Res<CurrentLevel>),
     free: Query<(), With<FreeCamera>>,
     actions: Single<&ActionState<Action>>,
-    (shapes, card): (UnitShapes, Res<HoveredCard>),
+    (shapes, card, terrain): (UnitShapes, Res<HoveredCard>, Single<&TerrainView>),
     mut selection: ResMut<Selection>,
     mut last_input: Local<(Option<Vec2>, bool)>,
 ) {
@@ -222,7 +237,11 @@ pub(crate) fn update_cursor(
         Device::Gamepad if field.phase != Phase::Live => {
             body_and_ground_under(&viewer, &field, pixel).1
         }
-        _ => shapes.pick(&viewer, &field, pixel, cell_under(&viewer, &field, pixel)),
+        _ => shapes
+            .pick(&viewer, &field, pixel, cell_under(&viewer, &field, pixel))
+            .or_else(|| {
+                towards_a_neighbour(&viewer, &field, &terrain, pixel).filter(|_| level.is_joined())
+            }),
     });
     let leant_on = cursor.and_then(|cell| field.unit_at(cell)).zip(pixel);
     let lean = leant_on.map_or(IVec2::ZERO, |(unit, pixel)| {

@@ -17,10 +17,9 @@ use super::hud::combat_log::CombatLog;
 use super::hud::entrance::Entrance;
 use super::hud::floaters::Floaters;
 use super::scene::{UnitView, spawn_unit_view};
-use super::{OutcomeInbox, Selection, Tips, build_scene};
+use super::{OutcomeInbox, Selection, Tips, opening};
 use crate::campaign::{Campaign, Order, ReplayPlayer, Stage};
 use crate::client::camera::CameraRig;
-use crate::client::camera::Framing;
 use crate::client::settings::{AnimationSpeed, Settings};
 use crate::client::state::{DebugMode, FastForward};
 use crate::client::widgets::Notice;
@@ -158,15 +157,12 @@ pub(crate) fn take_outcomes(world: &mut World) {
     for outcome in outcomes {
         match (outcome, world.resource::<Campaign>().stage) {
             (Outcome::Began(field), Stage::Battle(_)) => {
-                let (level, framing) = (
-                    world.resource::<CurrentLevel>().0.clone(),
-                    Framing::of_window(world),
-                );
+                let level = world.resource::<CurrentLevel>().0.clone();
                 let rig = world.query::<&CameraRig>().single(world).ok().cloned();
                 let view = rig
                     .zip(shift)
                     .map(|(rig, by)| rig.moved(by.extend(0).xzy().as_vec3()));
-                build_scene(world, &level, &field, framing);
+                opening::open(world, &level, &field);
                 if let Some(view) = view {
                     CameraRig::edit(world, |rig| rig.keep_view(&view));
                 }

@@ -8,16 +8,17 @@ use super::timeline::{Beat, GREAT_BLOW, HIT_STOP_SECONDS};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
-use crate::client::battle::scene::centre_of_the_fight;
+use crate::client::battle::opening::centre_of_the_fight;
 use crate::client::battle::scene::decals::Decals;
 use crate::client::battle::scene::land::{body_ground, cell_ground};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
 use crate::client::camera::{CameraRig, FreeCamera};
-use crate::client::render::{AnimatedModel, Glide, ParticleEmitter, palette};
+use crate::client::render::{AnimatedModel, Glide, ParticleEmitter, SwooshTrail, palette};
 use crate::client::widgets::Notice;
 use crate::content::{
-    AnimationRole, GameContent, ModelRole, ParticlesRole, Rgb, Side, SoundRole, Style,
+    Animation, AnimationRole, GameContent, Id, ModelRole, ParticlesRole, Rgb, Side, SoundRole,
+    Style,
 };
 use crate::grid::{Cell, Terrain};
 use crate::tactics::{Battlefield, Cue, DeathCause, Outcome, Phase, Unit, UnitId, Verdict};
@@ -107,7 +108,9 @@ impl OutcomePresenter<'_, '_> {
             } => self.show_damage(unit, (amount, left), by),
             Outcome::Healed { unit, amount, left } => {
                 self.update(unit, |view, _, _| view.health = left);
-                self.number(unit, amount.into(), palette::HEALING);
+                if amount > 0 {
+                    self.number(unit, amount.into(), palette::HEALING);
+                }
             }
             Outcome::StatusApplied { unit, status } => self.update(unit, |view, _, _| {
                 if !view.statuses.contains(&status) {
@@ -354,12 +357,7 @@ impl OutcomePresenter<'_, '_> {
     fn cue(&mut self, cue: Cue, seconds: f32) {
         let chest = |cell| cell_ground(&self.field.grid, cell) + CHEST;
         match cue {
-            // A unit that reacts to its own death goes on falling.
-            Cue::Animate { unit, animation } => self.update(unit, |view, model, _| {
-                if view.health > 0 {
-                    model.play(animation)
-                }
-            }),
+            Cue::Animate { unit, animation } => self.animate(unit, animation),
             Cue::Projectile {
                 particles,
                 from,
@@ -389,6 +387,23 @@ impl OutcomePresenter<'_, '_> {
             Cue::Sound(sound) => self.sounds.play_id(sound),
             Cue::Wait(_) => {}
         }
+    }
+
+    fn animate(&mut self, unit: UnitId, animation: Id<Animation>) {
+        let entity = self.entities.of(unit);
+        // A unit that reacts to its own death goes on falling.
+        let standing = self.models.get_mut(entity).ok();
+        let Some((view, mut model, _)) = standing.filter(|(view, ..)| view.health > 0) else {
+            return;
+        };
+        // A whole horde's arcs would hide the heroes that it strikes.
+        let stands_out = view.side != Side::Enemy || view.banner || view.size > 1;
+        let trail = SwooshTrail::of(&self.content.animations[&animation]);
+        if let Some(trail) = trail.filter(|_| stands_out) {
+            let attach = |model: EntityWorldMut| trail.attach_to(model);
+            self.commands.entity(entity).queue_silenced(attach);
+        }
+        model.play(animation);
     }
 
     /// Shows new units rising out of the ground.

@@ -54,19 +54,6 @@ impl Land {
         matches!(pattern, PavingPattern::Plain | PavingPattern::Road)
     }
 
-    /// Returns how much of its relief a cover's pattern shows. Sheets of ice are so wide that their shading
-    /// would be taken for steps.
-    pub(super) fn relief_of(&self, cover: Cover, cell: Cell) -> f32 {
-        match cover {
-            Cover::Paving(index)
-                if self.nearest(cell).0.level.paving[index].pattern == PavingPattern::Ice =>
-            {
-                0.35
-            }
-            _ => 1.0,
-        }
-    }
-
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.
     pub(super) fn depth_in(&self, cover: Cover, cell: Cell, point: Vec2) -> f32 {
         let ragged = self.noise_at(point, Vec2::splat(7.0));
@@ -91,11 +78,10 @@ impl Land {
         match cover {
             Cover::Paving(index) => {
                 let paving = &level.paving[index];
-                // Paving is darker than snow, so it needs more than a tint to show its height.
-                let rise = self.rise(height);
-                let tint =
-                    Vec3::ONE.lerp(self.shade_tint(), 0.2 - 0.85 * rise) * (0.45 * rise).exp2();
-                let stone = linear(paving.color) * worn * tint;
+                let shade = (self.shade_tint(), 0.2);
+                let stone = self
+                    .height_tint
+                    .apply(linear(paving.color) * worn, shade, height);
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),

@@ -14,9 +14,9 @@ use crate::grid::{Cell, Grid};
 /// Past this many decals of one model, the oldest goes.
 const MOST_OF_A_KIND: usize = 300;
 
-/// All of a scene's decals, which are drawn as one mesh.
+/// All of a scene's decals, which are drawn as one solid mesh and one of stains.
 #[derive(Component, Default)]
-#[require(InScene, Transform, Visibility, NotShadowCaster)]
+#[require(InScene, Transform, Visibility)]
 pub(crate) struct Decals(BTreeMap<Id<Model>, VecDeque<(Transform, f32)>>);
 
 impl Decals {
@@ -56,17 +56,20 @@ pub(super) fn mesh_decals(
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (entity, decals) = *decals;
-    let mut mesh = MeshBuilder::default();
+    let (mut solid, mut stains) = (MeshBuilder::default(), MeshBuilder::default());
     for (model, places) in &decals.0 {
         for &(place, pick) in places {
-            let model = &models.variant(model, pick).static_model;
-            mesh.append_baked(&model.mesh, place, |_| 0.6 * Finish::SUNLIT);
+            let model = models.variant(model, pick);
+            solid.append_baked(&model.static_model.mesh, place, |_| 0.6 * Finish::SUNLIT);
+            stains.append_baked(&model.stains, place, |_| 1.0);
         }
     }
-    if !mesh.is_empty() {
-        commands
-            .entity(entity)
-            .insert((Mesh3d(meshes.add(mesh.build())), materials.scenery.clone()));
+    commands.entity(entity).despawn_children();
+    for (mesh, material) in [(solid, &materials.scenery), (stains, &materials.overlay)] {
+        if !mesh.is_empty() {
+            let mesh = Mesh3d(meshes.add(mesh.build()));
+            commands.spawn((mesh, material.clone(), NotShadowCaster, ChildOf(entity)));
+        }
     }
 }
 

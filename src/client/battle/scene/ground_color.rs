@@ -20,7 +20,7 @@ impl Land {
         // A crag is no paler than the rest of the wilderness, or it would look like part of the map.
         let tinted_height = match self.is_on_map(cell) {
             true => height,
-            false => height.min(self.usual_height),
+            false => height.min(self.height_tint.usual),
         };
         let floor = || match cover {
             Some(cover) => self.color_of(cover, cell, point, tinted_height),
@@ -45,10 +45,14 @@ impl Land {
             }
             Terrain::Floor | Terrain::Wall | Terrain::Difficult => floor(),
         };
-        let occlusion = self.share_round(point, |terrain, top| {
-            terrain == Terrain::Wall || top > height + 0.1
-        });
-        color * Vec3::ONE.lerp(self.shade_tint(), (1.7 * occlusion).min(1.0))
+        // Walls shade less than steps do, or a few trees would hide the shape of the ground.
+        let walls = self.share_round(point, |terrain, _| terrain == Terrain::Wall);
+        let steps = self.share_round(point, |_, top| top > height + 0.25);
+        color
+            * Vec3::ONE.lerp(
+                self.shade_tint() * 0.85,
+                (1.1 * walls + 2.0 * steps).min(1.0),
+            )
     }
 
     /// Returns the colour at the bottom of a chasm: dark, or cloud if the whole map is a summit.
@@ -85,23 +89,17 @@ impl Land {
         linear(palette::SHADOW) / linear(palette::SNOW) + 0.12
     }
 
-    /// Returns from -1 for the lowest ground to 1 for the highest. Each step near the usual height is plain
-    /// to see, and those far from it still differ.
-    pub(super) fn rise(&self, height: f32) -> f32 {
-        (0.65 * (height - self.usual_height)).tanh()
-    }
-
-    /// Low ground is darker and bluer than high ground, so that height reads from straight above.
-    fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
-        let swell = 0.2 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
-        let hollow =
-            0.47 - 0.85 * self.rise(height) + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
-        land.ground_color() * Vec3::ONE.lerp(self.shade_tint(), hollow.clamp(-0.1, 1.2))
+    pub(super) fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
+        let swell = 0.14 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
+        let dimness = 0.52 + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
+        let shade = (self.shade_tint(), dimness);
+        self.height_tint.apply(land.ground_color(), shade, height)
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.
     fn water_color(&self, point: Vec2) -> Vec3 {
-        let depth = self.openness(point);
+        let wet = self.share_round(point, |terrain, _| terrain == Terrain::Water);
+        let depth = self.openness(point).max(0.55 * wet.powi(4));
         let water = own_or(self.level.scenery.water, palette::WATER);
         (water * 1.9 + 0.05).lerp(water * 0.42, depth.sqrt().min(0.35) + 0.65 * depth)
     }

@@ -63,7 +63,11 @@ pub(super) fn add_top(
     };
     let is_detailed = match terrain {
         Terrain::Floor | Terrain::Difficult => DIRECTIONS.iter().any(is_unlike),
-        Terrain::Water | Terrain::Wall | Terrain::Chasm => false,
+        // A pool or a brook that is all shore needs a vertex in its middle, to be deep there.
+        Terrain::Water => CORNERS.iter().all(|corner| {
+            land.share_round(cell.centre() + corner, |it, _| it == Terrain::Water) < 1.0
+        }),
+        Terrain::Wall | Terrain::Chasm => false,
     };
     let vertex = |uv: Vec2, cover| {
         let at = point_on([a, b, c, d], uv);
@@ -97,15 +101,13 @@ fn add_layers(
             }
             _ => Vec::new(),
         };
-        let hides_all = fragments.iter().map(|(it, _)| it.area()).sum::<f32>() > 0.999;
+        let hides_all = fragments.iter().map(|(it, ..)| it.area()).sum::<f32>() > 0.999;
         // Fragments that take the ground's place lie level with it, or a crack would show round them.
         let pattern_lift = (lift + Vec3::Y * COVER_LIFT / 2.0) * f32::from(!hides_all);
-        for (fragment, tone) in fragments {
+        for (fragment, tone, relief) in fragments {
             mesh.polygon(fragment.uvs.iter().map(|&uv| {
                 let (at, color) = vertex(uv, Some(cover));
-                let tone = Vec3::splat(
-                    tone * 1.0.lerp(fragment.relief(cell, uv), land.relief_of(cover, cell)),
-                );
+                let tone = Vec3::splat(tone * 1.0.lerp(fragment.relief(cell, uv), relief));
                 (at + pattern_lift, color * tone.extend(1.0))
             }));
         }

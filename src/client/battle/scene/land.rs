@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use fastnoise_lite::FastNoiseLite;
 
+use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
@@ -53,8 +54,7 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
-    /// The height that most of the map lies at, which other heights are tinted against.
-    pub(super) usual_height: f32,
+    pub(super) height_tint: HeightTint,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
     origin: IVec2,
@@ -78,15 +78,8 @@ impl Land {
             area.map_or(level.name.len(), |area| area.id.as_str().len()) as i32,
         );
         noise.set_frequency(Some(0.13));
-        let mut heights = Vec::from_iter(
-            level
-                .grid
-                .cells()
-                .map(|cell| cell_ground(&level.grid, cell).y),
-        );
-        heights.sort_by(f32::total_cmp);
         let mut land = Self {
-            usual_height: heights.get(heights.len() / 2).copied().unwrap_or(0.0),
+            height_tint: HeightTint::of(&level),
             crags: HashMap::new(),
             gltf_models: HashMap::new(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
@@ -246,7 +239,7 @@ impl Land {
         (is_plain(self)
             && is_plain(old)
             && whole(self) == whole(old)
-            && (&self.crags, self.usual_height) == (&old.crags, old.usual_height))
+            && (&self.crags, self.height_tint) == (&old.crags, old.height_tint))
             .then(|| {
                 let with_props = self.props.keys().chain(old.props.keys()).copied();
                 let reshaped = self

@@ -8,6 +8,7 @@ pub(super) mod decals;
 mod drifts;
 mod ground_color;
 mod ground_mesh;
+mod height_tint;
 pub(super) mod interpolation;
 pub(super) mod land;
 mod litter;
@@ -27,12 +28,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use land::cell_ground;
 
-use super::input::selection::carded_units;
 use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing};
 use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
-use crate::content::{Combat, GameContent, Id, Level, Side, Status};
+use crate::content::{GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
 use crate::overworld::Journey;
 use crate::tactics::{Battlefield, EnemyState, Unit, UnitId};
@@ -88,46 +88,13 @@ pub(crate) fn build_scene(
     let (clearing, walls) =
         terrain::replace_scene(world, level.clone(), field.terrain_only(&level.grid));
 
-    let first = field
-        .led_hero
-        .map(|led| &field[led])
-        .or(field.heroes().next());
-    let focus = cell_ground(
-        &field.grid,
-        first
-            .or(field.all_units().first())
-            .map_or(Cell::new(0, 0), Unit::cell),
-    );
+    let focus = lead_of(field);
     // High ground at the back rises into the picture as if the board were that much deeper.
     let back_row = (0..level.grid.size().x)
         .map(|x| cell_ground(&level.grid, Cell::new(x, 0)).y - focus.y)
         .fold(0.0, f32::max);
     let seen = clearing.union_point(clearing.min - Vec2::Y * back_row);
-    let is_a_fight_in_turns = field.combat == Combat::Turns && field.is_anyone_alert();
-    let framing = match framing.is_for_playing() && is_a_fight_in_turns {
-        true => framing.for_a_fight_in_turns(),
-        false => framing,
-    };
-    CameraRig::edit(world, |rig| {
-        *rig = CameraRig::framing(seen, focus, framing);
-        if !framing.is_for_playing() {
-            return;
-        }
-        // An ally that is far off must not take the camera from the party.
-        let is_near =
-            |unit: &&Unit| unit.side == Side::Party || unit.position().distance(focus.xz()) < 8.0;
-        let party = Vec::from_iter(carded_units(field).filter(is_near).map(Unit::position));
-        match centre_of_the_fight(field) {
-            Some(centre) => {
-                let sights = [&party[..], &[front_ranks(field, centre.xz())]].concat();
-                rig.open_on_fight(centre, &sights, framing);
-            }
-            None => rig.close_in_on(focus),
-        }
-        for at in party {
-            rig.clear_the_cards(at, framing);
-        }
-    });
+    CameraRig::edit(world, |rig| *rig = CameraRig::framing(seen, focus, framing));
     // An ambush is fought at the hour of the journey, and a site by its own light.
     let is_an_ambush =
         |campaign: &Campaign| matches!(campaign.stage, Stage::Battle(Fight::Ambush(_)));
@@ -163,45 +130,11 @@ pub(crate) fn build_scene(
     }
 }
 
-/// Returns the point to look at in a fight: between the party and the nearest alert enemy.
-pub(super) fn centre_of_the_fight(field: &Battlefield) -> Option<Vec3> {
-    /// The most cells that the point lies from the middle of the party. The panels at the bottom and
-    /// the top leave less room to look north or south.
-    const LEAD: Vec2 = Vec2::new(7.0, 1.6);
-    let party = field
-        .heroes()
-        .fold(Rect::EMPTY, |rect, hero| rect.union_point(hero.position()));
-    let (first, middle) = (field.heroes().next()?, party.center());
-    let foes = field
-        .enemies()
-        .filter(|foe| foe.alert)
-        .map(|foe| foe.position() - middle);
-    let nearest = foes.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    let at = middle + (nearest * Vec2::new(0.5, 0.2)).clamp(-LEAD, LEAD);
-    Some(Vec3::new(
-        at.x,
-        cell_ground(&field.grid, first.cell()).y,
-        at.y,
-    ))
-}
-
-/// Returns the place of the last of the nearest alert enemies, who are enough to show that a horde is coming.
-fn front_ranks(field: &Battlefield, centre: Vec2) -> Vec2 {
-    /// Half of a small horde is shown, up to this many, and of a vast one the front thirtieth.
-    const ENOUGH: usize = 20;
-    const VAST_SHARE: usize = 30;
-
-    let mut foes: Vec<_> = field
-        .enemies()
-        .filter(|foe| foe.alert)
-        .map(Unit::position)
-        .collect();
-    foes.sort_by(|a, b| {
-        a.distance_squared(centre)
-            .total_cmp(&b.distance_squared(centre))
-    });
-    let front = (foes.len() / 2).min(ENOUGH).max(foes.len() / VAST_SHARE);
-    foes.get(front).copied().unwrap_or(centre)
+/// Returns where the hero who leads stands, or else the first unit.
+pub(super) fn lead_of(field: &Battlefield) -> Vec3 {
+    let led = field.led_hero.map(|led| &field[led]);
+    let first = led.or(field.heroes().next()).or(field.all_units().first());
+    cell_ground(&field.grid, first.map_or(Cell::new(0, 0), Unit::cell))
 }
 
 /// Spawns the view of the unit with the next id.

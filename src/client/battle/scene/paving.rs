@@ -15,27 +15,29 @@ const BOARD_WIDTH: f32 = 0.37;
 const RUT_OFFSET: f32 = 0.3;
 
 impl Land {
-    /// Returns the fragments of a paving's pattern on a cell, each with what multiplies its colour.
-    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Fragment, f32)> {
+    /// Returns the fragments of a paving's pattern on a cell, each with what multiplies its colour, and
+    /// how much of its relief it shows.
+    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Fragment, f32, f32)> {
         let (land, own) = self.nearest(cell);
         let mut paving = land.level.paving[index];
         paving.at += (cell - own).as_vec2();
         let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
-        // Each has the darkest shade of a fragment, and how much lighter one may be.
-        let (fragments, darkest, spread) = match paving.pattern {
+        // Each has the darkest shade of a fragment, how much lighter one may be, and its relief.
+        let (fragments, darkest, spread, relief) = match paving.pattern {
             PavingPattern::Plain => return Vec::new(),
-            PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12),
-            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42),
+            PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12, 1.0),
+            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42, 1.0),
             // A crust lies only on low ground, since its patches would hide the steps of a hill.
             PavingPattern::Ice if self.column(cell).1 > self.top_of_crust(&paving) + 0.1 => {
                 return Vec::new();
             }
-            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14),
-            PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55),
+            // Sheets of ice are so wide that their full relief would be taken for steps.
+            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14, 0.35),
+            PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55, 1.0),
         };
         let shaded = |fragment: Fragment| {
             let shade = darkest + spread * fragment.random;
-            (fragment, shade)
+            (fragment, shade, relief)
         };
         fragments
             .into_iter()
@@ -49,7 +51,7 @@ impl Land {
         let middle = Some(Cell::containing(paving.at)).filter(|&it| self.is_on_map(it));
         middle
             .map_or(0.0, |it| self.column(it).1)
-            .max(self.usual_height)
+            .max(self.height_tint.usual)
     }
 
     fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Fragment> {

@@ -63,8 +63,8 @@ pub(super) fn add_side(
         add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
     } else if terrain.is_passable(false) && (land.is_on_map(cell) || land.is_on_map(cell + side)) {
         // A face that is turned from the usual camera has a dark rim in its place. Any other has a pale lip.
-        let (width, rim_color) = match (side.y < 0, land.is_on_map(cell)) {
-            (true, true) => (0.07, color),
+        let (width, rim_color) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
+            (true, true) => (0.09, color),
             (true, false) => (0.13, color * 0.5),
             (false, _) => (0.07, land.surface_color(cell, cell.centre(), None) * 1.18),
         };
@@ -72,7 +72,9 @@ pub(super) fn add_side(
         let rim = [top_left + inward, top_left, top_right, top_right + inward];
         mesh.face(&rim, |at| rim_color.extend(shade.sunlight(at, 0.3)));
     }
-    if !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG) {
+    // A rugged face would stick out through stairs.
+    let is_low = !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG);
+    if is_low || land.has_stairs(cell, side) {
         return mesh.face(
             &[top_left, bottom_left, bottom_right, top_right],
             lit(color),
@@ -144,14 +146,14 @@ fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], 
     let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
     for (extra, lift, color) in [
         (
-            0.05,
+            0.09,
             0.015,
-            linear(palette::WHITE).lerp(land.ground_color(), 0.5),
+            Vec3::splat(0.55 + 0.75 * land.ground_color().max_element()),
         ),
         (
             0.0,
             0.03,
-            linear(palette::ICE) * land.ground_color().lerp(Vec3::ONE, 0.3),
+            linear(palette::ICE) * (0.3 + 0.7 * land.ground_color().max_element()),
         ),
     ] {
         let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);

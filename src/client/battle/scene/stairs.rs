@@ -3,11 +3,14 @@
 use bevy::prelude::*;
 
 use super::land::Land;
+use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
+use crate::content::Rgb;
 use crate::grid::{Cell, Grid};
 
 /// A way up that is wider than this many cells is an open slope, which needs no stairs.
 const MAX_WIDTH: usize = 3;
+const TIMBER: Rgb = Rgb::hex(0xb98a58);
 const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.27;
 /// The lowest tread begins this far into the lower cell.
@@ -70,7 +73,14 @@ fn has_stairs(grid: &Grid, upper: Cell, down: IVec2) -> bool {
     way.len() <= MAX_WIDTH && has_a_cliff && main == Some(&down)
 }
 
-/// Adds a flight of stone treads down one side of a cell, if that side needs one.
+impl Land {
+    pub(super) fn has_stairs(&self, cell: Cell, side: IVec2) -> bool {
+        let (owner, own) = self.nearest(cell);
+        !owner.grid.is_sculpted() && has_stairs(&owner.grid, own, side)
+    }
+}
+
+/// Adds a flight down one side of a cell, if that side needs one. It is of timber, which no ground looks like.
 pub(super) fn add_stairs(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -78,13 +88,12 @@ pub(super) fn add_stairs(
     cell: Cell,
     side: IVec2,
 ) {
-    let (owner, own) = land.nearest(cell);
-    if owner.grid.is_sculpted() || !has_stairs(&owner.grid, own, side) {
+    if !land.has_stairs(cell, side) {
         return;
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
-    let (out, across) = (side.as_vec2(), side.perp().as_vec2() / 2.0);
-    let stone = land.ground_color().lerp(land.rock_color(), 0.5);
+    let (out, across) = (side.as_vec2(), side.perp().as_vec2() * 0.42);
+    let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
@@ -97,14 +106,14 @@ pub(super) fn add_stairs(
             [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
         let tone = 0.9 + 0.4 * land.random(cell, 44 + tread as u64);
         mesh.face(&[left, upper[1], upper[2], right], |at| {
-            lit(stone * tone, at)
+            lit(timber * tone, at)
         });
         mesh.face(&[upper[0], left, right, upper[3]], |at| {
-            lit(land.rock_color() * 0.45, at)
+            lit(timber * 0.25, at)
         });
         for i in 0..3 {
             let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
-            mesh.face(&face, |at| lit(land.rock_color() * 0.7, at));
+            mesh.face(&face, |at| lit(timber * 0.4, at));
         }
     }
 }

@@ -37,6 +37,11 @@ impl TerrainView {
         }
     }
 
+    /// Returns whether a cell is on the map, or on a level that is joined to it.
+    pub fn is_on_map(&self, cell: Cell) -> bool {
+        self.land.is_on_map(cell)
+    }
+
     /// Returns whether scenery stands in the way of a ray.
     pub fn blocks(&self, from: Vec3, direction: Vec3) -> bool {
         self.meshed

@@ -265,14 +265,10 @@ fn details(ui: &mut Ui, entry: &ListedLevel) {
     if !entry.about.is_empty() {
         ui.add(Label::new(RichText::new(&entry.about).size(14.0)).wrap());
     }
-    ui.add(
-        Label::new(
-            RichText::new(entry.path.display().to_string())
-                .color(theme::MUTED)
-                .size(12.5),
-        )
-        .wrap(),
-    );
+    if entry.folder.is_some() {
+        let path = RichText::new(entry.path.display().to_string());
+        ui.add(Label::new(path.color(theme::MUTED).size(12.5)).wrap());
+    }
     for diagnostic in entry.found.0.iter().take(MAX_SHOWN) {
         ui.add_space(6.0);
         alerts::excerpt(ui, &diagnostic.to_string());

@@ -1,0 +1,126 @@
+//! Chooses the view that a fight opens with, by scoring views at several distances and offsets.
+
+use bevy::prelude::*;
+
+use super::rig::{CameraRig, FIGHT_DISTANCE};
+
+/// From farther than this, a hero is too small to tell from the next.
+const MAX_OPENING_DISTANCE: f32 = 66.0;
+/// A view is twice as far off only if it then shows this much more of the horde.
+const COST_OF_DOUBLING: f32 = 0.4;
+/// The share of the horde that is worth a pan by the height of the picture.
+const COST_OF_PANNING: f32 = 0.3;
+/// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
+const HERO_ROOM: Vec2 = Vec2::new(0.14, 0.2);
+const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.07);
+/// A larger horde is scored by an even sample of this many.
+const MAX_SAMPLES: usize = 100;
+
+pub(crate) struct FightInView {
+    /// The point to look at, if nothing speaks for another.
+    pub centre: Vec3,
+    pub party: Vec<Vec3>,
+    pub enemies: Vec<Vec3>,
+    /// The parts of the picture that panels cover, from -1 to 1 with y up.
+    pub panels: Vec<Rect>,
+}
+
+impl FightInView {
+    /// Returns how many of some units show whole, with `room` round them.
+    fn count_seen<'a>(
+        &self,
+        rig: &CameraRig,
+        units: impl Iterator<Item = &'a Vec3>,
+        room: Vec2,
+    ) -> f32 {
+        let project = rig.projection();
+        let is_seen = |&&unit: &&Vec3| {
+            let body = Rect::from_center_half_size(project(unit), room);
+            body.min.cmpgt(Vec2::NEG_ONE).all()
+                && body.max.cmplt(Vec2::ONE).all()
+                && self.panels.iter().all(|it| it.intersect(body).is_empty())
+        };
+        units.filter(is_seen).count() as f32
+    }
+
+    /// Each hero in view is worth more than the whole horde.
+    fn score(&self, rig: &CameraRig) -> f32 {
+        let step = self.enemies.len().div_ceil(MAX_SAMPLES).max(1);
+        let sample = self.enemies.iter().step_by(step);
+        2.0 * self.count_seen(rig, self.party.iter(), HERO_ROOM)
+            + self.count_seen(rig, sample.clone(), ENEMY_ROOM) / sample.len().max(1) as f32
+            - COST_OF_DOUBLING * rig.distance.log2()
+            - COST_OF_PANNING * rig.focus.distance(self.centre) / rig.view_height()
+    }
+}
+
+impl CameraRig {
+    /// Shows a fight at once, from near enough to read it, with the party and most of the horde clear of the panels.
+    pub fn open_on_fight(&mut self, fight: &FightInView) {
+        let farthest = self.max_distance.min(MAX_OPENING_DISTANCE);
+        let nearest = self.distance.min(FIGHT_DISTANCE);
+        let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
+            .take_while(|&it| it <= farthest);
+        let pans = (-7..=7).flat_map(|x| (-5..=5).map(move |y| 0.06 * IVec2::new(x, y).as_vec2()));
+        let views = distances.flat_map(|it| pans.clone().map(move |pan| (it, pan)));
+        let scored = views.map(|(distance, pan)| {
+            let mut rig = self.clone();
+            rig.distance = distance;
+            let aside = rig.along_the_ground(pan) * rig.view_height();
+            rig.focus = fight.centre + Vec3::new(aside.x, 0.0, aside.y);
+            (fight.score(&rig), rig)
+        });
+        if let Some((_, best)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            *self = best;
+            self.bounds = self.bounds.union_point(self.focus.xz());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::client::camera::Framing;
+
+    /// Returns how many heroes and enemies show, and from how far, when a horde of 48 stands round `horde`.
+    fn open(horde: Vec3) -> (f32, f32, f32) {
+        let block = |at: Vec3, columns: i32, count: i32| {
+            let place =
+                |i| at + IVec3::new(i % columns - columns / 2, 0, i / columns - 2).as_vec3();
+            Vec::from_iter((0..count).map(place))
+        };
+        let fight = FightInView {
+            centre: (horde / 2.0).clamp_length_max(7.0),
+            party: block(Vec3::ZERO, 2, 4),
+            enemies: block(horde, 8, 48),
+            panels: vec![
+                Rect::new(-1.0, 0.2, -0.68, 1.0),
+                Rect::new(-0.6, 0.75, 0.6, 1.0),
+            ],
+        };
+        let ground = Rect::from_center_size(Vec2::ZERO, Vec2::splat(60.0));
+        let framing = Framing::whole(16.0 / 9.0).for_a_fight_in_turns();
+        let mut rig = CameraRig::framing(ground, Vec3::ZERO, framing);
+        rig.open_on_fight(&fight);
+        (
+            fight.count_seen(&rig, fight.party.iter(), HERO_ROOM),
+            fight.count_seen(&rig, fight.enemies.iter(), ENEMY_ROOM),
+            rig.distance,
+        )
+    }
+
+    #[test]
+    fn a_horde_on_any_side_opens_clear_of_the_panels_with_the_whole_party() {
+        for turn in 0..8u8 {
+            let horde = Quat::from_rotation_y(0.785 * f32::from(turn)) * Vec3::X * 13.0;
+            let (heroes, enemies, distance) = open(horde);
+            assert!(heroes == 4.0 && enemies >= 44.0, "{horde}: {enemies}");
+            assert!(distance < 2.0 * FIGHT_DISTANCE, "{horde}: {distance}");
+        }
+    }
+
+    #[test]
+    fn a_horde_that_is_too_far_off_to_show_leaves_the_camera_near_the_party() {
+        assert_eq!(open(Vec3::X * 200.0), (4.0, 0.0, FIGHT_DISTANCE));
+    }
+}

@@ -134,7 +134,8 @@ pub fn across_the_path(at: Vec2) -> f32 {
 }
 
 pub fn half_width_of_the_path(at: Vec2) -> f32 {
-    (0.55 + 0.5 * random(at, 20)).min(0.5 * (BECK_X - 1.0 - at.x))
+    // The path ends at the beck, under its bank.
+    (0.55 + 0.5 * random(at, 20)).min(2.0 * (BECK_X - at.x) + 0.5)
 }
 
 pub fn distance_outside(at: Vec2) -> f32 {

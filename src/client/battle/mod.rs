@@ -96,6 +96,7 @@ pub(crate) fn plugin(app: &mut App) {
                     forecast::update,
                 )
                     .chain(),
+                hud::entrance::skip.run_if(game_has_input.and_then(hud::entrance::is_staged)),
                 hud::combat_log::toggle.run_if(game_has_input),
                 (
                     site::dialogue::handle_dialogue_input.run_if(site::dialogue::is_open),
@@ -154,11 +155,15 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             bevy_egui::EguiPrimaryContextPass,
             (
-                widgets::labels::draw,
-                widgets::labels::draw_tokens,
-                widgets::labels::draw_tooltips,
-                hud::floaters::draw,
-                widgets::hud::draw,
+                (
+                    widgets::labels::draw,
+                    widgets::labels::draw_tokens,
+                    widgets::labels::draw_tooltips,
+                    hud::floaters::draw,
+                    widgets::hud::draw,
+                )
+                    .chain()
+                    .run_if(not(hud::entrance::is_staged)),
                 hud::tips::draw.run_if(player_has_control.and_then(not(hud::entrance::is_playing))),
                 hud::entrance::draw,
                 site::dialogue::draw.run_if(site::dialogue::is_open),

@@ -8,16 +8,16 @@ use super::rig::{CameraRig, FIGHT_DISTANCE};
 const MAX_OPENING_DISTANCE: f32 = 66.0;
 /// A view is twice as far off only if it then shows this much more of the horde.
 const COST_OF_DOUBLING: f32 = 0.4;
-/// The share of the horde that is worth a pan by the height of the picture.
-const COST_OF_PANNING: f32 = 0.3;
+/// The share of the horde that is worth moving the fight from the middle of the picture to its edge.
+const COST_OF_LOPSIDEDNESS: f32 = 0.4;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
 const HERO_ROOM: Vec2 = Vec2::new(0.14, 0.2);
-const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.07);
+const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.09);
 /// A larger horde is scored by an even sample of this many.
 const MAX_SAMPLES: usize = 100;
 
 pub(crate) struct FightInView {
-    /// The point to look at, if nothing speaks for another.
+    /// The point that views are sought round.
     pub centre: Vec3,
     pub party: Vec<Vec3>,
     pub enemies: Vec<Vec3>,
@@ -26,31 +26,43 @@ pub(crate) struct FightInView {
 }
 
 impl FightInView {
-    /// Returns how many of some units show whole, with `room` round them.
-    fn count_seen<'a>(
+    /// Returns the places in the picture of those units that show whole, with `room` round them.
+    fn seen<'a>(
         &self,
         rig: &CameraRig,
         units: impl Iterator<Item = &'a Vec3>,
         room: Vec2,
-    ) -> f32 {
+    ) -> Vec<Vec2> {
         let project = rig.projection();
-        let is_seen = |&&unit: &&Vec3| {
-            let body = Rect::from_center_half_size(project(unit), room);
+        let is_seen = |&place: &Vec2| {
+            let body = Rect::from_center_half_size(place, room);
             body.min.cmpgt(Vec2::NEG_ONE).all()
                 && body.max.cmplt(Vec2::ONE).all()
                 && self.panels.iter().all(|it| it.intersect(body).is_empty())
         };
-        units.filter(is_seen).count() as f32
+        units.map(|&unit| project(unit)).filter(is_seen).collect()
     }
 
     /// Each hero in view is worth more than the whole horde.
     fn score(&self, rig: &CameraRig) -> f32 {
         let step = self.enemies.len().div_ceil(MAX_SAMPLES).max(1);
         let sample = self.enemies.iter().step_by(step);
-        2.0 * self.count_seen(rig, self.party.iter(), HERO_ROOM)
-            + self.count_seen(rig, sample.clone(), ENEMY_ROOM) / sample.len().max(1) as f32
+        let heroes = self.seen(rig, self.party.iter(), HERO_ROOM);
+        let enemies = self.seen(rig, sample.clone(), ENEMY_ROOM);
+        let outlines = heroes
+            .iter()
+            .map(|&at| Rect::from_center_half_size(at, HERO_ROOM));
+        let outlines = outlines.chain(
+            enemies
+                .iter()
+                .map(|&at| Rect::from_center_half_size(at, ENEMY_ROOM)),
+        );
+        let middle = outlines
+            .reduce(|a, b| a.union(b))
+            .map_or(Vec2::ONE, |all| all.center());
+        2.0 * heroes.len() as f32 + enemies.len() as f32 / sample.len().max(1) as f32
             - COST_OF_DOUBLING * rig.distance.log2()
-            - COST_OF_PANNING * rig.focus.distance(self.centre) / rig.view_height()
+            - COST_OF_LOPSIDEDNESS * middle.length()
     }
 }
 
@@ -61,7 +73,7 @@ impl CameraRig {
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
             .take_while(|&it| it <= farthest);
-        let pans = (-7..=7).flat_map(|x| (-5..=5).map(move |y| 0.06 * IVec2::new(x, y).as_vec2()));
+        let pans = (-8..=8).flat_map(|x| (-7..=7).map(move |y| 0.045 * IVec2::new(x, y).as_vec2()));
         let views = distances.flat_map(|it| pans.clone().map(move |pan| (it, pan)));
         let scored = views.map(|(distance, pan)| {
             let mut rig = self.clone();
@@ -83,7 +95,7 @@ mod tests {
     use crate::client::camera::Framing;
 
     /// Returns how many heroes and enemies show, and from how far, when a horde of 48 stands round `horde`.
-    fn open(horde: Vec3) -> (f32, f32, f32) {
+    fn open(horde: Vec3) -> (usize, usize, f32) {
         let block = |at: Vec3, columns: i32, count: i32| {
             let place =
                 |i| at + IVec3::new(i % columns - columns / 2, 0, i / columns - 2).as_vec3();
@@ -103,8 +115,8 @@ mod tests {
         let mut rig = CameraRig::framing(ground, Vec3::ZERO, framing);
         rig.open_on_fight(&fight);
         (
-            fight.count_seen(&rig, fight.party.iter(), HERO_ROOM),
-            fight.count_seen(&rig, fight.enemies.iter(), ENEMY_ROOM),
+            fight.seen(&rig, fight.party.iter(), HERO_ROOM).len(),
+            fight.seen(&rig, fight.enemies.iter(), ENEMY_ROOM).len(),
             rig.distance,
         )
     }
@@ -114,13 +126,13 @@ mod tests {
         for turn in 0..8u8 {
             let horde = Quat::from_rotation_y(0.785 * f32::from(turn)) * Vec3::X * 13.0;
             let (heroes, enemies, distance) = open(horde);
-            assert!(heroes == 4.0 && enemies >= 44.0, "{horde}: {enemies}");
+            assert!(heroes == 4 && enemies >= 44, "{horde}: {enemies}");
             assert!(distance < 2.0 * FIGHT_DISTANCE, "{horde}: {distance}");
         }
     }
 
     #[test]
     fn a_horde_that_is_too_far_off_to_show_leaves_the_camera_near_the_party() {
-        assert_eq!(open(Vec3::X * 200.0), (4.0, 0.0, FIGHT_DISTANCE));
+        assert_eq!(open(Vec3::X * 200.0), (4, 0, FIGHT_DISTANCE));
     }
 }

@@ -224,7 +224,7 @@ impl CameraRig {
     /// Glides to a fight at `point`, and near enough to read it.
     pub fn glide_to_fight(&mut self, point: Vec3) {
         if self.distance > FIGHT_DISTANCE {
-            (self.gliding_to, self.zooming_to) = (Some(point), Some(FIGHT_DISTANCE));
+            self.fly_to(point, FIGHT_DISTANCE);
         }
     }
 
@@ -258,13 +258,20 @@ impl CameraRig {
         }
     }
 
-    /// Returns the point that the camera looks at, or is on its way to.
-    pub fn destination(&self) -> Vec3 {
-        self.gliding_to.unwrap_or(self.focus)
+    /// Returns the focus and the distance that the camera has, or is on its way to.
+    pub fn destination(&self) -> (Vec3, f32) {
+        (
+            self.gliding_to.unwrap_or(self.focus),
+            self.zooming_to.unwrap_or(self.distance),
+        )
     }
 
     pub fn glide_to(&mut self, point: Vec3) {
         self.gliding_to = Some(point);
+    }
+
+    pub fn fly_to(&mut self, point: Vec3, distance: f32) {
+        (self.gliding_to, self.zooming_to) = (Some(point), Some(distance));
     }
 
     /// Keeps a walking hero in the middle, unless the whole scene is in view anyway.

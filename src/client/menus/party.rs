@@ -14,7 +14,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
-const STAGE_HEIGHT: f32 = 176.0;
+const STAGE_HEIGHT: f32 = 160.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -40,8 +40,7 @@ pub(crate) fn draw(
             ui.label(format!(
                 "{points} to spend. Crystals and cleared sites give more. {how}"
             ));
-            ui.add_space(8.0);
-            let room = ui.ctx().content_rect().height() - 230.0;
+            let room = ui.ctx().content_rect().height() - 232.0;
             egui::ScrollArea::both()
                 .max_height(room)
                 .min_scrolled_height(room)
@@ -82,7 +81,7 @@ pub(crate) fn draw(
                         }
                     });
                 });
-            ui.add_space(12.0);
+            ui.add_space(4.0);
             Button::new("check", "Done")
                 .primary(true)
                 .wide()

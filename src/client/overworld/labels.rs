@@ -57,12 +57,23 @@ pub(super) fn describe_locations(
     mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
-    let outlines = landmarks.0.iter().filter_map(|&foot| {
-        let middle = viewer.pixel_in_view(foot + Vec3::Y * 0.5)?;
-        let width = middle.distance(viewer.pixel_of(foot + Vec3::new(2.0, 0.5, 0.0))?);
-        Some((middle, SceneLabel::KeepClear(Vec2::new(1.0, 0.8) * width)))
-    });
-    labels.extend(outlines.take(MAX_LABELS));
+    let keep_clear = |middle: Vec3, width: f32| {
+        let at = viewer.pixel_in_view(middle)?;
+        let width = at.distance(viewer.pixel_of(middle + Vec3::X * width)?);
+        Some((at, SceneLabel::KeepClear(Vec2::new(1.0, 0.7) * width)))
+    };
+    let sights = atlas
+        .world
+        .locations
+        .iter()
+        .zip(&landmarks.0)
+        .flat_map(|(place, &landmark)| {
+            [
+                keep_clear(projection.point(place.at), 2.4),
+                keep_clear(landmark + Vec3::Y * 0.5, 1.6),
+            ]
+        });
+    labels.extend(sights.flatten().take(2 * MAX_LABELS));
     let world = &atlas.world;
     let placed = world.location_ids().filter_map(|id| {
         Some((
@@ -134,7 +145,7 @@ pub(super) fn describe_locations(
     {
         let points = projection.whole_road(&atlas, road, 0.7);
         if let Some(at) = viewer.pixel_in_view(points[points.len() / 2]) {
-            labels.push((at, SceneLabel::plate(("lock", theme::MUTED), "Shut")));
+            labels.push((at, SceneLabel::plate(("lock", theme::MUTED), "Road shut")));
         }
     }
 }

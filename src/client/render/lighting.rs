@@ -222,7 +222,9 @@ impl Daylight {
         let lit = self.above + self.suns[0].1 * self.to_sun().y;
         let opacity = 0.78 * (1.0 - self.above / lit.max(Vec3::splat(1e-3))).max_element();
         let left = (self.above - lit * (1.0 - opacity)).max(Vec3::ZERO);
-        (0.45 * ground * left / opacity.max(1e-3)).extend(opacity)
+        // The veil is greyed, or it would be pure blue where it falls on rock or on another shadow.
+        let left = left.lerp(Vec3::splat(0.5 * left.max_element()), 0.6);
+        (0.4 * ground * left / opacity.max(1e-3)).extend(opacity)
     }
 
     pub fn to_sun(&self) -> Vec3 {

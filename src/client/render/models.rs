@@ -14,7 +14,7 @@ use super::palette::linear;
 use super::{TextureArray, fire, hash_noise, palette, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
-pub(super) const OUTLINE_THICKNESS: f32 = 0.035;
+pub(super) const OUTLINE_THICKNESS: f32 = 0.025;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -279,11 +279,11 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
     // A shaft, a strap or a blade would be lost in its own outline.
     let is_slight = |part: &ModelPart| {
         part.size
-            .cmplt(Vec3::splat(2.5 * OUTLINE_THICKNESS))
+            .cmplt(Vec3::splat(3.5 * OUTLINE_THICKNESS))
             .bitmask()
             .count_ones()
             >= 2
-            || part.size.min_element() < 1.3 * OUTLINE_THICKNESS
+            || part.size.min_element() < 1.8 * OUTLINE_THICKNESS
     };
     for &part in parts.iter().filter(|part| !is_slight(part)) {
         let grown = ModelPart {

@@ -115,7 +115,7 @@ fn build_title(world: &mut World) {
     let leader = battle::cell_ground(&field.grid, field.all_units()[0].cell());
     CameraRig::edit(world, |rig| {
         rig.focus = leader + Vec3::new(2.2, 0.0, -3.4);
-        rig.use_as_backdrop(1.2, 0.44);
+        rig.use_as_backdrop(1.08, 0.5);
         if level.skybox.is_some() {
             rig.look_to_the_horizon();
         }

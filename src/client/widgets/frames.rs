@@ -43,7 +43,7 @@ pub(super) fn fittings(painter: &Painter, rect: Rect) {
 }
 
 /// Paints a band of two plaited strands, with a rivet at each end.
-pub(super) fn braid(painter: &Painter, rect: Rect) {
+pub(crate) fn braid(painter: &Painter, rect: Rect) {
     let (step, middle) = (rect.height(), rect.center());
     let links = (rect.width() / step / 2.0) as i32;
     // The strands are bare quads, since a smoothed line has three times the triangles.

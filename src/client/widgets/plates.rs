@@ -64,6 +64,10 @@ impl Plates {
         let rect = self.place(Rect::from_center_size(at, vec2(width, HEIGHT)));
         if !rect.expand(4.0).contains(at) {
             let (foot, way) = (rect.clamp(at), (at - rect.clamp(at)).normalized());
+            // An arrow alone would not say which of several places a distant plate names.
+            if !self.is_hidden(at) && foot.distance(at) > 2.0 * MARGIN {
+                painter.line_segment([foot, at], (1.5, theme::SLATE));
+            }
             let corners = [
                 way * MARGIN,
                 way.rot90() * 7.0 - way,

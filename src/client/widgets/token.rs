@@ -30,11 +30,11 @@ impl Token {
 }
 
 /// Puts each token over its unit's head or, if it would hide another token, another of their
-/// units or one of the `targets` there, in the nearest place that is clear.
-pub(crate) fn place(tokens: &mut [Token], targets: &[Rect]) {
+/// units or one of the `others` there, in the nearest place that is clear. Each of those has the cost of hiding a pixel of it.
+pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
     tokens.sort_by(|a, b| a.body.top().total_cmp(&b.body.top()));
-    let bodies: Vec<Rect> = tokens.iter().map(|token| token.body).collect();
-    let mut taken = targets.to_vec();
+    let bodies = tokens.iter().map(|token| (token.body, 1.0));
+    let mut taken = Vec::from_iter(bodies.chain(others.iter().copied()));
     for token in tokens {
         let (body, half) = (token.body, SIZE / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
@@ -51,15 +51,14 @@ pub(crate) fn place(tokens: &mut [Token], targets: &[Rect]) {
             let rect = Rect::from_center_size(at, 2.0 * half);
             let hidden = taken
                 .iter()
-                .chain(&bodies)
-                .map(|other| overlap(rect, *other));
+                .map(|&(other, cost)| cost * overlap(rect, other));
             hidden.sum::<f32>() + at.distance(body.center()) + 0.2 * at.distance(usual)
         };
         let places = rows.into_iter().flat_map(|y| columns.map(|x| pos2(x, y)));
         token.at = places
             .min_by(|a, b| cost(a).total_cmp(&cost(b)))
             .unwrap_or(usual);
-        taken.push(token.rect());
+        taken.push((token.rect(), 1.0));
     }
 }
 
@@ -134,7 +133,7 @@ mod tests {
                 at: Pos2::ZERO,
             });
             let target = tokens[0].body.translate(vec2(0.0, -40.0));
-            place(&mut tokens, &[target]);
+            place(&mut tokens, &[(target, 1.0)]);
             for (i, token) in tokens.iter().enumerate() {
                 assert!(!token.rect().intersects(target), "{cells:?}");
                 assert!(

@@ -1,4 +1,4 @@
-//! A boss's entrance: the camera goes to it, and its name and its words fill the screen.
+//! A boss's entrance: the camera closes in on it, and its name and its words take the panels' place.
 
 use std::collections::BTreeSet;
 
@@ -11,11 +11,14 @@ use crate::client::battle::Playback;
 use crate::client::battle::scene::UnitView;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::request_frame;
-use crate::client::widgets::{paint, theme};
+use crate::client::input::{Action, Taps};
+use crate::client::widgets::{frames, paint, theme};
 use crate::content::{Content, GameContent, SoundRole};
 use crate::tactics::{Battlefield, UnitId};
 
 const SECONDS: f32 = 3.0;
+/// The height of the band that holds the name.
+const BAND: f32 = 124.0;
 
 #[derive(Resource, Default)]
 pub(crate) struct Entrance {
@@ -23,8 +26,30 @@ pub(crate) struct Entrance {
     made: BTreeSet<UnitId>,
     /// The boss's name, its words, and the seconds left.
     shown: Option<(String, String, f32)>,
-    /// Where the camera looked before, and returns to.
-    came_from: Option<Vec3>,
+    /// The view that the camera returns to. There is none in real time, where play must go on.
+    came_from: Option<(Vec3, f32)>,
+}
+
+impl Entrance {
+    /// Whether the entrance has the camera, and the screen to itself.
+    pub fn is_staged(&self) -> bool {
+        self.came_from.is_some()
+    }
+}
+
+pub(in crate::client::battle) fn is_staged(entrance: Res<Entrance>) -> bool {
+    entrance.is_staged()
+}
+
+/// Any input cuts a staged entrance short. A click or a confirmation does nothing else, since the board was hidden.
+pub(in crate::client::battle) fn skip(mut taps: ResMut<Taps>, mut entrance: ResMut<Entrance>) {
+    if taps.peek().into_iter().next().is_some()
+        && let Some((.., seconds_left)) = &mut entrance.shown
+    {
+        *seconds_left = 0.0;
+        taps.take(Action::Click);
+        taps.take(Action::Confirm);
+    }
 }
 
 pub(in crate::client::battle) fn is_playing(entrance: Res<Entrance>) -> bool {
@@ -68,7 +93,11 @@ pub(in crate::client::battle) fn begin(
         sounds.play_id(content.sound_of(&boss.kind, SoundRole::Alarm).clone());
         if let Some(mut rig) = rig.filter(|_| !playback.is_live) {
             entrance.came_from = Some(rig.destination());
-            rig.glide_to(place.translation);
+            let stature = place.scale.y;
+            rig.fly_to(
+                place.translation + Vec3::Y * 0.6 * stature,
+                11.0 + 4.0 * stature,
+            );
             rig.shake(0.6);
         }
     }
@@ -80,20 +109,25 @@ pub(in crate::client::battle) fn draw(
     mut entrance: ResMut<Entrance>,
     rig: Option<Single<&mut CameraRig, Without<FreeCamera>>>,
 ) -> Result {
+    let is_staged = entrance.is_staged();
     let Some((name, words, seconds_left)) = &mut entrance.bypass_change_detection().shown else {
         return Ok(());
     };
     let ctx = egui.ctx_mut()?;
     let painter = ctx.layer_painter(LayerId::new(egui::Order::Foreground, "entrance".into()));
-    let (at, opacity) = (
-        ctx.content_rect().center_bottom() - vec2(0.0, 210.0),
-        (*seconds_left * 2.0).min(1.0),
-    );
-    let band = egui::Rect::from_center_size(
-        at + vec2(0.0, 14.0),
-        vec2(ctx.content_rect().width(), 112.0),
-    );
-    painter.rect_filled(band, 0.0, theme::SLATE.gamma_multiply(0.8 * opacity));
+    let (screen, opacity) = (ctx.content_rect(), (*seconds_left * 2.0).min(1.0));
+    // A staged entrance is letterboxed. Any other keeps clear of the buttons.
+    let band = screen.with_min_y(screen.bottom() - BAND);
+    let band = band.translate(vec2(0.0, if is_staged { 0.0 } else { -140.0 }));
+    let ink = theme::SLATE.gamma_multiply(0.94 * opacity);
+    painter.rect_filled(band, 0.0, ink);
+    if is_staged {
+        painter.rect_filled(screen.with_max_y(0.4 * BAND), 0.0, ink);
+    }
+    let braid =
+        egui::Rect::from_center_size(band.center_top() + vec2(0.0, 10.0), vec2(band.width(), 6.0));
+    frames::braid(&painter, braid);
+    let at = band.center() - vec2(0.0, 10.0);
     paint::outlined(&painter, at, name, theme::bold(46.0), theme::AMBER, opacity);
     paint::outlined(
         &painter,
@@ -109,8 +143,8 @@ pub(in crate::client::battle) fn draw(
     }
     if *seconds_left <= 0.0 {
         entrance.shown = None;
-        if let Some((mut rig, point)) = rig.zip(entrance.came_from.take()) {
-            rig.glide_to(point);
+        if let Some((mut rig, (point, distance))) = rig.zip(entrance.came_from.take()) {
+            rig.fly_to(point, distance);
         }
     }
     Ok(())

@@ -52,6 +52,12 @@ impl Floaters {
         });
     }
 
+    /// Removes the numbers of a unit.
+    pub fn forget(&mut self, unit: UnitId) {
+        self.0
+            .retain(|it| it.total_for.is_none_or(|(other, _)| other != unit));
+    }
+
     /// Whether more floaters would hide the blows that they are about.
     pub fn is_crowded(&self) -> bool {
         self.0.len() >= CROWDED

@@ -75,6 +75,7 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     glow(mesh, grid, cells, color);
     edges(mesh, grid, cells, color, Edges::All);
+    edges(mesh, grid, cells, palette::WHITE, Edges::Highlight);
 }
 
 /// Returns the sides of cells that a line can lie on. It would tear on a sculpted cliff, which is its own outline.
@@ -144,6 +145,8 @@ fn fill(
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Edges {
     Outline,
+    /// A thin line just within the outline, which shows a range on ground of its own colour.
+    Highlight,
     /// The outline, and a faint grid within it.
     All,
 }
@@ -156,6 +159,7 @@ pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     for (cell, side) in sides_of(grid, &inside) {
         // Two cells share each line of the grid, so only one of them draws it.
         let (width, inset, opacity) = match inside.contains(&(cell + side)) {
+            false if which == Edges::Highlight => (GRID_LINE, OUTLINE + GRID_LINE / 2.0, 0.85),
             false => (OUTLINE, OUTLINE / 2.0, 1.0),
             true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.6),
             true => continue,

@@ -1,13 +1,16 @@
 //! Draws the plan and the forecast on the ground: ranges, paths, slots, marks and intents.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 
+use super::entrance::Entrance;
 use super::ground::{Edges, LIFT, arrow, circle, dashed_line, edges, hatch, range, region, wash};
 use super::landings::Landings;
 use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, ground_at};
-use crate::client::render::{MeshBuilder, OverlayPainter, level_height, palette};
+use crate::client::render::{MeshBuilder, OverlayPainter, hash_noise, level_height, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
 use crate::grid::{Cell, Grid, Jump, SIDES, in_disc};
@@ -18,14 +21,15 @@ pub(crate) fn draw(
     (plan, selection, playback): (Res<Plan>, Res<Selection>, Res<Playback>),
     (field, content, forecasts): (Res<Battlefield>, Res<GameContent>, Res<Forecasts>),
     (entities, models, landings): (Res<UnitEntities>, Query<Ref<Transform>>, Res<Landings>),
-    orders: Res<Queue<Order>>,
+    (orders, entrance): (Res<Queue<Order>>, Res<Entrance>),
     mut painter: OverlayPainter,
     mut was_shown: Local<bool>,
     mut lasting: Local<MeshBuilder>,
 ) {
     // The plan describes the rules' state, which the view matches only once the playback has caught up.
     // In turns, an order that is still queued is about to outdate it.
-    let shown = playback.is_caught_up() && (playback.is_live || orders.is_empty());
+    let shown =
+        playback.is_caught_up() && (playback.is_live || orders.is_empty()) && !entrance.is_staged();
     let animated = selection
         .actor()
         .and_then(|hero| models.get(entities.of(hero)).ok())
@@ -218,14 +222,22 @@ fn draw_shields(
     }
 }
 
+/// Draws a ring on each cell, round the cracks that the dead will rise through.
 fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
     for &cell in cells {
-        mesh.ring(
-            cell_ground(grid, cell) + LIFT,
-            0.3,
-            0.08,
-            palette::TELEGRAPH,
-        );
+        let middle = cell_ground(grid, cell) + LIFT;
+        mesh.ring(middle, 0.32, 0.07, palette::TELEGRAPH);
+        for crack in 0..3 {
+            let turn = hash_noise(cell.x, cell.y, 0)
+                + (crack as f32 + 0.5 * hash_noise(cell.x, cell.y, 1 + crack)) / 3.0;
+            let way = Quat::from_rotation_y(TAU * turn) * Vec3::Z;
+            let side = way.cross(Vec3::Y) * 0.06;
+            mesh.patch(
+                &[middle - side, middle + side, middle + way * 0.52],
+                palette::TELEGRAPH,
+                1.0,
+            );
+        }
     }
 }
 

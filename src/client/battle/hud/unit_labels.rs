@@ -26,6 +26,8 @@ const NAMES_IN_A_GROUP: usize = 2;
 const STURDY: u32 = 10;
 /// With more targets than this, icons for the statuses to come would hide them all.
 const FEW_TARGETS: usize = 5;
+/// How much it matters that a token hides a unit beside its own, where a target counts 1.
+const BYSTANDER: f32 = 0.08;
 /// An enemy within this many cells of a hero may hide it.
 const CROWDING: f32 = 3.0;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
@@ -69,7 +71,7 @@ impl UnitLabeller<'_, '_, '_> {
             .filter(|_| self.field.is_anyone_alert())
             .map(|unit| unit.id)
             .collect();
-        let mut targets = Vec::new();
+        let mut others = Vec::new();
         for &(view, transform, model) in &views {
             let Some(unit) = self.field.get(view.id) else {
                 continue;
@@ -81,6 +83,12 @@ impl UnitLabeller<'_, '_, '_> {
             let badge = change
                 .and_then(preview_badge)
                 .or_else(|| self.fate_badge(unit).filter(|_| !carded.contains(&view.id)));
+            let is_beside =
+                |&id: &UnitId| self.field[id].position().distance(unit.position()) < 2.0;
+            if !has_a_token && (change.is_some() || carded.iter().any(is_beside)) {
+                let weight = if change.is_some() { 1.0 } else { BYSTANDER };
+                others.extend(self.figure(unit, transform).map(|it| (it.body(), weight)));
+            }
             // Most of a horde has no label, and so is not worth placing on the screen.
             let has_a_name = unit.thing.is_some() || unit.name.is_some();
             let has_marks =
@@ -99,7 +107,6 @@ impl UnitLabeller<'_, '_, '_> {
                     tokens.push(self.token(view, &figure));
                 }
             } else {
-                targets.extend(change.map(|_| figure.body()));
                 labels.extend(bar.map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
                 let namesakes = || {
@@ -131,7 +138,7 @@ impl UnitLabeller<'_, '_, '_> {
             badges.extend(badge.map(|badge| (figure.chest, badge)));
         }
         labels.append(&mut badges);
-        token::place(&mut tokens, &targets);
+        token::place(&mut tokens, &others);
         (labels, tokens)
     }
 

@@ -301,6 +301,8 @@ impl OutcomePresenter<'_, '_> {
         model.collapse(self.content.style());
         let mut landing = here;
         if cause == DeathCause::Plunged {
+            // The fall is what kills it, and a number would hide the splash.
+            self.floaters.forget(unit);
             self.commands.entity(entity).insert(Plunging);
         } else if side == Side::Enemy
             && view.size == 1

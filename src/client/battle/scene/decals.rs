@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::land::ground_at;
 use crate::client::render::{Finish, InScene, Materials, MeshBuilder, Models};
 use crate::content::{Id, Model};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, DIRECTIONS, Grid, Terrain};
 
 /// Past this many decals of one model, the oldest goes.
 const MOST_OF_A_KIND: usize = 300;
@@ -17,7 +17,15 @@ const MOST_OF_A_KIND: usize = 300;
 /// All of a scene's decals, which are drawn as one solid mesh and one of stains.
 #[derive(Component, Default)]
 #[require(InScene, Transform, Visibility)]
-pub(crate) struct Decals(BTreeMap<Id<Model>, VecDeque<(Transform, f32)>>);
+pub(crate) struct Decals(BTreeMap<Id<Model>, VecDeque<Decal>>);
+
+struct Decal {
+    place: Transform,
+    /// Which variant of the model it is, from 0 to 1.
+    pick: f32,
+    /// The scale of its stains. They are small beside a brink, or they would hang in the air.
+    spread: f32,
+}
 
 impl Decals {
     /// Drops a decal near a point, turned any way.
@@ -45,7 +53,18 @@ impl Decals {
         if places.len() == MOST_OF_A_KIND {
             places.pop_front();
         }
-        places.push_back((place, rand::random()));
+        let cell = Cell::containing(at);
+        let is_a_brink = |near: Cell| {
+            !grid.contains(near)
+                || matches!(grid.terrain(near), Terrain::Water | Terrain::Chasm)
+                || grid.height(near) < grid.height(cell)
+        };
+        let is_by_a_brink = DIRECTIONS.iter().any(|&way| is_a_brink(cell + way));
+        places.push_back(Decal {
+            place,
+            pick: rand::random(),
+            spread: if is_by_a_brink { 0.5 } else { 1.0 },
+        });
     }
 }
 
@@ -58,9 +77,15 @@ pub(super) fn mesh_decals(
     let (entity, decals) = *decals;
     let (mut solid, mut stains) = (MeshBuilder::default(), MeshBuilder::default());
     for (model, places) in &decals.0 {
-        for &(place, pick) in places {
+        for &Decal {
+            place,
+            pick,
+            spread,
+        } in places
+        {
             let model = models.variant(model, pick);
             solid.append_baked(&model.static_model.mesh, place, |_| 0.6 * Finish::SUNLIT);
+            let place = place.with_scale(place.scale * spread);
             stains.append_baked(&model.stains, place, |_| 1.0);
         }
     }
@@ -87,7 +112,7 @@ mod tests {
         }
         let cells: Vec<_> = decals.0[&model]
             .iter()
-            .map(|(place, _)| place.translation.x.round())
+            .map(|decal| decal.place.translation.x.round())
             .collect();
         assert_eq!(cells, [4.0; MOST_OF_A_KIND]);
     }

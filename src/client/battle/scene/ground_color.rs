@@ -91,9 +91,10 @@ impl Land {
 
     pub(super) fn snow_color(&self, land: &Self, point: Vec2, height: f32) -> Vec3 {
         let swell = 0.14 * self.noise_at(point + 23.0, Vec2::new(0.6, 1.1));
-        let dimness = 0.52 + swell + 0.1 * self.noise_at(point, WIND_BLOWN);
-        let shade = (self.shade_tint(), dimness);
-        self.height_tint.apply(land.ground_color(), shade, height)
+        let hollow = swell + 0.12 * self.noise_at(point, WIND_BLOWN);
+        let shade = (self.shade_tint(), 0.52);
+        let snow = self.height_tint.apply(land.ground_color(), shade, height);
+        snow * Vec3::ONE.lerp(self.shade_tint(), 1.3 * hollow)
     }
 
     /// Water is pale over the shallows by a shore, and dark far from one.

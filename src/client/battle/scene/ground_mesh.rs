@@ -162,7 +162,10 @@ fn add_ripple(mesh: &mut MeshBuilder, land: &Land, cell: Cell, centre: Vec3) {
 /// the land beside them is.
 pub(super) fn corner(land: &Land, at: Vec2, terrain: Terrain, height: f32) -> Vec3 {
     let lift = if terrain.is_passable(false) { 1.0 } else { 0.0 };
-    let rounded = at + land.rounding(at) + land.flare(at, height);
+    let shift = land.rounding(at) + land.flare(at, height);
+    // Ground that was rounded or sloped would bury stairs.
+    let is_square = shift == Vec2::ZERO || land.is_beside_stairs(at);
+    let rounded = if is_square { at } else { at + shift };
     Vec3::new(rounded.x, height, rounded.y) + land.roughness(at) * Vec3::new(1.0, lift, 1.0)
 }
 

@@ -51,9 +51,9 @@ impl HeightTint {
         let (extreme, share) = if rise < 0.0 {
             (albedo * shade * 0.72, -rise / self.below)
         } else {
-            let headroom = 0.95 / (albedo * WARMTH * self.light).max_element();
+            let headroom = 0.86 / (albedo * WARMTH * self.light).max_element();
             (
-                albedo * WARMTH * headroom.clamp(1.0, MAX_GAIN),
+                albedo * WARMTH * headroom.clamp(0.96, MAX_GAIN),
                 rise / self.above,
             )
         };

@@ -13,6 +13,8 @@ use crate::grid::{Cell, Terrain};
 const LIP: f32 = 0.09;
 /// In the wilderness, any step higher than this is a rock face.
 const CRAG: f32 = 0.5;
+/// A face has at most this share of the ground's brightness.
+const MAX_FACE_SHARE: f32 = 0.24;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
@@ -34,6 +36,10 @@ pub(super) fn add_side(
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
     if terrain == Terrain::Water {
+        // A fall that faces away shows only as its brink, so ice marks that as it does a shore.
+        if terrain_below == Terrain::Chasm {
+            add_shore_ice(mesh, land, [top_right, top_left], -outward);
+        }
         return add_waterfall(
             mesh,
             land,
@@ -50,7 +56,13 @@ pub(super) fn add_side(
         Terrain::Water => land.rock_color().lerp(shaded, 0.25),
         _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.92),
     };
-    let color = color * if land.is_on_map(cell) { 1.0 } else { 0.7 };
+    let color = match land.is_on_map(cell) {
+        // On dark ground a face is darker still, or terraces would run together.
+        true => {
+            color * (MAX_FACE_SHARE * land.ground_color().y / color.y.max(1e-3)).clamp(0.45, 1.0)
+        }
+        false => color * 0.7,
+    };
     let lit = |color: Vec3| {
         move |point: Vec3| {
             let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
@@ -62,15 +74,25 @@ pub(super) fn add_side(
     if terrain_below == Terrain::Water {
         add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
     } else if terrain.is_passable(false) && (land.is_on_map(cell) || land.is_on_map(cell + side)) {
-        // A face that is turned from the usual camera has a dark rim in its place. Any other has a pale lip.
-        let (width, rim_color) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
-            (true, true) => (0.09, color),
-            (true, false) => (0.13, color * 0.5),
-            (false, _) => (0.07, land.surface_color(cell, cell.centre(), None) * 1.18),
+        // A brink has a pale lip. Where its face is turned from the usual camera, a dark rim takes the face's place.
+        let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
+            (true, true) => (0.07, 0.07),
+            (true, false) => (0.1, 0.0),
+            (false, _) => (0.0, 0.08),
         };
-        let inward = -outward * width;
-        let rim = [top_left + inward, top_left, top_right, top_right + inward];
-        mesh.face(&rim, |at| rim_color.extend(shade.sunlight(at, 0.3)));
+        let pale = land.surface_color(cell, cell.centre(), None) * 1.3;
+        for (from, width, color) in [(0.0, rim, color * 0.7), (rim, lip, pale)] {
+            let [outer, inner] = [from, from + width].map(|depth| outward * depth);
+            let strip = [
+                top_left - inner,
+                top_left - outer,
+                top_right - outer,
+                top_right - inner,
+            ];
+            if width > 0.0 {
+                mesh.face(&strip, |at| color.extend(shade.sunlight(at, 0.3)));
+            }
+        }
     }
     // A rugged face would stick out through stairs.
     let is_low = !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG);
@@ -118,7 +140,7 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
         let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(down) + Vec3::Y * 0.03);
         let random = |salt: f32| 0.5 + 0.6 * land.noise_at(top.xz() + salt, Vec2::splat(19.0));
         [
-            (top - out * (0.25 + 0.4 * random(0.0)), 0.0),
+            (top - out * (0.1 + 0.2 * random(0.0)), 0.0),
             (top, 0.25 + 0.5 * random(7.0)),
             (on_the_sheet(0.5) + out * 0.12, 0.05 + 0.25 * random(13.0)),
             (foot + out * 0.15, 0.85),
@@ -144,6 +166,7 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
 /// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.
 fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
     let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
+    let surf = |at: Vec3| (0.8 + 2.6 * land.noise_at(at.xz() + 31.0, Vec2::splat(9.0))).max(0.1);
     for (extra, lift, color) in [
         (
             0.09,
@@ -156,7 +179,7 @@ fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], 
             linear(palette::ICE) * (0.3 + 0.7 * land.ground_color().max_element()),
         ),
     ] {
-        let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra);
+        let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra * surf(at));
         let middle = left.midpoint(right);
         let corners = [
             middle,

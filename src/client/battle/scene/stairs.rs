@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::land::Land;
+use super::land::{Land, QUARTERS};
+use super::stones::CORNERS;
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::content::Rgb;
@@ -11,10 +12,11 @@ use crate::grid::{Cell, Grid};
 /// A way up that is wider than this many cells is an open slope, which needs no stairs.
 const MAX_WIDTH: usize = 3;
 const TIMBER: Rgb = Rgb::hex(0xb98a58);
+const POST_HEIGHT: f32 = 0.42;
 const TREADS: u8 = 3;
-const TREAD_DEPTH: f32 = 0.27;
+const TREAD_DEPTH: f32 = 0.22;
 /// The lowest tread begins this far into the lower cell.
-const OVERHANG: f32 = 0.4;
+const OVERHANG: f32 = 0.48;
 
 /// One side of a cell, which lies on a contour.
 #[derive(Clone, Copy)]
@@ -78,6 +80,14 @@ impl Land {
         let (owner, own) = self.nearest(cell);
         !owner.grid.is_sculpted() && has_stairs(&owner.grid, own, side)
     }
+
+    /// Whether a corner between four cells is at one end of a flight's side.
+    pub(super) fn is_beside_stairs(&self, corner: Vec2) -> bool {
+        QUARTERS.iter().any(|way| {
+            let (cell, back) = (Cell::containing(corner + way), -way.signum().as_ivec2());
+            self.has_stairs(cell, back.with_x(0)) || self.has_stairs(cell, back.with_y(0))
+        })
+    }
 }
 
 /// Adds a flight down one side of a cell, if that side needs one. It is of timber, which no ground looks like.
@@ -114,6 +124,16 @@ pub(super) fn add_stairs(
         for i in 0..3 {
             let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
             mesh.face(&face, |at| lit(timber * 0.4, at));
+        }
+    }
+    // Two posts at its head show a flight that leads away from the camera, and so is hidden.
+    for post in [across, -across].map(|hand| cell.centre() + out * 0.4 + hand) {
+        let [head, foot] =
+            [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
+        mesh.face(&head, |at| lit(timber * 1.3, at));
+        for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            let face = [head[i], foot[i], foot[next], head[next]];
+            mesh.face(&face, |at| lit(timber * 0.55, at));
         }
     }
 }

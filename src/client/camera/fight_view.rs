@@ -7,7 +7,9 @@ use super::rig::{CameraRig, FIGHT_DISTANCE};
 /// From farther than this, a hero is too small to tell from the next.
 const MAX_OPENING_DISTANCE: f32 = 66.0;
 /// A view is twice as far off only if it then shows this much more of the horde.
-const COST_OF_DOUBLING: f32 = 0.4;
+const COST_OF_DOUBLING: f32 = 0.75;
+/// That cost is halved for a horde of this many, which is a sight worth stepping back for.
+const VAST_HORDE: f32 = 500.0;
 /// The share of the horde that is worth moving the fight from the middle of the picture to its edge.
 const COST_OF_LOPSIDEDNESS: f32 = 0.4;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
@@ -62,6 +64,7 @@ impl FightInView {
             .map_or(Vec2::ONE, |all| all.center());
         2.0 * heroes.len() as f32 + enemies.len() as f32 / sample.len().max(1) as f32
             - COST_OF_DOUBLING * rig.distance.log2()
+                / (1.0 + self.enemies.len() as f32 / VAST_HORDE)
             - COST_OF_LOPSIDEDNESS * middle.length()
     }
 }

@@ -14,7 +14,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 218.0;
-const STAGE_HEIGHT: f32 = 160.0;
+const STAGE_HEIGHT: f32 = 150.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -45,7 +45,7 @@ pub(crate) fn draw(
                 .max_height(room)
                 .min_scrolled_height(room)
                 .show(ui, |ui| {
-                    stage(ui, &campaign.party, &content);
+                    ui.vertical(|ui| stage(ui, &campaign.party, &content));
                     ui.horizontal_top(|ui| {
                         ui.spacing_mut().item_spacing.x = GAP;
                         for (index, hero) in campaign.party.iter().enumerate() {

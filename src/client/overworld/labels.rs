@@ -6,7 +6,6 @@ use bevy_egui::egui::Color32;
 use super::MapProjection;
 use super::input::{Hover, HoverTarget};
 use super::routes::ARROW_DISTANCE;
-use super::scenery::Landmarks;
 use crate::campaign::Campaign;
 use crate::client::camera::ScreenProjection;
 use crate::client::widgets::paint::TooltipLine;
@@ -52,28 +51,11 @@ pub(super) fn seal_on(site: LocationId, campaign: &Campaign, world: &WorldMap) -
 
 pub(super) fn describe_locations(
     viewer: ScreenProjection,
-    (atlas, projection, landmarks): (Res<Atlas>, Res<MapProjection>, Res<Landmarks>),
+    (atlas, projection): (Res<Atlas>, Res<MapProjection>),
     (campaign, journey): (Res<Campaign>, Res<Journey>),
     mut labels: ResMut<SceneLabels>,
 ) {
     labels.clear();
-    let keep_clear = |middle: Vec3, width: f32| {
-        let at = viewer.pixel_in_view(middle)?;
-        let width = at.distance(viewer.pixel_of(middle + Vec3::X * width)?);
-        Some((at, SceneLabel::KeepClear(Vec2::new(1.0, 0.7) * width)))
-    };
-    let sights = atlas
-        .world
-        .locations
-        .iter()
-        .zip(&landmarks.0)
-        .flat_map(|(place, &landmark)| {
-            [
-                keep_clear(projection.point(place.at), 2.4),
-                keep_clear(landmark + Vec3::Y * 0.5, 1.6),
-            ]
-        });
-    labels.extend(sights.flatten().take(2 * MAX_LABELS));
     let world = &atlas.world;
     let placed = world.location_ids().filter_map(|id| {
         Some((

@@ -20,10 +20,6 @@ const LANDMARK_SCALE: f32 = 1.15;
 /// A glTF model is fitted to one cell, and the game's own landmarks are this much larger.
 const GLTF_LANDMARK_SCALE: f32 = 3.0;
 
-/// Where the landmarks stand, so that labels can keep off them.
-#[derive(Resource)]
-pub(super) struct Landmarks(pub Vec<Vec3>);
-
 #[derive(Default)]
 struct Chunks(BTreeMap<[i32; 2], MeshBuilder>);
 
@@ -38,9 +34,7 @@ impl Chunks {
 pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     let models = world.resource::<Models>();
     let heights = HeightMap::new(atlas, projection);
-    let places = atlas.world.location_ids();
-    let landmarks = Landmarks(places.map(|id| projection.landmark(atlas, id)).collect());
-    let standing = standing(atlas, &landmarks, &heights, world.resource::<GameContent>());
+    let standing = standing(atlas, projection, &heights, world.resource::<GameContent>());
     let mut shade = Shade::of_ground(
         Daylight::default().to_sun(),
         heights.area,
@@ -67,27 +61,23 @@ pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection
         let mesh = Mesh3d(world.add_asset(chunk.build()));
         world.spawn((mesh, world.resource::<Materials>().scenery.clone(), InScene));
     }
-    world.insert_resource(landmarks);
 }
 
 fn standing(
     atlas: &Atlas,
-    landmarks: &Landmarks,
+    projection: &MapProjection,
     heights: &HeightMap,
     content: &Content,
 ) -> Vec<(Id<Model>, Transform)> {
-    let landmarks = atlas
-        .world
-        .location_ids()
-        .zip(&landmarks.0)
-        .map(|(id, &at)| {
-            let place = Transform::from_translation(at).with_rotation(Quat::from_rotation_y(-0.25));
-            let model = &atlas.world[id].landmark;
-            let scale = content.models[model]
-                .figure()
-                .map_or(LANDMARK_SCALE, |_| GLTF_LANDMARK_SCALE);
-            (model.clone(), place.with_scale(Vec3::splat(scale)))
-        });
+    let landmarks = atlas.world.location_ids().map(|id| {
+        let place = Transform::from_translation(projection.landmark(atlas, id))
+            .with_rotation(Quat::from_rotation_y(-0.25));
+        let model = &atlas.world[id].landmark;
+        let scale = content.models[model]
+            .figure()
+            .map_or(LANDMARK_SCALE, |_| GLTF_LANDMARK_SCALE);
+        (model.clone(), place.with_scale(Vec3::splat(scale)))
+    });
 
     let trees = heights
         .lattice()

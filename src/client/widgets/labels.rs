@@ -41,8 +41,6 @@ pub(crate) enum SceneLabel {
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
-    /// A part of the scene, of this size, that later plates keep off.
-    KeepClear(Vec2),
 }
 
 impl SceneLabel {
@@ -105,9 +103,6 @@ pub(crate) fn draw(
             }
             SceneLabel::Plate((icon, tint), name) => {
                 plates.paint(&painter, at, (icon, *tint), name)
-            }
-            SceneLabel::KeepClear(size) => {
-                plates.keep_off(egui::Rect::from_center_size(at, vec2(size.x, size.y)))
             }
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {

@@ -388,3 +388,21 @@ fn holding_the_right_button_repeats_the_second_attack() {
         window.until("a bash", |seen| health(seen) == health(&start) - 2 * bashes);
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn a_boss_enters_with_the_panels_hidden_and_the_key_that_skips_it_does_not_end_the_turn() {
+    let mut window = GameWindow::start(Some(
+        r#"(map: ["W..........", "...........", "..........."], legend: {'W': "warden"}, rules: (deployment: 2),
+        enemies: [(kind: "barrow_king", at: (9, 1), alert: true)])"#,
+    ));
+    window.click_button("Begin");
+    window.until("the entrance", |seen| seen["buttons"]["Warden"].is_null());
+    window.press("Return");
+    window.until("the panels", |seen| seen["buttons"]["End turn"].is_array());
+    let battle = &window.settled()["battle"];
+    assert_eq!(
+        (&battle["round"], &battle["confirming_end"]),
+        (&json!(1), &json!(false))
+    );
+}

@@ -61,3 +61,23 @@ fn a_player_talks_posts_a_follower_takes_a_crystal_and_steers_a_fire_sprite() {
     window.click(&thing(&before, 4)["pixel"]);
     window.until("the fire", |seen| thing(seen, 4)["on"] == true);
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn a_click_far_into_a_joined_level_walks_across_the_join() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, offset) in [("west", 0), ("east", 5)] {
+        let level = format!(
+            r#"(name: "{name}", objective: Roam, area: (id: "a", offset: ({offset}, 0), joined: true),
+            map: [".........", "W........", "........."], legend: {{'W': "warden"}})"#
+        );
+        std::fs::write(folder.path().join(format!("{name}.level.ron")), level).unwrap();
+    }
+    let mut window = GameWindow::start_in(folder, &["west.level.ron"]);
+    let seen = window.settled();
+    let along_the_row =
+        |x: usize, axis: usize| seen["site"]["pixels"][1][x][axis].as_i64().unwrap();
+    let two_cells_past_the_edge = [0, 1].map(|it| 2 * along_the_row(8, it) - along_the_row(6, it));
+    window.click(&json!(two_cells_past_the_edge));
+    window.until("the crossing", |seen| seen["site"]["level"] == "east");
+}

@@ -96,7 +96,7 @@ pub(in crate::client::battle) fn begin(
             let stature = place.scale.y;
             rig.fly_to(
                 place.translation + Vec3::Y * 0.6 * stature,
-                11.0 + 4.0 * stature,
+                11.0 + 2.5 * stature,
             );
             rig.shake(0.6);
         }
@@ -119,10 +119,10 @@ pub(in crate::client::battle) fn draw(
     // A staged entrance is letterboxed. Any other keeps clear of the buttons.
     let band = screen.with_min_y(screen.bottom() - BAND);
     let band = band.translate(vec2(0.0, if is_staged { 0.0 } else { -140.0 }));
-    let ink = theme::SLATE.gamma_multiply(0.94 * opacity);
+    let ink = theme::SLATE.gamma_multiply(opacity);
     painter.rect_filled(band, 0.0, ink);
     if is_staged {
-        painter.rect_filled(screen.with_max_y(0.4 * BAND), 0.0, ink);
+        painter.rect_filled(screen.with_max_y(0.6 * BAND), 0.0, ink);
     }
     let braid =
         egui::Rect::from_center_size(band.center_top() + vec2(0.0, 10.0), vec2(band.width(), 6.0));

@@ -222,21 +222,21 @@ fn draw_shields(
     }
 }
 
-/// Draws a ring on each cell, round the cracks that the dead will rise through.
+/// Draws a ring on each cell, with cracks that run out from it.
 fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
+    const RADIUS: f32 = 0.26;
+    const CRACKS: u8 = 7;
+
     for &cell in cells {
         let middle = cell_ground(grid, cell) + LIFT;
-        mesh.ring(middle, 0.32, 0.07, palette::TELEGRAPH);
-        for crack in 0..3 {
-            let turn = hash_noise(cell.x, cell.y, 0)
-                + (crack as f32 + 0.5 * hash_noise(cell.x, cell.y, 1 + crack)) / 3.0;
+        mesh.ring(middle, RADIUS, 0.07, palette::TELEGRAPH);
+        for crack in 0..CRACKS {
+            let random = hash_noise(cell.x, cell.y, crack.into());
+            let turn = (f32::from(crack) + 0.6 * random) / f32::from(CRACKS);
             let way = Quat::from_rotation_y(TAU * turn) * Vec3::Z;
-            let side = way.cross(Vec3::Y) * 0.06;
-            mesh.patch(
-                &[middle - side, middle + side, middle + way * 0.52],
-                palette::TELEGRAPH,
-                1.0,
-            );
+            let (root, side) = (middle + way * RADIUS, way.cross(Vec3::Y) * 0.06);
+            let tip = root + way * (0.12 + 0.15 * random);
+            mesh.patch(&[root - side, root + side, tip], palette::TELEGRAPH, 1.0);
         }
     }
 }

@@ -39,14 +39,9 @@ impl Land {
             let shade = darkest + spread * fragment.random;
             (fragment, shade, relief)
         };
-        // Flagstones under snow thin out towards their edge.
-        let fringe = match paving.pattern {
-            PavingPattern::Flagstones => (4.0 * paving.drift).min(1.0),
-            _ => 0.0,
-        };
         fragments
             .into_iter()
-            .filter(|it| depth(it.middle) > fringe * it.random * it.random)
+            .filter(|it| depth(it.middle) > 0.0)
             .map(shaded)
             .collect()
     }

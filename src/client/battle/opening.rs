@@ -1,5 +1,6 @@
 //! Builds a battle's scene for play, and points the camera at its party and its fight.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -26,6 +27,11 @@ pub(super) fn open(world: &mut World, level: &Arc<Level>, field: &Battlefield) {
     let chest = |unit: &Unit| ground_at(&field.grid, unit.position()) + Vec3::Y * 0.6;
     let is_near = |unit: &&Unit| unit.side == Side::Party || chest(unit).distance(lead) < NEAR;
     let party = Vec::from_iter(carded_units(field).filter(is_near).map(chest));
+    let waves = field.announced_waves().flat_map(|wave| &wave.enemies);
+    let arrivals =
+        waves.flat_map(|it| repeat_n(cell_ground(&field.grid, it.at), it.count as usize));
+    let alert = field.enemies().filter(|it| it.alert).map(chest);
+    let enemies = alert.chain(arrivals).collect();
     let size = window_size(world);
     let has_a_tip = level.tips.iter().any(|tip| tip.on == TipCondition::Start);
     let in_picture = |pixel: Vec2| (2.0 * pixel / size - 1.0) * Vec2::new(1.0, -1.0);
@@ -35,7 +41,7 @@ pub(super) fn open(world: &mut World, level: &Arc<Level>, field: &Battlefield) {
         Some(centre) => rig.open_on_fight(&FightInView {
             centre,
             party,
-            enemies: field.enemies().filter(|it| it.alert).map(chest).collect(),
+            enemies,
             panels: panels.collect(),
         }),
         None => {

@@ -7,9 +7,9 @@ use super::rig::{CameraRig, FIGHT_DISTANCE};
 /// From farther than this, a hero is too small to tell from the next.
 const MAX_OPENING_DISTANCE: f32 = 66.0;
 /// A view is twice as far off only if it then shows this much more of the horde.
-const COST_OF_DOUBLING: f32 = 0.75;
+const COST_OF_DOUBLING: f32 = 0.55;
 /// That cost is halved for a horde of this many, which is a sight worth stepping back for.
-const VAST_HORDE: f32 = 500.0;
+const VAST_HORDE: f32 = 800.0;
 /// The share of the horde that is worth moving the fight from the middle of the picture to its edge.
 const COST_OF_LOPSIDEDNESS: f32 = 0.4;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.

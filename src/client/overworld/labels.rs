@@ -77,9 +77,12 @@ pub(super) fn describe_locations(
             (false, _) if world[id].is_a_village => ("house", theme::AMBER),
             (false, _) => ("campfire", theme::AMBER),
         };
-        // The label moves aside from any road that leaves towards the camera, whose arrow it would
-        // hide.
-        let roads = atlas.legs_from(id).map(|leg| {
+        // Where the party stands, the label moves aside from any road that leaves towards the camera, whose
+        // arrow it would hide.
+        let legs = atlas
+            .legs_from(id)
+            .filter(|_| journey.place == PartyPlace::At(id));
+        let roads = legs.map(|leg| {
             projection.out_along(&atlas, leg, ARROW_DISTANCE) - projection.point(world[id].at)
         });
         let aside: f32 = roads

@@ -39,7 +39,7 @@ pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};
 pub(crate) use models::{Models, StaticModel, untextured_mesh};
 pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};
-pub(crate) use particles::ParticleEmitter;
+pub(crate) use particles::{Ambient, ParticleEmitter};
 pub(crate) use shade::Shade;
 pub(crate) use spawn::{Appearance, spawn_animated_model};
 pub(crate) use swoosh::SwooshTrail;

@@ -64,6 +64,10 @@ pub(crate) struct Particle {
     effect: Arc<Particles>,
 }
 
+/// Marks a particle that does not keep the game at its full frame rate.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct Ambient;
+
 #[derive(SystemParam)]
 pub(crate) struct ParticleEmitter<'w, 's> {
     commands: Commands<'w, 's>,
@@ -75,7 +79,7 @@ pub(crate) struct ParticleEmitter<'w, 's> {
 impl ParticleEmitter<'_, '_> {
     pub fn burst(&mut self, particles: &Particles, places: impl IntoIterator<Item = Vec3>) {
         let places = Vec::from_iter(places);
-        self.scatter(particles, Shape::of(particles), &places);
+        self.scatter(particles, Shape::of(particles), &places, ());
         if self.room(particles) == 0 {
             return;
         }
@@ -105,11 +109,25 @@ impl ParticleEmitter<'_, '_> {
                 GroundFlash::glow(1.3 * particles.seconds, radius),
                 &self.models.fire_glow,
             );
-            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few);
+            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &few, ());
         }
     }
 
-    fn scatter(&mut self, particles: &Particles, shape: Shape, places: &[Vec3]) {
+    /// Emits a little of something that goes on and on, with nothing on the ground.
+    pub fn give_off(&mut self, particles: &Particles, at: Vec3) {
+        self.scatter(particles, Shape::of(particles), &[at], Ambient);
+        if particles.flame {
+            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &[at], Ambient);
+        }
+    }
+
+    fn scatter(
+        &mut self,
+        particles: &Particles,
+        shape: Shape,
+        places: &[Vec3],
+        extra: impl Bundle + Copy,
+    ) {
         let (effect, room) = (Arc::new(particles.clone()), self.room(particles));
         // A burst takes at most half of the room, so that the rest of its chain is seen too.
         let each = (room / 2 / places.len().max(1)).clamp(1, particles.count as usize);
@@ -134,7 +152,8 @@ impl ParticleEmitter<'_, '_> {
                     ..shard
                 },
                 at + aside * effect.radius + Vec3::Y * effect.lift,
-            );
+            )
+            .insert(extra);
         }
     }
 

@@ -14,7 +14,7 @@ use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::Rasteriser;
 use crate::client::input::{Action, Device, Focus, Sticks};
-use crate::client::render::{InScene, Overlay};
+use crate::client::render::{Ambient, InScene, Overlay};
 use crate::client::state::DebugMode;
 use crate::overworld::Journey;
 use crate::tactics::{Battlefield, Phase};
@@ -49,7 +49,7 @@ impl FrameRate {
 
 /// Limbs are not `InScene` themselves, so an idle animation is no activity. Nor is the overlay,
 /// which real time rebuilds in every tick.
-type SceneObject = (With<InScene>, Without<Overlay>);
+type SceneObject = (With<InScene>, Without<Overlay>, Without<Ambient>);
 
 /// The seconds since the last activity.
 #[derive(Resource, Default)]

@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, pos2, vec2};
+use bevy_egui::egui::{self, Align2, Color32, vec2};
 
 use super::icons;
 use super::paint::TooltipLine;
@@ -67,9 +67,8 @@ pub(crate) fn draw(
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let mut plates = Plates::new(&painter);
-    for token in tokens.iter() {
-        plates.keep_off(token.rect());
-        plates.keep_off(token.body);
+    for rect in tokens.iter().flat_map(Token::rects) {
+        plates.keep_off(rect);
     }
     for (at, label) in labels.iter() {
         let at = paint::pos(*at);
@@ -126,34 +125,22 @@ pub(crate) fn draw_tooltips(
         return Ok(());
     };
     let painter = paint::under_panels(egui.ctx_mut()?);
-    // The card goes in a corner, clear of the fight and never under the pointer.
-    let screen = painter.clip_rect().shrink2(vec2(10.0, 100.0));
-    let usual = Align2::LEFT_BOTTOM
-        .align_size_within_rect(paint::tooltip_size(&painter, &tooltips.in_a_corner), screen);
-    let is_taken = paint::panel_rects(painter.ctx())
-        .iter()
-        .any(|panel| panel.intersects(usual));
-    let (side, corner) = if pixel.x < 330.0 || (is_taken && pixel.x < screen.right() - 330.0) {
-        (screen.right(), Align2::RIGHT_BOTTOM)
-    } else {
-        (screen.left(), Align2::LEFT_BOTTOM)
-    };
-    let card = paint::tooltip_at(
-        &painter,
-        pos2(side, screen.bottom()),
-        corner,
-        &tooltips.in_a_corner,
-    );
     let previews = labels
         .iter()
         .filter(|(_, it)| matches!(it, SceneLabel::Badge(..) | SceneLabel::Skull(_)))
         .map(|&(at, _)| egui::Rect::from_center_size(paint::pos(at), BODY));
     let keep_clear: Vec<_> = tokens
         .iter()
-        .flat_map(|token| [token.rect(), token.body])
+        .flat_map(Token::rects)
         .chain(previews)
         .chain(Plates::last_painted(painter.ctx()))
         .collect();
+    let card = paint::corner_card(
+        &painter,
+        paint::pos(pixel),
+        &tooltips.in_a_corner,
+        &keep_clear,
+    );
     paint::tooltip(
         &painter,
         paint::pos(pixel),

@@ -117,13 +117,37 @@ pub(crate) fn tooltip(
     let rects = [GAP, 2.5 * GAP].into_iter().flat_map(|gap| {
         corners.map(|corner| corner.anchor_size(pointer - corner.to_sign() * gap, size))
     });
-    let cost = |&rect: &Rect| {
-        let hidden: f32 = keep_clear.iter().map(|&other| overlap(rect, other)).sum();
-        let covered: f32 = panels.iter().map(|&panel| overlap(rect, panel)).sum();
-        let unseen = covered + rect.area() - overlap(rect, screen);
-        (unseen.round() as u32, hidden.round() as u32)
-    };
-    paint_tooltip(painter, rects.min_by_key(cost).unwrap_or(screen), galleys);
+    let best = rects.min_by_key(|&rect| cost(rect, screen, &panels, keep_clear));
+    paint_tooltip(painter, best.unwrap_or(screen), galleys);
+}
+
+/// Paints a card in the corner where it hides least, and never under the pointer. Returns where it is.
+pub(super) fn corner_card(
+    painter: &Painter,
+    pointer: Pos2,
+    lines: &[TooltipLine],
+    keep_clear: &[Rect],
+) -> Rect {
+    let (galleys, size) = lay_out(painter, lines);
+    let (screen, mut panels) = (painter.clip_rect(), panel_rects(painter.ctx()));
+    panels.push(Rect::from_center_size(pointer, vec2(80.0, 80.0)));
+    let room = screen.shrink2(vec2(10.0, 100.0));
+    let corners = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP];
+    let rects = corners
+        .into_iter()
+        .map(|corner| corner.align_size_within_rect(size, room));
+    let best = rects
+        .min_by_key(|&rect| cost(rect, screen, &panels, keep_clear))
+        .unwrap_or(room);
+    paint_tooltip(painter, best, galleys);
+    best
+}
+
+/// Returns how much of a tooltip could not be seen, and then how much of `keep_clear` it would hide.
+fn cost(rect: Rect, screen: Rect, panels: &[Rect], keep_clear: &[Rect]) -> [u32; 2] {
+    let shared = |others: &[Rect]| others.iter().map(|&it| overlap(rect, it)).sum::<f32>();
+    let unseen = shared(panels) + rect.area() - overlap(rect, screen);
+    [unseen, shared(keep_clear)].map(|area| area.round() as u32)
 }
 
 pub(super) fn panel_rects(ctx: &Context) -> Vec<Rect> {
@@ -137,22 +161,12 @@ pub(super) fn panel_rects(ctx: &Context) -> Vec<Rect> {
     })
 }
 
-/// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar. Returns where it is.
-pub(crate) fn tooltip_at(
-    painter: &Painter,
-    at: Pos2,
-    corner: Align2,
-    lines: &[TooltipLine],
-) -> Rect {
+/// Paints a tooltip with the given corner on `at`, unless that would put it under the top bar.
+pub(crate) fn tooltip_at(painter: &Painter, at: Pos2, corner: Align2, lines: &[TooltipLine]) {
     let (galleys, size) = lay_out(painter, lines);
     let rect = corner.anchor_size(at, size);
     let rect = rect.translate(vec2(0.0, (TOP_BAR - rect.top()).max(0.0)));
     paint_tooltip(painter, rect, galleys);
-    rect
-}
-
-pub(super) fn tooltip_size(painter: &Painter, lines: &[TooltipLine]) -> egui::Vec2 {
-    lay_out(painter, lines).1
 }
 
 /// Lays a tooltip's lines out, and returns them with the size of its box.

@@ -1,5 +1,6 @@
 //! Name plates over the scene, which keep on the screen and clear of the panels and of each other.
 
+use bevy_egui::egui::layers::ShapeIdx;
 use bevy_egui::egui::{Color32, Context, Id, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 use super::token::overlap;
@@ -15,6 +16,8 @@ pub(crate) struct Plates {
     panels: Vec<Rect>,
     kept_clear: Vec<Rect>,
     painted: Vec<Rect>,
+    /// The lines from plates to their places, and the slot for them under every plate.
+    leaders: (Vec<Shape>, ShapeIdx),
 }
 
 impl Plates {
@@ -24,6 +27,7 @@ impl Plates {
             panels: paint::panel_rects(painter.ctx()),
             kept_clear: Vec::new(),
             painted: Vec::new(),
+            leaders: (Vec::new(), painter.add(Shape::Noop)),
         }
     }
 
@@ -66,7 +70,10 @@ impl Plates {
             let (foot, way) = (rect.clamp(at), (at - rect.clamp(at)).normalized());
             // An arrow alone would not say which of several places a distant plate names.
             if !self.is_hidden(at) && foot.distance(at) > 2.0 * MARGIN {
-                painter.line_segment([foot, at], (1.5, theme::SLATE));
+                self.leaders
+                    .0
+                    .push(Shape::line_segment([foot, at], (1.5, theme::SLATE)));
+                painter.set(self.leaders.1, self.leaders.0.clone());
             }
             let corners = [
                 way * MARGIN,
@@ -157,6 +164,7 @@ mod tests {
             panels: vec![panel],
             kept_clear: Vec::new(),
             painted: Vec::new(),
+            leaders: (Vec::new(), ShapeIdx(0)),
         };
         let plate = |x, y| Rect::from_center_size(pos2(x, y), vec2(100.0, HEIGHT));
         assert_eq!(plates.place(plate(600.0, 400.0)), plate(600.0, 400.0));

@@ -17,6 +17,8 @@ pub(crate) struct Token {
     pub health: (u32, u32),
     pub forecast: HealthForecast,
     pub is_selected: bool,
+    /// A token that is not shown still keeps labels and tooltips off its unit.
+    pub is_shown: bool,
     /// The part of the screen that the unit's body takes up.
     pub body: Rect,
     /// The middle of the token, which [`place`] chooses.
@@ -24,8 +26,15 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub fn rect(&self) -> Rect {
+    fn rect(&self) -> Rect {
         Rect::from_center_size(self.at, SIZE)
+    }
+
+    /// Returns the parts of the screen that the unit and its token take up.
+    pub fn rects(&self) -> impl Iterator<Item = Rect> {
+        [self.body]
+            .into_iter()
+            .chain(self.is_shown.then(|| self.rect()))
     }
 }
 
@@ -35,7 +44,7 @@ pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
     tokens.sort_by(|a, b| a.body.top().total_cmp(&b.body.top()));
     let bodies = tokens.iter().map(|token| (token.body, 1.0));
     let mut taken = Vec::from_iter(bodies.chain(others.iter().copied()));
-    for token in tokens {
+    for token in tokens.iter_mut().filter(|it| it.is_shown) {
         let (body, half) = (token.body, SIZE / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
         let rows = [
@@ -68,13 +77,14 @@ pub(super) fn overlap(a: Rect, b: Rect) -> f32 {
 }
 
 pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
-    for token in tokens {
+    let shown = tokens.iter().filter(|it| it.is_shown);
+    for token in shown.clone() {
         let end = token.body.shrink2(token.body.size() * 0.2).clamp(token.at);
         for (width, color) in [(4.5, theme::SLATE), (2.0, token.color)] {
             painter.line_segment([token.at, end], Stroke::new(width, color));
         }
     }
-    for token in tokens {
+    for token in shown {
         draw(painter, token);
     }
 }
@@ -126,6 +136,7 @@ mod tests {
                 health: (1, 1),
                 forecast: HealthForecast::None,
                 is_selected: false,
+                is_shown: true,
                 body: Rect::from_min_size(
                     pos2(f32::from(x) * 52.0, f32::from(y) * 40.0),
                     vec2(34.0, 48.0),

@@ -35,6 +35,9 @@ pub(crate) struct Model {
     /// The banner that a bearer with this model carries, in place of the style's.
     #[serde(default)]
     pub banner: Option<Id<Self>>,
+    /// The particles that rise from a unit while this model shows its status.
+    #[serde(default)]
+    pub emits: Option<Id<Particles>>,
     /// The sounds and the particles that a unit with this model has, in place of the style's.
     #[serde(default)]
     pub sounds: BTreeMap<SoundRole, Id<Sound>>,
@@ -345,6 +348,9 @@ impl Definition for Model {
             }
             Some(file) if is_sized => _ = self.import(file, content, "file", report),
             None | Some(_) => {}
+        }
+        if let Some(particles) = &self.emits {
+            content.particles.resolve(particles, "emits", report);
         }
         if let Some(stonework) = self.stonework {
             report.within("stonework.height", stonework.height, 0.1..=4.0);

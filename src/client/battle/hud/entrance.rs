@@ -12,8 +12,9 @@ use crate::client::battle::scene::UnitView;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::request_frame;
 use crate::client::input::{Action, Taps};
+use crate::client::render::AnimatedModel;
 use crate::client::widgets::{frames, paint, theme};
-use crate::content::{Content, GameContent, SoundRole};
+use crate::content::{AnimationRole, Content, GameContent, SoundRole};
 use crate::tactics::{Battlefield, UnitId};
 
 const SECONDS: f32 = 3.0;
@@ -70,15 +71,16 @@ pub(in crate::client::battle) fn is_in_the_fight(
 
 pub(in crate::client::battle) fn begin(
     (field, content, playback): (Res<Battlefield>, Res<GameContent>, Res<Playback>),
-    views: Query<(&UnitView, &Transform)>,
+    mut views: Query<(&UnitView, &Transform, &mut AnimatedModel)>,
     (mut entrance, mut sounds): (ResMut<Entrance>, ResMut<SoundQueue>),
     rig: Option<Single<&mut CameraRig, Without<FreeCamera>>>,
 ) {
-    let is_new = |(view, _): &(&UnitView, _)| {
+    let is_new = |(view, ..): &(&UnitView, _, _)| {
         is_in_the_fight(view, &field, &content) && !entrance.made.contains(&view.id)
     };
     let is_free = playback.is_caught_up() && !field.is_deploying() && entrance.shown.is_none();
-    let Some((view, place)) = is_free.then(|| views.iter().find(is_new)).flatten() else {
+    let Some((view, place, mut model)) = views.iter_mut().take_while(|_| is_free).find(is_new)
+    else {
         return;
     };
     entrance.made.insert(view.id);
@@ -93,6 +95,8 @@ pub(in crate::client::battle) fn begin(
         sounds.play_id(content.sound_of(&boss.kind, SoundRole::Alarm).clone());
         if let Some(mut rig) = rig.filter(|_| !playback.is_live) {
             entrance.came_from = Some(rig.destination());
+            model.face(rig.along_the_ground(Vec2::new(-0.4, -1.0)));
+            model.play(content.style().animations[&AnimationRole::Telegraph].clone());
             let stature = place.scale.y;
             rig.fly_to(
                 place.translation + Vec3::Y * 0.6 * stature,

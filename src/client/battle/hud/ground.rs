@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use crate::client::battle::cell_ground;
+use crate::client::battle::{cell_ground, ground_at};
 use crate::client::render::MeshBuilder;
 use crate::client::render::palette::{self, linear};
 use crate::content::Rgb;
@@ -84,9 +84,14 @@ fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, I
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
     sides.filter(|&(cell, side)| {
-        !(grid.is_sculpted()
-            && grid.contains(cell + side)
-            && grid.has_cliff_between(cell, cell + side))
+        let (middle, level) = (
+            cell.centre() + 0.48 * side.as_vec2(),
+            cell_ground(grid, cell).y,
+        );
+        let is_level = |end: f32| {
+            (ground_at(grid, middle + end * side.perp().as_vec2()).y - level).abs() < 0.3
+        };
+        !grid.is_sculpted() || [-0.48, 0.0, 0.48].into_iter().all(is_level)
     })
 }
 

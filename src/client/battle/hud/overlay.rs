@@ -41,7 +41,8 @@ pub(crate) fn draw(
         return;
     }
     if !shown {
-        return painter.replace(lasting.clone());
+        let kept = (!entrance.is_staged()).then(|| lasting.clone());
+        return painter.replace(kept.unwrap_or_default());
     }
     if field.phase.is_over() {
         *lasting = MeshBuilder::default();
@@ -353,7 +354,7 @@ pub(crate) fn persistent_overlays(field: &Battlefield, content: &Content) -> Mes
         .flat_map(|telegraph| telegraph.cells.iter().copied())
         .collect();
     region(&mut mesh, grid, &telegraphed, palette::TELEGRAPH, 0.45);
-    hatch(&mut mesh, grid, &telegraphed, palette::TELEGRAPH);
+    hatch(&mut mesh, grid, &telegraphed, palette::WHITE);
     for telegraph in &field.telegraphs {
         dashed_line(
             &mut mesh,

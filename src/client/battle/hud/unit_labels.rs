@@ -103,9 +103,8 @@ impl UnitLabeller<'_, '_, '_> {
                 // A token would hide a swing, and whoever it lands on.
                 let is_swinging =
                     self.preview.is_none() && model.is_using_a_skill(self.content.style());
-                if !is_swinging && self.needs_a_token(view, unit) {
-                    tokens.push(self.token(view, &figure));
-                }
+                let is_shown = !is_swinging && self.needs_a_token(view, unit);
+                tokens.push(self.token(view, &figure, is_shown));
             } else {
                 labels.extend(bar.map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
@@ -169,7 +168,7 @@ impl UnitLabeller<'_, '_, '_> {
             || self.field.enemies().any(is_near)
     }
 
-    fn token(&self, view: &UnitView, figure: &Figure) -> Token {
+    fn token(&self, view: &UnitView, figure: &Figure, is_shown: bool) -> Token {
         Token {
             icon: self.content.units[&self.field[view.id].kind].icon.clone(),
             color: match view.side {
@@ -182,6 +181,7 @@ impl UnitLabeller<'_, '_, '_> {
                 Side::Enemy | Side::Object => default(),
             },
             is_selected: self.selected == Some(view.id),
+            is_shown,
             body: figure.body(),
             at: paint::pos(figure.head),
         }

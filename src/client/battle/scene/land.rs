@@ -8,7 +8,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
-use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise};
+use crate::client::render::{STEP_HEIGHT, StaticModel, TextureArray, drawn_height, hash_noise};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
@@ -396,12 +396,17 @@ impl Land {
         let uphill: Vec2 = (0..4).map(|i| QUARTERS[i] * (heights[i] - low)).sum();
         // A wall needs all of its cell to stand on.
         let has_a_wall = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall);
-        let top = if has_a_wall {
-            0.0
-        } else {
-            (0.25 * drop).min(0.14)
-        };
-        let foot = -(0.25 * drop).min(0.12 + 0.06 * drop).min(0.26);
+        let is_dry = columns.iter().all(|it| it.0.is_passable(false));
+        let (top, foot) =
+            match is_dry && self.distance_outside(corner) == 0.0 && drop < 1.5 * STEP_HEIGHT {
+                // A single step is gentle, so that it looks like a way up.
+                true => ((0.35 * drop).min(0.2), -(0.4 * drop).min(0.24)),
+                false => (
+                    (0.25 * drop).min(0.14),
+                    -(0.25 * drop).min(0.12 + 0.06 * drop).min(0.26),
+                ),
+            };
+        let top = if has_a_wall { 0.0 } else { top };
         uphill.normalize_or_zero() * foot.lerp(top, ((height - low) / drop).clamp(0.0, 1.0))
     }
 

@@ -46,6 +46,7 @@ pub(crate) fn plugin(app: &mut App) {
             silhouettes::update_silhouettes,
             decals::mesh_decals,
             status_models::show_on_units,
+            status_models::emit,
             status_models::show_on_cells
                 .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
         ),

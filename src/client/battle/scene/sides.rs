@@ -13,12 +13,56 @@ use crate::grid::{Cell, Terrain};
 const LIP: f32 = 0.09;
 /// In the wilderness, any step higher than this is a rock face.
 const CRAG: f32 = 0.5;
-/// A face has at most this share of the ground's brightness.
-const MAX_FACE_SHARE: f32 = 0.24;
+/// Rock has at most this share of the ground's brightness.
+const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
-/// Adds the face between a cell and a lower neighbour. A cliff is paler than a step, and more rugged.
+/// What lies between a cell and a lower neighbour. Only what can be walked looks soft, and only what cannot is rock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Face {
+    Slope,
+    /// A low edge of rock, by water or round the map.
+    Bank,
+    Cliff,
+    Waterfall,
+    /// The frozen brink that keeps water out of a chasm.
+    Icefall,
+}
+
+impl Land {
+    fn face(&self, cell: Cell, side: IVec2) -> Face {
+        let ((terrain, top), (below, bottom)) = (self.column(cell), self.column(cell + side));
+        let is_on_map = self.is_on_map(cell) && self.is_on_map(cell + side);
+        let steepest = match is_on_map {
+            true => (self.grid.rules().cliff as f32 + 0.9) * level_height(&self.grid),
+            false => CRAG,
+        };
+        match (terrain, below) {
+            (Terrain::Water, Terrain::Chasm) => Face::Icefall,
+            (Terrain::Water, _) => Face::Waterfall,
+            _ if below == Terrain::Chasm || top - bottom > steepest => Face::Cliff,
+            _ if below == Terrain::Water || !is_on_map => Face::Bank,
+            _ => Face::Slope,
+        }
+    }
+
+    fn face_color(&self, cell: Cell, face: Face) -> Vec3 {
+        let (ground, rock) = (self.ground_color(), self.rock_color());
+        let rock = match self.is_on_map(cell) {
+            // On dark ground the rock is darker still, or tiers would run together.
+            true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.85),
+            false => rock * 0.7,
+        };
+        match face {
+            Face::Slope => self.surface_color(cell, cell.centre(), None) * self.shade_tint() * 0.62,
+            Face::Bank | Face::Cliff => rock,
+            Face::Waterfall | Face::Icefall => linear(palette::ICE) * 0.7,
+        }
+    }
+}
+
+/// Adds the face between a cell and a lower neighbour, and what lies along its brink or its foot.
 pub(super) fn add_side(
     mesh: &mut MeshBuilder,
     land: &Land,
@@ -34,80 +78,82 @@ pub(super) fn add_side(
         [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
     let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + RIM_LIFT);
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
-    let outward = Vec3::new(side.x as f32, 0.0, side.y as f32);
-    if terrain == Terrain::Water {
-        // A fall that faces away shows only as its brink, so ice marks that as it does a shore.
-        if terrain_below == Terrain::Chasm {
-            add_shore_ice(mesh, land, [top_right, top_left], -outward);
-        }
-        return add_waterfall(
+    let corners = [top_left, bottom_left, bottom_right, top_right];
+    let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
+    let color = land.face_color(cell, face);
+    match (face, terrain_below) {
+        (Face::Waterfall, _) => return add_waterfall(mesh, land, cell, corners),
+        (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
+        (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
+        _ => add_brink(
             mesh,
-            land,
-            cell,
-            [top_left, bottom_left, bottom_right, top_right],
-        );
+            (land, shade),
+            (cell, side),
+            [top_left, top_right],
+            color,
+        ),
     }
-    let is_cliff = terrain_below == Terrain::Chasm
-        || (!land.is_on_map(cell) && top - bottom > CRAG)
-        || top - bottom > (land.level.grid.rules().cliff as f32 + 0.9) * level_height(&land.grid);
-    let shaded = land.ground_color() * land.shade_tint();
-    let color = match terrain_below {
-        _ if is_cliff => land.rock_color(),
-        Terrain::Water => land.rock_color().lerp(shaded, 0.25),
-        _ => (shaded * land.shade_tint()).lerp(land.rock_color() * 0.8, 0.92),
-    };
-    let color = match land.is_on_map(cell) {
-        // On dark ground a face is darker still, or terraces would run together.
-        true => {
-            color * (MAX_FACE_SHARE * land.ground_color().y / color.y.max(1e-3)).clamp(0.45, 1.0)
-        }
-        false => color * 0.7,
-    };
-    let lit = |color: Vec3| {
-        move |point: Vec3| {
-            let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
-            color
-                .lerp(land.abyss_color(point.xz()), depth)
-                .extend(shade.sunlight(point, 0.3))
-        }
-    };
-    if terrain_below == Terrain::Water {
-        add_shore_ice(mesh, land, [bottom_left, bottom_right], outward);
-    } else if terrain.is_passable(false) && (land.is_on_map(cell) || land.is_on_map(cell + side)) {
-        // A brink has a pale lip. Where its face is turned from the usual camera, a dark rim takes the face's place.
-        let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
-            (true, true) => (0.07, 0.07),
-            (true, false) => (0.1, 0.0),
-            (false, _) => (0.0, 0.08),
-        };
-        let pale = land.surface_color(cell, cell.centre(), None) * 1.3;
-        for (from, width, color) in [(0.0, rim, color * 0.7), (rim, lip, pale)] {
-            let [outer, inner] = [from, from + width].map(|depth| outward * depth);
-            let strip = [
-                top_left - inner,
-                top_left - outer,
-                top_right - outer,
-                top_right - inner,
-            ];
-            if width > 0.0 {
-                mesh.face(&strip, |at| color.extend(shade.sunlight(at, 0.3)));
-            }
-        }
+    match face {
+        // A slope darkens towards its foot.
+        Face::Slope => mesh.face_by_corner(&corners, |i| {
+            (color * [1.0, 0.55, 0.55, 1.0][i]).extend(0.75 * shade.sunlight(corners[i], 0.3))
+        }),
+        Face::Cliff => add_rock_face(mesh, (land, shade), (cell, side), corners, color),
+        _ => mesh.face(&corners, lit(land, shade, color)),
     }
-    // A rugged face would stick out through stairs.
-    let is_low = !is_cliff && (terrain_below == Terrain::Water || top - bottom < CRAG);
-    if is_low || land.has_stairs(cell, side) {
-        return mesh.face(
-            &[top_left, bottom_left, bottom_right, top_right],
-            lit(color),
-        );
+}
+
+/// Returns the colour of a face at each point, which fades into the dark of a chasm.
+fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
+    move |point| {
+        let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
+        let color = color.lerp(land.abyss_color(point.xz()), depth);
+        color.extend(shade.sunlight(point, 0.3))
     }
+}
+
+/// Adds a pale lip. Where the face is turned from the usual camera, a rim of its `color` takes its place.
+fn add_brink(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    (cell, side): (Cell, IVec2),
+    [left, right]: [Vec3; 2],
+    color: Vec3,
+) {
+    let bounds_the_map = land.is_on_map(cell + side) && land.column(cell + side).0 != Terrain::Wall;
+    if !land.column(cell).0.is_passable(false) || !(land.is_on_map(cell) || bounds_the_map) {
+        return;
+    }
+    let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
+        (true, true) => (0.08, 0.07),
+        (true, false) => (0.1, 0.0),
+        (false, _) => (0.0, 0.08),
+    };
+    let pale = land.surface_color(cell, cell.centre(), None) * 1.3;
+    let strips = [(0.0, rim, color * 0.6), (rim, lip, pale)];
+    for (from, width, color) in strips.into_iter().filter(|&(_, width, _)| width > 0.0) {
+        let [outer, inner] = [from, from + width].map(|it| side.extend(0).xzy().as_vec3() * it);
+        let strip = [left - inner, left - outer, right - outer, right - inner];
+        mesh.face(&strip, |at| color.extend(shade.sunlight(at, 0.3)));
+    }
+}
+
+/// Adds rugged rock, under an overhang of snow.
+fn add_rock_face(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    (cell, side): (Cell, IVec2),
+    [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
+    color: Vec3,
+) {
+    let (outward, drop) = (side.extend(0).xzy().as_vec3(), top_left.y - bottom_left.y);
+    let lit = |color| lit(land, shade, color);
     let [lip_left, lip_right] = [top_left, top_right].map(|corner| corner - Vec3::Y * LIP);
     let random = |salt| land.random(cell + side * 7, salt);
     let eave = lip_left.lerp(lip_right, 0.2 + 0.6 * random(13)) + outward * 0.1
         - Vec3::Y * 0.2 * random(14);
     let overhang = match land.is_on_map(cell) {
-        true => shaded * 1.25,
+        true => land.ground_color() * land.shade_tint() * 1.25,
         false => land.surface_color(cell, cell.centre(), None),
     };
     mesh.face(
@@ -117,7 +163,7 @@ pub(super) fn add_side(
     // Four facets meet at a knob, which makes a rock face of a flat one.
     let knob = lip_left.lerp(lip_right, 0.25 + 0.5 * random(10))
         + outward * (0.08 + 0.12 * random(11))
-        - Vec3::Y * (top - bottom).min(1.4) * (0.3 + 0.4 * random(12));
+        - Vec3::Y * drop.min(1.4) * (0.3 + 0.4 * random(12));
     let round = [lip_left, bottom_left, bottom_right, lip_right, lip_left];
     for (edge, salt) in round.windows(2).zip(30..) {
         mesh.face(
@@ -192,5 +238,33 @@ fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], 
         mesh.face(&corners.map(|at| at + Vec3::Y * lift), |_| {
             color.extend(Finish::WATER)
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::SIDES;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn a_face_is_a_slope_where_it_can_be_walked_and_a_cliff_where_it_cannot() {
+        let level = level(&TestGame::level_text("W.1242 .13.95 2.2..d", ""));
+        let (land, grid) = (
+            Land::new(level.clone(), level.grid.clone(), content()),
+            &level.grid,
+        );
+        let sides = grid.cells().flat_map(|cell| SIDES.map(|side| (cell, side)));
+        let drops = sides.filter(|&(cell, side)| {
+            grid.contains(cell + side) && grid.height(cell + side) < grid.height(cell)
+        });
+        let mut seen = Vec::new();
+        for (cell, side) in drops {
+            let is_a_cliff = grid.has_cliff_between(cell, cell + side);
+            let face = if is_a_cliff { Face::Cliff } else { Face::Slope };
+            assert_eq!(land.face(cell, side), face, "{cell:?} {side}");
+            seen.push(face);
+        }
+        assert!(seen.contains(&Face::Cliff) && seen.contains(&Face::Slope));
     }
 }

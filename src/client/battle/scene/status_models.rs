@@ -2,11 +2,14 @@
 
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use rand::seq::IteratorRandom;
 
 use super::UnitView;
 use super::land::cell_ground;
 use crate::client::battle::Playback;
-use crate::client::render::{AnimatedModel, InScene, Materials, Models, hash_noise};
+use crate::client::render::{
+    AnimatedModel, InScene, Materials, Models, ParticleEmitter, hash_noise,
+};
 use crate::content::{GameContent, Id, Model};
 use crate::grid::Cell;
 use crate::tactics::Battlefield;
@@ -56,6 +59,28 @@ pub(super) fn show_on_units(
                 place,
                 ChildOf(unit),
             ));
+        }
+    }
+}
+
+/// Gives off the particles of the statuses on units. Of a crowd, a few units at a time take turns.
+pub(super) fn emit(
+    (time, content): (Res<Time>, Res<GameContent>),
+    shown: Query<(&StatusModel, &GlobalTransform)>,
+    mut emitter: ParticleEmitter,
+    mut waited: Local<f32>,
+) {
+    const SECONDS_APART: f32 = 0.16;
+    const AT_A_TIME: usize = 4;
+
+    *waited += time.delta_secs();
+    if *waited < SECONDS_APART {
+        return;
+    }
+    *waited = 0.0;
+    for (StatusModel(model), place) in shown.iter().sample(&mut rand::rng(), AT_A_TIME) {
+        if let Some(particles) = &content.models[model].emits {
+            emitter.give_off(&content.particles[particles], place.translation());
         }
     }
 }

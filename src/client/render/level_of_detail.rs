@@ -16,9 +16,9 @@ use crate::client::state::{AddFrameSystems, FrameSystems};
 /// At high quality, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL_AT_HIGH: usize = 1500;
 /// At low quality, a crowd of no more than this is drawn in full.
-const SMALL_CROWD: usize = 80;
+const SMALL_CROWD: usize = 45;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
-const DRAWN_IN_FULL: usize = 40;
+const DRAWN_IN_FULL: usize = 30;
 /// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
 const FEW_OF_A_KIND: usize = 20;
 /// From higher than this, no member of a larger crowd is drawn in full.

@@ -16,12 +16,21 @@ use crate::tactics::{Battlefield, Unit};
 /// An ally that is farther off than this must not take the camera from the party.
 const NEAR: f32 = 8.0;
 
-pub(super) fn open(world: &mut World, level: &Arc<Level>, field: &Battlefield) {
+/// Builds the scene. The camera keeps the view that it had `before`, if that is given.
+pub(super) fn open(
+    world: &mut World,
+    level: &Arc<Level>,
+    field: &Battlefield,
+    before: Option<CameraRig>,
+) {
     let framing = match field.combat == Combat::Turns && field.is_anyone_alert() {
         true => Framing::of_window(world).for_a_fight_in_turns(),
         false => Framing::of_window(world),
     };
     build_scene(world, level, field, framing);
+    if let Some(before) = before {
+        return CameraRig::edit(world, |rig| rig.keep_view(&before));
+    }
 
     let lead = lead_of(field);
     let chest = |unit: &Unit| ground_at(&field.grid, unit.position()) + Vec3::Y * 0.6;
@@ -40,6 +49,7 @@ pub(super) fn open(world: &mut World, level: &Arc<Level>, field: &Battlefield) {
     CameraRig::edit(world, |rig| match centre_of_the_fight(field) {
         Some(centre) => rig.open_on_fight(&FightInView {
             centre,
+            is_live: field.combat == Combat::Live,
             party,
             enemies,
             panels: panels.collect(),

@@ -6,6 +6,8 @@ use super::rig::{CameraRig, FIGHT_DISTANCE};
 
 /// From farther than this, a hero is too small to tell from the next.
 const MAX_OPENING_DISTANCE: f32 = 66.0;
+/// In real time there is no pause in which to look for a hero, so the view stays nearer.
+const MAX_LIVE_DISTANCE: f32 = 44.0;
 /// A view is twice as far off only if it then shows this much more of the horde.
 const COST_OF_DOUBLING: f32 = 0.55;
 /// That cost is halved for a horde of this many, which is a sight worth stepping back for.
@@ -21,6 +23,7 @@ const MAX_SAMPLES: usize = 100;
 pub(crate) struct FightInView {
     /// The point that views are sought round.
     pub centre: Vec3,
+    pub is_live: bool,
     pub party: Vec<Vec3>,
     pub enemies: Vec<Vec3>,
     /// The parts of the picture that panels cover, from -1 to 1 with y up.
@@ -28,21 +31,21 @@ pub(crate) struct FightInView {
 }
 
 impl FightInView {
-    /// Returns the places in the picture of those units that show whole, with `room` round them.
+    /// Returns the `room` round each unit that has all of it in view.
     fn seen<'a>(
         &self,
         rig: &CameraRig,
         units: impl Iterator<Item = &'a Vec3>,
         room: Vec2,
-    ) -> Vec<Vec2> {
-        let project = rig.projection();
-        let is_seen = |&place: &Vec2| {
-            let body = Rect::from_center_half_size(place, room);
+    ) -> Vec<Rect> {
+        let is_seen = |&body: &Rect| {
             body.min.cmpgt(Vec2::NEG_ONE).all()
                 && body.max.cmplt(Vec2::ONE).all()
                 && self.panels.iter().all(|it| it.intersect(body).is_empty())
         };
-        units.map(|&unit| project(unit)).filter(is_seen).collect()
+        let places = units.copied().map(rig.projection());
+        let bodies = places.map(|place| Rect::from_center_half_size(place, room));
+        bodies.filter(is_seen).collect()
     }
 
     /// Each hero in view is worth more than the whole horde.
@@ -51,15 +54,7 @@ impl FightInView {
         let sample = self.enemies.iter().step_by(step);
         let heroes = self.seen(rig, self.party.iter(), HERO_ROOM);
         let enemies = self.seen(rig, sample.clone(), ENEMY_ROOM);
-        let outlines = heroes
-            .iter()
-            .map(|&at| Rect::from_center_half_size(at, HERO_ROOM));
-        let outlines = outlines.chain(
-            enemies
-                .iter()
-                .map(|&at| Rect::from_center_half_size(at, ENEMY_ROOM)),
-        );
-        let middle = outlines
+        let middle = (heroes.iter().chain(&enemies).copied())
             .reduce(|a, b| a.union(b))
             .map_or(Vec2::ONE, |all| all.center());
         2.0 * heroes.len() as f32 + enemies.len() as f32 / sample.len().max(1) as f32
@@ -72,7 +67,10 @@ impl FightInView {
 impl CameraRig {
     /// Shows a fight at once, from near enough to read it, with the party and most of the horde clear of the panels.
     pub fn open_on_fight(&mut self, fight: &FightInView) {
-        let farthest = self.max_distance.min(MAX_OPENING_DISTANCE);
+        let farthest = self.max_distance.min(match fight.is_live {
+            true => MAX_LIVE_DISTANCE,
+            false => MAX_OPENING_DISTANCE,
+        });
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
             .take_while(|&it| it <= farthest);
@@ -106,6 +104,7 @@ mod tests {
         };
         let fight = FightInView {
             centre: (horde / 2.0).clamp_length_max(7.0),
+            is_live: false,
             party: block(Vec3::ZERO, 2, 4),
             enemies: block(horde, 8, 48),
             panels: vec![

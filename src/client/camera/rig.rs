@@ -378,7 +378,8 @@ impl CameraRig {
             ground.min.with_x(ground.max.x),
             ground.max.with_x(ground.min.x),
         ];
-        let places = corners.into_iter().map(|corner| self.place_of(corner));
+        let places = corners.map(|corner| corner.extend(self.focus.y).xzy());
+        let places = places.into_iter().map(self.projection());
         places.fold(Rect::EMPTY, |seen, place| seen.union_point(place))
     }
 

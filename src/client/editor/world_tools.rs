@@ -262,6 +262,7 @@ pub(super) fn draw_names(
         });
     }
     draw_marks(&painter, &mut plates, &editor, &viewer);
+    plates.finish(&painter);
     Ok(())
 }
 

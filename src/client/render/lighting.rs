@@ -219,7 +219,7 @@ impl Daylight {
 
     /// Returns the colour and the opacity of a veil that takes the sunlight off level ground of this colour.
     pub fn shadow_over(&self, ground: Vec3) -> Vec4 {
-        let lit = self.above + self.suns[0].1 * self.to_sun().y;
+        let lit = self.on_level_ground();
         let opacity = 0.78 * (1.0 - self.above / lit.max(Vec3::splat(1e-3))).max_element();
         let left = (self.above - lit * (1.0 - opacity)).max(Vec3::ZERO);
         // The veil is greyed, or it would be pure blue where it falls on rock or on another shadow.

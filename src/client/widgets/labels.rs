@@ -112,7 +112,7 @@ pub(crate) fn draw(
             }
         }
     }
-    plates.finish(painter.ctx());
+    plates.finish(&painter);
     Ok(())
 }
 

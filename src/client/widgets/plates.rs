@@ -36,8 +36,10 @@ impl Plates {
         self.kept_clear.push(rect);
     }
 
-    /// Records where the plates are, so that tooltips and floaters can keep off them.
-    pub fn finish(self, ctx: &Context) {
+    /// Paints the lines, and records where the plates are, so that tooltips and floaters can keep off them.
+    pub fn finish(self, painter: &Painter) {
+        painter.set(self.leaders.1, self.leaders.0);
+        let ctx = painter.ctx();
         ctx.data_mut(|data| data.insert_temp(Id::new("plates"), self.painted));
     }
 
@@ -73,7 +75,6 @@ impl Plates {
                 self.leaders
                     .0
                     .push(Shape::line_segment([foot, at], (1.5, theme::SLATE)));
-                painter.set(self.leaders.1, self.leaders.0.clone());
             }
             let corners = [
                 way * MARGIN,

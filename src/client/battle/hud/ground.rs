@@ -84,12 +84,9 @@ fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, I
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
     sides.filter(|&(cell, side)| {
-        let (middle, level) = (
-            cell.centre() + 0.48 * side.as_vec2(),
-            cell_ground(grid, cell).y,
-        );
         let is_level = |end: f32| {
-            (ground_at(grid, middle + end * side.perp().as_vec2()).y - level).abs() < 0.3
+            let point = cell.centre() + 0.48 * side.as_vec2() + end * side.perp().as_vec2();
+            (ground_at(grid, point).y - cell_ground(grid, cell).y).abs() < 0.4
         };
         !grid.is_sculpted() || [-0.48, 0.0, 0.48].into_iter().all(is_level)
     })

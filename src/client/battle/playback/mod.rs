@@ -162,10 +162,7 @@ pub(crate) fn take_outcomes(world: &mut World) {
                 let view = rig
                     .zip(shift)
                     .map(|(rig, by)| rig.moved(by.extend(0).xzy().as_vec3()));
-                opening::open(world, &level, &field);
-                if let Some(view) = view {
-                    CameraRig::edit(world, |rig| rig.keep_view(&view));
-                }
+                opening::open(world, &level, &field, view);
                 world.insert_resource(Playback {
                     round: field.round_of_battle(),
                     began_at: field.now,

@@ -70,9 +70,9 @@ impl Land {
 
     /// Returns the colour of sculpted water, which is dark far from a shore, and frozen at one.
     pub fn sculpted_water_color(&self, water: Vec3, point: Vec2) -> Vec3 {
-        let wet = self.share_round(point, |terrain, _| terrain == Terrain::Water);
+        let (wet, openness) = self.wetness(point);
         (water * 2.2 + 0.04)
-            .lerp(water * 0.4, self.openness(point).sqrt())
+            .lerp(water * 0.4, openness.sqrt())
             .lerp(linear(palette::ICE), (0.6 - wet).max(0.0))
     }
 
@@ -99,20 +99,18 @@ impl Land {
 
     /// Water is pale over the shallows by a shore, and dark far from one.
     fn water_color(&self, point: Vec2) -> Vec3 {
-        let wet = self.share_round(point, |terrain, _| terrain == Terrain::Water);
-        let depth = self.openness(point).max(0.55 * wet.powi(4));
+        let (wet, openness) = self.wetness(point);
+        let depth = openness.max(0.55 * wet.powi(4));
         let water = own_or(self.level.scenery.water, palette::WATER);
         (water * 1.9 + 0.05).lerp(water * 0.42, depth.sqrt().min(0.35) + 0.65 * depth)
     }
 
-    /// Returns 0 on a shore, and 1 where there is only water near.
-    fn openness(&self, point: Vec2) -> f32 {
-        let is_water = |terrain, _| terrain == Terrain::Water;
-        let farther_out: f32 = DIRECTIONS
-            .iter()
-            .map(|way| self.share_round(point + way.as_vec2(), is_water))
-            .sum();
-        (self.share_round(point, is_water) * farther_out / 8.0).powi(2)
+    /// Returns the share of water at a point, and its openness: 0 on a shore, and 1 where there is only water near.
+    fn wetness(&self, point: Vec2) -> (f32, f32) {
+        let wet = |at| self.share_round(at, |terrain, _| terrain == Terrain::Water);
+        let here = wet(point);
+        let farther_out: f32 = DIRECTIONS.iter().map(|it| wet(point + it.as_vec2())).sum();
+        (here, (here * farther_out / 8.0).powi(2))
     }
 
     /// Returns the share of the cells that touch a point whose terrain and height pass a test.

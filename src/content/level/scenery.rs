@@ -12,6 +12,9 @@ use crate::content::{Content, Id, Model, Rgb};
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Scenery {
     pub ground: Option<Rgb>,
+    /// The colour that the ground turns to as it rises. Without one, it only grows brighter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upland: Option<Rgb>,
     /// The colour of cliffs and of the sides of chasms.
     pub rock: Option<Rgb>,
     pub water: Option<Rgb>,

@@ -374,6 +374,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
         "scenery",
         Record(&[
             optional("ground", Color, r##""#8f9a78""##),
+            optional("upland", Color, r##""#e6e4d4""##),
             optional("rock", Color, r##""#5a6270""##),
             optional("water", Color, r##""#2f6680""##),
             optional("marsh", Color, r##""#7c7550""##),

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::land::cell_ground;
+use crate::client::render::palette::linear;
 use crate::client::render::{Daylight, level_height};
 use crate::content::Level;
 
@@ -10,6 +11,8 @@ use crate::content::Level;
 const WARMTH: Vec3 = Vec3::new(1.1, 1.0, 0.86);
 /// The most that high ground is brightened, where the light is dim or the ground is dark.
 const MAX_GAIN: f32 = 1.9;
+/// A road or a floor on the highest tier keeps a little of its own colour.
+const UPLAND_SHARE: f32 = 0.85;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct HeightTint {
@@ -20,6 +23,7 @@ pub(super) struct HeightTint {
     above: f32,
     /// The light on level ground.
     light: Vec3,
+    upland: Option<Vec3>,
 }
 
 impl HeightTint {
@@ -40,6 +44,7 @@ impl HeightTint {
             below: reach(heights.first()),
             above: reach(heights.last()),
             light: Daylight::of(level).on_level_ground(),
+            upland: level.scenery.upland.map(linear),
         }
     }
 
@@ -50,6 +55,8 @@ impl HeightTint {
         let rise = height - self.usual;
         let (extreme, share) = if rise < 0.0 {
             (albedo * shade * 0.72, -rise / self.below)
+        } else if let Some(upland) = self.upland {
+            (albedo.lerp(upland, UPLAND_SHARE), rise / self.above)
         } else {
             let headroom = 0.86 / (albedo * WARMTH * self.light).max_element();
             (
@@ -71,10 +78,12 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn each_tier_of_a_hill_is_brighter_than_the_last_by_day_and_more_so_at_night() {
+    fn each_tier_of_a_hill_is_brighter_than_the_last_by_day_and_more_so_at_night_or_with_an_upland()
+    {
         let night = r##"lights: [Directional(bearing: 215, elevation: 38, color: "#c8f0e6", strength: 0.42)], environment: (above: "#66749c")"##;
-        for (light, least_ratio) in [("", 1.07), (night, 1.18)] {
-            let level = level(&TestGame::level_text("W...... 1234... ......d", light));
+        let moor = r##"scenery: (ground: "#748a50", upland: "#f0eee0")"##;
+        for (look, least_ratio) in [("", 1.07), (night, 1.18), (moor, 1.3)] {
+            let level = level(&TestGame::level_text("W...... 1234... ......d", look));
             let land = Land::new(level.clone(), level.grid.clone(), content());
             let shades = [4, 0, 1, 2, 3].map(|x| {
                 let height = land.column(Cell::new(x, 1)).1;

@@ -8,7 +8,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
-use crate::client::render::{STEP_HEIGHT, StaticModel, TextureArray, drawn_height, hash_noise};
+use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise, level_height};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
@@ -372,11 +372,23 @@ impl Land {
             .collect();
         let inland = high.iter().sum::<Vec2>();
         let stray = self.random(Cell::containing(corner + QUARTERS[0]), 12);
+        let is_lower = |way: Vec2| self.column(Cell::containing(corner + way)).1 < top - 0.05;
         match high.len() {
+            // A ridge of one cell's width would be rounded away to a blade.
+            1 if is_lower(inland * Vec2::new(1.2, 0.2))
+                || is_lower(inland * Vec2::new(0.2, 1.2)) =>
+            {
+                inland * 0.05
+            }
             1 => inland * (0.15 + 0.08 * stray),
             3 => -inland * (0.16 + 0.08 * stray),
             _ => inland * 0.19 * (stray - 0.5),
         }
+    }
+
+    /// Returns the greatest drop between two cells that can be walked, with room for rounding.
+    pub(super) fn highest_step(&self) -> f32 {
+        (self.grid.rules().cliff as f32 + 0.9) * level_height(&self.grid)
     }
 
     /// Returns how far a corner at this height is moved so that a step or a cliff slopes. An upright face
@@ -398,8 +410,8 @@ impl Land {
         let has_a_wall = columns.iter().any(|&(terrain, _)| terrain == Terrain::Wall);
         let is_dry = columns.iter().all(|it| it.0.is_passable(false));
         let (top, foot) =
-            match is_dry && self.distance_outside(corner) == 0.0 && drop < 1.5 * STEP_HEIGHT {
-                // A single step is gentle, so that it looks like a way up.
+            match is_dry && self.distance_outside(corner) == 0.0 && drop <= self.highest_step() {
+                // A step is gentle, so that it looks like a way up.
                 true => ((0.35 * drop).min(0.2), -(0.4 * drop).min(0.24)),
                 false => (
                     (0.25 * drop).min(0.14),

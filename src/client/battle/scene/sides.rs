@@ -6,7 +6,7 @@ use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
 use super::stones::point_on;
 use crate::client::render::palette::{self, linear};
-use crate::client::render::{Finish, MeshBuilder, Shade, level_height};
+use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
 /// How far down a step or a cliff its snow hangs.
@@ -35,7 +35,7 @@ impl Land {
         let ((terrain, top), (below, bottom)) = (self.column(cell), self.column(cell + side));
         let is_on_map = self.is_on_map(cell) && self.is_on_map(cell + side);
         let steepest = match is_on_map {
-            true => (self.grid.rules().cliff as f32 + 0.9) * level_height(&self.grid),
+            true => self.highest_step(),
             false => CRAG,
         };
         match (terrain, below) {
@@ -51,11 +51,11 @@ impl Land {
         let (ground, rock) = (self.ground_color(), self.rock_color());
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
-            true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.85),
+            true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.7),
             false => rock * 0.7,
         };
         match face {
-            Face::Slope => self.surface_color(cell, cell.centre(), None) * self.shade_tint() * 0.62,
+            Face::Slope => self.surface_color(cell, cell.centre(), None) * self.shade_tint() * 0.88,
             Face::Bank | Face::Cliff => rock,
             Face::Waterfall | Face::Icefall => linear(palette::ICE) * 0.7,
         }
@@ -96,7 +96,7 @@ pub(super) fn add_side(
     match face {
         // A slope darkens towards its foot.
         Face::Slope => mesh.face_by_corner(&corners, |i| {
-            (color * [1.0, 0.55, 0.55, 1.0][i]).extend(0.75 * shade.sunlight(corners[i], 0.3))
+            (color * [1.0, 0.7, 0.7, 1.0][i]).extend(0.75 * shade.sunlight(corners[i], 0.3))
         }),
         Face::Cliff => add_rock_face(mesh, (land, shade), (cell, side), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),

@@ -76,7 +76,7 @@ fn has_stairs(grid: &Grid, upper: Cell, down: IVec2) -> bool {
 }
 
 impl Land {
-    pub(super) fn has_stairs(&self, cell: Cell, side: IVec2) -> bool {
+    fn has_stairs(&self, cell: Cell, side: IVec2) -> bool {
         let (owner, own) = self.nearest(cell);
         !owner.grid.is_sculpted() && has_stairs(&owner.grid, own, side)
     }
@@ -125,6 +125,12 @@ pub(super) fn add_stairs(
             let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
             mesh.face(&face, |at| lit(timber * 0.4, at));
         }
+    }
+    // A beam down each side holds the treads together as one shape, from whichever way they are seen.
+    let [head, foot] = [(0.4, top + 0.1), (0.55 + OVERHANG, bottom + 0.12)]
+        .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
+    for hand in [across, -across].map(|it| it.extend(0.0).xzy()) {
+        mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
     }
     // Two posts at its head show a flight that leads away from the camera, and so is hidden.
     for post in [across, -across].map(|hand| cell.centre() + out * 0.4 + hand) {

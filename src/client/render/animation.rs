@@ -18,6 +18,7 @@ use crate::content::{
 };
 
 const FLASH_SECONDS: f32 = 0.22;
+const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
 const POSED_IN_A_FRAME: usize = 300;
@@ -51,8 +52,8 @@ pub(crate) struct AnimatedModel {
     pub is_rigid: bool,
     /// The colour that picks the model out, as one of a pack or an attacker.
     pub highlight: Option<Rgb>,
-    /// The colour of the fire that the model is wrapped in.
-    pub glow: Option<Rgb>,
+    /// Whether the model is wrapped in flames, which show best on a charred body.
+    pub is_alight: bool,
     flies: bool,
     /// Each limb, with its joint as measured from its parent.
     pub(super) joints: Vec<(Limb, Vec3)>,
@@ -80,7 +81,7 @@ impl AnimatedModel {
             asleep: false,
             is_rigid: false,
             highlight: None,
-            glow: None,
+            is_alight: false,
             walking: false,
             flies,
             joints,
@@ -194,8 +195,8 @@ fn animate(
             (palette::NIGHT, 0.3)
         } else if animated.flash > 0.0 {
             (palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
-        } else if let Some(color) = animated.glow {
-            (color, 0.16)
+        } else if animated.is_alight {
+            (CHARRED, 0.62)
         } else {
             (palette::NIGHT, stance.grime)
         };

@@ -10,7 +10,7 @@ use super::palette::linear;
 use super::{InScene, MeshBuilder};
 use crate::content::Rgb;
 
-const GLOW_COLOR: Rgb = Rgb::hex(0xff8a28);
+const GLOW_COLOR: Rgb = Rgb::hex(0xffa818);
 
 #[derive(Component, Clone)]
 #[require(InScene, NotShadowCaster)]
@@ -44,7 +44,7 @@ impl GroundFlash {
 pub(super) fn glow_mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     let rim = circle(Vec3::ZERO, 1.0, 8);
-    mesh.fading_fan(Vec3::ZERO, rim, linear(GLOW_COLOR).extend(0.7));
+    mesh.fading_fan(Vec3::ZERO, rim, linear(GLOW_COLOR).extend(0.85));
     mesh
 }
 

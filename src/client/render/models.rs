@@ -31,7 +31,7 @@ pub(crate) struct Models {
     pub(super) puff: Handle<Mesh>,
     pub(super) cloud: Handle<Mesh>,
     pub(super) swoosh: Handle<Mesh>,
-    pub(super) fire_glow: Handle<Mesh>,
+    pub fire_glow: Handle<Mesh>,
     pub(super) ring: Handle<Mesh>,
 }
 

@@ -116,8 +116,10 @@ impl ParticleEmitter<'_, '_> {
     /// Emits a little of something that goes on and on, with nothing on the ground.
     pub fn give_off(&mut self, particles: &Particles, at: Vec3) {
         self.scatter(particles, Shape::of(particles), &[at], Ambient);
-        if particles.flame {
-            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &[at], Ambient);
+        // The smoke is thin and begins high, or it would veil the flames of whoever burns behind.
+        if particles.flame && rand::random_bool(0.3) {
+            let above = [at + Vec3::Y * 0.6];
+            self.scatter(&fire::smoke_of(particles), Shape::Cloud, &above, Ambient);
         }
     }
 
@@ -201,21 +203,13 @@ impl ParticleEmitter<'_, '_> {
     }
 
     fn spawn(&mut self, shard: Particle, at: Vec3) -> EntityCommands<'_> {
-        let (
-            Models {
-                tongue,
-                puff,
-                cloud,
-                ..
-            },
-            Materials { solid, overlay, .. },
-        ) = (&*self.models, &*self.paints);
+        let (models, materials) = (&self.models, &self.paints);
         // A ball stays nearly upright, since its shading is part of its mesh.
         let (mesh, material, lean) = match shard.shape {
-            Shape::Shard => (&self.models.shard, solid, 3.0),
-            Shape::Tongue => (tongue, solid, 3.0),
-            Shape::Ball => (puff, solid, 0.5),
-            Shape::Cloud => (cloud, overlay, 0.0),
+            Shape::Shard => (&models.shard, &materials.solid, 3.0),
+            Shape::Tongue => (&models.tongue, &materials.solid, 3.0),
+            Shape::Ball => (&models.puff, &materials.solid, 0.5),
+            Shape::Cloud => (&models.cloud, &materials.overlay, 0.0),
         };
         let transform = Transform {
             translation: at,

@@ -58,10 +58,14 @@ pub(crate) fn speech_panel(
 }
 
 /// Draws a read-only panel in the lower left corner, over the buttons, where it hides least of a fight.
-pub(crate) fn tip_panel(ctx: &Context, contents: impl FnOnce(&mut Ui)) {
+pub(crate) fn tip_panel(ctx: &Context, has_buttons_below: bool, contents: impl FnOnce(&mut Ui)) {
     const BUTTONS: f32 = 84.0;
+    /// In a narrower window, the corner is too near to the skills and the hint.
+    const WIDE: f32 = 1260.0;
 
-    let area = Area::new("board".into()).anchor(Align2::LEFT_BOTTOM, [EDGE, -BUTTONS]);
+    let is_in_the_corner = !has_buttons_below && ctx.content_rect().width() > WIDE;
+    let gap = if is_in_the_corner { EDGE } else { BUTTONS };
+    let area = Area::new("board".into()).anchor(Align2::LEFT_BOTTOM, [EDGE, -gap]);
     read_only(area, "board", ctx, |ui| {
         let rect = theme::panel_frame().show(ui, contents).response.rect;
         frames::fittings(&ui.painter().with_clip_rect(rect), rect);

@@ -19,6 +19,7 @@ pub(crate) struct Token {
     pub is_selected: bool,
     /// A token that is not shown still keeps labels and tooltips off its unit.
     pub is_shown: bool,
+    pub scale: f32,
     /// The part of the screen that the unit's body takes up.
     pub body: Rect,
     /// The middle of the token, which [`place`] chooses.
@@ -27,7 +28,7 @@ pub(crate) struct Token {
 
 impl Token {
     fn rect(&self) -> Rect {
-        Rect::from_center_size(self.at, SIZE)
+        Rect::from_center_size(self.at, SIZE * self.scale)
     }
 
     /// Returns the parts of the screen that the unit and its token take up.
@@ -45,7 +46,7 @@ pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
     let bodies = tokens.iter().map(|token| (token.body, 1.0));
     let mut taken = Vec::from_iter(bodies.chain(others.iter().copied()));
     for token in tokens.iter_mut().filter(|it| it.is_shown) {
-        let (body, half) = (token.body, SIZE / 2.0 + vec2(3.0, 3.0));
+        let (body, half) = (token.body, token.scale * SIZE / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
         let rows = [
             usual.y,
@@ -91,17 +92,18 @@ pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
 
 fn draw(painter: &Painter, token: &Token) {
     let Token { at, forecast, .. } = *token;
+    let radius = RADIUS * token.scale;
     if token.is_selected {
-        shields::disc(painter, at, RADIUS + 4.5, theme::AMBER);
+        shields::disc(painter, at, radius + 4.5, theme::AMBER);
     }
     health::ring(
         painter,
-        (at, RADIUS + 2.0),
+        (at, radius + 2.0),
         token.health,
         forecast,
         Color32::WHITE,
     );
-    shields::disc(painter, at, 0.76 * RADIUS, token.color);
+    shields::disc(painter, at, 0.76 * radius, token.color);
     let icon = match forecast {
         HealthForecast::Falls { .. } => "skull",
         HealthForecast::None
@@ -109,11 +111,11 @@ fn draw(painter: &Painter, token: &Token) {
         | HealthForecast::Unhurt
         | HealthForecast::Hurt { .. } => &token.icon,
     };
-    icons::paint(painter, at, icon, 13.0, theme::SLATE);
+    icons::paint(painter, at, icon, radius + 1.0, theme::SLATE);
     if let Some(figure) = forecast.figure() {
         let (fill, ink) = forecast.colors();
         let words = painter.layout_no_wrap(figure, theme::figures(12.0), ink);
-        let rect = Align2::LEFT_BOTTOM.anchor_size(at + vec2(0.6, -0.2) * RADIUS, words.size());
+        let rect = Align2::LEFT_BOTTOM.anchor_size(at + vec2(0.6, -0.2) * radius, words.size());
         painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, fill);
         painter.galley(rect.min, words, ink);
     }
@@ -137,6 +139,7 @@ mod tests {
                 forecast: HealthForecast::None,
                 is_selected: false,
                 is_shown: true,
+                scale: 1.0,
                 body: Rect::from_min_size(
                     pos2(f32::from(x) * 52.0, f32::from(y) * 40.0),
                     vec2(34.0, 48.0),

@@ -91,7 +91,7 @@ pub(crate) fn draw(
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let font = |floater: &Floater| match floater.total_for {
-        Some(_) => theme::figures(20.0 * rig.label_scale()),
+        Some(_) => theme::bold(26.0 * rig.label_scale()),
         None => theme::bold(22.0 * rig.label_scale()),
     };
     // A floater would show as scraps round the panel that ends a battle.

@@ -11,7 +11,7 @@ use crate::client::audio::SoundQueue;
 use crate::client::battle::{Playback, Selection};
 use crate::client::input::Prompts;
 use crate::client::widgets;
-use crate::client::widgets::theme;
+use crate::client::widgets::{Hud, theme};
 use crate::content::Id;
 use crate::content::{Content, GameContent, Level, SoundRole, Tip, TipCondition};
 use crate::grid::in_disc;
@@ -137,13 +137,13 @@ pub(crate) fn show_due_tip(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (tips, level): (Res<Tips>, Res<CurrentLevel>),
+    (tips, level, hud): (Res<Tips>, Res<CurrentLevel>, Res<Hud>),
 ) -> Result {
     let Some(tip) = tips.shown(&level) else {
         return Ok(());
     };
     let ctx = egui.ctx_mut()?;
-    widgets::tip_panel(ctx, |ui| {
+    widgets::tip_panel(ctx, !hud.left.is_empty(), |ui| {
         ui.set_width(270.0);
         widgets::fact(
             ui,

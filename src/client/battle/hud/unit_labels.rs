@@ -30,9 +30,13 @@ const FEW_TARGETS: usize = 5;
 const BYSTANDER: f32 = 0.08;
 /// An enemy within this many cells of a hero may hide it.
 const CROWDING: f32 = 3.0;
+/// A token shrinks with distance, but not so far that its icon is lost.
+const MIN_TOKEN_SCALE: f32 = 0.75;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
 const HEAD: f32 = 1.25;
+/// A part that is farther than this to the side, such as a spear, is no part of the head.
+const OVER_THE_BODY: f32 = 0.2;
 
 pub(super) struct UnitLabeller<'a, 'w, 's> {
     pub viewer: &'a ScreenProjection<'w, 's>,
@@ -143,11 +147,10 @@ impl UnitLabeller<'_, '_, '_> {
 
     fn figure(&self, unit: &Unit, transform: &Transform) -> Option<Figure> {
         let kind = &self.content.units[&unit.kind];
-        // A boss is taller than the rest, and its token must not hide its face.
-        let parts = self.content.models[&kind.model]
-            .part_bounds()
-            .filter(|_| kind.is_a_boss());
+        // A label must not hide the face of a tall enemy. A hero's is left low, among the crowd.
+        let parts = self.content.models[&kind.model].part_bounds();
         let head = parts
+            .filter(|(centre, _)| unit.side == Side::Enemy && centre.x.abs() < OVER_THE_BODY)
             .map(|(centre, half)| centre.y + half.y)
             .fold(HEAD, f32::max);
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
@@ -182,6 +185,7 @@ impl UnitLabeller<'_, '_, '_> {
             },
             is_selected: self.selected == Some(view.id),
             is_shown,
+            scale: self.scale.max(MIN_TOKEN_SCALE),
             body: figure.body(),
             at: paint::pos(figure.head),
         }
@@ -210,7 +214,8 @@ impl UnitLabeller<'_, '_, '_> {
         (matters || (is_worth_it && view.health < view.max_health)).then_some(bar)
     }
 
-    /// Returns a row of icons round `at`, for the statuses that a unit has or is about to get.
+    /// Returns a row of icons round `at`, for the statuses that a unit has or is about to get. One that a model
+    /// shows on the unit needs no icon.
     fn statuses(&self, view: &UnitView, change: Option<&UnitChange>, at: Vec2) -> Labels {
         let coming = change
             .iter()
@@ -220,6 +225,7 @@ impl UnitLabeller<'_, '_, '_> {
         let statuses: Vec<_> = view
             .statuses
             .iter()
+            .filter(|&id| !self.content.style().statuses.contains_key(id))
             .chain(coming)
             .map(|id| &self.content.statuses[id])
             .collect();

@@ -24,8 +24,10 @@ mod stonework;
 pub(super) mod terrain;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::time::common_conditions::on_timer;
 use land::cell_ground;
 
 use crate::campaign::{Campaign, Fight, Stage};
@@ -46,7 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
             silhouettes::update_silhouettes,
             decals::mesh_decals,
             status_models::show_on_units,
-            status_models::emit,
+            status_models::emit.run_if(on_timer(Duration::from_millis(160))),
             status_models::show_on_cells
                 .run_if(in_state(Screen::Battle).and_then(resource_exists::<Battlefield>)),
         ),

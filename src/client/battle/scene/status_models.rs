@@ -38,11 +38,8 @@ pub(super) fn show_on_units(
         let mut due: Vec<_> = statuses
             .filter_map(|status| content.style().statuses.get(status))
             .collect();
-        let parts = due.iter().flat_map(|&model| &content.models[model].parts);
-        body.glow = parts
-            .filter(|part| part.flame)
-            .map(|part| part.color)
-            .next();
+        let has_flames = |model: &Id<Model>| content.models[model].parts.iter().any(|it| it.flame);
+        body.is_alight = due.iter().copied().any(has_flames);
         for (entity, StatusModel(model)) in shown.iter_many(children) {
             match due.iter().position(|&it| it == model) {
                 Some(index) => _ = due.remove(index),
@@ -53,31 +50,32 @@ pub(super) fn show_on_units(
             // The model is widened, or a broad body would hide it.
             let place = Transform::from_translation(body.body_offset() + Vec3::Y * 0.3)
                 .with_scale(Vec3::new(1.4, 1.1, 1.4));
-            commands.spawn((
+            let mut shown = commands.spawn((
                 StatusModel(model.clone()),
                 mesh_of(model, &models, &materials),
                 place,
                 ChildOf(unit),
             ));
+            if has_flames(model) {
+                shown.with_child((
+                    Mesh3d(models.fire_glow.clone()),
+                    materials.overlay.clone(),
+                    NotShadowCaster,
+                    Transform::from_xyz(0.0, -0.22, 0.0).with_scale(Vec3::splat(0.72)),
+                ));
+            }
         }
     }
 }
 
 /// Gives off the particles of the statuses on units. Of a crowd, a few units at a time take turns.
 pub(super) fn emit(
-    (time, content): (Res<Time>, Res<GameContent>),
+    content: Res<GameContent>,
     shown: Query<(&StatusModel, &GlobalTransform)>,
     mut emitter: ParticleEmitter,
-    mut waited: Local<f32>,
 ) {
-    const SECONDS_APART: f32 = 0.16;
     const AT_A_TIME: usize = 4;
 
-    *waited += time.delta_secs();
-    if *waited < SECONDS_APART {
-        return;
-    }
-    *waited = 0.0;
     for (StatusModel(model), place) in shown.iter().sample(&mut rand::rng(), AT_A_TIME) {
         if let Some(particles) = &content.models[model].emits {
             emitter.give_off(&content.particles[particles], place.translation());

@@ -104,6 +104,8 @@ pub(crate) enum PavingPattern {
     Ice,
     /// Planks that lie across its longer side.
     Boards,
+    /// Shallow water, which has no shore where it meets the deep.
+    Shallows,
 }
 
 impl Paving {

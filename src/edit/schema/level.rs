@@ -450,6 +450,7 @@ pub(crate) const LEVEL: &[FieldSchema] = &[
                     VariantSchema("Flagstones", &[]),
                     VariantSchema("Ice", &[]),
                     VariantSchema("Boards", &[]),
+                    VariantSchema("Shallows", &[]),
                 ]),
                 "Plain",
             ),

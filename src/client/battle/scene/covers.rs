@@ -8,7 +8,7 @@ use crate::client::render::palette::{self, linear};
 use crate::content::PavingPattern;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cover {
     /// The paving of this index, in the land that the cell is in or nearest to.
     Paving(usize),
@@ -51,7 +51,18 @@ impl Land {
             return true;
         };
         let pattern = self.nearest(cell).0.level.paving[index].pattern;
-        matches!(pattern, PavingPattern::Plain | PavingPattern::Road)
+        matches!(
+            pattern,
+            PavingPattern::Plain | PavingPattern::Road | PavingPattern::Shallows
+        )
+    }
+
+    /// Returns the shallow water that covers the middle of a cell, if any does.
+    pub(super) fn shallows(&self, cell: Cell) -> Option<Cover> {
+        let pavings = self.nearest(cell).0.level.paving.iter().enumerate();
+        let shallows = pavings.filter(|(_, it)| it.pattern == PavingPattern::Shallows);
+        let mut covers = shallows.map(|(index, _)| Cover::Paving(index));
+        covers.find(|&cover| self.depth_in(cover, cell, cell.centre()) > 0.0)
     }
 
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.

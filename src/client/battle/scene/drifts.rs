@@ -20,20 +20,20 @@ const CREST: [(f32, f32); 5] = [
     (1.0, 0.0),
 ];
 
-/// Adds a crescent of blown snow to some cells. It reaches over the cells to the left and the right.
+/// Adds a crescent of blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
 pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     if !land.has_a_drift(cell) {
         return;
     }
     let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
-    let (length, slant) = (0.55 + 0.9 * random(41), 0.5 * random(42) - 0.2);
+    let (length, slant) = (0.95 + 0.5 * random(41), 0.5 * random(42) - 0.2);
     let point = |(x, depth): (f32, f32), across: f32| {
         // Each point strays a little, so that no two crests are one shape.
         let kink = 0.3 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
-        let z = 0.12 - 0.2 * depth - slant * x + kink + across * depth;
+        let z = 0.55 - 0.4 * depth - slant * x + kink + across * depth;
         Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
     };
-    let sides = [(0.55, land.shade_tint()), (-0.42, Vec3::splat(1.4))];
+    let sides = [(0.95, land.shade_tint()), (-0.6, Vec3::splat(1.4))];
     for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
         let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
         let mut corners = vec![
@@ -58,7 +58,7 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
 }
 
 impl Land {
-    /// A drift needs three cells of bare, level floor, and keeps clear of the drift beside it.
+    /// A drift needs six cells of bare, level floor, and keeps clear of the drifts near it.
     fn has_a_drift(&self, cell: Cell) -> bool {
         let is_picked = |cell: Cell| {
             let shelter = 0.2 + 1.6 * self.noise_at(cell.centre() - 19.0, Vec2::splat(1.2));
@@ -73,8 +73,10 @@ impl Land {
                 && self.covers(other).is_empty()
         };
         is_picked(cell)
-            && [1, 2].iter().all(|&by| !is_picked(cell + IVec2::X * by))
-            && [-1, 0, 1].iter().all(|&by| is_bare(cell + IVec2::X * by))
+            && [(1, 0), (2, 0), (-1, 1), (0, 1), (1, 1)]
+                .iter()
+                .all(|&by| !is_picked(cell + IVec2::from(by)))
+            && (0..6).all(|i| is_bare(cell + IVec2::new(i % 3 - 1, i / 3)))
     }
 }
 

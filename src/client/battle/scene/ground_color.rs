@@ -47,7 +47,10 @@ impl Land {
         };
         // Walls shade less than steps do, or a few trees would hide the shape of the ground.
         let walls = self.share_round(point, |terrain, _| terrain == Terrain::Wall);
-        let steps = self.share_round(point, |_, top| top > height + 0.25);
+        // The bank round the map shades nothing, or the edge would fade into the dark wilderness.
+        let near = QUARTERS.iter().map(|&way| Cell::containing(point + way));
+        let higher = near.filter(|&it| self.is_on_map(it) && self.column(it).1 > height + 0.25);
+        let steps = higher.count() as f32 / 4.0;
         color
             * Vec3::ONE.lerp(
                 self.shade_tint() * 0.85,
@@ -55,17 +58,17 @@ impl Land {
             )
     }
 
-    /// Returns the colour at the bottom of a chasm: dark, or cloud if the whole map is a summit.
+    /// Returns the colour at the bottom of a chasm: dark on the map, and cloud beyond it. The cloud lies
+    /// close round a map that is a summit.
     pub fn abyss_color(&self, point: Vec2) -> Vec3 {
-        match self.level.grid.edge() {
-            Edge::Wall => linear(palette::NIGHT) * 0.6,
-            Edge::Cliff => {
-                let cloud = self.distance_outside(point).min(3.0) / 3.0;
-                let billows = self.noise_at(point, Vec2::new(1.2, 2.4))
-                    + 0.5 * self.noise_at(point, Vec2::splat(4.0));
-                linear(palette::SHADOW) * (0.1 + cloud * (0.3 + 0.3 * billows))
-            }
-        }
+        let (dark, clearing) = match self.level.grid.edge() {
+            Edge::Wall => (linear(palette::NIGHT) * 0.6, 6.0),
+            Edge::Cliff => (linear(palette::SHADOW) * 0.1, 3.0),
+        };
+        let cloud = (self.distance_outside(point) / clearing).min(1.0);
+        let billows = self.noise_at(point, Vec2::new(1.2, 2.4))
+            + 0.5 * self.noise_at(point, Vec2::splat(4.0));
+        dark + linear(palette::SHADOW) * cloud * (0.3 + 0.3 * billows)
     }
 
     /// Returns the colour of sculpted water, which is dark far from a shore, and frozen at one.

@@ -205,4 +205,13 @@ mod tests {
         let west = |height| land.flare(Vec2::new(0.5, 0.5), height).x;
         assert!(west(0.0) < 0.0 && 0.0 < west(0.6));
     }
+
+    #[test]
+    fn a_ridge_of_one_cell_keeps_over_half_its_width_at_its_end() {
+        let level = level(&TestGame::level_text("W.... .222. ....d", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let (terrain, height) = land.column(Cell::new(1, 1));
+        let [back, front] = [0.5, 1.5].map(|y| corner(&land, Vec2::new(0.5, y), terrain, height));
+        assert!(front.z - back.z > 0.6, "{back} {front}");
+    }
 }

@@ -24,7 +24,7 @@ impl Land {
         let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
         // Each has the darkest shade of a fragment, how much lighter one may be, and its relief.
         let (fragments, darkest, spread, relief) = match paving.pattern {
-            PavingPattern::Plain => return Vec::new(),
+            PavingPattern::Plain | PavingPattern::Shallows => return Vec::new(),
             PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12, 1.0),
             PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42, 1.0),
             // A crust lies only on low ground, since its patches would hide the steps of a hill.

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::covers::Cover;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
 use super::stones::point_on;
@@ -18,11 +19,15 @@ const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
-/// What lies between a cell and a lower neighbour. Only what can be walked looks soft, and only what cannot is rock.
+/// What lies between a cell and a lower neighbour. Only what can be walked has a tread, and only what cannot is rock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Face {
-    Slope,
-    /// A low edge of rock, by water or round the map.
+    Step,
+    /// The low edge of the land by water.
+    Shore,
+    /// The edge of a ford, where its water deepens.
+    Shelf(Cover),
+    /// A low edge of rock round the map.
     Bank,
     Cliff,
     Waterfall,
@@ -42,8 +47,9 @@ impl Land {
             (Terrain::Water, Terrain::Chasm) => Face::Icefall,
             (Terrain::Water, _) => Face::Waterfall,
             _ if below == Terrain::Chasm || top - bottom > steepest => Face::Cliff,
-            _ if below == Terrain::Water || !is_on_map => Face::Bank,
-            _ => Face::Slope,
+            (_, Terrain::Water) => self.shallows(cell).map_or(Face::Shore, Face::Shelf),
+            _ if !is_on_map => Face::Bank,
+            _ => Face::Step,
         }
     }
 
@@ -54,10 +60,15 @@ impl Land {
             true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.7),
             false => rock * 0.7,
         };
+        let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         match face {
-            Face::Slope => self.surface_color(cell, cell.centre(), None) * self.shade_tint() * 0.88,
-            Face::Bank | Face::Cliff => rock,
-            Face::Waterfall | Face::Icefall => linear(palette::ICE) * 0.7,
+            Face::Step => surface(None) * self.shade_tint() * 0.72,
+            Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
+            Face::Shelf(cover) => surface(Some(cover)) * 0.8,
+            Face::Bank => rock * 0.75,
+            Face::Cliff => rock,
+            Face::Waterfall => surface(None),
+            Face::Icefall => linear(palette::ICE) * 0.7,
         }
     }
 }
@@ -82,7 +93,14 @@ pub(super) fn add_side(
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
     match (face, terrain_below) {
-        (Face::Waterfall, _) => return add_waterfall(mesh, land, cell, corners),
+        (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
+        (Face::Shelf(_), _) => {
+            return mesh.polygon(
+                corners
+                    .map(|at| (at, color.extend(Finish::WATER)))
+                    .into_iter(),
+            );
+        }
         (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
         _ => add_brink(
@@ -94,10 +112,7 @@ pub(super) fn add_side(
         ),
     }
     match face {
-        // A slope darkens towards its foot.
-        Face::Slope => mesh.face_by_corner(&corners, |i| {
-            (color * [1.0, 0.7, 0.7, 1.0][i]).extend(0.75 * shade.sunlight(corners[i], 0.3))
-        }),
+        Face::Step => add_step(mesh, (land, shade), cell, corners, color),
         Face::Cliff => add_rock_face(mesh, (land, shade), (cell, side), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),
     }
@@ -138,6 +153,30 @@ fn add_brink(
     }
 }
 
+/// Adds a slope with a tread half way up it. A plain slope would be taken for a low cliff.
+fn add_step(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    cell: Cell,
+    slope @ [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
+    color: Vec3,
+) {
+    let [back_left, back_right] = [
+        top_left.midpoint(bottom_left),
+        top_right.midpoint(bottom_right),
+    ];
+    let [front_left, front_right] = [
+        bottom_left.with_y(back_left.y),
+        bottom_right.with_y(back_right.y),
+    ];
+    let riser = [front_left, bottom_left, bottom_right, front_right];
+    let tread = [back_left, front_left, front_right, back_right];
+    let ground = land.surface_color(cell, cell.centre(), None);
+    for (face, color) in [(tread, ground), (riser, color), (slope, color)] {
+        mesh.face(&face, lit(land, shade, color));
+    }
+}
+
 /// Adds rugged rock, under an overhang of snow.
 fn add_rock_face(
     mesh: &mut MeshBuilder,
@@ -174,10 +213,9 @@ fn add_rock_face(
 }
 
 /// Adds a sheet of falling water, which whitens towards its brink and its foot.
-fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4]) {
+fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
     const STRIPS: u8 = 3;
 
-    let water = land.surface_color(cell, cell.centre(), None);
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
     // A line runs from upstream to the pool below, and each of its points has a share of foam.
     let line = |strip: u8| {
@@ -211,8 +249,15 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, cell: Cell, side: [Vec3; 4
 
 /// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.
 fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
-    let width = |at: Vec3| 0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
-    let surf = |at: Vec3| (0.8 + 2.6 * land.noise_at(at.xz() + 31.0, Vec2::splat(9.0))).max(0.1);
+    // The ice is wide in some reaches and gone in others, or every pool would have one rim.
+    let reach =
+        |at: Vec3| (1.05 + 2.0 * land.noise_at(at.xz() + 67.0, Vec2::splat(2.6))).clamp(0.0, 1.8);
+    let width =
+        |at: Vec3| reach(at) * (0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6));
+    let surf = |at: Vec3| {
+        reach(at).clamp(0.3, 1.0)
+            * (0.8 + 2.6 * land.noise_at(at.xz() + 31.0, Vec2::splat(9.0))).max(0.1)
+    };
     for (extra, lift, color) in [
         (
             0.09,
@@ -248,7 +293,7 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn a_face_is_a_slope_where_it_can_be_walked_and_a_cliff_where_it_cannot() {
+    fn a_face_is_a_step_where_it_can_be_walked_and_a_cliff_where_it_cannot() {
         let level = level(&TestGame::level_text("W.1242 .13.95 2.2..d", ""));
         let (land, grid) = (
             Land::new(level.clone(), level.grid.clone(), content()),
@@ -261,10 +306,24 @@ mod tests {
         let mut seen = Vec::new();
         for (cell, side) in drops {
             let is_a_cliff = grid.has_cliff_between(cell, cell + side);
-            let face = if is_a_cliff { Face::Cliff } else { Face::Slope };
+            let face = if is_a_cliff { Face::Cliff } else { Face::Step };
             assert_eq!(land.face(cell, side), face, "{cell:?} {side}");
             seen.push(face);
         }
-        assert!(seen.contains(&Face::Cliff) && seen.contains(&Face::Slope));
+        assert!(seen.contains(&Face::Cliff) && seen.contains(&Face::Step));
+    }
+
+    #[test]
+    fn a_river_has_a_shore_except_where_it_meets_a_ford() {
+        let ford = r##"paving: [(at: (2, 1), size: (1, 1), color: "#6a9fb8", pattern: Shallows)]"##;
+        let level = level(&TestGame::level_text("W.~.. ..... ..~.d", ford));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        assert_eq!(land.face(Cell::new(1, 0), IVec2::X), Face::Shore);
+        for side in [IVec2::Y, IVec2::NEG_Y] {
+            assert_eq!(
+                land.face(Cell::new(2, 1), side),
+                Face::Shelf(Cover::Paving(0))
+            );
+        }
     }
 }

@@ -102,19 +102,29 @@ pub(super) fn add_stairs(
         return;
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
-    let (out, across) = (side.as_vec2(), side.perp().as_vec2() * 0.42);
+    let out = side.as_vec2();
+    // Flights side by side join as one, so only the outer hand of each has a beam and a post.
+    let hands = [side.perp(), -side.perp()].map(|hand| {
+        let is_joined = land.has_stairs(cell + hand, side) && land.column(cell + hand).1 == top;
+        (
+            hand.as_vec2() * if is_joined { 0.5 } else { 0.42 },
+            is_joined,
+        )
+    });
+    let [(one, _), (other, _)] = hands;
+    let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
     let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
         let back = front - out * TREAD_DEPTH;
         let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
-        let corners = [back + across, front + across, front - across, back - across];
+        let corners = [back + one, front + one, front + other, back + other];
         let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
         // A dark strip parts a tread from the next, even where the risers are turned away.
         let [left, right] =
             [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
-        let tone = 0.9 + 0.4 * land.random(cell, 44 + tread as u64);
+        let tone = 0.95 + 0.12 * tread;
         mesh.face(&[left, upper[1], upper[2], right], |at| {
             lit(timber * tone, at)
         });
@@ -129,11 +139,11 @@ pub(super) fn add_stairs(
     // A beam down each side holds the treads together as one shape, from whichever way they are seen.
     let [head, foot] = [(0.4, top + 0.1), (0.55 + OVERHANG, bottom + 0.12)]
         .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
-    for hand in [across, -across].map(|it| it.extend(0.0).xzy()) {
+    for hand in outer.clone().map(|(hand, _)| hand.extend(0.0).xzy()) {
         mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
     }
     // Two posts at its head show a flight that leads away from the camera, and so is hidden.
-    for post in [across, -across].map(|hand| cell.centre() + out * 0.4 + hand) {
+    for post in outer.map(|(hand, _)| cell.centre() + out * 0.4 + hand) {
         let [head, foot] =
             [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
         mesh.face(&head, |at| lit(timber * 1.3, at));

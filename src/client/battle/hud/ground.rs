@@ -15,6 +15,31 @@ use crate::grid::{Cell, Grid, SIDES};
 /// Overlays are lifted by this much to stay clear of the ground.
 pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
+const OUTLINE: Line = Line {
+    width: 0.06,
+    inset: 0.03,
+    opacity: 1.0,
+};
+/// This lies just within the outline, and shows a range on ground of its own colour.
+const HIGHLIGHT: Line = Line {
+    width: 0.035,
+    inset: 0.078,
+    opacity: 0.85,
+};
+const GRID_LINE: Line = Line {
+    width: 0.035,
+    inset: 0.0,
+    opacity: 0.6,
+};
+
+/// A line along the side of a cell, with its middle `inset` from that side.
+#[derive(Clone, Copy)]
+struct Line {
+    width: f32,
+    inset: f32,
+    opacity: f32,
+}
+
 /// Draws cells with a soft fill and a crisp outline. The land has no grid of its own, so the fill shows one.
 pub(crate) fn region(
     mesh: &mut MeshBuilder,
@@ -24,7 +49,8 @@ pub(crate) fn region(
     opacity: f32,
 ) {
     fill(mesh, grid, cells.iter().copied(), color, opacity);
-    edges(mesh, grid, cells, color, Edges::All);
+    grid_lines(mesh, grid, cells, color);
+    outline(mesh, grid, cells, color);
 }
 
 /// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
@@ -39,11 +65,14 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
     );
 }
 
-/// Draws a wide area, through which the land still shows.
+/// Draws a wide area, through which the land still shows. It has a line only where one could walk into it.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    tint(mesh, grid, cells, color, 0.11);
-    glow(mesh, grid, cells, color);
-    edges(mesh, grid, cells, color, Edges::Outline);
+    tint(mesh, grid, cells, color, 0.16);
+    let is_ground = |cell| grid.contains(cell) && grid.terrain(cell).is_passable(false);
+    let mut border = border_of(grid, cells);
+    border.retain(|&(cell, side)| is_ground(cell) && is_ground(cell + side));
+    glow(mesh, grid, &border, color);
+    lines(mesh, grid, &border, OUTLINE, color);
 }
 
 /// Draws the ground within `radius` of a cell, and a dashed circle round it. An outline of its cells
@@ -73,9 +102,31 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 /// Draws a range as a grid, with a glow inside its outline. A fill would hide the land, and a software
 /// renderer is slow to blend so many pixels.
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    glow(mesh, grid, cells, color);
-    edges(mesh, grid, cells, color, Edges::All);
-    edges(mesh, grid, cells, palette::WHITE, Edges::Highlight);
+    let border = border_of(grid, cells);
+    glow(mesh, grid, &border, color);
+    grid_lines(mesh, grid, cells, color);
+    lines(mesh, grid, &border, OUTLINE, color);
+    lines(mesh, grid, &border, HIGHLIGHT, palette::WHITE);
+}
+
+pub(super) fn outline(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    lines(mesh, grid, &border_of(grid, cells), OUTLINE, color);
+}
+
+fn grid_lines(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    // Two cells share each line, so only one of them draws it.
+    let shared = sides_of(grid, &inside)
+        .filter(|&(cell, side)| side.element_sum() > 0 && inside.contains(&(cell + side)));
+    lines(mesh, grid, &Vec::from_iter(shared), GRID_LINE, color);
+}
+
+fn border_of(grid: &Grid, cells: &[Cell]) -> Vec<(Cell, IVec2)> {
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    let sides = sides_of(grid, &inside);
+    sides
+        .filter(|&(cell, side)| !inside.contains(&(cell + side)))
+        .collect()
 }
 
 /// Returns the sides of cells that a line can lie on. It would tear on a sculpted cliff, which is its own outline.
@@ -92,13 +143,10 @@ fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, I
     })
 }
 
-fn glow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+fn glow(mesh: &mut MeshBuilder, grid: &Grid, border: &[(Cell, IVec2)], color: Rgb) {
     const GLOW_WIDTH: f32 = 0.4;
 
-    let inside: HashSet<Cell> = cells.iter().copied().collect();
-    for (cell, side) in
-        sides_of(grid, &inside).filter(|&(cell, side)| !inside.contains(&(cell + side)))
-    {
+    for &(cell, side) in border {
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
         let (edge, along) = (
             cell_ground(grid, cell) + LIFT + out / 2.0,
@@ -144,35 +192,15 @@ fn fill(
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Edges {
-    Outline,
-    /// A thin line just within the outline, which shows a range on ground of its own colour.
-    Highlight,
-    /// The outline, and a faint grid within it.
-    All,
-}
-
-pub(super) fn edges(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, which: Edges) {
-    const OUTLINE: f32 = 0.06;
-    const GRID_LINE: f32 = 0.035;
-
-    let inside: HashSet<Cell> = cells.iter().copied().collect();
-    for (cell, side) in sides_of(grid, &inside) {
-        // Two cells share each line of the grid, so only one of them draws it.
-        let (width, inset, opacity) = match inside.contains(&(cell + side)) {
-            false if which == Edges::Highlight => (GRID_LINE, OUTLINE + GRID_LINE / 2.0, 0.85),
-            false => (OUTLINE, OUTLINE / 2.0, 1.0),
-            true if which == Edges::All && side.element_sum() > 0 => (GRID_LINE, 0.0, 0.6),
-            true => continue,
-        };
+fn lines(mesh: &mut MeshBuilder, grid: &Grid, sides: &[(Cell, IVec2)], line: Line, color: Rgb) {
+    for &(cell, side) in sides {
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
-        let middle = cell_ground(grid, cell) + LIFT + out * (0.5 - inset);
+        let middle = cell_ground(grid, cell) + LIFT + out * (0.5 - line.inset);
         let along = out.cross(Vec3::Y) / 2.0;
         mesh.ribbon(
             &[middle - along, middle + along],
-            width,
-            linear(color).extend(opacity),
+            line.width,
+            linear(color).extend(line.opacity),
         );
     }
 }
@@ -224,4 +252,27 @@ fn over_steps(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
         line.push(point);
     }
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, level};
+
+    #[test]
+    fn a_wash_has_a_line_only_where_one_could_walk_into_it() {
+        let grid = level(&TestGame::level_text("W.~.#. ..~..d", ""))
+            .grid
+            .clone();
+        let triangles = |columns: std::ops::Range<i32>| {
+            let cells = Vec::from_iter(grid.cells().filter(|it| columns.contains(&it.x)));
+            let (mut washed, mut tinted) = (MeshBuilder::default(), MeshBuilder::default());
+            wash(&mut washed, &grid, &cells, palette::TELEGRAPH);
+            tint(&mut tinted, &grid, &cells, palette::TELEGRAPH, 1.0);
+            washed.triangles().count() - tinted.triangles().count()
+        };
+        assert_eq!([0..2, 0..3].map(triangles), [0, 0]);
+        // Each open side has a glow and a line, of two triangles each.
+        assert_eq!([0..1, 0..4].map(triangles), [8, 4]);
+    }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::entrance::Entrance;
-use super::ground::{Edges, LIFT, arrow, circle, dashed_line, edges, hatch, range, region, wash};
+use super::ground::{LIFT, arrow, circle, dashed_line, hatch, outline, range, region, wash};
 use super::landings::Landings;
 use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
@@ -82,7 +82,7 @@ pub(crate) fn draw(
         .cursor
         .filter(|&cell| !grid.is_wall(cell) && selection.thing.is_none())
     {
-        edges(&mut ground, grid, &[cursor], palette::NIGHT, Edges::Outline);
+        outline(&mut ground, grid, &[cursor], palette::NIGHT);
     }
     drape(&mut ground, grid);
     drape(&mut lasting, grid);
@@ -181,7 +181,7 @@ fn draw_warnings(mesh: &mut MeshBuilder, field: &Battlefield, forecasts: &Foreca
         .flat_map(|mark| &mark.cells)
         .copied()
         .collect();
-    edges(mesh, grid, &marked, palette::TELEGRAPH, Edges::Outline);
+    outline(mesh, grid, &marked, palette::TELEGRAPH);
     let fates = forecasts
         .shown
         .iter()

@@ -30,14 +30,15 @@ impl Stance {
         pick: 0.0,
     };
 
-    /// Returns a stance that is always the same for one who first appears at `at`.
-    pub fn ragged(at: Vec3) -> Self {
+    /// Returns a stance that is always the same for one who first appears at `at`, turned by `facing`. It leans
+    /// to its neighbours, so that a crowd has knots and gaps.
+    pub fn ragged(at: Vec3, facing: Quat) -> Self {
         let random = |salt| hash_noise(at.x as i32, at.z as i32, salt);
         let either_way = |salt| 2.0 * random(salt) - 1.0;
+        let shift = (nearest_knot(at.xz()) - at.xz()).clamp_length_max(0.26)
+            + 0.08 * Vec2::from_angle(PI * either_way(21));
         Self {
-            shift: Quat::from_rotation_y(PI * either_way(21))
-                * Vec3::X
-                * (0.26 + 0.08 * either_way(22)),
+            shift: facing.inverse() * shift.extend(0.0).xzy(),
             turn: Quat::from_euler(
                 EulerRot::YXZ,
                 0.55 * either_way(23),
@@ -52,16 +53,37 @@ impl Stance {
     }
 }
 
+/// Returns the nearest of the points, scattered over all the ground, that a crowd gathers round.
+fn nearest_knot(at: Vec2) -> Vec2 {
+    const SPACING: f32 = 2.3;
+
+    let own = (at / SPACING).floor().as_ivec2();
+    let squares = (0..9).map(|i| own + IVec2::new(i % 3 - 1, i / 3 - 1));
+    let knots = squares.map(|it| {
+        let stray = [31, 32].map(|salt| hash_noise(it.x, it.y, salt));
+        (it.as_vec2() + Vec2::from(stray)) * SPACING
+    });
+    knots
+        .min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))
+        .unwrap_or(at)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_ragged_crowd_differs_but_each_body_stays_on_its_own_cell() {
+    fn a_ragged_crowd_stands_in_knots_but_each_body_stays_on_its_own_cell() {
+        let facing = Quat::from_rotation_y(2.0);
         let crowd: Vec<_> = (0..400)
-            .map(|i| Stance::ragged(Vec3::new((i % 20) as f32, 0.0, (i / 20) as f32)))
+            .map(|i| Stance::ragged(Vec3::new((i % 20) as f32, 0.0, (i / 20) as f32), facing))
             .collect();
         assert!(crowd.iter().all(|it| it.shift.length() * it.scale < 0.4));
         assert!(crowd.windows(2).all(|pair| pair[0].shift != pair[1].shift));
+        let gap = |pair: &[Stance]| 1.0 + (facing * (pair[1].shift - pair[0].shift)).x;
+        let gaps = Vec::from_iter(crowd.chunks(20).flat_map(|row| row.windows(2).map(gap)));
+        let [close, far] =
+            [0.0..0.8, 1.2..2.0].map(|it| gaps.iter().filter(|gap| it.contains(gap)).count());
+        assert!(close > 80 && far > 80, "{close} {far}");
     }
 }

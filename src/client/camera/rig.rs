@@ -5,6 +5,8 @@ use bevy::prelude::*;
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
+/// A camera that stoops has this share of its pitch.
+const STOOPED: f32 = 0.48;
 /// A fight in turns is seen from this many radians to the west, so that walls and cliffs show two faces and
 /// units in a column do not hide each other.
 const FIGHT_YAW: f32 = -0.34;
@@ -33,6 +35,9 @@ pub(crate) struct CameraRig {
     gliding_to: Option<Vec3>,
     zooming_to: Option<f32>,
     shake: f32,
+    /// How far the camera has stooped, from 0 to 1, and the seconds until it rises again.
+    stoop: f32,
+    stoops_for: f32,
     /// How long the camera has swayed, on a screen whose scene is only a backdrop.
     sway: Option<f32>,
 }
@@ -274,6 +279,11 @@ impl CameraRig {
         (self.gliding_to, self.zooming_to) = (Some(point), Some(distance));
     }
 
+    /// Lowers the camera for some seconds, to look a figure in the face.
+    pub fn stoop_for(&mut self, seconds: f32) {
+        self.stoops_for = seconds;
+    }
+
     /// Keeps a walking hero in the middle, unless the whole scene is in view anyway.
     pub fn follow(&mut self, point: Vec3) {
         if self
@@ -337,6 +347,9 @@ impl CameraRig {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         self.shake = (self.shake - seconds).max(0.0);
+        self.stoops_for = (self.stoops_for - seconds).max(0.0);
+        let rate = if self.stoops_for > 0.0 { 1.5 } else { -2.0 };
+        self.stoop = (self.stoop + rate * seconds).clamp(0.0, 1.0);
         self.sway = self.sway.map(|swayed| swayed + seconds);
         self.zooming_to
             .take_if(|goal| (*goal - self.distance).abs() < 0.1);
@@ -354,7 +367,8 @@ impl CameraRig {
 
     pub(super) fn transform(&self) -> Transform {
         let yaw = self.yaw + self.sway.map_or(0.0, |swayed| 0.14 * (0.15 * swayed).sin());
-        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -self.pitch, 0.0);
+        let pitch = self.pitch * 1.0.lerp(STOOPED, SmoothStepCurve.sample_clamped(self.stoop));
+        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0);
         let jolt =
             Vec3::new((self.shake * 90.0).sin(), (self.shake * 71.0).cos(), 0.0) * self.shake * 0.5;
         Transform::from_translation(self.focus + rotation * (Vec3::Z * self.distance + jolt))
@@ -391,5 +405,22 @@ impl CameraRig {
             let point = to_view.transform_point3(point);
             point.xy() / ((-point.z).max(0.1) * half)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_camera_that_stoops_rises_again_by_itself() {
+        let ground = Rect::new(0.0, 0.0, 20.0, 12.0);
+        let mut rig = CameraRig::framing(ground, Vec3::ZERO, Framing::whole(16.0 / 9.0));
+        let usual = rig.transform();
+        rig.stoop_for(1.5);
+        (0..10).for_each(|_| rig.advance(0.1));
+        assert!(rig.transform().translation.y < 0.6 * usual.translation.y);
+        (0..12).for_each(|_| rig.advance(0.1));
+        assert_eq!(rig.transform(), usual);
     }
 }

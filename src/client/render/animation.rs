@@ -281,6 +281,7 @@ fn clip_for(animation: &Id<Animation>, style: &Style) -> ClipRole {
         (AnimationRole::Hit, ClipRole::Hit),
         (AnimationRole::Death, ClipRole::Fall),
         (AnimationRole::Revive, ClipRole::Idle),
+        (AnimationRole::Cheer, ClipRole::Idle),
     ];
     let found = clips.into_iter().find(|&(role, _)| is(role));
     found.map_or(ClipRole::Attack, |(_, clip)| clip)

@@ -9,9 +9,10 @@ use bevy_egui::{EguiContexts, egui};
 
 use super::Notice;
 use super::prompt::{self, Prompt};
-use super::{Button, HeroCard, panels, prize, taken_prize, theme, top_bar};
+use super::{Button, HeroCard, paint, panels, prize, taken_prize, theme, top_bar};
 use crate::campaign::Order;
 use crate::client::input::{Action, Taps};
+use crate::client::render::palette;
 use crate::client::widgets;
 use crate::step::Queue;
 
@@ -66,7 +67,8 @@ impl Button {
 /// How a battle ended, and what can be done now.
 pub(crate) struct BattleSummary {
     pub title: &'static str,
-    pub color: Color32,
+    /// A defeat darkens the scene.
+    pub is_a_defeat: bool,
     pub text: String,
     pub rewards: Vec<String>,
     pub actions: Vec<HudButton>,
@@ -187,13 +189,22 @@ fn draw_summary(
 ) {
     let BattleSummary {
         title,
-        color,
+        is_a_defeat,
         text,
         rewards,
         actions,
     } = summary;
+    let color = if *is_a_defeat {
+        theme::DANGER
+    } else {
+        theme::AMBER
+    };
+    if *is_a_defeat {
+        let veil = theme::color(palette::NIGHT).gamma_multiply(0.55);
+        paint::under_panels(ctx).rect_filled(ctx.content_rect(), 0.0, veil);
+    }
     let area = egui::Area::new("result".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
-    panels::page_in(area, ctx, (title, *color), 380.0, |ui| {
+    panels::page_in(area, ctx, (title, color), 380.0, |ui| {
         ui.vertical_centered(|ui| {
             ui.label(text);
             for reward in rewards {

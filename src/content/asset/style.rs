@@ -135,6 +135,7 @@ pub(crate) enum AnimationRole {
     Hit,
     Death,
     Revive,
+    Cheer,
 }
 
 impl Style {

@@ -4,8 +4,8 @@ use super::objectives;
 use crate::campaign::Order;
 use crate::client::input::Action;
 use crate::client::widgets;
+use crate::client::widgets::Button;
 use crate::client::widgets::hud::BattleSummary;
-use crate::client::widgets::{Button, theme};
 use crate::content::{Combat, Content, Interactable, Level, Reward, Scenario, counted};
 use crate::step::Ticks;
 use crate::tactics::{BattleOrder, Battlefield, Decider, Verdict};
@@ -130,11 +130,7 @@ pub(super) fn summarise(
     });
     BattleSummary {
         title,
-        color: if verdict == Verdict::Victory {
-            theme::AMBER
-        } else {
-            theme::DANGER
-        },
+        is_a_defeat: verdict == Verdict::Defeat,
         text,
         rewards: earned.into_iter().flatten().chain(waiting).collect(),
         actions: [main].into_iter().chain(other).collect(),

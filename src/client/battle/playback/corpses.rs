@@ -1,33 +1,68 @@
-//! Dead enemies and broken objects sink away. A hero or an ally lies where it fell.
+//! Dead enemies and broken objects shatter or sink away. A hero or an ally lies where it fell.
 
 use bevy::prelude::*;
 
-/// The unit's view is despawned when this timer ends.
-#[derive(Component)]
-pub(crate) struct Corpse(Timer);
+use crate::client::battle::scene::UnitView;
+use crate::client::battle::scene::decals::Decals;
+use crate::client::render::ParticleEmitter;
+use crate::content::{GameContent, ModelRole, ParticlesRole};
+use crate::tactics::Battlefield;
 
-impl Default for Corpse {
-    fn default() -> Self {
-        Self(Timer::from_seconds(1.0, TimerMode::Once))
+/// The unit's view is despawned when the timer ends.
+#[derive(Component)]
+pub(crate) struct Corpse {
+    life: Timer,
+    end: CorpseEnd,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum CorpseEnd {
+    Sinks,
+    /// It drops into a chasm or water at once.
+    Plunges,
+    /// It flies to this point, and breaks into shards and bones there.
+    Shatters(Vec3),
+}
+
+impl Corpse {
+    pub const FLIGHT_SECONDS: f32 = 0.62;
+
+    pub fn new(end: CorpseEnd) -> Self {
+        let seconds = match end {
+            CorpseEnd::Shatters(_) => Self::FLIGHT_SECONDS,
+            CorpseEnd::Sinks | CorpseEnd::Plunges => 1.0,
+        };
+        Self {
+            life: Timer::from_seconds(seconds, TimerMode::Once),
+            end,
+        }
     }
 }
 
-/// Marks a dead unit that drops into a chasm or water at once.
-#[derive(Component)]
-pub(crate) struct Plunging;
-
 pub(crate) fn despawn_corpses(
     mut commands: Commands,
-    time: Res<Time>,
-    mut corpses: Query<(Entity, &mut Corpse, &mut Transform, Has<Plunging>)>,
+    (time, content, field): (Res<Time>, Res<GameContent>, Res<Battlefield>),
+    mut corpses: Query<(Entity, &UnitView, &mut Corpse, &mut Transform)>,
+    (mut emitter, mut decals): (ParticleEmitter, Single<&mut Decals>),
 ) {
-    for (entity, mut corpse, mut transform, plunging) in &mut corpses {
-        if corpse.0.tick(time.delta()).is_finished() {
+    for (entity, view, mut corpse, mut transform) in &mut corpses {
+        let is_gone = corpse.life.tick(time.delta()).is_finished();
+        match corpse.end {
+            CorpseEnd::Plunges => {
+                transform.translation.y -= 7.0 * corpse.life.elapsed_secs() * time.delta_secs()
+            }
+            CorpseEnd::Sinks if corpse.life.fraction() > 0.5 => {
+                transform.translation.y -= 0.9 * time.delta_secs()
+            }
+            CorpseEnd::Shatters(at) if is_gone && let Some(unit) = field.get(view.id) => {
+                let shards = content.particles_of(&unit.kind, ParticlesRole::EnemyDied);
+                emitter.burst(shards, [at + Vec3::Y * 0.45]);
+                decals.scatter(content.model_for(ModelRole::Remains), &field.grid, at.xz());
+            }
+            CorpseEnd::Sinks | CorpseEnd::Shatters(_) => {}
+        }
+        if is_gone {
             commands.entity(entity).despawn();
-        } else if plunging {
-            transform.translation.y -= 7.0 * corpse.0.elapsed_secs() * time.delta_secs();
-        } else if corpse.0.fraction() > 0.5 {
-            transform.translation.y -= 0.9 * time.delta_secs();
         }
     }
 }

@@ -5,7 +5,7 @@ mod cues;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::corpses::{Corpse, Plunging};
+use super::corpses::{Corpse, CorpseEnd};
 use super::timeline::{Beat, GREAT_BLOW, HIT_STOP_SECONDS};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
@@ -83,7 +83,13 @@ impl OutcomePresenter<'_, '_> {
                 let is_void = !self.field.grid.terrain(to).is_passable(false);
                 let landing = is_void.then(|| self.ground(unit, to));
                 self.update(unit, |view, _, _| view.over_the_brink = landing);
-                self.throw(unit, Some(from), to, 0.3, timing)
+                self.throw(
+                    unit,
+                    Some(from),
+                    to,
+                    if is_void { 0.9 } else { 0.3 },
+                    timing,
+                )
             }
             Outcome::Slipped { unit, from, to } => {
                 self.sounds.play(SoundRole::Plunged);
@@ -199,6 +205,9 @@ impl OutcomePresenter<'_, '_> {
                     Verdict::Victory => SoundRole::Victory,
                     Verdict::Defeat => SoundRole::Defeat,
                 });
+                if verdict == Verdict::Victory {
+                    self.cheer();
+                }
                 // The result panel takes the place where a notice would be.
                 *self.notice = Notice::default();
             }
@@ -272,8 +281,12 @@ impl OutcomePresenter<'_, '_> {
             }
             Side::Enemy | Side::Object => palette::WHITE,
         };
-        // In a slaughter, a body that falls says enough.
-        if left > 0 || self.field[unit].side.is_with(Side::Party) || !self.floaters.is_crowded() {
+        // In a slaughter a body that falls says enough, and so does one that a blocked blow throws to its death.
+        let is_needless = match amount {
+            0 => !self.field[unit].is_alive(),
+            _ => left == 0 && self.floaters.is_crowded(),
+        };
+        if !is_needless || self.field[unit].side.is_with(Side::Party) {
             self.number(unit, -i64::from(amount), color);
         }
     }
@@ -300,20 +313,21 @@ impl OutcomePresenter<'_, '_> {
             .unwrap_or(transform.translation);
         view.health = 0;
         model.collapse(self.content.style());
-        let mut landing = here;
-        if cause == DeathCause::Plunged {
-            // The fall is what kills it, and a number would hide the splash.
-            self.floaters.forget(unit);
-            self.commands.entity(entity).insert(Plunging);
-        } else if side == Side::Enemy
-            && view.size == 1
-            && !model.is_rigid
-            && cause == DeathCause::Slain
-        {
-            landing += view.last_blow;
-            let flight = Glide::thrown(here, landing, 0.62, 1.35 * view.last_blow.length());
-            self.commands.entity(entity).insert(flight);
-        }
+        let flies = side == Side::Enemy && view.size == 1 && !model.is_rigid;
+        let end = match cause {
+            DeathCause::Plunged => {
+                // The fall is what kills it, and a number would hide the splash.
+                self.floaters.forget(unit);
+                CorpseEnd::Plunges
+            }
+            DeathCause::Slain if flies => {
+                let (landing, arc) = (here + view.last_blow, 1.35 * view.last_blow.length());
+                let flight = Glide::thrown(here, landing, Corpse::FLIGHT_SECONDS, arc);
+                self.commands.entity(entity).insert(flight);
+                CorpseEnd::Shatters(landing)
+            }
+            _ => CorpseEnd::Sinks,
+        };
         if cause == DeathCause::Routed {
             self.floaters.words(here, "It flees!", palette::GLOW);
         } else if view.banner {
@@ -323,20 +337,36 @@ impl OutcomePresenter<'_, '_> {
         if self.field.grid.terrain(Cell::containing(here.xz())) == Terrain::Water {
             self.burst(ParticlesRole::Splashed, [here + 0.6 * CHEST]);
         }
-        if side == Side::Enemy && cause != DeathCause::Routed {
-            let remains = self.content.model_for(ModelRole::Remains);
-            for mut decals in &mut self.decals {
-                decals.scatter(remains, &self.field.grid, landing.xz());
-            }
+        if side.is_with(Side::Party) {
+            return;
         }
-        if !side.is_with(Side::Party) {
+        self.commands.entity(entity).insert(Corpse::new(end));
+        if let CorpseEnd::Sinks = end {
             let shards = self
                 .content
                 .particles_of(&self.field[unit].kind, ParticlesRole::EnemyDied);
-            if cause != DeathCause::Plunged {
-                self.emitter.burst(shards, [here + CHEST]);
+            self.emitter.burst(shards, [here + CHEST]);
+            if side == Side::Enemy
+                && cause != DeathCause::Routed
+                && let Ok(mut decals) = self.decals.single_mut()
+            {
+                let remains = self.content.model_for(ModelRole::Remains);
+                decals.scatter(remains, &self.field.grid, here.xz());
             }
-            self.commands.entity(entity).insert(Corpse::default());
+        }
+    }
+
+    /// Turns those of the party who stand to the camera, with their arms raised.
+    fn cheer(&mut self) {
+        let towards = self
+            .rig
+            .single()
+            .map_or(Vec2::Y, |rig| rig.along_the_ground(Vec2::NEG_Y));
+        for (view, mut model, _) in &mut self.models {
+            if view.side.is_with(Side::Party) && view.health > 0 && !model.is_rigid {
+                model.face(towards);
+                model.play(self.content.style().animations[&AnimationRole::Cheer].clone());
+            }
         }
     }
 

@@ -97,8 +97,11 @@ fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
     let (rect, _) = ui.allocate_exact_size(vec2(width - GAP, STAGE_HEIGHT), Sense::hover());
     let painter = ui.painter_at(rect);
     stage::paint_night(&painter, rect, rect.top() + 0.68 * STAGE_HEIGHT);
-    let (feet, figures) = (rect.center_bottom(), stage::figures_of(party, content));
-    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 6.0, &figures);
+    let (feet, figures) = (
+        rect.center_bottom() - vec2(0.0, 6.0),
+        stage::figures_of(party, content),
+    );
+    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 18.0, &figures);
     painter.rect_stroke(rect, 0.0, (2.0, theme::BRONZE), egui::StrokeKind::Inside);
 }
 

@@ -26,6 +26,8 @@ pub(crate) enum LogLine {
     Heading(String),
     Action(String),
     Result(String),
+    /// The speaker, if there is one, and the words.
+    Speech(Option<String>, String),
 }
 
 /// The results of the action being logged, keyed by the name of the unit that they happened to.
@@ -92,10 +94,7 @@ impl CombatLog {
     }
 
     pub fn write_speech(&mut self, speaker: Option<String>, words: &str) {
-        self.add([LogLine::Action(match speaker {
-            Some(speaker) => format!("{speaker}: {words}"),
-            None => words.to_owned(),
-        })]);
+        self.add([LogLine::Speech(speaker, words.to_owned())]);
     }
 
     fn add(&mut self, lines: impl IntoIterator<Item = LogLine>) {
@@ -270,21 +269,30 @@ pub(crate) fn draw(mut egui: EguiContexts, log: Res<CombatLog>) -> Result {
                 .auto_shrink([false, true])
                 .stick_to_bottom(true)
                 .show(ui, |ui| {
-                    for line in &log.lines {
-                        ui.label(match line {
-                            LogLine::Heading(text) => RichText::new(text)
-                                .font(theme::bold(14.0))
-                                .color(theme::AMBER),
-                            LogLine::Action(text) => RichText::new(text).size(13.0),
-                            LogLine::Result(text) => RichText::new(format!("   {text}"))
-                                .size(13.0)
-                                .color(theme::MUTED),
-                        });
-                    }
+                    log.lines.iter().for_each(|line| add_line(ui, line))
                 });
         },
     );
     Ok(())
+}
+
+fn add_line(ui: &mut egui::Ui, line: &LogLine) {
+    let bold = |text, size| RichText::new(text).font(theme::bold(size));
+    let text = match line {
+        LogLine::Heading(text) => bold(text, 14.0).color(theme::AMBER),
+        LogLine::Action(text) => RichText::new(text).size(13.0),
+        LogLine::Result(text) => RichText::new(format!("   {text}"))
+            .size(13.0)
+            .color(theme::MUTED),
+        LogLine::Speech(speaker, words) => {
+            ui.add_space(6.0);
+            if let Some(speaker) = speaker {
+                ui.label(bold(speaker, 13.0).color(theme::AMBER));
+            }
+            RichText::new(words).size(13.0)
+        }
+    };
+    ui.label(text);
 }
 
 #[cfg(test)]

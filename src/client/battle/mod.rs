@@ -80,6 +80,8 @@ pub(crate) fn plugin(app: &mut App) {
                     site::interactables::update_views,
                     site::interactables::show_site_outcomes,
                     site::dialogue::log_lines.run_if(battle_has_changed),
+                    site::dialogue::frame_the_party
+                        .run_if(condition_changed_to(true, site::dialogue::is_open)),
                 )
                     .distributive_run_if(resource_exists::<Site>),
             )

@@ -284,6 +284,21 @@ impl CameraRig {
         self.stoops_for = seconds;
     }
 
+    pub fn is_stooping(&self) -> bool {
+        self.stoop > 0.0
+    }
+
+    /// Glides until `point` is in the upper half of the picture, clear of a panel below.
+    pub fn keep_in_the_upper_half(&mut self, point: Vec3) {
+        let lacking = -self.projection()(point).y;
+        if lacking > 0.0 {
+            let by = self.along_the_ground(Vec2::NEG_Y) * lacking * self.view_height()
+                / 2.0
+                / self.pitch.sin();
+            self.gliding_to = Some(self.focus + by.extend(0.0).xzy());
+        }
+    }
+
     /// Keeps a walking hero in the middle, unless the whole scene is in view anyway.
     pub fn follow(&mut self, point: Vec3) {
         if self

@@ -8,7 +8,7 @@ use crate::client::widgets::{frames, icons, theme};
 use crate::content::{Content, Id, Model};
 use crate::edit::{DocumentKind, title};
 
-pub(super) const TILE: Vec2 = vec2(78.0, 66.0);
+pub(super) const TILE: Vec2 = vec2(88.0, 66.0);
 
 enum Picture<'a> {
     Figure(&'a Id<Model>),

@@ -129,16 +129,11 @@ pub(super) fn drop_down(
     picked.inner.flatten()
 }
 
-/// Paints a name along the foot of a tile. A long one is set smaller, and cut if it is still too wide.
+/// Paints a name along the foot of a tile, cut to its width.
 pub(super) fn caption(painter: &egui::Painter, tile: egui::Rect, name: &str) {
-    const SIZE: f32 = 11.5;
-
-    let room = tile.width() - 2.0;
-    let whole = painter.layout_no_wrap(name.into(), theme::body(SIZE), theme::TEXT);
-    let size = if whole.size().x > room { 9.5 } else { SIZE };
     let mut job =
-        egui::text::LayoutJob::simple_singleline(name.into(), theme::body(size), theme::TEXT);
-    job.wrap = egui::text::TextWrapping::truncate_at_width(room);
+        egui::text::LayoutJob::simple_singleline(name.into(), theme::body(11.5), theme::TEXT);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(tile.width() - 2.0);
     let label = painter.layout_job(job);
     let corner = tile.center_bottom() - label.size() * egui::vec2(0.5, 1.0) - egui::vec2(0.0, 2.0);
     painter.galley(corner, label, theme::TEXT);

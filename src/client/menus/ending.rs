@@ -12,7 +12,7 @@ use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
 use crate::client::widgets::{Button, fact, page_in, paint, side_page, stage, theme};
-use crate::content::{GameContent, Scenario, counted};
+use crate::content::{GameContent, ModelRole, Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -44,7 +44,8 @@ pub(crate) fn draw(
             );
             stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
             stage::paint_figures(&painter, feet, 0.48 * screen.width(), 205.0, &party);
-            stage::paint_campfire(&painter, feet + vec2(0.0, 78.0));
+            let fire = [own.model_for(ModelRole::Brazier).clone()];
+            stage::paint_figures(&painter, feet + vec2(0.0, 84.0), 175.0, 175.0, &fire);
         }
     }
     if let Some(march) = &march.0 {

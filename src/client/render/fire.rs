@@ -1,4 +1,4 @@
-//! The parts of a burst of fire: its tongues and its smoke.
+//! The parts of a burst of fire: its tongues, its wisps and its smoke.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -30,6 +30,26 @@ pub(super) fn tongue() -> MeshBuilder {
                 linear(color).extend(Finish::flame((at.y + 0.5).min(1.0)))
             });
         }
+    }
+    mesh
+}
+
+/// Returns a soft flame with a pale core, which faces +z.
+pub(super) fn wisp() -> MeshBuilder {
+    const OUTLINE: [(f32, f32); 6] = [
+        (0.0, -0.45),
+        (0.42, -0.24),
+        (0.3, 0.16),
+        (0.1, 0.8),
+        (-0.26, 0.2),
+        (-0.44, -0.2),
+    ];
+
+    let mut mesh = MeshBuilder::default();
+    let heart = Vec3::NEG_Y * 0.16;
+    for (scale, color) in [(1.15, 0xff5a10), (0.85, 0xffa020), (0.55, 0xfff2b0)] {
+        let rim = OUTLINE.map(|(x, y)| heart.lerp(Vec3::new(x, y, 0.0), scale));
+        mesh.fading_fan(heart, rim.into_iter(), linear(Rgb::hex(color)).extend(1.0));
     }
     mesh
 }

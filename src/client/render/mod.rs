@@ -18,6 +18,7 @@ mod models;
 mod outline;
 mod overlay;
 pub(crate) mod palette;
+mod part_shapes;
 mod particles;
 mod shade;
 mod simplify;

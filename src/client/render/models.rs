@@ -11,6 +11,7 @@ use super::flipbook::Flipbook;
 use super::ground_flash;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
+use super::part_shapes::{faces, placed_faces};
 use super::{TextureArray, fire, hash_noise, palette, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
@@ -28,6 +29,7 @@ pub(crate) struct Models {
     pub(super) shard: Handle<Mesh>,
     /// The shard of a particle that is a flame, which has colours of its own.
     pub(super) tongue: Handle<Mesh>,
+    pub(super) wisp: Handle<Mesh>,
     pub(super) puff: Handle<Mesh>,
     pub(super) cloud: Handle<Mesh>,
     pub(super) swoosh: Handle<Mesh>,
@@ -170,17 +172,18 @@ impl FromWorld for Models {
         blob.fading_fan(Vec3::ZERO, rim, linear(palette::NIGHT).extend(0.75));
 
         let mut shard = MeshBuilder::default();
-        for face in faces(PartShape::Prism(3), 0.0) {
+        for face in faces(PartShape::Prism(3), 0.0, false) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
         let mut puff = MeshBuilder::default();
-        for face in faces(PartShape::Ball, 0.0) {
+        for face in faces(PartShape::Ball, 0.0, false) {
             let shade = (0.5 + 0.5 * normal_of(&face).dot(Vec3::new(-0.6, 0.8, 0.0))).powi(3);
             puff.face(&face, |_| Vec3::splat(shade).extend(Finish::GLOW));
         }
         Self {
             built,
             tongue: meshes.add(fire::tongue().build()),
+            wisp: meshes.add(fire::wisp().build()),
             puff: meshes.add(puff.build()),
             cloud: meshes.add(fire::cloud().build()),
             swoosh: meshes.add(swoosh::swoosh_mesh().build()),
@@ -377,83 +380,10 @@ fn color_of(part: &ModelPart, at: Vec3) -> Vec4 {
 fn flame_color(tip: Rgb, height: f32) -> Vec4 {
     const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffdc5e);
 
-    let color = linear(HEART_OF_A_FLAME).lerp(linear(tip), 0.35 + 0.65 * height.sqrt());
+    let color = linear(HEART_OF_A_FLAME).lerp(linear(tip), 0.25 + 0.75 * height.powf(0.75));
     color.extend(Finish::flame(height))
 }
 
 pub(super) fn finished(color: Rgb, glow: bool) -> Vec4 {
     linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
-}
-
-fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
-    let place = Transform {
-        translation: part.at,
-        rotation: rotation(part.turn),
-        scale: part.size,
-    };
-    let mut placed = Vec::new();
-    for face in faces(part.shape, part.taper) {
-        let face: Vec<_> = face
-            .into_iter()
-            .map(|corner| place.transform_point(corner))
-            .collect();
-        if part.mirror {
-            placed.push((
-                part.limb.opposite(),
-                face.iter()
-                    .rev()
-                    .map(|corner| corner.with_x(-corner.x))
-                    .collect(),
-            ));
-        }
-        placed.push((part.limb, face));
-    }
-    placed
-}
-
-/// Returns the faces of a solid that fills the unit cube about the origin, built as rings of
-/// corners from the bottom up.
-fn faces(shape: PartShape, taper: f32) -> Vec<Vec<Vec3>> {
-    let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
-        PartShape::Stain => return Vec::new(),
-        PartShape::Disc(sides) => return vec![circle(Vec3::ZERO, 0.5, sides.into()).collect()],
-        PartShape::Box => (
-            [(0.5, 0.5), (0.5, -0.5), (-0.5, -0.5), (-0.5, 0.5)]
-                .map(|(x, z)| Vec3::new(x, 0.0, z))
-                .into(),
-            &[(-0.5, 1.0), (0.5, taper)],
-        ),
-        PartShape::Prism(sides) => (
-            circle(Vec3::ZERO, 0.5, sides.into()).collect(),
-            &[(-0.5, 1.0), (0.5, taper)],
-        ),
-        PartShape::Ball => (
-            circle(Vec3::ZERO, 0.5, 6).collect(),
-            &[(-0.5, 0.5), (-0.2, 1.0), (0.2, 1.0), (0.5, 0.5)],
-        ),
-    };
-    let rings: Vec<Vec<Vec3>> = rings
-        .iter()
-        .map(|&(y, scale)| {
-            outline
-                .iter()
-                .map(|&corner| (corner * scale).with_y(y))
-                .collect()
-        })
-        .collect();
-    let mut faces = vec![
-        rings[0].iter().rev().copied().collect(),
-        rings[rings.len() - 1].clone(),
-    ];
-    for pair in rings.windows(2) {
-        for i in 0..outline.len() {
-            let next = (i + 1) % outline.len();
-            faces.push(vec![pair[0][i], pair[0][next], pair[1][next], pair[1][i]]);
-        }
-    }
-    for face in &mut faces {
-        face.dedup();
-    }
-    faces.retain(|face| face.len() >= 3);
-    faces
 }

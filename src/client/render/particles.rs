@@ -35,8 +35,9 @@ enum Shape {
     Shard,
     Tongue,
     Ball,
-    /// A translucent sprite, which faces the camera.
+    /// This and the next are translucent sprites, which face the camera.
     Cloud,
+    Wisp,
 }
 
 impl Shape {
@@ -115,7 +116,12 @@ impl ParticleEmitter<'_, '_> {
 
     /// Emits a little of something that goes on and on, with nothing on the ground.
     pub fn give_off(&mut self, particles: &Particles, at: Vec3) {
-        self.scatter(particles, Shape::of(particles), &[at], Ambient);
+        let shape = if particles.flame {
+            Shape::Wisp
+        } else {
+            Shape::of(particles)
+        };
+        self.scatter(particles, shape, &[at], Ambient);
         // The smoke is thin and begins high, or it would veil the flames of whoever burns behind.
         if particles.flame && rand::random_bool(0.3) {
             let above = [at + Vec3::Y * 0.6];
@@ -210,6 +216,7 @@ impl ParticleEmitter<'_, '_> {
             Shape::Tongue => (&models.tongue, &materials.solid, 3.0),
             Shape::Ball => (&models.puff, &materials.solid, 0.5),
             Shape::Cloud => (&models.cloud, &materials.overlay, 0.0),
+            Shape::Wisp => (&models.wisp, &materials.overlay, 0.0),
         };
         let transform = Transform {
             translation: at,
@@ -248,12 +255,13 @@ impl Particle {
 
     fn tint(&self) -> MeshTag {
         let age = self.life.fraction();
-        // A tongue shows its own colours until it turns to smoke, a ball shows some of its shading, and a cloud thins out.
+        // A tongue shows its own colours until it turns to smoke, a ball shows some of its shading, and a sprite thins out.
         let share = match self.shape {
             Shape::Shard => 1.0,
             Shape::Tongue => (age.powi(3) * 1.3).min(1.0),
             Shape::Ball => 0.88,
             Shape::Cloud => 0.85 * (4.0 * age).min(1.0) * (1.0 - age * age),
+            Shape::Wisp => 1.0 - age.powi(3),
         };
         tint(self.effect.color_at(self.color, age), share)
     }
@@ -285,6 +293,8 @@ fn update_particles(
             shard.middle + swirl * (before - shard.middle) + shard.velocity * seconds;
         if shard.shape == Shape::Cloud {
             transform.rotation = camera.rotation * Quat::from_rotation_z(shard.roll);
+        } else if shard.shape == Shape::Wisp {
+            transform.rotation = camera.rotation * Quat::from_rotation_z(0.08 * shard.roll);
         } else if shard.effect.stretch == 1.0 {
             transform.rotate_local_x(shard.effect.spin * seconds);
         } else if let Some(way) = (transform.translation - before).try_normalize() {

@@ -175,7 +175,7 @@ pub(crate) fn paint_figures(
     }
 }
 
-/// Paints the light that a campfire throws on the snow.
+/// Paints the light that a fire throws on the snow.
 pub(crate) fn paint_firelight(painter: &Painter, at: Pos2) {
     let mut light = Mesh::default();
     light.colored_vertex(at, theme::AMBER.gamma_multiply(0.85));
@@ -185,27 +185,4 @@ pub(crate) fn paint_firelight(painter: &Painter, at: Pos2) {
     }
     (1..=24).for_each(|i| light.add_triangle(0, i, i + 1));
     painter.add(light);
-}
-
-pub(crate) fn paint_campfire(painter: &Painter, hearth: Pos2) {
-    for (lean, color) in [(1.0, theme::SLATE), (-1.0, theme::BORDER)] {
-        let half = vec2(46.0, 10.0 * lean);
-        painter.line_segment([hearth - half, hearth + half], (13.0, color));
-    }
-    let mut flames = Mesh::default();
-    let colors = [theme::DANGER_FILL, theme::AMBER, theme::TEXT];
-    for (color, size) in colors.into_iter().zip([1.0, 0.74, 0.36]) {
-        for (aside, height) in [(-20.0, 62.0), (22.0, 74.0), (0.0, 112.0)] {
-            let outline = [
-                (-9.0, 0.0),
-                (-19.0, 0.3),
-                (0.45 * aside - 5.0, 1.0),
-                (19.0, 0.36),
-                (9.0, 0.0),
-            ];
-            let corners = outline.map(|(x, up)| hearth + size * vec2(aside + x, -up * height));
-            frames::fan(&mut flames, corners, color);
-        }
-    }
-    painter.add(flames);
 }

@@ -9,6 +9,7 @@ use super::{HealthForecast, health, shields, theme};
 /// A token is small, since in a melee it lies on some other unit.
 const RADIUS: f32 = 12.0;
 const SIZE: Vec2 = vec2(2.0 * RADIUS + 6.0, 2.0 * RADIUS);
+const TAG_SIZE: Vec2 = vec2(26.0, 15.0);
 
 pub(crate) struct Token {
     pub icon: String,
@@ -17,8 +18,7 @@ pub(crate) struct Token {
     pub health: (u32, u32),
     pub forecast: HealthForecast,
     pub is_selected: bool,
-    /// A token that is not shown still keeps labels and tooltips off its unit.
-    pub is_shown: bool,
+    pub look: TokenLook,
     pub scale: f32,
     /// The part of the screen that the unit's body takes up.
     pub body: Rect,
@@ -26,16 +26,36 @@ pub(crate) struct Token {
     pub at: Pos2,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TokenLook {
+    /// A hidden token still keeps labels and tooltips off its unit.
+    Hidden,
+    /// Only the forecast's number shows.
+    Tag,
+    Whole,
+}
+
 impl Token {
+    fn is_shown(&self) -> bool {
+        self.look != TokenLook::Hidden
+    }
+
+    fn size(&self) -> Vec2 {
+        match self.look {
+            TokenLook::Tag => TAG_SIZE,
+            TokenLook::Hidden | TokenLook::Whole => SIZE * self.scale,
+        }
+    }
+
     fn rect(&self) -> Rect {
-        Rect::from_center_size(self.at, SIZE * self.scale)
+        Rect::from_center_size(self.at, self.size())
     }
 
     /// Returns the parts of the screen that the unit and its token take up.
     pub fn rects(&self) -> impl Iterator<Item = Rect> {
         [self.body]
             .into_iter()
-            .chain(self.is_shown.then(|| self.rect()))
+            .chain(self.is_shown().then(|| self.rect()))
     }
 }
 
@@ -45,8 +65,8 @@ pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
     tokens.sort_by(|a, b| a.body.top().total_cmp(&b.body.top()));
     let bodies = tokens.iter().map(|token| (token.body, 1.0));
     let mut taken = Vec::from_iter(bodies.chain(others.iter().copied()));
-    for token in tokens.iter_mut().filter(|it| it.is_shown) {
-        let (body, half) = (token.body, token.scale * SIZE / 2.0 + vec2(3.0, 3.0));
+    for token in tokens.iter_mut().filter(|it| it.is_shown()) {
+        let (body, half) = (token.body, token.size() / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
         let rows = [
             usual.y,
@@ -78,7 +98,7 @@ pub(super) fn overlap(a: Rect, b: Rect) -> f32 {
 }
 
 pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
-    let shown = tokens.iter().filter(|it| it.is_shown);
+    let shown = tokens.iter().filter(|it| it.is_shown());
     for token in shown.clone() {
         let end = token.body.shrink2(token.body.size() * 0.2).clamp(token.at);
         for (width, color) in [(4.5, theme::SLATE), (2.0, token.color)] {
@@ -86,11 +106,27 @@ pub(super) fn draw_all(painter: &Painter, tokens: &[Token]) {
         }
     }
     for token in shown {
-        draw(painter, token);
+        let (place, align) = match token.look {
+            TokenLook::Whole => {
+                draw_disc(painter, token);
+                (
+                    token.at + vec2(0.6, -0.2) * RADIUS * token.scale,
+                    Align2::LEFT_BOTTOM,
+                )
+            }
+            TokenLook::Hidden | TokenLook::Tag => (token.at, Align2::CENTER_CENTER),
+        };
+        if let Some(figure) = token.forecast.figure() {
+            let (fill, ink) = token.forecast.colors();
+            let words = painter.layout_no_wrap(figure, theme::figures(12.0), ink);
+            let rect = align.anchor_size(place, words.size());
+            painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, fill);
+            painter.galley(rect.min, words, ink);
+        }
     }
 }
 
-fn draw(painter: &Painter, token: &Token) {
+fn draw_disc(painter: &Painter, token: &Token) {
     let Token { at, forecast, .. } = *token;
     let radius = RADIUS * token.scale;
     if token.is_selected {
@@ -112,13 +148,6 @@ fn draw(painter: &Painter, token: &Token) {
         | HealthForecast::Hurt { .. } => &token.icon,
     };
     icons::paint(painter, at, icon, radius + 1.0, theme::SLATE);
-    if let Some(figure) = forecast.figure() {
-        let (fill, ink) = forecast.colors();
-        let words = painter.layout_no_wrap(figure, theme::figures(12.0), ink);
-        let rect = Align2::LEFT_BOTTOM.anchor_size(at + vec2(0.6, -0.2) * radius, words.size());
-        painter.rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, fill);
-        painter.galley(rect.min, words, ink);
-    }
 }
 
 #[cfg(test)]
@@ -138,7 +167,7 @@ mod tests {
                 health: (1, 1),
                 forecast: HealthForecast::None,
                 is_selected: false,
-                is_shown: true,
+                look: TokenLook::Whole,
                 scale: 1.0,
                 body: Rect::from_min_size(
                     pos2(f32::from(x) * 52.0, f32::from(y) * 40.0),

@@ -65,14 +65,23 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
     );
 }
 
-/// Draws a wide area, through which the land still shows. It has a line only where one could walk into it.
+/// Draws a wide area in faint stripes, which show its shape on any ground with no outline.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    tint(mesh, grid, cells, color, 0.16);
-    let is_ground = |cell| grid.contains(cell) && grid.terrain(cell).is_passable(false);
-    let mut border = border_of(grid, cells);
-    border.retain(|&(cell, side)| is_ground(cell) && is_ground(cell + side));
-    glow(mesh, grid, &border, color);
-    lines(mesh, grid, &border, OUTLINE, color);
+    let is_level = |cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
+    let ground = cells
+        .iter()
+        .copied()
+        .filter(|&cell| grid.terrain(cell).is_passable(false) && is_level(cell));
+    let ground = Vec::from_iter(ground);
+    fill(mesh, grid, ground.iter().copied(), color, 0.09);
+    for centre in ground.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
+        let diagonal = Vec3::new(0.5, 0.0, 0.5);
+        mesh.ribbon(
+            &[centre - diagonal, centre + diagonal],
+            0.11,
+            linear(color).extend(0.42),
+        );
+    }
 }
 
 /// Draws the ground within `radius` of a cell, and a dashed circle round it. An outline of its cells
@@ -129,18 +138,20 @@ fn border_of(grid: &Grid, cells: &[Cell]) -> Vec<(Cell, IVec2)> {
         .collect()
 }
 
-/// Returns the sides of cells that a line can lie on. It would tear on a sculpted cliff, which is its own outline.
 fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, IVec2)> {
     let sides = cells
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
-    sides.filter(|&(cell, side)| {
-        let is_level = |end: f32| {
-            let point = cell.centre() + 0.48 * side.as_vec2() + end * side.perp().as_vec2();
-            (ground_at(grid, point).y - cell_ground(grid, cell).y).abs() < 0.4
-        };
-        !grid.is_sculpted() || [-0.48, 0.0, 0.48].into_iter().all(is_level)
-    })
+    sides.filter(|&(cell, side)| can_bear_a_line(grid, cell, side))
+}
+
+/// A line would tear on a sculpted cliff, which is its own outline.
+fn can_bear_a_line(grid: &Grid, cell: Cell, side: IVec2) -> bool {
+    let is_level = |end: f32| {
+        let point = cell.centre() + 0.48 * side.as_vec2() + end * side.perp().as_vec2();
+        (ground_at(grid, point).y - cell_ground(grid, cell).y).abs() < 0.4
+    };
+    !grid.is_sculpted() || [-0.48, 0.0, 0.48].into_iter().all(is_level)
 }
 
 fn glow(mesh: &mut MeshBuilder, grid: &Grid, border: &[(Cell, IVec2)], color: Rgb) {
@@ -260,19 +271,14 @@ mod tests {
     use crate::testing::{TestGame, level};
 
     #[test]
-    fn a_wash_has_a_line_only_where_one_could_walk_into_it() {
-        let grid = level(&TestGame::level_text("W.~.#. ..~..d", ""))
-            .grid
-            .clone();
-        let triangles = |columns: std::ops::Range<i32>| {
-            let cells = Vec::from_iter(grid.cells().filter(|it| columns.contains(&it.x)));
-            let (mut washed, mut tinted) = (MeshBuilder::default(), MeshBuilder::default());
-            wash(&mut washed, &grid, &cells, palette::TELEGRAPH);
-            tint(&mut tinted, &grid, &cells, palette::TELEGRAPH, 1.0);
-            washed.triangles().count() - tinted.triangles().count()
-        };
-        assert_eq!([0..2, 0..3].map(triangles), [0, 0]);
-        // Each open side has a glow and a line, of two triangles each.
-        assert_eq!([0..1, 0..4].map(triangles), [8, 4]);
+    fn a_wash_lies_on_each_cell_of_ground_and_on_no_other() {
+        let level = level(&TestGame::level_text("W~.#._d", ""));
+        let (cells, mut mesh) = (Vec::from_iter(level.grid.cells()), MeshBuilder::default());
+        wash(&mut mesh, &level.grid, &cells, palette::TELEGRAPH);
+        let middles = mesh
+            .triangles()
+            .map(|(corners, ..)| corners.iter().sum::<Vec3>() / 3.0);
+        let columns = BTreeSet::from_iter(middles.map(|it| it.x.round() as i32));
+        assert_eq!(columns, [0, 2, 4, 6].into());
     }
 }

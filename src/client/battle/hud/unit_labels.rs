@@ -14,10 +14,10 @@ use crate::client::battle::scene::UnitView;
 use crate::client::camera::ScreenProjection;
 use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::theme::{self, color};
-use crate::client::widgets::token::{self, Token};
-use crate::client::widgets::{SceneLabel, paint};
+use crate::client::widgets::token::{self, Token, TokenLook};
+use crate::client::widgets::{HealthForecast, SceneLabel, paint};
 use crate::content::{Content, Side, Status};
-use crate::tactics::{Battlefield, Unit, UnitId};
+use crate::tactics::{Battlefield, Phase, Unit, UnitId};
 
 /// The most units of one name that are each labelled with it.
 const NAMES_IN_A_GROUP: usize = 2;
@@ -28,8 +28,9 @@ const STURDY: u32 = 10;
 const FEW_TARGETS: usize = 5;
 /// How much it matters that a token hides a unit beside its own, where a target counts 1.
 const BYSTANDER: f32 = 0.08;
-/// An enemy within this many cells of a hero may hide it.
-const CROWDING: f32 = 3.0;
+/// An enemy within this many cells of a hero may hide it, and this many enemies there hem it in.
+const CROWDING: f32 = 2.5;
+const HEMMED_IN: usize = 6;
 /// A token shrinks with distance, but not so far that its icon is lost.
 const MIN_TOKEN_SCALE: f32 = 0.75;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
@@ -107,8 +108,16 @@ impl UnitLabeller<'_, '_, '_> {
                 // A token would hide a swing, and whoever it lands on.
                 let is_swinging =
                     self.preview.is_none() && model.is_using_a_skill(self.content.style());
-                let is_shown = !is_swinging && self.needs_a_token(view, unit);
-                tokens.push(self.token(view, &figure, is_shown));
+                let look = match is_swinging {
+                    true => TokenLook::Hidden,
+                    false => token_look(
+                        unit,
+                        self.field,
+                        self.forecasts.health_of(view.id),
+                        self.scale < 1.0,
+                    ),
+                };
+                tokens.push(self.token(view, &figure, look));
             } else {
                 labels.extend(bar.map(|bar| (figure.head, bar)));
                 // A name that a whole crowd shares is left to the unit's card.
@@ -161,17 +170,7 @@ impl UnitLabeller<'_, '_, '_> {
         })
     }
 
-    /// Whether a unit has something to tell, or could be lost from sight. A hero in the open needs no token.
-    fn needs_a_token(&self, view: &UnitView, unit: &Unit) -> bool {
-        let is_near = |foe: &Unit| foe.position().distance(unit.position()) < CROWDING;
-        view.side != Side::Party
-            || self.scale < 1.0
-            || view.health < view.max_health
-            || self.forecasts.health_of(view.id).figure().is_some()
-            || self.field.enemies().any(is_near)
-    }
-
-    fn token(&self, view: &UnitView, figure: &Figure, is_shown: bool) -> Token {
+    fn token(&self, view: &UnitView, figure: &Figure, look: TokenLook) -> Token {
         Token {
             icon: self.content.units[&self.field[view.id].kind].icon.clone(),
             color: match view.side {
@@ -184,7 +183,7 @@ impl UnitLabeller<'_, '_, '_> {
                 Side::Enemy | Side::Object => default(),
             },
             is_selected: self.selected == Some(view.id),
-            is_shown,
+            look,
             scale: self.scale.max(MIN_TOKEN_SCALE),
             body: figure.body(),
             at: paint::pos(figure.head),
@@ -270,6 +269,31 @@ impl UnitLabeller<'_, '_, '_> {
     }
 }
 
+/// A hero has a whole token only if it is in danger or could be lost from sight, since tokens bury a small party.
+fn token_look(
+    unit: &Unit,
+    field: &Battlefield,
+    forecast: HealthForecast,
+    is_far_off: bool,
+) -> TokenLook {
+    let is_near = |foe: &&Unit| foe.position().distance(unit.position()) < CROWDING;
+    let crowd = if field.phase == Phase::Live {
+        1
+    } else {
+        HEMMED_IN
+    };
+    let is_whole = unit.side != Side::Party
+        || is_far_off
+        || 2 * unit.health < unit.max_health
+        || matches!(forecast, HealthForecast::Falls { .. })
+        || field.enemies().filter(is_near).count() >= crowd;
+    match (is_whole, forecast.figure()) {
+        (true, _) => TokenLook::Whole,
+        (false, Some(_)) => TokenLook::Tag,
+        (false, None) => TokenLook::Hidden,
+    }
+}
+
 fn preview_badge(change: &UnitChange) -> Option<SceneLabel> {
     let text = match change.health {
         _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
@@ -284,4 +308,29 @@ fn preview_badge(change: &UnitChange) -> Option<SceneLabel> {
             theme::PREVIEW_FILL
         },
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestGame;
+
+    #[test]
+    fn a_hero_has_a_whole_token_only_in_danger_or_where_it_could_be_lost() {
+        let look = |picture, forecast, is_far_off| {
+            let battle = TestGame::from_picture(picture);
+            let hero = battle.field().heroes().next().unwrap();
+            token_look(hero, battle.field(), forecast, is_far_off)
+        };
+        let (safe, falls) = (HealthForecast::Unhurt, HealthForecast::Falls { damage: 60 });
+        let hurt = HealthForecast::Hurt {
+            damage: 2,
+            left: 50,
+        };
+        assert_eq!(look("Wd", safe, false), TokenLook::Hidden);
+        assert_eq!(look("Wd", hurt, false), TokenLook::Tag);
+        assert_eq!(look("Wd", falls, false), TokenLook::Whole);
+        assert_eq!(look("Wd", safe, true), TokenLook::Whole);
+        assert_eq!(look("ddd .W. ddd", safe, false), TokenLook::Whole);
+    }
 }

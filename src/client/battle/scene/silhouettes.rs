@@ -1,5 +1,5 @@
 //! A unit that stands behind a wall or a tree shows through it, in its side's colour. Heroes and
-//! allies show through other units too. Behind a menu nobody does.
+//! allies show through other units too. Behind a menu nobody does, and in a boss's entrance no enemy does.
 
 use bevy::prelude::*;
 
@@ -47,8 +47,10 @@ pub(crate) fn update_silhouettes(
             continue;
         }
         let from = transform.translation + ANKLES;
-        let is_behind_scenery =
-            || terrain.blocks(from, (camera.translation - from).normalize_or_zero());
+        let is_behind_scenery = || {
+            !rig.is_stooping()
+                && terrain.blocks(from, (camera.translation - from).normalize_or_zero())
+        };
         let is_hidden = view.health > 0
             && view.side != Side::Object
             && (view.side.is_with(Side::Party) || is_behind_scenery());

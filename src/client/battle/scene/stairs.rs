@@ -113,11 +113,17 @@ pub(super) fn add_stairs(
     });
     let [(one, _), (other, _)] = hands;
     let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
+    // A flight that goes on from another begins at that one's foot, with no posts between them.
+    let goes_on = land.has_stairs(cell + -side, side);
+    let start = if goes_on { OVERHANG - 0.5 } else { 0.4 };
     let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
-        let back = front - out * TREAD_DEPTH;
+        let back = match goes_on && tread + 1.0 == f32::from(TREADS) {
+            true => cell.centre() + out * start,
+            false => front - out * TREAD_DEPTH,
+        };
         let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
         let corners = [back + one, front + one, front + other, back + other];
         let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
@@ -137,13 +143,16 @@ pub(super) fn add_stairs(
         }
     }
     // A beam down each side holds the treads together as one shape, from whichever way they are seen.
-    let [head, foot] = [(0.4, top + 0.1), (0.55 + OVERHANG, bottom + 0.12)]
+    let [head, foot] = [(start, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
         .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
     for hand in outer.clone().map(|(hand, _)| hand.extend(0.0).xzy()) {
         mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
     }
     // Two posts at its head show a flight that leads away from the camera, and so is hidden.
-    for post in outer.map(|(hand, _)| cell.centre() + out * 0.4 + hand) {
+    for post in outer
+        .filter(|_| !goes_on)
+        .map(|(hand, _)| cell.centre() + out * start + hand)
+    {
         let [head, foot] =
             [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
         mesh.face(&head, |at| lit(timber * 1.3, at));

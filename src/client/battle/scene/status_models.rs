@@ -48,8 +48,8 @@ pub(super) fn show_on_units(
         }
         for model in due {
             // The model is widened, or a broad body would hide it.
-            let place = Transform::from_translation(body.body_offset() + Vec3::Y * 0.3)
-                .with_scale(Vec3::new(1.4, 1.1, 1.4));
+            let place = Transform::from_translation(body.body_offset() + Vec3::Y * 0.2)
+                .with_scale(Vec3::new(1.3, 0.85, 1.3));
             let mut shown = commands.spawn((
                 StatusModel(model.clone()),
                 mesh_of(model, &models, &materials),
@@ -61,22 +61,25 @@ pub(super) fn show_on_units(
                     Mesh3d(models.fire_glow.clone()),
                     materials.overlay.clone(),
                     NotShadowCaster,
-                    Transform::from_xyz(0.0, -0.22, 0.0).with_scale(Vec3::splat(0.72)),
+                    Transform::from_xyz(0.0, -0.15, 0.0).with_scale(Vec3::splat(0.72)),
                 ));
             }
         }
     }
 }
 
-/// Gives off the particles of the statuses on units. Of a crowd, a few units at a time take turns.
+/// Gives off the particles of the statuses on units and on cells. Of many, a few at a time take turns.
 pub(super) fn emit(
     content: Res<GameContent>,
-    shown: Query<(&StatusModel, &GlobalTransform)>,
+    on_units: Query<(&StatusModel, &GlobalTransform)>,
+    on_cells: Query<(&HazardModel, &GlobalTransform)>,
     mut emitter: ParticleEmitter,
 ) {
-    const AT_A_TIME: usize = 4;
+    const AT_A_TIME: usize = 5;
 
-    for (StatusModel(model), place) in shown.iter().sample(&mut rand::rng(), AT_A_TIME) {
+    let on_units = on_units.iter().map(|(it, place)| (&it.0, place));
+    let on_cells = on_cells.iter().map(|(it, place)| (&it.1, place));
+    for (model, place) in on_units.chain(on_cells).sample(&mut rand::rng(), AT_A_TIME) {
         if let Some(particles) = &content.models[model].emits {
             emitter.give_off(&content.particles[particles], place.translation());
         }

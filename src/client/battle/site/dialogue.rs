@@ -6,6 +6,8 @@ use bevy_egui::egui::{self, Align, Layout, RichText, vec2};
 
 use crate::campaign::Order;
 use crate::client::battle::hud::combat_log::CombatLog;
+use crate::client::battle::scene::lead_of;
+use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::{Button, theme};
@@ -55,6 +57,14 @@ pub(crate) fn handle_dialogue_input(
             orders.extend(order.map(Order::Site));
         }
     }
+}
+
+/// Keeps the party out from under the panel.
+pub(crate) fn frame_the_party(
+    field: Res<Battlefield>,
+    mut rig: Single<&mut CameraRig, Without<FreeCamera>>,
+) {
+    rig.keep_in_the_upper_half(lead_of(&field));
 }
 
 fn speaker_of(speech: &CurrentLine, level: &Level) -> Option<String> {

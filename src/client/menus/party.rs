@@ -2,19 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Response, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, RichText, Sense, Stroke, Ui, vec2};
 
 use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::icons;
 use crate::client::widgets::{Button, frames, skill_text, stage, theme};
-use crate::content::{Character, Content, Feat, GameContent, RelicHolder, counted};
+use crate::content::{Character, Content, Feat, GameContent, Id, RelicHolder, Skill, counted};
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
-const COLUMN: f32 = 218.0;
-const STAGE_HEIGHT: f32 = 150.0;
+const COLUMN: f32 = 256.0;
+const STAGE_HEIGHT: f32 = 236.0;
+/// The height of the words about the feat under the pointer.
+const READING_HEIGHT: f32 = 62.0;
 const GAP: f32 = 12.0;
 const SCROLL_BAR: f32 = 16.0;
 
@@ -40,7 +42,8 @@ pub(crate) fn draw(
             ui.label(format!(
                 "{points} to spend. Crystals and cleared sites give more. {how}"
             ));
-            let room = ui.ctx().content_rect().height() - 232.0;
+            let room = ui.ctx().content_rect().height() - 236.0 - READING_HEIGHT;
+            let mut pointed_at = None;
             egui::ScrollArea::both()
                 .max_height(room)
                 .min_scrolled_height(room)
@@ -52,36 +55,19 @@ pub(crate) fn draw(
                             ui.vertical(|ui| {
                                 ui.set_width(COLUMN);
                                 describe(ui, hero, &content);
-                                for feat in &content.units[&hero.kind].feats {
-                                    let (taken, open) = (
-                                        hero.feats.contains(feat),
-                                        campaign.may_take_feat(index, feat, &content),
-                                    );
-                                    let skill = content.feats[feat].skill.as_ref();
-                                    let is_known = skill.is_none_or(|skill| {
-                                        hero.known_skills(&content).contains(skill)
-                                    });
-                                    if feat_card(
-                                        ui,
-                                        &content.feats[feat],
-                                        &content,
-                                        (taken, open, is_known),
-                                    )
-                                    .clicked()
-                                    {
-                                        orders.push_back(Order::SetFeat {
-                                            hero: index,
-                                            feat: feat.clone(),
-                                            taken: !taken,
-                                        });
-                                    }
-                                }
+                                orders.extend(feats(
+                                    ui,
+                                    &campaign,
+                                    index,
+                                    &content,
+                                    &mut pointed_at,
+                                ));
                                 orders.extend(relics(ui, &campaign, index, &content));
                             });
                         }
                     });
                 });
-            ui.add_space(4.0);
+            read_out(ui, pointed_at, &content);
             Button::new("check", "Done")
                 .primary(true)
                 .wide()
@@ -98,10 +84,10 @@ fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
     let painter = ui.painter_at(rect);
     stage::paint_night(&painter, rect, rect.top() + 0.68 * STAGE_HEIGHT);
     let (feet, figures) = (
-        rect.center_bottom() - vec2(0.0, 6.0),
+        rect.center_bottom() - vec2(0.0, 12.0),
         stage::figures_of(party, content),
     );
-    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 18.0, &figures);
+    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 40.0, &figures);
     painter.rect_stroke(rect, 0.0, (2.0, theme::BRONZE), egui::StrokeKind::Inside);
 }
 
@@ -170,66 +156,92 @@ fn relics(ui: &mut Ui, campaign: &Campaign, hero: usize, content: &Content) -> O
     order
 }
 
-fn feat_card(
+/// Shows a hero's feats as a row of shields. A click takes one, or gives it back.
+fn feats<'a>(
     ui: &mut Ui,
-    feat: &Feat,
+    campaign: &'a Campaign,
+    index: usize,
+    content: &'a Content,
+    pointed_at: &mut Option<(&'a Feat, &'a Character)>,
+) -> Option<Order> {
+    let (hero, mut order) = (&campaign.party[index], None);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for id in &content.units[&hero.kind].feats {
+            let (feat, is_taken) = (&content.feats[id], hero.feats.contains(id));
+            let icon = match skill_to_learn(feat, hero, content) {
+                Some(_) if !is_taken => "lock",
+                _ => icons::of_feat(feat, content),
+            };
+            let button = Button::new(icon, &feat.name)
+                .shield()
+                .primary(is_taken)
+                .dimmed(!campaign.may_take_feat(index, id, content));
+            let response = ui.add(button);
+            if response.hovered() {
+                *pointed_at = Some((feat, hero));
+            }
+            if response.clicked() {
+                order = Some(Order::SetFeat {
+                    hero: index,
+                    feat: id.clone(),
+                    taken: !is_taken,
+                });
+            }
+            if let Some(skill) = &feat.skill {
+                let changed = content.skill_with(skill, [feat.modifiers()]);
+                response.on_hover_text(skill_text::describe(&changed, content, false));
+            }
+        }
+    });
+    order
+}
+
+/// Returns the skill that a feat changes, if the hero has yet to learn it.
+fn skill_to_learn<'a>(
+    feat: &'a Feat,
+    hero: &Character,
     content: &Content,
-    (taken, open, is_known): (bool, bool, bool),
-) -> Response {
-    let words = ui.painter().layout(
-        match feat.skill.as_ref().filter(|_| !is_known) {
-            Some(skill) => format!("Learn {} first.", content.skills[skill].name),
-            None => skill_text::modifiers(feat.modifiers(), content),
-        },
-        theme::body(13.0),
-        theme::MUTED,
-        COLUMN - 20.0,
-    );
-    let size = vec2(COLUMN, words.size().y + 38.0);
-    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
-    widgets::record_button(ui, &feat.name, rect);
-    let lit = taken || (open && response.hovered());
-    let painter = ui.painter().with_clip_rect(rect);
-    let fill = if taken || open {
-        theme::RAISED
-    } else {
-        theme::SLATE
-    };
+) -> Option<&'a Id<Skill>> {
+    let skill = feat.skill.as_ref();
+    skill.filter(|skill| !hero.known_skills(content).contains(skill))
+}
+
+/// Says what the feat under the pointer does. The plate keeps its size, so that the page does not jump.
+fn read_out(ui: &mut Ui, pointed_at: Option<(&Feat, &Character)>, content: &Content) {
+    let size = vec2(ui.available_width(), READING_HEIGHT);
+    let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    let painter = ui.painter_at(rect);
     frames::plate(
         &painter,
         rect,
-        fill,
-        if lit {
-            Stroke::new(2.0, theme::AMBER)
-        } else {
-            Stroke::new(1.0, theme::BORDER)
-        },
+        theme::SLATE,
+        Stroke::new(1.0, theme::BORDER),
     );
-    let (icon, tint) = match (taken, is_known, open) {
-        (true, ..) => ("check_circle", theme::AMBER),
-        (_, false, _) => ("lock", theme::BORDER),
-        (.., true) => (icons::of_feat(feat, content), theme::AMBER),
-        (.., false) => (icons::of_feat(feat, content), theme::BORDER),
+    let Some((feat, hero)) = pointed_at else {
+        let hint = "Point at a feat to read what it does.";
+        painter.text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            hint,
+            theme::body(15.0),
+            theme::MUTED,
+        );
+        return;
     };
-    icons::paint(&painter, rect.min + vec2(19.0, 18.0), icon, 20.0, tint);
+    let heading = match skill_to_learn(feat, hero, content) {
+        Some(skill) => format!("{} (learn {} first)", feat.name, content.skills[skill].name),
+        None => feat.name.clone(),
+    };
+    let top = rect.center_top() + vec2(0.0, 5.0);
     painter.text(
-        rect.min + vec2(35.0, 18.0),
-        Align2::LEFT_CENTER,
-        &feat.name,
-        theme::bold(14.0),
-        if taken || open {
-            theme::TEXT
-        } else {
-            theme::MUTED
-        },
+        top,
+        Align2::CENTER_TOP,
+        heading,
+        theme::bold(17.0),
+        theme::AMBER,
     );
-    painter.galley(rect.min + vec2(10.0, 32.0), words, theme::MUTED);
-    response.on_hover_text(match &feat.skill {
-        Some(skill) => skill_text::describe(
-            &content.skill_with(skill, [feat.modifiers()]),
-            content,
-            false,
-        ),
-        None => skill_text::modifiers(feat.modifiers(), content),
-    })
+    let effect = skill_text::modifiers(feat.modifiers(), content);
+    let words = painter.layout(effect, theme::body(14.0), theme::TEXT, rect.width() - 24.0);
+    painter.galley(top + vec2(-words.size().x / 2.0, 21.0), words, theme::TEXT);
 }

@@ -66,9 +66,6 @@ pub(super) fn describe_locations(
     for (id, at) in placed.take(MAX_LABELS) {
         let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
             _ if journey.lost.contains(&id) => ("fire", theme::DANGER),
-            (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
-                ("lock", theme::MUTED)
-            }
             (true, false) => mark_of(&world[id]),
             (true, true) => ("check_circle", theme::GOOD),
             (false, _) if world[id].is_a_village && journey.visited.contains(&id) => {
@@ -89,10 +86,15 @@ pub(super) fn describe_locations(
             .filter(|road| road.z > 1.2)
             .map(|road| -road.x.signum() * (62.0 - 10.0 * road.x.abs()))
             .sum();
-        labels.push((
-            at + Vec2::new(aside.clamp(-62.0, 62.0), 14.0),
-            SceneLabel::plate(icon, &world[id].name),
-        ));
+        let is_locked = world[id].level.is_some()
+            && !campaign.cleared.contains(&id)
+            && !journey.lost.contains(&id)
+            && campaign.prerequisites_left(id, world).next().is_some();
+        let label = match is_locked {
+            true => SceneLabel::Locked(world[id].name.clone()),
+            false => SceneLabel::plate(icon, &world[id].name),
+        };
+        labels.push((at + Vec2::new(aside.clamp(-62.0, 62.0), 14.0), label));
     }
 
     for (i, place) in journey.warbands(&atlas) {
@@ -130,7 +132,7 @@ pub(super) fn describe_locations(
     {
         let points = projection.whole_road(&atlas, road, 0.7);
         if let Some(at) = viewer.pixel_in_view(points[points.len() / 2]) {
-            labels.push((at, SceneLabel::plate(("lock", theme::MUTED), "Road shut")));
+            labels.push((at, SceneLabel::Locked("Road shut".into())));
         }
     }
 }

@@ -232,7 +232,11 @@ impl Widget for &Button {
         record_button(ui, &self.label, rect);
         // The foreground layer means that the button is in a modal.
         if self.is_focused || self.form == Form::Wide || ui.layer_id().order == Order::Foreground {
-            focus(ui, self.primary);
+            // A lit shield there shows a choice that has been made, and is not the page's main button.
+            focus(
+                ui,
+                self.primary && (self.is_focused || self.form != Form::Shield),
+            );
         }
 
         let (fill, border) = match (self.primary, self.dimmed, self.form) {

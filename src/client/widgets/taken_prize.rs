@@ -1,12 +1,11 @@
-//! The moment after a prize is chosen, which is shown over the map.
+//! The moment after a prize is chosen, which fades into the map.
 
-use bevy_egui::egui::{self, Align2, Context, vec2};
+use bevy_egui::egui::{self, Context, vec2};
 
 use super::prize::{BANNER, FIGURE, MEDALLION};
 use super::prompt::ChoiceCard;
-use super::{frames, icons, stage, theme};
+use super::{frames, icons, paint, stage, theme};
 use crate::client::graphics::request_frame;
-use crate::client::render::palette;
 
 /// The prize that was taken last, and the time at which that was.
 #[derive(Clone)]
@@ -39,20 +38,11 @@ pub(super) fn draw(ctx: &Context) {
     let (icon, tint) = card.icon.clone().unwrap_or_default();
     let mut fading = painter.clone();
     fading.set_opacity(1.0 - flown);
-    fading.rect_filled(
-        screen,
-        0.0,
-        theme::color(palette::NIGHT).gamma_multiply(0.9),
-    );
+    stage::paint_night(&fading, screen, screen.center().y + 0.8 * FIGURE);
     let feet = screen.center() + vec2(0.0, 1.3 * FIGURE);
     stage::paint_figures(&fading, feet, 2.0 * BANNER.x, 1.15 * FIGURE, &card.heroes);
-    fading.text(
-        screen.center() - vec2(0.0, 10.0),
-        Align2::CENTER_CENTER,
-        &card.heading,
-        theme::bold(40.0),
-        theme::AMBER,
-    );
+    let (title, font) = (screen.center() - vec2(0.0, 10.0), theme::bold(40.0));
+    paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
     let held = screen.center() - vec2(0.0, 160.0);
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =

@@ -14,6 +14,8 @@ use crate::grid::{Cell, Terrain};
 const LIP: f32 = 0.09;
 /// In the wilderness, any step higher than this is a rock face.
 const CRAG: f32 = 0.5;
+/// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
+const DETAILED: f32 = 1.5;
 /// Rock has at most this share of the ground's brightness.
 const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
@@ -58,15 +60,14 @@ impl Land {
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
             true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.7),
-            false => rock * 0.7,
+            false => rock * 0.55,
         };
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         match face {
             Face::Step => surface(None) * self.shade_tint() * 0.72,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
-            Face::Bank => rock * 0.75,
-            Face::Cliff => rock,
+            Face::Bank | Face::Cliff => rock,
             Face::Waterfall => surface(None),
             Face::Icefall => linear(palette::ICE) * 0.7,
         }
@@ -92,6 +93,7 @@ pub(super) fn add_side(
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
+    let is_detailed = land.distance_outside(cell.centre()) < DETAILED;
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
@@ -101,6 +103,7 @@ pub(super) fn add_side(
                     .into_iter(),
             );
         }
+        _ if land.distance_outside(cell.centre()) > 3.0 * DETAILED => {}
         (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
         _ => add_brink(
@@ -113,7 +116,15 @@ pub(super) fn add_side(
     }
     match face {
         Face::Step => add_step(mesh, (land, shade), cell, corners, color),
-        Face::Cliff => add_rock_face(mesh, (land, shade), (cell, side), corners, color),
+        Face::Cliff if is_detailed => {
+            add_rock_face(mesh, (land, shade), (cell, side), corners, color)
+        }
+        Face::Cliff => {
+            for (facet, salt) in [([0, 1, 2], 30), ([0, 2, 3], 31)] {
+                let tone = 0.6 + 0.8 * land.random(cell + side * 7, salt);
+                mesh.face(&facet.map(|i| corners[i]), lit(land, shade, color * tone));
+            }
+        }
         _ => mesh.face(&corners, lit(land, shade, color)),
     }
 }

@@ -13,11 +13,11 @@ use crate::content::{Character, Content, Feat, GameContent, Id, RelicHolder, Ski
 use crate::overworld::Atlas;
 use crate::step::Queue;
 
-const COLUMN: f32 = 256.0;
+const COLUMN: f32 = 270.0;
 const STAGE_HEIGHT: f32 = 236.0;
 /// The height of the words about the feat under the pointer.
 const READING_HEIGHT: f32 = 62.0;
-const GAP: f32 = 12.0;
+const GAP: f32 = 6.0;
 const SCROLL_BAR: f32 = 16.0;
 
 pub(crate) fn draw(

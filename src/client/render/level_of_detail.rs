@@ -21,8 +21,8 @@ const SMALL_CROWD: usize = 45;
 const DRAWN_IN_FULL: usize = 30;
 /// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
 const FEW_OF_A_KIND: usize = 20;
-/// From higher than this, no member of a larger crowd is drawn in full.
-const OVERVIEW_HEIGHT: f32 = 32.0;
+/// That number falls to none as the camera rises from the first of these heights to the second.
+const OVERVIEW_HEIGHTS: [f32; 2] = [21.0, 30.0];
 /// The cosine of the widest angle from the camera's axis at which a unit counts as in front of it.
 const IN_FRONT: f32 = 0.8;
 /// Any other unit counts as this many cells farther away.
@@ -136,8 +136,11 @@ fn choose_detail(
     let in_full = match *quality {
         Quality::High => DRAWN_IN_FULL_AT_HIGH,
         Quality::Low if distances.len() <= SMALL_CROWD => SMALL_CROWD,
-        Quality::Low if camera.translation.y > OVERVIEW_HEIGHT => 0,
-        Quality::Low => DRAWN_IN_FULL,
+        Quality::Low => {
+            let [low, high] = OVERVIEW_HEIGHTS;
+            let share = f32::inverse_lerp(high, low, camera.translation.y).clamp(0.0, 1.0);
+            (share * DRAWN_IN_FULL as f32) as usize
+        }
     };
     let border = match in_full {
         0 => f32::NEG_INFINITY,

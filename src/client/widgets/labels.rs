@@ -38,7 +38,7 @@ pub(crate) enum SceneLabel {
     Figure(String, Color32),
     /// An icon with its tint, and a name.
     Plate((String, Color32), String),
-    /// The name of a place that is locked, which is faint so that the open ones stand out.
+    /// The name of a place that is locked, which has no plate so that the open ones stand out.
     Locked(String),
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
@@ -105,11 +105,7 @@ pub(crate) fn draw(
             SceneLabel::Plate((icon, tint), name) => {
                 plates.paint(&painter, at, (icon, *tint), name)
             }
-            SceneLabel::Locked(name) => {
-                let mut faint = painter.clone();
-                faint.set_opacity(0.62);
-                plates.paint(&faint, at, ("lock", theme::MUTED), name)
-            }
+            SceneLabel::Locked(name) => plates.paint_bare(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {
                     plates.paint(&painter, at, (icon, tint), "");

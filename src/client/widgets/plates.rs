@@ -107,6 +107,25 @@ impl Plates {
         );
     }
 
+    /// Paints an icon and a name with no plate behind them, in the nearest place to `at` that is clear.
+    pub fn paint_bare(&mut self, painter: &Painter, at: Pos2, icon: &str, name: &str) {
+        let font = theme::bold(14.0);
+        let galley = painter.layout_no_wrap(name.to_owned(), font.clone(), theme::TEXT);
+        let size = vec2(galley.size().x + 20.0, 16.0);
+        let rect = self.place(Rect::from_center_size(at, size));
+        let boss = rect.left_center() + vec2(8.0, 0.0);
+        painter.circle_filled(boss, 8.5, theme::SLATE);
+        icons::paint(painter, boss, icon, 11.0, theme::MUTED);
+        paint::outlined(
+            painter,
+            rect.center() + vec2(10.0, 0.0),
+            name,
+            font,
+            theme::TEXT,
+            1.0,
+        );
+    }
+
     fn place(&mut self, wanted: Rect) -> Rect {
         let room = self.screen.shrink(MARGIN);
         let on_screen = |rect: Rect| {

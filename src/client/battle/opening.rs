@@ -7,10 +7,12 @@ use bevy::prelude::*;
 
 use super::input::selection::carded_units;
 use super::scene::lead_of;
+use super::scene::stairs::has_stairs;
 use super::{build_scene, cell_ground, ground_at};
 use crate::client::camera::{CameraRig, FightInView, Framing, window_size};
 use crate::client::widgets::hud;
-use crate::content::{Combat, Level, Side, TipCondition};
+use crate::content::{Combat, Level, Objective, Side, TipCondition};
+use crate::grid::{Cell, SIDES};
 use crate::tactics::{Battlefield, Unit};
 
 /// An ally that is farther off than this must not take the camera from the party.
@@ -52,6 +54,7 @@ pub(super) fn open(
             is_live: field.combat == Combat::Live,
             party,
             enemies,
+            landmarks: landmarks(field, Cell::containing(lead.xz())),
             panels: panels.collect(),
         }),
         None => {
@@ -61,6 +64,24 @@ pub(super) fn open(
             }
         }
     });
+}
+
+/// Returns the heads of the stairs near the party, and points round the ground that it must hold.
+fn landmarks(field: &Battlefield, lead: Cell) -> Vec<Vec3> {
+    let grid = &field.grid;
+    let is_a_head = |&cell: &Cell| {
+        SIDES
+            .iter()
+            .any(|&side| has_stairs(grid, cell, side, |_| false))
+    };
+    let held = field
+        .objectives()
+        .filter(|(_, it)| matches!(it.is, Objective::Hold { .. }));
+    let rims = held
+        .filter_map(|(_, it)| it.is.area())
+        .flat_map(|(at, radius)| SIDES.map(|side| at + side * radius as i32));
+    let cells = grid.around(lead, NEAR as u32).filter(is_a_head).chain(rims);
+    cells.map(|cell| cell_ground(grid, cell)).collect()
 }
 
 /// Returns the point to look at in a fight: between the party and the nearest alert enemy.

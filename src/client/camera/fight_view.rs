@@ -14,6 +14,8 @@ const COST_OF_DOUBLING: f32 = 0.55;
 const VAST_HORDE: f32 = 800.0;
 /// The share of the horde that is worth moving the fight from the middle of the picture to its edge.
 const COST_OF_LOPSIDEDNESS: f32 = 0.4;
+/// The share of the horde that all the landmarks are worth.
+const WORTH_OF_LANDMARKS: f32 = 1.0;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
 const HERO_ROOM: Vec2 = Vec2::new(0.14, 0.2);
 const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.09);
@@ -26,6 +28,8 @@ pub(crate) struct FightInView {
     pub is_live: bool,
     pub party: Vec<Vec3>,
     pub enemies: Vec<Vec3>,
+    /// The points of ground that the party's plan turns on, such as the way up to it.
+    pub landmarks: Vec<Vec3>,
     /// The parts of the picture that panels cover, from -1 to 1 with y up.
     pub panels: Vec<Rect>,
 }
@@ -57,7 +61,10 @@ impl FightInView {
         let middle = (heroes.iter().chain(&enemies).copied())
             .reduce(|a, b| a.union(b))
             .map_or(Vec2::ONE, |all| all.center());
-        2.0 * heroes.len() as f32 + enemies.len() as f32 / sample.len().max(1) as f32
+        let landmarks = self.seen(rig, self.landmarks.iter(), ENEMY_ROOM);
+        2.0 * heroes.len() as f32
+            + enemies.len() as f32 / sample.len().max(1) as f32
+            + WORTH_OF_LANDMARKS * landmarks.len() as f32 / self.landmarks.len().max(1) as f32
             - COST_OF_DOUBLING * rig.distance.log2()
                 / (1.0 + self.enemies.len() as f32 / VAST_HORDE)
             - COST_OF_LOPSIDEDNESS * middle.length()
@@ -105,6 +112,7 @@ mod tests {
         let fight = FightInView {
             centre: (horde / 2.0).clamp_length_max(7.0),
             is_live: false,
+            landmarks: Vec::new(),
             party: block(Vec3::ZERO, 2, 4),
             enemies: block(horde, 8, 48),
             panels: vec![

@@ -188,10 +188,6 @@ fn feats<'a>(
                     taken: !is_taken,
                 });
             }
-            if let Some(skill) = &feat.skill {
-                let changed = content.skill_with(skill, [feat.modifiers()]);
-                response.on_hover_text(skill_text::describe(&changed, content, false));
-            }
         }
     });
     order

@@ -54,6 +54,9 @@ pub(crate) struct AnimatedModel {
     pub highlight: Option<Rgb>,
     /// Whether the model is wrapped in flames, which show best on a charred body.
     pub is_alight: bool,
+    /// The offset in the world that the body eases to, clear of a neighbour, and the one that it has so far.
+    pub sidestep: Vec3,
+    stepped: Vec3,
     flies: bool,
     /// Each limb, with its joint as measured from its parent.
     pub(super) joints: Vec<(Limb, Vec3)>,
@@ -82,6 +85,8 @@ impl AnimatedModel {
             is_rigid: false,
             highlight: None,
             is_alight: false,
+            sidestep: Vec3::ZERO,
+            stepped: Vec3::ZERO,
             walking: false,
             flies,
             joints,
@@ -217,6 +222,14 @@ fn animate(
         } else {
             animated.faced = Some(animated.facing);
         }
+
+        animated
+            .stepped
+            .smooth_nudge(&animated.sidestep, 8.0, seconds);
+        let stance = Stance {
+            shift: stance.shift + transform.rotation.inverse() * animated.stepped / transform.scale,
+            ..stance
+        };
 
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];

@@ -83,7 +83,7 @@ mod tests {
         let gap = |pair: &[Stance]| 1.0 + (facing * (pair[1].shift - pair[0].shift)).x;
         let gaps = Vec::from_iter(crowd.chunks(20).flat_map(|row| row.windows(2).map(gap)));
         let [close, far] =
-            [0.0..0.8, 1.2..2.0].map(|it| gaps.iter().filter(|gap| it.contains(gap)).count());
+            [0.0..0.8, 1.2..2.0].map(|it| gaps.iter().filter(|&gap| it.contains(gap)).count());
         assert!(close > 80 && far > 80, "{close} {far}");
     }
 }

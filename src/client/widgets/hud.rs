@@ -85,7 +85,7 @@ pub(crate) fn usual_panels(
     let top_bar = Rect::new(middle - 380.0, 0.0, middle + 380.0, 90.0);
     let menu = Rect::new(size.x - 125.0, 0.0, size.x, 70.0);
     let skills_and_hint = Rect::new(middle - 300.0, size.y - 95.0, middle + 300.0, size.y);
-    let tip = Rect::new(0.0, size.y - 205.0, 305.0, size.y);
+    let tip = Rect::new(0.0, size.y - panels::TIP_ROOM.y, panels::TIP_ROOM.x, size.y);
     [party, top_bar, menu, skills_and_hint]
         .into_iter()
         .chain(has_a_tip.then_some(tip))

@@ -2,17 +2,19 @@
 //!
 //! Panels are egui areas, since only those can be told from the map beneath them.
 
-use bevy_egui::egui::{self, Align2, Area, Color32, Context, RichText, Ui, Vec2, vec2};
+use bevy_egui::egui::{self, Align2, Area, Color32, Context, Rect, RichText, Ui, Vec2, vec2};
 
 use super::drawn_buttons::{focus, record_button};
 use super::icons;
-use super::{Button, frames, paint, portrait, shields, theme};
+use super::{Button, Hud, frames, paint, portrait, shields, theme};
 use crate::client::input::Prompts;
 use crate::client::render::palette;
 use crate::content::{Id, Model};
 
 const EDGE: f32 = 10.0;
 const PAGE_MARGIN: f32 = 22.0;
+/// About how much of its corner a tip takes up, with the buttons under it.
+pub(super) const TIP_ROOM: Vec2 = vec2(305.0, 205.0);
 
 pub(crate) fn panel(
     ctx: &Context,
@@ -57,15 +59,28 @@ pub(crate) fn speech_panel(
     });
 }
 
-/// Draws a read-only panel in the lower left corner, over the buttons, where it hides least of a fight.
-pub(crate) fn tip_panel(ctx: &Context, has_buttons_below: bool, contents: impl FnOnce(&mut Ui)) {
+/// Draws a read-only panel in the lower left corner, or in the right one if that would hide any of the `heroes`.
+pub(crate) fn tip_panel(ctx: &Context, hud: &Hud, heroes: &[Rect], contents: impl FnOnce(&mut Ui)) {
     const BUTTONS: f32 = 84.0;
-    /// In a narrower window, the corner is too near to the skills and the hint.
+    /// In a narrower window, the corners are too near to the skills and the hint.
     const WIDE: f32 = 1260.0;
 
-    let is_in_the_corner = !has_buttons_below && ctx.content_rect().width() > WIDE;
-    let gap = if is_in_the_corner { EDGE } else { BUTTONS };
-    let area = Area::new("board".into()).anchor(Align2::LEFT_BOTTOM, [EDGE, -gap]);
+    let screen = ctx.content_rect();
+    let is_in_the_way = |corner: Align2| {
+        let room = corner.align_size_within_rect(TIP_ROOM, screen);
+        heroes.iter().any(|hero| hero.intersects(room))
+    };
+    let (corner, inward, buttons) =
+        match is_in_the_way(Align2::LEFT_BOTTOM) && !is_in_the_way(Align2::RIGHT_BOTTOM) {
+            true => (Align2::RIGHT_BOTTOM, -EDGE, &hud.right),
+            false => (Align2::LEFT_BOTTOM, EDGE, &hud.left),
+        };
+    let gap = if buttons.is_empty() && screen.width() > WIDE {
+        EDGE
+    } else {
+        BUTTONS
+    };
+    let area = Area::new("board".into()).anchor(corner, [inward, -gap]);
     read_only(area, "board", ctx, |ui| {
         let rect = theme::panel_frame().show(ui, contents).response.rect;
         frames::fittings(&ui.painter().with_clip_rect(rect), rect);

@@ -67,20 +67,18 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
 
 /// Draws a wide area in faint stripes, which show its shape on any ground with no outline.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    let is_level = |cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
-    let ground = cells
-        .iter()
-        .copied()
-        .filter(|&cell| grid.terrain(cell).is_passable(false) && is_level(cell));
-    let ground = Vec::from_iter(ground);
-    fill(mesh, grid, ground.iter().copied(), color, 0.09);
-    for centre in ground.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
-        let diagonal = Vec3::new(0.5, 0.0, 0.5);
-        mesh.ribbon(
-            &[centre - diagonal, centre + diagonal],
-            0.11,
-            linear(color).extend(0.42),
-        );
+    let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
+    let (level, by_a_cliff): (Vec<_>, Vec<_>) = cells.iter().copied().partition(is_level);
+    tint(mesh, grid, &level, color, 0.13);
+    for (cells, reach) in [(level, 0.5), (by_a_cliff, 0.18)] {
+        for &cell in cells
+            .iter()
+            .filter(|&&it| grid.terrain(it).is_passable(false))
+        {
+            let ends =
+                [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
+            mesh.ribbon(&ends, 0.11, linear(color).extend(0.55));
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::client::audio::SoundQueue;
 use crate::client::battle::{Playback, Selection};
 use crate::client::input::Prompts;
 use crate::client::widgets;
-use crate::client::widgets::{Hud, theme};
+use crate::client::widgets::{Hud, Tokens, theme};
 use crate::content::Id;
 use crate::content::{Content, GameContent, Level, SoundRole, Tip, TipCondition};
 use crate::grid::in_disc;
@@ -137,13 +137,15 @@ pub(crate) fn show_due_tip(
 
 pub(crate) fn draw(
     mut egui: EguiContexts,
-    (tips, level, hud): (Res<Tips>, Res<CurrentLevel>, Res<Hud>),
+    (tips, level): (Res<Tips>, Res<CurrentLevel>),
+    (hud, tokens): (Res<Hud>, Res<Tokens>),
 ) -> Result {
     let Some(tip) = tips.shown(&level) else {
         return Ok(());
     };
     let ctx = egui.ctx_mut()?;
-    widgets::tip_panel(ctx, !hud.left.is_empty(), |ui| {
+    let heroes = Vec::from_iter(tokens.iter().map(|it| it.body));
+    widgets::tip_panel(ctx, &hud, &heroes, |ui| {
         ui.set_width(270.0);
         widgets::fact(
             ui,

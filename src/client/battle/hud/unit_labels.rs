@@ -111,7 +111,7 @@ impl UnitLabeller<'_, '_, '_> {
                 let look = match is_swinging {
                     true => TokenLook::Hidden,
                     false => token_look(
-                        unit,
+                        (unit, view.health),
                         self.field,
                         self.forecasts.health_of(view.id),
                         self.scale < 1.0,
@@ -270,8 +270,9 @@ impl UnitLabeller<'_, '_, '_> {
 }
 
 /// A hero has a whole token only if it is in danger or could be lost from sight, since tokens bury a small party.
+/// `health` is what has been shown, since the rules are ahead of that.
 fn token_look(
-    unit: &Unit,
+    (unit, health): (&Unit, u32),
     field: &Battlefield,
     forecast: HealthForecast,
     is_far_off: bool,
@@ -284,7 +285,7 @@ fn token_look(
     };
     let is_whole = unit.side != Side::Party
         || is_far_off
-        || 2 * unit.health < unit.max_health
+        || 2 * health < unit.max_health
         || matches!(forecast, HealthForecast::Falls { .. })
         || field.enemies().filter(is_near).count() >= crowd;
     match (is_whole, forecast.figure()) {
@@ -320,7 +321,7 @@ mod tests {
         let look = |picture, forecast, is_far_off| {
             let battle = TestGame::from_picture(picture);
             let hero = battle.field().heroes().next().unwrap();
-            token_look(hero, battle.field(), forecast, is_far_off)
+            token_look((hero, hero.health), battle.field(), forecast, is_far_off)
         };
         let (safe, falls) = (HealthForecast::Unhurt, HealthForecast::Falls { damage: 60 });
         let hurt = HealthForecast::Hurt {

@@ -16,8 +16,9 @@ mod paving;
 mod scenery;
 mod sculpted;
 mod sides;
+mod sidestep;
 mod silhouettes;
-mod stairs;
+pub(super) mod stairs;
 mod status_models;
 mod stones;
 mod stonework;
@@ -45,6 +46,7 @@ pub(crate) fn plugin(app: &mut App) {
         (
             terrain::mesh_chunks_in_view,
             cast_shadows::follow_quality,
+            sidestep::lean_apart,
             silhouettes::update_silhouettes,
             decals::mesh_decals,
             status_models::show_on_units,

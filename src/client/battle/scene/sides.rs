@@ -16,6 +16,8 @@ const LIP: f32 = 0.09;
 const CRAG: f32 = 0.5;
 /// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
 const DETAILED: f32 = 1.5;
+/// Farther out than this, they have no lip and no ice either.
+const EDGED: f32 = 4.5;
 /// Rock has at most this share of the ground's brightness.
 const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
@@ -93,7 +95,7 @@ pub(super) fn add_side(
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
-    let is_detailed = land.distance_outside(cell.centre()) < DETAILED;
+    let outside = land.distance_outside(cell.centre());
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
@@ -103,7 +105,7 @@ pub(super) fn add_side(
                     .into_iter(),
             );
         }
-        _ if land.distance_outside(cell.centre()) > 3.0 * DETAILED => {}
+        _ if outside > EDGED => {}
         (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
         _ => add_brink(
@@ -116,7 +118,7 @@ pub(super) fn add_side(
     }
     match face {
         Face::Step => add_step(mesh, (land, shade), cell, corners, color),
-        Face::Cliff if is_detailed => {
+        Face::Cliff if outside < DETAILED => {
             add_rock_face(mesh, (land, shade), (cell, side), corners, color)
         }
         Face::Cliff => {

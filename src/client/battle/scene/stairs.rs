@@ -1,4 +1,6 @@
-//! Stairs on each narrow way through a cliff. A bare step there looks too like the cliff beside it.
+//! Stairs on each narrow way through a cliff or a stone wall. A bare step there looks too like the cliff beside it.
+
+use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
@@ -7,12 +9,14 @@ use super::stones::CORNERS;
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::content::Rgb;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, SIDES};
 
 /// A way up that is wider than this many cells is an open slope, which needs no stairs.
 const MAX_WIDTH: usize = 3;
+/// Ground with fewer cells than this, and no way down, is the top of a crag.
+const CRAG_TOP: usize = 24;
 const TIMBER: Rgb = Rgb::hex(0xb98a58);
-const POST_HEIGHT: f32 = 0.42;
+const POST_HEIGHT: f32 = 0.62;
 const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.22;
 /// The lowest tread begins this far into the lower cell.
@@ -53,32 +57,55 @@ impl Step {
     }
 }
 
-/// Whether a side of a cell leads down by a narrow way, with a cliff on at least one hand. Of the sides of
-/// one way, only those that face alike have stairs, since flights in several directions look like a heap.
-fn has_stairs(grid: &Grid, upper: Cell, down: IVec2) -> bool {
+/// Whether a cell is on a crag that nobody can walk onto. Stairs there would promise a way up.
+fn is_cut_off(grid: &Grid, cell: Cell) -> bool {
+    let enough = CRAG_TOP.min(grid.size().element_product() as usize / 2);
+    let (mut reached, mut open) = (BTreeSet::from([cell]), vec![cell]);
+    while let Some(upper) = open.pop().filter(|_| reached.len() < enough) {
+        let ways = SIDES
+            .into_iter()
+            .filter(|&down| Step { upper, down }.is_walkable(grid));
+        open.extend(ways.map(|way| upper + way).filter(|&it| reached.insert(it)));
+    }
+    reached.len() < enough
+}
+
+/// Whether a side of a cell leads down by a narrow way, with a cliff or a built wall on at least one hand. Of the
+/// sides of one way, only those that face alike have stairs, since flights in several directions look like a heap.
+pub(crate) fn has_stairs(
+    grid: &Grid,
+    upper: Cell,
+    down: IVec2,
+    is_built: impl Fn(Cell) -> bool,
+) -> bool {
     let step = Step { upper, down };
-    if !step.is_walkable(grid) || grid.height(upper + down) >= grid.height(upper) {
+    if grid.is_sculpted()
+        || !step.is_walkable(grid)
+        || grid.height(upper + down) >= grid.height(upper)
+    {
         return false;
     }
-    let (mut way, mut has_a_cliff) = (vec![down], false);
+    let (mut way, mut is_flanked) = (vec![down], false);
     for turn in [1, -1] {
         let mut next = step.next(grid, grid.height(upper), turn);
         while next.is_walkable(grid) && way.len() <= MAX_WIDTH {
             way.push(next.down);
             next = next.next(grid, grid.height(upper), turn);
         }
-        has_a_cliff |= next.is_a_cliff(grid);
+        is_flanked |= next.is_a_cliff(grid) || is_built(next.upper);
     }
     // The flight faces as the way does on the whole, and towards the usual camera if that is in doubt.
     let outward = way.iter().sum::<IVec2>();
     let main = way.iter().max_by_key(|it| (it.dot(outward), it.y, it.x));
-    way.len() <= MAX_WIDTH && has_a_cliff && main == Some(&down)
+    way.len() <= MAX_WIDTH && is_flanked && main == Some(&down) && !is_cut_off(grid, upper)
 }
 
 impl Land {
     fn has_stairs(&self, cell: Cell, side: IVec2) -> bool {
         let (owner, own) = self.nearest(cell);
-        !owner.grid.is_sculpted() && has_stairs(&owner.grid, own, side)
+        has_stairs(&owner.grid, own, side, |it| {
+            owner.joined_stonework(it).is_some()
+        })
     }
 
     /// Whether a corner between four cells is at one end of a flight's side.
@@ -115,13 +142,14 @@ pub(super) fn add_stairs(
     let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
     // A flight that goes on from another begins at that one's foot, with no posts between them.
     let goes_on = land.has_stairs(cell + -side, side);
-    let start = if goes_on { OVERHANG - 0.5 } else { 0.4 };
+    let start = if goes_on { OVERHANG - 0.5 } else { 0.2 };
     let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
-        let back = match goes_on && tread + 1.0 == f32::from(TREADS) {
-            true => cell.centre() + out * start,
+        // The top tread is a deep landing, which shows even if the rest leads away from the camera.
+        let back = match tread + 1.0 == f32::from(TREADS) {
+            true => cell.centre() + out * (OVERHANG - 0.5),
             false => front - out * TREAD_DEPTH,
         };
         let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
@@ -166,14 +194,17 @@ pub(super) fn add_stairs(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::SIDES;
-    use crate::testing::{TestGame, level};
+    use crate::testing::{TestGame, content, level};
 
     /// Returns the upper cell of each flight of stairs.
     fn stairs_on(map: &str) -> Vec<(i32, i32)> {
-        let grid = level(&TestGame::level_text(map, "")).grid.clone();
-        let sides = grid.cells().flat_map(|cell| SIDES.map(|side| (cell, side)));
-        let flights = sides.filter(|&(cell, side)| has_stairs(&grid, cell, side));
+        let level = level(&TestGame::level_text(map, r#"walls: ["pine"]"#));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let sides = level
+            .grid
+            .cells()
+            .flat_map(|cell| SIDES.map(|side| (cell, side)));
+        let flights = sides.filter(|&(cell, side)| land.has_stairs(cell, side));
         flights.map(|(cell, _)| (cell.x, cell.y)).collect()
     }
 
@@ -185,8 +216,27 @@ mod tests {
     }
 
     #[test]
-    fn an_open_slope_and_a_step_between_walls_have_no_stairs() {
+    fn an_open_slope_and_a_step_between_trees_have_no_stairs() {
         assert_eq!(stairs_on("222222 .1111. W....d"), []);
         assert_eq!(stairs_on("#1# #.# W.d"), []);
+    }
+
+    #[test]
+    fn a_crag_that_cannot_be_climbed_has_no_stairs() {
+        assert_eq!(stairs_on("....... ..23... W.....d"), []);
+        assert_eq!(stairs_on("....... .123... W.....d"), [(2, 1), (3, 1)]);
+    }
+
+    #[test]
+    fn a_step_in_a_gateway_of_stone_has_stairs() {
+        let gateway = |walls: &str| {
+            let fields = format!(
+                "walls: [{walls:?}], ground: [Plateau(at: (2, 2), size: (3, 5), height: 1)]"
+            );
+            let level = level(&TestGame::level_text("W#.. .... .#.. .#.d", &fields));
+            Land::new(level.clone(), level.grid.clone(), content())
+                .has_stairs(Cell::new(1, 1), IVec2::NEG_X)
+        };
+        assert_eq!(["masonry", "pine"].map(gateway), [true, false]);
     }
 }

@@ -77,11 +77,19 @@ fn landmarks(field: &Battlefield, lead: Cell) -> Vec<Vec3> {
     let held = field
         .objectives()
         .filter(|(_, it)| matches!(it.is, Objective::Hold { .. }));
+    // A rim may lie in the open air, so it takes the height of its middle.
     let rims = held
         .filter_map(|(_, it)| it.is.area())
-        .flat_map(|(at, radius)| SIDES.map(|side| at + side * radius as i32));
-    let cells = grid.around(lead, NEAR as u32).filter(is_a_head).chain(rims);
-    cells.map(|cell| cell_ground(grid, cell)).collect()
+        .flat_map(|(at, radius)| {
+            SIDES.map(|side| {
+                cell_ground(grid, at) + side.extend(0).xzy().as_vec3() * NEAR.min(radius as f32)
+            })
+        });
+    let heads = grid.around(lead, NEAR as u32).filter(is_a_head);
+    heads
+        .map(|cell| cell_ground(grid, cell))
+        .chain(rims)
+        .collect()
 }
 
 /// Returns the point to look at in a fight: between the party and the nearest alert enemy.

@@ -104,12 +104,22 @@ mod tests {
 
     /// Returns how many heroes and enemies show, and from how far, when a horde of 48 stands round `horde`.
     fn open(horde: Vec3) -> (usize, usize, f32) {
+        let fight = fight_against(horde);
+        let rig = view_of(&fight);
+        (
+            fight.seen(&rig, fight.party.iter(), HERO_ROOM).len(),
+            fight.seen(&rig, fight.enemies.iter(), ENEMY_ROOM).len(),
+            rig.distance,
+        )
+    }
+
+    fn fight_against(horde: Vec3) -> FightInView {
         let block = |at: Vec3, columns: i32, count: i32| {
             let place =
                 |i| at + IVec3::new(i % columns - columns / 2, 0, i / columns - 2).as_vec3();
             Vec::from_iter((0..count).map(place))
         };
-        let fight = FightInView {
+        FightInView {
             centre: (horde / 2.0).clamp_length_max(7.0),
             is_live: false,
             landmarks: Vec::new(),
@@ -119,16 +129,15 @@ mod tests {
                 Rect::new(-1.0, 0.2, -0.68, 1.0),
                 Rect::new(-0.6, 0.75, 0.6, 1.0),
             ],
-        };
+        }
+    }
+
+    fn view_of(fight: &FightInView) -> CameraRig {
         let ground = Rect::from_center_size(Vec2::ZERO, Vec2::splat(60.0));
         let framing = Framing::whole(16.0 / 9.0).for_a_fight_in_turns();
         let mut rig = CameraRig::framing(ground, Vec3::ZERO, framing);
-        rig.open_on_fight(&fight);
-        (
-            fight.seen(&rig, fight.party.iter(), HERO_ROOM).len(),
-            fight.seen(&rig, fight.enemies.iter(), ENEMY_ROOM).len(),
-            rig.distance,
-        )
+        rig.open_on_fight(fight);
+        rig
     }
 
     #[test]
@@ -144,5 +153,15 @@ mod tests {
     #[test]
     fn a_horde_that_is_too_far_off_to_show_leaves_the_camera_near_the_party() {
         assert_eq!(open(Vec3::X * 200.0), (4, 0, FIGHT_DISTANCE));
+    }
+
+    #[test]
+    fn a_landmark_behind_the_party_is_brought_into_view() {
+        let (mut fight, stairs) = (fight_against(Vec3::X * 13.0), [Vec3::NEG_X * 8.0]);
+        let shows =
+            |fight: &FightInView| fight.seen(&view_of(fight), stairs.iter(), ENEMY_ROOM).len();
+        assert_eq!(shows(&fight), 0);
+        fight.landmarks = stairs.into();
+        assert_eq!(shows(&fight), 1);
     }
 }

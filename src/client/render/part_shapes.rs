@@ -37,14 +37,8 @@ pub(super) fn placed_faces(part: &ModelPart) -> Vec<(Limb, Vec<Vec3>)> {
 pub(super) fn faces(shape: PartShape, taper: f32, is_a_flame: bool) -> Vec<Vec<Vec3>> {
     // A pointed flame swells and curls, or it would be a cone.
     let is_a_tongue = is_a_flame && taper == 0.0;
-    let curl = |y: f32| {
-        Vec3::X
-            * if is_a_tongue {
-                0.22 * (7.0 * (y + 0.5)).sin()
-            } else {
-                0.0
-            }
-    };
+    let bend = if is_a_tongue { 0.22 } else { 0.0 };
+    let curl = |y: f32| Vec3::X * bend * (7.0 * (y + 0.5)).sin();
     let (outline, rings): (Vec<Vec3>, &[(f32, f32)]) = match shape {
         PartShape::Stain => return Vec::new(),
         PartShape::Disc(sides) => return vec![circle(Vec3::ZERO, 0.5, sides.into()).collect()],

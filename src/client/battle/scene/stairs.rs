@@ -21,6 +21,8 @@ const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.22;
 /// The lowest tread begins this far into the lower cell.
 const OVERHANG: f32 = 0.48;
+/// The top tread begins this far from its cell's middle, which is where a flight from above would end.
+const LANDING: f32 = OVERHANG - 0.5;
 
 /// One side of a cell, which lies on a contour.
 #[derive(Clone, Copy)]
@@ -142,17 +144,17 @@ pub(super) fn add_stairs(
     let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
     // A flight that goes on from another begins at that one's foot, with no posts between them.
     let goes_on = land.has_stairs(cell + -side, side);
-    let start = if goes_on { OVERHANG - 0.5 } else { 0.2 };
+    let start = if goes_on { LANDING } else { 0.2 };
     let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
         let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
         // The top tread is a deep landing, which shows even if the rest leads away from the camera.
         let back = match tread + 1.0 == f32::from(TREADS) {
-            true => cell.centre() + out * (OVERHANG - 0.5),
+            true => cell.centre() + out * (LANDING),
             false => front - out * TREAD_DEPTH,
         };
-        let height = bottom.lerp(top + 0.025, (tread + 1.0) / f32::from(TREADS));
+        let height = bottom.lerp(top + 0.016, (tread + 1.0) / f32::from(TREADS));
         let corners = [back + one, front + one, front + other, back + other];
         let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
         // A dark strip parts a tread from the next, even where the risers are turned away.
@@ -224,7 +226,10 @@ mod tests {
     #[test]
     fn a_crag_that_cannot_be_climbed_has_no_stairs() {
         assert_eq!(stairs_on("....... ..23... W.....d"), []);
-        assert_eq!(stairs_on("....... .123... W.....d"), [(2, 1), (3, 1)]);
+        assert_eq!(
+            stairs_on("....... .123... W.....d"),
+            [(1, 1), (2, 1), (3, 1)]
+        );
     }
 
     #[test]

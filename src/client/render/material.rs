@@ -200,6 +200,8 @@ pub(crate) struct ShaderVariant {
     pass: Pass,
     shadow_maps: bool,
     many_lights: bool,
+    /// Whether the shader can leave out all but one of the few lamps.
+    one_lamp: bool,
     reflections: bool,
 }
 
@@ -216,6 +218,7 @@ impl From<&SceneMaterial> for ShaderVariant {
             pass: *pass,
             shadow_maps: *shadow_maps,
             many_lights: lighting.sun_count > 1 || lighting.lamp_count > FEW_LAMPS,
+            one_lamp: lighting.lamp_count <= 1,
             reflections: lighting.reflections.colors[0].w > 0.0,
         }
     }
@@ -259,12 +262,14 @@ impl Material for SceneMaterial {
             pass,
             shadow_maps,
             many_lights,
+            one_lamp,
             reflections,
         } = key.bind_group_data;
         let is_an_overlay = matches!(pass, Pass::Overlay | Pass::OnTop);
         let is_lit = matches!(pass, Pass::Solid | Pass::Late | Pass::Scenery);
         let switches = [
             ("MANY_LIGHTS", many_lights),
+            ("ONE_LAMP", one_lamp),
             ("REFLECTIONS", reflections),
             ("MARKS", is_an_overlay),
             ("SCENERY", pass == Pass::Scenery),

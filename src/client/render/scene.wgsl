@@ -169,14 +169,19 @@ fn vertex(in: Vertex) -> Varying {
     for (var i = 0u; i < lighting.lamp_count; i++) {
         light += lamplight(i, world.xyz, normal, flicker);
     }
+#else ifdef ONE_LAMP
+    light += lamplight(0u, world.xyz, normal, flicker);
 #else
     light += lamplight(0u, world.xyz, normal, flicker) + lamplight(1u, world.xyz, normal, flicker)
         + lamplight(2u, world.xyz, normal, flicker) + lamplight(3u, world.xyz, normal, flicker);
 #endif
-#ifdef HERO
+    // A figure never sinks wholly into the dark, and a hero stands out most.
+#ifdef SCENERY
+    light = max(light, vec3(0.0));
+#else ifdef HERO
     light = max(light, vec3(0.5, 0.47, 0.45) * (1.0 + 0.35 * normal.y));
 #else
-    light = max(light, vec3(0.0));
+    light = max(light, vec3(0.26, 0.32, 0.34) * (1.0 + 0.6 * normal.y));
 #endif
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS

@@ -8,7 +8,6 @@ use super::palette::{self, Choice, Palette};
 use super::probes::ProbeTool;
 use super::{Editor, bot_runs, panels};
 use crate::client::input::{Pointer, Taps};
-use crate::client::render::Models;
 use crate::client::state::{EditorRequest, Request};
 use crate::client::widgets::{paint, theme};
 use crate::edit::PaletteItem;
@@ -68,7 +67,7 @@ impl Tools {
 pub(super) fn draw(
     mut egui: EguiContexts,
     mut editor: ResMut<Editor>,
-    (pointer, models): (Res<Pointer>, Res<Models>),
+    pointer: Res<Pointer>,
     (mut taps, mut requests): (ResMut<Taps>, ResMut<Queue<Request>>),
 ) -> Result {
     let (ctx, editor) = (egui.ctx_mut()?, &mut *editor);
@@ -90,7 +89,7 @@ pub(super) fn draw(
             tools.tool != Tool::Select,
         );
         tools.palette.thumbnails.begin_frame(&context.content);
-        match tools.palette.draw(ui, &tiles, page, &models, &mut taps) {
+        match tools.palette.draw(ui, &tiles, page, &mut taps) {
             Some(Choice::NewAsset(kind)) => {
                 requests.push_back(Request::Edit(EditorRequest::NewNested(kind)))
             }

@@ -10,7 +10,7 @@ use super::panels;
 use super::probes::ProbeTool;
 use super::thumbnails::Thumbnails;
 use crate::client::input::{Action, Prompts, Taps};
-use crate::client::render::{Models, palette};
+use crate::client::render::palette;
 use crate::client::widgets::{self, icons, theme};
 use crate::content::limits;
 use crate::edit::map::BrushValue;
@@ -122,7 +122,6 @@ impl Palette {
         ui: &mut Ui,
         tiles: &[Tile],
         (height, holds_a_tool): (f32, bool),
-        models: &Models,
         taps: &mut Taps,
     ) -> Option<Choice> {
         let hint = format!("Search ({})", Prompts::of(ui.ctx()).name(Action::Find));
@@ -158,7 +157,7 @@ impl Palette {
                                 .chosen
                                 .as_ref()
                                 .is_some_and(|it| (it.0, &it.1) == (tile.group, &tile.label));
-                        if self.draw_tile(ui, tile, is_lit, keys.get(i).copied(), models) {
+                        if self.draw_tile(ui, tile, is_lit, keys.get(i).copied()) {
                             picked = Some(tile);
                         }
                     }
@@ -209,14 +208,7 @@ impl Palette {
     }
 
     /// Draws a tile, and returns whether it was clicked.
-    fn draw_tile(
-        &mut self,
-        ui: &mut Ui,
-        tile: &Tile,
-        is_lit: bool,
-        key: Option<Action>,
-        models: &Models,
-    ) -> bool {
+    fn draw_tile(&mut self, ui: &mut Ui, tile: &Tile, is_lit: bool, key: Option<Action>) -> bool {
         let (rect, response) = ui.allocate_exact_size(TILE, Sense::CLICK);
         if !ui.is_rect_visible(rect) {
             return false;
@@ -243,7 +235,7 @@ impl Palette {
                 icons::paint(painter, frame.center(), icon, 28.0, theme::TEXT)
             }
             Face::Picture(Picture::Model(model)) => {
-                if let Some(picture) = self.thumbnails.of(model, models, ui.ctx()) {
+                if let Some(picture) = self.thumbnails.of(model, ui.ctx()) {
                     painter.image(
                         picture,
                         frame,

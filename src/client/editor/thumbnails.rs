@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy_egui::egui::{Context, TextureHandle, TextureId, TextureOptions};
 
 use crate::client::graphics::request_frame;
-use crate::client::render::{Models, untextured_mesh};
+use crate::client::render::untextured_mesh;
 use crate::client::widgets::portrait;
 use crate::content::{Content, Id, Model};
 
@@ -33,7 +33,7 @@ impl Thumbnails {
         self.rendered = 0;
     }
 
-    pub fn of(&mut self, id: &Id<Model>, models: &Models, ctx: &Context) -> Option<TextureId> {
+    pub fn of(&mut self, id: &Id<Model>, ctx: &Context) -> Option<TextureId> {
         if !self.pictures.contains_key(id) {
             request_frame();
             self.rendered += 1;
@@ -42,7 +42,7 @@ impl Thumbnails {
                 .as_ref()
                 .filter(|_| self.rendered <= MOST_IN_A_FRAME)?;
             let image = match content.models.get(id) {
-                Some(model) => Some(portrait::thumbnail(&portrait::mesh_of(model, models))),
+                Some(model) => Some(portrait::thumbnail(&portrait::mesh_of(model))),
                 None => content
                     .preview_figure(id)
                     .map(|it| portrait::thumbnail(&untextured_mesh(&it.mesh))),

@@ -37,7 +37,7 @@ pub(crate) use lamps::{Cone, Lamp};
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};
-pub(crate) use models::{Models, StaticModel, untextured_mesh};
+pub(crate) use models::{Models, StaticModel, posed_mesh, untextured_mesh};
 pub(crate) use outline::{ModelInstance, Outlined};
 pub(crate) use overlay::{Overlay, OverlayPainter};
 pub(crate) use particles::{Ambient, ParticleEmitter};

@@ -254,6 +254,27 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
     }
 }
 
+/// Builds the first variant of a model of parts, in the pose of its portrait.
+pub(crate) fn posed_mesh(model: &Model) -> MeshBuilder {
+    let turned = |limb: Limb, at: Vec3| {
+        let turn = rotation(model.pose.get(&limb).copied().unwrap_or_default());
+        model.joint(limb) + turn * (at - model.joint(limb))
+    };
+    // The other limbs hang from the body.
+    let posed = |limb, at| match limb {
+        Limb::Body => turned(limb, at),
+        _ => turned(Limb::Body, turned(limb, at)),
+    };
+    let mut mesh = MeshBuilder::default();
+    for part in model.variants().take(1).flatten() {
+        for (limb, face) in placed_faces(part) {
+            let corners = Vec::from_iter(face.iter().map(|&at| posed(limb, at)));
+            mesh.face_by_corner(&corners, |i| color_of(part, face[i]));
+        }
+    }
+    mesh
+}
+
 /// Builds each stain as a splat, whose rim is ragged and clear.
 fn stains(parts: &[&ModelPart]) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
@@ -386,4 +407,31 @@ fn flame_color(tip: Rgb, height: f32) -> Vec4 {
 
 pub(super) fn finished(color: Rgb, glow: bool) -> Vec4 {
     linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pose_turns_an_arm_about_its_joint_and_then_with_the_body() {
+        let middle_with = |pose: &str| {
+            let arm =
+                r##"(size: (0.1, 0.1, 0.1), at: (-1, 0, 0), color: "#ffffff", limb: RightArm)"##;
+            let text = format!(
+                r#"(id: "it", joints: {{RightArm: (-1, 1, 0)}}, pose: {{{pose}}}, parts: [{arm}])"#
+            );
+            let corners = posed_mesh(&ron::from_str(&text).unwrap()).positions;
+            (corners.iter().sum::<Vec3>() / corners.len() as f32).round()
+        };
+        assert_eq!(middle_with(""), Vec3::NEG_X);
+        assert_eq!(
+            middle_with("RightArm: (-90, 0, 0)"),
+            Vec3::new(-1.0, 1.0, 1.0)
+        );
+        assert_eq!(
+            middle_with("RightArm: (-90, 0, 0), Body: (0, 90, 0)"),
+            Vec3::ONE
+        );
+    }
 }

@@ -3,7 +3,6 @@
 //! They are drawn on the processor, once for each set of assets. A camera for each would cost a
 //! software renderer a pass in every frame.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -16,7 +15,7 @@ use bevy_egui::egui::{
 };
 
 use super::{shields, theme};
-use crate::client::render::{Finish, MeshBuilder, Models, untextured_mesh};
+use crate::client::render::{Finish, MeshBuilder, posed_mesh, untextured_mesh};
 use crate::content::{GameContent, Id, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
@@ -40,11 +39,7 @@ struct Portraits {
     parts: BTreeMap<Id<Model>, (Rect, Rect)>,
 }
 
-pub(super) fn render_all(
-    mut egui: EguiContexts,
-    content: Res<GameContent>,
-    models: Res<Models>,
-) -> Result {
+pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
     let is_a_figure = |model: &&Model| {
         !model.joints.is_empty()
@@ -62,7 +57,7 @@ pub(super) fn render_all(
     let mut atlas = ColorImage::filled(cells.map(|count| count * SIDE), Color32::TRANSPARENT);
     let mut parts = BTreeMap::new();
     for (i, model) in figures.into_iter().enumerate() {
-        let (image, bust) = render(&mesh_of(model, &models), SIDE, PITCH);
+        let (image, bust) = render(&mesh_of(model), SIDE, PITCH);
         let (column, row) = (i % COLUMNS, i / COLUMNS);
         for (pixel, color) in image.pixels.into_iter().enumerate() {
             atlas[(column * SIDE + pixel % SIDE, row * SIDE + pixel / SIDE)] = color;
@@ -142,10 +137,10 @@ fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId
 }
 
 /// Returns the mesh that a picture of a model is rendered from.
-pub(crate) fn mesh_of<'a>(model: &Model, models: &'a Models) -> Cow<'a, MeshBuilder> {
+pub(crate) fn mesh_of(model: &Model) -> MeshBuilder {
     match model.figure() {
-        Some(figure) => Cow::Owned(untextured_mesh(&figure.mesh)),
-        None => Cow::Borrowed(&models[&model.id].static_model.mesh),
+        Some(figure) => untextured_mesh(&figure.mesh),
+        None => posed_mesh(model),
     }
 }
 

@@ -26,6 +26,9 @@ pub(crate) struct Model {
     /// The point that each limb turns about. A left limb mirrors the right one unless it is given.
     #[serde(default)]
     pub joints: BTreeMap<Limb, Vec3>,
+    /// The degrees that each limb is turned by in the model's portrait.
+    #[serde(default)]
+    pub pose: BTreeMap<Limb, Vec3>,
     /// The point that the model casts firelight from, if it does.
     #[serde(default)]
     pub light: Option<Vec3>,
@@ -358,6 +361,9 @@ impl Definition for Model {
         }
         for &joint in self.joints.values() {
             check_vector("joints", joint, 16.0, report);
+        }
+        for &turn in self.pose.values() {
+            check_vector("pose", turn, 360.0, report);
         }
         check_vector("light", self.light.unwrap_or_default(), 16.0, report);
         for (i, part) in self.parts.iter().enumerate() {

@@ -9,7 +9,7 @@ use super::flipbook::{FlipbookPlayer, show_frames};
 use super::glide::{Glide, glide};
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
-use super::stance::Stance;
+use super::stance::{Stance, crowd_growth};
 use super::swoosh::update_swooshes;
 use super::{InScene, ModelInstance, hash_noise, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -54,9 +54,10 @@ pub(crate) struct AnimatedModel {
     pub highlight: Option<Rgb>,
     /// Whether the model is wrapped in flames, which show best on a charred body.
     pub is_alight: bool,
-    /// The offset in the world that the body eases to, clear of a neighbour, and the one that it has so far.
+    /// The offset in the world that the body eases to, clear of a neighbour.
     pub sidestep: Vec3,
-    stepped: Vec3,
+    /// As much of that as the body has taken so far.
+    sidestep_so_far: Vec3,
     flies: bool,
     /// Each limb, with its joint as measured from its parent.
     pub(super) joints: Vec<(Limb, Vec3)>,
@@ -86,7 +87,7 @@ impl AnimatedModel {
             highlight: None,
             is_alight: false,
             sidestep: Vec3::ZERO,
-            stepped: Vec3::ZERO,
+            sidestep_so_far: Vec3::ZERO,
             walking: false,
             flies,
             joints,
@@ -140,8 +141,8 @@ impl AnimatedModel {
     }
 
     /// Returns where the body stands, as measured from the model's own origin.
-    pub fn body_offset(&self) -> Vec3 {
-        self.stance.shift
+    pub fn body_offset(&self, place: &Transform) -> Vec3 {
+        self.stance.shift + place.rotation.inverse() * self.sidestep_so_far / place.scale
     }
 
     /// Returns whether the model is in the middle of an animation that plays once.
@@ -169,6 +170,7 @@ fn animate(
     )>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<AnimatedModel>>,
     mut walkers: ResMut<WalkerCount>,
+    camera: Single<&GlobalTransform, With<Camera3d>>,
 ) {
     walkers.0 = 0;
     let seconds = time.delta_secs();
@@ -197,7 +199,7 @@ fn animate(
         let wanted_tint = if let Some(color) = animated.highlight {
             (color, 0.045)
         } else if animated.asleep {
-            (palette::NIGHT, 0.3)
+            (palette::NIGHT, 0.15)
         } else if animated.flash > 0.0 {
             (palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
         } else if animated.is_alight {
@@ -224,12 +226,15 @@ fn animate(
         }
 
         animated
-            .stepped
+            .sidestep_so_far
             .smooth_nudge(&animated.sidestep, 8.0, seconds);
         let stance = Stance {
-            shift: stance.shift + transform.rotation.inverse() * animated.stepped / transform.scale,
+            shift: animated.body_offset(&transform),
             ..stance
         };
+        let growth = detail.map_or(1.0, |_| {
+            crowd_growth(camera.translation().distance(transform.translation))
+        });
 
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
@@ -275,12 +280,12 @@ fn animate(
                 sample(animation, limb, at.min(1.0))
             };
             // The other limbs hang from the body, and so share its stance.
-            let stance = if limb == Limb::Body {
-                stance
-            } else {
-                Stance::UPRIGHT
+            let (stance, growth) = match limb {
+                Limb::Body => (stance, growth),
+                _ => (Stance::UPRIGHT, 1.0),
             };
-            transform.translation = stance.shift + stance.turn * (joint + key.shift);
+            transform.translation = stance.shift + stance.turn * (joint + key.shift) * growth;
+            transform.scale = Vec3::splat(growth);
             transform.rotation = stance.turn * rotation(key.turn);
             tag.set_if_neq(tint_tag.clone());
         }

@@ -30,10 +30,13 @@ fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bu
 pub(super) fn show_on_units(
     mut commands: Commands,
     (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
-    mut units: Query<(Entity, &UnitView, &mut AnimatedModel, &Children), Changed<UnitView>>,
+    mut units: Query<
+        (Entity, &UnitView, &Transform, &mut AnimatedModel, &Children),
+        Changed<UnitView>,
+    >,
     shown: Query<(Entity, &StatusModel)>,
 ) {
-    for (unit, view, mut body, children) in &mut units {
+    for (unit, view, place, mut body, children) in &mut units {
         let statuses = view.statuses.iter().filter(|_| view.health > 0);
         let mut due: Vec<_> = statuses
             .filter_map(|status| content.style().statuses.get(status))
@@ -48,7 +51,7 @@ pub(super) fn show_on_units(
         }
         for model in due {
             // The model is widened, or a broad body would hide it.
-            let place = Transform::from_translation(body.body_offset() + Vec3::Y * 0.2)
+            let place = Transform::from_translation(body.body_offset(place) + Vec3::Y * 0.2)
                 .with_scale(Vec3::new(1.3, 0.85, 1.3));
             let mut shown = commands.spawn((
                 StatusModel(model.clone()),

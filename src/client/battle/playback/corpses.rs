@@ -17,7 +17,8 @@ pub(crate) struct Corpse {
 
 #[derive(Clone, Copy)]
 pub(crate) enum CorpseEnd {
-    Sinks,
+    /// It sheds shards where it stood, and sinks away.
+    Sinks { leaves_bones: bool },
     /// It drops into a chasm or water at once.
     Plunges,
     /// It flies to this point, and breaks into shards and bones there.
@@ -30,7 +31,7 @@ impl Corpse {
     pub fn new(end: CorpseEnd) -> Self {
         let seconds = match end {
             CorpseEnd::Shatters(_) => Self::FLIGHT_SECONDS,
-            CorpseEnd::Sinks | CorpseEnd::Plunges => 1.0,
+            CorpseEnd::Sinks { .. } | CorpseEnd::Plunges => 1.0,
         };
         Self {
             life: Timer::from_seconds(seconds, TimerMode::Once),
@@ -46,20 +47,31 @@ pub(crate) fn despawn_corpses(
     (mut emitter, mut decals): (ParticleEmitter, Single<&mut Decals>),
 ) {
     for (entity, view, mut corpse, mut transform) in &mut corpses {
-        let is_gone = corpse.life.tick(time.delta()).is_finished();
+        let (is_new, is_gone) = (
+            corpse.is_added(),
+            corpse.life.tick(time.delta()).is_finished(),
+        );
+        let mut break_up = |at: Vec3, leaves_bones: bool| {
+            if let Some(unit) = field.get(view.id) {
+                let shards = content.particles_of(&unit.kind, ParticlesRole::EnemyDied);
+                emitter.burst(shards, [at + Vec3::Y * 0.5]);
+            }
+            if leaves_bones {
+                decals.scatter(content.model_for(ModelRole::Remains), &field.grid, at.xz());
+            }
+        };
         match corpse.end {
             CorpseEnd::Plunges => {
                 transform.translation.y -= 7.0 * corpse.life.elapsed_secs() * time.delta_secs()
             }
-            CorpseEnd::Sinks if corpse.life.fraction() > 0.5 => {
+            CorpseEnd::Sinks { leaves_bones } if is_new => {
+                break_up(transform.translation, leaves_bones)
+            }
+            CorpseEnd::Sinks { .. } if corpse.life.fraction() > 0.5 => {
                 transform.translation.y -= 0.9 * time.delta_secs()
             }
-            CorpseEnd::Shatters(at) if is_gone && let Some(unit) = field.get(view.id) => {
-                let shards = content.particles_of(&unit.kind, ParticlesRole::EnemyDied);
-                emitter.burst(shards, [at + Vec3::Y * 0.45]);
-                decals.scatter(content.model_for(ModelRole::Remains), &field.grid, at.xz());
-            }
-            CorpseEnd::Sinks | CorpseEnd::Shatters(_) => {}
+            CorpseEnd::Shatters(at) if is_gone => break_up(at, true),
+            CorpseEnd::Sinks { .. } | CorpseEnd::Shatters(_) => {}
         }
         if is_gone {
             commands.entity(entity).despawn();

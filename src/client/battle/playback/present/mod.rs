@@ -326,7 +326,9 @@ impl OutcomePresenter<'_, '_> {
                 self.commands.entity(entity).insert(flight);
                 CorpseEnd::Shatters(landing)
             }
-            _ => CorpseEnd::Sinks,
+            _ => CorpseEnd::Sinks {
+                leaves_bones: side == Side::Enemy && cause != DeathCause::Routed,
+            },
         };
         if cause == DeathCause::Routed {
             self.floaters.words(here, "It flees!", palette::GLOW);
@@ -341,19 +343,6 @@ impl OutcomePresenter<'_, '_> {
             return;
         }
         self.commands.entity(entity).insert(Corpse::new(end));
-        if let CorpseEnd::Sinks = end {
-            let shards = self
-                .content
-                .particles_of(&self.field[unit].kind, ParticlesRole::EnemyDied);
-            self.emitter.burst(shards, [here + CHEST]);
-            if side == Side::Enemy
-                && cause != DeathCause::Routed
-                && let Ok(mut decals) = self.decals.single_mut()
-            {
-                let remains = self.content.model_for(ModelRole::Remains);
-                decals.scatter(remains, &self.field.grid, here.xz());
-            }
-        }
     }
 
     /// Turns those of the party who stand to the camera, with their arms raised.

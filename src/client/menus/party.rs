@@ -175,9 +175,15 @@ fn feats<'a>(
             };
             let button = Button::new(icon, &feat.name)
                 .shield()
-                .primary(is_taken)
+                .lit(is_taken)
                 .dimmed(!campaign.may_take_feat(index, id, content));
-            let response = ui.add(button);
+            let response = ui.add(match &feat.skill {
+                Some(skill) => {
+                    let changed = content.skill_with(skill, [feat.modifiers()]);
+                    button.tooltip(skill_text::describe(&changed, content, false))
+                }
+                None => button,
+            });
             if response.hovered() {
                 *pointed_at = Some((feat, hero));
             }

@@ -37,6 +37,7 @@ pub(crate) struct Button {
     note: Option<String>,
     tooltip: Option<String>,
     primary: bool,
+    lit: bool,
     dimmed: bool,
     form: Form,
     is_focused: bool,
@@ -73,8 +74,14 @@ impl Button {
         }
     }
 
+    /// Makes this the page's main button, which is lit.
     pub fn primary(self, primary: bool) -> Self {
-        Self { primary, ..self }
+        Self { primary, ..self }.lit(primary)
+    }
+
+    /// Lights the button, to show a choice that has been made.
+    pub fn lit(self, lit: bool) -> Self {
+        Self { lit, ..self }
     }
 
     /// Dims the button. It still takes a click, so that the game can say why it is refused.
@@ -132,7 +139,7 @@ impl Button {
     /// Returns the colours of the label, of the small words and of the icon.
     fn inks(&self) -> [Color32; 3] {
         let faded = theme::MUTED.gamma_multiply(0.75);
-        match (self.primary, self.dimmed, self.form) {
+        match (self.lit, self.dimmed, self.form) {
             (true, _, Form::Shield) => [theme::AMBER, theme::TEXT, theme::SLATE],
             (true, ..) => [theme::SLATE; 3],
             (false, true, Form::Shield) => [theme::MUTED, theme::MUTED, faded],
@@ -176,7 +183,7 @@ impl Button {
     ) {
         frames::plate(painter, rect, fill, Stroke::new(1.0, border));
         let boss = rect.left_center() + vec2(21.0, 0.0);
-        if !self.primary && !self.dimmed {
+        if !self.lit && !self.dimmed {
             painter.circle(boss, 16.0, theme::SLATE, Stroke::new(1.5, theme::BRONZE));
         }
         let [ink, faint, accent] = self.inks();
@@ -232,14 +239,10 @@ impl Widget for &Button {
         record_button(ui, &self.label, rect);
         // The foreground layer means that the button is in a modal.
         if self.is_focused || self.form == Form::Wide || ui.layer_id().order == Order::Foreground {
-            // A lit shield there shows a choice that has been made, and is not the page's main button.
-            focus(
-                ui,
-                self.primary && (self.is_focused || self.form != Form::Shield),
-            );
+            focus(ui, self.primary);
         }
 
-        let (fill, border) = match (self.primary, self.dimmed, self.form) {
+        let (fill, border) = match (self.lit, self.dimmed, self.form) {
             (true, ..) => (theme::AMBER, theme::BORDER),
             (false, true, _) => (theme::SLATE, theme::BORDER),
             (false, false, Form::Shield) => (theme::SHIELD_PAINT, theme::BRONZE),

@@ -235,7 +235,9 @@ pub(super) fn draw_names(
 ) -> Result {
     let (painter, tree) = (paint::under_panels(egui.ctx_mut()?), editor.document.tree());
     let mut plates = Plates::new(&painter);
-    for handle in &editor.handles {
+    // A name keeps off the places alone, since the roads' many handles would push it far from its own.
+    let handles = editor.handles.iter();
+    for handle in handles.filter(|it| index_in(&it.path, "locations").is_some()) {
         if let Some(pixel) = viewer.pixel_in_view(editor.point(handle.at)) {
             plates.keep_off(egui::Rect::from_center_size(
                 paint::pos(pixel),
@@ -247,19 +249,11 @@ pub(super) fn draw_names(
         let pixel = location
             .get("at")
             .and_then(|at| viewer.pixel_in_view(editor.point(at.point()?)));
-        let icon = if location.get("level").is_some() {
-            ("sword", theme::DANGER)
-        } else {
-            ("signpost", theme::MUTED)
-        };
-        pixel.inspect(|&pixel| {
-            plates.paint(
-                &painter,
-                paint::pos(pixel + Vec2::Y * 30.0),
-                icon,
-                tree.name_of(i),
-            )
-        });
+        let icon = location.get("level").map_or("signpost", |_| "sword");
+        if let Some(pixel) = pixel {
+            let at = paint::pos(pixel + Vec2::Y * 19.0);
+            plates.paint_bare(&painter, at, icon, tree.name_of(i));
+        }
     }
     draw_marks(&painter, &mut plates, &editor, &viewer);
     plates.finish(&painter);

@@ -64,15 +64,20 @@ pub(super) fn describe_locations(
         ))
     });
     for (id, at) in placed.take(MAX_LABELS) {
-        let icon = match (world[id].level.is_some(), campaign.cleared.contains(&id)) {
-            _ if journey.lost.contains(&id) => ("fire", theme::DANGER),
-            (true, false) => mark_of(&world[id]),
-            (true, true) => ("check_circle", theme::GOOD),
-            (false, _) if world[id].is_a_village && journey.visited.contains(&id) => {
-                ("check_circle", theme::GOOD)
+        let place = &world[id];
+        let plate = |icon| SceneLabel::plate(icon, &place.name);
+        let label = match (place.level.is_some(), campaign.cleared.contains(&id)) {
+            _ if journey.lost.contains(&id) => plate(("fire", theme::DANGER)),
+            (true, false) if campaign.prerequisites_left(id, world).next().is_some() => {
+                SceneLabel::Locked(place.name.clone())
             }
-            (false, _) if world[id].is_a_village => ("house", theme::AMBER),
-            (false, _) => ("campfire", theme::AMBER),
+            (true, false) => plate(mark_of(place)),
+            (true, true) => plate(("check_circle", theme::GOOD)),
+            (false, _) if place.is_a_village && journey.visited.contains(&id) => {
+                plate(("check_circle", theme::GOOD))
+            }
+            (false, _) if place.is_a_village => plate(("house", theme::AMBER)),
+            (false, _) => plate(("campfire", theme::AMBER)),
         };
         // Where the party stands, the label moves aside from any road that leaves towards the camera, whose
         // arrow it would hide.
@@ -86,14 +91,6 @@ pub(super) fn describe_locations(
             .filter(|road| road.z > 1.2)
             .map(|road| -road.x.signum() * (62.0 - 10.0 * road.x.abs()))
             .sum();
-        let is_locked = world[id].level.is_some()
-            && !campaign.cleared.contains(&id)
-            && !journey.lost.contains(&id)
-            && campaign.prerequisites_left(id, world).next().is_some();
-        let label = match is_locked {
-            true => SceneLabel::Locked(world[id].name.clone()),
-            false => SceneLabel::plate(icon, &world[id].name),
-        };
         labels.push((at + Vec2::new(aside.clamp(-62.0, 62.0), 14.0), label));
     }
 

@@ -195,14 +195,12 @@ fn draw_summary(
         actions,
     } = summary;
     let color = if *is_a_defeat {
+        let veil = theme::color(palette::NIGHT).gamma_multiply(0.55);
+        paint::under_panels(ctx).rect_filled(ctx.content_rect(), 0.0, veil);
         theme::DANGER
     } else {
         theme::AMBER
     };
-    if *is_a_defeat {
-        let veil = theme::color(palette::NIGHT).gamma_multiply(0.55);
-        paint::under_panels(ctx).rect_filled(ctx.content_rect(), 0.0, veil);
-    }
     let area = egui::Area::new("result".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0));
     panels::page_in(area, ctx, (title, color), 380.0, |ui| {
         ui.vertical_centered(|ui| {

@@ -49,8 +49,9 @@ pub(crate) fn region(
     opacity: f32,
 ) {
     fill(mesh, grid, cells.iter().copied(), color, opacity);
-    grid_lines(mesh, grid, cells, color);
-    outline(mesh, grid, cells, color);
+    let (border, shared) = border_and_shared_sides(grid, cells);
+    lines(mesh, grid, &shared, GRID_LINE, color);
+    lines(mesh, grid, &border, OUTLINE, color);
 }
 
 /// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
@@ -109,38 +110,31 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 /// Draws a range as a grid, with a glow inside its outline. A fill would hide the land, and a software
 /// renderer is slow to blend so many pixels.
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    let border = border_of(grid, cells);
+    let (border, shared) = border_and_shared_sides(grid, cells);
     glow(mesh, grid, &border, color);
-    grid_lines(mesh, grid, cells, color);
+    lines(mesh, grid, &shared, GRID_LINE, color);
     lines(mesh, grid, &border, OUTLINE, color);
     lines(mesh, grid, &border, HIGHLIGHT, palette::WHITE);
 }
 
 pub(super) fn outline(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
-    lines(mesh, grid, &border_of(grid, cells), OUTLINE, color);
+    let (border, _) = border_and_shared_sides(grid, cells);
+    lines(mesh, grid, &border, OUTLINE, color);
 }
 
-fn grid_lines(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+type Sides = Vec<(Cell, IVec2)>;
+
+fn border_and_shared_sides(grid: &Grid, cells: &[Cell]) -> (Sides, Sides) {
     let inside: HashSet<Cell> = cells.iter().copied().collect();
-    // Two cells share each line, so only one of them draws it.
-    let shared = sides_of(grid, &inside)
-        .filter(|&(cell, side)| side.element_sum() > 0 && inside.contains(&(cell + side)));
-    lines(mesh, grid, &Vec::from_iter(shared), GRID_LINE, color);
-}
-
-fn border_of(grid: &Grid, cells: &[Cell]) -> Vec<(Cell, IVec2)> {
-    let inside: HashSet<Cell> = cells.iter().copied().collect();
-    let sides = sides_of(grid, &inside);
-    sides
-        .filter(|&(cell, side)| !inside.contains(&(cell + side)))
-        .collect()
-}
-
-fn sides_of(grid: &Grid, cells: &HashSet<Cell>) -> impl Iterator<Item = (Cell, IVec2)> {
-    let sides = cells
+    let sides = inside
         .iter()
         .flat_map(|&cell| SIDES.map(|side| (cell, side)));
-    sides.filter(|&(cell, side)| can_bear_a_line(grid, cell, side))
+    let (border, mut shared): (Sides, Sides) = sides
+        .filter(|&(cell, side)| can_bear_a_line(grid, cell, side))
+        .partition(|&(cell, side)| !inside.contains(&(cell + side)));
+    // Two cells share each inner side, so only one of them keeps it.
+    shared.retain(|(_, side)| side.element_sum() > 0);
+    (border, shared)
 }
 
 /// A line would tear on a sculpted cliff, which is its own outline.

@@ -1,22 +1,30 @@
 //! Builds a battle's scene for play, and points the camera at its party and its fight.
 
+use std::collections::BTreeMap;
 use std::iter::repeat_n;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::bearing::Bearing;
 use super::input::selection::carded_units;
 use super::scene::lead_of;
-use super::scene::stairs::has_stairs;
+use super::scene::terrain::TerrainView;
 use super::{build_scene, cell_ground, ground_at};
 use crate::client::camera::{CameraRig, FightInView, Framing, window_size};
 use crate::client::widgets::hud;
-use crate::content::{Combat, Level, Objective, Side, TipCondition};
+use crate::content::{Combat, GameContent, Level, Objective, Side, TipCondition};
 use crate::grid::{Cell, SIDES};
 use crate::tactics::{Battlefield, Unit};
 
 /// An ally that is farther off than this must not take the camera from the party.
 const NEAR: f32 = 8.0;
+/// From farther than this, a hero is too small to tell from the next.
+const FARTHEST: f32 = 66.0;
+/// In real time there is no pause in which to look for a hero, so the view stays nearer.
+const FARTHEST_IN_REAL_TIME: f32 = 44.0;
+/// A fight at a gate is decided there, however far back the horde reaches.
+const FARTHEST_AT_A_GATE: f32 = 33.0;
 
 /// Builds the scene. The camera keeps the view that it had `before`, if that is given.
 pub(super) fn open(
@@ -25,16 +33,26 @@ pub(super) fn open(
     field: &Battlefield,
     before: Option<CameraRig>,
 ) {
-    let framing = match field.combat == Combat::Turns && field.is_anyone_alert() {
-        true => Framing::of_window(world).for_a_fight_in_turns(),
-        false => Framing::of_window(world),
-    };
+    let lead = lead_of(field);
+    let models = &world.resource::<GameContent>().models;
+    let is_built = level.walls.iter().all(|it| models[it].stonework.is_some());
+    let bearing = (field.combat == Combat::Turns && field.is_anyone_alert())
+        .then(|| Bearing::of(&field.grid, Cell::containing(lead.xz()), is_built));
+    let framing = Framing::of_window(world).turned(bearing.map_or(0.0, Bearing::yaw));
     build_scene(world, level, field, framing);
     if let Some(before) = before {
         return CameraRig::edit(world, |rig| rig.keep_view(&before));
     }
 
-    let lead = lead_of(field);
+    let mut terrain = world.query::<&TerrainView>();
+    let stairs = terrain.iter(world).flat_map(TerrainView::staircases);
+    let heads = stairs
+        .map(|it| it.head)
+        .filter(|it| it.distance(lead) < NEAR);
+    let landmarks = heads
+        .chain(rims_to_hold(field))
+        .chain(one_of_each_kind(field, lead))
+        .collect();
     let chest = |unit: &Unit| ground_at(&field.grid, unit.position()) + Vec3::Y * 0.6;
     let is_near = |unit: &&Unit| unit.side == Side::Party || chest(unit).distance(lead) < NEAR;
     let party = Vec::from_iter(carded_units(field).filter(is_near).map(chest));
@@ -51,10 +69,14 @@ pub(super) fn open(
     CameraRig::edit(world, |rig| match centre_of_the_fight(field) {
         Some(centre) => rig.open_on_fight(&FightInView {
             centre,
-            is_live: field.combat == Combat::Live,
+            farthest: match bearing {
+                None => FARTHEST_IN_REAL_TIME,
+                Some(Bearing::ThroughAGate) => FARTHEST_AT_A_GATE,
+                Some(_) => FARTHEST,
+            },
             party,
             enemies,
-            landmarks: landmarks(field, Cell::containing(lead.xz())),
+            landmarks,
             panels: panels.collect(),
         }),
         None => {
@@ -66,30 +88,24 @@ pub(super) fn open(
     });
 }
 
-/// Returns the heads of the stairs near the party, and points round the ground that it must hold.
-fn landmarks(field: &Battlefield, lead: Cell) -> Vec<Vec3> {
-    let grid = &field.grid;
-    let is_a_head = |&cell: &Cell| {
-        SIDES
-            .iter()
-            .any(|&side| has_stairs(grid, cell, side, |_| false))
-    };
+/// Returns where one of each kind of enemy near the party stands, since two archers matter more than two of a horde.
+fn one_of_each_kind(field: &Battlefield, lead: Vec3) -> impl Iterator<Item = Vec3> {
+    let alert = field.enemies().filter(|it| it.alert);
+    let heads = alert.map(|it| (&it.kind, ground_at(&field.grid, it.position()) + Vec3::Y));
+    BTreeMap::from_iter(heads.filter(|(_, at)| at.distance(lead) < NEAR)).into_values()
+}
+
+/// Returns points round the ground that the party must hold.
+fn rims_to_hold(field: &Battlefield) -> impl Iterator<Item = Vec3> {
     let held = field
         .objectives()
         .filter(|(_, it)| matches!(it.is, Objective::Hold { .. }));
     // A rim may lie in the open air, so it takes the height of its middle.
-    let rims = held
-        .filter_map(|(_, it)| it.is.area())
+    held.filter_map(|(_, it)| it.is.area())
         .flat_map(|(at, radius)| {
-            SIDES.map(|side| {
-                cell_ground(grid, at) + side.extend(0).xzy().as_vec3() * NEAR.min(radius as f32)
-            })
-        });
-    let heads = grid.around(lead, NEAR as u32).filter(is_a_head);
-    heads
-        .map(|cell| cell_ground(grid, cell))
-        .chain(rims)
-        .collect()
+            let (middle, reach) = (cell_ground(&field.grid, at), NEAR.min(radius as f32));
+            SIDES.map(|side| middle + side.extend(0).xzy().as_vec3() * reach)
+        })
 }
 
 /// Returns the point to look at in a fight: between the party and the nearest alert enemy.

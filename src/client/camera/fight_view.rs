@@ -4,10 +4,6 @@ use bevy::prelude::*;
 
 use super::rig::{CameraRig, FIGHT_DISTANCE};
 
-/// From farther than this, a hero is too small to tell from the next.
-const MAX_OPENING_DISTANCE: f32 = 66.0;
-/// In real time there is no pause in which to look for a hero, so the view stays nearer.
-const MAX_LIVE_DISTANCE: f32 = 44.0;
 /// A view is twice as far off only if it then shows this much more of the horde.
 const COST_OF_DOUBLING: f32 = 0.55;
 /// That cost is halved for a horde of this many, which is a sight worth stepping back for.
@@ -25,7 +21,8 @@ const MAX_SAMPLES: usize = 100;
 pub(crate) struct FightInView {
     /// The point that views are sought round.
     pub centre: Vec3,
-    pub is_live: bool,
+    /// The greatest distance that a view may have.
+    pub farthest: f32,
     pub party: Vec<Vec3>,
     pub enemies: Vec<Vec3>,
     /// The points of ground that the party's plan turns on, such as the way up to it.
@@ -74,10 +71,7 @@ impl FightInView {
 impl CameraRig {
     /// Shows a fight at once, from near enough to read it, with the party and most of the horde clear of the panels.
     pub fn open_on_fight(&mut self, fight: &FightInView) {
-        let farthest = self.max_distance.min(match fight.is_live {
-            true => MAX_LIVE_DISTANCE,
-            false => MAX_OPENING_DISTANCE,
-        });
+        let farthest = self.max_distance.min(fight.farthest);
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
             .take_while(|&it| it <= farthest);
@@ -121,7 +115,7 @@ mod tests {
         };
         FightInView {
             centre: (horde / 2.0).clamp_length_max(7.0),
-            is_live: false,
+            farthest: 66.0,
             landmarks: Vec::new(),
             party: block(Vec3::ZERO, 2, 4),
             enemies: block(horde, 8, 48),
@@ -134,7 +128,7 @@ mod tests {
 
     fn view_of(fight: &FightInView) -> CameraRig {
         let ground = Rect::from_center_size(Vec2::ZERO, Vec2::splat(60.0));
-        let framing = Framing::whole(16.0 / 9.0).for_a_fight_in_turns();
+        let framing = Framing::whole(16.0 / 9.0).turned(-0.34);
         let mut rig = CameraRig::framing(ground, Vec3::ZERO, framing);
         rig.open_on_fight(fight);
         rig

@@ -102,6 +102,10 @@ impl ScreenProjection<'_, '_> {
         self.camera.1.is_changed()
     }
 
+    pub fn eye(&self) -> Vec3 {
+        self.camera.1.translation
+    }
+
     pub fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
         let (camera, transform) = (self.camera.0, *self.camera.1);
         camera.world_to_viewport(&transform.into(), point).ok()

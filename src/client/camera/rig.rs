@@ -5,11 +5,8 @@ use bevy::prelude::*;
 pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
-/// A camera that stoops has this share of its pitch.
-const STOOPED: f32 = 0.48;
-/// A fight in turns is seen from this many radians to the west, so that walls and cliffs show two faces and
-/// units in a column do not hide each other.
-const FIGHT_YAW: f32 = -0.34;
+/// A camera that is lowered has this share of its pitch.
+const LOWERED: f32 = 0.48;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
 pub(super) const FIGHT_DISTANCE: f32 = 26.0;
@@ -35,9 +32,9 @@ pub(crate) struct CameraRig {
     gliding_to: Option<Vec3>,
     zooming_to: Option<f32>,
     shake: f32,
-    /// How far the camera has stooped, from 0 to 1, and the seconds until it rises again.
-    stoop: f32,
-    stoops_for: f32,
+    /// How far the camera is lowered, from 0 to 1, and the seconds until it rises again.
+    lowering: f32,
+    lowered_for: f32,
     /// How long the camera has swayed, on a screen whose scene is only a backdrop.
     sway: Option<f32>,
 }
@@ -73,12 +70,9 @@ impl Framing {
         }
     }
 
-    /// Turns the view a little aside. Steering by keys needs a view that is square with the map.
-    pub fn for_a_fight_in_turns(self) -> Self {
-        Self {
-            yaw: FIGHT_YAW,
-            ..self
-        }
+    /// Turns the view aside. Steering by keys needs a view that is square with the map.
+    pub fn turned(self, yaw: f32) -> Self {
+        Self { yaw, ..self }
     }
 
     /// Returns a framing clear of panels that reach this many pixels in from the top left and the
@@ -280,12 +274,12 @@ impl CameraRig {
     }
 
     /// Lowers the camera for some seconds, to look a figure in the face.
-    pub fn stoop_for(&mut self, seconds: f32) {
-        self.stoops_for = seconds;
+    pub fn lower_for(&mut self, seconds: f32) {
+        self.lowered_for = seconds;
     }
 
-    pub fn is_stooping(&self) -> bool {
-        self.stoop > 0.0
+    pub fn is_lowered(&self) -> bool {
+        self.lowering > 0.0
     }
 
     /// Glides until `point` is in the upper half of the picture, clear of a panel below.
@@ -362,9 +356,9 @@ impl CameraRig {
 
     pub(super) fn advance(&mut self, seconds: f32) {
         self.shake = (self.shake - seconds).max(0.0);
-        self.stoops_for = (self.stoops_for - seconds).max(0.0);
-        let rate = if self.stoops_for > 0.0 { 1.5 } else { -2.0 };
-        self.stoop = (self.stoop + rate * seconds).clamp(0.0, 1.0);
+        self.lowered_for = (self.lowered_for - seconds).max(0.0);
+        let rate = if self.lowered_for > 0.0 { 1.5 } else { -2.0 };
+        self.lowering = (self.lowering + rate * seconds).clamp(0.0, 1.0);
         self.sway = self.sway.map(|swayed| swayed + seconds);
         self.zooming_to
             .take_if(|goal| (*goal - self.distance).abs() < 0.1);
@@ -382,7 +376,7 @@ impl CameraRig {
 
     pub(super) fn transform(&self) -> Transform {
         let yaw = self.yaw + self.sway.map_or(0.0, |swayed| 0.14 * (0.15 * swayed).sin());
-        let pitch = self.pitch * 1.0.lerp(STOOPED, SmoothStepCurve.sample_clamped(self.stoop));
+        let pitch = self.pitch * 1.0.lerp(LOWERED, SmoothStepCurve.sample_clamped(self.lowering));
         let rotation = Quat::from_euler(EulerRot::YXZ, yaw, -pitch, 0.0);
         let jolt =
             Vec3::new((self.shake * 90.0).sin(), (self.shake * 71.0).cos(), 0.0) * self.shake * 0.5;
@@ -428,11 +422,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_camera_that_stoops_rises_again_by_itself() {
+    fn a_camera_that_is_lowered_rises_again_by_itself() {
         let ground = Rect::new(0.0, 0.0, 20.0, 12.0);
         let mut rig = CameraRig::framing(ground, Vec3::ZERO, Framing::whole(16.0 / 9.0));
         let usual = rig.transform();
-        rig.stoop_for(1.5);
+        rig.lower_for(1.5);
         (0..10).for_each(|_| rig.advance(0.1));
         assert!(rig.transform().translation.y < 0.6 * usual.translation.y);
         (0..12).for_each(|_| rig.advance(0.1));

@@ -41,14 +41,25 @@ impl Regions {
         self.labels[self.index(a)] == self.labels[self.index(b)]
     }
 
+    /// Returns the function that gives the number of cells in the region of a cell on the map.
+    pub fn size_at(&self) -> impl Fn(Cell) -> u32 {
+        let sizes = self.sizes();
+        move |cell| sizes[self.labels[self.index(cell)] as usize]
+    }
+
     /// Returns a cell of the largest region.
     pub(super) fn largest(&self) -> Cell {
-        let mut sizes = vec![0_u32; self.labels.len()];
+        let (_, first) = self.sizes().into_iter().zip(0..).max().unwrap_or_default();
+        Cell::new(first % self.width, first / self.width)
+    }
+
+    /// Returns the number of cells that have each label.
+    fn sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.labels.len()];
         for &label in &self.labels {
             sizes[label as usize] += 1;
         }
-        let (_, first) = sizes.into_iter().zip(0..).max().unwrap_or_default();
-        Cell::new(first % self.width, first / self.width)
+        sizes
     }
 
     fn index(&self, cell: Cell) -> usize {

@@ -1,4 +1,4 @@
-//! A boss's entrance: the camera stoops and closes in on it, and its name and its words take the panels' place.
+//! A boss's entrance: the camera comes down and closes in on it, and its name and its words take the panels' place.
 
 use std::collections::BTreeSet;
 
@@ -102,7 +102,7 @@ pub(in crate::client::battle) fn begin(
                 place.translation + Vec3::Y * 0.85 * stature,
                 8.5 + 2.5 * stature,
             );
-            rig.stoop_for(SECONDS);
+            rig.lower_for(SECONDS);
             rig.shake(0.6);
         }
     }
@@ -150,7 +150,7 @@ pub(in crate::client::battle) fn draw(
         entrance.shown = None;
         if let Some((mut rig, (point, distance))) = rig.zip(entrance.came_from.take()) {
             rig.fly_to(point, distance);
-            rig.stoop_for(0.0);
+            rig.lower_for(0.0);
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ use super::landings::Landings;
 use super::objectives;
 use super::unit_labels::UnitLabeller;
 use crate::client::battle::scene::UnitView;
+use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground};
 use crate::client::camera::{CameraRig, ScreenProjection};
@@ -19,6 +20,8 @@ use crate::tactics::Battlefield;
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
+/// Hidden stairs have a sign only within this many cells of a hero.
+const STAIRS_REACH: f32 = 8.0;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
@@ -36,7 +39,7 @@ pub(crate) fn describe(
     ),
     site: Option<Res<Site>>,
     (mut labels, mut tokens): (ResMut<SceneLabels>, ResMut<Tokens>),
-    landings: Res<Landings>,
+    (landings, terrain): (Res<Landings>, Single<&TerrainView>),
 ) {
     labels.clear();
     let pixel = |point| viewer.pixel_in_view(point);
@@ -100,6 +103,13 @@ pub(crate) fn describe(
     }
     if playback.is_caught_up() && !field.phase.is_over() {
         signposts(&mut labels, &field, &landings, &content, &viewer);
+        let is_near = |at: &Vec3| {
+            let mut heroes = field.heroes();
+            heroes.any(|hero| hero.position().distance(at.xz()) < STAIRS_REACH)
+        };
+        let hidden = terrain.hidden_stairs(viewer.eye()).filter(is_near);
+        let sign = |at| (at, SceneLabel::plate(("stairs", theme::AMBER), "Stairs"));
+        labels.extend(hidden.filter_map(pixel).map(sign));
     }
 }
 

@@ -158,7 +158,7 @@ pub(crate) fn describe(
         ),
         _ if let Some(warning) = warning => warning.clone(),
         Some(hero) if field.is_deploying() => format!(
-            "Deploy {}. {{Click}}: any cell of the blue ground, for free. {{NextHero}}: next hero. {{Confirm}}: begin.",
+            "Deploy {}. {{Click}}: any blue cell, for free. {{NextHero}}: skip this hero. {{Confirm}}: begin.",
             hero.name(&content)
         ),
         Some(hero) if partys_turn && !all_done => next_step(hero, &selection, &content, *device),

@@ -8,7 +8,7 @@ use super::ground_color::WILDERNESS;
 use super::ground_mesh::{add_floe, add_top};
 use super::land::{Land, SURROUND};
 use super::sides::add_side;
-use super::stairs::add_stairs;
+use super::stairs_mesh::add_stairs;
 use super::stonework::add_wall;
 use crate::client::render::palette::linear;
 use crate::client::render::{Daylight, Finish, MeshBuilder, Models, Shade, normal_of};

@@ -1,6 +1,6 @@
 //! The shape of a level's ground and of the wilderness round it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -8,6 +8,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
+use super::stairs::Step;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise, level_height};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
@@ -54,6 +55,7 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
+    pub(super) stairs: HashSet<Step>,
     pub(super) height_tint: HeightTint,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
@@ -81,6 +83,7 @@ impl Land {
         let mut land = Self {
             height_tint: HeightTint::of(&level),
             crags: HashMap::new(),
+            stairs: HashSet::new(),
             gltf_models: HashMap::new(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
             neighbours: Vec::new(),
@@ -92,6 +95,7 @@ impl Land {
             noise,
         };
         land.crags = land.find_crags();
+        land.stairs = land.find_stairs();
         land
     }
 
@@ -246,7 +250,9 @@ impl Land {
                     .grid
                     .cells()
                     .filter(|&cell| look(self, cell) != look(old, cell));
+                let with_stairs = self.stairs.symmetric_difference(&old.stairs);
                 reshaped
+                    .chain(with_stairs.map(|it| it.upper))
                     .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
                     .collect()
             })

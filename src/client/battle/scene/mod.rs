@@ -18,7 +18,8 @@ mod sculpted;
 mod sides;
 mod sidestep;
 mod silhouettes;
-pub(super) mod stairs;
+mod stairs;
+mod stairs_mesh;
 mod status_models;
 mod stones;
 mod stonework;
@@ -32,8 +33,10 @@ use bevy::time::common_conditions::on_timer;
 use land::cell_ground;
 
 use crate::campaign::{Campaign, Fight, Stage};
-use crate::client::camera::{CameraRig, Framing};
-use crate::client::render::{AnimatedModel, Atmosphere, Daylight, spawn_animated_model};
+use crate::client::camera::{CameraRig, Framing, view_has_changed};
+use crate::client::render::{
+    AnimatedModel, Atmosphere, Daylight, models_have_moved, spawn_animated_model,
+};
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 use crate::content::{GameContent, Id, Level, Side, Status};
 use crate::grid::Cell;
@@ -46,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         (
             terrain::mesh_chunks_in_view,
             cast_shadows::follow_quality,
-            sidestep::lean_apart,
+            sidestep::step_aside.run_if(models_have_moved.or_eager(view_has_changed)),
             silhouettes::update_silhouettes,
             decals::mesh_decals,
             status_models::show_on_units,

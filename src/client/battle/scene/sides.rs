@@ -121,12 +121,7 @@ pub(super) fn add_side(
         Face::Cliff if outside < DETAILED => {
             add_rock_face(mesh, (land, shade), (cell, side), corners, color)
         }
-        Face::Cliff => {
-            for (facet, salt) in [([0, 1, 2], 30), ([0, 2, 3], 31)] {
-                let tone = 0.6 + 0.8 * land.random(cell + side * 7, salt);
-                mesh.face(&facet.map(|i| corners[i]), lit(land, shade, color * tone));
-            }
-        }
+        Face::Cliff => add_plain_cliff(mesh, (land, shade), (cell, side), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),
     }
 }
@@ -140,7 +135,7 @@ fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
     }
 }
 
-/// Adds a pale lip. Where the face is turned from the usual camera, a rim of its `color` takes its place.
+/// Adds a pale lip. Where the face may be turned from the camera, a rim of its `color` stands for it.
 fn add_brink(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
@@ -152,7 +147,7 @@ fn add_brink(
     if !land.column(cell).0.is_passable(false) || !(land.is_on_map(cell) || bounds_the_map) {
         return;
     }
-    let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
+    let (rim, lip) = match (side.y <= 0, land.is_on_map(cell)) {
         (true, true) => (0.08, 0.07),
         (true, false) => (0.1, 0.0),
         (false, _) => (0.0, 0.08),
@@ -222,6 +217,20 @@ fn add_rock_face(
             &[edge[0], edge[1], knob],
             lit(color * (0.7 + 0.8 * random(salt))),
         );
+    }
+}
+
+/// Adds a cliff of two facets.
+fn add_plain_cliff(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    (cell, side): (Cell, IVec2),
+    corners: [Vec3; 4],
+    color: Vec3,
+) {
+    for (facet, salt) in [([0, 1, 2], 30), ([0, 2, 3], 31)] {
+        let tone = 0.6 + 0.8 * land.random(cell + side * 7, salt);
+        mesh.face(&facet.map(|i| corners[i]), lit(land, shade, color * tone));
     }
 }
 

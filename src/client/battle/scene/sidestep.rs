@@ -1,4 +1,4 @@
-//! Heroes who would hide each other lean apart, each within its own cell.
+//! Heroes who would hide each other step aside, each within its own cell.
 
 use bevy::prelude::*;
 
@@ -11,10 +11,10 @@ const CLEARANCE: f32 = 0.8;
 /// A figure that is farther behind another than this shows over its head.
 const DEPTH: f32 = 1.25;
 const MAX_SIDESTEP: f32 = 0.24;
-/// Each hero is compared with each other, so a larger party is left as it stands.
+/// Each hero is compared with each other, so no more than this many step aside.
 const MAX_PARTY: usize = 12;
 
-pub(super) fn lean_apart(
+pub(super) fn step_aside(
     camera: Single<&Transform, With<Camera3d>>,
     mut units: Query<(&UnitView, &Transform, &mut AnimatedModel)>,
 ) {
@@ -28,15 +28,15 @@ pub(super) fn lean_apart(
     }
 }
 
-/// Returns how far to the `right` each leans. It takes several rounds, since a step may be towards a third hero.
+/// Returns how far to the `right` each steps. It takes several rounds, since a step may be towards a third hero.
 fn sidesteps(places: &[Vec2], right: Vec2) -> Vec<f32> {
     const ROUNDS: usize = 8;
 
     let mut steps = vec![0.0; places.len()];
     for _ in 0..ROUNDS {
-        let leaning = Vec::from_iter(places.iter().zip(&steps).map(|(&at, &by)| at + by * right));
-        for (step, &at) in steps.iter_mut().zip(&leaning) {
-            *step = (*step + push_on(at, &leaning, right)).clamp(-MAX_SIDESTEP, MAX_SIDESTEP);
+        let stepped = Vec::from_iter(places.iter().zip(&steps).map(|(&at, &by)| at + by * right));
+        for (step, &at) in steps.iter_mut().zip(&stepped) {
+            *step = (*step + push_on(at, &stepped, right)).clamp(-MAX_SIDESTEP, MAX_SIDESTEP);
         }
     }
     steps
@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn those_in_a_column_lean_apart_and_those_in_a_row_stand_still() {
+    fn those_in_a_column_step_aside_and_those_in_a_row_stand_still() {
         let right = Vec2::from_angle(0.34);
         let stair = [(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 2.0)].map(Vec2::from);
         let steps = sidesteps(&stair, right);

@@ -48,7 +48,7 @@ pub(crate) fn update_silhouettes(
         }
         let from = transform.translation + ANKLES;
         let is_behind_scenery = || {
-            !rig.is_stooping()
+            !rig.is_lowered()
                 && terrain.blocks(from, (camera.translation - from).normalize_or_zero())
         };
         let is_hidden = view.health > 0

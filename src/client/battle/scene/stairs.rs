@@ -1,34 +1,31 @@
-//! Stairs on each narrow way through a cliff or a stone wall. A bare step there looks too like the cliff beside it.
+//! Finds where stairs go: on each narrow way through a cliff or a stone wall. A bare step there looks too like the
+//! cliff beside it.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-use super::land::{Land, QUARTERS};
-use super::stones::CORNERS;
-use crate::client::render::palette::linear;
-use crate::client::render::{MeshBuilder, Shade};
-use crate::content::Rgb;
-use crate::grid::{Cell, Grid, SIDES};
+use super::land::{Land, QUARTERS, cell_ground};
+use crate::grid::{Cell, Grid, Mover, Regions, SIDES};
 
 /// A way up that is wider than this many cells is an open slope, which needs no stairs.
 const MAX_WIDTH: usize = 3;
 /// Ground with fewer cells than this, and no way down, is the top of a crag.
-const CRAG_TOP: usize = 24;
-const TIMBER: Rgb = Rgb::hex(0xb98a58);
-const POST_HEIGHT: f32 = 0.62;
-const TREADS: u8 = 3;
-const TREAD_DEPTH: f32 = 0.22;
-/// The lowest tread begins this far into the lower cell.
-const OVERHANG: f32 = 0.48;
-/// The top tread begins this far from its cell's middle, which is where a flight from above would end.
-const LANDING: f32 = OVERHANG - 0.5;
+const CRAG_TOP: u32 = 24;
+const OVER_THE_TREADS: Vec3 = Vec3::new(0.0, 0.15, 0.0);
 
 /// One side of a cell, which lies on a contour.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Step {
+    pub upper: Cell,
+    pub down: IVec2,
+}
+
+/// The points on the ground at the two ends of a staircase.
 #[derive(Clone, Copy)]
-struct Step {
-    upper: Cell,
-    down: IVec2,
+pub(crate) struct Staircase {
+    pub head: Vec3,
+    pub foot: Vec3,
 }
 
 impl Step {
@@ -57,56 +54,80 @@ impl Step {
     fn is_walkable(self, grid: &Grid) -> bool {
         self.is_on_open_ground(grid) && !self.is_a_cliff(grid)
     }
-}
 
-/// Whether a cell is on a crag that nobody can walk onto. Stairs there would promise a way up.
-fn is_cut_off(grid: &Grid, cell: Cell) -> bool {
-    let enough = CRAG_TOP.min(grid.size().element_product() as usize / 2);
-    let (mut reached, mut open) = (BTreeSet::from([cell]), vec![cell]);
-    while let Some(upper) = open.pop().filter(|_| reached.len() < enough) {
-        let ways = SIDES
-            .into_iter()
-            .filter(|&down| Step { upper, down }.is_walkable(grid));
-        open.extend(ways.map(|way| upper + way).filter(|&it| reached.insert(it)));
-    }
-    reached.len() < enough
-}
-
-/// Whether a side of a cell leads down by a narrow way, with a cliff or a built wall on at least one hand. Of the
-/// sides of one way, only those that face alike have stairs, since flights in several directions look like a heap.
-pub(crate) fn has_stairs(
-    grid: &Grid,
-    upper: Cell,
-    down: IVec2,
-    is_built: impl Fn(Cell) -> bool,
-) -> bool {
-    let step = Step { upper, down };
-    if grid.is_sculpted()
-        || !step.is_walkable(grid)
-        || grid.height(upper + down) >= grid.height(upper)
-    {
-        return false;
-    }
-    let (mut way, mut is_flanked) = (vec![down], false);
-    for turn in [1, -1] {
-        let mut next = step.next(grid, grid.height(upper), turn);
-        while next.is_walkable(grid) && way.len() <= MAX_WIDTH {
-            way.push(next.down);
-            next = next.next(grid, grid.height(upper), turn);
+    /// Whether this leads down by a narrow way, with a cliff or a built wall on at least one hand. Of the sides of
+    /// one way, only those that face alike count, since flights in several directions look like a heap.
+    fn is_a_narrow_way(self, grid: &Grid, is_built: impl Fn(Cell) -> bool) -> bool {
+        let height = grid.height(self.upper);
+        if !self.is_walkable(grid) || grid.height(self.upper + self.down) >= height {
+            return false;
         }
-        is_flanked |= next.is_a_cliff(grid) || is_built(next.upper);
+        let (mut way, mut is_flanked) = (vec![self.down], false);
+        for turn in [1, -1] {
+            let mut next = self.next(grid, height, turn);
+            while next.is_walkable(grid) && way.len() <= MAX_WIDTH {
+                way.push(next.down);
+                next = next.next(grid, height, turn);
+            }
+            is_flanked |= next.is_a_cliff(grid) || is_built(next.upper);
+        }
+        // The flight faces as the way does on the whole, and towards the usual camera if that is in doubt.
+        let outward = way.iter().sum::<IVec2>();
+        let main = way.iter().max_by_key(|it| (it.dot(outward), it.y, it.x));
+        way.len() <= MAX_WIDTH && is_flanked && main == Some(&self.down)
     }
-    // The flight faces as the way does on the whole, and towards the usual camera if that is in doubt.
-    let outward = way.iter().sum::<IVec2>();
-    let main = way.iter().max_by_key(|it| (it.dot(outward), it.y, it.x));
-    way.len() <= MAX_WIDTH && is_flanked && main == Some(&down) && !is_cut_off(grid, upper)
 }
 
 impl Land {
-    fn has_stairs(&self, cell: Cell, side: IVec2) -> bool {
-        let (owner, own) = self.nearest(cell);
-        has_stairs(&owner.grid, own, side, |it| {
-            owner.joined_stonework(it).is_some()
+    /// Returns the sides that have stairs. A crag that nobody can walk onto has none, since they would promise a way up.
+    pub(super) fn find_stairs(&self) -> HashSet<Step> {
+        let grid = &*self.grid;
+        let is_built = |cell| self.joined_stonework(cell).is_some();
+        let raised = grid
+            .cells()
+            .filter(|&it| !grid.is_sculpted() && grid.height(it) > 0);
+        let sides = raised.flat_map(|upper| SIDES.map(|down| Step { upper, down }));
+        let mut stairs = HashSet::from_iter(sides.filter(|it| it.is_a_narrow_way(grid, is_built)));
+        if !stairs.is_empty() {
+            let regions = Regions::of(grid, Mover::WALKER);
+            let size_at = regions.size_at();
+            let enough = CRAG_TOP.min(grid.size().element_product() as u32 / 2);
+            stairs.retain(|it| size_at(it.upper) >= enough);
+        }
+        stairs
+    }
+
+    pub(super) fn has_stairs(&self, cell: Cell, down: IVec2) -> bool {
+        let (owner, upper) = self.nearest(cell);
+        owner.stairs.contains(&Step { upper, down })
+    }
+
+    /// Returns each whole staircase on the map, however many flights long and wide it is.
+    pub(super) fn staircases(&self) -> impl Iterator<Item = Staircase> {
+        let is_first = |&&Step { upper, down }: &&Step| {
+            !self.has_stairs(upper + -down, down) && !self.has_stairs(upper + down.perp(), down)
+        };
+        let ground = |cell| cell_ground(&self.grid, cell);
+        self.stairs.iter().filter(is_first).map(move |first| {
+            let mut foot = first.upper;
+            while self.has_stairs(foot, first.down) {
+                foot = foot + first.down;
+            }
+            Staircase {
+                head: ground(first.upper),
+                foot: ground(foot),
+            }
+        })
+    }
+
+    /// Returns the middle of each staircase that higher ground hides from `eye`.
+    pub(super) fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
+        let middles = self.staircases().map(|it| it.head.midpoint(it.foot));
+        middles.filter(move |&middle| {
+            // A short ray will do, since the cliff that hides stairs stands beside them.
+            let mut ray =
+                (1..12u8).map(|i| middle.move_towards(eye, 0.25 * f32::from(i)) + OVER_THE_TREADS);
+            ray.any(|at| self.height_at(at.xz()) > at.y)
         })
     }
 
@@ -116,80 +137,6 @@ impl Land {
             let (cell, back) = (Cell::containing(corner + way), -way.signum().as_ivec2());
             self.has_stairs(cell, back.with_x(0)) || self.has_stairs(cell, back.with_y(0))
         })
-    }
-}
-
-/// Adds a flight down one side of a cell, if that side needs one. It is of timber, which no ground looks like.
-pub(super) fn add_stairs(
-    mesh: &mut MeshBuilder,
-    land: &Land,
-    shade: &Shade,
-    cell: Cell,
-    side: IVec2,
-) {
-    if !land.has_stairs(cell, side) {
-        return;
-    }
-    let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
-    let out = side.as_vec2();
-    // Flights side by side join as one, so only the outer hand of each has a beam and a post.
-    let hands = [side.perp(), -side.perp()].map(|hand| {
-        let is_joined = land.has_stairs(cell + hand, side) && land.column(cell + hand).1 == top;
-        (
-            hand.as_vec2() * if is_joined { 0.5 } else { 0.42 },
-            is_joined,
-        )
-    });
-    let [(one, _), (other, _)] = hands;
-    let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
-    // A flight that goes on from another begins at that one's foot, with no posts between them.
-    let goes_on = land.has_stairs(cell + -side, side);
-    let start = if goes_on { LANDING } else { 0.2 };
-    let timber = linear(TIMBER);
-    let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
-    for tread in (0..TREADS).map(f32::from) {
-        let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
-        // The top tread is a deep landing, which shows even if the rest leads away from the camera.
-        let back = match tread + 1.0 == f32::from(TREADS) {
-            true => cell.centre() + out * (LANDING),
-            false => front - out * TREAD_DEPTH,
-        };
-        let height = bottom.lerp(top + 0.016, (tread + 1.0) / f32::from(TREADS));
-        let corners = [back + one, front + one, front + other, back + other];
-        let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
-        // A dark strip parts a tread from the next, even where the risers are turned away.
-        let [left, right] =
-            [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
-        let tone = 0.95 + 0.12 * tread;
-        mesh.face(&[left, upper[1], upper[2], right], |at| {
-            lit(timber * tone, at)
-        });
-        mesh.face(&[upper[0], left, right, upper[3]], |at| {
-            lit(timber * 0.25, at)
-        });
-        for i in 0..3 {
-            let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
-            mesh.face(&face, |at| lit(timber * 0.4, at));
-        }
-    }
-    // A beam down each side holds the treads together as one shape, from whichever way they are seen.
-    let [head, foot] = [(start, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
-        .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
-    for hand in outer.clone().map(|(hand, _)| hand.extend(0.0).xzy()) {
-        mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
-    }
-    // Two posts at its head show a flight that leads away from the camera, and so is hidden.
-    for post in outer
-        .filter(|_| !goes_on)
-        .map(|(hand, _)| cell.centre() + out * start + hand)
-    {
-        let [head, foot] =
-            [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
-        mesh.face(&head, |at| lit(timber * 1.3, at));
-        for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let face = [head[i], foot[i], foot[next], head[next]];
-            mesh.face(&face, |at| lit(timber * 0.55, at));
-        }
     }
 }
 
@@ -215,6 +162,22 @@ mod tests {
         assert_eq!(stairs_on("22222 22122 W...d"), [(2, 0), (2, 1)]);
         assert_eq!(stairs_on("22222 ..1#. W...d"), [(2, 0), (2, 1)]);
         assert_eq!(stairs_on("222222 221122 W....d"), [(2, 1), (3, 1)]);
+    }
+
+    #[test]
+    fn flights_that_join_are_one_staircase() {
+        let level = level(&TestGame::level_text("333333 332233 331133 W....d", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let ends = land.staircases().map(|it| (it.head.z, it.foot.z));
+        assert_eq!(Vec::from_iter(ends), [(1.0, 3.0)]);
+    }
+
+    #[test]
+    fn stairs_behind_their_plateau_are_hidden_until_they_are_seen_from_their_own_side() {
+        let level = level(&TestGame::level_text("W.....d 3321... 3333333", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let hidden = |z| land.hidden_stairs(Vec3::new(3.0, 24.0, z)).count();
+        assert_eq!([20.0, -20.0].map(hidden), [1, 0]);
     }
 
     #[test]

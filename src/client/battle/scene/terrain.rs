@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::cast_shadows::CastShadows;
 use super::chunk_mesh::{CHUNK, mesh_chunk};
 use super::land::{Land, SURROUND};
+use super::stairs::Staircase;
 use crate::campaign::ActiveScenario;
 use crate::client::camera::{CameraRig, ground_in_view};
 use crate::client::render::{Atmosphere, InScene, Materials, Models, Shade, clear_scene};
@@ -49,6 +50,14 @@ impl TerrainView {
             .is_some_and(|(_, shade)| shade.blocks(from, direction))
     }
 
+    pub fn staircases(&self) -> impl Iterator<Item = Staircase> {
+        self.land.staircases()
+    }
+
+    pub fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
+        self.land.hidden_stairs(eye)
+    }
+
     pub fn change(&mut self, cell: Cell, terrain: Terrain) {
         Arc::make_mut(&mut self.land.grid).set_terrain(cell, terrain);
         self.mark_stale(cell);
@@ -63,6 +72,18 @@ impl TerrainView {
         // The shores and the shade round the changed cell may lie in the next chunk.
         self.stale
             .extend(disc(cell, 3).map(|near| chunk_of(IVec2::new(near.x, near.y))));
+    }
+
+    /// Returns the chunks to mesh again. A change of ground can add or remove stairs far from it.
+    fn take_stale(&mut self) -> HashSet<IVec2> {
+        if !self.stale.is_empty() {
+            let found = self.land.find_stairs();
+            let old = std::mem::replace(&mut self.land.stairs, found);
+            for step in &old ^ &self.land.stairs {
+                self.mark_stale(step.upper);
+            }
+        }
+        std::mem::take(&mut self.stale)
     }
 }
 
@@ -135,7 +156,7 @@ pub(crate) fn mesh_chunks_in_view(
     if !view.is_changed() && !camera.1.is_changed() {
         return;
     }
-    for chunk in std::mem::take(&mut view.stale) {
+    for chunk in view.take_stale() {
         if let Some((old, _)) = view.meshed.remove(&chunk) {
             commands.entity(old).despawn();
         }
@@ -205,5 +226,15 @@ mod tests {
             ],
             [1, 2]
         );
+    }
+
+    #[test]
+    fn stairs_appear_on_a_crag_once_a_skill_has_made_a_way_onto_it() {
+        let level = level(&TestGame::level_text("....... ..23... W.....d", ""));
+        let mut view = TerrainView::new(Land::new(level.clone(), level.grid.clone(), content()));
+        assert_eq!(view.staircases().count(), 0);
+        view.change_height(Cell::new(1, 1), 1);
+        view.take_stale();
+        assert_eq!(view.staircases().count(), 1);
     }
 }

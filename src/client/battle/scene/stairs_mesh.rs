@@ -1,0 +1,93 @@
+//! Builds a flight of stairs: its treads, its beams and the posts at its head.
+
+use bevy::prelude::*;
+
+use super::land::Land;
+use super::stones::CORNERS;
+use crate::client::render::palette::linear;
+use crate::client::render::{MeshBuilder, Shade};
+use crate::content::Rgb;
+use crate::grid::Cell;
+
+const TIMBER: Rgb = Rgb::hex(0xb98a58);
+const POST_HEIGHT: f32 = 0.62;
+const TREADS: u8 = 3;
+const TREAD_DEPTH: f32 = 0.22;
+/// The lowest tread begins this far into the lower cell.
+const OVERHANG: f32 = 0.48;
+/// The top tread begins this far from its cell's middle, which is where a flight from above would end.
+const LANDING: f32 = OVERHANG - 0.5;
+
+/// Adds a flight down one side of a cell, if that side needs one. It is of timber, which no ground looks like.
+pub(super) fn add_stairs(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    shade: &Shade,
+    cell: Cell,
+    side: IVec2,
+) {
+    if !land.has_stairs(cell, side) {
+        return;
+    }
+    let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
+    let out = side.as_vec2();
+    // Flights side by side join as one, so only the outer hand of each has a beam and a post.
+    let hands = [side.perp(), -side.perp()].map(|hand| {
+        let is_joined = land.has_stairs(cell + hand, side) && land.column(cell + hand).1 == top;
+        (
+            hand.as_vec2() * if is_joined { 0.5 } else { 0.42 },
+            is_joined,
+        )
+    });
+    let [(one, _), (other, _)] = hands;
+    let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
+    // A flight that goes on from another begins at that one's foot, with no posts between them.
+    let goes_on = land.has_stairs(cell + -side, side);
+    let start = if goes_on { LANDING } else { 0.2 };
+    let timber = linear(TIMBER);
+    let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
+    for tread in (0..TREADS).map(f32::from) {
+        let front = cell.centre() + out * (0.5 + OVERHANG - TREAD_DEPTH * tread);
+        // The top tread is a deep landing, which shows even if the rest leads away from the camera.
+        let back = match tread + 1.0 == f32::from(TREADS) {
+            true => cell.centre() + out * LANDING,
+            false => front - out * TREAD_DEPTH,
+        };
+        let height = bottom.lerp(top + 0.016, (tread + 1.0) / f32::from(TREADS));
+        let corners = [back + one, front + one, front + other, back + other];
+        let [upper, lower] = [height, bottom].map(|y| corners.map(|at| at.extend(y).xzy()));
+        // A dark strip parts a tread from the next, even where the risers are turned away.
+        let [left, right] =
+            [(0, 1), (3, 2)].map(|(back, front)| upper[back].lerp(upper[front], 0.22));
+        let tone = 0.95 + 0.12 * tread;
+        mesh.face(&[left, upper[1], upper[2], right], |at| {
+            lit(timber * tone, at)
+        });
+        mesh.face(&[upper[0], left, right, upper[3]], |at| {
+            lit(timber * 0.25, at)
+        });
+        for i in 0..3 {
+            let face = [upper[i], lower[i], lower[i + 1], upper[i + 1]];
+            mesh.face(&face, |at| lit(timber * 0.4, at));
+        }
+    }
+    // A beam down each side holds the treads together as one shape, from whichever way they are seen.
+    let [head, foot] = [(start, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
+        .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
+    for hand in outer.clone().map(|(hand, _)| hand.extend(0.0).xzy()) {
+        mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
+    }
+    // Two posts at its head show a flight that leads away from the camera, and so is hidden.
+    for post in outer
+        .filter(|_| !goes_on)
+        .map(|(hand, _)| cell.centre() + out * start + hand)
+    {
+        let [head, foot] =
+            [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
+        mesh.face(&head, |at| lit(timber * 1.3, at));
+        for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            let face = [head[i], foot[i], foot[next], head[next]];
+            mesh.face(&face, |at| lit(timber * 0.55, at));
+        }
+    }
+}

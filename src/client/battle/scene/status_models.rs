@@ -22,6 +22,8 @@ pub(super) struct StatusModel(Id<Model>);
 #[require(InScene, NotShadowCaster)]
 pub(super) struct HazardModel(Cell, Id<Model>);
 
+const STRETCH: Vec3 = Vec3::new(1.3, 0.85, 1.3);
+
 fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bundle + use<> {
     let (.., body) = &models[model].limbs[0];
     (Mesh3d(body.clone()), materials.solid.clone())
@@ -50,9 +52,10 @@ pub(super) fn show_on_units(
             }
         }
         for model in due {
-            // The model is widened, or a broad body would hide it.
-            let place = Transform::from_translation(body.body_offset(place) + Vec3::Y * 0.2)
-                .with_scale(Vec3::new(1.3, 0.85, 1.3));
+            // The model is widened, and flames stand on the shoulders, or a broad body would hide them.
+            let lift = if has_flames(model) { 0.62 } else { 0.2 };
+            let place = Transform::from_translation(body.body_offset(place) + Vec3::Y * lift)
+                .with_scale(STRETCH);
             let mut shown = commands.spawn((
                 StatusModel(model.clone()),
                 mesh_of(model, &models, &materials),
@@ -64,7 +67,8 @@ pub(super) fn show_on_units(
                     Mesh3d(models.fire_glow.clone()),
                     materials.overlay.clone(),
                     NotShadowCaster,
-                    Transform::from_xyz(0.0, -0.15, 0.0).with_scale(Vec3::splat(0.72)),
+                    Transform::from_xyz(0.0, (0.07 - lift) / STRETCH.y, 0.0)
+                        .with_scale(Vec3::splat(0.72)),
                 ));
             }
         }

@@ -57,6 +57,8 @@ pub(crate) struct BuiltModel {
 pub(crate) struct StaticModel {
     pub mesh: MeshBuilder,
     pub shadow_proxy: ShadowProxy,
+    /// Whether its middle is open, as a gate's is, so that a column would hide more than it does.
+    pub is_an_arch: bool,
 }
 
 impl StaticModel {
@@ -80,7 +82,18 @@ impl StaticModel {
                 .map(|corner| corner.xz().abs().max_element())
                 .fold(0.0, f32::max)
         };
+        let covers_the_middle = |corners: [Vec2; 3]| {
+            let [a, b, c] = corners.map(|at| at - Vec2::Y * (height / 2.0).min(0.5));
+            let turns = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+            turns != Vec3::ZERO && (turns.min_element() >= 0.0 || turns.max_element() <= 0.0)
+        };
+        let is_open = |view: fn(Vec3) -> Vec2| {
+            !mesh
+                .triangles()
+                .any(|(corners, ..)| covers_the_middle(corners.map(view)))
+        };
         Self {
+            is_an_arch: is_open(Vec3::xy) || is_open(Vec3::zy),
             shadow_proxy: ShadowProxy {
                 height,
                 foot_radius: radius_above(0.0),
@@ -412,6 +425,15 @@ pub(super) fn finished(color: Rgb, glow: bool) -> Vec4 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_gate_is_an_arch_and_a_tree_or_a_house_is_not() {
+        let content = crate::testing::content();
+        let is_an_arch =
+            |id: &str| StaticModel::new(posed_mesh(&content.models[&id.into()])).is_an_arch;
+        let ids = ["door_frame", "ice_arch", "pine", "house", "masonry"];
+        assert_eq!(ids.map(is_an_arch), [true, true, false, false, false]);
+    }
 
     #[test]
     fn a_pose_turns_an_arm_about_its_joint_and_then_with_the_body() {

@@ -11,7 +11,7 @@ pub(crate) const ROCK: Rgb = Rgb::hex(0x5a6270);
 pub(crate) const WATER: Rgb = Rgb::hex(0x2f6680);
 pub(crate) const FIRE: Rgb = Rgb::hex(0xffab47);
 /// An enemy that shows through scenery is dull, or it would outshine those in plain sight.
-pub(crate) const HIDDEN_ENEMY: Rgb = Rgb::hex(0x2f7d78);
+pub(crate) const HIDDEN_ENEMY: Rgb = Rgb::hex(0x2a555c);
 pub(crate) const GLOW: Rgb = Rgb::hex(0x63f2dc);
 pub(crate) const DANGER: Rgb = Rgb::hex(0xe2574c);
 

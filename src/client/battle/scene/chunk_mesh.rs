@@ -44,9 +44,9 @@ pub(super) fn mesh_chunk(
     let mut shade = Shade::of_ground(daylight.to_sun(), area, 0.25, |point| land.height_at(point));
     let add_to_shade = |shade: &mut Shade, cells: Vec<Cell>| {
         for (model, place) in cells.into_iter().flat_map(|cell| land.standing_on(cell)) {
-            let proxy = land.static_model(&model, &place, models).shadow_proxy;
-            if proxy.height * place.scale.y > KNEE_HIGH {
-                shade.add(proxy, place);
+            let model = land.static_model(&model, &place, models);
+            if model.shadow_proxy.height * place.scale.y > KNEE_HIGH && !model.is_an_arch {
+                shade.add(model.shadow_proxy, place);
             }
         }
     };

@@ -39,11 +39,11 @@ pub(crate) fn draw(
         // A march's page shows the heroes itself.
         if march.0.is_none() {
             let (feet, party) = (
-                screen.lerp_inside(vec2(0.69, 0.81)),
+                screen.lerp_inside(vec2(0.68, 0.81)),
                 stage::figures_of(&campaign.party, &own),
             );
             stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
-            stage::paint_figures(&painter, feet, 0.48 * screen.width(), 205.0, &party);
+            stage::paint_figures(&painter, feet, 0.56 * screen.width(), 205.0, &party);
             let fire = [own.model_for(ModelRole::Brazier).clone()];
             stage::paint_figures(&painter, feet + vec2(0.0, 84.0), 175.0, 175.0, &fire);
         }

@@ -38,18 +38,23 @@ pub(super) fn add_top(
     };
     if !land.is_on_map(cell) {
         // The wilderness is faceted, so each of its triangles is covered wholly or not at all.
-        for (corners, middle) in [
-            ([a, b, c], Vec2::new(-0.2, 0.2)),
-            ([a, c, d], Vec2::new(0.2, -0.2)),
+        for (corners, middle, salt) in [
+            ([a, b, c], Vec2::new(-0.2, 0.2), 40),
+            ([a, c, d], Vec2::new(0.2, -0.2), 41),
         ] {
             let is_over = |&cover: &Cover| {
                 land.is_solid(cover, cell)
                     && land.depth_in(cover, cell, cell.centre() + middle) > 0.0
             };
             let cover = covers.iter().copied().rfind(is_over);
+            // Each facet of dry ground has a tone of its own, or level ground would be a smear.
+            let tone = match terrain {
+                Terrain::Floor => 0.86 + 0.28 * land.random(cell, salt),
+                _ => 1.0,
+            };
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
-                lit(point, uv, cover)
+                lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)
             });
         }
         return;

@@ -1,6 +1,6 @@
 //! The shape of a level's ground and of the wilderness round it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -8,7 +8,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::height_tint::HeightTint;
 use super::sculpted::triangles_by_cell;
-use super::stairs::Step;
+use super::stairs::WaysUp;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise, level_height};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
 use crate::grid::{Cell, Edge, Grid, Terrain};
@@ -55,7 +55,7 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
-    pub(super) stairs: HashSet<Step>,
+    pub(super) ways_up: WaysUp,
     pub(super) height_tint: HeightTint,
     noise: FastNoiseLite,
     /// The level's place in its area, if it is joined. Noise is read there, so that both sides of a join agree.
@@ -83,7 +83,7 @@ impl Land {
         let mut land = Self {
             height_tint: HeightTint::of(&level),
             crags: HashMap::new(),
-            stairs: HashSet::new(),
+            ways_up: WaysUp::default(),
             gltf_models: HashMap::new(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
             neighbours: Vec::new(),
@@ -95,7 +95,7 @@ impl Land {
             noise,
         };
         land.crags = land.find_crags();
-        land.stairs = land.find_stairs();
+        land.ways_up = land.find_ways_up();
         land
     }
 
@@ -250,9 +250,8 @@ impl Land {
                     .grid
                     .cells()
                     .filter(|&cell| look(self, cell) != look(old, cell));
-                let with_stairs = self.stairs.symmetric_difference(&old.stairs);
                 reshaped
-                    .chain(with_stairs.map(|it| it.upper))
+                    .chain(self.ways_up.changes_since(&old.ways_up))
                     .chain(with_props.filter(|cell| self.props.get(cell) != old.props.get(cell)))
                     .collect()
             })
@@ -313,7 +312,11 @@ impl Land {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
-            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            Terrain::Water => {
+                // A river falls with the land, but cuts through a crag.
+                let fall = self.crags.get(&cell).map_or(0.0, |rise| rise.min(0.0));
+                (Terrain::Water, height + fall - WATER_DEPTH)
+            }
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),

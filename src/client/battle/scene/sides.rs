@@ -95,7 +95,7 @@ pub(super) fn add_side(
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
-    let outside = land.distance_outside(cell.centre());
+    let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
@@ -108,6 +108,7 @@ pub(super) fn add_side(
         _ if outside > EDGED => {}
         (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
+        _ if is_cut_off => {}
         _ => add_brink(
             mesh,
             (land, shade),
@@ -117,7 +118,7 @@ pub(super) fn add_side(
         ),
     }
     match face {
-        Face::Step => add_step(mesh, (land, shade), cell, corners, color),
+        Face::Step if !is_cut_off => add_step(mesh, (land, shade), cell, corners, color),
         Face::Cliff if outside < DETAILED => {
             add_rock_face(mesh, (land, shade), (cell, side), corners, color)
         }
@@ -135,7 +136,7 @@ fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
     }
 }
 
-/// Adds a pale lip. Where the face may be turned from the camera, a rim of its `color` stands for it.
+/// Adds a pale lip. Where the face is turned from the usual camera, a rim of its `color` stands for it.
 fn add_brink(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
@@ -147,7 +148,7 @@ fn add_brink(
     if !land.column(cell).0.is_passable(false) || !(land.is_on_map(cell) || bounds_the_map) {
         return;
     }
-    let (rim, lip) = match (side.y <= 0, land.is_on_map(cell)) {
+    let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
         (true, true) => (0.08, 0.07),
         (true, false) => (0.1, 0.0),
         (false, _) => (0.0, 0.08),
@@ -228,6 +229,9 @@ fn add_plain_cliff(
     corners: [Vec3; 4],
     color: Vec3,
 ) {
+    // The face overlaps its neighbours, or the water or the fog would show through the cracks between them.
+    let overlap = (corners[3] - corners[0]).normalize_or_zero() * 0.03;
+    let corners = [0, 1, 2, 3].map(|i| corners[i] + if i < 2 { -overlap } else { overlap });
     for (facet, salt) in [([0, 1, 2], 30), ([0, 2, 3], 31)] {
         let tone = 0.6 + 0.8 * land.random(cell + side * 7, salt);
         mesh.face(&facet.map(|i| corners[i]), lit(land, shade, color * tone));

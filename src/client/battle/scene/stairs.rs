@@ -16,9 +16,25 @@ const OVER_THE_TREADS: Vec3 = Vec3::new(0.0, 0.15, 0.0);
 
 /// One side of a cell, which lies on a contour.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Step {
-    pub upper: Cell,
-    pub down: IVec2,
+struct Step {
+    upper: Cell,
+    down: IVec2,
+}
+
+#[derive(Default)]
+pub(super) struct WaysUp {
+    stairs: HashSet<Step>,
+    /// The raised cells that nobody can walk onto. Stairs or treads there would promise a way up.
+    cut_off: HashSet<Cell>,
+}
+
+impl WaysUp {
+    /// Returns the cells that look different with these and with `other`.
+    pub fn changes_since(&self, other: &Self) -> Vec<Cell> {
+        let stairs = self.stairs.symmetric_difference(&other.stairs);
+        let crags = self.cut_off.symmetric_difference(&other.cut_off);
+        stairs.map(|it| it.upper).chain(crags.copied()).collect()
+    }
 }
 
 /// The points on the ground at the two ends of a staircase.
@@ -79,27 +95,37 @@ impl Step {
 }
 
 impl Land {
-    /// Returns the sides that have stairs. A crag that nobody can walk onto has none, since they would promise a way up.
-    pub(super) fn find_stairs(&self) -> HashSet<Step> {
+    pub(super) fn find_ways_up(&self) -> WaysUp {
         let grid = &*self.grid;
-        let is_built = |cell| self.joined_stonework(cell).is_some();
-        let raised = grid
-            .cells()
-            .filter(|&it| !grid.is_sculpted() && grid.height(it) > 0);
-        let sides = raised.flat_map(|upper| SIDES.map(|down| Step { upper, down }));
-        let mut stairs = HashSet::from_iter(sides.filter(|it| it.is_a_narrow_way(grid, is_built)));
-        if !stairs.is_empty() {
-            let regions = Regions::of(grid, Mover::WALKER);
-            let size_at = regions.size_at();
-            let enough = CRAG_TOP.min(grid.size().element_product() as u32 / 2);
-            stairs.retain(|it| size_at(it.upper) >= enough);
+        let raised = Vec::from_iter(grid.cells().filter(|&it| grid.height(it) > 0));
+        if grid.is_sculpted() || raised.is_empty() {
+            return WaysUp::default();
         }
-        stairs
+        let regions = Regions::of(grid, Mover::WALKER);
+        let size_at = regions.size_at();
+        let enough = CRAG_TOP.min(grid.size().element_product() as u32 / 2);
+        let (climbed, cut_off): (Vec<_>, _) =
+            raised.into_iter().partition(|&it| size_at(it) >= enough);
+        let is_built = |cell| self.joined_stonework(cell).is_some();
+        let sides = climbed
+            .into_iter()
+            .flat_map(|upper| SIDES.map(|down| Step { upper, down }));
+        WaysUp {
+            stairs: sides
+                .filter(|it| it.is_a_narrow_way(grid, is_built))
+                .collect(),
+            cut_off: HashSet::from_iter(cut_off),
+        }
+    }
+
+    pub(super) fn is_cut_off(&self, cell: Cell) -> bool {
+        let (owner, own) = self.nearest(cell);
+        owner.ways_up.cut_off.contains(&own)
     }
 
     pub(super) fn has_stairs(&self, cell: Cell, down: IVec2) -> bool {
         let (owner, upper) = self.nearest(cell);
-        owner.stairs.contains(&Step { upper, down })
+        owner.ways_up.stairs.contains(&Step { upper, down })
     }
 
     /// Returns each whole staircase on the map, however many flights long and wide it is.
@@ -108,16 +134,20 @@ impl Land {
             !self.has_stairs(upper + -down, down) && !self.has_stairs(upper + down.perp(), down)
         };
         let ground = |cell| cell_ground(&self.grid, cell);
-        self.stairs.iter().filter(is_first).map(move |first| {
-            let mut foot = first.upper;
-            while self.has_stairs(foot, first.down) {
-                foot = foot + first.down;
-            }
-            Staircase {
-                head: ground(first.upper),
-                foot: ground(foot),
-            }
-        })
+        self.ways_up
+            .stairs
+            .iter()
+            .filter(is_first)
+            .map(move |first| {
+                let mut foot = first.upper;
+                while self.has_stairs(foot, first.down) {
+                    foot = foot + first.down;
+                }
+                Staircase {
+                    head: ground(first.upper),
+                    foot: ground(foot),
+                }
+            })
     }
 
     /// Returns the middle of each staircase that higher ground hides from `eye`.

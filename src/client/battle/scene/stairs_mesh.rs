@@ -1,16 +1,14 @@
-//! Builds a flight of stairs: its treads, its beams and the posts at its head.
+//! Builds a flight of stairs: its treads and the beams down its sides.
 
 use bevy::prelude::*;
 
 use super::land::Land;
-use super::stones::CORNERS;
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::content::Rgb;
 use crate::grid::Cell;
 
 const TIMBER: Rgb = Rgb::hex(0xb98a58);
-const POST_HEIGHT: f32 = 0.62;
 const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.22;
 /// The lowest tread begins this far into the lower cell.
@@ -31,7 +29,7 @@ pub(super) fn add_stairs(
     }
     let [top, bottom] = [cell, cell + side].map(|it| land.column(it).1);
     let out = side.as_vec2();
-    // Flights side by side join as one, so only the outer hand of each has a beam and a post.
+    // Flights side by side join as one, so only the outer hand of each has a beam.
     let hands = [side.perp(), -side.perp()].map(|hand| {
         let is_joined = land.has_stairs(cell + hand, side) && land.column(cell + hand).1 == top;
         (
@@ -41,9 +39,6 @@ pub(super) fn add_stairs(
     });
     let [(one, _), (other, _)] = hands;
     let outer = hands.into_iter().filter(|&(_, is_joined)| !is_joined);
-    // A flight that goes on from another begins at that one's foot, with no posts between them.
-    let goes_on = land.has_stairs(cell + -side, side);
-    let start = if goes_on { LANDING } else { 0.2 };
     let timber = linear(TIMBER);
     let lit = |color: Vec3, at: Vec3| color.extend(shade.sunlight(at, 0.6));
     for tread in (0..TREADS).map(f32::from) {
@@ -72,22 +67,9 @@ pub(super) fn add_stairs(
         }
     }
     // A beam down each side holds the treads together as one shape, from whichever way they are seen.
-    let [head, foot] = [(start, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
+    let [head, foot] = [(LANDING, top + 0.12), (0.5 + OVERHANG, bottom + 0.12)]
         .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
-    for hand in outer.clone().map(|(hand, _)| hand.extend(0.0).xzy()) {
+    for hand in outer.map(|(hand, _)| hand.extend(0.0).xzy()) {
         mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
-    }
-    // Two posts at its head show a flight that leads away from the camera, and so is hidden.
-    for post in outer
-        .filter(|_| !goes_on)
-        .map(|(hand, _)| cell.centre() + out * start + hand)
-    {
-        let [head, foot] =
-            [top + POST_HEIGHT, top].map(|y| CORNERS.map(|it| (post + 0.13 * it).extend(y).xzy()));
-        mesh.face(&head, |at| lit(timber * 1.3, at));
-        for (i, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let face = [head[i], foot[i], foot[next], head[next]];
-            mesh.face(&face, |at| lit(timber * 0.55, at));
-        }
     }
 }

@@ -77,11 +77,11 @@ impl TerrainView {
     /// Returns the chunks to mesh again. A change of ground can add or remove stairs far from it.
     fn take_stale(&mut self) -> HashSet<IVec2> {
         if !self.stale.is_empty() {
-            let found = self.land.find_stairs();
-            let old = std::mem::replace(&mut self.land.stairs, found);
-            for step in &old ^ &self.land.stairs {
-                self.mark_stale(step.upper);
+            let found = self.land.find_ways_up();
+            for cell in found.changes_since(&self.land.ways_up) {
+                self.mark_stale(cell);
             }
+            self.land.ways_up = found;
         }
         std::mem::take(&mut self.stale)
     }

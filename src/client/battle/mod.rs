@@ -1,6 +1,5 @@
 //! The battle screen. The view follows outcomes, so it trails the rules while they are shown.
 
-mod bearing;
 mod demonstration;
 mod forecast;
 mod hud;

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::bearing::Bearing;
 use super::input::selection::carded_units;
+use super::scene::bearing::Bearing;
 use super::scene::lead_of;
+use super::scene::stairs::STAIRS_REACH;
 use super::scene::terrain::TerrainView;
 use super::{build_scene, cell_ground, ground_at};
 use crate::client::camera::{CameraRig, FightInView, Framing, window_size};
 use crate::client::widgets::hud;
-use crate::content::{Combat, GameContent, Level, Objective, Side, TipCondition};
+use crate::content::{Combat, Level, Objective, Side, TipCondition};
 use crate::grid::{Cell, SIDES};
 use crate::tactics::{Battlefield, Unit};
 
@@ -33,22 +34,22 @@ pub(super) fn open(
     field: &Battlefield,
     before: Option<CameraRig>,
 ) {
-    let lead = lead_of(field);
-    let models = &world.resource::<GameContent>().models;
-    let is_built = level.walls.iter().all(|it| models[it].stonework.is_some());
-    let bearing = (field.combat == Combat::Turns && field.is_anyone_alert())
-        .then(|| Bearing::of(&field.grid, Cell::containing(lead.xz()), is_built));
-    let framing = Framing::of_window(world).turned(bearing.map_or(0.0, Bearing::yaw));
+    let is_in_turns = field.combat == Combat::Turns && field.is_anyone_alert();
+    let framing = match is_in_turns {
+        true => Framing::of_window(world).turned(Bearing::SouthWest.yaw()),
+        false => Framing::of_window(world),
+    };
     build_scene(world, level, field, framing);
     if let Some(before) = before {
         return CameraRig::edit(world, |rig| rig.keep_view(&before));
     }
 
+    let lead = lead_of(field);
     let mut terrain = world.query::<&TerrainView>();
-    let stairs = terrain.iter(world).flat_map(TerrainView::staircases);
-    let heads = stairs
-        .map(|it| it.head)
-        .filter(|it| it.distance(lead) < NEAR);
+    let terrain = terrain.single(world).expect("it was just built");
+    let bearing = is_in_turns.then(|| terrain.bearing(Cell::containing(lead.xz())));
+    let heads = terrain.staircases().map(|it| it.head);
+    let heads = heads.filter(|it| it.distance(lead) < STAIRS_REACH);
     let landmarks = heads
         .chain(rims_to_hold(field))
         .chain(one_of_each_kind(field, lead))
@@ -69,6 +70,7 @@ pub(super) fn open(
     CameraRig::edit(world, |rig| match centre_of_the_fight(field) {
         Some(centre) => rig.open_on_fight(&FightInView {
             centre,
+            yaw: bearing.map_or(0.0, Bearing::yaw),
             farthest: match bearing {
                 None => FARTHEST_IN_REAL_TIME,
                 Some(Bearing::ThroughAGate) => FARTHEST_AT_A_GATE,

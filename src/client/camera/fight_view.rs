@@ -21,6 +21,7 @@ const MAX_SAMPLES: usize = 100;
 pub(crate) struct FightInView {
     /// The point that views are sought round.
     pub centre: Vec3,
+    pub yaw: f32,
     /// The greatest distance that a view may have.
     pub farthest: f32,
     pub party: Vec<Vec3>,
@@ -71,6 +72,7 @@ impl FightInView {
 impl CameraRig {
     /// Shows a fight at once, from near enough to read it, with the party and most of the horde clear of the panels.
     pub fn open_on_fight(&mut self, fight: &FightInView) {
+        self.yaw = fight.yaw;
         let farthest = self.max_distance.min(fight.farthest);
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
@@ -115,6 +117,7 @@ mod tests {
         };
         FightInView {
             centre: (horde / 2.0).clamp_length_max(7.0),
+            yaw: -0.34,
             farthest: 66.0,
             landmarks: Vec::new(),
             party: block(Vec3::ZERO, 2, 4),
@@ -128,7 +131,7 @@ mod tests {
 
     fn view_of(fight: &FightInView) -> CameraRig {
         let ground = Rect::from_center_size(Vec2::ZERO, Vec2::splat(60.0));
-        let framing = Framing::whole(16.0 / 9.0).turned(-0.34);
+        let framing = Framing::whole(16.0 / 9.0).turned(fight.yaw);
         let mut rig = CameraRig::framing(ground, Vec3::ZERO, framing);
         rig.open_on_fight(fight);
         rig

@@ -20,7 +20,7 @@ const MAX_MAP_DISTANCE: f32 = 200.0;
 #[derive(Component, Clone, Debug, Default)]
 pub(crate) struct CameraRig {
     pub focus: Vec3,
-    yaw: f32,
+    pub(super) yaw: f32,
     pitch: f32,
     pub(super) distance: f32,
     /// The focus stays over this part of the ground, and the distance under `max_distance`.

@@ -1,7 +1,5 @@
 //! The party's models on the map, and its camp.
 
-use std::f32::consts::TAU;
-
 use bevy::prelude::*;
 
 use super::MapProjection;
@@ -11,6 +9,8 @@ use crate::client::render::{
 };
 use crate::content::{GameContent, ModelRole};
 use crate::overworld::{Atlas, Journey, Navigation};
+
+const ABREAST: usize = 4;
 
 /// A hero on the map, with its offset from the middle of the party.
 #[derive(Component)]
@@ -31,14 +31,16 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
         world.resource::<Atlas>().world.party.clone(),
     );
     for (i, kind) in party.iter().enumerate() {
-        let turn = Quat::from_rotation_y(0.5 + TAU * i as f32 / party.len() as f32);
-        let offset = turn * Vec3::Z * 0.23 * (party.len() as f32).min(6.0) + Vec3::Y * 0.06;
+        // The heroes stand abreast, so that none hides another.
+        let (row, abreast) = ((i / ABREAST) as f32, party.len().min(ABREAST) as f32);
+        let across = (i % ABREAST) as f32 - (abreast - 1.0) / 2.0;
+        let offset = Vec3::new(1.35 * across, 0.06, 0.7 - 0.25 * across.abs() - 1.2 * row);
         let mut animated =
             spawn_animated_model(world, &content.units[kind], None, at + offset, Vec2::Y);
         animated
             .get_mut::<Transform>()
             .expect("it was just made")
-            .scale *= 1.3;
+            .scale *= 1.8;
         animated.insert(Traveller(offset));
     }
     let unlit = Lamp {

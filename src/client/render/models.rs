@@ -57,7 +57,7 @@ pub(crate) struct BuiltModel {
 pub(crate) struct StaticModel {
     pub mesh: MeshBuilder,
     pub shadow_proxy: ShadowProxy,
-    /// Whether its middle is open, as a gate's is, so that a column would hide more than it does.
+    /// Whether its middle is open, as a gate's is, so that a solid shadow would be untrue.
     pub is_an_arch: bool,
 }
 

@@ -8,6 +8,7 @@ use super::landings::Landings;
 use super::objectives;
 use super::unit_labels::UnitLabeller;
 use crate::client::battle::scene::UnitView;
+use crate::client::battle::scene::stairs::STAIRS_REACH;
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground};
@@ -20,8 +21,6 @@ use crate::tactics::Battlefield;
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
-/// Hidden stairs have a sign only within this many cells of a hero.
-const STAIRS_REACH: f32 = 8.0;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),

@@ -68,8 +68,15 @@ pub(super) fn mesh_chunk(
             None => land.standing_on(cell),
         };
         for (model, place) in standing.iter().filter(|_| land.casts_sharp_shadows(cell)) {
-            let model = &land.static_model(model, place, models).mesh;
-            add_shadow(&mut cast_shadows, (land, &shade, daylight), model, *place);
+            let model = land.static_model(model, place, models);
+            if !model.is_an_arch {
+                add_shadow(
+                    &mut cast_shadows,
+                    (land, &shade, daylight),
+                    &model.mesh,
+                    *place,
+                );
+            }
         }
         let standing = standing.iter().map(|(model, place)| (model, *place));
         for (model, place) in standing.chain(land.litter_on(cell)) {

@@ -1,5 +1,6 @@
 //! The battle's 3D scene: the land, and a view of each unit on it.
 
+pub(super) mod bearing;
 mod cast_shadows;
 mod chunk_mesh;
 mod covers;
@@ -18,7 +19,7 @@ mod sculpted;
 mod sides;
 mod sidestep;
 mod silhouettes;
-mod stairs;
+pub(super) mod stairs;
 mod stairs_mesh;
 mod status_models;
 mod stones;

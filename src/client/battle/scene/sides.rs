@@ -264,7 +264,7 @@ fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 
             mesh.face_by_corner(&corners.map(|(at, _)| at), |i| {
                 let (at, foam) = corners[i];
                 let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
-                let color = water.lerp(linear(palette::SNOW), foam);
+                let color = (1.6 * water).lerp(1.25 * linear(palette::ICE), foam);
                 color
                     .lerp(land.abyss_color(at.xz()), fallen)
                     .extend(Finish::WATER)

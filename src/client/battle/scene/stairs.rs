@@ -12,6 +12,8 @@ use crate::grid::{Cell, Grid, Mover, Regions, SIDES};
 const MAX_WIDTH: usize = 3;
 /// Ground with fewer cells than this, and no way down, is the top of a crag.
 const CRAG_TOP: u32 = 24;
+/// Stairs matter to a hero within this many cells.
+pub(crate) const STAIRS_REACH: f32 = 8.0;
 const OVER_THE_TREADS: Vec3 = Vec3::new(0.0, 0.15, 0.0);
 
 /// One side of a cell, which lies on a contour.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::bearing::Bearing;
 use super::cast_shadows::CastShadows;
 use super::chunk_mesh::{CHUNK, mesh_chunk};
 use super::land::{Land, SURROUND};
@@ -48,6 +49,10 @@ impl TerrainView {
         self.meshed
             .get(&chunk_of(from.xz().round().as_ivec2()))
             .is_some_and(|(_, shade)| shade.blocks(from, direction))
+    }
+
+    pub fn bearing(&self, lead: Cell) -> Bearing {
+        Bearing::of(&self.land, lead)
     }
 
     pub fn staircases(&self) -> impl Iterator<Item = Staircase> {

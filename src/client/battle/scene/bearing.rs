@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::land::Land;
 use crate::grid::{Cell, Grid, disc};
 
 /// The view is turned this many radians from the south, so that walls and cliffs show two faces and units in a
@@ -18,7 +19,7 @@ const GROUND_REACH: u32 = 26;
 const MAX_GATE_WIDTH: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Bearing {
+pub(crate) enum Bearing {
     SouthWest,
     /// The view of a hillside that faces east, which would be turned away from the usual one.
     SouthEast,
@@ -26,9 +27,9 @@ pub(super) enum Bearing {
 }
 
 impl Bearing {
-    /// Only a wall that `is_built` has gates.
-    pub fn of(grid: &Grid, lead: Cell, is_built: bool) -> Self {
-        if is_built && grid.around(lead, GATE_REACH).any(|it| is_a_gate(grid, it)) {
+    pub(super) fn of(land: &Land, lead: Cell) -> Self {
+        let grid = &land.grid;
+        if grid.around(lead, GATE_REACH).any(|it| is_a_gate(land, it)) {
             Self::ThroughAGate
         } else if fall_to_the_east(grid, lead) >= HILLSIDE {
             Self::SouthEast
@@ -58,13 +59,10 @@ fn fall_to_the_east(grid: &Grid, lead: Cell) -> f32 {
     fall / grid.size().y.min(2 * GROUND_REACH as i32) as f32
 }
 
-/// Whether a cell is the north end of a narrow gap in a wall that runs from north to south.
-fn is_a_gate(grid: &Grid, cell: Cell) -> bool {
-    let is_a_wall = |rows: i32| {
-        let cell = cell + IVec2::Y * rows;
-        grid.contains(cell) && grid.is_wall(cell)
-    };
-    grid.terrain(cell).is_passable(false)
+/// Whether a cell is the north end of a narrow gap in a stone wall that runs from north to south.
+fn is_a_gate(land: &Land, cell: Cell) -> bool {
+    let is_a_wall = |rows: i32| land.joined_stonework(cell + IVec2::Y * rows).is_some();
+    land.grid.terrain(cell).is_passable(false)
         && is_a_wall(-1)
         && is_a_wall(-2)
         && (1..=MAX_GATE_WIDTH).any(|width| is_a_wall(width) && is_a_wall(width + 1))
@@ -73,33 +71,30 @@ fn is_a_gate(grid: &Grid, cell: Cell) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{TestGame, level};
+    use crate::testing::{TestGame, content, level};
 
-    fn bearing_on(map: &str) -> Bearing {
-        Bearing::of(
-            &level(&TestGame::level_text(map, "")).grid,
-            Cell::new(0, 2),
-            true,
-        )
+    fn bearing_on(map: &str, walls: &str) -> Bearing {
+        let level = level(&TestGame::level_text(map, &format!("walls: [{walls:?}]")));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        Bearing::of(&land, Cell::new(0, 2))
     }
 
     #[test]
     fn a_hill_in_the_west_is_seen_from_the_east_and_any_other_from_the_west() {
-        assert_eq!(bearing_on("321.. 321.. W...d"), Bearing::SouthEast);
-        assert_eq!(bearing_on("321.. 321.. W#..d"), Bearing::SouthEast);
-        assert_eq!(bearing_on("..123 ..123 W...d"), Bearing::SouthWest);
-        assert_eq!(bearing_on(".121. .121. W...d"), Bearing::SouthWest);
+        for (map, bearing) in [
+            ("321.. 321.. W...d", Bearing::SouthEast),
+            ("321.. 321.. W#..d", Bearing::SouthEast),
+            ("..123 ..123 W...d", Bearing::SouthWest),
+            (".121. .121. W...d", Bearing::SouthWest),
+        ] {
+            assert_eq!(bearing_on(map, "pine"), bearing, "{map}");
+        }
     }
 
     #[test]
-    fn the_view_turns_to_look_through_a_gate_but_not_between_two_trees() {
-        assert_eq!(
-            bearing_on("..#.. ..#.. W...d ..#.. ..#.."),
-            Bearing::ThroughAGate
-        );
-        assert_eq!(
-            bearing_on("..... ..#.. W...d ..#.. ....."),
-            Bearing::SouthWest
-        );
+    fn the_view_turns_to_look_through_a_gate_but_not_between_trees() {
+        let bearings =
+            ["masonry", "pine"].map(|it| bearing_on("..#.. ..#.. W...d ..#.. ..#..", it));
+        assert_eq!(bearings, [Bearing::ThroughAGate, Bearing::SouthWest]);
     }
 }

@@ -106,8 +106,13 @@ impl Land {
         let regions = Regions::of(grid, Mover::WALKER);
         let size_at = regions.size_at();
         let enough = CRAG_TOP.min(grid.size().element_product() as u32 / 2);
-        let (climbed, cut_off): (Vec<_>, _) =
-            raised.into_iter().partition(|&it| size_at(it) >= enough);
+        // A tree or a pool is a region of its own, so it goes with the ground beside it.
+        let is_climbed = |&cell: &Cell| {
+            let is_beside = |it: &Cell| grid.contains(*it) && !grid.has_cliff_between(cell, *it);
+            let mut near = SIDES.into_iter().map(|side| cell + side).filter(is_beside);
+            size_at(cell) >= enough || near.any(|it| size_at(it) >= enough)
+        };
+        let (climbed, cut_off): (Vec<_>, _) = raised.into_iter().partition(is_climbed);
         let is_built = |cell| self.joined_stonework(cell).is_some();
         let sides = climbed
             .into_iter()

@@ -7,9 +7,10 @@ use bevy::prelude::*;
 use super::banner::turn_banners;
 use super::flipbook::{FlipbookPlayer, show_frames};
 use super::glide::{Glide, glide};
+use super::growth::grow;
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
-use super::stance::{Stance, crowd_growth};
+use super::stance::Stance;
 use super::swoosh::update_swooshes;
 use super::{InScene, ModelInstance, hash_noise, palette};
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -26,7 +27,14 @@ const POSED_IN_A_FRAME: usize = 300;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<WalkerCount>().add_frame_systems(
         FrameSystems::Animate,
-        (glide, update_swooshes, animate, show_frames, turn_banners),
+        (
+            glide,
+            grow,
+            update_swooshes,
+            animate,
+            show_frames,
+            turn_banners,
+        ),
     );
 }
 
@@ -50,6 +58,8 @@ pub(crate) struct AnimatedModel {
     pub walking: bool,
     /// Whether the model is a thing that neither breathes nor turns, such as a barricade.
     pub is_rigid: bool,
+    /// How much [larger than life](super::GrowsWithDistance) the model is drawn.
+    pub(super) growth: f32,
     /// The colour that picks the model out, as one of a pack or an attacker.
     pub highlight: Option<Rgb>,
     /// Whether the model is wrapped in flames, which show best on a charred body.
@@ -84,6 +94,7 @@ impl AnimatedModel {
             facing: 0.0,
             asleep: false,
             is_rigid: false,
+            growth: 1.0,
             highlight: None,
             is_alight: false,
             sidestep: Vec3::ZERO,
@@ -142,7 +153,8 @@ impl AnimatedModel {
 
     /// Returns where the body stands, as measured from the model's own origin.
     pub fn body_offset(&self, place: &Transform) -> Vec3 {
-        self.stance.shift + place.rotation.inverse() * self.sidestep_so_far / place.scale
+        self.stance.shift / self.growth
+            + place.rotation.inverse() * self.sidestep_so_far / place.scale
     }
 
     /// Returns whether the model is in the middle of an animation that plays once.
@@ -170,7 +182,6 @@ fn animate(
     )>,
     mut limbs: Query<(&mut Transform, &mut MeshTag), Without<AnimatedModel>>,
     mut walkers: ResMut<WalkerCount>,
-    camera: Single<&GlobalTransform, With<Camera3d>>,
 ) {
     walkers.0 = 0;
     let seconds = time.delta_secs();
@@ -232,9 +243,6 @@ fn animate(
             shift: animated.body_offset(&transform),
             ..stance
         };
-        let growth = detail.map_or(1.0, |_| {
-            crowd_growth(camera.translation().distance(transform.translation))
-        });
 
         let model = &content.models[&instance.model];
         let own = |usual: &Id<Animation>| &content.animations[model.animation(usual)];
@@ -280,12 +288,12 @@ fn animate(
                 sample(animation, limb, at.min(1.0))
             };
             // The other limbs hang from the body, and so share its stance.
-            let (stance, growth) = match limb {
-                Limb::Body => (stance, growth),
-                _ => (Stance::UPRIGHT, 1.0),
+            let stance = if limb == Limb::Body {
+                stance
+            } else {
+                Stance::UPRIGHT
             };
-            transform.translation = stance.shift + stance.turn * (joint + key.shift) * growth;
-            transform.scale = Vec3::splat(growth);
+            transform.translation = stance.shift + stance.turn * (joint + key.shift);
             transform.rotation = stance.turn * rotation(key.turn);
             tag.set_if_neq(tint_tag.clone());
         }

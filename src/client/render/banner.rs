@@ -27,7 +27,8 @@ pub(super) fn turn_banners(
             continue;
         };
         let growth = camera.translation.distance(bearer.translation) / NEAR;
-        transform.scale = Vec3::splat(banner.scale * growth.clamp(1.0, MAX_GROWTH));
+        transform.scale =
+            Vec3::splat(banner.scale * growth.clamp(1.0, MAX_GROWTH) / animated.growth);
         let toppled = (4.0 * animated.seconds_down().powi(2)).min(1.5);
         transform.rotation = bearer.rotation.inverse()
             * Quat::from_euler(

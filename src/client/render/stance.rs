@@ -53,15 +53,6 @@ impl Stance {
     }
 }
 
-/// Returns how much larger than life one of a crowd is drawn at a distance from the camera. From far off, a horde at
-/// its true size is a speckle and not a mass.
-pub(super) fn crowd_growth(distance: f32) -> f32 {
-    const NEAR: f32 = 42.0;
-    const MAX_GROWTH: f32 = 1.5;
-
-    (distance / NEAR).clamp(1.0, MAX_GROWTH)
-}
-
 /// Returns the nearest of the points, scattered over all the ground, that a crowd gathers round.
 fn nearest_knot(at: Vec2) -> Vec2 {
     const SPACING: f32 = 2.3;

@@ -36,7 +36,7 @@ use land::cell_ground;
 use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing, view_has_changed};
 use crate::client::render::{
-    AnimatedModel, Atmosphere, Daylight, models_have_moved, spawn_animated_model,
+    AnimatedModel, Atmosphere, Daylight, GrowsWithDistance, models_have_moved, spawn_animated_model,
 };
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 use crate::content::{GameContent, Id, Level, Side, Status};
@@ -183,6 +183,9 @@ pub(super) fn spawn_unit_view<'w>(
         is_rigid,
         !is_rigid && field.state_of(unit) == EnemyState::Dormant,
     );
+    if !is_rigid && unit.mover.size == 1 {
+        animated.insert(GrowsWithDistance);
+    }
     let Unit {
         id,
         side,

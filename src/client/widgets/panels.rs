@@ -38,7 +38,7 @@ pub(crate) fn speech_panel(
     face: Option<&Id<Model>>,
     contents: impl FnOnce(&mut Ui),
 ) {
-    const RADIUS: f32 = 58.0;
+    const RADIUS: f32 = 52.0;
     const MARGIN: f32 = 16.0;
 
     let area = Area::new("talk".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0));

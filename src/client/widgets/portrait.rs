@@ -57,7 +57,8 @@ pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> R
     let mut atlas = ColorImage::filled(cells.map(|count| count * SIDE), Color32::TRANSPARENT);
     let mut parts = BTreeMap::new();
     for (i, model) in figures.into_iter().enumerate() {
-        let (image, bust) = render(&mesh_of(model), SIDE, PITCH);
+        let (image, bust) = render(&mesh_of(model), 2 * SIDE, PITCH);
+        let image = halved(&image);
         let (column, row) = (i % COLUMNS, i / COLUMNS);
         for (pixel, color) in image.pixels.into_iter().enumerate() {
             atlas[(column * SIDE + pixel % SIDE, row * SIDE + pixel / SIDE)] = color;
@@ -191,6 +192,15 @@ fn render(mesh: &MeshBuilder, side: usize, pitch: f32) -> (ColorImage, Rect) {
             vec2(BUST, BUST),
         ),
     )
+}
+
+/// Returns a square picture at half its size, which smooths its edges.
+fn halved(picture: &ColorImage) -> ColorImage {
+    let side = picture.width() as u32;
+    let large = image::RgbaImage::from_raw(side, side, picture.as_raw().to_vec())
+        .expect("the picture is square");
+    let small = image::imageops::thumbnail(&large, side / 2, side / 2);
+    ColorImage::from_rgba_premultiplied([side as usize / 2; 2], &small)
 }
 
 /// Returns the index and the depth of each pixel whose centre a triangle covers.

@@ -36,7 +36,8 @@ impl Land {
         };
         // A river can fall over a ledge, but a sea must lie level.
         let is_wet = |&x: &i32| level.grid.terrain(Cell::new(x, size.y - 1)) == Terrain::Water;
-        let is_a_coast = (0..size.x).filter(is_wet).count() > MAX_RIVER_WIDTH;
+        let river = Vec::from_iter((0..size.x).filter(is_wet));
+        let is_a_coast = river.len() > MAX_RIVER_WIDTH;
         let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
             let gap = if (0..size.y).contains(&y) {
                 0..size.x
@@ -53,7 +54,11 @@ impl Land {
                 let is_clear = kept_clear.contains(&cell) || is_paved(at);
                 if cell.y >= size.y - 2 {
                     // A ledge is left along the map, so that its edge does not look like a cliff to be pushed over.
-                    let ledge = 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0);
+                    // It is straight where a river crosses it, so that the river falls as one sheet.
+                    let ledge = match river.iter().any(|x| x.abs_diff(cell.x) <= 3) {
+                        true => 1.6,
+                        false => 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0),
+                    };
                     return (self.distance_outside(at) > ledge && !is_clear && !is_a_coast)
                         .then_some((cell, -FALL));
                 }

@@ -1,5 +1,5 @@
-//! Finds where stairs go: on each narrow way through a cliff or a stone wall. A bare step there looks too like the
-//! cliff beside it.
+//! Finds where stairs go, and the crags that have no way up. Each narrow way through a cliff or a stone wall has
+//! stairs, since a bare step there looks too like the cliff beside it.
 
 use std::collections::HashSet;
 
@@ -73,6 +73,17 @@ impl Step {
         self.is_on_open_ground(grid) && !self.is_a_cliff(grid)
     }
 
+    /// Whether this joins no other of the `ways`, and ends over a cliff. One flight there would look like a bench.
+    fn is_alone_on_a_ridge(self, grid: &Grid, ways: &HashSet<Self>) -> bool {
+        let lower = self.upper + self.down;
+        let is_joined = |upper| ways.contains(&Self { upper, ..self });
+        let falls = |down| {
+            Self { upper: lower, down }.is_a_cliff(grid)
+                && grid.height(lower + down) < grid.height(lower)
+        };
+        !is_joined(lower) && !is_joined(self.upper + -self.down) && SIDES.into_iter().any(falls)
+    }
+
     /// Whether this leads down by a narrow way, with a cliff or a built wall on at least one hand. Of the sides of
     /// one way, only those that face alike count, since flights in several directions look like a heap.
     fn is_a_narrow_way(self, grid: &Grid, is_built: impl Fn(Cell) -> bool) -> bool {
@@ -117,10 +128,12 @@ impl Land {
         let sides = climbed
             .into_iter()
             .flat_map(|upper| SIDES.map(|down| Step { upper, down }));
+        let ways = HashSet::from_iter(sides.filter(|it| it.is_a_narrow_way(grid, is_built)));
+        let stairs = ways
+            .iter()
+            .filter(|it| !it.is_alone_on_a_ridge(grid, &ways));
         WaysUp {
-            stairs: sides
-                .filter(|it| it.is_a_narrow_way(grid, is_built))
-                .collect(),
+            stairs: stairs.copied().collect(),
             cut_off: HashSet::from_iter(cut_off),
         }
     }
@@ -230,6 +243,11 @@ mod tests {
             stairs_on("....... .123... W.....d"),
             [(1, 1), (2, 1), (3, 1)]
         );
+    }
+
+    #[test]
+    fn a_lone_step_on_top_of_a_ridge_has_no_stairs() {
+        assert_eq!(stairs_on("........ .12223.. W......d"), [(1, 1), (2, 1)]);
     }
 
     #[test]

@@ -51,6 +51,9 @@ pub(crate) struct Model {
     /// How wall cells of this model are drawn where they touch, in place of `parts`.
     #[serde(default)]
     pub stonework: Option<Stonework>,
+    /// The colour of the flagstones that a prop of this model paves its cell with, in place of `parts`.
+    #[serde(default)]
+    pub paves: Option<Rgb>,
     /// The path of a glTF file, which takes the place of `parts`. The next three fields are for that.
     #[serde(default)]
     file: Option<Id<Self>>,

@@ -5,13 +5,15 @@ use bevy::prelude::*;
 use super::land::Land;
 use super::paving::{MAX_BEND, bend};
 use crate::client::render::palette::{self, linear};
-use crate::content::PavingPattern;
+use crate::content::{PavingPattern, Prop, Rgb};
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Cover {
     /// The paving of this index, in the land that the cell is in or nearest to.
     Paving(usize),
+    /// The flagstones that props of this colour lay.
+    Flagstones(Rgb),
     Marsh,
     /// Difficult ground that a skill has made.
     Mud,
@@ -34,6 +36,7 @@ impl Land {
             .map(|(i, _)| Cover::Paving(i))
             .filter(|&cover| self.depth_in(cover, cell, cell.centre()) > -1.2);
         let near = [cell].into_iter().chain(DIRECTIONS.map(|way| cell + way));
+        let laid = near.clone().find_map(|it| self.flagstones_on(it));
         let mut rough = near.filter(|&near| self.column(near).0 == Terrain::Difficult);
         let bed = rough
             .next()
@@ -42,13 +45,37 @@ impl Land {
                 true => Cover::Mud,
                 false => Cover::Marsh,
             });
-        pavings.chain(bed).collect()
+        pavings
+            .chain(laid.map(Cover::Flagstones))
+            .chain(bed)
+            .collect()
+    }
+
+    /// Returns the colour of the flagstones that a prop lays, if its model paves and it stands where that can show.
+    pub(super) fn flagstones_of(&self, prop: &Prop) -> Option<Rgb> {
+        let cell = Cell::containing(prop.at);
+        let is_open = self.level.sculpture.is_none()
+            && self.grid.contains(cell)
+            && self.level.grid.terrain(cell) == Terrain::Floor;
+        self.content
+            .models
+            .get(&prop.model)?
+            .paves
+            .filter(|_| is_open)
+    }
+
+    fn flagstones_on(&self, cell: Cell) -> Option<Rgb> {
+        let (land, own) = self.nearest(cell);
+        land.props
+            .get(&own)?
+            .iter()
+            .find_map(|it| land.flagstones_of(it))
     }
 
     /// Whether a cover hides the ground. Stones and boards lie on whatever is under them.
     pub(super) fn is_solid(&self, cover: Cover, cell: Cell) -> bool {
         let Cover::Paving(index) = cover else {
-            return true;
+            return matches!(cover, Cover::Marsh | Cover::Mud);
         };
         let pattern = self.nearest(cell).0.level.paving[index].pattern;
         matches!(
@@ -68,9 +95,17 @@ impl Land {
     /// Returns about how far a point of a cell lies within a cover. It is negative outside.
     pub(super) fn depth_in(&self, cover: Cover, cell: Cell, point: Vec2) -> f32 {
         let ragged = self.noise_at(point, Vec2::splat(7.0));
-        let Cover::Paving(index) = cover else {
-            let share = self.share_round(point, |terrain, _| terrain == Terrain::Difficult);
-            return share - 0.42 + 0.3 * ragged;
+        let index = match cover {
+            Cover::Paving(index) => index,
+            Cover::Flagstones(_) => {
+                return self
+                    .flagstones_on(Cell::containing(point))
+                    .map_or(-1.0, |_| 1.0);
+            }
+            Cover::Marsh | Cover::Mud => {
+                let share = self.share_round(point, |terrain, _| terrain == Terrain::Difficult);
+                return share - 0.42 + 0.3 * ragged;
+            }
         };
         let (land, own) = self.nearest(cell);
         let paving = &land.level.paving[index];
@@ -103,6 +138,11 @@ impl Land {
                     paving.drift * (0.1 + 0.25 * edge),
                 )
             }
+            Cover::Flagstones(color) => {
+                let stone = (linear(color) * worn).lerp(self.ground_color(), 0.16);
+                self.height_tint
+                    .apply(stone, (self.shade_tint(), 0.2), height)
+            }
             Cover::Marsh => {
                 // A bed is frosted at its edge, and wet and dark in patches within.
                 let marsh = linear(level.scenery.marsh.unwrap_or(palette::MARSH));
@@ -121,6 +161,23 @@ impl Land {
 mod tests {
     use super::*;
     use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn a_prop_that_paves_lays_stones_on_open_floor_and_shows_its_parts_elsewhere() {
+        let prop = |x| format!(r#"(model: "flagstones", at: ({x}, 1), blocks: false)"#);
+        let props = format!("props: [{}, {}]", prop(1), prop(5));
+        let level = level(&TestGame::level_text("W.....d .....~. .......", &props));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let look = |x| {
+            let cell = Cell::new(x, 1);
+            let stones = land
+                .covers(cell)
+                .into_iter()
+                .flat_map(|it| land.pattern(it, cell));
+            (stones.count() > 0, land.standing_on(cell).len())
+        };
+        assert_eq!([1, 3, 5].map(look), [(true, 0), (false, 0), (false, 1)]);
+    }
 
     #[test]
     fn reeds_cover_the_middle_of_each_difficult_cell_and_of_no_other() {

@@ -64,13 +64,15 @@ impl Land {
             let shelter = 0.2 + 1.6 * self.noise_at(cell.centre() - 19.0, Vec2::splat(1.2));
             self.random(cell, 40) < DRIFT_SHARE * shelter.min(1.0)
         };
+        let shows_on =
+            |cell, cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
         let is_bare = |other: Cell| {
             let (land, own) = self.nearest(other);
             self.is_on_map(other)
                 && self.column(other) == (Terrain::Floor, self.column(cell).1)
                 && land.level.grid.terrain(own) == Terrain::Floor
                 && !land.props.contains_key(&own)
-                && self.covers(other).is_empty()
+                && !self.covers(other).into_iter().any(|it| shows_on(other, it))
         };
         is_picked(cell)
             && [(1, 0), (2, 0), (-1, 1), (0, 1), (1, 1)]

@@ -15,25 +15,34 @@ const BOARD_WIDTH: f32 = 0.37;
 const RUT_OFFSET: f32 = 0.3;
 
 impl Land {
-    /// Returns the fragments of a paving's pattern on a cell, each with what multiplies its colour, and
+    /// Returns the fragments of a cover's pattern on a cell, each with what multiplies its colour, and
     /// how much of its relief it shows.
-    pub(super) fn pattern(&self, index: usize, cell: Cell) -> Vec<(Fragment, f32, f32)> {
+    pub(super) fn pattern(&self, cover: Cover, cell: Cell) -> Vec<(Fragment, f32, f32)> {
         let (land, own) = self.nearest(cell);
-        let mut paving = land.level.paving[index];
-        paving.at += (cell - own).as_vec2();
-        let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
+        let depth = |point| self.depth_in(cover, cell, point);
+        let flagstones = || (self.stones(cell, 0.74, 0.0), 0.76, 0.42, 1.0);
         // Each has the darkest shade of a fragment, how much lighter one may be, and its relief.
-        let (fragments, darkest, spread, relief) = match paving.pattern {
-            PavingPattern::Plain | PavingPattern::Shallows => return Vec::new(),
-            PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12, 1.0),
-            PavingPattern::Flagstones => (self.stones(cell, 0.74, 0.0), 0.76, 0.42, 1.0),
-            // A crust lies only on low ground, since its patches would hide the steps of a hill.
-            PavingPattern::Ice if self.column(cell).1 > self.top_of_crust(&paving) + 0.1 => {
-                return Vec::new();
+        let (fragments, darkest, spread, relief) = match cover {
+            Cover::Marsh | Cover::Mud => return Vec::new(),
+            Cover::Flagstones(_) => flagstones(),
+            Cover::Paving(index) => {
+                let mut paving = land.level.paving[index];
+                paving.at += (cell - own).as_vec2();
+                match paving.pattern {
+                    PavingPattern::Plain | PavingPattern::Shallows => return Vec::new(),
+                    PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12, 1.0),
+                    PavingPattern::Flagstones => flagstones(),
+                    // A crust lies only on low ground, since its patches would hide the steps of a hill.
+                    PavingPattern::Ice
+                        if self.column(cell).1 > self.top_of_crust(&paving) + 0.1 =>
+                    {
+                        return Vec::new();
+                    }
+                    // Sheets of ice are so wide that their full relief would be taken for steps.
+                    PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14, 0.35),
+                    PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55, 1.0),
+                }
             }
-            // Sheets of ice are so wide that their full relief would be taken for steps.
-            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14, 0.35),
-            PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55, 1.0),
         };
         let shaded = |fragment: Fragment| {
             let shade = darkest + spread * fragment.random;
@@ -134,7 +143,7 @@ mod tests {
             );
             let level = level(&TestGame::level_text("W....d ...1.. ......", &paving));
             let land = Land::new(level.clone(), level.grid.clone(), content());
-            [2, 3].map(|x| !land.pattern(0, Cell::new(x, 1)).is_empty())
+            [2, 3].map(|x| !land.pattern(Cover::Paving(0), Cell::new(x, 1)).is_empty())
         };
         assert_eq!([2, 3].map(is_icy), [[true, false], [true, true]]);
     }
@@ -149,7 +158,11 @@ mod tests {
                 );
                 let level = level(&TestGame::level_text(&map, &paving));
                 let land = Land::new(level.clone(), level.grid.clone(), content());
-                let has_fragments = |by: IVec2| !land.pattern(0, Cell::new(6, 6) + by).is_empty();
+                let has_fragments = |by: IVec2| {
+                    !land
+                        .pattern(Cover::Paving(0), Cell::new(6, 6) + by)
+                        .is_empty()
+                };
                 // A road winds away from its line, except near its middle.
                 let reach = if pattern == "Road" { 3 } else { 5 };
                 assert!(

@@ -116,7 +116,7 @@ impl Land {
             let destroyed = self.level.under_props.contains(&cell) && !self.grid.is_wall(cell);
             return props
                 .iter()
-                .filter(|_| !destroyed)
+                .filter(|prop| !destroyed && self.flagstones_of(prop).is_none())
                 .map(|prop| (prop.model.clone(), self.place(prop)))
                 .collect();
         }

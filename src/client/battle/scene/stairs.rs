@@ -170,13 +170,13 @@ impl Land {
             })
     }
 
-    /// Returns the middle of each staircase that higher ground hides from `eye`.
+    /// Returns a point low on each staircase whose lower half higher ground hides from `eye`.
     pub(super) fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
-        let middles = self.staircases().map(|it| it.head.midpoint(it.foot));
-        middles.filter(move |&middle| {
+        let points = self.staircases().map(|it| it.head.lerp(it.foot, 0.7));
+        points.filter(move |&point| {
             // A short ray will do, since the cliff that hides stairs stands beside them.
             let mut ray =
-                (1..12u8).map(|i| middle.move_towards(eye, 0.25 * f32::from(i)) + OVER_THE_TREADS);
+                (1..12u8).map(|i| point.move_towards(eye, 0.25 * f32::from(i)) + OVER_THE_TREADS);
             ray.any(|at| self.height_at(at.xz()) > at.y)
         })
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Align2, Area, RichText, vec2};
+use bevy_egui::egui::{Align2, Area, Context, RichText, vec2};
 
 use super::marches;
 use super::saves::play_time;
@@ -12,7 +12,7 @@ use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
 use crate::client::widgets::{Button, fact, page_in, paint, side_page, stage, theme};
-use crate::content::{GameContent, ModelRole, Scenario, counted};
+use crate::content::{Content, GameContent, ModelRole, Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -36,17 +36,6 @@ pub(crate) fn draw(
     if !is_lost {
         let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
         stage::paint_night(&painter, screen, 0.68 * screen.height());
-        // A march's page shows the heroes itself.
-        if march.0.is_none() {
-            let (feet, party) = (
-                screen.lerp_inside(vec2(0.68, 0.81)),
-                stage::figures_of(&campaign.party, &own),
-            );
-            stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
-            stage::paint_figures(&painter, feet, 0.56 * screen.width(), 205.0, &party);
-            let fire = [own.model_for(ModelRole::Brazier).clone()];
-            stage::paint_figures(&painter, feet + vec2(0.0, 84.0), 175.0, 175.0, &fire);
-        }
     }
     if let Some(march) = &march.0 {
         let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-66.0, 0.0));
@@ -127,5 +116,20 @@ pub(crate) fn draw(
             .wide()
             .tap(ui, Action::Confirm, &mut taps);
     });
+    // A march's page shows the heroes itself.
+    if !is_lost && march.0.is_none() {
+        paint_party(ctx, &campaign, &own);
+    }
     Ok(())
+}
+
+/// Paints the heroes round a fire. This comes after the page, whose shadow would dim them.
+fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
+    let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
+    let feet = screen.lerp_inside(vec2(0.68, 0.81));
+    stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
+    let party = stage::figures_of(&campaign.party, content);
+    stage::paint_figures(&painter, feet, 0.56 * screen.width(), 205.0, &party);
+    let fire = [content.model_for(ModelRole::Brazier).clone()];
+    stage::paint_figures(&painter, feet + vec2(0.0, 84.0), 175.0, 175.0, &fire);
 }

@@ -14,8 +14,6 @@ const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
 
 /// How far the land falls before the map.
 const FALL: f32 = 1.5;
-/// More cells of water than this in the map's last row are a lake or a sea.
-const MAX_RIVER_WIDTH: usize = 4;
 
 impl Land {
     /// Returns the cells round the map that rise or fall as cliffs, with their heights. Roads and props keep their ground.
@@ -34,10 +32,9 @@ impl Land {
             let mut roads = level.paving.iter().filter(|it| it.size.min_element() < 5.0);
             roads.any(|it| Rect::from_center_size(it.at, it.size + 2.0 + MAX_BEND).contains(at))
         };
-        // A river can fall over a ledge, but a sea must lie level.
-        let is_wet = |&x: &i32| level.grid.terrain(Cell::new(x, size.y - 1)) == Terrain::Water;
-        let river = Vec::from_iter((0..size.x).filter(is_wet));
-        let is_a_coast = river.len() > MAX_RIVER_WIDTH;
+        // Water that leaves the map must lie level, so the land round it does not fall.
+        let is_a_coast =
+            (0..size.x).any(|x| level.grid.terrain(Cell::new(x, size.y - 1)) == Terrain::Water);
         let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
             let gap = if (0..size.y).contains(&y) {
                 0..size.x
@@ -54,11 +51,7 @@ impl Land {
                 let is_clear = kept_clear.contains(&cell) || is_paved(at);
                 if cell.y >= size.y - 2 {
                     // A ledge is left along the map, so that its edge does not look like a cliff to be pushed over.
-                    // It is straight where a river crosses it, so that the river falls as one sheet.
-                    let ledge = match river.iter().any(|x| x.abs_diff(cell.x) <= 3) {
-                        true => 1.6,
-                        false => 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0),
-                    };
+                    let ledge = 1.4 + 1.2 * self.noise_at(at + 31.0, Vec2::splat(2.4)).max(0.0);
                     return (self.distance_outside(at) > ledge && !is_clear && !is_a_coast)
                         .then_some((cell, -FALL));
                 }
@@ -101,21 +94,15 @@ mod tests {
     }
 
     #[test]
-    fn a_river_falls_with_the_land_before_a_map_but_a_sea_lies_level() {
-        let fall = |last_row: &str| {
+    fn the_land_does_not_fall_where_water_leaves_the_map() {
+        let falls = |last_row: &str| {
             let level = level(&TestGame::level_text(
-                &format!("W......d ........ {last_row}"),
+                &format!("W....d ...... {last_row}"),
                 "",
             ));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
-            let lowest = (0..8)
-                .map(|x| land.column(Cell::new(x, 7)))
-                .filter(|it| it.0 == Terrain::Water);
-            let level_of_water = land.column(Cell::new(3, 2)).1;
-            lowest
-                .map(|(_, height)| level_of_water - height)
-                .reduce(f32::max)
+            let crags = Land::new(level.clone(), level.grid.clone(), content()).find_crags();
+            crags.values().any(|&rise| rise < 0.0)
         };
-        assert_eq!(["..~~~~..", "~~~~~~~~"].map(fall), [Some(FALL), Some(0.0)]);
+        assert_eq!(["......", "..~~.."].map(falls), [true, false]);
     }
 }

@@ -312,11 +312,7 @@ impl Land {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
-            Terrain::Water => {
-                // A river falls with the land, but cuts through a crag.
-                let fall = self.crags.get(&cell).map_or(0.0, |rise| rise.min(0.0));
-                (Terrain::Water, height + fall - WATER_DEPTH)
-            }
+            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),

@@ -242,33 +242,37 @@ fn add_plain_cliff(
     }
 }
 
-/// Adds a sheet of falling water in streaks, with ragged foam at its brink and its foot.
+/// Adds a sheet of falling water, which whitens towards its brink and its foot.
 fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
-    const STREAKS: u8 = 4;
+    const STRIPS: u8 = 3;
 
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
-    let foam = Vec3::splat(0.55 + 0.75 * land.ground_color().max_element());
-    for streak in (0..STREAKS).map(f32::from) {
-        let across = [streak, streak + 1.0].map(|it| it / f32::from(STREAKS));
-        let row = |down| across.map(|it| point_on(side, Vec2::new(it, down)) + Vec3::Y * 0.1);
-        let ([top_left, top_right], [foot_left, foot_right]) = (row(0.0), row(1.0));
-        let random = |salt: f32| 0.5 + 0.5 * land.noise_at(top_left.xz() + salt, Vec2::splat(37.0));
-        let [left, right] = row(0.12 + 0.3 * random(0.0));
-        let spray = |at: Vec3| at + out * (0.3 + 0.3 * land.noise_at(at.xz(), Vec2::splat(19.0)));
-        let falling = (1.8 * water).lerp(
-            linear(palette::ICE),
-            0.1 + 0.25 * (streak % 2.0) + 0.2 * random(13.0),
-        );
-        let faces: [(&[Vec3], Vec3); 3] = [
-            (&[top_left, left, right, top_right], foam),
-            (&[left, foot_left, foot_right, right], falling),
-            (
-                &[foot_left, spray(foot_left), spray(foot_right), foot_right],
-                foam,
-            ),
-        ];
-        for (corners, color) in faces {
-            mesh.face(corners, |_| color.extend(Finish::WATER));
+    // A line runs from upstream to the pool below, and each of its points has a share of foam.
+    let line = |strip: u8| {
+        let on_the_sheet =
+            |down| point_on(side, Vec2::new(f32::from(strip) / f32::from(STRIPS), down));
+        let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(down) + Vec3::Y * 0.03);
+        let random = |salt: f32| 0.5 + 0.6 * land.noise_at(top.xz() + salt, Vec2::splat(19.0));
+        [
+            (top - out * (0.1 + 0.2 * random(0.0)), 0.0),
+            (top, 0.25 + 0.5 * random(7.0)),
+            (on_the_sheet(0.5) + out * 0.12, 0.05 + 0.25 * random(13.0)),
+            (foot + out * 0.15, 0.85),
+            (foot + out * (0.45 + 0.5 * random(29.0)), 0.0),
+        ]
+    };
+    for strip in 0..STRIPS {
+        let (left, right) = (line(strip), line(strip + 1));
+        for row in 1..left.len() {
+            let corners = [left[row - 1], left[row], right[row], right[row - 1]];
+            mesh.face_by_corner(&corners.map(|(at, _)| at), |i| {
+                let (at, foam) = corners[i];
+                let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
+                let color = water.lerp(linear(palette::SNOW), foam);
+                color
+                    .lerp(land.abyss_color(at.xz()), fallen)
+                    .extend(Finish::WATER)
+            });
         }
     }
 }

@@ -15,7 +15,7 @@ use super::{build_scene, cell_ground, ground_at};
 use crate::client::camera::{CameraRig, FightInView, Framing, window_size};
 use crate::client::widgets::hud;
 use crate::content::{Combat, Level, Objective, Side, TipCondition};
-use crate::grid::{Cell, SIDES};
+use crate::grid::{Cell, DIRECTIONS, Mover, SIDES};
 use crate::tactics::{Battlefield, Unit};
 
 /// An ally that is farther off than this must not take the camera from the party.
@@ -46,9 +46,9 @@ pub(super) fn open(
 
     let lead = lead_of(field);
     let mut terrain = world.query::<&TerrainView>();
-    let terrain = terrain.single(world).expect("it was just built");
-    let bearing = is_in_turns.then(|| terrain.bearing(Cell::containing(lead.xz())));
-    let heads = terrain.staircases().map(|it| it.head);
+    let land = terrain.single(world).expect("it was just built").land();
+    let bearing = is_in_turns.then(|| Bearing::of(land, Cell::containing(lead.xz())));
+    let heads = land.staircases().map(|it| it.head);
     let heads = heads.filter(|it| it.distance(lead) < STAIRS_REACH);
     let landmarks = heads
         .chain(rims_to_hold(field))
@@ -62,6 +62,7 @@ pub(super) fn open(
         waves.flat_map(|it| repeat_n(cell_ground(&field.grid, it.at), it.count as usize));
     let alert = field.enemies().filter(|it| it.alert).map(chest);
     let enemies = alert.chain(arrivals).collect();
+    let surroundings = surroundings(field).collect();
     let size = window_size(world);
     let has_a_tip = level.tips.iter().any(|tip| tip.on == TipCondition::Start);
     let in_picture = |pixel: Vec2| (2.0 * pixel / size - 1.0) * Vec2::new(1.0, -1.0);
@@ -79,6 +80,7 @@ pub(super) fn open(
             party,
             enemies,
             landmarks,
+            surroundings,
             panels: panels.collect(),
         }),
         None => {
@@ -95,6 +97,25 @@ fn one_of_each_kind(field: &Battlefield, lead: Vec3) -> impl Iterator<Item = Vec
     let alert = field.enemies().filter(|it| it.alert);
     let heads = alert.map(|it| (&it.kind, ground_at(&field.grid, it.position()) + Vec3::Y));
     BTreeMap::from_iter(heads.filter(|(_, at)| at.distance(lead) < NEAR)).into_values()
+}
+
+/// Returns points on the ground round the party, and along the first steps of its way to the nearest enemy.
+fn surroundings(field: &Battlefield) -> impl Iterator<Item = Vec3> {
+    /// The ground within this many cells of the leader is where the party first stands and moves.
+    const ROOM: i32 = 4;
+
+    let (grid, lead) = (&field.grid, Cell::containing(lead_of(field).xz()));
+    let alert = field.enemies().filter(|it| it.alert).map(Unit::cell);
+    let way = alert
+        .min_by_key(|it| it.distance_squared(lead))
+        .and_then(|foe| grid.path(lead, foe, Mover::WALKER));
+    let steps = way.into_iter().flat_map(|it| it.cells).take(NEAR as usize);
+    let round = DIRECTIONS
+        .map(|way| Cell::containing(lead.centre() + way.as_vec2().normalize() * ROOM as f32));
+    let open = round
+        .into_iter()
+        .filter(|&it| grid.carries(it, Mover::WALKER));
+    open.chain(steps).map(|it| cell_ground(grid, it))
 }
 
 /// Returns points round the ground that the party must hold.

@@ -12,6 +12,8 @@ const VAST_HORDE: f32 = 800.0;
 const COST_OF_LOPSIDEDNESS: f32 = 0.4;
 /// The share of the horde that all the landmarks are worth.
 const WORTH_OF_LANDMARKS: f32 = 1.0;
+/// The share of the horde that all the party's surroundings are worth.
+const WORTH_OF_SURROUNDINGS: f32 = 0.9;
 /// The room that a hero and an enemy need round them, from -1 to 1 across the picture.
 const HERO_ROOM: Vec2 = Vec2::new(0.14, 0.2);
 const ENEMY_ROOM: Vec2 = Vec2::new(0.03, 0.09);
@@ -28,6 +30,8 @@ pub(crate) struct FightInView {
     pub enemies: Vec<Vec3>,
     /// The points of ground that the party's plan turns on, such as the way up to it.
     pub landmarks: Vec<Vec3>,
+    /// The points of ground that the party may go to first. They keep it from the edge of the picture.
+    pub surroundings: Vec<Vec3>,
     /// The parts of the picture that panels cover, from -1 to 1 with y up.
     pub panels: Vec<Rect>,
 }
@@ -59,10 +63,13 @@ impl FightInView {
         let middle = (heroes.iter().chain(&enemies).copied())
             .reduce(|a, b| a.union(b))
             .map_or(Vec2::ONE, |all| all.center());
-        let landmarks = self.seen(rig, self.landmarks.iter(), ENEMY_ROOM);
+        let share_seen = |points: &[Vec3]| {
+            self.seen(rig, points.iter(), ENEMY_ROOM).len() as f32 / points.len().max(1) as f32
+        };
         2.0 * heroes.len() as f32
             + enemies.len() as f32 / sample.len().max(1) as f32
-            + WORTH_OF_LANDMARKS * landmarks.len() as f32 / self.landmarks.len().max(1) as f32
+            + WORTH_OF_LANDMARKS * share_seen(&self.landmarks)
+            + WORTH_OF_SURROUNDINGS * share_seen(&self.surroundings)
             - COST_OF_DOUBLING * rig.distance.log2()
                 / (1.0 + self.enemies.len() as f32 / VAST_HORDE)
             - COST_OF_LOPSIDEDNESS * middle.length()
@@ -120,6 +127,7 @@ mod tests {
             yaw: -0.34,
             farthest: 66.0,
             landmarks: Vec::new(),
+            surroundings: Vec::new(),
             party: block(Vec3::ZERO, 2, 4),
             enemies: block(horde, 8, 48),
             panels: vec![
@@ -150,6 +158,17 @@ mod tests {
     #[test]
     fn a_horde_that_is_too_far_off_to_show_leaves_the_camera_near_the_party() {
         assert_eq!(open(Vec3::X * 200.0), (4, 0, FIGHT_DISTANCE));
+    }
+
+    #[test]
+    fn the_ground_behind_the_party_is_kept_in_view() {
+        let mut fight = fight_against(Vec3::X * 22.0);
+        let behind = [-3.0, 0.0, 3.0].map(|z| Vec3::new(-5.0, 0.0, z));
+        let shows =
+            |fight: &FightInView| fight.seen(&view_of(fight), behind.iter(), ENEMY_ROOM).len();
+        assert!(shows(&fight) < 3);
+        fight.surroundings = behind.into();
+        assert_eq!(shows(&fight), 3);
     }
 
     #[test]

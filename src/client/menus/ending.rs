@@ -11,6 +11,7 @@ use crate::client::input::{Action, Taps};
 use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
+use crate::client::widgets::portrait::Crop;
 use crate::client::widgets::{Button, fact, page_in, paint, side_page, stage, theme};
 use crate::content::{Content, GameContent, ModelRole, Scenario, counted};
 use crate::overworld::Journey;
@@ -129,7 +130,21 @@ fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
     let feet = screen.lerp_inside(vec2(0.68, 0.81));
     stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
     let party = stage::figures_of(&campaign.party, content);
-    stage::paint_figures(&painter, feet, 0.56 * screen.width(), 205.0, &party);
+    stage::paint_figures(
+        &painter,
+        feet,
+        0.56 * screen.width(),
+        205.0,
+        &party,
+        Crop::Cheering,
+    );
     let fire = [content.model_for(ModelRole::Brazier).clone()];
-    stage::paint_figures(&painter, feet + vec2(0.0, 84.0), 175.0, 175.0, &fire);
+    stage::paint_figures(
+        &painter,
+        feet + vec2(0.0, 84.0),
+        175.0,
+        175.0,
+        &fire,
+        Crop::WholeFigure,
+    );
 }

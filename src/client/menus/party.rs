@@ -8,6 +8,7 @@ use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::icons;
+use crate::client::widgets::portrait::Crop;
 use crate::client::widgets::{Button, frames, skill_text, stage, theme};
 use crate::content::{Character, Content, Feat, GameContent, Id, RelicHolder, Skill, counted};
 use crate::overworld::Atlas;
@@ -87,7 +88,14 @@ fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
         rect.center_bottom() - vec2(0.0, 12.0),
         stage::figures_of(party, content),
     );
-    stage::paint_figures(&painter, feet, width, STAGE_HEIGHT - 40.0, &figures);
+    stage::paint_figures(
+        &painter,
+        feet,
+        width,
+        STAGE_HEIGHT - 40.0,
+        &figures,
+        Crop::WholeFigure,
+    );
     painter.rect_stroke(rect, 0.0, (2.0, theme::BRONZE), egui::StrokeKind::Inside);
 }
 

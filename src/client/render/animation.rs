@@ -7,9 +7,10 @@ use bevy::prelude::*;
 use super::banner::turn_banners;
 use super::flipbook::{FlipbookPlayer, show_frames};
 use super::glide::{Glide, glide};
-use super::growth::grow;
+use super::growth::{grow, may_have_grown};
 use super::level_of_detail::LevelOfDetail;
 use super::material::tint;
+use super::on_the_body::follow_bodies;
 use super::stance::Stance;
 use super::swoosh::update_swooshes;
 use super::{InScene, ModelInstance, hash_noise, palette};
@@ -19,6 +20,8 @@ use crate::content::{
 };
 
 const FLASH_SECONDS: f32 = 0.22;
+/// A white flash would make a body look see-through against snow.
+const STRUCK: Rgb = Rgb::hex(0xff3c28);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
@@ -29,9 +32,10 @@ pub(crate) fn plugin(app: &mut App) {
         FrameSystems::Animate,
         (
             glide,
-            grow,
+            grow.run_if(may_have_grown),
             update_swooshes,
             animate,
+            follow_bodies,
             show_frames,
             turn_banners,
         ),
@@ -152,7 +156,7 @@ impl AnimatedModel {
     }
 
     /// Returns where the body stands, as measured from the model's own origin.
-    pub fn body_offset(&self, place: &Transform) -> Vec3 {
+    pub(super) fn body_offset(&self, place: &Transform) -> Vec3 {
         self.stance.shift / self.growth
             + place.rotation.inverse() * self.sidestep_so_far / place.scale
     }
@@ -212,7 +216,7 @@ fn animate(
         } else if animated.asleep {
             (palette::NIGHT, 0.15)
         } else if animated.flash > 0.0 {
-            (palette::WHITE, 0.85 * animated.flash / FLASH_SECONDS)
+            (STRUCK, 0.85 * (animated.flash / FLASH_SECONDS).sqrt())
         } else if animated.is_alight {
             (CHARRED, 0.62)
         } else {

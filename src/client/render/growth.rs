@@ -11,6 +11,18 @@ const MAX_GROWTH: f32 = 1.5;
 #[derive(Component)]
 pub(crate) struct GrowsWithDistance;
 
+pub(super) fn may_have_grown(
+    changed: Query<
+        (),
+        Or<(
+            (With<Camera3d>, Changed<Transform>),
+            Added<GrowsWithDistance>,
+        )>,
+    >,
+) -> bool {
+    !changed.is_empty()
+}
+
 /// The growth depends on the camera's height alone, so that a pan does not move a whole horde.
 pub(super) fn grow(
     camera: Single<&Transform, With<Camera3d>>,

@@ -19,10 +19,10 @@ const DRAWN_IN_FULL_AT_HIGH: usize = 1500;
 const SMALL_CROWD: usize = 45;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL: usize = 30;
-/// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
-const FEW_OF_A_KIND: usize = 20;
 /// That number falls to none as the camera rises from the first of these heights to the second.
 const OVERVIEW_HEIGHTS: [f32; 2] = [21.0, 30.0];
+/// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
+const FEW_OF_A_KIND: usize = 20;
 /// The cosine of the widest angle from the camera's axis at which a unit counts as in front of it.
 const IN_FRONT: f32 = 0.8;
 /// Any other unit counts as this many cells farther away.

@@ -82,18 +82,8 @@ impl StaticModel {
                 .map(|corner| corner.xz().abs().max_element())
                 .fold(0.0, f32::max)
         };
-        let covers_the_middle = |corners: [Vec2; 3]| {
-            let [a, b, c] = corners.map(|at| at - Vec2::Y * (height / 2.0).min(0.5));
-            let turns = Vec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
-            turns != Vec3::ZERO && (turns.min_element() >= 0.0 || turns.max_element() <= 0.0)
-        };
-        let is_open = |view: fn(Vec3) -> Vec2| {
-            !mesh
-                .triangles()
-                .any(|(corners, ..)| covers_the_middle(corners.map(view)))
-        };
         Self {
-            is_an_arch: is_open(Vec3::xy) || is_open(Vec3::zy),
+            is_an_arch: false,
             shadow_proxy: ShadowProxy {
                 height,
                 foot_radius: radius_above(0.0),
@@ -220,7 +210,10 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
         let flipbook = Flipbook::of(figure, &mut textures, &mut meshes);
         let standing = flipbook.standing.clone();
         vec![BuiltModel {
-            static_model: StaticModel::of_gltf(&figure.mesh, &mut textures),
+            static_model: StaticModel {
+                is_an_arch: model.arch,
+                ..StaticModel::of_gltf(&figure.mesh, &mut textures)
+            },
             limbs: vec![(Limb::Body, Vec3::ZERO, standing.full)],
             hulls: vec![standing.hull],
             low_detail: standing.far,
@@ -263,14 +256,17 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
         light: model.light,
         stains: stains(parts),
         flipbook: None,
-        static_model: StaticModel::new(static_model),
+        static_model: StaticModel {
+            is_an_arch: model.arch,
+            ..StaticModel::new(static_model)
+        },
     }
 }
 
-/// Builds the first variant of a model of parts, in the pose of its portrait.
-pub(crate) fn posed_mesh(model: &Model) -> MeshBuilder {
+/// Builds the first variant of a model of parts, with each limb turned by the degrees of a `pose`.
+pub(crate) fn posed_mesh(model: &Model, pose: &BTreeMap<Limb, Vec3>) -> MeshBuilder {
     let turned = |limb: Limb, at: Vec3| {
-        let turn = rotation(model.pose.get(&limb).copied().unwrap_or_default());
+        let turn = rotation(pose.get(&limb).copied().unwrap_or_default());
         model.joint(limb) + turn * (at - model.joint(limb))
     };
     // The other limbs hang from the body.
@@ -429,8 +425,11 @@ mod tests {
     #[test]
     fn a_gate_is_an_arch_and_a_tree_or_a_house_is_not() {
         let content = crate::testing::content();
-        let is_an_arch =
-            |id: &str| StaticModel::new(posed_mesh(&content.models[&id.into()])).is_an_arch;
+        let is_an_arch = |id: &str| {
+            let model = &content.models[&id.into()];
+            let parts = Vec::from_iter(&model.parts);
+            build(model, &parts, &mut default()).static_model.is_an_arch
+        };
         let ids = ["door_frame", "ice_arch", "pine", "house", "masonry"];
         assert_eq!(ids.map(is_an_arch), [true, true, false, false, false]);
     }
@@ -443,7 +442,8 @@ mod tests {
             let text = format!(
                 r#"(id: "it", joints: {{RightArm: (-1, 1, 0)}}, pose: {{{pose}}}, parts: [{arm}])"#
             );
-            let corners = posed_mesh(&ron::from_str(&text).unwrap()).positions;
+            let model: Model = ron::from_str(&text).unwrap();
+            let corners = posed_mesh(&model, &model.pose).positions;
             (corners.iter().sum::<Vec3>() / corners.len() as f32).round()
         };
         assert_eq!(middle_with(""), Vec3::NEG_X);

@@ -1,5 +1,7 @@
 //! Name plates over the scene, which keep on the screen and clear of the panels and of each other.
 
+use std::f32::consts::TAU;
+
 use bevy_egui::egui::layers::ShapeIdx;
 use bevy_egui::egui::{Color32, Context, Id, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
@@ -154,6 +156,10 @@ impl Plates {
                 vec2(0.0, on.y),
             ]
         });
+        // In a crowd, a step clear of one neighbour lands on the next, so places all round are tried too.
+        let is_crowded = obstacles.iter().any(|it| it.intersects(first));
+        let round = (0..if is_crowded { 24u8 } else { 0 })
+            .map(|i| Vec2::angled(TAU / 8.0 * f32::from(i)) * HEIGHT * 0.7 * f32::from(1 + i / 8));
         let cost = |rect: &Rect| {
             let hidden: f32 = obstacles.iter().map(|other| overlap(*rect, *other)).sum();
             hidden + rect.center().distance(first.center())
@@ -161,6 +167,7 @@ impl Plates {
         let places = [Vec2::ZERO]
             .into_iter()
             .chain(shifts)
+            .chain(round)
             .map(|shift| on_screen(first.translate(shift)));
         let costed = places.map(|place| (cost(&place), place));
         let (_, place) = costed

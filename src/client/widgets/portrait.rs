@@ -9,81 +9,128 @@ use std::sync::Arc;
 use bevy::math::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use bevy::prelude::{Res, Result};
 use bevy_egui::EguiContexts;
+use bevy_egui::egui::emath::RectTransform;
 use bevy_egui::egui::{
-    self, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, pos2,
-    vec2,
+    self, Align2, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureId,
+    TextureOptions, pos2, vec2,
 };
 
 use super::{shields, theme};
 use crate::client::render::{Finish, MeshBuilder, posed_mesh, untextured_mesh};
-use crate::content::{GameContent, Id, Model, Rgb};
+use crate::content::{AnimationRole, Content, GameContent, Id, Limb, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
 const SIDE: usize = 192;
 /// The atlas has at most this many portraits to a side, which any graphics card can hold.
 const COLUMNS: usize = 10;
+/// A cheering figure's square is this many times as large, and so takes its square of places in the atlas.
+const CHEERING: usize = 2;
 const PITCH: f32 = 0.14;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
+const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Crop {
     Bust,
     WholeFigure,
+    /// The whole figure with its arms raised, which reach out of its square.
+    Cheering,
 }
 
 /// All the portraits share one texture, since egui spends time on each texture in every frame.
 struct Portraits {
     atlas: TextureHandle,
-    /// The parts of the atlas that show each model's whole figure, and its bust.
-    parts: BTreeMap<Id<Model>, (Rect, Rect)>,
+    parts: BTreeMap<(Id<Model>, Crop), Rect>,
 }
 
 pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
-    let is_a_figure = |model: &&Model| {
-        !model.joints.is_empty()
-            || model.figure().is_some()
-            || content.units.iter().any(|kind| kind.model == model.id)
-    };
-    let figures: Vec<_> = content
-        .models
-        .iter()
-        .chain(content.models.added())
-        .filter(is_a_figure)
-        .take(COLUMNS * COLUMNS)
-        .collect();
-    let cells = [COLUMNS, figures.len().div_ceil(COLUMNS)];
-    let mut atlas = ColorImage::filled(cells.map(|count| count * SIDE), Color32::TRANSPARENT);
-    let mut parts = BTreeMap::new();
-    for (i, model) in figures.into_iter().enumerate() {
-        let (image, bust) = render(&mesh_of(model), 2 * SIDE, PITCH);
-        let image = halved(&image);
-        let (column, row) = (i % COLUMNS, i / COLUMNS);
-        for (pixel, color) in image.pixels.into_iter().enumerate() {
-            atlas[(column * SIDE + pixel % SIDE, row * SIDE + pixel / SIDE)] = color;
-        }
-        let in_atlas = |at: Pos2| {
-            pos2(
-                (column as f32 + at.x) / cells[0] as f32,
-                (row as f32 + at.y) / cells[1] as f32,
-            )
-        };
-        let part = |min, max| Rect::from_min_max(in_atlas(min), in_atlas(max));
-        parts.insert(
-            model.id.clone(),
-            (part(Pos2::ZERO, pos2(1.0, 1.0)), part(bust.min, bust.max)),
-        );
-    }
+    let (atlas, parts) = atlas_of(&content);
     let atlas = ctx.load_texture("portraits", atlas, TextureOptions::LINEAR);
     ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(Portraits { atlas, parts })));
     Ok(())
 }
 
-/// Paints a model's portrait into a square. A model that is no figure has none.
+/// Returns one picture with all the portraits, and the part of it that shows each.
+fn atlas_of(content: &Content) -> (ColorImage, BTreeMap<(Id<Model>, Crop), Rect>) {
+    let is_a_figure = |model: &&Model| {
+        !model.joints.is_empty()
+            || model.figure().is_some()
+            || content.units.iter().any(|kind| kind.model == model.id)
+    };
+    let models = content.models.iter().chain(content.models.added());
+    let figures = Vec::from_iter(models.filter(is_a_figure).take(COLUMNS * COLUMNS));
+    let posed = figures.iter().filter(|model| !model.pose.is_empty());
+    let (posed, per_row) = (Vec::from_iter(posed.take(COLUMNS)), COLUMNS / CHEERING);
+    let figure_rows = figures.len().div_ceil(COLUMNS);
+    let rows = figure_rows + CHEERING * posed.len().div_ceil(per_row);
+    let mut atlas = ColorImage::filled([COLUMNS * SIDE, rows * SIDE], Color32::TRANSPARENT);
+    // This copies a picture in, and returns what maps a part of it to a part of the atlas.
+    let mut add = |picture: ColorImage, (column, row): (usize, usize)| {
+        let side = picture.width();
+        for (i, color) in picture.pixels.into_iter().enumerate() {
+            atlas[(column * SIDE + i % side, row * SIDE + i / side)] = color;
+        }
+        let place = vec2(1.0 / COLUMNS as f32, 1.0 / rows as f32);
+        let min = (place * vec2(column as f32, row as f32)).to_pos2();
+        RectTransform::from_to(
+            WHOLE,
+            Rect::from_min_size(min, place * (side / SIDE) as f32),
+        )
+    };
+    let mut parts = BTreeMap::new();
+    for (i, model) in figures.iter().enumerate() {
+        let mesh = mesh_of(model);
+        let (picture, bust) = render(&mesh, frame_of(&mesh, PITCH), 2 * SIDE, PITCH);
+        let in_atlas = add(halved(&picture), (i % COLUMNS, i / COLUMNS));
+        parts.insert((model.id.clone(), Crop::WholeFigure), *in_atlas.to());
+        parts.insert(
+            (model.id.clone(), Crop::Bust),
+            in_atlas.transform_rect(bust),
+        );
+    }
+    for (i, model) in posed.into_iter().enumerate() {
+        let at_rest = frame_of(&mesh_of(model), PITCH);
+        let frame = bevy::math::Rect::from_center_size(
+            at_rest.center() + Vec2::Y * at_rest.height() * (CHEERING - 1) as f32 / 2.0,
+            at_rest.size() * CHEERING as f32,
+        );
+        let mesh = posed_mesh(model, &cheering_pose(model, content));
+        let (picture, _) = render(&mesh, frame, 2 * CHEERING * SIDE, PITCH);
+        let place = (
+            CHEERING * (i % per_row),
+            figure_rows + CHEERING * (i / per_row),
+        );
+        parts.insert(
+            (model.id.clone(), Crop::Cheering),
+            *add(halved(&picture), place).to(),
+        );
+    }
+    (atlas, parts)
+}
+
+/// Returns a model's pose, with its arms as the last keys of its cheer leave them.
+fn cheering_pose(model: &Model, content: &Content) -> BTreeMap<Limb, Vec3> {
+    let cheer = model.animation(&content.style().animations[&AnimationRole::Cheer]);
+    let keys = &content.animations[cheer].limbs;
+    let arms = [Limb::RightArm, Limb::LeftArm].into_iter();
+    let mut pose = model.pose.clone();
+    pose.extend(arms.filter_map(|arm| Some((arm, keys.get(&arm)?.last()?.turn))));
+    pose
+}
+
+/// Paints a model's portrait into a square. A model that is no figure has none, and one with no pose does not cheer.
 pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop, tint: Color32) {
-    if let Some((atlas, part)) = find(painter.ctx(), model, crop) {
-        painter.image(atlas, rect, part, tint);
+    match (find(painter.ctx(), model, crop), crop) {
+        (Some((atlas, part)), Crop::Cheering) => {
+            let size = rect.size() * CHEERING as f32;
+            let rect = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), size);
+            painter.image(atlas, rect, part, tint);
+        }
+        (Some((atlas, part)), _) => _ = painter.image(atlas, rect, part, tint),
+        (None, Crop::Cheering) => paint(painter, rect, model, Crop::WholeFigure, tint),
+        (None, _) => {}
     }
 }
 
@@ -129,11 +176,7 @@ pub(super) fn exists(ctx: &egui::Context, model: &Id<Model>) -> bool {
 
 fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId, Rect)> {
     let portraits = ctx.data(|data| data.get_temp::<Arc<Portraits>>(egui::Id::NULL))?;
-    let &(figure, bust) = portraits.parts.get(model)?;
-    let part = match crop {
-        Crop::Bust => bust,
-        Crop::WholeFigure => figure,
-    };
+    let &part = portraits.parts.get(&(model.clone(), crop))?;
     Some((portraits.atlas.id(), part))
 }
 
@@ -141,30 +184,45 @@ fn find(ctx: &egui::Context, model: &Id<Model>, crop: Crop) -> Option<(TextureId
 pub(crate) fn mesh_of(model: &Model) -> MeshBuilder {
     match model.figure() {
         Some(figure) => untextured_mesh(&figure.mesh),
-        None => posed_mesh(model),
+        None => posed_mesh(model, &model.pose),
     }
 }
 
 /// Renders a small picture of a mesh from above, as the game's camera sees it.
 pub(crate) fn thumbnail(mesh: &MeshBuilder) -> ColorImage {
-    render(mesh, SIDE / 2, 3.0 * PITCH).0
+    let pitch = 3.0 * PITCH;
+    render(mesh, frame_of(mesh, pitch), SIDE / 2, pitch).0
 }
 
-/// Renders a mesh from the front and a little to one side, and finds its bust.
-fn render(mesh: &MeshBuilder, side: usize, pitch: f32) -> (ColorImage, Rect) {
-    let (turn, to_light) = (
-        Quat::from_euler(EulerRot::XYZ, pitch, 0.42, 0.0),
-        Vec3::new(0.45, 0.6, 0.66),
-    );
-    let corners = || {
-        mesh.triangles()
-            .flat_map(|(corners, ..)| corners)
-            .map(|at| turn * at)
-    };
-    let bounds = corners().fold(bevy::math::Rect::EMPTY, |all, at| all.union_point(at.xy()));
-    let scale = 0.96 * side as f32 / bounds.size().max_element();
+/// Returns the turn that shows a model from the front and a little to one side.
+fn view_from(pitch: f32) -> Quat {
+    Quat::from_euler(EulerRot::XYZ, pitch, 0.42, 0.0)
+}
+
+/// Returns the square that holds all of a mesh, as it is seen.
+fn frame_of(mesh: &MeshBuilder, pitch: f32) -> bevy::math::Rect {
+    let turn = view_from(pitch);
+    let corners = mesh.triangles().flat_map(|(corners, ..)| corners);
+    let bounds = corners.fold(bevy::math::Rect::EMPTY, |all, at| {
+        all.union_point((turn * at).xy())
+    });
+    bevy::math::Rect::from_center_size(
+        bounds.center(),
+        Vec2::splat(bounds.size().max_element() / 0.96),
+    )
+}
+
+/// Renders what a `frame` holds of a mesh, and finds its bust.
+fn render(
+    mesh: &MeshBuilder,
+    frame: bevy::math::Rect,
+    side: usize,
+    pitch: f32,
+) -> (ColorImage, Rect) {
+    let (turn, to_light) = (view_from(pitch), Vec3::new(0.45, 0.6, 0.66));
+    let scale = side as f32 / frame.width();
     let project = |at: Vec3| {
-        ((at.xy() - bounds.center()) * Vec2::new(scale, -scale) + side as f32 / 2.0).extend(at.z)
+        ((at.xy() - frame.center()) * Vec2::new(scale, -scale) + side as f32 / 2.0).extend(at.z)
     };
 
     let mut image = ColorImage::filled([side; 2], Color32::TRANSPARENT);
@@ -223,6 +281,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_cheering_hero_reaches_higher_than_at_rest_and_stands_on_the_same_ground() {
+        let (atlas, parts) = atlas_of(&crate::testing::content());
+        // This returns the highest and the lowest pixel, counted up from the foot of the portrait.
+        let reach = |crop| {
+            let part = parts[&("warden".into(), crop)];
+            let size = vec2(atlas.width() as f32, atlas.height() as f32);
+            let [min, max] = [part.min, part.max].map(|at| (at.to_vec2() * size).round());
+            let is_drawn =
+                |&y: &usize| (min.x as usize..max.x as usize).any(|x| atlas[(x, y)].a() > 0);
+            let rows = Vec::from_iter((min.y as usize..max.y as usize).filter(is_drawn));
+            [rows[0], rows[rows.len() - 1]].map(|y| max.y as usize - y)
+        };
+        let [[head, feet], [hand, same_feet]] = [Crop::WholeFigure, Crop::Cheering].map(reach);
+        assert!(hand > head + 10, "{head} {hand}");
+        assert!(feet.abs_diff(same_feet) <= 1, "{feet} {same_feet}");
+    }
+
+    #[test]
     fn the_nearer_face_hides_the_farther_whichever_comes_first() {
         let faces = [(0.2, Vec3::X), (0.0, Vec3::Y)];
         for order in [faces, [faces[1], faces[0]]] {
@@ -232,7 +308,7 @@ mod tests {
                     [(-1.0, 0.0), (1.0, 0.0), (0.0, 2.0)].map(|(x, y)| Vec3::new(x, y, z));
                 mesh.face(&corners, |_| color.extend(Finish::GLOW));
             }
-            let (image, _) = render(&mesh, SIDE, PITCH);
+            let (image, _) = render(&mesh, frame_of(&mesh, PITCH), SIDE, PITCH);
             assert_eq!(
                 [image[(SIDE / 2, SIDE / 2)], image[(0, 0)]],
                 [Color32::RED, Color32::TRANSPARENT]

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::drawn_buttons::focus;
+use super::portrait::Crop;
 use super::prompt::{ChoiceCard, Prompt};
 use super::{frames, icons, paint, portrait, record_button, stage, theme};
 use crate::campaign::Order;
@@ -28,7 +29,14 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
     let painter = paint::under_panels(ctx);
     stage::paint_night(&painter, screen, banners.bottom() + 0.62 * FIGURE);
     let feet = banners.center_bottom() + vec2(0.0, FIGURE + 22.0);
-    stage::paint_figures(&painter, feet, 3.0 * BANNER.x, 0.92 * FIGURE, &prompt.party);
+    stage::paint_figures(
+        &painter,
+        feet,
+        3.0 * BANNER.x,
+        0.92 * FIGURE,
+        &prompt.party,
+        Crop::WholeFigure,
+    );
     for (words, font, color, y) in [
         (&prompt.title, theme::bold(40.0), theme::AMBER, 38.0),
         (&prompt.text, theme::body(16.0), theme::TEXT, 76.0),

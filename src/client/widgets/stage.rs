@@ -159,6 +159,7 @@ pub(crate) fn paint_figures(
     width: f32,
     height: f32,
     models: &[Id<Model>],
+    crop: Crop,
 ) {
     let count = models.len() as f32;
     let side = height.min(1.9 * width / count);
@@ -171,7 +172,7 @@ pub(crate) fn paint_figures(
             shade,
         ));
         let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
-        portrait::paint(painter, picture, model, Crop::WholeFigure, Color32::WHITE);
+        portrait::paint(painter, picture, model, crop, Color32::WHITE);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Context, vec2};
 
+use super::portrait::Crop;
 use super::prize::{BANNER, FIGURE, MEDALLION};
 use super::prompt::ChoiceCard;
 use super::{frames, icons, paint, stage, theme};
@@ -39,11 +40,18 @@ pub(super) fn draw(ctx: &Context) {
     let mut fading = painter.clone();
     fading.set_opacity(1.0 - flown);
     stage::paint_night(&fading, screen, screen.center().y + 0.8 * FIGURE);
-    let feet = screen.center() + vec2(0.0, 1.3 * FIGURE);
-    stage::paint_figures(&fading, feet, 2.0 * BANNER.x, 1.15 * FIGURE, &card.heroes);
-    let (title, font) = (screen.center() - vec2(0.0, 10.0), theme::bold(40.0));
+    let feet = screen.center() + vec2(0.0, 1.5 * FIGURE);
+    stage::paint_figures(
+        &fading,
+        feet,
+        2.0 * BANNER.x,
+        1.3 * FIGURE,
+        &card.heroes,
+        Crop::Cheering,
+    );
+    let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::bold(48.0));
     paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
-    let held = screen.center() - vec2(0.0, 160.0);
+    let held = screen.center() - vec2(0.0, 110.0);
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);

@@ -51,6 +51,9 @@ pub(crate) struct Model {
     /// How wall cells of this model are drawn where they touch, in place of `parts`.
     #[serde(default)]
     pub stonework: Option<Stonework>,
+    /// Whether its middle is open, so that the solid shadow of low quality would be untrue.
+    #[serde(default)]
+    pub arch: bool,
     /// The colour of the flagstones that a prop of this model paves its cell with, in place of `parts`.
     #[serde(default)]
     pub paves: Option<Rgb>,

@@ -106,7 +106,7 @@ pub(crate) fn describe(
             let mut heroes = field.heroes();
             heroes.any(|hero| hero.position().distance(at.xz()) < STAIRS_REACH)
         };
-        let hidden = terrain.hidden_stairs(viewer.eye()).filter(is_near);
+        let hidden = terrain.land().hidden_stairs(viewer.eye()).filter(is_near);
         let sign = |at| (at, SceneLabel::plate(("stairs", theme::AMBER), "Stairs"));
         labels.extend(hidden.filter_map(pixel).map(sign));
     }

@@ -202,7 +202,7 @@ fn towards_a_neighbour(
 ) -> Option<Cell> {
     let point = viewer.point_under(pixel, lead_of(field).y)?.xz();
     let last = field.grid.size().as_vec2() - 1.0;
-    let is_beyond = field.phase == Phase::Live && terrain.is_on_map(Cell::containing(point));
+    let is_beyond = field.phase == Phase::Live && terrain.land().is_on_map(Cell::containing(point));
     is_beyond.then(|| Cell::containing(point.clamp(Vec2::ZERO, last)))
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::land::Land;
-use crate::grid::{Cell, Grid, disc};
+use crate::grid::{Cell, Grid, Mover, disc};
 
 /// The view is turned this many radians from the south, so that walls and cliffs show two faces and units in a
 /// column do not hide each other.
@@ -27,7 +27,7 @@ pub(crate) enum Bearing {
 }
 
 impl Bearing {
-    pub(super) fn of(land: &Land, lead: Cell) -> Self {
+    pub fn of(land: &Land, lead: Cell) -> Self {
         let grid = &land.grid;
         if grid.around(lead, GATE_REACH).any(|it| is_a_gate(land, it)) {
             Self::ThroughAGate
@@ -49,7 +49,7 @@ impl Bearing {
 
 /// Returns how many levels the open ground falls from west to east, in a row on average.
 fn fall_to_the_east(grid: &Grid, lead: Cell) -> f32 {
-    let is_open = |cell| grid.contains(cell) && grid.terrain(cell).is_passable(false);
+    let is_open = |cell| grid.carries(cell, Mover::WALKER);
     let pairs = disc(lead, GROUND_REACH)
         .map(|west| (west, west + IVec2::X))
         .filter(|&(west, east)| is_open(west) && is_open(east));

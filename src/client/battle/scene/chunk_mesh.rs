@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::cast_shadows::add_shadow;
 use super::drifts::{add_drift, add_terraces};
+use super::far_shores::add_pinnacle;
 use super::ground_color::WILDERNESS;
 use super::ground_mesh::{add_floe, add_top};
 use super::land::{Land, SURROUND};
@@ -42,10 +43,14 @@ pub(super) fn mesh_chunk(
     let area = Rect::from_corners(corner.as_vec2() - 0.5, (corner + CHUNK).as_vec2() - 0.5)
         .inflate(Shade::MARGIN);
     let mut shade = Shade::of_ground(daylight.to_sun(), area, 0.25, |point| land.height_at(point));
+    let shadow_casters = |cell| {
+        let standing = land.standing_on(cell).into_iter();
+        let placed = standing.map(|(id, place)| (land.static_model(&id, &place, models), place));
+        placed.filter(|(model, _)| !model.is_an_arch)
+    };
     let add_to_shade = |shade: &mut Shade, cells: Vec<Cell>| {
-        for (model, place) in cells.into_iter().flat_map(|cell| land.standing_on(cell)) {
-            let model = land.static_model(&model, &place, models);
-            if model.shadow_proxy.height * place.scale.y > KNEE_HIGH && !model.is_an_arch {
+        for (model, place) in cells.into_iter().flat_map(shadow_casters) {
+            if model.shadow_proxy.height * place.scale.y > KNEE_HIGH {
                 shade.add(model.shadow_proxy, place);
             }
         }
@@ -67,14 +72,13 @@ pub(super) fn mesh_chunk(
             }
             None => land.standing_on(cell),
         };
-        for (model, place) in standing.iter().filter(|_| land.casts_sharp_shadows(cell)) {
-            let model = land.static_model(model, place, models);
-            if !model.is_an_arch {
+        if land.casts_sharp_shadows(cell) {
+            for (model, place) in shadow_casters(cell) {
                 add_shadow(
                     &mut cast_shadows,
                     (land, &shade, daylight),
                     &model.mesh,
-                    *place,
+                    place,
                 );
             }
         }
@@ -103,6 +107,7 @@ fn add_ground(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     if !is_sculpted {
         add_drift(mesh, land, shade, cell);
         let subdivisions = subdivisions_for_lamps(&land.level, cell);
+        add_pinnacle(mesh, land, shade, cell);
         add_top(mesh, land, shade, cell, subdivisions);
     } else if let Some((water, _)) = land.sculpted_on(cell).find(|&(_, is_water)| is_water) {
         add_floe(mesh, land, cell, water.corners.iter().sum::<Vec3>() / 3.0);

@@ -119,15 +119,20 @@ impl Land {
     }
 
     pub(super) fn color_of(&self, cover: Cover, cell: Cell, point: Vec2, height: f32) -> Vec3 {
-        let level = &self.nearest(cell).0.level;
+        let (land, own) = self.nearest(cell);
+        let level = &land.level;
         let worn = 1.0 + 0.08 * self.noise_at(point, Vec2::splat(7.0));
+        let at_its_height = |stone: Vec3| {
+            self.height_tint
+                .apply(stone, (self.shade_tint(), 0.2), height)
+        };
         match cover {
             Cover::Paving(index) => {
                 let paving = &level.paving[index];
-                let shade = (self.shade_tint(), 0.2);
-                let stone = self
-                    .height_tint
-                    .apply(linear(paving.color) * worn, shade, height);
+                if land.is_above_the_crust(paving, land.column(own).1) {
+                    return self.snow_color(land, point, height);
+                }
+                let stone = at_its_height(linear(paving.color) * worn);
                 // Snow thins out over the edge of a road.
                 let edge = match self.is_solid(cover, cell) {
                     true => (1.0 - 2.0 * self.depth_in(cover, cell, point)).clamp(0.0, 1.0),
@@ -139,9 +144,7 @@ impl Land {
                 )
             }
             Cover::Flagstones(color) => {
-                let stone = (linear(color) * worn).lerp(self.ground_color(), 0.16);
-                self.height_tint
-                    .apply(stone, (self.shade_tint(), 0.2), height)
+                at_its_height((linear(color) * worn).lerp(self.ground_color(), 0.25))
             }
             Cover::Marsh => {
                 // A bed is frosted at its edge, and wet and dark in patches within.

@@ -16,10 +16,30 @@ const TIERS: [(f32, f32); 3] = [(0.85, 2.6), (0.25, 1.8), (-0.1, 1.1)];
 const FALL: f32 = 1.5;
 
 impl Land {
+    pub(super) fn has_rugged_wilderness(&self) -> bool {
+        let level = &self.level;
+        !level.scenery.flat && !level.is_joined() && level.sculpture.is_none()
+    }
+
+    /// Returns the cells round the map.
+    pub(super) fn wilderness(&self) -> impl Iterator<Item = Cell> {
+        let size = self.level.grid.size();
+        (-SURROUND..size.y + SURROUND).flat_map(move |y| {
+            let gap = if (0..size.y).contains(&y) {
+                0..size.x
+            } else {
+                0..0
+            };
+            (-SURROUND..gap.start)
+                .chain(gap.end..size.x + SURROUND)
+                .map(move |x| Cell::new(x, y))
+        })
+    }
+
     /// Returns the cells round the map that rise or fall as cliffs, with their heights. Roads and props keep their ground.
     pub(super) fn find_crags(&self) -> HashMap<Cell, f32> {
         let level = &self.level;
-        if level.scenery.flat || level.is_joined() || level.sculpture.is_some() {
+        if !self.has_rugged_wilderness() {
             return HashMap::new();
         }
         let size = level.grid.size();
@@ -35,17 +55,7 @@ impl Land {
         // Water that leaves the map must lie level, so the land round it does not fall.
         let is_a_coast =
             (0..size.x).any(|x| level.grid.terrain(Cell::new(x, size.y - 1)) == Terrain::Water);
-        let round = (-SURROUND..size.y + SURROUND).flat_map(|y| {
-            let gap = if (0..size.y).contains(&y) {
-                0..size.x
-            } else {
-                0..0
-            };
-            (-SURROUND..gap.start)
-                .chain(gap.end..size.x + SURROUND)
-                .map(move |x| Cell::new(x, y))
-        });
-        round
+        self.wilderness()
             .filter_map(|cell| {
                 let at = cell.centre();
                 let is_clear = kept_clear.contains(&cell) || is_paved(at);

@@ -38,6 +38,10 @@ impl Land {
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
+                // Land that is cut off from the map cannot be taken for it, and must show through the fog.
+                if self.far_shores.contains_key(&cell) {
+                    return floor();
+                }
                 return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * WILDERNESS;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {

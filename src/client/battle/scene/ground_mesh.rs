@@ -97,12 +97,13 @@ fn add_layers(
     let whole = covers.iter().rposition(|&cover| {
         land.is_solid(cover, cell) && samples().all(|uv| depth(cover, uv) > 0.0)
     });
+    let is_under_a_wall = land.joined_stonework(cell).is_some();
     // The top layer is built first, so that the depth test spares what it hides.
     for (layer, &cover) in covers.iter().enumerate().skip(whole.unwrap_or(0)).rev() {
         let lift = Vec3::Y * COVER_LIFT * (layer + 1 - whole.unwrap_or(0)) as f32;
-        let fragments = match land.joined_stonework(cell) {
-            None => land.pattern(cover, cell),
-            Some(_) => Vec::new(),
+        let fragments = match is_under_a_wall {
+            true => Vec::new(),
+            false => land.pattern(cover, cell),
         };
         let hides_all = fragments.iter().map(|(it, ..)| it.area()).sum::<f32>() > 0.999;
         // Fragments that take the ground's place lie level with it, or a crack would show round them.

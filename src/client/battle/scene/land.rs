@@ -55,6 +55,8 @@ pub(crate) struct Land {
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
     /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
+    /// The cells of the wilderness that stand out of its water and its chasms, each with its height.
+    pub(super) far_shores: HashMap<Cell, f32>,
     pub(super) ways_up: WaysUp,
     pub(super) height_tint: HeightTint,
     noise: FastNoiseLite,
@@ -83,6 +85,7 @@ impl Land {
         let mut land = Self {
             height_tint: HeightTint::of(&level),
             crags: HashMap::new(),
+            far_shores: HashMap::new(),
             ways_up: WaysUp::default(),
             gltf_models: HashMap::new(),
             origin: area.map_or(IVec2::ZERO, |area| area.offset),
@@ -95,6 +98,7 @@ impl Land {
             noise,
         };
         land.crags = land.find_crags();
+        land.far_shores = land.find_far_shores();
         land.ways_up = land.find_ways_up();
         land
     }
@@ -310,6 +314,9 @@ impl Land {
         } {
             _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
                 (Terrain::Chasm, CHASM_FLOOR)
+            }
+            Terrain::Chasm | Terrain::Water if let Some(&shore) = self.far_shores.get(&cell) => {
+                (Terrain::Floor, shore)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water => (Terrain::Water, height - WATER_DEPTH),

@@ -7,6 +7,7 @@ mod covers;
 mod crags;
 pub(super) mod decals;
 mod drifts;
+mod far_shores;
 mod ground_color;
 mod ground_mesh;
 mod height_tint;
@@ -163,7 +164,8 @@ pub(super) fn spawn_unit_view<'w>(
         _ if is_rigid => across_its_row(field, unit),
         // A hero or a giant turns a little to the camera, since a figure shows least from the side.
         Some(foe) if unit.side == Side::Party || unit.mover.size > 1 => {
-            (foe.position() - unit.position()).normalize_or_zero() + 0.8 * Vec2::Y
+            let to_the_camera = if unit.mover.size > 1 { 1.4 } else { 0.8 };
+            (foe.position() - unit.position()).normalize_or_zero() + to_the_camera * Vec2::Y
         }
         Some(foe) => foe.position() - unit.position(),
         None => Vec2::Y,

@@ -13,54 +13,91 @@ pub(super) const MAX_BEND: f32 = 1.5;
 const BOARD_WIDTH: f32 = 0.37;
 /// How far each rut lies from the middle of a road.
 const RUT_OFFSET: f32 = 0.3;
+/// The width of a flagstone, in cells.
+const FLAGSTONE: f32 = 0.74;
+
+/// How the fragments of a pattern are shaded.
+struct Tones {
+    darkest: f32,
+    /// How much lighter than that a fragment may be.
+    spread: f32,
+    relief: f32,
+}
+
+const RUT_TONES: Tones = Tones {
+    darkest: 0.62,
+    spread: 0.12,
+    relief: 1.0,
+};
+const FLAGSTONE_TONES: Tones = Tones {
+    darkest: 0.76,
+    spread: 0.42,
+    relief: 1.0,
+};
+/// Sheets of ice are so wide that their full relief would be taken for steps.
+const ICE_TONES: Tones = Tones {
+    darkest: 0.92,
+    spread: 0.14,
+    relief: 0.35,
+};
+const SLAB_TONES: Tones = Tones {
+    darkest: 0.8,
+    spread: 0.16,
+    relief: 0.35,
+};
+const BOARD_TONES: Tones = Tones {
+    darkest: 0.7,
+    spread: 0.55,
+    relief: 1.0,
+};
 
 impl Land {
     /// Returns the fragments of a cover's pattern on a cell, each with what multiplies its colour, and
     /// how much of its relief it shows.
     pub(super) fn pattern(&self, cover: Cover, cell: Cell) -> Vec<(Fragment, f32, f32)> {
-        let (land, own) = self.nearest(cell);
-        let depth = |point| self.depth_in(cover, cell, point);
-        let flagstones = || (self.stones(cell, 0.74, 0.0), 0.76, 0.42, 1.0);
-        // Each has the darkest shade of a fragment, how much lighter one may be, and its relief.
-        let (fragments, darkest, spread, relief) = match cover {
-            Cover::Marsh | Cover::Mud => return Vec::new(),
-            Cover::Flagstones(_) => flagstones(),
-            Cover::Paving(index) => {
-                let mut paving = land.level.paving[index];
-                paving.at += (cell - own).as_vec2();
-                match paving.pattern {
-                    PavingPattern::Plain | PavingPattern::Shallows => return Vec::new(),
-                    PavingPattern::Road => (self.ruts(cell, &paving, depth), 0.62, 0.12, 1.0),
-                    PavingPattern::Flagstones => flagstones(),
-                    // A crust lies only on low ground, since its patches would hide the steps of a hill.
-                    PavingPattern::Ice
-                        if self.column(cell).1 > self.top_of_crust(&paving) + 0.1 =>
-                    {
-                        return Vec::new();
-                    }
-                    // Sheets of ice are so wide that their full relief would be taken for steps.
-                    PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), 0.92, 0.14, 0.35),
-                    PavingPattern::Boards => (self.boards(cell, &paving), 0.7, 0.55, 1.0),
-                }
-            }
+        let laid = match cover {
+            Cover::Marsh | Cover::Mud => None,
+            // The ground shows between the stones of an old floor, or it would look like a stain.
+            Cover::Flagstones(_) => Some((self.stones(cell, FLAGSTONE, 0.09), FLAGSTONE_TONES)),
+            Cover::Paving(index) => self.laid_by_paving(index, cell),
+        };
+        let Some((fragments, tones)) = laid else {
+            return Vec::new();
         };
         let shaded = |fragment: Fragment| {
-            let shade = darkest + spread * fragment.random;
-            (fragment, shade, relief)
+            let shade = tones.darkest + tones.spread * fragment.random;
+            (fragment, shade, tones.relief)
         };
         fragments
             .into_iter()
-            .filter(|it| depth(it.middle) > 0.0)
+            .filter(|it| self.depth_in(cover, cell, it.middle) > 0.0)
             .map(shaded)
             .collect()
     }
 
-    /// Returns the height of most of the map, or of the paving's middle if that is on a hill.
-    fn top_of_crust(&self, paving: &Paving) -> f32 {
+    fn laid_by_paving(&self, index: usize, cell: Cell) -> Option<(Vec<Fragment>, Tones)> {
+        let (land, own) = self.nearest(cell);
+        let mut paving = land.level.paving[index];
+        paving.at += (cell - own).as_vec2();
+        let depth = |point| self.depth_in(Cover::Paving(index), cell, point);
+        Some(match paving.pattern {
+            PavingPattern::Plain | PavingPattern::Shallows => return None,
+            PavingPattern::Road => (self.ruts(cell, &paving, depth), RUT_TONES),
+            PavingPattern::Flagstones => (self.stones(cell, FLAGSTONE, 0.0), FLAGSTONE_TONES),
+            PavingPattern::Ice if self.is_above_the_crust(&paving, self.column(cell).1) => {
+                (self.stones(cell, 1.3, 0.06), SLAB_TONES)
+            }
+            PavingPattern::Ice => (self.stones(cell, 1.7, 0.035), ICE_TONES),
+            PavingPattern::Boards => (self.boards(cell, &paving), BOARD_TONES),
+        })
+    }
+
+    /// Whether a paving is of ice, and a height is over both most of the map and the paving's middle. There its
+    /// sheets have the ground's own colour, since patches of another would hide the steps of a hill.
+    pub(super) fn is_above_the_crust(&self, paving: &Paving, height: f32) -> bool {
         let middle = Some(Cell::containing(paving.at)).filter(|&it| self.is_on_map(it));
-        middle
-            .map_or(0.0, |it| self.column(it).1)
-            .max(self.height_tint.usual)
+        let top = middle.map_or(0.0, |it| self.column(it).1);
+        paving.pattern == PavingPattern::Ice && height > top.max(self.height_tint.usual) + 0.1
     }
 
     fn boards(&self, cell: Cell, paving: &Paving) -> Vec<Fragment> {
@@ -143,7 +180,12 @@ mod tests {
             );
             let level = level(&TestGame::level_text("W....d ...1.. ......", &paving));
             let land = Land::new(level.clone(), level.grid.clone(), content());
-            [2, 3].map(|x| !land.pattern(Cover::Paving(0), Cell::new(x, 1)).is_empty())
+            [2, 3].map(|x| {
+                let cell = Cell::new(x, 1);
+                let color = |cover| land.surface_color(cell, cell.centre(), cover);
+                assert!(!land.pattern(Cover::Paving(0), cell).is_empty());
+                color(Some(Cover::Paving(0))) != color(None)
+            })
         };
         assert_eq!([2, 3].map(is_icy), [[true, false], [true, true]]);
     }

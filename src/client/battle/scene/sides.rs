@@ -16,7 +16,7 @@ const LIP: f32 = 0.09;
 const CRAG: f32 = 0.5;
 /// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
 const DETAILED: f32 = 1.5;
-/// Farther out than this, they have no lip and no ice either.
+/// Farther out than this, only a skerry has ice round it.
 const EDGED: f32 = 4.5;
 /// Rock has at most this share of the ground's brightness.
 const MAX_ROCK_SHARE: f32 = 0.2;
@@ -35,8 +35,8 @@ enum Face {
     Bank,
     Cliff,
     Waterfall,
-    /// The frozen brink that keeps water out of a chasm.
-    Icefall,
+    /// The ridge of rock that keeps water out of a chasm.
+    Dam,
 }
 
 impl Land {
@@ -48,7 +48,7 @@ impl Land {
             false => CRAG,
         };
         match (terrain, below) {
-            (Terrain::Water, Terrain::Chasm) => Face::Icefall,
+            (Terrain::Water, Terrain::Chasm) => Face::Dam,
             (Terrain::Water, _) => Face::Waterfall,
             _ if below == Terrain::Chasm || top - bottom > steepest => Face::Cliff,
             (_, Terrain::Water) => self.shallows(cell).map_or(Face::Shore, Face::Shelf),
@@ -69,9 +69,8 @@ impl Land {
             Face::Step => surface(None) * self.shade_tint() * 0.72,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
-            Face::Bank | Face::Cliff => rock,
+            Face::Bank | Face::Cliff | Face::Dam => rock,
             Face::Waterfall => surface(None),
-            Face::Icefall => linear(palette::ICE) * 0.7,
         }
     }
 }
@@ -105,8 +104,8 @@ pub(super) fn add_side(
                     .into_iter(),
             );
         }
-        _ if outside > EDGED => {}
-        (Face::Icefall, _) => add_shore_ice(mesh, land, [top_right, top_left], -outward),
+        (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),
+        _ if outside > EDGED && !land.far_shores.contains_key(&cell) => {}
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
         _ if is_cut_off => {}
         _ => add_brink(
@@ -119,7 +118,7 @@ pub(super) fn add_side(
     }
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), cell, corners, color),
-        Face::Cliff | Face::Icefall => {
+        Face::Cliff | Face::Dam => {
             // A cliff overlaps its neighbours, or the water or the fog would show through the cracks between them.
             let overlap = (top_right - top_left).normalize_or_zero() * 0.03;
             let corners = [0, 1, 2, 3].map(|i| corners[i] + if i < 2 { -overlap } else { overlap });
@@ -135,7 +134,7 @@ pub(super) fn add_side(
 }
 
 /// Returns the colour of a face at each point, which fades into the dark of a chasm.
-fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
+pub(super) fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
     move |point| {
         let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
         let color = color.lerp(land.abyss_color(point.xz()), depth);
@@ -169,7 +168,30 @@ fn add_brink(
     }
 }
 
-/// Adds a slope with a tread half way up it. A plain slope would be taken for a low cliff.
+/// Adds a jagged ridge with a snowy crest along a brink. It is too sharp to be taken for a path.
+fn add_dam(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    [left, right]: [Vec3; 2],
+    rock: Vec3,
+) {
+    let inward = Vec3::Y.cross(right - left).normalize_or_zero();
+    let peak = 0.5 + 0.25 * land.noise_at(left.xz(), Vec2::splat(11.0));
+    let ends = [left.lerp(right, -0.15), left.lerp(right, 1.15)];
+    let [left_foot, right_foot] = ends.map(|at| at + inward * 0.42);
+    let [left_top, right_top] = [(0.15, peak), (0.8, 0.95 - peak)]
+        .map(|(along, height)| left.lerp(right, along) + inward * 0.16 + Vec3::Y * height);
+    let color = |at: Vec3| {
+        let snow = ((at.y - left.y) * 2.0).min(1.0);
+        lit(land, shade, rock.lerp(land.ground_color() * 0.8, snow))(at)
+    };
+    mesh.face(&[left_top, ends[0], ends[1], right_top], color);
+    mesh.face(&[right_top, right_foot, left_foot, left_top], color);
+    mesh.face(&[left_top, left_foot, ends[0]], color);
+    mesh.face(&[right_top, ends[1], right_foot], color);
+}
+
+/// Adds a slope with a tread part of the way up it. A plain slope would be taken for a low cliff.
 fn add_step(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
@@ -177,10 +199,14 @@ fn add_step(
     slope @ [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
     color: Vec3,
 ) {
-    let [back_left, back_right] = [
-        top_left.midpoint(bottom_left),
-        top_right.midpoint(bottom_right),
-    ];
+    // The tread rises and falls along the slope, or a hill would look like a stack of plates.
+    let [back_left, back_right] =
+        [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
+            top.lerp(
+                bottom,
+                0.5 + 0.4 * land.noise_at(top.xz(), Vec2::splat(4.5)),
+            )
+        });
     let [front_left, front_right] = [
         bottom_left.with_y(back_left.y),
         bottom_right.with_y(back_right.y),

@@ -61,8 +61,8 @@ impl Step {
     }
 
     fn is_on_open_ground(self, grid: &Grid) -> bool {
-        let is_open = |cell| grid.contains(cell) && grid.terrain(cell).is_passable(false);
-        is_open(self.upper) && is_open(self.upper + self.down)
+        grid.carries(self.upper, Mover::WALKER)
+            && grid.carries(self.upper + self.down, Mover::WALKER)
     }
 
     fn is_a_cliff(self, grid: &Grid) -> bool {
@@ -149,7 +149,7 @@ impl Land {
     }
 
     /// Returns each whole staircase on the map, however many flights long and wide it is.
-    pub(super) fn staircases(&self) -> impl Iterator<Item = Staircase> {
+    pub fn staircases(&self) -> impl Iterator<Item = Staircase> {
         let is_first = |&&Step { upper, down }: &&Step| {
             !self.has_stairs(upper + -down, down) && !self.has_stairs(upper + down.perp(), down)
         };
@@ -171,7 +171,7 @@ impl Land {
     }
 
     /// Returns a point low on each staircase whose lower half higher ground hides from `eye`.
-    pub(super) fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
+    pub fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
         let points = self.staircases().map(|it| it.head.lerp(it.foot, 0.7));
         points.filter(move |&point| {
             // A short ray will do, since the cliff that hides stairs stands beside them.

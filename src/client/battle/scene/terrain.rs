@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::bearing::Bearing;
 use super::cast_shadows::CastShadows;
 use super::chunk_mesh::{CHUNK, mesh_chunk};
 use super::land::{Land, SURROUND};
-use super::stairs::Staircase;
 use crate::campaign::ActiveScenario;
 use crate::client::camera::{CameraRig, ground_in_view};
 use crate::client::render::{Atmosphere, InScene, Materials, Models, Shade, clear_scene};
@@ -39,9 +37,8 @@ impl TerrainView {
         }
     }
 
-    /// Returns whether a cell is on the map, or on a level that is joined to it.
-    pub fn is_on_map(&self, cell: Cell) -> bool {
-        self.land.is_on_map(cell)
+    pub fn land(&self) -> &Land {
+        &self.land
     }
 
     /// Returns whether scenery stands in the way of a ray.
@@ -49,18 +46,6 @@ impl TerrainView {
         self.meshed
             .get(&chunk_of(from.xz().round().as_ivec2()))
             .is_some_and(|(_, shade)| shade.blocks(from, direction))
-    }
-
-    pub fn bearing(&self, lead: Cell) -> Bearing {
-        Bearing::of(&self.land, lead)
-    }
-
-    pub fn staircases(&self) -> impl Iterator<Item = Staircase> {
-        self.land.staircases()
-    }
-
-    pub fn hidden_stairs(&self, eye: Vec3) -> impl Iterator<Item = Vec3> {
-        self.land.hidden_stairs(eye)
     }
 
     pub fn change(&mut self, cell: Cell, terrain: Terrain) {
@@ -237,9 +222,9 @@ mod tests {
     fn stairs_appear_on_a_crag_once_a_skill_has_made_a_way_onto_it() {
         let level = level(&TestGame::level_text("....... ..23... W.....d", ""));
         let mut view = TerrainView::new(Land::new(level.clone(), level.grid.clone(), content()));
-        assert_eq!(view.staircases().count(), 0);
+        assert_eq!(view.land.staircases().count(), 0);
         view.change_height(Cell::new(1, 1), 1);
         view.take_stale();
-        assert_eq!(view.staircases().count(), 1);
+        assert_eq!(view.land.staircases().count(), 1);
     }
 }

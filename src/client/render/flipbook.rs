@@ -53,7 +53,7 @@ impl Flipbook {
             Frame {
                 near: at_most(NEAR_TRIANGLES, &near),
                 far: at_most(FAR_TRIANGLES, &far),
-                hull: meshes.add(near.hull(pose, 1.5 * OUTLINE_THICKNESS).build()),
+                hull: meshes.add(near.hull(pose, OUTLINE_THICKNESS).build()),
                 full,
             }
         };

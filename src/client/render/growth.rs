@@ -9,7 +9,10 @@ const TRUE_UP_TO: f32 = 32.0;
 const MAX_GROWTH: f32 = 1.5;
 
 #[derive(Component)]
-pub(crate) struct GrowsWithDistance;
+pub(crate) struct GrowsWithDistance {
+    /// The share of the full growth that the figure takes.
+    pub share: f32,
+}
 
 pub(super) fn may_have_grown(
     changed: Query<
@@ -26,13 +29,11 @@ pub(super) fn may_have_grown(
 /// The growth depends on the camera's height alone, so that a pan does not move a whole horde.
 pub(super) fn grow(
     camera: Single<&Transform, With<Camera3d>>,
-    mut figures: Query<
-        (&mut AnimatedModel, &mut Transform),
-        (With<GrowsWithDistance>, Without<Camera3d>),
-    >,
+    mut figures: Query<(&GrowsWithDistance, &mut AnimatedModel, &mut Transform), Without<Camera3d>>,
 ) {
-    let growth = (camera.translation.y / TRUE_UP_TO).clamp(1.0, MAX_GROWTH);
-    for (mut model, mut transform) in &mut figures {
+    let full = (camera.translation.y / TRUE_UP_TO).clamp(1.0, MAX_GROWTH);
+    for (grows, mut model, mut transform) in &mut figures {
+        let growth = 1.0.lerp(full, grows.share);
         if (model.growth - growth).abs() > 0.005 {
             transform.scale *= growth / model.growth;
             model.growth = growth;
@@ -53,7 +54,9 @@ mod tests {
         let camera = world.spawn(Camera3d::default()).id();
         let model = AnimatedModel::new(Vec::new(), Stance::UPRIGHT, false, Vec3::ZERO);
         let place = Transform::from_scale(Vec3::splat(2.0));
-        let figure = world.spawn((model, place, GrowsWithDistance)).id();
+        let figure = world
+            .spawn((model, place, GrowsWithDistance { share: 1.0 }))
+            .id();
         for (height, scale) in [(20.0, 2.0), (40.0, 2.5), (200.0, 3.0), (10.0, 2.0)] {
             world
                 .entity_mut(camera)

@@ -15,7 +15,8 @@ use super::part_shapes::{faces, placed_faces};
 use super::{TextureArray, fire, hash_noise, palette, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
-pub(super) const OUTLINE_THICKNESS: f32 = 0.025;
+/// A thinner outline is under a pixel wide from the usual camera, and falls into crumbs.
+pub(super) const OUTLINE_THICKNESS: f32 = 0.042;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -284,16 +285,20 @@ pub(crate) fn posed_mesh(model: &Model, pose: &BTreeMap<Limb, Vec3>) -> MeshBuil
     mesh
 }
 
-/// Builds each stain as a splat, whose rim is ragged and clear.
+/// Builds each stain as a splat with a spiky rim. Its edge is sharp, since a soft one would look like smoke.
 fn stains(parts: &[&ModelPart]) -> MeshBuilder {
+    const OPACITY: f32 = 0.5;
+
     let mut mesh = MeshBuilder::default();
     for (part, seed) in parts.iter().zip(0..) {
         if matches!(part.shape, PartShape::Stain) {
-            let rim = circle(Vec3::ZERO, 0.5, 10).zip(0..).map(|(at, i)| {
-                let reach = 1.0 - 0.25 * (i % 2) as f32 - 0.25 * hash_noise(i, seed, 0);
+            let rim = circle(Vec3::ZERO, 0.42, 16).zip(0..).map(|(at, i)| {
+                let reach = 1.0 - 0.3 * (i % 2) as f32 - 0.3 * hash_noise(i, seed, 0);
                 part.at + rotation(part.turn) * (at * part.size * reach)
             });
-            mesh.fading_fan(part.at, rim, linear(part.color).extend(0.97));
+            let rim = Vec::from_iter(rim);
+            let fan = [&part.at].into_iter().chain(&rim).chain(rim.first());
+            mesh.polygon(fan.map(|&at| (at, linear(part.color).extend(OPACITY))));
         }
     }
     mesh
@@ -312,11 +317,11 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
     // A shaft, a strap or a blade would be lost in its own outline.
     let is_slight = |part: &ModelPart| {
         part.size
-            .cmplt(Vec3::splat(3.5 * OUTLINE_THICKNESS))
+            .cmplt(Vec3::splat(2.1 * OUTLINE_THICKNESS))
             .bitmask()
             .count_ones()
             >= 2
-            || part.size.min_element() < 1.8 * OUTLINE_THICKNESS
+            || part.size.min_element() < OUTLINE_THICKNESS
     };
     for &part in parts.iter().filter(|part| !is_slight(part)) {
         let grown = ModelPart {

@@ -31,6 +31,12 @@ const GRID_LINE: Line = Line {
     inset: 0.0,
     opacity: 0.6,
 };
+/// This runs beside each line of a range's grid, and shows it on ground that is dark or of its own colour.
+const GRID_HIGHLIGHT: Line = Line {
+    width: 0.03,
+    inset: 0.032,
+    opacity: 0.3,
+};
 
 /// A line along the side of a cell, with its middle `inset` from that side.
 #[derive(Clone, Copy)]
@@ -112,6 +118,7 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
 pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let (border, shared) = border_and_shared_sides(grid, cells);
     glow(mesh, grid, &border, color);
+    lines(mesh, grid, &shared, GRID_HIGHLIGHT, palette::WHITE);
     lines(mesh, grid, &shared, GRID_LINE, color);
     lines(mesh, grid, &border, OUTLINE, color);
     lines(mesh, grid, &border, HIGHLIGHT, palette::WHITE);

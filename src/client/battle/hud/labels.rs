@@ -177,6 +177,8 @@ fn signposts(
             SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
         ));
     }
+    let goals = field.objectives().filter_map(|(_, entry)| entry.is.area());
+    labels.extend(goals.filter_map(|(at, _)| Some((pixel(at)?, SceneLabel::Clearing))));
     for (cell, icon, words) in places.chain(waves) {
         labels.extend(anywhere(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
     }

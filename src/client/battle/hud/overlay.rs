@@ -63,7 +63,7 @@ pub(crate) fn draw(
     }
     draw_shields(&mut ground, &field, &content, &selection);
     if let Some(unit) = selection.cursor.and_then(|cell| field.unit_at(cell)) {
-        draw_intents(&mut top, &field, unit, &plan, &forecasts);
+        draw_intents((&mut ground, &mut top), &field, unit, &plan, &forecasts);
     }
 
     if let Some(hero) = selection
@@ -244,7 +244,7 @@ fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
 
 /// Draws where the unit under the pointer will go and strike, and the same for those who will strike it.
 fn draw_intents(
-    mesh: &mut MeshBuilder,
+    (ground, mesh): (&mut MeshBuilder, &mut MeshBuilder),
     field: &Battlefield,
     unit: &Unit,
     plan: &Plan,
@@ -274,7 +274,10 @@ fn draw_intents(
                 region(mesh, &field.grid, cells, palette::TELEGRAPH, 0.25)
             }
             Some((_, cells)) if cells[0] != from => {
-                arrow(mesh, &field.grid, &[from, cells[0]], 0.08, palette::DANGER)
+                // An arrow between neighbours would cover both of them, so it lies under them.
+                let is_melee = from.distance_squared(cells[0]) <= 2;
+                let layer = if is_melee { &mut *ground } else { &mut *mesh };
+                arrow(layer, &field.grid, &[from, cells[0]], 0.08, palette::DANGER)
             }
             _ => {}
         }

@@ -114,7 +114,8 @@ impl UnitLabeller<'_, '_, '_> {
                         (unit, view.health),
                         self.field,
                         self.forecasts.health_of(view.id),
-                        self.scale < 1.0,
+                        // Four tokens round a distant party would bury it, and one is enough to find it by.
+                        self.scale < 1.0 && self.selected == Some(view.id),
                     ),
                 };
                 tokens.push(self.token(view, &figure, look));

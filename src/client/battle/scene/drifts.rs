@@ -2,6 +2,8 @@
 //!
 //! Both are a sharp crest with shade that fades below it. They lie flat, so that they hide no overlay.
 
+use std::f32::consts::PI;
+
 use bevy::prelude::*;
 
 use super::land::Land;
@@ -20,17 +22,22 @@ const CREST: [(f32, f32); 5] = [
     (1.0, 0.0),
 ];
 
-/// Adds a crescent of blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
+/// Adds a ridge of blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
 pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     if !land.has_a_drift(cell) {
         return;
     }
     let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
-    let (length, slant) = (0.95 + 0.5 * random(41), 0.5 * random(42) - 0.2);
+    let (length, slant) = (0.55 + 0.9 * random(41), 0.5 * random(42) - 0.2);
+    // A crest is a bow, a wave or a thin line, so that a field of drifts is no pattern.
+    let (bow, wave) = (0.5 * random(43).powi(2), 0.5 * (random(44) - 0.5));
+    let breadth = 0.35 + 0.65 * random(45);
     let point = |(x, depth): (f32, f32), across: f32| {
         // Each point strays a little, so that no two crests are one shape.
         let kink = 0.3 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
-        let z = 0.55 - 0.4 * depth - slant * x + kink + across * depth;
+        let z = 0.55 - bow * depth + wave * (PI * x).sin() - slant * x
+            + length * kink
+            + across * breadth * depth;
         Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
     };
     let sides = [(0.95, land.shade_tint()), (-0.6, Vec3::splat(1.4))];

@@ -160,14 +160,13 @@ pub(super) fn spawn_unit_view<'w>(
         Side::Enemy => field.heroes().next(),
         _ => field.enemies().next(),
     };
+    let direction_to = |foe: &Unit| (foe.position() - unit.position()).normalize_or_zero();
     let towards = match foe {
         _ if is_rigid => across_its_row(field, unit),
-        // A hero or a giant turns a little to the camera, since a figure shows least from the side.
-        Some(foe) if unit.side == Side::Party || unit.mover.size > 1 => {
-            let to_the_camera = if unit.mover.size > 1 { 1.4 } else { 0.8 };
-            (foe.position() - unit.position()).normalize_or_zero() + to_the_camera * Vec2::Y
-        }
-        Some(foe) => foe.position() - unit.position(),
+        // A hero or a boss turns towards the camera, since a figure shows least from the side.
+        Some(foe) if unit.side == Side::Party => direction_to(foe) + 0.8 * Vec2::Y,
+        Some(foe) if content.units[&unit.kind].is_a_boss() => direction_to(foe) + 1.4 * Vec2::Y,
+        Some(foe) => direction_to(foe),
         None => Vec2::Y,
     };
     let mut animated = spawn_animated_model(
@@ -186,7 +185,9 @@ pub(super) fn spawn_unit_view<'w>(
         !is_rigid && field.state_of(unit) == EnemyState::Dormant,
     );
     if !is_rigid && unit.mover.size == 1 {
-        animated.insert(GrowsWithDistance);
+        // A horde should run together into a mass, but heroes must stay apart.
+        let share = if unit.side == Side::Enemy { 1.0 } else { 0.3 };
+        animated.insert(GrowsWithDistance { share });
     }
     let Unit {
         id,

@@ -208,7 +208,7 @@ impl Land {
                 self.own_or(&scenery.tree, ModelRole::Tree),
                 0.85 + 0.6 * random(8),
             )
-        } else if random(9) < if distance_outside < 1.0 { 0.2 } else { 0.02 } {
+        } else if random(9) < 0.28 / (1.0 + distance_outside) {
             (
                 self.own_or(&scenery.boulder, ModelRole::Rock),
                 0.35 + 0.45 * random(8),

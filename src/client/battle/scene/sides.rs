@@ -66,7 +66,7 @@ impl Land {
         };
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         match face {
-            Face::Step => surface(None) * self.shade_tint() * 0.72,
+            Face::Step => surface(None) * self.shade_tint() * 0.5,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
             Face::Bank | Face::Cliff | Face::Dam => rock,

@@ -222,7 +222,7 @@ impl OutcomePresenter<'_, '_> {
     fn leave_tracks(&mut self, unit: UnitId, path: &[Cell]) {
         let walker = &self.field[unit];
         let leaves_any =
-            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(7));
+            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(5));
         let (Ok(mut decals), true) = (self.decals.single_mut(), leaves_any) else {
             return;
         };

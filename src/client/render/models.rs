@@ -16,7 +16,7 @@ use super::{TextureArray, fire, hash_noise, palette, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
 /// A thinner outline is under a pixel wide from the usual camera, and falls into crumbs.
-pub(super) const OUTLINE_THICKNESS: f32 = 0.042;
+pub(super) const OUTLINE_THICKNESS: f32 = 0.034;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
@@ -172,8 +172,8 @@ impl FromWorld for Models {
 
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut blob = MeshBuilder::default();
-        let rim = circle(Vec3::ZERO, 0.46, 8);
-        blob.fading_fan(Vec3::ZERO, rim, linear(palette::NIGHT).extend(0.75));
+        // The edge is sharp, as that of a tree's shadow is.
+        blob.disc(Vec3::ZERO, 0.3, 7, palette::NIGHT, 0.42);
 
         let mut shard = MeshBuilder::default();
         for face in faces(PartShape::Prism(3), 0.0, false) {
@@ -285,20 +285,21 @@ pub(crate) fn posed_mesh(model: &Model, pose: &BTreeMap<Limb, Vec3>) -> MeshBuil
     mesh
 }
 
-/// Builds each stain as a splat with a spiky rim. Its edge is sharp, since a soft one would look like smoke.
+/// Builds each stain as a splat that thins towards a ragged rim. The rim is not clear, or it would look like smoke.
 fn stains(parts: &[&ModelPart]) -> MeshBuilder {
-    const OPACITY: f32 = 0.5;
+    const RIM_OPACITY: f32 = 0.3;
 
     let mut mesh = MeshBuilder::default();
     for (part, seed) in parts.iter().zip(0..) {
         if matches!(part.shape, PartShape::Stain) {
-            let rim = circle(Vec3::ZERO, 0.42, 16).zip(0..).map(|(at, i)| {
-                let reach = 1.0 - 0.3 * (i % 2) as f32 - 0.3 * hash_noise(i, seed, 0);
-                part.at + rotation(part.turn) * (at * part.size * reach)
+            let color = linear(part.color);
+            let rim = circle(Vec3::ZERO, 0.46, 23).zip(0..).map(|(at, i)| {
+                let reach = 0.5 + 0.5 * hash_noise(i, seed, 0).powi(2);
+                let at = part.at + rotation(part.turn) * (at * part.size * reach);
+                (at, color.extend(RIM_OPACITY))
             });
-            let rim = Vec::from_iter(rim);
-            let fan = [&part.at].into_iter().chain(&rim).chain(rim.first());
-            mesh.polygon(fan.map(|&at| (at, linear(part.color).extend(OPACITY))));
+            let round = rim.clone().chain(rim.take(1));
+            mesh.polygon([(part.at, color.extend(1.0))].into_iter().chain(round));
         }
     }
     mesh
@@ -314,14 +315,13 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
         .chain([Limb::Body])
         .map(|limb| (limb, MeshBuilder::default()))
         .collect();
-    // A shaft, a strap or a blade would be lost in its own outline.
+    // A shaft or a strap would be lost in its own outline.
     let is_slight = |part: &ModelPart| {
         part.size
             .cmplt(Vec3::splat(2.1 * OUTLINE_THICKNESS))
             .bitmask()
             .count_ones()
             >= 2
-            || part.size.min_element() < OUTLINE_THICKNESS
     };
     for &part in parts.iter().filter(|part| !is_slight(part)) {
         let grown = ModelPart {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::light::NotShadowCaster;
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::material::tint;
@@ -34,9 +35,10 @@ pub(crate) struct ModelInstance {
 #[derive(Resource, Default, PartialEq)]
 pub(crate) struct Outlined(pub BTreeMap<Entity, Rgb>);
 
+/// The outline of one limb of this model.
 #[derive(Component)]
 #[require(NotShadowCaster)]
-pub(super) struct OutlineHull;
+pub(super) struct OutlineHull(Entity);
 
 fn redraw(
     mut commands: Commands,
@@ -55,7 +57,7 @@ fn redraw(
             .zip(&models.variant(&instance.model, instance.pick).hulls)
         {
             commands.spawn((
-                OutlineHull,
+                OutlineHull(entity),
                 Mesh3d(hull.clone()),
                 materials.solid.clone(),
                 tint(color, 1.0),
@@ -69,15 +71,37 @@ fn redraw(
 /// over its neighbours. This must use the limbs' places in this frame, or a fast turn would bring it in front.
 fn keep_behind(
     camera: Single<&GlobalTransform, (With<Camera3d>, Without<OutlineHull>)>,
-    limbs: Query<&GlobalTransform, Without<OutlineHull>>,
-    mut rims: Query<(&ChildOf, &mut GlobalTransform), With<OutlineHull>>,
+    places: Query<&GlobalTransform, Without<OutlineHull>>,
+    mut rims: Query<(&OutlineHull, &ChildOf, &mut GlobalTransform)>,
 ) {
-    const DEPTH: f32 = 0.3;
-
-    for (child_of, mut rim) in &mut rims {
-        if let Ok(limb) = limbs.get(child_of.parent()) {
+    for (hull, child_of, mut rim) in &mut rims {
+        if let Ok([model, limb]) = places.get_many([hull.0, child_of.parent()]) {
             let away = (limb.translation() - camera.translation()).normalize_or_zero();
-            *rim = GlobalTransform::from_translation(away * DEPTH) * *limb;
+            *rim = GlobalTransform::from(push(away, model.translation().y)) * *limb;
+        }
+    }
+}
+
+/// Returns the shear that moves each point `away` in step with its height over the `ground`. An even push would bury
+/// the outline of the legs.
+fn push(away: Vec3, ground: f32) -> Affine3A {
+    const PER_HEIGHT: f32 = 0.5;
+
+    let shear = Mat3::from_cols(Vec3::X, Vec3::Y + away * PER_HEIGHT, Vec3::Z);
+    Affine3A::from_mat3_translation(shear, -away * PER_HEIGHT * ground)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_moves_straight_away_from_the_camera_but_never_under_the_ground() {
+        let (away, ground) = (Vec3::new(0.0, -0.8, -0.6), 3.0);
+        for height in [0.05, 0.3, 1.2] {
+            let point = Vec3::new(4.0, ground + height, 9.0);
+            let pushed = push(away, ground).transform_point3(point);
+            assert!(pushed.y > ground && (pushed - point).normalize().dot(away) > 0.999);
         }
     }
 }

@@ -206,10 +206,14 @@ fn frame_of(mesh: &MeshBuilder, pitch: f32) -> bevy::math::Rect {
     let bounds = corners.fold(bevy::math::Rect::EMPTY, |all, at| {
         all.union_point((turn * at).xy())
     });
-    bevy::math::Rect::from_center_size(
-        bounds.center(),
-        Vec2::splat(bounds.size().max_element() / 0.96),
-    )
+    let side = bounds.size().max_element() / 0.96;
+    // A figure stands on the foot of its square, however wide it is. Anything that is seen from above is centred.
+    let rise = if pitch > PITCH {
+        0.0
+    } else {
+        (0.96 * side - bounds.height()) / 2.0
+    };
+    bevy::math::Rect::from_center_size(bounds.center() + Vec2::Y * rise, Vec2::splat(side))
 }
 
 /// Renders what a `frame` holds of a mesh, and finds its bust.

@@ -1,7 +1,7 @@
 //! The stage that heroes are shown on: a painted night, and figures that stand in its snow.
 
 use bevy::math::ivec2;
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::portrait::{self, Crop};
 use super::{frames, theme};
@@ -86,25 +86,13 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
                 * scale
                 * height
                 * (0.6 + 0.6 * hash_noise(i, 0, salt + 1));
-            let (foot, ridge) = (
-                pos2(across(i, count, salt), horizon),
-                0.5 * hash_noise(i, 0, salt + 2) - 0.15,
-            );
+            let foot = pos2(across(i, count, salt), horizon);
             let hazy = |color: Color32, dark: f32| color.lerp_to_gamma(night, haze + dark);
-            add_spire(
-                &mut mesh,
-                foot,
-                size,
-                ridge,
-                [hazy(shadow, 0.12), hazy(shadow, 0.3)],
-            );
-            add_spire(
-                &mut mesh,
-                foot - vec2(0.0, 0.62 * size.y),
-                0.38 * size,
-                ridge,
-                [hazy(snow, 0.0), hazy(shadow, 0.0)],
-            );
+            let rock = [hazy(shadow, 0.02), hazy(shadow, 0.22)];
+            let cap = [hazy(snow, -0.08), hazy(shadow, -0.08)];
+            add_mountain(&mut mesh, foot, size, [rock, cap], |it| {
+                hash_noise(i, it, salt + 2)
+            });
         }
     }
     let cells = ivec2(14, 4);
@@ -145,6 +133,34 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
     painter.add(mesh);
 }
 
+/// Adds a mountain with a shoulder on each side and a ragged cap of snow. Each pair of colours is lit and shaded.
+fn add_mountain(
+    mesh: &mut Mesh,
+    foot: Pos2,
+    size: Vec2,
+    [rock, cap]: [[Color32; 2]; 2],
+    random: impl Fn(i32) -> f32,
+) {
+    let point = |x: f32, y: f32| foot + vec2(x, -y) * size;
+    let (tip, crook) = (point(0.0, 1.0), point(0.2 * random(0) - 0.08, 0.5));
+    for (side, way) in [(0, -1.0), (1, 1.0)] {
+        let random = |salt: i32| random(10 * (side as i32 + 1) + salt);
+        let notch = point(way * (0.24 + 0.1 * random(0)), 0.56 + 0.12 * random(1));
+        let shoulder = notch + vec2(way * (0.1 + 0.1 * random(2)), 0.08 - 0.16 * random(3)) * size;
+        let outline = [
+            tip,
+            notch,
+            shoulder,
+            point(way * 1.1, 0.0),
+            point(0.2, -0.1),
+        ];
+        frames::fan(mesh, [crook].into_iter().chain(outline), rock[side]);
+        let snow_line = [(0.7, 0.07), (0.5, -0.08), (0.25, 0.04), (0.0, -0.06)]
+            .map(|(out, down)| crook.lerp(notch, out) + vec2(0.0, down * size.y));
+        frames::fan(mesh, [tip, notch].into_iter().chain(snow_line), cap[side]);
+    }
+}
+
 /// Adds a peak with a lit face and a shaded one. `ridge` is where they meet, as a share of its half width.
 fn add_spire(mesh: &mut Mesh, foot: Pos2, size: Vec2, ridge: f32, [lit, shaded]: [Color32; 2]) {
     let (tip, ridge) = (foot - vec2(0.0, size.y), foot + vec2(ridge, 0.2) * size.x);
@@ -165,12 +181,13 @@ pub(crate) fn paint_figures(
     let side = height.min(1.9 * width / count);
     for (i, model) in models.iter().enumerate() {
         let feet = at + vec2((i as f32 - (count - 1.0) / 2.0) * width / count, 0.0);
-        let shade = Color32::from_black_alpha(110);
-        painter.add(Shape::ellipse_filled(
-            feet - vec2(0.0, 8.0),
-            vec2(0.3, 0.07) * side,
-            shade,
-        ));
+        let shadow = feet - vec2(0.0, 0.05 * side);
+        paint_pool(
+            painter,
+            shadow,
+            vec2(0.42, 0.11) * side,
+            Color32::from_black_alpha(190),
+        );
         let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
         portrait::paint(painter, picture, model, crop, Color32::WHITE);
     }
@@ -178,12 +195,28 @@ pub(crate) fn paint_figures(
 
 /// Paints the light that a fire throws on the snow.
 pub(crate) fn paint_firelight(painter: &Painter, at: Pos2) {
-    let mut light = Mesh::default();
-    light.colored_vertex(at, theme::AMBER.gamma_multiply(0.85));
+    paint_pool(
+        painter,
+        at,
+        vec2(520.0, 130.0),
+        theme::AMBER.gamma_multiply(0.45),
+    );
+    paint_pool(
+        painter,
+        at,
+        vec2(240.0, 70.0),
+        theme::AMBER.gamma_multiply(0.6).additive(),
+    );
+}
+
+/// Paints an ellipse of light or of shade, which fades to its rim.
+pub(super) fn paint_pool(painter: &Painter, at: Pos2, radii: Vec2, color: Color32) {
+    let mut pool = Mesh::default();
+    pool.colored_vertex(at, color);
     for i in 0..=24 {
         let way = Vec2::angled(std::f32::consts::TAU * i as f32 / 24.0);
-        light.colored_vertex(at + way * vec2(430.0, 105.0), Color32::TRANSPARENT);
+        pool.colored_vertex(at + way * radii, Color32::TRANSPARENT);
     }
-    (1..=24).for_each(|i| light.add_triangle(0, i, i + 1));
-    painter.add(light);
+    (1..=24).for_each(|i| pool.add_triangle(0, i, i + 1));
+    painter.add(pool);
 }

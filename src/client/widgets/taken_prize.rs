@@ -1,12 +1,15 @@
 //! The moment after a prize is chosen, which fades into the map.
 
-use bevy_egui::egui::{self, Context, vec2};
+use std::f32::consts::TAU;
+
+use bevy_egui::egui::{self, Color32, Context, Mesh, Painter, Pos2, Vec2, vec2};
 
 use super::portrait::Crop;
 use super::prize::{BANNER, FIGURE, MEDALLION};
 use super::prompt::ChoiceCard;
 use super::{frames, icons, paint, stage, theme};
 use crate::client::graphics::request_frame;
+use crate::client::render::hash_noise;
 
 /// The prize that was taken last, and the time at which that was.
 #[derive(Clone)]
@@ -22,6 +25,8 @@ pub(super) fn begin(ctx: &Context, card: &ChoiceCard) {
 pub(super) fn draw(ctx: &Context) {
     const HELD_SECONDS: f32 = 1.5;
     const FLIGHT_SECONDS: f32 = 0.45;
+    /// The heroes raise their arms as the prize comes down to them.
+    const REACHES_AFTER: f32 = 0.4;
 
     let Some(Taken(card, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
         return;
@@ -41,21 +46,32 @@ pub(super) fn draw(ctx: &Context) {
     fading.set_opacity(1.0 - flown);
     stage::paint_night(&fading, screen, screen.center().y + 0.8 * FIGURE);
     let feet = screen.center() + vec2(0.0, 1.5 * FIGURE);
+    let held = screen.center() - vec2(0.0, 110.0 + 150.0 * (-4.0 * age).exp());
+    stage::paint_pool(
+        &fading,
+        feet,
+        vec2(420.0, 90.0) * age.min(1.0),
+        tint.gamma_multiply(0.6),
+    );
     stage::paint_figures(
         &fading,
         feet,
         2.0 * BANNER.x,
         1.3 * FIGURE,
         &card.heroes,
-        Crop::Cheering,
+        if age < REACHES_AFTER {
+            Crop::WholeFigure
+        } else {
+            Crop::Cheering
+        },
     );
     let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::bold(48.0));
     paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
-    let held = screen.center() - vec2(0.0, 110.0);
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
     frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
+    paint_sparks(&fading, held, age, tint);
     frames::medallion(&painter, centre, radius, tint);
     // Each size of an icon is rasterised, so it has only a few.
     icons::paint(
@@ -65,4 +81,23 @@ pub(super) fn draw(ctx: &Context) {
         (1.45 * radius / 16.0).round().max(1.0) * 16.0,
         tint,
     );
+}
+
+/// Paints sparks that fly out from a point and fall.
+fn paint_sparks(painter: &Painter, from: Pos2, age: f32, tint: Color32) {
+    const SPARKS: i32 = 60;
+
+    let mut mesh = Mesh::default();
+    for i in 0..SPARKS {
+        let random = |salt| hash_noise(i, 0, salt);
+        let life = (age - 0.7 * random(0)).max(0.0);
+        let way = Vec2::angled(TAU * random(1));
+        let at =
+            from + way * (160.0 + 380.0 * random(2)) * life.sqrt() + vec2(0.0, 110.0 * life * life);
+        let size = (4.0 + 7.0 * random(3)) * (1.0 - life / 1.5).max(0.0);
+        let corners = [way * 1.8, way.rot90() * 0.6, -way * 1.8, -way.rot90() * 0.6];
+        let color = tint.lerp_to_gamma(Color32::WHITE, random(4));
+        frames::fan(&mut mesh, corners.map(|it| at + it * size), color);
+    }
+    painter.add(mesh);
 }

@@ -1,6 +1,7 @@
-//! A boss's entrance: the camera comes down and closes in on it, and its name and its words take the panels' place.
+//! A boss's entrance: the camera comes down and closes in on it, the rest goes dark, and its name and its words take the panels' place.
 
 use std::collections::BTreeSet;
+use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -12,9 +13,10 @@ use crate::client::battle::scene::UnitView;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::graphics::request_frame;
 use crate::client::input::{Action, Taps};
-use crate::client::render::AnimatedModel;
+use crate::client::render::{AnimatedModel, ParticleEmitter, palette};
 use crate::client::widgets::{frames, paint, theme};
-use crate::content::{AnimationRole, Content, GameContent, SoundRole};
+use crate::content::{AnimationRole, Content, GameContent, ParticlesRole, SoundRole};
+use crate::grid::SIDES;
 use crate::tactics::{Battlefield, UnitId};
 
 const SECONDS: f32 = 3.0;
@@ -74,6 +76,7 @@ pub(in crate::client::battle) fn begin(
     mut views: Query<(&UnitView, &Transform, &mut AnimatedModel)>,
     (mut entrance, mut sounds): (ResMut<Entrance>, ResMut<SoundQueue>),
     rig: Option<Single<&mut CameraRig, Without<FreeCamera>>>,
+    mut emitter: ParticleEmitter,
 ) {
     let is_new = |(view, ..): &(&UnitView, _, _)| {
         is_in_the_fight(view, &field, &content) && !entrance.made.contains(&view.id)
@@ -96,8 +99,13 @@ pub(in crate::client::battle) fn begin(
         if let Some(mut rig) = rig.filter(|_| !playback.is_live) {
             entrance.came_from = Some(rig.destination());
             model.face(rig.along_the_ground(Vec2::new(-0.4, -1.0)));
-            model.play(content.style().animations[&AnimationRole::Telegraph].clone());
+            model.play(content.style().animations[&AnimationRole::Cheer].clone());
             let stature = place.scale.y;
+            let round = SIDES.map(|side| place.translation + side.extend(1).xzy().as_vec3() * 0.6);
+            emitter.burst(
+                content.particles_of(&boss.kind, ParticlesRole::Spawned),
+                round,
+            );
             rig.fly_to(
                 place.translation + Vec3::Y * 0.85 * stature,
                 8.5 + 2.5 * stature,
@@ -125,10 +133,16 @@ pub(in crate::client::battle) fn draw(
     let band = screen.with_min_y(screen.bottom() - BAND);
     let band = band.translate(vec2(0.0, if is_staged { 0.0 } else { -140.0 }));
     let ink = theme::SLATE.gamma_multiply(opacity);
-    painter.rect_filled(band, 0.0, ink);
     if is_staged {
+        let closed_in = ((SECONDS - *seconds_left) * 2.0).min(opacity);
+        paint_spotlight(
+            &painter,
+            screen,
+            theme::color(palette::NIGHT).gamma_multiply(0.88 * closed_in),
+        );
         painter.rect_filled(screen.with_max_y(0.6 * BAND), 0.0, ink);
     }
+    painter.rect_filled(band, 0.0, ink);
     let braid =
         egui::Rect::from_center_size(band.center_top() + vec2(0.0, 10.0), vec2(band.width(), 6.0));
     frames::braid(&painter, braid);
@@ -154,4 +168,23 @@ pub(in crate::client::battle) fn draw(
         }
     }
     Ok(())
+}
+
+/// Darkens all but the middle of the screen.
+fn paint_spotlight(painter: &egui::Painter, screen: egui::Rect, dark: egui::Color32) {
+    const STEPS: u32 = 24;
+
+    let rings = [(0.3, egui::Color32::TRANSPARENT), (0.62, dark), (4.0, dark)];
+    let mut mesh = egui::Mesh::default();
+    for pair in rings.windows(2) {
+        let first = mesh.vertices.len() as u32;
+        for step in 0..=STEPS {
+            let way = egui::Vec2::angled(TAU * step as f32 / STEPS as f32) * screen.height();
+            for &(reach, color) in pair {
+                mesh.colored_vertex(screen.center() + way * reach, color);
+            }
+        }
+        (first..first + 2 * STEPS).for_each(|i| mesh.add_triangle(i, i + 1, i + 2));
+    }
+    painter.add(mesh);
 }

@@ -107,7 +107,12 @@ pub(crate) fn describe(
             heroes.any(|hero| hero.position().distance(at.xz()) < STAIRS_REACH)
         };
         let hidden = terrain.land().hidden_stairs(viewer.eye()).filter(is_near);
-        let sign = |at| (at, SceneLabel::plate(("stairs", theme::AMBER), "Stairs"));
+        let sign = |at| {
+            (
+                at,
+                SceneLabel::plate(("stairs", theme::AMBER), "Stairs behind the cliff"),
+            )
+        };
         labels.extend(hidden.filter_map(pixel).map(sign));
     }
 }

@@ -29,7 +29,7 @@ const FEW_TARGETS: usize = 5;
 /// How much it matters that a token hides a unit beside its own, where a target counts 1.
 const BYSTANDER: f32 = 0.08;
 /// An enemy within this many cells of a hero may hide it, and this many enemies there hem it in.
-const CROWDING: f32 = 2.5;
+const CROWDING: f32 = 1.9;
 const HEMMED_IN: usize = 6;
 /// A token shrinks with distance, but not so far that its icon is lost.
 const MIN_TOKEN_SCALE: f32 = 0.75;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::covers::Cover;
-use super::land::Land;
+use super::land::{IN_THICK_FOG, Land};
 use super::stones::{CORNERS, point_on};
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade, clip};
@@ -27,7 +27,7 @@ pub(super) fn add_top(
         _ => shade.sunlight(point, 0.0),
     };
     let [a, b, c, d] = CORNERS.map(|offset| corner(land, cell.centre() + offset, terrain, height));
-    if terrain == Terrain::Water {
+    if terrain == Terrain::Water && land.distance_outside(cell.centre()) < IN_THICK_FOG {
         add_floe(mesh, land, cell, a.midpoint(c));
         add_ripple(mesh, land, cell, a.midpoint(c));
     }

@@ -15,6 +15,8 @@ use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
 pub(crate) const SURROUND: i32 = 13;
+/// Farther than this outside the map, nothing small would show, and so nothing small is built.
+pub(super) const IN_THICK_FOG: f32 = 9.0;
 const WATER_DEPTH: f32 = 0.2;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.

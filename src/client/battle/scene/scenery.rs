@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use bevy::prelude::*;
 
-use super::land::Land;
+use super::land::{IN_THICK_FOG, Land};
 use crate::client::render::palette::linear;
 use crate::client::render::{Cone, Lamp, Models, StaticModel};
 use crate::content::{Id, Light, Model, ModelRole, Prop};
@@ -193,6 +193,9 @@ impl Land {
     fn wilderness_prop(&self, cell: Cell, mut place: Transform) -> Option<(Id<Model>, Transform)> {
         let random = |salt| self.random(cell, salt);
         let distance_outside = self.distance_outside(cell.centre());
+        if distance_outside >= IN_THICK_FOG {
+            return None;
+        }
         let has_fallen = self.crags.get(&cell).is_some_and(|&rise| rise < 0.0);
         let woods = if has_fallen { 0.26 } else { 0.1 }
             + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
@@ -203,7 +206,7 @@ impl Land {
         } else {
             1.0
         };
-        let (model, scale) = if (tree_line..9.0).contains(&distance_outside) && random(7) < woods {
+        let (model, scale) = if distance_outside >= tree_line && random(7) < woods {
             (
                 self.own_or(&scenery.tree, ModelRole::Tree),
                 0.85 + 0.6 * random(8),

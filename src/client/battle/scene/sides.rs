@@ -23,7 +23,7 @@ const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
-/// What lies between a cell and a lower neighbour. Only what can be walked has a tread, and only what cannot is rock.
+/// What lies between a cell and a lower neighbour. What can be walked is a slope in the ground's colour, and only what cannot is rock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Face {
     Step,
@@ -69,7 +69,9 @@ impl Land {
             Face::Step => surface(None) * self.shade_tint() * 0.5,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
-            Face::Bank | Face::Cliff | Face::Dam => rock,
+            Face::Bank | Face::Cliff => rock,
+            // The face under a lake is pale, or the lake would seem to hang in the air.
+            Face::Dam => rock.lerp(ground, 0.16),
             Face::Waterfall => surface(None),
         }
     }
@@ -89,7 +91,8 @@ pub(super) fn add_side(
     }
     let ends =
         [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
-    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + RIM_LIFT);
+    let lift = RIM_LIFT * f32::from(land.is_on_map(cell) || land.is_on_map(cell + side));
+    let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + lift);
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
@@ -107,7 +110,7 @@ pub(super) fn add_side(
         (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),
         _ if outside > EDGED && !land.far_shores.contains_key(&cell) => {}
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
-        _ if is_cut_off => {}
+        _ if is_cut_off || (face == Face::Step && !is_turned_away(side)) => {}
         _ => add_brink(
             mesh,
             (land, shade),
@@ -136,10 +139,14 @@ pub(super) fn add_side(
 /// Returns the colour of a face at each point, which fades into the dark of a chasm.
 pub(super) fn lit(land: &Land, shade: &Shade, color: Vec3) -> impl Fn(Vec3) -> Vec4 {
     move |point| {
-        let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).sqrt();
+        let depth = (point.y / CHASM_FLOOR).clamp(0.0, 1.0).powf(0.9);
         let color = color.lerp(land.abyss_color(point.xz()), depth);
         color.extend(shade.sunlight(point, 0.3))
     }
+}
+
+fn is_turned_away(side: IVec2) -> bool {
+    side.y < 0 || side.x > 0
 }
 
 /// Adds a pale lip. Where the face is turned from the usual camera, a rim of its `color` stands for it.
@@ -154,12 +161,12 @@ fn add_brink(
     if !land.column(cell).0.is_passable(false) || !(land.is_on_map(cell) || bounds_the_map) {
         return;
     }
-    let (rim, lip) = match (side.y < 0 || side.x > 0, land.is_on_map(cell)) {
-        (true, true) => (0.08, 0.07),
+    let (rim, lip) = match (is_turned_away(side), land.is_on_map(cell)) {
+        (true, true) => (0.09, 0.0),
         (true, false) => (0.1, 0.0),
         (false, _) => (0.0, 0.08),
     };
-    let pale = land.surface_color(cell, cell.centre(), None) * 1.3;
+    let pale = land.surface_color(cell, cell.centre(), None) * 1.18;
     let strips = [(0.0, rim, color * 0.6), (rim, lip, pale)];
     for (from, width, color) in strips.into_iter().filter(|&(_, width, _)| width > 0.0) {
         let [outer, inner] = [from, from + width].map(|it| side.extend(0).xzy().as_vec3() * it);
@@ -176,10 +183,10 @@ fn add_dam(
     rock: Vec3,
 ) {
     let inward = Vec3::Y.cross(right - left).normalize_or_zero();
-    let peak = 0.5 + 0.25 * land.noise_at(left.xz(), Vec2::splat(11.0));
+    let peak = 0.5 + 0.5 * land.noise_at(left.xz(), Vec2::splat(11.0));
     let ends = [left.lerp(right, -0.15), left.lerp(right, 1.15)];
-    let [left_foot, right_foot] = ends.map(|at| at + inward * 0.42);
-    let [left_top, right_top] = [(0.15, peak), (0.8, 0.95 - peak)]
+    let [left_foot, right_foot] = ends.map(|at| at + inward * (0.4 + 0.3 * peak));
+    let [left_top, right_top] = [(0.15, peak), (0.8, 1.1 - peak)]
         .map(|(along, height)| left.lerp(right, along) + inward * 0.16 + Vec3::Y * height);
     let color = |at: Vec3| {
         let snow = ((at.y - left.y) * 2.0).min(1.0);
@@ -191,31 +198,36 @@ fn add_dam(
     mesh.face(&[right_top, ends[1], right_foot], color);
 }
 
-/// Adds a slope with a tread part of the way up it. A plain slope would be taken for a low cliff.
+/// Adds a rounded slope, which darkens from its brow to its foot. Any more lines would make a hill a contour map.
 fn add_step(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
     cell: Cell,
-    slope @ [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
+    [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
     color: Vec3,
 ) {
-    // The tread rises and falls along the slope, or a hill would look like a stack of plates.
-    let [back_left, back_right] =
+    let [brow_left, brow_right] =
         [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
-            top.lerp(
-                bottom,
-                0.5 + 0.4 * land.noise_at(top.xz(), Vec2::splat(4.5)),
-            )
+            let stray = land.noise_at(top.xz(), Vec2::splat(4.5));
+            top.lerp(bottom, 0.55 + 0.3 * stray)
+                .with_y(top.y.lerp(bottom.y, 0.3 + 0.2 * stray))
         });
-    let [front_left, front_right] = [
-        bottom_left.with_y(back_left.y),
-        bottom_right.with_y(back_right.y),
-    ];
-    let riser = [front_left, bottom_left, bottom_right, front_right];
-    let tread = [back_left, front_left, front_right, back_right];
     let ground = land.surface_color(cell, cell.centre(), None);
-    for (face, color) in [(tread, ground), (riser, color), (slope, color)] {
-        mesh.face(&face, lit(land, shade, color));
+    let brow = ground.lerp(color, 0.55);
+    for (corners, upper, lower) in [
+        (
+            [top_left, brow_left, brow_right, top_right],
+            ground.lerp(color, 0.25),
+            brow,
+        ),
+        (
+            [brow_left, bottom_left, bottom_right, brow_right],
+            color * 1.25,
+            color * 0.7,
+        ),
+    ] {
+        let colors = [upper, lower, lower, upper];
+        mesh.face_by_corner(&corners, |i| lit(land, shade, colors[i])(corners[i]));
     }
 }
 

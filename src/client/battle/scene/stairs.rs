@@ -26,7 +26,7 @@ struct Step {
 #[derive(Default)]
 pub(super) struct WaysUp {
     stairs: HashSet<Step>,
-    /// The raised cells that nobody can walk onto. Stairs or treads there would promise a way up.
+    /// The raised cells that nobody can walk onto. Stairs or a gentle slope there would promise a way up.
     cut_off: HashSet<Cell>,
 }
 

@@ -21,7 +21,10 @@ use crate::tactics::{Battlefield, Unit};
 /// An ally that is farther off than this must not take the camera from the party.
 const NEAR: f32 = 8.0;
 /// From farther than this, a hero is too small to tell from the next.
-const FARTHEST: f32 = 66.0;
+const FARTHEST: f32 = 52.0;
+/// A horde of this many is worth seeing from farther off than that.
+const VAST_HORDE: usize = 400;
+const FARTHEST_FROM_A_VAST_HORDE: f32 = 66.0;
 /// In real time there is no pause in which to look for a hero, so the view stays nearer.
 const FARTHEST_IN_REAL_TIME: f32 = 44.0;
 /// A fight at a gate is decided there, however far back the horde reaches.
@@ -65,7 +68,7 @@ pub(super) fn open(
     let alert = field.enemies().filter(|it| it.alert).map(chest);
     let bearers = field.enemies().filter(|it| it.alert && it.banner);
     let banners = bearers.flat_map(|it| repeat_n(chest(it) + Vec3::Y * 2.0, WORTH_OF_A_BANNER));
-    let enemies = alert.chain(arrivals).chain(banners).collect();
+    let enemies = Vec::from_iter(alert.chain(arrivals).chain(banners));
     let surroundings = surroundings(field).collect();
     let size = window_size(world);
     let has_a_tip = level.tips.iter().any(|tip| tip.on == TipCondition::Start);
@@ -79,6 +82,7 @@ pub(super) fn open(
             farthest: match bearing {
                 None => FARTHEST_IN_REAL_TIME,
                 Some(Bearing::ThroughAGate) => FARTHEST_AT_A_GATE,
+                Some(_) if enemies.len() >= VAST_HORDE => FARTHEST_FROM_A_VAST_HORDE,
                 Some(_) => FARTHEST,
             },
             party,

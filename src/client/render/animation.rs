@@ -5,6 +5,7 @@ use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
 use super::banner::turn_banners;
+use super::blob_shadow::aim_shadows;
 use super::flipbook::{FlipbookPlayer, show_frames};
 use super::glide::{Glide, glide};
 use super::growth::{grow, may_have_grown};
@@ -36,6 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
             update_swooshes,
             animate,
             follow_bodies,
+            aim_shadows,
             show_frames,
             turn_banners,
         ),

@@ -8,6 +8,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::blob_shadow::BlobShadow;
 use super::{AnimatedModel, Materials, ModelInstance, Models};
 use crate::client::camera::{FreeCamera, ground_in_view};
 use crate::client::graphics::Quality;
@@ -75,7 +76,7 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
         Mesh3d(models.blob_shadow.clone()),
         materials.overlay.clone(),
         NotShadowCaster,
-        Transform::from_translation(animated.stance.shift + Vec3::new(0.06, 0.02, -0.04)),
+        BlobShadow,
         ChildOf(root.id()),
     );
     let (shadow, limbs) = root.world_scope(|world| {

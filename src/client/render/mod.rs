@@ -3,6 +3,7 @@
 
 mod animation;
 mod banner;
+mod blob_shadow;
 mod cubemap;
 mod fire;
 mod flipbook;

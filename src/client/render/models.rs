@@ -12,7 +12,7 @@ use super::ground_flash;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
 use super::part_shapes::{faces, placed_faces};
-use super::{TextureArray, fire, hash_noise, palette, swoosh};
+use super::{TextureArray, blob_shadow, fire, hash_noise, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
 /// A thinner outline is under a pixel wide from the usual camera, and falls into crumbs.
@@ -171,10 +171,6 @@ impl FromWorld for Models {
             .collect();
 
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
-        let mut blob = MeshBuilder::default();
-        // The edge is sharp, as that of a tree's shadow is.
-        blob.disc(Vec3::ZERO, 0.3, 7, palette::NIGHT, 0.42);
-
         let mut shard = MeshBuilder::default();
         for face in faces(PartShape::Prism(3), 0.0, false) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
@@ -193,7 +189,7 @@ impl FromWorld for Models {
             swoosh: meshes.add(swoosh::swoosh_mesh().build()),
             fire_glow: meshes.add(ground_flash::glow_mesh().build()),
             ring: meshes.add(ground_flash::ring_mesh().build()),
-            blob_shadow: meshes.add(blob.build()),
+            blob_shadow: meshes.add(blob_shadow::mesh().build()),
             shard: meshes.add(shard.build()),
         }
     }

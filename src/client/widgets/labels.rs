@@ -13,8 +13,7 @@ use super::{paint, theme};
 use crate::client::input::Pointer;
 
 /// About how much of the screen a banner and its bearer take up.
-const POINTED_AT: egui::Vec2 = vec2(36.0, 76.0);
-const CLEARING: egui::Vec2 = vec2(96.0, 64.0);
+const POINTED_AT: egui::Vec2 = vec2(60.0, 104.0);
 
 /// About how much of the screen the unit under a badge takes up.
 const BODY: egui::Vec2 = vec2(36.0, 50.0);
@@ -44,8 +43,8 @@ pub(crate) enum SceneLabel {
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
-    /// A place that the plates after it keep off.
-    Clearing,
+    /// A plate that stands aside from the pixel that it names, and points to that.
+    Signpost(Vec2, (&'static str, Color32), String),
 }
 
 impl SceneLabel {
@@ -108,7 +107,11 @@ pub(crate) fn draw(
             SceneLabel::Plate((icon, tint), name) => {
                 plates.paint(&painter, at, (icon, *tint), name)
             }
-            SceneLabel::Clearing => plates.keep_off(egui::Rect::from_center_size(at, CLEARING)),
+            SceneLabel::Signpost(place, icon, name) => {
+                let place = paint::pos(*place);
+                plates.keep_off(egui::Rect::from_center_size(place, BODY));
+                plates.paint_aside(&painter, (at, place), *icon, name)
+            }
             SceneLabel::Locked(name) => plates.paint_bare(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {

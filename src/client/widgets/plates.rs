@@ -56,10 +56,15 @@ impl Plates {
     }
 
     /// Paints a plate on `at` or, with an arrow that points there, on the nearest place that is clear.
-    pub fn paint(
+    pub fn paint(&mut self, painter: &Painter, at: Pos2, icon: (&str, Color32), name: &str) {
+        self.paint_aside(painter, (at, at), icon, name);
+    }
+
+    /// Paints a plate as near to `wanted` as is clear, with an arrow that points to `at`.
+    pub fn paint_aside(
         &mut self,
         painter: &Painter,
-        at: Pos2,
+        (wanted, at): (Pos2, Pos2),
         (icon, tint): (&str, Color32),
         name: &str,
     ) {
@@ -69,7 +74,7 @@ impl Plates {
         } else {
             galley.size().x + 38.0
         };
-        let rect = self.place(Rect::from_center_size(at, vec2(width, HEIGHT)));
+        let rect = self.place(Rect::from_center_size(wanted, vec2(width, HEIGHT)));
         if !rect.expand(4.0).contains(at) {
             let (foot, way) = (rect.clamp(at), (at - rect.clamp(at)).normalized());
             // An arrow alone would not say which of several places a distant plate names.

@@ -10,6 +10,8 @@ use super::{HealthForecast, health, shields, theme};
 const RADIUS: f32 = 12.0;
 const SIZE: Vec2 = vec2(2.0 * RADIUS + 6.0, 2.0 * RADIUS);
 const TAG_SIZE: Vec2 = vec2(26.0, 15.0);
+/// The cost, in hidden pixels, of a place that is nearer to another hero than to the token's own.
+const MISLEADING: f32 = 90.0;
 
 pub(crate) struct Token {
     pub icon: String,
@@ -65,6 +67,7 @@ pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
     tokens.sort_by(|a, b| a.body.top().total_cmp(&b.body.top()));
     let bodies = tokens.iter().map(|token| (token.body, 1.0));
     let mut taken = Vec::from_iter(bodies.chain(others.iter().copied()));
+    let middles = Vec::from_iter(tokens.iter().map(|token| token.body.center()));
     for token in tokens.iter_mut().filter(|it| it.is_shown()) {
         let (body, half) = (token.body, token.size() / 2.0 + vec2(3.0, 3.0));
         let usual = body.center_top() - vec2(0.0, half.y);
@@ -82,7 +85,9 @@ pub(crate) fn place(tokens: &mut [Token], others: &[(Rect, f32)]) {
             let hidden = taken
                 .iter()
                 .map(|&(other, cost)| cost * overlap(rect, other));
-            hidden.sum::<f32>() + at.distance(body.center()) + 0.2 * at.distance(usual)
+            let own = at.distance(body.center());
+            let misleads = middles.iter().any(|it| it.distance(at) < own);
+            hidden.sum::<f32>() + own + 0.2 * at.distance(usual) + MISLEADING * f32::from(misleads)
         };
         let places = rows.into_iter().flat_map(|y| columns.map(|x| pos2(x, y)));
         token.at = places

@@ -16,6 +16,7 @@ use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::render::{AnimatedModel, palette};
 use crate::client::widgets::{HealthForecast, SceneLabel, SceneLabels, Tokens, theme};
 use crate::content::{Combat, Content, GameContent, InteractableKind, Objective};
+use crate::grid::{Cell, DIRECTIONS};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
 
@@ -149,7 +150,7 @@ fn signposts(
         .map(|entry| {
             (
                 landings.nearest(&entry.kind, entry.at),
-                ("warning", theme::DANGER),
+                ("horn", theme::DANGER),
                 format!(
                     "{} × {}",
                     entry
@@ -182,10 +183,11 @@ fn signposts(
             SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
         ));
     }
-    let goals = field.objectives().filter_map(|(_, entry)| entry.is.area());
-    labels.extend(goals.filter_map(|(at, _)| Some((pixel(at)?, SceneLabel::Clearing))));
     for (cell, icon, words) in places.chain(waves) {
-        labels.extend(anywhere(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
+        let pixels = anywhere(cell).zip(
+            viewer.pixel_of(cell_ground(&field.grid, cell) + way_to_empty_ground(cell, field)),
+        );
+        labels.extend(pixels.map(|(place, at)| (at, SceneLabel::Signpost(place, icon, words))));
     }
     let has_no_model = |status| !content.style().statuses.contains_key(status);
     for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {
@@ -193,5 +195,41 @@ fn signposts(
             let icon = content.statuses[&hazard.status].icon.clone();
             labels.push((at, SceneLabel::Sign(icon, theme::DANGER_FILL)));
         }
+    }
+}
+
+/// Returns the offset from a cell to the nearest place where a sign would hide the fewest units.
+fn way_to_empty_ground(cell: Cell, field: &Battlefield) -> Vec3 {
+    /// A sign is wide, and hides those who stand just before its place too.
+    const HIDDEN: Vec2 = Vec2::new(2.2, 1.3);
+
+    let offsets = field.living().map(|unit| unit.position() - cell.centre());
+    let near = Vec::from_iter(offsets.filter(|it| it.length() < 8.0));
+    let ways = [1.5, 3.0, 4.5]
+        .into_iter()
+        .flat_map(|reach| DIRECTIONS.map(|it| it.as_vec2().normalize() * reach));
+    let hidden = |way: &Vec2| {
+        let under = Rect::from_center_half_size(way + 0.5 * Vec2::Y, HIDDEN);
+        near.iter().filter(|&&it| under.contains(it)).count()
+    };
+    ways.min_by_key(hidden)
+        .unwrap_or_default()
+        .extend(0.0)
+        .xzy()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TestGame;
+
+    #[test]
+    fn a_sign_stands_on_the_side_of_a_crowd_that_is_empty() {
+        let way = |rows: &str| {
+            let battle =
+                TestGame::from_picture(&format!("W{} {}", ".".repeat(12), rows.repeat(13)));
+            way_to_empty_ground(Cell::new(6, 7), battle.field()).x
+        };
+        assert!(way("ddddddd...... ") > 2.0 && way("......ddddddd ") < -2.0);
     }
 }

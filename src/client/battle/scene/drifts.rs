@@ -1,6 +1,6 @@
 //! Drifts on open ground, and the terraces that show how sculpted ground rises.
 //!
-//! Both are a sharp crest with shade below it. They lie flat, so that they hide no overlay.
+//! Both are a sharp crest with shade that fades below it. They lie flat, so that they hide no overlay.
 
 use std::f32::consts::PI;
 
@@ -14,11 +14,13 @@ use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
 const DRIFT_SHARE: f32 = 0.34;
 const LIFT: Vec3 = Vec3::new(0.0, 0.002, 0.0);
 /// The points of a drift's crest, each with its distance from the middle and its share of the drift's depth.
-const CREST: [(f32, f32); 5] = [
+const CREST: [(f32, f32); 7] = [
     (-1.0, 0.0),
-    (-0.55, 0.75),
+    (-0.8, 0.5),
+    (-0.4, 0.88),
     (0.0, 1.0),
-    (0.5, 0.7),
+    (0.4, 0.85),
+    (0.8, 0.45),
     (1.0, 0.0),
 ];
 
@@ -30,25 +32,20 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
     let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
     let (length, slant) = (0.9 + 0.55 * random(41), 0.5 * random(42) - 0.2);
     // Each crest has a curve and a breadth of its own, so that a field of drifts is no pattern.
-    let (bow, wave) = (0.15 + 0.4 * random(43), 0.3 * (random(44) - 0.5));
-    let breadth = 0.6 + 0.4 * random(45);
+    let (bow, wave) = (0.6 * random(43) - 0.1, 0.3 * (random(44) - 0.5));
+    let breadth = 0.75 + 0.25 * random(45);
     let point = |(x, depth): (f32, f32), across: f32| {
         // Each point strays a little, so that no two crests are one shape.
-        let kink = 0.3 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
-        let z = 0.75 - bow * depth + wave * (PI * x).sin() - slant * x
+        let kink = 0.14 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
+        let z = 0.65 - bow * depth + wave * (PI * x).sin() - slant * x
             + length * kink
             + across * breadth * depth;
         Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
     };
-    // The lee is a steep face of solid shade, which gives a flat drift its bulk. The windward side fades out.
-    let lee = Vec3::ONE.lerp(land.shade_tint(), 0.8);
-    let sides = [
-        (0.62, [lee * 0.82, lee * 1.12]),
-        (-1.0, [Vec3::splat(1.38), Vec3::ONE]),
-    ];
-    for (pair, (across, [at_the_crest, at_the_foot])) in
-        CREST.windows(2).flat_map(|it| sides.map(|side| (it, side)))
-    {
+    // Both faces are broad, or the drift would look like a cut in the snow.
+    let lee = land.shade_tint() * Vec3::new(0.9, 1.0, 1.15);
+    let sides = [(0.85, lee), (-1.1, Vec3::splat(1.42))];
+    for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
         let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
         let mut corners = vec![
             crest[0],
@@ -66,8 +63,7 @@ pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell
                 .iter()
                 .zip(pair)
                 .any(|(&top, (_, depth))| top == at && *depth > 0.0);
-            (ground * if is_high { at_the_crest } else { at_the_foot })
-                .extend(shade.sunlight(at, 0.0))
+            (if is_high { ground * tint } else { ground }).extend(shade.sunlight(at, 0.0))
         });
     }
 }

@@ -2,25 +2,27 @@
 //! and a chasm shows its depth only by its far wall.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use bevy::prelude::*;
 
 use super::land::{CHASM_FLOOR, Land};
 use super::sides::lit;
 use crate::client::render::{MeshBuilder, Shade};
-use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain};
+use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain, disc};
 
 /// No far shore is nearer to the map than this many cells, or it would seem to be in reach.
 const GAP: f32 = 2.5;
 /// Farther out than this, a skerry would be a stain in the fog.
-const FARTHEST_SKERRY: f32 = 7.0;
+const SKERRY_RANGE: Range<f32> = GAP + 0.1..7.0;
 /// Water that is narrower than twice this many cells is a river, which has no skerries.
 const OPEN_WATER: i32 = 3;
 /// Each tier of a skerry begins where the noise passes a threshold, and has a height over the water. The highest is first.
 const SKERRY_TIERS: [(f32, f32); 2] = [(0.7, 1.15), (0.47, 0.55)];
 const FAR_WALL: f32 = 0.4;
+const BANK: f32 = 0.6;
 /// The share of the cells of a wide chasm that a pinnacle rises from.
-const PINNACLE_SHARE: f32 = 0.2;
+const PINNACLE_SHARE: f32 = 0.11;
 
 impl Land {
     /// Returns the cells of water and chasm round the map that are land instead, with their heights.
@@ -29,14 +31,25 @@ impl Land {
             return HashMap::new();
         }
         let shore = |cell: Cell| match self.column(cell) {
-            (Terrain::Chasm, _) => self.far_wall(cell),
+            (Terrain::Chasm, _) => self.bank(cell).or_else(|| self.far_wall(cell)),
             (Terrain::Water, surface) => Some(surface + self.skerry(cell)?),
             _ => None,
         };
         self.wilderness()
-            .filter(|cell| self.distance_outside(cell.centre()) > GAP)
             .filter_map(|cell| Some((cell, shore(cell)?)))
             .collect()
+    }
+
+    /// Whether a cell is land that lies clear of the map, beyond water or a chasm.
+    pub(super) fn is_a_far_shore(&self, cell: Cell) -> bool {
+        self.far_shores.contains_key(&cell) && self.distance_outside(cell.centre()) > GAP
+    }
+
+    /// A bank holds water back from a chasm. On the map there is no room for one, so a thin ridge does that.
+    fn bank(&self, cell: Cell) -> Option<f32> {
+        let near = disc(cell, 2).map(|it| self.column(it));
+        let mut surfaces = near.filter(|&(terrain, _)| terrain == Terrain::Water);
+        surfaces.next().map(|(_, surface)| surface + BANK)
     }
 
     /// The wall draws away along the map's sides, since on the camera's side it would hide the map's own cliffs.
@@ -45,7 +58,7 @@ impl Land {
         let gap =
             GAP + 0.5 + 1.5 * self.noise_at(at - 47.0, Vec2::splat(2.0)) + 0.6 * at.y.max(0.0);
         let crag = self.crags.get(&cell).map_or(0.0, |rise| 0.5 * rise);
-        (self.distance_outside(at) > gap && cell.y < self.grid.size().y - 2)
+        (self.distance_outside(at) > gap.max(GAP) && cell.y < self.grid.size().y - 2)
             .then_some(FAR_WALL + crag)
     }
 
@@ -53,12 +66,12 @@ impl Land {
         let noise = self.noise_at(cell.centre() - 83.0, Vec2::new(1.7, 2.3));
         let (_, height) = SKERRY_TIERS.into_iter().find(|&(least, _)| noise > least)?;
         let is_open = |&side: &IVec2| self.column(cell + side * OPEN_WATER).0 == Terrain::Water;
-        let is_near = self.distance_outside(cell.centre()) < FARTHEST_SKERRY;
+        let is_near = SKERRY_RANGE.contains(&self.distance_outside(cell.centre()));
         (is_near && SIDES.iter().all(is_open)).then_some(height)
     }
 }
 
-/// Adds a spike of rock to some cells of a wide chasm. Its tip is far under the brink, so that it is no place to stand.
+/// Adds a broken pillar of rock to some cells of a wide chasm. Its top slants, far under the brink, so that it is no place to stand.
 pub(super) fn add_pinnacle(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     let random = |salt| land.random(cell, salt);
     let is_open = |way: IVec2| land.column(cell + way).0 == Terrain::Chasm;
@@ -71,20 +84,22 @@ pub(super) fn add_pinnacle(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, c
         return;
     }
     let middle = cell.centre() + Vec2::new(random(45), random(46)) - 0.5;
-    let tip = middle
-        .extend(CHASM_FLOOR * (0.15 + 0.35 * random(47)))
-        .xzy();
-    let foot = |i: u8| {
-        let way = Vec2::from_angle(-1.571 * f32::from(i % 4) + 6.0 * random(48));
-        (middle + way * (0.55 + 0.4 * random(49 + u64::from(i % 4))))
-            .extend(CHASM_FLOOR)
-            .xzy()
-    };
-    for i in 0..4 {
-        mesh.face(
-            &[foot(i), foot(i + 1), tip],
-            lit(land, shade, land.rock_color() * 1.4),
-        );
+    let (top, girth) = (
+        CHASM_FLOOR * (0.3 + 0.3 * random(47)),
+        0.5 + 0.5 * random(43),
+    );
+    let corners = [0, 1, 2, 3, 4].map(|i: u8| {
+        let way = Vec2::from_angle(-1.257 * f32::from(i) + 6.0 * random(48));
+        let out = way * girth * (0.7 + 0.5 * random(49 + u64::from(i)));
+        let slant = 0.7 * out.dot(Vec2::from_angle(6.0 * random(42)));
+        [(0.62, top + slant), (1.1, CHASM_FLOOR)]
+            .map(|(share, y)| (middle + out * share).extend(y).xzy())
+    });
+    let color = |tone: f32| lit(land, shade, land.rock_color() * tone);
+    mesh.face(&corners.map(|[head, _]| head), color(1.1));
+    for ([head, foot], [next_head, next_foot]) in (0..5).map(|i| (corners[i], corners[(i + 1) % 5]))
+    {
+        mesh.face(&[head, foot, next_foot, next_head], color(0.9));
     }
 }
 
@@ -110,6 +125,23 @@ mod tests {
         let wall = far_shores(&"_".repeat(30));
         assert!((5..25).all(|x| wall.contains(&Cell::new(x, -6))));
         assert!(wall.iter().all(|cell| cell.y < 1));
+    }
+
+    #[test]
+    fn no_water_meets_a_chasm_outside_the_map() {
+        let level = level(&TestGame::level_text("____~~~~ W......d", ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let terrain = |cell| land.column(cell).0;
+        let mut chasms = land
+            .wilderness()
+            .filter(|&it| terrain(it) == Terrain::Chasm && it.y > -9)
+            .peekable();
+        assert!(chasms.peek().is_some());
+        assert!(chasms.all(|cell| {
+            SIDES
+                .iter()
+                .all(|&side| terrain(cell + side) != Terrain::Water)
+        }));
     }
 
     #[test]

@@ -39,7 +39,7 @@ impl Land {
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
                 // Land that is cut off from the map cannot be taken for it, and must show through the fog.
-                if self.far_shores.contains_key(&cell) {
+                if self.is_a_far_shore(cell) {
                     return floor();
                 }
                 return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * WILDERNESS;

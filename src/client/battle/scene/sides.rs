@@ -16,7 +16,7 @@ const LIP: f32 = 0.09;
 const CRAG: f32 = 0.5;
 /// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
 const DETAILED: f32 = 1.5;
-/// Farther out than this, only a skerry has ice round it.
+/// Farther out than this, only a far shore has them.
 const EDGED: f32 = 4.5;
 /// Rock has at most this share of the ground's brightness.
 const MAX_ROCK_SHARE: f32 = 0.2;
@@ -108,7 +108,7 @@ pub(super) fn add_side(
             );
         }
         (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),
-        _ if outside > EDGED && !land.far_shores.contains_key(&cell) => {}
+        _ if outside > EDGED && !land.is_a_far_shore(cell) => {}
         (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
         _ if is_cut_off || (face == Face::Step && !is_turned_away(side)) => {}
         _ => add_brink(
@@ -122,9 +122,16 @@ pub(super) fn add_side(
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), cell, corners, color),
         Face::Cliff | Face::Dam => {
-            // A cliff overlaps its neighbours, or the water or the fog would show through the cracks between them.
-            let overlap = (top_right - top_left).normalize_or_zero() * 0.03;
-            let corners = [0, 1, 2, 3].map(|i| corners[i] + if i < 2 { -overlap } else { overlap });
+            // A cliff overlaps its neighbours and the ground at its foot, or the water or the fog would show through the cracks between them.
+            let overlap = (top_right - top_left).normalize_or_zero() * 0.02;
+            let [left_foot, right_foot] =
+                [bottom_left, bottom_right].map(|at| at - Vec3::Y * 0.04 - outward * 0.02);
+            let corners = [
+                top_left - overlap,
+                left_foot - overlap,
+                right_foot + overlap,
+                top_right + overlap,
+            ];
             let add_cliff = if outside < DETAILED {
                 add_rock_face
             } else {
@@ -184,9 +191,9 @@ fn add_dam(
 ) {
     let inward = Vec3::Y.cross(right - left).normalize_or_zero();
     let peak = 0.5 + 0.5 * land.noise_at(left.xz(), Vec2::splat(11.0));
-    let ends = [left.lerp(right, -0.15), left.lerp(right, 1.15)];
-    let [left_foot, right_foot] = ends.map(|at| at + inward * (0.4 + 0.3 * peak));
-    let [left_top, right_top] = [(0.15, peak), (0.8, 1.1 - peak)]
+    let ends = [-0.25, 1.25].map(|along| left.lerp(right, along) - inward * 0.2 - Vec3::Y * 0.1);
+    let [left_foot, right_foot] = ends.map(|at| at + inward * (0.75 + 0.3 * peak));
+    let [left_top, right_top] = [(0.0, 0.3 + 0.5 * peak), (0.9, 0.8 - 0.5 * peak)]
         .map(|(along, height)| left.lerp(right, along) + inward * 0.16 + Vec3::Y * height);
     let color = |at: Vec3| {
         let snow = ((at.y - left.y) * 2.0).min(1.0);

@@ -15,7 +15,7 @@ const LABEL_WIDTH: f32 = 78.0;
 /// A paragraph that is shorter than this is taken for a placeholder, such as "Well met."
 const PLACEHOLDER_LENGTH: usize = 12;
 
-pub(super) const NEEDS_A_FILE: &str = "Put such a file in the folder first.";
+pub(super) const NEEDS_A_FILE: &str = "The folder has no such file yet.";
 
 impl Form<'_> {
     /// Shows one field of `record`, whose path is `outer`.

@@ -1,0 +1,61 @@
+//! The shadow of a figure at low quality, which lies away from the sun as those of trees do.
+
+use bevy::prelude::*;
+
+use super::{AnimatedModel, Atmosphere, MeshBuilder, palette};
+use crate::client::graphics::Quality;
+
+const RADIUS: f32 = 0.25;
+const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
+/// A shadow reaches at most this far beyond its round shape, or it would hang over the next brink.
+const MAX_REACH: f32 = 0.55;
+
+#[derive(Component)]
+pub(super) struct BlobShadow;
+
+pub(super) fn mesh() -> MeshBuilder {
+    let mut mesh = MeshBuilder::default();
+    mesh.disc(Vec3::ZERO, RADIUS, 8, palette::NIGHT, 0.45);
+    mesh
+}
+
+/// At high quality the shadow maps give a shadow its direction, so the blob stays round.
+pub(super) fn aim_shadows(
+    (atmosphere, quality): (Res<Atmosphere>, Res<Quality>),
+    models: Query<(&AnimatedModel, &Transform), Without<BlobShadow>>,
+    mut shadows: Query<(&ChildOf, &mut Transform), With<BlobShadow>>,
+) {
+    let to_sun = match *quality {
+        Quality::Low => atmosphere.daylight.to_sun(),
+        Quality::High => Vec3::Y,
+    };
+    for (child_of, mut shadow) in &mut shadows {
+        if let Ok((model, place)) = models.get(child_of.parent()) {
+            let cast = cast_from(place.rotation.inverse() * to_sun);
+            shadow.set_if_neq(cast.with_translation(cast.translation + model.body_offset(place)));
+        }
+    }
+}
+
+/// Returns the place of the shadow of a figure at the origin.
+fn cast_from(to_sun: Vec3) -> Transform {
+    let reach = (-0.5 * to_sun.xz() / to_sun.y.max(0.1)).clamp_length_max(MAX_REACH);
+    Transform {
+        translation: LIFT + reach.extend(0.0).xzy() / 2.0,
+        rotation: Quat::from_rotation_y(reach.x.atan2(reach.y)),
+        scale: Vec3::new(1.0, 1.0, 1.0 + reach.length() / (2.0 * RADIUS)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shadow_begins_at_the_feet_and_reaches_away_from_a_low_sun() {
+        let cast = cast_from(Vec3::new(-0.95, 0.3, 0.0));
+        let [near, far] = [-RADIUS, RADIUS].map(|z| cast.transform_point(Vec3::Z * z).x);
+        assert!((near + RADIUS).abs() < 1e-4 && (far - RADIUS - MAX_REACH).abs() < 1e-4);
+        assert_eq!(cast_from(Vec3::Y).scale, Vec3::ONE);
+    }
+}

@@ -15,6 +15,9 @@ use crate::client::input::Pointer;
 /// About how much of the screen a banner and its bearer take up.
 const POINTED_AT: egui::Vec2 = vec2(60.0, 104.0);
 
+/// How much of the screen stays clear round the place that a signpost names.
+const SIGNPOSTED: egui::Vec2 = vec2(84.0, 56.0);
+
 /// About how much of the screen the unit under a badge takes up.
 const BODY: egui::Vec2 = vec2(36.0, 50.0);
 
@@ -109,7 +112,7 @@ pub(crate) fn draw(
             }
             SceneLabel::Signpost(place, icon, name) => {
                 let place = paint::pos(*place);
-                plates.keep_off(egui::Rect::from_center_size(place, BODY));
+                plates.keep_off(egui::Rect::from_center_size(place, SIGNPOSTED));
                 plates.paint_aside(&painter, (at, place), *icon, name)
             }
             SceneLabel::Locked(name) => plates.paint_bare(&painter, at, "lock", name),

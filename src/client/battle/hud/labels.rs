@@ -127,7 +127,7 @@ fn signposts(
     viewer: &ScreenProjection,
 ) {
     let places = field.objectives().filter_map(|(_, entry)| {
-        let (at, _) = entry.is.area()?;
+        let (at, radius) = entry.is.area()?;
         // A sign would hide the heroes who have come to it.
         if field
             .defenders()
@@ -142,15 +142,19 @@ fn signposts(
             Objective::Hold { .. } => "Hold".to_owned(),
             _ => "Exit".to_owned(),
         };
-        Some((at, (objectives::icon(&entry.is), theme::GOOD), words))
+        Some((
+            (at, radius),
+            (objectives::icon(&entry.is), theme::GOOD),
+            words,
+        ))
     });
     let waves = field
         .announced_waves()
         .flat_map(|wave| &wave.enemies)
         .map(|entry| {
             (
-                landings.nearest(&entry.kind, entry.at),
-                ("horn", theme::DANGER),
+                (landings.nearest(&entry.kind, entry.at), 0),
+                ("rising_dead", theme::DANGER),
                 format!(
                     "{} × {}",
                     entry
@@ -183,10 +187,11 @@ fn signposts(
             SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
         ));
     }
-    for (cell, icon, words) in places.chain(waves) {
-        let pixels = anywhere(cell).zip(
-            viewer.pixel_of(cell_ground(&field.grid, cell) + way_to_empty_ground(cell, field)),
-        );
+    for ((cell, radius), icon, words) in places.chain(waves) {
+        let pixels =
+            anywhere(cell).zip(viewer.pixel_of(
+                cell_ground(&field.grid, cell) + way_to_empty_ground(cell, radius, field),
+            ));
         labels.extend(pixels.map(|(place, at)| (at, SceneLabel::Signpost(place, icon, words))));
     }
     let has_no_model = |status| !content.style().statuses.contains_key(status);
@@ -198,16 +203,24 @@ fn signposts(
     }
 }
 
-/// Returns the offset from a cell to the nearest place where a sign would hide the fewest units.
-fn way_to_empty_ground(cell: Cell, field: &Battlefield) -> Vec3 {
+/// Returns the offset from a cell to the nearest place beyond a `radius` where a sign would hide the fewest units.
+fn way_to_empty_ground(cell: Cell, radius: u32, field: &Battlefield) -> Vec3 {
     /// A sign is wide, and hides those who stand just before its place too.
     const HIDDEN: Vec2 = Vec2::new(2.2, 1.3);
+    /// A sign stands within an area that is wider than this, since it hides little of that.
+    const WIDEST_AREA: u32 = 3;
 
-    let offsets = field.living().map(|unit| unit.position() - cell.centre());
-    let near = Vec::from_iter(offsets.filter(|it| it.length() < 8.0));
+    let beyond = radius.min(WIDEST_AREA) as f32;
+    // A giant or a banner stands before the ground behind it, too.
+    let covered = field.living().flat_map(|unit| {
+        let rows = 2 * unit.mover.size - 1 + 2 * u8::from(unit.banner);
+        (0..rows).map(|row| unit.position() - Vec2::Y * f32::from(row))
+    });
+    let offsets = covered.map(|at| at - cell.centre());
+    let near = Vec::from_iter(offsets.filter(|it| it.length() < beyond + 8.0));
     let ways = [1.5, 3.0, 4.5]
         .into_iter()
-        .flat_map(|reach| DIRECTIONS.map(|it| it.as_vec2().normalize() * reach));
+        .flat_map(|reach| DIRECTIONS.map(|it| it.as_vec2().normalize() * (beyond + reach)));
     let hidden = |way: &Vec2| {
         let under = Rect::from_center_half_size(way + 0.5 * Vec2::Y, HIDDEN);
         near.iter().filter(|&&it| under.contains(it)).count()
@@ -228,7 +241,7 @@ mod tests {
         let way = |rows: &str| {
             let battle =
                 TestGame::from_picture(&format!("W{} {}", ".".repeat(12), rows.repeat(13)));
-            way_to_empty_ground(Cell::new(6, 7), battle.field()).x
+            way_to_empty_ground(Cell::new(6, 7), 0, battle.field()).x
         };
         assert!(way("ddddddd...... ") > 2.0 && way("......ddddddd ") < -2.0);
     }

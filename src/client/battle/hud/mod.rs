@@ -233,9 +233,9 @@ fn facts(level: &Level, field: &Battlefield, playback: &Playback) -> Vec<(&'stat
     let coming = match field.waves_to_come() {
         0 => None,
         _ if field.phase.is_over() => None,
-        _ if landing > 0 => Some(("horn", format!("{landing} land next round"))),
+        _ if landing > 0 => Some(("rising_dead", format!("{landing} land next round"))),
         _ => Some((
-            "horn",
+            "rising_dead",
             format!(
                 "{} to come",
                 field

@@ -144,7 +144,7 @@ impl Land {
                 )
             }
             Cover::Flagstones(color) => {
-                at_its_height((linear(color) * worn).lerp(self.ground_color(), 0.25))
+                at_its_height((linear(color) * worn).lerp(self.ground_color(), 0.32))
             }
             Cover::Marsh => {
                 // A bed is frosted at its edge, and wet and dark in patches within.

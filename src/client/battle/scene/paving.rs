@@ -58,7 +58,7 @@ impl Land {
         let laid = match cover {
             Cover::Marsh | Cover::Mud => None,
             // The ground shows between the stones of an old floor, or it would look like a stain.
-            Cover::Flagstones(_) => Some((self.stones(cell, FLAGSTONE, 0.09), FLAGSTONE_TONES)),
+            Cover::Flagstones(_) => Some((self.stones(cell, FLAGSTONE, 0.065), FLAGSTONE_TONES)),
             Cover::Paving(index) => self.laid_by_paving(index, cell),
         };
         let Some((fragments, tones)) = laid else {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::load_errors;
-use crate::content::{ActionEvent, Level, ModelRole};
-use crate::testing::{TestGame, content, source, valid, with_assets};
+use crate::content::{ActionEvent, Level, ModelRole, builtin_path};
+use crate::grid::{Mover, Regions};
+use crate::testing::{TestGame, content, open, source, valid, with_assets};
 
 #[test]
 fn every_skill_has_an_animation_a_sound_and_an_effect_of_its_own() {
@@ -51,6 +52,31 @@ fn every_kind_moves_in_each_of_the_games_own_animations() {
             );
         }
     }
+}
+
+/// A prop blocks what its parts cover, so a model that is redrawn can change how a level plays.
+#[test]
+fn the_props_of_the_games_battles_leave_open_the_ground_that_they_were_balanced_with() {
+    let open_cells = [
+        ("ambush", 180),
+        ("ambush_bridge", 196),
+        ("ambush_gorge", 188),
+        ("ambush_ice", 207),
+        ("doorway", 325),
+        ("fen", 366),
+        ("ford", 231),
+        ("frost_hall", 266),
+        ("high_barrow", 310),
+        ("last_stand", 2105),
+        ("salt_crossing", 313),
+        ("salt_shrine", 297),
+        ("thousand", 2343),
+    ];
+    let count = |name| {
+        let level = open(&builtin_path(name)).levels()[0].clone();
+        Regions::of(&level.grid, Mover::FLYER).size_at()(level.party[0].cell)
+    };
+    assert_eq!(open_cells.map(|(name, _)| (name, count(name))), open_cells);
 }
 
 #[test]

@@ -23,8 +23,8 @@ const NEAR: f32 = 8.0;
 /// From farther than this, a hero is too small to tell from the next.
 const FARTHEST: f32 = 52.0;
 /// A horde of this many is worth seeing from farther off than that.
-const VAST_HORDE: usize = 400;
-const FARTHEST_FROM_A_VAST_HORDE: f32 = 66.0;
+const LARGE_HORDE: usize = 400;
+const FARTHEST_FROM_A_LARGE_HORDE: f32 = 66.0;
 /// In real time there is no pause in which to look for a hero, so the view stays nearer.
 const FARTHEST_IN_REAL_TIME: f32 = 44.0;
 /// A fight at a gate is decided there, however far back the horde reaches.
@@ -82,7 +82,7 @@ pub(super) fn open(
             farthest: match bearing {
                 None => FARTHEST_IN_REAL_TIME,
                 Some(Bearing::ThroughAGate) => FARTHEST_AT_A_GATE,
-                Some(_) if enemies.len() >= VAST_HORDE => FARTHEST_FROM_A_VAST_HORDE,
+                Some(_) if enemies.len() >= LARGE_HORDE => FARTHEST_FROM_A_LARGE_HORDE,
                 Some(_) => FARTHEST,
             },
             party,

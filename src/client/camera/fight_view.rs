@@ -84,8 +84,7 @@ impl CameraRig {
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
             .take_while(|&it| it <= farthest);
-        let pans =
-            (-8..=8).flat_map(|x| (-7..=7).map(move |y| 0.045 * IVec2::new(x, y).as_vec2()));
+        let pans = (-8..=8).flat_map(|x| (-7..=7).map(move |y| 0.045 * IVec2::new(x, y).as_vec2()));
         let views = distances.flat_map(|it| pans.clone().map(move |pan| (it, pan)));
         let scored = views.map(|(distance, pan)| {
             let mut rig = self.clone();

@@ -82,7 +82,7 @@ pub(crate) fn usual_panels(
 ) -> impl Iterator<Item = Rect> {
     let middle = size.x / 2.0;
     let party = Rect::new(0.0, 0.0, 205.0, 10.0 + 55.0 * cards as f32);
-    let top_bar = Rect::new(middle - 380.0, 0.0, middle + 380.0, 90.0);
+    let top_bar = Rect::new(middle - 380.0, 0.0, middle + 380.0, 100.0);
     let menu = Rect::new(size.x - 125.0, 0.0, size.x, 70.0);
     let skills_and_hint = Rect::new(middle - 300.0, size.y - 95.0, middle + 300.0, size.y);
     let tip = Rect::new(0.0, size.y - panels::TIP_ROOM.y, panels::TIP_ROOM.x, size.y);

@@ -1,4 +1,5 @@
-//! A boss's entrance: the camera comes down and closes in on it, the rest goes dark, and its name and its words take the panels' place.
+//! A boss's entrance: the camera comes down and closes in on it, and the rest goes dark. Its name and its words take
+//! the panels' place.
 
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;

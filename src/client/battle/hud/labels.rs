@@ -1,11 +1,11 @@
-//! The labels over the scene: those of units, the figures on cells, and signposts.
+//! The labels over the scene: those of units and things, and the figures on cells.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
 use super::highlights::pointed_at;
 use super::landings::Landings;
-use super::objectives;
+use super::signposts::add_signposts;
 use super::unit_labels::UnitLabeller;
 use crate::client::battle::scene::UnitView;
 use crate::client::battle::scene::stairs::STAIRS_REACH;
@@ -13,15 +13,11 @@ use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground};
 use crate::client::camera::{CameraRig, ScreenProjection};
-use crate::client::render::{AnimatedModel, palette};
+use crate::client::render::AnimatedModel;
 use crate::client::widgets::{HealthForecast, SceneLabel, SceneLabels, Tokens, theme};
-use crate::content::{Combat, Content, GameContent, InteractableKind, Objective};
-use crate::grid::{Cell, DIRECTIONS};
+use crate::content::{GameContent, InteractableKind};
 use crate::site::{CurrentLevel, Site};
 use crate::tactics::Battlefield;
-
-/// The most banners that are pointed out beyond the edge of the screen.
-const MAX_POINTERS: usize = 8;
 
 pub(crate) fn describe(
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
@@ -102,7 +98,7 @@ pub(crate) fn describe(
         }
     }
     if playback.is_caught_up() && !field.phase.is_over() {
-        signposts(&mut labels, &field, &landings, &content, &viewer);
+        add_signposts(&mut labels, &field, &landings, &content, &viewer);
         let is_near = |at: &Vec3| {
             let mut heroes = field.heroes();
             heroes.any(|hero| hero.position().distance(at.xz()) < STAIRS_REACH)
@@ -115,134 +111,5 @@ pub(crate) fn describe(
             )
         };
         labels.extend(hidden.filter_map(pixel).map(sign));
-    }
-}
-
-/// Adds a label for each thing that the overlay marks on the ground.
-fn signposts(
-    labels: &mut SceneLabels,
-    field: &Battlefield,
-    landings: &Landings,
-    content: &Content,
-    viewer: &ScreenProjection,
-) {
-    let places = field.objectives().filter_map(|(_, entry)| {
-        let (at, radius) = entry.is.area()?;
-        // A sign would hide the heroes who have come to it.
-        if field
-            .defenders()
-            .any(|unit| unit.position().distance(at.centre()) < 2.0)
-        {
-            return None;
-        }
-        let words = match &entry.is {
-            Objective::Escort { unit, .. } => {
-                format!("Bring {} here", objectives::name_of(unit, field, content))
-            }
-            Objective::Hold { .. } => "Hold".to_owned(),
-            _ => "Exit".to_owned(),
-        };
-        Some((
-            (at, radius),
-            (objectives::icon(&entry.is), theme::GOOD),
-            words,
-        ))
-    });
-    let waves = field
-        .announced_waves()
-        .flat_map(|wave| &wave.enemies)
-        .map(|entry| {
-            (
-                (landings.nearest(&entry.kind, entry.at), 0),
-                ("rising_dead", theme::DANGER),
-                format!(
-                    "{} × {}",
-                    entry
-                        .name
-                        .as_deref()
-                        .unwrap_or(&content.units[&entry.kind].name),
-                    entry.count
-                ),
-            )
-        });
-    let checkpoints = field
-        .checkpoints
-        .ahead
-        .iter()
-        .filter(|_| field.combat == Combat::Live);
-    let checkpoints = checkpoints.map(|&at| (at, ("banner", theme::GOOD), "Checkpoint".to_owned()));
-    let pixel = |cell| viewer.pixel_in_view(cell_ground(&field.grid, cell));
-    for (cell, icon, words) in checkpoints {
-        labels.extend(pixel(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
-    }
-    // These are shown at the edge of the screen if they lie beyond it.
-    let anywhere = |cell| viewer.pixel_of(cell_ground(&field.grid, cell));
-    let bearers = field.enemies().filter(|unit| unit.banner && unit.alert);
-    for at in bearers
-        .take(MAX_POINTERS)
-        .filter_map(|unit| anywhere(unit.cell()))
-    {
-        labels.push((
-            at,
-            SceneLabel::Pointer("banner", theme::color(palette::GLOW)),
-        ));
-    }
-    for ((cell, radius), icon, words) in places.chain(waves) {
-        let pixels =
-            anywhere(cell).zip(viewer.pixel_of(
-                cell_ground(&field.grid, cell) + way_to_empty_ground(cell, radius, field),
-            ));
-        labels.extend(pixels.map(|(place, at)| (at, SceneLabel::Signpost(place, icon, words))));
-    }
-    let has_no_model = |status| !content.style().statuses.contains_key(status);
-    for hazard in field.hazards.iter().filter(|it| has_no_model(&it.status)) {
-        if let Some(at) = pixel(hazard.cell).filter(|_| field.unit_at(hazard.cell).is_none()) {
-            let icon = content.statuses[&hazard.status].icon.clone();
-            labels.push((at, SceneLabel::Sign(icon, theme::DANGER_FILL)));
-        }
-    }
-}
-
-/// Returns the offset from a cell to the nearest place beyond a `radius` where a sign would hide the fewest units.
-fn way_to_empty_ground(cell: Cell, radius: u32, field: &Battlefield) -> Vec3 {
-    /// A sign is wide, and hides those who stand just before its place too.
-    const HIDDEN: Vec2 = Vec2::new(2.2, 1.3);
-    /// A sign stands within an area that is wider than this, since it hides little of that.
-    const WIDEST_AREA: u32 = 3;
-
-    let beyond = radius.min(WIDEST_AREA) as f32;
-    // A giant or a banner stands before the ground behind it, too.
-    let covered = field.living().flat_map(|unit| {
-        let rows = 2 * unit.mover.size - 1 + 2 * u8::from(unit.banner);
-        (0..rows).map(|row| unit.position() - Vec2::Y * f32::from(row))
-    });
-    let offsets = covered.map(|at| at - cell.centre());
-    let near = Vec::from_iter(offsets.filter(|it| it.length() < beyond + 8.0));
-    let ways = [1.5, 3.0, 4.5]
-        .into_iter()
-        .flat_map(|reach| DIRECTIONS.map(|it| it.as_vec2().normalize() * (beyond + reach)));
-    let hidden = |way: &Vec2| {
-        let under = Rect::from_center_half_size(way + 0.5 * Vec2::Y, HIDDEN);
-        near.iter().filter(|&&it| under.contains(it)).count()
-    };
-    ways.min_by_key(hidden)
-        .unwrap_or_default()
-        .extend(0.0)
-        .xzy()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::TestGame;
-
-    #[test]
-    fn a_sign_stands_on_the_side_of_a_crowd_that_is_empty() {
-        let way = |rows: &str| {
-            let battle =
-                TestGame::from_picture(&format!("W{} {}", ".".repeat(12), rows.repeat(13)));
-            way_to_empty_ground(Cell::new(6, 7), 0, battle.field()).x
-        };
-        assert!(way("ddddddd...... ") > 2.0 && way("......ddddddd ") < -2.0);
     }
 }

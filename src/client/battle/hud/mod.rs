@@ -11,6 +11,7 @@ pub(super) mod landings;
 pub(super) mod objectives;
 pub(super) mod overlay;
 pub(super) mod result;
+mod signposts;
 pub(super) mod tips;
 pub(super) mod tooltips;
 mod unit_card;

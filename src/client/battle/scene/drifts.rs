@@ -24,27 +24,54 @@ const CREST: [(f32, f32); 7] = [
     (1.0, 0.0),
 ];
 
-/// Adds a ridge of blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
+/// One crest of a drift, with the place of its middle from the cell's, its half length and its breadth.
+type Ridge = (Vec2, f32, f32);
+
+/// A drift is a long bank, a round mound, two that overlap, or a few ripples.
+const SHAPES: [&[Ridge]; 4] = [
+    &[(Vec2::new(0.0, 0.6), 1.4, 0.85)],
+    &[(Vec2::new(0.0, 0.6), 0.7, 0.9)],
+    &[
+        (Vec2::new(-0.5, 0.2), 0.85, 0.55),
+        (Vec2::new(0.5, 0.95), 0.75, 0.5),
+    ],
+    &[
+        (Vec2::new(-0.4, 0.0), 0.8, 0.22),
+        (Vec2::new(0.2, 0.5), 1.1, 0.25),
+        (Vec2::new(0.5, 1.0), 0.6, 0.2),
+    ],
+];
+
+/// Adds blown snow to some cells. It reaches over the cells to the left and the right, and the row in front.
 pub(super) fn add_drift(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
-    if !land.has_a_drift(cell) {
-        return;
+    if land.has_a_drift(cell) {
+        let shape = SHAPES[(land.random(cell, 41) * SHAPES.len() as f32) as usize % SHAPES.len()];
+        for &ridge in shape {
+            add_ridge(mesh, (land, shade), cell, ridge);
+        }
     }
+}
+
+fn add_ridge(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    cell: Cell,
+    (middle, length, breadth): Ridge,
+) {
     let (random, height) = (|salt| land.random(cell, salt), land.column(cell).1);
-    let (length, slant) = (0.9 + 0.55 * random(41), 0.5 * random(42) - 0.2);
-    // Each crest has a curve and a breadth of its own, so that a field of drifts is no pattern.
-    let (bow, wave) = (0.6 * random(43) - 0.1, 0.3 * (random(44) - 0.5));
-    let breadth = 0.75 + 0.25 * random(45);
+    let (slant, bow, wave) = (
+        0.4 * random(42) - 0.15,
+        0.35 * random(43),
+        0.2 * (random(44) - 0.5),
+    );
     let point = |(x, depth): (f32, f32), across: f32| {
-        // Each point strays a little, so that no two crests are one shape.
-        let kink = 0.14 * (random(50 + (4.0 * x + 4.0) as u64) - 0.5) * depth;
-        let z = 0.65 - bow * depth + wave * (PI * x).sin() - slant * x
-            + length * kink
-            + across * breadth * depth;
-        Vec3::new(cell.x as f32 + x * length, height, cell.y as f32 + z) + LIFT
+        let z = wave * (PI * x).sin() - slant * x + (across - bow) * breadth * depth;
+        let at = cell.centre() + middle + Vec2::new(x * length, z);
+        at.extend(height).xzy() + LIFT
     };
     // Both faces are broad, or the drift would look like a cut in the snow.
     let lee = land.shade_tint() * Vec3::new(0.9, 1.0, 1.15);
-    let sides = [(0.85, lee), (-1.1, Vec3::splat(1.42))];
+    let sides = [(0.85, lee), (-1.0, Vec3::splat(1.42))];
     for (pair, (across, tint)) in CREST.windows(2).flat_map(|it| sides.map(|side| (it, side))) {
         let crest = [point(pair[0], 0.0), point(pair[1], 0.0)];
         let mut corners = vec![

@@ -11,7 +11,7 @@ use super::sides::lit;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain, disc};
 
-/// No far shore is nearer to the map than this many cells, or it would seem to be in reach.
+/// No skerry or far wall is nearer to the map than this many cells, or it would seem to be in reach.
 const GAP: f32 = 2.5;
 /// Farther out than this, a skerry would be a stain in the fog.
 const SKERRY_RANGE: Range<f32> = GAP + 0.1..7.0;
@@ -19,6 +19,7 @@ const SKERRY_RANGE: Range<f32> = GAP + 0.1..7.0;
 const OPEN_WATER: i32 = 3;
 /// Each tier of a skerry begins where the noise passes a threshold, and has a height over the water. The highest is first.
 const SKERRY_TIERS: [(f32, f32); 2] = [(0.7, 1.15), (0.47, 0.55)];
+/// The least height of a far wall, and the height of a bank over its water.
 const FAR_WALL: f32 = 0.4;
 const BANK: f32 = 0.6;
 /// The share of the cells of a wide chasm that a pinnacle rises from.
@@ -71,7 +72,7 @@ impl Land {
     }
 }
 
-/// Adds a broken pillar of rock to some cells of a wide chasm. Its top slants, far under the brink, so that it is no place to stand.
+/// Adds a broken pillar to some cells of a wide chasm. Its top slants, far under the brink, and is no place to stand.
 pub(super) fn add_pinnacle(mesh: &mut MeshBuilder, land: &Land, shade: &Shade, cell: Cell) {
     let random = |salt| land.random(cell, salt);
     let is_open = |way: IVec2| land.column(cell + way).0 == Terrain::Chasm;

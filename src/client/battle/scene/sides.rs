@@ -16,14 +16,14 @@ const LIP: f32 = 0.09;
 const CRAG: f32 = 0.5;
 /// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
 const DETAILED: f32 = 1.5;
-/// Farther out than this, only a far shore has them.
+/// Farther out than this, only a far shore has a lip or ice round it.
 const EDGED: f32 = 4.5;
 /// Rock has at most this share of the ground's brightness.
 const MAX_ROCK_SHARE: f32 = 0.2;
 /// A side rises this far over its cell's top, so that the rim which joins it lies clear of the ground.
 const RIM_LIFT: Vec3 = Vec3::new(0.0, 0.012, 0.0);
 
-/// What lies between a cell and a lower neighbour. What can be walked is a slope in the ground's colour, and only what cannot is rock.
+/// What lies between a cell and a lower neighbour. Only what cannot be walked is rock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Face {
     Step,
@@ -122,15 +122,15 @@ pub(super) fn add_side(
     match face {
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), cell, corners, color),
         Face::Cliff | Face::Dam => {
-            // A cliff overlaps its neighbours and the ground at its foot, or the water or the fog would show through the cracks between them.
-            let overlap = (top_right - top_left).normalize_or_zero() * 0.02;
-            let [left_foot, right_foot] =
-                [bottom_left, bottom_right].map(|at| at - Vec3::Y * 0.04 - outward * 0.02);
+            // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
+            let along = (top_right - top_left).normalize_or_zero() * 0.03;
+            let down = (outward - Vec3::Y * 0.4) * 0.03;
+            let up = -down * f32::from(lift == Vec3::ZERO);
             let corners = [
-                top_left - overlap,
-                left_foot - overlap,
-                right_foot + overlap,
-                top_right + overlap,
+                top_left - along + up,
+                bottom_left - along + down,
+                bottom_right + along + down,
+                top_right + along + up,
             ];
             let add_cliff = if outside < DETAILED {
                 add_rock_face

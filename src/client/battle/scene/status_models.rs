@@ -8,7 +8,8 @@ use super::UnitView;
 use super::land::cell_ground;
 use crate::client::battle::Playback;
 use crate::client::render::{
-    AnimatedModel, InScene, Materials, Models, OnTheBody, ParticleEmitter, hash_noise,
+    AnimatedModel, InScene, Materials, ModelInstance, Models, OnTheBody, ParticleEmitter,
+    hash_noise,
 };
 use crate::content::{GameContent, Id, Model};
 use crate::grid::Cell;
@@ -32,10 +33,19 @@ fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bu
 pub(super) fn show_on_units(
     mut commands: Commands,
     (content, models, materials): (Res<GameContent>, Res<Models>, Res<Materials>),
-    mut units: Query<(Entity, &UnitView, &mut AnimatedModel, &Children), Changed<UnitView>>,
+    mut units: Query<
+        (
+            Entity,
+            &UnitView,
+            &ModelInstance,
+            &mut AnimatedModel,
+            &Children,
+        ),
+        Changed<UnitView>,
+    >,
     shown: Query<(Entity, &StatusModel)>,
 ) {
-    for (unit, view, mut body, children) in &mut units {
+    for (unit, view, instance, mut body, children) in &mut units {
         let statuses = view.statuses.iter().filter(|_| view.health > 0);
         let mut due: Vec<_> = statuses
             .filter_map(|status| content.style().statuses.get(status))
@@ -50,7 +60,12 @@ pub(super) fn show_on_units(
         }
         for model in due {
             // The model is widened, and flames stand on the shoulders, or a broad body would hide them.
-            let lift = if has_flames(model) { 0.62 } else { 0.2 };
+            let height = models[&instance.model].static_model.shadow_proxy.height;
+            let lift = if has_flames(model) {
+                (0.55 * height).min(0.95)
+            } else {
+                0.2
+            };
             let place = Transform::from_xyz(0.0, lift, 0.0).with_scale(STRETCH);
             let mut shown = commands.spawn((
                 StatusModel(model.clone()),

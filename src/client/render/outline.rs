@@ -76,7 +76,9 @@ fn keep_behind(
 ) {
     for (hull, child_of, mut rim) in &mut rims {
         if let Ok([model, limb]) = places.get_many([hull.0, child_of.parent()]) {
-            let away = (limb.translation() - camera.translation()).normalize_or_zero();
+            // The push follows the ray through the head, where it is longest, or it would slide off a near model.
+            let head = model.transform_point(Vec3::Y);
+            let away = (head - camera.translation()).normalize_or_zero();
             *rim = GlobalTransform::from(push(away, model.translation().y)) * *limb;
         }
     }

@@ -10,7 +10,7 @@ use crate::client::render::palette;
 use crate::client::widgets::{SceneLabel, SceneLabels, theme};
 use crate::content::{Combat, Content, Objective};
 use crate::grid::{Cell, DIRECTIONS};
-use crate::tactics::Battlefield;
+use crate::tactics::{Battlefield, Phase};
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
@@ -106,8 +106,10 @@ fn way_to_empty_ground(cell: Cell, radius: u32, field: &Battlefield) -> Vec3 {
     const WIDEST_AREA: u32 = 3;
 
     let beyond = radius.min(WIDEST_AREA) as f32;
+    // In real time a sign would hop about as units pass, so it heeds none.
+    let standing = field.living().filter(|_| field.phase != Phase::Live);
     // A giant or a banner stands before the ground behind it, too.
-    let covered = field.living().flat_map(|unit| {
+    let covered = standing.flat_map(|unit| {
         let rows = 2 * unit.mover.size - 1 + 2 * u8::from(unit.banner);
         (0..rows).map(|row| unit.position() - Vec2::Y * f32::from(row))
     });

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
-use super::ground::{Ground, Layout};
+use super::ground::Ground;
+use super::layout::Layout;
 use super::vetting::{try_odds, vet};
 use super::{Generator, inline, list};
-use crate::content::{Content, Id, Mission, Piece, PieceRole, Region, ScriptAction};
+use crate::content::{Id, Mission, Piece, Region, ScriptAction};
 use crate::grid::Cell;
 
 /// A battle is given up after this many drafts have failed their tests.
@@ -18,9 +19,6 @@ const FRESH_DRAFTS: u32 = 20;
 /// The test of the odds allows a round more at each end after every so many drafts, since a mild or a
 /// hard winter shifts them all.
 const DRAFTS_FOR_SLACK: u32 = 6;
-
-/// The share of crossings that are two lanes, which have far more pairings than there are whole ones.
-const LANES_PERCENT: u32 = 55;
 
 pub(super) struct BattlePlan<'a> {
     pub region: &'a Region,
@@ -93,22 +91,6 @@ impl Generator {
         ))
     }
 
-    /// Picks a piece that no battle has used, or else one that is not `other`, or else any.
-    fn piece<'a>(
-        &mut self,
-        content: &'a Content,
-        role: PieceRole,
-        made: &[Signature],
-        other: Option<&Piece>,
-    ) -> Result<&'a Piece, String> {
-        let all = || content.pieces.iter().filter(|it| it.is == role);
-        let others = || all().filter(|piece| other.is_none_or(|it| it.id != piece.id));
-        let is_fresh = |piece: &&Piece| !made.iter().any(|it| it.layout.contains(&piece.id));
-        self.pick(others().filter(is_fresh), "piece")
-            .or_else(|_| self.pick(others(), "piece"))
-            .or_else(|_| self.pick(all(), "piece"))
-    }
-
     /// Returns a battle, and the cells that its enemies come from.
     fn draft(
         &mut self,
@@ -121,30 +103,12 @@ impl Generator {
                 region, mission, ..
             },
         ) = (self.content.clone(), plan);
-        let camp = self.piece(&content, PieceRole::Camp, made, None)?;
-        let crossing = if self.rng.random_ratio(LANES_PERCENT, 100) {
-            let upper = self.piece(&content, PieceRole::Lane, made, None)?;
-            vec![
-                upper,
-                self.piece(&content, PieceRole::Lane, made, Some(upper))?,
-            ]
-        } else {
-            vec![self.piece(&content, PieceRole::Crossing, made, None)?]
-        };
-        let field = self.piece(&content, PieceRole::Field, made, None)?;
-        let rear = match self.rng.random_ratio(mission.surrounded, 100) {
-            true => Some(self.piece(&content, PieceRole::Field, made, Some(field))?),
-            false => None,
-        };
-        let layout = Layout {
-            camp,
-            crossing: &crossing,
-            field,
-            rear,
-            borders: &region.borders,
-        };
+        let layout = self.layout(&content, plan, made)?;
+        let Layout {
+            camp, field, rear, ..
+        } = layout;
         let ground = Ground::of(&layout, &mut self.rng);
-        let middle = [&crossing[..], &[camp]].concat();
+        let middle = [&layout.crossing[..], &[camp]].concat();
         // A piece that may be off the screen as the battle opens gives no name.
         let in_view = middle
             .iter()

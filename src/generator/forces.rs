@@ -71,7 +71,12 @@ impl Generator {
             let (kind, at) = (&region.boss, inline(&ground.at(Piece::LEADER)));
             format!("(kind: {kind:?}, at: {at}, id: \"boss\", alert: true)")
         });
-        let present = [(host[0], first), (host[1], second), (vanguard, second)];
+        // The vanguard has a place to itself, or it would be strewn thinly round the horde's edge.
+        let front = match boss {
+            Some(_) => second,
+            None => ground.at(Piece::LEADER),
+        };
+        let present = [(host[0], first), (vanguard, front), (host[1], second)];
         let enemies = boss
             .into_iter()
             .chain(present.map(|(group, cell)| group.entry(cell, ", alert: true")));
@@ -142,15 +147,17 @@ fn task(plan: &BattlePlan, ground: &Ground) -> (Vec<String>, String) {
             [format!("(kind: {kind:?}, at: {goal}, id: \"charge\")")],
         )
     };
+    // The count of rounds is shown after these words, which need not repeat it.
+    let survive = |rounds| format!("Survive(rounds: {rounds}), text: \"Hold out\"");
     let (first, others) = match &plan.mission.is {
         Task::Banners => ("Banners".into(), String::new()),
         Task::Boss => ("Slay(\"boss\")".into(), String::new()),
-        Task::Survive(rounds) => (format!("Survive(rounds: {rounds})"), String::new()),
+        Task::Survive(rounds) => (survive(rounds), String::new()),
         Task::Hold(rounds) => (
             format!("Hold(at: {goal}, radius: 2, rounds: {rounds})"),
             String::new(),
         ),
-        Task::Defend(kind, rounds) => (format!("Survive(rounds: {rounds})"), ally(kind)),
+        Task::Defend(kind, rounds) => (survive(rounds), ally(kind)),
         Task::Escort(kind, round) => {
             let sets_out =
                 format!("(on: Round({round}), deeds: [Send(unit: \"charge\", to: {exit})])");

@@ -1,11 +1,12 @@
 //! Lays pieces side by side between two borders, and settles what each leaves to chance.
 
 use std::collections::BTreeMap;
+use std::iter;
 
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
 
+use super::layout::Layout;
 use super::patch::{Patch, Tile};
 use crate::content::{Id, Model, Piece};
 use crate::grid::Cell;
@@ -26,18 +27,6 @@ const STAGGERS: [[usize; 3]; 9] = [
 const TURNED_PERCENT: u32 = 45;
 /// A border adds this many rows to its side of the map, and bites as many as this into the pieces.
 const BORDER_ROWS: usize = 2;
-
-/// What a map is made of.
-pub(super) struct Layout<'a> {
-    pub camp: &'a Piece,
-    /// One piece of full height, or two lanes.
-    pub crossing: &'a [&'a Piece],
-    pub field: &'a Piece,
-    /// A second field, which lies behind the camp and faces it.
-    pub rear: Option<&'a Piece>,
-    /// The terrain glyphs that the north and the south side each take one of. A `.` is no border.
-    pub borders: &'a [char],
-}
 
 #[derive(Default)]
 pub(super) struct Ground {
@@ -75,7 +64,7 @@ impl Layout<'_> {
             rear.mirror();
             (rear, staggers[0], true)
         });
-        let ahead = [camp, Patch::of(self.crossing), Patch::of(&[self.field])]
+        let ahead = [camp, Patch::of(&self.crossing), Patch::of(&[self.field])]
             .into_iter()
             .zip(staggers)
             .map(|(patch, stagger)| (patch, stagger, false));
@@ -102,11 +91,14 @@ impl Layout<'_> {
 /// Covers one side of the map with a terrain, up to a winding line. `side` is 0 for the north, and 1 for the south.
 fn add_border(columns: &mut [Column], side: usize, glyph: char, rng: &mut Xoshiro256PlusPlus) {
     let (mut depth, count) = (columns[0].spare[side], columns.len());
-    for (x, column) in columns.iter_mut().enumerate() {
+    // Each bay and each cape is several cells long, since a line that turned at every cell would be a saw.
+    let reaches =
+        iter::repeat_with(|| iter::repeat_n(rng.random_range(-2..=1i8), rng.random_range(3..=5)));
+    for ((x, column), stray) in columns.iter_mut().enumerate().zip(reaches.flatten()) {
         let spare = column.spare[side];
         // The line bends in at the map's ends, which rounds its corners off.
         let bend = BORDER_ROWS.saturating_sub(x.min(count - 1 - x));
-        let wanted = (spare + bend).saturating_add_signed(rng.random_range(-2..=1i8).into());
+        let wanted = (spare + bend).saturating_add_signed(stray.into());
         // It moves by one row at a time, unless the piece would be lost.
         depth = wanted
             .clamp(depth.saturating_sub(1), depth + 1)
@@ -128,10 +120,10 @@ impl Ground {
     /// Joins the pieces in their order or in its mirror image. Each may be upside down, and lie to one
     /// side of the others.
     pub fn of(layout: &Layout, rng: &mut Xoshiro256PlusPlus) -> Self {
-        let borders = [(); 2].map(|()| layout.borders.choose(rng).filter(|&&it| it != '.'));
-        let mut columns = layout.columns(borders.map(|it| it.map_or(0, |_| BORDER_ROWS)), rng);
-        for (side, border) in borders.into_iter().enumerate() {
-            if let Some(&glyph) = border {
+        let margins = layout.borders.map(|it| it.map_or(0, |_| BORDER_ROWS));
+        let mut columns = layout.columns(margins, rng);
+        for (side, border) in layout.borders.into_iter().enumerate() {
+            if let Some(glyph) = border {
                 add_border(&mut columns, side, glyph, rng);
             }
         }

@@ -6,6 +6,7 @@
 mod battle;
 mod forces;
 mod ground;
+mod layout;
 mod march;
 mod patch;
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::ground::{Ground, Layout};
+use super::ground::Ground;
+use super::layout::Layout;
 use super::vetting::{try_odds, vet};
 use super::*;
 use crate::content::{Diagnostics, LoadedScenario, Piece, PieceRole, Scenario};
@@ -163,10 +164,10 @@ fn every_piece_keeps_its_markers_however_it_is_laid() {
         let rear = (i % 5 == 0).then_some(field[0]);
         let layout = Layout {
             camp: camp[0],
-            crossing: middle,
+            crossing: middle.to_vec(),
             field: field[0],
             rear,
-            borders: &['~', '_', '.'],
+            borders: [i % 3, i / 3 % 3].map(|it| [Some('~'), Some('_'), None][it]),
         };
         let ground = Ground::of(&layout, &mut rng);
         let [first, second] = ground.entries().map(|it| it.x > ground.at(Piece::GOAL).x);
@@ -214,4 +215,47 @@ fn a_giant_gets_a_used_crossing_when_every_fresh_one_bars_it() {
         .iter()
         .filter(|id| battle.signature.layout.contains(id));
     assert!(fresh.count() < battle.signature.layout.len() - 1);
+}
+
+#[test]
+fn no_map_has_both_water_and_a_chasm() {
+    let content = content();
+    let mut generator = Generator::new(content.clone(), GeneratorOptions::of_seed(1)).unwrap();
+    let mut seen = BTreeSet::new();
+    for region in content.regions.iter() {
+        for mission in content.missions.iter() {
+            let plan = battle::BattlePlan {
+                region,
+                mission,
+                strength: 100,
+                reward: Vec::new(),
+                is_a_site: true,
+            };
+            for _ in 0..10 {
+                let layout = generator.layout(&content, &plan, &[]).unwrap();
+                let map = Ground::of(&layout, &mut generator.rng).map.concat();
+                seen.insert(['~', '_'].map(|glyph| map.contains(glyph)));
+            }
+        }
+    }
+    let expected = [[false, false], [false, true], [true, false]];
+    assert_eq!(seen, expected.into());
+}
+
+#[test]
+fn the_hills_of_the_pieces_have_broad_tiers() {
+    for piece in content().pieces.iter() {
+        let height = |at: Cell| {
+            let row = piece.heights.get(usize::try_from(at.y).ok()?)?;
+            row.chars().nth(usize::try_from(at.x).ok()?)
+        };
+        let is_narrow = |&at: &Cell| {
+            let mut squares = Cell::new(at.x - 1, at.y - 1).footprint(2);
+            height(at) > Some('0')
+                && !squares.any(|corner| corner.footprint(2).all(|it| height(it) == height(at)))
+        };
+        // Only stairs are narrow, since a tier of one cell's width is drawn as a crease.
+        let narrow = Cell::new(0, 0).footprint(24).filter(is_narrow).count();
+        assert!(narrow <= 4, "{}: {narrow}", piece.id);
+    }
 }

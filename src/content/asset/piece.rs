@@ -58,7 +58,7 @@ impl Piece {
     /// Where enemies come from behind the party.
     pub const FLANK: char = 'F';
     pub const ENTRIES: [char; 2] = ['A', 'B'];
-    /// Where a boss begins. It is ahead of the horde, which would otherwise keep it out of the fight.
+    /// Where a boss begins, or else the vanguard. It is ahead of the horde, which would keep them out of the fight.
     pub const LEADER: char = 'L';
     pub const EXIT: char = 'X';
     pub const KEG: char = 'k';
@@ -157,6 +157,13 @@ impl Definition for Piece {
 impl Piece {
     pub fn width(&self) -> usize {
         self.map.first().map_or(0, |row| row.chars().count())
+    }
+
+    /// Whether the piece has a terrain, or leaves a cell to a chance of it.
+    pub fn may_have(&self, terrain: char) -> bool {
+        let chances = Self::CHANCES.iter().filter(|it| it.1.contains(&terrain));
+        let mut glyphs = chances.map(|&(glyph, _)| glyph).chain([terrain]);
+        glyphs.any(|glyph| self.map.iter().any(|row| row.contains(glyph)))
     }
 
     /// Whether a glyph may stand anywhere, and any number of times.

@@ -206,7 +206,7 @@ fn hero_card(ui: &mut Ui, kind: &UnitKind, is_chosen: bool) -> Response {
         rect.center_bottom() - vec2(0.0, 8.0),
         Align2::CENTER_BOTTOM,
         &kind.name,
-        theme::bold(18.0),
+        theme::carved(19.0),
         theme::TEXT,
     );
     if is_chosen {

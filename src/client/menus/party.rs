@@ -18,7 +18,7 @@ const COLUMN: f32 = 270.0;
 const STAGE_HEIGHT: f32 = 236.0;
 /// The height of the words about the feat under the pointer.
 const READING_HEIGHT: f32 = 62.0;
-const GAP: f32 = 6.0;
+const GAP: f32 = 18.0;
 const SCROLL_BAR: f32 = 16.0;
 
 pub(crate) fn draw(
@@ -53,6 +53,12 @@ pub(crate) fn draw(
                     ui.horizontal_top(|ui| {
                         ui.spacing_mut().item_spacing.x = GAP;
                         for (index, hero) in campaign.party.iter().enumerate() {
+                            // A line parts one hero's feats from the next one's.
+                            let x = ui.cursor().left() - GAP / 2.0;
+                            let rows = ui.cursor().top()..=ui.clip_rect().bottom();
+                            if index > 0 {
+                                ui.painter().vline(x, rows, (1.0, theme::BORDER));
+                            }
                             ui.vertical(|ui| {
                                 ui.set_width(COLUMN);
                                 describe(ui, hero, &content);
@@ -105,7 +111,7 @@ fn describe(ui: &mut Ui, hero: &Character, content: &Content) {
     widgets::fact(
         ui,
         &kind.icon,
-        RichText::new(&kind.name).font(theme::bold(18.0)),
+        RichText::new(&kind.name).font(theme::carved(20.0)),
     );
     ui.label(
         RichText::new(format!(

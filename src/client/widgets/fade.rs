@@ -76,7 +76,7 @@ pub(crate) fn draw(
                 whole.center(),
                 Align2::CENTER_CENTER,
                 "Ambush!",
-                theme::bold(56.0),
+                theme::carved(60.0),
                 theme::DANGER.gamma_multiply(opacity),
             );
         }

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
     Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2,
 };
 
-use super::{icons, theme};
+use super::{icons, paint, theme};
 
 const CORNERS: [Align2; 4] = [
     Align2::LEFT_TOP,
@@ -153,8 +153,13 @@ pub(super) fn glow(painter: &Painter, centre: Pos2, length: f32, color: Color32)
     painter.add(mesh);
 }
 
-/// Paints a round shield with rays, for an icon that is a prize.
-pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32, rim: Color32) {
+/// Paints a round shield with rays, on which a prize's icon stands out as if it were cast in metal.
+pub(super) fn medallion(
+    painter: &Painter,
+    centre: Pos2,
+    radius: f32,
+    (icon, tint): (&str, Color32),
+) {
     for i in 0..16 {
         let way = Vec2::angled(i as f32 * TAU / 16.0);
         let (tip, aside) = (
@@ -168,7 +173,32 @@ pub(super) fn medallion(painter: &Painter, centre: Pos2, radius: f32, rim: Color
             Stroke::NONE,
         ));
     }
-    painter.circle(centre, radius, theme::SLATE, Stroke::new(2.5, rim));
+    painter.circle(
+        centre,
+        radius,
+        theme::SLATE,
+        Stroke::new(3.5, theme::BRONZE),
+    );
+    let sheen = [
+        (0.0, tint.gamma_multiply(0.4)),
+        (0.95, Color32::TRANSPARENT),
+    ];
+    paint::radial_gradient(painter, centre, Vec2::splat(radius), &sheen);
+    // Each size of an icon is rasterised, so it has only a few.
+    let size = (1.45 * radius / 16.0).round().max(1.0) * 16.0;
+    let (shadow, side) = (Color32::BLACK, tint.lerp_to_gamma(theme::SLATE, 0.55));
+    let light = tint.lerp_to_gamma(Color32::WHITE, 0.8);
+    let layers = [
+        (5.0, shadow),
+        (3.0, side),
+        (1.5, side),
+        (-2.5, light),
+        (-1.0, tint),
+    ];
+    for (depth, color) in layers {
+        let at = centre + vec2(0.7, 1.0) * depth * size / 80.0;
+        icons::paint(painter, at, icon, size, color);
+    }
 }
 
 /// Adds a convex shape with no smoothing.

@@ -11,11 +11,12 @@ use bevy_egui::egui::{
     RichText, Ui,
 };
 
-use super::icon_font;
+use super::own_fonts;
 use crate::content::{Content, Diagnostics, Feat, GameContent, Report, Source, unknown};
 
-/// The name of the font that holds the assets' icons.
+/// The names of the fonts that hold the assets' icons, and their letters.
 pub(super) const OWN_FONT: &str = "own icons";
+pub(super) const LETTERS_FONT: &str = "own letters";
 
 static PHOSPHOR: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let icons = egui_phosphor::fill::ICONS.iter();
@@ -66,7 +67,7 @@ pub(crate) fn add(ui: &mut Ui, name: &str, size: f32, color: Color32) -> egui::R
     ui.label(text.font(FontId::new(size, family())).color(color))
 }
 
-/// Replaces the assets' icons, from the next pass on.
+/// Replaces the assets' icons and letters, from the next pass on.
 pub(super) fn reload(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
     let mut fonts = ctx.fonts(|fonts| fonts.definitions().clone());
@@ -76,14 +77,18 @@ pub(super) fn reload(mut egui: EguiContexts, content: Res<GameContent>) -> Resul
     Ok(())
 }
 
-/// Adds the font of the assets' icons to `fonts`, and tells `ctx` the character of each.
+/// Adds the fonts of the assets' icons and letters to `fonts`, and tells `ctx` the character of each icon.
 pub(super) fn add_own(ctx: &Context, fonts: &mut FontDefinitions, content: &Content) -> Result {
     // Phosphor takes up the first private use area, so these go in the second.
     let icons: Vec<_> = ('\u{f0000}'..='\u{ffffd}')
         .zip(content.icons.iter())
         .collect();
-    let font = FontData::from_owned(icon_font::build(&icons)?);
-    fonts.font_data.insert(OWN_FONT.into(), font.into());
+    let built = [
+        (OWN_FONT, own_fonts::of_icons(&icons)?),
+        (LETTERS_FONT, own_fonts::of_letters(content.style())?),
+    ];
+    let built = built.map(|(name, bytes)| (name.into(), FontData::from_owned(bytes).into()));
+    fonts.font_data.extend(built);
     let characters = icons
         .iter()
         .map(|(character, icon)| (icon.id.to_string(), *character));

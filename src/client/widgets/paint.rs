@@ -1,5 +1,6 @@
 //! Helpers that paint over the scene. What they paint takes no clicks.
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use bevy::math::Vec2;
@@ -56,6 +57,29 @@ pub(crate) fn outlined(
         );
     }
     painter.galley(corner, galley, color.gamma_multiply(opacity));
+}
+
+/// Paints an ellipse whose colour changes outwards. Each stop has a share of the `radii`, and the colour there.
+pub(crate) fn radial_gradient(
+    painter: &Painter,
+    centre: Pos2,
+    radii: egui::Vec2,
+    stops: &[(f32, Color32)],
+) {
+    const STEPS: u32 = 24;
+
+    let mut mesh = egui::Mesh::default();
+    for pair in stops.windows(2) {
+        let first = mesh.vertices.len() as u32;
+        for step in 0..=STEPS {
+            let way = egui::Vec2::angled(TAU * step as f32 / STEPS as f32) * radii;
+            for &(share, color) in pair {
+                mesh.colored_vertex(centre + way * share, color);
+            }
+        }
+        (first..first + 2 * STEPS).for_each(|i| mesh.add_triangle(i, i + 1, i + 2));
+    }
+    painter.add(mesh);
 }
 
 pub(crate) fn badge(painter: &Painter, at: Pos2, text: String, fill: Color32) {

@@ -149,7 +149,7 @@ fn on_boards(ui: &mut Ui, margin: f32, contents: impl FnOnce(&mut Ui)) {
 
 /// Adds the title of a page, over a braid.
 fn heading(ui: &mut Ui, (title, color): (&str, Color32)) {
-    let title = ui.label(RichText::new(title).font(theme::bold(28.0)).color(color));
+    let title = ui.label(RichText::new(title).font(theme::carved(30.0)).color(color));
     let (row, _) = ui.allocate_exact_size(vec2(title.rect.width(), 6.0), egui::Sense::hover());
     frames::braid(ui.painter(), row.translate(vec2(0.0, -4.0)));
 }
@@ -310,7 +310,7 @@ pub(crate) fn side_page(
             ui.add(
                 egui::Label::new(
                     RichText::new(heading)
-                        .font(theme::bold(if heading.chars().count() > 12 {
+                        .font(theme::carved(if heading.chars().count() > 12 {
                             40.0
                         } else {
                             56.0

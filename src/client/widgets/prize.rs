@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, po
 use super::drawn_buttons::focus;
 use super::portrait::Crop;
 use super::prompt::{ChoiceCard, Prompt};
-use super::{frames, icons, paint, portrait, record_button, stage, theme};
+use super::{frames, paint, portrait, record_button, stage, theme};
 use crate::campaign::Order;
 use crate::client::input::{Action, Prompts};
 
@@ -38,7 +38,7 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
         Crop::WholeFigure,
     );
     for (words, font, color, y) in [
-        (&prompt.title, theme::bold(40.0), theme::AMBER, 38.0),
+        (&prompt.title, theme::carved(42.0), theme::AMBER, 38.0),
         (&prompt.text, theme::body(16.0), theme::TEXT, 76.0),
     ] {
         let at = pos2(screen.center().x, top + y);
@@ -89,15 +89,14 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
     ));
     let centre = rect.center_top() + vec2(0.0, 1.9 * MEDALLION);
     frames::glow(&painter, centre, 1.6 * MEDALLION, tint);
-    frames::medallion(&painter, centre, MEDALLION, tint);
-    icons::paint(&painter, centre, &icon, 1.45 * MEDALLION, tint);
+    frames::medallion(&painter, centre, MEDALLION, (&icon, tint));
 
     let lines = card
         .lines
         .iter()
         .map(|(line, color)| (line, theme::body(14.0), *color));
     let mut at = centre + vec2(0.0, 1.7 * MEDALLION);
-    for (words, font, color) in [(&card.heading, theme::bold(22.0), theme::TEXT)]
+    for (words, font, color) in [(&card.heading, theme::carved(23.0), theme::TEXT)]
         .into_iter()
         .chain(lines)
     {

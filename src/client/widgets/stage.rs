@@ -4,7 +4,7 @@ use bevy::math::ivec2;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::portrait::{self, Crop};
-use super::{frames, theme};
+use super::{frames, paint, theme};
 use crate::client::render::{hash_noise, palette};
 use crate::content::{Character, Content, Id, Model};
 
@@ -121,11 +121,10 @@ fn paint_land(painter: &Painter, screen: Rect, horizon: f32) {
         );
         for bough in [0.0, 1.0, 2.0] {
             let foot = pos2(foot, horizon + (0.5 - 0.6 * bough) * size);
-            add_spire(
+            add_bough(
                 &mut mesh,
                 foot,
                 size * vec2(0.7 - 0.17 * bough, 1.1),
-                0.1,
                 needles,
             );
         }
@@ -161,9 +160,9 @@ fn add_mountain(
     }
 }
 
-/// Adds a peak with a lit face and a shaded one. `ridge` is where they meet, as a share of its half width.
-fn add_spire(mesh: &mut Mesh, foot: Pos2, size: Vec2, ridge: f32, [lit, shaded]: [Color32; 2]) {
-    let (tip, ridge) = (foot - vec2(0.0, size.y), foot + vec2(ridge, 0.2) * size.x);
+/// Adds one tier of a pine, with a lit face and a shaded one.
+fn add_bough(mesh: &mut Mesh, foot: Pos2, size: Vec2, [lit, shaded]: [Color32; 2]) {
+    let (tip, ridge) = (foot - vec2(0.0, size.y), foot + vec2(0.1, 0.2) * size.x);
     frames::fan(mesh, [tip, foot - vec2(size.x, 0.0), ridge], lit);
     frames::fan(mesh, [tip, ridge, foot + vec2(size.x, 0.0)], shaded);
 }
@@ -211,12 +210,6 @@ pub(crate) fn paint_firelight(painter: &Painter, at: Pos2) {
 
 /// Paints an ellipse of light or of shade, which fades to its rim.
 pub(super) fn paint_pool(painter: &Painter, at: Pos2, radii: Vec2, color: Color32) {
-    let mut pool = Mesh::default();
-    pool.colored_vertex(at, color);
-    for i in 0..=24 {
-        let way = Vec2::angled(std::f32::consts::TAU * i as f32 / 24.0);
-        pool.colored_vertex(at + way * radii, Color32::TRANSPARENT);
-    }
-    (1..=24).for_each(|i| pool.add_triangle(0, i, i + 1));
-    painter.add(pool);
+    let stops = [(0.0, color), (1.0, Color32::TRANSPARENT)];
+    paint::radial_gradient(painter, at, radii, &stops);
 }

@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, Context, Mesh, Painter, Pos2, Vec2, vec2};
 use super::portrait::Crop;
 use super::prize::{BANNER, FIGURE, MEDALLION};
 use super::prompt::ChoiceCard;
-use super::{frames, icons, paint, stage, theme};
+use super::{frames, paint, stage, theme};
 use crate::client::graphics::request_frame;
 use crate::client::render::hash_noise;
 
@@ -65,22 +65,14 @@ pub(super) fn draw(ctx: &Context) {
             Crop::Cheering
         },
     );
-    let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::bold(48.0));
+    let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::carved(50.0));
     paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);
     let centre = held.lerp(screen.left_bottom() + vec2(36.0, -40.0), flown * flown);
     let radius =
         MEDALLION * (1.45 - 0.45 * (-7.0 * age).exp() * (14.0 * age).cos()) * (1.0 - 0.8 * flown);
     frames::glow(&painter, centre, (1.7 + 0.3 * age) * radius, tint);
     paint_sparks(&fading, held, age, tint);
-    frames::medallion(&painter, centre, radius, tint);
-    // Each size of an icon is rasterised, so it has only a few.
-    icons::paint(
-        &painter,
-        centre,
-        &icon,
-        (1.45 * radius / 16.0).round().max(1.0) * 16.0,
-        tint,
-    );
+    frames::medallion(&painter, centre, radius, (&icon, tint));
 }
 
 /// Paints sparks that fly out from a point and fall.

@@ -40,6 +40,11 @@ pub(crate) fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
 }
 
+/// Returns the font of headings, whose letters are the style's.
+pub(crate) fn carved(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("carved".into()))
+}
+
 /// Returns the font of numbers over the scene, which must be read at a glance and has no serifs.
 pub(crate) fn figures(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("figures".into()))
@@ -90,14 +95,17 @@ fn fonts(ctx: &egui::Context, content: &Content) -> Result<FontDefinitions> {
     icons::add_own(ctx, &mut fonts, content)?;
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     for (family, names) in [
-        (FontFamily::Proportional, ["semibold", "sans"]),
-        (bold(0.0).family, ["bold", "sans bold"]),
-        (figures(0.0).family, ["sans bold", "bold"]),
-        (icons::family(), ["phosphor", icons::OWN_FONT]),
+        (FontFamily::Proportional, &["semibold", "sans"][..]),
+        (bold(0.0).family, &["bold", "sans bold"]),
+        (
+            carved(0.0).family,
+            &[icons::LETTERS_FONT, "bold", "sans bold"],
+        ),
+        (figures(0.0).family, &["sans bold", "bold"]),
+        (icons::family(), &["phosphor", icons::OWN_FONT]),
     ] {
-        fonts
-            .families
-            .insert(family, [&names.map(str::to_owned), &fallbacks[..]].concat());
+        let names = names.iter().map(|&name| name.to_owned());
+        (fonts.families).insert(family, names.chain(fallbacks.clone()).collect());
     }
     Ok(fonts)
 }
@@ -156,6 +164,27 @@ mod tests {
                 assert!((36.0..56.0).contains(&size.max_elem()), "{id}: {size}");
                 let shift = galley.mesh_bounds.center() - galley.rect.center();
                 assert!(shift.length() < 6.0, "{id}: {shift}");
+            }
+        });
+        output.textures_delta.clear();
+    }
+
+    #[test]
+    fn a_heading_has_carved_capitals_large_and_small_and_takes_other_signs_from_the_typeface() {
+        let ctx = egui::Context::default();
+        ctx.set_fonts(fonts(&ctx, &content()).unwrap());
+        let mut output = ctx.run_ui(egui::RawInput::default(), |ui| {
+            let size = |letter: char, font| {
+                let galley = ui.painter().layout_no_wrap(letter.into(), font, TEXT);
+                galley.mesh_bounds.size()
+            };
+            let height = |letter| size(letter, carved(100.0)).y;
+            for (capital, small) in ('A'..='Z').zip('a'..='z') {
+                assert!((height(capital) - height('I')).abs() < 4.0, "{capital}");
+                assert!((height(small) - 0.8 * height('I')).abs() < 4.0, "{small}");
+            }
+            for other in ['7', '!', 'Ж'] {
+                assert_eq!(size(other, carved(100.0)), size(other, bold(100.0)));
             }
         });
         output.textures_delta.clear();

@@ -11,7 +11,7 @@ use crate::client::input::Prompts;
 /// The least width that a briefing wraps at.
 const LEAST_WIDTH: f32 = 740.0;
 /// A row of more letters would run into the party's cards. Each icon counts as a few.
-const MAX_ROW_LETTERS: usize = 104;
+const MAX_ROW_LETTERS: usize = 109;
 const LETTERS_PER_ICON: usize = 5;
 
 pub(super) fn draw(ctx: &Context, hud: &Hud) {
@@ -45,7 +45,7 @@ fn add_contents(ui: &mut Ui, hud: &Hud) {
     for (i, row) in rows.into_iter().enumerate() {
         ui.horizontal(|ui| {
             if i == 0 {
-                let name = RichText::new(&place).font(theme::bold(18.0));
+                let name = RichText::new(&place).font(theme::carved(20.0));
                 ui.label(name.color(theme::AMBER));
                 ui.add_space(8.0);
                 for (icon, text) in &hud.facts {

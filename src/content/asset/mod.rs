@@ -30,7 +30,7 @@ pub(crate) use action_event::{ActionEvent, KnockDirection, Movement};
 pub(crate) use animation::{Animation, Keyframe, Swoosh};
 pub(crate) use difficulty::{Difficulty, DifficultyScale};
 pub(crate) use feat::Feat;
-pub(crate) use icon::{Icon, IconLayer};
+pub(crate) use icon::{Icon, IconLayer, IconPath};
 pub(crate) use mission::{Mission, Task};
 pub(crate) use model::{Limb, Model, ModelPart, PartShape, Rgb, Stonework, rotation};
 pub(crate) use modifiers::{Modifiers, SkillModifier, Stats};

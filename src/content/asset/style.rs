@@ -7,7 +7,7 @@ use std::fmt::Debug;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{AssetRole, Definition};
+use super::{AssetRole, Definition, IconPath};
 use crate::content::read::{Report, Version};
 use crate::content::{Animation, Content, Id, Model, Particles, Sound, Status, UnitKind};
 
@@ -28,6 +28,9 @@ pub(crate) struct Style {
     /// The model that shows a status, on a unit that has it and on a cell that gives it.
     #[serde(default)]
     pub statuses: BTreeMap<Id<Status>, Id<Model>>,
+    /// The strokes of each capital letter in headings.
+    #[serde(default)]
+    pub letters: BTreeMap<char, IconPath>,
 }
 
 /// An occasion on which the game plays a sound.
@@ -180,6 +183,7 @@ impl Definition for Style {
         inherit_roles(&mut self.models, overridden.models);
         inherit_roles(&mut self.animations, overridden.animations);
         inherit_roles(&mut self.statuses, overridden.statuses);
+        inherit_roles(&mut self.letters, overridden.letters);
     }
 
     fn models_mut(&mut self) -> Vec<&mut Id<Model>> {
@@ -212,9 +216,9 @@ impl Definition for Style {
     }
 }
 
-fn inherit_roles<R: Ord, T>(own: &mut BTreeMap<R, Id<T>>, overridden: BTreeMap<R, Id<T>>) {
-    for (role, id) in overridden {
-        own.entry(role).or_insert(id);
+fn inherit_roles<R: Ord, T>(own: &mut BTreeMap<R, T>, overridden: BTreeMap<R, T>) {
+    for (role, value) in overridden {
+        own.entry(role).or_insert(value);
     }
 }
 

@@ -2,7 +2,6 @@
 //! the panels' place.
 
 use std::collections::BTreeSet;
-use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -136,11 +135,10 @@ pub(in crate::client::battle) fn draw(
     let ink = theme::SLATE.gamma_multiply(opacity);
     if is_staged {
         let closed_in = ((SECONDS - *seconds_left) * 2.0).min(opacity);
-        paint_spotlight(
-            &painter,
-            screen,
-            theme::color(palette::NIGHT).gamma_multiply(0.88 * closed_in),
-        );
+        let dark = theme::color(palette::NIGHT).gamma_multiply(0.88 * closed_in);
+        let spotlight = [(0.3, egui::Color32::TRANSPARENT), (0.62, dark), (4.0, dark)];
+        let radii = egui::Vec2::splat(screen.height());
+        paint::radial_gradient(&painter, screen.center(), radii, &spotlight);
         painter.rect_filled(screen.with_max_y(0.6 * BAND), 0.0, ink);
     }
     painter.rect_filled(band, 0.0, ink);
@@ -148,7 +146,14 @@ pub(in crate::client::battle) fn draw(
         egui::Rect::from_center_size(band.center_top() + vec2(0.0, 10.0), vec2(band.width(), 6.0));
     frames::braid(&painter, braid);
     let at = band.center() - vec2(0.0, 10.0);
-    paint::outlined(&painter, at, name, theme::bold(46.0), theme::AMBER, opacity);
+    paint::outlined(
+        &painter,
+        at,
+        name,
+        theme::carved(50.0),
+        theme::AMBER,
+        opacity,
+    );
     paint::outlined(
         &painter,
         at + vec2(0.0, 46.0),
@@ -169,23 +174,4 @@ pub(in crate::client::battle) fn draw(
         }
     }
     Ok(())
-}
-
-/// Darkens all but the middle of the screen.
-fn paint_spotlight(painter: &egui::Painter, screen: egui::Rect, dark: egui::Color32) {
-    const STEPS: u32 = 24;
-
-    let rings = [(0.3, egui::Color32::TRANSPARENT), (0.62, dark), (4.0, dark)];
-    let mut mesh = egui::Mesh::default();
-    for pair in rings.windows(2) {
-        let first = mesh.vertices.len() as u32;
-        for step in 0..=STEPS {
-            let way = egui::Vec2::angled(TAU * step as f32 / STEPS as f32) * screen.height();
-            for &(reach, color) in pair {
-                mesh.colored_vertex(screen.center() + way * reach, color);
-            }
-        }
-        (first..first + 2 * STEPS).for_each(|i| mesh.add_triangle(i, i + 1, i + 2));
-    }
-    painter.add(mesh);
 }

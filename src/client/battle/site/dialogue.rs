@@ -119,7 +119,7 @@ pub(crate) fn draw(
         if let Some(speaker) = &speaker {
             ui.label(
                 RichText::new(speaker)
-                    .font(theme::bold(22.0))
+                    .font(theme::carved(23.0))
                     .color(theme::AMBER),
             );
         }

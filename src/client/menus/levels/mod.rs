@@ -253,7 +253,7 @@ fn details(ui: &mut Ui, entry: &ListedLevel) {
     ui.add(
         Label::new(
             RichText::new(&entry.name)
-                .font(theme::bold(20.0))
+                .font(theme::carved(21.0))
                 .color(theme::AMBER),
         )
         .truncate(),

@@ -292,6 +292,17 @@ impl Model {
         }))
     }
 
+    /// Returns the height of the top of a figure's head.
+    pub fn head_height(&self) -> f32 {
+        /// A part that is farther than this to the side, such as a spear, is no part of the head.
+        const OVER_THE_BODY: f32 = 0.2;
+
+        self.part_bounds()
+            .filter(|(centre, _)| centre.x.abs() < OVER_THE_BODY)
+            .map(|(centre, half)| centre.y + half.y)
+            .fold(0.0, f32::max)
+    }
+
     pub fn animation<'a>(&'a self, usual: &'a Id<Animation>) -> &'a Id<Animation> {
         self.animations.get(usual).unwrap_or(usual)
     }

@@ -2,6 +2,7 @@
 
 use super::entrance;
 use crate::client::battle::Playback;
+use crate::client::battle::input::selection::carded_units;
 use crate::client::battle::scene::UnitView;
 use crate::client::widgets::hud::ObjectiveLine;
 use crate::client::widgets::{skill_text, theme};
@@ -123,7 +124,13 @@ pub(super) fn lines(
             is_optional: entry.optional,
         }
     };
-    field.objectives().map(line).collect()
+    // An optional foe is not listed until it lands, which keeps the top bar short.
+    let is_to_come = |entry: &ObjectiveEntry| {
+        let is_absent = |label| field.labelled(label).next().is_none();
+        entry.optional && playback.verdict.is_none() && entry.is.label().is_some_and(is_absent)
+    };
+    let listed = field.objectives().filter(|(_, entry)| !is_to_come(entry));
+    listed.map(line).collect()
 }
 
 fn progress(
@@ -141,6 +148,11 @@ fn progress(
         (_, 0) => "yet to come".into(),
         (None, 1) => "fallen".into(),
         (_, all) => format!("{} of {all} standing", labelled(label).count()),
+    };
+    // A unit's card already tells its health.
+    let has_a_card = |label| {
+        let is_carded = |view: &&UnitView| carded_units(field).any(|unit| unit.id == view.id);
+        field.labelled(label).count() == 1 && labelled(label).any(is_carded)
     };
     Some(match objective {
         Objective::DefeatAll => format!(
@@ -165,11 +177,15 @@ fn progress(
             format!("{} of {}", inside.count(), field.heroes().count())
         }
         Objective::Roam => return None,
+        Objective::Protect(label) if has_a_card(label) => return None,
         Objective::Slay(label) | Objective::Protect(label) => condition(label),
         Objective::Escort { unit, at, radius } => {
             let cells = |view: &&UnitView| (field[view.id].cell() - *at).abs().max_element() as u32;
             let to_go = labelled(unit).map(cells).max()?.saturating_sub(*radius);
-            format!("{}, {} to go", condition(unit), counted(to_go, "cell"))
+            match has_a_card(unit) {
+                true => format!("{} to go", counted(to_go, "cell")),
+                false => format!("{}, {} to go", condition(unit), counted(to_go, "cell")),
+            }
         }
         Objective::Hold { rounds, .. } => format!(
             "{} of {}",
@@ -302,5 +318,29 @@ mod tests {
                 .ends_with("done")
         };
         assert_eq!([None, Some(Verdict::Victory)].map(is_done), [false, true]);
+    }
+
+    #[test]
+    fn an_optional_foe_is_listed_once_it_has_landed_and_a_required_one_from_the_start() {
+        for (optional, expected) in [(true, [1, 2]), (false, [2, 2])] {
+            let fields = format!(
+                r#"waves: [(when: Round(2), enemies: [(kind: "wolf", at: (9, 0), id: "chief")])],
+                objectives: [(is: Survive(rounds: 9)), (is: Slay("chief"), optional: {optional})]"#
+            );
+            let text = TestGame::level_text("W.........d", &fields);
+            let (mut battle, level) = (TestGame::from_text(&text), level(&text));
+            let counts = [0, 2].map(|rounds| {
+                battle.pass_rounds(rounds);
+                lines(
+                    &level,
+                    battle.field(),
+                    &content(),
+                    &[],
+                    &Playback::default(),
+                )
+                .len()
+            });
+            assert_eq!(counts, expected);
+        }
     }
 }

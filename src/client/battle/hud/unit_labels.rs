@@ -36,8 +36,6 @@ const MIN_TOKEN_SCALE: f32 = 0.75;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
 const HEAD: f32 = 1.25;
-/// A part that is farther than this to the side, such as a spear, is no part of the head.
-const OVER_THE_BODY: f32 = 0.2;
 
 pub(super) struct UnitLabeller<'a, 'w, 's> {
     pub viewer: &'a ScreenProjection<'w, 's>,
@@ -158,11 +156,10 @@ impl UnitLabeller<'_, '_, '_> {
     fn figure(&self, unit: &Unit, transform: &Transform) -> Option<Figure> {
         let kind = &self.content.units[&unit.kind];
         // A label must not hide the face of a tall enemy. A hero's is left low, among the crowd.
-        let parts = self.content.models[&kind.model].part_bounds();
-        let head = parts
-            .filter(|(centre, _)| unit.side == Side::Enemy && centre.x.abs() < OVER_THE_BODY)
-            .map(|(centre, half)| centre.y + half.y)
-            .fold(HEAD, f32::max);
+        let head = match unit.side {
+            Side::Enemy => self.content.models[&kind.model].head_height().max(HEAD),
+            Side::Party | Side::Ally | Side::Object => HEAD,
+        };
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
         Some(Figure {
             chest: self.viewer.pixel_in_view(at(CHEST))?,
@@ -198,10 +195,11 @@ impl UnitLabeller<'_, '_, '_> {
                 .any(|(_, entry)| entry.is.label() == Some(label))
         };
         let matters = (view.side.is_with(Side::Party) && self.field.is_anyone_alert())
-            || (view.banner && unit.alert)
             || view.size > 1
             || unit.label.as_ref().is_some_and(is_an_objective);
+        // A bearer has no bar until it is hurt, since that would lie across its banner.
         let is_worth_it = view.max_health >= STURDY
+            || view.banner
             || view.side == Side::Party
             || self.pointed_at.is_some_and(|other| other.id == view.id);
         let size =

@@ -306,14 +306,13 @@ fn animate(
     }
 }
 
-/// Returns the clip that stands for an animation that plays once. Those of skills are all attacks.
+/// Returns the clip that stands for an animation that plays once. Those of skills, and a cheer, are all attacks.
 fn clip_for(animation: &Id<Animation>, style: &Style) -> ClipRole {
     let is = |role| style.animations[&role] == *animation;
     let clips = [
         (AnimationRole::Hit, ClipRole::Hit),
         (AnimationRole::Death, ClipRole::Fall),
         (AnimationRole::Revive, ClipRole::Idle),
-        (AnimationRole::Cheer, ClipRole::Idle),
     ];
     let found = clips.into_iter().find(|&(role, _)| is(role));
     found.map_or(ClipRole::Attack, |(_, clip)| clip)
@@ -340,5 +339,19 @@ fn sample(animation: &Animation, limb: Limb, at: f32) -> Keyframe {
         at,
         turn: before.turn.lerp(after.turn, share),
         shift: before.shift.lerp(after.shift, share),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::content;
+
+    #[test]
+    fn a_model_with_clips_cheers_with_its_attack_and_rises_with_its_idle() {
+        let content = content();
+        let clip = |role| clip_for(&content.style().animations[&role], content.style());
+        assert_eq!(clip(AnimationRole::Cheer), ClipRole::Attack);
+        assert_eq!(clip(AnimationRole::Revive), ClipRole::Idle);
     }
 }

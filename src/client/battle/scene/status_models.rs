@@ -23,7 +23,7 @@ pub(super) struct StatusModel(Id<Model>);
 #[require(InScene, NotShadowCaster)]
 pub(super) struct HazardModel(Cell, Id<Model>);
 
-const STRETCH: Vec3 = Vec3::new(1.3, 0.85, 1.3);
+const STRETCH: Vec3 = Vec3::new(1.3, 1.0, 1.3);
 
 fn mesh_of(model: &Id<Model>, models: &Models, materials: &Materials) -> impl Bundle + use<> {
     let (.., body) = &models[model].limbs[0];
@@ -59,12 +59,10 @@ pub(super) fn show_on_units(
             }
         }
         for model in due {
-            // The model is widened, and flames stand on the shoulders, or a broad body would hide them.
-            let height = models[&instance.model].static_model.shadow_proxy.height;
-            let lift = if has_flames(model) {
-                (0.55 * height).min(0.95)
-            } else {
-                0.2
+            // The model is widened, and flames rise from the waist, or a broad body would hide them.
+            let lift = match has_flames(model) {
+                true => 0.4 * content.models[&instance.model].head_height(),
+                false => 0.2,
             };
             let place = Transform::from_xyz(0.0, lift, 0.0).with_scale(STRETCH);
             let mut shown = commands.spawn((

@@ -21,6 +21,8 @@ pub(super) const CHUNK: i32 = 10;
 
 /// A lower model hides nobody, and its baked shade would be only a stain.
 const KNEE_HIGH: f32 = 0.6;
+/// The share of the sun that reaches what grows in the wilderness.
+const WILD_SUN: f32 = 0.2;
 
 pub(super) struct ChunkMesh {
     pub solid: MeshBuilder,
@@ -72,8 +74,18 @@ pub(super) fn mesh_chunk(
             }
             None => land.standing_on(cell),
         };
-        if land.casts_sharp_shadows(cell) {
-            for (model, place) in shadow_casters(cell) {
+        // Wild trees and rocks are as dim as their ground, or their snow would outshine the map.
+        let is_wild = !land.is_on_map(cell) && !land.props.contains_key(&cell);
+        let sun = if is_wild { WILD_SUN } else { 1.0 };
+        let casts = land.casts_sharp_shadows(cell);
+        let standing = standing.iter().map(|(model, place)| (model, *place, casts));
+        let litter = land
+            .litter_on(cell)
+            .into_iter()
+            .map(|(model, place)| (model, place, false));
+        for (model, place, casts) in standing.chain(litter) {
+            let model = land.static_model(model, &place, models);
+            if casts && !model.is_an_arch {
                 add_shadow(
                     &mut cast_shadows,
                     (land, &shade, daylight),
@@ -81,12 +93,8 @@ pub(super) fn mesh_chunk(
                     place,
                 );
             }
-        }
-        let standing = standing.iter().map(|(model, place)| (model, *place));
-        for (model, place) in standing.chain(land.litter_on(cell)) {
-            let model = land.static_model(model, &place, models);
             solid.append_baked(&model.mesh, place, |point| {
-                shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
+                sun * shade.sunlight(point, 2.0 * model.shadow_proxy.foot_radius * place.scale.x)
             });
         }
         add_ground(&mut solid, land, &shade, cell);

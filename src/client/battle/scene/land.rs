@@ -17,7 +17,8 @@ use crate::grid::{Cell, Edge, Grid, Terrain};
 pub(crate) const SURROUND: i32 = 13;
 /// Farther than this outside the map, nothing small would show, and so nothing small is built.
 pub(super) const IN_THICK_FOG: f32 = 9.0;
-const WATER_DEPTH: f32 = 0.2;
+/// Water lies this far under the land, whose shore then has a face to show.
+const WATER_DEPTH: f32 = 0.36;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.55;
@@ -396,7 +397,16 @@ impl Land {
             }
             1 => inland * (0.15 + 0.08 * stray),
             3 => -inland * (0.16 + 0.08 * stray),
-            _ => inland * 0.19 * (stray - 0.5),
+            // A straight edge leans into the bends on either hand, so that a jog in it becomes a curve.
+            2 if inland != Vec2::ZERO => {
+                let (up, along) = (inland / 2.0, inland.perp() / 2.0);
+                let bend = |hand: f32| {
+                    let [inner, outer] = [0.5, -0.5].map(|it| up * it + along * 1.5 * hand);
+                    f32::from(is_lower(inner)) - f32::from(!is_lower(outer))
+                };
+                up * (0.12 * (bend(1.0) + bend(-1.0)) + 0.2 * (stray - 0.5)).clamp(-0.22, 0.22)
+            }
+            _ => Vec2::ZERO,
         }
     }
 

@@ -26,6 +26,7 @@ mod status_models;
 mod stones;
 mod stonework;
 pub(super) mod terrain;
+mod water_edges;
 
 use std::sync::Arc;
 use std::time::Duration;

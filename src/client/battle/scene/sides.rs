@@ -5,8 +5,7 @@ use bevy::prelude::*;
 use super::covers::Cover;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
-use super::stones::point_on;
-use crate::client::render::palette::{self, linear};
+use super::water_edges::{add_foam, add_shore_ice, add_waterfall};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
@@ -67,7 +66,7 @@ impl Land {
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         match face {
             Face::Step => surface(None) * self.shade_tint() * 0.5,
-            Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.6),
+            Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.3),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
             Face::Bank | Face::Cliff => rock,
             // The face under a lake is pale, or the lake would seem to hang in the air.
@@ -98,6 +97,8 @@ pub(super) fn add_side(
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
+    // A slope that slants towards the camera shows itself, and a rim on every other side of it would be a dashed line.
+    let is_hidden_slope = side.y < 0 || (side.x > 0 && land.column(cell + IVec2::Y).1 >= top);
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
@@ -109,8 +110,11 @@ pub(super) fn add_side(
         }
         (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),
         _ if outside > EDGED && !land.is_a_far_shore(cell) => {}
-        (_, Terrain::Water) => add_shore_ice(mesh, land, [bottom_left, bottom_right], outward),
-        _ if is_cut_off || (face == Face::Step && !is_turned_away(side)) => {}
+        (_, Terrain::Water) => {
+            add_shore_ice(mesh, land, [bottom_left, bottom_right]);
+            add_foam(mesh, land, ends, [bottom_left, bottom_right]);
+        }
+        _ if is_cut_off || (face == Face::Step && !is_hidden_slope) => {}
         _ => add_brink(
             mesh,
             (land, shade),
@@ -139,6 +143,7 @@ pub(super) fn add_side(
             };
             add_cliff(mesh, (land, shade), (cell, side), corners, color)
         }
+        Face::Shore => add_plain_cliff(mesh, (land, shade), (cell, side), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),
     }
 }
@@ -284,80 +289,6 @@ fn add_plain_cliff(
     for (facet, salt) in [([0, 1, 2], 30), ([0, 2, 3], 31)] {
         let tone = 0.6 + 0.8 * land.random(cell + side * 7, salt);
         mesh.face(&facet.map(|i| corners[i]), lit(land, shade, color * tone));
-    }
-}
-
-/// Adds a sheet of falling water, which whitens towards its brink and its foot.
-fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
-    const STRIPS: u8 = 3;
-
-    let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
-    // A line runs from upstream to the pool below, and each of its points has a share of foam.
-    let line = |strip: u8| {
-        let on_the_sheet =
-            |down| point_on(side, Vec2::new(f32::from(strip) / f32::from(STRIPS), down));
-        let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(down) + Vec3::Y * 0.03);
-        let random = |salt: f32| 0.5 + 0.6 * land.noise_at(top.xz() + salt, Vec2::splat(19.0));
-        [
-            (top - out * (0.1 + 0.2 * random(0.0)), 0.0),
-            (top, 0.25 + 0.5 * random(7.0)),
-            (on_the_sheet(0.5) + out * 0.12, 0.05 + 0.25 * random(13.0)),
-            (foot + out * 0.15, 0.85),
-            (foot + out * (0.45 + 0.5 * random(29.0)), 0.0),
-        ]
-    };
-    for strip in 0..STRIPS {
-        let (left, right) = (line(strip), line(strip + 1));
-        for row in 1..left.len() {
-            let corners = [left[row - 1], left[row], right[row], right[row - 1]];
-            mesh.face_by_corner(&corners.map(|(at, _)| at), |i| {
-                let (at, foam) = corners[i];
-                let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
-                let color = water.lerp(linear(palette::SNOW), foam);
-                color
-                    .lerp(land.abyss_color(at.xz()), fallen)
-                    .extend(Finish::WATER)
-            });
-        }
-    }
-}
-
-/// Adds a ragged shelf of ice along a shore, with a line of foam beyond it.
-fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], outward: Vec3) {
-    // The ice is wide in some reaches and gone in others, or every pool would have one rim.
-    let reach =
-        |at: Vec3| (1.05 + 2.0 * land.noise_at(at.xz() + 67.0, Vec2::splat(2.6))).clamp(0.0, 1.8);
-    let width =
-        |at: Vec3| reach(at) * (0.1 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6));
-    let surf = |at: Vec3| {
-        reach(at).clamp(0.3, 1.0)
-            * (0.8 + 2.6 * land.noise_at(at.xz() + 31.0, Vec2::splat(9.0))).max(0.1)
-    };
-    for (extra, lift, color) in [
-        (
-            0.09,
-            0.015,
-            Vec3::splat(0.55 + 0.75 * land.ground_color().max_element()),
-        ),
-        (
-            0.0,
-            0.03,
-            linear(palette::ICE) * (0.3 + 0.7 * land.ground_color().max_element()),
-        ),
-    ] {
-        let out = |at: Vec3, share: f32| at + outward * (share * width(at) + extra * surf(at));
-        let middle = left.midpoint(right);
-        let corners = [
-            middle,
-            left,
-            out(left, 0.6),
-            out(middle, 1.3),
-            out(right, 0.6),
-            right,
-        ];
-        mesh.face(&corners.map(|at| at + Vec3::Y * lift), |_| {
-            color.extend(Finish::WATER)
-        });
     }
 }
 

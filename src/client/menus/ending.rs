@@ -128,13 +128,13 @@ pub(crate) fn draw(
 fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
     let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
     let feet = screen.lerp_inside(vec2(0.68, 0.81));
-    stage::paint_firelight(&painter, feet + vec2(0.0, 30.0));
+    stage::paint_firelight(&painter, feet + vec2(0.0, 62.0));
     let party = stage::figures_of(&campaign.party, content);
     stage::paint_figures(
         &painter,
         feet,
         0.56 * screen.width(),
-        205.0,
+        190.0,
         &party,
         Crop::Cheering,
     );

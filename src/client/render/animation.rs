@@ -220,7 +220,7 @@ fn animate(
         } else if animated.flash > 0.0 {
             (STRUCK, 0.85 * (animated.flash / FLASH_SECONDS).sqrt())
         } else if animated.is_alight {
-            (CHARRED, 0.62)
+            (CHARRED, 0.85)
         } else {
             (palette::NIGHT, stance.grime)
         };

@@ -136,7 +136,8 @@ pub(in crate::client::battle) fn draw(
     if is_staged {
         let closed_in = ((SECONDS - *seconds_left) * 2.0).min(opacity);
         let dark = theme::color(palette::NIGHT).gamma_multiply(0.88 * closed_in);
-        let spotlight = [(0.3, egui::Color32::TRANSPARENT), (0.62, dark), (4.0, dark)];
+        let spotlight = [(0.28, 0.0), (0.4, 0.2), (0.6, 0.8), (0.8, 1.0), (4.0, 1.0)]
+            .map(|(reach, share)| (reach, dark.gamma_multiply(share)));
         let radii = egui::Vec2::splat(screen.height());
         paint::radial_gradient(&painter, screen.center(), radii, &spotlight);
         painter.rect_filled(screen.with_max_y(0.6 * BAND), 0.0, ink);

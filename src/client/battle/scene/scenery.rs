@@ -152,7 +152,12 @@ impl Land {
             }
             Terrain::Difficult => vec![(
                 self.own_or(&self.level.scenery.reeds, ModelRole::DifficultGround),
-                squared.with_scale(Vec3::new(1.0, 0.8 + 0.5 * random(6), 1.0)),
+                // A bed is tall in some reaches and low in others, so that it is more than one tuft repeated.
+                squared.with_scale(Vec3::new(
+                    1.0,
+                    0.85 + 0.3 * random(6) + 0.6 * self.noise_at(cell.centre(), Vec2::splat(2.8)),
+                    1.0,
+                )),
             )],
             Terrain::Floor
                 if !self.level.grid.contains(cell)

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::covers::Cover;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
-use super::water_edges::{add_foam, add_shore_ice, add_waterfall};
+use super::water_edges::{add_shore, add_waterfall};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
@@ -111,8 +111,7 @@ pub(super) fn add_side(
         (Face::Dam, _) => add_dam(mesh, (land, shade), [top_left, top_right], color),
         _ if outside > EDGED && !land.is_a_far_shore(cell) => {}
         (_, Terrain::Water) => {
-            add_shore_ice(mesh, land, [bottom_left, bottom_right]);
-            add_foam(mesh, land, ends, [bottom_left, bottom_right]);
+            add_shore(mesh, land, cell + side, ends, [bottom_left, bottom_right])
         }
         _ if is_cut_off || (face == Face::Step && !is_hidden_slope) => {}
         _ => add_brink(
@@ -210,7 +209,8 @@ fn add_dam(
     mesh.face(&[right_top, ends[1], right_foot], color);
 }
 
-/// Adds a rounded slope, which darkens from its brow to its foot. Any more lines would make a hill a contour map.
+/// Adds a slope with a pale brow over a dark face. It is lit as level ground is, so that it is one band all
+/// round its hill, whichever way it turns.
 fn add_step(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
@@ -218,29 +218,31 @@ fn add_step(
     [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
     color: Vec3,
 ) {
+    /// The share of the sun that the face gets, whatever shades it.
+    const SUN: f32 = 0.3;
+
     let [brow_left, brow_right] =
         [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
             let stray = land.noise_at(top.xz(), Vec2::splat(4.5));
-            top.lerp(bottom, 0.55 + 0.3 * stray)
-                .with_y(top.y.lerp(bottom.y, 0.3 + 0.2 * stray))
+            top.lerp(bottom, 0.3 + 0.15 * stray)
+                .with_y(top.y.lerp(bottom.y, 0.12))
         });
-    let ground = land.surface_color(cell, cell.centre(), None);
-    let brow = ground.lerp(color, 0.55);
-    for (corners, upper, lower) in [
-        (
-            [top_left, brow_left, brow_right, top_right],
-            ground.lerp(color, 0.25),
-            brow,
-        ),
-        (
-            [brow_left, bottom_left, bottom_right, brow_right],
-            color * 1.25,
-            color * 0.7,
-        ),
-    ] {
-        let colors = [upper, lower, lower, upper];
-        mesh.face_by_corner(&corners, |i| lit(land, shade, colors[i])(corners[i]));
-    }
+    let pale = land.surface_color(cell, cell.centre(), None) * 1.12;
+    let brow = [top_left, brow_left, brow_right, top_right];
+    mesh.polygon(
+        brow.map(|at| (at, pale.extend(shade.sunlight(at, 0.3))))
+            .into_iter(),
+    );
+    let face = [
+        (brow_left, 1.2),
+        (bottom_left, 0.6),
+        (bottom_right, 0.6),
+        (brow_right, 1.2),
+    ];
+    mesh.polygon(
+        face.map(|(at, tone)| (at, (color * tone).extend(SUN)))
+            .into_iter(),
+    );
 }
 
 /// Adds rugged rock, under an overhang of snow.

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::ground_color::WILDERNESS;
 use super::land::{Land, QUARTERS};
 use super::stones::point_on;
 use crate::client::render::palette::{self, linear};
@@ -43,52 +44,64 @@ pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, si
     }
 }
 
-/// Adds a ragged shelf of ice along the foot of a shore.
-pub(super) fn add_shore_ice(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2]) {
-    let outward = (right - left).cross(Vec3::Y).normalize_or_zero();
-    // The ice is wide in some reaches and nearly gone in others, or every pool would have one rim.
-    let out = |at: Vec3, share: f32| {
-        let reach = 1.05 + 2.0 * land.noise_at(at.xz() + 67.0, Vec2::splat(2.6));
-        let width = 0.12 + 0.1 * land.noise_at(at.xz(), Vec2::splat(7.0)).max(-0.6);
-        at + outward * share * width * reach.clamp(0.4, 1.8)
+/// Adds what lies off one side of a shore: a band of foam, and in some reaches a shelf of ice over it. `ends` are
+/// that side's corners on the grid, and `feet` are where they meet the water of `cell`.
+pub(super) fn add_shore(
+    mesh: &mut MeshBuilder,
+    land: &Land,
+    cell: Cell,
+    ends: [Vec2; 2],
+    feet: [Vec3; 2],
+) {
+    let brightness = |at: Vec2| {
+        let wildness = (land.distance_outside(at) / 1.5).min(1.0);
+        (0.35 + 0.75 * land.ground_color().max_element()) * 1.0.lerp(0.6 * WILDERNESS, wildness)
     };
-    let middle = left.midpoint(right);
-    let corners = [
-        middle,
-        left,
-        out(left, 0.6),
-        out(middle, 1.3),
-        out(right, 0.6),
-        right,
-    ];
-    let ice = linear(palette::ICE).lerp(Vec3::ONE, 0.45);
-    let color = ice * (0.35 + 0.75 * land.ground_color().max_element());
-    mesh.face(&corners.map(|at| at + Vec3::Y * 0.03), |_| {
-        color.extend(Finish::WATER)
+    // Each end is placed by its corner alone, so that the band runs on round the coast.
+    let [left, right] = [0, 1].map(|i| {
+        let (corner, foot) = (ends[i], feet[i] + Vec3::Y * 0.015);
+        let is_wet = |&way: &Vec2| land.column(Cell::containing(corner + way)).0 == Terrain::Water;
+        let seaward = QUARTERS
+            .into_iter()
+            .filter(is_wet)
+            .sum::<Vec2>()
+            .normalize_or_zero();
+        let surf = 0.5 + 0.7 * land.noise_at(corner + 31.0, Vec2::splat(5.0));
+        let width = 0.22 + 0.3 * surf.clamp(0.0, 1.0);
+        let [near, far] =
+            [corner, corner + seaward.round()].map(|at| land.surface_color(cell, at, None));
+        let white = near.lerp(Vec3::splat(brightness(corner)), (0.3 + surf).min(1.0));
+        let rim = foot + (seaward * width).extend(0.0).xzy();
+        [(foot, white), (rim, near.lerp(far, width))]
     });
+    let band = [left[0], left[1], right[1], right[0]];
+    mesh.polygon(
+        band.map(|(at, color)| (at, color.extend(Finish::WATER)))
+            .into_iter(),
+    );
+
+    let middle = ends[0].midpoint(ends[1]);
+    add_shelf(mesh, land, feet, linear(palette::ICE) * brightness(middle));
 }
 
-/// Adds a line of foam off one side of a shore. `ends` are that side's corners on the grid, and `feet` are
-/// where they meet the water. Each end is placed by its corner alone, so that the line runs on round the coast.
-pub(super) fn add_foam(mesh: &mut MeshBuilder, land: &Land, ends: [Vec2; 2], feet: [Vec3; 2]) {
-    let is_wet = |at: Vec2| land.column(Cell::containing(at)).0 == Terrain::Water;
-    let [left, right] = [0, 1].map(|i| {
-        let wet = QUARTERS.into_iter().filter(|&way| is_wet(ends[i] + way));
-        let seaward = wet.sum::<Vec2>().normalize_or_zero();
-        let surf = land.noise_at(ends[i] + 31.0, Vec2::splat(4.0));
-        // The lines of two shores would cross in a brook.
-        let is_open = is_wet(ends[i] + 1.6 * seaward);
-        let width = (0.1 + 0.22 * surf).max(0.0) * f32::from(is_open);
-        [0.42, 0.42 + width].map(|out| feet[i] + (seaward * out).extend(0.02).xzy())
-    });
-    if left[0] != left[1] || right[0] != right[1] {
-        let white = Vec3::splat(0.3 + 0.55 * land.ground_color().max_element());
-        let corners = [left[0], left[1], right[1], right[0]];
-        mesh.polygon(
-            corners
-                .map(|at| (at, white.extend(Finish::WATER)))
-                .into_iter(),
-        );
+/// Adds a ragged shelf of ice. It is wide in some reaches and gone in others, or every pool would have one rim.
+fn add_shelf(mesh: &mut MeshBuilder, land: &Land, [left, right]: [Vec3; 2], color: Vec3) {
+    let outward = (right - left).cross(Vec3::Y).normalize_or_zero();
+    let width = |at: Vec3| (0.6 * land.noise_at(at.xz() + 67.0, Vec2::splat(2.2))).clamp(0.0, 0.3);
+    let out = |at: Vec3, share: f32| at + outward * share * width(at);
+    let middle = left.midpoint(right);
+    if width(middle) > 0.0 {
+        let corners = [
+            middle,
+            left,
+            out(left, 0.7),
+            out(middle, 1.2),
+            out(right, 0.7),
+            right,
+        ];
+        mesh.face(&corners.map(|at| at + Vec3::Y * 0.03), |_| {
+            color.extend(Finish::WATER)
+        });
     }
 }
 
@@ -98,25 +111,32 @@ mod tests {
     use crate::testing::{TestGame, content, level};
 
     #[test]
-    fn foam_lies_off_open_water_and_not_in_a_brook() {
-        let foam_off = |rows_of_water: usize| {
-            let [dry, wet] = [".", "~"].map(|glyph| glyph.repeat(20) + " ");
-            let map = format!(
-                "W{}d {}{dry}{dry}",
-                ".".repeat(18),
-                wet.repeat(rows_of_water)
-            );
-            let level = level(&TestGame::level_text(&map, ""));
-            let land = Land::new(level.clone(), level.grid.clone(), content());
+    fn foam_and_ice_keep_to_the_shore_and_are_dim_in_the_wilderness() {
+        let sea = format!("{} ", "~".repeat(20)).repeat(3);
+        let level = level(&TestGame::level_text(
+            &format!("W{}d {sea}", ".".repeat(18)),
+            "",
+        ));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let brightest = |columns: std::ops::Range<i32>| {
             let mut mesh = MeshBuilder::default();
-            for x in (2..18u8).map(f32::from) {
-                let ends = [x - 0.5, x + 0.5].map(|x| Vec2::new(x, 0.5));
-                add_foam(&mut mesh, &land, ends, ends.map(|it| it.extend(0.0).xzy()));
+            for cell in columns.map(|x| Cell::new(x, 1)) {
+                let ends = [-0.5, 0.5].map(|x| cell.centre() + Vec2::new(x, -0.5));
+                add_shore(
+                    &mut mesh,
+                    &land,
+                    cell,
+                    ends,
+                    ends.map(|it| it.extend(0.0).xzy()),
+                );
             }
-            Vec::from_iter(mesh.triangles().flat_map(|(corners, ..)| corners))
+            let mut corners = mesh.triangles().flat_map(|(corners, ..)| corners);
+            assert!(corners.all(|at| (at.z - 0.5).abs() < 0.55));
+            mesh.triangles()
+                .map(|(.., color)| color.y)
+                .fold(0.0, f32::max)
         };
-        let foam = foam_off(3);
-        assert!(foam.len() > 30 && foam.iter().all(|at| (0.9..1.3).contains(&at.z)));
-        assert_eq!(foam_off(1), []);
+        let [on_the_map, outside] = [2..18, 24..30].map(brightest);
+        assert!(on_the_map > 2.0 * outside, "{on_the_map} {outside}");
     }
 }

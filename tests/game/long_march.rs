@@ -188,6 +188,17 @@ fn a_last_hero_on_a_crag_does_not_fight_for_ever() {
 }
 
 #[test]
+fn a_last_hero_who_can_sink_the_ground_comes_down_from_a_crag() {
+    // The troll cannot get at Rowan, and stays beyond the range of every skill.
+    let level = r#"Level(map: ["....................", "...................."], heights: ["20000000000000000000", "00000000000000000000"],
+        party: [(kind: "rowan", at: (0, 0))], enemies: [(kind: "troll", at: (18, 0), alert: true)])"#;
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("crag.level.ron"), level).unwrap();
+    let run = sim(folder.path(), &["crag.level.ron", "--rounds", "200"]);
+    assert_ne!(run.outcome, "unfinished");
+}
+
+#[test]
 fn the_bot_breaks_what_bars_an_escorts_only_way_though_the_party_is_past_it() {
     let level = r#"Level(map: ["....#.........", "..............", "....#........."], party: [(kind: "warden", at: (12, 0))],
         allies: [(kind: "drover", at: (1, 1), id: "drover", goes_to: (13, 1))], objects: [(kind: "barricade", at: (4, 1))],

@@ -25,6 +25,8 @@ const PATIENCE: u32 = 3;
 const STOP_DODGING_AFTER: u32 = 20;
 /// It also stops in this round, since such a hero may hurt someone in every round, and still never win.
 const STOP_DODGING_IN_ROUND: u32 = 60;
+/// After this many quiet rounds the rules have had their chance to settle a stalemate, so a hero digs its way down.
+const DIG_AFTER: u32 = 100;
 
 #[derive(Default)]
 pub(super) struct RoundMemory {
@@ -76,6 +78,11 @@ impl Bot {
         for hero in field.heroes() {
             if !self.memory.finished.contains(&hero.id) {
                 let order = match self.style {
+                    _ if self.memory.quiet_rounds >= DIG_AFTER
+                        && let Some(order) = dig_down(field, content, hero) =>
+                    {
+                        Some(order)
+                    }
                     _ if is_careful && let Some(situation) = Situation::of(world) => {
                         self.memory.planned = self.plan_turn(&situation, field, content, hero);
                         self.memory.planned.reverse();
@@ -157,6 +164,17 @@ impl Bot {
         }
         plans.into_iter().max_by_key(|&(score, _)| score)?.1
     }
+}
+
+/// Returns a use of a skill that lowers the ground under a hero, who may have sunk every way off a hill.
+fn dig_down(field: &Battlefield, content: &Content, hero: &Unit) -> Option<BattleOrder> {
+    let (unit, aim) = (hero.id, hero.cell());
+    let skills = hero.known_skills(content).iter().cloned();
+    let mut uses = skills.map(|skill| BattleOrder::UseSkill { unit, skill, aim });
+    uses.find(|order| {
+        preview(field, content, order)
+            .is_ok_and(|(after, _)| after.grid.height(aim) < field.grid.height(aim))
+    })
 }
 
 /// Scores the attacks that a hero would be open to, weighed more the nearer it is to death.

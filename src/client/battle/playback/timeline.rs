@@ -4,6 +4,7 @@
 //! together: all of it walks at once, and then its attacks land in one quick volley.
 
 use std::collections::HashMap;
+use std::iter::repeat_n;
 
 use crate::content::{Content, Side};
 use crate::grid::Cell;
@@ -23,9 +24,9 @@ const BLAST_CELLS: usize = 9;
 const MAX_CHAIN_SECONDS: f32 = 4.0;
 /// The next range and preview wait up to this long for a burst or a splash, which they would cover.
 const MAX_LINGER_SECONDS: f32 = 0.6;
-/// A blow of this much damage holds both fighters still for [`HIT_STOP_SECONDS`].
+/// A blow that deals this much damage in all holds its dealer and its victims still for [`HIT_STOP_SECONDS`].
 pub(super) const GREAT_BLOW: u32 = 8;
-pub(super) const HIT_STOP_SECONDS: f32 = 0.14;
+const HIT_STOP_SECONDS: f32 = 0.18;
 
 #[derive(Debug)]
 pub(crate) struct Beat {
@@ -88,8 +89,9 @@ impl Timeline {
         let (mut is_reaction, mut has_a_chain) = (false, false);
         // Nothing is shown happening to a unit before what happened to it earlier.
         let mut free_at: HashMap<UnitId, f32> = HashMap::new();
-        for outcome in outcomes {
-            let (seconds, pause) = duration(&outcome, is_horde, content);
+        let damage = damage_of_blows(&outcomes);
+        for (outcome, damage) in outcomes.into_iter().zip(damage) {
+            let (seconds, pause) = duration(&outcome, damage, is_horde, content);
             let is_reply =
                 std::mem::replace(&mut is_reaction, matches!(outcome, Outcome::Reacted { .. }));
             has_a_chain |= is_reaction;
@@ -154,9 +156,21 @@ impl Timeline {
     }
 }
 
-/// Returns how long an outcome's motion takes, and how long the next outcome waits for it.
+/// Returns, for each outcome, all the damage of the blow that it is part of. A blow lasts until the next skill is used.
+fn damage_of_blows(outcomes: &[Outcome]) -> Vec<u32> {
+    let damage = |outcome: &Outcome| match *outcome {
+        Outcome::Damaged { amount, .. } => amount,
+        _ => 0,
+    };
+    let blows = outcomes.chunk_by(|_, next| !matches!(next, Outcome::UsedSkill { .. }));
+    let total = |blow: &[Outcome]| blow.iter().map(damage).fold(0, u32::saturating_add);
+    Vec::from_iter(blows.flat_map(|blow| repeat_n(total(blow), blow.len())))
+}
+
+/// Returns how long an outcome's motion takes, and how long the next outcome waits for it. `damage` is that of
+/// its whole blow.
 #[warn(clippy::wildcard_enum_match_arm)]
-fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) {
+fn duration(outcome: &Outcome, damage: u32, is_horde: bool, content: &Content) -> (f32, f32) {
     let steps = |path: &[Cell]| (path.len() - 1) as f32;
     let waited_for = |seconds| (seconds, seconds);
     match outcome {
@@ -171,10 +185,7 @@ fn duration(outcome: &Outcome, is_horde: bool, content: &Content) -> (f32, f32) 
         // Foes start to fly while the dash is still passing them.
         Outcome::Dashed { path, .. } => (steps(path) * 0.07, steps(path) * 0.035),
         Outcome::Leapt { .. } | Outcome::Slipped { .. } => waited_for(0.45),
-        Outcome::Damaged {
-            amount: GREAT_BLOW..,
-            ..
-        } => (HIT_STOP_SECONDS, 0.0),
+        Outcome::Damaged { .. } if damage >= GREAT_BLOW => (HIT_STOP_SECONDS, 0.0),
         Outcome::KnockedBack { .. } => (0.18, 0.0),
         Outcome::Died {
             cause: DeathCause::Plunged,
@@ -272,6 +283,21 @@ mod tests {
         // The beats are the use, its animation, the wait from the cast's impact, the flight, the
         // knockback and the damage.
         assert_eq!(hundredths, [0, 0, 27, 77, 109, 127]);
+    }
+
+    #[test]
+    fn a_cleave_that_fells_several_is_held_before_they_fly_and_one_that_fells_one_is_not() {
+        for (picture, expected) in [
+            (".d...d Rd.... .d....", HIT_STOP_SECONDS),
+            (".....d Rd.... ......", 0.0),
+        ] {
+            let outcomes = TestGame::from_picture(picture).use_skill("cleave", 1, 1);
+            let beats = Timeline::new(outcomes.unwrap(), &content()).beats;
+            let first = |is: fn(&Outcome) -> bool| beats.iter().find(|it| is(&it.outcome)).unwrap();
+            let hit = first(|it| matches!(it, Outcome::Damaged { .. }));
+            let death = first(|it| matches!(it, Outcome::Died { .. }));
+            assert_eq!((hit.seconds, death.at), (expected, hit.at + expected));
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::corpses::{Corpse, CorpseEnd};
-use super::timeline::{Beat, GREAT_BLOW, HIT_STOP_SECONDS};
+use super::timeline::{Beat, GREAT_BLOW};
 use crate::client::audio::SoundQueue;
 use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
@@ -112,7 +112,7 @@ impl OutcomePresenter<'_, '_> {
                 amount,
                 left,
                 by,
-            } => self.show_damage(unit, (amount, left), by),
+            } => self.show_damage(unit, (amount, left), by, timing.seconds),
             Outcome::Healed { unit, amount, left } => {
                 self.update(unit, |view, _, _| view.health = left);
                 if amount > 0 {
@@ -258,7 +258,14 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
-    fn show_damage(&mut self, unit: UnitId, (amount, left): (u32, u32), by: Option<UnitId>) {
+    /// Shows a hit, which holds both fighters still for `hit_stop` seconds.
+    fn show_damage(
+        &mut self,
+        unit: UnitId,
+        (amount, left): (u32, u32),
+        by: Option<UnitId>,
+        hit_stop: f32,
+    ) {
         let ends = self.position(unit).zip(by.and_then(|by| self.position(by)));
         let away = ends.map_or(Vec3::ZERO, |(to, from)| {
             (to - from).with_y(0.0).normalize_or_zero()
@@ -267,12 +274,8 @@ impl OutcomePresenter<'_, '_> {
             (view.health, view.last_blow) = (left, away * 0.25 * amount.min(GREAT_BLOW) as f32);
             model.flinch(style);
         });
-        for fighter in by
-            .into_iter()
-            .chain([unit])
-            .filter(|_| amount >= GREAT_BLOW)
-        {
-            self.update(fighter, |_, model, _| model.freeze(HIT_STOP_SECONDS));
+        for fighter in by.into_iter().chain([unit]).filter(|_| hit_stop > 0.0) {
+            self.update(fighter, |_, model, _| model.freeze(hit_stop));
         }
         let color = match self.field[unit].side {
             Side::Party | Side::Ally => {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use bevy::math::IVec2;
+
 use super::ground::Ground;
 use super::layout::Layout;
 use super::vetting::{try_odds, vet};
@@ -245,9 +247,11 @@ fn no_map_has_both_water_and_a_chasm() {
 #[test]
 fn the_hills_of_the_pieces_have_broad_tiers() {
     for piece in content().pieces.iter() {
+        // A piece's edges are repeated beyond it.
+        let size = IVec2::new(piece.width() as i32, piece.heights.len().max(1) as i32);
         let height = |at: Cell| {
-            let row = piece.heights.get(usize::try_from(at.y).ok()?)?;
-            row.chars().nth(usize::try_from(at.x).ok()?)
+            let at = IVec2::new(at.x, at.y).clamp(IVec2::ZERO, size - 1);
+            piece.heights.get(at.y as usize)?.chars().nth(at.x as usize)
         };
         let is_narrow = |&at: &Cell| {
             let mut squares = Cell::new(at.x - 1, at.y - 1).footprint(2);
@@ -255,7 +259,8 @@ fn the_hills_of_the_pieces_have_broad_tiers() {
                 && !squares.any(|corner| corner.footprint(2).all(|it| height(it) == height(at)))
         };
         // Only stairs are narrow, since a tier of one cell's width is drawn as a crease.
-        let narrow = Cell::new(0, 0).footprint(24).filter(is_narrow).count();
+        let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| Cell::new(x, y)));
+        let narrow = cells.filter(is_narrow).count();
         assert!(narrow <= 4, "{}: {narrow}", piece.id);
     }
 }

@@ -97,7 +97,7 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
         grid,
         &Vec::from_iter(grid.around(centre, radius)),
         color,
-        0.16,
+        0.24,
     );
     let reach = radius as f32 + 0.5;
     let dashes = (TAU * reach / 0.5) as u32;
@@ -108,7 +108,10 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
         let under = Cell::containing(middle.move_towards(centre.centre(), 0.1));
         if grid.terrain(under).is_passable(false) {
             let ends = [from, to].map(|end| end.extend(cell_ground(grid, under).y).xzy() + LIFT);
-            mesh.ribbon(&ends, 0.11, linear(color).extend(1.0));
+            // A pale edge shows the dashes on grass, and among the lines of a range.
+            for (width, color) in [(0.24, palette::WHITE), (0.15, color)] {
+                mesh.ribbon(&ends, width, linear(color).extend(1.0));
+            }
         }
     }
 }

@@ -27,18 +27,13 @@ const CREST: [(f32, f32); 7] = [
 /// One crest of a drift, with the place of its middle from the cell's, its half length and its breadth.
 type Ridge = (Vec2, f32, f32);
 
-/// A drift is a long bank, a round mound, two that overlap, or a few ripples.
-const SHAPES: [&[Ridge]; 4] = [
+/// A drift is a long bank, a round mound, or two that overlap.
+const SHAPES: [&[Ridge]; 3] = [
     &[(Vec2::new(0.0, 0.6), 1.4, 0.85)],
     &[(Vec2::new(0.0, 0.6), 0.7, 0.9)],
     &[
         (Vec2::new(-0.5, 0.2), 0.85, 0.55),
         (Vec2::new(0.5, 0.95), 0.75, 0.5),
-    ],
-    &[
-        (Vec2::new(-0.4, 0.0), 0.8, 0.22),
-        (Vec2::new(0.2, 0.5), 1.1, 0.25),
-        (Vec2::new(0.5, 1.0), 0.6, 0.2),
     ],
 ];
 

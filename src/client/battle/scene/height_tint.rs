@@ -18,7 +18,7 @@ const UPLAND_SHARE: f32 = 0.85;
 pub(super) struct HeightTint {
     /// The height that most of the map lies at.
     pub usual: f32,
-    /// How far the map's ground reaches below and above that. Each is at least two levels.
+    /// How far the map's ground reaches below and above that. Each is at least one level.
     below: f32,
     above: f32,
     /// The light on level ground.
@@ -37,7 +37,7 @@ impl HeightTint {
         let usual = heights.get(heights.len() / 2).copied().unwrap_or(0.0);
         let reach = |end: Option<&f32>| {
             end.map_or(0.0, |it| (it - usual).abs())
-                .max(2.0 * level_height(grid))
+                .max(level_height(grid))
         };
         Self {
             usual,
@@ -66,7 +66,7 @@ impl HeightTint {
         };
         // The eye sees ratios, so the shades are evenly spaced in their logarithms.
         let ratio = extreme.max(Vec3::splat(1e-4)) / usual.max(Vec3::splat(1e-4));
-        usual * ratio.powf(share.powf(0.8).min(1.25))
+        usual * ratio.powf(share.powf(0.7).min(1.25))
     }
 }
 

@@ -97,8 +97,6 @@ pub(super) fn add_side(
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
     let color = land.face_color(cell, face);
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
-    // A slope that slants towards the camera shows itself, and a rim on every other side of it would be a dashed line.
-    let is_hidden_slope = side.y < 0 || (side.x > 0 && land.column(cell + IVec2::Y).1 >= top);
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
         (Face::Shelf(_), _) => {
@@ -113,7 +111,7 @@ pub(super) fn add_side(
         (_, Terrain::Water) => {
             add_shore(mesh, land, cell + side, ends, [bottom_left, bottom_right])
         }
-        _ if is_cut_off || (face == Face::Step && !is_hidden_slope) => {}
+        _ if is_cut_off || face == Face::Step => {}
         _ => add_brink(
             mesh,
             (land, shade),
@@ -123,7 +121,7 @@ pub(super) fn add_side(
         ),
     }
     match face {
-        Face::Step if !is_cut_off => add_step(mesh, (land, shade), cell, corners, color),
+        Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
         Face::Cliff | Face::Dam => {
             // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
             let along = (top_right - top_left).normalize_or_zero() * 0.03;
@@ -214,7 +212,7 @@ fn add_dam(
 fn add_step(
     mesh: &mut MeshBuilder,
     (land, shade): (&Land, &Shade),
-    cell: Cell,
+    (cell, side): (Cell, IVec2),
     [top_left, bottom_left, bottom_right, top_right]: [Vec3; 4],
     color: Vec3,
 ) {
@@ -224,14 +222,29 @@ fn add_step(
     let [brow_left, brow_right] =
         [(top_left, bottom_left), (top_right, bottom_right)].map(|(top, bottom)| {
             let stray = land.noise_at(top.xz(), Vec2::splat(4.5));
-            top.lerp(bottom, 0.3 + 0.15 * stray)
+            top.lerp(bottom, 0.4 + 0.15 * stray)
                 .with_y(top.y.lerp(bottom.y, 0.12))
         });
     let pale = land.surface_color(cell, cell.centre(), None) * 1.12;
-    let brow = [top_left, brow_left, brow_right, top_right];
+    let lit = |at: Vec3| (at, pale.extend(shade.sunlight(at, 0.3)));
+    // A face that is turned from the usual camera is hidden, so its brow darkens in its place.
+    let is_hidden =
+        side.y < 0 || (side.x > 0 && land.column(cell + IVec2::Y).1 >= land.column(cell).1);
+    let edge = |at| {
+        if is_hidden {
+            (at, (color * 0.4).extend(SUN))
+        } else {
+            lit(at)
+        }
+    };
     mesh.polygon(
-        brow.map(|at| (at, pale.extend(shade.sunlight(at, 0.3))))
-            .into_iter(),
+        [
+            lit(top_left),
+            edge(brow_left),
+            edge(brow_right),
+            lit(top_right),
+        ]
+        .into_iter(),
     );
     let face = [
         (brow_left, 1.2),

@@ -84,6 +84,14 @@ impl Step {
         !is_joined(lower) && !is_joined(self.upper + -self.down) && SIDES.into_iter().any(falls)
     }
 
+    /// Whether this lands on a cell where another of the `ways` sets off to one side. The two flights would collide.
+    fn lands_on_a_turn(self, ways: &HashSet<Self>) -> bool {
+        let upper = self.upper + self.down;
+        [self.down.perp(), -self.down.perp()]
+            .into_iter()
+            .any(|down| ways.contains(&Self { upper, down }))
+    }
+
     /// Whether this leads down by a narrow way, with a cliff or a built wall on at least one hand. Of the sides of
     /// one way, only those that face alike count, since flights in several directions look like a heap.
     fn is_a_narrow_way(self, grid: &Grid, is_built: impl Fn(Cell) -> bool) -> bool {
@@ -131,7 +139,7 @@ impl Land {
         let ways = HashSet::from_iter(sides.filter(|it| it.is_a_narrow_way(grid, is_built)));
         let stairs = ways
             .iter()
-            .filter(|it| !it.is_alone_on_a_ridge(grid, &ways));
+            .filter(|it| !it.is_alone_on_a_ridge(grid, &ways) && !it.lands_on_a_turn(&ways));
         WaysUp {
             stairs: stairs.copied().collect(),
             cut_off: HashSet::from_iter(cut_off),
@@ -212,6 +220,15 @@ mod tests {
         assert_eq!(stairs_on("22222 22122 W...d"), [(2, 0), (2, 1)]);
         assert_eq!(stairs_on("22222 ..1#. W...d"), [(2, 0), (2, 1)]);
         assert_eq!(stairs_on("222222 221122 W....d"), [(2, 1), (3, 1)]);
+    }
+
+    #[test]
+    fn a_way_that_turns_has_no_flight_that_runs_into_the_next() {
+        let flights = stairs_on("44444444 23333333 11...... W......d");
+        assert!(
+            flights.contains(&(0, 1)) && !flights.contains(&(1, 1)),
+            "{flights:?}"
+        );
     }
 
     #[test]

@@ -66,7 +66,7 @@ impl HeightTint {
         };
         // The eye sees ratios, so the shades are evenly spaced in their logarithms.
         let ratio = extreme.max(Vec3::splat(1e-4)) / usual.max(Vec3::splat(1e-4));
-        usual * ratio.powf(share.powf(0.7).min(1.25))
+        usual * ratio.powf(share.powf(0.8).min(1.25))
     }
 }
 

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
+use super::corpses::Corpse;
 use crate::content::{Content, Side};
 use crate::grid::Cell;
 use crate::tactics::{Cue, DeathCause, Outcome, UnitId};
@@ -191,6 +192,11 @@ fn duration(outcome: &Outcome, damage: u32, is_horde: bool, content: &Content) -
             cause: DeathCause::Plunged,
             ..
         } if !is_horde => (MAX_LINGER_SECONDS, 0.0),
+        // The next range waits for the bodies to land, or it would be drawn under them as they fly.
+        Outcome::Died {
+            cause: DeathCause::Slain,
+            ..
+        } if !is_horde => (Corpse::FLIGHT_SECONDS, 0.0),
         Outcome::Died { .. } | Outcome::Telegraphed { .. } => (0.35, 0.0),
         Outcome::Spawned(_) | Outcome::Revived { .. } => (0.5, 0.0),
         Outcome::Ended(_) => (0.0, 0.6),
@@ -298,6 +304,14 @@ mod tests {
             let death = first(|it| matches!(it, Outcome::Died { .. }));
             assert_eq!((hit.seconds, death.at), (expected, hit.at + expected));
         }
+    }
+
+    #[test]
+    fn a_blow_is_shown_until_its_dead_have_landed() {
+        let outcomes = TestGame::from_picture(".....d Rd....").use_skill("cleave", 1, 1);
+        let Timeline { beats, seconds, .. } = Timeline::new(outcomes.unwrap(), &content());
+        let is_a_death = |beat: &&Beat| matches!(beat.outcome, Outcome::Died { .. });
+        assert!(seconds >= beats.iter().find(is_a_death).unwrap().at + Corpse::FLIGHT_SECONDS);
     }
 
     #[test]

@@ -49,7 +49,12 @@ pub(super) fn wisp() -> MeshBuilder {
     let heart = Vec3::NEG_Y * 0.16;
     for (scale, color) in [(1.15, 0xff5a10), (0.85, 0xffa020), (0.55, 0xfff2b0)] {
         let rim = OUTLINE.map(|(x, y)| heart.lerp(Vec3::new(x, y, 0.0), scale));
-        mesh.fading_fan(heart, rim.into_iter(), linear(Rgb::hex(color)).extend(1.0));
+        mesh.fading_fan(
+            heart,
+            rim.into_iter(),
+            linear(Rgb::hex(color)).extend(1.0),
+            0.0,
+        );
     }
     mesh
 }
@@ -60,7 +65,12 @@ pub(super) fn cloud() -> MeshBuilder {
     let upright = Quat::from_rotation_x(FRAC_PI_2);
     for (lobe, brightness) in circle(Vec3::ZERO, 0.17, 3).zip([0.6, 0.8, 1.0]) {
         let rim = circle(lobe, 0.42, 7).map(|at| upright * at);
-        mesh.fading_fan(upright * lobe, rim, Vec3::splat(brightness).extend(0.9));
+        mesh.fading_fan(
+            upright * lobe,
+            rim,
+            Vec3::splat(brightness).extend(0.9),
+            0.0,
+        );
     }
     mesh
 }

@@ -44,7 +44,7 @@ impl GroundFlash {
 pub(super) fn glow_mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     let rim = circle(Vec3::ZERO, 1.0, 8);
-    mesh.fading_fan(Vec3::ZERO, rim, linear(GLOW_COLOR).extend(0.85));
+    mesh.fading_fan(Vec3::ZERO, rim, linear(GLOW_COLOR).extend(0.85), 0.0);
     mesh
 }
 

@@ -86,9 +86,15 @@ impl MeshBuilder {
         self.fan(Vec3::Y, corners);
     }
 
-    /// Adds a translucent patch that has `color` at `middle`, and fades to nothing at its rim.
-    pub fn fading_fan(&mut self, middle: Vec3, rim: impl Iterator<Item = Vec3>, color: Vec4) {
-        let mut rim = rim.map(|at| (at, color.with_w(0.0))).peekable();
+    /// Adds a translucent patch that has `color` at `middle`, and fades to `rim_opacity` at its rim.
+    pub fn fading_fan(
+        &mut self,
+        middle: Vec3,
+        rim: impl Iterator<Item = Vec3>,
+        color: Vec4,
+        rim_opacity: f32,
+    ) {
+        let mut rim = rim.map(|at| (at, color.with_w(rim_opacity))).peekable();
         let first = rim.peek().copied();
         self.polygon([(middle, color)].into_iter().chain(rim).chain(first));
     }

@@ -288,14 +288,11 @@ fn stains(parts: &[&ModelPart]) -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     for (part, seed) in parts.iter().zip(0..) {
         if matches!(part.shape, PartShape::Stain) {
-            let color = linear(part.color);
             let rim = circle(Vec3::ZERO, 0.46, 23).zip(0..).map(|(at, i)| {
                 let reach = 0.5 + 0.5 * hash_noise(i, seed, 0).powi(2);
-                let at = part.at + rotation(part.turn) * (at * part.size * reach);
-                (at, color.extend(RIM_OPACITY))
+                part.at + rotation(part.turn) * (at * part.size * reach)
             });
-            let round = rim.clone().chain(rim.take(1));
-            mesh.polygon([(part.at, color.extend(1.0))].into_iter().chain(round));
+            mesh.fading_fan(part.at, rim, linear(part.color).extend(1.0), RIM_OPACITY);
         }
     }
     mesh

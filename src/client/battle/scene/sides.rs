@@ -90,7 +90,8 @@ pub(super) fn add_side(
     }
     let ends =
         [side.perp(), -side.perp()].map(|along| cell.centre() + (side + along).as_vec2() / 2.0);
-    let lift = RIM_LIFT * f32::from(land.is_on_map(cell) || land.is_on_map(cell + side));
+    let touches_the_map = land.is_on_map(cell) || land.is_on_map(cell + side);
+    let lift = RIM_LIFT * f32::from(touches_the_map);
     let [top_left, top_right] = ends.map(|end| corner(land, end, terrain, top) + lift);
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let corners = [top_left, bottom_left, bottom_right, top_right];
@@ -126,7 +127,7 @@ pub(super) fn add_side(
             // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
             let along = (top_right - top_left).normalize_or_zero() * 0.03;
             let down = (outward - Vec3::Y * 0.4) * 0.03;
-            let up = -down * f32::from(lift == Vec3::ZERO);
+            let up = -down * f32::from(!touches_the_map);
             let corners = [
                 top_left - along + up,
                 bottom_left - along + down,

@@ -107,8 +107,8 @@ pub(in crate::client::battle) fn begin(
                 round,
             );
             rig.fly_to(
-                place.translation + Vec3::Y * 0.85 * stature,
-                8.5 + 2.5 * stature,
+                place.translation + Vec3::Y * 0.95 * stature,
+                9.5 + 2.7 * stature,
             );
             rig.lower_for(SECONDS);
             rig.shake(0.6);

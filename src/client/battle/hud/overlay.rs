@@ -156,9 +156,12 @@ fn draw_slots(mesh: &mut MeshBuilder, grid: &Grid, slots: &[Cell]) {
     }
 }
 
-/// Draws the hero's path, and where its skill would throw units.
+/// Draws the hero's path, the route of a chain, and where its skill would throw units.
 fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
     arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
+    for fuse in &plan.preview.fuses {
+        arrow(mesh, grid, fuse, 0.17, palette::FIRE);
+    }
     for &cell in &selection.waypoints {
         waypoint(mesh, cell_ground(grid, cell));
     }

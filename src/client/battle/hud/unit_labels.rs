@@ -84,7 +84,7 @@ impl UnitLabeller<'_, '_, '_> {
             let has_a_token = carded.contains(&view.id) || is_a_boss;
             let bar = self.bar(view, unit);
             let badge = change
-                .and_then(preview_badge)
+                .and_then(|change| self.preview_badge(unit.id, change))
                 .or_else(|| self.fate_badge(unit).filter(|_| !carded.contains(&view.id)));
             let is_beside =
                 |&id: &UnitId| self.field[id].position().distance(unit.position()) < 2.0;
@@ -237,6 +237,26 @@ impl UnitLabeller<'_, '_, '_> {
         statuses.into_iter().zip(0..).map(icon).collect()
     }
 
+    fn preview_badge(&self, unit: UnitId, change: &UnitChange) -> Option<SceneLabel> {
+        // In a long chain only its links have large skulls, or they would be lost among the rest.
+        let is_a_bystander = self.preview.is_some_and(|preview| {
+            preview.fuses.len() > 1 && preview.chain.iter().all(|&(link, _)| link != unit)
+        });
+        let text = match change.health {
+            _ if change.dies && is_a_bystander && self.field[unit].side == Side::Enemy => {
+                return Some(SceneLabel::Status("skull".into(), Color32::WHITE));
+            }
+            _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
+            0 => change.resists.then_some("Immune")?.to_owned(),
+            health => signed(health),
+        };
+        let fill = match change.health > 0 {
+            true => theme::GOOD_FILL,
+            false => theme::PREVIEW_FILL,
+        };
+        Some(SceneLabel::Badge(text, fill))
+    }
+
     fn is_doomed(&self, unit: UnitId) -> bool {
         let fate = self
             .forecasts
@@ -292,22 +312,6 @@ fn token_look(
         (false, Some(_)) => TokenLook::Tag,
         (false, None) => TokenLook::Hidden,
     }
-}
-
-fn preview_badge(change: &UnitChange) -> Option<SceneLabel> {
-    let text = match change.health {
-        _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
-        0 => change.resists.then_some("Immune")?.to_owned(),
-        health => signed(health),
-    };
-    Some(SceneLabel::Badge(
-        text,
-        if change.health > 0 {
-            theme::GOOD_FILL
-        } else {
-            theme::PREVIEW_FILL
-        },
-    ))
 }
 
 #[cfg(test)]

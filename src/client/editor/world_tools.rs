@@ -252,7 +252,7 @@ pub(super) fn draw_names(
         let icon = location.get("level").map_or("signpost", |_| "sword");
         if let Some(pixel) = pixel {
             let at = paint::pos(pixel + Vec2::Y * 19.0);
-            plates.paint_bare(&painter, at, icon, tree.name_of(i));
+            plates.paint_faint(&painter, at, icon, tree.name_of(i));
         }
     }
     draw_marks(&painter, &mut plates, &editor, &viewer);

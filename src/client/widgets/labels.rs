@@ -41,7 +41,7 @@ pub(crate) enum SceneLabel {
     Figure(String, Color32),
     /// An icon with its tint, and a name.
     Plate((String, Color32), String),
-    /// The name of a place that is locked, which has no plate so that the open ones stand out.
+    /// The name of a place that is locked, which has only a faint strip so that the open ones stand out.
     Locked(String),
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
@@ -115,7 +115,7 @@ pub(crate) fn draw(
                 plates.keep_off(egui::Rect::from_center_size(place, SIGNPOSTED));
                 plates.paint_aside(&painter, (at, place), *icon, name)
             }
-            SceneLabel::Locked(name) => plates.paint_bare(&painter, at, "lock", name),
+            SceneLabel::Locked(name) => plates.paint_faint(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
                 if plates.is_hidden(at) {
                     plates.paint(&painter, at, (icon, tint), "");

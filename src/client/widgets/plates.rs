@@ -114,23 +114,16 @@ impl Plates {
         );
     }
 
-    /// Paints an icon and a name with no plate behind them, in the nearest place to `at` that is clear.
-    pub fn paint_bare(&mut self, painter: &Painter, at: Pos2, icon: &str, name: &str) {
-        let font = theme::bold(14.0);
-        let galley = painter.layout_no_wrap(name.to_owned(), font.clone(), theme::TEXT);
-        let size = vec2(galley.size().x + 20.0, 16.0);
+    /// Paints an icon and a name on a faint strip, which is quieter than a plate, in the nearest place to `at` that is clear.
+    pub fn paint_faint(&mut self, painter: &Painter, at: Pos2, icon: &str, name: &str) {
+        let galley = painter.layout_no_wrap(name.to_owned(), theme::bold(13.0), theme::TEXT);
+        let size = vec2(galley.size().x + 24.0, 17.0);
         let rect = self.place(Rect::from_center_size(at, size));
-        let boss = rect.left_center() + vec2(8.0, 0.0);
-        painter.circle_filled(boss, 8.5, theme::SLATE);
+        let boss = rect.left_center() + vec2(9.0, 0.0);
+        painter.rect_filled(rect, 8.5, theme::SLATE.gamma_multiply(0.92));
         icons::paint(painter, boss, icon, 11.0, theme::MUTED);
-        paint::outlined(
-            painter,
-            rect.center() + vec2(10.0, 0.0),
-            name,
-            font,
-            theme::TEXT,
-            1.0,
-        );
+        let corner = pos2(rect.left() + 18.0, rect.center().y - galley.size().y / 2.0);
+        painter.galley(corner, galley, theme::TEXT);
     }
 
     fn place(&mut self, wanted: Rect) -> Rect {

@@ -1,6 +1,6 @@
-//! Drifts on open ground, and the terraces that show how sculpted ground rises.
+//! Drifts on open ground and against cliffs, and the terraces that show how sculpted ground rises.
 //!
-//! Both are a sharp crest with shade that fades below it. They lie flat, so that they hide no overlay.
+//! In the open each is a sharp crest with shade that fades below it. It lies flat, so that it hides no overlay.
 
 use std::f32::consts::PI;
 
@@ -90,23 +90,63 @@ fn add_ridge(
     }
 }
 
+/// Banks snow against the face of a cliff, in long waves. The bank leaves the middle of its cell clear.
+pub(super) fn add_snowbank(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    cell: Cell,
+    [top_left, left, right, top_right]: [Vec3; 4],
+) {
+    let drop = top_left.y - left.y;
+    // Each end is sized by its place alone, so that the bank runs on from cell to cell.
+    let size =
+        |at: Vec3| (0.3 + 1.5 * land.noise_at(at.xz() - 19.0, Vec2::splat(2.6))).clamp(0.0, 1.0);
+    if drop < 0.5 || size(left) + size(right) == 0.0 || !land.is_bare(cell) {
+        return;
+    }
+    let out = (right - left).cross(Vec3::Y).normalize_or_zero();
+    let [(left_crest, left_foot), (right_crest, right_foot)] =
+        [(left, top_left), (right, top_right)].map(|(foot, top)| {
+            let crest =
+                foot.lerp(top, size(foot) * (0.55 / drop).min(0.7)) + out * 0.12 * size(foot);
+            (crest, foot + out * 0.38 * size(foot) + LIFT)
+        });
+    let ground = land.surface_color(cell, cell.centre(), None);
+    let [left_back, right_back] = [left_crest, right_crest].map(|at| at - out * 0.3);
+    let color = |at: Vec3| {
+        (ground * (1.0 + 1.3 * (at.y - left.y))).extend(shade.sunlight(at, 0.3).max(0.4))
+    };
+    let faces: [&[Vec3]; 4] = [
+        &[left_crest, left_foot, right_foot, right_crest],
+        &[left_back, left_crest, right_crest, right_back],
+        &[left_back, left, left_foot, left_crest],
+        &[right_crest, right_foot, right, right_back],
+    ];
+    for face in faces {
+        mesh.polygon(face.iter().map(|&at| (at, color(at))));
+    }
+}
+
 impl Land {
+    /// Whether a cell is open floor on the map, with nothing laid on it.
+    fn is_bare(&self, cell: Cell) -> bool {
+        let (land, own) = self.nearest(cell);
+        let shows = |cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
+        self.is_on_map(cell)
+            && self.column(cell).0 == Terrain::Floor
+            && land.level.grid.terrain(own) == Terrain::Floor
+            && !land.props.contains_key(&own)
+            && !self.covers(cell).into_iter().any(shows)
+    }
+
     /// A drift needs six cells of bare, level floor, and keeps clear of the drifts near it.
     fn has_a_drift(&self, cell: Cell) -> bool {
         let is_picked = |cell: Cell| {
             let shelter = 0.2 + 1.6 * self.noise_at(cell.centre() - 19.0, Vec2::splat(1.2));
             self.random(cell, 40) < DRIFT_SHARE * shelter.min(1.0)
         };
-        let shows_on =
-            |cell, cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
-        let is_bare = |other: Cell| {
-            let (land, own) = self.nearest(other);
-            self.is_on_map(other)
-                && self.column(other) == (Terrain::Floor, self.column(cell).1)
-                && land.level.grid.terrain(own) == Terrain::Floor
-                && !land.props.contains_key(&own)
-                && !self.covers(other).into_iter().any(|it| shows_on(other, it))
-        };
+        let is_bare =
+            |other: Cell| self.is_bare(other) && self.column(other).1 == self.column(cell).1;
         is_picked(cell)
             && [(1, 0), (2, 0), (-1, 1), (0, 1), (1, 1)]
                 .iter()
@@ -162,6 +202,24 @@ mod tests {
         {
             assert_eq!(level.grid.terrain(cell + IVec2::X * by), Terrain::Floor);
         }
+    }
+
+    #[test]
+    fn snow_is_banked_against_a_cliff_and_leaves_the_middles_of_cells_clear() {
+        let map = format!("{} W{}d", "4".repeat(30), ".".repeat(28));
+        let level = level(&TestGame::level_text(&map, ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let area = land.bounds();
+        let shade = Shade::of_ground(Vec3::ONE.normalize(), area, 0.25, |at| land.height_at(at));
+        let mut mesh = MeshBuilder::default();
+        for x in 0..30u8 {
+            let face = [(-0.5, 2.4), (-0.5, 0.0), (0.5, 0.0), (0.5, 2.4)]
+                .map(|(along, y)| Vec3::new(f32::from(x) + along, y, 0.5));
+            add_snowbank(&mut mesh, (&land, &shade), Cell::new(x.into(), 1), face);
+        }
+        let corners = Vec::from_iter(mesh.triangles().flat_map(|(corners, ..)| corners));
+        assert!(corners.iter().any(|at| at.y > 0.4));
+        assert!(corners.iter().all(|at| at.z < 0.9));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::covers::Cover;
-use super::land::{Land, QUARTERS};
+use super::land::{Land, QUARTERS, ground_at};
 use crate::client::render::palette::{self, linear};
 use crate::content::Rgb;
 use crate::grid::{Cell, DIRECTIONS, Edge, Terrain};
@@ -17,10 +17,14 @@ impl Land {
     /// Returns the colour of a cell's surface, or of its `cover`, at a point within it or on its edge.
     pub(super) fn surface_color(&self, cell: Cell, point: Vec2, cover: Option<Cover>) -> Vec3 {
         let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
-        // A crag is no paler than the rest of the wilderness, or it would look like part of the map.
+        // The wilderness is tinted no higher than the map beside it, or it would look like part of that.
         let tinted_height = match self.is_on_map(cell) {
             true => height,
-            false => height.min(self.height_tint.usual),
+            false => {
+                let last = land.grid.size().as_vec2() - 1.0;
+                let beside = ground_at(&land.level.grid, own.centre().clamp(Vec2::ZERO, last));
+                height.min(self.height_tint.usual).min(beside.y)
+            }
         };
         let floor = || match cover {
             Some(cover) => self.color_of(cover, cell, point, tinted_height),

@@ -49,7 +49,7 @@ pub(super) fn add_top(
             let cover = covers.iter().copied().rfind(is_over);
             // Each facet of dry ground has a tone of its own, or level ground would be a smear.
             let tone = match terrain {
-                Terrain::Floor => 0.86 + 0.28 * land.random(cell, salt),
+                Terrain::Floor => 0.98 + 0.14 * land.random(cell, salt),
                 _ => 1.0,
             };
             mesh.face(&corners, |point| {

@@ -1,5 +1,5 @@
 //! The small things that lie on open ground: tufts, pebbles and bones. They gather in patches, and
-//! along the feet of walls and steps.
+//! along the feet of walls and steps. Stones lie in the water off a rocky shore.
 
 use std::f32::consts::TAU;
 
@@ -13,6 +13,8 @@ use crate::grid::{Cell, SIDES, Terrain};
 const ANYWHERE: f32 = 0.04;
 const IN_A_PATCH: f32 = 0.5;
 const BY_AN_EDGE: f32 = 0.22;
+/// The chance of a stone on a cell of water by a rocky shore.
+const SHORE_STONES: f32 = 0.5;
 
 impl Land {
     pub(super) fn litter_on(&self, cell: Cell) -> Vec<(&Id<Model>, Transform)> {
@@ -49,6 +51,29 @@ impl Land {
         };
         kinds.into_iter().zip(0..).filter_map(piece).collect()
     }
+
+    /// The stone is small and keeps to the shore, so that it is not taken for a place to stand.
+    pub(super) fn shore_stone_on(&self, cell: Cell) -> Option<(&Id<Model>, Transform)> {
+        let (random, (terrain, height)) = (|salt| self.random(cell, salt), self.column(cell));
+        if terrain != Terrain::Water
+            || random(60) > SHORE_STONES
+            || !self.is_on_map(cell)
+            || self.grid.is_sculpted()
+        {
+            return None;
+        }
+        let is_a_shore = |&side: &IVec2| {
+            self.column(cell + side).0.is_passable(false) && self.shallows(cell + side).is_none()
+        };
+        let side = SIDES.into_iter().find(is_a_shore)?.as_vec2();
+        let at = cell.centre() + 0.36 * side + 0.6 * (random(61) - 0.5) * side.perp();
+        let place = Transform::from_xyz(at.x, height, at.y)
+            .with_rotation(Quat::from_rotation_y(TAU * random(62)))
+            .with_scale(Vec3::splat(0.42 + 0.26 * random(63)));
+        let own = self.level.scenery.boulder.as_ref();
+        let model = own.unwrap_or(self.content.model_for(ModelRole::Rock));
+        (self.beach_at(at) < 0.5).then_some((model, place))
+    }
 }
 
 #[cfg(test)]
@@ -76,5 +101,20 @@ mod tests {
         let thick = count(r#"scenery: (litter: [(model: "bones", density: 3)])"#);
         assert!((20..thick / 2).contains(&count("")), "{thick}");
         assert_eq!(count("scenery: (litter: [])"), 0);
+    }
+
+    #[test]
+    fn stones_lie_only_in_the_water_by_a_shore() {
+        let map = format!("W......d {}", "..~~~~.. ".repeat(40));
+        let level = level(&TestGame::level_text(&map, ""));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let cells = level.grid.cells().filter(|cell| cell.y > 1);
+        let stones = cells.filter_map(|cell| land.shore_stone_on(cell));
+        let places = Vec::from_iter(stones.map(|(_, place)| place.translation.x));
+        assert!(places.len() > 5);
+        assert!(
+            places.iter().all(|x| (1.8..2.0).contains(&(x - 3.5).abs())),
+            "{places:?}"
+        );
     }
 }

@@ -205,16 +205,18 @@ impl Land {
         let woods = if has_fallen { 0.26 } else { 0.1 }
             + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
-        // Trees keep back from the map, and farther on the camera's side, where they would hide it.
-        let tree_line = if cell.y >= self.level.grid.size().y {
-            3.0
+        // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
+        let is_in_front = cell.y >= self.level.grid.size().y;
+        let growth = if is_in_front {
+            (distance_outside / 3.2).min(1.0)
         } else {
             1.0
         };
-        let (model, scale) = if distance_outside >= tree_line && random(7) < woods {
+        let thicket = if distance_outside < 4.0 { 0.08 } else { 0.0 };
+        let (model, scale) = if distance_outside >= 1.0 && random(7) < woods + thicket {
             (
                 self.own_or(&scenery.tree, ModelRole::Tree),
-                0.85 + 0.6 * random(8),
+                growth * (0.85 + 0.6 * random(8)),
             )
         } else if random(9) < 0.28 / (1.0 + distance_outside) {
             (

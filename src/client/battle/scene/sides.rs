@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::covers::Cover;
+use super::drifts::add_snowbank;
 use super::ground_mesh::corner;
 use super::land::{CHASM_FLOOR, Land};
-use super::water_edges::{add_shore, add_waterfall};
+use super::water_edges::{add_beach, add_shore, add_waterfall};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
@@ -61,7 +62,7 @@ impl Land {
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
             true => rock * (MAX_ROCK_SHARE * ground.y / rock.y.max(1e-3)).clamp(0.4, 0.7),
-            false => rock * 0.55,
+            false => rock * 0.38,
         };
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
         match face {
@@ -96,7 +97,11 @@ pub(super) fn add_side(
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
-    let color = land.face_color(cell, face);
+    let color = match terrain_below == Terrain::Chasm && land.is_on_map(cell + side) {
+        // A chasm in high ground is dark from its brink, or it would look like a cliff with ground below.
+        true => land.face_color(cell, face) * (CHASM_FLOOR / (CHASM_FLOOR - top.max(0.0))).powi(2),
+        false => land.face_color(cell, face),
+    };
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),
@@ -125,7 +130,7 @@ pub(super) fn add_side(
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
         Face::Cliff | Face::Dam => {
             // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
-            let along = (top_right - top_left).normalize_or_zero() * 0.03;
+            let along = (top_right - top_left).normalize_or_zero() * 0.01;
             let down = (outward - Vec3::Y * 0.4) * 0.03;
             let up = -down * f32::from(!touches_the_map);
             let corners = [
@@ -141,8 +146,11 @@ pub(super) fn add_side(
             };
             add_cliff(mesh, (land, shade), (cell, side), corners, color)
         }
-        Face::Shore => add_plain_cliff(mesh, (land, shade), (cell, side), corners, color),
+        Face::Shore => add_beach(mesh, (land, shade), (cell, ends), corners, color),
         _ => mesh.face(&corners, lit(land, shade, color)),
+    }
+    if matches!(face, Face::Cliff | Face::Bank) {
+        add_snowbank(mesh, (land, shade), cell + side, corners);
     }
 }
 

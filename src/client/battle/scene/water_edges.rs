@@ -1,4 +1,4 @@
-//! What lies where water ends: a waterfall, or ice and foam along a shore.
+//! What lies where water ends: a waterfall, or the beach, the ice and the foam of a shore.
 
 use bevy::prelude::*;
 
@@ -6,7 +6,7 @@ use super::ground_color::WILDERNESS;
 use super::land::{Land, QUARTERS};
 use super::stones::point_on;
 use crate::client::render::palette::{self, linear};
-use crate::client::render::{Finish, MeshBuilder};
+use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
 /// Adds a sheet of falling water, which whitens towards its brink and its foot.
@@ -44,6 +44,39 @@ pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, si
     }
 }
 
+impl Land {
+    /// Returns what a shore is like at a point: 0 where it is a face of rock, and 1 where it is a beach.
+    pub(super) fn beach_at(&self, point: Vec2) -> f32 {
+        (0.5 + 3.0 * self.noise_at(point + 11.0, Vec2::splat(2.6))).clamp(0.0, 1.0)
+    }
+}
+
+/// Adds the face of a shore. It is `rock` in some reaches and its cell's ground in others, or a pool would have
+/// the rim of a tub. `ends` are that side's corners on the grid.
+pub(super) fn add_beach(
+    mesh: &mut MeshBuilder,
+    (land, shade): (&Land, &Shade),
+    (cell, ends): (Cell, [Vec2; 2]),
+    corners: [Vec3; 4],
+    rock: Vec3,
+) {
+    let color = |i: usize| {
+        let (end, is_a_foot) = (ends[i / 2], i == 1 || i == 2);
+        let dry = land.surface_color(cell, end, None);
+        let beach = if is_a_foot {
+            dry * land.shade_tint() * 0.6
+        } else {
+            dry * 1.1
+        };
+        (rock * 0.8)
+            .lerp(beach, land.beach_at(end))
+            .extend(shade.sunlight(corners[i], 0.3))
+    };
+    for facet in [[0, 1, 2], [0, 2, 3]] {
+        mesh.face_by_corner(&facet.map(|i| corners[i]), |i| color(facet[i]));
+    }
+}
+
 /// Adds what lies off one side of a shore: a band of foam, and in some reaches a shelf of ice over it. `ends` are
 /// that side's corners on the grid, and `feet` are where they meet the water of `cell`.
 pub(super) fn add_shore(
@@ -67,7 +100,9 @@ pub(super) fn add_shore(
             .sum::<Vec2>()
             .normalize_or_zero();
         let surf = 0.5 + 0.7 * land.noise_at(corner + 31.0, Vec2::splat(5.0));
-        let width = 0.22 + 0.3 * surf.clamp(0.0, 1.0);
+        // A pool or a brook has little surf, which would hide most of its water.
+        let fetch = if is_wet(&(2.4 * seaward)) { 1.0 } else { 0.5 };
+        let width = fetch * (0.22 + 0.3 * surf.clamp(0.0, 1.0));
         let [near, far] =
             [corner, corner + seaward.round()].map(|at| land.surface_color(cell, at, None));
         let white = near.lerp(Vec3::splat(brightness(corner)), (0.3 + surf).min(1.0));

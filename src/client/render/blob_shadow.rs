@@ -11,7 +11,18 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
 const MAX_REACH: f32 = 0.55;
 
 #[derive(Component)]
-pub(super) struct BlobShadow;
+pub(super) struct BlobShadow {
+    scale: f32,
+}
+
+impl BlobShadow {
+    /// Returns a shadow that shows round a figure with a base this wide.
+    pub fn round(base_radius: f32) -> Self {
+        Self {
+            scale: (1.45 * base_radius / RADIUS).clamp(1.0, 2.0),
+        }
+    }
+}
 
 pub(super) fn mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
@@ -23,15 +34,16 @@ pub(super) fn mesh() -> MeshBuilder {
 pub(super) fn aim_shadows(
     (atmosphere, quality): (Res<Atmosphere>, Res<Quality>),
     models: Query<(&AnimatedModel, &Transform), Without<BlobShadow>>,
-    mut shadows: Query<(&ChildOf, &mut Transform), With<BlobShadow>>,
+    mut shadows: Query<(&ChildOf, &BlobShadow, &mut Transform)>,
 ) {
     let to_sun = match *quality {
         Quality::Low => atmosphere.daylight.to_sun(),
         Quality::High => Vec3::Y,
     };
-    for (child_of, mut shadow) in &mut shadows {
+    for (child_of, blob, mut shadow) in &mut shadows {
         if let Ok((model, place)) = models.get(child_of.parent()) {
-            let cast = cast_from(place.rotation.inverse() * to_sun);
+            let mut cast = cast_from(place.rotation.inverse() * to_sun);
+            cast.scale *= blob.scale;
             shadow.set_if_neq(cast.with_translation(cast.translation + model.body_offset(place)));
         }
     }

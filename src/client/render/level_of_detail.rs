@@ -66,8 +66,10 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
     };
     let (models, materials) = (root.resource::<Models>(), root.resource::<Materials>());
     let (body, solid) = (instance.limbs[0], materials.solid.clone());
-    let limbs = models.variant(&instance.model, instance.pick).limbs.iter();
-    let mut parts: Vec<_> = limbs
+    let variant = models.variant(&instance.model, instance.pick);
+    let mut parts: Vec<_> = variant
+        .limbs
+        .iter()
         .zip(&animated.joints)
         .map(|((.., mesh), &(_, joint))| (mesh.clone(), joint))
         .collect();
@@ -76,7 +78,7 @@ pub(super) fn add_details(root: &mut EntityWorldMut) {
         Mesh3d(models.blob_shadow.clone()),
         materials.overlay.clone(),
         NotShadowCaster,
-        BlobShadow,
+        BlobShadow::round(variant.static_model.base_radius),
         ChildOf(root.id()),
     );
     let (shadow, limbs) = root.world_scope(|world| {

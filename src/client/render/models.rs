@@ -60,6 +60,8 @@ pub(crate) struct StaticModel {
     pub shadow_proxy: ShadowProxy,
     /// Whether its middle is open, as a gate's is, so that a solid shadow would be untrue.
     pub is_an_arch: bool,
+    /// How far it reaches where it touches the ground, as a robe does.
+    pub base_radius: f32,
 }
 
 impl StaticModel {
@@ -83,8 +85,11 @@ impl StaticModel {
                 .map(|corner| corner.xz().abs().max_element())
                 .fold(0.0, f32::max)
         };
+        let on_the_ground = mesh.positions.iter().filter(|corner| corner.y < 0.1);
+        let reach = on_the_ground.fold(Vec2::ZERO, |all, corner| all.max(corner.xz().abs()));
         Self {
             is_an_arch: false,
+            base_radius: reach.min_element(),
             shadow_proxy: ShadowProxy {
                 height,
                 foot_radius: radius_above(0.0),

@@ -130,7 +130,7 @@ pub(super) fn add_side(
         Face::Step if !is_cut_off => add_step(mesh, (land, shade), (cell, side), corners, color),
         Face::Cliff | Face::Dam => {
             // A cliff overlaps all that it meets, or the fog would show through the cracks as a dotted line.
-            let along = (top_right - top_left).normalize_or_zero() * 0.01;
+            let along = (top_right - top_left).normalize_or_zero() * 0.03;
             let down = (outward - Vec3::Y * 0.4) * 0.03;
             let up = -down * f32::from(!touches_the_map);
             let corners = [

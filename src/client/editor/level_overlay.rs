@@ -117,7 +117,7 @@ fn baked_cells(mesh: &mut MeshBuilder, level: &Level) {
                         .extend(0.0)
                         .xzy()
             };
-            mesh.ribbon(
+            mesh.stroke(
                 &[end(side.perp()), end(-side.perp())],
                 0.1,
                 linear(palette::HARM).extend(1.0),
@@ -132,7 +132,7 @@ fn packs(mesh: &mut MeshBuilder, field: &Battlefield, with_followers: bool) {
         if unit.leader == unit.id {
             mesh.ring(foot(unit.cell()), 0.48, 0.08, palette::TELEGRAPH);
         } else if with_followers {
-            mesh.ribbon(
+            mesh.stroke(
                 &[foot(unit.cell()), foot(field[unit.leader].cell())],
                 0.05,
                 linear(palette::TELEGRAPH).extend(0.7),

@@ -62,8 +62,8 @@ pub(crate) fn draw(
                 .into_iter()
                 .map(|point| point + LIFT)
                 .collect();
-            mesh.ribbon(&points, 0.46, linear(palette::NIGHT).extend(1.0));
-            mesh.ribbon(&points, 0.3, linear(color).extend(1.0));
+            mesh.stroke(&points, 0.46, linear(palette::NIGHT).extend(1.0));
+            mesh.stroke(&points, 0.3, linear(color).extend(1.0));
         }
     };
     line(&journey.legs, palette::FIRE);

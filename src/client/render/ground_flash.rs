@@ -53,7 +53,7 @@ pub(super) fn ring_mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
     for (radius, width, opacity) in [(0.96, 0.08, 0.85), (0.66, 0.06, 0.5)] {
         let points = Vec::from_iter(circle(Vec3::ZERO, radius, 18).cycle().take(19));
-        mesh.ribbon(&points, width, Vec3::ONE.extend(opacity));
+        mesh.stroke(&points, width, Vec3::ONE.extend(opacity));
     }
     mesh
 }

@@ -192,7 +192,23 @@ impl MeshBuilder {
 
     pub fn ring(&mut self, centre: Vec3, radius: f32, width: f32, color: Rgb) {
         let points: Vec<_> = circle(centre, radius, 24).cycle().take(26).collect();
-        self.ribbon(&points, width, linear(color).extend(1.0));
+        self.stroke(&points, width, linear(color).extend(1.0));
+    }
+
+    /// Adds a [ribbon](Self::ribbon) to an overlay, with edges that the shader smooths, since low quality has no
+    /// multisampling. An overlay is not lit, so its normals are free to say where those edges are.
+    pub fn stroke(&mut self, points: &[Vec3], width: f32, color: Vec4) {
+        /// The smoothing takes about this much from a stroke's width, at the usual zoom.
+        const FRINGE: f32 = 0.028;
+        /// No true normal has this in y. scene.wgsl has the same number.
+        const STROKE: f32 = 2.0;
+
+        let first = self.normals.len();
+        self.ribbon(points, width + FRINGE, color);
+        let sides = [-1.0, 1.0, 1.0, -1.0].into_iter().cycle();
+        for (normal, side) in self.normals[first..].iter_mut().zip(sides) {
+            *normal = Vec3::new(side, STROKE, 0.0);
+        }
     }
 
     /// Adds a level strip along `points`, mitred at its bends.

@@ -63,6 +63,10 @@ struct Vertex {
 struct Varying {
     @builtin(position) clip: vec4<f32>,
     @location(0) color: vec4<f32>,
+#ifdef MARKS
+    // The place across a stroke, from -1 to 1. It is 0 on any other face.
+    @location(6) across: f32,
+#endif
 #ifdef SHADOW_MAPS
     @location(1) sunlight: vec3<f32>,
     @location(2) world: vec4<f32>,
@@ -143,6 +147,7 @@ fn vertex(in: Vertex) -> Varying {
 #ifdef MARKS
     // An overlay that has a tint is multiplied by it, opacity and all.
     out.color = in.color * select(vec4(1.0), tint, any(tint != vec4(0.0)));
+    out.across = select(0.0, in.normal.x, in.normal.y == 2.0);
 #endif
 #ifdef SILHOUETTE
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground
@@ -234,6 +239,10 @@ fn vertex(in: Vertex) -> Varying {
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4<f32> {
     var color = in.color;
+#ifdef MARKS
+    // A stroke fades out over its outermost pixel. One that is thinner than two keeps its strength.
+    color.a *= saturate((1.0 - abs(in.across)) / clamp(fwidth(in.across), 1e-3, 0.9));
+#endif
 #ifdef SHADOW_MAPS
     let lit = fetch_directional_shadow(0u, in.world, in.normal, position_world_to_view(in.world.xyz).z, in.clip.xy);
     color += vec4(in.sunlight * lit, 0.0);

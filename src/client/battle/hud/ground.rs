@@ -84,7 +84,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         {
             let ends =
                 [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
-            mesh.ribbon(&ends, 0.11, linear(color).extend(0.55));
+            mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
         }
     }
 }
@@ -110,7 +110,7 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
             let ends = [from, to].map(|end| end.extend(cell_ground(grid, under).y).xzy() + LIFT);
             // A pale edge shows the dashes on grass, and among the lines of a range.
             for (width, color) in [(0.24, palette::WHITE), (0.15, color)] {
-                mesh.ribbon(&ends, width, linear(color).extend(1.0));
+                mesh.stroke(&ends, width, linear(color).extend(1.0));
             }
         }
     }
@@ -210,7 +210,7 @@ fn lines(mesh: &mut MeshBuilder, grid: &Grid, sides: &[(Cell, IVec2)], line: Lin
         let out = Vec3::new(side.x as f32, 0.0, side.y as f32);
         let middle = cell_ground(grid, cell) + LIFT + out * (0.5 - line.inset);
         let along = out.cross(Vec3::Y) / 2.0;
-        mesh.ribbon(
+        mesh.stroke(
             &[middle - along, middle + along],
             line.width,
             linear(color).extend(line.opacity),
@@ -222,7 +222,7 @@ fn lines(mesh: &mut MeshBuilder, grid: &Grid, sides: &[(Cell, IVec2)], line: Lin
 pub(super) fn hatch(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let diagonal = Vec3::new(0.5, 0.0, -0.5);
     for centre in cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT) {
-        mesh.ribbon(
+        mesh.stroke(
             &[centre - diagonal, centre + diagonal],
             0.05,
             linear(color).extend(0.8),
@@ -235,7 +235,7 @@ pub(super) fn arrow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], width: 
     let line = over_steps(cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT));
     let [.., before, end] = line[..] else { return };
     for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
-        mesh.ribbon(&line, width + edge, linear(color).extend(1.0));
+        mesh.stroke(&line, width + edge, linear(color).extend(1.0));
         mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
     }
 }
@@ -249,7 +249,7 @@ pub(super) fn dashed_line(mesh: &mut MeshBuilder, grid: &Grid, ends: [Cell; 2], 
                 .with_y(from.y.max(to.y))
                 + LIFT
         });
-        mesh.ribbon(&ends, 0.08, linear(color).extend(1.0));
+        mesh.stroke(&ends, 0.08, linear(color).extend(1.0));
     }
 }
 

@@ -221,7 +221,7 @@ fn draw_shields(
         let arc = [-1.1, -0.55, 0.0, 0.55, 1.1]
             .map(|angle| centre + 0.48 * Vec2::from_angle(angle).rotate(ahead).extend(0.0).xzy());
         for (width, color) in [(0.14, palette::NIGHT), (0.08, palette::WHITE)] {
-            mesh.ribbon(&arc, width, palette::linear(color).extend(1.0));
+            mesh.stroke(&arc, width, palette::linear(color).extend(1.0));
         }
     }
 }

@@ -36,6 +36,11 @@ pub(super) fn add_top(
         let color = land.surface_color(cell, cell.centre() + uv - 0.5, cover);
         color.extend(finish(position))
     };
+    if !land.is_on_map(cell) && terrain != Terrain::Floor {
+        // The sea and the abyss have no facets, so their triangles share vertices.
+        let corners = [a, b, c, d].into_iter().zip(CORNERS);
+        return mesh.polygon(corners.map(|(at, offset)| (at, lit(at, offset + 0.5, None))));
+    }
     if !land.is_on_map(cell) {
         // The wilderness is faceted, so each of its triangles is covered wholly or not at all.
         for (corners, middle, salt) in [
@@ -47,11 +52,8 @@ pub(super) fn add_top(
                     && land.depth_in(cover, cell, cell.centre() + middle) > 0.0
             };
             let cover = covers.iter().copied().rfind(is_over);
-            // Each facet of dry ground has a tone of its own, or level ground would be a smear.
-            let tone = match terrain {
-                Terrain::Floor => 0.98 + 0.14 * land.random(cell, salt),
-                _ => 1.0,
-            };
+            // Each facet has a tone of its own, or level ground would be a smear.
+            let tone = 0.98 + 0.14 * land.random(cell, salt);
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
                 lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)

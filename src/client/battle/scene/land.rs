@@ -14,9 +14,9 @@ use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculptur
 use crate::grid::{Cell, Edge, Grid, Terrain};
 
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
-pub(crate) const SURROUND: i32 = 13;
+pub(crate) const SURROUND: i32 = 11;
 /// Farther than this outside the map, nothing small would show, and so nothing small is built.
-pub(super) const IN_THICK_FOG: f32 = 9.0;
+pub(super) const IN_THICK_FOG: f32 = 8.0;
 /// Water lies this far under the land, whose shore then has a face to show.
 const WATER_DEPTH: f32 = 0.36;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;

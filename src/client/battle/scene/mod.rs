@@ -116,7 +116,7 @@ pub(crate) fn build_scene(
     world.insert_resource(Atmosphere {
         clearing,
         walls,
-        fog_depth: land::SURROUND as f32 - 1.0,
+        fog_depth: land::SURROUND as f32,
         daylight: Daylight::of(level).at_brightness(brightness),
         snowfall: level.snowfall,
     });

@@ -212,7 +212,7 @@ impl Land {
         } else {
             1.0
         };
-        let thicket = if distance_outside < 4.0 { 0.08 } else { 0.0 };
+        let thicket = if growth < 1.0 { 0.08 } else { 0.0 };
         let (model, scale) = if distance_outside >= 1.0 && random(7) < woods + thicket {
             (
                 self.own_or(&scenery.tree, ModelRole::Tree),

@@ -21,8 +21,8 @@ pub(super) fn triangles_by_cell(level: &Level) -> HashMap<Cell, Vec<(Triangle, b
     let Some(sculpture) = &level.sculpture else {
         return by_cell;
     };
-    let drawn = Rect::from_corners(Vec2::ZERO, level.grid.size().as_vec2() - 1.0)
-        .inflate(SURROUND as f32 - 1.0);
+    let drawn =
+        Rect::from_corners(Vec2::ZERO, level.grid.size().as_vec2() - 1.0).inflate(SURROUND as f32);
     for (triangles, is_water) in [(&sculpture.triangles, false), (&sculpture.water, true)] {
         let limit = if is_water {
             LONGEST_WATER_EDGE

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{AnimatedModel, Atmosphere, MeshBuilder, palette};
 use crate::client::graphics::Quality;
 
-const RADIUS: f32 = 0.3;
+const RADIUS: f32 = 0.26;
 const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
 /// A shadow reaches at most this far beyond its round shape, or it would hang over the next brink.
 const MAX_REACH: f32 = 0.55;

@@ -19,7 +19,7 @@ const DRAWN_IN_FULL_AT_HIGH: usize = 1500;
 /// At low quality, a crowd of no more than this is drawn in full.
 const SMALL_CROWD: usize = 45;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
-const DRAWN_IN_FULL: usize = 30;
+const DRAWN_IN_FULL: usize = 22;
 /// That number falls to none as the camera rises from the first of these heights to the second.
 const OVERVIEW_HEIGHTS: [f32; 2] = [21.0, 30.0];
 /// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.

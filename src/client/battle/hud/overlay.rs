@@ -160,7 +160,7 @@ fn draw_slots(mesh: &mut MeshBuilder, grid: &Grid, slots: &[Cell]) {
 fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
     arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
     for fuse in &plan.preview.fuses {
-        arrow(mesh, grid, fuse, 0.17, palette::FIRE);
+        arrow(mesh, grid, fuse, 0.12, palette::FIRE);
     }
     for &cell in &selection.waypoints {
         waypoint(mesh, cell_ground(grid, cell));

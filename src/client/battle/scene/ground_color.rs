@@ -42,9 +42,9 @@ impl Land {
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
-                // Land that is cut off from the map cannot be taken for it, and must show through the fog.
+                // Land that is cut off from the map is dimmed less, since it must show through the fog.
                 if self.is_a_far_shore(cell) {
-                    return floor();
+                    return floor() * 0.65;
                 }
                 return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * WILDERNESS;
             }

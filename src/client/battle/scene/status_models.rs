@@ -87,15 +87,19 @@ pub(super) fn show_on_units(
 /// Gives off the particles of the statuses on units and on cells. Of many, a few at a time take turns.
 pub(super) fn emit(
     content: Res<GameContent>,
-    on_units: Query<(&StatusModel, &GlobalTransform)>,
-    on_cells: Query<(&HazardModel, &GlobalTransform)>,
+    on_units: Query<(&StatusModel, Ref<GlobalTransform>)>,
+    on_cells: Query<(&HazardModel, Ref<GlobalTransform>)>,
     mut emitter: ParticleEmitter,
 ) {
     const AT_A_TIME: usize = 5;
 
     let on_units = on_units.iter().map(|(it, place)| (&it.0, place));
     let on_cells = on_cells.iter().map(|(it, place)| (&it.1, place));
-    for (model, place) in on_units.chain(on_cells).sample(&mut rand::rng(), AT_A_TIME) {
+    // A model that has just been spawned is still at the origin.
+    let placed = on_units
+        .chain(on_cells)
+        .filter(|(_, place)| !place.is_added());
+    for (model, place) in placed.sample(&mut rand::rng(), AT_A_TIME) {
         if let Some(particles) = &content.models[model].emits {
             emitter.give_off(&content.particles[particles], place.translation());
         }

@@ -201,14 +201,16 @@ mod tests {
 
     #[test]
     fn a_change_redoes_one_chunk_and_on_its_border_the_next_too() {
-        let level = level(&TestGame::level_text(&format!("W{}d ", "~".repeat(30)), ""));
+        let first_of_a_chunk = 2 * CHUNK - SURROUND;
+        let sea = format!("{} ", "~".repeat(32)).repeat(2 * CHUNK as usize);
+        let map = format!("W{}d {sea}", "~".repeat(30));
+        let level = level(&TestGame::level_text(&map, ""));
         let stale_after = |x| {
             let mut view =
                 TerrainView::new(Land::new(level.clone(), level.grid.clone(), content()));
-            view.change(Cell::new(x, 0), Terrain::Floor);
+            view.change(Cell::new(x, first_of_a_chunk + 4), Terrain::Floor);
             view.stale.len()
         };
-        let first_of_a_chunk = 2 * CHUNK - SURROUND;
         assert_eq!(
             [
                 stale_after(first_of_a_chunk + 4),

@@ -3,28 +3,32 @@
 
 use std::ops::Range;
 
+use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
+use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
-    BufferUsages, CachedRenderPipelineId, IndexFormat, PipelineCache, RawBufferVec,
-    RenderPassDescriptor, SpecializedRenderPipelines,
+    BufferUsages, CachedRenderPipelineId, CompareFunction, DepthStencilState, IndexFormat,
+    PipelineCache, RawBufferVec, RenderPipelineDescriptor, SpecializedRenderPipeline,
+    TextureFormat,
 };
-use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
-use bevy::render::view::{ExtractedView, ViewTarget};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::view::ExtractedView;
 use bevy_egui::egui::TextureId;
 use bevy_egui::egui::epaint::{Primitive, Vertex};
 use bevy_egui::render::systems::{EguiTextureBindGroups, EguiTextureId, EguiTransforms};
 use bevy_egui::render::{EguiPipeline, EguiPipelineKey, EguiViewTarget};
 use bevy_egui::{EguiPixelsPerPoint, EguiRenderOutput};
 
-use super::{draws_directly, window_attachment};
+use super::draws_directly;
 
 #[derive(Resource)]
 pub(super) struct InterfaceMeshes {
     vertices: RawBufferVec<Vertex>,
     indices: RawBufferVec<u32>,
     draws: Vec<Draw>,
-    pipeline: CachedRenderPipelineId,
+    pipelines: HashMap<TextureFormat, CachedRenderPipelineId>,
 }
 
 struct Draw {
@@ -39,7 +43,7 @@ impl Default for InterfaceMeshes {
             vertices: RawBufferVec::new(BufferUsages::VERTEX),
             indices: RawBufferVec::new(BufferUsages::INDEX),
             draws: Vec::new(),
-            pipeline: CachedRenderPipelineId::INVALID,
+            pipelines: HashMap::new(),
         }
     }
 }
@@ -49,7 +53,6 @@ pub(super) fn upload(
     mut outputs: Query<(&mut EguiRenderOutput, &EguiPixelsPerPoint, &EguiViewTarget)>,
     cameras: Query<(&ExtractedCamera, &ExtractedView)>,
     (pipeline, cache): (Res<EguiPipeline>, Res<PipelineCache>),
-    mut pipelines: ResMut<SpecializedRenderPipelines<EguiPipeline>>,
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     meshes: ResMut<InterfaceMeshes>,
 ) {
@@ -62,8 +65,9 @@ pub(super) fn upload(
             continue;
         };
         let (target_format, window) = (view.target_format, view.viewport.zw());
-        meshes.pipeline =
-            pipelines.specialize(&cache, &pipeline, EguiPipelineKey { target_format });
+        meshes.pipelines.entry(target_format).or_insert_with(|| {
+            cache.queue_render_pipeline(over_the_scene(&pipeline, target_format))
+        });
         for job in output.paint_jobs.drain(..) {
             let [min, max] = [job.clip_rect.min, job.clip_rect.max].map(|corner| {
                 let pixel = Vec2::new(corner.x, corner.y) * scale.pixels_per_point;
@@ -96,44 +100,56 @@ pub(super) fn upload(
     meshes.indices.write_buffer(&device, &queue);
 }
 
-pub(super) fn draw(
-    view: ViewQuery<(&ExtractedView, &ViewTarget)>,
-    (meshes, pipelines): (Res<InterfaceMeshes>, Res<PipelineCache>),
-    (transforms, textures): (Res<EguiTransforms>, Res<EguiTextureBindGroups>),
-    mut context: RenderContext,
-) {
-    let (view, target) = view.into_inner();
-    let (Some(vertices), Some(indices), Some((_, transform)), Some(&offset)) = (
-        meshes.vertices.buffer(),
-        meshes.indices.buffer(),
-        &transforms.bind_group,
-        transforms
-            .offsets
-            .get(&view.retained_view_entity.main_entity),
-    ) else {
-        return;
-    };
-    let (Some(window), Some(pipeline)) = (
-        window_attachment(view, target, None),
-        pipelines.get_render_pipeline(meshes.pipeline),
-    ) else {
-        return;
-    };
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("interface"),
-        color_attachments: &[Some(window)],
-        ..default()
-    });
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, transform, &[offset]);
-    pass.set_vertex_buffer(0, vertices.slice(..));
-    pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
-    for draw in &meshes.draws {
-        if let Some((texture, _)) = textures.get(&draw.texture) {
-            let (corner, size) = (draw.scissor.min, draw.scissor.size());
-            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-            pass.set_bind_group(1, texture, &[]);
-            pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+impl InterfaceMeshes {
+    pub fn draw<'w>(
+        &'w self,
+        pass: &mut TrackedRenderPass<'w>,
+        world: &'w World,
+        view: &ExtractedView,
+    ) {
+        let (transforms, pipelines) = (
+            world.resource::<EguiTransforms>(),
+            world.resource::<PipelineCache>(),
+        );
+        let (Some(vertices), Some(indices), Some((_, transform)), Some(&offset), Some(pipeline)) = (
+            self.vertices.buffer(),
+            self.indices.buffer(),
+            &transforms.bind_group,
+            transforms
+                .offsets
+                .get(&view.retained_view_entity.main_entity),
+            self.pipelines
+                .get(&view.target_format)
+                .and_then(|&id| pipelines.get_render_pipeline(id)),
+        ) else {
+            return;
+        };
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, transform, &[offset]);
+        pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
+        for draw in &self.draws {
+            if let Some((texture, _)) = world.resource::<EguiTextureBindGroups>().get(&draw.texture)
+            {
+                let (corner, size) = (draw.scissor.min, draw.scissor.size());
+                pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+                pass.set_bind_group(1, texture, &[]);
+                pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+            }
         }
+    }
+}
+
+/// Returns bevy_egui's pipeline, fitted to a pass that has the scene's depth buffer.
+fn over_the_scene(egui: &EguiPipeline, target_format: TextureFormat) -> RenderPipelineDescriptor {
+    RenderPipelineDescriptor {
+        depth_stencil: Some(DepthStencilState {
+            format: CORE_3D_DEPTH_FORMAT,
+            depth_write_enabled: Some(false),
+            depth_compare: Some(CompareFunction::Always),
+            stencil: default(),
+            bias: default(),
+        }),
+        ..egui.specialize(EguiPipelineKey { target_format })
     }
 }

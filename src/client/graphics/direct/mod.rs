@@ -4,6 +4,7 @@
 //! card the copy takes a quarter of the rasteriser's time. This schedule has no MSAA, shadow maps or
 //! indirect draws.
 
+mod flush;
 mod interface;
 
 use bevy::core_pipeline::Core3d;
@@ -14,14 +15,16 @@ use bevy::pbr::{early_gpu_preprocess, unpack_bins};
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
-use bevy::render::render_resource::{
-    PipelineCache, RenderPassColorAttachment, RenderPassDescriptor, StoreOp, TextureFormat,
-};
+use bevy::render::render_resource::{PipelineCache, RenderPassDescriptor, StoreOp, TextureFormat};
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::{
     ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget, ViewUniformOffset,
 };
 use bevy::render::{Render, RenderApp, RenderSystems};
+use flush::Flushes;
+use interface::InterfaceMeshes;
+
+use super::Rasteriser;
 
 /// A window's format is unknown until its first frame, and is nearly always this.
 const USUAL_FORMAT: TextureFormat = TextureFormat::Bgra8UnormSrgb;
@@ -30,8 +33,11 @@ const USUAL_FORMAT: TextureFormat = TextureFormat::Bgra8UnormSrgb;
 pub(crate) struct DrawDirectly;
 
 pub(super) fn plugin(app: &mut App) {
+    if *app.world().resource::<Rasteriser>() == Rasteriser::Software {
+        app.add_plugins(flush::plugin);
+    }
     app.sub_app_mut(RenderApp)
-        .init_resource::<interface::InterfaceMeshes>()
+        .init_resource::<InterfaceMeshes>()
         .add_systems(
             Render,
             (
@@ -43,13 +49,7 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(
             DrawDirectly,
-            (
-                unpack_bins,
-                early_gpu_preprocess,
-                draw_scene,
-                interface::draw,
-            )
-                .chain_ignore_deferred(),
+            (unpack_bins, early_gpu_preprocess, draw).chain_ignore_deferred(),
         );
 }
 
@@ -79,17 +79,8 @@ fn fit_to_window(
     }
 }
 
-/// Returns the window to draw into, unless the view's pipelines were built for another format.
-fn window_attachment<'a>(
-    view: &ExtractedView,
-    target: &'a ViewTarget,
-    clear_color: Option<LinearRgba>,
-) -> Option<RenderPassColorAttachment<'a>> {
-    (target.out_texture_view_format()? == view.target_format)
-        .then(|| target.out_texture_color_attachment(clear_color))?
-}
-
-fn draw_scene(
+/// Draws the scene and the interface in one pass, since the driver waits for its threads between two.
+fn draw(
     world: &World,
     view: ViewQuery<(
         &ExtractedView,
@@ -102,17 +93,18 @@ fn draw_scene(
     masked: Res<ViewBinnedRenderPhases<AlphaMask3d>>,
     transparent: Res<ViewSortedRenderPhases<Transparent3d>>,
     (pipelines, clear_color): (Res<PipelineCache>, Res<ClearColor>),
+    (interface, flushes): (Res<InterfaceMeshes>, Option<Res<Flushes>>),
     mut context: RenderContext,
 ) -> Result {
     let entity = view.entity();
     let (view, target, depth, view_uniform, skybox) = view.into_inner();
     let id = &view.retained_view_entity;
-    let (Some(window), Some(opaque), Some(masked), Some(transparent)) = (
-        window_attachment(view, target, Some(clear_color.0.into())),
-        opaque.get(id),
-        masked.get(id),
-        transparent.get(id),
-    ) else {
+    // The view's pipelines may have been built for another format than the window's.
+    let window = (target.out_texture_view_format() == Some(view.target_format))
+        .then(|| target.out_texture_color_attachment(Some(clear_color.0.into())));
+    let (Some(Some(window)), Some(opaque), Some(masked), Some(transparent)) =
+        (window, opaque.get(id), masked.get(id), transparent.get(id))
+    else {
         return Ok(());
     };
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
@@ -130,5 +122,10 @@ fn draw_scene(
         pass.set_bind_group(0, bind_group, &[view_uniform.offset, *offset]);
         pass.draw(0..3, 0..1);
     }
-    Ok(transparent.render(&mut pass, world, entity)?)
+    let flush = |pass: &mut _| flushes.iter().for_each(|it| it.flush(pass));
+    flush(&mut pass);
+    transparent.render(&mut pass, world, entity)?;
+    flush(&mut pass);
+    interface.into_inner().draw(&mut pass, world, view);
+    Ok(())
 }

@@ -28,8 +28,8 @@ pub(crate) struct HeightMap {
 pub(crate) struct HeightSample {
     /// The sample's position. The sea is at a height of 0.
     pub at: Vec3,
-    /// The chance of a tree.
-    pub woods: f32,
+    /// The chance of a tree, if one can stand here.
+    pub woods: Option<f32>,
 }
 
 impl HeightMap {
@@ -50,12 +50,12 @@ impl HeightMap {
                 .flat_map(|road| projection.whole_road(atlas, road, spacing / 2.0))
                 .map(|point| (point, 0.0))
         };
-        let places = atlas.world.location_ids().flat_map(|id| {
-            [
-                (projection.point(atlas.world[id].at), 0.4),
-                (projection.landmark(atlas, id), 1.3),
-            ]
-        });
+        let locations = atlas
+            .world
+            .locations
+            .iter()
+            .map(|it| (projection.point(it.at), 0.4));
+        let places = locations.chain(projection.landmarks.iter().map(|&at| (at, 1.3)));
         let from_roads = heights.distances_from(points_of(false).chain(places));
         let from_ice = heights.distances_from(points_of(true));
         let mut noise = FastNoiseLite::with_seed(atlas.world.locations.len() as i32);
@@ -86,7 +86,13 @@ impl HeightMap {
         (sample.y * self.size.x + sample.x) as usize
     }
 
-    fn nearest(&self, point: Vec2) -> IVec2 {
+    /// Returns the samples of a square that reaches this far each way from a point.
+    pub fn samples_round(&self, point: Vec2, reach: f32) -> impl Iterator<Item = IVec2> + use<> {
+        let [low, high] = [-reach, reach].map(|by| self.nearest(point + by));
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    pub fn nearest(&self, point: Vec2) -> IVec2 {
         ((point - self.area.min) / self.spacing).round().as_ivec2()
     }
 
@@ -139,7 +145,7 @@ impl HeightMap {
         let wooded = from_road > 1.3 && (0.15..1.7).contains(&height);
         HeightSample {
             at: Vec3::new(at.x, (ROAD_LEVEL - 0.05).lerp(height, wild.sqrt()), at.y),
-            woods: if wooded { woods } else { 0.0 },
+            woods: wooded.then_some(woods),
         }
     }
 

@@ -56,16 +56,13 @@ pub(crate) fn update_hover(
             )
         });
         let from_location = |id: LocationId| projection.point(atlas.world[id].at).distance(ground);
-        let near = atlas
-            .world
-            .location_ids()
-            .filter(|&id| from_location(id) < 3.0 * LOCATION_RADIUS);
-        // A landmark is tall, so pointing at it meets the ground behind it.
-        let from_landmark =
-            |id| (projection.landmark(&atlas, id) - Vec3::Z * 0.6).distance(ground) * 1.3;
-        let locations = near.map(|id| {
+        let near = (atlas.world.location_ids().zip(&projection.landmarks))
+            .filter(|&(id, _)| from_location(id) < 3.0 * LOCATION_RADIUS);
+        let locations = near.map(|(id, &landmark)| {
+            // A landmark is tall, so pointing at it meets the ground behind it.
+            let from_landmark = (landmark - Vec3::Z * 0.6).distance(ground) * 1.3;
             (
-                from_location(id).min(from_landmark(id)) / LOCATION_RADIUS,
+                from_location(id).min(from_landmark) / LOCATION_RADIUS,
                 HoverTarget::Location(id),
             )
         });

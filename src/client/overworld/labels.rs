@@ -63,6 +63,11 @@ pub(super) fn describe_locations(
             viewer.pixel_in_view(projection.point(world[id].at) + Vec3::Z * 1.5)?,
         ))
     });
+    let rooms = projection
+        .landmarks
+        .iter()
+        .filter_map(|&at| room_for_landmark(at, &viewer));
+    labels.extend(rooms.take(MAX_LABELS));
     for (id, at) in placed.take(MAX_LABELS) {
         let place = &world[id];
         let plate = |icon| SceneLabel::plate(icon, &place.name);
@@ -132,6 +137,14 @@ pub(super) fn describe_locations(
             labels.push((at, SceneLabel::Locked("Road shut".into())));
         }
     }
+}
+
+/// Returns the part of the screen that a landmark takes up, which no name may hide.
+fn room_for_landmark(foot: Vec3, viewer: &ScreenProjection) -> Option<(Vec2, SceneLabel)> {
+    let middle = foot + Vec3::Y * 0.7;
+    let at = viewer.pixel_in_view(middle)?;
+    let half = at.distance(viewer.pixel_of(middle + Vec3::X * 1.1)?);
+    Some((at, SceneLabel::KeptClear(Vec2::splat(2.0 * half))))
 }
 
 pub(super) fn describe_hovered(

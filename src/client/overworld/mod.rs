@@ -7,6 +7,7 @@ mod labels;
 mod party;
 mod projection;
 mod prompts;
+mod regions;
 mod routes;
 mod scenery;
 mod warbands;

@@ -19,6 +19,8 @@ pub(crate) struct MapProjection {
     pub scale: f32,
     /// The bounds of all the roads and locations, in the scene.
     pub bounds: Rect,
+    /// Where the landmarks stand, in the order of their locations.
+    pub landmarks: Vec<Vec3>,
 }
 
 impl MapProjection {
@@ -31,11 +33,17 @@ impl MapProjection {
             0.0 => 1.0,
             longest => side / longest.max(1e-3),
         };
-        Self {
+        let mut projection = Self {
             centre: bounds.center(),
             scale,
             bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(MIN_BOUNDS)),
-        }
+            landmarks: Vec::new(),
+        };
+        projection.landmarks = world
+            .location_ids()
+            .map(|id| projection.place_landmark(atlas, id))
+            .collect();
+        projection
     }
 
     /// Converts a point in the scene back to the world's units, as the inverse of [`Self::point`].
@@ -81,7 +89,7 @@ impl MapProjection {
 
     /// Returns where a location's landmark stands: beside it, clear of its own roads and its neighbours',
     /// and behind the party if possible.
-    pub fn landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
+    fn place_landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
         const DISTANCE: f32 = 3.2;
         const FEW: usize = 5;
 

@@ -5,13 +5,14 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::height_map::HeightMap;
+use super::height_map::{HeightMap, HeightSample};
 use super::projection::MapProjection;
+use super::regions::Regions;
 use crate::client::render::palette::linear;
 use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
 };
-use crate::content::{Content, GameContent, Id, Model, ModelRole, RoadId, RoadKind};
+use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadId, RoadKind};
 use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
@@ -34,7 +35,11 @@ impl Chunks {
 pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection) {
     let models = world.resource::<Models>();
     let heights = HeightMap::new(atlas, projection);
-    let standing = standing(atlas, projection, &heights, world.resource::<GameContent>());
+    let regions = Regions::new(&atlas.world, projection, &heights);
+    let content = world.resource::<GameContent>();
+    let standing = Vec::from_iter(
+        landmarks(atlas, projection, content).chain(trees(&heights, &regions, content)),
+    );
     let mut shade = Shade::of_ground(
         Daylight::default().to_sun(),
         heights.area,
@@ -56,45 +61,58 @@ pub(crate) fn spawn(world: &mut World, atlas: &Atlas, projection: &MapProjection
     }
     // The land comes last, so that the depth test spares whatever of it is hidden.
     add_roads(&mut chunks, atlas, projection);
-    add_land_and_sea(&mut chunks, &heights, &shade);
+    add_land_and_sea(&mut chunks, &heights, &regions, &shade);
     for chunk in chunks.0.into_values() {
         let mesh = Mesh3d(world.add_asset(chunk.build()));
         world.spawn((mesh, world.resource::<Materials>().scenery.clone(), InScene));
     }
 }
 
-fn standing(
+fn landmarks(
     atlas: &Atlas,
     projection: &MapProjection,
-    heights: &HeightMap,
     content: &Content,
-) -> Vec<(Id<Model>, Transform)> {
-    let landmarks = atlas.world.location_ids().map(|id| {
-        let place = Transform::from_translation(projection.landmark(atlas, id))
-            .with_rotation(Quat::from_rotation_y(-0.25));
-        let model = &atlas.world[id].landmark;
+) -> impl Iterator<Item = (Id<Model>, Transform)> {
+    let locations = atlas.world.locations.iter();
+    locations.zip(&projection.landmarks).map(|(location, &at)| {
+        let place = Transform::from_translation(at).with_rotation(Quat::from_rotation_y(-0.25));
+        let model = &location.landmark;
         let scale = content.models[model]
             .figure()
             .map_or(LANDMARK_SCALE, |_| GLTF_LANDMARK_SCALE);
         (model.clone(), place.with_scale(Vec3::splat(scale)))
-    });
-
-    let trees = heights
-        .lattice()
-        .filter(|&sample| hash_noise(sample.x, sample.y, 5) < heights.sample(sample).woods)
-        .map(|sample| {
-            let place = Transform::from_translation(heights.sample(sample).at).with_rotation(
-                Quat::from_rotation_y(TAU * hash_noise(sample.x, sample.y, 6)),
-            );
-            (
-                content.model_for(ModelRole::Tree).clone(),
-                place.with_scale(Vec3::splat(0.7 + 0.4 * hash_noise(sample.x, sample.y, 7))),
-            )
-        });
-    landmarks.chain(trees).collect()
+    })
 }
 
-fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, shade: &Shade) {
+fn trees(
+    heights: &HeightMap,
+    regions: &Regions,
+    content: &Content,
+) -> impl Iterator<Item = (Id<Model>, Transform)> {
+    /// The least chance of a tree in a region that has one of its own.
+    const IN_A_REGION: f32 = 0.2;
+
+    heights.lattice().filter_map(|sample| {
+        let random = |salt| hash_noise(sample.x, sample.y, salt);
+        let HeightSample { at, woods } = heights.sample(sample);
+        let (model, chance) = match regions
+            .at(sample)
+            .and_then(|(level, _)| level.scenery.tree.as_ref())
+        {
+            Some(own) => (own, woods?.max(IN_A_REGION)),
+            None => (content.model_for(ModelRole::Tree), woods?),
+        };
+        let place = Transform::from_translation(at)
+            .with_rotation(Quat::from_rotation_y(TAU * random(6)))
+            .with_scale(Vec3::splat(0.7 + 0.4 * random(7)));
+        (random(5) < chance).then(|| (model.clone(), place))
+    })
+}
+
+fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions, shade: &Shade) {
+    /// A region's colour has at most this share, so that a dark interior leaves its road and its landmark clear.
+    const MAX_TINT: f32 = 0.85;
+
     for sample in heights
         .lattice()
         .filter(|sample| sample.cmplt(heights.size - 1).all())
@@ -107,6 +125,11 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, shade: &Shade) {
             [[a, b, d], [b, c, d]]
         };
         for (half, corners) in halves.into_iter().enumerate() {
+            let region = regions.at(sample + IVec2::splat(half as i32));
+            let tinted = |usual: Vec3, own: fn(&Level) -> Option<Rgb>| {
+                let own = region.and_then(|(level, share)| Some((linear(own(level)?), share)));
+                own.map_or(usual, |(own, share)| usual.lerp(own, MAX_TINT * share))
+            };
             let grain = 0.96 + 0.08 * hash_noise(sample.x, sample.y, 9 + half as u64);
             let height = corners.iter().map(|corner| corner.y).sum::<f32>() / 3.0;
             if corners.iter().any(|corner| corner.y > 0.0) {
@@ -115,15 +138,17 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, shade: &Shade) {
                     .normalize_or(Vec3::Y)
                     .y;
                 let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.93;
-                let color = linear(if bare { palette::ROCK } else { palette::SNOW })
-                    * grain
-                    * if bare { 1.35 } else { 0.95 };
+                let color = grain
+                    * match bare {
+                        true => linear(palette::ROCK) * 1.35,
+                        false => tinted(linear(palette::SNOW), |it| it.scenery.ground) * 0.95,
+                    };
                 chunks.at(a).face(&corners, |point| {
                     color.extend(shade.sunlight(point, heights.spacing / 2.0))
                 });
             }
             if corners.iter().any(|corner| corner.y < 0.0) {
-                let color = linear(palette::WATER).lerp(
+                let color = tinted(linear(palette::WATER), |it| it.scenery.water).lerp(
                     linear(palette::ICE),
                     0.45 * (1.0 + height).clamp(0.0, 1.0).powi(2),
                 ) * grain;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use strum::VariantArray;
 
 use super::level_of_detail::LevelOfDetail;
-use super::models::{OUTLINE_THICKNESS, gltf_mesh};
+use super::models::gltf_mesh;
 use super::outline::OutlineHull;
 use super::simplify::Simplified;
 use super::{ModelInstance, TextureArray};
@@ -53,7 +53,7 @@ impl Flipbook {
             Frame {
                 near: at_most(NEAR_TRIANGLES, &near),
                 far: at_most(FAR_TRIANGLES, &far),
-                hull: meshes.add(near.hull(pose, OUTLINE_THICKNESS).build()),
+                hull: meshes.add(near.hull(pose).build()),
                 full,
             }
         };

@@ -51,6 +51,8 @@ pub(crate) struct Materials {
     /// it never falls into the dark.
     pub late: MeshMaterial3d<SceneMaterial>,
     pub(super) snow: MeshMaterial3d<SceneMaterial>,
+    /// The flat material of outlines. It writes no depth, so a `late` model covers all of its own.
+    pub(super) outline: MeshMaterial3d<SceneMaterial>,
     silhouette: MeshMaterial3d<SceneMaterial>,
 }
 
@@ -71,6 +73,7 @@ impl FromWorld for Materials {
             on_top: material(Pass::OnTop),
             late: material(Pass::Late),
             snow: material(Pass::Snow),
+            outline: material(Pass::Outline),
             silhouette: material(Pass::Silhouette),
         }
     }
@@ -139,6 +142,7 @@ pub(crate) enum Pass {
     Overlay,
     OnTop,
     Snow,
+    Outline,
     Silhouette,
 }
 
@@ -238,7 +242,7 @@ impl Material for SceneMaterial {
             Pass::Overlay | Pass::OnTop | Pass::Late => AlphaMode::Blend,
             // Masked meshes are drawn after solid ones, as blended ones are, but they are unsorted
             // and so can be instanced.
-            Pass::Silhouette => AlphaMode::Mask(0.0),
+            Pass::Outline | Pass::Silhouette => AlphaMode::Mask(0.0),
             Pass::Solid | Pass::Scenery | Pass::Snow => AlphaMode::Opaque,
         }
     }
@@ -267,6 +271,7 @@ impl Material for SceneMaterial {
         } = key.bind_group_data;
         let is_an_overlay = matches!(pass, Pass::Overlay | Pass::OnTop);
         let is_lit = matches!(pass, Pass::Solid | Pass::Late | Pass::Scenery);
+        let has_uvs = layout.0.contains(Mesh::ATTRIBUTE_UV_0);
         let switches = [
             ("MANY_LIGHTS", many_lights),
             ("ONE_LAMP", one_lamp),
@@ -278,10 +283,9 @@ impl Material for SceneMaterial {
             ("SILHOUETTE", pass == Pass::Silhouette),
             ("SHADOW_MAPS", shadow_maps),
             ("LIT", is_lit),
-            (
-                "TEXTURED",
-                is_lit && layout.0.contains(Mesh::ATTRIBUTE_UV_0),
-            ),
+            ("OUTLINE", pass == Pass::Outline),
+            ("TEXTURED", is_lit && has_uvs),
+            ("STROKES", is_an_overlay && has_uvs),
         ];
         let defined = switches
             .into_iter()
@@ -294,16 +298,15 @@ impl Material for SceneMaterial {
         if is_an_overlay {
             descriptor.primitive.cull_mode = None;
         }
-        if let (Pass::Late, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
-            depth.depth_write_enabled = Some(true);
-        }
-        if let (Pass::OnTop, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
-            depth.depth_compare = Some(CompareFunction::Always);
-        }
-        if let (Pass::Silhouette, Some(depth)) = (pass, &mut descriptor.depth_stencil) {
+        if let Some(depth) = &mut descriptor.depth_stencil {
+            let writes = is_lit || pass == Pass::Snow;
+            depth.depth_write_enabled = Some(writes);
             // Depth is reversed, so `Less` means farther away.
-            depth.depth_compare = Some(CompareFunction::Less);
-            depth.depth_write_enabled = Some(false);
+            match pass {
+                Pass::OnTop => depth.depth_compare = Some(CompareFunction::Always),
+                Pass::Silhouette => depth.depth_compare = Some(CompareFunction::Less),
+                _ => {}
+            }
         }
         Ok(())
     }

@@ -61,6 +61,14 @@ impl MeshBuilder {
         self.fan(normal_of(corners), vertices);
     }
 
+    /// Adds a face of an outline's hull, inside out. Each corner has the way that it moves as the outline thickens.
+    pub(super) fn hull_face(&mut self, corners: impl DoubleEndedIterator<Item = (Vec3, Vec3)>) {
+        let first = self.normals.len();
+        let (positions, outwards): (Vec<_>, Vec<_>) = corners.rev().unzip();
+        self.polygon(positions.into_iter().map(|at| (at, Vec4::ONE)));
+        self.normals[first..].copy_from_slice(&outwards);
+    }
+
     /// Adds a triangle that shows a layer of the texture array, multiplied by `tint`.
     pub(super) fn textured_face(
         &mut self,
@@ -196,19 +204,14 @@ impl MeshBuilder {
     }
 
     /// Adds a [ribbon](Self::ribbon) to an overlay, with edges that the shader smooths, since low quality has no
-    /// multisampling. An overlay is not lit, so its normals are free to say where those edges are.
+    /// multisampling. An overlay has no texture, so its coordinates are free to say where those edges are.
     pub fn stroke(&mut self, points: &[Vec3], width: f32, color: Vec4) {
         /// The smoothing takes about this much from a stroke's width, at the usual zoom.
         const FRINGE: f32 = 0.028;
-        /// No true normal has this in y. scene.wgsl has the same number.
-        const STROKE: f32 = 2.0;
 
-        let first = self.normals.len();
+        let sides = [-1.0, 1.0, 1.0, -1.0].map(|side| Vec3::X * side);
+        self.add_uvs(&sides.repeat(points.len().saturating_sub(1)));
         self.ribbon(points, width + FRINGE, color);
-        let sides = [-1.0, 1.0, 1.0, -1.0].into_iter().cycle();
-        for (normal, side) in self.normals[first..].iter_mut().zip(sides) {
-            *normal = Vec3::new(side, STROKE, 0.0);
-        }
     }
 
     /// Adds a level strip along `points`, mitred at its bends.
@@ -303,6 +306,22 @@ pub(super) fn circle(centre: Vec3, radius: f32, sides: u32) -> impl Iterator<Ite
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_vertices_of_a_stroke_say_which_of_its_edges_they_are_on() {
+        let mut mesh = MeshBuilder::default();
+        mesh.disc(Vec3::ZERO, 1.0, 3, Rgb::hex(0), 1.0);
+        assert!(
+            !mesh
+                .clone()
+                .build()
+                .contains_attribute(Mesh::ATTRIBUTE_UV_0)
+        );
+        mesh.stroke(&[Vec3::ZERO, Vec3::X, 2.0 * Vec3::X], 0.1, Vec4::ONE);
+        let sides = mesh.positions[3..].iter().map(|at| at.z.signum());
+        let expected = Vec::from_iter([0.0; 3].into_iter().chain(sides));
+        assert_eq!(Vec::from_iter(mesh.uvs.iter().map(|it| it.x)), expected);
+    }
 
     #[test]
     fn only_a_mesh_with_a_face_goes_to_the_renderer() {

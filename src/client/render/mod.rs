@@ -29,6 +29,8 @@ mod snow;
 mod spawn;
 mod stance;
 mod swoosh;
+#[cfg(test)]
+pub(crate) mod testing;
 mod textures;
 
 pub(crate) use animation::{AnimatedModel, WalkerCount, models_have_moved};

@@ -15,9 +15,6 @@ use super::part_shapes::{faces, placed_faces};
 use super::{TextureArray, blob_shadow, fire, hash_noise, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
 
-/// A thinner outline is under a pixel wide from the usual camera, and falls into crumbs.
-pub(super) const OUTLINE_THICKNESS: f32 = 0.034;
-
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Models>();
 }
@@ -303,8 +300,13 @@ fn stains(parts: &[&ModelPart]) -> MeshBuilder {
     mesh
 }
 
-/// Builds the outline hulls: each part a little larger, with only its far side showing.
+/// Builds the outline hulls: each part with only its far side showing, which the shader makes a little larger.
 fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilder> {
+    /// A part that is thinner than this both ways, such as a shaft or a strap, would be lost in its own outline.
+    const SLIGHT: f32 = 0.071;
+    /// A part is grown by this and by twice this, to find the way that each corner moves.
+    const STEP: f32 = 0.005;
+
     let moving = parts
         .iter()
         .flat_map(|&part| placed_faces(part))
@@ -313,31 +315,22 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
         .chain([Limb::Body])
         .map(|limb| (limb, MeshBuilder::default()))
         .collect();
-    // A shaft or a strap would be lost in its own outline.
-    let is_slight = |part: &ModelPart| {
-        part.size
-            .cmplt(Vec3::splat(2.1 * OUTLINE_THICKNESS))
-            .bitmask()
-            .count_ones()
-            >= 2
-    };
-    for &part in parts.iter().filter(|part| !is_slight(part)) {
-        let grown = ModelPart {
-            size: part.size + 2.0 * OUTLINE_THICKNESS,
-            taper: (part.size.x * part.taper + OUTLINE_THICKNESS)
-                / (part.size.x + OUTLINE_THICKNESS),
-            ..part.clone()
-        };
-        for (limb, face) in placed_faces(&grown) {
-            let inside_out: Vec<_> = face
-                .iter()
-                .rev()
-                .map(|&corner| corner - model.joint(limb))
-                .collect();
+    let is_slight =
+        |part: &ModelPart| part.size.cmplt(Vec3::splat(SLIGHT)).bitmask().count_ones() >= 2;
+    for &part in parts.iter().filter(|part| !is_slight(part) && !part.flame) {
+        let [inner, outer] = [STEP, 2.0 * STEP].map(|by| {
+            placed_faces(&ModelPart {
+                size: part.size + 2.0 * by,
+                taper: (part.size.x * part.taper + 2.0 * by) / (part.size.x + 2.0 * by),
+                ..part.clone()
+            })
+        });
+        for ((limb, inner), (_, outer)) in inner.into_iter().zip(outer) {
+            let corner = |(at, grown): (Vec3, Vec3)| (at - model.joint(limb), (grown - at) / STEP);
             limbs
                 .entry(limb)
                 .or_default()
-                .face(&inside_out, |_| Vec3::ONE.extend(Finish::GLOW));
+                .hull_face(inner.into_iter().zip(outer).map(corner));
         }
     }
     limbs.into_values()

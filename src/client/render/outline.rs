@@ -59,7 +59,7 @@ fn redraw(
             commands.spawn((
                 OutlineHull(entity),
                 Mesh3d(hull.clone()),
-                materials.solid.clone(),
+                materials.outline.clone(),
                 tint(color, 1.0),
                 ChildOf(limb),
             ));

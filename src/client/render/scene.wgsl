@@ -54,6 +54,8 @@ struct Vertex {
     @location(2) uv: vec2<f32>,
     // The texture's layer is in x.
     @location(3) layer: vec2<f32>,
+#else ifdef STROKES
+    @location(2) uv: vec2<f32>,
 #endif
     // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow, 3
     // water, and 4 to 5 a flame that sways by that much.
@@ -63,7 +65,7 @@ struct Vertex {
 struct Varying {
     @builtin(position) clip: vec4<f32>,
     @location(0) color: vec4<f32>,
-#ifdef MARKS
+#ifdef STROKES
     // The place across a stroke, from -1 to 1. It is 0 on any other face.
     @location(6) across: f32,
 #endif
@@ -147,7 +149,15 @@ fn vertex(in: Vertex) -> Varying {
 #ifdef MARKS
     // An overlay that has a tint is multiplied by it, opacity and all.
     out.color = in.color * select(vec4(1.0), tint, any(tint != vec4(0.0)));
-    out.across = select(0.0, in.normal.x, in.normal.y == 2.0);
+#endif
+#ifdef STROKES
+    out.across = in.uv.x;
+#endif
+#ifdef OUTLINE
+    // An outline is as thick in the picture from any distance, or it would fall into crumbs from far off.
+    let thickness = 0.0036 * distance(world.xyz, view.world_position) / view.clip_from_view[1][1];
+    world += to_world * vec4(in.normal, 0.0) * thickness / length(to_world[0].xyz);
+    out.color = vec4(tint.rgb, 1.0);
 #endif
 #ifdef SILHOUETTE
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground
@@ -239,7 +249,7 @@ fn vertex(in: Vertex) -> Varying {
 @fragment
 fn fragment(in: Varying) -> @location(0) vec4<f32> {
     var color = in.color;
-#ifdef MARKS
+#ifdef STROKES
     // A stroke fades out over its outermost pixel. One that is thinner than two keeps its strength.
     color.a *= saturate((1.0 - abs(in.across)) / clamp(fwidth(in.across), 1e-3, 0.9));
 #endif

@@ -3,7 +3,7 @@
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
-use super::mesh::{Finish, MeshBuilder, normal_of};
+use super::mesh::{MeshBuilder, normal_of};
 use super::models::finished;
 use crate::content::{Rgb, Triangle};
 
@@ -71,8 +71,8 @@ impl Simplified {
         mesh
     }
 
-    /// Returns the hull that outlines a pose: the copy made larger by `thickness`, and inside out.
-    pub fn hull(&self, pose: &[[Vec3; 3]], thickness: f32) -> MeshBuilder {
+    /// Returns the hull that outlines a pose: the copy inside out.
+    pub fn hull(&self, pose: &[[Vec3; 3]]) -> MeshBuilder {
         let (centres, mut mesh) = (self.centres(pose), MeshBuilder::default());
         let mut outwards = vec![Vec3::ZERO; self.clusters];
         for &(face, _) in &self.faces {
@@ -81,12 +81,14 @@ impl Simplified {
         }
         // The two sides of a double-sided face cancel out, so it grows away from the middle.
         let middle = centres.iter().sum::<Vec3>() / centres.len() as f32;
-        let grown = |i: usize| {
-            centres[i]
-                + (outwards[i] + 0.01 * (centres[i] - middle)).normalize_or_zero() * thickness
+        let corner = |i: usize| {
+            (
+                centres[i],
+                (outwards[i] + 0.01 * (centres[i] - middle)).normalize_or_zero(),
+            )
         };
-        for &([a, b, c], _) in &self.faces {
-            mesh.face(&[c, b, a].map(grown), |_| Vec3::ONE.extend(Finish::GLOW));
+        for (face, _) in &self.faces {
+            mesh.hull_face(face.map(corner).into_iter());
         }
         mesh
     }

@@ -12,7 +12,9 @@ use bevy_egui::egui::{
 };
 
 use super::own_fonts;
-use crate::content::{Content, Diagnostics, Feat, GameContent, Report, Source, unknown};
+use crate::content::{
+    ActionEvent, Content, Diagnostics, Feat, GameContent, Report, SkillModifier, Source, unknown,
+};
 
 /// The names of the fonts that hold the assets' icons, and their letters.
 pub(super) const OWN_FONT: &str = "own icons";
@@ -130,10 +132,16 @@ pub(crate) fn check_icons(content: &Content, diagnostics: &mut Diagnostics) {
     }
 }
 
-/// Returns the icon of a feat, which is that of its skill if it has one.
+/// Returns the icon of a feat: that of the status that it adds, or else that of its skill.
 pub(crate) fn of_feat<'a>(feat: &Feat, content: &'a Content) -> &'a str {
-    let skill = feat.skill.as_ref();
-    skill.map_or("star_four", |skill| &content.skills[skill].icon)
+    let of_a_status = feat.changes.iter().find_map(|change| match change {
+        SkillModifier::Add(ActionEvent::Status { id, .. }) => Some(&content.statuses[id].icon),
+        _ => None,
+    });
+    let of_its_skill = feat.skill.as_ref().map(|id| &content.skills[id].icon);
+    of_a_status
+        .or(of_its_skill)
+        .map_or("star_four", String::as_str)
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::icons;
 use super::paint::TooltipLine;
 use super::plates::Plates;
 use super::token::{self, Token};
-use super::{paint, theme};
+use super::{paint, shields, theme};
 use crate::client::input::Pointer;
 
 /// About how much of the screen a banner and its bearer take up.
@@ -36,6 +36,8 @@ pub(crate) enum SceneLabel {
     Badge(String, Color32),
     /// A skull on a disc of this colour.
     Skull(Color32),
+    /// The same, small and with no rim.
+    SmallSkull(Color32),
     Name(String),
     /// A number that lies on a cell.
     Figure(String, Color32),
@@ -46,6 +48,8 @@ pub(crate) enum SceneLabel {
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
+    /// A part of the screen of this size, which later plates keep off.
+    KeptClear(Vec2),
     /// A plate that stands aside from the pixel that it names, and points to that.
     Signpost(Vec2, (&'static str, Color32), String),
 }
@@ -101,6 +105,10 @@ pub(crate) fn draw(
                 painter.circle(at, 9.5, fill, (1.0, Color32::WHITE));
                 icons::paint(&painter, at, "skull", 12.0, Color32::WHITE);
             }
+            &SceneLabel::SmallSkull(fill) => {
+                shields::disc(&painter, at, 7.0, fill);
+                icons::paint(&painter, at, "skull", 10.0, Color32::WHITE);
+            }
             SceneLabel::Figure(text, color) => {
                 paint::outlined(&painter, at, text, theme::figures(14.0), *color, 1.0)
             }
@@ -114,6 +122,9 @@ pub(crate) fn draw(
                 let place = paint::pos(*place);
                 plates.keep_off(egui::Rect::from_center_size(place, SIGNPOSTED));
                 plates.paint_aside(&painter, (at, place), *icon, name)
+            }
+            SceneLabel::KeptClear(size) => {
+                plates.keep_off(egui::Rect::from_center_size(at, vec2(size.x, size.y)))
             }
             SceneLabel::Locked(name) => plates.paint_faint(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
@@ -140,7 +151,12 @@ pub(crate) fn draw_tooltips(
     let painter = paint::under_panels(egui.ctx_mut()?);
     let previews = labels
         .iter()
-        .filter(|(_, it)| matches!(it, SceneLabel::Badge(..) | SceneLabel::Skull(_)))
+        .filter(|(_, it)| {
+            matches!(
+                it,
+                SceneLabel::Badge(..) | SceneLabel::Skull(_) | SceneLabel::SmallSkull(_)
+            )
+        })
         .map(|&(at, _)| egui::Rect::from_center_size(paint::pos(at), BODY));
     let keep_clear: Vec<_> = tokens
         .iter()

@@ -137,8 +137,10 @@ pub(crate) fn tooltip(
         Align2::RIGHT_BOTTOM,
         Align2::LEFT_TOP,
         Align2::RIGHT_TOP,
+        Align2::CENTER_BOTTOM,
+        Align2::CENTER_TOP,
     ];
-    let rects = [GAP, 2.5 * GAP].into_iter().flat_map(|gap| {
+    let rects = [GAP, 1.6 * GAP, 2.5 * GAP].into_iter().flat_map(|gap| {
         corners.map(|corner| corner.anchor_size(pointer - corner.to_sign() * gap, size))
     });
     let best = rects.min_by_key(|&rect| cost(rect, screen, &panels, keep_clear));

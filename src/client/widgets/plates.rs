@@ -120,7 +120,7 @@ impl Plates {
         let size = vec2(galley.size().x + 24.0, 17.0);
         let rect = self.place(Rect::from_center_size(at, size));
         let boss = rect.left_center() + vec2(9.0, 0.0);
-        painter.rect_filled(rect, 8.5, theme::SLATE.gamma_multiply(0.92));
+        painter.rect_filled(rect, 8.5, theme::SLATE);
         icons::paint(painter, boss, icon, 11.0, theme::MUTED);
         let corner = pos2(rect.left() + 18.0, rect.center().y - galley.size().y / 2.0);
         painter.galley(corner, galley, theme::TEXT);

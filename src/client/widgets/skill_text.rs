@@ -28,8 +28,7 @@ pub(crate) fn describe(skill: &Skill, content: &Content, in_seconds: bool) -> St
     };
     let mut lines = vec![targeting(&skill.targeting)];
     lines.extend(
-        skill
-            .sequence
+        with_places_summed(&skill.sequence)
             .iter()
             .filter_map(|event| effect(event, content)),
     );
@@ -53,10 +52,33 @@ pub(crate) fn in_brief(skill: &Skill, content: &Content) -> String {
 }
 
 fn all_in_brief(events: &[ActionEvent], content: &Content) -> String {
+    let events = with_places_summed(events);
     let effects = events
         .iter()
         .filter_map(|event| brief_effect(event, content));
     effects.collect::<Vec<_>>().join(", ").to_lowercase()
+}
+
+/// Returns the events with one `Place` for each kind, since a relic may add more of what its skill places.
+fn with_places_summed(events: &[ActionEvent]) -> Vec<ActionEvent> {
+    let mut summed = Vec::new();
+    for event in events {
+        let earlier = summed.iter_mut().find_map(|it| match (it, event) {
+            (
+                ActionEvent::Place { kind, count },
+                ActionEvent::Place {
+                    kind: same,
+                    count: more,
+                },
+            ) if kind == same => Some((count, more)),
+            _ => None,
+        });
+        match earlier {
+            Some((count, more)) => *count += more,
+            None => summed.push(event.clone()),
+        }
+    }
+    summed
 }
 
 /// Only names a status, since a status may describe a skill that gives it in its turn.
@@ -321,5 +343,23 @@ fn status_effect(effect: StatusEffect) -> String {
         StatusEffect::Power(amount) => format!("{amount:+} damage"),
         StatusEffect::Haste(amount) => format!("+{amount} speed"),
         StatusEffect::Health(amount) => format!("+{amount} health"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::content;
+
+    #[test]
+    fn what_a_relic_adds_to_a_skill_that_places_things_is_told_as_one_number() {
+        let content = content();
+        let mut skill = Skill::clone(&content.skills[&"palisade".into()]);
+        skill.sequence.push(ActionEvent::Place {
+            kind: "stakes".into(),
+            count: 3,
+        });
+        assert_eq!(in_brief(&skill, &content), "places stakes × 5");
+        assert_eq!(describe(&skill, &content, false).matches('×').count(), 1);
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! It grows sideways before it grows down, since what lies under it is then mostly wilderness.
 
-use bevy_egui::egui::{self, Align2, Area, Color32, Context, Margin, RichText, Ui, vec2};
+use bevy_egui::egui::{
+    self, Align2, Area, Color32, Context, Margin, Painter, Rect, RichText, Stroke, Ui, vec2,
+};
 
 use super::hud::{Hud, ObjectiveLine};
-use super::{icons, paint, shields, theme};
+use super::{frames, icons, shields, theme};
 use crate::client::input::Prompts;
 
 /// The least width that a briefing wraps at.
@@ -66,23 +68,58 @@ fn add_contents(ui: &mut Ui, hud: &Hud) {
         ui.add(egui::Label::new(words.color(theme::MUTED).size(13.5)).wrap());
     }
     for (name, health, full) in &hud.bosses {
-        let size = vec2(ui.min_rect().width(), 20.0);
+        let size = vec2(ui.min_rect().width(), 22.0);
         let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
-        paint::bar(
-            ui.painter(),
-            rect.shrink(2.0),
-            *health,
-            *full,
-            theme::DANGER_FILL,
-        );
-        ui.painter().text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            format!("{name}   {health} / {full}"),
-            theme::bold(14.0),
-            theme::TEXT,
+        paint_boss(ui.painter(), rect, name, (*health, *full));
+    }
+}
+
+/// Paints a boss's health as a notched blade between two beasts' heads.
+fn paint_boss(painter: &Painter, rect: Rect, name: &str, (health, full): (u32, u32)) {
+    const NOTCHES: u8 = 10;
+
+    let frame = rect.shrink2(vec2(22.0, 1.0));
+    frames::plate(
+        painter,
+        frame,
+        Color32::BLACK,
+        Stroke::new(1.5, theme::BRONZE),
+    );
+    let bar = frame.shrink2(vec2(5.0, 3.0));
+    let left = bar.with_max_x(bar.left() + bar.width() * health as f32 / full as f32);
+    painter.rect_filled(left, 0.0, theme::DANGER_FILL);
+    let shade = theme::DANGER_FILL.lerp_to_gamma(Color32::BLACK, 0.3);
+    painter.rect_filled(left.with_min_y(left.center().y), 0.0, shade);
+    for notch in 1..NOTCHES {
+        let x = bar.left() + bar.width() * f32::from(notch) / f32::from(NOTCHES);
+        painter.vline(
+            x,
+            bar.bottom() - 3.0..=bar.bottom() + 2.0,
+            (2.0, theme::BRONZE),
         );
     }
+    for (end, head, inward) in [
+        (rect.left_center(), "prow_left", 11.0),
+        (rect.right_center(), "prow_right", -11.0),
+    ] {
+        icons::paint(painter, end + vec2(inward, 0.0), head, 26.0, theme::BRONZE);
+    }
+    let inside = bar.shrink2(vec2(6.0, 0.0));
+    painter.text(
+        inside.left_center(),
+        Align2::LEFT_CENTER,
+        name,
+        theme::carved(16.0),
+        theme::TEXT,
+    );
+    let figures = format!("{health} / {full}");
+    painter.text(
+        inside.right_center(),
+        Align2::RIGHT_CENTER,
+        figures,
+        theme::bold(14.0),
+        theme::TEXT,
+    );
 }
 
 fn add_fact(ui: &mut Ui, icon: &str, text: &str, color: Color32) {

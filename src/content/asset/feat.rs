@@ -19,7 +19,7 @@ pub(crate) struct Feat {
     #[serde(default)]
     pub skill: Option<Id<Skill>>,
     #[serde(default)]
-    changes: Vec<SkillModifier>,
+    pub changes: Vec<SkillModifier>,
     #[serde(default)]
     reactions: Vec<Reaction>,
 }

@@ -159,8 +159,8 @@ fn draw_slots(mesh: &mut MeshBuilder, grid: &Grid, slots: &[Cell]) {
 /// Draws the hero's path, the route of a chain, and where its skill would throw units.
 fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
     arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
-    for fuse in &plan.preview.fuses {
-        arrow(mesh, grid, fuse, 0.12, palette::FIRE);
+    for link in &plan.preview.chain_links {
+        arrow(mesh, grid, link, 0.12, palette::FIRE);
     }
     for &cell in &selection.waypoints {
         waypoint(mesh, cell_ground(grid, cell));

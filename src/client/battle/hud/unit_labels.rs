@@ -239,12 +239,15 @@ impl UnitLabeller<'_, '_, '_> {
 
     fn preview_badge(&self, unit: UnitId, change: &UnitChange) -> Option<SceneLabel> {
         // In a long chain only its links have large skulls, or they would be lost among the rest.
-        let is_a_bystander = self.preview.is_some_and(|preview| {
-            preview.fuses.len() > 1 && preview.chain.iter().all(|&(link, _)| link != unit)
-        });
+        let is_beside_a_chain = |preview: &Preview| {
+            preview.chain_links.len() > 1 && preview.chain.iter().all(|&(link, _)| link != unit)
+        };
         let text = match change.health {
-            _ if change.dies && is_a_bystander && self.field[unit].side == Side::Enemy => {
-                return Some(SceneLabel::Status("skull".into(), Color32::WHITE));
+            _ if change.dies
+                && self.field[unit].side == Side::Enemy
+                && self.preview.is_some_and(is_beside_a_chain) =>
+            {
+                return Some(SceneLabel::SmallSkull(theme::PREVIEW_FILL));
             }
             _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
             0 => change.resists.then_some("Immune")?.to_owned(),

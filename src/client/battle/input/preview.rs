@@ -21,7 +21,7 @@ pub(crate) struct Preview {
     /// The cells that those reactions would cover.
     pub chain_area: Vec<Cell>,
     /// The route of the chain: each leads to a unit that would burst, from what would set it off.
-    pub fuses: Vec<[Cell; 2]>,
+    pub chain_links: Vec<[Cell; 2]>,
     /// How the battle would end.
     pub verdict: Option<Verdict>,
 }
@@ -65,7 +65,7 @@ impl Preview {
                 let hero = &before[*unit];
                 this.area = resolve_aim(before, hero, &hero.skill(content, skill), *aim)?.area;
                 this.cut_dash_short(*unit, before, &outcomes);
-                this.fuses = fuses(hero.cell(), &next, &outcomes);
+                this.chain_links = chain_links(hero.cell(), &next, &outcomes);
             }
             outcomes.into_iter().for_each(|outcome| this.add(outcome));
             after = Some(next);
@@ -158,7 +158,7 @@ impl Preview {
 }
 
 /// Returns the route of the chain in `outcomes`, which begins at the hero's cell and leaves the battle as `after`.
-fn fuses(hero: Cell, after: &Battlefield, outcomes: &[Outcome]) -> Vec<[Cell; 2]> {
+fn chain_links(hero: Cell, after: &Battlefield, outcomes: &[Outcome]) -> Vec<[Cell; 2]> {
     let bursts = outcomes.iter().filter_map(|outcome| match outcome {
         Outcome::Reacted { unit, cells, .. } if !after[*unit].is_alive() => {
             Some((after[*unit].cell(), cells))
@@ -166,7 +166,7 @@ fn fuses(hero: Cell, after: &Battlefield, outcomes: &[Outcome]) -> Vec<[Cell; 2]
         _ => None,
     });
     let bursts = Vec::from_iter(bursts);
-    let fuse = |(i, &(at, _)): (usize, &(Cell, _))| {
+    let link = |(i, &(at, _)): (usize, &(Cell, _))| {
         let reaching = bursts[..i].iter().filter(|(_, cells)| cells.contains(&at));
         let cause = reaching
             .map(|&(from, _)| from)
@@ -177,7 +177,7 @@ fn fuses(hero: Cell, after: &Battlefield, outcomes: &[Outcome]) -> Vec<[Cell; 2]
         bursts
             .iter()
             .enumerate()
-            .map(fuse)
+            .map(link)
             .filter(|[from, to]| from != to),
     )
 }
@@ -188,7 +188,7 @@ mod tests {
     use crate::testing::{TestGame, content};
 
     #[test]
-    fn a_fuse_runs_from_the_hero_to_the_first_keg_and_on_from_each_to_the_next() {
+    fn a_chain_runs_from_the_hero_to_the_first_keg_and_on_from_each_to_the_next() {
         let kegs = [4, 6, 8, 12].map(|x| format!(r#"(kind: "keg", at: ({x}, 0))"#));
         let objects = format!("objects: [{}]", kegs.join(", "));
         let battle = TestGame::from_text(&TestGame::level_text("E...............d", &objects));
@@ -198,7 +198,7 @@ mod tests {
             aim: Cell::new(4, 0),
         };
         let (preview, _) = Preview::of(battle.field(), &content(), &[bolt]).unwrap();
-        let columns = Vec::from_iter(preview.fuses.iter().map(|fuse| fuse.map(|it| it.x)));
+        let columns = Vec::from_iter(preview.chain_links.iter().map(|link| link.map(|it| it.x)));
         assert_eq!(columns, [[0, 4], [4, 6], [6, 8]]);
     }
 

@@ -78,3 +78,34 @@ pub(crate) fn despawn_corpses(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::client::battle::scene::{UnitEntities, spawn_unit_view};
+    use crate::client::render::testing::{particle_places, world_with_models};
+    use crate::testing::TestGame;
+
+    #[test]
+    fn a_flying_body_is_whole_until_it_lands_and_shatters_there() {
+        let (battle, mut world) = (TestGame::from_picture("W.d....."), world_with_models());
+        let (field, landing) = (battle.field(), Vec3::X * 6.0);
+        world.insert_resource(field.clone());
+        world.insert_resource(UnitEntities(Vec::new()));
+        world.spawn(Decals::default());
+        let mut view = spawn_unit_view(&mut world, field, &field[battle.at(2, 0)]);
+        let body = view.insert(Corpse::new(CorpseEnd::Shatters(landing))).id();
+        let step = Duration::from_secs_f32(0.6 * Corpse::FLIGHT_SECONDS);
+        world.resource_mut::<Time>().advance_by(step);
+
+        world.run_system_cached(despawn_corpses).unwrap();
+        assert!(world.get_entity(body).is_ok() && particle_places(&mut world).is_empty());
+
+        world.run_system_cached(despawn_corpses).unwrap();
+        let shards = particle_places(&mut world);
+        assert!(world.get_entity(body).is_err() && !shards.is_empty());
+        assert!(shards.iter().all(|at| at.distance(landing.xz()) < 1.0));
+    }
+}

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::land::Land;
 use crate::client::render::{MeshBuilder, Shade, clip};
-use crate::grid::{Cell, LEVEL_HEIGHT, Terrain};
+use crate::grid::{Cell, LEVEL_HEIGHT};
 
 /// The share of cells that may have a drift, where drifts lie thickest.
 const DRIFT_SHARE: f32 = 0.34;
@@ -130,13 +130,8 @@ pub(super) fn add_snowbank(
 impl Land {
     /// Whether a cell is open floor on the map, with nothing laid on it.
     fn is_bare(&self, cell: Cell) -> bool {
-        let (land, own) = self.nearest(cell);
         let shows = |cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
-        self.is_on_map(cell)
-            && self.column(cell).0 == Terrain::Floor
-            && land.level.grid.terrain(own) == Terrain::Floor
-            && !land.props.contains_key(&own)
-            && !self.covers(cell).into_iter().any(shows)
+        self.is_open_floor(cell) && !self.covers(cell).into_iter().any(shows)
     }
 
     /// A drift needs six cells of bare, level floor, and keeps clear of the drifts near it.

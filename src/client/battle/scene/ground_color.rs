@@ -18,7 +18,7 @@ impl Land {
     pub(super) fn surface_color(&self, cell: Cell, point: Vec2, cover: Option<Cover>) -> Vec3 {
         let ((terrain, height), (land, own)) = (self.column(cell), self.nearest(cell));
         // The wilderness is tinted no higher than the map beside it, or it would look like part of that.
-        let tinted_height = match self.is_on_map(cell) {
+        let tinted_height = || match self.is_on_map(cell) {
             true => height,
             false => {
                 let last = land.grid.size().as_vec2() - 1.0;
@@ -27,8 +27,8 @@ impl Land {
             }
         };
         let floor = || match cover {
-            Some(cover) => self.color_of(cover, cell, point, tinted_height),
-            None => self.snow_color(land, point, tinted_height),
+            Some(cover) => self.color_of(cover, cell, point, tinted_height()),
+            None => self.snow_color(land, point, tinted_height()),
         };
         let color = match terrain {
             Terrain::Chasm => return self.abyss_color(point),

@@ -36,12 +36,12 @@ pub(super) fn add_top(
         let color = land.surface_color(cell, cell.centre() + uv - 0.5, cover);
         color.extend(finish(position))
     };
-    if !land.is_on_map(cell) && terrain != Terrain::Floor {
-        // The sea and the abyss have no facets, so their triangles share vertices.
-        let corners = [a, b, c, d].into_iter().zip(CORNERS);
-        return mesh.polygon(corners.map(|(at, offset)| (at, lit(at, offset + 0.5, None))));
-    }
     if !land.is_on_map(cell) {
+        if terrain != Terrain::Floor {
+            // The sea and the abyss have no facets, so their triangles share vertices.
+            let corners = [a, b, c, d].into_iter().zip(CORNERS);
+            return mesh.polygon(corners.map(|(at, offset)| (at, lit(at, offset + 0.5, None))));
+        }
         // The wilderness is faceted, so each of its triangles is covered wholly or not at all.
         for (corners, middle, salt) in [
             ([a, b, c], Vec2::new(-0.2, 0.2), 40),

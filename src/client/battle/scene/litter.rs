@@ -17,13 +17,18 @@ const BY_AN_EDGE: f32 = 0.22;
 const SHORE_STONES: f32 = 0.5;
 
 impl Land {
+    /// Whether a cell of the map is floor, as it was at the start, with no prop on it.
+    pub(super) fn is_open_floor(&self, cell: Cell) -> bool {
+        let (land, own) = self.nearest(cell);
+        self.is_on_map(cell)
+            && self.column(cell).0 == Terrain::Floor
+            && land.level.grid.terrain(own) == Terrain::Floor
+            && !land.props.contains_key(&own)
+    }
+
     pub(super) fn litter_on(&self, cell: Cell) -> Vec<(&Id<Model>, Transform)> {
         let ((land, own), column) = (self.nearest(cell), self.column(cell));
-        let is_open = land.level.grid.contains(own)
-            && land.level.grid.terrain(own) == Terrain::Floor
-            && column.0 == Terrain::Floor
-            && !land.props.contains_key(&own);
-        if !is_open {
+        if !self.is_open_floor(cell) {
             return Vec::new();
         }
         let edge = SIDES.into_iter().find(|&side| {
@@ -70,8 +75,7 @@ impl Land {
         let place = Transform::from_xyz(at.x, height, at.y)
             .with_rotation(Quat::from_rotation_y(TAU * random(62)))
             .with_scale(Vec3::splat(0.42 + 0.26 * random(63)));
-        let own = self.level.scenery.boulder.as_ref();
-        let model = own.unwrap_or(self.content.model_for(ModelRole::Rock));
+        let model = self.own_or(&self.level.scenery.boulder, ModelRole::Rock);
         (self.beach_at(at) < 0.5).then_some((model, place))
     }
 }

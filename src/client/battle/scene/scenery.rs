@@ -12,6 +12,8 @@ use crate::grid::{Cell, Terrain};
 
 /// The share of its height that a wall has where it would hide a gap.
 pub(super) const LOW_WALL: f32 = 0.38;
+/// Trees in front of the map are short of their full height up to this far from it.
+const SAPLINGS: f32 = 3.2;
 
 impl Land {
     /// Returns the glTF prop of that id, which keeps its file's size, or else the variant of the game's model that suits `place`.
@@ -151,7 +153,8 @@ impl Land {
                 vec![(self.content.model_for(ModelRole::Rubble).clone(), squared)]
             }
             Terrain::Difficult => vec![(
-                self.own_or(&self.level.scenery.reeds, ModelRole::DifficultGround),
+                self.own_or(&self.level.scenery.reeds, ModelRole::DifficultGround)
+                    .clone(),
                 // A bed is tall in some reaches and low in others, so that it is more than one tuft repeated.
                 squared.with_scale(Vec3::new(
                     1.0,
@@ -174,8 +177,12 @@ impl Land {
         self.level.grid.terrain(cell) != Terrain::Difficult
     }
 
-    fn own_or(&self, own: &Option<Id<Model>>, role: ModelRole) -> Id<Model> {
-        own.as_ref().unwrap_or(self.content.model_for(role)).clone()
+    pub(super) fn own_or<'a>(
+        &'a self,
+        own: &'a Option<Id<Model>>,
+        role: ModelRole,
+    ) -> &'a Id<Model> {
+        own.as_ref().unwrap_or(self.content.model_for(role))
     }
 
     /// Returns the rotation that lays x along the walls beside a cell.
@@ -206,13 +213,11 @@ impl Land {
             + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
-        let is_in_front = cell.y >= self.level.grid.size().y;
-        let growth = if is_in_front {
-            (distance_outside / 3.2).min(1.0)
-        } else {
-            1.0
+        let has_saplings = cell.y >= self.level.grid.size().y && distance_outside < SAPLINGS;
+        let (growth, thicket) = match has_saplings {
+            true => (distance_outside / SAPLINGS, 0.08),
+            false => (1.0, 0.0),
         };
-        let thicket = if growth < 1.0 { 0.08 } else { 0.0 };
         let (model, scale) = if distance_outside >= 1.0 && random(7) < woods + thicket {
             (
                 self.own_or(&scenery.tree, ModelRole::Tree),
@@ -231,7 +236,7 @@ impl Land {
         place.translation += self.roughness(cell.centre() + 0.5) * Vec3::new(0.5, 0.8, 0.5);
         (!near_prop).then(|| {
             (
-                model,
+                model.clone(),
                 place
                     .with_rotation(Quat::from_rotation_y(random(4) * TAU))
                     .with_scale(Vec3::splat(scale)),

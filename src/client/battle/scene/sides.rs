@@ -57,7 +57,7 @@ impl Land {
         }
     }
 
-    fn face_color(&self, cell: Cell, face: Face) -> Vec3 {
+    fn face_color(&self, cell: Cell, side: IVec2) -> Vec3 {
         let (ground, rock) = (self.ground_color(), self.rock_color());
         let rock = match self.is_on_map(cell) {
             // On dark ground the rock is darker still, or tiers would run together.
@@ -65,7 +65,7 @@ impl Land {
             false => rock * 0.38,
         };
         let surface = |cover| self.surface_color(cell, cell.centre(), cover);
-        match face {
+        let color = match self.face(cell, side) {
             Face::Step => surface(None) * self.shade_tint() * 0.5,
             Face::Shore => rock.lerp(surface(None) * self.shade_tint(), 0.3),
             Face::Shelf(cover) => surface(Some(cover)) * 0.8,
@@ -73,7 +73,12 @@ impl Land {
             // The face under a lake is pale, or the lake would seem to hang in the air.
             Face::Dam => rock.lerp(ground, 0.16),
             Face::Waterfall => surface(None),
-        }
+        };
+        // A chasm in high ground is dark from its brink, or it would look like a cliff with ground below.
+        let is_a_chasm =
+            self.column(cell + side).0 == Terrain::Chasm && self.is_on_map(cell + side);
+        let rise = self.column(cell).1.max(0.0) * f32::from(is_a_chasm);
+        color * (CHASM_FLOOR / (CHASM_FLOOR - rise)).powi(2)
     }
 }
 
@@ -97,11 +102,7 @@ pub(super) fn add_side(
     let [bottom_left, bottom_right] = ends.map(|end| corner(land, end, terrain_below, bottom));
     let corners = [top_left, bottom_left, bottom_right, top_right];
     let (face, outward) = (land.face(cell, side), side.extend(0).xzy().as_vec3());
-    let color = match terrain_below == Terrain::Chasm && land.is_on_map(cell + side) {
-        // A chasm in high ground is dark from its brink, or it would look like a cliff with ground below.
-        true => land.face_color(cell, face) * (CHASM_FLOOR / (CHASM_FLOOR - top.max(0.0))).powi(2),
-        false => land.face_color(cell, face),
-    };
+    let color = land.face_color(cell, side);
     let (outside, is_cut_off) = (land.distance_outside(cell.centre()), land.is_cut_off(cell));
     match (face, terrain_below) {
         (Face::Waterfall, _) => return add_waterfall(mesh, land, color, corners),

@@ -133,3 +133,32 @@ pub(super) fn show_on_cells(
         commands.spawn((mesh_of(model, &models, &materials), place, hazard));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::client::render::testing::{particle_places, world_with_models};
+
+    #[test]
+    fn a_new_fire_gives_off_no_flame_until_it_has_been_placed() {
+        let mut world = world_with_models();
+        let emit = world.register_system(emit);
+        let fire = world
+            .spawn((StatusModel("fire".into()), GlobalTransform::IDENTITY))
+            .id();
+        world.run_system(emit).unwrap();
+        assert_eq!(particle_places(&mut world), []);
+
+        world
+            .entity_mut(fire)
+            .insert(GlobalTransform::from_xyz(9.0, 0.0, 4.0));
+        world.run_system(emit).unwrap();
+        let flames = particle_places(&mut world);
+        assert!(!flames.is_empty());
+        assert!(
+            flames
+                .iter()
+                .all(|at| at.distance(Vec2::new(9.0, 4.0)) < 1.0)
+        );
+    }
+}

@@ -60,7 +60,7 @@ pub(super) fn add_beach(
     corners: [Vec3; 4],
     rock: Vec3,
 ) {
-    let color = |i: usize| {
+    let colors = [0, 1, 2, 3].map(|i| {
         let (end, is_a_foot) = (ends[i / 2], i == 1 || i == 2);
         let dry = land.surface_color(cell, end, None);
         let beach = if is_a_foot {
@@ -71,9 +71,9 @@ pub(super) fn add_beach(
         (rock * 0.8)
             .lerp(beach, land.beach_at(end))
             .extend(shade.sunlight(corners[i], 0.3))
-    };
+    });
     for facet in [[0, 1, 2], [0, 2, 3]] {
-        mesh.face_by_corner(&facet.map(|i| corners[i]), |i| color(facet[i]));
+        mesh.face_by_corner(&facet.map(|i| corners[i]), |i| colors[facet[i]]);
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) fn is_open(
 pub(crate) fn handle_dialogue_input(
     mut taps: ResMut<Taps>,
     (site, level): (Res<Site>, Res<CurrentLevel>),
-    mut orders: ResMut<Queue<Order>>,
+    (mut orders, mut log): (ResMut<Queue<Order>>, ResMut<CombatLog>),
 ) {
     let Some(speech) = site.current_line(&level) else {
         return;
@@ -54,6 +54,9 @@ pub(crate) fn handle_dialogue_input(
         // An order that is already queued answered this line, and the player has not read the next
         // one yet.
         if orders.is_empty() {
+            if let Some(SiteOrder::Answer(i)) = order {
+                log.write_speech(Some("You".into()), &speech.line.choices[i].text);
+            }
             orders.extend(order.map(Order::Site));
         }
     }

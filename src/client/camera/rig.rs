@@ -257,6 +257,20 @@ impl CameraRig {
         }
     }
 
+    /// Glides until the middle of some points is in the upper half of the picture, if one is in the lower.
+    pub fn raise_over_a_panel(&mut self, points: &[Vec3]) {
+        if points
+            .iter()
+            .copied()
+            .map(self.projection())
+            .any(|place| place.y < 0.0)
+        {
+            let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+            let in_front = self.along_the_ground(Vec2::NEG_Y) * 0.16 * self.view_height();
+            self.glide_to(middle + in_front.extend(0.0).xzy());
+        }
+    }
+
     /// Returns the focus and the distance that the camera has, or is on its way to.
     pub fn destination(&self) -> (Vec3, f32) {
         (

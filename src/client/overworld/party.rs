@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use super::MapProjection;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{
-    AnimatedModel, InScene, Lamp, Materials, Models, spawn_animated_model,
+    AnimatedModel, InScene, Lamp, Materials, ModelInstance, Models, Outlined, palette,
+    spawn_animated_model,
 };
 use crate::content::{GameContent, ModelRole};
 use crate::overworld::{Atlas, Journey, Navigation};
@@ -30,19 +31,29 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
         world.resource::<GameContent>().clone(),
         world.resource::<Atlas>().world.party.clone(),
     );
+    let mut outlined = Outlined::default();
     for (i, kind) in party.iter().enumerate() {
         // The heroes stand abreast, so that none hides another.
         let (row, abreast) = ((i / ABREAST) as f32, party.len().min(ABREAST) as f32);
         let across = (i % ABREAST) as f32 - (abreast - 1.0) / 2.0;
-        let offset = Vec3::new(1.35 * across, 0.06, 0.7 - 0.25 * across.abs() - 1.2 * row);
+        let offset = Vec3::new(1.5 * across, 0.06, 0.7 - 0.25 * across.abs() - 1.2 * row);
         let mut animated =
             spawn_animated_model(world, &content.units[kind], None, at + offset, Vec2::Y);
         animated
             .get_mut::<Transform>()
             .expect("it was just made")
             .scale *= 1.8;
-        animated.insert(Traveller(offset));
+        let hero = animated.insert(Traveller(offset)).id();
+        // A hero is lit and outlined as in a battle, or the party would be lost among the landmarks.
+        let late = world.resource::<Materials>().late.clone();
+        let limbs = world
+            .entity(hero)
+            .get::<ModelInstance>()
+            .map(|it| it.limbs.clone());
+        world.insert_batch(limbs.into_iter().flatten().map(|limb| (limb, late.clone())));
+        outlined.0.insert(hero, palette::NIGHT);
     }
+    world.insert_resource(outlined);
     let unlit = Lamp {
         color: Vec3::ZERO,
         range: 5.5,

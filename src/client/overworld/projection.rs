@@ -90,7 +90,7 @@ impl MapProjection {
     /// Returns where a location's landmark stands: beside it, clear of its own roads and its neighbours',
     /// and behind the party if possible.
     fn place_landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
-        const DISTANCE: f32 = 3.2;
+        const DISTANCES: [f32; 2] = [3.2, 4.4];
         const FEW: usize = 5;
 
         let at = self.point(atlas.world[location].at);
@@ -110,12 +110,11 @@ impl MapProjection {
                 .map(|road| road.distance(*spot))
                 .fold(3.0, f32::min)
                 - 0.12 * (spot.z - at.z)
+                - 0.55 * spot.distance(at)
         };
-        let spots = (0..16).map(|i| {
-            at + Quat::from_rotation_y(i as f32 * std::f32::consts::FRAC_PI_8)
-                * Vec3::NEG_Z
-                * DISTANCE
-        });
+        let ways = (0..16)
+            .map(|i| Quat::from_rotation_y(i as f32 * std::f32::consts::FRAC_PI_8) * Vec3::NEG_Z);
+        let spots = ways.flat_map(|way| DISTANCES.map(|distance| at + way * distance));
         spots
             .max_by(|a, b| score(a).total_cmp(&score(b)))
             .unwrap_or(at)

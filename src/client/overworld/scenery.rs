@@ -111,7 +111,7 @@ fn trees(
 
 fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions, shade: &Shade) {
     /// A region's colour has at most this share, so that a dark interior leaves its road and its landmark clear.
-    const MAX_TINT: f32 = 0.85;
+    const MAX_TINT: f32 = 0.8;
 
     for sample in heights
         .lattice()
@@ -125,8 +125,8 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
             [[a, b, d], [b, c, d]]
         };
         for (half, corners) in halves.into_iter().enumerate() {
-            let region = regions.at(sample + IVec2::splat(half as i32));
-            let tinted = |usual: Vec3, own: fn(&Level) -> Option<Rgb>| {
+            let tinted = |usual: Vec3, own: fn(&Level) -> Option<Rgb>, at: Vec3| {
+                let region = regions.at(heights.nearest(at.xz()));
                 let own = region.and_then(|(level, share)| Some((linear(own(level)?), share)));
                 own.map_or(usual, |(own, share)| usual.lerp(own, MAX_TINT * share))
             };
@@ -138,24 +138,23 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                     .normalize_or(Vec3::Y)
                     .y;
                 let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.93;
-                let color = grain
-                    * match bare {
-                        true => linear(palette::ROCK) * 1.35,
-                        false => tinted(linear(palette::SNOW), |it| it.scenery.ground) * 0.95,
-                    };
                 chunks.at(a).face(&corners, |point| {
-                    color.extend(shade.sunlight(point, heights.spacing / 2.0))
+                    let color = match bare {
+                        true => linear(palette::ROCK) * 1.35,
+                        false => {
+                            tinted(linear(palette::SNOW), |it| it.scenery.ground, point) * 0.95
+                        }
+                    };
+                    (color * grain).extend(shade.sunlight(point, heights.spacing / 2.0))
                 });
             }
             if corners.iter().any(|corner| corner.y < 0.0) {
-                let color = tinted(linear(palette::WATER), |it| it.scenery.water).lerp(
-                    linear(palette::ICE),
-                    0.45 * (1.0 + height).clamp(0.0, 1.0).powi(2),
-                ) * grain;
+                let ice = 0.45 * (1.0 + height).clamp(0.0, 1.0).powi(2);
                 chunks
                     .at(a)
-                    .face(&corners.map(|corner| corner.with_y(0.0)), |_| {
-                        color.extend(Finish::WATER)
+                    .face(&corners.map(|corner| corner.with_y(0.0)), |point| {
+                        let water = tinted(linear(palette::WATER), |it| it.scenery.water, point);
+                        (water.lerp(linear(palette::ICE), ice) * grain).extend(Finish::WATER)
                     });
             }
         }

@@ -22,7 +22,7 @@ use crate::content::{
 
 const FLASH_SECONDS: f32 = 0.22;
 /// A white flash would make a body look see-through against snow.
-const STRUCK: Rgb = Rgb::hex(0xff3c28);
+const STRUCK: Rgb = Rgb::hex(0xff6a38);
 const CHARRED: Rgb = Rgb::hex(0x341408);
 /// Models in low detail take turns to be posed, this many in a frame. A posed model costs a frame
 /// far more than a still one.
@@ -218,7 +218,7 @@ fn animate(
         } else if animated.asleep {
             (palette::NIGHT, 0.15)
         } else if animated.flash > 0.0 {
-            (STRUCK, 0.85 * (animated.flash / FLASH_SECONDS).sqrt())
+            (STRUCK, 0.7 * (animated.flash / FLASH_SECONDS).sqrt())
         } else if animated.is_alight {
             (CHARRED, 0.85)
         } else {

@@ -3,22 +3,26 @@
 use std::f32::consts::PI;
 
 use bevy::light::NotShadowCaster;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 
+use super::material::tint;
 use super::mesh::circle;
-use super::palette::linear;
+use super::palette::{WHITE, linear};
 use super::{InScene, MeshBuilder};
 use crate::content::Rgb;
 
 const GLOW_COLOR: Rgb = Rgb::hex(0xffa818);
 
 #[derive(Component, Clone)]
-#[require(InScene, NotShadowCaster)]
+#[require(InScene, NotShadowCaster, MeshTag)]
 pub(super) struct GroundFlash {
     life: Timer,
     /// The mesh's scale at each age from 0 to 1.
     curve: fn(f32) -> f32,
     radius: f32,
+    /// What multiplies the colours of the mesh.
+    color: Rgb,
 }
 
 impl GroundFlash {
@@ -28,12 +32,14 @@ impl GroundFlash {
             life: Timer::from_seconds(seconds, TimerMode::Once),
             curve: |age| (PI * age.sqrt()).sin(),
             radius,
+            color: WHITE,
         }
     }
 
     /// A ring leaps out and slows.
-    pub fn ring(seconds: f32, radius: f32) -> Self {
+    pub fn ring(seconds: f32, radius: f32, color: Rgb) -> Self {
         Self {
+            color,
             curve: |age| 1.0 - (1.0 - age).powi(3),
             ..Self::glow(seconds, radius)
         }
@@ -48,12 +54,21 @@ pub(super) fn glow_mesh() -> MeshBuilder {
     mesh
 }
 
-/// Returns a white ring, and a fainter one within it.
+/// Returns a shock wave: a white band with a sharp front, which fades towards its middle.
 pub(super) fn ring_mesh() -> MeshBuilder {
+    const SIDES: u32 = 18;
+
+    let circles = [(0.62, 0.0), (0.96, 0.8), (1.0, 0.0)].map(|(radius, opacity)| {
+        let points = circle(Vec3::ZERO, radius, SIDES)
+            .cycle()
+            .take(SIDES as usize + 1);
+        Vec::from_iter(points.map(|at| (at, Vec3::ONE.extend(opacity))))
+    });
     let mut mesh = MeshBuilder::default();
-    for (radius, width, opacity) in [(0.96, 0.08, 0.85), (0.66, 0.06, 0.5)] {
-        let points = Vec::from_iter(circle(Vec3::ZERO, radius, 18).cycle().take(19));
-        mesh.stroke(&points, width, Vec3::ONE.extend(opacity));
+    for band in circles.windows(2) {
+        for (inner, outer) in band[0].windows(2).zip(band[1].windows(2)) {
+            mesh.polygon([inner[0], outer[0], outer[1], inner[1]].into_iter());
+        }
     }
     mesh
 }
@@ -61,13 +76,14 @@ pub(super) fn ring_mesh() -> MeshBuilder {
 pub(super) fn update_flashes(
     mut commands: Commands,
     time: Res<Time>,
-    mut flashes: Query<(Entity, &mut GroundFlash, &mut Transform)>,
+    mut flashes: Query<(Entity, &mut GroundFlash, &mut Transform, &mut MeshTag)>,
 ) {
-    for (entity, mut flash, mut transform) in &mut flashes {
+    for (entity, mut flash, mut transform, mut tag) in &mut flashes {
         if flash.life.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();
         }
-        let scale = flash.radius * (flash.curve)(flash.life.fraction());
-        transform.scale = Vec3::splat(scale.max(0.01));
+        let age = flash.life.fraction();
+        transform.scale = Vec3::splat((flash.radius * (flash.curve)(age)).max(0.01));
+        *tag = tint(flash.color, 1.0 - age * age);
     }
 }

@@ -8,7 +8,7 @@ use bevy::mesh::{MeshTag, MeshVertexBufferLayoutRef};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, CompareFunction, RenderPipelineDescriptor, ShaderType,
+    AsBindGroup, BlendState, CompareFunction, RenderPipelineDescriptor, ShaderType,
     SpecializedMeshPipelineError,
 };
 use bevy::shader::ShaderRef;
@@ -294,6 +294,11 @@ impl Material for SceneMaterial {
         descriptor.vertex.shader_defs.extend(defined.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defined);
+        }
+        if let (Pass::Outline, Some(fragment)) = (pass, &mut descriptor.fragment) {
+            for target in fragment.targets.iter_mut().flatten() {
+                target.blend = Some(BlendState::ALPHA_BLENDING);
+            }
         }
         if is_an_overlay {
             descriptor.primitive.cull_mode = None;

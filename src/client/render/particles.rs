@@ -100,7 +100,11 @@ impl ParticleEmitter<'_, '_> {
         };
         if particles.ring > 0.0 {
             flash(
-                GroundFlash::ring(particles.seconds, particles.ring),
+                GroundFlash::ring(
+                    particles.seconds,
+                    particles.ring,
+                    particles.color_at(particles.colors[0], 0.2),
+                ),
                 &self.models.ring,
             );
         }

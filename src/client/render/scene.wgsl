@@ -157,7 +157,8 @@ fn vertex(in: Vertex) -> Varying {
     // An outline is as thick in the picture from any distance, or it would fall into crumbs from far off.
     let thickness = 0.0036 * distance(world.xyz, view.world_position) / view.clip_from_view[1][1];
     world += to_world * vec4(in.normal, 0.0) * thickness / length(to_world[0].xyz);
-    out.color = vec4(tint.rgb, 1.0);
+    // It is translucent, since a solid line of one pixel shows every step.
+    out.color = vec4(tint.rgb, 0.7);
 #endif
 #ifdef SILHOUETTE
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground
@@ -226,6 +227,10 @@ fn vertex(in: Vertex) -> Varying {
     let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));
     let haze = min(distance(world.xyz, view.world_position) / 900.0, 0.2);
     let fog = max(haze, smoothstep(0.0, lighting.fog_depth, length(outside)));
+#ifndef SCENERY
+    // A tint is shaded too, or a body that is struck would be a flat cut-out.
+    tint *= vec4(vec3(select(1.0, 0.62 + 0.38 * normal.y - 0.25 * normal.x, in.color.a <= 1.0)), 1.0);
+#endif
     let unshadowed = mix(in.color.rgb * light, tint.rgb, tint.a);
     let sunlight = in.color.rgb * sun * (1.0 - tint.a) * (1.0 - fog);
     out.color = vec4(mix(unshadowed, lighting.fog, fog), 1.0);

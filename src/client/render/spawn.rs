@@ -91,7 +91,7 @@ pub(crate) fn spawn_animated_model<'w>(
         let scale = stature.powf(-0.6);
         let place = Transform::from_translation(Vec3::new(0.0, 1.5, -0.4) * (1.0 - scale).max(0.0))
             .with_scale(Vec3::splat(scale));
-        world.spawn((CarriedBanner, mesh, solid, place, ChildOf(root)));
+        world.spawn((CarriedBanner { scale }, mesh, solid, place, ChildOf(root)));
     }
 
     if is_common {

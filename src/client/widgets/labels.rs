@@ -36,8 +36,10 @@ pub(crate) enum SceneLabel {
     Badge(String, Color32),
     /// A skull on a disc of this colour.
     Skull(Color32),
-    /// The same, small and with no rim.
-    SmallSkull(Color32),
+    /// A preview's skull, small and with no rim.
+    SmallSkull,
+    /// The place in a chain reaction of a unit that would burst.
+    ChainLink(usize),
     Name(String),
     /// A number that lies on a cell.
     Figure(String, Color32),
@@ -105,9 +107,20 @@ pub(crate) fn draw(
                 painter.circle(at, 9.5, fill, (1.0, Color32::WHITE));
                 icons::paint(&painter, at, "skull", 12.0, Color32::WHITE);
             }
-            &SceneLabel::SmallSkull(fill) => {
-                shields::disc(&painter, at, 7.0, fill);
-                icons::paint(&painter, at, "skull", 10.0, Color32::WHITE);
+            SceneLabel::SmallSkull => {
+                shields::disc(&painter, at, 6.0, theme::PREVIEW_FILL);
+                icons::paint(&painter, at, "skull", 9.0, Color32::WHITE);
+            }
+            SceneLabel::ChainLink(number) => {
+                shields::disc(&painter, at, 10.5, theme::SLATE);
+                shields::disc(&painter, at, 9.0, theme::AMBER);
+                painter.text(
+                    at,
+                    Align2::CENTER_CENTER,
+                    number,
+                    theme::figures(12.0),
+                    theme::SLATE,
+                );
             }
             SceneLabel::Figure(text, color) => {
                 paint::outlined(&painter, at, text, theme::figures(14.0), *color, 1.0)
@@ -154,7 +167,10 @@ pub(crate) fn draw_tooltips(
         .filter(|(_, it)| {
             matches!(
                 it,
-                SceneLabel::Badge(..) | SceneLabel::Skull(_) | SceneLabel::SmallSkull(_)
+                SceneLabel::Badge(..)
+                    | SceneLabel::Skull(_)
+                    | SceneLabel::SmallSkull
+                    | SceneLabel::ChainLink(_)
             )
         })
         .map(|&(at, _)| egui::Rect::from_center_size(paint::pos(at), BODY));

@@ -79,9 +79,8 @@ impl Plates {
             let (foot, way) = (rect.clamp(at), (at - rect.clamp(at)).normalized());
             // An arrow alone would not say which of several places a distant plate names.
             if !self.is_hidden(at) && foot.distance(at) > 2.0 * MARGIN {
-                self.leaders
-                    .0
-                    .push(Shape::line_segment([foot, at], (1.5, theme::SLATE)));
+                let dots = Shape::dotted_line(&[at, foot], tint, 6.0, 1.7);
+                self.leaders.0.extend(dots);
             }
             let corners = [
                 way * MARGIN,

@@ -100,7 +100,11 @@ fn add_banner(ui: &mut Ui, card: &ChoiceCard, index: u8) -> bool {
         .into_iter()
         .chain(lines)
     {
-        let mut job = egui::text::LayoutJob::simple(words.clone(), font, color, BANNER.x - 24.0);
+        // The last two words stay together, or a number could have a line to itself.
+        let words = words
+            .rsplit_once(' ')
+            .map_or(words.clone(), |(most, last)| format!("{most}\u{a0}{last}"));
+        let mut job = egui::text::LayoutJob::simple(words, font, color, BANNER.x - 24.0);
         job.halign = Align::Center;
         let galley = painter.layout_job(job);
         let height = galley.size().y;

@@ -54,6 +54,9 @@ pub(crate) struct Model {
     /// Whether its middle is open, so that the solid shadow of low quality would be untrue.
     #[serde(default)]
     pub arch: bool,
+    /// Whether its props that are neither turned nor scaled are each drawn at an angle and a size of their own.
+    #[serde(default)]
+    pub scattered: bool,
     /// The colour of the flagstones that a prop of this model paves its cell with, in place of `parts`.
     #[serde(default)]
     pub paves: Option<Rgb>,

@@ -1,5 +1,5 @@
 //! Damage numbers and words that rise from a unit and fade. However many there are, none covers
-//! another.
+//! another, or a hero.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -7,7 +7,8 @@ use bevy_egui::egui::{self, Color32, Pos2, vec2};
 
 use crate::client::camera::{CameraRig, ScreenProjection};
 use crate::client::widgets::hud::Hud;
-use crate::client::widgets::{Plates, paint, theme};
+use crate::client::widgets::token::Token;
+use crate::client::widgets::{Plates, Tokens, paint, theme};
 use crate::content::Rgb;
 use crate::tactics::UnitId;
 
@@ -86,13 +87,13 @@ pub(super) fn signed(change: i64) -> String {
 pub(crate) fn draw(
     mut egui: EguiContexts,
     (viewer, rig): (ScreenProjection, Single<&CameraRig>),
-    (time, hud): (Res<Time<Real>>, Res<Hud>),
+    (time, hud, tokens): (Res<Time<Real>>, Res<Hud>, Res<Tokens>),
     mut floaters: ResMut<Floaters>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
     let font = |floater: &Floater| match floater.total_for {
-        Some(_) => theme::bold(26.0 * rig.label_scale()),
-        None => theme::bold(22.0 * rig.label_scale()),
+        Some(_) => theme::bold(24.0 * rig.label_scale()),
+        None => theme::bold(20.0 * rig.label_scale()),
     };
     // A floater would show as scraps round the panel that ends a battle.
     let is_covered = hud.summary.is_some() || hud.prompt.is_some();
@@ -114,7 +115,9 @@ pub(crate) fn draw(
             * vec2(1.0, 0.8)
             + vec2(4.0, 0.0)
     };
-    for label in spread(labels, Plates::last_painted(painter.ctx()), measure) {
+    let mut taken = Plates::last_painted(painter.ctx());
+    taken.extend(tokens.iter().flat_map(Token::rects));
+    for label in spread(labels, taken, measure) {
         let opacity = ((1.0 - label.floater.age) / (1.0 - FADES_FROM)).min(1.0);
         paint::outlined(
             &painter,

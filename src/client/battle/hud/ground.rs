@@ -20,7 +20,13 @@ const OUTLINE: Line = Line {
     inset: 0.03,
     opacity: 1.0,
 };
-/// This lies just within the outline, and shows a range on ground of its own colour.
+/// This lies just outside the outline, and shows a range on ice of its own colour.
+const DARK_EDGE: Line = Line {
+    width: 0.04,
+    inset: -0.02,
+    opacity: 0.8,
+};
+/// This lies just within the outline, and shows a range on dark ground.
 const HIGHLIGHT: Line = Line {
     width: 0.035,
     inset: 0.078,
@@ -60,6 +66,12 @@ pub(crate) fn region(
     lines(mesh, grid, &border, OUTLINE, color);
 }
 
+/// Draws cells with a fill and an outline, but no grid, for an area that other marks lie on.
+pub(super) fn area(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
+    tint(mesh, grid, cells, color, 0.3);
+    outline(mesh, grid, cells, color);
+}
+
 /// Tints a wide area faintly. Only its ground is filled, or water and chasms would look like ground too.
 fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity: f32) {
     let is_ground = |&cell: &Cell| grid.terrain(cell).is_passable(false);
@@ -89,27 +101,31 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     }
 }
 
-/// Draws the ground within `radius` of a cell, and a dashed circle round it. An outline of its cells
-/// would fall into scraps at each step and chasm.
+/// Draws a dashed circle round the ground within `radius` of a cell, with a glow inside it. An outline or a fill of
+/// its cells would fall into scraps at each step and chasm.
 pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: u32, color: Rgb) {
-    tint(
-        mesh,
-        grid,
-        &Vec::from_iter(grid.around(centre, radius)),
-        color,
-        0.24,
-    );
+    const GLOW_WIDTH: f32 = 0.5;
+
     let reach = radius as f32 + 0.5;
     let dashes = (TAU * reach / 0.5) as u32;
     for dash in 0..dashes {
-        let [from, middle, to] = [0.0, 0.33, 0.66].map(|end| {
-            centre.centre() + Vec2::from_angle(TAU * (dash as f32 + end) / dashes as f32) * reach
-        });
-        let under = Cell::containing(middle.move_towards(centre.centre(), 0.1));
+        let point = |along: f32, inward: f32| {
+            centre.centre()
+                + Vec2::from_angle(TAU * (dash as f32 + along) / dashes as f32) * (reach - inward)
+        };
+        let under = Cell::containing(point(0.33, 0.1));
         if grid.terrain(under).is_passable(false) {
-            let ends = [from, to].map(|end| end.extend(cell_ground(grid, under).y).xzy() + LIFT);
+            let lay = |at: Vec2| at.extend(cell_ground(grid, under).y).xzy() + LIFT;
+            let glow = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(along, depth)| {
+                (
+                    lay(point(along, depth * GLOW_WIDTH)),
+                    linear(color).extend(0.6 * (1.0 - depth)),
+                )
+            });
+            mesh.polygon(glow.into_iter());
+            let ends = [0.0, 0.66].map(|along| lay(point(along, 0.0)));
             // A pale edge shows the dashes on grass, and among the lines of a range.
-            for (width, color) in [(0.24, palette::WHITE), (0.15, color)] {
+            for (width, color) in [(0.17, palette::WHITE), (0.1, color)] {
                 mesh.stroke(&ends, width, linear(color).extend(1.0));
             }
         }
@@ -123,6 +139,7 @@ pub(super) fn range(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     glow(mesh, grid, &border, color);
     lines(mesh, grid, &shared, GRID_HIGHLIGHT, palette::WHITE);
     lines(mesh, grid, &shared, GRID_LINE, color);
+    lines(mesh, grid, &border, DARK_EDGE, palette::NIGHT);
     lines(mesh, grid, &border, OUTLINE, color);
     lines(mesh, grid, &border, HIGHLIGHT, palette::WHITE);
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::content::{GameContent, Id, UnitKind};
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid, Terrain};
 use crate::tactics::{Battlefield, Unit};
 
 #[derive(Resource, Default)]
@@ -12,6 +12,12 @@ pub(crate) struct Landings(Vec<Unit>);
 impl Landings {
     pub fn cells(&self) -> Vec<Cell> {
         self.0.iter().flat_map(Unit::footprint).collect()
+    }
+
+    pub fn over_chasms(&self, grid: &Grid) -> impl Iterator<Item = &Unit> {
+        self.0
+            .iter()
+            .filter(|unit| grid.terrain(unit.cell()) == Terrain::Chasm)
     }
 
     /// Returns the cell nearest to `wanted` on which one of a kind lands. A crowd may keep a wave from

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::entrance::Entrance;
-use super::ground::{LIFT, arrow, circle, dashed_line, hatch, outline, range, region, wash};
+use super::ground::{LIFT, area, arrow, circle, dashed_line, hatch, outline, range, region, wash};
 use super::landings::Landings;
 use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
@@ -13,7 +13,7 @@ use crate::client::battle::{Forecasts, Plan, Playback, Selection, cell_ground, g
 use crate::client::render::{MeshBuilder, OverlayPainter, hash_noise, level_height, palette};
 use crate::client::widgets::HealthForecast;
 use crate::content::{Affects, Combat, Content, GameContent, Side};
-use crate::grid::{Cell, Grid, Jump, SIDES, in_disc};
+use crate::grid::{Cell, Grid, Jump, SIDES, Terrain, in_disc};
 use crate::step::Queue;
 use crate::tactics::{Battlefield, Checkpoints, Unit};
 
@@ -138,8 +138,7 @@ fn draw_ranges(
         if helps { palette::HELP } else { palette::HARM },
         0.5,
     );
-    region(mesh, grid, &plan.preview.chain_area, palette::AIM, 0.4);
-    hatch(mesh, grid, &plan.preview.chain_area, palette::HARM);
+    area(mesh, grid, &plan.preview.chain_area, palette::HARM);
 }
 
 fn draw_objective_areas(mesh: &mut MeshBuilder, field: &Battlefield) {
@@ -226,12 +225,15 @@ fn draw_shields(
     }
 }
 
-/// Draws a ring on each cell, with cracks that run out from it.
+/// Draws a ring on each cell, with cracks that run out from it. A flyer that lands over a chasm has a sign instead.
 fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
     const RADIUS: f32 = 0.26;
     const CRACKS: u8 = 7;
 
-    for &cell in cells {
+    for &cell in cells
+        .iter()
+        .filter(|&&it| grid.terrain(it) != Terrain::Chasm)
+    {
         let middle = cell_ground(grid, cell) + LIFT;
         mesh.ring(middle, RADIUS, 0.07, palette::TELEGRAPH);
         for crack in 0..CRACKS {

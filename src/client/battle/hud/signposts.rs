@@ -10,7 +10,7 @@ use crate::client::render::palette;
 use crate::client::widgets::{SceneLabel, SceneLabels, theme};
 use crate::content::{Combat, Content, Objective};
 use crate::grid::{Cell, DIRECTIONS};
-use crate::tactics::{Battlefield, Phase};
+use crate::tactics::{Battlefield, Checkpoints, Phase};
 
 /// The most banners that are pointed out beyond the edge of the screen.
 const MAX_POINTERS: usize = 8;
@@ -67,10 +67,20 @@ pub(super) fn add_signposts(
         .ahead
         .iter()
         .filter(|_| field.combat == Combat::Live);
-    let checkpoints = checkpoints.map(|&at| (at, ("banner", theme::GOOD), "Checkpoint".to_owned()));
     let pixel = |cell| viewer.pixel_in_view(cell_ground(&field.grid, cell));
-    for (cell, icon, words) in checkpoints {
-        labels.extend(pixel(cell).map(|at| (at, SceneLabel::plate(icon, &words))));
+    for &cell in checkpoints {
+        // The name lies in front of the circle, where it hides nobody who stands there.
+        let in_front =
+            cell_ground(&field.grid, cell) + Vec3::Z * (Checkpoints::RADIUS as f32 + 1.2);
+        let plate = SceneLabel::plate(("banner", theme::GOOD), "Checkpoint");
+        labels.extend(viewer.pixel_in_view(in_front).map(|at| (at, plate)));
+    }
+    for unit in landings.over_chasms(&field.grid) {
+        let sign = SceneLabel::Sign(
+            content.units[&unit.kind].icon.clone(),
+            theme::color(palette::TELEGRAPH).lerp_to_gamma(theme::TEXT, 0.4),
+        );
+        labels.extend(pixel(unit.cell()).map(|at| (at, sign)));
     }
     // These are shown at the edge of the screen if they lie beyond it.
     let anywhere = |cell| viewer.pixel_of(cell_ground(&field.grid, cell));

@@ -112,8 +112,7 @@ impl UnitLabeller<'_, '_, '_> {
                         (unit, view.health),
                         self.field,
                         self.forecasts.health_of(view.id),
-                        // Four tokens round a distant party would bury it, and one is enough to find it by.
-                        self.scale < 1.0 && self.selected == Some(view.id),
+                        (self.scale < 1.0, self.selected == Some(view.id)),
                     ),
                 };
                 tokens.push(self.token(view, &figure, look));
@@ -238,16 +237,19 @@ impl UnitLabeller<'_, '_, '_> {
     }
 
     fn preview_badge(&self, unit: UnitId, change: &UnitChange) -> Option<SceneLabel> {
-        // In a long chain only its links have large skulls, or they would be lost among the rest.
-        let is_beside_a_chain = |preview: &Preview| {
-            preview.chain_links.len() > 1 && preview.chain.iter().all(|&(link, _)| link != unit)
-        };
+        let chain = self
+            .preview
+            .map(|it| &it.chain_links[..])
+            .filter(|links| links.len() > 1);
+        let cell = change.thrown.map_or(self.field[unit].cell(), |(_, to)| to);
         let text = match change.health {
+            // In a long chain the links are numbered and the rest have small skulls, or the route would be lost.
             _ if change.dies
-                && self.field[unit].side == Side::Enemy
-                && self.preview.is_some_and(is_beside_a_chain) =>
+                && !self.field[unit].side.is_with(Side::Party)
+                && let Some(links) = chain =>
             {
-                return Some(SceneLabel::SmallSkull(theme::PREVIEW_FILL));
+                let link = links.iter().position(|&[_, to]| to == cell);
+                return Some(link.map_or(SceneLabel::SmallSkull, |i| SceneLabel::ChainLink(i + 1)));
             }
             _ if change.dies => return Some(SceneLabel::Skull(theme::PREVIEW_FILL)),
             0 => change.resists.then_some("Immune")?.to_owned(),
@@ -297,7 +299,7 @@ fn token_look(
     (unit, health): (&Unit, u32),
     field: &Battlefield,
     forecast: HealthForecast,
-    is_far_off: bool,
+    (is_far_off, is_selected): (bool, bool),
 ) -> TokenLook {
     let is_near = |foe: &&Unit| foe.position().distance(unit.position()) < CROWDING;
     let crowd = if field.phase == Phase::Live {
@@ -305,11 +307,15 @@ fn token_look(
     } else {
         HEMMED_IN
     };
+    // Four tokens round a distant party would bury it, and one is enough to find it by.
+    let may_be_lost = match is_far_off {
+        true => is_selected,
+        false => field.enemies().filter(is_near).count() >= crowd,
+    };
     let is_whole = unit.side != Side::Party
-        || is_far_off
+        || may_be_lost
         || 2 * health < unit.max_health
-        || matches!(forecast, HealthForecast::Falls { .. })
-        || field.enemies().filter(is_near).count() >= crowd;
+        || matches!(forecast, HealthForecast::Falls { .. });
     match (is_whole, forecast.figure()) {
         (true, _) => TokenLook::Whole,
         (false, Some(_)) => TokenLook::Tag,
@@ -324,20 +330,22 @@ mod tests {
 
     #[test]
     fn a_hero_has_a_whole_token_only_in_danger_or_where_it_could_be_lost() {
-        let look = |picture, forecast, is_far_off| {
+        let look = |picture, forecast, view| {
             let battle = TestGame::from_picture(picture);
             let hero = battle.field().heroes().next().unwrap();
-            token_look((hero, hero.health), battle.field(), forecast, is_far_off)
+            token_look((hero, hero.health), battle.field(), forecast, view)
         };
         let (safe, falls) = (HealthForecast::Unhurt, HealthForecast::Falls { damage: 60 });
         let hurt = HealthForecast::Hurt {
             damage: 2,
             left: 50,
         };
-        assert_eq!(look("Wd", safe, false), TokenLook::Hidden);
-        assert_eq!(look("Wd", hurt, false), TokenLook::Tag);
-        assert_eq!(look("Wd", falls, false), TokenLook::Whole);
-        assert_eq!(look("Wd", safe, true), TokenLook::Whole);
-        assert_eq!(look("ddd .W. ddd", safe, false), TokenLook::Whole);
+        let (near, far_and_selected, far) = ((false, true), (true, true), (true, false));
+        assert_eq!(look("Wd", safe, near), TokenLook::Hidden);
+        assert_eq!(look("Wd", hurt, near), TokenLook::Tag);
+        assert_eq!(look("Wd", falls, far), TokenLook::Whole);
+        assert_eq!(look("Wd", safe, far_and_selected), TokenLook::Whole);
+        assert_eq!(look("ddd .W. ddd", safe, near), TokenLook::Whole);
+        assert_eq!(look("ddd .W. ddd", safe, far), TokenLook::Hidden);
     }
 }

@@ -83,6 +83,7 @@ pub(super) fn mesh_chunk(
             .litter_on(cell)
             .into_iter()
             .chain(land.shore_stone_on(cell))
+            .chain(land.corner_stones_on(cell))
             .map(|(model, place)| (model, place, false));
         for (model, place, casts) in standing.chain(litter) {
             let model = land.static_model(model, &place, models);

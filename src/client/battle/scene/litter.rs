@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::land::Land;
+use super::land::{Land, QUARTERS};
 use crate::content::{Id, Model, ModelRole};
 use crate::grid::{Cell, SIDES, Terrain};
 
@@ -78,6 +78,32 @@ impl Land {
         let model = self.own_or(&self.level.scenery.boulder, ModelRole::Rock);
         (self.beach_at(at) < 0.5).then_some((model, place))
     }
+
+    /// Returns stones for the corners of a small pit or pool, which would otherwise look like a missing tile.
+    pub(super) fn corner_stones_on(
+        &self,
+        cell: Cell,
+    ) -> impl Iterator<Item = (&Id<Model>, Transform)> {
+        let terrain = self.column(cell).0;
+        let is_a_hole = matches!(terrain, Terrain::Water | Terrain::Chasm)
+            && self.is_on_map(cell)
+            && !self.grid.is_sculpted();
+        let is_ground = move |offset: IVec2| self.column(cell + offset).0 != terrain;
+        let corners = QUARTERS.into_iter().zip(64..).filter(move |_| is_a_hole);
+        corners.filter_map(move |(quarter, salt)| {
+            let (way, random) = (quarter.signum().as_ivec2(), self.random(cell, salt));
+            let is_a_corner = [way * IVec2::X, way * IVec2::Y].into_iter().all(|side| {
+                self.column(cell + side).0.is_passable(false)
+                    && (is_ground(-side) || is_ground(-2 * side))
+            });
+            let at = cell.centre() + 0.34 * way.as_vec2();
+            let place = Transform::from_xyz(at.x, self.column(cell + way * IVec2::X).1 - 0.2, at.y)
+                .with_rotation(Quat::from_rotation_y(40.0 * random))
+                .with_scale(Vec3::splat(0.45 + 0.45 * random));
+            let model = self.own_or(&self.level.scenery.boulder, ModelRole::Rock);
+            (is_a_corner && random < 0.8).then_some((model, place))
+        })
+    }
 }
 
 #[cfg(test)]
@@ -119,6 +145,24 @@ mod tests {
         assert!(
             places.iter().all(|x| (1.8..2.0).contains(&(x - 3.5).abs())),
             "{places:?}"
+        );
+    }
+
+    #[test]
+    fn a_small_pit_has_stones_in_its_corners_and_a_long_chasm_has_none() {
+        let level = level(&TestGame::level_text(
+            "W....... .__..__. .__..__. .....__. .......d",
+            "",
+        ));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        let stones = level.grid.cells().flat_map(|it| land.corner_stones_on(it));
+        let from_the_middle =
+            Vec::from_iter(stones.map(|(_, at)| (at.translation.xz() - 1.5).abs()));
+        assert!((2..=4).contains(&from_the_middle.len()));
+        assert!(
+            from_the_middle
+                .iter()
+                .all(|it| it.distance(Vec2::splat(0.84)) < 0.01)
         );
     }
 }

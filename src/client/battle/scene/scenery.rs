@@ -247,8 +247,22 @@ impl Land {
     fn place(&self, prop: &Prop) -> Transform {
         let stepped = || self.column(Cell::containing(prop.at)).1 + self.roughness(prop.at).y * 0.8;
         let height = self.sculpted_height(prop.at).unwrap_or_else(stepped) + prop.lift;
+        let random = |salt| self.random(Cell::containing(prop.at), salt);
+        let is_scattered = self
+            .content
+            .models
+            .get(&prop.model)
+            .is_some_and(|it| it.scattered)
+            && (prop.turn, prop.scale) == (0.0, 1.0);
+        let (turn, scale) = match is_scattered {
+            true => (
+                TAU * random(4),
+                Vec3::ONE.with_y(0.85 + 0.3 * random(5)) * (0.8 + 0.3 * random(6)),
+            ),
+            false => (prop.turn.to_radians(), Vec3::splat(prop.scale)),
+        };
         Transform::from_xyz(prop.at.x, height, prop.at.y)
-            .with_rotation(Quat::from_rotation_y(prop.turn.to_radians()))
-            .with_scale(Vec3::splat(prop.scale))
+            .with_rotation(Quat::from_rotation_y(turn))
+            .with_scale(scale)
     }
 }

@@ -9,8 +9,8 @@ use crate::content::Side;
 /// Two figures that are this far apart across the picture do not overlap.
 const CLEARANCE: f32 = 0.8;
 /// A figure that is farther behind another than this shows over its head.
-const DEPTH: f32 = 1.25;
-const MAX_SIDESTEP: f32 = 0.24;
+const DEPTH: f32 = 1.5;
+const MAX_SIDESTEP: f32 = 0.3;
 /// Each hero is compared with each other, so no more than this many step aside.
 const MAX_PARTY: usize = 12;
 

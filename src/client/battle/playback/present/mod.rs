@@ -12,7 +12,7 @@ use crate::client::battle::hud::floaters::Floaters;
 use crate::client::battle::hud::objectives;
 use crate::client::battle::opening::centre_of_the_fight;
 use crate::client::battle::scene::decals::Decals;
-use crate::client::battle::scene::land::body_ground;
+use crate::client::battle::scene::land::{body_ground, ground_at};
 use crate::client::battle::scene::terrain::TerrainView;
 use crate::client::battle::scene::{UnitEntities, UnitView};
 use crate::client::camera::{CameraRig, FreeCamera};
@@ -349,7 +349,15 @@ impl OutcomePresenter<'_, '_> {
     }
 
     /// Turns those of the party who stand to the camera, with their arms raised.
+    /// The camera puts them over the panel that ends the battle.
     fn cheer(&mut self) {
+        if let Ok(mut rig) = self.rig.single_mut() {
+            let heroes = self
+                .field
+                .heroes()
+                .map(|it| ground_at(&self.field.grid, it.position()));
+            rig.raise_over_a_panel(&Vec::from_iter(heroes));
+        }
         let towards = self
             .rig
             .single()

@@ -86,10 +86,7 @@ impl Atlas {
                 .as_ref()
                 .is_some_and(|key| !flags.contains(key))
         };
-        let locked: BTreeSet<_> = (0..self.world.roads.len())
-            .map(RoadId)
-            .filter(is_locked)
-            .collect();
+        let locked: BTreeSet<_> = self.world.road_ids().filter(is_locked).collect();
         if locked != self.locked {
             (self.graph, self.locked) = (graph_of(&self.world, &locked), locked);
         }
@@ -227,10 +224,7 @@ fn graph_of(world: &WorldMap, locked: &BTreeSet<RoadId>) -> DiGraph<(), Leg> {
     for _ in &world.locations {
         graph.add_node(());
     }
-    for road in (0..world.roads.len())
-        .map(RoadId)
-        .filter(|road| !locked.contains(road))
-    {
+    for road in world.road_ids().filter(|road| !locked.contains(road)) {
         let (leg, from, to) = (
             Leg {
                 road,

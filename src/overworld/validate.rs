@@ -236,7 +236,7 @@ impl WorldEdit<'_> {
             .iter()
             .filter(|it| (it.from, it.to) == (road.from, road.to));
         let ends = (self.location(road.from)?, self.location(road.to)?);
-        let ids = (0..self.after.roads.len()).map(RoadId);
+        let ids = self.after.road_ids();
         ids.filter(|&it| (self.after[it].from, self.after[it].to) == ends)
             .nth(twins.count())
     }

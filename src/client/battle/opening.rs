@@ -26,7 +26,7 @@ const FARTHEST: f32 = 52.0;
 const LARGE_HORDE: usize = 400;
 const FARTHEST_FROM_A_LARGE_HORDE: f32 = 66.0;
 /// In real time there is no pause in which to look for a hero, so the view stays nearer.
-const FARTHEST_IN_REAL_TIME: f32 = 44.0;
+const FARTHEST_IN_REAL_TIME: f32 = 37.0;
 /// A fight at a gate is decided there, however far back the horde reaches.
 const FARTHEST_AT_A_GATE: f32 = 33.0;
 /// A banner in view is worth this many enemies.
@@ -109,17 +109,19 @@ fn one_of_each_kind(field: &Battlefield, lead: Vec3) -> impl Iterator<Item = Vec
 
 /// Returns points on the ground round the party, and along the first steps of its way to the nearest enemy.
 fn surroundings(field: &Battlefield) -> impl Iterator<Item = Vec3> {
-    /// The ground within this many cells of the leader is where the party first stands and moves.
-    const ROOM: i32 = 4;
-
+    // The party first stands and moves within this many cells of its leader. In real time it roams farther.
+    let room = match field.combat {
+        Combat::Turns => 4.0,
+        Combat::Live => 10.0,
+    };
     let (grid, lead) = (&field.grid, Cell::containing(lead_of(field).xz()));
     let alert = field.enemies().filter(|it| it.alert).map(Unit::cell);
     let way = alert
         .min_by_key(|it| it.distance_squared(lead))
         .and_then(|foe| grid.path(lead, foe, Mover::WALKER));
     let steps = way.into_iter().flat_map(|it| it.cells).take(NEAR as usize);
-    let round = DIRECTIONS
-        .map(|way| Cell::containing(lead.centre() + way.as_vec2().normalize() * ROOM as f32));
+    let round =
+        DIRECTIONS.map(|way| Cell::containing(lead.centre() + way.as_vec2().normalize() * room));
     let open = round
         .into_iter()
         .filter(|&it| grid.carries(it, Mover::WALKER));

@@ -7,7 +7,7 @@ use fastnoise_lite::FastNoiseLite;
 
 use super::projection::{MapProjection, ROAD_LEVEL};
 use crate::client::render::hash_noise;
-use crate::content::{RoadId, RoadKind, SceneryFeature};
+use crate::content::{RoadKind, SceneryFeature};
 use crate::overworld::Atlas;
 
 /// The width of land and sea on each side of the roads. The fog is opaque beyond it.
@@ -43,8 +43,9 @@ impl HeightMap {
             samples: Vec::new(),
         };
         let points_of = |of_ice: bool| {
-            let roads = (0..atlas.world.roads.len())
-                .map(RoadId)
+            let roads = atlas
+                .world
+                .road_ids()
                 .filter(move |&road| matches!(atlas.world[road].kind, RoadKind::Ice) == of_ice);
             roads
                 .flat_map(|road| projection.whole_road(atlas, road, spacing / 2.0))

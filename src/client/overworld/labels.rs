@@ -127,8 +127,8 @@ pub(super) fn describe_locations(
             || campaign.cleared.contains(&from)
             || journey.place == PartyPlace::At(from)
     };
-    for road in (0..world.roads.len())
-        .map(RoadId)
+    for road in world
+        .road_ids()
         .filter(|&road| atlas.is_locked(road) && is_in_question(road))
         .take(MAX_LABELS)
     {

@@ -4,6 +4,7 @@ mod height_map;
 mod hud;
 mod input;
 mod labels;
+mod landmarks;
 mod party;
 mod projection;
 mod prompts;

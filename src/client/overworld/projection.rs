@@ -3,7 +3,8 @@
 
 use bevy::prelude::*;
 
-use crate::content::{LocationId, RoadId};
+use super::landmarks;
+use crate::content::RoadId;
 use crate::overworld::{Atlas, Leg};
 
 /// The height of all roads. The land is levelled to meet them.
@@ -39,10 +40,7 @@ impl MapProjection {
             bounds: Rect::from_center_size(Vec2::ZERO, (bounds.size() * scale).max(MIN_BOUNDS)),
             landmarks: Vec::new(),
         };
-        projection.landmarks = world
-            .location_ids()
-            .map(|id| projection.place_landmark(atlas, id))
-            .collect();
+        projection.landmarks = landmarks::place_all(atlas, &projection);
         projection
     }
 
@@ -85,39 +83,6 @@ impl MapProjection {
                 .spline(leg.road)
                 .position_at_distance(start + distance.copysign(end - start)),
         )
-    }
-
-    /// Returns where a location's landmark stands: beside it, clear of its own roads and its neighbours',
-    /// and behind the party if possible.
-    fn place_landmark(&self, atlas: &Atlas, location: LocationId) -> Vec3 {
-        const DISTANCES: [f32; 2] = [3.2, 4.4];
-        const FEW: usize = 5;
-
-        let at = self.point(atlas.world[location].at);
-        let roads: Vec<_> = atlas
-            .legs_from(location)
-            .chain(
-                atlas
-                    .legs_from(location)
-                    .take(FEW)
-                    .flat_map(|leg| atlas.legs_from(atlas.end_of(leg)).take(FEW)),
-            )
-            .flat_map(|leg| self.whole_road(atlas, leg.road, 1.0))
-            .collect();
-        let score = |spot: &Vec3| {
-            roads
-                .iter()
-                .map(|road| road.distance(*spot))
-                .fold(3.0, f32::min)
-                - 0.12 * (spot.z - at.z)
-                - 0.55 * spot.distance(at)
-        };
-        let ways = (0..16)
-            .map(|i| Quat::from_rotation_y(i as f32 * std::f32::consts::FRAC_PI_8) * Vec3::NEG_Z);
-        let spots = ways.flat_map(|way| DISTANCES.map(|distance| at + way * distance));
-        spots
-            .max_by(|a, b| score(a).total_cmp(&score(b)))
-            .unwrap_or(at)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::client::render::palette::linear;
 use crate::client::render::{
     Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
 };
-use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadId, RoadKind};
+use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadKind};
 use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
@@ -162,7 +162,7 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
 }
 
 fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
-    for road in (0..atlas.world.roads.len()).map(RoadId) {
+    for road in atlas.world.road_ids() {
         let mut points = projection.whole_road(atlas, road, 0.7);
         let (earth, breadth) = match atlas.world[road].kind {
             RoadKind::Dirt => (linear(palette::EARTH), 1.0),

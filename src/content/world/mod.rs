@@ -122,6 +122,10 @@ impl WorldMap {
             .find(|&location| self[location].id == *id)
     }
 
+    pub fn road_ids(&self) -> impl Iterator<Item = RoadId> + use<> {
+        (0..self.roads.len()).map(RoadId)
+    }
+
     pub fn location_ids(&self) -> impl Iterator<Item = LocationId> + use<> {
         (0..self.locations.len()).map(LocationId)
     }

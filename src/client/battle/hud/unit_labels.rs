@@ -145,8 +145,13 @@ impl UnitLabeller<'_, '_, '_> {
                 };
                 labels.extend(self.statuses(view, change, at));
             }
-            badges.extend(badge.map(|badge| (figure.chest, badge)));
+            badges.extend(badge.map(|badge| match badge {
+                // A number on a keg's chest would hide all of it.
+                SceneLabel::ChainLink(_) => (figure.head - Vec2::Y * 3.0, badge),
+                _ => (figure.chest, badge),
+            }));
         }
+        badges.sort_by_key(|(_, it)| matches!(it, SceneLabel::ChainLink(_)));
         labels.append(&mut badges);
         token::place(&mut tokens, &others);
         (labels, tokens)
@@ -302,15 +307,11 @@ fn token_look(
     (is_far_off, is_selected): (bool, bool),
 ) -> TokenLook {
     let is_near = |foe: &&Unit| foe.position().distance(unit.position()) < CROWDING;
-    let crowd = if field.phase == Phase::Live {
-        1
-    } else {
-        HEMMED_IN
-    };
-    // Four tokens round a distant party would bury it, and one is enough to find it by.
-    let may_be_lost = match is_far_off {
-        true => is_selected,
-        false => field.enemies().filter(is_near).count() >= crowd,
+    // Four tokens would bury a party that is distant or on the move, and one is enough to find it by.
+    let may_be_lost = match field.phase {
+        _ if is_far_off => is_selected,
+        Phase::Live => is_selected && field.enemies().any(|foe| is_near(&foe)),
+        _ => field.enemies().filter(is_near).count() >= HEMMED_IN,
     };
     let is_whole = unit.side != Side::Party
         || may_be_lost

@@ -12,7 +12,7 @@ use crate::client::render::{InScene, LevelOfDetail, Materials, MeshBuilder, pale
 use crate::grid::{Cell, Grid};
 
 /// The shade's opacity where there is a unit to each cell.
-const OPACITY: f32 = 0.68;
+const OPACITY: f32 = 0.72;
 /// A larger crowd has no shade, which would take too long to build in each frame.
 const MAX_UNITS: usize = 2000;
 /// The shade lies over tracks, and under overlays.
@@ -73,7 +73,7 @@ fn mesh_of(places: &[Vec2], grid: &Grid) -> MeshBuilder {
             let corner = IVec2::new(cell.x, cell.y) + offset;
             let density = density.get(&corner).map_or(0.0, |it| it.min(1.0));
             let at = (corner.as_vec2() - 0.5).extend(height).xzy();
-            (at, dark.extend(OPACITY * density.sqrt()))
+            (at, dark.extend(OPACITY * density))
         }));
     }
     mesh.drape(|at| grid.is_sculpted().then(|| grid.ground_height(at)));

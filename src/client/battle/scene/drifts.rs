@@ -105,11 +105,13 @@ pub(super) fn add_snowbank(
         return;
     }
     let out = (right - left).cross(Vec3::Y).normalize_or_zero();
+    // Two banks overlap at their ends, or a corner of the cliff would show between them as a crack.
+    let overlap = (right - left).normalize_or_zero() * 0.07;
     let [(left_crest, left_foot), (right_crest, right_foot)] =
-        [(left, top_left), (right, top_right)].map(|(foot, top)| {
+        [(left, top_left, -overlap), (right, top_right, overlap)].map(|(foot, top, on)| {
             let crest =
                 foot.lerp(top, size(foot) * (0.55 / drop).min(0.7)) + out * 0.12 * size(foot);
-            (crest, foot + out * 0.38 * size(foot) + LIFT)
+            (crest + on, foot + on + out * 0.38 * size(foot) + LIFT)
         });
     let ground = land.surface_color(cell, cell.centre(), None);
     let [left_back, right_back] = [left_crest, right_crest].map(|at| at - out * 0.3);

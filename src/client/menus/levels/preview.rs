@@ -10,7 +10,7 @@ use image::{DynamicImage, RgbImage};
 use crate::client::render::{hash_noise, palette};
 use crate::client::widgets::theme;
 use crate::client::widgets::theme::color;
-use crate::content::{Level, Objective, RoadId, Scenario, SceneryFeature, Side};
+use crate::content::{Level, Objective, Scenario, SceneryFeature, Side};
 use crate::grid::{Cell, Terrain};
 use crate::overworld::Atlas;
 
@@ -197,7 +197,7 @@ fn of_world(atlas: &Atlas) -> ColorImage {
             canvas.peak(at + Vec2::new(across, down) * radius, height, tint);
         }
     }
-    for spline in (0..world.roads.len()).map(|road| atlas.spline(RoadId(road))) {
+    for spline in world.road_ids().map(|road| atlas.spline(road)) {
         let dots = (spline.length() * f64::from(canvas.pixels_a_unit)) as usize;
         let dots = dots.min(MAX_DOTS / world.roads.len()) + 1;
         for i in 0..=dots {

@@ -74,7 +74,7 @@ impl Generator {
         };
         march
             .locations
-            .push(r#"(id: "start", name: "The Landing", at: (0, 0), landmark: "longship")"#.into());
+            .push(r#"(id: "start", name: "The Landing", at: (0, 0), landmark: "camp")"#.into());
         for stage in 1..=Region::STAGES {
             let region = self.pick(
                 content.regions.iter().filter(|it| it.stage == stage),

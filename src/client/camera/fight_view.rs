@@ -1,4 +1,4 @@
-//! Chooses the view that a fight opens with, by scoring views at several distances and offsets.
+//! Chooses the view that a fight opens with, by scoring views at several distances, offsets and bearings.
 
 use bevy::prelude::*;
 
@@ -10,6 +10,10 @@ const COST_OF_DOUBLING: f32 = 0.55;
 const VAST_HORDE: f32 = 800.0;
 /// The share of the horde that is worth moving the fight from the middle of the picture to its edge.
 const COST_OF_LOPSIDEDNESS: f32 = 0.4;
+/// A view may be turned this many radians squarer, at the cost of this share of the horde. The ends of a long field
+/// then lie beside the panels, and not in the corners under them.
+const SQUARER: f32 = 0.22;
+const COST_OF_SQUARING: f32 = 0.2;
 /// The share of the horde that all the landmarks are worth.
 const WORTH_OF_LANDMARKS: f32 = 1.0;
 /// The share of the horde that all the party's surroundings are worth.
@@ -72,6 +76,7 @@ impl FightInView {
             + WORTH_OF_SURROUNDINGS * share_seen(&self.surroundings)
             - COST_OF_DOUBLING * rig.distance.log2()
                 / (1.0 + self.enemies.len() as f32 / VAST_HORDE)
+            - COST_OF_SQUARING * f32::from(rig.yaw != self.yaw)
             - COST_OF_LOPSIDEDNESS * middle.length()
     }
 }
@@ -79,16 +84,17 @@ impl FightInView {
 impl CameraRig {
     /// Shows a fight at once, from near enough to read it, with the party and most of the horde clear of the panels.
     pub fn open_on_fight(&mut self, fight: &FightInView) {
-        self.yaw = fight.yaw;
+        let yaws = [fight.yaw, fight.yaw - fight.yaw.clamp(-SQUARER, SQUARER)];
         let farthest = self.max_distance.min(fight.farthest);
         let nearest = self.distance.min(FIGHT_DISTANCE);
         let distances = std::iter::successors(Some(nearest), |it| Some(it * 1.06))
             .take_while(|&it| it <= farthest);
         let pans = (-8..=8).flat_map(|x| (-7..=7).map(move |y| 0.045 * IVec2::new(x, y).as_vec2()));
         let views = distances.flat_map(|it| pans.clone().map(move |pan| (it, pan)));
-        let scored = views.map(|(distance, pan)| {
+        let views = views.flat_map(|view| yaws.map(|yaw| (view, yaw)));
+        let scored = views.map(|((distance, pan), yaw)| {
             let mut rig = self.clone();
-            rig.distance = distance;
+            (rig.distance, rig.yaw) = (distance, yaw);
             let aside = rig.along_the_ground(pan) * rig.view_height();
             rig.focus = fight.centre + Vec3::new(aside.x, 0.0, aside.y);
             (fight.score(&rig), rig)

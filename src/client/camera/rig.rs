@@ -153,6 +153,13 @@ impl CameraRig {
         }
     }
 
+    /// Multiplies the distance from a scene that is too large to show whole.
+    pub fn step_back_if_cropped(&mut self, factor: f32) {
+        if self.shows_all_from.is_none() {
+            self.distance = self.max_distance.min(self.distance * factor);
+        }
+    }
+
     pub fn edit(world: &mut World, change: impl FnOnce(&mut Self)) {
         change(
             &mut world

@@ -227,6 +227,7 @@ fn skill_to_learn<'a>(
 fn read_out(ui: &mut Ui, pointed_at: Option<(&Feat, &Character)>, content: &Content) {
     let size = vec2(ui.available_width(), READING_HEIGHT);
     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+    let rect = rect.with_max_x(rect.right() - SCROLL_BAR);
     let painter = ui.painter_at(rect);
     frames::plate(
         &painter,

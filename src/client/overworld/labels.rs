@@ -63,11 +63,18 @@ pub(super) fn describe_locations(
             viewer.pixel_in_view(projection.point(world[id].at) + Vec3::Z * 1.5)?,
         ))
     });
-    let rooms = projection
+    let landmarks = projection
         .landmarks
         .iter()
-        .filter_map(|&at| room_for_landmark(at, &viewer));
-    labels.extend(rooms.take(MAX_LABELS));
+        .map(|&foot| (foot + Vec3::Y * 0.7, 1.1));
+    let pavings = world
+        .locations
+        .iter()
+        .map(|it| (projection.point(it.at), 0.6));
+    let rooms = landmarks
+        .chain(pavings)
+        .filter_map(|it| kept_clear(it, &viewer));
+    labels.extend(rooms.take(2 * MAX_LABELS));
     for (id, at) in placed.take(MAX_LABELS) {
         let place = &world[id];
         let plate = |icon| SceneLabel::plate(icon, &place.name);
@@ -139,11 +146,13 @@ pub(super) fn describe_locations(
     }
 }
 
-/// Returns the part of the screen that a landmark takes up, which no name may hide.
-fn room_for_landmark(foot: Vec3, viewer: &ScreenProjection) -> Option<(Vec2, SceneLabel)> {
-    let middle = foot + Vec3::Y * 0.7;
+/// Returns the part of the screen within a radius of a point, which names should not hide.
+fn kept_clear(
+    (middle, radius): (Vec3, f32),
+    viewer: &ScreenProjection,
+) -> Option<(Vec2, SceneLabel)> {
     let at = viewer.pixel_in_view(middle)?;
-    let half = at.distance(viewer.pixel_of(middle + Vec3::X * 1.1)?);
+    let half = at.distance(viewer.pixel_of(middle + Vec3::X * radius)?);
     Some((at, SceneLabel::KeptClear(Vec2::splat(2.0 * half))))
 }
 

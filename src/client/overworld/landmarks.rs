@@ -14,6 +14,8 @@ const DISTANCE: f32 = 3.2;
 const ROOM: f32 = 3.0;
 /// Another landmark, or the paving of a location, is about this much wider than a road.
 const WIDTH: f32 = 1.0;
+/// About where a location's name lies on the ground, from the location.
+const NAME: Vec3 = Vec3::new(0.0, 0.0, 2.6);
 /// The room that it is worth to stand one step farther back, and so behind the party.
 const WORTH_OF_BEHIND: f32 = 0.12;
 
@@ -49,7 +51,7 @@ fn road_points(atlas: &Atlas, projection: &MapProjection) -> impl Iterator<Item 
         .flat_map(|road| projection.whole_road(atlas, road, 1.0))
 }
 
-/// Returns a place beside each location that is clear of roads and of the other landmarks, as far as one is.
+/// Returns a place beside each location that is clear of roads, names and the other landmarks, as far as one is.
 pub(super) fn place_all(atlas: &Atlas, projection: &MapProjection) -> Vec<Vec3> {
     let mut obstacles = Obstacles::default();
     for point in road_points(atlas, projection) {
@@ -62,7 +64,10 @@ pub(super) fn place_all(atlas: &Atlas, projection: &MapProjection) -> Vec<Vec3> 
             .iter()
             .map(|it| projection.point(it.at)),
     );
-    locations.iter().for_each(|&at| obstacles.add(at, WIDTH));
+    for &at in &locations {
+        obstacles.add(at, WIDTH);
+        obstacles.add(at + NAME, WIDTH / 2.0);
+    }
     let place = |at: Vec3| {
         let ways = (0..16u8)
             .map(|i| Quat::from_rotation_y(f32::from(i) * FRAC_PI_8) * Vec3::NEG_Z * DISTANCE);

@@ -30,7 +30,7 @@ use crate::overworld::{Atlas, Journey, PartyPlace};
 /// A world with no more places than this opens with all of them in view, whichever way it runs.
 const FEW_PLACES: usize = 12;
 /// How far the view of a large map opens from the party, towards the map's middle.
-const INLAND: f32 = 10.0;
+const INLAND: f32 = 16.0;
 const SNOWFALL: f32 = 0.3;
 const LANTERN: Vec3 = Vec3::new(0.8, 0.42, 0.08);
 
@@ -145,7 +145,8 @@ pub(crate) fn build_scene(world: &mut World, framing: Framing) {
             .with_y(0.0)
             .clamp_length_max(INLAND * f32::from(is_at_the_start));
     CameraRig::edit(world, |rig| {
-        *rig = CameraRig::framing(projection.bounds.inflate(3.0), inland, framing)
+        *rig = CameraRig::framing(projection.bounds.inflate(3.0), inland, framing);
+        rig.step_back_if_cropped(1.45);
     });
     world.resource_scope(|world, atlas: Mut<Atlas>| build_land(world, &atlas, &projection));
     party::spawn(world, party_at);

@@ -110,8 +110,9 @@ fn trees(
 }
 
 fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions, shade: &Shade) {
-    /// A region's colour has at most this share, so that a dark interior leaves its road and its landmark clear.
     const MAX_TINT: f32 = 0.8;
+    /// A region's colour is made at least this bright beside the usual one, or a dark interior would be a stain.
+    const MIN_BRIGHTNESS: f32 = 0.45;
 
     for sample in heights
         .lattice()
@@ -128,7 +129,11 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
             let tinted = |usual: Vec3, own: fn(&Level) -> Option<Rgb>, at: Vec3| {
                 let region = regions.at(heights.nearest(at.xz()));
                 let own = region.and_then(|(level, share)| Some((linear(own(level)?), share)));
-                own.map_or(usual, |(own, share)| usual.lerp(own, MAX_TINT * share))
+                own.map_or(usual, |(own, share)| {
+                    let lift = (MIN_BRIGHTNESS * usual.max_element() / own.max_element().max(1e-3))
+                        .max(1.0);
+                    usual.lerp(own * lift, MAX_TINT * share)
+                })
             };
             let grain = 0.96 + 0.08 * hash_noise(sample.x, sample.y, 9 + half as u64);
             let height = corners.iter().map(|corner| corner.y).sum::<f32>() / 3.0;
@@ -175,11 +180,14 @@ fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
         }
         // A locked road lies under snow.
         let earth = if atlas.is_locked(road) {
-            earth.lerp(linear(palette::SNOW), 0.55)
+            earth.lerp(linear(palette::SNOW), 0.34)
         } else {
             earth
         };
-        for (width, color) in [(0.95, earth.lerp(linear(palette::SNOW), 0.5)), (0.6, earth)] {
+        for (width, color) in [
+            (0.82, earth.lerp(linear(palette::SNOW), 0.5)),
+            (0.52, earth),
+        ] {
             chunks
                 .at(points[0])
                 .ribbon(&points, width * breadth, color.extend(Finish::SUNLIT));
@@ -189,12 +197,12 @@ fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
     for location in &atlas.world.locations {
         let at = projection.point(location.at) + Vec3::Y * 0.035;
         let mesh = chunks.at(at);
-        mesh.disc(at, 1.3, 12, palette::EARTH, Finish::SUNLIT);
+        mesh.disc(at, 1.04, 12, palette::EARTH, Finish::SUNLIT);
         // A ring of flagstones lies round one in the middle.
         let ring = (0..7u8)
-            .map(|i| Quat::from_rotation_y(TAU * f32::from(i) / 7.0 + at.x) * Vec3::Z * 0.85);
+            .map(|i| Quat::from_rotation_y(TAU * f32::from(i) / 7.0 + at.x) * Vec3::Z * 0.68);
         for (offset, sides) in ring.map(|it| (it, 5)).chain([(Vec3::ZERO, 7)]) {
-            let radius = 0.5 - 0.16 * offset.length();
+            let radius = 0.4 - 0.16 * offset.length();
             mesh.disc(
                 at + offset + Vec3::Y * 0.015,
                 radius,

@@ -28,6 +28,7 @@ pub(crate) const HARM: Rgb = Rgb::hex(0xd1301f);
 pub(crate) const HELP: Rgb = Rgb::hex(0x2f8f3a);
 /// The colour of what the horde will do next round.
 pub(crate) const TELEGRAPH: Rgb = Rgb::hex(0x7a3fd1);
+pub(crate) const PALE_TELEGRAPH: Rgb = Rgb::hex(0xc8a8f4);
 pub(crate) const HEALING: Rgb = Rgb::hex(0x8fdc7a);
 pub(crate) const WHITE: Rgb = Rgb::hex(0xffffff);
 

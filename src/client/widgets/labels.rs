@@ -15,6 +15,9 @@ use crate::client::input::Pointer;
 /// About how much of the screen a banner and its bearer take up.
 const POINTED_AT: egui::Vec2 = vec2(60.0, 104.0);
 
+/// One pointer stands for all those within this many pixels of it.
+const POINTERS_APART: f32 = 110.0;
+
 /// How much of the screen stays clear round the place that a signpost names.
 const SIGNPOSTED: egui::Vec2 = vec2(84.0, 56.0);
 
@@ -50,7 +53,7 @@ pub(crate) enum SceneLabel {
     /// An icon with its tint, which shows only while its place is hidden, and points to it. While its
     /// place shows, later plates keep off that.
     Pointer(&'static str, Color32),
-    /// A part of the screen of this size, which later plates keep off.
+    /// A part of the screen of this size, which later plates keep off if they easily can.
     KeptClear(Vec2),
     /// A plate that stands aside from the pixel that it names, and points to that.
     Signpost(Vec2, (&'static str, Color32), String),
@@ -79,7 +82,7 @@ pub(crate) fn draw(
     tokens: Res<Tokens>,
 ) -> Result {
     let painter = paint::under_panels(egui.ctx_mut()?);
-    let mut plates = Plates::new(&painter);
+    let (mut plates, mut pointers) = (Plates::new(&painter), Vec::new());
     for rect in tokens.iter().flat_map(Token::rects) {
         plates.keep_off(rect);
     }
@@ -112,13 +115,13 @@ pub(crate) fn draw(
                 icons::paint(&painter, at, "skull", 9.0, Color32::WHITE);
             }
             SceneLabel::ChainLink(number) => {
-                shields::disc(&painter, at, 10.5, theme::SLATE);
-                shields::disc(&painter, at, 9.0, theme::AMBER);
+                shields::disc(&painter, at, 9.5, theme::SLATE);
+                shields::disc(&painter, at, 8.0, theme::AMBER);
                 painter.text(
                     at,
                     Align2::CENTER_CENTER,
                     number,
-                    theme::figures(12.0),
+                    theme::figures(11.0),
                     theme::SLATE,
                 );
             }
@@ -137,14 +140,19 @@ pub(crate) fn draw(
                 plates.paint_aside(&painter, (at, place), *icon, name)
             }
             SceneLabel::KeptClear(size) => {
-                plates.keep_off(egui::Rect::from_center_size(at, vec2(size.x, size.y)))
+                plates.avoid(egui::Rect::from_center_size(at, vec2(size.x, size.y)))
             }
             SceneLabel::Locked(name) => plates.paint_faint(&painter, at, "lock", name),
             &SceneLabel::Pointer(icon, tint) => {
-                if plates.is_hidden(at) {
-                    plates.paint(&painter, at, (icon, tint), "");
-                } else {
+                let on_the_edge = painter.clip_rect().clamp(at);
+                if !plates.is_hidden(at) {
                     plates.keep_off(Align2::CENTER_BOTTOM.anchor_size(at, POINTED_AT));
+                } else if pointers
+                    .iter()
+                    .all(|it| on_the_edge.distance(*it) > POINTERS_APART)
+                {
+                    pointers.push(on_the_edge);
+                    plates.paint(&painter, at, (icon, tint), "");
                 }
             }
         }

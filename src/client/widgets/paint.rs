@@ -53,7 +53,8 @@ pub(crate) fn outlined(
         painter.galley(
             corner + vec2(offset.x, offset.y),
             galley.clone(),
-            theme::SLATE.gamma_multiply(opacity * opacity),
+            // The eight copies add up, so they must fade sooner than the text, or it would turn brown.
+            theme::SLATE.gamma_multiply(opacity.powi(5)),
         );
     }
     painter.galley(corner, galley, color.gamma_multiply(opacity));

@@ -16,7 +16,8 @@ const MARGIN: f32 = 9.0;
 pub(crate) struct Plates {
     screen: Rect,
     panels: Vec<Rect>,
-    kept_clear: Vec<Rect>,
+    /// Each part has the cost of hiding a pixel of it, where moving a plate by a pixel costs 1.
+    kept_clear: Vec<(Rect, f32)>,
     painted: Vec<Rect>,
     /// The lines from plates to their places, and the slot for them under every plate.
     leaders: (Vec<Shape>, ShapeIdx),
@@ -35,7 +36,12 @@ impl Plates {
 
     /// Makes the plates that follow keep off a part of the screen.
     pub fn keep_off(&mut self, rect: Rect) {
-        self.kept_clear.push(rect);
+        self.kept_clear.push((rect, 1.0));
+    }
+
+    /// Makes the plates that follow keep off a part of the screen, unless they would have to stray far.
+    pub fn avoid(&mut self, rect: Rect) {
+        self.kept_clear.push((rect, 0.04));
     }
 
     /// Paints the lines, and records where the plates are, so that tooltips and floaters can keep off them.
@@ -138,13 +144,18 @@ impl Plates {
             .panels
             .iter()
             .map(|panel| panel.expand2(vec2(2.0, MARGIN)));
-        let others = self.painted.iter().chain(&self.kept_clear);
-        let obstacles: Vec<_> = panels.chain(others.map(|it| it.expand(2.0))).collect();
+        let others = self
+            .painted
+            .iter()
+            .map(|&it| (it, 1.0))
+            .chain(self.kept_clear.iter().copied());
+        let others = others.map(|(it, cost)| (it.expand(2.0), cost));
+        let obstacles = Vec::from_iter(panels.map(|it| (it, 1.0)).chain(others));
         let first = on_screen(wanted);
         let near = obstacles
             .iter()
-            .filter(|it| it.expand(3.0 * HEIGHT).intersects(first));
-        let shifts = near.take(8).flat_map(|other| {
+            .filter(|(it, _)| it.expand(3.0 * HEIGHT).intersects(first));
+        let shifts = near.take(8).flat_map(|(other, _)| {
             let (back, on) = (other.min - first.max, other.max - first.min);
             [
                 vec2(back.x, 0.0),
@@ -154,11 +165,14 @@ impl Plates {
             ]
         });
         // In a crowd, a step clear of one neighbour lands on the next, so places all round are tried too.
-        let is_crowded = obstacles.iter().any(|it| it.intersects(first));
+        let is_crowded = obstacles.iter().any(|(it, _)| it.intersects(first));
         let round = (0..if is_crowded { 24u8 } else { 0 })
             .map(|i| Vec2::angled(TAU / 8.0 * f32::from(i)) * HEIGHT * 0.7 * f32::from(1 + i / 8));
         let cost = |rect: &Rect| {
-            let hidden: f32 = obstacles.iter().map(|other| overlap(*rect, *other)).sum();
+            let hidden: f32 = obstacles
+                .iter()
+                .map(|&(other, cost)| cost * overlap(*rect, other))
+                .sum();
             hidden + rect.center().distance(first.center())
         };
         let places = [Vec2::ZERO]

@@ -15,6 +15,9 @@ use crate::grid::{Cell, Grid, SIDES};
 /// Overlays are lifted by this much to stay clear of the ground.
 pub(crate) const LIFT: Vec3 = Vec3::new(0.0, 0.025, 0.0);
 
+/// How much wider than a route its dark edge is.
+const DARK_RIM: f32 = 0.06;
+
 const OUTLINE: Line = Line {
     width: 0.06,
     inset: 0.03,
@@ -247,12 +250,29 @@ pub(super) fn hatch(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: 
     }
 }
 
-/// Draws an arrow along cells. It has a dark edge, so that it shows on snow and without colour.
-pub(super) fn arrow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], width: f32, color: Rgb) {
+/// Draws a line along cells, and returns its points. It has a dark edge, so that it shows on snow and without colour.
+pub(super) fn route(
+    mesh: &mut MeshBuilder,
+    grid: &Grid,
+    cells: &[Cell],
+    width: f32,
+    color: Rgb,
+) -> Vec<Vec3> {
     let line = over_steps(cells.iter().map(|&cell| cell_ground(grid, cell) + LIFT));
-    let [.., before, end] = line[..] else { return };
-    for (edge, color) in [(0.06, palette::NIGHT), (0.0, color)] {
+    for (edge, color) in [(DARK_RIM, palette::NIGHT), (0.0, color)]
+        .into_iter()
+        .filter(|_| line.len() > 1)
+    {
         mesh.stroke(&line, width + edge, linear(color).extend(1.0));
+    }
+    line
+}
+
+pub(super) fn arrow(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], width: f32, color: Rgb) {
+    let [.., before, end] = route(mesh, grid, cells, width, color)[..] else {
+        return;
+    };
+    for (edge, color) in [(DARK_RIM, palette::NIGHT), (0.0, color)] {
         mesh.arrowhead(end, end - before, 2.4 * width + 1.3 * edge, color);
     }
 }

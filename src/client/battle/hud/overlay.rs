@@ -5,7 +5,9 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::entrance::Entrance;
-use super::ground::{LIFT, area, arrow, circle, dashed_line, hatch, outline, range, region, wash};
+use super::ground::{
+    LIFT, area, arrow, circle, dashed_line, hatch, outline, range, region, route, wash,
+};
 use super::landings::Landings;
 use crate::campaign::Order;
 use crate::client::battle::scene::UnitEntities;
@@ -159,7 +161,7 @@ fn draw_slots(mesh: &mut MeshBuilder, grid: &Grid, slots: &[Cell]) {
 fn draw_orders(mesh: &mut MeshBuilder, grid: &Grid, plan: &Plan, selection: &Selection) {
     arrow(mesh, grid, &plan.preview.walk, 0.11, palette::FIRE);
     for link in &plan.preview.chain_links {
-        arrow(mesh, grid, link, 0.12, palette::FIRE);
+        route(mesh, grid, link, 0.08, palette::FIRE);
     }
     for &cell in &selection.waypoints {
         waypoint(mesh, cell_ground(grid, cell));
@@ -236,6 +238,8 @@ fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
     {
         let middle = cell_ground(grid, cell) + LIFT;
         mesh.ring(middle, RADIUS, 0.07, palette::TELEGRAPH);
+        // A pale heart shows the ring on dark ground.
+        mesh.disc(middle, RADIUS - 0.04, 7, palette::PALE_TELEGRAPH, 0.55);
         for crack in 0..CRACKS {
             let random = hash_noise(cell.x, cell.y, crack.into());
             let turn = (f32::from(crack) + 0.6 * random) / f32::from(CRACKS);

@@ -78,7 +78,7 @@ pub(super) fn add_signposts(
     for unit in landings.over_chasms(&field.grid) {
         let sign = SceneLabel::Sign(
             content.units[&unit.kind].icon.clone(),
-            theme::color(palette::TELEGRAPH).lerp_to_gamma(theme::TEXT, 0.4),
+            theme::color(palette::PALE_TELEGRAPH),
         );
         labels.extend(pixel(unit.cell()).map(|at| (at, sign)));
     }

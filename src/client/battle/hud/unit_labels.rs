@@ -36,6 +36,7 @@ const MIN_TOKEN_SCALE: f32 = 0.75;
 /// The heights of a unit's chest and of the top of its head, at the scale of its model.
 const CHEST: f32 = 0.55;
 const HEAD: f32 = 1.25;
+const OVER_A_HAT: f32 = 1.95;
 
 pub(super) struct UnitLabeller<'a, 'w, 's> {
     pub viewer: &'a ScreenProjection<'w, 's>,
@@ -146,8 +147,8 @@ impl UnitLabeller<'_, '_, '_> {
                 labels.extend(self.statuses(view, change, at));
             }
             badges.extend(badge.map(|badge| match badge {
-                // A number on a keg's chest would hide all of it.
-                SceneLabel::ChainLink(_) => (figure.head - Vec2::Y * 3.0, badge),
+                // The lines of a chain meet at a link's feet.
+                SceneLabel::ChainLink(_) => (figure.feet, badge),
                 _ => (figure.chest, badge),
             }));
         }
@@ -159,9 +160,10 @@ impl UnitLabeller<'_, '_, '_> {
 
     fn figure(&self, unit: &Unit, transform: &Transform) -> Option<Figure> {
         let kind = &self.content.units[&unit.kind];
-        // A label must not hide the face of a tall enemy. A hero's is left low, among the crowd.
+        // A label must not hide the face of a tall enemy. In a fight a hero's is left low, among the crowd.
         let head = match unit.side {
             Side::Enemy => self.content.models[&kind.model].head_height().max(HEAD),
+            Side::Party if !self.field.is_anyone_alert() => OVER_A_HAT,
             Side::Party | Side::Ally | Side::Object => HEAD,
         };
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;

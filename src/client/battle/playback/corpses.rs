@@ -6,6 +6,7 @@ use crate::client::battle::scene::UnitView;
 use crate::client::battle::scene::decals::Decals;
 use crate::client::render::ParticleEmitter;
 use crate::content::{GameContent, ModelRole, ParticlesRole};
+use crate::grid::{Cell, Terrain};
 use crate::tactics::Battlefield;
 
 /// The unit's view is despawned when the timer ends.
@@ -21,7 +22,7 @@ pub(crate) enum CorpseEnd {
     Sinks { leaves_bones: bool },
     /// It drops into a chasm or water at once.
     Plunges,
-    /// It flies to this point, and breaks into shards and bones there.
+    /// It flies to this point, and breaks into shards and bones there, or splashes.
     Shatters(Vec3),
 }
 
@@ -52,8 +53,12 @@ pub(crate) fn despawn_corpses(
             corpse.life.tick(time.delta()).is_finished(),
         );
         let mut break_up = |at: Vec3, leaves_bones: bool| {
+            let role = match field.grid.terrain(Cell::containing(at.xz())) {
+                Terrain::Water => ParticlesRole::Splashed,
+                _ => ParticlesRole::EnemyDied,
+            };
             if let Some(unit) = field.get(view.id) {
-                let shards = content.particles_of(&unit.kind, ParticlesRole::EnemyDied);
+                let shards = content.particles_of(&unit.kind, role);
                 emitter.burst(shards, [at + Vec3::Y * 0.5]);
             }
             if leaves_bones {

@@ -11,8 +11,10 @@ use super::terrain::TerrainView;
 use crate::client::render::{InScene, LevelOfDetail, Materials, MeshBuilder, palette};
 use crate::grid::{Cell, Grid};
 
-/// The shade's opacity where there is a unit to each cell.
+/// The shade's opacity on snow, where there is a unit to each cell.
 const OPACITY: f32 = 0.72;
+/// About how bright snow is.
+const SNOW: f32 = 0.8;
 /// A larger crowd has no shade, which would take too long to build in each frame.
 const MAX_UNITS: usize = 2000;
 /// The shade lies over tracks, and under overlays.
@@ -36,7 +38,9 @@ pub(super) fn update(
     let in_low_detail = units.iter().filter(|(detail, _)| detail.is_low());
     let places = Vec::from_iter(in_low_detail.map(|(_, at)| at.translation.xz()));
     if (1..=MAX_UNITS).contains(&places.len()) {
-        let mesh = meshes.add(mesh_of(&places, &terrain.land().grid).build());
+        // Dark ground takes less shade, or the horde would sink into it.
+        let opacity = OPACITY * (terrain.land().ground_color().y / SNOW).clamp(0.3, 1.0);
+        let mesh = meshes.add(mesh_of(&places, &terrain.land().grid, opacity).build());
         commands.spawn((CrowdShade, Mesh3d(mesh), materials.overlay.clone()));
     }
 }
@@ -54,7 +58,7 @@ fn density_of(places: &[Vec2]) -> HashMap<IVec2, f32> {
     density
 }
 
-fn mesh_of(places: &[Vec2], grid: &Grid) -> MeshBuilder {
+fn mesh_of(places: &[Vec2], grid: &Grid, opacity: f32) -> MeshBuilder {
     let density = density_of(places);
     let shaded = density
         .keys()
@@ -73,7 +77,7 @@ fn mesh_of(places: &[Vec2], grid: &Grid) -> MeshBuilder {
             let corner = IVec2::new(cell.x, cell.y) + offset;
             let density = density.get(&corner).map_or(0.0, |it| it.min(1.0));
             let at = (corner.as_vec2() - 0.5).extend(height).xzy();
-            (at, dark.extend(OPACITY * density))
+            (at, dark.extend(opacity * density))
         }));
     }
     mesh.drape(|at| grid.is_sculpted().then(|| grid.ground_height(at)));
@@ -89,7 +93,7 @@ mod tests {
     fn the_shade_is_darkest_amid_a_crowd_and_keeps_off_water_and_empty_ground() {
         let level = level(&TestGame::level_text("W....~. .....~. d....~.", ""));
         let crowd = [(3.0, 0.0), (4.0, 0.0), (3.0, 1.0), (4.0, 1.0)].map(Vec2::from);
-        let mesh = mesh_of(&crowd, &level.grid);
+        let mesh = mesh_of(&crowd, &level.grid, OPACITY);
         let columns = Vec::from_iter(
             mesh.triangles()
                 .flat_map(|(corners, ..)| corners.map(|at| at.x)),

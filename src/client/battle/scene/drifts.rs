@@ -180,6 +180,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::grid::Terrain;
     use crate::testing::{TestGame, content, level};
 
     #[test]

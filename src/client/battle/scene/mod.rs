@@ -169,6 +169,10 @@ pub(super) fn spawn_unit_view<'w>(
     let towards = match foe {
         _ if is_rigid => across_its_row(field, unit),
         // A hero or a boss turns towards the camera, since a figure shows least from the side.
+        // Wings are lost from the side, so a flyer turns most.
+        Some(foe) if unit.side == Side::Party && unit.mover.flies => {
+            direction_to(foe) + 3.0 * Vec2::Y
+        }
         Some(foe) if unit.side == Side::Party => direction_to(foe) + 0.8 * Vec2::Y,
         Some(foe) if content.units[&unit.kind].is_a_boss() => direction_to(foe) + 1.4 * Vec2::Y,
         Some(foe) => direction_to(foe),

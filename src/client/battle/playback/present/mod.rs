@@ -271,7 +271,8 @@ impl OutcomePresenter<'_, '_> {
             (to - from).with_y(0.0).normalize_or_zero()
         });
         self.update(unit, |view, model, style| {
-            (view.health, view.last_blow) = (left, away * 0.25 * amount.min(GREAT_BLOW) as f32);
+            (view.health, view.last_blow) =
+                (left, away * (1.0 + 0.19 * amount.min(GREAT_BLOW) as f32));
             model.flinch(style);
         });
         for fighter in by.into_iter().chain([unit]).filter(|_| hit_stop > 0.0) {
@@ -324,7 +325,7 @@ impl OutcomePresenter<'_, '_> {
                 CorpseEnd::Plunges
             }
             DeathCause::Slain if flies => {
-                let (landing, arc) = (here + view.last_blow, 1.35 * view.last_blow.length());
+                let (landing, arc) = (here + view.last_blow, 1.1 * view.last_blow.length());
                 let flight = Glide::thrown(here, landing, Corpse::FLIGHT_SECONDS, arc);
                 self.commands.entity(entity).insert(flight);
                 CorpseEnd::Shatters(landing)

@@ -29,8 +29,8 @@ const FARTHEST_FROM_A_LARGE_HORDE: f32 = 66.0;
 const FARTHEST_IN_REAL_TIME: f32 = 37.0;
 /// A fight at a gate is decided there, however far back the horde reaches.
 const FARTHEST_AT_A_GATE: f32 = 33.0;
-/// A banner in view is worth this many enemies.
-const WORTH_OF_A_BANNER: usize = 6;
+/// A banner in view, or an enemy that the level names, is worth this many others.
+const WORTH_OF_A_TARGET: usize = 6;
 
 /// Builds the scene. The camera keeps the view that it had `before`, if that is given.
 pub(super) fn open(
@@ -66,9 +66,11 @@ pub(super) fn open(
     let arrivals =
         waves.flat_map(|it| repeat_n(cell_ground(&field.grid, it.at), it.count as usize));
     let alert = field.enemies().filter(|it| it.alert).map(chest);
-    let bearers = field.enemies().filter(|it| it.alert && it.banner);
-    let banners = bearers.flat_map(|it| repeat_n(chest(it) + Vec3::Y * 2.0, WORTH_OF_A_BANNER));
-    let enemies = Vec::from_iter(alert.chain(arrivals).chain(banners));
+    let targets = field
+        .enemies()
+        .filter(|it| it.alert && (it.banner || it.label.is_some()));
+    let targets = targets.flat_map(|it| repeat_n(chest(it) + Vec3::Y * 2.0, WORTH_OF_A_TARGET));
+    let enemies = Vec::from_iter(alert.chain(arrivals).chain(targets));
     let surroundings = surroundings(field).collect();
     let size = window_size(world);
     let has_a_tip = level.tips.iter().any(|tip| tip.on == TipCondition::Start);

@@ -197,7 +197,7 @@ fn vertex(in: Vertex) -> Varying {
 #else ifdef HERO
     light = max(light, vec3(0.5, 0.47, 0.45) * (1.0 + 0.35 * normal.y));
 #else
-    light = max(light, vec3(0.26, 0.32, 0.34) * (1.0 + 0.6 * normal.y));
+    light = max(light, vec3(0.35, 0.4, 0.42) * (1.0 + 0.6 * normal.y));
 #endif
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
@@ -225,8 +225,10 @@ fn vertex(in: Vertex) -> Varying {
     sun *= 1.06 - 0.26 * vignette;
 
     let outside = max(max(lighting.clearing.xy - world.xz, world.xz - lighting.clearing.zw), vec2(0.0));
-    let haze = min(distance(world.xyz, view.world_position) / 900.0, 0.2);
-    let fog = max(haze, smoothstep(0.0, lighting.fog_depth, length(outside)));
+    let haze = min(distance(world.xyz, view.world_position) / 1600.0, 0.2);
+    // A little pale fog washes dark rock out, so most of it comes late.
+    let thickening = smoothstep(0.0, lighting.fog_depth, length(outside));
+    let fog = max(haze, thickening * thickening * thickening);
 #ifndef SCENERY
     // A tint is shaded too, or a body that is struck would be a flat cut-out.
     tint *= vec4(vec3(select(1.0, 0.62 + 0.38 * normal.y - 0.25 * normal.x, in.color.a <= 1.0)), 1.0);

@@ -141,9 +141,12 @@ pub(crate) fn tooltip(
         Align2::CENTER_BOTTOM,
         Align2::CENTER_TOP,
     ];
-    let rects = [GAP, 1.6 * GAP, 2.5 * GAP].into_iter().flat_map(|gap| {
-        corners.map(|corner| corner.anchor_size(pointer - corner.to_sign() * gap, size))
-    });
+    let rects = [1.0, 1.6, 2.5, 3.6]
+        .map(|gaps| gaps * GAP)
+        .into_iter()
+        .flat_map(|gap| {
+            corners.map(|corner| corner.anchor_size(pointer - corner.to_sign() * gap, size))
+        });
     let best = rects.min_by_key(|&rect| cost(rect, screen, &panels, keep_clear));
     paint_tooltip(painter, best.unwrap_or(screen), galleys);
 }

@@ -25,8 +25,8 @@ const OUTLINE: Line = Line {
 };
 /// This lies just outside the outline, and shows a range on ice of its own colour.
 const DARK_EDGE: Line = Line {
-    width: 0.04,
-    inset: -0.02,
+    width: 0.055,
+    inset: -0.025,
     opacity: 0.8,
 };
 /// This lies just within the outline, and shows a range on dark ground.
@@ -38,7 +38,7 @@ const HIGHLIGHT: Line = Line {
 const GRID_LINE: Line = Line {
     width: 0.035,
     inset: 0.0,
-    opacity: 0.6,
+    opacity: 0.75,
 };
 /// This runs beside each line of a range's grid, and shows it on ground that is dark or of its own colour.
 const GRID_HIGHLIGHT: Line = Line {
@@ -99,7 +99,13 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         {
             let ends =
                 [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
-            mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
+            // A stripe that reached down a cliff would be smeared over it.
+            let lies_flat = |end: &Vec3| {
+                (ground_at(grid, end.xz().lerp(cell.centre(), 0.04)).y - end.y).abs() < 0.2
+            };
+            if ends.iter().all(lies_flat) {
+                mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
+            }
         }
     }
 }

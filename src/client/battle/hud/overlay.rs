@@ -68,6 +68,15 @@ pub(crate) fn draw(
         draw_intents((&mut ground, &mut top), &field, unit, &plan, &forecasts);
     }
 
+    // A thin ring tells each hero from the props round it. In real time the rings would lag behind.
+    for hero in field.heroes().filter(|_| !playback.is_live) {
+        ground.ring(
+            ground_at(grid, hero.position()) + LIFT,
+            0.43,
+            0.035,
+            palette::FIRE,
+        );
+    }
     if let Some(hero) = selection
         .actor()
         .map(|id| &field[id])

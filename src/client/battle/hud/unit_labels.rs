@@ -215,7 +215,8 @@ impl UnitLabeller<'_, '_, '_> {
             (view.health, view.max_health),
             color(palette::of_side(view.side)),
         );
-        (matters || (is_worth_it && view.health < view.max_health)).then_some(bar)
+        let is_due = matters || (is_worth_it && view.health < view.max_health);
+        (is_due && !self.field.phase.is_over()).then_some(bar)
     }
 
     /// Returns a row of icons round `at`, for the statuses that a unit has or is about to get. One that a model
@@ -309,10 +310,10 @@ fn token_look(
     (is_far_off, is_selected): (bool, bool),
 ) -> TokenLook {
     let is_near = |foe: &&Unit| foe.position().distance(unit.position()) < CROWDING;
-    // Four tokens would bury a party that is distant or on the move, and one is enough to find it by.
+    // Four tokens would bury a distant party, and one is enough to find it by.
     let may_be_lost = match field.phase {
         _ if is_far_off => is_selected,
-        Phase::Live => is_selected && field.enemies().any(|foe| is_near(&foe)),
+        Phase::Live => field.enemies().any(|foe| is_near(&foe)),
         _ => field.enemies().filter(is_near).count() >= HEMMED_IN,
     };
     let is_whole = unit.side != Side::Party

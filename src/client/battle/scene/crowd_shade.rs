@@ -12,7 +12,7 @@ use crate::client::render::{InScene, LevelOfDetail, Materials, MeshBuilder, pale
 use crate::grid::{Cell, Grid};
 
 /// The shade's opacity on snow, where there is a unit to each cell.
-const OPACITY: f32 = 0.72;
+const OPACITY: f32 = 0.62;
 /// About how bright snow is.
 const SNOW: f32 = 0.8;
 /// A larger crowd has no shade, which would take too long to build in each frame.

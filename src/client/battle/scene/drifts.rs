@@ -99,9 +99,19 @@ pub(super) fn add_snowbank(
 ) {
     let drop = top_left.y - left.y;
     // Each end is sized by its place alone, so that the bank runs on from cell to cell.
-    let size =
-        |at: Vec3| (0.3 + 1.5 * land.noise_at(at.xz() - 19.0, Vec2::splat(2.6))).clamp(0.0, 1.0);
-    if drop < 0.5 || size(left) + size(right) == 0.0 || !land.is_bare(cell) {
+    let size = |at: Vec3| {
+        let next = cell
+            + (2.0 * at - left - right)
+                .xz()
+                .normalize_or_zero()
+                .round()
+                .as_ivec2();
+        // A bank dies away before ground that has none, or it would end square, like a card.
+        let runs_on = land.is_bare(next) || land.column(next).1 > land.column(cell).1;
+        f32::from(runs_on)
+            * (0.3 + 1.5 * land.noise_at(at.xz() - 19.0, Vec2::splat(2.6))).clamp(0.0, 1.0)
+    };
+    if drop < 0.5 || !land.is_bare(cell) || size(left) + size(right) == 0.0 {
         return;
     }
     let out = (right - left).cross(Vec3::Y).normalize_or_zero();

@@ -11,7 +11,7 @@ use super::sculpted::triangles_by_cell;
 use super::stairs::WaysUp;
 use crate::client::render::{StaticModel, TextureArray, drawn_height, hash_noise, level_height};
 use crate::content::{Content, DoorLevels, Id, Join, Level, Model, Prop, Sculpture, Triangle};
-use crate::grid::{Cell, Edge, Grid, Terrain};
+use crate::grid::{Cell, Edge, Grid, SIDES, Terrain};
 
 /// The cells of wilderness on each side of the map. The fog is opaque beyond them.
 pub(crate) const SURROUND: i32 = 11;
@@ -47,6 +47,13 @@ pub(crate) fn ground_at(grid: &Grid, position: Vec2) -> Vec3 {
 /// Returns the point on the ground under the centre of a body whose top left cell is `cell`.
 pub(crate) fn body_ground(grid: &Grid, cell: Cell, size: u8) -> Vec3 {
     cell_ground(grid, cell) + Vec3::new(1.0, 0.0, 1.0) * f32::from(size - 1) / 2.0
+}
+
+/// Whether the water on a cell runs on into the wilderness. A trickle of one cell's width would break into puddles.
+fn flows_out(grid: &Grid, cell: Cell) -> bool {
+    let is_on_the_rim = |it: Cell| SIDES.iter().any(|&side| !grid.contains(it + side));
+    let mut beside = SIDES.into_iter().map(|side| cell + side);
+    beside.any(|it| grid.contains(it) && is_on_the_rim(it) && grid.terrain(it) == Terrain::Water)
 }
 
 pub(crate) struct Land {
@@ -322,7 +329,9 @@ impl Land {
                 (Terrain::Floor, shore)
             }
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
-            Terrain::Water => (Terrain::Water, height - WATER_DEPTH),
+            Terrain::Water if distance_outside == 0.0 || flows_out(grid, source) => {
+                (Terrain::Water, height - WATER_DEPTH)
+            }
             _ if let Some(rise) = self.crags.get(&cell) => (Terrain::Floor, height + rise),
             _ if cell.y >= grid.size().y => (Terrain::Floor, height + FRONT_BANK),
             _ if distance_outside > 0.0 => (Terrain::Floor, height + BANK),
@@ -450,5 +459,22 @@ impl Land {
     pub fn noise_at(&self, point: Vec2, scale: Vec2) -> f32 {
         let at = (point + self.origin.as_vec2()) * scale;
         self.noise.get_noise_2d(at.x, at.y)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    #[test]
+    fn a_river_runs_on_past_the_edge_of_the_map_and_a_trickle_does_not() {
+        let has_water_outside = |map| {
+            let level = level(&TestGame::level_text(map, ""));
+            let land = Land::new(level.clone(), level.grid.clone(), content());
+            (0..7).any(|x| land.column(Cell::new(x, 3)).0 == Terrain::Water)
+        };
+        assert!(has_water_outside("W.....d ..~~... ..~~~.."));
+        assert!(!has_water_outside("W.....d ..~~... ...~..."));
     }
 }

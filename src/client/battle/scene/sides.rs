@@ -78,7 +78,7 @@ impl Land {
         let is_a_chasm =
             self.column(cell + side).0 == Terrain::Chasm && self.is_on_map(cell + side);
         let rise = self.column(cell).1.max(0.0) * f32::from(is_a_chasm);
-        color * (CHASM_FLOOR / (CHASM_FLOOR - rise)).powi(2)
+        color * CHASM_FLOOR / (CHASM_FLOOR - rise)
     }
 }
 

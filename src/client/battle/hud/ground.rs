@@ -91,7 +91,10 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
     let (level, by_a_cliff): (Vec<_>, Vec<_>) = cells.iter().copied().partition(is_level);
-    tint(mesh, grid, &level, color, 0.13);
+    // A fill cannot follow sculpted ground, and would be smeared over the foot of a cliff.
+    if !grid.is_sculpted() {
+        tint(mesh, grid, &level, color, 0.13);
+    }
     for (cells, reach) in [(level, 0.5), (by_a_cliff, 0.18)] {
         for &cell in cells
             .iter()
@@ -99,13 +102,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         {
             let ends =
                 [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
-            // A stripe that reached down a cliff would be smeared over it.
-            let lies_flat = |end: &Vec3| {
-                (ground_at(grid, end.xz().lerp(cell.centre(), 0.04)).y - end.y).abs() < 0.2
-            };
-            if ends.iter().all(lies_flat) {
-                mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
-            }
+            mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
         }
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn open(
     let alert = field.enemies().filter(|it| it.alert).map(chest);
     let targets = field
         .enemies()
-        .filter(|it| it.alert && (it.banner || it.label.is_some()));
+        .filter(|it| (it.alert && it.banner) || it.label.is_some());
     let targets = targets.flat_map(|it| repeat_n(chest(it) + Vec3::Y * 2.0, WORTH_OF_A_TARGET));
     let enemies = Vec::from_iter(alert.chain(arrivals).chain(targets));
     let surroundings = surroundings(field).collect();

@@ -127,7 +127,7 @@ impl HeightMap {
                 SceneryFeature::Water { .. } => lake = lake.max(depth),
                 SceneryFeature::Mountain { .. } => {
                     peak = peak.max(
-                        depth.min(9.0) * (0.95 - 0.4 * wave(2.2, 400.0).abs() + 0.1 * random(3)),
+                        depth.min(9.0) * (0.95 - 0.4 * wave(2.2, 400.0).abs() + 0.3 * random(3)),
                     )
                 }
                 SceneryFeature::Forest { .. } => woods = woods.max((depth * 0.3).min(0.62)),

@@ -85,19 +85,21 @@ pub(crate) fn draw(
         mesh.ring(at, 1.3, 0.36, palette::NIGHT);
         mesh.ring(at, 1.3, 0.2, color);
     }
+    // The arrows show through the party, which may stand on them.
+    let mut on_top = MeshBuilder::default();
     for arrow in arrows(&journey, &atlas, &projection) {
         let (size, color) = if hover.target == Some(HoverTarget::Road(arrow.leg)) {
             (1.05, palette::WHITE)
         } else {
             (0.85, palette::FIRE)
         };
-        mesh.arrowhead(
+        on_top.arrowhead(
             arrow.at + LIFT,
             arrow.direction,
             size + 0.24,
             palette::NIGHT,
         );
-        mesh.arrowhead(arrow.at + LIFT, arrow.direction, size, color);
+        on_top.arrowhead(arrow.at + LIFT, arrow.direction, size, color);
     }
-    painter.replace(mesh);
+    painter.replace_both(mesh, on_top);
 }

@@ -17,7 +17,7 @@ use crate::overworld::Atlas;
 
 /// The map is cut into square chunks of this side, so that those out of view are not drawn.
 const CHUNK_SIDE: f32 = 20.0;
-const LANDMARK_SCALE: f32 = 1.15;
+const LANDMARK_SCALE: f32 = 1.03;
 /// A glTF model is fitted to one cell, and the game's own landmarks are this much larger.
 const GLTF_LANDMARK_SCALE: f32 = 3.0;
 
@@ -142,10 +142,14 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                     .cross(corners[2] - corners[0])
                     .normalize_or(Vec3::Y)
                     .y;
-                let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.93;
+                let bare = (0.75..2.9).contains(&(height * grain.powi(3))) && slope < 0.86;
                 chunks.at(a).face(&corners, |point| {
                     let color = match bare {
-                        true => linear(palette::ROCK) * 1.35,
+                        // Each facet of rock has a tone of its own, or a mountain would be a flat patch.
+                        true => {
+                            linear(palette::ROCK)
+                                * (0.7 + 1.3 * hash_noise(sample.x, sample.y, 11 + half as u64))
+                        }
                         false => {
                             tinted(linear(palette::SNOW), |it| it.scenery.ground, point) * 0.95
                         }
@@ -180,7 +184,7 @@ fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {
         }
         // A locked road lies under snow.
         let earth = if atlas.is_locked(road) {
-            earth.lerp(linear(palette::SNOW), 0.34)
+            earth.lerp(linear(palette::SNOW), 0.22)
         } else {
             earth
         };

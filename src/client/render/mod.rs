@@ -30,7 +30,7 @@ mod spawn;
 mod stance;
 mod swoosh;
 #[cfg(test)]
-pub(crate) mod testing;
+pub(crate) mod tests;
 mod textures;
 
 pub(crate) use animation::{AnimatedModel, WalkerCount, models_have_moved};

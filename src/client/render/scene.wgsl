@@ -233,6 +233,10 @@ fn vertex(in: Vertex) -> Varying {
     // A tint is shaded too, or a body that is struck would be a flat cut-out.
     tint *= vec4(vec3(select(1.0, 0.62 + 0.38 * normal.y - 0.25 * normal.x, in.color.a <= 1.0)), 1.0);
 #endif
+#ifdef HERO
+    // A hero takes less of it, and keeps the colours that it is found by.
+    tint.a *= 0.45;
+#endif
     let unshadowed = mix(in.color.rgb * light, tint.rgb, tint.a);
     let sunlight = in.color.rgb * sun * (1.0 - tint.a) * (1.0 - fog);
     out.color = vec4(mix(unshadowed, lighting.fog, fog), 1.0);

@@ -91,11 +91,10 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
     let (level, by_a_cliff): (Vec<_>, Vec<_>) = cells.iter().copied().partition(is_level);
-    // A fill cannot follow sculpted ground, and would be smeared over the foot of a cliff.
-    if !grid.is_sculpted() {
-        tint(mesh, grid, &level, color, 0.13);
-    }
-    for (cells, reach) in [(level, 0.5), (by_a_cliff, 0.18)] {
+    tint(mesh, grid, &level, color, 0.13);
+    // On sculpted ground a stripe ends within its cell, or a corner could be draped up the cliff beyond.
+    let whole = if grid.is_sculpted() { 0.36 } else { 0.5 };
+    for (cells, reach) in [(level, whole), (by_a_cliff, 0.18)] {
         for &cell in cells
             .iter()
             .filter(|&&it| grid.terrain(it).is_passable(false))

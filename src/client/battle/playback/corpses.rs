@@ -90,7 +90,7 @@ mod tests {
 
     use super::*;
     use crate::client::battle::scene::{UnitEntities, spawn_unit_view};
-    use crate::client::render::testing::{particle_places, world_with_models};
+    use crate::client::render::tests::{particle_places, world_with_models};
     use crate::testing::TestGame;
 
     #[test]

@@ -137,7 +137,7 @@ pub(super) fn show_on_cells(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::client::render::testing::{particle_places, world_with_models};
+    use crate::client::render::tests::{particle_places, world_with_models};
 
     #[test]
     fn a_new_fire_gives_off_no_flame_until_it_has_been_placed() {

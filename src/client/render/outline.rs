@@ -7,6 +7,7 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::material::tint;
+use super::palette::NIGHT;
 use super::{Materials, Models};
 use crate::client::state::{AddFrameSystems, FrameSystems};
 use crate::content::{Id, Model, Rgb};
@@ -51,6 +52,8 @@ fn redraw(
         let Ok(instance) = instances.get(entity) else {
             continue;
         };
+        // A dark outline only parts a figure from the ground, but a coloured one picks it out.
+        let weight = if color == NIGHT { 0.5 } else { 1.0 };
         for (&limb, hull) in instance
             .limbs
             .iter()
@@ -60,7 +63,7 @@ fn redraw(
                 OutlineHull(entity),
                 Mesh3d(hull.clone()),
                 materials.outline.clone(),
-                tint(color, 1.0),
+                tint(color, weight),
                 ChildOf(limb),
             ));
         }

@@ -155,10 +155,10 @@ fn vertex(in: Vertex) -> Varying {
 #endif
 #ifdef OUTLINE
     // An outline is as thick in the picture from any distance, or it would fall into crumbs from far off.
-    let thickness = 0.0036 * distance(world.xyz, view.world_position) / view.clip_from_view[1][1];
+    let thickness = 0.0072 * tint.a * distance(world.xyz, view.world_position) / view.clip_from_view[1][1];
     world += to_world * vec4(in.normal, 0.0) * thickness / length(to_world[0].xyz);
-    // It is translucent, since a solid line of one pixel shows every step.
-    out.color = vec4(tint.rgb, 0.7);
+    // The tint's alpha is its weight. A light one is translucent, since a solid line of one pixel shows every step.
+    out.color = vec4(tint.rgb, 0.4 + 0.6 * tint.a);
 #endif
 #ifdef SILHOUETTE
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground

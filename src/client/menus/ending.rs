@@ -127,8 +127,8 @@ pub(crate) fn draw(
 /// Paints the heroes round a fire. This comes after the page, whose shadow would dim them.
 fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
     let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
-    let feet = screen.lerp_inside(vec2(0.68, 0.81));
-    stage::paint_firelight(&painter, feet + vec2(0.0, 62.0));
+    let feet = screen.lerp_inside(vec2(0.68, 0.79));
+    stage::paint_firelight(&painter, feet + vec2(0.0, 84.0));
     let party = stage::figures_of(&campaign.party, content);
     stage::paint_figures(
         &painter,
@@ -141,9 +141,9 @@ fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
     let fire = [content.model_for(ModelRole::Brazier).clone()];
     stage::paint_figures(
         &painter,
-        feet + vec2(0.0, 84.0),
-        175.0,
-        175.0,
+        feet + vec2(0.0, 118.0),
+        150.0,
+        150.0,
         &fire,
         Crop::WholeFigure,
     );

@@ -2,35 +2,44 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{Grid, RichText, vec2};
+use bevy_egui::egui::{Grid, Label, RichText, Sense, Stroke, Ui, vec2};
 
 use crate::client::input::{Action, Device, Prompts, Taps};
 use crate::client::widgets;
-use crate::client::widgets::{Button, theme};
+use crate::client::widgets::{Button, frames, icons, theme};
 
-const RULES: [(&str, &str); 6] = [
+const RULES_WIDTH: f32 = 480.0;
+
+/// Each rule has an icon, a heading and its words.
+const RULES: [(&str, &str, &str); 6] = [
     (
         "footprints",
+        "A round",
         "Each round every hero has one move and one action. Then the whole horde acts, and the cards show exactly what that will cost.",
     ),
     (
         "diamond",
+        "Slots",
         "Only an enemy in one of the twelve slots round a hero can strike. Diamonds show the open ones. Walls, cliffs and friends close them.",
     ),
     (
         "banner",
+        "Banners",
         "Cut down a pack's banner: its followers near it crumble, and the rest lose a round.",
     ),
     (
         "crosshair",
+        "Marks",
         "A striped cell is marked: it will be hit next round. Step off it, or stun, push or kill whoever marked it.",
     ),
     (
         "eye",
+        "Sneaking",
         "Until a pack is alerted, you walk in real time. Keep off the ground that its leader sees to stay unseen, or strike first.",
     ),
     (
         "campfire",
+        "Wounds",
         "Wounds last from one fight to the next. Camping heals them, but costs provisions and hours, and warbands march while you sleep.",
     ),
 ];
@@ -38,7 +47,10 @@ const RULES: [(&str, &str); 6] = [
 const WITH_KEYS: &[(&str, &str)] = &[
     ("Click", "select, move, attack, travel"),
     ("Right click, Esc", "cancel; Esc opens the menu"),
-    ("Hold left, right", "in real time: repeat skill 1, skill 2"),
+    (
+        "Hold left, Hold right",
+        "in real time: repeat skill 1, skill 2",
+    ),
     ("{NextSkill}, {NextHero}", "pick a skill, next hero"),
     ("{Confirm}", "end the turn, enter a site"),
     ("{Modify} + click", "add a waypoint"),
@@ -54,8 +66,8 @@ const WITH_KEYS: &[(&str, &str)] = &[
         "{StopOrGo}, {TurnBack}, {Camp}",
         "stop or go on, turn back, camp",
     ),
-    ("{Pan}, middle drag", "pan"),
-    ("{TurnLeft} / {TurnRight}, wheel", "turn, zoom"),
+    ("{Pan}, Middle drag", "pan"),
+    ("{TurnLeft}, {TurnRight}, Wheel", "turn, zoom"),
     (
         "{FreeCamera}, {Edit}, {Inspect}",
         "free camera, editor, overlays",
@@ -91,21 +103,18 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
     } else {
         WITH_KEYS
     };
-    widgets::modal(ctx, "How to play", 900.0, |ui| {
-        let usual = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 44.0);
-        ui.columns_const(|[rules, controls]| {
-            rules.spacing_mut().item_spacing.x = usual;
-            for (icon, rule) in RULES {
-                rules.allocate_ui(vec2(355.0, 0.0), |ui| {
-                    widgets::fact(ui, icon, RichText::new(rule))
-                });
-                rules.add_space(10.0);
-            }
+    widgets::modal(ctx, "How to play", 920.0, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(RULES_WIDTH);
+                RULES.into_iter().for_each(|it| rule(ui, it));
+            });
+            ui.add_space(12.0);
             Grid::new("controls")
-                .spacing(vec2(16.0, 7.0))
-                .show(controls, |ui| {
+                .spacing(vec2(14.0, 4.0))
+                .show(ui, |ui| {
                     for (keys, does) in listed {
-                        ui.label(RichText::new(prompts.fill(keys)).font(theme::bold(14.0)));
+                        key_caps(ui, keys.split(", ").map(|it| prompts.fill(it)));
                         ui.label(
                             RichText::new(prompts.fill(does))
                                 .color(theme::MUTED)
@@ -122,4 +131,39 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
             .tap(ui, Action::Escape, &mut taps);
     });
     Ok(())
+}
+
+fn rule(ui: &mut Ui, (icon, heading, words): (&str, &str, &str)) {
+    ui.horizontal_top(|ui| {
+        icons::add_on_a_shield(ui, icon, 52.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.label(
+                RichText::new(heading)
+                    .font(theme::carved(18.0))
+                    .color(theme::AMBER),
+            );
+            ui.add(Label::new(RichText::new(words).size(14.0)).wrap());
+        });
+    });
+}
+
+fn key_caps(ui: &mut Ui, keys: impl Iterator<Item = String>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for key in keys {
+            let name = ui
+                .painter()
+                .layout_no_wrap(key, theme::bold(13.0), theme::TEXT);
+            let (cap, _) = ui.allocate_exact_size(vec2(name.size().x + 14.0, 20.0), Sense::hover());
+            frames::plate(
+                ui.painter(),
+                cap,
+                theme::SLATE,
+                Stroke::new(1.0, theme::BRONZE),
+            );
+            ui.painter()
+                .galley(cap.center() - name.size() / 2.0, name, theme::TEXT);
+        }
+    });
 }

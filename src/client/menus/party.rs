@@ -180,7 +180,7 @@ fn feats<'a>(
 ) -> Option<Order> {
     let (hero, mut order) = (&campaign.party[index], None);
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().item_spacing.x = 6.0;
         for id in &content.units[&hero.kind].feats {
             let (feat, is_taken) = (&content.feats[id], hero.feats.contains(id));
             let icon = match skill_to_learn(feat, hero, content) {

@@ -6,7 +6,7 @@ use super::mesh::circle;
 use super::{AnimatedModel, Atmosphere, MeshBuilder, palette};
 use crate::client::graphics::Quality;
 
-const RADIUS: f32 = 0.4;
+const RADIUS: f32 = 0.3;
 const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
 /// A shadow reaches at most this far beyond its round shape, or it would hang over the next brink.
 const MAX_REACH: f32 = 0.55;
@@ -20,15 +20,16 @@ impl BlobShadow {
     /// Returns a shadow that shows round a figure with a base this wide.
     pub fn round(base_radius: f32) -> Self {
         Self {
-            scale: (2.2 * base_radius / RADIUS).clamp(1.0, 2.0),
+            scale: (1.5 * base_radius / RADIUS).clamp(1.0, 2.0),
         }
     }
 }
 
 pub(super) fn mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    let dark = palette::linear(palette::NIGHT).extend(1.0);
-    mesh.fading_fan(Vec3::ZERO, circle(Vec3::ZERO, RADIUS, 8), dark, 0.0);
+    let dark = palette::linear(palette::NIGHT).extend(0.75);
+    // The rim is sharp, as that of a tree's shadow is.
+    mesh.fading_fan(Vec3::ZERO, circle(Vec3::ZERO, RADIUS, 8), dark, 0.32);
     mesh
 }
 

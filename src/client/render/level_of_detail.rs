@@ -22,6 +22,9 @@ const SMALL_CROWD: usize = 45;
 const DRAWN_IN_FULL: usize = 22;
 /// That number falls to none as the camera rises from the first of these heights to the second.
 const OVERVIEW_HEIGHTS: [f32; 2] = [21.0, 30.0];
+/// From under this height faces show, and little of a crowd is in view, so this many are drawn in full.
+const CLOSE_UP: f32 = 11.0;
+const DRAWN_IN_FULL_CLOSE_UP: usize = 80;
 /// A model of which a crowd has no more than this is drawn in full, since its outline is what tells it apart.
 const FEW_OF_A_KIND: usize = 20;
 /// The cosine of the widest angle from the camera's axis at which a unit counts as in front of it.
@@ -138,6 +141,7 @@ fn choose_detail(
         .collect();
     let in_full = match *quality {
         Quality::High => DRAWN_IN_FULL_AT_HIGH,
+        Quality::Low if camera.translation.y < CLOSE_UP => DRAWN_IN_FULL_CLOSE_UP,
         Quality::Low if distances.len() <= SMALL_CROWD => SMALL_CROWD,
         Quality::Low => {
             let [low, high] = OVERVIEW_HEIGHTS;

@@ -9,8 +9,10 @@ use bevy::prelude::*;
 
 use super::flipbook::Flipbook;
 use super::ground_flash;
+use super::low_detail::low_detail;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
+use super::part_colors::{corner_color, finished};
 use super::part_shapes::{faces, placed_faces};
 use super::{TextureArray, blob_shadow, fire, hash_noise, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
@@ -174,11 +176,11 @@ impl FromWorld for Models {
 
         let mut meshes = world.resource_mut::<Assets<Mesh>>();
         let mut shard = MeshBuilder::default();
-        for face in faces(PartShape::Prism(3), 0.0, false) {
+        for face in faces(PartShape::Prism(3), 0.0, false, 0) {
             shard.face(&face, |_| Vec3::ONE.extend(Finish::GLOW));
         }
         let mut puff = MeshBuilder::default();
-        for face in faces(PartShape::Ball, 0.0, false) {
+        for face in faces(PartShape::Ball, 0.0, false, 0) {
             let shade = (0.5 + 0.5 * normal_of(&face).dot(Vec3::new(-0.6, 0.8, 0.0))).powi(3);
             puff.face(&face, |_| Vec3::splat(shade).extend(Finish::GLOW));
         }
@@ -202,7 +204,7 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
         let Some(figure) = model.figure() else {
             return model
                 .variants()
-                .map(|parts| build(model, &parts, &mut meshes))
+                .map(|[parts, far]| build(model, (&parts, &far), &mut meshes))
                 .collect();
         };
         let mut textures = world.resource_mut::<TextureArray>();
@@ -223,23 +225,21 @@ fn build_variants(model: &Model, world: &mut World) -> Vec<BuiltModel> {
     })
 }
 
-fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> BuiltModel {
+fn build(
+    model: &Model,
+    (parts, far): (&[&ModelPart], &[&ModelPart]),
+    meshes: &mut Assets<Mesh>,
+) -> BuiltModel {
     let mut static_model = MeshBuilder::default();
     let mut limbs = BTreeMap::from([(Limb::Body, MeshBuilder::default())]);
     for part in parts {
         for (limb, face) in placed_faces(part) {
-            let about_joint: Vec<_> = face
-                .iter()
-                .map(|&corner| corner - model.joint(limb))
-                .collect();
-            let joint = model.joint(limb);
-            limbs
-                .entry(limb)
-                .or_default()
-                .face(&about_joint, |at| color_of(part, at + joint));
+            add_face(limbs.entry(limb).or_default(), part, &face, |at| {
+                at - model.joint(limb)
+            });
             // Scenery is never seen from below.
             if normal_of(&face).y > -0.9 {
-                static_model.face(&face, |at| color_of(part, at));
+                add_face(&mut static_model, part, &face, |at| at);
             }
         }
     }
@@ -251,7 +251,7 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
         hulls: hulls(model, parts)
             .map(|hull| meshes.add(hull.build()))
             .collect(),
-        low_detail: meshes.add(low_detail(model, parts).build()),
+        low_detail: meshes.add(low_detail(model, parts, far).build()),
         light: model.light,
         stains: stains(parts),
         flipbook: None,
@@ -260,6 +260,20 @@ fn build(model: &Model, parts: &[&ModelPart], meshes: &mut Assets<Mesh>) -> Buil
             ..StaticModel::new(static_model)
         },
     }
+}
+
+/// Adds one face of a part. It is coloured where it lies in the model, and then `moved`.
+pub(super) fn add_face(
+    mesh: &mut MeshBuilder,
+    part: &ModelPart,
+    face: &[Vec3],
+    moved: impl Fn(Vec3) -> Vec3,
+) {
+    let (corners, normal) = (
+        Vec::from_iter(face.iter().copied().map(moved)),
+        normal_of(face),
+    );
+    mesh.face_by_corner(&corners, |i| corner_color(part, face[i], normal));
 }
 
 /// Builds the first variant of a model of parts, with each limb turned by the degrees of a `pose`.
@@ -274,10 +288,9 @@ pub(crate) fn posed_mesh(model: &Model, pose: &BTreeMap<Limb, Vec3>) -> MeshBuil
         _ => turned(Limb::Body, turned(limb, at)),
     };
     let mut mesh = MeshBuilder::default();
-    for part in model.variants().take(1).flatten() {
+    for part in model.variants().take(1).flat_map(|[parts, _]| parts) {
         for (limb, face) in placed_faces(part) {
-            let corners = Vec::from_iter(face.iter().map(|&at| posed(limb, at)));
-            mesh.face_by_corner(&corners, |i| color_of(part, face[i]));
+            add_face(&mut mesh, part, &face, |at| posed(limb, at));
         }
     }
     mesh
@@ -336,84 +349,6 @@ fn hulls(model: &Model, parts: &[&ModelPart]) -> impl Iterator<Item = MeshBuilde
     limbs.into_values()
 }
 
-/// Builds the low-detail mesh from the bulkiest parts, the longest one, the largest that glows, and a
-/// pale head, without which a figure looks like a rock. The lowest part reaches the ground, in place of legs.
-fn low_detail(model: &Model, parts: &[&ModelPart]) -> MeshBuilder {
-    const BULKY_PARTS: usize = 3;
-
-    let mut parts: Vec<ModelPart> = parts.iter().copied().cloned().collect();
-    parts.sort_by(|a, b| {
-        b.size
-            .element_product()
-            .total_cmp(&a.size.element_product())
-    });
-    let mut rest = parts.split_off(BULKY_PARTS.min(parts.len()));
-    let lowest = parts.iter_mut().min_by(|a, b| a.at.y.total_cmp(&b.at.y));
-    if let Some(part) = lowest.filter(|part| part.turn == Vec3::ZERO) {
-        part.size.y = part.at.y + part.size.y / 2.0;
-        part.at.y = part.size.y / 2.0;
-    }
-    let is_pale = |part: &mut ModelPart| part.color.0.iter().all(|&it| it > 180);
-    parts.extend(rest.extract_if(.., |part| part.glow).take(1));
-    parts.extend(rest.extract_if(.., is_pale).take(1));
-    let longest = rest
-        .into_iter()
-        .max_by(|a, b| a.size.max_element().total_cmp(&b.size.max_element()));
-    // A shaft is a pixel or two wide from far off, so a spike with half of its triangles will do.
-    let is_a_shaft = |part: &ModelPart| part.size.x.max(part.size.z) < 0.06;
-    parts.extend(longest.map(|part| match is_a_shaft(&part) {
-        true => ModelPart {
-            taper: 0.0,
-            size: part.size * Vec3::new(1.7, 1.0, 1.7),
-            ..part
-        },
-        false => part,
-    }));
-
-    let mut mesh = MeshBuilder::default();
-    for mut part in parts {
-        part.shape = match part.shape {
-            PartShape::Prism(sides) => PartShape::Prism(sides.min(4)),
-            // A small ball is only a speck, but a large one is the model's outline.
-            PartShape::Ball if part.size.min_element() < 0.5 => PartShape::Box,
-            shape => shape,
-        };
-        for (_, face) in placed_faces(&part)
-            .into_iter()
-            .filter(|(_, face)| normal_of(face).y > -0.7)
-        {
-            let about_joint: Vec<_> = face
-                .iter()
-                .map(|&corner| corner - model.joint(Limb::Body))
-                .collect();
-            mesh.face(&about_joint, |at| {
-                color_of(&part, at + model.joint(Limb::Body))
-            });
-        }
-    }
-    mesh
-}
-
-fn color_of(part: &ModelPart, at: Vec3) -> Vec4 {
-    if !part.flame {
-        return finished(part.color, part.glow);
-    }
-    let height = ((at.y - part.at.y) / part.size.y + 0.5).clamp(0.0, 1.0);
-    flame_color(part.color, height)
-}
-
-/// Returns the colour at a share of a flame's height.
-fn flame_color(tip: Rgb, height: f32) -> Vec4 {
-    const HEART_OF_A_FLAME: Rgb = Rgb::hex(0xffdc5e);
-
-    let color = linear(HEART_OF_A_FLAME).lerp(linear(tip), 0.25 + 0.75 * height.powf(0.75));
-    color.extend(Finish::flame(height))
-}
-
-pub(super) fn finished(color: Rgb, glow: bool) -> Vec4 {
-    linear(color).extend(if glow { Finish::GLOW } else { Finish::SUNLIT })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -424,7 +359,9 @@ mod tests {
         let is_an_arch = |id: &str| {
             let model = &content.models[&id.into()];
             let parts = Vec::from_iter(&model.parts);
-            build(model, &parts, &mut default()).static_model.is_an_arch
+            build(model, (&parts, &[]), &mut default())
+                .static_model
+                .is_an_arch
         };
         let ids = ["door_frame", "ice_arch", "pine", "house", "masonry"];
         assert_eq!(ids.map(is_an_arch), [true, true, false, false, false]);

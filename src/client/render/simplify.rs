@@ -4,7 +4,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::mesh::{MeshBuilder, normal_of};
-use super::models::finished;
+use super::part_colors::finished;
 use crate::content::{Rgb, Triangle};
 
 /// A rough copy of a mesh, which fits any pose of it.

@@ -11,7 +11,7 @@ use bevy_egui::egui::{
     RichText, Ui,
 };
 
-use super::own_fonts;
+use super::{own_fonts, shields, theme};
 use crate::content::{
     ActionEvent, Content, Diagnostics, Feat, GameContent, Report, SkillModifier, Source, unknown,
 };
@@ -67,6 +67,19 @@ pub(crate) fn paint(painter: &Painter, at: Pos2, name: &str, size: f32, color: C
 pub(crate) fn add(ui: &mut Ui, name: &str, size: f32, color: Color32) -> egui::Response {
     let text = RichText::new(glyph(ui.ctx(), name));
     ui.label(text.font(FontId::new(size, family())).color(color))
+}
+
+pub(crate) fn add_on_a_shield(ui: &mut Ui, name: &str, size: f32) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(size), egui::Sense::hover());
+    let (painter, centre) = (ui.painter(), rect.center());
+    shields::shield(
+        painter,
+        centre,
+        size / 2.0,
+        theme::SHIELD_PAINT,
+        theme::BRONZE,
+    );
+    paint(painter, centre, name, 0.56 * size, theme::TEXT);
 }
 
 /// Replaces the assets' icons and letters, from the next pass on.

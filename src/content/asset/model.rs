@@ -48,6 +48,9 @@ pub(crate) struct Model {
     pub particles: BTreeMap<ParticlesRole, Id<Particles>>,
     #[serde(default)]
     pub parts: Vec<ModelPart>,
+    /// The few parts that stand for the model in a distant crowd, in place of a choice from `parts`.
+    #[serde(default)]
+    pub far: Vec<ModelPart>,
     /// How wall cells of this model are drawn where they touch, in place of `parts`.
     #[serde(default)]
     pub stonework: Option<Stonework>,
@@ -132,6 +135,12 @@ pub(crate) struct ModelPart {
     #[serde(default = "default_taper")]
     pub taper: f32,
     pub color: Rgb,
+    /// The colour that the part turns to, from its foot to its top.
+    #[serde(default)]
+    pub top: Option<Rgb>,
+    /// The colour of the snow or the moss on the faces that are turned up.
+    #[serde(default)]
+    pub cap: Option<Rgb>,
     #[serde(default)]
     pub glow: bool,
     /// Whether the part burns: it glows, is palest at its foot, and its top sways.
@@ -147,6 +156,28 @@ pub(crate) struct ModelPart {
     pub mirror: bool,
 }
 
+impl ModelPart {
+    /// Returns half the size of the part's bounding box.
+    pub fn half_extent(&self) -> Vec3 {
+        Mat3::from_quat(rotation(self.turn)).abs() * self.size / 2.0
+    }
+
+    fn validate(&self, path: &str, report: &mut Report) {
+        for (axis, size) in self.size.to_array().into_iter().enumerate() {
+            report.within(format!("{path}.size.{axis}"), size, 0.001..=16.0);
+        }
+        check_vector(&format!("{path}.at"), self.at, 16.0, report);
+        check_vector(&format!("{path}.turn"), self.turn, 360.0, report);
+        report.within(format!("{path}.taper"), self.taper, 0.0..=16.0);
+        for &variant in &self.variants {
+            report.within(format!("{path}.variants"), variant, 1..=MAX_VARIANTS);
+        }
+        if let Some(sides) = self.shape.sides() {
+            report.within(format!("{path}.shape"), sides, 3..=32);
+        }
+    }
+}
+
 fn default_taper() -> f32 {
     1.0
 }
@@ -158,10 +189,25 @@ pub(crate) enum PartShape {
     /// An upright prism with this many sides.
     Prism(u8),
     Ball,
+    /// A lump with this many sides, whose corners stray. Its `taper` is the width of its shoulder.
+    Rock(u8),
+    /// An upright star with this many points, which droop as the boughs of a pine do.
+    Star(u8),
     /// A flat polygon with this many sides, which is seen only from above.
     Disc(u8),
     /// A flat patch that fades out towards its rim. Only the marks that a battle leaves on the ground show it.
     Stain,
+}
+
+impl PartShape {
+    fn sides(self) -> Option<u8> {
+        match self {
+            Self::Prism(sides) | Self::Rock(sides) | Self::Star(sides) | Self::Disc(sides) => {
+                Some(sides)
+            }
+            Self::Box | Self::Ball | Self::Stain => None,
+        }
+    }
 }
 
 /// A part of a model that moves as one. The other limbs are attached to `Body`, and move with it.
@@ -269,13 +315,13 @@ impl Model {
         self.figure.get()
     }
 
-    /// Returns the parts of each variant. There is always at least one.
-    pub fn variants(&self) -> impl Iterator<Item = Vec<&ModelPart>> {
+    /// Returns the parts of each variant, and its far ones. There is always at least one variant.
+    pub fn variants(&self) -> impl Iterator<Item = [Vec<&ModelPart>; 2]> {
         let count = self.parts.iter().flat_map(|part| &part.variants).max();
         (1..=count.copied().unwrap_or(1)).map(|variant| {
             let has_it =
                 |part: &&ModelPart| part.variants.is_empty() || part.variants.contains(&variant);
-            self.parts.iter().filter(has_it).collect()
+            [&self.parts, &self.far].map(|parts| parts.iter().filter(has_it).collect())
         })
     }
 
@@ -286,7 +332,7 @@ impl Model {
             .figure()
             .map(|it| (Vec3::Y * it.size / 2.0, it.size / 2.0));
         whole.into_iter().chain(self.parts.iter().flat_map(|part| {
-            let half = Mat3::from_quat(rotation(part.turn)).abs() * part.size / 2.0;
+            let half = part.half_extent();
             let mirrored = part.mirror.then_some(part.at.with_x(-part.at.x));
             [part.at]
                 .into_iter()
@@ -363,6 +409,9 @@ impl Definition for Model {
                     "parts",
                     "`scale`, `turn` and `clips` are only for a model with a `file`",
                 ),
+            Some(_) if !self.far.is_empty() => {
+                report.error("far", "`far` is only for a model with `parts`")
+            }
             Some(_) if !self.parts.is_empty() => {
                 report.error("parts", "a model has `parts` or a `file`, and not both")
             }
@@ -386,18 +435,9 @@ impl Definition for Model {
             check_vector("pose", turn, 360.0, report);
         }
         check_vector("light", self.light.unwrap_or_default(), 16.0, report);
-        for (i, part) in self.parts.iter().enumerate() {
-            for (axis, size) in part.size.to_array().into_iter().enumerate() {
-                report.within(format!("parts.{i}.size.{axis}"), size, 0.001..=16.0);
-            }
-            check_vector(&format!("parts.{i}.at"), part.at, 16.0, report);
-            check_vector(&format!("parts.{i}.turn"), part.turn, 360.0, report);
-            report.within(format!("parts.{i}.taper"), part.taper, 0.0..=16.0);
-            for &variant in &part.variants {
-                report.within(format!("parts.{i}.variants"), variant, 1..=MAX_VARIANTS);
-            }
-            if let PartShape::Prism(sides) | PartShape::Disc(sides) = part.shape {
-                report.within(format!("parts.{i}.shape"), sides, 3..=32);
+        for (field, parts) in [("parts", &self.parts), ("far", &self.far)] {
+            for (i, part) in parts.iter().enumerate() {
+                part.validate(&format!("{field}.{i}"), report);
             }
         }
     }

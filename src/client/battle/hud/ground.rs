@@ -27,18 +27,18 @@ const OUTLINE: Line = Line {
 const DARK_EDGE: Line = Line {
     width: 0.055,
     inset: -0.025,
-    opacity: 0.8,
+    opacity: 0.4,
 };
 /// This lies just within the outline, and shows a range on dark ground.
 const HIGHLIGHT: Line = Line {
-    width: 0.035,
-    inset: 0.078,
-    opacity: 0.85,
+    width: 0.025,
+    inset: 0.07,
+    opacity: 0.6,
 };
 const GRID_LINE: Line = Line {
     width: 0.035,
     inset: 0.0,
-    opacity: 0.75,
+    opacity: 0.55,
 };
 /// This runs beside each line of a range's grid, and shows it on ground that is dark or of its own colour.
 const GRID_HIGHLIGHT: Line = Line {
@@ -91,7 +91,7 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
     let (level, by_a_cliff): (Vec<_>, Vec<_>) = cells.iter().copied().partition(is_level);
-    tint(mesh, grid, &level, color, 0.13);
+    tint(mesh, grid, &level, color, 0.17);
     // On sculpted ground a stripe ends within its cell, or a corner could be draped up the cliff beyond.
     let whole = if grid.is_sculpted() { 0.36 } else { 0.5 };
     for (cells, reach) in [(level, whole), (by_a_cliff, 0.18)] {
@@ -101,7 +101,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         {
             let ends =
                 [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
-            mesh.stroke(&ends, 0.11, linear(color).extend(0.55));
+            mesh.stroke(&ends, 0.3, linear(color).extend(0.13));
         }
     }
 }
@@ -189,7 +189,7 @@ fn glow(mesh: &mut MeshBuilder, grid: &Grid, border: &[(Cell, IVec2)], color: Rg
         );
         let corners = [(along, 0.0), (-along, 0.0), (-along, 1.0), (along, 1.0)];
         mesh.polygon(corners.into_iter().map(|(end, depth)| {
-            let opacity = 0.5 * (1.0 - depth);
+            let opacity = 0.36 * (1.0 - depth);
             (
                 edge + end - out * GLOW_WIDTH * depth,
                 linear(color).extend(opacity),

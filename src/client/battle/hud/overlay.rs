@@ -236,26 +236,43 @@ fn draw_shields(
     }
 }
 
-/// Draws a ring on each cell, with cracks that run out from it. A flyer that lands over a chasm has a sign instead.
+/// Draws cracks that glow on each cell. A flyer that lands over a chasm has a sign instead.
 fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
-    const RADIUS: f32 = 0.26;
-    const CRACKS: u8 = 7;
+    const CRACKS: u8 = 5;
 
     for &cell in cells
         .iter()
         .filter(|&&it| grid.terrain(it) != Terrain::Chasm)
     {
         let middle = cell_ground(grid, cell) + LIFT;
-        mesh.ring(middle, RADIUS, 0.07, palette::TELEGRAPH);
-        // A pale heart shows the ring on dark ground.
-        mesh.disc(middle, RADIUS - 0.04, 7, palette::PALE_TELEGRAPH, 0.55);
+        let random =
+            |crack: u8, salt: u8| hash_noise(cell.x, cell.y, (crack + CRACKS * salt).into());
+        let point = |crack: u8, along: f32, reach: f32| {
+            let turn = random(0, 3)
+                + (f32::from(crack) + 0.4 * random(crack, 0) + along) / f32::from(CRACKS);
+            middle + Quat::from_rotation_y(TAU * turn) * Vec3::Z * reach
+        };
+        let glow = (0..CRACKS).flat_map(|crack| [0.0, 0.5].map(|along| point(crack, along, 0.62)));
+        mesh.fading_fan(
+            middle,
+            glow,
+            palette::linear(palette::TELEGRAPH).extend(1.0),
+            0.0,
+        );
         for crack in 0..CRACKS {
-            let random = hash_noise(cell.x, cell.y, crack.into());
-            let turn = (f32::from(crack) + 0.6 * random) / f32::from(CRACKS);
-            let way = Quat::from_rotation_y(TAU * turn) * Vec3::Z;
-            let (root, side) = (middle + way * RADIUS, way.cross(Vec3::Y) * 0.06);
-            let tip = root + way * (0.12 + 0.15 * random);
-            mesh.patch(&[root - side, root + side, tip], palette::TELEGRAPH, 1.0);
+            let bend = point(crack, 0.5 * random(crack, 1) - 0.25, 0.22);
+            let tip = point(crack, 0.0, 0.34 + 0.16 * random(crack, 2));
+            // A pale line shows the crack on dark ground, and a dark one on snow.
+            mesh.stroke(
+                &[middle, bend, tip],
+                0.055,
+                palette::linear(palette::NIGHT).extend(0.7),
+            );
+            mesh.stroke(
+                &[middle, bend],
+                0.03,
+                palette::linear(palette::PALE_TELEGRAPH).extend(1.0),
+            );
         }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn add_top(
             };
             let cover = covers.iter().copied().rfind(is_over);
             // Each facet has a tone of its own, or level ground would be a smear.
-            let tone = 0.98 + 0.14 * land.random(cell, salt);
+            let tone = 0.94 + 0.22 * land.random(cell, salt);
             mesh.face(&corners, |point| {
                 let uv = (point - a.midpoint(c)).xz().signum() / 2.0 + 0.5;
                 lit(point, uv, cover) * Vec3::splat(tone).extend(1.0)

@@ -360,7 +360,8 @@ impl Land {
         );
         let corner = corner + self.origin.as_vec2();
         let stray = |salt| hash_noise(corner.x.ceil() as i32, corner.y.ceil() as i32, salt) - 0.5;
-        let swell = 0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.2 * stray(1);
+        let swell =
+            0.3 + 0.3 * self.noise.get_noise_2d(corner.x + 90.0, corner.y) + 0.36 * stray(1);
         Vec3::new(stray(2) * 0.6, swell, stray(3) * 0.6) * wild + bulge
     }
 
@@ -413,7 +414,9 @@ impl Land {
                     let [inner, outer] = [0.5, -0.5].map(|it| up * it + along * 1.5 * hand);
                     f32::from(is_lower(inner)) - f32::from(!is_lower(outer))
                 };
-                up * (0.12 * (bend(1.0) + bend(-1.0)) + 0.2 * (stray - 0.5)).clamp(-0.22, 0.22)
+                let wander =
+                    0.14 * (stray - 0.5) + 0.36 * self.noise_at(corner + 17.0, Vec2::splat(2.6));
+                up * (0.12 * (bend(1.0) + bend(-1.0)) + wander).clamp(-0.22, 0.22)
             }
             _ => Vec2::ZERO,
         }

@@ -226,7 +226,7 @@ impl Land {
         } else if random(9) < 0.28 / (1.0 + distance_outside) {
             (
                 self.own_or(&scenery.boulder, ModelRole::Rock),
-                0.35 + 0.45 * random(8),
+                0.4 + 1.1 * random(8).powi(2) * (distance_outside / 2.0).min(1.0),
             )
         } else {
             return None;

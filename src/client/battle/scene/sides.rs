@@ -240,12 +240,11 @@ fn add_step(
     // A face that is turned from the usual camera is hidden, so its brow darkens in its place.
     let is_hidden =
         side.y < 0 || (side.x > 0 && land.column(cell + IVec2::Y).1 >= land.column(cell).1);
-    let edge = |at| {
-        if is_hidden {
-            (at, (color * 0.4).extend(SUN))
-        } else {
-            lit(at)
-        }
+    let edge = |at| match side.x {
+        _ if is_hidden => (at, (color * 0.4).extend(SUN)),
+        0 => lit(at),
+        // A face that is seen edge on is a dotted line beside a pale brow, so this brow shades into it.
+        _ => (at, (color * 1.2).extend(SUN)),
     };
     mesh.polygon(
         [

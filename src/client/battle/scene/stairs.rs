@@ -99,10 +99,16 @@ impl Step {
         if !self.is_walkable(grid) || grid.height(self.upper + self.down) >= height {
             return false;
         }
+        // A rock or a tree on a broad slope does not make two narrow ways of it.
+        let is_strewn = |Self { upper, down }| {
+            let is_loose = |cell| grid.contains(cell) && grid.is_wall(cell) && !is_built(cell);
+            (is_loose(upper) || is_loose(upper + down))
+                && !grid.has_cliff_between(upper, upper + down)
+        };
         let (mut way, mut is_flanked) = (vec![self.down], false);
         for turn in [1, -1] {
             let mut next = self.next(grid, height, turn);
-            while next.is_walkable(grid) && way.len() <= MAX_WIDTH {
+            while (next.is_walkable(grid) || is_strewn(next)) && way.len() <= MAX_WIDTH {
                 way.push(next.down);
                 next = next.next(grid, height, turn);
             }
@@ -251,6 +257,11 @@ mod tests {
     fn an_open_slope_and_a_step_between_trees_have_no_stairs() {
         assert_eq!(stairs_on("222222 .1111. W....d"), []);
         assert_eq!(stairs_on("#1# #.# W.d"), []);
+    }
+
+    #[test]
+    fn a_broad_slope_with_a_rock_on_it_has_no_stairs() {
+        assert_eq!(stairs_on("2222222 .11#11. W.....d"), []);
     }
 
     #[test]

@@ -1,8 +1,9 @@
-//! Builds a flight of stairs: its treads and the beams down its sides.
+//! Builds a flight of stairs: its treads, and the beams and rails down its sides.
 
 use bevy::prelude::*;
 
 use super::land::Land;
+use super::stones::CORNERS;
 use crate::client::render::palette::linear;
 use crate::client::render::{MeshBuilder, Shade};
 use crate::content::Rgb;
@@ -11,6 +12,8 @@ use crate::grid::Cell;
 const TIMBER: Rgb = Rgb::hex(0xb98a58);
 const TREADS: u8 = 3;
 const TREAD_DEPTH: f32 = 0.22;
+/// The height of a rail over its beam.
+const RAIL: f32 = 0.3;
 /// The lowest tread begins this far into the lower cell.
 const OVERHANG: f32 = 0.48;
 /// The top tread begins this far from its cell's middle, which is where a flight from above would end.
@@ -71,5 +74,24 @@ pub(super) fn add_stairs(
         .map(|(along, y)| (cell.centre() + out * along).extend(y).xzy());
     for hand in outer.map(|(hand, _)| hand.extend(0.0).xzy()) {
         mesh.ribbon(&[head + hand, foot + hand], 0.11, lit(timber * 0.42, head));
+        // A rail shows the slope, where treads that are turned away look like planks on level ground.
+        let [head, foot] = [head, foot].map(|it| it + hand);
+        mesh.ribbon(
+            &[head, foot].map(|it| it + Vec3::Y * RAIL),
+            0.07,
+            lit(timber * 0.9, head),
+        );
+        for post in [head, foot] {
+            add_post(mesh, post - Vec3::Y * 0.14, |at| lit(timber * 0.4, at));
+        }
+    }
+}
+
+fn add_post(mesh: &mut MeshBuilder, foot: Vec3, color: impl Fn(Vec3) -> Vec4) {
+    let [lower, upper] =
+        [0.0, RAIL + 0.22].map(|y| CORNERS.map(|it| foot + (0.11 * it).extend(y).xzy()));
+    mesh.face(&upper, &color);
+    for (i, next) in (0..4).map(|i| (i, (i + 1) % 4)) {
+        mesh.face(&[upper[i], lower[i], lower[next], upper[next]], &color);
     }
 }

@@ -77,6 +77,15 @@ pub(super) fn add_beach(
     }
 }
 
+/// The surf at one end of a shore's side.
+struct Surf {
+    foot: Vec3,
+    /// The way out to sea, which is as long as the surf is wide.
+    seaward: Vec3,
+    white: Vec3,
+    water: Vec3,
+}
+
 /// Adds what lies off one side of a shore: a band of foam, and in some reaches a shelf of ice over it. `ends` are
 /// that side's corners on the grid, and `feet` are where they meet the water of `cell`.
 pub(super) fn add_shore(
@@ -103,17 +112,45 @@ pub(super) fn add_shore(
         // A pool or a brook has little surf, which would hide most of its water.
         let fetch = if is_wet(&(2.4 * seaward)) { 1.0 } else { 0.5 };
         let width = fetch * (0.22 + 0.3 * surf.clamp(0.0, 1.0));
-        let [near, far] =
-            [corner, corner + seaward.round()].map(|at| land.surface_color(cell, at, None));
-        let white = near.lerp(Vec3::splat(brightness(corner)), (0.3 + surf).min(1.0));
-        let rim = foot + (seaward * width).extend(0.0).xzy();
-        [(foot, white), (rim, near.lerp(far, width))]
+        let water = land.surface_color(cell, corner + seaward / 2.0, None);
+        let white = water.lerp(
+            Vec3::splat(brightness(corner)),
+            (0.45 + 0.6 * surf).min(1.0),
+        );
+        Surf {
+            foot,
+            seaward: (seaward * width).extend(0.0).xzy(),
+            white,
+            water,
+        }
     });
-    let band = [left[0], left[1], right[1], right[0]];
+    // A point is `along` the side, and `out` from it in widths of the surf. `thinness` mixes its foam with water.
+    let point = |along: f32, out: f32, thinness: f32| {
+        let at = left.foot.lerp(right.foot, along) + left.seaward.lerp(right.seaward, along) * out;
+        let color = left
+            .white
+            .lerp(right.white, along)
+            .lerp(left.water.lerp(right.water, along), thinness);
+        (at, color.extend(Finish::WATER))
+    };
+    let random = |salt| land.random(Cell::containing(2.0 * ends[0].midpoint(ends[1])), salt);
+    let (lobe, reach) = (0.3 + 0.4 * random(90), 0.5 + 0.25 * random(91));
+    let band = [
+        (lobe, reach, 0.2),
+        (1.0, 0.3, 0.2),
+        (1.0, 0.0, 0.0),
+        (0.0, 0.0, 0.0),
+        (0.0, 0.3, 0.2),
+    ];
     mesh.polygon(
-        band.map(|(at, color)| (at, color.extend(Finish::WATER)))
+        band.map(|(along, out, thinness)| point(along, out, thinness))
             .into_iter(),
     );
+    // A thin wave runs in ahead of the band, where there is room for it.
+    if random(92) < 0.7 {
+        let wave = [(0.05, 0.8), (lobe, 1.04), (0.95, 0.8)];
+        mesh.polygon(wave.map(|(along, out)| point(along, out, 0.62)).into_iter());
+    }
 
     let middle = ends[0].midpoint(ends[1]);
     add_shelf(mesh, land, feet, linear(palette::ICE) * brightness(middle));

@@ -198,7 +198,7 @@ impl OutcomePresenter<'_, '_> {
                 self.sounds.play(SoundRole::Alarm);
                 // The top bar has the count, since several waves may land together.
                 self.notice
-                    .warn("More are about to land on the violet rings");
+                    .warn("More are about to land on the violet cracks");
             }
             Outcome::Ended(verdict) => {
                 self.sounds.play(match verdict {

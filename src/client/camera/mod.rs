@@ -17,7 +17,7 @@ pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing, window_size};
 
-use super::graphics::{DrawDirectly, Quality, Rasteriser};
+use super::graphics::{DrawDirectly, Quality, Rasteriser, SmoothsAtRest};
 use super::input::{Action, Pointer, Steering, Sticks, drag_delta};
 use super::settings::Settings;
 use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
@@ -50,26 +50,29 @@ pub(crate) fn plugin(app: &mut App) {
     if rasteriser == Rasteriser::Software {
         camera.insert(NoIndirectDrawing);
     }
-    app.add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
-        clusters.gpu_clustering = None
-    })
-    .add_frame_systems(
-        FrameSystems::Camera,
-        (
-            follow_rig,
-            follow_quality.run_if(resource_changed::<Quality>),
-        ),
-    );
+    app.init_resource::<SmoothsAtRest>()
+        .add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
+            clusters.gpu_clustering = None
+        })
+        .add_frame_systems(
+            FrameSystems::Camera,
+            (
+                follow_rig,
+                follow_quality.run_if(
+                    resource_changed::<Quality>.or_eager(resource_changed::<SmoothsAtRest>),
+                ),
+            ),
+        );
 }
 
 fn follow_quality(
-    (quality, rasteriser): (Res<Quality>, Res<Rasteriser>),
+    (quality, rasteriser, at_rest): (Res<Quality>, Res<Rasteriser>, Res<SmoothsAtRest>),
     camera: Single<(&mut Msaa, &mut CameraRenderGraph), With<CameraRig>>,
 ) {
     let (mut msaa, mut schedule) = camera.into_inner();
     *msaa = match *quality {
-        Quality::Low => Msaa::Off,
-        Quality::High => Msaa::Sample4,
+        Quality::Low if !at_rest.0 => Msaa::Off,
+        Quality::Low | Quality::High => Msaa::Sample4,
     };
     match (*quality, *rasteriser) {
         (Quality::Low, Rasteriser::Software) => schedule.set(DrawDirectly),

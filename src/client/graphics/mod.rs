@@ -47,6 +47,10 @@ pub(crate) enum Quality {
     High,
 }
 
+/// Whether low quality has MSAA for now. It has the time for that only while the frame rate is lowered.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct SmoothsAtRest(pub bool);
+
 pub(crate) fn windowed_app(force_gpu_path: bool) -> Result<App, String> {
     let rasteriser = match find_adapter()?.device_type {
         wgpu::DeviceType::Cpu if force_gpu_path => Rasteriser::SoftwareAsGpu,

@@ -12,7 +12,7 @@ use leafwing_input_manager::prelude::ActionState;
 use crate::campaign::ReplayPlayer;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
-use crate::client::graphics::Rasteriser;
+use crate::client::graphics::{Rasteriser, SmoothsAtRest};
 use crate::client::input::{Action, Device, Focus, Sticks};
 use crate::client::render::{Ambient, InScene, Overlay};
 use crate::client::state::DebugMode;
@@ -21,6 +21,10 @@ use crate::tactics::{Battlefield, Phase};
 
 /// The full rate lasts this long after any activity, which sees out fades and damage numbers.
 const LINGER_SECONDS: f32 = 1.5;
+
+/// MSAA makes a software renderer's frame three times as long. A frame that is slower than this would then fill
+/// the whole wait between two idle ones.
+const SLOWEST_TO_SMOOTH: f32 = 0.066;
 
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum FrameRate {
@@ -70,6 +74,7 @@ pub(super) fn plugin(app: &mut App) {
                 (|mut quiet: ResMut<QuietSeconds>| quiet.0 = 0.0).run_if(is_active),
                 choose_frame_rate,
                 apply_frame_rate,
+                smooth_at_rest,
             )
                 .chain(),
         );
@@ -155,4 +160,52 @@ fn apply_frame_rate(
     // Messages never expire while time is paused, so Bevy would act on one of egui's for ever. egui
     // also wakes the window directly.
     redraws.clear();
+}
+
+fn smooth_at_rest(
+    (rate, time): (Res<FrameRate>, Res<Time<Real>>),
+    mut smooths: ResMut<SmoothsAtRest>,
+    mut usual_seconds: Local<f32>,
+) {
+    if *rate == FrameRate::Full {
+        // The mean is over about five frames, so that one slow frame does not decide.
+        *usual_seconds = usual_seconds.lerp(time.delta_secs().min(0.2), 0.2);
+    }
+    let is_at_rest = matches!(*rate, FrameRate::Idle | FrameRate::Still);
+    smooths.set_if_neq(SmoothsAtRest(
+        is_at_rest && *usual_seconds < SLOWEST_TO_SMOOTH,
+    ));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edges_are_smoothed_only_at_rest_and_only_if_frames_are_quick() {
+        let smooths = |milliseconds_a_frame, then| {
+            let mut app = App::new();
+            app.init_resource::<FrameRate>()
+                .init_resource::<SmoothsAtRest>()
+                .init_resource::<Time<Real>>()
+                .add_systems(Last, smooth_at_rest);
+            let frames = [(FrameRate::Full, milliseconds_a_frame); 15]
+                .into_iter()
+                .chain([(then, 200); 5]);
+            for (rate, milliseconds) in frames {
+                let mut time = app.world_mut().resource_mut::<Time<Real>>();
+                time.advance_by(Duration::from_millis(milliseconds));
+                app.insert_resource(rate).update();
+            }
+            app.world().resource::<SmoothsAtRest>().0
+        };
+        let rates = [
+            FrameRate::Full,
+            FrameRate::Idle,
+            FrameRate::Still,
+            FrameRate::Asleep,
+        ];
+        assert_eq!(rates.map(|it| smooths(20, it)), [false, true, true, false]);
+        assert!(!smooths(100, FrameRate::Idle));
+    }
 }

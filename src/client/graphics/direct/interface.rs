@@ -10,8 +10,8 @@ use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::TrackedRenderPass;
 use bevy::render::render_resource::{
     BufferUsages, CachedRenderPipelineId, CompareFunction, DepthStencilState, IndexFormat,
-    PipelineCache, RawBufferVec, RenderPipelineDescriptor, SpecializedRenderPipeline,
-    TextureFormat,
+    MultisampleState, PipelineCache, RawBufferVec, RenderPipelineDescriptor,
+    SpecializedRenderPipeline, TextureFormat,
 };
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ExtractedView;
@@ -28,7 +28,9 @@ pub(super) struct InterfaceMeshes {
     vertices: RawBufferVec<Vertex>,
     indices: RawBufferVec<u32>,
     draws: Vec<Draw>,
-    pipelines: HashMap<TextureFormat, CachedRenderPipelineId>,
+    pipelines: HashMap<(TextureFormat, Msaa), CachedRenderPipelineId>,
+    /// The pipeline that fits this frame's pass.
+    pipeline: Option<CachedRenderPipelineId>,
 }
 
 struct Draw {
@@ -44,6 +46,7 @@ impl Default for InterfaceMeshes {
             indices: RawBufferVec::new(BufferUsages::INDEX),
             draws: Vec::new(),
             pipelines: HashMap::new(),
+            pipeline: None,
         }
     }
 }
@@ -51,7 +54,7 @@ impl Default for InterfaceMeshes {
 /// Takes the frame's meshes before bevy_egui does, so that they are uploaded only once.
 pub(super) fn upload(
     mut outputs: Query<(&mut EguiRenderOutput, &EguiPixelsPerPoint, &EguiViewTarget)>,
-    cameras: Query<(&ExtractedCamera, &ExtractedView)>,
+    cameras: Query<(&ExtractedCamera, &ExtractedView, &Msaa)>,
     (pipeline, cache): (Res<EguiPipeline>, Res<PipelineCache>),
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     meshes: ResMut<InterfaceMeshes>,
@@ -61,13 +64,18 @@ pub(super) fn upload(
     meshes.indices.clear();
     meshes.draws.clear();
     for (mut output, scale, &EguiViewTarget(camera)) in &mut outputs {
-        let Some((_, view)) = cameras.get(camera).ok().filter(|it| draws_directly(it.0)) else {
+        let Some((_, view, &msaa)) = cameras.get(camera).ok().filter(|it| draws_directly(it.0))
+        else {
             continue;
         };
         let (target_format, window) = (view.target_format, view.viewport.zw());
-        meshes.pipelines.entry(target_format).or_insert_with(|| {
-            cache.queue_render_pipeline(over_the_scene(&pipeline, target_format))
-        });
+        let queued = || cache.queue_render_pipeline(over_the_scene(&pipeline, target_format, msaa));
+        meshes.pipeline = Some(
+            *meshes
+                .pipelines
+                .entry((target_format, msaa))
+                .or_insert_with(queued),
+        );
         for job in output.paint_jobs.drain(..) {
             let [min, max] = [job.clip_rect.min, job.clip_rect.max].map(|corner| {
                 let pixel = Vec2::new(corner.x, corner.y) * scale.pixels_per_point;
@@ -118,9 +126,8 @@ impl InterfaceMeshes {
             transforms
                 .offsets
                 .get(&view.retained_view_entity.main_entity),
-            self.pipelines
-                .get(&view.target_format)
-                .and_then(|&id| pipelines.get_render_pipeline(id)),
+            self.pipeline
+                .and_then(|id| pipelines.get_render_pipeline(id)),
         ) else {
             return;
         };
@@ -140,9 +147,17 @@ impl InterfaceMeshes {
     }
 }
 
-/// Returns bevy_egui's pipeline, fitted to a pass that has the scene's depth buffer.
-fn over_the_scene(egui: &EguiPipeline, target_format: TextureFormat) -> RenderPipelineDescriptor {
+/// Returns bevy_egui's pipeline, fitted to a pass that has the scene's depth buffer and samples.
+fn over_the_scene(
+    egui: &EguiPipeline,
+    target_format: TextureFormat,
+    msaa: Msaa,
+) -> RenderPipelineDescriptor {
     RenderPipelineDescriptor {
+        multisample: MultisampleState {
+            count: msaa.samples(),
+            ..default()
+        },
         depth_stencil: Some(DepthStencilState {
             format: CORE_3D_DEPTH_FORMAT,
             depth_write_enabled: Some(false),

@@ -1,7 +1,7 @@
 //! A camera schedule that draws straight into the window, for low quality on a software renderer.
 //!
 //! Bevy draws into a texture and then copies that to the window with a shader. Without a graphics
-//! card the copy takes a quarter of the rasteriser's time. This schedule has no MSAA, shadow maps or
+//! card the copy takes a quarter of the rasteriser's time. This schedule has no shadow maps or
 //! indirect draws.
 
 mod flush;
@@ -15,7 +15,9 @@ use bevy::pbr::{early_gpu_preprocess, unpack_bins};
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
-use bevy::render::render_resource::{PipelineCache, RenderPassDescriptor, StoreOp, TextureFormat};
+use bevy::render::render_resource::{
+    PipelineCache, RenderPassColorAttachment, RenderPassDescriptor, StoreOp, TextureFormat,
+};
 use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::{
     ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget, ViewUniformOffset,
@@ -107,9 +109,17 @@ fn draw(
     else {
         return Ok(());
     };
+    let color = match target.sampled_main_texture_view() {
+        Some(samples) => RenderPassColorAttachment {
+            view: samples,
+            resolve_target: Some(window.view),
+            ..window
+        },
+        None => window,
+    };
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("scene"),
-        color_attachments: &[Some(window)],
+        color_attachments: &[Some(color)],
         depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
         ..default()
     });

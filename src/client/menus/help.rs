@@ -8,7 +8,7 @@ use crate::client::input::{Action, Device, Prompts, Taps};
 use crate::client::widgets;
 use crate::client::widgets::{Button, frames, icons, theme};
 
-const RULES_WIDTH: f32 = 480.0;
+const RULES_WIDTH: f32 = 500.0;
 
 /// Each rule has an icon, a heading and its words.
 const RULES: [(&str, &str, &str); 6] = [
@@ -103,7 +103,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
     } else {
         WITH_KEYS
     };
-    widgets::modal(ctx, "How to play", 920.0, |ui| {
+    widgets::modal(ctx, "How to play", 930.0, |ui| {
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(RULES_WIDTH);
@@ -111,7 +111,7 @@ pub(crate) fn draw(mut egui: EguiContexts, mut taps: ResMut<Taps>) -> Result {
             });
             ui.add_space(12.0);
             Grid::new("controls")
-                .spacing(vec2(14.0, 4.0))
+                .spacing(vec2(14.0, 7.0))
                 .show(ui, |ui| {
                     for (keys, does) in listed {
                         key_caps(ui, keys.split(", ").map(|it| prompts.fill(it)));

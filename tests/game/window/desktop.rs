@@ -234,6 +234,8 @@ fn drawing_straight_into_the_window_gives_the_picture_that_a_graphics_card_gets(
         window.until("the battle", at_rest_in_round(1));
         // The pointer is on a card, so that neither window shows a tooltip over the scene.
         window.point(&json!([40, 36]));
+        // A held key keeps the full frame rate, so that neither window smooths its edges.
+        window.xdotool("keydown Shift_L");
         let start = window.settled()["seconds"].as_f64().unwrap();
         window.until("the end of the fade", |seen| {
             seen["seconds"].as_f64() > Some(start + 3.0)

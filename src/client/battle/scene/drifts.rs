@@ -141,7 +141,7 @@ pub(super) fn add_snowbank(
 
 impl Land {
     /// Whether a cell is open floor on the map, with nothing laid on it.
-    fn is_bare(&self, cell: Cell) -> bool {
+    pub(super) fn is_bare(&self, cell: Cell) -> bool {
         let shows = |cover| self.is_solid(cover, cell) || !self.pattern(cover, cell).is_empty();
         self.is_open_floor(cell) && !self.covers(cell).into_iter().any(shows)
     }

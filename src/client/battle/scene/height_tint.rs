@@ -58,7 +58,7 @@ impl HeightTint {
         } else if let Some(upland) = self.upland {
             (albedo.lerp(upland, UPLAND_SHARE), rise / self.above)
         } else {
-            let headroom = 0.86 / (albedo * WARMTH * self.light).max_element();
+            let headroom = 0.8 / (albedo * WARMTH * self.light).max_element();
             (
                 albedo * WARMTH * headroom.clamp(0.96, MAX_GAIN),
                 rise / self.above,

@@ -9,8 +9,9 @@ use super::land::{Land, QUARTERS};
 use crate::content::{Id, Model, ModelRole};
 use crate::grid::{Cell, SIDES, Terrain};
 
-/// The chance of a piece on any cell, and what the middle of a patch and an edge add to that.
+/// The chance of a piece on any cell and on high ground, and what the middle of a patch and an edge add to that.
 const ANYWHERE: f32 = 0.04;
+const ON_HIGH_GROUND: f32 = 0.2;
 const IN_A_PATCH: f32 = 0.5;
 const BY_AN_EDGE: f32 = 0.22;
 /// The chance of a stone on a cell of water by a rocky shore.
@@ -35,11 +36,17 @@ impl Land {
             let (terrain, height) = self.column(cell + side);
             terrain == Terrain::Wall || height > column.1 + 0.15
         });
+        // Bare high ground is the palest, and would look blank.
+        let anywhere = if column.1 > self.height_tint.usual && self.is_bare(cell) {
+            ON_HIGH_GROUND
+        } else {
+            ANYWHERE
+        };
         let piece = |((model, density), kind): ((_, f32), u8)| {
             let random = |salt| self.random(cell, 70 + 8 * u64::from(kind) + salt);
             let patch = self.noise_at(cell.centre() + 37.0 * f32::from(kind + 1), Vec2::splat(1.7));
             let chance =
-                ANYWHERE + IN_A_PATCH * (patch - 0.2).max(0.0) + edge.map_or(0.0, |_| BY_AN_EDGE);
+                anywhere + IN_A_PATCH * (patch - 0.2).max(0.0) + edge.map_or(0.0, |_| BY_AN_EDGE);
             if random(0) >= chance * density || land.level.things.iter().any(|it| it.at == own) {
                 return None;
             }

@@ -17,7 +17,7 @@ pub(crate) use free::FreeCamera;
 use leafwing_input_manager::prelude::*;
 pub(crate) use rig::{CameraRig, Framing, window_size};
 
-use super::graphics::{DrawDirectly, Quality, Rasteriser, SmoothsAtRest};
+use super::graphics::{DrawDirectly, Quality, Rasteriser, SmoothsEdges};
 use super::input::{Action, Pointer, Steering, Sticks, drag_delta};
 use super::settings::Settings;
 use super::state::{AddFrameSystems, FrameSystems, Menu, Screen};
@@ -50,7 +50,7 @@ pub(crate) fn plugin(app: &mut App) {
     if rasteriser == Rasteriser::Software {
         camera.insert(NoIndirectDrawing);
     }
-    app.init_resource::<SmoothsAtRest>()
+    app.init_resource::<SmoothsEdges>()
         .add_systems(Startup, |mut clusters: ResMut<GlobalClusterSettings>| {
             clusters.gpu_clustering = None
         })
@@ -58,20 +58,19 @@ pub(crate) fn plugin(app: &mut App) {
             FrameSystems::Camera,
             (
                 follow_rig,
-                follow_quality.run_if(
-                    resource_changed::<Quality>.or_eager(resource_changed::<SmoothsAtRest>),
-                ),
+                follow_quality
+                    .run_if(resource_changed::<Quality>.or_eager(resource_changed::<SmoothsEdges>)),
             ),
         );
 }
 
 fn follow_quality(
-    (quality, rasteriser, at_rest): (Res<Quality>, Res<Rasteriser>, Res<SmoothsAtRest>),
+    (quality, rasteriser, smooths): (Res<Quality>, Res<Rasteriser>, Res<SmoothsEdges>),
     camera: Single<(&mut Msaa, &mut CameraRenderGraph), With<CameraRig>>,
 ) {
     let (mut msaa, mut schedule) = camera.into_inner();
     *msaa = match *quality {
-        Quality::Low if !at_rest.0 => Msaa::Off,
+        Quality::Low if !smooths.0 => Msaa::Off,
         Quality::Low | Quality::High => Msaa::Sample4,
     };
     match (*quality, *rasteriser) {

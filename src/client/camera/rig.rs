@@ -303,6 +303,11 @@ impl CameraRig {
         self.lowering > 0.0
     }
 
+    /// Whether the camera has been lowered all the way, and has yet to rise.
+    pub fn holds_a_close_up(&self) -> bool {
+        self.lowering == 1.0
+    }
+
     /// Glides until `point` is in the upper half of the picture, clear of a panel below.
     pub fn keep_in_the_upper_half(&mut self, point: Vec3) {
         let lacking = -self.projection()(point).y;
@@ -450,7 +455,9 @@ mod tests {
         rig.lower_for(1.5);
         (0..10).for_each(|_| rig.advance(0.1));
         assert!(rig.transform().translation.y < 0.6 * usual.translation.y);
+        assert!(rig.holds_a_close_up());
         (0..12).for_each(|_| rig.advance(0.1));
+        assert!(!rig.holds_a_close_up());
         assert_eq!(rig.transform(), usual);
     }
 }

@@ -47,9 +47,9 @@ pub(crate) enum Quality {
     High,
 }
 
-/// Whether low quality has MSAA for now. It has the time for that only while the frame rate is lowered.
+/// Whether low quality has MSAA for now. It has the time for that only while the frame rate matters little.
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct SmoothsAtRest(pub bool);
+pub(crate) struct SmoothsEdges(pub bool);
 
 pub(crate) fn windowed_app(force_gpu_path: bool) -> Result<App, String> {
     let rasteriser = match find_adapter()?.device_type {

@@ -15,7 +15,7 @@ use crate::overworld::Atlas;
 use crate::step::Queue;
 
 const COLUMN: f32 = 270.0;
-const STAGE_HEIGHT: f32 = 236.0;
+const STAGE_HEIGHT: f32 = 224.0;
 /// The height of the words about the feat under the pointer.
 const READING_HEIGHT: f32 = 62.0;
 const GAP: f32 = 18.0;
@@ -180,7 +180,7 @@ fn feats<'a>(
 ) -> Option<Order> {
     let (hero, mut order) = (&campaign.party[index], None);
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
         for id in &content.units[&hero.kind].feats {
             let (feat, is_taken) = (&content.feats[id], hero.feats.contains(id));
             let icon = match skill_to_learn(feat, hero, content) {

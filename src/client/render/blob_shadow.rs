@@ -6,8 +6,8 @@ use super::mesh::circle;
 use super::{AnimatedModel, Atmosphere, MeshBuilder, palette};
 use crate::client::graphics::Quality;
 
-const RADIUS: f32 = 0.3;
-const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
+pub(super) const RADIUS: f32 = 0.33;
+pub(super) const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
 /// A shadow reaches at most this far beyond its round shape, or it would hang over the next brink.
 const MAX_REACH: f32 = 0.55;
 
@@ -25,11 +25,19 @@ impl BlobShadow {
     }
 }
 
+pub(super) fn shadow_color(opacity: f32) -> Vec4 {
+    palette::linear(palette::NIGHT).extend(opacity)
+}
+
 pub(super) fn mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    let dark = palette::linear(palette::NIGHT).extend(0.75);
     // The rim is sharp, as that of a tree's shadow is.
-    mesh.fading_fan(Vec3::ZERO, circle(Vec3::ZERO, RADIUS, 8), dark, 0.32);
+    mesh.fading_fan(
+        Vec3::ZERO,
+        circle(Vec3::ZERO, RADIUS, 8),
+        shadow_color(0.9),
+        0.4,
+    );
     mesh
 }
 
@@ -53,7 +61,7 @@ pub(super) fn aim_shadows(
 }
 
 /// Returns the place of the shadow of a figure at the origin.
-fn cast_from(to_sun: Vec3) -> Transform {
+pub(super) fn cast_from(to_sun: Vec3) -> Transform {
     let reach = (-0.5 * to_sun.xz() / to_sun.y.max(0.1)).clamp_length_max(MAX_REACH);
     Transform {
         translation: LIFT + reach.extend(0.0).xzy() / 2.0,

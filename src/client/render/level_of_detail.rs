@@ -9,7 +9,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::blob_shadow::BlobShadow;
-use super::{AnimatedModel, Materials, ModelInstance, Models};
+use super::{AnimatedModel, Materials, ModelInstance, Models, crowd_shadows};
 use crate::client::camera::{FreeCamera, ground_in_view};
 use crate::client::graphics::Quality;
 use crate::client::state::{AddFrameSystems, FrameSystems};
@@ -42,7 +42,18 @@ pub(crate) fn plugin(app: &mut App) {
     let is_due = has_moved
         .or_eager(resource_changed::<Quality>)
         .or_eager(any_component_removed::<LevelOfDetail>);
-    app.add_frame_systems(FrameSystems::AfterCamera, choose_detail.run_if(is_due));
+    let crowd_has_changed = any_match_filter::<(
+        With<LevelOfDetail>,
+        Or<(Changed<Transform>, Changed<ModelInstance>)>,
+    )>
+        .or_eager(any_component_removed::<LevelOfDetail>);
+    app.add_frame_systems(
+        FrameSystems::AfterCamera,
+        (
+            choose_detail.run_if(is_due),
+            crowd_shadows::rebuild.run_if(crowd_has_changed),
+        ),
+    );
 }
 
 /// Marks an animated model that may be drawn in low detail, which is how it starts.

@@ -4,6 +4,7 @@
 mod animation;
 mod banner;
 mod blob_shadow;
+mod crowd_shadows;
 mod cubemap;
 mod fire;
 mod flipbook;
@@ -42,7 +43,6 @@ pub(crate) use glide::Glide;
 pub(crate) use growth::GrowsWithDistance;
 pub(crate) use height::{STEP_HEIGHT, drawn_height, level_height};
 pub(crate) use lamps::{Cone, Lamp};
-pub(crate) use level_of_detail::LevelOfDetail;
 pub(crate) use lighting::{Atmosphere, Daylight};
 pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};

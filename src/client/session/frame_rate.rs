@@ -12,7 +12,7 @@ use leafwing_input_manager::prelude::ActionState;
 use crate::campaign::ReplayPlayer;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
-use crate::client::graphics::{Rasteriser, SmoothsAtRest};
+use crate::client::graphics::{Rasteriser, SmoothsEdges};
 use crate::client::input::{Action, Device, Focus, Sticks};
 use crate::client::render::{Ambient, InScene, Overlay};
 use crate::client::state::DebugMode;
@@ -74,7 +74,7 @@ pub(super) fn plugin(app: &mut App) {
                 (|mut quiet: ResMut<QuietSeconds>| quiet.0 = 0.0).run_if(is_active),
                 choose_frame_rate,
                 apply_frame_rate,
-                smooth_at_rest,
+                choose_smoothing,
             )
                 .chain(),
         );
@@ -162,17 +162,20 @@ fn apply_frame_rate(
     redraws.clear();
 }
 
-fn smooth_at_rest(
+fn choose_smoothing(
     (rate, time): (Res<FrameRate>, Res<Time<Real>>),
-    mut smooths: ResMut<SmoothsAtRest>,
+    rigs: Query<&CameraRig, Without<FreeCamera>>,
+    mut smooths: ResMut<SmoothsEdges>,
     mut usual_seconds: Local<f32>,
 ) {
-    if *rate == FrameRate::Full {
+    if *rate == FrameRate::Full && !smooths.0 {
         // The mean is over about five frames, so that one slow frame does not decide.
         *usual_seconds = usual_seconds.lerp(time.delta_secs().min(0.2), 0.2);
     }
-    let is_at_rest = matches!(*rate, FrameRate::Idle | FrameRate::Still);
-    smooths.set_if_neq(SmoothsAtRest(
+    // A close-up is only watched, so it too can spare some frames.
+    let is_at_rest = matches!(*rate, FrameRate::Idle | FrameRate::Still)
+        || rigs.iter().any(CameraRig::holds_a_close_up);
+    smooths.set_if_neq(SmoothsEdges(
         is_at_rest && *usual_seconds < SLOWEST_TO_SMOOTH,
     ));
 }
@@ -186,9 +189,9 @@ mod tests {
         let smooths = |milliseconds_a_frame, then| {
             let mut app = App::new();
             app.init_resource::<FrameRate>()
-                .init_resource::<SmoothsAtRest>()
+                .init_resource::<SmoothsEdges>()
                 .init_resource::<Time<Real>>()
-                .add_systems(Last, smooth_at_rest);
+                .add_systems(Last, choose_smoothing);
             let frames = [(FrameRate::Full, milliseconds_a_frame); 15]
                 .into_iter()
                 .chain([(then, 200); 5]);
@@ -197,7 +200,7 @@ mod tests {
                 time.advance_by(Duration::from_millis(milliseconds));
                 app.insert_resource(rate).update();
             }
-            app.world().resource::<SmoothsAtRest>().0
+            app.world().resource::<SmoothsEdges>().0
         };
         let rates = [
             FrameRate::Full,

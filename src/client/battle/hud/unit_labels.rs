@@ -160,11 +160,11 @@ impl UnitLabeller<'_, '_, '_> {
 
     fn figure(&self, unit: &Unit, transform: &Transform) -> Option<Figure> {
         let kind = &self.content.units[&unit.kind];
-        // A label must not hide the face of a tall enemy. In a fight a hero's is left low, among the crowd.
+        // A label must not hide the face of a tall figure.
         let head = match unit.side {
-            Side::Enemy => self.content.models[&kind.model].head_height().max(HEAD),
             Side::Party if !self.field.is_anyone_alert() => OVER_A_HAT,
-            Side::Party | Side::Ally | Side::Object => HEAD,
+            Side::Party | Side::Enemy => self.content.models[&kind.model].head_height().max(HEAD),
+            Side::Ally | Side::Object => HEAD,
         };
         let at = |height: f32| transform.translation + Vec3::Y * height * transform.scale.y;
         Some(Figure {

@@ -5,7 +5,6 @@ mod cast_shadows;
 mod chunk_mesh;
 mod covers;
 mod crags;
-mod crowd_shade;
 pub(super) mod decals;
 mod drifts;
 mod far_shores;
@@ -39,8 +38,7 @@ use land::cell_ground;
 use crate::campaign::{Campaign, Fight, Stage};
 use crate::client::camera::{CameraRig, Framing, view_has_changed};
 use crate::client::render::{
-    AnimatedModel, Atmosphere, Daylight, GrowsWithDistance, LevelOfDetail, ModelInstance,
-    models_have_moved, spawn_animated_model,
+    AnimatedModel, Atmosphere, Daylight, GrowsWithDistance, models_have_moved, spawn_animated_model,
 };
 use crate::client::state::{AddFrameSystems, FrameSystems, Screen};
 use crate::content::{GameContent, Id, Level, Side, Status};
@@ -57,11 +55,6 @@ pub(crate) fn plugin(app: &mut App) {
             sidestep::step_aside.run_if(models_have_moved.or_eager(view_has_changed)),
             silhouettes::update_silhouettes,
             decals::mesh_decals,
-            crowd_shade::update.run_if(
-                models_have_moved
-                    .or_eager(any_match_filter::<Changed<ModelInstance>>)
-                    .or_eager(any_component_removed::<LevelOfDetail>),
-            ),
             status_models::show_on_units,
             status_models::emit.run_if(on_timer(Duration::from_millis(160))),
             status_models::show_on_cells

@@ -1,4 +1,4 @@
-//! A unit that stands behind a wall or a tree shows through it, in its side's colour. Heroes and
+//! A unit that stands behind a wall or a tree shows through it, in a colour for its side. Heroes and
 //! allies show through other units too. Behind a menu nobody does, and in a boss's entrance no enemy does.
 
 use bevy::prelude::*;
@@ -65,7 +65,9 @@ pub(crate) fn update_silhouettes(
         if is_hidden && (shown.is_none() || stale.is_some()) {
             let color = match view.side {
                 Side::Enemy => palette::HIDDEN_ENEMY,
-                Side::Party | Side::Ally | Side::Object => palette::of_side(view.side),
+                // The party's own amber would be lost in a fire.
+                Side::Party => palette::WHITE,
+                Side::Ally | Side::Object => palette::of_side(view.side),
             };
             let gap = if view.side.is_with(Side::Party) {
                 for &limb in &instance.limbs {

@@ -147,23 +147,36 @@ fn of_level(level: &Level) -> ColorImage {
     canvas.image
 }
 
-/// Returns the colour at each point of a chart on vellum, with lakes of these centres and radii.
-fn chart(bounds: Rect, lakes: Vec<(Vec2, f32)>) -> impl Fn(Vec2) -> Color32 {
+/// Returns the colour at each point of a chart on vellum: an island over `bounds`, with the lakes among its
+/// `features`, and with capes under the rest.
+fn chart(bounds: Rect, features: &[SceneryFeature]) -> impl Fn(Vec2) -> Color32 {
     let (noise, span) = (FastNoiseLite::new(), bounds.size().max_element().max(1.0));
+    let rounding = span / 16.0;
     move |point| {
         let at = (point - bounds.center()) / span;
         let ragged = noise.get_noise_2d(1500.0 * at.x, 1500.0 * at.y);
-        let shores = lakes
-            .iter()
-            .map(|&(centre, radius)| point.distance(centre) - radius * (0.9 + 0.25 * ragged));
-        match shores.fold(f32::MAX, f32::min) / span {
-            ..-0.004 => LAKE,
-            ..0.0 => INK,
+        let beyond =
+            ((point - bounds.center()).abs() - bounds.half_size() + rounding).max(Vec2::ZERO);
+        let (mut coast, mut lake) = (rounding * (0.8 + 0.3 * ragged) - beyond.length(), f32::MAX);
+        for feature in features {
+            let (centre, radius) = feature.circle();
+            let outside = point.distance(centre) - radius * (0.9 + 0.25 * ragged);
+            match feature {
+                SceneryFeature::Water { .. } => lake = lake.min(outside),
+                _ => coast = coast.max(0.4 * rounding - outside),
+            }
+        }
+        let inland = coast.min(lake) / span;
+        // The shore has a firm line, and a faint one follows it out at sea.
+        let line = |out: f32| (1.3 - (inland + out).abs() / 0.002).clamp(0.0, 1.0);
+        let paper = match inland {
+            ..0.0 => LAKE,
             _ => VELLUM.lerp_to_gamma(
                 color(palette::EARTH),
                 (0.06 * (1.0 + ragged) + at.length_squared()).min(0.6),
             ),
-        }
+        };
+        paper.lerp_to_gamma(INK, line(0.0).max(0.25 * line(0.014)))
     }
 }
 
@@ -178,11 +191,9 @@ fn of_world(atlas: &Atlas) -> ColorImage {
     let points = points.chain(world.locations.iter().map(|location| location.at));
     let bounds = points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point));
     let bounds = bounds.inflate(bounds.size().max_element() / 16.0);
-    let lakes = world.scenery.iter().take(MAX_FEATURES);
-    let lakes = lakes.filter(|it| matches!(it, SceneryFeature::Water { .. }));
-    let mut canvas =
-        PreviewCanvas::new(bounds, chart(bounds, lakes.map(|it| it.circle()).collect()));
-    for (i, &feature) in (0..).zip(world.scenery.iter().take(MAX_FEATURES)) {
+    let features = &world.scenery[..world.scenery.len().min(MAX_FEATURES)];
+    let mut canvas = PreviewCanvas::new(bounds, chart(bounds, features));
+    for (i, &feature) in (0..).zip(features) {
         let (at, radius) = feature.circle();
         let pixels = radius * canvas.pixels_a_unit;
         let (count, height, tint) = match feature {

@@ -1,0 +1,86 @@
+//! The shadows of the units that are drawn in low detail, as one mesh. An entity for each would cost more than its
+//! unit, and with none a horde floats over the snow.
+
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::blob_shadow::{LIFT, RADIUS, cast_from, shadow_color};
+use super::level_of_detail::LevelOfDetail;
+use super::{AnimatedModel, Atmosphere, InScene, Materials, MeshBuilder};
+
+/// A larger crowd has no shadows, which would take too long to build in each frame.
+const MAX_UNITS: usize = 2000;
+/// A shadow is a kite, from behind the feet to its tip. Each corner has its opacity.
+const KITE: [(Vec3, f32); 4] = [
+    (Vec3::new(0.0, 0.0, -1.1), 0.6),
+    (Vec3::new(-1.05, 0.0, -0.2), 0.6),
+    (Vec3::new(0.0, 0.0, 1.5), 0.3),
+    (Vec3::new(1.05, 0.0, -0.2), 0.6),
+];
+
+#[derive(Component)]
+#[require(InScene, NotShadowCaster, NoFrustumCulling)]
+pub(super) struct CrowdShadows;
+
+pub(super) fn rebuild(
+    mut commands: Commands,
+    (atmosphere, materials): (Res<Atmosphere>, Res<Materials>),
+    units: Query<(&LevelOfDetail, &AnimatedModel, &Transform)>,
+    old: Option<Single<Entity, With<CrowdShadows>>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) {
+    if let Some(old) = old {
+        commands.entity(*old).despawn();
+    }
+    let in_low_detail = || units.iter().filter(|(detail, ..)| detail.is_low());
+    if (1..=MAX_UNITS).contains(&in_low_detail().count()) {
+        let bodies = in_low_detail().map(|(_, model, place)| {
+            (
+                place.transform_point(model.body_offset(place)),
+                place.scale.x,
+            )
+        });
+        let mesh = meshes.add(mesh_of(bodies, atmosphere.daylight.to_sun()).build());
+        commands.spawn((CrowdShadows, Mesh3d(mesh), materials.overlay.clone()));
+    }
+}
+
+/// Each body is the place of its feet, and its scale.
+fn mesh_of(bodies: impl Iterator<Item = (Vec3, f32)>, to_sun: Vec3) -> MeshBuilder {
+    let cast = cast_from(to_sun);
+    let kite = KITE.map(|(at, opacity)| {
+        (
+            cast.transform_point(at * RADIUS).with_y(0.0),
+            shadow_color(opacity),
+        )
+    });
+    let mut mesh = MeshBuilder::default();
+    for (feet, scale) in bodies {
+        mesh.polygon(
+            kite.into_iter()
+                .map(|(at, color)| (feet + LIFT + at * scale, color)),
+        );
+    }
+    mesh
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shadow_lies_at_its_units_height_and_reaches_away_from_the_sun() {
+        let bodies = [Vec3::ZERO, Vec3::new(20.0, 3.0, 0.0)];
+        let mesh = mesh_of(
+            bodies.map(|at| (at, 1.0)).into_iter(),
+            Vec3::new(-0.9, 0.4, 0.0),
+        );
+        assert_eq!(mesh.positions.len(), 2 * KITE.len());
+        for (corners, feet) in mesh.positions.chunks(KITE.len()).zip(bodies) {
+            assert!(corners.iter().all(|at| at.y == feet.y + LIFT.y));
+            let [heel, tip] = [corners[0].x, corners[2].x].map(|x| x - feet.x);
+            assert!(heel < 0.0 && tip > -2.0 * heel, "{heel} {tip}");
+        }
+    }
+}

@@ -17,9 +17,9 @@ use crate::client::state::{AddFrameSystems, FrameSystems};
 /// At high quality, this many units nearest to the middle of the view are drawn in full.
 const DRAWN_IN_FULL_AT_HIGH: usize = 1500;
 /// At low quality, a crowd of no more than this is drawn in full.
-const SMALL_CROWD: usize = 45;
+const SMALL_CROWD: usize = 32;
 /// In a larger crowd, this many units nearest to the middle of the view are drawn in full.
-const DRAWN_IN_FULL: usize = 22;
+const DRAWN_IN_FULL: usize = 14;
 /// That number falls to none as the camera rises from the first of these heights to the second.
 const OVERVIEW_HEIGHTS: [f32; 2] = [21.0, 30.0];
 /// From under this height faces show, and little of a crowd is in view, so this many are drawn in full.

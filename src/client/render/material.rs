@@ -247,9 +247,13 @@ impl Material for SceneMaterial {
         }
     }
 
-    /// Blended meshes are sorted by this and their distance, so it puts `OnTop` last.
+    /// Blended meshes are sorted by this and their distance, so heroes come after smoke and flames, and `OnTop` last.
     fn depth_bias(&self) -> f32 {
-        if self.pass == Pass::OnTop { 1e4 } else { 0.0 }
+        match self.pass {
+            Pass::Late => 5e3,
+            Pass::OnTop => 1e4,
+            _ => 0.0,
+        }
     }
 
     fn enable_prepass() -> bool {

@@ -236,7 +236,7 @@ fn draw_shields(
     }
 }
 
-/// Draws cracks that glow on each cell. A flyer that lands over a chasm has a sign instead.
+/// Draws a cracked hole that glows on each cell. A flyer that lands over a chasm has a sign instead.
 fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
     const CRACKS: u8 = 5;
 
@@ -252,28 +252,19 @@ fn draw_arrivals(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell]) {
                 + (f32::from(crack) + 0.4 * random(crack, 0) + along) / f32::from(CRACKS);
             middle + Quat::from_rotation_y(TAU * turn) * Vec3::Z * reach
         };
-        let glow = (0..CRACKS).flat_map(|crack| [0.0, 0.5].map(|along| point(crack, along, 0.62)));
-        mesh.fading_fan(
-            middle,
-            glow,
-            palette::linear(palette::TELEGRAPH).extend(1.0),
-            0.0,
-        );
-        for crack in 0..CRACKS {
-            let bend = point(crack, 0.5 * random(crack, 1) - 0.25, 0.22);
-            let tip = point(crack, 0.0, 0.34 + 0.16 * random(crack, 2));
-            // A pale line shows the crack on dark ground, and a dark one on snow.
-            mesh.stroke(
-                &[middle, bend, tip],
-                0.055,
-                palette::linear(palette::NIGHT).extend(0.7),
-            );
-            mesh.stroke(
-                &[middle, bend],
-                0.03,
-                palette::linear(palette::PALE_TELEGRAPH).extend(1.0),
-            );
+        let rim = |reach: f32| {
+            (0..CRACKS).map(move |crack| point(crack, 0.0, reach * (0.7 + 0.6 * random(crack, 1))))
+        };
+        let [dark, violet, pale] = [palette::NIGHT, palette::TELEGRAPH, palette::PALE_TELEGRAPH]
+            .map(|it| palette::linear(it).extend(1.0));
+        mesh.fading_fan(middle, rim(0.66), violet, 0.0);
+        for (crack, root) in (0..CRACKS).zip(rim(0.26)) {
+            let tip = point(crack, 0.5 * random(crack, 2) - 0.25, 0.48);
+            mesh.stroke(&[root, tip], 0.03, dark.with_w(0.7));
         }
+        // The hole's dark lip shows it on snow, and its pale heart on dark ground.
+        mesh.fading_fan(middle, rim(0.29), dark, 0.9);
+        mesh.fading_fan(middle, rim(0.2), violet.lerp(pale, 0.4), 0.25);
     }
 }
 

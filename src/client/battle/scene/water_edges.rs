@@ -146,8 +146,8 @@ pub(super) fn add_shore(
         band.map(|(along, out, thinness)| point(along, out, thinness))
             .into_iter(),
     );
-    // A thin wave runs in ahead of the band, where there is room for it.
-    if random(92) < 0.7 {
+    // A thin wave runs in ahead of the band. It would not show in the wilderness.
+    if random(92) < 0.7 && land.is_on_map(cell) {
         let wave = [(0.05, 0.8), (lobe, 1.04), (0.95, 0.8)];
         mesh.polygon(wave.map(|(along, out)| point(along, out, 0.62)).into_iter());
     }

@@ -26,7 +26,7 @@ const FARTHEST: f32 = 46.0;
 const LARGE_HORDE: usize = 400;
 const FARTHEST_FROM_A_LARGE_HORDE: f32 = 66.0;
 /// In real time there is no pause in which to look for a hero, so the view stays nearer.
-const FARTHEST_IN_REAL_TIME: f32 = 37.0;
+const FARTHEST_IN_REAL_TIME: f32 = 30.0;
 /// A fight at a gate is decided there, however far back the horde reaches.
 const FARTHEST_AT_A_GATE: f32 = 33.0;
 /// A banner in view, or an enemy that the level names, is worth this many others.

@@ -13,10 +13,10 @@ use super::{AnimatedModel, Atmosphere, InScene, Materials, MeshBuilder};
 const MAX_UNITS: usize = 2000;
 /// A shadow is a kite, from behind the feet to its tip. Each corner has its opacity.
 const KITE: [(Vec3, f32); 4] = [
-    (Vec3::new(0.0, 0.0, -0.9), 0.65),
-    (Vec3::new(-0.85, 0.0, -0.3), 0.65),
-    (Vec3::new(0.0, 0.0, 1.3), 0.25),
-    (Vec3::new(0.85, 0.0, -0.3), 0.65),
+    (Vec3::new(0.0, 0.0, -0.9), 0.8),
+    (Vec3::new(-1.05, 0.0, -0.3), 0.36),
+    (Vec3::new(0.0, 0.0, 1.4), 0.15),
+    (Vec3::new(1.05, 0.0, -0.3), 0.36),
 ];
 
 #[derive(Component)]

@@ -1,4 +1,4 @@
-//! The shapes that overlays draw on the ground: regions, stripes, arrows and dashed lines.
+//! The shapes that overlays draw on the ground: regions, washes, stripes, arrows and dashed lines.
 
 use std::collections::BTreeSet;
 use std::f32::consts::TAU;
@@ -87,21 +87,35 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
     );
 }
 
-/// Draws a wide area in faint stripes, which show its shape on any ground with no outline.
+/// Draws a wide area as a faint tint within a line. The line joins the middles of the cells' sides, so that it
+/// has no steps, and it is left out along walls and water.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
-    let (level, by_a_cliff): (Vec<_>, Vec<_>) = cells.iter().copied().partition(is_level);
-    tint(mesh, grid, &level, color, 0.17);
-    // On sculpted ground a stripe ends within its cell, or a corner could be draped up the cliff beyond.
-    let whole = if grid.is_sculpted() { 0.36 } else { 0.5 };
-    for (cells, reach) in [(level, whole), (by_a_cliff, 0.18)] {
-        for &cell in cells
-            .iter()
-            .filter(|&&it| grid.terrain(it).is_passable(false))
-        {
-            let ends =
-                [-reach, reach].map(|it| cell_ground(grid, cell) + LIFT + Vec3::new(it, 0.0, it));
-            mesh.stroke(&ends, 0.3, linear(color).extend(0.13));
+    tint(
+        mesh,
+        grid,
+        &Vec::from_iter(cells.iter().copied().filter(is_level)),
+        color,
+        0.14,
+    );
+    let inside: HashSet<Cell> = cells.iter().copied().collect();
+    let is_ground = |cell| grid.terrain(cell).is_passable(false);
+    let is_open = |(cell, side)| {
+        is_ground(cell) && is_ground(cell + side) && can_bear_a_line(grid, cell, side)
+    };
+    let middle = |(cell, side): (Cell, IVec2)| {
+        cell_ground(grid, cell) + LIFT + side.extend(0).xzy().as_vec3() * 0.48
+    };
+    for (cell, side) in border_and_shared_sides(grid, cells).0 {
+        let (along, beside) = (side.perp(), cell + side.perp());
+        let next = match [beside, beside + side].map(|it| inside.contains(&it)) {
+            [false, _] => (cell, along),
+            [true, false] => (beside, side),
+            [true, true] => (beside + side, -along),
+        };
+        let ends = [(cell, side), next];
+        if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
+            mesh.stroke(&ends.map(middle), 0.07, linear(color).extend(0.9));
         }
     }
 }
@@ -321,5 +335,20 @@ mod tests {
             .map(|(corners, ..)| corners.iter().sum::<Vec3>() / 3.0);
         let columns = BTreeSet::from_iter(middles.map(|it| it.x.round() as i32));
         assert_eq!(columns, [0, 2, 4, 6].into());
+    }
+
+    #[test]
+    fn the_line_round_a_wash_keeps_the_middles_of_its_cells_inside() {
+        let level = level(&TestGame::level_text("W.... ..... ....d", ""));
+        let (cell, mut mesh) = (Cell::new(2, 1), MeshBuilder::default());
+        wash(&mut mesh, &level.grid, &[cell], palette::TELEGRAPH);
+        let line = mesh.triangles().filter(|(.., color)| color.w > 0.5);
+        let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
+        let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));
+        assert_eq!(reaches.len(), 4 * 2 * 3);
+        assert!(
+            reaches.iter().all(|it| (0.4..0.6).contains(it)),
+            "{reaches:?}"
+        );
     }
 }

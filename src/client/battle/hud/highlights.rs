@@ -39,10 +39,15 @@ pub(crate) fn outline(
     things: Query<(Entity, &InteractableView)>,
     mut outlined: ResMut<Outlined>,
 ) {
+    // A fight in real time leaves no pause in which to look for a hero.
+    let rim = match playback.is_live && field.is_anyone_alert() {
+        true => palette::WHITE,
+        false => palette::NIGHT,
+    };
     let defenders = field
         .defenders()
         .filter(|unit| unit.speed > 0)
-        .map(|unit| (unit.id, palette::NIGHT));
+        .map(|unit| (unit.id, rim));
     // The selected hero can be lost against snow, even when there is no crowd.
     let is_due = |&(id, _): &(UnitId, _)| field.is_anyone_alert() || selection.actor() == Some(id);
     let defenders = defenders.filter(is_due).take(MAX_OUTLINED);

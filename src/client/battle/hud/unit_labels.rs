@@ -310,11 +310,10 @@ fn token_look(
     (is_far_off, is_selected): (bool, bool),
 ) -> TokenLook {
     let is_near = |foe: &&Unit| foe.position().distance(unit.position()) < CROWDING;
-    // Four tokens would bury a distant party, and one is enough to find it by.
-    let may_be_lost = match field.phase {
-        _ if is_far_off => is_selected,
-        Phase::Live => field.enemies().any(|foe| is_near(&foe)),
-        _ => field.enemies().filter(is_near).count() >= HEMMED_IN,
+    // Four tokens would bury a party that is distant or on the move, and one is enough to find it by.
+    let may_be_lost = match is_far_off || field.phase == Phase::Live {
+        true => is_selected,
+        false => field.enemies().filter(is_near).count() >= HEMMED_IN,
     };
     let is_whole = unit.side != Side::Party
         || may_be_lost

@@ -218,11 +218,11 @@ impl OutcomePresenter<'_, '_> {
         }
     }
 
-    /// Leaves footprints along a walk. Few of a horde leave any, or one phase would use up the limit.
+    /// Leaves footprints along a walk. Only half of a horde leave any, or they would be a carpet.
     fn leave_tracks(&mut self, unit: UnitId, path: &[Cell]) {
         let walker = &self.field[unit];
         let leaves_any =
-            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(5));
+            !walker.mover.flies && (walker.side != Side::Enemy || unit.0.is_multiple_of(2));
         let (Ok(mut decals), true) = (self.decals.single_mut(), leaves_any) else {
             return;
         };

@@ -6,7 +6,7 @@ pub(super) const FIELD_OF_VIEW: f32 = 0.52;
 /// The pitch, in radians below the horizon.
 const PITCH: f32 = 0.88;
 /// A camera that is lowered has this share of its pitch.
-const LOWERED: f32 = 0.56;
+const LOWERED: f32 = 0.48;
 const MIN_DISTANCE: f32 = 10.0;
 /// A fight is shown from no farther than this, unless the player zooms out.
 pub(super) const FIGHT_DISTANCE: f32 = 26.0;

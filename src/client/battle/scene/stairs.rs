@@ -261,7 +261,11 @@ mod tests {
 
     #[test]
     fn a_broad_slope_with_a_rock_on_it_has_no_stairs() {
-        assert_eq!(stairs_on("2222222 .11#11. W.....d"), []);
+        let rock = r#"props: [(model: "boulder", at: (3, 1))]"#;
+        let level = level(&TestGame::level_text("2222222 .11111. W.....d", rock));
+        assert!(level.grid.is_wall(Cell::new(3, 1)));
+        let land = Land::new(level.clone(), level.grid.clone(), content());
+        assert_eq!(land.staircases().count(), 0);
     }
 
     #[test]

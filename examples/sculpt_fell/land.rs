@@ -14,8 +14,8 @@ pub const TARN_LEVEL: f32 = VALLEY - 0.27;
 pub const BECK_LEVEL: f32 = VALLEY + 2.0 * TIER - 0.32;
 
 const VALLEY: f32 = 0.1;
-/// Each tier is three of the game's levels high, since a single level is too low to read from above.
-pub const TIER: f32 = 3.0 * 0.36;
+/// Each tier is five of the game's levels high, since less is too low to read from above.
+pub const TIER: f32 = 5.0 * 0.36;
 /// The western brinks of the shelf and of the top. Each runs to the south-east, so that its cliff faces the camera.
 const BRINKS: [&[(f32, f32)]; 2] = [
     &[
@@ -43,9 +43,9 @@ const BRINKS: [&[(f32, f32)]; 2] = [
 ];
 /// The foot and the head of each ramp, and the tier of its foot.
 pub const RAMPS: [(Vec2, Vec2, f32); 3] = [
-    (Vec2::new(11.0, 8.5), Vec2::new(15.0, 8.5), 0.0),
-    (Vec2::new(23.0, 7.5), Vec2::new(27.0, 7.5), 1.0),
-    (Vec2::new(51.5, 15.0), Vec2::new(51.5, 11.0), 2.0),
+    (Vec2::new(10.0, 8.5), Vec2::new(16.0, 8.5), 0.0),
+    (Vec2::new(22.0, 7.5), Vec2::new(28.0, 7.5), 1.0),
+    (Vec2::new(51.5, 17.0), Vec2::new(51.5, 11.0), 2.0),
 ];
 
 /// Returns a corner of the lattice, which has one at the middle of each cell. Its y is in tiers.
@@ -101,7 +101,7 @@ fn tier(at: Vec2) -> f32 {
             own - 2.0 * f32::from(at.y > BECK_ROWS.1)
         }
         _ if at.y > LAST.y => (own - steps(2.1, 1.5) * f32::from(outside > 1.0)).max(-1.0),
-        _ if at.x < 0.0 && at.y >= 0.0 => own + steps(4.5, 4.0),
+        _ if at.x < 0.0 && at.y >= 0.0 => own + steps(7.5, 4.0),
         _ => own + steps(0.3, 4.0),
     }
 }
@@ -134,8 +134,8 @@ pub fn across_the_path(at: Vec2) -> f32 {
 }
 
 pub fn half_width_of_the_path(at: Vec2) -> f32 {
-    // The path ends at the beck, under its bank.
-    (0.55 + 0.5 * random(at, 20)).min(2.0 * (BECK_X - at.x) + 0.5)
+    // The path goes on over the beck, and fades out under the crag.
+    (0.55 + 0.5 * random(at, 20)).min(0.3 * (BECK_X + 5.0 - at.x))
 }
 
 pub fn distance_outside(at: Vec2) -> f32 {

@@ -11,7 +11,7 @@ mod land;
 mod shapes;
 mod surface;
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{Vec2, Vec3, Vec3Swizzles};
 use serde_json::json;
 
 use glb::{Meshes, Paint, glb};
@@ -19,12 +19,12 @@ use land::{
     BECK_LEVEL, BECK_ROWS, BECK_X, LAST, RAMPS, TARN, TARN_LEVEL, TIER, distance_outside, ground,
     off_the_path,
 };
-use shapes::{cone, quad, random, rock, swell};
+use shapes::{cone, quad, random, rock, star, swell};
 use surface::{FOAM, ROCK, SNOW};
 
 /// The land goes on this far past the maps, to where the fog closes.
 const MARGIN: f32 = 14.0;
-const TIMBER: &str = "#d0a068";
+const STEP: &str = "#b4b0a8";
 /// The middles and the radii of the rocks that are in the way.
 const OBSTACLES: [(Vec2, f32); 5] = [
     (Vec2::new(23.0, 12.0), 1.3),
@@ -105,20 +105,21 @@ fn add_decor(meshes: &mut Meshes, at: Vec2) {
     let is_wooded = (1.5..9.0).contains(&outside) && !(20.0..=22.0).contains(&at.y);
     if is_wooded && random(at, 1) < 0.2 + 0.22 * swell(at * 0.6) {
         let size = 0.8 + 0.6 * random(at, 2);
-        for (color, lift, radius, height) in [
-            ("#2f4f46", 0.0, 0.55, 1.1),
-            ("#3c6155", 0.6, 0.4, 1.0),
-            (SNOW, 1.15, 0.21, 0.5),
+        for (color, lift, radius, height, points) in [
+            ("#2f584c", 0.0, 0.6, 1.0, 7),
+            ("#5f8a7c", 0.5, 0.45, 0.88, 6),
+            (SNOW, 1.05, 0.27, 0.62, 5),
         ] {
-            let boughs = cone(foot + Vec3::Y * lift * size, radius * size, height * size);
+            let hem = foot + Vec3::Y * lift * size;
+            let boughs = star(hem, radius * size, height * size, points);
             add(meshes, "decor pines", (color, 100), &boughs);
         }
     }
 }
 
-/// Adds timber treads, which lie just over a ramp.
+/// Adds steps of stone, which lie just over a ramp, between two kerbs.
 fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
-    const TREADS: u8 = 8;
+    const TREADS: u8 = 9;
 
     let aside = (head - foot).normalize().perp() * 0.85;
     let point = |along: f32, side: f32, rise: f32| {
@@ -135,12 +136,18 @@ fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
                 point(tread + at.x, at.y, tread + 1.0)
             })
         };
-        add(meshes, "decor stairs", (TIMBER, 100), &top(0.0, 0.72));
-        add(meshes, "decor stairs", (TIMBER, 30), &top(0.72, 1.0));
+        let tone = 86 + 9 * (tread as u8 % 3);
+        add(meshes, "decor stairs", (STEP, tone), &top(0.0, 0.78));
+        add(meshes, "decor stairs", (STEP, 45), &top(0.78, 1.0));
         let riser = quad(Vec2::new(0.0, -1.0), Vec2::ONE, |at| {
             point(tread, at.y, tread + at.x)
         });
-        add(meshes, "decor stairs", (TIMBER, 30), &riser);
+        add(meshes, "decor stairs", (STEP, 30), &riser);
+        for side in [-1.12, 1.12] {
+            let at = point(tread + 0.5, side, tread - 0.3);
+            let (sides, top) = rock(at, 0.36 + 0.16 * random(at.xz() * 3.0, 24));
+            add(meshes, "decor stairs", (ROCK, 100), &[sides, top].concat());
+        }
     }
 }
 

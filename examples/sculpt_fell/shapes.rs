@@ -85,3 +85,19 @@ pub fn cone(foot: Vec3, radius: f32, height: f32) -> [[Vec3; 3]; 5] {
     };
     std::array::from_fn(|i| [rim(i), rim(i + 1), foot + Vec3::Y * height])
 }
+
+/// Returns a cone whose hem has points, as a tier of a pine's boughs has.
+pub fn star(foot: Vec3, radius: f32, height: f32, points: u8) -> Vec<[Vec3; 3]> {
+    let hem = |i: u8| {
+        let (sin, cos) = (TAU * f32::from(i) / f32::from(2 * points) + foot.x + foot.y).sin_cos();
+        let (reach, lift) = if i.is_multiple_of(2) {
+            (1.0, 0.0)
+        } else {
+            (0.56, 0.18)
+        };
+        foot + Vec3::new(sin * radius * reach, lift * height, cos * radius * reach)
+    };
+    Vec::from_iter(
+        (0..2 * points).map(|i| [hem(i), hem((i + 1) % (2 * points)), foot + Vec3::Y * height]),
+    )
+}

@@ -16,12 +16,12 @@ pub const FOAM: &str = "#c4dfe8";
 const COLORS: [[&str; 2]; 4] = [
     ["#809460", "#758a58"],
     ["#b8a06c", "#ac9064"],
-    ["#aebdc6", "#ccd7df"],
+    ["#c8d4de", "#dae3ea"],
     [SNOW, "#dbe4ec"],
 ];
 const MARSH: &str = "#5f5c42";
 /// The land beyond the maps is plain, so that their edge shows.
-const WILD: &str = "#7d8b9a";
+const WILD: &str = "#a4b6d4";
 const BANK: &str = "#4c4e56";
 const RUT: &str = "#76634f";
 const PATH: &str = "#a08b70";

@@ -11,9 +11,8 @@ use crate::client::input::{Action, Taps};
 use crate::client::render::palette;
 use crate::client::session::{EndedMarch, PlaySession};
 use crate::client::state::{Request, TitleScene};
-use crate::client::widgets::portrait::Crop;
-use crate::client::widgets::{Button, fact, page_in, paint, side_page, stage, theme};
-use crate::content::{Content, GameContent, ModelRole, Scenario, counted};
+use crate::client::widgets::{Button, bonfire, fact, page_in, paint, side_page, stage, theme};
+use crate::content::{Content, GameContent, Scenario, counted};
 use crate::overworld::Journey;
 use crate::step::Queue;
 
@@ -36,7 +35,7 @@ pub(crate) fn draw(
     let (ctx, is_lost) = (egui.ctx_mut()?, campaign.stage == Stage::Lost);
     if !is_lost {
         let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
-        stage::paint_night(&painter, screen, 0.68 * screen.height());
+        stage::paint_night(&painter, screen, 0.62 * screen.height());
     }
     if let Some(march) = &march.0 {
         let area = Area::new("summary".into()).anchor(Align2::RIGHT_CENTER, vec2(-66.0, 0.0));
@@ -127,24 +126,7 @@ pub(crate) fn draw(
 /// Paints the heroes round a fire. This comes after the page, whose shadow would dim them.
 fn paint_party(ctx: &Context, campaign: &Campaign, content: &Content) {
     let (screen, painter) = (ctx.content_rect(), paint::under_panels(ctx));
-    let feet = screen.lerp_inside(vec2(0.68, 0.79));
-    stage::paint_firelight(&painter, feet + vec2(0.0, 84.0));
     let party = stage::figures_of(&campaign.party, content);
-    stage::paint_figures(
-        &painter,
-        feet,
-        0.56 * screen.width(),
-        190.0,
-        &party,
-        Crop::Cheering,
-    );
-    let fire = [content.model_for(ModelRole::Brazier).clone()];
-    stage::paint_figures(
-        &painter,
-        feet + vec2(0.0, 118.0),
-        150.0,
-        150.0,
-        &fire,
-        Crop::WholeFigure,
-    );
+    let (fire, width) = (screen.lerp_inside(vec2(0.66, 0.89)), 0.56 * screen.width());
+    bonfire::paint(&painter, fire, width, &party);
 }

@@ -2,6 +2,7 @@
 //! drawn over any screen.
 
 pub(crate) mod alerts;
+pub(crate) mod bonfire;
 mod button;
 mod drawn_buttons;
 mod fade;

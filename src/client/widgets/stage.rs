@@ -192,22 +192,6 @@ pub(crate) fn paint_figures(
     }
 }
 
-/// Paints the light that a fire throws on the snow.
-pub(crate) fn paint_firelight(painter: &Painter, at: Pos2) {
-    paint_pool(
-        painter,
-        at,
-        vec2(520.0, 130.0),
-        theme::AMBER.gamma_multiply(0.45),
-    );
-    paint_pool(
-        painter,
-        at,
-        vec2(240.0, 70.0),
-        theme::AMBER.gamma_multiply(0.6).additive(),
-    );
-}
-
 /// Paints an ellipse of light or of shade, which fades to its rim.
 pub(super) fn paint_pool(painter: &Painter, at: Pos2, radii: Vec2, color: Color32) {
     let stops = [(0.0, color), (1.0, Color32::TRANSPARENT)];

@@ -37,15 +37,17 @@ impl Stance {
         let either_way = |salt| 2.0 * random(salt) - 1.0;
         let shift = (nearest_knot(at.xz()) - at.xz()).clamp_length_max(0.26)
             + 0.08 * Vec2::from_angle(PI * either_way(21));
+        // Most are of a middling size, and a few stand a head over the rest.
+        let scale = 0.86 + 0.2 * random(26) + 0.26 * random(30).powi(4);
         Self {
-            shift: facing.inverse() * shift.extend(0.0).xzy(),
+            shift: facing.inverse() * shift.extend(0.0).xzy() * 1.1 / scale,
             turn: Quat::from_euler(
                 EulerRot::YXZ,
                 0.55 * either_way(23),
                 0.22 * random(24),
                 0.13 * either_way(25),
             ),
-            scale: 1.04 + 0.13 * either_way(26),
+            scale,
             pace: 1.0 + 0.25 * either_way(27),
             grime: 0.3 * random(28),
             pick: random(29),

@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 
 use super::UnitView;
+use super::decals::Decals;
 use super::land::ground_at;
 use crate::client::battle::Playback;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::level_height;
 use crate::client::render::{AnimatedModel, Glide};
-use crate::content::Side;
+use crate::content::{GameContent, ModelRole, Side};
+use crate::grid::Cell;
 use crate::tactics::{Battlefield, EnemyState};
 
 /// The speed, in cells a second, of a view that has fallen behind its unit or is settling on a
@@ -39,6 +41,7 @@ pub(crate) fn interpolate_units(
     playback: Res<Playback>,
     mut models: Query<(&UnitView, &mut AnimatedModel, &mut Transform), Without<Glide>>,
     mut rig: Query<&mut CameraRig, Without<FreeCamera>>,
+    (mut decals, content): (Query<&mut Decals>, Res<GameContent>),
 ) {
     let seconds = time.delta_secs();
     for (view, mut animated, mut transform) in &mut models {
@@ -79,6 +82,21 @@ pub(crate) fn interpolate_units(
         let state = (unit.side == Side::Enemy).then(|| field.state_of(unit));
         animated.walking = stride != Vec2::ZERO && !is_carried;
         animated.asleep = !animated.is_rigid && state == Some(EnemyState::Dormant);
+        // Of the horde only leaders leave tracks, since each one has all the decals meshed again.
+        if animated.walking
+            && Cell::containing(at) != Cell::containing(here.xz())
+            && !unit.mover.flies
+            && (unit.side != Side::Enemy || unit.banner)
+            && let Ok(mut decals) = decals.single_mut()
+        {
+            let behind = at - 0.6 * stride.normalize();
+            decals.add(
+                content.model_for(ModelRole::Tracks),
+                &field.grid,
+                behind,
+                stride,
+            );
+        }
         match state {
             _ if animated.is_acting() => {}
             _ if animated.walking => animated.face(stride),

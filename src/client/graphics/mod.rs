@@ -41,9 +41,9 @@ impl Rasteriser {
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Quality {
-    /// Low quality uses baked shade and blob shadows, and is made for a software renderer.
+    /// Low quality uses baked shade and blob shadows, and is made for a software renderer. It has MSAA only at rest.
     Low,
-    /// High quality adds shadow maps and MSAA.
+    /// High quality has shadow maps, and MSAA at all times.
     High,
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::mesh::{MeshBuilder, normal_of};
-use super::models::add_face;
+use super::part_colors::add_face;
 use super::part_shapes::placed_faces;
 use crate::content::{Limb, Model, ModelPart, PartShape};
 

@@ -12,7 +12,7 @@ use super::ground_flash;
 use super::low_detail::low_detail;
 use super::mesh::{Finish, MeshBuilder, circle, normal_of};
 use super::palette::linear;
-use super::part_colors::{corner_color, finished};
+use super::part_colors::{add_face, finished};
 use super::part_shapes::{faces, placed_faces};
 use super::{TextureArray, blob_shadow, fire, hash_noise, swoosh};
 use crate::content::{GameContent, GltfMesh, Id, Limb, Model, ModelPart, PartShape, Rgb, rotation};
@@ -260,20 +260,6 @@ fn build(
             ..StaticModel::new(static_model)
         },
     }
-}
-
-/// Adds one face of a part. It is coloured where it lies in the model, and then `moved`.
-pub(super) fn add_face(
-    mesh: &mut MeshBuilder,
-    part: &ModelPart,
-    face: &[Vec3],
-    moved: impl Fn(Vec3) -> Vec3,
-) {
-    let (corners, normal) = (
-        Vec::from_iter(face.iter().copied().map(moved)),
-        normal_of(face),
-    );
-    mesh.face_by_corner(&corners, |i| corner_color(part, face[i], normal));
 }
 
 /// Builds the first variant of a model of parts, with each limb turned by the degrees of a `pose`.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::mesh::Finish;
+use super::mesh::{Finish, MeshBuilder, normal_of};
 use super::palette::linear;
 use crate::content::{ModelPart, Rgb};
 
@@ -13,7 +13,21 @@ const TURNED_UP: f32 = 0.72;
 const AT_THE_GROUND: f32 = 0.62;
 const CLEAR_OF_THE_GROUND: f32 = 0.4;
 
-pub(super) fn corner_color(part: &ModelPart, at: Vec3, normal: Vec3) -> Vec4 {
+/// Adds one face of a part. It is coloured where it lies in the model, and then `moved`.
+pub(super) fn add_face(
+    mesh: &mut MeshBuilder,
+    part: &ModelPart,
+    face: &[Vec3],
+    moved: impl Fn(Vec3) -> Vec3,
+) {
+    let (corners, normal) = (
+        Vec::from_iter(face.iter().copied().map(moved)),
+        normal_of(face),
+    );
+    mesh.face_by_corner(&corners, |i| corner_color(part, face[i], normal));
+}
+
+fn corner_color(part: &ModelPart, at: Vec3, normal: Vec3) -> Vec4 {
     let height = (0.5 + 0.5 * (at.y - part.at.y) / part.half_extent().y).clamp(0.0, 1.0);
     if part.flame {
         return flame_color(part.color, height);

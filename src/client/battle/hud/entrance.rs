@@ -59,13 +59,14 @@ pub(in crate::client::battle) fn is_playing(entrance: Res<Entrance>) -> bool {
     entrance.shown.is_some()
 }
 
-/// Whether a view is that of a boss who stands, and knows of the party.
+/// Whether a view is that of a boss who stands, and knows of the party. None is until the deployment ends.
 pub(in crate::client::battle) fn is_in_the_fight(
     view: &UnitView,
     field: &Battlefield,
     content: &Content,
 ) -> bool {
     view.health > 0
+        && !field.is_deploying()
         && field
             .get(view.id)
             .is_some_and(|unit| unit.alert && content.units[&unit.kind].is_a_boss())
@@ -81,7 +82,7 @@ pub(in crate::client::battle) fn begin(
     let is_new = |(view, ..): &(&UnitView, _, _)| {
         is_in_the_fight(view, &field, &content) && !entrance.made.contains(&view.id)
     };
-    let is_free = playback.is_caught_up() && !field.is_deploying() && entrance.shown.is_none();
+    let is_free = playback.is_caught_up() && entrance.shown.is_none();
     let Some((view, place, mut model)) = views.iter_mut().take_while(|_| is_free).find(is_new)
     else {
         return;

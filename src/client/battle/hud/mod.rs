@@ -102,10 +102,7 @@ pub(crate) fn describe(
             .collect(),
         bosses: views
             .iter()
-            // A boss makes its entrance only after the deployment.
-            .filter(|view| {
-                !field.is_deploying() && entrance::is_in_the_fight(view, &field, &content)
-            })
+            .filter(|view| entrance::is_in_the_fight(view, &field, &content))
             .take(MAX_BOSS_BARS)
             .map(|view| {
                 (

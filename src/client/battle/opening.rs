@@ -21,7 +21,7 @@ use crate::tactics::{Battlefield, Unit};
 /// An ally that is farther off than this must not take the camera from the party.
 const NEAR: f32 = 8.0;
 /// From farther than this, a hero is too small to tell from the next.
-const FARTHEST: f32 = 46.0;
+const FARTHEST: f32 = 40.0;
 /// A horde of this many is worth seeing from farther off than that.
 const LARGE_HORDE: usize = 400;
 const FARTHEST_FROM_A_LARGE_HORDE: f32 = 66.0;

@@ -21,6 +21,11 @@ impl Finish {
     pub fn flame(sway: f32) -> f32 {
         4.0 + sway
     }
+
+    /// Returns the finish of a vertex in the shade that takes a share of the fog's colour.
+    fn misty(share: f32) -> f32 {
+        -share
+    }
 }
 
 #[derive(Clone, Default)]
@@ -168,6 +173,16 @@ impl MeshBuilder {
         for at in &mut self.positions {
             if let Some(height) = ground(at.xz()).filter(|height| (height - at.y).abs() < 0.6) {
                 at.y = height.max(at.y - MAX_DROP) + GAP;
+            }
+        }
+    }
+
+    /// Puts vertices in the mist. `thickness` gives the share of the fog's colour at a point, or 0 if it is clear.
+    pub fn add_mist(&mut self, thickness: impl Fn(Vec3) -> f32) {
+        for (&at, color) in self.positions.iter().zip(&mut self.colors) {
+            let share = thickness(at);
+            if share > 0.0 {
+                color.w = Finish::misty(share);
             }
         }
     }

@@ -57,8 +57,8 @@ struct Vertex {
 #else ifdef STROKES
     @location(2) uv: vec2<f32>,
 #endif
-    // Alpha is an overlay's opacity, or else the finish: 0 to 1 is baked sunlight, 2 glow, 3
-    // water, and 4 to 5 a flame that sways by that much.
+    // Alpha is an overlay's opacity, or else the finish: -1 to 0 is mist, 0 to 1 baked sunlight,
+    // 2 glow, 3 water, and 4 to 5 a flame that sways by that much.
     @location(5) color: vec4<f32>,
 }
 
@@ -201,7 +201,7 @@ fn vertex(in: Vertex) -> Varying {
 #endif
     var sun = sunshine(0u, normal);
 #ifndef SHADOW_MAPS
-    sun *= min(in.color.a, 1.0);
+    sun *= saturate(in.color.a);
 #endif
 
     if is_water {
@@ -228,7 +228,7 @@ fn vertex(in: Vertex) -> Varying {
     let haze = min(distance(world.xyz, view.world_position) / 1600.0, 0.2);
     // A little pale fog washes dark rock out, so most of it comes late.
     let thickening = smoothstep(0.0, lighting.fog_depth, length(outside));
-    let fog = max(haze, thickening * thickening * thickening);
+    let fog = mix(max(haze, thickening * thickening * thickening), 1.0, saturate(-in.color.a));
 #ifndef SCENERY
     // A tint is shaded too, or a body that is struck would be a flat cut-out.
     tint *= vec4(vec3(select(1.0, 0.62 + 0.38 * normal.y - 0.25 * normal.x, in.color.a <= 1.0)), 1.0);

@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
+use crate::client::battle::scene::contour::next_side;
 use crate::client::battle::{cell_ground, ground_at};
 use crate::client::render::MeshBuilder;
 use crate::client::render::palette::{self, linear};
@@ -106,13 +107,13 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
     let middle = |(cell, side): (Cell, IVec2)| {
         cell_ground(grid, cell) + LIFT + side.extend(0).xzy().as_vec3() * 0.48
     };
-    for (cell, side) in border_and_shared_sides(grid, cells).0 {
-        let (along, beside) = (side.perp(), cell + side.perp());
-        let next = match [beside, beside + side].map(|it| inside.contains(&it)) {
-            [false, _] => (cell, along),
-            [true, false] => (beside, side),
-            [true, true] => (beside + side, -along),
-        };
+    let sides = cells
+        .iter()
+        .flat_map(|&cell| SIDES.map(|side| (cell, side)));
+    for (cell, side) in sides.filter(|&(cell, side)| {
+        !inside.contains(&(cell + side)) && can_bear_a_line(grid, cell, side)
+    }) {
+        let next = next_side((cell, side), 1, |it| inside.contains(&it));
         let ends = [(cell, side), next];
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
             mesh.stroke(&ends.map(middle), 0.07, linear(color).extend(0.9));

@@ -84,6 +84,7 @@ pub(super) fn mesh_chunk(
             .into_iter()
             .chain(land.shore_stone_on(cell))
             .chain(land.corner_stones_on(cell))
+            .chain(land.parapet_on(cell))
             .map(|(model, place)| (model, place, false));
         for (model, place, casts) in standing.chain(litter) {
             let model = land.static_model(model, &place, models);
@@ -104,6 +105,7 @@ pub(super) fn mesh_chunk(
     for (triangle, is_water) in cells(0).flat_map(|cell| land.sculpted_on(cell)) {
         add_sculpted(&mut solid, land, &shade, triangle, is_water);
     }
+    solid.add_mist(|point| land.mist_at(point));
     add_to_shade(&mut shade, sharp);
     ChunkMesh {
         solid,

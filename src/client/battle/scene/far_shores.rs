@@ -33,7 +33,9 @@ impl Land {
         }
         let shore = |cell: Cell| match self.column(cell) {
             (Terrain::Chasm, _) => self.bank(cell).or_else(|| self.far_wall(cell)),
-            (Terrain::Water, surface) => Some(surface + self.skerry(cell)?),
+            (Terrain::Water, surface) if !self.is_in_the_valley(cell) => {
+                Some(surface + self.skerry(cell)?)
+            }
             _ => None,
         };
         self.wilderness()
@@ -48,7 +50,9 @@ impl Land {
 
     /// A bank holds water back from a chasm. On the map there is no room for one, so a thin ridge does that.
     fn bank(&self, cell: Cell) -> Option<f32> {
-        let near = disc(cell, 2).map(|it| self.column(it));
+        let near = disc(cell, 2)
+            .filter(|&it| !self.is_in_the_valley(it))
+            .map(|it| self.column(it));
         let mut surfaces = near.filter(|&(terrain, _)| terrain == Terrain::Water);
         surfaces.next().map(|(_, surface)| surface + BANK)
     }

@@ -42,11 +42,8 @@ impl Land {
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
-                // Land that is cut off from the map is dimmed less, since it must show through the fog.
-                if self.is_a_far_shore(cell) {
-                    return floor() * 0.65;
-                }
-                return floor() * tint.lerp(Vec3::splat(tint.y), warmth.min(1.0)) * WILDERNESS;
+                let tint = (tint / tint.y).lerp(Vec3::ONE, warmth.min(1.0));
+                return floor() * tint * WILDERNESS;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {
                 linear(palette::ICE) * (0.95 + 0.15 * self.noise_at(point, 5.0 * WIND_BLOWN))

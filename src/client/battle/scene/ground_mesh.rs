@@ -36,7 +36,9 @@ pub(super) fn add_top(
         let color = land.surface_color(cell, cell.centre() + uv - 0.5, cover);
         color.extend(finish(position))
     };
-    if !land.is_on_map(cell) {
+    // A road keeps its edges and its ruts as it leaves the map, or it would seem to end at a rock.
+    let has_a_road = !covers.is_empty() && land.roads().any(|it| it.contains(cell.centre()));
+    if !land.is_on_map(cell) && !has_a_road {
         if terrain != Terrain::Floor {
             // The sea and the abyss have no facets, so their triangles share vertices.
             let corners = [a, b, c, d].into_iter().zip(CORNERS);
@@ -69,6 +71,7 @@ pub(super) fn add_top(
         (finish(edge) - finish(centre)).abs() > 0.1
     };
     let is_detailed = match terrain {
+        _ if !land.is_on_map(cell) => false,
         Terrain::Floor | Terrain::Difficult => DIRECTIONS.iter().any(is_unlike),
         // A pool or a brook that is all shore needs a vertex in its middle, to be deep there.
         Terrain::Water => CORNERS.iter().all(|corner| {

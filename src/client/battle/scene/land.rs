@@ -18,7 +18,7 @@ pub(crate) const SURROUND: i32 = 11;
 /// Farther than this outside the map, nothing small would show, and so nothing small is built.
 pub(super) const IN_THICK_FOG: f32 = 8.0;
 /// Water lies this far under the land, whose shore then has a face to show.
-const WATER_DEPTH: f32 = 0.36;
+pub(super) const WATER_DEPTH: f32 = 0.36;
 pub(crate) const CHASM_FLOOR: f32 = -2.6;
 /// The map lies in a hollow, so that its edge looks like the wall that it is.
 const BANK: f32 = 0.55;
@@ -63,8 +63,10 @@ pub(crate) struct Land {
     pub grid: Arc<Grid>,
     pub(super) props: HashMap<Cell, Vec<Prop>>,
     pub(super) gltf_models: HashMap<Id<Model>, StaticModel>,
-    /// The cells of the wilderness that rise or fall as cliffs, each with its height over the map's rim.
+    /// The cells of the wilderness that rise as cliffs, each with its height over the map's rim.
     pub(super) crags: HashMap<Cell, f32>,
+    /// The cells of the wilderness that lie far under the map or under the sea, each with its terrain and its height.
+    pub(super) lowland: HashMap<Cell, (Terrain, f32)>,
     /// The cells of the wilderness that stand out of its water and its chasms, each with its height.
     pub(super) far_shores: HashMap<Cell, f32>,
     pub(super) ways_up: WaysUp,
@@ -95,6 +97,7 @@ impl Land {
         let mut land = Self {
             height_tint: HeightTint::of(&level),
             crags: HashMap::new(),
+            lowland: HashMap::new(),
             far_shores: HashMap::new(),
             ways_up: WaysUp::default(),
             gltf_models: HashMap::new(),
@@ -107,6 +110,7 @@ impl Land {
             props,
             noise,
         };
+        land.lowland = land.find_lowland();
         land.crags = land.find_crags();
         land.far_shores = land.find_far_shores();
         land.ways_up = land.find_ways_up();
@@ -257,7 +261,8 @@ impl Land {
         (is_plain(self)
             && is_plain(old)
             && whole(self) == whole(old)
-            && (&self.crags, self.height_tint) == (&old.crags, old.height_tint))
+            && (&self.crags, &self.lowland) == (&old.crags, &old.lowland)
+            && self.height_tint == old.height_tint)
             .then(|| {
                 let with_props = self.props.keys().chain(old.props.keys()).copied();
                 let reshaped = self
@@ -325,9 +330,8 @@ impl Land {
             _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
-            Terrain::Chasm | Terrain::Water if let Some(&shore) = self.far_shores.get(&cell) => {
-                (Terrain::Floor, shore)
-            }
+            _ if let Some(&shore) = self.far_shores.get(&cell) => (Terrain::Floor, shore),
+            _ if let Some(&column) = self.lowland.get(&cell) => column,
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water if distance_outside == 0.0 || flows_out(grid, source) => {
                 (Terrain::Water, height - WATER_DEPTH)

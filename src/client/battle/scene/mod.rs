@@ -3,6 +3,7 @@
 pub(super) mod bearing;
 mod cast_shadows;
 mod chunk_mesh;
+pub(super) mod contour;
 mod covers;
 mod crags;
 pub(super) mod decals;
@@ -14,6 +15,7 @@ mod height_tint;
 pub(super) mod interpolation;
 pub(super) mod land;
 mod litter;
+mod lowland;
 mod paving;
 mod scenery;
 mod sculpted;

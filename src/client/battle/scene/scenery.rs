@@ -208,12 +208,13 @@ impl Land {
         if distance_outside >= IN_THICK_FOG {
             return None;
         }
-        let has_fallen = self.crags.get(&cell).is_some_and(|&rise| rise < 0.0);
-        let woods = if has_fallen { 0.26 } else { 0.1 }
+        let has_fallen = self.is_in_the_valley(cell);
+        let woods = if has_fallen { 0.3 } else { 0.12 }
             + 0.3 * self.noise_at(cell.centre() - 70.0 * Vec2::X, Vec2::ONE);
         let scenery = &self.level.scenery;
         // Trees keep back from the map. On the camera's side the nearest are saplings, which do not hide it.
-        let has_saplings = cell.y >= self.level.grid.size().y && distance_outside < SAPLINGS;
+        let has_saplings =
+            !has_fallen && cell.y >= self.level.grid.size().y && distance_outside < SAPLINGS;
         let (growth, thicket) = match has_saplings {
             true => (distance_outside / SAPLINGS, 0.08),
             false => (1.0, 0.0),

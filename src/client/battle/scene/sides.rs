@@ -14,6 +14,8 @@ use crate::grid::{Cell, Terrain};
 const LIP: f32 = 0.09;
 /// In the wilderness, any step higher than this is a rock face.
 const CRAG: f32 = 0.5;
+/// A cliff that is higher than this has two beds of rock.
+const TALL: f32 = 2.8;
 /// Farther than this outside the map, faces are plain, since a software renderer is slow to draw small triangles.
 const DETAILED: f32 = 1.5;
 /// Farther out than this, only a far shore has a lip or ice round it.
@@ -289,16 +291,30 @@ fn add_rock_face(
         &[top_left, lip_left, eave, lip_right, top_right],
         lit(overhang),
     );
-    // Four facets meet at a knob, which makes a rock face of a flat one.
-    let knob = lip_left.lerp(lip_right, 0.25 + 0.5 * random(10))
-        + outward * (0.08 + 0.12 * random(11))
-        - Vec3::Y * drop.min(1.4) * (0.3 + 0.4 * random(12));
-    let round = [lip_left, bottom_left, bottom_right, lip_right, lip_left];
-    for (edge, salt) in round.windows(2).zip(30..) {
-        mesh.face(
-            &[edge[0], edge[1], knob],
-            lit(color * (0.7 + 0.8 * random(salt))),
+    // Four facets meet at a knob, which makes a rock face of a flat one. A tall cliff has two beds of them.
+    let seam = |top: Vec3, bottom: Vec3| {
+        let share = 0.42 + 0.2 * land.noise_at(top.xz() + 71.0, Vec2::splat(5.0));
+        top.lerp(bottom, share)
+    };
+    let mut seams = vec![[lip_left, lip_right], [bottom_left, bottom_right]];
+    if drop > TALL {
+        seams.insert(
+            1,
+            [seam(lip_left, bottom_left), seam(lip_right, bottom_right)],
         );
+    }
+    for (bed, salt) in seams.windows(2).zip([0, 100]) {
+        let ([left, right], [low_left, low_right]) = (bed[0], bed[1]);
+        let knob = left.lerp(right, 0.25 + 0.5 * random(salt + 10))
+            + outward * (0.08 + 0.12 * random(salt + 11) + 0.3 * f32::from(salt > 0))
+            - Vec3::Y * drop.min(1.4) * (0.3 + 0.4 * random(salt + 12));
+        let round = [left, low_left, low_right, right, left];
+        for (edge, salt) in round.windows(2).zip(salt + 30..) {
+            mesh.face(
+                &[edge[0], edge[1], knob],
+                lit(color * (0.7 + 0.8 * random(salt))),
+            );
+        }
     }
 }
 

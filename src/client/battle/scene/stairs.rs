@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
+use super::contour::next_side;
 use super::land::{Land, QUARTERS, cell_ground};
 use crate::grid::{Cell, Grid, Mover, Regions, SIDES};
 
@@ -50,13 +51,7 @@ impl Step {
     /// Returns the next side along the contour round all ground of at least `height`. `turn` is 1 or -1.
     fn next(self, grid: &Grid, height: u8, turn: i32) -> Self {
         let is_high = |cell| !grid.contains(cell) || grid.height(cell) >= height;
-        let along = self.down.perp() * turn;
-        let beside = self.upper + along;
-        let (upper, down) = match (is_high(beside), is_high(beside + self.down)) {
-            (false, _) => (self.upper, along),
-            (true, true) => (beside + self.down, -along),
-            (true, false) => (beside, self.down),
-        };
+        let (upper, down) = next_side((self.upper, self.down), turn, is_high);
         Self { upper, down }
     }
 

@@ -9,37 +9,43 @@ use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade};
 use crate::grid::{Cell, Terrain};
 
-/// Adds a sheet of falling water, which whitens towards its brink and its foot.
+/// Adds a sheet of falling water. Each of its streaks has a length and a share of foam of its own.
 pub(super) fn add_waterfall(mesh: &mut MeshBuilder, land: &Land, water: Vec3, side: [Vec3; 4]) {
-    const STRIPS: u8 = 3;
+    const STREAKS: u8 = 4;
 
     let out = (side[3] - side[0]).cross(Vec3::Y).normalize_or_zero();
-    // A line runs from upstream to the pool below, and each of its points has a share of foam.
-    let line = |strip: u8| {
-        let on_the_sheet =
-            |down| point_on(side, Vec2::new(f32::from(strip) / f32::from(STRIPS), down));
-        let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(down) + Vec3::Y * 0.03);
-        let random = |salt: f32| 0.5 + 0.6 * land.noise_at(top.xz() + salt, Vec2::splat(19.0));
-        [
-            (top - out * (0.1 + 0.2 * random(0.0)), 0.0),
-            (top, 0.25 + 0.5 * random(7.0)),
-            (on_the_sheet(0.5) + out * 0.12, 0.05 + 0.25 * random(13.0)),
-            (foot + out * 0.15, 0.85),
-            (foot + out * (0.45 + 0.5 * random(29.0)), 0.0),
-        ]
-    };
-    for strip in 0..STRIPS {
-        let (left, right) = (line(strip), line(strip + 1));
+    for streak in (0..STREAKS).map(f32::from) {
+        let on_the_sheet = |across: f32, down| {
+            point_on(
+                side,
+                Vec2::new((streak + across) / f32::from(STREAKS), down),
+            ) + Vec3::Y * 0.05
+        };
+        let random = |salt| land.random(Cell::containing(9.0 * on_the_sheet(0.5, 0.0).xz()), salt);
+        // A line runs from upstream to the pool below, and each of its points has a share of foam.
+        let [left, right] = [0.0, 1.0].map(|across| {
+            let [top, foot] = [0.0, 1.0].map(|down| on_the_sheet(across, down));
+            [
+                (top - out * (0.1 + 0.4 * random(0)), 0.0),
+                (top, 0.25 + 0.6 * random(1)),
+                (
+                    on_the_sheet(across, 0.2 + 0.5 * random(2)) + out * 0.2,
+                    0.4 * random(1).powi(2),
+                ),
+                (foot + out * 0.25, 0.95),
+                (foot + out * (0.5 + 0.6 * random(3)), 0.3),
+            ]
+        });
         for row in 1..left.len() {
             let corners = [left[row - 1], left[row], right[row], right[row - 1]];
-            mesh.face_by_corner(&corners.map(|(at, _)| at), |i| {
-                let (at, foam) = corners[i];
-                let fallen = (side[0].y - at.y - 1.5).clamp(0.0, 1.0);
-                let color = water.lerp(linear(palette::SNOW), foam);
-                color
-                    .lerp(land.abyss_color(at.xz()), fallen)
-                    .extend(Finish::WATER)
-            });
+            mesh.polygon(corners.into_iter().map(|(at, foam)| {
+                (
+                    at,
+                    water
+                        .lerp(linear(palette::SNOW), foam)
+                        .extend(Finish::WATER),
+                )
+            }));
         }
     }
 }

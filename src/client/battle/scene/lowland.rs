@@ -1,0 +1,159 @@
+//! The land before a map, which falls away to a misty valley or to the sea.
+//!
+//! A bank there would turn its face from the camera, and nobody could tell whether it was above the map or below it.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+
+use super::ground_mesh::corner;
+use super::land::{CHASM_FLOOR, Land, WATER_DEPTH, cell_ground};
+use crate::content::{Id, Model, ModelRole};
+use crate::grid::{Cell, DIRECTIONS, Edge, SIDES, Terrain};
+
+pub(super) const VALLEY_FLOOR: f32 = CHASM_FLOOR - 1.0;
+/// A buttress stands this far over the valley's floor, against the map's cliff.
+const BUTTRESS: f32 = 1.7;
+/// Beside the map, the lowland begins at this share of the way from its back to its front.
+const BEGINS: f32 = 0.55;
+/// A map with this many cells of water in its last row lies by the sea. Less is a river, which falls into the valley.
+const COAST: usize = 6;
+/// The mist begins at this height, and has this share of the colour on the valley's floor.
+const MIST_TOP: f32 = -1.3;
+const THICKEST_MIST: f32 = 0.56;
+
+impl Land {
+    /// Returns the cells of the lowland, each with its terrain and its height.
+    pub(super) fn find_lowland(&self) -> HashMap<Cell, (Terrain, f32)> {
+        let grid = &self.level.grid;
+        if !self.has_rugged_wilderness() || grid.edge() == Edge::Cliff {
+            return HashMap::new();
+        }
+        let last_row = (0..grid.size().x).map(|x| Cell::new(x, grid.size().y - 1));
+        let wet = Vec::from_iter(last_row.filter(|&it| grid.terrain(it) == Terrain::Water));
+        let sea = (wet.len() >= COAST).then(|| cell_ground(grid, wet[0]).y - WATER_DEPTH);
+        let kept_clear = self.round_outer_props(1);
+        let lowered = |cell: Cell| {
+            let at = cell.centre();
+            let noise = self.noise_at(at + 31.0, Vec2::splat(2.4));
+            let is_behind_a_road = self
+                .roads()
+                .any(|it| (it.min.x..it.max.x).contains(&at.x) && at.y < it.max.y - 0.5);
+            if at.y < BEGINS * grid.size().y as f32 + 2.0 * noise.min(0.0)
+                || is_behind_a_road
+                || kept_clear.contains(&cell)
+            {
+                return None;
+            }
+            let is_a_buttress = self.distance_outside(at) < 5.0 * noise - 0.4;
+            match (self.column(cell).0, sea) {
+                (Terrain::Chasm, _) | (Terrain::Water, Some(_)) => None,
+                (_, Some(sea)) => Some((Terrain::Water, sea)),
+                (Terrain::Water, None) => Some((Terrain::Water, VALLEY_FLOOR - WATER_DEPTH)),
+                _ if is_a_buttress => Some((Terrain::Floor, VALLEY_FLOOR + BUTTRESS)),
+                _ => Some((Terrain::Floor, VALLEY_FLOOR)),
+            }
+        };
+        self.wilderness()
+            .filter_map(|cell| Some((cell, lowered(cell)?)))
+            .collect()
+    }
+
+    pub(super) fn is_in_the_valley(&self, cell: Cell) -> bool {
+        self.lowland
+            .get(&cell)
+            .is_some_and(|it| it.1 <= VALLEY_FLOOR + BUTTRESS)
+    }
+
+    /// Returns the share of the fog's colour that a point takes, for lying deep in the valley.
+    pub(super) fn mist_at(&self, point: Vec3) -> f32 {
+        let depth = point.y.remap(MIST_TOP, VALLEY_FLOOR + 0.5, 0.0, 1.0);
+        let cell = Cell::containing(point.xz());
+        let is_misty = depth > 0.0
+            && DIRECTIONS
+                .iter()
+                .any(|&way| self.is_in_the_valley(cell + way));
+        THICKEST_MIST * depth.min(1.0) * f32::from(is_misty)
+    }
+
+    /// Returns the rocks that line a cell's brink over the lowland. They show that the edge is a wall, which nobody is pushed over.
+    pub(super) fn parapet_on(&self, cell: Cell) -> impl Iterator<Item = (&Id<Model>, Transform)> {
+        let (terrain, height) = self.column(cell);
+        let is_open = self.level.grid.contains(cell) && terrain.is_passable(false);
+        let brinks = SIDES
+            .into_iter()
+            .filter(move |&side| is_open && self.lowland.contains_key(&(cell + side)));
+        brinks.flat_map(move |side| {
+            let [left, right] = [side.perp(), -side.perp()].map(|along| {
+                let end = cell.centre() + (side + along).as_vec2() / 2.0;
+                corner(self, end, terrain, height)
+            });
+            [(0.25, 100), (0.75, 104)].map(|(along, salt)| {
+                let random = |more: u64| self.random(cell + side, salt + more);
+                let at = left.lerp(right, along + 0.2 * (random(0) - 0.5));
+                let girth = 0.5 + 0.4 * random(1).powi(2);
+                let place = Transform::from_translation(at - Vec3::Y * 0.05)
+                    .with_rotation(Quat::from_rotation_y(40.0 * random(2)))
+                    .with_scale(Vec3::new(girth, 0.4 + 0.5 * girth * random(3), girth));
+                let model = self.own_or(&self.level.scenery.boulder, ModelRole::Rock);
+                (model, place)
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{TestGame, content, level};
+
+    /// Returns the land of a map of 12 by 8 cells with this last row.
+    fn land(last_row: &str, fields: &str) -> Land {
+        let map = format!("W..........d {} {last_row}", "............ ".repeat(6));
+        let level = level(&TestGame::level_text(&map, fields));
+        Land::new(level.clone(), level.grid.clone(), content())
+    }
+
+    #[test]
+    fn the_land_before_a_map_is_a_valley_that_a_river_falls_into_or_else_the_sea() {
+        let (river, coast) = (land("....~~~.....", ""), land("...~~~~~~...", ""));
+        let (terrain, height) = river.column(Cell::new(5, 8));
+        assert!(terrain == Terrain::Water && height < VALLEY_FLOOR);
+        assert!((-3..15).all(|x| river.is_in_the_valley(Cell::new(x, 8))));
+        let sea = coast.column(Cell::new(5, 7));
+        assert!((-3..15).all(|x| coast.column(Cell::new(x, 8)) == sea));
+    }
+
+    #[test]
+    fn a_road_and_a_prop_keep_their_ground_and_a_flat_map_has_no_lowland() {
+        let fields = r##"paving: [(at: (6, 6), size: (40, 1), color: "#a8957e")], props: [(model: "cart", at: (4, 10))]"##;
+        let kept = land("............", fields);
+        for cell in [Cell::new(-4, 6), Cell::new(4, 10)] {
+            assert!(kept.column(cell).1 > 0.0, "{cell:?}");
+        }
+        assert!(kept.is_in_the_valley(Cell::new(9, 10)));
+        assert!(
+            land("............", "scenery: (flat: true)")
+                .lowland
+                .is_empty()
+        );
+    }
+
+    #[test]
+    fn mist_lies_deep_in_the_valley_and_never_in_a_chasm_of_the_map() {
+        let land = land("............", "");
+        let mist = |y, z| land.mist_at(Vec3::new(5.0, y, z));
+        assert_eq!(mist(VALLEY_FLOOR, 10.0), THICKEST_MIST);
+        assert_eq!([mist(0.0, 10.0), mist(CHASM_FLOOR, 4.0)], [0.0; 2]);
+    }
+
+    #[test]
+    fn rocks_line_the_brink_where_a_unit_can_stand_and_leave_the_middle_of_its_cell_clear() {
+        let land = land("....~~#_....", "");
+        for cell in (1..11).map(|x| Cell::new(x, 7)) {
+            let rocks = Vec::from_iter(land.parapet_on(cell));
+            assert_eq!(rocks.is_empty(), (4..8).contains(&cell.x), "{cell:?}");
+            assert!(rocks.iter().all(|(_, it)| it.translation.z > 7.25));
+        }
+    }
+}

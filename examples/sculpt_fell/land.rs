@@ -1,4 +1,4 @@
-//! The shape of the fell: a valley, a shelf, a top and a crag, with a cliff between each and the next.
+//! The shape of the fell: a valley, a moor, and a tor and a crag on that, with a cliff between each and the next.
 
 use bevy::math::{FloatExt, Vec2, Vec3};
 
@@ -11,41 +11,29 @@ pub const BECK_X: f32 = 39.0;
 /// The beck rises at the first of these rows, and falls off the fell at the second.
 pub const BECK_ROWS: (f32, f32) = (3.0, 21.0);
 pub const TARN_LEVEL: f32 = VALLEY - 0.27;
-pub const BECK_LEVEL: f32 = VALLEY + 2.0 * TIER - 0.32;
+pub const BECK_LEVEL: f32 = VALLEY + TIER - 0.32;
 
 const VALLEY: f32 = 0.1;
-/// Each tier is five of the game's levels high, since less is too low to read from above.
-pub const TIER: f32 = 5.0 * 0.36;
-/// The western brinks of the shelf and of the top. Each runs to the south-east, so that its cliff faces the camera.
-const BRINKS: [&[(f32, f32)]; 2] = [
-    &[
-        (9.5, 0.0),
-        (10.5, 4.0),
-        (13.0, 5.5),
-        (13.5, 9.0),
-        (18.0, 10.5),
-        (20.5, 14.0),
-        (21.0, 16.0),
-        (26.0, 17.5),
-        (27.0, 19.0),
-    ],
-    &[
-        (22.5, 0.0),
-        (23.0, 4.0),
-        (25.5, 5.5),
-        (25.5, 9.5),
-        (29.5, 11.0),
-        (30.5, 16.0),
-        (32.0, 17.5),
-        (36.5, 18.5),
-        (36.5, 19.0),
-    ],
+/// Two tiers fill the game's nine levels. With more, each would be too low to read from above.
+pub const TIER: f32 = 4.5 * 0.36;
+/// The western brink of the moor. It runs to the south-east, so that its cliff faces the camera.
+const BRINK: [(f32, f32); 9] = [
+    (9.5, 0.0),
+    (10.5, 4.0),
+    (13.0, 5.5),
+    (13.5, 9.0),
+    (18.0, 10.5),
+    (20.5, 14.0),
+    (21.0, 16.0),
+    (26.0, 17.5),
+    (27.0, 19.0),
 ];
+/// The middle and the radii of the tor, which cannot be climbed.
+const TOR: (Vec2, Vec2) = (Vec2::new(30.0, -0.5), Vec2::new(7.4, 4.4));
 /// The foot and the head of each ramp, and the tier of its foot.
-pub const RAMPS: [(Vec2, Vec2, f32); 3] = [
+pub const RAMPS: [(Vec2, Vec2, f32); 2] = [
     (Vec2::new(10.0, 8.5), Vec2::new(16.0, 8.5), 0.0),
-    (Vec2::new(22.0, 7.5), Vec2::new(28.0, 7.5), 1.0),
-    (Vec2::new(51.5, 17.0), Vec2::new(51.5, 11.0), 2.0),
+    (Vec2::new(51.5, 17.0), Vec2::new(51.5, 11.0), 1.0),
 ];
 
 /// Returns a corner of the lattice, which has one at the middle of each cell. Its y is in tiers.
@@ -81,16 +69,15 @@ pub fn height_of(tier: f32) -> f32 {
 
 fn tier(at: Vec2) -> f32 {
     let inside = at.clamp(Vec2::ZERO, LAST);
-    let is_past = |brink: &&[(f32, f32)]| {
-        let piece = brink
-            .windows(2)
-            .find(|it| inside.y <= it[1].1)
-            .unwrap_or(brink);
-        let [(west, north), (east, south)] = [piece[0], piece[1]];
-        inside.x > inside.y.remap(north, south, west, east)
-    };
+    let piece = BRINK
+        .windows(2)
+        .find(|it| inside.y <= it[1].1)
+        .unwrap_or(&BRINK);
+    let [(west, north), (east, south)] = [piece[0], piece[1]];
+    let is_on_the_moor = inside.x > inside.y.remap(north, south, west, east);
+    let is_on_the_tor = ((inside - TOR.0) / TOR.1).length() < 1.0;
     let is_on_the_crag = inside.x >= 45.0 + (inside.y * 0.8).sin().round() && inside.y <= 11.0;
-    let own = BRINKS.into_iter().filter(is_past).count() as f32 + f32::from(is_on_the_crag);
+    let own = f32::from(is_on_the_moor) + f32::from(is_on_the_tor || is_on_the_crag);
     let (outside, ragged) = (distance_outside(at), swell(at * 2.1));
     // The camera looks from the south, so the land falls away there, and rises on the other sides.
     let steps =

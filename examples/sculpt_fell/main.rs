@@ -29,7 +29,7 @@ const STEP: &str = "#b4b0a8";
 const OBSTACLES: [(Vec2, f32); 5] = [
     (Vec2::new(23.0, 12.0), 1.3),
     (Vec2::new(27.0, 15.0), 0.9),
-    (Vec2::new(34.0, 3.0), 1.2),
+    (Vec2::new(35.0, 4.0), 1.2),
     (Vec2::new(43.0, 15.0), 0.9),
     (Vec2::new(13.0, 2.0), 0.9),
 ];
@@ -138,11 +138,11 @@ fn add_stairs(meshes: &mut Meshes, foot: Vec2, head: Vec2, tier: f32) {
         };
         let tone = 86 + 9 * (tread as u8 % 3);
         add(meshes, "decor stairs", (STEP, tone), &top(0.0, 0.78));
-        add(meshes, "decor stairs", (STEP, 45), &top(0.78, 1.0));
+        add(meshes, "decor stairs", (STEP, 22), &top(0.78, 1.0));
         let riser = quad(Vec2::new(0.0, -1.0), Vec2::ONE, |at| {
             point(tread, at.y, tread + at.x)
         });
-        add(meshes, "decor stairs", (STEP, 30), &riser);
+        add(meshes, "decor stairs", (STEP, 16), &riser);
         for side in [-1.12, 1.12] {
             let at = point(tread + 0.5, side, tread - 0.3);
             let (sides, top) = rock(at, 0.36 + 0.16 * random(at.xz() * 3.0, 24));

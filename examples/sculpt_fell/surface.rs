@@ -13,18 +13,17 @@ pub const SNOW: &str = "#e8eff5";
 pub const ROCK: &str = "#666c7a";
 pub const FOAM: &str = "#c4dfe8";
 /// The colours of each tier, and of the patches on it.
-const COLORS: [[&str; 2]; 4] = [
+const COLORS: [[&str; 2]; 3] = [
     ["#809460", "#758a58"],
-    ["#b8a06c", "#ac9064"],
-    ["#c8d4de", "#dae3ea"],
+    ["#b0a472", "#a49a6a"],
     [SNOW, "#dbe4ec"],
 ];
 const MARSH: &str = "#5f5c42";
 /// The land beyond the maps is plain, so that their edge shows.
 const WILD: &str = "#a4b6d4";
 const BANK: &str = "#4c4e56";
-const RUT: &str = "#76634f";
-const PATH: &str = "#a08b70";
+const RUT: &str = "#5c4c3e";
+const PATH: &str = "#88725a";
 
 /// Cuts a triangle of the lattice into level ground and cliffs. Each part has its mesh and its paint.
 pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
@@ -77,7 +76,7 @@ pub fn parts(triangle: [Vec3; 3]) -> Vec<(&'static str, Paint, [Vec3; 3])> {
                 let painted = paint(
                     triangle,
                     part,
-                    (tier + low).round().clamp(0.0, 3.0) as usize,
+                    (tier + low).round().clamp(0.0, 2.0) as usize,
                 );
                 parts.extend(painted.into_iter().map(|(color, piece)| {
                     let mesh = if color == MARSH {

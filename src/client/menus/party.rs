@@ -8,7 +8,6 @@ use crate::campaign::{Campaign, Order};
 use crate::client::input::{Action, Taps};
 use crate::client::widgets;
 use crate::client::widgets::icons;
-use crate::client::widgets::portrait::Crop;
 use crate::client::widgets::{Button, frames, skill_text, stage, theme};
 use crate::content::{Character, Content, Feat, GameContent, Id, RelicHolder, Skill, counted};
 use crate::overworld::Atlas;
@@ -100,7 +99,7 @@ fn stage(ui: &mut Ui, party: &[Character], content: &Content) {
         width,
         STAGE_HEIGHT - 40.0,
         &figures,
-        Crop::WholeFigure,
+        stage::Pose::AtRest,
     );
     painter.rect_stroke(rect, 0.0, (2.0, theme::BRONZE), egui::StrokeKind::Inside);
 }

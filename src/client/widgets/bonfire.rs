@@ -3,11 +3,10 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
 
-use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Vec2, vec2};
+use bevy_egui::egui::{Color32, Mesh, Painter, Pos2, Vec2, vec2};
 
-use super::portrait::{self, Crop};
 use super::stage::paint_pool;
-use super::{frames, paint, theme};
+use super::{cheering, frames, paint, theme};
 use crate::client::render::hash_noise;
 use crate::content::{Id, Model};
 
@@ -62,8 +61,7 @@ pub(crate) fn paint(painter: &Painter, at: Pos2, width: f32, heroes: &[Id<Model>
         let feet = at + way * on_the_ground(0.5 * width) + vec2(0.0, 10.0);
         let side = FIGURE.min(1.7 * width / places) * (1.0 + 0.14 * way.y);
         paint_shadow(painter, feet - vec2(0.0, 0.04 * side), way, side);
-        let picture = Align2::CENTER_BOTTOM.anchor_size(feet, Vec2::splat(side));
-        portrait::paint(painter, picture, model, Crop::Cheering, FIRELIT);
+        cheering::paint(painter, feet, side, model, FIRELIT);
     }
     paint_pool(
         painter,

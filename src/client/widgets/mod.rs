@@ -4,6 +4,7 @@
 pub(crate) mod alerts;
 pub(crate) mod bonfire;
 mod button;
+mod cheering;
 mod drawn_buttons;
 mod fade;
 pub(crate) mod frames;

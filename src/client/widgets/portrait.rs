@@ -11,20 +11,18 @@ use bevy::prelude::{Res, Result};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::emath::RectTransform;
 use bevy_egui::egui::{
-    self, Align2, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureId,
-    TextureOptions, pos2, vec2,
+    self, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, pos2,
+    vec2,
 };
 
-use super::{shields, theme};
+use super::{cheering, shields, theme};
 use crate::client::render::{Finish, MeshBuilder, posed_mesh, untextured_mesh};
-use crate::content::{AnimationRole, Content, GameContent, Id, Limb, Model, Rgb};
+use crate::content::{Content, GameContent, Id, Model, Rgb};
 
 /// The side of a portrait's square, in pixels.
 const SIDE: usize = 192;
 /// The atlas has at most this many portraits to a side, which any graphics card can hold.
 const COLUMNS: usize = 10;
-/// A cheering figure's square is this many times as large, and so takes its square of places in the atlas.
-const CHEERING: usize = 2;
 const PITCH: f32 = 0.14;
 /// The height of a bust, as a share of the square.
 const BUST: f32 = 0.5;
@@ -34,8 +32,6 @@ const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 pub(crate) enum Crop {
     Bust,
     WholeFigure,
-    /// The whole figure with its arms raised, which reach out of its square.
-    Cheering,
 }
 
 /// All the portraits share one texture, since egui spends time on each texture in every frame.
@@ -47,6 +43,7 @@ struct Portraits {
 pub(super) fn render_all(mut egui: EguiContexts, content: Res<GameContent>) -> Result {
     let ctx = egui.ctx_mut()?;
     let (atlas, parts) = atlas_of(&content);
+    cheering::prepare(ctx, &content);
     let atlas = ctx.load_texture("portraits", atlas, TextureOptions::LINEAR);
     ctx.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(Portraits { atlas, parts })));
     Ok(())
@@ -61,23 +58,16 @@ fn atlas_of(content: &Content) -> (ColorImage, BTreeMap<(Id<Model>, Crop), Rect>
     };
     let models = content.models.iter().chain(content.models.added());
     let figures = Vec::from_iter(models.filter(is_a_figure).take(COLUMNS * COLUMNS));
-    let posed = figures.iter().filter(|model| !model.pose.is_empty());
-    let (posed, per_row) = (Vec::from_iter(posed.take(COLUMNS)), COLUMNS / CHEERING);
-    let figure_rows = figures.len().div_ceil(COLUMNS);
-    let rows = figure_rows + CHEERING * posed.len().div_ceil(per_row);
+    let rows = figures.len().div_ceil(COLUMNS);
     let mut atlas = ColorImage::filled([COLUMNS * SIDE, rows * SIDE], Color32::TRANSPARENT);
     // This copies a picture in, and returns what maps a part of it to a part of the atlas.
     let mut add = |picture: ColorImage, (column, row): (usize, usize)| {
-        let side = picture.width();
         for (i, color) in picture.pixels.into_iter().enumerate() {
-            atlas[(column * SIDE + i % side, row * SIDE + i / side)] = color;
+            atlas[(column * SIDE + i % SIDE, row * SIDE + i / SIDE)] = color;
         }
         let place = vec2(1.0 / COLUMNS as f32, 1.0 / rows as f32);
         let min = (place * vec2(column as f32, row as f32)).to_pos2();
-        RectTransform::from_to(
-            WHOLE,
-            Rect::from_min_size(min, place * (side / SIDE) as f32),
-        )
+        RectTransform::from_to(WHOLE, Rect::from_min_size(min, place))
     };
     let mut parts = BTreeMap::new();
     for (i, model) in figures.iter().enumerate() {
@@ -90,47 +80,13 @@ fn atlas_of(content: &Content) -> (ColorImage, BTreeMap<(Id<Model>, Crop), Rect>
             in_atlas.transform_rect(bust),
         );
     }
-    for (i, model) in posed.into_iter().enumerate() {
-        let at_rest = frame_of(&mesh_of(model), PITCH);
-        let frame = bevy::math::Rect::from_center_size(
-            at_rest.center() + Vec2::Y * at_rest.height() * (CHEERING - 1) as f32 / 2.0,
-            at_rest.size() * CHEERING as f32,
-        );
-        let mesh = posed_mesh(model, &cheering_pose(model, content));
-        let (picture, _) = render(&mesh, frame, 2 * CHEERING * SIDE, PITCH);
-        let place = (
-            CHEERING * (i % per_row),
-            figure_rows + CHEERING * (i / per_row),
-        );
-        parts.insert(
-            (model.id.clone(), Crop::Cheering),
-            *add(halved(&picture), place).to(),
-        );
-    }
     (atlas, parts)
 }
 
-/// Returns a model's pose, with its arms as the last keys of its cheer leave them.
-fn cheering_pose(model: &Model, content: &Content) -> BTreeMap<Limb, Vec3> {
-    let cheer = model.animation(&content.style().animations[&AnimationRole::Cheer]);
-    let keys = &content.animations[cheer].limbs;
-    let arms = [Limb::RightArm, Limb::LeftArm].into_iter();
-    let mut pose = model.pose.clone();
-    pose.extend(arms.filter_map(|arm| Some((arm, keys.get(&arm)?.last()?.turn))));
-    pose
-}
-
-/// Paints a model's portrait into a square. A model that is no figure has none, and one with no pose does not cheer.
+/// Paints a model's portrait into a square. A model that is no figure has none.
 pub(crate) fn paint(painter: &Painter, rect: Rect, model: &Id<Model>, crop: Crop, tint: Color32) {
-    match (find(painter.ctx(), model, crop), crop) {
-        (Some((atlas, part)), Crop::Cheering) => {
-            let size = rect.size() * CHEERING as f32;
-            let rect = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), size);
-            painter.image(atlas, rect, part, tint);
-        }
-        (Some((atlas, part)), _) => _ = painter.image(atlas, rect, part, tint),
-        (None, Crop::Cheering) => paint(painter, rect, model, Crop::WholeFigure, tint),
-        (None, _) => {}
+    if let Some((atlas, part)) = find(painter.ctx(), model, crop) {
+        painter.image(atlas, rect, part, tint);
     }
 }
 
@@ -192,6 +148,22 @@ pub(crate) fn mesh_of(model: &Model) -> MeshBuilder {
 pub(crate) fn thumbnail(mesh: &MeshBuilder) -> ColorImage {
     let pitch = 3.0 * PITCH;
     render(mesh, frame_of(mesh, pitch), SIDE / 2, pitch).0
+}
+
+/// Renders a picture of a mesh that is `side` pixels wide. Its square has the same foot as that of the figure `at_rest`, and is
+/// `times` as large.
+pub(super) fn enlarged(
+    mesh: &MeshBuilder,
+    at_rest: &MeshBuilder,
+    times: f32,
+    side: usize,
+) -> ColorImage {
+    let usual = frame_of(at_rest, PITCH);
+    let frame = bevy::math::Rect::from_center_size(
+        usual.center() + Vec2::Y * usual.height() * (times - 1.0) / 2.0,
+        usual.size() * times,
+    );
+    halved(&render(mesh, frame, 2 * side, PITCH).0)
 }
 
 /// Returns the turn that shows a model from the front and a little to one side.
@@ -283,24 +255,6 @@ fn covered_pixels([a, b, c]: [Vec3; 3], side: usize) -> impl Iterator<Item = (us
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_cheering_hero_reaches_higher_than_at_rest_and_stands_on_the_same_ground() {
-        let (atlas, parts) = atlas_of(&crate::testing::content());
-        // This returns the highest and the lowest pixel, counted up from the foot of the portrait.
-        let reach = |crop| {
-            let part = parts[&("warden".into(), crop)];
-            let size = vec2(atlas.width() as f32, atlas.height() as f32);
-            let [min, max] = [part.min, part.max].map(|at| (at.to_vec2() * size).round());
-            let is_drawn =
-                |&y: &usize| (min.x as usize..max.x as usize).any(|x| atlas[(x, y)].a() > 0);
-            let rows = Vec::from_iter((min.y as usize..max.y as usize).filter(is_drawn));
-            [rows[0], rows[rows.len() - 1]].map(|y| max.y as usize - y)
-        };
-        let [[head, feet], [hand, same_feet]] = [Crop::WholeFigure, Crop::Cheering].map(reach);
-        assert!(hand > head + 10, "{head} {hand}");
-        assert!(feet.abs_diff(same_feet) <= 1, "{feet} {same_feet}");
-    }
 
     #[test]
     fn the_nearer_face_hides_the_farther_whichever_comes_first() {

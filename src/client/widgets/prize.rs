@@ -3,7 +3,6 @@
 use bevy_egui::egui::{self, Align, Align2, Context, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::drawn_buttons::focus;
-use super::portrait::Crop;
 use super::prompt::{ChoiceCard, Prompt};
 use super::{frames, paint, portrait, record_button, stage, theme};
 use crate::campaign::Order;
@@ -35,7 +34,7 @@ pub(super) fn draw<'a>(ctx: &Context, prompt: &'a Prompt) -> Option<&'a Order> {
         3.0 * BANNER.x,
         0.92 * FIGURE,
         &prompt.party,
-        Crop::WholeFigure,
+        stage::Pose::AtRest,
     );
     for (words, font, color, y) in [
         (&prompt.title, theme::carved(42.0), theme::AMBER, 38.0),

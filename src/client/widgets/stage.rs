@@ -4,9 +4,15 @@ use bevy::math::ivec2;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::portrait::{self, Crop};
-use super::{frames, paint, theme};
+use super::{cheering, frames, paint, theme};
 use crate::client::render::{hash_noise, palette};
 use crate::content::{Character, Content, Id, Model};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pose {
+    AtRest,
+    Cheering,
+}
 
 pub(crate) fn figures_of(party: &[Character], content: &Content) -> Vec<Id<Model>> {
     party
@@ -174,7 +180,7 @@ pub(crate) fn paint_figures(
     width: f32,
     height: f32,
     models: &[Id<Model>],
-    crop: Crop,
+    pose: Pose,
 ) {
     let count = models.len() as f32;
     let side = height.min(1.9 * width / count);
@@ -188,7 +194,12 @@ pub(crate) fn paint_figures(
             Color32::from_black_alpha(190),
         );
         let picture = Align2::CENTER_BOTTOM.anchor_size(feet, vec2(side, side));
-        portrait::paint(painter, picture, model, crop, Color32::WHITE);
+        match pose {
+            Pose::Cheering => cheering::paint(painter, feet, side, model, Color32::WHITE),
+            Pose::AtRest => {
+                portrait::paint(painter, picture, model, Crop::WholeFigure, Color32::WHITE)
+            }
+        }
     }
 }
 

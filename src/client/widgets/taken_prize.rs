@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{self, Color32, Context, Mesh, Painter, Pos2, Vec2, vec2};
 
-use super::portrait::Crop;
 use super::prize::{BANNER, FIGURE, MEDALLION};
 use super::prompt::ChoiceCard;
 use super::{frames, paint, stage, theme};
@@ -25,8 +24,6 @@ pub(super) fn begin(ctx: &Context, card: &ChoiceCard) {
 pub(super) fn draw(ctx: &Context) {
     const HELD_SECONDS: f32 = 1.5;
     const FLIGHT_SECONDS: f32 = 0.45;
-    /// The heroes raise their arms as the prize comes down to them.
-    const REACHES_AFTER: f32 = 0.4;
 
     let Some(Taken(card, since)) = ctx.data(|data| data.get_temp(egui::Id::NULL)) else {
         return;
@@ -59,11 +56,7 @@ pub(super) fn draw(ctx: &Context) {
         2.0 * BANNER.x,
         1.3 * FIGURE,
         &card.heroes,
-        if age < REACHES_AFTER {
-            Crop::WholeFigure
-        } else {
-            Crop::Cheering
-        },
+        stage::Pose::Cheering,
     );
     let (title, font) = (screen.center() - vec2(0.0, 290.0), theme::carved(50.0));
     paint::outlined(&fading, title, &card.heading, font, theme::AMBER, 1.0);

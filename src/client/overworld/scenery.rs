@@ -10,7 +10,7 @@ use super::projection::MapProjection;
 use super::regions::Regions;
 use crate::client::render::palette::linear;
 use crate::client::render::{
-    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, hash_noise, palette,
+    Daylight, Finish, InScene, Materials, MeshBuilder, Models, Shade, clip, hash_noise, palette,
 };
 use crate::content::{Content, GameContent, Id, Level, Model, ModelRole, Rgb, RoadKind};
 use crate::overworld::Atlas;
@@ -158,16 +158,34 @@ fn add_land_and_sea(chunks: &mut Chunks, heights: &HeightMap, regions: &Regions,
                 });
             }
             if corners.iter().any(|corner| corner.y < 0.0) {
-                let ice = 0.45 * (1.0 + height).clamp(0.0, 1.0).powi(2);
-                chunks
-                    .at(a)
-                    .face(&corners.map(|corner| corner.with_y(0.0)), |point| {
-                        let water = tinted(linear(palette::WATER), |it| it.scenery.water, point);
-                        (water.lerp(linear(palette::ICE), ice) * grain).extend(Finish::WATER)
-                    });
+                let water = |at| tinted(linear(palette::WATER), |it| it.scenery.water, at) * grain;
+                add_sea(chunks.at(a), corners, water);
             }
         }
     }
+}
+
+/// Adds the water over a triangle of the sea's bed, in bands by its depth, and the rocks of its shore.
+fn add_sea(mesh: &mut MeshBuilder, bed: [Vec3; 3], water: impl Fn(Vec3) -> Vec3) {
+    /// Each band lies between two heights of the bed, and has a share of foam.
+    const BANDS: [(f32, f32, f32); 4] = [
+        (-0.14, 0.12, 0.9),
+        (-0.5, -0.14, 0.2),
+        (-1.1, -0.5, 0.06),
+        (-9.0, -1.1, 0.0),
+    ];
+    const ROCKS: (f32, f32) = (0.0, 0.17);
+
+    let between = |low: f32, high: f32| clip(&clip(&bed, |at| at.y - low), |at| high - at.y);
+    for (low, high, foam) in BANDS {
+        mesh.polygon(between(low, high).into_iter().map(|at| {
+            let color = water(at).lerp(linear(palette::ICE), foam);
+            (at.with_y(0.0), color.extend(Finish::WATER))
+        }));
+    }
+    let rock = (linear(palette::ROCK) * 0.8).extend(Finish::SUNLIT);
+    let shore = between(ROCKS.0, ROCKS.1).into_iter();
+    mesh.polygon(shore.map(|at| (at + Vec3::Y * 0.02, rock)));
 }
 
 fn add_roads(chunks: &mut Chunks, atlas: &Atlas, projection: &MapProjection) {

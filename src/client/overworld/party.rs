@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::MapProjection;
 use crate::client::camera::{CameraRig, FreeCamera};
 use crate::client::render::{
-    AnimatedModel, InScene, Lamp, Materials, ModelInstance, Models, Outlined, palette,
+    AnimatedModel, InScene, Lamp, Materials, ModelInstance, Models, Outlined, Rim,
     spawn_animated_model,
 };
 use crate::content::{GameContent, ModelRole};
@@ -51,7 +51,7 @@ pub(crate) fn spawn(world: &mut World, at: Vec3) {
             .get::<ModelInstance>()
             .map(|it| it.limbs.clone());
         world.insert_batch(limbs.into_iter().flatten().map(|limb| (limb, late.clone())));
-        outlined.0.insert(hero, palette::NIGHT);
+        outlined.0.insert(hero, Rim::THIN);
     }
     world.insert_resource(outlined);
     let unlit = Lamp {

@@ -48,7 +48,7 @@ pub(crate) use material::{Materials, SceneMaterial, silhouette};
 pub(crate) use mesh::{Finish, MeshBuilder, clip, normal_of};
 pub(crate) use models::{Models, StaticModel, posed_mesh, untextured_mesh};
 pub(crate) use on_the_body::OnTheBody;
-pub(crate) use outline::{ModelInstance, Outlined};
+pub(crate) use outline::{ModelInstance, Outlined, Rim};
 pub(crate) use overlay::{Overlay, OverlayPainter};
 pub(crate) use particles::{Ambient, ParticleEmitter};
 pub(crate) use shade::Shade;

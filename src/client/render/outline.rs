@@ -34,7 +34,20 @@ pub(crate) struct ModelInstance {
 }
 
 #[derive(Resource, Default, PartialEq)]
-pub(crate) struct Outlined(pub BTreeMap<Entity, Rgb>);
+pub(crate) struct Outlined(pub BTreeMap<Entity, Rim>);
+
+/// An outline's colour, and its weight from 0 to 1.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Rim(Rgb, f32);
+
+impl Rim {
+    /// This only parts a figure from the ground.
+    pub const THIN: Self = Self(NIGHT, 0.5);
+
+    pub fn bold(color: Rgb) -> Self {
+        Self(color, 1.0)
+    }
+}
 
 /// The outline of one limb of this model.
 #[derive(Component)]
@@ -48,12 +61,10 @@ fn redraw(
 ) {
     old.iter()
         .for_each(|rim| commands.entity(rim).try_despawn());
-    for (&entity, &color) in &outlined.0 {
+    for (&entity, &Rim(color, weight)) in &outlined.0 {
         let Ok(instance) = instances.get(entity) else {
             continue;
         };
-        // A dark outline only parts a figure from the ground, but a coloured one picks it out.
-        let weight = if color == NIGHT { 0.5 } else { 1.0 };
         for (&limb, hull) in instance
             .limbs
             .iter()

@@ -14,7 +14,7 @@ use crate::tactics::UnitId;
 
 const FLOAT_SECONDS: f32 = 1.2;
 /// The age at which a floater starts to fade.
-const FADES_FROM: f32 = 0.8;
+const FADES_FROM: f32 = 0.9;
 const CROWDED: usize = 5;
 
 #[derive(Resource, Default)]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::client::battle::scene::UnitEntities;
 use crate::client::battle::site::interactables::InteractableView;
 use crate::client::battle::{Forecasts, Playback, Selection};
-use crate::client::render::{AnimatedModel, Outlined, palette};
+use crate::client::render::{AnimatedModel, Outlined, Rim, palette};
 use crate::content::Side;
 use crate::tactics::{Battlefield, Unit, UnitId};
 
@@ -41,8 +41,8 @@ pub(crate) fn outline(
 ) {
     // A fight in real time leaves no pause in which to look for a hero.
     let rim = match playback.is_live && field.is_anyone_alert() {
-        true => palette::WHITE,
-        false => palette::NIGHT,
+        true => Rim::bold(palette::NIGHT),
+        false => Rim::THIN,
     };
     let defenders = field
         .defenders()
@@ -60,16 +60,16 @@ pub(crate) fn outline(
         .cursor
         .and_then(|cell| field.unit_at(cell))
         .filter(|_| playback.is_caught_up());
-    let unit = unit.and_then(|unit| Some((unit.id, color_of(unit)?)));
+    let unit = unit.and_then(|unit| Some((unit.id, Rim::bold(color_of(unit)?))));
     let units = defenders
         .chain(unit)
-        .filter_map(|(id, color)| Some((*entities.0.get(id.0 as usize)?, color)));
+        .filter_map(|(id, rim)| Some((*entities.0.get(id.0 as usize)?, rim)));
     let thing = things
         .iter()
         .find(|(_, view)| Some(view.index) == selection.thing);
     outlined.set_if_neq(Outlined(
         units
-            .chain(thing.map(|(entity, _)| (entity, palette::AIM)))
+            .chain(thing.map(|(entity, _)| (entity, Rim::bold(palette::AIM))))
             .collect(),
     ));
 }

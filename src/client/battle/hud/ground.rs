@@ -88,7 +88,7 @@ fn tint(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb, opacity
     );
 }
 
-/// Draws a wide area as a faint tint within a line. The line joins the middles of the cells' sides, so that it
+/// Draws a wide area as a faint tint that deepens at its edge. The edge joins the middles of the cells' sides, so that it
 /// has no steps, and it is left out along walls and water.
 pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: Rgb) {
     let is_level = |&cell: &Cell| SIDES.iter().all(|&side| can_bear_a_line(grid, cell, side));
@@ -97,7 +97,7 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         grid,
         &Vec::from_iter(cells.iter().copied().filter(is_level)),
         color,
-        0.14,
+        0.11,
     );
     let inside: HashSet<Cell> = cells.iter().copied().collect();
     let is_ground = |cell| grid.terrain(cell).is_passable(false);
@@ -116,7 +116,14 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
         let next = next_side((cell, side), 1, |it| inside.contains(&it));
         let ends = [(cell, side), next];
         if ends.into_iter().any(is_open) && !grid.has_cliff_between(cell, next.0) {
-            mesh.stroke(&ends.map(middle), 0.07, linear(color).extend(0.9));
+            let corners = [(0, 0.0), (1, 0.0), (1, 1.0), (0, 1.0)].map(|(end, depth)| {
+                let inward = -ends[end].1.extend(0).xzy().as_vec3() * 0.48 * depth;
+                (
+                    middle(ends[end]) + inward,
+                    linear(color).extend(0.52 * (1.0 - depth)),
+                )
+            });
+            mesh.polygon(corners.into_iter());
         }
     }
 }
@@ -339,7 +346,7 @@ mod tests {
     }
 
     #[test]
-    fn the_line_round_a_wash_keeps_the_middles_of_its_cells_inside() {
+    fn the_edge_of_a_wash_joins_the_middles_of_its_sides_and_fades_inwards() {
         let level = level(&TestGame::level_text("W.... ..... ....d", ""));
         let (cell, mut mesh) = (Cell::new(2, 1), MeshBuilder::default());
         wash(&mut mesh, &level.grid, &[cell], palette::TELEGRAPH);
@@ -347,9 +354,11 @@ mod tests {
         let steps = |at: Vec3| (at.xz() - cell.centre()).abs().element_sum();
         let reaches = Vec::from_iter(line.flat_map(|(corners, ..)| corners.map(steps)));
         assert_eq!(reaches.len(), 4 * 2 * 3);
-        assert!(
-            reaches.iter().all(|it| (0.4..0.6).contains(it)),
-            "{reaches:?}"
-        );
+        for (reach, expected) in reaches
+            .iter()
+            .zip([0.48, 0.48, 0.0, 0.48, 0.0, 0.0].iter().cycle())
+        {
+            assert!((reach - expected).abs() < 1e-4, "{reaches:?}");
+        }
     }
 }

@@ -31,11 +31,12 @@ impl Stance {
     };
 
     /// Returns a stance that is always the same for one who first appears at `at`, turned by `facing`. It leans
-    /// to its neighbours, so that a crowd has knots and gaps.
-    pub fn ragged(at: Vec3, facing: Quat) -> Self {
+    /// to its neighbours, so that a crowd has knots and gaps, but less the greater its `radius`, or it would fuse with them.
+    pub fn ragged(at: Vec3, facing: Quat, radius: f32) -> Self {
         let random = |salt| hash_noise(at.x as i32, at.z as i32, salt);
         let either_way = |salt| 2.0 * random(salt) - 1.0;
-        let shift = (nearest_knot(at.xz()) - at.xz()).clamp_length_max(0.26)
+        let shift = (nearest_knot(at.xz()) - at.xz())
+            .clamp_length_max((0.56 - radius).clamp(0.0, 0.26))
             + 0.08 * Vec2::from_angle(PI * either_way(21));
         // Most are of a middling size, and a few stand a head over the rest.
         let scale = 0.86 + 0.2 * random(26) + 0.26 * random(30).powi(4);
@@ -75,10 +76,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_broad_body_keeps_near_the_middle_of_its_cell() {
+        let stances =
+            (0..50u8).map(|x| Stance::ragged(Vec3::X * f32::from(x), Quat::IDENTITY, 0.6));
+        assert!(
+            stances
+                .into_iter()
+                .all(|it| it.shift.length() * it.scale < 0.1)
+        );
+    }
+
+    #[test]
     fn a_ragged_crowd_stands_in_knots_but_each_body_stays_on_its_own_cell() {
         let facing = Quat::from_rotation_y(2.0);
         let crowd: Vec<_> = (0..400)
-            .map(|i| Stance::ragged(Vec3::new((i % 20) as f32, 0.0, (i / 20) as f32), facing))
+            .map(|i| {
+                Stance::ragged(
+                    Vec3::new((i % 20) as f32, 0.0, (i / 20) as f32),
+                    facing,
+                    0.2,
+                )
+            })
             .collect();
         assert!(crowd.iter().all(|it| it.shift.length() * it.scale < 0.4));
         assert!(crowd.windows(2).all(|pair| pair[0].shift != pair[1].shift));

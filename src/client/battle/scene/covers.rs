@@ -72,15 +72,19 @@ impl Land {
             .find_map(|it| land.flagstones_of(it))
     }
 
+    pub(super) fn pattern_of(&self, cover: Cover, cell: Cell) -> Option<PavingPattern> {
+        match cover {
+            Cover::Paving(index) => Some(self.nearest(cell).0.level.paving[index].pattern),
+            Cover::Flagstones(_) => Some(PavingPattern::Flagstones),
+            Cover::Marsh | Cover::Mud => None,
+        }
+    }
+
     /// Whether a cover hides the ground. Stones and boards lie on whatever is under them.
     pub(super) fn is_solid(&self, cover: Cover, cell: Cell) -> bool {
-        let Cover::Paving(index) = cover else {
-            return matches!(cover, Cover::Marsh | Cover::Mud);
-        };
-        let pattern = self.nearest(cell).0.level.paving[index].pattern;
         matches!(
-            pattern,
-            PavingPattern::Plain | PavingPattern::Road | PavingPattern::Shallows
+            self.pattern_of(cover, cell),
+            None | Some(PavingPattern::Plain | PavingPattern::Road | PavingPattern::Shallows)
         )
     }
 

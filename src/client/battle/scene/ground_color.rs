@@ -37,12 +37,12 @@ impl Land {
                 return self.water_color(point) * 1.0.lerp(WILDERNESS, wildness);
             }
             Terrain::Floor if !self.is_on_map(cell) => {
-                // Only snow turns blue in the shade.
+                // Only snow turns blue in the shade, so other ground must be darker to show the edge.
                 let tint = self.shade_tint();
                 let warmth = (1.0
                     - land.ground_color().z / land.ground_color().max_element().max(1e-3))
                     * 4.0;
-                let tint = (tint / tint.y).lerp(Vec3::ONE, warmth.min(1.0));
+                let tint = (tint / tint.y).lerp(Vec3::splat(0.66), warmth.min(1.0));
                 return floor() * tint * WILDERNESS;
             }
             Terrain::Floor if land.level.grid.terrain(own) == Terrain::Water => {

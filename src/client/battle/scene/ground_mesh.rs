@@ -7,6 +7,7 @@ use super::land::{IN_THICK_FOG, Land};
 use super::stones::{CORNERS, point_on};
 use crate::client::render::palette::{self, linear};
 use crate::client::render::{Finish, MeshBuilder, Shade, clip};
+use crate::content::PavingPattern;
 use crate::grid::{Cell, DIRECTIONS, Terrain};
 
 /// Each cover lies this far over the last, and under any track or overlay.
@@ -37,7 +38,9 @@ pub(super) fn add_top(
         color.extend(finish(position))
     };
     // A road keeps its edges and its ruts as it leaves the map, or it would seem to end at a rock.
-    let has_a_road = !covers.is_empty() && land.roads().any(|it| it.contains(cell.centre()));
+    let has_a_road = covers
+        .iter()
+        .any(|&it| land.pattern_of(it, cell) == Some(PavingPattern::Road));
     if !land.is_on_map(cell) && !has_a_road {
         if terrain != Terrain::Floor {
             // The sea and the abyss have no facets, so their triangles share vertices.

@@ -327,11 +327,11 @@ impl Land {
         } else {
             self.grid.terrain(cell)
         } {
+            _ if let Some(&shore) = self.far_shores.get(&cell) => (Terrain::Floor, shore),
+            _ if let Some(&column) = self.lowland.get(&cell) => column,
             _ if distance_outside > 0.0 && grid.edge() == Edge::Cliff => {
                 (Terrain::Chasm, CHASM_FLOOR)
             }
-            _ if let Some(&shore) = self.far_shores.get(&cell) => (Terrain::Floor, shore),
-            _ if let Some(&column) = self.lowland.get(&cell) => column,
             Terrain::Chasm => (Terrain::Chasm, CHASM_FLOOR),
             Terrain::Water if distance_outside == 0.0 || flows_out(grid, source) => {
                 (Terrain::Water, height - WATER_DEPTH)

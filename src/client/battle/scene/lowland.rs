@@ -1,4 +1,4 @@
-//! The land before a map, which falls away to a misty valley or to the sea.
+//! The land before a map, which falls away to a misty valley or to the sea. A summit has the valley all round it.
 //!
 //! A bank there would turn its face from the camera, and nobody could tell whether it was above the map or below it.
 
@@ -26,8 +26,12 @@ impl Land {
     /// Returns the cells of the lowland, each with its terrain and its height.
     pub(super) fn find_lowland(&self) -> HashMap<Cell, (Terrain, f32)> {
         let grid = &self.level.grid;
-        if !self.has_rugged_wilderness() || grid.edge() == Edge::Cliff {
+        if !self.has_rugged_wilderness() {
             return HashMap::new();
+        }
+        if grid.edge() == Edge::Cliff {
+            let valley = |cell| (cell, (Terrain::Floor, VALLEY_FLOOR));
+            return self.wilderness().map(valley).collect();
         }
         let last_row = (0..grid.size().x).map(|x| Cell::new(x, grid.size().y - 1));
         let wet = Vec::from_iter(last_row.filter(|&it| grid.terrain(it) == Terrain::Water));
@@ -79,7 +83,9 @@ impl Land {
     /// Returns the rocks that line a cell's brink over the lowland. They show that the edge is a wall, which nobody is pushed over.
     pub(super) fn parapet_on(&self, cell: Cell) -> impl Iterator<Item = (&Id<Model>, Transform)> {
         let (terrain, height) = self.column(cell);
-        let is_open = self.level.grid.contains(cell) && terrain.is_passable(false);
+        let is_open = self.grid.edge() == Edge::Wall
+            && self.grid.contains(cell)
+            && terrain.is_passable(false);
         let brinks = SIDES
             .into_iter()
             .filter(move |&side| is_open && self.lowland.contains_key(&(cell + side)));

@@ -20,7 +20,7 @@ const COLORS: [[&str; 2]; 3] = [
 ];
 const MARSH: &str = "#5f5c42";
 /// The land beyond the maps is plain, so that their edge shows.
-const WILD: &str = "#a4b6d4";
+const WILD: [&str; 3] = ["#748868", "#a4b6d4", "#a4b6d4"];
 const BANK: &str = "#4c4e56";
 const RUT: &str = "#5c4c3e";
 const PATH: &str = "#88725a";
@@ -117,8 +117,13 @@ fn paint(triangle: [Vec3; 3], part: [Vec3; 3], tier: usize) -> Vec<(&'static str
     let patchy = evenly(triangle, |at| {
         swell(at.yx() * 1.7) + 0.9 * (random(at, 12) - 0.5) - 0.2
     });
+    // Snow lies in the lee of the tor and of the crag.
+    let drifted = evenly(triangle, |at| {
+        let lee = (6.0 - at.y).min(at.x - 22.0).max(at.x - 41.5);
+        lee + 1.4 * swell(at * 2.7) + 0.8 * (random(at, 25) - 0.5)
+    });
     // Each layer lies where both of its values are positive.
-    let layers: [(&str, &dyn Fn(Vec3) -> [f32; 2]); 7] = [
+    let layers: [(&str, &dyn Fn(Vec3) -> [f32; 2]); 8] = [
         (BANK, &|at| [depth(at) - 0.06, 1.0]),
         (RUT, &|at| {
             [1.0, -1.0].map(|side| rut_width(at) + side * (across(at) - 0.28))
@@ -129,7 +134,8 @@ fn paint(triangle: [Vec3; 3], part: [Vec3; 3], tier: usize) -> Vec<(&'static str
         (PATH, &|at| {
             [1.0, -1.0].map(|side| half_width(at) + side * across(at))
         }),
-        (WILD, &|at| [wildness(at), 1.0]),
+        (WILD[tier], &|at| [wildness(at), 1.0]),
+        (SNOW, &|at| [drifted(at), 1.0]),
         (MARSH, &|at| [marsh(at), 1.0]),
         (patch, &|at| [patchy(at), 1.0]),
     ];

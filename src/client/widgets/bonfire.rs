@@ -15,12 +15,32 @@ const FIGURE: f32 = 225.0;
 /// A circle on the ground is this share as deep as it is wide.
 const FORESHORTENING: f32 = 0.26;
 const FIRELIT: Color32 = Color32::from_rgb(255, 232, 204);
-/// Each layer of flames has its colour, its width and its height. The outermost is first.
-const FLAMES: [(Color32, f32, f32); 4] = [
-    (Color32::from_rgb(206, 48, 24), 62.0, 215.0),
-    (Color32::from_rgb(246, 108, 30), 50.0, 160.0),
-    (Color32::from_rgb(255, 184, 64), 36.0, 108.0),
-    (Color32::from_rgb(255, 244, 208), 20.0, 58.0),
+/// Each layer of flames has the colours of its foot and its tips, its width and its height. The outermost is first.
+const FLAMES: [([Color32; 2], f32, f32); 3] = [
+    (
+        [
+            Color32::from_rgb(255, 132, 30),
+            Color32::from_rgb(196, 36, 20),
+        ],
+        64.0,
+        225.0,
+    ),
+    (
+        [
+            Color32::from_rgb(255, 206, 84),
+            Color32::from_rgb(246, 96, 28),
+        ],
+        50.0,
+        160.0,
+    ),
+    (
+        [
+            Color32::from_rgb(255, 248, 214),
+            Color32::from_rgb(255, 176, 56),
+        ],
+        30.0,
+        92.0,
+    ),
 ];
 
 /// Paints a fire with its foot `at` a point, and the heroes in an arc of this `width` behind it.
@@ -118,26 +138,28 @@ fn add_stones(mesh: &mut Mesh, fire: Pos2, angles: Range<f32>) {
 /// Adds tongues of flame that sway, and the sparks over them.
 fn add_flames(mesh: &mut Mesh, fire: Pos2, seconds: f32) {
     const SPARKS: i32 = 26;
+    /// The half width of a tongue at each quarter of its height.
+    const OUTLINE: [f32; 5] = [0.26, 0.42, 0.3, 0.16, 0.0];
 
-    for ((color, width, height), layer) in FLAMES.into_iter().zip(0..) {
-        for tongue in -2..=2 {
+    for (([foot, tip], width, height), layer) in FLAMES.into_iter().zip(0..) {
+        for tongue in [-2, 2, -1, 1, 0] {
             let (random, aside) = (|salt| hash_noise(tongue, layer, salt), tongue as f32 / 2.0);
-            let sway = (3.0 * seconds + TAU * random(1)).sin();
-            let tall = height * (1.0 - 0.5 * aside.abs()) * (0.8 + 0.2 * random(2) + 0.05 * sway);
-            let corners = [
-                (0.5, 0.0),
-                (0.75, 0.3),
-                (0.0, 1.0),
-                (-0.75, 0.34),
-                (-0.5, 0.0),
-            ];
-            let corners = corners.map(|(x, up): (f32, f32)| {
-                fire + vec2(
-                    width * (aside * (0.6 + 0.35 * up) + 0.55 * x) + 9.0 * sway * up,
-                    6.0 - tall * up,
-                )
-            });
-            frames::fan(mesh, corners, color);
+            let phase = 3.0 * seconds + TAU * random(1);
+            let tall =
+                height * (1.0 - 0.5 * aside.abs()) * (0.75 + 0.25 * random(2) + 0.05 * phase.sin());
+            let first = mesh.vertices.len() as u32;
+            for (half, up) in OUTLINE.into_iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]) {
+                let middle =
+                    width * aside * (0.6 + 0.4 * up) + 13.0 * up * (phase - 6.0 * up).sin();
+                for side in [-1.0, 1.0] {
+                    let at = fire + vec2(middle + side * half * width, 6.0 - tall * up);
+                    mesh.colored_vertex(
+                        at,
+                        foot.lerp_to_gamma(tip, (up + 0.12 * side).clamp(0.0, 1.0)),
+                    );
+                }
+            }
+            (first..first + 8).for_each(|i| mesh.add_triangle(i, i + 1, i + 2));
         }
     }
     for i in 0..SPARKS {

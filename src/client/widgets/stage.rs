@@ -205,6 +205,10 @@ pub(crate) fn paint_figures(
 
 /// Paints an ellipse of light or of shade, which fades to its rim.
 pub(super) fn paint_pool(painter: &Painter, at: Pos2, radii: Vec2, color: Color32) {
-    let stops = [(0.0, color), (1.0, Color32::TRANSPARENT)];
+    let stops = [
+        (0.0, color),
+        (0.6, color.gamma_multiply(0.3)),
+        (1.0, Color32::TRANSPARENT),
+    ];
     paint::radial_gradient(painter, at, radii, &stops);
 }

@@ -31,12 +31,12 @@ pub(super) fn shadow_color(opacity: f32) -> Vec4 {
 
 pub(super) fn mesh() -> MeshBuilder {
     let mut mesh = MeshBuilder::default();
-    // The rim is sharp, as that of a tree's shadow is.
+    // The rim is faint, or the shadows of a crowd would stack as polygons.
     mesh.fading_fan(
         Vec3::ZERO,
         circle(Vec3::ZERO, RADIUS, 8),
         shadow_color(0.9),
-        0.4,
+        0.16,
     );
     mesh
 }

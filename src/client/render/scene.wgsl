@@ -164,7 +164,8 @@ fn vertex(in: Vertex) -> Varying {
     // The silhouette is moved nearer by the tint's alpha, so that the unit's own model and the ground
     // do not count as hiding it.
     world += vec4(normalize(view.world_position - world.xyz) * tint.a * length(to_world[0].xyz), 0.0);
-    out.color = vec4(tint.rgb * (0.6 + 0.3 * normal.y - 0.15 * normal.x), 1.0);
+    // A silhouette that is moved little is a hero's. It keeps its own colours, or it would look like a hole in the model.
+    out.color = vec4(tint.rgb * mix(1.3 * in.color.rgb, vec3(1.0), tint.a) * (0.75 + 0.3 * normal.y - 0.15 * normal.x), 1.0);
 #endif
 #ifdef SNOW
     world = vec4(snowflake(in.color, in.position, to_world[3].xyz), 1.0);
@@ -271,6 +272,10 @@ fn fragment(in: Varying) -> @location(0) vec4<f32> {
 #ifdef TEXTURED
     let texel = textureSample(textures, texture_sampler, in.uv_and_layer.xy, i32(round(in.uv_and_layer.z)));
     color = vec4(mix(in.veil, color.rgb, texel.rgb), color.a);
+#endif
+#ifdef LIT
+    // A constant alpha need not be interpolated.
+    color.a = 1.0;
 #endif
     return color;
 }

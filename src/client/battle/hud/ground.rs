@@ -131,7 +131,8 @@ pub(super) fn wash(mesh: &mut MeshBuilder, grid: &Grid, cells: &[Cell], color: R
 /// Draws a dashed circle round the ground within `radius` of a cell, with a glow inside it. An outline or a fill of
 /// its cells would fall into scraps at each step and chasm.
 pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: u32, color: Rgb) {
-    const GLOW_WIDTH: f32 = 0.5;
+    const GLOW_WIDTH: f32 = 0.4;
+    const GLOW_HEIGHT: f32 = 0.7;
 
     let reach = radius as f32 + 0.5;
     let dashes = (TAU * reach / 0.5) as u32;
@@ -143,13 +144,20 @@ pub(super) fn circle(mesh: &mut MeshBuilder, grid: &Grid, centre: Cell, radius: 
         let under = Cell::containing(point(0.33, 0.1));
         if grid.terrain(under).is_passable(false) {
             let lay = |at: Vec2| at.extend(cell_ground(grid, under).y).xzy() + LIFT;
-            let glow = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(along, depth)| {
-                (
-                    lay(point(along, depth * GLOW_WIDTH)),
-                    linear(color).extend(0.6 * (1.0 - depth)),
-                )
-            });
-            mesh.polygon(glow.into_iter());
+            // One glow lies inside the ring. The other stands on it, and shows over what lies there.
+            for (inward, up, color) in [
+                (GLOW_WIDTH, 0.0, linear(color)),
+                (0.0, GLOW_HEIGHT, (2.5 * linear(color)).min(Vec3::ONE)),
+            ] {
+                let glow =
+                    [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(along, depth)| {
+                        (
+                            lay(point(along, depth * inward)) + Vec3::Y * depth * up,
+                            color.extend(0.6 * (1.0 - depth)),
+                        )
+                    });
+                mesh.polygon(glow.into_iter());
+            }
             let ends = [0.0, 0.66].map(|along| lay(point(along, 0.0)));
             // A pale edge shows the dashes on grass, and among the lines of a range.
             for (width, color) in [(0.17, palette::WHITE), (0.1, color)] {
